@@ -1,0 +1,1 @@
+"""A real-time strategy sandbox with utility AI."""

@@ -1,0 +1,1 @@
+"""The window: camera, renderer, controls and HUD. Only this package imports pyglet."""

@@ -1,0 +1,1 @@
+"""TOML and map files, turned into checked, frozen definitions."""

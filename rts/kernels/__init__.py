@@ -1,0 +1,1 @@
+"""Compiled functions: arrays in, arrays out. They know no world and keep no state."""

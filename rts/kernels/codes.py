@@ -1,0 +1,1 @@
+"""Numbers that kernels and rules agree on."""
