@@ -1,0 +1,113 @@
+"""Symbols for orders and resources. Each fits between -1 and 1."""
+
+from rts.client.art.canvas import Canvas, around, mirrored
+from rts.client.art.palette import CRYSTAL, FIRE, GLASS, HAZARD, HEALING, IRON, PLATE, STEEL, WHITE
+
+_RED = (232, 72, 60)
+_WOOD = (176, 124, 72)
+
+
+def move(c: Canvas) -> None:
+    c.plate(mirrored((0.86, 0), (0.08, 0.7), (0.08, 0.27), (-0.82, 0.27)), HEALING)
+
+
+def attack(c: Canvas) -> None:
+    c.disc(0, 0, 0.68, _RED)
+    c.disc(0, 0, 0.4, IRON)
+    for x, y in around(4, 0.88, turn=0):
+        c.rod((x * 0.3, y * 0.3), (x, y), 0.15, WHITE)
+
+
+def stop(c: Canvas) -> None:
+    c.plate(around(8, 0.88), _RED, 0.1)
+    c.stripe(-0.3, -0.3, 0.3, 0.3, WHITE)
+
+
+def hold(c: Canvas) -> None:
+    _shield(c)
+    for x in -0.28, 0.08:
+        c.stripe(x, -0.36, x + 0.2, 0.28, IRON)
+
+
+def patrol(c: Canvas) -> None:
+    arrow = mirrored((0.84, 0), (0.3, 0.42), (0.3, 0.15), (-0.66, 0.15))
+    for side in -1, 1:
+        c.plate([(x * side, y - 0.42 * side) for x, y in arrow], GLASS, 0.05)
+
+
+def repair(c: Canvas) -> None:
+    c.rod((-0.7, 0.7), (0.2, -0.2), 0.3, STEEL)
+    jaw = [(-0.06, -0.56), (0.24, -0.84), (0.56, -0.84), (0.28, -0.5), (0.5, -0.28), (0.84, -0.56)]
+    c.plate([*jaw, (0.84, -0.24), (0.56, 0.06), (0.1, 0.06), (-0.06, -0.1)], PLATE)
+
+
+def gather(c: Canvas) -> None:
+    c.plate(around(4, 0.38, 0.48, 0.5, turn=0), CRYSTAL, 0.14)
+    c.rod((-0.74, 0.74), (0.4, -0.4), 0.2, _WOOD)
+    c.plate([(-0.56, -0.78), (0.1, -0.78), (0.5, -0.5), (0.78, -0.1), (0.82, 0.24), (0.22, -0.34)], PLATE)
+
+
+def rally(c: Canvas) -> None:
+    c.plate([(-0.45, -0.78), (0.8, -0.34), (-0.45, 0.14)], HAZARD)
+    c.rod((-0.52, -0.86), (-0.52, 0.86), 0.16, PLATE)
+
+
+def cancel(c: Canvas) -> None:
+    quarter = [0.3 + 0j, 0.8 + 0.5j, 0.5 + 0.8j]
+    corners = [corner * 1j**turn for turn in range(4) for corner in quarter]
+    c.plate([(corner.real, corner.imag) for corner in corners], _RED)
+
+
+def build(c: Canvas) -> None:
+    c.rod((-0.72, 0.72), (0.3, -0.3), 0.22, _WOOD)
+    c.rod((-0.14, -0.68), (0.68, 0.14), 0.5, PLATE)
+
+
+def research_weapons(c: Canvas) -> None:
+    c.rod((-0.76, 0.76), (-0.3, 0.3), 0.18, _WOOD)
+    c.plate([(-0.48, 0.22), (0.42, -0.7), (0.8, -0.8), (0.7, -0.42), (-0.22, 0.48)], WHITE, 0.12)
+    c.rod((-0.66, 0.04), (-0.04, 0.66), 0.16, FIRE)
+    _upgrade(c)
+
+
+def research_armour(c: Canvas) -> None:
+    _shield(c)
+    c.paint([(0, -0.56), (0.42, -0.42), (0.38, 0.14), (0, 0.54), (-0.38, 0.14), (-0.42, -0.42)], GLASS)
+    _upgrade(c)
+
+
+def research(c: Canvas) -> None:
+    c.plate([(y, x) for x, y in mirrored((-0.74, 0.22), (-0.2, 0.22), (0.62, 0.72), (0.82, 0.6))], WHITE)
+    c.paint([(-0.32, 0.14), (0.32, 0.14), (0.6, 0.62), (0.54, 0.72), (-0.54, 0.72), (-0.6, 0.62)], HEALING)
+    c.box(-0.32, -0.86, 0.32, -0.7, STEEL)
+
+
+def credits(c: Canvas) -> None:
+    c.plate(
+        [(0, -0.86), (0.58, -0.36), (0.58, 0.36), (0, 0.86), (-0.58, 0.36), (-0.58, -0.36)], CRYSTAL, 0.26
+    )
+
+
+def supply(c: Canvas) -> None:
+    for x, y in (-0.44, 0.42), (0.44, 0.42), (0, -0.42):
+        c.box(x - 0.38, y - 0.36, x + 0.38, y + 0.36, HAZARD, bevel=0.1)
+        c.stripe(x - 0.07, y - 0.36, x + 0.07, y, _WOOD)
+
+
+def _shield(c: Canvas) -> None:
+    c.plate([(0, -0.84), (0.7, -0.62), (0.62, 0.26), (0, 0.86), (-0.62, 0.26), (-0.7, -0.62)], PLATE, 0.11)
+
+
+def _upgrade(c: Canvas) -> None:
+    c.plate(
+        [(0.52 + y, 0.5 - x) for x, y in mirrored((0.42, 0), (0, 0.36), (0, 0.15), (-0.36, 0.15))], HEALING, 0
+    )
+
+
+PAINTERS = {
+    painter.__name__: painter
+    for painter in (
+        *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build),
+        *(research_weapons, research_armour, research, credits, supply),
+    )
+}

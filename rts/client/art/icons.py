@@ -1,0 +1,51 @@
+"""Pictures for the HUD: square RGBA images, top row first, on a clear background."""
+
+import numpy as np
+from PIL import Image
+
+from rts.client.art.atlas import FIRST_BUILDING, SHAPES, sprite
+from rts.client.art.canvas import Canvas
+from rts.client.art.glyphs import PAINTERS
+from rts.client.art.palette import INDEXED_COLOURS, Colour
+
+GLYPHS = tuple(PAINTERS)
+
+_PORTRAIT_ANGLE = 45  # degrees; on the diagonal, a long gun leaves the most room for the body
+_GLYPH_SHRINK = 4
+
+
+def icon(shape: str | int, colour: Colour | int, pixels: int) -> Image.Image:
+    """A body's portrait. `shape` is a name or an index in `SHAPES`, and `colour` is RGB or a colour index."""
+    name = shape if isinstance(shape, str) else SHAPES[shape]
+    if name not in SHAPES:
+        raise ValueError(f"There is no shape {name!r}. The shapes are: {', '.join(SHAPES)}.")
+    picture = sprite(name)
+    if SHAPES.index(name) < FIRST_BUILDING:
+        picture = picture.rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR)
+    picture = picture.convert("RGBA")
+    if name == "turret":
+        picture.alpha_composite(
+            sprite("gun").rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR).convert("RGBA")
+        )
+    left, top, right, bottom = picture.getbbox() or (0, 0, *picture.size)
+    x, y, half = (left + right) // 2, (top + bottom) // 2, max(right - left, bottom - top) // 2 + 4
+    picture = picture.crop((x - half, y - half, x + half, y + half))
+    rgb = colour if isinstance(colour, tuple) else INDEXED_COLOURS[colour]
+    return _tinted(picture, rgb).resize((pixels, pixels), Image.Resampling.LANCZOS)
+
+
+def glyph(name: str, pixels: int) -> Image.Image:
+    """The symbol for an order or a resource: one of `GLYPHS`."""
+    if name not in GLYPHS:
+        raise ValueError(f"There is no glyph {name!r}. The glyphs are: {', '.join(GLYPHS)}.")
+    canvas = Canvas(pixels * _GLYPH_SHRINK, reach=1.0, ink=0.06)
+    PAINTERS[name](canvas)
+    return canvas.image(_GLYPH_SHRINK).convert("RGBA")
+
+
+def _tinted(picture: Image.Image, colour: Colour) -> Image.Image:
+    """Replace magenta with a colour, as the sprite shader does."""
+    rgba = np.array(picture, dtype=np.float32)
+    mask = np.maximum(np.minimum(rgba[..., 0], rgba[..., 2]) - rgba[..., 1], 0)
+    rgba[..., :3] += mask[..., None] * (np.array(colour) / 255 - (1, 0, 1))
+    return Image.fromarray(rgba.round().astype(np.uint8))

@@ -1,0 +1,51 @@
+"""The colours of players and of materials."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+Colour = tuple[int, int, int]
+
+# In index order. They differ in lightness as well as hue, so they stay apart without red or green vision.
+PLAYER_COLOURS: dict[str, Colour] = {
+    "blue": (48, 132, 255),
+    "red": (222, 44, 36),
+    "yellow": (255, 236, 64),
+    "green": (24, 178, 124),
+    "purple": (122, 52, 176),
+    "orange": (255, 150, 20),
+    "cyan": (96, 216, 255),
+    "white": (244, 242, 234),
+}
+NEUTRAL = -1  # the colour index of what nobody owns
+NEUTRAL_COLOUR: Colour = (150, 146, 138)
+INDEXED_COLOURS = (*PLAYER_COLOURS.values(), NEUTRAL_COLOUR)
+
+_OTHER_NAMES = {"teal": "cyan", "grey": "white", "gray": "white"}
+
+# Magenta is the mask: wherever a sprite has it, the owner's colour replaces it. No material contains any.
+TEAM: Colour = (240, 0, 240)
+TEAM_DARK: Colour = (160, 0, 160)
+INK: Colour = (14, 17, 22)
+RUBBER: Colour = (40, 44, 50)
+IRON: Colour = (72, 80, 92)
+STEEL: Colour = (132, 143, 156)
+PLATE: Colour = (196, 204, 210)
+WHITE: Colour = (242, 245, 246)
+CONCRETE: Colour = (116, 117, 112)
+HAZARD: Colour = (240, 188, 52)
+GLASS: Colour = (104, 214, 240)
+FIRE: Colour = (255, 140, 48)
+CRYSTAL: Colour = (92, 226, 232)
+HEALING: Colour = (48, 204, 112)
+
+
+def assign_colours(players: Sequence[str]) -> list[int]:
+    """A colour index for each player: one named after a colour gets it, and the rest take what is left."""
+    names = list(PLAYER_COLOURS)
+    claimed: dict[int, int] = {}
+    for seat, player in enumerate(players):
+        name = _OTHER_NAMES.get(player.lower(), player.lower())
+        if name in names and names.index(name) not in claimed.values():
+            claimed[seat] = names.index(name)
+    spare = cycle(sorted(range(len(names)), key=lambda index: index in claimed.values()))
+    return [claimed[seat] if seat in claimed else next(spare) for seat in range(len(players))]

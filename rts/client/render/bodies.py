@@ -1,0 +1,169 @@
+"""Units and buildings: what the caller says about them, and the rows that show it."""
+
+from dataclasses import dataclass, fields
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.client.art.atlas import FIRST_BUILDING
+from rts.client.art.palette import CRYSTAL
+from rts.client.render.quads import EXTRA, PHASE, SIZE, TINT, Mark, Rows, View, rows
+from rts.client.render.sprites import CARGO, FIELD, GUN, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
+
+Column = NDArray[Any]
+
+
+class Selected(IntEnum):
+    """Whether a body is selected, and whose it is."""
+
+    NO = 0
+    OWN = 1
+    ENEMY = 2
+    NEUTRAL = 3
+
+
+_SELECTION_TINTS = np.array(
+    [(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32
+)
+_HEALTH_TINTS = np.array(
+    [(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32
+)  # by thirds
+_PROGRESS_TINT = (0.45, 0.85, 1, 1)
+_FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
+_EMPTY_FIELD = 0.45  # its size, as a share of a full one's
+_FLASH, _REMEMBERED = 0.55, -0.5
+_OVERHANG, _SHADOW_REACH = (
+    2.2,
+    1.2,
+)  # how far a sprite reaches, in radii, and its shadow beyond that, in tiles
+
+
+@dataclass(frozen=True)
+class Bodies:
+    """What to draw, a row a body. Each column after `colour` may be one value for all, or be left out."""
+
+    position: Column  # (n, 2) in tiles, already interpolated
+    facing: Column  # (n, 2) unit vectors; of buildings, only a turret's gun turns
+    radius: Column  # half the side, for a building
+    shape: Column  # an index in `art.SHAPES`
+    colour: Column  # an index in `art.PLAYER_COLOURS`, or `art.NEUTRAL`
+    health: Column | float = 1.0  # a fraction; below 1 it shows a bar
+    built: Column | float = 1.0  # below 1, a scaffold fills in
+    progress: Column | float = -1.0  # from 0 to 1 it shows a bar, for training or research
+    fullness: Column | float = 1.0  # a field shrinks with it
+    carrying: Column | bool = False
+    selected: Column | int = Selected.NO
+    remembered: Column | bool = False  # under fog: dimmed, and with no bars
+    hit: Column | float = 0.0  # a white flash, from 0 to 1
+    flying: Column | bool = False
+
+    def __post_init__(self) -> None:
+        count = len(self.position)
+        for field in fields(self):
+            shape = np.shape(getattr(self, field.name))
+            wanted = (count, 2) if field.name in ("position", "facing") else (count,)
+            if shape != wanted and (
+                shape or field.name in ("position", "facing", "radius", "shape", "colour")
+            ):
+                raise ValueError(f"Bodies.{field.name} has the shape {shape}, and needs {wanted}.")
+
+    def within(self, view: View) -> "Bodies":
+        """Those that may touch the view, with every column a full array."""
+        shown = np.flatnonzero(view.shows(self.position, self.radius * _OVERHANG + _SHADOW_REACH))
+        columns = (np.asarray(getattr(self, field.name)) for field in fields(self))
+        if len(shown) == len(self.position):
+            return Bodies(*(each if each.ndim else np.full(len(shown), each) for each in columns))
+        return Bodies(
+            *(each.take(shown, axis=0) if each.ndim else np.full(len(shown), each) for each in columns)
+        )
+
+
+class Layers(NamedTuple):
+    """Sprite rows, from the lowest layer to the highest."""
+
+    buildings: Rows
+    walkers: Rows
+    flyers: Rows
+
+
+def sprite_layers(bodies: Bodies) -> Layers:
+    """The sprites of bodies that came from `Bodies.within`."""
+    body = sprite_rows(bodies.position, bodies.facing, bodies.radius, bodies.shape, bodies.colour)
+    body[:, PHASE] = bodies.built
+    body[:, EXTRA] = np.where(bodies.remembered, _REMEMBERED, np.multiply(bodies.hit, _FLASH))
+    crystals = np.flatnonzero(bodies.shape == FIELD)
+    body[crystals, SIZE] *= _EMPTY_FIELD + (1 - _EMPTY_FIELD) * np.take(bodies.fullness, crystals)
+
+    def parts(cell: int, where: Column) -> Rows:
+        which = np.flatnonzero(where)
+        part = sprite_rows(
+            bodies.position[which], bodies.facing[which], bodies.radius[which], cell, bodies.colour[which]
+        )
+        part[:, EXTRA] = body[which, EXTRA]
+        return part
+
+    body = np.ascontiguousarray(body)
+    fixed, finished = bodies.shape >= FIRST_BUILDING, body[:, PHASE] >= 1
+    flying = np.logical_and(bodies.flying, ~fixed)
+    walking = ~(fixed | flying)
+    scaffolds, guns = parts(SCAFFOLD, fixed & ~finished), parts(GUN, (bodies.shape == TURRET) & finished)
+    return Layers(
+        np.concatenate((scaffolds, body.compress(fixed, axis=0), guns)),
+        np.concatenate(
+            (body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))
+        ),
+        np.concatenate(
+            (body.compress(flying, axis=0), parts(CARGO, np.logical_and(bodies.carrying, flying)))
+        ),
+    )
+
+
+def dots(bodies: Bodies, view: View, least: float) -> Rows:
+    """Team-coloured marks, at least `least` pixels in radius, for when sprites would be too small to read."""
+    fixed = bodies.shape >= FIRST_BUILDING
+    size = np.maximum(bodies.radius + 0.5 * view.pixel, (least + fixed) * view.pixel)
+    batch = rows(bodies.position, size=size, kind=Mark.DOT + fixed, tint=TINTS.take(bodies.colour, axis=0))
+    batch[np.flatnonzero(bodies.shape == FIELD), TINT] = _FIELD_TINT
+    batch[np.flatnonzero(np.broadcast_to(bodies.remembered, len(batch))), TINT] *= (0.6, 0.6, 0.6, 1)
+    return batch
+
+
+def selection_marks(bodies: Bodies, view: View) -> Rows:
+    """A ring round each selected unit, and brackets round each selected building."""
+    which = np.flatnonzero(bodies.selected)
+    fixed, radius = bodies.shape[which] >= FIRST_BUILDING, bodies.radius[which]
+    size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE * 1.2), 2 * view.pixel) + 4 * view.pixel
+    tint = _SELECTION_TINTS.take(np.take(bodies.selected, which), axis=0)
+    return rows(bodies.position.take(which, axis=0), size=size, kind=Mark.RING + fixed, tint=tint)
+
+
+def bars(bodies: Bodies, view: View) -> Rows:
+    """Health above selected and hurt bodies, and under it the progress of construction or training."""
+    seen = np.logical_not(bodies.remembered)
+    wanted = np.logical_or(bodies.selected, np.less(bodies.health, 1)) & seen & (bodies.shape != FIELD)
+    progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
+    half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
+
+    def bar(where: Column, values: Column | float, drop: float) -> Rows:
+        which = np.flatnonzero(where)
+        radius = bodies.radius.take(which)
+        batch = rows(
+            bodies.position.take(which, axis=0), size=half, kind=Mark.BAR, phase=np.take(values, which)
+        )
+        left, y, right = batch[:, 0], batch[:, 1], batch[:, 2]
+        width = np.maximum(radius * 0.9, 0.4) - half
+        left -= width
+        right += width
+        y -= radius + 0.22 + 2 * half - drop
+        # On whole pixels, or the thin border would shimmer as the body moves.
+        y[:] = np.rint((y - half - view.top) / view.pixel) * view.pixel + view.top + half
+        batch[:, 3] = y
+        return batch
+
+    health = bar(wanted, bodies.health, 0)
+    health[:, TINT] = _HEALTH_TINTS.take((health[:, PHASE] * 3).astype(np.intp), axis=0, mode="clip")
+    work = bar((progress >= 0) & seen, progress, 2 * half - view.pixel)
+    work[:, TINT] = _PROGRESS_TINT
+    return np.concatenate((health, work)) if len(work) else health

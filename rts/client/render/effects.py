@@ -1,0 +1,125 @@
+"""Effects that play out by themselves once added.
+
+They age by the caller's clock, in game seconds, so they pause with the game, and one may start in the future.
+Points are (n, 2) arrays or single points, and every other argument is one value or one for each point.
+Nothing here knows about fog: add only what the player can see.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, WIDTH, A, B, Effect, Rows, View, rows
+from rts.client.render.sprites import FIELD, sprite_rows
+
+MAX_FLASHES, MAX_REMAINS = 8192, 1024  # past these, the oldest give way
+REMAINS_SECONDS = 14.0
+
+_GUNFIRE = (1.0, 0.72, 0.25, 1)
+_BLADE = (0.75, 0.88, 1.0, 1)
+_HEALING = (0.2, 1.0, 0.5, 1)
+_MOVE, _ATTACK = (0.4, 1.0, 0.45, 1), (1.0, 0.25, 0.2, 1)
+_CHARRED = -0.8
+_GOLDEN = 0.6180339887  # its multiples spread evenly, which serves for variety without randomness
+
+
+class Ring:
+    """A fixed number of timed rows. New ones overwrite the oldest."""
+
+    def __init__(self, capacity: int) -> None:
+        self._rows = np.zeros((capacity, WIDTH), np.float32)
+        self._start = np.zeros(capacity)
+        self._end = np.zeros(capacity)
+        self._added = 0
+
+    def add(self, batch: Rows, start: ArrayLike, seconds: ArrayLike) -> None:
+        capacity = len(self._rows)
+        serials = self._added + np.arange(len(batch))[-capacity:]
+        slots = serials % capacity
+        self._rows[slots] = batch[-capacity:]
+        self._rows[slots, EXTRA] = serials * _GOLDEN % 1
+        self._start[slots] = np.broadcast_to(start, len(batch))[-capacity:]
+        self._end[slots] = self._start[slots] + np.broadcast_to(seconds, len(batch))[-capacity:]
+        self._added += len(batch)
+
+    def playing(self, now: float) -> Rows:
+        """The rows alive at `now`, each with its age from 0 to 1 as its phase, and a seed as its extra."""
+        alive = np.flatnonzero((self._start <= now) & (now < self._end))
+        batch, start = self._rows.take(alive, axis=0), self._start[alive]
+        batch[:, PHASE] = (now - start) / (self._end[alive] - start)
+        return batch
+
+    def clear(self) -> None:
+        self._end[:] = self._start
+
+
+class Effects:
+    """Everything that flashes, burns or smoulders."""
+
+    def __init__(self) -> None:
+        self._air = Ring(MAX_FLASHES)
+        self._scorches = Ring(MAX_REMAINS)
+        self._wrecks = Ring(MAX_REMAINS)
+
+    def tracers(self, a: ArrayLike, b: ArrayLike, start: ArrayLike, width: ArrayLike = 0.07) -> None:
+        """Shots from muzzles at `a`, which flash, to `b`, which spark. A cannon's `width` is about 0.13."""
+        self._air.add(rows(a, b, size=width, kind=Effect.TRACER, tint=_GUNFIRE), start, 0.16)
+        self.flashes(a, start, np.multiply(width, 5))
+        self.flashes(b, np.add(start, 0.1), np.multiply(width, 3.5))
+
+    def flashes(self, at: ArrayLike, start: ArrayLike, radius: ArrayLike = 0.5) -> None:
+        """Muzzle flashes alone, for guns that launch projectiles."""
+        self._air.add(rows(at, size=radius, kind=Effect.FLASH, tint=_GUNFIRE), start, 0.11)
+
+    def slashes(self, a: ArrayLike, b: ArrayLike, start: ArrayLike) -> None:
+        """Blades swung by bodies at `a` towards `b`."""
+        batch = rows(a, b, size=0.95, kind=Effect.SLASH, tint=_BLADE)
+        self._air.add(batch, start, 0.22)
+
+    def heals(self, a: ArrayLike, b: ArrayLike, start: ArrayLike, seconds: ArrayLike = 0.4) -> None:
+        """Healing beams from `a` to `b`."""
+        self._air.add(rows(a, b, size=0.16, kind=Effect.BEAM, tint=_HEALING), start, seconds)
+        self._air.add(rows(b, size=0.36, kind=Effect.FLASH, tint=_HEALING), start, seconds)
+
+    def explosions(self, at: ArrayLike, radius: ArrayLike, start: ArrayLike) -> None:
+        """Fireballs that turn to smoke and leave scorches."""
+        blast = rows(at, size=np.multiply(radius, 1.25), kind=Effect.BLAST, tint=_GUNFIRE)
+        self._air.add(blast, start, 0.5 + 0.2 * blast[:, SIZE])
+        self._scorches.add(rows(at, size=radius, kind=Effect.SCORCH), start, REMAINS_SECONDS)
+
+    def deaths(
+        self,
+        at: ArrayLike,
+        facing: ArrayLike,
+        radius: ArrayLike,
+        shape: ArrayLike,
+        colour: ArrayLike,
+        start: ArrayLike,
+    ) -> None:
+        """Bursts that leave charred wrecks, which fade. A spent field just goes."""
+        wrecks = sprite_rows(at, facing, radius, shape, colour)
+        burns = np.broadcast_to(np.not_equal(shape, FIELD), len(wrecks))
+        radius, start = (np.broadcast_to(each, len(wrecks))[burns] for each in (radius, start))
+        self.explosions(wrecks[burns, A], radius * 1.3 + 0.3, start)
+        self._wrecks.add(wrecks[burns], start, REMAINS_SECONDS)
+
+    def orders(self, at: ArrayLike, start: ArrayLike, *, attack: bool = False) -> None:
+        """Markers that close on where an order points: green to move, red to attack."""
+        self._air.add(rows(at, size=0.9, kind=Effect.ORDER, tint=_ATTACK if attack else _MOVE), start, 0.55)
+
+    def clear(self) -> None:
+        """Forget everything, as after loading or rewinding a match."""
+        for ring in self._air, self._scorches, self._wrecks:
+            ring.clear()
+
+    def playing(self, view: View, now: float) -> tuple[Rows, Rows, Rows]:
+        """What is in view: effect rows on the ground, sprite rows for wrecks, and effect rows in the air."""
+        scorches, wrecks, air = (ring.playing(now) for ring in (self._scorches, self._wrecks, self._air))
+        wrecks[:, ALPHA] = np.minimum(2.5 * (1 - wrecks[:, PHASE]), 0.85)
+        wrecks[:, PHASE], wrecks[:, EXTRA] = 1, _CHARRED
+        air[:, SIZE] = np.maximum(air[:, SIZE], 1.2 * view.pixel)
+        length = np.hypot(*(air[:, B] - air[:, A]).T)
+        return (
+            scorches[view.shows(scorches[:, A], scorches[:, SIZE])],
+            wrecks[view.shows(wrecks[:, A], wrecks[:, SIZE])],
+            air[view.shows(air[:, A], air[:, SIZE] + length)],
+        )

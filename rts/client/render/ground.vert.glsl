@@ -1,0 +1,12 @@
+// The rectangle from a to b, cut down to the map.
+uniform vec2 map_size;
+uniform vec2 span;
+out vec2 in_painting;
+out vec2 in_map;
+
+void main() {
+    vec2 world = clamp(mix(ends.xy, ends.zw, corner()), vec2(0.0), map_size);
+    in_painting = world / span;
+    in_map = world / map_size;
+    gl_Position = project(world);
+}

@@ -1,0 +1,85 @@
+"""The whole map in a corner of the screen."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rts.client.camera import Camera
+from rts.client.render.bodies import Bodies, dots
+from rts.client.render.effects import Ring
+from rts.client.render.quads import ALPHA, PHASE, SIZE, Mark, View, blending, current_viewport, rows, viewport
+from rts.client.render.renderer import Renderer
+from rts.client.render.textures import Surface
+
+PING_SECONDS = 3.0
+
+_MAX_PINGS = 32
+_PING_PULSES, _PING_PIXELS = 3, 22
+_LEAST_DOT = 2.0  # pixels
+
+
+class Minimap:
+    """Shows a renderer's terrain and fog, as large as fits in `rect` without stretching.
+
+    `rect` is left, bottom, width and height in screen pixels. Assign to it when the layout changes.
+    """
+
+    def __init__(self, renderer: Renderer, rect: tuple[float, float, float, float]) -> None:
+        self.rect = rect
+        self._terrain = renderer.terrain
+        self._marks = renderer.marks
+        self._pings = Ring(_MAX_PINGS)
+        self._paintings: dict[tuple[int, int, int], Surface] = {}  # the latest, by size and terrain revision
+
+    def contains(self, pixel: tuple[float, float]) -> bool:
+        """Whether a screen point is in `rect`."""
+        left, bottom, width, height = self.rect
+        return left <= pixel[0] < left + width and bottom <= pixel[1] < bottom + height
+
+    def to_screen(self, points: ArrayLike) -> NDArray[np.float64]:
+        """Tiles to pixels, for one point or an (n, 2) array."""
+        origin, scale = self._placement()
+        return origin + np.asarray(points, dtype=np.float64) * (scale, -scale)
+
+    def to_world(self, pixels: ArrayLike) -> NDArray[np.float64]:
+        """Pixels to the nearest points on the map, so that a drag may leave the minimap."""
+        origin, scale = self._placement()
+        points = (np.asarray(pixels, dtype=np.float64) - origin) / (scale, -scale)
+        return np.clip(points, 0, np.nextafter(self._terrain.size, 0))
+
+    def ping(self, at: ArrayLike, now: float, colour: tuple[int, int, int] = (255, 70, 56)) -> None:
+        """Draw the eye to a point, or to several, for a few seconds."""
+        self._pings.add(rows(at, kind=Mark.RING, tint=np.array((*colour, 255)) / 255), now, PING_SECONDS)
+
+    def draw(self, camera: Camera, bodies: Bodies, now: float) -> None:
+        """Draw over whatever is there. A map of another shape than `rect` leaves the rest of it untouched."""
+        size = self._terrain.size
+        density = current_viewport()[2] / camera.viewport[0]
+        left, bottom, right, top = (
+            np.rint(self.to_screen([(0, size[1]), (size[0], 0)]) * density).astype(int).flat
+        )
+        width, height = max(int(right - left), 1), max(int(top - bottom), 1)
+        key = width, height, self._terrain.revision
+        if key not in self._paintings:
+            # At twice the size, so that each pixel averages four samples.
+            self._paintings = {key: self._terrain.overview(2 * width, 2 * height)}
+        view = View(0, 0, *size, size[0] * density / width)
+
+        pings = self._pings.playing(now)
+        pulse = pings[:, PHASE] * _PING_PULSES % 1
+        pings[:, SIZE] = (4 + _PING_PIXELS * (1 - pulse)) * view.pixel
+        pings[:, ALPHA] = np.minimum(0.3 + 2 * pulse, 1)
+        inside = np.clip(np.reshape(camera.visible, (2, 2)), view.pixel, np.subtract(size, view.pixel))
+        corners = np.column_stack((inside[[0, 1, 1, 0], 0], inside[[0, 0, 1, 1], 1]))
+        frame = rows(corners, corners[[1, 2, 3, 0]], size=0.65 * view.pixel, kind=Mark.LINE)
+
+        with viewport(int(left), int(bottom), width, height), blending():
+            self._terrain.show(self._paintings[key], size, view, now)
+            self._marks.draw(dots(bodies, view, _LEAST_DOT), view)
+            self._marks.draw(np.concatenate((frame, pings)), view)
+
+    def _placement(self) -> tuple[NDArray[np.float64], float]:
+        """The screen point of the map's top left, and the pixels in a tile."""
+        left, bottom, width, height = self.rect
+        across, down = self._terrain.size
+        scale = max(min(width / across, height / down), 1e-6)
+        return np.array([left + (width - across * scale) / 2, bottom + (height + down * scale) / 2]), scale

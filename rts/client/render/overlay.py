@@ -1,0 +1,83 @@
+"""What lasts for one frame: projectiles, lines, range circles and the building ghost."""
+
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rts.client.render.quads import SIZE, TINT, WIDTH, A, Effect, Mark, Rows, View, rows
+from rts.client.render.sprites import GUN, TURRET, sprite_rows
+
+GREEN, RED, YELLOW, WHITE = (102, 255, 115), (255, 70, 56), (255, 226, 80), (255, 255, 255)
+
+_NOTHING = np.empty((0, WIDTH), np.float32)
+_ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 73)).view(np.float64).reshape(-1, 2)
+_DASH = 7  # pixels
+
+
+class Projectile(IntEnum):
+    """How a projectile looks."""
+
+    SHELL = 0
+    MISSILE = 1
+
+
+class Overlay:
+    """Make one for each frame, add to it, and pass it to `Renderer.draw`.
+
+    Points are (n, 2) arrays or single points, in tiles. Colours are RGB from 0 to 255, one or one for each.
+    """
+
+    def __init__(self) -> None:
+        self._projectiles = [_NOTHING]
+        self._lines = [_NOTHING]
+        self._footprints = [_NOTHING]
+        self._ghosts = [_NOTHING]
+
+    def projectiles(
+        self, position: ArrayLike, direction: ArrayLike, style: ArrayLike = Projectile.SHELL
+    ) -> None:
+        """Projectiles in flight. `direction` holds unit vectors."""
+        missile = np.equal(style, Projectile.MISSILE)
+        head = np.reshape(position, (-1, 2))
+        tail = head - np.reshape(direction, (-1, 2)) * np.where(missile, 1.3, 0.7).reshape(-1, 1)
+        self._projectiles.append(
+            rows(tail, head, size=0.14, kind=Effect.SHELL + missile, tint=(1, 0.6, 0.2, 1))
+        )
+
+    def lines(self, a: ArrayLike, b: ArrayLike, colour: ArrayLike = GREEN, *, dashed: bool = True) -> None:
+        """Waypoint and rally lines from `a` to `b`, with a dot at `b`. They run under the bodies."""
+        tint = _tint(colour, 0.7)
+        self._lines.append(rows(a, b, size=0.75, kind=Mark.LINE, extra=_DASH * dashed, tint=tint))
+        self._lines.append(rows(b, size=3.5, kind=Mark.DOT, tint=tint))
+
+    def circles(self, centre: ArrayLike, radius: ArrayLike, colour: ArrayLike = WHITE) -> None:
+        """Range circles."""
+        # Short lines, because one quad as large as the circle would be slow to fill.
+        rim = np.reshape(centre, (-1, 1, 2)) + np.reshape(radius, (-1, 1, 1)) * _ROUND
+        tint = np.broadcast_to(_tint(colour, 0.5), (len(rim), 4)).repeat(len(_ROUND) - 1, axis=0)
+        self._lines.append(rows(rim[:, :-1], rim[:, 1:], size=0.75, kind=Mark.LINE, tint=tint))
+
+    def ghost(self, centre: ArrayLike, radius: float, shape: int, *, allowed: bool) -> None:
+        """A building about to be placed, over its footprint's tiles: green if it may go there, else red."""
+        tint = _tint(GREEN if allowed else RED, 1)
+        side = max(round(2 * radius), 1)
+        tiles = np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2 + np.asarray(centre)
+        self._footprints.append(rows(tiles, size=0.5, kind=Mark.TILE, tint=tint))
+        for cell in (shape, GUN) if shape == TURRET else (shape,):
+            ghost = sprite_rows(centre, (1, 0), radius, cell, 0)
+            ghost[:, TINT] = tint * (1, 1, 1, 0.7)
+            self._ghosts.append(ghost)
+
+    def layers(self, view: View) -> tuple[Rows, Rows, Rows, Rows]:
+        """Mark rows for lines, effect rows for projectiles, sprite rows for ghosts, and marks for their tiles."""
+        lines, projectiles = np.concatenate(self._lines), np.concatenate(self._projectiles)
+        lines[:, SIZE] *= view.pixel
+        projectiles = projectiles[view.shows(projectiles[:, A], 2.0)]
+        projectiles[:, SIZE] = np.maximum(projectiles[:, SIZE], 1.5 * view.pixel)
+        return lines, projectiles, np.concatenate(self._ghosts), np.concatenate(self._footprints)
+
+
+def _tint(colour: ArrayLike, alpha: float) -> Rows:
+    rgb = np.reshape(colour, (-1, 3))
+    return np.column_stack((rgb / 255, np.full(len(rgb), alpha))).astype(np.float32)

@@ -1,0 +1,102 @@
+// Paints the ground, lit from the top left. An edge wanders from its tile's by about a fifth of a tile.
+uniform sampler2D cover;  // a texel a tile: rock, water, trees, dirt
+uniform sampler2D depth;  // rock, water and trees again, blurred; then marsh
+uniform sampler2D grain;
+uniform vec2 map_size;
+uniform float pixel;
+in vec2 world;
+out vec4 colour;
+
+const vec2 TO_LIGHT = vec2(-0.6, -0.8);
+const vec3 SHADOW = vec3(0.52, 0.58, 0.70);
+const float EDGE = 0.45;  // a little under a half, so that a lone tile keeps its bulk
+
+vec4 noise(vec2 at) { return texture(grain, at) * 2.0 - 1.0; }
+
+vec4 covering(vec2 at) { return texture(cover, at / map_size); }
+
+// 0 below the level and 1 above it, with a texel between.
+float past(float level, float value) { return clamp((value - level) / min(1.3 * pixel, 0.6) + 0.5, 0.0, 1.0); }
+
+float ramp(float from, float to, float value) { return clamp((value - from) / (to - from), 0.0, 1.0); }
+
+vec2 scatter(vec2 tile) {
+    vec2 seed = fract(tile * vec2(0.3183, 0.3679) + tile.yx * vec2(0.1171, 0.2713)) * 17.0;
+    return fract(seed.x * seed.y * vec2(1.37, 2.91) + seed.yx);
+}
+
+void main() {
+    // Detail smaller than a texel would only sparkle.
+    vec4 broad = noise(world / 83.0) * ramp(6.0, 0.5, pixel);
+    vec4 mid = noise(world / 17.0) * ramp(0.6, 0.12, pixel);
+    vec4 fine = noise(world / 3.7) * ramp(0.13, 0.02, pixel);
+    vec2 at = world + mid.rg * 0.14 + mid.ba * 0.09;
+    vec4 here = covering(at);
+    vec4 sunward = covering(at + TO_LIGHT * 0.5);
+    vec4 south = covering(at + vec2(0.06, 0.5));
+    vec4 deep = texture(depth, at / map_size);
+
+    // Grass, with dry patches, tufts and a few flowers.
+    vec3 ground = mix(vec3(0.27, 0.43, 0.23), vec3(0.45, 0.54, 0.27), ramp(-0.8, 0.8, broad.r + 0.3 * mid.g));
+    ground *= 1.0 + 0.05 * mid.r + 0.05 * fine.b + 0.1 * ramp(0.3, 0.5, fine.a + 0.5 * mid.g - 0.2);
+    ground = mix(ground, vec3(0.86, 0.84, 0.6), ramp(0.72, 0.8, fine.b) * ramp(0.2, 0.4, broad.b));
+
+    // Dirt, which also gathers at the foot of cliffs.
+    float worn = max(here.a, deep.r * 1.3) + 0.2 * fine.r + 0.1 * fine.b;
+    vec3 dirt = vec3(0.58, 0.49, 0.35) * (1.0 + 0.07 * mid.g + 0.04 * fine.a + 0.06 * broad.g);
+    dirt *= 1.0 - 0.16 * ramp(0.6, 0.72, fine.a);
+    ground = mix(ground, dirt * mix(0.84, 1.0, ramp(0.4, 0.8, worn)), ramp(0.3, 0.58, worn));
+
+    // Marsh: dark reeds among puddles.
+    float puddle = mid.b + 0.5 * mid.r + 0.15 * fine.r;
+    vec3 marsh = vec3(0.29, 0.36, 0.21) * (1.0 + 0.2 * fine.b - 0.25 * ramp(-0.1, 0.2, puddle));
+    marsh = mix(marsh, vec3(0.25, 0.39, 0.37), ramp(0.2, 0.28, puddle));
+    ground = mix(ground, marsh, ramp(0.3, 0.65, deep.a + 0.15 * fine.r));
+
+    // Water: a beach, foam, shallows, then the deep.
+    vec3 sand = vec3(0.74, 0.68, 0.49) * (1.0 + 0.05 * fine.b - 0.25 * ramp(0.3, EDGE, here.g));
+    ground = mix(ground, sand, ramp(0.1, 0.2, max(here.g, deep.g * 0.75) + 0.07 * fine.r));
+    vec3 water = mix(vec3(0.24, 0.56, 0.6), vec3(0.1, 0.29, 0.47), ramp(0.35, 1.0, deep.g + 0.08 * broad.g));
+    water += 0.025 * broad.b + 0.05 * ramp(0.09, 0.0, abs(mid.b + 0.4 * mid.r)) * ramp(0.2, 0.05, pixel);
+    water *= mix(0.8, 1.0, ramp(0.2, 0.7, sunward.g));
+    water = mix(water, vec3(0.82, 0.93, 0.92), 0.7 * ramp(0.64, 0.5, here.g + 0.12 * fine.r));
+    ground = mix(ground, water, past(EDGE, here.g));
+
+    ground = mix(ground, vec3(0.11, 0.22, 0.14), ramp(0.25, 0.7, here.b));
+    ground *= mix(vec3(1.0), SHADOW, ramp(0.25, 0.6, max(max(sunward.r, sunward.b), here.r * 1.2)));
+
+    // Rock: a terraced top above a south face, both inside the blocked tiles.
+    float rock = here.r + 0.04 * fine.r;
+    float top = min(rock, south.r + 0.1 * fine.r);
+    float ribs = noise(at * vec2(0.11, 0.012)).b * ramp(0.3, 0.06, pixel);
+    vec3 face = vec3(0.33, 0.29, 0.27) * (0.62 + 0.55 * ramp(EDGE, 1.0, rock) + 0.36 * ribs + 0.08 * fine.b);
+    float height = deep.r * 2.0 + broad.b * 0.55 + mid.r * 0.4;
+    float terrace = fract(height * 1.5);
+    vec3 stone = vec3(0.5, 0.48, 0.45) * (0.88 + 0.065 * floor(height * 1.5) + 0.06 * fine.r + 0.035 * fine.a);
+    stone *= 1.0 + (0.12 * ramp(0.14, 0.0, terrace) - 0.24 * ramp(0.76, 1.0, terrace)) * ramp(0.4, 0.1, pixel);
+    stone *= 1.0 + ramp(0.78, 0.55, top) * (0.1 + 0.4 * (here.r - sunward.r));
+    ground = mix(ground, mix(face, stone, past(EDGE + 0.07, top)), past(EDGE, rock));
+
+    // Trees: a crown for each tile, of which only the nearest four can reach this point.
+    vec2 nearest = floor(world - 0.5);
+    float tallest = 0.0;
+    vec4 crown = vec4(0.0);  // the offset from its middle, in radii; then two random numbers
+    for (int i = 0; i < 4; i++) {
+        vec2 tile = nearest + vec2(i & 1, i >> 1);
+        vec2 chance = scatter(tile);
+        vec2 offset = (world - tile - 0.5 - (chance - 0.5) * 0.36) / (0.58 + 0.16 * chance.x);
+        float planted = texelFetch(cover, ivec2(clamp(tile, vec2(0.0), map_size - 1.0)), 0).b;
+        float rise = (1.0 - length(offset) + 0.13 * fine.r + 0.1 * mid.b) * planted;
+        if (rise > tallest) {
+            tallest = rise;
+            crown = vec4(offset, chance);
+        }
+    }
+    float sun = 0.42 + 0.5 * dot(crown.xy, TO_LIGHT) + 0.3 * tallest + 0.22 * fine.b + 0.15 * fine.g;
+    vec3 leaves = mix(vec3(0.2, 0.44, 0.24), vec3(0.38, 0.52, 0.2), crown.w * 0.7 + broad.g * 0.4);
+    leaves = mix(vec3(0.06, 0.17, 0.14), leaves, clamp(sun, 0.0, 1.25) * (0.45 + 0.55 * ramp(0.03, 0.22, tallest)));
+    ground = mix(ground, leaves, ramp(0.0, 1.5 * pixel, tallest));
+    ground = mix(ground, vec3(0.14, 0.3, 0.17), here.b * ramp(0.15, 0.5, pixel));
+
+    colour = vec4(ground, 1.0);
+}

@@ -1,0 +1,154 @@
+"""The ground and its fog.
+
+Painting ground is too slow to do each frame on a software renderer, so it is painted in chunks, as they come
+into view, into a cache a little larger than the screen. The cache wraps round: chunk (i, j) always has the slot
+(i, j) modulo its size. A frame then reads one texel of ground and one of fog for each pixel, whatever the map.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.client.render.quads import Quads, View, current_viewport, rows
+from rts.client.render.textures import Surface, bind, texture, upload
+
+FOG_FADE = 0.25  # seconds that one state of the fog takes to become the next
+
+_CHUNK = 64  # texels
+_MAX_DENSITY = math.sqrt(2)  # texels a pixel; the cache's scale is the power of two nearest to the zoom
+_NOISE_SIZE = 256
+_LIGHT_EXPLORED, _LIGHT_VISIBLE = 7, 8  # their sum, times the 16 that `_soften` gives, fits in a byte
+
+
+class Terrain:
+    """Draws a (height, width) array of map letters."""
+
+    def __init__(self, tiles: NDArray[np.uint8]) -> None:
+        self._painter = Quads("chunk", "paint")
+        self._screen = Quads("ground", "ground")
+        self._noise = texture(_noise(), repeat=True)
+        self._cache = Surface(_CHUNK, _CHUNK, repeat=True)
+        self._held = np.full((1, 1, 3), np.nan)  # for each slot: the chunk's column, row and scale
+        self.size = (0, 0)
+        self.revision = 0
+        self.set_tiles(tiles)
+
+    def set_tiles(self, tiles: NDArray[np.uint8]) -> None:
+        """Show other ground. A map of a new size starts without fog."""
+        if tiles.ndim != 2 or tiles.dtype != np.uint8 or not tiles.size:
+            raise ValueError(f"Terrain is a (height, width) uint8 array, not {tiles.dtype} {tiles.shape}.")
+        rock, water, trees, dirt, marsh = (
+            np.logical_or.reduce([tiles == letter for letter in letters]).view(np.uint8)
+            for letters in (b"@O", b"W", b"T", b"G", b"S")
+        )
+        self._cover = texture(np.stack((rock, water, trees, dirt), axis=-1) * np.uint8(255))
+        inland = [_soften(_soften(each) - each) for each in (rock, water, trees)]
+        self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
+        self._held[:] = np.nan
+        self.revision += 1
+        if self.size != tiles.shape[::-1]:
+            self.size = tiles.shape[1], tiles.shape[0]
+            self._light = np.full((1, 1, 4), 255, np.uint8)
+            self._fog = texture(self._light)
+            self._fog_time = -math.inf
+
+    def set_fog(self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None) -> None:
+        """Fade to this fog from the time `now`, or with None show it at once."""
+        if not visible.shape == explored.shape == self.size[::-1]:
+            raise ValueError(
+                f"Fog is {self.size[::-1]} like the map, not {visible.shape} and {explored.shape}."
+            )
+        light = _soften((explored | visible) * np.uint8(_LIGHT_EXPLORED) + visible * np.uint8(_LIGHT_VISIBLE))
+        if self._light.shape[:2] != light.shape:
+            self._light, now = np.zeros((*light.shape, 4), np.uint8), None
+        # Red takes the new light and green the old: a shift of each texel's little-endian word.
+        words = self._light.view("<u4")[..., 0]
+        words <<= 8
+        words |= light
+        upload(self._fog, self._light)
+        self._fog_time = -math.inf if now is None else now
+
+    def draw(self, view: View, now: float) -> None:
+        """Fill the viewport."""
+        _, _, width, height = current_viewport()
+        scale = 2.0 ** round(math.log2(max(width, 1) / (view.right - view.left)))
+        self._fit_cache(width, height)
+        self._paint_missing(view, scale)
+        picture = self._cache.texture
+        self.show(self._cache, (picture.width / scale, picture.height / scale), view, now)
+
+    def overview(self, width: int, height: int) -> Surface:
+        """The whole map, painted at a size in texels."""
+        surface = Surface(width, height)
+        with surface.drawing():
+            self._paint(np.array([[0, 0, *self.size]]), np.array([[0, 0, 1, 1]]), width / self.size[0])
+        return surface
+
+    def show(self, painted: Surface, span: tuple[float, float], view: View, now: float) -> None:
+        """Fill the viewport with fogged ground, from a painting that covers `span` tiles."""
+        # A clock that was wound back shows the new fog at once.
+        fade = (now - self._fog_time) / FOG_FADE
+        bind(painted.texture, self._fog)
+        whole = rows((view.left, view.top), (view.right, view.bottom))
+        self._screen.draw(
+            whole, view, painting=0, fog=1, span=span, map_size=self.size, fade=fade if 0 <= fade < 1 else 1.0
+        )
+
+    def _fit_cache(self, width: int, height: int) -> None:
+        # Powers of two, which wrap fastest.
+        across, down = (
+            2 ** math.ceil(math.log2(side * _MAX_DENSITY / _CHUNK + 2)) for side in (width, height)
+        )
+        if across > self._held.shape[0] or down > self._held.shape[1]:
+            self._cache = Surface(across * _CHUNK, down * _CHUNK, repeat=True)
+            self._held = np.full((across, down, 3), np.nan)
+
+    def _paint_missing(self, view: View, scale: float) -> None:
+        side, texel = _CHUNK / scale, 1 / scale
+        first = (np.maximum((view.left, view.top), 0) - texel) // side
+        last = (np.minimum((view.right, view.bottom), self.size) + texel) // side
+        chunks = np.indices(np.maximum(last - first + 1, 0).astype(int)).reshape(2, -1).T + first.astype(int)
+        wanted = np.column_stack((chunks, np.full(len(chunks), scale)))
+        counts = self._held.shape[:2]
+        slots = chunks % counts
+        missing = (self._held[slots[:, 0], slots[:, 1]] != wanted).any(axis=1)
+        if missing.any():
+            self._held[slots[:, 0], slots[:, 1]] = wanted
+            chunks, slots = chunks[missing], slots[missing]
+            with self._cache.drawing():
+                self._paint(
+                    np.hstack((chunks, chunks + 1)) * side,
+                    np.hstack((slots, slots + 1)) / (counts * 2),
+                    scale,
+                )
+
+    def _paint(self, areas: NDArray[np.generic], targets: NDArray[np.generic], scale: float) -> None:
+        """Paint (n, 4) rectangles of the world into rectangles of the surface, where it runs from 0 to 1."""
+        bind(self._cover, self._depth, self._noise)
+        batch = rows(areas[:, :2], areas[:, 2:], tint=targets)
+        self._painter.draw(batch, View(0, 1, 1, 0, 1 / scale), cover=0, depth=1, grain=2, map_size=self.size)
+
+
+def _soften(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Blur with weights 1, 2, 1 each way. The result is 16 times as large."""
+    padded = np.pad(values, 1, mode="edge")
+    down = padded[1:] + padded[:-1]
+    down = down[1:] + down[:-1]
+    across = down[:, 1:] + down[:, :-1]
+    return across[:, 1:] + across[:, :-1]
+
+
+@cache
+def _noise() -> NDArray[np.uint8]:
+    """Four channels of noise that tile: two of clouds, then two of finer blobs."""
+    frequency = np.hypot(np.fft.fftfreq(_NOISE_SIZE)[:, None], np.fft.rfftfreq(_NOISE_SIZE)) * _NOISE_SIZE
+    clouds = np.exp(-frequency / 50) / (frequency + 4) ** 1.3
+    blobs = np.exp(-((frequency / 36) ** 2))
+    spectrum = np.stack((clouds, clouds, blobs, blobs)).astype(np.float32)
+    spectrum[:, 0, 0] = 0
+    angles = np.random.default_rng(1).random(spectrum.shape, np.float32) * np.float32(math.tau)
+    noise = np.fft.irfft2(spectrum * (np.cos(angles) + 1j * np.sin(angles)))
+    noise *= 42 / noise.std(axis=(1, 2), keepdims=True)
+    return np.clip(noise + 128, 0, 255).astype(np.uint8).transpose(1, 2, 0)
