@@ -1,0 +1,270 @@
+"""A grid of square cells over a set of points, in which a crowded cell holds a finer grid of its own.
+
+Each grid fits its own points tightly, so piles, outliers and far-apart camps cost little more than an even
+spread. A grid's entries are sorted by cell, line after line, which makes a run of cells one run of entries.
+An entry is a point, or a link that stands for all the points of a crowded cell. Grid 0 is the outermost.
+"""
+
+import math
+from typing import NamedTuple
+
+from rts.kernels.jit import Floats, Floats2, Ints, Ints2, helper, kernel
+
+CROWD = 32  # a cell with more points than this gets its own grid
+POINTS_PER_CELL = 1.5
+
+# Cells are ruled out with this much to spare, so that rounding never loses a point.
+WIDER = 1 + 1e-12
+TINY = 1e-150
+CELL_MARGIN = 1e-6
+
+LEFT, TOP, RIGHT, BOTTOM, SIDE, SCALE = range(6)
+FIRST_MEMBER, SIZE, FIRST_CELL, COLUMNS, LINES, LINKS = range(6)
+CIRCLE, BOX, PAIR = range(3)
+
+
+class Grids(NamedTuple):
+    """The arrays that `build` fills."""
+
+    frames: Floats2  # (grids, 6): LEFT to SCALE, which is 1 / SIDE
+    layouts: Ints2  # (grids, 6): FIRST_MEMBER to LINKS
+    starts: Ints  # each cell's first entry; one more ends each grid
+    places: Floats2  # (entries, 2); a link lies on one of its points
+    rows: Ints  # each entry's row or, for a link, minus its grid's number
+
+
+@kernel
+def build(points: Floats2, grids: Grids, members: Ints, scratch: Ints2) -> int:
+    """Fill `grids` and return the number of entries. `members` counts from 0 to n, and `scratch` is (2, n).
+
+    `starts` begins as zeros. Where it or `frames` runs out of room, a crowded cell just stays crowded.
+    """
+    frames, layouts, starts, places, rows = grids
+    layouts[0, FIRST_MEMBER], layouts[0, SIZE], layouts[0, FIRST_CELL] = 0, len(points), 0
+    used = _fit(points, members, frames, layouts, 0)
+    grid, made, entries = 0, 1, 0
+    while grid < made:
+        _sort_by_cell(points, members, grids, grid, scratch)
+        member, first_cell = layouts[grid, FIRST_MEMBER], layouts[grid, FIRST_CELL]
+        cells = layouts[grid, COLUMNS] * layouts[grid, LINES]
+        for cell in range(first_cell, first_cell + cells):
+            end, starts[cell] = starts[cell], entries
+            nested = end - member > CROWD and cells > 1 and made < len(frames)
+            if nested:
+                layouts[made, FIRST_MEMBER], layouts[made, SIZE] = member, end - member
+                layouts[made, FIRST_CELL] = used
+                needed = used + _fit(points, members, frames, layouts, made)
+                nested = needed <= len(starts)
+                if nested:
+                    layouts[grid, LINKS] += 1
+                    used, made = needed, made + 1
+            for i in range(member, member + 1 if nested else end):
+                places[entries, 0], places[entries, 1] = points[members[i], 0], points[members[i], 1]
+                rows[entries] = 1 - made if nested else members[i]
+                entries += 1
+            member = end
+        starts[first_cell + cells] = entries
+        grid += 1
+    return entries
+
+
+@helper
+def _fit(points: Floats2, members: Ints, frames: Floats2, layouts: Ints2, grid: int) -> int:
+    """Lay a grid's cells over its members. Returns how many `starts` it needs."""
+    first, size = layouts[grid, FIRST_MEMBER], layouts[grid, SIZE]
+    left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
+    for i in range(first, first + size):
+        x, y = points[members[i], 0], points[members[i], 1]
+        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    width, height = right - left, bottom - top
+    # A thin grid gets larger cells, so that no search walks through very many empty lines.
+    side = max(math.sqrt(width * height / size * POINTS_PER_CELL), max(width, height) / 4 / math.sqrt(size))
+    side = max(side, TINY)
+    frames[grid, LEFT], frames[grid, TOP], frames[grid, RIGHT] = left, top, right
+    frames[grid, BOTTOM], frames[grid, SIDE], frames[grid, SCALE] = bottom, side, 1 / side
+    columns, lines = int(width / side) + 1, int(height / side) + 1
+    layouts[grid, COLUMNS], layouts[grid, LINES], layouts[grid, LINKS] = columns, lines, 0
+    return columns * lines + 1
+
+
+@helper
+def _sort_by_cell(points: Floats2, members: Ints, grids: Grids, grid: int, scratch: Ints2) -> None:
+    """A stable counting sort of a grid's members. It leaves in `starts` where each cell's members end."""
+    layouts, starts = grids.layouts, grids.starts
+    first, first_cell = layouts[grid, FIRST_MEMBER], layouts[grid, FIRST_CELL]
+    for i in range(layouts[grid, SIZE]):
+        row = members[first + i]
+        cell = _line_start(grids, grid, _line(grids, grid, points[row, 1]))
+        cell += _column(grids, grid, points[row, 0])
+        scratch[0, i], scratch[1, i] = row, cell
+        starts[cell] += 1
+    for cell in range(first_cell, first_cell + layouts[grid, COLUMNS] * layouts[grid, LINES]):
+        starts[cell], first = first, first + starts[cell]
+    for i in range(layouts[grid, SIZE]):
+        members[starts[scratch[1, i]]] = scratch[0, i]
+        starts[scratch[1, i]] += 1
+
+
+@helper
+def _column(grids: Grids, grid: int, x: float) -> int:
+    column = (x - grids.frames[grid, LEFT]) * grids.frames[grid, SCALE]
+    return int(min(max(column, 0.0), grids.layouts[grid, COLUMNS] - 1.0))
+
+
+@helper
+def _line(grids: Grids, grid: int, y: float) -> int:
+    line = (y - grids.frames[grid, TOP]) * grids.frames[grid, SCALE]
+    return int(min(max(line, 0.0), grids.layouts[grid, LINES] - 1.0))
+
+
+@helper
+def _line_start(grids: Grids, grid: int, line: int) -> int:
+    return int(grids.layouts[grid, FIRST_CELL] + line * grids.layouts[grid, COLUMNS])
+
+
+@helper
+def _gaps(frames: Floats2, grid: int, x: float, y: float) -> tuple[float, float]:
+    """How far a place lies outside a grid, along each axis."""
+    return (
+        max(frames[grid, LEFT] - x, x - frames[grid, RIGHT], 0.0),
+        max(frames[grid, TOP] - y, y - frames[grid, BOTTOM], 0.0),
+    )
+
+
+@helper
+def _farthest(frames: Floats2, grid: int, x: float, y: float) -> float:
+    """The squared distance to a grid's farthest corner."""
+    dx = max(x - frames[grid, LEFT], frames[grid, RIGHT] - x)
+    dy = max(y - frames[grid, TOP], frames[grid, BOTTOM] - y)
+    return float(dx * dx + dy * dy)
+
+
+@kernel
+def search(
+    grids: Grids, shape: int, places: Floats2, extents: Floats2, queue: Ints, offsets: Ints, found: Ints
+) -> None:
+    """Find the rows in each CIRCLE (a centre, and a radius in one column) or BOX (a low and a high corner).
+
+    For PAIR the circles are centred on the entries, and each finds only later entries. `offsets` is always
+    complete, and `found` is too if it is longer than the total. `queue` has room for every grid.
+    """
+    frames, layouts, starts, entries, rows = grids
+    total, last = 0, len(found) - 1
+    offsets[0] = 0
+    for query in range(len(places)):
+        x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
+        if shape == BOX:
+            left, top, right, bottom = x, y, extents[query, 0], extents[query, 1]
+        else:
+            reach = extents[query, 0] * WIDER + TINY
+            left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
+        earliest = query + 1 if shape == PAIR else 0
+        queue[0], waiting = 0, 0 if shape == PAIR and rows[query] < 0 else 1
+        while waiting:
+            waiting -= 1
+            grid = queue[waiting]
+            if left > frames[grid, RIGHT] or right < frames[grid, LEFT]:
+                continue
+            if top > frames[grid, BOTTOM] or bottom < frames[grid, TOP]:
+                continue
+            if last == 0 and shape == CIRCLE and _farthest(frames, grid, x, y) <= limit:
+                total += layouts[grid, SIZE]
+                continue
+            skipped = 0 if layouts[grid, LINKS] else earliest
+            low, high = _column(grids, grid, left), _column(grids, grid, right) + 1
+            for line in range(_line(grids, grid, top), _line(grids, grid, bottom) + 1):
+                cell = _line_start(grids, grid, line)
+                for entry in range(max(starts[cell + low], skipped), starts[cell + high]):
+                    row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
+                    if row < 0:
+                        queue[waiting] = -row
+                        waiting += 1
+                        continue
+                    # Write every row and keep only the hits: a branch here would be mispredicted.
+                    found[min(total, last)] = row
+                    if shape == BOX:
+                        total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom)
+                    else:
+                        total += ((px - x) * (px - x) + (py - y) * (py - y) <= limit) & (entry >= earliest)
+        offsets[query + 1] = total
+
+
+@kernel
+def pair_up(owners: Ints, offsets: Ints, found: Ints, pairs: Ints2) -> None:
+    """Turn a PAIR search into (lower row, higher row) pairs."""
+    for entry in range(len(owners)):
+        for i in range(offsets[entry], offsets[entry + 1]):
+            pairs[i, 0], pairs[i, 1] = min(owners[entry], found[i]), max(owners[entry], found[i])
+
+
+@kernel
+def k_nearest(
+    grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: Ints2, squares: Floats2
+) -> None:
+    """Fill `best` and `squares`, both (queries, k), with the nearest rows and their squared distances.
+
+    They begin as -1 and inf. The search walks outward, up and down through a grid's lines and left and right
+    along each, until nothing farther out can be within `limit`, which shrinks as points are found.
+    """
+    frames, layouts, starts, entries, rows = grids
+    k = best.shape[1]
+    for query in range(len(queries)):
+        x, y, limit = queries[query, 0], queries[query, 1], radii[query] * radii[query]
+        queue[0], visited, queued = 0, 0, 1
+        while visited < queued:
+            grid = queue[visited]
+            visited += 1
+            out_x, out_y = _gaps(frames, grid, x, y)
+            if out_x * out_x + out_y * out_y > limit:
+                continue
+            if frames[grid, LEFT] == frames[grid, RIGHT] and frames[grid, TOP] == frames[grid, BOTTOM]:
+                # All on one spot, in the order of their rows: only the first k can matter.
+                first = starts[layouts[grid, FIRST_CELL]]
+                for entry in range(first, first + min(k, layouts[grid, SIZE])):
+                    limit = min(
+                        limit, _rank(best, squares, query, rows[entry], _farthest(frames, grid, x, y))
+                    )
+                continue
+            side, column, home = frames[grid, SIDE], _column(grids, grid, x), _line(grids, grid, y)
+            level = (y - frames[grid, TOP]) * frames[grid, SCALE]
+            for up in range(2):
+                line = home - up
+                while 0 <= line < layouts[grid, LINES]:
+                    gap_y = max(max(line - level, level - line - 1) - CELL_MARGIN, 0.0) * side
+                    if out_x * out_x + gap_y * gap_y > limit * WIDER + TINY * TINY:
+                        break
+                    cell = _line_start(grids, grid, line)
+                    first, end = starts[cell], starts[cell + layouts[grid, COLUMNS]]
+                    for back in range(2):
+                        entry, step = starts[cell + column] - back, 1 - 2 * back
+                        while first <= entry < end:
+                            dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
+                            # A cell's entries are in no order, so the next may be up to one side nearer.
+                            gap_x = max(dx * step - side * (1 + CELL_MARGIN), 0.0)
+                            if gap_x * gap_x + gap_y * gap_y > limit * WIDER + TINY * TINY:
+                                break
+                            if row < 0:
+                                queue[queued] = -row
+                                queued += 1
+                                if layouts[-row, SIZE] >= k:
+                                    limit = min(limit, _farthest(frames, -row, x, y))
+                            elif dx * dx + dy * dy <= limit:
+                                limit = min(limit, _rank(best, squares, query, row, dx * dx + dy * dy))
+                            entry += step
+                    line += 1 - 2 * up
+
+
+@helper
+def _rank(best: Ints2, squares: Floats2, query: int, row: int, square: float) -> float:
+    """Put a point in its place among a query's best. Returns the squared distance of the last of them."""
+    k = place = best.shape[1]
+    while place > 0:
+        ahead = squares[query, place - 1]
+        if ahead < square or (ahead == square and best[query, place - 1] < row):
+            break
+        if place < k:
+            best[query, place], squares[query, place] = best[query, place - 1], ahead
+        place -= 1
+    if place < k:
+        best[query, place], squares[query, place] = row, square
+    return float(squares[query, k - 1])

@@ -1,0 +1,72 @@
+"""The compiled index. It owns the arrays that the grid's kernels fill and read."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rts.kernels import grid
+from rts.spatial.arrays import Floats, Ints, no_neighbours
+from rts.spatial.index import BATCH, SpatialIndex
+
+_CELLS_PER_POINT = 6  # room for about eight grids inside each other
+_SPARE_CELLS = 64
+
+
+class GridIndex(SpatialIndex):
+    """Square cells, with a finer grid inside each crowded one."""
+
+    def __init__(self, points: ArrayLike) -> None:
+        super().__init__(points)
+        size = len(self)
+        if size == 0:
+            return
+        most = 1 + 2 * size // grid.CROWD
+        grids = grid.Grids(
+            frames=np.empty((most, 6)),
+            layouts=np.empty((most, 6), np.int64),
+            starts=np.zeros(_CELLS_PER_POINT * size + _SPARE_CELLS, np.int64),
+            places=np.empty((size + most, 2)),
+            rows=np.empty(size + most, np.int64),
+        )
+        entries = grid.build(self._points, grids, np.arange(size), np.empty((2, size), np.int64))
+        self._grids = grids._replace(places=grids.places[:entries], rows=grids.rows[:entries])
+
+    def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
+        rows, squares = no_neighbours(len(queries), k)
+        grid.k_nearest(self._grids, queries, radii, self._queue(), rows, squares)
+        return rows, np.sqrt(squares, out=squares)
+
+    def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
+        return self._list(grid.CIRCLE, queries, radii[:, None])
+
+    def _count(self, queries: Floats, radii: Floats) -> Ints:
+        return np.diff(self._search(grid.CIRCLE, queries, radii[:, None], 0)[0])
+
+    def _pairs(self, radius: float) -> Ints:
+        places = self._grids.places
+        offsets, found = self._list(grid.PAIR, places, np.full((len(places), 1), radius))
+        pairs = np.empty((len(found), 2), np.int64)
+        grid.pair_up(self._grids.rows, offsets, found, pairs)
+        return pairs
+
+    def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
+        return self._list(grid.BOX, lows, highs)
+
+    def _count_boxes(self, lows: Floats, highs: Floats) -> Ints:
+        return np.diff(self._search(grid.BOX, lows, highs, 0)[0])
+
+    def _list(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
+        """Search once with ample room, which costs nothing until it is written, and again if it was short."""
+        room = min(len(places) * len(self), 2 * BATCH)
+        offsets, found = self._search(shape, places, extents, room)
+        if offsets[-1] > room:
+            offsets, found = self._search(shape, places, extents, offsets[-1])
+        found.resize(offsets[-1], refcheck=False)
+        return offsets, found
+
+    def _search(self, shape: int, places: Floats, extents: Floats, room: int) -> tuple[Ints, Ints]:
+        offsets, found = np.empty(len(places) + 1, np.int64), np.empty(room + 1, np.int64)
+        grid.search(self._grids, shape, places, extents, self._queue(), offsets, found)
+        return offsets, found
+
+    def _queue(self) -> Ints:
+        return np.empty(len(self._grids.frames), np.int64)
