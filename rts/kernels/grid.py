@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from rts.kernels.jit import Floats, Floats2, Ints, Ints2, helper, kernel
 
-CROWD = 32  # a cell with more points than this gets its own grid
-POINTS_PER_CELL = 1.5
+CROWD = 64  # a cell with more points than this gets its own grid
+POINTS_PER_CELL = 1.0
 
 # Cells are ruled out with this much to spare, so that rounding never loses a point.
 WIDER = 1 + 1e-12
@@ -19,7 +19,7 @@ TINY = 1e-150
 CELL_MARGIN = 1e-6
 
 LEFT, TOP, RIGHT, BOTTOM, SIDE, SCALE = range(6)
-FIRST_MEMBER, SIZE, FIRST_CELL, COLUMNS, LINES, LINKS = range(6)
+FIRST_MEMBER, SIZE, FIRST_CELL, COLUMNS, LINES, PARENT, LINK = range(7)
 CIRCLE, BOX, PAIR = range(3)
 
 
@@ -27,7 +27,7 @@ class Grids(NamedTuple):
     """The arrays that `build` fills."""
 
     frames: Floats2  # (grids, 6): LEFT to SCALE, which is 1 / SIDE
-    layouts: Ints2  # (grids, 6): FIRST_MEMBER to LINKS
+    layouts: Ints2  # (grids, 7): FIRST_MEMBER to LINK, which is the PARENT grid's entry for this one
     starts: Ints  # each cell's first entry; one more ends each grid
     places: Floats2  # (entries, 2); a link lies on one of its points
     rows: Ints  # each entry's row or, for a link, minus its grid's number
@@ -56,7 +56,7 @@ def build(points: Floats2, grids: Grids, members: Ints, scratch: Ints2) -> int:
                 needed = used + _fit(points, members, frames, layouts, made)
                 nested = needed <= len(starts)
                 if nested:
-                    layouts[grid, LINKS] += 1
+                    layouts[made, PARENT], layouts[made, LINK] = grid, entries
                     used, made = needed, made + 1
             for i in range(member, member + 1 if nested else end):
                 places[entries, 0], places[entries, 1] = points[members[i], 0], points[members[i], 1]
@@ -83,7 +83,7 @@ def _fit(points: Floats2, members: Ints, frames: Floats2, layouts: Ints2, grid: 
     frames[grid, LEFT], frames[grid, TOP], frames[grid, RIGHT] = left, top, right
     frames[grid, BOTTOM], frames[grid, SIDE], frames[grid, SCALE] = bottom, side, 1 / side
     columns, lines = int(width / side) + 1, int(height / side) + 1
-    layouts[grid, COLUMNS], layouts[grid, LINES], layouts[grid, LINKS] = columns, lines, 0
+    layouts[grid, COLUMNS], layouts[grid, LINES] = columns, lines
     return columns * lines + 1
 
 
@@ -145,11 +145,12 @@ def search(
 ) -> None:
     """Find the rows in each CIRCLE (a centre, and a radius in one column) or BOX (a low and a high corner).
 
-    For PAIR the circles are centred on the entries, and each finds only later entries. `offsets` is always
-    complete, and `found` is too if it is longer than the total. `queue` has room for every grid.
+    For PAIR the circles are centred on the entries. Each climbs from its own grid to the outermost, and looks
+    only at what comes after it, so a pair is found once. `offsets` is always complete, and `found` is too if
+    it is longer than the total. `queue` has room for every grid.
     """
     frames, layouts, starts, entries, rows = grids
-    total, last = 0, len(found) - 1
+    total, last, home = 0, len(found) - 1, 0
     offsets[0] = 0
     for query in range(len(places)):
         x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
@@ -158,8 +159,10 @@ def search(
         else:
             reach = extents[query, 0] * WIDER + TINY
             left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
-        earliest = query + 1 if shape == PAIR else 0
-        queue[0], waiting = 0, 0 if shape == PAIR and rows[query] < 0 else 1
+        if shape == PAIR and query == starts[_line_start(grids, home, layouts[home, LINES])]:
+            home += 1
+        own, after = home, query + 1 if shape == PAIR else 0
+        queue[0], waiting = own, 0 if shape == PAIR and rows[query] < 0 else 1
         while waiting:
             waiting -= 1
             grid = queue[waiting]
@@ -170,7 +173,11 @@ def search(
             if last == 0 and shape == CIRCLE and _farthest(frames, grid, x, y) <= limit:
                 total += layouts[grid, SIZE]
                 continue
-            skipped = 0 if layouts[grid, LINKS] else earliest
+            skipped = after if grid == own else 0
+            if grid == own and own > 0:
+                own, after = layouts[grid, PARENT], layouts[grid, LINK] + 1
+                queue[waiting] = own
+                waiting += 1
             low, high = _column(grids, grid, left), _column(grids, grid, right) + 1
             for line in range(_line(grids, grid, top), _line(grids, grid, bottom) + 1):
                 cell = _line_start(grids, grid, line)
@@ -185,7 +192,7 @@ def search(
                     if shape == BOX:
                         total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom)
                     else:
-                        total += ((px - x) * (px - x) + (py - y) * (py - y) <= limit) & (entry >= earliest)
+                        total += (px - x) * (px - x) + (py - y) * (py - y) <= limit
         offsets[query + 1] = total
 
 

@@ -4,11 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.kernels import grid
+from rts.kernels.jit import compile_kernels
 from rts.spatial.arrays import Floats, Ints, no_neighbours
 from rts.spatial.index import BATCH, SpatialIndex
 
-_CELLS_PER_POINT = 6  # room for about eight grids inside each other
+_CELLS_PER_POINT = 6  # room for five or so full grids inside each other
 _SPARE_CELLS = 64
+
+compile_kernels()  # now, so that no query ever waits for the compiler
 
 
 class GridIndex(SpatialIndex):
@@ -22,7 +25,7 @@ class GridIndex(SpatialIndex):
         most = 1 + 2 * size // grid.CROWD
         grids = grid.Grids(
             frames=np.empty((most, 6)),
-            layouts=np.empty((most, 6), np.int64),
+            layouts=np.empty((most, 7), np.int64),
             starts=np.zeros(_CELLS_PER_POINT * size + _SPARE_CELLS, np.int64),
             places=np.empty((size + most, 2)),
             rows=np.empty(size + most, np.int64),

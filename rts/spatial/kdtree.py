@@ -36,7 +36,8 @@ _STEPS_REACH = 4096.0  # within this, rounding stays under the margin
 
 _FEW_QUERIES = 48  # for more, a second tree is faster than Python lists
 _FEW_TABLE = 4096  # queries times points
-_PILE = 32
+_BAND = 4.0
+_PILE = 32  # more points than this on one spot are worth thinning
 
 
 class KDTreeIndex(SpatialIndex):
@@ -75,31 +76,33 @@ class KDTreeIndex(SpatialIndex):
         tree, members = self._without_piles(k)
         rows, squares = no_neighbours(len(queries), k)
         for part in batches(len(queries), asked):
-            answer = tree.query(self._placed(queries[part]), asked, distance_upper_bound=reach)
+            answer = tree.query(queries[part], asked, distance_upper_bound=reach)
             rough, found = np.asarray(answer[0]), members.take(answer[1], mode="clip")
             exact = _squares(self._points.take(found, axis=0), queries[part, None])
             exact[np.isinf(rough)] = np.inf
-            close = rough[:, 1:] < _widened(rough[:, :-1]) + self._slack
-            if len(mixed := close.any(axis=1).nonzero()[0]):
+            close = rough[:, 1:] < _widened(rough[:, :-1])
+            if len(mixed := np.flatnonzero(close.any(axis=1))):
                 order = mixed[:, None], np.lexsort((found[mixed], exact[mixed]))
                 found[mixed], exact[mixed] = found[order], exact[order]
             rows[part], squares[part] = found[:, :k], exact[:, :k]
-            tied = (rough[:, -1] < _widened(rough[:, k - 1]) + self._slack).nonzero()[0] + part.start
+            tied = (rough[:, -1] < _widened(rough[:, k - 1])).nonzero()[0] + part.start
             if len(tied):
                 rows[tied], squares[tied] = self._closest(queries[tied], k, 3 * asked, reach)
         return rows, squares
 
     def _without_piles(self, k: int) -> tuple[Tree, Ints]:
-        """A tree and its points' rows. Of a pile on one spot it keeps the k lowest: no other can win."""
+        """A flat tree and its points' rows. Of a pile on one spot it keeps the k lowest: no others win."""
         if k not in self._thinned:
-            tree, members = self._tree, np.arange(len(self))
+            members = np.arange(len(self))
             x, y = self._points.T
             spots = np.sort(x + math.pi * y)
             if (spots[_PILE:] == spots[:-_PILE]).any():
                 members = np.lexsort((x, y))
                 ordered = self._points[members]
                 members = np.append(members[:k], members[k:][(ordered[k:] != ordered[:-k]).any(axis=1)])
-                tree = _tree_of(self._placed(self._points[members]))
+                tree = _tree_of(self._points[members])
+            else:
+                tree = _tree_of(self._points) if self._lifted else self._tree
             self._thinned = {k: (tree, members)}
         return self._thinned[k]
 
@@ -155,11 +158,11 @@ class KDTreeIndex(SpatialIndex):
             lists = self._tree.query_ball_point(placed, reach, norm, return_sorted=False).tolist()
             offsets = np.array([0, *accumulate(map(len, lists))], np.int64)
             return offsets, np.fromiter(chain.from_iterable(lists), np.int64, offsets.item(-1))
-        # Two trees meet at one radius, so queries go in groups whose radii are within a factor of two.
-        if largest(reach) < 2 * smallest(reach):
+        # Two trees meet at one radius, so queries go in groups whose radii are within a factor of `_BAND`.
+        if largest(reach) <= _BAND * smallest(reach):
             owners, rows = self._meet(placed, reach, norm)
         else:
-            bands = np.log2(largest(reach) / reach).astype(np.int64)
+            bands = (np.log(largest(reach) / reach) / math.log(_BAND)).astype(np.int64)
             groups = [(bands == band).nonzero()[0] for band in np.bincount(bands).nonzero()[0]]
             met = [self._meet(placed[group], reach[group], norm) for group in groups]
             owners = np.concatenate([group[found[0]] for group, found in zip(groups, met, strict=True)])
