@@ -214,7 +214,7 @@ def _landscape(board: _Board, bits: np.random.PCG64, bases: Points, roads: Point
     rough = np.maximum(np.abs(height), 0.7 * growth + 0.5) + 0.35 * grain
     rough += 0.25 * np.minimum(ndimage.distance_transform_edt(~kept), 4) + 0.3 * np.maximum(4 - margin, 0)
     ranked = np.append(np.sort(rough[~kept & (margin > 4)]), np.inf)
-    quota = int(obstacles * min(len(ranked) - 1, np.count_nonzero(margin > 4) // 2))
+    quota = int(obstacles * min(len(ranked) - 1, int((margin > 4).sum()) // 2))
     blocked = ~kept & ((rough >= ranked[-1 - quota]) | (margin < 0))
 
     walkable = _smooth(board.repeat(_passages(blocked)))
