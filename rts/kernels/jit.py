@@ -1,9 +1,10 @@
 """How kernels are compiled.
 
-A kernel's annotations are its only signature. It is compiled, or read from the cache, when its module is
-imported and never again, so nothing compiles in mid-match: an argument of another type is a `TypeError`.
+A kernel's annotations are its only signature. `compile_kernels` runs before a match starts, and after it nothing
+compiles: an argument of another type is a `TypeError`, not a pause in mid-match.
 """
 
+import contextlib
 import hashlib
 import sys
 from collections.abc import Callable
@@ -29,6 +30,7 @@ Ints2 = Annotated[NDArray[np.int64], types.int64[:, ::1]]
 Ints3 = Annotated[NDArray[np.int64], types.int64[:, :, ::1]]
 Floats = Annotated[NDArray[np.float64], types.float64[::1]]
 Floats2 = Annotated[NDArray[np.float64], types.float64[:, ::1]]
+Floats3 = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -43,25 +45,28 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: the caller passes outputs and scratch."""
-    hints = get_type_hints(function, include_extras=True)
-    signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
     function.__qualname__ += _CACHE_TAG
-    compiled = numba.njit(**_OPTIONS)(function)
-    try:
-        compiled.enable_caching()
-    except RuntimeError:
-        _NOTICE.message = (
-            "Compiling the simulation, as at every start: set NUMBA_CACHE_DIR to a writable folder."
-        )
-    with event.install_listener("numba:compile", _NOTICE):
-        compiled.compile(signature)
-    compiled.disable_compile()
-    return cast(Function, compiled)
+    dispatcher = numba.njit(**_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError):  # no folder is writable, so it compiles at every start
+        dispatcher.enable_caching()
+    _waiting.append(dispatcher)
+    return cast(Function, dispatcher)
 
 
 def helper(function: Function) -> Function:
     """Mark a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def compile_kernels(announce: Callable[[str], object] = lambda text: print(text, file=sys.stderr)) -> None:
+    """Load every imported kernel from the cache, or compile it. If there will be a wait, say so first."""
+    with event.install_listener("numba:compile", _FirstCompile(announce)):
+        while _waiting:
+            dispatcher = _waiting[-1]
+            hints = get_type_hints(dispatcher.py_func, include_extras=True)
+            dispatcher.compile(tuple(_numba_type(hint) for name, hint in hints.items() if name != "return"))
+            dispatcher.disable_compile()
+            _waiting.pop()
 
 
 def _numba_type(hint: Any) -> Any:
@@ -73,16 +78,14 @@ def _numba_type(hint: Any) -> Any:
     return hint.__metadata__[0]
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait, once, when the cache is cold."""
-
-    message = "Compiling the simulation. This happens once, and takes up to 20 seconds."
-    given = False
+class _FirstCompile(event.Listener):  # type: ignore[misc]
+    def __init__(self, announce: Callable[[str], object]) -> None:
+        self.announce: Callable[[str], object] | None = announce
 
     def on_start(self, _: object) -> None:
-        if not self.given:
-            self.given = True
-            print(self.message, file=sys.stderr, flush=True)
+        if self.announce:
+            self.announce("Compiling the simulation. This happens once, and takes up to 20 seconds.")
+        self.announce = None
 
     def on_end(self, _: object) -> None:
         pass
@@ -93,5 +96,5 @@ def _cache_tag() -> str:
     return "_" + hashlib.sha256(shared + repr(numba.config.BOUNDSCHECK).encode()).hexdigest()[:8]
 
 
-_NOTICE = _CompileNotice()
+_waiting: list[Any] = []
 _CACHE_TAG = _cache_tag()

@@ -1,0 +1,1 @@
+"""Storage that knows no game: declared fields, packed tables, and snapshots of both."""

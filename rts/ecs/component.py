@@ -1,0 +1,62 @@
+"""Components: declared fields that become columns."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.ecs.schema import Declared, Definition, Field, snake_case
+
+Blanks = dict[str, NDArray[Any]]
+"""For each column, the value that a new row starts with. It also gives the column's type and shape."""
+
+_NUMBERS = (bool, int, float)
+
+
+class Component(Definition):
+    """A part of a prefab.
+
+    `class HeatSink(Component)` is set in TOML as `heat_sink = {...}`. Its numeric settings and its saved fields
+    become columns (`heat_sink_rate`), with one value a unit, and `has_heat_sink` says which units have it.
+    """
+
+    key: ClassVar[str]
+    prefix: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.key = snake_case(cls.__name__)
+        cls.prefix = vars(cls).get("prefix", cls.key + "_")
+
+    @classmethod
+    def blanks(cls) -> Blanks:
+        """The columns, as they are for a unit that lacks this component."""
+        numbers = {name: f for name, f in cls.settings().items() if f.hint in _NUMBERS}
+        columns = {cls.prefix + name: np.zeros((), f.hint) for name, f in numbers.items()}
+        return {f"has_{cls.key}": np.array(False), **columns, **saved_blanks(cls, cls.prefix)}
+
+    def starting_values(self) -> dict[str, Any]:
+        """The columns that differ for a new unit that has this component."""
+        numbers = [name for name, field in self.settings().items() if field.hint in _NUMBERS]
+        return {f"has_{self.key}": True, **{self.prefix + name: getattr(self, name) for name in numbers}}
+
+    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+        """Yield each reason why this component does not fit with the prefab's others."""
+        return iter(())
+
+
+def saved_blanks(declared: type[Declared], prefix: str = "") -> Blanks:
+    """A column for each saved field."""
+    return {prefix + name: _blank(declared, name, field) for name, field in declared.saved_fields().items()}
+
+
+def _blank(declared: type[Declared], name: str, field: Field) -> NDArray[Any]:
+    blank = np.array(field.default)
+    if blank.dtype.kind not in "bif":
+        raise TypeError(
+            f"{declared.__name__}.{name} has one value for each unit, so it must be a number, true or false, "
+            f"or a point, not {field.default!r}"
+        )
+    wants_floats = field.hint in (float, tuple[float, float])
+    return blank.astype(float) if wants_floats else blank

@@ -1,0 +1,167 @@
+"""Packed tables with stable handles.
+
+A *row* is an entity's place in the columns. Removal swaps the last row in, so rows are valid only until the
+next removal. A *handle* is for keeping: its low bits are a slot, which maps to the current row, and its high
+bits are a generation that the table never gives out twice. So a dead entity's handle never reads as the one
+that reused its slot, and sorting handles puts entities in the order of their birth.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.ecs.component import Blanks
+from rts.kernels.codes import SLOT_BITS, SLOT_MASK
+
+Array = NDArray[Any]
+T = TypeVar("T")
+Template = list[Array]
+"""One row's values, laid out so that `Table.add` copies them in a few steps."""
+
+_FIRST_CAPACITY = 24  # Doubling never makes it a power of two, at which columns would share cache sets.
+
+
+class Table:
+    """Columns of equal length, read as attributes: `table.position` is a writable view of the live rows."""
+
+    def __init__(self, blanks: Blanks) -> None:
+        self.blanks = {"handle": np.array(0), **blanks}
+        self.size = 0
+        self.births = 0
+        self.version = 0  # goes up whenever rows move
+        self.row_of = np.full(_FIRST_CAPACITY + 1, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
+        self._living = np.zeros(0, np.int64)
+        self._views: list[str] = []
+        self._derived: dict[object, Any] = {}
+        # Columns of one type and shape share a block, so adding or moving a row costs a step a block.
+        groups: dict[object, list[str]] = {}
+        for name, blank in self.blanks.items():
+            groups.setdefault((blank.dtype, blank.shape), []).append(name)
+        self._groups = list(groups.values())
+        self._homes = {name: (b, i) for b, names in enumerate(self._groups) for i, name in enumerate(names)}
+        self._blank = self.template({})
+        self._blocks = [np.repeat(values, _FIRST_CAPACITY, axis=1) for values in self._blank]
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getattr__(self, name: str) -> Array:
+        if name not in vars(self).get("_homes", ()):
+            raise AttributeError(f"there is no column {name!r}")
+        block, index = self._homes[name]
+        view = vars(self)[name] = self._blocks[block][index, : self.size]
+        self._views.append(name)
+        return view
+
+    def __getitem__(self, name: str) -> Array:
+        return getattr(self, name)
+
+    def template(self, values: Mapping[str, Any]) -> Template:
+        def value(name: str) -> Array:
+            return np.asarray(values[name], self.blanks[name].dtype) if name in values else self.blanks[name]
+
+        return [np.array([value(name) for name in names])[:, None] for names in self._groups]
+
+    def add(self, count: int, template: Template | None = None, /, **columns: Any) -> Array:
+        """Append rows, and return them. They start as the template, except for the columns given."""
+        start, end = self.size, self.size + count
+        self._reserve(end)
+        for block, values in zip(self._blocks, template or self._blank, strict=True):
+            block[:, start:end] = values
+        rows = np.arange(start, end)
+        slots = np.flatnonzero(self.row_of[1 : end + 1] < 0)[:count] + 1
+        handles = (np.arange(self.births, self.births + count) << SLOT_BITS) | slots
+        self.births += count
+        self.row_of[slots] = rows
+        self._living = np.concatenate((self._living, handles))
+        self._resize(end)
+        for name, value in {"handle": handles, **columns}.items():
+            self[name][start:] = value
+        return rows
+
+    def remove(self, rows: Array) -> None:
+        """Remove these distinct rows, and fill the holes from the end."""
+        if not len(rows):
+            return
+        size = self.size - len(rows)
+        self.row_of[self.handle[rows] & SLOT_MASK] = -1
+        holes = rows[rows < size]
+        movers = size + np.flatnonzero(self.row_of[self.handle[size:] & SLOT_MASK] >= 0)
+        self.row_of[self.handle[movers] & SLOT_MASK] = holes
+        for block in self._blocks:
+            block[:, holes] = block.take(movers, axis=1)
+        self._living = self._living[self.row_of[self._living & SLOT_MASK] >= 0]
+        self._resize(size)
+
+    def rows_of(self, handles: Array) -> Array:
+        """Each handle's row, or -1 where the entity is gone."""
+        rows = self.row_of.take(handles & SLOT_MASK, mode="clip")
+        if self.size:
+            rows[self.handle[rows] != handles] = -1
+        return rows
+
+    def living(self, handles: Array) -> Array:
+        """The rows of those that are still there."""
+        rows = self.rows_of(handles)
+        return rows[rows >= 0]
+
+    @property
+    def by_age(self) -> Array:
+        """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
+        return self.derived("by_age", lambda: self.row_of[self._living & SLOT_MASK])
+
+    def having(self, name: str) -> Array:
+        """The rows, oldest first, where a column is set. Whoever changes that column calls `touch`."""
+        return self.derived(name, lambda: self.by_age[self[name][self.by_age] != 0])
+
+    def view(self, bundle: type[T]) -> T:
+        """The columns that a named tuple's fields name, in the form that a kernel takes."""
+        names: tuple[str, ...] = bundle._fields  # type: ignore[attr-defined]
+        return self.derived(bundle, lambda: bundle(*[getattr(self, name) for name in names]))
+
+    def derived(self, key: object, compute: Callable[[], T]) -> T:
+        """Compute something once, and keep it until rows come or go, or `touch` is called."""
+        if key not in self._derived:
+            self._derived[key] = compute()
+        return self._derived[key]
+
+    def touch(self) -> None:
+        self._derived.clear()
+
+    def snapshot(self) -> dict[str, Any]:
+        return {"births": self.births, "columns": {name: self[name].copy() for name in self.blanks}}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take on a snapshot's rows. A column that it lacks starts blank."""
+        columns = state["columns"]
+        handles = columns["handle"]
+        self._resize(0)
+        self._reserve(int((handles & SLOT_MASK).max(initial=0)))
+        self._resize(len(handles))
+        for name, blank in self.blanks.items():
+            self[name][:] = columns.get(name, blank)
+        self.births = state["births"]
+        self.row_of[:] = -1
+        self.row_of[handles & SLOT_MASK] = np.arange(len(handles))
+        self._living = np.sort(handles)
+
+    def _reserve(self, size: int) -> None:
+        capacity = len(self.row_of) - 1
+        if size <= capacity:
+            return
+        extra = max(capacity, size + _FIRST_CAPACITY - capacity)
+        self.row_of = np.concatenate((self.row_of, np.full(extra, -1)))
+        for index, old in enumerate(self._blocks):
+            self._blocks[index] = np.zeros((len(old), capacity + extra, *old.shape[2:]), old.dtype)
+            self._blocks[index][:, : self.size] = old[:, : self.size]
+
+    def _resize(self, size: int) -> None:
+        self.size = size
+        self.version += 1
+        attributes = vars(self)
+        for name in self._views:
+            del attributes[name]
+        self._views.clear()
+        self.touch()

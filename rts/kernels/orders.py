@@ -1,0 +1,296 @@
+"""What each unit's order asks of it this tick: where to walk, whether to stand firm, and whom to shoot."""
+
+from typing import NamedTuple
+
+from rts.kernels.codes import (
+    AGGRESSIVE,
+    ATTACK,
+    ATTACK_MOVE,
+    AUTO,
+    BRAIN,
+    BY_FIELD,
+    DEFENSIVE,
+    ENGAGE,
+    ESCORT,
+    FOLLOW,
+    GATHER,
+    GIVEN,
+    HAIR,
+    HOLD,
+    MOVE,
+    NO_ORDER,
+    NOBODY,
+    PASSIVE,
+    PATROL,
+    PLANTED,
+    RESTING,
+    TICK_RATE,
+    WALKING,
+)
+from rts.kernels.geometry import gap, gap_to, length, row_of, sees
+from rts.kernels.jit import Bools, Bools2, Floats, Floats2, Floats3, Ints, Ints2, helper, kernel
+
+WORK_REACH = 0.35
+_FOLLOW_GAP = 0.75
+_ESCORT_GAP = 1.75
+_SULK = 2 * TICK_RATE  # ticks before a unit chases again, after prey that it could not get at
+_NO_LIMIT = 1e9
+
+
+class Ordered(NamedTuple):
+    handle: Ints
+    row_of: Ints
+    position: Floats2
+    radius: Floats
+    square: Floats
+    team: Ints
+    seen_by: Ints
+    order_kind: Ints2
+    order_target: Ints2
+    order_point: Floats3
+    order_via: Floats3
+    order_extent: Floats2
+    order_lost: Bools2
+    order_pace: Floats
+    order_queued: Ints
+    order_at_work: Bools
+    has_attack: Bools
+    attack_range: Floats
+    attack_min_range: Floats
+    attack_target: Ints
+    attack_prey: Ints
+    attack_chases_from: Ints
+    navigation_speed: Floats
+    navigation_pace: Floats
+    navigation_posture: Ints
+    navigation_leash: Floats
+    navigation_home: Floats2
+    navigation_strayed: Bools
+    navigation_gait: Ints
+    navigation_slips: Bools
+    navigation_goal: Floats2
+    navigation_goal_square: Floats
+    navigation_via: Floats2
+    navigation_settles: Bools
+    navigation_planned: Floats2
+    navigation_course: Ints
+    navigation_end: Floats2
+    navigation_remaining: Floats
+    navigation_arrived: Bools
+
+
+@kernel
+def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
+    """Write the rows whose given order is over to `finished`.
+
+    Return their number, and whether anyone walks or has changed its gait.
+    """
+    count, stirring = 0, False
+    for i in rows:
+        by_brain = u.order_kind[i, GIVEN] < MOVE and u.order_kind[i, BRAIN] != NO_ORDER
+        layer, gait = BRAIN if by_brain else GIVEN, u.navigation_gait[i]
+        u.navigation_gait[i], u.order_at_work[i] = RESTING, False
+        u.navigation_slips[i] = u.order_kind[i, layer] == GATHER
+        u.navigation_pace[i] = _NO_LIMIT
+        if _carry_out(u, i, layer, tick):
+            u.navigation_gait[i] = RESTING
+            if by_brain:
+                u.order_kind[i, BRAIN] = NO_ORDER
+            else:
+                finished[count] = i
+                count += 1
+        if u.navigation_gait[i] == RESTING and u.attack_target[i] != NOBODY:
+            u.navigation_gait[i] = PLANTED
+        stirring |= gait == WALKING or gait != u.navigation_gait[i]
+    return count, stirring
+
+
+@helper
+def _carry_out(u: Ordered, i: int, layer: int, tick: int) -> bool:
+    """Return whether the order is over."""
+    kind = u.order_kind[i, layer]
+    if kind == HOLD:
+        u.navigation_gait[i] = PLANTED
+        return False
+    if kind >= GATHER:
+        return _go_to_work(u, i)
+    if kind == ATTACK or kind == FOLLOW:
+        return _pursue(u, i, layer)
+    if kind == ESCORT:
+        return _escort(u, i)
+    if kind != MOVE:
+        posture, given = u.navigation_posture[i], u.order_kind[i, GIVEN]
+        marching = given == ATTACK_MOVE or given == PATROL or kind == ATTACK_MOVE
+        leashed = not marching and (posture == DEFENSIVE or (posture == AUTO and kind == ENGAGE))
+        may_chase = posture != PASSIVE and (marching or leashed or posture == AGGRESSIVE)
+        if may_chase and _fight(u, i, u.navigation_leash[i] if leashed else _NO_LIMIT, tick):
+            u.navigation_strayed[i] |= leashed and u.navigation_gait[i] == WALKING
+            return False
+        if not marching:
+            _keep_post(u, i)
+            return False
+        layer = GIVEN if kind == ENGAGE else layer
+    return _travel(u, i, layer)
+
+
+@helper
+def _travel(u: Ordered, i: int, layer: int) -> bool:
+    x, y = u.order_point[i, layer, 0], u.order_point[i, layer, 1]
+    goes_on = u.order_kind[i, GIVEN] != NO_ORDER if layer == BRAIN else u.order_queued[i] > 0
+    if goes_on or u.order_kind[i, layer] == PATROL:  # a group need not squeeze through the very point
+        if length(x - u.position[i, 0], y - u.position[i, 1]) <= u.order_extent[i, layer]:
+            if layer == GIVEN:
+                u.navigation_end[i, 0], u.navigation_end[i, 1] = x, y
+            return True
+    if _has_arrived(u, i, x, y):
+        return True
+    _head_for(u, i, x, y, 0.0, True)
+    u.navigation_via[i, 0], u.navigation_via[i, 1] = u.order_via[i, layer, 0], u.order_via[i, layer, 1]
+    if layer == GIVEN:
+        u.navigation_pace[i] = u.order_pace[i]
+    return False
+
+
+@helper
+def _has_arrived(u: Ordered, i: int, x: float, y: float) -> bool:
+    if u.navigation_speed[i] == 0:
+        return True
+    return u.navigation_arrived[i] and u.navigation_goal[i, 0] == x and u.navigation_goal[i, 1] == y
+
+
+@helper
+def _head_for(u: Ordered, i: int, x: float, y: float, square: float, settles: bool) -> None:
+    if u.navigation_speed[i] > 0:
+        u.navigation_gait[i], u.navigation_goal_square[i], u.navigation_settles[i] = WALKING, square, settles
+        u.navigation_goal[i, 0] = u.navigation_via[i, 0] = x
+        u.navigation_goal[i, 1] = u.navigation_via[i, 1] = y
+
+
+@helper
+def _keep_post(u: Ordered, i: int) -> None:
+    """With nobody to chase, a unit that has left its post walks back."""
+    x, y = u.navigation_home[i, 0], u.navigation_home[i, 1]
+    if u.navigation_strayed[i]:
+        if _has_arrived(u, i, x, y):
+            u.navigation_strayed[i] = False
+        else:
+            _head_for(u, i, x, y, 0.0, True)
+
+
+@helper
+def _fight(u: Ordered, i: int, leash: float, tick: int) -> bool:
+    """Shoot or chase what the last scan chose. Return whether that takes up the tick."""
+    if u.attack_prey[i] == NOBODY:
+        return False
+    j = row_of(u, u.attack_prey[i])
+    if j < 0 or not sees(u, i, j):
+        return True  # it waits for its next scan
+    x, y, away = u.position[j, 0], u.position[j, 1], gap(u, i, j)
+    if away > u.attack_range[i] + HAIR:
+        home_x, home_y = u.navigation_home[i, 0], u.navigation_home[i, 1]
+        too_far = length(x - home_x, y - home_y) - u.radius[j] - u.radius[i] - u.attack_range[i] > leash
+        if too_far or length(u.position[i, 0] - home_x, u.position[i, 1] - home_y) > leash:
+            u.attack_chases_from[i] = tick + _SULK
+        if u.navigation_course[i] >= BY_FIELD and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2:
+            short = length(x - u.navigation_end[i, 0], y - u.navigation_end[i, 1]) - u.radius[i] - 1.5 * u.radius[j]
+            if short > u.attack_range[i] + 1 or u.navigation_remaining[i] > 3 * away + 12:
+                u.attack_chases_from[i] = tick + _SULK
+        if tick < u.attack_chases_from[i]:
+            return u.attack_target[i] != NOBODY
+    _close_on(u, i, j, away)
+    return True
+
+
+@helper
+def _close_on(u: Ordered, i: int, j: int, away: float) -> None:
+    """Get a target within the weapon's reach, and shoot it."""
+    x, y = u.position[j, 0], u.position[j, 1]
+    if away > u.attack_range[i] + HAIR:
+        _head_for(u, i, x, y, u.square[j], False)
+    elif away < u.attack_min_range[i] - HAIR and u.attack_min_range[i] > 0:
+        _head_away(u, i, u.position[i, 0], u.position[i, 1], x, y, 1.5)
+    else:
+        u.attack_target[i] = u.handle[j]
+
+
+@helper
+def _head_away(u: Ordered, i: int, x: float, y: float, from_x: float, from_y: float, distance: float) -> None:
+    """Head for the point that lies a distance beyond (x, y), seen from another."""
+    scale = distance / max(length(x - from_x, y - from_y), HAIR)
+    _head_for(u, i, x + (x - from_x) * scale, y + (y - from_y) * scale, 0.0, False)
+
+
+@helper
+def _pursue(u: Ordered, i: int, layer: int) -> bool:
+    """Attack or follow one unit. Out of sight, living or dead, it is sought where it was last seen."""
+    j = row_of(u, u.order_target[i, layer])
+    if j < 0 and not u.order_lost[i, layer]:
+        return True
+    u.order_lost[i, layer] = j < 0 or not sees(u, i, j)
+    if u.order_lost[i, layer]:
+        x, y = u.order_point[i, layer, 0], u.order_point[i, layer, 1]
+        if _has_arrived(u, i, x, y):
+            return True
+        _head_for(u, i, x, y, 0.0, True)
+        return False
+    u.order_point[i, layer, 0], u.order_point[i, layer, 1] = u.position[j, 0], u.position[j, 1]
+    away = gap(u, i, j)
+    if u.order_kind[i, layer] == FOLLOW:
+        if away > _FOLLOW_GAP + u.order_extent[i, layer]:
+            _head_for(u, i, u.position[j, 0], u.position[j, 1], u.square[j], False)
+        return False
+    if u.team[j] == u.team[i]:
+        return True
+    u.attack_prey[i] = u.handle[j]
+    _close_on(u, i, j, away)
+    return u.navigation_speed[i] == 0 and u.attack_target[i] != u.handle[j]
+
+
+@helper
+def _escort(u: Ordered, i: int) -> bool:
+    """An unarmed unit keeps behind an armed one that got the same order, and finds another if it falls."""
+    j = row_of(u, u.order_target[i, GIVEN])
+    if j < 0 or u.team[j] != u.team[i]:
+        j = _nearest_leader(u, i)
+        if j < 0:
+            return True
+        u.order_target[i, GIVEN] = u.handle[j]
+    x, y = u.position[j, 0], u.position[j, 1]
+    behind = _ESCORT_GAP + u.radius[i] + u.radius[j]
+    foe = row_of(u, u.attack_prey[j])
+    if foe >= 0 and sees(u, i, foe) and gap(u, i, foe) < gap(u, j, foe) + _ESCORT_GAP / 2:
+        _head_away(u, i, x, y, u.position[foe, 0], u.position[foe, 1], behind)
+    elif gap(u, i, j) > _ESCORT_GAP + u.order_extent[i, GIVEN]:
+        _head_for(u, i, x, y, 0.0, False)
+    else:
+        return not _shares_order(u, i, j)
+    return False
+
+
+@helper
+def _shares_order(u: Ordered, i: int, j: int) -> bool:
+    if u.order_kind[j, GIVEN] == NO_ORDER:
+        return False
+    return u.order_via[j, GIVEN, 0] == u.order_via[i, GIVEN, 0] and u.order_via[j, GIVEN, 1] == u.order_via[i, GIVEN, 1]
+
+
+@helper
+def _nearest_leader(u: Ordered, i: int) -> int:
+    best, leader = (_NO_LIMIT, 0), -1
+    for j in range(len(u.handle)):
+        if u.has_attack[j] and u.team[j] == u.team[i] and _shares_order(u, i, j) and (gap(u, i, j), u.handle[j]) < best:
+            best, leader = (gap(u, i, j), u.handle[j]), j
+    return leader
+
+
+@helper
+def _go_to_work(u: Ordered, i: int) -> bool:
+    """Walk up to the square that a chore is at. The chore is over if it cannot be reached."""
+    x, y, square = u.order_via[i, GIVEN, 0], u.order_via[i, GIVEN, 1], u.order_extent[i, GIVEN]
+    if gap_to(u, i, x, y, square, square) <= WORK_REACH:
+        u.order_at_work[i] = True
+        return False
+    if _has_arrived(u, i, x, y):
+        return True
+    _head_for(u, i, x, y, square, False)
+    return False

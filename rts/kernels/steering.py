@@ -1,0 +1,183 @@
+"""From a walker's goal to its aim: the point that it walks straight at.
+
+The *goal* is where its order wants it. The *end* is the nearest place to that which it can reach. Where the
+straight way to the end is blocked, the aim is the farthest visible node on a shortest path.
+"""
+
+from typing import NamedTuple
+
+from rts.kernels.codes import BY_FIELD, BY_SEARCH, STRAIGHT, TICK_RATE, UNPLANNED, WALKING
+from rts.kernels.geometry import is_clear, is_open, length, off_walls, shape_of
+from rts.kernels.jit import Bools, Bytes2, Cells2, Floats, Floats2, Ints, helper, kernel
+
+_NEW_GOAL = 2.0  # a moving goal this far from the planned one is planned again at once
+_MOVED_GOAL = 0.75  # and this far, on the next beat
+_CORNER_AHEAD = 1.5  # how near its aim a lone walker looks for the next one
+
+
+class Walkers(NamedTuple):
+    position: Floats2
+    radius: Floats
+    flying: Bools
+    navigation_speed: Floats
+    navigation_gait: Ints
+    navigation_goal: Floats2
+    navigation_goal_square: Floats
+    navigation_via: Floats2
+    navigation_settles: Bools
+    navigation_planned: Floats2
+    navigation_course: Ints
+    navigation_end: Floats2
+    navigation_aim: Floats2
+    navigation_bumped: Bools
+    navigation_paid: Ints
+    navigation_best: Floats
+    navigation_stall: Ints
+    navigation_turn: Ints
+
+
+@kernel
+def steer(u: Walkers, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
+    """Aim the walkers that can go straight. Write those that need a path to `lost`, and return their number."""
+    count = 0
+    for i in rows:
+        if u.navigation_gait[i] != WALKING:
+            continue
+        x, y = u.position[i, 0], u.position[i, 1]
+        goal_x, goal_y = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
+        moved = length(goal_x - u.navigation_planned[i, 0], goal_y - u.navigation_planned[i, 1])
+        settles, course = u.navigation_settles[i], u.navigation_course[i]
+        if moved > (0.0 if settles else _NEW_GOAL):
+            course, u.navigation_paid[i], u.navigation_turn[i] = UNPLANNED, 0, 0
+            u.navigation_best[i], u.navigation_stall[i] = 1e9, 0
+            u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
+        look = course == UNPLANNED or (on_beat and (course != STRAIGHT or not settles or u.navigation_bumped[i]))
+        if look or (course == STRAIGHT and not settles):
+            end_x, end_y = _approach(u, i, room)
+            if not look or u.flying[i] or is_clear(room, u.radius[i], x, y, end_x, end_y):
+                course = STRAIGHT
+                u.navigation_aim[i, 0] = u.navigation_end[i, 0] = end_x
+                u.navigation_aim[i, 1] = u.navigation_end[i, 1] = end_y
+            elif course == STRAIGHT or moved > _MOVED_GOAL:
+                course = UNPLANNED
+        if course == UNPLANNED or course == STRAIGHT:
+            u.navigation_planned[i, 0], u.navigation_planned[i, 1] = goal_x, goal_y
+        u.navigation_course[i] = course
+        u.navigation_bumped[i] &= not look
+        if course != STRAIGHT and _needs_path(u, i, room, on_beat):
+            lost[count] = i
+            count += 1
+    return count
+
+
+@helper
+def _needs_path(u: Walkers, i: int, room: Bytes2, on_beat: bool) -> bool:
+    course = u.navigation_course[i]
+    if course == UNPLANNED or (course == BY_FIELD and on_beat):
+        return True
+    x, y, aim_x, aim_y = u.position[i, 0], u.position[i, 1], u.navigation_aim[i, 0], u.navigation_aim[i, 1]
+    if aim_x != u.navigation_end[i, 0] or aim_y != u.navigation_end[i, 1]:
+        left = length(aim_x - x, aim_y - y)
+        if left < (_CORNER_AHEAD if on_beat else min(u.navigation_speed[i] / TICK_RATE, 0.5)):
+            return True
+    return on_beat and course == BY_SEARCH and not is_clear(room, u.radius[i], x, y, aim_x, aim_y)
+
+
+@helper
+def _approach(u: Walkers, i: int, room: Bytes2) -> tuple[float, float]:
+    """Where the walker would stand if nothing were in between: at its goal, or against a square one."""
+    x, y, square = u.navigation_goal[i, 0], u.navigation_goal[i, 1], u.navigation_goal_square[i]
+    if square > 0:
+        reach = square + u.radius[i]
+        dx, dy = u.position[i, 0] - x, u.position[i, 1] - y
+        across, along = (reach, square) if abs(dx) > abs(dy) else (square, reach)
+        x, y = x + max(-across, min(dx, across)), y + max(-along, min(dy, along))
+    size, shift, core = shape_of(u.radius[i])
+    if u.flying[i] or not is_open(room, size, x + shift, y + shift):
+        return x, y
+    x, y = off_walls(room, size, core, x + shift, y + shift)
+    return x - shift, y - shift
+
+
+@kernel
+def find_ends(u: Walkers, rows: Ints, room: Bytes2, regions: Cells2, starts: Ints, ends: Ints) -> None:
+    """Choose a reachable end for each walker that lacks one, and write its first and last node.
+
+    The walkers are all of one size.
+    """
+    width = room.shape[1]
+    known, known_node = (-1.0, -1.0, -1), 0  # a group shares one search for the way to an unreachable point
+    for index in range(len(rows)):
+        i = rows[index]
+        size, shift, core = shape_of(u.radius[i])
+        col, row = int(u.position[i, 0] + shift), int(u.position[i, 1] + shift)
+        region = regions[row, col]
+        if (
+            u.navigation_course[i] == UNPLANNED
+            or regions[int(u.navigation_end[i, 1] + shift), int(u.navigation_end[i, 0] + shift)] != region
+        ):
+            square = u.navigation_goal_square[i]
+            x, y = _approach(u, i, room) if square > 0 else (u.navigation_via[i, 0], u.navigation_via[i, 1])
+            x, y = x + shift, y + shift
+            if not is_open(room, size, x, y) or regions[int(y), int(x)] != region:
+                if square > 0:
+                    x, y = u.navigation_goal[i, 0] + shift, u.navigation_goal[i, 1] + shift
+                if square > 0 or known != (x, y, region):
+                    pull = 1e-3 if square > 0 else 0.0
+                    known_node = _nearest_node(regions, region, x, y, square, col, row, pull)
+                    known = (x, y, -1 if square > 0 else region)
+                left, top = known_node % width, known_node // width
+                x, y = max(left + core, min(x, left + 1 - core)), max(top + core, min(y, top + 1 - core))
+            x, y = off_walls(room, size, core, x, y)
+            u.navigation_end[i, 0], u.navigation_end[i, 1] = x - shift, y - shift
+        starts[index] = row * width + col
+        ends[index] = int(u.navigation_end[i, 1] + shift) * width + int(u.navigation_end[i, 0] + shift)
+
+
+@helper
+def _nearest_node(
+    regions: Cells2, region: int, x: float, y: float, square: float, from_col: int, from_row: int, pull: float
+) -> int:
+    """The node of a region nearest to a square round (x, y). `pull` breaks ties toward the walker."""
+    height, width = regions.shape
+    centre_col, centre_row = max(0, min(int(x), width - 1)), max(0, min(int(y), height - 1))
+    best, best_node = 1e18, from_row * width + from_col
+    for ring in range(max(width, height)):
+        if ring - square - 1 > best:
+            break
+        for row in range(max(centre_row - ring, 0), min(centre_row + ring, height - 1) + 1):
+            stride = 1 if abs(row - centre_row) == ring else 2 * ring
+            for col in range(centre_col - ring, centre_col + ring + 1, stride):
+                if 0 <= col < width and regions[row, col] == region:
+                    away = length(max(abs(col + 0.5 - x) - square, 0.0), max(abs(row + 0.5 - y) - square, 0.0))
+                    away += pull * length(float(col - from_col), float(row - from_row))
+                    if away < best:
+                        best, best_node = away, row * width + col
+    return best_node
+
+
+@kernel
+def take_aim(u: Walkers, rows: Ints, room: Bytes2, trails: Ints) -> None:
+    """Aim each walker at the farthest node that it can see on its share of `trails`."""
+    width, share = room.shape[1], len(trails) // len(rows)
+    for walker in range(len(rows)):
+        i = rows[walker]
+        shift = shape_of(u.radius[i])[1]
+        end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
+        last, tried = int(end_y + shift) * width + int(end_x + shift), -1
+        for index in range(share - 1, -1, -1):
+            node = trails[walker * share + index]
+            if node == tried:
+                continue
+            tried = node
+            x, y = (end_x, end_y) if node == last else (node % width + 0.5 - shift, node // width + 0.5 - shift)
+            u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
+            if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x, y):
+                break
+
+
+@kernel
+def mark_clear(room: Bytes2, radii: Floats, origins: Floats2, points: Floats2, clear: Bools) -> None:
+    """Whether each body could walk straight from its origin to its point."""
+    for i in range(len(radii)):
+        clear[i] = is_clear(room, radii[i], origins[i, 0], origins[i, 1], points[i, 0], points[i, 1])
