@@ -15,7 +15,7 @@ _FLIP = np.array([1.0, -1.0])
 
 
 class Camera:
-    """`map_size` is (width, height) in tiles, `viewport` is the same in pixels, and `zoom` is pixels a tile."""
+    """`map_size` is (width, height) in tiles, `viewport` the same in pixels, and `zoom` pixels a tile."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Camera:
     def visible(self) -> tuple[float, float, float, float]:
         """Left, top, right and bottom, in tiles, of what shows above the HUD. It may reach past the map."""
         half = self._clear_size / (2 * self.zoom)
-        left, top, right, bottom = (*(self.centre - half).tolist(), *(self.centre + half).tolist())
+        left, top, right, bottom = map(float, np.concatenate((self.centre - half, self.centre + half)))
         return left, top, right, bottom
 
     def to_screen(self, points: ArrayLike) -> NDArray[np.float64]:

@@ -40,7 +40,7 @@ FIRST_BUILDING = len(_UNITS)  # shapes from this index on are square and do not 
 CELL = 256
 COLUMNS, ROWS = 8, 4
 # How many radii a cell spans each way from its middle. Both leave a margin, so that mipmaps do not bleed.
-UNIT_REACH, BUILDING_REACH = 1.85, 1.12
+UNIT_REACH, BUILDING_REACH = 1.9, 1.2
 
 
 @cache

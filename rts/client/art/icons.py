@@ -21,7 +21,8 @@ def icon(shape: str | int, colour: Colour | int, pixels: int) -> Image.Image:
         raise ValueError(f"There is no shape {name!r}. The shapes are: {', '.join(SHAPES)}.")
     picture = sprite(name)
     if SHAPES.index(name) < FIRST_BUILDING:
-        picture = picture.rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR)
+        # On the diagonal, the medic's cross would read as "cancel".
+        picture = picture.rotate(90 if name == "medic" else _PORTRAIT_ANGLE, Image.Resampling.BILINEAR)
     picture = picture.convert("RGBA")
     if name == "turret":
         picture.alpha_composite(

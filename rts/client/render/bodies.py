@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rts.client.art.atlas import FIRST_BUILDING
 from rts.client.art.palette import CRYSTAL
-from rts.client.render.quads import EXTRA, PHASE, SIZE, TINT, Mark, Rows, View, rows
+from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import CARGO, FIELD, GUN, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
 
 Column = NDArray[Any]
@@ -33,7 +33,8 @@ _HEALTH_TINTS = np.array(
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _EMPTY_FIELD = 0.45  # its size, as a share of a full one's
-_FLASH, _REMEMBERED = 0.55, -0.5
+_ALTITUDE = (0.5, 0.8)  # how far a flyer's shadow falls, in tiles
+_FLASH, _REMEMBERED = 0.45, -0.5
 _OVERHANG, _SHADOW_REACH = (
     2.2,
     1.2,
@@ -109,14 +110,16 @@ def sprite_layers(bodies: Bodies) -> Layers:
     flying = np.logical_and(bodies.flying, ~fixed)
     walking = ~(fixed | flying)
     scaffolds, guns = parts(SCAFFOLD, fixed & ~finished), parts(GUN, (bodies.shape == TURRET) & finished)
+    flyers = body.compress(flying, axis=0)
+    shadows = flyers.copy()
+    shadows[:, A] += _ALTITUDE
+    shadows[:, EXTRA], shadows[:, ALPHA] = -1, 0.3
     return Layers(
         np.concatenate((scaffolds, body.compress(fixed, axis=0), guns)),
         np.concatenate(
             (body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))
         ),
-        np.concatenate(
-            (body.compress(flying, axis=0), parts(CARGO, np.logical_and(bodies.carrying, flying)))
-        ),
+        np.concatenate((shadows, flyers, parts(CARGO, np.logical_and(bodies.carrying, flying)))),
     )
 
 
@@ -125,7 +128,11 @@ def dots(bodies: Bodies, view: View, least: float) -> Rows:
     fixed = bodies.shape >= FIRST_BUILDING
     size = np.maximum(bodies.radius + 0.5 * view.pixel, (least + fixed) * view.pixel)
     batch = rows(bodies.position, size=size, kind=Mark.DOT + fixed, tint=TINTS.take(bodies.colour, axis=0))
-    batch[np.flatnonzero(bodies.shape == FIELD), TINT] = _FIELD_TINT
+    # Fields are diamonds, so as not to pass for a cyan player's buildings. A mark lies along b - a.
+    crystals = np.flatnonzero(bodies.shape == FIELD)
+    batch[crystals, TINT] = _FIELD_TINT
+    batch[crystals, B] += 0.01
+    batch[crystals, SIZE] *= 0.8
     batch[np.flatnonzero(np.broadcast_to(bodies.remembered, len(batch))), TINT] *= (0.6, 0.6, 0.6, 1)
     return batch
 

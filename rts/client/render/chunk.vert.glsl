@@ -1,5 +1,5 @@
 // The world's rectangle from a to b, sent to the surface's rectangle that `tint` holds.
-out vec2 world;
+noperspective out vec2 world;
 
 void main() {
     world = mix(ends.xy, ends.zw, corner());

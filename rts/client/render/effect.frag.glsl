@@ -1,7 +1,7 @@
 // Shots, fire and smoke. `phase` runs from 0 to 1 over an effect's life, and `extra` is its random seed.
 // Colour beyond the alpha adds light.
 uniform float pixel;
-in vec2 at;
+noperspective in vec2 at;
 flat in vec4 shape;
 flat in int kind;
 flat in vec4 ink;
@@ -31,7 +31,7 @@ void main() {
 
     if (kind == TRACER) {
         float head = len * min(0.3 + age * 1.1, 1.0);
-        heat = core * ramp(head - 2.2, head, at.x) * step(at.x, head + size) * ramp(1.0, 0.7, age) * 1.15;
+        heat = core * ramp(head - 2.2, head, at.x) * ramp(head + size, head, at.x) * ramp(1.0, 0.7, age) * 1.15;
     } else if (kind == FLASH) {
         heat = (1.0 - r - 3.5 * abs(p.x * p.y)) * (1.5 - age);
     } else if (kind == SLASH) {
@@ -53,8 +53,6 @@ void main() {
         matter.rgb += vec3(0.4, 0.33, 0.22) * ramp(0.06, 0.0, abs(r - 0.3 - 1.6 * age)) * ramp(0.4, 0.1, age);
         vec2 rays = wave(p / max(r, 1e-3) * 1.6 + seed * vec2(5.0, 9.0));
         heat = ramp(0.8, 1.0, rays.x * rays.y) * ramp(0.1, 0.0, abs(r - 0.9 * grown)) * ramp(0.8, 0.3, age);
-    } else if (kind == SCORCH) {
-        matter = vec4(0.05, 0.04, 0.03, 1.0) * 0.55 * ramp(0.88, 0.3, r + 0.12 * billow) * ramp(1.0, 0.5, age);
     } else if (kind == ORDER) {
         float ring = 0.62 - 0.45 * age;
         float ticks = ramp(0.09, 0.04, min(abs(p.x), abs(p.y))) * step(ring, r) * step(r, ring + 0.36);

@@ -8,17 +8,19 @@ Nothing here knows about fog: add only what the player can see.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, WIDTH, A, B, Effect, Rows, View, rows
+from rts.client.art import NEUTRAL
+from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, TINT, WIDTH, A, B, Effect, Rows, View, rows
 from rts.client.render.sprites import FIELD, sprite_rows
 
 MAX_FLASHES, MAX_REMAINS = 8192, 1024  # past these, the oldest give way
-REMAINS_SECONDS = 14.0
+REMAINS_SECONDS = 10.0
 
 _GUNFIRE = (1.0, 0.72, 0.25, 1)
 _BLADE = (0.75, 0.88, 1.0, 1)
 _HEALING = (0.2, 1.0, 0.5, 1)
 _MOVE, _ATTACK = (0.4, 1.0, 0.45, 1), (1.0, 0.25, 0.2, 1)
-_CHARRED = -0.8
+_ASH = (0.4, 0.33, 0.28, 1)
+_CHARRED = -0.62
 _GOLDEN = 0.6180339887  # its multiples spread evenly, which serves for variety without randomness
 
 
@@ -84,7 +86,7 @@ class Effects:
         """Fireballs that turn to smoke and leave scorches."""
         blast = rows(at, size=np.multiply(radius, 1.25), kind=Effect.BLAST, tint=_GUNFIRE)
         self._air.add(blast, start, 0.5 + 0.2 * blast[:, SIZE])
-        self._scorches.add(rows(at, size=radius, kind=Effect.SCORCH), start, REMAINS_SECONDS)
+        self._scorches.add(rows(at, size=radius), start, REMAINS_SECONDS)
 
     def deaths(
         self,
@@ -92,14 +94,14 @@ class Effects:
         facing: ArrayLike,
         radius: ArrayLike,
         shape: ArrayLike,
-        colour: ArrayLike,
         start: ArrayLike,
     ) -> None:
         """Bursts that leave charred wrecks, which fade. A spent field just goes."""
-        wrecks = sprite_rows(at, facing, radius, shape, colour)
+        wrecks = sprite_rows(at, facing, radius, shape, NEUTRAL)
         burns = np.broadcast_to(np.not_equal(shape, FIELD), len(wrecks))
         radius, start = (np.broadcast_to(each, len(wrecks))[burns] for each in (radius, start))
         self.explosions(wrecks[burns, A], radius * 1.3 + 0.3, start)
+        wrecks[:, TINT] = _ASH
         self._wrecks.add(wrecks[burns], start, REMAINS_SECONDS)
 
     def orders(self, at: ArrayLike, start: ArrayLike, *, attack: bool = False) -> None:
@@ -112,9 +114,9 @@ class Effects:
             ring.clear()
 
     def playing(self, view: View, now: float) -> tuple[Rows, Rows, Rows]:
-        """What is in view: effect rows on the ground, sprite rows for wrecks, and effect rows in the air."""
+        """What is in view: scorch rows, sprite rows for wrecks, and effect rows."""
         scorches, wrecks, air = (ring.playing(now) for ring in (self._scorches, self._wrecks, self._air))
-        wrecks[:, ALPHA] = np.minimum(2.5 * (1 - wrecks[:, PHASE]), 0.85)
+        wrecks[:, ALPHA] = np.minimum(2.5 * (1 - wrecks[:, PHASE]), 0.8)
         wrecks[:, PHASE], wrecks[:, EXTRA] = 1, _CHARRED
         air[:, SIZE] = np.maximum(air[:, SIZE], 1.2 * view.pixel)
         length = np.hypot(*(air[:, B] - air[:, A]).T)

@@ -1,8 +1,8 @@
 // The rectangle from a to b, cut down to the map.
 uniform vec2 map_size;
 uniform vec2 span;
-out vec2 in_painting;
-out vec2 in_map;
+noperspective out vec2 in_painting;
+noperspective out vec2 in_map;
 
 void main() {
     vec2 world = clamp(mix(ends.xy, ends.zw, corner()), vec2(0.0), map_size);

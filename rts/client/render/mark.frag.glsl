@@ -1,6 +1,6 @@
 // Crisp signs, measured in pixels. A bar is filled up to `phase`; a line's dashes are `extra` pixels long.
 uniform float pixel;
-in vec2 at;
+noperspective in vec2 at;
 flat in vec4 shape;
 flat in int kind;
 flat in vec4 ink;
@@ -19,8 +19,8 @@ void main() {
         lit = inside(away.y - size) * step(away.x, 0.0) * dash;
         dark = 0.0;
     } else if (kind == RING) {
-        lit = max(inside(abs(to_circle + 1.6) - 0.85), 0.14 * inside(to_circle + 1.0));
-        dark = 0.4 * inside(abs(to_circle + 1.6) - 1.6);
+        lit = max(inside(abs(to_circle + 2.0) - min(0.7 + 0.02 * size, 1.4)), 0.14 * inside(to_circle + 2.0));
+        dark = 0.4 * inside(abs(to_circle + 2.0) - 2.0);
     } else if (kind == BRACKETS) {
         float corners = inside(size * 0.58 - min(away.x, away.y));
         lit = inside(abs(to_square + 2.0) - 1.1) * corners;

@@ -72,10 +72,11 @@ class Minimap:
         corners = np.column_stack((inside[[0, 1, 1, 0], 0], inside[[0, 0, 1, 1], 1]))
         frame = rows(corners, corners[[1, 2, 3, 0]], size=0.65 * view.pixel, kind=Mark.LINE)
 
-        with viewport(int(left), int(bottom), width, height), blending():
-            self._terrain.show(self._paintings[key], size, view, now)
-            self._marks.draw(dots(bodies, view, _LEAST_DOT), view)
-            self._marks.draw(np.concatenate((frame, pings)), view)
+        with viewport(int(left), int(bottom), width, height):
+            self._terrain.show(self._paintings[key], size, view, np.array([view[:4]]), now)
+            with blending():
+                self._marks.draw(dots(bodies, view, _LEAST_DOT), view)
+                self._marks.draw(np.concatenate((frame, pings)), view)
 
     def _placement(self) -> tuple[NDArray[np.float64], float]:
         """The screen point of the map's top left, and the pixels in a tile."""

@@ -70,7 +70,7 @@ class Overlay:
             self._ghosts.append(ghost)
 
     def layers(self, view: View) -> tuple[Rows, Rows, Rows, Rows]:
-        """Mark rows for lines, effect rows for projectiles, sprite rows for ghosts, and marks for their tiles."""
+        """Rows: marks for lines, effects for projectiles, sprites for ghosts, and marks for their tiles."""
         lines, projectiles = np.concatenate(self._lines), np.concatenate(self._projectiles)
         lines[:, SIZE] *= view.pixel
         projectiles = projectiles[view.shows(projectiles[:, A], 2.0)]

@@ -4,7 +4,7 @@ uniform sampler2D depth;  // rock, water and trees again, blurred; then marsh
 uniform sampler2D grain;
 uniform vec2 map_size;
 uniform float pixel;
-in vec2 world;
+noperspective in vec2 world;
 out vec4 colour;
 
 const vec2 TO_LIGHT = vec2(-0.6, -0.8);
@@ -39,7 +39,7 @@ void main() {
     // Grass, with dry patches, tufts and a few flowers.
     vec3 ground = mix(vec3(0.27, 0.43, 0.23), vec3(0.45, 0.54, 0.27), ramp(-0.8, 0.8, broad.r + 0.3 * mid.g));
     ground *= 1.0 + 0.05 * mid.r + 0.05 * fine.b + 0.1 * ramp(0.3, 0.5, fine.a + 0.5 * mid.g - 0.2);
-    ground = mix(ground, vec3(0.86, 0.84, 0.6), ramp(0.72, 0.8, fine.b) * ramp(0.2, 0.4, broad.b));
+    ground = mix(ground, vec3(0.86, 0.84, 0.6), 0.7 * ramp(0.76, 0.86, fine.b) * ramp(0.2, 0.4, broad.b));
 
     // Dirt, which also gathers at the foot of cliffs.
     float worn = max(here.a, deep.r * 1.3) + 0.2 * fine.r + 0.1 * fine.b;
@@ -48,8 +48,8 @@ void main() {
     ground = mix(ground, dirt * mix(0.84, 1.0, ramp(0.4, 0.8, worn)), ramp(0.3, 0.58, worn));
 
     // Marsh: dark reeds among puddles.
-    float puddle = mid.b + 0.5 * mid.r + 0.15 * fine.r;
-    vec3 marsh = vec3(0.29, 0.36, 0.21) * (1.0 + 0.2 * fine.b - 0.25 * ramp(-0.1, 0.2, puddle));
+    float puddle = 0.45 * mid.b + mid.r + 0.1 * fine.r;
+    vec3 marsh = vec3(0.33, 0.4, 0.22) * (1.0 + 0.14 * fine.b - 0.25 * ramp(-0.1, 0.2, puddle));
     marsh = mix(marsh, vec3(0.25, 0.39, 0.37), ramp(0.2, 0.28, puddle));
     ground = mix(ground, marsh, ramp(0.3, 0.65, deep.a + 0.15 * fine.r));
 
@@ -72,27 +72,30 @@ void main() {
     vec3 face = vec3(0.33, 0.29, 0.27) * (0.62 + 0.55 * ramp(EDGE, 1.0, rock) + 0.36 * ribs + 0.08 * fine.b);
     float height = deep.r * 2.0 + broad.b * 0.55 + mid.r * 0.4;
     float terrace = fract(height * 1.5);
-    vec3 stone = vec3(0.5, 0.48, 0.45) * (0.88 + 0.065 * floor(height * 1.5) + 0.06 * fine.r + 0.035 * fine.a);
+    vec3 stone = vec3(0.5, 0.475, 0.42) * (0.88 + 0.065 * floor(height * 1.5) + 0.06 * fine.r + 0.035 * fine.a);
     stone *= 1.0 + (0.12 * ramp(0.14, 0.0, terrace) - 0.24 * ramp(0.76, 1.0, terrace)) * ramp(0.4, 0.1, pixel);
+    stone = mix(stone, vec3(0.37, 0.43, 0.29), 0.55 * ramp(0.2, 0.6, mid.g + 0.4 * fine.g));
     stone *= 1.0 + ramp(0.78, 0.55, top) * (0.1 + 0.4 * (here.r - sunward.r));
     ground = mix(ground, mix(face, stone, past(EDGE + 0.07, top)), past(EDGE, rock));
 
     // Trees: a crown for each tile, of which only the nearest four can reach this point.
-    vec2 nearest = floor(world - 0.5);
+    vec2 nearest = floor(at - 0.5);
     float tallest = 0.0;
     vec4 crown = vec4(0.0);  // the offset from its middle, in radii; then two random numbers
     for (int i = 0; i < 4; i++) {
         vec2 tile = nearest + vec2(i & 1, i >> 1);
         vec2 chance = scatter(tile);
-        vec2 offset = (world - tile - 0.5 - (chance - 0.5) * 0.36) / (0.58 + 0.16 * chance.x);
+        float girth = 0.5 + 0.28 * fract(7.0 * (chance.x + chance.y));
+        vec2 stagger = vec2(fract(tile.y * 0.5) * 2.0 - 0.5, 0.0);
+        vec2 offset = (at - tile - 0.5 - (chance - 0.5 + stagger) * vec2(1.0, 1.9) * (0.98 - girth)) / girth;
         float planted = texelFetch(cover, ivec2(clamp(tile, vec2(0.0), map_size - 1.0)), 0).b;
-        float rise = (1.0 - length(offset) + 0.13 * fine.r + 0.1 * mid.b) * planted;
+        float rise = (1.0 - length(offset) + 0.12 * fine.r + 0.09 * fine.b - 0.04) * girth * 1.5 * planted;
         if (rise > tallest) {
             tallest = rise;
             crown = vec4(offset, chance);
         }
     }
-    float sun = 0.42 + 0.5 * dot(crown.xy, TO_LIGHT) + 0.3 * tallest + 0.22 * fine.b + 0.15 * fine.g;
+    float sun = 0.42 + 0.5 * dot(crown.xy, TO_LIGHT) + 0.3 * tallest + 0.26 * fine.b + 0.2 * fine.g;
     vec3 leaves = mix(vec3(0.2, 0.44, 0.24), vec3(0.38, 0.52, 0.2), crown.w * 0.7 + broad.g * 0.4);
     leaves = mix(vec3(0.06, 0.17, 0.14), leaves, clamp(sun, 0.0, 1.25) * (0.45 + 0.55 * ramp(0.03, 0.22, tallest)));
     ground = mix(ground, leaves, ramp(0.0, 1.5 * pixel, tallest));

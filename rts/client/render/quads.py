@@ -44,10 +44,9 @@ class Effect(IntEnum):
     SLASH = 2
     BEAM = 3
     BLAST = 4
-    SCORCH = 5
-    ORDER = 6
-    SHELL = 7
-    MISSILE = 8
+    ORDER = 5
+    SHELL = 6
+    MISSILE = 7
 
 
 class View(NamedTuple):

@@ -2,9 +2,9 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from pyglet import gl
 
 from rts.client.camera import Camera
+from rts.client.render.backdrop import Backdrop
 from rts.client.render.bodies import Bodies, bars, dots, selection_marks, sprite_layers
 from rts.client.render.effects import Effects
 from rts.client.render.overlay import Overlay
@@ -14,13 +14,11 @@ from rts.client.render.terrain import Terrain
 
 SPRITE_ZOOM = 11.0  # pixels a tile; below it, bodies are plain marks with no bars
 
-_BEYOND_THE_MAP = (0.035, 0.045, 0.06, 1.0)
-_BUILDING_SHADOW, _WALKER_SHADOW, _FLYER_SHADOW = (0.12, 0.16), (0.07, 0.11), (0.55, 0.9)
 _LEAST_DOT = 2.6  # pixels
 
 
 class Renderer:
-    """Draws the world into the current GL context, which must outlive it.
+    """Draws the world into the current GL context, which must outlive it and not be multisampled.
 
         renderer = Renderer(tiles)                    # a (height, width) uint8 array of map letters
         renderer.set_fog(visible, explored, now)      # whenever sight changes; never, for no fog
@@ -35,6 +33,8 @@ class Renderer:
         self.effects = Effects()
         self.marks = Quads("stroke", "mark", Mark)
         self._flames = Quads("stroke", "effect", Effect)
+        self._scorches = Quads("stroke", "scorch")
+        self._backdrop = Backdrop(self.terrain)
         self._sprites = Sprites()
 
     def set_terrain(self, tiles: NDArray[np.uint8]) -> None:
@@ -45,32 +45,28 @@ class Renderer:
         self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None = None
     ) -> None:
         """Take two (height, width) arrays. Given `now`, the change fades in over a quarter of a second."""
-        self.terrain.set_fog(visible, explored, now)
+        self.terrain.fog.set(visible, explored, now)
 
     def draw(self, camera: Camera, bodies: Bodies, now: float, overlay: Overlay | None = None) -> None:
         """Cover the whole viewport. There is no need to clear it first."""
         width, height = camera.viewport
         left, top, right, bottom = camera.to_world([(0, height), (width, 0)]).ravel().tolist()
-        view = View(left, top, right, bottom, 1 / camera.zoom)
+        view = self._backdrop.draw(View(left, top, right, bottom, 1 / camera.zoom), now)
         bodies = bodies.within(view)
         scorches, wrecks, flames = self.effects.playing(view, now)
         lines, projectiles, ghosts, footprints = (overlay or Overlay()).layers(view)
         close = camera.zoom >= SPRITE_ZOOM
 
-        gl.glClearColor(*_BEYOND_THE_MAP)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        gl.glDisable(gl.GL_BLEND)
-        self.terrain.draw(view, now)
         with blending():
-            self._flames.draw(scorches, view)
+            self._scorches.draw(scorches, view)
             self._sprites.draw(wrecks, view)
             self.marks.draw(lines, view)
             if close:
                 layers = sprite_layers(bodies)
-                self._sprites.draw(layers.buildings, view, _BUILDING_SHADOW)
+                self._sprites.draw(layers.buildings, view)
                 self.marks.draw(selection_marks(bodies, view), view)
-                self._sprites.draw(layers.walkers, view, _WALKER_SHADOW)
-                self._sprites.draw(layers.flyers, view, _FLYER_SHADOW)
+                self._sprites.draw(layers.walkers, view)
+                self._sprites.draw(layers.flyers, view)
             else:
                 self.marks.draw(selection_marks(bodies, view), view)
                 self.marks.draw(dots(bodies, view, _LEAST_DOT), view)

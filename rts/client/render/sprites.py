@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pyglet import gl
 
 from rts.client.art import atlas
 from rts.client.art.palette import INDEXED_COLOURS
@@ -12,12 +13,14 @@ FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(
     atlas.SPRITES.index, ("field", "turret", "gun", "cargo", "scaffold")
 )
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
-UNIT_SCALE = 1.15  # a unit is drawn a little larger than its body, to read better
+UNIT_SCALE = 1.1  # a unit is drawn a little larger than its body, to read better
 
 _MIPMAPS = 5
+_SHARPEN = -0.3  # leans towards the larger mipmap
+_MARGIN = (-3, -3, 3, 3)  # texels round a sprite, for its filtered edge
 _REACH = np.full(len(atlas.SPRITES), atlas.UNIT_REACH * UNIT_SCALE, np.float32)
 _REACH[atlas.FIRST_BUILDING : SCAFFOLD + 1] = atlas.BUILDING_REACH
-_REACH[GUN] = atlas.BUILDING_REACH * 1.3
+_REACH[GUN] = atlas.UNIT_REACH * 0.8
 
 
 def sprite_rows(
@@ -42,12 +45,14 @@ class Sprites:
         for _ in range(_MIPMAPS):
             levels.append(levels[-1].reduce(2))
         self._atlas = texture(*(np.asarray(level) for level in levels))
+        gl.glTexParameterf(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_LOD_BIAS, _SHARPEN)
+        self._shadows = texture(np.asarray(levels[2]))
+        # Empty corners cost a software renderer as much as the sprite, so each quad is cut to fit.
+        bounds = np.zeros((atlas.COLUMNS * atlas.ROWS, 4))
+        bounds[: len(atlas.SPRITES)] = [atlas.sprite(name).getbbox() for name in atlas.SPRITES]
+        self._quads.program["bounds"] = [tuple(box) for box in (bounds + _MARGIN) / atlas.CELL]
+        self._quads.program["grid"] = atlas.COLUMNS, atlas.ROWS
 
-    def draw(self, batch: Rows, view: View, shadow: tuple[float, float] | None = None) -> None:
-        """`shadow` is how far the sprites' shadows fall, in tiles."""
-        batch = np.ascontiguousarray(batch)
-        grid = atlas.COLUMNS, atlas.ROWS
-        bind(self._atlas)
-        if shadow:
-            self._quads.draw(batch, view, grid=grid, shift=shadow, shadow=0.42)
-        self._quads.draw(batch, view, grid=grid, shift=(0, 0), shadow=0.0)
+    def draw(self, batch: Rows, view: View) -> None:
+        bind(self._atlas, self._shadows)
+        self._quads.draw(batch, view, atlas=0, shadows=1)

@@ -1,5 +1,5 @@
 // A box round the segment from a to b, with `size` and a little more to spare on every side.
-out vec2 at;  // along the segment from a, and across it
+noperspective out vec2 at;  // along the segment from a, and across it
 flat out vec4 shape;  // length, size, phase, extra
 flat out int kind;
 flat out vec4 ink;

@@ -1,8 +1,8 @@
-"""The ground and its fog.
+"""The ground.
 
 Painting ground is too slow to do each frame on a software renderer, so it is painted in chunks, as they come
-into view, into a cache a little larger than the screen. The cache wraps round: chunk (i, j) always has the slot
-(i, j) modulo its size. A frame then reads one texel of ground and one of fog for each pixel, whatever the map.
+into view, into a cache a little larger than the screen. The cache wraps round: chunk (i, j) always has the
+slot (i, j) modulo its size. Drawing then reads one texel of ground and one of fog a pixel, whatever the map.
 """
 
 import math
@@ -11,15 +11,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from rts.client.render.fog import Fog, soften
 from rts.client.render.quads import Quads, View, current_viewport, rows
-from rts.client.render.textures import Surface, bind, texture, upload
-
-FOG_FADE = 0.25  # seconds that one state of the fog takes to become the next
+from rts.client.render.textures import Surface, bind, texture
 
 _CHUNK = 64  # texels
 _MAX_DENSITY = math.sqrt(2)  # texels a pixel; the cache's scale is the power of two nearest to the zoom
 _NOISE_SIZE = 256
-_LIGHT_EXPLORED, _LIGHT_VISIBLE = 7, 8  # their sum, times the 16 that `_soften` gives, fits in a byte
 
 
 class Terrain:
@@ -44,40 +42,23 @@ class Terrain:
             for letters in (b"@O", b"W", b"T", b"G", b"S")
         )
         self._cover = texture(np.stack((rock, water, trees, dirt), axis=-1) * np.uint8(255))
-        inland = [_soften(_soften(each) - each) for each in (rock, water, trees)]
+        inland = [soften(soften(each) - each) for each in (rock, water, trees)]
         self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
         self._held[:] = np.nan
         self.revision += 1
         if self.size != tiles.shape[::-1]:
             self.size = tiles.shape[1], tiles.shape[0]
-            self._light = np.full((1, 1, 4), 255, np.uint8)
-            self._fog = texture(self._light)
-            self._fog_time = -math.inf
+            self.fog = Fog(self.size)
 
-    def set_fog(self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None) -> None:
-        """Fade to this fog from the time `now`, or with None show it at once."""
-        if not visible.shape == explored.shape == self.size[::-1]:
-            raise ValueError(
-                f"Fog is {self.size[::-1]} like the map, not {visible.shape} and {explored.shape}."
-            )
-        light = _soften((explored | visible) * np.uint8(_LIGHT_EXPLORED) + visible * np.uint8(_LIGHT_VISIBLE))
-        if self._light.shape[:2] != light.shape:
-            self._light, now = np.zeros((*light.shape, 4), np.uint8), None
-        # Red takes the new light and green the old: a shift of each texel's little-endian word.
-        words = self._light.view("<u4")[..., 0]
-        words <<= 8
-        words |= light
-        upload(self._fog, self._light)
-        self._fog_time = -math.inf if now is None else now
-
-    def draw(self, view: View, now: float) -> None:
-        """Fill the viewport."""
+    def draw(self, view: View, areas: NDArray[np.float64], now: float) -> None:
+        """Draw (n, 4) rectangles of a view that fills the viewport, with its top row first."""
         _, _, width, height = current_viewport()
-        scale = 2.0 ** round(math.log2(max(width, 1) / (view.right - view.left)))
+        scale = 2.0 ** round(math.log2(width / (view.right - view.left)))
         self._fit_cache(width, height)
         self._paint_missing(view, scale)
-        picture = self._cache.texture
-        self.show(self._cache, (picture.width / scale, picture.height / scale), view, now)
+        across, down = self._cache.size
+        flipped = view._replace(top=view.bottom, bottom=view.top)
+        self.show(self._cache, (across / scale, down / scale), flipped, areas, now)
 
     def overview(self, width: int, height: int) -> Surface:
         """The whole map, painted at a size in texels."""
@@ -86,21 +67,18 @@ class Terrain:
             self._paint(np.array([[0, 0, *self.size]]), np.array([[0, 0, 1, 1]]), width / self.size[0])
         return surface
 
-    def show(self, painted: Surface, span: tuple[float, float], view: View, now: float) -> None:
-        """Fill the viewport with fogged ground, from a painting that covers `span` tiles."""
-        # A clock that was wound back shows the new fog at once.
-        fade = (now - self._fog_time) / FOG_FADE
-        bind(painted.texture, self._fog)
-        whole = rows((view.left, view.top), (view.right, view.bottom))
+    def show(
+        self, painted: Surface, span: tuple[float, float], view: View, areas: NDArray[np.float64], now: float
+    ) -> None:
+        """Draw (n, 4) rectangles of fogged ground, from a painting that covers `span` tiles."""
+        bind(painted.texture, self.fog.texture)
+        batch = rows(areas[:, :2], areas[:, 2:])
         self._screen.draw(
-            whole, view, painting=0, fog=1, span=span, map_size=self.size, fade=fade if 0 <= fade < 1 else 1.0
+            batch, view, painting=0, fog=1, span=span, map_size=self.size, fade=self.fog.fade(now)
         )
 
     def _fit_cache(self, width: int, height: int) -> None:
-        # Powers of two, which wrap fastest.
-        across, down = (
-            2 ** math.ceil(math.log2(side * _MAX_DENSITY / _CHUNK + 2)) for side in (width, height)
-        )
+        across, down = (math.ceil(side * _MAX_DENSITY / _CHUNK) + 2 for side in (width, height))
         if across > self._held.shape[0] or down > self._held.shape[1]:
             self._cache = Surface(across * _CHUNK, down * _CHUNK, repeat=True)
             self._held = np.full((across, down, 3), np.nan)
@@ -129,15 +107,6 @@ class Terrain:
         bind(self._cover, self._depth, self._noise)
         batch = rows(areas[:, :2], areas[:, 2:], tint=targets)
         self._painter.draw(batch, View(0, 1, 1, 0, 1 / scale), cover=0, depth=1, grain=2, map_size=self.size)
-
-
-def _soften(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Blur with weights 1, 2, 1 each way. The result is 16 times as large."""
-    padded = np.pad(values, 1, mode="edge")
-    down = padded[1:] + padded[:-1]
-    down = down[1:] + down[:-1]
-    across = down[:, 1:] + down[:, :-1]
-    return across[:, 1:] + across[:, :-1]
 
 
 @cache

@@ -1,0 +1,63 @@
+"""The fog: how much light falls on each tile, now and before its last change."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.client.render.textures import texture, upload
+
+FADE_SECONDS = 0.25
+
+_EXPLORED, _VISIBLE = 7, 8  # their sum, times the 16 that `soften` gives, fits in a byte
+_BLOCK = 4  # tiles; changes are reported in squares of this side
+
+
+class Fog:
+    """Starts clear. Its texture has a texel a tile, with the light now in red and before in green."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.revision = 0
+        self.changed = np.empty((0, 4))  # rectangles, in tiles, that cover what the last change touches
+        self._shape = size[::-1]
+        self._light = np.full((1, 1, 4), 255, np.uint8)
+        self._since = -math.inf
+        self.texture = texture(self._light)
+
+    def set(self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None) -> None:
+        """Fade to this fog from the time `now`. With None, or the first time, show it at once."""
+        if not visible.shape == explored.shape == self._shape:
+            raise ValueError(f"Fog is {self._shape} like the map, not {visible.shape} and {explored.shape}.")
+        light = soften((explored | visible) * np.uint8(_EXPLORED) + visible * np.uint8(_VISIBLE))
+        if not self.revision:
+            self._light, now = np.full((*self._shape, 4), 255, np.uint8), None
+        # Red moves to green: a shift of each texel's little-endian word.
+        words = self._light.view("<u4")[..., 0]
+        self.changed = _blocks(light != words.astype(np.uint8))
+        words <<= 8
+        words |= light
+        upload(self.texture, self._light)
+        self._since = -math.inf if now is None else now
+        self.revision += 1
+
+    def fade(self, now: float) -> float:
+        """How far the last change has got, from 0 to 1. If the clock was wound back, it is complete."""
+        part = (now - self._since) / FADE_SECONDS
+        return part if 0 <= part < 1 else 1.0
+
+
+def soften(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Blur with weights 1, 2, 1 each way. The result is 16 times as large."""
+    padded = np.pad(values, 1, mode="edge")
+    down = padded[1:] + padded[:-1]
+    down = down[1:] + down[:-1]
+    across = down[:, 1:] + down[:, :-1]
+    return across[:, 1:] + across[:, :-1]
+
+
+def _blocks(tiles: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Squares that cover the true tiles, and the half tile round them that a texel's filtering reaches."""
+    padded = np.pad(tiles, [(0, -side % _BLOCK) for side in tiles.shape])
+    bands = padded.reshape(-1, _BLOCK, padded.shape[1]).any(axis=1)
+    corners = np.argwhere(bands.view(f"u{_BLOCK}"))[:, ::-1] * _BLOCK
+    return np.hstack((corners - 0.5, corners + _BLOCK + 0.5))

@@ -1,0 +1,46 @@
+"""A private X display for the tests that need OpenGL, so that none opens a window on somebody's desktop.
+
+Importing `pyglet.gl`, `pyglet.window` or `rts.client.render` connects to a display. So import them inside a
+test or fixture that uses `display`, never at the top of a test module.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+
+def missing(reason):
+    if os.environ.get("RTS_REQUIRE_GL") == "1":
+        pytest.fail(f"RTS_REQUIRE_GL is set, but {reason}", pytrace=False)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def display():
+    """The name of an X display that has OpenGL 3.3. It is also in DISPLAY, for child processes."""
+    if sys.platform != "linux" or not shutil.which("Xvfb"):
+        missing("there is no Xvfb to draw on (on Debian: apt install xvfb libgl1 libgl1-mesa-dri)")
+    # -terminate ends the server with its last client, even if this process is killed.
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1200x24", "-nolisten", "tcp", "-terminate"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        try:
+            number = server.stdout.readline().strip()
+            if not number:
+                missing("Xvfb did not start")
+            patch.setenv("DISPLAY", f":{number}")
+            try:
+                import pyglet
+
+                config = pyglet.gl.Config(major_version=3, minor_version=3)
+                pyglet.window.Window(visible=False, config=config).close()
+            except Exception as error:  # pyglet has a different one for each thing that can be absent
+                missing(f"there is no OpenGL 3.3 ({type(error).__name__}: {error})")
+            yield f":{number}"
+        finally:
+            server.terminate()
