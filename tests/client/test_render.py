@@ -291,6 +291,18 @@ def test_a_hidpi_framebuffer_shows_the_same_picture_larger(render):
     assert_allclose(reds.mean(axis=0), (HEIGHT / 2 + 64, WIDTH / 2 + 64), atol=8)
 
 
+def test_pyglets_own_drawing_and_ours_do_not_disturb_each_other(stage):
+    import pyglet
+
+    bodies = stage.bodies(health=0.5)
+    before = stage.shot(bodies)
+    pyglet.sprite.Sprite(pyglet.image.SolidColorImagePattern((250, 10, 200, 255)).create_image(9, 9)).draw()
+    pixel = (pyglet.gl.GLubyte * 4)()
+    pyglet.gl.glReadPixels(4, 4, 1, 1, pyglet.gl.GL_RGBA, pyglet.gl.GL_UNSIGNED_BYTE, pixel)
+    assert pixel[:3] == [250, 10, 200]
+    assert (stage.shot(bodies) == before).all()
+
+
 def test_misshapen_arrays_are_refused_by_name(stage):
     with pytest.raises(ValueError, match=r"Bodies.health has the shape \(3,\)"):
         stage.bodies(health=np.ones(3))

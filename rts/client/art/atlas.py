@@ -1,5 +1,6 @@
 """Names the sprites, and lays them out in one picture."""
 
+import math
 from functools import cache
 
 from PIL import Image
@@ -38,7 +39,9 @@ SHAPES = SPRITES[: -len(_PARTS)]  # the sprites that a body can have
 FIRST_BUILDING = len(_UNITS)  # shapes from this index on are square and do not turn
 
 CELL = 256
-COLUMNS, ROWS = 8, 4
+COLUMNS = 8
+ROWS = math.ceil(len(SPRITES) / COLUMNS)
+MIPMAPS = 5
 # How many radii a cell spans each way from its middle. Both leave a margin, so that mipmaps do not bleed.
 UNIT_REACH, BUILDING_REACH = 1.9, 1.2
 
@@ -57,8 +60,13 @@ def sprite(name: str) -> Image.Image:
 
 
 def atlas() -> Image.Image:
-    """Every sprite, in a grid of `COLUMNS` by `ROWS` cells."""
-    sheet = Image.new("RGBa", (COLUMNS * CELL, ROWS * CELL))
+    """Every sprite, in a grid of `COLUMNS` by `ROWS` cells. Under it, left to right, are its mipmaps."""
+    width, height = COLUMNS * CELL, ROWS * CELL
+    sheet = Image.new("RGBa", (width, height + height // 2))
     for index, name in enumerate(SPRITES):
         sheet.paste(sprite(name), (index % COLUMNS * CELL, index // COLUMNS * CELL))
+    mipmap = sheet.crop((0, 0, width, height))
+    for _ in range(MIPMAPS):
+        mipmap = mipmap.reduce(2)
+        sheet.paste(mipmap, (width - 2 * mipmap.width, height))
     return sheet

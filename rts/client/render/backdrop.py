@@ -2,7 +2,7 @@
 
 On a software renderer even the simplest shader takes most of a frame to fill the screen, while a plain copy
 is nearly free. So the ground stays in a surface of the screen's size. A pan slides it by whole pixels, and
-only the strips that this uncovers, and the blocks where the fog is changing, are drawn again.
+only the strips that this uncovers, and those where the fog is changing, are drawn again.
 """
 
 import numpy as np
@@ -83,4 +83,5 @@ class Backdrop:
             areas = np.concatenate((unfinished, fog.changed))
         else:
             return np.array([view[:4]])
-        return areas[(areas[:, :2] < view[2:4]).all(axis=1) & (areas[:, 2:] > view[:2]).all(axis=1)]
+        areas = np.clip(areas, view[:2] * 2, view[2:4] * 2)
+        return areas[(areas[:, :2] < areas[:, 2:]).all(axis=1)]

@@ -16,7 +16,9 @@ vec2 wave(vec2 x) {
 }
 
 // A glow of the ink with a white-hot core.
-vec4 glow(float heat) { return vec4(ink.rgb * ramp(0.0, 0.6, heat) + ramp(0.55, 1.0, heat), 0.7 * ramp(0.0, 0.7, heat)); }
+vec4 glow(float heat) {
+    return vec4(ink.rgb * ramp(0.0, 0.6, heat) + ramp(0.55, 1.0, heat), 0.7 * ramp(0.0, 0.7, heat));
+}
 
 void main() {
     float len = shape.x, size = shape.y, age = shape.z, seed = shape.w;
@@ -31,14 +33,15 @@ void main() {
 
     if (kind == TRACER) {
         float head = len * min(0.3 + age * 1.1, 1.0);
-        heat = core * ramp(head - 2.2, head, at.x) * ramp(head + size, head, at.x) * ramp(1.0, 0.7, age) * 1.15;
+        heat = core * ramp(head - 2.2, head, at.x) * ramp(head + size, head, at.x);
+        heat *= 1.15 * ramp(1.0, 0.7, age);
     } else if (kind == FLASH) {
         heat = (1.0 - r - 3.5 * abs(p.x * p.y)) * (1.5 - age);
     } else if (kind == SLASH) {
         float sweep = age * 3.4 - 0.7, across = seed > 0.5 ? p.y : -p.y;
         float thickness = 0.02 + 0.2 * ramp(0.0, 0.8, p.x);
-        heat = ramp(thickness, 0.0, abs(r - 0.76)) * ramp(0.1, 0.4, p.x) * ramp(sweep - 1.8, sweep - 0.4, across);
-        heat *= 1.3 * step(across, sweep);
+        heat = ramp(thickness, 0.0, abs(r - 0.76)) * ramp(0.1, 0.4, p.x);
+        heat *= 1.3 * ramp(sweep - 1.8, sweep - 0.4, across) * step(across, sweep);
     } else if (kind == BEAM) {
         float pulse = wave(vec2(at.x * 1.5 - age * 2.0)).x;
         heat = core * core * (0.72 + 0.22 * pulse) * ramp(1.0, 0.7, age);

@@ -10,7 +10,6 @@ from rts.client.render.textures import texture, upload
 FADE_SECONDS = 0.25
 
 _EXPLORED, _VISIBLE = 7, 8  # their sum, times the 16 that `soften` gives, fits in a byte
-_BLOCK = 4  # tiles; changes are reported in squares of this side
 
 
 class Fog:
@@ -33,7 +32,7 @@ class Fog:
             self._light, now = np.full((*self._shape, 4), 255, np.uint8), None
         # Red moves to green: a shift of each texel's little-endian word.
         words = self._light.view("<u4")[..., 0]
-        self.changed = _blocks(light != words.astype(np.uint8))
+        self.changed = _strips(light != words.astype(np.uint8))
         words <<= 8
         words |= light
         upload(self.texture, self._light)
@@ -55,9 +54,12 @@ def soften(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return across[:, 1:] + across[:, :-1]
 
 
-def _blocks(tiles: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """Squares that cover the true tiles, and the half tile round them that a texel's filtering reaches."""
-    padded = np.pad(tiles, [(0, -side % _BLOCK) for side in tiles.shape])
-    bands = padded.reshape(-1, _BLOCK, padded.shape[1]).any(axis=1)
-    corners = np.argwhere(bands.view(f"u{_BLOCK}"))[:, ::-1] * _BLOCK
-    return np.hstack((corners - 0.5, corners + _BLOCK + 0.5))
+def _strips(tiles: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Rectangles that cover the true tiles, and the half tile round them that filtering reaches."""
+    padded = np.pad(tiles, ((1, 1), (2, 2)))
+    # The squares between tiles' centres that have a true corner, and then each row's runs of them.
+    squares = padded[1:] | padded[:-1]
+    squares = squares[:, 1:] | squares[:, :-1]
+    ends = squares[:, 1:] != squares[:, :-1]
+    y, x = np.divmod(np.flatnonzero(ends), ends.shape[1])
+    return np.column_stack((x[::2], y[::2], x[1::2], y[1::2] + 1)) - 0.5

@@ -16,7 +16,9 @@ vec4 noise(vec2 at) { return texture(grain, at) * 2.0 - 1.0; }
 vec4 covering(vec2 at) { return texture(cover, at / map_size); }
 
 // 0 below the level and 1 above it, with a texel between.
-float past(float level, float value) { return clamp((value - level) / min(1.3 * pixel, 0.6) + 0.5, 0.0, 1.0); }
+float past(float level, float value) {
+    return clamp((value - level) / min(1.3 * pixel, 0.6) + 0.5, 0.0, 1.0);
+}
 
 float ramp(float from, float to, float value) { return clamp((value - from) / (to - from), 0.0, 1.0); }
 
@@ -72,8 +74,10 @@ void main() {
     vec3 face = vec3(0.33, 0.29, 0.27) * (0.62 + 0.55 * ramp(EDGE, 1.0, rock) + 0.36 * ribs + 0.08 * fine.b);
     float height = deep.r * 2.0 + broad.b * 0.55 + mid.r * 0.4;
     float terrace = fract(height * 1.5);
-    vec3 stone = vec3(0.5, 0.475, 0.42) * (0.88 + 0.065 * floor(height * 1.5) + 0.06 * fine.r + 0.035 * fine.a);
-    stone *= 1.0 + (0.12 * ramp(0.14, 0.0, terrace) - 0.24 * ramp(0.76, 1.0, terrace)) * ramp(0.4, 0.1, pixel);
+    vec3 stone = vec3(0.5, 0.475, 0.42);
+    stone *= 0.88 + 0.065 * floor(height * 1.5) + 0.06 * fine.r + 0.035 * fine.a;
+    float ledge = 0.12 * ramp(0.14, 0.0, terrace) - 0.24 * ramp(0.76, 1.0, terrace);
+    stone *= 1.0 + ledge * ramp(0.4, 0.1, pixel);
     stone = mix(stone, vec3(0.37, 0.43, 0.29), 0.55 * ramp(0.2, 0.6, mid.g + 0.4 * fine.g));
     stone *= 1.0 + ramp(0.78, 0.55, top) * (0.1 + 0.4 * (here.r - sunward.r));
     ground = mix(ground, mix(face, stone, past(EDGE + 0.07, top)), past(EDGE, rock));
@@ -97,7 +101,8 @@ void main() {
     }
     float sun = 0.42 + 0.5 * dot(crown.xy, TO_LIGHT) + 0.3 * tallest + 0.26 * fine.b + 0.2 * fine.g;
     vec3 leaves = mix(vec3(0.2, 0.44, 0.24), vec3(0.38, 0.52, 0.2), crown.w * 0.7 + broad.g * 0.4);
-    leaves = mix(vec3(0.06, 0.17, 0.14), leaves, clamp(sun, 0.0, 1.25) * (0.45 + 0.55 * ramp(0.03, 0.22, tallest)));
+    sun = clamp(sun, 0.0, 1.25) * (0.45 + 0.55 * ramp(0.03, 0.22, tallest));
+    leaves = mix(vec3(0.06, 0.17, 0.14), leaves, sun);
     ground = mix(ground, leaves, ramp(0.0, 1.5 * pixel, tallest));
     ground = mix(ground, vec3(0.14, 0.3, 0.17), here.b * ramp(0.15, 0.5, pixel));
 

@@ -86,12 +86,12 @@ def rows(
 
 
 class Quads:
-    """One shader program, and the buffer that feeds it rows."""
+    """One shader program, and the buffer that feeds it rows. Both shaders can use the constants."""
 
-    def __init__(self, vertex: str, fragment: str, kinds: type[IntEnum] | None = None) -> None:
-        names = "".join(f"#define {kind.name} {kind.value}\n" for kind in kinds or ())
+    def __init__(self, vertex: str, fragment: str, **constants: int) -> None:
+        names = "".join(f"#define {name} {value:d}\n" for name, value in constants.items())
         self.program = ShaderProgram(
-            Shader(_source("", "row.glsl", f"{vertex}.vert.glsl"), "vertex"),
+            Shader(_source(names, "row.glsl", f"{vertex}.vert.glsl"), "vertex"),
             Shader(_source(names, f"{fragment}.frag.glsl"), "fragment"),
         )
         self._buffer = BufferObject(4 * WIDTH)

@@ -12,7 +12,7 @@ from rts.client.render.quads import Effect, Mark, Quads, View, blending
 from rts.client.render.sprites import Sprites
 from rts.client.render.terrain import Terrain
 
-SPRITE_ZOOM = 11.0  # pixels a tile; below it, bodies are plain marks with no bars
+SPRITE_ZOOM = 13.0  # pixels a tile; below it, bodies are plain marks with no bars
 
 _LEAST_DOT = 2.6  # pixels
 
@@ -31,8 +31,8 @@ class Renderer:
     def __init__(self, tiles: NDArray[np.uint8]) -> None:
         self.terrain = Terrain(tiles)
         self.effects = Effects()
-        self.marks = Quads("stroke", "mark", Mark)
-        self._flames = Quads("stroke", "effect", Effect)
+        self.marks = Quads("stroke", "mark", **Mark.__members__)
+        self._flames = Quads("stroke", "effect", **Effect.__members__)
         self._scorches = Quads("stroke", "scorch")
         self._backdrop = Backdrop(self.terrain)
         self._sprites = Sprites()
@@ -44,7 +44,10 @@ class Renderer:
     def set_fog(
         self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None = None
     ) -> None:
-        """Take two (height, width) arrays. Given `now`, the change fades in over a quarter of a second."""
+        """Take two (height, width) arrays. Given `now`, the change fades in over a quarter of a second.
+
+        Leave `now` out while the game is paused, as a fade needs the clock to run.
+        """
         self.terrain.fog.set(visible, explored, now)
 
     def draw(self, camera: Camera, bodies: Bodies, now: float, overlay: Overlay | None = None) -> None:

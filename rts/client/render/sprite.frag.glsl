@@ -1,17 +1,16 @@
 // A sprite in its owner's colour, over its own shadow.
 uniform sampler2D atlas;
-uniform sampler2D shadows;  // a small copy of the atlas: softer, and quicker to read
 noperspective in vec2 in_atlas;
 noperspective in float sun;
 noperspective in float unbuilt;
-flat in vec2 to_caster;
+noperspective in vec2 caster;
 flat in vec3 recolour;
 flat in vec2 wash;
 out vec4 colour;
 
 void main() {
     vec4 texel = texture(atlas, in_atlas);
-    float shadow = 0.46 * texture(shadows, in_atlas + to_caster).a;
+    float shadow = 0.4 * texelFetch(atlas, ivec2(max(caster, 0.0)), 0).a;
     float magenta = max(min(texel.r, texel.b) - texel.g, 0.0);
     // An unfinished building fills in from the bottom, behind a bright seam. The rest is a faint plan.
     float white = max(wash.x, 1.0 - abs(unbuilt));

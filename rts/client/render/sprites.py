@@ -2,11 +2,10 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pyglet import gl
 
 from rts.client.art import atlas
 from rts.client.art.palette import INDEXED_COLOURS
-from rts.client.render.quads import TINT, B, Quads, Rows, View, rows
+from rts.client.render.quads import TINT, B, Quads, Rows, View, current_viewport, rows
 from rts.client.render.textures import bind, texture
 
 FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(
@@ -15,8 +14,6 @@ FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
 UNIT_SCALE = 1.1  # a unit is drawn a little larger than its body, to read better
 
-_MIPMAPS = 5
-_SHARPEN = -0.3  # leans towards the larger mipmap
 _MARGIN = (-3, -3, 3, 3)  # texels round a sprite, for its filtered edge
 _REACH = np.full(len(atlas.SPRITES), atlas.UNIT_REACH * UNIT_SCALE, np.float32)
 _REACH[atlas.FIRST_BUILDING : SCAFFOLD + 1] = atlas.BUILDING_REACH
@@ -40,19 +37,13 @@ class Sprites:
     """Draws rows from `sprite_rows`."""
 
     def __init__(self) -> None:
-        self._quads = Quads("sprite", "sprite")
-        levels = [atlas.atlas()]
-        for _ in range(_MIPMAPS):
-            levels.append(levels[-1].reduce(2))
-        self._atlas = texture(*(np.asarray(level) for level in levels))
-        gl.glTexParameterf(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_LOD_BIAS, _SHARPEN)
-        self._shadows = texture(np.asarray(levels[2]))
+        layout = {"CELL": atlas.CELL, "COLUMNS": atlas.COLUMNS, "ROWS": atlas.ROWS, "MIPMAPS": atlas.MIPMAPS}
+        self._quads = Quads("sprite", "sprite", SPRITES=len(atlas.SPRITES), **layout)
+        self._atlas = texture(np.asarray(atlas.atlas()))
         # Empty corners cost a software renderer as much as the sprite, so each quad is cut to fit.
-        bounds = np.zeros((atlas.COLUMNS * atlas.ROWS, 4))
-        bounds[: len(atlas.SPRITES)] = [atlas.sprite(name).getbbox() for name in atlas.SPRITES]
+        bounds = np.array([atlas.sprite(name).getbbox() for name in atlas.SPRITES])
         self._quads.program["bounds"] = [tuple(box) for box in (bounds + _MARGIN) / atlas.CELL]
-        self._quads.program["grid"] = atlas.COLUMNS, atlas.ROWS
 
     def draw(self, batch: Rows, view: View) -> None:
-        bind(self._atlas, self._shadows)
-        self._quads.draw(batch, view, atlas=0, shadows=1)
+        bind(self._atlas)
+        self._quads.draw(batch, view, sharpest=(view.right - view.left) / max(current_viewport()[2], 1))

@@ -12,40 +12,28 @@ from pyglet.image.buffer import Framebuffer
 from rts.client.render.quads import viewport
 
 
-def texture(*levels: NDArray[np.uint8], repeat: bool = False) -> Texture:
-    """A smoothly filtered texture from a (height, width, 4) array, and then its mipmaps if it has any."""
-    height, width, _ = levels[0].shape
-    made = Texture.create(width, height, internalformat=None)
-    for level, pixels in enumerate(levels):
-        upload(made, pixels, level)
-    wrap = gl.GL_REPEAT if repeat else gl.GL_CLAMP_TO_EDGE
-    for name, value in (
-        (gl.GL_TEXTURE_WRAP_S, wrap),
-        (gl.GL_TEXTURE_WRAP_T, wrap),
-        (gl.GL_TEXTURE_MAG_FILTER, gl.GL_LINEAR),
-        (gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST if len(levels) > 1 else gl.GL_LINEAR),
-        (gl.GL_TEXTURE_MAX_LEVEL, len(levels) - 1),
-    ):
-        gl.glTexParameteri(gl.GL_TEXTURE_2D, name, value)
+def texture(pixels: NDArray[np.uint8], *, repeat: bool = False) -> Texture:
+    """A smoothly filtered texture from a (height, width, 4) array."""
+    made = Texture.create(
+        pixels.shape[1],
+        pixels.shape[0],
+        internalformat=None,
+        min_filter=gl.GL_LINEAR,
+        mag_filter=gl.GL_LINEAR,
+    )
+    upload(made, pixels)
+    for axis in gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T:
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, axis, gl.GL_REPEAT if repeat else gl.GL_CLAMP_TO_EDGE)
     return made
 
 
-def upload(target: Texture, pixels: NDArray[np.uint8], level: int = 0) -> None:
+def upload(target: Texture, pixels: NDArray[np.uint8]) -> None:
     """Replace a texture's picture. Row 0 is at v = 0."""
     pixels = np.ascontiguousarray(pixels)
     height, width, _ = pixels.shape
     bind(target)
-    gl.glTexImage2D(
-        gl.GL_TEXTURE_2D,
-        level,
-        gl.GL_RGBA8,
-        width,
-        height,
-        0,
-        gl.GL_RGBA,
-        gl.GL_UNSIGNED_BYTE,
-        pixels.ctypes.data,
-    )
+    layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
+    gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, width, height, 0, *layout, pixels.ctypes.data)
 
 
 def bind(*textures: Texture) -> None:
