@@ -30,7 +30,7 @@ class Table:
         self.blanks = {"handle": np.array(0), **blanks}
         self.size = 0
         self.births = 0
-        self.version = 0  # goes up whenever rows move
+        self.version = 0  # goes up whenever what `derived` kept is dropped
         self.row_of = np.full(_FIRST_CAPACITY + 1, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
         self._living = np.zeros(0, np.int64)
         self._views: list[str] = []
@@ -128,6 +128,7 @@ class Table:
         return self._derived[key]
 
     def touch(self) -> None:
+        self.version += 1
         self._derived.clear()
 
     def snapshot(self) -> dict[str, Any]:
@@ -159,7 +160,6 @@ class Table:
 
     def _resize(self, size: int) -> None:
         self.size = size
-        self.version += 1
         attributes = vars(self)
         for name in self._views:
             del attributes[name]

@@ -21,7 +21,9 @@ class Tuning(NamedTuple):
 
 
 @kernel
-def choose(agents: Agents, rows: Ints, weights: Floats2, noise: Floats2, tuning: Tuning, tick: int, winners: Ints) -> int:
+def choose(
+    agents: Agents, rows: Ints, weights: Floats2, noise: Floats2, tuning: Tuning, tick: int, winners: Ints
+) -> int:
     """Write each row's winner, or -1. `weights` and `noise` are (behaviours, rows), and `noise` may be empty.
 
     Return the first behaviour that gave a weight that is not finite, having changed nothing; else -1.

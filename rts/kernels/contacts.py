@@ -48,7 +48,7 @@ def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -
         i, place = rows[index], starts[bins.cells[index] + 1]
         starts[bins.cells[index] + 1] += 1
         bins.cells[index], bins.members[place] = place, i
-        shapes[place, 0], shapes[place, 1], shapes[place, 2] = u.position[i, 0], u.position[i, 1], _reach(u, i)
+        shapes[place, 0], shapes[place, 1], shapes[place, 2] = (u.position[i, 0], u.position[i, 1], _reach(u, i))
     count = 0
     for index in range(len(rows)):
         count = _add_contacts(u, bins, side, bins.cells[index], pairs, count)

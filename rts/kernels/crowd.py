@@ -164,7 +164,7 @@ def _is_into_wall(u: Crowd, i: int, room: Bytes2, dx: float, dy: float) -> bool:
 @helper
 def _shift(u: Crowd, i: int, room: Bytes2, x: float, y: float, dx: float, dy: float) -> None:
     if u.flying[i]:
-        new_x, new_y = max(0.0, min(x + dx, room.shape[1] - 2.01)), max(0.0, min(y + dy, room.shape[0] - 2.01))
+        new_x, new_y = (max(0.0, min(x + dx, room.shape[1] - 2.01)), max(0.0, min(y + dy, room.shape[0] - 2.01)))
     else:
         new_x, new_y = slide(room, u.radius[i], x, y, dx, dy)
         u.navigation_bumped[i] |= abs(new_x - x - dx) + abs(new_y - y - dy) > 1e-6
@@ -210,7 +210,7 @@ def _push_apart(u: Crowd, i: int, j: int) -> bool:
     if share < 0 or depth <= tolerance * touching:
         return False
     if distance == 0:  # on one spot: part along a line that differs from pair to pair
-        dx, dy = (u.serial[i] * 7 + u.serial[j] * 3) % 11 - 5.5, (u.serial[i] * 5 + u.serial[j] * 11) % 13 - 6.5
+        dx, dy = ((u.serial[i] * 7 + u.serial[j] * 3) % 11 - 5.5, (u.serial[i] * 5 + u.serial[j] * 11) % 13 - 6.5)
     elif u.team[i] == u.team[j] and u.navigation_gait[i] + u.navigation_gait[j] == RESTING + WALKING:
         # A resting friend gives way to the side, or it would be swept along.
         walker = i if u.navigation_gait[i] == WALKING else j

@@ -205,9 +205,7 @@ def pair_up(owners: Ints, offsets: Ints, found: Ints, pairs: Ints2) -> None:
 
 
 @kernel
-def k_nearest(
-    grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: Ints2, squares: Floats2
-) -> None:
+def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: Ints2, squares: Floats2) -> None:
     """Fill `best` and `squares`, both (queries, k), with the nearest rows and their squared distances.
 
     They begin as -1 and inf. The search walks outward, up and down through a grid's lines and left and right
@@ -228,9 +226,7 @@ def k_nearest(
                 # All on one spot, in the order of their rows: only the first k can matter.
                 first = starts[layouts[grid, FIRST_CELL]]
                 for entry in range(first, first + min(k, layouts[grid, SIZE])):
-                    limit = min(
-                        limit, _rank(best, squares, query, rows[entry], _farthest(frames, grid, x, y))
-                    )
+                    limit = min(limit, _rank(best, squares, query, rows[entry], _farthest(frames, grid, x, y)))
                 continue
             side, column, home = frames[grid, SIDE], _column(grids, grid, x), _line(grids, grid, y)
             level = (y - frames[grid, TOP]) * frames[grid, SCALE]

@@ -137,11 +137,11 @@ def _carry_out(u: Ordered, i: int, layer: int, tick: int) -> bool:
 def _travel(u: Ordered, i: int, layer: int) -> bool:
     x, y = u.order_point[i, layer, 0], u.order_point[i, layer, 1]
     goes_on = u.order_kind[i, GIVEN] != NO_ORDER if layer == BRAIN else u.order_queued[i] > 0
-    if goes_on or u.order_kind[i, layer] == PATROL:  # a group need not squeeze through the very point
-        if length(x - u.position[i, 0], y - u.position[i, 1]) <= u.order_extent[i, layer]:
-            if layer == GIVEN:
-                u.navigation_end[i, 0], u.navigation_end[i, 1] = x, y
-            return True
+    passes = goes_on or u.order_kind[i, layer] == PATROL  # a group need not squeeze through the very point
+    if passes and length(x - u.position[i, 0], y - u.position[i, 1]) <= u.order_extent[i, layer]:
+        if layer == GIVEN:
+            u.navigation_end[i, 0], u.navigation_end[i, 1] = x, y
+        return True
     if _has_arrived(u, i, x, y):
         return True
     _head_for(u, i, x, y, 0.0, True)
@@ -191,7 +191,10 @@ def _fight(u: Ordered, i: int, leash: float, tick: int) -> bool:
         too_far = length(x - home_x, y - home_y) - u.radius[j] - u.radius[i] - u.attack_range[i] > leash
         if too_far or length(u.position[i, 0] - home_x, u.position[i, 1] - home_y) > leash:
             u.attack_chases_from[i] = tick + _SULK
-        if u.navigation_course[i] >= BY_FIELD and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2:
+        if (
+            u.navigation_course[i] >= BY_FIELD
+            and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2
+        ):
             short = length(x - u.navigation_end[i, 0], y - u.navigation_end[i, 1]) - u.radius[i] - 1.5 * u.radius[j]
             if short > u.attack_range[i] + 1 or u.navigation_remaining[i] > 3 * away + 12:
                 u.attack_chases_from[i] = tick + _SULK

@@ -92,7 +92,9 @@ def _is_delayed(u: Fighters, i: int) -> bool:
 
 
 @kernel
-def first_look(u: Fighters, rows: Ints, nearest: Ints, sight: Floats, bonus: Floats2, best: Floats, wider: Floats) -> None:
+def first_look(
+    u: Fighters, rows: Ints, nearest: Ints, sight: Floats, bonus: Floats2, best: Floats, wider: Floats
+) -> None:
     """Note each row's nearest enemy (-1 for none), and settle what that is enough to settle.
 
     `bonus` is the damage factor by attacker's and victim's kind, and `best` is the largest of each attacker's.
@@ -107,7 +109,12 @@ def first_look(u: Fighters, rows: Ints, nearest: Ints, sight: Floats, bonus: Flo
         if not u.has_attack[i] or u.navigation_posture[i] == PASSIVE:
             continue
         target, top = _target_row(u, i), best[u.kind[i]]
-        if target >= 0 and _menace(u, target) == 2 and bonus[u.kind[i], u.kind[target]] == top and not _is_delayed(u, i):
+        if (
+            target >= 0
+            and _menace(u, target) == 2
+            and bonus[u.kind[i], u.kind[target]] == top
+            and not _is_delayed(u, i)
+        ):
             u.attack_prey[i] = u.handle[target]
         elif nearest[index] >= 0:
             wider[index] = sight[index]
@@ -139,13 +146,16 @@ def choose_targets(
                 if target < 0 or rank > target_rank:
                     target, target_rank = j, rank
             elif u.attack_range[i] < away <= sight[index] - u.radius[i]:
-                if (_menace(u, j), -away, -u.handle[j]) > prey_rank:
-                    prey, prey_rank = j, (_menace(u, j), -away, -u.handle[j])
+                appeal = (_menace(u, j), -away, -u.handle[j])
+                if appeal > prey_rank:
+                    prey, prey_rank = j, appeal
         u.attack_target[i] = u.handle[target] if target >= 0 else NOBODY
         if target >= 0 and _is_delayed(u, i) and u.attack_reload[i] <= u.attack_windup[i] * TICK_RATE + 1:
             amount = u.attack_damage[i] * bonus[u.kind[i], u.kind[target]]
             claimed[target] += _landing(u, target, amount, u.attack_damage_code[i])
-        if target >= 0 and (_menace(u, target) >= prey_rank[0] and (_menace(u, target) == 2 or u.attack_prey[i] == NOBODY)):
+        if target >= 0 and (
+            _menace(u, target) >= prey_rank[0] and (_menace(u, target) == 2 or u.attack_prey[i] == NOBODY)
+        ):
             prey = target
         if prey >= 0:
             u.attack_prey[i] = u.handle[prey]

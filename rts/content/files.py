@@ -1,0 +1,53 @@
+"""Finding and reading content files."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from rts.content.report import Place, Report
+
+LARGEST_FILE = 32 * 2**20
+
+_PACKAGE = Path(__file__).parent.parent
+# An installed copy has the data inside the package, and a checkout has it alongside.
+_DATA = _PACKAGE if (_PACKAGE / "scenes").is_dir() else _PACKAGE.parent
+SCENES, PREFABS = _DATA / "scenes", _DATA / "prefabs"
+
+
+def shipped_scenes() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SCENES.glob("*.toml")) if "." not in path.stem}
+
+
+def shipped_maps() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SCENES.glob("maps/*.toml"))}
+
+
+def shipped_commanders() -> dict[str, Path]:
+    paths = [*PREFABS.glob("commanders/*.toml"), *SCENES.glob("*.commander.toml")]
+    return {path.name.partition(".")[0]: path for path in sorted(paths)}
+
+
+def read_text(path: Path, asked_at: Place, report: Report) -> str | None:
+    """A file's text, or None with the reason reported at the place that named the file."""
+    try:
+        if path.exists() and not path.is_file():
+            report.add(asked_at, f"{path} is not a file")
+        elif path.stat().st_size > LARGEST_FILE:
+            report.add(asked_at, f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")
+        else:
+            return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        report.add(Place(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
+    except (OSError, ValueError) as error:
+        report.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}")
+    return None
+
+
+def read_toml(path: Path, asked_at: Place, report: Report) -> dict[str, Any] | None:
+    text = read_text(path, asked_at, report)
+    try:
+        return None if text is None else tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        report.add(Place(str(path)), f"this is not valid TOML: {error}")
+        return None

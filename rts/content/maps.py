@@ -1,0 +1,101 @@
+"""A scene's `[map]` table, turned into a layout."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+
+from rts.content.checking import INVALID, Point, read, read_values
+from rts.content.files import read_text, read_toml, shipped_maps
+from rts.content.layout import MAX_SIDE, Layout, MapError, parse_moving_ai, parse_rows
+from rts.content.report import Place, Report, unknown
+from rts.ecs.schema import Definition, setting
+
+SOURCES = ("size", "file", "generate", "rows")
+Side = Annotated[int, pydantic.Field(ge=1, le=MAX_SIDE)]
+
+
+class MapKeys(Definition):
+    """The ground. Give one of `size`, `file`, `generate` and `rows`."""
+
+    size: tuple[Side, Side] | None = setting(None, "an open map of this width and height")
+    file: str | None = setting(None, "a shipped map's name, a Moving AI `.map` file, or a TOML file of these keys")
+    generate: dict[str, Any] | None = setting(None, "a generated map, fair and symmetric")
+    rows: str | None = setting(None, "a line of letters a row: `. G S` are open and `@ O T W` are blocked")
+    starts: list[Point] | None = setting(None, "where the seats start, in order round the map")
+    fields: list[Point] | None = setting(None, "the centre of each resource field")
+
+
+class GenerateKeys(Definition):
+    """A generated map."""
+
+    seed: int | None = setting(None, "default: the match's seed")
+    players: int | None = setting(None, "default: the scene's number of players", least=2, most=8)
+    size: int | None = setting(None, "the side, in tiles; default: to suit the players", most=MAX_SIDE)
+    obstacles: float | None = setting(None, "how much of the ground is blocked", most=1)
+
+
+def read_map(raw: object, folder: Path, place: Place, report: Report, players: int = 2, seed: int = 0) -> Layout | None:
+    if not report.is_table(raw, place):
+        return None
+    values = read_values(MapKeys, raw, place, report)
+    sources = [key for key in SOURCES if key in values]
+    if len(sources) != 1:
+        has = f"it has {' and '.join(sources)}" if sources else "for example, `size = [64, 64]`"
+        report.add(place, f"a map needs exactly one of {', '.join(SOURCES)}; {has}")
+    if len(sources) != 1 or any(value is INVALID for value in values.values()):
+        return None
+    keys, where = MapKeys(**values), place / sources[0]
+    try:
+        if keys.size:
+            layout: Layout | None = Layout.blank(*keys.size)
+        elif keys.file is not None:
+            layout = read_map_file(shipped_maps().get(keys.file, folder / keys.file), where, report)
+        elif keys.generate is not None:
+            layout = _generate(keys.generate, where, report, players, seed)
+        else:
+            layout = Layout(parse_rows(keys.rows or ""))
+    except MapError as error:
+        for line, message in error.problems:
+            report.add(where, f"line {line}: {message}")
+        return None
+    if layout is None:
+        return None
+    marks: dict[str, Any] = {key: tuple(values[key]) for key in ("starts", "fields") if key in values}
+    for key, points in marks.items():
+        for index, (x, y) in enumerate(points):
+            if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):
+                report.add(place / key / index, f"[{x:g}, {y:g}] is not on open ground; move it")
+    return replace(layout, **marks)
+
+
+def read_map_file(path: Path, asked_at: Place, report: Report) -> Layout | None:
+    if not path.suffix and not path.exists():
+        report.add(asked_at, unknown("map", path.name, shipped_maps()))
+        return None
+    if path.suffix == ".toml":
+        raw = read_toml(path, asked_at, report)
+        if raw is not None and "file" in raw:
+            report.add(Place(str(path), "file"), "a map file cannot name another; name that one in the scene")
+            return None
+        return None if raw is None else read_map(raw, path.parent, Place(str(path)), report)
+    text = read_text(path, asked_at, report)
+    try:
+        return None if text is None else Layout(parse_moving_ai(text))
+    except MapError as error:
+        for line, message in error.problems:
+            report.add(Place(str(path), f"line {line}"), message)
+        return None
+
+
+def _generate(raw: dict[str, Any], place: Place, report: Report, players: int, seed: int) -> Layout | None:
+    from rts.content.generator import generate
+
+    keys = read(GenerateKeys, raw, place, report)
+    given = {key: value for key, value in vars(keys).items() if value is not None}
+    try:
+        return generate(**{"players": max(players, 2), "seed": seed, **given})
+    except ValueError as error:
+        report.add(place, str(error))
+        return None

@@ -1,0 +1,150 @@
+"""Brains and commanders: a list of behaviours, each with its settings."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rts.content.checking import INVALID, build, merged, read_value, read_values
+from rts.content.files import read_toml, shipped_commanders
+from rts.content.registry import Registry, Repertoire, Script
+from rts.content.report import Place, Report, quote, unknown
+from rts.ecs.schema import Declared, Definition, Field, setting
+
+HUMAN = "human"
+DEFAULT_COMMANDER = "normal"
+MOST_BEHAVIOURS = 64
+_SHARED = ("commitment", "confusion")
+
+
+class MindKeys(Definition):
+    """The keys of a brain or a commander. Any other key is a behaviour's name, and holds its settings."""
+
+    behaviours: list[str] = setting(doc="stock behaviours in lower case, and a script's classes by name")
+    think_every: float = setting(0.0, "seconds between decisions; 0 is every tick")
+    commitment: float | None = setting(None, "every behaviour's commitment, unless it has its own here")
+    confusion: float | None = setting(None, "every behaviour's confusion, unless it has its own here")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One behaviour of a mind."""
+
+    name: str
+    cls: type[Declared]
+    settings: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Mind:
+    parts: tuple[Part, ...]
+    think_every: float
+    scripts: tuple[Script, ...] = ()
+
+    def as_data(self) -> dict[str, Any]:
+        """The table that gives this mind again, with every default written out."""
+        defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in self.parts}
+        settings = {part.name: {**defaults[part.name], **part.settings} for part in self.parts}
+        return {"behaviours": list(settings), "think_every": self.think_every, **settings}
+
+
+def read_mind_values(
+    raw: Mapping[str, Any], parent: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report
+) -> dict[str, Any]:
+    """Check one table, and lay it over its parent's values."""
+    own = read_values(MindKeys, raw, place, report, besides=repertoire.named)
+    listed = own.get("behaviours", [])
+    for index, name in enumerate([] if listed is INVALID else listed):
+        if name not in repertoire.named:
+            report.add(place / "behaviours" / index, unknown("behaviour", name, repertoire.named))
+        elif name in listed[:index]:
+            report.add(place / "behaviours" / index, f"{name!r} is listed twice; remove one")
+        elif inspect.isabstract(repertoire.named[name]):
+            report.add(place / "behaviours" / index, f"{name} needs both get_weight and execute; add what it lacks")
+    listed = own.get("behaviours", parent.get("behaviours", []))
+    for name, table in raw.items():
+        if name in repertoire.named and report.is_table(table, place / name):
+            own[name] = read_values(repertoire.named[name], table, place / name, report)
+            if listed is not INVALID and name not in listed:
+                report.add(place / name, "these settings would do nothing; add it to `behaviours` or remove them")
+    return merged(parent, own)
+
+
+def build_mind(
+    values: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report, scripts: tuple[Script, ...] = ()
+) -> Mind | None:
+    keys = build(MindKeys, {key: values[key] for key in MindKeys.declared if key in values}, place, report)
+    if keys is None:
+        return None
+    if len(keys.behaviours) > MOST_BEHAVIOURS:
+        report.add(place / "behaviours", f"the limit is {MOST_BEHAVIOURS} behaviours; list fewer")
+    shared = {key: getattr(keys, key) for key in _SHARED if getattr(keys, key) is not None}
+    parts = []
+    for name in filter(repertoire.named.__contains__, keys.behaviours):
+        part = Part(name, repertoire.named[name], {**shared, **values.get(name, {})})
+        if not inspect.isabstract(part.cls) and build(part.cls, part.settings, place / name, report):
+            parts.append(part)
+    return Mind(tuple(parts), keys.think_every, scripts)
+
+
+class CommanderReader:
+    """Reads one commander: a shipped name, a TOML file, `file.py:Name`, or a table like such a file's."""
+
+    def __init__(self, registry: Registry, report: Report) -> None:
+        self._registry, self._report = registry, report
+        self._open: list[Path] = []
+
+    def read(self, spec: object, folder: Path, place: Place) -> Mind | None:
+        before = len(self._registry.scripts)
+        values = self._values(spec, folder, place)
+        if values is None:
+            return None
+        scripts = self._registry.scripts[before:]
+        return build_mind(values, self._registry.commanders, place, self._report, scripts)
+
+    def _values(self, spec: object, folder: Path, place: Place) -> dict[str, Any] | None:
+        if isinstance(spec, dict):
+            return self._from_table(spec, folder, place)
+        if not isinstance(spec, str):
+            self._report.add(place, f"should be a commander's name, a file or a table, not {quote(spec)}")
+            return None
+        file, _, name = spec.rpartition(":")
+        if file.endswith(".py"):
+            return self._default_with(folder / file, name, place)
+        if spec.endswith(".toml"):
+            return self._from_file(folder / spec, place)
+        if spec in (shipped := shipped_commanders()):
+            return self._from_file(shipped[spec], place)
+        advice = f"add the class's name, as in {spec}:MyBehaviour" if spec.endswith(".py") else None
+        self._report.add(place, advice or unknown("commander", spec, [*shipped, HUMAN]))
+        return None
+
+    def _from_file(self, path: Path, place: Place) -> dict[str, Any] | None:
+        if path.resolve() in self._open:
+            chain = " -> ".join(file.name for file in (*self._open, path))
+            self._report.add(place, f"these commanders extend each other in a cycle: {chain}; remove one `extends`")
+            return None
+        raw = read_toml(path, place, self._report)
+        self._open.append(path.resolve())
+        values = None if raw is None else self._from_table(raw, path.parent, Place(str(path)))
+        self._open.pop()
+        return values
+
+    def _from_table(self, raw: dict[str, Any], folder: Path, place: Place) -> dict[str, Any] | None:
+        parent = self._values(raw["extends"], folder, place / "extends") if "extends" in raw else {}
+        scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), place / "scripts", self._report)
+        if scripts is not INVALID:
+            self._registry = self._registry.with_scripts(scripts, folder, place / "scripts", self._report)
+        own = {key: value for key, value in raw.items() if key not in ("extends", "scripts")}
+        inherited = {"behaviours": INVALID} if parent is None else parent
+        return read_mind_values(own, inherited, self._registry.commanders, place, self._report)
+
+    def _default_with(self, path: Path, name: str, place: Place) -> dict[str, Any] | None:
+        values = self._values(DEFAULT_COMMANDER, path.parent, place) or {}
+        problems = len(self._report.problems)
+        self._registry = self._registry.with_script(path, place, self._report)
+        if len(self._report.problems) > problems:
+            return None
+        own = {"behaviours": [*values["behaviours"], name]}
+        return read_mind_values(own, values, self._registry.commanders, Place(str(path)), self._report)

@@ -1,0 +1,98 @@
+"""Overrides: dotted keys that change a scene's values before it is checked."""
+
+import copy
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rts.content.maps import SOURCES
+from rts.content.prefabs import SECTIONS, Library
+from rts.content.report import ContentError, Place, Problem, Report, quote, unknown
+
+ORIGIN = "override"
+
+
+def parse_override(text: str) -> tuple[str, Any]:
+    """Split `KEY=VALUE`. The value is TOML where it can be, and otherwise text, so `hard` needs no quotes."""
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise ContentError([Problem(ORIGIN, text, "write KEY=VALUE, as in players.red.commander=normal")])
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except ValueError:
+        return key.strip(), value.strip()
+
+
+def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report: Report) -> None:
+    """Apply those that change the scene's own file."""
+    for key, value in overrides.items():
+        if not _is_in_library(path := _split(key)):
+            with _reported(key, report):
+                _prepare(scene, path)
+                _assign(scene, path, _located(path, copy.deepcopy(value)))
+
+
+def apply_library_overrides(library: Library, overrides: Mapping[str, Any], report: Report) -> None:
+    """Apply those that change a prefab or research, whichever file defines it."""
+    for key, value in overrides.items():
+        if _is_in_library(path := _split(key)):
+            with _reported(key, report):
+                _assign(library.table_to_change(path[0], path[1]), path[2:], copy.deepcopy(value))
+
+
+def _split(key: str) -> list[str]:
+    return key.replace("[", ".").replace("]", "").split(".")
+
+
+def _is_in_library(path: list[str]) -> bool:
+    return path[0] in SECTIONS and len(path) > 2
+
+
+@contextmanager
+def _reported(key: str, report: Report) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        report.add(Place(ORIGIN, key), str(error))
+
+
+def _prepare(scene: dict[str, Any], path: list[str]) -> None:
+    """Make room for a key in the way that its user would mean it."""
+    section = scene.setdefault(path[0], {}) if len(path) > 1 else None
+    if not isinstance(section, dict):
+        return
+    match path:
+        case ["map", source, *_] if source in SOURCES and source not in section:
+            scene["map"] = {}
+        case ["players", name, _, *_] if name not in section and "opening" not in scene:
+            raise ValueError(unknown("player", name, section))
+        case ["players", name, "commander", _, *_] if isinstance(section.get(name), dict):
+            if isinstance(section[name].get("commander"), str):
+                section[name]["commander"] = {"extends": section[name]["commander"]}
+
+
+def _located(path: list[str], value: Any) -> Any:
+    """A file named in an override is looked for in the working folder first, and then in the scene's."""
+    value = str(value) if isinstance(value, Path) else value
+    if path[-1] in ("commander", "stand_in", "file") and isinstance(value, str):
+        file = value.rpartition(":")[0] if ".py:" in value else value
+        if Path(file).suffix and Path(file).is_file():
+            return str(Path.cwd() / value)
+    return value
+
+
+def _assign(node: Any, path: list[str], value: Any) -> None:
+    for depth, part in enumerate(path):
+        key: Any = part
+        if isinstance(node, list):
+            if not part.isdecimal() or int(part) >= len(node):
+                raise ValueError(f"{'.'.join(path[:depth])} is a list of {len(node)}; give a position, from 0")
+            key = int(part)
+        elif not isinstance(node, dict):
+            raise ValueError(f"{'.'.join(path[:depth])} is {quote(node)}, which has no keys; set it whole")
+        if depth == len(path) - 1:
+            node[key] = value
+        else:
+            node = node[key] if isinstance(node, list) else node.setdefault(key, {})

@@ -1,0 +1,203 @@
+"""Prefabs and research: gathered from the shipped files, a scene and its includes, with `extends` resolved.
+
+A scene's prefab replaces a shipped one of the same name. One that extends its own name changes the shipped one.
+"""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rts.content.checking import build, merged, read, read_values
+from rts.content.files import PREFABS, read_toml
+from rts.content.minds import Mind, build_mind, read_mind_values
+from rts.content.registry import Registry
+from rts.content.report import Place, Report, unknown
+from rts.ecs.component import Component
+from rts.ecs.schema import Definition, setting
+
+MOST_PREFABS = 2000
+DEEPEST_NESTING = 64
+SECTIONS = ("prefabs", "research")
+
+
+class LibraryKeys(Definition):
+    """What a scene and a file of prefabs have in common."""
+
+    scripts: list[str] = setting([], "Python files, in this file's folder or below it")
+    include: list[str] = setting([], "files with more prefabs and research")
+
+
+@dataclass(frozen=True)
+class Prefab:
+    """A kind of unit. Its components are attributes, and None where it lacks them: `prefab.attack.range`."""
+
+    name: str
+    parts: Mapping[str, Component]
+    brain: Mind | None
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key == "parts":
+            raise AttributeError(key)
+        return self.parts.get(key)
+
+    def as_data(self) -> dict[str, Any]:
+        data = {key: {name: getattr(part, name) for name in part.settings()} for key, part in self.parts.items()}
+        return data | ({"brain": self.brain.as_data()} if self.brain else {})
+
+
+class _Entry(NamedTuple):
+    raw: dict[str, Any]
+    place: Place
+
+
+class Library:
+    """Collects the files' tables, and then turns them into definitions."""
+
+    def __init__(self, registry: Registry, report: Report, *, shipped: bool = True) -> None:
+        self.registry, self._report = registry, report
+        self.files: list[Path] = []
+        self._shipped = _shipped_entries() if shipped else {section: {} for section in SECTIONS}
+        self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
+        self._resolved: dict[Place, dict[str, Any] | None] = {}
+
+    def add(self, raw: Mapping[str, Any], keys: LibraryKeys, folder: Path, place: Place, depth: int = 0) -> None:
+        """Take in a file's includes, scripts, prefabs and research."""
+        for index, name in enumerate(keys.include):
+            self.add_file(folder / name, place / "include" / index, depth + 1)
+        self.registry = self.registry.with_scripts(keys.scripts, folder, place / "scripts", self._report)
+        for section, entries in self._own.items():
+            tables = raw.get(section, {})
+            for name in tables if self._report.is_table(tables, place / section) else ():
+                where = place / section / name
+                if name in entries:
+                    advice = "rename one, or give it another name and use `extends`"
+                    self._report.add(where, f"this is also defined in {entries[name].place.file}; {advice}")
+                elif self._report.is_table(tables[name], where):
+                    entries[name] = _Entry(tables[name], where)
+
+    def add_file(self, path: Path, asked_at: Place, depth: int = 0) -> None:
+        if depth > DEEPEST_NESTING:
+            self._report.add(asked_at, f"includes go more than {DEEPEST_NESTING} deep; list the files side by side")
+            return
+        raw = read_toml(path, asked_at, self._report)
+        if raw is not None and path.resolve() not in self.files:
+            self.files.append(path.resolve())
+            if keys := read(LibraryKeys, raw, Place(str(path)), self._report, SECTIONS):
+                self.add(raw, keys, path.parent, Place(str(path)), depth)
+
+    def table_to_change(self, section: str, name: str) -> dict[str, Any]:
+        """The raw table of a prefab or research. A shipped one becomes the scene's own first."""
+        own, shipped = self._own[section], self._shipped[section]
+        if name not in own:
+            if name not in shipped:
+                raise ValueError(unknown(section.removesuffix("s"), name, own | shipped))
+            own[name] = _Entry(copy.deepcopy(shipped[name].raw), Place("override") / section / name)
+        return own[name].raw
+
+    def definitions(self) -> tuple[dict[str, Prefab], dict[str, Any]]:
+        """The prefabs and the research that are sound. It also tells the report every name."""
+        prefabs, research = (self._shipped[section] | self._own[section] for section in SECTIONS)
+        classes = {
+            name for entry in (*self._shipped["prefabs"].values(), *prefabs.values()) for name in _classes(entry)
+        }
+        self._report.names |= {
+            "prefab": prefabs,
+            "research": research,
+            "prefab or research": prefabs | research,
+            "class": classes | prefabs.keys(),
+        }
+        if len(prefabs) + len(research) > MOST_PREFABS:
+            self._report.add(Place(next(reversed(prefabs.values())).place.file), f"the limit is {MOST_PREFABS} prefabs")
+            return {}, {}
+        for name in prefabs.keys() & research.keys():
+            own = self._own["research"].get(name) or prefabs[name]
+            self._report.add(own.place, f"{name!r} is both a prefab and research; rename one")
+        built = {name: self._build(name, entry) for name, entry in prefabs.items()}
+        studied = {name: read(self.registry.research, *entry, self._report) for name, entry in research.items()}
+        return {name: p for name, p in built.items() if p}, {name: r for name, r in studied.items() if r}
+
+    def _build(self, name: str, entry: _Entry) -> Prefab | None:
+        values = self._resolve(name, entry, [])
+        if values is None:
+            return None
+        report, place, components = self._report, entry.place, self.registry.components
+        if "body" not in values:
+            report.add(place, "a prefab needs a body; add `body = { radius = 0.4 }` or `extends`")
+        built = {key: build(components[key], values[key], place / key, report) for key in values if key != "brain"}
+        brain = (
+            build_mind(values["brain"], self.registry.brains, place / "brain", report) if "brain" in values else None
+        )
+        parts = {key: part for key, part in built.items() if part}
+        if "body" not in parts or len(parts) < len(built):
+            return None
+        for key, part in parts.items():
+            for conflict in part.conflicts(parts):
+                report.add(place / key, conflict)
+        return Prefab(name, parts, brain)
+
+    def _resolve(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
+        """A prefab's checked values over its ancestors'; None if an ancestor is missing."""
+        if entry.place not in self._resolved:
+            parent = self._parent(name, entry, chain) if "extends" in entry.raw else {}
+            values = self._over(parent or {}, entry)
+            self._resolved[entry.place] = None if parent is None else values
+        return self._resolved[entry.place]
+
+    def _parent(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
+        parent, place = entry.raw["extends"], entry.place / "extends"
+        shipped, own = self._shipped["prefabs"], self._own["prefabs"]
+        if not isinstance(parent, str) or parent not in self._report.names["prefab"]:
+            self._report.add(place, unknown("prefab", parent, self._report.names["prefab"]))
+        elif parent in shipped and (parent == name or parent not in own or entry is shipped.get(name)):
+            return self._resolve(parent, shipped[parent], [])
+        elif parent in (*chain, name):
+            cycle = " -> ".join([*chain, name, parent][[*chain, name].index(parent) :])
+            self._report.add(place, f"these prefabs extend each other in a cycle: {cycle}; remove one `extends`")
+        elif len(chain) >= DEEPEST_NESTING:
+            self._report.add(place, f"`extends` goes more than {DEEPEST_NESTING} deep; shorten the chain")
+        else:
+            return self._resolve(parent, own[parent], [*chain, name])
+        return None
+
+    def _over(self, parent: dict[str, Any], entry: _Entry) -> dict[str, Any]:
+        values, report, components = dict(parent), self._report, self.registry.components
+        for key, table in entry.raw.items():
+            place, inherited = entry.place / key, parent.get(key, {})
+            if key == "extends":
+                continue
+            if key != "brain" and key not in components:
+                report.add(place, unknown("component", key, [*components, "brain", "extends"]))
+            elif table is False:
+                values.pop(key, None)
+            elif not report.is_table(table, place):
+                continue
+            elif key == "brain":
+                values[key] = read_mind_values(table, inherited, self.registry.brains, place, report)
+            else:
+                values[key] = merged(inherited, read_values(components[key], table, place, report))
+        return values
+
+
+def _classes(entry: _Entry) -> list[str]:
+    match entry.raw:
+        case {"body": {"classes": list(names)}}:
+            return [name for name in names if isinstance(name, str)]
+    return []
+
+
+@cache
+def _shipped_entries() -> dict[str, dict[str, _Entry]]:
+    report = Report()
+    files = {path: read_toml(path, Place(str(path)), report) or {} for path in sorted(PREFABS.glob("*.toml"))}
+    report.raise_if_any()
+    return {
+        section: {
+            name: _Entry(table, Place(str(path)) / section / name)
+            for path, raw in files.items()
+            for name, table in raw.get(section, {}).items()
+        }
+        for section in SECTIONS
+    }

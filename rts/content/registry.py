@@ -1,0 +1,115 @@
+"""The names that content may use, and how a script adds to them."""
+
+import hashlib
+import sys
+import traceback
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import ModuleType
+
+from rts.content.files import read_text
+from rts.content.report import Place, Report, unknown
+from rts.ecs.component import Component
+from rts.ecs.schema import Declared, Definition
+from rts.ecs.system import System
+
+SCRIPT_MODULES = "rts_script_"
+
+
+@dataclass(frozen=True)
+class Repertoire:
+    """The behaviours that one kind of agent can have."""
+
+    base: type[Declared]
+    named: Mapping[str, type[Declared]]
+
+    def adding(self, classes: Iterable[type]) -> "Repertoire":
+        added = {cls.__name__: cls for cls in classes if issubclass(cls, self.base)}
+        return Repertoire(self.base, {**self.named, **added})
+
+
+@dataclass(frozen=True)
+class Script:
+    path: Path
+    digest: str
+
+
+@dataclass(frozen=True)
+class Registry:
+    components: Mapping[str, type[Component]]
+    brains: Repertoire
+    commanders: Repertoire
+    research: type[Definition]
+    system_names: tuple[str, ...]
+    systems: tuple[System, ...] = ()
+    """Those that scripts added."""
+    scripts: tuple[Script, ...] = ()
+
+    def with_scripts(self, names: Iterable[str], folder: Path, place: Place, report: Report) -> "Registry":
+        """Add the scripts that a file lists, which have to lie in its own folder or below."""
+        registry = self
+        for index, name in enumerate(names):
+            if Path(name).is_absolute() or ".." in Path(name).parts:
+                report.add(place / index, f"{name!r} is outside this file's folder; move the script into it")
+            else:
+                registry = registry.with_script(folder / name, place / index, report)
+        return registry
+
+    def with_script(self, path: Path, asked_at: Place, report: Report) -> "Registry":
+        """Run a Python file, and add the components, behaviours and systems that it defines."""
+        source = read_text(path, asked_at, report)
+        if source is None or any(script.path == path.resolve() for script in self.scripts):
+            return self
+        script = Script(path.resolve(), hashlib.sha256(source.encode()).hexdigest()[:16])
+        values = list(vars(_run(source, script, report)).values())
+        classes = [v for v in values if isinstance(v, type) and not v.__module__.startswith("rts.")]
+        registry = replace(
+            self,
+            brains=self.brains.adding(classes),
+            commanders=self.commanders.adding(classes),
+            scripts=(*self.scripts, script),
+        )
+        for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
+            if isinstance(value, System):
+                registry = registry._with_system(value, Place(str(path), value.name), report)
+            elif issubclass(value, Component):
+                registry = registry._with_component(value, Place(str(path), value.__name__), report)
+        return registry
+
+    def _with_system(self, system: System, place: Place, report: Report) -> "Registry":
+        if system.after not in self.system_names:
+            report.add(place, unknown("system", system.after, self.system_names))
+        elif system.name in self.system_names:
+            report.add(place, f"there is already a system called {system.name!r}; rename this one")
+        else:
+            return replace(self, systems=(*self.systems, system), system_names=(*self.system_names, system.name))
+        return self
+
+    def _with_component(self, component: type[Component], place: Place, report: Report) -> "Registry":
+        try:
+            columns = component.blanks()
+        except TypeError as error:
+            report.add(place, str(error))
+            return self
+        taken = {"has_brain", "has_extends", "has_order", "has_mind"}.union(
+            *(c.blanks() for c in self.components.values())
+        )
+        if taken & columns.keys():
+            report.add(place, f"the name {component.key!r} clashes with another component's; rename this one")
+            return self
+        return replace(self, components={**self.components, component.key: component})
+
+
+def _run(source: str, script: Script, report: Report) -> ModuleType:
+    module = ModuleType(SCRIPT_MODULES + script.digest)
+    module.__file__ = str(script.path)
+    sys.modules[module.__name__] = module  # dataclasses and annotations look their module up
+    try:
+        exec(compile(source, script.path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(script.path)]
+        line = lines[-1] if lines else getattr(error, "lineno", None) or 1
+        reason = error.msg if isinstance(error, SyntaxError) else error
+        report.add(Place(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
+    return module

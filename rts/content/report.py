@@ -1,0 +1,81 @@
+"""Errors in content. Loading goes on past each one, so that a single run reports them all."""
+
+import difflib
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+_MOST_LISTED = 12
+_LONGEST_QUOTE = 60
+
+
+class Place(NamedTuple):
+    """A file, and a dotted key in it. `place / "health"` is one level down."""
+
+    file: str
+    key: str = ""
+
+    def __truediv__(self, part: object) -> "Place":
+        if isinstance(part, int):
+            return Place(self.file, f"{self.key}[{part}]")
+        return Place(self.file, f"{self.key}.{part}" if self.key else str(part))
+
+
+class Problem(NamedTuple):
+    file: str
+    key: str
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in self if part)
+
+
+class ContentError(ValueError):
+    """Everything that is wrong with a scene, a prefab, a commander or a map."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+@dataclass
+class Report:
+    """The problems found so far, and what the checks need to know: the names in play, and the map."""
+
+    problems: list[Problem] = field(default_factory=list)
+    names: dict[str, Collection[str]] = field(default_factory=dict)
+    places: dict[str, Any] = field(default_factory=dict)
+    map_size: tuple[int, int] | None = None
+
+    def add(self, place: Place, message: str) -> None:
+        self.problems.append(Problem(*place, message))
+
+    def is_table(self, value: object, place: Place) -> bool:
+        if not isinstance(value, dict):
+            self.add(place, f"should be a table of keys and values, not {quote(value)}")
+        return isinstance(value, dict)
+
+    def raise_if_any(self) -> None:
+        if self.problems:
+            raise ContentError(dict.fromkeys(self.problems))
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Say that there is no such name, and suggest the nearest one."""
+    options = sorted(known)
+    by_lower = {option.lower(): option for option in options}
+    if close := difflib.get_close_matches(str(name)[:100].lower(), by_lower, n=1):
+        advice = f"did you mean {by_lower[close[0]]!r}?"
+    elif options:
+        advice = "choose from " + ", ".join(options[:_MOST_LISTED]) + (", ..." if len(options) > _MOST_LISTED else "")
+    else:
+        advice = "none is defined"
+    return f"unknown {kind} {quote(name)}; {advice}"
+
+
+def quote(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."

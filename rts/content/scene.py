@@ -1,0 +1,204 @@
+"""Scenes: a map, players, and the units that they start with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from rts.content.checking import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value
+from rts.content.files import read_toml, shipped_scenes
+from rts.content.layout import Layout
+from rts.content.maps import read_map
+from rts.content.minds import DEFAULT_COMMANDER, HUMAN, CommanderReader, Mind
+from rts.content.overrides import apply_library_overrides, apply_overrides
+from rts.content.prefabs import SECTIONS, Library, LibraryKeys, Prefab
+from rts.content.registry import Registry
+from rts.content.report import ContentError, Place, Problem, Report, unknown
+from rts.ecs.schema import Definition, Field, setting
+
+MOST_PLAYERS = 16
+MOST_UNITS = 1_000_000
+_TABLES = ("map", "places", "players", "units", "opening", *SECTIONS)
+
+
+class SceneKeys(LibraryKeys):
+    """A scene's top level."""
+
+    title: str = setting("", "shown in the window; default: the file's name")
+    fog: bool = setting(True, "whether each team sees only what its units see")
+    index: Literal["kdtree", "grid", "brute"] = setting("kdtree", "what answers range queries; the match is the same")
+    victory: Literal["units", "buildings", "none"] = setting("units", "the last team that has any of these wins")
+    stalemate: float = setting(
+        600.0, "seconds with no damage, no new unit and no outside order before a draw; 0 is never"
+    )
+    supply_limit: float = setting(200.0, "the most supply that a player's buildings can give")
+    field: PrefabName = setting("field", "the prefab that stands at each of the map's `fields`")
+
+
+class PlayerKeys(Definition):
+    """A seat."""
+
+    commander: Any = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
+    stand_in: Any = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
+    team: str | None = setting(None, "default: the player's own name")
+    start: Spot | None = setting(None, "default: its seat on the map, or else where its first units stand")
+    credits: float | None = setting(None, "default: the opening's, or 0")
+    colour: str | None = setting(None, "a colour's name; default: the player's name if that is one, else the next free")
+
+
+class Opening(Definition):
+    """What every player gets at its start."""
+
+    credits: float = setting(0.0, "credits")
+    units: dict[PrefabName, Count] = setting({}, "how many of each prefab")
+
+
+class Placement(Definition):
+    """Units that are there from the beginning."""
+
+    prefab: PrefabName = setting(doc="what they are")
+    at: Spot = setting(doc="a place or [x, y]; a single unit stands exactly there, and a building on the nearest tiles")
+    player: PlayerName | None = setting(None, "their owner; only a resource may have none")
+    count: int = setting(1, "more than one are packed on open ground round `at`", most=MOST_UNITS)
+    tag: str | None = setting(None, "a name to select them by")
+    attack_move: Spot | None = setting(None, "where they attack-move to, from the first tick")
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    team: str
+    start: Point
+    credits: float
+    colour: str | None
+    is_human: bool
+    commander: Mind | None
+    """For a human's seat, its stand-in."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    path: Path
+    title: str
+    keys: SceneKeys
+    layout: Layout
+    places: Mapping[str, Point]
+    players: tuple[Player, ...]
+    placements: tuple[Placement, ...]
+    prefabs: Mapping[str, Prefab]
+    research: Mapping[str, Any]
+    registry: Registry
+    files: tuple[Path, ...]
+    """The included files."""
+
+
+def find_scene(name: str | Path) -> Path:
+    """A shipped scene by name, or else a path."""
+    shipped = shipped_scenes()
+    if isinstance(name, str) and name in shipped:
+        return shipped[name]
+    if not Path(name).suffix and not Path(name).exists():
+        raise ContentError([Problem("", "", unknown("scene", str(name), shipped))])
+    return Path(name)
+
+
+def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, Any] | None = None) -> Scene:
+    """Read and check a scene. A `ContentError` lists everything that is wrong with it."""
+    report = Report()
+    raw = read_toml(path, Place(""), report)
+    report.raise_if_any()
+    assert raw is not None
+    return read_scene(raw, path, Library(registry, report), report, seed, overrides or {})
+
+
+def read_scene(
+    raw: dict[str, Any], path: Path, library: Library, report: Report, seed: int, overrides: Mapping[str, Any]
+) -> Scene:
+    place, folder = Place(str(path)), path.parent
+    apply_overrides(raw, overrides, report)
+    seats = _table(raw, "players", place, report)
+    report.names["player"] = seats
+    if len(seats) > MOST_PLAYERS:
+        report.add(place / "players", f"there are {len(seats)} players, and the limit is {MOST_PLAYERS}")
+        report.raise_if_any()
+
+    layout = read_map(raw.get("map", {}), folder, place / "map", report, len(seats), seed)
+    report.map_size = (layout.width, layout.height) if layout else None
+    for name, value in _table(raw, "places", place, report).items():
+        report.places[name] = read_value(Field(None, hint=Spot), value, place / "places" / name, report)
+
+    files = read(LibraryKeys, {key: raw[key] for key in LibraryKeys.declared if key in raw}, place, report)
+    library.add(raw, files or LibraryKeys(), folder, place)
+    apply_library_overrides(library, overrides, report)
+    prefabs, research = library.definitions()
+    keys = read(SceneKeys, raw, place, report, _TABLES) or SceneKeys()
+    opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
+    placements = _placements(raw.get("units", []), prefabs, layout, place / "units", report)
+
+    players, given = ([], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())])
+    for seat, (name, table) in enumerate(seats.items()):
+        where = place / "players" / name
+        player = read(PlayerKeys, table, where, report) or PlayerKeys()
+        is_human = player.commander == HUMAN
+        key, spec = ("stand_in", player.stand_in) if is_human else ("commander", player.commander)
+        commander = None if spec is None else CommanderReader(library.registry, report).read(spec, folder, where / key)
+        if layout is None:
+            continue
+        start = player.start or _start(name, seat, len(seats), layout, placements, bool(opening.units))
+        if start is None and opening.units and "start" not in table:
+            seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
+            report.add(where, f"{seats_there}; give it a `start`, choose a larger map or set `map.generate = {{}}`")
+        start = start or (layout.width / 2, layout.height / 2)
+        credits = opening.credits if player.credits is None else player.credits
+        players.append(Player(name, player.team or name, start, credits, player.colour, is_human, commander))
+        given += [Placement(prefab=kind, at=start, player=name, count=count) for kind, count in opening.units.items()]
+
+    placements = given + placements
+    if sum(placement.count for placement in placements) > MOST_UNITS:
+        report.add(place / "units", f"the limit is {MOST_UNITS:,} units in all; place fewer")
+    report.raise_if_any()
+    assert layout is not None
+    return Scene(
+        path,
+        keys.title or path.stem,
+        keys,
+        layout,
+        report.places,
+        tuple(players),
+        tuple(placements),
+        prefabs,
+        research,
+        library.registry,
+        tuple(library.files),
+    )
+
+
+def _table(raw: Mapping[str, Any], key: str, place: Place, report: Report) -> dict[str, Any]:
+    return raw.get(key, {}) if report.is_table(raw.get(key, {}), place / key) else {}
+
+
+def _start(name: str, seat: int, seats: int, layout: Layout, placed: list[Placement], opens: bool) -> Point | None:
+    on_map = layout.starts[seat * len(layout.starts) // seats] if len(layout.starts) >= seats else None
+    first = next((placement.at for placement in placed if placement.player == name), None)
+    return (on_map or first) if opens else (first or on_map)
+
+
+def _placements(
+    raw: object, prefabs: Mapping[str, Prefab], layout: Layout | None, place: Place, report: Report
+) -> list[Placement]:
+    if not isinstance(raw, list):
+        report.add(place, "should be a list of tables; write [[units]] above each")
+        return []
+    placements = []
+    for index, table in enumerate(raw):
+        placement = read(Placement, table, place / index, report)
+        if placement is None or layout is None or placement.prefab not in prefabs or placement.at is INVALID:
+            continue
+        placements.append(placement)
+        prefab, (x, y) = prefabs[placement.prefab], placement.at
+        if "player" not in table and not prefab.resource:
+            report.add(place / index / "player", "this key is required; say whose they are")
+        stands_there = placement.count == 1 and not prefab.body.flying
+        if stands_there and not layout.open[min(int(y), layout.height - 1), min(int(x), layout.width - 1)]:
+            report.add(place / index / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
+    return placements

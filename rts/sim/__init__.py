@@ -1,0 +1,1 @@
+"""The rules. A file holds one component's definition, its columns and its system."""

@@ -1,0 +1,65 @@
+"""A scene's prefabs and research, numbered, with the tables that systems look them up in."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.content.minds import Mind
+from rts.content.prefabs import Prefab
+from rts.content.report import unknown
+from rts.content.scene import Scene
+
+
+class Catalog:
+    """A *kind* is a prefab's number. An *item* is anything with a price: a kind, or research, numbered on from them."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.prefabs = list(scene.prefabs.values())
+        self.research = list(scene.research.values())
+        self.names = [*scene.prefabs, *scene.research]
+        self._items = {name: item for item, name in enumerate(self.names)}
+        self.costs: list[Any] = [prefab.cost or scene.registry.components["cost"]() for prefab in self.prefabs]
+        self.costs += [study.cost for study in self.research]
+        self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
+
+        self.brains: list[Mind] = []  # prefabs with equal brains share one, and are scored in one batch
+        for prefab in self.prefabs:
+            if prefab.brain and prefab.brain not in self.brains:
+                self.brains.append(prefab.brain)
+        self.base_values = [self._base_values(kind) for kind in range(len(self.prefabs))]
+        self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
+        self.best_bonus = self.bonus.max(axis=1)
+        self.templates: dict[object, Any] = {}
+
+    def kind(self, name: str) -> int:
+        if self._items.get(name, len(self.prefabs)) >= len(self.prefabs):
+            raise ValueError(unknown("prefab", name, self.names[: len(self.prefabs)]))
+        return self._items[name]
+
+    def item(self, name: str) -> int:
+        if name not in self._items:
+            raise ValueError(unknown("prefab or research", name, self.names))
+        return self._items[name]
+
+    def is_research(self, item: int) -> bool:
+        return item >= len(self.prefabs)
+
+    def title(self, item: int) -> str:
+        shown = self.research[item - len(self.prefabs)] if self.is_research(item) else self.prefabs[item].look
+        return (shown and shown.title) or self.names[item].replace("_", " ").capitalize()
+
+    def _base_values(self, kind: int) -> dict[str, Any]:
+        prefab = self.prefabs[kind]
+        values = {name: value for part in prefab.parts.values() for name, value in part.starting_values().items()}
+        values["square"] = prefab.body.radius if prefab.building else 0.0
+        values["mind_brain"] = self.brains.index(prefab.brain) + 1 if prefab.brain else 0
+        return {**values, "kind": kind}
+
+    def _bonuses(self, attacker: Prefab) -> list[float]:
+        """A weapon's damage factor against each kind: 0 where it cannot hit."""
+        if not attacker.attack:
+            return [0.0] * len(self.prefabs)
+        return [
+            attacker.attack.factor_against(victim, classes)
+            for victim, classes in zip(self.prefabs, self.classes, strict=True)
+        ]

@@ -1,0 +1,245 @@
+"""The one door into the world. People, commanders and scripts all change it through these functions.
+
+A command's arguments are plain data: numbers, text and arrays, with units as handles. One that comes from
+between ticks is offered to `world.on_command` for the record, and has its full effect before it returns.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from rts.ecs import chance
+from rts.ecs.table import Array
+from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ESCORT, FOLLOW, GIVEN, REPAIR
+from rts.sim import construction, formations, gathering, health, nearby, orders, production, removal, spawning, vision
+from rts.sim.answers import YES, Answer
+from rts.sim.orders import Order
+from rts.sim.world import World
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+COMMANDS: dict[str, Callable[..., Any]] = {}
+
+
+def command(function: Callable[Concatenate[World, P], R]) -> Callable[Concatenate[World, P], R]:
+    @functools.wraps(function)
+    def through_the_door(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if world.scoring:
+            raise RuntimeError("get_weight only reads; give orders in execute")
+        result = function(world, *args, **kwargs)
+        if not world.in_tick:
+            health.settle(world)
+            construction.drop_abandoned(world)
+            world.last_activity = world.tick
+            if world.on_command:
+                world.on_command(function.__name__, args)
+        return result
+
+    COMMANDS[function.__name__] = through_the_door
+    return through_the_door
+
+
+def _able(world: World, handles: Array, column: str) -> tuple[Array, Array]:
+    """The rows of the living units that have something, and their places among the handles."""
+    rows = world.units.rows_of(handles)
+    places = (rows >= 0).nonzero()[0]
+    places = places[world.units[column][rows[places]] != 0]
+    return rows[places], places
+
+
+def _issue(world: World, rows: Array, order: Order, layer: int, queue: bool) -> None:
+    if layer == BRAIN:
+        orders.urge(world, rows, order)
+    else:
+        orders.give(world, rows, order, queue=queue)
+
+
+@command
+def walk(
+    world: World,
+    handles: Array,
+    kind: int,
+    goal: Array,
+    layer: int,
+    queue: bool,
+    formation: str | None,
+    facing: Array | None,
+    together: bool,
+) -> None:
+    """Move, attack-move or patrol, to one goal for the group or to one for each unit."""
+    units = world.units
+    rows, places = _able(world, handles, "navigation_speed")
+    if not len(rows):
+        return
+    pace = units.navigation_speed[rows].min() if together else orders.FULL_SPEED
+    if goal.ndim == 2:
+        goal = goal.take(places, axis=0)
+        order = Order(kind, goal, goal, extent=units.radius[rows], pace=pace)
+    else:
+        keeps_shape = len(rows) > 1 and (formation or layer == GIVEN)
+        points = formations.slots(world, rows, goal, formation, facing) if keeps_shape else goal
+        extent = np.where((points == goal).all(axis=-1), formations.packed_radius(world, rows), 2 * units.radius[rows])
+        order = Order(kind, points, goal, extent=extent, pace=pace)
+    if kind == ATTACK_MOVE and layer == GIVEN and goal.ndim == 1:
+        order = _with_escorts(world, rows, order)
+    _issue(world, rows, order, layer, queue)
+
+
+@command
+def pursue(world: World, handles: Array, kind: int, targets: Array, points: Array, layer: int, queue: bool) -> None:
+    """Attack or follow. Each unit has a target, and the place where that was last seen."""
+    units = world.units
+    rows = units.rows_of(handles)
+    armed = units.has_attack[rows] & (kind == ATTACK)
+    valid = ((rows >= 0) & (handles != targets) & (armed | (units.navigation_speed[rows] > 0))).nonzero()[0]
+    rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
+    victims = units.rows_of(targets)
+    known = (victims >= 0) & ((units.seen_by[victims] >> units.team[rows]) & 1 == 1)
+    unhittable = known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0)
+    kinds = np.where(armed, np.where(unhittable, ATTACK_MOVE, ATTACK), FOLLOW)
+    extent = formations.packed_radius(world, rows) if layer == GIVEN and len(rows) > 1 else 0.0
+    order = Order(kinds, points, points, targets, extent)
+    if kind == ATTACK and layer == GIVEN:
+        order = _with_escorts(world, rows, order)
+    _issue(world, rows, order, layer, queue)
+    if not queue:
+        units.order_lost[rows[known], layer] = False
+
+
+def _with_escorts(world: World, rows: Array, order: Order) -> Order:
+    """Where armed and unarmed units are sent to fight, each unarmed one keeps behind the nearest armed walker."""
+    units = world.units
+    unarmed, leaders = (~units.has_attack[rows], rows[units.has_attack[rows] & (units.navigation_speed[rows] > 0)])
+    if not len(leaders) or not unarmed.any():
+        return order
+    targets = np.full(len(rows), order.target)
+    targets[unarmed] = units.handle[nearby.Nearby(world, leaders).nearest(units.position[rows[unarmed]])[0]]
+    extents = np.where(unarmed, 0.0, order.extent)
+    return order._replace(kind=np.where(unarmed, ESCORT, order.kind), target=targets, extent=extents)
+
+
+@command
+def stay(world: World, handles: Array, kind: int, layer: int, queue: bool) -> None:
+    """Stop, hold or engage."""
+    _issue(world, world.units.living(handles), Order(kind), layer, queue)
+
+
+@command
+def set_stance(world: World, handles: Array, posture: int, leash: float | None) -> None:
+    units, rows = world.units, world.units.living(handles)
+    units.navigation_posture[rows] = posture
+    if leash is not None:
+        units.navigation_leash[rows] = leash
+
+
+@command
+def gather(world: World, handles: Array, near: Array, queue: bool) -> Answer:
+    rows, _ = _able(world, handles, "worker_capacity")
+    answer = Answer("There is no field there" if len(rows) else "None of those units can gather")
+    for team in sorted(set(world.units.team[rows].tolist())):
+        mates = rows[world.units.team[rows] == team]
+        if order := gathering.assignment(world, mates, near):
+            orders.give(world, mates, order, queue=queue)
+            answer = YES
+    return answer
+
+
+@command
+def repair(world: World, handles: Array, target: Array, queue: bool) -> Answer:
+    """Mend a friendly building, or help to put it up."""
+    units = world.units
+    rows, building = _able(world, handles, "has_worker")[0], _able(world, target, "has_building")[0]
+    if not len(building) or not len(rows := rows[units.team[rows] == units.team[building[0]]]):
+        return Answer("Only workers can repair, and only their own side's buildings")
+    centre = units.position[building[0]]
+    orders.give(world, rows, Order(REPAIR, centre, centre, target[0], units.square[building[0]]), queue=queue)
+    return YES
+
+
+@command
+def build(world: World, player: int, kind: int, point: Array, exact: bool, among: Array | None, queue: bool) -> Answer:
+    rows = None if among is None else world.units.living(among)
+    return construction.order(world, player, kind, point, exact, rows, queue)
+
+
+@command
+def produce(world: World, player: int, item: int, among: Array | None) -> Answer:
+    return production.enqueue(world, player, item, None if among is None else world.units.living(among))
+
+
+@command
+def cancel(world: World, handles: Array, place: int) -> Answer:
+    """Cancel foundations, or else an item in the longest of these buildings' queues."""
+    units, rows = world.units, world.units.living(handles)
+    if units.unfinished[rows].any():
+        construction.cancel(world, rows)
+        return YES
+    if not len(rows):
+        return Answer("There is nothing to cancel")
+    return production.cancel(world, rows[production.queue_lengths(world, rows).argmax()], place)
+
+
+@command
+def rally(world: World, handles: Array, point: Array) -> None:
+    rows, _ = _able(world, handles, "has_production")
+    world.units.production_rally[rows], world.units.production_has_rally[rows] = point, True
+
+
+# A scenario's powers, which no player has.
+
+
+@command
+def spawn(world: World, kind: int, player: int, count: int, at: Array, tag: str | None) -> Array:
+    rows = spawning.spawn(world, kind, player, count, at, tag)
+    if not world.in_tick:
+        vision.look(world)
+    return world.units.handle[rows]
+
+
+@command
+def hit(world: World, handles: Array, amounts: Array, code: int) -> None:
+    rows, places = _able(world, handles, "has_health")
+    health.hit(world, rows, amounts[places], code)
+
+
+@command
+def kill(world: World, handles: Array) -> None:
+    health.doom(world, world.units.living(handles))
+
+
+@command
+def give(world: World, handles: Array, player: int) -> None:
+    rows = world.units.living(handles)
+    old_max = world.units.health_max[rows]
+    removal.transfer(world, rows, player)
+    health.rescale(world, rows, old_max)
+    if not world.in_tick:
+        vision.look(world)
+
+
+@command
+def write(world: World, handles: Array, column: str, values: Array) -> None:
+    """Set a column of a script's own component."""
+    rows = world.units.rows_of(handles)
+    world.units[column][rows[rows >= 0]] = values[rows >= 0]
+
+
+@command
+def add_credits(world: World, player: int, amount: float) -> None:
+    world.players.credits[player] = max(world.players.credits[player] + amount, 0.0)
+
+
+@command
+def draw(world: World, count: int) -> Array:
+    """The next random numbers in [0, 1)."""
+    world.draws += count
+    return chance.uniform(world.seed, "script", np.arange(world.draws - count, world.draws))
+
+
+@command
+def end(world: World, outcome: str, winner: str | None) -> None:
+    if world.outcome is None:
+        world.outcome, world.winner = outcome, winner

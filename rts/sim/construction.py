@@ -1,0 +1,208 @@
+"""Putting buildings up, and repairing them.
+
+A building is paid for when it is ordered, and is then a *site* that only its team knows of. When the worker gets
+there, the site becomes a foundation, which grows while workers stand at it. The price comes back in full if the
+worker is called away or dies first, if the ground turns out to be taken, or if the foundation is cancelled.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.ecs import chance
+from rts.ecs.component import Component
+from rts.ecs.schema import Declared, saved
+from rts.ecs.table import Array
+from rts.kernels.codes import BEAT, BUILD, EPSILON, GATHER, GIVEN, NO_ORDER, NOBODY, REPAIR, TICK_RATE
+from rts.sim import economy, events, health, nearby, orders, siting, spawning
+from rts.sim.answers import YES, Answer
+from rts.sim.orders import Order
+from rts.sim.world import World
+
+REPAIR_PRICE = 0.25  # mending a building from nothing costs this share of its price
+_QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
+
+
+class Building(Component):
+    """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
+
+    progress: float = saved(1.0)
+
+    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+        body = parts["body"]
+        if 2 * body.radius % 1:
+            yield f"a building covers whole tiles; make its body's radius 0.5, 1, 1.5 or the like, not {body.radius:g}"
+        if body.flying:
+            yield "a building cannot fly; remove `flying` or `building`"
+
+
+class Site(Declared):
+    owner: int = saved(0)
+    kind: int = saved(0)
+    position: tuple[float, float] = saved((0.0, 0.0))
+    half: float = saved(0.0)
+
+
+def builders(world: World, player: int, kind: int) -> Array:
+    def find() -> Array:
+        name, rows = world.catalog.names[kind], economy.owned(world, player)
+        knows_how = np.array([bool(p.worker) and name in p.worker.builds for p in world.catalog.prefabs])
+        return rows[knows_how[world.units.kind[rows]]]
+
+    return world.units.derived(("builders", player, kind), find)
+
+
+def can_build(world: World, player: int, kind: int) -> Answer:
+    """Whether the player could order the building, if it had a place for it."""
+    if not world.catalog.prefabs[kind].building:
+        return Answer(f"{world.catalog.title(kind)} is not a building")
+    if not len(builders(world, player, kind)):
+        return Answer(f"No worker can build {world.catalog.title(kind)}")
+    return economy.is_unlocked(world, player, kind) and economy.can_afford(world, player, kind)
+
+
+def order(world: World, player: int, kind: int, point: Array, exact: bool, among: Array | None, queue: bool) -> Answer:
+    """Pay for a building at or near a point, and send the handiest worker. A gatherer goes back to work after."""
+    if not (answer := can_build(world, player, kind)):
+        return answer
+    units, rows, half = world.units, builders(world, player, kind), world.catalog.prefabs[kind].body.radius
+    if among is not None and not len(rows := rows[np.isin(rows, among)]):
+        return Answer(f"None of those units can build {world.catalog.title(kind)}")
+    doing = units.order_kind[rows, GIVEN]
+    has_chore, is_away = (doing == BUILD) | (doing == REPAIR), (doing != NO_ORDER) & (doing != GATHER)
+    worker = rows[np.lexsort((np.square(units.position[rows] - point).sum(axis=1), is_away, has_chore))[:1]]
+    queue |= among is None and bool(has_chore.all())
+    if queue and units.order_queued[worker[0]] >= orders.LONGEST_QUEUE:
+        return Answer("The worker has too many orders")
+    plan = siting.known_plan(world, player)
+    if exact:
+        centre: Any = spawning.aligned(world, point, half)
+        if not (answer := siting.can_place(world, plan, kind, centre)):
+            return answer
+    elif (centre := siting.find_site(world, plan, kind, point, units.position[worker[0]])) is None:
+        return Answer(f"There is no room for {world.catalog.title(kind)}")
+    economy.charge(world, player, kind)
+    site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half)
+    units.touch()
+    field = units.rows_of(units.order_target[worker, GIVEN])
+    was_gathering = units.order_kind[worker[0], GIVEN] == GATHER and field[0] >= 0
+    orders.give(world, worker, Order(BUILD, centre, centre, world.sites.handle[site], half), queue=queue)
+    if was_gathering:
+        there = units.position[field]
+        orders.give(world, worker, Order(GATHER, there, there, units.handle[field], units.radius[field]), queue=True)
+    drop_abandoned(world)
+    return YES
+
+
+def cancel(world: World, rows: Array) -> None:
+    """Pull foundations down, and give their price back."""
+    units = world.units
+    rows = rows[units.unfinished[rows] & (units.building_progress[rows] >= 0)]
+    for row in rows:
+        economy.refund(world, units.owner[row], units.kind[row])
+    units.building_progress[rows] = -np.inf  # so that it can be neither finished nor refunded again this tick
+    health.doom(world, rows)
+
+
+def drop_abandoned(world: World) -> None:
+    """Give back the price of every site that no worker is going to any longer."""
+    sites, units, queued = world.sites, world.units, world.queued
+    if len(sites):
+        current = units.order_target[units.order_kind[:, GIVEN] == BUILD, GIVEN]
+        wanted = {*current.tolist(), *queued.target[queued.kind == BUILD].tolist()}
+        abandoned = [row for row in sites.by_age.tolist() if sites.handle[row] not in wanted]
+        for row in abandoned:
+            economy.refund(world, sites.owner[row], sites.kind[row])
+        if abandoned:
+            sites.remove(np.array(abandoned))
+            units.touch()
+
+
+def construct(world: World) -> None:
+    units = world.units
+    if not world.ends_beat:
+        return
+    drop_abandoned(world)
+    rows = units.having("has_worker")
+    rows = rows[units.order_at_work[rows] & (units.order_kind[rows, GIVEN] >= BUILD)]
+    if not len(rows):
+        return
+    founders, menders = (rows[units.order_kind[rows, GIVEN] == BUILD], rows[units.order_kind[rows, GIVEN] == REPAIR])
+    if len(founders) > 1:  # two who want the same ground in the same tick draw lots
+        founders = founders[
+            chance.uniform(world.seed, "found", world.tick, units.owner[founders], units.serial[founders]).argsort()
+        ]
+    for worker in founders:
+        _found(world, np.array([worker]))
+    if len(menders):
+        _work(world, menders)
+
+
+def _found(world: World, worker: Array) -> None:
+    units, sites = world.units, world.sites
+    site = sites.rows_of(units.order_target[worker, GIVEN])
+    player, kind, centre = int(sites.owner[site[0]]), int(sites.kind[site[0]]), sites.position[site]
+    half = sites.half[site]
+    sites.remove(site)
+    units.touch()
+    foes = nearby.foe_rows(world, int(world.team_of[player]))
+    foes = foes[~units.flying[foes]]
+    answer = siting.can_place(world, siting.true_plan(world), kind, centre[0])
+    sides = half.repeat(len(foes))
+    if answer and (nearby.gaps_to(world, foes, centre.repeat(len(foes), axis=0), sides, sides) < 0).any():
+        answer = Answer("An enemy is in the way")
+    if not answer:
+        economy.refund(world, player, kind)
+        events.emit(world, "refused", worker, reason=answer.reason)
+        orders.finish(world, worker)
+        return
+    new = spawning.create(world, kind, player, centre, unfinished=True)
+    units.order_kind[worker, GIVEN], units.order_target[worker, GIVEN] = REPAIR, units.handle[new]
+    if not world.catalog.costs[kind].time:
+        _work(world, worker)
+
+
+def _work(world: World, workers: Array) -> None:
+    """A beat of building or mending. Each worker adds its share."""
+    units = world.units
+    targets = units.rows_of(units.order_target[workers, GIVEN])
+    friendly = (targets >= 0) & (units.team[targets] == units.team[workers])
+    needed = friendly & (units.unfinished[targets] | (units.health_current[targets] < units.health_max[targets]))
+    if not needed.all():
+        orders.finish(world, workers[~needed])
+        workers, targets = workers[needed], targets[needed]
+    building = units.unfinished[targets]
+    if building.any():
+        _raise(world, targets[building])
+    if not building.all():
+        _repair(world, workers[~building], targets[~building])
+
+
+def _raise(world: World, targets: Array) -> None:
+    """`targets` has a foundation once for each of its workers."""
+    units = world.units
+    _, first, hands = np.unique(units.handle[targets], return_index=True, return_counts=True)
+    rows = targets[first]
+    effort = hands * (BEAT / TICK_RATE) / np.maximum(units.cost_time[rows], EPSILON)
+    gain = np.minimum(effort, 1 - units.building_progress[rows])
+    units.building_progress[rows] += gain
+    health.heal(world, rows, gain * (1 - spawning.FOUNDATION_HEALTH + EPSILON) * units.health_max[rows])
+    if len(done := rows[units.building_progress[rows] >= 1 - EPSILON]):
+        units.unfinished[done], units.building_progress[done] = False, 1.0
+        for player in units.owner[done[units.has_dropoff[done]]]:  # its workers may now have a nearer one
+            units.worker_depot[(units.owner == player) & ~units.worker_returning] = NOBODY
+        units.touch()
+        events.emit(world, "finished", done)
+
+
+def _repair(world: World, workers: Array, targets: Array) -> None:
+    units, credits = world.units, world.players.credits
+    missing = 1 - units.health_current[targets] / units.health_max[targets]
+    hands = np.bincount(targets)[targets]
+    share = np.minimum((BEAT / TICK_RATE) / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands)
+    bills = np.bincount(units.owner[workers], share * REPAIR_PRICE * units.cost_credits[targets], len(credits))
+    solvent = bills <= credits
+    credits[solvent] -= bills[solvent]
+    paid = solvent[units.owner[workers]]
+    health.heal(world, targets[paid], share[paid] * units.health_max[targets[paid]] + EPSILON)

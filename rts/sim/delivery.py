@@ -1,0 +1,47 @@
+"""What happens when a queue's item is ready: a unit walks out to its rally point, or research takes effect."""
+
+import numpy as np
+
+from rts.kernels.codes import MOVE
+from rts.sim import economy, events, gathering, health, knowledge, orders, placing, production, spawning, stats
+from rts.sim.orders import Order
+from rts.sim.world import World
+
+
+def deliver(world: World) -> None:
+    for row, item in production.take_ready(world):
+        if world.catalog.is_research(item):
+            _apply_research(world, row, item)
+        else:
+            _release(world, row, item)
+
+
+def _apply_research(world: World, row: int, item: int) -> None:
+    player = world.units.owner[row]
+    world.players.researched[player, item - len(world.catalog.prefabs)] = True
+    rows = economy.owned(world, player)
+    old_max = world.units.health_max[rows]
+    stats.refresh(world, rows)
+    health.rescale(world, rows, old_max)
+    events.emit(world, "researched", np.array([row]), item=world.catalog.names[item])
+
+
+def _release(world: World, row: int, kind: int) -> None:
+    units, body = world.units, world.catalog.prefabs[kind].body
+    player, has_rally = int(units.owner[row]), units.production_has_rally[row]
+    toward = units.production_rally[row].copy() if has_rally else np.array(world.terrain.bare.shape[::-1]) / 2
+    try:
+        door = placing.beside(world, units.position[row], units.radius[row], body.radius, toward)
+    except placing.NoRoomError:
+        economy.refund(world, player, kind)
+        events.emit(world, "refused", np.array([row]), reason=f"There is no room for {world.catalog.title(kind)}")
+        return
+    new = spawning.create(world, kind, player, placing.spots(world, door, 1, body.radius, body.flying))
+    events.emit(world, "finished", new)
+    if has_rally and units.has_navigation[new[0]]:
+        chore = None
+        if units.worker_capacity[new[0]]:
+            fields = knowledge.fields(world, int(units.team[row]))
+            if (np.abs(fields.position - toward).max(axis=1, initial=0) <= fields.radius).any():
+                chore = gathering.assignment(world, new, toward)
+        orders.give(world, new, chore or Order(MOVE, toward, toward))

@@ -1,0 +1,118 @@
+"""Credits, supply and prerequisites: what things cost, and whether a player can have them."""
+
+import numpy as np
+
+from rts.content.checking import Prerequisite
+from rts.ecs.component import Component
+from rts.ecs.schema import Declared, saved, setting
+from rts.ecs.table import Array
+from rts.kernels.codes import BEAT, EPSILON, TICK_RATE
+from rts.sim.answers import YES, Answer
+from rts.sim.world import World
+
+
+class Cost(Component):
+    """What it takes to train or build one."""
+
+    credits: float = setting(0.0, "paid when it is ordered, and given back if that is cancelled")
+    supply: float = setting(0.0, "taken up from when it is ordered until it dies")
+    time: float = setting(0.0, "seconds of training, or of one worker's building")
+    requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
+
+
+class Supply(Component):
+    """Raises its owner's supply cap."""
+
+    provides: float = setting(doc="how much")
+
+
+class Income(Component):
+    """Earns credits for its owner."""
+
+    rate: float = setting(doc="credits a second")
+
+
+class Account(Declared):
+    """Each player's columns. `researched` has a place for each of the scene's research."""
+
+    credits: float = saved(0.0)
+    earned: float = saved(0.0, "everything gathered or earned so far")
+    spawned: int = saved(0)
+    kills: int = saved(0)
+    losses: int = saved(0)
+
+
+def earn(world: World) -> None:
+    units = world.units
+    if world.ends_beat and len(rows := units.having("income_rate")):
+        rows = rows[~units.unfinished[rows]]
+        pay(world, units.owner[rows], units.income_rate[rows] * BEAT / TICK_RATE)
+
+
+def pay(world: World, owners: Array, amounts: Array) -> None:
+    totals = np.bincount(owners, amounts, len(world.players))
+    world.players.credits[:] += totals
+    world.players.earned[:] += totals
+
+
+def charge(world: World, player: int, item: int) -> None:
+    world.players.credits[player] = max(world.players.credits[player] - world.catalog.costs[item].credits, 0.0)
+
+
+def refund(world: World, player: int, item: int) -> None:
+    world.players.credits[player] += world.catalog.costs[item].credits
+
+
+def owned(world: World, player: int) -> Array:
+    units = world.units
+    return units.derived(("owned", player), lambda: units.by_age[units.owner[units.by_age] == player])
+
+
+def tally(world: World, player: int) -> tuple[list[int], list[int]]:
+    """By item, how many the player has finished, and how many more are paid for."""
+
+    def count() -> tuple[list[int], list[int]]:
+        units, sites, size = world.units, world.sites, len(world.catalog.names)
+        rows = owned(world, player)
+        unfinished, queues = units.unfinished[rows], units.production_queue[rows].ravel()
+        finished = np.bincount(units.kind[rows[~unfinished]], minlength=size)
+        finished[len(world.catalog.prefabs) :] = world.players.researched[player]
+        coming = (units.kind[rows[unfinished]], queues[queues >= 0], sites.kind[sites.owner == player])
+        return finished.tolist(), np.bincount(np.concatenate(coming), minlength=size).tolist()
+
+    return world.units.derived(("tally", player), count)
+
+
+def supply(world: World, player: int) -> tuple[float, float]:
+    """The supply that a player uses, counting what is on order, and the cap."""
+
+    def count() -> tuple[float, float]:
+        finished, coming = tally(world, player)
+        used = sum(cost.supply * (a + b) for cost, a, b in zip(world.catalog.costs, finished, coming, strict=True))
+        cap = sum(
+            p.supply.provides * n for p, n in zip(world.catalog.prefabs, finished, strict=False) if n and p.supply
+        )
+        return used, min(cap, world.scene.keys.supply_limit)
+
+    return world.units.derived(("supply", player), count)
+
+
+def can_afford(world: World, player: int, item: int) -> Answer:
+    """Whether the player has the credits and the supply."""
+    cost, credits = world.catalog.costs[item], world.players.credits[player]
+    if credits + EPSILON < cost.credits:
+        return Answer(f"Not enough credits: {world.catalog.title(item)} costs {cost.credits:g}")
+    if cost.supply:
+        used, cap = supply(world, player)
+        if used + cost.supply > cap + EPSILON:
+            at_limit = cap >= world.scene.keys.supply_limit
+            return Answer("Supply is at its limit" if at_limit else "Not enough supply")
+    return YES
+
+
+def is_unlocked(world: World, player: int, item: int) -> Answer:
+    catalog = world.catalog
+    needed = [catalog.item(name) for name in catalog.costs[item].requires]
+    if missing := [catalog.title(other) for other in needed if not tally(world, player)[0][other]]:
+        return Answer(f"{catalog.title(item)} requires {' and '.join(missing)}")
+    return YES

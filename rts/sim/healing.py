@@ -1,0 +1,46 @@
+"""Healers mend the most hurt friend in range, on every beat. They do not heal themselves or buildings."""
+
+from rts.ecs.component import Component
+from rts.ecs.schema import saved, setting
+from rts.ecs.table import Array
+from rts.kernels.codes import BEAT, HAIR, NOBODY, TICK_RATE
+from rts.sim import events, health, nearby, vision
+from rts.sim.nearby import Nearby
+from rts.sim.world import World
+
+
+class Healer(Component):
+    """Heals one friend at a time."""
+
+    range: float = setting(doc="the gap between the two bodies, in tiles", most=4096)
+    rate: float = setting(doc="hit points a second")
+
+    patient: int = saved(NOBODY, "whom it is healing, or else the most hurt friend in sight")
+
+
+def heal(world: World) -> None:
+    units = world.units
+    if not world.ends_beat or not len(healers := units.having("has_healer")):
+        return
+    units.healer_patient[healers] = NOBODY
+    healers, rows = healers[~units.unfinished[healers]], units.by_age
+    hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.square[rows] == 0)]
+    for team in sorted(set(units.team[hurt].tolist())):
+        if len(theirs := healers[units.team[healers] == team]):
+            _tend(world, theirs, hurt[units.team[hurt] == team])
+
+
+def _tend(world: World, healers: Array, hurt: Array) -> None:
+    units = world.units
+    points, reach = (units.position.take(healers, axis=0), vision.sight(world)[healers] + units.radius[hurt].max())
+    asking, patients = Nearby(world, hurt, points, reach.max()).pairs(points, reach)
+    others = healers[asking] != patients
+    asking, patients = asking[others], patients[others]
+    in_range = nearby.gaps(world, healers[asking], patients) <= units.healer_range[healers[asking]] + HAIR
+    best = nearby.best_of_each(asking, in_range - units.health_current[patients] / units.health_max[patients])
+    units.healer_patient[healers[asking[best]]] = units.handle[patients[best]]
+    best = best[in_range[best]]
+    working, patients = healers[asking[best]], patients[best]
+    health.heal(world, patients, units.healer_rate[working] * BEAT / TICK_RATE)
+    aims = units.position.take(patients, axis=0)
+    events.emit(world, "healed", working, target=units.handle[patients], aim=aims, aim_seen_by=units.seen_by[patients])

@@ -1,0 +1,110 @@
+"""Hit points. Only this file changes them.
+
+Whatever hurts or heals adds a hit, and all of a tick's hits land together in `settle`. So two equal units kill each
+other, and no seat gains by going first.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ecs.component import Component
+from rts.ecs.schema import saved, setting
+from rts.ecs.table import Array
+from rts.kernels import weapons
+from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL, PURE, TICK_RATE
+from rts.sim import events, nearby, removal
+from rts.sim.world import NO_ROWS, Hits, World
+
+DAMAGE_KINDS = {"physical": PHYSICAL, "magical": MAGICAL, "pure": PURE}
+
+
+class Health(Component):
+    """Lets a unit be hurt. Without it, nothing can target the unit."""
+
+    max: float = setting(doc="hit points", above=0)
+    regen: float = setting(0.0, "hit points a second")
+    armour: float = setting(0.0, "physical damage is multiplied by 1 / (1 + 0.06 x armour)")
+    magic_resistance: float = setting(0.0, "the share of magical damage that it ignores", most=1)
+
+    current: float = saved(0.0)
+
+
+def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = NOBODY, owners: Any = None) -> None:
+    """Add hits. After `victims`, each argument has a value a victim, or one for them all."""
+    if len(victims):
+        values = (amounts, codes, sources, world.neutral if owners is None else owners)
+        world.hits.append(
+            Hits(victims, *(v if isinstance(v, np.ndarray) else np.full(len(victims), v) for v in values))
+        )
+
+
+def heal(world: World, rows: Array, amounts: Any) -> None:
+    hit(world, rows, amounts, HEALING)
+
+
+def doom(world: World, rows: Array) -> None:
+    """Have units die with this tick's hits, whatever their health."""
+    if len(rows):
+        world.doomed.append(rows)
+
+
+def update(world: World) -> None:
+    units = world.units
+    if len(rows := units.having("health_regen")):
+        rows = rows[units.health_current[rows] < units.health_max[rows]]
+        heal(world, rows, units.health_regen[rows] / TICK_RATE)
+    settle(world)
+
+
+def settle(world: World) -> None:
+    """Land the waiting hits, and remove the dead."""
+    if not world.hits and not world.doomed:
+        return
+    units = world.units
+    fatal = _land(world) if world.hits else None
+    dead, killers, owners = (fatal.victims, fatal.sources, fatal.owners) if fatal else (NO_ROWS, NO_ROWS, NO_ROWS)
+    if world.doomed:
+        others = np.setdiff1d(np.concatenate(world.doomed), dead)
+        others = others[units.handle[others].argsort()]
+        dead = np.concatenate((dead, others))
+        killers = np.concatenate((killers, np.full(len(others), NOBODY)))
+        owners = np.concatenate((owners, np.full(len(others), world.neutral)))
+        world.doomed.clear()
+    if len(dead):
+        np.add.at(units.kills, units.living(killers), 1)
+        np.add.at(world.players.kills, owners, 1)
+        np.add.at(world.players.losses, units.owner[dead], 1)
+        events.emit(world, "died", dead, source=killers, source_owner=owners)
+        removal.remove(world, dead)
+
+
+def rescale(world: World, rows: Array, old_max: Array) -> None:
+    """Keep units' share of their health, after their maximum has changed."""
+    units = world.units
+    changed = units.health_max[rows] != old_max
+    units.health_current[rows[changed]] *= units.health_max[rows[changed]] / old_max[changed]
+
+
+def _land(world: World) -> Hits | None:
+    """Apply the hits. Return, for each unit that they killed, the heaviest one, which gets the credit."""
+    units = world.units
+    hits = Hits(*map(np.concatenate, zip(*world.hits, strict=True)))
+    world.hits.clear()
+    victims, current = hits.victims, units.health_current
+    weapons.reduce_hits(units.view(weapons.Fighters), victims, hits.amounts, hits.codes)
+    np.subtract.at(current, victims, hits.amounts)
+    current[victims] = np.minimum(current[victims], units.health_max[victims])
+    harmful = (hits.amounts > 0).nonzero()[0]
+    if not len(harmful):
+        return None
+    if len(harmful) < len(victims):
+        hits = Hits(*(column[harmful] for column in hits))
+    units.hit_at[hits.victims], units.hit_by[hits.victims] = world.tick, hits.sources
+    world.last_activity = world.tick
+    events.emit(world, "damaged", hits.victims, amount=hits.amounts, source=hits.sources, source_owner=hits.owners)
+    fatal = (current[hits.victims] <= EPSILON).nonzero()[0]
+    if not len(fatal):
+        return None
+    fatal = fatal[nearby.best_of_each(units.handle[hits.victims[fatal]], hits.amounts[fatal])]
+    return Hits(*(column[fatal] for column in hits))

@@ -1,0 +1,62 @@
+"""The only rule that moves units. No unit on the ground is ever on a blocked tile."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels import contacts, crowd
+from rts.kernels.codes import UNPLANNED
+from rts.sim import placing
+from rts.sim.terrain import size_of
+from rts.sim.world import World
+
+
+class _Buffers(NamedTuple):
+    side: int
+    bins: contacts.Bins
+    pairs: Array
+    scratch: crowd.Scratch
+
+
+def move(world: World) -> None:
+    if world.is_calm:
+        return
+    units, room = world.units, world.terrain.room
+    rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0])
+    side, bins, pairs, scratch = units.derived("crowd", lambda: _buffers(world))
+    pairs = pairs[: contacts.find_contacts(units.view(contacts.Bodies), rows, bins, side, pairs)]
+    bodies = units.view(crowd.Crowd)
+    crowd.walk(bodies, rows, pairs, scratch, room)
+    world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
+    crowd.arrive(bodies, rows, pairs, scratch)
+
+
+def evict(world: World, centres: Array, half: float) -> None:
+    """Move those on whom buildings have just risen to the nearest ground that they could have walked to."""
+    units = world.units
+    rows = units.having("has_navigation")
+    rows = rows[~units.flying[rows]]
+    for radius in np.unique(units.radius[rows]).tolist():
+        alike = rows[units.radius[rows] == radius]
+        points, size = units.position[alike], size_of(radius)
+        nodes = (points + 1 - (size - 1) / 2).astype(np.int64)
+        for row in alike[world.terrain.room[nodes[:, 1], nodes[:, 0]] < size]:
+            building = centres[np.abs(centres - units.position[row]).max(axis=1).argmin()]
+            place = placing.beside(world, building, half, radius, units.position[row])
+            units.position[row], units.navigation_course[row] = place, UNPLANNED
+
+
+def _buffers(world: World) -> _Buffers:
+    """Working memory for the kernels, made again only when the number of units outgrows it."""
+    size = max(64, 1 << len(world.units).bit_length())
+    kept: Any = world.caches.get("crowd")
+    if kept is None or len(kept.bins.cells) != size:
+        side = 1 << (size.bit_length() // 2)
+        cells, members, first = np.empty((3, size), np.int32)
+        bins = contacts.Bins(np.empty(side * side + 2, np.int32), cells, members, np.empty((size, 3)))
+        pairs = np.empty((contacts.CONTACTS_EACH * size, 2), np.int32)
+        links, rested = np.empty((2 * len(pairs), 2), np.int32), np.zeros(world.terrain.bare.shape, np.int32)
+        scratch = crowd.Scratch(np.empty((size, 2)), np.empty((size, 2)), np.empty(size, bool), first, links, rested)
+        kept = world.caches["crowd"] = _Buffers(side, bins, pairs, scratch)
+    return kept

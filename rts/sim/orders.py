@@ -1,0 +1,170 @@
+"""Orders: what each unit has been told, what waits in its queue, and what its brain wants meanwhile.
+
+A direct order (move, attack, follow, hold, a chore) silences the brain. Attack-move and patrol are standing
+goals: the brain may interrupt them, and they resume.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.ecs.schema import Declared, saved
+from rts.ecs.table import Array
+from rts.kernels import orders as kernels
+from rts.kernels.codes import (
+    ATTACK,
+    ATTACK_MOVE,
+    BRAIN,
+    BUILD,
+    ENGAGE,
+    ESCORT,
+    FOLLOW,
+    GATHER,
+    GIVEN,
+    HOLD,
+    MOVE,
+    NO_ORDER,
+    NOBODY,
+    PATROL,
+    REPAIR,
+)
+from rts.sim.world import World
+
+NAMES = {
+    NO_ORDER: "idle", ATTACK_MOVE: "attack_move", PATROL: "patrol", ESCORT: "escort", MOVE: "move", ATTACK: "attack",
+    FOLLOW: "follow", HOLD: "hold", ENGAGE: "engage", GATHER: "gather", BUILD: "build", REPAIR: "repair",
+}  # fmt: skip
+LONGEST_QUEUE = 256
+FULL_SPEED = 1e9
+
+
+class Orders(Declared):
+    """Every unit's columns. Those in pairs have a value for each layer: the given order, and the brain's."""
+
+    kind: Any = saved((NO_ORDER, NO_ORDER))
+    target: Any = saved((NOBODY, NOBODY))
+    point: Any = saved(((0.0, 0.0), (0.0, 0.0)), "where to go, or where the target was last seen")
+    via: Any = saved(
+        ((0.0, 0.0), (0.0, 0.0)), "the point that its whole group was given; for a chore, where the work is"
+    )
+    extent: Any = saved((0.0, 0.0), "how near is near enough, for a group; for a chore, half the side of its square")
+    lost: Any = saved((False, False), "the target is out of sight")
+    pace: float = saved(FULL_SPEED)
+    queued: int = saved(0, "how many orders wait behind this one")
+    at_work: bool = saved(False, "it is within reach of its chore")
+
+
+class Queued(Declared):
+    unit: int = saved(NOBODY)
+    kind: int = saved(NO_ORDER)
+    target: int = saved(NOBODY)
+    point: tuple[float, float] = saved((0.0, 0.0))
+    via: tuple[float, float] = saved((0.0, 0.0))
+    extent: float = saved(0.0)
+    pace: float = saved(FULL_SPEED)
+
+
+class Order(NamedTuple):
+    """One order for several units. Each field has a value a unit, or one for them all."""
+
+    kind: Any
+    point: Any = 0.0
+    via: Any = 0.0
+    target: Any = NOBODY
+    extent: Any = 0.0
+    pace: Any = FULL_SPEED
+
+    def only(self, picked: Array, count: int) -> "Order":
+        """The order of some of its `count` units."""
+        shapes = {"point": (count, 2), "via": (count, 2)}
+        return Order(*(np.broadcast_to(v, shapes.get(name, count))[picked] for name, v in self._asdict().items()))
+
+
+def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> None:
+    """Replace the units' orders, or add one behind those that they have."""
+    units = world.units
+    if queue:
+        busy = units.order_kind[rows, GIVEN] != NO_ORDER
+        has_room = busy & (units.order_queued[rows] < LONGEST_QUEUE)
+        _enqueue(world, rows[has_room], order.only(has_room, len(rows)))
+        rows, order = rows[~busy], order.only(~busy, len(rows))
+    else:
+        clear_queues(world, rows)
+    units.navigation_home[rows] = units.position.take(rows, axis=0)
+    units.navigation_arrived[rows], units.navigation_stall[rows] = False, 0
+    _begin(world, rows, order)
+
+
+def urge(world: World, rows: Array, order: Order) -> None:
+    """Set what the units' brains want."""
+    _write(world, rows, BRAIN, order)
+
+
+def stop(world: World, rows: Array) -> None:
+    give(world, rows, Order(NO_ORDER))
+
+
+def finish(world: World, rows: Array) -> None:
+    """End the units' given orders, and start their next ones."""
+    units = world.units
+    kinds, walked = units.order_kind[rows, GIVEN], units.navigation_speed[rows] > 0
+    if len(patrols := rows[(kinds == PATROL) & walked]):  # the leg's start goes to the back, which makes a loop
+        start, extent = units.navigation_home[patrols], units.order_extent[patrols, GIVEN]
+        _enqueue(world, patrols, Order(PATROL, start, start, extent=extent, pace=units.order_pace[patrols]))
+    walked &= (kinds <= PATROL) | (kinds == MOVE)
+    units.navigation_home[rows] = np.where(walked[:, None], units.navigation_end[rows], units.position[rows])
+    units.order_kind[rows, GIVEN], units.navigation_strayed[rows] = NO_ORDER, False
+    if len(rows := rows[units.order_queued[rows] > 0]):
+        queued, waiting = world.queued, _queued_for(world, rows)
+        waiting = waiting[np.unique(queued.unit[waiting], return_index=True)[1]]
+        rows = units.rows_of(queued.unit[waiting])
+        _begin(world, rows, Order(*(queued[name][waiting] for name in Order._fields)))
+        units.order_queued[rows] -= 1
+        queued.remove(waiting)
+
+
+def clear_queues(world: World, rows: Array) -> None:
+    if len(world.queued):
+        world.queued.remove(_queued_for(world, rows))
+        world.units.order_queued[rows] = 0
+
+
+def obey(world: World) -> None:
+    units = world.units
+    rows = units.derived("able", lambda: units.by_age[(units.has_navigation | units.has_attack)[units.by_age]])
+    finished = world.scratch("finished", len(rows))
+    count, stirring = kernels.obey(units.view(kernels.Ordered), rows, world.tick, finished)
+    if stirring:
+        world.is_calm = False
+    if count:
+        finish(world, finished[:count])
+
+
+def _queued_for(world: World, rows: Array) -> Array:
+    """The rows of `world.queued` that belong to these units, oldest first."""
+    chosen = np.zeros(len(world.units), bool)
+    chosen[rows] = True
+    waiting = world.queued.by_age
+    return waiting[chosen[world.units.rows_of(world.queued.unit[waiting])]]
+
+
+def _enqueue(world: World, rows: Array, order: Order) -> None:
+    world.queued.add(len(rows), unit=world.units.handle[rows], **order._asdict())
+    world.units.order_queued[rows] += 1
+
+
+def _begin(world: World, rows: Array, order: Order) -> None:
+    units = world.units
+    _write(world, rows, GIVEN, order)
+    units.order_kind[rows, BRAIN], units.order_pace[rows] = NO_ORDER, order.pace
+    units.order_at_work[rows] = units.navigation_strayed[rows] = units.worker_returning[rows] = False
+    units.worker_depot[rows] = NOBODY
+
+
+def _write(world: World, rows: Array, layer: int, order: Order) -> None:
+    units = world.units
+    units.order_kind[rows, layer] = order.kind
+    if order.kind is not NO_ORDER and order.kind is not ENGAGE:
+        units.order_target[rows, layer], units.order_extent[rows, layer] = order.target, order.extent
+        units.order_point[rows, layer], units.order_via[rows, layer] = order.point, order.via
+        units.order_lost[rows, layer] = True  # until the unit has looked

@@ -1,0 +1,133 @@
+"""Training queues, research and rally points.
+
+An item is paid for when it joins a queue, and given back in full if it is cancelled or its building falls.
+"""
+
+import math
+
+import numpy as np
+
+from rts.content.checking import PrefabName, ResearchName
+from rts.content.scene import MOST_UNITS
+from rts.ecs.component import Component
+from rts.ecs.schema import saved, setting
+from rts.ecs.table import Array
+from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.sim import economy
+from rts.sim.answers import YES, Answer
+from rts.sim.world import World
+
+QUEUE_LENGTH = 8
+EMPTY = -1
+
+
+class Production(Component):
+    """Trains units and carries out research, one item at a time."""
+
+    trains: list[PrefabName] = setting([], "the units that it can train")
+    researches: list[ResearchName] = setting([], "the research that it offers")
+
+    queue: tuple[int, ...] = saved((EMPTY,) * QUEUE_LENGTH, "items, the one in hand first")
+    due: float = saved(math.inf, "the tick count at which the item in hand is ready")
+    rally: tuple[float, float] = saved((0.0, 0.0))
+    has_rally: bool = saved(False)
+
+
+def producers(world: World, player: int, item: int) -> Array:
+    """The player's finished buildings that offer an item."""
+
+    def find() -> Array:
+        name, prefabs = world.catalog.names[item], world.catalog.prefabs
+        offers = np.array(
+            [bool(p.production) and name in p.production.trains + p.production.researches for p in prefabs]
+        )
+        rows = economy.owned(world, player)
+        return rows[offers[world.units.kind[rows]] & ~world.units.unfinished[rows]]
+
+    return world.units.derived(("producers", player, item), find)
+
+
+def queue_lengths(world: World, rows: Array) -> Array:
+    return (world.units.production_queue[rows] != EMPTY).sum(axis=1)
+
+
+def can_produce(world: World, player: int, item: int, among: Array | None = None) -> Answer:
+    catalog, rows = world.catalog, _candidates(world, player, item, among)
+    if not len(rows):
+        return Answer(f"No finished building offers {catalog.title(item)}")
+    if catalog.is_research(item):
+        finished, coming = economy.tally(world, player)
+        if finished[item] or coming[item]:
+            return Answer(f"{catalog.title(item)} is already {'researched' if finished[item] else 'under way'}")
+    elif catalog.prefabs[item].building:
+        return Answer(f"{catalog.title(item)} is a building, which a worker has to put up")
+    answer = economy.is_unlocked(world, player, item) and economy.can_afford(world, player, item)
+    if answer and (world.units.production_queue[rows, -1] != EMPTY).all():
+        return Answer("The queue is full")
+    return answer
+
+
+def enqueue(world: World, player: int, item: int, among: Array | None = None) -> Answer:
+    """Order an item at whichever building has the shortest queue."""
+    if not (answer := can_produce(world, player, item, among)):
+        return answer
+    rows = _candidates(world, player, item, among)
+    lengths = queue_lengths(world, rows)
+    row, place = rows[lengths.argmin()], lengths.min()
+    economy.charge(world, player, item)
+    world.units.production_queue[row, place] = item
+    if place == 0:
+        _start(world, row, world.tick)
+    world.units.touch()
+    return YES
+
+
+def cancel(world: World, row: int, place: int) -> Answer:
+    """Take an item out of a queue. Places count from 0, and -1 is the last."""
+    length = int(queue_lengths(world, np.array([row]))[0])
+    if not -length <= place < length:
+        return Answer("There is nothing to cancel")
+    economy.refund(world, world.units.owner[row], _pop(world, row, place % length, world.tick))
+    return YES
+
+
+def cancel_all(world: World, rows: Array) -> None:
+    for row in rows[world.units.production_queue[rows, 0] != EMPTY]:
+        while cancel(world, row, -1):
+            pass
+
+
+def take_ready(world: World) -> list[tuple[int, int]]:
+    """Remove the items that are ready by the end of this tick, and return each with its building's row."""
+    units, now = world.units, world.tick + 1 + EPSILON
+    if units.derived("due", lambda: units.production_due.min(initial=math.inf)) > now or len(units) >= MOST_UNITS:
+        return []
+    rows = units.by_age[units.production_due[units.by_age] <= now]
+    return [(row, _pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
+
+
+def progress(world: World, rows: Array) -> Array:
+    """How far along each building's item in hand is, from 0 to 1."""
+    items = world.units.production_queue[rows, 0]
+    ticks = np.array([max(cost.time * TICK_RATE, 1) for cost in world.catalog.costs])[items]
+    return np.where(items == EMPTY, 0.0, 1 - np.clip((world.units.production_due[rows] - world.tick) / ticks, 0, 1))
+
+
+def _candidates(world: World, player: int, item: int, among: Array | None) -> Array:
+    rows = producers(world, player, item)
+    return rows if among is None else rows[np.isin(rows, among)]
+
+
+def _start(world: World, row: int, since: float) -> None:
+    item = world.units.production_queue[row, 0]
+    world.units.production_due[row] = math.inf if item == EMPTY else since + world.catalog.costs[item].time * TICK_RATE
+
+
+def _pop(world: World, row: int, place: int, since: float) -> int:
+    queue = world.units.production_queue[row]
+    item = int(queue[place])
+    queue[place:] = [*queue[place + 1 :], EMPTY]
+    if place == 0:
+        _start(world, row, since)
+    world.units.touch()
+    return item

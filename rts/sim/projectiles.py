@@ -1,0 +1,114 @@
+"""Shots on their way, and what they hit.
+
+A missile follows its target. A shell, which is a shot with splash, flies to where the target stood, so it can be
+dodged. Splash spares the shooter's own team. A shot lands even if its shooter has died.
+"""
+
+import numpy as np
+
+from rts.ecs.schema import Declared, saved
+from rts.ecs.table import Array
+from rts.kernels import weapons
+from rts.kernels.codes import NOBODY, TICK_RATE
+from rts.sim import events, health, nearby, vision
+from rts.sim.nearby import Nearby
+from rts.sim.world import World
+
+
+class Projectile(Declared):
+    position: tuple[float, float] = saved((0.0, 0.0))
+    aim: tuple[float, float] = saved((0.0, 0.0))
+    target: int = saved(NOBODY)
+    speed: float = saved(0.0)
+    amount: float = saved(0.0)
+    code: int = saved(0)
+    splash: float = saved(0.0)
+    source: int = saved(NOBODY)
+    kind: int = saved(0, "its shooter's")
+    owner: int = saved(0)
+
+
+def shoot(world: World, shooters: Array, victims: Array, amounts: Array) -> None:
+    """Land plain instant shots, and launch the rest. An instant one with splash arrives in this same tick."""
+    units = world.units
+    launched = (units.attack_projectile_speed[shooters] + units.attack_splash[shooters]).nonzero()[0]
+    if len(launched):
+        rows, targets = shooters[launched], victims[launched]
+        speeds = units.attack_projectile_speed[rows]
+        world.projectiles.add(
+            len(rows),
+            position=units.position.take(rows, axis=0),
+            aim=units.position.take(targets, axis=0),
+            target=units.handle[targets],
+            speed=np.where(speeds > 0, speeds, np.inf),
+            amount=amounts[launched],
+            code=units.attack_damage_code[rows],
+            splash=units.attack_splash[rows],
+            source=units.handle[rows],
+            kind=units.kind[rows],
+            owner=units.owner[rows],
+        )
+        instant = np.ones(len(shooters), bool)
+        instant[launched] = False
+        shooters, victims, amounts = shooters[instant], victims[instant], amounts[instant]
+    amounts = amounts * world.catalog.bonus[units.kind[shooters], units.kind[victims]]
+    health.hit(
+        world, victims, amounts, units.attack_damage_code[shooters], units.handle[shooters], units.owner[shooters]
+    )
+
+
+def fly(world: World) -> None:
+    shots, units = world.projectiles, world.units
+    if not len(shots):
+        return
+    targets = units.rows_of(shots.target)
+    homing = ((targets >= 0) & (shots.splash == 0)).nonzero()[0]
+    shots.aim[homing] = units.position.take(targets[homing], axis=0)
+    way = shots.aim - shots.position
+    left, stride = np.sqrt(way[:, 0] ** 2 + way[:, 1] ** 2), shots.speed / TICK_RATE
+    shots.position[:] += way * np.minimum(stride / np.maximum(left, 1e-9), 1.0)[:, None]
+    if len(landed := (left <= stride).nonzero()[0]):
+        landed = landed[shots.handle[landed].argsort()]
+        direct = landed[(shots.splash[landed] == 0) & (targets[landed] >= 0)]
+        _strike(world, direct, targets[direct])
+        if len(shells := landed[shots.splash[landed] > 0]):
+            _explode(world, shells)
+        shots.remove(landed)
+
+
+def incoming(world: World) -> Array:
+    """For each unit, the damage that is in the air for it."""
+    shots, units = world.projectiles, world.units
+    if not len(shots):
+        return np.zeros(len(units))
+    targets = units.rows_of(shots.target[shots.by_age])
+    flying, targets = shots.by_age[targets >= 0], targets[targets >= 0]
+    amounts = _amounts(world, flying, targets)
+    weapons.reduce_hits(units.view(weapons.Fighters), targets, amounts, shots.code[flying])
+    return np.bincount(targets, amounts, len(units)).astype(float, copy=False)
+
+
+def _amounts(world: World, rows: Array, victims: Array) -> Array:
+    shots = world.projectiles
+    return shots.amount[rows] * world.catalog.bonus[shots.kind[rows], world.units.kind[victims]]
+
+
+def _strike(world: World, rows: Array, victims: Array) -> None:
+    shots = world.projectiles
+    health.hit(world, victims, _amounts(world, rows, victims), shots.code[rows], shots.source[rows], shots.owner[rows])
+
+
+def _explode(world: World, shells: Array) -> None:
+    shots = world.projectiles
+    points, radii = shots.aim.take(shells, axis=0), shots.splash[shells]
+    shooters = shots.source[shells], shots.kind[shells], shots.owner[shells]
+    events.record(world, "exploded", *shooters, points, vision.teams_seeing(world, points, radii), radius=radii)
+    teams = world.team_of[shots.owner[shells]]
+    for team in sorted(set(teams.tolist())):
+        foes, theirs = nearby.foe_rows(world, team), (teams == team).nonzero()[0]
+        if len(foes):
+            reach = radii[theirs] + nearby.outer_radius(world, foes).max()
+            asking, victims = Nearby(world, foes, points[theirs], reach.max()).pairs(points[theirs], reach)
+            asking, nothing = theirs[asking], np.zeros(len(asking))
+            caught = nearby.gaps_to(world, victims, points.take(asking, axis=0), nothing, nothing) <= radii[asking]
+            _strike(world, shells[asking[caught]], victims[caught])

@@ -1,0 +1,135 @@
+"""Where a building may stand.
+
+It needs open tiles, and may not cut any ground off from the rest or shut another building in. So no unit is ever
+walled into a pocket, and every factory keeps a way out. A player's checks use what its team knows; the check on
+a worker's arrival uses the truth.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.sim import knowledge, spawning
+from rts.sim.answers import YES, Answer
+from rts.sim.terrain import footprint, label_regions, size_of
+from rts.sim.world import World
+
+FIELD_CLEARANCE = 3.0  # the least gap between a drop-off and a field
+_SEARCH_REACH = (10, 24, 60)
+_MOST_TRIES = 60
+
+
+class Plan(NamedTuple):
+    """The ground and its buildings, as someone believes them to be."""
+
+    is_open: Array
+    centres: Array
+    halves: Array
+    fields: Array
+    field_radii: Array
+
+
+def known_plan(world: World, player: int) -> Plan:
+    """What the player's team sees or remembers, and the sites that its workers are on their way to."""
+    team, sites = int(world.team_of[player]), world.sites
+    known = knowledge.fixtures(world, team)
+    planned = world.team_of[sites.owner] == team
+    centres = np.concatenate((known.position, sites.position[planned]))
+    halves = np.concatenate((np.ceil(2 * known.radius) / 2, sites.half[planned]))
+    is_open = world.terrain.bare.copy()
+    for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
+        is_open[footprint(centre, half)] = False
+    is_field = known.resource_left > 0
+    return Plan(is_open, centres, halves, known.position[is_field], known.radius[is_field])
+
+
+def true_plan(world: World) -> Plan:
+    units = world.units
+    buildings, fields = units.having("square"), units.having("has_resource")
+    return Plan(
+        world.terrain.open,
+        units.position[buildings],
+        units.square[buildings],
+        units.position[fields],
+        units.radius[fields],
+    )
+
+
+def can_place(world: World, plan: Plan, kind: int, centre: Array) -> Answer:
+    prefab = world.catalog.prefabs[kind]
+    half, size = prefab.body.radius, size_of(prefab.body.radius)
+    tiles = footprint(centre, half)
+    if plan.is_open[tiles].shape != (size, size):
+        return Answer("That is off the map")
+    if not plan.is_open[tiles].all():
+        return Answer("Something is in the way" if world.terrain.bare[tiles].all() else "The ground is blocked there")
+    if prefab.dropoff and (_gaps(plan.fields, plan.field_radii, centre, half) < FIELD_CLEARANCE).any():
+        return Answer("That is too near a field")
+    if plan.is_open[footprint(centre, half + 1)].sum() == (size + 2) ** 2:
+        return YES  # there is a way right round it
+    after = plan.is_open.copy()
+    after[tiles] = False
+    if not _has_way_out(after, centre, half):
+        return Answer("It would have no way out")
+    if label_regions(after).max() > label_regions(plan.is_open).max():
+        return Answer("It would block the way")
+    for other in np.flatnonzero(_gaps(plan.centres, plan.halves, centre, half) <= 0):
+        neighbour = plan.centres[other], plan.halves[other]
+        if _has_way_out(plan.is_open, *neighbour) and not _has_way_out(after, *neighbour):
+            return Answer("It would shut another building in")
+    return YES
+
+
+def find_site(world: World, plan: Plan, kind: int, near: Any, region_of: Array) -> Array | None:
+    """The best place for a building near a point, on ground that a walker at `region_of` can get to.
+
+    It prefers a lane all round the building, and keeps out from between fields and their drop-off.
+    """
+    prefab = world.catalog.prefabs[kind]
+    half, size = prefab.body.radius, size_of(prefab.body.radius)
+    start = spawning.aligned(world, near, half)
+    regions = world.terrain.bare_ground.regions[1:-1, 1:-1]
+    for lane in (1, 0):
+        for reach in _SEARCH_REACH:
+            rows, columns = footprint(start, half + reach)
+            corners = _open_squares(plan.is_open[rows, columns], size + 2 * lane)
+            corners += (columns.start + lane, rows.start + lane)
+            corners = corners[regions[corners[:, 1], corners[:, 0]] == regions[int(region_of[1]), int(region_of[0])]]
+            centres = corners + half
+            if lane or prefab.dropoff:
+                close = _gaps(plan.fields, plan.field_radii, start, half) <= reach + FIELD_CLEARANCE + 1
+                gaps = _gaps(plan.fields[close], plan.field_radii[close], centres[:, None], half)
+                centres = centres[(gaps >= FIELD_CLEARANCE + (not prefab.dropoff)).all(axis=1)]
+            for centre in centres[_by_nearness(world, centres, near)[:_MOST_TRIES]]:
+                if can_place(world, plan, kind, centre):
+                    return centre
+    return None
+
+
+def _by_nearness(world: World, centres: Array, near: Any) -> Array:
+    """Nearest first. Ties are broken about the map's middle, so that seats on a symmetric map build alike."""
+    offsets, outward = centres - near, near - np.array(world.terrain.bare.shape[::-1]) / 2
+    along = offsets[:, 0] * outward[0] + offsets[:, 1] * outward[1]
+    across = offsets[:, 0] * outward[1] - offsets[:, 1] * outward[0]
+    return np.lexsort((across, along, np.square(offsets).sum(axis=1)))
+
+
+def _gaps(centres: Array, halves: Array, centre: Array, half: float) -> Array:
+    """The gaps between squares, along the axis on which they are furthest apart."""
+    return (
+        np.maximum(np.abs(centres[..., 0] - centre[..., 0]), np.abs(centres[..., 1] - centre[..., 1])) - halves - half
+    )
+
+
+def _has_way_out(is_open: Array, centre: Array, half: float) -> bool:
+    (rows, columns), (wider_rows, wider_columns) = footprint(centre, half), footprint(centre, half + 1)
+    return bool(is_open[wider_rows, columns].any() or is_open[rows, wider_columns].any())
+
+
+def _open_squares(is_open: Array, size: int) -> Array:
+    """The top left tile, as (x, y), of every open square of this side."""
+    sums = np.zeros((is_open.shape[0] + 1, is_open.shape[1] + 1), np.int64)
+    sums[1:, 1:] = is_open.cumsum(axis=0).cumsum(axis=1)
+    areas = sums[size:, size:] - sums[:-size, size:] - sums[size:, :-size] + sums[:-size, :-size]
+    return np.argwhere(areas == size * size)[:, ::-1]

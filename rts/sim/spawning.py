@@ -1,0 +1,94 @@
+"""Bringing units into the world."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.content.scene import MOST_UNITS
+from rts.ecs.table import Array
+from rts.sim import events, motion, navigation, placing, stats, vision
+from rts.sim.terrain import footprint
+from rts.sim.world import NO_ROWS, World
+
+FOUNDATION_HEALTH = 0.1  # the share of its health that a building starts construction with
+
+
+def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | None = None) -> Array:
+    """Add units round a point, and return their rows. A single one stands exactly there, if the ground allows."""
+    prefab = world.catalog.prefabs[kind]
+    if len(world.units) + count > MOST_UNITS:
+        raise ValueError(f"{count:,} more {prefab.name!r} would pass the limit of {MOST_UNITS:,} units")
+    radius, flying = prefab.body.radius, prefab.body.flying
+    if count == 0:
+        return NO_ROWS
+    if prefab.building:
+        points = _plots(world, at, count, radius)
+    elif count > 1:
+        points = placing.spots(world, at, count, radius, flying)
+    else:
+        points = (placing.on_map(world, at) if flying else placing.nearest_open(world, at, radius))[None]
+    return create(world, kind, player, points, tag)
+
+
+def create(
+    world: World, kind: int, player: int, points: Array, tag: str | None = None, *, unfinished: bool = False
+) -> Array:
+    """Add a unit at each point, which the caller has checked."""
+    units, count, team = world.units, len(points), int(world.team_of[player])
+    if tag and tag not in world.tags:
+        world.tags.append(tag)
+    is_public = not world.scene.keys.fog or (player == world.neutral and world.tick == 0)
+    inward = np.where(points[:, :1] < world.terrain.width / 2, (1.0, 0.0), (-1.0, 0.0))
+    rows = units.add(
+        count,
+        stats.template_of(world, player, kind),
+        position=points,
+        facing=inward,
+        navigation_home=points,
+        owner=player,
+        team=team,
+        serial=world.players.spawned[player] + np.arange(count),
+        tag=world.tags.index(tag or ""),
+        seen_by=vision.EVERYONE if is_public else 1 << team,
+    )
+    first = rows[0]
+    world.players.spawned[player] += count
+    if units.has_navigation[first] and not units.navigation_leash[first]:
+        units.navigation_leash[rows] = max(vision.sight(world)[first], navigation.SHORTEST_LEASH)
+    if unfinished:
+        units.unfinished[rows], units.building_progress[rows] = True, 0.0
+        units.health_current[rows] *= FOUNDATION_HEALTH
+    if half := float(units.square[first]):
+        world.terrain.cover(points, units.square[rows], +1)
+        motion.evict(world, points, half)
+        watching = vision.teams_seeing(world, points, units.radius[rows])
+        navigation.notice_change(world, int(np.bitwise_or.reduce(watching)) | 1 << team)
+    units.touch()
+    world.is_calm, world.last_activity = False, world.tick
+    events.emit(world, "spawned", rows)
+    return rows
+
+
+def aligned(world: World, at: Any, half: float) -> Array:
+    """The nearest centre at which a square lies on whole tiles, inside the map."""
+    corner = np.floor(np.asarray(at, float) - half + 0.5)
+    limits = (world.terrain.width - 2 * half, world.terrain.height - 2 * half)
+    return np.maximum(np.minimum(corner, limits), 0.0) + half
+
+
+def _plots(world: World, at: Any, count: int, half: float) -> Array:
+    """Centres for buildings: one exactly there, or several on open ground with lanes between them."""
+    centre = aligned(world, at, half)
+    if count == 1:
+        return centre[None]
+    pitch, terrain = int(2 * half) + 1, world.terrain
+    steps = np.arange(-(max(terrain.bare.shape) // pitch), max(terrain.bare.shape) // pitch + 1) * pitch
+    plots = centre + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    plots = plots[((plots >= half) & (plots <= (terrain.width - half, terrain.height - half))).all(axis=1)]
+    chosen = []
+    for plot in plots[np.square(plots - centre).sum(axis=1).argsort(kind="stable")]:
+        if terrain.open[footprint(plot, half)].all():
+            chosen.append(plot)
+            if len(chosen) == count:
+                return np.array(chosen)
+    raise placing.NoRoomError(f"the map has room for only {len(chosen)} of these {count} buildings")

@@ -1,0 +1,142 @@
+"""The ground as walkers meet it: the map's tiles, less those under buildings.
+
+Everything here follows from the map and the buildings, and is computed when first needed. See
+`rts.kernels.geometry` for `room`, sizes and nodes.
+"""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels import fields, search
+from rts.kernels.codes import STEP
+
+FIELD_MEMORY = 256 * 2**20
+_BYTES_A_NODE = 8
+_MOST_FIELDS = 64
+
+
+def size_of(radius: float) -> int:
+    """How many tiles wide a gap has to be for a body."""
+    return math.ceil(2 * radius)
+
+
+def footprint(centre: Any, half: float) -> tuple[slice, slice]:
+    """The rows and columns of the tiles under a square."""
+    left, top = round(centre[0] - half), round(centre[1] - half)
+    return slice(max(top, 0), max(top + size_of(half), 0)), slice(max(left, 0), max(left + size_of(half), 0))
+
+
+def label_regions(is_open: Array) -> Array:
+    """Number the connected parts of open ground from 1. Diagonals connect nothing that sides do not."""
+    from scipy import ndimage
+
+    return ndimage.label(is_open)[0]
+
+
+class FlowField:
+    """The distance to one goal from every node that has been asked about so far."""
+
+    def __init__(self, ground: "Ground", goal: int) -> None:
+        nodes = len(ground.passable)
+        self._ground = ground
+        # Pages that the wave never reaches are never touched, and so take no memory.
+        queues, spent = np.empty((3, nodes), np.int32), np.zeros(2 * nodes, np.int32)
+        self._wave = fields.Wave(np.zeros(nodes, np.int32), queues, np.array([1, 0, 0]), spent, np.zeros(1, np.int64))
+        self._wave.cost[goal], queues[0, 0] = 1, goal
+
+    def reach(self, nodes: Array, allowance: int = 2**62) -> int:
+        """Spread to the nodes, or everywhere if there are none. See `fields.spread`."""
+        return fields.spread(self._wave, self._ground.passable, self._ground.width, nodes, allowance)
+
+    def distances(self, nodes: Array) -> Array:
+        cost = self._wave.cost[nodes]
+        return np.where(cost > 0, (cost - 1) / STEP, np.inf)
+
+    def trails(self, starts: Array, length: int) -> Array:
+        trails = np.empty(len(starts) * length, np.int64)
+        fields.descend(self._wave.cost, self._ground.passable, self._ground.width, starts, trails)
+        return trails
+
+
+class Ground:
+    """Where bodies of one size can go."""
+
+    def __init__(self, room: Array, size: int) -> None:
+        self.fits, self.width = room >= size, room.shape[1]
+        self.passable = self.fits.view(np.uint8).ravel()
+        self.most_fields = max(2, min(_MOST_FIELDS, FIELD_MEMORY // (_BYTES_A_NODE * room.size)))
+        self._fields: dict[int, FlowField] = {}
+
+    @cached_property
+    def regions(self) -> Array:
+        return label_regions(self.fits)
+
+    def field(self, goal: int) -> FlowField:
+        """The field for a goal, shared by everyone who asks. The one unused for longest makes room."""
+        self._fields[goal] = self._fields.pop(goal) if goal in self._fields else FlowField(self, goal)
+        if len(self._fields) > self.most_fields:
+            del self._fields[next(iter(self._fields))]
+        return self._fields[goal]
+
+    def paths(self, starts: Array, goals: Array, length: int, budget: int = 2**62) -> tuple[Array, Array]:
+        """Trails and distances for as many of the walks as the budget covers."""
+        trails, distances = np.empty(len(starts) * length, np.int64), np.empty(len(starts), np.int64)
+        done = search.search(self._search, self.width, starts, goals, trails, distances, budget)
+        return trails[: done * length], distances[:done] / STEP
+
+    @cached_property
+    def _search(self) -> search.Search:
+        nodes = len(self.passable)
+        jumps = np.zeros((4, nodes), np.int16)
+        search.measure_jumps(self.passable, self.width, jumps)
+        cost, parent, touched = np.zeros((3, nodes), np.int32)
+        return search.Search(self.passable, jumps, cost, parent, touched, np.empty(2 * nodes, np.int64))
+
+
+class Terrain:
+    def __init__(self, is_open: Array) -> None:
+        self.bare = is_open
+        self.height, self.width = is_open.shape
+        self._covers = np.zeros(is_open.shape, np.int32)  # how many buildings are on each tile
+        self._grounds: dict[int, Ground] = {}
+
+    @cached_property
+    def open(self) -> Array:
+        return self.bare & (self._covers == 0)
+
+    @cached_property
+    def room(self) -> Array:
+        room = np.zeros((self.height + 2, self.width + 2), np.uint8)
+        fields.measure_room(self.open, room)
+        return room
+
+    def ground(self, size: int) -> Ground:
+        if size not in self._grounds:
+            self._grounds[size] = Ground(self.room, size)
+        return self._grounds[size]
+
+    def cover(self, centres: Array, halves: Array, change: int) -> None:
+        """Put buildings' footprints on the ground (+1), or take them off (-1)."""
+        for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
+            self._covers[footprint(centre, half)] += change
+        self._grounds.clear()
+        for name in ("open", "room"):
+            vars(self).pop(name, None)
+
+    def path_length(self, start: Any, goal: Any) -> float:
+        """The shortest way between the tiles of two points, over the map alone. It is infinite if there is none."""
+        ground = self.bare_ground
+        tiles = [(math.floor(y) + 1, math.floor(x) + 1) for x, y in (start, goal)]
+        regions = {ground.regions[y, x] if 0 < x <= self.width and 0 < y <= self.height else 0 for y, x in tiles}
+        if len(regions) > 1 or 0 in regions:
+            return math.inf
+        first, last = (np.array([y * ground.width + x]) for y, x in tiles)
+        return float(ground.paths(first, last, 1)[1][0])
+
+    @cached_property
+    def bare_ground(self) -> Ground:
+        return Terrain(self.bare).ground(1)

@@ -1,0 +1,106 @@
+"""The state of a match. It only stores: the rules are the functions in the files beside this one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from rts.content.scene import Scene
+from rts.ecs.schema import Declared, saved
+from rts.ecs.table import Array, Table
+from rts.kernels.codes import BEAT, TICK_RATE
+from rts.sim.catalog import Catalog
+from rts.sim.terrain import Terrain
+from rts.spatial import index_named
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
+NO_ROWS = np.zeros(0, np.int64)
+
+
+class Hits(NamedTuple):
+    """Damage or healing that lands at the end of this tick."""
+
+    victims: Array
+    amounts: Array
+    codes: Array
+    sources: Array
+    owners: Array
+
+
+class State(Declared):
+    tick: int = saved(0, "how many ticks have been played")
+    units: Table = saved(None)
+    players: Table = saved(None, "a row a player, and a last one for the nobody who owns the resources")
+    queued: Table = saved(None, "orders that wait their turn")
+    projectiles: Table = saved(None)
+    sites: Table = saved(None, "buildings that are paid for, and that a worker is on its way to")
+    memories: Table = saved(None, "what each team last saw of things that do not move")
+    visible: Array = saved(None, "one bit a tile for each team")
+    explored: Array = saved(None)
+    tags: list[str] = saved([""], "the names behind the `tag` column")
+    events: list[dict[str, Any]] = saved([], "what has happened since the last tick ended")
+    past_events: list[dict[str, Any]] = saved([], "what happened in the last tick")
+    is_calm: bool = saved(False, "no body moved in the last tick, and none has reason to")
+    last_activity: int = saved(0, "the tick of the latest damage, new unit or outside command")
+    draws: int = saved(0, "how many random draws scripts have made")
+    outcome: str | None = saved(None, "how the match ended")
+    winner: str | None = saved(None)
+
+
+class World(State):
+    """Saved state, the scene that it is a match of, and caches that follow from those two."""
+
+    def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table]) -> None:
+        super().__init__(**tables)
+        self.scene, self.seed = scene, seed
+        self.catalog = Catalog(scene)
+        self.terrain = Terrain(scene.layout.open)
+        self.index = index_named(scene.keys.index)
+
+        self.teams = list(dict.fromkeys(player.team for player in scene.players))
+        self.team_of = np.array([*(self.teams.index(player.team) for player in scene.players), len(self.teams)])
+        self.neutral = len(scene.players)
+        self.players.add(len(self.team_of), credits=[*(player.credits for player in scene.players), 0])
+        fogged = len(self.teams) if scene.keys.fog else 0
+        self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
+        self.explored = self.visible.copy()
+
+        # These are empty, or at rest, whenever a snapshot is taken.
+        self.hits: list[Hits] = []
+        self.doomed: list[Array] = []
+        self.in_tick = False
+        self.errors: list[Exception] = []  # from users' code in this tick
+        self.scoring: str | None = None  # the behaviour whose weight is being read
+
+        self.on_command: Callable[[str, tuple[Any, ...]], object] | None = None
+        self.looks = 0  # goes up whenever what the teams see may have changed
+        self.caches: dict[str, Any] = {}
+
+    @property
+    def time(self) -> float:
+        return self.tick / TICK_RATE
+
+    @property
+    def is_on_beat(self) -> bool:
+        return self.tick % BEAT == 0
+
+    @property
+    def ends_beat(self) -> bool:
+        return self.tick % BEAT == BEAT - 1
+
+    def rebuild_caches(self) -> None:
+        """Make everything that is not saved agree with the state, after that has been replaced."""
+        buildings = self.units.having("square")
+        self.terrain = Terrain(self.scene.layout.open)
+        self.terrain.cover(self.units.position[buildings], self.units.square[buildings], +1)
+        self.hits, self.doomed, self.errors, self.in_tick, self.scoring = [], [], [], False, None
+        self.looks += 1
+
+    def scratch(self, name: str, size: int) -> Array:
+        """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""
+        if name not in self.caches or len(self.caches[name]) < size:
+            self.caches[name] = np.empty(2 * size, np.int64)
+        return self.caches[name]
