@@ -1,1 +1,53 @@
-"""A real-time strategy sandbox with utility AI."""
+"""A real-time strategy sandbox with utility AI.
+
+Names are imported on first use, so that `import rts` and `rts --help` are quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rts.ai.behaviour import Behaviour as Behaviour
+    from rts.ai.behaviour import UnitBehaviour as UnitBehaviour
+    from rts.ai.curves import ramp as ramp
+    from rts.api.errors import ScriptError as ScriptError
+    from rts.api.scenario import Scenario as Scenario
+    from rts.api.units import Units as Units
+    from rts.api.view import View as View
+    from rts.content.checking import PrefabName as PrefabName
+    from rts.content.report import ContentError as ContentError
+    from rts.ecs.component import Component as Component
+    from rts.ecs.schema import saved as saved
+    from rts.ecs.schema import setting as setting
+    from rts.ecs.system import system as system
+    from rts.match.game import Game as Game
+    from rts.match.loading import load as load
+
+_HOMES = {
+    "Behaviour": "ai.behaviour",
+    "Component": "ecs.component",
+    "ContentError": "content.report",
+    "Game": "match.game",
+    "PrefabName": "content.checking",
+    "Scenario": "api.scenario",
+    "ScriptError": "api.errors",
+    "UnitBehaviour": "ai.behaviour",
+    "Units": "api.units",
+    "View": "api.view",
+    "load": "match.loading",
+    "ramp": "ai.curves",
+    "saved": "ecs.schema",
+    "setting": "ecs.schema",
+    "system": "ecs.system",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rts' has no attribute {name!r}")
+    return getattr(import_module(f"rts.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -42,9 +42,7 @@ class SpatialIndex(ABC):
             rows, distances = no_neighbours(len(queries), 1)
         return rows.ravel(), distances.ravel()
 
-    def k_nearest(
-        self, queries: ArrayLike, k: int, max_distance: ArrayLike = math.inf
-    ) -> tuple[Ints, Floats]:
+    def k_nearest(self, queries: ArrayLike, k: int, max_distance: ArrayLike = math.inf) -> tuple[Ints, Floats]:
         """Rows and distances of shape (queries, k), nearest first, padded with -1 and inf."""
         queries = as_points(queries, "queries")
         radii = as_radii(max_distance, len(queries), "max_distance")

@@ -143,9 +143,7 @@ class KDTreeIndex(SpatialIndex):
         for part in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
             offsets, found = self._candidates(centres[part], reach[part], np.inf)
             points, sizes = self._points.take(found, axis=0), np.diff(offsets)
-            outside = (points < lows[part].repeat(sizes, axis=0)) | (
-                points > highs[part].repeat(sizes, axis=0)
-            )
+            outside = (points < lows[part].repeat(sizes, axis=0)) | (points > highs[part].repeat(sizes, axis=0))
             offsets, found = _without(offsets, found, (outside[:, 0] | outside[:, 1]).nonzero()[0])
             counts.append(np.diff(offsets))
             rows.append(found)
@@ -228,6 +226,4 @@ def _squares(gathered: Floats, others: Floats) -> Floats:
 
 def _without(offsets: Ints, rows: Ints, misses: Ints) -> tuple[Ints, Ints]:
     """Drop the candidates at some positions, given in rising order."""
-    return (
-        (offsets - misses.searchsorted(offsets), np.delete(rows, misses)) if len(misses) else (offsets, rows)
-    )
+    return (offsets - misses.searchsorted(offsets), np.delete(rows, misses)) if len(misses) else (offsets, rows)

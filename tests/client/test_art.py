@@ -57,9 +57,7 @@ def test_all_but_a_field_wear_their_owners_colour_and_no_magenta(shape):
 def test_each_unit_has_its_own_silhouette():
     masks = {name: np.asarray(sprite(name))[..., 3] > 127 for name in SHAPES[:FIRST_BUILDING]}
     alike = [
-        (a, b)
-        for a, b in combinations(masks, 2)
-        if (masks[a] & masks[b]).sum() > 0.87 * (masks[a] | masks[b]).sum()
+        (a, b) for a, b in combinations(masks, 2) if (masks[a] & masks[b]).sum() > 0.87 * (masks[a] | masks[b]).sum()
     ]
     assert alike == []
 

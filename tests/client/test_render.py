@@ -109,9 +109,7 @@ def test_fog_dims_the_explored_and_darkens_the_rest_but_leaves_it_legible(stage)
     x = np.indices((30, 40))[1]
     stage.renderer.set_fog(x < 18, x < 22)
     fogged = stage.shot()
-    seen, explored, unknown = (
-        stage.at(fogged, (x, 15)).sum() / stage.at(clear, (x, 15)).sum() for x in (15, 20, 25)
-    )
+    seen, explored, unknown = (stage.at(fogged, (x, 15)).sum() / stage.at(clear, (x, 15)).sum() for x in (15, 20, 25))
     assert seen == pytest.approx(1, abs=0.02)
     assert 0.8 > explored > unknown + 0.1 > 0.35
 
@@ -156,9 +154,7 @@ def test_a_gun_points_along_the_facing_and_a_building_stays_upright(stage):
         offsets = stage.changes(stage.shot(), stage.shot(stage.bodies(facing=facing, radius=1))) - MIDDLE
         assert (offsets @ facing).max() > 1.65 > -(offsets @ facing).min()
     for shape, turns in ("turret", True), ("factory", False):
-        east, south = (
-            stage.shot(stage.bodies(shape, facing=facing, radius=1)) for facing in ((1, 0), (0, 1))
-        )
+        east, south = (stage.shot(stage.bodies(shape, facing=facing, radius=1)) for facing in ((1, 0), (0, 1)))
         assert bool(len(stage.changes(east, south))) == turns
 
 
@@ -202,10 +198,7 @@ def test_a_flyer_covers_a_walker_whatever_their_order(stage):
 def test_a_tiny_unit_still_shows_on_a_whole_map(render):
     stage = Stage(render, grass(512, 512))
     stage.camera.zoom_by(1e-9)
-    assert (
-        count(stage.shot(stage.bodies("drone", (300, 200), radius=0.3, colour=RED)), PLAYER_COLOURS["red"])
-        >= 4
-    )
+    assert count(stage.shot(stage.bodies("drone", (300, 200), radius=0.3, colour=RED)), PLAYER_COLOURS["red"]) >= 4
 
 
 EFFECTS = {

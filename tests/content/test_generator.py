@@ -94,9 +94,7 @@ def test_two_and_four_seats_match_tile_for_tile(source):
     seats = len(layout.starts)
 
     def turned(points):
-        return [
-            (layout.width - x, layout.height - y) if seats == 2 else (layout.width - y, x) for x, y in points
-        ]
+        return [(layout.width - x, layout.height - y) if seats == 2 else (layout.width - y, x) for x, y in points]
 
     assert np.array_equal(np.rot90(layout.tiles, 4 // seats), layout.tiles)
     assert turned(layout.starts) == [*layout.starts[1:], layout.starts[0]]

@@ -58,9 +58,7 @@ def test_every_query_equals_plain_python(kind, case, k):
     points, queries, radii = case
     index = kind(points)
     ranked = [
-        sorted(
-            (square(point, query), row) for row, point in enumerate(points) if square(point, query) <= r * r
-        )
+        sorted((square(point, query), row) for row, point in enumerate(points) if square(point, query) <= r * r)
         for query, r in zip(queries, radii, strict=True)
     ]
     assert listed(index.within(queries, radii)) == [sorted(row for _, row in hits) for hits in ranked]
@@ -110,9 +108,7 @@ def keys(result):
 def test_large_sets_equal_brute_force(kind, workload, snap):
     random = np.random.default_rng(1)
     points = WORKLOADS[workload](random, 1200)
-    queries = np.vstack(
-        [WORKLOADS[workload](random, 150), points[:50] + 0.5, random.uniform(-900, 900, (40, 2))]
-    )
+    queries = np.vstack([WORKLOADS[workload](random, 150), points[:50] + 0.5, random.uniform(-900, 900, (40, 2))])
     if snap:
         points, queries = np.rint(points * 1024) / 1024, np.rint(queries * 1024) / 1024
     index, brute = kind(points), BruteIndex(points)
@@ -133,9 +129,7 @@ def test_large_sets_equal_brute_force(kind, workload, snap):
 def test_ties_between_neighbouring_rows_go_to_the_lowest_in_a_large_set(kind, distance):
     random = np.random.default_rng(distance)
     ring = np.array([[3, 4], [4, 3], [-3, 4], [-4, -3], [5, 0], [0, -5], [3, -4], [-5, 0]]) * (distance / 5)
-    centres = (
-        np.mgrid[:80, :80].reshape(2, -1).T * 3.0 * distance + random.integers(0, 1024, (6400, 2)) / 1024
-    )
+    centres = np.mgrid[:80, :80].reshape(2, -1).T * 3.0 * distance + random.integers(0, 1024, (6400, 2)) / 1024
     points = centres[:, None] + ring[random.random((6400, 8)).argsort()]
     rows, distances = kind(points.reshape(-1, 2)).nearest(centres)
     assert rows.tolist() == list(range(0, 6400 * 8, 8))

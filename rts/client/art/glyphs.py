@@ -83,9 +83,7 @@ def research(c: Canvas) -> None:
 
 
 def credits(c: Canvas) -> None:
-    c.plate(
-        [(0, -0.86), (0.58, -0.36), (0.58, 0.36), (0, 0.86), (-0.58, 0.36), (-0.58, -0.36)], CRYSTAL, 0.26
-    )
+    c.plate([(0, -0.86), (0.58, -0.36), (0.58, 0.36), (0, 0.86), (-0.58, 0.36), (-0.58, -0.36)], CRYSTAL, 0.26)
 
 
 def supply(c: Canvas) -> None:
@@ -99,9 +97,7 @@ def _shield(c: Canvas) -> None:
 
 
 def _upgrade(c: Canvas) -> None:
-    c.plate(
-        [(0.52 + y, 0.5 - x) for x, y in mirrored((0.42, 0), (0, 0.36), (0, 0.15), (-0.36, 0.15))], HEALING, 0
-    )
+    c.plate([(0.52 + y, 0.5 - x) for x, y in mirrored((0.42, 0), (0, 0.36), (0, 0.15), (-0.36, 0.15))], HEALING, 0)
 
 
 PAINTERS = {

@@ -25,9 +25,7 @@ def icon(shape: str | int, colour: Colour | int, pixels: int) -> Image.Image:
         picture = picture.rotate(90 if name == "medic" else _PORTRAIT_ANGLE, Image.Resampling.BILINEAR)
     picture = picture.convert("RGBA")
     if name == "turret":
-        picture.alpha_composite(
-            sprite("gun").rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR).convert("RGBA")
-        )
+        picture.alpha_composite(sprite("gun").rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR).convert("RGBA"))
     left, top, right, bottom = picture.getbbox() or (0, 0, *picture.size)
     x, y, half = (left + right) // 2, (top + bottom) // 2, max(right - left, bottom - top) // 2 + 4
     picture = picture.crop((x - half, y - half, x + half, y + half))

@@ -24,12 +24,8 @@ class Selected(IntEnum):
     NEUTRAL = 3
 
 
-_SELECTION_TINTS = np.array(
-    [(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32
-)
-_HEALTH_TINTS = np.array(
-    [(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32
-)  # by thirds
+_SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32)
+_HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32)  # by thirds
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _EMPTY_FIELD = 0.45  # its size, as a share of a full one's
@@ -65,9 +61,7 @@ class Bodies:
         for field in fields(self):
             shape = np.shape(getattr(self, field.name))
             wanted = (count, 2) if field.name in ("position", "facing") else (count,)
-            if shape != wanted and (
-                shape or field.name in ("position", "facing", "radius", "shape", "colour")
-            ):
+            if shape != wanted and (shape or field.name in ("position", "facing", "radius", "shape", "colour")):
                 raise ValueError(f"Bodies.{field.name} has the shape {shape}, and needs {wanted}.")
 
     def within(self, view: View) -> "Bodies":
@@ -76,9 +70,7 @@ class Bodies:
         columns = (np.asarray(getattr(self, field.name)) for field in fields(self))
         if len(shown) == len(self.position):
             return Bodies(*(each if each.ndim else np.full(len(shown), each) for each in columns))
-        return Bodies(
-            *(each.take(shown, axis=0) if each.ndim else np.full(len(shown), each) for each in columns)
-        )
+        return Bodies(*(each.take(shown, axis=0) if each.ndim else np.full(len(shown), each) for each in columns))
 
 
 class Layers(NamedTuple):
@@ -116,9 +108,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     shadows[:, EXTRA], shadows[:, ALPHA] = -1, 0.3
     return Layers(
         np.concatenate((scaffolds, body.compress(fixed, axis=0), guns)),
-        np.concatenate(
-            (body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))
-        ),
+        np.concatenate((body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
         np.concatenate((shadows, flyers, parts(CARGO, np.logical_and(bodies.carrying, flying)))),
     )
 
@@ -156,9 +146,7 @@ def bars(bodies: Bodies, view: View) -> Rows:
     def bar(where: Column, values: Column | float, drop: float) -> Rows:
         which = np.flatnonzero(where)
         radius = bodies.radius.take(which)
-        batch = rows(
-            bodies.position.take(which, axis=0), size=half, kind=Mark.BAR, phase=np.take(values, which)
-        )
+        batch = rows(bodies.position.take(which, axis=0), size=half, kind=Mark.BAR, phase=np.take(values, which))
         left, y, right = batch[:, 0], batch[:, 1], batch[:, 2]
         width = np.maximum(radius * 0.9, 0.4) - half
         left -= width

@@ -54,9 +54,7 @@ class Minimap:
         """Draw over whatever is there. A map of another shape than `rect` leaves the rest of it untouched."""
         size = self._terrain.size
         density = current_viewport()[2] / camera.viewport[0]
-        left, bottom, right, top = (
-            np.rint(self.to_screen([(0, size[1]), (size[0], 0)]) * density).astype(int).flat
-        )
+        left, bottom, right, top = np.rint(self.to_screen([(0, size[1]), (size[0], 0)]) * density).astype(int).flat
         width, height = max(int(right - left), 1), max(int(top - bottom), 1)
         key = width, height, self._terrain.revision
         if key not in self._paintings:

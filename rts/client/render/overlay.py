@@ -34,16 +34,12 @@ class Overlay:
         self._footprints = [_NOTHING]
         self._ghosts = [_NOTHING]
 
-    def projectiles(
-        self, position: ArrayLike, direction: ArrayLike, style: ArrayLike = Projectile.SHELL
-    ) -> None:
+    def projectiles(self, position: ArrayLike, direction: ArrayLike, style: ArrayLike = Projectile.SHELL) -> None:
         """Projectiles in flight. `direction` holds unit vectors."""
         missile = np.equal(style, Projectile.MISSILE)
         head = np.reshape(position, (-1, 2))
         tail = head - np.reshape(direction, (-1, 2)) * np.where(missile, 1.3, 0.7).reshape(-1, 1)
-        self._projectiles.append(
-            rows(tail, head, size=0.14, kind=Effect.SHELL + missile, tint=(1, 0.6, 0.2, 1))
-        )
+        self._projectiles.append(rows(tail, head, size=0.14, kind=Effect.SHELL + missile, tint=(1, 0.6, 0.2, 1)))
 
     def lines(self, a: ArrayLike, b: ArrayLike, colour: ArrayLike = GREEN, *, dashed: bool = True) -> None:
         """Waypoint and rally lines from `a` to `b`, with a dot at `b`. They run under the bodies."""

@@ -41,9 +41,7 @@ class Renderer:
         """Show other ground. A map of a new size starts without fog."""
         self.terrain.set_tiles(tiles)
 
-    def set_fog(
-        self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None = None
-    ) -> None:
+    def set_fog(self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None = None) -> None:
         """Take two (height, width) arrays. Given `now`, the change fades in over a quarter of a second.
 
         Leave `now` out while the game is paused, as a fade needs the clock to run.

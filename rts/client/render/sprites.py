@@ -8,9 +8,7 @@ from rts.client.art.palette import INDEXED_COLOURS
 from rts.client.render.quads import TINT, B, Quads, Rows, View, current_viewport, rows
 from rts.client.render.textures import bind, texture
 
-FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(
-    atlas.SPRITES.index, ("field", "turret", "gun", "cargo", "scaffold")
-)
+FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(atlas.SPRITES.index, ("field", "turret", "gun", "cargo", "scaffold"))
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
 UNIT_SCALE = 1.1  # a unit is drawn a little larger than its body, to read better
 
@@ -20,9 +18,7 @@ _REACH[atlas.FIRST_BUILDING : SCAFFOLD + 1] = atlas.BUILDING_REACH
 _REACH[GUN] = atlas.UNIT_REACH * 0.8
 
 
-def sprite_rows(
-    position: ArrayLike, facing: ArrayLike, radius: ArrayLike, cell: ArrayLike, colour: ArrayLike
-) -> Rows:
+def sprite_rows(position: ArrayLike, facing: ArrayLike, radius: ArrayLike, cell: ArrayLike, colour: ArrayLike) -> Rows:
     """Rows for finished, plain sprites. Buildings stay upright, and a facing of zero points along x."""
     cell = np.asarray(cell, np.intp)
     batch = rows(position, facing, size=_REACH[cell] * np.asarray(radius), kind=cell, phase=1)

@@ -73,9 +73,7 @@ class Terrain:
         """Draw (n, 4) rectangles of fogged ground, from a painting that covers `span` tiles."""
         bind(painted.texture, self.fog.texture)
         batch = rows(areas[:, :2], areas[:, 2:])
-        self._screen.draw(
-            batch, view, painting=0, fog=1, span=span, map_size=self.size, fade=self.fog.fade(now)
-        )
+        self._screen.draw(batch, view, painting=0, fog=1, span=span, map_size=self.size, fade=self.fog.fade(now))
 
     def _fit_cache(self, width: int, height: int) -> None:
         across, down = (math.ceil(side * _MAX_DENSITY / _CHUNK) + 2 for side in (width, height))

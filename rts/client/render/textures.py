@@ -49,9 +49,7 @@ class Surface:
         self.size = width, height
         self.texture = texture(np.zeros((1, 1, 4), np.uint8), repeat=repeat)
         # Asked for like this, the texels get a window's byte order, so that copying converts nothing.
-        gl.glTexImage2D(
-            gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, width, height, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None
-        )
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, width, height, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None)
         self._framebuffer = Framebuffer()
         with self.drawing():
             gl.glFramebufferTexture2D(

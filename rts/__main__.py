@@ -1,0 +1,5 @@
+"""`python -m rts` is the `rts` command."""
+
+from rts.cli import main
+
+main()

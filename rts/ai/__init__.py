@@ -1,0 +1,1 @@
+"""Utility AI: behaviours, the scheduler that runs the strongest, and the stock behaviours."""

@@ -1,0 +1,55 @@
+"""Behaviours: things that an agent might do, each of which says how much it wants to."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from rts.api.units import Units
+from rts.api.view import View
+from rts.ecs.schema import Declared, setting
+
+
+class Weighed(Declared, ABC):
+    """What every behaviour has. An annotated attribute is a setting, and a `saved()` one is state."""
+
+    multiplier: float = setting(1.0, "scales its weight")
+    rank: int = setting(0, "it beats any behaviour of lower rank, whatever their weights", least=None)
+    cooldown: float = setting(0.0, "seconds after it executes before it can win again")
+    commitment: float = setting(0.05, "added to its score while it is the one running")
+    confusion: float = setting(0.0, "seeded noise from 0 up to this is added to its score")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        field = self.declared.get(name)
+        if field is None or not field.is_saved:
+            what = "is a setting" if field else "is not declared"
+            raise AttributeError(
+                f"{type(self).__name__}.{name} {what}, so a save would lose this change; "
+                f"declare it in the class as `{name} = saved(...)`"
+            )
+        vars(self)[name] = value
+
+
+class Behaviour(Weighed):
+    """One thing that a commander might do."""
+
+    @abstractmethod
+    def get_weight(self, me: View) -> float:
+        """How much it wants to run, from 0 to 1. It only reads."""
+
+    @abstractmethod
+    def execute(self, me: View) -> None:
+        """Called at each think that it wins."""
+
+
+class UnitBehaviour(Weighed):
+    """One thing that a unit might do. It is called once for all the units that have it.
+
+    Each `saved()` field is an array here, with a value for each of the units in the call.
+    """
+
+    @abstractmethod
+    def get_weight(self, units: Units) -> Any:
+        """A weight from 0 to 1 for each unit, or one for them all. It only reads."""
+
+    @abstractmethod
+    def execute(self, units: Units) -> None:
+        """Called with the units that chose it."""

@@ -1,0 +1,199 @@
+"""The weighted scheduler: ask every behaviour for its weight, and run the strongest.
+
+A commander and a brain differ only in who their agents are: one player, or all the units that share the brain.
+The rule for the winner is in `rts.kernels.choice`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from rts.api.errors import ScriptError
+from rts.api.selection import OWN_BRAIN
+from rts.api.units import Units
+from rts.api.view import View
+from rts.content.minds import Mind
+from rts.content.report import quote
+from rts.ecs import chance
+from rts.ecs.component import Blanks, saved_blanks
+from rts.ecs.table import Array, Table
+from rts.kernels import choice
+from rts.kernels.codes import ATTACK_MOVE, BRAIN, GIVEN, MOVE, NO_ORDER, TICK_RATE
+from rts.sim.attack import is_due
+from rts.sim.world import World
+
+IDLE = -1
+_NO_NOISE = np.zeros((0, 0))
+
+
+def mind_columns(minds: Iterable[Mind]) -> Blanks:
+    """The scheduler's state, for a table whose rows have any of these minds."""
+    most = max((len(mind.parts) for mind in minds), default=0)
+    return {"mind_running": np.array(IDLE), "mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
+
+
+def brain_columns(brains: list[Mind]) -> Blanks:
+    """`mind_columns`, and a column for each `saved()` field of a unit behaviour."""
+    columns = {"mind_brain": np.array(0), **mind_columns(brains)}
+    for part in (part for brain in brains for part in brain.parts):
+        columns |= saved_blanks(part.cls, f"{part.name}.")
+    return columns
+
+
+class Scheduler(ABC):
+    def __init__(self, world: World, mind: Mind, table: Table) -> None:
+        self._world, self._table, self._think_every = world, table, mind.think_every
+        self.names = [part.name for part in mind.parts]
+        self.behaviours: list[Any] = [part.cls(**part.settings) for part in mind.parts]
+        self._tuning = choice.Tuning(*map(self._each, choice.Tuning._fields))
+        self._confusion = self._each("confusion")[:, None]
+        self._is_confused = bool(self._confusion.any())
+
+    def think(self) -> None:
+        world, table = self._world, self._table
+        if not is_due(world.tick, self._think_every) or not len(rows := self.rows()):
+            return
+        weights, agents = np.empty((len(self.behaviours), len(rows))), self._agents(rows)
+        for index, name in enumerate(self.names):
+            world.scoring = name
+            self._guarded(index, "get_weight", self._weigh, index, rows, agents, weights[index])
+        world.scoring = None
+        winners, noise = np.empty(len(rows), np.int64), self._noise(rows)
+        while (
+            bad := choice.choose(table.view(choice.Agents), rows, weights, noise, self._tuning, world.tick, winners)
+        ) >= 0:
+            wrong = weights[bad][~np.isfinite(weights[bad])][0]
+            self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
+            weights[bad] = 0.0
+        self._switch(rows, winners)
+        for index, wins in enumerate(np.bincount(winners + 1)[1:].tolist()):
+            if wins:
+                chosen = rows if wins == len(rows) else rows[winners == index]
+                if cooldown := self.behaviours[index].cooldown:
+                    table.mind_ready_at[chosen, index] = world.tick + cooldown * TICK_RATE
+                self._guarded(index, "execute", self._call, index, "execute", chosen, self._agents(chosen))
+
+    @abstractmethod
+    def rows(self) -> Array:
+        """Its agents' rows in its table."""
+
+    @abstractmethod
+    def _agents(self, rows: Array) -> Any:
+        """What a behaviour is given for these rows."""
+
+    @abstractmethod
+    def _keys(self, rows: Array) -> tuple[Array, ...]:
+        """Numbers that tell the agents apart, and that no hidden enemy can change."""
+
+    def _switch(self, rows: Array, winners: Array) -> None:
+        self._table.mind_running[rows] = winners
+
+    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+        return getattr(self.behaviours[index], method)(agents)
+
+    def _weigh(self, index: int, rows: Array, agents: Any, out: Array) -> None:
+        out[:] = 0.0
+        given = self._call(index, "get_weight", rows, agents)
+        if type(given) is not float:
+            array = np.asarray(given)
+            if array.dtype.kind not in "biuf":
+                raise TypeError(f"get_weight gave {quote(given)}, and a weight has to be a number")
+            if array.shape and (array.shape != out.shape or isinstance(agents, View)):
+                wanted = (
+                    "one number" if isinstance(agents, View) else f"one number, or one for each of the {len(out)} units"
+                )
+                raise ValueError(f"get_weight gave an array of shape {array.shape}, and it has to give {wanted}")
+        out[:] = given
+
+    def _guarded(self, index: int, method: str, step: Any, *arguments: Any) -> None:
+        try:
+            step(*arguments)
+        except (Exception, SystemExit) as error:
+            self._fail(error, index, method)
+
+    def _fail(self, error: BaseException, index: int, method: str) -> None:
+        function, name = getattr(self.behaviours[index], method), f"{self.names[index]}.{method}"
+        self._world.errors.append(ScriptError.of(error, name, function, self._world.tick))
+
+    def _noise(self, rows: Array) -> Array:
+        if not self._is_confused:
+            return _NO_NOISE
+        behaviours = np.arange(len(self.behaviours))[:, None]
+        return self._confusion * chance.uniform(
+            self._world.seed, "confusion", self._world.tick, *self._keys(rows), behaviours
+        )
+
+    def _each(self, setting: str) -> Array:
+        return np.array([getattr(behaviour, setting) for behaviour in self.behaviours], float)
+
+
+class Commander(Scheduler):
+    """Plays one seat."""
+
+    def __init__(self, world: World, mind: Mind, player: int) -> None:
+        super().__init__(world, mind, world.players)
+        self._row, self._view = np.array([player]), View(world, player)
+
+    def rows(self) -> Array:
+        return self._row
+
+    def _agents(self, rows: Array) -> View:
+        return self._view
+
+    def _keys(self, rows: Array) -> tuple[Array, ...]:
+        return (rows,)
+
+
+class Brain(Scheduler):
+    """Thinks for every unit that has one brain, of whatever team."""
+
+    def __init__(self, world: World, number: int) -> None:
+        super().__init__(world, world.catalog.brains[number], world.units)
+        self._number = number
+        self._saved = [list(behaviour.saved_fields()) for behaviour in self.behaviours]
+
+    def rows(self) -> Array:
+        units = self._table
+
+        def find() -> Array:
+            rows = units.having("mind_brain")
+            return rows[(units.mind_brain[rows] == self._number + 1) & ~units.unfinished[rows]]
+
+        return units.derived(("brain", self._number), find)
+
+    def _agents(self, rows: Array) -> Units:
+        return Units.of_rows(self._world, rows, OWN_BRAIN)
+
+    def _keys(self, rows: Array) -> tuple[Array, ...]:
+        return self._table.owner[rows], self._table.serial[rows]
+
+    def _switch(self, rows: Array, winners: Array) -> None:
+        """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
+        falling to nothing; a walk that nothing replaces goes on to its end."""
+        units = self._table
+        winners[units.order_kind[:, GIVEN][rows] >= MOVE] = IDLE
+        if len(changed := (winners != units.mind_running[rows]).nonzero()[0]):
+            rows, winners = rows[changed], winners[changed]
+            doing = units.order_kind[rows, BRAIN]
+            is_spent = (
+                (units.mind_weights[rows, units.mind_running[rows]] <= 0) & (doing != MOVE) & (doing != ATTACK_MOVE)
+            )
+            units.order_kind[rows[(winners != IDLE) | is_spent], BRAIN] = NO_ORDER
+            units.mind_running[rows] = winners
+
+    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+        """Lend the behaviour these units' saved values for the length of the call."""
+        behaviour, prefix = self.behaviours[index], self.names[index] + "."
+        for name in self._saved[index]:
+            vars(behaviour)[name] = self._table[prefix + name][rows]
+        result = getattr(behaviour, method)(agents)
+        for name in self._saved[index]:
+            column, values = self._table[prefix + name], np.asarray(vars(behaviour)[name])
+            if values.dtype.kind == "f" and column.dtype.kind != "f":
+                raise TypeError(
+                    f"{name} was declared to hold whole numbers; for fractions write `{name}: float = saved(0.0)`"
+                )
+            column[rows] = values
+        return result

@@ -1,0 +1,87 @@
+"""Stock behaviours for units."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ai.behaviour import UnitBehaviour
+from rts.ai.curves import ramp
+from rts.api.units import Units
+from rts.ecs.schema import saved, setting
+
+
+class Engage(UnitBehaviour):
+    """Fight the best enemy in sight. A unit with no order keeps within its leash, and then walks home."""
+
+    weight: float = setting(0.4, "while an enemy is in sight")
+
+    def get_weight(self, units: Units) -> Any:
+        return self.weight * (units.nearest_enemy.exists & units.armed)
+
+    def execute(self, units: Units) -> None:
+        units.engage()
+
+
+class FocusFire(UnitBehaviour):
+    """Of the enemies in range, shoot the one whose death takes the most damage off the field soonest."""
+
+    weight: float = setting(0.5, "while an armed enemy is in range")
+    every: float = setting(0.5, "seconds between choices")
+
+    chooses_at: Any = saved(0.0)
+
+    def get_weight(self, units: Units) -> Any:
+        return self.weight * units.target.armed
+
+    def execute(self, units: Units) -> None:
+        due = self.chooses_at <= units.time
+        if due.any():
+            choosing = units[due]
+            foes = choosing.enemies_within(choosing.attack_range)
+            danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
+            choosing.attack(foes.best(foes.advantage * danger / np.maximum(foes.health, 1.0)))
+            # Everyone chooses on the same ticks, which makes it one range query and not one a tick.
+            self.chooses_at = np.where(due, (units.time // max(self.every, 0.01) + 1) * self.every, self.chooses_at)
+
+
+class Kite(UnitBehaviour):
+    """While reloading, back away from an enemy that has less range."""
+
+    weight: float = setting(0.7, "while such an enemy is close")
+    margin: float = setting(1.5, "how near the edge of that enemy's range is close")
+
+    def get_weight(self, units: Units) -> Any:
+        enemy = units.nearest_enemy
+        outranged = (enemy.attack_range + 1 < units.attack_range) & (enemy.speed > 0) & (enemy.threat > 0)
+        return self.weight * (outranged & (enemy.gap < enemy.attack_range + self.margin) & (units.ready_in > 0.1))
+
+    def execute(self, units: Units) -> None:
+        units.move_away(units.nearest_enemy.position, np.maximum(units.speed * units.ready_in, 0.5))
+
+
+class Retreat(UnitBehaviour):
+    """When badly hurt and under fire, step out of the fight, so that the enemy turns on someone fresher."""
+
+    below: float = setting(0.35, "the share of its health at which it starts to want to", most=1)
+    distance: float = setting(3.0, "how far it steps back each time")
+
+    def get_weight(self, units: Units) -> Any:
+        enemy = units.nearest_enemy
+        in_danger = (units.since_hit < 1.0) | (enemy.gap < enemy.attack_range + 0.5)
+        return ramp(units.health_fraction, self.below, self.below / 2) * (in_danger & enemy.armed & (units.speed > 0))
+
+    def execute(self, units: Units) -> None:
+        units.move_away(units.nearest_enemy.position, self.distance)
+
+
+class Mend(UnitBehaviour):
+    """For a healer: come within reach of the most hurt friend in sight."""
+
+    weight: float = setting(0.45, "while that friend is out of reach")
+
+    def get_weight(self, units: Units) -> Any:
+        patient = units.patient
+        return self.weight * (patient.exists & (patient.gap > units.get("healer", "range")))
+
+    def execute(self, units: Units) -> None:
+        units.follow(units.patient)

@@ -1,0 +1,25 @@
+"""Errors in users' code, told in terms of that code."""
+
+import inspect
+import sysconfig
+import traceback
+from pathlib import Path
+from typing import Any
+
+_NOT_THEIRS = (str(Path(__file__).parent.parent), sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<")
+
+
+class ScriptError(RuntimeError):
+    """A behaviour or a system failed. The tick was finished without it, so the match can go on or be saved."""
+
+    @classmethod
+    def of(cls, error: BaseException, name: str, function: Any, tick: int) -> "ScriptError":
+        """Place an error at the last line of the user's that ran, or else at the function that was called."""
+        code = getattr(inspect.unwrap(function), "__code__", None)
+        file, line = (code.co_filename, code.co_firstlineno) if code else ("?", 0)
+        for frame in traceback.extract_tb(error.__traceback__):
+            if frame.filename == getattr(code, "co_filename", None) or not frame.filename.startswith(_NOT_THEIRS):
+                file, line = frame.filename, frame.lineno or line
+        failure = cls(f"{file}, line {line}, in {name} at tick {tick}: {type(error).__name__}: {error}")
+        failure.__cause__ = error
+        return failure

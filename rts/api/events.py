@@ -1,0 +1,91 @@
+"""Events, as scripts and players read them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import read_only
+from rts.api.selection import Voice
+from rts.api.units import Units
+from rts.ecs.table import Array
+from rts.kernels.codes import NOBODY
+from rts.sim.events import KINDS
+from rts.sim.world import World
+
+_PRIVATE = ("researched", "refused")
+
+
+class Event:
+    """One kind of thing that happened to some units in one tick. Its arrays have a value a unit, living or dead.
+
+    Every event has `kind`, `tick`, `handle`, `prefab`, `owner` and `position`. Each kind has details besides:
+    see the manual.
+    """
+
+    def __init__(self, world: World, record: dict[str, Any], voice: Voice) -> None:
+        self._world, self._record, self._voice = world, record, voice
+
+    def __len__(self) -> int:
+        return len(self._record["handle"])
+
+    def __repr__(self) -> str:
+        return f"<Event: {len(self)} {self.kind} at tick {self.tick}>"
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._record or name.endswith("seen_by"):
+            raise AttributeError(f"this event has no {name!r}")
+        value = self._record[name]
+        if name == "prefab":
+            value = np.array(self._world.catalog.names)[value]
+        elif name in ("owner", "source_owner"):
+            value = np.array([*(player.name for player in self._world.scene.players), ""])[value]
+        return read_only(value.view()) if isinstance(value, np.ndarray) else value
+
+    @property
+    def units(self) -> Units:
+        """Those of its units that are still there."""
+        return self._selection(self._record["handle"])
+
+    @property
+    def sources(self) -> Units:
+        """For "damaged" and "died": those who did it, as far as they are still there."""
+        return self._selection(self.source)
+
+    def _selection(self, handles: Array) -> Units:
+        return Units(self._world, np.unique(handles), self._voice)
+
+
+class Events:
+    """What happened in the last tick. Between ticks, it also has what commands have done since."""
+
+    def __init__(self, world: World, voice: Voice) -> None:
+        self._world, self._voice = world, voice
+        self._records = world.past_events if world.in_tick else world.past_events + world.events
+
+    def __iter__(self) -> Iterator[Event]:
+        return self.of_kind(*KINDS)
+
+    def of_kind(self, *kinds: str) -> Iterator[Event]:
+        for kind in kinds:
+            arguments.one_of(kind, KINDS, "kind of event")
+        records = (self._as_seen(record) for record in self._records if record["kind"] in kinds)
+        return (Event(self._world, record, self._voice) for record in records if len(record["handle"]))
+
+    def _as_seen(self, record: dict[str, Any]) -> dict[str, Any]:
+        """A player learns only of what its team sees, and not who is shooting or being shot at under the fog."""
+        world, player = self._world, self._voice.player
+        if player is None:
+            return record
+        bit = 1 << world.team_of[player]
+        seen = record["owner"] == player if record["kind"] in _PRIVATE else record["seen_by"] & bit != 0
+        if "aim_seen_by" in record:
+            seen &= record["aim_seen_by"] & bit != 0
+        record = {key: value[seen] if isinstance(value, np.ndarray) else value for key, value in record.items()}
+        if "source" in record:
+            rows = world.units.rows_of(record["source"])
+            known = rows >= 0
+            known[known] = world.units.seen_by[rows[known]] & bit != 0
+            record["source"] = np.where(known, record["source"], NOBODY)
+        return record

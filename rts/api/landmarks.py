@@ -1,0 +1,58 @@
+"""Things that do not move, as a team last saw them."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import Where, read_only
+from rts.api.selection import lengths
+from rts.ecs.table import Array
+from rts.sim.knowledge import Known
+from rts.sim.world import World
+
+
+def _column(name: str, doc: str = "") -> Any:
+    return property(lambda self: read_only(getattr(self._known, name).view()), doc=doc)
+
+
+class Landmarks:
+    """Buildings or fields that a team sees or remembers. A remembered one may since have changed or gone."""
+
+    def __init__(self, world: World, known: Known) -> None:
+        self._world, self._known = world, known
+
+    def __len__(self) -> int:
+        return len(self._known.handle)
+
+    def __getitem__(self, index: Any) -> "Landmarks":
+        return Landmarks(self._world, self._known.only(np.atleast_1d(np.arange(len(self))[index])))
+
+    handle = _column("handle")
+    position = _column("position")
+    radius = _column("radius")
+    health = _column("health_current")
+    amount = _column("resource_left", "The credits left in each field.")
+    in_sight = _column("in_sight")
+
+    @property
+    def prefab(self) -> Array:
+        return read_only(np.array(self._world.catalog.names)[self._known.kind])
+
+    @property
+    def center(self) -> Array:
+        if not self:
+            raise ValueError("an empty selection has no centre; test it with `if` first")
+        return read_only(self.position.sum(axis=0) / len(self))
+
+    def distance_to(self, where: Where) -> Array:
+        return lengths(self.position - arguments.points(self._world, where))
+
+    def of_type(self, *prefabs: str) -> "Landmarks":
+        return self[np.isin(self._known.kind, [self._world.catalog.kind(name) for name in prefabs])]
+
+    def within(self, point: Where, radius: float) -> "Landmarks":
+        return self[self.distance_to(point) <= radius]
+
+    def closest_to(self, point: Where, count: int = 1) -> "Landmarks":
+        return self[self.distance_to(point).argsort(kind="stable")[:count]]

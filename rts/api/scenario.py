@@ -1,0 +1,122 @@
+"""The whole match, with no fog and every power: what a script's system is given, and what a `Game` extends."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import Where
+from rts.api.events import Events
+from rts.api.selection import SCENARIO
+from rts.api.units import Units
+from rts.api.view import View
+from rts.content.checking import Point
+from rts.content.prefabs import Prefab
+from rts.kernels.codes import TICK_RATE
+from rts.sim import commands
+from rts.sim.world import World
+
+T = TypeVar("T")
+
+
+class Random:
+    """Draws that follow from the match's seed, and go on from where they were in a saved game."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    def random(self, size: int | None = None) -> Any:
+        """A number in [0, 1), or an array of them."""
+        draws = commands.draw(self._world, 1 if size is None else arguments.whole(size, "the size"))
+        return float(draws[0]) if size is None else draws
+
+    def uniform(self, low: float = 0.0, high: float = 1.0, size: int | None = None) -> Any:
+        return low + (high - low) * self.random(size)
+
+    def integers(self, low: int, high: int | None = None, size: int | None = None) -> Any:
+        """From `low` up to, and not including, `high`; or from 0 up to `low`."""
+        low, high = (0, low) if high is None else (low, high)
+        draws = np.floor(self.uniform(low, high, size)).astype(np.int64)
+        return int(draws) if size is None else draws
+
+    def choice(self, options: Sequence[T]) -> T:
+        return options[self.integers(len(options))]
+
+
+class Scenario:
+    dt = 1 / TICK_RATE
+    """The seconds in a tick."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._views = [View(world, player) for player in range(len(world.scene.players))]
+        self.random = Random(world)
+        self.seed, self.title = world.seed, world.scene.title
+        self.players = [player.name for player in world.scene.players]
+        self.places: Mapping[str, Point] = world.scene.places
+        self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
+        self.map_size = (world.terrain.width, world.terrain.height)
+
+    @property
+    def tick(self) -> int:
+        return self._world.tick
+
+    @property
+    def time(self) -> float:
+        return self._world.time
+
+    @property
+    def outcome(self) -> str | None:
+        """None while the match goes on, and then "victory", "mutual destruction" or "stalemate"."""
+        return self._world.outcome
+
+    @property
+    def winner(self) -> str | None:
+        """A team's name."""
+        return self._world.winner
+
+    @property
+    def units(self) -> Units:
+        """Every unit, building and field."""
+        return Units.of_rows(self._world, self._world.units.by_age, SCENARIO)
+
+    @property
+    def events(self) -> Events:
+        return Events(self._world, SCENARIO)
+
+    def view(self, player: str) -> View:
+        """What that player sees and can do."""
+        return self._views[arguments.player(self._world, player)]
+
+    def spawn(
+        self, prefab: str, count: int = 1, *, at: Where, player: str | None = None, tag: str | None = None
+    ) -> Units:
+        """Add units, packed on open ground round a point. Only a resource may have no player."""
+        world, kind = self._world, self._world.catalog.kind(prefab)
+        if player is None and not world.catalog.prefabs[kind].resource:
+            raise ValueError(f"say whose the {prefab} is, with player=")
+        if not isinstance(tag, str | None):
+            raise TypeError(f"a tag should be text, not {tag!r}")
+        owner = world.neutral if player is None else arguments.player(world, player)
+        handles = commands.spawn(
+            world, kind, owner, arguments.whole(count, "the count"), arguments.destination(world, at), tag
+        )
+        return Units(world, handles, SCENARIO)
+
+    def add_credits(self, player: str, amount: float) -> None:
+        """A negative amount takes credits away, down to 0."""
+        size = arguments.amount(abs(amount), "the amount")
+        commands.add_credits(self._world, arguments.player(self._world, player), math.copysign(size, amount))
+
+    def win(self, team: str) -> None:
+        """End the match in favour of a team, or of a player's team."""
+        teams = {player.name: player.team for player in self._world.scene.players} | {t: t for t in self._world.teams}
+        commands.end(self._world, "victory", teams[arguments.one_of(team, teams, "team")])
+
+    def path_length(self, start: Where, goal: Where) -> float:
+        """The shortest way from tile to tile over the map alone: 8 ways, with no cut corners. Infinite if none."""
+        return self._world.terrain.path_length(
+            arguments.points(self._world, start), arguments.points(self._world, goal)
+        )

@@ -1,0 +1,277 @@
+"""Selections: choosing units, and reading them as arrays."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import Where, read_only
+from rts.content.report import unknown
+from rts.ecs.table import Array
+from rts.kernels.codes import BRAIN, GIVEN, HOLD, NO_ORDER, TICK_RATE
+from rts.sim import orders, production, vision
+from rts.sim.nearby import Nearby
+from rts.sim.world import World
+
+
+class Voice(NamedTuple):
+    """Whose selection it is, which decides what it shows and what it may do."""
+
+    player: int | None  # a player sees through the fog of war, and orders only its own
+    layer: int
+
+
+SCENARIO, OWN_BRAIN = Voice(None, GIVEN), Voice(None, BRAIN)
+
+
+def _column(name: str, doc: str) -> Any:
+    def read(self: "Selection") -> Array:
+        return read_only(self._world.units[name].take(self._rows, axis=0))
+
+    return property(read, doc=doc)
+
+
+class Selection:
+    """Some units, oldest first unless it was sorted.
+
+    It may be kept: it always shows those of its members that are alive and, for a player, in sight. An empty one is
+    false. Each array that it gives has one value a unit, and is read-only.
+    """
+
+    def __init__(self, world: World, handles: Array, voice: Voice, rows: Array | None = None) -> None:
+        self._world, self._handles, self._voice = world, handles, voice
+        self._found = rows
+        self._found_at = (world.units.version, world.looks) if rows is not None else None
+
+    @classmethod
+    def of_rows(cls, world: World, rows: Array, voice: Voice) -> Self:
+        return cls(world, world.units.handle[rows], voice, rows)
+
+    @property
+    def _rows(self) -> Array:
+        world = self._world
+        if self._found is None or self._found_at != (world.units.version, world.looks):
+            rows = world.units.living(self._handles)
+            if self._voice.player is not None:
+                rows = rows[world.units.seen_by[rows] & (1 << world.team_of[self._voice.player]) != 0]
+            self._found, self._found_at = rows, (world.units.version, world.looks)
+        return self._found
+
+    @property
+    def _private_rows(self) -> Array:
+        """The rows, for reading what only their own team can know."""
+        player = self._voice.player
+        if player is not None and (self._world.units.team[self._rows] != self._world.team_of[player]).any():
+            raise PermissionError("a player cannot know another team's orders, targets or queues")
+        return self._rows
+
+    def _where(self, picked: Any) -> Self:
+        return self.of_rows(self._world, self._rows[picked], self._voice)
+
+    def as_data(self) -> Any:
+        return self._handles, *self._voice
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Self]:
+        return iter([self[index] for index in range(len(self))])
+
+    def __getitem__(self, index: Any) -> Self:
+        """By a mask, a slice, a position, or several positions."""
+        if isinstance(index, slice):
+            return self._where(index)
+        index = np.atleast_1d(index)
+        if index.dtype != bool:  # a unit is in a selection once
+            index = np.arange(len(self))[index if len(index) else []]
+            index = index[np.sort(np.unique(index, return_index=True)[1])]
+        return self._where(index)
+
+    def __or__(self, other: "Selection") -> Self:
+        return type(self)(self._world, np.union1d(self._handles, other._handles), self._voice)
+
+    def __and__(self, other: "Selection") -> Self:
+        return self._where(self.is_in(other))
+
+    def __sub__(self, other: "Selection") -> Self:
+        return self._where(~self.is_in(other))
+
+    def __repr__(self) -> str:
+        names, counts = np.unique(self.prefab, return_counts=True)
+        return f"<Units: {', '.join(f'{count} {name}' for name, count in zip(names, counts, strict=True)) or 'none'}>"
+
+    # Choosing
+
+    def owned_by(self, player: str) -> Self:
+        return self._where(self._world.units.owner[self._rows] == arguments.player(self._world, player))
+
+    def of_type(self, *prefabs: str) -> Self:
+        chosen = np.zeros(len(self._world.catalog.prefabs), bool)
+        chosen[[self._world.catalog.kind(name) for name in prefabs]] = True
+        return self._where(chosen[self._world.units.kind[self._rows]])
+
+    def of_class(self, name: str) -> Self:
+        classes = self._world.catalog.classes
+        chosen = np.array([name in own for own in classes])
+        if not chosen.any():
+            raise ValueError(unknown("class", name, set().union(*classes)))
+        return self._where(chosen[self._world.units.kind[self._rows]])
+
+    def tagged(self, tag: str) -> Self:
+        tags = self._world.tags
+        return self._where(self._world.units.tag[self._rows] == (tags.index(tag) if tag in tags else -1))
+
+    def having(self, component: Any) -> Self:
+        """Those with a component, given by its class or its key in TOML."""
+        return self._where(self.has(component))
+
+    def within(self, point: Where, radius: float) -> Self:
+        """Those whose centres are at most this far from a point."""
+        centre = arguments.points(self._world, point)[None]
+        found = Nearby(self._world, self._rows, centre, radius).pairs(centre, radius)[1]
+        return self.of_rows(self._world, found, self._voice)
+
+    def closest_to(self, point: Where, count: int = 1) -> Self:
+        """The nearest few, nearest first."""
+        return self._where(self.distance_to(point).argsort(kind="stable")[:count])
+
+    @property
+    def idle(self) -> Self:
+        """Those with no order from a player or a script. Their brains may still be busy."""
+        return self._where(self._world.units.order_kind[self._private_rows, GIVEN] == NO_ORDER)
+
+    def doing(self, order: str) -> Self:
+        """Those whose present order is this one: a name that `order` gives."""
+        codes = {name: code for code, name in orders.NAMES.items()}
+        return self._where(
+            self._world.units.order_kind[self._private_rows, GIVEN] == codes[arguments.one_of(order, codes, "order")]
+        )
+
+    @property
+    def finished(self) -> Self:
+        """Those that are not under construction."""
+        return self._where(~self._world.units.unfinished[self._rows])
+
+    @property
+    def unfinished(self) -> Self:
+        return self._where(self._world.units.unfinished[self._rows])
+
+    # Reading
+
+    handle = _column("handle", "Numbers that stand for these units, and never for any other.")
+    position = _column("position", "Centres, as (n, 2).")
+    radius = _column("radius", "")
+    flying = _column("flying", "")
+    health = _column("health_current", "")
+    max_health = _column("health_max", "")
+    armour = _column("health_armour", "")
+    speed = _column("navigation_speed", "0 for those that cannot move.")
+    armed = _column("has_attack", "")
+    attack_range = _column("attack_range", "")
+    attack_damage = _column("attack_damage", "")
+    attack_cooldown = _column("attack_cooldown", "")
+    cost = _column("cost_credits", "")
+    supply = _column("cost_supply", "")
+    kills = _column("kills", "")
+
+    @property
+    def time(self) -> float:
+        """The match's clock, in seconds."""
+        return self._world.time
+
+    @property
+    def prefab(self) -> Array:
+        return read_only(np.array(self._world.catalog.names)[self._world.units.kind[self._rows]])
+
+    @property
+    def owner(self) -> Array:
+        """Players' names, and "" for what nobody owns."""
+        names = np.array([*(player.name for player in self._world.scene.players), ""])
+        return read_only(names[self._world.units.owner[self._rows]])
+
+    @property
+    def center(self) -> Array:
+        """Their mean position."""
+        if not self:
+            raise ValueError("an empty selection has no centre; test it with `if` first")
+        return read_only(self.position.sum(axis=0) / len(self))
+
+    @property
+    def health_fraction(self) -> Array:
+        """From 0 to 1, and 1 for those that cannot be hurt."""
+        return fraction(self.health, self.max_health)
+
+    @property
+    def sight(self) -> Array:
+        return read_only(vision.sight(self._world)[self._rows])
+
+    @property
+    def since_hit(self) -> Array:
+        """Seconds since each was last damaged; infinite if it never was."""
+        return read_only((self._world.tick - self._world.units.hit_at[self._rows]) / TICK_RATE)
+
+    @property
+    def ready_in(self) -> Array:
+        """Seconds until each weapon is ready to aim and fire."""
+        units, rows = self._world.units, self._rows
+        return read_only(np.maximum(units.attack_reload[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
+
+    @property
+    def order(self) -> Array:
+        """The name of each one's order from a player or a script, such as "idle", "move" or "gather"."""
+        names = np.array([orders.NAMES[code] for code in range(len(orders.NAMES))])
+        return read_only(names[self._world.units.order_kind[self._private_rows, GIVEN]])
+
+    @property
+    def destination(self) -> Array:
+        """Where each one's order sends it, or else its own position."""
+        units, rows = self._world.units, self._private_rows
+        going = ~np.isin(units.order_kind[rows, GIVEN], (NO_ORDER, HOLD))
+        return read_only(np.where(going[:, None], units.order_point[rows, GIVEN], self.position))
+
+    @property
+    def queue_length(self) -> Array:
+        """How many items each is training or researching."""
+        return read_only(production.queue_lengths(self._world, self._private_rows))
+
+    def distance_to(self, where: Where) -> Array:
+        return lengths(self.position - arguments.points(self._world, where, len(self)))
+
+    def is_in(self, other: "Selection") -> Array:
+        members = np.zeros(len(self._world.units), bool)
+        members[other._rows] = True
+        return members[self._rows]
+
+    def has(self, component: Any) -> Array:
+        return read_only(self._world.units[f"has_{self._component(component).key}"][self._rows])
+
+    def get(self, component: Any, field: str) -> Array:
+        """A component's numeric setting or saved field: `units.get(Shield, "charge")`."""
+        rows = (
+            self._private_rows
+            if field in self._component(component).saved_fields() and field not in _IN_PLAIN_SIGHT
+            else self._rows
+        )
+        return read_only(self._world.units[self._column_name(component, field)].take(rows, axis=0))
+
+    def _component(self, component: Any) -> Any:
+        components = self._world.scene.registry.components
+        return components[arguments.one_of(getattr(component, "key", component), components, "component")]
+
+    def _column_name(self, component: Any, field: str) -> str:
+        cls = self._component(component)
+        fields = [name for name in cls.declared if cls.prefix + name in self._world.units.blanks]
+        return cls.prefix + arguments.one_of(field, fields, f"field of {cls.key}")
+
+
+_IN_PLAIN_SIGHT = ("position", "facing", "current", "progress", "left", "load")
+
+
+def lengths(vectors: Array) -> Array:
+    x, y = vectors[:, 0], vectors[:, 1]
+    return read_only(np.sqrt(x * x + y * y))
+
+
+def fraction(health: Array, most: Array) -> Array:
+    return read_only(np.divide(health, most, out=np.ones(len(most)), where=most > 0))

@@ -1,0 +1,131 @@
+"""What each unit of a selection sees: one other unit apiece, or several to choose among."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.api.arguments import read_only
+from rts.api.selection import fraction, lengths
+from rts.ecs.table import Array
+from rts.kernels.codes import NOBODY
+from rts.sim import nearby
+from rts.sim.nearby import Nearby
+from rts.sim.world import NO_ROWS, World
+
+
+def _column(name: str) -> Any:
+    def read(self: "Sightings") -> Array:
+        return read_only(self._world.units[name][self._others] * self.exists)
+
+    return property(read)
+
+
+class Sightings:
+    """For each unit of a selection, one other unit or none. Read it at once: it is not for keeping.
+
+    Where there is none, `distance` and `gap` are infinite, `position` is the unit's own, and the rest are 0.
+    """
+
+    def __init__(self, world: World, rows: Array, others: Array) -> None:
+        self._world, self._rows = world, rows
+        self.exists = read_only(others >= 0)
+        self._others = np.where(self.exists, others, rows)
+
+    @classmethod
+    def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
+        """The units whose handles a column holds, as far as they are alive and their teams can see them."""
+        units = world.units
+        others = units.rows_of(units[column][rows])
+        if world.scene.keys.fog:
+            others[(units.seen_by[others] >> units.team[rows]) & 1 == 0] = -1
+        return cls(world, rows, others)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, index: Any) -> "Sightings":
+        return Sightings(
+            self._world, np.atleast_1d(self._rows[index]), np.atleast_1d(np.where(self.exists, self._others, -1)[index])
+        )
+
+    health = _column("health_current")
+    max_health = _column("health_max")
+    armour = _column("health_armour")
+    radius = _column("radius")
+    speed = _column("navigation_speed")
+    flying = _column("flying")
+    armed = _column("has_attack")
+    attack_range = _column("attack_range")
+    attack_damage = _column("attack_damage")
+    attack_cooldown = _column("attack_cooldown")
+    cost = _column("cost_credits")
+
+    @property
+    def handle(self) -> Array:
+        return read_only(np.where(self.exists, self._world.units.handle[self._others], NOBODY))
+
+    @cached_property
+    def position(self) -> Array:
+        return read_only(self._world.units.position.take(self._others, axis=0))
+
+    @cached_property
+    def distance(self) -> Array:
+        """Between centres."""
+        return self._or_far(lengths(self.position - self._world.units.position.take(self._rows, axis=0)))
+
+    @cached_property
+    def gap(self) -> Array:
+        """Between bodies, which is what a weapon's range is measured against."""
+        return self._or_far(nearby.gaps(self._world, self._rows, self._others))
+
+    @property
+    def health_fraction(self) -> Array:
+        return read_only(fraction(self.health, self.max_health) * self.exists)
+
+    @property
+    def advantage(self) -> Array:
+        """The unit's damage factor against the other: 0 if it cannot hit it, and over 1 with a bonus."""
+        return self._factor(self._rows, self._others)
+
+    @property
+    def threat(self) -> Array:
+        """The other's damage factor against the unit."""
+        return self._factor(self._others, self._rows)
+
+    def _factor(self, attackers: Array, victims: Array) -> Array:
+        kinds = self._world.units.kind
+        return read_only(self._world.catalog.bonus[kinds[attackers], kinds[victims]] * self.exists)
+
+    def _or_far(self, distances: Array) -> Array:
+        return read_only(np.where(self.exists, distances, np.inf))
+
+
+class Candidates(Sightings):
+    """Every pair of a unit and an enemy near it. `unit` has each pair's position in the selection."""
+
+    def __init__(self, world: World, rows: Array, gaps: Array) -> None:
+        units, asking, found = world.units, [NO_ROWS], [NO_ROWS]
+        teams = units.team[rows]
+        for team in range(len(world.teams)):
+            mine, foes = (teams == team).nonzero()[0], nearby.seen(world, team, nearby.foe_rows(world, team))
+            if len(mine) and len(foes):
+                points = units.position.take(rows[mine], axis=0)
+                reach = gaps[mine] + nearby.outer_radius(world, rows[mine]) + nearby.outer_radius(world, foes).max()
+                which, others = Nearby(world, foes, points, reach.max()).pairs(points, reach)
+                close = nearby.gaps(world, rows[mine[which]], others) <= gaps[mine[which]]
+                asking.append(mine[which[close]])
+                found.append(others[close])
+        self._asked, self.unit = rows, read_only(np.concatenate(asking))
+        super().__init__(world, rows[self.unit], np.concatenate(found))
+
+    def best(self, scores: Any) -> Sightings:
+        """For each unit, the enemy of its highest-scoring pair. Ties go to the oldest, and 0 or less never wins."""
+        scores = np.broadcast_to(np.asarray(scores, float), len(self))
+        if np.isnan(scores).any():
+            raise ValueError("a score is NaN")
+        winners = nearby.best_of_each(self.unit, scores)
+        winners = winners[scores[winners] > 0]
+        others = np.full(len(self._asked), -1)
+        others[self.unit[winners]] = self._others[winners]
+        return Sightings(self._world, self._asked, others)

@@ -1,0 +1,230 @@
+"""Selections that take orders."""
+
+from typing import Any, get_args
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import Where
+from rts.api.landmarks import Landmarks
+from rts.api.selection import SCENARIO, Selection, lengths
+from rts.api.sightings import Candidates, Sightings
+from rts.ecs.table import Array
+from rts.kernels.codes import (
+    ATTACK,
+    ATTACK_MOVE,
+    BRAIN,
+    ENGAGE,
+    FOLLOW,
+    HAIR,
+    HEALING,
+    HOLD,
+    MOVE,
+    NO_ORDER,
+    NOBODY,
+    PATROL,
+)
+from rts.sim import commands
+from rts.sim.answers import Answer
+from rts.sim.formations import Formation
+from rts.sim.health import DAMAGE_KINDS
+from rts.sim.navigation import STANCES, Stance
+
+Targets = Selection | Sightings | Landmarks
+
+
+class Units(Selection):
+    """A selection, with verbs.
+
+    Orders to an empty selection do nothing, and so do orders to units that cannot carry them out or that belong to
+    another player. `queue=True` puts an order behind those that a unit has. In a `UnitBehaviour`, an order is the
+    brain's own wish, which yields to any direct order.
+    """
+
+    _nearest: tuple[object, Sightings] | None = None
+
+    @property
+    def nearest_enemy(self) -> Sightings:
+        """The nearest enemy within each unit's own sight at its last scan, with its position as it is now."""
+        moment = (self._world.units.version, self._world.tick, self._world.in_tick)
+        if self._nearest is None or self._nearest[0] != moment:
+            self._nearest = moment, Sightings.of_column(self._world, self._private_rows, "vision_enemy")
+        return self._nearest[1]
+
+    @property
+    def target(self) -> Sightings:
+        """Whom each unit is shooting."""
+        return Sightings.of_column(self._world, self._private_rows, "attack_target")
+
+    @property
+    def patient(self) -> Sightings:
+        """Whom each healer is healing, or else the most hurt friend in its sight."""
+        return Sightings.of_column(self._world, self._private_rows, "healer_patient")
+
+    def enemies_within(self, gap: Any) -> Candidates:
+        """Every seen enemy whose body is at most this far from a unit's. The gap may differ from unit to unit."""
+        return Candidates(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap") + HAIR)
+
+    def move(
+        self,
+        to: Where,
+        *,
+        queue: bool = False,
+        formation: Formation | None = None,
+        facing: Any = None,
+        together: bool = False,
+    ) -> None:
+        """Walk to a point, or each to its own, without stopping to fight.
+
+        A close group keeps its shape. `formation` arranges it instead, looking along `facing`, a direction that
+        defaults to the way it came. `together` holds everyone to the slowest one's pace.
+        """
+        self._walk(MOVE, to, queue, formation, facing, together)
+
+    def attack_move(
+        self,
+        to: Where,
+        *,
+        queue: bool = False,
+        formation: Formation | None = None,
+        facing: Any = None,
+        together: bool = False,
+    ) -> None:
+        """`move`, but fight whatever comes in sight on the way. Unarmed units keep behind the armed ones."""
+        self._walk(ATTACK_MOVE, to, queue, formation, facing, together)
+
+    def patrol(self, to: Where, *, queue: bool = False, together: bool = False) -> None:
+        """Attack-move there and back for ever. Queued patrol points make a loop."""
+        self._forbid_in_brain("patrol")
+        self._walk(PATROL, to, queue, None, None, together)
+
+    def move_away(self, threat: Where, distance: Any, *, queue: bool = False) -> None:
+        """Walk this much further from a point, or each from its own. One that stands on its point stays."""
+        if self:
+            away = self.position - arguments.points(self._world, threat, len(self))
+            scale = arguments.amounts(distance, len(self), "the distance") / np.maximum(lengths(away), HAIR)
+            self.move(self.position + away * scale[:, None], queue=queue)
+
+    def attack(self, targets: Targets, *, queue: bool = False) -> None:
+        """Hunt down an enemy. Of a selection, each unit takes the nearest; sightings give each its own."""
+        self._pursue(ATTACK, targets, queue)
+
+    def follow(self, targets: Targets, *, queue: bool = False) -> None:
+        self._pursue(FOLLOW, targets, queue)
+
+    def hold(self, *, queue: bool = False) -> None:
+        """Stand firm, and shoot what comes in range. Nobody can push a unit that holds."""
+        commands.stay(self._world, self._obedient(), HOLD, self._voice.layer, queue)
+
+    def stop(self) -> None:
+        commands.stay(self._world, self._obedient(), NO_ORDER, self._voice.layer, False)
+
+    def engage(self) -> None:
+        """For a brain: fight the best enemy in sight, as far as the unit's stance and leash allow."""
+        if self._voice.layer != BRAIN:
+            raise PermissionError("only a brain can `engage`; use `attack_move` or `set_stance`")
+        commands.stay(self._world, self._obedient(), ENGAGE, BRAIN, False)
+
+    def set_stance(self, stance: Stance, *, leash: float | None = None) -> None:
+        posture = STANCES[arguments.one_of(stance, STANCES, "stance")]
+        commands.set_stance(
+            self._world, self._obedient(), posture, None if leash is None else arguments.amount(leash, "the leash")
+        )
+
+    def gather(self, near: Where, *, queue: bool = False) -> Answer:
+        """Work the fields round a point, spread over the least busy."""
+        self._forbid_in_brain("gather")
+        if not self or (isinstance(near, Selection | Landmarks) and not near):
+            return Answer("There is no field there" if self else "Nobody is selected")
+        if isinstance(near, Selection | Landmarks):
+            near = near.closest_to(self)
+        return commands.gather(self._world, self._obedient(), arguments.destination(self._world, near), queue)
+
+    def repair(self, building: Selection, *, queue: bool = False) -> Answer:
+        """Mend the nearest of these buildings, or help to put it up."""
+        self._forbid_in_brain("repair")
+        if not self:
+            return Answer("Nobody is selected")
+        return commands.repair(self._world, self._obedient(), building.closest_to(self).handle.copy(), queue)
+
+    def rally(self, to: Where) -> None:
+        """Send what these buildings train to a point. Workers sent to a field gather there."""
+        commands.rally(self._world, self._obedient(), arguments.destination(self._world, to))
+
+    def cancel(self, place: int = -1) -> Answer:
+        """Cancel foundations, or else an item in the longest queue: by default its last. The price comes back."""
+        return commands.cancel(self._world, self._obedient(), int(place))
+
+    # A scenario's powers
+
+    def damage(self, amount: Any, kind: str = "pure") -> None:
+        """Take hit points. Armour reduces "physical" damage, and magic resistance "magical"."""
+        code = DAMAGE_KINDS[arguments.one_of(kind, DAMAGE_KINDS, "kind of damage")]
+        commands.hit(self._world, self._subjects("damage"), arguments.amounts(amount, len(self), "damage"), code)
+
+    def heal(self, amount: Any) -> None:
+        commands.hit(self._world, self._subjects("heal"), arguments.amounts(amount, len(self), "healing"), HEALING)
+
+    def kill(self) -> None:
+        commands.kill(self._world, self._subjects("kill"))
+
+    def give_to(self, player: str) -> None:
+        commands.give(self._world, self._subjects("give_to"), arguments.player(self._world, player))
+
+    def set(self, component: Any, field: str, values: Any) -> None:
+        """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
+        column = self._column_name(component, field)
+        if self._component(component).__module__.startswith("rts."):
+            raise PermissionError(f"only the rules write {column}; use an order, `damage` or `heal`")
+        current = self.get(component, field)
+        values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
+        if np.isnan(values).any():
+            raise ValueError(f"{column} cannot be NaN")
+        commands.write(self._world, self._obedient(), column, values[self._is_obedient()])
+
+    def _is_obedient(self) -> Any:
+        player = self._voice.player
+        return slice(None) if player is None else self._world.units.owner[self._rows] == player
+
+    def _obedient(self) -> Array:
+        return self._world.units.handle[self._rows[self._is_obedient()]]
+
+    def _subjects(self, power: str) -> Array:
+        if self._voice != SCENARIO:
+            raise PermissionError(f"`{power}` is a scenario's power, which players and brains do not have")
+        return self._obedient()
+
+    def _forbid_in_brain(self, verb: str) -> None:
+        if self._voice.layer == BRAIN:
+            raise PermissionError(f"a brain cannot `{verb}`; that order has to come from a player or a script")
+
+    def _walk(self, kind: int, to: Where, queue: bool, formation: str | None, facing: Any, together: bool) -> None:
+        if not self:
+            return
+        goal = arguments.destination(self._world, to, len(self))
+        if formation is not None:
+            arguments.one_of(formation, get_args(Formation), "formation")
+        goal = goal[self._is_obedient()] if goal.ndim == 2 else goal
+        facing = None if facing is None else arguments.points(self._world, facing)
+        commands.walk(self._world, self._obedient(), kind, goal, self._voice.layer, queue, formation, facing, together)
+
+    def _pursue(self, kind: int, targets: Targets, queue: bool) -> None:
+        if not isinstance(targets, Targets):
+            raise TypeError(f"a target should be a selection, not {targets!r}; to go to a point, use `attack_move`")
+        if not self or not len(targets):
+            return
+        handles, points = targets.handle, targets.position
+        if not isinstance(targets, Sightings):
+            chosen = (
+                self._world.index(points).nearest(self.position)[0] if len(targets) > 1 else np.zeros(len(self), int)
+            )
+            handles, points = handles[chosen], points[chosen]
+        elif len(targets) != len(self):
+            raise ValueError(
+                f"there are {len(targets)} sightings for {len(self)} units; filter both with the same mask"
+            )
+        picked = np.arange(len(self))[self._is_obedient()]
+        picked = picked[handles[picked] != NOBODY]
+        commands.pursue(
+            self._world, self.handle[picked], kind, handles[picked], points[picked], self._voice.layer, queue
+        )

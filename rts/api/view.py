@@ -1,0 +1,231 @@
+"""One player's view of the match: what it can see, and what it can do. People and commanders get the same."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import Where, read_only
+from rts.api.events import Events
+from rts.api.landmarks import Landmarks
+from rts.api.selection import Selection, Voice
+from rts.api.units import Units
+from rts.content.checking import Point
+from rts.content.prefabs import Prefab
+from rts.ecs.table import Array
+from rts.kernels.codes import GIVEN, HAIR
+from rts.sim import commands, construction, economy, gathering, knowledge, nearby, production, siting, spawning, vision
+from rts.sim.answers import Answer
+from rts.sim.world import World
+
+T = TypeVar("T")
+
+
+class View:
+    """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
+
+    def __init__(self, world: World, player: int) -> None:
+        self._world, self._player, self._voice = world, player, Voice(player, GIVEN)
+        self._team = int(world.team_of[player])
+        seat = world.scene.players[player]
+        self.name, self.team, self.start = seat.name, seat.team, seat.start
+        self.map_size = (world.terrain.width, world.terrain.height)
+        self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
+        self._sightings: tuple[object, dict[str, Any]] = (None, {})
+
+    @property
+    def time(self) -> float:
+        return self._world.time
+
+    @property
+    def credits(self) -> float:
+        return float(self._world.players.credits[self._player])
+
+    @property
+    def supply_used(self) -> float:
+        """It counts units in training."""
+        return economy.supply(self._world, self._player)[0]
+
+    @property
+    def supply_cap(self) -> float:
+        return economy.supply(self._world, self._player)[1]
+
+    @property
+    def supply_limit(self) -> float:
+        """The most that the cap can be."""
+        return self._world.scene.keys.supply_limit
+
+    @property
+    def events(self) -> Events:
+        return Events(self._world, self._voice)
+
+    # Units
+
+    @property
+    def units(self) -> Units:
+        """Everything that the player owns."""
+        return self._own("units", lambda units: np.ones(len(units), bool))
+
+    @property
+    def army(self) -> Units:
+        """Its units that can move, but for workers."""
+        return self._own("army", lambda units: units.has_navigation & ~units.has_worker)
+
+    @property
+    def workers(self) -> Units:
+        return self._own("workers", lambda units: units.has_worker)
+
+    @property
+    def buildings(self) -> Units:
+        return self._own("buildings", lambda units: units.has_building)
+
+    @property
+    def allies(self) -> Units:
+        """What its team mates own."""
+        rows = nearby.team_rows(self._world, self._team)
+        return Units.of_rows(self._world, rows[self._world.units.owner[rows] != self._player], self._voice)
+
+    @property
+    def enemies(self) -> Units:
+        """The hostile units and buildings that its team sees now."""
+        world, team = self._world, self._team
+        return self._seen(
+            "enemies", lambda: Units.of_rows(world, nearby.seen(world, team, nearby.foe_rows(world, team)), self._voice)
+        )
+
+    @property
+    def enemy_buildings(self) -> Landmarks:
+        """The hostile things that do not move, as its team sees or remembers them."""
+        known = knowledge.fixtures(self._world, self._team)
+        hostile = (self._world.team_of[known.owner] != self._team) & (known.owner != self._world.neutral)
+        return Landmarks(self._world, known.only(hostile))
+
+    @property
+    def fields(self) -> Landmarks:
+        """Every field is known from the start, and its amount is as last seen."""
+        return Landmarks(self._world, knowledge.fields(self._world, self._team))
+
+    def workers_at(self, fields: Landmarks) -> Array:
+        """How many of the team's workers each of these fields has."""
+        return gathering.workers_at(self._world, self._team, fields.handle)
+
+    def count(self, name: str) -> int:
+        """How many of a prefab, or of research, the player has or has paid for."""
+        return sum(counts[self._world.catalog.item(name)] for counts in economy.tally(self._world, self._player))
+
+    def pending(self, name: str) -> int:
+        """How many are paid for, and not yet finished."""
+        return economy.tally(self._world, self._player)[1][self._world.catalog.item(name)]
+
+    def producers(self, name: str) -> Units:
+        """Its finished buildings that offer a unit or research."""
+        return Units.of_rows(
+            self._world, production.producers(self._world, self._player, self._world.catalog.item(name)), self._voice
+        )
+
+    # The map
+
+    @property
+    def enemy_starts(self) -> list[Point]:
+        """Where its living enemies started, nearest first."""
+        world, (x, y) = self._world, self.start
+        rivals = [
+            (len(economy.owned(world, index)), seat.start)
+            for index, seat in enumerate(world.scene.players)
+            if seat.team != self.team
+        ]
+        starts = [start for units, start in rivals if units] or [start for _, start in rivals]
+        return sorted(starts, key=lambda start: (start[0] - x) ** 2 + (start[1] - y) ** 2)
+
+    @property
+    def enemy_start(self) -> Point:
+        """The nearest living enemy's start. With no enemy at all, the player's own."""
+        return next(iter(self.enemy_starts), self.start)
+
+    @property
+    def terrain(self) -> Array:
+        """(height, width), and true where the map is open. Buildings do not show in it."""
+        return self._world.terrain.bare
+
+    @property
+    def visible(self) -> Array:
+        """(height, width), and true where its team sees now."""
+        return read_only(vision.tiles(self._world, self._world.visible, self._team))
+
+    @property
+    def explored(self) -> Array:
+        return read_only(vision.tiles(self._world, self._world.explored, self._team))
+
+    def sees(self, point: Where) -> bool:
+        at = arguments.destination(self._world, point)[None] + HAIR / 2
+        return bool(vision.teams_seeing(self._world, at, np.array([HAIR / 4]))[0] >> self._team & 1)
+
+    def path_length(self, start: Where, goal: Where) -> float:
+        return self._world.terrain.path_length(
+            arguments.points(self._world, start), arguments.points(self._world, goal)
+        )
+
+    # Spending
+
+    def can_afford(self, name: str) -> Answer:
+        """Whether it has the credits and the supply."""
+        return economy.can_afford(self._world, self._player, self._world.catalog.item(name))
+
+    def is_unlocked(self, name: str) -> Answer:
+        """Whether it has the prerequisites."""
+        return economy.is_unlocked(self._world, self._player, self._world.catalog.item(name))
+
+    def can_train(self, name: str, *, at: Selection | None = None) -> Answer:
+        """Whether `train` or `research` would be accepted."""
+        return production.can_produce(
+            self._world, self._player, self._world.catalog.item(name), at._rows if at is not None else None
+        )
+
+    def can_build(self, name: str, *, at: Where = None) -> Answer:
+        """Whether it could order the building; with `at`, in that very place."""
+        answer = construction.can_build(self._world, self._player, self._world.catalog.kind(name))
+        return answer if at is None else answer and self.can_place(name, at)
+
+    def can_place(self, name: str, at: Where) -> Answer:
+        """Whether the ground is fit for the building, as far as its team knows."""
+        world, kind = self._world, self._world.catalog.kind(name)
+        centre = spawning.aligned(world, arguments.points(world, at), world.catalog.prefabs[kind].body.radius)
+        return siting.can_place(world, siting.known_plan(world, self._player), kind, centre)
+
+    def train(self, name: str, *, at: Selection | None = None) -> Answer:
+        """Queue a unit where the queue is shortest, or at one of the buildings given."""
+        return commands.produce(self._world, self._player, self._world.catalog.item(name), _handles(at))
+
+    def research(self, name: str, *, at: Selection | None = None) -> Answer:
+        return self.train(name, at=at)
+
+    def build(
+        self, name: str, *, near: Where = None, at: Where = None, by: Selection | None = None, queue: bool = False
+    ) -> Answer:
+        """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start."""
+        point = arguments.destination(self._world, next(where for where in (at, near, self.start) if where is not None))
+        return commands.build(
+            self._world, self._player, self._world.catalog.kind(name), point, at is not None, _handles(by), queue
+        )
+
+    def _own(self, key: str, chosen: Callable[[Any], Array]) -> Units:
+        def select() -> Units:
+            rows = economy.owned(self._world, self._player)
+            return Units.of_rows(self._world, rows[chosen(self._world.units)[rows]], self._voice)
+
+        return self._world.units.derived((key, self._player), select)
+
+    def _seen(self, key: str, compute: Callable[[], T]) -> T:
+        """Keep something until the units, or what the team sees of them, next change."""
+        moment = (self._world.units.version, self._world.looks)
+        if self._sightings[0] != moment:
+            self._sightings = moment, {}
+        kept = self._sightings[1]
+        if key not in kept:
+            kept[key] = compute()
+        return kept[key]
+
+
+def _handles(selection: Selection | None) -> Array | None:
+    return None if selection is None else selection.handle.copy()

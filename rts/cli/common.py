@@ -1,0 +1,78 @@
+"""What the subcommands share: their options, and how they report."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any
+
+import typer
+
+BAD_INPUT = 2
+
+SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A shipped scene's name, or a scene's file.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a value of the scene: players.red.commander=normal."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
+
+
+def overrides_of(settings: list[str] | None) -> dict[str, Any]:
+    from rts.content.overrides import parse_override
+
+    return dict(map(parse_override, settings or ()))
+
+
+@contextmanager
+def user_errors(as_json: bool = False) -> Iterator[None]:
+    """Turn a fault in the user's files or code into a message and exit status 2.
+
+    With `as_json`, whatever the user's scripts print goes to standard error.
+    """
+    from rts.api.errors import ScriptError
+    from rts.content.report import ContentError
+
+    try:
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            yield
+    except (ContentError, ScriptError) as error:
+        fail(str(error))
+
+
+def fail(message: str) -> None:
+    say(message, err=True)
+    raise typer.Exit(BAD_INPUT)
+
+
+def say(text: str, *, err: bool = False) -> None:
+    typer.echo(printable(text), err=err)
+
+
+def printable(text: str) -> str:
+    """Names from users' files stay text: a control character in one cannot drive the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def print_json(report: dict[str, Any]) -> None:
+    typer.echo(json.dumps(report, allow_nan=False))
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The first column is names, and the rest are figures."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(Text(printable(heading)), justify="right" if index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"

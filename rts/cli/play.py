@@ -1,0 +1,5 @@
+"""`rts play`: open the game."""
+
+
+def play() -> None:
+    """Open the game."""

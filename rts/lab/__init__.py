@@ -1,0 +1,1 @@
+"""Many matches, reports and benchmarks."""

@@ -1,0 +1,80 @@
+"""Checks content files of any kind: scenes, prefabs, commanders and maps."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from rts.content.files import PREFABS, read_toml
+from rts.content.maps import read_map_file
+from rts.content.minds import CommanderReader
+from rts.content.prefabs import SECTIONS, Library, LibraryKeys
+from rts.content.report import ContentError, Place, Problem, Report
+from rts.content.scene import find_scene, read_scene
+from rts.match.registry import BUILT_IN
+from rts.match.setup import MatchWorld, populate
+
+_NOT_CONTENT = ("pyproject.toml", "ruff.toml", "uv.toml")
+_MAP_KEYS = {"rows", "starts", "fields", "size", "generate"}
+
+
+def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Problem]]:
+    """The files that the paths stand for, and everything that is wrong with them."""
+    report, files = Report(), []
+    for name in paths:
+        files += _files_at(name, report)
+    tables = {path: read_toml(path, Place(""), report) for path in files if path.suffix != ".map"}
+    kinds = {path: _kind_of(raw) for path, raw in tables.items() if raw is not None}
+    covered: set[Path] = set()  # a file that a scene includes may lean on that scene's names
+    for path in sorted(files, key=lambda path: kinds.get(path) != "scene"):
+        if path.suffix == ".map" or (path in kinds and path.resolve() not in covered):
+            own = Report()
+            covered.update(_check(path, kinds.get(path, "map"), tables.get(path) or {}, own))
+            report.problems += own.problems
+    return files, list(dict.fromkeys(report.problems))
+
+
+def _files_at(name: str, report: Report) -> list[Path]:
+    if Path(name).is_dir():
+        found = (path for path in sorted(Path(name).rglob("*")) if path.suffix in (".toml", ".map"))
+        files = [
+            p
+            for p in found
+            if p.name not in _NOT_CONTENT and not any(part.startswith(".") for part in p.relative_to(name).parts)
+        ]
+        if not files:
+            report.add(Place(name), "this folder has no .toml or .map files")
+        return files
+    try:
+        return [find_scene(name)]
+    except ContentError as error:
+        report.problems += error.problems
+        return []
+
+
+def _kind_of(raw: dict[str, Any]) -> str:
+    if raw.keys() & {"map", "players", "units", "title"} or not raw:
+        return "scene"
+    if raw.keys() & {"behaviours", "extends"}:
+        return "commander"
+    if raw.keys() & _MAP_KEYS:
+        return "map"
+    return "prefabs" if raw.keys() & {*SECTIONS, *LibraryKeys.declared} else "scene"
+
+
+def _check(path: Path, kind: str, raw: dict[str, Any], report: Report) -> list[Path]:
+    """Check one file, and return those that it includes."""
+    library = Library(BUILT_IN, report)
+    if kind == "map":
+        read_map_file(path, Place(""), report)
+    elif kind == "scene":
+        try:
+            populate(MatchWorld(read_scene(raw, path, library, report, 0, {}), 0, ()))
+        except ContentError as error:
+            report.problems += error.problems
+    else:
+        if kind == "prefabs" and path.resolve().parent != PREFABS.resolve():
+            library.add_file(path, Place(""))
+        library.definitions()
+        if kind == "commander":
+            CommanderReader(BUILT_IN, report).read(path.name, path.parent, Place(str(path)))
+    return library.files

@@ -1,0 +1,149 @@
+"""What can be seen of a match, as plain arrays. The window draws these, whether they are live or from a replay."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from rts.content.prefabs import Prefab
+from rts.ecs.table import Array
+from rts.sim import economy, production, vision
+from rts.sim.world import World
+
+Shot = Literal["none", "slash", "tracer", "missile", "shell"]
+TOTALS = ("credits", "earned", "supply_used", "supply_cap", "kills", "losses")
+_ARMS_LENGTH = 1.0
+
+
+class Seat(NamedTuple):
+    name: str
+    team: int
+    colour: str | None
+    start: tuple[float, float]
+
+
+class Kind(NamedTuple):
+    """How one prefab looks."""
+
+    name: str
+    title: str
+    shape: str
+    radius: float
+    flying: bool
+    is_building: bool
+    shot: Shot
+    amount: float
+    """What a full field holds."""
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """What stays the same for a whole match. An `owner` one past the last seat is nobody."""
+
+    title: str
+    tiles: Array
+    fog: bool
+    teams: list[str]
+    seats: list[Seat]
+    kinds: list[Kind]
+
+
+class Figures(NamedTuple):
+    """Every unit, in no particular order."""
+
+    handle: Array
+    kind: Array
+    owner: Array
+    position: Array
+    facing: Array
+    health: Array
+    max_health: Array
+    built: Array
+    """1 unless it is under construction."""
+    progress: Array
+    """Of the item that it is training, which only its own team should be shown."""
+    amount: Array
+    """The credits in a field, or those that a worker carries."""
+    sight: Array
+    seen_by: Array
+    """A bit for each team."""
+
+
+class Recollections(NamedTuple):
+    """What teams remember of buildings and fields that they do not see now."""
+
+    team: Array
+    handle: Array
+    kind: Array
+    owner: Array
+    position: Array
+    built: Array
+    amount: Array
+
+
+class Missiles(NamedTuple):
+    handle: Array
+    kind: Array
+    position: Array
+    aim: Array
+
+
+class Frame(NamedTuple):
+    """One moment, with no fog: whoever shows it to a player filters it by `seen_by`, `team` and the fog."""
+
+    tick: int
+    units: Figures
+    memories: Recollections
+    missiles: Missiles
+    totals: Array
+    """(seats, TOTALS)"""
+
+
+def backdrop_of(world: World) -> Backdrop:
+    scene = world.scene
+    seats = [Seat(p.name, world.teams.index(p.team), p.colour, p.start) for p in scene.players]
+    kinds = [_kind(prefab, world.catalog.title(kind)) for kind, prefab in enumerate(world.catalog.prefabs)]
+    return Backdrop(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds)
+
+
+def frame_of(world: World) -> Frame:
+    """A copy of the present moment. Taking one changes nothing."""
+    units, memories, shots = world.units, world.memories, world.projectiles
+    progress, producers = np.zeros(len(units)), units.having("has_production")
+    progress[producers] = production.progress(world, producers)
+    shown = _copies(units, "handle", "kind", "owner", "position", "facing", "health_current", "health_max")
+    shown += [units.building_progress.copy(), progress, units.resource_left + units.worker_load]
+    figures = Figures._make([*shown, vision.sight(world), units.seen_by.copy()])
+    recalled = _copies(memories, "team", "unit", "kind", "owner", "position", "building_progress", "resource_left")
+    missiles = _copies(shots, *Missiles._fields)
+    return Frame(world.tick, figures, Recollections(*recalled), Missiles(*missiles), _totals(world))
+
+
+def _copies(table: Any, *names: str) -> Any:
+    return [table[name].copy() for name in names]
+
+
+def _totals(world: World) -> Array:
+    players = world.players
+    rows = [
+        (players.credits[p], players.earned[p], *economy.supply(world, p), players.kills[p], players.losses[p])
+        for p in range(world.neutral)
+    ]
+    return np.array(rows, float).reshape(-1, len(TOTALS))
+
+
+def _kind(prefab: Prefab, title: str) -> Kind:
+    plain = "field" if prefab.resource else "building" if prefab.building else "unit"
+    shape, body = (prefab.look and prefab.look.shape) or plain, prefab.body
+    amount = prefab.resource.amount if prefab.resource else 0.0
+    return Kind(
+        prefab.name, title, shape, body.radius, body.flying, bool(prefab.building), _shot(prefab.attack), amount
+    )
+
+
+def _shot(attack: Any) -> Shot:
+    if attack is None:
+        return "none"
+    if attack.projectile_speed:
+        return "shell" if attack.splash else "missile"
+    return "slash" if attack.range <= _ARMS_LENGTH else "tracer"

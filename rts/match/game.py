@@ -1,0 +1,125 @@
+"""A match that Python code runs."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.errors import ScriptError
+from rts.api.scenario import Scenario
+from rts.api.selection import Voice
+from rts.api.units import Units
+from rts.ecs import snapshot
+from rts.ecs.system import System
+from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.match.setup import MatchWorld
+from rts.match.tick import TICK
+from rts.sim import events, health
+
+TIME_LIMIT = 3600.0
+"""The seconds at which a match with no window stops, unless it is told otherwise."""
+
+
+class Game(Scenario):
+    """Get one from `rts.load`."""
+
+    def __init__(self, world: MatchWorld) -> None:
+        super().__init__(world)
+        self.world = world
+        """The columns behind the match, for the window and for tools. Scripts have no need of it."""
+        self.systems: list[tuple[str, Callable[[Any], object]]] = list(TICK)
+        for system in world.scene.registry.systems:
+            self._insert(system)
+
+    def run(self, seconds: float | None = None, *, ticks: int | None = None) -> None:
+        """Play for a while, or until the match ends. With no length given, stop at 60 game minutes."""
+        if seconds is not None and ticks is not None:
+            raise ValueError("give either seconds or ticks, not both")
+        if ticks is None:
+            seconds = max(TIME_LIMIT - self.time, 0) if seconds is None else arguments.amount(seconds, "seconds")
+            ticks = math.ceil(seconds * TICK_RATE - EPSILON)
+        for _ in range(arguments.whole(ticks, "ticks")):
+            if self.world.outcome:
+                return
+            self.step()
+
+    def step(self) -> None:
+        """Play one tick. If users' code fails, the tick is finished without it, and then its `ScriptError` is raised."""
+        world = self.world
+        if world.in_tick:
+            raise RuntimeError("a tick is under way, or one was interrupted; the match cannot be run from here")
+        world.in_tick = True
+        for _, system in self.systems:
+            system(world)
+        health.settle(world)
+        events.close_tick(world)
+        world.tick += 1
+        world.in_tick = False
+        if world.errors:
+            first, world.errors = world.errors[0], []
+            raise first
+
+    def weights(self, agent: str | Units) -> dict[str, Any]:
+        """Each behaviour's latest weight: a number for a player's commander, or an array for a selection's brains."""
+        world = self.world
+        if isinstance(agent, str):
+            latest = world.players.mind_weights[arguments.player(world, agent)].tolist()
+            return dict(zip(world.commanders[agent].names, latest, strict=False)) if agent in world.commanders else {}
+        rows = world.units.living(agent.handle)
+        weights: dict[str, Any] = {}
+        for number, brain in enumerate(world.brains, 1):
+            has_it = world.units.mind_brain[rows] == number
+            for index, name in enumerate(brain.names if has_it.any() else ()):
+                weights.setdefault(name, np.zeros(len(rows)))[has_it] = world.units.mind_weights[rows[has_it], index]
+        return weights
+
+    def snapshot(self) -> dict[str, Any]:
+        """All of the match's state, as plain data that shares nothing with it."""
+        commanders = {
+            player: {
+                name: snapshot.capture(behaviour)
+                for name, behaviour in zip(commander.names, commander.behaviours, strict=True)
+            }
+            for player, commander in self.world.commanders.items()
+        }
+        return {"seed": self.seed, "world": snapshot.capture(self.world), "commanders": commanders}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Go back to a snapshot of a match of the same scene and seed."""
+        world = self.world
+
+        def revive(data: Any) -> Units:
+            return Units(world, data[0], Voice(*data[1:]))
+
+        snapshot.restore(world, state["world"], revive)
+        for player, commander in world.commanders.items():
+            for name, behaviour in zip(commander.names, commander.behaviours, strict=True):
+                snapshot.restore(behaviour, state["commanders"].get(player, {}).get(name, {}), revive)
+        world.rebuild_caches()
+
+    def digest(self) -> str:
+        """A hash of the whole state. Matches with equal digests go on alike."""
+        return snapshot.digest(self.snapshot())
+
+    def fork(self) -> "Game":
+        """An independent copy, which goes on exactly as this one would."""
+        twin = Game(MatchWorld(self.world.scene, self.seed, self.world.humans))
+        twin.restore(self.snapshot())
+        return twin
+
+    def _insert(self, system: System) -> None:
+        """Put a script's system after the one that it names, and after any that were put there before it."""
+        names, built_in = [name for name, _ in self.systems], dict(TICK)
+        place = names.index(system.after) + 1
+        while place < len(names) and names[place] not in built_in:
+            place += 1
+        self.systems.insert(place, (system.name, partial(self._run_system, system)))
+
+    def _run_system(self, system: System, world: MatchWorld) -> None:
+        try:
+            system.run(self)
+        except (Exception, SystemExit) as error:
+            world.errors.append(ScriptError.of(error, system.name, system.run, world.tick))

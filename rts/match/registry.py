@@ -1,0 +1,31 @@
+"""Everything built in that content can name. Scripts add to a copy of this."""
+
+from rts.ai.behaviour import Behaviour, UnitBehaviour
+from rts.ai.stock import COMMANDER_BEHAVIOURS, UNIT_BEHAVIOURS
+from rts.content.registry import Registry, Repertoire
+from rts.ecs.schema import snake_case
+from rts.match.tick import TICK
+from rts.sim.attack import Attack
+from rts.sim.body import Body, Look
+from rts.sim.construction import Building
+from rts.sim.economy import Cost, Income, Supply
+from rts.sim.gathering import Dropoff, Resource, Worker
+from rts.sim.healing import Healer
+from rts.sim.health import Health
+from rts.sim.navigation import Navigation
+from rts.sim.production import Production
+from rts.sim.stats import Research
+from rts.sim.vision import Vision
+
+COMPONENTS = (
+    Body, Health, Navigation, Vision, Attack, Healer, Cost, Worker, Building, Production, Supply, Income, Dropoff,
+    Resource, Look,
+)  # fmt: skip
+
+BUILT_IN = Registry(
+    components={component.key: component for component in COMPONENTS},
+    brains=Repertoire(UnitBehaviour, {snake_case(cls.__name__): cls for cls in UNIT_BEHAVIOURS}),
+    commanders=Repertoire(Behaviour, {snake_case(cls.__name__): cls for cls in COMMANDER_BEHAVIOURS}),
+    research=Research,
+    system_names=tuple(name for name, _ in TICK),
+)

@@ -1,0 +1,83 @@
+"""From a scene to a world."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
+from rts.content.report import ContentError, Problem
+from rts.content.scene import Scene
+from rts.ecs.component import saved_blanks
+from rts.ecs.table import Table
+from rts.kernels.codes import ATTACK_MOVE, GIVEN
+from rts.kernels.jit import compile_kernels
+from rts.sim import commands, placing, spawning, vision
+from rts.sim.construction import Site
+from rts.sim.economy import Account
+from rts.sim.orders import Orders, Queued
+from rts.sim.projectiles import Projectile
+from rts.sim.world import World
+
+
+class MatchWorld(World):
+    """An empty world with a table for everything in the scene, and the minds that play in it."""
+
+    def __init__(self, scene: Scene, seed: int, humans: Collection[str]) -> None:
+        super().__init__(scene, seed, _tables(scene))
+        compile_kernels()
+        self.humans = [seat.name for seat in scene.players if seat.name in humans]
+        self.brains = [Brain(self, number) for number in range(len(self.catalog.brains))]
+        self.commanders = {
+            seat.name: Commander(self, seat.commander, player)
+            for player, seat in enumerate(scene.players)
+            if seat.commander and seat.name not in humans
+        }
+
+
+def populate(world: World) -> None:
+    """Place the scene's units. Buildings go first, so that the rest are packed round them."""
+    scene, names = world.scene, [seat.name for seat in world.scene.players]
+    for placement in sorted(scene.placements, key=lambda placement: not scene.prefabs[placement.prefab].building):
+        player = names.index(placement.player) if placement.player is not None else world.neutral
+        kind, at = world.catalog.kind(placement.prefab), np.array(placement.at)
+        if (
+            placement.player
+            and not scene.prefabs[placement.prefab].building
+            and not world.terrain.open[_tile(world, at)]
+        ):
+            at = _doorstep(world, at)
+        try:
+            rows = spawning.spawn(world, kind, player, placement.count, at, placement.tag)
+        except placing.NoRoomError as error:
+            raise ContentError(
+                [Problem(str(scene.path), "units", f"cannot place {placement.prefab!r}: {error}")]
+            ) from None
+        if placement.attack_move:
+            goal = placing.on_map(world, placement.attack_move)
+            commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, GIVEN, False, None, None, False)
+    vision.look(world)
+
+
+def _tile(world: World, at: np.ndarray) -> tuple[int, int]:
+    x, y = placing.on_map(world, at)
+    return int(y), int(x)
+
+
+def _doorstep(world: World, at: np.ndarray) -> np.ndarray:
+    """Units placed on a building stand at its side that faces away from the map's middle, in every seat alike."""
+    outward = at - np.array(world.terrain.bare.shape[::-1]) / 2
+    return at + outward / max(np.abs(outward).max(), 1.0) * (0.25, 0.125)
+
+
+def _tables(scene: Scene) -> dict[str, Table]:
+    units = saved_blanks(Orders, "order_") | brain_columns(
+        [prefab.brain for prefab in scene.prefabs.values() if prefab.brain]
+    )
+    for component in scene.registry.components.values():
+        units |= component.blanks()
+    players = saved_blanks(Account) | mind_columns(seat.commander for seat in scene.players if seat.commander)
+    players["researched"] = np.zeros(len(scene.research), bool)
+    others = {"queued": Queued, "projectiles": Projectile, "sites": Site, "memories": vision.Memory}
+    return {"units": Table(units), "players": Table(players)} | {
+        name: Table(saved_blanks(cls)) for name, cls in others.items()
+    }

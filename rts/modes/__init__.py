@@ -1,0 +1,1 @@
+"""Kinds of match: how one is won."""
