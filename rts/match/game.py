@@ -47,7 +47,7 @@ class Game(Scenario):
             self.step()
 
     def step(self) -> None:
-        """Play one tick. If users' code fails, the tick is finished without it, and then its `ScriptError` is raised."""
+        """Play one tick. If users' code fails, the tick is finished without it, and then `ScriptError` is raised."""
         world = self.world
         if world.in_tick:
             raise RuntimeError("a tick is under way, or one was interrupted; the match cannot be run from here")

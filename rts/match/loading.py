@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from rts.api import arguments
-from rts.content.scene import find_scene, load_scene
+from rts.content.prefabs import Library
+from rts.content.report import Report
+from rts.content.scene import Scene, find_scene, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
@@ -21,6 +23,16 @@ def load(
     """
     seed = arguments.whole(seed, "the seed")
     scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
+    return _begin(scene, seed, autoplay)
+
+
+def load_table(table: dict[str, Any], seed: int = 0) -> Game:
+    """Start a match of a scene that is given as the table that its file would hold."""
+    report = Report()
+    return _begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)
+
+
+def _begin(scene: Scene, seed: int, autoplay: bool) -> Game:
     world = MatchWorld(scene, seed, [seat.name for seat in scene.players if seat.is_human and not autoplay])
     populate(world)
     return Game(world)
