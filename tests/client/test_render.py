@@ -208,7 +208,6 @@ EFFECTS = {
     "heals": lambda effects: effects.heals([(21, 14)], [(23, 14)], np.array([10.0])),
     "explosions": lambda effects: effects.explosions((22, 14), 1, 10),
     "deaths": lambda effects: effects.deaths((22, 14), (1, 0), 0.6, SHAPES.index("tank"), 10),
-    "orders": lambda effects: effects.orders((22, 14), 10, attack=True),
 }
 
 

@@ -92,6 +92,39 @@ def supply(c: Canvas) -> None:
         c.stripe(x - 0.07, y - 0.36, x + 0.07, y, _WOOD)
 
 
+def stance(c: Canvas) -> None:
+    _shield(c)
+    c.plate([(0, -0.62), (0.17, -0.36), (0.17, 0.2), (-0.17, 0.2), (-0.17, -0.36)], _RED, 0)
+    c.stripe(-0.36, 0.16, 0.36, 0.3, IRON)
+    c.stripe(-0.08, 0.3, 0.08, 0.56, IRON)
+
+
+def loose(c: Canvas) -> None:
+    _troop(c, (-0.6, -0.4), (0.12, -0.62), (0.64, 0), (-0.08, 0.1), (-0.56, 0.58), (0.4, 0.64))
+
+
+def line(c: Canvas) -> None:
+    _troop(c, (-0.7, 0), (-0.23, 0), (0.23, 0), (0.7, 0))
+
+
+def box(c: Canvas) -> None:
+    _troop(c, *((x, y) for x in (-0.58, 0, 0.58) for y in (-0.58, 0, 0.58)))
+
+
+def wedge(c: Canvas) -> None:
+    _troop(c, (0, -0.56), (-0.32, 0), (0.32, 0), (-0.64, 0.56), (0, 0.56), (0.64, 0.56))
+
+
+def together(c: Canvas) -> None:
+    for y in -0.58, 0, 0.58:
+        c.plate([(x, y + dy) for x, dy in mirrored((0.76, 0), (0.3, 0.27), (0.3, 0.11), (-0.7, 0.11))], HAZARD, 0.04)
+
+
+def _troop(c: Canvas, *places: tuple[float, float]) -> None:
+    for x, y in places:
+        c.disc(x, y, 0.22, GLASS)
+
+
 def _shield(c: Canvas) -> None:
     c.plate([(0, -0.84), (0.7, -0.62), (0.62, 0.26), (0, 0.86), (-0.62, 0.26), (-0.7, -0.62)], PLATE, 0.11)
 
@@ -104,6 +137,7 @@ PAINTERS = {
     painter.__name__: painter
     for painter in (
         *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build),
+        *(stance, loose, line, box, wedge, together),
         *(research_weapons, research_armour, research, credits, supply),
     )
 }

@@ -18,7 +18,6 @@ REMAINS_SECONDS = 10.0
 _GUNFIRE = (1.0, 0.72, 0.25, 1)
 _BLADE = (0.75, 0.88, 1.0, 1)
 _HEALING = (0.2, 1.0, 0.5, 1)
-_MOVE, _ATTACK = (0.4, 1.0, 0.45, 1), (1.0, 0.25, 0.2, 1)
 _ASH = (0.4, 0.33, 0.28, 1)
 _CHARRED = -0.62
 _GOLDEN = 0.6180339887  # its multiples spread evenly, which serves for variety without randomness
@@ -103,10 +102,6 @@ class Effects:
         self.explosions(wrecks[burns, A], radius * 1.3 + 0.3, start)
         wrecks[:, TINT] = _ASH
         self._wrecks.add(wrecks[burns], start, REMAINS_SECONDS)
-
-    def orders(self, at: ArrayLike, start: ArrayLike, *, attack: bool = False) -> None:
-        """Markers that close on where an order points: green to move, red to attack."""
-        self._air.add(rows(at, size=0.9, kind=Effect.ORDER, tint=_ATTACK if attack else _MOVE), start, 0.55)
 
     def clear(self) -> None:
         """Forget everything, as after loading or rewinding a match."""

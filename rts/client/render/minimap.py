@@ -30,6 +30,10 @@ class Minimap:
         self._pings = Ring(_MAX_PINGS)
         self._paintings: dict[tuple[int, int, int], Surface] = {}  # the latest, by size and terrain revision
 
+    @property
+    def tiles_a_pixel(self) -> float:
+        return 1 / self._placement()[1]
+
     def contains(self, pixel: tuple[float, float]) -> bool:
         """Whether a screen point is in `rect`."""
         left, bottom, width, height = self.rect
@@ -49,6 +53,10 @@ class Minimap:
     def ping(self, at: ArrayLike, now: float, colour: tuple[int, int, int] = (255, 70, 56)) -> None:
         """Draw the eye to a point, or to several, for a few seconds."""
         self._pings.add(rows(at, kind=Mark.RING, tint=np.array((*colour, 255)) / 255), now, PING_SECONDS)
+
+    def clear(self) -> None:
+        """Forget the pings."""
+        self._pings.clear()
 
     def draw(self, camera: Camera, bodies: Bodies, now: float) -> None:
         """Draw over whatever is there. A map of another shape than `rect` leaves the rest of it untouched."""

@@ -60,9 +60,21 @@ class Overlay:
         side = max(round(2 * radius), 1)
         tiles = np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2 + np.asarray(centre)
         self._footprints.append(rows(tiles, size=0.5, kind=Mark.TILE, tint=tint))
+        self._phantom(centre, radius, shape, tint * (1, 1, 1, 0.7))
+
+    def site(self, centre: ArrayLike, radius: float, shape: int) -> None:
+        """A building that is paid for, and that a worker is on its way to."""
+        self._phantom(centre, radius, shape, _tint(WHITE, 0.4))
+
+    def marker(self, at: ArrayLike, age: float, *, attack: bool = False) -> None:
+        """A sign that closes on where an order points as `age` goes from 0 to 1: green to move, red to attack."""
+        tint = _tint(RED if attack else GREEN, 1)
+        self._projectiles.append(rows(at, size=0.9, kind=Effect.ORDER, phase=age, tint=tint))
+
+    def _phantom(self, centre: ArrayLike, radius: float, shape: int, tint: ArrayLike) -> None:
         for cell in (shape, GUN) if shape == TURRET else (shape,):
             ghost = sprite_rows(centre, (1, 0), radius, cell, 0)
-            ghost[:, TINT] = tint * (1, 1, 1, 0.7)
+            ghost[:, TINT] = tint
             self._ghosts.append(ghost)
 
     def layers(self, view: View) -> tuple[Rows, Rows, Rows, Rows]:

@@ -1,0 +1,26 @@
+"""A backdrop's kinds and seats as columns, so that a whole army is looked up at once."""
+
+import numpy as np
+
+from rts.client.art import NEUTRAL, SHAPES, assign_colours
+from rts.client.art.palette import INDEXED_COLOURS, Colour
+from rts.match.frame import Backdrop
+
+
+class Looks:
+    """`colour` and `team` are by owner, with a last entry for nobody. The rest are by kind."""
+
+    def __init__(self, backdrop: Backdrop) -> None:
+        kinds, seats = backdrop.kinds, backdrop.seats
+        self.radius = np.array([kind.radius for kind in kinds])
+        self.shape = np.array([SHAPES.index(kind.shape) for kind in kinds])
+        self.flying = np.array([kind.flying for kind in kinds])
+        self.is_building = np.array([kind.is_building for kind in kinds])
+        self.amount = np.array([kind.amount for kind in kinds])
+        self.shot = np.array([kind.shot for kind in kinds])
+        self.nobody = len(seats)
+        self.colour = np.array([*assign_colours([seat.colour or seat.name for seat in seats]), NEUTRAL])
+        self.team = np.array([*(seat.team for seat in seats), len(backdrop.teams)])
+
+    def rgb(self, owner: int) -> Colour:
+        return INDEXED_COLOURS[self.colour[owner]]

@@ -1,0 +1,127 @@
+"""The moving picture: bodies between two ticks, effects, fog and the minimap."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from rts.client.battlefield import spectacle
+from rts.client.battlefield.looks import Looks
+from rts.client.battlefield.shown import Shown, match, missiles_over, shown_to
+from rts.client.battlefield.spectacle import Record, unit_vectors
+from rts.client.camera import Camera
+from rts.client.render import Bodies, Minimap, Overlay, Projectile, Renderer, Selected
+from rts.client.render.quads import current_viewport, viewport
+from rts.ecs.table import Array
+from rts.kernels.codes import TICK_RATE
+from rts.match.frame import Backdrop, Frame, Missiles
+
+FogArrays = tuple[Array, Array] | None
+"""Which tiles are visible, and which explored, each as (height, width). None is no fog."""
+
+_FLASH_SECONDS = 0.14
+
+
+class Battlefield:
+    """Needs a current GL context.
+
+    field = Battlefield(backdrop, frame, team, fog)
+    field.advance(frame, records, fog)              # after each tick
+    field.cut(frame, team, fog)                     # after a seek, a load or a change of viewer
+    field.draw(camera, blend, selected, overlay)    # each frame
+    field.draw_minimap(camera)
+    """
+
+    def __init__(self, backdrop: Backdrop, frame: Frame, team: int | None, fog: FogArrays) -> None:
+        self.backdrop, self.looks = backdrop, Looks(backdrop)
+        self._renderer = Renderer(backdrop.tiles)
+        self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
+        self.cut(frame, team, fog)
+
+    def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
+        """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""
+        self.team, self.frame, self.now = team, frame, frame.tick / TICK_RATE
+        self.shown: Shown = shown_to(team, frame, self.looks)
+        self._missiles: Missiles = missiles_over(fog and fog[0], frame.missiles)
+        self._before, self._missiles_before = self.shown, self._missiles
+        self._hit_at = np.full(len(self.shown.handle), -np.inf)
+        self._renderer.effects.clear()
+        self.minimap.clear()
+        self._fog = fog or (np.ones(self.backdrop.tiles.shape, bool),) * 2
+        self._renderer.set_fog(*self._fog)
+
+    def advance(self, frame: Frame, records: Iterable[Record], fog: FogArrays) -> None:
+        """Go on to the next tick, or take in what a command has changed within this one."""
+        last, self.shown = self.shown, shown_to(self.team, frame, self.looks)
+        if frame.tick != self.frame.tick:
+            self._before, self._missiles_before = last, self._missiles
+        self.frame, self._missiles = frame, missiles_over(fog and fog[0], frame.missiles)
+        start = (frame.tick - 1) / TICK_RATE
+        self._hit_at = _carried(last.handle, self._hit_at, self.shown.handle, np.full(len(self.shown.handle), -np.inf))
+        for record in records:
+            spectacle.stage(self._renderer.effects, record, self.team, self.looks, last)
+            if record["kind"] == "damaged":
+                rows = self.shown.rows_of(record["handle"])
+                self._hit_at[rows[~self.shown.remembered[rows]]] = start
+        if fog and not all(map(np.array_equal, fog, self._fog)):
+            self._fog = fog
+            self._renderer.set_fog(*fog, start)
+
+    def draw(self, camera: Camera, blend: float, selected: Array, overlay: Overlay) -> None:
+        """Fill the camera's viewport, from the window's bottom left. `selected` holds handles.
+
+        `blend` runs from 0 at the tick before to 1 at this one. Past 1 the bodies rest, and effects play on.
+        """
+        self.now = (self.frame.tick - 1 + blend) / TICK_RATE
+        self._bodies = self._bodies_at(min(blend, 1.0), selected)
+        shots, earlier = self._missiles, self._missiles_before
+        if len(shots.handle):
+            origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
+            style = np.where(self.looks.shot[shots.kind] == "missile", Projectile.MISSILE, Projectile.SHELL)
+            place = origin + (shots.position - origin) * min(blend, 1.0)
+            overlay.projectiles(place, unit_vectors(shots.aim - origin), style)
+        width = current_viewport()[2]
+        with viewport(0, 0, width, round(camera.viewport[1] * width / camera.viewport[0])):
+            self._renderer.draw(camera, self._bodies, self.now, overlay)
+
+    def draw_minimap(self, camera: Camera) -> None:
+        """Show the moment that `draw` last did, in `minimap.rect`."""
+        self.minimap.draw(camera, self._bodies, self.now)
+
+    def _bodies_at(self, blend: float, selected: Array) -> Bodies:
+        shown, before, looks = self.shown, self._before, self.looks
+        rows, found = match(before.handle, shown.handle)
+
+        def between(old: Array, new: Array) -> Array:
+            old = np.where(found[:, None], old.take(rows, axis=0, mode="clip"), new) if len(old) else new
+            return old + (new - old) * blend
+
+        marks, chosen = np.zeros(len(rows), int), shown.rows_of(selected)
+        is_friend = self.team is None or looks.team[shown.owner[chosen]] == self.team
+        sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
+        marks[chosen] = np.where(shown.owner[chosen] == looks.nobody, Selected.NEUTRAL, sides)
+        full, fixed = looks.amount[shown.kind], looks.is_building[shown.kind]
+        flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
+        return Bodies(
+            between(before.position, shown.position),
+            unit_vectors(between(before.facing, shown.facing)),
+            looks.radius[shown.kind],
+            looks.shape[shown.kind],
+            looks.colour[shown.owner],
+            health=shown.health,
+            built=shown.built,
+            progress=shown.progress,
+            fullness=np.divide(shown.amount, full, out=np.ones(len(full)), where=full > 0),
+            carrying=(shown.amount > 0) & (full == 0),
+            selected=marks,
+            remembered=shown.remembered,
+            hit=np.where(fixed, flash / 3, flash),  # a building under fire would strobe
+            flying=looks.flying[shown.kind],
+        )
+
+
+def _carried(old_handles: Array, old_values: Array, handles: Array, defaults: Array) -> Array:
+    """Each handle's old value, or its default if it is new."""
+    rows, found = match(old_handles, handles)
+    values = defaults.copy()
+    values[found] = old_values[rows[found]]
+    return values

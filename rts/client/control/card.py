@@ -1,0 +1,169 @@
+"""The command card: the actions that the selection offers, and a letter for each. Buttons and keys both use it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from string import ascii_uppercase
+from typing import Any, cast
+
+import numpy as np
+
+from rts.api.units import Units
+from rts.client.control.command import BATCH, Command
+from rts.client.control.orders import Verb
+from rts.sim.answers import YES, Answer
+from rts.sim.catalog import Catalog
+from rts.sim.navigation import STANCES, Stance
+
+SLOTS = 15
+
+_STANCE_CAPTIONS = {"aggressive": "Chase", "defensive": "Guard"}
+_STANCE_NOTES = {
+    "auto": "Each unit's own brain decides when to fight.",
+    "aggressive": "They chase whatever they see.",
+    "defensive": "They chase a short way, and walk back.",
+    "hold": "They shoot what is in range, and never chase.",
+    "passive": "They do not start a fight.",
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    """`do` is told whether shift is down. `picture` is a glyph's name, or the number of a prefab or of research."""
+
+    title: str
+    picture: str | int
+    key: str
+    do: Callable[[bool], object]
+    note: str = ""
+    answer: Answer = YES
+    caption: str = ""
+    is_on: bool = False
+
+
+def actions(command: Command, catalog: Catalog) -> list[Action]:
+    """At most `SLOTS`, each with a key of its own. A longer list is cut into pages."""
+    if not (units := command.units):
+        return []
+    prefabs = [catalog.prefabs[kind] for kind in np.unique(units.get("body", "kind"))]
+    builds = _distinct(prefab.worker.builds for prefab in prefabs if prefab.worker)
+    if command.browsing or command.placing:
+        back = Action("Back", "cancel", "ESCAPE", lambda _: command.cancel_mode())
+        offered = [*(_building(command, catalog, name) for name in builds), back]
+    else:
+        offered = _orders(command, units.finished, bool(builds)) + _production(command, catalog, units)
+    offered = _lettered(offered)
+    if len(offered) <= SLOTS:
+        return offered
+    start = command.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)
+    more = Action("More", "move", "PAGEDOWN", lambda _: command.turn_page(), caption="More")
+    return [*offered[start : start + SLOTS - 1], more]
+
+
+def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
+    movers, workers = units[units.speed > 0], units.having("worker")
+    attack = _aimed(command, "attack", "A", "Attack an enemy, or go to a point and fight on the way.")
+    stop = Action("Stop", "stop", "S", lambda _: units.stop(), "Drop every order.")
+    if not movers:
+        return [attack, stop] if units.armed.any() else []
+    stances, marching = list(STANCES), command.marching
+    stance = stances[list(STANCES.values()).index(movers.get("navigation", "posture")[0])]
+    following = cast(Stance, stances[(stances.index(stance) + 1) % len(stances)])
+    formation = marching.formation or "loose"
+    offered = [
+        _aimed(command, "move", "M", "Go to a point without fighting, or follow a friend."),
+        stop,
+        Action("Hold", "hold", "H", lambda shift: units.hold(queue=shift), "Stand firm, and shoot what is in range."),
+        _aimed(command, "patrol", "P", "Go there and back for ever, fighting on the way."),
+        attack,
+        Action(
+            f"Stance: {stance}",
+            "stance",
+            "V",
+            lambda _: movers.set_stance(following),
+            f"{_STANCE_NOTES.get(stance, '')} Press for {following}.",
+            caption=_STANCE_CAPTIONS.get(stance, stance.capitalize()),
+        ),
+        Action(
+            f"Formation: {formation}",
+            formation,
+            "F",
+            lambda _: command.next_formation(),
+            "The shape that a group takes where you send it: loose, line, box or wedge.",
+            caption=formation.capitalize(),
+        ),
+        Action(
+            "March together",
+            "together",
+            "T",
+            lambda _: command.toggle_together(),
+            "A group that you send keeps to its slowest member's pace.",
+            caption="On" if marching.together else "Off",
+            is_on=marching.together,
+        ),
+    ]
+    if workers.get("worker", "capacity").any():
+        offered.append(_aimed(command, "gather", "G", "Dig credits from a field."))
+    if workers:
+        offered.append(_aimed(command, "repair", "R", "Mend a building, or help to put it up."))
+    if can_build:
+        offered.append(Action("Build", "build", "B", lambda _: command.set_mode(browsing=True), "Choose a building."))
+    return offered
+
+
+def _production(command: Command, catalog: Catalog, units: Units) -> list[Action]:
+    producers = units.finished.having("production")
+    parts = [catalog.prefabs[kind].production for kind in np.unique(producers.get("body", "kind"))]
+    names = _distinct(part.trains + part.researches for part in parts)
+    offered = [_product(command, catalog, name, producers) for name in names]
+    if any(part.trains for part in parts):
+        offered.append(_aimed(command, "rally", "Z", "Where new units go. Workers sent to a field gather there."))
+    if units.unfinished or producers.queue_length.any():
+        title = "Cancel construction" if units.unfinished else "Cancel the last in the queue"
+        offered.append(Action(title, "cancel", "X", lambda _: command.cancel_work(), "Its whole price comes back."))
+    return offered
+
+
+def _aimed(command: Command, verb: Verb, key: str, note: str) -> Action:
+    return Action(
+        verb.capitalize(), verb, key, lambda _: command.set_mode(aiming=verb), note, is_on=command.aiming == verb
+    )
+
+
+def _building(command: Command, catalog: Catalog, name: str) -> Action:
+    action = _item(catalog, name, lambda _: command.set_mode(placing=name), command.view.can_build(name))
+    return replace(action, is_on=command.placing == name)
+
+
+def _product(command: Command, catalog: Catalog, name: str, producers: Units) -> Action:
+    answer = command.view.can_train(name, at=producers)
+    action = _item(catalog, name, lambda shift: command.train(name, many=shift), answer)
+    is_unit = not catalog.is_research(catalog.item(name))
+    return replace(action, note=f"{action.note} Shift trains {BATCH}.".strip()) if is_unit else action
+
+
+def _item(catalog: Catalog, name: str, do: Callable[[bool], object], answer: Answer) -> Action:
+    item = catalog.item(name)
+    look = look_of(catalog, item)
+    return Action(catalog.title(item), item, look.hotkey if look else "", do, look.description if look else "", answer)
+
+
+def look_of(catalog: Catalog, item: int) -> Any:
+    """What holds an item's `description` and `hotkey`, if anything does."""
+    return catalog.research[item - len(catalog.prefabs)] if catalog.is_research(item) else catalog.prefabs[item].look
+
+
+def _distinct(lists: Iterable[list[str]]) -> list[str]:
+    return list(dict.fromkeys(name for names in lists for name in names))
+
+
+def _lettered(offered: list[Action]) -> list[Action]:
+    """The first to ask for a letter gets it. The rest get a free one, from their titles if they can."""
+    free, keys = list(ascii_uppercase), []
+    for action in offered:
+        key = action.key.upper()
+        keys.append(free.pop(free.index(key)) if key in free else key if action.title == "Back" else "")
+    for index, action in enumerate(offered):
+        if not keys[index] and free:
+            keys[index] = next(letter for letter in (*action.title.upper(), *free) if letter in free)
+            free.remove(keys[index])
+    return [replace(action, key=key) for action, key in zip(offered, keys, strict=True)]

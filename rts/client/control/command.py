@@ -1,0 +1,121 @@
+"""One seat's command: the mode that the next click is in, and the orders that clicks and buttons give."""
+
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from rts.api.units import Units
+from rts.api.view import View
+from rts.client.control.choice import Choice
+from rts.client.control.notices import Notices
+from rts.client.control.orders import Marching, Orders, Target, Verb
+from rts.ecs.table import Array
+from rts.sim.answers import Answer
+from rts.sim.formations import Formation
+
+MARKER_SECONDS = 0.55
+BATCH = 5  # how many shift trains at once
+
+
+class Marker(NamedTuple):
+    """Where an order pointed."""
+
+    point: Array
+    is_attack: bool
+    age: float = 0.0
+
+
+class Command:
+    """At most one of `aiming`, `placing` and `browsing` is set. They lapse when the selection changes."""
+
+    def __init__(self, view: View, choice: Choice, notices: Notices) -> None:
+        self.view, self._choice, self._notices = view, choice, notices
+        self.marching = Marching()
+        self.markers: list[Marker] = []
+        self.aiming: Verb | None = None
+        self.placing: str | None = None
+        self.browsing = False  # the build menu is open
+        self.page = 0
+        self._idle_worker = 0  # the handle that was last gone to
+
+    @property
+    def units(self) -> Units:
+        """The selected units that take this player's orders."""
+        own = self.view.units
+        return own[np.isin(own.handle, self._choice.handles)]
+
+    @property
+    def wants_point(self) -> bool:
+        return bool(self.aiming or self.placing)
+
+    def set_mode(self, *, aiming: Verb | None = None, placing: str | None = None, browsing: bool = False) -> None:
+        self.aiming, self.placing, self.browsing, self.page = aiming, placing, browsing, 0
+
+    def cancel_mode(self) -> bool:
+        """Whether there was one."""
+        had_one = self.wants_point or self.browsing
+        self.set_mode()
+        return had_one
+
+    def update(self, seconds: float) -> None:
+        self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
+        if not len(self._choice.handles):
+            self.set_mode()
+
+    def point_at(self, point: Array, handle: int | None, *, queue: bool) -> None:
+        """Give the order that is waiting for a point, or else the natural one. Shift keeps the mode for another."""
+        if not (units := self.units):
+            if len(self._choice.handles):
+                self._notices.heed(Answer("That is not yours to command"))
+            self.set_mode()
+            return
+        target = Target.at(self.view, point, handle)
+        if self.placing:
+            answer = self.view.build(self.placing, at=point, by=units, queue=queue)
+        else:
+            answer = getattr(Orders(self.view, units, self.marching, queue=queue), self.aiming or "natural")(target)
+        if self._notices.heed(answer):
+            thing = None if self.placing else target.enemy or target.field
+            is_attack = self.aiming == "attack" or bool(target.enemy and not self.wants_point)
+            self.markers.append(Marker(thing.center if thing else point, is_attack))
+            if not queue:
+                self.set_mode()
+
+    def train(self, name: str, *, many: bool) -> None:
+        if self._notices.heed(self.view.train(name, at=self.units)):
+            for _ in range(BATCH - 1 if many else 0):
+                self.view.train(name, at=self.units)
+
+    def cancel_work(self, place: int = -1) -> None:
+        self._notices.heed(self.units.cancel(place))
+
+    def turn_page(self) -> None:
+        self.page += 1
+
+    def next_formation(self) -> None:
+        cycle = (None, *get_args(Formation))
+        self.marching.formation = cycle[(cycle.index(self.marching.formation) + 1) % len(cycle)]
+
+    def toggle_together(self) -> None:
+        self.marching.together = not self.marching.together
+
+    def next_idle_worker(self, *, every: bool) -> Units:
+        """Select the next idle worker in turn, or all of them, and return what was selected."""
+        idle = self.view.workers.idle
+        if not every:
+            idle = (idle[idle.handle > self._idle_worker] or idle)[:1]
+        if self._select(idle, "No worker is idle"):
+            self._idle_worker = int(idle.handle[-1])
+        return idle
+
+    def select_army(self) -> None:
+        """In a game whose only fighters are its workers, those are the army."""
+        workers = self.view.workers
+        fighters = workers[workers.armed & (workers.get("worker", "capacity") == 0)]
+        self._select(self.view.army | fighters, "You have no army")
+
+    def _select(self, units: Units, otherwise: str) -> bool:
+        if units:
+            self._choice.select(units.handle)
+            self.set_mode()
+        return self._notices.heed(Answer("" if units else otherwise))

@@ -1,0 +1,88 @@
+"""Clicks and drags on the battlefield and the minimap."""
+
+import math
+import time
+
+from rts.client.battlefield.shown import body_at
+from rts.client.hands import Button, Hands, Pixel
+from rts.client.session import Session
+from rts.ecs.table import Array
+
+DOUBLE_SECONDS = 0.35
+
+_DRAG = 5  # pixels; a shorter drag is a click
+_SLACK, _MINIMAP_SLACK = 6, 2  # pixels by which a click may miss
+
+
+class Mouse:
+    def __init__(self, session: Session, hands: Hands) -> None:
+        self._session, self._hands = session, hands
+        self._anchor: Array | None = None  # in tiles, so that the box stays on the ground while the camera moves
+        self._last_click = (-math.inf, -1)  # when, and on which handle
+
+    @property
+    def is_down(self) -> bool:
+        return self._anchor is not None
+
+    def box(self, at: Pixel) -> tuple[Pixel, Pixel] | None:
+        """Two corners of the selection box, if the pointer has been dragged far enough to make one."""
+        if self._anchor is None:
+            return None
+        x, y = self._session.camera.to_screen(self._anchor).tolist()
+        return ((x, y), at) if math.dist((x, y), at) >= _DRAG else None
+
+    def row_at(self, at: Pixel) -> int | None:
+        """The body under the pointer, on the battlefield."""
+        field, camera = self._session.field, self._session.camera
+        return body_at(field.shown, field.looks, camera.to_world(at), _SLACK / camera.zoom)
+
+    def press(self, at: Pixel, button: Button, *, on_minimap: bool) -> bool:
+        """Whether the press was used."""
+        command = self._session.command
+        if command and command.wants_point and button == "right":
+            command.cancel_mode()
+        elif command and button == ("left" if command.wants_point else "right"):
+            if on_minimap and command.placing:
+                return False
+            command.point_at(*self._aim(at, on_minimap), queue=self._hands.shift)
+        elif button == "left" and not on_minimap:
+            self._anchor = self._session.camera.to_world(at)
+        else:
+            return False
+        return True
+
+    def release(self, at: Pixel, button: Button) -> None:
+        session, shift = self._session, self._hands.shift
+        if button != "left" or self._anchor is None:
+            return
+        if self.box(at):
+            session.choice.box(self._anchor, session.camera.to_world(at), shift=shift)
+        elif (row := self.row_at(at)) is None:
+            session.choice.click(None, shift=shift)
+        else:
+            (then, last), now = self._last_click, time.monotonic()
+            handle = int(session.field.shown.handle[row])
+            # With shift, a second click on a unit that the first one added takes it out again.
+            is_double = handle == last and now - then < DOUBLE_SECONDS and not shift
+            self._last_click = now, handle
+            if is_double or self._hands.ctrl:
+                session.choice.alike(row, session.camera.visible, shift=shift)
+            else:
+                session.choice.click(row, shift=shift)
+        self._anchor = None
+        if session.command:
+            session.command.set_mode()
+
+    def let_go(self) -> None:
+        self._anchor = None
+
+    def _aim(self, at: Pixel, on_minimap: bool) -> tuple[Array, int | None]:
+        """A point of the map, and the handle of what is there. On the minimap, only buildings and fields count."""
+        field = self._session.field
+        if on_minimap:
+            point, fixed = field.minimap.to_world(at), field.looks.is_building[field.shown.kind]
+            shown = field.shown._make(column[fixed] for column in field.shown)
+            row = body_at(shown, field.looks, point, _MINIMAP_SLACK * field.minimap.tiles_a_pixel)
+        else:
+            point, shown, row = self._session.camera.to_world(at), field.shown, self.row_at(at)
+        return point, None if row is None else int(shown.handle[row])

@@ -1,0 +1,76 @@
+"""Messages to the player: refusals, news and alerts."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from rts.api.view import View
+from rts.client.render import Minimap
+from rts.ecs.table import Array
+from rts.sim.answers import Answer
+from rts.sim.catalog import Catalog
+
+Tone = Literal["news", "refusal", "alert"]
+
+SECONDS = 5.0
+_MOST = 4
+_ALERT_SECONDS, _ALERT_TILES = 12.0, 20.0  # one fight raises one alert in this time and distance
+_GOOD_NEWS = (110, 240, 130)
+
+
+class Notice(NamedTuple):
+    text: str
+    tone: Tone
+    age: float = 0.0
+
+
+class Notices:
+    def __init__(self) -> None:
+        self.showing: list[Notice] = []
+        self.last_alert: Array | None = None
+        self._fights: list[tuple[float, Array]] = []
+
+    def post(self, text: str, tone: Tone = "news") -> None:
+        self.showing = [*(old for old in self.showing if old.text != text), Notice(text, tone)][-_MOST:]
+
+    def heed(self, answer: Answer) -> bool:
+        """Whether an order was accepted. If not, the player is told why."""
+        if not answer:
+            self.post(answer.reason, "refusal")
+        return bool(answer)
+
+    def age(self, seconds: float) -> None:
+        self.showing = [old._replace(age=old.age + seconds) for old in self.showing if old.age + seconds < SECONDS]
+
+    def listen(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
+        """Tell of the last tick's events."""
+        for event in view.events.of_kind("damaged", "refused", "researched", "finished"):
+            mine = np.flatnonzero(event.owner == view.name)
+            if not len(mine):
+                continue
+            is_building = view.prefabs[event.prefab[mine[0]]].building
+            if event.kind == "refused":
+                self.post(event.reason, "refusal")
+            elif event.kind == "researched":
+                self.post(f"{catalog.title(catalog.item(event.item))} is researched")
+            elif event.kind == "finished" and is_building:
+                self.post(f"{catalog.title(catalog.item(event.prefab[mine[0]]))} is complete")
+                minimap.ping(event.position[mine], view.time, _GOOD_NEWS)
+            elif event.kind == "damaged" and (row := self._new_fight(event.position[mine], view.time)) is not None:
+                prefab = view.prefabs[event.prefab[mine[row]]]
+                who = "base is" if prefab.building else "workers are" if prefab.worker else "forces are"
+                self.post(f"Your {who} under attack", "alert")
+                self.last_alert = event.position[mine[row]]
+                minimap.ping(self.last_alert, view.time)
+
+    def _new_fight(self, places: Array, now: float) -> int | None:
+        """The first of these places that no recent alert covers."""
+        self._fights = [fight for fight in self._fights if now - fight[0] < _ALERT_SECONDS]
+        is_new = np.ones(len(places), bool)
+        for _, centre in self._fights:
+            is_new &= np.hypot(*(places - centre).T) > _ALERT_TILES
+        if not is_new.any():
+            return None
+        row = int(is_new.argmax())
+        self._fights.append((now, places[row]))
+        return row

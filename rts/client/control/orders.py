@@ -1,0 +1,116 @@
+"""What a click means for the selected units. Each order is accepted, or answered with a reason."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from rts.api.landmarks import Landmarks
+from rts.api.units import Units
+from rts.api.view import View
+from rts.ecs.table import Array
+from rts.sim.answers import YES, Answer
+from rts.sim.formations import Formation
+
+Verb = Literal["move", "attack", "patrol", "gather", "repair", "rally"]
+
+
+class Target(NamedTuple):
+    """A point, and whatever the player knows to be there."""
+
+    point: Array
+    enemy: Units | Landmarks | None = None
+    friend: Units | None = None
+    field: Landmarks | None = None
+
+    @classmethod
+    def at(cls, view: View, point: Array, handle: int | None) -> "Target":
+        def among(*groups: Any) -> Any:
+            return next((found for group in groups if (found := group[group.handle == handle])), None)
+
+        if handle is None:
+            return cls(point)
+        return cls(point, among(view.enemies, view.enemy_buildings), among(view.units, view.allies), among(view.fields))
+
+
+@dataclass
+class Marching:
+    """How groups are sent, until the player changes it."""
+
+    formation: Formation | None = None
+    together: bool = False
+
+
+class Orders:
+    """One click's worth of orders. With `queue`, they go behind those that the units have."""
+
+    def __init__(self, view: View, units: Units, marching: Marching, *, queue: bool) -> None:
+        self._view, self._units, self._marching, self._queue = view, units, marching, queue
+        self._movers = units[units.speed > 0]
+        self._workers = units.having("worker")
+        self._gatherers = self._workers[self._workers.get("worker", "capacity") > 0]
+
+    def natural(self, target: Target) -> Answer:
+        """A right click."""
+        units, friend = self._units, target.friend
+        if not self._movers and units.having("production") and not (target.enemy and units.armed.any()):
+            return self.rally(target)
+        if target.field and self._gatherers:
+            self._walk(units - self._gatherers, target)
+            return self.gather(target)
+        if target.enemy and units.armed.any():
+            return self.attack(target)
+        if friend and self._workers and _needs_work(friend):
+            self._walk(units - self._workers, target)
+            return self.repair(target)
+        return self.move(target)
+
+    def move(self, target: Target) -> Answer:
+        if not self._movers:
+            return Answer("That cannot move")
+        leader = target.friend
+        if leader and leader.speed[0] and not leader.is_in(self._units)[0]:
+            self._movers.follow(leader, queue=self._queue)
+        else:
+            self._walk(self._movers, target)
+        return YES
+
+    def attack(self, target: Target) -> Answer:
+        if not target.enemy:
+            if not self._movers:
+                return Answer("That cannot move: choose an enemy")
+            self._movers.attack_move(target.point, queue=self._queue, **vars(self._marching))
+            return YES
+        victim = self._view.prefabs[target.enemy.prefab[0]]
+        weapons = [self._view.prefabs[name].attack for name in np.unique(self._units.prefab)]
+        if not any(weapon and weapon.factor_against(victim, {victim.name, *victim.body.classes}) for weapon in weapons):
+            return Answer(f"Nothing selected can hit {'aircraft' if victim.body.flying else 'that'}")
+        self._units.attack(target.enemy, queue=self._queue)
+        return YES
+
+    def patrol(self, target: Target) -> Answer:
+        if not self._movers:
+            return Answer("That cannot move")
+        self._movers.patrol(target.point, queue=self._queue, together=self._marching.together)
+        return YES
+
+    def gather(self, target: Target) -> Answer:
+        return self._units.gather(target.field or target.point, queue=self._queue)
+
+    def repair(self, target: Target) -> Answer:
+        if not target.friend or not target.friend.having("building"):
+            return Answer("Choose a building of your side")
+        if not _needs_work(target.friend):
+            return Answer("That needs no repair")
+        return self._units.repair(target.friend, queue=self._queue)
+
+    def rally(self, target: Target) -> Answer:
+        self._units.rally(target.field or target.point)
+        return YES
+
+    def _walk(self, units: Units, target: Target) -> None:
+        units.move(target.point, queue=self._queue, **vars(self._marching))
+
+
+def _needs_work(friend: Units) -> bool:
+    return bool(friend.having("building") and (friend.unfinished or friend.health_fraction[0] < 1))

@@ -1,0 +1,18 @@
+"""The state of the mouse and the keys, in terms that need no display."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Button = Literal["left", "middle", "right"]
+Pixel = tuple[float, float]
+
+
+@dataclass
+class Hands:
+    """The window keeps it up to date. Keys have pyglet's names, such as "A", "1", "F1" and "ESCAPE"."""
+
+    pointer: Pixel | None = None
+    """From the bottom left, and None outside the window."""
+    held: set[str] = field(default_factory=set)
+    shift: bool = False
+    ctrl: bool = False

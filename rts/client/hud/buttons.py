@@ -1,0 +1,81 @@
+"""The command card's buttons, and the row of shortcuts above the console."""
+
+from functools import partial
+
+from rts.client.control.card import SLOTS, Action, actions, look_of
+from rts.client.control.keys import Keys
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter, Tip
+from rts.client.hud.theme import Ink, Layout, Rect
+from rts.client.session import Session
+from rts.sim.catalog import Catalog
+
+_KEY_NAMES = {"ESCAPE": "Esc", "PAGEDOWN": "PgDn"}
+_RESEARCH_GLYPHS = {"attack": "research_weapons", "health": "research_armour"}
+
+
+def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
+    catalog = session.game.world.catalog
+    offered = actions(session.command, catalog) if session.command else []
+    for index in range(len(offered), SLOTS):
+        widgets.well(paint, rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON))
+    for index, action in enumerate(offered):
+        cell, ink = rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON), theme.WHITE if action.answer else theme.DIMMED
+        widgets.tile(paint, cell, is_on=action.is_on, is_enabled=bool(action.answer))
+        caption: str = action.caption
+        caption_ink: Ink = theme.TEXT
+        if isinstance(action.picture, str):
+            paint.glyph(cell.inset(11)._replace(bottom=cell.bottom + (16 if caption else 10)), action.picture, ink)
+        else:
+            item_picture(paint, cell.inset(8)._replace(bottom=cell.bottom + 13), session, action.picture, ink)
+            caption = f"{catalog.costs[action.picture].credits:g}"
+            caption_ink = theme.CYAN if action.answer else theme.FAINT
+        if caption:
+            paint.fill(Rect(cell.left + 2, cell.bottom + 2, cell.width - 4, 13), (*theme.SHADE, 170))
+            paint.text(caption, cell.middle[0], cell.bottom + 8, caption_ink, 11, bold=True, align="centre", room=48)
+        key, key_ink = _KEY_NAMES.get(action.key, action.key), theme.GOLD if action.answer else theme.FAINT
+        paint.text(key, cell.left + 4, cell.top - 9, key_ink, 12, bold=True, shadow=True)
+        paint.spot(cell, action.title, partial(keys.perform, action), _tip(action, catalog))
+
+
+def item_picture(paint: Painter, rect: Rect, session: Session, item: int, ink: Ink = theme.WHITE) -> None:
+    """A prefab in the player's colour, or the sign of some research."""
+    catalog, looks = session.game.world.catalog, session.field.looks
+    if catalog.is_research(item):
+        study = look_of(catalog, item)
+        paint.glyph(rect, _RESEARCH_GLYPHS.get(next(iter(study.add | study.multiply), ""), "research"), ink)
+    else:
+        paint.icon(rect, int(looks.shape[item]), int(looks.colour[session.seat or 0]), ink)
+
+
+def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
+    """Idle workers, the army and the control groups."""
+    bottom, command = layout.console.top + 5, session.command
+    if command and command.view.army:
+        rect = Rect(theme.MARGIN, bottom, 92, 24)
+        tip = [("Select the whole army (F2)", theme.TEXT)]
+        widgets.button(paint, rect, f"Army {len(command.view.army)}", partial(keys.press, "F2"), tip)
+    if command and (idle := command.view.workers.idle):
+        rect = Rect(layout.minimap.right - 92, bottom, 92, 24)
+        tip = [("Go to the next idle worker (.)", theme.TEXT), ("Shift selects them all.", theme.FAINT)]
+        widgets.button(paint, rect, f"Idle {len(idle)}", partial(keys.press, "PERIOD"), tip, is_on=True)
+    left = layout.selection.left
+    for digit in sorted(session.choice.groups, key="1234567890".index):
+        if len(members := session.choice.members(digit)):
+            rect, shown = Rect(left, bottom, 70, 24), session.field.shown
+            widgets.tile(paint, rect, is_on=members.tobytes() == session.choice.handles.tobytes())
+            paint.text(digit, left + 5, rect.middle[1], theme.GOLD, 13, bold=True)
+            item_picture(paint, Rect(left + 17, bottom + 2, 20, 20), session, shown.kind[shown.rows_of(members)[0]])
+            paint.text(str(len(members)), rect.right - 3, rect.middle[1], size=12, align="right")
+            paint.spot(rect, f"group {digit}", partial(keys.press, digit), [(f"Group {digit}", theme.TEXT)])
+            left += rect.width + theme.GAP
+
+
+def _tip(action: Action, catalog: Catalog) -> Tip:
+    key = _KEY_NAMES.get(action.key, action.key)
+    tip: list[tuple[str, Ink]] = [(f"{action.title} ({key})" if key else action.title, theme.GOLD)]
+    if not isinstance(action.picture, str):
+        cost = catalog.costs[action.picture]
+        prices = (cost.credits, "credits"), (cost.supply, "supply"), (cost.time, "seconds")
+        tip.append((",  ".join(f"{amount:g} {unit}" for amount, unit in prices if amount) or "Free", theme.CYAN))
+    return [*tip, (action.note, theme.TEXT), (action.answer.reason, theme.BAD)]

@@ -1,0 +1,136 @@
+"""Paints rectangles, pictures and text in one draw call, and remembers where the clickable parts were."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from PIL import Image
+from pyglet import gl
+
+from rts.client import art
+from rts.client.hands import Pixel
+from rts.client.hud import lettering, theme
+from rts.client.hud.theme import Ink, Rect
+from rts.client.render.quads import Quads, View, blending, current_viewport
+from rts.client.render.textures import bind, texture
+
+_SHEET = 2048  # texels a side
+_ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
+
+Tip = Sequence[tuple[str, Ink]]
+"""A tooltip's paragraphs, the first of which is its heading."""
+
+
+class Spot(NamedTuple):
+    """A part of the HUD that answers to the pointer."""
+
+    rect: Rect
+    name: str
+    click: Callable[[], object] | None
+    tip: Tip
+
+
+class Painter:
+    """Pictures are made once, and kept on one sheet. When that is full, it starts again."""
+
+    def __init__(self) -> None:
+        self._quads = Quads("picture", "picture")
+        self._sheet = texture(np.zeros((_SHEET, _SHEET, 4), np.uint8))
+        self._places: dict[Hashable, tuple[int, int, int, int]] = {}
+        self._shelf = (0, 0, 0)  # the next free texel's x and y, and the row's height
+        self._rows: list[tuple[float, ...]] = []
+        self.begin((1, 1), None)
+
+    def begin(self, size: tuple[int, int], pointer: Pixel | None) -> None:
+        self._size, self.pointer = size, pointer
+        self._density = max(current_viewport()[2] / size[0], 1.0)
+        self.spots: list[Spot] = []
+
+    def flush(self) -> None:
+        """Draw what has been painted so far."""
+        bind(self._sheet)
+        with blending():
+            self._quads.draw(np.array(self._rows, np.float32), View(0, self._size[1], self._size[0], 0, 1))
+        self._rows.clear()
+
+    def spot(self, rect: Rect, name: str, click: Callable[[], object] | None = None, tip: Tip = ()) -> None:
+        self.spots.append(Spot(rect, name, click, tip))
+
+    def spot_at(self, at: Pixel | None) -> Spot | None:
+        return next((spot for spot in reversed(self.spots) if spot.rect.contains(at)), None)
+
+    def fill(self, rect: Rect, ink: Ink) -> None:
+        x, y, _, _ = self._place("white", lambda: Image.new("RGBa", (4, 4), (255,) * 4))
+        self._add(rect, (x + 2, y + 2, 0, 0), ink)
+
+    def sheen(self, rect: Rect, ink: Ink) -> None:
+        """Ink at the top, which fades to nothing at the bottom."""
+        x, y, _, height = self._place("fade", _fade)
+        self._add(rect, (x + 2, y + 1, 0, height - 2), ink)
+
+    def outline(self, rect: Rect, ink: Ink, width: float = 1) -> None:
+        for y in rect.bottom, rect.top - width:
+            self.fill(Rect(rect.left, y, rect.width, width), ink)
+        for x in rect.left, rect.right - width:
+            self.fill(Rect(x, rect.bottom + width, width, rect.height - 2 * width), ink)
+
+    def icon(self, rect: Rect, shape: int, colour: int, ink: Ink = theme.WHITE) -> None:
+        side = round(rect.width * self._density)
+        self._add(rect, self._place((shape, colour, side), lambda: art.icon(shape, colour, side)), ink)
+
+    def glyph(self, rect: Rect, name: str, ink: Ink = theme.WHITE) -> None:
+        side = round(rect.width * self._density)
+        self._add(rect, self._place((name, side), lambda: art.glyph(name, side)), ink)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        ink: Ink = theme.TEXT,
+        size: int = 14,
+        *,
+        bold: bool = False,
+        align: Literal["left", "centre", "right"] = "left",
+        room: float = 900,
+        shadow: bool = False,
+    ) -> float:
+        """One line, with the middle of its capitals at `y`. It returns where the line ends."""
+        text, texels = lettering.fitted(text, room, size, bold), round(size * self._density)
+        place = self._place((text, texels, bold, "text"), lambda: lettering.picture(text, texels, bold))
+        width, height = place[2] / self._density, place[3] / self._density
+        left, bottom = round(x - width * _ALIGNMENTS[align]), round(y - height / 2)
+        if shadow:
+            self._add(Rect(left + 1, bottom - 1, width, height), place, theme.SHADE)
+        self._add(Rect(left, bottom, width, height), place, ink)
+        return left + width
+
+    def _add(self, rect: Rect, place: tuple[int, int, int, int], ink: Ink) -> None:
+        x, y, width, height = place
+        left, bottom = round(rect.left), round(rect.bottom)
+        corners = left, bottom + rect.height, left + rect.width, bottom
+        part = x / _SHEET, y / _SHEET, (x + width) / _SHEET, (y + height) / _SHEET
+        alpha = ink[3] / 255 if len(ink) == 4 else 1.0
+        self._rows.append((*corners, *part, ink[0] / 255, ink[1] / 255, ink[2] / 255, alpha))
+
+    def _place(self, key: Hashable, make: Callable[[], Image.Image]) -> tuple[int, int, int, int]:
+        """Where a picture is on the sheet: x, y, width and height."""
+        if key not in self._places:
+            # A clear border, so that filtering reads nothing of a neighbour.
+            pixels = np.pad(np.asarray(make().convert("RGBa"))[:, : _SHEET - 2], ((1, 1), (1, 1), (0, 0)))
+            (height, width, _), (x, y, row) = pixels.shape, self._shelf
+            if x + width > _SHEET:
+                x, y, row = 0, y + row, 0
+            if y + height > _SHEET:
+                self.flush()
+                self._places.clear()
+                x, y, row = 0, 0, 0
+            bind(self._sheet)
+            layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
+            gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, x, y, width, height, *layout, pixels.tobytes())
+            self._places[key], self._shelf = (x + 1, y + 1, width - 2, height - 2), (x + width, y, max(row, height))
+        return self._places[key]
+
+
+def _fade() -> Image.Image:
+    return Image.merge("RGBa", [Image.linear_gradient("L").rotate(180).resize((4, 32))] * 4)

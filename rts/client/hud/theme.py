@@ -1,0 +1,70 @@
+"""The HUD's colours, and where its parts lie. Pixels count from the window's bottom left."""
+
+from typing import NamedTuple
+
+from rts.client.hands import Pixel
+
+Ink = tuple[int, int, int] | tuple[int, int, int, int]
+
+PANEL, WELL, RAISED, HOVERED = (23, 29, 39), (11, 15, 21), (44, 55, 72), (66, 83, 108)
+EDGE, SHADE = (70, 86, 110), (5, 8, 12)
+TEXT, FAINT, DIMMED = (232, 238, 245), (146, 160, 180), (96, 100, 110)
+GOLD, CYAN, GOOD, BAD = (255, 208, 92), (110, 226, 236), (104, 226, 110), (255, 104, 88)
+WHITE = (255, 255, 255)
+
+LEAST_SIZE = (1024, 640)
+TOP_BAR, CONSOLE = 36, 184
+MARGIN, GAP = 9, 4
+BUTTON = 52
+CARD_COLUMNS, CARD_ROWS = 5, 3
+
+
+class Rect(NamedTuple):
+    left: float
+    bottom: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.left + self.width
+
+    @property
+    def top(self) -> float:
+        return self.bottom + self.height
+
+    @property
+    def middle(self) -> Pixel:
+        return self.left + self.width / 2, self.bottom + self.height / 2
+
+    def contains(self, at: Pixel | None) -> bool:
+        return at is not None and self.left <= at[0] < self.right and self.bottom <= at[1] < self.top
+
+    def inset(self, by: float) -> "Rect":
+        return Rect(self.left + by, self.bottom + by, self.width - 2 * by, self.height - 2 * by)
+
+    def cell(self, index: int, columns: int, side: float) -> "Rect":
+        """A square of a grid that starts at the top left."""
+        row, column = divmod(index, columns)
+        return Rect(self.left + column * (side + GAP), self.top - side - row * (side + GAP), side, side)
+
+
+class Layout:
+    def __init__(self, width: int, height: int) -> None:
+        self.window = Rect(0, 0, width, height)
+        self.top_bar = Rect(0, height - TOP_BAR, width, TOP_BAR)
+        self.console = Rect(0, 0, width, CONSOLE)
+        self.battlefield = Rect(0, CONSOLE, width, height - CONSOLE - TOP_BAR)
+        side, across = CARD_ROWS * (BUTTON + GAP) - GAP, CARD_COLUMNS * (BUTTON + GAP) - GAP
+        self.minimap = Rect(MARGIN, MARGIN, side * 5 // 4, side)
+        self.card = Rect(width - MARGIN - across, MARGIN, across, side)
+        left = self.minimap.right + MARGIN
+        self.selection = Rect(left, MARGIN, self.card.left - MARGIN - left, side)
+
+
+def health_ink(fraction: float) -> Ink:
+    return GOOD if fraction >= 2 / 3 else GOLD if fraction >= 1 / 3 else BAD
+
+
+def clock(seconds: float) -> str:
+    return f"{int(seconds // 60)}:{int(seconds % 60):02}"

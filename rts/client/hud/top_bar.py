@@ -1,0 +1,60 @@
+"""The bar along the top: credits, supply, the match's name, the clock and the speed."""
+
+from functools import partial
+
+from rts.client.control.keys import Keys
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.session import Session
+from rts.match.frame import TOTALS
+
+_LAGGING = 0.9  # of the wanted speed
+
+
+def top_bar(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
+    widgets.panel(paint, Rect(rect.left - 1, rect.bottom, rect.width + 2, rect.height + 1))
+    game, pace, y = session.game, session.pace, rect.middle[1]
+    if session.seat is None:
+        paint.text("Spectating", 14, y, theme.FAINT, 15, bold=True)
+    else:
+        _resources(paint, session, session.seat, y)
+    x = rect.right - theme.MARGIN
+
+    def key_button(label: str, width: int, key: str, tip: str, *, is_on: bool = False) -> None:
+        nonlocal x
+        x -= width + theme.GAP
+        click = partial(keys.press, key)
+        widgets.button(paint, Rect(x, y - 12, width, 24), label, click, [(tip, theme.TEXT)], is_on=is_on)
+
+    key_button("Menu", 54, "F10", "Menu (Esc)")
+    key_button("Help", 48, "F1", "The controls (F1)")
+    key_button("Pause", 56, "F3", "Pause (F3)", is_on=pace.paused)
+    x -= 8
+    key_button("+", 24, "EQUAL", "Faster (+)")
+    is_slow = pace.kept < _LAGGING
+    speed = f"{pace.speed * pace.kept:.1f}x" if is_slow else f"{pace.speed:g}x"
+    paint.text(speed, x - 24, y, theme.GOLD if is_slow else theme.TEXT, bold=True, align="centre")
+    if is_slow:
+        paint.spot(Rect(x - 44, y - 12, 44, 24), "speed", tip=[(f"Too busy to keep up {pace.speed:g}x", theme.GOLD)])
+    x -= 44
+    key_button("-", 24, "MINUS", "Slower (-)")
+    middle = rect.middle[0]
+    paint.text(theme.clock(game.time), middle, y, size=18, bold=True, align="centre")
+    paint.text(game.title, middle - 48, y, theme.FAINT, align="right", room=middle - 390)
+    paint.text(f"seed {game.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
+
+
+def _resources(paint: Painter, session: Session, seat: int, y: float) -> None:
+    totals = dict(zip(TOTALS, session.field.frame.totals[seat].tolist(), strict=True))
+    paint.fill(Rect(12, y - 7, 6, 14), session.field.looks.rgb(seat))
+    paint.text(session.game.players[seat], 25, y, bold=True, room=78)
+    paint.glyph(Rect(110, y - 11, 22, 22), "credits")
+    paint.text(f"{int(totals['credits'] + 1e-6):,}", 136, y, theme.CYAN, 17, bold=True, room=80)
+    paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN)])
+    used, cap = totals["supply_used"], totals["supply_cap"]
+    if used or cap:
+        paint.glyph(Rect(218, y - 11, 22, 22), "supply")
+        paint.text(f"{used:g} / {cap:g}", 246, y, theme.BAD if used >= cap > 0 else theme.TEXT, 17, bold=True, room=104)
+        tip = [("Supply", theme.GOLD), ("What your units take up, and what your buildings provide.", theme.TEXT)]
+        paint.spot(Rect(218, y - 12, 110, 24), "supply", tip=tip)

@@ -1,0 +1,76 @@
+"""The pieces that panels are made of."""
+
+from collections.abc import Callable
+
+from rts.client.hud import lettering, theme
+from rts.client.hud.painter import Painter, Tip
+from rts.client.hud.theme import Ink, Layout, Rect
+
+_TIP_WIDTH, _TIP_PADDING, _TIP_LINE = 290, 10, 19
+
+
+def panel(paint: Painter, rect: Rect) -> None:
+    """It also keeps clicks from reaching the battlefield."""
+    paint.fill(rect, theme.PANEL)
+    paint.sheen(Rect(rect.left, rect.top - 34, rect.width, 34), (120, 150, 200, 34))
+    paint.outline(rect, theme.EDGE)
+    paint.spot(rect, "panel")
+
+
+def well(paint: Painter, rect: Rect) -> None:
+    paint.fill(rect, theme.WELL)
+    paint.outline(rect, theme.RAISED)
+
+
+def tile(paint: Painter, rect: Rect, *, is_on: bool = False, is_enabled: bool = True) -> None:
+    """The face of a button."""
+    is_hovered = rect.contains(paint.pointer)
+    paint.fill(rect, (theme.HOVERED if is_hovered else theme.RAISED) if is_enabled else theme.PANEL)
+    paint.sheen(rect, (255, 255, 255, 26 if is_enabled else 8))
+    paint.outline(rect, theme.GOLD if is_on else theme.FAINT if is_hovered else theme.EDGE, 2 if is_on else 1)
+
+
+def button(
+    paint: Painter, rect: Rect, label: str, click: Callable[[], object], tip: Tip = (), *, is_on: bool = False
+) -> None:
+    tile(paint, rect, is_on=is_on)
+    paint.text(label, *rect.middle, size=15 if rect.height > 30 else 13, bold=True, align="centre")
+    paint.spot(rect, label, click, tip)
+
+
+def bar(paint: Painter, rect: Rect, fraction: float, ink: Ink) -> None:
+    paint.fill(rect, theme.SHADE)
+    inner = rect.inset(1)
+    filled = inner._replace(width=round(inner.width * min(max(fraction, 0.0), 1.0)))
+    paint.fill(filled, ink)
+    paint.sheen(filled, (255, 255, 255, 70))
+
+
+def label(paint: Painter, text: str, x: float, y: float, ink: Ink, size: int = 14, opacity: float = 1.0) -> None:
+    """A line of text on a dark strip, centred on a point of the battlefield."""
+    text = lettering.fitted(text, 880, size, True)
+    width, height = lettering.width_of(text, size, True) + 22, size + 12
+    paint.fill(Rect(x - width / 2, y - height / 2, width, height), (*theme.SHADE, round(200 * opacity)))
+    paint.text(text, x, y, (ink[0], ink[1], ink[2], round(255 * opacity)), size, bold=True, align="centre")
+
+
+def tooltip(paint: Painter, layout: Layout) -> None:
+    """The tip of whatever is under the pointer, clear of the console and the top bar."""
+    spot = paint.spot_at(paint.pointer)
+    if not spot or not spot.tip:
+        return
+    (heading, heading_ink), *paragraphs = spot.tip
+    lines = [(line, ink) for text, ink in paragraphs for line in lettering.wrapped(text, _TIP_WIDTH, 13)[:6]]
+    widest = max([lettering.width_of(heading, 15, True), *(lettering.width_of(line, 13) for line, _ in lines)])
+    width = round(min(widest, _TIP_WIDTH)) + 2 * _TIP_PADDING + 2
+    height = (len(lines) + 1) * _TIP_LINE + 2 * _TIP_PADDING
+    left = min(max(spot.rect.middle[0] - width / 2, theme.MARGIN), layout.window.right - theme.MARGIN - width)
+    is_low = spot.rect.bottom < layout.window.middle[1]
+    bottom = max(spot.rect.top, layout.console.top) + 6 if is_low else layout.top_bar.bottom - 6 - height
+    rect = Rect(left, bottom, width, height)
+    paint.fill(rect, (*theme.WELL, 244))
+    paint.outline(rect, theme.EDGE)
+    x, y = rect.left + _TIP_PADDING, rect.top - _TIP_PADDING - 8
+    paint.text(heading, x, y, heading_ink, 15, bold=True, room=_TIP_WIDTH)
+    for index, (line, ink) in enumerate(lines, 1):
+        paint.text(line, x, y - 2 - index * _TIP_LINE, ink, 13)

@@ -1,0 +1,123 @@
+"""The operating system's window. It turns pyglet's events into calls on the screen, and runs the frames."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyglet
+from pyglet.window import key, mouse
+
+from rts.client.hands import Button, Hands
+from rts.client.hud import theme
+from rts.client.hud.lettering import plain
+from rts.client.hud.painter import Painter
+from rts.client.screen import PlayScreen
+from rts.content.report import ContentError
+from rts.match.game import Game
+
+FRAME_RATE = 60
+
+_BUTTONS: dict[int, Button] = {mouse.LEFT: "left", mouse.MIDDLE: "middle", mouse.RIGHT: "right"}
+
+
+class GameWindow:
+    """Plays a match in a window that `opening.open_window` made. `again` loads the next one, for "New match"."""
+
+    def __init__(self, window: Any, game: Game, again: Callable[[], Game] | None = None) -> None:
+        self.window, self._again = window, again
+        self._hands, self._paint = Hands(), Painter()
+        self._is_aiming = self.is_over = False
+        self.start(game)
+        window.push_handlers(self)
+
+    def start(self, game: Game) -> None:
+        """Show this match in place of any other."""
+        exits = {"New match": self._new_match} if self._again else {}
+        self.window.switch_to()
+        self.window.set_caption(plain(game.title)[:100])
+        size = self.window.get_size()
+        self.screen = PlayScreen(game, size, self._hands, self._paint, {**exits, "Quit": self.on_close})
+
+    def run(self) -> None:
+        """Play until the person quits."""
+        pyglet.clock.tick()  # the time that loading took is not game time
+        pyglet.clock.schedule_interval(self.frame, 1 / FRAME_RATE)
+        try:
+            pyglet.app.run(None)
+        finally:
+            pyglet.clock.unschedule(self.frame)
+            self.window.remove_handlers(self)
+            self.window.close()
+
+    def frame(self, seconds: float) -> None:
+        self.window.switch_to()
+        self.screen.update(seconds)
+        if self._is_aiming != self.screen.is_aiming:
+            self._is_aiming = self.screen.is_aiming
+            name = self.window.CURSOR_CROSSHAIR if self._is_aiming else self.window.CURSOR_DEFAULT
+            self.window.set_mouse_cursor(self.window.get_system_mouse_cursor(name))
+        self.screen.draw()
+        self.window.flip()
+
+    def on_close(self) -> bool:
+        self.is_over = True
+        pyglet.app.exit()
+        return True
+
+    def on_resize(self, width: int, height: int) -> None:
+        self.screen.resize((max(width, 1), max(height, 1)))
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        """It returns True, or else pyglet would close the window on Escape."""
+        name = self._note(modifiers, symbol)
+        self._hands.held.add(name)
+        if name == "F11":
+            self.window.set_fullscreen(not self.window.fullscreen)
+        elif not modifiers & key.MOD_ALT:  # Alt+Tab is the desktop's
+            self.screen.key(name)
+        return True
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._hands.held.discard(self._note(modifiers, symbol))
+
+    def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
+        self._hands.pointer = x, y
+
+    def on_mouse_leave(self, x: float, y: float) -> None:
+        self._hands.pointer = None
+
+    def on_deactivate(self) -> None:
+        self._hands.pointer = None
+        self._hands.held.clear()
+
+    def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._note(modifiers)
+        self._hands.pointer = x, y
+        if button in _BUTTONS:
+            self.screen.press((x, y), _BUTTONS[button])
+
+    def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
+        self._hands.pointer = x, y
+        self.screen.drag((x, y), (dx, dy))
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._note(modifiers)
+        if not theme.Rect(0, 0, *self.window.get_size()).contains((x, y)):
+            self._hands.pointer = None
+        if button in _BUTTONS:
+            self.screen.release((x, y), _BUTTONS[button])
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
+        self.screen.scroll((x, y), up)
+
+    def _note(self, modifiers: int, symbol: int = 0) -> str:
+        """Keep the modifiers, and return the key's name. The keypad's keys count as the main ones."""
+        self._hands.shift = bool(modifiers & key.MOD_SHIFT)
+        self._hands.ctrl = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
+        return key.symbol_string(symbol).removeprefix("NUM").removeprefix("_")
+
+    def _new_match(self) -> None:
+        try:
+            if self._again:
+                self.start(self._again())
+        except ContentError as error:  # the scene's files have been edited meanwhile
+            self.screen.session.error, self.screen.session.dialog = str(error), "error"

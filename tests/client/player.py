@@ -1,0 +1,97 @@
+"""A person at the window, for tests. Input goes through pyglet's event dispatch, and time passes on request."""
+
+import numpy as np
+
+
+class Player:
+    def __init__(self, window, game, again=None):
+        from rts.client.window import GameWindow
+
+        self.window, self.game = window, game
+        self.app = GameWindow(window, game, again)
+        self.settle()
+
+    def leave(self):
+        self.window.remove_handlers(self.app)
+
+    @property
+    def session(self):
+        return self.app.screen.session
+
+    @property
+    def selected(self):
+        return set(self.session.choice.handles.tolist())
+
+    @property
+    def notices(self):
+        return [notice.text for notice in self.session.notices.showing]
+
+    def settle(self):
+        self.window.dispatch_events()
+        self.app.frame(0.0)
+
+    def wait(self, seconds, until=None):
+        """Let time pass, a tick at a time. With `until`, it has to come true within that time."""
+        for _ in range(round(seconds * 20)):
+            if until and until():
+                break
+            self.app.screen.update(0.05)
+        assert not until or until(), f"not done after {seconds} s; the notices are {self.notices}"
+        self.settle()
+
+    def pixel(self, where):
+        """Of a selection, a point of the map, or a part of the HUD by its name."""
+        if isinstance(where, str):
+            return {spot.name: spot.rect.middle for spot in self.app.screen.paint.spots}[where]
+        return tuple(self.session.camera.to_screen(getattr(where, "center", where)).tolist())
+
+    def on_minimap(self, where):
+        return tuple(self.session.field.minimap.to_screen(getattr(where, "center", where)).tolist())
+
+    def hover(self, where):
+        self.send("on_mouse_motion", *self.pixel(where), 0, 0)
+
+    def click(self, where, button="left", hold=""):
+        self.drag_pixels(self.pixel(where), None, button, hold)
+
+    def drag(self, start, end, button="left", hold=""):
+        self.drag_pixels(self.pixel(start), self.pixel(end), button, hold)
+
+    def drag_pixels(self, start, end=None, button="left", hold=""):
+        from pyglet.window import mouse
+
+        code, modifiers = getattr(mouse, button.upper()), _modifiers(hold)
+        self.window.dispatch_event("on_mouse_press", *start, code, modifiers)
+        if end:
+            self.window.dispatch_event("on_mouse_drag", *end, end[0] - start[0], end[1] - start[1], code, modifiers)
+        self.send("on_mouse_release", *(end or start), code, modifiers)
+
+    def press(self, *names, hold=""):
+        from pyglet.window import key
+
+        for name in names:
+            for event in "on_key_press", "on_key_release":
+                self.window.dispatch_event(
+                    event, getattr(key, f"_{name}" if name.isdigit() else name), _modifiers(hold)
+                )
+        self.settle()
+
+    def send(self, event, *arguments):
+        self.window.dispatch_event(event, *arguments)
+        self.settle()
+
+    def screenshot(self):
+        """(height, width, 3), top row first."""
+        from pyglet import gl
+
+        self.app.screen.draw()
+        width, height = self.window.get_framebuffer_size()
+        pixels = np.empty((height, width, 4), np.uint8)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return pixels[::-1, :, :3]
+
+
+def _modifiers(hold):
+    from pyglet.window import key
+
+    return sum(getattr(key, f"MOD_{name.upper()}") for name in hold.split())
