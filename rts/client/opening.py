@@ -22,7 +22,7 @@ def open_window(size: tuple[int, int] | None = None) -> Any:
         screen = pyglet.display.get_display().get_default_screen()
         fitting = (int(side * _SHARE_OF_SCREEN) for side in (screen.width, screen.height))
         width, height = size or map(max, LEAST_SIZE, map(min, _SIZE, fitting))
-        config = pyglet.gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
+        config = pyglet.gl.Config(major_version=3, minor_version=3, double_buffer=True)  # type: ignore[abstract]
         window = pyglet.window.Window(width, height, resizable=True, config=config)
     except Exception as error:  # pyglet has a different one for each thing that can be absent
         raise NoWindowError(_explain(error)) from error

@@ -35,7 +35,7 @@ class PlayScreen:
         return bool(self.session.command and self.session.command.aiming and not self.session.dialog)
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._size, self.layout = size, Layout(*size)
+        self._size, self.layout = size, Layout(size, self.session.game.map_size)
         self.session.camera.resize((size[0], size[1] - theme.TOP_BAR))
         self.session.field.minimap.rect = self.layout.minimap.inset(2)
 

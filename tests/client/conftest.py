@@ -44,3 +44,31 @@ def display():
             yield f":{number}"
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="module")
+def window(display):
+    """One window of the least size, for a module's matches."""
+    from rts.client.opening import open_window
+
+    window = open_window((1024, 640))
+    yield window
+    window.close()
+
+
+@pytest.fixture
+def sit(window):
+    """Call it with a game, to get a person at the window. The last one gets up."""
+    from client.player import Player
+
+    seated = []
+
+    def sit(game, kind=Player, **more):
+        if seated:
+            seated.pop().leave()
+        seated.append(kind(window, game, **more))
+        return seated[0]
+
+    yield sit
+    for player in seated:
+        player.leave()

@@ -1,5 +1,8 @@
 """A person at the window, for tests. Input goes through pyglet's event dispatch, and time passes on request."""
 
+import subprocess
+import time
+
 import numpy as np
 
 
@@ -95,3 +98,39 @@ def _modifiers(hold):
     from pyglet.window import key
 
     return sum(getattr(key, f"MOD_{name.upper()}") for name in hold.split())
+
+
+class RealPlayer(Player):
+    """The same person, with the X server's own mouse and keyboard."""
+
+    def __init__(self, window, game):
+        super().__init__(window, game)
+        self._xdotool("windowfocus", window._window, "mousemove", "--window", window._window, 500, 300)
+
+    def drag_pixels(self, start, end=None, button="left", hold=""):
+        code = ("left", "middle", "right").index(button) + 1
+        self._act(hold, *self._move(start), "mousedown", code, *self._move(end or start), "mouseup", code)
+
+    def press(self, *names, hold=""):
+        keys = (name if name[0] == "F" and name[1:].isdigit() else name.lower() for name in names)
+        self._act(hold, *(word for key in keys for word in ("key", key)))
+
+    def _move(self, pixel):
+        return "mousemove", "--window", self.window._window, round(pixel[0]), self.window.height - 1 - round(pixel[1])
+
+    def _act(self, hold, *words):
+        self._xdotool(*(("keydown", hold, *words, "keyup", hold) if hold else words))
+
+    def _xdotool(self, *words):
+        """Events arrive in order, so once a last key that means nothing has come, all of them have."""
+        from pyglet.window import key
+
+        released = []
+        self.window.push_handlers(on_key_release=lambda symbol, modifiers: released.append(symbol))
+        subprocess.run(["xdotool", *map(str, words), "key", "Insert"], check=True, timeout=20)
+        deadline = time.monotonic() + 20
+        while key.INSERT not in released:
+            assert time.monotonic() < deadline, "the X server sent no events"
+            self.window.dispatch_events()
+        self.window.pop_handlers()
+        self.settle()

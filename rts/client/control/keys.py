@@ -45,7 +45,7 @@ HELP = {
         ("F1", "This help"),
     ),
 }
-_ALIASES = {"PAUSE": "F3", "PLUS": "EQUAL", "ADD": "EQUAL", "SUBTRACT": "MINUS", "HOME": "BACKSPACE", "F10": "ESCAPE"}
+_ALIASES = {"PAUSE": "F3", "PLUS": "EQUAL", "ADD": "EQUAL", "SUBTRACT": "MINUS", "HOME": "BACKSPACE"}
 
 
 class Keys:
@@ -57,7 +57,8 @@ class Keys:
         self._bindings: dict[str, Callable[[], object]] = {
             "ESCAPE": self._escape,
             "F1": lambda: setattr(session, "dialog", "help"),
-            "F2": lambda: session.command and session.command.select_army(),
+            "F10": self._menu,
+            "F2": self._army,
             "F3": lambda: setattr(session.pace, "paused", not session.pace.paused),
             "EQUAL": lambda: session.pace.change_speed(+1),
             "MINUS": lambda: session.pace.change_speed(-1),
@@ -86,9 +87,11 @@ class Keys:
             action.do(self._hands.shift)
 
     def _escape(self) -> None:
-        session = self._session
-        if not (session.command and session.command.cancel_mode()):
-            session.dialog = "end" if session.game.outcome else "menu"
+        if not (self._session.command and self._session.command.cancel_mode()):
+            self._menu()
+
+    def _menu(self) -> None:
+        self._session.dialog = "end" if self._session.game.outcome else "menu"
 
     def _group(self, digit: str) -> None:
         session, choice = self._session, self._session.choice
@@ -103,6 +106,10 @@ class Keys:
                 places = session.field.shown.position[choice.rows]
                 # A split group's middle is empty ground, so go to the member that is nearest to it.
                 session.camera.look_at(places[np.hypot(*(places - places.mean(axis=0)).T).argmin()])
+
+    def _army(self) -> None:
+        if self._session.command:
+            self._session.command.select_army()
 
     def _idle_worker(self) -> None:
         command = self._session.command

@@ -3,7 +3,7 @@
 import math
 import time
 
-from rts.client.battlefield.shown import body_at
+from rts.client.battlefield.shown import Shown, body_at
 from rts.client.hands import Button, Hands, Pixel
 from rts.client.session import Session
 from rts.ecs.table import Array
@@ -81,7 +81,7 @@ class Mouse:
         field = self._session.field
         if on_minimap:
             point, fixed = field.minimap.to_world(at), field.looks.is_building[field.shown.kind]
-            shown = field.shown._make(column[fixed] for column in field.shown)
+            shown = Shown._make(column[fixed] for column in field.shown)
             row = body_at(shown, field.looks, point, _MINIMAP_SLACK * field.minimap.tiles_a_pixel)
         else:
             point, shown, row = self._session.camera.to_world(at), field.shown, self.row_at(at)

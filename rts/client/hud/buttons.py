@@ -52,11 +52,11 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
     """Idle workers, the army and the control groups."""
     bottom, command = layout.console.top + 5, session.command
     if command and command.view.army:
-        rect = Rect(theme.MARGIN, bottom, 92, 24)
+        rect = Rect(theme.MARGIN, bottom, 80, 24)
         tip = [("Select the whole army (F2)", theme.TEXT)]
         widgets.button(paint, rect, f"Army {len(command.view.army)}", partial(keys.press, "F2"), tip)
     if command and (idle := command.view.workers.idle):
-        rect = Rect(layout.minimap.right - 92, bottom, 92, 24)
+        rect = Rect(layout.minimap.right - 80, bottom, 80, 24)
         tip = [("Go to the next idle worker (.)", theme.TEXT), ("Shift selects them all.", theme.FAINT)]
         widgets.button(paint, rect, f"Idle {len(idle)}", partial(keys.press, "PERIOD"), tip, is_on=True)
     left = layout.selection.left

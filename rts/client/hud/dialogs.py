@@ -87,10 +87,10 @@ def _help(paint: Painter, layout: Layout, session: Session) -> None:
 
 def _error(paint: Painter, layout: Layout, session: Session, exits: Choices) -> None:
     lines = lettering.wrapped(session.error, 740 - 2 * _PADDING, 14)[:16]
-    room = _box(paint, layout, 740, 186 + 20 * len(lines), "A SCRIPT FAILED", theme.BAD)
+    room = _box(paint, layout, 740, 186 + 20 * len(lines), "ERROR", theme.BAD)
     for index, line in enumerate(lines):
         paint.text(line, room.left, room.top - 14 - 20 * index)
-    note = "The match is not lost. If you go on, this same fault will not pause it again."
+    note = "The match is not lost. A script that goes on failing in the same place will not pause it again."
     paint.text(note, room.left, room.bottom + _BUTTON_HEIGHT + 22, theme.FAINT, 13)
     _row(paint, room, {"Continue": session.close_dialog, **exits})
 

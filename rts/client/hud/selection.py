@@ -120,9 +120,9 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         look = look_of(world.catalog, kind)
         for line, text in enumerate(lettering.wrapped(look.description if look else "", body.width, 13)[:2]):
             paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
-        step = min(body.width / 4, 104)
-        for index, (name, value) in enumerate(_stats(session, live[0])[:8] if live else ()):
-            x, y = body.left + index % 4 * step, body.top - 80 - index // 4 * 39
+        columns, step = max(int(body.width // 104), 4), min(body.width / 4, 104)
+        for index, (name, value) in enumerate(_stats(session, live[0])[: 2 * columns] if live else ()):
+            x, y = body.left + index % columns * step, body.top - 82 - index // columns * 38
             paint.text(name, x, y, theme.FAINT, 11, room=step - 4)
             paint.text(value, x, y - 16, size=15, bold=True, room=step - 4)
 

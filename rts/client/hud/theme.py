@@ -8,7 +8,7 @@ Ink = tuple[int, int, int] | tuple[int, int, int, int]
 
 PANEL, WELL, RAISED, HOVERED = (23, 29, 39), (11, 15, 21), (44, 55, 72), (66, 83, 108)
 EDGE, SHADE = (70, 86, 110), (5, 8, 12)
-TEXT, FAINT, DIMMED = (232, 238, 245), (146, 160, 180), (96, 100, 110)
+TEXT, FAINT, DIMMED = (232, 238, 245), (146, 160, 180), (128, 128, 136)
 GOLD, CYAN, GOOD, BAD = (255, 208, 92), (110, 226, 236), (104, 226, 110), (255, 104, 88)
 WHITE = (255, 255, 255)
 
@@ -50,13 +50,14 @@ class Rect(NamedTuple):
 
 
 class Layout:
-    def __init__(self, width: int, height: int) -> None:
+    def __init__(self, size: tuple[int, int], map_size: tuple[int, int]) -> None:
+        width, height = size
         self.window = Rect(0, 0, width, height)
         self.top_bar = Rect(0, height - TOP_BAR, width, TOP_BAR)
         self.console = Rect(0, 0, width, CONSOLE)
         self.battlefield = Rect(0, CONSOLE, width, height - CONSOLE - TOP_BAR)
         side, across = CARD_ROWS * (BUTTON + GAP) - GAP, CARD_COLUMNS * (BUTTON + GAP) - GAP
-        self.minimap = Rect(MARGIN, MARGIN, side * 5 // 4, side)
+        self.minimap = Rect(MARGIN, MARGIN, round(side * min(max(map_size[0] / map_size[1], 1.0), 1.4)), side)
         self.card = Rect(width - MARGIN - across, MARGIN, across, side)
         left = self.minimap.right + MARGIN
         self.selection = Rect(left, MARGIN, self.card.left - MARGIN - left, side)

@@ -55,6 +55,7 @@ def _resources(paint: Painter, session: Session, seat: int, y: float) -> None:
     used, cap = totals["supply_used"], totals["supply_cap"]
     if used or cap:
         paint.glyph(Rect(218, y - 11, 22, 22), "supply")
-        paint.text(f"{used:g} / {cap:g}", 246, y, theme.BAD if used >= cap > 0 else theme.TEXT, 17, bold=True, room=104)
+        supply = f"{used:g} / {cap:g}" if cap else f"{used:,g}"
+        paint.text(supply, 246, y, theme.BAD if used >= cap > 0 else theme.TEXT, 17, bold=True, room=104)
         tip = [("Supply", theme.GOLD), ("What your units take up, and what your buildings provide.", theme.TEXT)]
         paint.spot(Rect(218, y - 12, 110, 24), "supply", tip=tip)

@@ -28,6 +28,7 @@ _SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1),
 _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32)  # by thirds
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
+_MOST_FULL_BARS = 60  # over a larger selection, they would hide it
 _EMPTY_FIELD = 0.45  # its size, as a share of a full one's
 _ALTITUDE = (0.5, 0.8)  # how far a flyer's shadow falls, in tiles
 _FLASH, _REMEMBERED = 0.45, -0.5
@@ -139,7 +140,8 @@ def selection_marks(bodies: Bodies, view: View) -> Rows:
 def bars(bodies: Bodies, view: View) -> Rows:
     """Health above selected and hurt bodies, and under it the progress of construction or training."""
     seen = np.logical_not(bodies.remembered)
-    wanted = np.logical_or(bodies.selected, np.less(bodies.health, 1)) & seen & (bodies.shape != FIELD)
+    selected = bodies.selected if np.count_nonzero(bodies.selected) <= _MOST_FULL_BARS else False
+    wanted = np.logical_or(selected, np.less(bodies.health, 1)) & seen & (bodies.shape != FIELD)
     progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
     half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
 

@@ -6,7 +6,20 @@ from numpy.typing import ArrayLike, NDArray
 from rts.client.camera import Camera
 from rts.client.render.bodies import Bodies, dots
 from rts.client.render.effects import Ring
-from rts.client.render.quads import ALPHA, PHASE, SIZE, Mark, View, blending, current_viewport, rows, viewport
+from rts.client.render.quads import (
+    ALPHA,
+    KIND,
+    PHASE,
+    SIZE,
+    A,
+    Mark,
+    Rows,
+    View,
+    blending,
+    current_viewport,
+    rows,
+    viewport,
+)
 from rts.client.render.renderer import Renderer
 from rts.client.render.textures import Surface
 
@@ -15,6 +28,7 @@ PING_SECONDS = 3.0
 _MAX_PINGS = 32
 _PING_PULSES, _PING_PIXELS = 3, 22
 _LEAST_DOT = 2.0  # pixels
+_CROWD = 400
 
 
 class Minimap:
@@ -81,7 +95,7 @@ class Minimap:
         with viewport(int(left), int(bottom), width, height):
             self._terrain.show(self._paintings[key], size, view, np.array([view[:4]]), now)
             with blending():
-                self._marks.draw(dots(bodies, view, _LEAST_DOT), view)
+                self._marks.draw(_thinned(dots(bodies, view, _LEAST_DOT), view), view)
                 self._marks.draw(np.concatenate((frame, pings)), view)
 
     def _placement(self) -> tuple[NDArray[np.float64], float]:
@@ -90,3 +104,13 @@ class Minimap:
         across, down = self._terrain.size
         scale = max(min(width / across, height / down), 1e-6)
         return np.array([left + (width - across * scale) / 2, bottom + (height + down * scale) / 2]), scale
+
+
+def _thinned(batch: Rows, view: View) -> Rows:
+    """Of a crowd, one unit for each dot's worth of room, or their dark rims would be all that showed."""
+    if len(batch) < _CROWD:
+        return batch
+    x, y = (batch[:, A] / (_LEAST_DOT * view.pixel)).astype(np.int64).T
+    kept = batch[:, KIND] != Mark.DOT
+    kept[np.unique(x << 16 | y, return_index=True)[1]] = True
+    return batch[kept]

@@ -1,0 +1,80 @@
+"""`python play.py`, as a person starts it."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from client.conftest import missing
+from worlds import write_scene
+
+PLAY = [sys.executable, str(Path(__file__).parents[2] / "play.py")]
+DUEL = """
+[players.blue]
+commander = "human"
+stand_in = { behaviours = ["strike"] }
+[prefabs.wall]
+extends = "dummy"
+health = { max = 1500 }
+[[units]]
+prefab = "rifle"
+player = "blue"
+at = [10, 10]
+[[units]]
+prefab = "wall"
+player = "red"
+at = [13, 10]
+"""
+
+
+def play(*arguments, **environment):
+    bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "PYGLET_HEADLESS")}
+    return subprocess.run([*PLAY, *arguments], env=bare | environment, capture_output=True, text=True, timeout=120)
+
+
+def duel():
+    return str(write_scene(DUEL, victory="units", top='title = "Duel"'))
+
+
+def test_with_no_display_it_says_so_and_plays_in_the_terminal():
+    if sys.platform != "linux":
+        missing("only on Linux can the display be taken away")
+    done = play(duel())
+    lines = done.stdout.splitlines()
+    assert done.returncode == 0 and "Traceback" not in done.stderr
+    assert lines[0].endswith("so the AI plays this match in the terminal.")
+    assert "set DISPLAY" in lines[0] or "apt install" in lines[0]
+    # 150 hits, half a second apart
+    assert lines[1].startswith(" 1:00") and lines[2] == "Duel, seed 0: blue wins after 1:14"
+
+
+def test_with_too_old_an_opengl_it_says_so(display):
+    done = play(duel(), DISPLAY=display, MESA_GL_VERSION_OVERRIDE="2.1")
+    assert done.returncode == 0 and done.stdout.startswith("OpenGL 3.3 is not available (update")
+
+
+def test_a_bad_scene_exits_with_2():
+    done = play("skirmsh")
+    assert (done.returncode, done.stdout) == (2, "") and "skirmish" in done.stderr
+
+
+def test_it_opens_a_window_and_quits_from_the_menu(display):
+    if not shutil.which("xdotool"):
+        missing("there is no xdotool (on Debian: apt install xdotool)")
+
+    def xdotool(*words):
+        return subprocess.run(["xdotool", *words], capture_output=True, text=True, timeout=90).stdout.strip()
+
+    with subprocess.Popen([*PLAY, duel()], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as game:
+        try:
+            window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Duel$")
+            xdotool("windowfocus", "--sync", window, "key", "Escape")
+            for _ in range(60):  # the button is there once the menu has been drawn
+                xdotool("mousemove", "--window", window, "720", "503", "click", "1", "sleep", "0.2")
+                if game.poll() is not None:
+                    break
+            assert game.poll() == 0
+            assert "Traceback" not in game.stderr.read() and not game.stdout.read()
+        finally:
+            game.kill()

@@ -1,0 +1,211 @@
+"""Whole matches in a real window."""
+
+import shutil
+
+import numpy as np
+import pytest
+from client.conftest import missing
+from client.player import RealPlayer
+from client.scenes import camp
+
+import rts
+
+
+def verdict(player):
+    from rts.client.hud.dialogs import verdict
+
+    assert player.session.dialog == "end"
+    return verdict(player.session)[0]
+
+
+def test_a_match_is_won_with_a_real_mouse_and_keyboard(sit):
+    if not shutil.which("xdotool"):
+        missing("there is no xdotool (on Debian: apt install xdotool)")
+    game = camp(credits=100)
+    me, player = game.view("blue"), sit(game, RealPlayer)
+
+    player.drag((8, 7), (11, 13))
+    assert player.selected == set(me.workers.handle)
+    player.click(me.fields, "right")
+    player.wait(20, until=lambda: me.credits >= 200)
+
+    player.press("B", "K")
+    player.click((21.5, 9.5))
+    player.wait(10, until=lambda: me.buildings.of_type("barracks").finished)
+    barracks = me.buildings.of_type("barracks")
+    assert barracks.position.tolist() == [[21.5, 9.5]]
+
+    player.click(barracks)
+    player.click((26, 12), "right")
+    player.press("R", "R")
+    player.click("Ranger")
+    player.wait(10, until=lambda: len(me.army.within((26, 12), 2)) == 3)
+
+    player.press("F2")
+    player.press("1", hold="ctrl")
+    player.click(barracks)
+    player.press("1", "A")
+    player.drag_pixels(player.on_minimap((54, 10)))
+    assert set(me.army.order) == {"attack_move"}
+    player.wait(20, until=lambda: game.outcome)
+    assert (game.winner, verdict(player)) == ("blue", "VICTORY")
+    player.click("Quit")
+    assert player.app.is_over
+
+
+def test_what_is_under_the_fog_changes_no_pixel(sit):
+    def film(is_busy):
+        # Born first and dying, the hidden units also shuffle the rows and handles of those in plain sight.
+        game = camp(("depot", "red", 29, 15), ("depot", "red", 29, 19), extra="[players.green]")
+        game.spawn("dummy", at=(60, 20), player="green")
+        doomed = game.spawn("rifle", 9, at=(45, 18), player="red") if is_busy else None
+        game.spawn("walker", at=(28, 17), player="blue").kill()
+        game.spawn("rifle", 6, at=(19, 8), player="blue")
+        game.spawn("tank", 2, at=(23, 8), player="red")
+        player, me = sit(game), game.view("blue")
+        player.wait(0.5)
+        hidden = game.units.of_type("depot").within((29, 17), 3)
+        assert len(me.enemy_buildings.of_type("depot")) == 2 and not me.enemies.of_type("depot")
+        player.click((29, 15))
+        assert len(player.selected) == 1
+        if is_busy:
+            doomed.kill()
+            hidden[0].kill()
+            hidden.damage(100)
+            game.add_credits("red", 500)
+            game.spawn("artillery", 2, at=(52, 20), player="red")
+            game.spawn("tank", 4, at=(45, 20), player="green")
+            game.spawn("turret", at=(31, 5), player="red")
+        pictures = []
+        for _ in range(4):
+            player.wait(0.35)
+            pictures.append(player.screenshot())
+            player.session.camera.pan(300, -60)
+        player.session.camera.look_at((20, 10))
+        player.click(me.workers[0])
+        player.press("B", "D")
+        player.hover((31, 5))
+        return [*pictures, player.screenshot()]
+
+    calm, busy = film(False), film(True)
+    assert not np.array_equal(calm[0], calm[1])
+    for one, other in zip(calm, busy, strict=True):
+        assert np.array_equal(one, other)
+
+
+def test_drawing_and_looking_leave_the_digest_alone(sit):
+    more = [("tank", "red", 22, 8), ("ranger", "blue", 18, 8), ("medic", "blue", 17, 7), ("artillery", "red", 26, 12)]
+    watched, unwatched = camp(*more, red='commander = "normal"'), camp(*more, red='commander = "normal"')
+    player, me = sit(watched), watched.view("blue")
+    for looked_at in me.buildings, me.fields, me.enemies[0], me.workers[0]:
+        player.click(looked_at)
+        player.wait(1)
+    player.press("B", "K")
+    player.hover((20, 12))
+    player.wait(1)
+    unwatched.run(ticks=watched.tick)
+    assert watched.tick == 100 and watched.digest() == unwatched.digest()
+
+
+def test_a_body_is_drawn_between_its_two_latest_places(sit):
+    game = camp(("dummy", "blue", 20, 5), ("walker", "blue", 20, 8))
+    player, walker = sit(game), game.units.of_type("walker")
+    walker.move((30, 8))
+    player.wait(1)
+    before = walker.center
+    game.units.of_type("dummy").kill()  # which moves the walker to another row
+    player.app.frame(0.0125)
+    field = player.session.field
+    drawn = field._bodies.position[field.shown.rows_of(walker.handle)[0]]
+    assert walker.center[0] > before[0]
+    assert drawn == pytest.approx(0.75 * before + 0.25 * walker.center)
+
+
+def test_a_failing_script_pauses_once_and_the_match_goes_on(sit):
+    script = """
+        import rts
+
+        @rts.system(after="health")
+        def faulty(game):
+            if game.tick >= 3:
+                raise ValueError("{bold True} <b>\\x1b[31m\\n" + "long " * 900)
+    """
+    game = camp(script=script)
+    player = sit(game)
+    player.wait(1)
+    assert (player.session.dialog, game.tick) == ("error", 4)
+    assert "script.py, line 7, in faulty at tick 3: ValueError" in player.session.error
+    player.click("Continue")
+    player.wait(1)
+    assert (player.session.dialog, game.tick) == (None, 24)
+    assert player.notices == ["A script is still failing: faulty"]
+
+
+def test_a_beaten_player_may_watch_the_others_fight_on(sit):
+    game = camp(("depot", "green", 56, 20), extra="[players.green]")
+    player = sit(game)
+    game.units.of_type("base").kill()
+    player.wait(1)
+    assert verdict(player) == "DEFEAT" and not game.outcome
+    player.click("Keep watching")
+    player.wait(1)
+    assert game.tick > 20 and player.session.command is None
+    assert len(player.session.field.shown.handle) == len(game.units)
+    game.units.owned_by("red").kill()
+    player.wait(1)
+    assert (game.winner, verdict(player)) == ("green", "DEFEAT")
+
+
+def test_with_no_human_seat_it_shows_everything_and_takes_no_orders(sit):
+    game = camp(overrides={"players.blue.commander": {"behaviours": ["strike"]}})
+    player = sit(game)
+    assert len(player.session.field.shown.handle) == len(game.units)
+    digest = game.digest()
+    player.drag((8, 7), (11, 13))
+    player.click((20, 10), "right")
+    player.press("H", "F2", "PERIOD", "TAB")
+    assert len(player.selected) == 2 and game.digest() == digest
+
+
+def test_tab_goes_to_the_next_human_seat_and_its_fog(sit):
+    game = camp(("walker", "red", 52, 10), red='commander = "human"')
+    player, blue, red = sit(game), game.view("blue"), game.view("red")
+    player.click(blue.buildings)
+    player.press("TAB")
+    assert set(player.session.field.shown.handle) == {*red.units.handle, *red.fields.handle}
+    player.click(red.army)
+    player.press("H", "TAB")
+    assert list(red.army.order) == ["hold"] and player.selected == set(blue.buildings.handle)
+
+
+def test_escape_cancels_a_mode_then_opens_the_menu_and_never_quits(sit):
+    game = camp()
+    player = sit(game, again=camp)
+    player.click(game.view("blue").workers[0])
+    player.press("A", "ESCAPE")
+    assert not player.session.command.aiming and not player.session.dialog
+    player.press("ESCAPE")
+    player.wait(1)
+    assert (player.session.dialog, game.tick) == ("menu", 0)
+    player.press("ESCAPE", "F1")
+    assert player.session.dialog == "help"
+    player.press("ESCAPE", "ESCAPE")
+    player.click("New match")
+    assert player.session.game is not game and not player.app.is_over and not player.window.has_exit
+
+
+@pytest.mark.parametrize("scene", ["skirmish", "classic"])
+def test_a_shipped_scene_opens_over_the_base_and_fits_any_size(sit, window, scene):
+    from pyglet.libs.x11 import xlib
+
+    game = rts.load(scene)
+    player = sit(game)
+    assert player.app.screen.layout.battlefield.contains(player.pixel(game.view("blue").start))
+    player.drag_pixels((20, 200), (1000, 590))
+    for size in (1500, 900), (1024, 640):
+        window.set_size(*size)
+        xlib.XSync(window._x_display, False)
+        player.settle()
+        buttons = [spot.rect for spot in player.app.screen.paint.spots if spot.click]
+        assert size[0] - 30 < max(rect.right for rect in buttons) <= size[0]
+        assert size[1] - 30 < max(rect.top for rect in buttons) <= size[1]
