@@ -21,7 +21,7 @@ from rts.ecs.component import Blanks, saved_blanks
 from rts.ecs.table import Array, Table
 from rts.kernels import choice
 from rts.kernels.codes import ATTACK_MOVE, BRAIN, GIVEN, MOVE, NO_ORDER, TICK_RATE
-from rts.sim.attack import is_due
+from rts.sim.clock import Cadence
 from rts.sim.world import World
 
 IDLE = -1
@@ -42,9 +42,20 @@ def brain_columns(brains: list[Mind]) -> Blanks:
     return columns
 
 
+def _as_weight(given: Any, agents: View | Units) -> Any:
+    if type(given) is not float:
+        array = np.asarray(given)
+        if array.dtype.kind not in "biuf":
+            raise TypeError(f"get_weight gave {quote(given)}, and a weight has to be a number")
+        if array.shape and (isinstance(agents, View) or array.shape != (len(agents),)):
+            each = "" if isinstance(agents, View) else f", or one for each of the {len(agents)} units"
+            raise ValueError(f"get_weight gave an array of shape {array.shape}, and it has to give one number{each}")
+    return given
+
+
 class Scheduler(ABC):
     def __init__(self, world: World, mind: Mind, table: Table) -> None:
-        self._world, self._table, self._think_every = world, table, mind.think_every
+        self._world, self._table, self._cadence = world, table, Cadence(mind.think_every)
         self.names = [part.name for part in mind.parts]
         self.behaviours: list[Any] = [part.cls(**part.settings) for part in mind.parts]
         self._tuning = choice.Tuning(*map(self._each, choice.Tuning._fields))
@@ -53,12 +64,15 @@ class Scheduler(ABC):
 
     def think(self) -> None:
         world, table = self._world, self._table
-        if not is_due(world.tick, self._think_every) or not len(rows := self.rows()):
+        if not self._cadence.is_due(world.tick) or not len(rows := self.rows()):
             return
-        weights, agents = np.empty((len(self.behaviours), len(rows))), self._agents(rows)
+        weights, agents = np.zeros((len(self.behaviours), len(rows))), self._agents(rows)
         for index, name in enumerate(self.names):
             world.scoring = name
-            self._guarded(index, "get_weight", self._weigh, index, rows, agents, weights[index])
+            try:
+                weights[index] = _as_weight(self._call(index, "get_weight", rows, agents), agents)
+            except (Exception, SystemExit) as error:
+                self._fail(error, index, "get_weight")
         world.scoring = None
         winners, noise = np.empty(len(rows), np.int64), self._noise(rows)
         while (
@@ -73,7 +87,10 @@ class Scheduler(ABC):
                 chosen = rows if wins == len(rows) else rows[winners == index]
                 if cooldown := self.behaviours[index].cooldown:
                     table.mind_ready_at[chosen, index] = world.tick + cooldown * TICK_RATE
-                self._guarded(index, "execute", self._call, index, "execute", chosen, self._agents(chosen))
+                try:
+                    self._call(index, "execute", chosen, agents if chosen is rows else self._agents(chosen))
+                except (Exception, SystemExit) as error:
+                    self._fail(error, index, "execute")
 
     @abstractmethod
     def rows(self) -> Array:
@@ -84,7 +101,7 @@ class Scheduler(ABC):
         """What a behaviour is given for these rows."""
 
     @abstractmethod
-    def _keys(self, rows: Array) -> tuple[Array, ...]:
+    def _keys(self, rows: Array) -> tuple[Any, ...]:
         """Numbers that tell the agents apart, and that no hidden enemy can change."""
 
     def _switch(self, rows: Array, winners: Array) -> None:
@@ -92,26 +109,6 @@ class Scheduler(ABC):
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         return getattr(self.behaviours[index], method)(agents)
-
-    def _weigh(self, index: int, rows: Array, agents: Any, out: Array) -> None:
-        out[:] = 0.0
-        given = self._call(index, "get_weight", rows, agents)
-        if type(given) is not float:
-            array = np.asarray(given)
-            if array.dtype.kind not in "biuf":
-                raise TypeError(f"get_weight gave {quote(given)}, and a weight has to be a number")
-            if array.shape and (array.shape != out.shape or isinstance(agents, View)):
-                wanted = (
-                    "one number" if isinstance(agents, View) else f"one number, or one for each of the {len(out)} units"
-                )
-                raise ValueError(f"get_weight gave an array of shape {array.shape}, and it has to give {wanted}")
-        out[:] = given
-
-    def _guarded(self, index: int, method: str, step: Any, *arguments: Any) -> None:
-        try:
-            step(*arguments)
-        except (Exception, SystemExit) as error:
-            self._fail(error, index, method)
 
     def _fail(self, error: BaseException, index: int, method: str) -> None:
         function, name = getattr(self.behaviours[index], method), f"{self.names[index]}.{method}"
@@ -142,8 +139,8 @@ class Commander(Scheduler):
     def _agents(self, rows: Array) -> View:
         return self._view
 
-    def _keys(self, rows: Array) -> tuple[Array, ...]:
-        return (rows,)
+    def _keys(self, rows: Array) -> tuple[Any, ...]:
+        return (int(rows[0]),)
 
 
 class Brain(Scheduler):
@@ -166,7 +163,7 @@ class Brain(Scheduler):
     def _agents(self, rows: Array) -> Units:
         return Units.of_rows(self._world, rows, OWN_BRAIN)
 
-    def _keys(self, rows: Array) -> tuple[Array, ...]:
+    def _keys(self, rows: Array) -> tuple[Any, ...]:
         return self._table.owner[rows], self._table.serial[rows]
 
     def _switch(self, rows: Array, winners: Array) -> None:

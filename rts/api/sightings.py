@@ -25,12 +25,13 @@ class Sightings:
     """For each unit of a selection, one other unit or none. Read it at once: it is not for keeping.
 
     Where there is none, `distance` and `gap` are infinite, `position` is the unit's own, and the rest are 0.
+    The whole is false when no unit has one.
     """
 
     def __init__(self, world: World, rows: Array, others: Array) -> None:
         self._world, self._rows = world, rows
         self.exists = read_only(others >= 0)
-        self._others = np.where(self.exists, others, rows)
+        self._others = others
 
     @classmethod
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
@@ -44,10 +45,11 @@ class Sightings:
     def __len__(self) -> int:
         return len(self._rows)
 
+    def __bool__(self) -> bool:
+        return bool(np.count_nonzero(self.exists))
+
     def __getitem__(self, index: Any) -> "Sightings":
-        return Sightings(
-            self._world, np.atleast_1d(self._rows[index]), np.atleast_1d(np.where(self.exists, self._others, -1)[index])
-        )
+        return Sightings(self._world, np.atleast_1d(self._rows[index]), np.atleast_1d(self._others[index]))
 
     health = _column("health_current")
     max_health = _column("health_max")
@@ -67,7 +69,7 @@ class Sightings:
 
     @cached_property
     def position(self) -> Array:
-        return read_only(self._world.units.position.take(self._others, axis=0))
+        return read_only(self._world.units.position.take(np.where(self.exists, self._others, self._rows), axis=0))
 
     @cached_property
     def distance(self) -> Array:

@@ -112,17 +112,23 @@ class View:
 
     def count(self, name: str) -> int:
         """How many of a prefab, or of research, the player has or has paid for."""
-        return sum(counts[self._world.catalog.item(name)] for counts in economy.tally(self._world, self._player))
+        item, (finished, coming) = self._world.catalog.item(name), economy.tally(self._world, self._player)
+        return finished[item] + coming[item]
 
     def pending(self, name: str) -> int:
         """How many are paid for, and not yet finished."""
         return economy.tally(self._world, self._player)[1][self._world.catalog.item(name)]
 
-    def producers(self, name: str) -> Units:
-        """Its finished buildings that offer a unit or research."""
-        return Units.of_rows(
-            self._world, production.producers(self._world, self._player, self._world.catalog.item(name)), self._voice
-        )
+    def producers(self, name: str, *, free: bool = False) -> Units:
+        """Its finished buildings that offer a unit or research; with `free`, those whose queue is empty."""
+        world = self._world
+
+        def select() -> Units:
+            rows = production.producers(world, self._player, world.catalog.item(name))
+            rows = rows[world.units.production_queue[rows, 0] == production.EMPTY] if free else rows
+            return Units.of_rows(world, rows, self._voice)
+
+        return economy.ledger(world, (self._player, name, free), select)
 
     # The map
 

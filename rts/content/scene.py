@@ -135,7 +135,7 @@ def read_scene(
     opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
     placements = _placements(raw.get("units", []), prefabs, layout, place / "units", report)
 
-    players, given = ([], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())])
+    players, given = [], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     for seat, (name, table) in enumerate(seats.items()):
         where = place / "players" / name
         player = read(PlayerKeys, table, where, report) or PlayerKeys()

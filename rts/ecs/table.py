@@ -34,6 +34,7 @@ class Table:
         self.row_of = np.full(_FIRST_CAPACITY + 1, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
         self._living = np.zeros(0, np.int64)
         self._views: list[str] = []
+        self._bundles: dict[type, Any] = {}
         self._derived: dict[object, Any] = {}
         # Columns of one type and shape share a block, so adding or moving a row costs a step a block.
         groups: dict[object, list[str]] = {}
@@ -117,9 +118,14 @@ class Table:
         return self.derived(name, lambda: self.by_age[self[name][self.by_age] != 0])
 
     def view(self, bundle: type[T]) -> T:
-        """The columns that a named tuple's fields name, in the form that a kernel takes."""
-        names: tuple[str, ...] = bundle._fields  # type: ignore[attr-defined]
-        return self.derived(bundle, lambda: bundle(*[getattr(self, name) for name in names]))
+        """The columns that a named tuple's fields name, in the form that a kernel takes.
+
+        They run on past the last row, so that they need not be gathered again whenever a row comes or goes.
+        """
+        if bundle not in self._bundles:
+            whole = {name: self._blocks[block][index] for name, (block, index) in self._homes.items()}
+            self._bundles[bundle] = bundle(*map({**whole, "row_of": self.row_of}.get, bundle._fields))  # type: ignore[attr-defined]
+        return self._bundles[bundle]
 
     def derived(self, key: object, compute: Callable[[], T]) -> T:
         """Compute something once, and keep it until rows come or go, or `touch` is called."""
@@ -152,6 +158,7 @@ class Table:
         capacity = len(self.row_of) - 1
         if size <= capacity:
             return
+        self._bundles.clear()
         extra = max(capacity, size + _FIRST_CAPACITY - capacity)
         self.row_of = np.concatenate((self.row_of, np.full(extra, -1)))
         for index, old in enumerate(self._blocks):

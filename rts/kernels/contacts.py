@@ -1,13 +1,15 @@
 """Which bodies touch, or may touch by the end of this tick."""
 
+import math
 from typing import NamedTuple
 
-from rts.kernels.codes import TICK_RATE, WALKING
-from rts.kernels.jit import Bools, Cells, Cells2, Floats, Floats2, Ints, helper, kernel
+from rts.kernels.codes import SNAP, TICK_RATE, WALKING
+from rts.kernels.jit import Bools, Cells, Cells2, Floats, Floats2, Ints, helper, steady_kernel
 
-CONTACTS_EACH = 12  # how many pairs a body of ordinary size adds at most, which bounds the cost of a pile
+CONTACTS_EACH = 32  # how many pairs a body of ordinary size adds at most, which bounds the cost of a pile
 _CELL = 1.25
 _SLACK = 0.12
+_SKY = 8192.0
 
 
 class Bodies(NamedTuple):
@@ -24,10 +26,10 @@ class Bins(NamedTuple):
     starts: Cells  # (side * side + 2,)
     cells: Cells  # by body
     members: Cells  # rows, sorted by cell
-    shapes: Floats2  # x, y and reach of each member
+    shapes: Floats2  # of each member: x, y (far off for a flyer), reach, and a rank that no two share
 
 
-@kernel
+@steady_kernel
 def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -> int:
     """Write each near pair of rows once, and return how many. `side` is a power of two.
 
@@ -48,7 +50,9 @@ def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -
         i, place = rows[index], starts[bins.cells[index] + 1]
         starts[bins.cells[index] + 1] += 1
         bins.cells[index], bins.members[place] = place, i
-        shapes[place, 0], shapes[place, 1], shapes[place, 2] = (u.position[i, 0], u.position[i, 1], _reach(u, i))
+        reach = _reach(u, i)
+        shapes[place, 0], shapes[place, 1] = u.position[i, 0], u.position[i, 1] + _SKY * u.flying[i]
+        shapes[place, 2], shapes[place, 3] = reach, math.ceil(reach * SNAP) * len(rows) + index
     count = 0
     for index in range(len(rows)):
         count = _add_contacts(u, bins, side, bins.cells[index], pairs, count)
@@ -65,7 +69,7 @@ def _reach(u: Bodies, i: int) -> float:
 def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Cells2, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     shapes, i = bins.shapes, bins.members[place]
-    x, y, reach = shapes[place, 0], shapes[place, 1], shapes[place, 2]
+    x, y, height, reach, rank = shapes[place, 0], u.position[i, 1], shapes[place, 1], shapes[place, 2], shapes[place, 3]
     most = min(count + int(CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(pairs))
     left, top = int(max(x - 2 * reach, 0.0) / _CELL), int(max(y - 2 * reach, 0.0) / _CELL)
     right = min(int((x + 2 * reach) / _CELL), left + side - 1)
@@ -74,15 +78,11 @@ def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Cells2, c
         while col <= right:
             stop = min(right, col | (side - 1))  # cells up to the wrap lie in one run
             for other in range(bins.starts[base + (col & (side - 1))], bins.starts[base + (stop & (side - 1)) + 1]):
-                dx, dy, their_reach = shapes[other, 0] - x, shapes[other, 1] - y, shapes[other, 2]
-                if dx * dx + dy * dy >= (reach + their_reach) ** 2 or their_reach > reach:
-                    continue
-                if their_reach == reach and (dy, dx, other) <= (0.0, 0.0, place):
-                    continue
                 if count == most:
                     return count
-                if u.flying[i] == u.flying[bins.members[other]]:
-                    pairs[count, 0], pairs[count, 1] = i, bins.members[other]
-                    count += 1
+                # Written always and kept sometimes, which spares the processor a branch that it cannot predict.
+                pairs[count, 0], pairs[count, 1] = i, bins.members[other]
+                squared = (shapes[other, 0] - x) ** 2 + (shapes[other, 1] - height) ** 2
+                count += (squared < (reach + shapes[other, 2]) ** 2) & (shapes[other, 3] < rank)
             col = stop + 1
     return count

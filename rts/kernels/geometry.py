@@ -93,6 +93,9 @@ def off_walls(room: Bytes2, size: int, radius: float, x: float, y: float) -> tup
 def slide(room: Bytes2, radius: float, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
     """Move a body by (dx, dy), sliding along walls. It never enters or crosses one."""
     size, shift, core = shape_of(radius)
+    if max(abs(dx), abs(dy)) <= _LONGEST_STRIDE and room[int(y + shift) - 1, int(x + shift) - 1] >= size + 2:
+        # Nothing is near: it would take more than a stride from the middle tile of nine to meet a wall.
+        return x + dx, y + dy
     x, y = x + shift, y + shift
     strides = int(max(abs(dx), abs(dy)) / _LONGEST_STRIDE) + 1
     for _ in range(strides):

@@ -5,6 +5,7 @@ compiles: an argument of another type is a `TypeError`, not a pause in mid-match
 """
 
 import contextlib
+import functools
 import hashlib
 import sys
 from collections.abc import Callable
@@ -51,6 +52,23 @@ def kernel(function: Function) -> Function:
         dispatcher.enable_caching()
     _waiting.append(dispatcher)
     return cast(Function, dispatcher)
+
+
+def steady_kernel(function: Function) -> Function:
+    """A kernel that every tick calls from one place, with columns and buffers whose types cannot change.
+
+    Only its first call is type-checked, because checking forty columns costs five times the rest of a call.
+    """
+    checked: Any = kernel(function)
+
+    def first_call(*arguments: Any) -> Any:
+        nonlocal call
+        result = checked(*arguments)
+        call = checked.overloads[checked.signatures[0]].entry_point
+        return result
+
+    call = first_call
+    return cast(Function, functools.wraps(function)(lambda *arguments: call(*arguments)))
 
 
 def helper(function: Function) -> Function:

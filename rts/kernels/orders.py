@@ -28,7 +28,7 @@ from rts.kernels.codes import (
     WALKING,
 )
 from rts.kernels.geometry import gap, gap_to, length, row_of, sees
-from rts.kernels.jit import Bools, Bools2, Floats, Floats2, Floats3, Ints, Ints2, helper, kernel
+from rts.kernels.jit import Bools, Bools2, Floats, Floats2, Floats3, Ints, Ints2, helper, steady_kernel
 
 WORK_REACH = 0.35
 _FOLLOW_GAP = 0.75
@@ -66,6 +66,7 @@ class Ordered(NamedTuple):
     navigation_leash: Floats
     navigation_home: Floats2
     navigation_strayed: Bools
+    navigation_returns: Ints
     navigation_gait: Ints
     navigation_slips: Bools
     navigation_goal: Floats2
@@ -79,7 +80,7 @@ class Ordered(NamedTuple):
     navigation_arrived: Bools
 
 
-@kernel
+@steady_kernel
 def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
     """Write the rows whose given order is over to `finished`.
 
@@ -92,7 +93,7 @@ def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
         u.navigation_gait[i], u.order_at_work[i] = RESTING, False
         u.navigation_slips[i] = u.order_kind[i, layer] == GATHER
         u.navigation_pace[i] = _NO_LIMIT
-        if _carry_out(u, i, layer, tick):
+        if _carry_out(u, i, layer, rows, tick):
             u.navigation_gait[i] = RESTING
             if by_brain:
                 u.order_kind[i, BRAIN] = NO_ORDER
@@ -101,12 +102,14 @@ def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
                 count += 1
         if u.navigation_gait[i] == RESTING and u.attack_target[i] != NOBODY:
             u.navigation_gait[i] = PLANTED
+        if gait == WALKING != u.navigation_gait[i]:
+            u.navigation_planned[i, 0] = -_NO_LIMIT  # its next walk starts afresh, even if it is to the same goal
         stirring |= gait == WALKING or gait != u.navigation_gait[i]
     return count, stirring
 
 
 @helper
-def _carry_out(u: Ordered, i: int, layer: int, tick: int) -> bool:
+def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, tick: int) -> bool:
     """Return whether the order is over."""
     kind = u.order_kind[i, layer]
     if kind == HOLD:
@@ -117,7 +120,7 @@ def _carry_out(u: Ordered, i: int, layer: int, tick: int) -> bool:
     if kind == ATTACK or kind == FOLLOW:
         return _pursue(u, i, layer)
     if kind == ESCORT:
-        return _escort(u, i)
+        return _escort(u, i, rows)
     if kind != MOVE:
         posture, given = u.navigation_posture[i], u.order_kind[i, GIVEN]
         marching = given == ATTACK_MOVE or given == PATROL or kind == ATTACK_MOVE
@@ -170,6 +173,9 @@ def _head_for(u: Ordered, i: int, x: float, y: float, square: float, settles: bo
 def _keep_post(u: Ordered, i: int) -> None:
     """With nobody to chase, a unit that has left its post walks back."""
     x, y = u.navigation_home[i, 0], u.navigation_home[i, 1]
+    if u.navigation_returns[i] and not u.navigation_strayed[i]:
+        u.navigation_strayed[i] = length(x - u.position[i, 0], y - u.position[i, 1]) > u.radius[i] / 3
+        u.navigation_returns[i] -= u.navigation_strayed[i]
     if u.navigation_strayed[i]:
         if _has_arrived(u, i, x, y):
             u.navigation_strayed[i] = False
@@ -250,11 +256,11 @@ def _pursue(u: Ordered, i: int, layer: int) -> bool:
 
 
 @helper
-def _escort(u: Ordered, i: int) -> bool:
+def _escort(u: Ordered, i: int, rows: Ints) -> bool:
     """An unarmed unit keeps behind an armed one that got the same order, and finds another if it falls."""
     j = row_of(u, u.order_target[i, GIVEN])
     if j < 0 or u.team[j] != u.team[i]:
-        j = _nearest_leader(u, i)
+        j = _nearest_leader(u, i, rows)
         if j < 0:
             return True
         u.order_target[i, GIVEN] = u.handle[j]
@@ -278,9 +284,9 @@ def _shares_order(u: Ordered, i: int, j: int) -> bool:
 
 
 @helper
-def _nearest_leader(u: Ordered, i: int) -> int:
+def _nearest_leader(u: Ordered, i: int, rows: Ints) -> int:
     best, leader = (_NO_LIMIT, 0), -1
-    for j in range(len(u.handle)):
+    for j in rows:
         if u.has_attack[j] and u.team[j] == u.team[i] and _shares_order(u, i, j) and (gap(u, i, j), u.handle[j]) < best:
             best, leader = (gap(u, i, j), u.handle[j]), j
     return leader

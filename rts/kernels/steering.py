@@ -8,17 +8,20 @@ from typing import NamedTuple
 
 from rts.kernels.codes import BY_FIELD, BY_SEARCH, STRAIGHT, TICK_RATE, UNPLANNED, WALKING
 from rts.kernels.geometry import is_clear, is_open, length, off_walls, shape_of
-from rts.kernels.jit import Bools, Bytes2, Cells2, Floats, Floats2, Ints, helper, kernel
+from rts.kernels.jit import Bools, Bytes2, Cells2, Floats, Floats2, Ints, helper, kernel, steady_kernel
 
 _NEW_GOAL = 2.0  # a moving goal this far from the planned one is planned again at once
 _MOVED_GOAL = 0.75  # and this far, on the next beat
 _CORNER_AHEAD = 1.5  # how near its aim a lone walker looks for the next one
+_WIDEST_SWING = 0.6  # as a share of the distance to the corner
+_GOLDEN_RATIO = 0.618034  # its multiples spread evenly
 
 
 class Walkers(NamedTuple):
     position: Floats2
     radius: Floats
     flying: Bools
+    serial: Ints
     navigation_speed: Floats
     navigation_gait: Ints
     navigation_goal: Floats2
@@ -36,7 +39,7 @@ class Walkers(NamedTuple):
     navigation_turn: Ints
 
 
-@kernel
+@steady_kernel
 def steer(u: Walkers, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
     """Aim the walkers that can go straight. Write those that need a path to `lost`, and return their number."""
     count = 0
@@ -157,23 +160,44 @@ def _nearest_node(
 
 
 @kernel
-def take_aim(u: Walkers, rows: Ints, room: Bytes2, trails: Ints) -> None:
-    """Aim each walker at the farthest node that it can see on its share of `trails`."""
+def take_aim(u: Walkers, rows: Ints, room: Bytes2, trails: Ints, breadth: float) -> None:
+    """Aim each walker at the farthest node that it can see on its share of `trails`.
+
+    Shortest paths all touch the same corners, which would draw an army out into single file. So at a corner each
+    walker swings wide by its own share of `breadth`, where there is room.
+    """
     width, share = room.shape[1], len(trails) // len(rows)
     for walker in range(len(rows)):
         i = rows[walker]
         shift = shape_of(u.radius[i])[1]
         end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
         last, tried = int(end_y + shift) * width + int(end_x + shift), -1
+        x = y = beyond_x = beyond_y = -1.0
         for index in range(share - 1, -1, -1):
             node = trails[walker * share + index]
-            if node == tried:
-                continue
-            tried = node
-            x, y = (end_x, end_y) if node == last else (node % width + 0.5 - shift, node // width + 0.5 - shift)
-            u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
-            if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x, y):
-                break
+            if node != tried:
+                tried, beyond_x, beyond_y = node, x, y
+                x, y = (end_x, end_y) if node == last else (node % width + 0.5 - shift, node // width + 0.5 - shift)
+                if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x, y):
+                    break
+        if breadth and beyond_x >= 0:
+            x, y = _swung_wide(u, i, room, x, y, beyond_x, beyond_y, breadth * (u.serial[i] * _GOLDEN_RATIO % 1))
+        u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
+
+
+@helper
+def _swung_wide(
+    u: Walkers, i: int, room: Bytes2, x: float, y: float, beyond_x: float, beyond_y: float, lane: float
+) -> tuple[float, float]:
+    """A point beside (x, y), on the outside of the turn that the way takes there."""
+    dx, dy = x - u.position[i, 0], y - u.position[i, 1]
+    swing = min(lane / max(length(dx, dy), 1.0), _WIDEST_SWING)
+    swing *= -1 if dx * (beyond_y - y) > dy * (beyond_x - x) else 1
+    for _ in range(3):
+        if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x - dy * swing, y + dx * swing):
+            return x - dy * swing, y + dx * swing
+        swing /= 2
+    return x, y
 
 
 @kernel

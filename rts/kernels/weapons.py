@@ -18,7 +18,7 @@ from rts.kernels.codes import (
     WALKING,
 )
 from rts.kernels.geometry import gap, gap_to, length, row_of, sees
-from rts.kernels.jit import Bools, Floats, Floats2, Ints, Ints2, helper, kernel
+from rts.kernels.jit import Bools, Floats, Floats2, Ints, Ints2, helper, kernel, steady_kernel
 
 ARMOUR_FACTOR = 0.06
 
@@ -161,7 +161,7 @@ def choose_targets(
             u.attack_prey[i] = u.handle[prey]
 
 
-@kernel
+@steady_kernel
 def fire(u: Fighters, rows: Ints, shots: Ints2, amounts: Floats) -> int:
     """Run the weapons' clocks. Write each shot's shooter and victim to `shots`, (2, n), and return their number."""
     count = 0

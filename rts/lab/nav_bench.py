@@ -65,7 +65,9 @@ class Course:
 def measure(layout: Layout, walks: int, army: int, errands: int, seed: int) -> dict[str, Any]:
     course = Course(layout, seed)
     parts = time_fields(course), lone_walks(course, walks), march(course, army), separate_errands(course, errands)
-    return {"width": layout.width, "height": layout.height} | {key: value for part in parts for key, value in part.items()}
+    return {"width": layout.width, "height": layout.height} | {
+        key: value for part in parts for key, value in part.items()
+    }
 
 
 def time_fields(course: Course, goals: int = 9) -> dict[str, Any]:
@@ -107,7 +109,11 @@ def lone_walks(course: Course, count: int) -> dict[str, Any]:
         walked, _, there = walk_alone(game, start, goal)
         ratios.append(walked / (game.path_length(start, goal) or 1.0))
         arrived += there
-    return {"walked_over_shortest": statistics.mean(ratios), "worst_walk": max(ratios), "walks_arrived": arrived / count}
+    return {
+        "walked_over_shortest": statistics.mean(ratios),
+        "worst_walk": max(ratios),
+        "walks_arrived": arrived / count,
+    }
 
 
 def walk_alone(game: Game, start: Any, goal: Any) -> tuple[float, float, bool]:
@@ -152,11 +158,15 @@ def separate_errands(course: Course, count: int) -> dict[str, Any]:
     def note_arrivals() -> None:  # one that has arrived may be pushed away again
         arrived[:] |= units.is_in(units.idle) & (units.distance_to(goals) <= 2)
 
-    worst = _run_until_idle(game, lambda: units.move(goals), _patience(3 * sum(course.layout.open.shape)), note_arrivals)
+    worst = _run_until_idle(
+        game, lambda: units.move(goals), _patience(3 * sum(course.layout.open.shape)), note_arrivals
+    )
     return {"errands_arrived": float(arrived.mean()), "errands_worst_tick_ms": 1000 * worst}
 
 
-def _run_until_idle(game: Game, order: Callable[[], None], seconds: float, watch: Callable[[], None] | None = None) -> float:
+def _run_until_idle(
+    game: Game, order: Callable[[], None], seconds: float, watch: Callable[[], None] | None = None
+) -> float:
     """Give an order and play until it is done. Return the longest tick, with the order counted into the first."""
     limit, units = game.time + seconds, game.units
     worst = _timed(order)[1] + _timed(game.step)[1]

@@ -11,13 +11,12 @@ from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
 from rts.kernels import weapons
-from rts.kernels.codes import BEAT, EPSILON, NOBODY, PHYSICAL, TICK_RATE
+from rts.kernels.codes import NOBODY, PHYSICAL, TICK_RATE
 from rts.sim import events, nearby, projectiles, vision
+from rts.sim.catalog import DEFAULT_SCAN
 from rts.sim.health import DAMAGE_KINDS
 from rts.sim.nearby import Nearby
 from rts.sim.world import World
-
-DEFAULT_SCAN = BEAT / TICK_RATE
 
 
 class Attack(Component):
@@ -61,27 +60,15 @@ class Attack(Component):
         return factor
 
 
-def is_due(tick: int, seconds: float) -> bool:
-    """Whether something that happens at tick 0, and then every so many seconds, happens on this tick."""
-    period = seconds * TICK_RATE
-    return period <= 1 or (tick + EPSILON) // period != (tick - 1 + EPSILON) // period
-
-
 def scan(world: World) -> None:
     """Units whose scan is due find their nearest enemy, and choose a target."""
     units = world.units
-    due = tuple(s for s in units.derived("scans", lambda: _intervals(world)) if is_due(world.tick, s))
+    due = tuple([cadence.seconds for cadence in world.catalog.scans if cadence.is_due(world.tick)])
     if due:
-        claimed = projectiles.incoming(world)
         for team in range(len(world.teams)):
             rows, sight = units.derived(("scanning", team, due), lambda: _scanners(world, team, due))  # noqa: B023
             if len(rows):
-                _scan(world, rows, sight, nearby.seen(world, team, nearby.foe_rows(world, team)), claimed)
-
-
-def _intervals(world: World) -> list[float]:
-    kinds = np.flatnonzero(np.bincount(world.units.kind))
-    return sorted({world.catalog.base_values[kind].get("attack_scan", DEFAULT_SCAN) for kind in kinds})
+                _scan(world, rows, sight, nearby.seen(world, team, nearby.foe_rows(world, team)))
 
 
 def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, Array]:
@@ -92,7 +79,7 @@ def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, A
     return rows, np.maximum(vision.sight(world)[rows], vision.reach(world)[rows])
 
 
-def _scan(world: World, rows: Array, sight: Array, foes: Array, claimed: Array) -> None:
+def _scan(world: World, rows: Array, sight: Array, foes: Array) -> None:
     units, catalog = world.units, world.catalog
     if not len(foes):
         units.vision_enemy[rows] = units.attack_prey[rows] = NOBODY
@@ -106,6 +93,7 @@ def _scan(world: World, rows: Array, sight: Array, foes: Array, claimed: Array) 
     weapons.first_look(fighters, rows, nearest, sight, catalog.bonus, catalog.best_bonus, wider)
     if len(unsure := ((wider >= 0) & (distances <= wider + girth)).nonzero()[0]):
         offsets, candidates = enemies.within(points.take(unsure, axis=0), wider[unsure] + girth)
+        claimed = projectiles.incoming(world)
         weapons.choose_targets(fighters, rows[unsure], sight[unsure], offsets, candidates, catalog.bonus, claimed)
 
 

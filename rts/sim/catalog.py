@@ -8,6 +8,11 @@ from rts.content.minds import Mind
 from rts.content.prefabs import Prefab
 from rts.content.report import unknown
 from rts.content.scene import Scene
+from rts.ecs.table import Array
+from rts.kernels.codes import BEAT, TICK_RATE
+from rts.sim.clock import Cadence
+
+DEFAULT_SCAN = BEAT / TICK_RATE
 
 
 class Catalog:
@@ -29,6 +34,15 @@ class Catalog:
         self.base_values = [self._base_values(kind) for kind in range(len(self.prefabs))]
         self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
         self.best_bonus = self.bonus.max(axis=1)
+        self.makers = self._by_item(
+            [p.production and p.production.trains + p.production.researches for p in self.prefabs]
+        )
+        self.builders = self._by_item([p.worker and p.worker.builds for p in self.prefabs])
+        self.scans = list(
+            map(Cadence, sorted({values.get("attack_scan", DEFAULT_SCAN) for values in self.base_values}))
+        )
+        self.takes_supply = [cost.supply for cost in self.costs]
+        self.gives_supply = [values.get("supply_provides", 0.0) for values in self.base_values]
         self.templates: dict[object, Any] = {}
 
     def kind(self, name: str) -> int:
@@ -47,6 +61,13 @@ class Catalog:
     def title(self, item: int) -> str:
         shown = self.research[item - len(self.prefabs)] if self.is_research(item) else self.prefabs[item].look
         return (shown and shown.title) or self.names[item].replace("_", " ").capitalize()
+
+    def _by_item(self, offers: list[list[str] | None]) -> Array:
+        """(items, kinds): whether each kind offers each item."""
+        table = np.zeros((len(self.names), len(self.prefabs)), bool)
+        for kind, names in enumerate(offers):
+            table[[self._items[name] for name in names or ()], kind] = True
+        return table
 
     def _base_values(self, kind: int) -> dict[str, Any]:
         prefab = self.prefabs[kind]

@@ -82,7 +82,7 @@ def walk(
         keeps_shape = len(rows) > 1 and (formation or layer == GIVEN)
         points = formations.slots(world, rows, goal, formation, facing) if keeps_shape else goal
         extent = np.where((points == goal).all(axis=-1), formations.packed_radius(world, rows), 2 * units.radius[rows])
-        order = Order(kind, points, goal, extent=extent, pace=pace)
+        order = Order(kind, points, goal, extent=extent, pace=pace, returns=formations.RETURNS if formation else 0)
     if kind == ATTACK_MOVE and layer == GIVEN and goal.ndim == 1:
         order = _with_escorts(world, rows, order)
     _issue(world, rows, order, layer, queue)
@@ -112,7 +112,7 @@ def pursue(world: World, handles: Array, kind: int, targets: Array, points: Arra
 def _with_escorts(world: World, rows: Array, order: Order) -> Order:
     """Where armed and unarmed units are sent to fight, each unarmed one keeps behind the nearest armed walker."""
     units = world.units
-    unarmed, leaders = (~units.has_attack[rows], rows[units.has_attack[rows] & (units.navigation_speed[rows] > 0)])
+    unarmed, leaders = ~units.has_attack[rows], rows[units.has_attack[rows] & (units.navigation_speed[rows] > 0)]
     if not len(leaders) or not unarmed.any():
         return order
     targets = np.full(len(rows), order.target)

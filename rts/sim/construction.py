@@ -14,13 +14,14 @@ from rts.ecs import chance
 from rts.ecs.component import Component
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
-from rts.kernels.codes import BEAT, BUILD, EPSILON, GATHER, GIVEN, NO_ORDER, NOBODY, REPAIR, TICK_RATE
+from rts.kernels.codes import BUILD, EPSILON, GATHER, GIVEN, NO_ORDER, NOBODY, REPAIR, TICK_RATE
 from rts.sim import economy, events, health, nearby, orders, siting, spawning
 from rts.sim.answers import YES, Answer
 from rts.sim.orders import Order
 from rts.sim.world import World
 
 REPAIR_PRICE = 0.25  # mending a building from nothing costs this share of its price
+_SHIFT = TICK_RATE // 2  # ticks from one round of work to the next
 _QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
 
 
@@ -46,9 +47,8 @@ class Site(Declared):
 
 def builders(world: World, player: int, kind: int) -> Array:
     def find() -> Array:
-        name, rows = world.catalog.names[kind], economy.owned(world, player)
-        knows_how = np.array([bool(p.worker) and name in p.worker.builds for p in world.catalog.prefabs])
-        return rows[knows_how[world.units.kind[rows]]]
+        rows = economy.owned(world, player)
+        return rows[world.catalog.builders[kind][world.units.kind[rows]]]
 
     return world.units.derived(("builders", player, kind), find)
 
@@ -84,7 +84,7 @@ def order(world: World, player: int, kind: int, point: Array, exact: bool, among
         return Answer(f"There is no room for {world.catalog.title(kind)}")
     economy.charge(world, player, kind)
     site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half)
-    units.touch()
+    economy.reopen_ledger(world)
     field = units.rows_of(units.order_target[worker, GIVEN])
     was_gathering = units.order_kind[worker[0], GIVEN] == GATHER and field[0] >= 0
     orders.give(world, worker, Order(BUILD, centre, centre, world.sites.handle[site], half), queue=queue)
@@ -116,19 +116,17 @@ def drop_abandoned(world: World) -> None:
             economy.refund(world, sites.owner[row], sites.kind[row])
         if abandoned:
             sites.remove(np.array(abandoned))
-            units.touch()
+            economy.reopen_ledger(world)
 
 
 def construct(world: World) -> None:
     units = world.units
-    if not world.ends_beat:
+    if (world.tick + 1) % _SHIFT:
         return
     drop_abandoned(world)
     rows = units.having("has_worker")
-    rows = rows[units.order_at_work[rows] & (units.order_kind[rows, GIVEN] >= BUILD)]
-    if not len(rows):
-        return
-    founders, menders = (rows[units.order_kind[rows, GIVEN] == BUILD], rows[units.order_kind[rows, GIVEN] == REPAIR])
+    chores = (units.order_kind[:, GIVEN] * units.order_at_work)[rows]
+    founders, menders = rows[chores == BUILD], rows[chores == REPAIR]
     if len(founders) > 1:  # two who want the same ground in the same tick draw lots
         founders = founders[
             chance.uniform(world.seed, "found", world.tick, units.owner[founders], units.serial[founders]).argsort()
@@ -145,7 +143,7 @@ def _found(world: World, worker: Array) -> None:
     player, kind, centre = int(sites.owner[site[0]]), int(sites.kind[site[0]]), sites.position[site]
     half = sites.half[site]
     sites.remove(site)
-    units.touch()
+    economy.reopen_ledger(world)
     foes = nearby.foe_rows(world, int(world.team_of[player]))
     foes = foes[~units.flying[foes]]
     answer = siting.can_place(world, siting.true_plan(world), kind, centre[0])
@@ -164,27 +162,28 @@ def _found(world: World, worker: Array) -> None:
 
 
 def _work(world: World, workers: Array) -> None:
-    """A beat of building or mending. Each worker adds its share."""
+    """A shift of building or mending. Each worker adds its share."""
     units = world.units
     targets = units.rows_of(units.order_target[workers, GIVEN])
     friendly = (targets >= 0) & (units.team[targets] == units.team[workers])
     needed = friendly & (units.unfinished[targets] | (units.health_current[targets] < units.health_max[targets]))
-    if not needed.all():
+    if np.count_nonzero(needed) < len(workers):
         orders.finish(world, workers[~needed])
         workers, targets = workers[needed], targets[needed]
     building = units.unfinished[targets]
-    if building.any():
-        _raise(world, targets[building])
-    if not building.all():
+    if len(foundations := targets[building]):
+        _raise(world, foundations)
+    if len(foundations) < len(targets):
         _repair(world, workers[~building], targets[~building])
 
 
 def _raise(world: World, targets: Array) -> None:
     """`targets` has a foundation once for each of its workers."""
     units = world.units
-    _, first, hands = np.unique(units.handle[targets], return_index=True, return_counts=True)
-    rows = targets[first]
-    effort = hands * (BEAT / TICK_RATE) / np.maximum(units.cost_time[rows], EPSILON)
+    hands = np.bincount(targets)
+    rows = hands.nonzero()[0]
+    rows = rows[units.handle[rows].argsort()]
+    effort = hands[rows] * (_SHIFT / TICK_RATE) / np.maximum(units.cost_time[rows], EPSILON)
     gain = np.minimum(effort, 1 - units.building_progress[rows])
     units.building_progress[rows] += gain
     health.heal(world, rows, gain * (1 - spawning.FOUNDATION_HEALTH + EPSILON) * units.health_max[rows])
@@ -200,7 +199,7 @@ def _repair(world: World, workers: Array, targets: Array) -> None:
     units, credits = world.units, world.players.credits
     missing = 1 - units.health_current[targets] / units.health_max[targets]
     hands = np.bincount(targets)[targets]
-    share = np.minimum((BEAT / TICK_RATE) / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands)
+    share = np.minimum((_SHIFT / TICK_RATE) / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands)
     bills = np.bincount(units.owner[workers], share * REPAIR_PRICE * units.cost_credits[targets], len(credits))
     solvent = bills <= credits
     credits[solvent] -= bills[solvent]

@@ -31,12 +31,13 @@ def _release(world: World, row: int, kind: int) -> None:
     player, has_rally = int(units.owner[row]), units.production_has_rally[row]
     toward = units.production_rally[row].copy() if has_rally else np.array(world.terrain.bare.shape[::-1]) / 2
     try:
-        door = placing.beside(world, units.position[row], units.radius[row], body.radius, toward)
+        door = units.position[row]
+        door = door if body.flying else placing.beside(world, door, units.radius[row], body.radius, toward)
     except placing.NoRoomError:
         economy.refund(world, player, kind)
         events.emit(world, "refused", np.array([row]), reason=f"There is no room for {world.catalog.title(kind)}")
         return
-    new = spawning.create(world, kind, player, placing.spots(world, door, 1, body.radius, body.flying))
+    new = spawning.create(world, kind, player, placing.on_map(world, door)[None])
     events.emit(world, "finished", new)
     if has_rally and units.has_navigation[new[0]]:
         chore = None

@@ -1,5 +1,9 @@
 """Credits, supply and prerequisites: what things cost, and whether a player can have them."""
 
+from collections.abc import Callable
+from operator import add, mul
+from typing import TypeVar
+
 import numpy as np
 
 from rts.content.checking import Prerequisite
@@ -9,6 +13,8 @@ from rts.ecs.table import Array
 from rts.kernels.codes import BEAT, EPSILON, TICK_RATE
 from rts.sim.answers import YES, Answer
 from rts.sim.world import World
+
+T = TypeVar("T")
 
 
 class Cost(Component):
@@ -46,13 +52,9 @@ def earn(world: World) -> None:
     units = world.units
     if world.ends_beat and len(rows := units.having("income_rate")):
         rows = rows[~units.unfinished[rows]]
-        pay(world, units.owner[rows], units.income_rate[rows] * BEAT / TICK_RATE)
-
-
-def pay(world: World, owners: Array, amounts: Array) -> None:
-    totals = np.bincount(owners, amounts, len(world.players))
-    world.players.credits[:] += totals
-    world.players.earned[:] += totals
+        totals = np.bincount(units.owner[rows], units.income_rate[rows] * BEAT / TICK_RATE, len(world.players))
+        world.players.credits[:] += totals
+        world.players.earned[:] += totals
 
 
 def charge(world: World, player: int, item: int) -> None:
@@ -68,6 +70,19 @@ def owned(world: World, player: int) -> Array:
     return units.derived(("owned", player), lambda: units.by_age[units.owner[units.by_age] == player])
 
 
+def ledger(world: World, key: object, compute: Callable[[], T]) -> T:
+    """`Table.derived`, for what also depends on the queues and the sites."""
+    kept: dict[object, T] = world.units.derived("ledger", dict)
+    if key not in kept:
+        kept[key] = compute()
+    return kept[key]
+
+
+def reopen_ledger(world: World) -> None:
+    """Whoever changes a queue or a site calls this."""
+    world.units.derived("ledger", dict).clear()
+
+
 def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     """By item, how many the player has finished, and how many more are paid for."""
 
@@ -80,21 +95,19 @@ def tally(world: World, player: int) -> tuple[list[int], list[int]]:
         coming = (units.kind[rows[unfinished]], queues[queues >= 0], sites.kind[sites.owner == player])
         return finished.tolist(), np.bincount(np.concatenate(coming), minlength=size).tolist()
 
-    return world.units.derived(("tally", player), count)
+    return ledger(world, ("tally", player), count)
 
 
 def supply(world: World, player: int) -> tuple[float, float]:
     """The supply that a player uses, counting what is on order, and the cap."""
 
     def count() -> tuple[float, float]:
-        finished, coming = tally(world, player)
-        used = sum(cost.supply * (a + b) for cost, a, b in zip(world.catalog.costs, finished, coming, strict=True))
-        cap = sum(
-            p.supply.provides * n for p, n in zip(world.catalog.prefabs, finished, strict=False) if n and p.supply
-        )
+        (finished, coming), catalog = tally(world, player), world.catalog
+        used = sum(map(mul, catalog.takes_supply, map(add, finished, coming)))
+        cap = sum(map(mul, catalog.gives_supply, finished))
         return used, min(cap, world.scene.keys.supply_limit)
 
-    return world.units.derived(("supply", player), count)
+    return ledger(world, ("supply", player), count)
 
 
 def can_afford(world: World, player: int, item: int) -> Answer:

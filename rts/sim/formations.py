@@ -6,12 +6,13 @@ from typing import Literal
 import numpy as np
 
 from rts.ecs.table import Array
+from rts.kernels.arrival import PACKING
 from rts.sim import navigation, placing
 from rts.sim.world import World
 
 Formation = Literal["line", "box", "wedge"]
 
-_PACKING = 0.8
+RETURNS = 8  # how often a unit pushed out of formation goes back; another group may have been given the same ground
 _SPACING = 0.5  # the gap between neighbours in a formation
 _LOOSEST = 3.0  # a group that reaches this far beyond its packed size has no shape worth keeping
 _SMALL_GROUP = 24  # up to this many sort themselves out again after a detour
@@ -20,7 +21,7 @@ _LARGEST_MATCHING = 256
 
 def packed_radius(world: World, rows: Array) -> float:
     """The radius of the disc that a group fills when it stands close."""
-    return math.sqrt(math.fsum(np.square(world.units.radius[rows]).tolist()) / _PACKING)
+    return math.sqrt(math.fsum(np.square(world.units.radius[rows]).tolist()) / PACKING)
 
 
 def slots(world: World, rows: Array, goal: Array, formation: str | None, facing: Array | None) -> Array:
@@ -31,7 +32,7 @@ def slots(world: World, rows: Array, goal: Array, formation: str | None, facing:
     gathered = np.tile(goal, (len(rows), 1))
     if formation:
         heading = goal - middle if facing is None else facing
-        offsets = _arranged(positions - middle, formation, heading, 2 * units.radius[rows].max() + _SPACING)
+        offsets = _arranged(positions - goal, formation, heading, 2 * units.radius[rows].max() + _SPACING)
     else:
         offsets, packed = positions - middle, packed_radius(world, rows)
         spread = math.sqrt(np.square(offsets).sum(axis=1).max())
@@ -68,14 +69,14 @@ def _arranged(standing: Array, formation: str, heading: Array, spacing: float) -
 
 
 def _match(standing: Array, offsets: Array) -> Array:
-    """Each unit's slot. With the least total of squared distances, no two who set out together meet on the way.
+    """Each unit's slot. The matching with the least total distance has no two paths that cross.
 
     That takes cubic time, so a large group is first halved, along its longer side, until the parts are small.
     """
     from scipy.optimize import linear_sum_assignment
 
     if len(standing) <= _LARGEST_MATCHING:
-        return linear_sum_assignment(np.square(standing[:, None] - offsets).sum(axis=2))[1]
+        return linear_sum_assignment(np.sqrt(np.square(standing[:, None] - offsets).sum(axis=2)))[1]
     axis, half = np.ptp(offsets, axis=0).argmax(), len(standing) // 2
     unit_order, slot_order = standing[:, axis].argsort(kind="stable"), offsets[:, axis].argsort(kind="stable")
     matched = np.empty(len(standing), np.int64)

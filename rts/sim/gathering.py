@@ -9,8 +9,9 @@ from rts.content.checking import PrefabName
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
-from rts.kernels.codes import BEAT, EPSILON, GATHER, GIVEN, NOBODY, TICK_RATE
-from rts.sim import economy, health, knowledge, nearby, orders
+from rts.kernels import harvest
+from rts.kernels.codes import GATHER, GIVEN, NOBODY
+from rts.sim import health, knowledge, orders
 from rts.sim.knowledge import Known
 from rts.sim.nearby import Nearby
 from rts.sim.orders import Order
@@ -23,7 +24,7 @@ class Worker(Component):
     """Gathers, builds and repairs."""
 
     capacity: float = setting(0.0, "the credits that it carries in one trip; 0 cannot gather")
-    gather_time: float = setting(2.0, "seconds at the field for one load")
+    gather_time: float = setting(2.0, "seconds at the field for one load, counted in quarters")
     builds: list[PrefabName] = setting([], "the buildings that it can put up")
 
     load: float = saved(0.0)
@@ -77,12 +78,13 @@ def gather(world: World) -> None:
     units = world.units
     if not world.ends_beat or not len(rows := units.having("worker_capacity")):
         return
-    rows = rows[units.order_at_work[rows] & (units.order_kind[rows, GIVEN] == GATHER)]
-    returning = units.worker_returning[rows]
-    if len(arriving := rows[returning]):
-        _deliver(world, arriving)
-    if len(digging := rows[~returning]):
-        _dig(world, digging)
+    needs, players = world.scratch("needs", len(rows))[: len(rows)], world.players
+    seated = np.zeros(len(units), np.int64)
+    if not harvest.harvest(units.view(harvest.Gatherers), rows, seated, players.credits, players.earned, needs):
+        return
+    for need, remedy in _REMEDIES.items():
+        if len(needy := rows[needs == need]):
+            remedy(world, needy)
 
 
 def _order_for(fields: Known, chosen: Array) -> Order:
@@ -90,69 +92,18 @@ def _order_for(fields: Known, chosen: Array) -> Order:
     return Order(GATHER, points, points, fields.handle[chosen], fields.radius[chosen])
 
 
-def _dig(world: World, rows: Array) -> None:
-    units = world.units
-    fields = units.rows_of(units.order_target[rows, GIVEN])
-    loaded = units.worker_load[rows] > 0
-    if len(stranded := rows[(fields < 0) & ~loaded]):
-        _move_on(world, stranded)
-    able = ((fields >= 0) & ~loaded).nonzero()[0]
-    able = able[np.lexsort((-units.worker_dug[rows[able]], fields[able]))]
-    seated = able[nearby.rank_in_group(fields[able]) < units.resource_seats[fields[able]]]
-    units.worker_dug[rows[seated]] += BEAT / TICK_RATE
-    if len(done := seated[units.worker_dug[rows[seated]] >= units.worker_gather_time[rows[seated]] - EPSILON]):
-        _take(world, rows[done], fields[done])
-    if len(full := rows[units.worker_load[rows] > 0]):
-        _head_home(world, full)
+def _find_depots(world: World, rows: Array) -> None:
+    """Choose the nearest drop-off for loaded workers. With none, they wait where they are."""
+    units, depots = world.units, world.units.having("has_dropoff")
+    for player in sorted(set(units.owner[rows].tolist())):
+        theirs = rows[units.owner[rows] == player]
+        own = depots[(units.owner[depots] == player) & ~units.unfinished[depots]]
+        nearest = Nearby(world, own).nearest(units.position[theirs])[0]
+        units.worker_depot[theirs] = np.where(nearest >= 0, units.handle[nearest], NOBODY)
 
 
-def _take(world: World, rows: Array, fields: Array) -> None:
-    """Load workers, who are sorted by field, in turn until their field is empty."""
-    units = world.units
-    wanted = units.worker_capacity[rows]
-    before = wanted.cumsum() - wanted
-    before -= before[fields.searchsorted(fields)]
-    taken = np.minimum(wanted, np.maximum(units.resource_left[fields] - before, 0.0))
-    units.worker_load[rows] = taken
-    units.worker_dug[rows] = np.maximum(units.worker_dug[rows] - units.worker_gather_time[rows], 0.0) % (
-        BEAT / TICK_RATE
-    )
-    np.subtract.at(units.resource_left, fields, taken)
-    health.doom(world, fields[units.resource_left[fields] <= EPSILON])
-
-
-def _head_home(world: World, rows: Array) -> None:
-    """Send loaded workers to a drop-off. With none, they wait where they are."""
-    units = world.units
-    if len(homeless := rows[units.rows_of(units.worker_depot[rows]) < 0]):
-        depots = units.having("has_dropoff")
-        for player in sorted(set(units.owner[homeless].tolist())):
-            theirs = homeless[units.owner[homeless] == player]
-            own = depots[(units.owner[depots] == player) & ~units.unfinished[depots]]
-            nearest = Nearby(world, own).nearest(units.position[theirs])[0]
-            units.worker_depot[theirs] = np.where(nearest >= 0, units.handle[nearest], NOBODY)
-    depots = units.rows_of(units.worker_depot[rows])
-    rows, depots = rows[depots >= 0], depots[depots >= 0]
-    units.worker_returning[rows] = True
-    units.order_via[rows, GIVEN] = units.position.take(depots, axis=0)
-    units.order_extent[rows, GIVEN] = units.radius[depots]
-
-
-def _deliver(world: World, rows: Array) -> None:
-    units = world.units
-    depots = units.rows_of(units.worker_depot[rows])
-    standing = (depots >= 0) & (units.owner[depots] == units.owner[rows])
-    if len(turned_away := rows[~standing]):
-        units.worker_depot[turned_away] = NOBODY
-        _head_home(world, turned_away)
-        rows = rows[standing]
-    economy.pay(world, units.owner[rows], units.worker_load[rows])
-    units.worker_load[rows], units.worker_returning[rows] = 0.0, False
-    fields = units.rows_of(units.order_target[rows, GIVEN])
-    units.order_via[rows, GIVEN] = units.order_point[rows, GIVEN]
-    units.order_extent[rows, GIVEN] = np.where(fields >= 0, units.radius[fields], 1.0)
-    if len(wanted_elsewhere := rows[units.order_queued[rows] > 0]):
-        orders.finish(world, wanted_elsewhere)
+def _clear_fields(world: World, rows: Array) -> None:
+    health.doom(world, world.units.rows_of(world.units.order_target[rows, GIVEN]))
 
 
 def _move_on(world: World, rows: Array) -> None:
@@ -165,3 +116,11 @@ def _move_on(world: World, rows: Array) -> None:
         if order:
             orders.give(world, mates, order, queue=True)
         orders.finish(world, mates)
+
+
+_REMEDIES = {
+    harvest.NO_DEPOT: _find_depots,
+    harvest.NO_FIELD: _move_on,
+    harvest.EMPTIED_FIELD: _clear_fields,
+    harvest.NEXT_ORDER: orders.finish,
+}

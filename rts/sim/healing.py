@@ -1,12 +1,14 @@
-"""Healers mend the most hurt friend in range, on every beat. They do not heal themselves or buildings."""
+"""Healers mend the most hurt friend in range, twice a second. They do not heal themselves or buildings."""
 
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
-from rts.kernels.codes import BEAT, HAIR, NOBODY, TICK_RATE
+from rts.kernels.codes import HAIR, NOBODY, TICK_RATE
 from rts.sim import events, health, nearby, vision
 from rts.sim.nearby import Nearby
 from rts.sim.world import World
+
+_PULSE = TICK_RATE // 2
 
 
 class Healer(Component):
@@ -20,7 +22,7 @@ class Healer(Component):
 
 def heal(world: World) -> None:
     units = world.units
-    if not world.ends_beat or not len(healers := units.having("has_healer")):
+    if (world.tick + 1) % _PULSE or not len(healers := units.having("has_healer")):
         return
     units.healer_patient[healers] = NOBODY
     healers, rows = healers[~units.unfinished[healers]], units.by_age
@@ -32,7 +34,7 @@ def heal(world: World) -> None:
 
 def _tend(world: World, healers: Array, hurt: Array) -> None:
     units = world.units
-    points, reach = (units.position.take(healers, axis=0), vision.sight(world)[healers] + units.radius[hurt].max())
+    points, reach = units.position.take(healers, axis=0), vision.sight(world)[healers] + units.radius[hurt].max()
     asking, patients = Nearby(world, hurt, points, reach.max()).pairs(points, reach)
     others = healers[asking] != patients
     asking, patients = asking[others], patients[others]
@@ -41,6 +43,6 @@ def _tend(world: World, healers: Array, hurt: Array) -> None:
     units.healer_patient[healers[asking[best]]] = units.handle[patients[best]]
     best = best[in_range[best]]
     working, patients = healers[asking[best]], patients[best]
-    health.heal(world, patients, units.healer_rate[working] * BEAT / TICK_RATE)
+    health.heal(world, patients, units.healer_rate[working] * _PULSE / TICK_RATE)
     aims = units.position.take(patients, axis=0)
     events.emit(world, "healed", working, target=units.handle[patients], aim=aims, aim_seen_by=units.seen_by[patients])

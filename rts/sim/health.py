@@ -52,8 +52,8 @@ def doom(world: World, rows: Array) -> None:
 def update(world: World) -> None:
     units = world.units
     if len(rows := units.having("health_regen")):
-        rows = rows[units.health_current[rows] < units.health_max[rows]]
-        heal(world, rows, units.health_regen[rows] / TICK_RATE)
+        regained = units.health_current[rows] + units.health_regen[rows] / TICK_RATE
+        units.health_current[rows] = np.minimum(regained, units.health_max[rows])
     settle(world)
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import contacts, crowd
+from rts.kernels import arrival, contacts, crowd
 from rts.kernels.codes import UNPLANNED
 from rts.sim import placing
 from rts.sim.terrain import size_of
@@ -17,6 +17,7 @@ class _Buffers(NamedTuple):
     bins: contacts.Bins
     pairs: Array
     scratch: crowd.Scratch
+    rested: Array
 
 
 def move(world: World) -> None:
@@ -24,12 +25,12 @@ def move(world: World) -> None:
         return
     units, room = world.units, world.terrain.room
     rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0])
-    side, bins, pairs, scratch = units.derived("crowd", lambda: _buffers(world))
+    side, bins, pairs, scratch, rested = units.derived("crowd", lambda: _buffers(world))
     pairs = pairs[: contacts.find_contacts(units.view(contacts.Bodies), rows, bins, side, pairs)]
     bodies = units.view(crowd.Crowd)
     crowd.walk(bodies, rows, pairs, scratch, room)
     world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
-    crowd.arrive(bodies, rows, pairs, scratch)
+    arrival.arrive(units.view(arrival.Arrivals), rows, pairs, rested)
 
 
 def evict(world: World, centres: Array, half: float) -> None:
@@ -54,9 +55,11 @@ def _buffers(world: World) -> _Buffers:
     if kept is None or len(kept.bins.cells) != size:
         side = 1 << (size.bit_length() // 2)
         cells, members, first = np.empty((3, size), np.int32)
-        bins = contacts.Bins(np.empty(side * side + 2, np.int32), cells, members, np.empty((size, 3)))
+        bins = contacts.Bins(np.empty(side * side + 2, np.int32), cells, members, np.empty((size, 4)))
         pairs = np.empty((contacts.CONTACTS_EACH * size, 2), np.int32)
-        links, rested = np.empty((2 * len(pairs), 2), np.int32), np.zeros(world.terrain.bare.shape, np.int32)
-        scratch = crowd.Scratch(np.empty((size, 2)), np.empty((size, 2)), np.empty(size, bool), first, links, rested)
-        kept = world.caches["crowd"] = _Buffers(side, bins, pairs, scratch)
+        (before, mark), (eagerness, crush) = np.empty((2, size, 2)), np.empty((2, size))
+        links, terms = np.empty((2 * len(pairs), 2), np.int32), np.empty((len(pairs), 2))
+        scratch = crowd.Scratch(before, mark, np.empty(size, bool), eagerness, crush, first, links, terms)
+        rested = np.zeros(world.terrain.bare.shape, np.int32)
+        kept = world.caches["crowd"] = _Buffers(side, bins, pairs, scratch, rested)
     return kept

@@ -5,6 +5,7 @@ a loner gets a search of its own. Each tick has a budget, counted in nodes and n
 no hitch and every machine puts off the same walkers until the next tick.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -40,7 +41,8 @@ class Navigation(Component):
 
     posture: int = saved(AUTO, "its stance now")
     home: tuple[float, float] = saved((0.0, 0.0), "its post: where its last order ended")
-    strayed: bool = saved(False, "it has left its post to fight")
+    strayed: bool = saved(False, "it has left its post, and is to walk back")
+    returns: int = saved(0, "how many more times it goes back to its place in a formation, if it is pushed out")
     gait: int = saved(RESTING)
     pace: float = saved(0.0, "a limit on its speed this tick")
     slips: bool = saved(False, "it passes through friends, as gatherers do")
@@ -52,10 +54,12 @@ class Navigation(Component):
     course: int = saved(UNPLANNED)
     paid: int = saved(0, "how many nodes of its field earlier ticks' budgets have paid for")
     end: tuple[float, float] = saved((0.0, 0.0), "the reachable place nearest to the goal")
-    remaining: float = saved(0.0, "the length of the way to the end")
+    remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
     aim: tuple[float, float] = saved((0.0, 0.0))
     bumped: bool = saved(False, "it has reason to check that the way is still clear")
     turn: int = saved(0, "how far it has turned aside to pass blockers")
+    side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
+    jam: int = saved(0, "how long it has been held up")
     best: float = saved(0.0, "the nearest that it has been to the end")
     stall: int = saved(0, "ticks since it last came nearer")
     arrived: bool = saved(False)
@@ -76,10 +80,11 @@ def plan(world: World) -> None:
     count = steering.steer(walkers, units.having("navigation_speed"), world.terrain.room, world.is_on_beat, lost)
     if count:
         rows = lost[:count]
-        sizes = np.ceil(2 * units.radius[rows])
+        sizes = units.derived("sizes", lambda: np.ceil(2 * units.radius))[rows]
         distinct = sorted(set(sizes.tolist()))
         for size in distinct:
-            _find_paths(world, world.terrain.ground(int(size)), rows[sizes == size], len(distinct))
+            alike = rows if len(distinct) == 1 else rows[sizes == size]
+            _find_paths(world, world.terrain.ground(int(size)), alike, len(distinct))
 
 
 def notice_change(world: World, seen_by: int) -> None:
@@ -103,27 +108,27 @@ def _find_paths(world: World, ground: Ground, rows: Array, shares: int) -> None:
     units = world.units
     starts, ends = np.empty((2, len(rows)), np.int64)
     steering.find_ends(units.view(steering.Walkers), rows, world.terrain.room, ground.regions, starts, ends)
-    alone = np.ones(len(rows), bool)
-    budget = _FIELD_BUDGET // shares
-    for members in _groups(ground, ends * len(world.team_of) + units.team[rows]):
-        alone[members] = False
-        budget -= _follow_field(world, ground, rows[members], starts[members], ends[members[0]], budget)
-    if len(loners := alone.nonzero()[0]):
-        # Those already under way go first: they would stop dead, and the others have not yet started.
-        loners = loners[(units.navigation_course[rows[loners]] == UNPLANNED).argsort(kind="stable")]
-        trails, distances = ground.paths(starts[loners], ends[loners], _TRAIL, _SEARCH_BUDGET // shares)
-        _aim(world, rows[loners[: len(distances)]], trails, distances, BY_SEARCH)
-
-
-def _groups(ground: Ground, keys: Array) -> list[Array]:
-    """The places of the equal keys that are many enough for a field, the most first."""
     least = max(_SMALLEST_GROUP, len(ground.passable) // _NODES_A_WALKER)
-    if len(keys) < least:
-        return []
+    if len(rows) >= least:
+        alone, budget = np.ones(len(rows), bool), _FIELD_BUDGET // shares
+        for members in _groups(ends * len(world.team_of) + units.team[rows], least, ground.most_fields):
+            alone[members] = False
+            budget -= _follow_field(world, ground, rows[members], starts[members], ends[members[0]], budget)
+        # Those already under way go first: they would stop dead, and the others have not yet started.
+        loners = alone.nonzero()[0]
+        loners = loners[(units.navigation_course[rows[loners]] == UNPLANNED).argsort(kind="stable")]
+        rows, starts, ends = rows[loners], starts[loners], ends[loners]
+    if len(rows):
+        trails, distances = ground.paths(starts, ends, _TRAIL, _SEARCH_BUDGET // shares)
+        _aim(world, rows[: len(distances)], trails, distances, BY_SEARCH)
+
+
+def _groups(keys: Array, least: int, most: int) -> list[Array]:
+    """The places of each run of at least `least` equal keys: the `most` longest runs, longest first."""
     order = keys.argsort(kind="stable")
     edges = np.concatenate(([0], np.flatnonzero(np.diff(keys[order])) + 1, [len(keys)]))
     sizes = np.diff(edges)
-    largest = (-sizes).argsort(kind="stable")[: ground.most_fields]
+    largest = (-sizes).argsort(kind="stable")[:most]
     return [order[edges[group] : edges[group + 1]] for group in largest[sizes[largest] >= least]]
 
 
@@ -146,5 +151,6 @@ def _follow_field(world: World, ground: Ground, rows: Array, starts: Array, end:
 
 def _aim(world: World, rows: Array, trails: Array, distances: Array, course: int) -> None:
     units = world.units
-    steering.take_aim(units.view(steering.Walkers), rows, world.terrain.room, trails)
+    breadth = units.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
+    steering.take_aim(units.view(steering.Walkers), rows, world.terrain.room, trails, breadth)
     units.navigation_course[rows], units.navigation_remaining[rows] = course, distances

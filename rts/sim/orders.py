@@ -62,6 +62,7 @@ class Queued(Declared):
     via: tuple[float, float] = saved((0.0, 0.0))
     extent: float = saved(0.0)
     pace: float = saved(FULL_SPEED)
+    returns: int = saved(0)
 
 
 class Order(NamedTuple):
@@ -73,6 +74,7 @@ class Order(NamedTuple):
     target: Any = NOBODY
     extent: Any = 0.0
     pace: Any = FULL_SPEED
+    returns: Any = 0
 
     def only(self, picked: Array, count: int) -> "Order":
         """The order of some of its `count` units."""
@@ -158,7 +160,7 @@ def _begin(world: World, rows: Array, order: Order) -> None:
     _write(world, rows, GIVEN, order)
     units.order_kind[rows, BRAIN], units.order_pace[rows] = NO_ORDER, order.pace
     units.order_at_work[rows] = units.navigation_strayed[rows] = units.worker_returning[rows] = False
-    units.worker_depot[rows] = NOBODY
+    units.worker_depot[rows], units.navigation_returns[rows] = NOBODY, order.returns
 
 
 def _write(world: World, rows: Array, layer: int, order: Order) -> None:

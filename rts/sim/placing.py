@@ -63,8 +63,8 @@ def beside(world: World, centre: Array, half: float, radius: float, toward: Any)
     ground = world.terrain.ground(size)
     left, top = (max(round(value - half) + 1 - size, 0) for value in centre)
     window = ground.regions[top : round(centre[1] + half) + 2, left : round(centre[0] + half) + 2]
-    regions = np.unique(window[window > 0])
-    if not len(regions):
+    regions = sorted(set(window.ravel().tolist()) - {0})
+    if not regions:
         return nearest_open(world, toward, radius)
     largest = regions[0] if len(regions) == 1 else regions[np.bincount(ground.regions.ravel())[regions].argmax()]
     places = np.argwhere(window == largest)[:, ::-1] + (left, top) + (0.5 - shift)

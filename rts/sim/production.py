@@ -37,12 +37,8 @@ def producers(world: World, player: int, item: int) -> Array:
     """The player's finished buildings that offer an item."""
 
     def find() -> Array:
-        name, prefabs = world.catalog.names[item], world.catalog.prefabs
-        offers = np.array(
-            [bool(p.production) and name in p.production.trains + p.production.researches for p in prefabs]
-        )
         rows = economy.owned(world, player)
-        return rows[offers[world.units.kind[rows]] & ~world.units.unfinished[rows]]
+        return rows[world.catalog.makers[item][world.units.kind[rows]] & ~world.units.unfinished[rows]]
 
     return world.units.derived(("producers", player, item), find)
 
@@ -78,7 +74,7 @@ def enqueue(world: World, player: int, item: int, among: Array | None = None) ->
     world.units.production_queue[row, place] = item
     if place == 0:
         _start(world, row, world.tick)
-    world.units.touch()
+    economy.reopen_ledger(world)
     return YES
 
 
@@ -100,7 +96,10 @@ def cancel_all(world: World, rows: Array) -> None:
 def take_ready(world: World) -> list[tuple[int, int]]:
     """Remove the items that are ready by the end of this tick, and return each with its building's row."""
     units, now = world.units, world.tick + 1 + EPSILON
-    if units.derived("due", lambda: units.production_due.min(initial=math.inf)) > now or len(units) >= MOST_UNITS:
+    if (
+        economy.ledger(world, "due", lambda: units.production_due.min(initial=math.inf)) > now
+        or len(units) >= MOST_UNITS
+    ):
         return []
     rows = units.by_age[units.production_due[units.by_age] <= now]
     return [(row, _pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
@@ -129,5 +128,5 @@ def _pop(world: World, row: int, place: int, since: float) -> int:
     queue[place:] = [*queue[place + 1 :], EMPTY]
     if place == 0:
         _start(world, row, since)
-    world.units.touch()
+    economy.reopen_ledger(world)
     return item

@@ -54,7 +54,7 @@ class Gather(Behaviour):
             at_home = (busy.destination[:, None] == fields.position).all(axis=2)
             crowded = at_home[:, crowd.argmax()] & (crowd.max() > self.per_field)
             spare = busy[~at_home.any(axis=1)] | busy[crowded][int(self.per_field) :]
-        for worker in spare[:4]:
+        for worker in spare[:6]:
             best = ((crowd >= self.per_field) * (1000 + 100 * crowd) + fields.distance_to(worker)).argmin()
             worker.gather(fields[best])
             crowd[best] += 1
@@ -67,18 +67,20 @@ class TrainWorkers(Behaviour):
     per_field: float = setting(2.2, "how many to have for each field beside a base")
     most: int = setting(40, "never more than this")
 
+    wanted: float = saved(0.0)
+    reviews_at: float = saved(0.0)
+
     def get_weight(self, me: View) -> float:
-        have = me.count(self.worker)
-        if (
-            have >= self.most
-            or me.pending(self.worker) >= len(me.producers(self.worker))
-            or not me.can_train(self.worker)
-        ):
+        if not me.producers(self.worker, free=True) or not me.can_afford(self.worker):
             return 0.0
-        return 0.75 * (have < self.per_field * len(home_fields(me, finished=False)) + 1)
+        return 0.75 * (me.count(self.worker) < self.wanted or me.time >= self.reviews_at)
 
     def execute(self, me: View) -> None:
-        me.train(self.worker)
+        if me.time >= self.reviews_at:
+            self.reviews_at = me.time + 10
+            self.wanted = min(self.per_field * len(home_fields(me, finished=False)) + 1, self.most)
+        while me.count(self.worker) < self.wanted and me.train(self.worker, at=me.producers(self.worker, free=True)):
+            pass
 
 
 class AddSupply(Behaviour):
@@ -225,4 +227,4 @@ class Upgrade(Behaviour):
 
     def _next(self, me: View) -> str | None:
         choice = next((name for name in self.order if not me.count(name)), None)
-        return choice if choice and me.can_train(choice) and not me.producers(choice).queue_length.all() else None
+        return choice if choice and me.producers(choice, free=True) and me.can_train(choice) else None

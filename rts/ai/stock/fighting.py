@@ -31,7 +31,7 @@ class FocusFire(UnitBehaviour):
     chooses_at: Any = saved(0.0)
 
     def get_weight(self, units: Units) -> Any:
-        return self.weight * units.target.armed
+        return self.weight * units.target.armed if units.nearest_enemy else 0.0
 
     def execute(self, units: Units) -> None:
         due = self.chooses_at <= units.time
@@ -51,7 +51,8 @@ class Kite(UnitBehaviour):
     margin: float = setting(1.5, "how near the edge of that enemy's range is close")
 
     def get_weight(self, units: Units) -> Any:
-        enemy = units.nearest_enemy
+        if not (enemy := units.nearest_enemy):
+            return 0.0
         outranged = (enemy.attack_range + 1 < units.attack_range) & (enemy.speed > 0) & (enemy.threat > 0)
         return self.weight * (outranged & (enemy.gap < enemy.attack_range + self.margin) & (units.ready_in > 0.1))
 
@@ -66,7 +67,8 @@ class Retreat(UnitBehaviour):
     distance: float = setting(3.0, "how far it steps back each time")
 
     def get_weight(self, units: Units) -> Any:
-        enemy = units.nearest_enemy
+        if not (enemy := units.nearest_enemy):
+            return 0.0
         in_danger = (units.since_hit < 1.0) | (enemy.gap < enemy.attack_range + 0.5)
         return ramp(units.health_fraction, self.below, self.below / 2) * (in_danger & enemy.armed & (units.speed > 0))
 
@@ -80,7 +82,8 @@ class Mend(UnitBehaviour):
     weight: float = setting(0.45, "while that friend is out of reach")
 
     def get_weight(self, units: Units) -> Any:
-        patient = units.patient
+        if not (patient := units.patient):
+            return 0.0
         return self.weight * (patient.exists & (patient.gap > units.get("healer", "range")))
 
     def execute(self, units: Units) -> None:

@@ -31,26 +31,24 @@ class TrainArmy(Behaviour):
 
     mix: dict[PrefabName, Amount] = setting({"ranger": 1.0}, "each unit's share of the army, by count")
 
+    rallies_at: float = saved(0.0)
+
     def get_weight(self, me: View) -> float:
         return 0.55 * (self._next(me) is not None)
 
     def execute(self, me: View) -> None:
-        while (choice := self._next(me)) and me.train(choice, at=self._free(me, choice)):
+        while (choice := self._next(me)) and me.train(choice, at=me.producers(choice, free=True)):
             pass
-        me.buildings[~me.buildings.has("dropoff")].rally(muster_point(me))
+        if me.time >= self.rallies_at:
+            self.rallies_at = me.time + 10
+            me.buildings[~me.buildings.has("dropoff")].rally(muster_point(me))
 
     def _next(self, me: View) -> str | None:
         """The unit that is most wanted, of those that a building is free for. It waits for that one's price."""
-        buildings = me.buildings.finished
-        idle = set(buildings[buildings.queue_length == 0].prefab.tolist())
-        offered = {name for kind in idle if me.prefabs[kind].production for name in me.prefabs[kind].production.trains}
-        options = [name for name, share in self.mix.items() if share and name in offered and me.is_unlocked(name)]
-        choice = min(options, key=lambda name: (me.count(name) + 1) / self.mix[name], default=None)
-        return choice if choice and me.can_afford(choice) else None
-
-    def _free(self, me: View, name: str) -> Units:
-        producers = me.producers(name)
-        return producers[producers.queue_length == 0]
+        for name in sorted(filter(self.mix.get, self.mix), key=lambda name: (me.count(name) + 1) / self.mix[name]):
+            if me.producers(name, free=True) and me.is_unlocked(name):
+                return name if me.can_afford(name) else None
+        return None
 
 
 class Scout(Behaviour):

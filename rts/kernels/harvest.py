@@ -1,0 +1,103 @@
+"""A beat of gathering, for workers who are at their field or their drop-off."""
+
+from typing import NamedTuple
+
+from rts.kernels.codes import BEAT, EPSILON, GATHER, GIVEN, NOBODY, TICK_RATE
+from rts.kernels.geometry import row_of
+from rts.kernels.jit import Bools, Floats, Floats2, Floats3, Ints, Ints2, helper, steady_kernel
+
+# What a worker cannot settle by itself
+NOTHING, NO_DEPOT, NO_FIELD, EMPTIED_FIELD, NEXT_ORDER = range(5)
+
+
+class Gatherers(NamedTuple):
+    handle: Ints
+    row_of: Ints
+    position: Floats2
+    radius: Floats
+    owner: Ints
+    order_kind: Ints2
+    order_target: Ints2
+    order_point: Floats3
+    order_via: Floats3
+    order_extent: Floats2
+    order_queued: Ints
+    order_at_work: Bools
+    worker_capacity: Floats
+    worker_gather_time: Floats
+    worker_load: Floats
+    worker_dug: Floats
+    worker_returning: Bools
+    worker_depot: Ints
+    resource_left: Floats
+    resource_seats: Ints
+
+
+@steady_kernel
+def harvest(u: Gatherers, rows: Ints, seated: Ints, credits: Floats, earned: Floats, needs: Ints) -> int:
+    """Write what each of the rows needs, and return how many need something. `seated` is zeros, by row."""
+    count = 0
+    for has_begun in (True, False):  # those who are part way through a load keep their seats
+        for index in range(len(rows)):
+            i = rows[index]
+            if has_begun:
+                needs[index] = -1
+            if needs[index] >= 0 or (has_begun and u.worker_dug[i] == 0):
+                continue
+            needs[index] = NOTHING
+            if u.order_at_work[i] and u.order_kind[i, GIVEN] == GATHER:
+                needs[index] = _deliver(u, i, credits, earned) if u.worker_returning[i] else _dig(u, i, seated)
+                count += needs[index] != NOTHING
+    return count
+
+
+@helper
+def _dig(u: Gatherers, i: int, seated: Ints) -> int:
+    field = row_of(u, u.order_target[i, GIVEN])
+    if u.worker_load[i] > 0:
+        return _head_home(u, i)
+    if field < 0 or u.resource_left[field] <= 0:
+        return NO_FIELD if field < 0 else NOTHING
+    seated[field] += 1
+    if seated[field] > u.resource_seats[field]:
+        return NOTHING
+    u.worker_dug[i] += BEAT / TICK_RATE
+    if u.worker_dug[i] < u.worker_gather_time[i] - EPSILON:
+        return NOTHING
+    is_last = u.resource_left[field] <= u.worker_capacity[i] + EPSILON
+    u.worker_load[i], u.worker_dug[i] = u.resource_left[field] if is_last else u.worker_capacity[i], 0.0
+    u.resource_left[field] -= u.worker_load[i]
+    return EMPTIED_FIELD if is_last else _head_home(u, i)
+
+
+@helper
+def _depot_row(u: Gatherers, i: int) -> int:
+    depot = row_of(u, u.worker_depot[i])
+    return depot if depot >= 0 and u.owner[depot] == u.owner[i] else -1
+
+
+@helper
+def _head_home(u: Gatherers, i: int) -> int:
+    depot = _depot_row(u, i)
+    if depot < 0:
+        return NO_DEPOT
+    u.worker_returning[i], u.order_extent[i, GIVEN] = True, u.radius[depot]
+    u.order_via[i, GIVEN, 0], u.order_via[i, GIVEN, 1] = u.position[depot, 0], u.position[depot, 1]
+    return NOTHING
+
+
+@helper
+def _deliver(u: Gatherers, i: int, credits: Floats, earned: Floats) -> int:
+    if _depot_row(u, i) < 0:  # it has fallen; the next beat sends the worker on from here
+        u.worker_returning[i], u.worker_depot[i] = False, NOBODY
+        return NO_DEPOT
+    credits[u.owner[i]] += u.worker_load[i]
+    earned[u.owner[i]] += u.worker_load[i]
+    field = row_of(u, u.order_target[i, GIVEN])
+    u.worker_load[i], u.worker_returning[i], u.order_extent[i, GIVEN] = (
+        0.0,
+        False,
+        u.radius[field] if field >= 0 else 1.0,
+    )
+    u.order_via[i, GIVEN, 0], u.order_via[i, GIVEN, 1] = u.order_point[i, GIVEN, 0], u.order_point[i, GIVEN, 1]
+    return NEXT_ORDER if u.order_queued[i] else NOTHING

@@ -1,0 +1,197 @@
+"""Crowds: the cases that other games got wrong."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+from worlds import match, run_until, walled
+
+
+def all_idle(*selections):
+    return lambda: all(len(units.idle) == len(units) for units in selections)
+
+
+def deepest_overlap(units):
+    return 1 - pdist(units.position).min() / 0.8
+
+
+def stands_still(game, units, seconds=3):
+    before = units.position
+    game.run(seconds)
+    return np.array_equal(units.position, before)
+
+
+def test_a_unit_walks_at_its_speed_and_stops_on_the_spot():
+    game = match()
+    unit = game.spawn("walker", at=(5, 5), player="blue")
+    unit.move((17, 14))
+    game.run(2)
+    assert unit.distance_to((5, 5))[0] == pytest.approx(6, abs=0.02)
+    assert run_until(game, all_idle(unit), 4) == pytest.approx(3, abs=0.11)
+    assert unit.distance_to((17, 14))[0] < 0.011
+
+
+@pytest.mark.parametrize("count", [30, 80])
+def test_a_crowd_uses_a_two_tile_gap_and_not_the_long_way_round(count):
+    game = match(rows=walled(40, 80, (19, 0, 21, 9), (19, 11, 21, 76)))
+    crowd = game.spawn("walker", count, at=(8, 10), player="blue")
+    crowd.move((32, 10))
+    furthest = 0
+
+    def done():
+        nonlocal furthest
+        furthest = max(furthest, crowd.position[:, 1].max())
+        return all_idle(crowd)()
+
+    run_until(game, done, 12 + count / 4)
+    assert furthest < 20
+    assert crowd.distance_to((32, 10)).max() < 2 + math.sqrt(count) * 0.55
+
+
+@pytest.mark.parametrize(("width", "count"), [(3, 10), (2, 10), (3, 25), (5, 60)])
+@pytest.mark.parametrize("shift", range(3))
+def test_two_groups_swap_ends_of_a_corridor(width, count, shift):
+    game = match(rows=walled(60, 30, (15, 0, 45, 14), (15, 14 + width, 45, 30)))
+    west = game.spawn("walker", count, at=(7, 14 + shift), player="blue")
+    east = game.spawn("walker", count, at=(53 - shift / 3, 15), player="blue")
+    west.move((53, 15))
+    east.move((7, 15))
+    run_until(game, all_idle(west, east), 30 + count / 2)
+    assert west.distance_to((53, 15)).max() < 7
+    assert east.distance_to((7, 15)).max() < 7
+
+
+@pytest.mark.parametrize("count", [2, 40, 300])
+@pytest.mark.parametrize("scattered", [False, True])
+@pytest.mark.parametrize("goal", [(40, 40), (59.5, 59.5)])
+def test_a_group_sent_to_one_point_settles_and_stays_still(count, scattered, goal):
+    game = match(size=(60, 60))
+    game.spawn("walker", count, at=(12, 12), player="blue")
+    crowd = game.units
+    if scattered:
+        crowd.move(np.random.default_rng(1).uniform(1, 59, (count, 2)))
+        game.run(25)
+    crowd.move(goal)
+    run_until(game, all_idle(crowd), 45)
+    in_corner = goal[0] > 59
+    game.run(15 if in_corner and count > 40 else 5)  # a large crowd presses into a corner, and eases out slowly
+    assert stands_still(game, crowd)
+    assert deepest_overlap(crowd) <= 0.2
+    assert crowd.distance_to(goal).max() < 1.5 + math.sqrt(count) * (1.1 if in_corner else 0.65)
+
+
+@pytest.mark.parametrize("order", ["hold", "stop"])
+def test_nobody_squeezes_through_an_enemy_line_that_holds_a_gap(order):
+    game = match(rows=walled(70, 50, (40, 0, 42, 23), (40, 27, 42, 50)))
+    for y in np.arange(23.4, 27, 0.8):
+        game.spawn("walker", at=(41, y), player="red")
+    line = game.units
+    getattr(line, order)()
+    posts = line.position
+    crowd = game.spawn("walker", 500, at=(22, 25), player="blue")
+    crowd.move((60, 25))
+    game.run(40)
+    assert crowd.position[:, 0].max() < 41
+    assert np.abs(line.position - posts).max() < 0.05
+    assert not crowd.idle
+    line.kill()
+    run_until(game, all_idle(crowd), 80)
+    assert crowd.position[:, 0].min() > 42
+
+
+def test_walled_in_units_go_to_the_nearest_reachable_spot_and_stop():
+    game = match(rows=walled(80, 40, (24, 0, 25, 40)))
+    crowd = game.spawn("walker", 100, at=(8, 20), player="blue")
+    crowd.move((70, 20))
+    run_until(game, all_idle(crowd), 15)
+    game.run(5)
+    assert stands_still(game, crowd)
+    assert 23.4 < crowd.position[:, 0].max() < 24
+    assert crowd.distance_to((24, 20)).max() < 9
+
+
+def test_a_walker_pushes_idle_friends_aside_and_does_not_sweep_them_along():
+    game = match()
+    crowd = game.spawn("walker", 60, at=(20, 20), player="blue")
+    before = crowd.position
+    unit = game.spawn("walker", at=(5, 20), player="blue")
+    unit.move((35, 20))
+    assert run_until(game, all_idle(unit), 20) < 12.5
+    assert unit.distance_to((35, 20))[0] < 0.1
+    assert 0 < np.hypot(*(crowd.position - before).T).max() < 2.5
+
+
+@pytest.mark.parametrize("player", ["blue", "red"])
+def test_a_walker_goes_round_a_line_that_holds(player):
+    game = match()
+    for y in np.arange(14, 26, 0.8):
+        game.spawn("walker", at=(20, y), player=player).hold()
+    line = game.units
+    posts = line.position
+    unit = game.spawn("walker", at=(10, 20), player="blue")
+    unit.move((30, 20))
+    run_until(game, all_idle(unit), 14)
+    assert unit.distance_to((30, 20))[0] < 0.1
+    assert np.array_equal(line.position, posts)
+
+
+def test_a_walker_stops_beside_whatever_stands_on_its_goal():
+    game = match()
+    game.spawn("dummy", at=(20, 20), player="red")
+    unit = game.spawn("walker", at=(10, 20), player="blue")
+    unit.move((20, 20))
+    run_until(game, all_idle(unit), 6)
+    assert 0.7 < unit.distance_to((20, 20))[0] < 1.2
+
+
+@pytest.mark.parametrize("count", [2, 30, 200])
+def test_units_spawned_on_one_spot_beside_a_wall_separate_on_their_own_side(count):
+    game = match(rows=walled(40, 40, (20, 0, 21, 40)))
+    for _ in range(count):
+        game.spawn("walker", at=(19.5, 20), player="blue")
+    game.run(4 + count / 12)
+    assert deepest_overlap(game.units) <= 0.2
+    assert game.units.position[:, 0].max() <= 19.61
+
+
+@pytest.mark.parametrize(("radius", "least"), [(0.4, 5), (1.5, 12)])
+def test_melee_units_wrap_round_their_target(radius, least):
+    game = match(f"[prefabs.post]\nbody = {{ radius = {radius} }}\nhealth = {{ max = 1e6 }}")
+    post = game.spawn("post", at=(25, 20), player="red")
+    pack = game.spawn("sword", 16, at=(10, 20), player="blue")
+    pack.attack(post)
+    game.run(10)
+    hitting = pack[pack.target.exists]
+    assert len(hitting) >= least
+    assert hitting.position[:, 0].max() > 25 + radius / 2
+
+
+def test_ranged_units_spread_into_an_arc():
+    game = match("[prefabs.post]\nbody = {}\nhealth = { max = 1e6 }")
+    post = game.spawn("post", at=(28, 20), player="red")
+    squad = game.spawn("rifle", 24, at=(8, 20), player="blue")
+    squad.attack(post)
+    game.run(14)
+    assert squad.target.exists.all()
+    assert squad.distance_to(post).min() > 4
+
+
+def test_flyers_pass_over_walls_and_walkers_but_keep_apart_from_each_other():
+    game = match('[prefabs.bird]\nextends = "walker"\nbody = { flying = true }', rows=walled(40, 40, (15, 0, 25, 40)))
+    game.spawn("walker", 20, at=(10, 20), player="red").hold()
+    flock = game.spawn("bird", 10, at=(4, 20), player="blue")
+    flock.move((20, 20))
+    assert run_until(game, all_idle(flock), 7) == pytest.approx(16 / 3, abs=0.3)
+    assert deepest_overlap(flock) <= 0.2
+
+
+def test_a_fast_unit_does_not_jump_a_wall_or_a_line():
+    game = match('[prefabs.dart]\nextends = "walker"\nnavigation = { speed = 60 }', rows=walled(40, 6, (30, 0, 31, 6)))
+    for y in np.arange(0.4, 6, 0.8):
+        game.spawn("dummy", at=(10, y), player="red")
+    darts = game.spawn("dart", at=(3, 3), player="blue") | game.spawn("dart", at=(20, 3), player="blue")
+    darts.move(np.array([(38, 3), (38, 3)]))
+    game.run(5)
+    assert darts.position[0, 0] < 10
+    assert darts.position[1, 0] < 30
