@@ -50,6 +50,10 @@ class PlayScreen:
         self._keys.press(name)
         self.session.refresh()
 
+    def key_up(self, name: str) -> None:
+        if name in ("LSHIFT", "RSHIFT") and self.session.command:
+            self.session.command.stop_queueing()
+
     def press(self, at: Pixel, button: Button) -> None:
         spot, on_minimap = self.paint.spot_at(at), self.session.field.minimap.contains(at)
         if self.session.dialog or (spot and not on_minimap):

@@ -17,6 +17,8 @@ from rts.match.game import Game
 FRAME_RATE = 60
 
 _BUTTONS: dict[int, Button] = {mouse.LEFT: "left", mouse.MIDDLE: "middle", mouse.RIGHT: "right"}
+# X11 names a key by the sign that it types, so shift changes its name.
+_UNSHIFTED = dict(zip(map(ord, "!@#$%^&*()>+_"), map(ord, "1234567890.=-"), strict=True))
 
 
 class GameWindow:
@@ -68,7 +70,8 @@ class GameWindow:
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         """It returns True, or else pyglet would close the window on Escape."""
-        name = self._note(modifiers, symbol)
+        name = _name(symbol)
+        self._note(modifiers)
         self._hands.held.add(name)
         if name == "F11":
             self.window.set_fullscreen(not self.window.fullscreen)
@@ -77,7 +80,13 @@ class GameWindow:
         return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self._hands.held.discard(self._note(modifiers, symbol))
+        name = _name(symbol)
+        self._note(modifiers)
+        self._hands.held.discard(name)
+        self.screen.key_up(name)
+        # If shift changed while the key was down, pyglet on X11 thinks it still is, and drops its next press.
+        down = getattr(self.window, "pressed_keys", set())
+        down -= {other for other in down if _name(other) == name}
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         self._hands.pointer = x, y
@@ -109,11 +118,9 @@ class GameWindow:
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
         self.screen.scroll((x, y), up)
 
-    def _note(self, modifiers: int, symbol: int = 0) -> str:
-        """Keep the modifiers, and return the key's name. The keypad's keys count as the main ones."""
+    def _note(self, modifiers: int) -> None:
         self._hands.shift = bool(modifiers & key.MOD_SHIFT)
         self._hands.ctrl = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
-        return key.symbol_string(symbol).removeprefix("NUM").removeprefix("_")
 
     def _new_match(self) -> None:
         try:
@@ -121,3 +128,8 @@ class GameWindow:
                 self.start(self._again())
         except ContentError as error:  # the scene's files have been edited meanwhile
             self.screen.session.error, self.screen.session.dialog = str(error), "error"
+
+
+def _name(symbol: int) -> str:
+    """The keypad's keys count as the main ones."""
+    return key.symbol_string(_UNSHIFTED.get(symbol, symbol)).removeprefix("NUM_").removeprefix("_")

@@ -46,6 +46,14 @@ def display():
             server.terminate()
 
 
+@pytest.fixture
+def xdotool(display):
+    """Call it with xdotool's arguments, to use the display's own mouse and keyboard."""
+    if not shutil.which("xdotool"):
+        missing("there is no xdotool (on Debian: apt install xdotool)")
+    return lambda *words: subprocess.run(["xdotool", *words], capture_output=True, text=True, timeout=90).stdout.strip()
+
+
 @pytest.fixture(scope="module")
 def window(display):
     """One window of the least size, for a module's matches."""

@@ -87,6 +87,8 @@ def test_shift_queues_waypoints_and_buildings(sit):
     player.press("B", "D")
     player.click((24, 8), hold="shift")
     player.click((24, 12), hold="shift")
+    player.press("LSHIFT")
+    assert not player.session.command.placing, "letting go of shift ends the mode"
     assert worker.destination.tolist() == [[10, 5]] and me.credits == 800
     player.wait(40, until=lambda: len(me.buildings.of_type("depot")) == 2)
 

@@ -1,12 +1,11 @@
 """`python play.py`, as a person starts it."""
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from client.conftest import missing
+import pytest
 from worlds import write_scene
 
 PLAY = [sys.executable, str(Path(__file__).parents[2] / "play.py")]
@@ -37,9 +36,8 @@ def duel():
     return str(write_scene(DUEL, victory="units", top='title = "Duel"'))
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can the display be taken away")
 def test_with_no_display_it_says_so_and_plays_in_the_terminal():
-    if sys.platform != "linux":
-        missing("only on Linux can the display be taken away")
     done = play(duel())
     lines = done.stdout.splitlines()
     assert done.returncode == 0 and "Traceback" not in done.stderr
@@ -59,13 +57,7 @@ def test_a_bad_scene_exits_with_2():
     assert (done.returncode, done.stdout) == (2, "") and "skirmish" in done.stderr
 
 
-def test_it_opens_a_window_and_quits_from_the_menu(display):
-    if not shutil.which("xdotool"):
-        missing("there is no xdotool (on Debian: apt install xdotool)")
-
-    def xdotool(*words):
-        return subprocess.run(["xdotool", *words], capture_output=True, text=True, timeout=90).stdout.strip()
-
+def test_it_opens_a_window_and_quits_from_the_menu(xdotool):
     with subprocess.Popen([*PLAY, duel()], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as game:
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Duel$")

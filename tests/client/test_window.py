@@ -1,12 +1,10 @@
 """Whole matches in a real window."""
 
-import shutil
-
 import numpy as np
 import pytest
-from client.conftest import missing
 from client.player import RealPlayer
 from client.scenes import camp
+from worlds import match
 
 import rts
 
@@ -18,9 +16,7 @@ def verdict(player):
     return verdict(player.session)[0]
 
 
-def test_a_match_is_won_with_a_real_mouse_and_keyboard(sit):
-    if not shutil.which("xdotool"):
-        missing("there is no xdotool (on Debian: apt install xdotool)")
+def test_a_match_is_won_with_a_real_mouse_and_keyboard(sit, xdotool):
     game = camp(credits=100)
     me, player = game.view("blue"), sit(game, RealPlayer)
 
@@ -51,6 +47,21 @@ def test_a_match_is_won_with_a_real_mouse_and_keyboard(sit):
     assert (game.winner, verdict(player)) == ("blue", "VICTORY")
     player.click("Quit")
     assert player.app.is_over
+
+
+def test_real_keys_mean_the_same_with_shift_down(sit, xdotool):
+    game = camp(("tank", "blue", 20, 8))
+    me, player = game.view("blue"), sit(game, RealPlayer)
+    player.press("F2")
+    player.press("2", hold="ctrl")
+    player.press("PERIOD", hold="shift")
+    assert player.selected == set(me.workers.handle)
+    player.press("2", hold="shift")
+    player.press("2")
+    assert player.selected == set((me.workers | me.army).handle)
+    for _ in range(3):
+        player.press("PLUS")
+    assert player.session.pace.speed == 4
 
 
 def test_what_is_under_the_fog_changes_no_pixel(sit):
@@ -209,3 +220,33 @@ def test_a_shipped_scene_opens_over_the_base_and_fits_any_size(sit, window, scen
         buttons = [spot.rect for spot in player.app.screen.paint.spots if spot.click]
         assert size[0] - 30 < max(rect.right for rect in buttons) <= size[0]
         assert size[1] - 30 < max(rect.top for rect in buttons) <= size[1]
+
+
+def test_a_scene_with_nothing_in_it_opens(sit):
+    player = sit(match('[players.blue]\ncommander = "human"', fog=True))
+    player.drag_pixels((20, 200), (1000, 590))
+    player.press("F2")
+    player.wait(1)
+    assert player.notices == ["You have no army"]
+
+
+def test_random_input_breaks_nothing_and_commands_only_the_own_side(sit):
+    more = [(name, "blue", 18 + 2 * index, 6) for index, name in enumerate(("tank", "medic", "gunship", "ranger"))]
+    more += [
+        ("lab", "blue", 19.5, 13.5),
+        ("turret", "blue", 24, 13),
+        ("tank", "red", 30, 8),
+        ("gunship", "red", 31, 12),
+    ]
+    game, random = camp(*more, credits=5000), np.random.default_rng(0)
+    player = sit(game)
+    keys = [*"AMSHPBDKWRGVFTXZ12", "F2", "PERIOD", "SPACE", "BACKSPACE", "TAB"]
+    for _ in range(70):
+        shown, hold = player.session.field.shown, random.choice(["", "", "", "shift", "ctrl"])
+        anywhere, body = random.uniform((0, 0), (1024, 600)).tolist(), player.pixel(random.choice(shown.position))
+        start = body if random.random() < 0.6 and 0 < body[1] < 600 else anywhere
+        end = anywhere if random.random() < 0.2 else None
+        player.drag_pixels(start, end, random.choice(["left", "left", "right"]), hold)
+        player.press(*random.choice(keys, 2), hold=hold)
+        player.app.screen.update(0.1)
+    assert game.tick > 100 and set(game.view("red").units.order) == {"idle"}

@@ -161,7 +161,13 @@ def _lettered(offered: list[Action]) -> list[Action]:
     free, keys = list(ascii_uppercase), []
     for action in offered:
         key = action.key.upper()
-        keys.append(free.pop(free.index(key)) if key in free else key if action.title == "Back" else "")
+        keys.append(
+            free.pop(free.index(key))
+            if key in free
+            else key
+            if isinstance(action.picture, str) and len(key) > 1
+            else ""
+        )
     for index, action in enumerate(offered):
         if not keys[index] and free:
             keys[index] = next(letter for letter in (*action.title.upper(), *free) if letter in free)

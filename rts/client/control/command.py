@@ -36,6 +36,7 @@ class Command:
         self.placing: str | None = None
         self.browsing = False  # the build menu is open
         self.page = 0
+        self._is_repeating = False
         self._idle_worker = 0  # the handle that was last gone to
 
     @property
@@ -50,6 +51,12 @@ class Command:
 
     def set_mode(self, *, aiming: Verb | None = None, placing: str | None = None, browsing: bool = False) -> None:
         self.aiming, self.placing, self.browsing, self.page = aiming, placing, browsing, 0
+        self._is_repeating = False
+
+    def stop_queueing(self) -> None:
+        """A mode that shift kept ends with it, or the next click would replace all that was queued."""
+        if self._is_repeating:
+            self.set_mode()
 
     def cancel_mode(self) -> bool:
         """Whether there was one."""
@@ -78,6 +85,7 @@ class Command:
             thing = None if self.placing else target.enemy or target.field
             is_attack = self.aiming == "attack" or bool(target.enemy and not self.wants_point)
             self.markers.append(Marker(thing.center if thing else point, is_attack))
+            self._is_repeating = self.wants_point
             if not queue:
                 self.set_mode()
 

@@ -18,7 +18,7 @@ HELP = {
         ("Double click", "All of that kind in view"),
         ("Ctrl 0-9", "Set a group; shift adds to it"),
         ("0-9", "Recall it; twice to go there"),
-        (".", "Next idle worker; shift for all"),
+        (". (period)", "Next idle worker; shift for all"),
         ("F2", "The whole army"),
     ),
     "Order": (
@@ -45,7 +45,7 @@ HELP = {
         ("F1", "This help"),
     ),
 }
-_ALIASES = {"PAUSE": "F3", "PLUS": "EQUAL", "ADD": "EQUAL", "SUBTRACT": "MINUS", "HOME": "BACKSPACE"}
+_ALIASES = {"PAUSE": "F3", "ADD": "EQUAL", "SUBTRACT": "MINUS", "HOME": "BACKSPACE"}
 
 
 class Keys:

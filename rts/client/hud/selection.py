@@ -121,10 +121,13 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         for line, text in enumerate(lettering.wrapped(look.description if look else "", body.width, 13)[:2]):
             paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
         columns, step = max(int(body.width // 104), 4), min(body.width / 4, 104)
-        for index, (name, value) in enumerate(_stats(session, live[0])[: 2 * columns] if live else ()):
+        stats = _stats(session, live[0])[: 2 * columns] if live else []
+        for index, (name, value) in enumerate(stats):
             x, y = body.left + index % columns * step, body.top - 82 - index // columns * 38
             paint.text(name, x, y, theme.FAINT, 11, room=step - 4)
-            paint.text(value, x, y - 16, size=15, bold=True, room=step - 4)
+            paint.text(
+                value, x, y - 16, size=15, bold=True, room=step - 4 if index < len(stats) - 1 else body.right - x
+            )
 
 
 def _status(session: Session, row: int, live: int, is_told: bool) -> str:
@@ -149,11 +152,12 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
     stats += [stat("ARMOUR", "health_armour"), stat("SPEED", "navigation_speed"), stat("HEALS", "healer_rate", " / s")]
     if prefab.attack:
         stats.append(("HITS", prefab.attack.targets.capitalize()))
-        bonuses = [name for name, factor in prefab.attack.bonus.items() if factor > 1]
-        stats.append(("BONUS AGAINST", ", ".join(bonuses).capitalize()))
     stats += [stat("EARNS", "income_rate", " / s"), stat("SUPPLY", "supply_provides"), stat("SIGHT", "vision_range")]
     if session.field.team in (None, units.team[live]):
         stats += [stat("CARRYING", "worker_load"), stat("KILLS", "kills")]
+    if prefab.attack:  # last, where it has room to run on
+        bonuses = [name for name, factor in prefab.attack.bonus.items() if factor > 1]
+        stats.append(("BONUS AGAINST", ", ".join(bonuses).capitalize()))
     return [(name, value) for name, value in stats if value]
 
 
