@@ -85,7 +85,7 @@ class GameWindow:
         self._hands.held.discard(name)
         self.screen.key_up(name)
         # If shift changed while the key was down, pyglet on X11 thinks it still is, and drops its next press.
-        down = getattr(self.window, "pressed_keys", set())
+        down: set[int] = getattr(self.window, "pressed_keys", set())
         down -= {other for other in down if _name(other) == name}
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
