@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rts.ecs.system import system as system
     from rts.match.game import Game as Game
     from rts.match.loading import load as load
+    from rts.match.replay.replay import Replay as Replay
 
 _HOMES = {
     "Behaviour": "ai.behaviour",
@@ -29,6 +30,7 @@ _HOMES = {
     "ContentError": "content.report",
     "Game": "match.game",
     "PrefabName": "content.checking",
+    "Replay": "match.replay.replay",
     "Scenario": "api.scenario",
     "ScriptError": "api.errors",
     "UnitBehaviour": "ai.behaviour",

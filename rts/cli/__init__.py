@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from rts.cli import bench, check, play, run
+from rts.cli import bench, check, play, replay, run
 
 app = typer.Typer(
     help="A real-time strategy sandbox with utility AI.",
@@ -16,6 +16,7 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(run.run)
 app.command()(check.check)
+app.command()(replay.replay)
 app.add_typer(bench.app, name="bench")
 
 

@@ -11,7 +11,16 @@ import typer
 
 BAD_INPUT = 2
 
-SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A shipped scene's name, or a scene's file.")]
+SceneArgument = Annotated[
+    str, typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, or a save.")
+]
+SceneOption = Annotated[
+    str | None,
+    typer.Option("--scene", metavar="SCENE", help="For a save or a replay: the scene whose scripts it used."),
+]
+ScriptOption = Annotated[
+    list[str] | None, typer.Option("--script", metavar="FILE", help="For a save or a replay: a script that it used.")
+]
 SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a value of the scene: players.red.commander=normal."),

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import time
+from contextlib import nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -11,6 +13,8 @@ import typer
 from rts.cli.common import (
     JsonOption,
     SceneArgument,
+    SceneOption,
+    ScriptOption,
     SetOption,
     clock,
     fail,
@@ -27,23 +31,35 @@ if TYPE_CHECKING:
 
 def run(
     scene: SceneArgument,
-    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same match.")] = 0,
+    seed: Annotated[int | None, typer.Option(min=0, help="The same seed gives the same match. [default: 0]")] = None,
     seconds: Annotated[
-        float | None, typer.Option(min=0, help="Stop after this much game time. [default: 3600]")
+        float | None, typer.Option(min=0, help="Play this much game time. [default: until minute 60]")
     ] = None,
     settings: SetOption = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the match where it stops.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay.")] = None,
+    scripts_scene: SceneOption = None,
+    scripts: ScriptOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play one match with no window. An AI takes a human's seat."""
     from rts.match.loading import load
+    from rts.match.storage.container import check_writable
 
     if seconds is not None and not math.isfinite(seconds):
         fail(f"--seconds should be a finite number, not {seconds}")
     with user_errors(as_json):
-        game = load(scene, seed, overrides_of(settings), autoplay=True)
+        for path in filter(None, (save, record)):
+            check_writable(path)
+        if record and record.resolve() in (Path(scene).resolve(), save and save.resolve()):
+            fail(f"{record}: the replay would be written over the save; choose another name")
+        game = load(scene, seed, overrides_of(settings), autoplay=True, scene=scripts_scene, scripts=scripts or ())
         started, first_tick = time.perf_counter(), game.tick
-        game.run(seconds)
-        speed = (game.tick - first_tick) * game.dt / max(time.perf_counter() - started, 1e-9)
+        with game.record(record) if record else nullcontext():
+            game.run(seconds)
+            speed = (game.tick - first_tick) * game.dt / max(time.perf_counter() - started, 1e-9)
+            if save:
+                game.save(save)
         report = summary(game) | {"speed": round(speed, 1)}
     if as_json:
         print_json(report)

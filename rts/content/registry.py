@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from rts.content.files import read_text
-from rts.content.report import Place, Report, unknown
+from rts.content.report import Place, Report
 from rts.ecs.component import Component
 from rts.ecs.schema import Declared, Definition
 from rts.ecs.system import System
@@ -52,6 +52,7 @@ class Registry:
         for index, name in enumerate(names):
             if Path(name).is_absolute() or ".." in Path(name).parts:
                 report.add(place / index, f"{name!r} is outside this file's folder; move the script into it")
+                report.skipped.append(None)
             else:
                 registry = registry.with_script(folder / name, place / index, report)
         return registry
@@ -59,9 +60,11 @@ class Registry:
     def with_script(self, path: Path, asked_at: Place, report: Report) -> "Registry":
         """Run a Python file, and add the components, behaviours and systems that it defines."""
         source = read_text(path, asked_at, report)
+        if source is None:
+            report.skipped.append(None)
         if source is None or any(script.path == path.resolve() for script in self.scripts):
             return self
-        script = Script(path.resolve(), hashlib.sha256(source.encode()).hexdigest()[:16])
+        script = Script(path.resolve(), digest_of(source))
         values = list(vars(_run(source, script, report)).values())
         classes = [v for v in values if isinstance(v, type) and not v.__module__.startswith("rts.")]
         registry = replace(
@@ -79,7 +82,8 @@ class Registry:
 
     def _with_system(self, system: System, place: Place, report: Report) -> "Registry":
         if system.after not in self.system_names:
-            report.add(place, unknown("system", system.after, self.system_names))
+            report.add_unknown(place, "system", system.after, self.system_names)
+            report.skipped.append(system.name)
         elif system.name in self.system_names:
             report.add(place, f"there is already a system called {system.name!r}; rename this one")
         else:
@@ -91,6 +95,7 @@ class Registry:
             columns = component.blanks()
         except TypeError as error:
             report.add(place, str(error))
+            report.skipped.append(component.key)
             return self
         taken = {"has_brain", "has_extends", "has_order", "has_mind"}.union(
             *(c.blanks() for c in self.components.values())
@@ -99,6 +104,10 @@ class Registry:
             report.add(place, f"the name {component.key!r} clashes with another component's; rename this one")
             return self
         return replace(self, components={**self.components, component.key: component})
+
+
+def digest_of(source: str) -> str:
+    return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
 def _run(source: str, script: Script, report: Report) -> ModuleType:
@@ -112,4 +121,5 @@ def _run(source: str, script: Script, report: Report) -> ModuleType:
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
         reason = error.msg if isinstance(error, SyntaxError) else error
         report.add(Place(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
+        report.skipped.append(source)
     return module

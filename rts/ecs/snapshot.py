@@ -5,6 +5,7 @@ nothing with the live state. The digest is a hash of that same tree, so whatever
 """
 
 import hashlib
+import zlib
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, runtime_checkable
 
@@ -13,6 +14,7 @@ import numpy as np
 from rts.ecs.schema import Declared
 from rts.ecs.table import Table
 
+_TAGS = ("tuple", "dict", "object")
 Revive = Callable[[Any], Any]
 """Turns what a `Storable` gave back into the object."""
 
@@ -99,3 +101,16 @@ def digest(snapshot: Any) -> str:
 
     feed(snapshot)
     return hasher.hexdigest()[:16]
+
+
+def fingerprints(snapshot: Mapping[str, Any], path: str = "") -> dict[str, int]:
+    """A checksum for each field and column, by its dotted name. Where digests differ, these say in what."""
+    found = {}
+    for name, node in snapshot.items():
+        if isinstance(node, np.ndarray):
+            found[path + name] = zlib.crc32(node.data)
+        elif isinstance(node, dict) and node.keys().isdisjoint(_TAGS):
+            found |= fingerprints(node, f"{path}{name}.")
+        else:
+            found[path + name] = int(digest(node)[:8], 16)
+    return found

@@ -32,7 +32,7 @@ def snapped(value: float) -> float:
 @helper
 def row_of(u: Any, handle: int) -> int:
     """The row of a handle, or -1 where the unit is gone."""
-    row = u.row_of[handle & SLOT_MASK]
+    row = u.row_of[min(handle & SLOT_MASK, len(u.row_of) - 1)]  # a loaded table may not reach a dead unit's slot
     return row if row >= 0 and u.handle[row] == handle else -1
 
 

@@ -61,14 +61,18 @@ def steady_kernel(function: Function) -> Function:
     """
     checked: Any = kernel(function)
 
-    def first_call(*arguments: Any) -> Any:
-        nonlocal call
+    unchecked: Any = None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal unchecked
+        if unchecked:
+            return unchecked(*arguments)
         result = checked(*arguments)
-        call = checked.overloads[checked.signatures[0]].entry_point
+        unchecked = checked.overloads[checked.signatures[0]].entry_point
         return result
 
-    call = first_call
-    return cast(Function, functools.wraps(function)(lambda *arguments: call(*arguments)))
+    return cast(Function, call)
 
 
 def helper(function: Function) -> Function:

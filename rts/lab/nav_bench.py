@@ -78,9 +78,9 @@ def time_fields(course: Course, goals: int = 9) -> dict[str, Any]:
     for goal in course.places(goals, "fields"):
         field, seconds = _timed(lambda: course.field(goal))  # noqa: B023
         ours.append(seconds)
-        reference, seconds = _timed(lambda: csgraph.dijkstra(graph, indices=int(goal[1]) * width + int(goal[0])))  # noqa: B023
+        reference, seconds = _timed(lambda: csgraph.dijkstra(graph, indices=[int(goal[1]) * width + int(goal[0])]))  # noqa: B023
         theirs.append(seconds)
-        differences = field.distances(course.nodes(course.tiles)) - reference[course.tiles @ (1, width)]
+        differences = field.distances(course.nodes(course.tiles)) - reference[0, course.tiles @ (1, width)]
         error = max(error, float(np.abs(differences).max()))
     field_ms, scipy_ms = 1000 * statistics.median(ours), 1000 * statistics.median(theirs)
     return {"field_ms": field_ms, "scipy_ms": scipy_ms, "speed_up": scipy_ms / field_ms, "largest_difference": error}

@@ -1,8 +1,9 @@
 """A match that Python code runs."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from rts.api.selection import Voice
 from rts.api.units import Units
 from rts.ecs import snapshot
 from rts.ecs.system import System
-from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.kernels.codes import BRAIN, EPSILON, GIVEN, TICK_RATE
+from rts.match.replay.recorder import Recorder
 from rts.match.setup import MatchWorld
+from rts.match.storage import saves
 from rts.match.tick import TICK
 from rts.sim import events, health
 
@@ -31,6 +34,7 @@ class Game(Scenario):
         self.world = world
         """The columns behind the match, for the window and for tools. Scripts have no need of it."""
         self.systems: list[tuple[str, Callable[[Any], object]]] = list(TICK)
+        self.recorder: Recorder | None = None
         for system in world.scene.registry.systems:
             self._insert(system)
 
@@ -49,8 +53,7 @@ class Game(Scenario):
     def step(self) -> None:
         """Play one tick. If users' code fails, the tick is finished without it, and then `ScriptError` is raised."""
         world = self.world
-        if world.in_tick:
-            raise RuntimeError("a tick is under way, or one was interrupted; the match cannot be run from here")
+        self._require_rest("run")
         world.in_tick = True
         for _, system in self.systems:
             system(world)
@@ -58,6 +61,8 @@ class Game(Scenario):
         events.close_tick(world)
         world.tick += 1
         world.in_tick = False
+        if self.recorder:
+            self.recorder.after_tick()
         if world.errors:
             first, world.errors = world.errors[0], []
             raise first
@@ -87,28 +92,64 @@ class Game(Scenario):
         }
         return {"seed": self.seed, "world": snapshot.capture(self.world), "commanders": commanders}
 
-    def restore(self, state: dict[str, Any]) -> None:
-        """Go back to a snapshot of a match of the same scene and seed."""
+    def restore(self, state: dict[str, Any], *, check: Callable[[MatchWorld], object] = bool) -> None:
+        """Go back to a snapshot of a match of the same scene and seed. Any recording ends here.
+
+        `check` sees the state before anything is computed from it.
+        """
         world = self.world
+        if self.recorder:
+            self.recorder.close()
 
         def revive(data: Any) -> Units:
-            return Units(world, data[0], Voice(*data[1:]))
+            handles, player, layer = data
+            if (
+                handles.dtype != np.int64
+                or handles.ndim != 1
+                or player not in (None, *range(world.neutral))
+                or layer not in (GIVEN, BRAIN)
+            ):
+                raise ValueError("a saved selection is impossible")
+            return Units(world, handles, Voice(player, layer))
 
         snapshot.restore(world, state["world"], revive)
         for player, commander in world.commanders.items():
             for name, behaviour in zip(commander.names, commander.behaviours, strict=True):
                 snapshot.restore(behaviour, state["commanders"].get(player, {}).get(name, {}), revive)
+        check(world)
         world.rebuild_caches()
 
     def digest(self) -> str:
         """A hash of the whole state. Matches with equal digests go on alike."""
         return snapshot.digest(self.snapshot())
 
-    def fork(self) -> "Game":
-        """An independent copy, which goes on exactly as this one would."""
-        twin = Game(MatchWorld(self.world.scene, self.seed, self.world.humans))
+    def fork(self, *, humans: Iterable[str] | None = None) -> "Game":
+        """An independent copy, which goes on exactly as this one would.
+
+        With `humans`, those seats lose their commanders, and every other seat that has one is played by it.
+        """
+        self._require_rest("forked")
+        seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
+        twin = Game(MatchWorld(self.world.scene, self.seed, seats))
         twin.restore(self.snapshot())
         return twin
+
+    def save(self, path: str | Path) -> None:
+        """Write everything that `rts.load` needs to go on from here. If that fails, a file that was there is kept."""
+        self._require_rest("saved")
+        saves.write(Path(path), self.world, self.snapshot())
+
+    def record(self, path: str | Path) -> Recorder:
+        """Write a replay from now on, until the recorder is closed: `with game.record("a.replay"): game.run()`."""
+        self._require_rest("recorded")
+        if self.recorder:
+            self.recorder.close()
+        self.recorder = Recorder(self, Path(path))
+        return self.recorder
+
+    def _require_rest(self, verb: str) -> None:
+        if self.world.in_tick:
+            raise RuntimeError(f"a tick is under way, or one was interrupted; the match cannot be {verb} from here")
 
     def _insert(self, system: System) -> None:
         """Put a script's system after the one that it names, and after any that were put there before it."""

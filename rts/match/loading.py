@@ -1,29 +1,55 @@
-"""Opening a match."""
+"""Opening a match, from a scene or from a save."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from rts.api import arguments
 from rts.content.prefabs import Library
-from rts.content.report import Report
+from rts.content.registry import Script
+from rts.content.report import ContentError, Problem, Report
 from rts.content.scene import Scene, find_scene, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
+from rts.match.storage import container, saves, soundness
+from rts.match.storage.scripts import named_by_user
+from rts.match.storage.setup import scene_from_data
 
 
 def load(
-    source: str | Path, seed: int = 0, overrides: Mapping[str, Any] | None = None, *, autoplay: bool = False
+    source: str | Path,
+    seed: int | None = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    autoplay: bool | None = None,
+    scene: str | Path | None = None,
+    scripts: Iterable[str | Path] = (),
 ) -> Game:
-    """Start a match of a shipped scene, by name, or of a scene's file.
+    """Start a match of a shipped scene, by name, or of a scene's file; or go on with a save.
 
-    `overrides` maps dotted keys to values, as in `{"players.red.commander": "normal"}`. A human's seat is left to
-    the caller, unless `autoplay` gives it to its stand-in.
+    The seed defaults to 0. `overrides` maps dotted keys to values, as in `{"players.red.commander": "normal"}`.
+    A human's seat is left to the caller, unless `autoplay` gives it to its stand-in; a save goes on as it was played.
+    A save of a match that used scripts of its own needs them named, with `scene` or `scripts`.
     """
-    seed = arguments.whole(seed, "the seed")
-    scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
-    return _begin(scene, seed, autoplay)
+    path = source if isinstance(source, Path) else Path(source)
+    if not is_stored(source):
+        if scene or scripts:
+            raise ContentError(
+                [Problem(str(source), "", "a scene names its own scripts; only a save needs them named")]
+            )
+        seed = arguments.whole(0 if seed is None else seed, "the seed")
+        return _begin(load_scene(find_scene(source), BUILT_IN, seed, overrides), seed, bool(autoplay))
+    setup, snapshot = saves.read(path)
+    if overrides or seed is not None:
+        raise container.FileError(path, "a save has its own seed and settings, which cannot be changed")
+    return resume(setup, snapshot, path, named_by_user(scene, scripts), autoplay)
+
+
+def is_stored(source: str | Path) -> bool:
+    """Whether this names a save or a replay, sound or not, and not a scene."""
+    path = Path(source)
+    return path.suffix in (".save", ".replay") or (container.kind_of(path) is not None and find_scene(source) == path)
 
 
 def load_table(table: dict[str, Any], seed: int = 0) -> Game:
@@ -32,7 +58,22 @@ def load_table(table: dict[str, Any], seed: int = 0) -> Game:
     return _begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)
 
 
+def resume(setup: Any, snapshot: Any, source: Path, named: list[Script], autoplay: bool | None = None) -> Game:
+    """Make a match of a setup and a snapshot that came from a file."""
+    with container.interpreting(source):
+        scene = scene_from_data(setup["scene"], source, named)
+        humans = list(setup["humans"]) if autoplay is None else _humans(scene, autoplay)
+        game = Game(MatchWorld(scene, arguments.whole(setup["seed"], "the seed"), humans))
+        soundness.check_shapes(game.world, snapshot["world"])
+        game.restore(snapshot, check=soundness.check_values)
+        return game
+
+
+def _humans(scene: Scene, autoplay: bool) -> Collection[str]:
+    return [seat.name for seat in scene.players if seat.is_human and not autoplay]
+
+
 def _begin(scene: Scene, seed: int, autoplay: bool) -> Game:
-    world = MatchWorld(scene, seed, [seat.name for seat in scene.players if seat.is_human and not autoplay])
+    world = MatchWorld(scene, seed, _humans(scene, autoplay))
     populate(world)
     return Game(world)

@@ -92,7 +92,11 @@ def tiles(world: World, bits: Array, team: int) -> Array:
     """A team's part of `world.visible` or `world.explored`, as a (height, width) array of booleans."""
     if not world.scene.keys.fog:
         return np.ones(world.terrain.bare.shape, bool)
-    return np.unpackbits(bits[team].view(np.uint8), axis=1, count=world.terrain.width, bitorder="little").view(bool)
+    return unpack(bits[team], world.terrain.width)
+
+
+def unpack(bits: Array, width: int) -> Array:
+    return np.unpackbits(bits.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
 
 
 def memories_of(world: World, team: int) -> Array:

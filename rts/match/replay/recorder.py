@@ -1,0 +1,110 @@
+"""Writing a replay while its match is played.
+
+Each record is handed to the operating system as soon as it is whole, so a crash loses only the last few seconds.
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from rts.ecs import snapshot
+from rts.kernels.codes import BEAT, TICK_RATE
+from rts.match.frame import Frame, backdrop_of, frame_of
+from rts.match.replay import rules, track
+from rts.match.storage import container, saves
+from rts.match.storage.container import FileError
+
+if TYPE_CHECKING:
+    from rts.match.game import Game
+
+HEAD, SPAN, CHUNK, SNAPSHOT, END = b"HEAD", b"SPAN", b"TRAK", b"SNAP", b"DONE"
+CHECK_EVERY = 10 * TICK_RATE
+SNAPSHOT_EVERY = 60 * TICK_RATE
+_CHUNK_ROWS = 120_000  # a large battle's chunks are shorter, so that seeking stays quick
+
+
+class Recorder:
+    """Records a game from now until `close`, which leaving a `with` block calls.
+
+    If the disk fails, the match goes on unrecorded, and `close` raises the error.
+    """
+
+    def __init__(self, game: "Game", path: Path) -> None:
+        world, backdrop = game.world, backdrop_of(game.world)
+        self.path, self._game = path, game
+        self.error: FileError | None = None
+        speeds = [prefab.attack.projectile_speed if prefab.attack else 0.0 for prefab in world.catalog.prefabs]
+        seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
+        head = {"rules": rules.fingerprint(), "setup": saves.setup_of(world), "backdrop": seen, "shot_speeds": speeds}
+        self._frames: list[Frame] = [frame_of(world)]
+        self._events: list[dict[str, Any]] = []
+        self._commands: list[Any] = []
+        self._rows, self._explored = 0, world.explored.copy()
+        self._stale_events = len(world.events)  # from before the recording began
+        first = container.pack(HEAD, head) + _snapshot_records(game.snapshot(), SNAPSHOT)
+        container.create(path, container.REPLAY, first)
+        with container.writing(path):
+            self._file = path.open("ab", buffering=0)
+        world.on_command = self._note_command
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def after_tick(self) -> None:
+        world = self._game.world
+        self._events += world.past_events[self._stale_events :]
+        self._stale_events = 0
+        if world.tick % BEAT == 1:  # the teams have just looked round
+            self._frames.append(frame_of(world))
+            self._rows += len(world.units)
+            if world.tick % CHECK_EVERY == 1 and world.tick > 1:
+                self._flush(self._game.snapshot())
+            elif self._rows >= _CHUNK_ROWS:
+                self._flush(None)
+
+    def close(self) -> None:
+        game = self._game
+        if game.recorder is self:
+            game.recorder = game.world.on_command = None
+            if game.world.in_tick:  # it was interrupted, so the present state is no tick's
+                self._flush(None)
+            else:
+                if not self._frames or self._frames[-1].tick < game.tick:
+                    self._frames.append(frame_of(game.world))
+                self._flush(None)
+                self._write(_snapshot_records(game.snapshot(), END))
+            self._file.close()
+            if self.error:
+                raise self.error
+
+    def _note_command(self, name: str, arguments: tuple[Any, ...]) -> None:
+        self._commands.append([self._game.tick, name, snapshot.freeze(list(arguments))])
+
+    def _flush(self, state: dict[str, Any] | None) -> None:
+        """Write the frames in hand, and with a snapshot, a check on the state. The last frame also opens the next chunk."""
+        frames, world = self._frames, self._game.world
+        span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
+        span["check"] = state and snapshot.fingerprints(state)
+        chunk = track.pack(frames, self._events) | {"explored": self._explored}
+        records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
+        if state and world.tick % SNAPSHOT_EVERY == 1:
+            records += _snapshot_records(state, SNAPSHOT)
+        self._write(records)
+        self._frames, self._events, self._commands = frames[-1:], [], []
+        self._rows, self._explored = 0, world.explored.copy()
+
+    def _write(self, records: bytes) -> None:
+        try:
+            with container.writing(self.path):
+                while records and not self.error:
+                    records = records[self._file.write(records) :]
+        except FileError as error:
+            self.error = error
+
+
+def _snapshot_records(state: dict[str, Any], tag: bytes) -> bytes:
+    """A snapshot, and after it a small record that says of when, so that opening a replay need not unpack it."""
+    summary = {key: state["world"][key] for key in ("tick", "outcome", "winner")}
+    return container.pack(b"STAT", state) + container.pack(tag, summary)

@@ -1,0 +1,224 @@
+"""Reading a replay."""
+
+import bisect
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+import numpy as np
+
+from rts.content.checking import LARGEST_NUMBER
+from rts.content.layout import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
+from rts.content.scene import MOST_PLAYERS
+from rts.ecs.table import Array
+from rts.kernels import sight
+from rts.kernels.codes import TICK_RATE
+from rts.match.frame import TOTALS, Backdrop, Figures, Frame, Kind, Missiles, Seat, Shot
+from rts.match.game import Game
+from rts.match.replay import rules
+from rts.match.replay.log import Log, Span
+from rts.match.replay.rerun import Rerun, Verdict
+from rts.match.replay.track import NO_MISSILES, Chunk, between
+from rts.match.storage import container
+from rts.match.storage.container import CutShortError, Reader
+from rts.match.storage.scripts import named_by_user
+from rts.sim import vision
+
+_LONGEST_FLIGHT = 3 * TICK_RATE
+
+
+class Fog(NamedTuple):
+    """(height, width) booleans."""
+
+    visible: Array
+    explored: Array
+
+
+class Replay:
+    """A recorded match. Watching it runs no rule and no script; `game_at` and `verify` play it again.
+
+    One that ends early, as after a crash, plays as far as it is sound, and `fault` says what is wrong with the rest.
+    """
+
+    def __init__(
+        self, path: str | Path, *, scene: str | Path | None = None, scripts: Iterable[str | Path] = ()
+    ) -> None:
+        self.path, self._named = Path(path), (scene, scripts)
+        reader = Reader(self.path, container.REPLAY)
+        with container.interpreting(self.path):
+            self._log = log = Log(reader)
+            self.backdrop = _backdrop(log.head["backdrop"])
+            self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.backdrop.kinds))
+            self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
+            self.script_names = [
+                str(script["name"]) for script in log.head["setup"]["scene"]["scripts"] if not script["shipped"]
+            ]
+            self.rules_changed: bool = log.head["rules"] != rules.fingerprint()
+            """Whether this version's rules or stock AI may differ from those that recorded it."""
+        self.first_tick, self.last_tick = log.spans[0].first, log.spans[-1].last
+        self.outcome, self.winner = log.outcome, log.winner
+        self.fault: container.FileError | None = reader.fault
+        if not reader.fault and not log.is_closed:
+            self.fault = CutShortError(self.path, "this file is truncated: its recording was never finished")
+        self._chunk = lru_cache(maxsize=3)(self._read_chunk)
+
+    @property
+    def seconds(self) -> float:
+        return (self.last_tick - self.first_tick) / TICK_RATE
+
+    @property
+    def snapshot_ticks(self) -> list[int]:
+        """The ticks whose whole state is stored. `game_at` gives these whatever has changed since."""
+        return [tick for tick, _ in self._log.snapshots]
+
+    # The track
+
+    def frame(self, tick: int) -> Frame:
+        """What could be seen at a tick. Four frames a second are stored, and the rest are filled in."""
+        tick = max(self.first_tick, min(tick, self.last_tick))
+        chunk, _ = self._chunk(self._span_at(tick))
+        index = int(chunk.ticks.searchsorted(tick, "right")) - 1
+        before, after = chunk.frame(index), chunk.frame(min(index + 1, len(chunk.ticks) - 1))
+        recent = self.events(tick - (_LONGEST_FLIGHT if self._speeds.any() else tick - before.tick), tick)
+        dead = [event["handle"] for event in recent if event["kind"] == "died" and event["tick"] >= before.tick]
+        frame = between(before, after, tick, np.concatenate(dead) if dead else np.zeros(0))
+        with container.interpreting(self.path):
+            return frame._replace(missiles=self._missiles([event for event in recent if event["kind"] == "shot"], tick))
+
+    def events(self, first: int, last: int) -> list[dict[str, Any]]:
+        """The event records of the ticks from `first` up to, and not including, `last`."""
+        chunks = range(self._span_at(first), self._span_at(last - 1) + 1)
+        with container.interpreting(self.path):
+            return [event for number in chunks for event in self._chunk(number)[0].events(first, last)]
+
+    def fog(self, tick: int, team: int) -> Fog:
+        """What a team saw, and had explored, at a tick."""
+        height, width = self.backdrop.tiles.shape
+        if not self.backdrop.fog:
+            return Fog(*np.ones((2, height, width), bool))
+        chunk, start = self._chunk(self._span_at(tick))
+        teams = np.array([*(seat.team for seat in self.backdrop.seats), -1])
+        explored, lit = start[team].copy(), np.zeros((1, *start.shape[1:]), np.int64)
+        for index in range(max(int(chunk.ticks.searchsorted(tick, "right")), 1)):
+            units = chunk.frame(index).units
+            own = (teams[units.owner] == team).nonzero()[0]
+            lit.fill(0)
+            watchers = sight.Watchers(units.position[own], np.zeros(len(own)), np.zeros(len(own), np.int64))
+            sight.light(watchers, units.sight[own].clip(max=2 * MAX_SIDE), width, lit)
+            explored |= lit[0]
+        return Fog(vision.unpack(lit[0], width), vision.unpack(explored, width))
+
+    def track(self) -> dict[str, Array]:
+        """Every stored frame's units, end to end: `tick`, `prefab`, `player`, and each column of a frame's units."""
+        ticks, parts = [], []
+        for chunk, skip in self._chunks():
+            ticks.append(chunk.ticks.repeat(np.diff(chunk.unit_starts))[chunk.unit_starts[skip] :])
+            parts.append([column[chunk.unit_starts[skip] :] for column in chunk.all_units()])
+        columns = dict(zip(Figures._fields, map(np.concatenate, zip(*parts, strict=True)), strict=True))
+        prefabs = np.array([kind.name for kind in self.backdrop.kinds])[columns["kind"]]
+        players = np.array([*(seat.name for seat in self.backdrop.seats), ""])[columns["owner"]]
+        return {"tick": np.concatenate(ticks), "prefab": prefabs, "player": players, **columns}
+
+    def totals(self) -> dict[str, Array]:
+        """`tick`, and for each of a player's totals a (frames, players) array."""
+        parts = [(chunk.ticks[skip:], chunk.totals[skip:]) for chunk, skip in self._chunks()]
+        ticks, totals = map(np.concatenate, zip(*parts, strict=True))
+        return {"tick": ticks, **{name: totals[:, :, index] for index, name in enumerate(TOTALS)}}
+
+    # Playing it again
+
+    def changes(self) -> list[str]:
+        """Why playing it again may not give the same match. It runs no script."""
+        reasons = ["the rules or the stock AI may have changed since it was recorded"] if self.rules_changed else []
+        return reasons + self._rerun().script_changes()
+
+    def game_at(self, tick: int, *, humans: Iterable[str] | None = None) -> Game:
+        """The match as it was at a tick, to go on with. `humans` are the seats to take over; by default, as recorded.
+
+        If changed rules or scripts no longer lead there, the error says so.
+        """
+        if not self.first_tick <= tick <= self.last_tick:
+            raise ValueError(
+                f"this replay runs from tick {self.first_tick} to {self.last_tick}, so it has no tick {tick}"
+            )
+        game = self._rerun().game_at(tick)
+        return game if humans is None else game.fork(humans=humans)
+
+    def verify(self) -> Verdict:
+        """Simulate the match again, and name the first difference from the record."""
+        return self._rerun().verify()
+
+    def _rerun(self) -> Rerun:
+        return Rerun(self._log, named_by_user(*self._named), lambda number: self._chunk(number)[0])
+
+    def _span_at(self, tick: int) -> int:
+        return max(bisect.bisect_right(self._log.spans, tick, key=lambda span: span.first) - 1, 0)
+
+    def _chunks(self) -> Iterator[tuple[Chunk, int]]:
+        """Each chunk, and how many of its frames the one before it already had."""
+        return ((self._chunk(number)[0], min(number, 1)) for number in range(len(self._log.spans)))
+
+    def _read_chunk(self, number: int) -> tuple[Chunk, Array]:
+        span: Span = self._log.spans[number]
+        with container.interpreting(self.path):
+            data = self._log.reader.read(span.chunk)
+            chunk, explored = Chunk(data, self.backdrop), data["explored"]
+            height, width = self.backdrop.tiles.shape
+            shape = (len(self.backdrop.teams) * self.backdrop.fog, height, -(-width // 64))
+            if (chunk.ticks[0], chunk.ticks[-1], explored.shape, explored.dtype) != (
+                span.first,
+                span.last,
+                shape,
+                np.int64,
+            ):
+                raise ValueError("a part of the track does not fit the rest")
+            return chunk, explored
+
+    def _missiles(self, shots: list[dict[str, Any]], tick: int) -> Missiles:
+        """Shots in flight are not stored: they follow from when each was fired, and at what."""
+        if not shots:
+            return NO_MISSILES
+        handle, kind, start, aim = (
+            np.concatenate([shot[key] for shot in shots]) for key in ("handle", "prefab", "position", "aim")
+        )
+        fired = np.repeat([shot["tick"] for shot in shots], [len(shot["handle"]) for shot in shots])
+        share = self._speeds[kind] * (tick - fired) / TICK_RATE / np.maximum(np.hypot(*(aim - start).T), 1e-9)
+        flying = ((share > 0) & (share < 1)).nonzero()[0]
+        position = start[flying] + (aim[flying] - start[flying]) * share[flying, None]
+        return Missiles(
+            handle[flying] * _LONGEST_FLIGHT + fired[flying] % _LONGEST_FLIGHT, kind[flying], position, aim[flying]
+        )
+
+
+def _backdrop(data: Mapping[str, Any]) -> Backdrop:
+    tiles, teams = data["tiles"], list(map(str, data["teams"]))
+    seats = [
+        Seat(str(s["name"]), int(s["team"]), s["colour"] and str(s["colour"]), _point(*s["start"]))
+        for s in data["seats"]
+    ]
+    types = (str, str, str, float, bool, bool, str, float)
+    kinds = [
+        Kind._make(cast(kind[name]) for cast, name in zip(types, Kind._fields, strict=True)) for kind in data["kinds"]
+    ]
+    is_sound = (
+        tiles.dtype == np.uint8
+        and tiles.ndim == 2
+        and 1 <= min(tiles.shape) <= max(tiles.shape) <= MAX_SIDE
+        and not tiles.tobytes().translate(None, (OPEN_LETTERS + BLOCKED_LETTERS).encode())
+        and len(teams) <= len(seats) <= MOST_PLAYERS
+        and all(0 <= seat.team < len(teams) for seat in seats)
+        and all(
+            0 < kind.radius <= MAX_SIDE and 0 <= kind.amount <= LARGEST_NUMBER and kind.shot in get_args(Shot)
+            for kind in kinds
+        )
+    )
+    if not is_sound:
+        raise ValueError("its map, players or prefabs are impossible")
+    return Backdrop(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds)
+
+
+def _point(x: float, y: float) -> tuple[float, float]:
+    if not (0 <= x <= MAX_SIDE and 0 <= y <= MAX_SIDE):
+        raise ValueError("a start is off the map")
+    return float(x), float(y)

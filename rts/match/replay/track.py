@@ -1,0 +1,161 @@
+"""The track: frames and events, packed a few seconds at a time.
+
+It leans on no rule, so it plays whatever has changed since. Columns are stored by name, end to end for all the frames
+of a chunk, at the precision that a picture needs.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.match.frame import TOTALS, Backdrop, Figures, Frame, Missiles, Recollections
+from rts.match.storage.soundness import check_event
+
+Columns = TypeVar("Columns", Figures, Recollections)
+
+# How each column is stored: its type, and for one of whole numbers that holds fractions, how many steps make 1.
+_STORED: dict[str, tuple[str, int]] = {
+    "handle": ("i8", 0),
+    "kind": ("i2", 0),
+    "owner": ("i1", 0),
+    "team": ("i1", 0),
+    "seen_by": ("i4", 0),
+    "position": ("u2", 32),
+    "facing": ("i1", 64),
+    "built": ("u1", 250),
+    "progress": ("u1", 250),
+    "health": ("f4", 0),
+    "max_health": ("f4", 0),
+    "amount": ("f4", 0),
+    "sight": ("f4", 0),
+}
+_POINTS = ("position", "facing")
+NO_MISSILES = Missiles(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2)), np.zeros((0, 2)))
+
+
+def stored(name: str, values: Array) -> Array:
+    dtype, steps = _STORED[name]
+    if steps:
+        limits = np.iinfo(dtype)
+        values = np.rint(values * steps).clip(limits.min, limits.max)
+    return values.astype(dtype)
+
+
+def pack(frames: Sequence[Frame], events: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    by_kind: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+    for event in events:
+        by_kind.setdefault((event["kind"], *event), []).append(event)
+    return {
+        "ticks": np.array([frame.tick for frame in frames]),
+        "units": _pack_columns([frame.units for frame in frames]),
+        "memories": _pack_columns([frame.memories for frame in frames]),
+        "totals": np.stack([frame.totals for frame in frames]),
+        "events": [_pack_events(alike) for alike in by_kind.values()],
+    }
+
+
+def _pack_columns(tables: Sequence[Any]) -> dict[str, Array]:
+    columns = zip(tables[0]._fields, zip(*tables, strict=True), strict=True)
+    packed = {name: stored(name, np.concatenate(parts)) for name, parts in columns}
+    return {"counts": np.array([len(table.handle) for table in tables]), **packed}
+
+
+def _pack_events(alike: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    packed: dict[str, Any] = {"counts": np.array([len(event["handle"]) for event in alike])}
+    for name, first in alike[0].items():
+        values = [event[name] for event in alike]
+        if isinstance(first, np.ndarray):
+            joined = np.concatenate(values)
+            packed[name] = joined.astype(np.float32) if joined.dtype.kind == "f" else joined
+        else:
+            packed[name] = values
+    return packed
+
+
+class Chunk:
+    """A few seconds of a track, checked against the match that it belongs to."""
+
+    def __init__(self, data: Mapping[str, Any], backdrop: Backdrop) -> None:
+        self.ticks: Array = data["ticks"].astype(np.int64)
+        self.totals: Array = data["totals"].astype(float)
+        if self.totals.shape != (len(self.ticks), len(backdrop.seats), len(TOTALS)) or not len(self.ticks):
+            raise ValueError("the track's totals do not fit its frames")
+        if (np.diff(self.ticks) <= 0).any() or not np.isfinite(self.totals).all():
+            raise ValueError("the track's frames are out of order")
+        self._limits = {"kind": len(backdrop.kinds), "owner": len(backdrop.seats) + 1, "team": len(backdrop.teams) + 1}
+        self._units, self._memories = data["units"], data["memories"]
+        self.unit_starts = self._checked(self._units, Figures._fields)
+        self._memory_starts = self._checked(self._memories, Recollections._fields)
+        self._packed_events = data["events"]
+
+    def frame(self, index: int) -> Frame:
+        units = _unpack(Figures, self._units, slice(*self.unit_starts[index : index + 2]))
+        memories = _unpack(Recollections, self._memories, slice(*self._memory_starts[index : index + 2]))
+        return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index])
+
+    def all_units(self) -> Figures:
+        return _unpack(Figures, self._units, slice(None))
+
+    def events(self, first: int, last: int) -> list[dict[str, Any]]:
+        """Those from tick `first` up to, and not including, `last`."""
+        found = []
+        for packed in self._packed_events:
+            starts = np.concatenate(([0], packed["counts"].cumsum())).tolist()
+            for index in (index for index, tick in enumerate(packed["tick"]) if first <= tick < last):
+                part = slice(starts[index], starts[index + 1])
+                event = {name: _event_part(v, part, index) for name, v in packed.items() if name != "counts"}
+                check_event(event, self._limits["kind"], self._limits["owner"])
+                found.append(event)
+        return sorted(found, key=lambda event: event["tick"])
+
+    def _checked(self, columns: Mapping[str, Array], names: Sequence[str]) -> list[int]:
+        """Where each frame's rows start."""
+        counts = columns["counts"]
+        if (
+            counts.shape != self.ticks.shape
+            or counts.dtype != np.int64
+            or not 0 <= counts.min() <= counts.max() < 2**31
+        ):
+            raise ValueError("the track's counts do not fit its frames")
+        for name in names:
+            values, shape = columns[name], (counts.sum(), 2) if name in _POINTS else (counts.sum(),)
+            is_sound = values.shape == shape and values.dtype == _STORED[name][0]
+            if is_sound and values.size and (name in self._limits or values.dtype.kind == "f"):
+                is_sound = 0 <= values.min() <= values.max() < self._limits.get(name, np.inf)
+            if not is_sound:
+                raise ValueError(f"the track's {name} holds an impossible value")
+        return [0, *counts.cumsum().tolist()]
+
+
+def _event_part(values: Any, part: slice, index: int) -> Any:
+    if isinstance(values, np.ndarray):
+        return values[part].astype(float if values.dtype.kind == "f" else values.dtype)
+    return values[index]
+
+
+def _unpack(cls: type[Columns], columns: Mapping[str, Array], part: slice) -> Columns:
+    def restored(name: str) -> Array:
+        values, steps = columns[name][part], _STORED[name][1]
+        return values / steps if steps else values.astype(float if values.dtype.kind == "f" else np.int64)
+
+    return cls._make(map(restored, cls._fields))
+
+
+def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
+    """The frame of a tick between two recorded ones, less the units that are known to have died by then."""
+    units = (
+        Figures._make(column[~np.isin(before.units.handle, dead)] for column in before.units)
+        if len(dead)
+        else before.units
+    )
+    if after.tick > before.tick and len(after.units.handle):
+        order = after.units.handle.argsort()
+        later = order[after.units.handle.searchsorted(units.handle, sorter=order).clip(max=len(order) - 1)]
+        share = (after.units.handle[later] == units.handle)[:, None] * (tick - before.tick) / (after.tick - before.tick)
+        facing = np.where(share >= 0.5, after.units.facing[later], units.facing)
+        units = units._replace(
+            position=units.position + (after.units.position[later] - units.position) * share, facing=facing
+        )
+    return before._replace(tick=tick, units=units)

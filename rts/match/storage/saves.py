@@ -1,0 +1,30 @@
+"""Saves: one record, with the scene, who plays it, and a snapshot."""
+
+from pathlib import Path
+from typing import Any
+
+from rts.match.setup import MatchWorld
+from rts.match.storage import container
+from rts.match.storage.container import SAVE, CutShortError, Reader
+from rts.match.storage.setup import scene_as_data
+
+_TAG = b"SAVE"
+
+
+def setup_of(world: MatchWorld) -> dict[str, Any]:
+    """All that a snapshot needs beside it to become a match again."""
+    return {"scene": scene_as_data(world.scene), "seed": world.seed, "humans": world.humans}
+
+
+def write(path: Path, world: MatchWorld, snapshot: dict[str, Any]) -> None:
+    container.create(path, SAVE, container.pack(_TAG, {"setup": setup_of(world), "snapshot": snapshot}))
+
+
+def read(path: Path) -> tuple[Any, Any]:
+    """The setup and the snapshot."""
+    reader = Reader(path, SAVE)
+    if reader.fault or not reader.records:
+        raise reader.fault or CutShortError(path, "this file is truncated: it ends after its header")
+    with container.interpreting(path):
+        content = reader.read(reader.records[0])
+        return content["setup"], content["snapshot"]

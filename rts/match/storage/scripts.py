@@ -1,0 +1,61 @@
+"""Which scripts a stored match used, and finding them again.
+
+A file holds only their names and digests. A shipped script is found by itself; any other has to be named by the
+user, because opening a file must never run code that the user did not choose.
+"""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from rts.content.files import SCENES, read_text
+from rts.content.registry import Script, digest_of
+from rts.content.report import Place, Report
+from rts.content.scene import Scene, find_scene, load_scene
+from rts.match.registry import BUILT_IN
+from rts.match.storage.container import FileError
+
+
+def scripts_of(scene: Scene) -> list[Script]:
+    """The scene's own, and then its commanders'."""
+    minds = [player.commander for player in scene.players if player.commander]
+    return list(dict.fromkeys([*scene.registry.scripts, *(script for mind in minds for script in mind.scripts)]))
+
+
+def describe(script: Script) -> dict[str, Any]:
+    return {"name": script.path.name, "digest": script.digest, "shipped": script.path in _shipped().values()}
+
+
+def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str | Path) -> list[Script]:
+    report, found = Report(), []
+    for path in map(Path, [scripts] if isinstance(scripts, str | Path) else scripts):
+        if (source := read_text(path, Place(""), report)) is not None:
+            found.append(Script(path.resolve(), digest_of(source)))
+    report.raise_if_any()
+    return list(dict.fromkeys(found + (scripts_of(load_scene(find_scene(scene), BUILT_IN)) if scene else [])))
+
+
+def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) -> list[Path]:
+    """A path for each stored script. One that the user named matches by its content, or else by its file's name."""
+    paths: list[Path | None] = [_shipped().get(entry["name"]) if entry["shipped"] else None for entry in stored]
+    spare = [script for script in named if script.path not in paths]
+    for key, value_of in (("digest", lambda script: script.digest), ("name", lambda script: script.path.name)):
+        for index, entry in enumerate(stored):
+            match = next((script for script in spare if value_of(script) == entry[key]), None)
+            if match and paths[index] is None:
+                paths[index] = match.path
+                spare.remove(match)
+    missing = [str(entry["name"]) for entry, path in zip(stored, paths, strict=True) if path is None]
+    if len(missing) == len(spare) == 1:  # it has been both renamed and edited
+        return [path or spare[0].path for path in paths]
+    if missing:
+        raise FileError(
+            source,
+            f"this match used {', '.join(missing)}, and opening a file runs no code that you have not named; add "
+            f"`--scene SCENE.toml` or `--script {missing[0]}`, or in Python `scene=...` or `scripts=[...]`",
+        )
+    return [path for path in paths if path]
+
+
+def _shipped() -> dict[str, Path]:
+    return {path.name: path.resolve() for path in SCENES.glob("*.py")}

@@ -1,0 +1,152 @@
+"""A scene as data that needs no other file, and back again.
+
+Every setting is written out, so the match does not change with a later release's prefabs or defaults. On the way
+back it passes the same checks as a scene's file does.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from rts.content.checking import INVALID, Spot, read, read_value
+from rts.content.layout import Layout, parse_rows
+from rts.content.minds import Mind, build_mind, read_mind_values
+from rts.content.prefabs import MOST_PREFABS, Prefab
+from rts.content.registry import Registry, Repertoire, Script
+from rts.content.report import Place, Report, unknown
+from rts.content.scene import MOST_PLAYERS, Player, PlayerKeys, Scene, SceneKeys
+from rts.ecs.schema import Declared, Field
+from rts.match.registry import BUILT_IN
+from rts.match.storage import scripts
+
+
+class _AnyName(Collection[str]):
+    """A bonus may name a class that only a prefab which the scene replaced had."""
+
+    def __contains__(self, name: object) -> bool:
+        return True
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(())
+
+    def __len__(self) -> int:
+        return 0
+
+
+def scene_as_data(scene: Scene) -> dict[str, Any]:
+    used = scripts.scripts_of(scene)
+    players = {
+        player.name: {
+            "keys": {key: getattr(player, key) for key in ("team", "start", "credits", "colour")},
+            "is_human": player.is_human,
+            "commander": player.commander and player.commander.as_data(),
+            "scripts": [used.index(script) for script in player.commander.scripts] if player.commander else [],
+        }
+        for player in scene.players
+    }
+    return _plain(
+        {
+            "keys": _settings(scene.keys) | {"title": scene.title, "scripts": [], "include": []},
+            "scripts": [scripts.describe(script) for script in used],
+            "scene_scripts": len(scene.registry.scripts),
+            "rows": "\n".join(row.tobytes().decode() for row in scene.layout.tiles),
+            "places": dict(scene.places),
+            "players": players,
+            "prefabs": {name: prefab.as_data() for name, prefab in scene.prefabs.items()},
+            "research": {name: _settings(study) for name, study in scene.research.items()},
+        }
+    )
+
+
+def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) -> Scene:
+    """It has no placements: the units are in the snapshot that is stored with it."""
+    paths = scripts.locate(data["scripts"], named, source)
+    if len(data["players"]) > MOST_PLAYERS or len(data["prefabs"]) + len(data["research"]) > MOST_PREFABS:
+        raise ValueError("it has too many players or prefabs")
+    layout, place = Layout(parse_rows(data["rows"])), Place(str(source))
+    report = Report(map_size=(layout.width, layout.height))
+    report.names = {
+        "prefab": data["prefabs"],
+        "research": data["research"],
+        "prefab or research": data["prefabs"] | data["research"],
+        "class": _AnyName(),
+        "player": data["players"],
+    }
+    registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], report)
+    for name, point in data["places"].items():
+        report.places[name] = read_value(Field(None, hint=Spot), point, place / "places" / name, report)
+    keys = read(SceneKeys, data["keys"], place, report)
+    prefabs = {
+        name: _prefab(name, raw, registry, place / "prefabs" / name, report) for name, raw in data["prefabs"].items()
+    }
+    research = {
+        name: read(registry.research, raw, place / "research" / name, report) for name, raw in data["research"].items()
+    }
+    players = [
+        _player(name, raw, registry, paths, place / "players" / name, report) for name, raw in data["players"].items()
+    ]
+    report.raise_if_any()
+    assert keys is not None
+    return Scene(source, keys.title, keys, layout, report.places, tuple(players), (), prefabs, research, registry, ())
+
+
+def _plain(value: Any) -> Any:
+    return to_jsonable_python(value, fallback=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd))
+
+
+def _settings(definition: Declared) -> dict[str, Any]:
+    return {name: getattr(definition, name) for name in definition.settings()}
+
+
+def _changed(cls: type[Declared], stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The stored settings that a class still has, and that differ from its defaults. A script may have been edited
+    since, and a default need not be a value that a file could give."""
+    settings = cls.settings()
+    return {key: value for key, value in stored.items() if key in settings and value != _plain(settings[key].default)}
+
+
+def _with_scripts(registry: Registry, paths: list[Path], report: Report) -> Registry:
+    for path in paths:
+        registry = registry.with_script(path, Place(""), report)
+    return registry
+
+
+def _mind(raw: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report) -> Mind | None:
+    table = {"behaviours": raw["behaviours"], "think_every": raw["think_every"]}
+    table |= {
+        name: _changed(repertoire.named[name], raw[name]) for name in raw["behaviours"] if name in repertoire.named
+    }
+    return build_mind(read_mind_values(table, {}, repertoire, place, report), repertoire, place, report)
+
+
+def _prefab(name: str, raw: Mapping[str, Any], registry: Registry, place: Place, report: Report) -> Prefab:
+    parts = {}
+    for key, table in ({"body": {}} | dict(raw)).items():
+        if key in registry.components:
+            cls = registry.components[key]
+            parts[key] = read(cls, _changed(cls, table), place / key, report)
+        elif key != "brain":
+            report.add(place / key, unknown("component", key, registry.components))
+    sound = {key: part for key, part in parts.items() if part}
+    for key, part in sound.items():
+        for conflict in part.conflicts(sound):
+            report.add(place / key, conflict)
+    return Prefab(
+        name, sound, _mind(raw["brain"], registry.brains, place / "brain", report) if "brain" in raw else None
+    )
+
+
+def _player(
+    name: str, raw: Mapping[str, Any], registry: Registry, paths: list[Path], place: Place, report: Report
+) -> Player:
+    keys = read(PlayerKeys, raw["keys"], place, report) or PlayerKeys()
+    own = _with_scripts(registry, [paths[index] for index in raw["scripts"]], report)
+    mind = raw["commander"] and _mind(raw["commander"], own.commanders, place / "commander", report)
+    commander = replace(mind, scripts=own.scripts[len(registry.scripts) :]) if mind else None
+    start = (0.0, 0.0) if keys.start in (None, INVALID) else keys.start
+    return Player(
+        name, keys.team or name, start or (0.0, 0.0), keys.credits or 0.0, keys.colour, bool(raw["is_human"]), commander
+    )
