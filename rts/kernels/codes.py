@@ -5,6 +5,7 @@ BEAT = 5  # ticks between the slower updates: sight, aim, work
 SNAP = 1024  # positions are multiples of 1/SNAP tile, which makes squared distances exact
 HAIR = 1 / SNAP  # slack that keeps a snapped position on the right side of a boundary
 EPSILON = 1e-9  # slack for rounding in timers and hit points
+CORNER = 0.4143  # how much further a square's corner is than its side, as a share of the half-side
 
 # Handles
 SLOT_BITS = 24

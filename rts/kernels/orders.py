@@ -24,6 +24,7 @@ from rts.kernels.codes import (
     PATROL,
     PLANTED,
     RESTING,
+    STAND,
     TICK_RATE,
     WALKING,
 )
@@ -43,6 +44,7 @@ class Ordered(NamedTuple):
     position: Floats2
     radius: Floats
     square: Floats
+    kind: Ints
     team: Ints
     seen_by: Ints
     order_kind: Ints2
@@ -81,8 +83,8 @@ class Ordered(NamedTuple):
 
 
 @steady_kernel
-def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
-    """Write the rows whose given order is over to `finished`.
+def obey(u: Ordered, rows: Ints, bonus: Floats2, tick: int, finished: Ints) -> tuple[int, bool]:
+    """Write the rows whose given order is over to `finished`. `bonus` is as in `weapons`.
 
     Return their number, and whether anyone walks or has changed its gait.
     """
@@ -93,9 +95,9 @@ def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
         u.navigation_gait[i], u.order_at_work[i] = RESTING, False
         u.navigation_slips[i] = u.order_kind[i, layer] == GATHER
         u.navigation_pace[i] = _NO_LIMIT
-        if _carry_out(u, i, layer, rows, tick):
+        if _carry_out(u, i, layer, rows, bonus, tick):
             u.navigation_gait[i] = RESTING
-            if by_brain:
+            if by_brain and u.order_kind[i, BRAIN] != ENGAGE:  # what ends under `engage` is the march beneath it
                 u.order_kind[i, BRAIN] = NO_ORDER
             else:
                 finished[count] = i
@@ -109,20 +111,21 @@ def obey(u: Ordered, rows: Ints, tick: int, finished: Ints) -> tuple[int, bool]:
 
 
 @helper
-def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, tick: int) -> bool:
+def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, bonus: Floats2, tick: int) -> bool:
     """Return whether the order is over."""
-    kind = u.order_kind[i, layer]
+    kind, given, posture = u.order_kind[i, layer], u.order_kind[i, GIVEN], u.navigation_posture[i]
     if kind == HOLD:
         u.navigation_gait[i] = PLANTED
-        return False
+        return layer == GIVEN and u.order_queued[i] > 0
     if kind >= GATHER:
         return _go_to_work(u, i)
     if kind == ATTACK or kind == FOLLOW:
-        return _pursue(u, i, layer)
+        # A guard's brain may choose whom it shoots, but how far it chases is for its stance to say.
+        on_guard = kind == ATTACK and given == NO_ORDER and (posture == DEFENSIVE or posture == STAND)
+        return _pursue(u, i, layer, bonus) or (on_guard and u.navigation_gait[i] == WALKING)
     if kind == ESCORT:
         return _escort(u, i, rows)
     if kind != MOVE:
-        posture, given = u.navigation_posture[i], u.order_kind[i, GIVEN]
         marching = given == ATTACK_MOVE or given == PATROL or kind == ATTACK_MOVE
         leashed = not marching and (posture == DEFENSIVE or (posture == AUTO and kind == ENGAGE))
         may_chase = posture != PASSIVE and (marching or leashed or posture == AGGRESSIVE)
@@ -190,12 +193,15 @@ def _fight(u: Ordered, i: int, leash: float, tick: int) -> bool:
         return False
     j = row_of(u, u.attack_prey[i])
     if j < 0 or not sees(u, i, j):
-        return True  # it waits for its next scan
+        if tick % TICK_RATE == 0:
+            u.attack_prey[i] = NOBODY
+        return True  # it waits for its next scan, or a second at most
     x, y, away = u.position[j, 0], u.position[j, 1], gap(u, i, j)
     if away > u.attack_range[i] + HAIR:
         home_x, home_y = u.navigation_home[i, 0], u.navigation_home[i, 1]
         too_far = length(x - home_x, y - home_y) - u.radius[j] - u.radius[i] - u.attack_range[i] > leash
-        if too_far or length(u.position[i, 0] - home_x, u.position[i, 1] - home_y) > leash:
+        slack = leash - length(u.position[i, 0] - home_x, u.position[i, 1] - home_y)
+        if too_far or slack < u.navigation_speed[i] / TICK_RATE:
             u.attack_chases_from[i] = tick + _SULK
         if (
             u.navigation_course[i] >= BY_FIELD
@@ -230,7 +236,7 @@ def _head_away(u: Ordered, i: int, x: float, y: float, from_x: float, from_y: fl
 
 
 @helper
-def _pursue(u: Ordered, i: int, layer: int) -> bool:
+def _pursue(u: Ordered, i: int, layer: int, bonus: Floats2) -> bool:
     """Attack or follow one unit. Out of sight, living or dead, it is sought where it was last seen."""
     j = row_of(u, u.order_target[i, layer])
     if j < 0 and not u.order_lost[i, layer]:
@@ -248,7 +254,7 @@ def _pursue(u: Ordered, i: int, layer: int) -> bool:
         if away > _FOLLOW_GAP + u.order_extent[i, layer]:
             _head_for(u, i, u.position[j, 0], u.position[j, 1], u.square[j], False)
         return False
-    if u.team[j] == u.team[i]:
+    if u.team[j] == u.team[i] or bonus[u.kind[i], u.kind[j]] == 0:
         return True
     u.attack_prey[i] = u.handle[j]
     _close_on(u, i, j, away)
@@ -272,7 +278,7 @@ def _escort(u: Ordered, i: int, rows: Ints) -> bool:
     elif gap(u, i, j) > _ESCORT_GAP + u.order_extent[i, GIVEN]:
         _head_for(u, i, x, y, 0.0, False)
     else:
-        return not _shares_order(u, i, j)
+        return not _shares_order(u, i, j) and u.order_queued[j] <= u.order_queued[i]  # it may yet come to that order
     return False
 
 

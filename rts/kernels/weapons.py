@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rts.kernels.codes import (
     ATTACK,
     BRAIN,
+    CORNER,
     EPSILON,
     GIVEN,
     HAIR,
@@ -42,6 +43,7 @@ class Fighters(NamedTuple):
     attack_damage: Floats
     attack_damage_code: Ints
     attack_cooldown: Floats
+    attack_scan: Floats
     attack_windup: Floats
     attack_projectile_speed: Floats
     attack_on_the_move: Bools
@@ -120,7 +122,7 @@ def first_look(
             wider[index] = sight[index]
             if j >= 0 and _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] > 0 and u.attack_min_range[i] == 0:
                 u.attack_prey[i] = u.handle[j]
-                wider[index] = u.attack_range[i] + u.radius[i]
+                wider[index] = u.attack_range[i] + u.radius[i] + CORNER * u.square[i] + 2 * HAIR
 
 
 @kernel
@@ -130,7 +132,8 @@ def choose_targets(
     """Give each row a target, the best candidate in range, and prey, the best in sight.
 
     Best is: not already doomed by the damage in `claimed`; then the most menacing; then the one that the weapon is
-    strongest against; then the present target; then the nearest; then the oldest.
+    strongest against; then the present target; then the nearest; then the oldest. A shot that is to be
+    fired before the next scan, and that takes time to land, is added to `claimed`.
     """
     for index in range(len(rows)):
         i = rows[index]
@@ -145,17 +148,16 @@ def choose_targets(
                 rank = (worth_it, _menace(u, j), factor, u.handle[j] == u.attack_target[i], -away, -u.handle[j])
                 if target < 0 or rank > target_rank:
                     target, target_rank = j, rank
-            elif u.attack_range[i] < away <= sight[index] - u.radius[i]:
+            elif u.attack_range[i] < away <= sight[index] - u.radius[i] + HAIR:
                 appeal = (_menace(u, j), -away, -u.handle[j])
                 if appeal > prey_rank:
                     prey, prey_rank = j, appeal
         u.attack_target[i] = u.handle[target] if target >= 0 else NOBODY
-        if target >= 0 and _is_delayed(u, i) and u.attack_reload[i] <= u.attack_windup[i] * TICK_RATE + 1:
+        fires_soon = u.attack_reload[i] < (u.attack_windup[i] + u.attack_scan[i]) * TICK_RATE
+        if target >= 0 and _is_delayed(u, i) and fires_soon:
             amount = u.attack_damage[i] * bonus[u.kind[i], u.kind[target]]
             claimed[target] += _landing(u, target, amount, u.attack_damage_code[i])
-        if target >= 0 and (
-            _menace(u, target) >= prey_rank[0] and (_menace(u, target) == 2 or u.attack_prey[i] == NOBODY)
-        ):
+        if target >= 0 and _menace(u, target) >= prey_rank[0]:
             prey = target
         if prey >= 0:
             u.attack_prey[i] = u.handle[prey]

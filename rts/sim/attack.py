@@ -76,7 +76,7 @@ def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, A
     units, rows = world.units, nearby.team_rows(world, team)
     intervals = np.where(units.has_attack[rows], units.attack_scan[rows], DEFAULT_SCAN)
     rows = rows[(intervals[:, None] == due).any(axis=1)]
-    return rows, np.maximum(vision.sight(world)[rows], vision.reach(world)[rows])
+    return rows, vision.scope(world)[rows]
 
 
 def _scan(world: World, rows: Array, sight: Array, foes: Array) -> None:

@@ -11,6 +11,7 @@ from rts.content.scene import Scene
 from rts.ecs.table import Array
 from rts.kernels.codes import BEAT, TICK_RATE
 from rts.sim.clock import Cadence
+from rts.sim.terrain import size_of
 
 DEFAULT_SCAN = BEAT / TICK_RATE
 
@@ -38,6 +39,9 @@ class Catalog:
             [p.production and p.production.trains + p.production.researches for p in self.prefabs]
         )
         self.builders = self._by_item([p.worker and p.worker.builds for p in self.prefabs])
+        widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
+        # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.
+        self.exits = (self.makers[: len(widths)] * np.array(widths)[:, None]).max(axis=0, initial=1)
         self.scans = list(
             map(Cadence, sorted({values.get("attack_scan", DEFAULT_SCAN) for values in self.base_values}))
         )

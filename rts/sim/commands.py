@@ -12,7 +12,7 @@ import numpy as np
 
 from rts.ecs import chance
 from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ESCORT, FOLLOW, GIVEN, REPAIR
+from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ESCORT, FOLLOW, GIVEN, NO_ORDER, REPAIR
 from rts.sim import construction, formations, gathering, health, nearby, orders, production, removal, spawning, vision
 from rts.sim.answers import YES, Answer
 from rts.sim.orders import Order
@@ -115,10 +115,13 @@ def _with_escorts(world: World, rows: Array, order: Order) -> Order:
     unarmed, leaders = ~units.has_attack[rows], rows[units.has_attack[rows] & (units.navigation_speed[rows] > 0)]
     if not len(leaders) or not unarmed.any():
         return order
-    targets = np.full(len(rows), order.target)
-    targets[unarmed] = units.handle[nearby.Nearby(world, leaders).nearest(units.position[rows[unarmed]])[0]]
+    chosen = nearby.Nearby(world, leaders).nearest(units.position[rows[unarmed]])[0]
+    places = np.empty(len(units), np.int64)
+    places[rows] = np.arange(len(rows))
+    targets, vias = np.full(len(rows), order.target), np.full((len(rows), 2), order.via)
+    targets[unarmed], vias[unarmed] = units.handle[chosen], vias[places[chosen]]  # a shared `via` marks a shared order
     extents = np.where(unarmed, 0.0, order.extent)
-    return order._replace(kind=np.where(unarmed, ESCORT, order.kind), target=targets, extent=extents)
+    return order._replace(kind=np.where(unarmed, ESCORT, order.kind), via=vias, target=targets, extent=extents)
 
 
 @command
@@ -131,6 +134,8 @@ def stay(world: World, handles: Array, kind: int, layer: int, queue: bool) -> No
 def set_stance(world: World, handles: Array, posture: int, leash: float | None) -> None:
     units, rows = world.units, world.units.living(handles)
     units.navigation_posture[rows] = posture
+    idle = rows[(units.order_kind[rows, GIVEN] == NO_ORDER) & ~units.navigation_strayed[rows]]
+    units.navigation_home[idle] = units.position[idle]  # a chase with no leash may have left its post far behind
     if leash is not None:
         units.navigation_leash[rows] = leash
 

@@ -80,19 +80,31 @@ def order(world: World, player: int, kind: int, point: Array, exact: bool, among
         centre: Any = spawning.aligned(world, point, half)
         if not (answer := siting.can_place(world, plan, kind, centre)):
             return answer
-    elif (centre := siting.find_site(world, plan, kind, point, units.position[worker[0]])) is None:
+    elif (centre := siting.find_site(world, plan, kind, point, worker[0])) is None:
         return Answer(f"There is no room for {world.catalog.title(kind)}")
     economy.charge(world, player, kind)
     site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half)
     economy.reopen_ledger(world)
-    field = units.rows_of(units.order_target[worker, GIVEN])
-    was_gathering = units.order_kind[worker[0], GIVEN] == GATHER and field[0] >= 0
+    afterwards = _put_off_gathering(world, worker)
     orders.give(world, worker, Order(BUILD, centre, centre, world.sites.handle[site], half), queue=queue)
-    if was_gathering:
-        there = units.position[field]
-        orders.give(world, worker, Order(GATHER, there, there, units.handle[field], units.radius[field]), queue=True)
+    if afterwards:
+        orders.give(world, worker, afterwards, queue=True)
     drop_abandoned(world)
     return YES
+
+
+def _put_off_gathering(world: World, worker: Array) -> Order | None:
+    """The gathering that a worker is doing, or is to go back to after its chores, as an order to give again."""
+    units, queued, doing = world.units, world.queued, world.units.order_kind[worker[0], GIVEN]
+    if doing >= GATHER and len(last := orders.last_queued(world, worker)) and queued.kind[last[0]] == GATHER:
+        planned = Order(*(queued[name][last] for name in Order._fields))
+        orders.unqueue(world, last)
+        return planned
+    if doing != GATHER:
+        return None
+    field, there = units.order_target[worker, GIVEN], units.order_point[worker, GIVEN]
+    rows = units.living(field)
+    return Order(GATHER, there, there, field, units.radius[rows] if len(rows) else 1.0)
 
 
 def cancel(world: World, rows: Array) -> None:
@@ -146,7 +158,7 @@ def _found(world: World, worker: Array) -> None:
     economy.reopen_ledger(world)
     foes = nearby.foe_rows(world, int(world.team_of[player]))
     foes = foes[~units.flying[foes]]
-    answer = siting.can_place(world, siting.true_plan(world), kind, centre[0])
+    answer = siting.can_place(world, siting.true_plan(world, player), kind, centre[0])
     sides = half.repeat(len(foes))
     if answer and (nearby.gaps_to(world, foes, centre.repeat(len(foes), axis=0), sides, sides) < 0).any():
         answer = Answer("An enemy is in the way")

@@ -6,7 +6,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels import arrival, contacts, crowd
-from rts.kernels.codes import UNPLANNED
+from rts.kernels.codes import RESTING, UNPLANNED
 from rts.sim import placing
 from rts.sim.terrain import size_of
 from rts.sim.world import World
@@ -33,19 +33,23 @@ def move(world: World) -> None:
     arrival.arrive(units.view(arrival.Arrivals), rows, pairs, rested)
 
 
-def evict(world: World, centres: Array, half: float) -> None:
-    """Move those on whom buildings have just risen to the nearest ground that they could have walked to."""
-    units = world.units
-    rows = units.having("has_navigation")
-    rows = rows[~units.flying[rows]]
+def evict(world: World, centres: Array, half: float) -> Array:
+    """Move those on whom buildings have just risen to open ground. Return those that no longer fit anywhere."""
+    units, crushed = world.units, []
+    rows = units.by_age[((units.square == 0) & ~units.flying)[units.by_age]]
     for radius in np.unique(units.radius[rows]).tolist():
         alike = rows[units.radius[rows] == radius]
         points, size = units.position[alike], size_of(radius)
         nodes = (points + 1 - (size - 1) / 2).astype(np.int64)
         for row in alike[world.terrain.room[nodes[:, 1], nodes[:, 0]] < size]:
             building = centres[np.abs(centres - units.position[row]).max(axis=1).argmin()]
-            place = placing.beside(world, building, half, radius, units.position[row])
-            units.position[row], units.navigation_course[row] = place, UNPLANNED
+            try:
+                units.position[row] = placing.beside(world, building, half, radius, units.position[row])
+            except placing.NoRoomError:  # it is rooted for what is left of the tick, since no path starts in a wall
+                units.navigation_speed[row], units.navigation_gait[row] = 0.0, RESTING
+                crushed.append(row)
+            units.navigation_course[row] = UNPLANNED
+    return np.array(crushed, np.int64)
 
 
 def _buffers(world: World) -> _Buffers:

@@ -9,9 +9,9 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels import weapons
+from rts.kernels.codes import CORNER
 from rts.sim.world import NO_ROWS, World
 
-_DIAGONAL = 0.4143  # how much further a square's corner is than its side, as a share of the half-side
 _WORTH_CULLING = 200
 
 
@@ -39,7 +39,7 @@ def seen(world: World, team: int, rows: Array) -> Array:
 def outer_radius(world: World, rows: Array) -> Array:
     """How far from its centre a body reaches."""
     units = world.units
-    return units.derived("outer", lambda: units.radius + _DIAGONAL * units.square)[rows]
+    return units.derived("outer", lambda: units.radius + CORNER * units.square)[rows]
 
 
 def gaps(world: World, rows: Array, others: Array) -> Array:

@@ -1,7 +1,8 @@
 """Orders: what each unit has been told, what waits in its queue, and what its brain wants meanwhile.
 
 A direct order (move, attack, follow, hold, a chore) silences the brain. Attack-move and patrol are standing
-goals: the brain may interrupt them, and they resume.
+goals: the brain may interrupt them, and they resume. Holding and patrolling have no end of their own, so they give
+way to an order that is queued behind them.
 """
 
 from typing import Any, NamedTuple
@@ -28,6 +29,7 @@ from rts.kernels.codes import (
     PATROL,
     REPAIR,
 )
+from rts.sim import events
 from rts.sim.world import World
 
 NAMES = {
@@ -88,6 +90,8 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
     if queue:
         busy = units.order_kind[rows, GIVEN] != NO_ORDER
         has_room = busy & (units.order_queued[rows] < LONGEST_QUEUE)
+        if np.isscalar(order.kind) and order.kind in (NO_ORDER, HOLD):
+            _walk_right_up(world, rows[has_room])
         _enqueue(world, rows[has_room], order.only(has_room, len(rows)))
         rows, order = rows[~busy], order.only(~busy, len(rows))
     else:
@@ -110,19 +114,40 @@ def finish(world: World, rows: Array) -> None:
     """End the units' given orders, and start their next ones."""
     units = world.units
     kinds, walked = units.order_kind[rows, GIVEN], units.navigation_speed[rows] > 0
-    if len(patrols := rows[(kinds == PATROL) & walked]):  # the leg's start goes to the back, which makes a loop
-        start, extent = units.navigation_home[patrols], units.order_extent[patrols, GIVEN]
-        _enqueue(world, patrols, Order(PATROL, start, start, extent=extent, pace=units.order_pace[patrols]))
+    if len(patrols := rows[(kinds == PATROL) & walked]):
+        _loop(world, patrols)
     walked &= (kinds <= PATROL) | (kinds == MOVE)
     units.navigation_home[rows] = np.where(walked[:, None], units.navigation_end[rows], units.position[rows])
     units.order_kind[rows, GIVEN], units.navigation_strayed[rows] = NO_ORDER, False
-    if len(rows := rows[units.order_queued[rows] > 0]):
+    while len(rows := rows[units.order_queued[rows] > 0]):
         queued, waiting = world.queued, _queued_for(world, rows)
         waiting = waiting[np.unique(queued.unit[waiting], return_index=True)[1]]
         rows = units.rows_of(queued.unit[waiting])
         _begin(world, rows, Order(*(queued[name][waiting] for name in Order._fields)))
-        units.order_queued[rows] -= 1
-        queued.remove(waiting)
+        unqueue(world, waiting)
+        rows = rows[units.order_kind[rows, GIVEN] == NO_ORDER]  # a stop is over at once
+
+
+def last_queued(world: World, rows: Array) -> Array:
+    """The rows of `world.queued` that end these units' queues."""
+    waiting = _queued_for(world, rows)[::-1]
+    return waiting[np.unique(world.queued.unit[waiting], return_index=True)[1]]
+
+
+def unqueue(world: World, waiting: Array) -> None:
+    """Drop these rows of `world.queued`."""
+    np.subtract.at(world.units.order_queued, world.units.rows_of(world.queued.unit[waiting]), 1)
+    world.queued.remove(waiting)
+
+
+def forget_targets(world: World, dying: Array) -> None:
+    """Drop queued orders to attack or follow these units, for the teams that see them die."""
+    units, queued = world.units, world.queued
+    if len(queued) and len(hunts := ((queued.kind == ATTACK) | (queued.kind == FOLLOW)).nonzero()[0]):
+        witnesses = np.zeros(len(units) + 1, np.int64)  # the last is for targets that are gone already
+        witnesses[dying] = units.seen_by[dying]
+        teams = units.team[units.rows_of(queued.unit[hunts])]
+        unqueue(world, hunts[(witnesses[units.rows_of(queued.target[hunts])] >> teams) & 1 == 1])
 
 
 def clear_queues(world: World, rows: Array) -> None:
@@ -135,11 +160,31 @@ def obey(world: World) -> None:
     units = world.units
     rows = units.derived("able", lambda: units.by_age[(units.has_navigation | units.has_attack)[units.by_age]])
     finished = world.scratch("finished", len(rows))
-    count, stirring = kernels.obey(units.view(kernels.Ordered), rows, world.tick, finished)
+    count, stirring = kernels.obey(units.view(kernels.Ordered), rows, world.catalog.bonus, world.tick, finished)
     if stirring:
         world.is_calm = False
     if count:
-        finish(world, finished[:count])
+        rows = finished[:count]
+        if len(world.sites):
+            thwarted = rows[units.order_kind[rows, GIVEN] == BUILD]
+            events.emit(world, "refused", thwarted, reason="The worker cannot get there")
+        finish(world, rows)
+
+
+def _loop(world: World, rows: Array) -> None:
+    """Put the start of a patrol's leg at the back of its queue, unless another kind of order waits there."""
+    units, queued = world.units, world.queued
+    if len(queued):
+        rows = rows[~np.isin(units.handle[rows], queued.unit[queued.kind != PATROL])]
+    start, extent = units.navigation_home[rows], units.order_extent[rows, GIVEN]
+    _enqueue(world, rows, Order(PATROL, start, start, extent=extent, pace=units.order_pace[rows]))
+
+
+def _walk_right_up(world: World, rows: Array) -> None:
+    """A walk with an order behind it ends when it is near enough. These units' last one is to end on its point."""
+    units, queued, last = world.units, world.queued, last_queued(world, rows)
+    queued.extent[last[queued.kind[last] <= MOVE]] = 0.0
+    units.order_extent[rows[(units.order_queued[rows] == 0) & (units.order_kind[rows, GIVEN] <= MOVE)], GIVEN] = 0.0
 
 
 def _queued_for(world: World, rows: Array) -> Array:
@@ -166,7 +211,7 @@ def _begin(world: World, rows: Array, order: Order) -> None:
 def _write(world: World, rows: Array, layer: int, order: Order) -> None:
     units = world.units
     units.order_kind[rows, layer] = order.kind
-    if order.kind is not NO_ORDER and order.kind is not ENGAGE:
+    if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
         units.order_target[rows, layer], units.order_extent[rows, layer] = order.target, order.extent
         units.order_point[rows, layer], units.order_via[rows, layer] = order.point, order.via
         units.order_lost[rows, layer] = True  # until the unit has looked

@@ -65,7 +65,7 @@ def beside(world: World, centre: Array, half: float, radius: float, toward: Any)
     window = ground.regions[top : round(centre[1] + half) + 2, left : round(centre[0] + half) + 2]
     regions = sorted(set(window.ravel().tolist()) - {0})
     if not regions:
-        return nearest_open(world, toward, radius)
+        return nearest_open(world, np.clip(toward, centre - half, centre + half), radius)
     largest = regions[0] if len(regions) == 1 else regions[np.bincount(ground.regions.ravel())[regions].argmax()]
     places = np.argwhere(window == largest)[:, ::-1] + (left, top) + (0.5 - shift)
     return places[np.square(places - toward).sum(axis=1).argmin()]

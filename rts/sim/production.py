@@ -105,11 +105,12 @@ def take_ready(world: World) -> list[tuple[int, int]]:
     return [(row, _pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
 
 
-def progress(world: World, rows: Array) -> Array:
-    """How far along each building's item in hand is, from 0 to 1."""
-    items = world.units.production_queue[rows, 0]
-    ticks = np.array([max(cost.time * TICK_RATE, 1) for cost in world.catalog.costs])[items]
-    return np.where(items == EMPTY, 0.0, 1 - np.clip((world.units.production_due[rows] - world.tick) / ticks, 0, 1))
+def in_hand(world: World) -> tuple[Array, Array, Array]:
+    """The rows of the busy buildings, the tick at which each began its item, and how many ticks that takes."""
+    units = world.units
+    rows = (units.production_queue[:, 0] != EMPTY).nonzero()[0]
+    ticks = np.array([max(world.catalog.costs[item].time * TICK_RATE, 1) for item in units.production_queue[rows, 0]])
+    return rows, units.production_due[rows] - ticks, ticks
 
 
 def _candidates(world: World, player: int, item: int, among: Array | None) -> Array:

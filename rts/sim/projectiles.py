@@ -9,7 +9,7 @@ import numpy as np
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
 from rts.kernels import weapons
-from rts.kernels.codes import NOBODY, TICK_RATE
+from rts.kernels.codes import HAIR, NOBODY, TICK_RATE
 from rts.sim import events, health, nearby, vision
 from rts.sim.nearby import Nearby
 from rts.sim.world import World
@@ -70,6 +70,7 @@ def fly(world: World) -> None:
     if len(landed := (left <= stride).nonzero()[0]):
         landed = landed[shots.handle[landed].argsort()]
         direct = landed[(shots.splash[landed] == 0) & (targets[landed] >= 0)]
+        direct = direct[units.team[targets[direct]] != world.team_of[shots.owner[direct]]]  # it may have changed sides
         _strike(world, direct, targets[direct])
         if len(shells := landed[shots.splash[landed] > 0]):
             _explode(world, shells)
@@ -103,7 +104,7 @@ def _explode(world: World, shells: Array) -> None:
     points, radii = shots.aim.take(shells, axis=0), shots.splash[shells]
     shooters = shots.source[shells], shots.kind[shells], shots.owner[shells]
     events.record(world, "exploded", *shooters, points, vision.teams_seeing(world, points, radii), radius=radii)
-    teams = world.team_of[shots.owner[shells]]
+    teams, radii = world.team_of[shots.owner[shells]], radii + HAIR
     for team in sorted(set(teams.tolist())):
         foes, theirs = nearby.foe_rows(world, team), (teams == team).nonzero()[0]
         if len(foes):

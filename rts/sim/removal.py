@@ -11,7 +11,9 @@ from rts.sim.world import World
 def remove(world: World, rows: Array) -> None:
     """This moves rows, so only `health.settle` calls it, when no system holds any."""
     units = world.units
-    _let_go(world, rows)
+    orders.clear_queues(world, rows)
+    orders.forget_targets(world, rows)
+    production.cancel_all(world, rows)
     if len(buildings := rows[units.square[rows] > 0]):
         world.terrain.cover(units.position[buildings], units.square[buildings], -1)
         navigation.notice_change(world, int(np.bitwise_or.reduce(units.seen_by[buildings])))
@@ -19,24 +21,19 @@ def remove(world: World, rows: Array) -> None:
 
 
 def transfer(world: World, rows: Array, player: int) -> None:
-    units = world.units
+    """Their orders end, their queues are refunded to the old owner, and they take on the new one's research."""
+    units, memories, team = world.units, world.memories, int(world.team_of[player])
     rows = rows[units.owner[rows] != player]
-    _let_go(world, rows)
+    handles = units.handle[rows]
+    production.cancel_all(world, rows)
     orders.stop(world, rows)
-    units.owner[rows], units.team[rows] = player, world.team_of[player]
-    units.seen_by[rows] |= 1 << int(world.team_of[player])
+    units.owner[rows], units.team[rows] = player, team
+    units.seen_by[rows] |= 1 << team
     units.serial[rows] = world.players.spawned[player] + np.arange(len(rows))
     world.players.spawned[player] += len(rows)
-    units.attack_target[rows] = units.attack_prey[rows] = units.vision_enemy[rows] = units.worker_depot[rows] = NOBODY
-    world.memories.remove(
-        np.flatnonzero(
-            np.isin(world.memories.unit, units.handle[rows]) & (world.memories.team == world.team_of[player])
-        )
-    )
+    for foes in (units.attack_target, units.attack_prey, units.vision_enemy):
+        foes[rows] = foes[np.isin(foes, handles) & (units.team == team)] = NOBODY
+    units.healer_patient[rows] = units.healer_patient[np.isin(units.healer_patient, handles)] = NOBODY
+    memories.remove(np.flatnonzero(np.isin(memories.unit, handles) & (memories.team == team)))
     stats.refresh(world, rows)
     world.is_calm = False
-
-
-def _let_go(world: World, rows: Array) -> None:
-    orders.clear_queues(world, rows)
-    production.cancel_all(world, rows)

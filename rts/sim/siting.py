@@ -1,8 +1,8 @@
 """Where a building may stand.
 
-It needs open tiles, and may not cut any ground off from the rest or shut another building in. So no unit is ever
-walled into a pocket, and every factory keeps a way out. A player's checks use what its team knows; the check on
-a worker's arrival uses the truth.
+It needs open tiles, and may not cut any ground off from the rest or shut another building in, for a walker of
+any width that the team has or that can be trained. So none of them is ever walled into a pocket, and every factory
+keeps a way out. A player's checks use what its team knows; the check on a worker's arrival uses the truth.
 """
 
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.sim import knowledge, spawning
+from rts.sim import knowledge, nearby, spawning
 from rts.sim.answers import YES, Answer
 from rts.sim.terrain import footprint, label_regions, size_of
 from rts.sim.world import World
@@ -26,8 +26,10 @@ class Plan(NamedTuple):
     is_open: Array
     centres: Array
     halves: Array
+    kinds: Array
     fields: Array
     field_radii: Array
+    widths: list[int]  # of the walkers to leave a way for, narrowest first
 
 
 def known_plan(world: World, player: int) -> Plan:
@@ -40,19 +42,21 @@ def known_plan(world: World, player: int) -> Plan:
     is_open = world.terrain.bare.copy()
     for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
         is_open[footprint(centre, half)] = False
-    is_field = known.resource_left > 0
-    return Plan(is_open, centres, halves, known.position[is_field], known.radius[is_field])
+    kinds, is_field = np.concatenate((known.kind, sites.kind[planned])), known.resource_left > 0
+    return Plan(is_open, centres, halves, kinds, known.position[is_field], known.radius[is_field], _widths(world, team))
 
 
-def true_plan(world: World) -> Plan:
+def true_plan(world: World, player: int) -> Plan:
     units = world.units
     buildings, fields = units.having("square"), units.having("has_resource")
     return Plan(
         world.terrain.open,
         units.position[buildings],
         units.square[buildings],
+        units.kind[buildings],
         units.position[fields],
         units.radius[fields],
+        _widths(world, int(world.team_of[player])),
     )
 
 
@@ -66,23 +70,39 @@ def can_place(world: World, plan: Plan, kind: int, centre: Array) -> Answer:
         return Answer("Something is in the way" if world.terrain.bare[tiles].all() else "The ground is blocked there")
     if prefab.dropoff and (_gaps(plan.fields, plan.field_radii, centre, half) < FIELD_CLEARANCE).any():
         return Answer("That is too near a field")
-    if plan.is_open[footprint(centre, half + 1)].sum() == (size + 2) ** 2:
-        return YES  # there is a way right round it
-    after = plan.is_open.copy()
-    after[tiles] = False
-    if not _has_way_out(after, centre, half):
+    for width in plan.widths:
+        has_lane = plan.is_open[footprint(centre, half + width)].sum() == (size + 2 * width) ** 2
+        if not has_lane and not (answer := _leaves_a_way(world, plan, kind, centre, width)):
+            return answer
+    return YES
+
+
+def _leaves_a_way(world: World, plan: Plan, kind: int, centre: Array, width: int) -> Answer:
+    exits, half = world.catalog.exits, world.catalog.prefabs[kind].body.radius
+    built_on = plan.is_open.copy()
+    built_on[footprint(centre, half)] = False
+    before, after = _fits(plan.is_open, width), _fits(built_on, width)
+    if exits[kind] == width and not _has_way_out(after, centre, half, width):
         return Answer("It would have no way out")
-    if label_regions(after).max() > label_regions(plan.is_open).max():
+    if after.any() and label_regions(after).max() > np.count_nonzero(np.bincount(label_regions(before)[after])):
         return Answer("It would block the way")
-    for other in np.flatnonzero(_gaps(plan.centres, plan.halves, centre, half) <= 0):
-        neighbour = plan.centres[other], plan.halves[other]
-        if _has_way_out(plan.is_open, *neighbour) and not _has_way_out(after, *neighbour):
+    for other in np.flatnonzero(
+        (_gaps(plan.centres, plan.halves, centre, half) < width) & (exits[plan.kinds] == width)
+    ):
+        neighbour = plan.centres[other], plan.halves[other], width
+        if _has_way_out(before, *neighbour) and not _has_way_out(after, *neighbour):
             return Answer("It would shut another building in")
     return YES
 
 
-def find_site(world: World, plan: Plan, kind: int, near: Any, region_of: Array) -> Array | None:
-    """The best place for a building near a point, on ground that a walker at `region_of` can get to.
+def _widths(world: World, team: int) -> list[int]:
+    units, rows = world.units, nearby.team_rows(world, team)
+    radii = set(units.radius[rows[units.has_navigation[rows] & ~units.flying[rows]]].tolist())
+    return sorted({1, *world.catalog.exits.tolist(), *map(size_of, radii)})
+
+
+def find_site(world: World, plan: Plan, kind: int, near: Any, worker: int) -> Array | None:
+    """The best place for a building near a point, on ground that the worker can get to.
 
     It prefers a lane all round the building, and keeps out from between fields and their drop-off.
     """
@@ -90,12 +110,14 @@ def find_site(world: World, plan: Plan, kind: int, near: Any, region_of: Array) 
     half, size = prefab.body.radius, size_of(prefab.body.radius)
     start = spawning.aligned(world, near, half)
     regions = world.terrain.bare_ground.regions[1:-1, 1:-1]
-    for lane in (1, 0):
+    x, y = world.units.position[worker].astype(np.int64)
+    for lane in (*reversed(plan.widths), 0):
         for reach in _SEARCH_REACH:
             rows, columns = footprint(start, half + reach)
-            corners = _open_squares(plan.is_open[rows, columns], size + 2 * lane)
+            corners = np.argwhere(_fits(plan.is_open[rows, columns], size + 2 * lane))[:, ::-1]
             corners += (columns.start + lane, rows.start + lane)
-            corners = corners[regions[corners[:, 1], corners[:, 0]] == regions[int(region_of[1]), int(region_of[0])]]
+            if not world.units.flying[worker]:
+                corners = corners[regions[corners[:, 1], corners[:, 0]] == regions[y, x]]
             centres = corners + half
             if lane or prefab.dropoff:
                 close = _gaps(plan.fields, plan.field_radii, start, half) <= reach + FIELD_CLEARANCE + 1
@@ -122,14 +144,18 @@ def _gaps(centres: Array, halves: Array, centre: Array, half: float) -> Array:
     )
 
 
-def _has_way_out(is_open: Array, centre: Array, half: float) -> bool:
+def _has_way_out(fits: Array, centre: Array, half: float, width: int) -> bool:
+    """Whether a walker of this width can stand against one of a building's sides."""
+    centre, half = centre - (width - 1) / 2, half + (width - 1) / 2
     (rows, columns), (wider_rows, wider_columns) = footprint(centre, half), footprint(centre, half + 1)
-    return bool(is_open[wider_rows, columns].any() or is_open[rows, wider_columns].any())
+    return bool(fits[wider_rows, columns].any() or fits[rows, wider_columns].any())
 
 
-def _open_squares(is_open: Array, size: int) -> Array:
-    """The top left tile, as (x, y), of every open square of this side."""
+def _fits(is_open: Array, size: int) -> Array:
+    """Which tiles are the top left of an open square of this side."""
+    if size == 1:
+        return is_open
     sums = np.zeros((is_open.shape[0] + 1, is_open.shape[1] + 1), np.int64)
     sums[1:, 1:] = is_open.cumsum(axis=0).cumsum(axis=1)
     areas = sums[size:, size:] - sums[:-size, size:] - sums[size:, :-size] + sums[:-size, :-size]
-    return np.argwhere(areas == size * size)[:, ::-1]
+    return areas == size * size

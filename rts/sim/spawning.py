@@ -6,7 +6,7 @@ import numpy as np
 
 from rts.content.scene import MOST_UNITS
 from rts.ecs.table import Array
-from rts.sim import events, motion, navigation, placing, stats, vision
+from rts.sim import events, health, motion, navigation, placing, stats, vision
 from rts.sim.terrain import footprint
 from rts.sim.world import NO_ROWS, World
 
@@ -60,7 +60,7 @@ def create(
         units.health_current[rows] *= FOUNDATION_HEALTH
     if half := float(units.square[first]):
         world.terrain.cover(points, units.square[rows], +1)
-        motion.evict(world, points, half)
+        health.doom(world, motion.evict(world, points, half))
         watching = vision.teams_seeing(world, points, units.radius[rows])
         navigation.notice_change(world, int(np.bitwise_or.reduce(watching)) | 1 << team)
     units.touch()
@@ -78,6 +78,8 @@ def aligned(world: World, at: Any, half: float) -> Array:
 
 def _plots(world: World, at: Any, count: int, half: float) -> Array:
     """Centres for buildings: one exactly there, or several on open ground with lanes between them."""
+    if 2 * half > min(world.terrain.bare.shape):
+        raise placing.NoRoomError(f"the map is too small for a building {2 * half:g} tiles wide")
     centre = aligned(world, at, half)
     if count == 1:
         return centre[None]

@@ -12,6 +12,7 @@ from rts.ecs.schema import Declared, saved, setting
 from rts.ecs.table import Array
 from rts.kernels import sight as kernels
 from rts.kernels.codes import HAIR, NOBODY
+from rts.kernels.orders import WORK_REACH
 from rts.sim import events, nearby
 from rts.sim.world import World
 
@@ -19,7 +20,7 @@ EVERYONE = -1
 
 
 class Vision(Component):
-    """How far a unit sees. Without it, a unit sees as far as it shoots or heals."""
+    """How far a unit sees. Without it, a unit sees as far as it shoots, heals or works."""
 
     range: float = setting(doc="from its centre, in tiles", most=4096)
 
@@ -42,16 +43,25 @@ class Memory(Declared):
 _REMEMBERED = [name for name in Memory.declared if name not in ("team", "unit")]
 
 
-def reach(world: World) -> Array:
-    """How far from its centre each unit's weapon or healing reaches."""
+def _reach(world: World) -> Array:
+    """How far from its centre each unit's weapon, healing or work reaches."""
     units = world.units
-    ranges = np.maximum(units.attack_range, units.healer_range)
-    return ranges + nearby.outer_radius(world, np.arange(len(units))) + 2 * HAIR
+
+    def measure() -> Array:
+        ranges = np.maximum(np.maximum(units.attack_range, units.healer_range), WORK_REACH * units.has_worker)
+        return ranges + nearby.outer_radius(world, np.arange(len(units))) + 2 * HAIR
+
+    return units.derived("reach", measure)
 
 
 def sight(world: World) -> Array:
     units = world.units
-    return units.derived("sight", lambda: np.where(units.has_vision, units.vision_range, reach(world)))
+    return units.derived("sight", lambda: np.where(units.has_vision, units.vision_range, _reach(world)))
+
+
+def scope(world: World) -> Array:
+    """How far each unit looks for something to do: its sight, or its reach if friends have to see for it."""
+    return world.units.derived("scope", lambda: np.maximum(sight(world), _reach(world)))
 
 
 def update(world: World) -> None:
