@@ -13,6 +13,7 @@ from rts.sim.world import World
 Shot = Literal["none", "slash", "tracer", "missile", "shell"]
 TOTALS = ("credits", "earned", "supply_used", "supply_cap", "kills", "losses")
 _ARMS_LENGTH = 1.0
+_RECALLED = ("team", "unit", "kind", "owner", "position", "building_progress", "resource_left")
 
 
 class Seat(NamedTuple):
@@ -88,6 +89,9 @@ class Missiles(NamedTuple):
     aim: Array
 
 
+NO_MISSILES = Missiles(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2)), np.zeros((0, 2)))
+
+
 class Frame(NamedTuple):
     """One moment, with no fog: whoever shows it to a player filters it by `seen_by`, `team` and the fog."""
 
@@ -107,29 +111,43 @@ def backdrop_of(world: World) -> Backdrop:
 
 
 def frame_of(world: World) -> Frame:
-    """A copy of the present moment. Taking one changes nothing."""
+    """The present moment. Taking one changes nothing, and later ticks do not change it.
+
+    Frames share the arrays that have stayed the same, so none may be written to.
+    """
     units, memories, shots = world.units, world.memories, world.projectiles
-    progress, producers = np.zeros(len(units)), units.having("has_production")
-    progress[producers] = production.progress(world, producers)
-    shown = _copies(units, "handle", "kind", "owner", "position", "facing", "health_current", "health_max")
-    shown += [units.building_progress.copy(), progress, units.resource_left + units.worker_load]
-    figures = Figures._make([*shown, vision.sight(world), units.seen_by.copy()])
-    recalled = _copies(memories, "team", "unit", "kind", "owner", "position", "building_progress", "resource_left")
-    missiles = _copies(shots, *Missiles._fields)
-    return Frame(world.tick, figures, Recollections(*recalled), Missiles(*missiles), _totals(world))
+    handle, kind, owner, max_health = units.derived(
+        "shown", lambda: _copies(units, "handle", "kind", "owner", "health_max")
+    )
+    position, facing, health, built, seen_by = _copies(
+        units, "position", "facing", "health_current", "building_progress", "seen_by"
+    )
+    progress, amount, sight = _progress(world), units.resource_left + units.worker_load, vision.sight(world)
+    figures = Figures(
+        handle, kind, owner, position, facing, health, max_health, built, progress, amount, sight, seen_by
+    )
+    recalled = memories.derived("shown", lambda: Recollections(*_copies(memories, *_RECALLED)))
+    missiles = Missiles(*_copies(shots, *Missiles._fields)) if len(shots) else NO_MISSILES
+    return Frame(world.tick, figures, recalled, missiles, _totals(world))
 
 
 def _copies(table: Any, *names: str) -> Any:
-    return [table[name].copy() for name in names]
+    return [getattr(table, name).copy() for name in names]
+
+
+def _progress(world: World) -> Array:
+    progress = np.zeros(len(world.units))
+    rows, started, ticks = economy.ledger(world, "shown", lambda: production.in_hand(world))
+    progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
+    return progress
 
 
 def _totals(world: World) -> Array:
-    players = world.players
-    rows = [
-        (players.credits[p], players.earned[p], *economy.supply(world, p), players.kills[p], players.losses[p])
-        for p in range(world.neutral)
-    ]
-    return np.array(rows, float).reshape(-1, len(TOTALS))
+    players, seats = world.players, range(world.neutral)
+    used, caps = economy.ledger(
+        world, "supplies", lambda: np.reshape([economy.supply(world, p) for p in seats] + [(0, 0)], (-1, 2)).T
+    )
+    return np.array((players.credits, players.earned, used, caps, players.kills, players.losses)).T[:-1]
 
 
 def _kind(prefab: Prefab, title: str) -> Kind:

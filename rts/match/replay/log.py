@@ -40,7 +40,7 @@ class Log:
     def _add_span(self, data: Any, chunk: Record) -> None:
         span = Span(_tick(data["first"]), _tick(data["last"]), chunk, list(data["commands"]), data["check"])
         follows = not self.spans or span.first == self.spans[-1].last
-        if not (follows and 0 <= span.last - span.first <= 2 * recorder.CHECK_EVERY):
+        if not (follows and 0 <= span.last - span.first <= 2 * recorder.CHUNK_EVERY):
             raise ValueError("its parts are out of order")
         self.spans.append(span)
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from rts.match.game import Game
 
 HEAD, SPAN, CHUNK, SNAPSHOT, END = b"HEAD", b"SPAN", b"TRAK", b"SNAP", b"DONE"
-CHECK_EVERY = 10 * TICK_RATE
+CHUNK_EVERY = 10 * TICK_RATE
+CHECK_EVERY = 30 * TICK_RATE
 SNAPSHOT_EVERY = 60 * TICK_RATE
 _CHUNK_ROWS = 120_000  # a large battle's chunks are shorter, so that seeking stays quick
 
@@ -61,7 +62,7 @@ class Recorder:
             self._rows += len(world.units)
             if world.tick % CHECK_EVERY == 1 and world.tick > 1:
                 self._flush(self._game.snapshot())
-            elif self._rows >= _CHUNK_ROWS:
+            elif (world.tick % CHUNK_EVERY == 1 and world.tick > 1) or self._rows >= _CHUNK_ROWS:
                 self._flush(None)
 
     def close(self) -> None:
@@ -83,7 +84,7 @@ class Recorder:
         self._commands.append([self._game.tick, name, snapshot.freeze(list(arguments))])
 
     def _flush(self, state: dict[str, Any] | None) -> None:
-        """Write the frames in hand, and with a snapshot, a check on the state. The last frame also opens the next chunk."""
+        """Write the frames in hand and, given a snapshot, a check on it. The last frame also opens the next chunk."""
         frames, world = self._frames, self._game.world
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
         span["check"] = state and snapshot.fingerprints(state)

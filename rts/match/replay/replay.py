@@ -14,12 +14,12 @@ from rts.content.scene import MOST_PLAYERS
 from rts.ecs.table import Array
 from rts.kernels import sight
 from rts.kernels.codes import TICK_RATE
-from rts.match.frame import TOTALS, Backdrop, Figures, Frame, Kind, Missiles, Seat, Shot
+from rts.match.frame import NO_MISSILES, TOTALS, Backdrop, Figures, Frame, Kind, Missiles, Seat, Shot
 from rts.match.game import Game
 from rts.match.replay import rules
 from rts.match.replay.log import Log, Span
 from rts.match.replay.rerun import Rerun, Verdict
-from rts.match.replay.track import NO_MISSILES, Chunk, between
+from rts.match.replay.track import Chunk, between
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user

@@ -46,7 +46,8 @@ class Verdict:
             return f"The match went as recorded, through {self.checks:,} checks."
         whose = f"{self.field} of {self.unit}" if self.unit else self.field
         values = "" if self.recorded is None else f": recorded {self.recorded}, simulated {self.simulated}"
-        return f"The first difference is at the check on tick {self.tick} ({self.tick / TICK_RATE:g} s), in {whose}{values}."
+        when = f"tick {self.tick} ({self.tick / TICK_RATE:g} s)"
+        return f"The first difference is at the check on {when}, in {whose}{values}."
 
 
 class Rerun:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.match.frame import TOTALS, Backdrop, Figures, Frame, Missiles, Recollections
+from rts.match.frame import NO_MISSILES, TOTALS, Backdrop, Figures, Frame, Recollections
 from rts.match.storage.soundness import check_event
 
 Columns = TypeVar("Columns", Figures, Recollections)
@@ -32,7 +32,6 @@ _STORED: dict[str, tuple[str, int]] = {
     "sight": ("f4", 0),
 }
 _POINTS = ("position", "facing")
-NO_MISSILES = Missiles(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros((0, 2)), np.zeros((0, 2)))
 
 
 def stored(name: str, values: Array) -> Array:

@@ -39,9 +39,9 @@ def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) 
     """A path for each stored script. One that the user named matches by its content, or else by its file's name."""
     paths: list[Path | None] = [_shipped().get(entry["name"]) if entry["shipped"] else None for entry in stored]
     spare = [script for script in named if script.path not in paths]
-    for key, value_of in (("digest", lambda script: script.digest), ("name", lambda script: script.path.name)):
+    for key in ("digest", "name"):
         for index, entry in enumerate(stored):
-            match = next((script for script in spare if value_of(script) == entry[key]), None)
+            match = next((script for script in spare if describe(script)[key] == entry[key]), None)
             if match and paths[index] is None:
                 paths[index] = match.path
                 spare.remove(match)

@@ -124,7 +124,7 @@ def _mind(raw: Mapping[str, Any], repertoire: Repertoire, place: Place, report: 
 
 def _prefab(name: str, raw: Mapping[str, Any], registry: Registry, place: Place, report: Report) -> Prefab:
     parts = {}
-    for key, table in ({"body": {}} | dict(raw)).items():
+    for key, table in {"body": raw["body"], **raw}.items():
         if key in registry.components:
             cls = registry.components[key]
             parts[key] = read(cls, _changed(cls, table), place / key, report)

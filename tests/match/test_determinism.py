@@ -1,0 +1,84 @@
+"""The same scene, seed and commands give the same match: in any process, under any index, on any CPU.
+
+When a rule changes on purpose, refresh the golden digests with `python tests/match/test_determinism.py`.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import rts
+
+GOLDEN = Path(__file__).with_name("golden.json")
+EIGHT_PLAYERS = {"map.generate": {}} | {f"players.p{n}": {"commander": "normal", "team": f"t{n % 2}"} for n in range(6)}
+MATCHES = {
+    "skirmish": ("skirmish", 1, {}, 330),
+    "eight players": ("skirmish", 2, EIGHT_PLAYERS, 45),
+    "classic": ("classic", 3, {}, 240),
+    "battle": ("battle", 4, {}, 10),
+}
+
+
+def play(name, **more):
+    scene, seed, overrides, seconds = MATCHES[name]
+    game = rts.load(scene, seed, overrides | more, autoplay=True)
+    game.run(seconds)
+    return game.digest()
+
+
+@pytest.mark.parametrize("name", MATCHES)
+def test_a_match_has_its_golden_digest(name):
+    assert play(name) == json.loads(GOLDEN.read_text())[name]
+
+
+@pytest.mark.parametrize("index", ["grid", "brute"])
+@pytest.mark.parametrize("name", ["skirmish", "battle"])
+def test_every_index_gives_the_same_match(name, index):
+    assert play(name, index=index) == json.loads(GOLDEN.read_text())[name]
+
+
+def test_a_new_process_with_other_string_hashes_gives_the_same_digest():
+    command = [sys.executable, "-m", "rts", "run", "skirmish", "--seed", "1", "--seconds", "330", "--json"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "12345"}, capture_output=True, check=True)
+    assert json.loads(done.stdout)["digest"] == json.loads(GOLDEN.read_text())["skirmish"]
+
+
+def test_another_seed_gives_another_match():
+    games = [rts.load("skirmish", seed, autoplay=True) for seed in (0, 1)]
+    for game in games:
+        game.run(120)
+    assert games[0].units.position.tolist() != games[1].units.position.tolist()
+
+
+def test_looking_at_a_match_does_not_change_it():
+    from rts.lab.tick_bench import _timed
+    from rts.match.frame import frame_of
+
+    watched = rts.load("skirmish", 5, autoplay=True)
+    watched.run(240)
+    alone, profiled = watched.fork(), watched.fork()
+    for _ in range(300):
+        watched.step()
+        me = watched.view("red")
+        frame_of(watched.world), watched.weights("red"), watched.weights(me.army), watched.digest(), list(me.events)
+        me.enemies.position, me.fields.amount, me.can_build("lab", at=(40, 40)), me.army.nearest_enemy.distance
+    alone.run(ticks=300)
+    assert watched.digest() == alone.digest() == _timed(profiled, 300)["digest"]
+
+
+def test_nothing_compiles_once_a_match_has_begun():
+    from numba.core import event
+
+    game = rts.load("skirmish", 6, autoplay=True)
+    with event.install_recorder("numba:compile") as compiles:
+        game.run(360)
+    assert game.world.players.kills.sum() > 0
+    assert compiles.buffer == []
+
+
+if __name__ == "__main__":
+    GOLDEN.write_text(json.dumps({name: play(name) for name in MATCHES}, indent=2) + "\n")
