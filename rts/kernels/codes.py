@@ -16,7 +16,8 @@ NOBODY = 0
 GIVEN, BRAIN = 0, 1
 
 # Orders. A brain may interrupt those below MOVE. The rest are direct, and those from GATHER up are chores.
-NO_ORDER, ATTACK_MOVE, PATROL, ESCORT, MOVE, ATTACK, FOLLOW, HOLD, ENGAGE, GATHER, BUILD, REPAIR = range(12)
+# Only brains engage, and FOCUS is to engage with a target of the brain's own choosing.
+NO_ORDER, ATTACK_MOVE, PATROL, ESCORT, MOVE, ATTACK, FOLLOW, HOLD, ENGAGE, FOCUS, GATHER, BUILD, REPAIR = range(13)
 
 # Stances: how far a unit with no order goes for a fight
 AUTO, AGGRESSIVE, DEFENSIVE, STAND, PASSIVE = range(5)

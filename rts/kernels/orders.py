@@ -12,6 +12,7 @@ from rts.kernels.codes import (
     DEFENSIVE,
     ENGAGE,
     ESCORT,
+    FOCUS,
     FOLLOW,
     GATHER,
     GIVEN,
@@ -119,10 +120,13 @@ def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, bonus: Floats2, tick:
         return layer == GIVEN and u.order_queued[i] > 0
     if kind >= GATHER:
         return _go_to_work(u, i)
-    if kind == ATTACK or kind == FOLLOW:
-        # A guard's brain may choose whom it shoots, but how far it chases is for its stance to say.
-        on_guard = kind == ATTACK and given == NO_ORDER and (posture == DEFENSIVE or posture == STAND)
-        return _pursue(u, i, layer, bonus) or (on_guard and u.navigation_gait[i] == WALKING)
+    if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
+        is_over = _pursue(u, i, layer, bonus)
+        on_guard = kind == FOCUS or (kind == ATTACK and (posture == DEFENSIVE or posture == STAND))
+        if on_guard and given == NO_ORDER and u.navigation_gait[i] == WALKING:
+            # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
+            u.order_kind[i, BRAIN], u.navigation_gait[i] = ENGAGE, RESTING
+        return is_over
     if kind == ESCORT:
         return _escort(u, i, rows)
     if kind != MOVE:

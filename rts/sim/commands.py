@@ -90,16 +90,16 @@ def walk(
 
 @command
 def pursue(world: World, handles: Array, kind: int, targets: Array, points: Array, layer: int, queue: bool) -> None:
-    """Attack or follow. Each unit has a target, and the place where that was last seen."""
+    """Attack, focus or follow. Each unit has a target, and the place where that was last seen."""
     units = world.units
     rows = units.rows_of(handles)
-    armed = units.has_attack[rows] & (kind == ATTACK)
+    armed = units.has_attack[rows] & (kind != FOLLOW)
     valid = ((rows >= 0) & (handles != targets) & (armed | (units.navigation_speed[rows] > 0))).nonzero()[0]
     rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
     victims = units.rows_of(targets)
     known = (victims >= 0) & ((units.seen_by[victims] >> units.team[rows]) & 1 == 1)
     unhittable = known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0)
-    kinds = np.where(armed, np.where(unhittable, ATTACK_MOVE, ATTACK), FOLLOW)
+    kinds = np.where(armed, np.where(unhittable, ATTACK_MOVE, ATTACK), FOLLOW) if kind == ATTACK else kind
     extent = formations.packed_radius(world, rows) if layer == GIVEN and len(rows) > 1 else 0.0
     order = Order(kinds, points, points, targets, extent)
     if kind == ATTACK and layer == GIVEN:

@@ -19,6 +19,7 @@ from rts.kernels.codes import (
     BUILD,
     ENGAGE,
     ESCORT,
+    FOCUS,
     FOLLOW,
     GATHER,
     GIVEN,
@@ -34,7 +35,8 @@ from rts.sim.world import World
 
 NAMES = {
     NO_ORDER: "idle", ATTACK_MOVE: "attack_move", PATROL: "patrol", ESCORT: "escort", MOVE: "move", ATTACK: "attack",
-    FOLLOW: "follow", HOLD: "hold", ENGAGE: "engage", GATHER: "gather", BUILD: "build", REPAIR: "repair",
+    FOLLOW: "follow", HOLD: "hold", ENGAGE: "engage", FOCUS: "focus", GATHER: "gather", BUILD: "build",
+    REPAIR: "repair",
 }  # fmt: skip
 LONGEST_QUEUE = 256
 FULL_SPEED = 1e9
