@@ -11,7 +11,7 @@ def check(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or shipped scenes' names.")],
     as_json: JsonOption = False,
 ) -> None:
-    """Report every error in scenes, prefabs, commanders and maps. It runs the scripts that they list."""
+    """Report every error in scenes, prefabs, commanders, maps and scripts. It runs the scripts."""
     from rts.match.checking import check_paths
 
     with user_errors(as_json):

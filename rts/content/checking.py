@@ -1,5 +1,6 @@
 """Checks raw TOML values against declared settings."""
 
+import inspect
 import json
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -8,7 +9,7 @@ from typing import Annotated, Any, TypeVar, get_args
 import pydantic
 from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, ValidationInfo
 
-from rts.content.report import Place, Report, quote, unknown
+from rts.content.report import Place, Report, nearest, quote, unknown
 from rts.ecs.schema import REQUIRED, Declared, Field
 
 D = TypeVar("D", bound=Declared)
@@ -22,7 +23,7 @@ INVALID: Any = object()
 def _name_of(kind: str) -> AfterValidator:
     def check(name: str, info: ValidationInfo) -> str:
         known = _report(info).names[kind]
-        if name not in known:
+        if name not in known and not _report(info).excuses(name, known):
             raise ValueError(unknown(kind, name, known))
         return name
 
@@ -32,9 +33,9 @@ def _name_of(kind: str) -> AfterValidator:
 def _spot(value: object, info: ValidationInfo) -> Point:
     report = _report(info)
     if isinstance(value, str):
-        if value not in report.places:
+        if value not in report.places and not report.excuses(value, report.places):
             raise ValueError(unknown("place", value, report.places))
-        return report.places[value]
+        return report.places.get(value, INVALID)
     if not (isinstance(value, list) and len(value) == 2 and all(type(n) in (int, float) for n in value)):
         raise ValueError(f"should be a place's name or a point such as [12, 8.5], not {quote(value)}")
     width, height = report.map_size or (LARGEST_NUMBER, LARGEST_NUMBER)
@@ -78,6 +79,8 @@ def read_values(
             report.add(place / key, "this is saved state, not a setting; remove it")
         elif key not in besides:
             report.add(place / key, unknown("key", key, [*settings, *besides]))
+            if (meant := nearest(key, [*settings, *besides])) in settings:
+                values.setdefault(meant, INVALID)
     return values
 
 
@@ -90,10 +93,25 @@ def build(cls: type[D], values: Mapping[str, Any], place: Place, report: Report)
             report.add(place / name, f"this key is required; add it{f' ({doc})' if doc else ''}")
     if any(values.get(name, INVALID) is INVALID for name in needed):
         return None
-    definition = cls(**{name: value for name, value in values.items() if value is not INVALID})
-    for key, message in definition.faults():
-        report.add(place / key, message)
+    valid = {name: value for name, value in values.items() if value is not INVALID}
+    try:
+        definition = cls(**valid)
+        faults = list(definition.faults())
+    except Exception as error:  # a script's class may have an `__init__` or a `faults` of its own
+        report.add(_home_of(cls), f"it failed as it was set up: {type(error).__name__}: {error}")
+        return None
+    for key, message in faults:
+        # Numbers are judged against each other, and a wrong one has been replaced by its default.
+        if len(valid) == len(values) or not isinstance(valid.get(key), int | float):
+            report.add((place if key in values else _home_of(cls, place)) / key, message)
     return definition
+
+
+def _home_of(cls: type, otherwise: Place | None = None) -> Place:
+    """A fault of a script's class is reported there, once, and not at each of its uses."""
+    if otherwise and cls.__module__.startswith("rts."):
+        return otherwise
+    return Place(inspect.getfile(cls), cls.__name__)
 
 
 def read_value(field: Field, value: object, place: Place, report: Report) -> Any:

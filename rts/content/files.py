@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from rts.content.report import Place, Report
+from rts.content.report import Place, Report, nearest
 
 LARGEST_FILE = 32 * 2**20
 
@@ -35,19 +35,31 @@ def read_text(path: Path, asked_at: Place, report: Report) -> str | None:
         elif path.stat().st_size > LARGEST_FILE:
             report.add(asked_at, f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")
         else:
+            report.files.add(path.resolve())
             return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         report.add(Place(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
     except (OSError, ValueError) as error:
-        report.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}")
+        report.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}{_look_alike(path)}")
     return None
 
 
-def read_toml(path: Path, asked_at: Place, report: Report) -> dict[str, Any] | None:
+def read_toml(path: Path, asked_at: Place, report: Report, *, defines_names: bool = False) -> dict[str, Any] | None:
     text = read_text(path, asked_at, report)
     try:
-        return None if text is None else tomllib.loads(text)
+        if text is not None:
+            return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         report.add(Place(str(path)), f"this is not valid TOML: {error}")
-        return None
+    if defines_names:
+        report.skipped.append(text)
+    return None
+
+
+def _look_alike(path: Path) -> str:
+    try:
+        close = nearest(path.name, (other.name for other in path.parent.iterdir() if other.suffix == path.suffix))
+    except (OSError, ValueError):
+        return ""
+    return f"; did you mean {close!r}?" if close and close != path.name else ""

@@ -1,12 +1,13 @@
 """A scene's `[map]` table, turned into a layout."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import pydantic
 
-from rts.content.checking import INVALID, Point, read, read_values
+from rts.content.checking import INVALID, Point, read_values
 from rts.content.files import read_text, read_toml, shipped_maps
 from rts.content.layout import MAX_SIDE, Layout, MapError, parse_moving_ai, parse_rows
 from rts.content.report import Place, Report, unknown
@@ -71,7 +72,7 @@ def read_map(raw: object, folder: Path, place: Place, report: Report, players: i
 
 
 def read_map_file(path: Path, asked_at: Place, report: Report) -> Layout | None:
-    if not path.suffix and not path.exists():
+    if not path.suffix and not os.path.exists(path):
         report.add(asked_at, unknown("map", path.name, shipped_maps()))
         return None
     if path.suffix == ".toml":
@@ -92,8 +93,10 @@ def read_map_file(path: Path, asked_at: Place, report: Report) -> Layout | None:
 def _generate(raw: dict[str, Any], place: Place, report: Report, players: int, seed: int) -> Layout | None:
     from rts.content.generator import generate
 
-    keys = read(GenerateKeys, raw, place, report)
-    given = {key: value for key, value in vars(keys).items() if value is not None}
+    values = read_values(GenerateKeys, raw, place, report)
+    if INVALID in values.values():
+        return None
+    given = {key: value for key, value in values.items() if value is not None}
     try:
         return generate(**{"players": max(players, 2), "seed": seed, **given})
     except ValueError as error:

@@ -9,12 +9,13 @@ from typing import Any
 from rts.content.checking import INVALID, build, merged, read_value, read_values
 from rts.content.files import read_toml, shipped_commanders
 from rts.content.registry import Registry, Repertoire, Script
-from rts.content.report import Place, Report, quote, unknown
+from rts.content.report import Place, Report, nearest, quote, unknown
 from rts.ecs.schema import Declared, Definition, Field, setting
 
 HUMAN = "human"
 DEFAULT_COMMANDER = "normal"
 MOST_BEHAVIOURS = 64
+_FILE_KEYS = ("extends", "scripts")
 _SHARED = ("commitment", "confusion")
 
 
@@ -50,14 +51,20 @@ class Mind:
 
 
 def read_mind_values(
-    raw: Mapping[str, Any], parent: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report
+    raw: Mapping[str, Any],
+    parent: Mapping[str, Any],
+    repertoire: Repertoire,
+    place: Place,
+    report: Report,
+    besides: tuple[str, ...] = (),
 ) -> dict[str, Any]:
     """Check one table, and lay it over its parent's values."""
-    own = read_values(MindKeys, raw, place, report, besides=repertoire.named)
+    excused = [key for key in raw if isinstance(raw[key], dict) and report.excuses(key, repertoire.named)]
+    own = read_values(MindKeys, raw, place, report, [*besides, *repertoire.named, *excused])
     listed = own.get("behaviours", [])
     for index, name in enumerate([] if listed is INVALID else listed):
         if name not in repertoire.named:
-            report.add(place / "behaviours" / index, unknown("behaviour", name, repertoire.named))
+            report.add_unknown(place / "behaviours" / index, "behaviour", name, repertoire.named)
         elif name in listed[:index]:
             report.add(place / "behaviours" / index, f"{name!r} is listed twice; remove one")
         elif inspect.isabstract(repertoire.named[name]):
@@ -66,7 +73,7 @@ def read_mind_values(
     for name, table in raw.items():
         if name in repertoire.named and report.is_table(table, place / name):
             own[name] = read_values(repertoire.named[name], table, place / name, report)
-            if listed is not INVALID and name not in listed:
+            if listed is not INVALID and name not in {nearest(other, repertoire.named) for other in listed}:
                 report.add(place / name, "these settings would do nothing; add it to `behaviours` or remove them")
     return merged(parent, own)
 
@@ -121,30 +128,39 @@ class CommanderReader:
         return None
 
     def _from_file(self, path: Path, place: Place) -> dict[str, Any] | None:
+        if (raw := read_toml(path, place, self._report, defines_names=True)) is None:
+            return None
         if path.resolve() in self._open:
             chain = " -> ".join(file.name for file in (*self._open, path))
             self._report.add(place, f"these commanders extend each other in a cycle: {chain}; remove one `extends`")
             return None
-        raw = read_toml(path, place, self._report)
         self._open.append(path.resolve())
-        values = None if raw is None else self._from_table(raw, path.parent, Place(str(path)))
+        values = self._from_table(raw, path.parent, Place(str(path)))
         self._open.pop()
         return values
 
     def _from_table(self, raw: dict[str, Any], folder: Path, place: Place) -> dict[str, Any] | None:
         parent = self._values(raw["extends"], folder, place / "extends") if "extends" in raw else {}
         scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), place / "scripts", self._report)
-        if scripts is not INVALID:
+        if scripts is INVALID:
+            self._report.skipped.append(None)
+        else:
             self._registry = self._registry.with_scripts(scripts, folder, place / "scripts", self._report)
-        own = {key: value for key, value in raw.items() if key not in ("extends", "scripts")}
-        inherited = {"behaviours": INVALID} if parent is None else parent
-        return read_mind_values(own, inherited, self._registry.commanders, place, self._report)
+        meant = {nearest(key, _FILE_KEYS) for key in raw.keys() - {*_FILE_KEYS, *self._registry.commanders.named}}
+        if parent is None or meant & {*_FILE_KEYS}:
+            self._report.skipped.append(None)
+        inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
+        return read_mind_values(raw, inherited, self._registry.commanders, place, self._report, _FILE_KEYS)
 
     def _default_with(self, path: Path, name: str, place: Place) -> dict[str, Any] | None:
         values = self._values(DEFAULT_COMMANDER, path.parent, place) or {}
         problems = len(self._report.problems)
         self._registry = self._registry.with_script(path, place, self._report)
         if len(self._report.problems) > problems:
+            return None
+        theirs = [other for other in self._registry.commanders.named if other not in values["behaviours"]]
+        if name not in theirs:
+            self._report.add(place, f"{path.name}: {unknown('Behaviour', name, theirs)}")
             return None
         own = {"behaviours": [*values["behaviours"], name]}
         return read_mind_values(own, values, self._registry.commanders, Place(str(path)), self._report)

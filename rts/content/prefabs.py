@@ -10,17 +10,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts.content.checking import build, merged, read, read_values
+from rts.content.checking import INVALID, build, merged, read, read_values
 from rts.content.files import PREFABS, read_toml
 from rts.content.minds import Mind, build_mind, read_mind_values
 from rts.content.registry import Registry
-from rts.content.report import Place, Report, unknown
+from rts.content.report import Place, Report, nearest, unknown
 from rts.ecs.component import Component
 from rts.ecs.schema import Definition, setting
 
 MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
 SECTIONS = ("prefabs", "research")
+SCENE_TABLES = ("map", "places", "players", "units", "opening", *SECTIONS)
 
 
 class LibraryKeys(Definition):
@@ -63,30 +64,36 @@ class Library:
         self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
         self._resolved: dict[Place, dict[str, Any] | None] = {}
 
-    def add(self, raw: Mapping[str, Any], keys: LibraryKeys, folder: Path, place: Place, depth: int = 0) -> None:
-        """Take in a file's includes, scripts, prefabs and research."""
-        for index, name in enumerate(keys.include):
+    def add(self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, place: Place, depth: int = 0) -> None:
+        """Take in a file's includes, scripts, prefabs and research. `keys` are its checked top-level values."""
+        files = LibraryKeys(**{key: value for key, value in keys.items() if value is not INVALID})
+        if INVALID in keys.values():
+            self._report.skipped.append(None)
+        for index, name in enumerate(files.include):
             self.add_file(folder / name, place / "include" / index, depth + 1)
-        self.registry = self.registry.with_scripts(keys.scripts, folder, place / "scripts", self._report)
+        self.registry = self.registry.with_scripts(files.scripts, folder, place / "scripts", self._report)
         for section, entries in self._own.items():
-            tables = raw.get(section, {})
-            for name in tables if self._report.is_table(tables, place / section) else ():
+            tables = section_of(raw, section, place, self._report)
+            for name in tables:
                 where = place / section / name
                 if name in entries:
                     advice = "rename one, or give it another name and use `extends`"
                     self._report.add(where, f"this is also defined in {entries[name].place.file}; {advice}")
                 elif self._report.is_table(tables[name], where):
                     entries[name] = _Entry(tables[name], where)
+                else:
+                    self._report.skipped.append(f"{name} {tables[name]}")
 
     def add_file(self, path: Path, asked_at: Place, depth: int = 0) -> None:
         if depth > DEEPEST_NESTING:
             self._report.add(asked_at, f"includes go more than {DEEPEST_NESTING} deep; list the files side by side")
+            self._report.skipped.append(None)
             return
-        raw = read_toml(path, asked_at, self._report)
+        raw = read_toml(path, asked_at, self._report, defines_names=True)
         if raw is not None and path.resolve() not in self.files:
             self.files.append(path.resolve())
-            if keys := read(LibraryKeys, raw, Place(str(path)), self._report, SECTIONS):
-                self.add(raw, keys, path.parent, Place(str(path)), depth)
+            keys = read_values(LibraryKeys, raw, Place(str(path)), self._report, SECTIONS)
+            self.add(raw, keys, path.parent, Place(str(path)), depth)
 
     def table_to_change(self, section: str, name: str) -> dict[str, Any]:
         """The raw table of a prefab or research. A shipped one becomes the scene's own first."""
@@ -112,7 +119,7 @@ class Library:
         if len(prefabs) + len(research) > MOST_PREFABS:
             self._report.add(Place(next(reversed(prefabs.values())).place.file), f"the limit is {MOST_PREFABS} prefabs")
             return {}, {}
-        for name in prefabs.keys() & research.keys():
+        for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
             self._report.add(own.place, f"{name!r} is both a prefab and research; rename one")
         built = {name: self._build(name, entry) for name, entry in prefabs.items()}
@@ -126,12 +133,13 @@ class Library:
         report, place, components = self._report, entry.place, self.registry.components
         if "body" not in values:
             report.add(place, "a prefab needs a body; add `body = { radius = 0.4 }` or `extends`")
-        built = {key: build(components[key], values[key], place / key, report) for key in values if key != "brain"}
+        tables = {key: table for key, table in values.items() if table is not INVALID}
+        built = {key: build(components[key], tables[key], place / key, report) for key in tables if key != "brain"}
         brain = (
-            build_mind(values["brain"], self.registry.brains, place / "brain", report) if "brain" in values else None
+            build_mind(tables["brain"], self.registry.brains, place / "brain", report) if "brain" in tables else None
         )
         parts = {key: part for key, part in built.items() if part}
-        if "body" not in parts or len(parts) < len(built):
+        if "body" not in parts or len(parts) < len(values.keys() - {"brain"}) or INVALID in values["body"].values():
             return None
         for key, part in parts.items():
             for conflict in part.conflicts(parts):
@@ -142,15 +150,15 @@ class Library:
         """A prefab's checked values over its ancestors'; None if an ancestor is missing."""
         if entry.place not in self._resolved:
             parent = self._parent(name, entry, chain) if "extends" in entry.raw else {}
-            values = self._over(parent or {}, entry)
-            self._resolved[entry.place] = None if parent is None else values
+            values = self._over(parent, entry)
+            self._resolved[entry.place] = None if parent is None or "extends" in values else values
         return self._resolved[entry.place]
 
     def _parent(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
         parent, place = entry.raw["extends"], entry.place / "extends"
         shipped, own = self._shipped["prefabs"], self._own["prefabs"]
         if not isinstance(parent, str) or parent not in self._report.names["prefab"]:
-            self._report.add(place, unknown("prefab", parent, self._report.names["prefab"]))
+            self._report.add_unknown(place, "prefab", parent, self._report.names["prefab"])
         elif parent in shipped and (parent == name or parent not in own or entry is shipped.get(name)):
             return self._resolve(parent, shipped[parent], [])
         elif parent in (*chain, name):
@@ -162,23 +170,41 @@ class Library:
             return self._resolve(parent, own[parent], [*chain, name])
         return None
 
-    def _over(self, parent: dict[str, Any], entry: _Entry) -> dict[str, Any]:
-        values, report, components = dict(parent), self._report, self.registry.components
+    def _over(self, parent: dict[str, Any] | None, entry: _Entry) -> dict[str, Any]:
+        """What is misspelt or no table is INVALID in the result, and so is what is laid over that."""
+        values, report, components = dict(parent or {}), self._report, self.registry.components
         for key, table in entry.raw.items():
-            place, inherited = entry.place / key, parent.get(key, {})
+            place, inherited = entry.place / key, INVALID if parent is None else parent.get(key, {})
             if key == "extends":
                 continue
             if key != "brain" and key not in components:
-                report.add(place, unknown("component", key, [*components, "brain", "extends"]))
+                report.add_unknown(place, "component", key, [*components, "brain", "extends"])
+                if (meant := nearest(key, [*components, "brain", "extends"])) and meant not in entry.raw:
+                    values[meant] = INVALID
             elif table is False:
                 values.pop(key, None)
             elif not report.is_table(table, place):
-                continue
+                values[key] = INVALID
             elif key == "brain":
+                inherited = {"behaviours": INVALID} if inherited is INVALID else inherited
                 values[key] = read_mind_values(table, inherited, self.registry.brains, place, report)
             else:
-                values[key] = merged(inherited, read_values(components[key], table, place, report))
+                own = read_values(components[key], table, place, report)
+                values[key] = INVALID if inherited is INVALID else merged(inherited, own)
         return values
+
+
+def section_of(raw: Mapping[str, Any], key: str, place: Place, report: Report) -> dict[str, Any]:
+    """A table of named things. If it is misspelt or no table, the names in it are not reported as unknown."""
+    report.skipped += [str(raw[other]) for other in misspellings(raw, key)]
+    if report.is_table(raw.get(key, {}), place / key):
+        return raw.get(key, {})
+    report.skipped.append(None)
+    return {}
+
+
+def misspellings(raw: Mapping[str, Any], key: str) -> list[str]:
+    return [other for other in raw if other != key and nearest(other, SCENE_TABLES) == key]
 
 
 def _classes(entry: _Entry) -> list[str]:

@@ -3,10 +3,12 @@
 import difflib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 _MOST_LISTED = 12
 _LONGEST_QUOTE = 60
+_PLAINLY_MISSPELT = 0.75  # how like a known name another has to be, from 0 to 1
 
 
 class Place(NamedTuple):
@@ -49,9 +51,24 @@ class Report:
     names: dict[str, Collection[str]] = field(default_factory=dict)
     places: dict[str, Any] = field(default_factory=dict)
     map_size: tuple[int, int] | None = None
+    files: set[Path] = field(default_factory=set)
+    """Every file that has been read."""
+    skipped: list[str | None] = field(default_factory=list)
+    """The text of whatever could not be loaded, and might have defined names. None where even the text is lacking."""
 
     def add(self, place: Place, message: str) -> None:
         self.problems.append(Problem(*place, message))
+
+    def add_unknown(self, place: Place, kind: str, name: object, known: Collection[str]) -> None:
+        if not self.excuses(name, known):
+            self.add(place, unknown(kind, name, known))
+
+    def excuses(self, name: object, known: Collection[str]) -> bool:
+        """Whether a name may be unknown only because of a fault that is already reported."""
+        return isinstance(name, str) and any(
+            nearest(name, known, _PLAINLY_MISSPELT) is None if text is None else _folded(name) in _folded(text)
+            for text in self.skipped
+        )
 
     def is_table(self, value: object, place: Place) -> bool:
         if not isinstance(value, dict):
@@ -66,14 +83,25 @@ class Report:
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Say that there is no such name, and suggest the nearest one."""
     options = sorted(known)
-    by_lower = {option.lower(): option for option in options}
-    if close := difflib.get_close_matches(str(name)[:100].lower(), by_lower, n=1):
-        advice = f"did you mean {by_lower[close[0]]!r}?"
+    if close := nearest(name, options):
+        advice = f"did you mean {close!r}?"
     elif options:
         advice = "choose from " + ", ".join(options[:_MOST_LISTED]) + (", ..." if len(options) > _MOST_LISTED else "")
     else:
         advice = "none is defined"
     return f"unknown {kind} {quote(name)}; {advice}"
+
+
+def nearest(name: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name that this one is a misspelling of, if any."""
+    by_lower = {option.lower(): option for option in sorted(known)}
+    close = difflib.get_close_matches(str(name)[:100].lower(), by_lower, 1, likeness)
+    return by_lower[close[0]] if close else None
+
+
+def _folded(text: str) -> str:
+    """A class `HeatSink` defines the name `heat_sink`."""
+    return text.lower().replace("_", "")
 
 
 def quote(value: object) -> str:

@@ -1,24 +1,25 @@
 """Scenes: a map, players, and the units that they start with."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from rts.content.checking import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value
+from rts.content.checking import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
 from rts.content.files import read_toml, shipped_scenes
 from rts.content.layout import Layout
 from rts.content.maps import read_map
 from rts.content.minds import DEFAULT_COMMANDER, HUMAN, CommanderReader, Mind
 from rts.content.overrides import apply_library_overrides, apply_overrides
-from rts.content.prefabs import SECTIONS, Library, LibraryKeys, Prefab
+from rts.content.prefabs import SCENE_TABLES, Library, LibraryKeys, Prefab, misspellings, section_of
 from rts.content.registry import Registry
-from rts.content.report import ContentError, Place, Problem, Report, unknown
+from rts.content.report import ContentError, Place, Problem, Report, nearest, unknown
 from rts.ecs.schema import Definition, Field, setting
 
 MOST_PLAYERS = 16
 MOST_UNITS = 1_000_000
-_TABLES = ("map", "places", "players", "units", "opening", *SECTIONS)
+Colour = Literal["blue", "red", "yellow", "green", "purple", "orange", "cyan", "white"]
 
 
 class SceneKeys(LibraryKeys):
@@ -43,7 +44,7 @@ class PlayerKeys(Definition):
     team: str | None = setting(None, "default: the player's own name")
     start: Spot | None = setting(None, "default: its seat on the map, or else where its first units stand")
     credits: float | None = setting(None, "default: the opening's, or 0")
-    colour: str | None = setting(None, "a colour's name; default: the player's name if that is one, else the next free")
+    colour: Colour | None = setting(None, "default: the player's name if that is one, else the next free")
 
 
 class Opening(Definition):
@@ -97,7 +98,7 @@ def find_scene(name: str | Path) -> Path:
     shipped = shipped_scenes()
     if isinstance(name, str) and name in shipped:
         return shipped[name]
-    if not Path(name).suffix and not Path(name).exists():
+    if not Path(name).suffix and not os.path.exists(name):
         raise ContentError([Problem("", "", unknown("scene", str(name), shipped))])
     return Path(name)
 
@@ -116,22 +117,24 @@ def read_scene(
 ) -> Scene:
     place, folder = Place(str(path)), path.parent
     apply_overrides(raw, overrides, report)
-    seats = _table(raw, "players", place, report)
+    seats = section_of(raw, "players", place, report)
     report.names["player"] = seats
     if len(seats) > MOST_PLAYERS:
         report.add(place / "players", f"there are {len(seats)} players, and the limit is {MOST_PLAYERS}")
         report.raise_if_any()
 
-    layout = read_map(raw.get("map", {}), folder, place / "map", report, len(seats), seed)
+    layout = None
+    if "map" in raw or not misspellings(raw, "map"):
+        layout = read_map(raw.get("map", {}), folder, place / "map", report, len(seats), seed)
     report.map_size = (layout.width, layout.height) if layout else None
-    for name, value in _table(raw, "places", place, report).items():
+    for name, value in section_of(raw, "places", place, report).items():
         report.places[name] = read_value(Field(None, hint=Spot), value, place / "places" / name, report)
 
-    files = read(LibraryKeys, {key: raw[key] for key in LibraryKeys.declared if key in raw}, place, report)
-    library.add(raw, files or LibraryKeys(), folder, place)
+    files = {key: raw[key] for key in raw if nearest(key, [*SceneKeys.declared, *SCENE_TABLES]) in LibraryKeys.declared}
+    library.add(raw, read_values(LibraryKeys, files, place, report), folder, place)
     apply_library_overrides(library, overrides, report)
     prefabs, research = library.definitions()
-    keys = read(SceneKeys, raw, place, report, _TABLES) or SceneKeys()
+    keys = read(SceneKeys, raw, place, report, SCENE_TABLES) or SceneKeys()
     opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
     placements = _placements(raw.get("units", []), prefabs, layout, place / "units", report)
 
@@ -145,7 +148,7 @@ def read_scene(
         if layout is None:
             continue
         start = player.start or _start(name, seat, len(seats), layout, placements, bool(opening.units))
-        if start is None and opening.units and "start" not in table:
+        if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
             report.add(where, f"{seats_there}; give it a `start`, choose a larger map or set `map.generate = {{}}`")
         start = start or (layout.width / 2, layout.height / 2)
@@ -173,10 +176,6 @@ def read_scene(
     )
 
 
-def _table(raw: Mapping[str, Any], key: str, place: Place, report: Report) -> dict[str, Any]:
-    return raw.get(key, {}) if report.is_table(raw.get(key, {}), place / key) else {}
-
-
 def _start(name: str, seat: int, seats: int, layout: Layout, placed: list[Placement], opens: bool) -> Point | None:
     on_map = layout.starts[seat * len(layout.starts) // seats] if len(layout.starts) >= seats else None
     first = next((placement.at for placement in placed if placement.player == name), None)
@@ -196,9 +195,9 @@ def _placements(
             continue
         placements.append(placement)
         prefab, (x, y) = prefabs[placement.prefab], placement.at
-        if "player" not in table and not prefab.resource:
+        if not nearest("player", table) and not prefab.resource:
             report.add(place / index / "player", "this key is required; say whose they are")
-        stands_there = placement.count == 1 and not prefab.body.flying
+        stands_there = placement.count == table.get("count", 1) == 1 and not prefab.body.flying
         if stands_there and not layout.open[min(int(y), layout.height - 1), min(int(x), layout.width - 1)]:
             report.add(place / index / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
     return placements

@@ -1,6 +1,8 @@
 """Components: declared fields that become columns."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
@@ -41,9 +43,20 @@ class Component(Definition):
         numbers = [name for name, field in self.settings().items() if field.hint in _NUMBERS]
         return {f"has_{self.key}": True, **{self.prefix + name: getattr(self, name) for name in numbers}}
 
+    def faults(self) -> Iterator[tuple[str, str]]:
+        return not_numbers(self, [name for name, field in self.settings().items() if field.hint in _NUMBERS])
+
     def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
         """Yield each reason why this component does not fit with the prefab's others."""
         return iter(())
+
+
+def not_numbers(declared: Declared, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Faults for those of these settings whose default, which no file's check has seen, is not a number."""
+    for name in names:
+        value = getattr(declared, name)
+        if not isinstance(value, Real) or math.isnan(value):
+            yield name, f"should be a number, not {value!r}"
 
 
 def saved_blanks(declared: type[Declared], prefix: str = "") -> Blanks:

@@ -1,5 +1,6 @@
-"""Checks content files of any kind: scenes, prefabs, commanders and maps."""
+"""Checks content files of any kind: scenes, prefabs, commanders, maps and scripts."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
 
 _NOT_CONTENT = ("pyproject.toml", "ruff.toml", "uv.toml")
+_BY_SUFFIX = {".map": "map", ".py": "script"}
 _MAP_KEYS = {"rows", "starts", "fields", "size", "generate"}
 
 
@@ -22,19 +24,20 @@ def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Problem]]:
     report, files = Report(), []
     for name in paths:
         files += _files_at(name, report)
-    tables = {path: read_toml(path, Place(""), report) for path in files if path.suffix != ".map"}
+    tables = {path: read_toml(path, Place(""), report) for path in files if path.suffix not in _BY_SUFFIX}
     kinds = {path: _kind_of(raw) for path, raw in tables.items() if raw is not None}
-    covered: set[Path] = set()  # a file that a scene includes may lean on that scene's names
-    for path in sorted(files, key=lambda path: kinds.get(path) != "scene"):
-        if path.suffix == ".map" or (path in kinds and path.resolve() not in covered):
-            own = Report()
-            covered.update(_check(path, kinds.get(path, "map"), tables.get(path) or {}, own))
+    kinds |= {path: _BY_SUFFIX[path.suffix] for path in files if path.suffix in _BY_SUFFIX}
+    checks = {path: _check(path, kind, tables.get(path) or {}) for path, kind in kinds.items()}
+    for path, own in checks.items():
+        # A file that another one reads may lean on that one's names, so it is judged there and not alone.
+        readers = [other for other in checks if other != path and own.files < checks[other].files]
+        if kinds[path] == "scene" or not readers or not own.files:
             report.problems += own.problems
     return files, list(dict.fromkeys(report.problems))
 
 
 def _files_at(name: str, report: Report) -> list[Path]:
-    if Path(name).is_dir():
+    if os.path.isdir(name):
         found = (path for path in sorted(Path(name).rglob("*")) if path.suffix in (".toml", ".map"))
         files = [
             p
@@ -54,18 +57,20 @@ def _files_at(name: str, report: Report) -> list[Path]:
 def _kind_of(raw: dict[str, Any]) -> str:
     if raw.keys() & {"map", "players", "units", "title"} or not raw:
         return "scene"
-    if raw.keys() & {"behaviours", "extends"}:
+    if raw.keys() & {"behaviours", "behaviors", "extends", "think_every"}:
         return "commander"
     if raw.keys() & _MAP_KEYS:
         return "map"
     return "prefabs" if raw.keys() & {*SECTIONS, *LibraryKeys.declared} else "scene"
 
 
-def _check(path: Path, kind: str, raw: dict[str, Any], report: Report) -> list[Path]:
-    """Check one file, and return those that it includes."""
+def _check(path: Path, kind: str, raw: dict[str, Any]) -> Report:
+    report = Report(files={path.resolve()} if raw else set())
     library = Library(BUILT_IN, report)
     if kind == "map":
         read_map_file(path, Place(""), report)
+    elif kind == "script":
+        BUILT_IN.with_script(path, Place(""), report)
     elif kind == "scene":
         try:
             populate(MatchWorld(read_scene(raw, path, library, report, 0, {}), 0, ()))
@@ -77,4 +82,4 @@ def _check(path: Path, kind: str, raw: dict[str, Any], report: Report) -> list[P
         library.definitions()
         if kind == "commander":
             CommanderReader(BUILT_IN, report).read(path.name, path.parent, Place(str(path)))
-    return library.files
+    return report
