@@ -1,11 +1,16 @@
 """Behaviours: things that an agent might do, each of which says how much it wants to."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from rts.api.units import Units
 from rts.api.view import View
+from rts.ecs.component import not_numbers, saved_blanks
 from rts.ecs.schema import Declared, setting
+from rts.ecs.snapshot import capture, freeze
 
 
 class Weighed(Declared, ABC):
@@ -25,7 +30,13 @@ class Weighed(Declared, ABC):
                 f"{type(self).__name__}.{name} {what}, so a save would lose this change; "
                 f"declare it in the class as `{name} = saved(...)`"
             )
+        if not isinstance(value, (int, float, np.ndarray)):
+            freeze(value)  # what cannot be saved fails here, at the line that is to blame
         vars(self)[name] = value
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        capture(self)
+        return not_numbers(self, Weighed.declared)
 
 
 class Behaviour(Weighed):
@@ -53,3 +64,7 @@ class UnitBehaviour(Weighed):
     @abstractmethod
     def execute(self, units: Units) -> None:
         """Called with the units that chose it."""
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        saved_blanks(type(self))
+        return super().faults()

@@ -10,7 +10,7 @@ def ramp(x: Any, a: Any, b: Any) -> Any:
     span = b - a
     if isinstance(span, np.ndarray) or isinstance(x, np.ndarray | list | tuple):
         x = np.asarray(x)
-        if np.all(span):
+        if span.all() if isinstance(span, np.ndarray) else span:
             return np.minimum(np.maximum((x - a) / span, 0.0), 1.0)
         return np.where(span == 0, x >= a, ramp(x, a, b + (span == 0)))
     return float(x >= a) if span == 0 else float(min(max((x - a) / span, 0.0), 1.0))

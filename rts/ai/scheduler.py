@@ -82,7 +82,7 @@ class Scheduler(ABC):
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
             weights[bad] = 0.0
         self._switch(rows, winners)
-        for index, wins in enumerate(np.bincount(winners + 1)[1:].tolist()):
+        for index, wins in enumerate(np.bincount(winners + 1).tolist()[1:]):
             if wins:
                 chosen = rows if wins == len(rows) else rows[winners == index]
                 if cooldown := self.behaviours[index].cooldown:

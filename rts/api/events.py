@@ -83,9 +83,18 @@ class Events:
         if "aim_seen_by" in record:
             seen &= record["aim_seen_by"] & bit != 0
         record = {key: value[seen] if isinstance(value, np.ndarray) else value for key, value in record.items()}
+        if record["kind"] == "exploded":  # its units are the guns, which may be far from the blast
+            record["handle"] = np.where(self._in_sight(record["handle"], bit), record["handle"], NOBODY)
         if "source" in record:
-            rows = world.units.rows_of(record["source"])
-            known = rows >= 0
-            known[known] = world.units.seen_by[rows[known]] & bit != 0
+            known = self._in_sight(record["source"], bit)
             record["source"] = np.where(known, record["source"], NOBODY)
+            if "source_owner" in record:
+                known |= world.team_of[record["source_owner"]] == world.team_of[player]
+                record["source_owner"] = np.where(known, record["source_owner"], world.neutral)
         return record
+
+    def _in_sight(self, handles: Array, bit: int) -> Array:
+        rows = self._world.units.rows_of(handles)
+        seen = rows >= 0
+        seen[seen] = self._world.units.seen_by[rows[seen]] & bit != 0
+        return seen

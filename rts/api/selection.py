@@ -39,6 +39,8 @@ class Selection:
     false. Each array that it gives has one value a unit, and is read-only.
     """
 
+    _friendly: Array | None = None  # the rows, if they were last found to be all of the player's team
+
     def __init__(self, world: World, handles: Array, voice: Voice, rows: Array | None = None) -> None:
         self._world, self._handles, self._voice = world, handles, voice
         self._found = rows
@@ -61,10 +63,12 @@ class Selection:
     @property
     def _private_rows(self) -> Array:
         """The rows, for reading what only their own team can know."""
-        player = self._voice.player
-        if player is not None and (self._world.units.team[self._rows] != self._world.team_of[player]).any():
-            raise PermissionError("a player cannot know another team's orders, targets or queues")
-        return self._rows
+        player, rows = self._voice.player, self._rows
+        if player is not None and self._friendly is not rows:
+            if np.count_nonzero(self._world.units.team[rows] != self._world.team_of[player]):
+                raise PermissionError("a player cannot know another team's orders, targets or queues")
+            self._friendly = rows
+        return rows
 
     def _where(self, picked: Any) -> Self:
         return self.of_rows(self._world, self._rows[picked], self._voice)
@@ -82,6 +86,8 @@ class Selection:
         """By a mask, a slice, a position, or several positions."""
         if isinstance(index, slice):
             return self._where(index)
+        if type(index) is int:
+            return self._where([index])
         index = np.atleast_1d(index)
         if index.dtype != bool:  # a unit is in a selection once
             index = np.arange(len(self))[index if len(index) else []]
@@ -134,7 +140,7 @@ class Selection:
 
     def closest_to(self, point: Where, count: int = 1) -> Self:
         """The nearest few, nearest first."""
-        return self._where(self.distance_to(point).argsort(kind="stable")[:count])
+        return self._where(self.distance_to(point).argsort(kind="stable")[:count] if self else slice(0))
 
     @property
     def idle(self) -> Self:
@@ -143,10 +149,8 @@ class Selection:
 
     def doing(self, order: str) -> Self:
         """Those whose present order is this one: a name that `order` gives."""
-        codes = {name: code for code, name in orders.NAMES.items()}
-        return self._where(
-            self._world.units.order_kind[self._private_rows, GIVEN] == codes[arguments.one_of(order, codes, "order")]
-        )
+        code = _ORDER_CODES[arguments.one_of(order, _ORDER_CODES, "order")]
+        return self._where(self._world.units.order_kind[self._private_rows, GIVEN] == code)
 
     @property
     def finished(self) -> Self:
@@ -227,7 +231,8 @@ class Selection:
     def destination(self) -> Array:
         """Where each one's order sends it, or else its own position."""
         units, rows = self._world.units, self._private_rows
-        going = ~np.isin(units.order_kind[rows, GIVEN], (NO_ORDER, HOLD))
+        kinds = units.order_kind[rows, GIVEN]
+        going = (kinds != NO_ORDER) & (kinds != HOLD)
         return read_only(np.where(going[:, None], units.order_point[rows, GIVEN], self.position))
 
     @property
@@ -248,12 +253,11 @@ class Selection:
 
     def get(self, component: Any, field: str) -> Array:
         """A component's numeric setting or saved field: `units.get(Shield, "charge")`."""
-        rows = (
-            self._private_rows
-            if field in self._component(component).saved_fields() and field not in _IN_PLAIN_SIGHT
-            else self._rows
-        )
-        return read_only(self._world.units[self._column_name(component, field)].take(rows, axis=0))
+        column = self._column_name(component, field)
+        if column in _UNDER_FOG and self._voice != SCENARIO:
+            raise PermissionError(f"{column} would tell of enemies under the fog, so only a scenario can read it")
+        is_private = self._component(component).declared[field].is_saved and column not in _IN_PLAIN_SIGHT
+        return read_only(self._world.units[column].take(self._private_rows if is_private else self._rows, axis=0))
 
     def _component(self, component: Any) -> Any:
         components = self._world.scene.registry.components
@@ -261,11 +265,17 @@ class Selection:
 
     def _column_name(self, component: Any, field: str) -> str:
         cls = self._component(component)
-        fields = [name for name in cls.declared if cls.prefix + name in self._world.units.blanks]
-        return cls.prefix + arguments.one_of(field, fields, f"field of {cls.key}")
+        columns = self._world.units.blanks
+        if field not in cls.declared or cls.prefix + field not in columns:
+            raise ValueError(
+                unknown(f"field of {cls.key}", field, [f for f in cls.declared if cls.prefix + f in columns])
+            )
+        return cls.prefix + field
 
 
-_IN_PLAIN_SIGHT = ("position", "facing", "current", "progress", "left", "load")
+_IN_PLAIN_SIGHT = ("position", "facing", "health_current", "building_progress", "resource_left", "worker_load")
+_UNDER_FOG = ("seen_by", "hit_by", "attack_prey", "attack_target", "vision_enemy")
+_ORDER_CODES = {name: code for code, name in orders.NAMES.items()}
 
 
 def lengths(vectors: Array) -> Array:

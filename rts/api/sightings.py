@@ -21,6 +21,11 @@ def _column(name: str) -> Any:
     return property(read)
 
 
+def _moment(world: World) -> tuple[int, int]:
+    """It changes when a tick passes, which may hide a unit, or when a death moves rows."""
+    return world.tick, world.units.births - world.units.size
+
+
 class Sightings:
     """For each unit of a selection, one other unit or none. Read it at once: it is not for keeping.
 
@@ -29,9 +34,15 @@ class Sightings:
     """
 
     def __init__(self, world: World, rows: Array, others: Array) -> None:
-        self._world, self._rows = world, rows
+        self._source, self._rows, self._others = world, rows, others
+        self._made_at = _moment(world)
         self.exists = read_only(others >= 0)
-        self._others = others
+
+    @property
+    def _world(self) -> World:
+        if self._made_at != _moment(self._source):
+            raise RuntimeError("these sightings are out of date; ask the selection for them again")
+        return self._source
 
     @classmethod
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":

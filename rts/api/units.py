@@ -15,6 +15,7 @@ from rts.kernels.codes import (
     ATTACK_MOVE,
     BRAIN,
     ENGAGE,
+    FOCUS,
     FOLLOW,
     HAIR,
     HEALING,
@@ -116,14 +117,18 @@ class Units(Selection):
         """Stand firm, and shoot what comes in range. Nobody can push a unit that holds."""
         commands.stay(self._world, self._obedient(), HOLD, self._voice.layer, queue)
 
-    def stop(self) -> None:
-        commands.stay(self._world, self._obedient(), NO_ORDER, self._voice.layer, False)
+    def stop(self, *, queue: bool = False) -> None:
+        """Drop every order. Queued, it ends a patrol or a hold."""
+        commands.stay(self._world, self._obedient(), NO_ORDER, self._voice.layer, queue)
 
-    def engage(self) -> None:
-        """For a brain: fight the best enemy in sight, as far as the unit's stance and leash allow."""
+    def engage(self, targets: Targets | None = None) -> None:
+        """For a brain: fight these targets, or the best enemy in sight, as far as the unit's stance and leash allow."""
         if self._voice.layer != BRAIN:
             raise PermissionError("only a brain can `engage`; use `attack_move` or `set_stance`")
-        commands.stay(self._world, self._obedient(), ENGAGE, BRAIN, False)
+        if targets is None:
+            commands.stay(self._world, self._obedient(), ENGAGE, BRAIN, False)
+        else:
+            self._pursue(FOCUS, targets, False)
 
     def set_stance(self, stance: Stance, *, leash: float | None = None) -> None:
         posture = STANCES[arguments.one_of(stance, STANCES, "stance")]
@@ -143,13 +148,14 @@ class Units(Selection):
     def repair(self, building: Selection, *, queue: bool = False) -> Answer:
         """Mend the nearest of these buildings, or help to put it up."""
         self._forbid_in_brain("repair")
-        if not self:
-            return Answer("Nobody is selected")
+        if not self or not building:
+            return Answer("There is nothing to repair" if self else "Nobody is selected")
         return commands.repair(self._world, self._obedient(), building.closest_to(self).handle.copy(), queue)
 
     def rally(self, to: Where) -> None:
         """Send what these buildings train to a point. Workers sent to a field gather there."""
-        commands.rally(self._world, self._obedient(), arguments.destination(self._world, to))
+        if self:
+            commands.rally(self._world, self._obedient(), arguments.destination(self._world, to))
 
     def cancel(self, place: int = -1) -> Answer:
         """Cancel foundations, or else an item in the longest queue: by default its last. The price comes back."""
@@ -174,13 +180,15 @@ class Units(Selection):
     def set(self, component: Any, field: str, values: Any) -> None:
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
         column = self._column_name(component, field)
+        if self._voice.player is not None:
+            raise PermissionError("`set` is for systems and brains; a player can only give orders")
         if self._component(component).__module__.startswith("rts."):
             raise PermissionError(f"only the rules write {column}; use an order, `damage` or `heal`")
         current = self.get(component, field)
         values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
         if np.isnan(values).any():
             raise ValueError(f"{column} cannot be NaN")
-        commands.write(self._world, self._obedient(), column, values[self._is_obedient()])
+        commands.write(self._world, self._obedient(), column, values)
 
     def _is_obedient(self) -> Any:
         player = self._voice.player

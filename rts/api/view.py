@@ -32,6 +32,7 @@ class View:
         self.name, self.team, self.start = seat.name, seat.team, seat.start
         self.map_size = (world.terrain.width, world.terrain.height)
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
+        self._makers = [kinds.tobytes() for kinds in world.catalog.makers]  # equal for items of the same buildings
         self._sightings: tuple[object, dict[str, Any]] = (None, {})
 
     @property
@@ -69,8 +70,13 @@ class View:
 
     @property
     def army(self) -> Units:
-        """Its units that can move, but for workers."""
-        return self._own("army", lambda units: units.has_navigation & ~units.has_worker)
+        """Its units that can move, but for workers. An armed worker that cannot gather is in both."""
+        return self._own(
+            "army",
+            lambda units: (
+                units.has_navigation & (~units.has_worker | (units.has_attack & (units.worker_capacity == 0)))
+            ),
+        )
 
     @property
     def workers(self) -> Units:
@@ -121,14 +127,14 @@ class View:
 
     def producers(self, name: str, *, free: bool = False) -> Units:
         """Its finished buildings that offer a unit or research; with `free`, those whose queue is empty."""
-        world = self._world
+        world, item = self._world, self._world.catalog.item(name)
 
         def select() -> Units:
-            rows = production.producers(world, self._player, world.catalog.item(name))
+            rows = production.producers(world, self._player, item)
             rows = rows[world.units.production_queue[rows, 0] == production.EMPTY] if free else rows
             return Units.of_rows(world, rows, self._voice)
 
-        return economy.ledger(world, (self._player, name, free), select)
+        return economy.ledger(world, (self._player, self._makers[item], free), select)
 
     # The map
 
@@ -152,7 +158,7 @@ class View:
     @property
     def terrain(self) -> Array:
         """(height, width), and true where the map is open. Buildings do not show in it."""
-        return self._world.terrain.bare
+        return read_only(self._world.terrain.bare.view())
 
     @property
     def visible(self) -> Array:
@@ -171,6 +177,13 @@ class View:
         return self._world.terrain.path_length(
             arguments.points(self._world, start), arguments.points(self._world, goal)
         )
+
+    def can_reach(self, start: Where, goals: Any) -> Array:
+        """For each of (n, 2) points, whether the terrain lets a walker get there from `start`."""
+        world, regions = self._world, self._world.terrain.bare_ground.regions[1:-1, 1:-1]
+        x, y = arguments.destination(world, start).astype(int)
+        tiles = arguments.destination(world, np.reshape(goals, (-1, 2)), np.size(goals) // 2).astype(int)
+        return read_only(regions[tiles[:, 1], tiles[:, 0]] == regions[y, x])
 
     # Spending
 

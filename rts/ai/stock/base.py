@@ -1,6 +1,7 @@
 """Stock behaviours for commanders: the economy and the base."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +22,9 @@ def home_fields(me: View, *, finished: bool = True) -> Landmarks:
     return fields[(np.square(fields.position[:, None] - places).sum(axis=2) <= HOME_RADIUS**2).any(axis=1)]
 
 
-def toward(start: object, goal: object, distance: float) -> np.ndarray:
+def toward(start: Any, goal: Any, distance: float) -> Any:
     """The point that lies a distance along the way from one point to another."""
-    way = np.subtract(goal, start)  # type: ignore[call-overload]
+    way = np.subtract(goal, start)
     return start + way * (distance / max(np.sqrt(np.square(way).sum()), 1.0))
 
 
@@ -31,13 +32,13 @@ class Gather(Behaviour):
     """Put idle workers on the least busy fields, and now and then move some from crowded fields to free ones."""
 
     per_field: float = setting(2.0, "how many workers keep a field busy", above=0)
-    review_every: float = setting(10.0, "seconds between looks at the crowding")
+    review_every: float = setting(15.0, "seconds between looks at the crowding")
 
     reviews_at: float = saved(0.0)
     has_fields: bool = saved(True)
 
     def get_weight(self, me: View) -> float:
-        if me.workers.idle and self.has_fields:
+        if self.has_fields and me.workers.idle:
             return 0.9
         return 0.6 * (me.time >= self.reviews_at and bool(me.workers))
 
@@ -71,24 +72,24 @@ class TrainWorkers(Behaviour):
     reviews_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        if not me.producers(self.worker, free=True) or not me.can_afford(self.worker):
-            return 0.0
-        return 0.75 * (me.count(self.worker) < self.wanted or me.time >= self.reviews_at)
+        is_due = me.count(self.worker) < self.wanted or me.time >= self.reviews_at
+        return 0.75 * bool(is_due and me.can_afford(self.worker) and me.producers(self.worker, free=True))
 
     def execute(self, me: View) -> None:
         if me.time >= self.reviews_at:
-            self.reviews_at = me.time + 10
+            self.reviews_at = me.time + 20
             self.wanted = min(self.per_field * len(home_fields(me, finished=False)) + 1, self.most)
-        while me.count(self.worker) < self.wanted and me.train(self.worker, at=me.producers(self.worker, free=True)):
-            pass
+        while me.count(self.worker) < self.wanted and me.producers(self.worker, free=True):
+            if not me.train(self.worker):
+                break
 
 
 class AddSupply(Behaviour):
     """Raise the supply cap before it is reached."""
 
     building: PrefabName = setting("depot", "what to build")
-    spare: float = setting(3.0, "the free supply to keep")
-    spare_share: float = setting(0.15, "and this share of the cap besides")
+    spare: float = setting(2.0, "the free supply to keep")
+    spare_share: float = setting(0.2, "and this share of the cap besides")
     cooldown = 1.0
 
     def get_weight(self, me: View) -> float:
@@ -97,7 +98,7 @@ class AddSupply(Behaviour):
         wanted = self.spare + self.spare_share * cap
         if not gives or cap >= me.supply_limit or cap - me.supply_used > wanted or not me.can_build(self.building):
             return 0.0
-        return 0.75 + 0.2 * ramp(cap - me.supply_used, wanted, 0)
+        return 0.75 + 0.15 * ramp(cap - me.supply_used, wanted, 0)
 
     def execute(self, me: View) -> None:
         me.build(self.building, near=me.start)
@@ -108,8 +109,8 @@ class Build(Behaviour):
 
     order: list[PrefabName] = setting(["barracks", "barracks", "factory", "lab"], "what to build, first to last")
     workers_each: float = setting(5.0, "how many workers it wants for each building in the order")
-    extra: list[PrefabName] = setting(["barracks", "factory"], "what to add when credits pile up")
-    rich: float = setting(600.0, "the credits at which they have")
+    extra: list[PrefabName] = setting(["barracks", "factory"], "what to add when all are busy and credits pile up")
+    rich: float = setting(450.0, "the credits at which they have")
     most_extra: int = setting(5, "never more than this many of each")
     cooldown = 2.0
 
@@ -132,15 +133,18 @@ class Build(Behaviour):
                 return name
         if me.credits < self.rich:
             return None
-        options = [name for name in self.extra if me.count(name) < self.most_extra and not me.pending(name)]
-        return min(filter(me.is_unlocked, options), key=me.count, default=None)
+        for name in sorted(self.extra, key=me.count):
+            has_room = me.count(name) < self.most_extra and not me.pending(name) and me.is_unlocked(name)
+            if has_room and me.buildings.of_type(name).queue_length.all():
+                return name
+        return None
 
 
 class Repair(Behaviour):
     """Send a worker to a foundation that has lost its builder, or to a damaged building that is not under fire."""
 
     below: float = setting(0.7, "the share of its health at which a building is mended", most=1)
-    every: float = setting(6.0, "seconds between rounds of the base")
+    every: float = setting(8.0, "seconds between rounds of the base")
 
     looks_at: float = saved(0.0)
 
@@ -149,10 +153,12 @@ class Repair(Behaviour):
 
     def execute(self, me: View) -> None:
         self.looks_at = me.time + self.every
-        buildings, menders = me.buildings, me.workers.doing("repair")
-        needy = (buildings.health_fraction < self.below) | (buildings.get("building", "progress") < 1)
-        tended = (buildings.position[:, None] == menders.destination).all(axis=2).any(axis=1)
-        if job := buildings[needy & ~tended & (buildings.since_hit > self.every)][:1]:
+        buildings = me.buildings
+        needy = buildings[(buildings.health_fraction < self.below) | (buildings.get("building", "progress") < 1)]
+        if not needy:
+            return
+        tended = (needy.position[:, None] == me.workers.doing("repair").destination).all(axis=2).any(axis=1)
+        if job := needy[~tended & (needy.since_hit > self.every)][:1]:
             (me.workers.idle | me.workers.doing("gather")).closest_to(job).repair(job)
 
 
@@ -166,17 +172,18 @@ class Expand(Behaviour):
     per_field: float = setting(2.0, "how many workers for each field mean that home is full")
     most_fields: int = setting(14, "it wants no more working fields than this")
     army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
-    weight: float = setting(0.62, "")
+    weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
 
     site: tuple[float, ...] = saved((), "where it is saving up to build")
     plans_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        return self.weight * (bool(self.site) or (me.time >= self.plans_at and bool(me.workers)))
+        is_due = self.site or (me.time >= self.plans_at and me.workers)
+        return bool(is_due) * (self.weight if me.count(self.building) else 1.0)
 
     def execute(self, me: View) -> None:
         if me.time >= self.plans_at:
-            self.plans_at, self.site = me.time + 8, self._plan(me)
+            self.plans_at, self.site = me.time + 15, self._plan(me)
         if self.site and me.can_afford(self.building):
             me.build(self.building, near=self.site)
             self.site = ()
@@ -191,23 +198,24 @@ class Expand(Behaviour):
             return ()
         fields, taken = me.fields, (me.buildings | me.allies).having("dropoff").position
         rivals = np.concatenate((me.enemy_buildings.position, np.reshape(me.enemy_starts, (-1, 2))))
-        free = np.ones(len(fields), bool)
+        free = me.can_reach(me.start, fields.position).copy()
         for places, clearance in ((taken, HOME_RADIUS), (rivals, 1.5 * HOME_RADIUS)):
             free &= (np.square(fields.position[:, None] - places).sum(axis=2) > clearance**2).all(axis=1)
         if not (fields := fields[free]):
-            return ()
-        first = fields[(fields.distance_to(me.start) - 0.5 * fields.distance_to(me.enemy_start)).argmin()]
+            return () if bases else me.start
+        heart = me.buildings.having("dropoff") or me.start
+        first = fields[(fields.distance_to(heart) - 0.5 * fields.distance_to(me.enemy_start)).argmin()]
         return self._middle(me, fields.within(first, HOME_RADIUS))
 
     def _middle(self, me: View, cluster: Landmarks) -> tuple[float, ...]:
-        """The place, clear of the fields, from which the walk to all of them is shortest."""
+        """The place, clear of the fields, from which the walk to all of them is shortest. Ties go homeward."""
         steps = np.arange(-9, 10)
         places = np.round(cluster.center) + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
         offsets = np.abs(places[:, None] - cluster.position)
         places = places[(offsets.max(axis=2).min(axis=1) >= 6).nonzero()[0]]
         walks = np.sqrt(np.square(places[:, None] - cluster.position).sum(axis=2)).sum(axis=1)
-        for place in places[walks.argsort(kind="stable")[:20]]:
-            if me.can_place(self.building, place) and me.path_length(me.start, place) < np.inf:
+        for place in places[np.lexsort((np.square(places - me.start).sum(axis=1), walks.round(6)))[:20]]:
+            if me.can_place(self.building, place) and me.can_reach(me.start, place).all():
                 return tuple(place.tolist())
         return ()
 

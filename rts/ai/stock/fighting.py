@@ -16,7 +16,7 @@ class Engage(UnitBehaviour):
     weight: float = setting(0.4, "while an enemy is in sight")
 
     def get_weight(self, units: Units) -> Any:
-        return self.weight * (units.nearest_enemy.exists & units.armed)
+        return self.weight * (enemy.exists & units.armed) if (enemy := units.nearest_enemy) else 0.0
 
     def execute(self, units: Units) -> None:
         units.engage()

@@ -1,11 +1,11 @@
 """Stock behaviours for commanders: the army."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
-from rts.ai.curves import ramp
 from rts.ai.stock.base import toward
 from rts.api.units import Units
 from rts.api.view import View
@@ -20,6 +20,11 @@ def strength(units: Units) -> float:
     return float(np.sqrt(units.health * units.attack_damage / np.maximum(units.attack_cooldown, 0.05)).sum())
 
 
+def size(units: Units) -> float:
+    """Their supply, or their number in a game that has none."""
+    return float(units.supply.sum()) or len(units)
+
+
 def muster_point(me: View) -> Any:
     """Where the army waits: in front of the base that is nearest to the enemy."""
     bases = me.buildings.having("dropoff")
@@ -27,7 +32,10 @@ def muster_point(me: View) -> Any:
 
 
 class TrainArmy(Behaviour):
-    """Keep every barracks and factory busy, with whatever the army has least of for its mix."""
+    """Keep every barracks and factory busy, with whatever the army has least of for its mix.
+
+    Where none of its buildings offers anything in the mix, it trains the fighters that they do offer.
+    """
 
     mix: dict[PrefabName, Amount] = setting({"ranger": 1.0}, "each unit's share of the army, by count")
 
@@ -37,58 +45,75 @@ class TrainArmy(Behaviour):
         return 0.55 * (self._next(me) is not None)
 
     def execute(self, me: View) -> None:
-        while (choice := self._next(me)) and me.train(choice, at=me.producers(choice, free=True)):
+        while (choice := self._next(me)) and me.train(choice):
             pass
         if me.time >= self.rallies_at:
-            self.rallies_at = me.time + 10
+            self.rallies_at = me.time + 20
             me.buildings[~me.buildings.has("dropoff")].rally(muster_point(me))
 
     def _next(self, me: View) -> str | None:
         """The unit that is most wanted, of those that a building is free for. It waits for that one's price."""
-        for name in sorted(filter(self.mix.get, self.mix), key=lambda name: (me.count(name) + 1) / self.mix[name]):
-            if me.producers(name, free=True) and me.is_unlocked(name):
-                return name if me.can_afford(name) else None
-        return None
+        mix = self.mix if any(map(me.producers, self.mix)) else dict.fromkeys(_fighters_on_offer(me), 1.0)
+        options = [name for name in mix if mix[name] and me.producers(name, free=True) and me.is_unlocked(name)]
+        choice = min(options, key=lambda name: (me.count(name) + 1) / mix[name], default=None)
+        return choice if choice and me.can_afford(choice) else None
+
+
+def _fighters_on_offer(me: View) -> Iterator[str]:
+    for name, prefab in me.prefabs.items():
+        if (
+            prefab.attack
+            and prefab.navigation
+            and not (prefab.worker and prefab.worker.capacity)
+            and me.producers(name)
+        ):
+            yield name
 
 
 class Scout(Behaviour):
-    """Send the fastest spare unit round the enemy's starts and the far fields."""
+    """Keep a scout, and send it to the enemy's starts and the far fields in turn."""
 
     unit: PrefabName = setting("scout", "what to scout with")
-    cooldown = 45.0
+    every: float = setting(50.0, "seconds between trips")
 
     trips: int = saved(0)
+    leaves_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        return 0.65 * bool(me.count(self.unit) and me.army.of_type(self.unit).idle)
+        if me.time < self.leaves_at or me.pending(self.unit):
+            return 0.0
+        return 0.65 * bool(me.army.of_type(self.unit).idle if me.count(self.unit) else me.can_train(self.unit))
 
     def execute(self, me: View) -> None:
-        scout, fields = me.army.of_type(self.unit).idle[:1], me.fields
-        far = fields.position[fields.distance_to(me.start).argsort(kind="stable")[len(fields) // 3 :: 5]]
-        places = [*me.enemy_starts, *far]
-        if places:
-            scout.move(toward(places[self.trips % len(places)], me.start, 6))
+        if not (scout := me.army.of_type(self.unit).idle[:1]):
+            me.train(self.unit)
+            return
+        fields = me.fields
+        far = fields.position[fields.distance_to(me.start).argsort(kind="stable")[len(fields) // 2 :: 4]]
+        if places := [*me.enemy_starts, *far]:
+            scout.move(toward(places[self.trips % len(places)], me.start, 8))
             scout.move(muster_point(me), queue=True)
-        self.trips += 1
+        self.trips, self.leaves_at = self.trips + 1, me.time + self.every
 
 
 class Defend(Behaviour):
-    """Turn the units near home on enemies that come near a building. Call the whole army back if they are too few."""
+    """Turn the units near home on enemies that come near a building. Against a real threat, call the army back."""
 
     radius: float = setting(13.0, "how near is near")
-    cooldown = 2.0
+    alarm: float = setting(0.3, "the share of the army's strength that makes a threat real")
+    cooldown = 3.0
 
     def get_weight(self, me: View) -> float:
-        return 0.95 * bool(me.enemies and self._intruders(me))
+        return 0.95 * bool(me.buildings and me.enemies and self._intruders(me))
 
     def execute(self, me: View) -> None:
         intruders = self._intruders(me)
-        there = intruders.closest_to(intruders.center).center
-        guards = me.army.within(there, 3 * self.radius) | me.army.idle
-        if strength(guards) < strength(intruders):
+        there, threat = intruders.closest_to(intruders).center, strength(intruders)
+        guards = me.army[me.army.distance_to(there) < 3 * self.radius]
+        if threat > max(strength(guards), self.alarm * strength(me.army)):
             guards = me.army
         guards[guards.distance_to(there) > 6].attack_move(there)
-        if not guards and len(intruders) <= 3:
+        if not guards and len(intruders) <= 3 and not intruders.flying.all():
             me.workers.within(there, 7).attack_move(there)
 
     def _intruders(self, me: View) -> Units:
@@ -106,59 +131,61 @@ class Strike(Behaviour):
     first: float = setting(30.0, "the army supply for the first strike")
     growth: float = setting(15.0, "how much more each later one waits for")
     most: float = setting(110.0, "and the most that any waits for")
-    give_up: float = setting(0.25, "the share of its supply at which a strike that meets resistance turns back", most=1)
-    cooldown = 2.0
+    patience: float = setting(60.0, "it goes anyway when the army has not grown for this many seconds")
+    give_up: float = setting(0.4, "the share of its supply at which a strike that is outmatched turns back", most=1)
+    cooldown = 3.0
 
     squad: Any = saved(None, "the units on the present strike")
     set_out_with: float = saved(0.0)
     strikes: int = saved(0)
     searched: int = saved(0, "how many places the search has been to")
-    last_growth: tuple[float, float] = saved((0.0, 0.0), "the army's supply, and when it last rose")
+    counted: tuple[int, float] = saved((0, 0.0), "the army's size at the last muster, and when that was")
 
     def get_weight(self, me: View) -> float:
         if not me.army:
             return 0.0
-        return 0.8 if self.squad else 0.64 + 0.16 * ramp(me.army.supply.sum(), 0, self._needed())
+        return 0.8 * bool(self.squad or self._is_ready(me) or me.time >= self.counted[1] + self.patience)
 
     def execute(self, me: View) -> None:
-        supply = float(me.army.supply.sum())
-        self.last_growth = (supply, me.time if supply > self.last_growth[0] else self.last_growth[1])
         if self.squad:
             self._press_on(me)
-        elif supply >= self._needed() or me.time > self.last_growth[1] + 45 or not me.buildings:
-            self.squad, self.set_out_with = me.army, supply
+        elif self._is_ready(me) or len(me.army) == self.counted[0]:
+            self.squad, self.set_out_with = me.army, size(me.army)
             self.strikes += 1
-            self._advance(me, self.squad)
+            self._advance(me, self.squad.idle)
+        else:
+            self.counted, place, waiting = (len(me.army), me.time), muster_point(me), me.army.idle
+            waiting[waiting.distance_to(place) > 10].attack_move(place)
 
-    def _needed(self) -> float:
-        return min(self.first + self.growth * self.strikes, self.most)
+    def _is_ready(self, me: View) -> bool:
+        return not me.buildings or size(me.army) >= min(self.first + self.growth * self.strikes, self.most)
 
     def _press_on(self, me: View) -> None:
-        resistance = strength(me.enemies.within(self.squad, 15))
-        if self.squad.supply.sum() < self.give_up * self.set_out_with and resistance > strength(self.squad):
+        is_spent = me.buildings and size(self.squad) < self.give_up * self.set_out_with
+        if is_spent and strength(me.enemies.within(self.squad, 15)) > strength(self.squad):
             self.squad.move(muster_point(me))
             self.squad = None
             return
         reserves = me.army.idle - self.squad
-        if reserves.supply.sum() >= self.first / 2:
+        if size(reserves) >= self.first / 2:
             self.squad |= reserves
         self._advance(me, self.squad.idle)
 
     def _advance(self, me: View, units: Units) -> None:
+        """Walkers leave what they cannot get to for last, and then try it only every other minute."""
         if not units:
             return
-        known = me.enemy_buildings
-        unseen = [
-            start
-            for start in me.enemy_starts
-            if not me.explored[min(int(start[1]), me.map_size[1] - 1), min(int(start[0]), me.map_size[0] - 1)]
-        ]
-        if known:
-            units.attack_move(known.closest_to(units), together=not me.enemies)
-        elif unseen or me.enemies:
-            units.attack_move(unseen[0] if unseen else me.enemies.closest_to(units), together=bool(unseen))
-        else:
+        known, starts = me.enemy_buildings, np.reshape(me.enemy_starts, (-1, 2))
+        x, y = np.minimum(starts, np.subtract(me.map_size, 1)).astype(int).T
+        goals = [known.position[known.health > 0], starts[~me.explored[y, x]], me.enemies.position]
+        walks = [places[me.can_reach(units.position[0], places)] for places in goals]
+        if me.time // 60 % 2 or units.flying.all():
+            walks += goals
+        if (places := next(filter(len, walks), None)) is None:
             self._search(me, units)
+        else:
+            nearest = places[np.square(places - units.center).sum(axis=1).argmin()]
+            units.attack_move(nearest, together=not me.enemies.within(units, 15))
 
     def _search(self, me: View, units: Units) -> None:
         """Send each unit to a different part of the map: ground never seen first, and then all of it in turn."""
