@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rts.cli.common import SceneArgument, SetOption, clock, overrides_of, say, user_errors
+from rts.cli.common import SceneArgument, SceneOption, ScriptOption, SetOption, clock, overrides_of, say, user_errors
 from rts.cli.run import print_summary, summary
+from rts.cli.window import show
 
 if TYPE_CHECKING:
     from rts.match.game import Game
@@ -22,25 +23,34 @@ def play(
         int | None, typer.Option(min=0, help="The same seed gives the same match. [default: random; 0 with no window]")
     ] = None,
     settings: SetOption = None,
+    scripts_scene: SceneOption = None,
+    scripts: ScriptOption = None,
 ) -> None:
-    """Open the game. Where no window can open, two AIs play it in the terminal."""
+    """Open the game, or go on with a save. Where no window can open, two AIs play it in the terminal."""
+    from rts.client.control.workers import send_to_gather
     from rts.client.opening import NoWindowError, open_window
-    from rts.match.loading import load
+    from rts.match.loading import is_stored, load
+
+    def opened(seed: int | None, *, autoplay: bool | None = None) -> Game:
+        return load(scene, seed, overrides_of(settings), autoplay=autoplay, scene=scripts_scene, scripts=scripts or ())
 
     def new_match() -> Game:
-        return load(scene, secrets.randbelow(_SEEDS) if seed is None else seed, overrides_of(settings))
+        game = opened(secrets.randbelow(_SEEDS) if seed is None else seed)
+        send_to_gather(game)
+        return game
 
     with user_errors():
-        game = new_match()
+        is_save = is_stored(scene)
+        game = opened(seed) if is_save else new_match()
+        if is_save and not game.world.humans:  # it was made with no window; any other keeps the seats that it had
+            game = opened(seed, autoplay=False)
         try:
             window = open_window()
         except NoWindowError as error:
             say(f"{error}, so the AI plays this match in the terminal.")
-            _narrate(load(scene, seed or 0, overrides_of(settings), autoplay=True))
+            _narrate(opened(seed, autoplay=True))
             return
-    from rts.client.window import GameWindow
-
-    GameWindow(window, game, new_match).run()
+    show(window, game, None if is_save else new_match)
 
 
 def _narrate(game: Game) -> None:

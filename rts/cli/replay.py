@@ -1,14 +1,18 @@
-"""`rts replay`: watch a recorded match, or check that it still plays the same."""
+"""`rts replay`: watch a recorded match, film it, or check that it still plays the same."""
 
 from __future__ import annotations
 
 from dataclasses import asdict
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rts.cli.common import JsonOption, SceneOption, ScriptOption, clock, print_json, say, user_errors
+from rts.cli.common import JsonOption, SceneOption, ScriptOption, clock, fail, print_json, say, user_errors
+from rts.cli.run import print_summary
+from rts.cli.video import Wishes, make_video
+from rts.cli.window import show
 
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay
@@ -16,20 +20,101 @@ if TYPE_CHECKING:
 DIFFERS = 1
 
 
+class CameraChoice(StrEnum):
+    ACTION = "action"
+    MAP = "map"
+
+
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay.")],
     verify: Annotated[bool, typer.Option("--verify", help="Simulate it again, and name the first difference.")] = False,
+    video: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an .mp4 or a .gif. This needs no screen.")
+    ] = None,
+    speed: Annotated[
+        float | None, typer.Option(help="The video's speed. [default: enough to fit 40 s; a GIF, 24 s]")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The video's size. [default: 1280x720; a GIF, 800x450]")
+    ] = None,
+    start: Annotated[str | None, typer.Option("--from", metavar="TIME", help="Film from here: 90 or 1:30.")] = None,
+    end: Annotated[str | None, typer.Option("--to", metavar="TIME", help="Film up to here.")] = None,
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Film with this player's fog.")] = None,
+    camera: Annotated[
+        CameraChoice | None, typer.Option(help="Follow the action, or show it all. [default: action; a GIF, map]")
+    ] = None,
     scene: SceneOption = None,
     scripts: ScriptOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Watch a replay, or verify it."""
+    """Watch a replay, film it or verify it. With --json alone, or with no display, summarise it."""
+    from rts.client.viewer.cautions import cautions
     from rts.match.replay.replay import Replay
 
+    wishes = Wishes(speed, size, start, end, player, camera.value if camera else None)
+    if verify and video:
+        fail("give either --verify or --video, not both")
+    if not video and any(wish is not None for wish in wishes):
+        fail("--speed, --size, --from, --to, --player and --camera describe a video; add --video FILE")
     with user_errors(as_json):
         recorded = Replay(file, scene=scene, scripts=scripts or ())
+        for caution in () if verify else cautions(recorded):
+            say(caution, err=True)
     if verify:
         _verify(recorded, as_json)
+    elif video:
+        _film(recorded, video, wishes, as_json)
+    elif as_json:
+        print_json(_summary(recorded, as_json))
+    else:
+        _watch(recorded)
+
+
+def _watch(recorded: Replay) -> None:
+    from rts.client.opening import NoWindowError, open_window
+
+    try:
+        window = open_window()
+    except NoWindowError as error:
+        say(f"{error}, so here is a summary. `--video out.mp4` needs no screen.")
+        print_summary(_summary(recorded, False))
+        return
+    show(window, recorded)
+
+
+def _film(recorded: Replay, path: Path, wishes: Wishes, as_json: bool) -> None:
+    with user_errors(as_json):
+        made = make_video(recorded, path, wishes)
+    if as_json:
+        print_json(made)
+    else:
+        say("Wrote {video}: {seconds:.1f} s at {speed:g}x, {size[0]}x{size[1]}".format(**made))
+
+
+def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
+    """The last moment, in the shape that `rts run` reports."""
+    from rts.kernels.codes import TICK_RATE
+    from rts.match.frame import TOTALS
+
+    with user_errors(as_json):
+        backdrop, frame, changes = recorded.backdrop, recorded.frame(recorded.last_tick), recorded.changes()
+    players = {
+        seat.name: {"team": backdrop.teams[seat.team], "units": int((frame.units.owner == number).sum())}
+        | dict(zip(TOTALS, frame.totals[number].tolist(), strict=True))
+        for number, seat in enumerate(backdrop.seats)
+    }
+    return {
+        "scene": backdrop.title,
+        "seed": recorded.seed,
+        "first_tick": recorded.first_tick,
+        "ticks": recorded.last_tick,
+        "seconds": recorded.last_tick / TICK_RATE,
+        "winner": recorded.winner,
+        "outcome": recorded.outcome or "unfinished",
+        "truncated": recorded.fault is not None,
+        "changes": changes,
+        "players": players,
+    }
 
 
 def _verify(recorded: Replay, as_json: bool) -> None:

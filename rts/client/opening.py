@@ -1,5 +1,6 @@
 """Opens a window with OpenGL 3.3, or says in one line why it cannot. Importing this needs no display."""
 
+import sys
 from typing import Any
 
 import pyglet
@@ -14,7 +15,7 @@ class NoWindowError(RuntimeError):
     """Its message has the cause and the remedy."""
 
 
-def open_window(size: tuple[int, int] | None = None) -> Any:
+def open_window(size: tuple[int, int] | None = None, *, visible: bool = True) -> Any:
     """A pyglet window, by default as large as suits the screen."""
     pyglet.options.shadow_window = pyglet.options.debug_gl = False
     pyglet.options.dpi_scaling = "stretch"
@@ -23,14 +24,32 @@ def open_window(size: tuple[int, int] | None = None) -> Any:
         fitting = (int(side * _SHARE_OF_SCREEN) for side in (screen.width, screen.height))
         width, height = size or map(max, LEAST_SIZE, map(min, _SIZE, fitting))
         config = pyglet.gl.Config(major_version=3, minor_version=3, double_buffer=True)  # type: ignore[abstract]
-        window = pyglet.window.Window(width, height, resizable=True, config=config)
+        window = pyglet.window.Window(width, height, resizable=True, visible=visible, config=config)
     except Exception as error:  # pyglet has a different one for each thing that can be absent
         raise NoWindowError(_explain(error)) from error
     if not window.context.get_info().have_version(3, 3):
         window.close()
         raise NoWindowError(_explain(None))
-    window.set_minimum_size(*LEAST_SIZE)
+    if visible:
+        window.set_minimum_size(*LEAST_SIZE)
     return window
+
+
+def open_unseen() -> Any:
+    """A window that is only there for its OpenGL. With no display it uses EGL, so call this before drawing anything."""
+    if sys.platform == "linux" and not _has_x_display():
+        pyglet.options.headless = True
+    return open_window((64, 64), visible=False)
+
+
+def _has_x_display() -> bool:
+    try:
+        from pyglet.libs.x11 import xlib
+    except ImportError:
+        return False
+    if connection := xlib.XOpenDisplay(None):
+        xlib.XCloseDisplay(connection)
+    return bool(connection)
 
 
 def _explain(error: BaseException | None) -> str:

@@ -16,13 +16,14 @@ class Pace:
     """`blend` is how far the picture has got from the tick before, at 0, to the latest one, at 1."""
 
     def __init__(self) -> None:
+        self.speeds: tuple[float, ...] = SPEEDS
         self.speed = 1.0
         self.paused = False
         self.blend = 1.0
         self.kept = 1.0  # the share of the wanted speed that was achieved of late
 
     def change_speed(self, steps: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
+        self.speed = self.speeds[min(max(self.speeds.index(self.speed) + steps, 0), len(self.speeds) - 1)]
 
     def run(self, seconds: float, step: Callable[[], bool]) -> None:
         """Let real time pass, and call `step` for each tick that is due, until it returns False."""

@@ -1,41 +1,49 @@
-"""Everything in the window while a match is played: what is drawn over what, and who gets each input."""
+"""Everything in the window, for a match or a replay alike: what is drawn over what, and who gets each input."""
 
-from rts.client.control import plans
-from rts.client.control.keys import Keys
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
 from rts.client.control.mouse import Mouse
 from rts.client.control.notices import SECONDS
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import buttons, theme, widgets
-from rts.client.hud.dialogs import Choices, dialog
+from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
-from rts.client.hud.selection import selection
 from rts.client.hud.theme import Layout, Rect
-from rts.client.hud.top_bar import top_bar
 from rts.client.panning import Panning
 from rts.client.render import Overlay
-from rts.client.session import Session
-from rts.match.game import Game
-from rts.sim.answers import YES, Answer
+from rts.client.showing import Showing
+
+Subject = TypeVar("Subject", bound=Showing)
 
 _TONES = {"news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD}
 
 
-class PlayScreen:
-    """`exits` are the menu's ways out of the match, by their labels."""
-
-    def __init__(self, game: Game, size: tuple[int, int], hands: Hands, paint: Painter, exits: Choices) -> None:
-        self.hands, self.paint, self._exits = hands, paint, exits
-        self.session = Session(game, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
-        self._keys, self._mouse = Keys(self.session, hands), Mouse(self.session, hands)
-        self._panning = Panning(self.session.camera, self.session.field.minimap)
+class Screen(ABC, Generic[Subject]):
+    def __init__(self, session: Subject, size: tuple[int, int], hands: Hands, paint: Painter) -> None:
+        self.session, self.hands, self.paint = session, hands, paint
+        self._mouse, self._panning = Mouse(session, hands), Panning(session.camera, session.field.minimap)
+        paint.spots.clear()  # they are the last screen's
         self.resize(size)
+
+    @abstractmethod
+    def key(self, name: str) -> None: ...
+
+    @abstractmethod
+    def _panels(self) -> None:
+        """Paint the top bar, and what the console holds beside the minimap."""
+
+    @abstractmethod
+    def _dialog(self) -> None: ...
+
+    def _overlay(self, pointer: Pixel | None) -> Overlay:
+        return Overlay()
 
     @property
     def is_aiming(self) -> bool:
         return bool(self.session.command and self.session.command.aiming and not self.session.dialog)
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._size, self.layout = size, Layout(size, self.session.game.map_size)
+        self._size, self.layout = size, Layout(size, self.session.camera.map_size)
         self.session.camera.resize((size[0], size[1] - theme.TOP_BAR))
         self.session.field.minimap.rect = self.layout.minimap.inset(2)
 
@@ -45,10 +53,6 @@ class PlayScreen:
         else:
             self._panning.update(seconds, self.hands, self._size)
         self.session.update(seconds)
-
-    def key(self, name: str) -> None:
-        self._keys.press(name)
-        self.session.refresh()
 
     def key_up(self, name: str) -> None:
         if name in ("LSHIFT", "RSHIFT") and self.session.command:
@@ -76,53 +80,35 @@ class PlayScreen:
 
     def draw(self) -> None:
         session, paint, layout, pointer = self.session, self.paint, self.layout, self.hands.pointer
-        on_field = pointer if layout.battlefield.contains(pointer) and not session.dialog else None
-        overlay, placement = self._overlay(on_field)
-        session.field.draw(session.camera, session.pace.blend, session.choice.handles, overlay)
-
         paint.begin(self._size, None if session.dialog or self._mouse.is_down else pointer)
+        overlay = self._overlay(pointer if layout.battlefield.contains(pointer) and not session.dialog else None)
+        session.field.draw(session.camera, session.blend, session.choice.handles, overlay)
+
         if pointer and (box := self._mouse.box(pointer)):
             (left, right), (bottom, top) = (sorted(map(round, ends)) for ends in zip(*box, strict=True))
             paint.fill(Rect(left, bottom, right - left, top - bottom), (*theme.GOOD, 36))
             paint.outline(Rect(left, bottom, right - left, top - bottom), theme.GOOD)
-        if on_field and not placement:
-            widgets.label(paint, placement.reason, on_field[0], on_field[1] + 40, theme.BAD, 13)
-        self._messages()
-        top_bar(paint, layout.top_bar, session, self._keys)
         widgets.panel(paint, Rect(-1, -1, layout.console.width + 2, layout.console.height + 1))
         widgets.well(paint, layout.minimap)
-        selection(paint, layout.selection, session, self.hands)
-        buttons.card(paint, layout.card, session, self._keys)
-        buttons.shortcuts(paint, layout, session, self._keys)
+        self._panels()
         paint.flush()
         session.field.draw_minimap(session.camera)
         if session.dialog:
             paint.pointer = pointer
-            dialog(paint, layout, session, self._exits)
+            paint.fill(layout.window, (*theme.SHADE, 130))
+            paint.spots.clear()
+            self._dialog()
+        self._messages()
         widgets.tooltip(paint, layout)
         paint.flush()
 
-    def _overlay(self, pointer: Pixel | None) -> tuple[Overlay, Answer]:
-        """The player's plans, and whether the building under the pointer, if any, may go there."""
-        overlay, session, answer = Overlay(), self.session, YES
-        command, world, field = session.command, session.game.world, session.field
-        if command and field.team is not None:
-            plans.draw_plans(overlay, world, command, field.looks, field.team)
-            if command.placing and pointer:
-                point = session.camera.to_world(pointer)
-                answer = plans.draw_ghost(overlay, world, command, field.looks, command.placing, point)
-        return overlay, answer
-
     def _messages(self) -> None:
+        """Over a dialog there is room for the latest only."""
         session, area = self.session, self.layout.battlefield
-        x, y = area.middle[0], area.top - 26
+        x, y = area.middle[0], area.top - (-4 if session.dialog else 26)
         if session.pace.paused and not session.dialog:
             widgets.label(self.paint, "PAUSED", x, y, theme.CYAN, 20)
             y -= 34
-        for index, notice in enumerate(reversed(session.notices.showing)):
+        for index, notice in enumerate(session.notices.showing[::-1][: 1 if session.dialog else None]):
             opacity = min(SECONDS - notice.age, 1.0)
             widgets.label(self.paint, notice.text, x, y - 30 * index, _TONES[notice.tone], 15, opacity)
-        if session.command and session.command.wants_point:
-            verb = (session.command.aiming or "build").capitalize()
-            prompt = f"{verb}: click where. Shift queues, and Esc cancels."
-            widgets.label(self.paint, prompt, x, area.bottom + 50, theme.TEXT, 13)

@@ -1,35 +1,27 @@
 """A match being played in the window: its clock, whose eyes and hands it has, and which dialog is open."""
 
-from typing import Literal
-
-import numpy as np
-
 from rts.api.errors import ScriptError
-from rts.client.battlefield.picture import Battlefield, FogArrays
-from rts.client.camera import Camera
+from rts.client.battlefield.picture import FogArrays
 from rts.client.control.choice import Choice
 from rts.client.control.command import Command
-from rts.client.control.notices import Notices
-from rts.client.pace import Pace
+from rts.client.keeping.keeper import Keeper
+from rts.client.keeping.shelf import Save
+from rts.client.showing import Showing
 from rts.match.frame import backdrop_of, frame_of
 from rts.match.game import Game
 from rts.modes.victory import standing_teams
 
-Dialog = Literal["menu", "help", "error", "end"]
-
-_BASE_REACH = 14.0  # fields this near the start belong in the first picture
-_CROWD, _CROWD_ZOOM = 300, 15.0  # with this many bodies, the camera starts further out
+_NOT_LOST = "The match is not lost. A script that goes on failing in the same place will not pause it again."
 
 
-class Session:
-    """`seat` is the player at the controls. For a spectator, it and `command` are None. A dialog stops the clock."""
+class Session(Showing):
+    """`seat` is the player at the controls. For a spectator, it and `command` are None."""
 
-    def __init__(self, game: Game, viewport: tuple[int, int], inset: int) -> None:
-        self.game, self.pace, self.notices = game, Pace(), Notices()
-        self.camera = Camera(game.map_size, viewport, inset=inset)
-        self.field = Battlefield(backdrop_of(game.world), frame_of(game.world), None, None)
-        self.dialog: Dialog | None = None
-        self.error = ""
+    def __init__(self, game: Game, keeper: Keeper, viewport: tuple[int, int], inset: int) -> None:
+        super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
+        self.game, self.keeper = game, keeper
+        self.saves: list[Save] = []
+        """Those that the "load" dialog offers."""
         self.humans = [game.players.index(name) for name in game.world.humans]
         self.last_seat = next(iter(self.humans), None)
         self._seats: dict[int | None, tuple[Choice, Command | None]] = {}
@@ -37,9 +29,14 @@ class Session:
         self._beaten: set[int] = set()
         self._standing = set(standing_teams(game.world).tolist())
         self.sit(self.last_seat)
-        if len(self.field.shown.handle) > _CROWD:
-            self.camera.zoom_by(_CROWD_ZOOM / self.camera.zoom)
-        self.go_home()
+        self._frame_the_opening()
+        self._judge()
+        keeper.begin(game, self.notices.post)
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether no human has anything left to play for."""
+        return bool(self.game.outcome) or self._beaten.issuperset(self.humans)
 
     def sit(self, seat: int | None) -> None:
         """Take a seat, with the selection and the groups that it had."""
@@ -60,28 +57,19 @@ class Session:
             self.go_home()
             self.notices.post(f"You are now {self.game.players[self.last_seat or 0]}")
 
-    def go_home(self) -> None:
-        """Look at the player's base. A spectator looks at the first seat's."""
-        shown, seats = self.field.shown, self.field.backdrop.seats
-        if seats:
-            start = np.array(seats[self.seat or 0].start)
-            is_field = self.field.looks.amount[shown.kind] > 0
-            fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]
-            self.camera.look_at(0.7 * start + 0.3 * fields.mean(axis=0) if len(fields) else start)
+    def offer_saves(self) -> None:
+        self.saves, self.dialog = self.keeper.shelf.saves(), "load"
 
     def update(self, seconds: float) -> None:
-        """Let real time pass."""
-        self.notices.age(seconds)
         if self.game.outcome:
             self.pace.coast(seconds)
         elif not self.dialog:
             self.pace.run(seconds, self._step)
-        self.choice.prune()
+        super().update(seconds)
         if self.command:
             self.command.update(seconds)
 
     def refresh(self) -> None:
-        """Show what an order has changed, without waiting for a tick."""
         self.field.advance(frame_of(self.game.world), (), self._fog())
 
     def close_dialog(self) -> None:
@@ -89,7 +77,7 @@ class Session:
         closed, self.dialog = self.dialog, None
         if closed == "end" and self.seat is not None:
             self.sit(None)
-        elif closed == "error":
+        elif closed in ("error", "load"):
             self._judge()
 
     def _step(self) -> bool:
@@ -98,6 +86,7 @@ class Session:
             self.game.step()
         except ScriptError as error:
             self._report(str(error))
+        self.keeper.after_tick()
         world = self.game.world
         self.field.advance(frame_of(world), world.past_events, self._fog())
         if self.command:
@@ -113,7 +102,7 @@ class Session:
             self.notices.post(f"A script is still failing: {place.rpartition(', in ')[2]}", "refusal")
         else:
             self._errors_seen.add(place)
-            self.error, self.dialog = message, "error"
+            self.error, self.dialog = f"{' '.join(message.splitlines())}\n{_NOT_LOST}", "error"
 
     def _judge(self) -> None:
         world = self.game.world

@@ -8,47 +8,45 @@ from pyglet.window import key, mouse
 
 from rts.client.hands import Button, Hands
 from rts.client.hud import theme
-from rts.client.hud.lettering import plain
-from rts.client.hud.painter import Painter
-from rts.client.screen import PlayScreen
-from rts.content.report import ContentError
+from rts.client.programme import Programme
+from rts.client.screen import Screen
 from rts.match.game import Game
+from rts.match.replay.replay import Replay
 
 FRAME_RATE = 60
 
 _BUTTONS: dict[int, Button] = {mouse.LEFT: "left", mouse.MIDDLE: "middle", mouse.RIGHT: "right"}
 # X11 names a key by the sign that it types, so shift changes its name.
-_UNSHIFTED = dict(zip(map(ord, "!@#$%^&*()>+_"), map(ord, "1234567890.=-"), strict=True))
+_UNSHIFTED = dict(zip(map(ord, "!@#$%^&*()<>+_"), map(ord, "1234567890,.=-"), strict=True))
 
 
 class GameWindow:
-    """Plays a match in a window that `opening.open_window` made. `again` loads the next one, for "New match"."""
+    """Shows a match or a replay in a window that `opening.open_window` made. `again` loads a "New match"."""
 
-    def __init__(self, window: Any, game: Game, again: Callable[[], Game] | None = None) -> None:
-        self.window, self._again = window, again
-        self._hands, self._paint = Hands(), Painter()
+    def __init__(self, window: Any, first: Game | Replay, again: Callable[[], Game] | None = None) -> None:
+        self.window, self._hands = window, Hands()
         self._is_aiming = self.is_over = False
-        self.start(game)
+        self.programme = Programme(window, self._hands, first, again, self.on_close)
         window.push_handlers(self)
 
-    def start(self, game: Game) -> None:
-        """Show this match in place of any other."""
-        exits = {"New match": self._new_match} if self._again else {}
-        self.window.switch_to()
-        self.window.set_caption(plain(game.title)[:100])
-        size = self.window.get_size()
-        self.screen = PlayScreen(game, size, self._hands, self._paint, {**exits, "Quit": self.on_close})
+    @property
+    def screen(self) -> Screen[Any]:
+        return self.programme.screen
 
     def run(self) -> None:
-        """Play until the person quits."""
-        pyglet.clock.tick()  # the time that loading took is not game time
-        pyglet.clock.schedule_interval(self.frame, 1 / FRAME_RATE)
+        """Go on until the person quits. However that ends, the recording is finished."""
         try:
+            pyglet.clock.tick()  # the time that loading took is not game time
+            pyglet.clock.schedule_interval(self.frame, 1 / FRAME_RATE)
             pyglet.app.run(None)
         finally:
-            pyglet.clock.unschedule(self.frame)
-            self.window.remove_handlers(self)
+            self.leave()
             self.window.close()
+
+    def leave(self) -> None:
+        self.programme.keeper.end()
+        pyglet.clock.unschedule(self.frame)
+        self.window.remove_handlers(self)
 
     def frame(self, seconds: float) -> None:
         self.window.switch_to()
@@ -121,13 +119,6 @@ class GameWindow:
     def _note(self, modifiers: int) -> None:
         self._hands.shift = bool(modifiers & key.MOD_SHIFT)
         self._hands.ctrl = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
-
-    def _new_match(self) -> None:
-        try:
-            if self._again:
-                self.start(self._again())
-        except ContentError as error:  # the scene's files have been edited meanwhile
-            self.screen.session.error, self.screen.session.dialog = str(error), "error"
 
 
 def _name(symbol: int) -> str:

@@ -18,6 +18,13 @@ def missing(reason):
     pytest.skip(reason)
 
 
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    """Stands in for the user's data folder, in child processes too."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    return tmp_path / "data" / "rts-sandbox"
+
+
 @pytest.fixture(scope="session")
 def display():
     """The name of an X display that has OpenGL 3.3. It is also in DISPLAY, for child processes."""

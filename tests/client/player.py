@@ -15,7 +15,7 @@ class Player:
         self.settle()
 
     def leave(self):
-        self.window.remove_handlers(self.app)
+        self.app.leave()
 
     @property
     def session(self):

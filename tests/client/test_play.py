@@ -1,12 +1,16 @@
 """`python play.py`, as a person starts it."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from worlds import write_scene
+
+import rts
 
 PLAY = [sys.executable, str(Path(__file__).parents[2] / "play.py")]
 DUEL = """
@@ -57,16 +61,48 @@ def test_a_bad_scene_exits_with_2():
     assert (done.returncode, done.stdout) == (2, "") and "skirmish" in done.stderr
 
 
-def test_it_opens_a_window_and_quits_from_the_menu(xdotool):
+def test_it_opens_a_window_and_quits_from_the_menu(xdotool, data):
     with subprocess.Popen([*PLAY, duel()], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as game:
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Duel$")
             xdotool("windowfocus", "--sync", window, "key", "Escape")
             for _ in range(60):  # the button is there once the menu has been drawn
-                xdotool("mousemove", "--window", window, "720", "503", "click", "1", "sleep", "0.2")
+                xdotool("mousemove", "--window", window, "720", "551", "click", "1", "sleep", "0.2")
                 if game.poll() is not None:
                     break
             assert game.poll() == 0
-            assert "Traceback" not in game.stderr.read() and not game.stdout.read()
+            (replay,) = data.glob("replays/*")
+            assert "Traceback" not in game.stderr.read() and game.stdout.read() == f"Replay: {replay}\n"
+            assert rts.Replay(replay).fault is None
         finally:
             game.kill()
+
+
+def test_a_headless_save_is_the_players_and_ctrl_c_closes_its_recording(xdotool, data, tmp_path):
+    saved = rts.load(duel(), autoplay=True)
+    saved.run(5)
+    saved.save(tmp_path / "duel.save")
+    with subprocess.Popen([*PLAY, tmp_path / "duel.save"], stdout=subprocess.PIPE, text=True) as game:
+        try:
+            window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Duel$")
+            xdotool("windowfocus", "--sync", window, "key", "F5")
+            deadline = time.monotonic() + 30
+            while not any(path.stat().st_size for path in data.glob("saves/*/*.save")):
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+            game.send_signal(signal.SIGINT)
+            said = game.communicate(timeout=30)[0]
+        finally:
+            game.kill()
+    (path,) = data.glob("replays/*")
+    replay = rts.Replay(path)
+    assert (replay.fault, replay.first_tick, replay.humans) == (None, 100, ["blue"]) and str(path) in said
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can the display be taken away")
+def test_with_no_display_a_save_goes_on_in_the_terminal(tmp_path):
+    saved = rts.load(duel(), 7)
+    saved.run(30)
+    saved.save(tmp_path / "duel.save")
+    done = play(str(tmp_path / "duel.save"))
+    assert done.returncode == 0 and done.stdout.splitlines()[1] == "Duel, seed 7: blue wins after 1:14"

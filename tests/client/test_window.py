@@ -10,7 +10,7 @@ import rts
 
 
 def verdict(player):
-    from rts.client.hud.dialogs import verdict
+    from rts.client.hud.match_dialogs import verdict
 
     assert player.session.dialog == "end"
     return verdict(player.session)[0]

@@ -4,7 +4,7 @@ import numpy as np
 
 from rts.client.art import NEUTRAL, SHAPES, assign_colours
 from rts.client.art.palette import INDEXED_COLOURS, Colour
-from rts.match.frame import Backdrop
+from rts.match.frame import Backdrop, Kind
 
 
 class Looks:
@@ -13,7 +13,7 @@ class Looks:
     def __init__(self, backdrop: Backdrop) -> None:
         kinds, seats = backdrop.kinds, backdrop.seats
         self.radius = np.array([kind.radius for kind in kinds])
-        self.shape = np.array([SHAPES.index(kind.shape) for kind in kinds])
+        self.shape = np.array([SHAPES.index(_known_shape(kind)) for kind in kinds])
         self.flying = np.array([kind.flying for kind in kinds])
         self.is_building = np.array([kind.is_building for kind in kinds])
         self.amount = np.array([kind.amount for kind in kinds])
@@ -24,3 +24,10 @@ class Looks:
 
     def rgb(self, owner: int) -> Colour:
         return INDEXED_COLOURS[self.colour[owner]]
+
+
+def _known_shape(kind: Kind) -> str:
+    """A replay from another release may name a shape that this one does not have."""
+    if kind.shape in SHAPES:
+        return kind.shape
+    return "field" if kind.amount else "building" if kind.is_building else "unit"

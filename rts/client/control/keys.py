@@ -10,6 +10,7 @@ from rts.client.control.card import Action, actions
 from rts.client.control.mouse import DOUBLE_SECONDS
 from rts.client.hands import Hands
 from rts.client.session import Session
+from rts.client.showing import Showing
 
 HELP = {
     "Select": (
@@ -40,42 +41,64 @@ HELP = {
     "Match": (
         ("F3, Pause", "Pause; orders still work"),
         ("+  -", "Faster, slower"),
+        ("F5, F9", "Quick save, quick load"),
         ("Tab", "The next human seat"),
         ("Esc", "Cancel a mode, or open the menu"),
         ("F1", "This help"),
     ),
 }
-_ALIASES = {"PAUSE": "F3", "ADD": "EQUAL", "SUBTRACT": "MINUS", "HOME": "BACKSPACE"}
+_ALIASES = {"PAUSE": "F3", "ADD": "EQUAL", "SUBTRACT": "MINUS"}
 
 
-class Keys:
-    """The HUD's buttons press these too, so that a button and its key cannot differ."""
+class CommonKeys:
+    """Those that a match and a replay share. The HUD's buttons press them too, so the two cannot differ."""
 
-    def __init__(self, session: Session, hands: Hands) -> None:
-        self._session, self._hands = session, hands
-        self._last_recall = (-math.inf, "")
+    def __init__(self, session: Showing) -> None:
+        self._showing = session
         self._bindings: dict[str, Callable[[], object]] = {
-            "ESCAPE": self._escape,
+            "ESCAPE": self._menu,
             "F1": lambda: setattr(session, "dialog", "help"),
             "F10": self._menu,
-            "F2": self._army,
             "F3": lambda: setattr(session.pace, "paused", not session.pace.paused),
             "EQUAL": lambda: session.pace.change_speed(+1),
             "MINUS": lambda: session.pace.change_speed(-1),
-            "PERIOD": self._idle_worker,
-            "SPACE": self._last_alert,
             "BACKSPACE": session.go_home,
-            "TAB": session.next_seat,
+            "HOME": session.go_home,
         }
 
     def press(self, key: str) -> None:
-        session, key = self._session, _ALIASES.get(key, key)
+        session, key = self._showing, _ALIASES.get(key, key)
         if session.dialog:
             if key in ("ESCAPE", "ENTER", "RETURN") or (key, session.dialog) == ("F1", "help"):
                 session.close_dialog()
         elif key in self._bindings:
             self._bindings[key]()
-        elif key.isdigit() and len(key) == 1:
+        else:
+            self._unbound(key)
+
+    def _unbound(self, key: str) -> None:
+        pass
+
+    def _menu(self) -> None:
+        self._showing.dialog = "menu"
+
+
+class Keys(CommonKeys):
+    def __init__(self, session: Session, hands: Hands) -> None:
+        super().__init__(session)
+        self._session, self._hands = session, hands
+        self._last_recall = (-math.inf, "")
+        self._bindings |= {
+            "ESCAPE": self._escape,
+            "F2": self._army,
+            "PERIOD": self._idle_worker,
+            "SPACE": self._last_alert,
+            "TAB": session.next_seat,
+        }
+
+    def _unbound(self, key: str) -> None:
+        session = self._session
+        if key.isdigit() and len(key) == 1:
             self._group(key)
         elif session.command and not self._hands.ctrl:
             for action in actions(session.command, session.game.world.catalog):

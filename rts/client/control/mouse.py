@@ -5,7 +5,7 @@ import time
 
 from rts.client.battlefield.shown import Shown, body_at
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.session import Session
+from rts.client.showing import Showing
 from rts.ecs.table import Array
 
 DOUBLE_SECONDS = 0.35
@@ -15,7 +15,7 @@ _SLACK, _MINIMAP_SLACK = 6, 2  # pixels by which a click may miss
 
 
 class Mouse:
-    def __init__(self, session: Session, hands: Hands) -> None:
+    def __init__(self, session: Showing, hands: Hands) -> None:
         self._session, self._hands = session, hands
         self._anchor: Array | None = None  # in tiles, so that the box stays on the ground while the camera moves
         self._last_click = (-math.inf, -1)  # when, and on which handle

@@ -3,21 +3,18 @@
 import math
 from functools import partial
 
-import numpy as np
-
 from rts.client.control.card import look_of
 from rts.client.hands import Hands
 from rts.client.hud import lettering, theme, widgets
 from rts.client.hud.buttons import item_picture
+from rts.client.hud.facts import many, portrait, scores
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.session import Session
-from rts.ecs.table import Array
 from rts.kernels.codes import GIVEN
-from rts.match.frame import TOTALS
 from rts.sim import orders, production
 
-_PORTRAIT, _CELL, _QUEUE_CELL = 116, 46, 38
+_PORTRAIT, _QUEUE_CELL = 116, 38
 _DOING = {
     "attack_move": "Advancing", "patrol": "Patrolling", "escort": "Escorting", "move": "Moving", "attack": "Attacking",
     "follow": "Following", "hold": "Holding", "gather": "Gathering", "build": "Going to build", "repair": "Working",
@@ -30,59 +27,19 @@ def selection(paint: Painter, rect: Rect, session: Session, hands: Hands) -> Non
     if len(rows) == 1:
         _one(paint, inner, session, int(rows[0]))
     elif len(rows):
-        _many(paint, inner, session, rows, hands)
+        many(paint, inner, session, rows, hands)
     elif session.seat is None:
-        scores(paint, inner._replace(width=min(inner.width, 640)), session, list(range(len(session.game.players))), 16)
+        scores(
+            paint,
+            inner._replace(width=min(inner.width, 640)),
+            session.field,
+            list(range(len(session.game.players))),
+            16,
+        )
     else:
         x, y = rect.middle
         paint.text("Click or drag to select. Right-click to give an order.", x, y + 12, theme.FAINT, align="centre")
         paint.text("F1 shows the controls.", x, y - 12, theme.DIMMED, align="centre")
-
-
-def scores(paint: Painter, rect: Rect, session: Session, seats: list[int], pitch: float) -> None:
-    """A table of some players' totals."""
-    field, y = session.field, rect.top - 8
-    columns = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
-    step = rect.width * 0.15
-    for place, (heading, total) in enumerate(columns.items()):
-        x = rect.right - (len(columns) - 1 - place) * step
-        paint.text(heading, x, y, theme.FAINT, 13, align="right")
-        for line, seat in enumerate(seats, 1):
-            paint.text(f"{field.frame.totals[seat, TOTALS.index(total)]:,.0f}", x, y - line * pitch, align="right")
-    for line, seat in enumerate(seats, 1):
-        paint.fill(Rect(rect.left, y - line * pitch - 6, 6, 12), field.looks.rgb(seat))
-        paint.text(session.game.players[seat], rect.left + 13, y - line * pitch, bold=True, room=rect.width / 4 - 14)
-
-
-def _many(paint: Painter, rect: Rect, session: Session, rows: Array, hands: Hands) -> None:
-    """A cell for each unit, or when they would not fit, for each kind."""
-    shown, looks, choice = session.field.shown, session.field.looks, session.choice
-    columns = max(int((rect.width + theme.GAP) // (_CELL + theme.GAP)), 1)
-    room = columns * int((rect.height + theme.GAP) // (_CELL + theme.GAP))
-    sorts = shown.kind[rows] * len(looks.colour) + shown.owner[rows]
-    if len(rows) <= room:
-        cells = list(rows[sorts.argsort(kind="stable"), None])
-    else:
-        cells = [rows[sorts == sort] for sort in np.unique(sorts)[:room]]
-
-    def pick(handles: Array, alike: Array) -> None:
-        choice.narrow(alike if hands.ctrl else handles, remove=hands.shift)
-        if session.command:
-            session.command.set_mode()
-
-    for index, members in enumerate(cells):
-        cell, kind = rect.cell(index, columns, _CELL), int(shown.kind[members[0]])
-        health = float(shown.health[members].sum()) / len(members)
-        widgets.tile(paint, cell)
-        face = Rect(cell.left + 6, cell.bottom + 9, _CELL - 12, _CELL - 12)
-        paint.icon(face, int(looks.shape[kind]), int(looks.colour[shown.owner[members[0]]]))
-        widgets.bar(paint, Rect(cell.left + 2, cell.bottom + 2, _CELL - 4, 6), health, theme.health_ink(health))
-        if len(members) > 1:
-            paint.text(str(len(members)), cell.right - 1, cell.top - 9, size=13, bold=True, align="right", shadow=True)
-        title = session.field.backdrop.kinds[kind].title
-        tip = [(title, theme.GOLD), ("Click selects it, shift takes it out, ctrl selects its kind.", theme.FAINT)]
-        alike = shown.handle[rows[shown.kind[rows] == kind]]
-        paint.spot(cell, f"selected {index}", partial(pick, shown.handle[members], alike), tip)
 
 
 def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
@@ -92,18 +49,7 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
     # Of something remembered, nothing is read from the world: it may have changed or gone.
     live = [] if shown.remembered[row] else world.units.living(shown.handle[[row]]).tolist()
     frame = Rect(rect.left, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
-    paint.fill(frame, theme.PANEL)
-    paint.sheen(frame, (*looks.rgb(owner), 70))
-    paint.outline(frame, theme.EDGE)
-    paint.icon(frame.inset(10), int(looks.shape[kind]), int(looks.colour[owner]))
-    gauge, caption = Rect(rect.left, frame.bottom - 13, _PORTRAIT, 10), ""
-    if looks.amount[kind]:
-        widgets.bar(paint, gauge, shown.amount[row] / looks.amount[kind], theme.CYAN)
-        caption = f"{shown.amount[row]:,.0f} credits"
-    elif live and world.units.health_max[live[0]]:
-        widgets.bar(paint, gauge, shown.health[row], theme.health_ink(shown.health[row]))
-        caption = f"{math.ceil(world.units.health_current[live[0]] - 1e-6):,} / {world.units.health_max[live[0]]:,.0f}"
-    paint.text(caption, gauge.middle[0], gauge.bottom - 11, size=13, bold=True, align="centre")
+    portrait(paint, frame, field, row)
 
     body = Rect(frame.right + 14, rect.bottom, rect.width - _PORTRAIT - 14, rect.height)
     x = paint.text(field.backdrop.kinds[kind].title, body.left, body.top - 11, size=20, bold=True, room=body.width / 2)

@@ -1,22 +1,26 @@
 """The bar along the top: credits, supply, the match's name, the clock and the speed."""
 
+from collections.abc import Callable
 from functools import partial
 
-from rts.client.control.keys import Keys
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.session import Session
+from rts.client.showing import Showing
+from rts.kernels.codes import TICK_RATE
 from rts.match.frame import TOTALS
 
 _LAGGING = 0.9  # of the wanted speed
 
 
-def top_bar(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
+def top_bar(
+    paint: Painter, rect: Rect, session: Showing, press: Callable[[str], object], idle: str = "Spectating"
+) -> None:
+    """Its buttons `press` keys. `idle` stands in place of the credits when there is no seat."""
     widgets.panel(paint, Rect(rect.left - 1, rect.bottom, rect.width + 2, rect.height + 1))
-    game, pace, y = session.game, session.pace, rect.middle[1]
+    field, pace, y = session.field, session.pace, rect.middle[1]
     if session.seat is None:
-        paint.text("Spectating", 14, y, theme.FAINT, 15, bold=True)
+        paint.text(idle, 14, y, theme.FAINT, 15, bold=True)
     else:
         _resources(paint, session, session.seat, y)
     x = rect.right - theme.MARGIN
@@ -24,7 +28,7 @@ def top_bar(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
     def key_button(label: str, width: int, key: str, tip: str, *, is_on: bool = False) -> None:
         nonlocal x
         x -= width + theme.GAP
-        click = partial(keys.press, key)
+        click = partial(press, key)
         widgets.button(paint, Rect(x, y - 12, width, 24), label, click, [(tip, theme.TEXT)], is_on=is_on)
 
     key_button("Menu", 54, "F10", "Menu (Esc)")
@@ -40,15 +44,15 @@ def top_bar(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
     x -= 44
     key_button("-", 24, "MINUS", "Slower (-)")
     middle = rect.middle[0]
-    paint.text(theme.clock(game.time), middle, y, size=18, bold=True, align="centre")
-    paint.text(game.title, middle - 48, y, theme.FAINT, align="right", room=middle - 390)
-    paint.text(f"seed {game.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
+    paint.text(theme.clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
+    paint.text(field.backdrop.title, middle - 48, y, theme.FAINT, align="right", room=middle - 390)
+    paint.text(f"seed {session.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
 
 
-def _resources(paint: Painter, session: Session, seat: int, y: float) -> None:
+def _resources(paint: Painter, session: Showing, seat: int, y: float) -> None:
     totals = dict(zip(TOTALS, session.field.frame.totals[seat].tolist(), strict=True))
     paint.fill(Rect(12, y - 7, 6, 14), session.field.looks.rgb(seat))
-    paint.text(session.game.players[seat], 25, y, bold=True, room=78)
+    paint.text(session.field.backdrop.seats[seat].name, 25, y, bold=True, room=78)
     paint.glyph(Rect(110, y - 11, 22, 22), "credits")
     paint.text(f"{int(totals['credits'] + 1e-6):,}", 136, y, theme.CYAN, 17, bold=True, room=80)
     paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN)])

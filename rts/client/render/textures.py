@@ -67,6 +67,13 @@ class Surface:
         with self._bound(gl.GL_READ_FRAMEBUFFER, gl.GL_READ_FRAMEBUFFER_BINDING):
             gl.glBlitFramebuffer(0, 0, *self.size, x0, y0, x1, y1, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
 
+    def pixels(self) -> NDArray[np.uint8]:
+        """(height, width, 4) as blue, green, red and alpha, with the lowest row first."""
+        pixels = np.empty((self.size[1], self.size[0], 4), np.uint8)
+        with self._bound(gl.GL_READ_FRAMEBUFFER, gl.GL_READ_FRAMEBUFFER_BINDING):
+            gl.glReadPixels(0, 0, *self.size, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return pixels
+
     @contextmanager
     def _bound(self, target: int, query: int) -> Iterator[None]:
         before = gl.GLint()

@@ -1,0 +1,96 @@
+"""`rts replay --video`: a replay as an MP4 or a GIF."""
+
+from __future__ import annotations
+
+import math
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from rts.cli.common import clock, fail
+
+if TYPE_CHECKING:
+    from rts.match.replay.replay import Replay
+
+_LEAST_SIZE, _MOST_SIZE = (360, 200), (3840, 3840)
+_SLOWEST, _FASTEST = 0.1, 1000
+_LAST_LOOK = 1.5  # seconds for which a match's result stays
+
+
+class Wishes(NamedTuple):
+    """The options, as they were typed."""
+
+    speed: float | None
+    size: str | None
+    start: str | None
+    end: str | None
+    player: str | None
+    camera: Literal["action", "map"] | None
+
+
+def make_video(replay: Replay, path: Path, wishes: Wishes) -> dict[str, Any]:
+    """Write it, and return what was written."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from rts.client.opening import NoWindowError, open_unseen
+    from rts.client.video.encoding import Encoder
+    from rts.kernels.codes import TICK_RATE
+
+    encoder = Encoder(path)
+    if path.resolve() == replay.path.resolve():
+        fail(f"{path}: the video would be written over the replay; choose another name")
+    defaults, (first, last), seat = encoder.format, _span(replay, wishes), _seat(replay, wishes.player)
+    size = _size(wishes.size) if wishes.size is not None else defaults.size
+    speed = math.ceil((last - first) / TICK_RATE / defaults.seconds) if wishes.speed is None else wishes.speed
+    if wishes.speed is not None and not _SLOWEST <= speed <= _FASTEST:
+        fail(f"--speed should be from {_SLOWEST} to {_FASTEST}, not {speed:g}")
+    stride = speed * TICK_RATE / defaults.rate
+    ticks = [first + round(number * stride) for number in range(math.ceil((last - first) / stride))]
+    ticks += [last] * (round(_LAST_LOOK * defaults.rate) if replay.outcome and last == replay.last_tick else 1)
+    try:
+        window = open_unseen()
+    except NoWindowError as error:
+        fail(f"{error}, so no video can be drawn.")
+    from rts.client.video.filming import film
+
+    view, console = wishes.camera or defaults.camera, Console(stderr=True)
+    pictures = film(replay, ticks, size, rate=defaults.rate, speed=speed, view=view, seat=seat)
+    encoder.write(track(pictures, "Filming", len(ticks), console=console, disable=not console.is_terminal), size)
+    window.close()
+    seconds = len(ticks) / defaults.rate
+    return {"video": str(path), "frames": len(ticks), "seconds": seconds, "speed": speed, "size": size}
+
+
+def _span(replay: Replay, wishes: Wishes) -> tuple[int, int]:
+    from rts.kernels.codes import TICK_RATE
+
+    first = replay.first_tick if wishes.start is None else round(_seconds("--from", wishes.start) * TICK_RATE)
+    last = replay.last_tick if wishes.end is None else round(_seconds("--to", wishes.end) * TICK_RATE)
+    first, last = max(first, replay.first_tick), min(last, replay.last_tick)
+    if first >= last:
+        whole = " to ".join(clock(tick / TICK_RATE) for tick in (replay.first_tick, replay.last_tick))
+        fail(f"there is nothing to film between --from and --to; this replay runs from {whole}")
+    return first, last
+
+
+def _seconds(option: str, text: str) -> float:
+    if not (time := re.fullmatch(r"(?:(\d{1,6}):)?(\d{1,9}(?:\.\d*)?)", text.strip())):
+        fail(f"{option} should be seconds, or minutes and seconds as in 2:30, not {text!r}")
+    return 60 * int(time[1] or 0) + float(time[2])
+
+
+def _size(text: str) -> tuple[int, int]:
+    """An MP4's sides have to be even."""
+    sides = re.fullmatch(r"(\d{1,5})x(\d{1,5})", text.strip().lower())
+    width, height = map(int, sides.groups()) if sides else (0, 0)
+    if not (_LEAST_SIZE[0] <= width <= _MOST_SIZE[0] and _LEAST_SIZE[1] <= height <= _MOST_SIZE[1]):
+        fail("--size should be WIDTHxHEIGHT, from {}x{} to {}x{}, not {!r}".format(*_LEAST_SIZE, *_MOST_SIZE, text))
+    return width - width % 2, height - height % 2
+
+
+def _seat(replay: Replay, player: str | None) -> int | None:
+    names = [seat.name for seat in replay.backdrop.seats]
+    if player is not None and player not in names:
+        fail(f"--player should be one of {', '.join(names)}, not {player!r}")
+    return None if player is None else names.index(player)

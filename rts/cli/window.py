@@ -1,0 +1,25 @@
+"""Running the window, for `rts play` and `rts replay`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from rts.cli.common import say, user_errors
+
+if TYPE_CHECKING:
+    from rts.match.game import Game
+    from rts.match.replay.replay import Replay
+
+
+def show(window: Any, first: Game | Replay, again: Callable[[], Game] | None = None) -> None:
+    """However it ends, say where the saves and the replays went."""
+    from rts.client.window import GameWindow
+
+    with user_errors():
+        app = GameWindow(window, first, again)
+    try:
+        app.run()
+    finally:
+        for line in app.programme.keeper.report():
+            say(line)

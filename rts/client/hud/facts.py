@@ -1,0 +1,82 @@
+"""What the picture alone can tell: the players' totals, one thing's portrait, and a grid of many."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from rts.client.battlefield.picture import Battlefield
+from rts.client.hands import Hands
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.showing import Showing
+from rts.ecs.table import Array
+from rts.match.frame import TOTALS
+
+_CELL = 46
+_COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
+
+
+def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pitch: float, size: int = 14) -> None:
+    """A table of some players' totals."""
+    y, step = rect.top - 8, rect.width * 0.15
+    for place, (heading, total) in enumerate(_COLUMNS.items()):
+        x = rect.right - (len(_COLUMNS) - 1 - place) * step
+        paint.text(heading, x, y, theme.FAINT, size - 1, align="right")
+        for line, seat in enumerate(seats, 1):
+            figure = f"{field.frame.totals[seat, TOTALS.index(total)]:,.0f}"
+            paint.text(figure, x, y - line * pitch, size=size, align="right")
+    for line, seat in enumerate(seats, 1):
+        name = field.backdrop.seats[seat].name
+        paint.fill(Rect(rect.left, y - line * pitch - size / 2 + 1, 6, size - 2), field.looks.rgb(seat))
+        paint.text(name, rect.left + 13, y - line * pitch, size=size, bold=True, room=rect.width / 4 - 14)
+
+
+def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
+    """A shown thing's picture, and under that its health, or the credits in it."""
+    shown, looks, units = field.shown, field.looks, field.frame.units
+    kind, owner = int(shown.kind[row]), int(shown.owner[row])
+    paint.fill(frame, theme.PANEL)
+    paint.sheen(frame, (*looks.rgb(owner), 70))
+    paint.outline(frame, theme.EDGE)
+    paint.icon(frame.inset(10), int(looks.shape[kind]), int(looks.colour[owner]))
+    gauge, caption = Rect(frame.left, frame.bottom - 13, frame.width, 10), ""
+    if looks.amount[kind]:
+        widgets.bar(paint, gauge, shown.amount[row] / looks.amount[kind], theme.CYAN)
+        caption = f"{shown.amount[row]:,.0f} credits"
+    elif not shown.remembered[row] and units.max_health[unit := (units.handle == shown.handle[row]).argmax()]:
+        widgets.bar(paint, gauge, shown.health[row], theme.health_ink(shown.health[row]))
+        caption = f"{math.ceil(units.health[unit] - 1e-6):,} / {units.max_health[unit]:,.0f}"
+    paint.text(caption, gauge.middle[0], gauge.bottom - 11, size=13, bold=True, align="centre")
+
+
+def many(paint: Painter, rect: Rect, session: Showing, rows: Array, hands: Hands) -> None:
+    """A cell for each unit, or when they would not fit, for each kind."""
+    shown, looks, choice = session.field.shown, session.field.looks, session.choice
+    columns = max(int((rect.width + theme.GAP) // (_CELL + theme.GAP)), 1)
+    room = columns * int((rect.height + theme.GAP) // (_CELL + theme.GAP))
+    sorts = shown.kind[rows] * len(looks.colour) + shown.owner[rows]
+    if len(rows) <= room:
+        cells = list(rows[sorts.argsort(kind="stable"), None])
+    else:
+        cells = [rows[sorts == sort] for sort in np.unique(sorts)[:room]]
+
+    def pick(handles: Array, alike: Array) -> None:
+        choice.narrow(alike if hands.ctrl else handles, remove=hands.shift)
+        if session.command:
+            session.command.set_mode()
+
+    for index, members in enumerate(cells):
+        cell, kind = rect.cell(index, columns, _CELL), int(shown.kind[members[0]])
+        health = float(shown.health[members].sum()) / len(members)
+        widgets.tile(paint, cell)
+        face = Rect(cell.left + 6, cell.bottom + 9, _CELL - 12, _CELL - 12)
+        paint.icon(face, int(looks.shape[kind]), int(looks.colour[shown.owner[members[0]]]))
+        widgets.bar(paint, Rect(cell.left + 2, cell.bottom + 2, _CELL - 4, 6), health, theme.health_ink(health))
+        if len(members) > 1:
+            paint.text(str(len(members)), cell.right - 1, cell.top - 9, size=13, bold=True, align="right", shadow=True)
+        title = session.field.backdrop.kinds[kind].title
+        tip = [(title, theme.GOLD), ("Click selects it, shift takes it out, ctrl selects its kind.", theme.FAINT)]
+        alike = shown.handle[rows[shown.kind[rows] == kind]]
+        paint.spot(cell, f"selected {index}", partial(pick, shown.handle[members], alike), tip)

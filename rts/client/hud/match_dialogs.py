@@ -1,0 +1,91 @@
+"""A live match's dialogs: the menu, the saves to load, an error and the result."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from rts.client.control.keys import HELP
+from rts.client.hud import dialogs, theme, widgets
+from rts.client.hud.dialogs import BUTTON_HEIGHT, Choices
+from rts.client.hud.facts import scores
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Ink, Layout, Rect
+from rts.client.keeping.shelf import data_folder, shortened
+from rts.client.session import Session
+
+_PURPOSES = {"saved": "Saved", "quick": "Quick save", "auto": "Autosave", "left": "Left for a load"}
+_PAGE, _PITCH = 8, 38
+
+
+class Ways(NamedTuple):
+    """The ways out of a match."""
+
+    exits: Choices
+    load: Callable[[Path], object]
+    watch: Callable[[], object]
+
+
+def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:
+    if session.dialog == "menu":
+        saving: Choices = {"Save": partial(session.keeper.save, "saved"), "Load": session.offer_saves}
+        dialogs.menu(paint, layout, session, {**saving, **ways.exits})
+        note = f"Saves and replays are in {shortened(data_folder())}"
+        widgets.label(paint, note, layout.window.middle[0], 30, theme.FAINT, 13)
+    elif session.dialog == "help":
+        dialogs.controls(paint, layout, session, HELP)
+    elif session.dialog == "load":
+        _saves(paint, layout, session, ways)
+    elif session.dialog == "error":
+        dialogs.error(paint, layout, "ERROR", session.error, {"Continue": session.close_dialog, **ways.exits})
+    else:
+        _result(paint, layout, session, ways)
+
+
+def verdict(session: Session) -> tuple[str, str, Ink]:
+    """A heading, a sentence and a colour."""
+    game, seat = session.game, session.last_seat
+    after = f"after {theme.clock(game.time)}"
+    if not game.outcome:
+        return "DEFEAT", f"Your side is out {after}. The others fight on.", theme.BAD
+    if game.winner is None:
+        return "DRAW", f"{game.outcome.capitalize()} {after}", theme.TEXT
+    sentence = f"{game.winner} wins {after}"
+    if seat is None:
+        return "GAME OVER", sentence, theme.GOLD
+    has_won = game.view(game.players[seat]).team == game.winner
+    return ("VICTORY", sentence, theme.GOLD) if has_won else ("DEFEAT", sentence, theme.BAD)
+
+
+def _saves(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:
+    """The first page of them. Turning it sends that page to the back."""
+    saves = session.saves[:_PAGE]
+    room = dialogs.box(paint, layout, 600, 176 + _PITCH * max(len(saves), 1), "LOAD", theme.CYAN)
+    for index, save in enumerate(saves):
+        rect = Rect(room.left, room.top - _PITCH * (index + 1) + 4, room.width, _PITCH - 6)
+        widgets.tile(paint, rect)
+        paint.text(_PURPOSES[save.purpose], rect.left + 12, rect.middle[1], bold=True)
+        paint.text(f"at {theme.clock(save.seconds)}", rect.left + 200, rect.middle[1], theme.GOLD, bold=True)
+        written = time.strftime("%d %b %Y, %H:%M", time.localtime(save.written))
+        paint.text(written, rect.right - 12, rect.middle[1], theme.FAINT, align="right")
+        paint.spot(rect, f"save {index}", partial(ways.load, save.path))
+    note = "The match in hand is saved first." if saves else "This scene has no save yet."
+    paint.text(note, room.middle[0], room.bottom + BUTTON_HEIGHT + 22, theme.FAINT, 13, align="centre")
+    more = {"More": partial(setattr, session, "saves", session.saves[_PAGE:] + saves)} if session.saves[_PAGE:] else {}
+    dialogs.row(paint, room, {"Cancel": session.close_dialog, **more})
+
+
+def _result(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:
+    game, field, replay = session.game, session.field, session.keeper.replay
+    seats = [seat for seat in range(len(game.players)) if game.outcome or field.looks.team[seat] == field.team]
+    heading, sentence, ink = verdict(session)
+    room = dialogs.box(paint, layout, 740, 280 + 26 * len(seats), heading, ink, 48)
+    paint.text(sentence, room.middle[0], room.top - 4, size=16, align="centre", room=room.width)
+    scores(paint, room._replace(height=room.height - 36), field, seats, 26)
+    if replay:
+        x, y = room.middle[0], room.bottom + BUTTON_HEIGHT + 22
+        paint.text(f"Replay: {shortened(replay)}", x, y, theme.FAINT, 12, align="centre", room=room.width)
+    stay = {"See the map" if game.outcome else "Keep watching": session.close_dialog}
+    watch = {"Watch the replay": ways.watch} if replay and session.is_decided else {}
+    dialogs.row(paint, room, {**stay, **watch, **ways.exits})

@@ -1,0 +1,92 @@
+"""Records and saves the match in hand. A write that fails is told to the player, and stops nothing."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from rts.client.keeping.shelf import Purpose, Shelf, shortened
+from rts.kernels.codes import TICK_RATE
+from rts.match.game import Game
+from rts.match.loading import load
+from rts.match.replay.replay import Replay
+from rts.match.storage.container import FileError
+from rts.match.storage.scripts import scripts_of
+
+AUTOSAVE_EVERY = 180 * TICK_RATE
+
+Tell = Callable[[str, Literal["news", "alert"]], object]
+
+
+class Keeper:
+    """One serves all of a window's matches, each from `begin` to `end`."""
+
+    def __init__(self) -> None:
+        self.replay: Path | None = None
+        """The latest match's."""
+        self._game: Game | None = None
+        self._written: list[Path] = []
+        self._failures: list[str] = []
+
+    def begin(self, game: Game, tell: Tell) -> None:
+        self._tell = tell
+        self.end()
+        scene = game.world.scene
+        self._game, self.shelf, self.replay = game, Shelf(scene), None
+        self._scripts = [script.path for script in scripts_of(scene)]
+        try:
+            with self.shelf.new_replay() as path:
+                game.record(path)
+            self.replay = path
+            self._written.append(path)
+        except FileError as error:
+            self._fail("This match is not being recorded", error)
+
+    def after_tick(self) -> None:
+        if game := self._game:
+            if game.outcome or (game.recorder and game.recorder.error):
+                self.end()
+            if not game.outcome and game.tick % AUTOSAVE_EVERY == 0:
+                self.save("auto")
+
+    def end(self) -> None:
+        """Finish the recording, if one is under way."""
+        try:
+            if self._game and self._game.recorder:
+                self._game.recorder.close()
+        except FileError as error:
+            self._fail("The recording has stopped early", error)
+
+    def save(self, purpose: Purpose) -> bool:
+        assert self._game
+        try:
+            with self.shelf.new_save(purpose, self._game.time) as path:
+                self._game.save(path)
+        except FileError as error:
+            self._fail("The autosave failed" if purpose == "auto" else "The match was not saved", error)
+            return False
+        self._written.append(path)
+        self._tell(f"{'Autosaved' if purpose == 'auto' else 'Saved'} in {shortened(path.parent)}", "news")
+        return True
+
+    def latest_quick_save(self) -> Path | None:
+        """Of this scene, and made in this window. Any other may be of a match that the player has forgotten."""
+        return next((save.path for save in self.shelf.saves("quick") if save.path in self._written), None)
+
+    def load(self, path: Path) -> Game:
+        """The scripts that the match in hand already runs count as named."""
+        return load(path, scripts=self._scripts)
+
+    def open_replay(self) -> Replay:
+        assert self.replay
+        self.end()
+        return Replay(self.replay, scripts=self._scripts)
+
+    def report(self) -> list[str]:
+        """Lines for the terminal: what failed, and the files that are still there."""
+        kept = [f"{path.suffix[1:].capitalize()}: {path}" for path in self._written if path.exists()]
+        return [*dict.fromkeys(self._failures), *kept]
+
+    def _fail(self, what: str, error: FileError) -> None:
+        problem = error.problems[0]
+        self._failures.append(f"{what}: {error}")
+        self._tell(f"{what}: {problem.message.removeprefix('cannot write this: ')} ({problem.file})", "alert")

@@ -1,0 +1,65 @@
+"""What a live match and a replay have in common in the window: a picture, a camera, a clock and a selection."""
+
+from typing import Literal
+
+import numpy as np
+
+from rts.client.battlefield.picture import Battlefield
+from rts.client.camera import Camera
+from rts.client.control.choice import Choice
+from rts.client.control.command import Command
+from rts.client.control.notices import Notices
+from rts.client.pace import Pace
+from rts.match.frame import Backdrop, Frame
+
+Dialog = Literal["menu", "help", "error", "end", "load"]
+
+_BASE_REACH = 14.0  # fields this near the start belong in the first picture
+_CROWD, _CROWD_ZOOM = 300, 15.0  # with this many bodies, the camera starts further out
+
+
+class Showing:
+    """`seat` is whose eyes it has, and None sees all. Without `command` it gives no order. A dialog stops the clock."""
+
+    def __init__(self, backdrop: Backdrop, frame: Frame, seed: int, viewport: tuple[int, int], inset: int) -> None:
+        height, width = backdrop.tiles.shape
+        self.seed, self.pace, self.notices = seed, Pace(), Notices()
+        self.camera = Camera((width, height), viewport, inset=inset)
+        self.field = Battlefield(backdrop, frame, None, None)
+        self.seat: int | None = None
+        self.choice = Choice(self.field, None)
+        self.command: Command | None = None
+        self.dialog: Dialog | None = None
+        self.error = ""
+
+    @property
+    def blend(self) -> float:
+        """How far the picture has got from the frame before to the latest one."""
+        return self.pace.blend
+
+    def update(self, seconds: float) -> None:
+        """Let real time pass."""
+        self.notices.age(seconds)
+        self.choice.prune()
+
+    def refresh(self) -> None:
+        """Show what an input has changed, without waiting for a tick."""
+
+    def close_dialog(self) -> None:
+        self.dialog = None
+
+    def go_home(self) -> None:
+        self.camera.look_at(self.home_of(self.seat or 0))
+
+    def home_of(self, seat: int) -> np.ndarray:
+        """A point that shows a seat's base and its fields."""
+        shown, seats = self.field.shown, self.field.backdrop.seats
+        start = np.array(seats[seat].start if seats else self.camera.centre)
+        is_field = self.field.looks.amount[shown.kind] > 0
+        fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]
+        return 0.7 * start + 0.3 * fields.mean(axis=0) if len(fields) else start
+
+    def _frame_the_opening(self) -> None:
+        if len(self.field.shown.handle) > _CROWD:
+            self.camera.zoom_by(_CROWD_ZOOM / self.camera.zoom)
+        self.go_home()

@@ -1,0 +1,95 @@
+"""Turns pictures into a video's file with ffmpeg, one at a time."""
+
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal, NamedTuple
+
+from rts.match.storage.container import FileError, writing
+
+View = Literal["action", "map"]
+
+
+class Format(NamedTuple):
+    """A kind of file, and its defaults."""
+
+    rate: float
+    size: tuple[int, int]
+    camera: View
+    seconds: float
+    """A longer match is sped up to about this."""
+    passes: tuple[str, ...]
+    """ffmpeg's arguments for each. The first takes the pictures, and the last makes `film` with the suffix."""
+
+
+FORMATS = {
+    ".mp4": Format(
+        24,
+        (1280, 720),
+        "action",
+        40,
+        (
+            "-vf vflip,scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p "
+            "-c:v libx264 -preset veryfast -crf 23 -movflags +faststart film.mp4",
+        ),
+    ),
+    # A GIF's palette needs every picture, so they wait on the disk. Only a camera that stands still keeps it small.
+    ".gif": Format(
+        12.5,
+        (800, 450),
+        "map",
+        24,
+        (
+            "-vf vflip -c:v libx264rgb -preset ultrafast -qp 0 whole.mkv",
+            "-i whole.mkv -vf palettegen -update 1 palette.png",
+            "-i whole.mkv -i palette.png -lavfi paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle film.gif",
+        ),
+    ),
+}
+
+
+class Encoder:
+    """Making one refuses whatever plainly cannot work, before any picture is drawn."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._suffix = path, path.suffix.lower()
+        if self._suffix not in FORMATS:
+            raise FileError(path, f"a video's name ends in {' or '.join(FORMATS)}")
+        self.format = FORMATS[self._suffix]
+        with writing(path):
+            if not path.resolve().parent.is_dir():
+                raise FileError(path, f"cannot write this: there is no folder {path.parent}")
+            if path.exists() and not path.is_file():
+                raise FileError(path, "this is not a file, so it was left alone; choose another name")
+        try:
+            import imageio_ffmpeg
+
+            self._ffmpeg: str = imageio_ffmpeg.get_ffmpeg_exe()
+        except (ImportError, RuntimeError):
+            raise FileError(path, "a video needs ffmpeg, from the extra: pip install 'rts-sandbox[video]'") from None
+
+    def write(self, pictures: Iterable[Any], size: tuple[int, int]) -> None:
+        """Each picture is as `Surface.pixels` gives it. A file that is there stays until the new one is whole."""
+        target, (first, *later) = self._path.resolve(), self.format.passes
+        source = f"-f rawvideo -pix_fmt bgr0 -s {size[0]}x{size[1]} -r {self.format.rate} -i -"
+        with writing(self._path), TemporaryDirectory(prefix=".video-", dir=target.parent) as folder:
+            self._run(f"{source} {first}", Path(folder), pictures)
+            for arguments in later:
+                self._run(arguments, Path(folder))
+            Path(folder, f"film{self._suffix}").replace(target)
+
+    def _run(self, arguments: str, folder: Path, pictures: Iterable[Any] = ()) -> None:
+        command, log = [self._ffmpeg, "-v", "error", "-xerror", *arguments.split()], folder / "log"
+        with (
+            log.open("wb") as errors,
+            suppress(BrokenPipeError),  # it has stopped, and its status says so
+            subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stderr=errors) as ffmpeg,
+        ):
+            assert ffmpeg.stdin
+            for picture in pictures:
+                ffmpeg.stdin.write(picture)
+        if status := ffmpeg.wait():
+            said = log.read_text(errors="replace").strip()[:300]
+            raise FileError(self._path, f"cannot write this: ffmpeg stopped with status {status}. {said}".strip())

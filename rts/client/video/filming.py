@@ -1,0 +1,88 @@
+"""Draws a replay picture by picture, with a clock and the totals."""
+
+from collections.abc import Iterator, Sequence
+
+from rts.client.hud import facts, theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.render import Overlay
+from rts.client.render.textures import Surface
+from rts.client.video.encoding import View
+from rts.client.viewer.cautions import result
+from rts.client.viewer.director import Director
+from rts.client.viewer.playback import Playback
+from rts.ecs.table import Array
+from rts.kernels.codes import TICK_RATE
+from rts.match.replay.replay import Replay
+
+_TALLEST = 720  # a taller film has the same layout, more finely drawn
+_TILES_HIGH, _LEAST_ZOOM = 30, 14.0
+_BOARD, _PITCH, _MARGIN = 340, 18, 10
+_GLASS = (*theme.SHADE, 205)
+
+
+def film(
+    replay: Replay,
+    ticks: Sequence[int],
+    size: tuple[int, int],
+    *,
+    rate: float,
+    speed: float,
+    view: View,
+    seat: int | None,
+) -> Iterator[Array]:
+    """A picture of each tick, as `Surface.pixels` gives it. `rate` is pictures a second."""
+    scale = max(size[1] / _TALLEST, 1.0)
+    area = Rect(0, 0, round(size[0] / scale), round(size[1] / scale))
+    viewport = int(area.width), int(area.height)
+    surface, paint, playback = Surface(*size), Painter(), Playback(replay, viewport, 0)
+    camera, field, director = playback.camera, playback.field, Director(playback)
+    playback.pace.speed = speed
+    playback.look_through(seat)
+    playback.seek(ticks[0])
+    playback.show()
+    if view == "action":
+        camera.zoom_by(max(area.height / _TILES_HIGH, _LEAST_ZOOM) / camera.zoom)
+        director.cut()
+    else:
+        camera.zoom_by(0)
+        # The map stands to the right, to leave the totals as much room as there is.
+        camera.centre = camera.centre - ((area.width / camera.zoom - camera.map_size[0]) / 2, 0)
+    side = round(area.height / 4)
+    minimap = field.minimap.rect = Rect(_MARGIN, _MARGIN + 4, side, side)
+
+    for tick in ticks:
+        if tick == playback.tick == ticks[-1]:
+            playback.pace.coast(1 / rate)
+        else:
+            playback.skip(tick - playback.tick)
+        playback.show()
+        if view == "action":
+            director.update(1 / rate)
+        with surface.drawing():
+            field.draw(camera, playback.blend, playback.choice.handles, Overlay())
+            paint.begin(viewport, None)
+            _captions(paint, area, playback, (tick - ticks[0]) / max(ticks[-1] - ticks[0], 1))
+            if view == "action":
+                paint.fill(minimap.inset(-3), _GLASS)
+            paint.flush()
+            if view == "action":
+                field.draw_minimap(camera)
+        yield surface.pixels()
+
+
+def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> None:
+    replay, seats = playback.replay, list(range(len(playback.replay.backdrop.seats)))
+    height = 66 + _PITCH * len(seats)
+    board = Rect(_MARGIN, area.top - _MARGIN - height, _BOARD, height)
+    paint.fill(board, _GLASS)
+    inner = board.inset(10)
+    paint.text(theme.clock(playback.tick / TICK_RATE), inner.left, inner.top - 10, size=22, bold=True)
+    eyes = "" if playback.seat is None else f", as {replay.backdrop.seats[playback.seat].name} saw it"
+    paint.text(replay.backdrop.title + eyes, inner.left + 76, inner.top - 11, theme.FAINT, room=inner.width - 120)
+    paint.text(f"{playback.pace.speed:g}x", inner.right, inner.top - 11, theme.GOLD, bold=True, align="right")
+    facts.scores(paint, inner._replace(height=inner.height - 30), playback.field, seats, _PITCH, 12)
+    paint.fill(area._replace(height=4), _GLASS)
+    paint.fill(Rect(0, 0, round(area.width * done), 4), theme.GOLD)
+    if playback.is_at_end and replay.outcome:
+        widgets.label(paint, result(replay), area.middle[0], area.height / 4, theme.GOLD, 30)

@@ -1,0 +1,87 @@
+"""The viewer's console: the buttons that move through time, the totals, the selection and whose eyes to use."""
+
+from functools import partial
+
+from rts.client.hands import Hands
+from rts.client.hud import facts, theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.viewer.keys import ReplayKeys
+from rts.client.viewer.playback import Playback
+
+_HEIGHT, _PORTRAIT = 26, 58
+
+
+def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
+    """Two rows of three buttons."""
+    play = "Again" if playback.is_at_end else "Play" if playback.pace.paused else "Pause"
+    buttons = (
+        ("-10 s", "J", "Back 10 seconds (J)"),
+        (play, "SPACE", f"{play} (Space)"),
+        ("+10 s", "L", "On 10 seconds (L)"),
+        ("< Fight", "P", "The previous fight (P)"),
+        ("Follow", "F", "The camera follows the action (F)"),
+        ("Fight >", "N", "The next fight (N)"),
+    )
+    for index, (label, key, tip) in enumerate(buttons):
+        is_on = key == "F" and keys.director is not None
+        click = partial(keys.press, key)
+        widgets.button(paint, _cell(rect, index, 3, _HEIGHT), label, click, [(tip, theme.TEXT)], is_on=is_on)
+
+
+def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
+    """A button for each player's fog and for none, and under them the one that takes over."""
+    seats = playback.replay.backdrop.seats
+    columns = 3 if len(seats) < 6 else -(-(len(seats) + 1) // 2)
+    height = _HEIGHT if len(seats) >= columns else 2 * _HEIGHT + theme.GAP
+    for index, seat in enumerate((None, *range(len(seats)))):
+        cell, name = _cell(rect, index, columns, height), "No fog" if seat is None else seats[seat].name
+        widgets.tile(paint, cell, is_on=seat == playback.seat)
+        if seat is not None:
+            paint.fill(cell.inset(3)._replace(height=3), playback.field.looks.rgb(seat))
+        paint.text(name if columns == 3 else str(index), *cell.middle, bold=True, align="centre", room=80)
+        tip = (name if seat is None else f"See what {name} saw") + (f" ({index})" if index < 10 else "")
+        paint.spot(cell, f"eyes {index}", partial(playback.look_through, seat), [(tip, theme.TEXT)])
+    button, is_ready = rect._replace(height=rect.height - 2 * (_HEIGHT + theme.GAP) - 4), playback.seat is not None
+    label = "Take over from here" if playback.seat is None else f"Take over as {seats[playback.seat].name}"
+    widgets.tile(paint, button, is_enabled=is_ready)
+    ink = theme.GOLD if is_ready else theme.DIMMED
+    paint.text(label, *button.middle, ink, 15, bold=True, align="centre", room=button.width - 12)
+    note = "Play on from this moment. The replay stays as it is." if is_ready else "First choose a player's eyes."
+    paint.spot(button, "take over", partial(keys.press, "T"), [("Take over (T)", theme.GOLD), (note, theme.TEXT)])
+
+
+def details(paint: Painter, rect: Rect, playback: Playback, hands: Hands) -> None:
+    """The totals, and beside them whatever is selected."""
+    field, rows = playback.field, playback.choice.rows
+    left = rect._replace(width=min(round(rect.width * 0.62), 620))
+    right = Rect(left.right + theme.GAP, rect.bottom, rect.width - left.width - theme.GAP, rect.height)
+    widgets.well(paint, left)
+    widgets.well(paint, right)
+    seats = list(range(len(field.backdrop.seats)))
+    pitch = min((rect.height - 24) / max(len(seats), 1), 24)
+    facts.scores(paint, left.inset(8), field, seats, pitch, int(min(max(pitch, 8), 14 if left.width > 400 else 13)))
+    if len(rows) == 1:
+        _one(paint, right.inset(8), playback, int(rows[0]))
+    elif len(rows):
+        facts.many(paint, right.inset(2), playback, rows, hands)
+    else:
+        paint.text("Click a unit for its health.", *right.middle, theme.DIMMED, 13, align="centre", room=right.width)
+
+
+def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
+    field, shown = playback.field, playback.field.shown
+    frame = Rect(rect.left + 6, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
+    facts.portrait(paint, frame, field, row)
+    x, owner = frame.right + 12, int(shown.owner[row])
+    paint.text(field.backdrop.kinds[shown.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x)
+    if owner != field.looks.nobody:
+        name = field.backdrop.seats[owner].name
+        paint.text(name, x, rect.top - 32, field.looks.rgb(owner), bold=True, room=rect.right - x)
+    building = f"{max(shown.built[row], 0):.0%} built" if shown.built[row] < 1 else ""
+    paint.text("As last seen" if shown.remembered[row] else building, x, rect.top - 52, theme.GOLD, 13)
+
+
+def _cell(rect: Rect, index: int, columns: int, height: int) -> Rect:
+    (row, column), pitch = divmod(index, columns), (rect.width + theme.GAP) // columns
+    return Rect(rect.left + column * pitch, rect.top - height - row * (height + theme.GAP), pitch - theme.GAP, height)

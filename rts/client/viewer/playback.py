@@ -1,0 +1,80 @@
+"""A replay being watched: which tick is shown, and through whose eyes."""
+
+from rts.client.battlefield.picture import FogArrays
+from rts.client.pace import SPEEDS
+from rts.client.showing import Showing
+from rts.kernels.codes import BEAT
+from rts.match.replay.replay import Replay
+from rts.match.storage.container import FileError
+
+
+class Playback(Showing):
+    """`seek` only notes the tick, and `refresh` shows it, so a drag along the timeline costs one seek a frame."""
+
+    def __init__(self, replay: Replay, viewport: tuple[int, int], inset: int) -> None:
+        super().__init__(replay.backdrop, replay.frame(replay.first_tick), replay.seed, viewport, inset)
+        self.replay, self.tick = replay, replay.first_tick
+        self.pace.speeds = (*SPEEDS, 16.0, 32.0)
+        self.is_held = False
+        """The timeline is being dragged."""
+        self.offer: int | None = None
+        """A stored tick to take over at, in place of one that could not be re-created."""
+        self._is_cut = self._is_gliding = False
+        self._frame_the_opening()
+
+    @property
+    def is_at_end(self) -> bool:
+        return self.tick >= self.replay.last_tick
+
+    @property
+    def blend(self) -> float:
+        """Only between neighbouring ticks do bodies glide."""
+        return self.pace.blend if self._is_gliding else max(self.pace.blend, 1.0)
+
+    def look_through(self, seat: int | None) -> None:
+        self.seat, self._is_cut = seat, True
+
+    def seek(self, tick: float) -> None:
+        self.skip(round(tick) - self.tick)
+        self._is_cut = True
+
+    def skip(self, ticks: int) -> None:
+        """Like `seek`, but going forward shows the shots and the deaths on the way."""
+        self.tick = min(max(self.tick + ticks, self.replay.first_tick), self.replay.last_tick)
+        self.pace.blend = 1.0
+
+    def update(self, seconds: float) -> None:
+        if self.is_at_end:
+            self.pace.coast(seconds)
+        elif not (self.dialog or self.is_held):
+            self.pace.run(seconds, self._step)
+        self.refresh()
+        super().update(seconds)
+
+    def refresh(self) -> None:
+        """A part of the track that is damaged pauses the replay before it."""
+        try:
+            self.show()
+        except FileError as error:
+            self.tick, self.pace.paused = self.field.frame.tick, True
+            self.notices.post(error.problems[0].message, "alert")
+
+    def show(self) -> None:
+        replay, field, tick = self.replay, self.field, self.tick
+        before, team = field.frame.tick, None if self.seat is None else replay.backdrop.seats[self.seat].team
+        if self._is_cut or tick < before:
+            field.cut(replay.frame(tick), team, self._fog_of(team))
+            self._is_cut = self._is_gliding = False
+        elif tick > before:
+            has_looked = (tick - 1) // BEAT != (before - 1) // BEAT
+            fog = self._fog_of(team) if has_looked or team is None else self._fog
+            field.advance(replay.frame(tick), replay.events(before, tick), fog)
+            self._is_gliding = tick == before + 1
+
+    def _step(self) -> bool:
+        self.tick += 1
+        return not self.is_at_end
+
+    def _fog_of(self, team: int | None) -> FogArrays:
+        self._fog: FogArrays = None if team is None else self.replay.fog(self.tick, team)
+        return self._fog

@@ -1,0 +1,104 @@
+"""The screen of a replay."""
+
+from collections.abc import Callable
+from functools import partial
+
+from rts.client.hands import Button, Hands, Pixel
+from rts.client.hud import dialogs, lettering, theme, widgets
+from rts.client.hud.dialogs import Choices
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.hud.top_bar import top_bar
+from rts.client.screen import Screen
+from rts.client.viewer import panels
+from rts.client.viewer.cautions import cautions, result
+from rts.client.viewer.keys import HELP, ReplayKeys
+from rts.client.viewer.playback import Playback
+from rts.client.viewer.timeline import Timeline
+from rts.kernels.codes import TICK_RATE
+from rts.match.replay.replay import Replay
+from rts.match.storage.container import FileError
+
+_TIMELINE = 56  # pixels high
+
+
+class ReplayScreen(Screen[Playback]):
+    def __init__(
+        self,
+        replay: Replay,
+        size: tuple[int, int],
+        hands: Hands,
+        paint: Painter,
+        exits: Choices,
+        take_over: Callable[[Playback, int], object],
+    ) -> None:
+        playback = Playback(replay, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
+        self.timeline, self.cautions = Timeline(playback), cautions(replay)
+        self._exits, self._take_over = exits, partial(take_over, playback)
+        self._keys = ReplayKeys(playback, hands, self.timeline.fights, lambda: self._take_over(playback.tick))
+        super().__init__(playback, size, hands, paint)
+        self._followed_to = playback.camera.centre
+
+    def resize(self, size: tuple[int, int]) -> None:
+        super().resize(size)
+        middle = self.layout.selection
+        self.timeline.place(Rect(middle.left, middle.top - _TIMELINE, middle.width, _TIMELINE))
+
+    def update(self, seconds: float) -> None:
+        """Moving the camera by hand ends its following."""
+        super().update(seconds)
+        camera, keys = self.session.camera, self._keys
+        if (camera.centre != self._followed_to).any():
+            keys.director = None
+        if keys.director and not self.session.dialog:
+            try:
+                keys.director.update(seconds)
+            except FileError:
+                keys.director = None
+        self._followed_to = camera.centre
+
+    def key(self, name: str) -> None:
+        self._keys.press(name)
+
+    def press(self, at: Pixel, button: Button) -> None:
+        if button == "left" and not self.session.dialog and self.timeline.rect.inset(-4).contains(at):
+            self.session.is_held = True
+            self.drag(at, (0, 0))
+        else:
+            super().press(at, button)
+
+    def drag(self, at: Pixel, by: Pixel) -> None:
+        if self.session.is_held:
+            self.session.seek(self.timeline.tick_at(at[0]))
+        super().drag(at, by)
+
+    def release(self, at: Pixel, button: Button) -> None:
+        self.session.is_held &= button != "left"
+        super().release(at, button)
+
+    def _panels(self) -> None:
+        playback, paint, layout = self.session, self.paint, self.layout
+        top_bar(paint, layout.top_bar, playback, self._keys.press, "Replay")
+        lines = [line for text in self.cautions for line in lettering.wrapped(text, 800, 13)[:2]]
+        for index, line in enumerate(reversed(lines[:6])):
+            widgets.label(paint, line, layout.window.middle[0], layout.console.top + 42 + 25 * index, theme.GOLD, 13)
+        if playback.is_at_end:
+            ending = result(playback.replay) if playback.replay.outcome else "The recording ends here"
+            widgets.label(paint, ending, layout.window.middle[0], layout.battlefield.top - 120, theme.GOLD, 26)
+        lower = layout.selection.height - _TIMELINE - 2 * theme.GAP
+        panels.details(paint, layout.selection._replace(height=lower), playback, self.hands)
+        panels.transport(paint, layout.card, playback, self._keys)
+        panels.eyes(paint, layout.card._replace(height=lower), playback, self._keys)
+        self.timeline.draw(paint)
+
+    def _dialog(self) -> None:
+        playback, paint, layout = self.session, self.paint, self.layout
+        if playback.dialog == "menu":
+            dialogs.menu(paint, layout, playback, self._exits)
+        elif playback.dialog == "help":
+            dialogs.controls(paint, layout, playback, HELP)
+        else:
+            choices: dict[str, Callable[[], object]] = {"Keep watching": playback.close_dialog}
+            if (offer := playback.offer) is not None:
+                choices[f"Take over at {theme.clock(offer / TICK_RATE)}"] = partial(self._take_over, offer)
+            dialogs.error(paint, layout, "CANNOT GO ON FROM HERE", playback.error, choices)

@@ -1,0 +1,71 @@
+"""The timeline: the whole match from left to right, with each player's losses piled up where they happened."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.viewer.playback import Playback
+from rts.kernels.codes import TICK_RATE
+from rts.match.storage.container import FileError
+
+_BAR = 5  # pixels from one pile to the next
+_LABEL_ROOM, _LABEL_STEPS = 70, (5, 10, 30, 60, 120, 300, 600, 1800)
+_LULL, _RUN_UP = 15 * TICK_RATE, 3 * TICK_RATE
+
+
+class Timeline:
+    """`fights` has a tick shortly before each run of losses."""
+
+    def __init__(self, playback: Playback) -> None:
+        self._playback, replay = playback, playback.replay
+        self._first, self._length = replay.first_tick, max(replay.last_tick - replay.first_tick, 1)
+        self._ticks, self._losses = np.zeros(0, int), np.zeros((0, len(replay.backdrop.seats)))
+        with suppress(FileError):  # playing says so when it gets to the damage
+            totals = replay.totals()
+            losses = np.diff(totals["losses"], axis=0).clip(min=0)
+            self._ticks, self._losses = totals["tick"][1:][losses.any(axis=1)], losses[losses.any(axis=1)]
+        starts = self._ticks[np.diff(self._ticks, prepend=-2 * _LULL) > _LULL]
+        self.fights: list[int] = (starts - _RUN_UP).clip(min=self._first).tolist()
+        self.place(Rect(0, 0, 1, 1))
+
+    def place(self, rect: Rect) -> None:
+        self.rect, self._piles = rect, []
+        count = max(int(rect.width // _BAR), 1)
+        lost = np.zeros((count, self._losses.shape[1]))
+        np.add.at(lost, ((self._ticks - self._first) * count // self._length).clip(max=count - 1), self._losses)
+        # By the square root, so that one death shows beside a massacre.
+        totals = lost.sum(axis=1, keepdims=True)
+        heights = lost / np.sqrt(np.maximum(totals, 1) * max(totals.max(), 4)) * (rect.height - 18)
+        tops = np.ceil(heights.cumsum(axis=1))
+        for pile, seat in np.argwhere(lost)[::-1].tolist():  # the tallest first, and the others over it
+            bar = Rect(rect.left + pile * rect.width / count, rect.bottom + 1, _BAR - 1, float(tops[pile, seat]))
+            self._piles.append((bar, self._playback.field.looks.rgb(seat)))
+
+    def tick_at(self, x: float) -> int:
+        return self._first + round(min(max((x - self.rect.left) / self.rect.width, 0), 1) * self._length)
+
+    def x_of(self, tick: int) -> float:
+        return self.rect.left + (tick - self._first) / self._length * self.rect.width
+
+    def draw(self, paint: Painter) -> None:
+        rect, now = self.rect, self.x_of(self._playback.tick)
+        widgets.well(paint, rect)
+        paint.fill(rect._replace(width=round(now - rect.left)), (*theme.CYAN, 38))
+        least = self._length / TICK_RATE * _LABEL_ROOM / max(rect.width, 1)
+        step = TICK_RATE * next((step for step in _LABEL_STEPS if step >= least), 3600 * int(least // 3600 + 1))
+        for tick in range(-(-self._first // step) * step, self._first + self._length, step):
+            paint.fill(Rect(x := self.x_of(tick), rect.bottom + 1, 1, rect.height - 2), theme.RAISED)
+            if x < rect.right - 40:
+                paint.text(theme.clock(tick / TICK_RATE), x + 4, rect.top - 9, theme.FAINT, 11)
+        for bar, ink in self._piles:
+            paint.fill(bar, ink)
+        paint.fill(Rect(now - 1, rect.bottom - 3, 2, rect.height + 6), theme.GOLD)
+        paint.fill(Rect(now - 4, rect.top - 1, 8, 5), theme.GOLD)
+        paint.spot(rect, "timeline")
+        if paint.pointer and rect.contains(paint.pointer):
+            x = paint.pointer[0]
+            paint.fill(Rect(x, rect.bottom, 1, rect.height), theme.TEXT)
+            widgets.label(paint, theme.clock(self.tick_at(x) / TICK_RATE), x, rect.top + 22, theme.TEXT, 13)
