@@ -1,4 +1,9 @@
-"""Random and silly play on random maps. `RTS_FUZZ_SEEDS` asks for more seeds than the usual few."""
+"""Random and silly play on random maps.
+
+Kernels check no index. After editing one, run this with checks on, and with more seeds than the usual few:
+
+    NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=$(mktemp -d) RTS_FUZZ_SEEDS=40 pytest tests/sim/test_fuzz.py
+"""
 
 import contextlib
 import os
