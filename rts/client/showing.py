@@ -39,7 +39,7 @@ class Showing:
 
     def update(self, seconds: float) -> None:
         """Let real time pass."""
-        self.notices.age(seconds)
+        self.notices.age(min(seconds, 1.0))  # one that was posted after a long load has yet to be read
         self.choice.prune()
 
     def refresh(self) -> None:

@@ -302,3 +302,17 @@ def test_misshapen_arrays_are_refused_by_name(stage):
         stage.renderer.set_fog(np.ones((40, 30), bool), np.ones((40, 30), bool))
     with pytest.raises(ValueError, match="uint8"):
         stage.renderer.set_terrain(np.zeros((3, 3)))
+
+
+def test_a_large_selection_has_rings_on_its_rim_only(display):
+    from rts.client.render.bodies import Bodies, selection_marks
+    from rts.client.render.quads import View
+
+    view = View(0, 0, 40, 40, 0.05)
+
+    def rings(side):
+        places = (np.indices((side, side)).reshape(2, -1).T + 0.5) * 1.5
+        plain = np.zeros(len(places), int)
+        return len(selection_marks(Bodies(places, places, plain + 0.4, plain, plain, selected=1).within(view), view))
+
+    assert (rings(10), rings(20)) == (10 * 10, 20 * 20 - 18 * 18)

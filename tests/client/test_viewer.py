@@ -134,6 +134,17 @@ def test_a_file_that_is_cut_short_says_so_and_plays(sit, path, tmp_path):
     assert "truncated" in player.app.screen.cautions[0] and 0 < player.session.field.frame.tick < 1400
 
 
+def test_damage_anywhere_in_the_file_is_told_and_never_a_crash(sit, path, tmp_path):
+    whole = path.read_bytes()
+    for share in 0.55, 0.7, 0.85:
+        at = int(len(whole) * share)
+        (tmp_path / f"{share}.replay").write_bytes(whole[:at] + bytes([whole[at] ^ 255]) + whole[at + 1 :])
+        player = sit(rts.Replay(tmp_path / f"{share}.replay"))
+        player.press("1", "F", *"LLLLLLL")
+        player.press("P", "END")
+        assert "corrupted" in " ".join(player.app.screen.cautions + player.notices)
+
+
 def test_the_end_screen_leads_to_the_replay(sit):
     player = sit(game := camp())
     player.wait(1)

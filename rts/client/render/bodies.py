@@ -29,6 +29,7 @@ _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _MOST_FULL_BARS = 60  # over a larger selection, they would hide it
+_MOST_RINGS, _RIM, _SHEEN = 200, 1.5, 0.16  # a larger selection is lit up, with rings for this many tiles of its rim
 _EMPTY_FIELD = 0.45  # its size, as a share of a full one's
 _ALTITUDE = (0.5, 0.8)  # how far a flyer's shadow falls, in tiles
 _FLASH, _REMEMBERED = 0.45, -0.5
@@ -86,7 +87,8 @@ def sprite_layers(bodies: Bodies) -> Layers:
     """The sprites of bodies that came from `Bodies.within`."""
     body = sprite_rows(bodies.position, bodies.facing, bodies.radius, bodies.shape, bodies.colour)
     body[:, PHASE] = bodies.built
-    body[:, EXTRA] = np.where(bodies.remembered, _REMEMBERED, np.multiply(bodies.hit, _FLASH))
+    sheen = np.not_equal(bodies.selected, 0) * _SHEEN if np.count_nonzero(bodies.selected) > _MOST_RINGS else 0
+    body[:, EXTRA] = np.where(bodies.remembered, _REMEMBERED, np.maximum(np.multiply(bodies.hit, _FLASH), sheen))
     crystals = np.flatnonzero(bodies.shape == FIELD)
     body[crystals, SIZE] *= _EMPTY_FIELD + (1 - _EMPTY_FIELD) * np.take(bodies.fullness, crystals)
 
@@ -131,10 +133,21 @@ def dots(bodies: Bodies, view: View, least: float) -> Rows:
 def selection_marks(bodies: Bodies, view: View) -> Rows:
     """A ring round each selected unit, and brackets round each selected building."""
     which = np.flatnonzero(bodies.selected)
+    if len(which) > _MOST_RINGS:
+        which = which[_on_the_rim(bodies.position[which])]
     fixed, radius = bodies.shape[which] >= FIRST_BUILDING, bodies.radius[which]
     size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE * 1.2), 2 * view.pixel) + 4 * view.pixel
     tint = _SELECTION_TINTS.take(np.take(bodies.selected, which), axis=0)
     return rows(bodies.position.take(which, axis=0), size=size, kind=Mark.RING + fixed, tint=tint)
+
+
+def _on_the_rim(points: Column) -> Column:
+    """Which points of a crowd have an empty square next to their own. Rings within it would mostly be covered."""
+    squares = np.floor(points / _RIM).astype(np.intp)
+    x, y = (squares - squares.min(axis=0) + 1).T
+    taken = np.zeros((x.max() + 2, y.max() + 2), bool)
+    taken[x, y] = True
+    return ~(taken[x - 1, y] & taken[x + 1, y] & taken[x, y - 1] & taken[x, y + 1])
 
 
 def bars(bodies: Bodies, view: View) -> Rows:

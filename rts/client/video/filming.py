@@ -1,6 +1,9 @@
 """Draws a replay picture by picture, with a clock and the totals."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
 
 from rts.client.hud import facts, theme, widgets
 from rts.client.hud.painter import Painter
@@ -50,6 +53,8 @@ def film(
         camera.centre = camera.centre - ((area.width / camera.zoom - camera.map_size[0]) / 2, 0)
     side = round(area.height / 4)
     minimap = field.minimap.rect = Rect(_MARGIN, _MARGIN + 4, side, side)
+    spare = Rect(0, 0, min(camera.to_screen((0, 0))[0], _BOARD + 2 * _MARGIN), _board(area, replay).bottom - 40)
+    chart = _Chart(replay, ticks, spare.inset(2 * _MARGIN)) if view == "map" and min(spare[2:]) > 200 else None
 
     for tick in ticks:
         if tick == playback.tick == ticks[-1]:
@@ -63,6 +68,8 @@ def film(
             field.draw(camera, playback.blend, playback.choice.handles, Overlay())
             paint.begin(viewport, None)
             _captions(paint, area, playback, (tick - ticks[0]) / max(ticks[-1] - ticks[0], 1))
+            if chart:
+                chart.draw(paint, playback)
             if view == "action":
                 paint.fill(minimap.inset(-3), _GLASS)
             paint.flush()
@@ -71,10 +78,33 @@ def film(
         yield surface.pixels()
 
 
+class _Chart:
+    """Each player's supply so far, where the map leaves room for it."""
+
+    def __init__(self, replay: Replay, ticks: Sequence[int], rect: Rect) -> None:
+        totals, self._rect = replay.totals(), rect._replace(height=min(rect.height - 30, 220))
+        self._ticks = np.linspace(ticks[0], ticks[-1], int(rect.width // 2))
+        supply = totals["supply_used"][totals["tick"].searchsorted(self._ticks, "right") - 1]
+        self._heights = np.rint(supply / supply.max(initial=1) * (self._rect.height - 2)).astype(int)
+
+    def draw(self, paint: Painter, playback: Playback) -> None:
+        rect = self._rect
+        paint.text("Supply", rect.left, rect.top + 14, theme.FAINT, 13)
+        paint.fill(rect._replace(height=1), theme.EDGE)
+        for seat, line in enumerate(self._heights[self._ticks <= playback.tick].T.tolist()):
+            for step, (one, other) in enumerate(pairwise(line)):
+                piece = Rect(rect.left + 2 * step, rect.bottom + min(one, other), 2, abs(one - other) + 2)
+                paint.fill(piece, playback.field.looks.rgb(seat))
+
+
+def _board(area: Rect, replay: Replay) -> Rect:
+    height = 66 + _PITCH * len(replay.backdrop.seats)
+    return Rect(_MARGIN, area.top - _MARGIN - height, _BOARD, height)
+
+
 def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> None:
     replay, seats = playback.replay, list(range(len(playback.replay.backdrop.seats)))
-    height = 66 + _PITCH * len(seats)
-    board = Rect(_MARGIN, area.top - _MARGIN - height, _BOARD, height)
+    board = _board(area, replay)
     paint.fill(board, _GLASS)
     inner = board.inset(10)
     paint.text(theme.clock(playback.tick / TICK_RATE), inner.left, inner.top - 10, size=22, bold=True)
@@ -85,4 +115,4 @@ def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> No
     paint.fill(area._replace(height=4), _GLASS)
     paint.fill(Rect(0, 0, round(area.width * done), 4), theme.GOLD)
     if playback.is_at_end and replay.outcome:
-        widgets.label(paint, result(replay), area.middle[0], area.height / 4, theme.GOLD, 30)
+        widgets.label(paint, result(replay), board.middle[0], board.bottom - 28, theme.GOLD, 30)
