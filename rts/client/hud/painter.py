@@ -15,6 +15,7 @@ from rts.client.render.quads import Quads, View, blending, current_viewport
 from rts.client.render.textures import bind, texture
 
 _SHEET = 2048  # texels a side
+_WORTH_CLEARING = 30_000  # pixels; a software renderer clears so large a panel much faster than it shades one
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 Tip = Sequence[tuple[str, Ink]]
@@ -60,6 +61,9 @@ class Painter:
         return next((spot for spot in reversed(self.spots) if spot.rect.contains(at)), None)
 
     def fill(self, rect: Rect, ink: Ink) -> None:
+        if len(ink) == 3 and rect.width * rect.height > _WORTH_CLEARING and rect.width > 0:
+            self._clear(rect, ink)
+            return
         x, y, _, _ = self._place("white", lambda: Image.new("RGBa", (4, 4), (255,) * 4))
         self._add(rect, (x + 2, y + 2, 0, 0), ink)
 
@@ -104,6 +108,14 @@ class Painter:
             self._add(Rect(left + 1, bottom - 1, width, height), place, theme.SHADE)
         self._add(Rect(left, bottom, width, height), place, ink)
         return left + width
+
+    def _clear(self, rect: Rect, ink: Ink) -> None:
+        self.flush()
+        gl.glEnable(gl.GL_SCISSOR_TEST)
+        gl.glScissor(*(round(round(side) * self._density) for side in rect))
+        gl.glClearColor(ink[0] / 255, ink[1] / 255, ink[2] / 255, 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
 
     def _add(self, rect: Rect, place: tuple[int, int, int, int], ink: Ink) -> None:
         x, y, width, height = place
