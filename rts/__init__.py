@@ -20,6 +20,10 @@ if TYPE_CHECKING:
     from rts.ecs.schema import saved as saved
     from rts.ecs.schema import setting as setting
     from rts.ecs.system import system as system
+    from rts.lab.duel import duel as duel
+    from rts.lab.sweep import sweep as sweep
+    from rts.lab.tournament import tournament as tournament
+    from rts.lab.tune import tune as tune
     from rts.match.game import Game as Game
     from rts.match.loading import load as load
     from rts.match.replay.replay import Replay as Replay
@@ -36,6 +40,10 @@ _HOMES = {
     "UnitBehaviour": "ai.behaviour",
     "Units": "api.units",
     "View": "api.view",
+    "duel": "lab.duel",
+    "sweep": "lab.sweep",
+    "tournament": "lab.tournament",
+    "tune": "lab.tune",
     "load": "match.loading",
     "ramp": "ai.curves",
     "saved": "ecs.schema",

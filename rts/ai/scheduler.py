@@ -62,6 +62,9 @@ class Scheduler(ABC):
         self._confusion = self._each("confusion")[:, None]
         self._is_confused = bool(self._confusion.any())
 
+    def is_due(self) -> bool:
+        return self._cadence.is_due(self._world.tick)
+
     def think(self) -> None:
         world, table = self._world, self._table
         if not self._cadence.is_due(world.tick) or not len(rows := self.rows()):

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from rts.cli import bench, check, play, replay, run
+from rts.cli import bench, check, duel, play, replay, run, sweep, tournament, tune
 
 app = typer.Typer(
     help="A real-time strategy sandbox with utility AI.",
@@ -17,6 +17,10 @@ app.command()(play.play)
 app.command()(run.run)
 app.command()(check.check)
 app.command()(replay.replay)
+app.command()(duel.duel)
+app.command()(tournament.tournament)
+app.command()(sweep.sweep)
+app.command()(tune.tune)
 app.add_typer(bench.app, name="bench")
 
 

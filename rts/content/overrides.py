@@ -1,6 +1,8 @@
 """Overrides: dotted keys that change a scene's values before it is checked."""
 
 import copy
+import json
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -42,8 +44,14 @@ def apply_library_overrides(library: Library, overrides: Mapping[str, Any], repo
                 _assign(library.table_to_change(path[0], path[1]), path[2:], copy.deepcopy(value))
 
 
+def key_part(name: str) -> str:
+    """A name as it is written in a key: in double quotes if it has a dot or a bracket."""
+    return json.dumps(name, ensure_ascii=False) if re.search(r'[.\[\]"]', name) else name
+
+
 def _split(key: str) -> list[str]:
-    return key.replace("[", ".").replace("]", "").split(".")
+    parts = re.findall(r'"(?:[^"\\]|\\["\\])*"|[^.\[\]]+', key)
+    return [json.loads(part, strict=False) if re.fullmatch('".*"', part) else part for part in parts] or [""]
 
 
 def _is_in_library(path: list[str]) -> bool:

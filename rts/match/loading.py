@@ -39,7 +39,7 @@ def load(
                 [Problem(str(source), "", "a scene names its own scripts; only a save needs them named")]
             )
         seed = arguments.whole(0 if seed is None else seed, "the seed")
-        return _begin(load_scene(find_scene(source), BUILT_IN, seed, overrides), seed, bool(autoplay))
+        return begin(load_scene(find_scene(source), BUILT_IN, seed, overrides), seed, bool(autoplay))
     setup, snapshot = saves.read(path)
     if overrides or seed is not None:
         raise container.FileError(path, "a save has its own seed and settings, which cannot be changed")
@@ -55,7 +55,7 @@ def is_stored(source: str | Path) -> bool:
 def load_table(table: dict[str, Any], seed: int = 0) -> Game:
     """Start a match of a scene that is given as the table that its file would hold."""
     report = Report()
-    return _begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)
+    return begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)
 
 
 def resume(setup: Any, snapshot: Any, source: Path, named: list[Script], autoplay: bool | None = None) -> Game:
@@ -73,7 +73,7 @@ def _humans(scene: Scene, autoplay: bool) -> Collection[str]:
     return [seat.name for seat in scene.players if seat.is_human and not autoplay]
 
 
-def _begin(scene: Scene, seed: int, autoplay: bool) -> Game:
+def begin(scene: Scene, seed: int, autoplay: bool) -> Game:
     world = MatchWorld(scene, seed, _humans(scene, autoplay))
     populate(world)
     return Game(world)

@@ -1,0 +1,62 @@
+"""`rts duel`: is A better than B?"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rts.cli import batches
+from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
+from rts.cli.common import JsonOption, SetOption, clock, overrides_of, print_table, say
+
+_COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name."
+
+
+def duel(
+    scene: SceneArgument,
+    a: Annotated[str, typer.Argument(metavar="A", help=_COMMANDER)],
+    b: Annotated[str, typer.Argument(metavar="B", help=_COMMANDER)],
+    games: Annotated[int, typer.Option(min=1, help="In all. They come in pairs, so an odd number is rounded up.")] = 20,
+    seed: Seed = 0,
+    settings: SetOption = None,
+    keep_losses: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Keep replays of the games that A loses.")
+    ] = None,
+    seconds: Seconds = 3600,
+    think_limit: ThinkLimit = 10,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    results: Results = None,
+    csv: Csv = None,
+    chart: Chart = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play two commanders against each other on paired seeds, and say whether the difference is real."""
+    from rts.lab.duel import duel
+
+    with batches.running(csv, chart) as progress:
+        options = batches.options(workers, cluster, results, seconds, think_limit, progress)
+        report = duel(
+            scene, a, b, games, seed=seed, overrides=overrides_of(settings), keep_losses=keep_losses, **options
+        )
+    batches.deliver(report, _show, as_json, csv, chart)
+
+
+def _show(duel: Any) -> None:
+    data, rate = duel.as_data(), duel.win_rate
+    rates = rate, type(rate)(1 - rate.value, 1 - rate.high, 1 - rate.low)
+    print_table(
+        ("commander", "wins", "draws", "win rate (95% interval)", "thinking, ms a game second"),
+        (
+            (name, duel.wins[side], duel.draws, percent(rates[side]), f"{duel.thinking_ms(side):.2f}")
+            for side, name in enumerate((duel.a, duel.b))
+        ),
+    )
+    lengths = {key: clock(value) for key, value in data["game_seconds"].items()}
+    bias = "the seat matters" if data["first_seat"]["biased"] else "no seat bias shows"
+    say(f"\n{duel.verdict}")
+    say(f"Whoever plays {data['first_seat']['team']} wins {percent(duel.first_seat)}: {bias}.")
+    say(f"The median game lasts {lengths['median']}, from {lengths['least']} to {lengths['most']}.")
+    batches.show_faults(data["results"])
+    if kept := [replay for replay in duel.replays if replay]:
+        say(f"Replays of {len(kept)} lost games are in {kept[0].parent}")

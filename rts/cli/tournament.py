@@ -1,0 +1,53 @@
+"""`rts tournament`: a round robin."""
+
+from typing import Annotated, Any
+
+import typer
+
+from rts.cli import batches
+from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers
+from rts.cli.common import JsonOption, SetOption, overrides_of, print_table, say
+
+
+def tournament(
+    scene: SceneArgument,
+    commanders: Annotated[list[str], typer.Argument(metavar="COMMANDER...", help="Two or more.")],
+    maps: Annotated[
+        list[str] | None, typer.Option("--map", help="Give it again for more. [default: the scene's]")
+    ] = None,
+    games: Annotated[int, typer.Option(min=1, help="For each two commanders, on each map.")] = 10,
+    seed: Seed = 0,
+    settings: SetOption = None,
+    seconds: Seconds = 3600,
+    think_limit: ThinkLimit = 10,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    results: Results = None,
+    csv: Csv = None,
+    chart: Chart = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Play every commander against every other, and rate them."""
+    from rts.lab.tournament import tournament
+
+    with batches.running(csv, chart) as progress:
+        options = batches.options(workers, cluster, results, seconds, think_limit, progress)
+        report = tournament(
+            scene, commanders, games, maps=maps or (), seed=seed, overrides=overrides_of(settings), **options
+        )
+    batches.deliver(report, _show, as_json, csv, chart)
+
+
+def _show(tournament: Any) -> None:
+    names, table = list(tournament.ratings), tournament.cross_table
+    rows = [
+        (
+            a,
+            f"{rating.value:.0f} ({rating.low:.0f} to {rating.high:.0f})",
+            *("" if a == b else f"{table[a][b].value:.0%}" for b in names),
+        )
+        for a, rating in tournament.ratings.items()
+    ]
+    print_table(("commander", "Elo (95% interval)", *names), rows)
+    say("\nEach cell is the row's win rate against the column, with a draw as half a win.")
+    batches.show_faults(tournament.table())

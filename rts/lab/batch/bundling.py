@@ -1,0 +1,58 @@
+"""From a scene's files to a bundle, and from a bundle to a match."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rts.content.files import read_text
+from rts.content.registry import Script, digest_of
+from rts.content.report import Place, Report
+from rts.content.scene import Placement, find_scene, load_scene
+from rts.lab.batch.jobs import BatchError, Bundle
+from rts.match.game import Game
+from rts.match.loading import begin
+from rts.match.registry import BUILT_IN
+from rts.match.replay import rules
+from rts.match.storage.scripts import scripts_of
+from rts.match.storage.setup import scene_as_data, scene_from_data
+
+
+def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
+    scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
+    paths = [script.path for script in scripts_of(scene)]
+    data = {
+        "rules": rules.fingerprint(),
+        "scene": scene_as_data(scene),
+        "seeded": seed != 0
+        or not np.array_equal(scene.layout.tiles, load_scene(scene.path, BUILT_IN, 1, overrides).layout.tiles),
+        "placements": [vars(placement) for placement in scene.placements],
+        "sources": list(map(_source, paths)),
+        "paths": list(map(str, paths)),
+    }
+    return Bundle(json.dumps(data))
+
+
+def unbundle(bundled: Bundle, seed: int, folder: Path) -> Game:
+    """A script runs from its own file where that is still as it was bundled, and otherwise from a copy in `folder`."""
+    data, scripts = bundled.data, []
+    if data["rules"] != rules.fingerprint():
+        raise BatchError("a worker has another version of rts-sandbox; install the same one everywhere")
+    for name, source, stored in zip(data["paths"], data["sources"], data["scene"]["scripts"], strict=True):
+        path, digest = Path(name), digest_of(source)
+        if _source(path) != source:
+            path = folder / digest / stored["name"]
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(source, encoding="utf-8")
+        scripts.append(Script(path.resolve(), digest))
+    scene = scene_from_data(data["scene"], Path(data["scene"]["keys"]["title"]), scripts)
+    return begin(
+        replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"])), seed, autoplay=True
+    )
+
+
+def _source(path: Path) -> str:
+    return read_text(path, Place(""), Report()) or ""

@@ -1,0 +1,91 @@
+"""What is asked of a batch, and what comes back. All of it is plain data."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from rts.content.report import ContentError, Problem
+
+
+class BatchError(ContentError):
+    """A batch cannot start or go on, and no one bot is to blame."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__([Problem("", "", message)])
+        self.args = (message,)
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One match to play."""
+
+    scene: str
+    seed: int
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    contenders: tuple[str, ...] = ()
+    """The teams whose commanders are on trial. A fault in any other code stops the batch."""
+    replay: Path | None = None
+    """A folder to keep its replay in, if the first contender loses."""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A scene as it was when the batch began, with its scripts' sources. It needs no file, so it can go anywhere."""
+
+    text: str
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        return json.loads(self.text)
+
+    @cached_property
+    def digest(self) -> str:
+        """It changes when the scene, a commander, a script or the rules do, and not when a file is only moved."""
+        essence = {key: value for key, value in self.data.items() if key != "paths"}
+        return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:24]
+
+    @property
+    def players(self) -> dict[str, Any]:
+        return self.data["scene"]["players"]
+
+
+@dataclass(frozen=True)
+class Job:
+    bundle: Bundle
+    seed: int
+    contenders: tuple[str, ...]
+    seconds: float
+    think_limit: float
+    records: bool
+
+    @cached_property
+    def key(self) -> str:
+        """Jobs with equal keys have equal results."""
+        parts = [self.bundle.digest, self.seed, sorted(self.contenders), self.seconds, self.think_limit]
+        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: str | None
+    """A team."""
+    outcome: str
+    seconds: float
+    digest: str | None = None
+    thinking: dict[str, float] = field(default_factory=dict)
+    """By team: the wall-clock seconds that its commanders took."""
+    faults: dict[str, str] = field(default_factory=dict)
+    """By team: how its commander failed, with the traceback."""
+    wall_seconds: float = 0.0
+
+
+def forfeit(job: Job, faults: dict[str, str], seconds: float, **more: Any) -> Result:
+    """The result of a match that commanders' faults ended. If every contender failed at once, it is a draw."""
+    if blameless := sorted(faults.keys() - {*job.contenders}):
+        raise BatchError(f"{blameless[0] or 'the scene'} failed, with seed {job.seed}: {faults[blameless[0]]}")
+    standing = [team for team in job.contenders if team not in faults]
+    return Result(standing[0] if len(standing) == 1 else None, "forfeit", seconds, faults=faults, **more)

@@ -1,0 +1,111 @@
+"""The child process that loads scenes and plays matches for a `Sandbox`. Users' code runs only here.
+
+It reads one JSON request a line, and answers each with a line. While it plays it keeps a beacon up to date in a
+shared file, so that if it hangs or dies its parent can tell whose code was running.
+"""
+
+import faulthandler
+import json
+import os
+import queue
+import random
+import signal
+import sys
+import threading
+import time
+import traceback
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rts.api.errors import ScriptError
+from rts.content.report import ContentError
+from rts.lab.batch import bundling
+from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
+from rts.lab.batch.sandbox import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
+from rts.match.game import Game
+
+
+class Referee:
+    """Plays one match, timing each commander and noting whose fault each error is."""
+
+    def __init__(self, game: Game, beacon: memoryview) -> None:
+        self._game, self._beacon = game, beacon
+        seats = game.world.scene.players
+        self._seats = [
+            (game.players.index(name), game.view(name).team, mind) for name, mind in game.world.commanders.items()
+        ]
+        self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
+        self.faults: dict[str, str] = {}
+        game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
+
+    def play(self, job: Job) -> Result:
+        game, started = self._game, time.perf_counter()
+        try:
+            game.run(job.seconds)
+        except ScriptError as error:
+            return forfeit(job, self.faults or {"": _account(error)}, game.time, thinking=self.thinking)
+        wall = time.perf_counter() - started
+        return Result(game.winner, game.outcome or "time-out", game.time, game.digest(), self.thinking, {}, wall)
+
+    def _commanders(self, world: Any) -> None:
+        beacon = self._beacon
+        beacon[TICK] = world.tick
+        for player, team, commander in self._seats:
+            if commander.is_due():
+                errors, beacon[THINKER], started = len(world.errors), player, time.perf_counter()
+                commander.think()
+                self.thinking[team] += time.perf_counter() - started
+                beacon[THINKER] = NOBODY
+                if len(world.errors) > errors:
+                    self.faults.setdefault(team, _account(world.errors[errors]))
+
+
+def _account(error: BaseException) -> str:
+    return f"{error}\n{''.join(traceback.format_exception(error.__cause__ or error))}".rstrip()
+
+
+def _answer(request: dict[str, Any], folder: Path, beacon: memoryview) -> Any:
+    if "bundle" not in request:
+        return bundling.bundle(**request).text
+    job = Job(bundle=Bundle(request.pop("bundle")), **request)
+    # A bot that uses these generators then plays alike on any worker.
+    random.seed(job.seed)
+    np.random.seed(job.seed % 2**32)  # noqa: NPY002
+    game = bundling.unbundle(job.bundle, job.seed, folder)
+    with game.record(folder / REPLAY) if job.records else nullcontext():
+        return asdict(Referee(game, beacon).play(job))
+
+
+def _listen(requests: Any, inbox: "queue.Queue[str]") -> None:
+    for line in requests:
+        inbox.put(line)
+    os._exit(0)  # the parent has gone, perhaps in the middle of a match
+
+
+def main(folder: Path) -> None:
+    requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # whatever a script prints goes to standard error
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    stack = (folder / STACK).open("w")
+    faulthandler.enable(stack, all_threads=False)
+    if hasattr(signal, "SIGUSR1"):
+        faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
+    inbox: queue.Queue[str] = queue.Queue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    beacon = open_beacon(folder)
+    while True:
+        try:
+            reply = {"value": _answer(json.loads(inbox.get()), folder, beacon)}
+        except ContentError as error:
+            reply = {"problems": error.problems}
+        sys.stdout.flush()
+        print(json.dumps(reply), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

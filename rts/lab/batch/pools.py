@@ -1,0 +1,99 @@
+"""Where jobs run: in sandboxes on this machine, or in sandboxes on a Dask cluster's workers."""
+
+import atexit
+import queue
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from typing import Any, TypeVar
+
+from rts.lab.batch.jobs import BatchError, Bundle, Job, Result
+from rts.lab.batch.sandbox import Sandbox
+
+T = TypeVar("T")
+Played = tuple[Job, Result, bytes | None]
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 120
+
+
+class LocalPool:
+    def __init__(self, workers: int) -> None:
+        self._all = [Sandbox() for _ in range(workers)]
+        self._free: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
+        for sandbox in self._all:
+            self._free.put(sandbox)
+        self._threads = ThreadPoolExecutor(workers)
+
+    def bundle(self, requests: Sequence[tuple[str, int, Any]]) -> list[Bundle]:
+        return list(self._threads.map(lambda request: self._borrowing(lambda box: box.bundle(*request)), requests))
+
+    def play(self, jobs: Sequence[Job]) -> Iterator[Played]:
+        """Yield the results as they come."""
+
+        def play(job: Job) -> Played:
+            return job, *self._borrowing(lambda box: box.play(job))
+
+        for future in as_completed([self._threads.submit(play, job) for job in jobs]):
+            yield future.result()
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for sandbox in self._all:
+            sandbox.close()
+        self._threads.shutdown()
+
+    def _borrowing(self, work: Callable[[Sandbox], T]) -> T:
+        sandbox = self._free.get()
+        try:
+            return work(sandbox)
+        finally:
+            self._free.put(sandbox)
+
+
+class ClusterPool:
+    """Dask itself runs a job again when its worker is lost. A bot cannot cause that, because it is in a sandbox."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise BatchError('a cluster needs Dask; install it with `pip install "dask[distributed]"`') from None
+        try:
+            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except (OSError, ValueError) as error:
+            raise BatchError(f"cannot use the cluster at {address}: {error}") from None
+
+    def play(self, jobs: Sequence[Job]) -> Iterator[Played]:
+        from distributed import KilledWorker, as_completed
+
+        # A bundle is sent once, as a task of its own, which Dask can repeat if the worker that held it is lost.
+        texts = {job.bundle.digest: job.bundle.text for job in jobs}
+        bundles = {digest: self._client.submit(Bundle, text) for digest, text in texts.items()}
+        futures = {}
+        for job in jobs:
+            terms = job.seed, job.contenders, job.seconds, job.think_limit, job.records
+            futures[self._client.submit(play_on_worker, bundles[job.bundle.digest], *terms, pure=False)] = job
+        for future in as_completed(futures, loop=self._client.loop):
+            try:
+                result, replay = future.result()
+            except ImportError as error:
+                raise BatchError(f"a worker cannot play: {error}; install rts-sandbox on every one") from None
+            except (KilledWorker, OSError, CancelledError) as error:
+                raise BatchError(f"the cluster failed: {error!r}; run the same command again to go on") from None
+            yield futures.pop(future), result, replay
+
+    def close(self) -> None:
+        self._client.close()
+
+
+_on_this_thread = threading.local()
+
+
+def play_on_worker(*terms: Any) -> tuple[Result, bytes | None]:
+    """Each of a worker's threads keeps a sandbox, which ends when the worker does."""
+    if not hasattr(_on_this_thread, "sandbox"):
+        _on_this_thread.sandbox = Sandbox()
+        atexit.register(_on_this_thread.sandbox.close)
+    return _on_this_thread.sandbox.play(Job(*terms))

@@ -1,0 +1,162 @@
+"""A batch: fixtures in, results out, with nothing played twice and nothing lost."""
+
+import hashlib
+import json
+import math
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+
+from rts.lab.batch.jobs import BatchError, Bundle, Fixture, Job, Result
+from rts.lab.batch.journal import Journal
+from rts.lab.batch.pools import ClusterPool, LocalPool
+
+MOST_GAMES = 1_000_000
+MOST_WORKERS = 1024
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to run a batch. Of these, only `seconds` and `think_limit` can change a result."""
+
+    workers: int | None = None
+    """Local processes. The default is one a core."""
+    cluster: str | None = None
+    """A Dask scheduler's address."""
+    results: str | Path | None = None
+    """A file to append results to, and to take earlier ones from. By default one is kept in the user's data folder."""
+    seconds: float = 3600.0
+    """The game time at which a match is a draw."""
+    think_limit: float = 10.0
+    """The wall-clock seconds after which one decision counts as a hang."""
+    progress: Callable[[int, int], object] | None = None
+    """Called with the number of games done, and the number asked for so far."""
+
+    def __post_init__(self) -> None:
+        if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
+            raise BatchError(f"workers should be from 1 to {MOST_WORKERS}, not {self.workers}")
+        if not (0 <= self.seconds < math.inf and 0 < self.think_limit < math.inf):
+            raise BatchError("seconds and the think limit should be finite, and the think limit above 0")
+
+
+class Runner:
+    """Use it in a `with` block. `task` says what the batch is, so that the same one finds its results again."""
+
+    def __init__(self, task: Any, options: Options, games: int) -> None:
+        check_size(games)
+        self._options, self._done, self._asked = options, 0, 0
+        self._bundles: dict[str, Bundle] = {}
+        self.replays: list[Path | None] = []
+        """Where the replay of each fixture of the latest `play` was kept."""
+        name = hashlib.sha256(json.dumps([os.getcwd(), task], default=str).encode()).hexdigest()[:16]
+        default = platformdirs.user_data_path("rts-sandbox", appauthor=False) / "results" / f"unfinished-{name}.jsonl"
+        self.path = Path(options.results or default)
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        with ExitStack() as opening:
+            self._journal = opening.enter_context(closing(Journal(self.path)))
+            workers = 1 if options.cluster else max(min(options.workers or cores, games), 1)
+            self._local = opening.enter_context(closing(LocalPool(workers)))
+            self._pool = (
+                opening.enter_context(closing(ClusterPool(options.cluster))) if options.cluster else self._local
+            )
+            self._open = opening.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: object, *_: object) -> None:
+        """A finished batch's own file gets a dated name, so that the same command then plays afresh."""
+        self._open.close()
+        if self._options.results is None:
+            with suppress(OSError):
+                if not self._journal.results:
+                    self.path.unlink()
+                elif failure is None:
+                    dated = self.path.name.replace("unfinished", time.strftime("%Y-%m-%d-%H%M%S"))
+                    self.path = self.path.rename(self.path.with_name(dated))
+
+    def inspect(self, scene: str, overrides: Mapping[str, Any]) -> Bundle:
+        """Load and check a scene."""
+        return self._bundle([Fixture(scene, 0, overrides)])[0]
+
+    def play(self, fixtures: Sequence[Fixture]) -> list[Result]:
+        """A result for each fixture, in order."""
+        options, known = self._options, self._journal.results
+        jobs = [
+            Job(bundle, fixture.seed, fixture.contenders, options.seconds, options.think_limit, bool(fixture.replay))
+            for fixture, bundle in zip(fixtures, self._bundle(fixtures), strict=True)
+        ]
+        waiting: dict[str, list[Fixture]] = {}
+        for job, fixture in zip(jobs, fixtures, strict=True):
+            if job.key not in known or (_keeps_replay(fixture, known[job.key]) and not self._has_replay(fixture, job)):
+                waiting.setdefault(job.key, []).append(fixture)
+        self._advance(len(fixtures) - sum(map(len, waiting.values())), len(fixtures))
+        for job, result, replay in self._pool.play(list({job.key: job for job in jobs if job.key in waiting}.values())):
+            for fixture in waiting[job.key]:
+                if replay and _keeps_replay(fixture, result):
+                    _write(self.replay_path(fixture, job), replay)
+            first = waiting[job.key][0]
+            self._journal.add(job.key, result, {"scene": first.scene, "seed": first.seed, "set": dict(first.overrides)})
+            self._advance(len(waiting[job.key]), 0)
+        self.replays = [
+            self.replay_path(fixture, job)
+            if _keeps_replay(fixture, known[job.key]) and self._has_replay(fixture, job)
+            else None
+            for job, fixture in zip(jobs, fixtures, strict=True)
+        ]
+        return [known[job.key] for job in jobs]
+
+    @staticmethod
+    def replay_path(fixture: Fixture, job: Job) -> Path:
+        """The key is in its name, so it is never taken for a replay from before a change."""
+        assert fixture.replay
+        return fixture.replay / f"seed-{fixture.seed}-{job.key[:10]}.replay"
+
+    def _has_replay(self, fixture: Fixture, job: Job) -> bool:
+        return self.replay_path(fixture, job).exists()
+
+    def _bundle(self, fixtures: Sequence[Fixture]) -> list[Bundle]:
+        """Each scene is read once, so a file that is edited in mid-batch changes nothing.
+
+        One whose map is generated from the match's seed is read once for each seed.
+        """
+
+        def load(wanted: list[tuple[str, int, Any]]) -> list[Bundle]:
+            keys = [json.dumps(request, default=str) for request in wanted]
+            missing = {key: request for key, request in zip(keys, wanted, strict=True) if key not in self._bundles}
+            self._bundles.update(zip(missing, self._local.bundle(list(missing.values())), strict=True))
+            return [self._bundles[key] for key in keys]
+
+        plain = load([(fixture.scene, 0, dict(fixture.overrides)) for fixture in fixtures])
+        return load(
+            [(f.scene, f.seed * b.data["seeded"], dict(f.overrides)) for f, b in zip(fixtures, plain, strict=True)]
+        )
+
+    def _advance(self, done: int, asked: int) -> None:
+        self._done, self._asked = self._done + done, self._asked + asked
+        if self._options.progress:
+            self._options.progress(self._done, self._asked)
+
+
+def check_size(games: int) -> None:
+    if not 1 <= games <= MOST_GAMES:
+        raise BatchError(f"a batch has from 1 to {MOST_GAMES:,} games, and this one would have {games:,}")
+
+
+def _keeps_replay(fixture: Fixture, result: Result) -> bool:
+    return fixture.replay is not None and result.winner not in (None, fixture.contenders[0])
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".part").write_bytes(content)
+        path.with_suffix(".part").replace(path)
+    except OSError as error:
+        raise BatchError(f"{path}: cannot write this: {error.strerror}") from None

@@ -1,0 +1,79 @@
+"""Is A better than B?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from rts.lab.batch.runner import Options, Runner
+from rts.lab.pairing import Arena, Entrant, Series, seeds_for
+
+
+@dataclass(frozen=True)
+class Duel(Series):
+    scene: str
+    a: str
+    b: str
+    replays: list[Path | None]
+    """For each game, its replay if that was kept."""
+    results_file: Path
+
+    @property
+    def games(self) -> int:
+        return len(self.results)
+
+    @property
+    def verdict(self) -> str:
+        rate = self.win_rate
+        if rate.excludes(0.5):
+            better, worse = (self.a, self.b) if rate.value > 0.5 else (self.b, self.a)
+            return f"The difference is real: {better} is better than {worse}."
+        return f"No real difference shows in {self.games} games: this result could be chance."
+
+    def table(self) -> list[dict[str, Any]]:
+        rows = zip(self.rows(self.a, self.b), self.replays, strict=True)
+        return [row | {"replay": replay and str(replay)} for row, replay in rows]
+
+    def as_data(self) -> dict[str, Any]:
+        rate, seat, lengths = self.win_rate, self.first_seat, [result.seconds for result in self.results]
+        return {
+            "scene": self.scene,
+            "a": self.a,
+            "b": self.b,
+            "games": self.games,
+            "wins": list(self.wins),
+            "draws": self.draws,
+            "win_rate": rate.value,
+            "interval": [rate.low, rate.high],
+            "significant": rate.excludes(0.5),
+            "verdict": self.verdict,
+            "first_seat": {"team": self.fixtures[0].contenders[0], **seat._asdict(), "biased": seat.excludes(0.5)},
+            "game_seconds": {"median": median(lengths), "least": min(lengths), "most": max(lengths)},
+            "thinking_ms_a_game_second": [self.thinking_ms(0), self.thinking_ms(1)],
+            "results_file": str(self.results_file),
+            "results": self.table(),
+        }
+
+
+def duel(
+    scene: str | Path,
+    a: str | Path,
+    b: str | Path,
+    games: int = 20,
+    *,
+    seed: int = 0,
+    overrides: Mapping[str, Any] | None = None,
+    keep_losses: str | Path | None = None,
+    **options: Any,
+) -> Duel:
+    """Play commander A against B on seeds counted from `seed`, each twice with the seats swapped.
+
+    `keep_losses` is a folder for the replays of the games that A loses. For the other keywords, see `Options`.
+    """
+    scene, a, b, overrides, seeds = str(scene), str(a), str(b), overrides or {}, seeds_for(games, seed)
+    with Runner(["duel", scene, a, b, overrides], Options(**options), 2 * len(seeds)) as runner:
+        arena = Arena.of(scene, overrides, runner.inspect(scene, overrides))
+        fixtures = arena.fixtures(Entrant(a), Entrant(b), seeds, None if keep_losses is None else Path(keep_losses))
+        results = runner.play(fixtures)
+    return Duel(fixtures, results, scene, a, b, runner.replays, runner.path)

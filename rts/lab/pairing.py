@@ -1,0 +1,138 @@
+"""Paired games between two commanders: each seed is played twice, with the seats swapped."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from rts.content.overrides import key_part
+from rts.lab import odds
+from rts.lab.batch.jobs import BatchError, Bundle, Fixture, Result
+from rts.lab.batch.runner import Runner
+from rts.lab.odds import Estimate
+
+
+class Entrant(NamedTuple):
+    """A commander, as `--set` would name it, and changes to its settings: `{"strike.first": 20}`."""
+
+    commander: str
+    settings: Mapping[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Arena:
+    """A scene, and the two teams in it that entrants take turns to play."""
+
+    scene: str
+    overrides: Mapping[str, Any]
+    teams: Mapping[str, list[str]]
+    """Each team's players."""
+
+    @classmethod
+    def of(cls, scene: str, overrides: Mapping[str, Any], bundle: Bundle) -> "Arena":
+        """Those are the first two teams that have a commander or a human, or failing that, the first two."""
+        teams: dict[str, list[str]] = {}
+        for name, player in bundle.players.items():
+            teams.setdefault(player["keys"]["team"], []).append(name)
+        if len(teams) < 2:
+            raise BatchError(f"{scene} has fewer than two teams, so there is nobody to play against; add a player")
+        led = [team for team in teams if any(bundle.players[name]["commander"] for name in teams[team])]
+        chosen = [*led, *(team for team in teams if team not in led)][:2]
+        return cls(scene, overrides, {team: names for team, names in teams.items() if team in chosen})
+
+    def fixtures(self, a: Entrant, b: Entrant, seeds: Sequence[int], replays: Path | None = None) -> list[Fixture]:
+        """Two for each seed: first with A in the first seat, and then in the second."""
+        first, second = self.teams
+        seatings = []
+        for teams in ((first, second), (second, first)):
+            overrides = dict(self.overrides)
+            for team, entrant in zip(teams, (a, b), strict=True):
+                for key in (f"players.{key_part(name)}.commander" for name in self.teams[team]):
+                    overrides = {old: value for old, value in overrides.items() if not f"{old}.".startswith(f"{key}.")}
+                    overrides[key] = entrant.commander
+                    overrides |= {f"{key}.{setting}": value for setting, value in entrant.settings.items()}
+            seatings.append((overrides, teams))
+        return [Fixture(self.scene, seed, overrides, teams, replays) for seed in seeds for overrides, teams in seatings]
+
+
+def seeds_for(games: int, first: int) -> range:
+    """An odd number of games is rounded up, because they come in pairs."""
+    if games < 1 or first < 0:
+        raise BatchError("the number of games should be at least 1, and the seed at least 0")
+    return range(first, first + (games + 1) // 2)
+
+
+def score(result: Result, team: str, rival: str) -> float:
+    """Where a third team wins, the two draw."""
+    return 1.0 if result.winner == team else 0.0 if result.winner == rival else 0.5
+
+
+@dataclass(frozen=True)
+class Series:
+    """The games of `Arena.fixtures`, played, from A's side."""
+
+    fixtures: Sequence[Fixture] = field(repr=False)
+    results: Sequence[Result] = field(repr=False)
+
+    @property
+    def scores(self) -> list[float]:
+        return [score(result, *fixture.contenders) for fixture, result in zip(self.fixtures, self.results, strict=True)]
+
+    @property
+    def pair_scores(self) -> list[float]:
+        scores = self.scores
+        return [(one + other) / 2 for one, other in zip(scores[::2], scores[1::2], strict=True)]
+
+    @property
+    def wins(self) -> tuple[int, int]:
+        return self.scores.count(1.0), self.scores.count(0.0)
+
+    @property
+    def draws(self) -> int:
+        return self.scores.count(0.5)
+
+    @property
+    def win_rate(self) -> Estimate:
+        """A draw counts as half."""
+        return odds.share(self.pair_scores)
+
+    @property
+    def first_seat(self) -> Estimate:
+        """The win rate of whoever has the first seat."""
+        scores = self.scores
+        return odds.share([(one + 1 - other) / 2 for one, other in zip(scores[::2], scores[1::2], strict=True)])
+
+    @property
+    def mean_seconds(self) -> float:
+        return fmean(result.seconds for result in self.results)
+
+    def thinking_ms(self, side: int) -> float:
+        """The wall-clock milliseconds that A (0) or B (1) takes for each second of the game."""
+        timed = [(f.contenders[side], r) for f, r in zip(self.fixtures, self.results, strict=True) if r.thinking]
+        return 1000 * sum(r.thinking.get(team, 0) for team, r in timed) / (sum(r.seconds for _, r in timed) or 1)
+
+    def rows(self, a: str, b: str) -> list[dict[str, Any]]:
+        """A row for each game."""
+        return [
+            {
+                "a": a,
+                "b": b,
+                "seed": fixture.seed,
+                "a_team": fixture.contenders[0],
+                "a_score": points,
+                "outcome": result.outcome,
+                "seconds": result.seconds,
+                "digest": result.digest,
+                "a_fault": result.faults.get(fixture.contenders[0]),
+                "b_fault": result.faults.get(fixture.contenders[1]),
+            }
+            for fixture, result, points in zip(self.fixtures, self.results, self.scores, strict=True)
+        ]
+
+
+def play_series(runner: Runner, planned: Sequence[Sequence[Fixture]]) -> list[Series]:
+    """Play several lists of fixtures as one batch, so that no worker waits between them."""
+    results = iter(runner.play([fixture for fixtures in planned for fixture in fixtures]))
+    return [Series(fixtures, list(islice(results, len(fixtures)))) for fixtures in planned]

@@ -1,0 +1,103 @@
+"""How the outcome changes over a grid of settings."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from rts.content.report import unknown
+from rts.lab import odds
+from rts.lab.batch.jobs import BatchError, Fixture
+from rts.lab.batch.runner import Options, Runner
+from rts.lab.odds import Estimate
+from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+
+_SIDES = ("A.", "B.")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One point of the grid."""
+
+    values: dict[str, Any]
+    series: Series
+    win_rate: Estimate
+
+
+@dataclass(frozen=True)
+class Sweep:
+    scene: str
+    subject: str
+    """Whose win rate it is: a team, or commander A."""
+    grid: dict[str, list[Any]]
+    cells: list[Cell]
+    results_file: Path
+
+    def table(self) -> list[dict[str, Any]]:
+        return [
+            cell.values
+            | {"games": len(cell.series.results), "wins": cell.series.wins[0], "losses": cell.series.wins[1]}
+            | dict(zip(("win_rate", "low", "high"), cell.win_rate, strict=True))
+            | {"mean_seconds": fmean(result.seconds for result in cell.series.results)}
+            | {"faults": sum(bool(result.faults) for result in cell.series.results)}
+            for cell in self.cells
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        about = {"scene": self.scene, "subject": self.subject, "grid": self.grid}
+        return about | {"results_file": str(self.results_file), "rows": self.table()}
+
+
+def sweep(
+    scene: str | Path,
+    grid: Mapping[str, Sequence[Any]],
+    games: int = 10,
+    *,
+    team: str | None = None,
+    duel: tuple[str | Path, str | Path] | None = None,
+    seed: int = 0,
+    overrides: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Sweep:
+    """Play the same seeds at every point of a grid, whose keys are those of `overrides`.
+
+    The scene's own commanders play, and the outcome is the win rate of `team`, by default the first. With `duel`, those
+    two commanders play paired games instead, the outcome is A's win rate, and keys such as "A.strike.first" vary them.
+    """
+    scene, axes, fixed = str(scene), {key: list(values) for key, values in grid.items()}, dict(overrides or {})
+    if not axes or not all(axes.values()):
+        raise BatchError("a sweep needs at least one key to vary, each with at least one value")
+    if duel and team:
+        raise BatchError("in a duel the seats are swapped, so the outcome is A's and no team's; give one or the other")
+    if not duel and any(key.startswith(_SIDES) for key in axes):
+        raise BatchError("keys that start with A. or B. vary the commanders of a duel; name those with --duel A B")
+    seeds = seeds_for(games, seed) if duel else seeds_for(2 * games, seed)
+    total = math.prod(map(len, axes.values())) * len(seeds) * (2 if duel else 1)
+    with Runner(["sweep", scene, axes, fixed, duel], Options(**options), total) as runner:
+        arena = Arena.of(scene, fixed, runner.inspect(scene, fixed))
+        points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+        if duel:
+            subject, planned = str(duel[0]), [_paired(arena, duel, point, seeds) for point in points]
+        else:
+            teams = _teams(arena, team)
+            subject, planned = teams[0], [[Fixture(scene, s, fixed | point, teams) for s in seeds] for point in points]
+        series = play_series(runner, planned)
+    cells = [Cell(p, s, s.win_rate if duel else odds.share(s.scores)) for p, s in zip(points, series, strict=True)]
+    return Sweep(scene, subject, axes, cells, runner.path)
+
+
+def _paired(arena: Arena, duel: Sequence[str | Path], point: dict[str, Any], seeds: range) -> list[Fixture]:
+    own = [{key.removeprefix(side): value for key, value in point.items() if key.startswith(side)} for side in _SIDES]
+    shared = {key: value for key, value in point.items() if not key.startswith(_SIDES)}
+    a, b = (Entrant(str(commander), settings) for commander, settings in zip(duel, own, strict=True))
+    return Arena(arena.scene, {**arena.overrides, **shared}, arena.teams).fixtures(a, b, seeds)
+
+
+def _teams(arena: Arena, team: str | None) -> tuple[str, ...]:
+    """The two teams, with the one in question first."""
+    if team is not None and team not in arena.teams:
+        raise BatchError(unknown("team", team, arena.teams))
+    return tuple(sorted(arena.teams, key=lambda other: other != team))

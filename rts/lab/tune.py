@@ -1,0 +1,204 @@
+"""A search for a commander's best numeric settings."""
+
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from rts.content.report import unknown
+from rts.lab import odds
+from rts.lab.batch.jobs import BatchError
+from rts.lab.batch.runner import Options, Runner
+from rts.lab.odds import Estimate
+from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+
+Bounds = tuple[float, float]
+
+_SMALLEST_POPULATION = 5
+_HASTE = 0.05  # of two settings that win as often, this prefers the one that wins sooner and loses later
+_LONG_GAME = 1200.0
+
+
+@dataclass(frozen=True)
+class Tuning:
+    commander: str
+    opponents: list[str]
+    before: dict[str, float]
+    settings: dict[str, float]
+    """The best that were found."""
+    trials: list[dict[str, float]]
+    """Each candidate's settings, and its win rate on the seeds of the search."""
+    tuned: Series
+    original: Series
+    """These two are on fresh seeds."""
+    results_file: Path
+
+    @property
+    def gain(self) -> Estimate:
+        """How much more often the tuned commander wins, on the fresh seeds."""
+        return odds.gain(self.tuned.pair_scores, self.original.pair_scores)
+
+    @property
+    def verdict(self) -> str:
+        if not self.gain.excludes(0):
+            return "On fresh seeds no real difference shows: the gain could be chance."
+        return f"On fresh seeds the tuned commander really is {'better' if self.gain.value > 0 else 'worse'}."
+
+    def table(self) -> list[dict[str, Any]]:
+        return list(self.trials)
+
+    def as_data(self) -> dict[str, Any]:
+        rates = {"tuned": self.tuned.win_rate, "original": self.original.win_rate, "gain": self.gain}
+        return {
+            "commander": self.commander,
+            "opponents": self.opponents,
+            "before": self.before,
+            "settings": self.settings,
+            "fresh_seeds": {name: estimate._asdict() for name, estimate in rates.items()},
+            "verdict": self.verdict,
+            "results_file": str(self.results_file),
+            "trials": self.trials,
+        }
+
+    def write(self, path: str | Path) -> None:
+        """Write a commander file that extends the original with the best settings."""
+        import tomlkit
+
+        path, document = Path(path), tomlkit.document()
+        file, colon, name = self.commander.rpartition(":") if ".py:" in self.commander else (self.commander, "", "")
+        if Path(file).is_file():  # `extends` is read from the new file's folder
+            file = Path(os.path.relpath(Path(file).resolve(), path.resolve().parent)).as_posix()
+        old, new = self.original.win_rate.value, self.tuned.win_rate.value
+        document.add(tomlkit.comment(f"Tuned. On fresh seeds it wins {new:.0%}, where the original wins {old:.0%}."))
+        nested: dict[str, Any] = {"extends": file + colon + name}
+        for key, value in sorted(self.settings.items(), key=lambda item: "." in item[0]):
+            *tables, last = key.split(".")
+            table = nested
+            for part in tables:
+                table = table.setdefault(part, {})
+            table[last] = value
+        document.update(nested)
+        path.write_text(tomlkit.dumps(document), encoding="utf-8")
+
+
+def tune(
+    scene: str | Path,
+    commander: str | Path,
+    against: Sequence[str | Path],
+    vary: Mapping[str, Bounds | None] | Iterable[str],
+    games: int = 10,
+    *,
+    candidates: int = 40,
+    check_games: int = 40,
+    seed: int = 0,
+    overrides: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Tuning:
+    """Search by differential evolution, and then compare the best with the original on seeds that it has not met.
+
+    `vary` maps settings, such as "strike.first", to their bounds; the default is from half to twice the present value.
+    About `candidates` are tried, each in `games` games against each opponent, all on the same seeds.
+    """
+    scene, commander, fixed = str(scene), str(commander), dict(overrides or {})
+    opponents = [str(against)] if isinstance(against, str | Path) else list(map(str, against))
+    wanted = dict(vary) if isinstance(vary, Mapping) else dict.fromkeys(vary)
+    if not opponents or candidates < _SMALLEST_POPULATION:
+        raise BatchError(f"tuning needs an opponent, and at least {_SMALLEST_POPULATION} candidates")
+    seeds = seeds_for(games, seed)
+    fresh = seeds_for(check_games, seeds.stop)
+    total = 2 * len(opponents) * (candidates * len(seeds) + 2 * len(fresh))
+    with Runner(["tune", scene, commander, opponents, wanted, fixed], Options(**options), total) as runner:
+        arena = Arena.of(scene, fixed, runner.inspect(scene, fixed))
+        (fixture, _) = arena.fixtures(Entrant(commander), Entrant(opponents[0]), [0])
+        seat = arena.teams[fixture.contenders[0]][0]
+        present = _numeric(runner.inspect(scene, fixture.overrides).players[seat]["commander"])
+        bounds = _bounds(wanted, present)
+        before = {key: present[key] for key in bounds}
+
+        def play(settings: Sequence[Mapping[str, float]], on: range) -> list[Series]:
+            entrants = [Entrant(commander, each) for each in settings]
+            planned = [[f for rival in opponents for f in arena.fixtures(a, Entrant(rival), on)] for a in entrants]
+            return play_series(runner, planned)
+
+        for extreme in zip(*bounds.values(), strict=True):  # so that a bound which the setting refuses fails at once
+            runner.inspect(
+                scene,
+                arena.fixtures(Entrant(commander, _rounded(before, extreme)), Entrant(opponents[0]), [0])[0].overrides,
+            )
+        best, trials = _search(lambda settings: play(settings, seeds), before, bounds, candidates, seed)
+        tuned, original = play([best, {}], fresh)
+    return Tuning(commander, opponents, before, best, trials, tuned, original, runner.path)
+
+
+def _search(
+    play: Any, before: dict[str, float], bounds: dict[str, Bounds], candidates: int, seed: int
+) -> tuple[Any, Any]:
+    import numpy as np
+    from scipy.optimize import differential_evolution
+    from scipy.stats import qmc
+
+    trials: list[dict[str, float]] = []
+
+    def losses(population: Any) -> list[float]:
+        settings = [_rounded(before, values) for values in population.T]
+        series = play(settings)
+        trials.extend({**each, "win_rate": games.win_rate.value} for each, games in zip(settings, series, strict=True))
+        return [-_merit(games) for games in series]
+
+    lows, highs = np.transpose(list(bounds.values()))
+    size = max(_SMALLEST_POPULATION, min(4 * len(bounds) + 2, candidates // 3))
+    population = qmc.scale(qmc.LatinHypercube(len(bounds), seed=seed).random(size), lows, highs)
+    population[0] = np.clip(list(before.values()), lows, highs)
+    search: Any = differential_evolution
+    found = search(
+        losses,
+        list(bounds.values()),
+        init=population,
+        maxiter=candidates // size - 1,
+        integrality=[isinstance(value, int) for value in before.values()],
+        tol=0,
+        polish=False,
+        vectorized=True,
+        updating="deferred",
+        seed=seed,
+    )
+    return _rounded(before, found.x), trials
+
+
+def _merit(series: Series) -> float:
+    lengths = [min(result.seconds / _LONG_GAME, 1.0) for result in series.results]
+    return fmean(
+        score - _HASTE * (2 * score - 1) * length for score, length in zip(series.scores, lengths, strict=True)
+    )
+
+
+def _rounded(before: Mapping[str, float], values: Iterable[float]) -> dict[str, float]:
+    pairs = zip(before.items(), values, strict=True)
+    return {key: round(value) if isinstance(old, int) else float(f"{value:.4g}") for (key, old), value in pairs}
+
+
+def _numeric(table: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+    found: dict[str, float] = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            found |= _numeric(value, f"{prefix}{key}.")
+        elif type(value) in (int, float):
+            found[prefix + key] = value
+    return found
+
+
+def _bounds(wanted: Mapping[str, Bounds | None], present: Mapping[str, float]) -> dict[str, Bounds]:
+    if not wanted:
+        raise BatchError(f"say which settings to vary; the numeric ones are {', '.join(present)}")
+    bounds = {}
+    for key, given in wanted.items():
+        if key not in present:
+            raise BatchError(unknown("numeric setting", key, present))
+        low, high = given or sorted((present[key] / 2, present[key] * 2))
+        if not -math.inf < low < high < math.inf:
+            raise BatchError(f"{key} needs a range to search, with the lower bound first, as in {key}=0:10")
+        bounds[key] = low, high
+    return bounds
