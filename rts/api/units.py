@@ -33,6 +33,9 @@ from rts.sim.navigation import STANCES, Stance
 
 Targets = Selection | Sightings | Landmarks
 
+_LONGEST_HIT_LIST = 32
+_MOST_QUEUED = 50_000  # a large army gets shorter lists
+
 
 class Units(Selection):
     """A selection, with verbs.
@@ -107,7 +110,10 @@ class Units(Selection):
             self.move(self.position + away * scale[:, None], queue=queue)
 
     def attack(self, targets: Targets, *, queue: bool = False) -> None:
-        """Hunt down an enemy. Of a selection, each unit takes the nearest; sightings give each its own."""
+        """Hunt down enemies. Sightings give each unit its own.
+
+        Of a selection, each unit takes the nearest first. After 32 at most, it attack-moves to where the rest stood.
+        """
         self._pursue(ATTACK, targets, queue)
 
     def follow(self, targets: Targets, *, queue: bool = False) -> None:
@@ -222,17 +228,17 @@ class Units(Selection):
         if not self or not len(targets):
             return
         handles, points = targets.handle, targets.position
-        if not isinstance(targets, Sightings):
-            chosen = (
-                self._world.index(points).nearest(self.position)[0] if len(targets) > 1 else np.zeros(len(self), int)
-            )
-            handles, points = handles[chosen], points[chosen]
-        elif len(targets) != len(self):
-            raise ValueError(
-                f"there are {len(targets)} sightings for {len(self)} units; filter both with the same mask"
-            )
-        picked = np.arange(len(self))[self._is_obedient()]
-        picked = picked[handles[picked] != NOBODY]
-        commands.pursue(
-            self._world, self.handle[picked], kind, handles[picked], points[picked], self._voice.layer, queue
-        )
+        if isinstance(targets, Sightings):
+            if len(targets) != len(self):
+                raise ValueError(f"there are {len(targets)} sightings for {len(self)} units; filter both with one mask")
+            turns = np.arange(len(self))[:, None]
+        else:
+            goes_on = kind == ATTACK and self._voice.layer != BRAIN
+            count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
+            turns = self._world.index(points).k_nearest(self.position, count)[0]
+        for turn, chosen in enumerate(turns[self._is_obedient()].T):
+            real = handles[chosen] != NOBODY
+            aims = handles[chosen[real]], points[chosen[real]]
+            commands.pursue(self._world, self._obedient()[real], kind, *aims, self._voice.layer, queue or turn > 0)
+        if not isinstance(targets, Sightings) and goes_on and count < len(targets):
+            self.attack_move(targets, queue=True)

@@ -46,6 +46,7 @@ class Crowd(NamedTuple):
     navigation_turn: Ints
     navigation_side: Ints
     navigation_jam: Ints
+    navigation_carry: Floats2
     navigation_bumped: Bools
 
 
@@ -95,6 +96,8 @@ def walk(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2) -> None:
             dx, dy = (dx - dy) * _VEER, (dx + dy) * _VEER
         if stride > 0 and (s.first[i] >= 0 or u.navigation_side[i]):
             dx, dy = _feel_the_way(u, i, s, room, dx, dy)
+        if stride < left:  # what snapping took from its last step, or slow units would walk at the wrong speed
+            dx, dy = dx + u.navigation_carry[i, 0], dy + u.navigation_carry[i, 1]
         _shift(u, i, room, u.position[i, 0], u.position[i, 1], dx, dy)
 
 
@@ -251,6 +254,9 @@ def separate(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2, tick
     moved = False
     for i in rows:
         x, y = snapped(u.position[i, 0]), snapped(u.position[i, 1])
+        u.navigation_carry[i, 0], u.navigation_carry[i, 1] = u.position[i, 0] - x, u.position[i, 1] - y
+        if u.navigation_gait[i] != WALKING:
+            u.navigation_carry[i, 0] = u.navigation_carry[i, 1] = 0.0
         if _is_squeezed(u, i, s, x, y):
             x, y = s.before[i, 0], s.before[i, 1]
         u.position[i, 0], u.position[i, 1] = x, y

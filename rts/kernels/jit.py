@@ -6,9 +6,10 @@ compiles: an argument of another type is a `TypeError`, not a pause in mid-match
 
 import contextlib
 import functools
+import gc
 import hashlib
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, cast, get_type_hints
 
@@ -60,7 +61,6 @@ def steady_kernel(function: Function) -> Function:
     Only its first call is type-checked, because checking forty columns costs five times the rest of a call.
     """
     checked: Any = kernel(function)
-
     unchecked: Any = None
 
     @functools.wraps(function)
@@ -82,13 +82,25 @@ def helper(function: Function) -> Function:
 
 def compile_kernels(announce: Callable[[str], object] = lambda text: print(text, file=sys.stderr)) -> None:
     """Load every imported kernel from the cache, or compile it. If there will be a wait, say so first."""
-    with event.install_listener("numba:compile", _FirstCompile(announce)):
+    with event.install_listener("numba:compile", _FirstCompile(announce)), _collector_paused():
         while _waiting:
             dispatcher = _waiting[-1]
             hints = get_type_hints(dispatcher.py_func, include_extras=True)
             dispatcher.compile(tuple(_numba_type(hint) for name, hint in hints.items() if name != "return"))
             dispatcher.disable_compile()
             _waiting.pop()
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The compiler makes millions of objects, and searching them for garbage would take a tenth of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _numba_type(hint: Any) -> Any:

@@ -59,6 +59,7 @@ class Navigation(Component):
     bumped: bool = saved(False, "it has reason to check that the way is still clear")
     turn: int = saved(0, "how far it has turned aside to pass blockers")
     side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
+    carry: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
     jam: int = saved(0, "how long it has been held up")
     best: float = saved(0.0, "the nearest that it has been to the end")
     stall: int = saved(0, "ticks since it last came nearer")

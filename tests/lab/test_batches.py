@@ -169,9 +169,9 @@ def test_results_of_format_1_are_read(folder):
     from rts.lab.batch.journal import Journal
 
     (folder / "old.jsonl").write_text(
-        '{"rts-sandbox results": 1}\n{"key": "k", "scene": "skirmish", "seed": 0, "set": {}, "result": {"winner": "red", '
-        '"outcome": "victory", "seconds": 464.05, "digest": "d", "thinking": {"red": 0.2}, "faults": {}, '
-        '"wall_seconds": 2.1}}\n'
+        '{"rts-sandbox results": 1}\n{"key": "k", "scene": "skirmish", "seed": 0, "set": {}, "result": {'
+        '"winner": "red", "outcome": "victory", "seconds": 464.05, "digest": "d", "thinking": {"red": 0.2}, '
+        '"faults": {}, "wall_seconds": 2.1}}\n'
     )
     journal = Journal(folder / "old.jsonl")
     journal.close()

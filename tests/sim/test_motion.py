@@ -32,6 +32,15 @@ def test_a_unit_walks_at_its_speed_and_stops_on_the_spot():
     assert unit.distance_to((17, 14))[0] < 0.011
 
 
+@pytest.mark.parametrize("speed", [0.005, 0.1, 3])
+def test_snapping_does_not_change_a_units_speed(speed):
+    game = match(overrides={"prefabs.walker.navigation.speed": speed})
+    unit = game.spawn("walker", at=(2, 5), player="blue")
+    unit.move((38, 32))
+    game.run(10)
+    assert unit.position[0] == pytest.approx((2 + 8 * speed, 5 + 6 * speed), abs=0.002)
+
+
 @pytest.mark.parametrize("count", [30, 80])
 def test_a_crowd_uses_a_two_tile_gap_and_not_the_long_way_round(count):
     game = match(rows=walled(40, 80, (19, 0, 21, 9), (19, 11, 21, 76)))

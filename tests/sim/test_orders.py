@@ -341,3 +341,14 @@ def test_an_unarmed_medic_stays_behind_the_soldiers(how):
         assert 35 < nurse.position[0, 0] < soldiers.position[:, 0].max()
         game.step()
     assert not foes
+
+
+@pytest.mark.parametrize("count", [3, 50])
+def test_an_attack_on_a_selection_goes_on_until_all_of_it_is_dead(count):
+    game = match(size=(60, 40))
+    squad = game.spawn("sword", 4, at=(5, 20), player="blue")
+    foes = game.spawn("dummy", count, at=(30, 20), player="red") | game.spawn("dummy", at=(34, 26), player="red")
+    foes.damage(90)
+    squad.attack(foes)
+    run_until(game, lambda: len(squad.idle) == 4, 60)
+    assert not foes

@@ -59,6 +59,7 @@ def check_values(world: World) -> None:
         ("navigation_posture", 0, len(STANCES) - 1),
         ("navigation_gait", codes.RESTING, codes.PLANTED),
         ("navigation_course", codes.UNPLANNED, codes.BY_SEARCH),
+        ("navigation_carry", -codes.HAIR, codes.HAIR),
         ("navigation_turn", -6, 6),
         ("navigation_paid", 0, 2**40),
         ("navigation_speed", 0, _FASTEST),
