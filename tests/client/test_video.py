@@ -81,7 +81,7 @@ def test_a_bad_option_exits_with_2(path, tmp_path, monkeypatch, arguments, cause
 def test_without_the_extra_it_says_how_to_get_it(path, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "imageio_ffmpeg", None)
     done = CliRunner().invoke(app, ["replay", str(path), "--video", str(tmp_path / "a.mp4")])
-    assert done.exit_code == 2 and "rts-sandbox[video]" in done.output
+    assert done.exit_code == 2 and "pip install imageio-ffmpeg" in done.output
 
 
 def test_an_interrupted_video_leaves_the_old_file(tmp_path):

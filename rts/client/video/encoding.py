@@ -68,7 +68,7 @@ class Encoder:
 
             self._ffmpeg: str = imageio_ffmpeg.get_ffmpeg_exe()
         except (ImportError, RuntimeError):
-            raise FileError(path, "a video needs ffmpeg, from the extra: pip install 'rts-sandbox[video]'") from None
+            raise FileError(path, "a video needs ffmpeg, from the `video` extra: pip install imageio-ffmpeg") from None
 
     def write(self, pictures: Iterable[Any], size: tuple[int, int]) -> None:
         """Each picture is as `Surface.pixels` gives it. A file that is there stays until the new one is whole."""

@@ -1,0 +1,49 @@
+"""The manual's examples run, its links lead somewhere, and its reference is current.
+
+A block whose first line is `# name.ext` is a file. Other `python` blocks run in order, and so do the commands in `sh`
+blocks that need no window. `console` blocks are too slow to run here.
+"""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from rts.cli import app
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    names = {}
+    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M):
+        if file := re.match(r"# (\w+\.(?:py|toml))\n", code):
+            Path(file[1]).write_text(code, encoding="utf-8")
+        elif language == "python":
+            exec(compile(code, page.name, "exec"), names)
+        elif language == "sh":
+            for line in re.findall(r"^rts ((?:run|check|replay \S+ --verify).*)", code, re.M):
+                result = CliRunner().invoke(app, shlex.split(line, comments=True), catch_exceptions=False)
+                assert result.exit_code == 0, result.output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_reference_is_current():
+    generated = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]()
+    assert generated == (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
