@@ -9,6 +9,7 @@ import numpy as np
 from rts.api.units import Units
 from rts.api.view import View
 from rts.ecs.component import not_numbers, saved_blanks
+from rts.ecs.fixed import fixed
 from rts.ecs.schema import Declared, setting
 from rts.ecs.snapshot import capture, freeze
 
@@ -21,6 +22,15 @@ class Weighed(Declared, ABC):
     cooldown: float = setting(0.0, "seconds after it executes before it can win again")
     commitment: float = setting(0.05, "added to its score while it is the one running")
     confusion: float = setting(0.0, "seeded noise from 0 up to this is added to its score")
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "__init__" in vars(cls):
+            raise TypeError(f"{cls.__name__} cannot have an __init__; declare its state as `name = saved(...)`")
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        vars(self).update({name: fixed(getattr(self, name)) for name in self.settings()})
 
     def __setattr__(self, name: str, value: Any) -> None:
         field = self.declared.get(name)

@@ -41,6 +41,21 @@ def destination(world: World, where: Where, count: int | None = None) -> Array:
     return placing.on_map(world, points(world, where, count))
 
 
+def direction(value: Any) -> Array:
+    array = np.asarray(value)
+    if array.dtype.kind not in "iuf" or array.shape != (2,) or not np.isfinite(array).all():
+        raise ValueError(f"a facing should be a direction, such as (0, -1) for north, not {quote(value)}")
+    return array.astype(float)
+
+
+def place(world: World, where: Where) -> Array:
+    """A point that has to be on the map already."""
+    point, size = points(world, where), (world.terrain.width, world.terrain.height)
+    if not ((point >= 0) & (point <= size)).all():
+        raise ValueError(f"{quote(where)} is off the map, which is {size[0]} by {size[1]}")
+    return placing.on_map(world, point)
+
+
 def amounts(values: Any, count: int, name: str) -> Array:
     """A number that is not negative for each unit."""
     array = np.asarray(values)

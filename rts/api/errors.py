@@ -12,6 +12,9 @@ _NOT_THEIRS = (str(Path(__file__).parent.parent), sysconfig.get_path("stdlib"), 
 class ScriptError(RuntimeError):
     """A behaviour or a system failed. The tick was finished without it, so the match can go on or be saved."""
 
+    player: str | None = None
+    """Whose commander keeps state that cannot be saved, where that is the fault."""
+
     @classmethod
     def of(cls, error: BaseException, name: str, function: Any, tick: int) -> "ScriptError":
         """Place an error at the last line of the user's that ran, or else at the function that was called."""

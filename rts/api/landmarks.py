@@ -55,4 +55,4 @@ class Landmarks:
         return self[self.distance_to(point) <= radius]
 
     def closest_to(self, point: Where, count: int = 1) -> "Landmarks":
-        return self[self.distance_to(point).argsort(kind="stable")[:count]]
+        return self[self.distance_to(point).argsort(kind="stable")[: arguments.whole(count, "the count")]]

@@ -101,7 +101,7 @@ class Scenario:
             raise TypeError(f"a tag should be text, not {tag!r}")
         owner = world.neutral if player is None else arguments.player(world, player)
         handles = commands.spawn(
-            world, kind, owner, arguments.whole(count, "the count"), arguments.destination(world, at), tag
+            world, kind, owner, arguments.whole(count, "the count"), arguments.place(world, at), tag
         )
         return Units(world, handles, SCENARIO)
 

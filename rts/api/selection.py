@@ -140,7 +140,9 @@ class Selection:
 
     def closest_to(self, point: Where, count: int = 1) -> Self:
         """The nearest few, nearest first."""
-        return self._where(self.distance_to(point).argsort(kind="stable")[:count] if self else slice(0))
+        return self._where(
+            self.distance_to(point).argsort(kind="stable")[: arguments.whole(count, "the count")] if self else slice(0)
+        )
 
     @property
     def idle(self) -> Self:

@@ -8,8 +8,9 @@ import numpy as np
 from rts.api.arguments import read_only
 from rts.api.selection import fraction, lengths
 from rts.ecs.table import Array
+from rts.kernels import weapons
 from rts.kernels.codes import NOBODY
-from rts.sim import nearby
+from rts.sim import nearby, projectiles
 from rts.sim.nearby import Nearby
 from rts.sim.world import NO_ROWS, World
 
@@ -132,13 +133,15 @@ class Candidates(Sightings):
         self._asked, self.unit = rows, read_only(np.concatenate(asking))
         super().__init__(world, rows[self.unit], np.concatenate(found))
 
-    def best(self, scores: Any) -> Sightings:
-        """For each unit, the enemy of its highest-scoring pair. Ties go to the oldest, and 0 or less never wins."""
-        scores = np.broadcast_to(np.asarray(scores, float), len(self))
+    def best(self, scores: Any, *, overkill: bool = True) -> Sightings:
+        """For each unit, the enemy of its highest-scoring pair. Ties go to the oldest, and 0 or less never wins.
+
+        With `overkill=False`, enemies that the shots in the air and the earlier units' next hits will kill come last.
+        """
+        world, scores = self._world, np.array(np.broadcast_to(scores, len(self)), float)
         if np.isnan(scores).any():
             raise ValueError("a score is NaN")
-        winners = nearby.best_of_each(self.unit, scores)
-        winners = winners[scores[winners] > 0]
-        others = np.full(len(self._asked), -1)
-        others[self.unit[winners]] = self._others[winners]
-        return Sightings(self._world, self._asked, others)
+        picks, claimed = np.full(len(self._asked), -1), np.zeros(0) if overkill else projectiles.incoming(world)
+        pairs = self.unit.copy(), self._others, scores
+        weapons.pick_pairs(world.units.view(weapons.Fighters), self._asked, *pairs, world.catalog.bonus, claimed, picks)
+        return Sightings(world, self._asked, picks)

@@ -216,10 +216,10 @@ class Units(Selection):
         if not self:
             return
         goal = arguments.destination(self._world, to, len(self))
-        if formation is not None:
-            arguments.one_of(formation, get_args(Formation), "formation")
+        if formation is not None and arguments.one_of(formation, get_args(Formation), "formation") == "loose":
+            formation = None
         goal = goal[self._is_obedient()] if goal.ndim == 2 else goal
-        facing = None if facing is None else arguments.points(self._world, facing)
+        facing = None if facing is None else arguments.direction(facing)
         commands.walk(self._world, self._obedient(), kind, goal, self._voice.layer, queue, formation, facing, together)
 
     def _pursue(self, kind: int, targets: Targets, queue: bool) -> None:

@@ -56,10 +56,12 @@ def run(
         game = load(scene, seed, overrides_of(settings), autoplay=True, scene=scripts_scene, scripts=scripts or ())
         started, first_tick = time.perf_counter(), game.tick
         with game.record(record) if record else nullcontext():
-            game.run(seconds)
-            speed = (game.tick - first_tick) * game.dt / max(time.perf_counter() - started, 1e-9)
-            if save:
-                game.save(save)
+            try:
+                game.run(seconds)
+                speed = (game.tick - first_tick) * game.dt / max(time.perf_counter() - started, 1e-9)
+            finally:  # a script's error stops the match, and does not lose it
+                if save and not game.world.in_tick:
+                    game.save(save)
         report = summary(game) | {"speed": round(speed, 1)}
     if as_json:
         print_json(report)

@@ -11,7 +11,7 @@ from typing import Any
 
 from rts.content.maps import SOURCES
 from rts.content.prefabs import SECTIONS, Library
-from rts.content.report import ContentError, Place, Problem, Report, quote, unknown
+from rts.content.report import ContentError, Place, Problem, Report, nearest, quote, unknown
 
 ORIGIN = "override"
 
@@ -24,7 +24,7 @@ def parse_override(text: str) -> tuple[str, Any]:
     try:
         return key.strip(), tomllib.loads(f"value = {value}")["value"]
     except ValueError:
-        return key.strip(), value.strip()
+        return key.strip(), {"True": True, "False": False}.get(value.strip(), value.strip())
 
 
 def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report: Report) -> None:
@@ -76,6 +76,8 @@ def _prepare(scene: dict[str, Any], path: list[str]) -> None:
             scene["map"] = {}
         case ["players", name, _, *_] if name not in section and "opening" not in scene:
             raise ValueError(unknown("player", name, section))
+        case ["players", name, _, *_] if name not in section and nearest(name, section):
+            raise ValueError(f"{unknown('player', name, section)} To add a player of that name, set its whole table")
         case ["players", name, "commander", _, *_] if isinstance(section.get(name), dict):
             if isinstance(section[name].get("commander"), str):
                 section[name]["commander"] = {"extends": section[name]["commander"]}

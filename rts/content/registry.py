@@ -120,6 +120,8 @@ def _run(source: str, script: Script, report: Report) -> ModuleType:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(script.path)]
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
         reason = error.msg if isinstance(error, SyntaxError) else error
+        if isinstance(error, ModuleNotFoundError) and (script.path.parent / f"{error.name}.py").exists():
+            reason = f"{reason}; scripts cannot import each other, so list both in `scripts`, or install a package"
         report.add(Place(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
         report.skipped.append(source)
     return module

@@ -15,6 +15,7 @@ from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SCENE_TABLES, Library, LibraryKeys, Prefab, misspellings, section_of
 from rts.content.registry import Registry
 from rts.content.report import ContentError, Place, Problem, Report, nearest, unknown
+from rts.ecs import chance
 from rts.ecs.schema import Definition, Field, setting
 
 MOST_PLAYERS = 16
@@ -52,6 +53,7 @@ class Opening(Definition):
 
     credits: float = setting(0.0, "credits")
     units: dict[PrefabName, Count] = setting({}, "how many of each prefab")
+    shuffle: bool = setting(False, "the seed turns the players round the map's starts, so that none has the better one")
 
 
 class Placement(Definition):
@@ -91,6 +93,8 @@ class Scene:
     registry: Registry
     files: tuple[Path, ...]
     """The included files."""
+    is_seeded: bool = False
+    """Whether another seed may give another map, or other starts."""
 
 
 def find_scene(name: str | Path) -> Path:
@@ -139,7 +143,8 @@ def read_scene(
     placements = _placements(raw.get("units", []), prefabs, layout, place / "units", report)
 
     players, given = [], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
-    for seat, (name, table) in enumerate(seats.items()):
+    turn = int(chance.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
+    for seat, (name, table) in enumerate(seats.items(), turn):
         where = place / "players" / name
         player = read(PlayerKeys, table, where, report) or PlayerKeys()
         is_human = player.commander == HUMAN
@@ -147,7 +152,7 @@ def read_scene(
         commander = None if spec is None else CommanderReader(library.registry, report).read(spec, folder, where / key)
         if layout is None:
             continue
-        start = player.start or _start(name, seat, len(seats), layout, placements, bool(opening.units))
+        start = player.start or _start(name, seat % len(seats), len(seats), layout, placements, bool(opening.units))
         if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
             report.add(where, f"{seats_there}; give it a `start`, choose a larger map or set `map.generate = {{}}`")
@@ -173,6 +178,7 @@ def read_scene(
         research,
         library.registry,
         tuple(library.files),
+        opening.shuffle or "generate" in raw["map"],
     )
 
 

@@ -11,10 +11,11 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from rts.ecs.fixed import fixed, is_fixed
 from rts.ecs.schema import Declared
 from rts.ecs.table import Table
 
-_TAGS = ("tuple", "dict", "object")
+_TAGS = ("tuple", "dict", "same", "fixed", "object")
 Revive = Callable[[Any], Any]
 """Turns what a `Storable` gave back into the object."""
 
@@ -28,11 +29,12 @@ class Storable(Protocol):
 
 def capture(owner: Declared) -> dict[str, Any]:
     """A snapshot of an object's saved fields."""
-    state = {}
+    state: dict[str, Any] = {}
+    met: dict[int, int] = {}
     for name in owner.saved_fields():
         value = getattr(owner, name)
         try:
-            state[name] = value.snapshot() if isinstance(value, Table) else freeze(value)
+            state[name] = value.snapshot() if isinstance(value, Table) else freeze(value, met)
         except TypeError as error:
             raise TypeError(f"{type(owner).__name__}.{name}: {error}") from None
     return state
@@ -40,48 +42,80 @@ def capture(owner: Declared) -> dict[str, Any]:
 
 def restore(owner: Declared, state: Mapping[str, Any], revive: Revive) -> None:
     """Put a snapshot back. A field that it lacks keeps its value."""
-    for name in owner.saved_fields().keys() & state.keys():
-        if isinstance(table := getattr(owner, name), Table):
-            table.restore(state[name])
-        else:
-            vars(owner)[name] = thaw(state[name], revive)
+    fields = owner.saved_fields()
+    met: list[Any] = []
+    for name, data in state.items():
+        if name in fields and isinstance(table := getattr(owner, name), Table):
+            table.restore(data)
+            continue
+        value = thaw(data, revive, met)  # even one that is dropped, because a later field may share a part of it
+        if name in fields:
+            vars(owner)[name] = value
 
 
-def freeze(value: Any) -> Any:
-    """Copy a value into plain data. What is not a list is tagged, so that `thaw` gives the same type back."""
-    if isinstance(value, np.generic):
-        value = value.item()
-    if value is None or type(value) in (bool, int, float, str):
+def freeze(value: Any, met: dict[int, int] | None = None) -> Any:
+    """Copy a value into plain data, from which `thaw` gives one that behaves exactly the same.
+
+    So what is not a list is tagged with its type, and a container that is met again is written as its number in `met`.
+    """
+    met = {} if met is None else met
+    value = value.item() if isinstance(value, np.generic) else value
+    kind = type(value)
+    if value is None or kind in (bool, int, float, str):
         return value
-    if isinstance(value, np.ndarray) and value.dtype.kind in "biufU":
-        return value.copy()
-    if isinstance(value, list):
-        return [freeze(item) for item in value]
-    if isinstance(value, tuple):
-        return {"tuple": [freeze(item) for item in value]}
-    if isinstance(value, dict):
-        return {"dict": [[freeze(key), freeze(item)] for key, item in value.items()]}
+    if kind is tuple:
+        return {"tuple": [freeze(item, met) for item in value]}
+    if is_fixed(value):
+        return {"fixed": _contents(value, {})}
+    if kind in (list, dict, np.ndarray):
+        if id(value) in met:
+            return {"same": met[id(value)]}
+        met[id(value)] = len(met)
+        return _contents(value, met)
     if isinstance(value, Storable):
         return {"object": freeze(value.as_data())}
-    raise TypeError(
-        f"a {type(value).__name__} cannot be saved; use numbers, text, points, selections, arrays, "
-        "or lists and dicts of these"
+    raise _unsavable(kind.__name__)
+
+
+def _contents(value: Any, met: dict[int, int]) -> Any:
+    if isinstance(value, list):
+        return [freeze(item, met) for item in value]
+    if isinstance(value, dict):
+        return {"dict": [[freeze(key, met), freeze(item, met)] for key, item in value.items()]}
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufU":
+        return value.copy()
+    raise _unsavable(f"array of {value.dtype}" if isinstance(value, np.ndarray) else type(value).__name__)
+
+
+def _unsavable(what: str) -> TypeError:
+    return TypeError(
+        f"a {what} cannot be saved; use numbers, text, points, selections, arrays, or plain lists and dicts of these"
     )
 
 
-def thaw(data: Any, revive: Revive) -> Any:
+def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
+    met = [] if met is None else met
+    made: Any
     match data:
         case np.ndarray():
-            return data.copy()
+            met.append(made := data.copy())
         case list():
-            return [thaw(item, revive) for item in data]
-        case {"tuple": items}:
-            return tuple(thaw(item, revive) for item in items)
+            met.append(made := [])
+            made.extend(thaw(item, revive, met) for item in data)
         case {"dict": pairs}:
-            return {thaw(key, revive): thaw(item, revive) for key, item in pairs}
+            met.append(made := {})
+            made.update((thaw(key, revive, met), thaw(item, revive, met)) for key, item in pairs)
+        case {"tuple": items}:
+            made = tuple(thaw(item, revive, met) for item in items)
+        case {"same": number}:
+            made = met[number]
+        case {"fixed": inner}:
+            made = fixed(thaw(inner, revive))
         case {"object": inner}:
-            return revive(thaw(inner, revive))
-    return data
+            made = revive(thaw(inner, revive))
+        case _:
+            made = data
+    return made
 
 
 def digest(snapshot: Any) -> str:

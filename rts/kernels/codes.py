@@ -6,6 +6,7 @@ SNAP = 1024  # positions are multiples of 1/SNAP tile, which makes squared dista
 HAIR = 1 / SNAP  # slack that keeps a snapped position on the right side of a boundary
 EPSILON = 1e-9  # slack for rounding in timers and hit points
 CORNER = 0.4143  # how much further a square's corner is than its side, as a share of the half-side
+CONTACT_SLACK = 0.12  # how far round itself even a standing body looks for others
 
 # Handles
 SLOT_BITS = 24

@@ -3,12 +3,13 @@
 import math
 from typing import NamedTuple
 
-from rts.kernels.codes import SNAP, TICK_RATE, WALKING
+from rts.kernels.codes import CONTACT_SLACK, PLANTED, SNAP, TICK_RATE, WALKING
 from rts.kernels.jit import Bools, Cells, Cells2, Floats, Floats2, Ints, helper, steady_kernel
 
-CONTACTS_EACH = 32  # how many pairs a body of ordinary size adds at most, which bounds the cost of a pile
+# These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
+_CONTACTS_EACH = 24
+_EXTRA_LOOKS = 2000
 _CELL = 1.25
-_SLACK = 0.12
 _SKY = 8192.0
 
 
@@ -16,6 +17,7 @@ class Bodies(NamedTuple):
     position: Floats2
     radius: Floats
     flying: Bools
+    team: Ints
     navigation_speed: Floats
     navigation_gait: Ints
 
@@ -31,9 +33,9 @@ class Bins(NamedTuple):
 
 @steady_kernel
 def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -> int:
-    """Write each near pair of rows once, and return how many. `side` is a power of two.
+    """Write each near pair of rows once, and return how many, which is all of `pairs` if that is too small.
 
-    The pairs' order follows the order of `rows` and the geometry, and not the size of the grid.
+    `side` is a power of two. The pairs' order follows the order of `rows` and the geometry, and not the size of the grid.
     """
     wrap = side - 1
     starts, shapes = bins.starts, bins.shapes
@@ -62,7 +64,13 @@ def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -
 @helper
 def _reach(u: Bodies, i: int) -> float:
     stride = u.navigation_speed[i] / TICK_RATE if u.navigation_gait[i] == WALKING else 0.0
-    return u.radius[i] + max(stride, _SLACK)
+    return u.radius[i] + max(stride, CONTACT_SLACK)
+
+
+@helper
+def _may_block(u: Bodies, i: int, j: int) -> bool:
+    is_firm = u.navigation_gait[j] == PLANTED or u.navigation_speed[j] == 0
+    return u.team[i] != u.team[j] or is_firm or u.navigation_gait[i] == PLANTED
 
 
 @helper
@@ -70,7 +78,8 @@ def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Cells2, c
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     shapes, i = bins.shapes, bins.members[place]
     x, y, height, reach, rank = shapes[place, 0], u.position[i, 1], shapes[place, 1], shapes[place, 2], shapes[place, 3]
-    most = min(count + int(CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(pairs))
+    most = min(count + int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(pairs))
+    spare = _EXTRA_LOOKS
     left, top = int(max(x - 2 * reach, 0.0) / _CELL), int(max(y - 2 * reach, 0.0) / _CELL)
     right = min(int((x + 2 * reach) / _CELL), left + side - 1)
     for row in range(top, min(int((y + 2 * reach) / _CELL), top + side - 1) + 1):
@@ -78,8 +87,12 @@ def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Cells2, c
         while col <= right:
             stop = min(right, col | (side - 1))  # cells up to the wrap lie in one run
             for other in range(bins.starts[base + (col & (side - 1))], bins.starts[base + (stop & (side - 1)) + 1]):
-                if count == most:
-                    return count
+                if count >= most:
+                    spare -= 1
+                    if not spare or count == len(pairs):
+                        return count
+                    if not _may_block(u, i, bins.members[other]):
+                        continue
                 # Written always and kept sometimes, which spares the processor a branch that it cannot predict.
                 pairs[count, 0], pairs[count, 1] = i, bins.members[other]
                 squared = (shapes[other, 0] - x) ** 2 + (shapes[other, 1] - height) ** 2

@@ -7,8 +7,8 @@ and no crowd behind can press it through.
 import math
 from typing import NamedTuple
 
-from rts.kernels.codes import PLANTED, RESTING, TICK_RATE, WALKING
-from rts.kernels.geometry import length, slide, snapped
+from rts.kernels.codes import CONTACT_SLACK, PLANTED, RESTING, TICK_RATE, WALKING
+from rts.kernels.geometry import is_by_wall, length, slide, snapped
 from rts.kernels.jit import Bools, Bytes2, Cells, Cells2, Floats, Floats2, Ints, helper, steady_kernel
 
 _PASSES = 3
@@ -22,11 +22,12 @@ _STANDING_OVERLAP = 0.15  # so blockers that overlap by more were put there, and
 _CRUSH = 0.2  # a walker waits for a friend ahead who is held up and this hard pressed, or crowds would only tighten
 _PASSING_OVERLAP = 0.15  # oncoming friends turn their shoulders this much, and more the longer they are jammed
 
-_NOTCHES = 6  # a walker turns aside in steps of 30 degrees, up to a half turn
-_COSINES = (1.0, 0.8660254, 0.5, 0.0, -0.5, -0.8660254, -1.0)
-_SINES = (0.0, 0.5, 0.8660254, 1.0, 0.8660254, 0.5, 0.0)
+# A walker turns aside in notches of 30 degrees. To get out of a cup it may have to turn by more than half.
+_HALF_TURN, _WIDEST_TURN = 6, 10
+_COSINES = (1.0, 0.8660254, 0.5, 0.0, -0.5, -0.8660254, -1.0, -0.8660254, -0.5, 0.0, 0.5, 0.8660254)
 _VEER = 0.70710678
 _SIDE_MEMORY = 8  # ticks of free walking before it forgets which way round it was going
+_WEDGED = 30  # two friends who have both been jammed against walls this long settle who goes first
 _WORST_JAM = 60
 
 
@@ -42,10 +43,10 @@ class Crowd(NamedTuple):
     navigation_gait: Ints
     navigation_slips: Bools
     navigation_aim: Floats2
-    navigation_end: Floats2
     navigation_turn: Ints
     navigation_side: Ints
     navigation_jam: Ints
+    navigation_precedence: Ints
     navigation_carry: Floats2
     navigation_bumped: Bools
 
@@ -67,6 +68,7 @@ def walk(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2) -> None:
     for i in rows:
         s.before[i, 0], s.before[i, 1] = u.position[i, 0], u.position[i, 1]
         s.veers[i], s.eagerness[i], s.crush[i], s.first[i] = False, 1.0, 0.0, -1
+        u.navigation_precedence[i] = max(u.navigation_precedence[i] - 1, 0)
         if u.navigation_gait[i] == WALKING:
             dx, dy = u.navigation_aim[i, 0] - u.position[i, 0], u.navigation_aim[i, 1] - u.position[i, 1]
             left = length(dx, dy)
@@ -77,6 +79,8 @@ def walk(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2) -> None:
         if u.navigation_gait[i] + u.navigation_gait[j] == RESTING:
             depth = _overlap(u, i, j)
             s.crush[i], s.crush[j] = max(s.crush[i], depth), max(s.crush[j], depth)
+        elif min(u.navigation_jam[i], u.navigation_jam[j]) >= _WEDGED:
+            _unwedge(u, i, j, room)
     for pair in range(len(pairs)):
         s.terms[pair, 0], s.terms[pair, 1] = _terms(u, pairs[pair, 0], pairs[pair, 1])
         for end in range(2):
@@ -91,6 +95,8 @@ def walk(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2) -> None:
             continue
         left = length(u.navigation_aim[i, 0] - u.position[i, 0], u.navigation_aim[i, 1] - u.position[i, 1])
         stride = min(_stride(u, i) * s.eagerness[i], left)
+        if s.first[i] >= 0:  # with a longer one, a wall could turn it past a blocker that it was clear of
+            stride = min(stride, 2 * u.radius[i])
         dx, dy = u.facing[i, 0] * stride, u.facing[i, 1] * stride
         if s.veers[i] and left > 2 * u.radius[i]:
             dx, dy = (dx - dy) * _VEER, (dx + dy) * _VEER
@@ -121,11 +127,25 @@ def _blocks(u: Crowd, j: int, i: int) -> bool:
 
 @helper
 def _are_opposed(u: Crowd, i: int, j: int) -> bool:
-    """Whether two walkers have to get past each other, and are not just closing on one end from two sides."""
+    """Whether two walkers have to get past each other, and are not just closing on one point from two sides."""
     if u.facing[i, 0] * u.facing[j, 0] + u.facing[i, 1] * u.facing[j, 1] >= -0.3:
         return False
-    aim, end = u.navigation_aim, u.navigation_end
-    return aim[i, 0] != end[j, 0] or aim[i, 1] != end[j, 1] or aim[j, 0] != end[i, 0] or aim[j, 1] != end[i, 1]
+    return u.navigation_aim[i, 0] != u.navigation_aim[j, 0] or u.navigation_aim[i, 1] != u.navigation_aim[j, 1]
+
+
+@helper
+def _unwedge(u: Crowd, i: int, j: int, room: Bytes2) -> None:
+    """Two friends who reach a gap abreast can hold each other out of it for ever. The older goes first."""
+    is_abreast = u.navigation_aim[i, 0] == u.navigation_aim[j, 0] and u.navigation_aim[i, 1] == u.navigation_aim[j, 1]
+    is_stuck = is_abreast or min(u.navigation_jam[i], u.navigation_jam[j]) >= _WORST_JAM - 1
+    if is_stuck and u.team[i] == u.team[j] and not (u.navigation_precedence[i] or u.navigation_precedence[j]):
+        first = i if u.serial[i] < u.serial[j] else j
+        x, y = u.position[first, 0], u.position[first, 1]
+        if not u.flying[first] and is_by_wall(room, u.radius[first], x, y) and _overlap(u, i, j) > -_BRUSH:
+            near = length(u.navigation_aim[first, 0] - x, u.navigation_aim[first, 1] - y) < 2 * u.radius[first] + 2
+            u.navigation_precedence[first] = near * int(
+                min(4 * u.radius[first] / _stride(u, first), 10 * TICK_RATE) + 5
+            )
 
 
 @helper
@@ -142,6 +162,8 @@ def _terms(u: Crowd, i: int, j: int) -> tuple[float, float]:
     elif gait_i == WALKING and gait_j == WALKING:
         jam = max(u.navigation_jam[i], u.navigation_jam[j])
         overlap = min(_PASSING_OVERLAP + jam / _WORST_JAM, 1.0) if friends and _are_opposed(u, i, j) else 0.0
+        if friends and u.navigation_precedence[i] != u.navigation_precedence[j]:
+            share = 1.0 if u.navigation_precedence[i] < u.navigation_precedence[j] else 0.0
     elif friends and gait_i != gait_j and (gait_i == RESTING or gait_j == RESTING):
         firm_share = 0.1 if gait_i == WALKING or gait_j == WALKING else 0.0
         share, overlap = (1 - firm_share if gait_i == RESTING else firm_share), _BRUSH
@@ -164,6 +186,8 @@ def _heed_friend(u: Crowd, i: int, j: int, s: Scratch) -> None:
             u.navigation_side[i], u.navigation_turn[i] = -u.navigation_side[i], -u.navigation_turn[i]
     elif ahead > 0 and walks and _are_opposed(u, i, j):
         s.veers[i] = True
+    elif walks and u.navigation_precedence[i] != u.navigation_precedence[j]:
+        s.eagerness[i] *= u.navigation_precedence[i] > u.navigation_precedence[j] or _overlap(u, i, j) < -_BRUSH
     elif ahead > abs(aside) and u.navigation_turn[i] == 0:
         depth = max(_overlap(u, i, j), s.crush[j]) - (_CRUSH if walks and not u.navigation_jam[j] else 0.0)
         s.eagerness[i] = max(0.0, min(s.eagerness[i], 2 - 2 * depth / _CRUSH))
@@ -178,13 +202,9 @@ def _feel_the_way(u: Crowd, i: int, s: Scratch, room: Bytes2, dx: float, dy: flo
     """
     turn, memory = abs(u.navigation_turn[i]), u.navigation_side[i]
     side = 1 if memory > 0 or (memory == 0 and u.serial[i] & 1) else -1
-    for attempt in range(2 * _NOTCHES + 1):
-        if memory == 0:
-            notches = (attempt + 1) // 2 * (side if attempt % 2 else -side)
-        else:
-            notches = max(turn - 1, 0) + attempt
-            notches = side * (notches if notches <= _NOTCHES else max(_NOTCHES - notches, -_NOTCHES))
-        cosine, sine = _COSINES[abs(notches)], _SINES[abs(notches)] * (1 if notches > 0 else -1)
+    notches = side * max(turn - 1, 0)
+    for attempt in range(_WIDEST_TURN + _HALF_TURN + 1):
+        cosine, sine = _COSINES[notches % 12], _COSINES[(notches - 3) % 12]
         step_x, step_y = dx * cosine - dy * sine, dx * sine + dy * cosine
         free = _free_share(u, i, s, step_x, step_y)
         if notches == 0 and (free == 1 or (free > 0.1 and memory == 0)):
@@ -193,6 +213,16 @@ def _feel_the_way(u: Crowd, i: int, s: Scratch, room: Bytes2, dx: float, dy: flo
         if free == 1 and not _is_into_wall(u, i, room, step_x, step_y):
             u.navigation_turn[i], u.navigation_side[i] = notches, _SIDE_MEMORY if notches > 0 else -_SIDE_MEMORY
             return step_x, step_y
+        if memory == 0:  # each side in turn
+            notches = (attempt + 2) // 2 * (-side if attempt % 2 else side)
+        elif notches * side < 0:
+            notches -= side
+        elif free == 1 or abs(notches) == _WIDEST_TURN:  # the blockers reach a wall, so try the other way round
+            notches = -side
+        else:
+            notches += side
+        if abs(notches) > (_WIDEST_TURN if notches * memory > 0 else _HALF_TURN):
+            break
     u.navigation_turn[i] = u.navigation_side[i] = 0
     return 0.0, 0.0
 
@@ -253,6 +283,11 @@ def separate(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2, tick
                 s.mark[i, 0], s.mark[i, 1] = u.position[i, 0], u.position[i, 1]
     moved = False
     for i in rows:
+        dx, dy = u.position[i, 0] - s.before[i, 0], u.position[i, 1] - s.before[i, 1]
+        farthest = max(_stride(u, i) * (u.navigation_gait[i] == WALKING), CONTACT_SLACK) + CONTACT_SLACK
+        if dx * dx + dy * dy > farthest * farthest:  # any further, and it could meet a blocker that it did not know of
+            share = farthest / length(dx, dy)
+            _shift(u, i, room, s.before[i, 0], s.before[i, 1], dx * share, dy * share)
         x, y = snapped(u.position[i, 0]), snapped(u.position[i, 1])
         u.navigation_carry[i, 0], u.navigation_carry[i, 1] = u.position[i, 0] - x, u.position[i, 1] - y
         if u.navigation_gait[i] != WALKING:
@@ -292,12 +327,19 @@ def _push_apart(u: Crowd, i: int, j: int, dx: float, dy: float, nearest: float, 
 
 @helper
 def _is_squeezed(u: Crowd, i: int, s: Scratch, x: float, y: float) -> bool:
-    link = s.first[i] if x != s.before[i, 0] or y != s.before[i, 1] else -1
+    """Whether the way to (x, y) goes too deep into a blocker. One that was put inside a crowd of friends, or of
+    enemies, is let through them, or it could never get out."""
+    dx, dy = x - s.before[i, 0], y - s.before[i, 1]
+    is_planted = u.navigation_gait[i] == PLANTED
+    link, squeezed, inside = s.first[i] if dx or dy else -1, 0, 0
     while link >= 0:
         j, link = s.links[link, 0], s.links[link, 1]
-        now = (s.before[j, 0] - x) ** 2 + (s.before[j, 1] - y) ** 2
-        was = (s.before[j, 0] - s.before[i, 0]) ** 2 + (s.before[j, 1] - s.before[i, 1]) ** 2
-        touching = u.radius[i] + u.radius[j]
-        if now < min(was, ((1 - _DEEPEST_SQUEEZE) * touching) ** 2) and was > (touching / 2) ** 2:
-            return True
-    return False
+        to_x, to_y = s.before[j, 0] - s.before[i, 0], s.before[j, 1] - s.before[i, 1]
+        along = max(0.0, min((to_x * dx + to_y * dy) / (dx * dx + dy * dy), 1.0))
+        was, nearest = to_x * to_x + to_y * to_y, (to_x - along * dx) ** 2 + (to_y - along * dy) ** 2
+        touching, side = u.radius[i] + u.radius[j], 1 if u.team[i] == u.team[j] else 2
+        if nearest < min(was, ((1 - _DEEPEST_SQUEEZE) * touching) ** 2):
+            squeezed |= side
+        if was < ((1 - _STANDING_OVERLAP) * touching) ** 2 and u.navigation_gait[j] != WALKING:
+            inside |= 3 if was < ((1 - 2 * _STANDING_OVERLAP) * touching) ** 2 and is_planted else side
+    return squeezed & ~inside != 0

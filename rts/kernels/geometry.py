@@ -90,12 +90,18 @@ def off_walls(room: Bytes2, size: int, radius: float, x: float, y: float) -> tup
 
 
 @helper
+def is_by_wall(room: Bytes2, radius: float, x: float, y: float) -> bool:
+    """Whether any of the nine nodes round a body's is closed to it."""
+    size, shift, _ = shape_of(radius)
+    return room[int(y + shift) - 1, int(x + shift) - 1] < size + 2
+
+
+@helper
 def slide(room: Bytes2, radius: float, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
     """Move a body by (dx, dy), sliding along walls. It never enters or crosses one."""
-    size, shift, core = shape_of(radius)
-    if max(abs(dx), abs(dy)) <= _LONGEST_STRIDE and room[int(y + shift) - 1, int(x + shift) - 1] >= size + 2:
-        # Nothing is near: it would take more than a stride from the middle tile of nine to meet a wall.
+    if max(abs(dx), abs(dy)) <= _LONGEST_STRIDE and not is_by_wall(room, radius, x, y):
         return x + dx, y + dy
+    size, shift, core = shape_of(radius)
     x, y = x + shift, y + shift
     strides = int(max(abs(dx), abs(dy)) / _LONGEST_STRIDE) + 1
     for _ in range(strides):

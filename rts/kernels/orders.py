@@ -257,7 +257,8 @@ def _pursue(u: Ordered, i: int, layer: int, bonus: Floats2) -> bool:
     if u.order_kind[i, layer] == FOLLOW:
         if away > _FOLLOW_GAP + u.order_extent[i, layer]:
             _head_for(u, i, u.position[j, 0], u.position[j, 1], u.square[j], False)
-        return False
+            return False
+        return layer == GIVEN and u.order_queued[i] > 0
     if u.team[j] == u.team[i] or bonus[u.kind[i], u.kind[j]] == 0:
         return True
     u.attack_prey[i] = u.handle[j]

@@ -14,6 +14,7 @@ _NEW_GOAL = 2.0  # a moving goal this far from the planned one is planned again 
 _MOVED_GOAL = 0.75  # and this far, on the next beat
 _CORNER_AHEAD = 1.5  # how near its aim a lone walker looks for the next one
 _WIDEST_SWING = 0.6  # as a share of the distance to the corner
+_HELD_UP = 30  # a walker this jammed is queueing for a gap, and does not swing
 _GOLDEN_RATIO = 0.618034  # its multiples spread evenly
 
 
@@ -37,6 +38,7 @@ class Walkers(NamedTuple):
     navigation_best: Floats
     navigation_stall: Ints
     navigation_turn: Ints
+    navigation_jam: Ints
 
 
 @steady_kernel
@@ -180,7 +182,7 @@ def take_aim(u: Walkers, rows: Ints, room: Bytes2, trails: Ints, breadth: float)
                 x, y = (end_x, end_y) if node == last else (node % width + 0.5 - shift, node // width + 0.5 - shift)
                 if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x, y):
                     break
-        if breadth and beyond_x >= 0:
+        if breadth and beyond_x >= 0 and u.navigation_jam[i] < _HELD_UP:
             x, y = _swung_wide(u, i, room, x, y, beyond_x, beyond_y, breadth * (u.serial[i] * _GOLDEN_RATIO % 1))
         u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
 

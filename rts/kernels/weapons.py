@@ -204,3 +204,22 @@ def measure_gaps(u: Fighters, rows: Ints, points: Floats2, radii: Floats, square
     """The distance from each row's body to a body of the given shape."""
     for index in range(len(rows)):
         gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
+
+
+@kernel
+def pick_pairs(
+    u: Fighters, rows: Ints, askers: Ints, others: Ints, scores: Floats, bonus: Floats2, claimed: Floats, picks: Ints
+) -> None:
+    """For each run of equal `askers`, write the other of its best pair with a score above 0.
+
+    Unless `claimed` is empty, a pick adds the asker's hit to it, and others that it already dooms come last.
+    """
+    best = (False, 0.0)
+    for pair in range(len(askers)):
+        asker, j = askers[pair], others[pair]
+        rank = (not len(claimed) or claimed[j] < u.health_current[j] - EPSILON, scores[pair])
+        if scores[pair] > 0 and (picks[asker] < 0 or rank > best):
+            picks[asker], best = j, rank
+        if len(claimed) and picks[asker] >= 0 and (pair == len(askers) - 1 or askers[pair + 1] != asker):
+            i, j = rows[asker], picks[asker]
+            claimed[j] += _landing(u, j, u.attack_damage[i] * bonus[u.kind[i], u.kind[j]], u.attack_damage_code[i])

@@ -23,14 +23,14 @@ _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#999999"
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "axes.spines.top": False, "axes.spines.right": False}
 
 
-def draw(report: Duel | Tournament | Sweep | Tuning, path: Path) -> None:
+def draw(report: Duel | Tournament | Sweep | Tuning, path: str | Path) -> None:
     drawings: dict[type, Any] = {Duel: _duel, Tournament: _tournament, Sweep: _sweep, Tuning: _tuning}
     with _panels(path) as (left, right):
         drawings[type(report)](report, left, right)
 
 
 @contextmanager
-def _panels(path: Path) -> Iterator[Any]:
+def _panels(path: str | Path) -> Iterator[Any]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((11, 4.2), dpi=110, layout="constrained")
@@ -44,7 +44,10 @@ def _duel(duel: Duel, left: Any, right: Any) -> None:
     _band(left, 2 * pairs, [odds.share(scores[:count]) for count in pairs], _BLUE)
     _rate_axis(left, f"{duel.a} against {duel.b}", "games played")
     minutes, points = np.array([result.seconds / 60 for result in duel.results]), np.array(duel.scores)
-    groups, labels = [minutes[points == value] for value in (1, 0, 0.5)], ["A wins", "B wins", "draws"]
+    groups, labels = (
+        [minutes[points == value] for value in (1, 0, 0.5)],
+        [f"won by {duel.a}", f"won by {duel.b}", "drawn"],
+    )
     right.hist(groups, bins=15, stacked=True, color=[_BLUE, _ORANGE, _GREY], label=labels)
     right.set(title="Length of the games", xlabel="game minutes", ylabel="games")
     right.legend(frameon=False)

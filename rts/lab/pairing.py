@@ -50,7 +50,9 @@ class Arena:
             overrides = dict(self.overrides)
             for team, entrant in zip(teams, (a, b), strict=True):
                 for key in (f"players.{key_part(name)}.commander" for name in self.teams[team]):
-                    overrides = {old: value for old, value in overrides.items() if not f"{old}.".startswith(f"{key}.")}
+                    if clash := next((old for old in self.overrides if f"{old}.".startswith(f"{key}.")), None):
+                        advice = "put the setting in a commander's file, or in a sweep write it as A.KEY or B.KEY"
+                        raise BatchError(f"{clash} would do nothing, because the two take turns in that seat; {advice}")
                     overrides[key] = entrant.commander
                     overrides |= {f"{key}.{setting}": value for setting, value in entrant.settings.items()}
             seatings.append((overrides, teams))

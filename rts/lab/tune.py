@@ -157,7 +157,7 @@ def _search(
         losses,
         list(bounds.values()),
         init=population,
-        maxiter=candidates // size - 1,
+        maxiter=math.ceil(candidates / size) - 1,
         integrality=[isinstance(value, int) for value in before.values()],
         tol=0,
         polish=False,

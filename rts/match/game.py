@@ -83,13 +83,15 @@ class Game(Scenario):
 
     def snapshot(self) -> dict[str, Any]:
         """All of the match's state, as plain data that shares nothing with it."""
-        commanders = {
-            player: {
-                name: snapshot.capture(behaviour)
-                for name, behaviour in zip(commander.names, commander.behaviours, strict=True)
-            }
-            for player, commander in self.world.commanders.items()
-        }
+        commanders: dict[str, Any] = {}
+        for player, commander in self.world.commanders.items():
+            for name, behaviour in zip(commander.names, commander.behaviours, strict=True):
+                try:
+                    commanders.setdefault(player, {})[name] = snapshot.capture(behaviour)
+                except TypeError as error:
+                    failure = ScriptError.of(error, name, behaviour.execute, self.tick)
+                    failure.player = player
+                    raise failure from None
         return {"seed": self.seed, "world": snapshot.capture(self.world), "commanders": commanders}
 
     def restore(self, state: dict[str, Any], *, check: Callable[[MatchWorld], object] = bool) -> None:
@@ -129,6 +131,7 @@ class Game(Scenario):
         With `humans`, those seats lose their commanders, and every other seat that has one is played by it.
         """
         self._require_rest("forked")
+        humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
         twin = Game(MatchWorld(self.world.scene, self.seed, seats))
         twin.restore(self.snapshot())

@@ -50,6 +50,8 @@ class Catalog:
         self.templates: dict[object, Any] = {}
 
     def kind(self, name: str) -> int:
+        if not isinstance(name, str):
+            raise TypeError(f"a prefab's name should be text, not {name!r}; give several as separate arguments")
         if self._items.get(name, len(self.prefabs)) >= len(self.prefabs):
             raise ValueError(unknown("prefab", name, self.names[: len(self.prefabs)]))
         return self._items[name]

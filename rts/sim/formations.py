@@ -10,7 +10,7 @@ from rts.kernels.arrival import PACKING
 from rts.sim import navigation, placing
 from rts.sim.world import World
 
-Formation = Literal["line", "box", "wedge"]
+Formation = Literal["loose", "line", "box", "wedge"]
 
 RETURNS = 8  # how often a unit pushed out of formation goes back; another group may have been given the same ground
 _SPACING = 0.5  # the gap between neighbours in a formation
@@ -32,7 +32,9 @@ def slots(world: World, rows: Array, goal: Array, formation: str | None, facing:
     gathered = np.tile(goal, (len(rows), 1))
     if formation:
         heading = goal - middle if facing is None else facing
-        offsets = _arranged(positions - goal, formation, heading, 2 * units.radius[rows].max() + _SPACING)
+        radii = np.sort(units.radius[rows])
+        spacing = max(2 * radii[len(radii) // 2] + _SPACING, radii[-2:].sum())
+        offsets = _arranged(positions - goal, formation, heading, spacing)
     else:
         offsets, packed = positions - middle, packed_radius(world, rows)
         spread = math.sqrt(np.square(offsets).sum(axis=1).max())

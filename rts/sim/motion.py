@@ -11,6 +11,8 @@ from rts.sim import placing
 from rts.sim.terrain import size_of
 from rts.sim.world import World
 
+_CONTACTS_EACH = 8  # to begin with
+
 
 class _Buffers(NamedTuple):
     side: int
@@ -25,8 +27,15 @@ def move(world: World) -> None:
         return
     units, room = world.units, world.terrain.room
     rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0])
-    side, bins, pairs, scratch, rested = units.derived("crowd", lambda: _buffers(world))
-    pairs = pairs[: contacts.find_contacts(units.view(contacts.Bodies), rows, bins, side, pairs)]
+    size = max(64, 1 << len(units).bit_length())
+    most = _CONTACTS_EACH * size
+    while True:
+        side, bins, pairs, scratch, rested = _buffers(world, size, most)
+        count = contacts.find_contacts(units.view(contacts.Bodies), rows, bins, side, pairs)
+        if count < len(pairs):
+            break
+        most = 2 * len(pairs)
+    pairs = pairs[:count]
     bodies = units.view(crowd.Crowd)
     crowd.walk(bodies, rows, pairs, scratch, room)
     world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
@@ -52,15 +61,14 @@ def evict(world: World, centres: Array, half: float) -> Array:
     return np.array(crushed, np.int64)
 
 
-def _buffers(world: World) -> _Buffers:
-    """Working memory for the kernels, made again only when the number of units outgrows it."""
-    size = max(64, 1 << len(world.units).bit_length())
+def _buffers(world: World, size: int, most_pairs: int) -> _Buffers:
+    """Working memory for the kernels, made again only when it is outgrown."""
     kept: Any = world.caches.get("crowd")
-    if kept is None or len(kept.bins.cells) != size:
+    if kept is None or len(kept.bins.cells) != size or len(kept.pairs) < most_pairs:
         side = 1 << (size.bit_length() // 2)
         cells, members, first = np.empty((3, size), np.int32)
         bins = contacts.Bins(np.empty(side * side + 2, np.int32), cells, members, np.empty((size, 4)))
-        pairs = np.empty((contacts.CONTACTS_EACH * size, 2), np.int32)
+        pairs = np.empty((most_pairs, 2), np.int32)
         (before, mark), (eagerness, crush) = np.empty((2, size, 2)), np.empty((2, size))
         links, terms = np.empty((2 * len(pairs), 2), np.int32), np.empty((len(pairs), 2))
         scratch = crowd.Scratch(before, mark, np.empty(size, bool), eagerness, crush, first, links, terms)

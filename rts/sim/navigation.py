@@ -61,6 +61,7 @@ class Navigation(Component):
     side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
     carry: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
     jam: int = saved(0, "how long it has been held up")
+    precedence: int = saved(0, "ticks for which walking friends give way to it")
     best: float = saved(0.0, "the nearest that it has been to the end")
     stall: int = saved(0, "ticks since it last came nearer")
     arrived: bool = saved(False)

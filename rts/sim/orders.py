@@ -1,8 +1,8 @@
 """Orders: what each unit has been told, what waits in its queue, and what its brain wants meanwhile.
 
 A direct order (move, attack, follow, hold, a chore) silences the brain. Attack-move and patrol are standing
-goals: the brain may interrupt them, and they resume. Holding and patrolling have no end of their own, so they give
-way to an order that is queued behind them.
+goals: the brain may interrupt them, and they resume. Holding, patrolling and following have no end of their own, so
+they give way to an order that is queued behind them.
 """
 
 from typing import Any, NamedTuple

@@ -29,6 +29,14 @@ def on_map(world: World, points: Any) -> Array:
     return snap(np.minimum(np.maximum(points, 0.0), limits))
 
 
+def by_nearness(world: World, points: Array, near: Any) -> Array:
+    """Their order, nearest first. Ties are broken about the map's middle, so that seats on a symmetric map are alike."""
+    offsets, outward = points - near, near - np.array(world.terrain.bare.shape[::-1]) / 2
+    along = offsets[:, 0] * outward[0] + offsets[:, 1] * outward[1]
+    across = offsets[:, 0] * outward[1] - offsets[:, 1] * outward[0]
+    return np.lexsort((across, along, np.square(offsets).sum(axis=1)))
+
+
 def honeycomb(reach: float, spacing: float) -> Array:
     """Offsets `spacing` apart that cover a square, with (0, 0) among them."""
     across, down = int(reach / spacing), int(reach / (spacing * _ROW_PITCH))
@@ -51,7 +59,7 @@ def nearest_open(world: World, at: Any, radius: float) -> Array:
             np.argwhere(room[top : y + reach + 1, left : x + reach + 1] >= size)[:, ::-1] + (left, top) + (0.5 - shift)
         )
         if len(places):
-            return places[np.square(places - at).sum(axis=1).argmin()]
+            return places[by_nearness(world, places, at)[0]]
         reach *= 2
     raise NoRoomError(f"no open ground on this map is {size} tiles wide")
 
@@ -68,7 +76,7 @@ def beside(world: World, centre: Array, half: float, radius: float, toward: Any)
         return nearest_open(world, np.clip(toward, centre - half, centre + half), radius)
     largest = regions[0] if len(regions) == 1 else regions[np.bincount(ground.regions.ravel())[regions].argmax()]
     places = np.argwhere(window == largest)[:, ::-1] + (left, top) + (0.5 - shift)
-    return places[np.square(places - toward).sum(axis=1).argmin()]
+    return places[by_nearness(world, places, toward)[0]]
 
 
 def spots(world: World, at: Any, count: int, radius: float, flying: bool) -> Array:
@@ -86,7 +94,7 @@ def spots(world: World, at: Any, count: int, radius: float, flying: bool) -> Arr
         if len(free) >= count or enclosed or reach > max(world.terrain.bare.shape):
             break
         reach *= 1.6
-    order = np.square(free - anchor).sum(axis=1).argsort(kind="stable")
+    order = by_nearness(world, free, anchor)
     return np.resize(np.concatenate((free[order[:count]], points, [anchor])), (count, 2))
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.sim import knowledge, nearby, spawning
+from rts.sim import knowledge, nearby, placing, spawning
 from rts.sim.answers import YES, Answer
 from rts.sim.terrain import footprint, label_regions, size_of
 from rts.sim.world import World
@@ -123,18 +123,10 @@ def find_site(world: World, plan: Plan, kind: int, near: Any, worker: int) -> Ar
                 close = _gaps(plan.fields, plan.field_radii, start, half) <= reach + FIELD_CLEARANCE + 1
                 gaps = _gaps(plan.fields[close], plan.field_radii[close], centres[:, None], half)
                 centres = centres[(gaps >= FIELD_CLEARANCE + (not prefab.dropoff)).all(axis=1)]
-            for centre in centres[_by_nearness(world, centres, near)[:_MOST_TRIES]]:
+            for centre in centres[placing.by_nearness(world, centres, near)[:_MOST_TRIES]]:
                 if can_place(world, plan, kind, centre):
                     return centre
     return None
-
-
-def _by_nearness(world: World, centres: Array, near: Any) -> Array:
-    """Nearest first. Ties are broken about the map's middle, so that seats on a symmetric map build alike."""
-    offsets, outward = centres - near, near - np.array(world.terrain.bare.shape[::-1]) / 2
-    along = offsets[:, 0] * outward[0] + offsets[:, 1] * outward[1]
-    across = offsets[:, 0] * outward[1] - offsets[:, 1] * outward[0]
-    return np.lexsort((across, along, np.square(offsets).sum(axis=1)))
 
 
 def _gaps(centres: Array, halves: Array, centre: Array, half: float) -> Array:

@@ -88,7 +88,7 @@ def _plots(world: World, at: Any, count: int, half: float) -> Array:
     plots = centre + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     plots = plots[((plots >= half) & (plots <= (terrain.width - half, terrain.height - half))).all(axis=1)]
     chosen = []
-    for plot in plots[np.square(plots - centre).sum(axis=1).argsort(kind="stable")]:
+    for plot in plots[placing.by_nearness(world, plots, centre)]:
         if terrain.open[footprint(plot, half)].all():
             chosen.append(plot)
             if len(chosen) == count:

@@ -26,7 +26,7 @@ at = [18, 5]
 """
 BOTS = """
 import ctypes, os, pathlib, signal, time
-from rts import Behaviour, setting
+from rts import Behaviour, saved, setting
 
 class Wait(Behaviour):
     def get_weight(self, me): return 0.5
@@ -36,6 +36,7 @@ class Shoot(Behaviour):
     '''It fires first more often, the nearer its aim is to 7.'''
     aim: float = setting(3.0)
     fault: str = ""
+    hoard = saved([])
     def get_weight(self, me): return 0.45 - abs(self.aim - 7) / 12
     def execute(self, me):
         print("bang")
@@ -45,6 +46,7 @@ class Shoot(Behaviour):
             while True: pass
         if self.fault == "exit": os._exit(7)
         if self.fault == "segfault": ctypes.string_at(0)
+        if self.fault == "hoard": self.hoard.append({1})
         if self.fault == "slow": time.sleep(0.05)
         if self.fault == "once" and not mark.exists():
             mark.touch()
@@ -59,7 +61,7 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "bots.py").write_text(BOTS)
     settings = {"sharp": "aim = 7", "fair": "aim = 5", "blunt": "aim = 3"}
     settings |= {
-        fault: f'aim = 7, fault = "{fault}"' for fault in ("raise", "hang", "exit", "segfault", "once", "slow")
+        fault: f'aim = 7, fault = "{fault}"' for fault in ("raise", "hang", "exit", "segfault", "hoard", "once", "slow")
     }
     for name, setting in settings.items():
         text = f'scripts = ["bots.py"]\nbehaviours = ["Wait", "Shoot"]\nconfusion = 0.5\nShoot = {{ {setting} }}'

@@ -71,6 +71,7 @@ def test_a_cluster_gives_the_same_results_without_the_files_and_despite_a_killed
     [
         ("raise", ["bots.py, line", "Shoot.execute", "KeyError: 'no such plan'", "Traceback"]),
         ("hang", ["hung for 1 s at tick", 'bots.py", line', "in execute"]),
+        ("hoard", ["Shoot.hoard: a set cannot be saved"]),
         ("exit", ["ended with status 7 at tick"]),
         ("segfault", ["Segmentation fault", 'bots.py", line']),
     ],
@@ -81,6 +82,7 @@ def test_a_bot_that_fails_loses_in_either_seat_and_the_batch_finishes(bot, words
     for row in duel.table():
         assert (row["outcome"], row["b_fault"]) == ("forfeit", None)
         assert all(word in row["a_fault"] for word in words), row["a_fault"]
+    assert all(rts.Replay(path).seconds >= 0 for path in duel.replays)
     assert words[-1] in json.loads(duel.results_file.read_text().splitlines()[1])["result"]["faults"].popitem()[1]
 
 

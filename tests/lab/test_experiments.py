@@ -100,6 +100,7 @@ def test_tuning_finds_a_known_best_and_writes_a_commander_that_plays_from_anothe
         ("duel showdown.toml idle.toml idle.toml --chart a.bmp", ".png"),
         ("duel showdown.toml idle.toml idle.toml --csv nowhere/a.csv", "folder does not exist"),
         ("duel showdown.toml idle.toml idle.toml --set players.red.team=blue", "fewer than two teams"),
+        ("duel showdown.toml idle.toml idle.toml --set players.red.commander.confusion=1", "A.KEY or B.KEY"),
         ("tournament showdown.toml idle.toml idle.toml", "named twice"),
         ("sweep showdown.toml --vary fog=1:5", "FROM:TO:STEP"),
         ("sweep showdown.toml --vary prefabs.gun.helth.max=1,2", "did you mean 'health'"),

@@ -239,3 +239,56 @@ def test_what_cannot_be_saved_is_named(tmp_path):
     game.step()
     with pytest.raises((TypeError, rts.ScriptError), match=r"Diary\.notes: a set cannot be saved"):
         game.save(tmp_path / "a.save")
+
+
+KEEPER = """
+import collections
+import numpy as np
+from rts import Behaviour, saved
+
+class Keeper(Behaviour):
+    plan: list[int] = [1, 2]
+    squads = saved([])
+    current = saved(None)
+    def get_weight(self, me): return 1.0
+    def execute(self, me):
+        {}
+"""
+KEEPERS_SEAT = '[players.blue]\ncommander = { behaviours = ["Keeper"] }'
+
+
+def test_saved_fields_that_share_a_container_still_share_it_after_loading(tmp_path):
+    body = """if self.current is None:
+            self.current = {"count": 0, "trail": np.zeros(2), "plan": self.plan, "ground": me.terrain}
+            self.squads += [self.current, self.current["trail"], self.squads]
+        self.current["count"] += 1
+        self.current["trail"][0] += 1
+        self.current["again"] = me.terrain"""
+    scene = write_scene(KEEPERS_SEAT, script=KEEPER.format(body))
+    game = rts.load(scene)
+    game.run(1)
+    game.save(tmp_path / "a.save")
+    assert trail(rts.load(tmp_path / "a.save", scene=scene)) == trail(game.fork()) == trail(game)
+
+
+@pytest.mark.parametrize("value", ["collections.defaultdict(int)", "collections.Counter()", "np.ma.zeros(2)", "{1}"])
+@pytest.mark.parametrize("keep", ["self.current = {}", "self.squads.append({})"])
+def test_a_value_that_would_come_back_different_is_refused(value, keep):
+    game = match(KEEPERS_SEAT, script=KEEPER.format(keep.format(value)))
+    with pytest.raises(rts.ScriptError, match="cannot be saved"):
+        game.step(), game.digest()
+
+
+def test_scripts_of_one_name_are_told_apart_by_their_folders(tmp_path):
+    paths = [tmp_path / folder / "ai.py" for folder in ("v1", "v2")]
+    for path, body in zip(paths, ("me.train('worker')", "pass"), strict=True):
+        path.parent.mkdir()
+        path.write_text(KEEPER.format(body))
+    seats = {f"players.{name}.commander": f"{path}:Keeper" for name, path in zip(("blue", "red"), paths, strict=True)}
+    game = rts.load("skirmish", overrides=seats)
+    game.save(tmp_path / "a.save")
+    for path in paths:
+        path.write_text(path.read_text() + "# edited")
+    assert trail(rts.load(tmp_path / "a.save", scripts=paths[::-1])) == trail(game)
+    with pytest.raises(rts.ContentError, match=r"used v1/ai\.py"):
+        rts.load(tmp_path / "a.save", scripts=paths[1:])

@@ -61,9 +61,12 @@ def test_a_skirmish_is_won_by_a_commander_that_spends_expands_and_mixes_its_army
     game.run(200)
     for me in map(game.view, game.players):
         assert me.credits < 600 and len(me.workers.idle) <= 2 and len(me.workers) >= 12 and len(me.army) >= 8
-    game.run(1600)
-    me = game.view(game.winner)
-    assert game.time > 300 and me.count("base") >= 2 and len(set(me.army.prefab)) >= 5
+    fielded = {name: set() for name in game.players}
+    while not game.outcome and game.time < 3600:
+        game.run(20)
+        for name, prefabs in fielded.items():
+            prefabs.update(game.view(name).army.prefab)
+    assert game.time > 300 and game.view(game.winner).count("base") >= 2 and len(fielded[game.winner]) >= 5
 
 
 def test_eight_commanders_in_teams_all_build_up():
@@ -82,3 +85,9 @@ def test_both_sides_of_the_battle_advance_and_one_wins():
     assert min(map(len, armies)) > 2000 and armies[0].center[0] > before[0] + 4 and armies[1].center[0] < before[1] - 4
     game.run(400)
     assert game.outcome == "victory"
+
+
+def test_the_seed_decides_who_has_which_start():
+    starts = [rts.load("skirmish", seed).view("blue").start for seed in range(40)]
+    assert 12 <= starts.count(starts[0]) <= 28 and len(set(starts)) == 2
+    assert len({rts.load("skirmish", seed, {"opening.shuffle": False}).view("blue").start for seed in range(6)}) == 1

@@ -250,3 +250,22 @@ def test_neither_seat_is_favoured_over_many_mirrored_fights(prefab):
         game.run(seconds=20)
         leads.append(np.sign(game.view("blue").units.health.sum() - game.view("red").units.health.sum()))
     assert abs(sum(leads)) <= 2.5 * math.sqrt(np.count_nonzero(leads))
+
+
+@pytest.mark.parametrize("speed", [0, 4])
+def test_focused_fire_does_not_waste_a_volley_on_one_weak_target(speed):
+    game = match(
+        f"""
+        [prefabs.gun]
+        extends = "walker"
+        attack = {{ range = 12, damage = 100, cooldown = 30, projectile_speed = {speed} }}
+        brain = {{ behaviours = ["engage", "focus_fire"] }}
+        [prefabs.pest]
+        extends = "dummy"
+        attack = {{ range = 1, damage = 1 }}
+        """
+    )
+    game.spawn("gun", 10, at=(10, 20), player="blue")
+    pests = game.spawn("pest", 10, at=(18, 20), player="red")
+    game.run(5)
+    assert len(pests) <= 2

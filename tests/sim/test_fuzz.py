@@ -94,11 +94,12 @@ def meddle(game, random):
 
     me, queue = game.view(pick(game.players)), bool(random.random() < 0.3)
     point = pick([random.uniform(-2, np.add(game.map_size, 2))] * 4 + [(0, 0), game.map_size])
+    inside = np.clip(point, 0, game.map_size)
     units, few = some(pick([me.units, me.army, game.units])), some(game.units, 0.08)
     acts = [
-        *[lambda: game.spawn(pick(MOBILE), pick([0, 1, 1, 5, 12]), at=point, player=me.name)] * 4,
-        *[lambda: game.spawn(pick(FIXED), pick([1, 1, 1, 2]), at=point, player=me.name)] * 2,
-        lambda: game.spawn(pick(["ore", "scrap"]), at=point),
+        *[lambda: game.spawn(pick(MOBILE), pick([0, 1, 1, 5, 12]), at=inside, player=me.name)] * 4,
+        *[lambda: game.spawn(pick(FIXED), pick([1, 1, 1, 2]), at=inside, player=me.name)] * 2,
+        lambda: game.spawn(pick(["ore", "scrap"]), at=inside),
         lambda: units.move(point, queue=queue, formation=pick([None, "line", "box", "wedge"]), together=queue),
         lambda: units.move(random.uniform(0, game.map_size, (len(units), 2)), queue=queue),
         lambda: units.attack_move(point, queue=queue),

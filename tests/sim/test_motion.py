@@ -204,3 +204,67 @@ def test_a_fast_unit_does_not_jump_a_wall_or_a_line():
     game.run(5)
     assert darts.position[0, 0] < 10
     assert darts.position[1, 0] < 30
+
+
+def sized(radius, speed):
+    return f'[prefabs.sized]\nextends = "walker"\nbody = {{ radius = {radius} }}\nnavigation = {{ speed = {speed} }}'
+
+
+@pytest.mark.parametrize(("radius", "gap"), [(0.8, 2), (0.7, 2), (1.0, 2), (0.5, 1), (0.4, 1)])
+@pytest.mark.parametrize("speed", [1.5, 4])
+@pytest.mark.parametrize("count", [2, 20])
+def test_friends_do_not_wedge_in_the_mouth_of_a_gap(radius, gap, speed, count):
+    game = match(sized(radius, speed), rows=walled(40, 24, (20, 0, 21, 11), (20, 11 + gap, 21, 24)))
+    for index in range(count):
+        game.spawn("sized", at=(16 - 2.1 * (index // 4), 11 + gap / 2 + (1, -1, 3, -3)[index % 4]), player="blue")
+    game.units.move(np.tile((32, 11 + gap / 2), (count, 1)))
+    run_until(game, all_idle(game.units), 20 + 6 * count * radius / speed + count)
+    assert game.units.position[:, 0].min() > 21
+
+
+@pytest.mark.parametrize("player", ["blue", "red"])
+@pytest.mark.parametrize(("depth", "count"), [(3, 1), (3, 10), (8, 1)])
+def test_walkers_find_their_way_out_of_a_cup_of_units_that_hold(player, depth, count):
+    game = match(sized(0.5, 3), size=(60, 60))
+    for x, y in [*((30, y) for y in range(24, 36)), *((x, y) for x in range(30 - depth, 30) for y in (24, 35))]:
+        game.spawn("sized", at=(x + 0.5, y + 0.5), player=player).hold()
+    walkers = game.spawn("walker", count, at=(10, 30), player="blue")
+    walkers.move((50, 30))
+    run_until(game, all_idle(walkers), 40)
+    assert walkers.position[:, 0].min() > 45
+
+
+@pytest.mark.parametrize(("radius", "speed"), [(0.3, 8), (0.3, 12), (0.15, 30)])
+def test_a_fast_crowd_of_small_units_does_not_leak_through_a_line(radius, speed):
+    post = '[prefabs.post]\nextends = "walker"\nbody = { radius = 0.5 }\n'
+    game = match(post + sized(radius, speed), rows=walled(60, 40, (30, 0, 31, 17), (30, 23, 31, 40)))
+    for y in range(17, 23):
+        game.spawn("post", at=(30.5, y + 0.5), player="red").hold()
+    crowd = game.spawn("sized", 200, at=(14, 20), player="blue")
+    crowd.move((50, 20))
+    game.run(20)
+    assert crowd.position[:, 0].max() < 30.5
+
+
+@pytest.mark.parametrize(("count", "players", "at"), [(10, ["blue"], (20, 20)), (60, ["blue", "red"], (0.5, 0.5))])
+def test_units_that_hold_or_are_enemies_also_separate_from_one_spot(count, players, at):
+    game = match()
+    for index in range(count):
+        game.spawn("walker", at=at, player=players[index % len(players)]).hold()
+    game.run(15)
+    assert deepest_overlap(game.units) <= 0.151 * len(players)
+    before = game.units.position
+    game.run(5)
+    assert np.abs(game.units.position - before).max() < 0.1
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_crowd_that_fits_a_gap_gets_through_it(seed):
+    rng = np.random.default_rng(seed)
+    gap, count, speed = int(rng.integers(1, 4)), int(rng.choice([3, 6, 20])), rng.choice([1.5, 2, 3, 5])
+    radius = gap / 2 if seed % 4 == 0 else round(rng.uniform(0.27, 0.5) * gap, 2)
+    game = match(sized(radius, speed), rows=walled(60, 40, (30, 0, 32, 19), (30, 19 + gap, 32, 40)))
+    crowd = game.spawn("sized", count, at=(18, 19 + gap / 2 + 5 * (seed % 2)), player="blue")
+    crowd.move(np.tile((48, 19 + gap / 2), (count, 1)))
+    run_until(game, all_idle(crowd), 20 + (40 + 6 * count * radius) / speed)
+    assert crowd.position[:, 0].min() > 32

@@ -39,7 +39,7 @@ class FocusFire(UnitBehaviour):
             choosing = units[due]
             foes = choosing.enemies_within(choosing.attack_range)
             danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
-            choosing.engage(foes.best(foes.advantage * danger / np.maximum(foes.health, 1.0)))
+            choosing.engage(foes.best(foes.advantage * danger / np.maximum(foes.health, 1.0), overkill=False))
             # Everyone chooses on the same ticks, which makes it one range query and not one a tick.
             self.chooses_at = np.where(due, (units.time // max(self.every, 0.01) + 1) * self.every, self.chooses_at)
 

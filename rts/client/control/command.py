@@ -101,7 +101,7 @@ class Command:
         self.page += 1
 
     def next_formation(self) -> None:
-        cycle = (None, *get_args(Formation))
+        cycle = (None, *(name for name in get_args(Formation) if name != "loose"))
         self.marching.formation = cycle[(cycle.index(self.marching.formation) + 1) % len(cycle)]
 
     def toggle_together(self) -> None:

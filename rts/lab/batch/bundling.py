@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from rts.content.files import read_text
 from rts.content.registry import Script, digest_of
 from rts.content.report import Place, Report
@@ -27,8 +25,7 @@ def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
     data = {
         "rules": rules.fingerprint(),
         "scene": scene_as_data(scene),
-        "seeded": seed != 0
-        or not np.array_equal(scene.layout.tiles, load_scene(scene.path, BUILT_IN, 1, overrides).layout.tiles),
+        "seeded": scene.is_seeded,
         "placements": [vars(placement) for placement in scene.placements],
         "sources": list(map(_source, paths)),
         "paths": list(map(str, paths)),

@@ -6,9 +6,11 @@ shared file, so that if it hangs or dies its parent can tell whose code was runn
 
 import faulthandler
 import json
+import math
 import os
 import queue
 import random
+import shutil
 import signal
 import sys
 import threading
@@ -28,6 +30,9 @@ from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
 from rts.lab.batch.sandbox import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
 from rts.match.game import Game
 
+# An alarm ends the process even from inside C code, so a hung bot cannot outlive a parent that was killed.
+_set_fuse = getattr(signal, "alarm", lambda seconds: 0)
+
 
 class Referee:
     """Plays one match, timing each commander and noting whose fault each error is."""
@@ -39,21 +44,26 @@ class Referee:
             (game.players.index(name), game.view(name).team, mind) for name, mind in game.world.commanders.items()
         ]
         self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
+        self._fuse = 0
         self.faults: dict[str, str] = {}
         game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
 
     def play(self, job: Job) -> Result:
-        game, started = self._game, time.perf_counter()
+        game, started, self._fuse = self._game, time.perf_counter(), math.ceil(2 * job.think_limit) + 5
         try:
             game.run(job.seconds)
+            wall, digest = time.perf_counter() - started, game.digest()
         except ScriptError as error:
-            return forfeit(job, self.faults or {"": _account(error)}, game.time, thinking=self.thinking)
-        wall = time.perf_counter() - started
-        return Result(game.winner, game.outcome or "time-out", game.time, game.digest(), self.thinking, {}, wall)
+            team = "" if error.player is None else game.view(error.player).team
+            return forfeit(job, self.faults or {team: _account(error)}, game.time, thinking=self.thinking)
+        finally:
+            _set_fuse(0)
+        return Result(game.winner, game.outcome or "time-out", game.time, digest, self.thinking, {}, wall)
 
     def _commanders(self, world: Any) -> None:
         beacon = self._beacon
         beacon[TICK] = world.tick
+        _set_fuse(self._fuse)
         for player, team, commander in self._seats:
             if commander.is_due():
                 errors, beacon[THINKER], started = len(world.errors), player, time.perf_counter()
@@ -80,10 +90,11 @@ def _answer(request: dict[str, Any], folder: Path, beacon: memoryview) -> Any:
         return asdict(Referee(game, beacon).play(job))
 
 
-def _listen(requests: Any, inbox: "queue.Queue[str]") -> None:
+def _listen(requests: Any, inbox: "queue.Queue[str]", folder: Path) -> None:
     for line in requests:
         inbox.put(line)
-    os._exit(0)  # the parent has gone, perhaps in the middle of a match
+    shutil.rmtree(folder, ignore_errors=True)  # the parent has gone, perhaps in the middle of a match
+    os._exit(0)
 
 
 def main(folder: Path) -> None:
@@ -96,7 +107,7 @@ def main(folder: Path) -> None:
     if hasattr(signal, "SIGUSR1"):
         faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
     inbox: queue.Queue[str] = queue.Queue()
-    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
     beacon = open_beacon(folder)
     while True:
         try:

@@ -1,10 +1,10 @@
 """Where jobs run: in sandboxes on this machine, or in sandboxes on a Dask cluster's workers."""
 
-import atexit
 import queue
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result
@@ -25,8 +25,8 @@ class LocalPool:
             self._free.put(sandbox)
         self._threads = ThreadPoolExecutor(workers)
 
-    def bundle(self, requests: Sequence[tuple[str, int, Any]]) -> list[Bundle]:
-        return list(self._threads.map(lambda request: self._borrowing(lambda box: box.bundle(*request)), requests))
+    def bundle(self, requests: Sequence[tuple[str, int, Any]]) -> Iterator[Bundle]:
+        return self._threads.map(lambda request: self._borrowing(lambda box: box.bundle(*request)), requests)
 
     def play(self, jobs: Sequence[Job]) -> Iterator[Played]:
         """Yield the results as they come."""
@@ -59,6 +59,7 @@ class ClusterPool:
             from distributed import Client
         except ImportError:
             raise BatchError('a cluster needs Dask; install it with `pip install "dask[distributed]"`') from None
+        self._futures: dict[Any, Job] = {}
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
@@ -71,10 +72,12 @@ class ClusterPool:
         # A bundle is sent once, as a task of its own, which Dask can repeat if the worker that held it is lost.
         texts = {job.bundle.digest: job.bundle.text for job in jobs}
         bundles = {digest: self._client.submit(Bundle, text) for digest, text in texts.items()}
-        futures = {}
+        futures = self._futures
         for job in jobs:
             terms = job.seed, job.contenders, job.seconds, job.think_limit, job.records
-            futures[self._client.submit(play_on_worker, bundles[job.bundle.digest], *terms, pure=False)] = job
+            futures[
+                self._client.submit(play_on_worker, self._client.id, bundles[job.bundle.digest], *terms, pure=False)
+            ] = job
         for future in as_completed(futures, loop=self._client.loop):
             try:
                 result, replay = future.result()
@@ -85,15 +88,35 @@ class ClusterPool:
             yield futures.pop(future), result, replay
 
     def close(self) -> None:
+        """Dask cannot cancel a job that has begun, so the workers are told to end those."""
+        if self._futures and self._client.status == "running":
+            with suppress(OSError, CancelledError):
+                self._client.cancel(list(self._futures))
+                self._client.run(stop_on_worker, self._client.id, on_error="ignore")
         self._client.close()
 
 
-_on_this_thread = threading.local()
+# On a worker: the sandboxes that are free, and those in use with the client that each is playing for.
+_free: list[Sandbox] = []
+_busy: dict[Sandbox, str] = {}
+_lock = threading.Lock()
 
 
-def play_on_worker(*terms: Any) -> tuple[Result, bytes | None]:
-    """Each of a worker's threads keeps a sandbox, which ends when the worker does."""
-    if not hasattr(_on_this_thread, "sandbox"):
-        _on_this_thread.sandbox = Sandbox()
-        atexit.register(_on_this_thread.sandbox.close)
-    return _on_this_thread.sandbox.play(Job(*terms))
+def play_on_worker(client: str, *terms: Any) -> tuple[Result, bytes | None]:
+    """A worker keeps its sandboxes from job to job. They end when it does."""
+    with _lock:
+        sandbox = _free.pop() if _free else Sandbox()
+        _busy[sandbox] = client
+    try:
+        return sandbox.play(Job(*terms))
+    finally:
+        with _lock:
+            if _busy.pop(sandbox, None):
+                _free.append(sandbox)
+
+
+def stop_on_worker(client: str) -> None:
+    with _lock:
+        for sandbox in [sandbox for sandbox, user in _busy.items() if user == client]:
+            del _busy[sandbox]
+            sandbox.close()

@@ -41,8 +41,8 @@ class Options:
     def __post_init__(self) -> None:
         if self.workers is not None and not 1 <= self.workers <= MOST_WORKERS:
             raise BatchError(f"workers should be from 1 to {MOST_WORKERS}, not {self.workers}")
-        if not (0 <= self.seconds < math.inf and 0 < self.think_limit < math.inf):
-            raise BatchError("seconds and the think limit should be finite, and the think limit above 0")
+        if not (0 <= self.seconds < math.inf and 0 < self.think_limit <= 1e6):
+            raise BatchError("seconds should be finite, and the think limit above 0 and at most a million")
 
 
 class Runner:
@@ -52,6 +52,7 @@ class Runner:
         check_size(games)
         self._options, self._done, self._asked = options, 0, 0
         self._bundles: dict[str, Bundle] = {}
+        self._distinct: dict[Bundle, Bundle] = {}
         self.replays: list[Path | None] = []
         """Where the replay of each fixture of the latest `play` was kept."""
         name = hashlib.sha256(json.dumps([os.getcwd(), task], default=str).encode()).hexdigest()[:16]
@@ -124,13 +125,14 @@ class Runner:
     def _bundle(self, fixtures: Sequence[Fixture]) -> list[Bundle]:
         """Each scene is read once, so a file that is edited in mid-batch changes nothing.
 
-        One whose map is generated from the match's seed is read once for each seed.
+        One whose map or starts follow from the seed is read once for each seed.
         """
 
         def load(wanted: list[tuple[str, int, Any]]) -> list[Bundle]:
             keys = [json.dumps(request, default=str) for request in wanted]
             missing = {key: request for key, request in zip(keys, wanted, strict=True) if key not in self._bundles}
-            self._bundles.update(zip(missing, self._local.bundle(list(missing.values())), strict=True))
+            for key, bundle in zip(missing, self._local.bundle(list(missing.values())), strict=True):
+                self._bundles[key] = self._distinct.setdefault(bundle, bundle)
             return [self._bundles[key] for key in keys]
 
         plain = load([(fixture.scene, 0, dict(fixture.overrides)) for fixture in fixtures])

@@ -3,9 +3,11 @@
 Each record is handed to the operating system as soon as it is whole, so a crash loses only the last few seconds.
 """
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from rts.api.errors import ScriptError
 from rts.ecs import snapshot
 from rts.kernels.codes import BEAT, TICK_RATE
 from rts.match.frame import Frame, backdrop_of, frame_of
@@ -45,6 +47,7 @@ class Recorder:
         container.create(path, container.REPLAY, first)
         with container.writing(path):
             self._file = path.open("ab", buffering=0)
+        self._flush(None)  # so that there is something to play, however soon a crash comes
         world.on_command = self._note_command
 
     def __enter__(self) -> Self:
@@ -61,7 +64,7 @@ class Recorder:
             self._frames.append(frame_of(world))
             self._rows += len(world.units)
             if world.tick % CHECK_EVERY == 1 and world.tick > 1:
-                self._flush(self._game.snapshot())
+                self._flush(self._snapshot())
             elif (world.tick % CHUNK_EVERY == 1 and world.tick > 1) or self._rows >= _CHUNK_ROWS:
                 self._flush(None)
 
@@ -75,10 +78,17 @@ class Recorder:
                 if not self._frames or self._frames[-1].tick < game.tick:
                     self._frames.append(frame_of(game.world))
                 self._flush(None)
-                self._write(_snapshot_records(game.snapshot(), END))
+                if state := self._snapshot():
+                    self._write(_snapshot_records(state, END))
             self._file.close()
             if self.error:
                 raise self.error
+
+    def _snapshot(self) -> dict[str, Any] | None:
+        """A script whose state cannot be saved costs the replay its snapshots, and not its track."""
+        with suppress(ScriptError):
+            return self._game.snapshot()
+        return None
 
     def _note_command(self, name: str, arguments: tuple[Any, ...]) -> None:
         self._commands.append([self._game.tick, name, snapshot.freeze(list(arguments))])

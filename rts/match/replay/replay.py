@@ -94,6 +94,8 @@ class Replay:
 
     def fog(self, tick: int, team: int) -> Fog:
         """What a team saw, and had explored, at a tick."""
+        if team not in range(len(self.backdrop.teams)):
+            raise ValueError(f"a team is given by its place in {self.backdrop.teams}, from 0, and not as {team!r}")
         height, width = self.backdrop.tiles.shape
         if not self.backdrop.fog:
             return Fog(*np.ones((2, height, width), bool))

@@ -10,7 +10,7 @@ from typing import Any
 
 from rts.content.files import SCENES, read_text
 from rts.content.registry import Script, digest_of
-from rts.content.report import Place, Report
+from rts.content.report import ContentError, Place, Problem, Report
 from rts.content.scene import Scene, find_scene, load_scene
 from rts.match.registry import BUILT_IN
 from rts.match.storage.container import FileError
@@ -22,8 +22,17 @@ def scripts_of(scene: Scene) -> list[Script]:
     return list(dict.fromkeys([*scene.registry.scripts, *(script for mind in minds for script in mind.scripts)]))
 
 
-def describe(script: Script) -> dict[str, Any]:
-    return {"name": script.path.name, "digest": script.digest, "shipped": script.path in _shipped().values()}
+def describe(scripts: Sequence[Script]) -> list[dict[str, Any]]:
+    """A name has only as many of its folders as tell it from the others', because files get passed around."""
+    shipped = _shipped().values()
+    return [{"name": _name(s.path, scripts), "digest": s.digest, "shipped": s.path in shipped} for s in scripts]
+
+
+def _name(path: Path, scripts: Sequence[Script]) -> str:
+    depth, others = 1, [script.path for script in scripts if script.path != path and path not in _shipped().values()]
+    while any(other.parts[-depth:] == path.parts[-depth:] for other in others):
+        depth += 1
+    return Path(*path.parts[-depth:]).as_posix()
 
 
 def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str | Path) -> list[Script]:
@@ -32,7 +41,14 @@ def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str 
         if (source := read_text(path, Place(""), report)) is not None:
             found.append(Script(path.resolve(), digest_of(source)))
     report.raise_if_any()
-    return list(dict.fromkeys(found + (scripts_of(load_scene(find_scene(scene), BUILT_IN)) if scene else [])))
+    try:
+        found += scripts_of(load_scene(find_scene(scene), BUILT_IN)) if scene else []
+    except ContentError as error:
+        advice = Problem(
+            str(scene), "", "only its scripts are needed here, so you can name those with --script instead"
+        )
+        raise ContentError([*error.problems, advice]) from None
+    return list(dict.fromkeys(found))
 
 
 def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) -> list[Path]:
@@ -41,7 +57,7 @@ def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) 
     spare = [script for script in named if script.path not in paths]
     for key in ("digest", "name"):
         for index, entry in enumerate(stored):
-            match = next((script for script in spare if describe(script)[key] == entry[key]), None)
+            match = next((script for script in spare if _matches(script, key, entry[key])), None)
             if match and paths[index] is None:
                 paths[index] = match.path
                 spare.remove(match)
@@ -55,6 +71,14 @@ def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) 
             f"`--scene SCENE.toml` or `--script {missing[0]}`, or in Python `scene=...` or `scripts=[...]`",
         )
     return [path for path in paths if path]
+
+
+def _matches(script: Script, key: str, value: str) -> bool:
+    return (
+        script.digest == value
+        if key == "digest"
+        else f"/{script.path.as_posix()}".endswith(f"/{value}".replace("//", "/"))
+    )
 
 
 def _shipped() -> dict[str, Path]:

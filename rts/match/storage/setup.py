@@ -50,7 +50,7 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
     return _plain(
         {
             "keys": _settings(scene.keys) | {"title": scene.title, "scripts": [], "include": []},
-            "scripts": [scripts.describe(script) for script in used],
+            "scripts": scripts.describe(used),
             "scene_scripts": len(scene.registry.scripts),
             "rows": "\n".join(row.tobytes().decode() for row in scene.layout.tiles),
             "places": dict(scene.places),

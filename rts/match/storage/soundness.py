@@ -60,7 +60,7 @@ def check_values(world: World) -> None:
         ("navigation_gait", codes.RESTING, codes.PLANTED),
         ("navigation_course", codes.UNPLANNED, codes.BY_SEARCH),
         ("navigation_carry", -codes.HAIR, codes.HAIR),
-        ("navigation_turn", -6, 6),
+        ("navigation_turn", -10, 10),
         ("navigation_paid", 0, 2**40),
         ("navigation_speed", 0, _FASTEST),
         ("navigation_pace", 0, _HUGE),

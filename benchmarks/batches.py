@@ -1,0 +1,37 @@
+"""What the batch runner gains from a second worker, and what it adds. Run `python benchmarks/batches.py [GAMES]`."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import rts
+
+
+def bare(games: int) -> float:
+    """The same matches in a plain loop, loading included."""
+    started = time.perf_counter()
+    for seed in range(games // 2):
+        for blue, red in (("normal", "rush"), ("rush", "normal")):
+            rts.load("skirmish", seed, {"players.blue.commander": blue, "players.red.commander": red}).run()
+    return time.perf_counter() - started
+
+
+def batch(games: int, workers: int) -> float:
+    """From the call to its return, so the workers' start-up counts against the runner."""
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        rts.duel("skirmish", "normal", "rush", games, workers=workers, results=Path(folder) / "results.jsonl")
+        return time.perf_counter() - started
+
+
+def main(count: str = "40") -> None:
+    games = int(count)
+    rts.load("skirmish").run(1)
+    plain, one, two = bare(games), batch(games, 1), batch(games, 2)
+    print(f"{games} games: a plain loop {plain:.1f} s, one worker {one:.1f} s, two workers {two:.1f} s")
+    print(f"the runner adds {one / plain - 1:.1%}, and two workers give {one / two:.2f}x one")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

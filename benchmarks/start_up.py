@@ -1,0 +1,33 @@
+"""Seconds from launching Python to the window's first frame. Run `xvfb-run -a python benchmarks/start_up.py`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from statistics import median
+
+# `rts play`, made to quit as soon as it has shown a frame.
+PLAY = """
+import os, pyglet.app, rts.cli
+run = pyglet.app.run
+def first_frame_only(*arguments):
+    for window in pyglet.app.windows:
+        flip = window.flip
+        window.flip = lambda: (flip(), os._exit(0))
+    run(*arguments)
+pyglet.app.run = first_frame_only
+rts.cli.main(["play"])
+"""
+
+
+def launch(**environment: str) -> float:
+    started = time.perf_counter()
+    subprocess.run([sys.executable, "-c", PLAY], env=os.environ | environment, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        cold, *warm = (launch(NUMBA_CACHE_DIR=folder, XDG_DATA_HOME=folder) for _ in range(8))
+    print(f"first start {cold:.1f} s; warm start {median(warm):.2f} s, from {min(warm):.2f} to {max(warm):.2f}")
