@@ -35,7 +35,7 @@ class Bins(NamedTuple):
 def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -> int:
     """Write each near pair of rows once, and return how many, which is all of `pairs` if that is too small.
 
-    `side` is a power of two. The pairs' order follows the order of `rows` and the geometry, and not the size of the grid.
+    `side` is a power of two. The pairs' order follows that of `rows` and the geometry, and not the grid's size.
     """
     wrap = side - 1
     starts, shapes = bins.starts, bins.shapes

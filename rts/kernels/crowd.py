@@ -7,7 +7,7 @@ and no crowd behind can press it through.
 import math
 from typing import NamedTuple
 
-from rts.kernels.codes import CONTACT_SLACK, PLANTED, RESTING, TICK_RATE, WALKING
+from rts.kernels.codes import BY_FIELD, CONTACT_SLACK, PLANTED, RESTING, TICK_RATE, WALKING
 from rts.kernels.geometry import is_by_wall, length, slide, snapped
 from rts.kernels.jit import Bools, Bytes2, Cells, Cells2, Floats, Floats2, Ints, helper, steady_kernel
 
@@ -27,7 +27,7 @@ _HALF_TURN, _WIDEST_TURN = 6, 10
 _COSINES = (1.0, 0.8660254, 0.5, 0.0, -0.5, -0.8660254, -1.0, -0.8660254, -0.5, 0.0, 0.5, 0.8660254)
 _VEER = 0.70710678
 _SIDE_MEMORY = 8  # ticks of free walking before it forgets which way round it was going
-_WEDGED = 30  # two friends who have both been jammed against walls this long settle who goes first
+_WEDGED = 3 * TICK_RATE  # ticks at the mouth of a gap
 _WORST_JAM = 60
 
 
@@ -46,7 +46,8 @@ class Crowd(NamedTuple):
     navigation_turn: Ints
     navigation_side: Ints
     navigation_jam: Ints
-    navigation_precedence: Ints
+    navigation_linger: Ints
+    navigation_course: Ints
     navigation_carry: Floats2
     navigation_bumped: Bools
 
@@ -68,19 +69,21 @@ def walk(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2) -> None:
     for i in rows:
         s.before[i, 0], s.before[i, 1] = u.position[i, 0], u.position[i, 1]
         s.veers[i], s.eagerness[i], s.crush[i], s.first[i] = False, 1.0, 0.0, -1
-        u.navigation_precedence[i] = max(u.navigation_precedence[i] - 1, 0)
+        lingers = False
         if u.navigation_gait[i] == WALKING:
             dx, dy = u.navigation_aim[i, 0] - u.position[i, 0], u.navigation_aim[i, 1] - u.position[i, 1]
             left = length(dx, dy)
             if left > 0:
                 u.facing[i, 0], u.facing[i, 1] = dx / left, dy / left
+            lingers = _is_at_gap(u, i, room, left)
+        u.navigation_linger[i] = (
+            min(u.navigation_linger[i] + 1, 3 * _WEDGED) if lingers else max(u.navigation_linger[i] - 3, 0)
+        )
     for pair in range(len(pairs)):
         i, j = pairs[pair, 0], pairs[pair, 1]
         if u.navigation_gait[i] + u.navigation_gait[j] == RESTING:
             depth = _overlap(u, i, j)
             s.crush[i], s.crush[j] = max(s.crush[i], depth), max(s.crush[j], depth)
-        elif min(u.navigation_jam[i], u.navigation_jam[j]) >= _WEDGED:
-            _unwedge(u, i, j, room)
     for pair in range(len(pairs)):
         s.terms[pair, 0], s.terms[pair, 1] = _terms(u, pairs[pair, 0], pairs[pair, 1])
         for end in range(2):
@@ -134,18 +137,17 @@ def _are_opposed(u: Crowd, i: int, j: int) -> bool:
 
 
 @helper
-def _unwedge(u: Crowd, i: int, j: int, room: Bytes2) -> None:
-    """Two friends who reach a gap abreast can hold each other out of it for ever. The older goes first."""
-    is_abreast = u.navigation_aim[i, 0] == u.navigation_aim[j, 0] and u.navigation_aim[i, 1] == u.navigation_aim[j, 1]
-    is_stuck = is_abreast or min(u.navigation_jam[i], u.navigation_jam[j]) >= _WORST_JAM - 1
-    if is_stuck and u.team[i] == u.team[j] and not (u.navigation_precedence[i] or u.navigation_precedence[j]):
-        first = i if u.serial[i] < u.serial[j] else j
-        x, y = u.position[first, 0], u.position[first, 1]
-        if not u.flying[first] and is_by_wall(room, u.radius[first], x, y) and _overlap(u, i, j) > -_BRUSH:
-            near = length(u.navigation_aim[first, 0] - x, u.navigation_aim[first, 1] - y) < 2 * u.radius[first] + 2
-            u.navigation_precedence[first] = near * int(
-                min(4 * u.radius[first] / _stride(u, first), 10 * TICK_RATE) + 5
-            )
+def _is_at_gap(u: Crowd, i: int, room: Bytes2, left: float) -> bool:
+    """Whether a walker is beside a wall, and can see no further along its way than the next few steps."""
+    if u.flying[i] or left > 2 * u.radius[i] + 2 or u.navigation_course[i] < BY_FIELD:
+        return False
+    return is_by_wall(room, u.radius[i], u.position[i, 0], u.position[i, 1])
+
+
+@helper
+def _wedge(u: Crowd, i: int, j: int) -> float:
+    """Friends who reach a gap abreast could hold each other out of it for ever, so the younger slowly gives."""
+    return max(max(u.navigation_linger[i], u.navigation_linger[j]) / _WEDGED - 1, 0.0)
 
 
 @helper
@@ -162,8 +164,8 @@ def _terms(u: Crowd, i: int, j: int) -> tuple[float, float]:
     elif gait_i == WALKING and gait_j == WALKING:
         jam = max(u.navigation_jam[i], u.navigation_jam[j])
         overlap = min(_PASSING_OVERLAP + jam / _WORST_JAM, 1.0) if friends and _are_opposed(u, i, j) else 0.0
-        if friends and u.navigation_precedence[i] != u.navigation_precedence[j]:
-            share = 1.0 if u.navigation_precedence[i] < u.navigation_precedence[j] else 0.0
+        if friends and _wedge(u, i, j) > overlap:
+            share, overlap = (0.0 if u.serial[i] < u.serial[j] else 1.0), min(_wedge(u, i, j), 1.0)
     elif friends and gait_i != gait_j and (gait_i == RESTING or gait_j == RESTING):
         firm_share = 0.1 if gait_i == WALKING or gait_j == WALKING else 0.0
         share, overlap = (1 - firm_share if gait_i == RESTING else firm_share), _BRUSH
@@ -180,15 +182,12 @@ def _heed_friend(u: Crowd, i: int, j: int, s: Scratch) -> None:
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     ahead, aside = dx * u.facing[i, 0] + dy * u.facing[i, 1], dy * u.facing[i, 0] - dx * u.facing[i, 1]
     walks = u.navigation_gait[j] == WALKING
-    if walks and u.navigation_side[i] * u.navigation_side[j] < 0 < aside * u.navigation_side[i]:
-        # They are going round the same blockers in opposite ways, and have met. The younger turns back.
-        if u.serial[i] >= u.serial[j]:
-            u.navigation_side[i], u.navigation_turn[i] = -u.navigation_side[i], -u.navigation_turn[i]
+    if walks and aside < 0 and u.navigation_side[i] < 0 < u.navigation_side[j]:
+        # They are going round the same blockers in opposite ways, and have met. The same way always wins.
+        u.navigation_side[i], u.navigation_turn[i] = -u.navigation_side[i], -u.navigation_turn[i]
     elif ahead > 0 and walks and _are_opposed(u, i, j):
         s.veers[i] = True
-    elif walks and u.navigation_precedence[i] != u.navigation_precedence[j]:
-        s.eagerness[i] *= u.navigation_precedence[i] > u.navigation_precedence[j] or _overlap(u, i, j) < -_BRUSH
-    elif ahead > abs(aside) and u.navigation_turn[i] == 0:
+    elif ahead > abs(aside) and u.navigation_turn[i] == 0 and u.navigation_linger[i] < _WEDGED:
         depth = max(_overlap(u, i, j), s.crush[j]) - (_CRUSH if walks and not u.navigation_jam[j] else 0.0)
         s.eagerness[i] = max(0.0, min(s.eagerness[i], 2 - 2 * depth / _CRUSH))
 

@@ -56,12 +56,12 @@ class Navigation(Component):
     end: tuple[float, float] = saved((0.0, 0.0), "the reachable place nearest to the goal")
     remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
     aim: tuple[float, float] = saved((0.0, 0.0))
-    bumped: bool = saved(False, "it has reason to check that the way is still clear")
+    bumped: bool = saved(False, "it has touched a wall, so it checks that the way is still clear")
     turn: int = saved(0, "how far it has turned aside to pass blockers")
     side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
     carry: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
     jam: int = saved(0, "how long it has been held up")
-    precedence: int = saved(0, "ticks for which walking friends give way to it")
+    linger: int = saved(0, "how long it has been at the mouth of a gap")
     best: float = saved(0.0, "the nearest that it has been to the end")
     stall: int = saved(0, "ticks since it last came nearer")
     arrived: bool = saved(False)
@@ -92,7 +92,6 @@ def plan(world: World) -> None:
 def notice_change(world: World, seen_by: int) -> None:
     """A building has risen or fallen. Teams that saw it think again at once, and the rest when they meet it."""
     units = world.units
-    units.navigation_bumped[:] = True
     knowing = (seen_by >> units.team) & 1 == 1
     units.navigation_course[knowing], units.navigation_paid[knowing] = UNPLANNED, 0
     world.is_calm = False

@@ -30,7 +30,7 @@ def on_map(world: World, points: Any) -> Array:
 
 
 def by_nearness(world: World, points: Array, near: Any) -> Array:
-    """Their order, nearest first. Ties are broken about the map's middle, so that seats on a symmetric map are alike."""
+    """Their order, nearest first. Ties are broken about the map's middle, so that opposite seats fare alike."""
     offsets, outward = points - near, near - np.array(world.terrain.bare.shape[::-1]) / 2
     along = offsets[:, 0] * outward[0] + offsets[:, 1] * outward[1]
     across = offsets[:, 0] * outward[1] - offsets[:, 1] * outward[0]

@@ -169,7 +169,7 @@ rate: float = 1.0 | raise SystemExit | extra.py: line 5: SystemExit
 saved(0.0) | saved("hot") | HeatSink.heat has one value for each unit
 saved(0) | saved("none") | Dodge.runs has one value for each unit
 runs: int = saved(0) | cooldown = "5" | extra.py: Dodge.cooldown: should be a number
-runs: int = saved(0) | def __init__(self): pass | extra.py: Dodge: it failed as it was set up
+runs: int = saved(0) | def __init__(self): pass | extra.py: line 8: TypeError: Dodge cannot have an __init__
 def execute | def exceute | Dodge needs both get_weight and execute
 after="motion" | after="moton" | did you mean 'motion'?
 """

@@ -181,8 +181,7 @@ def test_ranged_units_spread_into_an_arc():
     post = game.spawn("post", at=(28, 20), player="red")
     squad = game.spawn("rifle", 24, at=(8, 20), player="blue")
     squad.attack(post)
-    game.run(14)
-    assert squad.target.exists.all()
+    run_until(game, lambda: squad.target.exists.all(), 18)
     assert squad.distance_to(post).min() > 4
 
 
