@@ -1,6 +1,8 @@
 """The operating system's window. It turns pyglet's events into calls on the screen, and runs the frames."""
 
 from collections.abc import Callable
+from importlib import import_module
+from threading import Thread
 from typing import Any
 
 import pyglet
@@ -38,6 +40,8 @@ class GameWindow:
         try:
             pyglet.clock.tick()  # the time that loading took is not game time
             pyglet.clock.schedule_interval(self.frame, 1 / FRAME_RATE)
+            # The first formation would otherwise wait for this, and the first frame should not.
+            pyglet.clock.schedule_once(lambda _: Thread(target=import_module, args=["scipy.optimize"]).start(), 1.0)
             pyglet.app.run(None)
         finally:
             self.leave()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rts.kernels.codes import RESTING, TICK_RATE, UNPLANNED, WALKING
 from rts.kernels.geometry import length
-from rts.kernels.jit import Bools, Cells2, Floats, Floats2, Ints, helper, steady_kernel
+from rts.kernels.jit import Bools, Cells2, Floats, Floats2, Ints, Rows, Rows2, helper, steady_kernel
 
 PACKING = 0.8  # the share of a disc that a resting group covers
 _PATIENCE = TICK_RATE // 2  # ticks without progress before a walker settles for less
@@ -37,7 +37,7 @@ class Arrivals(NamedTuple):
 
 
 @steady_kernel
-def arrive(u: Arrivals, rows: Ints, pairs: Cells2, rested: Cells2) -> None:
+def arrive(u: Arrivals, rows: Rows, pairs: Rows2, rested: Cells2) -> None:
     """`rested` is scratch, by tile: the area of those who rest with their home there. It is left all zeros."""
     for i in rows:
         u.navigation_arrived[i] = False

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from rts.kernels.codes import CONTACT_SLACK, PLANTED, SNAP, TICK_RATE, WALKING
-from rts.kernels.jit import Bools, Cells, Cells2, Floats, Floats2, Ints, helper, steady_kernel
+from rts.kernels.jit import Bools, Floats, Floats2, Ints, Rows, Rows2, helper, steady_kernel
 
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
 _CONTACTS_EACH = 24
@@ -25,14 +25,14 @@ class Bodies(NamedTuple):
 class Bins(NamedTuple):
     """Scratch: bodies sorted into a grid that wraps round, so that its size follows their number, not the map's."""
 
-    starts: Cells  # (side * side + 2,)
-    cells: Cells  # by body
-    members: Cells  # rows, sorted by cell
+    starts: Rows  # (side * side + 2,)
+    cells: Rows  # by body
+    members: Rows  # rows, sorted by cell
     shapes: Floats2  # of each member: x, y (far off for a flyer), reach, and a rank that no two share
 
 
 @steady_kernel
-def find_contacts(u: Bodies, rows: Ints, bins: Bins, side: int, pairs: Cells2) -> int:
+def find_contacts(u: Bodies, rows: Rows, bins: Bins, side: int, pairs: Rows2) -> int:
     """Write each near pair of rows once, and return how many, which is all of `pairs` if that is too small.
 
     `side` is a power of two. The pairs' order follows that of `rows` and the geometry, and not the grid's size.
@@ -74,7 +74,7 @@ def _may_block(u: Bodies, i: int, j: int) -> bool:
 
 
 @helper
-def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Cells2, count: int) -> int:
+def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Rows2, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     shapes, i = bins.shapes, bins.members[place]
     x, y, height, reach, rank = shapes[place, 0], u.position[i, 1], shapes[place, 1], shapes[place, 2], shapes[place, 3]

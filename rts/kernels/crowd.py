@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rts.kernels.codes import BY_FIELD, CONTACT_SLACK, PLANTED, RESTING, TICK_RATE, WALKING
 from rts.kernels.geometry import is_by_wall, length, slide, snapped
-from rts.kernels.jit import Bools, Bytes2, Cells, Cells2, Floats, Floats2, Ints, helper, steady_kernel
+from rts.kernels.jit import Bools, Bytes2, Cells, Cells2, Floats, Floats2, Ints, Rows, Rows2, helper, steady_kernel
 
 _PASSES = 3
 _LARGEST_PUSH = 0.15  # in one pass
@@ -64,7 +64,7 @@ class Scratch(NamedTuple):
 
 
 @steady_kernel
-def walk(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2) -> None:
+def walk(u: Crowd, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2) -> None:
     """Step each walker toward its aim, round whatever blocks it."""
     for i in rows:
         s.before[i, 0], s.before[i, 1] = u.position[i, 0], u.position[i, 1]
@@ -259,7 +259,7 @@ def _shift(u: Crowd, i: int, room: Bytes2, x: float, y: float, dx: float, dy: fl
 
 
 @steady_kernel
-def separate(u: Crowd, rows: Ints, pairs: Cells2, s: Scratch, room: Bytes2, tick: int) -> bool:
+def separate(u: Crowd, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2, tick: int) -> bool:
     """Push overlapping bodies apart, and return whether anyone has moved in this tick."""
     for i in rows:
         s.mark[i, 0], s.mark[i, 1] = u.position[i, 0], u.position[i, 1]

@@ -8,6 +8,8 @@ import contextlib
 import functools
 import gc
 import hashlib
+import os
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -27,6 +29,8 @@ Bytes2 = Annotated[NDArray[np.uint8], types.uint8[:, ::1]]
 Shorts2 = Annotated[NDArray[np.int16], types.int16[:, ::1]]
 Cells = Annotated[NDArray[np.int32], types.int32[::1]]
 Cells2 = Annotated[NDArray[np.int32], types.int32[:, ::1]]
+Rows = Annotated[NDArray[np.uint32], types.uint32[::1]]  # unsigned, so numba does not test for a negative index
+Rows2 = Annotated[NDArray[np.uint32], types.uint32[:, ::1]]
 Ints = Annotated[NDArray[np.int64], types.int64[::1]]
 Ints2 = Annotated[NDArray[np.int64], types.int64[:, ::1]]
 Ints3 = Annotated[NDArray[np.int64], types.int64[:, :, ::1]]
@@ -82,13 +86,37 @@ def helper(function: Function) -> Function:
 
 def compile_kernels(announce: Callable[[str], object] = lambda text: print(text, file=sys.stderr)) -> None:
     """Load every imported kernel from the cache, or compile it. If there will be a wait, say so first."""
-    with event.install_listener("numba:compile", _FirstCompile(announce)), _collector_paused():
+    with contextlib.ExitStack() as partner:
+
+        def on_first_compile() -> None:
+            announce("Compiling the simulation. This happens once, and takes up to 20 seconds.")
+            partner.enter_context(_partner())
+
+        with event.install_listener("numba:compile", _FirstCompile(on_first_compile)):
+            _compile_waiting()
+
+
+def _compile_waiting() -> None:
+    with _collector_paused():
         while _waiting:
             dispatcher = _waiting[-1]
             hints = get_type_hints(dispatcher.py_func, include_extras=True)
             dispatcher.compile(tuple(_numba_type(hint) for name, hint in hints.items() if name != "return"))
             dispatcher.disable_compile()
             _waiting.pop()
+
+
+@contextlib.contextmanager
+def _partner() -> Iterator[None]:
+    """A second process compiles from the other end of the list into the same cache, which halves the wait."""
+    modules = ", ".join(dict.fromkeys(dispatcher.py_func.__module__ for dispatcher in _waiting))
+    code = f"import {modules}; from {__package__} import jit; jit._waiting.reverse(); jit._compile_waiting()"
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    with subprocess.Popen([sys.executable, "-P", "-c", code], env=environment, stderr=subprocess.DEVNULL) as process:
+        try:
+            yield
+        finally:
+            process.kill()
 
 
 @contextlib.contextmanager
@@ -113,13 +141,12 @@ def _numba_type(hint: Any) -> Any:
 
 
 class _FirstCompile(event.Listener):  # type: ignore[misc]
-    def __init__(self, announce: Callable[[str], object]) -> None:
-        self.announce: Callable[[str], object] | None = announce
+    def __init__(self, action: Callable[[], None]) -> None:
+        self._actions = [action]
 
     def on_start(self, _: object) -> None:
-        if self.announce:
-            self.announce("Compiling the simulation. This happens once, and takes up to 20 seconds.")
-        self.announce = None
+        if self._actions:
+            self._actions.pop()()
 
     def on_end(self, _: object) -> None:
         pass

@@ -76,4 +76,5 @@ def _humans(scene: Scene, autoplay: bool) -> Collection[str]:
 def begin(scene: Scene, seed: int, autoplay: bool) -> Game:
     world = MatchWorld(scene, seed, _humans(scene, autoplay))
     populate(world)
+    world.terrain.prepare()
     return Game(world)

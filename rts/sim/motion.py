@@ -26,7 +26,7 @@ def move(world: World) -> None:
     if world.is_calm:
         return
     units, room = world.units, world.terrain.room
-    rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0])
+    rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0].astype(np.uint32))
     size = max(64, 1 << len(units).bit_length())
     most = _CONTACTS_EACH * size
     while True:
@@ -66,9 +66,9 @@ def _buffers(world: World, size: int, most_pairs: int) -> _Buffers:
     kept: Any = world.caches.get("crowd")
     if kept is None or len(kept.bins.cells) != size or len(kept.pairs) < most_pairs:
         side = 1 << (size.bit_length() // 2)
-        cells, members, first = np.empty((3, size), np.int32)
-        bins = contacts.Bins(np.empty(side * side + 2, np.int32), cells, members, np.empty((size, 4)))
-        pairs = np.empty((most_pairs, 2), np.int32)
+        (cells, members), first = np.empty((2, size), np.uint32), np.empty(size, np.int32)
+        bins = contacts.Bins(np.empty(side * side + 2, np.uint32), cells, members, np.empty((size, 4)))
+        pairs = np.empty((most_pairs, 2), np.uint32)
         (before, mark), (eagerness, crush) = np.empty((2, size, 2)), np.empty((2, size))
         links, terms = np.empty((2 * len(pairs), 2), np.int32), np.empty((len(pairs), 2))
         scratch = crowd.Scratch(before, mark, np.empty(size, bool), eagerness, crush, first, links, terms)

@@ -85,11 +85,11 @@ class Ground:
     def paths(self, starts: Array, goals: Array, length: int, budget: int = 2**62) -> tuple[Array, Array]:
         """Trails and distances for as many of the walks as the budget covers."""
         trails, distances = np.empty(len(starts) * length, np.int64), np.empty(len(starts), np.int64)
-        done = search.search(self._search, self.width, starts, goals, trails, distances, budget)
+        done = search.search(self.search_grid, self.width, starts, goals, trails, distances, budget)
         return trails[: done * length], distances[:done] / STEP
 
     @cached_property
-    def _search(self) -> search.Search:
+    def search_grid(self) -> search.Search:
         nodes = len(self.passable)
         jumps = np.zeros((4, nodes), np.int16)
         search.measure_jumps(self.passable, self.width, jumps)
@@ -113,6 +113,11 @@ class Terrain:
         room = np.zeros((self.height + 2, self.width + 2), np.uint8)
         fields.measure_room(self.open, room)
         return room
+
+    def prepare(self) -> None:
+        """Compute now what the first order would, which on the largest maps takes longer than a tick."""
+        ground = self.ground(1)
+        _ = ground.regions, ground.search_grid
 
     def ground(self, size: int) -> Ground:
         if size not in self._grounds:

@@ -35,13 +35,16 @@ class FocusFire(UnitBehaviour):
 
     def execute(self, units: Units) -> None:
         due = self.chooses_at <= units.time
-        if due.any():
-            choosing = units[due]
-            foes = choosing.enemies_within(choosing.attack_range)
-            danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
-            choosing.engage(foes.best(foes.advantage * danger / np.maximum(foes.health, 1.0), overkill=False))
-            # Everyone chooses on the same ticks, which makes it one range query and not one a tick.
-            self.chooses_at = np.where(due, (units.time // max(self.every, 0.01) + 1) * self.every, self.chooses_at)
+        if not due.any():
+            return
+        choosing = units[due]
+        if units.time % 0.25:  # choosing only on the quarter second makes it one range query, and not one a tick
+            choosing.engage()
+            return
+        foes = choosing.enemies_within(choosing.attack_range)
+        danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
+        choosing.engage(foes.best(foes.advantage * danger / np.maximum(foes.health, 1.0), overkill=False))
+        self.chooses_at = np.where(due, units.time + self.every, self.chooses_at)
 
 
 class Kite(UnitBehaviour):
