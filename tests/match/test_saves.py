@@ -198,6 +198,14 @@ def test_a_save_goes_on_with_whoever_was_playing_unless_told_otherwise(tmp_path)
         rts.load(tmp_path / "ai.save", overrides={"fog": False})
 
 
+def test_absurd_but_legal_amounts_do_not_make_a_save_unreadable(tmp_path):
+    game = match()
+    game.add_credits("blue", 1e300)
+    game.spawn("rifle", at=(5, 5), player="blue").set_stance("defensive", leash=1e300)
+    game.save(tmp_path / "a.save")
+    assert rts.load(tmp_path / "a.save").digest() == game.digest()
+
+
 def test_a_fork_is_independent():
     game = rts.load(write_scene(SCRIPTED, script=SCRIPT))
     game.run(2)

@@ -13,6 +13,7 @@ import pytest
 from economies import PREFABS
 from worlds import match
 
+import rts
 from rts.sim.placing import NoRoomError
 
 ODDITIES = """
@@ -165,3 +166,18 @@ def test_random_play_keeps_the_invariants_and_is_the_same_on_every_index_and_aft
             assert game.digest() == other.digest(), f"turn {turn}"
         if random.random() < 0.15:
             other = other.fork()
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RTS_FUZZ_SEEDS", "8"))))
+def test_whatever_random_play_leads_to_can_be_saved_loaded_and_replayed(seed, tmp_path):
+    game, random = new_game(seed, "kdtree"), np.random.default_rng(seed)
+    scene = game.world.scene.path
+    with game.record(tmp_path / "a.replay"):
+        for turn in range(100):
+            meddle(game, random)
+            meddle(game, random)
+            game.run(ticks=int(random.integers(9)))
+            if turn % 20 == 19:
+                game.save(tmp_path / "a.save")
+                assert rts.load(tmp_path / "a.save", scene=scene).digest() == game.digest()
+    assert rts.Replay(tmp_path / "a.replay", scene=scene).verify()

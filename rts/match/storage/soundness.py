@@ -4,6 +4,7 @@ Kernels do not check bounds, so every number that one uses as an index, or as th
 Each function raises a `ValueError` that names the field.
 """
 
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -96,7 +97,8 @@ def _check_floats(world: World, name: str, table: Table) -> None:
         is_a_scripts = "." in column or column.startswith(tuple(own))
         if blank.dtype.kind == "f" and not is_a_scripts and len(table):
             may_be_endless = not np.isfinite(blank).all() or column in ("speed", "mind_weights")
-            _within(f"{name}.{column}", table[column], *((-np.inf, np.inf) if may_be_endless else (-_HUGE, _HUGE)))
+            largest = np.inf if may_be_endless else _HUGE if blank.shape else sys.float_info.max  # points get squared
+            _within(f"{name}.{column}", table[column], -largest, largest)
 
 
 def _check_bodies(world: World) -> None:
@@ -109,7 +111,7 @@ def _check_bodies(world: World) -> None:
     is_inside = ((units.position >= inset) & (units.position < size + (units.square > 0)[:, None] * 64)).all(axis=1)
     _require("units.position", bool(is_inside.all()))
     routed = units.navigation_course >= codes.BY_FIELD
-    is_inside = ((units.navigation_end >= inset) & (units.navigation_end < size)).all(axis=1)
+    is_inside = ((units.navigation_end >= 0) & (units.navigation_end < size)).all(axis=1)
     _require("units.navigation_end", bool((is_inside & walks)[routed].all()))
     _within("units.facing", units.facing, -1.01, 1.01)
 
