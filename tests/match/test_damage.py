@@ -22,6 +22,8 @@ def files(tmp_path_factory):
     for player, x in (("blue", 38), ("red", 50)):
         for prefab in ("ranger", "artillery", "gunship", "medic"):
             game.spawn(prefab, 2, at=(x, 44), player=player).patrol((88 - x, 44))
+    game.view("blue").army.patrol((30, 44), queue=True)
+    game.view("blue").build("depot")
     with game.record(folder / "a.replay"):
         game.run(1)
         game.save(folder / "a.save")
@@ -132,6 +134,19 @@ def test_impossible_contents_are_refused_or_harmless(name, seeds, files, tmp_pat
         except rts.ContentError:
             refused += 1
     assert seeds / 5 < refused < seeds
+
+
+@pytest.mark.parametrize(
+    ("table", "column"), [("units", "order_pace"), ("queued", "pace"), ("units", "navigation_speed")]
+)
+def test_a_pace_that_would_make_one_step_last_for_ever_is_refused(table, column, files, tmp_path):
+    reader = container.Reader(files / "a.save", container.SAVE)
+    tree = reader.read(reader.records[0])
+    columns = tree["snapshot"]["world"][table]["columns"]
+    columns[column] = columns[column] - 1e15
+    container.create(tmp_path / "a.save", container.SAVE, container.pack(reader.records[0].tag, tree))
+    with pytest.raises(rts.ContentError, match=f"corrupted: {table}.{column}"):
+        rts.load(tmp_path / "a.save")
 
 
 @pytest.mark.parametrize("version", range(1, container.VERSION + 1))

@@ -65,12 +65,14 @@ def check_values(world: World) -> None:
         ("navigation_paid", 0, 2**40),
         ("navigation_speed", 0, _FASTEST),
         ("navigation_pace", 0, _HUGE),
+        ("order_pace", 0, _HUGE),
         ("navigation_goal_square", 0, 64),
         ("vision_range", 0, _HUGE),
         ("attack_range", 0, _HUGE),
         ("healer_range", 0, _HUGE),
     ):
         _within(f"units.{column}", units[column], low, high)
+    _within("queued.pace", world.queued.pace, 0, _HUGE)
     _require("units.team", np.array_equal(units.team, world.team_of[units.owner]))
     _require("units.navigation_speed", not units.navigation_speed[~units.has_navigation].any())
     _require("units.attack_cooldown", bool((units.attack_cooldown[units.has_attack] > 0).all()))
