@@ -25,7 +25,7 @@ def batch(games: int, workers: int) -> float:
         return time.perf_counter() - started
 
 
-def main(count: str = "40") -> None:
+def main(count: str = "80") -> None:
     games = int(count)
     rts.load("skirmish").run(1)
     plain, one, two = bare(games), batch(games, 1), batch(games, 2)

@@ -110,7 +110,7 @@ def backdrop_of(world: World) -> Backdrop:
     return Backdrop(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds)
 
 
-def frame_of(world: World) -> Frame:
+def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     """The present moment. Taking one changes nothing, and later ticks do not change it.
 
     Frames share the arrays that have stayed the same, so none may be written to.
@@ -127,7 +127,7 @@ def frame_of(world: World) -> Frame:
         handle, kind, owner, position, facing, health, max_health, built, progress, amount, sight, seen_by
     )
     recalled = memories.derived("shown", lambda: Recollections(*_copies(memories, *_RECALLED)))
-    missiles = Missiles(*_copies(shots, *Missiles._fields)) if len(shots) else NO_MISSILES
+    missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
     return Frame(world.tick, figures, recalled, missiles, _totals(world))
 
 
@@ -147,7 +147,8 @@ def _totals(world: World) -> Array:
     used, caps = economy.ledger(
         world, "supplies", lambda: np.reshape([economy.supply(world, p) for p in seats] + [(0, 0)], (-1, 2)).T
     )
-    return np.array((players.credits, players.earned, used, caps, players.kills, players.losses)).T[:-1]
+    totals = np.concatenate((players.credits, players.earned, used, caps, players.kills, players.losses))
+    return totals.reshape(len(TOTALS), -1).T[:-1]
 
 
 def _kind(prefab: Prefab, title: str) -> Kind:

@@ -116,7 +116,7 @@ def test_with_a_changed_script_it_plays_and_offers_the_nearest_stored_moment(sit
     assert player.app.screen.cautions[0].startswith("Note: script.py has changed")
     player.press("1", "L", "L", "L", "L")
     player.wait(1)
-    assert player.session.field.frame.totals[0, 0] == pytest.approx(1000 + 820, abs=5)
+    assert player.session.field.frame.totals[0, 0] == 1000 + 811  # the last frame before tick 820
     player.press("T")
     assert "no longer plays as it was recorded" in player.session.error
     player.click("Take over at 1:00")

@@ -161,7 +161,7 @@ def test_files_of_every_format_version_open_whole(version):
     assert blue.count("worker") > before
     replay = rts.Replay(FIXTURES / f"v{version}.replay")
     assert (replay.first_tick, replay.last_tick, replay.fault) == (800, 1000, None)
-    assert (replay.track()["prefab"] == "tank").sum() == 3 * 41
+    assert (replay.track()["prefab"] == "tank").sum() == 3 * 21
     assert replay.totals()["earned"][-1].min() > 200
     assert replay.game_at(replay.snapshot_ticks[-1]).units.tagged("guard").health.tolist() == [230, 240, 240]
 

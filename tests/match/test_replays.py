@@ -51,7 +51,7 @@ def test_it_verifies_twice_in_one_process_and_under_other_string_hashes(skirmish
     replay = rts.Replay(skirmish[0])
     verdict = replay.verify()
     assert verdict
-    assert verdict.checks > 1300
+    assert verdict.checks > 650
     assert replay.verify() == verdict
     command = [sys.executable, "-m", "rts", "replay", str(skirmish[0]), "--verify", "--json"]
     done = subprocess.run(command, env=os.environ | {"PYTHONHASHSEED": "77"}, capture_output=True, check=True)
@@ -81,7 +81,7 @@ def test_the_track_as_arrays_follows_a_walk(tmp_path):
         game.run(11)
     replay = rts.Replay(tmp_path / "a.replay")
     track = replay.track()
-    assert track["tick"].tolist() == [*range(1, 220, 5), 220]
+    assert track["tick"].tolist() == [*range(1, 220, 10), 220]
     assert track["position"][:, 0] == pytest.approx(2 + 3 * track["tick"] / 20, abs=0.1)
     assert {*track["prefab"], *track["player"]} == {"walker", "blue"}
     assert replay.frame(103).units.position[0] == pytest.approx((2 + 3 * 103 / 20, 10), abs=0.06)

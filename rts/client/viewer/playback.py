@@ -3,7 +3,7 @@
 from rts.client.battlefield.picture import FogArrays
 from rts.client.pace import SPEEDS
 from rts.client.showing import Showing
-from rts.kernels.codes import BEAT
+from rts.match.replay.recorder import FRAME_EVERY
 from rts.match.replay.replay import Replay
 from rts.match.storage.container import FileError
 
@@ -66,7 +66,7 @@ class Playback(Showing):
             field.cut(replay.frame(tick), team, self._fog_of(team))
             self._is_cut = self._is_gliding = False
         elif tick > before:
-            has_looked = (tick - 1) // BEAT != (before - 1) // BEAT
+            has_looked = (tick - 1) // FRAME_EVERY != (before - 1) // FRAME_EVERY
             fog = self._fog_of(team) if has_looked or team is None else self._fog
             field.advance(replay.frame(tick), replay.events(before, tick), fog)
             self._is_gliding = tick == before + 1

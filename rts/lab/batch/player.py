@@ -25,6 +25,7 @@ import numpy as np
 
 from rts.api.errors import ScriptError
 from rts.content.report import ContentError
+from rts.kernels.codes import TICK_RATE
 from rts.lab.batch import bundling
 from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
 from rts.lab.batch.sandbox import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
@@ -63,9 +64,11 @@ class Referee:
     def _commanders(self, world: Any) -> None:
         beacon = self._beacon
         beacon[TICK] = world.tick
-        _set_fuse(self._fuse)
+        if world.tick % TICK_RATE == 0:
+            _set_fuse(self._fuse)
         for player, team, commander in self._seats:
             if commander.is_due():
+                _set_fuse(self._fuse)
                 errors, beacon[THINKER], started = len(world.errors), player, time.perf_counter()
                 commander.think()
                 self.thinking[team] += time.perf_counter() - started

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rts.match.game import Game
 
 HEAD, SPAN, CHUNK, SNAPSHOT, END = b"HEAD", b"SPAN", b"TRAK", b"SNAP", b"DONE"
+FRAME_EVERY = 2 * BEAT
 CHUNK_EVERY = 10 * TICK_RATE
 CHECK_EVERY = 30 * TICK_RATE
 SNAPSHOT_EVERY = 60 * TICK_RATE
@@ -60,8 +61,8 @@ class Recorder:
         world = self._game.world
         self._events += world.past_events[self._stale_events :]
         self._stale_events = 0
-        if world.tick % BEAT == 1:  # the teams have just looked round
-            self._frames.append(frame_of(world))
+        if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
+            self._frames.append(frame_of(world, with_missiles=False))
             self._rows += len(world.units)
             if world.tick % CHECK_EVERY == 1 and world.tick > 1:
                 self._flush(self._snapshot())
@@ -97,10 +98,11 @@ class Recorder:
         """Write the frames in hand and, given a snapshot, a check on it. The last frame also opens the next chunk."""
         frames, world = self._frames, self._game.world
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
-        span["check"] = state and snapshot.fingerprints(state)
+        is_kept = world.tick % SNAPSHOT_EVERY == 1  # a snapshot that is kept whole is its own check
+        span["check"] = snapshot.fingerprints(state) if state and not is_kept else None
         chunk = track.pack(frames, self._events) | {"explored": self._explored}
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
-        if state and world.tick % SNAPSHOT_EVERY == 1:
+        if state and is_kept:
             records += _snapshot_records(state, SNAPSHOT)
         self._write(records)
         self._frames, self._events, self._commands = frames[-1:], [], []

@@ -75,7 +75,7 @@ class Replay:
     # The track
 
     def frame(self, tick: int) -> Frame:
-        """What could be seen at a tick. Four frames a second are stored, and the rest are filled in."""
+        """What could be seen at a tick. Two frames a second are stored, and the rest are filled in."""
         tick = max(self.first_tick, min(tick, self.last_tick))
         chunk, _ = self._chunk(self._span_at(tick))
         index = int(chunk.ticks.searchsorted(tick, "right")) - 1

@@ -5,6 +5,7 @@ of a chunk, at the precision that a picture needs.
 """
 
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -36,16 +37,16 @@ _POINTS = ("position", "facing")
 
 def stored(name: str, values: Array) -> Array:
     dtype, steps = _STORED[name]
-    if steps:
-        limits = np.iinfo(dtype)
-        values = np.rint(values * steps).clip(limits.min, limits.max)
-    return values.astype(dtype)
+    if not steps:
+        return values.astype(dtype)
+    scaled, limits = values * steps, np.iinfo(dtype)
+    return np.rint(scaled, out=scaled).clip(limits.min, limits.max, out=scaled).astype(dtype)
 
 
 def pack(frames: Sequence[Frame], events: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    by_kind: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+    by_kind: dict[str, list[dict[str, Any]]] = {}
     for event in events:
-        by_kind.setdefault((event["kind"], *event), []).append(event)
+        by_kind.setdefault(event["kind"], []).append(event)
     return {
         "ticks": np.array([frame.tick for frame in frames]),
         "units": _pack_columns([frame.units for frame in frames]),
@@ -64,7 +65,7 @@ def _pack_columns(tables: Sequence[Any]) -> dict[str, Array]:
 def _pack_events(alike: Sequence[dict[str, Any]]) -> dict[str, Any]:
     packed: dict[str, Any] = {"counts": np.array([len(event["handle"]) for event in alike])}
     for name, first in alike[0].items():
-        values = [event[name] for event in alike]
+        values = list(map(itemgetter(name), alike))
         if isinstance(first, np.ndarray):
             joined = np.concatenate(values)
             packed[name] = joined.astype(np.float32) if joined.dtype.kind == "f" else joined

@@ -5,7 +5,8 @@
             the payload, and the payload, packed with Zstandard
     payload the length of a JSON text as 8 bytes, that text, and then the bytes of the arrays that it mentions
 
-Numbers are little-endian. A record holds data only: None, numbers, text, lists, dicts and plain arrays.
+Sizes are little-endian, and an array says its own type. A record holds data only: None, numbers, text, lists, dicts
+and plain arrays.
 """
 
 import json
@@ -30,7 +31,8 @@ SAVE, REPLAY = "save", "replay"
 _MAGIC = {SAVE: b"\x89RTSsave", REPLAY: b"\x89RTSplay"}
 _HEADER, _FRAME, _CHECKS, _LENGTH = map(struct.Struct, ("<8sI", "<4sQQ", "<II", "<Q"))
 _ARRAY = "\0array"
-_PLAIN_TYPE = re.compile(r"[<|](b1|[iu][1248]|f[248]|U[0-9]{1,6})")
+_PLAIN_TYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|U[0-9]{1,6})")
+_LEVEL = -1  # quick, because a replay is packed while its match runs
 _USERS_FILES = (".toml", ".py", ".map")
 # No real record unpacks to more than this, plus so many times its packed size.
 _ANY_RECORD, _BEST_RATIO = 64 * 2**20, 2000
@@ -69,12 +71,12 @@ def pack(tag: bytes, tree: Any) -> bytes:
     arrays: list[Any] = []
 
     def describe(array: Any) -> Any:
-        arrays.append(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).reshape(-1).view(np.uint8))
-        return {_ARRAY: [array.dtype.newbyteorder("<").str, *array.shape]}
+        arrays.append(array.tobytes())
+        return {_ARRAY: [array.dtype.str, *array.shape]}
 
     text = json.dumps(tree, default=describe, separators=(",", ":")).encode()
     raw = b"".join([_LENGTH.pack(len(text)), text, *arrays])
-    payload = zstandard.compress(raw, 1)
+    payload = zstandard.compress(raw, _LEVEL)
     frame = _FRAME.pack(tag, len(payload), len(raw))
     return frame + _CHECKS.pack(zlib.crc32(frame), zlib.crc32(payload)) + payload
 
@@ -204,6 +206,6 @@ def _unpack(raw: bytes) -> Any:
             raise ValueError("an array is of no known type or shape")
         array = np.frombuffer(raw, dtype, math.prod(shape), offset).reshape(shape)
         offset += array.nbytes
-        return array
+        return array.astype(array.dtype.newbyteorder("="), copy=False)
 
     return json.loads(raw[_LENGTH.size : end], object_hook=revive)
