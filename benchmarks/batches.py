@@ -17,20 +17,21 @@ def bare(games: int) -> float:
     return time.perf_counter() - started
 
 
-def batch(games: int, workers: int) -> float:
-    """From the call to its return, so the workers' start-up counts against the runner."""
+def batch(games: int, workers: int) -> tuple[float, float]:
+    """The seconds from the call to its return, so with the workers' start-up, and those spent inside matches."""
     with tempfile.TemporaryDirectory() as folder:
         started = time.perf_counter()
-        rts.duel("skirmish", "normal", "rush", games, workers=workers, results=Path(folder) / "results.jsonl")
-        return time.perf_counter() - started
+        duel = rts.duel("skirmish", "normal", "rush", games, workers=workers, results=Path(folder) / "results.jsonl")
+        return time.perf_counter() - started, sum(result.wall_seconds for result in duel.results)
 
 
-def main(count: str = "80") -> None:
+def main(count: str = "100") -> None:
     games = int(count)
     rts.load("skirmish").run(1)
-    plain, one, two = bare(games), batch(games, 1), batch(games, 2)
+    plain, (one, in_matches), (two, _) = bare(games), batch(games, 1), batch(games, 2)
     print(f"{games} games: a plain loop {plain:.1f} s, one worker {one:.1f} s, two workers {two:.1f} s")
-    print(f"the runner adds {one / plain - 1:.1%}, and two workers give {one / two:.2f}x one")
+    print(f"the runner adds {one / in_matches - 1:.1%} to its own matches, and {one / plain - 1:.1%} to the plain loop")
+    print(f"two workers give {one / two:.2f}x one")
 
 
 if __name__ == "__main__":

@@ -81,6 +81,7 @@ class Result:
     faults: dict[str, str] = field(default_factory=dict)
     """By team: how its commander failed, with the traceback."""
     wall_seconds: float = 0.0
+    """How long it took to set up and play."""
 
 
 def forfeit(job: Job, faults: dict[str, str], seconds: float, **more: Any) -> Result:

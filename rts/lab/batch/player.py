@@ -50,16 +50,16 @@ class Referee:
         game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
 
     def play(self, job: Job) -> Result:
-        game, started, self._fuse = self._game, time.perf_counter(), math.ceil(2 * job.think_limit) + 5
+        game, self._fuse = self._game, math.ceil(2 * job.think_limit) + 5
         try:
             game.run(job.seconds)
-            wall, digest = time.perf_counter() - started, game.digest()
+            digest = game.digest()
         except ScriptError as error:
             team = "" if error.player is None else game.view(error.player).team
             return forfeit(job, self.faults or {team: _account(error)}, game.time, thinking=self.thinking)
         finally:
             _set_fuse(0)
-        return Result(game.winner, game.outcome or "time-out", game.time, digest, self.thinking, {}, wall)
+        return Result(game.winner, game.outcome or "time-out", game.time, digest, self.thinking)
 
     def _commanders(self, world: Any) -> None:
         beacon = self._beacon
@@ -88,9 +88,10 @@ def _answer(request: dict[str, Any], folder: Path, beacon: memoryview) -> Any:
     # A bot that uses these generators then plays alike on any worker.
     random.seed(job.seed)
     np.random.seed(job.seed % 2**32)  # noqa: NPY002
+    started = time.perf_counter()
     game = bundling.unbundle(job.bundle, job.seed, folder)
     with game.record(folder / REPLAY) if job.records else nullcontext():
-        return asdict(Referee(game, beacon).play(job))
+        return asdict(Referee(game, beacon).play(job)) | {"wall_seconds": time.perf_counter() - started}
 
 
 def _listen(requests: Any, inbox: "queue.Queue[str]", folder: Path) -> None:
