@@ -8,10 +8,10 @@ from pathlib import Path
 import rts
 
 
-def bare(games: int) -> float:
+def bare(seeds: range) -> float:
     """The same matches in a plain loop, loading included."""
     started = time.perf_counter()
-    for seed in range(games // 2):
+    for seed in seeds:
         for blue, red in (("normal", "rush"), ("rush", "normal")):
             rts.load("skirmish", seed, {"players.blue.commander": blue, "players.red.commander": red}).run()
     return time.perf_counter() - started
@@ -28,7 +28,10 @@ def batch(games: int, workers: int) -> tuple[float, float]:
 def main(count: str = "100") -> None:
     games = int(count)
     rts.load("skirmish").run(1)
-    plain, (one, in_matches), (two, _) = bare(games), batch(games, 1), batch(games, 2)
+    plain = bare(range(games // 4))  # half before and half after, so that a drift in the machine's speed cancels
+    one, in_matches = batch(games, 1)
+    plain += bare(range(games // 4, games // 2))
+    two, _ = batch(games, 2)
     print(f"{games} games: a plain loop {plain:.1f} s, one worker {one:.1f} s, two workers {two:.1f} s")
     print(f"the runner adds {one / in_matches - 1:.1%} to its own matches, and {one / plain - 1:.1%} to the plain loop")
     print(f"two workers give {one / two:.2f}x one")

@@ -5,6 +5,7 @@ shared file, so that if it hangs or dies its parent can tell whose code was runn
 """
 
 import faulthandler
+import gc
 import json
 import math
 import os
@@ -30,6 +31,7 @@ from rts.lab.batch import bundling
 from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
 from rts.lab.batch.sandbox import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
 from rts.match.game import Game
+from rts.sim.clock import next_due
 
 # An alarm ends the process even from inside C code, so a hung bot cannot outlive a parent that was killed.
 _set_fuse = getattr(signal, "alarm", lambda seconds: 0)
@@ -45,7 +47,7 @@ class Referee:
             (game.players.index(name), game.view(name).team, mind) for name, mind in game.world.commanders.items()
         ]
         self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
-        self._fuse = 0
+        self._fuse = self._next_call = 0
         self.faults: dict[str, str] = {}
         game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
 
@@ -62,19 +64,23 @@ class Referee:
         return Result(game.winner, game.outcome or "time-out", game.time, digest, self.thinking)
 
     def _commanders(self, world: Any) -> None:
+        """Most ticks have nobody to think, and cost less here than they do in a match that nobody watches."""
         beacon = self._beacon
-        beacon[TICK] = world.tick
-        if world.tick % TICK_RATE == 0:
-            _set_fuse(self._fuse)
+        tick = beacon[TICK] = world.tick
+        if tick < self._next_call:
+            return
+        _set_fuse(self._fuse)
+        self._next_call = tick + TICK_RATE
         for player, team, commander in self._seats:
-            if commander.is_due():
-                _set_fuse(self._fuse)
+            if commander.cadence.is_due(tick):
                 errors, beacon[THINKER], started = len(world.errors), player, time.perf_counter()
                 commander.think()
                 self.thinking[team] += time.perf_counter() - started
                 beacon[THINKER] = NOBODY
+                _set_fuse(self._fuse)
                 if len(world.errors) > errors:
                     self.faults.setdefault(team, _account(world.errors[errors]))
+            self._next_call = min(self._next_call, next_due(tick + 1, commander.cadence.seconds))
 
 
 def _account(error: BaseException) -> str:
@@ -113,6 +119,7 @@ def main(folder: Path) -> None:
     inbox: queue.Queue[str] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
     beacon = open_beacon(folder)
+    gc.freeze()  # what has been imported lives as long as the process, so no collection need search it
     while True:
         try:
             reply = {"value": _answer(json.loads(inbox.get()), folder, beacon)}
