@@ -3,12 +3,13 @@
 Names are imported on first use, so that `import rts` and `rts --help` are quick.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rts.ai import curves as curves
     from rts.ai.behaviour import Behaviour as Behaviour
     from rts.ai.behaviour import UnitBehaviour as UnitBehaviour
+    from rts.ai.considerations import consider as consider
     from rts.ai.curves import ramp as ramp
     from rts.api.errors import ScriptError as ScriptError
     from rts.api.scenario import Scenario as Scenario
@@ -40,6 +41,8 @@ _HOMES = {
     "UnitBehaviour": "ai.behaviour",
     "Units": "api.units",
     "View": "api.view",
+    "consider": "ai.considerations",
+    "curves": "ai",
     "duel": "lab.duel",
     "sweep": "lab.sweep",
     "tournament": "lab.tournament",
@@ -56,7 +59,7 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'rts' has no attribute {name!r}")
-    return getattr(import_module(f"rts.{_HOMES[name]}"), name)
+    return getattr(__import__(f"rts.{_HOMES[name]}", fromlist=[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,8 +1,15 @@
-"""Response curves, which turn a measurement into a weight. Each takes a number or an array."""
+"""Response curves, which turn a measurement into a score from 0 to 1. Each takes a number or an array.
 
+Those that need more than arithmetic are rounded to six places, so that every processor gives the same score.
+"""
+
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+
+_TAIL = 4.59512  # ln 99: the logistic curve is within 0.01 of its limits this far from its middle
+_BELL = 4.60517  # ln 100
 
 
 def ramp(x: Any, a: Any, b: Any) -> Any:
@@ -14,3 +21,48 @@ def ramp(x: Any, a: Any, b: Any) -> Any:
             return np.minimum(np.maximum((x - a) / span, 0.0), 1.0)
         return np.where(span == 0, x >= a, ramp(x, a, b + (span == 0)))
     return float(x >= a) if span == 0 else float(min(max((x - a) / span, 0.0), 1.0))
+
+
+linear = ramp
+
+
+def power(x: Any, a: Any, b: Any, exponent: float = 2.0) -> Any:
+    """`ramp` to a power. Above 1 it starts slowly, and below 1 quickly."""
+    if not exponent > 0:
+        raise ValueError(f"the exponent should be above 0, not {exponent}")
+    return _rounded(np.power(ramp(x, a, b), exponent))
+
+
+def logistic(x: Any, a: Any, b: Any) -> Any:
+    """An S from 0.01 at `a`, through 0.5 halfway, to 0.99 at `b`, in either direction."""
+    return _rounded(0.5 + 0.5 * np.tanh(_TAIL / 2 * _from_middle(x, a, b)))
+
+
+def bell(x: Any, a: Any, b: Any) -> Any:
+    """1 halfway from `a` to `b`, and 0.01 at each."""
+    return _rounded(np.exp(-_BELL * np.minimum(np.abs(_from_middle(x, a, b)), 10.0) ** 2))
+
+
+def step(x: Any, at: Any) -> Any:
+    """1 from `at` on, and 0 below it."""
+    return ramp(x, at, at)
+
+
+def points(x: Any, through: Sequence[Sequence[float]]) -> Any:
+    """Straight lines through (x, score) points in rising order of x, and level beyond the ends."""
+    xs, scores = np.reshape(through, (-1, 2)).T
+    if not len(xs) or (xs[1:] <= xs[:-1]).any():
+        raise ValueError("a curve needs at least one point, and each has to lie to the right of the one before")
+    return _rounded(np.interp(x, xs, scores))
+
+
+def _from_middle(x: Any, a: Any, b: Any) -> Any:
+    """-1 at `a`, and 1 at `b`."""
+    if np.any(a == b):
+        raise ValueError("a curve's two ends have to differ; for a sudden change, use `step`")
+    return (2 * np.asarray(x, float) - a - b) / (b - a)
+
+
+def _rounded(scores: Any) -> Any:
+    scores = np.rint(scores * 1e6) / 1e6
+    return scores if scores.ndim else float(scores)

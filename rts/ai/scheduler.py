@@ -4,12 +4,15 @@ A commander and a brain differ only in who their agents are: one player, or all 
 The rule for the winner is in `rts.kernels.choice`.
 """
 
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from rts.ai.considerations import NOTES, Note
 from rts.api.errors import ScriptError
 from rts.api.selection import OWN_BRAIN
 from rts.api.units import Units
@@ -53,31 +56,56 @@ def _as_weight(given: Any, agents: View | Units) -> Any:
     return given
 
 
+class Thought(NamedTuple):
+    """One round of decisions, as listeners hear of it. Its tables are (behaviours, rows)."""
+
+    tick: int
+    rows: Array
+    weights: Array
+    scores: Array
+    before: Array
+    winners: Array
+    notes: list[list[Note]]
+    """Each behaviour's considerations."""
+    seconds: list[float]
+    """How long each behaviour took."""
+    acts: list[int]
+    """How many of each behaviour's commands were accepted."""
+
+
 class Scheduler(ABC):
     def __init__(self, world: World, mind: Mind, table: Table) -> None:
-        self._world, self._table, self._cadence = world, table, Cadence(mind.think_every)
+        self._world, self.table, self.cadence = world, table, Cadence(mind.think_every)
         self.names = [part.name for part in mind.parts]
-        self.behaviours: list[Any] = [part.cls(**part.settings) for part in mind.parts]
+        self.behaviours: list[Any] = [part.make() for part in mind.parts]
+        self.listeners: list[Callable[[Scheduler, Thought], object]] = []
         self._tuning = choice.Tuning(*map(self._each, choice.Tuning._fields))
         self._confusion = self._each("confusion")[:, None]
         self._is_confused = bool(self._confusion.any())
 
-    def is_due(self) -> bool:
-        return self._cadence.is_due(self._world.tick)
-
     def think(self) -> None:
-        world, table = self._world, self._table
-        if not self._cadence.is_due(world.tick) or not len(rows := self.rows()):
+        if not self.cadence.is_due(self._world.tick) or not len(rows := self.rows()):
             return
-        weights, agents = np.zeros((len(self.behaviours), len(rows))), self._agents(rows)
+        weights, winners = np.zeros((len(self.behaviours), len(rows))), np.empty(len(rows), np.int64)
+        if not self.listeners:
+            self._decide(rows, weights, self._noise(rows) if self._is_confused else _NO_NOISE, winners, self._call)
+            return
+        count, before = len(self.behaviours), self.table.mind_running[rows]
+        records: Any = [[] for _ in range(count)], [0.0] * count, [0] * count
+        thought = Thought(self._world.tick, rows, weights, self._noise(rows), before, winners, *records)
+        self._decide(rows, weights, thought.scores, winners, partial(self._call_watched, thought))
+        for listener in self.listeners:
+            listener(self, thought)
+
+    def _decide(self, rows: Array, weights: Array, noise: Array, winners: Array, call: Callable[..., Any]) -> None:
+        world, table, agents = self._world, self.table, self._agents(rows)
         for index, name in enumerate(self.names):
             world.scoring = name
             try:
-                weights[index] = _as_weight(self._call(index, "get_weight", rows, agents), agents)
+                weights[index] = _as_weight(call(index, "get_weight", rows, agents), agents)
             except (Exception, SystemExit) as error:
                 self._fail(error, index, "get_weight")
         world.scoring = None
-        winners, noise = np.empty(len(rows), np.int64), self._noise(rows)
         while (
             bad := choice.choose(table.view(choice.Agents), rows, weights, noise, self._tuning, world.tick, winners)
         ) >= 0:
@@ -91,9 +119,18 @@ class Scheduler(ABC):
                 if cooldown := self.behaviours[index].cooldown:
                     table.mind_ready_at[chosen, index] = world.tick + cooldown * TICK_RATE
                 try:
-                    self._call(index, "execute", chosen, agents if chosen is rows else self._agents(chosen))
+                    call(index, "execute", chosen, agents if chosen is rows else self._agents(chosen))
                 except (Exception, SystemExit) as error:
                     self._fail(error, index, "execute")
+
+    def _call_watched(self, thought: Thought, index: int, method: str, rows: Array, agents: Any) -> Any:
+        token = NOTES.set(thought.notes[index] if method == "get_weight" else None)
+        started = time.perf_counter()
+        try:
+            return self._call(index, method, rows, agents)
+        finally:
+            thought.seconds[index] += time.perf_counter() - started
+            NOTES.reset(token)
 
     @abstractmethod
     def rows(self) -> Array:
@@ -108,7 +145,7 @@ class Scheduler(ABC):
         """Numbers that tell the agents apart, and that no hidden enemy can change."""
 
     def _switch(self, rows: Array, winners: Array) -> None:
-        self._table.mind_running[rows] = winners
+        self.table.mind_running[rows] = winners
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         return getattr(self.behaviours[index], method)(agents)
@@ -118,8 +155,6 @@ class Scheduler(ABC):
         self._world.errors.append(ScriptError.of(error, name, function, self._world.tick))
 
     def _noise(self, rows: Array) -> Array:
-        if not self._is_confused:
-            return _NO_NOISE
         behaviours = np.arange(len(self.behaviours))[:, None]
         return self._confusion * chance.uniform(
             self._world.seed, "confusion", self._world.tick, *self._keys(rows), behaviours
@@ -155,7 +190,7 @@ class Brain(Scheduler):
         self._saved = [list(behaviour.saved_fields()) for behaviour in self.behaviours]
 
     def rows(self) -> Array:
-        units = self._table
+        units = self.table
 
         def find() -> Array:
             rows = units.having("mind_brain")
@@ -167,12 +202,12 @@ class Brain(Scheduler):
         return Units.of_rows(self._world, rows, OWN_BRAIN)
 
     def _keys(self, rows: Array) -> tuple[Any, ...]:
-        return self._table.owner[rows], self._table.serial[rows]
+        return self.table.owner[rows], self.table.serial[rows]
 
     def _switch(self, rows: Array, winners: Array) -> None:
         """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
         falling to nothing; a walk that nothing replaces goes on to its end."""
-        units = self._table
+        units = self.table
         winners[units.order_kind[:, GIVEN][rows] >= MOVE] = IDLE
         if len(changed := (winners != units.mind_running[rows]).nonzero()[0]):
             rows, winners = rows[changed], winners[changed]
@@ -187,10 +222,10 @@ class Brain(Scheduler):
         """Lend the behaviour these units' saved values for the length of the call."""
         behaviour, prefix = self.behaviours[index], self.names[index] + "."
         for name in self._saved[index]:
-            vars(behaviour)[name] = self._table[prefix + name][rows]
+            vars(behaviour)[name] = self.table[prefix + name][rows]
         result = getattr(behaviour, method)(agents)
         for name in self._saved[index]:
-            column, values = self._table[prefix + name], np.asarray(vars(behaviour)[name])
+            column, values = self.table[prefix + name], np.asarray(vars(behaviour)[name])
             if values.dtype.kind == "f" and column.dtype.kind != "f":
                 raise TypeError(
                     f"{name} was declared to hold whole numbers; for fractions write `{name}: float = saved(0.0)`"

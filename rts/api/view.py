@@ -8,6 +8,7 @@ import numpy as np
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.events import Events
+from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.landmarks import Landmarks
 from rts.api.selection import Selection, Voice
 from rts.api.units import Units
@@ -172,6 +173,10 @@ class View:
     def sees(self, point: Where) -> bool:
         at = arguments.destination(self._world, point)[None] + HAIR / 2
         return bool(vision.teams_seeing(self._world, at, np.array([HAIR / 4]))[0] >> self._team & 1)
+
+    def influence(self, kind: Kind) -> InfluenceMap:
+        """A map of the enemy's damage a second ("threat"), its own team's ("strength"), or the enemy's "value"."""
+        return influence(self._world, self._team, kind)
 
     def path_length(self, start: Where, goal: Where) -> float:
         return self._world.terrain.path_length(

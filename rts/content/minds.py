@@ -36,6 +36,9 @@ class Part:
     cls: type[Declared]
     settings: Mapping[str, Any]
 
+    def make(self) -> Any:
+        return self.cls(**self.settings)
+
 
 @dataclass(frozen=True)
 class Mind:

@@ -24,14 +24,17 @@ class Tuning(NamedTuple):
 def choose(
     agents: Agents, rows: Ints, weights: Floats2, noise: Floats2, tuning: Tuning, tick: int, winners: Ints
 ) -> int:
-    """Write each row's winner, or -1. `weights` and `noise` are (behaviours, rows), and `noise` may be empty.
+    """Write each row's winner, or -1. `weights` and `noise` are (behaviours, rows).
 
+    `noise` may be empty. If not, it is left holding the scores, which are 0 for behaviours that cannot run.
     Return the first behaviour that gave a weight that is not finite, having changed nothing; else -1.
     """
     for behaviour in range(len(weights)):
-        for index in range(len(rows)):
-            if weights[behaviour, index] - weights[behaviour, index] != 0:
-                return behaviour
+        is_finite = True
+        for weight in weights[behaviour]:
+            is_finite &= weight - weight == 0
+        if not is_finite:
+            return behaviour
     for index in range(len(rows)):
         i = rows[index]
         winner, best = -1, (0.0, 0.0, False)
@@ -39,10 +42,13 @@ def choose(
             weight = agents.mind_weights[i, behaviour] = weights[behaviour, index]
             score = weight * tuning.multiplier[behaviour]
             if score <= 0 or tick + EPSILON < agents.mind_ready_at[i, behaviour]:
-                continue
-            running = behaviour == agents.mind_running[i]
-            score += tuning.commitment[behaviour] * running + (noise[behaviour, index] if len(noise) else 0.0)
-            if winner < 0 or (tuning.rank[behaviour], score, running) > best:
-                winner, best = behaviour, (tuning.rank[behaviour], score, running)
+                score = 0.0
+            else:
+                running = behaviour == agents.mind_running[i]
+                score += tuning.commitment[behaviour] * running + (noise[behaviour, index] if len(noise) else 0.0)
+                if winner < 0 or (tuning.rank[behaviour], score, running) > best:
+                    winner, best = behaviour, (tuning.rank[behaviour], score, running)
+            if len(noise):
+                noise[behaviour, index] = score
         winners[index] = winner
     return -1

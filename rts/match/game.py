@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rts.ai.inspector import Inspector
 from rts.api import arguments
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
@@ -15,7 +16,7 @@ from rts.api.selection import Voice
 from rts.api.units import Units
 from rts.ecs import snapshot
 from rts.ecs.system import System
-from rts.kernels.codes import BRAIN, EPSILON, GIVEN, TICK_RATE
+from rts.kernels.codes import BRAIN, EPSILON, GIVEN, SLOT_BITS, TICK_RATE
 from rts.match.replay.recorder import Recorder
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
@@ -80,6 +81,18 @@ class Game(Scenario):
             for index, name in enumerate(brain.names if has_it.any() else ()):
                 weights.setdefault(name, np.zeros(len(rows)))[has_it] = world.units.mind_weights[rows[has_it], index]
         return weights
+
+    def inspect(self, agent: str | Units) -> Inspector:
+        """Listen to the decisions of a player's commander, or of one unit's brain, until the inspector is closed."""
+        world = self.world
+        if isinstance(agent, str):
+            handle = int(world.players.handle[arguments.player(world, agent)])
+            return Inspector(agent, handle, [world.commanders[agent]] if agent in world.commanders else [], self.tick)
+        if len(agent) != 1:
+            raise ValueError(f"an inspector watches one unit, and this selection has {len(agent)}; try `units[0]`")
+        handle = int(agent.handle[0])
+        name = f"{agent.owner[0] or 'nobody'}'s {agent.prefab[0]} {handle >> SLOT_BITS}"
+        return Inspector(name, handle, world.brains, self.tick)
 
     def snapshot(self) -> dict[str, Any]:
         """All of the match's state, as plain data that shares nothing with it."""

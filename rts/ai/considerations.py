@@ -1,0 +1,42 @@
+"""Considerations: named scores that multiply into one weight, and that an inspector can show."""
+
+from collections.abc import Mapping
+from contextvars import ContextVar
+from typing import Any
+
+import numpy as np
+
+Note = tuple[str, Any, Any]
+"""A consideration's name, the input behind it or None, and its score."""
+
+NOTES: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
+"""While a watched behaviour is being weighed, the list that its considerations go to."""
+
+
+def consider(**scores: Any) -> Any:
+    """Multiply scores from 0 to 1, each a number or an array, making up for how many there are. Any zero vetoes.
+
+    Of n scores, each s counts as s + s(1 - s)(1 - 1/n). A truth value can only veto, so it does not count towards n.
+    """
+    return weigh(scores, {})
+
+
+def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Any]) -> Any:
+    if (notes := NOTES.get()) is not None:
+        notes += [(name, inputs.get(name), score) for name, score in scores.items()]
+    gate: Any = True
+    graded = []
+    for score in scores.values():
+        if isinstance(score, bool) or getattr(score, "dtype", None) == np.bool_:
+            gate = score if gate is True else gate & score
+        else:
+            graded.append(_clamped(score))
+    weight, make_up = gate, 1 - 1 / max(len(graded), 1)
+    for score in graded:
+        weight = weight * (score * (1 + make_up - make_up * score) if make_up else score)
+    return weight if isinstance(weight, np.ndarray) else float(weight)
+
+
+def _clamped(score: Any) -> Any:
+    """A NaN stays one, for the scheduler to refuse."""
+    return np.minimum(np.maximum(score, 0.0), 1.0) if isinstance(score, np.ndarray) else min(max(score, 0.0), 1.0)
