@@ -8,7 +8,8 @@ from rts.kernels.codes import NOBODY
 
 Shape = Literal[
     "unit", "worker", "drone", "brawler", "ranger", "scout", "tank", "artillery", "medic", "gunship",
-    "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "field",
+    "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss",
+    "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
 ]  # fmt: skip
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from PIL import Image
 
-from rts.client.art import buildings, units
+from rts.client.art import buildings, heroes, units
 from rts.client.art.canvas import Canvas
 
 _UNITS = (
@@ -19,6 +19,15 @@ _UNITS = (
     units.medic,
     units.gunship,
     units.unit,
+    heroes.stormcaster,
+    heroes.firecaster,
+    heroes.charger,
+    heroes.guardian,
+    heroes.spinner,
+    heroes.archer,
+    heroes.creep,
+    heroes.beast,
+    heroes.boss,
 )
 _BUILDINGS = (
     buildings.base,
@@ -28,6 +37,8 @@ _BUILDINGS = (
     buildings.lab,
     buildings.refinery,
     buildings.turret,
+    buildings.tower,
+    buildings.core,
     buildings.building,
     buildings.field,
 )

@@ -131,6 +131,28 @@ def turret(c: Canvas) -> None:
     c.disc(0, -0.04, 0.52, RUBBER)
 
 
+def tower(c: Canvas) -> None:
+    """A round keep with battlements, and a fire on its top."""
+    c.plate(around(8, 0.98, 0, -0.02), CONCRETE, 0.05, height=0.06)
+    c.disc(0, -0.2, 0.68, PLATE, height=0.36)
+    c.disc(0, -0.2, 0.54, TEAM)
+    for x, y in around(8, 0.62, 0, -0.24):
+        c.box(x - 0.1, y - 0.08, x + 0.1, y + 0.06, STEEL, cut=0.03, bevel=0.02, height=0.08)
+    c.disc(0, -0.26, 0.26, IRON, height=0.08)
+    c.dome(0, -0.3, 0.18, FIRE)
+
+
+def core(c: Canvas) -> None:
+    """A great gem, held by six buttresses."""
+    c.plate(around(6, 1.0, turn=0), CONCRETE, 0.05, height=0.06)
+    c.plate(around(6, 0.8, 0, -0.04, turn=0), TEAM_DARK, 0.06, height=0.06)
+    for x, y in sorted(around(6, 0.76, 0, -0.1, turn=0), key=lambda point: point[1]):
+        c.plate(around(4, 0.2, x, y, turn=0), PLATE, 0.08, height=0.16)
+    c.disc(0, -0.06, 0.5, HAZARD, height=0.08)
+    c.plate([(0, -0.92), (0.38, -0.42), (0.26, 0.06), (0, 0.24), (-0.26, 0.06), (-0.38, -0.42)], TEAM, 0.18)
+    c.paint([(0, -0.62), (0.08, -0.36), (0, -0.08), (-0.08, -0.36)], WHITE)
+
+
 def building(c: Canvas) -> None:
     """A plain block, for a prefab with no look of its own."""
     _pad(c)

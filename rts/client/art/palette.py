@@ -37,6 +37,8 @@ GLASS: Colour = (104, 214, 240)
 FIRE: Colour = (255, 140, 48)
 CRYSTAL: Colour = (92, 226, 232)
 HEALING: Colour = (48, 204, 112)
+BONE: Colour = (232, 222, 190)
+HIDE: Colour = (138, 98, 62)
 
 
 def assign_colours(players: Sequence[str]) -> list[int]:
