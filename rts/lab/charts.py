@@ -1,5 +1,6 @@
-"""Charts of experiments. The file's suffix chooses the format."""
+"""Charts of experiments and benchmarks. The file's suffix chooses the format."""
 
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,33 +10,76 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.lines import Line2D
+from matplotlib.ticker import NullFormatter, PercentFormatter
 
 from rts.lab import odds
 from rts.lab.duel import Duel
 from rts.lab.odds import Estimate
+from rts.lab.spatial.standings import Row, Standings, grouped, series_of
 from rts.lab.sweep import Sweep
 from rts.lab.tournament import Tournament
 from rts.lab.tune import Tuning
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#d55e00", "#999999"
+_MARKERS = "osD^vP<>X"
 # Names from users' files are text, and never mathematics.
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "axes.spines.top": False, "axes.spines.right": False}
 
 
-def draw(report: Duel | Tournament | Sweep | Tuning, path: str | Path) -> None:
+def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Path) -> None:
     drawings: dict[type, Any] = {Duel: _duel, Tournament: _tournament, Sweep: _sweep, Tuning: _tuning}
-    with _panels(path) as (left, right):
-        drawings[type(report)](report, left, right)
+    with _figure(path) as figure:
+        if isinstance(report, Standings):
+            _standings(report, figure)
+        else:
+            drawings[type(report)](report, *figure.subplots(1, 2))
 
 
 @contextmanager
-def _panels(path: str | Path) -> Iterator[Any]:
+def _figure(path: str | Path) -> Iterator[Figure]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((11, 4.2), dpi=110, layout="constrained")
-        yield figure.subplots(1, 2)
+        yield figure
         figure.savefig(path)
+
+
+def _standings(standings: Standings, figure: Figure) -> None:
+    """A log-log panel for each series of sizes. With several workloads and queries, each workload has a row."""
+    panels = grouped(standings.rows, series_of)
+    workloads = len({series.workload for series in panels})
+    across = len(panels) // workloads if 1 < workloads < len(panels) else min(len(panels), 4)
+    down = math.ceil(len(panels) / across)
+    figure.set_size_inches(max(3 * across, 6.5) + 1.5, max(2.5 * down, 4) + 0.5)
+    styles = {
+        name: {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)], "markersize": 4}
+        for number, name in enumerate(standings.lacking)
+    }
+    for number, (series, rows) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(down, across, number)
+        axes.set_title(f"{series.workload}\n{', '.join(filter(None, series[1:]))}", fontsize="medium")
+        _times(axes, rows, styles)
+    figure.legend([Line2D([], [], **style) for style in styles.values()], styles, loc="outside right", frameon=False)
+    figure.supxlabel("points, and as many queries", fontsize="medium")
+    figure.supylabel("ms to build and query: the median, and the spread", fontsize="medium")
+
+
+def _times(axes: Any, rows: list[Row], styles: dict[str, Any]) -> None:
+    for name, own in grouped((row for row in rows if row["rank"]), lambda row: row["index"]).items():
+        sizes, times, lows, highs = ([row[key] for row in own] for key in ("n", "total_ms", "least_ms", "most_ms"))
+        axes.plot(sizes, times, **styles[name])
+        axes.vlines(sizes, lows, highs, color=styles[name]["color"], alpha=0.5)
+    faults = dict.fromkeys(f"{row['index']}: {row['status']}" for row in rows if not row["rank"])
+    axes.text(0.03, 0.97, "\n".join(faults), transform=axes.transAxes, va="top", fontsize="x-small", color="dimgrey")
+    axes.set(xscale="log", yscale="log", xlim=(rows[0]["n"] / 1.5, rows[-1]["n"] * 1.5))
+    axes.set_xticks(sorted({row["n"] for row in rows}))
+    low, high = axes.get_ylim()
+    axes.set_ylim(10 ** math.floor(math.log10(low)), 10 ** math.ceil(math.log10(high)))
+    axes.grid(alpha=0.25)
+    for axis in axes.xaxis, axes.yaxis:  # a log axis would write its numbers as mathematics
+        axis.set_major_formatter("{x:,.10g}")
+        axis.set_minor_formatter(NullFormatter())
 
 
 def _duel(duel: Duel, left: Any, right: Any) -> None:

@@ -2,10 +2,16 @@
 
 import os
 import platform
-from importlib.metadata import version
+from importlib.metadata import distributions
+
+_LIBRARIES = ("rts-sandbox", "numpy", "scipy", "numba", "pykdtree", "scikit-learn")
 
 
 def describe() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("numpy", "scipy", "numba")}
+    libraries = {name: each.version for name in _LIBRARIES for each in list(distributions(name=name))[:1]}
     processor = f"{platform.machine()}, {os.cpu_count()} cores"
     return {"processor": processor, "system": platform.system(), "python": platform.python_version(), **libraries}
+
+
+def in_words(machine: dict[str, str]) -> str:
+    return "; ".join(f"{name} {value}" for name, value in machine.items())

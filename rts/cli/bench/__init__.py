@@ -6,10 +6,13 @@ from typing import Annotated, Any
 
 import typer
 
+from rts.cli.bench.spatial import spatial
 from rts.cli.common import JsonOption, print_json, print_table, say, user_errors
 
 app = typer.Typer(help="Benchmarks.", no_args_is_help=True, rich_markup_mode=None)
+app.command()(spatial)
 
+_MOST_FOR_BRUTE_FORCE = 10_000
 _NAV_FIGURES = (
     ("full field, ms", "field_ms", ".2f"),
     ("scipy's Dijkstra, ms", "scipy_ms", ".2f"),
@@ -37,14 +40,18 @@ class Index(StrEnum):
 def tick(
     units: Annotated[int, typer.Option(min=2, max=1_000_000, help="How many fight.")] = 10_000,
     ticks: Annotated[int, typer.Option(min=1, max=100_000, help="How many ticks to time.")] = 200,
-    index: Annotated[list[Index] | None, typer.Option(help="Give it again to compare. [default: kdtree]")] = None,
+    index: Annotated[
+        list[Index] | None,
+        typer.Option(help="Give it again to compare. [default: each; brute only up to 10,000 units]"),
+    ] = None,
     repeats: Annotated[int, typer.Option(min=1, help="The median run is reported.")] = 3,
     as_json: JsonOption = False,
 ) -> None:
     """Time the tick, and each of its systems, in a battle where brains are scored every tick."""
     from rts.lab import tick_bench
 
-    rows = [tick_bench.measure(units, ticks, name.value, repeats) for name in index or [Index.kdtree]]
+    indexes = index or [name for name in Index if name != Index.brute or units <= _MOST_FOR_BRUTE_FORCE]
+    rows = [tick_bench.measure(units, ticks, name.value, repeats) for name in indexes]
     table = [[name, *(f"{row['systems_ms'][name]:.3f}" for row in rows)] for name in rows[0]["systems_ms"]]
     totals = (
         ("whole tick", "tick_ms", ".3f"),
@@ -52,6 +59,7 @@ def tick(
         ("ticks a second", "ticks_per_second", ",.0f"),
         ("units alive, on average", "mean_alive", ",.0f"),
         ("with a target in range", "mean_with_target", ",.0f"),
+        ("digest", "digest", ".8"),
     )
     _report(rows, ["ms a tick", *(row["index"] for row in rows)], table + _figures(rows, totals), as_json)
 
@@ -91,10 +99,10 @@ def _figures(rows: list[dict[str, Any]], figures: tuple[tuple[str, str, str], ..
 
 
 def _report(rows: list[dict[str, Any]], headings: list[str], table: list[list[str]], as_json: bool) -> None:
-    from rts.lab.machine import describe
+    from rts.lab.machine import describe, in_words
 
     if as_json:
         print_json({"machine": describe(), "rows": rows})
     else:
         print_table(headings, table)
-        say("; ".join(f"{name} {value}" for name, value in describe().items()))
+        say(in_words(describe()))

@@ -1,0 +1,61 @@
+"""A case is one kind of query on one set of points: all that an index is given, and nothing of the answer."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.spatial.arrays import Floats
+
+METHODS = {
+    "nearest": "nearest",
+    "nearest_within": "nearest",
+    "k_nearest": "k_nearest",
+    "within": "within",
+    "within_each": "within",
+    "count": "count",
+    "pairs": "pairs",
+    "box": "box",
+}
+"""Each query, and the method of an index that answers it."""
+UNBOUNDED = ("nearest", "k_nearest")
+MOST_FOUND = 100_000_000  # numbers in one answer; some peers need 50 bytes for each
+
+
+class Case(NamedTuple):
+    query: str
+    points: Floats
+    arguments: tuple[Any, ...]
+    """Of the method. An array among them has a row for each query, and there is a query for each point."""
+
+    @classmethod
+    def of(cls, query: str, points: Floats, places: Floats, radius: float, k: int) -> "Case":
+        """Radii that differ, and the half-sides of boxes, are from a half to one and a half times `radius`."""
+        reaches = radius * (np.random.default_rng(0).integers(4, 13, (len(places), 2)) / 8)
+        arguments = {
+            "nearest": (places, math.inf),
+            "k_nearest": (places, min(k, len(points))),
+            "within_each": (places, reaches[:, 0].copy()),
+            "pairs": (radius,),
+            "box": (places - reaches, places + reaches),
+        }
+        return cls(query, points, arguments.get(query, (places, radius)))
+
+    @property
+    def method(self) -> str:
+        return METHODS[self.query]
+
+    def asking(self, rows: Any) -> "Case":
+        """Only some of the queries."""
+        return self._replace(arguments=tuple(each[rows] if np.ndim(each) else each for each in self.arguments))
+
+    def first(self, size: int) -> "Case":
+        """A smaller case of the same kind."""
+        if self.query == "k_nearest":
+            size = max(size, self.arguments[1])
+        return self.asking(slice(size))._replace(points=self.points[:size])
+
+    def at(self, tick: int) -> "Case":
+        """New arrays. On odd ticks each point has moved to another's place, so no answer can be kept."""
+        arguments = tuple(each.copy() if np.ndim(each) else each for each in self.arguments)
+        return Case(self.query, np.roll(self.points, tick % 2, axis=0), arguments)

@@ -1,0 +1,160 @@
+"""Points from a user: a `.npy` file, a table of text, a scene, a save or a replay."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from rts.content.files import shipped_scenes
+from rts.content.report import ContentError, Problem, quote
+from rts.spatial.arrays import MAX_COORDINATE, Floats, as_points
+
+MOST_POINTS = 5_000_000
+_LARGEST_TEXT = 256 * 2**20
+_SCENE_SECONDS = 10.0
+_TOP = 50  # the lines in which a header is looked for
+_AXES = ({"x", "lon", "lng", "long", "longitude", "easting"}, {"y", "lat", "latitude", "northing"})
+_NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+Line = tuple[int, list[str]]
+
+
+def read(source: str | Path, seconds: float | None = None) -> Floats:
+    """`seconds` is the moment of a match: by default 10 s into a scene, a save as it is, or a replay's middle."""
+    path = Path(source)
+    try:
+        if path.suffix.lower() in (".toml", ".save", ".replay") or source in shipped_scenes():
+            return checked(_of_a_match(source, seconds), str(source))
+        if path.exists() and not path.is_file():
+            _refuse(path, 0, "this is not a file")
+        return checked(_of_an_array(path) if path.suffix.lower() == ".npy" else _of_text(path), str(source))
+    except OSError as error:
+        _refuse(path, 0, f"cannot read this: {error.strerror}")
+
+
+def checked(values: Any, name: str) -> Floats:
+    if getattr(values, "size", 0) > 2 * MOST_POINTS and values.shape[1:] == (2,):
+        _refuse(name, 0, f"this has over {MOST_POINTS:,} points, which is the limit")
+    try:
+        points = as_points(values, "points")
+    except ValueError as error:
+        _refuse(name, 0, str(error))
+    if not len(points):
+        _refuse(name, 0, "there are no points in this")
+    return points
+
+
+def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
+    from rts.kernels.codes import TICK_RATE
+    from rts.match.loading import is_stored, load
+    from rts.match.replay.replay import Replay
+
+    if Path(source).suffix.lower() == ".replay":
+        replay = Replay(source)
+        tick = (replay.first_tick + replay.last_tick) // 2 if seconds is None else round(seconds * TICK_RATE)
+        return replay.frame(tick).units.position
+    game = load(source, autoplay=True)
+    if seconds is None:
+        seconds = 0 if is_stored(source) else _SCENE_SECONDS
+    game.run(max(seconds - game.time, 0))
+    return game.units.position
+
+
+def _of_an_array(path: Path) -> Any:
+    try:
+        array = np.lib.format.open_memmap(path, "r")
+    except (ValueError, EOFError) as error:
+        _refuse(path, 0, f"this is not a .npy array of numbers: {error}")
+    if {"x", "y"} <= set(array.dtype.names or ()):
+        array = np.column_stack([array["x"], array["y"]])
+    if array.dtype.kind not in "iuf" or array.shape[1:] != (2,):
+        _refuse(path, 0, f"this should hold numbers in shape (n, 2), not {array.dtype} in shape {array.shape}")
+    return array
+
+
+def _of_text(path: Path) -> Floats:
+    if os.path.getsize(path) > _LARGEST_TEXT:
+        _refuse(path, 0, f"this is over the limit of {_LARGEST_TEXT // 2**20} MB for text; save it as .npy")
+    text = path.read_text(encoding="utf-8-sig", errors="replace")  # only the numbers matter, and they are ASCII
+    if "\0" in text:
+        _refuse(path, text.count("\n", 0, text.index("\0")) + 1, "this is not UTF-8 text; save it as CSV in UTF-8")
+    lines = _lines(path, text)
+    top = list(islice(lines, _TOP))
+    header, columns, start = _layout(path, top)
+    numbers, cells = [], []
+    for number, row in chain(top[start:], lines):
+        if row[0].startswith("#") and not all(_NUMBER.fullmatch("".join(row[at : at + 1])) for at in columns):
+            continue  # a comment, and not a point whose name or colour starts like one
+        if any(row[len(header) :]) or len(row) <= max(columns):
+            _refuse(path, number, f"there should be {len(header)} columns, as above, and not {len(row)}")
+        if row != header or start == 0:  # files that were joined repeat their header
+            numbers.append(number)
+            cells += row[columns[0]], row[columns[1]]
+    return _coordinates(path, cells, numbers)
+
+
+def _lines(path: Path, text: str) -> Iterator[Line]:
+    """The cells of each line that has any. The separator is the first of ours that most lines near the top have."""
+    top = [line.strip() for line in islice(io.StringIO(text), _TOP) if re.search(r"\w", line) and line[0] != "#"]
+    bare = [re.sub(r'"[^"]*"', "", line) for line in top]
+    separator = next((each for each in "\t;|," if 2 * sum(each in line for line in bare) > len(top)), " ")
+    reader = csv.reader(io.StringIO(text.replace("\N{MINUS SIGN}", "-")), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip() for cell in row]
+            if any(cells):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        _refuse(path, reader.line_num, f"this is not a table: {error}")
+
+
+def _layout(path: Path, top: list[Line]) -> tuple[list[str], list[int], int]:
+    """The line that sets the table's width, which columns are x and y, and where among the top lines the data begin."""
+    for place, (number, row) in enumerate(top):
+        if row[0] == "#" and len(row) > 2 and len(row) > len(top[-1][1]):  # as numpy writes a header
+            row = row[1:]
+        numeric = [column for column, cell in enumerate(row) if _NUMBER.fullmatch(cell)]
+        named = [_named(row, names) for names in _AXES]
+        if not numeric and all(named) and named[0] != named[1]:
+            if len(named[0] + named[1]) > 2:
+                _refuse(path, number, "several columns could be x or y; call the two that you mean just x and y")
+            return row, named[0] + named[1], place + 1
+        if not numeric or row[0].startswith("#"):
+            continue
+        if len(numeric) == 2:
+            return row, numeric, place
+        if not any(all(_named(later, names) for names in _AXES) for _, later in top[place + 1 :]):
+            advice = "name the columns x and y in a header" if len(numeric) > 2 else "each point needs an x and a y"
+            _refuse(path, number, f"{len(numeric)} of the cells in {quote(row)} are numbers, not 2: {advice}")
+    return _refuse(path, top[0][0] if top else 0, "there are no points in this: each line should have an x and a y")
+
+
+def _named(header: list[str], names: set[str]) -> list[int]:
+    """The columns called just `x`, or else those such as `pos_x`, `posX` and `X (m)`."""
+    words = [re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell).lower()) for cell in header]
+    just = [column for column, each in enumerate(words) if len(each) == 1 and each[0] in names]
+    return just or [column for column, each in enumerate(words) if names.intersection(each)]
+
+
+def _coordinates(path: Path, cells: list[str], numbers: list[int]) -> Floats:
+    """A comma is a decimal mark, unless it may just as well mark thousands."""
+    commas = [place for place, cell in enumerate(cells) if "," in cell]
+    if commas and (any("." in cell for cell in cells) or all(_THOUSANDS.fullmatch(cells[place]) for place in commas)):
+        doubt = f"the comma in {quote(cells[commas[0]])} could mark decimals or thousands; write numbers as in 1234.5"
+        _refuse(path, numbers[commas[0] // 2], doubt)
+    values = np.array([float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else np.nan for cell in cells])
+    if len(bad := np.flatnonzero(~(np.abs(values) <= MAX_COORDINATE))):
+        line, axis = divmod(bad[0], 2)
+        _refuse(path, numbers[line], f"{'xy'[axis]} should be a finite number, not {quote(cells[bad[0]])}")
+    return values.reshape(-1, 2)
+
+
+def _refuse(source: str | Path, line: int, message: str) -> NoReturn:
+    raise ContentError([Problem(str(source), f"line {line}" if line else "", message)]) from None

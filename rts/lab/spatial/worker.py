@@ -1,0 +1,164 @@
+"""The process that holds one index. It reads pickled calls of `Bench`'s methods, and writes back their results."""
+
+import contextlib
+import ctypes
+import gc
+import importlib.util
+import os
+import pickle
+import re
+import sys
+import threading
+import time
+import traceback
+import tracemalloc
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.lab.spatial.answers import Summary, WrongAnswerError, summarise
+from rts.lab.spatial.cases import METHODS, Case
+from rts.lab.spatial.peers import Later
+
+_SHORTEST_TIMING = 0.002  # seconds; a quicker tick is played several times over
+_STEP = 8  # each trial before a case has this many times the points of the one before
+_SMALLEST_TRIAL = 100
+_TELLING = 0.01  # the share of the limit that a trial must take before anything is read into it
+
+
+class Timing(NamedTuple):
+    """Seconds."""
+
+    build: float
+    query: float
+    processor: float
+
+
+class Bench:
+    def __init__(self) -> None:
+        self.file = ""
+        self._kind: Any = None
+        self._case: Any = None
+        self._ticks = 0
+
+    def load(self, home: str, name: str) -> list[str]:
+        """Find a class in a module or a file, and say which of the methods it has."""
+        if home.endswith(".py"):
+            self.file = home
+            sys.path.insert(0, str(Path(home).resolve().parent))
+            spec: Any = importlib.util.spec_from_file_location(f"plug_in_{Path(home).stem}", home)
+            module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+            spec.loader.exec_module(module)
+        else:
+            module = importlib.import_module(home)
+        if not callable(kind := getattr(module, name, None)):
+            classes = ", ".join(key for key, value in vars(module).items() if isinstance(value, type))
+            raise WrongAnswerError(f"it has no class called {name!r}; it has {classes or 'no classes'}")
+        self._kind = kind
+        return [method for method in METHODS.values() if hasattr(kind, method) or not isinstance(kind, type)]
+
+    def rehearse(self, case: Case) -> None:
+        """Whatever the index imports or compiles on first use, it does here. From now on it has one core."""
+        self._tick(case.at(0))
+        if sys.platform == "linux":
+            os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+    def take(self, case: Case, limit: float) -> float:
+        """Warm up on ever larger parts of a case. Returns the seconds that the whole would take, if over the limit."""
+        self._case, last = case, 0.0
+        for steps in reversed(range(1, 6)):
+            if (size := len(case.points) // _STEP**steps) >= _SMALLEST_TRIAL:
+                spent = self._tick(case.first(size).at(0))[0].processor
+                expected = spent * min(spent / last if last else _STEP, _STEP**2) ** steps
+                if spent > _TELLING * limit and expected > limit:
+                    return expected
+                last = spent
+        return 0.0
+
+    def answer(self, tick: int) -> tuple[Summary, float | None]:
+        """The summary of an answer and, on tick 0, the bytes that building and asking took at their peak."""
+        given = self._case.at(tick)
+        with _memory_watch() if tick == 0 else contextlib.nullcontext([None]) as peak:
+            answer = self._tick(given)[1]
+        return summarise(self._case.at(tick), answer.finish() if isinstance(answer, Later) else answer), peak[0]
+
+    def time(self) -> Timing:
+        timings: list[Timing] = []
+        started = time.perf_counter()
+        while time.perf_counter() - started < _SHORTEST_TIMING or not timings:
+            self._ticks += 1
+            timings.append(self._tick(self._case.at(self._ticks))[0])
+        return Timing(*np.median(timings, axis=0).tolist())
+
+    def _tick(self, case: Case) -> tuple[Timing, Any]:
+        method, gc_was_on = case.method, gc.isenabled()
+        gc.disable()
+        try:
+            processor, started = time.process_time(), time.perf_counter()
+            index = self._kind(case.points)
+            built = time.perf_counter()
+            answer = getattr(index, method)(*case.arguments)
+            return Timing(built - started, time.perf_counter() - built, time.process_time() - processor), answer
+        finally:
+            if gc_was_on:
+                gc.enable()
+
+
+@contextlib.contextmanager
+def _memory_watch() -> Iterator[list[float]]:
+    """Linux tells how far the whole process grew. Elsewhere only arrays and Python's objects can be counted."""
+    peak: list[float] = []
+    if os.access("/proc/self/clear_refs", os.W_OK):
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # or else memory that was freed would be used again unseen
+        Path("/proc/self/clear_refs").write_text("5")  # the peak starts again from here
+        before = _peak_bytes()
+        yield peak
+        peak.append(max(_peak_bytes() - before, 0))
+    else:
+        tracemalloc.start()
+        try:
+            yield peak
+            peak.append(tracemalloc.get_traced_memory()[1])
+        finally:
+            tracemalloc.stop()
+
+
+def _peak_bytes() -> int:
+    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def _explained(error: BaseException, file: str) -> str:
+    """An error, placed at the last line of the plug-in's that ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if file and Path(frame.filename).resolve() == Path(file).resolve()]
+    line = lines[-1] if lines else getattr(error, "lineno", None)
+    return f"{f'line {line}: ' if line else ''}{type(error).__name__}: {getattr(error, 'msg', error)}"
+
+
+def _end_with_parent(parent: int) -> None:
+    """An index that hangs would otherwise outlive a benchmark that was killed."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+def main() -> None:
+    calls, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # what a plug-in prints goes to standard error
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    bench = Bench()
+    while calls.peek(1):
+        method, arguments = pickle.load(calls)
+        try:
+            result = "ok", getattr(bench, method)(*arguments)
+        except WrongAnswerError as error:
+            result = "wrong", str(error)
+        except NotImplementedError:
+            result = "lacking", ""
+        except (Exception, SystemExit) as error:
+            result = "failed", _explained(error, bench.file)
+        pickle.dump(result, results)
+        results.flush()
