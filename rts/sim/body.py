@@ -1,7 +1,10 @@
 """The one component that every prefab has, and the columns that every unit has."""
 
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
+from pydantic import PlainValidator
+
+from rts.content.artwork import checked_shape
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.kernels.codes import NOBODY
@@ -11,6 +14,9 @@ Shape = Literal[
     "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss",
     "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
 ]  # fmt: skip
+_AnyShape = Annotated[
+    Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))
+]
 
 
 class Body(Component):
@@ -42,5 +48,7 @@ class Look(Component):
 
     title: str = setting("", "default: the prefab's name")
     description: str = setting("", "for its tooltip")
-    shape: Shape | None = setting(None, "default: a plain unit or building")
+    shape: _AnyShape | None = setting(
+        None, "default: a plain unit or building; it may also be a PNG file, or a drawing"
+    )
     hotkey: str = setting("", "the letter that trains or builds it")
