@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import secrets
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rts.cli.common import SceneArgument, SceneOption, ScriptOption, SetOption, clock, overrides_of, say, user_errors
+from rts.cli.common import SceneOption, ScriptOption, SetOption, clock, overrides_of, say, user_errors
 from rts.cli.run import print_summary, summary
 from rts.cli.window import show
 
 if TYPE_CHECKING:
     from rts.match.game import Game
 
-_SEEDS = 100_000  # few enough digits to read off the screen
-
 
 def play(
-    scene: SceneArgument = "skirmish",
+    scene: Annotated[
+        str | None,
+        typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, or a save. [default: the menu]"),
+    ] = None,
     seed: Annotated[
         int | None, typer.Option(min=0, help="The same seed gives the same match. [default: random; 0 with no window]")
     ] = None,
@@ -27,30 +28,23 @@ def play(
     scripts: ScriptOption = None,
 ) -> None:
     """Open the game, or go on with a save. Where no window can open, two AIs play it in the terminal."""
-    from rts.client.control.workers import send_to_gather
     from rts.client.opening import NoWindowError, open_window
+    from rts.client.starting import opened
     from rts.match.loading import is_stored, load
 
-    def opened(seed: int | None, *, autoplay: bool | None = None) -> Game:
-        return load(scene, seed, overrides_of(settings), autoplay=autoplay, scene=scripts_scene, scripts=scripts or ())
-
-    def new_match() -> Game:
-        game = opened(secrets.randbelow(_SEEDS) if seed is None else seed)
-        send_to_gather(game)
-        return game
-
+    wants_menu = (scene, seed) == (None, None) and not (settings or scripts_scene or scripts)
+    source = "skirmish" if scene is None else scene
     with user_errors():
-        is_save = is_stored(scene)
-        game = opened(seed) if is_save else new_match()
-        if is_save and not game.world.humans:  # it was made with no window; any other keeps the seats that it had
-            game = opened(seed, autoplay=False)
+        overrides = overrides_of(settings)
+        start = partial(opened, source, seed, overrides, scene=scripts_scene, scripts=scripts or ())
+        game = None if wants_menu else start()
         try:
             window = open_window()
         except NoWindowError as error:
             say(f"{error}, so the AI plays this match in the terminal.")
-            _narrate(opened(seed, autoplay=True))
+            _narrate(load(source, seed, overrides, autoplay=True, scene=scripts_scene, scripts=scripts or ()))
             return
-    show(window, game, None if is_save else new_match)
+    show(window, game, None if is_stored(source) else start)
 
 
 def _narrate(game: Game) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from rts.match.replay.replay import Replay
 
 
-def show(window: Any, first: Game | Replay, again: Callable[[], Game] | None = None) -> None:
+def show(window: Any, first: Game | Replay | None, again: Callable[[], Game] | None = None) -> None:
     """However it ends, say where the saves and the replays went."""
     from rts.client.window import GameWindow
 
@@ -21,5 +21,5 @@ def show(window: Any, first: Game | Replay, again: Callable[[], Game] | None = N
     try:
         app.run()
     finally:
-        for line in app.programme.keeper.report():
+        for line in (*app.settings.problems, *app.programme.keeper.report()):
             say(line)

@@ -15,9 +15,9 @@ class Panning:
         self._dragging: Button | None = None
 
     def update(self, seconds: float, hands: Hands, size: tuple[int, int]) -> None:
-        right = ("RIGHT" in hands.held) - ("LEFT" in hands.held)
-        up = ("UP" in hands.held) - ("DOWN" in hands.held)
-        if hands.pointer and not self._dragging:
+        right = hands.holds("scroll_right") - hands.holds("scroll_left")
+        up = hands.holds("scroll_up") - hands.holds("scroll_down")
+        if hands.pointer and hands.settings.edge_scroll and not self._dragging:
             x, y = hands.pointer
             right = right or (x >= size[0] - _EDGE) - (x < _EDGE)
             up = up or (y >= size[1] - _EDGE) - (y < _EDGE)

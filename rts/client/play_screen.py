@@ -1,13 +1,19 @@
 """The screen of a match that is being played."""
 
-from rts.client.control import plans
+from functools import partial
+
+from rts.client.control import hints, plans
 from rts.client.control.keys import Keys
 from rts.client.hands import Hands, Pixel
 from rts.client.hud import buttons, theme, widgets
 from rts.client.hud.match_dialogs import Ways, dialog
 from rts.client.hud.painter import Painter
 from rts.client.hud.selection import selection
+from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
+from rts.client.inspecting.inspection import Inspection
+from rts.client.inspecting.layers import Layers
+from rts.client.inspecting.panel import panel
 from rts.client.keeping.keeper import Keeper
 from rts.client.render import Overlay
 from rts.client.screen import Screen
@@ -21,16 +27,28 @@ class PlayScreen(Screen[Session]):
     ) -> None:
         super().__init__(Session(game, keeper, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE), size, hands, paint)
         self._keys, self._ways = Keys(self.session, hands), ways
+        self.inspection = Inspection(self.session)
+        self._layers, self._inspector_rect = Layers(self.inspection), Rect(0, 0, 0, 0)
+        self._keys.bindings |= {
+            "quick_save": partial(keeper.save, "quick"),
+            "quick_load": self._quick_load,
+            "inspector": self.inspection.toggle,
+        }
+        self._hint: tuple[object, str] = None, ""  # and the moment that it was chosen for
 
     def key(self, name: str) -> None:
-        """Quick save and quick load work in a dialog too."""
-        if name == "F5":
-            self.session.keeper.save("quick")
-        elif name == "F9":
-            self._quick_load()
+        self._keys.press(name)
+        self.session.refresh()
+
+    def update(self, seconds: float) -> None:
+        self.inspection.update()
+        super().update(seconds)
+
+    def scroll(self, at: Pixel, notches: float) -> None:
+        if self.inspection.is_open and self._inspector_rect.contains(at):
+            self.inspection.scrolled -= round(2 * notches)
         else:
-            self._keys.press(name)
-            self.session.refresh()
+            super().scroll(at, notches)
 
     def _quick_load(self) -> None:
         session = self.session
@@ -39,24 +57,37 @@ class PlayScreen(Screen[Session]):
         elif session.keeper.shelf.saves():
             session.offer_saves()
         else:
-            session.notices.post("This scene has no save yet. F5 makes one.", "refusal")
+            session.notices.post(f"This scene has no save yet. {self.hands.labels['quick_save']} makes one.", "refusal")
 
     def _panels(self) -> None:
         session, paint, layout = self.session, self.paint, self.layout
         if session.command and session.command.wants_point:
             prompt = f"{(session.command.aiming or 'build').capitalize()}: click where. Shift queues, and Esc cancels."
             widgets.label(paint, prompt, layout.battlefield.middle[0], layout.battlefield.bottom + 50, theme.TEXT, 13)
-        top_bar(paint, layout.top_bar, session, self._keys.press)
+        top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
         selection(paint, layout.selection, session, self.hands)
         buttons.card(paint, layout.card, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys)
+        self._advise()
+        if self.inspection.is_open:
+            self._inspector_rect = panel(paint, layout.battlefield, self.inspection, self._layers)
+
+    def _advise(self) -> None:
+        command, settings = self.session.command, self.hands.settings
+        if command and settings.hints:
+            if (moment := (int(command.view.time), command, command.has_selected)) != self._hint[0]:
+                self._hint = moment, hints.hint(command, self.session.game.world.catalog, self.hands.labels)
+            if self._hint[1]:
+                widgets.hint(self.paint, self.layout, self._hint[1], partial(settings.change, "hints", False))
 
     def _dialog(self) -> None:
-        dialog(self.paint, self.layout, self.session, self._ways)
+        dialog(self.paint, self.layout, self.session, self._ways, self.hands.labels)
 
     def _overlay(self, pointer: Pixel | None) -> Overlay:
         """The player's plans. A building that may not go where the pointer is says why."""
         overlay, session = Overlay(), self.session
+        if self.inspection.is_open:
+            self._layers.draw(overlay)
         command, world, field = session.command, session.game.world, session.field
         if command and field.team is not None:
             plans.draw_plans(overlay, world, command, field.looks, field.team)

@@ -1,12 +1,13 @@
-"""Which match or replay the window shows, and the ways from one to the next. A way that fails loses nothing."""
+"""What the window shows, and the ways among the menu, matches and replays. A way that fails loses nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from rts.api.errors import ScriptError
+from rts.client.control.notices import Notice
 from rts.client.hands import Hands
 from rts.client.hud.dialogs import Choices
 from rts.client.hud.lettering import plain
@@ -14,8 +15,13 @@ from rts.client.hud.match_dialogs import Ways
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import clock
 from rts.client.keeping.keeper import Keeper
+from rts.client.menu.pages import Starts
+from rts.client.menu.screen import MenuScreen
 from rts.client.play_screen import PlayScreen
 from rts.client.screen import Screen
+from rts.client.showing import Showing
+from rts.client.stage import Stage
+from rts.client.starting import opened
 from rts.client.viewer.playback import Playback
 from rts.client.viewer.screen import ReplayScreen
 from rts.content.report import ContentError
@@ -23,54 +29,97 @@ from rts.kernels.codes import TICK_RATE
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
 
+_NAME = "RTS Sandbox"
+
 
 class Programme:
+    """With no `first`, it opens on the main menu."""
+
     def __init__(
         self,
         window: Any,
         hands: Hands,
-        first: Game | Replay,
+        size: tuple[int, int],
+        first: Game | Replay | None,
         again: Callable[[], Game] | None,
         close: Callable[[], object],
     ) -> None:
         window.switch_to()
-        self._window, self._hands, self._paint = window, hands, Painter()
-        self._exits: Choices = {**({"New match": partial(self._go_to, again)} if again else {}), "Quit": close}
-        self._unsaved: Game | None = None  # one that could not be saved before a load, as its player has been told
+        self._window, self._hands, self._paint, self._size = window, hands, Painter(), size
+        self._again, self._close = again, close
+        self._unsaved: Game | None = None  # one that could not be saved before leaving, as its player has been told
         self.keeper = Keeper()
-        self.show(first)
+        self.screen: Stage = self._menu if first is None else self._screen_for(first)
+        self.resize(size)
 
-    def show(self, subject: Game | Replay) -> None:
-        """In place of any other."""
+    def resize(self, size: tuple[int, int]) -> None:
+        self._size = size
+        self.screen.resize(size)
+
+    @cached_property
+    def _menu(self) -> MenuScreen:
+        self._window.set_caption(_NAME)
+        load, watch = (partial(self._open, way) for way in (lambda path: opened(path, None, {}), Replay))
+        return MenuScreen(self._hands, self._paint, Starts(self._start, load, watch, self._close))
+
+    def _screen_for(self, subject: Game | Replay) -> Screen[Any]:
         self._window.switch_to()
-        stage = self._window.get_size(), self._hands, self._paint
+        stage = self._size, self._hands, self._paint
+        again = {"New match": partial(self._go_to, self._again)} if self._again else {}
+        exits: Choices = {**again, "Main menu": self._go_to_menu, "Quit": self._close}
         if isinstance(subject, Replay):
-            self.screen: Screen[Any] = ReplayScreen(subject, *stage, self._exits, self._take_over)
             self._window.set_caption(f"Replay: {plain(subject.backdrop.title)[:100]}")
-        else:
-            ways = Ways(self._exits, self._load, partial(self._go_to, self.keeper.open_replay))
-            self.screen = PlayScreen(subject, *stage, self.keeper, ways)
-            self._window.set_caption(plain(subject.title)[:100])
+            return ReplayScreen(subject, *stage, exits, self._take_over)
+        self._window.set_caption(plain(subject.title)[:100])
+        ways = Ways(exits, self._load, partial(self._go_to, self.keeper.open_replay))
+        return PlayScreen(subject, *stage, self.keeper, ways)
 
     def _go_to(self, opening: Callable[[], Game | Replay]) -> None:
+        self._say_first("Loading...")
         with self._errors_shown():
-            self.show(opening())
+            self.screen = self._screen_for(opening())
+
+    def _start(self, scene: str, seed: int | None, overrides: Mapping[str, Any]) -> None:
+        self._again = partial(opened, scene, seed, overrides)
+        self._go_to(self._again)
+
+    def _open(self, way: Callable[[Path], Game | Replay], path: Path) -> None:
+        self._again = None
+        self._go_to(partial(way, path))
+
+    def _go_to_menu(self) -> None:
+        if (note := self._put_away()) is not None:
+            self.keeper.end()
+            self.screen = menu = self._menu
+            self._window.set_caption(_NAME)
+            self._paint.spots.clear()
+            menu.open(menu.name)
+            menu.resize(self._size)
+            if note:
+                menu.notices.post(note)
 
     def _load(self, path: Path) -> None:
-        session = self.screen.session
+        assert isinstance(self.screen, PlayScreen)
+        left = self.screen.session
         with self._errors_shown():
-            game, left = self.keeper.load(path), session.game
-            is_kept = not left.outcome and self.keeper.save("left")
-            if not (is_kept or left.outcome or left is self._unsaved):
-                self._unsaved = left
-                session.notices.post("The match in hand could not be saved. Load again to leave it anyway.", "alert")
-                return
-            self.show(game)
-            loaded = self.screen.session
-            if loaded.seed == session.seed and loaded.seat == session.seat:
-                self._keep_camera(session)
-            kept = " The match that you left is under Load, in the menu." if is_kept else ""
-            loaded.notices.post(f"Loaded, at {clock(game.time)}.{kept}")
+            game = self.keeper.load(path)
+            if (note := self._put_away()) is not None:
+                self.screen = screen = self._screen_for(game)
+                if screen.session.seed == left.seed and screen.session.seat == left.seat:
+                    _keep_camera(left, screen.session)
+                screen.notices.post(f"Loaded, at {clock(game.time)}. {note}".strip())
+
+    def _put_away(self) -> str | None:
+        """Save a match that is still going on, and return what to tell its player. None means that they should stay."""
+        if not isinstance(self.screen, PlayScreen) or (game := self.screen.session.game).outcome:
+            return ""
+        if self.keeper.save("left"):
+            return "The match that you left is under Load, in the menu."
+        if game is self._unsaved:
+            return ""
+        self._unsaved = game
+        self.screen.notices.post("The match in hand could not be saved. Ask again to leave it anyway.", "alert")
+        return None
 
     def _take_over(self, playback: Playback, tick: int) -> None:
         replay, seat = playback.replay, playback.seat
@@ -81,32 +130,37 @@ class Programme:
             playback.notices.post("The match is over here. Go back a little to take over.", "refusal")
             return
         name, playback.offer = replay.backdrop.seats[seat].name, None
-        playback.notices.post("Re-creating the match...")  # which may first have to compile the simulation
-        self.screen.draw()
-        self._window.flip()
-        playback.notices.showing.pop()
+        self._say_first("Re-creating the match...")
         with self._errors_shown():
             try:
                 game = replay.game_at(tick, humans=[name])
             except ContentError:
                 playback.offer = _nearest_stored(replay, tick)
                 raise
-            self.show(game)
-            self._keep_camera(playback)
-            self.screen.session.pace.paused = True
-            self.screen.session.notices.post(f"You are {name}, at {clock(tick / TICK_RATE)}. F3 starts the clock.")
+            self.screen = screen = self._screen_for(game)
+            _keep_camera(playback, screen.session)
+            screen.session.pace.paused = True
+            key = self._hands.labels["pause"]
+            screen.notices.post(f"You are {name}, at {clock(tick / TICK_RATE)}. {key} starts the clock.")
 
-    def _keep_camera(self, before: Any) -> None:
-        camera = self.screen.session.camera
-        camera.zoom_by(before.camera.zoom / camera.zoom)
-        camera.look_at(before.camera.centre)
+    def _say_first(self, text: str) -> None:
+        """Show a notice for as long as the next step takes, which may have to compile the simulation."""
+        self.screen.notices.showing.append(Notice(text, "news"))
+        self.screen.draw()
+        self._window.flip()
+        self.screen.notices.showing.pop()
 
     @contextmanager
     def _errors_shown(self) -> Iterator[None]:
         try:
             yield
         except (ContentError, ScriptError) as error:
-            self.screen.session.error, self.screen.session.dialog = str(error), "error"
+            self.screen.show_error(str(error))
+
+
+def _keep_camera(before: Showing, after: Showing) -> None:
+    after.camera.zoom_by(before.camera.zoom / after.camera.zoom)
+    after.camera.look_at(before.camera.centre)
 
 
 def _nearest_stored(replay: Replay, tick: int) -> int | None:

@@ -1,32 +1,32 @@
 """Everything in the window, for a match or a replay alike: what is drawn over what, and who gets each input."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import Generic, TypeVar
 
 from rts.client.control.mouse import Mouse
-from rts.client.control.notices import SECONDS
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import theme, widgets
+from rts.client.hud import dialogs, lettering, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.panning import Panning
 from rts.client.render import Overlay
 from rts.client.showing import Showing
+from rts.client.sound.cues import Sound
+from rts.client.stage import Stage
 
 Subject = TypeVar("Subject", bound=Showing)
 
-_TONES = {"news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD}
 
-
-class Screen(ABC, Generic[Subject]):
+class Screen(Stage, Generic[Subject]):
     def __init__(self, session: Subject, size: tuple[int, int], hands: Hands, paint: Painter) -> None:
-        self.session, self.hands, self.paint = session, hands, paint
+        super().__init__(hands, paint, session.notices)
+        self.session = session
         self._mouse, self._panning = Mouse(session, hands), Panning(session.camera, session.field.minimap)
-        paint.spots.clear()  # they are the last screen's
         self.resize(size)
-
-    @abstractmethod
-    def key(self, name: str) -> None: ...
+        backdrop = session.field.backdrop
+        names = backdrop.title, *(seat.name for seat in backdrop.seats), *(kind.title for kind in backdrop.kinds)
+        if not all(map(lettering.can_show, names)):
+            self.notices.post("No font here has all of this scene's letters (for Chinese, install Noto Sans CJK)")
 
     @abstractmethod
     def _panels(self) -> None:
@@ -41,6 +41,14 @@ class Screen(ABC, Generic[Subject]):
     @property
     def is_aiming(self) -> bool:
         return bool(self.session.command and self.session.command.aiming and not self.session.dialog)
+
+    def show_error(self, message: str) -> None:
+        self.session.error, self.session.dialog = message, "error"
+
+    def sounds(self) -> list[Sound]:
+        due = [*super().sounds(), *self.session.sounds]
+        self.session.sounds.clear()
+        return due
 
     def resize(self, size: tuple[int, int]) -> None:
         self._size, self.layout = size, Layout(size, self.session.camera.map_size)
@@ -61,8 +69,7 @@ class Screen(ABC, Generic[Subject]):
     def press(self, at: Pixel, button: Button) -> None:
         spot, on_minimap = self.paint.spot_at(at), self.session.field.minimap.contains(at)
         if self.session.dialog or (spot and not on_minimap):
-            if spot and spot.click and button == "left":
-                spot.click()
+            super().press(at, button)
         elif not self._mouse.press(at, button, on_minimap=on_minimap):
             self._panning.press(at, button)
         self.session.refresh()
@@ -94,10 +101,11 @@ class Screen(ABC, Generic[Subject]):
         paint.flush()
         session.field.draw_minimap(session.camera)
         if session.dialog:
-            paint.pointer = pointer
-            paint.fill(layout.window, (*theme.SHADE, 130))
-            paint.spots.clear()
-            self._dialog()
+            dialogs.cover(paint, layout, pointer)
+            if session.dialog == "settings":
+                dialogs.settings(paint, layout, session, self.hands.settings)
+            else:
+                self._dialog()
         self._messages()
         widgets.tooltip(paint, layout)
         paint.flush()
@@ -109,6 +117,4 @@ class Screen(ABC, Generic[Subject]):
         if session.pace.paused and not session.dialog:
             widgets.label(self.paint, "PAUSED", x, y, theme.CYAN, 20)
             y -= 34
-        for index, notice in enumerate(session.notices.showing[::-1][: 1 if session.dialog else None]):
-            opacity = min(SECONDS - notice.age, 1.0)
-            widgets.label(self.paint, notice.text, x, y - 30 * index, _TONES[notice.tone], 15, opacity)
+        self._show_notices(x, y, 1 if session.dialog else None)

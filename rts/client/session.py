@@ -2,10 +2,11 @@
 
 from rts.api.errors import ScriptError
 from rts.client.battlefield.picture import FogArrays
+from rts.client.chronicle import Chronicle
 from rts.client.control.choice import Choice
 from rts.client.control.command import Command
 from rts.client.keeping.keeper import Keeper
-from rts.client.keeping.shelf import Save
+from rts.client.keeping.shelf import Entry
 from rts.client.showing import Showing
 from rts.match.frame import backdrop_of, frame_of
 from rts.match.game import Game
@@ -19,8 +20,8 @@ class Session(Showing):
 
     def __init__(self, game: Game, keeper: Keeper, viewport: tuple[int, int], inset: int) -> None:
         super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
-        self.game, self.keeper = game, keeper
-        self.saves: list[Save] = []
+        self.game, self.keeper, self.chronicle = game, keeper, Chronicle(game)
+        self.saves: list[Entry] = []
         """Those that the "load" dialog offers."""
         self.humans = [game.players.index(name) for name in game.world.humans]
         self.last_seat = next(iter(self.humans), None)
@@ -77,7 +78,7 @@ class Session(Showing):
         closed, self.dialog = self.dialog, None
         if closed == "end" and self.seat is not None:
             self.sit(None)
-        elif closed in ("error", "load"):
+        elif closed in ("error", "load", "settings"):
             self._judge()
 
     def _step(self) -> bool:
@@ -87,12 +88,16 @@ class Session(Showing):
         except ScriptError as error:
             self._report(str(error))
         self.keeper.after_tick()
+        self.chronicle.after_tick()
         world = self.game.world
-        self.field.advance(frame_of(world), world.past_events, self._fog())
+        self._advance(frame_of(world), world.past_events, self._fog())
         if self.command:
             self.notices.listen(self.command.view, world.catalog, self.field.minimap)
         if not self.dialog:
             self._judge()
+        if self.dialog == "end":
+            has_won = not self.command or self.command.view.team == self.game.winner
+            self.notices.sounds.append("victory" if has_won else "defeat")
         return not self.dialog
 
     def _report(self, message: str) -> None:

@@ -1,21 +1,26 @@
 """What a live match and a replay have in common in the window: a picture, a camera, a clock and a selection."""
 
+from collections import deque
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
 
-from rts.client.battlefield.picture import Battlefield
+from rts.client.battlefield.picture import Battlefield, FogArrays
+from rts.client.battlefield.spectacle import Record
 from rts.client.camera import Camera
 from rts.client.control.choice import Choice
 from rts.client.control.command import Command
 from rts.client.control.notices import Notices
 from rts.client.pace import Pace
+from rts.client.sound.cues import Sound, heard
 from rts.match.frame import Backdrop, Frame
 
-Dialog = Literal["menu", "help", "error", "end", "load"]
+Dialog = Literal["menu", "help", "error", "end", "load", "settings"]
 
 _BASE_REACH = 14.0  # fields this near the start belong in the first picture
 _CROWD, _CROWD_ZOOM = 300, 15.0  # with this many bodies, the camera starts further out
+_MOST_SOUNDS = 32
 
 
 class Showing:
@@ -31,6 +36,8 @@ class Showing:
         self.command: Command | None = None
         self.dialog: Dialog | None = None
         self.error = ""
+        self.sounds: deque[Sound] = deque(maxlen=_MOST_SOUNDS)
+        """Those of the battlefield that the window has yet to play."""
 
     @property
     def blend(self) -> float:
@@ -58,6 +65,10 @@ class Showing:
         is_field = self.field.looks.amount[shown.kind] > 0
         fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]
         return 0.7 * start + 0.3 * fields.mean(axis=0) if len(fields) else start
+
+    def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
+        self.field.advance(frame, records, fog)
+        self.sounds += heard(records, self.field.team, self.field.looks, self.camera)
 
     def _frame_the_opening(self) -> None:
         if len(self.field.shown.handle) > _CROWD:

@@ -8,10 +8,12 @@ from typing import Any
 import pyglet
 from pyglet.window import key, mouse
 
-from rts.client.hands import Button, Hands
+from rts.client.hands import Button, Hands, Pixel
 from rts.client.hud import theme
 from rts.client.programme import Programme
-from rts.client.screen import Screen
+from rts.client.settings import Settings
+from rts.client.sound.speaker import Speaker
+from rts.client.stage import Stage
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
 
@@ -20,19 +22,25 @@ FRAME_RATE = 60
 _BUTTONS: dict[int, Button] = {mouse.LEFT: "left", mouse.MIDDLE: "middle", mouse.RIGHT: "right"}
 # X11 names a key by the sign that it types, so shift changes its name.
 _UNSHIFTED = dict(zip(map(ord, "!@#$%^&*()<>+_"), map(ord, "1234567890,.=-"), strict=True))
+_SAME = {"RETURN": "ENTER", "ADD": "EQUAL", "SUBTRACT": "MINUS", "QUOTELEFT": "GRAVE"}
 
 
 class GameWindow:
-    """Shows a match or a replay in a window that `opening.open_window` made. `again` loads a "New match"."""
+    """Shows a match, a replay or else the main menu, in a window that `opening.open_window` made.
 
-    def __init__(self, window: Any, first: Game | Replay, again: Callable[[], Game] | None = None) -> None:
-        self.window, self._hands = window, Hands()
+    `again` loads a "New match".
+    """
+
+    def __init__(self, window: Any, first: Game | Replay | None, again: Callable[[], Game] | None = None) -> None:
+        self.window, self.settings, self.speaker = window, Settings(), Speaker()
+        self._hands = Hands(self.settings)
         self._is_aiming = self.is_over = False
-        self.programme = Programme(window, self._hands, first, again, self.on_close)
+        self._size = self._measure()
+        self.programme = Programme(window, self._hands, self._size, first, again, self.on_close)
         window.push_handlers(self)
 
     @property
-    def screen(self) -> Screen[Any]:
+    def screen(self) -> Stage:
         return self.programme.screen
 
     def run(self) -> None:
@@ -49,12 +57,15 @@ class GameWindow:
 
     def leave(self) -> None:
         self.programme.keeper.end()
+        self.speaker.close()
         pyglet.clock.unschedule(self.frame)
         self.window.remove_handlers(self)
 
     def frame(self, seconds: float) -> None:
         self.window.switch_to()
+        self._heed_settings()
         self.screen.update(seconds)
+        self.speaker.play(self.screen.sounds(), self.settings.volume / 100)
         if self._is_aiming != self.screen.is_aiming:
             self._is_aiming = self.screen.is_aiming
             name = self.window.CURSOR_CROSSHAIR if self._is_aiming else self.window.CURSOR_DEFAULT
@@ -67,16 +78,15 @@ class GameWindow:
         pyglet.app.exit()
         return True
 
-    def on_resize(self, width: int, height: int) -> None:
-        self.screen.resize((max(width, 1), max(height, 1)))
-
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
         """It returns True, or else pyglet would close the window on Escape."""
-        name = _name(symbol)
+        name, settings = _name(symbol), self.settings
         self._note(modifiers)
         self._hands.held.add(name)
-        if name == "F11":
-            self.window.set_fullscreen(not self.window.fullscreen)
+        if settings.awaited:
+            settings.bind(name)
+        elif name == settings.keymap.keys["full_screen"]:
+            settings.change("full_screen", not settings.full_screen)
         elif not modifiers & key.MOD_ALT:  # Alt+Tab is the desktop's
             self.screen.key(name)
         return True
@@ -91,7 +101,7 @@ class GameWindow:
         down -= {other for other in down if _name(other) == name}
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self._hands.pointer = x, y
+        self._hands.pointer = self._scaled(x, y)
 
     def on_mouse_leave(self, x: float, y: float) -> None:
         self._hands.pointer = None
@@ -102,23 +112,42 @@ class GameWindow:
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._note(modifiers)
-        self._hands.pointer = x, y
+        self._hands.pointer, self.settings.awaited = self._scaled(x, y), None
         if button in _BUTTONS:
-            self.screen.press((x, y), _BUTTONS[button])
+            self.screen.press(self._scaled(x, y), _BUTTONS[button])
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
-        self._hands.pointer = x, y
-        self.screen.drag((x, y), (dx, dy))
+        self._hands.pointer = self._scaled(x, y)
+        self.screen.drag(self._scaled(x, y), self._scaled(dx, dy))
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._note(modifiers)
         if not theme.Rect(0, 0, *self.window.get_size()).contains((x, y)):
             self._hands.pointer = None
         if button in _BUTTONS:
-            self.screen.release((x, y), _BUTTONS[button])
+            self.screen.release(self._scaled(x, y), _BUTTONS[button])
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
-        self.screen.scroll((x, y), up)
+        self.screen.scroll(self._scaled(x, y), up)
+
+    def _heed_settings(self) -> None:
+        if self.settings.full_screen != self.window.fullscreen:
+            self.window.set_fullscreen(self.settings.full_screen)
+        if (size := self._measure()) != self._size:
+            self._size = size
+            self.programme.resize(size)
+        while self.settings.news:
+            self.screen.notices.post(self.settings.news.pop(), "refusal")
+
+    def _measure(self) -> tuple[int, int]:
+        """The window's size in the HUD's pixels."""
+        width, height = self.window.get_size()
+        scale = theme.scale_for((width, height), self.settings.scale)
+        return max(round(width / scale), 1), max(round(height / scale), 1)
+
+    def _scaled(self, x: float, y: float) -> Pixel:
+        shrink = self._size[0] / max(self.window.width, 1)
+        return x * shrink, y * shrink
 
     def _note(self, modifiers: int) -> None:
         self._hands.shift = bool(modifiers & key.MOD_SHIFT)
@@ -127,4 +156,5 @@ class GameWindow:
 
 def _name(symbol: int) -> str:
     """The keypad's keys count as the main ones."""
-    return key.symbol_string(_UNSHIFTED.get(symbol, symbol)).removeprefix("NUM_").removeprefix("_")
+    name = key.symbol_string(_UNSHIFTED.get(symbol, symbol)).removeprefix("NUM_").removeprefix("_")
+    return _SAME.get(name, name)

@@ -20,7 +20,8 @@ def missing(reason):
 
 @pytest.fixture(autouse=True)
 def data(tmp_path, monkeypatch):
-    """Stands in for the user's data folder, in child processes too."""
+    """Stands in for the user's data folder, in child processes too. Their config folder is beside it."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     return tmp_path / "data" / "rts-sandbox"
 
@@ -41,9 +42,11 @@ def display():
             if not number:
                 missing("Xvfb did not start")
             patch.setenv("DISPLAY", f":{number}")
+            patch.setenv("PYGLET_AUDIO", "silent")
             try:
                 import pyglet
 
+                pyglet.options.audio = ("silent",)
                 config = pyglet.gl.Config(major_version=3, minor_version=3)
                 pyglet.window.Window(visible=False, config=config).close()
             except Exception as error:  # pyglet has a different one for each thing that can be absent

@@ -33,6 +33,13 @@ class Player:
         self.window.dispatch_events()
         self.app.frame(0.0)
 
+    def resize(self, width, height):
+        from pyglet.libs.x11 import xlib
+
+        self.window.set_size(width, height)
+        xlib.XSync(self.window._x_display, False)
+        self.settle()
+
     def wait(self, seconds, until=None):
         """Let time pass, a tick at a time. With `until`, it has to come true within that time."""
         for _ in range(round(seconds * 20)):

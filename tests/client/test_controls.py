@@ -171,9 +171,9 @@ def test_every_offer_gets_a_key_of_its_own_and_long_lists_have_pages(sit):
     player.click(me.buildings)
     from rts.client.control.card import actions
 
-    first = actions(player.session.command, game.world.catalog)
+    first = actions(player.session.command, game.world.catalog, player.app.settings.keymap)
     player.click("More")
-    offered = first[:-1] + actions(player.session.command, game.world.catalog)[:-1]
+    offered = first[:-1] + actions(player.session.command, game.world.catalog, player.app.settings.keymap)[:-1]
     assert first[0].key == "Q" and len({action.key for action in offered}) == len(offered) == 19
     player.press(offered[17].key)
     assert me.pending("kind_17") == 1

@@ -67,7 +67,7 @@ def test_it_opens_a_window_and_quits_from_the_menu(xdotool, data):
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Duel$")
             xdotool("windowfocus", "--sync", window, "key", "Escape")
             for _ in range(60):  # the button is there once the menu has been drawn
-                xdotool("mousemove", "--window", window, "720", "551", "click", "1", "sleep", "0.2")
+                xdotool("mousemove", "--window", window, "720", "599", "click", "1", "sleep", "0.2")
                 if game.poll() is not None:
                     break
             assert game.poll() == 0

@@ -206,17 +206,13 @@ def test_escape_cancels_a_mode_then_opens_the_menu_and_never_quits(sit):
 
 
 @pytest.mark.parametrize("scene", ["skirmish", "classic"])
-def test_a_shipped_scene_opens_over_the_base_and_fits_any_size(sit, window, scene):
-    from pyglet.libs.x11 import xlib
-
+def test_a_shipped_scene_opens_over_the_base_and_fits_any_size(sit, scene):
     game = rts.load(scene)
     player = sit(game)
     assert player.app.screen.layout.battlefield.contains(player.pixel(game.view("blue").start))
     player.drag_pixels((20, 200), (1000, 590))
     for size in (1500, 900), (1024, 640):
-        window.set_size(*size)
-        xlib.XSync(window._x_display, False)
-        player.settle()
+        player.resize(*size)
         buttons = [spot.rect for spot in player.app.screen.paint.spots if spot.click]
         assert size[0] - 30 < max(rect.right for rect in buttons) <= size[0]
         assert size[1] - 30 < max(rect.top for rect in buttons) <= size[1]

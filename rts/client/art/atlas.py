@@ -1,12 +1,20 @@
-"""Names the sprites, and lays them out in one picture."""
+"""Names the sprites, and lays them out in one picture.
+
+A shape's number is its place in `SPRITES`. A match's own looks are numbered after those, in such a way that a number
+alone says which cell it has and how it is drawn.
+"""
 
 import math
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageOps
 
-from rts.client.art import buildings, heroes, units
+from rts.client.art import buildings, heroes, own, units
 from rts.client.art.canvas import Canvas
+from rts.content.artwork import PICTURE
 
 _UNITS = (
     units.worker,
@@ -42,42 +50,79 @@ _BUILDINGS = (
     buildings.building,
     buildings.field,
 )
-_PARTS = (buildings.scaffold, units.gun, units.cargo)
+_PARTS = (buildings.scaffold, buildings.plinth, units.gun, units.cargo, units.ring)
 _PAINTERS = {painter.__name__: painter for painter in (*_UNITS, *_BUILDINGS, *_PARTS)}
 
 SPRITES = tuple(_PAINTERS)  # in the order of the atlas's cells, row by row
 SHAPES = SPRITES[: -len(_PARTS)]  # the sprites that a body can have
-FIRST_BUILDING = len(_UNITS)  # shapes from this index on are square and do not turn
+FIRST_BUILDING = len(_UNITS)  # in `SHAPES`
 
 CELL = 256
 COLUMNS = 8
-ROWS = math.ceil(len(SPRITES) / COLUMNS)
 MIPMAPS = 5
 # How many radii a cell spans each way from its middle. Both leave a margin, so that mipmaps do not bleed.
 UNIT_REACH, BUILDING_REACH = 1.9, 1.2
+MOST_OWN = 128  # looks in one match
+
+_OWN = np.arange(4 * MOST_OWN)
+CELLS = np.concatenate((np.arange(len(SPRITES)), len(SPRITES) + _OWN // 4))
+IS_FIXED = np.concatenate(([painter.__module__ == buildings.__name__ for painter in _PAINTERS.values()], _OWN & 1 > 0))
+IS_PICTURE = np.concatenate((np.zeros(len(SPRITES), bool), _OWN & 2 > 0))
+"""These three are by a shape's number. A picture keeps its own colours, and stands on a base in its owner's."""
+
+_CLEAR_RIM = 10  # texels
+_PICTURE_REACH = (1.3, 0.92)  # in radii, of a unit and of a building
 
 
-@cache
-def sprite(name: str) -> Image.Image:
+class Own(NamedTuple):
+    """A designer's look, as `rts.content.artwork` stores it."""
+
+    shape: str
+    is_building: bool
+
+    @property
+    def is_picture(self) -> bool:
+        return self.shape.startswith(PICTURE)
+
+    def number(self, place: int) -> int:
+        """Given its place among a match's own looks."""
+        return len(SPRITES) + 4 * place + 2 * self.is_picture + self.is_building
+
+
+def sprite(name: str | Own) -> Image.Image:
     """One cell, with premultiplied alpha, and magenta for the owner's colour."""
-    painter = _PAINTERS[name]
-    # Pillow's edges are jagged. Buildings are shown large, so they are drawn larger and shrunk.
-    if painter.__module__ == buildings.__name__:
-        canvas, shrink = Canvas(2 * CELL, BUILDING_REACH, ink=0.02), 2
-    else:
-        canvas, shrink = Canvas(CELL, UNIT_REACH, ink=0.065), 1
-    painter(canvas)
-    return canvas.image(shrink)
+    return _own(name) if isinstance(name, Own) else _built_in(name)
 
 
-def atlas() -> Image.Image:
-    """Every sprite, in a grid of `COLUMNS` by `ROWS` cells. Under it, left to right, are its mipmaps."""
-    width, height = COLUMNS * CELL, ROWS * CELL
+def atlas(names: Sequence[str | Own]) -> Image.Image:
+    """Sprites in a grid that is `COLUMNS` cells wide. Under it, left to right, are its mipmaps."""
+    width, height = COLUMNS * CELL, math.ceil(len(names) / COLUMNS) * CELL
     sheet = Image.new("RGBa", (width, height + height // 2))
-    for index, name in enumerate(SPRITES):
+    for index, name in enumerate(names):
         sheet.paste(sprite(name), (index % COLUMNS * CELL, index // COLUMNS * CELL))
     mipmap = sheet.crop((0, 0, width, height))
     for _ in range(MIPMAPS):
         mipmap = mipmap.reduce(2)
         sheet.paste(mipmap, (width - 2 * mipmap.width, height))
     return sheet
+
+
+@cache
+def _built_in(name: str) -> Image.Image:
+    return _painted(_PAINTERS[name], IS_FIXED[SPRITES.index(name)])
+
+
+@lru_cache(MOST_OWN)
+def _own(look: Own) -> Image.Image:
+    if look.is_picture:
+        share = _PICTURE_REACH[look.is_building] / (BUILDING_REACH if look.is_building else UNIT_REACH)
+        return own.fitted(look.shape, CELL, round(CELL * share))
+    drawn = _painted(lambda canvas: own.draw(canvas, look.shape, 0.08 * look.is_building), look.is_building)
+    return ImageOps.expand(ImageOps.crop(drawn, _CLEAR_RIM), _CLEAR_RIM)
+
+
+def _painted(painter: Callable[[Canvas], None], is_building: bool) -> Image.Image:
+    """Pillow's edges are jagged. Buildings are shown large, so they are drawn larger and shrunk."""
+    canvas = Canvas(2 * CELL, BUILDING_REACH, ink=0.02) if is_building else Canvas(CELL, UNIT_REACH, ink=0.065)
+    painter(canvas)
+    return canvas.image(2 if is_building else 1)

@@ -180,6 +180,11 @@ def field(c: Canvas) -> None:
         _shard(c, complex(x, y), cmath.rect(length, lean))
 
 
+def plinth(c: Canvas) -> None:
+    """What a designer's picture of a building stands on, to show whose it is."""
+    c.box(-0.97, -0.97, 0.97, 0.92, TEAM, cut=0.12, height=0.05)
+
+
 def scaffold(c: Canvas) -> None:
     """The site under an unfinished building."""
     c.box(-0.94, -0.94, 0.94, 0.94, (84, 74, 60), bevel=0.02)

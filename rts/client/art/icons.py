@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from rts.client.art.atlas import FIRST_BUILDING, SHAPES, sprite
+from rts.client.art.atlas import IS_FIXED, SHAPES, Own, sprite
 from rts.client.art.canvas import Canvas
 from rts.client.art.glyphs import PAINTERS
 from rts.client.art.palette import INDEXED_COLOURS, Colour
@@ -14,23 +14,22 @@ _PORTRAIT_ANGLE = 45  # degrees; on the diagonal, a long gun leaves the most roo
 _GLYPH_SHRINK = 4
 
 
-def icon(shape: str | int, colour: Colour | int, pixels: int) -> Image.Image:
-    """A body's portrait. `shape` is a name or an index in `SHAPES`, and `colour` is RGB or a colour index."""
-    name = shape if isinstance(shape, str) else SHAPES[shape]
-    if name not in SHAPES:
+def icon(shape: str | int | Own, colour: Colour | int, pixels: int) -> Image.Image:
+    """A body's portrait. `shape` may be an index in `SHAPES`, and `colour` is RGB or a colour index."""
+    name = SHAPES[shape] if isinstance(shape, int) else shape
+    if not isinstance(name, Own) and name not in SHAPES:
         raise ValueError(f"There is no shape {name!r}. The shapes are: {', '.join(SHAPES)}.")
-    picture = sprite(name)
-    if SHAPES.index(name) < FIRST_BUILDING:
+    picture, rgb = sprite(name), colour if isinstance(colour, tuple) else INDEXED_COLOURS[colour]
+    if isinstance(name, Own) and name.is_picture:
+        stand = _tinted(sprite("plinth" if name.is_building else "ring").convert("RGBA"), rgb)
+        return _framed(Image.alpha_composite(stand, picture.convert("RGBA")), pixels)
+    if not (name.is_building if isinstance(name, Own) else IS_FIXED[SHAPES.index(name)]):
         # On the diagonal, the medic's cross would read as "cancel".
         picture = picture.rotate(90 if name == "medic" else _PORTRAIT_ANGLE, Image.Resampling.BILINEAR)
     picture = picture.convert("RGBA")
     if name == "turret":
         picture.alpha_composite(sprite("gun").rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR).convert("RGBA"))
-    left, top, right, bottom = picture.getbbox() or (0, 0, *picture.size)
-    x, y, half = (left + right) // 2, (top + bottom) // 2, max(right - left, bottom - top) // 2 + 4
-    picture = picture.crop((x - half, y - half, x + half, y + half))
-    rgb = colour if isinstance(colour, tuple) else INDEXED_COLOURS[colour]
-    return _tinted(picture, rgb).resize((pixels, pixels), Image.Resampling.LANCZOS)
+    return _framed(_tinted(picture, rgb), pixels)
 
 
 def glyph(name: str, pixels: int) -> Image.Image:
@@ -40,6 +39,12 @@ def glyph(name: str, pixels: int) -> Image.Image:
     canvas = Canvas(pixels * _GLYPH_SHRINK, reach=1.0, ink=0.06)
     PAINTERS[name](canvas)
     return canvas.image(_GLYPH_SHRINK).convert("RGBA")
+
+
+def _framed(picture: Image.Image, pixels: int) -> Image.Image:
+    left, top, right, bottom = picture.getbbox() or (0, 0, *picture.size)
+    x, y, half = (left + right) // 2, (top + bottom) // 2, max(right - left, bottom - top) // 2 + 4
+    return picture.crop((x - half, y - half, x + half, y + half)).resize((pixels, pixels), Image.Resampling.LANCZOS)
 
 
 def _tinted(picture: Image.Image, colour: Colour) -> Image.Image:

@@ -149,6 +149,11 @@ def cargo(c: Canvas) -> None:
     c.plate(mirrored((1.62, 0), (1.26, 0.4), (0.86, 0.4), (0.56, 0)), CRYSTAL, 0.2)
 
 
+def ring(c: Canvas) -> None:
+    """What a designer's picture of a unit stands on, to show whose it is."""
+    c.disc(0, 0, 1.05, TEAM)
+
+
 def _track(c: Canvas, back: float, front: float, y: float, half_width: float) -> None:
     c.box(back, y - half_width, front, y + half_width, RUBBER, cut=0.06, bevel=0)
     for link in range(int((front - back) / 0.2)):

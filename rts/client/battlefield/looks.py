@@ -1,8 +1,11 @@
 """A backdrop's kinds and seats as columns, so that a whole army is looked up at once."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from rts.client.art import NEUTRAL, SHAPES, assign_colours
+from rts.client.art.atlas import MOST_OWN, Own, sprite
 from rts.client.art.palette import INDEXED_COLOURS, Colour
 from rts.match.frame import Backdrop, Kind
 
@@ -13,7 +16,12 @@ class Looks:
     def __init__(self, backdrop: Backdrop) -> None:
         kinds, seats = backdrop.kinds, backdrop.seats
         self.radius = np.array([kind.radius for kind in kinds])
-        self.shape = np.array([SHAPES.index(_known_shape(kind)) for kind in kinds])
+        self.own: list[Own] = []
+        self.art = [self._art_of(kind) for kind in kinds]
+        """What to make each one's icon of."""
+        self.shape = np.array(
+            [art.number(self.own.index(art)) if isinstance(art, Own) else SHAPES.index(art) for art in self.art]
+        )
         self.flying = np.array([kind.flying for kind in kinds])
         self.is_building = np.array([kind.is_building for kind in kinds])
         self.amount = np.array([kind.amount for kind in kinds])
@@ -25,9 +33,13 @@ class Looks:
     def rgb(self, owner: int) -> Colour:
         return INDEXED_COLOURS[self.colour[owner]]
 
-
-def _known_shape(kind: Kind) -> str:
-    """A replay from another release may name a shape that this one does not have."""
-    if kind.shape in SHAPES:
-        return kind.shape
-    return "field" if kind.amount else "building" if kind.is_building else "unit"
+    def _art_of(self, kind: Kind) -> str | Own:
+        """A replay from another release may have a shape that this one cannot show."""
+        look = Own(kind.shape, kind.is_building)
+        if kind.shape in SHAPES:
+            return kind.shape
+        if look not in self.own and len(self.own) < MOST_OWN:
+            with suppress(ValueError):
+                sprite(look)
+                self.own.append(look)
+        return look if look in self.own else "field" if kind.amount else "building" if kind.is_building else "unit"

@@ -33,7 +33,7 @@ class Battlefield:
 
     def __init__(self, backdrop: Backdrop, frame: Frame, team: int | None, fog: FogArrays) -> None:
         self.backdrop, self.looks = backdrop, Looks(backdrop)
-        self._renderer = Renderer(backdrop.tiles)
+        self._renderer = Renderer(backdrop.tiles, self.looks.own)
         self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
         self.cut(frame, team, fog)
 

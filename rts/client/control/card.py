@@ -10,6 +10,7 @@ import numpy as np
 from rts.api.units import Units
 from rts.client.control.command import BATCH, Command
 from rts.client.control.orders import Verb
+from rts.client.keymap import ACTIONS, IN_MATCH, Keymap
 from rts.sim.answers import YES, Answer
 from rts.sim.catalog import Catalog
 from rts.sim.navigation import STANCES, Stance
@@ -28,7 +29,10 @@ _STANCE_NOTES = {
 
 @dataclass(frozen=True)
 class Action:
-    """`do` is told whether shift is down. `picture` is a glyph's name, or the number of a prefab or of research."""
+    """`do` is told whether shift is down. `picture` is a glyph's name, or the number of a prefab or of research.
+
+    Until `actions` has given out the keys, an order's `key` is its name in the keymap.
+    """
 
     title: str
     picture: str | int
@@ -40,7 +44,7 @@ class Action:
     is_on: bool = False
 
 
-def actions(command: Command, catalog: Catalog) -> list[Action]:
+def actions(command: Command, catalog: Catalog, keymap: Keymap) -> list[Action]:
     """At most `SLOTS`, each with a key of its own. A longer list is cut into pages."""
     if not (units := command.units):
         return []
@@ -51,7 +55,7 @@ def actions(command: Command, catalog: Catalog) -> list[Action]:
         offered = [*(_building(command, catalog, name) for name in builds), back]
     else:
         offered = _orders(command, units.finished, bool(builds)) + _production(command, catalog, units)
-    offered = _lettered(offered)
+    offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
         return offered
     start = command.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)
@@ -61,8 +65,8 @@ def actions(command: Command, catalog: Catalog) -> list[Action]:
 
 def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
     movers, workers = units[units.speed > 0], units.having("worker")
-    attack = _aimed(command, "attack", "A", "Attack an enemy, or go to a point and fight on the way.")
-    stop = Action("Stop", "stop", "S", lambda _: units.stop(), "Drop every order.")
+    attack = _aimed(command, "attack", "Attack an enemy, or go to a point and fight on the way.")
+    stop = Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order.")
     if not movers:
         return [attack, stop] if units.armed.any() else []
     stances, marching = list(STANCES), command.marching
@@ -70,15 +74,17 @@ def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
     following = cast(Stance, stances[(stances.index(stance) + 1) % len(stances)])
     formation = marching.formation or "loose"
     offered = [
-        _aimed(command, "move", "M", "Go to a point without fighting, or follow a friend."),
+        _aimed(command, "move", "Go to a point without fighting, or follow a friend."),
         stop,
-        Action("Hold", "hold", "H", lambda shift: units.hold(queue=shift), "Stand firm, and shoot what is in range."),
-        _aimed(command, "patrol", "P", "Go there and back for ever, fighting on the way."),
+        Action(
+            "Hold", "hold", "hold", lambda shift: units.hold(queue=shift), "Stand firm, and shoot what is in range."
+        ),
+        _aimed(command, "patrol", "Go there and back for ever, fighting on the way."),
         attack,
         Action(
             f"Stance: {stance}",
             "stance",
-            "V",
+            "stance",
             lambda _: movers.set_stance(following),
             f"{_STANCE_NOTES.get(stance, '')} Press for {following}.",
             caption=_STANCE_CAPTIONS.get(stance, stance.capitalize()),
@@ -86,7 +92,7 @@ def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
         Action(
             f"Formation: {formation}",
             formation,
-            "F",
+            "formation",
             lambda _: command.next_formation(),
             "The shape that a group takes where you send it: loose, line, box or wedge.",
             caption=formation.capitalize(),
@@ -94,7 +100,7 @@ def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
         Action(
             "March together",
             "together",
-            "T",
+            "together",
             lambda _: command.toggle_together(),
             "A group that you send keeps to its slowest member's pace.",
             caption="On" if marching.together else "Off",
@@ -102,11 +108,13 @@ def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
         ),
     ]
     if workers.get("worker", "capacity").any():
-        offered.append(_aimed(command, "gather", "G", "Dig credits from a field."))
+        offered.append(_aimed(command, "gather", "Dig credits from a field."))
     if workers:
-        offered.append(_aimed(command, "repair", "R", "Mend a building, or help to put it up."))
+        offered.append(_aimed(command, "repair", "Mend a building, or help to put it up."))
     if can_build:
-        offered.append(Action("Build", "build", "B", lambda _: command.set_mode(browsing=True), "Choose a building."))
+        offered.append(
+            Action("Build", "build", "build", lambda _: command.set_mode(browsing=True), "Choose a building.")
+        )
     return offered
 
 
@@ -116,16 +124,18 @@ def _production(command: Command, catalog: Catalog, units: Units) -> list[Action
     names = _distinct(part.trains + part.researches for part in parts)
     offered = [_product(command, catalog, name, producers) for name in names]
     if any(part.trains for part in parts):
-        offered.append(_aimed(command, "rally", "Z", "Where new units go. Workers sent to a field gather there."))
+        offered.append(_aimed(command, "rally", "Where new units go. Workers sent to a field gather there."))
     if units.unfinished or producers.queue_length.any():
         title = "Cancel construction" if units.unfinished else "Cancel the last in the queue"
-        offered.append(Action(title, "cancel", "X", lambda _: command.cancel_work(), "Its whole price comes back."))
+        offered.append(
+            Action(title, "cancel", "cancel", lambda _: command.cancel_work(), "Its whole price comes back.")
+        )
     return offered
 
 
-def _aimed(command: Command, verb: Verb, key: str, note: str) -> Action:
+def _aimed(command: Command, verb: Verb, note: str) -> Action:
     return Action(
-        verb.capitalize(), verb, key, lambda _: command.set_mode(aiming=verb), note, is_on=command.aiming == verb
+        verb.capitalize(), verb, verb, lambda _: command.set_mode(aiming=verb), note, is_on=command.aiming == verb
     )
 
 
@@ -156,18 +166,15 @@ def _distinct(lists: Iterable[list[str]]) -> list[str]:
     return list(dict.fromkeys(name for names in lists for name in names))
 
 
-def _lettered(offered: list[Action]) -> list[Action]:
-    """The first to ask for a letter gets it. The rest get a free one, from their titles if they can."""
-    free, keys = list(ascii_uppercase), []
-    for action in offered:
-        key = action.key.upper()
-        keys.append(
-            free.pop(free.index(key))
-            if key in free
-            else key
-            if isinstance(action.picture, str) and len(key) > 1
-            else ""
-        )
+def _lettered(offered: list[Action], keymap: Keymap) -> list[Action]:
+    """Orders have their keys, and the first item to ask for a letter that is left gets it. The rest get a free one,
+    from their titles if they can."""
+    keys = [keymap.keys.get(action.key, action.key) if isinstance(action.picture, str) else "" for action in offered]
+    taken = {*keys, *(keymap.keys[action] for action in IN_MATCH if action not in ACTIONS["card"])}
+    free = [letter for letter in ascii_uppercase if letter not in taken]
+    for index, action in enumerate(offered):
+        if not keys[index] and action.key.upper() in free:
+            keys[index] = free.pop(free.index(action.key.upper()))
     for index, action in enumerate(offered):
         if not keys[index] and free:
             keys[index] = next(letter for letter in (*action.title.upper(), *free) if letter in free)

@@ -36,6 +36,7 @@ class Command:
         self.placing: str | None = None
         self.browsing = False  # the build menu is open
         self.page = 0
+        self.has_selected = self.has_attacked = False  # ever, for the hints
         self._is_repeating = False
         self._idle_worker = 0  # the handle that was last gone to
 
@@ -66,6 +67,7 @@ class Command:
 
     def update(self, seconds: float) -> None:
         self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
+        self.has_selected |= bool(len(self._choice.handles))
         if not len(self._choice.handles):
             self.set_mode()
 
@@ -85,6 +87,8 @@ class Command:
             thing = None if self.placing else target.enemy or target.field
             is_attack = self.aiming == "attack" or bool(target.enemy and not self.wants_point)
             self.markers.append(Marker(thing.center if thing else point, is_attack))
+            self._notices.sounds.append("order")
+            self.has_attacked |= is_attack
             self._is_repeating = self.wants_point
             if not queue:
                 self.set_mode()

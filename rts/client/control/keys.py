@@ -9,9 +9,16 @@ import numpy as np
 from rts.client.control.card import Action, actions
 from rts.client.control.mouse import DOUBLE_SECONDS
 from rts.client.hands import Hands
+from rts.client.keymap import IN_MATCH
 from rts.client.session import Session
 from rts.client.showing import Showing
 
+LOOKING = (
+    ("{scroll_up}  {scroll_down}, edge", "Scroll; or drag the middle button"),
+    ("Wheel", "Zoom"),
+    ("{go_to_base}", "Go to the base"),
+    ("{full_screen}", "Full screen"),
+)
 HELP = {
     "Select": (
         ("Click, drag", "One thing, or all in a box"),
@@ -19,62 +26,64 @@ HELP = {
         ("Double click", "All of that kind in view"),
         ("Ctrl 0-9", "Set a group; shift adds to it"),
         ("0-9", "Recall it; twice to go there"),
-        (". (period)", "Next idle worker; shift for all"),
-        ("F2", "The whole army"),
+        ("{idle_worker}", "Next idle worker; shift for all"),
+        ("{army}", "The whole army"),
     ),
     "Order": (
         ("Right click", "Move, attack, gather, repair, rally"),
         ("Shift", "Queue the order"),
-        ("A  M  P", "Attack-move, move, patrol"),
-        ("S  H", "Stop, hold"),
-        ("B", "A worker's build menu"),
-        ("V  F  T", "Stance, formation, march together"),
-        ("X", "Cancel training or construction"),
+        ("{attack}  {move}  {patrol}", "Attack-move, move, patrol"),
+        ("{stop}  {hold}", "Stop, hold"),
+        ("{build}", "A worker's build menu"),
+        ("{stance}  {formation}  {together}", "Stance, formation, march together"),
+        ("{cancel}", "Cancel training or construction"),
     ),
-    "Look": (
-        ("Arrows, edge", "Scroll; or drag the middle button"),
-        ("Wheel", "Zoom"),
-        ("Space", "Go to the last alert"),
-        ("Backspace", "Go to your base"),
-        ("F11", "Full screen"),
-    ),
+    "Look": (*LOOKING, ("{last_alert}", "Go to the last alert"), ("{inspector}", "Why did it do that? And overlays")),
     "Match": (
-        ("F3, Pause", "Pause; orders still work"),
-        ("+  -", "Faster, slower"),
-        ("F5, F9", "Quick save, quick load"),
-        ("Tab", "The next human seat"),
+        ("{pause}", "Pause; orders still work"),
+        ("{faster}  {slower}", "Faster, slower"),
+        ("{quick_save}  {quick_load}", "Quick save, quick load"),
+        ("{next_seat}", "The next human seat"),
         ("Esc", "Cancel a mode, or open the menu"),
-        ("F1", "This help"),
+        ("{help}", "This help"),
     ),
 }
-_ALIASES = {"PAUSE": "F3", "ADD": "EQUAL", "SUBTRACT": "MINUS"}
+_IN_DIALOGS = ("quick_save", "quick_load")
 
 
 class CommonKeys:
-    """Those that a match and a replay share. The HUD's buttons press them too, so the two cannot differ."""
+    """Those that a match and a replay share. The HUD's buttons `do` the same actions, so the two cannot differ."""
 
-    def __init__(self, session: Showing) -> None:
-        self._showing = session
-        self._bindings: dict[str, Callable[[], object]] = {
-            "ESCAPE": self._menu,
-            "F1": lambda: setattr(session, "dialog", "help"),
-            "F10": self._menu,
-            "F3": lambda: setattr(session.pace, "paused", not session.pace.paused),
-            "EQUAL": lambda: session.pace.change_speed(+1),
-            "MINUS": lambda: session.pace.change_speed(-1),
-            "BACKSPACE": session.go_home,
-            "HOME": session.go_home,
+    among: tuple[str, ...]
+    """The keymap's actions that apply."""
+
+    def __init__(self, session: Showing, hands: Hands) -> None:
+        self._showing, self.hands = session, hands
+        self.bindings: dict[str, Callable[[], object]] = {
+            "escape": self._menu,
+            "menu": self._menu,
+            "help": lambda: setattr(session, "dialog", "help"),
+            "pause": lambda: setattr(session.pace, "paused", not session.pace.paused),
+            "faster": lambda: session.pace.change_speed(+1),
+            "slower": lambda: session.pace.change_speed(-1),
+            "go_to_base": session.go_home,
         }
 
     def press(self, key: str) -> None:
-        session, key = self._showing, _ALIASES.get(key, key)
-        if session.dialog:
-            if key in ("ESCAPE", "ENTER", "RETURN") or (key, session.dialog) == ("F1", "help"):
+        session, action = self._showing, self.hands.settings.keymap.action(key, self.among)
+        if session.dialog and action not in _IN_DIALOGS:
+            if key in ("ESCAPE", "ENTER") or action == session.dialog == "help":
                 session.close_dialog()
-        elif key in self._bindings:
-            self._bindings[key]()
+        elif action in self.bindings:
+            self.do(action)
         else:
             self._unbound(key)
+
+    def do(self, action: str) -> None:
+        self.bindings[action]()
+
+    def tip(self, words: str, action: str) -> str:
+        return f"{words} ({self.hands.labels.get(action, 'Esc')})"
 
     def _unbound(self, key: str) -> None:
         pass
@@ -84,30 +93,36 @@ class CommonKeys:
 
 
 class Keys(CommonKeys):
+    among = IN_MATCH
+
     def __init__(self, session: Session, hands: Hands) -> None:
-        super().__init__(session)
-        self._session, self._hands = session, hands
+        super().__init__(session, hands)
+        self._session = session
         self._last_recall = (-math.inf, "")
-        self._bindings |= {
-            "ESCAPE": self._escape,
-            "F2": self._army,
-            "PERIOD": self._idle_worker,
-            "SPACE": self._last_alert,
-            "TAB": session.next_seat,
+        self.bindings |= {
+            "escape": self._escape,
+            "army": self._army,
+            "idle_worker": self._idle_worker,
+            "last_alert": self._last_alert,
+            "next_seat": session.next_seat,
         }
 
+    def offered(self) -> list[Action]:
+        """What the card shows."""
+        command = self._session.command
+        return actions(command, self._session.game.world.catalog, self.hands.settings.keymap) if command else []
+
     def _unbound(self, key: str) -> None:
-        session = self._session
         if key.isdigit() and len(key) == 1:
             self._group(key)
-        elif session.command and not self._hands.ctrl:
-            for action in actions(session.command, session.game.world.catalog):
+        elif not self.hands.ctrl:
+            for action in self.offered():
                 if action.key == key:
                     self.perform(action)
 
     def perform(self, action: Action) -> None:
         if self._session.notices.heed(action.answer):
-            action.do(self._hands.shift)
+            action.do(self.hands.shift)
 
     def _escape(self) -> None:
         if not (self._session.command and self._session.command.cancel_mode()):
@@ -118,8 +133,8 @@ class Keys(CommonKeys):
 
     def _group(self, digit: str) -> None:
         session, choice = self._session, self._session.choice
-        if self._hands.ctrl or self._hands.shift:
-            choice.set_group(digit, add=self._hands.shift)
+        if self.hands.ctrl or self.hands.shift:
+            choice.set_group(digit, add=self.hands.shift)
         elif len(members := choice.members(digit)):
             choice.select(members)
             if session.command:
@@ -136,7 +151,7 @@ class Keys(CommonKeys):
 
     def _idle_worker(self) -> None:
         command = self._session.command
-        if command and (workers := command.next_idle_worker(every=self._hands.shift)):
+        if command and (workers := command.next_idle_worker(every=self.hands.shift)):
             self._session.camera.look_at(workers.position[0])
 
     def _last_alert(self) -> None:

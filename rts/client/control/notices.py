@@ -1,5 +1,6 @@
 """Messages to the player: refusals, news and alerts."""
 
+from collections import deque
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ Tone = Literal["news", "refusal", "alert"]
 
 SECONDS = 5.0
 _MOST = 4
+_ECHO = 0.5  # a notice that comes again within this many seconds makes no sound
 _ALERT_SECONDS, _ALERT_TILES = 12.0, 20.0  # one fight raises one alert in this time and distance
 _GOOD_NEWS = (110, 240, 130)
 
@@ -28,9 +30,13 @@ class Notices:
     def __init__(self) -> None:
         self.showing: list[Notice] = []
         self.last_alert: Array | None = None
+        self.sounds: deque[str] = deque(maxlen=_MOST)
+        """The names of those that the window has yet to play."""
         self._fights: list[tuple[float, Array]] = []
 
     def post(self, text: str, tone: Tone = "news") -> None:
+        if not any(old.text == text and old.age < _ECHO for old in self.showing):
+            self.sounds.append(tone)
         self.showing = [*(old for old in self.showing if old.text != text), Notice(text, tone)][-_MOST:]
 
     def heed(self, answer: Answer) -> bool:

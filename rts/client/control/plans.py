@@ -4,7 +4,7 @@ import numpy as np
 
 from rts.client.battlefield.looks import Looks
 from rts.client.control.command import MARKER_SECONDS, Command
-from rts.client.render.overlay import GREEN, RED, YELLOW, Overlay
+from rts.client.render.overlay import BLUE, GREEN, RED, YELLOW, Overlay
 from rts.ecs.table import Array
 from rts.kernels.codes import ATTACK, ATTACK_MOVE, BUILD, GATHER, GIVEN, HOLD, NO_ORDER, PATROL, REPAIR
 from rts.sim import spawning
@@ -12,8 +12,7 @@ from rts.sim.answers import Answer
 from rts.sim.world import World
 
 _MOST_ROUTES = 24  # of a larger selection, only so many units' routes are drawn
-_BLUE = (110, 200, 255)
-_COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: _BLUE, GATHER: _BLUE, BUILD: YELLOW, REPAIR: YELLOW}
+_COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: BLUE, GATHER: BLUE, BUILD: YELLOW, REPAIR: YELLOW}
 
 
 def draw_plans(overlay: Overlay, world: World, command: Command, looks: Looks, team: int) -> None:

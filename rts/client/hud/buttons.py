@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from rts.client.control.card import SLOTS, Action, actions, look_of
+from rts.client.control.card import SLOTS, Action, look_of
 from rts.client.control.keys import Keys
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Layout, Rect
+from rts.client.keymap import label
 from rts.client.session import Session
 from rts.sim.catalog import Catalog
 
-_KEY_NAMES = {"ESCAPE": "Esc", "PAGEDOWN": "PgDn"}
 _RESEARCH_GLYPHS = {"attack": "research_weapons", "health": "research_armour"}
 
 
 def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
     catalog = session.game.world.catalog
-    offered = actions(session.command, catalog) if session.command else []
+    offered = keys.offered()
     for index in range(len(offered), SLOTS):
         widgets.well(paint, rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON))
     for index, action in enumerate(offered):
@@ -33,7 +33,7 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
         if caption:
             paint.fill(Rect(cell.left + 2, cell.bottom + 2, cell.width - 4, 13), (*theme.SHADE, 170))
             paint.text(caption, cell.middle[0], cell.bottom + 8, caption_ink, 11, bold=True, align="centre", room=48)
-        key, key_ink = _KEY_NAMES.get(action.key, action.key), theme.GOLD if action.answer else theme.FAINT
+        key, key_ink = label(action.key), theme.GOLD if action.answer else theme.FAINT
         paint.text(key, cell.left + 4, cell.top - 9, key_ink, 12, bold=True, shadow=True)
         paint.spot(cell, action.title, partial(keys.perform, action), _tip(action, catalog))
 
@@ -45,7 +45,7 @@ def item_picture(paint: Painter, rect: Rect, session: Session, item: int, ink: I
         study = look_of(catalog, item)
         paint.glyph(rect, _RESEARCH_GLYPHS.get(next(iter(study.add | study.multiply), ""), "research"), ink)
     else:
-        paint.icon(rect, int(looks.shape[item]), int(looks.colour[session.seat or 0]), ink)
+        paint.icon(rect, looks.art[item], int(looks.colour[session.seat or 0]), ink)
 
 
 def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
@@ -53,12 +53,15 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
     bottom, command = layout.console.top + 5, session.command
     if command and command.view.army:
         rect = Rect(theme.MARGIN, bottom, 80, 24)
-        tip = [("Select the whole army (F2)", theme.TEXT)]
-        widgets.button(paint, rect, f"Army {len(command.view.army)}", partial(keys.press, "F2"), tip)
+        tip = [(keys.tip("Select the whole army", "army"), theme.TEXT)]
+        widgets.button(paint, rect, f"Army {len(command.view.army)}", partial(keys.do, "army"), tip)
     if command and (idle := command.view.workers.idle):
         rect = Rect(layout.minimap.right - 80, bottom, 80, 24)
-        tip = [("Go to the next idle worker (.)", theme.TEXT), ("Shift selects them all.", theme.FAINT)]
-        widgets.button(paint, rect, f"Idle {len(idle)}", partial(keys.press, "PERIOD"), tip, is_on=True)
+        tip = [
+            (keys.tip("Go to the next idle worker", "idle_worker"), theme.TEXT),
+            ("Shift selects them all.", theme.FAINT),
+        ]
+        widgets.button(paint, rect, f"Idle {len(idle)}", partial(keys.do, "idle_worker"), tip, is_on=True)
     left = layout.selection.left
     for digit in sorted(session.choice.groups, key="1234567890".index):
         if len(members := session.choice.members(digit)):
@@ -72,7 +75,7 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
 
 
 def _tip(action: Action, catalog: Catalog) -> Tip:
-    key = _KEY_NAMES.get(action.key, action.key)
+    key = label(action.key)
     tip: list[tuple[str, Ink]] = [(f"{action.title} ({key})" if key else action.title, theme.GOLD)]
     if not isinstance(action.picture, str):
         cost = catalog.costs[action.picture]

@@ -1,17 +1,30 @@
 """What covers a match or a replay and stops its clock: a menu, the controls, an error."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
+from rts.client.hands import Pixel
 from rts.client.hud import lettering, theme, widgets
 from rts.client.hud.painter import Painter
+from rts.client.hud.settings_page import settings_page
 from rts.client.hud.theme import Ink, Layout, Rect
+from rts.client.keeping.shelf import Entry
+from rts.client.settings import Settings
 from rts.client.showing import Showing
 
 Choices = Mapping[str, Callable[[], object]]
 Help = Mapping[str, Sequence[tuple[str, str]]]
 
 BUTTON_HEIGHT, _PADDING = 38, 28
+
+
+def cover(paint: Painter, layout: Layout, pointer: Pixel | None) -> None:
+    """Dim all that is painted so far, and keep the pointer from it."""
+    paint.pointer = pointer
+    paint.fill(layout.window, (*theme.SHADE, 130))
+    paint.spots.clear()
 
 
 def box(paint: Painter, layout: Layout, width: int, height: int, heading: str, ink: Ink, size: int = 24) -> Rect:
@@ -37,23 +50,40 @@ def row(paint: Painter, room: Rect, choices: Choices) -> None:
 
 
 def menu(paint: Painter, layout: Layout, session: Showing, more: Choices) -> None:
-    show_help = partial(setattr, session, "dialog", "help")
-    choices: Choices = {"Resume": session.close_dialog, "Controls": show_help, **more}
+    show = partial(partial, setattr, session, "dialog")
+    choices: Choices = {"Resume": session.close_dialog, "Controls": show("help"), "Settings": show("settings"), **more}
     pitch = BUTTON_HEIGHT + 10
     room = box(paint, layout, 300, 88 + pitch * len(choices), "PAUSED", theme.CYAN)
     for index, (label, click) in enumerate(reversed(list(choices.items()))):
         widgets.button(paint, Rect(room.left, room.bottom + index * pitch, room.width, BUTTON_HEIGHT), label, click)
 
 
-def controls(paint: Painter, layout: Layout, session: Showing, keys: Help) -> None:
-    room = box(paint, layout, 800, 522, "CONTROLS", theme.CYAN)
+def controls(paint: Painter, layout: Layout, session: Showing, keys: Help, labels: Mapping[str, str]) -> None:
+    room = box(paint, layout, 830, 522, "CONTROLS", theme.CYAN)
     for index, (heading, lines) in enumerate(keys.items()):
         x, y = room.left + index % 2 * (room.width / 2 + 8), room.top - 12 - index // 2 * 200
         paint.text(heading, x, y, theme.CYAN, 16, bold=True)
         for line, (key, meaning) in enumerate(lines, 1):
-            paint.text(key, x, y - 3 - 22 * line, theme.GOLD, bold=True)
-            paint.text(meaning, x + 112, y - 3 - 22 * line)
+            paint.text(key.format_map(labels), x, y - 3 - 22 * line, theme.GOLD, bold=True, room=124)
+            paint.text(meaning, x + 128, y - 3 - 22 * line)
     row(paint, room, {"Close": session.close_dialog})
+
+
+def settings(paint: Painter, layout: Layout, session: Showing, chosen: Settings) -> None:
+    room = box(paint, layout, 860, 600, "SETTINGS", theme.CYAN)
+    above = BUTTON_HEIGHT + 12
+    settings_page(paint, room._replace(bottom=room.bottom + above, height=room.height - above), chosen)
+    row(paint, room, {"Close": session.close_dialog})
+
+
+def file_row(paint: Painter, rect: Rect, entry: Entry, name: str, choose: Callable[[Path], object]) -> None:
+    """A save or a replay, in a list of them."""
+    widgets.tile(paint, rect)
+    paint.text(entry.title, rect.left + 12, rect.middle[1], bold=True, room=rect.width / 2 - 20)
+    paint.text(entry.detail, *rect.middle, theme.GOLD, bold=True)
+    written = time.strftime("%d %b %Y, %H:%M", time.localtime(entry.written))
+    paint.text(written, rect.right - 12, rect.middle[1], theme.FAINT, align="right")
+    paint.spot(rect, name, partial(choose, entry.path))
 
 
 def error(paint: Painter, layout: Layout, heading: str, message: str, choices: Choices) -> None:

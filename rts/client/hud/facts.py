@@ -40,7 +40,7 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
     paint.fill(frame, theme.PANEL)
     paint.sheen(frame, (*looks.rgb(owner), 70))
     paint.outline(frame, theme.EDGE)
-    paint.icon(frame.inset(10), int(looks.shape[kind]), int(looks.colour[owner]))
+    paint.icon(frame.inset(10), looks.art[kind], int(looks.colour[owner]))
     gauge, caption = Rect(frame.left, frame.bottom - 13, frame.width, 10), ""
     if looks.amount[kind]:
         widgets.bar(paint, gauge, shown.amount[row] / looks.amount[kind], theme.CYAN)
@@ -72,7 +72,7 @@ def many(paint: Painter, rect: Rect, session: Showing, rows: Array, hands: Hands
         health = float(shown.health[members].sum()) / len(members)
         widgets.tile(paint, cell)
         face = Rect(cell.left + 6, cell.bottom + 9, _CELL - 12, _CELL - 12)
-        paint.icon(face, int(looks.shape[kind]), int(looks.colour[shown.owner[members[0]]]))
+        paint.icon(face, looks.art[kind], int(looks.colour[shown.owner[members[0]]]))
         widgets.bar(paint, Rect(cell.left + 2, cell.bottom + 2, _CELL - 4, 6), health, theme.health_ink(health))
         if len(members) > 1:
             paint.text(str(len(members)), cell.right - 1, cell.top - 9, size=13, bold=True, align="right", shadow=True)

@@ -1,13 +1,13 @@
 """A live match's dialogs: the menu, the saves to load, an error and the result."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from rts.client.control.keys import HELP
 from rts.client.hud import dialogs, theme, widgets
+from rts.client.hud.charts import charts
 from rts.client.hud.dialogs import BUTTON_HEIGHT, Choices
 from rts.client.hud.facts import scores
 from rts.client.hud.painter import Painter
@@ -15,7 +15,6 @@ from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keeping.shelf import data_folder, shortened
 from rts.client.session import Session
 
-_PURPOSES = {"saved": "Saved", "quick": "Quick save", "auto": "Autosave", "left": "Left for a load"}
 _PAGE, _PITCH = 8, 38
 
 
@@ -27,14 +26,14 @@ class Ways(NamedTuple):
     watch: Callable[[], object]
 
 
-def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:
+def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways, labels: Mapping[str, str]) -> None:
     if session.dialog == "menu":
         saving: Choices = {"Save": partial(session.keeper.save, "saved"), "Load": session.offer_saves}
         dialogs.menu(paint, layout, session, {**saving, **ways.exits})
         note = f"Saves and replays are in {shortened(data_folder())}"
         widgets.label(paint, note, layout.window.middle[0], 30, theme.FAINT, 13)
     elif session.dialog == "help":
-        dialogs.controls(paint, layout, session, HELP)
+        dialogs.controls(paint, layout, session, HELP, labels)
     elif session.dialog == "load":
         _saves(paint, layout, session, ways)
     elif session.dialog == "error":
@@ -64,12 +63,7 @@ def _saves(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None
     room = dialogs.box(paint, layout, 600, 176 + _PITCH * max(len(saves), 1), "LOAD", theme.CYAN)
     for index, save in enumerate(saves):
         rect = Rect(room.left, room.top - _PITCH * (index + 1) + 4, room.width, _PITCH - 6)
-        widgets.tile(paint, rect)
-        paint.text(_PURPOSES[save.purpose], rect.left + 12, rect.middle[1], bold=True)
-        paint.text(f"at {theme.clock(save.seconds)}", rect.left + 200, rect.middle[1], theme.GOLD, bold=True)
-        written = time.strftime("%d %b %Y, %H:%M", time.localtime(save.written))
-        paint.text(written, rect.right - 12, rect.middle[1], theme.FAINT, align="right")
-        paint.spot(rect, f"save {index}", partial(ways.load, save.path))
+        dialogs.file_row(paint, rect, save, f"save {index}", ways.load)
     note = "The match in hand is saved first." if saves else "This scene has no save yet."
     paint.text(note, room.middle[0], room.bottom + BUTTON_HEIGHT + 22, theme.FAINT, 13, align="centre")
     more = {"More": partial(setattr, session, "saves", session.saves[_PAGE:] + saves)} if session.saves[_PAGE:] else {}
@@ -80,9 +74,12 @@ def _result(paint: Painter, layout: Layout, session: Session, ways: Ways) -> Non
     game, field, replay = session.game, session.field, session.keeper.replay
     seats = [seat for seat in range(len(game.players)) if game.outcome or field.looks.team[seat] == field.team]
     heading, sentence, ink = verdict(session)
-    room = dialogs.box(paint, layout, 740, 280 + 26 * len(seats), heading, ink, 48)
+    pitch = min(24, 170 // max(len(seats), 1))
+    room = dialogs.box(paint, layout, 940, 450 + pitch * len(seats), heading, ink, 48)
     paint.text(sentence, room.middle[0], room.top - 4, size=16, align="centre", room=room.width)
-    scores(paint, room._replace(height=room.height - 36), field, seats, 26)
+    scores(paint, room._replace(height=room.height - 26), field, seats, pitch, min(pitch - 1, 14))
+    colours = {seat: field.looks.rgb(seat) for seat in seats}
+    charts(paint, room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180), session.chronicle, colours)
     if replay:
         x, y = room.middle[0], room.bottom + BUTTON_HEIGHT + 22
         paint.text(f"Replay: {shortened(replay)}", x, y, theme.FAINT, 12, align="centre", room=room.width)

@@ -8,6 +8,7 @@ from PIL import Image
 from pyglet import gl
 
 from rts.client import art
+from rts.client.art.atlas import Own
 from rts.client.hands import Pixel
 from rts.client.hud import lettering, theme
 from rts.client.hud.theme import Ink, Rect
@@ -78,13 +79,18 @@ class Painter:
         for x in rect.left, rect.right - width:
             self.fill(Rect(x, rect.bottom + width, width, rect.height - 2 * width), ink)
 
-    def icon(self, rect: Rect, shape: int, colour: int, ink: Ink = theme.WHITE) -> None:
+    def icon(self, rect: Rect, shape: str | Own, colour: int, ink: Ink = theme.WHITE) -> None:
         side = round(rect.width * self._density)
         self._add(rect, self._place((shape, colour, side), lambda: art.icon(shape, colour, side)), ink)
 
     def glyph(self, rect: Rect, name: str, ink: Ink = theme.WHITE) -> None:
         side = round(rect.width * self._density)
         self._add(rect, self._place((name, side), lambda: art.glyph(name, side)), ink)
+
+    def picture(self, rect: Rect, key: Hashable, make: Callable[[int, int], Image.Image]) -> None:
+        """`make` is given the size in texels, and is called only for a new key or size."""
+        size = [min(max(round(side * self._density), 1), _SHEET - 2) for side in rect[2:]]
+        self._add(rect, self._place((key, *size, "picture"), lambda: make(*size)), theme.WHITE)
 
     def text(
         self,
@@ -119,7 +125,7 @@ class Painter:
 
     def _add(self, rect: Rect, place: tuple[int, int, int, int], ink: Ink) -> None:
         x, y, width, height = place
-        left, bottom = round(rect.left), round(rect.bottom)
+        left, bottom = (round(round(side) * self._density) / self._density for side in rect[:2])
         corners = left, bottom + rect.height, left + rect.width, bottom
         part = x / _SHEET, y / _SHEET, (x + width) / _SHEET, (y + height) / _SHEET
         alpha = ink[3] / 255 if len(ink) == 4 else 1.0

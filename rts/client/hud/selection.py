@@ -39,7 +39,7 @@ def selection(paint: Painter, rect: Rect, session: Session, hands: Hands) -> Non
     else:
         x, y = rect.middle
         paint.text("Click or drag to select. Right-click to give an order.", x, y + 12, theme.FAINT, align="centre")
-        paint.text("F1 shows the controls.", x, y - 12, theme.DIMMED, align="centre")
+        paint.text(f"{hands.labels['help']} shows the controls.", x, y - 12, theme.DIMMED, align="centre")
 
 
 def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:

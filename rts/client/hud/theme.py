@@ -12,7 +12,7 @@ TEXT, FAINT, DIMMED = (232, 238, 245), (146, 160, 180), (128, 128, 136)
 GOLD, CYAN, GOOD, BAD = (255, 208, 92), (110, 226, 236), (104, 226, 110), (255, 104, 88)
 WHITE = (255, 255, 255)
 
-LEAST_SIZE = (1024, 640)
+LEAST_SIZE, _USUAL_SIZE = (1024, 640), (1880, 1000)
 TOP_BAR, CONSOLE = 36, 184
 MARGIN, GAP = 9, 4
 BUTTON = 52
@@ -61,6 +61,12 @@ class Layout:
         self.card = Rect(width - MARGIN - across, MARGIN, across, side)
         left = self.minimap.right + MARGIN
         self.selection = Rect(left, MARGIN, self.card.left - MARGIN - left, side)
+
+
+def scale_for(size: tuple[int, int], percent: int) -> float:
+    """How many of a window's pixels make one of the HUD's. It is never so many that the HUD would not fit."""
+    suited = min(4 * side // usual for side, usual in zip(size, _USUAL_SIZE, strict=True)) / 4
+    return max(min(percent / 100 or suited, size[0] / LEAST_SIZE[0], size[1] / LEAST_SIZE[1]), 1.0)
 
 
 def health_ink(fraction: float) -> Ink:

@@ -1,8 +1,8 @@
 """The bar along the top: credits, supply, the match's name, the clock and the speed."""
 
-from collections.abc import Callable
 from functools import partial
 
+from rts.client.control.keys import CommonKeys
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
@@ -14,9 +14,15 @@ _LAGGING = 0.9  # of the wanted speed
 
 
 def top_bar(
-    paint: Painter, rect: Rect, session: Showing, press: Callable[[str], object], idle: str = "Spectating"
+    paint: Painter,
+    rect: Rect,
+    session: Showing,
+    keys: CommonKeys,
+    idle: str = "Spectating",
+    *,
+    is_inspecting: bool = False,
 ) -> None:
-    """Its buttons `press` keys. `idle` stands in place of the credits when there is no seat."""
+    """`idle` stands in place of the credits when there is no seat."""
     widgets.panel(paint, Rect(rect.left - 1, rect.bottom, rect.width + 2, rect.height + 1))
     field, pace, y = session.field, session.pace, rect.middle[1]
     if session.seat is None:
@@ -25,24 +31,26 @@ def top_bar(
         _resources(paint, session, session.seat, y)
     x = rect.right - theme.MARGIN
 
-    def key_button(label: str, width: int, key: str, tip: str, *, is_on: bool = False) -> None:
+    def key_button(label: str, width: int, action: str, words: str, *, is_on: bool = False) -> None:
         nonlocal x
         x -= width + theme.GAP
-        click = partial(press, key)
-        widgets.button(paint, Rect(x, y - 12, width, 24), label, click, [(tip, theme.TEXT)], is_on=is_on)
+        tip = [(keys.tip(words, action), theme.TEXT)]
+        widgets.button(paint, Rect(x, y - 12, width, 24), label, partial(keys.do, action), tip, is_on=is_on)
 
-    key_button("Menu", 54, "F10", "Menu (Esc)")
-    key_button("Help", 48, "F1", "The controls (F1)")
-    key_button("Pause", 56, "F3", "Pause (F3)", is_on=pace.paused)
+    key_button("Menu", 54, "menu", "Menu")
+    key_button("Help", 48, "help", "The controls")
+    if "inspector" in keys.bindings:
+        key_button("Why?", 50, "inspector", "Why did it do that? The inspector", is_on=is_inspecting)
+    key_button("Pause", 56, "pause", "Pause", is_on=pace.paused)
     x -= 8
-    key_button("+", 24, "EQUAL", "Faster (+)")
+    key_button("+", 24, "faster", "Faster")
     is_slow = pace.kept < _LAGGING
     speed = f"{pace.speed * pace.kept:.1f}x" if is_slow else f"{pace.speed:g}x"
     paint.text(speed, x - 24, y, theme.GOLD if is_slow else theme.TEXT, bold=True, align="centre")
     if is_slow:
         paint.spot(Rect(x - 44, y - 12, 44, 24), "speed", tip=[(f"Too busy to keep up {pace.speed:g}x", theme.GOLD)])
     x -= 44
-    key_button("-", 24, "MINUS", "Slower (-)")
+    key_button("-", 24, "slower", "Slower")
     middle = rect.middle[0]
     paint.text(theme.clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
     paint.text(field.backdrop.title, middle - 48, y, theme.FAINT, align="right", room=middle - 390)

@@ -1,12 +1,15 @@
 """The pieces that panels are made of."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from rts.client.hud import lettering, theme
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Layout, Rect
 
 _TIP_WIDTH, _TIP_PADDING, _TIP_LINE = 290, 10, 19
+_ARROW = 22
 
 
 def panel(paint: Painter, rect: Rect) -> None:
@@ -38,6 +41,28 @@ def button(
     paint.spot(rect, label, click, tip)
 
 
+def stepper(
+    paint: Painter,
+    rect: Rect,
+    name: str,
+    value: Any,
+    choices: Sequence[Any],
+    choose: Callable[[Any], object],
+    words: Callable[[Any], str] = lambda value: str(value).capitalize(),
+) -> None:
+    """A value between two arrows. Numbers stop at their ends, and other choices go round."""
+    well(paint, rect)
+    paint.text(words(value), *rect.middle, theme.GOLD, bold=True, align="centre", room=rect.width - 2 * _ARROW)
+    for way, sign, left in (-1, "<", rect.left), (+1, ">", rect.right - _ARROW):
+        if type(value) is int:
+            others = [other for other in choices[::way] if way * (other - value) > 0]
+        else:
+            others = [choices[(choices.index(value) + way) % len(choices)]]
+        tile(paint, arrow := rect._replace(left=left, width=_ARROW), is_enabled=bool(others))
+        paint.text(sign, *arrow.middle, theme.TEXT if others else theme.EDGE, bold=True, align="centre")
+        paint.spot(arrow, f"{name} {sign}", partial(choose, others[0]) if others else None)
+
+
 def bar(paint: Painter, rect: Rect, fraction: float, ink: Ink) -> None:
     paint.fill(rect, theme.SHADE)
     inner = rect.inset(1)
@@ -54,6 +79,19 @@ def label(paint: Painter, text: str, x: float, y: float, ink: Ink, size: int = 1
     paint.text(text, x, y, (ink[0], ink[1], ink[2], round(255 * opacity)), size, bold=True, align="centre")
 
 
+def hint(paint: Painter, layout: Layout, text: str, dismiss: Callable[[], object]) -> None:
+    """Advice, above the shortcuts. Clicks go through it, but for the one that ends all advice."""
+    lines = lettering.wrapped(text, _TIP_WIDTH - 20, 14)
+    rect = Rect(theme.MARGIN, layout.console.top + 36, _TIP_WIDTH + 2 * _TIP_PADDING, _TIP_LINE * len(lines) + 16)
+    paint.fill(rect, (*theme.WELL, 215))
+    paint.fill(rect._replace(width=3), theme.GOLD)
+    for index, line in enumerate(lines):
+        paint.text(line, rect.left + 12, rect.top - 17 - index * _TIP_LINE)
+    cross = Rect(rect.right - 22, rect.top - 22, 18, 18)
+    paint.glyph(cross, "cancel", theme.WHITE if cross.contains(paint.pointer) else theme.DIMMED)
+    paint.spot(cross, "no hints", dismiss, [("No more hints", theme.TEXT), ("Settings has them too.", theme.FAINT)])
+
+
 def tooltip(paint: Painter, layout: Layout) -> None:
     """The tip of whatever is under the pointer, clear of the console and the top bar."""
     spot = paint.spot_at(paint.pointer)
@@ -66,7 +104,8 @@ def tooltip(paint: Painter, layout: Layout) -> None:
     height = (len(lines) + 1) * _TIP_LINE + 2 * _TIP_PADDING
     left = min(max(spot.rect.middle[0] - width / 2, theme.MARGIN), layout.window.right - theme.MARGIN - width)
     is_low = spot.rect.bottom < layout.window.middle[1]
-    bottom = max(spot.rect.top, layout.console.top) + 6 if is_low else layout.top_bar.bottom - 6 - height
+    below = min(spot.rect.bottom, layout.top_bar.bottom) - 6 - height
+    bottom = max(spot.rect.top, layout.console.top) + 6 if is_low else below
     rect = Rect(left, bottom, width, height)
     paint.fill(rect, (*theme.WELL, 244))
     paint.outline(rect, theme.EDGE)

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -19,13 +19,17 @@ Purpose = Literal["saved", "quick", "auto", "left"]
 
 ROTATION = 3  # how many are kept of each purpose but "saved", which is kept for good
 _SAVE_NAME = re.compile(r"(saved|quick|auto|left)-[\d-]+-at-(\d+)m(\d\d)s(-\d+)?\.save")
+_REPLAY_NAME = re.compile(r"(.+?)(-\d{8}-[\d-]+)?\.replay")
+_PURPOSES = {"saved": "Saved", "quick": "Quick save", "auto": "Autosave", "left": "Left unfinished"}
 
 
-class Save(NamedTuple):
+class Entry(NamedTuple):
+    """A file, as a list shows it."""
+
     written: float
     path: Path
-    purpose: str
-    seconds: int
+    title: str
+    detail: str
 
 
 def data_folder() -> Path:
@@ -41,19 +45,14 @@ class Shelf:
     """A scene is known by what stays the same under any seed and in a save: its title, seats, prefabs and scripts."""
 
     def __init__(self, scene: Scene) -> None:
-        self._name = re.sub(r"[^a-z0-9]+", "-", scene.title.lower())[:32].strip("-") or "match"
+        self._name = re.sub(r"[\W_]+", "-", scene.title.lower())[:32].strip("-") or "match"
         scripts = [script.path.name for script in scripts_of(scene)]
         traits = scene.title, [seat.name for seat in scene.players], sorted(scene.prefabs), scripts
         self.folder = data_folder() / "saves" / f"{self._name}-{hashlib.sha256(repr(traits).encode()).hexdigest()[:6]}"
 
-    def saves(self, purpose: Purpose | None = None) -> list[Save]:
+    def saves(self, purpose: Purpose | None = None) -> list[Entry]:
         """The newest first. A file that the user has renamed is theirs, and is left out."""
-        found = []
-        with suppress(OSError):
-            for path in self.folder.iterdir():
-                if (name := _SAVE_NAME.fullmatch(path.name)) and purpose in (None, name[1]) and path.stat().st_size:
-                    found.append(Save(path.stat().st_mtime, path, name[1], int(name[2]) * 60 + int(name[3])))
-        return sorted(found, reverse=True)
+        return _entries(self.folder.glob(f"{purpose or ''}*.save"), _SAVE_NAME, _describe_save)
 
     @contextmanager
     def new_save(self, purpose: Purpose, seconds: float) -> Iterator[Path]:
@@ -70,6 +69,36 @@ class Shelf:
     def new_replay(self) -> Iterator[Path]:
         with _claimed(data_folder() / "replays", f"{self._name}-{_now()}", ".replay") as path:
             yield path
+
+
+def all_saves() -> list[Entry]:
+    """Of every scene, the newest first."""
+    saves = _entries(data_folder().glob("saves/*/*.save"), _SAVE_NAME, _describe_save)
+    return [save._replace(title=f"{_words(save.path.parent.name[:-7])}: {save.title.lower()}") for save in saves]
+
+
+def all_replays() -> list[Entry]:
+    return _entries(data_folder().glob("replays/*.replay"), _REPLAY_NAME, lambda name: (_words(name[1]), ""))
+
+
+def _entries(
+    paths: Iterator[Path], pattern: re.Pattern[str], describe: Callable[[re.Match[str]], tuple[str, str]]
+) -> list[Entry]:
+    found = []
+    with suppress(OSError):
+        for path in paths:
+            with suppress(OSError):
+                if (name := pattern.fullmatch(path.name)) and (facts := path.stat()).st_size:
+                    found.append(Entry(facts.st_mtime, path, *describe(name)))
+    return sorted(found, reverse=True)
+
+
+def _describe_save(name: re.Match[str]) -> tuple[str, str]:
+    return _PURPOSES[name[1]], f"at {name[2]}:{name[3]}"
+
+
+def _words(slug: str) -> str:
+    return slug.replace("-", " ").capitalize()
 
 
 def _now() -> str:

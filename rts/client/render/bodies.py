@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rts.client.art.atlas import FIRST_BUILDING
+from rts.client.art.atlas import IS_FIXED, IS_PICTURE
 from rts.client.art.palette import CRYSTAL
 from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
-from rts.client.render.sprites import CARGO, FIELD, GUN, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
+from rts.client.render.sprites import CARGO, FIELD, GUN, PLINTH, RING, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
 
 Column = NDArray[Any]
 
@@ -46,7 +46,7 @@ class Bodies:
     position: Column  # (n, 2) in tiles, already interpolated
     facing: Column  # (n, 2) unit vectors; of buildings, only a turret's gun turns
     radius: Column  # half the side, for a building
-    shape: Column  # an index in `art.SHAPES`
+    shape: Column  # its number in the atlas
     colour: Column  # an index in `art.PLAYER_COLOURS`, or `art.NEUTRAL`
     health: Column | float = 1.0  # a fraction; below 1 it shows a bar
     built: Column | float = 1.0  # below 1, a scaffold fills in
@@ -101,24 +101,29 @@ def sprite_layers(bodies: Bodies) -> Layers:
         return part
 
     body = np.ascontiguousarray(body)
-    fixed, finished = bodies.shape >= FIRST_BUILDING, body[:, PHASE] >= 1
+    fixed, finished = IS_FIXED[bodies.shape], body[:, PHASE] >= 1
     flying = np.logical_and(bodies.flying, ~fixed)
     walking = ~(fixed | flying)
     scaffolds, guns = parts(SCAFFOLD, fixed & ~finished), parts(GUN, (bodies.shape == TURRET) & finished)
+    pictured = IS_PICTURE[bodies.shape]
+    plinths, rings, halos = (
+        parts(cell, pictured & where) if pictured.any() else body[:0]
+        for cell, where in ((PLINTH, fixed & finished), (RING, walking), (RING, flying))
+    )
     flyers = body.compress(flying, axis=0)
     shadows = flyers.copy()
     shadows[:, A] += _ALTITUDE
     shadows[:, EXTRA], shadows[:, ALPHA] = -1, 0.3
     return Layers(
-        np.concatenate((scaffolds, body.compress(fixed, axis=0), guns)),
-        np.concatenate((body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
-        np.concatenate((shadows, flyers, parts(CARGO, np.logical_and(bodies.carrying, flying)))),
+        np.concatenate((scaffolds, plinths, body.compress(fixed, axis=0), guns)),
+        np.concatenate((rings, body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
+        np.concatenate((shadows, halos, flyers, parts(CARGO, np.logical_and(bodies.carrying, flying)))),
     )
 
 
 def dots(bodies: Bodies, view: View, least: float) -> Rows:
     """Team-coloured marks, at least `least` pixels in radius, for when sprites would be too small to read."""
-    fixed = bodies.shape >= FIRST_BUILDING
+    fixed = IS_FIXED[bodies.shape]
     size = np.maximum(bodies.radius + 0.5 * view.pixel, (least + fixed) * view.pixel)
     batch = rows(bodies.position, size=size, kind=Mark.DOT + fixed, tint=TINTS.take(bodies.colour, axis=0))
     # Fields are diamonds, so as not to pass for a cyan player's buildings. A mark lies along b - a.
@@ -135,7 +140,7 @@ def selection_marks(bodies: Bodies, view: View) -> Rows:
     which = np.flatnonzero(bodies.selected)
     if len(which) > _MOST_RINGS:
         which = which[_on_the_rim(bodies.position[which])]
-    fixed, radius = bodies.shape[which] >= FIRST_BUILDING, bodies.radius[which]
+    fixed, radius = IS_FIXED[bodies.shape[which]], bodies.radius[which]
     size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE * 1.2), 2 * view.pixel) + 4 * view.pixel
     tint = _SELECTION_TINTS.take(np.take(bodies.selected, which), axis=0)
     return rows(bodies.position.take(which, axis=0), size=size, kind=Mark.RING + fixed, tint=tint)

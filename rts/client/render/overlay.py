@@ -1,18 +1,20 @@
-"""What lasts for one frame: projectiles, lines, range circles and the building ghost."""
+"""What lasts for one frame: projectiles, lines, range circles, a heat map and the building ghost."""
 
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from rts.client.render.quads import SIZE, TINT, WIDTH, A, Effect, Mark, Rows, View, rows
+from rts.client.render.quads import SIZE, TINT, WIDTH, A, B, Effect, Mark, Rows, View, rows
 from rts.client.render.sprites import GUN, TURRET, sprite_rows
 
 GREEN, RED, YELLOW, WHITE = (102, 255, 115), (255, 70, 56), (255, 226, 80), (255, 255, 255)
+BLUE = (110, 200, 255)
 
 _NOTHING = np.empty((0, WIDTH), np.float32)
 _ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 73)).view(np.float64).reshape(-1, 2)
-_DASH = 7  # pixels
+_DASH, _BARB = 7, 7  # pixels
+_BARB_ANGLE, _HOTTEST = 0.5, 0.62  # in radians, and as an opacity
 
 
 class Projectile(IntEnum):
@@ -33,6 +35,9 @@ class Overlay:
         self._lines = [_NOTHING]
         self._footprints = [_NOTHING]
         self._ghosts = [_NOTHING]
+        self._arrows = [_NOTHING]
+        self.wash: tuple[NDArray[np.uint8], Rows] | None = None
+        """A heat map's texels, and the row that shows them."""
 
     def projectiles(self, position: ArrayLike, direction: ArrayLike, style: ArrayLike = Projectile.SHELL) -> None:
         """Projectiles in flight. `direction` holds unit vectors."""
@@ -47,12 +52,22 @@ class Overlay:
         self._lines.append(rows(a, b, size=0.75, kind=Mark.LINE, extra=_DASH * dashed, tint=tint))
         self._lines.append(rows(b, size=3.5, kind=Mark.DOT, tint=tint))
 
-    def circles(self, centre: ArrayLike, radius: ArrayLike, colour: ArrayLike = WHITE) -> None:
+    def circles(self, centre: ArrayLike, radius: ArrayLike, colour: ArrayLike = WHITE, *, bold: bool = False) -> None:
         """Range circles."""
         # Short lines, because one quad as large as the circle would be slow to fill.
         rim = np.reshape(centre, (-1, 1, 2)) + np.reshape(radius, (-1, 1, 1)) * _ROUND
-        tint = np.broadcast_to(_tint(colour, 0.5), (len(rim), 4)).repeat(len(_ROUND) - 1, axis=0)
+        tint = np.broadcast_to(_tint(colour, 0.9 if bold else 0.5), (len(rim), 4)).repeat(len(_ROUND) - 1, axis=0)
         self._lines.append(rows(rim[:, :-1], rim[:, 1:], size=0.75, kind=Mark.LINE, tint=tint))
+
+    def arrows(self, a: ArrayLike, b: ArrayLike, colour: ArrayLike) -> None:
+        """Arrows from `a` to `b`, over the bodies."""
+        self._arrows.append(rows(a, b, size=0.9, kind=Mark.LINE, tint=_tint(colour, 0.85)))
+
+    def heat(self, shares: NDArray[np.floating], cell: float, colour: ArrayLike) -> None:
+        """Tint the ground by a (rows, columns) grid of shares from 0 to 1, whose cells are `cell` tiles a side."""
+        texels = (shares * 255).astype(np.uint8)[..., None].repeat(4, axis=2)
+        corner = np.multiply(shares.shape[::-1], cell)
+        self.wash = texels, rows((0, 0), corner, phase=1, extra=1, tint=_tint(colour, _HOTTEST))
 
     def ghost(self, centre: ArrayLike, radius: float, shape: int, *, allowed: bool) -> None:
         """A building about to be placed, over its footprint's tiles: green if it may go there, else red."""
@@ -76,6 +91,18 @@ class Overlay:
             ghost = sprite_rows(centre, (1, 0), radius, cell, 0)
             ghost[:, TINT] = tint
             self._ghosts.append(ghost)
+
+    def arrow_marks(self, view: View) -> Rows:
+        """Each arrow's shaft, and its two barbs, which keep their size on the screen."""
+        if len(self._arrows) == 1:
+            return _NOTHING
+        shafts = np.concatenate(self._arrows)
+        shafts = shafts[(shafts[:, A] != shafts[:, B]).any(axis=1)]
+        shafts[:, SIZE] *= view.pixel
+        back = np.arctan2(*(shafts[:, A] - shafts[:, B]).T[::-1])
+        angles, barbs = np.concatenate((back - _BARB_ANGLE, back + _BARB_ANGLE)), np.tile(shafts, (2, 1))
+        barbs[:, A] = barbs[:, B] + np.column_stack((np.cos(angles), np.sin(angles))) * _BARB * view.pixel
+        return np.concatenate((shafts, barbs))
 
     def layers(self, view: View) -> tuple[Rows, Rows, Rows, Rows]:
         """Rows: marks for lines, effects for projectiles, sprites for ghosts, and marks for their tiles."""

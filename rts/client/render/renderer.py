@@ -1,16 +1,22 @@
 """One frame of the world, layer by layer."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
+from pyglet.image import Texture
 
+from rts.client.art.atlas import Own
 from rts.client.camera import Camera
 from rts.client.render.backdrop import Backdrop
 from rts.client.render.bodies import Bodies, bars, dots, selection_marks, sprite_layers
 from rts.client.render.effects import Effects
 from rts.client.render.overlay import Overlay
-from rts.client.render.quads import Effect, Mark, Quads, View, blending
+from rts.client.render.quads import Effect, Mark, Quads, Rows, View, blending
 from rts.client.render.sprites import Sprites
 from rts.client.render.terrain import Terrain
+from rts.client.render.textures import texture, upload
 
 SPRITE_ZOOM = 13.0  # pixels a tile; below it, bodies are plain marks with no bars
 
@@ -28,14 +34,14 @@ class Renderer:
     `now` is in game seconds. Bodies and effects are drawn whatever the fog, so pass only those that are seen.
     """
 
-    def __init__(self, tiles: NDArray[np.uint8]) -> None:
+    def __init__(self, tiles: NDArray[np.uint8], own: Sequence[Own] = ()) -> None:
         self.terrain = Terrain(tiles)
         self.effects = Effects()
         self.marks = Quads("stroke", "mark", **Mark.__members__)
         self._flames = Quads("stroke", "effect", **Effect.__members__)
         self._scorches = Quads("stroke", "scorch")
         self._backdrop = Backdrop(self.terrain)
-        self._sprites = Sprites()
+        self._sprites = Sprites(own)
 
     def set_terrain(self, tiles: NDArray[np.uint8]) -> None:
         """Show other ground. A map of a new size starts without fog."""
@@ -55,10 +61,13 @@ class Renderer:
         view = self._backdrop.draw(View(left, top, right, bottom, 1 / camera.zoom), now)
         bodies = bodies.within(view)
         scorches, wrecks, flames = self.effects.playing(view, now)
-        lines, projectiles, ghosts, footprints = (overlay or Overlay()).layers(view)
+        overlay = overlay or Overlay()
+        lines, projectiles, ghosts, footprints = overlay.layers(view)
         close = camera.zoom >= SPRITE_ZOOM
 
         with blending():
+            if overlay.wash:
+                self._wash(*overlay.wash, view)
             self._scorches.draw(scorches, view)
             self._sprites.draw(wrecks, view)
             self.marks.draw(lines, view)
@@ -74,5 +83,15 @@ class Renderer:
             self._flames.draw(np.concatenate((flames, projectiles)), view)
             self._sprites.draw(ghosts, view)
             self.marks.draw(footprints, view)
+            self.marks.draw(overlay.arrow_marks(view), view)
             if close:
                 self.marks.draw(bars(bodies, view), view)
+
+    def _wash(self, texels: NDArray[np.uint8], row: Rows, view: View) -> None:
+        quads, sheet = self._washing
+        upload(sheet, texels)
+        quads.draw(row, view)
+
+    @cached_property
+    def _washing(self) -> tuple[Quads, Texture]:
+        return Quads("picture", "picture"), texture(np.zeros((1, 1, 4), np.uint8))

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from rts.client.control.keys import CommonKeys
+from rts.client.control.keys import LOOKING, CommonKeys
 from rts.client.hands import Hands
+from rts.client.keymap import IN_REPLAY
 from rts.client.viewer.director import Director
 from rts.client.viewer.playback import Playback
 from rts.kernels.codes import TICK_RATE
@@ -14,52 +15,48 @@ from rts.match.storage.container import FileError
 HELP = {
     "Time": (
         ("Click, drag", "Go anywhere on the timeline"),
-        ("Space, F3", "Pause, play"),
-        ("+  -", "Faster, slower"),
-        ("J  L", "10 s back or on; shift for a minute"),
-        (",  .", "A tick back or on; shift for a second"),
-        ("P  N", "The previous fight, the next"),
-        ("Home, End", "The start, the end"),
+        ("{play}, {pause}", "Pause, play"),
+        ("{faster}  {slower}", "Faster, slower"),
+        ("{skip_back}  {skip_on}", "10 s back or on; shift for a minute"),
+        ("{step_back}  {step_on}", "A tick back or on; shift for a second"),
+        ("{previous_fight}  {next_fight}", "The previous fight, the next"),
+        ("{start}, {end}", "The start, the end"),
     ),
     "Players": (
         ("1-9", "That player's eyes and fog"),
         ("0", "No fog"),
-        ("Tab", "The next player's eyes"),
-        ("T", "Take over from here, as that player"),
+        ("{next_seat}", "The next player's eyes"),
+        ("{take_over}", "Take over from here, as that player"),
         ("Click", "A unit's name and health"),
     ),
-    "Look": (
-        ("Arrows, edge", "Scroll; or drag the middle button"),
-        ("Wheel", "Zoom"),
-        ("F", "Follow the action"),
-        ("Backspace", "Go to the player's base"),
-        ("F11", "Full screen"),
-    ),
-    "Window": (("Esc", "The menu"), ("F1", "This help")),
+    "Look": (*LOOKING, ("{follow}", "Follow the action")),
+    "Window": (("Esc", "The menu"), ("{help}", "This help")),
 }
 _JUST_BEGUN = 2 * TICK_RATE  # so that pressing "previous" twice goes back two fights
 
 
 class ReplayKeys(CommonKeys):
+    among = IN_REPLAY
+
     def __init__(self, playback: Playback, hands: Hands, fights: list[int], take_over: Callable[[], object]) -> None:
-        super().__init__(playback)
-        self._playback, self._hands, self._fights = playback, hands, fights
+        super().__init__(playback, hands)
+        self._playback, self._fights = playback, fights
         self.director: Director | None = None
         """There is one while the camera follows the action."""
-        self._bindings |= {
-            "SPACE": self._play,
-            "F3": self._play,
-            "J": partial(self._skip, -1),
-            "L": partial(self._skip, +1),
-            "COMMA": partial(self._step, -1),
-            "PERIOD": partial(self._step, +1),
-            "P": partial(self._fight, -1),
-            "N": partial(self._fight, +1),
-            "HOME": partial(playback.seek, playback.replay.first_tick),
-            "END": partial(playback.seek, playback.replay.last_tick),
-            "TAB": self._next_eyes,
-            "F": lambda: setattr(self, "director", None if self.director else Director(playback)),
-            "T": take_over,
+        self.bindings |= {
+            "play": self._play,
+            "pause": self._play,
+            "skip_back": partial(self._skip, -1),
+            "skip_on": partial(self._skip, +1),
+            "step_back": partial(self._step, -1),
+            "step_on": partial(self._step, +1),
+            "previous_fight": partial(self._fight, -1),
+            "next_fight": partial(self._fight, +1),
+            "start": partial(playback.seek, playback.replay.first_tick),
+            "end": partial(playback.seek, playback.replay.last_tick),
+            "next_seat": self._next_eyes,
+            "follow": lambda: setattr(self, "director", None if self.director else Director(playback)),
+            "take_over": take_over,
         }
 
     def _unbound(self, key: str) -> None:
@@ -74,11 +71,11 @@ class ReplayKeys(CommonKeys):
             playback.seek(playback.replay.first_tick)
 
     def _skip(self, way: int) -> None:
-        self._playback.seek(self._playback.tick + way * TICK_RATE * (60 if self._hands.shift else 10))
+        self._playback.seek(self._playback.tick + way * TICK_RATE * (60 if self.hands.shift else 10))
 
     def _step(self, way: int) -> None:
         self._playback.pace.paused = True
-        self._playback.skip(way * (TICK_RATE if self._hands.shift else 1))
+        self._playback.skip(way * (TICK_RATE if self.hands.shift else 1))
 
     def _fight(self, way: int) -> None:
         playback = self._playback

@@ -16,17 +16,16 @@ def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) 
     """Two rows of three buttons."""
     play = "Again" if playback.is_at_end else "Play" if playback.pace.paused else "Pause"
     buttons = (
-        ("-10 s", "J", "Back 10 seconds (J)"),
-        (play, "SPACE", f"{play} (Space)"),
-        ("+10 s", "L", "On 10 seconds (L)"),
-        ("< Fight", "P", "The previous fight (P)"),
-        ("Follow", "F", "The camera follows the action (F)"),
-        ("Fight >", "N", "The next fight (N)"),
+        ("-10 s", "skip_back", "Back 10 seconds"),
+        (play, "play", play),
+        ("+10 s", "skip_on", "On 10 seconds"),
+        ("< Fight", "previous_fight", "The previous fight"),
+        ("Follow", "follow", "The camera follows the action"),
+        ("Fight >", "next_fight", "The next fight"),
     )
-    for index, (label, key, tip) in enumerate(buttons):
-        is_on = key == "F" and keys.director is not None
-        click = partial(keys.press, key)
-        widgets.button(paint, _cell(rect, index, 3, _HEIGHT), label, click, [(tip, theme.TEXT)], is_on=is_on)
+    for index, (label, action, words) in enumerate(buttons):
+        is_on, tip = action == "follow" and keys.director is not None, [(keys.tip(words, action), theme.TEXT)]
+        widgets.button(paint, _cell(rect, index, 3, _HEIGHT), label, partial(keys.do, action), tip, is_on=is_on)
 
 
 def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
@@ -48,7 +47,8 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
     ink = theme.GOLD if is_ready else theme.DIMMED
     paint.text(label, *button.middle, ink, 15, bold=True, align="centre", room=button.width - 12)
     note = "Play on from this moment. The replay stays as it is." if is_ready else "First choose a player's eyes."
-    paint.spot(button, "take over", partial(keys.press, "T"), [("Take over (T)", theme.GOLD), (note, theme.TEXT)])
+    heading = keys.tip("Take over", "take_over")
+    paint.spot(button, "take over", partial(keys.do, "take_over"), [(heading, theme.GOLD), (note, theme.TEXT)])
 
 
 def details(paint: Painter, rect: Rect, playback: Playback, hands: Hands) -> None:

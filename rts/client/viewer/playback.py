@@ -68,7 +68,7 @@ class Playback(Showing):
         elif tick > before:
             has_looked = (tick - 1) // FRAME_EVERY != (before - 1) // FRAME_EVERY
             fog = self._fog_of(team) if has_looked or team is None else self._fog
-            field.advance(replay.frame(tick), replay.events(before, tick), fog)
+            self._advance(replay.frame(tick), replay.events(before, tick), fog)
             self._is_gliding = tick == before + 1
 
     def _step(self) -> bool:

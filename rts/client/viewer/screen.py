@@ -78,7 +78,7 @@ class ReplayScreen(Screen[Playback]):
 
     def _panels(self) -> None:
         playback, paint, layout = self.session, self.paint, self.layout
-        top_bar(paint, layout.top_bar, playback, self._keys.press, "Replay")
+        top_bar(paint, layout.top_bar, playback, self._keys, "Replay")
         lines = [line for text in self.cautions for line in lettering.wrapped(text, 800, 13)[:2]]
         for index, line in enumerate(reversed(lines[:6])):
             widgets.label(paint, line, layout.window.middle[0], layout.console.top + 42 + 25 * index, theme.GOLD, 13)
@@ -96,7 +96,7 @@ class ReplayScreen(Screen[Playback]):
         if playback.dialog == "menu":
             dialogs.menu(paint, layout, playback, self._exits)
         elif playback.dialog == "help":
-            dialogs.controls(paint, layout, playback, HELP)
+            dialogs.controls(paint, layout, playback, HELP, self.hands.labels)
         else:
             choices: dict[str, Callable[[], object]] = {"Keep watching": playback.close_dialog}
             if (offer := playback.offer) is not None:

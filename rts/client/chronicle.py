@@ -1,0 +1,36 @@
+"""How each player has fared, noted every few seconds for the end screen. Importing this needs no display."""
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels.codes import TICK_RATE
+from rts.match.game import Game
+
+_EVERY = 2 * TICK_RATE
+_INCOME_SECONDS = 30  # loads arrive in lumps, so income is averaged over this long
+
+
+class Chronicle:
+    def __init__(self, game: Game) -> None:
+        self._game, catalog = game, game.world.catalog
+        self._prices = np.array([catalog.costs[kind].credits for kind in range(len(catalog.prefabs))])
+        self._notes: dict[float, Array] = {}
+        self._note()
+
+    def after_tick(self) -> None:
+        if self._game.tick % _EVERY == 0 or self._game.outcome:
+            self._note()
+
+    def curves(self) -> tuple[Array, dict[str, Array]]:
+        """The seconds, and under each heading a (seconds, seats) array. An army that cost nothing is counted."""
+        times, (worth, heads, earned, losses) = np.array(list(self._notes)), np.stack(list(self._notes.values()), 1)
+        since = times.searchsorted(times - _INCOME_SECONDS)
+        income = (earned - earned[since]) * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
+        army = {"Army, in credits": worth} if worth.any() else {"Army, in units": heads}
+        return times, {**army, "Income, a minute": income, "Losses": losses}
+
+    def _note(self) -> None:
+        game, players = self._game, self._game.world.players
+        armies = [game.view(name).army.get("body", "kind") for name in game.players]
+        worth, heads = [self._prices[kinds].sum() for kinds in armies], list(map(len, armies))
+        self._notes[game.time] = np.array([worth, heads, players.earned[:-1], players.losses[:-1]], float)

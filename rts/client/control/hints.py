@@ -1,0 +1,51 @@
+"""Advice for a match's first minutes: the first thing that a newcomer has yet to do, in any scene that has it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from rts.client.control.command import Command
+from rts.sim.catalog import Catalog
+
+SECONDS = 300
+_ENOUGH_WORKERS, _ENOUGH_SOLDIERS, _SUPPLY_IN_HAND = 10, 8, 3
+
+
+def hint(command: Command, catalog: Catalog, keys: Mapping[str, str]) -> str:
+    """It reads only the player's own view. `keys` are the keymap's labels."""
+    me = command.view
+    if me.time >= SECONDS or not me.units:
+        return ""
+    if not command.has_selected:
+        return f"Click something of yours, or drag a box round your units. {keys['help']} lists the controls."
+    prefabs = {prefab.name: prefab for prefab in catalog.prefabs}
+    owned = [catalog.prefabs[kind] for kind in np.unique(me.units.get("body", "kind"))]
+    buildable = [prefabs[name] for prefab in owned if prefab.worker for name in prefab.worker.builds]
+    gatherers = me.workers[me.workers.get("worker", "capacity") > 0]
+
+    def title(name: str) -> str:
+        return catalog.title(catalog.kind(name)).lower()
+
+    def products(prefab: object, *, gathering: bool) -> list[str]:
+        trains = part.trains if (part := getattr(prefab, "production", None)) else []
+        return [name for name in trains if bool(prefabs[name].worker and prefabs[name].worker.capacity) == gathering]
+
+    def how_to_build(name: str) -> str:
+        return f"select a worker, press {keys['build']}, choose the {title(name)} and click on open ground."
+
+    homes = [prefab for prefab in owned if products(prefab, gathering=True)]
+    camps = [prefab for prefab in owned if products(prefab, gathering=False)]
+    stores = [prefab for prefab in buildable if prefab.supply and prefab.supply.provides and not prefab.production]
+    if len(gatherers.idle) > 1 and me.fields:
+        return f"Workers are idle. Press {keys['idle_worker']} to find one, and right-click on a crystal field."
+    if stores and me.supply_cap - me.supply_used < _SUPPLY_IN_HAND and not me.buildings.unfinished:
+        return f"Supply is running out: {how_to_build(stores[0].name)}"
+    if homes and len(gatherers) < _ENOUGH_WORKERS and not me.units.of_type(homes[0].name).queue_length.any():
+        return f"More workers earn more. Select your {title(homes[0].name)}, and click the button at the bottom right."
+    if not camps and (sites := [prefab for prefab in buildable if products(prefab, gathering=False)]):
+        return f"You will need an army: {how_to_build(sites[0].name)}"
+    if camps and len(me.army) < _ENOUGH_SOLDIERS:
+        return f"Train an army at your {title(camps[0].name)}. Shift trains five, and a right-click sets where they go."
+    if me.army and not command.has_attacked:
+        return f"{keys['army']} selects your army. Press {keys['attack']} and click to attack; the minimap works too."
+    return f"{keys['inspector']} shows why any of your units does what it does."

@@ -1,0 +1,52 @@
+"""A flow field to look at. It is made on ground of its own, from the buildings that are shown.
+
+The match's own fields would give away buildings under the fog, and asking for one would reorder their cache.
+"""
+
+import math
+
+import numpy as np
+
+from rts.client.battlefield.picture import Battlefield
+from rts.client.battlefield.spectacle import unit_vectors
+from rts.ecs.table import Array
+from rts.sim.terrain import FlowField, Terrain, size_of
+
+_AHEAD = 3  # an arrow points at the node this many steps on
+
+
+class Flow:
+    def __init__(self, is_open: Array) -> None:
+        self._is_open = is_open
+        self._known: bytes | None = None
+        self._made_for: object = None
+
+    def arrows(
+        self, field: Battlefield, walker: Array, radius: float, goal: Array, area: tuple[float, ...], step: int
+    ) -> tuple[Array, Array]:
+        """Points in an area, `step` tiles apart, and the unit vectors along which a walker would leave them."""
+        shown, looks, size = field.shown, field.looks, size_of(radius)
+        fixed = looks.is_building[shown.kind]
+        if (known := shown.handle[fixed].tobytes()) != self._known:
+            self._known, self._terrain = known, Terrain(self._is_open)
+            self._terrain.cover(shown.position[fixed], looks.radius[shown.kind[fixed]], +1)
+        ground, shift = self._terrain.ground(size), 1 - (size - 1) / 2
+        last = np.subtract(ground.fits.shape[::-1], 1)
+        (x, y), (goal_x, goal_y) = np.clip((np.array([walker, goal]) + shift).astype(int), 0, last).tolist()
+        if not (region := ground.regions[y, x]):
+            return np.zeros((0, 2)), np.zeros((0, 2))
+        if (wanted := (ground, region, goal_x, goal_y)) != self._made_for:
+            end = goal_y * ground.width + goal_x
+            if ground.regions[goal_y, goal_x] != region:
+                nodes = np.flatnonzero(ground.regions == region)
+                end = nodes[np.hypot(nodes % ground.width - goal_x, nodes // ground.width - goal_y).argmin()]
+            self._made_for, self._field = wanted, FlowField(ground, end)
+        left, top, right, bottom = (max(math.ceil(side / step), 0) * step for side in area)
+        ys, xs = np.nonzero(ground.regions[top : bottom + step : step, left : right + step : step] == region)
+        starts = (top + ys * step) * ground.width + left + xs * step
+        if not len(starts):
+            return np.zeros((0, 2)), np.zeros((0, 2))
+        self._field.reach(starts)
+        ends = self._field.trails(starts, _AHEAD)[_AHEAD - 1 :: _AHEAD]
+        here, there = (np.column_stack(np.divmod(nodes, ground.width)[::-1]) for nodes in (starts, ends))
+        return here + 0.5 - shift, unit_vectors(there - here)

@@ -1,0 +1,100 @@
+"""Whose mind the inspector shows, and whose it may.
+
+A seated player may look into their own team's minds, and into the others' only after choosing to reveal them.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from rts.ai.inspector import Inspector
+from rts.api.influence import Kind
+from rts.client.session import Session
+from rts.ecs.table import Array
+
+Layer = Literal["targets", "ranges", "flow"]
+
+
+class Inspection:
+    """While it is closed, nothing listens to the match. While it is open, it follows the selection."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.is_open = self.is_revealed = False
+        self.layers: set[Layer] = set()
+        self.influence: Kind | None = None
+        self.player = 0
+        """The seat whose commander is shown, or who owns the unit that is."""
+        self.unit: int | None = None
+        self.focus: str | None = None
+        """The behaviour that is unfolded when there is no room for all; by default, the winner."""
+        self.scrolled = self.longest = 0
+        """In the panel's lines. It only grows while it shows one mind, or its buttons would jump about."""
+        self._seat, self._selected = session.seat, b""
+        self._inspectors: dict[str | int, Inspector] = {}  # by a player's name or a unit's handle
+
+    @property
+    def inspector(self) -> Inspector | None:
+        """None for a mind that is hidden."""
+        return self._inspectors.get(self.session.game.players[self.player] if self.unit is None else self.unit)
+
+    @property
+    def eyes(self) -> int:
+        """The seat whose influence maps are shown."""
+        return self.player if self.session.seat is None or self.may_see(self.player) else self.session.seat
+
+    def may_see(self, owners: Array | int) -> Array:
+        field = self.session.field
+        return (field.looks.team[owners] == field.team) | (field.team is None or self.is_revealed)
+
+    def toggle(self) -> None:
+        self.is_open, self._selected = not self.is_open, b""
+        self.show_player(self._first_commander())
+
+    def toggle_reveal(self) -> None:
+        self.is_revealed = not self.is_revealed
+        self.update()
+
+    def show_player(self, seat: int) -> None:
+        self._show(seat, None)
+        self.update()
+
+    def update(self) -> None:
+        """Call it before any tick is played, and before drawing."""
+        session = self.session
+        if session.seat != self._seat:  # what one person revealed, the next did not
+            self._seat, self.is_revealed = session.seat, False
+            self._show(self._first_commander(), None)
+        if self.is_open and (selected := session.choice.handles.tobytes()) != self._selected:
+            self._selected = selected
+            self._follow_the_selection()
+        wanted = self._agents() if self.is_open else []
+        for agent in self._inspectors.keys() - wanted:
+            self._inspectors.pop(agent).close()
+        for agent in wanted:
+            if agent not in self._inspectors:
+                units = session.game.units
+                if subject := agent if isinstance(agent, str) else units[units.handle == agent]:
+                    self._inspectors[agent] = session.game.inspect(subject)
+
+    def _agents(self) -> list[str | int]:
+        """Every commander that may be seen, so that each timeline is there when its turn comes."""
+        names = [name for seat, name in enumerate(self.session.game.players) if self.may_see(seat)]
+        return [*names, self.unit] if self.unit is not None and self.may_see(self.player) else [*names]
+
+    def _follow_the_selection(self) -> None:
+        """It stays with a unit while that is selected, and after its death, which is often the question."""
+        shown, choice = self.session.field.shown, self.session.choice
+        rows = choice.rows[shown.owner[choice.rows] != self.session.field.looks.nobody]
+        if len(rows) and self.unit not in shown.handle[rows].tolist():
+            self._show(int(shown.owner[rows[0]]), int(shown.handle[rows[0]]))
+        elif not len(rows) and self.unit is not None and len(shown.rows_of(np.array([self.unit]))):
+            self._show(self.player if self.may_see(self.player) else self._first_commander(), None)
+
+    def _show(self, player: int, unit: int | None) -> None:
+        self.player, self.unit, self.focus, self.scrolled, self.longest = player, unit, None, 0, 0
+
+    def _first_commander(self) -> int:
+        game = self.session.game
+        led = (seat for seat, name in enumerate(game.players) if name in game.world.commanders and self.may_see(seat))
+        return next(led, self.session.seat or 0)

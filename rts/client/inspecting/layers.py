@@ -1,0 +1,95 @@
+"""The inspector's overlays: targets, ranges, flow and influence.
+
+Targets and ranges are those of the selection, or with none, of whatever is in view. No line ends under the fog.
+"""
+
+import math
+
+import numpy as np
+
+from rts.api.influence import InfluenceMap
+from rts.client.battlefield.shown import bodies_in, match
+from rts.client.inspecting.flow import Flow
+from rts.client.inspecting.inspection import Inspection
+from rts.client.render.overlay import BLUE, RED, WHITE, YELLOW, Overlay
+from rts.ecs.table import Array
+from rts.kernels.codes import ATTACK_MOVE, BEAT, BRAIN, GIVEN, MOVE, NO_ORDER, NOBODY, WALKING
+
+HEAT = {"threat": (255, 40, 30), "strength": (40, 130, 255), "value": (255, 214, 40)}
+
+_MOST_LINES, _MOST_CIRCLES = 500, 40
+_ARROW_PIXELS = 34  # from one to the next, at least
+
+
+class Layers:
+    def __init__(self, inspection: Inspection) -> None:
+        self._inspection, self._session = inspection, inspection.session
+        self._flow = Flow(self._session.game.world.terrain.bare)
+        self._influence: tuple[object, InfluenceMap | None] = None, None
+        self.has_flow = False
+
+    @property
+    def influence(self) -> InfluenceMap | None:
+        """The map that is chosen, made afresh on each beat."""
+        inspection, game = self._inspection, self._session.game
+        wanted = inspection.influence, inspection.eyes, game.tick // BEAT
+        if wanted != self._influence[0]:
+            view = game.view(game.players[inspection.eyes])
+            self._influence = wanted, view.influence(inspection.influence) if inspection.influence else None
+        return self._influence[1]
+
+    def draw(self, overlay: Overlay) -> None:
+        inspection, session = self._inspection, self._session
+        shown, area = session.field.shown, session.camera.visible
+        if inspection.influence and (influence := self.influence):
+            shares = np.sqrt(influence.grid / max(influence.grid.max(), 1e-9))
+            overlay.heat(shares, influence.cell, HEAT[inspection.influence])
+        if not inspection.layers:
+            return
+        chosen = session.choice.rows
+        places = chosen if len(chosen) else bodies_in(shown, session.field.looks, area[:2], area[2:])
+        units = session.game.world.units
+        rows = units.living(shown.handle[places[~shown.remembered[places]]])
+        confided = rows[inspection.may_see(units.owner[rows])]
+        if "flow" in inspection.layers:
+            self._draw_flow(overlay, confided if len(chosen) else confided[:0])
+        if "ranges" in inspection.layers:
+            self._draw_ranges(overlay, _some(rows[units.has_attack[rows] | (len(rows) == 1)], _MOST_CIRCLES))
+        if "targets" in inspection.layers:
+            self._draw_targets(overlay, _some(confided, _MOST_LINES))
+
+    def _draw_targets(self, overlay: Overlay, rows: Array) -> None:
+        """Red to whom it shoots, yellow to whom it chases, and blue to where its brain sends it."""
+        units, shown = self._session.game.world.units, self._session.field.shown
+        layer = np.where(units.order_kind[rows, BRAIN] != NO_ORDER, BRAIN, GIVEN)
+        kind, shot = units.order_kind[rows, layer], units.attack_target[rows]
+        sought = np.where(kind != NO_ORDER, units.order_target[rows, layer], NOBODY)
+        for targets, colour in (np.where(sought != shot, sought, NOBODY), YELLOW), (shot, RED):
+            places, found = match(shown.handle, targets)
+            overlay.arrows(units.position[rows[found]], shown.position[places[found]], colour)
+        sent = rows[(layer == BRAIN) & ((kind == MOVE) | (kind == ATTACK_MOVE))]
+        overlay.arrows(units.position[sent], units.order_point[sent, BRAIN], BLUE)
+
+    def _draw_ranges(self, overlay: Overlay, rows: Array) -> None:
+        """Weapons in red, and for one unit alone, its sight in white."""
+        units = self._session.game.world.units
+        if len(rows) == 1 and units.vision_range[rows[0]]:
+            overlay.circles(units.position[rows], units.vision_range[rows], WHITE)
+        for column in units.attack_range, units.attack_min_range:
+            if len(armed := rows[column[rows] > 0]):
+                overlay.circles(units.position[armed], column[armed] + units.radius[armed], RED, bold=True)
+
+    def _draw_flow(self, overlay: Overlay, rows: Array) -> None:
+        """Towards the goal of the first that is walking."""
+        session, units = self._session, self._session.game.world.units
+        rows = rows[(units.navigation_gait[rows] == WALKING) & ~units.flying[rows]]
+        self.has_flow = bool(len(rows))
+        for row in rows[:1]:
+            step = math.ceil(_ARROW_PIXELS / session.camera.zoom - 0.1)
+            walk = units.position[row], units.radius[row], units.navigation_via[row]
+            points, ways = self._flow.arrows(session.field, *walk, session.camera.visible, step)
+            overlay.arrows(points - 0.3 * step * ways, points + 0.3 * step * ways, WHITE)
+
+
+def _some(rows: Array, most: int) -> Array:
+    return rows[:: max(-(-len(rows) // most), 1)]

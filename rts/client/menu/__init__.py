@@ -1,0 +1,1 @@
+"""The main menu: setting up a skirmish, the shipped scenes, saves, replays and settings."""

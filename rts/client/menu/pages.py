@@ -1,0 +1,145 @@
+"""What the main menu shows beside its buttons. A page is a class with `draw`, and perhaps `key`."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rts.client.art.palette import PLAYER_COLOURS
+from rts.client.hud import lettering, theme, widgets
+from rts.client.hud.dialogs import BUTTON_HEIGHT, file_row
+from rts.client.hud.painter import Painter
+from rts.client.hud.settings_page import settings_page
+from rts.client.hud.theme import Rect
+from rts.client.keeping.shelf import Entry
+from rts.client.menu.previews import Previews, blurb
+from rts.client.menu.skirmish import Skirmish
+from rts.client.settings import Settings
+from rts.content.files import shipped_scenes
+from rts.content.minds import HUMAN
+
+_ROW, _CARD = 33, (216, 212)
+
+
+class Starts(NamedTuple):
+    """The ways out of the menu. With no seed, `scene` draws one."""
+
+    scene: Callable[[str, int | None, Mapping[str, Any]], object]
+    save: Callable[[Path], object]
+    replay: Callable[[Path], object]
+    quit: Callable[[], object]
+
+
+class Page:
+    def draw(self, paint: Painter, room: Rect) -> None:
+        raise NotImplementedError
+
+    def key(self, name: str) -> None:
+        pass
+
+
+class SkirmishPage(Page):
+    def __init__(self, skirmish: Skirmish, previews: Previews, starts: Starts) -> None:
+        self._skirmish, self._previews, self._starts = skirmish, previews, starts
+
+    def key(self, name: str) -> None:
+        if name == "ENTER":
+            self._start()
+        self._skirmish.type(name)
+
+    def draw(self, paint: Painter, room: Rect) -> None:
+        plan, side = self._skirmish, min(room.width - 384, room.height - 60)
+        frame, seed = Rect(room.right - side, room.top - side, side, side), int(plan.seed or 0)
+        widgets.well(paint, frame)
+        self._previews.draw(paint, frame.inset(2), shipped_scenes()["skirmish"], seed, plan.overrides())
+        if not plan.seed:
+            note = "An example: the seed decides who starts where."
+            paint.text(note, frame.middle[0], frame.bottom - 14, theme.FAINT, 12, align="centre")
+
+        def field(line: float, name: str, width: int = 264) -> Rect:
+            rect = Rect(room.left + 96, room.top - 28 - line * _ROW, width, 28)
+            paint.text(name, room.left + 14 * (line > 3), rect.middle[1], bold=True)
+            return rect
+
+        widgets.stepper(paint, field(0, "Map"), "map", plan.map, plan.maps, plan.choose_map)
+        counts = range(2, plan.most + 1)
+        widgets.stepper(paint, field(1, "Players"), "players", plan.count, counts, partial(setattr, plan, "count"))
+        widgets.well(paint, rect := field(2, "Seed"))
+        ink = theme.GOLD if plan.seed else theme.FAINT
+        paint.text(plan.seed or "Random, or type a number", *rect.middle, ink, align="centre")
+        for line, seat in enumerate(plan.seats):
+            rect = field(line + 3.5, seat.name.capitalize(), 140)
+            paint.fill(Rect(room.left, rect.bottom + 6, 7, 16), PLAYER_COLOURS[seat.name])
+            choose = partial(setattr, seat, "commander")
+            widgets.stepper(paint, rect, seat.name, seat.commander, plan.commanders, choose, _who)
+            rect, choose = rect._replace(left=rect.right + 6, width=118), partial(setattr, seat, "team")
+            teams = range(1, max(plan.count, seat.team) + 1)
+            widgets.stepper(paint, rect, f"{seat.name} team", seat.team, teams, choose, "Team {}".format)
+        button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT + 6)
+        widgets.button(paint, button, "Start (Enter)", self._start, is_on=not plan.objection)
+        paint.text(plan.objection or "Destroy every enemy building.", room.left, button.middle[1], theme.GOLD)
+
+    def _start(self) -> None:
+        plan = self._skirmish
+        if not plan.objection:
+            self._starts.scene("skirmish", int(plan.seed) if plan.seed else None, plan.overrides())
+
+
+class _Paged(Page):
+    _page = 0
+
+    def _in_view(self, paint: Painter, room: Rect, things: Sequence[Any], most: int) -> Sequence[Any]:
+        """Those of the page that is open, with a way to the others if there are any."""
+        if (pages := -(-len(things) // most)) > 1:
+            rect, turn = Rect(room.right - 200, room.bottom - 8, 200, 28), partial(setattr, self, "_page")
+            widgets.stepper(paint, rect, "page", self._page, range(pages), turn, lambda n: f"Page {n + 1} of {pages}")
+        start = self._page % max(pages, 1) * most
+        return things[start : start + most]
+
+
+class ScenesPage(_Paged):
+    def __init__(self, previews: Previews, starts: Starts) -> None:
+        self._previews, self._starts = previews, starts
+        self._scenes = [(name, path, blurb(path)) for name, path in shipped_scenes().items()]
+
+    def draw(self, paint: Painter, room: Rect) -> None:
+        columns, rows = max(int(room.width // _CARD[0]), 1), max(int((room.height - 24) // _CARD[1]), 1)
+        width, height = (room.width + 8) // columns, (room.height - 24) // rows
+        for index, (name, path, words) in enumerate(self._in_view(paint, room, self._scenes, columns * rows)):
+            row, column = divmod(index, columns)
+            card = Rect(room.left + column * width, room.top - (row + 1) * height + 8, width - 8, height - 8)
+            widgets.tile(paint, card)
+            widgets.well(paint, frame := card.inset(7)._replace(bottom=card.bottom + 78, height=card.height - 85))
+            title = self._previews.draw(paint, frame.inset(1), path, 0, {})
+            paint.text(title, frame.left, frame.bottom - 15, theme.GOLD, 16, bold=True, room=frame.width)
+            for line, text in enumerate(lettering.wrapped(words, frame.width, 12)[:3]):
+                paint.text(text, frame.left, frame.bottom - 35 - 15 * line, size=12)
+            paint.spot(card, name, partial(self._starts.scene, name, None, {}))
+
+
+class FilesPage(_Paged):
+    def __init__(self, entries: list[Entry], choose: Callable[[Path], object], if_none: str) -> None:
+        self._entries, self._choose, self._if_none = entries, choose, if_none
+
+    def key(self, name: str) -> None:
+        if name == "ENTER" and self._entries:
+            self._choose(self._entries[0].path)
+
+    def draw(self, paint: Painter, room: Rect) -> None:
+        if not self._entries:
+            paint.text(self._if_none, *room.middle, theme.FAINT, 15, align="centre")
+        for index, entry in enumerate(self._in_view(paint, room, self._entries, max(int(room.height // 38) - 1, 1))):
+            rect = Rect(room.left, room.top - 38 * index - 32, room.width, 32)
+            file_row(paint, rect, entry, f"file {index}", self._choose)
+
+
+class SettingsPage(Page):
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def draw(self, paint: Painter, room: Rect) -> None:
+        settings_page(paint, room, self._settings)
+
+
+def _who(commander: str) -> str:
+    return "You" if commander == HUMAN else commander.capitalize()

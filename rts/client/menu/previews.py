@@ -1,0 +1,74 @@
+"""Pictures of scenes, as their ground and whatever stands on it at the start."""
+
+import math
+import re
+from collections.abc import Mapping
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PIL import Image, ImageDraw
+
+from rts.client.art.palette import CRYSTAL, INDEXED_COLOURS, INK, assign_colours
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.render.terrain import Terrain
+from rts.content.report import ContentError
+from rts.content.scene import Scene, load_scene
+from rts.match.registry import BUILT_IN
+
+_SIDE = 512  # texels along the map's longer side
+
+
+class Preview(NamedTuple):
+    title: str
+    picture: Image.Image | None
+
+
+class Previews:
+    """Each is made once, and one at most in a frame, so that the menu goes on answering."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self._terrain, self._made, self.may_make = terrain, dict[str, Preview](), True
+
+    def draw(self, paint: Painter, rect: Rect, path: Path, seed: int, overrides: Mapping[str, Any]) -> str:
+        """Fit the picture in a rectangle, and return the scene's title."""
+        key = repr((path, seed, overrides))
+        if key not in self._made and self.may_make:
+            self._made[key], self.may_make = self._make(path, seed, overrides), False
+        title, picture = self._made.get(key, Preview(path.stem.capitalize(), None))
+        if picture:
+            scale = min(rect.width / picture.width, rect.height / picture.height)
+            width, height = round(picture.width * scale), round(picture.height * scale)
+            place = Rect(rect.middle[0] - width / 2, rect.middle[1] - height / 2, width, height)
+            paint.picture(place, key, lambda *size: picture.resize(size, Image.Resampling.LANCZOS))
+        return title
+
+    def _make(self, path: Path, seed: int, overrides: Mapping[str, Any]) -> Preview:
+        try:
+            scene = load_scene(path, BUILT_IN, seed, overrides)
+        except ContentError:  # starting it says why
+            return Preview(path.stem.capitalize(), None)
+        scale = _SIDE / max(scene.layout.tiles.shape)
+        size = max(round(scene.layout.width * scale), 1), max(round(scene.layout.height * scale), 1)
+        self._terrain.set_tiles(scene.layout.tiles)
+        picture = Image.frombytes("RGB", size, self._terrain.overview(*size).pixels().tobytes(), "raw", "BGRX")
+        _mark(ImageDraw.Draw(picture), scene, scale)
+        return Preview(scene.title, picture)
+
+
+def blurb(path: Path) -> str:
+    """The first sentence of the comment that opens a scene's file."""
+    lines = takewhile(lambda line: line.startswith("# "), path.read_text(encoding="utf-8-sig").splitlines())
+    return re.split(r"(?<=\.) ", " ".join(line[2:] for line in lines))[0]
+
+
+def _mark(pen: ImageDraw.ImageDraw, scene: Scene, scale: float) -> None:
+    numbers = assign_colours([seat.colour or seat.name for seat in scene.players])
+    colours = {seat.name: INDEXED_COLOURS[number] for seat, number in zip(scene.players, numbers, strict=True)}
+    for placement in scene.placements:
+        prefab, (x, y) = scene.prefabs[placement.prefab], placement.at
+        half = max(prefab.body.radius * math.sqrt(placement.count) * scale, 11 if placement.player else 4)
+        box = x * scale - half, y * scale - half, x * scale + half, y * scale + half
+        shape = pen.rectangle if prefab.building and placement.player else pen.ellipse
+        shape(box, colours.get(placement.player or "", CRYSTAL), INK, 2 if placement.player else 1)

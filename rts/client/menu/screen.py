@@ -1,0 +1,101 @@
+"""The main menu. It opens on a skirmish that is ready to start, so Enter alone begins a match."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from rts.client.camera import Camera
+from rts.client.control.notices import Notices
+from rts.client.hands import Hands
+from rts.client.hud import dialogs, theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Layout, Rect
+from rts.client.keeping.shelf import all_replays, all_saves
+from rts.client.menu.pages import FilesPage, Page, ScenesPage, SettingsPage, SkirmishPage, Starts
+from rts.client.menu.previews import Previews
+from rts.client.menu.skirmish import Skirmish
+from rts.client.render import Bodies, Renderer
+from rts.client.render.terrain import Terrain
+from rts.client.stage import Stage
+from rts.content.files import shipped_maps
+from rts.content.maps import read_map_file
+from rts.content.report import Place, Report
+
+_LARGEST, _SIDEBAR = (1240, 720), 220  # pixels
+_NOBODY = Bodies(np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0), np.zeros(0, int), np.zeros(0, int))
+
+
+class MenuScreen(Stage):
+    """A window keeps one, so a skirmish stays as it was last set up."""
+
+    def __init__(self, hands: Hands, paint: Painter, starts: Starts) -> None:
+        super().__init__(hands, paint, Notices())
+        ground = read_map_file(next(iter(shipped_maps().values())), Place(""), Report())
+        assert ground
+        self._scenery, self._camera = Renderer(ground.tiles), Camera((ground.width, ground.height), (1, 1))
+        self._scenery.set_fog(np.zeros_like(ground.open), np.ones_like(ground.open))
+        self._previews = previews = Previews(Terrain(ground.tiles))
+        played, watched = Skirmish(is_watched=False), Skirmish(is_watched=True)
+        self._pages: dict[str, Callable[[], Page]] = {
+            "Skirmish": lambda: SkirmishPage(played, previews, starts),
+            "Scenes": lambda: ScenesPage(previews, starts),
+            "Watch AI against AI": lambda: SkirmishPage(watched, previews, starts),
+            "Load": lambda: FilesPage(all_saves(), starts.save, "Nothing is saved yet."),
+            "Replays": lambda: FilesPage(all_replays(), starts.replay, "Every match that you play will be here."),
+            "Settings": lambda: SettingsPage(hands.settings),
+        }
+        self._quit, self.error = starts.quit, ""
+        self.open("Skirmish")
+
+    def open(self, name: str) -> None:
+        self.name, self._page = name, self._pages[name]()
+
+    def show_error(self, message: str) -> None:
+        self.error = message
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._size, self._layout, camera = size, Layout(size, (1, 1)), self._camera
+        camera.resize(size)
+        camera.zoom_by(max(32, *np.divide(size, camera.map_size)) / camera.zoom)
+        camera.look_at(np.divide(camera.map_size, 2))
+
+    def update(self, seconds: float) -> None:
+        self.notices.age(min(seconds, 1.0))
+
+    def key(self, name: str) -> None:
+        names = list(self._pages)
+        if self.error:
+            self.error = "" if name in ("ENTER", "ESCAPE") else self.error
+        elif name in ("UP", "DOWN"):
+            self.open(names[(names.index(self.name) + (1 if name == "DOWN" else -1)) % len(names)])
+        else:
+            self._page.key(name)
+
+    def draw(self) -> None:
+        paint, window = self.paint, self._layout.window
+        paint.begin(self._size, None if self.error else self.hands.pointer)
+        self._scenery.draw(self._camera, _NOBODY, 0.0)
+        width, height = min(window.width - 48, _LARGEST[0]), min(window.height - 72, _LARGEST[1])
+        whole = Rect((window.width - width) // 2, (window.height - height) // 2 - 12, width, height)
+        self._sidebar(whole._replace(width=_SIDEBAR))
+        widgets.panel(paint, panel := whole._replace(left=whole.left + _SIDEBAR + 20, width=width - _SIDEBAR - 20))
+        paint.fill(Rect(panel.left, panel.top - 3, panel.width, 3), theme.CYAN)
+        paint.text(self.name.upper(), panel.left + 24, panel.top - 32, theme.CYAN, 22, bold=True, shadow=True)
+        self._previews.may_make = True
+        self._page.draw(paint, panel.inset(24)._replace(height=height - 86))
+        if self.error:
+            dialogs.cover(paint, self._layout, self.hands.pointer)
+            dialogs.error(paint, self._layout, "CANNOT OPEN THAT", self.error, {"Close": partial(self.show_error, "")})
+        self._show_notices(window.middle[0], window.top - 22)
+        widgets.tooltip(paint, self._layout)
+        paint.flush()
+
+    def _sidebar(self, rect: Rect) -> None:
+        paint = self.paint
+        paint.text("RTS", rect.left, rect.top - 26, theme.GOLD, 60, bold=True, shadow=True)
+        paint.text("SANDBOX", rect.left + 2, rect.top - 76, theme.TEXT, 36, bold=True, shadow=True)
+        for index, name in enumerate(self._pages):
+            button = Rect(rect.left, rect.top - 170 - 52 * index, rect.width, 44)
+            widgets.button(paint, button, name, partial(self.open, name), is_on=name == self.name)
+        widgets.button(paint, rect._replace(height=44), "Quit", self._quit)

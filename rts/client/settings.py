@@ -1,0 +1,104 @@
+"""The person's settings, in a TOML file of their config folder. Importing this needs no display.
+
+Only what the person changes is written, so their comments, and whatever could not be understood, stay in the file.
+"""
+
+import os
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+import tomlkit
+
+from rts.client.keymap import BINDABLE, USUAL, Keymap
+from rts.content.checking import INVALID, read_values
+from rts.content.files import read_toml
+from rts.content.report import Place, Report, unknown
+from rts.ecs.schema import Declared, setting
+
+_KEPT = "The usual settings stand in for those that could not be read. Nothing in the file is lost."
+
+
+class Settings(Declared):
+    volume: int = setting(60, "in percent", most=100)
+    hints: bool = setting(True, "in a match's first minutes")
+    edge_scroll: bool = setting(True, "the pointer scrolls the map at the window's edge")
+    full_screen: bool = setting(False)
+    scale: int = setting(0, "of the panels and the text, in percent; 0 follows the window's size", most=300)
+
+    def __init__(self) -> None:
+        self.path = platformdirs.user_config_path("rts-sandbox", appauthor=False) / "settings.toml"
+        report, place = Report(), Place(str(self.path))
+        raw = (read_toml(self.path, place, report) if os.path.lexists(self.path) else None) or {}
+        values = read_values(Settings, raw, place, report, ["keys"])
+        super().__init__(**{name: value for name, value in values.items() if value is not INVALID})
+        self.keymap = Keymap(_keys(raw.get("keys", {}), place / "keys", report))
+        self.awaited: str | None = None
+        """The action that gets the next key to be pressed."""
+        self.problems = [*map(str, report.problems), _KEPT] if report.problems else []
+        self.news = self.problems[-3:]
+        """What the person has yet to be told."""
+
+    def change(self, name: str, value: object) -> None:
+        setattr(self, name, value)
+        self._write({name: value}, {})
+
+    def bind(self, key: str) -> None:
+        """Give a key to the action that awaits one. Esc leaves it as it was."""
+        action, self.awaited = self.awaited, None
+        if action and key in BINDABLE:
+            moved = self.keymap.bind(action, key)
+            self.news += [f"{title(other)} is now on {self.keymap.labels[other]}" for other in moved]
+            self._write({}, {name: self.keymap.keys[name] for name in (action, *moved)})
+        elif key != "ESCAPE":
+            self.news.append("That key cannot be bound. Choose a letter, a sign or a function key.")
+
+    def restore_keys(self) -> None:
+        self.keymap = Keymap({})
+        self._write({"keys": {}}, {})
+
+    def _write(self, values: dict[str, Any], keys: dict[str, str]) -> None:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            document = self._document()
+            document.update(values)
+            if keys:
+                document.setdefault("keys", {}).update(keys)
+            target = self.path.resolve()
+            draft = target.with_suffix(f".{os.getpid()}.part")
+            draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
+            draft.replace(target)
+        except OSError as error:
+            self.news.append(f"The setting lasts only until you quit: {error.strerror} ({self.path})")
+
+    def _document(self) -> tomlkit.TOMLDocument:
+        """The file as it is now. One that cannot be edited is moved aside."""
+        if not self.path.exists():
+            return tomlkit.document()
+        try:
+            document = tomlkit.parse(self.path.read_bytes().decode("utf-8-sig"))
+            if isinstance(document.get("keys", {}), dict):
+                return document
+        except (ValueError, tomlkit.exceptions.TOMLKitError):
+            pass
+        names = (self.path.with_name(f"settings-damaged-{number}.toml") for number in count(1))
+        aside: Path = self.path.rename(next(name for name in names if not name.exists()))
+        self.news.append(f"The damaged settings are kept in {aside}")
+        return tomlkit.document()
+
+
+def title(action: str) -> str:
+    return action.replace("_", " ").capitalize()
+
+
+def _keys(table: Any, place: Place, report: Report) -> dict[str, str]:
+    sound = {}
+    for action, key in table.items() if report.is_table(table, place) else ():
+        if action not in USUAL:
+            report.add(place / action, unknown("action", action, USUAL))
+        elif str(key).upper() not in BINDABLE:
+            report.add(place / action, unknown("key", str(key).upper(), BINDABLE))
+        else:
+            sound[action] = key.upper()
+    return sound

@@ -1,0 +1,46 @@
+"""Which sounds events make. Only what a team sees is heard, so the fog hides as much from the ear as from the eye."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from rts.client.battlefield.looks import Looks
+from rts.client.battlefield.shown import sees
+from rts.client.battlefield.spectacle import Record
+from rts.client.camera import Camera
+from rts.ecs.table import Array
+
+_CARRY = 8.0  # tiles beyond the edge of the view
+_FULL_ZOOM = 24.0  # from further out, everything is fainter
+
+
+class Sound(NamedTuple):
+    name: str
+    loudness: float = 1.0
+
+
+def heard(records: Iterable[Record], team: int | None, looks: Looks, camera: Camera) -> list[Sound]:
+    """One sound of each name, as loud as the nearest of its sources."""
+    corners, loudest = np.reshape(camera.visible, (2, 2)), dict[str, float]()
+    for record in records:
+        for name, places in _sources(record, team, looks):
+            if len(places):
+                gap = np.abs(places - places.clip(*corners)).max(axis=1).min()
+                loudest[name] = max(loudest.get(name, 0.0), 1 - gap / _CARRY)
+    return [Sound(name, near * min(camera.zoom / _FULL_ZOOM, 1.0)) for name, near in loudest.items() if near > 0]
+
+
+def _sources(record: Record, team: int | None, looks: Looks) -> Iterator[tuple[str, Array]]:
+    if record["kind"] not in ("shot", "died", "exploded", "healed"):
+        return
+    seen = sees(team, record["seen_by"])
+    places, kinds = record["position"][seen], record["prefab"][seen]
+    if record["kind"] == "shot":
+        styles = looks.shot[kinds]
+        yield from ((style, places[styles == style]) for style in ("slash", "tracer", "missile", "shell"))
+    elif record["kind"] == "died":
+        yield "death", places[~looks.is_building[kinds]]
+        yield "collapse", places[looks.is_building[kinds] & (looks.amount[kinds] == 0)]
+    else:
+        yield record["kind"], places

@@ -1,0 +1,61 @@
+"""Whatever fills the window: the main menu, a match or a replay. Its pixels are the HUD's, whatever the scale."""
+
+from abc import ABC, abstractmethod
+
+from rts.client.control.notices import SECONDS, Notices
+from rts.client.hands import Button, Hands, Pixel
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.sound.cues import Sound
+
+_TONES = {"news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD}
+
+
+class Stage(ABC):
+    def __init__(self, hands: Hands, paint: Painter, notices: Notices) -> None:
+        self.hands, self.paint, self.notices = hands, paint, notices
+        paint.spots.clear()  # they are the last stage's
+
+    @abstractmethod
+    def resize(self, size: tuple[int, int]) -> None: ...
+
+    @abstractmethod
+    def update(self, seconds: float) -> None: ...
+
+    @abstractmethod
+    def draw(self) -> None: ...
+
+    @abstractmethod
+    def key(self, name: str) -> None: ...
+
+    @abstractmethod
+    def show_error(self, message: str) -> None: ...
+
+    @property
+    def is_aiming(self) -> bool:
+        return False
+
+    def press(self, at: Pixel, button: Button) -> None:
+        if (spot := self.paint.spot_at(at)) and spot.click and button == "left":
+            self.notices.sounds.append("click")
+            spot.click()
+
+    def sounds(self) -> list[Sound]:
+        """Those that are due since the last call."""
+        due = [Sound(name) for name in self.notices.sounds]
+        self.notices.sounds.clear()
+        return due
+
+    def key_up(self, name: str) -> None: ...  # noqa: B027
+
+    def drag(self, at: Pixel, by: Pixel) -> None: ...  # noqa: B027
+
+    def release(self, at: Pixel, button: Button) -> None: ...  # noqa: B027
+
+    def scroll(self, at: Pixel, notches: float) -> None: ...  # noqa: B027
+
+    def _show_notices(self, x: float, y: float, most: int | None = None) -> None:
+        """The latest at the top."""
+        for index, notice in enumerate(self.notices.showing[::-1][:most]):
+            opacity = min(SECONDS - notice.age, 1.0)
+            widgets.label(self.paint, notice.text, x, y - 30 * index, _TONES[notice.tone], 15, opacity)
