@@ -15,6 +15,7 @@ from rts.sim.events import KINDS
 from rts.sim.world import World
 
 _PRIVATE = ("researched", "refused")
+_FROM_AFAR = ("exploded", "burst", "swept", "hopped", "launched")  # their units may be far from where they happen
 
 
 class Event:
@@ -83,8 +84,10 @@ class Events:
         if "aim_seen_by" in record:
             seen &= record["aim_seen_by"] & bit != 0
         record = {key: value[seen] if isinstance(value, np.ndarray) else value for key, value in record.items()}
-        if record["kind"] == "exploded":  # its units are the guns, which may be far from the blast
+        if record["kind"] in _FROM_AFAR:
             record["handle"] = np.where(self._in_sight(record["handle"], bit), record["handle"], NOBODY)
+        if record["kind"] == "cast":
+            record["target"] = np.where(self._in_sight(record["target"], bit), record["target"], NOBODY)
         if "source" in record:
             known = self._in_sight(record["source"], bit)
             record["source"] = np.where(known, record["source"], NOBODY)

@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where
+from rts.api.casters import Fallen
 from rts.api.events import Events
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
@@ -16,6 +17,7 @@ from rts.content.checking import Point
 from rts.content.prefabs import Prefab
 from rts.kernels.codes import TICK_RATE
 from rts.sim import commands
+from rts.sim.powers.definitions import Ability, Buff
 from rts.sim.world import World
 
 T = TypeVar("T")
@@ -57,6 +59,8 @@ class Scenario:
         self.players = [player.name for player in world.scene.players]
         self.places: Mapping[str, Point] = world.scene.places
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
+        self.abilities: Mapping[str, Ability] = world.scene.abilities
+        self.buffs: Mapping[str, Buff] = world.scene.buffs
         self.map_size = (world.terrain.width, world.terrain.height)
 
     @property
@@ -81,6 +85,11 @@ class Scenario:
     def units(self) -> Units:
         """Every unit, building and field."""
         return Units.of_rows(self._world, self._world.units.by_age, SCENARIO)
+
+    @property
+    def fallen(self) -> Fallen:
+        """Every hero that is waiting to come back."""
+        return Fallen.of(self._world, self._world.fallen.by_age)
 
     @property
     def events(self) -> Events:

@@ -1,12 +1,13 @@
 """Selections: choosing units, and reading them as arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
+from rts.api.conditions import Conditions, recent_wounds
 from rts.content.report import unknown
 from rts.ecs.table import Array
 from rts.kernels.codes import BRAIN, GIVEN, HOLD, NO_ORDER, TICK_RATE
@@ -32,7 +33,7 @@ def _column(name: str, doc: str) -> Any:
     return property(read, doc=doc)
 
 
-class Selection:
+class Selection(Conditions):
     """Some units, oldest first unless it was sorted.
 
     It may be kept: it always shows those of its members that are alive and, for a player, in sight. An empty one is
@@ -43,6 +44,8 @@ class Selection:
 
     def __init__(self, world: World, handles: Array, voice: Voice, rows: Array | None = None) -> None:
         self._world, self._handles, self._voice = world, handles, voice
+        if world.has_powers and voice.player is not None:
+            rows = None  # some may be hidden
         self._found = rows
         self._found_at = (world.units.version, world.looks) if rows is not None else None
 
@@ -69,6 +72,9 @@ class Selection:
                 raise PermissionError("a player cannot know another team's orders, targets or queues")
             self._friendly = rows
         return rows
+
+    def _read(self, values: Callable[[Array], Array]) -> Array:
+        return read_only(values(self._rows))
 
     def _where(self, picked: Any) -> Self:
         return self.of_rows(self._world, self._rows[picked], self._voice)
@@ -118,11 +124,7 @@ class Selection:
         return self._where(chosen[self._world.units.kind[self._rows]])
 
     def of_class(self, name: str) -> Self:
-        classes = self._world.catalog.classes
-        chosen = np.array([name in own for own in classes])
-        if not chosen.any():
-            raise ValueError(unknown("class", name, set().union(*classes)))
-        return self._where(chosen[self._world.units.kind[self._rows]])
+        return self._where(self.is_of(name))
 
     def tagged(self, tag: str) -> Self:
         tags = self._world.tags
@@ -245,6 +247,11 @@ class Selection:
     def distance_to(self, where: Where) -> Array:
         return lengths(self.position - arguments.points(self._world, where, len(self)))
 
+    def damaged_by(self, others: "Selection", seconds: float) -> Array:
+        """Whether any of the others has damaged each one in the last seconds, of which five are remembered."""
+        victims, sources = recent_wounds(self._world, seconds)
+        return read_only(np.isin(self.handle, victims[np.isin(sources, others.handle)]))
+
     def is_in(self, other: "Selection") -> Array:
         members = np.zeros(len(self._world.units), bool)
         members[other._rows] = True
@@ -276,7 +283,7 @@ class Selection:
 
 
 _IN_PLAIN_SIGHT = ("position", "facing", "health_current", "building_progress", "resource_left", "worker_load")
-_UNDER_FOG = ("seen_by", "hit_by", "attack_prey", "attack_target", "vision_enemy")
+_UNDER_FOG = ("seen_by", "hit_by", "attack_prey", "attack_target", "vision_enemy", "caster_target")
 _ORDER_CODES = {name: code for code, name in orders.NAMES.items()}
 
 

@@ -1,17 +1,21 @@
 """What each unit of a selection sees: one other unit apiece, or several to choose among."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from rts.api.arguments import read_only
+from rts.api.areas import Areas, best_circles
+from rts.api.arguments import amounts, read_only
+from rts.api.conditions import Conditions, recent_wounds
 from rts.api.selection import fraction, lengths
 from rts.ecs.table import Array
 from rts.kernels import weapons
-from rts.kernels.codes import NOBODY
+from rts.kernels.codes import NOBODY, WALKING
 from rts.sim import nearby, projectiles
 from rts.sim.nearby import Nearby
+from rts.sim.powers import states
 from rts.sim.world import NO_ROWS, World
 
 
@@ -27,7 +31,7 @@ def _moment(world: World) -> tuple[int, int]:
     return world.tick, world.units.births - world.units.size
 
 
-class Sightings:
+class Sightings(Conditions):
     """For each unit of a selection, one other unit or none. Read it at once: it is not for keeping.
 
     Where there is none, `distance` and `gap` are infinite, `position` is the unit's own, and the rest are 0.
@@ -40,7 +44,7 @@ class Sightings:
         self.exists = read_only(others >= 0)
 
     @property
-    def _world(self) -> World:
+    def _world(self) -> World:  # type: ignore[override]
         if self._made_at != _moment(self._source):
             raise RuntimeError("these sightings are out of date; ask the selection for them again")
         return self._source
@@ -53,6 +57,10 @@ class Sightings:
         if world.scene.keys.fog:
             others[(units.seen_by[others] >> units.team[rows]) & 1 == 0] = -1
         return cls(world, rows, others)
+
+    def _read(self, values: Callable[[Array], Array]) -> Array:
+        found = values(np.where(self.exists, self._others, self._rows))
+        return read_only(np.where(self.exists, found, found.dtype.type(0)))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -107,6 +115,19 @@ class Sightings:
         """The other's damage factor against the unit."""
         return self._factor(self._others, self._rows)
 
+    @property
+    def velocity(self) -> Array:
+        """Tiles a second, as (n, 2), for one that is walking."""
+        units = self._world.units
+        speeds = self.speed * (units.navigation_gait[self._others] == WALKING)
+        return read_only(units.facing[self._others] * np.minimum(speeds, units.navigation_pace[self._others])[:, None])
+
+    def has_damaged(self, seconds: float) -> Array:
+        """Whether the other has damaged the unit in the last seconds, of which five are remembered."""
+        units, size = self._world.units, len(self._world.units) + 1
+        victims, sources = (units.rows_of(handles) + 1 for handles in recent_wounds(self._world, seconds))
+        return read_only(np.isin((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
+
     def _factor(self, attackers: Array, victims: Array) -> Array:
         kinds = self._world.units.kind
         return read_only(self._world.catalog.bonus[kinds[attackers], kinds[victims]] * self.exists)
@@ -116,13 +137,17 @@ class Sightings:
 
 
 class Candidates(Sightings):
-    """Every pair of a unit and an enemy near it. `unit` has each pair's position in the selection."""
+    """Every pair of a unit and an enemy, or an ally, near it. `unit` has each pair's position in the selection."""
 
-    def __init__(self, world: World, rows: Array, gaps: Array) -> None:
+    def __init__(self, world: World, rows: Array, gaps: Array, *, allies: bool = False) -> None:
         units, asking, found = world.units, [NO_ROWS], [NO_ROWS]
         teams = units.team[rows]
         for team in range(len(world.teams)):
-            mine, foes = (teams == team).nonzero()[0], nearby.seen(world, team, nearby.foe_rows(world, team))
+            mine = (teams == team).nonzero()[0]
+            if allies:
+                foes = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
+            else:
+                foes = nearby.seen(world, team, nearby.foe_rows(world, team))
             if len(mine) and len(foes):
                 points = units.position.take(rows[mine], axis=0)
                 reach = gaps[mine] + nearby.outer_radius(world, rows[mine]) + nearby.outer_radius(world, foes).max()
@@ -132,6 +157,32 @@ class Candidates(Sightings):
                 found.append(others[close])
         self._asked, self.unit = rows, read_only(np.concatenate(asking))
         super().__init__(world, rows[self.unit], np.concatenate(found))
+
+    def weakest(self, among: Any = True) -> Sightings:
+        """For each unit, the one with the least health, of those that can be hurt. `among` is a mask of the pairs."""
+        return self.best(among * (self.max_health > 0) * ~self.invulnerable / (1 + self.health))
+
+    def count(self, among: Any = True) -> Array:
+        """For each unit, how many it has."""
+        return read_only(np.bincount(self.unit[np.broadcast_to(among, len(self))], minlength=len(self._asked)))
+
+    def best_area(self, reach: Any, radius: Any, *, lead: Any = 0.0, below: Any = None, among: Any = True) -> Areas:
+        """For each unit, the point within `reach` of its centre whose circle holds the most centres.
+
+        Walkers are taken to go straight on for `lead` seconds. Only those with at most `below` health count.
+        """
+        world, count = self._world, len(self._asked)
+        reach, radius = amounts(reach, count, "the reach"), amounts(radius, count, "the radius")
+        counted = among & (self.max_health > 0) & ~self.invulnerable
+        if below is not None:
+            counted &= self.health <= amounts(below, count, "the health")[self.unit]
+        points = self.position + self.velocity * amounts(lead, count, "the lead")[self.unit, None]
+        pairs = counted.nonzero()[0]
+        pairs = pairs[self.unit[pairs].argsort(kind="stable")]
+        centres = world.units.position.take(self._asked, axis=0)
+        return Areas(
+            *map(read_only, best_circles(world.index, centres, reach, radius, self.unit[pairs], points[pairs]))
+        )
 
     def best(self, scores: Any, *, overkill: bool = True) -> Sightings:
         """For each unit, the enemy of its highest-scoring pair. Ties go to the oldest, and 0 or less never wins.

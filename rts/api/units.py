@@ -5,11 +5,12 @@ from typing import Any, get_args
 import numpy as np
 
 from rts.api import arguments
+from rts.api.areas import Areas
 from rts.api.arguments import Where
+from rts.api.casters import Casters
 from rts.api.landmarks import Landmarks
-from rts.api.selection import SCENARIO, Selection, lengths
+from rts.api.selection import Selection, lengths
 from rts.api.sightings import Candidates, Sightings
-from rts.ecs.table import Array
 from rts.kernels.codes import (
     ATTACK,
     ATTACK_MOVE,
@@ -37,7 +38,7 @@ _LONGEST_HIT_LIST = 32
 _MOST_QUEUED = 50_000  # a large army gets shorter lists
 
 
-class Units(Selection):
+class Units(Casters):
     """A selection, with verbs.
 
     Orders to an empty selection do nothing, and so do orders to units that cannot carry them out or that belong to
@@ -68,6 +69,24 @@ class Units(Selection):
     def enemies_within(self, gap: Any) -> Candidates:
         """Every seen enemy whose body is at most this far from a unit's. The gap may differ from unit to unit."""
         return Candidates(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap") + HAIR)
+
+    def allies_within(self, gap: Any) -> Candidates:
+        """`enemies_within`, for a unit's own team. It is among them itself."""
+        gaps = arguments.amounts(gap, len(self), "the gap") + HAIR
+        return Candidates(self._world, self._private_rows, gaps, allies=True)
+
+    def weakest_enemy(self, gap: Any) -> Sightings:
+        """For each unit, the seen enemy with the least health whose body is at most this far from its own."""
+        return self.enemies_within(gap).weakest()
+
+    def weakest_ally(self, gap: Any) -> Sightings:
+        return self.allies_within(gap).weakest()
+
+    def best_area(self, reach: Any, radius: Any, *, lead: Any = 0.0, below: Any = None) -> Areas:
+        """Where each should aim to hit the most seen enemies, not counting buildings. See `Candidates.best_area`."""
+        spans = [arguments.amounts(value, len(self), "a reach, radius or lead") for value in (reach, radius, lead)]
+        foes = self.enemies_within(spans[0] + spans[1] + spans[2] * self._world.units.navigation_speed.max(initial=0))
+        return foes.best_area(reach, radius, lead=lead, below=below, among=~foes.is_building)
 
     def move(
         self,
@@ -195,18 +214,6 @@ class Units(Selection):
         if np.isnan(values).any():
             raise ValueError(f"{column} cannot be NaN")
         commands.write(self._world, self._obedient(), column, values)
-
-    def _is_obedient(self) -> Any:
-        player = self._voice.player
-        return slice(None) if player is None else self._world.units.owner[self._rows] == player
-
-    def _obedient(self) -> Array:
-        return self._world.units.handle[self._rows[self._is_obedient()]]
-
-    def _subjects(self, power: str) -> Array:
-        if self._voice != SCENARIO:
-            raise PermissionError(f"`{power}` is a scenario's power, which players and brains do not have")
-        return self._obedient()
 
     def _forbid_in_brain(self, verb: str) -> None:
         if self._voice.layer == BRAIN:

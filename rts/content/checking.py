@@ -2,7 +2,8 @@
 
 import inspect
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -51,6 +52,8 @@ def _report(info: ValidationInfo) -> Report:
 
 
 PrefabName = Annotated[str, _name_of("prefab")]
+AbilityName = Annotated[str, _name_of("ability")]
+BuffName = Annotated[str, _name_of("buff")]
 ResearchName = Annotated[str, _name_of("research")]
 Prerequisite = Annotated[str, _name_of("prefab or research")]
 ClassName = Annotated[str, _name_of("class")]
@@ -58,6 +61,26 @@ PlayerName = Annotated[str, _name_of("player")]
 Spot = Annotated[Point, PlainValidator(_spot)]
 Amount = Annotated[float, pydantic.Field(ge=0, le=LARGEST_NUMBER)]
 Count = Annotated[int, pydantic.Field(ge=0, le=LARGEST_NUMBER)]
+
+
+@dataclass(frozen=True)
+class ReadWith:
+    """Annotates a setting that holds definitions of its own, with the function that reads it or gives INVALID."""
+
+    read: Callable[[Any, Place, Report], Any]
+
+
+def tables_of(cls: type[Declared], most: int) -> ReadWith:
+    """For a setting that is a list of definitions: `Annotated[list[Trigger], tables_of(Trigger, 4)]`."""
+
+    def read_all(raw: Any, place: Place, report: Report) -> Any:
+        if not isinstance(raw, list) or len(raw) > most:
+            report.add(place, f"should be a list of at most {most} tables, not {quote(raw)}")
+            return INVALID
+        definitions = [read(cls, table, place / index, report) for index, table in enumerate(raw)]
+        return definitions if all(definitions) else INVALID
+
+    return ReadWith(read_all)
 
 
 def read(cls: type[D], raw: object, place: Place, report: Report, besides: Iterable[str] = ()) -> D | None:
@@ -115,6 +138,8 @@ def _home_of(cls: type, otherwise: Place | None = None) -> Place:
 
 
 def read_value(field: Field, value: object, place: Place, report: Report) -> Any:
+    if isinstance(reader := getattr(field.hint, "__metadata__", [None])[0], ReadWith):
+        return reader.read(value, place, report)
     adapter = _adapter(field.hint, field.above, field.least, field.most)
     try:
         # TOML's values are JSON's, and in that mode a strict check takes a list for a tuple.

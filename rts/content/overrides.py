@@ -37,7 +37,7 @@ def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report:
 
 
 def apply_library_overrides(library: Library, overrides: Mapping[str, Any], report: Report) -> None:
-    """Apply those that change a prefab or research, whichever file defines it."""
+    """Apply those that change a prefab, research, an ability or a buff, whichever file defines it."""
     for key, value in overrides.items():
         if _is_in_library(path := _split(key)):
             with _reported(key, report):

@@ -1,4 +1,4 @@
-"""Prefabs and research: gathered from the shipped files, a scene and its includes, with `extends` resolved.
+"""Prefabs, research, abilities and buffs: from the shipped files, a scene and its includes, with `extends` resolved.
 
 A scene's prefab replaces a shipped one of the same name. One that extends its own name changes the shipped one.
 """
@@ -20,7 +20,8 @@ from rts.ecs.schema import Definition, setting
 
 MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
-SECTIONS = ("prefabs", "research")
+_ONE_OF = {"prefabs": "prefab", "research": "research", "abilities": "ability", "buffs": "buff"}
+SECTIONS = tuple(_ONE_OF)
 SCENE_TABLES = ("map", "places", "players", "units", "opening", *SECTIONS)
 
 
@@ -28,7 +29,7 @@ class LibraryKeys(Definition):
     """What a scene and a file of prefabs have in common."""
 
     scripts: list[str] = setting([], "Python files, in this file's folder or below it")
-    include: list[str] = setting([], "files with more prefabs and research")
+    include: list[str] = setting([], "files with more prefabs, research, abilities and buffs")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,15 @@ class Prefab:
         return data | ({"brain": self.brain.as_data()} if self.brain else {})
 
 
+class Definitions(NamedTuple):
+    """What is sound in each section, by name."""
+
+    prefabs: dict[str, Prefab]
+    research: dict[str, Any]
+    abilities: dict[str, Any]
+    buffs: dict[str, Any]
+
+
 class _Entry(NamedTuple):
     raw: dict[str, Any]
     place: Place
@@ -65,7 +75,7 @@ class Library:
         self._resolved: dict[Place, dict[str, Any] | None] = {}
 
     def add(self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, place: Place, depth: int = 0) -> None:
-        """Take in a file's includes, scripts, prefabs and research. `keys` are its checked top-level values."""
+        """Take in a file's includes, scripts and sections. `keys` are its checked top-level values."""
         files = LibraryKeys(**{key: value for key, value in keys.items() if value is not INVALID})
         if INVALID in keys.values():
             self._report.skipped.append(None)
@@ -96,17 +106,17 @@ class Library:
             self.add(raw, keys, path.parent, Place(str(path)), depth)
 
     def table_to_change(self, section: str, name: str) -> dict[str, Any]:
-        """The raw table of a prefab or research. A shipped one becomes the scene's own first."""
+        """The raw table of something in a section. A shipped one becomes the scene's own first."""
         own, shipped = self._own[section], self._shipped[section]
         if name not in own:
             if name not in shipped:
-                raise ValueError(unknown(section.removesuffix("s"), name, own | shipped))
+                raise ValueError(unknown(_ONE_OF[section], name, own | shipped))
             own[name] = _Entry(copy.deepcopy(shipped[name].raw), Place("override") / section / name)
         return own[name].raw
 
-    def definitions(self) -> tuple[dict[str, Prefab], dict[str, Any]]:
-        """The prefabs and the research that are sound. It also tells the report every name."""
-        prefabs, research = (self._shipped[section] | self._own[section] for section in SECTIONS)
+    def definitions(self) -> Definitions:
+        """It also tells the report every name."""
+        prefabs, research, abilities, buffs = (self._shipped[section] | self._own[section] for section in SECTIONS)
         classes = {
             name for entry in (*self._shipped["prefabs"].values(), *prefabs.values()) for name in _classes(entry)
         }
@@ -115,16 +125,32 @@ class Library:
             "research": research,
             "prefab or research": prefabs | research,
             "class": classes | prefabs.keys(),
+            "ability": abilities,
+            "buff": buffs,
         }
-        if len(prefabs) + len(research) > MOST_PREFABS:
-            self._report.add(Place(next(reversed(prefabs.values())).place.file), f"the limit is {MOST_PREFABS} prefabs")
-            return {}, {}
+        self._report.effects = self.registry.effects.named
+        for what, entries in (("prefabs", research | prefabs), ("abilities", abilities), ("buffs", buffs)):
+            if len(entries) > MOST_PREFABS:
+                self._report.add(Place([*entries.values()][-1].place.file), f"the limit is {MOST_PREFABS} {what}")
+                return Definitions({}, {}, {}, {})
         for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
             self._report.add(own.place, f"{name!r} is both a prefab and research; rename one")
         built = {name: self._build(name, entry) for name, entry in prefabs.items()}
-        studied = {name: read(self.registry.research, *entry, self._report) for name, entry in research.items()}
-        return {name: p for name, p in built.items() if p}, {name: r for name, r in studied.items() if r}
+        registry = self.registry
+        found = Definitions(
+            {name: prefab for name, prefab in built.items() if prefab},
+            *map(self._read, (registry.research, registry.ability, registry.buff), (research, abilities, buffs)),
+        )
+        for section in ("abilities", "buffs"):
+            for name, entry in self._own[section].items():
+                own = getattr(found, section).get(name)
+                for key, message in own.conflicts(found.abilities, found.buffs) if own else ():
+                    self._report.add(entry.place / key, message)
+        return found
+
+    def _read(self, cls: type[Definition], entries: Mapping[str, _Entry]) -> dict[str, Any]:
+        return {name: made for name, entry in entries.items() if (made := read(cls, *entry, self._report))}
 
     def _build(self, name: str, entry: _Entry) -> Prefab | None:
         values = self._resolve(name, entry, [])

@@ -11,7 +11,7 @@ from types import ModuleType
 from rts.content.files import read_text
 from rts.content.report import Place, Report
 from rts.ecs.component import Component
-from rts.ecs.schema import Declared, Definition
+from rts.ecs.schema import Declared, Definition, snake_case
 from rts.ecs.system import System
 
 SCRIPT_MODULES = "rts_script_"
@@ -41,6 +41,9 @@ class Registry:
     brains: Repertoire
     commanders: Repertoire
     research: type[Definition]
+    ability: type[Definition]
+    buff: type[Definition]
+    effects: Repertoire
     system_names: tuple[str, ...]
     systems: tuple[System, ...] = ()
     """Those that scripts added."""
@@ -58,7 +61,7 @@ class Registry:
         return registry
 
     def with_script(self, path: Path, asked_at: Place, report: Report) -> "Registry":
-        """Run a Python file, and add the components, behaviours and systems that it defines."""
+        """Run a Python file, and add the components, behaviours, effects and systems that it defines."""
         source = read_text(path, asked_at, report)
         if source is None:
             report.skipped.append(None)
@@ -78,7 +81,20 @@ class Registry:
                 registry = registry._with_system(value, Place(str(path), value.name), report)
             elif issubclass(value, Component):
                 registry = registry._with_component(value, Place(str(path), value.__name__), report)
+            elif issubclass(value, self.effects.base):
+                registry = registry._with_effect(value, Place(str(path), value.__name__), report)
         return registry
+
+    def _with_effect(self, effect: type[Declared], place: Place, report: Report) -> "Registry":
+        key = snake_case(effect.__name__)
+        if key in self.effects.named:
+            report.add(place, f"there is already an effect called {key!r}; rename this one")
+        elif key not in effect.settings():
+            report.add(place, f"an effect is written by its own name, so it needs a setting called {key!r}; add one")
+            report.skipped.append(key)
+        else:
+            return replace(self, effects=Repertoire(self.effects.base, {**self.effects.named, key: effect}))
+        return self
 
     def _with_system(self, system: System, place: Place, report: Report) -> "Registry":
         if system.after not in self.system_names:
@@ -97,7 +113,7 @@ class Registry:
             report.add(place, str(error))
             report.skipped.append(component.key)
             return self
-        taken = {"has_brain", "has_extends", "has_order", "has_mind"}.union(
+        taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "strength"}.union(
             *(c.blanks() for c in self.components.values())
         )
         if taken & columns.keys():

@@ -1,7 +1,7 @@
 """Errors in content. Loading goes on past each one, so that a single run reports them all."""
 
 import difflib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -49,6 +49,7 @@ class Report:
 
     problems: list[Problem] = field(default_factory=list)
     names: dict[str, Collection[str]] = field(default_factory=dict)
+    effects: Mapping[str, Any] = field(default_factory=dict)
     places: dict[str, Any] = field(default_factory=dict)
     map_size: tuple[int, int] | None = None
     files: set[Path] = field(default_factory=set)

@@ -90,6 +90,8 @@ class Scene:
     placements: tuple[Placement, ...]
     prefabs: Mapping[str, Prefab]
     research: Mapping[str, Any]
+    abilities: Mapping[str, Any]
+    buffs: Mapping[str, Any]
     registry: Registry
     files: tuple[Path, ...]
     """The included files."""
@@ -137,10 +139,10 @@ def read_scene(
     files = {key: raw[key] for key in raw if nearest(key, [*SceneKeys.declared, *SCENE_TABLES]) in LibraryKeys.declared}
     library.add(raw, read_values(LibraryKeys, files, place, report), folder, place)
     apply_library_overrides(library, overrides, report)
-    prefabs, research = library.definitions()
+    definitions = library.definitions()
     keys = read(SceneKeys, raw, place, report, SCENE_TABLES) or SceneKeys()
     opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
-    placements = _placements(raw.get("units", []), prefabs, layout, place / "units", report)
+    placements = _placements(raw.get("units", []), definitions.prefabs, layout, place / "units", report)
 
     players, given = [], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     turn = int(chance.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
@@ -174,8 +176,7 @@ def read_scene(
         report.places,
         tuple(players),
         tuple(placements),
-        prefabs,
-        research,
+        *definitions,
         library.registry,
         tuple(library.files),
         opening.shuffle or "generate" in raw["map"],

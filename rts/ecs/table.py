@@ -33,6 +33,7 @@ class Table:
         self.version = 0  # goes up whenever what `derived` kept is dropped
         self.row_of = np.full(_FIRST_CAPACITY + 1, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
         self._living = np.zeros(0, np.int64)
+        self._aside = np.zeros(0, np.int64)
         self._views: list[str] = []
         self._bundles: dict[type, Any] = {}
         self._derived: dict[object, Any] = {}
@@ -66,21 +67,29 @@ class Table:
         return [np.array([value(name) for name in names])[:, None] for names in self._groups]
 
     def add(self, count: int, template: Template | None = None, /, **columns: Any) -> Array:
-        """Append rows, and return them. They start as the template, except for the columns given."""
+        """Append rows, and return them. They start as the template, except for the columns given.
+
+        With a `handle` column, they are entities that were set aside, coming back.
+        """
         start, end = self.size, self.size + count
-        self._reserve(end)
+        self._reserve(end + len(self._aside))
         for block, values in zip(self._blocks, template or self._blank, strict=True):
             block[:, start:end] = values
         rows = np.arange(start, end)
-        slots = np.flatnonzero(self.row_of[1 : end + 1] < 0)[:count] + 1
-        handles = (np.arange(self.births, self.births + count) << SLOT_BITS) | slots
-        self.births += count
-        self.row_of[slots] = rows
+        handles = columns["handle"] if "handle" in columns else self._new_handles(count)
+        self.row_of[handles & SLOT_MASK] = rows
         self._living = np.concatenate((self._living, handles))
+        if "handle" in columns:
+            self._living.sort()
         self._resize(end)
         for name, value in {"handle": handles, **columns}.items():
             self[name][start:] = value
         return rows
+
+    def set_aside(self, handles: Array) -> None:
+        """Keep the slots of just these entities free while they are gone, so that they can come back."""
+        self._aside = handles & SLOT_MASK
+        self._reserve(int(self._aside.max(initial=0)))
 
     def remove(self, rows: Array) -> None:
         """Remove these distinct rows, and fill the holes from the end."""
@@ -153,6 +162,13 @@ class Table:
         self.row_of[:] = -1
         self.row_of[handles & SLOT_MASK] = np.arange(len(handles))
         self._living = np.sort(handles)
+
+    def _new_handles(self, count: int) -> Array:
+        slots = np.flatnonzero(self.row_of[1 : self.size + count + len(self._aside) + 1] < 0) + 1
+        if len(self._aside):
+            slots = slots[~np.isin(slots, self._aside)]
+        self.births += count
+        return (np.arange(self.births - count, self.births) << SLOT_BITS) | slots[:count]
 
     def _reserve(self, size: int) -> None:
         capacity = len(self.row_of) - 1

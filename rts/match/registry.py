@@ -13,13 +13,21 @@ from rts.sim.gathering import Dropoff, Resource, Worker
 from rts.sim.healing import Healer
 from rts.sim.health import Health
 from rts.sim.navigation import Navigation
+from rts.sim.powers import displacement, landing, spreading
+from rts.sim.powers.definitions import Ability, Bounty, Buff, Caster, Hero
+from rts.sim.powers.effect import Effect
 from rts.sim.production import Production
 from rts.sim.stats import Research
 from rts.sim.vision import Vision
 
 COMPONENTS = (
     Body, Health, Navigation, Vision, Attack, Healer, Cost, Worker, Building, Production, Supply, Income, Dropoff,
-    Resource, Look,
+    Resource, Caster, Hero, Bounty, Look,
+)  # fmt: skip
+EFFECTS = (
+    landing.Damage, landing.Heal, landing.Mana, landing.Buff, landing.Dispel, landing.Interrupt, landing.Summon,
+    spreading.Area, spreading.Line, spreading.Chain, spreading.Delay, spreading.Projectile,
+    displacement.Dash, displacement.Charge, displacement.Knockback, displacement.Pull,
 )  # fmt: skip
 
 BUILT_IN = Registry(
@@ -27,5 +35,8 @@ BUILT_IN = Registry(
     brains=Repertoire(UnitBehaviour, {snake_case(cls.__name__): cls for cls in UNIT_BEHAVIOURS}),
     commanders=Repertoire(Behaviour, {snake_case(cls.__name__): cls for cls in COMMANDER_BEHAVIOURS}),
     research=Research,
+    ability=Ability,
+    buff=Buff,
+    effects=Repertoire(Effect, {effect.key: effect for effect in EFFECTS}),
     system_names=tuple(name for name, _ in TICK),
 )

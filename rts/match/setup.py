@@ -15,7 +15,13 @@ from rts.sim import commands, placing, spawning, vision
 from rts.sim.construction import Site
 from rts.sim.economy import Account
 from rts.sim.orders import Orders, Queued
+from rts.sim.powers import leaving
+from rts.sim.powers.displacement import Brush, Shove
+from rts.sim.powers.effect import Pending
+from rts.sim.powers.holding import Skill, Stack
+from rts.sim.powers.states import Condition
 from rts.sim.projectiles import Projectile
+from rts.sim.stats import Strength
 from rts.sim.world import World
 
 
@@ -73,11 +79,16 @@ def _tables(scene: Scene) -> dict[str, Table]:
     units = saved_blanks(Orders, "order_") | brain_columns(
         [prefab.brain for prefab in scene.prefabs.values() if prefab.brain]
     )
+    units |= saved_blanks(Condition) | saved_blanks(Strength)
+    scripts: list[str] = []
     for component in scene.registry.components.values():
         units |= component.blanks()
+        scripts += [] if component.__module__.startswith("rts.") else component.blanks()
     players = saved_blanks(Account) | mind_columns(seat.commander for seat in scene.players if seat.commander)
     players["researched"] = np.zeros(len(scene.research), bool)
     others = {"queued": Queued, "projectiles": Projectile, "sites": Site, "memories": vision.Memory}
-    return {"units": Table(units), "players": Table(players)} | {
+    others |= {"skills": Skill, "buffs": Stack, "pending": Pending, "shoves": Shove, "brushes": Brush}
+    fallen = saved_blanks(leaving.Fallen) | leaving.lasting(units, scripts)
+    return {"units": Table(units), "players": Table(players), "fallen": Table(fallen)} | {
         name: Table(saved_blanks(cls)) for name, cls in others.items()
     }

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from rts.modes import victory
 from rts.sim import (
     attack,
@@ -18,6 +20,7 @@ from rts.sim import (
     projectiles,
     vision,
 )
+from rts.sim.powers import buffs, casting, displacement, effect, heroes, triggers
 
 
 def commanders(world: Any) -> None:
@@ -27,8 +30,28 @@ def commanders(world: Any) -> None:
 
 
 def brains(world: Any) -> None:
-    for brain in world.brains:
+    for brain in world.units.derived("brains", lambda: _brains_in_use(world)):
         brain.think()
+
+
+def _brains_in_use(world: Any) -> list[Any]:
+    in_use = np.bincount(world.units.mind_brain).nonzero()[0].tolist()
+    return [world.brains[number - 1] for number in in_use if number]
+
+
+def abilities(world: Any) -> None:
+    if world.has_powers:
+        triggers.fire(world)
+        casting.update(world)
+
+
+def effects(world: Any) -> None:
+    """Whatever goes on by itself: shoves, buffs, what was put off, and heroes."""
+    if world.has_powers:
+        displacement.update(world)
+        buffs.update(world)
+        effect.resume(world)
+        heroes.update(world)
 
 
 TICK: tuple[tuple[str, Callable[[Any], object]], ...] = (
@@ -36,10 +59,12 @@ TICK: tuple[tuple[str, Callable[[Any], object]], ...] = (
     ("scan", attack.scan),
     ("commanders", commanders),
     ("brains", brains),
+    ("abilities", abilities),
     ("orders", orders.obey),
     ("attack", attack.fire),
     ("navigation", navigation.plan),
     ("motion", motion.move),
+    ("effects", effects),
     ("healing", healing.heal),
     ("gathering", gathering.gather),
     ("income", economy.earn),

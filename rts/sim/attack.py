@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rts.content.checking import Amount, ClassName
+from rts.content.effects import Effects, wrong_levels
 from rts.content.prefabs import Prefab
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
@@ -16,6 +17,7 @@ from rts.sim import events, nearby, projectiles, vision
 from rts.sim.catalog import DEFAULT_SCAN
 from rts.sim.health import DAMAGE_KINDS
 from rts.sim.nearby import Nearby
+from rts.sim.powers import states
 from rts.sim.world import World
 
 
@@ -34,6 +36,7 @@ class Attack(Component):
     bonus: dict[ClassName, Amount] = setting({}, "damage factors against classes or prefabs: `{ armoured = 2 }`")
     targets: Literal["all", "ground", "air"] = setting("all", "what it can hit")
     on_the_move: bool = setting(False, "it fires while walking")
+    effects: Effects = setting([], "what else lands on each unit that it hits")
 
     damage_code: int = saved(PHYSICAL)
     reload: float = saved(0.0, "ticks until it can fire")
@@ -46,6 +49,7 @@ class Attack(Component):
         return super().starting_values() | loaded
 
     def faults(self) -> Iterator[tuple[str, str]]:
+        yield from wrong_levels(self, 1)
         if self.min_range > self.range:
             yield "min_range", f"this is beyond the range of {self.range:g}, so it could never fire; lower it"
         if self.windup > self.cooldown:
@@ -101,6 +105,8 @@ def fire(world: World) -> None:
     units = world.units
     armed = units.having("has_attack")
     shots, amounts = units.derived("shots", lambda: (np.empty((2, len(armed)), np.int64), np.empty(len(armed))))
+    if world.has_powers:
+        armed = states.lacking(world, armed, states.HALTED | states.DISARMED)
     if count := weapons.fire(units.view(weapons.Fighters), armed, shots, amounts):
         shooters, victims = shots[0, :count].copy(), shots[1, :count].copy()
         aims = units.position.take(victims, axis=0)

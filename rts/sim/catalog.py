@@ -45,6 +45,9 @@ class Catalog:
         self.scans = list(
             map(Cadence, sorted({values.get("attack_scan", DEFAULT_SCAN) for values in self.base_values}))
         )
+        self.has_powers = [
+            bool(p.caster or p.hero or p.bounty or (p.attack and p.attack.effects)) for p in self.prefabs
+        ]
         self.takes_supply = [cost.supply for cost in self.costs]
         self.gives_supply = [values.get("supply_provides", 0.0) for values in self.base_values]
         self.templates: dict[object, Any] = {}

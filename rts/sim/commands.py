@@ -42,7 +42,7 @@ def command(function: Callable[Concatenate[World, P], R]) -> Callable[Concatenat
     return through_the_door
 
 
-def _able(world: World, handles: Array, column: str) -> tuple[Array, Array]:
+def able(world: World, handles: Array, column: str) -> tuple[Array, Array]:
     """The rows of the living units that have something, and their places among the handles."""
     rows = world.units.rows_of(handles)
     places = (rows >= 0).nonzero()[0]
@@ -50,7 +50,7 @@ def _able(world: World, handles: Array, column: str) -> tuple[Array, Array]:
     return rows[places], places
 
 
-def _issue(world: World, rows: Array, order: Order, layer: int, queue: bool) -> None:
+def issue(world: World, rows: Array, order: Order, layer: int, queue: bool) -> None:
     if layer == BRAIN:
         orders.urge(world, rows, order)
     else:
@@ -71,7 +71,7 @@ def walk(
 ) -> None:
     """Move, attack-move or patrol, to one goal for the group or to one for each unit."""
     units = world.units
-    rows, places = _able(world, handles, "navigation_speed")
+    rows, places = able(world, handles, "navigation_speed")
     if not len(rows):
         return
     pace = units.navigation_speed[rows].min() if together else orders.FULL_SPEED
@@ -85,7 +85,7 @@ def walk(
         order = Order(kind, points, goal, extent=extent, pace=pace, returns=formations.RETURNS if formation else 0)
     if kind == ATTACK_MOVE and layer == GIVEN and goal.ndim == 1:
         order = _with_escorts(world, rows, order)
-    _issue(world, rows, order, layer, queue)
+    issue(world, rows, order, layer, queue)
 
 
 @command
@@ -104,7 +104,7 @@ def pursue(world: World, handles: Array, kind: int, targets: Array, points: Arra
     order = Order(kinds, points, points, targets, extent)
     if kind == ATTACK and layer == GIVEN:
         order = _with_escorts(world, rows, order)
-    _issue(world, rows, order, layer, queue)
+    issue(world, rows, order, layer, queue)
     if not queue:
         units.order_lost[rows[known], layer] = False
 
@@ -127,7 +127,7 @@ def _with_escorts(world: World, rows: Array, order: Order) -> Order:
 @command
 def stay(world: World, handles: Array, kind: int, layer: int, queue: bool) -> None:
     """Stop, hold or engage."""
-    _issue(world, world.units.living(handles), Order(kind), layer, queue)
+    issue(world, world.units.living(handles), Order(kind), layer, queue)
 
 
 @command
@@ -142,7 +142,7 @@ def set_stance(world: World, handles: Array, posture: int, leash: float | None) 
 
 @command
 def gather(world: World, handles: Array, near: Array, queue: bool) -> Answer:
-    rows, _ = _able(world, handles, "worker_capacity")
+    rows, _ = able(world, handles, "worker_capacity")
     answer = Answer("There is no field there" if len(rows) else "None of those units can gather")
     for team in sorted(set(world.units.team[rows].tolist())):
         mates = rows[world.units.team[rows] == team]
@@ -156,7 +156,7 @@ def gather(world: World, handles: Array, near: Array, queue: bool) -> Answer:
 def repair(world: World, handles: Array, target: Array, queue: bool) -> Answer:
     """Mend a friendly building, or help to put it up."""
     units = world.units
-    rows, building = _able(world, handles, "has_worker")[0], _able(world, target, "has_building")[0]
+    rows, building = able(world, handles, "has_worker")[0], able(world, target, "has_building")[0]
     if not len(building) or not len(rows := rows[units.team[rows] == units.team[building[0]]]):
         return Answer("Only workers can repair, and only their own side's buildings")
     centre = units.position[building[0]]
@@ -189,7 +189,7 @@ def cancel(world: World, handles: Array, place: int) -> Answer:
 
 @command
 def rally(world: World, handles: Array, point: Array) -> None:
-    rows, _ = _able(world, handles, "has_production")
+    rows, _ = able(world, handles, "has_production")
     world.units.production_rally[rows], world.units.production_has_rally[rows] = point, True
 
 
@@ -206,7 +206,7 @@ def spawn(world: World, kind: int, player: int, count: int, at: Array, tag: str 
 
 @command
 def hit(world: World, handles: Array, amounts: Array, code: int) -> None:
-    rows, places = _able(world, handles, "has_health")
+    rows, places = able(world, handles, "has_health")
     health.hit(world, rows, amounts[places], code)
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from rts.kernels.codes import MOVE
-from rts.sim import economy, events, gathering, health, knowledge, orders, placing, production, spawning, stats
+from rts.sim import economy, events, gathering, knowledge, orders, placing, production, spawning
 from rts.sim.orders import Order
+from rts.sim.powers import buffs
 from rts.sim.world import World
 
 
@@ -19,10 +20,8 @@ def deliver(world: World) -> None:
 def _apply_research(world: World, row: int, item: int) -> None:
     player = world.units.owner[row]
     world.players.researched[player, item - len(world.catalog.prefabs)] = True
-    rows = economy.owned(world, player)
-    old_max = world.units.health_max[rows]
-    stats.refresh(world, rows)
-    health.rescale(world, rows, old_max)
+    buffs.restat(world, economy.owned(world, player))
+    economy.reopen_ledger(world)
     events.emit(world, "researched", np.array([row]), item=world.catalog.names[item])
 
 

@@ -5,7 +5,10 @@ from typing import Any
 from rts.ecs.table import Array
 from rts.sim.world import World
 
-KINDS = ("spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused")
+KINDS = (
+    "spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused",
+    "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
+)  # fmt: skip
 
 
 def emit(world: World, kind: str, rows: Array, **details: Any) -> None:

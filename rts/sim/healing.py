@@ -6,6 +6,7 @@ from rts.ecs.table import Array
 from rts.kernels.codes import HAIR, NOBODY, TICK_RATE
 from rts.sim import events, health, nearby, vision
 from rts.sim.nearby import Nearby
+from rts.sim.powers import states
 from rts.sim.world import World
 
 _PULSE = TICK_RATE // 2
@@ -26,6 +27,8 @@ def heal(world: World) -> None:
         return
     units.healer_patient[healers] = NOBODY
     healers, rows = healers[~units.unfinished[healers]], units.by_age
+    if world.has_powers:
+        healers, rows = states.lacking(world, healers, states.HALTED), states.lacking(world, rows, states.HIDDEN)
     hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.square[rows] == 0)]
     for team in sorted(set(units.team[hurt].tolist())):
         if len(theirs := healers[units.team[healers] == team]):

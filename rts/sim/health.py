@@ -14,9 +14,11 @@ from rts.ecs.table import Array
 from rts.kernels import weapons
 from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL, PURE, TICK_RATE
 from rts.sim import events, nearby, removal
+from rts.sim.powers import wards
 from rts.sim.world import NO_ROWS, Hits, World
 
 DAMAGE_KINDS = {"physical": PHYSICAL, "magical": MAGICAL, "pure": PURE}
+MEMORY = 5.0  # seconds for which `world.wounds` keeps who damaged whom
 
 
 class Health(Component):
@@ -82,8 +84,9 @@ def settle(world: World) -> None:
 def rescale(world: World, rows: Array, old_max: Array) -> None:
     """Keep units' share of their health, after their maximum has changed."""
     units = world.units
-    changed = units.health_max[rows] != old_max
-    units.health_current[rows[changed]] *= units.health_max[rows[changed]] / old_max[changed]
+    if len(changed := (units.health_max[rows] != old_max).nonzero()[0]):
+        rows = rows[changed]
+        units.health_current[rows] = units.health_current[rows] / old_max[changed] * units.health_max[rows]
 
 
 def _land(world: World) -> Hits | None:
@@ -93,6 +96,8 @@ def _land(world: World) -> Hits | None:
     world.hits.clear()
     victims, current = hits.victims, units.health_current
     weapons.reduce_hits(units.view(weapons.Fighters), victims, hits.amounts, hits.codes)
+    if world.has_powers:
+        wards.soften(world, hits)
     np.subtract.at(current, victims, hits.amounts)
     current[victims] = np.minimum(current[victims], units.health_max[victims])
     harmful = (hits.amounts > 0).nonzero()[0]
@@ -103,6 +108,9 @@ def _land(world: World) -> Hits | None:
     units.hit_at[hits.victims], units.hit_by[hits.victims] = world.tick, hits.sources
     world.last_activity = world.tick
     events.emit(world, "damaged", hits.victims, amount=hits.amounts, source=hits.sources, source_owner=hits.owners)
+    world.wounds.append((world.tick, world.events[-1]["handle"], hits.sources))
+    while world.wounds[0][0] < world.tick - MEMORY * TICK_RATE:
+        del world.wounds[0]
     fatal = (current[hits.victims] <= EPSILON).nonzero()[0]
     if not len(fatal):
         return None

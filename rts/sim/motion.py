@@ -7,11 +7,13 @@ import numpy as np
 from rts.ecs.table import Array
 from rts.kernels import arrival, contacts, crowd
 from rts.kernels.codes import RESTING, UNPLANNED
-from rts.sim import placing
+from rts.sim import navigation, placing
+from rts.sim.powers import states
 from rts.sim.terrain import size_of
 from rts.sim.world import World
 
 _CONTACTS_EACH = 8  # to begin with
+_HALVINGS = 7  # of a step that meets a wall
 
 
 class _Buffers(NamedTuple):
@@ -27,6 +29,8 @@ def move(world: World) -> None:
         return
     units, room = world.units, world.terrain.room
     rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0].astype(np.uint32))
+    if world.shoves.size:
+        rows = states.lacking(world, rows, states.DISPLACED)
     size = max(64, 1 << len(units).bit_length())
     most = _CONTACTS_EACH * size
     while True:
@@ -40,6 +44,29 @@ def move(world: World) -> None:
     crowd.walk(bodies, rows, pairs, scratch, room)
     world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
     arrival.arrive(units.view(arrival.Arrivals), rows, pairs, rested)
+
+
+def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:
+    """How far each unit gets on the straight way to its goal, and whether a wall stops it."""
+    units, ends = world.units, placing.on_map(world, goals)
+    starts, radii = units.position.take(rows, axis=0), units.radius[rows]
+    is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | units.flying[rows])
+    if len(stopped := is_stopped.nonzero()[0]):
+        starts, radii, way = starts[stopped], radii[stopped], ends[stopped] - starts[stopped]
+        thin = (np.ceil(2 * radii) - 1) / 2 + 0.01  # one that was put against a wall can still leave it
+        radii = np.where(navigation.clear_ways(world, radii, starts, starts), radii, thin)
+        is_stopped[stopped] = ~navigation.clear_ways(world, radii, starts, ends[stopped])
+        reached = starts.copy()
+        for halving in range(1, _HALVINGS + 1):
+            tried = placing.snap(reached + way / 2**halving)
+            reached = np.where(navigation.clear_ways(world, radii, starts, tried)[:, None], tried, reached)
+        ends[stopped] = np.where(is_stopped[stopped, None], reached, ends[stopped])
+    return ends, is_stopped
+
+
+def displace(world: World, rows: Array, points: Array) -> None:
+    """Put units where `farthest_open` has said that they can go."""
+    world.units.position[rows], world.is_calm = points, False
 
 
 def evict(world: World, centres: Array, half: float) -> Array:

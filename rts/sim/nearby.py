@@ -10,6 +10,7 @@ import numpy as np
 from rts.ecs.table import Array
 from rts.kernels import weapons
 from rts.kernels.codes import CORNER
+from rts.sim.powers.states import HIDDEN, lacking
 from rts.sim.world import NO_ROWS, World
 
 _WORTH_CULLING = 200
@@ -21,12 +22,13 @@ def team_rows(world: World, team: int) -> Array:
 
 
 def foe_rows(world: World, team: int) -> Array:
-    """Every unit that is hostile to a team, seen or not."""
+    """Every unit that is hostile to a team, seen or not, but for those that are hidden."""
     units = world.units
 
     def foes() -> Array:
         teams = units.team[units.by_age]
-        return units.by_age[(teams != team) & (teams != len(world.teams))]
+        rows = units.by_age[(teams != team) & (teams != len(world.teams))]
+        return lacking(world, rows, HIDDEN) if world.has_powers else rows
 
     return units.derived(("foes", team), foes)
 
@@ -79,6 +81,9 @@ class Nearby:
             return np.zeros(len(points) + 1, np.int64), NO_ROWS
         offsets, found = self._index.within(points, reach)
         return offsets, self.rows[found]
+
+    def count(self, points: Array, reach: Any) -> Array:
+        return np.zeros(len(points), np.int64) if self._index is None else self._index.count(points, reach)
 
     def pairs(self, points: Array, reach: Any) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""

@@ -29,17 +29,21 @@ from rts.kernels.codes import (
     NOBODY,
     PATROL,
     REPAIR,
+    WALKING,
 )
 from rts.sim import events
-from rts.sim.world import World
+from rts.sim.powers import states
+from rts.sim.world import NO_ROWS, World
 
+CAST = REPAIR + 1  # no kernel sees it: `rts.sim.powers.casting` carries it out
 NAMES = {
     NO_ORDER: "idle", ATTACK_MOVE: "attack_move", PATROL: "patrol", ESCORT: "escort", MOVE: "move", ATTACK: "attack",
     FOLLOW: "follow", HOLD: "hold", ENGAGE: "engage", FOCUS: "focus", GATHER: "gather", BUILD: "build",
-    REPAIR: "repair",
+    REPAIR: "repair", CAST: "cast",
 }  # fmt: skip
 LONGEST_QUEUE = 256
 FULL_SPEED = 1e9
+_IN_CAST = states.CASTING | states.CHANNELLING
 
 
 class Orders(Declared):
@@ -51,7 +55,7 @@ class Orders(Declared):
     via: Any = saved(
         ((0.0, 0.0), (0.0, 0.0)), "the point that its whole group was given; for a chore, where the work is"
     )
-    extent: Any = saved((0.0, 0.0), "how near is near enough, for a group; for a chore, half the side of its square")
+    extent: Any = saved((0.0, 0.0), "a group's near enough, half the side of a chore's square, or a cast's ability")
     lost: Any = saved((False, False), "the target is out of sight")
     pace: float = saved(FULL_SPEED)
     queued: int = saved(0, "how many orders wait behind this one")
@@ -98,6 +102,8 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
         rows, order = rows[~busy], order.only(~busy, len(rows))
     else:
         clear_queues(world, rows)
+        if world.has_powers:
+            units.states[rows] &= ~_IN_CAST
     units.navigation_home[rows] = units.position.take(rows, axis=0)
     units.navigation_arrived[rows], units.navigation_stall[rows] = False, 0
     _begin(world, rows, order)
@@ -158,19 +164,58 @@ def clear_queues(world: World, rows: Array) -> None:
         world.units.order_queued[rows] = 0
 
 
+def told_to_cast(world: World) -> Array:
+    """The rows whose order in force is a cast."""
+    kinds = world.units.order_kind
+    if not world.skills.size or not len(places := (kinds.ravel() == CAST).nonzero()[0]):
+        return NO_ROWS
+    rows, layers = np.divmod(places, 2)
+    return rows[(layers == GIVEN) | (kinds[rows, GIVEN] < MOVE)]
+
+
+def end_casts(world: World, rows: Array) -> None:
+    """These units' casts are over, and so are the orders for them."""
+    units = world.units
+    units.states[rows] &= ~_IN_CAST
+    if len(told := rows[units.caster_told[rows]]):
+        finish(world, told)
+
+
+def break_casts(world: World, rows: Array) -> None:
+    """A broken channel is lost. A cast that had not yet taken effect has cost nothing, and its order stands."""
+    units = world.units
+    if len(rows := rows[units.states[rows] & states.CASTING != 0]):
+        events.emit(world, "interrupted", rows)
+        end_casts(world, rows[units.states[rows] & states.CHANNELLING != 0])
+        units.states[rows] &= ~_IN_CAST
+
+
 def obey(world: World) -> None:
     units = world.units
     rows = units.derived("able", lambda: units.by_age[(units.has_navigation | units.has_attack)[units.by_age]])
     finished = world.scratch("finished", len(rows))
+    if world.has_powers:
+        rows = _unhindered(world, rows)
     count, stirring = kernels.obey(units.view(kernels.Ordered), rows, world.catalog.bonus, world.tick, finished)
     if stirring:
         world.is_calm = False
+    if world.buffs.size and len(rooted := (units.states & states.ROOTED).nonzero()[0]):
+        states.plant(world, rooted[units.navigation_gait[rooted] == WALKING])
     if count:
         rows = finished[:count]
         if len(world.sites):
             thwarted = rows[units.order_kind[rows, GIVEN] == BUILD]
             events.emit(world, "refused", thwarted, reason="The worker cannot get there")
         finish(world, rows)
+
+
+def _unhindered(world: World, rows: Array) -> Array:
+    """Those that can obey. A stun, a shove or a cast outranks every order, which goes on afterwards."""
+    is_free = world.units.states & states.HALTED == 0
+    if np.count_nonzero(is_free) < len(is_free):
+        states.plant(world, (~is_free).nonzero()[0])
+    is_free[told_to_cast(world)] = False
+    return rows[is_free[rows]]
 
 
 def _loop(world: World, rows: Array) -> None:

@@ -12,6 +12,7 @@ from rts.kernels import weapons
 from rts.kernels.codes import HAIR, NOBODY, TICK_RATE
 from rts.sim import events, health, nearby, vision
 from rts.sim.nearby import Nearby
+from rts.sim.powers import effect
 from rts.sim.world import World
 
 
@@ -55,6 +56,8 @@ def shoot(world: World, shooters: Array, victims: Array, amounts: Array) -> None
     health.hit(
         world, victims, amounts, units.attack_damage_code[shooters], units.handle[shooters], units.owner[shooters]
     )
+    if world.has_powers:
+        _carry_effects(world, victims, units.handle[shooters], units.kind[shooters], units.owner[shooters])
 
 
 def fly(world: World) -> None:
@@ -97,6 +100,21 @@ def _amounts(world: World, rows: Array, victims: Array) -> Array:
 def _strike(world: World, rows: Array, victims: Array) -> None:
     shots = world.projectiles
     health.hit(world, victims, _amounts(world, rows, victims), shots.code[rows], shots.source[rows], shots.owner[rows])
+    if world.has_powers:
+        _carry_effects(world, victims, shots.source[rows], shots.kind[rows], shots.owner[rows])
+
+
+def _carry_effects(world: World, victims: Array, sources: Array, kinds: Array, owners: Array) -> None:
+    """A weapon's effects come from where its shooter is by now."""
+    units, catalog = world.units, world.catalog
+    for kind in sorted(set(kinds.tolist())):
+        if catalog.prefabs[kind].attack and (effects := catalog.prefabs[kind].attack.effects):
+            theirs = (kinds == kind) & (catalog.bonus[kind, units.kind[victims]] > 0)
+            shooters = units.rows_of(sources[theirs])
+            impacts = effect.Impacts.by(world, np.where(shooters >= 0, shooters, victims[theirs]))
+            impacts = impacts._replace(source=sources[theirs], kind=kinds[theirs], owner=owners[theirs])
+            impacts = impacts._replace(power=np.where(shooters >= 0, impacts.power, 1.0))
+            effect.run(world, effects, impacts.onto(world, victims[theirs]))
 
 
 def _explode(world: World, shells: Array) -> None:

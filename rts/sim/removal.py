@@ -5,6 +5,7 @@ import numpy as np
 from rts.ecs.table import Array
 from rts.kernels.codes import NOBODY
 from rts.sim import navigation, orders, production, stats
+from rts.sim.powers import leaving
 from rts.sim.world import World
 
 
@@ -17,6 +18,8 @@ def remove(world: World, rows: Array) -> None:
     if len(buildings := rows[units.square[rows] > 0]):
         world.terrain.cover(units.position[buildings], units.square[buildings], -1)
         navigation.notice_change(world, int(np.bitwise_or.reduce(units.seen_by[buildings])))
+    if world.has_powers:
+        leaving.die(world, rows)
     units.remove(rows)
 
 
@@ -35,5 +38,7 @@ def transfer(world: World, rows: Array, player: int) -> None:
         foes[rows] = foes[np.isin(foes, handles) & (units.team == team)] = NOBODY
     units.healer_patient[rows] = units.healer_patient[np.isin(units.healer_patient, handles)] = NOBODY
     memories.remove(np.flatnonzero(np.isin(memories.unit, handles) & (memories.team == team)))
+    leaving.change_hands(world, rows, player)
     stats.refresh(world, rows)
+    units.touch()
     world.is_calm = False

@@ -7,6 +7,7 @@ import numpy as np
 from rts.content.scene import MOST_UNITS
 from rts.ecs.table import Array
 from rts.sim import events, health, motion, navigation, placing, stats, vision
+from rts.sim.powers import skills
 from rts.sim.terrain import footprint
 from rts.sim.world import NO_ROWS, World
 
@@ -31,9 +32,16 @@ def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | 
 
 
 def create(
-    world: World, kind: int, player: int, points: Array, tag: str | None = None, *, unfinished: bool = False
+    world: World,
+    kind: int,
+    player: int,
+    points: Array,
+    tag: str | None = None,
+    *,
+    unfinished: bool = False,
+    handles: Array | None = None,
 ) -> Array:
-    """Add a unit at each point, which the caller has checked."""
+    """Add a unit at each point, which the caller has checked. With `handles`, they are fallen heroes."""
     units, count, team = world.units, len(points), int(world.team_of[player])
     if tag and tag not in world.tags:
         world.tags.append(tag)
@@ -50,6 +58,7 @@ def create(
         serial=world.players.spawned[player] + np.arange(count),
         tag=world.tags.index(tag or ""),
         seen_by=vision.EVERYONE if is_public else 1 << team,
+        **({} if handles is None else {"handle": handles}),
     )
     first = rows[0]
     world.players.spawned[player] += count
@@ -66,6 +75,8 @@ def create(
     units.touch()
     world.is_calm, world.last_activity = False, world.tick
     events.emit(world, "spawned", rows)
+    if world.catalog.has_powers[kind] and handles is None:
+        skills.endow(world, rows, kind)
     return rows
 
 

@@ -1,22 +1,52 @@
-"""Research, and the stats that it leaves a player's units with: (base + additions) x factors."""
+"""Stats, which are always worked out from the prefab.
 
-from collections.abc import Iterator
+Research adds and then multiplies; a hero's levels add; a unit's own strength multiplies; buffs add and then multiply.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from rts.content.checking import Amount, ClassName, Prerequisite
+from rts.content.checking import LARGEST_NUMBER, Amount, ClassName, Prerequisite
 from rts.content.report import unknown
-from rts.ecs.schema import Definition, setting
-from rts.ecs.table import Template
+from rts.ecs.schema import Declared, Definition, saved, setting
+from rts.ecs.table import Array, Template
 from rts.sim.economy import Cost
+from rts.sim.powers import holding
+from rts.sim.powers.effect import at_level
 from rts.sim.world import World
 
 STATS = (
     "attack.cooldown", "attack.damage", "attack.range", "attack.splash", "healer.range", "healer.rate",
     "health.armour", "health.max", "health.regen", "income.rate", "navigation.speed", "vision.range",
-    "worker.capacity",
+    "worker.capacity", "health.magic_resistance", "caster.mana", "caster.regen", "caster.power", "caster.haste",
+    "caster.reach",
 )  # fmt: skip
+ALL = range(len(STATS))
+STRENGTHS = (1e-6, 1e9)  # the least and the most that a unit's own factors come to
+
+_COLUMNS = [stat.replace(".", "_") for stat in STATS]
+_LEAST_SHARE = 0.01
+_NEVER_NOTHING = ("attack.cooldown", "health.max", "navigation.speed", "worker.capacity")
+_MOST = {"navigation.speed": 200, "health.magic_resistance": 1} | {
+    s: 4096 for s in STATS if s.endswith(("range", "splash"))
+}
+_DERIVED_FROM = (
+    "attack.range",
+    "healer.range",
+    "vision.range",
+    "health.max",
+    "health.regen",
+    "income.rate",
+    "worker.capacity",
+)
+
+
+class Strength(Declared):
+    """Every unit's column."""
+
+    strength: Any = saved((1.0,) * len(STATS), "its own lasting factor for each stat")
 
 
 class Research(Definition):
@@ -38,15 +68,20 @@ class Research(Definition):
 
     def faults(self) -> Iterator[tuple[str, str]]:
         for key in ("add", "multiply"):
-            for component, name, amount in _changes(getattr(self, key)):
-                if f"{component}.{name}" not in STATS:
-                    yield key, unknown("stat", f"{component}.{name}", STATS)
-                elif key == "multiply" and amount < 0.01:
-                    yield key, f"the factor for {component}.{name} should be at least 0.01"
+            yield from wrong_changes(key, getattr(self, key))
 
 
-def _changes(table: dict[str, dict[str, float]]) -> Iterator[tuple[str, str, float]]:
-    return ((component, name, amount) for component, stats in table.items() for name, amount in stats.items())
+def changes(table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """Each stat in a table such as `{ attack.damage = 2 }`, with its amount."""
+    return ((f"{component}.{name}", amount) for component, stats in table.items() for name, amount in stats.items())
+
+
+def wrong_changes(key: str, table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for stat, amount in changes(table):
+        if stat not in STATS:
+            yield key, unknown("stat", stat, STATS)
+        elif key == "multiply" and np.min(amount) < _LEAST_SHARE:
+            yield key, f"the factor for {stat} should be at least {_LEAST_SHARE}"
 
 
 def values_of(world: World, player: int, kind: int) -> dict[str, Any]:
@@ -57,9 +92,11 @@ def values_of(world: World, player: int, kind: int) -> dict[str, Any]:
     studies = [s for s in studies if not s.applies_to or catalog.classes[kind].intersection(s.applies_to)]
     for key in ("add", "multiply"):
         for study in studies:
-            for component, name, amount in _changes(getattr(study, key)):
-                if (column := f"{component}_{name}") in values:
+            for stat, amount in changes(getattr(study, key)):
+                if (column := stat.replace(".", "_")) in values:
                     values[column] = values[column] + amount if key == "add" else values[column] * amount
+    if "health_magic_resistance" in values:
+        values["health_magic_resistance"] = min(values["health_magic_resistance"], 1.0)
     return values
 
 
@@ -67,16 +104,68 @@ def template_of(world: World, player: int, kind: int) -> Template:
     key = (kind, world.players.researched[player].tobytes())
     if key not in world.catalog.templates:
         values = values_of(world, player, kind)
-        world.catalog.templates[key] = world.units.template({**values, "health_current": values.get("health_max", 0)})
+        full = {"health_current": values.get("health_max", 0), "caster_current": values.get("caster_mana", 0)}
+        world.catalog.templates[key] = world.units.template(values | full)
     return world.catalog.templates[key]
 
 
-def refresh(world: World, rows: np.ndarray[Any, Any]) -> None:
-    """Recompute these units' stats from their prefabs."""
-    units = world.units
-    for player, kind in np.unique(np.stack((units.owner[rows], units.kind[rows]), axis=1), axis=0).tolist():
-        alike = rows[(units.owner[rows] == player) & (units.kind[rows] == kind)]
-        values = values_of(world, player, kind)
-        for column in filter(values.__contains__, (stat.replace(".", "_") for stat in STATS)):
-            units[column][alike] = values[column]
-    units.touch()
+def refresh(world: World, rows: Array, changed: Sequence[int] = ALL) -> None:
+    """Work out these of the units' stats afresh. Mana keeps its share; health is for the caller to rescale."""
+    units, kinds = world.units, len(world.catalog.prefabs)
+    pairs = units.owner[rows] * kinds + units.kind[rows]
+    distinct = np.unique(pairs)
+    researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
+    places, modifiers, is_stale = distinct.searchsorted(pairs), _Modifiers(world, rows), False
+    for stat in changed if len(rows) else ():
+        column, name = units[_COLUMNS[stat]], STATS[stat]
+        bases, growths = researched[places, 0, stat], researched[places, 1, stat]
+        values = modifiers.over(stat, (bases + growths * (units.hero_level[rows] - 1)) * units.strength[rows, stat])
+        least = bases * _LEAST_SHARE if name in _NEVER_NOTHING else 0.0
+        values = np.minimum(np.maximum(values, least), np.maximum(bases, _MOST.get(name, LARGEST_NUMBER)))
+        if len(differ := ((values != column[rows]) & ~np.isnan(bases)).nonzero()[0]):
+            theirs, values = rows[differ], values[differ]
+            if name == "caster.mana":
+                shares = np.divide(
+                    units.caster_current[theirs], column[theirs], out=np.ones(len(theirs)), where=column[theirs] > 0
+                )
+                units.caster_current[theirs] = shares * values
+            column[theirs] = values
+            is_stale |= name in _DERIVED_FROM
+    if is_stale:
+        units.touch()
+
+
+def _researched(world: World, player: int, kind: int) -> Array:
+    """(2, stats): each stat after research, or NaN where the prefab lacks it; and a hero's growth in it."""
+    key, kept = ("stats", kind, world.players.researched[player].tobytes()), world.catalog.templates
+    if key not in kept:
+        values, hero = values_of(world, player, kind), world.catalog.prefabs[kind].hero
+        growth = dict(changes(hero.growth if hero else {}))
+        kept[key] = np.array([[values.get(name, np.nan) for name in _COLUMNS], [growth.get(s, 0.0) for s in STATS]])
+    return kept[key]
+
+
+class _Modifiers:
+    """The buffs on some units. Each stack counts, oldest first."""
+
+    def __init__(self, world: World, rows: Array) -> None:
+        stacks, places = holding.stacks_on(world, rows), np.empty(len(world.units), np.int64)
+        places[rows] = np.arange(len(rows))
+        self._book, self._whose = world.book, places[holding.holders(world, stacks)]
+        self._buffs, self._levels = world.buffs.buff[stacks], world.buffs.level[stacks]
+
+    def over(self, stat: int, values: Array) -> Array:
+        for key, operation in (("add", np.add), ("multiply", np.multiply)):
+            if len(self._whose) and (table := self._table(key, stat, operation.identity)) is not None:
+                operation.at(values, self._whose, table[self._buffs, np.minimum(self._levels, table.shape[1]) - 1])
+        return values
+
+    def _table(self, key: str, stat: int, nothing: Any) -> Array | None:
+        """By buff and level; or None, if no buff changes the stat in this way."""
+        book = self._book
+        if (key, stat) not in book.tables:
+            amounts = [dict(changes(getattr(buff, key))).get(STATS[stat], nothing) for buff in book.buffs]
+            levels = np.arange(max(buff.levels for buff in book.buffs)) + 1
+            table = np.array([at_level(amount, levels) for amount in amounts])
+            book.tables[key, stat] = table if (table != nothing).any() else None
+        return book.tables[key, stat]

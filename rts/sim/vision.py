@@ -14,9 +14,10 @@ from rts.kernels import sight as kernels
 from rts.kernels.codes import HAIR, NOBODY
 from rts.kernels.orders import WORK_REACH
 from rts.sim import events, nearby
+from rts.sim.powers.states import HIDDEN
 from rts.sim.world import World
 
-EVERYONE = -1
+EVERYONE, NO_ONE = -1, 0
 
 
 class Vision(Component):
@@ -77,7 +78,7 @@ def look(world: World) -> None:
     world.visible.fill(0)
     kernels.light(units.view(kernels.Watchers), sight(world), world.terrain.width, world.visible)
     world.explored |= world.visible
-    seen_by = teams_seeing(world, units.position, units.radius) | (1 << units.team)
+    seen_by = _watchers(world, slice(None))
     changed = (seen_by != units.seen_by).nonzero()[0]
     if len(world.memories):
         _forget(world)
@@ -88,6 +89,18 @@ def look(world: World) -> None:
         _remember(world, changed, before & ~now)
         gained = now & ~before
         events.emit(world, "sighted", changed[gained != 0], seen_by=gained[gained != 0])
+
+
+def hide_or_show(world: World, rows: Array) -> None:
+    """These units have gone into hiding, or come out."""
+    world.units.seen_by[rows] = _watchers(world, rows)
+    world.units.touch()
+
+
+def _watchers(world: World, rows: Array | slice) -> Array:
+    units = world.units
+    seen_by = teams_seeing(world, units.position[rows], units.radius[rows]) | (1 << units.team[rows])
+    return np.where(units.states[rows] & HIDDEN, NO_ONE, seen_by) if world.has_powers else seen_by
 
 
 def teams_seeing(world: World, points: Array, radii: Array) -> Array:

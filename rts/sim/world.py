@@ -11,6 +11,7 @@ from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array, Table
 from rts.kernels.codes import BEAT, TICK_RATE
 from rts.sim.catalog import Catalog
+from rts.sim.powers.book import Book
 from rts.sim.terrain import Terrain
 from rts.spatial import index_named
 
@@ -38,6 +39,14 @@ class State(Declared):
     projectiles: Table = saved(None)
     sites: Table = saved(None, "buildings that are paid for, and that a worker is on its way to")
     memories: Table = saved(None, "what each team last saw of things that do not move")
+    has_powers: bool = saved(False, "there has been an ability, a buff, a shove, a hero or a bounty")
+    skills: Table = saved(None, "each unit's abilities")
+    buffs: Table = saved(None, "a row for each stack")
+    pending: Table = saved(None, "effects that wait or fly")
+    shoves: Table = saved(None, "forced movements")
+    brushes: Table = saved(None, "whom those have met")
+    fallen: Table = saved(None, "heroes that wait to come back")
+    wounds: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
     tags: list[str] = saved([""], "the names behind the `tag` column")
@@ -56,7 +65,8 @@ class World(State):
     def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table]) -> None:
         super().__init__(**tables)
         self.scene, self.seed = scene, seed
-        self.catalog = Catalog(scene)
+        self.catalog, self.book = Catalog(scene), Book(scene)
+        self.humans: list[str] = []  # the seats that people play
         self.terrain = Terrain(scene.layout.open)
         self.index = index_named(scene.keys.index)
 
@@ -93,6 +103,7 @@ class World(State):
 
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""
+        self.units.set_aside(self.fallen.unit)
         buildings = self.units.having("square")
         self.terrain = Terrain(self.scene.layout.open)
         self.terrain.cover(self.units.position[buildings], self.units.square[buildings], +1)

@@ -57,6 +57,8 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
             "players": players,
             "prefabs": {name: prefab.as_data() for name, prefab in scene.prefabs.items()},
             "research": {name: _settings(study) for name, study in scene.research.items()},
+            "abilities": dict(scene.abilities),
+            "buffs": dict(scene.buffs),
         }
     )
 
@@ -64,7 +66,9 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
 def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) -> Scene:
     """It has no placements: the units are in the snapshot that is stored with it."""
     paths = scripts.locate(data["scripts"], named, source)
-    if len(data["players"]) > MOST_PLAYERS or len(data["prefabs"]) + len(data["research"]) > MOST_PREFABS:
+    abilities, buffs = data.get("abilities", {}), data.get("buffs", {})
+    largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs))
+    if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
     layout, place = Layout(parse_rows(data["rows"])), Place(str(source))
     report = Report(map_size=(layout.width, layout.height))
@@ -74,8 +78,11 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) 
         "prefab or research": data["prefabs"] | data["research"],
         "class": _AnyName(),
         "player": data["players"],
+        "ability": abilities,
+        "buff": buffs,
     }
     registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], report)
+    report.effects = registry.effects.named
     for name, point in data["places"].items():
         report.places[name] = read_value(Field(None, hint=Spot), point, place / "places" / name, report)
     keys = read(SceneKeys, data["keys"], place, report)
@@ -85,16 +92,40 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) 
     research = {
         name: read(registry.research, raw, place / "research" / name, report) for name, raw in data["research"].items()
     }
+    abilities, buffs = (
+        {name: read(cls, _changed(cls, raw), place / section / name, report) for name, raw in tables.items()}
+        for section, cls, tables in (("abilities", registry.ability, abilities), ("buffs", registry.buff, buffs))
+    )
     players = [
         _player(name, raw, registry, paths, place / "players" / name, report) for name, raw in data["players"].items()
     ]
     report.raise_if_any()
     assert keys is not None
-    return Scene(source, keys.title, keys, layout, report.places, tuple(players), (), prefabs, research, registry, ())
+    return Scene(
+        source,
+        keys.title,
+        keys,
+        layout,
+        report.places,
+        tuple(players),
+        (),
+        prefabs,
+        research,
+        abilities,
+        buffs,
+        registry,
+        (),
+    )
 
 
 def _plain(value: Any) -> Any:
-    return to_jsonable_python(value, fallback=lambda odd: odd.tolist() if hasattr(odd, "tolist") else str(odd))
+    return to_jsonable_python(value, fallback=_plainer)
+
+
+def _plainer(odd: Any) -> Any:
+    if isinstance(odd, Declared):
+        return _settings(odd)
+    return odd.tolist() if hasattr(odd, "tolist") else str(odd)
 
 
 def _settings(definition: Declared) -> dict[str, Any]:

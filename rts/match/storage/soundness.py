@@ -10,15 +10,18 @@ from typing import Any
 
 import numpy as np
 
+from rts.content.effects import MOST_LEVELS
 from rts.content.scene import MOST_UNITS
 from rts.ecs.table import Array, Table
 from rts.kernels import codes
 from rts.sim import orders
 from rts.sim.navigation import STANCES
+from rts.sim.powers import displacement, states
 from rts.sim.world import World
 
 _HUGE = 1e18
 _FASTEST = 1e5
+_POWERS = ("skills", "buffs", "pending", "shoves", "brushes", "fallen")
 _FIXED = ("radius", "square", "flying")
 
 
@@ -40,7 +43,7 @@ def check_shapes(world: World, state: Mapping[str, Any]) -> None:
 def check_values(world: World) -> None:
     """Whether the world's state is one that the rules could have reached, as far as safety needs."""
     units, kinds, seats = world.units, len(world.catalog.prefabs), len(world.team_of)
-    for table_name in ("units", "players", "queued", "projectiles", "sites", "memories"):
+    for table_name in ("units", "players", "queued", "projectiles", "sites", "memories", *_POWERS):
         table = getattr(world, table_name)
         _check_floats(world, table_name, table)
         limits = {
@@ -78,6 +81,7 @@ def check_values(world: World) -> None:
     _require("units.attack_cooldown", bool((units.attack_cooldown[units.has_attack] > 0).all()))
     _check_bodies(world)
     _check_links(world)
+    _check_powers(world)
 
 
 def _check_table(name: str, table: Table, stored: Mapping[str, Any], most: int) -> None:
@@ -127,6 +131,42 @@ def _check_links(world: World) -> None:
     _require("winner", world.winner is None or world.winner in world.teams)
     for event in (*world.events, *world.past_events):
         check_event(event, len(world.catalog.prefabs), len(world.team_of))
+
+
+def _check_powers(world: World) -> None:
+    units, book, fallen = world.units, world.book, world.fallen
+    is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any()
+    _require("has_powers", world.has_powers or not is_used)
+    cast = np.concatenate([kinds.ravel() == orders.CAST for kinds in (units.order_kind, world.queued.kind)])
+    told = np.concatenate((units.order_extent.ravel(), world.queued.extent))[cast]
+    _require("units.order_kind", world.skills.size or not len(told))
+    _within("units.order_extent", told, 0, len(book.abilities) - 1)
+    _within(
+        "units.caster_ability", units.caster_ability[units.states & states.CASTING != 0], 0, len(book.abilities) - 1
+    )
+    _within("skills.ability", world.skills.ability, 0, len(book.abilities) - 1)
+    _within("buffs.buff", world.buffs.buff, 0, len(book.buffs) - 1)
+    _within("buffs.level", world.buffs.level, 1, MOST_LEVELS)
+    _within("shoves.ticks", world.shoves.ticks, 1, _HUGE)
+    _require("buffs.target", (units.rows_of(world.buffs.target) >= 0).all())
+    displaced = (units.states & states.DISPLACED).nonzero()[0]
+    _require("shoves.unit", np.array_equal(np.sort(units.rows_of(world.shoves.unit)), displaced))
+    for number in set(world.shoves.effect.tolist()) - {displacement.PLAIN}:
+        _require(
+            "shoves.effect", 0 <= number < len(book.parts) and isinstance(book.parts[number], displacement.Displacing)
+        )
+    for number in set(world.pending.effect.tolist()):
+        _require("pending.effect", 0 <= number < len(book.parts) and hasattr(book.parts[number], "resume"))
+    for name, table in (("units", units), ("fallen", fallen)):
+        _within(f"{name}.hero_level", table.hero_level, 0, MOST_LEVELS)
+        _within(f"{name}.hero_chosen", table.hero_chosen, -1, len(book.buffs) - 1)
+    _within("units.hero_levels", units.hero_levels, 0, MOST_LEVELS)
+    slots = np.concatenate((units.handle, fallen.unit)) & codes.SLOT_MASK
+    _within("fallen.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
+    _require("fallen.unit", np.bincount(slots).max(initial=0) <= 1)
+    for tick, victims, sources in world.wounds:
+        is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
+        _require("wounds", type(tick) is int and is_sound)
 
 
 def check_event(event: Mapping[str, Any], kinds: int, owners: int) -> None:

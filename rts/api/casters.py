@@ -1,0 +1,260 @@
+"""Selections that cast, learn and carry buffs."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.api import arguments
+from rts.api.arguments import read_only
+from rts.api.landmarks import Landmarks
+from rts.api.selection import SCENARIO, Selection
+from rts.api.sightings import Sightings
+from rts.content.checking import LARGEST_NUMBER
+from rts.content.effects import MOST_LEVELS
+from rts.ecs.table import Array
+from rts.kernels.codes import NOBODY, TICK_RATE
+from rts.sim import stats
+from rts.sim.answers import Answer
+from rts.sim.powers import casting, commands, facts, heroes, holding, skills
+from rts.sim.powers.definitions import Ability
+from rts.sim.powers.facts import Facts
+from rts.sim.world import World
+
+
+class Fallen(NamedTuple):
+    """Heroes that wait to come back, with a value each."""
+
+    handle: Array
+    prefab: Array
+    owner: Array
+    level: Array
+    back_in: Array
+    """Seconds."""
+
+    @classmethod
+    def of(cls, world: World, rows: Array) -> "Fallen":
+        fallen, owners = world.fallen, np.array([*(player.name for player in world.scene.players), ""])
+        who = fallen.unit[rows], np.array(world.catalog.names)[fallen.kind[rows]], owners[fallen.owner[rows]]
+        return cls(*who, fallen.hero_level[rows], (fallen.returns[rows] - world.tick) / TICK_RATE)
+
+
+class Casters(Selection):
+    """The part of `Units` that is about abilities, buffs and heroes."""
+
+    # Abilities
+
+    @property
+    def abilities(self) -> dict[str, Ability]:
+        """The definitions of those that any of these units has or can learn, in the order in which they came."""
+        book = self._world.book
+        return {book.ability_names[n]: book.abilities[n] for n in skills.held_by(self._world, self._private_rows)}
+
+    def ability_level(self, ability: str) -> Array:
+        """0 for those that do not have it."""
+        return read_only(holding.levels_of(self._world, self._skills(ability)))
+
+    def cooldown_left(self, ability: str) -> Array:
+        """In seconds."""
+        ready = holding.skill_column(self._world, self._skills(ability), "ready")
+        return read_only(np.maximum(ready - self._world.tick, 0.0) / TICK_RATE)
+
+    def facts(self, ability: str) -> Facts:
+        """What the ability does for each unit, at its level and with its bonuses. Each fact is an array."""
+        units, rows = self._world.units, self._private_rows
+        known = facts.at(self._world, self._world.book.ability(ability), self.ability_level(ability))
+        power, amounts = 1 + units.caster_power[rows], ("physical", "magical", "pure", "healing", "shield")
+        return known._replace(
+            range=known.range + units.caster_reach[rows],
+            cooldown=known.cooldown / (1 + units.caster_haste[rows]),
+            **{name: getattr(known, name) * power for name in amounts},
+        )
+
+    def can_cast(self, ability: str, target: Any = None) -> Array:
+        """Whether each could cast it now; with a target, whether at that. Range does not matter, as it would walk."""
+        return read_only(self._obstacles(ability, target) == 0)
+
+    def check_cast(self, ability: str, target: Any = None) -> Answer:
+        """Whether any of them could cast it, with the reason if not."""
+        return casting.answer(self._world, self._world.book.ability(ability), self._obstacles(ability, target))
+
+    def cast(self, ability: str, target: Any = None, *, queue: bool = False) -> Answer:
+        """Have each unit that can cast it walk into range and do so. The rest keep their orders.
+
+        The target is sightings, a selection, of which each takes the nearest, a point, or a point for each unit.
+        """
+        world, number = self._world, self._world.book.ability(ability)
+        if not self:
+            return Answer("Nobody is selected")
+        if target is None and world.book.abilities[number].target != "none":
+            raise ValueError(f"{ability!r} needs a target: a {world.book.abilities[number].target.replace('_', ' ')}")
+        targets, points = (column[self._is_obedient()] for column in self._aims(number, target))
+        return commands.cast(world, self._obedient(), number, targets, points, self._voice.layer, queue)
+
+    # Heroes
+
+    @property
+    def experience(self) -> Array:
+        return read_only(self._world.units.hero_experience[self._private_rows])
+
+    @property
+    def level_progress(self) -> Array:
+        """How far each hero is toward its next level, from 0 to 1."""
+        now, then = (heroes.needed(self._world, self._rows, self.level + step) for step in (0, 1))
+        return read_only(
+            np.divide(self.experience - now, then - now, out=np.zeros(len(now)), where=then > now).clip(0, 1)
+        )
+
+    @property
+    def skill_points(self) -> Array:
+        return read_only(self._world.units.hero_points[self._private_rows])
+
+    @property
+    def fallen(self) -> Fallen:
+        """Those of its members that are waiting to come back. A player knows only of its own team's."""
+        world, rows, player = self._world, self._world.fallen.by_age, self._voice.player
+        if player is not None:
+            rows = rows[world.team_of[world.fallen.owner[rows]] == world.team_of[player]]
+        return Fallen.of(world, rows[np.isin(world.fallen.unit[rows], self._handles)])
+
+    def can_learn(self, name: str) -> Array:
+        """Whether each could learn an ability's next level, or choose a talent, now."""
+        return read_only(self._learning(name)[0])
+
+    def check_learn(self, name: str) -> Answer:
+        return self._learning(name)[1]
+
+    def learn(self, ability: str) -> Answer:
+        """Spend a skill point."""
+        return commands.learn(self._world, self._obedient(), self._world.book.ability(ability))
+
+    def choose_talent(self, talent: str) -> Answer:
+        return commands.choose_talent(self._world, self._obedient(), self._world.book.buff(talent))
+
+    def follow_build(self, follows: bool = True) -> None:
+        """Have heroes spend their points and choose their talents by themselves, as bots do; or leave that to you."""
+        commands.follow_build(self._world, self._obedient(), bool(follows))
+
+    @property
+    def buffs(self) -> list[str]:
+        """The names of those that any of these units has, oldest first."""
+        numbers = self._world.buffs.buff[holding.stacks_on(self._world, self._rows)]
+        return [self._world.book.buff_names[number] for number in dict.fromkeys(numbers.tolist())]
+
+    # A scenario's powers
+
+    def add_buff(
+        self, buff: str, *, seconds: float | None = None, level: int = 1, source: Selection | None = None, data: Any = 0
+    ) -> None:
+        """Give each a stack, whatever it is immune to. `seconds` may be `math.inf`, and defaults to the buff's own.
+
+        `source` gets the credit: one unit, or one for each. `data` is a number of your own, for `buff_data`.
+        """
+        handles, number = self._subjects("add_buff"), self._world.book.buff(buff)
+        if seconds is not None:
+            seconds = (
+                LARGEST_NUMBER if seconds == math.inf else min(arguments.amount(seconds, "seconds"), LARGEST_NUMBER)
+            )
+        givers = None if source is None else source.handle.copy()
+        commands.add_buff(self._world, handles, number, seconds, _level(level), givers, self._signed(data, "data"))
+
+    def remove_buff(self, buff: str) -> None:
+        """Take every stack away. Its `on_end` does not run."""
+        commands.remove_buff(self._world, self._subjects("remove_buff"), self._world.book.buff(buff))
+
+    def add_ability(self, ability: str, level: int = 1) -> None:
+        """Give each an ability, or set the level at which it has it."""
+        number = self._world.book.ability(ability)
+        commands.set_ability(self._world, self._subjects("add_ability"), number, _level(level), True)
+
+    def remove_ability(self, ability: str) -> None:
+        commands.set_ability(self._world, self._subjects("remove_ability"), self._world.book.ability(ability), 0, False)
+
+    def knock_back(self, origin: arguments.Where, distance: Any, seconds: Any = 0.3) -> None:
+        """Push each away from a point, or from its own. It stops short of any wall."""
+        handles, count = self._subjects("knock_back"), len(self)
+        if count:
+            origins = np.full((count, 2), arguments.points(self._world, origin, count)).clip(
+                -LARGEST_NUMBER, LARGEST_NUMBER
+            )
+            how = (
+                arguments.amounts(*given).clip(max=LARGEST_NUMBER)
+                for given in ((distance, count, "the distance"), (seconds, count, "seconds"))
+            )
+            commands.knock_back(self._world, handles, origins, *how)
+
+    def strengthen(self, factors: Mapping[str, Any]) -> None:
+        """Multiply stats for good: `{"health.max": 1.5}`. The factors outlast research, buffs and a change of owner."""
+        handles = self._subjects("strengthen")
+        checked = {
+            stats.STATS.index(arguments.one_of(stat, stats.STATS, "stat")): arguments.amounts(factor, len(self), stat)
+            for stat, factor in factors.items()
+        }
+        for stat, values in checked.items():
+            commands.strengthen(self._world, handles, stat, values)
+
+    def add_experience(self, amount: Any) -> None:
+        amounts = arguments.amounts(amount, len(self), "experience").clip(max=LARGEST_NUMBER)
+        commands.add_experience(self._world, self._subjects("add_experience"), amounts)
+
+    def add_mana(self, amount: Any) -> None:
+        """A negative amount takes mana away."""
+        commands.add_mana(self._world, self._subjects("add_mana"), self._signed(amount, "mana"))
+
+    def _is_obedient(self) -> Any:
+        player = self._voice.player
+        return slice(None) if player is None else self._world.units.owner[self._rows] == player
+
+    def _obedient(self) -> Array:
+        return self._world.units.handle[self._rows[self._is_obedient()]]
+
+    def _subjects(self, power: str) -> Array:
+        if self._voice != SCENARIO:
+            raise PermissionError(f"`{power}` is a scenario's power, which players and brains do not have")
+        return self._obedient()
+
+    def _signed(self, values: Any, name: str) -> Array:
+        return np.copysign(arguments.amounts(np.abs(values), len(self), name), values)
+
+    def _skills(self, ability: str) -> Array:
+        return holding.skills_of(self._world, self._private_rows, self._world.book.ability(ability))
+
+    def _learning(self, name: str) -> tuple[Array, Answer]:
+        world, rows = self._world, self._private_rows
+        if name in world.scene.buffs and name not in world.scene.abilities:
+            return heroes.can_choose(world, rows, world.book.buff(name))
+        return heroes.can_learn(world, rows, world.book.ability(name))
+
+    def _obstacles(self, ability: str, target: Any) -> Array:
+        number = self._world.book.ability(ability)
+        targets = None if target is None or not self else self._aims(number, target)[0]
+        return casting.obstacles(self._world, self._private_rows, number, targets)
+
+    def _aims(self, ability: int, target: Any) -> tuple[Array, Array]:
+        """Each unit's target and point."""
+        world, kind, count = self._world, self._world.book.abilities[ability].target, len(self)
+        if kind == "none":
+            return np.full(count, NOBODY), self.position.copy()
+        if isinstance(target, Sightings):
+            if len(target) != count:
+                raise ValueError(f"there are {len(target)} sightings for {count} units; filter both with one mask")
+            handles, points = np.where(target.exists, target.handle, casting.NO_TARGET), target.position.copy()
+        elif isinstance(target, Selection | Landmarks):
+            if not target:
+                return np.full(count, casting.NO_TARGET), self.position.copy()
+            nearest = world.index(target.position).nearest(self.position)[0]
+            handles, points = target.handle[nearest], target.position[nearest]
+        elif kind == "unit":
+            raise TypeError(
+                f"{world.book.ability_names[ability]!r} is cast at a unit, so give it a selection or sightings"
+            )
+        else:
+            return np.full(count, NOBODY), np.full((count, 2), arguments.destination(world, target, count))
+        return (np.minimum(handles, NOBODY) if kind == "point" else handles), points
+
+
+def _level(level: Any) -> int:
+    if not 1 <= arguments.whole(level, "the level") <= MOST_LEVELS:
+        raise ValueError(f"the level should be from 1 to {MOST_LEVELS}, not {level}")
+    return int(level)

@@ -1,0 +1,113 @@
+"""What anyone who sees a unit can tell of its condition. Selections and sightings both read it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rts.api import arguments
+from rts.content.report import unknown
+from rts.ecs.table import Array
+from rts.kernels import weapons
+from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.sim import health
+from rts.sim.powers import holding, states, wards
+from rts.sim.world import NO_ROWS, World
+
+
+def _state(bits: int, doc: str = "") -> Any:
+    return property(lambda self: self._read(lambda rows: self._world.units.states[rows] & bits != 0), doc=doc)
+
+
+def _column(name: str, doc: str = "") -> Any:
+    return property(lambda self: self._read(self._world.units[name].take), doc=doc)
+
+
+class Conditions:
+    _world: World
+
+    def _read(self, values: Callable[[Array], Array]) -> Array:
+        """A value for each unit, from a function of their rows."""
+        raise NotImplementedError
+
+    stunned = _state(states.STUNNED)
+    silenced = _state(states.SILENCED)
+    rooted = _state(states.ROOTED)
+    disarmed = _state(states.DISARMED)
+    magic_immune = _state(states.MAGIC_IMMUNE)
+    invulnerable = _state(states.INVULNERABLE)
+    hidden = _state(states.HIDDEN)
+    displaced = _state(states.DISPLACED, "Whether each is in a dash, a charge, a knockback or a pull.")
+    casting = _state(states.CASTING, "Whether each is in an ability's cast time, or its channel.")
+    channelling = _state(states.CHANNELLING)
+    mana = _column("caster_current")
+    max_mana = _column("caster_mana")
+    magic_resistance = _column("health_magic_resistance")
+    is_hero = _column("has_hero")
+    is_building = _column("has_building")
+    level = _column("hero_level", "0 for those that are not heroes.")
+
+    @property
+    def mana_fraction(self) -> Array:
+        """From 0 to 1, and 0 for those that have no mana."""
+        return arguments.read_only(self.mana / np.maximum(self.max_mana, EPSILON))
+
+    @property
+    def shield(self) -> Array:
+        """How much damage each one's buffs will still absorb."""
+        return self._over_stacks(None, "shield")
+
+    def is_of(self, name: str) -> Array:
+        """Whether each is of a class or a prefab."""
+        classes = self._world.catalog.classes
+        if not any(chosen := [name in own for own in classes]):
+            raise ValueError(unknown("class", name, set().union(*classes)))
+        return self._read(lambda rows: np.array(chosen)[self._world.units.kind[rows]])
+
+    def stacks(self, buff: str) -> Array:
+        """How many stacks of a buff each has."""
+        return self._over_stacks(buff, None)
+
+    def buff_data(self, buff: str) -> Array:
+        """The sum, over each one's stacks of a buff, of the `data` that they were added with."""
+        return self._over_stacks(buff, "data")
+
+    def buff_left(self, buff: str) -> Array:
+        """Seconds until each one's last stack of a buff ends: 0 with none, and infinite if it never does."""
+        world, number = self._world, self._world.book.buff(buff)
+
+        def left(rows: Array) -> Array:
+            stacks, ends = holding.stacks_on(world, rows, number), np.full(len(world.units), float(world.tick))
+            np.maximum.at(ends, holding.holders(world, stacks), world.buffs.ends[stacks])
+            return (ends[rows] - world.tick) / TICK_RATE
+
+        return self._read(left)
+
+    def would_take(self, amount: Any, kind: str = "magical", *, pierces: bool = False) -> Array:
+        """The health that a hit would really take from each, after armour, resistance, immunity and shields."""
+        world, code = self._world, health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
+
+        def landing(rows: Array) -> Array:
+            amounts, codes = arguments.amounts(amount, len(rows), "damage"), np.full(len(rows), code)
+            weapons.reduce_hits(world.units.view(weapons.Fighters), rows, amounts, codes)
+            is_proof = world.units.states[rows] & states.UNHURT != 0 if pierces else wards.is_proof(world, rows, codes)
+            return np.maximum(amounts - self.shield, 0.0) * (world.units.has_health[rows] & ~is_proof)
+
+        return self._read(landing)
+
+    def _over_stacks(self, buff: str | None, column: str | None) -> Array:
+        world, number = self._world, None if buff is None else self._world.book.buff(buff)
+
+        def totals(rows: Array) -> Array:
+            stacks = holding.stacks_on(world, rows, number)
+            return holding.total(world, rows, stacks, world.buffs[column][stacks] if column else None)
+
+        return self._read(totals)
+
+
+def recent_wounds(world: World, seconds: float) -> tuple[Array, Array]:
+    """The handles of the victim and the source of each hit of the last seconds."""
+    if arguments.amount(seconds, "seconds") > health.MEMORY:
+        raise ValueError(f"only the last {health.MEMORY:g} seconds of damage are remembered, not {seconds:g}")
+    recent = [wound for wound in world.wounds if wound[0] >= world.tick - seconds * TICK_RATE - EPSILON]
+    return np.concatenate([NO_ROWS, *(w[1] for w in recent)]), np.concatenate([NO_ROWS, *(w[2] for w in recent)])

@@ -1,0 +1,59 @@
+"""Kinds of effect that a script adds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rts.api import arguments
+from rts.api.arguments import read_only
+from rts.api.errors import ScriptError
+from rts.api.scenario import Scenario
+from rts.api.selection import SCENARIO
+from rts.api.units import Units
+from rts.ecs.table import Array
+from rts.sim import health
+from rts.sim.powers import effect, landing
+from rts.sim.powers.effect import Impacts
+from rts.sim.world import World
+
+
+class Hits:
+    """One effect landing on some units. Each array has a value a hit, and a unit that is hit twice is there twice."""
+
+    def __init__(self, world: World, impacts: Impacts) -> None:
+        self._world, self._impacts = world, impacts
+        self.targets = Units(world, impacts.target, SCENARIO)
+        self.casters = Units(world, impacts.source, SCENARIO)
+        """Those that are still alive."""
+        self.level, self.origin = read_only(impacts.level.copy()), read_only(impacts.origin.copy())
+
+    def __len__(self) -> int:
+        return self._impacts.size
+
+    def value(self, setting: Any) -> Array:
+        """A `ByLevel` setting's value for each hit."""
+        return self._impacts.value(setting)
+
+    def damage(self, amount: Any, kind: str = "magical") -> None:
+        """Damage the targets, to their casters' credit."""
+        code = health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
+        landing.hurt(self._world, self._impacts, arguments.amounts(amount, len(self), "damage"), code)
+
+    def run(self, effects: Sequence[effect.Effect], where: Array | None = None) -> None:
+        """Pass the hits, or those of a mask, on to the effects of an `Effects` setting."""
+        effect.run(self._world, effects, self._impacts if where is None else self._impacts.only(where.nonzero()[0]))
+
+
+class Effect(effect.Effect):
+    """`class Drain(Effect)` is written `{ drain = ... }` wherever effects are, so it needs a setting of that name."""
+
+    def apply(self, game: Scenario, hits: Hits) -> None:
+        """Called once for all the units that it lands on together."""
+        raise NotImplementedError(f"{type(self).__name__} needs an `apply(self, game, hits)`")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        if "scenario" not in world.caches:
+            world.caches["scenario"] = Scenario(world)
+        try:
+            self.apply(world.caches["scenario"], Hits(world, impacts))
+        except (Exception, SystemExit) as error:
+            world.errors.append(ScriptError.of(error, type(self).__name__, self.apply, world.tick))

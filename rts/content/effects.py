@@ -1,0 +1,86 @@
+"""Reading effects, and numbers that have a value for each level.
+
+An effect is a table that is named by one of its own keys: `{ damage = 40, kind = "magical" }`.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from pydantic import PlainValidator
+
+from rts.content.checking import INVALID, LARGEST_NUMBER, ReadWith, read
+from rts.content.report import Place, Report, quote
+from rts.ecs.schema import Declared
+
+MOST_LEVELS = 100
+_MOST_EFFECTS = 32
+_DEEPEST_EFFECT = 12
+
+
+class _Levelled(PlainValidator):
+    """Marks a setting that is a number, or a list with one for each level."""
+
+
+def by_level(least: float, most: float = LARGEST_NUMBER, *, optional: bool = False) -> PlainValidator:
+    def check(value: Any) -> Any:
+        if value is None and optional:
+            return None
+        numbers = value if isinstance(value, list) else [value]
+        if not 0 < len(numbers) <= MOST_LEVELS or any(type(number) not in (int, float) for number in numbers):
+            raise ValueError(f"should be a number, or a list with one for each level, not {quote(value)}")
+        if not all(least <= number <= most for number in numbers):
+            raise ValueError(f"should be from {least:,.10g} to {most:,.10g}, not {quote(value)}")
+        return list(map(float, value)) if isinstance(value, list) else float(value)
+
+    return _Levelled(check)
+
+
+def _read_effects(raw: Any, place: Place, report: Report) -> Any:
+    if not isinstance(raw, list) or len(raw) > _MOST_EFFECTS:
+        advice = f"a list of at most {_MOST_EFFECTS} effects, such as [{{ damage = 40 }}]"
+        report.add(place, f"should be {advice}, not {quote(raw)}")
+        return INVALID
+    if raw and place.key.count("[") >= _DEEPEST_EFFECT:
+        report.add(place, f"effects go more than {_DEEPEST_EFFECT} deep; put some side by side")
+        return INVALID
+    effects = [_read_effect(table, place / index, report) for index, table in enumerate(raw)]
+    return effects if all(effects) else INVALID
+
+
+def _read_effect(raw: Any, place: Place, report: Report) -> Any:
+    if not report.is_table(raw, place):
+        return None
+    named = [report.effects[key] for key in raw if key in report.effects]
+    if not named:
+        report.add_unknown(place, "effect", next(iter(raw), ""), report.effects)
+        return None
+    return read(max(named, key=lambda cls: len(raw.keys() & cls.declared.keys())), raw, place, report)
+
+
+ByLevel = Annotated[Any, by_level(0)]
+Tiles = Annotated[Any, by_level(0, 4096)]
+Lifetime = Annotated[Any, by_level(0, optional=True)]
+Change = Annotated[Any, by_level(-LARGEST_NUMBER)]
+Effects = Annotated[list[Any], ReadWith(_read_effects)]
+
+
+def parts_of(definition: Declared, key: str = "") -> Iterator[tuple[str, Declared]]:
+    """A definition and all that are nested in it, such as its effects, each with the start of its keys."""
+    yield key, definition
+    for name, value in vars(definition).items():
+        if type(value) is list and value and isinstance(value[0], Declared):
+            for index, part in enumerate(value):
+                yield from parts_of(part, f"{key}{name}[{index}].")
+
+
+def wrong_levels(definition: Declared, levels: int) -> Iterator[tuple[str, str]]:
+    """Faults for the lists, anywhere in a definition, that do not have one value a level."""
+    for key, part in parts_of(definition):
+        for name, value in vars(part).items():
+            if type(value) is list and isinstance(getattr(part.declared[name].hint, "__metadata__", "-")[0], _Levelled):
+                yield from wrong_length(key + name, value, levels)
+
+
+def wrong_length(key: str, value: Any, levels: int) -> Iterator[tuple[str, str]]:
+    if isinstance(value, list) and len(value) != levels:
+        yield key, f"this has {len(value)} values, and `levels` is {levels}; give one number, or one for each level"

@@ -1,0 +1,156 @@
+"""Buffs: giving them, taking them away, and the one timer that they all run on.
+
+A unit's stats, states and granted abilities are worked out again from the stacks that it has, whenever those change.
+So when a buff ends, nothing of it is left.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels.codes import EPSILON, NOBODY, TICK_RATE
+from rts.sim import events, health, nearby, orders, stats, vision
+from rts.sim.powers import effect, holding, spreading, states
+from rts.sim.powers.effect import Impacts, groups, oldest_first
+from rts.sim.world import World
+
+
+def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data: Any = 0.0) -> None:
+    """Give each impact's target a stack. A unit may be a target several times."""
+    if not impacts.size:
+        return
+    world.has_powers = True
+    buffs, buff = world.buffs, world.book.buffs[number]
+    ticks = (impacts.value(buff.seconds) if seconds is None else np.broadcast_to(seconds, impacts.size)) * TICK_RATE
+    order = np.lexsort((-ticks, impacts.target))
+    impacts, ticks, data = impacts.only(order), ticks[order], np.broadcast_to(data, impacts.size)[order]
+    rows, turns = world.units.rows_of(impacts.target), nearby.rank_in_group(impacts.target)
+    held = holding.stacks_on(world, rows, number)
+    room = buff.stacks - holding.total(world, rows, held)
+    columns = {**impacts._asdict(), "data": data, "shield": impacts.value(buff.shield) * impacts.power}
+    is_changed = turns < room
+    fresh = is_changed.nonzero()[0]
+    if len(held) and buff.stacking != "ignore":
+        held = held[np.lexsort((buffs.ends[held], buffs.target[held]))]
+        extra = ((turns >= room) & (turns < buff.stacks)).nonzero()[0]
+        taken = held[buffs.target[held].searchsorted(impacts.target[extra]) + turns[extra] - room[extra]]
+        is_changed[extra] = buffs.level[taken] != impacts.level[extra]
+        for name, values in columns.items():
+            buffs[name][taken] = values[extra]
+        later = np.maximum(buffs.ends[taken], world.tick + ticks[extra])
+        buffs.ends[taken] = buffs.ends[taken] + ticks[extra] if buff.stacking == "extend" else later
+        if buff.stacking == "refresh" and buff.stacks > 1:
+            longest = ticks[impacts.target.searchsorted(buffs.target[held])]
+            buffs.ends[held] = np.maximum(buffs.ends[held], world.tick + longest)
+        buffs.touch()
+    if len(fresh):
+        pulses = world.tick + buff.every * TICK_RATE if buff.each_pulse or buff.aura else np.inf
+        columns = {name: values[fresh] for name, values in columns.items()}
+        buffs.add(len(fresh), buff=number, ends=world.tick + ticks[fresh], pulses=pulses, **columns)
+        events.emit(world, "buffed", rows[fresh], name=world.book.buff_names[number], source=impacts.source[fresh])
+    _recompute(world, rows[is_changed], [number])
+
+
+def from_nobody(world: World, rows: Array, level: int) -> Impacts:
+    """Impacts for a buff that is on its holder's side, and that nobody gets the credit for."""
+    return Impacts.by(world, rows, level)._replace(source=np.full(len(rows), NOBODY), power=np.ones(len(rows)))
+
+
+def remove(world: World, stacks: Array) -> None:
+    if len(stacks):
+        rows, numbers = holding.holders(world, stacks), np.bincount(world.buffs.buff[stacks]).nonzero()[0]
+        world.buffs.remove(stacks)
+        _recompute(world, rows, numbers.tolist())
+
+
+def update(world: World) -> None:
+    """The central timer. It runs late in a tick, so a buff of one second is over when twenty have been played."""
+    buffs, now = world.buffs, world.tick + 1 + EPSILON
+    if not buffs.size or buffs.derived("soonest", lambda: min(buffs.ends.min(), buffs.pulses.min())) > now:
+        return
+    pulsing = (buffs.pulses <= now).nonzero()[0]
+    pulsing = oldest_first(buffs, pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON])
+    ending = (buffs.ends <= now).nonzero()[0]
+    last_words = oldest_first(buffs, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]])
+    pulses, ends = _by_buff(world, pulsing), _by_buff(world, last_words)
+    for buff, stacks, _ in pulses:
+        buffs.pulses[stacks] += buff.every * TICK_RATE
+    buffs.touch()
+    remove(world, ending)
+    for buff, _, impacts in pulses:
+        effect.run(world, buff.each_pulse, impacts)
+        if buff.aura:
+            _radiate(world, buff, impacts)
+    for buff, _, impacts in ends:
+        effect.run(world, buff.on_end, impacts)
+
+
+def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Array, Impacts]]:
+    found = []
+    for number, places in groups(world.buffs.buff[stacks]):
+        alike = stacks[places]
+        at = world.units.position.take(holding.holders(world, alike), axis=0)
+        found.append(
+            (world.book.buffs[number], alike, Impacts.kept_in(world.buffs, alike)._replace(point=at, origin=at))
+        )
+    return found
+
+
+def _radiate(world: World, buff: Any, impacts: Impacts) -> None:
+    impacts = impacts._replace(source=impacts.target, owner=world.units.owner[world.units.rows_of(impacts.target)])
+    which, rows = spreading.caught(world, impacts, impacts.point, impacts.value(buff.aura_radius), buff.aura_affects)
+    give(world, world.book.buff(buff.aura), impacts.only(which).onto(world, rows), buff.every + 2 / TICK_RATE)
+
+
+def restat(world: World, rows: Array, changed: Any = stats.ALL) -> None:
+    """Work out some stats again, and keep each unit's share of its health."""
+    old_max = world.units.health_max[rows]
+    stats.refresh(world, rows, changed)
+    health.rescale(world, rows, old_max)
+
+
+def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
+    """These units have gained or lost stacks of these buffs."""
+    if not len(rows):
+        return
+    rows, definitions = np.unique(rows), [world.book.buffs[number] for number in numbers]
+    if changed := {
+        stat for buff in definitions for table in (buff.add, buff.multiply) for stat, _ in stats.changes(table)
+    }:
+        restat(world, rows, sorted(map(stats.STATS.index, changed)))
+    if any(buff.states for buff in definitions):
+        _restate(world, rows)
+    for name in dict.fromkeys(name for buff in definitions for name in buff.grants):
+        _lend(world, oldest_first(world.units, rows), name)
+
+
+def _restate(world: World, rows: Array) -> None:
+    units, book, stacks = world.units, world.book, holding.stacks_on(world, rows)
+    if "bits" not in book.tables:
+        book.tables["bits"] = np.array([sum({states.BITS[state] for state in buff.states}) for buff in book.buffs])
+    before = units.states[rows]
+    units.states[rows] &= ~states.FROM_BUFFS
+    np.bitwise_or.at(units.states, holding.holders(world, stacks), book.tables["bits"][world.buffs.buff[stacks]])
+    now = units.states[rows]
+    orders.break_casts(world, oldest_first(units, rows[now & states.MUTED != 0]))
+    if len(changed := rows[(before ^ now) & states.HIDDEN != 0]):
+        vision.hide_or_show(world, changed)
+
+
+def _lend(world: World, rows: Array, name: str) -> None:
+    ability, stacks = world.book.ability(name), holding.stacks_on(world, rows)
+    granting = np.array([name in buff.grants for buff in world.book.buffs])
+    stacks, levels = stacks[granting[world.buffs.buff[stacks]]], np.zeros(len(world.units), np.int64)
+    np.maximum.at(levels, holding.holders(world, stacks), world.buffs.level[stacks])
+    skills = make_skills(world, rows, ability)
+    world.skills.lent[skills] = np.minimum(levels[rows], world.book.abilities[ability].levels)
+
+
+def make_skills(world: World, rows: Array, ability: int) -> Array:
+    """Each unit's row in `world.skills`. One that is new starts on the ability's starting cooldown."""
+    world.has_powers = True
+    if len(new := rows[holding.skills_of(world, rows, ability) < 0]):
+        wait = effect.at_level(world.book.abilities[ability].starting_cooldown, np.ones(len(new), np.int64))
+        world.skills.add(len(new), unit=world.units.handle[new], ability=ability, ready=world.tick + wait * TICK_RATE)
+    return holding.skills_of(world, rows, ability)

@@ -1,0 +1,77 @@
+"""The tables of what units hold: stacks of buffs, and skills. Everything here only reads."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ecs.schema import Declared, saved
+from rts.ecs.table import Array
+from rts.kernels.codes import NOBODY, SLOT_MASK
+from rts.sim.powers.effect import Carried, oldest_first
+from rts.sim.world import World
+
+MOST_TRIGGERS = 4
+
+
+class Stack(Carried):
+    """One stack of a buff. Its `target` is its holder, who is alive."""
+
+    buff: int = saved(0)
+    ends: float = saved(float("inf"), "the tick at which it runs out")
+    pulses: float = saved(float("inf"), "the tick of its next pulse")
+    shield: float = saved(0.0, "how much more it absorbs")
+    data: float = saved(0.0, "a number of a script's own")
+    ready: Any = saved((0.0,) * MOST_TRIGGERS, "the tick from which each of its triggers can fire again")
+
+
+class Skill(Declared):
+    """One ability of one unit. It stays when the ability is taken away, so that its cooldown does."""
+
+    unit: int = saved(NOBODY)
+    ability: int = saved(0)
+    owned: bool = saved(False, "the unit has it, or can learn it")
+    learnt: int = saved(0, "its own level")
+    lent: int = saved(0, "the level at which a buff grants it")
+    ready: float = saved(0.0, "the tick at which its cooldown ends")
+
+
+def holders(world: World, stacks: Any) -> Array:
+    """The row of each stack's holder."""
+    return world.units.row_of[world.buffs.target[stacks] & SLOT_MASK]
+
+
+def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
+    """These units' stacks, of one buff or of all, oldest first."""
+    buffs, chosen = world.buffs, np.zeros(len(world.units.row_of), bool)
+    chosen[world.units.handle[rows] & SLOT_MASK] = True
+    if buff is None:
+        return oldest_first(buffs, chosen[buffs.target & SLOT_MASK].nonzero()[0])
+    alike = (buffs.buff == buff).nonzero()[0]
+    return oldest_first(buffs, alike[chosen[buffs.target[alike] & SLOT_MASK]])
+
+
+def total(world: World, rows: Array, stacks: Array, values: Array | None = None) -> Array:
+    """For each unit, the sum of its stacks' values, or else their number."""
+    return np.bincount(holders(world, stacks), values, len(world.units))[rows]
+
+
+def skills_of(world: World, rows: Array, ability: int) -> Array:
+    """Each unit's row in `world.skills` for an ability, or -1."""
+    units, skills = world.units, world.skills
+    kept: dict[int, tuple[int, Array]] = units.derived("skills", dict)
+    if kept.get(ability, (None,))[0] != skills.version:
+        alike, found = (skills.ability == ability).nonzero()[0], np.full(len(units) + 1, -1)
+        found[units.rows_of(skills.unit[alike])] = alike  # a fallen hero's go to the spare place at the end
+        found[-1] = -1
+        kept[ability] = skills.version, found
+    return kept[ability][1][rows]
+
+
+def skill_column(world: World, skills: Array, name: str) -> Array:
+    """A column's values for what `skills_of` gave, with 0 for -1."""
+    column = world.skills[name]
+    return column[skills] * (skills >= 0) if len(column) else np.zeros(len(skills), column.dtype)
+
+
+def levels_of(world: World, skills: Array) -> Array:
+    return np.maximum(skill_column(world, skills, "learnt"), skill_column(world, skills, "lent"))

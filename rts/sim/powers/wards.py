@@ -1,0 +1,40 @@
+"""What stands between a hit and a unit's health, after armour: its states, and then its shields."""
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels.codes import EPSILON, MAGICAL
+from rts.sim import nearby
+from rts.sim.powers import holding
+from rts.sim.powers.states import MAGIC_IMMUNE, UNHURT
+from rts.sim.world import Hits, World
+
+
+def is_proof(world: World, rows: Array, codes: Array) -> Array:
+    """Whether each unit takes nothing from a kind of damage."""
+    return world.units.states[rows] & np.where(codes == MAGICAL, UNHURT | MAGIC_IMMUNE, UNHURT) != 0
+
+
+def soften(world: World, hits: Hits) -> None:
+    """Lessen these hits, in place. Shields are used up oldest first, and all of a unit's hits share in them."""
+    buffs, victims, amounts = world.buffs, hits.victims, hits.amounts
+    if not buffs.size:
+        return
+    amounts[is_proof(world, victims, hits.codes) & (amounts > 0)] = 0.0
+    if not len(shields := (buffs.shield > 0).nonzero()[0]):
+        return
+    harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
+    if not len(shields := shields[harm[holding.holders(world, shields)] > 0]):
+        return
+    shields = shields[np.lexsort((buffs.handle[shields], buffs.target[shields]))]
+    left, turns = harm.copy(), nearby.rank_in_group(buffs.target[shields])
+    for turn in range(turns.max() + 1):
+        stacks = shields[turns == turn]
+        rows = holding.holders(world, stacks)
+        absorbed = np.minimum(buffs.shield[stacks], left[rows])
+        buffs.shield[stacks] -= absorbed
+        left[rows] -= absorbed
+    softened = ((amounts > 0) & (left[victims] < harm[victims])).nonzero()[0]
+    amounts[softened] = amounts[softened] / harm[victims[softened]] * left[victims[softened]]
+    buffs.ends[shields[buffs.shield[shields] <= EPSILON]] = world.tick
+    buffs.touch()
