@@ -52,7 +52,9 @@ def main():
         times.append((middle - start, time.process_time() - before, given - middle))
     without, stepping, giving = np.array(times[LIFE:]).T * 1000
     print(f"a tick without them: {np.median(without):.2f} ms")
-    print(f"they add {np.median(stepping - without):.2f} ms to it (median), {np.mean(stepping - without):.2f} ms (mean)")
+    print(
+        f"they add {np.median(stepping - without):.2f} ms to it (median), {np.mean(stepping - without):.2f} ms (mean)"
+    )
     print(f"giving {3 * UNITS // LIFE} buffs and {DISPLACED // FLIGHT} knockbacks a tick: {np.median(giving):.2f} ms")
 
 

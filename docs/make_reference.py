@@ -11,6 +11,8 @@ from rts.content.minds import MindKeys
 from rts.content.scene import Opening, Placement, PlayerKeys, SceneKeys
 from rts.ecs.schema import REQUIRED, Declared, Field
 from rts.match.registry import BUILT_IN
+from rts.sim.powers.definitions import Trigger
+from rts.sim.powers.effect import Effect
 from rts.sim.stats import STATS
 
 SCENE = {
@@ -21,14 +23,22 @@ SCENE = {
     "`[opening]`": Opening,
     "`[[units]]`": Placement,
     "`[research.NAME]`": BUILT_IN.research,
+    "`[abilities.NAME]`": BUILT_IN.ability,
+    "`[buffs.NAME]`": BUILT_IN.buff,
+    "A buff's `triggers`": Trigger,
 }
 
 
 def reference() -> str:
     parts = ["# Reference", "Generated from the declarations by `python docs/make_reference.py`.", "## Scenes"]
     parts += [section(title, cls) for title, cls in SCENE.items()]
-    parts += [f"Research can change {', '.join(f'`{stat}`' for stat in STATS)}.", "## Components"]
+    parts += [
+        f"Research, buffs and a hero's growth can change {', '.join(f'`{stat}`' for stat in STATS)}.",
+        "## Components",
+    ]
     parts += [section(f"`{key}`", cls) for key, cls in BUILT_IN.components.items()]
+    parts += ["## Effects", section("Every effect", Effect)]
+    parts += [section(f"`{{ {key} = ... }}`", cls, Effect.declared) for key, cls in BUILT_IN.effects.named.items()]
     parts += ["## Behaviours", section("`brain`, and a commander", MindKeys), section("Every behaviour", Weighed)]
     for repertoire, agent in ((BUILT_IN.commanders, "commanders"), (BUILT_IN.brains, "brains")):
         parts += [section(f"`{name}`, for {agent}", cls, Weighed.declared) for name, cls in repertoire.named.items()]

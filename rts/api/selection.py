@@ -44,7 +44,7 @@ class Selection(Conditions):
 
     def __init__(self, world: World, handles: Array, voice: Voice, rows: Array | None = None) -> None:
         self._world, self._handles, self._voice = world, handles, voice
-        if world.has_powers and voice.player is not None:
+        if voice.player is not None and world.buffs.size:
             rows = None  # some may be hidden
         self._found = rows
         self._found_at = (world.units.version, world.looks) if rows is not None else None

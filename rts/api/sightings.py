@@ -54,7 +54,7 @@ class Sightings(Conditions):
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
         units = world.units
         others = units.rows_of(units[column][rows])
-        if world.scene.keys.fog:
+        if world.has_secrets:
             others[(units.seen_by[others] >> units.team[rows]) & 1 == 0] = -1
         return cls(world, rows, others)
 

@@ -70,6 +70,11 @@ class ReadWith:
     read: Callable[[Any, Place, Report], Any]
 
 
+def mark_on(hint: Any, kind: type) -> Any:
+    """An `Annotated` hint's mark of one kind, or None."""
+    return next((mark for mark in getattr(hint, "__metadata__", ()) if isinstance(mark, kind)), None)
+
+
 def tables_of(cls: type[Declared], most: int) -> ReadWith:
     """For a setting that is a list of definitions: `Annotated[list[Trigger], tables_of(Trigger, 4)]`."""
 
@@ -138,7 +143,7 @@ def _home_of(cls: type, otherwise: Place | None = None) -> Place:
 
 
 def read_value(field: Field, value: object, place: Place, report: Report) -> Any:
-    if isinstance(reader := getattr(field.hint, "__metadata__", [None])[0], ReadWith):
+    if reader := mark_on(field.hint, ReadWith):
         return reader.read(value, place, report)
     adapter = _adapter(field.hint, field.above, field.least, field.most)
     try:

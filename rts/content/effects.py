@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from rts.content.checking import INVALID, LARGEST_NUMBER, ReadWith, read
+from rts.content.checking import INVALID, LARGEST_NUMBER, ReadWith, mark_on, read
 from rts.content.report import Place, Report, quote
 from rts.ecs.schema import Declared
 
@@ -77,7 +77,7 @@ def wrong_levels(definition: Declared, levels: int) -> Iterator[tuple[str, str]]
     """Faults for the lists, anywhere in a definition, that do not have one value a level."""
     for key, part in parts_of(definition):
         for name, value in vars(part).items():
-            if type(value) is list and isinstance(getattr(part.declared[name].hint, "__metadata__", "-")[0], _Levelled):
+            if type(value) is list and mark_on(part.declared[name].hint, _Levelled):
                 yield from wrong_length(key + name, value, levels)
 
 

@@ -24,6 +24,8 @@ _ONE_OF = {"prefabs": "prefab", "research": "research", "abilities": "ability", 
 SECTIONS = tuple(_ONE_OF)
 SCENE_TABLES = ("map", "places", "players", "units", "opening", *SECTIONS)
 
+_SHIPPED_DEFINITIONS: dict[Place, Any] = {}
+
 
 class LibraryKeys(Definition):
     """What a scene and a file of prefabs have in common."""
@@ -150,7 +152,13 @@ class Library:
         return found
 
     def _read(self, cls: type[Definition], entries: Mapping[str, _Entry]) -> dict[str, Any]:
-        return {name: made for name, entry in entries.items() if (made := read(cls, *entry, self._report))}
+        """The sound definitions of a section. One that is shipped is read once, as no scene can spoil it."""
+        shipped = {id(entry) for section in self._shipped.values() for entry in section.values()}
+        made = {}
+        for name, entry in entries.items():
+            kept = _SHIPPED_DEFINITIONS if id(entry) in shipped else {}
+            made[name] = kept[entry.place] = kept.get(entry.place) or read(cls, *entry, self._report)
+        return {name: definition for name, definition in made.items() if definition}
 
     def _build(self, name: str, entry: _Entry) -> Prefab | None:
         values = self._resolve(name, entry, [])

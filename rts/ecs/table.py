@@ -32,7 +32,7 @@ class Table:
         self.births = 0
         self.version = 0  # goes up whenever what `derived` kept is dropped
         self.row_of = np.full(_FIRST_CAPACITY + 1, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
-        self._living = np.zeros(0, np.int64)
+        self._living: Array | None = None  # the handles in order, from when `by_age` is first asked for
         self._aside = np.zeros(0, np.int64)
         self._views: list[str] = []
         self._bundles: dict[type, Any] = {}
@@ -78,9 +78,8 @@ class Table:
         rows = np.arange(start, end)
         handles = columns["handle"] if "handle" in columns else self._new_handles(count)
         self.row_of[handles & SLOT_MASK] = rows
-        self._living = np.concatenate((self._living, handles))
-        if "handle" in columns:
-            self._living.sort()
+        is_in_order = self._living is not None and "handle" not in columns
+        self._living = np.concatenate((self._living, handles)) if is_in_order else None
         self._resize(end)
         for name, value in {"handle": handles, **columns}.items():
             self[name][start:] = value
@@ -102,7 +101,8 @@ class Table:
         self.row_of[self.handle[movers] & SLOT_MASK] = holes
         for block in self._blocks:
             block[:, holes] = block.take(movers, axis=1)
-        self._living = self._living[self.row_of[self._living & SLOT_MASK] >= 0]
+        if self._living is not None:
+            self._living = self._living[self.row_of[self._living & SLOT_MASK] >= 0]
         self._resize(size)
 
     def rows_of(self, handles: Array) -> Array:
@@ -120,7 +120,7 @@ class Table:
     @property
     def by_age(self) -> Array:
         """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
-        return self.derived("by_age", lambda: self.row_of[self._living & SLOT_MASK])
+        return self.derived("by_age", self._find_by_age)
 
     def having(self, name: str) -> Array:
         """The rows, oldest first, where a column is set. Whoever changes that column calls `touch`."""
@@ -161,7 +161,12 @@ class Table:
         self.births = state["births"]
         self.row_of[:] = -1
         self.row_of[handles & SLOT_MASK] = np.arange(len(handles))
-        self._living = np.sort(handles)
+        self._living = None
+
+    def _find_by_age(self) -> Array:
+        if self._living is None:
+            self._living = np.sort(self.handle)
+        return self.row_of[self._living & SLOT_MASK]
 
     def _new_handles(self, count: int) -> Array:
         slots = np.flatnonzero(self.row_of[1 : self.size + count + len(self._aside) + 1] < 0) + 1

@@ -13,7 +13,7 @@ from rts.sim.terrain import size_of
 from rts.sim.world import World
 
 _CONTACTS_EACH = 8  # to begin with
-_HALVINGS = 7  # of a step that meets a wall
+_NEAR_ENOUGH = 1 / 64  # to a wall that stops a shove
 
 
 class _Buffers(NamedTuple):
@@ -48,18 +48,22 @@ def move(world: World) -> None:
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:
     """How far each unit gets on the straight way to its goal, and whether a wall stops it."""
-    units, ends = world.units, placing.on_map(world, goals)
+    units, ends = world.units, placing.snap(goals)
+    flies = units.flying[rows]
+    ends[flies] = placing.on_map(world, ends[flies])
     starts, radii = units.position.take(rows, axis=0), units.radius[rows]
-    is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | units.flying[rows])
+    is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | flies)
     if len(stopped := is_stopped.nonzero()[0]):
         starts, radii, way = starts[stopped], radii[stopped], ends[stopped] - starts[stopped]
         thin = (np.ceil(2 * radii) - 1) / 2 + 0.01  # one that was put against a wall can still leave it
         radii = np.where(navigation.clear_ways(world, radii, starts, starts), radii, thin)
         is_stopped[stopped] = ~navigation.clear_ways(world, radii, starts, ends[stopped])
-        reached = starts.copy()
-        for halving in range(1, _HALVINGS + 1):
-            tried = placing.snap(reached + way / 2**halving)
-            reached = np.where(navigation.clear_ways(world, radii, starts, tried)[:, None], tried, reached)
+        reached, spans = starts.copy(), np.abs(way).max(axis=1)
+        while np.count_nonzero(is_unsure := spans > _NEAR_ENOUGH):
+            way, spans = way / 2, spans / 2
+            tried = placing.snap(reached + way)
+            is_nearer = is_unsure & navigation.clear_ways(world, radii, starts, tried)
+            reached[is_nearer] = tried[is_nearer]
         ends[stopped] = np.where(is_stopped[stopped, None], reached, ends[stopped])
     return ends, is_stopped
 

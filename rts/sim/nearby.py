@@ -10,7 +10,6 @@ import numpy as np
 from rts.ecs.table import Array
 from rts.kernels import weapons
 from rts.kernels.codes import CORNER
-from rts.sim.powers.states import HIDDEN, lacking
 from rts.sim.world import NO_ROWS, World
 
 _WORTH_CULLING = 200
@@ -22,20 +21,19 @@ def team_rows(world: World, team: int) -> Array:
 
 
 def foe_rows(world: World, team: int) -> Array:
-    """Every unit that is hostile to a team, seen or not, but for those that are hidden."""
+    """Every unit that is hostile to a team, seen or not."""
     units = world.units
 
     def foes() -> Array:
         teams = units.team[units.by_age]
-        rows = units.by_age[(teams != team) & (teams != len(world.teams))]
-        return lacking(world, rows, HIDDEN) if world.has_powers else rows
+        return units.by_age[(teams != team) & (teams != len(world.teams))]
 
     return units.derived(("foes", team), foes)
 
 
 def seen(world: World, team: int, rows: Array) -> Array:
     """Those of the rows that a team sees."""
-    return rows[world.units.seen_by[rows] & (1 << team) != 0] if world.scene.keys.fog else rows
+    return rows[world.units.seen_by[rows] & (1 << team) != 0] if world.has_secrets else rows
 
 
 def outer_radius(world: World, rows: Array) -> Array:

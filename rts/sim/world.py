@@ -94,6 +94,11 @@ class World(State):
         return self.tick / TICK_RATE
 
     @property
+    def has_secrets(self) -> bool:
+        """Whether any unit may be unseen: under the fog, or hidden by a buff."""
+        return self.scene.keys.fog or self.buffs.size > 0
+
+    @property
     def is_on_beat(self) -> bool:
         return self.tick % BEAT == 0
 

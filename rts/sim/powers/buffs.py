@@ -35,6 +35,8 @@ def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data:
         held = held[np.lexsort((buffs.ends[held], buffs.target[held]))]
         extra = ((turns >= room) & (turns < buff.stacks)).nonzero()[0]
         taken = held[buffs.target[held].searchsorted(impacts.target[extra]) + turns[extra] - room[extra]]
+        gives_way = (buffs.ends[taken] < np.inf) | (ticks[extra] == np.inf)  # a passing buff leaves a passive alone
+        extra, taken = extra[gives_way], taken[gives_way]
         is_changed[extra] = buffs.level[taken] != impacts.level[extra]
         for name, values in columns.items():
             buffs[name][taken] = values[extra]
@@ -151,6 +153,6 @@ def make_skills(world: World, rows: Array, ability: int) -> Array:
     """Each unit's row in `world.skills`. One that is new starts on the ability's starting cooldown."""
     world.has_powers = True
     if len(new := rows[holding.skills_of(world, rows, ability) < 0]):
-        wait = effect.at_level(world.book.abilities[ability].starting_cooldown, np.ones(len(new), np.int64))
+        wait = world.book.abilities[ability].starting_cooldown
         world.skills.add(len(new), unit=world.units.handle[new], ability=ability, ready=world.tick + wait * TICK_RATE)
     return holding.skills_of(world, rows, ability)

@@ -60,7 +60,7 @@ class Ability(Power):
     range: Tiles = setting(0.0, "the gap between the caster's body and its target")
     mana: ByLevel = setting(0.0, "paid when it takes effect")
     cooldown: ByLevel = setting(0.0, "seconds from when it takes effect")
-    starting_cooldown: ByLevel = setting(0.0, "seconds from when a unit gets it")
+    starting_cooldown: float = setting(0.0, "seconds from when a unit gets it")
     cast_time: ByLevel = setting(0.0, "seconds of standing still before it takes effect")
     effects: Effects = setting([], "what it does")
     channel: ByLevel = setting(0.0, "seconds for which the caster then stands and channels")

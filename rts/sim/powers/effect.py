@@ -18,6 +18,7 @@ from rts.sim.powers import states
 from rts.sim.world import World
 
 _MOST_SPREADS = 2
+_WIDEST_GLIMPSE = 8.0  # a team that sees only the rim of a wider area does not learn where its centre is
 
 
 class Carried(Declared):
@@ -91,7 +92,7 @@ def at_level(by_level: Any, levels: Array) -> Array:
 
 
 class Effect(Definition):
-    """`class Drain(Effect)` is written `{ drain = ... }`, so it has a setting of that name."""
+    """An effect is named by its first key. Most of its numbers may be a list, with one for each level."""
 
     key: ClassVar[str]
     needs_unit: ClassVar[bool] = True
@@ -172,7 +173,8 @@ def resume(world: World) -> None:
 
 def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array, aim: Array, **details: Any) -> None:
     """Tell of an effect that reaches from one place to another. Its own side always learns of it."""
-    own, radii = 1 << world.team_of[impacts.owner], np.maximum(details.get("radius", np.zeros(impacts.size)), HAIR)
+    own, radii = 1 << world.team_of[impacts.owner], details.get("radius", np.zeros(impacts.size))
+    radii = np.where(radii > _WIDEST_GLIMPSE, 0.0, radii) + HAIR
     seen_by, aim_seen_by = (vision.teams_seeing(world, points, radii) | own for points in (start, aim))
     who, name = (impacts.source, impacts.kind, impacts.owner), world.book.home_of(effect)
     events.record(world, kind, *who, start, seen_by, name=name, aim=aim, aim_seen_by=aim_seen_by, **details)

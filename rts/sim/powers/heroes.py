@@ -6,7 +6,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON, NOBODY
-from rts.sim import events, placing, spawning, stats
+from rts.sim import events, placing, spawning
 from rts.sim.answers import YES, Answer
 from rts.sim.nearby import Nearby
 from rts.sim.powers import buffs, effect, holding, skills
@@ -26,8 +26,8 @@ def update(world: World) -> None:
     if len(rows := units.having("has_hero")) and len(rows := rows[units.hero_planned[rows] < units.hero_level[rows]]):
         is_bot = np.array([*(seat.name not in world.humans for seat in world.scene.players), True])
         follows = np.where(units.hero_follows[rows] < 0, is_bot[units.owner[rows]], units.hero_follows[rows])
-        units.hero_planned[rows] = units.hero_level[rows]
         rows = rows[follows == 1]
+        units.hero_planned[rows] = units.hero_level[rows]
         for kind, places in effect.groups(units.kind[rows]):
             _follow_build(world, rows[places], world.catalog.prefabs[kind])
 
@@ -178,7 +178,7 @@ def _respawn(world: World, due: Array) -> None:
     rows = units.rows_of(handles)
     for name, values in kept.items():
         units[name][rows] = values
-    buffs.restat(world, rows, stats.ALL)
+    buffs.restat(world, rows)
     world.skills.lent[np.isin(world.skills.unit, handles)] = 0
     for ability in skills.held_by(world, rows):
         theirs = holding.skills_of(world, rows, ability)

@@ -35,9 +35,9 @@ class Skill(Declared):
     ready: float = saved(0.0, "the tick at which its cooldown ends")
 
 
-def holders(world: World, stacks: Any) -> Array:
+def holders(world: World, stacks: Array) -> Array:
     """The row of each stack's holder."""
-    return world.units.row_of[world.buffs.target[stacks] & SLOT_MASK]
+    return world.units.row_of.take(world.buffs.target.take(stacks) & SLOT_MASK)
 
 
 def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
@@ -45,9 +45,9 @@ def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     buffs, chosen = world.buffs, np.zeros(len(world.units.row_of), bool)
     chosen[world.units.handle[rows] & SLOT_MASK] = True
     if buff is None:
-        return oldest_first(buffs, chosen[buffs.target & SLOT_MASK].nonzero()[0])
+        return oldest_first(buffs, chosen.take(buffs.target & SLOT_MASK).nonzero()[0])
     alike = (buffs.buff == buff).nonzero()[0]
-    return oldest_first(buffs, alike[chosen[buffs.target[alike] & SLOT_MASK]])
+    return oldest_first(buffs, alike[chosen.take(buffs.target.take(alike) & SLOT_MASK)])
 
 
 def total(world: World, rows: Array, stacks: Array, values: Array | None = None) -> Array:

@@ -24,7 +24,7 @@ def soften(world: World, hits: Hits) -> None:
     if not len(shields := (buffs.shield > 0).nonzero()[0]):
         return
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
-    if not len(shields := shields[harm[holding.holders(world, shields)] > 0]):
+    if not len(shields := shields[(harm > 0).take(holding.holders(world, shields))]):
         return
     shields = shields[np.lexsort((buffs.handle[shields], buffs.target[shields]))]
     left, turns = harm.copy(), nearby.rank_in_group(buffs.target[shields])
@@ -36,5 +36,6 @@ def soften(world: World, hits: Hits) -> None:
         left[rows] -= absorbed
     softened = ((amounts > 0) & (left[victims] < harm[victims])).nonzero()[0]
     amounts[softened] = amounts[softened] / harm[victims[softened]] * left[victims[softened]]
-    buffs.ends[shields[buffs.shield[shields] <= EPSILON]] = world.tick
-    buffs.touch()
+    if len(broken := shields[buffs.shield[shields] <= EPSILON]):
+        buffs.ends[broken] = world.tick
+        buffs.touch()
