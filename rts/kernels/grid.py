@@ -1,17 +1,20 @@
-"""A grid of square cells over a set of points, in which a crowded cell holds a finer grid of its own.
+"""A grid of narrow cells over a set of points, in which a crowded cell holds a finer grid of its own.
 
 Each grid fits its own points tightly, so piles, outliers and far-apart camps cost little more than an even
 spread. A grid's entries are sorted by cell, line after line, which makes a run of cells one run of entries.
 An entry is a point, or a link that stands for all the points of a crowded cell. Grid 0 is the outermost.
+
+`starts` is unsigned, which is small and quick to index with. Adding 0 to one of them makes it a signed integer.
 """
 
 import math
 from typing import NamedTuple
 
-from rts.kernels.jit import Floats, Floats2, Ints, Ints2, helper, kernel
+from rts.kernels.jit import Floats, Floats2, Ints, Ints2, Rows, helper, steady_kernel
 
-CROWD = 64  # a cell with more points than this gets its own grid
-POINTS_PER_CELL = 1.0
+CROWD = 48  # a cell with more points than this gets its own grid
+SLICES = 4  # cells in a square, which holds one point on average. A run of cells costs no more than one does.
+GLANCE = 3.0  # squares; a nearest point that may be farther off than this is found by walking outward
 
 # Cells are ruled out with this much to spare, so that rounding never loses a point.
 WIDER = 1 + 1e-12
@@ -21,50 +24,60 @@ CELL_MARGIN = 1e-6
 LEFT, TOP, RIGHT, BOTTOM, SIDE, SCALE = range(6)
 FIRST_MEMBER, SIZE, FIRST_CELL, COLUMNS, LINES, PARENT, LINK = range(7)
 CIRCLE, BOX, PAIR = range(3)
+NO_ROW = 2**62  # it loses every tie
 
 
 class Grids(NamedTuple):
     """The arrays that `build` fills."""
 
-    frames: Floats2  # (grids, 6): LEFT to SCALE, which is 1 / SIDE
+    frames: Floats2  # (grids, 6): LEFT to SIDE, which is a square's, and SCALE, which is 1 / SIDE
     layouts: Ints2  # (grids, 7): FIRST_MEMBER to LINK, which is the PARENT grid's entry for this one
-    starts: Ints  # each cell's first entry; one more ends each grid
+    starts: Rows  # each cell's first entry; one more ends each grid
     places: Floats2  # (entries, 2); a link lies on one of its points
     rows: Ints  # each entry's row or, for a link, minus its grid's number
 
 
-@kernel
-def build(points: Floats2, grids: Grids, members: Ints, scratch: Ints2) -> int:
-    """Fill `grids` and return the number of entries. `members` counts from 0 to n, and `scratch` is (2, n).
+@steady_kernel
+def build(points: Floats2, grids: Grids, scratch: Ints2) -> int:
+    """Fill `grids` and return the number of entries. `scratch` is (3, n).
 
-    `starts` begins as zeros. Where it or `frames` runs out of room, a crowded cell just stays crowded.
+    Where `starts` or `frames` runs out of room, a crowded cell just stays crowded.
     """
-    frames, layouts, starts, places, rows = grids
+    frames, layouts, starts, _, _ = grids
+    members = scratch[2]
+    for row in range(len(points)):
+        members[row] = row
     layouts[0, FIRST_MEMBER], layouts[0, SIZE], layouts[0, FIRST_CELL] = 0, len(points), 0
     used = _fit(points, members, frames, layouts, 0)
     grid, made, entries = 0, 1, 0
     while grid < made:
         _sort_by_cell(points, members, grids, grid, scratch)
-        member, first_cell = layouts[grid, FIRST_MEMBER], layouts[grid, FIRST_CELL]
-        cells = layouts[grid, COLUMNS] * layouts[grid, LINES]
+        member = entered = layouts[grid, FIRST_MEMBER]
+        first_cell, cells = layouts[grid, FIRST_CELL], layouts[grid, COLUMNS] * layouts[grid, LINES]
         for cell in range(first_cell, first_cell + cells):
-            end, starts[cell] = starts[cell], entries
-            nested = end - member > CROWD and cells > 1 and made < len(frames)
-            if nested:
+            end, starts[cell] = starts[cell] + 0, entries + member - entered
+            if end - member > CROWD and cells > 1 and made < len(frames):
                 layouts[made, FIRST_MEMBER], layouts[made, SIZE] = member, end - member
                 layouts[made, FIRST_CELL] = used
                 needed = used + _fit(points, members, frames, layouts, made)
-                nested = needed <= len(starts)
-                if nested:
-                    layouts[made, PARENT], layouts[made, LINK] = grid, entries
-                    used, made = needed, made + 1
-            for i in range(member, member + 1 if nested else end):
-                places[entries, 0], places[entries, 1] = points[members[i], 0], points[members[i], 1]
-                rows[entries] = 1 - made if nested else members[i]
-                entries += 1
+                if needed <= len(starts):
+                    entries = _enter(points, members, grids, entered, member + 1, entries)
+                    grids.rows[entries - 1], layouts[made, PARENT], layouts[made, LINK] = -made, grid, entries - 1
+                    used, made, entered = needed, made + 1, end
             member = end
+        entries = _enter(points, members, grids, entered, member, entries)
         starts[first_cell + cells] = entries
         grid += 1
+    return entries
+
+
+@helper
+def _enter(points: Floats2, members: Ints, grids: Grids, first: int, end: int, entries: int) -> int:
+    """Make entries of a run of members. Returns how many entries there now are."""
+    for member in range(first, end):
+        row = grids.rows[entries] = members[member]
+        grids.places[entries, 0], grids.places[entries, 1] = points[row, 0], points[row, 1]
+        entries += 1
     return entries
 
 
@@ -78,11 +91,11 @@ def _fit(points: Floats2, members: Ints, frames: Floats2, layouts: Ints2, grid: 
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     width, height = right - left, bottom - top
     # A thin grid gets larger cells, so that no search walks through very many empty lines.
-    side = max(math.sqrt(width * height / size * POINTS_PER_CELL), max(width, height) / 4 / math.sqrt(size))
+    side = max(math.sqrt(width * height / size), max(width, height) / 4 / math.sqrt(size))
     side = max(side, TINY)
     frames[grid, LEFT], frames[grid, TOP], frames[grid, RIGHT] = left, top, right
     frames[grid, BOTTOM], frames[grid, SIDE], frames[grid, SCALE] = bottom, side, 1 / side
-    columns, lines = int(width / side) + 1, int(height / side) + 1
+    columns, lines = int(width / side * SLICES) + 1, int(height / side) + 1
     layouts[grid, COLUMNS], layouts[grid, LINES] = columns, lines
     return columns * lines + 1
 
@@ -92,13 +105,16 @@ def _sort_by_cell(points: Floats2, members: Ints, grids: Grids, grid: int, scrat
     """A stable counting sort of a grid's members. It leaves in `starts` where each cell's members end."""
     layouts, starts = grids.layouts, grids.starts
     first, first_cell = layouts[grid, FIRST_MEMBER], layouts[grid, FIRST_CELL]
+    end_cell = first_cell + layouts[grid, COLUMNS] * layouts[grid, LINES]
+    for cell in range(first_cell, end_cell):
+        starts[cell] = 0
     for i in range(layouts[grid, SIZE]):
         row = members[first + i]
         cell = _line_start(grids, grid, _line(grids, grid, points[row, 1]))
         cell += _column(grids, grid, points[row, 0])
         scratch[0, i], scratch[1, i] = row, cell
         starts[cell] += 1
-    for cell in range(first_cell, first_cell + layouts[grid, COLUMNS] * layouts[grid, LINES]):
+    for cell in range(first_cell, end_cell):
         starts[cell], first = first, first + starts[cell]
     for i in range(layouts[grid, SIZE]):
         members[starts[scratch[1, i]]] = scratch[0, i]
@@ -107,7 +123,7 @@ def _sort_by_cell(points: Floats2, members: Ints, grids: Grids, grid: int, scrat
 
 @helper
 def _column(grids: Grids, grid: int, x: float) -> int:
-    column = (x - grids.frames[grid, LEFT]) * grids.frames[grid, SCALE]
+    column = (x - grids.frames[grid, LEFT]) * (grids.frames[grid, SCALE] * SLICES)
     return int(min(max(column, 0.0), grids.layouts[grid, COLUMNS] - 1.0))
 
 
@@ -139,18 +155,18 @@ def _farthest(frames: Floats2, grid: int, x: float, y: float) -> float:
     return float(dx * dx + dy * dy)
 
 
-@kernel
+@steady_kernel
 def search(
     grids: Grids, shape: int, places: Floats2, extents: Floats2, queue: Ints, offsets: Ints, found: Ints
 ) -> None:
     """Find the rows in each CIRCLE (a centre, and a radius in one column) or BOX (a low and a high corner).
 
     For PAIR the circles are centred on the entries. Each climbs from its own grid to the outermost, and looks
-    only at what comes after it, so a pair is found once. `offsets` is always complete, and `found` is too if
-    it is longer than the total. `queue` has room for every grid.
+    only at what comes after it, so a pair is found once, and it takes two places in `found`: lower row first.
+    `offsets` is always complete, and `found` is too with two places to spare. `queue` has room for every grid.
     """
     frames, layouts, starts, entries, rows = grids
-    total, last, home = 0, len(found) - 1, 0
+    total, last, home = 0, len(found) - 2, 0
     offsets[0] = 0
     for query in range(len(places)):
         x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
@@ -161,8 +177,8 @@ def search(
             left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
         if shape == PAIR and query == starts[_line_start(grids, home, layouts[home, LINES])]:
             home += 1
-        own, after = home, query + 1 if shape == PAIR else 0
-        queue[0], waiting = own, 0 if shape == PAIR and rows[query] < 0 else 1
+        own, after, asker = home, query + 1 if shape == PAIR else 0, rows[query] if shape == PAIR else 0
+        queue[0], waiting = own, 0 if asker < 0 else 1
         while waiting:
             waiting -= 1
             grid = queue[waiting]
@@ -179,42 +195,47 @@ def search(
                 queue[waiting] = own
                 waiting += 1
             low, high = _column(grids, grid, left), _column(grids, grid, right) + 1
-            for line in range(_line(grids, grid, top), _line(grids, grid, bottom) + 1):
+            for line in range(_line(grids, grid, y if skipped else top), _line(grids, grid, bottom) + 1):
                 cell = _line_start(grids, grid, line)
-                for entry in range(max(starts[cell + low], skipped), starts[cell + high]):
+                for entry in range(max(starts[cell + low] + 0, skipped), starts[cell + high] + 0):
                     row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
                     if row < 0:
                         queue[waiting] = -row
                         waiting += 1
                         continue
                     # Write every row and keep only the hits: a branch here would be mispredicted.
-                    found[min(total, last)] = row
-                    if shape == BOX:
+                    place = min(total, last)
+                    if shape == PAIR:
+                        found[place], found[place + 1] = min(asker, row), max(asker, row)
+                        total += 2 * ((px - x) * (px - x) + (py - y) * (py - y) <= limit)
+                    elif shape == BOX:
+                        found[place] = row
                         total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom)
                     else:
+                        found[place] = row
                         total += (px - x) * (px - x) + (py - y) * (py - y) <= limit
         offsets[query + 1] = total
 
 
-@kernel
-def pair_up(owners: Ints, offsets: Ints, found: Ints, pairs: Ints2) -> None:
-    """Turn a PAIR search into (lower row, higher row) pairs."""
-    for entry in range(len(owners)):
-        for i in range(offsets[entry], offsets[entry + 1]):
-            pairs[i, 0], pairs[i, 1] = min(owners[entry], found[i]), max(owners[entry], found[i])
-
-
-@kernel
+@steady_kernel
 def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: Ints2, squares: Floats2) -> None:
     """Fill `best` and `squares`, both (queries, k), with the nearest rows and their squared distances.
 
-    They begin as -1 and inf. The search walks outward, up and down through a grid's lines and left and right
+    They are padded with -1 and inf. The search walks outward, up and down through a grid's lines and left and right
     along each, until nothing farther out can be within `limit`, which shrinks as points are found.
     """
     frames, layouts, starts, entries, rows = grids
     k = best.shape[1]
     for query in range(len(queries)):
         x, y, limit = queries[query, 0], queries[query, 1], radii[query] * radii[query]
+        if k == 1:
+            is_sure, row, square = _glance(grids, x, y, limit, queue)
+            if is_sure:
+                best[query, 0], squares[query, 0] = row, square
+                continue
+            limit = square
+        for place in range(k):
+            best[query, place], squares[query, place] = -1, math.inf
         queue[0], visited, queued = 0, 0, 1
         while visited < queued:
             grid = queue[visited]
@@ -242,8 +263,8 @@ def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: 
                         entry, step = starts[cell + column] - back, 1 - 2 * back
                         while first <= entry < end:
                             dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
-                            # A cell's entries are in no order, so the next may be up to one side nearer.
-                            gap_x = max(dx * step - side * (1 + CELL_MARGIN), 0.0)
+                            # A cell's entries are in no order, so the next may be up to one cell nearer.
+                            gap_x = max(dx * step - side * (1 / SLICES + CELL_MARGIN), 0.0)
                             if gap_x * gap_x + gap_y * gap_y > limit * WIDER + TINY * TINY:
                                 break
                             if row < 0:
@@ -255,6 +276,45 @@ def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: 
                                 limit = min(limit, _rank(best, squares, query, row, dx * dx + dy * dy))
                             entry += step
                     line += 1 - 2 * up
+
+
+@helper
+def _glance(grids: Grids, x: float, y: float, limit: float, queue: Ints) -> tuple[bool, int, float]:
+    """The quick way to one nearest point: the entries beside a place bound the distance, and a box holds the rest.
+
+    Returns True, the row and its squared distance. If the box is too large, returns False and the bound.
+    """
+    frames, layouts, starts, entries, rows = grids
+    queue[0], waiting, best = 0, 1, NO_ROW
+    while waiting:
+        waiting -= 1
+        grid = queue[waiting]
+        out_x, out_y = _gaps(frames, grid, x, y)
+        if out_x * out_x + out_y * out_y > limit:
+            continue
+        beside, bound = starts[_line_start(grids, grid, _line(grids, grid, y)) + _column(grids, grid, x)] + 0, limit
+        last = starts[_line_start(grids, grid, layouts[grid, LINES])] - 1
+        for step in range(-2, 4):
+            entry = min(max(beside + step, 0), last)
+            dx, dy = entries[entry, 0] - x, entries[entry, 1] - y
+            bound = min(bound, dx * dx + dy * dy)
+        best, limit = NO_ROW if bound < limit else best, bound
+        reach = math.sqrt(limit) * WIDER + TINY
+        if reach > GLANCE * frames[grid, SIDE] or frames[grid, SIDE] == TINY:
+            return False, -1, limit
+        low, high = _column(grids, grid, x - reach), _column(grids, grid, x + reach) + 1
+        for line in range(_line(grids, grid, y - reach), _line(grids, grid, y + reach) + 1):
+            cell = _line_start(grids, grid, line)
+            for entry in range(starts[cell + low] + 0, starts[cell + high] + 0):
+                dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
+                if row < 0:
+                    queue[waiting] = -row
+                    waiting += 1
+                    continue
+                square = dx * dx + dy * dy
+                best = row if (square < limit) | ((square == limit) & (row < best)) else best
+                limit = min(limit, square)
+    return (True, -1, math.inf) if best == NO_ROW else (True, best, limit)
 
 
 @helper

@@ -70,6 +70,13 @@ def no_neighbours(queries: int, k: int) -> tuple[Ints, Floats]:
     return np.full((queries, k), -1, np.int64), np.full((queries, k), np.inf)
 
 
+def in_range(rows: Ints, squares: Floats, radii: Floats) -> tuple[Ints, Floats]:
+    """Turn the nearest rows and their squared distances into a `k_nearest` result, in place."""
+    beyond = squares > (radii * radii)[:, None]
+    rows[beyond], squares[beyond] = -1, np.inf
+    return rows, np.sqrt(squares, out=squares)
+
+
 def _as_floats(values: ArrayLike, name: str) -> Floats:
     try:
         return np.array(values, np.float64, order="C")

@@ -1,30 +1,26 @@
 """The index that compares every query with every point: the plain statement of what the others must find."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rts.spatial.arrays import Floats, Ints, no_neighbours, offsets_of
+from rts.spatial.arrays import Floats, Ints, in_range, offsets_of
 from rts.spatial.index import SpatialIndex, batches
 
 Mask = NDArray[np.bool_]
 
-_TABLE_SIZE = 65_536  # distances worked out at a time: few enough to stay in the CPU's cache
+_TABLE_SIZE = 16_000  # distances worked out at a time: few enough to stay in the CPU's cache
+_MOST_PICKED = 32  # for more neighbours, sorting is faster than picking them one by one
 
 
 class BruteIndex(SpatialIndex):
     """Nothing to build, and a query takes time in proportion to the number of points."""
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
-        rows, distances = no_neighbours(len(queries), k)
-        for part, squares in self._squares(queries):
-            best = squares.argmin(axis=1)[:, None] if k == 1 else squares.argsort(kind="stable")[:, :k]
-            squares = np.take_along_axis(squares, best, axis=1)
-            in_range = squares <= np.square(radii[part, None])
-            np.copyto(rows[part], best, where=in_range)
-            np.sqrt(squares, out=distances[part], where=in_range)
-        return rows, distances
+        rows, squares = _joined([_least(table, k) for _, table in self._squares(queries)])
+        return in_range(rows, squares, radii)
 
     def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
         return _listed(self._in_range(queries, radii))
@@ -49,15 +45,45 @@ class BruteIndex(SpatialIndex):
 
     def _squares(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """Slices of the queries, each with its (queries, points) table of squared distances."""
-        x, y = self._points.T
-        for part in batches(len(queries), len(self), _TABLE_SIZE):
+        x, y = self._points.T.copy()
+        for part in batches(len(queries), len(x), _TABLE_SIZE):
             dx, dy = x - queries[part, :1], y - queries[part, 1:]
-            yield part, dx * dx + dy * dy
+            dx *= dx
+            dy *= dy
+            dx += dy
+            yield part, dx
 
     def _in_range(self, queries: Floats, radii: Floats) -> Iterator[Mask]:
         return (squares <= np.square(radii[part, None]) for part, squares in self._squares(queries))
 
 
+def _least(table: Floats, k: int) -> tuple[Ints, Floats]:
+    """The columns of each line's k least values, and those values. It overwrites the table."""
+    if k > _MOST_PICKED:
+        columns = table.argsort(kind="stable")[:, :k].copy()
+        return columns, np.take_along_axis(table, columns, axis=1)
+    columns, values = np.empty((len(table), k), np.int64), np.empty((len(table), k))
+    starts = np.arange(0, table.size, table.shape[1])
+    for place in range(k):
+        columns[:, place] = least = table.argmin(axis=1)
+        least += starts
+        values[:, place] = table.take(least)
+        table.put(least, np.inf)
+    return columns, values
+
+
 def _listed(masks: Iterable[Mask]) -> tuple[Ints, Ints]:
-    counts, rows = zip(*((mask.sum(axis=1), mask.nonzero()[1].copy()) for mask in masks), strict=True)
-    return offsets_of(np.concatenate(counts)), np.concatenate(rows)
+    counts, rows = _joined([_hits(mask) for mask in masks])
+    return offsets_of(counts), rows
+
+
+def _hits(mask: Mask) -> tuple[Ints, Ints]:
+    lines, columns = np.divmod(mask.ravel().nonzero()[0], mask.shape[1])
+    return np.bincount(lines, minlength=len(mask)), columns
+
+
+def _joined(parts: list[tuple[Ints, Any]]) -> tuple[Ints, Any]:
+    if len(parts) == 1:
+        return parts[0]
+    firsts, seconds = zip(*parts, strict=True)
+    return np.concatenate(firsts), np.concatenate(seconds)

@@ -5,36 +5,36 @@ from numpy.typing import ArrayLike
 
 from rts.kernels import grid
 from rts.kernels.jit import compile_kernels
-from rts.spatial.arrays import Floats, Ints, no_neighbours
+from rts.spatial.arrays import Floats, Ints
 from rts.spatial.index import BATCH, SpatialIndex
 
-_CELLS_PER_POINT = 6  # room for five or so full grids inside each other
-_SPARE_CELLS = 64
+_CELLS_PER_POINT = 6 * grid.SLICES  # room for five or so full grids inside each other
+_SPARE_CELLS = 64 * grid.SLICES
+_AMPLE = 32  # results a query
 
 compile_kernels()  # now, so that no query ever waits for the compiler
 
 
 class GridIndex(SpatialIndex):
-    """Square cells, with a finer grid inside each crowded one."""
+    """Narrow cells, with a finer grid inside each crowded one."""
 
     def __init__(self, points: ArrayLike) -> None:
         super().__init__(points)
-        size = len(self)
+        size = len(self._points)
         if size == 0:
             return
         most = 1 + 2 * size // grid.CROWD
-        grids = grid.Grids(
-            frames=np.empty((most, 6)),
-            layouts=np.empty((most, 7), np.int64),
-            starts=np.zeros(_CELLS_PER_POINT * size + _SPARE_CELLS, np.int64),
-            places=np.empty((size + most, 2)),
-            rows=np.empty(size + most, np.int64),
+        self._grids = grid.Grids(
+            np.empty((most, 6)),
+            np.empty((most, 7), np.int64),
+            np.empty(_CELLS_PER_POINT * size + _SPARE_CELLS, np.uint32),
+            np.empty((size + most, 2)),
+            np.empty(size + most, np.int64),
         )
-        entries = grid.build(self._points, grids, np.arange(size), np.empty((2, size), np.int64))
-        self._grids = grids._replace(places=grids.places[:entries], rows=grids.rows[:entries])
+        self._entries = grid.build(self._points, self._grids, np.empty((3, size), np.int64))
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
-        rows, squares = no_neighbours(len(queries), k)
+        rows, squares = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
         grid.k_nearest(self._grids, queries, radii, self._queue(), rows, squares)
         return rows, np.sqrt(squares, out=squares)
 
@@ -45,11 +45,8 @@ class GridIndex(SpatialIndex):
         return np.diff(self._search(grid.CIRCLE, queries, radii[:, None], 0)[0])
 
     def _pairs(self, radius: float) -> Ints:
-        places = self._grids.places
-        offsets, found = self._list(grid.PAIR, places, np.full((len(places), 1), radius))
-        pairs = np.empty((len(found), 2), np.int64)
-        grid.pair_up(self._grids.rows, offsets, found, pairs)
-        return pairs
+        places = self._grids.places[: self._entries]
+        return self._list(grid.PAIR, places, np.full((len(places), 1), radius))[1].reshape(-1, 2)
 
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
         return self._list(grid.BOX, lows, highs)
@@ -59,7 +56,7 @@ class GridIndex(SpatialIndex):
 
     def _list(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
         """Search once with ample room, which costs nothing until it is written, and again if it was short."""
-        room = min(len(places) * len(self), 2 * BATCH)
+        room = min(len(places) * len(self._points), max(2 * BATCH, _AMPLE * len(places)))
         offsets, found = self._search(shape, places, extents, room)
         if offsets[-1] > room:
             offsets, found = self._search(shape, places, extents, offsets[-1])
@@ -67,7 +64,7 @@ class GridIndex(SpatialIndex):
         return offsets, found
 
     def _search(self, shape: int, places: Floats, extents: Floats, room: int) -> tuple[Ints, Ints]:
-        offsets, found = np.empty(len(places) + 1, np.int64), np.empty(room + 1, np.int64)
+        offsets, found = np.empty(len(places) + 1, np.int64), np.empty(room + 2, np.int64)
         grid.search(self._grids, shape, places, extents, self._queue(), offsets, found)
         return offsets, found
 

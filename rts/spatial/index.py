@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,8 @@ from rts.spatial.arrays import Floats, Ints, as_points, as_radii, no_neighbours,
 MAX_RESULT = 250_000_000  # numbers in one result: 2 GB
 BATCH = 4_000_000  # a larger result is found in parts of about this size, to bound the scratch memory
 
-_SAMPLE_EVERY = 64
+_SAMPLE_EVERY = 64, 256  # queries: the fewer the points, the less that one query left out can hide
+_FEW_POINTS = 200_000
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 Search = Callable[[Floats, Floats], tuple[Ints, Ints]]
@@ -106,7 +107,8 @@ class SpatialIndex(ABC):
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]: ...
 
     def _count_boxes(self, lows: Floats, highs: Floats) -> Ints:
-        return np.diff(self._box(lows, highs)[0])
+        parts = batches(len(lows), len(self))
+        return np.concatenate([np.diff(self._box(lows[part], highs[part])[0]) for part in parts])
 
     def _collect(self, search: Search, count: Count, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
         """Search circles (centres and radii) or boxes (lows and highs), in parts if the result is large."""
@@ -126,21 +128,23 @@ class SpatialIndex(ABC):
 
     def _estimate(self, count: Count, places: Floats, extents: Floats) -> float:
         """Judge a result's size from a sample of its queries, and refuse one that is too large."""
+        every = _SAMPLE_EVERY[len(self) <= _FEW_POINTS]
         # Steps of the golden ratio spread evenly, and never fall in step with a pattern in the queries.
-        steps = np.arange(len(places) // _SAMPLE_EVERY + 1) * _GOLDEN
+        steps = np.arange(len(places) // every + 1) * _GOLDEN
         sample = (steps % 1 * len(places)).astype(np.int64)
-        expected = 0.0
-        for part in batches(len(sample), len(self)):
-            rows = sample[part]
+        expected, done = 0.0, 0
+        while done < len(sample):  # in parts that double, so that a result far too large is refused after the first
+            rows = sample[done : 2 * done + max(1, BATCH // len(self))]
+            done += len(rows)
             expected += int(count(places[rows], extents[rows]).sum()) * len(places) / len(sample)
             _require_room(expected)
         return expected
 
 
-def batches(queries: int, cost_of_each: float, budget: int = BATCH) -> Iterator[slice]:
+def batches(queries: int, cost_of_each: float, budget: int = BATCH) -> list[slice]:
     """Slices of the queries that each cost about the budget."""
     step = max(1, int(budget / cost_of_each))
-    return (slice(start, start + step) for start in range(0, queries, step))
+    return [slice(start, start + step) for start in range(0, queries, step)]
 
 
 def _require_room(size: float) -> None:

@@ -7,21 +7,28 @@ are two ways to get exact answers from it:
 - Between positions snapped to 1/1024, a squared distance is a whole number of `_STEP`s. A radius that lies
   between two steps has no boundary cases. And the tree's points get a height that grows with the row and
   adds less than a step, so the tree itself breaks ties toward the lowest row.
+
+A question so small that calling the tree would cost more than looking at every point is answered by looking. So the
+tree of a few points is grown only when it is first needed.
 """
 
 import math
-from functools import lru_cache
-from itertools import accumulate, chain
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable
+from functools import cached_property, lru_cache, partial
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 from scipy.spatial import cKDTree
 
-from rts.spatial.arrays import Floats, Ints, largest, no_neighbours, offsets_of, smallest
-from rts.spatial.index import SpatialIndex, batches
+from rts.spatial.arrays import Floats, Ints, in_range, largest, no_neighbours, offsets_of, smallest
+from rts.spatial.brute import BruteIndex
+from rts.spatial.index import batches
 
 Tree: TypeAlias = "cKDTree[None, None]"
+Shuffle: TypeAlias = Callable[[Any], Any]
 Length = TypeVar("Length", float, Floats)
 
 _ROUNDING = 1e-12  # far more than the tree's relative error in a distance
@@ -34,38 +41,57 @@ _MARGIN = (1 - _LIFT) / 2  # steps of rounding that can be told from a height
 _PRECISION = 2.0**47  # the tree tells squares apart that differ by one part in this: 32 rounding errors
 _STEPS_REACH = 4096.0  # within this, rounding stays under the margin
 
-_FEW_QUERIES = 48  # for more, a second tree is faster than Python lists
-_FEW_TABLE = 4096  # queries times points
+_SMALL_TABLE = 12_000  # queries times points
+_FEW_POINTS = 500
+_FEW_QUERIES = 48  # for more, a second tree is faster than Python lists,
+_POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
+_MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
+_DENSE = 80  # neighbours a query, past which counting twice is faster than listing once
+_SAMPLE_EVERY = 61
 _BAND = 4.0
 _PILE = 32  # more points than this on one spot are worth thinning
 
 
-class KDTreeIndex(SpatialIndex):
+class KDTreeIndex(BruteIndex):
     """Adapts to any spread of points, and needs nothing compiled."""
 
     def __init__(self, points: ArrayLike) -> None:
         super().__init__(points)
-        self._lifted = _snapped(self._points)
-        self._tree = _tree_of(self._placed(self._points, _heights(len(self._points))))
-        self._slack = math.sqrt(_STEP) if self._lifted else 0.0  # the most that a height adds to a distance
-        self._thinned: dict[int, tuple[Tree, Ints]] = {}
+        self._thinned: tuple[int, Tree, Ints] | None = None
+        if len(self._points) > _FEW_POINTS:
+            _ = self._tree
+
+    @cached_property
+    def _lifted(self) -> bool:
+        return _snapped(self._points)
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return _tree_of(self._placed(self._points, _heights(len(self._points)) if self._lifted else None))
+
+    @property
+    def _slack(self) -> float:
+        """The most that a height adds to a distance."""
+        return math.sqrt(_STEP) if self._lifted else 0.0
+
+    def _is_small(self, queries: Floats) -> bool:
+        return len(queries) * len(self._points) <= _SMALL_TABLE
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
+        if self._is_small(queries):
+            return super()._k_nearest(queries, k, radii)
         reach = _widened(largest(radii)) + self._slack
         if self._lifted and _snapped(queries):
             rows, squares = self._closest_by_height(queries, k, reach)
         else:
             rows, squares = self._closest(queries, k, k + 1, reach)
-        beyond = squares > (radii * radii)[:, None]
-        rows[beyond], squares[beyond] = -1, np.inf
-        return rows, np.sqrt(squares, out=squares)
+        return in_range(rows, squares, radii)
 
     def _closest_by_height(self, queries: Floats, k: int, reach: float) -> tuple[Ints, Floats]:
         """The k nearest rows to snapped queries, and their squared distances: inf where out of reach."""
         # Farther out than this, the heights of neighbouring rows drown in rounding.
         trusted = min(math.sqrt(_PRECISION * _LIFT * _STEP / len(self._points)), _STEPS_REACH)
-        rough, rows = self._tree.query(self._placed(queries), k, distance_upper_bound=min(reach, trusted))
-        rough, rows = np.asarray(rough).reshape(-1, k), np.asarray(rows).reshape(-1, k)
+        rough, rows = _query(self._tree, self._placed(queries), k, min(reach, trusted))
         squares = np.floor(rough * rough / _STEP + _MARGIN) * _STEP
         if reach > trusted and len(far := np.isinf(rough[:, -1]).nonzero()[0]):
             rows[far], squares[far] = self._closest(queries[far], k, k + 1, reach)
@@ -76,23 +102,27 @@ class KDTreeIndex(SpatialIndex):
         tree, members = self._without_piles(k)
         rows, squares = no_neighbours(len(queries), k)
         for part in batches(len(queries), asked):
-            answer = tree.query(queries[part], asked, distance_upper_bound=reach)
-            rough, found = np.asarray(answer[0]), members.take(answer[1], mode="clip")
-            exact = _squares(self._points.take(found, axis=0), queries[part, None])
-            exact[np.isinf(rough)] = np.inf
-            close = rough[:, 1:] < _widened(rough[:, :-1])
-            if len(mixed := np.flatnonzero(close.any(axis=1))):
-                order = mixed[:, None], np.lexsort((found[mixed], exact[mixed]))
-                found[mixed], exact[mixed] = found[order], exact[order]
-            rows[part], squares[part] = found[:, :k], exact[:, :k]
+            rough, found = _query(tree, queries[part], asked, reach)
+            found = members.take(found, mode="clip")
+            rows[part], squares[part] = found[:, :k], self._exact(queries[part], found[:, :k], rough[:, :k])
+            if len(mixed := np.unique((rough[:, 1:] < _widened(rough[:, :-1])).ravel().nonzero()[0] // (asked - 1))):
+                found, exact = found[mixed], self._exact(queries[part][mixed], found[mixed], rough[mixed])
+                order = np.arange(len(mixed))[:, None], np.lexsort((found, exact))[:, :k]
+                rows[part][mixed], squares[part][mixed] = found[order], exact[order]
             tied = (rough[:, -1] < _widened(rough[:, k - 1])).nonzero()[0] + part.start
             if len(tied):
                 rows[tied], squares[tied] = self._closest(queries[tied], k, 3 * asked, reach)
         return rows, squares
 
+    def _exact(self, queries: Floats, found: Ints, rough: Floats) -> Floats:
+        """The squared distances of what the tree found."""
+        squares = _squares(self._points.take(found, axis=0), queries[:, None])
+        np.putmask(squares, np.isinf(rough), np.inf)
+        return squares
+
     def _without_piles(self, k: int) -> tuple[Tree, Ints]:
         """A flat tree and its points' rows. Of a pile on one spot it keeps the k lowest: no others win."""
-        if k not in self._thinned:
+        if not self._thinned or self._thinned[0] != k:
             members = np.arange(len(self))
             x, y = self._points.T
             spots = np.sort(x + math.pi * y)
@@ -103,26 +133,42 @@ class KDTreeIndex(SpatialIndex):
                 tree = _tree_of(self._points[members])
             else:
                 tree = _tree_of(self._points) if self._lifted else self._tree
-            self._thinned = {k: (tree, members)}
-        return self._thinned[k]
+            self._thinned = k, tree, members
+        return self._thinned[1:]
 
     def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
+        if self._is_small(queries):
+            return super()._within(queries, radii)
+        return _by_query(*self._matches(queries, radii), len(queries))
+
+    def _matches(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
+        """The query and the row of each point in range, in no order."""
         if self._in_steps(queries, radii):
-            return self._candidates(queries, _between_steps(radii))
-        offsets, rows = self._candidates(queries, _widened(radii) + self._slack)
-        counts = np.diff(offsets)
-        squares = _squares(self._points.take(rows, axis=0), queries.repeat(counts, axis=0))
-        return _without(offsets, rows, (squares > (radii * radii).repeat(counts)).nonzero()[0])
+            return self._candidates(queries, _between_steps(radii))[:2]
+        owners, rows, rough = self._candidates(queries, _widened(radii) + self._slack)
+        inner = _narrowed(radii)
+        doubtful = (rough >= (inner[0] if smallest(inner) == largest(inner) else inner.take(owners))).nonzero()[0]
+        asking = owners[doubtful]
+        squares = _squares(self._points.take(rows[doubtful], axis=0), queries.take(asking, axis=0))
+        misses = doubtful[squares > np.square(radii[asking])]
+        return (np.delete(owners, misses), np.delete(rows, misses)) if len(misses) else (owners, rows)
 
     def _count(self, queries: Floats, radii: Floats) -> Ints:
+        if self._is_small(queries):
+            return super()._count(queries, radii)
         if self._in_steps(queries, radii):
             return self._count_candidates(queries, _between_steps(radii))
-        counts = self._count_candidates(queries, _widened(radii) + self._slack)
-        inner = radii * (1 - _ROUNDING) - _UNDERFLOW
-        doubtful = (counts > self._count_candidates(queries, np.maximum(inner, 0)) * (inner > 0)).nonzero()[0]
-        for part in batches(len(doubtful), counts[doubtful].max(initial=1)):
+        outer, inner = _widened(radii) + self._slack, _narrowed(radii)
+        sample = self._count_candidates(queries[::_SAMPLE_EVERY], outer[::_SAMPLE_EVERY])
+        if len(queries) >= _MANY and sample.mean() < _DENSE:
+            counts, doubtful, most = np.empty(len(queries), np.int64), np.arange(len(queries)), sample.max(initial=1)
+        else:
+            counts = self._count_candidates(queries, outer)
+            doubtful = (counts > self._count_candidates(queries, np.maximum(inner, 0)) * (inner > 0)).nonzero()[0]
+            most = counts[doubtful].max(initial=1)
+        for part in batches(len(doubtful), most):
             again = doubtful[part]
-            counts[again] = np.diff(self._within(queries[again], radii[again])[0])
+            counts[again] = np.bincount(self._matches(queries[again], radii[again])[0], minlength=len(again))
         return counts
 
     def _pairs(self, radius: float) -> Ints:
@@ -136,49 +182,46 @@ class KDTreeIndex(SpatialIndex):
         return pairs if keep.all() else pairs[keep]
 
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
+        if self._is_small(lows):
+            return super()._box(lows, highs)
         centres = (lows + highs) / 2
         reach = _widened(np.maximum(highs - centres, centres - lows).max(axis=1)) + self._slack
-        counts, rows = [], []
+        parts = []
         # The tree searches squares, and the square around a thin box may hold far more than the box does.
         for part in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
-            offsets, found = self._candidates(centres[part], reach[part], np.inf)
-            points, sizes = self._points.take(found, axis=0), np.diff(offsets)
-            outside = (points < lows[part].repeat(sizes, axis=0)) | (points > highs[part].repeat(sizes, axis=0))
-            offsets, found = _without(offsets, found, (outside[:, 0] | outside[:, 1]).nonzero()[0])
-            counts.append(np.diff(offsets))
-            rows.append(found)
-        return offsets_of(np.concatenate(counts)), np.concatenate(rows)
+            owners, found, _ = self._candidates(centres[part], reach[part], np.inf)
+            points = self._points.take(found, axis=0)
+            inside = (points >= lows[part].take(owners, axis=0)) & (points <= highs[part].take(owners, axis=0))
+            kept = (inside[:, 0] & inside[:, 1]).nonzero()[0]
+            parts.append((owners[kept] + part.start, found[kept]))
+        owners, found = map(np.concatenate, zip(*parts, strict=True))
+        return _by_query(owners, found, len(lows))
 
-    def _candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> tuple[Ints, Ints]:
-        """Offsets and rows of the points that are within reach by the tree's own measure."""
+    def _candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> tuple[Ints, Ints, Floats]:
+        """The query and the row of each point within reach by the tree's own measure, and at least that measure."""
         placed = self._placed(queries)
-        if len(queries) <= _FEW_QUERIES or len(queries) * len(self._points) <= _FEW_TABLE:
+        if len(queries) <= max(_FEW_QUERIES, len(self._points) // _POINTS_A_QUERY):
             lists = self._tree.query_ball_point(placed, reach, norm, return_sorted=False).tolist()
-            offsets = np.array([0, *accumulate(map(len, lists))], np.int64)
-            return offsets, np.fromiter(chain.from_iterable(lists), np.int64, offsets.item(-1))
+            owners = np.arange(len(lists)).repeat(list(map(len, lists)))
+            return owners, np.fromiter(chain.from_iterable(lists), np.int64, len(owners)), reach.take(owners)
         # Two trees meet at one radius, so queries go in groups whose radii are within a factor of `_BAND`.
         if largest(reach) <= _BAND * smallest(reach):
-            owners, rows = self._meet(placed, reach, norm)
-        else:
-            bands = (np.log(largest(reach) / reach) / math.log(_BAND)).astype(np.int64)
-            groups = [(bands == band).nonzero()[0] for band in np.bincount(bands).nonzero()[0]]
-            met = [self._meet(placed[group], reach[group], norm) for group in groups]
-            owners = np.concatenate([group[found[0]] for group, found in zip(groups, met, strict=True)])
-            rows = np.concatenate([found[1] for found in met])
-        # numpy sorts 16-bit keys by radix, several times faster than wider ones.
-        order = owners.astype(np.min_scalar_type(len(queries) - 1)).argsort(kind="stable")
-        return offsets_of(np.bincount(owners, minlength=len(queries))), rows.take(order)
+            return self._meet(placed, reach, norm)
+        bands = (np.log(largest(reach) / reach) / math.log(_BAND)).astype(np.int64)
+        groups = [(bands == band).nonzero()[0] for band in np.bincount(bands).nonzero()[0]]
+        owners, rows, rough = zip(*(self._meet(placed[group], reach[group], norm) for group in groups), strict=True)
+        return np.concatenate(list(map(np.take, groups, owners))), np.concatenate(rows), np.concatenate(rough)
 
-    def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints]:
-        """The query and the row of each candidate, in no order."""
+    def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints, Floats]:
         met = _tree_of(placed).sparse_distance_matrix(self._tree, largest(reach), norm, output_type="ndarray")
         if smallest(reach) < largest(reach):
             met = met.compress(met["v"] <= reach.take(met["i"]))
-        return met["i"], met["j"]
+        return met["i"], met["j"], met["v"]
 
     def _count_candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> Ints:
-        counts = self._tree.query_ball_point(self._placed(queries), reach, norm, return_length=True)
-        return np.asarray(counts, np.int64)
+        order, back = _tour(queries)
+        counts = self._tree.query_ball_point(self._placed(order(queries)), order(reach), norm, return_length=True)
+        return back(np.asarray(counts, np.int64))
 
     def _in_steps(self, queries: Floats, radii: Floats) -> bool:
         return self._lifted and largest(radii) < _STEPS_REACH and _snapped(queries)
@@ -196,6 +239,33 @@ class KDTreeIndex(SpatialIndex):
 
 def _tree_of(points: Floats) -> Tree:
     return cKDTree(points, balanced_tree=False, compact_nodes=False)
+
+
+def _query(tree: Tree, queries: Floats, k: int, reach: float) -> tuple[Floats, Ints]:
+    """The tree's own distances and rows, each of shape (queries, k)."""
+    order, back = _tour(queries)
+    rough, rows = tree.query(order(queries), k, distance_upper_bound=reach)
+    return back(np.asarray(rough).reshape(-1, k)), back(np.asarray(rows).reshape(-1, k))
+
+
+def _tour(queries: Floats) -> tuple[Shuffle, Shuffle]:
+    """Functions that put many queries in order of place, and back. Neighbours then find the tree in the CPU's cache."""
+    if len(queries) < _MANY:
+        return np.asarray, np.asarray
+    x, y = (((axis - axis.min()) * (255 / (np.ptp(axis) + _UNDERFLOW))).astype(np.uint16) for axis in queries.T[:2])
+    order, back = (y << 8 | x).argsort(kind="stable"), np.empty(len(queries), np.int64)
+    back[order] = np.arange(len(queries))
+    return partial(np.take, indices=order, axis=0), partial(np.take, indices=back, axis=0)
+
+
+def _by_query(owners: Ints, rows: Ints, queries: int) -> tuple[Ints, Ints]:
+    """Offsets and rows, from the query and the row of each match."""
+    if len(owners) < _MANY:  # numpy sorts 16-bit keys by radix, several times faster than wider ones
+        order = owners.astype(np.min_scalar_type(queries - 1)).argsort(kind="stable")
+        return offsets_of(np.bincount(owners, minlength=queries)), rows.take(order)
+    # Turning one line of a sparse matrix into columns is a counting sort.
+    line = csr_array((rows, owners.astype(np.int32), np.array([0, len(rows)], np.int32)), shape=(1, queries)).tocsc()
+    return line.indptr.astype(np.int64), line.data
 
 
 def _snapped(points: Floats) -> bool:
@@ -217,13 +287,12 @@ def _widened(length: Length) -> Length:
     return length * (1 + _ROUNDING) + _UNDERFLOW
 
 
+def _narrowed(lengths: Floats) -> Floats:
+    return lengths * (1 - _ROUNDING) - _UNDERFLOW
+
+
 def _squares(gathered: Floats, others: Floats) -> Floats:
     """Squared distances by the exact rule. It overwrites `gathered`."""
     gathered -= others
     gathered *= gathered
     return gathered[..., 0] + gathered[..., 1]
-
-
-def _without(offsets: Ints, rows: Ints, misses: Ints) -> tuple[Ints, Ints]:
-    """Drop the candidates at some positions, given in rising order."""
-    return (offsets - misses.searchsorted(offsets), np.delete(rows, misses)) if len(misses) else (offsets, rows)

@@ -4,11 +4,14 @@ A method may return `Later`: the library's work is done, and putting it into our
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from rts.spatial.arrays import Floats, offsets_of
+
+_MANY_QUERIES, _FEW_NEIGHBOURS = 1000, 20  # with both, listing the matches is the quicker way to count them
 
 
 class Later(NamedTuple):
@@ -37,7 +40,10 @@ class Scipy:
         return Later(lambda: (offsets_of(np.bincount(met["i"], minlength=len(queries))), met["j"][met["i"].argsort()]))
 
     def count(self, queries: Floats, radius: float) -> Any:
-        return self._tree.query_ball_point(queries, radius, return_length=True)
+        one_by_one = partial(self._tree.query_ball_point, r=radius, return_length=True)
+        if len(queries) >= _MANY_QUERIES and one_by_one(queries[1:16]).mean() < _FEW_NEIGHBOURS:
+            return np.bincount(self._meet(queries, radius)["i"], minlength=len(queries))
+        return one_by_one(queries)
 
     def pairs(self, radius: float) -> Any:
         return self._tree.query_pairs(radius, output_type="ndarray")
