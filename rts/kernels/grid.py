@@ -4,11 +4,13 @@ Each grid fits its own points tightly, so piles, outliers and far-apart camps co
 spread. A grid's entries are sorted by cell, line after line, which makes a run of cells one run of entries.
 An entry is a point, or a link that stands for all the points of a crowded cell. Grid 0 is the outermost.
 
-`starts` is unsigned, which is small and quick to index with. Adding 0 to one of them makes it a signed integer.
+numba tests a signed index for being negative, so the hottest ones are unsigned.
 """
 
 import math
 from typing import NamedTuple
+
+import numpy as np
 
 from rts.kernels.jit import Floats, Floats2, Ints, Ints2, Rows, helper, steady_kernel
 
@@ -55,7 +57,7 @@ def build(points: Floats2, grids: Grids, scratch: Ints2) -> int:
         member = entered = layouts[grid, FIRST_MEMBER]
         first_cell, cells = layouts[grid, FIRST_CELL], layouts[grid, COLUMNS] * layouts[grid, LINES]
         for cell in range(first_cell, first_cell + cells):
-            end, starts[cell] = starts[cell] + 0, entries + member - entered
+            end, starts[cell] = np.int64(starts[cell]), entries + member - entered
             if end - member > CROWD and cells > 1 and made < len(frames):
                 layouts[made, FIRST_MEMBER], layouts[made, SIZE] = member, end - member
                 layouts[made, FIRST_CELL] = used
@@ -167,7 +169,7 @@ def search(
     """
     frames, layouts, starts, entries, rows = grids
     total, last, home = 0, len(found) - 2, 0
-    offsets[0] = 0
+    offsets[0], second = 0, found[1:]
     for query in range(len(places)):
         x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
         if shape == BOX:
@@ -197,16 +199,16 @@ def search(
             low, high = _column(grids, grid, left), _column(grids, grid, right) + 1
             for line in range(_line(grids, grid, y if skipped else top), _line(grids, grid, bottom) + 1):
                 cell = _line_start(grids, grid, line)
-                for entry in range(max(starts[cell + low] + 0, skipped), starts[cell + high] + 0):
+                for entry in range(np.uint32(max(starts[cell + low], skipped)), starts[cell + high]):
                     row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
                     if row < 0:
                         queue[waiting] = -row
                         waiting += 1
                         continue
                     # Write every row and keep only the hits: a branch here would be mispredicted.
-                    place = min(total, last)
+                    place = np.uint64(min(total, last))
                     if shape == PAIR:
-                        found[place], found[place + 1] = min(asker, row), max(asker, row)
+                        found[place], second[place] = min(asker, row), max(asker, row)
                         total += 2 * ((px - x) * (px - x) + (py - y) * (py - y) <= limit)
                     elif shape == BOX:
                         found[place] = row
@@ -292,10 +294,10 @@ def _glance(grids: Grids, x: float, y: float, limit: float, queue: Ints) -> tupl
         out_x, out_y = _gaps(frames, grid, x, y)
         if out_x * out_x + out_y * out_y > limit:
             continue
-        beside, bound = starts[_line_start(grids, grid, _line(grids, grid, y)) + _column(grids, grid, x)] + 0, limit
+        beside, bound = starts[_line_start(grids, grid, _line(grids, grid, y)) + _column(grids, grid, x)], limit
         last = starts[_line_start(grids, grid, layouts[grid, LINES])] - 1
         for step in range(-2, 4):
-            entry = min(max(beside + step, 0), last)
+            entry = np.uint64(min(max(beside + step, 0), last))
             dx, dy = entries[entry, 0] - x, entries[entry, 1] - y
             bound = min(bound, dx * dx + dy * dy)
         best, limit = NO_ROW if bound < limit else best, bound
@@ -305,7 +307,7 @@ def _glance(grids: Grids, x: float, y: float, limit: float, queue: Ints) -> tupl
         low, high = _column(grids, grid, x - reach), _column(grids, grid, x + reach) + 1
         for line in range(_line(grids, grid, y - reach), _line(grids, grid, y + reach) + 1):
             cell = _line_start(grids, grid, line)
-            for entry in range(starts[cell + low] + 0, starts[cell + high] + 0):
+            for entry in range(starts[cell + low], starts[cell + high]):
                 dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
                 if row < 0:
                     queue[waiting] = -row

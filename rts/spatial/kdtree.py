@@ -48,6 +48,7 @@ _POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
 _MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
 _DENSE = 80  # neighbours a query, past which counting twice is faster than listing once
 _SAMPLE_EVERY = 61
+_CACHED_PAIRS = 8000  # checked at a time
 _BAND = 4.0
 _PILE = 32  # more points than this on one spot are worth thinning
 
@@ -176,9 +177,11 @@ class KDTreeIndex(BruteIndex):
             return self._tree.query_pairs(_between_steps(np.array(radius)).item(), output_type="ndarray")
         pairs = self._tree.query_pairs(_widened(radius) + self._slack, output_type="ndarray")
         keep = np.empty(len(pairs), np.bool_)
-        for part in batches(len(pairs), 4):
-            first, second = (self._points.take(rows, axis=0) for rows in pairs[part].T)
-            keep[part] = _squares(first, second) <= radius * radius
+        for part in batches(len(pairs), 1, _CACHED_PAIRS):
+            ends = self._points.view(np.complex128).take(pairs[part], mode="clip")  # a point as one number: one load
+            gaps = (ends[:, 0] - ends[:, 1]).view(np.float64)
+            gaps *= gaps
+            np.less_equal(gaps[::2] + gaps[1::2], radius * radius, out=keep[part])
         return pairs if keep.all() else pairs[keep]
 
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
