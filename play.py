@@ -1,4 +1,4 @@
-"""Open the game: `python play.py [SCENE or SAVE] [--seed N] [--set KEY=VALUE]`."""
+"""Open the game: `python play.py` for the menu, or `python play.py SCENE [--seed N] [--set KEY=VALUE]`."""
 
 import sys
 

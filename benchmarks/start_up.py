@@ -9,7 +9,7 @@ from statistics import median
 
 # `rts play`, made to quit as soon as it has shown a frame.
 PLAY = """
-import os, pyglet.app, rts.cli
+import os, sys, pyglet.app, rts.cli
 run = pyglet.app.run
 def first_frame_only(*arguments):
     for window in pyglet.app.windows:
@@ -17,17 +17,21 @@ def first_frame_only(*arguments):
         window.flip = lambda: (flip(), os._exit(0))
     run(*arguments)
 pyglet.app.run = first_frame_only
-rts.cli.main(["play"])
+rts.cli.main(["play", *sys.argv[1:]])
 """
 
 
-def launch(**environment: str) -> float:
+def launch(*arguments: str, **environment: str) -> float:
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-c", PLAY], env=os.environ | environment, check=True, capture_output=True)
+    command = [sys.executable, "-c", PLAY, *arguments]
+    subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
     return time.perf_counter() - started
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        cold, *warm = (launch(NUMBA_CACHE_DIR=folder, XDG_DATA_HOME=folder) for _ in range(8))
-    print(f"first start {cold:.1f} s; warm start {median(warm):.2f} s, from {min(warm):.2f} to {max(warm):.2f}")
+        folders = dict.fromkeys(("NUMBA_CACHE_DIR", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), folder)
+        for name, arguments in ("the menu", ()), ("a skirmish", ("skirmish",)):
+            cold, *warm = (launch(*arguments, **folders) for _ in range(8))
+            spread = f"from {min(warm):.2f} to {max(warm):.2f}"
+            print(f"{name}: first start {cold:.1f} s; warm start {median(warm):.2f} s, {spread}")

@@ -27,7 +27,7 @@ def play(
     scripts_scene: SceneOption = None,
     scripts: ScriptOption = None,
 ) -> None:
-    """Open the game, or go on with a save. Where no window can open, two AIs play it in the terminal."""
+    """Open the menu, a scene or a save. Where no window can open, two AIs play it in the terminal."""
     from rts.client.opening import NoWindowError, open_window
     from rts.client.starting import opened
     from rts.match.loading import is_stored, load

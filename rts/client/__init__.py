@@ -1,14 +1,19 @@
 """The window. Only this package imports pyglet.
 
 art, render, camera   pictures, and drawing them from plain arrays
+sound                 what is heard, and playing it
 battlefield           a match as one team sees it, from frames and event records; it knows no `Game`
+settings, keymap      what the person has chosen, and which key does what
 pace, panning, hands  the clock, the camera's controls and the state of the input; they know no `Game` either
-control               selection, orders and hotkeys
+control               selection, orders, hotkeys and hints
 hud                   panels and dialogs, on a painter that any screen can use
+stage                 whatever fills the window: it is given input and time, and it draws
 showing, screen       what a match and a replay share: their state, and how it is drawn and given input
-session, play_screen  a live match
+session, play_screen  a live match; `starting` opens one, and `chronicle` notes how it goes
+inspecting            its inspector and overlays
 keeping               its saves and its recording
 viewer, video         a replay, in the window and as a film
-programme             which match or replay the window shows, and the ways from one to the next
+menu                  the main menu
+programme             which stage the window shows, and the ways from one to the next
 opening, window       the operating system's window, and its events
 """

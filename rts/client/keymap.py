@@ -1,6 +1,7 @@
 """Which key does what. Every action has one key, and no two that can be wanted at once share it."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 Scope = Literal["both", "match", "card", "replay"]
@@ -52,7 +53,7 @@ class Keymap:
             for action, key in wanted.items():
                 self.bind(action, key)
 
-    @property
+    @cached_property
     def labels(self) -> dict[str, str]:
         return {action: label(key) for action, key in self.keys.items()}
 
@@ -67,4 +68,5 @@ class Keymap:
         trade = {old: key, key: old}
         moved = {other: trade[self.keys[other]] for other in rivals if self.keys[other] in trade and old != key}
         self.keys |= moved
+        vars(self).pop("labels", None)
         return [other for other in moved if other != action]

@@ -15,6 +15,7 @@ from rts.client.hud.match_dialogs import Ways
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import clock
 from rts.client.keeping.keeper import Keeper
+from rts.client.keeping.shelf import all_replays
 from rts.client.menu.pages import Starts
 from rts.client.menu.screen import MenuScreen
 from rts.client.play_screen import PlayScreen
@@ -75,7 +76,8 @@ class Programme:
         return PlayScreen(subject, *stage, self.keeper, ways)
 
     def _go_to(self, opening: Callable[[], Game | Replay]) -> None:
-        self._say_first("Loading...")
+        is_first = isinstance(self.screen, MenuScreen) and not all_replays()
+        self._say_first("Loading... The very first match takes up to half a minute." if is_first else "Loading...")
         with self._errors_shown():
             self.screen = self._screen_for(opening())
 

@@ -113,7 +113,7 @@ class Screen(Stage, Generic[Subject]):
     def _messages(self) -> None:
         """Over a dialog there is room for the latest only."""
         session, area = self.session, self.layout.battlefield
-        x, y = area.middle[0], area.top - (-4 if session.dialog else 26)
+        x, y = area.middle[0], area.top - (-22 if session.dialog else 26)
         if session.pace.paused and not session.dialog:
             widgets.label(self.paint, "PAUSED", x, y, theme.CYAN, 20)
             y -= 34

@@ -1,6 +1,7 @@
 """The moving picture: bodies between two ticks, effects, fog and the minimap."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from rts.client.battlefield.spectacle import Record, unit_vectors
 from rts.client.camera import Camera
 from rts.client.render import Bodies, Minimap, Overlay, Projectile, Renderer, Selected
 from rts.client.render.quads import current_viewport, viewport
+from rts.client.render.renderer import SPRITE_ZOOM
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
 from rts.match.frame import Backdrop, Frame, Missiles
@@ -44,6 +46,8 @@ class Battlefield:
         self._missiles: Missiles = missiles_over(fog and fog[0], frame.missiles)
         self._before, self._missiles_before = self.shown, self._missiles
         self._hit_at = np.full(len(self.shown.handle), -np.inf)
+        self._rest: Bodies | None = None
+        self._selected = self.shown.handle[:0]
         self._renderer.effects.clear()
         self.minimap.clear()
         self._fog = fog or (np.ones(self.backdrop.tiles.shape, bool),) * 2
@@ -55,7 +59,7 @@ class Battlefield:
         if frame.tick != self.frame.tick:
             self._before, self._missiles_before = last, self._missiles
         self.frame, self._missiles = frame, missiles_over(fog and fog[0], frame.missiles)
-        start = (frame.tick - 1) / TICK_RATE
+        self._rest, start = None, (frame.tick - 1) / TICK_RATE
         self._hit_at = _carried(last.handle, self._hit_at, self.shown.handle, np.full(len(self.shown.handle), -np.inf))
         for record in records:
             spectacle.stage(self._renderer.effects, record, self.team, self.looks, last)
@@ -72,7 +76,7 @@ class Battlefield:
         `blend` runs from 0 at the tick before to 1 at this one. Past 1 the bodies rest, and effects play on.
         """
         self.now = (self.frame.tick - 1 + blend) / TICK_RATE
-        self._bodies = self._bodies_at(min(blend, 1.0), selected)
+        self._bodies = self._bodies_at(min(blend, 1.0), selected, is_close=camera.zoom >= SPRITE_ZOOM)
         shots, earlier = self._missiles, self._missiles_before
         if len(shots.handle):
             origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
@@ -84,26 +88,35 @@ class Battlefield:
             self._renderer.draw(camera, self._bodies, self.now, overlay)
 
     def draw_minimap(self, camera: Camera) -> None:
-        """Show the moment that `draw` last did, in `minimap.rect`."""
-        self.minimap.draw(camera, self._bodies, self.now)
+        """Show the tick that `draw` last did, in `minimap.rect`."""
+        self.minimap.draw(camera, self._rest or self._bodies, self.now)
 
-    def _bodies_at(self, blend: float, selected: Array) -> Bodies:
-        shown, before, looks = self.shown, self._before, self.looks
-        rows, found = match(before.handle, shown.handle)
+    def _bodies_at(self, blend: float, selected: Array, *, is_close: bool) -> Bodies:
+        """Only what changes between ticks is worked out for each frame. From afar, facing and flashes do not show."""
+        if self._rest is None or not np.array_equal(selected, self._selected):
+            self._rest, self._selected = self._bodies_at_rest(selected), selected
+            rows, found = match(self._before.handle, self.shown.handle)
+            self._stride, self._turn = (
+                (new - old.take(rows, axis=0, mode="clip")) * found[:, None] if len(old) else 0 * new
+                for old, new in zip(*((each.position, each.facing) for each in (self._before, self.shown)), strict=True)
+            )
+        bodies = replace(self._rest, position=self.shown.position + self._stride * (blend - 1))
+        if not is_close:
+            return bodies
+        flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
+        flash[self.looks.is_building[self.shown.kind]] /= 3  # a building under fire would strobe
+        return replace(bodies, facing=unit_vectors(self.shown.facing + self._turn * (blend - 1)), hit=flash)
 
-        def between(old: Array, new: Array) -> Array:
-            old = np.where(found[:, None], old.take(rows, axis=0, mode="clip"), new) if len(old) else new
-            return old + (new - old) * blend
-
-        marks, chosen = np.zeros(len(rows), int), shown.rows_of(selected)
+    def _bodies_at_rest(self, selected: Array) -> Bodies:
+        shown, looks = self.shown, self.looks
+        marks, chosen = np.zeros(len(shown.handle), np.int8), shown.rows_of(selected)
         is_friend = self.team is None or looks.team[shown.owner[chosen]] == self.team
         sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
         marks[chosen] = np.where(shown.owner[chosen] == looks.nobody, Selected.NEUTRAL, sides)
-        full, fixed = looks.amount[shown.kind], looks.is_building[shown.kind]
-        flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
+        full = looks.amount[shown.kind]
         return Bodies(
-            between(before.position, shown.position),
-            unit_vectors(between(before.facing, shown.facing)),
+            shown.position,
+            shown.facing,
             looks.radius[shown.kind],
             looks.shape[shown.kind],
             looks.colour[shown.owner],
@@ -114,7 +127,6 @@ class Battlefield:
             carrying=(shown.amount > 0) & (full == 0),
             selected=marks,
             remembered=shown.remembered,
-            hit=np.where(fixed, flash / 3, flash),  # a building under fire would strobe
             flying=looks.flying[shown.kind],
         )
 

@@ -38,10 +38,15 @@ class Shown(NamedTuple):
 
 def match(ascending: Array, wanted: Array) -> tuple[Array, Array]:
     """Where each wanted handle is among sorted ones, and whether it is there at all."""
+    if len(ascending) == len(wanted) and (found := ascending == wanted).all():  # as it is from most ticks to the next
+        return np.arange(len(wanted)), found
     rows = ascending.searchsorted(wanted)
-    found = rows < len(ascending)
-    found[found] = ascending[rows[found]] == wanted[found]
-    return rows, found
+    return rows, ascending.take(rows, mode="clip") == wanted if len(ascending) else np.zeros(len(wanted), bool)
+
+
+def some(rows: Array, most: int) -> Array:
+    """No more than so many, evenly spread."""
+    return rows[:: max(-(-len(rows) // most), 1)]
 
 
 def sees(team: int | None, seen_by: Array) -> Array:
@@ -55,17 +60,16 @@ def shown_to(team: int | None, frame: Frame, looks: Looks) -> Shown:
     is_told = (units.progress > 0) & (team is None or looks.team[units.owner] == team)
     progress = np.where(is_told, units.progress, NO_PROGRESS)
     present = units.handle, units.kind, units.owner, units.position, units.facing, health, units.built, progress
-    count = len(memories.handle)
-    past = memories.handle, memories.kind, memories.owner, memories.position, np.tile((1.0, 0.0), (count, 1))
-    columns = zip(
-        (*present, units.amount, np.zeros(len(health), bool)),
-        (*past, np.ones(count), memories.built, np.full(count, NO_PROGRESS), memories.amount, np.ones(count, bool)),
-        strict=True,
-    )
-    everything = Shown._make(map(np.concatenate, columns))
-    rows = np.flatnonzero(np.concatenate((sees(team, units.seen_by), memories.team == (-1 if team is None else team))))
-    rows = rows[everything.handle[rows].argsort()]
-    return Shown._make(column.take(rows, axis=0) for column in everything)
+    now = Shown(*present, units.amount, np.zeros(len(health), bool))
+    rows = np.flatnonzero(sees(team, units.seen_by))
+    if count := len(recalled := np.flatnonzero(memories.team == (-1 if team is None else team))):
+        old = memories._make(column[recalled] for column in memories)
+        past = old.handle, old.kind, old.owner, old.position, np.tile((1.0, 0.0), (count, 1)), np.ones(count), old.built
+        then = Shown(*past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool))
+        now = Shown._make(map(np.concatenate, zip(now, then, strict=True)))
+        rows = np.concatenate((rows, len(health) + np.arange(count)))
+    rows = rows[now.handle[rows].argsort(kind="stable")]
+    return Shown._make(column.take(rows, axis=0) for column in now)
 
 
 def missiles_over(visible: Array | None, missiles: Missiles) -> Missiles:

@@ -36,7 +36,7 @@ def stage(effects: Effects, record: Record, team: int | None, looks: Looks, befo
 
 
 def unit_vectors(vectors: Array) -> Array:
-    return vectors / np.maximum(np.hypot(*vectors.T), 1e-9)[:, None]
+    return vectors / np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1e-18))[:, None]
 
 
 def _shots(effects: Effects, record: Record, seen: Array, aim_seen: Array, looks: Looks, start: float) -> None:

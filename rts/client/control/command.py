@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.api.units import Units
 from rts.api.view import View
+from rts.client.battlefield.shown import match
 from rts.client.control.choice import Choice
 from rts.client.control.notices import Notices
 from rts.client.control.orders import Marching, Orders, Target, Verb
@@ -44,7 +45,7 @@ class Command:
     def units(self) -> Units:
         """The selected units that take this player's orders."""
         own = self.view.units
-        return own[np.isin(own.handle, self._choice.handles)]
+        return own[match(np.sort(self._choice.handles), own.handle)[1]] if len(self._choice.handles) else own[:0]
 
     @property
     def wants_point(self) -> bool:

@@ -157,3 +157,5 @@ class Keys(CommonKeys):
     def _last_alert(self) -> None:
         if (place := self._session.notices.last_alert) is not None:
             self._session.camera.look_at(place)
+        else:
+            self._session.notices.post("There has been no alert", "refusal")

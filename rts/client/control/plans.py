@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.client.battlefield.looks import Looks
+from rts.client.battlefield.shown import some
 from rts.client.control.command import MARKER_SECONDS, Command
 from rts.client.render.overlay import BLUE, GREEN, RED, YELLOW, Overlay
 from rts.ecs.table import Array
@@ -16,14 +17,9 @@ _COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: BLUE, GATHER: BLUE, BUILD: YE
 
 
 def draw_plans(overlay: Overlay, world: World, command: Command, looks: Looks, team: int) -> None:
-    units, sites = world.units, world.sites
-    rows = units.living(command.units.handle)
-    _routes(overlay, world, rows[:: max(-(-len(rows) // _MOST_ROUTES), 1)])
-    if len(rallying := rows[units.production_has_rally[rows]]):
-        overlay.lines(units.position[rallying], units.production_rally[rallying], YELLOW)
-        overlay.circles(units.production_rally[rallying], np.full(len(rallying), 0.4), YELLOW)
-    if len(turrets := rows[units.has_attack[rows] & (units.square[rows] > 0)][:_MOST_ROUTES]):
-        overlay.circles(units.position[turrets], units.attack_range[turrets] + units.radius[turrets])
+    sites = world.sites
+    if units := command.units:
+        _orders(overlay, world, world.units.living(units.handle))
     for site in sites.by_age[world.team_of[sites.owner[sites.by_age]] == team]:
         overlay.site(sites.position[site], sites.half[site], looks.shape[sites.kind[site]])
     for marker in command.markers:
@@ -39,6 +35,16 @@ def draw_ghost(overlay: Overlay, world: World, command: Command, looks: Looks, n
     if prefab.attack:
         overlay.circles(centre, prefab.attack.range + prefab.body.radius)
     return answer
+
+
+def _orders(overlay: Overlay, world: World, rows: Array) -> None:
+    units = world.units
+    _routes(overlay, world, some(rows, _MOST_ROUTES))
+    if len(rallying := rows[units.production_has_rally[rows]]):
+        overlay.lines(units.position[rallying], units.production_rally[rallying], YELLOW)
+        overlay.circles(units.production_rally[rallying], np.full(len(rallying), 0.4), YELLOW)
+    if len(turrets := rows[units.has_attack[rows] & (units.square[rows] > 0)][:_MOST_ROUTES]):
+        overlay.circles(units.position[turrets], units.attack_range[turrets] + units.radius[turrets])
 
 
 def _routes(overlay: Overlay, world: World, rows: Array) -> None:

@@ -12,12 +12,18 @@ from rts.client.art.atlas import Own
 from rts.client.hands import Pixel
 from rts.client.hud import lettering, theme
 from rts.client.hud.theme import Ink, Rect
-from rts.client.render.quads import Quads, View, blending, current_viewport
+from rts.client.render.quads import WIDTH, Quads, View, blending, current_viewport
 from rts.client.render.textures import bind, texture
 
 _SHEET = 2048  # texels a side
 _WORTH_CLEARING = 30_000  # pixels; a software renderer clears so large a panel much faster than it shades one
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
+
+# From a quad's rectangle, place and ink to its row: two corners on the screen, two on the sheet, and a tint.
+_TO_ROWS = np.zeros((WIDTH, WIDTH), np.float32)
+_TO_ROWS[:4, :4] = (1, 0, 1, 0), (0, 1, 0, 1), (0, 0, 1, 0), (0, 1, 0, 0)
+_TO_ROWS[4:8, 4:8] = (np.eye(4) + np.eye(4, k=2)) / _SHEET
+_TO_ROWS[8:, 8:] = np.eye(4) / 255
 
 Tip = Sequence[tuple[str, Ink]]
 """A tooltip's paragraphs, the first of which is its heading."""
@@ -40,7 +46,7 @@ class Painter:
         self._sheet = texture(np.zeros((_SHEET, _SHEET, 4), np.uint8))
         self._places: dict[Hashable, tuple[int, int, int, int]] = {}
         self._shelf = (0, 0, 0)  # the next free texel's x and y, and the row's height
-        self._rows: list[tuple[float, ...]] = []
+        self._rows: list[float] = []  # for each quad, its rectangle, its place on the sheet and its ink
         self.begin((1, 1), None)
 
     def begin(self, size: tuple[int, int], pointer: Pixel | None) -> None:
@@ -50,9 +56,13 @@ class Painter:
 
     def flush(self) -> None:
         """Draw what has been painted so far."""
+        if not self._rows:
+            return
+        batch = np.array(self._rows, np.float32).reshape(-1, WIDTH)
+        batch[:, :2] = np.rint(batch[:, :2].round() * self._density) / self._density
         bind(self._sheet)
         with blending():
-            self._quads.draw(np.array(self._rows, np.float32), View(0, self._size[1], self._size[0], 0, 1))
+            self._quads.draw(batch @ _TO_ROWS, View(0, self._size[1], self._size[0], 0, 1))
         self._rows.clear()
 
     def spot(self, rect: Rect, name: str, click: Callable[[], object] | None = None, tip: Tip = ()) -> None:
@@ -65,8 +75,7 @@ class Painter:
         if len(ink) == 3 and rect.width * rect.height > _WORTH_CLEARING and rect.width > 0:
             self._clear(rect, ink)
             return
-        x, y, _, _ = self._place("white", lambda: Image.new("RGBa", (4, 4), (255,) * 4))
-        self._add(rect, (x + 2, y + 2, 0, 0), ink)
+        self._add(rect, self._solid(), ink)
 
     def sheen(self, rect: Rect, ink: Ink) -> None:
         """Ink at the top, which fades to nothing at the bottom."""
@@ -74,10 +83,11 @@ class Painter:
         self._add(rect, (x + 2, y + 1, 0, height - 2), ink)
 
     def outline(self, rect: Rect, ink: Ink, width: float = 1) -> None:
-        for y in rect.bottom, rect.top - width:
-            self.fill(Rect(rect.left, y, rect.width, width), ink)
-        for x in rect.left, rect.right - width:
-            self.fill(Rect(x, rect.bottom + width, width, rect.height - 2 * width), ink)
+        (left, bottom, across, up), solid = rect, self._solid()
+        for y in bottom, bottom + up - width:
+            self._add((left, y, across, width), solid, ink)
+        for x in left, left + across - width:
+            self._add((x, bottom + width, width, up - 2 * width), solid, ink)
 
     def icon(self, rect: Rect, shape: str | Own, colour: int, ink: Ink = theme.WHITE) -> None:
         side = round(rect.width * self._density)
@@ -123,13 +133,12 @@ class Painter:
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         gl.glDisable(gl.GL_SCISSOR_TEST)
 
-    def _add(self, rect: Rect, place: tuple[int, int, int, int], ink: Ink) -> None:
-        x, y, width, height = place
-        left, bottom = (round(round(side) * self._density) / self._density for side in rect[:2])
-        corners = left, bottom + rect.height, left + rect.width, bottom
-        part = x / _SHEET, y / _SHEET, (x + width) / _SHEET, (y + height) / _SHEET
-        alpha = ink[3] / 255 if len(ink) == 4 else 1.0
-        self._rows.append((*corners, *part, ink[0] / 255, ink[1] / 255, ink[2] / 255, alpha))
+    def _add(self, rect: tuple[float, float, float, float], place: tuple[int, int, int, int], ink: Ink) -> None:
+        self._rows += (*rect, *place, *ink) if len(ink) == 4 else (*rect, *place, *ink, 255)
+
+    def _solid(self) -> tuple[int, int, int, int]:
+        x, y, _, _ = self._places.get("white") or self._place("white", lambda: Image.new("RGBa", (4, 4), (255,) * 4))
+        return x + 2, y + 2, 0, 0
 
     def _place(self, key: Hashable, make: Callable[[], Image.Image]) -> tuple[int, int, int, int]:
         """Where a picture is on the sheet: x, y, width and height."""

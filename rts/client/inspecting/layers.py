@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from rts.api.influence import InfluenceMap
-from rts.client.battlefield.shown import bodies_in, match
+from rts.client.battlefield.shown import bodies_in, match, some
 from rts.client.inspecting.flow import Flow
 from rts.client.inspecting.inspection import Inspection
 from rts.client.render.overlay import BLUE, RED, WHITE, YELLOW, Overlay
@@ -54,9 +54,9 @@ class Layers:
         if "flow" in inspection.layers:
             self._draw_flow(overlay, confided if len(chosen) else confided[:0])
         if "ranges" in inspection.layers:
-            self._draw_ranges(overlay, _some(rows[units.has_attack[rows] | (len(rows) == 1)], _MOST_CIRCLES))
+            self._draw_ranges(overlay, some(rows[units.has_attack[rows] | (len(rows) == 1)], _MOST_CIRCLES))
         if "targets" in inspection.layers:
-            self._draw_targets(overlay, _some(confided, _MOST_LINES))
+            self._draw_targets(overlay, some(confided, _MOST_LINES))
 
     def _draw_targets(self, overlay: Overlay, rows: Array) -> None:
         """Red to whom it shoots, yellow to whom it chases, and blue to where its brain sends it."""
@@ -89,7 +89,3 @@ class Layers:
             walk = units.position[row], units.radius[row], units.navigation_via[row]
             points, ways = self._flow.arrows(session.field, *walk, session.camera.visible, step)
             overlay.arrows(points - 0.3 * step * ways, points + 0.3 * step * ways, WHITE)
-
-
-def _some(rows: Array, most: int) -> Array:
-    return rows[:: max(-(-len(rows) // most), 1)]

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import get_args
 
+import numpy as np
+
 from rts.ai.inspector import Consideration, Decision, Inspector, Option
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter, Tip
@@ -107,7 +109,9 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         decision = inspector.decision
         title = title if inspection.unit is None else decision.agent
         words, ink = (f"Running {decision.winner}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
-        if decision.options and not inspector.switches:
+        if inspection.unit is not None and not len(game.world.units.living(np.array([inspection.unit]))):
+            words, ink = "It is dead. This was its last decision.", theme.BAD
+        elif decision.options and not inspector.switches:
             words = f"{words}. Its reasons show when it next thinks.".lstrip(". ")
         when = f"decided at {theme.clock(decision.tick / TICK_RATE)}"
         paint.text(when, rect.right, rect.top - 11, theme.FAINT, 11, align="right")

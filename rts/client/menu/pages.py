@@ -48,7 +48,7 @@ class SkirmishPage(Page):
         self._skirmish.type(name)
 
     def draw(self, paint: Painter, room: Rect) -> None:
-        plan, side = self._skirmish, min(room.width - 384, room.height - 60)
+        plan, side = self._skirmish, min(room.width - 384, room.height - 76)
         frame, seed = Rect(room.right - side, room.top - side, side, side), int(plan.seed or 0)
         widgets.well(paint, frame)
         self._previews.draw(paint, frame.inset(2), shipped_scenes()["skirmish"], seed, plan.overrides())

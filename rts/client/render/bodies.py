@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rts.client.art.atlas import IS_FIXED, IS_PICTURE
+from rts.client.art.atlas import IS_FIXED, IS_PICTURE, SHAPES
 from rts.client.art.palette import CRYSTAL
-from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
+from rts.client.render.quads import ALPHA, EXTRA, KIND, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import CARGO, FIELD, GUN, PLINTH, RING, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
 
 Column = NDArray[Any]
@@ -26,6 +26,8 @@ class Selected(IntEnum):
 
 _SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32)
 _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32)  # by thirds
+_MARKS = np.where(IS_FIXED, Mark.SQUARE, Mark.DOT).astype(np.float32)  # by shape
+_MARKS[SHAPES.index("worker")] = Mark.HOOP
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _MOST_FULL_BARS = 60  # over a larger selection, they would hide it
@@ -122,27 +124,37 @@ def sprite_layers(bodies: Bodies) -> Layers:
 
 
 def dots(bodies: Bodies, view: View, least: float) -> Rows:
-    """Team-coloured marks, at least `least` pixels in radius, for when sprites would be too small to read."""
+    """Team-coloured marks, at least `least` pixels in radius, for when sprites would be too small to read.
+
+    Buildings are squares, aircraft triangles, workers hoops and other units dots.
+    """
     fixed = IS_FIXED[bodies.shape]
     size = np.maximum(bodies.radius + 0.5 * view.pixel, (least + fixed) * view.pixel)
-    batch = rows(bodies.position, size=size, kind=Mark.DOT + fixed, tint=TINTS.take(bodies.colour, axis=0))
+    batch = rows(bodies.position, size=size, kind=_MARKS.take(bodies.shape), tint=TINTS.take(bodies.colour, axis=0))
+    if np.any(bodies.flying):
+        flyers = np.flatnonzero(bodies.flying & ~fixed)
+        batch[flyers, KIND] = Mark.WING
+        batch[flyers, SIZE] *= 1.6
     # Fields are diamonds, so as not to pass for a cyan player's buildings. A mark lies along b - a.
     crystals = np.flatnonzero(bodies.shape == FIELD)
     batch[crystals, TINT] = _FIELD_TINT
     batch[crystals, B] += 0.01
     batch[crystals, SIZE] *= 0.8
-    batch[np.flatnonzero(np.broadcast_to(bodies.remembered, len(batch))), TINT] *= (0.6, 0.6, 0.6, 1)
+    if np.any(bodies.remembered):
+        batch[np.flatnonzero(np.broadcast_to(bodies.remembered, len(batch))), TINT] *= (0.6, 0.6, 0.6, 1)
     return batch
 
 
 def selection_marks(bodies: Bodies, view: View) -> Rows:
     """A ring round each selected unit, and brackets round each selected building."""
-    which = np.flatnonzero(bodies.selected)
+    selected = np.broadcast_to(bodies.selected, len(bodies.position))
+    if not len(which := np.flatnonzero(selected)):
+        return rows(bodies.position[:0])
     if len(which) > _MOST_RINGS:
         which = which[_on_the_rim(bodies.position[which])]
     fixed, radius = IS_FIXED[bodies.shape[which]], bodies.radius[which]
     size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE * 1.2), 2 * view.pixel) + 4 * view.pixel
-    tint = _SELECTION_TINTS.take(np.take(bodies.selected, which), axis=0)
+    tint = _SELECTION_TINTS.take(selected[which], axis=0)
     return rows(bodies.position.take(which, axis=0), size=size, kind=Mark.RING + fixed, tint=tint)
 
 

@@ -30,7 +30,7 @@ class Ring:
         self._rows = np.zeros((capacity, WIDTH), np.float32)
         self._start = np.zeros(capacity)
         self._end = np.zeros(capacity)
-        self._added = 0
+        self._added, self._last_end = 0, 0.0
 
     def add(self, batch: Rows, start: ArrayLike, seconds: ArrayLike) -> None:
         capacity = len(self._rows)
@@ -41,9 +41,12 @@ class Ring:
         self._start[slots] = np.broadcast_to(start, len(batch))[-capacity:]
         self._end[slots] = self._start[slots] + np.broadcast_to(seconds, len(batch))[-capacity:]
         self._added += len(batch)
+        self._last_end = self._end.max()
 
     def playing(self, now: float) -> Rows:
         """The rows alive at `now`, each with its age from 0 to 1 as its phase, and a seed as its extra."""
+        if now >= self._last_end:
+            return self._rows[:0]
         alive = np.flatnonzero((self._start <= now) & (now < self._end))
         batch, start = self._rows.take(alive, axis=0), self._start[alive]
         batch[:, PHASE] = (now - start) / (self._end[alive] - start)
@@ -114,9 +117,9 @@ class Effects:
         wrecks[:, ALPHA] = np.minimum(2.5 * (1 - wrecks[:, PHASE]), 0.8)
         wrecks[:, PHASE], wrecks[:, EXTRA] = 1, _CHARRED
         air[:, SIZE] = np.maximum(air[:, SIZE], 1.2 * view.pixel)
-        length = np.hypot(*(air[:, B] - air[:, A]).T)
-        return (
-            scorches[view.shows(scorches[:, A], scorches[:, SIZE])],
-            wrecks[view.shows(wrecks[:, A], wrecks[:, SIZE])],
-            air[view.shows(air[:, A], air[:, SIZE] + length)],
-        )
+        length = np.abs(air[:, B] - air[:, A]).sum(axis=1)
+        return (_in_view(scorches, view, 0), _in_view(wrecks, view, 0), _in_view(air, view, length))
+
+
+def _in_view(batch: Rows, view: View, length: ArrayLike) -> Rows:
+    return batch.compress(view.shows(batch[:, A], np.add(batch[:, SIZE], length)), axis=0) if len(batch) else batch

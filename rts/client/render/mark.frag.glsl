@@ -33,8 +33,9 @@ void main() {
         lit = inside(to_square + 0.5) * (0.34 + 0.5 * inside(-to_square - 1.8));
         dark = 0.0;
     } else {
-        float gap = kind == DOT ? to_circle : to_square;
-        lit = inside(gap + 0.9);
+        float to_triangle = max(0.87 * abs(p.x) - 0.5 * p.y, p.y) - 0.55 * size;
+        float gap = kind == SQUARE ? to_square : kind == WING ? to_triangle : to_circle;
+        lit = inside(gap + 0.9) * (kind == HOOP ? inside(0.4 * size - length(p)) : 1.0);
         dark = 0.85 * inside(gap);
     }
     colour = vec4(ink.rgb * lit, max(lit, dark)) * ink.a;

@@ -43,6 +43,7 @@ class Minimap:
         self._marks = renderer.marks
         self._pings = Ring(_MAX_PINGS)
         self._paintings: dict[tuple[int, int, int], Surface] = {}  # the latest, by size and terrain revision
+        self._dots: tuple[Bodies, View, Rows] | None = None  # the latest, and what they were made of
 
     @property
     def tiles_a_pixel(self) -> float:
@@ -76,27 +77,32 @@ class Minimap:
         """Draw over whatever is there. A map of another shape than `rect` leaves the rest of it untouched."""
         size = self._terrain.size
         density = current_viewport()[2] / camera.viewport[0]
-        left, bottom, right, top = np.rint(self.to_screen([(0, size[1]), (size[0], 0)]) * density).astype(int).flat
-        width, height = max(int(right - left), 1), max(int(top - bottom), 1)
+        (x, y), scale = self._placement()
+        left, bottom, right, top = (round(side * density) for side in (x, y - size[1] * scale, x + size[0] * scale, y))
+        width, height = max(right - left, 1), max(top - bottom, 1)
         key = width, height, self._terrain.revision
         if key not in self._paintings:
             # At twice the size, so that each pixel averages four samples.
             self._paintings = {key: self._terrain.overview(2 * width, 2 * height)}
         view = View(0, 0, *size, size[0] * density / width)
 
-        pings = self._pings.playing(now)
-        pulse = pings[:, PHASE] * _PING_PULSES % 1
-        pings[:, SIZE] = (4 + _PING_PIXELS * (1 - pulse)) * view.pixel
-        pings[:, ALPHA] = np.minimum(0.3 + 2 * pulse, 1)
-        inside = np.clip(np.reshape(camera.visible, (2, 2)), view.pixel, np.subtract(size, view.pixel))
-        corners = np.column_stack((inside[[0, 1, 1, 0], 0], inside[[0, 0, 1, 1], 1]))
-        frame = rows(corners, corners[[1, 2, 3, 0]], size=0.65 * view.pixel, kind=Mark.LINE)
+        if len(pings := self._pings.playing(now)):
+            pulse = pings[:, PHASE] * _PING_PULSES % 1
+            pings[:, SIZE] = (4 + _PING_PIXELS * (1 - pulse)) * view.pixel
+            pings[:, ALPHA] = np.minimum(0.3 + 2 * pulse, 1)
+        west, north, east, south = (
+            min(max(side, view.pixel), most - view.pixel) for side, most in zip(camera.visible, size * 2, strict=True)
+        )
+        corners = np.array([(west, north), (east, north), (east, south), (west, south), (west, north)])
+        frame = rows(corners[:-1], corners[1:], size=0.65 * view.pixel, kind=Mark.LINE)
 
-        with viewport(int(left), int(bottom), width, height):
+        if not self._dots or self._dots[0] is not bodies or self._dots[1] != view:
+            self._dots = bodies, view, _thinned(dots(bodies, view, _LEAST_DOT), view)
+
+        with viewport(left, bottom, width, height):
             self._terrain.show(self._paintings[key], size, view, np.array([view[:4]]), now)
             with blending():
-                self._marks.draw(_thinned(dots(bodies, view, _LEAST_DOT), view), view)
-                self._marks.draw(np.concatenate((frame, pings)), view)
+                self._marks.draw(np.concatenate((self._dots[2], frame, pings)), view)
 
     def _placement(self) -> tuple[NDArray[np.float64], float]:
         """The screen point of the map's top left, and the pixels in a tile."""
@@ -110,7 +116,8 @@ def _thinned(batch: Rows, view: View) -> Rows:
     """Of a crowd, one unit for each dot's worth of room, or their dark rims would be all that showed."""
     if len(batch) < _CROWD:
         return batch
-    x, y = (batch[:, A] / (_LEAST_DOT * view.pixel)).astype(np.int64).T
-    kept = batch[:, KIND] != Mark.DOT
-    kept[np.unique(x << 16 | y, return_index=True)[1]] = True
-    return batch[kept]
+    x, y = (batch[:, A] / (_LEAST_DOT * view.pixel)).astype(np.intp).clip(min=0).T
+    places, order = x * (y.max() + 1) + y, np.arange(len(batch))
+    first = np.full(places.max() + 1, len(batch))
+    np.minimum.at(first, places, order)
+    return batch.compress((batch[:, KIND] == Mark.SQUARE) | (first[places] == order), axis=0)

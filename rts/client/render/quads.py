@@ -34,6 +34,8 @@ class Mark(IntEnum):
     DOT = 4
     SQUARE = 5
     TILE = 6
+    HOOP = 7
+    WING = 8
 
 
 class Effect(IntEnum):
@@ -94,6 +96,7 @@ class Quads:
             Shader(_source(names, "row.glsl", f"{vertex}.vert.glsl"), "vertex"),
             Shader(_source(names, f"{fragment}.frag.glsl"), "fragment"),
         )
+        self._values: dict[str, object] = {}  # of the uniforms, which are slow to set
         self._buffer = BufferObject(4 * WIDTH)
         self._layout = VertexArray()
         with self._layout:
@@ -110,8 +113,8 @@ class Quads:
         batch = np.ascontiguousarray(batch, np.float32)
         with self.program, self._layout:
             for name, value in {"view": view[:4], "pixel": view.pixel, **uniforms}.items():
-                if name in self._uniforms:
-                    self.program[name] = value
+                if name in self._uniforms and self._values.get(name) != value:
+                    self.program[name] = self._values[name] = value
             self._buffer.bind()
             gl.glBufferData(gl.GL_ARRAY_BUFFER, batch.nbytes, batch.ctypes.data, gl.GL_STREAM_DRAW)
             gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(batch))

@@ -59,11 +59,12 @@ class Renderer:
         width, height = camera.viewport
         left, top, right, bottom = camera.to_world([(0, height), (width, 0)]).ravel().tolist()
         view = self._backdrop.draw(View(left, top, right, bottom, 1 / camera.zoom), now)
-        bodies = bodies.within(view)
+        close, (across, down) = camera.zoom >= SPRITE_ZOOM, self.terrain.size
+        if close or (right - left) * (bottom - top) < across * down / 2:  # or else it would leave out too few to pay
+            bodies = bodies.within(view)
         scorches, wrecks, flames = self.effects.playing(view, now)
         overlay = overlay or Overlay()
         lines, projectiles, ghosts, footprints = overlay.layers(view)
-        close = camera.zoom >= SPRITE_ZOOM
 
         with blending():
             if overlay.wash:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rts.client.battlefield.shown import sees
+from rts.client.battlefield.shown import sees, some
 from rts.client.viewer.playback import Playback
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
@@ -58,7 +58,7 @@ class Director:
         return self._thickest(own) if len(own) and self._now - self._fought > _LINGER else self._target
 
     def _thickest(self, points: Array) -> Array:
-        points = points[:: -(-len(points) // _SAMPLE)]
+        points = some(points, _SAMPLE)
         is_near = np.linalg.norm(points[:, None] - points, axis=2) <= _REACH
         is_here = np.linalg.norm(points - self._target, axis=1) <= _REACH
         return points[is_near[(is_near.sum(axis=1) * np.where(is_here, _LOYALTY, 1)).argmax()]].mean(axis=0)
