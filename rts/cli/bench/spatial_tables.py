@@ -28,6 +28,8 @@ def show(standings: Standings, details: bool) -> None:
             ("index", "time over the fastest's", "wins", "cases", "cut off"),
             ((e["index"], f"{e['over_best']:.2f}x", e["wins"], e["cases"], e["cut_off"]) for e in lines),
         )
+    if disturbed := standings.disturbed():
+        say(f"Timings that spent much of their time waiting: {disturbed}. If the machine was busy, run this again.")
     say(in_words(standings.machine))
 
 

@@ -42,13 +42,15 @@ class NoResultError(Exception):
 class Entrant:
     def __init__(self, name: str, home: str, class_name: str) -> None:
         self.name, self.home, self._class_name = name, home, class_name
-        self.methods: list[str] = []
+        self.queries: list[str] = []
+        """Those that it does not lack."""
         self._patience = _OUR_PATIENCE if home.startswith("rts.") else _PATIENCE
         self._child: subprocess.Popen[bytes] | None = None
         self._rehearsed: set[str] = set()
         self._hopeless: dict[str, NoResultError] = {}
 
-    def start(self) -> None:
+    def start(self) -> list[str]:
+        """Returns the queries that the index has methods for."""
         paths = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-c", "from rts.lab.spatial.worker import main; main()"],
@@ -58,7 +60,7 @@ class Entrant:
             start_new_session=True,  # Ctrl+C is for the benchmark, which then stops this
         )
         self._rehearsed.clear()
-        self.methods = self.call(max(self._patience, _PATIENCE), "load", self.home, self._class_name)
+        return self.call(max(self._patience, _PATIENCE), "load", self.home, self._class_name)
 
     def prepare(self, case: Case) -> None:
         """Have the process running, and the index past its first call of this kind."""

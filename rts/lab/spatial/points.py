@@ -94,7 +94,7 @@ def _of_text(path: Path) -> Floats:
             continue  # a comment, and not a point whose name or colour starts like one
         if any(row[len(header) :]) or len(row) <= max(columns):
             _refuse(path, number, f"there should be {len(header)} columns, as above, and not {len(row)}")
-        if row != header or start == 0:  # files that were joined repeat their header
+        if row != header or _numeric(row):  # files that were joined repeat their header
             numbers.append(number)
             cells += row[columns[0]], row[columns[1]]
     return _coordinates(path, cells, numbers)
@@ -120,20 +120,28 @@ def _layout(path: Path, top: list[Line]) -> tuple[list[str], list[int], int]:
     for place, (number, row) in enumerate(top):
         if row[0] == "#" and len(row) > 2 and len(row) > len(top[-1][1]):  # as numpy writes a header
             row = row[1:]
-        numeric = [column for column, cell in enumerate(row) if _NUMBER.fullmatch(cell)]
-        named = [_named(row, names) for names in _AXES]
-        if not numeric and all(named) and named[0] != named[1]:
-            if len(named[0] + named[1]) > 2:
+        if _is_header(row):
+            if len(columns := [column for names in _AXES for column in _named(row, names)]) > 2:
                 _refuse(path, number, "several columns could be x or y; call the two that you mean just x and y")
-            return row, named[0] + named[1], place + 1
-        if not numeric or row[0].startswith("#"):
-            continue
-        if len(numeric) == 2:
-            return row, numeric, place
-        if not any(all(_named(later, names) for names in _AXES) for _, later in top[place + 1 :]):
-            advice = "name the columns x and y in a header" if len(numeric) > 2 else "each point needs an x and a y"
-            _refuse(path, number, f"{len(numeric)} of the cells in {quote(row)} are numbers, not 2: {advice}")
+            return row, columns, place + 1
+        is_title = len(_numeric(row)) != 2 and any(_is_header(later) for _, later in top[place + 1 :])
+        if _numeric(row) and not row[0].startswith("#") and not is_title:
+            # With no header to go by, no line may have a third number.
+            for at, (number, cells) in enumerate(top[place:]):
+                if (count := len(_numeric(cells))) != 2 and (at == 0 or count > 2) and not cells[0].startswith("#"):
+                    advice = "name the columns x and y in a header" if count > 2 else "a point needs an x and a y"
+                    _refuse(path, number, f"{count} of the cells in {quote(cells)} are numbers, not 2: {advice}")
+            return row, _numeric(row), place
     return _refuse(path, top[0][0] if top else 0, "there are no points in this: each line should have an x and a y")
+
+
+def _numeric(row: list[str]) -> list[int]:
+    return [column for column, cell in enumerate(row) if _NUMBER.fullmatch(cell)]
+
+
+def _is_header(row: list[str]) -> bool:
+    across, down = (_named(row, names) for names in _AXES)
+    return bool(across and down) and across != down and not _numeric(row)
 
 
 def _named(header: list[str], names: set[str]) -> list[int]:

@@ -86,7 +86,7 @@ def benchmark(
         for done, task in enumerate(chosen.tasks()):
             progress(done, len(chosen))
             rows += _contest(task, rivals, rows, repeats, limit)
-    lacking = {each.name: [q for q in chosen.queries if METHODS[q] not in each.methods] for each in rivals}
+    lacking = {each.name: [q for q in chosen.queries if q not in each.queries] for each in rivals}
     return Standings(rows, lacking, machine.describe(), earlier)
 
 
@@ -111,8 +111,8 @@ def _started(rivals: list[Entrant], report: Report) -> Iterator[None]:
         for rival in reversed(rivals):  # plug-ins first, so that a broken one is reported without a wait
             running.callback(rival.stop)
             try:
-                rival.start()
-                if not rival.methods:
+                rival.queries = rival.start()
+                if not rival.queries:
                     methods = ", ".join(dict.fromkeys(METHODS.values()))
                     report.add(Place(rival.home, rival.name), f"an index needs at least one of the methods {methods}")
             except NoResultError as error:
@@ -146,7 +146,7 @@ def _contest(
     case, fault = task.case, _too_large(task)
     limit = limit or max(_LEAST_LIMIT, _LIMIT_A_POINT * len(case.points))
     patience = limit + _GRACE + _GRACE_A_POINT * len(case.points)
-    attempts = [_Attempt(rival) for rival in rivals if case.method in rival.methods]
+    attempts = [_Attempt(rival) for rival in rivals if case.query in rival.queries]
     series = standings.series_of(task.labels)
     slow = {row["index"] for row in before if row["status"] == "cut off" and standings.series_of(row) == series}
     for attempt in attempts:
@@ -167,7 +167,7 @@ def _contest(
     _check(case, 1, attempts, patience)
     for attempt in attempts:
         if attempt.status == "lacking":
-            attempt.rival.methods = [method for method in attempt.rival.methods if method != case.method]
+            attempt.rival.queries.remove(case.query)
     return standings.ranked([_row(task, attempt) for attempt in attempts if attempt.status != "lacking"])
 
 

@@ -15,6 +15,8 @@ from rts.content.report import Place, Report
 Row = dict[str, Any]
 Key = TypeVar("Key")
 
+_BUSY = 0.75
+
 
 class Earlier(NamedTuple):
     machine: Any
@@ -30,9 +32,10 @@ class Standings:
     earlier: Earlier | None = None
 
     def __post_init__(self) -> None:
-        for row in self.rows if self.earlier else ():
-            old = self.earlier.times.get(_identity(row)) if self.earlier else None
-            row |= {"old_ms": old, "over_old": row["total_ms"] / old if old and row["total_ms"] else None}
+        if self.earlier:
+            for row in self.rows:
+                old = self.earlier.times.get(_identity(row))
+                row |= {"old_ms": old, "over_old": row["total_ms"] / old if old and row["total_ms"] else None}
 
     def overall(self) -> list[Row]:
         """Each index that has a rank, best first: its wins, and the geometric mean of its time over the winner's.
@@ -63,8 +66,13 @@ class Standings:
                     found.append({**series._asdict(), **change, "n": min(max(size, small["n"]), large["n"])})
         return found
 
+    def disturbed(self) -> int:
+        """How many timings spent much of their time off the processor, as they do on a busy machine."""
+        times = ((row["processor_ms"], row["total_ms"]) for row in self.rows if row["rank"])
+        return sum(0 < processor < _BUSY * total for processor, total in times)
+
     def as_data(self) -> dict[str, Any]:
-        derived = {"overall": self.overall(), "crossovers": self.crossovers()}
+        derived = {"overall": self.overall(), "crossovers": self.crossovers(), "disturbed": self.disturbed()}
         earlier = {"old_machine": self.earlier.machine} if self.earlier else {}
         return {"machine": self.machine, **earlier, "rows": self.rows, "lacking": self.lacking, **derived}
 

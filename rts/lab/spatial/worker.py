@@ -44,7 +44,7 @@ class Bench:
         self._ticks = 0
 
     def load(self, home: str, name: str) -> list[str]:
-        """Find a class in a module or a file, and say which of the methods it has."""
+        """Find a class in a module or a file, and say which queries it has methods for."""
         if home.endswith(".py"):
             self.file = home
             sys.path.insert(0, str(Path(home).resolve().parent))
@@ -57,7 +57,7 @@ class Bench:
             classes = ", ".join(key for key, value in vars(module).items() if isinstance(value, type))
             raise WrongAnswerError(f"it has no class called {name!r}; it has {classes or 'no classes'}")
         self._kind = kind
-        return [method for method in METHODS.values() if hasattr(kind, method) or not isinstance(kind, type)]
+        return [query for query, method in METHODS.items() if hasattr(kind, method) or not isinstance(kind, type)]
 
     def rehearse(self, case: Case) -> None:
         """Whatever the index imports or compiles on first use, it does here. From now on it has one core."""

@@ -1,0 +1,171 @@
+"""The benchmark ranks only right answers, and survives any plug-in."""
+
+import csv
+import json
+import re
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import rts
+from rts.cli import app
+from rts.lab.spatial import answers, benchmark, peers, workloads
+from rts.lab.spatial.cases import METHODS, Case
+from rts.lab.spatial.standings import Standings, ranked
+from rts.spatial import BruteIndex, KDTreeIndex
+
+PLUG_IN = """
+import os, time
+import numpy as np
+from rts.spatial import BruteIndex
+
+class Mixed:
+    def __init__(self, points):
+        print("chatter")
+        self.inner, self.size = BruteIndex(points), len(points)
+        self.count = self.inner.count
+
+    def count(self): ...
+
+    def within(self, queries, radius):
+        return None
+
+    def pairs(self, radius):
+        return 1 / 0
+
+    def box(self, lows, highs):
+        raise NotImplementedError
+
+    def k_nearest(self, queries, k):
+        os._exit(3)
+
+    def nearest(self, queries, max_distance):
+        time.sleep(1000 * (self.size > 50))
+"""
+
+
+def case_of(query, workload="uniform", size=300):
+    made = workloads.generated(workload, size, 0, True)
+    return Case.of(query, made.points, made.places_for(1.5), 1.5, 3)
+
+
+def verdict(case, answer):
+    try:
+        return answers.verdicts(case, [answers.summarise(case, answer)])[0]
+    except answers.WrongAnswerError as error:
+        return str(error)
+
+
+def cli(*arguments):
+    return CliRunner().invoke(app, ["bench", "spatial", *map(str, arguments)], catch_exceptions=False)
+
+
+@pytest.mark.parametrize("workload", workloads.GENERATORS)
+@pytest.mark.parametrize(
+    ("kind", "library"),
+    [(KDTreeIndex, "scipy"), (peers.Scipy, "scipy"), (peers.Pykdtree, "pykdtree"), (peers.SklearnKD, "sklearn")],
+)
+def test_right_answers_pass(kind, library, workload):
+    pytest.importorskip(library)
+    for case in (case_of(query, workload) for query, method in METHODS.items() if hasattr(kind, method)):
+        answer = getattr(kind(case.points), case.method)(*case.arguments)
+        assert verdict(case, answer.finish() if isinstance(answer, peers.Later) else answer) == ""
+
+
+@pytest.mark.parametrize(
+    ("query", "ask", "message"),
+    [
+        ("within", lambda index, q, r: index.within(q, r - 1e-9), "where brute force finds"),
+        ("within", lambda index, q, r: (np.zeros(len(q) + 1, int), []), "it found 0 in range"),
+        ("within", lambda index, q, r: (index.within(q, r)[0], index.within(q, r)[1][::-1]), "not the same ones"),
+        ("within", lambda index, q, r: index.within(q, r)[::-1], r"not integers of shape \(301,\)"),
+        ("count", lambda index, q, r: None, "its counts are None"),
+        ("pairs", lambda index, r: index.pairs(r)[:, ::-1], "i < j"),
+        ("pairs", lambda index, r: index.pairs(r)[1:], "where brute force finds"),
+        ("pairs", lambda index, r: index.pairs(r) + 1, "300, which is not a row"),
+        ("nearest", lambda index, q, r: [each[:, 1] for each in index.k_nearest(q, 2)], "other points"),
+        ("nearest", lambda index, q, r: (index.nearest(q)[0], index.nearest(q)[1] ** 2), "it put row"),
+        ("nearest_within", lambda index, q, r: index.nearest(q, r / 3), "other points"),
+        ("k_nearest", lambda index, q, k: [each[:, ::-1] for each in index.k_nearest(q, k)], "nearest first"),
+        ("k_nearest", lambda index, q, k: [each[:, [0, 0, 2]] for each in index.k_nearest(q, k)], "twice"),
+    ],
+)
+def test_wrong_answers_are_explained(query, ask, message):
+    case = case_of(query)
+    assert re.search(message, verdict(case, ask(BruteIndex(case.points), *case.arguments)))
+
+
+def test_one_wrong_count_outside_the_sample_is_caught_where_indexes_disagree():
+    case = case_of("count", size=5000)
+    right = KDTreeIndex(case.points).count(*case.arguments)
+    summaries = [answers.summarise(case, counts) for counts in (right + (np.arange(5000) == 1), right)]
+    wrong, passed = answers.verdicts(case, summaries)
+    assert wrong.startswith("for query 1 ") and passed == ""
+
+
+def test_each_fault_of_a_plug_in_is_marked_and_the_run_goes_on(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUG_IN)
+    queries = "nearest,count,within,pairs,box,knn"
+    found = benchmark(
+        sizes=[60, 70], workload="pile", query=queries, index=["brute", f"{tmp_path}/mine.py:Mixed"], limit=0.2
+    )
+    mine = {row["query"]: row for row in found.rows if row["index"] == "Mixed"}
+    assert {query: (row["status"], row["correct"], bool(row["rank"])) for query, row in mine.items()} == {
+        "nearest": ("cut off", None, False),
+        "count": ("ok", True, True),
+        "within": ("wrong", False, False),
+        "pairs": ("failed", False, False),
+        "k_nearest": ("failed", False, False),
+    }
+    assert mine["pairs"]["note"] == "line 18: ZeroDivisionError: division by zero"
+    assert mine["k_nearest"]["note"] == "its process ended with status 3"
+    assert found.lacking == {"brute": [], "Mixed": ["box"]}
+    assert [(line["index"], line["cases"]) for line in found.overall()] == [("brute", 12)]
+
+
+def test_a_plug_in_that_cannot_load_is_reported_with_its_line(tmp_path):
+    (tmp_path / "mine.py").write_text("\nimport no_such_library\n")
+    with pytest.raises(rts.ContentError, match=r"mine\.py: cannot load Mine: line 2: ModuleNotFoundError"):
+        benchmark(index=f"{tmp_path}/mine.py:Mine")
+
+
+def test_every_bad_option_is_reported_at_once():
+    result = cli("--sizes", "10,000", "--radius", "nan", "--query", "witin", "--index", "gird", "--points", "no.csv")
+    assert result.exit_code == 2
+    for part in ("a comma separates", "radius: should be", "mean 'within'", "mean 'grid'", "no.csv: cannot read"):
+        assert part in result.output
+
+
+def test_a_result_too_large_for_memory_is_refused():
+    result = cli("--sizes", "100k", "--radius", 1e6, "--workload", "uniform", "--query", "within,pairs")
+    assert result.exit_code == 2 and "too large for memory" in result.output
+
+
+def test_a_users_points_are_reported_in_every_form_and_their_name_stays_text(tmp_path):
+    lattice, table, old = tmp_path / "=[b]$\\x$.csv", tmp_path / "out.csv", tmp_path / "old.json"
+    np.savetxt(lattice, np.mgrid[:5, :5].reshape(2, -1).T, delimiter=";")
+    options = "--points", lattice, "--query", "pairs", "--radius", 1, "--index", "brute"
+    assert cli(*options, "--csv", lattice).exit_code == 2
+    old.write_text(cli(*options, "--json").stdout)
+    (row,) = json.loads(old.read_text())["rows"]
+    assert (row["index"], row["query"], row["workload"], row["n"]) == ("brute", "pairs", lattice.name, 25)
+    assert row["correct"] is True and row["found"] == 2 * 40 / 25 and min(row["build_ms"], row["query_ms"]) > 0
+    text = cli(*options, "--compare", old, "--csv", table, "--chart", tmp_path / "chart.svg").stdout
+    assert f"{lattice.name}, pairs, radius 1" in text and "1 of 1 rows are shared" in text
+    (line,) = csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines())
+    assert (line["workload"], float(line["old_ms"])) == (f"'{lattice.name}", row["total_ms"])
+    assert lattice.name in (tmp_path / "chart.svg").read_text()
+
+
+def test_the_winner_changes_where_the_lines_cross():
+    case = {"workload": "w", "query": "q", "reach": "", "correct": True}
+    rows = [
+        row
+        for n in (10, 10_000)
+        for row in ranked(
+            [case | {"index": name, "n": n, "total_ms": ms} for name, ms in (("a", n * n), ("b", 400 * n))]
+        )
+    ]
+    (change,) = Standings(rows, {}, {}).crossovers()
+    assert (change["from"], change["to"], change["n"]) == ("a", "b", 400)
