@@ -19,7 +19,7 @@ def test_the_last_hit_gets_the_bounty_and_the_heroes_near_share_the_experience()
     game.spawn("creep", at=(10, 8), player="red")
     game.run(ticks=2)
     assert heroes.experience.tolist() == [150, 150, 0, 0] and heroes.level.tolist() == [2, 2, 1, 1]
-    assert heroes.max_health.tolist() == [351, 351, 320, 320] and heroes.level_progress[0] == pytest.approx(50 / 130)
+    assert heroes.max_health.tolist() == [378, 378, 340, 340] and heroes.level_progress[0] == pytest.approx(50 / 130)
     assert (game.view("blue").credits, game.view("red").credits) == (40, 0)
 
 
