@@ -78,8 +78,8 @@ class Table:
         rows = np.arange(start, end)
         handles = columns["handle"] if "handle" in columns else self._new_handles(count)
         self.row_of[handles & SLOT_MASK] = rows
-        is_in_order = self._living is not None and "handle" not in columns
-        self._living = np.concatenate((self._living, handles)) if is_in_order else None
+        if self._living is not None:
+            self._living = None if "handle" in columns else np.concatenate((self._living, handles))
         self._resize(end)
         for name, value in {"handle": handles, **columns}.items():
             self[name][start:] = value
@@ -141,6 +141,10 @@ class Table:
         if key not in self._derived:
             self._derived[key] = compute()
         return self._derived[key]
+
+    def forget(self, key: object) -> None:
+        """Drop one thing that `derived` has kept."""
+        self._derived.pop(key, None)
 
     def touch(self) -> None:
         self.version += 1

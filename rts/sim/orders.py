@@ -211,11 +211,13 @@ def obey(world: World) -> None:
 
 def _unhindered(world: World, rows: Array) -> Array:
     """Those that can obey. A stun, a shove or a cast outranks every order, which goes on afterwards."""
-    is_free = world.units.states & states.HALTED == 0
-    if np.count_nonzero(is_free) < len(is_free):
-        states.plant(world, (~is_free).nonzero()[0])
-    is_free[told_to_cast(world)] = False
-    return rows[is_free[rows]]
+    halted, casters = (world.units.states & states.HALTED).nonzero()[0], told_to_cast(world)
+    if not len(halted) and not len(casters):
+        return rows
+    states.plant(world, halted)
+    is_free = np.ones(len(world.units), bool)
+    is_free[halted] = is_free[casters] = False
+    return rows[is_free.take(rows)]
 
 
 def _loop(world: World, rows: Array) -> None:

@@ -113,7 +113,7 @@ def refresh(world: World, rows: Array, changed: Sequence[int] = ALL) -> None:
     """Work out these of the units' stats afresh. Mana keeps its share; health is for the caller to rescale."""
     units, kinds = world.units, len(world.catalog.prefabs)
     pairs = units.owner[rows] * kinds + units.kind[rows]
-    distinct = np.unique(pairs)
+    distinct = np.bincount(pairs).nonzero()[0]
     researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
     places, modifiers, is_stale = distinct.searchsorted(pairs), _Modifiers(world, rows), False
     for stat in changed if len(rows) else ():

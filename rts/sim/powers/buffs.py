@@ -45,7 +45,7 @@ def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data:
         if buff.stacking == "refresh" and buff.stacks > 1:
             longest = ticks[impacts.target.searchsorted(buffs.target[held])]
             buffs.ends[held] = np.maximum(buffs.ends[held], world.tick + longest)
-        buffs.touch()
+        buffs.forget("soonest")
     if len(fresh):
         pulses = world.tick + buff.every * TICK_RATE if buff.each_pulse or buff.aura else np.inf
         columns = {name: values[fresh] for name, values in columns.items()}
@@ -71,14 +71,12 @@ def update(world: World) -> None:
     buffs, now = world.buffs, world.tick + 1 + EPSILON
     if not buffs.size or buffs.derived("soonest", lambda: min(buffs.ends.min(), buffs.pulses.min())) > now:
         return
-    pulsing = (buffs.pulses <= now).nonzero()[0]
-    pulsing = oldest_first(buffs, pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON])
-    ending = (buffs.ends <= now).nonzero()[0]
-    last_words = oldest_first(buffs, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]])
-    pulses, ends = _by_buff(world, pulsing), _by_buff(world, last_words)
+    pulsing, ending = (buffs.pulses <= now).nonzero()[0], (buffs.ends <= now).nonzero()[0]
+    pulses = _by_buff(world, pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON])
+    ends = _by_buff(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]])
     for buff, stacks, _ in pulses:
         buffs.pulses[stacks] += buff.every * TICK_RATE
-    buffs.touch()
+    buffs.forget("soonest")
     remove(world, ending)
     for buff, _, impacts in pulses:
         effect.run(world, buff.each_pulse, impacts)
@@ -89,7 +87,9 @@ def update(world: World) -> None:
 
 
 def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Array, Impacts]]:
-    found = []
+    if not len(stacks):
+        return []
+    found, stacks = [], oldest_first(world.buffs, stacks)
     for number, places in groups(world.buffs.buff[stacks]):
         alike = stacks[places]
         at = world.units.position.take(holding.holders(world, alike), axis=0)
@@ -116,7 +116,7 @@ def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
     """These units have gained or lost stacks of these buffs."""
     if not len(rows):
         return
-    rows, definitions = np.unique(rows), [world.book.buffs[number] for number in numbers]
+    rows, definitions = np.bincount(rows).nonzero()[0], [world.book.buffs[number] for number in numbers]
     if changed := {
         stat for buff in definitions for table in (buff.add, buff.multiply) for stat, _ in stats.changes(table)
     }:

@@ -76,20 +76,24 @@ def update(world: World) -> None:
         rows = units.having("has_caster")
         regained = units.caster_current[rows] + units.caster_regen[rows] * BEAT / TICK_RATE
         units.caster_current[rows] = np.minimum(regained, units.caster_mana[rows])
-    if len(rows := orders.told_to_cast(world)):
-        rows = effect.oldest_first(units, states.lacking(world, rows, states.HALTED))
+    if len(rows := orders.told_to_cast(world)) and len(rows := states.lacking(world, rows, states.HALTED)):
+        rows = effect.oldest_first(units, rows)
         layers = np.where(units.order_kind[rows, GIVEN] == orders.CAST, GIVEN, BRAIN)
         for ability, places in effect.groups(units.order_extent[rows, layers].astype(np.int64)):
             _approach(world, rows[places], layers[places], ability)
     if len(rows := (units.states & CASTING).nonzero()[0]):
-        rows = rows[np.minimum(units.caster_due[rows], units.caster_until[rows]) <= world.tick + EPSILON]
-        rows, landings = effect.oldest_first(units, rows), []
-        for ability, places in effect.groups(units.caster_ability[rows]):
-            is_channelling = units.states[rows[places]] & CHANNELLING != 0
-            landings += _pulse(world, rows[places[is_channelling]], ability)
-            landings += _take_effect(world, rows[places[~is_channelling]], ability)
-        for effects, impacts in landings:
+        due = rows[np.minimum(units.caster_due[rows], units.caster_until[rows]) <= world.tick + EPSILON]
+        for effects, impacts in _settle(world, effect.oldest_first(units, due)) if len(due) else ():
             effect.run(world, effects, impacts)
+
+
+def _settle(world: World, rows: Array) -> list[Landing]:
+    units, landings = world.units, []
+    for ability, places in effect.groups(units.caster_ability[rows]):
+        is_channelling = units.states[rows[places]] & CHANNELLING != 0
+        landings += _pulse(world, rows[places[is_channelling]], ability)
+        landings += _take_effect(world, rows[places[~is_channelling]], ability)
+    return landings
 
 
 def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:

@@ -38,6 +38,7 @@ def choose_talent(world: World, handles: Array, talent: int) -> Answer:
 def follow_build(world: World, handles: Array, follows: bool) -> None:
     rows, _ = able(world, handles, "has_hero")
     world.units.hero_follows[rows], world.units.hero_planned[rows] = follows, 0
+    world.units.forget("unplanned")
 
 
 # A scenario's powers, which no player has.

@@ -156,15 +156,19 @@ def resume(world: World) -> None:
     pending = world.pending
     if not pending.size:
         return
-    is_due = pending.due <= world.tick + 1 + EPSILON
-    if len(flying := pending.having("speed")):
+    flying, now = pending.having("speed"), world.tick + 1 + EPSILON
+    if not len(flying) and pending.derived("soonest", pending.due.min) > now:
+        return
+    is_due = pending.due <= now
+    if len(flying):
         targets = world.units.rows_of(pending.target[flying])
         pending.point[flying[targets >= 0]] = world.units.position[targets[targets >= 0]]
         way, stride = pending.point[flying] - pending.position[flying], pending.speed[flying] / TICK_RATE
         left = lengths(way)
         pending.position[flying] += way * (stride / np.maximum(left, stride))[:, None]
         is_due[flying] = left <= stride
-    if len(due := oldest_first(pending, is_due.nonzero()[0])):
+    if len(due := is_due.nonzero()[0]):
+        due = oldest_first(pending, due)
         impacts, numbers = Impacts.kept_in(pending, due), pending.effect[due]
         pending.remove(due)
         for number, places in groups(numbers):

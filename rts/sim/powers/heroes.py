@@ -23,13 +23,20 @@ def update(world: World) -> None:
             _reward(world, record)
     if fallen.size and fallen.derived("soonest", fallen.returns.min) <= world.tick + 1 + EPSILON:
         _respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
-    if len(rows := units.having("has_hero")) and len(rows := rows[units.hero_planned[rows] < units.hero_level[rows]]):
-        is_bot = np.array([*(seat.name not in world.humans for seat in world.scene.players), True])
-        follows = np.where(units.hero_follows[rows] < 0, is_bot[units.owner[rows]], units.hero_follows[rows])
-        rows = rows[follows == 1]
+    if len(rows := units.derived("unplanned", lambda: _unplanned(world))):
         units.hero_planned[rows] = units.hero_level[rows]
+        units.forget("unplanned")
         for kind, places in effect.groups(units.kind[rows]):
             _follow_build(world, rows[places], world.catalog.prefabs[kind])
+
+
+def _unplanned(world: World) -> Array:
+    """The heroes that follow their builds, and have not yet at this level."""
+    units, rows = world.units, world.units.having("has_hero")
+    if not len(rows := rows[units.hero_planned[rows] < units.hero_level[rows]]):
+        return rows
+    is_bot = np.array([*(seat.name not in world.humans for seat in world.scene.players), True])
+    return rows[np.where(units.hero_follows[rows] < 0, is_bot[units.owner[rows]], units.hero_follows[rows]) == 1]
 
 
 def _worth(world: World) -> Array:
@@ -83,6 +90,7 @@ def gain(world: World, rows: Array, experience: Array) -> None:
         units.hero_points[rising] += 1
     if len(risen := rows[units.hero_level[rows] > before]):
         buffs.restat(world, risen)
+        units.forget("unplanned")
         events.emit(world, "levelled", risen, level=units.hero_level[risen])
 
 
@@ -178,6 +186,7 @@ def _respawn(world: World, due: Array) -> None:
     rows = units.rows_of(handles)
     for name, values in kept.items():
         units[name][rows] = values
+    units.touch()
     buffs.restat(world, rows)
     world.skills.lent[np.isin(world.skills.unit, handles)] = 0
     for ability in skills.held_by(world, rows):

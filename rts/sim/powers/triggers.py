@@ -26,23 +26,26 @@ def fire(world: World) -> None:
     if not buffs.size or not world.past_events:
         return
     firing = []
-    for number, stacks in buffs.derived("triggers", lambda: _armed(world)):
-        for index, trigger in enumerate(world.book.buffs[number].triggers):
-            kind, holder, other = _OCCASIONS[trigger.when]
-            if records := [record for record in world.past_events if record["kind"] == kind]:
-                parties = (np.concatenate([record[name] for record in records]) for name in (holder, other))
-                if impacts := _set_off(world, trigger, index, stacks, *parties):
-                    firing.append((trigger, impacts))
+    for trigger, index, stacks, held_by in buffs.derived("triggers", lambda: _armed(world)):
+        kind, holder, other = _OCCASIONS[trigger.when]
+        records = [r for r in world.past_events if r["kind"] == kind and not held_by.isdisjoint(r[holder].tolist())]
+        if records:
+            parties = (np.concatenate([record[name] for record in records]) for name in (holder, other))
+            if impacts := _set_off(world, trigger, index, stacks, *parties):
+                firing.append((trigger, impacts))
     for trigger, impacts in firing:
         effect.run(world, trigger.effects, impacts)
 
 
-def _armed(world: World) -> list[tuple[int, Array]]:
-    """The stacks of each buff that has triggers, in the order of their holders' birth."""
-    buffs = world.buffs
-    stacks = world.book.buffs_with("triggers")[buffs.buff].nonzero()[0]
+def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
+    """Each trigger in play and its place in its buff, with the stacks, by their holders' age, and those holders."""
+    buffs, stacks = world.buffs, holding.stacks_with(world, "triggers")
     stacks = stacks[np.lexsort((buffs.handle[stacks], buffs.target[stacks]))]
-    return [(number, stacks[places]) for number, places in effect.groups(buffs.buff[stacks])]
+    return [
+        (trigger, index, stacks[places], set(buffs.target[stacks[places]].tolist()))
+        for number, places in effect.groups(buffs.buff[stacks])
+        for index, trigger in enumerate(world.book.buffs[number].triggers)
+    ]
 
 
 def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Array, others: Array) -> Impacts | None:

@@ -20,8 +20,9 @@ def soften(world: World, hits: Hits) -> None:
     buffs, victims, amounts = world.buffs, hits.victims, hits.amounts
     if not buffs.size:
         return
-    amounts[is_proof(world, victims, hits.codes) & (amounts > 0)] = 0.0
-    if not len(shields := (buffs.shield > 0).nonzero()[0]):
+    if np.count_nonzero(world.units.states.take(victims)):
+        amounts[is_proof(world, victims, hits.codes) & (amounts > 0)] = 0.0
+    if not len(shields := holding.stacks_with(world, "shield")):
         return
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
     if not len(shields := shields[(harm > 0).take(holding.holders(world, shields))]):
@@ -38,4 +39,4 @@ def soften(world: World, hits: Hits) -> None:
     amounts[softened] = amounts[softened] / harm[victims[softened]] * left[victims[softened]]
     if len(broken := shields[buffs.shield[shields] <= EPSILON]):
         buffs.ends[broken] = world.tick
-        buffs.touch()
+        buffs.forget("soonest")
