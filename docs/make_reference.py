@@ -65,7 +65,7 @@ def meaning(field: Field) -> str:
 
 def choices(hint: Any) -> list[str]:
     if get_origin(hint) is Literal:
-        return list(get_args(hint))
+        return [option for option in get_args(hint) if isinstance(option, str)]
     return [choice for part in get_args(hint) for choice in choices(part)]
 
 

@@ -50,12 +50,6 @@ def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     return oldest_first(buffs, alike[chosen.take(buffs.target.take(alike) & SLOT_MASK)])
 
 
-def stacks_with(world: World, setting: str) -> Array:
-    """The stacks of every buff that has a setting, in no order."""
-    buffs = world.buffs
-    return buffs.derived(("with", setting), lambda: world.book.buffs_with(setting).take(buffs.buff).nonzero()[0])
-
-
 def total(world: World, rows: Array, stacks: Array, values: Array | None = None) -> Array:
     """For each unit, the sum of its stacks' values, or else their number."""
     return np.bincount(holders(world, stacks), values, len(world.units))[rows]

@@ -31,7 +31,7 @@ class Condition(Declared):
 
 def lacking(world: World, rows: Array, states: int) -> Array:
     """Those of the rows that are in none of these states."""
-    return rows[world.units.states[rows] & states == 0]
+    return rows[world.units.states.take(rows) & states == 0]
 
 
 def plant(world: World, rows: Array) -> None:

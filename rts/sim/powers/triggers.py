@@ -39,7 +39,8 @@ def fire(world: World) -> None:
 
 def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
     """Each trigger in play and its place in its buff, with the stacks, by their holders' age, and those holders."""
-    buffs, stacks = world.buffs, holding.stacks_with(world, "triggers")
+    buffs = world.buffs
+    stacks = world.book.buffs_with("triggers").take(buffs.buff).nonzero()[0]
     stacks = stacks[np.lexsort((buffs.handle[stacks], buffs.target[stacks]))]
     return [
         (trigger, index, stacks[places], set(buffs.target[stacks[places]].tolist()))

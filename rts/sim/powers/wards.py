@@ -22,7 +22,7 @@ def soften(world: World, hits: Hits) -> None:
         return
     if np.count_nonzero(world.units.states.take(victims)):
         amounts[is_proof(world, victims, hits.codes) & (amounts > 0)] = 0.0
-    if not len(shields := holding.stacks_with(world, "shield")):
+    if not len(shields := (buffs.shield > 0).nonzero()[0]):
         return
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
     if not len(shields := shields[(harm > 0).take(holding.holders(world, shields))]):

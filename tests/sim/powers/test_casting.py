@@ -1,6 +1,8 @@
 import pytest
 from worlds import match, run_until
 
+import rts
+
 MAGE = """
 [prefabs.mage]
 extends = "walker"
@@ -165,6 +167,40 @@ def test_a_dispel_takes_only_what_it_names_and_can():
     mage.cast("spell")
     game.step()
     assert mage.buffs == ["slowed", "magic_immune", "enraged"]
+
+
+def test_a_channel_is_interrupted_and_mana_is_burnt():
+    burn = '[abilities.burn]\ntarget = "unit"\nrange = 9\neffects = [{ mana = -30 }, { interrupt = true }]'
+    game, mage, foe = duel(CHANNEL + burn)
+    foe.add_ability("burn")
+    mage.cast("spell", foe)
+    game.run(ticks=12)
+    foe.cast("burn", mage)
+    game.run(seconds=2)
+    assert (mage.mana[0], foe.health[0]) == (70, 95)
+
+
+def test_a_scripts_effect_hands_some_hits_on_and_survives_a_save(tmp_path):
+    script = """
+        from rts.api.effects import Effect
+        from rts.content.effects import ByLevel, Effects
+
+        class Cull(Effect):
+            cull: ByLevel = 0.0
+            then: Effects = []
+
+            def apply(self, game, hits):
+                hits.run(self.then, hits.targets.health < hits.value(self.cull))
+    """
+    ability = "effects = [{ area = 9, then = [{ cull = 50, then = [{ delay = 1, then = [{ damage = 99 }] }] }] }]"
+    game, mage, foes = duel(ability, (13, 10), (15, 10), script=script)
+    foes.damage([10, 60])
+    mage.cast("spell")
+    game.step()
+    game.save(tmp_path / "a.save")
+    game = rts.load(tmp_path / "a.save", scene=game.world.scene.path)
+    game.run(seconds=1)
+    assert game.units.health.tolist() == [100, 90] and game.units.kills.tolist() == [1, 0]
 
 
 def test_a_cast_under_the_fog_tells_the_enemy_nothing():
