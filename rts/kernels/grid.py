@@ -287,20 +287,26 @@ def _glance(grids: Grids, x: float, y: float, limit: float, queue: Ints) -> tupl
     Returns True, the row and its squared distance. If the box is too large, returns False and the bound.
     """
     frames, layouts, starts, entries, rows = grids
-    queue[0], waiting, best = 0, 1, NO_ROW
+    grid = 0
+    while True:  # down to the finest grid that is here
+        cell = _line_start(grids, grid, _line(grids, grid, y)) + _column(grids, grid, x)
+        last = starts[_line_start(grids, grid, layouts[grid, LINES])] - 1
+        if rows[min(starts[cell], last)] >= 0 or starts[cell] == starts[cell + 1]:
+            break
+        grid = -rows[starts[cell]]
+    for step in range(-2, 4):
+        beside = np.uint64(min(max(starts[cell] + step, 0), last))
+        dx, dy = entries[beside, 0] - x, entries[beside, 1] - y
+        limit = min(limit, dx * dx + dy * dy)
+    # No other grid has a point inside this one's frame.
+    room = min(x - frames[grid, LEFT], frames[grid, RIGHT] - x, y - frames[grid, TOP], frames[grid, BOTTOM] - y)
+    queue[0], waiting, best = grid if room > math.sqrt(limit) * WIDER + TINY else 0, 1, NO_ROW
     while waiting:
         waiting -= 1
         grid = queue[waiting]
         out_x, out_y = _gaps(frames, grid, x, y)
         if out_x * out_x + out_y * out_y > limit:
             continue
-        beside, bound = starts[_line_start(grids, grid, _line(grids, grid, y)) + _column(grids, grid, x)], limit
-        last = starts[_line_start(grids, grid, layouts[grid, LINES])] - 1
-        for step in range(-2, 4):
-            entry = np.uint64(min(max(beside + step, 0), last))
-            dx, dy = entries[entry, 0] - x, entries[entry, 1] - y
-            bound = min(bound, dx * dx + dy * dy)
-        best, limit = NO_ROW if bound < limit else best, bound
         reach = math.sqrt(limit) * WIDER + TINY
         if reach > GLANCE * frames[grid, SIDE] or frames[grid, SIDE] == TINY:
             return False, -1, limit

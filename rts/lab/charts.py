@@ -52,7 +52,7 @@ def _standings(standings: Standings, figure: Figure) -> None:
     across = len(panels) // workloads if 1 < workloads < len(panels) else min(len(panels), 4)
     down = math.ceil(len(panels) / across)
     figure.set_size_inches(max(3 * across, 6.5) + 1.5, max(2.5 * down, 4) + 0.5)
-    styles = {
+    styles: dict[str, Any] = {
         name: {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)], "markersize": 4}
         for number, name in enumerate(standings.lacking)
     }
@@ -60,7 +60,7 @@ def _standings(standings: Standings, figure: Figure) -> None:
         axes = figure.add_subplot(down, across, number)
         axes.set_title(f"{series.workload}\n{', '.join(filter(None, series[1:]))}", fontsize="medium")
         _times(axes, rows, styles)
-    figure.legend([Line2D([], [], **style) for style in styles.values()], styles, loc="outside right", frameon=False)
+    figure.legend([Line2D([], [], **style) for style in styles.values()], styles, loc="outside right upper", frameon=False)
     figure.supxlabel("points, and as many queries", fontsize="medium")
     figure.supylabel("ms to build and query: the median, and the spread", fontsize="medium")
 

@@ -14,6 +14,7 @@ BATCH = 4_000_000  # a larger result is found in parts of about this size, to bo
 
 _SAMPLE_EVERY = 64, 256  # queries: the fewer the points, the less that one query left out can hide
 _FEW_POINTS = 200_000
+_TELLING = 32  # queries
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 Search = Callable[[Floats, Floats], tuple[Ints, Ints]]
@@ -136,7 +137,10 @@ class SpatialIndex(ABC):
         while done < len(sample):  # in parts that double, so that a result far too large is refused after the first
             rows = sample[done : 2 * done + max(1, BATCH // len(self))]
             done += len(rows)
-            expected += int(count(places[rows], extents[rows]).sum()) * len(places) / len(sample)
+            counts = count(places[rows], extents[rows])
+            expected += int(counts.sum()) * len(places) / len(sample)
+            if _TELLING <= len(rows) < len(sample):  # half of all the queries find about the median, or more
+                _require_room(float(np.median(counts)) * len(places) / 2)
             _require_room(expected)
         return expected
 

@@ -212,8 +212,8 @@ class KDTreeIndex(BruteIndex):
             return self._meet(placed, reach, norm)
         bands = (np.log(largest(reach) / reach) / math.log(_BAND)).astype(np.int64)
         groups = [(bands == band).nonzero()[0] for band in np.bincount(bands).nonzero()[0]]
-        owners, rows, rough = zip(*(self._meet(placed[group], reach[group], norm) for group in groups), strict=True)
-        return np.concatenate(list(map(np.take, groups, owners))), np.concatenate(rows), np.concatenate(rough)
+        askers, rows, rough = zip(*(self._meet(placed[group], reach[group], norm) for group in groups), strict=True)
+        return np.concatenate(list(map(np.take, groups, askers))), np.concatenate(rows), np.concatenate(rough)
 
     def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints, Floats]:
         met = _tree_of(placed).sparse_distance_matrix(self._tree, largest(reach), norm, output_type="ndarray")

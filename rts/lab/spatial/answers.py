@@ -26,22 +26,22 @@ class WrongAnswerError(Exception):
 
 
 class Summary(NamedTuple):
-    amounts: Floats
+    amounts: Any
     """How many points each query found or, for the nearest, how far away they really are in all."""
-    marks: Floats
+    marks: Any
     """The sum of a random whole number for each row that it found."""
 
 
 def summarise(case: Case, answer: Any) -> Summary:
     size = len(case.points)
     if case.method == "count":
-        return Summary(_array(answer, "counts", (size,)).astype(float), np.zeros(size))
+        return Summary(_array(answer, "counts", (size,)), np.zeros(size))
     if case.method == "pairs":
         first, second = _rows(answer, "pairs", (None, 2), size).T
         if (first >= second).any():
             raise WrongAnswerError("it returned a pair (i, j) that does not have i < j")
         marks = np.bincount(first, _marks(size)[second], size) + np.bincount(second, _marks(size)[first], size)
-        return Summary(1.0 * np.bincount(first, minlength=size) + np.bincount(second, minlength=size), marks)
+        return Summary(np.bincount(first, minlength=size) + np.bincount(second, minlength=size), marks)
     return _nearest(case, answer) if case.method in _NEAREST else _listed(case, answer)
 
 
@@ -86,7 +86,7 @@ def _by_brute_force(case: Case, sample: Ints) -> Summary:
         return Summary(amounts - 1, marks - _marks(len(index))[sample])
     asked = case.asking(sample)
     answer = getattr(index, case.method)(*asked.arguments)
-    return Summary(1.0 * answer, np.zeros(len(sample))) if case.method == "count" else summarise(asked, answer)
+    return Summary(answer, np.zeros(len(sample))) if case.method == "count" else summarise(asked, answer)
 
 
 def _nearest(case: Case, answer: Any) -> Summary:
@@ -115,7 +115,7 @@ def _listed(case: Case, answer: Any) -> Summary:
     counts = np.diff(offsets)
     if offsets[0] != 0 or offsets[-1] != len(rows) or (counts < 0).any():
         raise WrongAnswerError(f"its offsets do not rise from 0 to the number of rows, {len(rows):,}")
-    return Summary(1.0 * counts, np.bincount(np.arange(queries).repeat(counts), _marks(size)[rows], queries))
+    return Summary(counts, np.bincount(np.arange(queries).repeat(counts), _marks(size)[rows], queries))
 
 
 def _two(answer: Any, names: str) -> Any:
@@ -155,4 +155,4 @@ def _described(value: Any) -> str:
 @lru_cache(maxsize=1)
 def _marks(size: int) -> Floats:
     """Small enough that millions of them add up exactly, in any order."""
-    return 1.0 * np.random.default_rng(0).integers(1, 2**30, size)
+    return np.random.default_rng(0).integers(1, 2**30, size).astype(np.float64)

@@ -24,8 +24,8 @@ class Scipy:
     def __init__(self, points: Floats) -> None:
         from scipy.spatial import cKDTree
 
-        self._grow = lambda points: cKDTree(points, balanced_tree=False, compact_nodes=False)
-        self._tree: Any = self._grow(points)
+        self._grow: Any = partial(cKDTree, balanced_tree=False, compact_nodes=False)
+        self._tree = self._grow(points)
 
     def nearest(self, queries: Floats, max_distance: float) -> Later:
         return _bounded(self._tree, queries, max_distance)

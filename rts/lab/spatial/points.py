@@ -69,7 +69,7 @@ def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
 
 def _of_an_array(path: Path) -> Any:
     try:
-        array = np.lib.format.open_memmap(path, "r")
+        array: Any = np.lib.format.open_memmap(path, "r")
     except (ValueError, EOFError) as error:
         _refuse(path, 0, f"this is not a .npy array of numbers: {error}")
     if {"x", "y"} <= set(array.dtype.names or ()):
@@ -88,7 +88,8 @@ def _of_text(path: Path) -> Floats:
     lines = _lines(path, text)
     top = list(islice(lines, _TOP))
     header, columns, start = _layout(path, top)
-    numbers, cells = [], []
+    numbers: list[int] = []
+    cells: list[str] = []
     for number, row in chain(top[start:], lines):
         if row[0].startswith("#") and not all(_NUMBER.fullmatch("".join(row[at : at + 1])) for at in columns):
             continue  # a comment, and not a point whose name or colour starts like one
