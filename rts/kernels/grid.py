@@ -17,6 +17,7 @@ from rts.kernels.jit import Floats, Floats2, Ints, Ints2, Rows, helper, steady_k
 CROWD = 48  # a cell with more points than this gets its own grid
 SLICES = 4  # cells in a square, which holds one point on average. A run of cells costs no more than one does.
 GLANCE = 3.0  # squares; a nearest point that may be farther off than this is found by walking outward
+AHEAD = 64  # queries that are bounded together
 
 # Cells are ruled out with this much to spare, so that rounding never loses a point.
 WIDER = 1 + 1e-12
@@ -231,7 +232,12 @@ def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: 
     for query in range(len(queries)):
         x, y, limit = queries[query, 0], queries[query, 1], radii[query] * radii[query]
         if k == 1:
-            is_sure, row, square = _glance(grids, x, y, limit, queue)
+            if query % AHEAD == 0:  # a loop with no hard branches, so the processor works on several at once
+                for later in range(query, min(query + AHEAD, len(queries))):
+                    best[later, 0], squares[later, 0] = _bound(
+                        grids, queries[later, 0], queries[later, 1], radii[later]
+                    )
+            is_sure, row, square = _glance(grids, best[query, 0], x, y, squares[query, 0], queue)
             if is_sure:
                 best[query, 0], squares[query, 0] = row, square
                 continue
@@ -281,13 +287,10 @@ def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: 
 
 
 @helper
-def _glance(grids: Grids, x: float, y: float, limit: float, queue: Ints) -> tuple[bool, int, float]:
-    """The quick way to one nearest point: the entries beside a place bound the distance, and a box holds the rest.
-
-    Returns True, the row and its squared distance. If the box is too large, returns False and the bound.
-    """
+def _bound(grids: Grids, x: float, y: float, radius: float) -> tuple[int, float]:
+    """A grid that holds a place's nearest point, and a limit to its squared distance, from the entries beside it."""
     frames, layouts, starts, entries, rows = grids
-    grid = 0
+    grid, limit = 0, radius * radius
     while True:  # down to the finest grid that is here
         cell = _line_start(grids, grid, _line(grids, grid, y)) + _column(grids, grid, x)
         last = starts[_line_start(grids, grid, layouts[grid, LINES])] - 1
@@ -298,9 +301,20 @@ def _glance(grids: Grids, x: float, y: float, limit: float, queue: Ints) -> tupl
         beside = np.uint64(min(max(starts[cell] + step, 0), last))
         dx, dy = entries[beside, 0] - x, entries[beside, 1] - y
         limit = min(limit, dx * dx + dy * dy)
-    # No other grid has a point inside this one's frame.
-    room = min(x - frames[grid, LEFT], frames[grid, RIGHT] - x, y - frames[grid, TOP], frames[grid, BOTTOM] - y)
-    queue[0], waiting, best = grid if room > math.sqrt(limit) * WIDER + TINY else 0, 1, NO_ROW
+    if grid:  # no other grid has a point inside this one's frame
+        room = min(x - frames[grid, LEFT], frames[grid, RIGHT] - x, y - frames[grid, TOP], frames[grid, BOTTOM] - y)
+        grid *= room > math.sqrt(limit) * WIDER + TINY
+    return grid, limit
+
+
+@helper
+def _glance(grids: Grids, grid: int, x: float, y: float, limit: float, queue: Ints) -> tuple[bool, int, float]:
+    """The quick way to one nearest point: look at everything in the box that the limit allows.
+
+    Returns True, the row and its squared distance. If the box is too large, returns False and a limit.
+    """
+    frames, _, starts, entries, rows = grids
+    queue[0], waiting, best = grid, 1, NO_ROW
     while waiting:
         waiting -= 1
         grid = queue[waiting]

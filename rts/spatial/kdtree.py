@@ -92,6 +92,10 @@ class KDTreeIndex(BruteIndex):
         """The k nearest rows to snapped queries, and their squared distances: inf where out of reach."""
         # Farther out than this, the heights of neighbouring rows drown in rounding.
         trusted = min(math.sqrt(_PRECISION * _LIFT * _STEP / len(self._points)), _STEPS_REACH)
+        if reach > trusted and len(queries) >= _MANY:
+            sample = _query(self._tree, self._placed(queries[::_SAMPLE_EVERY]), k, trusted)[0]
+            if np.isinf(sample[:, -1]).mean() > 0.5:
+                return self._closest(queries, k, k + 1, reach)
         rough, rows = _query(self._tree, self._placed(queries), k, min(reach, trusted))
         squares = np.floor(rough * rough / _STEP + _MARGIN) * _STEP
         if reach > trusted and len(far := np.isinf(rough[:, -1]).nonzero()[0]):

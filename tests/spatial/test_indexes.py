@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rts.spatial import INDEX_NAMES, BruteIndex, index_named
+from rts.spatial import INDEX_NAMES, BruteIndex, KDTreeIndex, index_named
 
 every_index = pytest.mark.parametrize("kind", [index_named(name) for name in INDEX_NAMES])
 fast_indexes = pytest.mark.parametrize("kind", [index_named("kdtree"), index_named("grid")])
@@ -51,7 +51,12 @@ def cases(draw):
     return points, queries, radii
 
 
-@every_index
+class AlwaysTheTree(KDTreeIndex):
+    def _is_small(self, queries):
+        return False
+
+
+@pytest.mark.parametrize("kind", [BruteIndex, AlwaysTheTree, index_named("grid")])
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(case=cases(), k=st.integers(1, 5))
 def test_every_query_equals_plain_python(kind, case, k):
@@ -122,6 +127,20 @@ def test_large_sets_equal_brute_force(kind, workload, snap):
     np.testing.assert_equal(*(np.sort(each.pairs(1.5) @ [1 << 32, 1]) for each in (index, brute)))
     highs = queries + np.column_stack([mixed, mixed[::-1]])
     np.testing.assert_equal(keys(index.box(queries, highs)), keys(brute.box(queries, highs)))
+
+
+@fast_indexes
+@pytest.mark.parametrize("snap", [False, True])
+@pytest.mark.parametrize("workload", ["tenths", "clusters", "outlier", "camps"])
+def test_very_many_queries_equal_brute_force(kind, workload, snap):
+    random = np.random.default_rng(2)
+    points, queries = WORKLOADS[workload](random, 400), WORKLOADS[workload](random, 5200)
+    if snap:
+        points, queries = np.rint(points * 1024) / 1024, np.rint(queries * 1024) / 1024
+    index, brute = kind(points), BruteIndex(points)
+    for places in (queries, queries + 9000):
+        np.testing.assert_equal(index.nearest(places), brute.nearest(places))
+    np.testing.assert_equal(index.count(queries, 0.5), brute.count(queries, 0.5))
 
 
 @fast_indexes
