@@ -110,14 +110,14 @@ def test_no_mind_and_no_overlay_changes_the_digest_or_the_matchs_fields(sit):
 
 def test_what_is_under_the_fog_changes_no_overlay(sit):
     def film(is_busy):
-        game = camp(("rifle", "blue", 8, 5), ("rifle", "red", 11, 5), red='commander = "normal"')
-        if is_busy:  # across the way that the flow field takes
-            game.spawn("barracks", at=(40, 10), player="red")
-            game.spawn("turret", at=(30, 15), player="red")
-        player, me = sit(game), game.view("blue")
-        player.session.camera.pan(300, 0)
-        player.session.choice.select((me.army | me.workers[0]).handle)
-        me.workers[0].move((50, 10))
+        game = camp(("rifle", "red", 11, 5), red='commander = "normal"')
+        if is_busy:  # where the flow field runs, but off the walker's own way
+            game.spawn("barracks", at=(36, 19), player="red")
+            game.spawn("turret", at=(34, 3), player="red")
+        own = game.spawn("rifle", at=(8, 5), player="blue") | game.spawn("walker", at=(18, 13), player="blue")
+        own[1].move((50, 10))
+        player = sit(game)
+        player.session.choice.select(own.handle)
         player.press("F4")
         player.wait(0.3)
         player.session.camera.zoom_by(0.45)

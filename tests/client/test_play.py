@@ -78,6 +78,16 @@ def test_it_opens_a_window_and_quits_from_the_menu(xdotool, data):
             game.kill()
 
 
+def test_with_no_scene_it_opens_the_menu_and_enter_starts_a_skirmish(xdotool):
+    with subprocess.Popen(PLAY, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as game:
+        try:
+            window = xdotool("search", "--sync", "--onlyvisible", "--name", "^RTS Sandbox$")
+            xdotool("windowfocus", "--sync", window, "key", "Return")
+            assert xdotool("search", "--sync", "--name", "^Skirmish$") == window
+        finally:
+            game.kill()
+
+
 def test_a_headless_save_is_the_players_and_ctrl_c_closes_its_recording(xdotool, data, tmp_path):
     saved = rts.load(duel(), autoplay=True)
     saved.run(5)

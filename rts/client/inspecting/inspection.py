@@ -30,13 +30,18 @@ class Inspection:
         """The behaviour that is unfolded when there is no room for all; by default, the winner."""
         self.scrolled = self.longest = 0
         """In the panel's lines. It only grows while it shows one mind, or its buttons would jump about."""
-        self._seat, self._selected = session.seat, b""
+        self._seat, self._selected, self._unit_title = session.seat, b"", ""
         self._inspectors: dict[str | int, Inspector] = {}  # by a player's name or a unit's handle
 
     @property
     def inspector(self) -> Inspector | None:
         """None for a mind that is hidden."""
         return self._inspectors.get(self.session.game.players[self.player] if self.unit is None else self.unit)
+
+    @property
+    def title(self) -> str:
+        """The inspector's own name for a unit has its place among all births, which would count the enemy's."""
+        return f"{self.session.game.players[self.player]}'s {'commander' if self.unit is None else self._unit_title}"
 
     @property
     def eyes(self) -> int:
@@ -88,6 +93,7 @@ class Inspection:
         rows = choice.rows[shown.owner[choice.rows] != self.session.field.looks.nobody]
         if len(rows) and self.unit not in shown.handle[rows].tolist():
             self._show(int(shown.owner[rows[0]]), int(shown.handle[rows[0]]))
+            self._unit_title = self.session.field.backdrop.kinds[shown.kind[rows[0]]].title
         elif not len(rows) and self.unit is not None and len(shown.rows_of(np.array([self.unit]))):
             self._show(self.player if self.may_see(self.player) else self._first_commander(), None)
 

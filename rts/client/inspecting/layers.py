@@ -44,6 +44,9 @@ class Layers:
         if inspection.influence and (influence := self.influence):
             shares = np.sqrt(influence.grid / max(influence.grid.max(), 1e-9))
             overlay.heat(shares, influence.cell, HEAT[inspection.influence])
+        if inspection.unit is not None and len(session.choice.handles) > 1:  # which of them it is
+            at = shown.position[shown.rows_of(np.array([inspection.unit]))]
+            overlay.arrows(at - (0, 2.2), at - (0, 0.8), WHITE)
         if not inspection.layers:
             return
         chosen = session.choice.rows

@@ -100,14 +100,12 @@ def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
 def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
     inspector, game = inspection.inspector, inspection.session.game
     name, ink = game.players[inspection.player], theme.FAINT
-    title = f"{name}'s commander" if inspection.unit is None else f"A unit of {name}'s"
     if not inspector:
         words = "It is gone." if inspection.may_see(inspection.player) else 'Only "Reveal enemy" shows this mind.'
     elif inspection.unit is None and name not in game.world.commanders:
         words = "No AI commands this side. Select a unit to see its brain."
     else:
         decision = inspector.decision
-        title = title if inspection.unit is None else decision.agent
         words, ink = (f"Running {decision.winner}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
         if inspection.unit is not None and not len(game.world.units.living(np.array([inspection.unit]))):
             words, ink = "It is dead. This was its last decision.", theme.BAD
@@ -115,7 +113,7 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
             words = f"{words}. Its reasons show when it next thinks.".lstrip(". ")
         when = f"decided at {theme.clock(decision.tick / TICK_RATE)}"
         paint.text(when, rect.right, rect.top - 11, theme.FAINT, 11, align="right")
-    paint.text(title, rect.left, rect.top - 10, size=16, bold=True, room=rect.width - 96)
+    paint.text(inspection.title, rect.left, rect.top - 10, size=16, bold=True, room=rect.width - 96)
     paint.text(words, rect.left, rect.top - 30, ink, 12, room=rect.width)
 
 
