@@ -62,6 +62,17 @@ def test_the_menu_sets_up_teams_of_ais_offers_every_scene_and_survives_a_bad_fil
     assert player.session.seat is None and set(game.world.commanders) == set(game.players)
 
 
+def test_a_match_with_a_script_can_be_left_and_loaded_and_so_can_one_without(sit):
+    player = sit(camp())
+    player.press("F5")
+    player = sit(camp(script="import rts", top='title = "Scripted"'))
+    for file, title in ("file 0", "Scripted"), ("file 2", "scene"):
+        player.press("ESCAPE")
+        for name in "Main menu", "Load", file:
+            player.click(name)
+        assert player.session.game.title == title
+
+
 def test_a_smaller_map_takes_fewer_seats():
     plan = Skirmish(is_watched=False)
     plan.choose_map("quadrant")

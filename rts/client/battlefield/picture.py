@@ -95,10 +95,11 @@ class Battlefield:
         """Only what changes between ticks is worked out for each frame. From afar, facing and flashes do not show."""
         if self._rest is None or not np.array_equal(selected, self._selected):
             self._rest, self._selected = self._bodies_at_rest(selected), selected
-            rows, found = match(self._before.handle, self.shown.handle)
+            shown, before = self.shown, self._before
+            rows, found = match(before.handle, shown.handle)
             self._stride, self._turn = (
-                (new - old.take(rows, axis=0, mode="clip")) * found[:, None] if len(old) else 0 * new
-                for old, new in zip(*((each.position, each.facing) for each in (self._before, self.shown)), strict=True)
+                (new - old.take(rows, axis=0, mode="clip")) * found[:, None] if len(old) else np.zeros_like(new)
+                for old, new in ((before.position, shown.position), (before.facing, shown.facing))
             )
         bodies = replace(self._rest, position=self.shown.position + self._stride * (blend - 1))
         if not is_close:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rts.client.battlefield.looks import Looks
 from rts.ecs.table import Array
-from rts.match.frame import Frame, Missiles
+from rts.match.frame import Frame, Missiles, Recollections
 
 NO_PROGRESS = -1.0
 
@@ -63,7 +63,7 @@ def shown_to(team: int | None, frame: Frame, looks: Looks) -> Shown:
     now = Shown(*present, units.amount, np.zeros(len(health), bool))
     rows = np.flatnonzero(sees(team, units.seen_by))
     if count := len(recalled := np.flatnonzero(memories.team == (-1 if team is None else team))):
-        old = memories._make(column[recalled] for column in memories)
+        old = Recollections._make(column[recalled] for column in memories)
         past = old.handle, old.kind, old.owner, old.position, np.tile((1.0, 0.0), (count, 1)), np.ones(count), old.built
         then = Shown(*past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool))
         now = Shown._make(map(np.concatenate, zip(now, then, strict=True)))

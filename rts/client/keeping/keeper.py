@@ -23,6 +23,8 @@ class Keeper:
     def __init__(self) -> None:
         self.replay: Path | None = None
         """The latest match's."""
+        self.scripts: list[Path] = []
+        """The latest match's. They have run in this window already, so a file that needs them may open."""
         self._game: Game | None = None
         self._written: list[Path] = []
         self._failures: list[str] = []
@@ -32,7 +34,7 @@ class Keeper:
         self.end()
         scene = game.world.scene
         self._game, self.shelf, self.replay = game, Shelf(scene), None
-        self._scripts = [script.path for script in scripts_of(scene)]
+        self.scripts = [script.path for script in scripts_of(scene)]
         try:
             with self.shelf.new_replay() as path:
                 game.record(path)
@@ -73,13 +75,12 @@ class Keeper:
         return next((save.path for save in self.shelf.saves("quick") if save.path in self._written), None)
 
     def load(self, path: Path) -> Game:
-        """The scripts that the match in hand already runs count as named."""
-        return load(path, scripts=self._scripts)
+        return load(path, scripts=self.scripts)
 
     def open_replay(self) -> Replay:
         assert self.replay
         self.end()
-        return Replay(self.replay, scripts=self._scripts)
+        return Replay(self.replay, scripts=self.scripts)
 
     def report(self) -> list[str]:
         """Lines for the terminal: what failed, and the files that are still there."""

@@ -118,7 +118,7 @@ class Effects:
         wrecks[:, PHASE], wrecks[:, EXTRA] = 1, _CHARRED
         air[:, SIZE] = np.maximum(air[:, SIZE], 1.2 * view.pixel)
         length = np.abs(air[:, B] - air[:, A]).sum(axis=1)
-        return (_in_view(scorches, view, 0), _in_view(wrecks, view, 0), _in_view(air, view, length))
+        return _in_view(scorches, view, 0), _in_view(wrecks, view, 0), _in_view(air, view, length)
 
 
 def _in_view(batch: Rows, view: View, length: ArrayLike) -> Rows:
