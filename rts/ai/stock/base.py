@@ -173,6 +173,7 @@ class Expand(Behaviour):
     most_fields: int = setting(14, "it wants no more working fields than this")
     army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
     weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
+    every: float = setting(15.0, "seconds between plans")
 
     site: tuple[float, ...] = saved((), "where it is saving up to build")
     plans_at: float = saved(0.0)
@@ -183,12 +184,13 @@ class Expand(Behaviour):
 
     def execute(self, me: View) -> None:
         if me.time >= self.plans_at:
-            self.plans_at, self.site = me.time + 15, self._plan(me)
+            self.plans_at, self.site = me.time + self.every, self.plan(me)
         if self.site and me.can_afford(self.building):
             me.build(self.building, near=self.site)
             self.site = ()
 
-    def _plan(self, me: View) -> tuple[float, ...]:
+    def plan(self, me: View) -> tuple[float, ...]:
+        """Where to build next, or nowhere."""
         home = home_fields(me, finished=False)
         rich, bases = int((home.amount > 300).sum()), me.count(self.building)
         is_full = len(me.workers) >= self.per_field * rich and rich < self.most_fields

@@ -122,7 +122,41 @@ class Defend(Behaviour):
         return enemies[near.any(axis=1) & (enemies.armed | enemies.has("building"))]
 
 
-class Strike(Behaviour):
+class Hunter(Behaviour):
+    """A behaviour that can lead units from one enemy building to the next.
+
+    With no building known, it looks at the enemy's start and then searches the map.
+    """
+
+    searched: int = saved(0, "how many places the search has been to")
+
+    def next_goal(self, me: View, units: Units) -> Any:
+        """The nearest place that is worth attacking, or None.
+
+        Walkers leave what they cannot get to for last, and then try it only every other minute.
+        """
+        known, starts = me.enemy_buildings, np.reshape(me.enemy_starts, (-1, 2))
+        x, y = np.minimum(starts, np.subtract(me.map_size, 1)).astype(int).T
+        goals = [known.position[known.health > 0], starts[~me.explored[y, x]], me.enemies.position]
+        walks = [places[me.can_reach(units.position[0], places)] for places in goals]
+        if me.time // 60 % 2 or units.flying.all():
+            walks += goals
+        places = next(filter(len, walks), None)
+        return None if places is None else places[np.square(places - units.center).sum(axis=1).argmin()]
+
+    def search(self, me: View, units: Units) -> None:
+        """Send each unit to a different part of the map: ground never seen first, and then all of it in turn."""
+        step = max(int(units.sight.min()), 4)
+        is_first_round = self.searched < 2 * me.terrain.size // step**2  # after it, what is left is out of reach
+        unexplored = me.terrain & ~me.explored
+        tiles = np.argwhere(unexplored if is_first_round and unexplored.any() else me.terrain & ~me.visible)[:, ::-1]
+        if len(tiles):
+            places = tiles[np.unique(tiles // step @ (1, me.map_size[0]), return_index=True)[1]] + 0.5
+            units.attack_move(places[(self.searched + np.arange(len(units))) * _SCATTER % len(places)])
+            self.searched += len(units)
+
+
+class Strike(Hunter):
     """March on the enemy when the army is large enough, and go on from building to building while it lasts.
 
     With no building known, it looks at the enemy's start and then searches the map.
@@ -138,7 +172,6 @@ class Strike(Behaviour):
     squad: Any = saved(None, "the units on the present strike")
     set_out_with: float = saved(0.0)
     strikes: int = saved(0)
-    searched: int = saved(0, "how many places the search has been to")
     counted: tuple[int, float] = saved((0, 0.0), "the army's size at the last muster, and when that was")
 
     def get_weight(self, me: View) -> float:
@@ -172,28 +205,9 @@ class Strike(Behaviour):
         self._advance(me, self.squad.idle)
 
     def _advance(self, me: View, units: Units) -> None:
-        """Walkers leave what they cannot get to for last, and then try it only every other minute."""
         if not units:
             return
-        known, starts = me.enemy_buildings, np.reshape(me.enemy_starts, (-1, 2))
-        x, y = np.minimum(starts, np.subtract(me.map_size, 1)).astype(int).T
-        goals = [known.position[known.health > 0], starts[~me.explored[y, x]], me.enemies.position]
-        walks = [places[me.can_reach(units.position[0], places)] for places in goals]
-        if me.time // 60 % 2 or units.flying.all():
-            walks += goals
-        if (places := next(filter(len, walks), None)) is None:
-            self._search(me, units)
+        if (goal := self.next_goal(me, units)) is None:
+            self.search(me, units)
         else:
-            nearest = places[np.square(places - units.center).sum(axis=1).argmin()]
-            units.attack_move(nearest, together=not me.enemies.within(units, 15))
-
-    def _search(self, me: View, units: Units) -> None:
-        """Send each unit to a different part of the map: ground never seen first, and then all of it in turn."""
-        step = max(int(units.sight.min()), 4)
-        is_first_round = self.searched < 2 * me.terrain.size // step**2  # after it, what is left is out of reach
-        unexplored = me.terrain & ~me.explored
-        tiles = np.argwhere(unexplored if is_first_round and unexplored.any() else me.terrain & ~me.visible)[:, ::-1]
-        if len(tiles):
-            places = tiles[np.unique(tiles // step @ (1, me.map_size[0]), return_index=True)[1]] + 0.5
-            units.attack_move(places[(self.searched + np.arange(len(units))) * _SCATTER % len(places)])
-            self.searched += len(units)
+            units.attack_move(goal, together=not me.enemies.within(units, 15))

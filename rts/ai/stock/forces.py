@@ -1,0 +1,129 @@
+"""Who would win a fight, by Lanchester's square law and the numbers in the prefabs. It knows no unit by name."""
+
+from collections.abc import Mapping
+from math import fsum, sqrt
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from rts.api.units import Units
+from rts.api.view import View
+from rts.content.prefabs import Prefab
+
+Force = dict[str, float]
+"""How many there are of each prefab. A hurt unit counts as less than one."""
+
+ARMOUR_FACTOR = 0.06  # as in the rules
+
+# What the square law leaves out. These were fitted to staged fights between random armies.
+_CROWDING = 0.11  # how much of the front each fighter takes up, where a tile of range makes room for one more
+_OUTRANGED = 0.3  # the fire that is lost for each tile of range that the enemy has in hand
+_SPLASH = 2.0  # how many more a shell hits for each tile of splash
+_HEALING = 1.15  # the damage that a point of healing undoes, since it goes where it is needed
+_HEALING_LEAD = 3.5  # seconds of healing that count as health besides
+_UNHEALED = 0.35  # the share of the damage that no healing keeps up with
+_STRAY = 0.25  # the share of its fire that counts against any target, so that one flyer does not rout an army
+_LEAST = 1e-6
+_SUPPLY_PRICE = 10.0
+
+
+class _Kind(NamedTuple):
+    toughness: float  # 0 if it is unarmed, since fighters are shot first
+    range: float
+    healing: float
+    fire: dict[str, float]  # damage a second, against each armed prefab
+
+
+_KINDS: WeakKeyDictionary[View, dict[str, _Kind]] = WeakKeyDictionary()
+
+
+def census(*groups: Units) -> Force:
+    """The force that some units make."""
+    force: Force = {}
+    for units in groups:
+        for name, health in zip(units.prefab.tolist(), units.health_fraction.tolist(), strict=True):
+            force[name] = force.get(name, 0.0) + (1 + health) / 2
+    return force
+
+
+def joined(force: Force, other: Force, times: float = 1.0) -> Force:
+    """One force, and another so many times over."""
+    return force | {name: force.get(name, 0.0) + times * count for name, count in other.items()}
+
+
+def scaled(me: View, force: Force, credits: float) -> Force:
+    """A force of the same mix, that is worth this much."""
+    return joined({}, force, credits / max(worth(me, force), 1.0))
+
+
+def price(me: View, name: str) -> float:
+    """What a prefab costs, with the supply that it takes, and at least 1."""
+    cost = me.prefabs[name].cost
+    return max(float(cost.credits + _SUPPLY_PRICE * cost.supply), 1.0) if cost else 1.0
+
+
+def worth(me: View, force: Force) -> float:
+    return fsum(count * price(me, name) for name, count in force.items())
+
+
+def is_soldier(prefab: Prefab) -> bool:
+    """Whether it belongs in an army: it moves, it fights or heals, and it does not gather."""
+    return bool(
+        prefab.navigation and (prefab.attack or prefab.healer) and not (prefab.worker and prefab.worker.capacity)
+    )
+
+
+def on_offer(me: View) -> list[str]:
+    """The soldiers that the player could train now, given the credits."""
+    return [name for name, p in me.prefabs.items() if is_soldier(p) and me.producers(name) and me.is_unlocked(name)]
+
+
+def odds(me: View, ours: Force, theirs: Force) -> float:
+    """From 0, a certain loss, through 0.5, an even fight, to 1. Twice as many of one unit give nearly 0.8."""
+    if me not in _KINDS:
+        armed = {name: prefab for name, prefab in me.prefabs.items() if prefab.attack and prefab.health}
+        _KINDS[me] = {name: _kind(prefab, armed) for name, prefab in me.prefabs.items()}
+    we_last, they_last = _lasts(_KINDS[me], ours, theirs), _lasts(_KINDS[me], theirs, ours)
+    return we_last / (we_last + they_last) if they_last else 1.0
+
+
+def _lasts(kinds: Mapping[str, _Kind], force: Force, foes: Force) -> float:
+    """How long a force would stand under the fire of foes who took no losses."""
+    health = {name: count * kinds[name].toughness for name, count in force.items()}
+    if not (total := fsum(health.values())):
+        return 0.0
+    reach = fsum([share * kinds[name].range for name, share in health.items()]) / total
+    healing = fsum([count * kinds[name].healing for name, count in force.items()])
+    guns, seconds = _guns(kinds, foes, reach), 0.0
+    for name, share in health.items():
+        if share:
+            fire = fsum([count * rates[name] for count, rates in guns])
+            seconds += share / max(fire - _HEALING * healing, _UNHEALED * fire, _LEAST)
+    return seconds * (1 + _HEALING_LEAD * healing / total)
+
+
+def _guns(kinds: Mapping[str, _Kind], force: Force, reach: float) -> list[tuple[float, dict[str, float]]]:
+    """For each prefab of a force, how many get to fire on an enemy of this range, and their fire."""
+    armed = [(count, kinds[name]) for name, count in force.items() if kinds[name].toughness]
+    crowd = _CROWDING * fsum([count for count, _ in armed])
+    return [
+        (count / (1 + crowd / (kind.range + 1.6)) / (1 + _OUTRANGED * max(reach - kind.range, 0)), kind.fire)
+        for count, kind in armed
+    ]
+
+
+def _kind(prefab: Prefab, armed: Mapping[str, Prefab]) -> _Kind:
+    healing = prefab.healer.rate if prefab.healer else 0.0
+    if prefab.name not in armed:
+        return _Kind(0.0, 0.0, healing, {})
+    rates = {name: _rate(prefab.attack, victim) for name, victim in armed.items()}
+    stray, health = _STRAY * max(rates.values()), prefab.health.max
+    toughness = health * sqrt(sqrt(health / 100))  # a large unit goes on firing where small ones would have fallen
+    return _Kind(toughness, prefab.attack.range, healing, {name: rate + stray for name, rate in rates.items()})
+
+
+def _rate(attack: Any, victim: Prefab) -> float:
+    """The damage a second that a weapon does to one prefab."""
+    health = victim.health
+    through = {"physical": 1 / (1 + ARMOUR_FACTOR * health.armour), "magical": 1 - health.magic_resistance, "pure": 1}
+    hit = attack.damage * attack.factor_against(victim, {victim.name, *victim.body.classes}) * through[attack.kind]
+    return float(hit / attack.cooldown * (1 + _SPLASH * attack.splash))

@@ -1,0 +1,126 @@
+"""Defending the bases, with soldiers and at need with workers."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ai.behaviour import Behaviour
+from rts.ai.considerations import consider
+from rts.ai.curves import ramp
+from rts.ai.stock.base import home_fields
+from rts.ai.stock.campaign import around, fighters, heart, intruders, refuge, troops
+from rts.ai.stock.forces import census, joined, odds
+from rts.ai.stock.investing import Saver, can_put_up, inland
+from rts.ai.stock.watching import LOOKING, Watcher, near
+from rts.api.units import Units
+from rts.api.view import View
+from rts.content.checking import PrefabName
+from rts.ecs.schema import saved, setting
+
+
+class Guard(Behaviour):
+    """Meet intruders with the nearest troops that are enough to crush them.
+
+    If all of them would lose, they wait by the barracks, where time is on their side.
+    """
+
+    enough: float = setting(0.9, "the odds at which it sends no more", most=1)
+    dares: float = setting(0.45, "the odds below which it waits", most=1)
+    every: float = setting(1.5, "seconds between orders")
+
+    orders_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        if me.time < self.orders_at or me.time % 0.5 or not me.army:
+            return 0.0
+        return 0.9 * consider(intruders=ramp(len(intruders(me)), 0, 1))
+
+    def execute(self, me: View) -> None:
+        self.orders_at, army, there = me.time + self.every, troops(me), heart(intruders(me))
+        theirs = census(around(me.enemies, there, 14).finished)
+        towers = census(fighters(around(me.buildings, there, 8)))
+        army = army.closest_to(there, len(army))
+        for share in (8, 4, 2, 1):
+            guards = army[: len(army) // share + 2]
+            if (chances := odds(me, joined(census(guards), towers), theirs)) >= self.enough:
+                break
+        stand = refuge(me)
+        if chances >= self.dares or np.square(there - stand).sum() < 10**2:
+            guards |= around(army, there, 20)
+            guards.attack_move(there)
+        else:
+            away = army.distance_to(stand)
+            army[(away > 8) & (np.square(away) < np.square(there - stand).sum() + 10**2)].move(stand)
+
+
+class Fortify(Saver, Watcher):
+    """Put up a tower while the army that it has seen would beat its own."""
+
+    building: PrefabName = setting("turret", "what to build")
+    below: float = setting(0.45, "the odds at which it wants one", most=1)
+    most: int = setting(3, "never more than this many")
+    weight = 0.78
+    memory = 60.0
+
+    is_behind: bool = saved(False)
+
+    def get_weight(self, me: View) -> float:
+        return LOOKING if self._is_due(me) else super().get_weight(me)
+
+    def execute(self, me: View) -> None:
+        if self._is_due(me):
+            self.look(me)
+            ours = joined(census(me.army), {self.building: me.count(self.building)})
+            self.is_behind = odds(me, ours, self.known(me)) < self.below
+        super().execute(me)
+
+    def wish(self, me: View) -> str | None:
+        is_wanted = self.is_behind and me.count(self.building) < self.most and can_put_up(me, self.building)
+        return self.building if is_wanted else None
+
+    def buy(self, me: View, name: str) -> object:
+        self.is_behind = False
+        return me.build(name, near=inland(me, refuge(me), 0 if intruders(me) else 5))
+
+    def _is_due(self, me: View) -> bool:
+        return me.time >= self.looked_at + (2 if me.enemies else 10)
+
+
+class Militia(Behaviour):
+    """When enemies are among the workers, have them fight if that turns the fight, and otherwise take them away."""
+
+    radius: float = setting(11.0, "how near a base an enemy has to be")
+    dares: float = setting(0.4, "the odds, with the workers, at which they fight", most=1)
+    every: float = setting(1.5, "seconds between orders")
+
+    called: Any = saved(None, "the workers who are fighting")
+    orders_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        if me.time < self.orders_at:
+            return 0.0
+        return 0.85 * bool(self.called or (not me.time % 0.5 and me.enemies and self._foes(me)))
+
+    def _foes(self, me: View) -> Units:
+        enemies = me.enemies
+        return enemies[enemies.armed & near(enemies.position, me.buildings.having("dropoff").position, self.radius)]
+
+    def execute(self, me: View) -> None:
+        self.orders_at, enemies, workers, foes = me.time + self.every, me.enemies, me.workers - me.army, self._foes(me)
+        called = workers[:0]
+        if foes:
+            there = heart(foes)
+            theirs, ours = census(around(enemies, there, 10)), census(fighters(around(me.units, there, 12)))
+            hands = around(workers, there, 19).closest_to(there, 3 * len(foes) + 1)
+            if hands and odds(me, ours, theirs) < 0.6:
+                can_catch = not foes.flying.all() and foes.speed.min() < 1.2 * hands.speed.max()
+                if can_catch and odds(me, joined(ours, census(hands)), theirs) >= self.dares:
+                    called = hands
+                elif (fields := home_fields(me)) and (safe := fields[fields.distance_to(there) > 20]):
+                    around(workers, there, 10).gather(safe)
+                elif can_catch:
+                    called = around(workers, there, 12)
+            called.attack_move(there)
+        if self.called:
+            (self.called - called).doing("attack_move").stop()
+        self.called = called
