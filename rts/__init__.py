@@ -11,11 +11,20 @@ if TYPE_CHECKING:
     from rts.ai.behaviour import UnitBehaviour as UnitBehaviour
     from rts.ai.considerations import consider as consider
     from rts.ai.curves import ramp as ramp
+    from rts.ai.targeted import Targeted as Targeted
+    from rts.ai.words import Action as Action
+    from rts.ai.words import Input as Input
+    from rts.ai.words import UnitAction as UnitAction
+    from rts.ai.words import UnitInput as UnitInput
     from rts.api.errors import ScriptError as ScriptError
+    from rts.api.records import Records as Records
     from rts.api.scenario import Scenario as Scenario
     from rts.api.units import Units as Units
     from rts.api.view import View as View
+    from rts.content.checking import AbilityName as AbilityName
+    from rts.content.checking import BuffName as BuffName
     from rts.content.checking import PrefabName as PrefabName
+    from rts.content.checking import Spot as Spot
     from rts.content.report import ContentError as ContentError
     from rts.ecs.component import Component as Component
     from rts.ecs.schema import saved as saved
@@ -25,11 +34,46 @@ if TYPE_CHECKING:
     from rts.lab.sweep import sweep as sweep
     from rts.lab.tournament import tournament as tournament
     from rts.lab.tune import tune as tune
+    from rts.lab.waves.trials import waves as waves
     from rts.match.game import Game as Game
     from rts.match.loading import load as load
+    from rts.match.reloading import jump_to_wave as jump_to_wave
+    from rts.match.reloading import reload as reload
     from rts.match.replay.replay import Replay as Replay
+    from rts.modes.script import Script as Script
+    from rts.modes.script import after as after
+    from rts.modes.script import first_of as first_of
+    from rts.modes.script import on as on
+    from rts.modes.script import when as when
+    from rts.modes.script import when_cleared as when_cleared
+    from rts.modes.script import when_entered as when_entered
+    from rts.modes.script import when_event as when_event
+    from rts.modes.script import when_hurt as when_hurt
+    from rts.modes.waves.director import DirectorBehaviour as DirectorBehaviour
 
 _HOMES = {
+    "Script": "modes.script",
+    "after": "modes.script",
+    "first_of": "modes.script",
+    "on": "modes.script",
+    "when": "modes.script",
+    "when_cleared": "modes.script",
+    "when_entered": "modes.script",
+    "when_event": "modes.script",
+    "when_hurt": "modes.script",
+    "DirectorBehaviour": "modes.waves.director",
+    "reload": "match.reloading",
+    "jump_to_wave": "match.reloading",
+    "waves": "lab.waves.trials",
+    "AbilityName": "content.checking",
+    "BuffName": "content.checking",
+    "Spot": "content.checking",
+    "Action": "ai.words",
+    "Input": "ai.words",
+    "UnitAction": "ai.words",
+    "UnitInput": "ai.words",
+    "Targeted": "ai.targeted",
+    "Records": "api.records",
     "Behaviour": "ai.behaviour",
     "Component": "ecs.component",
     "ContentError": "content.report",

@@ -1,7 +1,7 @@
 """The manual's examples run, its links lead somewhere, and its reference is current.
 
-A block whose first line is `# name.ext` is a file. Other `python` blocks run in order, and so do the commands in `sh`
-blocks that need no window. `console` blocks are too slow to run here.
+A block whose first line is `# name.ext` is a file, or with `, at the end` is added to one. Other `python` blocks run in
+order, and so do the commands in `sh` blocks that need no window. `console` blocks are too slow to run here.
 """
 
 import re
@@ -24,12 +24,13 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     names = {}
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M):
-        if file := re.match(r"# (\w+\.(?:py|toml))\n", code):
-            Path(file[1]).write_text(code, encoding="utf-8")
+        if file := re.match(r"# ([\w/]+\.(?:py|toml))(, at the end)?\n", code):
+            with Path(file[1]).open("a" if file[2] else "w", encoding="utf-8") as text:
+                text.write(code)
         elif language == "python":
             exec(compile(code, page.name, "exec"), names)
         elif language == "sh":
-            for line in re.findall(r"^rts ((?:run|check|replay \S+ --verify).*)", code, re.M):
+            for line in re.findall(r"^rts ((?:run|check|new|waves|why|replay \S+ --verify).*)", code, re.M):
                 result = CliRunner().invoke(app, shlex.split(line, comments=True), catch_exceptions=False)
                 assert result.exit_code == 0, result.output
 

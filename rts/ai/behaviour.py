@@ -1,27 +1,23 @@
 """Behaviours: things that an agent might do, each of which says how much it wants to."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from rts.api.units import Units
 from rts.api.view import View
+from rts.content.report import Place
+from rts.content.terms import TermReader
 from rts.ecs.component import not_numbers, saved_blanks
 from rts.ecs.fixed import fixed
 from rts.ecs.schema import Declared, setting
 from rts.ecs.snapshot import capture, freeze
 
 
-class Weighed(Declared, ABC):
-    """What every behaviour has. An annotated attribute is a setting, and a `saved()` one is state."""
-
-    multiplier: float = setting(1.0, "scales its weight")
-    rank: int = setting(0, "it beats any behaviour of lower rank, whatever their weights", least=None)
-    cooldown: float = setting(0.0, "seconds after it executes before it can win again")
-    commitment: float = setting(0.05, "added to its score while it is the one running")
-    confusion: float = setting(0.0, "seeded noise from 0 up to this is added to its score")
+class Stateful(Declared):
+    """An annotated attribute is a setting, a `saved()` one is state, and there can be no other."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -46,6 +42,25 @@ class Weighed(Declared, ABC):
 
     def faults(self) -> Iterator[tuple[str, str]]:
         capture(self)
+        return iter(())
+
+
+class Weighed(Stateful, ABC):
+    """What every behaviour has."""
+
+    multiplier: float = setting(1.0, "scales its weight")
+    rank: int = setting(0, "it beats any behaviour of lower rank, whatever their weights", least=None)
+    cooldown: float = setting(0.0, "seconds after it executes before it can win again")
+    commitment: float = setting(0.05, "added to its score while it is the one running")
+    confusion: float = setting(0.0, "seeded noise from 0 up to this is added to its score")
+
+    @classmethod
+    def read_terms(cls, settings: Mapping[str, Any], reader: TermReader, place: Place) -> dict[str, Any]:
+        """For settings that name inputs and actions, what the behaviour is to have in their place."""
+        return {}
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        super().faults()
         return not_numbers(self, Weighed.declared)
 
 

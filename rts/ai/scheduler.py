@@ -45,13 +45,13 @@ def brain_columns(brains: list[Mind]) -> Blanks:
     return columns
 
 
-def _as_weight(given: Any, agents: View | Units) -> Any:
+def _as_weight(given: Any, agents: object) -> Any:
     if type(given) is not float:
         array = np.asarray(given)
         if array.dtype.kind not in "biuf":
             raise TypeError(f"get_weight gave {quote(given)}, and a weight has to be a number")
-        if array.shape and (isinstance(agents, View) or array.shape != (len(agents),)):
-            each = "" if isinstance(agents, View) else f", or one for each of the {len(agents)} units"
+        if array.shape and (not isinstance(agents, Units) or array.shape != (len(agents),)):
+            each = f", or one for each of the {len(agents)} units" if isinstance(agents, Units) else ""
             raise ValueError(f"get_weight gave an array of shape {array.shape}, and it has to give one number{each}")
     return given
 
@@ -84,20 +84,26 @@ class Scheduler(ABC):
         self._is_confused = bool(self._confusion.any())
 
     def think(self) -> None:
-        if not self.cadence.is_due(self._world.tick) or not len(rows := self.rows()):
-            return
+        if self.cadence.is_due(self._world.tick) and len(rows := self.rows()):
+            self.decide(rows)
+
+    def decide(self, rows: Array) -> None:
         weights, winners = np.zeros((len(self.behaviours), len(rows))), np.empty(len(rows), np.int64)
         if not self.listeners:
-            self._decide(rows, weights, self._noise(rows) if self._is_confused else _NO_NOISE, winners, self._call)
+            self._choose_and_act(
+                rows, weights, self._noise(rows) if self._is_confused else _NO_NOISE, winners, self._call
+            )
             return
         count, before = len(self.behaviours), self.table.mind_running[rows]
         records: Any = [[] for _ in range(count)], [0.0] * count, [0] * count
         thought = Thought(self._world.tick, rows, weights, self._noise(rows), before, winners, *records)
-        self._decide(rows, weights, thought.scores, winners, partial(self._call_watched, thought))
+        self._choose_and_act(rows, weights, thought.scores, winners, partial(self._call_watched, thought))
         for listener in self.listeners:
             listener(self, thought)
 
-    def _decide(self, rows: Array, weights: Array, noise: Array, winners: Array, call: Callable[..., Any]) -> None:
+    def _choose_and_act(
+        self, rows: Array, weights: Array, noise: Array, winners: Array, call: Callable[..., Any]
+    ) -> None:
         world, table, agents = self._world, self.table, self._agents(rows)
         for index, name in enumerate(self.names):
             world.scoring = name
@@ -125,11 +131,12 @@ class Scheduler(ABC):
 
     def _call_watched(self, thought: Thought, index: int, method: str, rows: Array, agents: Any) -> Any:
         token = NOTES.set(thought.notes[index] if method == "get_weight" else None)
-        started = time.perf_counter()
+        acts, started = self._world.acts, time.perf_counter()
         try:
             return self._call(index, method, rows, agents)
         finally:
             thought.seconds[index] += time.perf_counter() - started
+            thought.acts[index] += self._world.acts - acts
             NOTES.reset(token)
 
     @abstractmethod

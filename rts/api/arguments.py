@@ -11,6 +11,8 @@ from rts.ecs.table import Array
 from rts.sim import placing
 from rts.sim.world import World
 
+LONGEST_TEXT = 500
+
 Where = Any
 """A point, a place's name, or a selection, which stands for its centre."""
 
@@ -97,3 +99,9 @@ def read_only(array: Array) -> Array:
     """What authors get is a copy, so a write to it would be lost. This makes that an error."""
     array.setflags(write=False)
     return array
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"this should be text, not {quote(value)}")
+    return value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 3] + "..."

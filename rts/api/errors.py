@@ -4,7 +4,10 @@ import inspect
 import sysconfig
 import traceback
 from pathlib import Path
+from types import FrameType
 from typing import Any
+
+from rts.content.registry import SCRIPT_MODULES
 
 _NOT_THEIRS = (str(Path(__file__).parent.parent), sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), "<")
 
@@ -26,3 +29,13 @@ class ScriptError(RuntimeError):
         failure = cls(f"{file}, line {line}, in {name} at tick {tick}: {type(error).__name__}: {error}")
         failure.__cause__ = error
         return failure
+
+
+def users_lines(error: BaseException) -> str:
+    """The part of a traceback that lies in scripts. It is empty if none was running."""
+    frames = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if _is_a_scripts(frame)]
+    return "".join(traceback.StackSummary.extract(iter(frames)).format()).rstrip()
+
+
+def _is_a_scripts(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith(SCRIPT_MODULES)

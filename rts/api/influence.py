@@ -52,12 +52,12 @@ def influence(world: World, team: int, kind: Kind) -> InfluenceMap:
     return kept[team, kind][1]
 
 
-def at_units(world: World, rows: Array, kind: Kind) -> Array:
-    """Each unit's own team's map, where the unit stands."""
+def for_units(world: World, rows: Array, kind: Kind, points: Array) -> Array:
+    """Each unit's own team's map, at that unit's point."""
     values, teams = np.zeros(len(rows)), world.units.team[rows]
     for team in range(len(world.teams)):
         if len(mates := (teams == team).nonzero()[0]):
-            values[mates] = influence(world, team, kind).at(world.units.position.take(rows[mates], axis=0))
+            values[mates] = influence(world, team, kind).at(points[mates])
     return read_only(values)
 
 

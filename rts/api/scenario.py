@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
 
@@ -13,14 +13,21 @@ from rts.api.events import Events
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.api.view import View
+from rts.api.waves import Waves
 from rts.content.checking import Point
 from rts.content.prefabs import Prefab
 from rts.kernels.codes import TICK_RATE
-from rts.sim import commands
+from rts.sim import announcements, commands
 from rts.sim.powers.definitions import Ability, Buff
 from rts.sim.world import World
 
 T = TypeVar("T")
+State = Literal["open", "done", "failed"]
+
+
+class Objective(NamedTuple):
+    text: str
+    state: State
 
 
 class Random:
@@ -54,7 +61,7 @@ class Scenario:
     def __init__(self, world: World) -> None:
         self._world = world
         self._views = [View(world, player) for player in range(len(world.scene.players))]
-        self.random = Random(world)
+        self.random, self.waves = Random(world), Waves(world)
         self.seed, self.title = world.seed, world.scene.title
         self.players = [player.name for player in world.scene.players]
         self.places: Mapping[str, Point] = world.scene.places
@@ -73,7 +80,7 @@ class Scenario:
 
     @property
     def outcome(self) -> str | None:
-        """None while the match goes on, and then "victory", "mutual destruction" or "stalemate"."""
+        """None while the match goes on, and then "victory", "defeat", "mutual destruction" or "stalemate"."""
         return self._world.outcome
 
     @property
@@ -121,11 +128,45 @@ class Scenario:
 
     def win(self, team: str) -> None:
         """End the match in favour of a team, or of a player's team."""
-        teams = {player.name: player.team for player in self._world.scene.players} | {t: t for t in self._world.teams}
-        commands.end(self._world, "victory", teams[arguments.one_of(team, teams, "team")])
+        commands.end(self._world, "victory", self._team(team))
+
+    def lose(self, team: str) -> None:
+        """End the match against a team, or a player's team. If there is just one other, that wins."""
+        others = [other for other in self._world.teams if other != self._team(team)]
+        commands.end(self._world, *(("victory", others[0]) if len(others) == 1 else ("defeat", None)))
+
+    def say(self, text: str, *, at: Where = None, to: str | None = None) -> None:
+        """Show a message to everyone, or to a player's team. With `at`, that place is marked on the minimap."""
+        place = None if at is None else arguments.destination(self._world, at)
+        announcements.say(self._world, arguments.text(text), place, self._audience(to))
+
+    def ping(self, at: Where, *, to: str | None = None, look: bool = False) -> None:
+        """Mark a place on the minimap. With `look`, the camera goes there too."""
+        announcements.ping(self._world, arguments.destination(self._world, at), self._audience(to), bool(look))
+
+    def objective(self, name: str, text: str | None = None, *, state: State | None = None) -> None:
+        """Add an objective, or change the text or the state of the one that has this name."""
+        known = self.objectives
+        if text is None:
+            text = known[arguments.one_of(name, known, "objective")].text
+        if name not in known and len(known) >= announcements.MOST_OBJECTIVES:
+            raise ValueError(f"the limit is {announcements.MOST_OBJECTIVES} objectives; use a name again")
+        state = arguments.one_of(state or (known[name].state if name in known else "open"), get_args(State), "state")
+        announcements.set_objective(self._world, arguments.text(name), arguments.text(text), str(state))
+
+    @property
+    def objectives(self) -> dict[str, Objective]:
+        return {name: Objective(**fields) for name, fields in self._world.story.objectives.items()}
 
     def path_length(self, start: Where, goal: Where) -> float:
         """The shortest way from tile to tile over the map alone: 8 ways, with no cut corners. Infinite if none."""
         return self._world.terrain.path_length(
             arguments.points(self._world, start), arguments.points(self._world, goal)
         )
+
+    def _team(self, name: str) -> str:
+        teams = {player.name: player.team for player in self._world.scene.players} | {t: t for t in self._world.teams}
+        return teams[arguments.one_of(name, teams, "team")]
+
+    def _audience(self, player: str | None) -> int | None:
+        return None if player is None else arguments.player(self._world, player)

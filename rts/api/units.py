@@ -4,13 +4,16 @@ from typing import Any, get_args
 
 import numpy as np
 
-from rts.api import arguments
+from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
 from rts.api.casters import Casters
 from rts.api.landmarks import Landmarks
+from rts.api.records import Records
 from rts.api.selection import Selection, lengths
 from rts.api.sightings import Candidates, Sightings
+from rts.content.minds import Mind
+from rts.ecs.table import Array
 from rts.kernels.codes import (
     ATTACK,
     ATTACK_MOVE,
@@ -66,9 +69,9 @@ class Units(Casters):
         """Whom each healer is healing, or else the most hurt friend in its sight."""
         return Sightings.of_column(self._world, self._private_rows, "healer_patient")
 
-    def enemies_within(self, gap: Any) -> Candidates:
+    def enemies_within(self, gap: Any) -> Records:
         """Every seen enemy whose body is at most this far from a unit's. The gap may differ from unit to unit."""
-        return Candidates(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap") + HAIR)
+        return Records(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap") + HAIR)
 
     def allies_within(self, gap: Any) -> Candidates:
         """`enemies_within`, for a unit's own team. It is among them itself."""
@@ -87,6 +90,11 @@ class Units(Casters):
         spans = [arguments.amounts(value, len(self), "a reach, radius or lead") for value in (reach, radius, lead)]
         foes = self.enemies_within(spans[0] + spans[1] + spans[2] * self._world.units.navigation_speed.max(initial=0))
         return foes.best_area(reach, radius, lead=lead, below=below, among=~foes.is_building)
+
+    def influence(self, kind: influence.Kind, at: Where = None) -> Array:
+        """Each unit's own team's influence map, where the unit stands or at a point. See `View.influence`."""
+        points = self.position if at is None else arguments.destination(self._world, at, len(self))
+        return influence.for_units(self._world, self._private_rows, kind, np.broadcast_to(points, (len(self), 2)))
 
     def move(
         self,
@@ -201,6 +209,12 @@ class Units(Casters):
 
     def give_to(self, player: str) -> None:
         commands.give(self._world, self._subjects("give_to"), arguments.player(self._world, player))
+
+    def set_brain(self, brain: str | Mind | None) -> None:
+        """Give them the brain of a prefab, by that prefab's name; or none."""
+        catalog = self._world.catalog
+        mind = catalog.prefabs[catalog.kind(brain)].brain if isinstance(brain, str) else brain
+        commands.set_brain(self._world, self._subjects("set_brain"), catalog.brains.index(mind) + 1 if mind else 0)
 
     def set(self, component: Any, field: str, values: Any) -> None:
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""

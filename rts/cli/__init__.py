@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from rts.cli import bench, check, duel, play, replay, run, sweep, tournament, tune
+from rts.cli import bench, check, duel, new, play, replay, run, sweep, tournament, tune, waves, why
 
 app = typer.Typer(
     help="A real-time strategy sandbox with utility AI.",
@@ -16,7 +16,10 @@ app = typer.Typer(
 app.command()(play.play)
 app.command()(run.run)
 app.command()(check.check)
+app.command()(new.new)
+app.command()(waves.waves)
 app.command()(replay.replay)
+app.command()(why.why)
 app.command()(duel.duel)
 app.command()(tournament.tournament)
 app.command()(sweep.sweep)

@@ -9,9 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from rts.cli.common import fail, print_json, say, user_errors
+from rts.cli.common import INTERRUPTED, fail, print_json, say, user_errors
 
-INTERRUPTED = 130
 _CHART_SUFFIXES = (".png", ".svg", ".pdf")
 _MOST_FAULTS_SHOWN = 3
 
@@ -71,7 +70,7 @@ def deliver(report: Any, show: Callable[[Any], None], as_json: bool, csv_path: P
         say(f"Every result is in {report.results_file}")
     with writing():
         if csv_path:
-            _write_csv(report.table(), csv_path)
+            write_csv(report.table(), csv_path)
         if chart:
             from rts.lab import charts
 
@@ -98,7 +97,7 @@ def percent(estimate: Any) -> str:
     return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"
 
 
-def _write_csv(rows: list[dict[str, Any]], path: Path) -> None:
+def write_csv(rows: list[dict[str, Any]], path: Path) -> None:
     with path.open("w", newline="", encoding="utf-8-sig") as file:  # with the mark, a spreadsheet reads it as UTF-8
         writer = csv.writer(file)
         writer.writerows(map(_inert, row) for row in (rows[0], *(row.values() for row in rows)))

@@ -9,7 +9,7 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-BAD_INPUT = 2
+BAD_INPUT, INTERRUPTED = 2, 130
 
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, or a save.")
@@ -25,6 +25,7 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Change a value of the scene: players.red.commander=normal."),
 ]
+WaveOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Jump to this wave first.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 
@@ -40,7 +41,7 @@ def user_errors(as_json: bool = False) -> Iterator[None]:
 
     With `as_json`, whatever the user's scripts print goes to standard error.
     """
-    from rts.api.errors import ScriptError
+    from rts.api.errors import ScriptError, users_lines
     from rts.content.report import ContentError
 
     try:
@@ -48,6 +49,11 @@ def user_errors(as_json: bool = False) -> Iterator[None]:
             yield
     except (ContentError, ScriptError) as error:
         fail(str(error))
+    except KeyboardInterrupt as stop:
+        if not (lines := users_lines(stop)):
+            raise
+        say(f"Stopped in your code, at:\n{lines}", err=True)
+        raise typer.Exit(INTERRUPTED) from None
 
 
 def fail(message: str) -> NoReturn:
@@ -85,3 +91,9 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 def clock(seconds: float) -> str:
     return f"{int(seconds // 60)}:{int(seconds % 60):02}"
+
+
+def parse_time(option: str, text: str) -> float:
+    if not (time := re.fullmatch(r"(?:(\d{1,6}):)?(\d{1,9}(?:\.\d*)?)", text.strip())):
+        fail(f"{option} should be seconds, or minutes and seconds as in 2:30, not {text!r}")
+    return 60 * int(time[1] or 0) + float(time[2])

@@ -16,6 +16,7 @@ from rts.cli.common import (
     SceneOption,
     ScriptOption,
     SetOption,
+    WaveOption,
     clock,
     fail,
     overrides_of,
@@ -38,12 +39,17 @@ def run(
     settings: SetOption = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the match where it stops.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay.")] = None,
+    wave: WaveOption = None,
+    ai_report: Annotated[
+        bool, typer.Option("--ai-report", help="List each behaviour's wins and time, and flag the suspicious ones.")
+    ] = False,
     scripts_scene: SceneOption = None,
     scripts: ScriptOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Play one match with no window. An AI takes a human's seat."""
     from rts.match.loading import load
+    from rts.match.reloading import jump_to_wave
     from rts.match.storage.container import check_writable
 
     if seconds is not None and not math.isfinite(seconds):
@@ -54,6 +60,8 @@ def run(
         if record and record.resolve() in (Path(scene).resolve(), save and save.resolve()):
             fail(f"{record}: the replay would be written over the save; choose another name")
         game = load(scene, seed, overrides_of(settings), autoplay=True, scene=scripts_scene, scripts=scripts or ())
+        game = jump_to_wave(game, wave) if wave else game
+        minds = game.ai_report() if ai_report else None
         started, first_tick = time.perf_counter(), game.tick
         with game.record(record) if record else nullcontext():
             try:
@@ -62,12 +70,30 @@ def run(
             finally:  # a script's error stops the match, and does not lose it
                 if save and not game.world.in_tick:
                     game.save(save)
-        report = summary(game) | {"speed": round(speed, 1)}
+        report: dict[str, Any] = (
+            summary(game) | {"speed": round(speed, 1)} | ({"ai_report": minds.as_data()} if minds else {})
+        )
     if as_json:
         print_json(report)
     else:
+        for message in report["messages"]:
+            say(f"{clock(message['seconds']):>6}  {message['text']}")
         print_summary(report)
         say(f"{speed:,.0f}x real time; digest {report['digest']}")
+        for mind in report.get("ai_report", ()):
+            _print_mind(mind)
+
+
+def _print_mind(mind: dict[str, Any]) -> None:
+    say(f"\n{mind['mind']}: {mind['decisions']:,} decisions")
+    figures = (("win_share", ".1%"), ("starts", ","), ("seconds", ".3f"), ("time_share", ".0%"))
+    print_table(
+        ("behaviour", "wins", "took over", "CPU, s", "of its time", "flags"),
+        (
+            (row["name"], *(format(row[key], spec) for key, spec in figures), ", ".join(row["flags"]))
+            for row in mind["behaviours"]
+        ),
+    )
 
 
 def summary(game: Game) -> dict[str, Any]:
@@ -87,6 +113,9 @@ def summary(game: Game) -> dict[str, Any]:
         "outcome": game.outcome or "time-out",
         "digest": game.digest(),
         "players": players,
+        "waves": {"begun": game.waves.number, "survived": game.waves.survived, "skipped": game.world.story.skipped},
+        "objectives": {name: objective._asdict() for name, objective in game.objectives.items()},
+        "messages": [{"seconds": tick * game.dt, "text": text} for tick, text in game.world.story.log],
     }
 
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from rts.cli.common import clock, fail
+from rts.cli.common import clock, fail, parse_time
 
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay
@@ -65,19 +65,13 @@ def make_video(replay: Replay, path: Path, wishes: Wishes) -> dict[str, Any]:
 def _span(replay: Replay, wishes: Wishes) -> tuple[int, int]:
     from rts.kernels.codes import TICK_RATE
 
-    first = replay.first_tick if wishes.start is None else round(_seconds("--from", wishes.start) * TICK_RATE)
-    last = replay.last_tick if wishes.end is None else round(_seconds("--to", wishes.end) * TICK_RATE)
+    first = replay.first_tick if wishes.start is None else round(parse_time("--from", wishes.start) * TICK_RATE)
+    last = replay.last_tick if wishes.end is None else round(parse_time("--to", wishes.end) * TICK_RATE)
     first, last = max(first, replay.first_tick), min(last, replay.last_tick)
     if first >= last:
         whole = " to ".join(clock(tick / TICK_RATE) for tick in (replay.first_tick, replay.last_tick))
         fail(f"there is nothing to film between --from and --to; this replay runs from {whole}")
     return first, last
-
-
-def _seconds(option: str, text: str) -> float:
-    if not (time := re.fullmatch(r"(?:(\d{1,6}):)?(\d{1,9}(?:\.\d*)?)", text.strip())):
-        fail(f"{option} should be seconds, or minutes and seconds as in 2:30, not {text!r}")
-    return 60 * int(time[1] or 0) + float(time[2])
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from rts.content.checking import INVALID, build, merged, read_value, read_values
 from rts.content.files import read_toml, shipped_commanders
 from rts.content.registry import Registry, Repertoire, Script
 from rts.content.report import Place, Report, nearest, quote, unknown
+from rts.content.terms import TermReader
 from rts.ecs.schema import Declared, Definition, Field, setting
 
 HUMAN = "human"
@@ -35,9 +36,11 @@ class Part:
     name: str
     cls: type[Declared]
     settings: Mapping[str, Any]
+    terms: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Those settings that name inputs and actions, with the objects in place of the names."""
 
     def make(self) -> Any:
-        return self.cls(**self.settings)
+        return self.cls(**{**self.settings, **self.terms})
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ def read_mind_values(
     besides: tuple[str, ...] = (),
 ) -> dict[str, Any]:
     """Check one table, and lay it over its parent's values."""
+    repertoire = repertoire.composing(merged(parent, raw))
     excused = [key for key in raw if isinstance(raw[key], dict) and report.excuses(key, repertoire.named)]
     own = read_values(MindKeys, raw, place, report, [*besides, *repertoire.named, *excused])
     listed = own.get("behaviours", [])
@@ -90,11 +94,13 @@ def build_mind(
     if len(keys.behaviours) > MOST_BEHAVIOURS:
         report.add(place / "behaviours", f"the limit is {MOST_BEHAVIOURS} behaviours; list fewer")
     shared = {key: getattr(keys, key) for key in _SHARED if getattr(keys, key) is not None}
-    parts = []
+    parts, repertoire = [], repertoire.composing(values)
     for name in filter(repertoire.named.__contains__, keys.behaviours):
-        part = Part(name, repertoire.named[name], {**shared, **values.get(name, {})})
-        if not inspect.isabstract(part.cls) and build(part.cls, part.settings, place / name, report):
-            parts.append(part)
+        cls: Any = repertoire.named[name]
+        settings = {**shared, **values.get(name, {})}
+        if not inspect.isabstract(cls) and build(cls, settings, place / name, report):
+            valid = {key: value for key, value in settings.items() if value is not INVALID}
+            parts.append(Part(name, cls, settings, cls.read_terms(valid, TermReader(repertoire, report), place / name)))
     return Mind(tuple(parts), keys.think_every, scripts)
 
 

@@ -22,7 +22,18 @@ MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
 _ONE_OF = {"prefabs": "prefab", "research": "research", "abilities": "ability", "buffs": "buff"}
 SECTIONS = tuple(_ONE_OF)
-SCENE_TABLES = ("map", "places", "players", "units", "opening", *SECTIONS)
+SCENE_TABLES = (
+    "map",
+    "places",
+    "players",
+    "units",
+    "opening",
+    "waves",
+    "director",
+    "difficulty",
+    "options",
+    *SECTIONS,
+)
 
 _SHIPPED_DEFINITIONS: dict[Place, Any] = {}
 

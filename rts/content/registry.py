@@ -3,10 +3,11 @@
 import hashlib
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from rts.content.files import read_text
 from rts.content.report import Place, Report
@@ -23,10 +24,25 @@ class Repertoire:
 
     base: type[Declared]
     named: Mapping[str, type[Declared]]
+    composed: type[Declared] | None = None
+    """The class of those that are written in TOML."""
+    words: Mapping[str, "Repertoire"] = field(default_factory=dict)
+    """The inputs and the actions that those can name."""
 
-    def adding(self, classes: Iterable[type]) -> "Repertoire":
+    def adding(self, classes: Sequence[type]) -> "Repertoire":
         added = {cls.__name__: cls for cls in classes if issubclass(cls, self.base)}
-        return Repertoire(self.base, {**self.named, **added})
+        words = {kind: known.adding(classes) for kind, known in self.words.items()}
+        return replace(self, named={**self.named, **added}, words=words)
+
+    def composing(self, mind: Mapping[str, Any]) -> "Repertoire":
+        """With the behaviours that a mind's table defines. One replaces a stock behaviour of the same name."""
+        added = {
+            name: self.composed
+            for name, table in mind.items()
+            if isinstance(table, dict) and self.composed
+            if table.keys() & {"action", "considerations"} - self.named.get(name, Declared).declared.keys()
+        }
+        return replace(self, named={**self.named, **added})
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,10 @@ class Registry:
     ability: type[Definition]
     buff: type[Definition]
     effects: Repertoire
+    directors: Repertoire
+    plots: Repertoire
+    """The `Script` classes."""
+    read_plot: Callable[..., Any]
     system_names: tuple[str, ...]
     systems: tuple[System, ...] = ()
     """Those that scripts added."""
@@ -74,6 +94,8 @@ class Registry:
             self,
             brains=self.brains.adding(classes),
             commanders=self.commanders.adding(classes),
+            directors=self.directors.adding(classes),
+            plots=self.plots.adding(classes),
             scripts=(*self.scripts, script),
         )
         for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
@@ -113,7 +135,7 @@ class Registry:
             report.add(place, str(error))
             report.skipped.append(component.key)
             return self
-        taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "strength"}.union(
+        taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "strength", "wave"}.union(
             *(c.blanks() for c in self.components.values())
         )
         if taken & columns.keys():

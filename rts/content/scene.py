@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -92,11 +92,20 @@ class Scene:
     research: Mapping[str, Any]
     abilities: Mapping[str, Any]
     buffs: Mapping[str, Any]
+    plot: Any
+    """Its waves, director and scripts."""
     registry: Registry
     files: tuple[Path, ...]
     """The included files."""
     is_seeded: bool = False
     """Whether another seed may give another map, or other starts."""
+    sources: tuple[Path, ...] = ()
+    """Every file that it was read from. One that came from a save has none."""
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def brains(self) -> list[Mind]:
+        return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.plot.brains
 
 
 def find_scene(name: str | Path) -> Path:
@@ -144,6 +153,8 @@ def read_scene(
     opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
     placements = _placements(raw.get("units", []), definitions.prefabs, layout, place / "units", report)
 
+    plot = library.registry.read_plot(raw, library.registry, place, report)
+
     players, given = [], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     turn = int(chance.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
@@ -177,9 +188,12 @@ def read_scene(
         tuple(players),
         tuple(placements),
         *definitions,
+        plot,
         library.registry,
         tuple(library.files),
         opening.shuffle or "generate" in raw["map"],
+        tuple(sorted(report.files)),
+        dict(overrides),
     )
 
 

@@ -123,10 +123,10 @@ def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, bonus: Floats2, tick:
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
         is_over = _pursue(u, i, layer, bonus)
         on_guard = kind == FOCUS or (kind == ATTACK and (posture == DEFENSIVE or posture == STAND))
-        if on_guard and given == NO_ORDER and u.navigation_gait[i] == WALKING:
-            # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
-            u.order_kind[i, BRAIN], u.navigation_gait[i] = ENGAGE, RESTING
-        return is_over
+        if not (on_guard and given == NO_ORDER and u.navigation_gait[i] == WALKING):
+            return is_over
+        # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
+        u.order_kind[i, BRAIN], u.navigation_gait[i], kind = ENGAGE, RESTING, ENGAGE
     if kind == ESCORT:
         return _escort(u, i, rows)
     if kind != MOVE:

@@ -1,7 +1,7 @@
 """A match that Python code runs."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,18 +9,22 @@ from typing import Any
 import numpy as np
 
 from rts.ai.inspector import Inspector
+from rts.ai.report import AiReport
+from rts.ai.scheduler import Scheduler
 from rts.api import arguments
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
 from rts.api.selection import Voice
 from rts.api.units import Units
 from rts.ecs import snapshot
+from rts.ecs.schema import Declared
 from rts.ecs.system import System
 from rts.kernels.codes import BRAIN, EPSILON, GIVEN, SLOT_BITS, TICK_RATE
 from rts.match.replay.recorder import Recorder
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
 from rts.match.tick import TICK
+from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim import events, health
 
 TIME_LIMIT = 3600.0
@@ -54,7 +58,7 @@ class Game(Scenario):
     def step(self) -> None:
         """Play one tick. If users' code fails, the tick is finished without it, and then `ScriptError` is raised."""
         world = self.world
-        self._require_rest("run")
+        self.require_rest("run")
         world.in_tick = True
         for _, system in self.systems:
             system(world)
@@ -83,8 +87,10 @@ class Game(Scenario):
         return weights
 
     def inspect(self, agent: str | Units) -> Inspector:
-        """Listen to the decisions of a player's commander, or of one unit's brain, until the inspector is closed."""
+        """Listen to the decisions of a player's commander, of "director" or of one unit's brain, until closed."""
         world = self.world
+        if isinstance(agent, str) and agent == DIRECTOR and agent not in self.players and world.director:
+            return Inspector(agent, int(world.players.handle[world.neutral]), [world.director], self.tick)
         if isinstance(agent, str):
             handle = int(world.players.handle[arguments.player(world, agent)])
             return Inspector(agent, handle, [world.commanders[agent]] if agent in world.commanders else [], self.tick)
@@ -94,18 +100,27 @@ class Game(Scenario):
         name = f"{agent.owner[0] or 'nobody'}'s {agent.prefab[0]} {handle >> SLOT_BITS}"
         return Inspector(name, handle, world.brains, self.tick)
 
+    def ai_report(self) -> AiReport:
+        """Count, from now on, how often each behaviour of each commander and brain wins, and what it costs."""
+        world = self.world
+        minds: dict[str, Scheduler] = {f"{name}'s commander": mind for name, mind in world.commanders.items()}
+        for brain, mind in zip(world.brains, world.catalog.brains, strict=True):
+            users = [prefab.name for prefab in world.catalog.prefabs if prefab.brain == mind]
+            minds[f"the brain of {', '.join(users) or f'a wave group ({len(minds)})'}"] = brain
+        return AiReport(minds | ({f"the {DIRECTOR}": world.director} if world.director else {}))
+
     def snapshot(self) -> dict[str, Any]:
         """All of the match's state, as plain data that shares nothing with it."""
-        commanders: dict[str, Any] = {}
-        for player, commander in self.world.commanders.items():
-            for name, behaviour in zip(commander.names, commander.behaviours, strict=True):
-                try:
-                    commanders.setdefault(player, {})[name] = snapshot.capture(behaviour)
-                except TypeError as error:
-                    failure = ScriptError.of(error, name, behaviour.execute, self.tick)
-                    failure.player = player
-                    raise failure from None
-        return {"seed": self.seed, "world": snapshot.capture(self.world), "commanders": commanders}
+        world, state = self.world, dict[str, Any](commanders={})
+        for section, owner, name, holder in self._holders():
+            try:
+                state.setdefault(section, {}).setdefault(owner, {})[name] = snapshot.capture(holder)
+            except TypeError as error:
+                method = getattr(holder, "execute", getattr(holder, "start", None))
+                failure = ScriptError.of(error, name if section != "scripts" else owner, method, self.tick)
+                failure.player = owner if section == "commanders" else None
+                raise failure from None
+        return {"seed": self.seed, "world": snapshot.capture(world), "story": snapshot.capture(world.story), **state}
 
     def restore(self, state: dict[str, Any], *, check: Callable[[MatchWorld], object] = bool) -> None:
         """Go back to a snapshot of a match of the same scene and seed. Any recording ends here.
@@ -128,9 +143,9 @@ class Game(Scenario):
             return Units(world, handles, Voice(player, layer))
 
         snapshot.restore(world, state["world"], revive)
-        for player, commander in world.commanders.items():
-            for name, behaviour in zip(commander.names, commander.behaviours, strict=True):
-                snapshot.restore(behaviour, state["commanders"].get(player, {}).get(name, {}), revive)
+        snapshot.restore(world.story, state.get("story", {}), revive)
+        for section, owner, name, holder in self._holders():
+            snapshot.restore(holder, state.get(section, {}).get(owner, {}).get(name, {}), revive)
         check(world)
         world.rebuild_caches()
 
@@ -143,7 +158,7 @@ class Game(Scenario):
 
         With `humans`, those seats lose their commanders, and every other seat that has one is played by it.
         """
-        self._require_rest("forked")
+        self.require_rest("forked")
         humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
         twin = Game(MatchWorld(self.world.scene, self.seed, seats))
@@ -152,18 +167,28 @@ class Game(Scenario):
 
     def save(self, path: str | Path) -> None:
         """Write everything that `rts.load` needs to go on from here. If that fails, a file that was there is kept."""
-        self._require_rest("saved")
+        self.require_rest("saved")
         saves.write(Path(path), self.world, self.snapshot())
 
     def record(self, path: str | Path) -> Recorder:
         """Write a replay from now on, until the recorder is closed: `with game.record("a.replay"): game.run()`."""
-        self._require_rest("recorded")
+        self.require_rest("recorded")
         if self.recorder:
             self.recorder.close()
-        self.recorder = Recorder(self, Path(path))
-        return self.recorder
+        return Recorder(self, Path(path))
 
-    def _require_rest(self, verb: str) -> None:
+    def _holders(self) -> Iterator[tuple[str, str, str, Declared]]:
+        """Every behaviour and script that has state outside the tables, with its three keys in a snapshot."""
+        world = self.world
+        for section, minds in (("commanders", world.commanders), ("directors", {DIRECTOR: world.director})):
+            for owner, mind in minds.items():
+                for name, behaviour in zip(mind.names, mind.behaviours, strict=True) if mind else ():
+                    yield section, owner, name, behaviour
+        for runner in world.stage.runners:
+            yield "scripts", runner.name, "fields", runner.script
+            yield "scripts", runner.name, "waits", runner
+
+    def require_rest(self, verb: str) -> None:
         if self.world.in_tick:
             raise RuntimeError(f"a tick is under way, or one was interrupted; the match cannot be {verb} from here")
 

@@ -1,10 +1,11 @@
 """Everything built in that content can name. Scripts add to a copy of this."""
 
-from rts.ai.behaviour import Behaviour, UnitBehaviour
-from rts.ai.stock import COMMANDER_BEHAVIOURS, UNIT_BEHAVIOURS
+from rts.ai.repertoires import BRAINS, COMMANDERS
 from rts.content.registry import Registry, Repertoire
-from rts.ecs.schema import snake_case
 from rts.match.tick import TICK
+from rts.modes.plot import read_plot
+from rts.modes.script import Script
+from rts.modes.waves.director import BEHAVIOURS, DirectorBehaviour
 from rts.sim.attack import Attack
 from rts.sim.body import Body, Look
 from rts.sim.construction import Building
@@ -32,11 +33,14 @@ EFFECTS = (
 
 BUILT_IN = Registry(
     components={component.key: component for component in COMPONENTS},
-    brains=Repertoire(UnitBehaviour, {snake_case(cls.__name__): cls for cls in UNIT_BEHAVIOURS}),
-    commanders=Repertoire(Behaviour, {snake_case(cls.__name__): cls for cls in COMMANDER_BEHAVIOURS}),
+    brains=BRAINS,
+    commanders=COMMANDERS,
     research=Research,
     ability=Ability,
     buff=Buff,
     effects=Repertoire(Effect, {effect.key: effect for effect in EFFECTS}),
+    directors=Repertoire(DirectorBehaviour, BEHAVIOURS),
+    plots=Repertoire(Script, {}),
+    read_plot=read_plot,
     system_names=tuple(name for name, _ in TICK),
 )

@@ -11,6 +11,9 @@ from rts.ecs.component import saved_blanks
 from rts.ecs.table import Table
 from rts.kernels.codes import ATTACK_MOVE, GIVEN
 from rts.kernels.jit import compile_kernels
+from rts.modes.stage import Stage
+from rts.modes.waves.checking import wave_problems
+from rts.modes.waves.director import Director
 from rts.sim import commands, placing, spawning, vision
 from rts.sim.construction import Site
 from rts.sim.economy import Account
@@ -22,6 +25,7 @@ from rts.sim.powers.holding import Skill, Stack
 from rts.sim.powers.states import Condition
 from rts.sim.projectiles import Projectile
 from rts.sim.stats import Strength
+from rts.sim.story import Enlisted
 from rts.sim.world import World
 
 
@@ -38,9 +42,11 @@ class MatchWorld(World):
             for player, seat in enumerate(scene.players)
             if seat.commander and seat.name not in humans
         }
+        self.director = Director(self, scene.plot.director) if scene.plot.director else None
+        self.stage = Stage(self)
 
 
-def populate(world: World) -> None:
+def populate(world: MatchWorld) -> None:
     """Place the scene's units. Buildings go first, so that the rest are packed round them."""
     scene, names = world.scene, [seat.name for seat in world.scene.players]
     for placement in sorted(scene.placements, key=lambda placement: not scene.prefabs[placement.prefab].building):
@@ -62,6 +68,9 @@ def populate(world: World) -> None:
             goal = placing.on_map(world, placement.attack_move)
             commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, GIVEN, False, None, None, False)
     vision.look(world)
+    world.stage.set()
+    if scene.plot.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
+        raise ContentError(problems)
 
 
 def _tile(world: World, at: np.ndarray) -> tuple[int, int]:
@@ -76,15 +85,14 @@ def _doorstep(world: World, at: np.ndarray) -> np.ndarray:
 
 
 def _tables(scene: Scene) -> dict[str, Table]:
-    units = saved_blanks(Orders, "order_") | brain_columns(
-        [prefab.brain for prefab in scene.prefabs.values() if prefab.brain]
-    )
+    units = saved_blanks(Orders, "order_") | brain_columns(scene.brains) | saved_blanks(Enlisted)
     units |= saved_blanks(Condition) | saved_blanks(Strength)
     scripts: list[str] = []
     for component in scene.registry.components.values():
         units |= component.blanks()
         scripts += [] if component.__module__.startswith("rts.") else component.blanks()
-    players = saved_blanks(Account) | mind_columns(seat.commander for seat in scene.players if seat.commander)
+    minds = [*(seat.commander for seat in scene.players), scene.plot.director]
+    players = saved_blanks(Account) | mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
     others = {"queued": Queued, "projectiles": Projectile, "sites": Site, "memories": vision.Memory}
     others |= {"skills": Skill, "buffs": Stack, "pending": Pending, "shoves": Shove, "brushes": Brush}

@@ -23,6 +23,11 @@ from rts.sim import (
 from rts.sim.powers import buffs, casting, displacement, effect, heroes, triggers
 
 
+def scripts(world: Any) -> None:
+    if world.stage.runners or world.story.open_waves:
+        world.stage.run()
+
+
 def commanders(world: Any) -> None:
     """A command changes nothing that another team can see, so every commander sees the same state."""
     for commander in world.commanders.values():
@@ -55,6 +60,7 @@ def effects(world: Any) -> None:
 
 
 TICK: tuple[tuple[str, Callable[[Any], object]], ...] = (
+    ("scripts", scripts),
     ("vision", vision.update),
     ("scan", attack.scan),
     ("commanders", commanders),

@@ -29,9 +29,9 @@ class Catalog:
         self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
 
         self.brains: list[Mind] = []  # prefabs with equal brains share one, and are scored in one batch
-        for prefab in self.prefabs:
-            if prefab.brain and prefab.brain not in self.brains:
-                self.brains.append(prefab.brain)
+        for brain in scene.brains:
+            if brain not in self.brains:
+                self.brains.append(brain)
         self.base_values = [self._base_values(kind) for kind in range(len(self.prefabs))]
         self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
         self.best_bonus = self.bonus.max(axis=1)

@@ -30,6 +30,8 @@ def command(function: Callable[Concatenate[World, P], R]) -> Callable[Concatenat
         if world.scoring:
             raise RuntimeError("get_weight only reads; give orders in execute")
         result = function(world, *args, **kwargs)
+        is_for_nobody = isinstance(args[0], np.ndarray) and not len(args[0])
+        world.acts += not is_for_nobody and (not isinstance(result, Answer) or bool(result))
         if not world.in_tick:
             health.settle(world)
             construction.drop_abandoned(world)
@@ -223,6 +225,16 @@ def give(world: World, handles: Array, player: int) -> None:
     health.rescale(world, rows, old_max)
     if not world.in_tick:
         vision.look(world)
+
+
+@command
+def set_brain(world: World, handles: Array, number: int) -> None:
+    units, rows = world.units, world.units.living(handles)
+    rows = rows[units.mind_brain[rows] != number]
+    for column in (name for name in units.blanks if name.startswith("mind_")):
+        units[column][rows] = units.blanks[column]
+    units.mind_brain[rows], units.order_kind[rows, BRAIN] = number, NO_ORDER
+    units.touch()
 
 
 @command

@@ -8,6 +8,7 @@ from rts.sim.world import World
 KINDS = (
     "spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
+    "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
 )  # fmt: skip
 
 

@@ -20,6 +20,8 @@ def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | 
     if len(world.units) + count > MOST_UNITS:
         raise ValueError(f"{count:,} more {prefab.name!r} would pass the limit of {MOST_UNITS:,} units")
     radius, flying = prefab.body.radius, prefab.body.flying
+    if tag and tag not in world.tags:
+        world.tags.append(tag)
     if count == 0:
         return NO_ROWS
     if prefab.building:
@@ -43,8 +45,6 @@ def create(
 ) -> Array:
     """Add a unit at each point, which the caller has checked. With `handles`, they are fallen heroes."""
     units, count, team = world.units, len(points), int(world.team_of[player])
-    if tag and tag not in world.tags:
-        world.tags.append(tag)
     is_public = not world.scene.keys.fog or (player == world.neutral and world.tick == 0)
     inward = np.where(points[:, :1] < world.terrain.width / 2, (1.0, 0.0), (-1.0, 0.0))
     rows = units.add(

@@ -12,6 +12,7 @@ from rts.ecs.table import Array, Table
 from rts.kernels.codes import BEAT, TICK_RATE
 from rts.sim.catalog import Catalog
 from rts.sim.powers.book import Book
+from rts.sim.story import Story
 from rts.sim.terrain import Terrain
 from rts.spatial import index_named
 
@@ -67,6 +68,9 @@ class World(State):
         self.scene, self.seed = scene, seed
         self.catalog, self.book = Catalog(scene), Book(scene)
         self.humans: list[str] = []  # the seats that people play
+        self.story = Story()  # saved beside the rest
+        self.director: Any = None
+        self.is_rehearsal = False  # the scripts are having a dry run
         self.terrain = Terrain(scene.layout.open)
         self.index = index_named(scene.keys.index)
 
@@ -86,6 +90,7 @@ class World(State):
         self.scoring: str | None = None  # the behaviour whose weight is being read
 
         self.on_command: Callable[[str, tuple[Any, ...]], object] | None = None
+        self.acts = 0  # goes up with each command that is accepted
         self.looks = 0  # goes up whenever what the teams see may have changed
         self.caches: dict[str, Any] = {}
 

@@ -3,7 +3,6 @@
 from rts.ai.stock.base import AddSupply, Build, Expand, Gather, Repair, TrainWorkers, Upgrade
 from rts.ai.stock.campaign import Assault, Muster, Withdraw
 from rts.ai.stock.counter import Counter
-from rts.ai.stock.fighting import Engage, FocusFire, Kite, Mend, Retreat
 from rts.ai.stock.guarding import Fortify, Guard, Militia
 from rts.ai.stock.investing import Develop, Hasten, KeepSupply, Research, Settle
 from rts.ai.stock.raiding import Harass, Recon
@@ -39,4 +38,3 @@ COMMANDER_BEHAVIOURS = (
     Concentrate,
     PullBack,
 )
-UNIT_BEHAVIOURS = (Engage, FocusFire, Kite, Retreat, Mend)

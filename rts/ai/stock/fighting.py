@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
+from rts.ai.considerations import consider
 from rts.ai.curves import ramp
 from rts.api.units import Units
 from rts.ecs.schema import saved, setting
@@ -16,7 +17,7 @@ class Engage(UnitBehaviour):
     weight: float = setting(0.4, "while an enemy is in sight")
 
     def get_weight(self, units: Units) -> Any:
-        return self.weight * (enemy.exists & units.armed) if (enemy := units.nearest_enemy) else 0.0
+        return self.weight * consider(enemy_in_sight=units.nearest_enemy.exists, armed=units.armed)
 
     def execute(self, units: Units) -> None:
         units.engage()
@@ -31,7 +32,7 @@ class FocusFire(UnitBehaviour):
     chooses_at: Any = saved(0.0)
 
     def get_weight(self, units: Units) -> Any:
-        return self.weight * units.target.armed if units.nearest_enemy else 0.0
+        return self.weight * consider(armed_enemy_in_range=units.target.armed) if units.nearest_enemy else 0.0
 
     def execute(self, units: Units) -> None:
         due = self.chooses_at <= units.time
@@ -47,22 +48,6 @@ class FocusFire(UnitBehaviour):
         self.chooses_at = np.where(due, units.time + self.every, self.chooses_at)
 
 
-class Kite(UnitBehaviour):
-    """While reloading, back away from an enemy that has less range."""
-
-    weight: float = setting(0.7, "while such an enemy is close")
-    margin: float = setting(1.5, "how near the edge of that enemy's range is close")
-
-    def get_weight(self, units: Units) -> Any:
-        if not (enemy := units.nearest_enemy):
-            return 0.0
-        outranged = (enemy.attack_range + 1 < units.attack_range) & (enemy.speed > 0) & (enemy.threat > 0)
-        return self.weight * (outranged & (enemy.gap < enemy.attack_range + self.margin) & (units.ready_in > 0.1))
-
-    def execute(self, units: Units) -> None:
-        units.move_away(units.nearest_enemy.position, np.maximum(units.speed * units.ready_in, 0.5))
-
-
 class Retreat(UnitBehaviour):
     """When badly hurt and under fire, step out of the fight, so that the enemy turns on someone fresher."""
 
@@ -72,8 +57,9 @@ class Retreat(UnitBehaviour):
     def get_weight(self, units: Units) -> Any:
         if not (enemy := units.nearest_enemy):
             return 0.0
-        in_danger = (units.since_hit < 1.0) | (enemy.gap < enemy.attack_range + 0.5)
-        return ramp(units.health_fraction, self.below, self.below / 2) * (in_danger & enemy.armed & (units.speed > 0))
+        in_danger = (units.since_hit < 1.0) | ((enemy.gap < enemy.attack_range + 0.5) & (units.ready_in > 0.1))
+        hurt = ramp(units.health_fraction, self.below, self.below / 2)
+        return consider(hurt=hurt, in_danger=in_danger & enemy.armed, can_move=units.speed > 0)
 
     def execute(self, units: Units) -> None:
         units.move_away(units.nearest_enemy.position, self.distance)
@@ -87,7 +73,7 @@ class Mend(UnitBehaviour):
     def get_weight(self, units: Units) -> Any:
         if not (patient := units.patient):
             return 0.0
-        return self.weight * (patient.exists & (patient.gap > units.get("healer", "range")))
+        return self.weight * consider(friend_hurt=patient.exists, too_far=patient.gap > units.get("healer", "range"))
 
     def execute(self, units: Units) -> None:
         units.follow(units.patient)

@@ -99,7 +99,7 @@ def spatial(
         return
     with batches.writing():
         if csv:
-            batches._write_csv(standings.rows, csv)
+            batches.write_csv(standings.rows, csv)
         if chart:
             from rts.lab import charts
 

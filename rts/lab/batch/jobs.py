@@ -82,6 +82,7 @@ class Result:
     """By team: how its commander failed, with the traceback."""
     wall_seconds: float = 0.0
     """How long it took to set up and play."""
+    waves_survived: int = 0
 
 
 def forfeit(job: Job, faults: dict[str, str], seconds: float, **more: Any) -> Result:

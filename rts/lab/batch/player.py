@@ -61,7 +61,14 @@ class Referee:
             return forfeit(job, self.faults or {team: _account(error)}, game.time, thinking=self.thinking)
         finally:
             _set_fuse(0)
-        return Result(game.winner, game.outcome or "time-out", game.time, digest, self.thinking)
+        return Result(
+            game.winner,
+            game.outcome or "time-out",
+            game.time,
+            digest,
+            self.thinking,
+            waves_survived=game.waves.survived,
+        )
 
     def _commanders(self, world: Any) -> None:
         """Most ticks have nobody to think, and cost less here than they do in a match that nobody watches."""

@@ -17,13 +17,27 @@ class Span(NamedTuple):
     check: dict[str, int] | None
 
 
+def segments(reader: Reader) -> list["Log"]:
+    """A replay has a segment for each version of its scene. A last one that a crash left empty is dropped."""
+    starts = [index for index, record in enumerate(reader.records) if index and record.tag == recorder.HEAD]
+    parts = [reader.records[start:end] for start, end in pairwise([0, *starts, len(reader.records)])]
+    if len(parts) > 1 and all(record.tag != recorder.SPAN for record in parts[-1]):
+        parts.pop()
+    logs = [Log(reader, records) for records in parts]
+    if any(later.spans[0].first < earlier.spans[-1].last for earlier, later in pairwise(logs)):
+        raise ValueError("its parts are out of order")
+    return logs
+
+
 class Log:
-    def __init__(self, reader: Reader) -> None:
+    """One segment, which is laid out as a whole replay is."""
+
+    def __init__(self, reader: Reader, records: list[Record]) -> None:
         self.reader = reader
         self.spans: list[Span] = []
         self.snapshots: list[tuple[int, Record]] = []
         self.is_closed, self.outcome, self.winner = False, None, None
-        for previous, record in pairwise(reader.records):
+        for previous, record in pairwise(records):
             if record.tag == recorder.SPAN:
                 self._add_span(reader.read(record), previous)
             elif record.tag in (recorder.SNAPSHOT, recorder.END):
@@ -35,7 +49,7 @@ class Log:
             raise reader.fault or CutShortError(reader.path, "this file is truncated: it ends before the match begins")
         if [tick for tick, _ in self.snapshots[:1]] != [self.spans[0].first]:
             raise ValueError("it does not begin with a snapshot")
-        self.head = reader.read(reader.records[0])
+        self.head = reader.read(records[0])
 
     def _add_span(self, data: Any, chunk: Record) -> None:
         span = Span(_tick(data["first"]), _tick(data["last"]), chunk, list(data["commands"]), data["check"])

@@ -33,23 +33,12 @@ class Recorder:
     """
 
     def __init__(self, game: "Game", path: Path) -> None:
-        world, backdrop = game.world, backdrop_of(game.world)
-        self.path, self._game = path, game
+        self.path = path
         self.error: FileError | None = None
-        speeds = [prefab.attack.projectile_speed if prefab.attack else 0.0 for prefab in world.catalog.prefabs]
-        seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
-        head = {"rules": rules.fingerprint(), "setup": saves.setup_of(world), "backdrop": seen, "shot_speeds": speeds}
-        self._frames: list[Frame] = [frame_of(world)]
-        self._events: list[dict[str, Any]] = []
-        self._commands: list[Any] = []
-        self._rows, self._explored = 0, world.explored.copy()
-        self._stale_events = len(world.events)  # from before the recording began
-        first = container.pack(HEAD, head) + _snapshot_records(game.snapshot(), SNAPSHOT)
-        container.create(path, container.REPLAY, first)
+        container.create(path, container.REPLAY, self._open_segment(game))
         with container.writing(path):
             self._file = path.open("ab", buffering=0)
-        self._flush(None)  # so that there is something to play, however soon a crash comes
-        world.on_command = self._note_command
+        self._attach()
 
     def __enter__(self) -> Self:
         return self
@@ -70,20 +59,45 @@ class Recorder:
                 self._flush(None)
 
     def close(self) -> None:
-        game = self._game
-        if game.recorder is self:
-            game.recorder = game.world.on_command = None
-            if game.world.in_tick:  # it was interrupted, so the present state is no tick's
-                self._flush(None)
-            else:
-                if not self._frames or self._frames[-1].tick < game.tick:
-                    self._frames.append(frame_of(game.world))
-                self._flush(None)
-                if state := self._snapshot():
-                    self._write(_snapshot_records(state, END))
+        if self._game.recorder is self:
+            self._close_segment()
             self._file.close()
             if self.error:
                 raise self.error
+
+    def go_on_with(self, game: "Game") -> None:
+        """Start a new segment, for the game that a reload or a jump has made of this one."""
+        self._close_segment()
+        self._write(self._open_segment(game))
+        self._attach()
+
+    def _open_segment(self, game: "Game") -> bytes:
+        world, backdrop, self._game = game.world, backdrop_of(game.world), game
+        speeds = [prefab.attack.projectile_speed if prefab.attack else 0.0 for prefab in world.catalog.prefabs]
+        seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
+        head = {"rules": rules.fingerprint(), "setup": saves.setup_of(world), "backdrop": seen, "shot_speeds": speeds}
+        self._frames: list[Frame] = [frame_of(world)]
+        self._events: list[dict[str, Any]] = []
+        self._commands: list[Any] = []
+        self._rows, self._explored = 0, world.explored.copy()
+        self._stale_events: int = len(world.events)  # from before the recording began
+        return container.pack(HEAD, head) + _snapshot_records(game.snapshot(), SNAPSHOT)
+
+    def _attach(self) -> None:
+        self._flush(None)  # so that there is something to play, however soon a crash comes
+        self._game.recorder, self._game.world.on_command = self, self._note_command
+
+    def _close_segment(self) -> None:
+        game = self._game
+        game.recorder = game.world.on_command = None
+        if game.world.in_tick:  # it was interrupted, so the present state is no tick's
+            self._flush(None)
+            return
+        if not self._frames or self._frames[-1].tick < game.tick:
+            self._frames.append(frame_of(game.world))
+        self._flush(None)
+        if state := self._snapshot():
+            self._write(_snapshot_records(state, END))
 
     def _snapshot(self) -> dict[str, Any] | None:
         """A script whose state cannot be saved costs the replay its snapshots, and not its track."""

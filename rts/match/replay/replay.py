@@ -1,7 +1,8 @@
 """Reading a replay."""
 
 import bisect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
@@ -17,7 +18,7 @@ from rts.kernels.codes import TICK_RATE
 from rts.match.frame import NO_MISSILES, TOTALS, Backdrop, Figures, Frame, Kind, Missiles, Seat, Shot
 from rts.match.game import Game
 from rts.match.replay import rules
-from rts.match.replay.log import Log, Span
+from rts.match.replay.log import segments
 from rts.match.replay.rerun import Rerun, Verdict
 from rts.match.replay.track import Chunk, between
 from rts.match.storage import container
@@ -47,8 +48,13 @@ class Replay:
         self.path, self._named = Path(path), (scene, scripts)
         reader = Reader(self.path, container.REPLAY)
         with container.interpreting(self.path):
-            self._log = log = Log(reader)
-            self.backdrop = _backdrop(log.head["backdrop"])
+            self._logs = segments(reader)
+            self._spans = [(number, span) for number, one in enumerate(self._logs) for span in one.spans]
+            self._backdrops, log = [_backdrop(one.head["backdrop"]) for one in self._logs], self._logs[-1]
+            self.backdrop = self._backdrops[-1]
+            """The last segment's. Its prefabs are those of every earlier one, in the same order, and perhaps more."""
+            if not all(_leads_to(backdrop, self.backdrop) for backdrop in self._backdrops):
+                raise ValueError("its segments are not of one match")
             self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.backdrop.kinds))
             self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
             self.script_names = [
@@ -56,7 +62,7 @@ class Replay:
             ]
             self.rules_changed: bool = log.head["rules"] != rules.fingerprint()
             """Whether this version's rules or stock AI may differ from those that recorded it."""
-        self.first_tick, self.last_tick = log.spans[0].first, log.spans[-1].last
+        self.first_tick, self.last_tick = self._spans[0][1].first, log.spans[-1].last
         self.outcome, self.winner = log.outcome, log.winner
         self.fault: container.FileError | None = reader.fault
         if not reader.fault and not log.is_closed:
@@ -70,7 +76,16 @@ class Replay:
     @property
     def snapshot_ticks(self) -> list[int]:
         """The ticks whose whole state is stored. `game_at` gives these whatever has changed since."""
-        return [tick for tick, _ in self._log.snapshots]
+        return [tick for log in self._logs for tick, _ in log.snapshots]
+
+    @property
+    def segment_ticks(self) -> list[int]:
+        """The first tick, and each at which the scene was reloaded or jumped to a wave."""
+        return [log.spans[0].first for log in self._logs]
+
+    def backdrop_at(self, tick: int) -> Backdrop:
+        """`backdrop`, with the map as it was at a tick."""
+        return replace(self.backdrop, tiles=self._backdrops[self._segment_at(tick)].tiles)
 
     # The track
 
@@ -133,38 +148,59 @@ class Replay:
     def changes(self) -> list[str]:
         """Why playing it again may not give the same match. It runs no script."""
         reasons = ["the rules or the stock AI may have changed since it was recorded"] if self.rules_changed else []
-        return reasons + self._rerun().script_changes()
+        return reasons + self._rerun(len(self._logs) - 1).script_changes()
 
-    def game_at(self, tick: int, *, humans: Iterable[str] | None = None) -> Game:
+    def game_at(
+        self,
+        tick: int,
+        *,
+        humans: Iterable[str] | None = None,
+        since: int | None = None,
+        prepare: Callable[[Game], object] = bool,
+    ) -> Game:
         """The match as it was at a tick, to go on with. `humans` are the seats to take over; by default, as recorded.
 
+        It is played again from a snapshot, no later than `since` if there is one, which `prepare` gets first.
         If changed rules or scripts no longer lead there, the error says so.
         """
         if not self.first_tick <= tick <= self.last_tick:
             raise ValueError(
                 f"this replay runs from tick {self.first_tick} to {self.last_tick}, so it has no tick {tick}"
             )
-        game = self._rerun().game_at(tick)
+        game = self._rerun(self._segment_at(tick)).game_at(tick, tick if since is None else min(since, tick), prepare)
         return game if humans is None else game.fork(humans=humans)
 
     def verify(self) -> Verdict:
-        """Simulate the match again, and name the first difference from the record."""
-        return self._rerun().verify()
+        """Simulate the match again, and name the first difference from the record.
 
-    def _rerun(self) -> Rerun:
-        return Rerun(self._log, named_by_user(*self._named), lambda number: self._chunk(number)[0])
+        A segment whose scripts a later one replaced cannot be simulated, and is passed over.
+        """
+        scripts, checks = [log.head["setup"]["scene"]["scripts"] for log in self._logs], 0
+        for number in (number for number, used in enumerate(scripts) if used == scripts[-1]):
+            verdict = self._rerun(number).verify()
+            checks += verdict.checks
+            if not verdict:
+                break
+        return replace(verdict, checks=checks)
+
+    def _rerun(self, segment: int) -> Rerun:
+        first = sum(len(log.spans) for log in self._logs[:segment])
+        return Rerun(self._logs[segment], named_by_user(*self._named), lambda number: self._chunk(first + number)[0])
 
     def _span_at(self, tick: int) -> int:
-        return max(bisect.bisect_right(self._log.spans, tick, key=lambda span: span.first) - 1, 0)
+        return max(bisect.bisect_right(self._spans, tick, key=lambda pair: pair[1].first) - 1, 0)
+
+    def _segment_at(self, tick: int) -> int:
+        return self._spans[self._span_at(tick)][0]
 
     def _chunks(self) -> Iterator[tuple[Chunk, int]]:
         """Each chunk, and how many of its frames the one before it already had."""
-        return ((self._chunk(number)[0], min(number, 1)) for number in range(len(self._log.spans)))
+        return ((self._chunk(number)[0], min(number, 1)) for number in range(len(self._spans)))
 
     def _read_chunk(self, number: int) -> tuple[Chunk, Array]:
-        span: Span = self._log.spans[number]
+        span = self._spans[number][1]
         with container.interpreting(self.path):
-            data = self._log.reader.read(span.chunk)
+            data = self._logs[0].reader.read(span.chunk)
             chunk, explored = Chunk(data, self.backdrop), data["explored"]
             height, width = self.backdrop.tiles.shape
             shape = (len(self.backdrop.teams) * self.backdrop.fog, height, -(-width // 64))
@@ -218,6 +254,13 @@ def _backdrop(data: Mapping[str, Any]) -> Backdrop:
     if not is_sound:
         raise ValueError("its map, players or prefabs are impossible")
     return Backdrop(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds)
+
+
+def _leads_to(earlier: Backdrop, last: Backdrop) -> bool:
+    def essence(backdrop: Backdrop) -> Any:
+        return backdrop.tiles.shape, backdrop.fog, [seat.team for seat in backdrop.seats]
+
+    return essence(earlier) == essence(last) and len(earlier.kinds) <= len(last.kinds)
 
 
 def _point(x: float, y: float) -> tuple[float, float]:

@@ -73,10 +73,10 @@ class Rerun:
                 if old["digest"] != new
             ]
 
-    def game_at(self, tick: int) -> Game:
+    def game_at(self, tick: int, since: int, prepare: Callable[[Game], object]) -> Game:
         """The state when that many ticks had been played, with the commands given before the next."""
-        index = max(number for number, (start, _) in enumerate(self._log.snapshots) if start <= tick)
-        game = self._resume(index)
+        index = max((number for number, (start, _) in enumerate(self._log.snapshots) if start <= since), default=0)
+        prepare(game := self._resume(index))
         if self._log.is_closed and index == len(self._log.snapshots) - 1:
             return game
         start = game.tick

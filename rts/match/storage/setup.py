@@ -59,6 +59,7 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
             "research": {name: _settings(study) for name, study in scene.research.items()},
             "abilities": dict(scene.abilities),
             "buffs": dict(scene.buffs),
+            "plot": scene.plot.as_data(),
         }
     )
 
@@ -99,6 +100,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) 
     players = [
         _player(name, raw, registry, paths, place / "players" / name, report) for name, raw in data["players"].items()
     ]
+    plot = registry.read_plot(data.get("plot", {}), registry, place, report, _mind)
     report.raise_if_any()
     assert keys is not None
     return Scene(
@@ -113,6 +115,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) 
         research,
         abilities,
         buffs,
+        plot,
         registry,
         (),
     )
@@ -146,6 +149,7 @@ def _with_scripts(registry: Registry, paths: list[Path], report: Report) -> Regi
 
 
 def _mind(raw: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report) -> Mind | None:
+    repertoire = repertoire.composing(raw)
     table = {"behaviours": raw["behaviours"], "think_every": raw["think_every"]}
     table |= {
         name: _changed(repertoire.named[name], raw[name]) for name in raw["behaviours"] if name in repertoire.named

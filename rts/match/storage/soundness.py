@@ -56,6 +56,7 @@ def check_values(world: World) -> None:
     for column, low, high in (
         ("order_kind", 0, len(orders.NAMES) - 1),
         ("order_queued", 0, orders.LONGEST_QUEUE + 1),
+        ("wave", 0, world.story.wave),
         ("tag", 0, len(world.tags) - 1),
         ("production_queue", -1, len(world.catalog.names) - 1),
         ("mind_brain", 0, len(world.catalog.brains)),

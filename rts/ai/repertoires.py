@@ -1,0 +1,37 @@
+"""What brains and commanders can name before any script adds to it."""
+
+from collections.abc import Iterable
+
+from rts.ai import words
+from rts.ai.behaviour import Behaviour, UnitBehaviour
+from rts.ai.composed import ComposedBehaviour, ComposedUnitBehaviour
+from rts.ai.stock import COMMANDER_BEHAVIOURS
+from rts.ai.stock.fighting import Engage, FocusFire, Mend, Retreat
+from rts.ai.stock.styles import Flee, Kite, Surround
+from rts.ai.words import commanders, units
+from rts.content.registry import Repertoire
+from rts.ecs.schema import Declared, snake_case
+
+
+def named(classes: Iterable[type[Declared]]) -> dict[str, type[Declared]]:
+    return {snake_case(cls.__name__): cls for cls in classes}
+
+
+BRAINS = Repertoire(
+    UnitBehaviour,
+    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee)),
+    ComposedUnitBehaviour,
+    {
+        "input": Repertoire(words.UnitInput, named(units.INPUTS)),
+        "action": Repertoire(words.UnitAction, named(units.ACTIONS)),
+    },
+)
+COMMANDERS = Repertoire(
+    Behaviour,
+    named(COMMANDER_BEHAVIOURS),
+    ComposedBehaviour,
+    {
+        "input": Repertoire(words.Input, named(commanders.INPUTS)),
+        "action": Repertoire(words.Action, named(commanders.ACTIONS)),
+    },
+)

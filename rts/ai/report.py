@@ -1,0 +1,96 @@
+"""A whole match's decisions in sum: which behaviours won, what they cost, and which of them look wrong."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.ai.scheduler import IDLE, Scheduler, Thought
+from rts.ecs.table import Array
+from rts.kernels.codes import SLOT_MASK, TICK_RATE
+
+NEVER_WINS, FLIP_FLOPS, DOES_NOTHING = "never wins", "flip-flops", "wins and does nothing"
+
+_ENOUGH = 10  # fewer cases than this are no pattern
+_FLIPPING, _IDLING = 0.25, 0.9  # shares of a behaviour's starts, and of its calls
+
+
+class Tally:
+    """Listens to one mind.
+
+    A *flip* is a behaviour's return within a second, or two thinks, when both it and the one that took its place
+    could have gone on all along. Taking turns with cooldowns, or as needs come and go, is none.
+    """
+
+    def __init__(self, mind: Scheduler) -> None:
+        count = len(mind.names)
+        self._names, self.decisions = mind.names, 0
+        self._wins, self._starts, self._flips, self._calls, self._idle_calls = np.zeros((5, count), np.int64)
+        self._seconds = np.zeros(count)
+        self._soon = max(1.0, 2 * mind.cadence.seconds) * TICK_RATE
+        self._ousted = np.zeros((0, 3), np.int64)  # by slot: the handle, the behaviour that lost to another, and when
+        mind.listeners.append(self._hear)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [self._row(index) for index in range(len(self._names))]
+
+    def _row(self, index: int) -> dict[str, Any]:
+        wins, starts, flips, calls, idle = (
+            int(counts[index]) for counts in (self._wins, self._starts, self._flips, self._calls, self._idle_calls)
+        )
+        flags = {
+            NEVER_WINS: not wins,
+            FLIP_FLOPS: flips >= max(_ENOUGH, _FLIPPING * starts),
+            DOES_NOTHING: idle == calls > 0 or idle >= max(_ENOUGH, _IDLING * calls),
+        }
+        return {
+            "name": self._names[index],
+            "wins": wins,
+            "win_share": wins / max(self.decisions, 1),
+            "starts": starts,
+            "flips": flips,
+            "calls_without_orders": idle,
+            "seconds": float(self._seconds[index]),
+            "time_share": float(self._seconds[index] / (self._seconds.sum() or 1)),
+            "flags": [flag for flag, applies in flags.items() if applies],
+        }
+
+    def _hear(self, mind: Scheduler, thought: Thought) -> None:
+        wins = self._counted(thought.winners)
+        self.decisions += len(thought.rows)
+        self._wins += wins
+        self._calls += wins > 0
+        self._idle_calls += (wins > 0) & (np.array(thought.acts) == 0)
+        self._seconds += thought.seconds
+        if len(changed := (thought.winners != thought.before).nonzero()[0]):
+            self._note_switches(mind.table.handle[thought.rows[changed]], changed, thought)
+
+    def _note_switches(self, handles: Array, places: Array, thought: Thought) -> None:
+        old, new, slots = thought.before[places], thought.winners[places], handles & SLOT_MASK
+        if slots.max() >= len(self._ousted):
+            self._ousted = np.pad(self._ousted, ((0, slots.max() + 1), (0, 0)))
+        whose, which, when = self._ousted[slots].T
+        is_contest = (old != IDLE) & (new != IDLE) & (thought.scores[old, places] > 0)
+        self._starts += self._counted(new)
+        self._flips += self._counted(
+            new[is_contest & (whose == handles) & (which == new) & (thought.tick - when <= self._soon)]
+        )
+        self._ousted[slots] = np.stack((handles * is_contest, old, np.full(len(old), thought.tick)), axis=1)
+
+    def _counted(self, winners: Array) -> Array:
+        return np.bincount(winners + 1, minlength=len(self._names) + 1)[1:]
+
+
+class AiReport:
+    """Get one from `game.ai_report()`. It counts from then on."""
+
+    def __init__(self, minds: Mapping[str, Scheduler]) -> None:
+        self._tallies = {name: Tally(mind) for name, mind in minds.items()}
+
+    def as_data(self) -> list[dict[str, Any]]:
+        """A table for each commander and brain that has had to decide."""
+        return [
+            {"mind": name, "decisions": tally.decisions, "behaviours": tally.rows()}
+            for name, tally in self._tallies.items()
+            if tally.decisions
+        ]

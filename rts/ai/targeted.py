@@ -1,0 +1,59 @@
+"""Behaviours that pick a target in three steps: collect records, value each, and act on the best."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ai.behaviour import UnitBehaviour
+from rts.ai.considerations import consider
+from rts.api.records import Choice, Records
+from rts.api.selection import lengths
+from rts.api.units import Units
+from rts.ecs.schema import setting
+
+_NEAR_ENOUGH = 0.6  # to its side, in radii
+_LAST_STEPS = 3.0  # until it is this near its side, a unit closes in as its stance and leash allow
+_COSINE, _SINE = 0.819, 0.574  # of the 35 degrees by which a unit goes round at a time
+
+
+class Targeted(UnitBehaviour):
+    """Attack the enemy that it can do most harm to soonest, from a side of its own. Override any step.
+
+    It chooses afresh at every think that it wins, so a better target is taken up at once.
+    """
+
+    weight: float = setting(0.45, "while an enemy is in sight")
+    sides: bool = setting(True, "each unit claims a side of its target, which no other can then have")
+
+    def get_weight(self, units: Units) -> Any:
+        return self.weight * consider(enemy_in_sight=units.nearest_enemy.exists, armed=units.armed)
+
+    def execute(self, units: Units) -> None:
+        records = self.collect(units)
+        self.act(units, records.claim(self.evaluate(records), sides=self.sides))
+
+    def collect(self, units: Units) -> Records:
+        """A record for each pair of a unit and a candidate."""
+        return units.enemies_within(units.sight)
+
+    def evaluate(self, records: Records) -> Any:
+        """A value for each record. One of zero or less is never chosen."""
+        return ~records.never * records.advantage / (np.maximum(records.health, 1.0) * (1 + ~records.now * records.gap))
+
+    def act(self, units: Units, choice: Choice) -> None:
+        """`choice` has each unit's best record, where it has one."""
+        walk = units.distance_to(choice.side)
+        is_placed = (walk <= _NEAR_ENOUGH * units.radius) & (choice.gap <= units.attack_range)
+        steps_round = choice.has_side & ~is_placed & (walk <= _LAST_STEPS + 2 * choice.radius)
+        units[steps_round].move(_way_round(units, choice)[steps_round])
+        units[~steps_round].engage(choice[~steps_round])
+
+
+def _way_round(units: Units, choice: Choice) -> Any:
+    """Each unit's side, if that is on its own part of the ring. Else a point further round, outside the ring."""
+    here, there = units.position - choice.position, choice.side - choice.position
+    ring, outward = lengths(there), here / np.maximum(lengths(here), 0.01)[:, None]
+    across = outward[:, ::-1] * (-1, 1)
+    across *= np.where((across * there).sum(axis=1) < 0, -1, 1)[:, None]
+    detour = choice.position + (_COSINE * outward + _SINE * across) * (ring + 2.5 * units.radius)[:, None]
+    return np.where(((outward * there).sum(axis=1) >= _COSINE * ring)[:, None], choice.side, detour)

@@ -1,0 +1,46 @@
+"""The inputs and actions that behaviours in TOML can name. A script adds one by subclassing the same bases."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from rts.api.units import Units
+from rts.api.view import View
+from rts.ecs.schema import Definition
+
+
+class Input(Definition, ABC):
+    """Something that a commander can measure."""
+
+    @abstractmethod
+    def read(self, me: View) -> Any:
+        """A number, or a truth value. It only reads."""
+
+
+class Action(Definition, ABC):
+    """Something that a commander can do."""
+
+    def is_possible(self, me: View) -> Any:
+        """While this is false, the behaviour's weight is zero."""
+        return True
+
+    @abstractmethod
+    def perform(self, me: View) -> None: ...
+
+
+class UnitInput(Definition, ABC):
+    """Something that units can measure."""
+
+    @abstractmethod
+    def read(self, units: Units) -> Any:
+        """A number or a truth value for each unit, or one for them all. It only reads."""
+
+
+class UnitAction(Definition, ABC):
+    """Something that units can do."""
+
+    def is_possible(self, units: Units) -> Any:
+        """Where this is false, the behaviour's weight is zero."""
+        return True
+
+    @abstractmethod
+    def perform(self, units: Units) -> None: ...

@@ -1,0 +1,141 @@
+"""Records: what a unit could do about each enemy near it. Costly entries are worked out when they are first read."""
+
+import copy
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.api.arguments import read_only
+from rts.api.sightings import Candidates, Sightings
+from rts.ecs.table import Array
+from rts.kernels import weapons
+from rts.kernels.codes import HAIR
+from rts.sim import nearby, sides, walks
+from rts.sim.health import DAMAGE_KINDS
+from rts.sim.powers import casting, facts, holding, skills
+
+_TRIED = 3  # a unit that finds no side free at this many of its best targets goes without
+
+
+class Choice(Sightings):
+    """Each unit's target and, where `has_side`, the `side` of it that is the unit's alone; else, its position."""
+
+    side: Array
+    has_side: Array
+
+
+class Records(Candidates):
+    """Every pair of a unit and an enemy near it. Exactly one of `now`, `after_moving` and `never` is true of each."""
+
+    @classmethod
+    def of(cls, sightings: Sightings) -> "Records":
+        """A record for each unit that has one of these, such as `units.nearest_enemy`. It takes no range query."""
+        records, rows, unit = cls.__new__(cls), sightings._rows, sightings.exists.nonzero()[0]
+        Sightings.__init__(records, sightings._world, rows[unit], sightings._others[unit])
+        records._asked, records.unit = rows, read_only(unit)
+        return records
+
+    def __getitem__(self, index: Any) -> "Records":
+        """Some of the records, in the order that they had."""
+        kept, part = np.unique(np.arange(len(self))[index]), copy.copy(self)
+        vars(part).update({name: read_only(v[kept]) for name, v in vars(self).items() if self._is_entry(name, v)})
+        vars(part).pop("_blows", None)
+        return part
+
+    @staticmethod
+    def _is_entry(name: str, value: Any) -> bool:
+        return isinstance(value, np.ndarray) and name != "_asked"
+
+    @cached_property
+    def now(self) -> Array:
+        """The unit can attack it from where it stands."""
+        return read_only(self._can_shoot(self._rows, self.advantage))
+
+    @cached_property
+    def after_moving(self) -> Array:
+        """It cannot yet, but it can walk to a place from which it could."""
+        hopeful = (self.advantage > 0) & ~self.now & (self._world.units.navigation_speed[self._rows] > 0)
+        hopeful[hopeful] = sides.Sides(self._world, self._rows[hopeful], self._others[hopeful]).open.any(axis=1)
+        return read_only(hopeful)
+
+    @property
+    def never(self) -> Array:
+        return read_only(~self.now & ~self.after_moving)
+
+    @cached_property
+    def path_distance(self) -> Array:
+        """How far the unit has to walk to touch the enemy; infinite if it cannot."""
+        return read_only(walks.distances(self._world, self._rows, self._others, np.maximum(self.gap, 0.0)))
+
+    @property
+    def strikes_back(self) -> Array:
+        """The enemy could hit the unit as it attacks, from as far off as its weapon lets it."""
+        reach = self._world.units.attack_range[self._rows]
+        return read_only((self.threat > 0) & (self.attack_range + HAIR >= np.where(self.now, self.gap, reach)))
+
+    @property
+    def threatens(self) -> Array:
+        """The enemy can hit the unit where it stands."""
+        return read_only(self._can_shoot(self._others, self.threat))
+
+    @cached_property
+    def free_sides(self) -> Array:
+        """How many places round the enemy the unit could attack from, that nobody outside the selection has."""
+        return read_only(sides.Sides(self._world, self._rows, self._others).free(self._asked).sum(axis=1))
+
+    @property
+    def best_means(self) -> Array:
+        """What would do the enemy most damage at a blow: "attack", or an ability that the unit can cast now; or ""."""
+        return read_only(np.array(list(self._blows))[np.argmax(list(self._blows.values()), axis=0)])
+
+    @property
+    def best_damage(self) -> Array:
+        """How much of that would land."""
+        return read_only(np.max(list(self._blows.values()), axis=0))
+
+    @cached_property
+    def _blows(self) -> dict[str, Array]:
+        world, units, rows = self._world, self._world.units, self._rows
+        amounts = units.attack_damage[rows] * self.advantage * ~self.invulnerable
+        blows = {"": np.zeros(len(self)), "attack": self._landed(amounts, units.attack_damage_code[rows])}
+        for ability in skills.held_by(world, self._asked) if world.skills.size else ():
+            known = facts.at(world, ability, holding.levels_of(world, holding.skills_of(world, rows, ability)))
+            is_able = casting.obstacles(world, rows, ability, self.handle.copy()) == 0
+            landed = sum(self._landed(getattr(known, kind), code) for kind, code in DAMAGE_KINDS.items())
+            blows[world.book.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])
+        return blows
+
+    def _landed(self, amounts: Array, codes: Any) -> Array:
+        amounts = amounts.astype(float)
+        weapons.reduce_hits(self._world.units.view(weapons.Fighters), self._others, amounts, np.full(len(self), codes))
+        return amounts
+
+    def claim(self, scores: Any, *, sides: bool = True) -> Choice:
+        """`best`, and a side of each target that no other unit has.
+
+        The highest score chooses first, and takes its nearest free side. A unit whose best target has none left goes
+        to its next best; if none of its three best has one, it keeps the best, without a side.
+        """
+        world, targets = self._world, self.best(scores)._others
+        places, has_side = world.units.position.take(self._asked, axis=0), np.zeros(len(targets), bool)
+        if sides:
+            pairs, points = self._share_out(np.array(np.broadcast_to(scores, len(self)), float))
+            served = self.unit[pairs]
+            targets[served], places[served], has_side[served] = self._others[pairs], points, True
+        choice = Choice(world, self._asked, targets)
+        choice.side, choice.has_side = read_only(places), read_only(has_side)
+        return choice
+
+    def _share_out(self, scores: Array) -> tuple[Array, Array]:
+        order = np.lexsort((-scores, self.unit))
+        pairs = order[(nearby.rank_in_group(self.unit[order]) < _TRIED) & (scores[order] > 0)]
+        round_them = sides.Sides(self._world, self._rows[pairs], self._others[pairs])
+        served, points = round_them.share_out(scores[pairs], self._asked)
+        return pairs[served], points
+
+    def _can_shoot(self, shooters: Array, factors: Array) -> Array:
+        units = self._world.units
+        least = units.attack_min_range[shooters]
+        in_range = (self.gap <= units.attack_range[shooters] + HAIR) & ((least == 0) | (self.gap >= least - HAIR))
+        return in_range & (factors > 0) & ~units.unfinished[shooters]

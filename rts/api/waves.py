@@ -1,0 +1,99 @@
+"""A match's waves, as scripts and the window see them."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from rts.api import arguments
+from rts.api.arguments import Where
+from rts.api.selection import SCENARIO
+from rts.api.units import Units
+from rts.content.checking import Point
+from rts.sim import waves
+from rts.sim.world import World
+
+
+class Upcoming(NamedTuple):
+    number: int
+    name: str
+    seconds: float | None
+    """Until it comes; None while it waits for something else."""
+    groups: dict[str, int]
+    """How many of each prefab."""
+    places: list[Point]
+    has_boss: bool
+
+
+class Waves:
+    """`game.waves`. A script's spawns for a side with no commander count as waves by themselves.
+
+    To name one, or to let it out over a long time, call `begin`, `enlist` each batch, and then `close`.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+
+    @property
+    def number(self) -> int:
+        """How many have begun."""
+        return self._world.story.wave
+
+    @property
+    def survived(self) -> int:
+        """How many, from the first on, have ended with the defender still standing."""
+        return self._world.story.survived
+
+    @property
+    def open(self) -> list[int]:
+        """The numbers of those that are not cleared yet."""
+        return list(self._world.story.open_waves)
+
+    @property
+    def upcoming(self) -> Upcoming | None:
+        if (shown := self._world.story.upcoming) is None:
+            return None
+        seconds = None if shown["time"] is None else max(shown["time"] - self._world.time, 0.0)
+        return Upcoming(self.number + 1, shown["name"], seconds, dict(shown["groups"]), shown["places"], shown["boss"])
+
+    def units(self, number: int | None = None) -> Units:
+        """What is left of one wave, or of them all."""
+        world, rows = self._world, self._world.units.having("wave")
+        if number is not None:
+            rows = waves.members(world, number) if number in world.story.open_waves else rows[:0]
+        return Units.of_rows(world, rows, SCENARIO)
+
+    def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where = None) -> int:
+        """Announce a wave, and return its number. With an empty `message`, it comes and goes unannounced."""
+        world, text = self._world, None if message is None else arguments.text(message)
+        place = None if at is None else arguments.destination(world, at)
+        return waves.begin_wave(world, arguments.player(world, player), arguments.text(name), text, place)
+
+    def enlist(self, number: int, units: Units) -> None:
+        waves.enlist(self._world, units.handle.copy(), self._checked(number))
+
+    def close(self, number: int) -> None:
+        """Say that all of a wave's units are out, so that it can be cleared."""
+        waves.close_wave(self._world, self._checked(number))
+
+    def expect(
+        self,
+        seconds: float | None,
+        groups: Mapping[str, int] | None = None,
+        *,
+        name: str = "",
+        places: Iterable[Where] = (),
+        has_boss: bool = False,
+    ) -> None:
+        """Show the next wave in the HUD, with a countdown unless `seconds` is None. It goes when a wave begins."""
+        world = self._world
+        counts = {
+            world.catalog.names[world.catalog.kind(p)]: arguments.whole(n, "a count") for p, n in (groups or {}).items()
+        }
+        time = None if seconds is None else world.time + arguments.amount(seconds, "seconds")
+        points = [tuple(arguments.destination(world, place).tolist()) for place in places]
+        shown = {"time": time, "groups": counts, "name": arguments.text(name), "places": points, "boss": bool(has_boss)}
+        waves.expect_wave(world, shown)
+
+    def _checked(self, number: int) -> int:
+        if number not in self._world.story.open_waves:
+            raise ValueError(f"wave {number!r} is not open; `begin` gives a new one's number")
+        return int(number)

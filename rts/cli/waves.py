@@ -1,0 +1,86 @@
+"""`rts waves`: what a scene's waves will do."""
+
+import math
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rts.cli import batches
+from rts.cli.batches import Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
+from rts.cli.common import JsonOption, SetOption, clock, fail, overrides_of, print_json, print_table, say, user_errors
+
+_MOST_ASSUMED = 10
+
+
+def waves(
+    scene: SceneArgument,
+    most: Annotated[int, typer.Option("--waves", min=1, max=10_000, help="Show at most this many.")] = 50,
+    clear: Annotated[
+        float, typer.Option(min=0.1, help="The seconds that the defender is taken to need for each.")
+    ] = 30,
+    play: Annotated[int, typer.Option(min=0, metavar="N", help="Also play N seeds against an AI defender.")] = 0,
+    seed: Seed = 0,
+    settings: SetOption = None,
+    chart: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A .png, .svg or .pdf. [default: SCENE.waves.png, but for --json]"),
+    ] = None,
+    csv: Csv = None,
+    seconds: Seconds = 3600,
+    think_limit: ThinkLimit = 10,
+    workers: Workers = None,
+    cluster: Cluster = None,
+    results: Results = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Preview the waves: each one's time, make-up, health and damage, and the routes on the map."""
+    from rts.lab.waves.trials import waves
+
+    if not math.isfinite(clear):
+        fail(f"--clear should be a finite number, not {clear}")
+    chart = chart or (None if as_json else Path(f"{Path(scene).stem}.waves.png"))
+    with batches.running(csv, chart) as progress, user_errors(as_json):
+        options = batches.options(workers, cluster, results, seconds, think_limit, progress)
+        preview = waves(scene, most, clear=clear, play=play, seed=seed, overrides=overrides_of(settings), **options)
+    if as_json:
+        print_json(preview.as_data())
+    else:
+        _show(preview)
+    with batches.writing():
+        if csv and preview.rows:
+            batches.write_csv(preview.table(), csv)
+        if chart and preview.rows:
+            from rts.lab.waves.chart import draw
+
+            draw(preview, chart)
+            say(f"The chart and the routes are in {chart}", err=as_json)
+
+
+def _show(preview: Any) -> None:
+    if not preview.rows:
+        say(f"{preview.scene.title} has no waves. A script's are its spawns for an enemy side that has no commander.")
+    else:
+        lines = [
+            (
+                f"{line['wave']} {line['name']}".strip(),
+                clock(line["seconds"]),
+                *(f"{line[key]:,.0f}" for key in ("count", "health", "damage_per_second")),
+                *([percent(row.survival)] if row.survival else []),
+                "skipped" if line["skipped"] else line["make_up"],
+            )
+            for line, row in zip(preview.table(), preview.rows, strict=True)
+        ]
+        print_table(
+            ("wave", "time", "units", "health", "damage/s", *["survive"] * bool(preview.games), "make-up"), lines
+        )
+        more = " More follow; --waves shows them." * preview.goes_on
+        say(f"Seed {preview.seed}. Each wave is taken to be cleared {preview.clear:g} s after it is out.{more}")
+    for seconds, wait in preview.assumed[:_MOST_ASSUMED]:
+        say(f"At {clock(seconds)}, the wait for {wait} is taken to be over.")
+    if preview.games:
+        shares = [1.0, *(row.survival.value for row in preview.rows)]
+        drop, worst = max((before - after, -n) for n, (before, after) in enumerate(pairwise(shares), 1))
+        verdict = f"Wave {-worst} ends the most: {drop:.0%}." if drop else "The defender survives them all."
+        say(f"{preview.games} games. {verdict} Every result is in {preview.results_file}")

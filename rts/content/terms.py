@@ -1,0 +1,45 @@
+"""Terms: the inputs and actions that a behaviour in TOML is made of. A name picks a class, and is never code."""
+
+import inspect
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from rts.content.checking import read
+from rts.content.registry import Repertoire
+from rts.content.report import Place, Report, nearest
+
+
+@dataclass(frozen=True)
+class TermReader:
+    """What a behaviour's `read_terms` is given. Its methods return None for what they have reported as wrong."""
+
+    repertoire: Repertoire
+    report: Report
+
+    def input(self, raw: object, place: Place, besides: Iterable[str] = ()) -> Any:
+        """`"health"`, or `{ input = "enemies_near", radius = 4 }`."""
+        return self._term("input", "input", raw, place, besides)
+
+    def actions(self, raw: object, place: Place) -> tuple[Any, ...]:
+        """`"engage"`, or `{ do = "move_away", distance = 3 }`, or a list of these."""
+        places = [(one, place / index) for index, one in enumerate(raw)] if isinstance(raw, list) else [(raw, place)]
+        if not places:
+            self.report.add(place, "this list is empty; name at least one action")
+        return tuple(self._term("action", "do", one, where, ()) for one, where in places)
+
+    def _term(self, kind: str, key: str, raw: Any, place: Place, besides: Iterable[str]) -> Any:
+        named, where = self.repertoire.words[kind].named, place if isinstance(raw, str) else place / key
+        raw = {key: raw} if isinstance(raw, str) else raw
+        if not self.report.is_table(raw, place):
+            return None
+        if key not in raw:
+            slip = nearest(key, raw.keys() - {*besides})
+            self.report.add(where, f"this key is required; name an {kind}{f' here, not in {slip!r}' if slip else ''}")
+        elif not isinstance(raw[key], str) or raw[key] not in named:
+            self.report.add_unknown(where, kind, raw[key], named)
+        elif inspect.isabstract(cls := named[raw[key]]):
+            self.report.add(where, f"{raw[key]} needs the method `{min(vars(cls)['__abstractmethods__'])}`; add it")
+        else:
+            return read(cls, raw, place, self.report, [key, *besides])
+        return None

@@ -1,0 +1,137 @@
+"""A scene's waves, as its scripts really spawn them in a rehearsal."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rts.api import arguments
+from rts.content.scene import Scene
+from rts.ecs.table import Array
+from rts.kernels.codes import GIVEN, NO_ORDER, TICK_RATE
+from rts.lab.odds import Estimate
+from rts.match.loading import load
+from rts.modes.rehearsal import Rehearsal
+from rts.modes.waves import routes
+from rts.sim.terrain import Terrain
+from rts.sim.world import World
+
+MOST_WAVES = 10_000
+
+
+@dataclass
+class Row:
+    wave: int
+    name: str
+    seconds: float
+    is_skipped: bool
+    units: Counter[str] = field(default_factory=Counter)
+    health: float = 0.0
+    damage: float = 0.0
+    """A second, of them all."""
+    survival: Estimate | None = None
+    """The share of the matches played in which the defender outlasted it."""
+
+
+@dataclass
+class Preview:
+    scene: Scene
+    seed: int
+    clear: float
+    rows: list[Row]
+    marches: dict[tuple[Any, ...], list[int]]
+    """By a body's radius, whether it flies, and the points that it goes by: the waves that march so."""
+    buildings: Array
+    """(n, 4): the centre, the half side and the owner of each that is there at the start."""
+    assumed: list[tuple[float, str]]
+    goes_on: bool
+    games: int = 0
+    results_file: Path | None = None
+
+    def ways(self) -> list[tuple[Array, list[int]]]:
+        """Each march as (n, 2) points along its shortest way over the terrain, with its waves."""
+        terrain, ways = Terrain(self.scene.layout.open), []
+        for (radius, flies, *stops), waves in self.marches.items():
+            points = [np.array(stops[:1])]
+            for stop in map(np.array, stops[1:]):
+                leg = None if flies else routes.way(terrain, radius, points[-1][-1], stop)
+                points.append(stop[None] if leg is None else leg)
+            ways.append((np.concatenate(points), waves))
+        return ways
+
+    def table(self) -> list[dict[str, Any]]:
+        return [
+            {"wave": row.wave, "name": row.name, "seconds": row.seconds, "skipped": row.is_skipped}
+            | {"count": row.units.total(), "health": row.health, "damage_per_second": row.damage}
+            | {"make_up": ", ".join(f"{count:,} {name}" for name, count in row.units.items())}
+            | (
+                {"survived": row.survival.value, "low": row.survival.low, "high": row.survival.high}
+                if row.survival
+                else {}
+            )
+            for row in self.rows
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "scene": self.scene.title,
+            "seed": self.seed,
+            "clear_seconds": self.clear,
+            "games": self.games,
+            "waves": [line | {"units": dict(row.units)} for line, row in zip(self.table(), self.rows, strict=True)],
+            "routes": [{"waves": waves, "points": stops} for (_, _, *stops), waves in self.marches.items()],
+            "assumed": [{"seconds": seconds, "wait": wait} for seconds, wait in self.assumed],
+            "goes_on": self.goes_on,
+        }
+
+
+def preview(
+    scene: str | Path,
+    waves: int = 50,
+    *,
+    clear: float = 30.0,
+    seed: int = 0,
+    overrides: Mapping[str, Any] | None = None,
+) -> Preview:
+    """Up to so many waves, each of which is taken to be cleared `clear` seconds after its last unit came out."""
+    if not 1 <= arguments.whole(waves, "the number of waves") <= MOST_WAVES:
+        raise ValueError(f"a preview has from 1 to {MOST_WAVES:,} waves, not {waves:,}")
+    world = load(scene, seed, overrides, autoplay=True).world
+    units, standing = world.units, world.units.having("square")
+    buildings = np.column_stack((units.position[standing], units.square[standing], units.owner[standing]))
+    rehearsal = Rehearsal(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
+    made = Preview(world.scene, seed, clear, [], {}, buildings, [], False)
+    for _ in rehearsal:
+        for event in world.past_events:
+            if event["kind"] in ("wave_started", "wave_skipped") and event["wave"] <= waves:
+                row = Row(event["wave"], event["name"], event["tick"] / TICK_RATE, event["kind"] == "wave_skipped")
+                made.rows.append(row)
+        for event in world.past_events:
+            if event["kind"] == "spawned":
+                _count(made, world, units.living(event["handle"]))
+        made.goes_on = world.story.wave > waves
+        if made.goes_on and all(wave["is_out"] for n, wave in world.story.open_waves.items() if n <= waves):
+            break
+    made.assumed = [(tick / TICK_RATE, wait) for tick, wait in rehearsal.assumed]
+    return made
+
+
+def _count(made: Preview, world: World, rows: Array) -> None:
+    """One spawn's units, which are alike."""
+    units, queued = world.units, world.queued
+    rows = rows[(units.wave[rows] > 0) & (units.wave[rows] <= len(made.rows))]
+    if not len(rows):
+        return
+    first, row = rows[0], made.rows[units.wave[rows[0]] - 1]
+    row.units[world.catalog.names[units.kind[first]]] += len(rows)
+    row.health += float(units.health_max[rows].sum())
+    row.damage += float((units.attack_damage[rows] / np.maximum(units.attack_cooldown[rows], 1e-3)).sum())
+    if units.order_kind[first, GIVEN] != NO_ORDER:
+        later = queued.by_age[queued.unit[queued.by_age] == units.handle[first]]
+        stops = np.floor([units.position[first], units.order_via[first, GIVEN], *queued.via[later]]) + 0.5
+        march = (float(units.radius[first]), bool(units.flying[first]), *map(tuple, stops.tolist()))
+        if made.marches.setdefault(march, [])[-1:] != [row.wave]:
+            made.marches[march].append(row.wave)

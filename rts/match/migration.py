@@ -1,0 +1,146 @@
+"""Fitting a match's state to an edited scene.
+
+Whatever is numbered keeps its number, and a definition that an edit removed stays for the units that still need it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rts.ai.scheduler import IDLE
+from rts.content.minds import Mind
+from rts.content.prefabs import SECTIONS
+from rts.content.scene import Scene
+from rts.ecs.table import Array, Table
+from rts.kernels.codes import BRAIN, NO_ORDER, UNPLANNED
+from rts.match.setup import MatchWorld
+from rts.sim import economy, navigation, placing, spawning, stats, vision
+from rts.sim.powers import skills, states
+
+_RESTART = "cannot change in mid-match; undo that, or start the scene again"
+
+
+def obstacles(world: MatchWorld, edited: Scene) -> Iterator[str]:
+    scene = world.scene
+    if [(seat.name, seat.team) for seat in scene.players] != [(seat.name, seat.team) for seat in edited.players]:
+        yield f"the players and their teams {_RESTART}"
+    if scene.layout.open.shape != edited.layout.open.shape:
+        yield f"the map's size {_RESTART}"
+    if scene.keys.fog != edited.keys.fog:
+        yield f"the fog {_RESTART}"
+    for kind in np.unique(np.concatenate((world.units.kind, world.sites.kind))).tolist():
+        old = world.catalog.prefabs[kind]
+        if bool(old.building) != bool(edited.prefabs.get(old.name, old).building):
+            yield f"whether a {old.name} is a building {_RESTART}"
+    for name in sorted({*scene.prefabs} & {*edited.research} | {*scene.research} & {*edited.prefabs}):
+        yield f"whether {name} is a prefab or research {_RESTART}"
+
+
+def in_old_order(old: Scene, edited: Scene) -> Scene:
+    """The edited scene, with the old one's numbers. What stays only for old units loses what scripts no longer have."""
+    sections: Any = {key: {**getattr(old, key), **getattr(edited, key)} for key in SECTIONS}
+    for name in old.prefabs.keys() - edited.prefabs.keys():
+        prefab = old.prefabs[name]
+        parts = {key: part for key, part in prefab.parts.items() if type(part) is edited.registry.components.get(key)}
+        is_stock = prefab.brain and all(part.cls.__module__.startswith("rts.") for part in prefab.brain.parts)
+        sections["prefabs"][name] = replace(prefab, parts=parts, brain=prefab.brain if is_stock else None)
+    return replace(edited, **sections)
+
+
+def reshaped(state: dict[str, Any], world: MatchWorld) -> dict[str, Any]:
+    """A snapshot whose columns fit a world's. One that has changed its type starts afresh; a wider one is padded."""
+    for key, stored in state["world"].items():
+        if isinstance(table := getattr(world, key), Table):
+            columns = stored["columns"]
+            for name in columns.keys() & table.blanks.keys():
+                blank, values = table.blanks[name], columns[name]
+                if values.shape[1:] != blank.shape or values.dtype != blank.dtype:
+                    columns[name] = fresh = np.full((len(values), *blank.shape), blank)
+                    if values.ndim == fresh.ndim and np.can_cast(values.dtype, blank.dtype):
+                        shared = tuple(map(slice, np.minimum(values.shape, fresh.shape)))
+                        fresh[shared] = values[shared]
+    return state
+
+
+def adapt(old: MatchWorld, world: MatchWorld) -> None:
+    """Bring a world that has the old one's state into line with its own definitions. Rows are the same in both."""
+    units = world.units
+    shares = np.divide(units.health_current, units.health_max, out=np.ones(len(units)), where=units.health_max > 0)
+    maxima = units.health_max.copy()
+    for kind in np.unique(units.kind).tolist():
+        _redefine(old, world, kind, (units.kind == kind).nonzero()[0])
+    stats.refresh(world, units.by_age)
+    units.health_current[:] = np.where(units.health_max == maxima, units.health_current, shares * units.health_max)
+    queues, prefabs = units.production_queue, len(old.catalog.prefabs)
+    queues[queues >= prefabs] += len(world.catalog.prefabs) - prefabs
+    _change_minds(old, world)
+    if _effects(old) != _effects(world):  # what is in flight can no longer be told apart
+        for table in (world.pending, world.shoves, world.brushes):
+            table.remove(np.arange(len(table)))
+        units.states[:] &= ~states.DISPLACED
+    _find_footing(world)
+    economy.reopen_ledger(world)
+
+
+def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> None:
+    units, before, now = world.units, old.catalog.base_values[kind], world.catalog.base_values[kind]
+    for name in (before.keys() | now.keys()) & units.blanks.keys() - {"mind_brain"}:
+        if not np.array_equal(before.get(name), now.get(name)):  # type: ignore[arg-type]
+            units[name][rows] = now.get(name, units.blanks[name])
+    units.touch()
+    unleashed = rows[units.has_navigation[rows] & (units.navigation_leash[rows] == 0)]
+    units.navigation_leash[unleashed] = np.maximum(vision.sight(world)[unleashed], navigation.SHORTEST_LEASH)
+    prefab = world.catalog.prefabs[kind]
+    had, has = ({*(one.caster.abilities if one.caster else ())} for one in (old.catalog.prefabs[kind], prefab))
+    for name in sorted(had ^ has):
+        level = prefab.caster.level if name in has and not prefab.hero else 0
+        skills.set_level(world, rows, world.book.ability(name), level, owned=name in has)
+    world.has_powers |= world.catalog.has_powers[kind]
+
+
+def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
+    """A unit that had some prefab's or wave group's brain gets the one that is now in that place."""
+    units = world.units
+    before = [*(prefab.brain for prefab in old.catalog.prefabs), *old.scene.plot.brains]
+    now = [*(prefab.brain for prefab in world.catalog.prefabs[: len(old.catalog.prefabs)]), *world.scene.plot.brains]
+    for kind, number in np.unique(np.column_stack((units.kind, units.mind_brain)), axis=0).tolist():
+        rows = ((old.units.kind == kind) & (old.units.mind_brain == number)).nonzero()[0]
+        mind = old.catalog.brains[number - 1] if number else None
+        place = kind if before[kind] == mind else before.index(mind) if mind else None
+        heir = None if place is None else now[place if place < len(now) else kind]
+        units.mind_brain[rows] = world.catalog.brains.index(heir) + 1 if heir else 0
+        if _renumber(units, rows, mind, heir):
+            units.order_kind[rows, BRAIN] = NO_ORDER
+    minds = ([*(seat.commander for seat in one.scene.players), one.scene.plot.director] for one in (old, world))
+    for row, (mind, heir) in enumerate(zip(*minds, strict=True)):
+        _renumber(world.players, np.array([row]), mind, heir)
+
+
+def _renumber(table: Table, rows: Array, mind: Mind | None, heir: Mind | None) -> bool:
+    """If the list of behaviours has changed, its agents decide afresh."""
+    if [part.name for part in (mind.parts if mind else ())] == [part.name for part in (heir.parts if heir else ())]:
+        return False
+    table.mind_running[rows], table.mind_weights[rows], table.mind_ready_at[rows] = IDLE, 0.0, 0.0
+    return True
+
+
+def _effects(world: MatchWorld) -> list[tuple[str, str]]:
+    return [(world.book.home_of(part), type(part).__name__) for part in world.book.parts]
+
+
+def _find_footing(world: MatchWorld) -> None:
+    """The map, or a body's size, may have changed: buildings go back on whole tiles, and walkers out of walls."""
+    units = world.units
+    for row in units.having("square"):
+        units.position[row] = spawning.aligned(world, units.position[row], units.square[row])
+    world.rebuild_caches()
+    rows = (~units.flying & units.has_navigation).nonzero()[0]
+    sizes = np.ceil(2 * units.radius[rows])
+    x, y = np.maximum(units.position[rows] + (1 - (sizes[:, None] - 1) / 2), 0).astype(np.int64).T
+    for row in rows[world.terrain.room[y, x] < sizes]:
+        units.position[row] = placing.nearest_open(world, units.position[row], units.radius[row])
+    units.navigation_course[:], world.is_calm = UNPLANNED, False
+    units.touch()
+    vision.look(world)

@@ -1,0 +1,113 @@
+"""Changing a match in hand: reading its files again, and jumping to a wave.
+
+Each gives a new `Game`, which takes over any recording. If it fails, the old one is as it was.
+"""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from rts.api import arguments
+from rts.content.report import ContentError, Problem
+from rts.content.scene import Scene, load_scene
+from rts.match import migration
+from rts.match.game import Game
+from rts.match.loading import begin
+from rts.match.registry import BUILT_IN
+from rts.match.setup import MatchWorld, populate
+from rts.modes.rehearsal import Rehearsal
+from rts.sim import health, vision
+
+_CLEARED_IN = 1.0  # seconds that a wave lasts when it is jumped over
+
+
+class Watcher:
+    """Notices when any of a scene's files is saved."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._seen = self._acted_on = _stamps(scene.sources)
+
+    def has_changed(self) -> bool:
+        """True once for each change, at the second look, so that a file which is still being written is left alone."""
+        before, self._seen = self._seen, _stamps(self._seen)
+        if self._seen != before or self._seen == self._acted_on:
+            return False
+        self._acted_on = self._seen
+        return True
+
+    def also(self, paths: Iterable[str | Path]) -> None:
+        """Watch more files, such as those that a failed edit named."""
+        more = _stamps(Path(path).resolve() for path in paths if path)
+        self._seen, self._acted_on = more | self._seen, more | self._acted_on
+
+
+def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
+    stamps: dict[Path, tuple[int, int] | None] = dict.fromkeys(paths)
+    for path in stamps:
+        with suppress(OSError):
+            status = os.stat(path)
+            stamps[path] = status.st_mtime_ns, status.st_size
+    return stamps
+
+
+def reload(game: Game) -> Game:
+    """The same match under its files as they are now. Units, orders and `saved()` fields are kept.
+
+    The edited scene has to be one that could be started, so a `ContentError` has whatever `rts check` would say.
+    """
+    old, edited = game.world, _read_again(game)
+    game.require_rest("reloaded")
+    _refuse(old.scene, migration.obstacles(old, edited))
+    populate(MatchWorld(edited, game.seed, ()))
+    new = Game(MatchWorld(migration.in_old_order(old.scene, edited), game.seed, old.humans))
+    new.restore(migration.reshaped(game.snapshot(), new.world))
+    try:
+        migration.adapt(old, new.world)
+        for runner in new.world.stage.runners:
+            runner.reloaded()
+    except ValueError as error:
+        _refuse(old.scene, [str(error)])
+    return _hand_over(game, new)
+
+
+def jump_to_wave(game: Game, number: int) -> Game:
+    """The match just as a wave begins. Those before it count as cleared, and pay their rewards.
+
+    The clock moves on, and nobody else does. For a wave that has begun already, the match starts again first.
+    """
+    if not arguments.whole(number, "a wave's number"):
+        raise ValueError("waves are numbered from 1")
+    if number > game.waves.number:
+        new = game.fork()
+    else:
+        new = begin(migration.in_old_order(game.world.scene, _read_again(game)), game.seed, True)
+        new.world.tick = new.world.last_activity = game.tick  # a replay's clock cannot go back
+        new.world.story.began = game.time
+        new = new.fork(humans=game.world.humans)
+    world = new.world
+    if not any(world.story.wave >= number for _ in Rehearsal(world, world.stage, _CLEARED_IN)):
+        _refuse(world.scene, [f"there is no wave {number}; this scene has {world.story.wave}"])
+    rows = world.units.having("wave")
+    health.doom(world, rows[world.units.wave[rows] < number])
+    health.settle(world)
+    world.stage.wake()
+    vision.look(world)
+    return _hand_over(game, new)
+
+
+def _read_again(game: Game) -> Scene:
+    scene = game.world.scene
+    _refuse(scene, ["this match came from a save, so it has no files to read again"] * (not scene.sources))
+    return load_scene(scene.path, BUILT_IN, game.seed, scene.overrides)
+
+
+def _refuse(scene: Scene, reasons: Iterable[str]) -> None:
+    if problems := [Problem(str(scene.path), "", reason) for reason in reasons]:
+        raise ContentError(problems)
+
+
+def _hand_over(old: Game, new: Game) -> Game:
+    if old.recorder:
+        old.recorder.go_on_with(new)
+    return new

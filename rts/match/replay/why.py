@@ -1,0 +1,62 @@
+"""Explaining a moment of a replay, by playing up to it again with inspectors open."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rts.ai.inspector import Inspector
+from rts.content.report import unknown
+from rts.kernels.codes import SLOT_BITS, TICK_RATE
+from rts.match.game import Game
+from rts.match.replay.replay import Replay
+from rts.match.storage.container import FileError
+from rts.modes.waves.director import NAME as DIRECTOR
+
+HISTORY = 30 * TICK_RATE
+"""Switches go back at least this many ticks."""
+
+
+class Moment(NamedTuple):
+    tick: int
+    inspectors: list[Inspector]
+    census: list[dict[str, Any]]
+    """The numbers of the units that have brains, by player, prefab and the behaviour that runs."""
+
+
+def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Sequence[int] = ()) -> Moment:
+    """The latest decisions, up to and including those of a tick. With no agent named, those of every commander."""
+    after = min(tick + 1, replay.last_tick)
+    seats = [seat.name for seat in replay.backdrop.seats]
+    for name in players:
+        if name not in seats:
+            raise FileError(replay.path, unknown("player", name, seats))
+    chosen = [_unit(replay, replay.game_at(after), number) for number in units]
+    inspectors: list[Inspector] = []
+
+    def open_inspectors(game: Game) -> None:
+        everyone = [*game.world.commanders, *[DIRECTOR] * bool(game.world.director)]
+        inspectors.extend(map(game.inspect, players or (() if units else everyone)))
+        inspectors.extend(Inspector(name, handle, game.world.brains, game.tick) for name, handle in chosen)
+
+    game = replay.game_at(after, since=after - HISTORY, prepare=open_inspectors)
+    return Moment(tick, inspectors, _census(game))
+
+
+def _unit(replay: Replay, game: Game, number: int) -> tuple[str, int]:
+    unit = game.units[game.units.handle >> SLOT_BITS == number]
+    if not unit:
+        raise FileError(replay.path, f"there is no unit {number} at that moment; leave out --unit for a list")
+    with game.inspect(unit) as inspector:
+        return inspector.decision.agent, int(unit.handle[0])
+
+
+def _census(game: Game) -> list[dict[str, Any]]:
+    units, groups = game.world.units, dict[tuple[str, str, str | None], list[int]]()
+    for brain in game.world.brains:
+        for row in brain.rows().tolist():
+            running = [*brain.names, None][units.mind_running[row]]
+            key = game.players[units.owner[row]], game.world.catalog.names[units.kind[row]], running
+            groups.setdefault(key, []).append(int(units.handle[row]) >> SLOT_BITS)
+    return [
+        {"player": player, "prefab": prefab, "winner": winner, "units": numbers}
+        for (player, prefab, winner), numbers in sorted(groups.items(), key=lambda item: item[0][:2])
+    ]

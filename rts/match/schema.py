@@ -1,0 +1,92 @@
+"""A JSON Schema of a scene's file, for editors to complete from. It follows from the declarations.
+
+It leaves room for what scripts add, and `rts check` is stricter.
+"""
+
+import inspect
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from rts.content.maps import GenerateKeys, MapKeys
+from rts.content.minds import MindKeys
+from rts.content.registry import Repertoire
+from rts.content.scene import Opening, Placement, PlayerKeys, SceneKeys
+from rts.ecs.schema import REQUIRED, Declared
+from rts.match.registry import BUILT_IN
+from rts.modes.plot import PlotKeys
+from rts.modes.waves.keys import CLEARED, FOREVER, Group, Pick, Trigger, Wave
+
+Schema = dict[str, Any]
+
+_PARTIAL = True
+_PLAIN = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
+
+
+def scene_schema() -> Schema:
+    brain = {"$ref": "#/definitions/brain"}
+    parts = {key: _or(_table(cls, _PARTIAL), {"const": False}) for key, cls in BUILT_IN.components.items()}
+    prefab = {"type": "object", "properties": {"extends": {"type": "string"}, "brain": brain, **parts}}
+    group = _table(Group, pool=_list(_table(Pick)), brain=brain)
+    start = _or({"type": "number"}, {"const": CLEARED}, _table(Trigger))
+    wave = _table(Wave, groups=_list(group), start=start, repeat=_or({"type": "integer"}, {"const": FOREVER}))
+    commander = _or({"type": "string"}, _mind(BUILT_IN.commanders))
+    sections = {"research": BUILT_IN.research, "abilities": BUILT_IN.ability, "buffs": BUILT_IN.buff}
+    scene = _table(
+        SceneKeys,
+        map=_table(MapKeys, generate=_table(GenerateKeys)),
+        places=_named({"type": "array", "items": {"type": "number"}}),
+        players=_named(_table(PlayerKeys, commander=commander)),
+        opening=_table(Opening),
+        units=_list(_table(Placement)),
+        waves=_list(wave),
+        prefabs=_named(prefab),
+        **{key: _named(_table(cls)) for key, cls in sections.items()},
+        **_table(PlotKeys, director=_or({"type": "boolean"}, _mind(BUILT_IN.directors)))["properties"],
+    )
+    definitions = {"brain": _or(_mind(BUILT_IN.brains), {"const": False})}
+    return {"$schema": "http://json-schema.org/draft-07/schema#", **scene, "definitions": definitions}
+
+
+def _table(cls: type[Declared], partial: bool = False, /, **special: Schema) -> Schema:
+    """A `partial` table may leave its required keys to a parent."""
+    properties = {}
+    for name, field in cls.settings().items():
+        has_default = field.default is not REQUIRED and field.default is not None
+        described = {"description": field.doc} | ({"default": field.default} if has_default else {})
+        properties[name] = special.pop(name, _of_hint(field.hint)) | described
+    needed = [name for name, field in cls.settings().items() if field.default is REQUIRED and not partial]
+    about = {"type": "object", "description": inspect.cleandoc(cls.__doc__ or ""), "required": needed}
+    return about | {"properties": properties | special, "additionalProperties": False}
+
+
+def _mind(repertoire: Repertoire) -> Schema:
+    names = _list(_or({"enum": list(repertoire.named)}, {"type": "string"}))
+    settings = {name: _table(cls, _PARTIAL) | {"additionalProperties": True} for name, cls in repertoire.named.items()}
+    return _table(MindKeys, _PARTIAL, behaviours=names, **settings) | {"additionalProperties": True}
+
+
+def _of_hint(hint: Any) -> Schema:
+    """What a validator reads may be written in several ways, so only its plain text and numbers are pinned down."""
+    origin, parts = get_origin(hint), [part for part in get_args(hint) if part is not type(None)]
+    if origin is Literal:
+        return {"enum": parts}
+    if origin is Annotated:
+        return _of_hint(parts[0]) if parts[0] is str else {}
+    if origin is list:
+        return _list(_of_hint(parts[0]))
+    if origin in (dict, tuple):
+        return {"type": "object" if origin is dict else "array"}
+    if origin:
+        return _of_hint(parts[0]) if len(parts) == 1 else {}
+    return {"type": _PLAIN[hint]} if hint in _PLAIN else {}
+
+
+def _or(*options: Schema) -> Schema:
+    return {"anyOf": list(options)}
+
+
+def _list(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+def _named(item: Schema) -> Schema:
+    return {"type": "object", "additionalProperties": item}

@@ -1,0 +1,102 @@
+"""A dry run of a match's scripts. Nobody moves or fights: time skips ahead, and each wave just dies after a while.
+
+What a script waits for that only a battle could bring is taken as done once nothing else is left to happen.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.modes import waiting
+from rts.modes.runner import Runner
+from rts.modes.stage import Stage
+from rts.modes.waiting import Waiting
+from rts.modes.waves.stock import DataWaves
+from rts.sim import events, health, waves
+from rts.sim.world import World
+
+LONGEST = 24 * 3600 * TICK_RATE
+MOST_QUIET_STEPS = 20_000
+"""It ends after this many ticks, or this many steps of the scripts without a new wave."""
+
+_LIKELIEST_FIRST = ("area", "event", "condition", "hurt", "cleared")
+
+
+class Rehearsal:
+    """Iterating plays one dry tick at a time. After each, `world.past_events` has what happened in it."""
+
+    def __init__(self, world: World, stage: Stage, clear: float) -> None:
+        self._world, self._stage, self._clear = world, stage, max(round(clear * TICK_RATE), 1)
+        self._newest = world.tick
+        self.assumed: list[tuple[int, str]] = []
+        """Each wait that was taken as over, and when."""
+
+    def __iter__(self) -> Iterator[None]:
+        world, end, quiet = self._world, self._world.tick + LONGEST, 0
+        while world.tick < end and quiet < MOST_QUIET_STEPS:
+            number, outcome = world.story.wave, (world.outcome, world.winner)
+            self._play()
+            world.outcome, world.winner = outcome
+            if world.errors:
+                raise world.errors[0]
+            quiet = 0 if world.story.wave > number else quiet + 1
+            yield
+            if not world.past_events:
+                if (due := self._next_due()) is None:
+                    return
+                world.tick = max(due, world.tick)
+
+    def _play(self) -> None:
+        world = self._world
+        world.in_tick = world.is_rehearsal = True
+        self._stage.run(self._assume)
+        for number, wave in world.story.open_waves.items():
+            if world.tick + 1 >= wave["tick"] + self._clear:
+                health.doom(world, waves.members(world, number))
+        health.settle(world)
+        if world.events:
+            self._newest = world.tick
+        events.close_tick(world)
+        world.tick, world.in_tick, world.is_rehearsal = world.tick + 1, False, False
+
+    def _assume(self) -> None:
+        for due, runner, thread, wait in () if self._world.events else self._assumptions()[:1]:
+            if due <= self._world.tick:
+                self.assumed.append((self._world.tick, waiting.describe(wait, self._world)))
+                self._newest = self._world.tick
+                runner.resume(thread, wait)
+
+    def _threads(self) -> list[tuple[Runner, list[Waiting]]]:
+        return [(runner, thread) for runner in self._stage.runners for thread in runner.threads]
+
+    def _timed(self) -> list[int]:
+        """The ticks at which waits end and waves die."""
+        world = self._world
+        ticks = [math.ceil(w["due"] - EPSILON) for _, thread in self._threads() for w in thread if w["kind"] == "time"]
+        manned = [wave for number, wave in world.story.open_waves.items() if len(waves.members(world, number))]
+        unnamed = [world.tick + TICK_RATE] * bool(world.story.unnamed)
+        return ticks + unnamed + [wave["tick"] + self._clear - 1 for wave in manned]
+
+    def _assumptions(self) -> list[tuple[int, Runner, list[Waiting], Waiting]]:
+        """The waits that can be taken as over, soonest first.
+
+        A script that only keeps time does not hold these up for long, and nor does an endless series of waves.
+        """
+        world, found = self._world, []
+        for runner, thread in self._threads():
+            script: Any = runner.script
+            if isinstance(script, DataWaves):
+                since = script.ready_for(self._stage.game, *thread[0]["args"]) if thread[0]["args"] else None
+                found += [] if since is None else [(round(since * TICK_RATE) + self._clear, runner, thread, thread[0])]
+            elif not world.story.open_waves and all(wait["kind"] != "time" for wait in thread):
+                due = self._newest + self._clear * (10 if self._timed() else 1)
+                found += [(due, runner, thread, wait) for wait in thread if not waiting.is_for_defeat(wait, world)]
+        return sorted(found, key=lambda one: (one[0], _LIKELIEST_FIRST.index(one[3]["kind"])))
+
+    def _next_due(self) -> int | None:
+        due = min([*self._timed(), *(tick for tick, *_ in self._assumptions()[:1])], default=None)
+        polls = [w for runner, thread in self._threads() for w in thread if not isinstance(runner.script, DataWaves)]
+        if due is not None and any(wait["kind"] == "condition" for wait in polls):
+            return min(due, -(-self._world.tick // TICK_RATE) * TICK_RATE)
+        return due

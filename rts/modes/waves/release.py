@@ -1,0 +1,93 @@
+"""Letting a wave's units out, and keeping them on their way."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rts.api.scenario import Scenario
+from rts.api.units import Units
+from rts.ecs.table import Array
+from rts.kernels.codes import EPSILON
+from rts.modes.waves import routes
+from rts.modes.waves.keys import Group, Wave
+from rts.modes.waves.muster import Muster
+
+Pending = dict[str, Any]
+"""A squad on its way out: its `group`, `prefab` and `count`, how many are `out`, and when the next is `due`."""
+
+
+def let_out(game: Scenario, number: int, muster: Muster, squads: list[Pending], sources: Array) -> None:
+    """Spawn those that are due, as far as the cap allows. Each squad is shared out among the spawn points."""
+    wave, parties = muster.wave, dict[tuple[int, bool], Units]()
+    has_boss = any(wave.groups[squad["group"]].boss for squad in squads)
+    for turn, squad in enumerate(squads):
+        group = wave.groups[squad["group"]]
+        count = _due(game, wave, squad)
+        is_party = has_boss and (group.boss or group.escort)
+        shares = np.bincount((turn + squad["out"] + np.arange(count)) * (not is_party) % len(sources))
+        for side in shares.nonzero()[0].tolist():
+            units = _spawn(game, muster, group, squad["prefab"], int(shares[side]), sources[side])
+            game.waves.enlist(number, units)
+            parties[side, is_party] = parties[side, is_party] | units if (side, is_party) in parties else units
+        if count:
+            squad["out"] += count
+            squad["due"] = max(squad["due"] + count * wave.stagger, game.time - game.dt + wave.stagger)
+    for (_, is_party), units in parties.items():
+        _march(game, wave, units, wave.via, wave.together or is_party)
+
+
+def steer(game: Scenario, number: int, wave: Wave) -> None:
+    """Send on those that have got to where a moving goal was."""
+    idle = game.waves.units(number).idle
+    if idle := idle[idle.speed > 0]:
+        world, player = game._world, game.players.index(wave.player)
+        for name in np.unique(idle.prefab).tolist():
+            alike = idle.of_type(name)
+            goals = routes.aim(world, wave.to, player, world.catalog.kind(name), alike.position)
+            is_away = alike.distance_to(goals) > 0
+            alike[is_away].attack_move(goals[is_away])
+
+
+def next_due(game: Scenario, wave: Wave, squads: list[Pending]) -> float:
+    """A rehearsal lets a whole wave out when its last unit is due."""
+    if game._world.is_rehearsal:
+        return max(squad["due"] + wave.stagger * (squad["count"] - squad["out"] - 1) for squad in squads)
+    return min(squad["due"] for squad in squads)
+
+
+def _due(game: Scenario, wave: Wave, squad: Pending) -> int:
+    late = game.time + EPSILON - squad["due"]
+    if late < 0:
+        return 0
+    late = late if game._world.is_rehearsal else min(late, game.dt)  # those that the cap held back do not catch up
+    count = math.floor(late / wave.stagger) + 1 if wave.stagger else math.inf
+    room = max(wave.most_alive - len(game.waves.units()), 0) if wave.most_alive else math.inf
+    return int(min(squad["count"] - squad["out"], count, room))
+
+
+def _spawn(game: Scenario, muster: Muster, group: Group, prefab: str, count: int, source: Array) -> Units:
+    world, wave = game._world, muster.wave
+    player, kind = game.players.index(wave.player), world.catalog.kind(prefab)
+    toward = np.array(wave.via[0]) if wave.via else routes.aim(world, wave.to, player, kind, source[None, :2])[0]
+    door = routes.door(world, source, game.prefabs[prefab].body, toward)
+    units = game.spawn(prefab, count, at=door, player=wave.player, tag=tag_of(wave, group))
+    if factors := muster.factors(group):
+        units.strengthen(factors)
+    if group.brain:
+        units.set_brain(group.brain)
+    for buff in group.buffs:
+        units.add_buff(buff)
+    return units
+
+
+def tag_of(wave: Wave, group: Group) -> str | None:
+    return group.tag or ("boss" if group.boss else wave.tag)
+
+
+def _march(game: Scenario, wave: Wave, units: Units, via: list[Any], together: bool) -> None:
+    world, last = game._world, np.array(via[-1] if via else units.center)
+    kind = world.catalog.kind(units[0].prefab[0])
+    goal = routes.aim(world, wave.to, game.players.index(wave.player), kind, last[None])[0]
+    for leg, point in enumerate([*via, goal]):
+        units.attack_move(point, queue=leg > 0, formation=wave.formation, together=together)

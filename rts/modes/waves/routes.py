@@ -1,0 +1,76 @@
+"""Where a wave's units come out, where they are going, and whether they can get there."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.modes.waves.keys import NEAREST
+from rts.sim import nearby, placing
+from rts.sim.terrain import Terrain, size_of
+from rts.sim.world import NO_ROWS, World
+
+_ARMS_LENGTH = 1.5  # a goal this near the ground that a unit can get to is reached
+
+
+def tagged(world: World, tag: str) -> Array:
+    rows = world.units.by_age
+    return rows[world.units.tag[rows] == world.tags.index(tag)] if tag in world.tags else NO_ROWS
+
+
+def sources(world: World, origins: list[Any], player: int) -> Array:
+    """(n, 3): each spawn point that is left, and half the side of the building that stands on it, or 0.
+
+    A spawner that the enemy has taken over is as good as destroyed.
+    """
+    units, found = world.units, []
+    for origin in origins:
+        if isinstance(origin, dict):
+            rows = tagged(world, origin["tag"])
+            rows = rows[(units.team[rows] == world.team_of[player]) | (units.owner[rows] == world.neutral)]
+            found += np.column_stack((units.position[rows], units.square[rows])).tolist()
+        else:
+            found.append([*origin, 0.0])
+    return np.reshape(found, (-1, 3))
+
+
+def door(world: World, source: Array, body: Any, toward: Array) -> Array:
+    """The point that a group is packed round."""
+    if body.flying:
+        return placing.on_map(world, source[:2])
+    if source[2]:
+        return placing.beside(world, source[:2], source[2], body.radius, toward)
+    return placing.nearest_open(world, source[:2], body.radius)
+
+
+def quarry(world: World, goal: Any, player: int, kind: int) -> Array:
+    """The rows of the units that a goal stands for. Of enemies, those that a kind can hit come before the rest."""
+    if isinstance(goal, dict) and len(rows := tagged(world, goal["tag"])):
+        return rows
+    foes = nearby.foe_rows(world, int(world.team_of[player]))
+    hittable = foes[world.catalog.bonus[kind, world.units.kind[foes]] > 0]
+    return hittable if len(hittable) else foes
+
+
+def aim(world: World, goal: Any, player: int, kind: int, points: Array) -> Array:
+    """For units of a kind at these points, where the goal is now. When a tag's units are gone, it is the enemy."""
+    if goal != NEAREST and not isinstance(goal, dict):
+        return np.tile(goal, (len(points), 1)).astype(float)
+    rows = nearby.Nearby(world, quarry(world, goal, player, kind)).nearest(points)[0]
+    return world.units.position[rows] if rows.min(initial=0) >= 0 else points
+
+
+def way(terrain: Terrain, radius: float, start: Array, goal: Array, slack: float = 0.0) -> Array | None:
+    """The corners of a shortest way for a walker to within `slack` of a point, as (n, 2); None if it has none."""
+    size = size_of(radius)
+    ground, shift, reach = terrain.ground(size), 1 - (size - 1) / 2, radius + slack + _ARMS_LENGTH
+    x, y = np.maximum(start + shift, 0).astype(int)
+    left, top = np.maximum(goal + shift - reach, 0).astype(int)
+    window = ground.regions[top : int(goal[1] + shift + reach) + 1, left : int(goal[0] + shift + reach) + 1]
+    nodes = np.argwhere((window == ground.regions[y, x]) & (window > 0))[:, ::-1] + (left, top)
+    gaps = np.sqrt(np.square(nodes + 0.5 - shift - goal).sum(axis=1))
+    if not len(nodes) or gaps.min() > reach:
+        return None
+    ends = np.array([y * ground.width + x]), nodes[gaps.argmin()][None] @ (1, ground.width)
+    trail = ground.paths(*ends, int(ground.paths(*ends, 1)[1][0]) + 2)[0]
+    return np.vstack((start, np.column_stack(np.divmod(trail, ground.width)[::-1]) + 0.5 - shift))

@@ -1,0 +1,96 @@
+"""The places round a target from which it can be attacked, and how attackers share them out."""
+
+from functools import cached_property
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels.codes import BRAIN, MOVE
+from rts.sim import nearby, placing, walks
+from rts.sim.world import NO_ROWS, World
+
+FEWEST_SIDES, MOST_SIDES = 3, 16
+_INSIDE_RANGE = 0.7  # the share of its range at which a unit stands
+_ELBOW = 0.8  # a body this near a place, as a share of the two radii together, has it
+
+
+def bearings(count: int) -> Array:
+    """Unit vectors spread evenly round a circle, rounded so that they are the same on every processor."""
+    angles = 2 * np.pi * np.arange(count) / count
+    return np.round(np.stack((np.cos(angles), np.sin(angles)), axis=1), 6) + 0.0
+
+
+_BEARINGS = np.array([np.resize(bearings(max(count, 1)), (MOST_SIDES, 2)) for count in range(MOST_SIDES + 1)])
+
+
+class Sides:
+    """For pairs of an attacker and a target, (pairs, MOST_SIDES) tables of the target's sides.
+
+    A target has as many sides as the bulkiest of its attackers fit on, so a side is the same side to all of them.
+    """
+
+    def __init__(self, world: World, rows: Array, targets: Array) -> None:
+        self._world, self._rows, self._targets = world, rows, targets
+        units = world.units
+        stand_off = np.maximum(_INSIDE_RANGE * units.attack_range[rows], units.attack_min_range[rows])
+        distances = units.radius[targets] + units.radius[rows] + stand_off
+        fitting = np.full(len(units), MOST_SIDES)
+        np.minimum.at(fitting, targets, (3 * distances / units.radius[rows]).astype(np.int64))
+        self._counts = np.maximum(fitting[targets], FEWEST_SIDES)
+        ways = _BEARINGS[self._counts]
+        corners = units.square[targets, None] * (1 / np.abs(ways).max(axis=2) - 1)
+        self.points = placing.snap(units.position[targets, None] + ways * (distances[:, None] + corners)[..., None])
+
+    @cached_property
+    def open(self) -> Array:
+        """Which sides there are that the attacker can get to."""
+        is_open = np.arange(MOST_SIDES) < self._counts[:, None]
+        pairs = is_open.nonzero()[0]
+        is_open[is_open] = walks.can_reach(self._world, self._rows[pairs], self.points[is_open])
+        return is_open
+
+    def free(self, sharing: Array) -> Array:
+        """Which open sides no seen body stands on and no friend is bound for, leaving those `sharing` aside."""
+        world, units, is_free = self._world, self._world.units, self.open.copy()
+        pairs, sides = is_free.nonzero()
+        is_other = units.square == 0
+        is_other[sharing] = False
+        for team in np.unique(units.team[self._rows]).tolist():
+            standing = nearby.seen(world, team, units.by_age[is_other[units.by_age]])
+            bound = standing[(units.team[standing] == team) & (units.order_kind[standing, BRAIN] == MOVE)]
+            bodies = np.concatenate((standing, bound))
+            spots = np.concatenate((units.position[standing], units.order_point[bound, BRAIN]))
+            if len(bodies) and len(theirs := (units.team[self._rows[pairs]] == team).nonzero()[0]):
+                taken = theirs[self._crowded(pairs[theirs], sides[theirs], bodies, spots)]
+                is_free[pairs[taken], sides[taken]] = False
+        return is_free
+
+    def share_out(self, scores: Array, sharing: Array) -> tuple[Array, Array]:
+        """The pairs whose attackers get a side, and those sides. High scores go first, and then short walks."""
+        units = self._world.units
+        pairs, sides = self.free(sharing).nonzero()
+        rows, points = self._rows[pairs], self.points[pairs, sides]
+        order = np.lexsort((np.square(points - units.position[rows]).sum(axis=1), -scores[pairs]))
+        places = (self._targets[pairs] * len(self._world.team_of) + units.team[rows]) * MOST_SIDES + sides
+        served = order[first_come(rows[order], places[order])]
+        return pairs[served], points[served]
+
+    def _crowded(self, pairs: Array, sides: Array, bodies: Array, spots: Array) -> Array:
+        units, rows, points = self._world.units, self._rows[pairs], self.points[pairs, sides]
+        offsets, found = self._world.index(spots).within(points, units.radius[rows] + units.radius[bodies].max())
+        asking = np.arange(len(points)).repeat(np.diff(offsets))
+        rows, others = rows[asking], bodies[found]
+        near = _ELBOW * (units.radius[rows] + units.radius[others])
+        overlaps = np.square(points[asking] - spots[found]).sum(axis=1) < near * near
+        in_the_way = (units.flying[rows] == units.flying[others]) & (others != self._targets[pairs[asking]])
+        return asking[overlaps & in_the_way]
+
+
+def first_come(askers: Array, things: Array) -> Array:
+    """Which requests are met, if they are taken in order and nobody gets two things or shares one."""
+    waiting, met = np.arange(len(askers)), [NO_ROWS]
+    while len(waiting):  # a request that is the first of both its asker's and its thing's is met whatever follows
+        firsts = [np.unique(keys[waiting], return_index=True)[1] for keys in (askers, things)]
+        met.append(waiting[np.intersect1d(firsts[0], firsts[1], assume_unique=True)])
+        waiting = waiting[~np.isin(askers[waiting], askers[met[-1]]) & ~np.isin(things[waiting], things[met[-1]])]
+    return np.concatenate(met)
