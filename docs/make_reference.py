@@ -6,17 +6,23 @@ from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from rts.ai.behaviour import Weighed
+from rts.ai.composed import Composed, Curve
 from rts.content.maps import GenerateKeys, MapKeys
 from rts.content.minds import MindKeys
+from rts.content.registry import Repertoire
 from rts.content.scene import Opening, Placement, PlayerKeys, SceneKeys
 from rts.ecs.schema import REQUIRED, Declared, Field
 from rts.match.registry import BUILT_IN
+from rts.modes.plot import PlotKeys
+from rts.modes.waves import keys
+from rts.modes.waves.keys import Group, Pick, Wave
 from rts.sim.powers.definitions import Trigger
 from rts.sim.powers.effect import Effect
 from rts.sim.stats import STATS
 
 SCENE = {
     "The top level": SceneKeys,
+    "The top level, for waves and scripts": PlotKeys,
     "`[map]`": MapKeys,
     "`map.generate`": GenerateKeys,
     "`[players.NAME]`": PlayerKeys,
@@ -27,6 +33,8 @@ SCENE = {
     "`[buffs.NAME]`": BUILT_IN.buff,
     "A buff's `triggers`": Trigger,
 }
+WAVES = {"`[[waves]]`": Wave, "A trigger": keys.Trigger, "A group": Group, "A pool's entry": Pick}
+MINDS = {"commanders": BUILT_IN.commanders, "brains": BUILT_IN.brains, "directors": BUILT_IN.directors}
 
 
 def reference() -> str:
@@ -37,12 +45,28 @@ def reference() -> str:
         "## Components",
     ]
     parts += [section(f"`{key}`", cls) for key, cls in BUILT_IN.components.items()]
+    parts += ["## Waves", *(section(title, cls) for title, cls in WAVES.items())]
     parts += ["## Effects", section("Every effect", Effect)]
     parts += [section(f"`{{ {key} = ... }}`", cls, Effect.declared) for key, cls in BUILT_IN.effects.named.items()]
     parts += ["## Behaviours", section("`brain`, and a commander", MindKeys), section("Every behaviour", Weighed)]
-    for repertoire, agent in ((BUILT_IN.commanders, "commanders"), (BUILT_IN.brains, "brains")):
+    for agent, repertoire in MINDS.items():
         parts += [section(f"`{name}`, for {agent}", cls, Weighed.declared) for name, cls in repertoire.named.items()]
+    parts += ["## Behaviours in TOML", section("The behaviour", Composed, Weighed.declared)]
+    parts += [section("A consideration", Curve)]
+    for agent, repertoire in MINDS.items():
+        parts += [words(f"{kind.capitalize()}s for {agent}", known) for kind, known in repertoire.words.items()]
     return "\n\n".join(parts) + "\n"
+
+
+def words(title: str, known: Repertoire) -> str:
+    def keys_of(cls: type[Declared]) -> str:
+        fields = cls.settings().items()
+        return "<br>".join(f"`{name}`{default(f) and f' ({default(f)})'}: {meaning(f)}" for name, f in fields)
+
+    rows = [
+        f"| `{name}` | {' '.join((cls.__doc__ or '').split())} | {keys_of(cls)} |" for name, cls in known.named.items()
+    ]
+    return "\n".join([f"### {title}\n", "| name | | keys |", "| --- | --- | --- |", *rows])
 
 
 def section(title: str, cls: type[Declared], common: dict[str, Field] | None = None) -> str:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from rts.ai.words import Input as Input
     from rts.ai.words import UnitAction as UnitAction
     from rts.ai.words import UnitInput as UnitInput
+    from rts.api.effects import Effect as Effect
+    from rts.api.effects import Hits as Hits
     from rts.api.errors import ScriptError as ScriptError
     from rts.api.records import Records as Records
     from rts.api.scenario import Scenario as Scenario
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from rts.content.checking import BuffName as BuffName
     from rts.content.checking import PrefabName as PrefabName
     from rts.content.checking import Spot as Spot
+    from rts.content.effects import ByLevel as ByLevel
+    from rts.content.effects import Effects as Effects
     from rts.content.report import ContentError as ContentError
     from rts.ecs.component import Component as Component
     from rts.ecs.schema import saved as saved
@@ -52,6 +56,44 @@ if TYPE_CHECKING:
     from rts.modes.waves.director import DirectorBehaviour as DirectorBehaviour
 
 _HOMES = {
+    "curves": "ai",
+    "Behaviour": "ai.behaviour",
+    "UnitBehaviour": "ai.behaviour",
+    "consider": "ai.considerations",
+    "ramp": "ai.curves",
+    "Targeted": "ai.targeted",
+    "Action": "ai.words",
+    "Input": "ai.words",
+    "UnitAction": "ai.words",
+    "UnitInput": "ai.words",
+    "Effect": "api.effects",
+    "Hits": "api.effects",
+    "ScriptError": "api.errors",
+    "Records": "api.records",
+    "Scenario": "api.scenario",
+    "Units": "api.units",
+    "View": "api.view",
+    "AbilityName": "content.checking",
+    "BuffName": "content.checking",
+    "PrefabName": "content.checking",
+    "Spot": "content.checking",
+    "ByLevel": "content.effects",
+    "Effects": "content.effects",
+    "ContentError": "content.report",
+    "Component": "ecs.component",
+    "saved": "ecs.schema",
+    "setting": "ecs.schema",
+    "system": "ecs.system",
+    "duel": "lab.duel",
+    "sweep": "lab.sweep",
+    "tournament": "lab.tournament",
+    "tune": "lab.tune",
+    "waves": "lab.waves.trials",
+    "Game": "match.game",
+    "load": "match.loading",
+    "jump_to_wave": "match.reloading",
+    "reload": "match.reloading",
+    "Replay": "match.replay.replay",
     "Script": "modes.script",
     "after": "modes.script",
     "first_of": "modes.script",
@@ -62,40 +104,6 @@ _HOMES = {
     "when_event": "modes.script",
     "when_hurt": "modes.script",
     "DirectorBehaviour": "modes.waves.director",
-    "reload": "match.reloading",
-    "jump_to_wave": "match.reloading",
-    "waves": "lab.waves.trials",
-    "AbilityName": "content.checking",
-    "BuffName": "content.checking",
-    "Spot": "content.checking",
-    "Action": "ai.words",
-    "Input": "ai.words",
-    "UnitAction": "ai.words",
-    "UnitInput": "ai.words",
-    "Targeted": "ai.targeted",
-    "Records": "api.records",
-    "Behaviour": "ai.behaviour",
-    "Component": "ecs.component",
-    "ContentError": "content.report",
-    "Game": "match.game",
-    "PrefabName": "content.checking",
-    "Replay": "match.replay.replay",
-    "Scenario": "api.scenario",
-    "ScriptError": "api.errors",
-    "UnitBehaviour": "ai.behaviour",
-    "Units": "api.units",
-    "View": "api.view",
-    "consider": "ai.considerations",
-    "curves": "ai",
-    "duel": "lab.duel",
-    "sweep": "lab.sweep",
-    "tournament": "lab.tournament",
-    "tune": "lab.tune",
-    "load": "match.loading",
-    "ramp": "ai.curves",
-    "saved": "ecs.schema",
-    "setting": "ecs.schema",
-    "system": "ecs.system",
 }
 __all__ = list(_HOMES)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rts.ai import words
+from rts.ai import desires, words
 from rts.ai.behaviour import Behaviour, UnitBehaviour
 from rts.ai.composed import ComposedBehaviour, ComposedUnitBehaviour
 from rts.ai.stock import COMMANDER_BEHAVIOURS
@@ -19,7 +19,7 @@ def named(classes: Iterable[type[Declared]]) -> dict[str, type[Declared]]:
 
 BRAINS = Repertoire(
     UnitBehaviour,
-    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee)),
+    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee, *desires.BEHAVIOURS)),
     ComposedUnitBehaviour,
     {
         "input": Repertoire(words.UnitInput, named(units.INPUTS)),

@@ -60,7 +60,9 @@ def _standings(standings: Standings, figure: Figure) -> None:
         axes = figure.add_subplot(down, across, number)
         axes.set_title(f"{series.workload}\n{', '.join(filter(None, series[1:]))}", fontsize="medium")
         _times(axes, rows, styles)
-    figure.legend([Line2D([], [], **style) for style in styles.values()], styles, loc="outside right upper", frameon=False)
+    figure.legend(
+        [Line2D([], [], **style) for style in styles.values()], styles, loc="outside right upper", frameon=False
+    )
     figure.supxlabel("points, and as many queries", fontsize="medium")
     figure.supylabel("ms to build and query: the median, and the spread", fontsize="medium")
 

@@ -27,7 +27,7 @@ _FIGHTER = {
 }
 
 
-def battle(units: int, index: str = "kdtree", seed: int = 0) -> Game:
+def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, Any] | None = None) -> Game:
     pairs = math.ceil(units / (2 * SQUAD))
     across = math.ceil(math.sqrt(pairs * _PLOT[1] / _PLOT[0]))
     sizes = np.diff(np.linspace(0, units, 2 * pairs + 1).round().astype(int)).tolist()
@@ -43,7 +43,7 @@ def battle(units: int, index: str = "kdtree", seed: int = 0) -> Game:
         "victory": "none",
         "map": {"size": [across * _PLOT[0], math.ceil(pairs / across) * _PLOT[1]]},
         "players": {"blue": {}, "red": {}},
-        "prefabs": {"fighter": _FIGHTER},
+        "prefabs": {"fighter": _FIGHTER | ({"brain": brain} if brain else {})},
         "units": squads,
     }
     return load_table(scene, seed)

@@ -56,7 +56,11 @@ def reload(game: Game) -> Game:
 
     The edited scene has to be one that could be started, so a `ContentError` has whatever `rts check` would say.
     """
-    old, edited = game.world, _read_again(game)
+    return change_scene(game, _read_again(game))
+
+
+def change_scene(game: Game, edited: Scene) -> Game:
+    old = game.world
     game.require_rest("reloaded")
     _refuse(old.scene, migration.obstacles(old, edited))
     populate(MatchWorld(edited, game.seed, ()))
