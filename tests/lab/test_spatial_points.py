@@ -42,6 +42,8 @@ def test_a_table_gives_the_same_points_however_it_was_saved(tmp_path, text):
         (b"x,y\n1,2\n3\n4,5\n", "line 3: there should be 2 columns"),
         (b"x,y\n1,5,2,5\n", "line 2: there should be 2 columns"),
         (b"x;y\n1,234;2\n", "line 2: the comma in '1,234' could mark decimals or thousands"),
+        (b"name,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "line 4: .* not a point"),
+        (b"1,2,\n3,4,5\n", "line 2: 3 of the cells"),
         (b"from_x,from_y,to_x,to_y\n1,2,3,4\n", "line 1: several columns"),
         ("x,y\n1,2\n".encode("utf-16"), "line 1: this is not UTF-8"),
     ],

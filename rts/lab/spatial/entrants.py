@@ -29,6 +29,7 @@ BUILT_IN = {  # the module, the class, and the library that it needs
 }
 _ALIASES = {"ckdtree": "scipy", "kd_tree": "kdtree", "brute_force": "brute", "sklearn": "sklearn_kd"}
 _ONE_THREAD = dict.fromkeys((f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")), "1")
+_INSIDE = "RTS_HOLDS_AN_INDEX"
 _REHEARSAL_SIZE = 50
 # Seconds for importing, and for a first call, which may compile.
 _OUR_PATIENCE, _PATIENCE, _PATIENCE_AFTER_A_HANG = 120.0, 15.0, 2.0
@@ -51,12 +52,14 @@ class Entrant:
 
     def start(self) -> list[str]:
         """Returns the queries that the index has methods for."""
+        if _INSIDE in os.environ:
+            raise RuntimeError('importing this file starts a benchmark; put that under `if __name__ == "__main__":`')
         paths = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
         self._child = subprocess.Popen(
             [sys.executable, "-P", "-c", "from rts.lab.spatial.worker import main; main()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": paths},
+            env=os.environ | _ONE_THREAD | {"PYTHONPATH": paths, _INSIDE: "1"},
             start_new_session=True,  # Ctrl+C is for the benchmark, which then stops this
         )
         self._rehearsed.clear()

@@ -22,6 +22,7 @@ _TOP = 50  # the lines in which a header is looked for
 _AXES = ({"x", "lon", "lng", "long", "longitude", "easting"}, {"y", "lat", "latitude", "northing"})
 _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 Line = tuple[int, list[str]]
 
@@ -98,6 +99,8 @@ def _of_text(path: Path) -> Floats:
         if row != header or _numeric(row):  # files that were joined repeat their header
             numbers.append(number)
             cells += row[columns[0]], row[columns[1]]
+    if numbers and (label := next(filter(_TOTAL.fullmatch, row), "")):
+        _refuse(path, number, f"this line, {quote(label)}, sums up the others and is not a point; delete it")
     return _coordinates(path, cells, numbers)
 
 
