@@ -221,6 +221,15 @@ def search(
 
 
 @steady_kernel
+def copy_runs(found: Ints, sources: Ints, offsets: Ints, rows: Ints) -> None:
+    """Fill each query's run of `rows` from where it starts in `found`."""
+    for query in range(len(sources)):
+        source, run = found[sources[query] :], rows[offsets[query] : offsets[query + 1]]
+        for i in range(len(run)):
+            run[i] = source[i]
+
+
+@steady_kernel
 def k_nearest(grids: Grids, queries: Floats2, radii: Floats, queue: Ints, best: Ints2, squares: Floats2) -> None:
     """Fill `best` and `squares`, both (queries, k), with the nearest rows and their squared distances.
 

@@ -5,12 +5,14 @@ from numpy.typing import ArrayLike
 
 from rts.kernels import grid
 from rts.kernels.jit import compile_kernels
-from rts.spatial.arrays import Floats, Ints
-from rts.spatial.index import BATCH, SpatialIndex
+from rts.spatial.arrays import Floats, Ints, offsets_of
+from rts.spatial.index import SpatialIndex, room_for
+from rts.spatial.tour import Tour
 
 _CELLS_PER_POINT = 6 * grid.SLICES  # room for five or so full grids inside each other
 _SPARE_CELLS = 64 * grid.SLICES
-_AMPLE = 32  # results a query
+_CACHED_POINTS = 30_000  # the grid of more does not fit in the CPU's cache
+_MANY_QUERIES = 5000
 
 compile_kernels()  # now, so that no query ever waits for the compiler
 
@@ -35,28 +37,47 @@ class GridIndex(SpatialIndex):
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
         rows, squares = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
+        if tour := self._tour(queries):
+            queries, radii = tour.out(queries), tour.out(radii)
         grid.k_nearest(self._grids, queries, radii, self._queue(), rows, squares)
+        if tour:
+            rows, squares = tour.home(rows, squares)
         return rows, np.sqrt(squares, out=squares)
 
     def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
         return self._list(grid.CIRCLE, queries, radii[:, None])
 
     def _count(self, queries: Floats, radii: Floats) -> Ints:
-        return np.diff(self._search(grid.CIRCLE, queries, radii[:, None], 0)[0])
+        return self._tally(grid.CIRCLE, queries, radii[:, None])
 
     def _pairs(self, radius: float) -> Ints:
         places = self._grids.places[: self._entries]
-        return self._list(grid.PAIR, places, np.full((len(places), 1), radius))[1].reshape(-1, 2)
+        return self._find(grid.PAIR, places, np.full((len(places), 1), radius))[1].reshape(-1, 2)
 
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
         return self._list(grid.BOX, lows, highs)
 
     def _count_boxes(self, lows: Floats, highs: Floats) -> Ints:
-        return np.diff(self._search(grid.BOX, lows, highs, 0)[0])
+        return self._tally(grid.BOX, lows, highs)
+
+    def _tally(self, shape: int, places: Floats, extents: Floats) -> Ints:
+        if tour := self._tour(places):
+            places, extents = tour.out(places), tour.out(extents)
+        counts = np.diff(self._search(shape, places, extents, 0)[0])
+        return tour.home(counts)[0] if tour else counts
 
     def _list(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
+        if not (tour := self._tour(places)):
+            return self._find(shape, places, extents)
+        toured, found = self._find(shape, tour.out(places), tour.out(extents))
+        sources, counts = tour.home(toured[:-1], np.diff(toured))
+        offsets, rows = offsets_of(counts), np.empty(len(found), np.int64)
+        grid.copy_runs(found, sources, offsets, rows)
+        return offsets, rows
+
+    def _find(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
         """Search once with ample room, which costs nothing until it is written, and again if it was short."""
-        room = min(len(places) * len(self._points), max(2 * BATCH, _AMPLE * len(places)))
+        room = min(len(places) * len(self._points), 2 * room_for(len(places)))
         offsets, found = self._search(shape, places, extents, room)
         if offsets[-1] > room:
             offsets, found = self._search(shape, places, extents, offsets[-1])
@@ -67,6 +88,9 @@ class GridIndex(SpatialIndex):
         offsets, found = np.empty(len(places) + 1, np.int64), np.empty(room + 2, np.int64)
         grid.search(self._grids, shape, places, extents, self._queue(), offsets, found)
         return offsets, found
+
+    def _tour(self, queries: Floats) -> Tour | None:
+        return Tour(queries) if len(queries) >= _MANY_QUERIES and len(self._points) > _CACHED_POINTS else None
 
     def _queue(self) -> Ints:
         return np.empty(len(self._grids.frames), np.int64)

@@ -14,6 +14,7 @@ BATCH = 4_000_000  # a larger result is found in parts of about this size, to bo
 
 _SAMPLE_EVERY = 64, 256  # queries: the fewer the points, the less that one query left out can hide
 _FEW_POINTS = 200_000
+_USUAL = 32  # results a query
 _TELLING = 32  # queries
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -116,10 +117,11 @@ class SpatialIndex(ABC):
         most = len(places) * len(self._points)
         if most == 0:
             return np.zeros(len(places) + 1, np.int64), np.empty(0, np.int64)
-        if most <= BATCH or (expected := self._estimate(count, places, extents)) <= BATCH:
+        budget = room_for(len(places))
+        if most <= budget or (expected := self._estimate(count, places, extents)) <= budget:
             return search(places, extents)
         counts, rows, total = [], [], 0
-        for part in batches(len(places), expected / len(places)):
+        for part in batches(len(places), expected / len(places), budget):
             offsets, found = search(places[part], extents[part])
             total += len(found)
             _require_room(total)
@@ -143,6 +145,11 @@ class SpatialIndex(ABC):
                 _require_room(float(np.median(counts)) * len(places) / 2)
             _require_room(expected)
         return expected
+
+
+def room_for(queries: int) -> int:
+    """How many results are found in one go."""
+    return max(BATCH, _USUAL * queries)
 
 
 def batches(queries: int, cost_of_each: float, budget: int = BATCH) -> list[slice]:

@@ -13,7 +13,6 @@ tree of a few points is grown only when it is first needed.
 """
 
 import math
-from collections.abc import Callable
 from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import Any, TypeAlias, TypeVar
@@ -26,9 +25,9 @@ from scipy.spatial import cKDTree
 from rts.spatial.arrays import Floats, Ints, in_range, largest, no_neighbours, offsets_of, smallest
 from rts.spatial.brute import BruteIndex
 from rts.spatial.index import batches
+from rts.spatial.tour import Tour
 
 Tree: TypeAlias = "cKDTree[None, None]"
-Shuffle: TypeAlias = Callable[[Any], Any]
 Length = TypeVar("Length", float, Floats)
 
 _ROUNDING = 1e-12  # far more than the tree's relative error in a distance
@@ -226,9 +225,11 @@ class KDTreeIndex(BruteIndex):
         return met["i"], met["j"], met["v"]
 
     def _count_candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> Ints:
-        order, back = _tour(queries)
-        counts = self._tree.query_ball_point(self._placed(order(queries)), order(reach), norm, return_length=True)
-        return back(np.asarray(counts, np.int64))
+        count: Any = partial(self._tree.query_ball_point, p=norm, return_length=True)
+        if len(queries) < _MANY:
+            return count(self._placed(queries), reach).astype(np.int64, copy=False)
+        tour = Tour(queries)
+        return tour.home(count(self._placed(tour.out(queries)), tour.out(reach)))[0].astype(np.int64, copy=False)
 
     def _in_steps(self, queries: Floats, radii: Floats) -> bool:
         return self._lifted and largest(radii) < _STEPS_REACH and _snapped(queries)
@@ -250,19 +251,10 @@ def _tree_of(points: Floats) -> Tree:
 
 def _query(tree: Tree, queries: Floats, k: int, reach: float) -> tuple[Floats, Ints]:
     """The tree's own distances and rows, each of shape (queries, k)."""
-    order, back = _tour(queries)
-    rough, rows = tree.query(order(queries), k, distance_upper_bound=reach)
-    return back(np.asarray(rough).reshape(-1, k)), back(np.asarray(rows).reshape(-1, k))
-
-
-def _tour(queries: Floats) -> tuple[Shuffle, Shuffle]:
-    """Functions that put many queries in order of place, and back. Neighbours then find the tree in the CPU's cache."""
-    if len(queries) < _MANY:
-        return np.asarray, np.asarray
-    x, y = (((axis - axis.min()) * (255 / (np.ptp(axis) + _UNDERFLOW))).astype(np.uint16) for axis in queries.T[:2])
-    order, back = (y << 8 | x).argsort(kind="stable"), np.empty(len(queries), np.int64)
-    back[order] = np.arange(len(queries))
-    return partial(np.take, indices=order, axis=0), partial(np.take, indices=back, axis=0)
+    tour = Tour(queries) if len(queries) >= _MANY else None
+    answer = tree.query(tour.out(queries) if tour else queries, k, distance_upper_bound=reach)
+    rough, rows = tour.home(*answer) if tour else map(np.asarray, answer)
+    return rough.reshape(-1, k), rows.reshape(-1, k)
 
 
 def _by_query(owners: Ints, rows: Ints, queries: int) -> tuple[Ints, Ints]:

@@ -155,6 +155,16 @@ def test_ties_between_neighbouring_rows_go_to_the_lowest_in_a_large_set(kind, di
     assert set(distances) == {distance}
 
 
+@fast_indexes
+def test_answers_come_back_in_the_order_of_the_queries_in_a_huge_set(kind):
+    random = np.random.default_rng(3)
+    points, queries = random.uniform(0, 250, (60_000, 2)), random.uniform(0, 250, (6000, 2))
+    index, brute, radii = kind(points), BruteIndex(points), random.uniform(0, 3, 6000)
+    np.testing.assert_equal([each[:40] for each in index.k_nearest(queries, 2)], brute.k_nearest(queries[:40], 2))
+    np.testing.assert_equal(index.count(queries, radii)[:40], brute.count(queries[:40], radii[:40]))
+    assert listed(index.within(queries, radii))[:40] == listed(brute.within(queries[:40], radii[:40]))
+
+
 @every_index
 def test_a_result_found_in_parts_is_whole(kind):
     line = np.column_stack([np.arange(3000), np.zeros(3000)])
