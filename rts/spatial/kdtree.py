@@ -45,6 +45,7 @@ _FEW_POINTS = 500
 _FEW_QUERIES = 48  # for more, a second tree is faster than Python lists,
 _POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
 _MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
+_HUGE = 300_000  # queries, from which their own tree grows faster in order of place
 _DENSE = 80  # neighbours a query, past which counting twice is faster than listing once
 _SAMPLE_EVERY = 61
 _CACHED_PAIRS = 8000  # checked at a time
@@ -219,10 +220,12 @@ class KDTreeIndex(BruteIndex):
         return np.concatenate(list(map(np.take, groups, askers))), np.concatenate(rows), np.concatenate(rough)
 
     def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints, Floats]:
+        if tour := Tour(placed) if len(placed) >= _HUGE else None:
+            placed, reach = tour.out(placed), tour.out(reach)
         met = _tree_of(placed).sparse_distance_matrix(self._tree, largest(reach), norm, output_type="ndarray")
         if smallest(reach) < largest(reach):
             met = met.compress(met["v"] <= reach.take(met["i"]))
-        return met["i"], met["j"], met["v"]
+        return tour.order.take(met["i"]) if tour else met["i"], met["j"], met["v"]
 
     def _count_candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> Ints:
         count: Any = partial(self._tree.query_ball_point, p=norm, return_length=True)
