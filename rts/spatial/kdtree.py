@@ -41,7 +41,7 @@ _PRECISION = 2.0**47  # the tree tells squares apart that differ by one part in 
 _STEPS_REACH = 4096.0  # within this, rounding stays under the margin
 
 _SMALL_TABLE = 12_000  # queries times points
-_FEW_POINTS = 500
+_FEW_POINTS = 500  # with more, the tree is grown at once
 _FEW_QUERIES = 48  # for more, a second tree is faster than Python lists,
 _POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
 _MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
