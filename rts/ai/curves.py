@@ -18,7 +18,8 @@ def ramp(x: Any, a: Any, b: Any) -> Any:
     if isinstance(span, np.ndarray) or isinstance(x, np.ndarray | list | tuple):
         x = np.asarray(x)
         if span.all() if isinstance(span, np.ndarray) else span:
-            return np.minimum(np.maximum((x - a) / span, 0.0), 1.0)
+            scores = np.asarray((x - a) / span)
+            return np.minimum(np.maximum(scores, 0.0, out=scores), 1.0, out=scores)
         return np.where(span == 0, x >= a, ramp(x, a, b + (span == 0)))
     return float(x >= a) if span == 0 else float(min(max((x - a) / span, 0.0), 1.0))
 
@@ -35,7 +36,7 @@ def power(x: Any, a: Any, b: Any, exponent: float = 2.0) -> Any:
 
 def logistic(x: Any, a: Any, b: Any) -> Any:
     """An S from 0.01 at `a`, through 0.5 halfway, to 0.99 at `b`, in either direction."""
-    return _rounded(0.5 + 0.5 * np.tanh(_TAIL / 2 * _from_middle(x, a, b)))
+    return _rounded(1 / (1 + np.exp(np.minimum(-_TAIL * _from_middle(x, a, b), 50.0))))
 
 
 def bell(x: Any, a: Any, b: Any) -> Any:
@@ -58,9 +59,9 @@ def points(x: Any, through: Sequence[Sequence[float]]) -> Any:
 
 def _from_middle(x: Any, a: Any, b: Any) -> Any:
     """-1 at `a`, and 1 at `b`."""
-    if np.any(a == b):
+    if np.count_nonzero(a == b):
         raise ValueError("a curve's two ends have to differ; for a sudden change, use `step`")
-    return (2 * np.asarray(x, float) - a - b) / (b - a)
+    return (np.asarray(x, float) - (a + b) / 2) / ((b - a) / 2)
 
 
 def _rounded(scores: Any) -> Any:

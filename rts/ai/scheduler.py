@@ -23,12 +23,12 @@ from rts.ecs import chance
 from rts.ecs.component import Blanks, saved_blanks
 from rts.ecs.table import Array, Table
 from rts.kernels import choice
-from rts.kernels.codes import ATTACK_MOVE, BRAIN, GIVEN, MOVE, NO_ORDER, TICK_RATE
+from rts.kernels.choice import IDLE as IDLE
+from rts.kernels.codes import TICK_RATE
 from rts.sim.clock import Cadence
 from rts.sim.world import World
 
-IDLE = -1
-_NO_NOISE = np.zeros((0, 0))
+_NO_NOISE, _NO_ORDERS = np.zeros((0, 0)), np.zeros((0, 2), np.int64)
 
 
 def mind_columns(minds: Iterable[Mind]) -> Blanks:
@@ -88,40 +88,41 @@ class Scheduler(ABC):
             self.decide(rows)
 
     def decide(self, rows: Array) -> None:
-        weights, winners = np.zeros((len(self.behaviours), len(rows))), np.empty(len(rows), np.int64)
+        count, places = len(self.behaviours), np.empty((2, len(rows)), np.int64)
+        noise = self._noise(rows) if self._is_confused or self.listeners else _NO_NOISE
+        now = choice.Round(rows, np.empty((count, len(rows))), noise, places[0], places[1], np.zeros(count, np.int64))
         if not self.listeners:
-            self._choose_and_act(
-                rows, weights, self._noise(rows) if self._is_confused else _NO_NOISE, winners, self._call
-            )
+            self._choose_and_act(now, self._call)
             return
-        count, before = len(self.behaviours), self.table.mind_running[rows]
-        records: Any = [[] for _ in range(count)], [0.0] * count, [0] * count
-        thought = Thought(self._world.tick, rows, weights, self._noise(rows), before, winners, *records)
-        self._choose_and_act(rows, weights, thought.scores, winners, partial(self._call_watched, thought))
+        before, notes = self.table.mind_running[rows], [list[Note]() for _ in range(count)]
+        thought = Thought(
+            self._world.tick, rows, now.weights, noise, before, now.winners, notes, [0.0] * count, [0] * count
+        )
+        self._choose_and_act(now, partial(self._call_watched, thought))
         for listener in self.listeners:
             listener(self, thought)
 
-    def _choose_and_act(
-        self, rows: Array, weights: Array, noise: Array, winners: Array, call: Callable[..., Any]
-    ) -> None:
-        world, table, agents = self._world, self.table, self._agents(rows)
+    def _choose_and_act(self, now: choice.Round, call: Callable[..., Any]) -> None:
+        world, table, rows, weights = self._world, self.table, now.rows, now.weights
+        agents = self._agents(rows)
         for index, name in enumerate(self.names):
             world.scoring = name
             try:
                 weights[index] = _as_weight(call(index, "get_weight", rows, agents), agents)
             except (Exception, SystemExit) as error:
+                weights[index] = 0.0
                 self._fail(error, index, "get_weight")
         world.scoring = None
-        while (
-            bad := choice.choose(table.view(choice.Agents), rows, weights, noise, self._tuning, world.tick, winners)
-        ) >= 0:
+        world.readings.clear()
+        orders = table.order_kind if table is world.units else _NO_ORDERS
+        while (bad := choice.choose(table.view(choice.Agents), orders, self._tuning, now, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
             weights[bad] = 0.0
-        self._switch(rows, winners)
-        for index, wins in enumerate(np.bincount(winners + 1).tolist()[1:]):
-            if wins:
-                chosen = rows if wins == len(rows) else rows[winners == index]
+        start = 0
+        for index, end in enumerate(now.ends.tolist()):
+            if end > start:
+                chosen, start = rows if end - start == len(rows) else now.grouped[start:end], end
                 if cooldown := self.behaviours[index].cooldown:
                     table.mind_ready_at[chosen, index] = world.tick + cooldown * TICK_RATE
                 try:
@@ -151,9 +152,6 @@ class Scheduler(ABC):
     def _keys(self, rows: Array) -> tuple[Any, ...]:
         """Numbers that tell the agents apart, and that no hidden enemy can change."""
 
-    def _switch(self, rows: Array, winners: Array) -> None:
-        self.table.mind_running[rows] = winners
-
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         return getattr(self.behaviours[index], method)(agents)
 
@@ -162,6 +160,8 @@ class Scheduler(ABC):
         self._world.errors.append(ScriptError.of(error, name, function, self._world.tick))
 
     def _noise(self, rows: Array) -> Array:
+        if not self._is_confused:
+            return np.zeros((len(self.behaviours), len(rows)))
         behaviours = np.arange(len(self.behaviours))[:, None]
         return self._confusion * chance.uniform(
             self._world.seed, "confusion", self._world.tick, *self._keys(rows), behaviours
@@ -211,25 +211,11 @@ class Brain(Scheduler):
     def _keys(self, rows: Array) -> tuple[Any, ...]:
         return self.table.owner[rows], self.table.serial[rows]
 
-    def _switch(self, rows: Array, winners: Array) -> None:
-        """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
-        falling to nothing; a walk that nothing replaces goes on to its end."""
-        units = self.table
-        winners[units.order_kind[:, GIVEN][rows] >= MOVE] = IDLE
-        if len(changed := (winners != units.mind_running[rows]).nonzero()[0]):
-            rows, winners = rows[changed], winners[changed]
-            doing = units.order_kind[rows, BRAIN]
-            is_spent = (
-                (units.mind_weights[rows, units.mind_running[rows]] <= 0) & (doing != MOVE) & (doing != ATTACK_MOVE)
-            )
-            units.order_kind[rows[(winners != IDLE) | is_spent], BRAIN] = NO_ORDER
-            units.mind_running[rows] = winners
-
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         """Lend the behaviour these units' saved values for the length of the call."""
         behaviour, prefix = self.behaviours[index], self.names[index] + "."
         for name in self._saved[index]:
-            vars(behaviour)[name] = self.table[prefix + name][rows]
+            vars(behaviour)[name] = self.table[prefix + name].take(rows, axis=0)
         result = getattr(behaviour, method)(agents)
         for name in self._saved[index]:
             column, values = self.table[prefix + name], np.asarray(vars(behaviour)[name])

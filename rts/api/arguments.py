@@ -35,7 +35,7 @@ def points(world: World, where: Where, count: int | None = None) -> Array:
         )
     if not np.isfinite(array).all():
         raise ValueError(f"a destination should be finite, not {quote(where)}")
-    return array.astype(float)
+    return array.astype(float, order="C")
 
 
 def destination(world: World, where: Where, count: int | None = None) -> Array:

@@ -32,7 +32,7 @@ class Records(Candidates):
     def of(cls, sightings: Sightings) -> "Records":
         """A record for each unit that has one of these, such as `units.nearest_enemy`. It takes no range query."""
         records, rows, unit = cls.__new__(cls), sightings._rows, sightings.exists.nonzero()[0]
-        Sightings.__init__(records, sightings._world, rows[unit], sightings._others[unit])
+        Sightings.__init__(records, sightings._world, rows.take(unit), sightings._others.take(unit))
         records._asked, records.unit = rows, read_only(unit)
         return records
 

@@ -1,7 +1,7 @@
 """Selections: choosing units, and reading them as arrays."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from rts.sim import orders, production, vision
 from rts.sim.nearby import Nearby
 from rts.sim.world import World
 
+T = TypeVar("T")
+
 
 class Voice(NamedTuple):
     """Whose selection it is, which decides what it shows and what it may do."""
@@ -26,11 +28,27 @@ class Voice(NamedTuple):
 SCENARIO, OWN_BRAIN = Voice(None, GIVEN), Voice(None, BRAIN)
 
 
+def reading(read: Callable[[Any], T]) -> T:
+    """A property that is read only once while a mind weighs its behaviours, however many of them ask."""
+
+    def once(self: Any) -> T:
+        world = self._world
+        if not world.scoring:
+            return read(self)
+        found = world.readings.get((self, read))
+        if found is None:
+            found = world.readings[self, read] = read(self)
+        return found
+
+    return cast(T, property(once, doc=read.__doc__))
+
+
 def _column(name: str, doc: str) -> Any:
     def read(self: "Selection") -> Array:
         return read_only(self._world.units[name].take(self._rows, axis=0))
 
-    return property(read, doc=doc)
+    read.__doc__ = doc
+    return reading(read)
 
 
 class Selection(Conditions):
@@ -51,7 +69,7 @@ class Selection(Conditions):
 
     @classmethod
     def of_rows(cls, world: World, rows: Array, voice: Voice) -> Self:
-        return cls(world, world.units.handle[rows], voice, rows)
+        return cls(world, world.units.handle.take(rows), voice, rows)
 
     @property
     def _rows(self) -> Array:
@@ -95,6 +113,8 @@ class Selection(Conditions):
         if type(index) is int:
             return self._where([index])
         index = np.atleast_1d(index)
+        if index.dtype == bool and index.shape == self._rows.shape:
+            return self._where(index.nonzero()[0])
         if index.dtype != bool:  # a unit is in a selection once
             index = np.arange(len(self))[index if len(index) else []]
             index = index[np.sort(np.unique(index, return_index=True)[1])]
@@ -205,7 +225,7 @@ class Selection(Conditions):
             raise ValueError("an empty selection has no centre; test it with `if` first")
         return read_only(self.position.sum(axis=0) / len(self))
 
-    @property
+    @reading
     def health_fraction(self) -> Array:
         """From 0 to 1, and 1 for those that cannot be hurt."""
         return fraction(self.health, self.max_health)
@@ -214,22 +234,27 @@ class Selection(Conditions):
     def sight(self) -> Array:
         return read_only(vision.sight(self._world)[self._rows])
 
-    @property
+    @reading
     def since_hit(self) -> Array:
         """Seconds since each was last damaged; infinite if it never was."""
-        return read_only((self._world.tick - self._world.units.hit_at[self._rows]) / TICK_RATE)
+        return read_only((self._world.tick - self._world.units.hit_at.take(self._rows)) / TICK_RATE)
 
-    @property
+    @reading
     def ready_in(self) -> Array:
         """Seconds until each weapon is ready to aim and fire."""
         units, rows = self._world.units, self._rows
-        return read_only(np.maximum(units.attack_reload[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
+        return read_only(np.maximum(units.attack_reload.take(rows) / TICK_RATE - units.attack_windup.take(rows), 0.0))
 
     @property
     def order(self) -> Array:
         """The name of each one's order from a player or a script, such as "idle", "move" or "gather"."""
         names = np.array([orders.NAMES[code] for code in range(len(orders.NAMES))])
         return read_only(names[self._world.units.order_kind[self._private_rows, GIVEN]])
+
+    @property
+    def is_busy(self) -> Array:
+        """Whether an order from each one's own brain is still in force."""
+        return read_only(self._world.units.order_kind[:, BRAIN].take(self._private_rows) != NO_ORDER)
 
     @property
     def destination(self) -> Array:
@@ -293,4 +318,5 @@ def lengths(vectors: Array) -> Array:
 
 
 def fraction(health: Array, most: Array) -> Array:
-    return read_only(np.divide(health, most, out=np.ones(len(most)), where=most > 0))
+    is_unhurt = most == 0
+    return read_only((health + is_unhurt) / (most + is_unhurt) if np.count_nonzero(is_unhurt) else health / most)

@@ -9,21 +9,22 @@ import numpy as np
 from rts.api.areas import Areas, best_circles
 from rts.api.arguments import amounts, read_only
 from rts.api.conditions import Conditions, recent_wounds
-from rts.api.selection import fraction, lengths
+from rts.api.selection import fraction, lengths, reading
 from rts.ecs.table import Array
 from rts.kernels import weapons
-from rts.kernels.codes import NOBODY, WALKING
+from rts.kernels.codes import WALKING
 from rts.sim import nearby, projectiles
 from rts.sim.nearby import Nearby
 from rts.sim.powers import states
 from rts.sim.world import NO_ROWS, World
+from rts.spatial.arrays import largest
 
 
 def _column(name: str) -> Any:
     def read(self: "Sightings") -> Array:
-        return read_only(self._world.units[name][self._others] * self.exists)
+        return self._or_zero(self._world.units[name].take(self._others))
 
-    return property(read)
+    return reading(read)
 
 
 def _moment(world: World) -> tuple[int, int]:
@@ -42,6 +43,7 @@ class Sightings(Conditions):
         self._source, self._rows, self._others = world, rows, others
         self._made_at = _moment(world)
         self.exists = read_only(others >= 0)
+        self._lacking = len(others) - int(np.count_nonzero(self.exists))
 
     @property
     def _world(self) -> World:  # type: ignore[override]
@@ -52,10 +54,8 @@ class Sightings(Conditions):
     @classmethod
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
-        units = world.units
-        others = units.rows_of(units[column][rows])
-        if world.has_secrets:
-            others[(units.seen_by[others] >> units.team[rows]) & 1 == 0] = -1
+        others = np.empty(len(rows), np.int64)
+        weapons.find_seen(world.units.view(weapons.Watched), rows, world.units[column], others)
         return cls(world, rows, others)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:
@@ -66,10 +66,11 @@ class Sightings(Conditions):
         return len(self._rows)
 
     def __bool__(self) -> bool:
-        return bool(np.count_nonzero(self.exists))
+        return self._lacking < len(self._others)
 
     def __getitem__(self, index: Any) -> "Sightings":
-        return Sightings(self._world, np.atleast_1d(self._rows[index]), np.atleast_1d(self._others[index]))
+        picked = np.atleast_1d(np.arange(len(self))[index])
+        return Sightings(self._world, self._rows.take(picked), self._others.take(picked))
 
     health = _column("health_current")
     max_health = _column("health_max")
@@ -85,7 +86,7 @@ class Sightings(Conditions):
 
     @property
     def handle(self) -> Array:
-        return read_only(np.where(self.exists, self._world.units.handle[self._others], NOBODY))
+        return self._or_zero(self._world.units.handle.take(self._others))
 
     @cached_property
     def position(self) -> Array:
@@ -94,23 +95,27 @@ class Sightings(Conditions):
     @cached_property
     def distance(self) -> Array:
         """Between centres."""
-        return self._or_far(lengths(self.position - self._world.units.position.take(self._rows, axis=0)))
+        distances = lengths(self.position - self._world.units.position.take(self._rows, axis=0))
+        return read_only(np.where(self.exists, distances, np.inf))
 
     @cached_property
     def gap(self) -> Array:
         """Between bodies, which is what a weapon's range is measured against."""
-        return self._or_far(nearby.gaps(self._world, self._rows, self._others))
+        return read_only(nearby.gaps(self._world, self._rows, self._others))
 
-    @property
+    @reading
     def health_fraction(self) -> Array:
-        return read_only(fraction(self.health, self.max_health) * self.exists)
+        units = self._world.units
+        return self._or_zero(
+            fraction(units.health_current.take(self._others), units.health_max.take(self._others)).copy()
+        )
 
-    @property
+    @reading
     def advantage(self) -> Array:
         """The unit's damage factor against the other: 0 if it cannot hit it, and over 1 with a bonus."""
         return self._factor(self._rows, self._others)
 
-    @property
+    @reading
     def threat(self) -> Array:
         """The other's damage factor against the unit."""
         return self._factor(self._others, self._rows)
@@ -129,11 +134,13 @@ class Sightings(Conditions):
         return read_only(np.isin((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
-        kinds = self._world.units.kind
-        return read_only(self._world.catalog.bonus[kinds[attackers], kinds[victims]] * self.exists)
+        kinds, bonus = self._world.units.kind, self._world.catalog.bonus
+        return self._or_zero(bonus.take(kinds.take(attackers) * len(bonus) + kinds.take(victims)))
 
-    def _or_far(self, distances: Array) -> Array:
-        return read_only(np.where(self.exists, distances, np.inf))
+    def _or_zero(self, values: Array) -> Array:
+        if self._lacking:
+            values *= self.exists
+        return read_only(values)
 
 
 class Candidates(Sightings):
@@ -141,22 +148,24 @@ class Candidates(Sightings):
 
     def __init__(self, world: World, rows: Array, gaps: Array, *, allies: bool = False) -> None:
         units, asking, found = world.units, [NO_ROWS], [NO_ROWS]
-        teams = units.team[rows]
+        teams, reaches = units.team.take(rows), gaps + nearby.outer_radius(world, rows)
         for team in range(len(world.teams)):
-            mine = (teams == team).nonzero()[0]
-            if allies:
-                foes = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
-            else:
-                foes = nearby.seen(world, team, nearby.foe_rows(world, team))
-            if len(mine) and len(foes):
-                points = units.position.take(rows[mine], axis=0)
-                reach = gaps[mine] + nearby.outer_radius(world, rows[mine]) + nearby.outer_radius(world, foes).max()
-                which, others = Nearby(world, foes, points, reach.max()).pairs(points, reach)
-                close = nearby.gaps(world, rows[mine[which]], others) <= gaps[mine[which]]
-                asking.append(mine[which[close]])
-                found.append(others[close])
-        self._asked, self.unit = rows, read_only(np.concatenate(asking))
-        super().__init__(world, rows[self.unit], np.concatenate(found))
+            if len(mine := (teams == team).nonzero()[0]):
+                points, reach = units.position.take(rows.take(mine), axis=0), reaches.take(mine)
+                if allies:
+                    mates = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
+                    index, girth = Nearby(world, mates), nearby.girth(world, mates)
+                else:
+                    index, girth = nearby.seen_foes(world, team, largest(reach))
+                which, others = index.pairs(points, reach + girth)
+                asking.append(mine.take(which))
+                found.append(others)
+        unit, others = np.concatenate(asking), np.concatenate(found)
+        apart = nearby.gaps(world, rows.take(unit), others)
+        close = (apart <= gaps.take(unit)).nonzero()[0]
+        self._asked, self.unit = rows, read_only(unit.take(close))
+        super().__init__(world, rows.take(self.unit), others.take(close))
+        vars(self)["gap"] = read_only(apart.take(close))
 
     def weakest(self, among: Any = True) -> Sightings:
         """For each unit, the one with the least health, of those that can be hurt. `among` is a mask of the pairs."""

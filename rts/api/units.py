@@ -10,7 +10,7 @@ from rts.api.arguments import Where
 from rts.api.casters import Casters
 from rts.api.landmarks import Landmarks
 from rts.api.records import Records
-from rts.api.selection import Selection, lengths
+from rts.api.selection import Selection, lengths, reading
 from rts.api.sightings import Candidates, Sightings
 from rts.content.minds import Mind
 from rts.ecs.table import Array
@@ -59,7 +59,7 @@ class Units(Casters):
             self._nearest = moment, Sightings.of_column(self._world, self._private_rows, "vision_enemy")
         return self._nearest[1]
 
-    @property
+    @reading
     def target(self) -> Sightings:
         """Whom each unit is shooting."""
         return Sightings.of_column(self._world, self._private_rows, "attack_target")
@@ -132,9 +132,10 @@ class Units(Casters):
     def move_away(self, threat: Where, distance: Any, *, queue: bool = False) -> None:
         """Walk this much further from a point, or each from its own. One that stands on its point stays."""
         if self:
-            away = self.position - arguments.points(self._world, threat, len(self))
+            here = self.position
+            away = here - arguments.points(self._world, threat, len(self))
             scale = arguments.amounts(distance, len(self), "the distance") / np.maximum(lengths(away), HAIR)
-            self.move(self.position + away * scale[:, None], queue=queue)
+            self.move(here + away * scale.repeat(2).reshape(-1, 2), queue=queue)
 
     def attack(self, targets: Targets, *, queue: bool = False) -> None:
         """Hunt down enemies. Sightings give each unit its own.

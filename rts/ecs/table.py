@@ -109,13 +109,13 @@ class Table:
         """Each handle's row, or -1 where the entity is gone."""
         rows = self.row_of.take(handles & SLOT_MASK, mode="clip")
         if self.size:
-            rows[self.handle[rows] != handles] = -1
+            rows[self.handle.take(rows) != handles] = -1
         return rows
 
     def living(self, handles: Array) -> Array:
         """The rows of those that are still there."""
         rows = self.rows_of(handles)
-        return rows[rows >= 0]
+        return rows[rows >= 0] if len(rows) and rows[rows.argmin()] < 0 else rows
 
     @property
     def by_age(self) -> Array:

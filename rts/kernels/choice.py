@@ -1,9 +1,12 @@
 """The scheduler's one rule: which behaviour wins."""
 
+import math
 from typing import NamedTuple
 
-from rts.kernels.codes import EPSILON
-from rts.kernels.jit import Floats, Floats2, Ints, kernel
+from rts.kernels.codes import ATTACK_MOVE, BRAIN, EPSILON, GIVEN, MOVE, NO_ORDER
+from rts.kernels.jit import Floats, Floats2, Ints, Ints2, helper, steady_kernel
+
+IDLE = -1
 
 
 class Agents(NamedTuple):
@@ -20,35 +23,75 @@ class Tuning(NamedTuple):
     commitment: Floats
 
 
-@kernel
-def choose(
-    agents: Agents, rows: Ints, weights: Floats2, noise: Floats2, tuning: Tuning, tick: int, winners: Ints
-) -> int:
-    """Write each row's winner, or -1. `weights` and `noise` are (behaviours, rows).
+class Round(NamedTuple):
+    """One think. The tables are (behaviours, rows)."""
 
-    `noise` may be empty. If not, it is left holding the scores, which are 0 for behaviours that cannot run.
+    rows: Ints
+    weights: Floats2
+    noise: Floats2  # it may be empty; if not, it is left holding the scores, which are 0 for what cannot run
+    winners: Ints
+    grouped: Ints  # the rows that have a winner, sorted by that
+    ends: Ints  # by behaviour: where its rows end in `grouped`; all zeros to begin with
+
+
+@steady_kernel
+def choose(agents: Agents, orders: Ints2, tuning: Tuning, now: Round, tick: int) -> int:
+    """Find each row's winner, and make it the running one. `orders` is the units' `order_kind`, or empty for players.
+
     Return the first behaviour that gave a weight that is not finite, having changed nothing; else -1.
     """
-    for behaviour in range(len(weights)):
+    for behaviour in range(len(now.weights)):
         is_finite = True
-        for weight in weights[behaviour]:
-            is_finite &= weight - weight == 0
+        for index in range(len(now.rows)):
+            is_finite &= now.weights[behaviour, index] - now.weights[behaviour, index] == 0
         if not is_finite:
             return behaviour
-    for index in range(len(rows)):
-        i = rows[index]
-        winner, best = -1, (0.0, 0.0, False)
-        for behaviour in range(len(weights)):
-            weight = agents.mind_weights[i, behaviour] = weights[behaviour, index]
-            score = weight * tuning.multiplier[behaviour]
-            if score <= 0 or tick + EPSILON < agents.mind_ready_at[i, behaviour]:
-                score = 0.0
-            else:
-                running = behaviour == agents.mind_running[i]
-                score += tuning.commitment[behaviour] * running + (noise[behaviour, index] if len(noise) else 0.0)
-                if winner < 0 or (tuning.rank[behaviour], score, running) > best:
-                    winner, best = behaviour, (tuning.rank[behaviour], score, running)
-            if len(noise):
-                noise[behaviour, index] = score
-        winners[index] = winner
+    for index in range(len(now.rows)):
+        i, winner = now.rows[index], _strongest(agents, tuning, now, index, tick)
+        if len(orders):
+            winner = _take_over(agents, orders, i, winner)
+        agents.mind_running[i] = now.winners[index] = winner
+        if winner != IDLE:
+            now.ends[winner] += 1
+    start = 0
+    for behaviour in range(len(now.ends)):
+        now.ends[behaviour], start = start, start + now.ends[behaviour]
+    for index in range(len(now.rows)):
+        if now.winners[index] != IDLE:
+            now.grouped[now.ends[now.winners[index]]] = now.rows[index]
+            now.ends[now.winners[index]] += 1
     return -1
+
+
+@helper
+def _strongest(agents: Agents, tuning: Tuning, now: Round, index: int, tick: int) -> int:
+    """Who wins is hard to predict, so this has no branch on it."""
+    i, winner, best_rank, best = now.rows[index], IDLE, -math.inf, 0.0
+    for behaviour in range(len(now.weights)):
+        weight = agents.mind_weights[i, behaviour] = now.weights[behaviour, index]
+        rank, running, score = (
+            tuning.rank[behaviour],
+            behaviour == agents.mind_running[i],
+            weight * tuning.multiplier[behaviour],
+        )
+        can_run = (score > 0) & (tick + EPSILON >= agents.mind_ready_at[i, behaviour])
+        score += tuning.commitment[behaviour] * running + (now.noise[behaviour, index] if len(now.noise) else 0.0)
+        wins = can_run & ((rank > best_rank) | (rank == best_rank) & ((score > best) | (score == best) & running))
+        winner += wins * (behaviour - winner)
+        best_rank, best = rank if wins else best_rank, score if wins else best
+        if len(now.noise):
+            now.noise[behaviour, index] = score if can_run else 0.0
+    return winner
+
+
+@helper
+def _take_over(agents: Agents, orders: Ints2, i: int, winner: int) -> int:
+    """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
+    falling to nothing; a walk that nothing replaces goes on to its end."""
+    running, doing = agents.mind_running[i], orders[i, BRAIN]
+    winner = IDLE if orders[i, GIVEN] >= MOVE else winner
+    if winner != running and (
+        winner != IDLE or (agents.mind_weights[i, running] <= 0 and doing != MOVE and doing != ATTACK_MOVE)
+    ):
+        orders[i, BRAIN] = NO_ORDER
+    return winner

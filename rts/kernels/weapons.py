@@ -1,5 +1,6 @@
 """Choosing targets, firing, and landing hits."""
 
+import math
 from typing import NamedTuple
 
 from rts.kernels.codes import (
@@ -22,6 +23,19 @@ from rts.kernels.geometry import gap, gap_to, length, row_of, sees
 from rts.kernels.jit import Bools, Floats, Floats2, Ints, Ints2, helper, kernel, steady_kernel
 
 ARMOUR_FACTOR = 0.06
+
+
+class Shapes(NamedTuple):
+    position: Floats2
+    radius: Floats
+    square: Floats
+
+
+class Watched(NamedTuple):
+    handle: Ints
+    row_of: Ints
+    team: Ints
+    seen_by: Ints
 
 
 class Fighters(NamedTuple):
@@ -200,10 +214,25 @@ def reduce_hits(u: Fighters, victims: Ints, amounts: Floats, codes: Ints) -> Non
 
 
 @kernel
-def measure_gaps(u: Fighters, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
+def measure_gaps(u: Shapes, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
     """The distance from each row's body to a body of the given shape."""
     for index in range(len(rows)):
         gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
+
+
+@kernel
+def measure_pairs(u: Shapes, rows: Ints, others: Ints, gaps: Floats) -> None:
+    """The distance between the bodies of each pair of rows; infinite where the other is -1."""
+    for index in range(len(rows)):
+        gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf
+
+
+@kernel
+def find_seen(u: Watched, rows: Ints, handles: Ints, others: Ints) -> None:
+    """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
+    for index in range(len(rows)):
+        j = row_of(u, handles[rows[index]])
+        others[index] = j if j >= 0 and sees(u, rows[index], j) else -1
 
 
 @kernel

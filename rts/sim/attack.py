@@ -70,29 +70,28 @@ def scan(world: World) -> None:
     due = tuple([cadence.seconds for cadence in world.catalog.scans if cadence.is_due(world.tick)])
     if due:
         for team in range(len(world.teams)):
-            rows, sight = units.derived(("scanning", team, due), lambda: _scanners(world, team, due))  # noqa: B023
+            rows, sight, farthest = units.derived(("scanning", team, due), lambda: _scanners(world, team, due))  # noqa: B023
             if len(rows):
-                _scan(world, rows, sight, nearby.seen(world, team, nearby.foe_rows(world, team)))
+                _scan(world, rows, sight, farthest, *nearby.seen_foes(world, team, farthest))
 
 
-def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, Array]:
-    """A team's units with these scan intervals, and how far each looks."""
+def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, Array, float]:
+    """A team's units with these scan intervals, how far each looks, and the most of that."""
     units, rows = world.units, nearby.team_rows(world, team)
-    intervals = np.where(units.has_attack[rows], units.attack_scan[rows], DEFAULT_SCAN)
-    rows = rows[(intervals[:, None] == due).any(axis=1)]
-    return rows, vision.scope(world)[rows]
+    if len(due) < len(world.catalog.scans):
+        intervals = np.where(units.has_attack[rows], units.attack_scan[rows], DEFAULT_SCAN)
+        rows = rows[np.isin(intervals, due)]
+    sight = vision.scope(world).take(rows)
+    return rows, sight, sight.max(initial=0)
 
 
-def _scan(world: World, rows: Array, sight: Array, foes: Array) -> None:
+def _scan(world: World, rows: Array, sight: Array, farthest: float, enemies: Nearby, girth: float) -> None:
     units, catalog = world.units, world.catalog
-    if not len(foes):
+    if not len(enemies.rows):
         units.vision_enemy[rows] = units.attack_prey[rows] = NOBODY
         return
     fighters, points = units.view(weapons.Fighters), units.position.take(rows, axis=0)
-    girth = nearby.outer_radius(world, foes).max()
-    farthest = sight.max() + girth
-    enemies = Nearby(world, foes, points, farthest)
-    nearest, distances = enemies.nearest(points, farthest)
+    nearest, distances = enemies.nearest(points, farthest + girth)
     wider = np.empty(len(rows))
     weapons.first_look(fighters, rows, nearest, sight, catalog.bonus, catalog.best_bonus, wider)
     if len(unsure := ((wider >= 0) & (distances <= wider + girth)).nonzero()[0]):

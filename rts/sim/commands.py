@@ -47,9 +47,8 @@ def command(function: Callable[Concatenate[World, P], R]) -> Callable[Concatenat
 def able(world: World, handles: Array, column: str) -> tuple[Array, Array]:
     """The rows of the living units that have something, and their places among the handles."""
     rows = world.units.rows_of(handles)
-    places = (rows >= 0).nonzero()[0]
-    places = places[world.units[column][rows[places]] != 0]
-    return rows[places], places
+    places = np.logical_and(rows >= 0, world.units[column].take(rows) if world.units.size else 0).nonzero()[0]
+    return rows.take(places), places
 
 
 def issue(world: World, rows: Array, order: Order, layer: int, queue: bool) -> None:

@@ -40,7 +40,7 @@ def move(world: World) -> None:
             break
         most = 2 * len(pairs)
     pairs = pairs[:count]
-    bodies = units.view(crowd.Crowd)
+    bodies, world.moves = units.view(crowd.Crowd), world.moves + 1
     crowd.walk(bodies, rows, pairs, scratch, room)
     world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
     arrival.arrive(units.view(arrival.Arrivals), rows, pairs, rested)
@@ -70,7 +70,7 @@ def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array
 
 def displace(world: World, rows: Array, points: Array) -> None:
     """Put units where `farthest_open` has said that they can go."""
-    world.units.position[rows], world.is_calm = points, False
+    world.units.position[rows], world.is_calm, world.moves = points, False, world.moves + 1
 
 
 def evict(world: World, centres: Array, half: float) -> Array:

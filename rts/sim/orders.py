@@ -259,8 +259,17 @@ def _begin(world: World, rows: Array, order: Order) -> None:
 
 def _write(world: World, rows: Array, layer: int, order: Order) -> None:
     units = world.units
-    units.order_kind[rows, layer] = order.kind
+    units.order_kind[:, layer][rows] = order.kind
     if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
-        units.order_target[rows, layer], units.order_extent[rows, layer] = order.target, order.extent
-        units.order_point[rows, layer], units.order_via[rows, layer] = order.point, order.via
-        units.order_lost[rows, layer] = True  # until the unit has looked
+        units.order_target[:, layer][rows], units.order_extent[:, layer][rows] = order.target, order.extent
+        _set_points(units.order_point, rows, layer, order.point)
+        _set_points(units.order_via, rows, layer, order.via)
+        units.order_lost[:, layer][rows] = True  # until the unit has looked
+
+
+def _set_points(column: Array, rows: Array, layer: int, points: Any) -> None:
+    """As complex numbers, which numpy places ten times faster than it does pairs."""
+    values = (
+        points * (1 + 1j) if isinstance(points, float) else np.ascontiguousarray(points, float).view(complex)[..., 0]
+    )
+    column.view(complex)[:, layer, 0][rows] = values

@@ -25,8 +25,10 @@ def snap(points: Any) -> Array:
 
 def on_map(world: World, points: Any) -> Array:
     """The nearest snapped points inside the map."""
-    limits = (world.terrain.width - 1 / SNAP, world.terrain.height - 1 / SNAP)
-    return snap(np.minimum(np.maximum(points, 0.0), limits))
+    points = np.maximum(points, 0.0)
+    for axis, side in enumerate((world.terrain.width, world.terrain.height)):  # many times faster than both at once
+        np.minimum(points[..., axis], side - 1 / SNAP, out=points[..., axis])
+    return snap(points)
 
 
 def by_nearness(world: World, points: Array, near: Any) -> Array:

@@ -88,10 +88,12 @@ class World(State):
         self.in_tick = False
         self.errors: list[Exception] = []  # from users' code in this tick
         self.scoring: str | None = None  # the behaviour whose weight is being read
+        self.readings: dict[object, Any] = {}  # what has been read meanwhile, while nothing can change
 
         self.on_command: Callable[[str, tuple[Any, ...]], object] | None = None
         self.acts = 0  # goes up with each command that is accepted
         self.looks = 0  # goes up whenever what the teams see may have changed
+        self.moves = 0  # and this, whenever a body may have moved
         self.caches: dict[str, Any] = {}
 
     @property

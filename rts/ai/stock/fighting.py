@@ -35,12 +35,11 @@ class FocusFire(UnitBehaviour):
         return self.weight * consider(armed_enemy_in_range=units.target.armed) if units.nearest_enemy else 0.0
 
     def execute(self, units: Units) -> None:
-        due = self.chooses_at <= units.time
-        if not due.any():
-            return
-        choosing = units[due]
         if units.time % 0.25:  # choosing only on the quarter second makes it one range query, and not one a tick
-            choosing.engage()
+            units[~units.is_busy].engage()
+            return
+        due = self.chooses_at <= units.time
+        if not (choosing := units[due]):
             return
         foes = choosing.enemies_within(choosing.attack_range)
         danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)

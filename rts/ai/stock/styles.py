@@ -56,6 +56,10 @@ class Kite(Flee):
             reloading=units.ready_in > 0.1,
         )
 
+    def execute(self, units: Units) -> None:
+        if standing := units[~units.is_busy]:  # a step, once begun, is finished
+            super().execute(standing)
+
     def collect(self, units: Units) -> Records:
         return Records.of(units.nearest_enemy)
 
