@@ -132,6 +132,10 @@ class Casters(Selection):
     def choose_talent(self, talent: str) -> Answer:
         return commands.choose_talent(self._world, self._obedient(), self._world.book.buff(talent))
 
+    def spend_points(self) -> None:
+        """Spend whatever points heroes have, and choose whatever talents are open, as their builds say."""
+        commands.spend_points(self._world, self._obedient())
+
     def follow_build(self, follows: bool = True) -> None:
         """Have heroes spend their points and choose their talents by themselves, as bots do; or leave that to you."""
         commands.follow_build(self._world, self._obedient(), bool(follows))

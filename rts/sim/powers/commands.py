@@ -35,6 +35,11 @@ def choose_talent(world: World, handles: Array, talent: int) -> Answer:
 
 
 @command
+def spend_points(world: World, handles: Array) -> None:
+    heroes.spend_points(world, able(world, handles, "has_hero")[0])
+
+
+@command
 def follow_build(world: World, handles: Array, follows: bool) -> None:
     rows, _ = able(world, handles, "has_hero")
     world.units.hero_follows[rows], world.units.hero_planned[rows] = follows, 0

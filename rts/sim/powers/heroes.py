@@ -26,8 +26,7 @@ def update(world: World) -> None:
     if len(rows := units.derived("unplanned", lambda: _unplanned(world))):
         units.hero_planned[rows] = units.hero_level[rows]
         units.forget("unplanned")
-        for kind, places in effect.groups(units.kind[rows]):
-            _follow_build(world, rows[places], world.catalog.prefabs[kind])
+        spend_points(world, rows)
 
 
 def _unplanned(world: World) -> Array:
@@ -151,6 +150,11 @@ def choose(world: World, rows: Array, talent: int) -> Answer:
     world.units.hero_chosen[rows, _tiers(world, rows, talent)] = talent
     buffs.give(world, talent, Impacts.by(world, rows), np.inf)
     return answer
+
+
+def spend_points(world: World, rows: Array) -> None:
+    for kind, places in effect.groups(world.units.kind[rows]):
+        _follow_build(world, rows[places], world.catalog.prefabs[kind])
 
 
 def _follow_build(world: World, rows: Array, prefab: Any) -> None:

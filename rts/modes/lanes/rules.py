@@ -1,0 +1,159 @@
+"""The script of a match of lanes: the draft, the creeps, the heroes' upkeep, and the end.
+
+It reads the scene by convention. Two players own a building tagged "core", and the creeps; every other player is a seat
+with one hero. A lane's towers, creeps and heroes are tagged with its name, which is how bots find their way.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rts.api import arguments
+from rts.api.events import Event
+from rts.api.scenario import Scenario
+from rts.api.units import Units
+from rts.content.checking import Count, PlayerName, PrefabName
+from rts.ecs.schema import saved, setting
+from rts.modes.lanes.draft import assign, draft
+from rts.modes.script import Script, after, on, when
+
+
+class Lanes(Script):
+    """Extend it in a scene's script. `pick`, `lane`, `learn` and `brain` are there to be overridden."""
+
+    pool: list[PrefabName] = setting([], "the heroes that bots draft from; default: every prefab that has `hero`")
+    picks: dict[PlayerName, PrefabName] = setting({}, "the hero of any seat that is not to be drafted for")
+    roles: dict[str, list[str]] = setting(
+        {"mid": ["mid"], "bottom": ["carry", "support"], "top": ["tank", "carry"]}, "the lanes, and whom each wants"
+    )
+    bots: dict[PlayerName, PrefabName] = setting({}, "by seat or team, the prefab whose brain a bot has; default: bot")
+    creeps: dict[PrefabName, Count] = setting({"footman": 3, "ram": 1}, "one wave of one lane")
+    first_wave: float = setting(5.0, "seconds")
+    wave_every: float = setting(30.0, "seconds", least=1)
+    creep_growth: float = setting(0.03, "the share by which each wave adds to creeps' health and damage")
+    breach: float = setting(1.6, "a factor on both, in a lane where the enemy has no tower left", above=0)
+    training_price: float = setting(250.0, "the credits for which a hero trains, as each wave sets out", above=0)
+    training: float = setting(1.04, "a factor on its health and damage each time", above=0)
+
+    heroes: dict[str, Any] = saved({}, "each seat's hero, as a selection")
+    cores: dict[str, Any] = saved({}, "by owner")
+    people: list[str] = saved([], "the seats that people play")
+    wave: int = saved(0)
+
+    def pick(self, game: Scenario, seat: str) -> str | None:
+        """The hero that a seat is to have, or None to leave that to the draft, which will not take it again."""
+        return self.picks.get(seat)
+
+    def lane(self, game: Scenario, seat: str, hero: str) -> str | None:
+        """The lane that a seat's hero is to take, or None to go by its roles."""
+        return None
+
+    def learn(self, game: Scenario, hero: Units) -> None:
+        """Called when a bot's hero has gained a level. Points and talents that it leaves go by the hero's build."""
+
+    def brain(self, game: Scenario, seat: str) -> str:
+        """The prefab whose brain a seat's hero has, while no person plays it."""
+        return self.bots.get(seat) or self.bots.get(game.view(seat).team, "bot")
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        yield from super().faults()
+        if not any(self.roles.values()):
+            yield "roles", 'some lane has to want a hero, as in `{ mid = ["mid"] }`'
+
+    def start(self, game: Scenario) -> Any:
+        self.cores = {str(core.owner[0]): core for core in game.units.tagged("core")}
+        if len(self.cores) != 2:
+            raise ValueError(f'two players should each own a building tagged "core", and {len(self.cores)} do')
+        for side, core in self.cores.items():
+            core.add_buff("invulnerable", seconds=float("inf"))
+            team = game.view(side).team
+            self._muster(game, [p for p in game.players if p not in self.cores and game.view(p).team == team])
+        game.objective("core", "Break through a lane, and destroy the enemy's core")
+        return [self.take_seats(game), after(self.first_wave, then=self.send_wave)]
+
+    def take_seats(self, game: Scenario) -> Any:
+        """People's heroes get their own brains, and the rest a bot's. A save may be opened with others in the seats."""
+        self.people = list(game._world.humans)
+        self._tend(game, [hero for hero in self.heroes.values() if hero])
+        return when(self.seats_changed, then=self.take_seats)
+
+    def seats_changed(self, game: Scenario) -> bool:
+        return self.people != game._world.humans
+
+    def send_wave(self, game: Scenario) -> Any:
+        for side, enemy in self._sides():
+            for lane in self.roles:
+                self._send(game, side, enemy, lane)
+        self.wave += 1
+        self._train(game)
+        return after(self.wave_every, then=self.send_wave)
+
+    @on("levelled", "respawned")
+    def tend(self, game: Scenario, event: Event) -> None:
+        self._tend(game, [hero for hero in event.units if hero.owner[0] in self.heroes])
+
+    @on("died")
+    def judge(self, game: Scenario, event: Event) -> None:
+        if not any(game.prefabs[prefab].building for prefab in event.prefab.tolist()):
+            return
+        for side, enemy in self._sides():
+            core = self.cores[side]
+            if not core:
+                game.win(enemy)
+            elif core.invulnerable[0] and not all(_towers(game, side, lane) for lane in self.roles):
+                core.remove_buff("invulnerable")
+                game.say(f"{side.capitalize()}'s core lies open.", at=core)
+
+    def _sides(self) -> list[tuple[str, str]]:
+        first, second = self.cores
+        return [(first, second), (second, first)]
+
+    def _muster(self, game: Scenario, seats: list[str]) -> None:
+        """Draft one team's heroes, and put them on the field."""
+        roles = {name: prefab.hero.roles for name, prefab in game.prefabs.items() if prefab.hero}
+        pool = {name: roles[arguments.one_of(name, roles, "hero")] for name in self.pool or roles}
+        picks = {seat: _one_or_none(self.pick(game, seat), roles, "hero") for seat in seats}
+        picked = draft(picks, pool, self.roles, game.random.choice)
+        wishes = {seat: _one_or_none(self.lane(game, seat, picked[seat]), self.roles, "lane") for seat in seats}
+        for seat, lane in assign(wishes, {seat: roles[picked[seat]] for seat in seats}, self.roles).items():
+            self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
+            self.heroes[seat].follow_build(False)
+            if seat in game._world.humans:
+                game.say(f"{seat} plays the {picked[seat].replace('_', ' ')}, in the {lane} lane.", to=seat)
+
+    def _tend(self, game: Scenario, heroes: list[Units]) -> None:
+        for hero in heroes:
+            seat = str(hero.owner[0])
+            if seat in self.people:
+                hero.set_brain(str(hero.prefab[0]))
+            else:
+                hero.set_brain(self.brain(game, seat))
+                self.learn(game, hero)
+                hero.spend_points()
+
+    def _send(self, game: Scenario, side: str, enemy: str, lane: str) -> None:
+        gate, far_gate = (f"{game.view(player).team}_{lane}" for player in (side, enemy))
+        creeps = game.units[:0]
+        for prefab, count in self.creeps.items():
+            creeps |= game.spawn(prefab, count, at=gate, player=side, tag=lane)
+        factor = (1 + self.creep_growth * self.wave) * (1.0 if _towers(game, enemy, lane) else self.breach)
+        _strengthen(creeps, factor)
+        for goal in (lane, far_gate, self.cores[enemy]):
+            creeps.attack_move(goal, queue=True)
+
+    def _train(self, game: Scenario) -> None:
+        for seat, hero in self.heroes.items():
+            if hero and game.view(seat).credits >= self.training_price:
+                game.add_credits(seat, -self.training_price)
+                _strengthen(hero, self.training)
+
+
+def _towers(game: Scenario, side: str, lane: str) -> Units:
+    return game.units.tagged(lane).having("building").owned_by(side)
+
+
+def _strengthen(units: Units, factor: float) -> None:
+    units.strengthen({"health.max": factor, "attack.damage": factor})
+
+
+def _one_or_none(name: str | None, options: Any, kind: str) -> str | None:
+    return None if name is None else str(arguments.one_of(name, options, kind))
