@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rts.cli.common import SceneOption, ScriptOption, SetOption, clock, overrides_of, say, user_errors
+from rts.cli.common import SceneOption, ScriptOption, SetOption, WaveOption, clock, overrides_of, say, user_errors
 from rts.cli.run import print_summary, summary
 from rts.cli.window import show
 
@@ -24,6 +23,7 @@ def play(
         int | None, typer.Option(min=0, help="The same seed gives the same match. [default: random; 0 with no window]")
     ] = None,
     settings: SetOption = None,
+    wave: WaveOption = None,
     scripts_scene: SceneOption = None,
     scripts: ScriptOption = None,
 ) -> None:
@@ -31,18 +31,25 @@ def play(
     from rts.client.opening import NoWindowError, open_window
     from rts.client.starting import opened
     from rts.match.loading import is_stored, load
+    from rts.match.reloading import jump_to_wave
 
-    wants_menu = (scene, seed) == (None, None) and not (settings or scripts_scene or scripts)
+    wants_menu = (scene, seed, wave) == (None, None, None) and not (settings or scripts_scene or scripts)
     source = "skirmish" if scene is None else scene
+
+    def at_wave(game: Game) -> Game:
+        return jump_to_wave(game, wave) if wave else game
+
+    def start() -> Game:
+        return at_wave(opened(source, seed, overrides, scene=scripts_scene, scripts=scripts or ()))
+
     with user_errors():
         overrides = overrides_of(settings)
-        start = partial(opened, source, seed, overrides, scene=scripts_scene, scripts=scripts or ())
         game = None if wants_menu else start()
         try:
             window = open_window()
         except NoWindowError as error:
             say(f"{error}, so the AI plays this match in the terminal.")
-            _narrate(load(source, seed, overrides, autoplay=True, scene=scripts_scene, scripts=scripts or ()))
+            _narrate(at_wave(load(source, seed, overrides, autoplay=True, scene=scripts_scene, scripts=scripts or ())))
             return
     show(window, game, None if is_stored(source) else start)
 

@@ -19,7 +19,8 @@ def show(window: Any, first: Game | Replay | None, again: Callable[[], Game] | N
     with user_errors():
         app = GameWindow(window, first, again)
     try:
-        app.run()
+        with user_errors():
+            app.run()
     finally:
         for line in (*app.settings.problems, *app.programme.keeper.report()):
             say(line)

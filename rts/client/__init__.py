@@ -9,7 +9,7 @@ control               selection, orders, hotkeys and hints
 hud                   panels and dialogs, on a painter that any screen can use
 stage                 whatever fills the window: it is given input and time, and it draws
 showing, screen       what a match and a replay share: their state, and how it is drawn and given input
-session, play_screen  a live match; `starting` opens one, and `chronicle` notes how it goes
+session, play_screen  a live match; `starting` opens one, `chronicle` notes how it goes, and `editing` reloads it
 inspecting            its inspector and overlays
 keeping               its saves and its recording
 viewer, video         a replay, in the window and as a film

@@ -12,9 +12,14 @@ _INCOME_SECONDS = 30  # loads arrive in lumps, so income is averaged over this l
 
 class Chronicle:
     def __init__(self, game: Game) -> None:
+        self._notes: dict[float, Array] = {}
+        self.go_on_with(game)
+
+    def go_on_with(self, game: Game) -> None:
+        """Follow a game that has taken the last one's place. Whatever was noted after its time is forgotten."""
         self._game, catalog = game, game.world.catalog
         self._prices = np.array([catalog.costs[kind].credits for kind in range(len(catalog.prefabs))])
-        self._notes: dict[float, Array] = {}
+        self._notes = {time: note for time, note in self._notes.items() if time < game.time}
         self._note()
 
     def after_tick(self) -> None:
@@ -25,7 +30,8 @@ class Chronicle:
         """The seconds, and under each heading a (seconds, seats) array. An army that cost nothing is counted."""
         times, (worth, heads, earned, losses) = np.array(list(self._notes)), np.stack(list(self._notes.values()), 1)
         since = times.searchsorted(times - _INCOME_SECONDS)
-        income = (earned - earned[since]) * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
+        gained = (earned - earned[since]).clip(min=0)  # a jump back to a wave starts the totals again
+        income = gained * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
         army = {"Army, in credits": worth} if worth.any() else {"Army, in units": heads}
         return times, {**army, "Income, a minute": income, "Losses": losses}
 

@@ -5,7 +5,7 @@ from functools import partial
 from rts.client.control import hints, plans
 from rts.client.control.keys import Keys
 from rts.client.hands import Hands, Pixel
-from rts.client.hud import buttons, theme, widgets
+from rts.client.hud import buttons, story, theme, widgets
 from rts.client.hud.match_dialogs import Ways, dialog
 from rts.client.hud.painter import Painter
 from rts.client.hud.selection import selection
@@ -37,12 +37,16 @@ class PlayScreen(Screen[Session]):
         self._hint: tuple[object, str] = None, ""  # and the moment that it was chosen for
 
     def key(self, name: str) -> None:
-        self._keys.press(name)
+        if self.session.dialog == "wave" and name == "ENTER":
+            self.session.jump()
+        else:
+            self._keys.press(name)
         self.session.refresh()
 
     def update(self, seconds: float) -> None:
         self.inspection.update()
         super().update(seconds)
+        self.inspection.update()  # an edit may have brought another game
 
     def scroll(self, at: Pixel, notches: float) -> None:
         if self.inspection.is_open and self._inspector_rect.contains(at):
@@ -69,8 +73,17 @@ class PlayScreen(Screen[Session]):
         buttons.card(paint, layout.card, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys)
         self._advise()
+        area = layout.battlefield
         if self.inspection.is_open:
-            self._inspector_rect = panel(paint, layout.battlefield, self.inspection, self._layers)
+            self._inspector_rect = panel(paint, area, self.inspection, self._layers)
+            area = area._replace(width=self._inspector_rect.left - area.left)
+        self._clear_of_panels = story.story(paint, area, session)
+        if session.editing.fault:
+            rect = Rect(layout.window.middle[0] - 130, layout.console.top + 70, 260, 26)
+            widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
+
+    def _over_the_minimap(self) -> None:
+        story.entrances(self.paint, self.session)
 
     def _advise(self) -> None:
         command, settings = self.session.command, self.hands.settings

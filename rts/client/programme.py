@@ -60,7 +60,7 @@ class Programme:
     @cached_property
     def _menu(self) -> MenuScreen:
         self._window.set_caption(_NAME)
-        load, watch = (partial(self._open, way) for way in (partial(opened, seed=None, overrides={}), Replay))
+        load, watch = (partial(self._open, way) for way in (self.keeper.load, self._replay))
         return MenuScreen(self._hands, self._paint, Starts(self._start, load, watch, self._close))
 
     def _screen_for(self, subject: Game | Replay) -> Screen[Any]:
@@ -85,9 +85,12 @@ class Programme:
         self._again = partial(opened, scene, seed, overrides)
         self._go_to(self._again)
 
-    def _open(self, way: Callable[..., Game | Replay], path: Path) -> None:
+    def _open(self, way: Callable[[Path], Game | Replay], path: Path) -> None:
         self._again = None
-        self._go_to(partial(way, path, scripts=self.keeper.scripts))
+        self._go_to(partial(way, path))
+
+    def _replay(self, path: Path) -> Replay:
+        return Replay(path, scripts=self.keeper.scripts)
 
     def _go_to_menu(self) -> None:
         if (note := self._put_away()) is not None:

@@ -21,6 +21,7 @@ class Screen(Stage, Generic[Subject]):
     def __init__(self, session: Subject, size: tuple[int, int], hands: Hands, paint: Painter) -> None:
         super().__init__(hands, paint, session.notices)
         self.session = session
+        self._clear_of_panels = Rect(0, 0, 0, 0)  # the part of the battlefield that notices may cover
         self._mouse, self._panning = Mouse(session, hands), Panning(session.camera, session.field.minimap)
         self.resize(size)
         backdrop = session.field.backdrop
@@ -34,6 +35,9 @@ class Screen(Stage, Generic[Subject]):
 
     @abstractmethod
     def _dialog(self) -> None: ...
+
+    def _over_the_minimap(self) -> None:
+        pass
 
     def _overlay(self, pointer: Pixel | None) -> Overlay:
         return Overlay()
@@ -97,9 +101,11 @@ class Screen(Stage, Generic[Subject]):
             paint.outline(Rect(left, bottom, right - left, top - bottom), theme.GOOD)
         widgets.panel(paint, Rect(-1, -1, layout.console.width + 2, layout.console.height + 1))
         widgets.well(paint, layout.minimap)
+        self._clear_of_panels = layout.battlefield
         self._panels()
         paint.flush()
         session.field.draw_minimap(session.camera)
+        self._over_the_minimap()
         if session.dialog:
             dialogs.cover(paint, layout, pointer)
             if session.dialog == "settings":
@@ -112,9 +118,10 @@ class Screen(Stage, Generic[Subject]):
 
     def _messages(self) -> None:
         """Over a dialog there is room for the latest only."""
-        session, area = self.session, self.layout.battlefield
+        session = self.session
+        area = self.layout.battlefield if session.dialog else self._clear_of_panels
         x, y = area.middle[0], area.top - (-22 if session.dialog else 26)
         if session.pace.paused and not session.dialog:
             widgets.label(self.paint, "PAUSED", x, y, theme.CYAN, 20)
             y -= 34
-        self._show_notices(x, y, 1 if session.dialog else None)
+        self._show_notices(x, y, 1 if session.dialog else None, min(max(0.85 * area.width - 30, 240), 760))

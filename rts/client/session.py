@@ -1,18 +1,30 @@
-"""A match being played in the window: its clock, whose eyes and hands it has, and which dialog is open."""
+"""A match being played in the window: its clock, whose eyes and hands it has, and which dialog is open.
+
+An edit or a jump puts another `Game` in the place of `game`, so nothing else should keep hold of that.
+"""
+
+from collections.abc import Callable
+from functools import partial
 
 from rts.api.errors import ScriptError
 from rts.client.battlefield.picture import FogArrays
+from rts.client.battlefield.shown import sees
 from rts.client.chronicle import Chronicle
 from rts.client.control.choice import Choice
 from rts.client.control.command import Command
+from rts.client.control.workers import send_to_gather
+from rts.client.editing import Editing
 from rts.client.keeping.keeper import Keeper
 from rts.client.keeping.shelf import Entry
 from rts.client.showing import Showing
+from rts.content.report import ContentError
 from rts.match.frame import backdrop_of, frame_of
 from rts.match.game import Game
+from rts.match.reloading import jump_to_wave
 from rts.modes.victory import standing_teams
 
 _NOT_LOST = "The match is not lost. A script that goes on failing in the same place will not pause it again."
+_LAST_GOOD = "The match goes on as it was. Mend the file and save it, and this goes away."
 
 
 class Session(Showing):
@@ -21,6 +33,9 @@ class Session(Showing):
     def __init__(self, game: Game, keeper: Keeper, viewport: tuple[int, int], inset: int) -> None:
         super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
         self.game, self.keeper, self.chronicle = game, keeper, Chronicle(game)
+        self.editing = Editing(keeper.watcher_for(game))
+        self.wanted_wave = 1
+        """The one that the "wave" dialog offers."""
         self.saves: list[Entry] = []
         """Those that the "load" dialog offers."""
         self.humans = [game.players.index(name) for name in game.world.humans]
@@ -28,7 +43,7 @@ class Session(Showing):
         self._seats: dict[int | None, tuple[Choice, Command | None]] = {}
         self._errors_seen: set[str] = set()
         self._beaten: set[int] = set()
-        self._standing = set(standing_teams(game.world).tolist())
+        self._standing = self._standing_teams()
         self.sit(self.last_seat)
         self._frame_the_opening()
         self._judge()
@@ -61,7 +76,52 @@ class Session(Showing):
     def offer_saves(self) -> None:
         self.saves, self.dialog = self.keeper.shelf.saves(), "load"
 
+    def offer_waves(self) -> None:
+        self.wanted_wave, self.dialog = self.game.waves.number + 1, "wave"
+
+    def jump(self) -> None:
+        """Go to the wave that is wanted. For one that has begun the match starts again, with other units."""
+        number, self.dialog = self.wanted_wave, None
+        starts_again = number <= self.game.waves.number
+        if self.change(partial(jump_to_wave, self.game, number)):
+            if starts_again:
+                send_to_gather(self.game)
+                self._seats.clear()
+                self._beaten.clear()
+                self.sit(self.last_seat)
+            self.notices.post(f"Jumped to wave {number}")
+
+    def change(self, make: Callable[[], Game]) -> bool:
+        """Go on with the game that a function makes of this one, or show why it cannot."""
+        try:
+            game = make()
+        except (ContentError, ScriptError) as error:
+            self.error, self.dialog = str(error), "error"
+            return False
+        self.go_on_with(game)
+        return True
+
+    def go_on_with(self, game: Game) -> None:
+        """The camera, the selections, the groups, the pace and the charts stay."""
+        is_later = game.tick != self.game.tick
+        self.game = game
+        self.keeper.go_on_with(game)
+        self.chronicle.go_on_with(game)
+        for _, command in self._seats.values():
+            if command:
+                command.view = game.view(command.view.name)
+                command.set_mode()
+        self.field.restage(backdrop_of(game.world))
+        if is_later:
+            self.field.cut(frame_of(game.world), self.field.team, self._fog())
+        self.refresh()
+
+    def show_fault(self) -> None:
+        self.error, self.dialog = f"{self.editing.fault}\n{_LAST_GOOD}", "error"
+
     def update(self, seconds: float) -> None:
+        if not self.game.outcome and self.editing.is_due(seconds):
+            self._apply_edit()
         if self.game.outcome:
             self.pace.coast(seconds)
         elif not self.dialog:
@@ -78,8 +138,18 @@ class Session(Showing):
         closed, self.dialog = self.dialog, None
         if closed == "end" and self.seat is not None:
             self.sit(None)
-        elif closed in ("error", "load", "settings"):
+        elif closed in ("error", "load", "settings", "wave"):
             self._judge()
+
+    def _apply_edit(self) -> None:
+        if not (edited := self.editing.applied_to(self.game)):
+            self.show_fault()
+            return
+        self.go_on_with(edited)
+        self._errors_seen.clear()
+        if self.dialog == "error":
+            self.close_dialog()
+        self.notices.post("Your edit is applied")
 
     def _step(self) -> bool:
         """Play a tick, and return whether the next may follow."""
@@ -91,6 +161,9 @@ class Session(Showing):
         self.chronicle.after_tick()
         world = self.game.world
         self._advance(frame_of(world), world.past_events, self._fog())
+        for record in world.past_events:
+            if record["kind"] == "ping" and record["look"] and sees(self.field.team, record["seen_by"])[0]:
+                self.camera.look_at(record["position"][0])
         if self.command:
             self.notices.listen(self.command.view, world.catalog, self.field.minimap)
         if not self.dialog:
@@ -114,11 +187,16 @@ class Session(Showing):
         if world.outcome:
             self.dialog = "end"
         elif world.scene.keys.victory != "none" and len(world.teams) > 1:
-            standing = set(standing_teams(world).tolist())
+            standing = self._standing_teams()
             self._standing |= standing
             if self.seat is not None and self.field.team in self._standing - standing:
                 self._beaten.add(self.seat)
                 self.dialog = "end"
+
+    def _standing_teams(self) -> set[int]:
+        """Until the scripts have started, nobody can say who has waves to come."""
+        world = self.game.world
+        return set(standing_teams(world).tolist() if world.tick or not world.stage.runners else ())
 
     def _fog(self) -> FogArrays:
         if self.command and self.field.backdrop.fog:

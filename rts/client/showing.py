@@ -16,7 +16,7 @@ from rts.client.pace import Pace
 from rts.client.sound.cues import Sound, heard
 from rts.match.frame import Backdrop, Frame
 
-Dialog = Literal["menu", "help", "error", "end", "load", "settings"]
+Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave"]
 
 _BASE_REACH = 14.0  # fields this near the start belong in the first picture
 _CROWD, _CROWD_ZOOM = 300, 15.0  # with this many bodies, the camera starts further out
@@ -68,6 +68,7 @@ class Showing:
 
     def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
         self.field.advance(frame, records, fog)
+        self.notices.herald(records, self.field.team, self.field.minimap)
         self.sounds += heard(records, self.field.team, self.field.looks, self.camera)
 
     def _frame_the_opening(self) -> None:

@@ -4,11 +4,14 @@ from abc import ABC, abstractmethod
 
 from rts.client.control.notices import SECONDS, Notices
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import theme, widgets
+from rts.client.hud import lettering, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.sound.cues import Sound
 
-_TONES = {"news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD}
+_TONES = {
+    "news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD, "story": theme.CYAN, "warning": theme.GOLD,
+    "onslaught": theme.BAD, "success": theme.GOOD,
+}  # fmt: skip
 
 
 class Stage(ABC):
@@ -54,8 +57,11 @@ class Stage(ABC):
 
     def scroll(self, at: Pixel, notches: float) -> None: ...  # noqa: B027
 
-    def _show_notices(self, x: float, y: float, most: int | None = None) -> None:
+    def _show_notices(self, x: float, y: float, most: int | None = None, room: float = 760) -> None:
         """The latest at the top."""
-        for index, notice in enumerate(self.notices.showing[::-1][:most]):
+        for notice in self.notices.showing[::-1][:most]:
             opacity = min(SECONDS - notice.age, 1.0)
-            widgets.label(self.paint, notice.text, x, y - 30 * index, _TONES[notice.tone], 15, opacity)
+            for line in lettering.wrapped(notice.text, room, 15)[:4]:
+                widgets.label(self.paint, line, x, y, _TONES[notice.tone], 15, opacity)
+                y -= 27
+            y -= 3

@@ -6,6 +6,7 @@ Each gives a new `Game`, which takes over any recording. If it fails, the old on
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from rts.api import arguments
@@ -57,6 +58,12 @@ def reload(game: Game) -> Game:
     The edited scene has to be one that could be started, so a `ContentError` has whatever `rts check` would say.
     """
     return change_scene(game, _read_again(game))
+
+
+def reattach(game: Game, original: Scene) -> None:
+    """Tell a match that came from a save which files its scene was read from, so that it can be reloaded."""
+    files = {"path": original.path, "files": original.files, "sources": original.sources}
+    game.world.scene = replace(game.world.scene, overrides=original.overrides, **files)  # type: ignore[arg-type]
 
 
 def change_scene(game: Game, edited: Scene) -> Game:

@@ -136,7 +136,7 @@ def test_the_flow_leads_round_a_wall_to_the_goal(sit):
     from rts.client.inspecting.flow import Flow
 
     game = match(rows=walled(20, 12, (10, 0, 11, 9)))
-    field, flow = sit(game).session.field, Flow(game.world.terrain.bare)
+    field, flow = sit(game).session.field, Flow()
     points, ways = flow.arrows(field, np.array([2.5, 2.5]), 0.4, np.array([15.5, 2.5]), (0, 0, 20, 12), 1)
     way_at = {tuple(point): way for point, way in zip(points.tolist(), ways.tolist(), strict=True)}
     assert len(points) == 20 * 12 - 9

@@ -1,7 +1,7 @@
 """Symbols for orders and resources. Each fits between -1 and 1."""
 
 from rts.client.art.canvas import Canvas, around, mirrored
-from rts.client.art.palette import CRYSTAL, FIRE, GLASS, HAZARD, HEALING, IRON, PLATE, STEEL, WHITE
+from rts.client.art.palette import BONE, CRYSTAL, FIRE, GLASS, HAZARD, HEALING, IRON, PLATE, STEEL, WHITE
 
 _RED = (232, 72, 60)
 _WOOD = (176, 124, 72)
@@ -120,6 +120,24 @@ def together(c: Canvas) -> None:
         c.plate([(x, y + dy) for x, dy in mirrored((0.76, 0), (0.3, 0.27), (0.3, 0.11), (-0.7, 0.11))], HAZARD, 0.04)
 
 
+def danger(c: Canvas) -> None:
+    c.plate([(0, -0.86), (0.9, 0.72), (-0.9, 0.72)], _RED, 0.06)
+    c.stripe(-0.1, -0.36, 0.1, 0.22, WHITE)
+    c.stripe(-0.1, 0.36, 0.1, 0.56, WHITE)
+
+
+def skull(c: Canvas) -> None:
+    c.box(-0.42, 0.2, 0.42, 0.86, BONE, cut=0.1)
+    c.plate(around(8, 0.8, 0, -0.16), BONE)
+    for side in -1, 1:
+        c.disc(0.32 * side, -0.1, 0.17, _RED)
+        c.stripe(0.14 * side - 0.04, 0.6, 0.14 * side + 0.04, 0.86, IRON)
+
+
+def tick(c: Canvas) -> None:
+    c.plate([(-0.88, 0.1), (-0.56, -0.22), (-0.24, 0.12), (0.56, -0.76), (0.9, -0.44), (-0.24, 0.78)], HEALING)
+
+
 def _troop(c: Canvas, *places: tuple[float, float]) -> None:
     for x, y in places:
         c.disc(x, y, 0.22, GLASS)
@@ -138,6 +156,6 @@ PAINTERS = {
     for painter in (
         *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build),
         *(stance, loose, line, box, wedge, together),
-        *(research_weapons, research_armour, research, credits, supply),
+        *(research_weapons, research_armour, research, credits, supply, danger, skull, tick),
     )
 }

@@ -29,6 +29,7 @@ class Battlefield:
     field = Battlefield(backdrop, frame, team, fog)
     field.advance(frame, records, fog)              # after each tick
     field.cut(frame, team, fog)                     # after a seek, a load or a change of viewer
+    field.restage(backdrop)                         # after an edit to the scene, and before the next frame
     field.draw(camera, blend, selected, overlay)    # each frame
     field.draw_minimap(camera)
     """
@@ -38,6 +39,14 @@ class Battlefield:
         self._renderer = Renderer(backdrop.tiles, self.looks.own)
         self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
         self.cut(frame, team, fog)
+
+    def restage(self, backdrop: Backdrop) -> None:
+        """Take on the ground and the looks of an edited scene. Its map has the same size."""
+        before, own, self.backdrop, self.looks = self.backdrop, self.looks.own, backdrop, Looks(backdrop)
+        if self.looks.own != own:
+            self._renderer.set_looks(self.looks.own)
+        if not np.array_equal(backdrop.tiles, before.tiles):
+            self._renderer.set_terrain(backdrop.tiles)
 
     def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
         """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""

@@ -21,6 +21,7 @@ def hint(command: Command, catalog: Catalog, keys: Mapping[str, str]) -> str:
     prefabs = {prefab.name: prefab for prefab in catalog.prefabs}
     owned = [catalog.prefabs[kind] for kind in np.unique(me.units.get("body", "kind"))]
     buildable = [prefabs[name] for prefab in owned if prefab.worker for name in prefab.worker.builds]
+    buildable *= bool(me.credits or me.buildings)  # in a mission, a worker may be only someone to protect
     gatherers = me.workers[me.workers.get("worker", "capacity") > 0]
 
     def title(name: str) -> str:

@@ -1,23 +1,34 @@
-"""Messages to the player: refusals, news and alerts."""
+"""Messages to the player: refusals, news, alerts, and what a scenario announces."""
 
 from collections import deque
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rts.api.view import View
+from rts.client.battlefield.shown import sees
+from rts.client.battlefield.spectacle import Record
 from rts.client.render import Minimap
 from rts.ecs.table import Array
+from rts.kernels.codes import TICK_RATE
 from rts.sim.answers import Answer
 from rts.sim.catalog import Catalog
 
-Tone = Literal["news", "refusal", "alert"]
+Tone = Literal["news", "refusal", "alert", "story", "warning", "onslaught", "success"]
+"""Each is also the name of a sound."""
 
 SECONDS = 5.0
 _MOST = 4
 _ECHO = 0.5  # a notice that comes again within this many seconds makes no sound
 _ALERT_SECONDS, _ALERT_TILES = 12.0, 20.0  # one fight raises one alert in this time and distance
-_GOOD_NEWS = (110, 240, 130)
+_GOOD_NEWS, _LOOK_HERE = (110, 240, 130), (255, 226, 80)
+_READING = 0.04  # seconds more for each letter of a scenario's message
+_ANNOUNCED: dict[str, Tone] = {
+    "message": "story", "ping": "story", "objective": "story", "wave_warned": "warning", "wave_started": "onslaught",
+    "wave_cleared": "success", "wave_skipped": "news",
+}  # fmt: skip
+_SETTLED: dict[str, Tone] = {"done": "success", "failed": "alert"}
 
 
 class Notice(NamedTuple):
@@ -37,7 +48,8 @@ class Notices:
     def post(self, text: str, tone: Tone = "news") -> None:
         if not any(old.text == text and old.age < _ECHO for old in self.showing):
             self.sounds.append(tone)
-        self.showing = [*(old for old in self.showing if old.text != text), Notice(text, tone)][-_MOST:]
+        notice = Notice(text, tone, -min(_READING * len(text), SECONDS) if tone == "story" else 0.0)
+        self.showing = [*(old for old in self.showing if old.text != text), notice][-_MOST:]
 
     def heed(self, answer: Answer) -> bool:
         """Whether an order was accepted. If not, the player is told why."""
@@ -47,6 +59,16 @@ class Notices:
 
     def age(self, seconds: float) -> None:
         self.showing = [old._replace(age=old.age + seconds) for old in self.showing if old.age + seconds < SECONDS]
+
+    def herald(self, records: Iterable[Record], team: int | None, minimap: Minimap) -> None:
+        """Tell of what a scenario has announced to a team. It needs only the records, so it serves a replay too."""
+        for record in records:
+            if record["kind"] in _ANNOUNCED and sees(team, record["seen_by"])[0]:
+                if record["text"]:
+                    self.post(record["text"], _SETTLED.get(record.get("state", ""), _ANNOUNCED[record["kind"]]))
+                if record["is_placed"] and (record["text"] or record["kind"] == "ping"):
+                    self.last_alert = record["position"][0]
+                    minimap.ping(record["position"], record["tick"] / TICK_RATE, _LOOK_HERE)
 
     def listen(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
         """Tell of the last tick's events."""
@@ -71,7 +93,7 @@ class Notices:
 
     def _new_fight(self, places: Array, now: float) -> int | None:
         """The first of these places that no recent alert covers."""
-        self._fights = [fight for fight in self._fights if now - fight[0] < _ALERT_SECONDS]
+        self._fights = [fight for fight in self._fights if 0 <= now - fight[0] < _ALERT_SECONDS]
         is_new = np.ones(len(places), bool)
         for _, centre in self._fights:
             is_new &= np.hypot(*(places - centre).T) > _ALERT_TILES

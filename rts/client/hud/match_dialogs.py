@@ -29,13 +29,17 @@ class Ways(NamedTuple):
 def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways, labels: Mapping[str, str]) -> None:
     if session.dialog == "menu":
         saving: Choices = {"Save": partial(session.keeper.save, "saved"), "Load": session.offer_saves}
-        dialogs.menu(paint, layout, session, {**saving, **ways.exits})
+        has_waves = session.game.world.scene.plot.waves or session.game.world.scene.plot.scripts
+        jumping = {"Jump to a wave": session.offer_waves} if has_waves else {}
+        dialogs.menu(paint, layout, session, {**saving, **jumping, **ways.exits})
         note = f"Saves and replays are in {shortened(data_folder())}"
         widgets.label(paint, note, layout.window.middle[0], 30, theme.FAINT, 13)
     elif session.dialog == "help":
         dialogs.controls(paint, layout, session, HELP, labels)
     elif session.dialog == "load":
         _saves(paint, layout, session, ways)
+    elif session.dialog == "wave":
+        _waves(paint, layout, session)
     elif session.dialog == "error":
         dialogs.error(paint, layout, "ERROR", session.error, {"Continue": session.close_dialog, **ways.exits})
     else:
@@ -46,8 +50,12 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
     """A heading, a sentence and a colour."""
     game, seat = session.game, session.last_seat
     after = f"after {theme.clock(game.time)}"
+    if game.world.scene.plot.waves:
+        after += f", with {game.waves.survived} {'wave' if game.waves.survived == 1 else 'waves'} survived"
     if not game.outcome:
         return "DEFEAT", f"Your side is out {after}. The others fight on.", theme.BAD
+    if game.outcome == "defeat":
+        return "DEFEAT", f"The match is lost {after}", theme.BAD
     if game.winner is None:
         return "DRAW", f"{game.outcome.capitalize()} {after}", theme.TEXT
     sentence = f"{game.winner} wins {after}"
@@ -55,6 +63,18 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
         return "GAME OVER", sentence, theme.GOLD
     has_won = game.view(game.players[seat]).team == game.winner
     return ("VICTORY", sentence, theme.GOLD) if has_won else ("DEFEAT", sentence, theme.BAD)
+
+
+def _waves(paint: Painter, layout: Layout, session: Session) -> None:
+    room, number = dialogs.box(paint, layout, 460, 250, "JUMP TO A WAVE", theme.CYAN), session.wanted_wave
+    rect, choose = Rect(room.middle[0] - 90, room.top - 44, 180, 34), partial(setattr, session, "wanted_wave")
+    widgets.stepper(paint, rect, "wave", number, range(max(number - 1, 1), number + 2), choose, "Wave {}".format)
+    for left, step in (rect.left - 62, -5), (rect.right + 8, +5):
+        widgets.button(paint, rect._replace(left=left, width=54), f"{step:+}", partial(choose, max(number + step, 1)))
+    has_begun = number <= session.game.waves.number
+    note = "The match starts again, at that wave." if has_begun else "Earlier waves count as cleared, and pay."
+    paint.text(note, room.middle[0], rect.bottom - 30, theme.GOLD if has_begun else theme.FAINT, align="centre")
+    dialogs.row(paint, room, {"Jump": session.jump, "Cancel": session.close_dialog})
 
 
 def _saves(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:

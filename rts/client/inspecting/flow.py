@@ -9,6 +9,7 @@ import numpy as np
 
 from rts.client.battlefield.picture import Battlefield
 from rts.client.battlefield.spectacle import unit_vectors
+from rts.content.layout import Layout
 from rts.ecs.table import Array
 from rts.sim.terrain import FlowField, Terrain, size_of
 
@@ -16,9 +17,8 @@ _AHEAD = 3  # an arrow points at the node this many steps on
 
 
 class Flow:
-    def __init__(self, is_open: Array) -> None:
-        self._is_open = is_open
-        self._known: bytes | None = None
+    def __init__(self) -> None:
+        self._known: object = None
         self._made_for: object = None
 
     def arrows(
@@ -27,8 +27,8 @@ class Flow:
         """Points in an area, `step` tiles apart, and the unit vectors along which a walker would leave them."""
         shown, looks, size = field.shown, field.looks, size_of(radius)
         fixed = looks.is_building[shown.kind]
-        if (known := shown.handle[fixed].tobytes()) != self._known:
-            self._known, self._terrain = known, Terrain(self._is_open)
+        if (known := (field.backdrop.tiles.tobytes(), shown.handle[fixed].tobytes())) != self._known:
+            self._known, self._terrain = known, Terrain(Layout(field.backdrop.tiles).open)
             self._terrain.cover(shown.position[fixed], looks.radius[shown.kind[fixed]], +1)
         ground, shift = self._terrain.ground(size), 1 - (size - 1) / 2
         last = np.subtract(ground.fits.shape[::-1], 1)

@@ -11,6 +11,7 @@ from rts.ai.inspector import Inspector
 from rts.api.influence import Kind
 from rts.client.session import Session
 from rts.ecs.table import Array
+from rts.modes.waves.director import NAME as DIRECTOR
 
 Layer = Literal["targets", "ranges", "flow"]
 
@@ -24,29 +25,42 @@ class Inspection:
         self.layers: set[Layer] = set()
         self.influence: Kind | None = None
         self.player = 0
-        """The seat whose commander is shown, or who owns the unit that is."""
+        """The seat whose commander is shown, or who owns the unit that is. One past the last is the director."""
         self.unit: int | None = None
         self.focus: str | None = None
         """The behaviour that is unfolded when there is no room for all; by default, the winner."""
         self.scrolled = self.longest = 0
         """In the panel's lines. It only grows while it shows one mind, or its buttons would jump about."""
         self._seat, self._selected, self._unit_title = session.seat, b"", ""
+        self._game = session.game
         self._inspectors: dict[str | int, Inspector] = {}  # by a player's name or a unit's handle
+
+    @property
+    def names(self) -> list[str]:
+        """Of the minds that are no unit's."""
+        game = self.session.game
+        return [*game.players, *([DIRECTOR] if game.world.director and DIRECTOR not in game.players else [])]
+
+    @property
+    def is_on_director(self) -> bool:
+        return self.player == len(self.session.game.players)
 
     @property
     def inspector(self) -> Inspector | None:
         """None for a mind that is hidden."""
-        return self._inspectors.get(self.session.game.players[self.player] if self.unit is None else self.unit)
+        return self._inspectors.get(self.names[self.player] if self.unit is None else self.unit)
 
     @property
     def title(self) -> str:
         """The inspector's own name for a unit has its place among all births, which would count the enemy's."""
+        if self.is_on_director:
+            return "The director"
         return f"{self.session.game.players[self.player]}'s {'commander' if self.unit is None else self._unit_title}"
 
     @property
     def eyes(self) -> int:
         """The seat whose influence maps are shown."""
-        return self.player if self.session.seat is None or self.may_see(self.player) else self.session.seat
+        return self.player if self.may_see(self.player) and not self.is_on_director else self.session.seat or 0
 
     def may_see(self, owners: Array | int) -> Array:
         field = self.session.field
@@ -70,11 +84,14 @@ class Inspection:
         if session.seat != self._seat:  # what one person revealed, the next did not
             self._seat, self.is_revealed = session.seat, False
             self._show(self._first_commander(), None)
+        is_stale, self._game = session.game is not self._game, session.game
+        if self.player >= len(self.names):  # an edit has removed the director
+            self._show(self._first_commander(), None)
         if self.is_open and (selected := session.choice.handles.tobytes()) != self._selected:
             self._selected = selected
             self._follow_the_selection()
         wanted = self._agents() if self.is_open else []
-        for agent in self._inspectors.keys() - wanted:
+        for agent in self._inspectors.keys() - (() if is_stale else wanted):
             self._inspectors.pop(agent).close()
         for agent in wanted:
             if agent not in self._inspectors:
@@ -84,7 +101,7 @@ class Inspection:
 
     def _agents(self) -> list[str | int]:
         """Every commander that may be seen, so that each timeline is there when its turn comes."""
-        names = [name for seat, name in enumerate(self.session.game.players) if self.may_see(seat)]
+        names = [name for seat, name in enumerate(self.names) if self.may_see(seat)]
         return [*names, self.unit] if self.unit is not None and self.may_see(self.player) else [*names]
 
     def _follow_the_selection(self) -> None:

@@ -24,7 +24,7 @@ _ARROW_PIXELS = 34  # from one to the next, at least
 class Layers:
     def __init__(self, inspection: Inspection) -> None:
         self._inspection, self._session = inspection, inspection.session
-        self._flow = Flow(self._session.game.world.terrain.bare)
+        self._flow = Flow()
         self._influence: tuple[object, InfluenceMap | None] = None, None
         self.has_flow = False
 

@@ -75,9 +75,9 @@ def _lines(decision: Decision, focus: str | None, most: int) -> list[Option | Co
 
 
 def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
-    """One for each player's commander."""
+    """One for each player's commander, and one for a director of waves."""
     session = inspection.session
-    names = session.game.players
+    names = inspection.names
     if session.seat is not None:
         tip = [
             ("Reveal enemy minds", theme.GOLD),
@@ -93,16 +93,16 @@ def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         paint.fill(tab.inset(3)._replace(height=2), session.field.looks.rgb(seat))
         if step > 36:
             paint.text(name, tab.middle[0], tab.middle[1] + 1, size=12, bold=True, align="centre", room=step - 6)
-        tip = [(f"{name}'s commander", theme.TEXT)]
+        tip = [(f"{name}'s commander" if name in session.game.players else "The waves' director", theme.TEXT)]
         paint.spot(tab, f"commander {name}", partial(inspection.show_player, seat), tip)
 
 
 def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
     inspector, game = inspection.inspector, inspection.session.game
-    name, ink = game.players[inspection.player], theme.FAINT
+    name, ink = inspection.names[inspection.player], theme.FAINT
     if not inspector:
         words = "It is gone." if inspection.may_see(inspection.player) else 'Only "Reveal enemy" shows this mind.'
-    elif inspection.unit is None and name not in game.world.commanders:
+    elif inspection.unit is None and name not in game.world.commanders and not inspection.is_on_director:
         words = "No AI commands this side. Select a unit to see its brain."
     else:
         decision = inspector.decision

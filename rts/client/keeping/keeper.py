@@ -1,13 +1,16 @@
 """Records and saves the match in hand. A write that fails is told to the player, and stops nothing."""
 
 from collections.abc import Callable
+from copy import copy
 from pathlib import Path
 from typing import Literal
 
 from rts.client.keeping.shelf import Purpose, Shelf, shortened
+from rts.client.starting import opened
+from rts.content.scene import Scene
 from rts.kernels.codes import TICK_RATE
 from rts.match.game import Game
-from rts.match.loading import load
+from rts.match.reloading import Watcher, reattach
 from rts.match.replay.replay import Replay
 from rts.match.storage.container import FileError
 from rts.match.storage.scripts import scripts_of
@@ -28,13 +31,14 @@ class Keeper:
         self._game: Game | None = None
         self._written: list[Path] = []
         self._failures: list[str] = []
+        self._origins: dict[Path, tuple[Scene, Watcher]] = {}  # for each save, its files as they were then
+        self._loaded: tuple[Game, Watcher] | None = None
 
     def begin(self, game: Game, tell: Tell) -> None:
         self._tell = tell
         self.end()
-        scene = game.world.scene
-        self._game, self.shelf, self.replay = game, Shelf(scene), None
-        self.scripts = [script.path for script in scripts_of(scene)]
+        self.shelf, self.replay = Shelf(game.world.scene), None
+        self.go_on_with(game)
         try:
             with self.shelf.new_replay() as path:
                 game.record(path)
@@ -42,6 +46,10 @@ class Keeper:
             self._written.append(path)
         except FileError as error:
             self._fail("This match is not being recorded", error)
+
+    def go_on_with(self, game: Game) -> None:
+        """Follow a game that has taken over the last one's recording."""
+        self._game, self.scripts = game, [script.path for script in scripts_of(game.world.scene)]
 
     def after_tick(self) -> None:
         if game := self._game:
@@ -67,6 +75,8 @@ class Keeper:
             self._fail("The autosave failed" if purpose == "auto" else "The match was not saved", error)
             return False
         self._written.append(path)
+        self._origins[path] = self._game.world.scene, Watcher(self._game.world.scene)
+        self._origins = {save: origin for save, origin in self._origins.items() if save.exists()}
         self._tell(f"{'Autosaved' if purpose == 'auto' else 'Saved'} in {shortened(path.parent)}", "news")
         return True
 
@@ -75,7 +85,18 @@ class Keeper:
         return next((save.path for save in self.shelf.saves("quick") if save.path in self._written), None)
 
     def load(self, path: Path) -> Game:
-        return load(path, scripts=self.scripts)
+        """A save that this window made is given its scene's files back."""
+        game = opened(path, None, {}, scripts=self.scripts)
+        if path in self._origins:
+            scene, watcher = self._origins[path]
+            reattach(game, scene)
+            self._loaded = game, copy(watcher)
+        return game
+
+    def watcher_for(self, game: Game) -> Watcher:
+        """For a game that `load` gave, it also notices the edits that were made since the save."""
+        loaded, self._loaded = self._loaded, None
+        return loaded[1] if loaded and loaded[0] is game else Watcher(game.world.scene)
 
     def open_replay(self) -> Replay:
         assert self.replay

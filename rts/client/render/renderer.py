@@ -41,6 +41,9 @@ class Renderer:
         self._flames = Quads("stroke", "effect", **Effect.__members__)
         self._scorches = Quads("stroke", "scorch")
         self._backdrop = Backdrop(self.terrain)
+        self.set_looks(own)
+
+    def set_looks(self, own: Sequence[Own]) -> None:
         self._sprites = Sprites(own)
 
     def set_terrain(self, tiles: NDArray[np.uint8]) -> None:

@@ -58,6 +58,10 @@ SOUNDS: dict[str, tuple[float, Callable[[], Array]]] = {
     "news": (0.2, lambda: _notes(3, 10)),
     "refusal": (0.22, lambda: _notes(-14, -17, ring=0.16)),
     "alert": (0.3, lambda: _notes(8, 2, 8, 2, step=0.13, ring=0.2)),
+    "story": (0.2, lambda: _notes(-2, 5, step=0.14, ring=0.5)),
+    "warning": (0.28, lambda: _notes(-12, -12, -7, step=0.2, ring=0.3)),
+    "onslaught": (0.36, lambda: _mix(_tone(110, 104, 1.3, 2), 0.7 * _tone(165, 156, 1.3, 2), _noise(30, 200, 0.5))),
+    "success": (0.26, lambda: _notes(-2, 2, 5, 10, step=0.08, ring=0.45)),
     "victory": (0.35, lambda: _notes(-9, -5, -2, 3, 7, 10, 15, step=0.12, ring=0.9)),
     "defeat": (0.35, lambda: _notes(0, -4, -7, -12, step=0.3, ring=1.1)),
 }

@@ -12,8 +12,8 @@ class Playback(Showing):
     """`seek` only notes the tick, and `refresh` shows it, so a drag along the timeline costs one seek a frame."""
 
     def __init__(self, replay: Replay, viewport: tuple[int, int], inset: int) -> None:
-        super().__init__(replay.backdrop, replay.frame(replay.first_tick), replay.seed, viewport, inset)
-        self.replay, self.tick = replay, replay.first_tick
+        self.replay, self.tick, self._gaps = replay, replay.first_tick, replay.gaps
+        super().__init__(replay.backdrop_at(self.tick), replay.frame(self.tick), replay.seed, viewport, inset)
         self.pace.speeds = (*SPEEDS, 16.0, 32.0)
         self.is_held = False
         """The timeline is being dragged."""
@@ -42,6 +42,7 @@ class Playback(Showing):
         """Like `seek`, but going forward shows the shots and the deaths on the way."""
         self.tick = min(max(self.tick + ticks, self.replay.first_tick), self.replay.last_tick)
         self.pace.blend = 1.0
+        self._cross_gaps(ticks)
 
     def update(self, seconds: float) -> None:
         if self.is_at_end:
@@ -62,6 +63,8 @@ class Playback(Showing):
     def show(self) -> None:
         replay, field, tick = self.replay, self.field, self.tick
         before, team = field.frame.tick, None if self.seat is None else replay.backdrop.seats[self.seat].team
+        if (backdrop := replay.backdrop_at(tick)).tiles is not field.backdrop.tiles:
+            field.restage(backdrop)
         if self._is_cut or tick < before:
             field.cut(replay.frame(tick), team, self._fog_of(team))
             self._is_cut = self._is_gliding = False
@@ -73,7 +76,14 @@ class Playback(Showing):
 
     def _step(self) -> bool:
         self.tick += 1
+        self._cross_gaps(+1)
         return not self.is_at_end
+
+    def _cross_gaps(self, way: int) -> None:
+        """Nothing was played in the time that a jump to a wave left out."""
+        for before, after in self._gaps:
+            if before < self.tick <= after:
+                self.tick, self._is_cut = before if way < 0 and self.tick < after else after, True
 
     def _fog_of(self, team: int | None) -> FogArrays:
         self._fog: FogArrays = None if team is None else self.replay.fog(self.tick, team)

@@ -29,6 +29,7 @@ class Timeline:
             self._ticks, self._losses = totals["tick"][1:][losses.any(axis=1)], losses[losses.any(axis=1)]
         starts = self._ticks[np.diff(self._ticks, prepend=-2 * _LULL) > _LULL]
         self.fights: list[int] = (starts - _RUN_UP).clip(min=self._first).tolist()
+        self._seams, self._gaps = replay.segment_ticks[1:], replay.gaps
         self.place(Rect(0, 0, 1, 1))
 
     def place(self, rect: Rect) -> None:
@@ -60,6 +61,13 @@ class Timeline:
             paint.fill(Rect(x := self.x_of(tick), rect.bottom + 1, 1, rect.height - 2), theme.RAISED)
             if x < rect.right - 40:
                 paint.text(theme.clock(tick / TICK_RATE), x + 4, rect.top - 9, theme.FAINT, 11)
+        for left, right in (map(self.x_of, gap) for gap in self._gaps):
+            paint.fill(skipped := rect.inset(1)._replace(left=left, width=right - left), theme.PANEL)
+            if skipped.width > 60:
+                paint.text("skipped", *skipped.middle, theme.DIMMED, 12, align="centre")
+        for x in {round(self.x_of(tick)) for tick in self._seams}:  # the scene was edited, or jumped to a wave
+            paint.fill(Rect(x, rect.bottom + 1, 1, rect.height - 2), (*theme.CYAN, 150))
+            paint.fill(Rect(x - 2, rect.top - 5, 5, 4), theme.CYAN)
         for bar, ink in self._piles:
             paint.fill(bar, ink)
         paint.fill(Rect(now - 1, rect.bottom - 3, 2, rect.height + 6), theme.GOLD)

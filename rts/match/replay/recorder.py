@@ -35,6 +35,7 @@ class Recorder:
     def __init__(self, game: "Game", path: Path) -> None:
         self.path = path
         self.error: FileError | None = None
+        self._stale_events: int
         container.create(path, container.REPLAY, self._open_segment(game))
         with container.writing(path):
             self._file = path.open("ab", buffering=0)
@@ -80,7 +81,7 @@ class Recorder:
         self._events: list[dict[str, Any]] = []
         self._commands: list[Any] = []
         self._rows, self._explored = 0, world.explored.copy()
-        self._stale_events: int = len(world.events)  # from before the recording began
+        self._stale_events = len(world.events)  # from before the recording began
         return container.pack(HEAD, head) + _snapshot_records(game.snapshot(), SNAPSHOT)
 
     def _attach(self) -> None:

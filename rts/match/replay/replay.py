@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -82,6 +83,12 @@ class Replay:
     def segment_ticks(self) -> list[int]:
         """The first tick, and each at which the scene was reloaded or jumped to a wave."""
         return [log.spans[0].first for log in self._logs]
+
+    @property
+    def gaps(self) -> list[tuple[int, int]]:
+        """The ticks before and after each stretch that a jump to a wave left out."""
+        seams = ((earlier.spans[-1].last, later.spans[0].first) for earlier, later in pairwise(self._logs))
+        return [(before, after) for before, after in seams if before < after]
 
     def backdrop_at(self, tick: int) -> Backdrop:
         """`backdrop`, with the map as it was at a tick."""

@@ -1,0 +1,111 @@
+"""Waves, scripts and edits, in the window."""
+
+import numpy as np
+from client.scenes import camp
+
+from rts.match.replay.replay import Replay
+
+WAVES = """
+[[waves]]
+player = "red"
+name = "Raid"
+start = 3
+every = 60
+repeat = 3
+from = [30, 10]
+warning = 2
+groups = [{ prefab = "dummy", count = 2 }, { prefab = "walker", boss = true }]
+"""
+STORY = """
+from rts import Script, after
+
+class Story(Script):
+    def start(self, game):
+        game.objective("hold", "Hold the camp")
+        game.say("Not for blue", to="red")
+        game.say("")
+        game.ping((50, 12), look=True)
+        return after(1, then=self.end)
+
+    def end(self, game):
+        game.objective("hold", state="failed")
+        game.lose("blue")
+"""
+
+
+def spots(player):
+    return {spot.name for spot in player.app.screen.paint.spots}
+
+
+def edit(game, old, new, name="scene.toml"):
+    path = game.world.scene.path.with_name(name)
+    path.write_text(path.read_text().replace(old, new))
+
+
+def test_a_wave_is_previewed_and_announced_and_its_boss_has_a_bar_only_while_seen(sit):
+    player = sit(game := camp(extra=WAVES.replace("30, 10", "45, 10")))
+    player.wait(1.2)
+    assert {"coming dummy", "coming walker"} <= spots(player) and player.notices == ["Wave 1: Raid comes in 2 s"]
+    player.wait(2)
+    assert "Wave 1: Raid" in player.notices and game.units.tagged("boss") and "boss 0" not in spots(player)
+    game.spawn("walker", at=(42, 10), player="blue")
+    player.wait(0.1)
+    assert "boss 0" in spots(player)
+
+
+def test_a_script_speaks_to_its_audience_turns_the_camera_and_ends_in_a_defeat(sit):
+    from rts.client.hud.match_dialogs import verdict
+
+    player = sit(camp(script=STORY, red="[players.green]"))
+    player.wait(0.1)
+    assert player.notices == ["New objective: Hold the camp"] and player.session.camera.centre[0] == 48
+    player.wait(2, until=lambda: player.session.dialog == "end")
+    assert verdict(player.session)[0] == "DEFEAT"
+    player.click("Watch the replay")
+    player.wait(0.2)
+    assert player.notices == ["Not for blue", "New objective: Hold the camp"][::-1]
+
+
+def test_an_edit_applies_while_paused_and_a_faulty_one_loses_nothing(sit):
+    player = sit(game := camp())
+    player.click(game.view("blue").workers[0])
+    player.press("1", hold="ctrl")
+    player.press("F3", "F4", "F5")
+    selected, inspection = player.selected, player.app.screen.inspection
+
+    edit(game, "speed = 8 }\nworker", "sped = 5 }\nworker")
+    player.wait(1, until=lambda: player.session.dialog == "error")
+    assert "sped" in player.session.error and player.session.game is game
+    edit(game, "sped", "speed")
+    player.wait(1, until=lambda: not player.session.dialog)
+    assert player.session.game.view("blue").workers.speed.tolist() == [5, 5]
+    assert player.selected == selected == set(player.session.choice.members("1")) and player.session.pace.paused
+    assert inspection.inspector and player.session.game.recorder
+
+    player.click((12, 14), "right")
+    assert player.session.game.view("blue").workers.doing("move")
+    player.press("F9")  # the save is older than the edit
+    player.wait(1, until=lambda: player.session.game.view("blue").workers.speed[0] == 5)
+
+
+def test_the_viewer_skips_the_gap_of_a_jump_and_shows_each_segments_map(sit):
+    rows = ["." * 64] * 24
+    player = sit(game := camp(extra=WAVES, rows=rows))
+    player.wait(0.5)
+    edit(game, f'"""\n{rows[0]}', f'"""\n{"W" * 64}')
+    player.wait(1, until=lambda: player.session.game is not game)
+    player.press("ESCAPE")
+    for name in "Jump to a wave", "wave >", "Jump":
+        player.click(name)
+    assert player.session.game.waves.number == 2 and player.session.game.time > 60
+    player.wait(0.5)
+    path = player.session.keeper.replay
+
+    player.app.programme.keeper.end()
+    player = sit(replay := Replay(path))
+    ((before, after),) = replay.gaps
+    assert (player.session.field.backdrop.tiles == ord(".")).all()
+    player.wait(2, until=lambda: player.session.tick > before)
+    assert player.session.tick == after and np.all(player.session.field.backdrop.tiles[0] == ord("W"))
+    player.press("COMMA")
+    assert player.session.tick == before and replay.verify()
