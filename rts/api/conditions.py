@@ -89,7 +89,7 @@ class Conditions:
 
         def landing(rows: Array) -> Array:
             amounts, codes = arguments.amounts(amount, len(rows), "damage"), np.full(len(rows), code)
-            weapons.reduce_hits(world.units.view(weapons.Fighters), rows, amounts, codes)
+            weapons.reduce_hits(world.units.view(weapons.Guards), rows, amounts, codes)
             is_proof = world.units.states[rows] & states.UNHURT != 0 if pierces else wards.is_proof(world, rows, codes)
             return np.maximum(amounts - self.shield, 0.0) * (world.units.has_health[rows] & ~is_proof)
 

@@ -108,7 +108,7 @@ class Records(Candidates):
 
     def _landed(self, amounts: Array, codes: Any) -> Array:
         amounts = amounts.astype(float)
-        weapons.reduce_hits(self._world.units.view(weapons.Fighters), self._others, amounts, np.full(len(self), codes))
+        weapons.reduce_hits(self._world.units.view(weapons.Guards), self._others, amounts, np.full(len(self), codes))
         return amounts
 
     def claim(self, scores: Any, *, sides: bool = True) -> Choice:

@@ -56,7 +56,7 @@ class Prefab:
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_") or key == "parts":
             raise AttributeError(key)
-        return self.parts.get(key)
+        return vars(self).setdefault(key, self.parts.get(key))  # kept, so that this slow path is taken once
 
     def as_data(self) -> dict[str, Any]:
         data = {key: {name: getattr(part, name) for name in part.settings()} for key, part in self.parts.items()}

@@ -7,7 +7,8 @@ that reused its slot, and sorting handles puts entities in the order of their bi
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +24,29 @@ Template = list[Array]
 _FIRST_CAPACITY = 24  # Doubling never makes it a power of two, at which columns would share cache sets.
 
 
+class _Column:
+    """Reads as a view of a column's live rows, which then stands in for it until their number changes."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, table: "Table", _: object) -> Array:
+        view = table.__dict__[self._name] = table._whole[self._name][: table.size]
+        table._views.append(self._name)
+        return view
+
+
+@cache
+def _with_columns(names: tuple[str, ...]) -> type:
+    """A `__getattr__` would do the same, and slow every other attribute of a table down."""
+    return type("Table", (Table,), {name: _Column(name) for name in names if not hasattr(Table, name)})
+
+
 class Table:
     """Columns of equal length, read as attributes: `table.position` is a writable view of the live rows."""
+
+    def __new__(cls, blanks: Blanks) -> "Table":
+        return super().__new__(_with_columns(("handle", *blanks)))
 
     def __init__(self, blanks: Blanks) -> None:
         self.blanks = {"handle": np.array(0), **blanks}
@@ -42,20 +64,16 @@ class Table:
         for name, blank in self.blanks.items():
             groups.setdefault((blank.dtype, blank.shape), []).append(name)
         self._groups = list(groups.values())
-        self._homes = {name: (b, i) for b, names in enumerate(self._groups) for i, name in enumerate(names)}
         self._blank = self.template({})
         self._blocks = [np.repeat(values, _FIRST_CAPACITY, axis=1) for values in self._blank]
+        self._gather_columns()
 
     def __len__(self) -> int:
         return self.size
 
-    def __getattr__(self, name: str) -> Array:
-        if name not in vars(self).get("_homes", ()):
-            raise AttributeError(f"there is no column {name!r}")
-        block, index = self._homes[name]
-        view = vars(self)[name] = self._blocks[block][index, : self.size]
-        self._views.append(name)
-        return view
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Array: ...
 
     def __getitem__(self, name: str) -> Array:
         return getattr(self, name)
@@ -82,7 +100,7 @@ class Table:
             self._living = None if "handle" in columns else np.concatenate((self._living, handles))
         self._resize(end)
         for name, value in {"handle": handles, **columns}.items():
-            self[name][start:] = value
+            self._whole[name][start:end] = value
         return rows
 
     def set_aside(self, handles: Array) -> None:
@@ -95,14 +113,16 @@ class Table:
         if not len(rows):
             return
         size = self.size - len(rows)
-        self.row_of[self.handle[rows] & SLOT_MASK] = -1
-        holes = rows[rows < size]
-        movers = size + np.flatnonzero(self.row_of[self.handle[size:] & SLOT_MASK] >= 0)
-        self.row_of[self.handle[movers] & SLOT_MASK] = holes
-        for block in self._blocks:
-            block[:, holes] = block.take(movers, axis=1)
+        slots = self._whole["handle"][: self.size] & SLOT_MASK
+        self.row_of[slots.take(rows)] = -1
+        if len(holes := rows[rows < size]):
+            movers = size + (self.row_of.take(slots[size:]) >= 0).nonzero()[0]
+            self.row_of[slots.take(movers)] = holes
+            holes, movers = (holes.item(), movers.item()) if len(holes) == 1 else (holes, movers)  # five times as fast
+            for block in self._blocks:
+                block[:, holes] = block[:, movers] if type(movers) is int else block.take(movers, axis=1)
         if self._living is not None:
-            self._living = self._living[self.row_of[self._living & SLOT_MASK] >= 0]
+            self._living = self._living[self.row_of.take(self._living & SLOT_MASK) >= 0]
         self._resize(size)
 
     def rows_of(self, handles: Array) -> Array:
@@ -124,7 +144,10 @@ class Table:
 
     def having(self, name: str) -> Array:
         """The rows, oldest first, where a column is set. Whoever changes that column calls `touch`."""
-        return self.derived(name, lambda: self.by_age[self[name][self.by_age] != 0])
+        if name not in self._derived:
+            rows = self.by_age
+            self._derived[name] = rows.take(self._whole[name].take(rows).nonzero()[0])
+        return self._derived[name]
 
     def view(self, bundle: type[T]) -> T:
         """The columns that a named tuple's fields name, in the form that a kernel takes.
@@ -132,8 +155,7 @@ class Table:
         They run on past the last row, so that they need not be gathered again whenever a row comes or goes.
         """
         if bundle not in self._bundles:
-            whole = {name: self._blocks[block][index] for name, (block, index) in self._homes.items()}
-            self._bundles[bundle] = bundle(*map({**whole, "row_of": self.row_of}.get, bundle._fields))  # type: ignore[attr-defined]
+            self._bundles[bundle] = bundle(*map({**self._whole, "row_of": self.row_of}.get, bundle._fields))  # type: ignore[attr-defined]
         return self._bundles[bundle]
 
     def derived(self, key: object, compute: Callable[[], T]) -> T:
@@ -151,7 +173,7 @@ class Table:
         self._derived.clear()
 
     def snapshot(self) -> dict[str, Any]:
-        return {"births": self.births, "columns": {name: self[name].copy() for name in self.blanks}}
+        return {"births": self.births, "columns": {name: self._whole[name][: self.size].copy() for name in self.blanks}}
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take on a snapshot's rows. A column that it lacks starts blank."""
@@ -161,7 +183,7 @@ class Table:
         self._reserve(int((handles & SLOT_MASK).max(initial=0)))
         self._resize(len(handles))
         for name, blank in self.blanks.items():
-            self[name][:] = columns.get(name, blank)
+            self._whole[name][: self.size] = columns.get(name, blank)
         self.births = state["births"]
         self.row_of[:] = -1
         self.row_of[handles & SLOT_MASK] = np.arange(len(handles))
@@ -170,10 +192,10 @@ class Table:
     def _find_by_age(self) -> Array:
         if self._living is None:
             self._living = np.sort(self.handle)
-        return self.row_of[self._living & SLOT_MASK]
+        return self.row_of.take(self._living & SLOT_MASK)
 
     def _new_handles(self, count: int) -> Array:
-        slots = np.flatnonzero(self.row_of[1 : self.size + count + len(self._aside) + 1] < 0) + 1
+        slots = (self.row_of[1 : self.size + count + len(self._aside) + 1] < 0).nonzero()[0] + 1
         if len(self._aside):
             slots = slots[~np.isin(slots, self._aside)]
         self.births += count
@@ -189,6 +211,11 @@ class Table:
         for index, old in enumerate(self._blocks):
             self._blocks[index] = np.zeros((len(old), capacity + extra, *old.shape[2:]), old.dtype)
             self._blocks[index][:, : self.size] = old[:, : self.size]
+        self._gather_columns()
+
+    def _gather_columns(self) -> None:
+        groups = zip(self._groups, self._blocks, strict=True)
+        self._whole = {name: column for names, block in groups for name, column in zip(names, block, strict=True)}
 
     def _resize(self, size: int) -> None:
         self.size = size

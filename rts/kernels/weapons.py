@@ -1,7 +1,7 @@
 """Choosing targets, firing, and landing hits."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rts.kernels.codes import (
     ATTACK,
@@ -31,7 +31,28 @@ class Shapes(NamedTuple):
     square: Floats
 
 
+class Guards(NamedTuple):
+    health_armour: Floats
+    health_magic_resistance: Floats
+
+
+class Victims(NamedTuple):
+    health_current: Floats
+    health_max: Floats
+    hit_at: Floats
+    hit_by: Ints
+
+
+class Missiles(NamedTuple):
+    position: Floats2
+    aim: Floats2
+    target: Ints
+    speed: Floats
+    splash: Floats
+
+
 class Watched(NamedTuple):
+    position: Floats2
     handle: Ints
     row_of: Ints
     team: Ints
@@ -75,7 +96,7 @@ class Fighters(NamedTuple):
 
 
 @helper
-def _landing(u: Fighters, j: int, amount: float, code: int) -> float:
+def _landing(u: Any, j: int, amount: float, code: int) -> float:
     """How much of a hit gets through."""
     if code == PHYSICAL:
         return amount / (1 + ARMOUR_FACTOR * u.health_armour[j])
@@ -107,7 +128,7 @@ def _is_delayed(u: Fighters, i: int) -> bool:
     return u.attack_projectile_speed[i] > 0 or u.attack_windup[i] > 0
 
 
-@kernel
+@steady_kernel
 def first_look(
     u: Fighters, rows: Ints, nearest: Ints, sight: Floats, bonus: Floats2, best: Floats, wider: Floats
 ) -> None:
@@ -139,7 +160,7 @@ def first_look(
                 wider[index] = u.attack_range[i] + u.radius[i] + CORNER * u.square[i] + 2 * HAIR
 
 
-@kernel
+@steady_kernel
 def choose_targets(
     u: Fighters, rows: Ints, sight: Floats, offsets: Ints, candidates: Ints, bonus: Floats2, claimed: Floats
 ) -> None:
@@ -206,11 +227,44 @@ def fire(u: Fighters, rows: Ints, shots: Ints2, amounts: Floats) -> int:
 
 
 @kernel
-def reduce_hits(u: Fighters, victims: Ints, amounts: Floats, codes: Ints) -> None:
+def reduce_hits(u: Guards, victims: Ints, amounts: Floats, codes: Ints) -> None:
     """Turn each hit's amount into the health that it takes, which is negative for healing."""
     for hit in range(len(victims)):
         amount = amounts[hit]
         amounts[hit] = -amount if codes[hit] == HEALING else _landing(u, victims[hit], amount, codes[hit])
+
+
+@kernel
+def land(u: Victims, victims: Ints, amounts: Floats, sources: Ints, tick: int) -> tuple[int, int]:
+    """Take reduced hits off their victims, all together. Return how many did harm, and how many of those were fatal."""
+    harmful = fatal = 0
+    for hit in range(len(victims)):
+        u.health_current[victims[hit]] -= amounts[hit]
+    for hit in range(len(victims)):
+        j = victims[hit]
+        u.health_current[j] = min(u.health_current[j], u.health_max[j])
+        if amounts[hit] > 0:
+            u.hit_at[j], u.hit_by[j] = tick, sources[hit]
+            harmful, fatal = harmful + 1, fatal + (u.health_current[j] <= EPSILON)
+    return harmful, fatal
+
+
+@steady_kernel
+def fly(shots: Missiles, u: Watched, rows: Ints, landed: Ints) -> int:
+    """Move each shot on. Write the rows of those that arrive to `landed`, and return their number."""
+    count = 0
+    for i in rows:
+        j = row_of(u, shots.target[i])
+        if j >= 0 and shots.splash[i] == 0:
+            shots.aim[i, 0], shots.aim[i, 1] = u.position[j, 0], u.position[j, 1]
+        dx, dy = shots.aim[i, 0] - shots.position[i, 0], shots.aim[i, 1] - shots.position[i, 1]
+        left, stride = length(dx, dy), shots.speed[i] / TICK_RATE
+        share = min(stride / max(left, 1e-9), 1.0)
+        shots.position[i, 0] += dx * share
+        shots.position[i, 1] += dy * share
+        landed[count] = i
+        count += left <= stride
+    return count
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Attack-in-range: scan for a target, keep it while it is alive, seen and in range, and hit it on the cooldown."""
 
 from collections.abc import Collection, Iterator
+from functools import reduce
+from operator import or_
 from typing import Any, Literal
 
 import numpy as np
@@ -80,7 +82,7 @@ def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, A
     units, rows = world.units, nearby.team_rows(world, team)
     if len(due) < len(world.catalog.scans):
         intervals = np.where(units.has_attack[rows], units.attack_scan[rows], DEFAULT_SCAN)
-        rows = rows[np.isin(intervals, due)]
+        rows = rows[reduce(or_, [intervals == seconds for seconds in due])]
     sight = vision.scope(world).take(rows)
     return rows, sight, sight.max(initial=0)
 

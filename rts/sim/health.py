@@ -35,10 +35,8 @@ class Health(Component):
 def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = NOBODY, owners: Any = None) -> None:
     """Add hits. After `victims`, each argument has a value a victim, or one for them all."""
     if len(victims):
-        values = (amounts, codes, sources, world.neutral if owners is None else owners)
-        world.hits.append(
-            Hits(victims, *(v if isinstance(v, np.ndarray) else np.full(len(victims), v) for v in values))
-        )
+        values = (victims, amounts, codes, sources, world.neutral if owners is None else owners)
+        world.hits.append(Hits._make([v if isinstance(v, np.ndarray) else np.full(len(victims), v) for v in values]))
 
 
 def heal(world: World, rows: Array, amounts: Any) -> None:
@@ -94,25 +92,25 @@ def _land(world: World) -> Hits | None:
     units = world.units
     hits = Hits(*map(np.concatenate, zip(*world.hits, strict=True)))
     world.hits.clear()
-    victims, current = hits.victims, units.health_current
-    weapons.reduce_hits(units.view(weapons.Fighters), victims, hits.amounts, hits.codes)
+    victims = hits.victims
+    weapons.reduce_hits(units.view(weapons.Guards), victims, hits.amounts, hits.codes)
     if world.has_powers:
         wards.soften(world, hits)
-    np.subtract.at(current, victims, hits.amounts)
-    current[victims] = np.minimum(current[victims], units.health_max[victims])
-    harmful = (hits.amounts > 0).nonzero()[0]
-    if not len(harmful):
+    harmful, fatal = weapons.land(units.view(weapons.Victims), victims, hits.amounts, hits.sources, world.tick)
+    if not harmful:
         return None
-    if len(harmful) < len(victims):
-        hits = Hits(*(column[harmful] for column in hits))
-    units.hit_at[hits.victims], units.hit_by[hits.victims] = world.tick, hits.sources
+    if harmful < len(victims):
+        hits = _only(hits, (hits.amounts > 0).nonzero()[0])
     world.last_activity = world.tick
     events.emit(world, "damaged", hits.victims, amount=hits.amounts, source=hits.sources, source_owner=hits.owners)
     world.wounds.append((world.tick, world.events[-1]["handle"], hits.sources))
     while world.wounds[0][0] < world.tick - MEMORY * TICK_RATE:
         del world.wounds[0]
-    fatal = (current[hits.victims] <= EPSILON).nonzero()[0]
-    if not len(fatal):
+    if not fatal:
         return None
-    fatal = fatal[nearby.best_of_each(units.handle[hits.victims[fatal]], hits.amounts[fatal])]
-    return Hits(*(column[fatal] for column in hits))
+    hits = _only(hits, (units.health_current.take(hits.victims) <= EPSILON).nonzero()[0])
+    return _only(hits, nearby.best_of_each(units.handle.take(hits.victims), hits.amounts)) if fatal > 1 else hits
+
+
+def _only(hits: Hits, picked: Array) -> Hits:
+    return Hits._make([column.take(picked) for column in hits])

@@ -9,7 +9,7 @@ import numpy as np
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
 from rts.kernels import weapons
-from rts.kernels.codes import HAIR, NOBODY, TICK_RATE
+from rts.kernels.codes import HAIR, NOBODY
 from rts.sim import events, health, nearby, vision
 from rts.sim.nearby import Nearby
 from rts.sim.powers import effect
@@ -62,20 +62,18 @@ def shoot(world: World, shooters: Array, victims: Array, amounts: Array) -> None
 
 def fly(world: World) -> None:
     shots, units = world.projectiles, world.units
-    if not len(shots):
+    if not shots.size:
         return
-    targets = units.rows_of(shots.target)
-    homing = ((targets >= 0) & (shots.splash == 0)).nonzero()[0]
-    shots.aim[homing] = units.position.take(targets[homing], axis=0)
-    way = shots.aim - shots.position
-    left, stride = np.sqrt(way[:, 0] ** 2 + way[:, 1] ** 2), shots.speed / TICK_RATE
-    shots.position[:] += way * np.minimum(stride / np.maximum(left, 1e-9), 1.0)[:, None]
-    if len(landed := (left <= stride).nonzero()[0]):
-        landed = landed[shots.handle[landed].argsort()]
-        direct = landed[(shots.splash[landed] == 0) & (targets[landed] >= 0)]
-        direct = direct[units.team[targets[direct]] != world.team_of[shots.owner[direct]]]  # it may have changed sides
-        _strike(world, direct, targets[direct])
-        if len(shells := landed[shots.splash[landed] > 0]):
+    landed = world.scratch("landed", shots.size)
+    if count := weapons.fly(shots.view(weapons.Missiles), units.view(weapons.Watched), shots.by_age, landed):
+        landed = landed[:count]
+        targets, is_shell = units.rows_of(shots.target.take(landed)), shots.splash.take(landed) > 0
+        if units.size:  # a target may have changed sides
+            strikes = (
+                (targets >= 0) & ~is_shell & (units.team.take(targets) != world.team_of.take(shots.owner.take(landed)))
+            )
+            _strike(world, landed[strikes], targets[strikes])
+        if len(shells := landed[is_shell]):
             _explode(world, shells)
         shots.remove(landed)
 
@@ -88,7 +86,7 @@ def incoming(world: World) -> Array:
     targets = units.rows_of(shots.target[shots.by_age])
     flying, targets = shots.by_age[targets >= 0], targets[targets >= 0]
     amounts = _amounts(world, flying, targets)
-    weapons.reduce_hits(units.view(weapons.Fighters), targets, amounts, shots.code[flying])
+    weapons.reduce_hits(units.view(weapons.Guards), targets, amounts, shots.code[flying])
     return np.bincount(targets, amounts, len(units)).astype(float, copy=False)
 
 
