@@ -9,8 +9,10 @@ import numpy as np
 from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.landmarks import Landmarks
+from rts.api.neighbours import Neighbours
 from rts.api.selection import SCENARIO, Selection
 from rts.api.sightings import Sightings
+from rts.api.spells import Spells
 from rts.content.checking import LARGEST_NUMBER
 from rts.content.effects import MOST_LEVELS
 from rts.ecs.table import Array
@@ -62,14 +64,16 @@ class Casters(Selection):
 
     def facts(self, ability: str) -> Facts:
         """What the ability does for each unit, at its level and with its bonuses. Each fact is an array."""
-        units, rows = self._world.units, self._private_rows
-        known = facts.at(self._world, self._world.book.ability(ability), self.ability_level(ability))
-        power, amounts = 1 + units.caster_power[rows], ("physical", "magical", "pure", "healing", "shield")
-        return known._replace(
-            range=known.range + units.caster_reach[rows],
-            cooldown=known.cooldown / (1 + units.caster_haste[rows]),
-            **{name: getattr(known, name) * power for name in amounts},
-        )
+        return facts.at(self._world, self._world.book.ability(ability), self.ability_level(ability), self._private_rows)
+
+    @property
+    def spells(self) -> Spells:
+        """Every ability that each could cast now, with its facts."""
+        return Spells(self._world, self._private_rows, *casting.castable(self._world, self._private_rows))
+
+    def neighbours(self, gap: Any) -> Neighbours:
+        """Every unit that each one's team sees, friend or foe, whose body is at most this far from its own."""
+        return Neighbours(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap"))
 
     def can_cast(self, ability: str, target: Any = None) -> Array:
         """Whether each could cast it now; with a target, whether at that. Range does not matter, as it would walk."""

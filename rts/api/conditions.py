@@ -8,7 +8,6 @@ import numpy as np
 from rts.api import arguments
 from rts.content.report import unknown
 from rts.ecs.table import Array
-from rts.kernels import weapons
 from rts.kernels.codes import EPSILON, TICK_RATE
 from rts.sim import health
 from rts.sim.powers import holding, states, wards
@@ -87,13 +86,10 @@ class Conditions:
         """The health that a hit would really take from each, after armour, resistance, immunity and shields."""
         world, code = self._world, health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
 
-        def landing(rows: Array) -> Array:
-            amounts, codes = arguments.amounts(amount, len(rows), "damage"), np.full(len(rows), code)
-            weapons.reduce_hits(world.units.view(weapons.Guards), rows, amounts, codes)
-            is_proof = world.units.states[rows] & states.UNHURT != 0 if pierces else wards.is_proof(world, rows, codes)
-            return np.maximum(amounts - self.shield, 0.0) * (world.units.has_health[rows] & ~is_proof)
+        def taken(rows: Array) -> Array:
+            return wards.landing(world, rows, {code: arguments.amounts(amount, len(rows), "damage")}, pierces)
 
-        return self._read(landing)
+        return self._read(taken)
 
     def _over_stacks(self, buff: str | None, column: str | None) -> Array:
         world, number = self._world, None if buff is None else self._world.book.buff(buff)

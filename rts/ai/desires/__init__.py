@@ -1,5 +1,19 @@
-"""Desire AI for heroes."""
+"""Desire AI for heroes, in two layers on the one scheduler.
+
+A hero's mode is the strongest of its `Mode` behaviours. `UseAbilities` then gives each ability a desire and a target,
+given that mode and how strongly it is wanted, and outranks the modes whenever it wants anything.
+"""
 
 from rts.ai.behaviour import UnitBehaviour
+from rts.ai.desires.abilities import CastAtRandom, UseAbilities
+from rts.ai.desires.chances import Chances
+from rts.ai.desires.desire import Desire
+from rts.ai.desires.mode import Mode
+from rts.ai.desires.modes import AttackMode, DefendMode, FarmMode, HelpMode, LaneMode, PushMode, RetreatMode, RoamMode
+from rts.ai.desires.situation import Situation
 
-BEHAVIOURS: tuple[type[UnitBehaviour], ...] = ()
+__all__ = ["BEHAVIOURS", "Chances", "Desire", "Mode", "Situation", "UseAbilities"]
+
+BEHAVIOURS: tuple[type[UnitBehaviour], ...] = (
+    LaneMode, FarmMode, PushMode, DefendMode, AttackMode, RoamMode, HelpMode, RetreatMode, UseAbilities, CastAtRandom,
+)  # fmt: skip

@@ -15,6 +15,7 @@ from rts.sim import events, nearby, orders, vision
 from rts.sim.answers import YES, Answer
 from rts.sim.powers import effect, facts, holding, states
 from rts.sim.powers.effect import Impacts, at_level
+from rts.sim.powers.facts import Facts
 from rts.sim.powers.states import CASTING, CHANNELLING
 from rts.sim.world import World
 
@@ -33,23 +34,46 @@ Landing = tuple[list[Any], Impacts]
 
 def obstacles(world: World, rows: Array, ability: int, targets: Array | None = None, *, later: bool = False) -> Array:
     """For each unit, why it cannot cast, or 0. With `later`, only what time will not mend counts."""
-    units, definition = world.units, world.book.abilities[ability]
-    skills = holding.skills_of(world, rows, ability)
-    levels, found = holding.levels_of(world, skills), np.zeros(len(rows), np.int64)
+    definition, skills = world.book.abilities[ability], holding.skills_of(world, rows, ability)
+    levels = holding.levels_of(world, skills)
+    if later:
+        found = np.zeros(len(rows), np.int64)
+    else:
+        ready = holding.skill_column(world, skills, "ready")
+        found = _hindrances(world, rows, ability, ready, facts.at(world, ability, levels))
     if targets is not None and definition.target != "none":
-        found[~_is_target(world, rows, definition, targets)] = _BAD_TARGET
-    if not later:
-        found[units.caster_current[rows] + EPSILON < at_level(definition.mana, levels)] = _NO_MANA
-        found[holding.skill_column(world, skills, "ready") > world.tick + EPSILON] = _COOLING
-        if np.count_nonzero(now := units.states[rows]):
-            found[(now & CASTING != 0) & (units.caster_ability[rows] == ability)] = _UNDER_WAY
-            found[now & (states.ROOTED * facts.of(world, ability)[0].moves_caster) != 0] = _ROOTED
-            found[now & states.SILENCED != 0] = _SILENCED
-            found[now & (states.STUNNED | states.DISPLACED) != 0] = _HELPLESS
-        found[units.unfinished[rows]] = _HELPLESS
+        found = np.maximum(found, _BAD_TARGET * ~_is_target(world, rows, definition, targets))
     if definition.is_passive:
         found[:] = _PASSIVE
     found[levels == 0] = _UNKNOWN
+    return found
+
+
+def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
+    """Everything that these units could cast now, by unit: its place among the rows, the ability and its level."""
+    skills, places = world.skills, np.full(len(world.units) + 1, -1)  # the last is for fallen heroes
+    places[rows] = np.arange(len(rows))
+    levels, whose = np.maximum(skills.learnt, skills.lent), places.take(world.units.rows_of(skills.unit))
+    held = ((whose >= 0) & (levels > 0)).nonzero()[0]
+    abilities, levels, whose = skills.ability.take(held), levels.take(held), whose.take(held)
+    known = facts.at(world, abilities, levels)
+    found = _hindrances(world, rows.take(whose), abilities, skills.ready.take(held), known)
+    able = ((found == 0) & ~known.passive).nonzero()[0]
+    able = able.take(np.lexsort((abilities.take(able), whose.take(able))))
+    return whose.take(able), abilities.take(able), levels.take(able)
+
+
+def _hindrances(world: World, rows: Array, abilities: Any, ready: Array, known: Facts) -> Array:
+    """The obstacles that time will mend."""
+    units = world.units
+    found = _NO_MANA * (units.caster_current.take(rows) + EPSILON < known.mana)
+    found[ready > world.tick + EPSILON] = _COOLING
+    if np.count_nonzero(now := units.states.take(rows)):
+        found[(now & CASTING != 0) & (units.caster_ability.take(rows) == abilities)] = _UNDER_WAY
+        found[(now & states.ROOTED != 0) & known.moves_caster] = _ROOTED
+        found[now & states.SILENCED != 0] = _SILENCED
+        found[now & (states.STUNNED | states.DISPLACED) != 0] = _HELPLESS
+    found[units.unfinished.take(rows)] = _HELPLESS
     return found
 
 

@@ -1,8 +1,12 @@
 """What stands between a hit and a unit's health, after armour: its states, and then its shields."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from rts.ecs.table import Array
+from rts.kernels import weapons
 from rts.kernels.codes import EPSILON, MAGICAL
 from rts.sim import nearby
 from rts.sim.powers import holding
@@ -13,6 +17,20 @@ from rts.sim.world import Hits, World
 def is_proof(world: World, rows: Array, codes: Array) -> Array:
     """Whether each unit takes nothing from a kind of damage."""
     return world.units.states[rows] & np.where(codes == MAGICAL, UNHURT | MAGIC_IMMUNE, UNHURT) != 0
+
+
+def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
+    """The health that each unit would lose to amounts of several kinds of damage at once."""
+    units, buffs, lost = world.units, world.buffs, np.zeros(len(rows))
+    now = units.states.take(rows)
+    for code, amounts in blows.items():
+        if np.count_nonzero(amounts):
+            amounts = amounts * ((now & MAGIC_IMMUNE == 0) | pierces) if code == MAGICAL else amounts.copy()
+            weapons.reduce_hits(units.view(weapons.Guards), rows, amounts, np.full(len(rows), code))
+            lost += amounts
+    if len(shields := buffs.shield.nonzero()[0]):
+        lost = np.maximum(lost - holding.total(world, rows, shields, buffs.shield[shields]), 0.0)
+    return lost * (units.has_health.take(rows) & (now & UNHURT == 0))
 
 
 def soften(world: World, hits: Hits) -> None:

@@ -1,0 +1,205 @@
+"""The second layer: which ability to cast, and at what. It reads abilities' facts, and knows none by name."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from rts.ai.behaviour import UnitBehaviour
+from rts.ai.considerations import NOTES, weigh
+from rts.ai.desires.chances import FURTHEST_WALK, Chances, reach_of
+from rts.ai.desires.desire import Desire
+from rts.ai.desires.situation import CLOSE, Situation
+from rts.api.selection import lengths
+from rts.api.units import Units
+from rts.ecs import chance
+from rts.ecs.schema import setting
+from rts.ecs.table import Array
+
+_FIGHTING = "attack", "help", "roam", "defend", "none"
+_LATELY = 2.0  # seconds
+_BESIDE = 4.0  # tiles
+
+
+class UseAbilities(UnitBehaviour):
+    """Cast whatever is most desired. List it after the modes, which it outranks.
+
+    Each of `considerations` is a method that gives every chance a desire, and the highest counts. Each of `holds` says
+    which chances to pass up. A subclass can override any, or replace them all for one ability, with a method called
+    `use_` and that ability's name.
+    """
+
+    considerations: ClassVar[tuple[str, ...]] = (
+        "interrupt", "finish", "last_hit", "clear_creeps", "stun_attacker", "harass", "hit_mode_target", "hit_back",
+        "contest_tower", "protect", "escape",
+    )  # fmt: skip
+    holds: ClassVar[tuple[str, ...]] = ("save_for_finisher", "leave_to_ally")
+
+    rank: int = setting(1, "it beats any behaviour of lower rank, whatever their weights", least=None)
+    harass_above: float = setting(0.4, "the share of its mana above which it harasses", most=1)
+    farm_above: float = setting(0.6, "the share of its mana above which it spends any on creeps", most=1)
+    crowd: int = setting(3, "the fewest creeps that are worth clearing", least=1)
+    finisher_cooldown: float = setting(30.0, "an ability that takes this long to come back is kept for a real fight")
+
+    # The considerations
+
+    def interrupt(self, c: Chances) -> Any:
+        """Break an enemy's channel."""
+        is_broken = c.facts.interrupts & c.target.is_enemy & c.target.channelling
+        return Desire.VERY_HIGH * (is_broken & (c.target.gap <= c.reach + _walk(c, 2)))
+
+    def finish(self, c: Chances) -> Any:
+        """Kill a hero, counting its armour, resistance and shields."""
+        return Desire.ABSOLUTE * (c.at_hero & c.kills & (c.target.gap <= c.reach + _walk(c, 2)))
+
+    def last_hit(self, c: Chances) -> Any:
+        """Kill a creep that its weapon cannot reach."""
+        is_far = c.target.gap > c.casters(c.now.units.attack_range)
+        return Desire.VERY_LOW * (self._can_farm(c, "lane", "farm") & c.in_reach & is_far & c.kills)
+
+    def clear_creeps(self, c: Chances) -> Any:
+        """Hit a crowd of creeps at once."""
+        among = self._can_farm(c, "farm", "push", "defend") & (c.facts.most >= self.crowd)
+        if np.count_nonzero(among) < self.crowd:
+            return Desire.NONE
+        return Desire.LOW * (c.catches(among) >= self.crowd)
+
+    def stun_attacker(self, c: Chances) -> Any:
+        """While retreating, stop or slow a hero that has just hurt it."""
+        stops = ((c.facts.stun > 0) | c.facts.slows) & ~c.facts.moves_caster & (c.facts.channel == 0)
+        if not np.count_nonzero(able := c.in_mode("retreat") & c.at_hero & c.in_reach & stops & ~c.target.stunned):
+            return Desire.NONE
+        return Desire.HIGH * (able & c.target.has_damaged(_LATELY))
+
+    def harass(self, c: Chances) -> Any:
+        """In its lane, wear a hero down while it has mana to spare."""
+        has_mana = c.mana_fraction > self.harass_above
+        return Desire.LOW * (c.in_mode("lane", "push") & c.at_hero & c.in_reach & has_mana & self._is_cheap(c))
+
+    def hit_mode_target(self, c: Chances) -> Any:
+        """Cast on the hero that its mode is going for, and from further off when friends are there to follow up."""
+        if not np.count_nonzero(able := c.at_hero & c.in_mode(*_FIGHTING) & ~c.is_map_wide):
+            return Desire.NONE
+        has_friends = c.casters(c.now.most(c.now.other_heroes & c.now.is_close))
+        able &= c.is_mode_target & (c.target.gap <= c.reach + _walk(c, FURTHEST_WALK) * has_friends)
+        is_wasted = (c.facts.stun > 0.5) & c.target.stunned
+        is_wasted |= self._is_finisher(c) & (c.facts.most == 1) & (c.target.health_fraction > 0.7)
+        return np.where(c.mode_desire >= Desire.HIGH, Desire.HIGH, Desire.MODERATE) * (able & ~is_wasted)
+
+    def hit_back(self, c: Chances) -> Any:
+        """Just hurt, hit a hero that has come close."""
+        is_hurt, is_close = c.casters(c.now.units.since_hit) < _LATELY, c.target.gap <= np.minimum(c.reach, _BESIDE)
+        return Desire.MODERATE * (c.at_hero & is_hurt & is_close & self._is_cheap(c))
+
+    def contest_tower(self, c: Chances) -> Any:
+        """Summon on an enemy hero that is by a tower under attack, whosever that is."""
+        if not np.count_nonzero(able := c.facts.summons & c.at_hero & c.in_reach):
+            return Desire.NONE
+        return Desire.HIGH * c.is_beside(c.now.is_tower & (c.now.near.since_hit < 2 * _LATELY), CLOSE, able)
+
+    def protect(self, c: Chances) -> Any:
+        """Heal, shield or strengthen a hero that is being hurt."""
+        health = c.target.health_fraction
+        able = c.target.is_ally & c.target.is_hero & (c.in_reach | c.target.is_itself) & (c.target.since_hit < _LATELY)
+        is_worth_it = np.where(self._is_finisher(c), (health < 0.6) & c.casters(c.now.faces_hero), health < 0.8)
+        is_worth_it &= (c.facts.channel == 0) | ~c.in_mode("retreat")
+        return np.where(health < 0.4, Desire.VERY_HIGH, Desire.MODERATE) * (able & is_worth_it)
+
+    def escape(self, c: Chances) -> Any:
+        """While retreating from a hero, dash toward home."""
+        able = c.facts.moves_caster & c.facts.at_point & c.targets(c.now.enemy_heroes) & c.in_mode("retreat")
+        if not np.count_nonzero(able):
+            return Desire.NONE
+        able &= ~c.kills & (c.casters(c.now.units.since_hit) < _LATELY)
+        here = c.casters(c.now.units.position)[able]
+        way = c.casters(c.now.home)[able] - here
+        c.aim[able] = here + way * (c.reach[able] / np.maximum(lengths(way), 0.01))[:, None]
+        return Desire.HIGH * able
+
+    # The holds
+
+    def save_for_finisher(self, c: Chances) -> Any:
+        """Keep the mana for a finisher that is ready, while a hero near is nearly weak enough for it."""
+        if not np.count_nonzero(awaited := self._is_finisher(c) & c.at_hero & (c.target.health <= 1.5 * c.damage)):
+            return False
+        kept = np.zeros(len(c.now.units))
+        np.maximum.at(kept, c.unit[awaited], c.facts.mana[awaited])
+        return ~self._is_finisher(c) & (c.mana - c.facts.mana < c.casters(kept)) & (c.desire < Desire.VERY_HIGH)
+
+    def leave_to_ally(self, c: Chances) -> Any:
+        """Keep a map-wide finisher when a friend is beside the victim, and can make the kill."""
+        if not np.count_nonzero(wanted := c.is_map_wide & (c.desire > 0)):
+            return False
+        return c.is_beside(c.now.other_heroes, _BESIDE, wanted)
+
+    # Choosing
+
+    def desires(self, c: Chances) -> Iterator[tuple[str, Any]]:
+        """Work out `c.desire`, and yield each step's name and scores for the inspector."""
+        for name in self.considerations:
+            yield name, (desire := getattr(self, name)(c))
+            np.maximum(c.desire, desire, out=c.desire)
+        for name in self.holds:
+            yield name, (is_held := (c.desire > 0) & getattr(self, name)(c))
+            c.desire[is_held] = Desire.NONE
+        for name in (name for cls in type(self).__mro__[:-5] for name in vars(cls) if name.startswith("use_")):
+            c.now.units.ability_level(ability := name.removeprefix("use_"))  # a slip in the name is an error
+            if np.count_nonzero(alike := c.ability == ability):
+                c.desire = np.where(alike, getattr(self, name)(c), c.desire)
+
+    def get_weight(self, units: Units) -> Any:
+        spells = units.spells
+        if not len(spells := spells[~units.casting[spells.unit]]):
+            return Desire.NONE
+        now = Situation.of(units, max(reach_of(spells).max() + FURTHEST_WALK, CLOSE))
+        if not len(c := Chances(now, spells)):
+            return Desire.NONE
+        now.chances, steps = c, dict(self.desires(c))
+        if NOTES.get() is not None:
+            keys = {name: f"ability {ability.hotkey or name}" for name, ability in units.abilities.items()}
+            labels = np.array([keys[name] for name in c.ability.tolist()])
+            steps |= {label: c.desire * (labels == label) for label in dict.fromkeys(keys.values())}
+            weigh({name: _best(c, scores) for name, scores in steps.items()}, {})
+        return _best(c, c.desire)
+
+    def execute(self, units: Units) -> None:
+        """Of equal desires, the cheapest ability goes first, and then the weakest target."""
+        now = Situation.latest()
+        c = now.chances
+        order = np.lexsort((c.target.health, c.facts.mana, -c.desire, c.unit))
+        best = order[c.unit.searchsorted(now.units.is_in(units).nonzero()[0])]
+        for name in dict.fromkeys(c.ability[best].tolist()):
+            alike = c.ability[best] == name
+            picked = best[alike]
+            at_point = c.facts.at_point[picked[0]] and not c.facts.at_unit[picked[0]]
+            units[alike].cast(name, c.aim[picked] if at_point else c.target[picked])
+
+    def _is_finisher(self, c: Chances) -> Array:
+        return c.facts.cooldown >= self.finisher_cooldown
+
+    def _is_cheap(self, c: Chances) -> Array:
+        """It does damage, comes back soon, and leaves the caster where it stands."""
+        return (c.facts.damage > 0) & ~c.facts.moves_caster & ~self._is_finisher(c)
+
+    def _can_farm(self, c: Chances, *modes: str) -> Array:
+        return c.at_creep & c.in_mode(*modes, "none") & (c.mana_fraction > self.farm_above) & self._is_cheap(c)
+
+
+class CastAtRandom(UseAbilities):
+    """Cast whenever it can: any ability, at any fit target in reach. It is the yardstick for `use_abilities`."""
+
+    def desires(self, c: Chances) -> Iterator[tuple[str, Any]]:
+        c.desire = c.in_reach * chance.uniform(0, "casts", round(c.now.time * 1000), np.arange(len(c)))
+        yield "luck", c.desire
+
+
+def _walk(c: Chances, tiles: float) -> Array:
+    """How far a caster will walk to cast: not at all in retreat, nor for what lands round itself."""
+    return tiles * ((c.facts.at_unit | c.facts.at_point) & ~c.in_mode("retreat"))
+
+
+def _best(c: Chances, scores: Any) -> Array:
+    """For each hero, its highest score."""
+    best = np.zeros(len(c.now.units))
+    np.maximum.at(best, c.unit, scores)
+    return best

@@ -1,0 +1,74 @@
+"""Everyone near each unit of a selection, friend and foe, from one range query."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.api.arguments import read_only
+from rts.api.sightings import Candidates, Sightings
+from rts.ecs.table import Array
+from rts.kernels.codes import HAIR, TICK_RATE
+from rts.sim import nearby
+from rts.sim.nearby import Nearby
+from rts.sim.world import World
+
+
+class Neighbours(Candidates):
+    """Every pair of a unit and one that its team sees near it, in order of `unit`. Each is its own neighbour."""
+
+    def __init__(self, world: World, rows: Array, gaps: Array) -> None:
+        units, points = world.units, world.units.position.take(rows, axis=0)
+        reach = gaps + 2 * nearby.outer_radius(world, units.by_age).max(initial=0)
+        which, others = Nearby(world, units.by_age, points, reach.max(initial=0)).pairs(points, reach)
+        askers = rows.take(which)
+        is_seen = (units.seen_by.take(others) >> units.team.take(askers)) & 1 == 1
+        is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + HAIR
+        kept = ((is_seen & is_near) | (askers == others)).nonzero()[0]
+        self._keep(world, rows, which.take(kept), others.take(kept))
+
+    def _keep(self, world: World, asked: Array, unit: Array, others: Array) -> None:
+        self._asked, self.unit = asked, read_only(unit)
+        Sightings.__init__(self, world, asked.take(unit), others)
+
+    def __getitem__(self, index: Any) -> "Neighbours":
+        """Some of the pairs, by a mask or by rising positions, which may repeat."""
+        part = Neighbours.__new__(Neighbours)
+        part._keep(self._world, self._asked, np.atleast_1d(self.unit[index]), np.atleast_1d(self._others[index]))
+        return part
+
+    def _read(self, values: Callable[[Array], Array]) -> Array:
+        return read_only(values(self._others))
+
+    @cached_property
+    def is_ally(self) -> Array:
+        return self._share("team")
+
+    @cached_property
+    def is_enemy(self) -> Array:
+        return read_only(~self.is_ally & (self._world.units.team.take(self._others) != len(self._world.teams)))
+
+    @cached_property
+    def is_itself(self) -> Array:
+        return read_only(self._rows == self._others)
+
+    @property
+    def shares_tag(self) -> Array:
+        """Whether the two have the same tag, or both have none."""
+        return self._share("tag")
+
+    @cached_property
+    def since_hit(self) -> Array:
+        """Seconds since the other was last damaged; infinite if it never was."""
+        return read_only((self._world.tick - self._world.units.hit_at.take(self._others)) / TICK_RATE)
+
+    @property
+    def is_shooting_it(self) -> Array:
+        """Whether the other's weapon is aimed at the unit."""
+        units = self._world.units
+        return read_only(units.attack_target.take(self._others) == units.handle.take(self._rows))
+
+    def _share(self, column: str) -> Array:
+        values = self._world.units[column]
+        return read_only(values.take(self._rows) == values.take(self._others))

@@ -1,0 +1,47 @@
+"""What the units of a selection could cast now, as one batch, whatever their abilities are."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.api.arguments import read_only
+from rts.api.sightings import Sightings
+from rts.ecs.table import Array
+from rts.sim.health import DAMAGE_KINDS
+from rts.sim.powers import facts, wards
+from rts.sim.powers.facts import Facts
+from rts.sim.world import World
+
+
+class Spells:
+    """Pairs of a unit and an ability. `unit` has each one's position in the selection, in order. Read it at once."""
+
+    def __init__(self, world: World, rows: Array, unit: Array, abilities: Array, levels: Array) -> None:
+        self._world, self._rows, self._abilities, self._levels = world, rows, abilities, levels
+        self.unit = read_only(unit)
+
+    def __len__(self) -> int:
+        return len(self.unit)
+
+    def __getitem__(self, index: Any) -> "Spells":
+        return Spells(self._world, self._rows, self.unit[index], self._abilities[index], self._levels[index])
+
+    @cached_property
+    def name(self) -> Array:
+        tables = self._world.book.tables
+        if "names" not in tables:
+            tables["names"] = np.array(self._world.book.ability_names)
+        return read_only(tables["names"].take(self._abilities))
+
+    @cached_property
+    def facts(self) -> Facts:
+        """As `units.facts(name)` gives them."""
+        return facts.at(self._world, self._abilities, self._levels, self._rows.take(self.unit))
+
+    def would_deal(self, targets: Sightings) -> Array:
+        """The health that each would take from a target of its own, after armour, resistance, immunity and shields."""
+        if len(targets) != len(self):
+            raise ValueError(f"there are {len(targets)} sightings for {len(self)} spells; give each spell one")
+        blows = {code: getattr(self.facts, kind) for kind, code in DAMAGE_KINDS.items()}
+        return targets._read(lambda rows: wards.landing(self._world, rows, blows, self.facts.pierces))
