@@ -14,6 +14,7 @@ from rts.kernels.codes import HAIR
 from rts.sim import nearby, sides, walks
 from rts.sim.health import DAMAGE_KINDS
 from rts.sim.powers import casting, facts, holding, skills
+from rts.sim.world import World
 
 _TRIED = 3  # a unit that finds no side free at this many of its best targets goes without
 
@@ -56,7 +57,8 @@ class Records(Candidates):
     def after_moving(self) -> Array:
         """It cannot yet, but it can walk to a place from which it could."""
         hopeful = (self.advantage > 0) & ~self.now & (self._world.units.navigation_speed[self._rows] > 0)
-        hopeful[hopeful] = sides.Sides(self._world, self._rows[hopeful], self._others[hopeful]).open.any(axis=1)
+        round_them, lines = _distinct_sides(self._world, self._rows[hopeful], self._others[hopeful])
+        hopeful[hopeful] = round_them.open.any(axis=1)[lines]
         return read_only(hopeful)
 
     @property
@@ -82,7 +84,8 @@ class Records(Candidates):
     @cached_property
     def free_sides(self) -> Array:
         """How many places round the enemy the unit could attack from, that nobody outside the selection has."""
-        return read_only(sides.Sides(self._world, self._rows, self._others).free(self._asked).sum(axis=1))
+        round_them, lines = _distinct_sides(self._world, self._rows, self._others)
+        return read_only(round_them.free(self._asked).sum(axis=1)[lines])
 
     @property
     def best_means(self) -> Array:
@@ -139,3 +142,13 @@ class Records(Candidates):
         least = units.attack_min_range[shooters]
         in_range = (self.gap <= units.attack_range[shooters] + HAIR) & ((least == 0) | (self.gap >= least - HAIR))
         return in_range & (factors > 0) & ~units.unfinished[shooters]
+
+
+def _distinct_sides(world: World, rows: Array, targets: Array) -> tuple[sides.Sides, Array]:
+    """`Sides`, made just once for attackers of a target that are alike; and each pair's line in its tables."""
+    units, attackers = world.units, np.bincount(rows).nonzero()[0]
+    traits = [units[name][attackers] for name in ("radius", "attack_range", "attack_min_range", "team", "flying")]
+    sorts = np.zeros(len(units), np.int64)
+    sorts[attackers] = np.unique([*traits, walks.regions(world, attackers)], axis=1, return_inverse=True)[1]
+    _, firsts, lines = np.unique(targets * len(units) + sorts[rows], return_index=True, return_inverse=True)
+    return sides.Sides(world, rows[firsts], targets[firsts]), lines

@@ -20,6 +20,14 @@ def can_reach(world: World, rows: Array, points: Array) -> Array:
     return reachable
 
 
+def regions(world: World, rows: Array) -> Array:
+    """The number of the connected ground that each walker is on, for its size; 0 for those that fly."""
+    found = np.zeros(len(rows), np.int64)
+    for ground, alike, starts, _ in _by_size(world, rows, world.units.position[rows], np.ones(len(rows), bool)):
+        found[alike] = ground.regions.ravel()[starts]
+    return found
+
+
 def distances(world: World, rows: Array, others: Array, gaps: Array) -> Array:
     """How far each unit has to walk to touch another, which is `gaps` away in a straight line."""
     units, lengths = world.units, gaps.copy()

@@ -136,3 +136,24 @@ def test_the_larger_armys_survivors_lie_between_lanchesters_laws(prefab):
     game.spawn(prefab, 20, at=(30, 20), player="red").attack_move((10, 20))
     game.run(60)
     assert 30 - 20 <= len(game.units.owned_by("blue")) <= math.sqrt(30**2 - 20**2)
+
+
+def test_the_best_means_is_the_weapon_or_a_ready_ability_whichever_lands_more():
+    game = match("""
+        [abilities.zap]
+        target = "unit"
+        range = 9
+        cooldown = 9
+        effects = [{ damage = 15, kind = "magical" }]
+        [prefabs.warded]
+        extends = "dummy"
+        health.magic_resistance = 0.5
+    """)
+    rifle = game.spawn("rifle", at=(20, 20), player="blue")
+    foes = game.spawn("dummy", at=(27, 20), player="red") | game.spawn("warded", at=(20, 27), player="red")
+    rifle.add_ability("zap")
+    records = rifle.enemies_within(9)
+    assert (records.best_means.tolist(), records.best_damage.tolist()) == (["zap", "attack"], [15, 10])
+    rifle.cast("zap", foes), game.run(0.5)
+    assert rifle.enemies_within(9).best_means.tolist() == ["attack", "attack"]
+    assert not len(rifle.enemies_within(0).free_sides) + len(rifle.enemies_within(0).after_moving)
