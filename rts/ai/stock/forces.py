@@ -14,14 +14,14 @@ Force = dict[str, float]
 
 ARMOUR_FACTOR = 0.06  # as in the rules
 
-# What the square law leaves out. These were fitted to staged fights between random armies.
+# What the square law leaves out. These began as a fit to staged fights between random armies.
 _CROWDING = 0.11  # how much of the front each fighter takes up, where a tile of range makes room for one more
-_OUTRANGED = 0.3  # the fire that is lost for each tile of range that the enemy has in hand
+_OUTRANGED = 0.1  # the fire that is lost for each tile of range that the enemy has in hand
 _SPLASH = 2.0  # how many more a shell hits for each tile of splash
 _HEALING = 1.15  # the damage that a point of healing undoes, since it goes where it is needed
 _HEALING_LEAD = 3.5  # seconds of healing that count as health besides
 _UNHEALED = 0.35  # the share of the damage that no healing keeps up with
-_STRAY = 0.25  # the share of its fire that counts against any target, so that one flyer does not rout an army
+_STRAY = 0.25  # the least share of the mean fire that counts against any target, so that one flyer routs no army
 _LEAST = 1e-6
 _SUPPLY_PRICE = 10.0
 
@@ -36,12 +36,11 @@ class _Kind(NamedTuple):
 _KINDS: WeakKeyDictionary[View, dict[str, _Kind]] = WeakKeyDictionary()
 
 
-def census(*groups: Units) -> Force:
+def census(units: Units) -> Force:
     """The force that some units make."""
     force: Force = {}
-    for units in groups:
-        for name, health in zip(units.prefab.tolist(), units.health_fraction.tolist(), strict=True):
-            force[name] = force.get(name, 0.0) + (1 + health) / 2
+    for name, health in zip(units.prefab.tolist(), units.health_fraction.tolist(), strict=True):
+        force[name] = force.get(name, 0.0) + (1 + health) / 2
     return force
 
 
@@ -88,16 +87,15 @@ def odds(me: View, ours: Force, theirs: Force) -> float:
 
 def _lasts(kinds: Mapping[str, _Kind], force: Force, foes: Force) -> float:
     """How long a force would stand under the fire of foes who took no losses."""
-    health = {name: count * kinds[name].toughness for name, count in force.items()}
+    health = {name: count * kinds[name].toughness for name, count in force.items() if kinds[name].toughness}
     if not (total := fsum(health.values())):
         return 0.0
-    reach = fsum([share * kinds[name].range for name, share in health.items()]) / total
+    guns = _guns(kinds, foes, fsum([share * kinds[name].range for name, share in health.items()]) / total)
+    aimed = {name: fsum([count * rates[name] for count, rates in guns]) for name in health}
+    stray = _STRAY * fsum([health[name] * aimed[name] for name in health]) / total
+    fire = {name: max(rate, stray, _LEAST) for name, rate in aimed.items()}
     healing = fsum([count * kinds[name].healing for name, count in force.items()])
-    guns, seconds = _guns(kinds, foes, reach), 0.0
-    for name, share in health.items():
-        if share:
-            fire = fsum([count * rates[name] for count, rates in guns])
-            seconds += share / max(fire - _HEALING * healing, _UNHEALED * fire, _LEAST)
+    seconds = fsum([health[name] / max(rate - _HEALING * healing, _UNHEALED * rate) for name, rate in fire.items()])
     return seconds * (1 + _HEALING_LEAD * healing / total)
 
 
@@ -116,9 +114,9 @@ def _kind(prefab: Prefab, armed: Mapping[str, Prefab]) -> _Kind:
     if prefab.name not in armed:
         return _Kind(0.0, 0.0, healing, {})
     rates = {name: _rate(prefab.attack, victim) for name, victim in armed.items()}
-    stray, health = _STRAY * max(rates.values()), prefab.health.max
+    health = prefab.health.max
     toughness = health * sqrt(sqrt(health / 100))  # a large unit goes on firing where small ones would have fallen
-    return _Kind(toughness, prefab.attack.range, healing, {name: rate + stray for name, rate in rates.items()})
+    return _Kind(toughness, prefab.attack.range, healing, rates)
 
 
 def _rate(attack: Any, victim: Prefab) -> float:

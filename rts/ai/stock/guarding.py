@@ -2,16 +2,27 @@
 
 from typing import Any
 
-import numpy as np
-
 from rts.ai.behaviour import Behaviour
 from rts.ai.considerations import consider
 from rts.ai.curves import ramp
 from rts.ai.stock.base import home_fields
-from rts.ai.stock.campaign import around, fighters, heart, intruders, refuge, troops
 from rts.ai.stock.forces import census, joined, odds
-from rts.ai.stock.investing import Saver, can_put_up, inland
-from rts.ai.stock.watching import LOOKING, Watcher, near
+from rts.ai.stock.investing import Saver, can_put_up
+from rts.ai.stock.troops import (
+    BASE,
+    BODY,
+    around,
+    distance,
+    fighters,
+    heart,
+    inland,
+    intruders,
+    near,
+    on_beat,
+    refuge,
+    troops,
+)
+from rts.ai.stock.watching import LOOKING, Watcher
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.checking import PrefabName
@@ -21,7 +32,7 @@ from rts.ecs.schema import saved, setting
 class Guard(Behaviour):
     """Meet intruders with the nearest troops that are enough to crush them.
 
-    If all of them would lose, they wait by the barracks, where time is on their side.
+    If all of them would lose, they wait by the barracks, where time is on their side, and those far away come home.
     """
 
     enough: float = setting(0.9, "the odds at which it sends no more", most=1)
@@ -31,9 +42,10 @@ class Guard(Behaviour):
     orders_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        if me.time < self.orders_at or me.time % 0.5 or not me.army:
+        if not (me.time >= self.orders_at and on_beat(me) and me.army and (foes := intruders(me))):
             return 0.0
-        return 0.9 * consider(intruders=ramp(len(intruders(me)), 0, 1))
+        depth = ramp(distance(heart(foes), me.start), sum(me.map_size), 0)
+        return float(consider(numbers=ramp(len(foes), 0, 4), depth=depth))
 
     def execute(self, me: View) -> None:
         self.orders_at, army, there = me.time + self.every, troops(me), heart(intruders(me))
@@ -45,21 +57,21 @@ class Guard(Behaviour):
             if (chances := odds(me, joined(census(guards), towers), theirs)) >= self.enough:
                 break
         stand = refuge(me)
-        if chances >= self.dares or np.square(there - stand).sum() < 10**2:
-            guards |= around(army, there, 20)
-            guards.attack_move(there)
+        if chances >= self.dares or distance(there, stand) < BODY:
+            (guards | around(army, there, 2 * BODY)).attack_move(there)
         else:
             away = army.distance_to(stand)
-            army[(away > 8) & (np.square(away) < np.square(there - stand).sum() + 10**2)].move(stand)
+            army[(away > 8) & (away < distance(there, stand) + 3)].move(stand)  # those that need not pass the enemy
+            army[army.distance_to(there) > 4 * BODY].attack_move(there)
 
 
 class Fortify(Saver, Watcher):
     """Put up a tower while the army that it has seen would beat its own."""
 
     building: PrefabName = setting("turret", "what to build")
-    below: float = setting(0.45, "the odds at which it wants one", most=1)
+    below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
-    weight = 0.78
+    weight = 0.82
     memory = 60.0
 
     is_behind: bool = saved(False)
@@ -90,6 +102,7 @@ class Militia(Behaviour):
     """When enemies are among the workers, have them fight if that turns the fight, and otherwise take them away."""
 
     radius: float = setting(11.0, "how near a base an enemy has to be")
+    needed: float = setting(0.6, "the odds, without the workers, below which it acts", most=1)
     dares: float = setting(0.4, "the odds, with the workers, at which they fight", most=1)
     every: float = setting(1.5, "seconds between orders")
 
@@ -99,28 +112,32 @@ class Militia(Behaviour):
     def get_weight(self, me: View) -> float:
         if me.time < self.orders_at:
             return 0.0
-        return 0.85 * bool(self.called or (not me.time % 0.5 and me.enemies and self._foes(me)))
+        return 0.85 * bool(self.called or (on_beat(me) and me.enemies and self._foes(me)))
+
+    def execute(self, me: View) -> None:
+        self.orders_at, foes = me.time + self.every, self._foes(me)
+        called = self._answer(me, foes) if foes else me.workers[:0]
+        if self.called:
+            (self.called - called).doing("attack_move").stop()
+        self.called = called
 
     def _foes(self, me: View) -> Units:
         enemies = me.enemies
         return enemies[enemies.armed & near(enemies.position, me.buildings.having("dropoff").position, self.radius)]
 
-    def execute(self, me: View) -> None:
-        self.orders_at, enemies, workers, foes = me.time + self.every, me.enemies, me.workers - me.army, self._foes(me)
-        called = workers[:0]
-        if foes:
-            there = heart(foes)
-            theirs, ours = census(around(enemies, there, 10)), census(fighters(around(me.units, there, 12)))
-            hands = around(workers, there, 19).closest_to(there, 3 * len(foes) + 1)
-            if hands and odds(me, ours, theirs) < 0.6:
-                can_catch = not foes.flying.all() and foes.speed.min() < 1.2 * hands.speed.max()
-                if can_catch and odds(me, joined(ours, census(hands)), theirs) >= self.dares:
-                    called = hands
-                elif (fields := home_fields(me)) and (safe := fields[fields.distance_to(there) > 20]):
-                    around(workers, there, 10).gather(safe)
-                elif can_catch:
-                    called = around(workers, there, 12)
-            called.attack_move(there)
-        if self.called:
-            (self.called - called).doing("attack_move").stop()
-        self.called = called
+    def _answer(self, me: View, foes: Units) -> Units:
+        """Give the workers their orders, and return those who are to fight."""
+        there = heart(foes)
+        workers = around(me.workers - me.army, there, 2 * BODY)
+        ours, theirs = census(fighters(around(me.units, there, BASE))), census(around(me.enemies, there, BODY))
+        if not workers or odds(me, ours, theirs) >= self.needed:
+            return workers[:0]
+        hands = workers.closest_to(there, 3 * len(foes) + 1)
+        can_catch = not foes.flying.all() and foes.speed.min() < 1.2 * hands.speed.max()
+        if not can_catch or odds(me, joined(ours, census(hands)), theirs) < self.dares:
+            fields = home_fields(me)
+            safe = fields[fields.distance_to(there) > 2 * BODY]
+            around(workers, there, BODY).gather(safe)
+            hands = around(workers, there, BASE) if can_catch and not safe else workers[:0]  # cornered, they fight
+        hands.attack_move(there)
+        return hands

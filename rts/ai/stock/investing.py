@@ -2,19 +2,14 @@
 
 from abc import abstractmethod
 
-import numpy as np
-
 from rts.ai.behaviour import Behaviour
-from rts.ai.stock.base import Expand, home_fields, toward
+from rts.ai.stock.base import Expand, home_fields
+from rts.ai.stock.troops import army_supply, inland, on_beat
 from rts.ai.stock.watching import LOOKING, Watcher
+from rts.api.units import Units
 from rts.api.view import View
 from rts.content.checking import PrefabName, ResearchName
 from rts.ecs.schema import saved, setting
-
-
-def inland(me: View, start: object, distance: float) -> object:
-    """The point that lies a distance from another, toward the middle of the map."""
-    return toward(start, np.divide(me.map_size, 2), distance)
 
 
 def can_put_up(me: View, name: str) -> bool:
@@ -22,6 +17,10 @@ def can_put_up(me: View, name: str) -> bool:
     if not me.prefabs[name].building or not me.is_unlocked(name):
         return False
     return any(p.worker and name in p.worker.builds and me.count(p.name) for p in me.prefabs.values())
+
+
+def _are_busy(buildings: Units) -> bool:
+    return bool(buildings.having("production").queue_length.all())
 
 
 class Saver(Behaviour):
@@ -69,7 +68,9 @@ class Develop(Saver):
 
     order: list[PrefabName] = setting(["barracks", "factory", "lab", "factory", "barracks"], "first to last")
     workers: list[int] = setting([7, 11, 13, 18, 21], "how many workers it wants before each of them")
-    extra: list[PrefabName] = setting(["factory", "barracks"], "what to add when all are busy and credits pile up")
+    extra: list[PrefabName] = setting(
+        ["factory", "barracks", "refinery"], "what to add when all are busy and credits pile up"
+    )
     rich: float = setting(450.0, "the credits at which they have")
     most_extra: int = setting(7, "never more than this many of each")
     weight = 0.66
@@ -82,7 +83,7 @@ class Develop(Saver):
                 return name
         for name in self.extra if credits >= self.rich else ():
             has_room = me.count(name) < self.most_extra and me.pending(name) < credits // self.rich
-            if has_room and can_put_up(me, name) and me.buildings.finished.of_type(name).queue_length.all():
+            if has_room and can_put_up(me, name) and _are_busy(me.buildings.finished.of_type(name)):
                 return name
         return None
 
@@ -91,13 +92,13 @@ class Research(Saver):
     """Buy each upgrade once the army is so large that improving it does more than adding to it."""
 
     order: list[ResearchName] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
-    army: float = setting(1300.0, "what the army has to be worth for the first")
-    growth: float = setting(700.0, "and how much more for each later one")
+    army: float = setting(21.0, "the army supply that it wants for the first")
+    growth: float = setting(11.0, "and how much more for each later one")
 
     def wish(self, me: View) -> str | None:
         for place, name in enumerate(self.order):
             if not me.count(name):
-                is_worth_it = me.producers(name, free=True) and me.army.cost.sum() >= self.army + place * self.growth
+                is_worth_it = army_supply(me) >= self.army + place * self.growth and me.producers(name, free=True)
                 return name if is_worth_it and me.is_unlocked(name) else None
         return None
 
@@ -109,6 +110,7 @@ class Settle(Expand, Watcher):
     """`Expand`, but only while its army should hold off the enemy's, or its fields are running out."""
 
     dares: float = setting(0.66, "the odds that it wants first; less, if the enemy has more bases", most=1)
+    reserve: float = setting(2500.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
     weight = 0.72
@@ -120,7 +122,7 @@ class Settle(Expand, Watcher):
         self.look(me)
         is_behind = len(me.enemy_buildings.of_type(self.building)) > me.count(self.building) * len(me.enemy_starts)
         is_safe = self.safety(me) >= self.dares - 0.2 * is_behind - 0.15 * bool(self.site)
-        return super().plan(me) if is_safe or home_fields(me, finished=False).amount.sum() < 2500 else ()
+        return super().plan(me) if is_safe or home_fields(me, finished=False).amount.sum() < self.reserve else ()
 
 
 class Hasten(Behaviour):
@@ -132,7 +134,7 @@ class Hasten(Behaviour):
     looks_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        return 0.5 * (me.time >= self.looks_at and not me.time % 1 and bool(me.buildings.unfinished))
+        return 0.5 * (me.time >= self.looks_at and on_beat(me, 1) and bool(me.buildings.unfinished))
 
     def execute(self, me: View) -> None:
         self.looks_at, busy = me.time + self.every, me.workers.doing("repair").destination

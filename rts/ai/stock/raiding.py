@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
-from rts.ai.considerations import consider
 from rts.ai.stock.base import toward
-from rts.ai.stock.campaign import around, camp, fighters, troops
 from rts.ai.stock.forces import census, odds
-from rts.ai.stock.watching import near
+from rts.ai.stock.troops import army_supply, around, camp, fighters, near, on_beat, troops
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.checking import PrefabName
@@ -34,7 +32,7 @@ class Errand(Behaviour):
 
     unit: PrefabName = setting("scout", "what to send")
     size: int = setting(1, "how many", least=1)
-    army: float = setting(0.0, "what the army has to be worth first")
+    army: float = setting(0.0, "the army supply that it wants first")
     wary: float = setting(8.0, "how near it lets a stronger enemy come")
     every: float = setting(15.0, "seconds from the end of one trip to the next")
     weight: float = setting(0.68, "to train or send a party; to call one home, it is 0.95")
@@ -52,10 +50,10 @@ class Errand(Behaviour):
 
     def get_weight(self, me: View) -> float:
         if self.party:
-            return 0.95 * (not me.time % 0.5 and (self._is_in_danger(me) or self.is_done(me)))
+            return 0.95 * (on_beat(me) and (self._is_in_danger(me) or self.is_done(me)))
         if me.time < self.leaves_at or not (me.count(self.unit) or me.producers(self.unit)):
             return 0.0
-        return self.weight * consider(can_spare=bool(me.army.cost.sum() >= self.army))
+        return self.weight * (army_supply(me) >= self.army)
 
     def execute(self, me: View) -> None:
         if self.party:
@@ -89,7 +87,7 @@ class Harass(Errand):
     """Send a few fast units at the workers of one enemy base after another."""
 
     size = 3
-    army = 1800.0
+    army = 32.0
     wary = 10.0
     every = 30.0
     weight = 0.58

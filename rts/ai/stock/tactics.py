@@ -3,8 +3,8 @@
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
-from rts.ai.stock.campaign import troops
 from rts.ai.stock.forces import ARMOUR_FACTOR
+from rts.ai.stock.troops import on_beat, troops
 from rts.api.units import Units
 from rts.api.view import View
 from rts.ecs.schema import saved, setting
@@ -21,7 +21,7 @@ class Concentrate(Behaviour):
     orders_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        if me.time < self.orders_at or me.time % 0.5 or not me.enemies:
+        if me.time < self.orders_at or not on_beat(me) or not me.enemies:
             return 0.0
         return 0.7 * bool(self._firing(me.army))
 
@@ -45,12 +45,12 @@ class PullBack(Behaviour):
 
     below: float = setting(0.3, "the share of its health at which a soldier steps back", most=1)
     distance: float = setting(1.5, "how far")
-    every: float = setting(0.75, "seconds between orders")
+    every: float = setting(1.0, "seconds between orders")
 
     orders_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        return 0.66 * (me.time >= self.orders_at and bool(me.enemies) and bool(self._hurt(me.army)))
+        return 0.66 * bool(me.time >= self.orders_at and on_beat(me) and me.enemies and self._hurt(me.army))
 
     def execute(self, me: View) -> None:
         self.orders_at, hurt = me.time + self.every, self._hurt(troops(me))

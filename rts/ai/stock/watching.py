@@ -1,11 +1,13 @@
 """Remembering the enemy's army after it has gone back into the fog, and guessing at the part never seen."""
 
+from math import fsum
 from typing import Any
 
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
 from rts.ai.stock.forces import Force, census, is_soldier, joined, odds, on_offer, price, scaled, worth
+from rts.ai.stock.troops import BASE, near
 from rts.api.view import View
 from rts.ecs.schema import saved, setting
 
@@ -14,10 +16,12 @@ _POINT_BLANK = 7.5  # an enemy that vanishes this near one of the player's units
 _OPENING = 30.0  # seconds before anyone has soldiers
 
 
-def near(points: Any, others: Any, radius: float) -> Any:
-    """For each of the points, whether any of the others is within the radius."""
-    x, y = points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1]
-    return (x * x + y * y <= radius * radius).any(axis=1)
+def _invested(me: View) -> float:
+    """What one enemy is known to have put into new bases and their workers, and so not into soldiers."""
+    if not (known := me.enemy_buildings):
+        return 0.0
+    names = known.prefab[~near(known.position, np.reshape(me.enemy_starts, (-1, 2)), BASE)].tolist()
+    return fsum(1.5 * price(me, name) for name in names if me.prefabs[name].dropoff) / len(me.enemy_starts)
 
 
 class Watcher(Behaviour):
@@ -60,11 +64,13 @@ class Watcher(Behaviour):
         known, offers, fallen = self.known(me), on_offer(me), worth(me, self.fallen)
         seen = worth(me, known)
         away = min(me.time - sorted(note[0] for note in self.seen.values())[len(self.seen) // 2], 60) if known else 0
-        feared = min(self.fears * (me.time - _OPENING) - fallen, self.most_feared)
+        feared = min(self.fears * (me.time - _OPENING) - fallen - _invested(me), self.most_feared)
+        if me.visible.all():
+            away = feared = 0
         mix = joined(known, self.fallen, min(300 / max(fallen, 1), 1))
         mix = joined(mix, {name: 1 / price(me, name) for name in offers}, (100 + seen / 5) / max(len(offers), 1))
         return scaled(me, mix, max(seen + self.fears * away, feared, 1))
 
     def safety(self, me: View) -> float:
-        """The odds of the player's army and towers, if the army that it expects should come."""
-        return odds(me, census(me.army, me.buildings.having("attack")), self.expected(me))
+        """The odds of the player's army, if the army that it expects should come."""
+        return odds(me, census(me.army), self.expected(me))

@@ -1,0 +1,228 @@
+"""A small scene for each of `hard`'s skills, its estimate of a fight, and `easy`'s manners."""
+
+import pytest
+from worlds import match, run_until, walled
+
+import rts
+from rts.ai.stock.forces import odds
+
+
+def commanded(*behaviours, settings="", credits=0, base=True, **scene):
+    """Blue has these behaviours, or with none all of `hard`, and a base with two fields."""
+    commander = f"{{ behaviours = {list(behaviours)}, think_every = 0.25 {settings} }}" if behaviours else '"hard"'
+    game = match(
+        f"[players.blue]\ncommander = {commander}\nstart = [10, 10]\ncredits = {credits}\n"
+        "[players.red]\nstart = [62, 10]",
+        **{"size": (70, 40), "fog": True, **scene},
+    )
+    if base:
+        game.spawn("base", at=(10, 10), player="blue")
+        game.spawn("field", at=(3, 8)), game.spawn("field", at=(3, 12))
+    return game, game.view("blue")
+
+
+def blue(game, prefab, count=1, at=(16, 14)):
+    return game.spawn(prefab, count, at=at, player="blue")
+
+
+def red(game, prefab, count=1, at=(62, 10)):
+    return game.spawn(prefab, count, at=at, player="red")
+
+
+def test_the_odds_follow_the_square_law():
+    me = match().view("blue")
+    assert odds(me, {"rifle": 7}, {"rifle": 7}) == 0.5
+    assert odds(me, {"rifle": 2}, {"rifle": 1}) == pytest.approx(4 / (4 + 1), abs=0.01)
+    assert (odds(me, {"rifle": 1}, {"walker": 9}), odds(me, {}, {"rifle": 1})) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({"tank": 3}, {"ranger": 10}),
+        ({"tank": 3}, {"brawler": 7}),
+        ({"gunship": 3}, {"ranger": 10}),
+        ({"gunship": 3}, {"brawler": 7}),
+        ({"ranger": 8, "medic": 4}, {"ranger": 12}),
+    ],
+)
+def test_the_odds_name_the_winner_of_a_real_fight(ours, theirs):
+    game = match()
+    for player, force, x in (("blue", ours, 10), ("red", theirs, 30)):
+        for name, count in force.items():
+            game.spawn(name, count, at=(x, 20), player=player)
+        game.units.owned_by(player).attack_move((20, 20))
+    run_until(game, lambda: len(set(game.units[game.units.armed].owner)) == 1, 60)
+    assert (odds(game.view("blue"), ours, theirs) > 0.5) == (game.units[game.units.armed].owner[0] == "blue")
+
+
+@pytest.mark.parametrize(("seen", "answer"), [("gunship", "ranger"), ("ranger", "tank"), ("tank", "gunship")])
+def test_counter_trains_what_beats_the_enemy_that_it_saw(seen, answer):
+    game, me = commanded("counter")
+    blue(game, "barracks", at=(16, 20)), blue(game, "factory", at=(22, 20)), blue(game, "lab", at=(28, 20))
+    red(game, seen, 12, at=(10, 19)).set_stance("passive")
+    game.run(3)
+    game.units.owned_by("red").move((62, 10))
+    game.run(14)
+    game.add_credits("blue", me.prefabs[answer].cost.credits)
+    game.run(1)
+    assert not me.enemies and me.pending(answer) == 1
+
+
+def test_recon_finds_the_enemy_and_comes_back_alive_from_its_army():
+    game, me = commanded("recon", credits=75)
+    blue(game, "factory"), red(game, "base"), red(game, "ranger", 8, at=(58, 10))
+    run_until(game, lambda: me.enemies, 25)
+    game.run(12)
+    assert me.army.distance_to(me.start).tolist() < [15] and len(me.army) == 1
+
+
+def test_harass_kills_workers_and_leaves_when_soldiers_come():
+    game, _ = commanded("harass", settings=", harass = { army = 0 }")
+    game.spawn("field", at=(62, 30))
+    raiders, workers = blue(game, "scout", 3), red(game, "worker", 8, at=(60, 30))
+    run_until(game, lambda: len(workers) <= 5, 30)
+    red(game, "tank", 3, at=raiders.center + (10, 0)).attack_move(raiders)
+    game.run(12)
+    assert len(raiders) >= 2 and raiders.center[0] < 25
+
+
+@pytest.mark.parametrize(("enemies", "bases"), [(0, 2), (20, 1)])
+def test_settle_expands_only_when_its_army_can_hold(enemies, bases):
+    game, me = commanded("settle", credits=400)
+    game.spawn("field", at=(4, 35)), game.spawn("field", at=(3, 4))
+    blue(game, "worker", 6), blue(game, "ranger", 5), blue(game, "scout", at=(35, 10))
+    if enemies:
+        red(game, "ranger", enemies, at=(47, 10)).set_stance("passive")
+    game.run(2)
+    assert me.count("base") == bases
+
+
+def test_a_behaviour_that_saves_up_keeps_the_lesser_ones_from_spending():
+    game, me = commanded("gather", "keep_supply", "train_workers", settings=", train_workers = { per_field = 9 }")
+    blue(game, "worker", 10).gather(me.fields)
+    run_until(game, lambda: me.count("depot"), 30)
+    assert me.count("worker") == 10
+
+
+def test_develop_research_and_hasten_build_up_in_order():
+    plan = ', develop = { order = ["barracks", "lab"], workers = [1, 1] }, research = { army = 3 }'
+    game, me = commanded("develop", "research", "hasten", "gather", settings=plan, credits=440)
+    blue(game, "worker", 5).gather(me.fields), blue(game, "ranger", 3)
+    took = run_until(game, lambda: me.count("weapons_1"), 60)
+    assert took < 2 * 25, "one worker alone takes 25 seconds over each"
+
+
+@pytest.mark.parametrize(("raiders", "recalled"), [(1, False), (9, True)])
+def test_guard_calls_the_army_back_only_for_what_those_at_home_cannot_crush(raiders, recalled):
+    game, _ = commanded("guard")
+    home, away = blue(game, "ranger", 4, at=(25, 5)), blue(game, "ranger", 12, at=(60, 35))
+    red(game, "ranger", raiders, at=(10, 19))
+    game.run(1)
+    assert (len(home.idle), bool(away.doing("attack_move"))) == (0, recalled)
+
+
+def test_fortify_answers_a_stronger_army_with_a_tower():
+    game, me = commanded("fortify", credits=150)
+    blue(game, "barracks"), blue(game, "worker", at=(12, 14)), blue(game, "scout", at=(40, 10))
+    game.run(3)
+    assert not me.count("turret")
+    red(game, "ranger", 6, at=(52, 10))
+    run_until(game, lambda: me.count("turret"), 3)
+
+
+def test_militia_beats_a_worker_rush_and_goes_back_to_work():
+    game, me = commanded("militia", "gather")
+    workers, rush = blue(game, "worker", 8), red(game, "worker", 5, at=(25, 10))
+    rush.attack_move(me.start)
+    run_until(game, lambda: not rush, 30)
+    game.run(4)
+    assert len(workers.doing("gather")) == len(workers) >= 5
+
+
+@pytest.mark.parametrize(("defenders", "attacks"), [(3, True), (16, False)])
+def test_assault_takes_only_a_fight_that_it_should_win(defenders, attacks):
+    game, _ = commanded("assault", settings=", assault = { least = 0 }", fog=False)
+    army = blue(game, "ranger", 12)
+    red(game, "base"), red(game, "ranger", defenders, at=(56, 10))
+    game.run(8)
+    assert (army.center[0] > 20) == attacks
+
+
+@pytest.mark.parametrize(("enemy", "flees"), [("ranger", False), ("tank", True)])
+def test_withdraw_saves_an_army_from_a_lost_fight(enemy, flees):
+    game, me = commanded("withdraw")
+    army, foes = blue(game, "ranger", 10, at=(35, 10)), red(game, enemy, 6, at=(50, 10))
+    army.attack_move(foes)
+    game.run(18)
+    assert len(army) >= 6 and (army.distance_to(me.start).max() < 10, bool(foes)) == (flees, flees)
+
+
+def test_concentrate_kills_the_healers_that_would_make_a_fight_endless():
+    def medics_left(*behaviours):
+        game, _ = commanded(*behaviours, base=False)
+        blue(game, "tank", 4, at=(30, 10)).attack_move((40, 10))
+        (red(game, "tank", 2, at=(40, 10)) | (medics := red(game, "medic", 4, at=(42, 10)))).hold()
+        game.run(8)
+        return len(medics)
+
+    assert medics_left("concentrate") < medics_left("muster") == 4
+
+
+def test_pull_back_takes_only_the_badly_hurt_out_of_the_line():
+    game, _ = commanded("pull_back")
+    hurt, fresh = blue(game, "tank", at=(30, 10)), blue(game, "tank", at=(30, 12))
+    red(game, "base", at=(37, 11))
+    game.run(1)
+    hurt.damage(200), fresh.damage(20)
+    game.run(1)
+    assert hurt.center[0] < 29.5 < fresh.center[0]
+
+
+@pytest.mark.parametrize("hideout", [(68, 38), (33, 2)])
+def test_hard_finds_the_last_building_wherever_it_hides(hideout):
+    game, _ = commanded(victory="buildings", rows=walled(70, 40, (28, 0, 30, 30), (40, 33, 70, 35)))
+    blue(game, "tank", 8), red(game, "depot", at=hideout)
+    game.run(200)
+    assert game.winner == "blue"
+
+
+def test_hard_trains_flyers_for_a_building_on_an_island():
+    game, _ = commanded(credits=400, victory="buildings", rows=walled(70, 40, (40, 0, 52, 40)), fog=False)
+    blue(game, "factory", at=(16, 20)), blue(game, "lab", at=(22, 20)), blue(game, "ranger", 3), red(game, "depot")
+    game.run(300)
+    assert game.winner == "blue"
+
+
+@pytest.mark.parametrize("prefab", [None, "worker", "barracks", "medic", "scout", "turret", "dummy"])
+def test_hard_copes_with_whatever_it_is_given_against_an_enemy_with_no_base(prefab):
+    game, _ = commanded(credits=900, base=False)
+    red(game, "rifle", at=(20, 10)).attack_move((10, 10))
+    if prefab:
+        blue(game, prefab, 2, at=(10, 10))
+    game.run(20)
+    assert game.time == 20
+
+
+def test_hard_copes_with_the_units_of_another_game():
+    game = rts.load("classic", overrides={"players.blue.commander": "hard"})
+    game.run(20)
+    assert game.view("blue").army
+
+
+def test_hard_beats_a_rush_and_a_fork_of_the_match_stays_in_step():
+    game = rts.load("skirmish", 1, {"players.blue.commander": "hard", "players.red.commander": "rush"})
+    game.run(215)
+    fork = game.fork()
+    game.run(30), fork.run(30)
+    assert game.digest() == fork.digest()
+    game.run(400)
+    assert game.winner == "blue"
+
+
+def test_easy_leaves_a_newcomer_five_minutes_and_then_finishes_one_who_does_nothing():
+    game = rts.load("skirmish", 1, {"players.red.commander": "easy"})
+    game.run(300)
+    assert game.view("blue").units.health_fraction.tolist() == [1] * 7
+    game.run(400)
+    assert game.winner == "red"
