@@ -82,7 +82,7 @@ def test_harass_kills_workers_and_leaves_when_soldiers_come():
     game.spawn("field", at=(62, 30))
     raiders, workers = blue(game, "scout", 3), red(game, "worker", 8, at=(60, 30))
     run_until(game, lambda: len(workers) <= 5, 30)
-    red(game, "tank", 3, at=raiders.center + (10, 0)).attack_move(raiders)
+    red(game, "tank", 3, at=(raiders.center[0] + 10, raiders.center[1])).attack_move(raiders)
     game.run(12)
     assert len(raiders) >= 2 and raiders.center[0] < 25
 

@@ -60,8 +60,8 @@ class Assault(Hunter, Watcher):
     It goes from building to building until the odds turn, and searches the map for the last of them.
     """
 
-    sets_out: float = setting(0.66, "the odds at which it sets out", most=1)
-    turns_back: float = setting(0.45, "and those below which it turns back", most=1)
+    sets_out: float = setting(0.74, "the odds at which it sets out", most=1)
+    turns_back: float = setting(0.5, "and those below which it turns back", most=1)
     least: float = setting(1200.0, "what a growing army has to be worth first, for each enemy that is left")
     patience: float = setting(45.0, "seconds without growth after which it begins to settle for worse odds")
     every: float = setting(1.5, "seconds between orders; at home it looks half as often")

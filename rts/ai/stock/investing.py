@@ -109,8 +109,8 @@ class Research(Saver):
 class Settle(Expand, Watcher):
     """`Expand`, but only while its army should hold off the enemy's, or its fields are running out."""
 
-    dares: float = setting(0.66, "the odds that it wants first; less, if the enemy has more bases", most=1)
-    reserve: float = setting(2500.0, "with fewer credits than this left in its fields, it expands whatever the odds")
+    dares: float = setting(0.8, "the odds that it wants first; less, if the enemy has more bases", most=1)
+    reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
     weight = 0.72
@@ -121,7 +121,7 @@ class Settle(Expand, Watcher):
     def plan(self, me: View) -> tuple[float, ...]:
         self.look(me)
         is_behind = len(me.enemy_buildings.of_type(self.building)) > me.count(self.building) * len(me.enemy_starts)
-        is_safe = self.safety(me) >= self.dares - 0.2 * is_behind - 0.15 * bool(self.site)
+        is_safe = self.safety(me) >= self.dares - 0.3 * is_behind - 0.1 * bool(self.site)
         return super().plan(me) if is_safe or home_fields(me, finished=False).amount.sum() < self.reserve else ()
 
 
