@@ -9,7 +9,7 @@ import numpy as np
 from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
 from rts.ecs.table import Array
-from rts.kernels.codes import HAIR, TICK_RATE
+from rts.kernels.codes import ATTACK, BRAIN, FOLLOW, HAIR, TICK_RATE
 from rts.sim import nearby
 from rts.sim.nearby import Nearby
 from rts.sim.world import World
@@ -68,6 +68,14 @@ class Neighbours(Candidates):
         """Whether the other's weapon is aimed at the unit."""
         units = self._world.units
         return read_only(units.attack_target.take(self._others) == units.handle.take(self._rows))
+
+    @cached_property
+    def is_pursued(self) -> Array:
+        """Whether the unit's own brain has it attacking or following the other."""
+        units = self._world.units
+        kinds, targets = units.order_kind[:, BRAIN], units.order_target[:, BRAIN]
+        pursued = targets * ((kinds == ATTACK) | (kinds == FOLLOW))
+        return read_only(pursued.take(self._rows) == units.handle.take(self._others))
 
     def _share(self, column: str) -> Array:
         values = self._world.units[column]

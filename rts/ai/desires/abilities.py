@@ -45,12 +45,15 @@ class UseAbilities(UnitBehaviour):
 
     def interrupt(self, c: Chances) -> Any:
         """Break an enemy's channel."""
-        is_broken = c.facts.interrupts & c.target.is_enemy & c.target.channelling
-        return Desire.VERY_HIGH * (is_broken & (c.target.gap <= c.reach + _walk(c, 2)))
+        if not np.count_nonzero(able := c.target.channelling & c.target.is_enemy & c.facts.interrupts):
+            return Desire.NONE
+        return Desire.VERY_HIGH * (able & (c.target.gap <= c.reach + _walk(c, 2)))
 
     def finish(self, c: Chances) -> Any:
         """Kill a hero, counting its armour, resistance and shields."""
-        return Desire.ABSOLUTE * (c.at_hero & c.kills & (c.target.gap <= c.reach + _walk(c, 2)))
+        if not np.count_nonzero(able := c.at_hero & c.kills):
+            return Desire.NONE
+        return Desire.ABSOLUTE * (able & (c.target.gap <= c.reach + _walk(c, 2)))
 
     def last_hit(self, c: Chances) -> Any:
         """Kill a creep that its weapon cannot reach."""
@@ -99,8 +102,9 @@ class UseAbilities(UnitBehaviour):
 
     def protect(self, c: Chances) -> Any:
         """Heal, shield or strengthen a hero that is being hurt."""
-        health = c.target.health_fraction
-        able = c.target.is_ally & c.target.is_hero & (c.in_reach | c.target.is_itself) & (c.target.since_hit < _LATELY)
+        if not np.count_nonzero(able := c.target.is_ally & c.target.is_hero & (c.target.since_hit < _LATELY)):
+            return Desire.NONE
+        health, able = c.target.health_fraction, able & c.in_reach
         is_worth_it = np.where(self._is_finisher(c), (health < 0.6) & c.casters(c.now.faces_hero), health < 0.8)
         is_worth_it &= (c.facts.channel == 0) | ~c.in_mode("retreat")
         return np.where(health < 0.4, Desire.VERY_HIGH, Desire.MODERATE) * (able & is_worth_it)

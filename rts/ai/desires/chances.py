@@ -121,17 +121,23 @@ class Chances:
     @cached_property
     def is_mode_target(self) -> Array:
         """Whether the target is the one that the mode is going for, or with no mode the one that it is shooting."""
-        now, handles = self.now, np.zeros(len(self), np.int64)
-        wishes = list(now.wishes.values())
-        for index in np.unique(self._mode[self.at_hero]).tolist():
-            aims = now.near.best(wishes[index].interest) if index < len(wishes) else now.units.target
-            handles += self.casters(aims.handle) * (self._mode == index)
-        return handles == self.target.handle
+        now, found = self.now, np.zeros(len(self), bool)
+        interests = [wish.interest for wish in now.wishes.values()]
+        for index in set(self._mode[self.at_hero].tolist()):
+            if index == len(interests):
+                found |= (self._mode == index) & (self.casters(now.units.target.handle) == self.target.handle)
+            elif (interest := interests[index]) is not None:
+                pairs, exists = now.best(interest)
+                found |= (self._mode == index) & self.casters(exists) & (self.casters(pairs) == self._pair)
+        return found
 
     @cached_property
     def _desires(self) -> Array:
         """A line for each mode, and a last one that wins only where none is wanted."""
-        return np.array([*(wish.desire for wish in self.now.wishes.values()), np.full(len(self.now.units), 1e-9)])
+        desires = np.full((len(self.now.wishes) + 1, len(self.now.units)), 1e-9)
+        for index, wish in enumerate(self.now.wishes.values()):
+            desires[index] = wish.desire
+        return desires
 
     @cached_property
     def _mode(self) -> Array:

@@ -9,6 +9,7 @@ from rts.ai.behaviour import UnitBehaviour
 from rts.ai.desires.situation import Situation, Wish
 from rts.api.units import Units
 from rts.ecs.schema import snake_case
+from rts.ecs.table import Array
 
 
 class Mode(UnitBehaviour):
@@ -23,20 +24,22 @@ class Mode(UnitBehaviour):
         cls.called = getattr(cls, "called", snake_case(cls.__name__).removesuffix("_mode"))
 
     @abstractmethod
-    def plan(self, now: Situation) -> tuple[Any, Any]:
-        """A desire for each hero, and an interest in each of `now.near`'s pairs. Either may be one number for all."""
+    def plan(self, now: Situation) -> tuple[Any, Array | None]:
+        """A desire for each hero, or one for all; and an interest in each of `now.near`'s pairs, or None."""
 
     def get_weight(self, units: Units) -> Any:
         now = Situation.of(units)
         desire, interest = self.plan(now)
-        now.wishes[type(self).__name__] = Wish(self.called, desire * np.full(len(units), self.multiplier), interest)
+        now.wishes[type(self).__name__] = Wish(self.called, desire * self.multiplier, interest)
         return desire
 
     def execute(self, units: Units) -> None:
         now = Situation.latest()
-        aims = now.near.best(now.wishes[type(self).__name__].interest)
-        is_foe = now.most(now.near.is_enemy & (now.near.handle == now.each(aims.handle)))
-        chosen = now.units.is_in(units) & aims.exists
-        for order, mask in ((Units.attack, chosen & is_foe), (Units.follow, chosen & ~is_foe)):
-            if np.count_nonzero(mask):
-                order(now.units[mask], aims[mask])
+        if (interest := now.wishes[type(self).__name__].interest) is None:
+            return
+        pairs, exists = now.best(interest)
+        if np.count_nonzero(is_new := exists & now.units.is_in(units) & ~now.near.is_pursued.take(pairs)):
+            is_foe = now.near.is_enemy.take(pairs)
+            for order, mask in ((Units.attack, is_new & is_foe), (Units.follow, is_new & ~is_foe)):
+                if np.count_nonzero(mask):
+                    order(now.units[mask], now.near[pairs[mask]])

@@ -13,7 +13,7 @@ from rts.api.selection import lengths
 from rts.api.units import Units
 from rts.ecs.schema import saved, setting
 
-_NOTHING = Desire.NONE, 0.0
+_NOTHING = Desire.NONE, None
 _LATELY = 2.0  # seconds
 
 
@@ -61,11 +61,11 @@ class DefendMode(Mode):
         near = now.near
         if not np.count_nonzero(struck := near.is_ally & now.is_building & (near.since_hit < 2 * _LATELY)):
             return _NOTHING
-        stakes = struck * ramp(now.from_home, 80, 15) * ramp(near.gap, 130, 10)
+        stakes = struck * np.maximum(ramp(now.from_home, 80, 0) * ramp(near.gap, 100, 10), now.from_home < CLOSE + 3)
         away = now.distance_from_best(stakes)
         besiegers = now.is_prey & (away <= CLOSE)
         menace = ramp(now.total(besiegers * now.might), 30, 250)
-        desire = Desire.HIGH * consider(stakes=now.most(stakes), menace=menace, odds=ramp(now.odds, 0.25, 0.5))
+        desire = Desire.VERY_HIGH * consider(stakes=now.most(stakes), menace=menace, odds=ramp(now.odds, 0.25, 0.5))
         return desire, (away == 0) * 0.1 + besiegers * now.is_close * now.nearness
 
 
@@ -131,18 +131,18 @@ class RetreatMode(Mode):
 
     def plan(self, now: Situation) -> tuple[Any, Any]:
         near, health = now.near, now.units.health_fraction
-        shot = now.most(now.is_tower & near.is_shooting_it) & (health < 0.8)
+        shot = now.most(now.is_tower & near.is_shooting_it) & (health < 0.7)
         reasons = {
             "mending": self._is_mending(now.units),
             "outmatched": ramp(now.odds + 0.2 * health, 0.62, 0.42) * (now.faces_hero | (health < 0.6)),
             "tower": 0.8 * (shot | now.most(near.is_itself & ~now.is_safe)),
         }
-        return Desire.VERY_HIGH * np.max([consider(**{name: score}) for name, score in reasons.items()], axis=0), 0.0
+        return Desire.VERY_HIGH * np.max([consider(**{name: score}) for name, score in reasons.items()], axis=0), None
 
     def execute(self, units: Units) -> None:
         home = units.get("hero", "home")
         self.mending_until = (units.time + _LATELY) * self._is_mending(units)
-        if np.count_nonzero(away := lengths(units.position - home) > 2):
+        if np.count_nonzero(away := ~units.is_busy & (lengths(units.position - home) > 2)):
             units[away].move(home[away])
 
     def _is_mending(self, units: Units) -> Any:

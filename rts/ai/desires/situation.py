@@ -15,6 +15,7 @@ CLOSE = 9.0
 """Those within this gap of a hero are in its fight."""
 
 _TOWER_MARGIN = 2.5  # from a tower's range, which is between bodies, to a safe distance between centres
+_DIVE = 2.2  # a side with this many times the might of what stands under a tower walks in
 _HERO_MIGHT, _CREEP_MIGHT = 1.5, 0.4  # a hero has abilities besides its weapon, and a creep has creeps to fight
 
 
@@ -22,9 +23,9 @@ class Wish(NamedTuple):
     """What one mode would like."""
 
     mode: str
-    desire: Array
-    """For each hero."""
-    interest: Any
+    desire: Any
+    """For each hero, or one for all."""
+    interest: Array | None
     """For each pair."""
 
 
@@ -72,10 +73,15 @@ class Situation:
         """From a point of each hero's."""
         return lengths(self.near.position - self.each(points))
 
+    def best(self, scores: Array) -> tuple[Array, Array]:
+        """For each hero, the position of its highest-scoring pair, and whether that score is above 0."""
+        top = self.most(scores)
+        return self.most((scores == self.each(top)) * np.arange(len(scores))), top > 0
+
     def distance_from_best(self, scores: Array) -> Array:
         """From the unit of each hero's highest-scoring pair. It is infinite if no score is above 0."""
-        best = self.near.best(scores)
-        return self.distance_from(best.position) + self.each(np.where(best.exists, 0.0, np.inf))
+        pairs, exists = self.best(scores)
+        return self.distance_from(np.where(exists[:, None], self.near.position.take(pairs, axis=0), np.inf))
 
     # Who is who
 
@@ -136,11 +142,12 @@ class Situation:
 
     @cached_property
     def is_safe(self) -> Array:
-        """Whether the hero can go there: the nearest enemy tower is too far off, or has creeps to shoot."""
+        """Whether the hero can go there: the nearest enemy tower is far enough, has creeps to shoot, or is outmatched."""
         near, towers = self.near, self.is_tower & self.near.is_enemy
         beyond = self.distance_from_best(towers * self.nearness) - self.each(self.most(towers * near.attack_range))
-        escorted = self.most(near.is_ally & self.is_creep & (beyond <= _TOWER_MARGIN))
-        return (beyond > _TOWER_MARGIN) | self.each(escorted)
+        is_under = beyond <= _TOWER_MARGIN
+        ours, theirs = (self.total(self.might * side) for side in (near.is_ally & self.is_close, near.is_enemy & is_under))
+        return ~is_under | self.each(self.most(near.is_ally & self.is_creep & is_under) | (ours > _DIVE * theirs))
 
     # Who would win
 

@@ -5,6 +5,8 @@ with one hero. A lane's towers, creeps and heroes are tagged with its name, whic
 """
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from rts.api import arguments
@@ -29,8 +31,8 @@ class Lanes(Script):
     creeps: dict[PrefabName, Count] = setting({"footman": 3, "ram": 1}, "one wave of one lane")
     first_wave: float = setting(5.0, "seconds")
     wave_every: float = setting(30.0, "seconds", least=1)
-    creep_growth: float = setting(0.03, "the share by which each wave adds to creeps' health and damage")
-    breach: float = setting(1.6, "a factor on both, in a lane where the enemy has no tower left", above=0)
+    creep_growth: float = setting(0.02, "the share by which each wave adds to creeps' health and damage")
+    breach: float = setting(1.4, "a factor on both, in a lane where the enemy has no tower left", above=0)
     training_price: float = setting(250.0, "the credits for which a hero trains, as each wave sets out", above=0)
     training: float = setting(1.04, "a factor on its health and damage each time", above=0)
 
@@ -81,8 +83,10 @@ class Lanes(Script):
 
     def send_wave(self, game: Scenario) -> Any:
         for side, enemy in self._sides():
-            for lane in self.roles:
-                self._send(game, side, enemy, lane)
+            creeps = {lane: self._send(game, side, enemy, lane) for lane in self.roles}
+            _strengthen(reduce(or_, creeps.values()), 1 + self.creep_growth * self.wave)
+            for lane in (lane for lane in creeps if not _towers(game, enemy, lane)):
+                _strengthen(creeps[lane], self.breach)
         self.wave += 1
         self._train(game)
         return after(self.wave_every, then=self.send_wave)
@@ -130,15 +134,13 @@ class Lanes(Script):
                 self.learn(game, hero)
                 hero.spend_points()
 
-    def _send(self, game: Scenario, side: str, enemy: str, lane: str) -> None:
-        gate, far_gate = (f"{game.view(player).team}_{lane}" for player in (side, enemy))
-        creeps = game.units[:0]
+    def _send(self, game: Scenario, side: str, enemy: str, lane: str) -> Units:
+        gate, creeps = f"{game.view(side).team}_{lane}", game.units[:0]
         for prefab, count in self.creeps.items():
             creeps |= game.spawn(prefab, count, at=gate, player=side, tag=lane)
-        factor = (1 + self.creep_growth * self.wave) * (1.0 if _towers(game, enemy, lane) else self.breach)
-        _strengthen(creeps, factor)
-        for goal in (lane, far_gate, self.cores[enemy]):
-            creeps.attack_move(goal, queue=True)
+        creeps.attack_move(lane)
+        creeps.attack_move(self.cores[enemy], queue=True)
+        return creeps
 
     def _train(self, game: Scenario) -> None:
         for seat, hero in self.heroes.items():

@@ -22,9 +22,11 @@ def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data:
         return
     world.has_powers = True
     buffs, buff = world.buffs, world.book.buffs[number]
-    ticks = (impacts.value(buff.seconds) if seconds is None else np.broadcast_to(seconds, impacts.size)) * TICK_RATE
-    order = np.lexsort((-ticks, impacts.target))
-    impacts, ticks, data = impacts.only(order), ticks[order], np.broadcast_to(data, impacts.size)[order]
+    ticks = (impacts.value(buff.seconds) if seconds is None else np.full(impacts.size, seconds)) * TICK_RATE
+    data = np.full(impacts.size, data)
+    if impacts.size > 1:
+        order = np.lexsort((-ticks, impacts.target))
+        impacts, ticks, data = impacts.only(order), ticks[order], data[order]
     rows, turns = world.units.rows_of(impacts.target), nearby.rank_in_group(impacts.target)
     held = holding.stacks_on(world, rows, number)
     room = buff.stacks - holding.total(world, rows, held)

@@ -15,7 +15,6 @@ from rts.sim import events, nearby, orders, vision
 from rts.sim.answers import YES, Answer
 from rts.sim.powers import effect, facts, holding, states
 from rts.sim.powers.effect import Impacts, at_level
-from rts.sim.powers.facts import Facts
 from rts.sim.powers.states import CASTING, CHANNELLING
 from rts.sim.world import World
 
@@ -39,8 +38,7 @@ def obstacles(world: World, rows: Array, ability: int, targets: Array | None = N
     if later:
         found = np.zeros(len(rows), np.int64)
     else:
-        ready = holding.skill_column(world, skills, "ready")
-        found = _hindrances(world, rows, ability, ready, facts.at(world, ability, levels))
+        found = _hindrances(world, rows, ability, levels, holding.skill_column(world, skills, "ready"))
     if targets is not None and definition.target != "none":
         found = np.maximum(found, _BAD_TARGET * ~_is_target(world, rows, definition, targets))
     if definition.is_passive:
@@ -56,21 +54,20 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     levels, whose = np.maximum(skills.learnt, skills.lent), places.take(world.units.rows_of(skills.unit))
     held = ((whose >= 0) & (levels > 0)).nonzero()[0]
     abilities, levels, whose = skills.ability.take(held), levels.take(held), whose.take(held)
-    known = facts.at(world, abilities, levels)
-    found = _hindrances(world, rows.take(whose), abilities, skills.ready.take(held), known)
-    able = ((found == 0) & ~known.passive).nonzero()[0]
+    found = _hindrances(world, rows.take(whose), abilities, levels, skills.ready.take(held))
+    able = ((found == 0) & ~facts.one(world, "passive", abilities, levels)).nonzero()[0]
     able = able.take(np.lexsort((abilities.take(able), whose.take(able))))
     return whose.take(able), abilities.take(able), levels.take(able)
 
 
-def _hindrances(world: World, rows: Array, abilities: Any, ready: Array, known: Facts) -> Array:
+def _hindrances(world: World, rows: Array, abilities: Any, levels: Array, ready: Array) -> Array:
     """The obstacles that time will mend."""
     units = world.units
-    found = _NO_MANA * (units.caster_current.take(rows) + EPSILON < known.mana)
+    found = _NO_MANA * (units.caster_current.take(rows) + EPSILON < facts.one(world, "mana", abilities, levels))
     found[ready > world.tick + EPSILON] = _COOLING
     if np.count_nonzero(now := units.states.take(rows)):
         found[(now & CASTING != 0) & (units.caster_ability.take(rows) == abilities)] = _UNDER_WAY
-        found[(now & states.ROOTED != 0) & known.moves_caster] = _ROOTED
+        found[(now & states.ROOTED != 0) & facts.one(world, "moves_caster", abilities, levels)] = _ROOTED
         found[now & states.SILENCED != 0] = _SILENCED
         found[now & (states.STUNNED | states.DISPLACED) != 0] = _HELPLESS
     found[units.unfinished.take(rows)] = _HELPLESS
@@ -84,6 +81,8 @@ def answer(world: World, ability: int, found: Array) -> Answer:
 
 
 def _is_target(world: World, rows: Array, definition: Any, targets: Array) -> Array:
+    if definition.target != "unit" and not np.count_nonzero(targets != NOBODY):
+        return np.ones(len(rows), bool)
     others, teams = world.units.rows_of(targets), world.units.team[rows]
     fits = (others >= 0) & states.is_on_side(world, others, teams, definition.affects, definition.buildings)
     fits &= states.is_open_to(world, others, teams, definition.pierces_immunity)

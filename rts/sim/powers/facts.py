@@ -106,6 +106,13 @@ def at(world: World, abilities: Any, levels: Array, casters: Array | None = None
     return known
 
 
+def one(world: World, fact: str, abilities: Any, levels: Array) -> Array:
+    """One of `at`'s arrays, without bonuses."""
+    table, line = _table(world), Facts._fields.index(fact)
+    values = table.numbers[line] if line < _FIRST_TRUTH else table.truths[line - _FIRST_TRUTH]
+    return values.take(table.columns[abilities, levels])
+
+
 class _Reader:
     def __init__(self, world: World, level: int) -> None:
         self._buffs, self._level = world.scene.buffs, np.array([level])

@@ -45,7 +45,8 @@ def plant(world: World, rows: Array) -> None:
 
 def is_open_to(world: World, rows: Array, teams: Any, pierces: Any) -> Array:
     """Whether each unit can be touched by an effect of a team's. Only being hidden keeps a friend's off."""
-    states = world.units.states[rows]
+    if not np.count_nonzero((states := world.units.states[rows]) & (UNHURT | MAGIC_IMMUNE)):
+        return np.ones(len(rows), bool)
     guards = np.where(pierces, UNHURT, UNHURT | MAGIC_IMMUNE)
     return states & np.where(world.units.team[rows] == teams, HIDDEN, guards) == 0
 
