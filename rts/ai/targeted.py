@@ -6,9 +6,12 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
+from rts.api.errors import blaming
 from rts.api.records import Choice, Records
 from rts.api.selection import lengths
+from rts.api.sightings import Sightings
 from rts.api.units import Units
+from rts.content.report import quote
 from rts.ecs.schema import setting
 
 _NEAR_ENOUGH = 0.6  # to its side, in radii
@@ -29,8 +32,18 @@ class Targeted(UnitBehaviour):
         return self.weight * consider(enemy_in_sight=units.nearest_enemy.exists, armed=units.armed)
 
     def execute(self, units: Units) -> None:
-        records = self.collect(units)
-        self.act(units, records.claim(self.evaluate(records), sides=self.sides))
+        collected: Any = self.collect(units)
+        if not isinstance(collected, Sightings):
+            raise blaming(
+                self.collect, f"collect gave {quote(collected)}; return `units.enemies_within(5)` or the like"
+            )
+        records = collected if isinstance(collected, Records) else Records.of(collected)
+        values = np.asarray(given := self.evaluate(records))
+        if values.dtype.kind not in "biuf" or values.shape not in ((), (len(records),)) or np.isnan(values).any():
+            raise blaming(
+                self.evaluate, f"evaluate gave {quote(given)}; give a number for each of the {len(records)} records"
+            )
+        self.act(units, records.claim(values, sides=self.sides))
 
     def collect(self, units: Units) -> Records:
         """A record for each pair of a unit and a candidate."""

@@ -21,7 +21,7 @@ class ScriptError(RuntimeError):
     @classmethod
     def of(cls, error: BaseException, name: str, function: Any, tick: int) -> "ScriptError":
         """Place an error at the last line of the user's that ran, or else at the function that was called."""
-        code = getattr(inspect.unwrap(function), "__code__", None)
+        code = getattr(inspect.unwrap(getattr(error, "culprit", function)), "__code__", None)
         file, line = (code.co_filename, code.co_firstlineno) if code else ("?", 0)
         for frame in traceback.extract_tb(error.__traceback__):
             if frame.filename == getattr(code, "co_filename", None) or not frame.filename.startswith(_NOT_THEIRS):
@@ -29,6 +29,13 @@ class ScriptError(RuntimeError):
         failure = cls(f"{file}, line {line}, in {name} at tick {tick}: {type(error).__name__}: {error}")
         failure.__cause__ = error
         return failure
+
+
+def blaming(function: Any, message: str) -> TypeError:
+    """An error in what a user's function gave back, which is to be placed at that function."""
+    error = TypeError(message)
+    vars(error)["culprit"] = function
+    return error
 
 
 def users_lines(error: BaseException) -> str:

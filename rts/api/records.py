@@ -31,10 +31,13 @@ class Records(Candidates):
 
     @classmethod
     def of(cls, sightings: Sightings) -> "Records":
-        """A record for each unit that has one of these, such as `units.nearest_enemy`. It takes no range query."""
-        records, rows, unit = cls.__new__(cls), sightings._rows, sightings.exists.nonzero()[0]
-        Sightings.__init__(records, sightings._world, rows.take(unit), sightings._others.take(unit))
-        records._asked, records.unit = rows, read_only(unit)
+        """Records of what has been found already, such as `units.nearest_enemy` or `units.allies_within(3)`."""
+        records, pairs = cls.__new__(cls), sightings.exists.nonzero()[0]
+        Sightings.__init__(records, sightings._world, sightings._rows.take(pairs), sightings._others.take(pairs))
+        if isinstance(sightings, Candidates):
+            records._asked, records.unit = sightings._asked, sightings.unit
+        else:
+            records._asked, records.unit = sightings._rows, read_only(pairs)
         return records
 
     def __getitem__(self, index: Any) -> "Records":

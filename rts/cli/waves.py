@@ -67,7 +67,7 @@ def _show(preview: Any) -> None:
                 f"{line['wave']} {line['name']}".strip(),
                 clock(line["seconds"]),
                 *(f"{line[key]:,.0f}" for key in ("count", "health", "damage_per_second")),
-                *([percent(row.survival)] if row.survival else []),
+                *[percent(row.survival) if row.survival else "unknown"] * bool(preview.games),
                 "skipped" if line["skipped"] else line["make_up"],
             )
             for line, row in zip(preview.table(), preview.rows, strict=True)
@@ -77,10 +77,13 @@ def _show(preview: Any) -> None:
         )
         more = " More follow; --waves shows them." * preview.goes_on
         say(f"Seed {preview.seed}. Each wave is taken to be cleared {preview.clear:g} s after it is out.{more}")
+    if preview.scene.plot.director:
+        say("The director saw a defender that loses nothing, so it will decide otherwise in play.")
     for seconds, wait in preview.assumed[:_MOST_ASSUMED]:
         say(f"At {clock(seconds)}, the wait for {wait} is taken to be over.")
     if preview.games:
-        shares = [1.0, *(row.survival.value for row in preview.rows)]
-        drop, worst = max((before - after, -n) for n, (before, after) in enumerate(pairwise(shares), 1))
-        verdict = f"Wave {-worst} ends the most: {drop:.0%}." if drop else "The defender survives them all."
-        say(f"{preview.games} games. {verdict} Every result is in {preview.results_file}")
+        shares = [1.0, *(row.survival.value for row in preview.rows if row.survival)]
+        drop, worst = max(((a - b, -wave) for wave, (a, b) in enumerate(pairwise(shares), 1)), default=(0, 0))
+        verdict = f"Wave {-worst} ends the most: {drop:.0%}." if drop else "None of these waves ends one."
+        cut_off = f" {preview.unfinished} ran out of time; --seconds gives more." * bool(preview.unfinished)
+        say(f"{preview.games} games. {verdict}{cut_off} Every result is in {preview.results_file}")

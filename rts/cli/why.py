@@ -62,7 +62,8 @@ def _print_decision(inspector: Inspector) -> None:
     from rts.kernels.codes import TICK_RATE
 
     decision = inspector.decision
-    say(f"{decision.agent}, at {decision.tick / TICK_RATE:g} s: {decision.note or decision.winner or 'nothing runs'}")
+    when = f", at {decision.tick / TICK_RATE:g} s" * bool(decision.options)
+    say(f"{decision.agent}{when}: {decision.note or decision.winner or 'nothing runs'}")
     names = [name for option in decision.options for name in _labels(option)]
     width = max(map(len, names), default=0)
     top = max([1.0, *(option.score for option in decision.options)])

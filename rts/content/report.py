@@ -83,7 +83,7 @@ class Report:
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Say that there is no such name, and suggest the nearest one."""
-    options = sorted(known)
+    options = sorted(set(known))
     if close := nearest(name, options):
         advice = f"did you mean {close!r}?"
     elif options:

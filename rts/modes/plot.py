@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from rts.api.errors import ScriptError
@@ -38,21 +37,12 @@ class Plot:
     director: Mind | None
     scripts: tuple[Part, ...]
 
-    @cached_property
-    def entries(self) -> dict[str, Wave]:
-        """The waves, by keys that outlast an edit: the name, and how many tables above have the same one."""
-        counts, keyed = dict[str, int](), {}
-        for wave in self.waves:
-            counts[wave.name] = counts.get(wave.name, 0) + 1
-            keyed[f"{wave.name}#{counts[wave.name]}"] = wave
-        return keyed
-
     @property
     def brains(self) -> list[Mind]:
         return [group.brain for wave in self.waves for group in wave.groups if group.brain]
 
-    def refusal(self, world: World, key: str, number: int, error: Exception) -> ScriptError:
-        place, name = f"waves[{list(self.entries).index(key)}]", title(number, self.entries[key].name)
+    def refusal(self, world: World, key: int, number: int, error: Exception) -> ScriptError:
+        place, name = f"waves[{key}]", title(number, self.waves[key].name)
         return ScriptError(f"{world.scene.path}, in {place} at tick {world.tick}: {name} cannot spawn: {error}")
 
     def as_data(self) -> dict[str, Any]:

@@ -16,36 +16,43 @@ from rts.modes.waves.stock import DataWaves
 from rts.sim import events, health, waves
 from rts.sim.world import World
 
-LONGEST = 24 * 3600 * TICK_RATE
-MOST_QUIET_STEPS = 20_000
-"""It ends after this many ticks, or this many steps of the scripts without a new wave."""
+CLEARED_IN = 30.0
+"""The seconds that a wave lasts, unless another time is given."""
 
+# It ends when there has been no new wave for this many ticks, steps of the scripts, or other new units.
+_QUIET_TICKS, _QUIET_STEPS, _QUIET_UNITS = 6 * 3600 * TICK_RATE, 20_000, 500
 _LIKELIEST_FIRST = ("area", "event", "condition", "hurt", "cleared")
 
 
 class Rehearsal:
     """Iterating plays one dry tick at a time. After each, `world.past_events` has what happened in it."""
 
-    def __init__(self, world: World, stage: Stage, clear: float) -> None:
+    def __init__(self, world: World, stage: Stage, clear: float = CLEARED_IN) -> None:
         self._world, self._stage, self._clear = world, stage, max(round(clear * TICK_RATE), 1)
         self._newest = world.tick
         self.assumed: list[tuple[int, str]] = []
         """Each wait that was taken as over, and when."""
 
     def __iter__(self) -> Iterator[None]:
-        world, end, quiet = self._world, self._world.tick + LONGEST, 0
-        while world.tick < end and quiet < MOST_QUIET_STEPS:
+        world, quiet, (since, crowd) = self._world, 0, (self._world.tick, self._bystanders())
+        while world.tick - since < _QUIET_TICKS and quiet < _QUIET_STEPS and self._bystanders() - crowd < _QUIET_UNITS:
             number, outcome = world.story.wave, (world.outcome, world.winner)
+            assumed = len(self.assumed)
             self._play()
             world.outcome, world.winner = outcome
             if world.errors:
                 raise world.errors[0]
-            quiet = 0 if world.story.wave > number else quiet + 1
+            quiet += 1
+            if world.story.wave > number:
+                quiet, since, crowd = 0, world.tick, self._bystanders()
             yield
-            if not world.past_events:
+            if not world.past_events and len(self.assumed) == assumed:
                 if (due := self._next_due()) is None:
                     return
                 world.tick = max(due, world.tick)
+
+    def _bystanders(self) -> int:
+        return len(self._world.units) - len(self._world.units.having("wave"))
 
     def _play(self) -> None:
         world = self._world
@@ -54,7 +61,9 @@ class Rehearsal:
         for number, wave in world.story.open_waves.items():
             if world.tick + 1 >= wave["tick"] + self._clear:
                 health.doom(world, waves.members(world, number))
+        losses = world.players.losses.copy()
         health.settle(world)
+        world.players.losses[:] = losses
         if world.events:
             self._newest = world.tick
         events.close_tick(world)

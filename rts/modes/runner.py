@@ -8,7 +8,7 @@ from rts.api.scenario import Scenario
 from rts.content.report import quote
 from rts.ecs.schema import Declared, saved
 from rts.modes import waiting
-from rts.modes.script import Script, Wait, members_of
+from rts.modes.script import MADE, Script, Wait, handlers_of, members_of
 from rts.modes.waiting import Waiting
 
 MOST_THREADS = 10_000
@@ -24,8 +24,7 @@ class Runner(Declared):
     def __init__(self, name: str, script: Script, game: Scenario) -> None:
         super().__init__()
         self.name, self.script, self._game = name, script, game
-        methods = inspect.getmembers(type(script), lambda member: hasattr(member, "handles"))
-        self._handlers = [(name, method.handles) for name, method in methods]
+        self._handlers = handlers_of(type(script))
 
     def run(self) -> None:
         game = self._game
@@ -72,7 +71,10 @@ class Runner(Declared):
     def _step(self, name: str, args: tuple[Any, ...], now: float | None = None, *, may_retry: bool = True) -> None:
         game = self._game
         try:
+            MADE.set(False)
             waits = _waits_in(getattr(self.script, name)(game, *args))
+            if MADE.get() and not waits:
+                raise TypeError("this step made a wait and did not return it; write `return` before it")
             if len(self.threads) + len(waits) > MOST_THREADS:
                 raise ValueError(f"a script can wait for at most {MOST_THREADS:,} things at once")
             since = game.tick if now is None else now

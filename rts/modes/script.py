@@ -4,7 +4,8 @@ A wait is plain data, which names that method. So a script that is waiting can b
 """
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
@@ -19,6 +20,9 @@ from rts.sim.events import KINDS
 Step = Callable[..., Any]
 Handler = TypeVar("Handler", bound=Step)
 
+MADE = ContextVar("made", default=False)
+"""Whether the step in hand has made a wait, which it then has to return."""
+
 
 class Script(Stateful):
     """It runs when the scene lists its file. A step returns a wait, a list of waits to go on side by side, or None."""
@@ -29,6 +33,11 @@ class Script(Stateful):
     def start(self, game: Scenario) -> Any:
         """The first step, in the first tick."""
 
+    def faults(self) -> Iterator[tuple[str, str]]:
+        yield from super().faults()
+        if type(self).start is Script.start and not handlers_of(type(self)):
+            yield "start", "a script begins with `def start(self, game)`, or has a handler marked with @on; add one"
+
 
 @dataclass(frozen=True)
 class Wait:
@@ -38,6 +47,7 @@ class Wait:
     args: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
+        MADE.set(True)
         if self.then is not None:
             method_name(self.then, "`then`")
 
@@ -65,7 +75,9 @@ def when_cleared(units: str | Selection, then: Step | None = None, *args: Any) -
 
 def when_hurt(units: str | Selection, below: float, then: Step | None = None, *args: Any) -> Wait:
     """Wait until one of them has under this share of its health, or they are all gone."""
-    terms = when_cleared(units).terms | {"below": arguments.amount(below, "the share of health")}
+    if arguments.amount(below, "the share of health") > 1:
+        raise ValueError(f"a share of health runs from 0 to 1; write {below:g}% as {below / 100:g}")
+    terms = when_cleared(units).terms | {"below": float(below)}
     return Wait("hurt", terms, then, args)
 
 
@@ -119,3 +131,8 @@ def on(*kinds: str) -> Callable[[Handler], Handler]:
         return method
 
     return mark
+
+
+def handlers_of(script: type[Script]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each handler's name, and its kinds of event."""
+    return [(name, method.handles) for name, method in inspect.getmembers(script, lambda one: hasattr(one, "handles"))]

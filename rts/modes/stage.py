@@ -17,6 +17,8 @@ from rts.sim.world import World
 DATA_WAVES = "[[waves]]"
 ONE_WAVE = 3 * TICK_RATE
 """A script's spawns are one wave for as long as they come less than this many ticks apart."""
+LONGEST_WAVE = 30 * TICK_RATE
+"""A steady trickle is cut into waves of this length."""
 
 
 class Stage:
@@ -43,6 +45,8 @@ class Stage:
     def run(self, besides: Callable[[], object] = bool) -> None:
         """`besides` is called with the scripts' steps, so that what it makes them spawn counts as a wave too."""
         world = self._world
+        if world.story.unnamed:
+            self._close_unnamed()
         waves.review(world)
         for runner in self._data:
             runner.run()
@@ -52,8 +56,6 @@ class Stage:
         besides()
         if world.units.births > births:
             self._count_as_waves(births)
-        if world.story.unnamed:
-            self._close_unnamed()
 
     def wake(self) -> None:
         """After a rehearsal, have the data waves work their times out afresh."""
@@ -64,10 +66,10 @@ class Stage:
         """Whether a team has waves out or to come, or is a script's to fill and that waits for more than a defeat."""
         world = self._world
         waits = (wait for runner in self._own for thread in runner.threads for wait in thread)
-        if (
-            not all(waiting.is_for_defeat(wait, world) for wait in waits)
-            and team in world.team_of[world.story.scripted]
-        ):
+        may_go_on = not all(waiting.is_for_defeat(wait, world) for wait in waits) or (
+            self._own and any(event["kind"] == "wave_cleared" for event in world.events)  # a handler is yet to hear
+        )
+        if may_go_on and team in world.team_of[world.story.scripted]:
             return True
         if any(world.team_of[wave["player"]] == team for wave in world.story.open_waves.values()):
             return True
@@ -81,19 +83,21 @@ class Stage:
     def _count_as_waves(self, births: int) -> None:
         world, units = self._world, self._world.units
         rows = units.by_age[units.handle[units.by_age] >> SLOT_BITS >= births]
-        rows = rows[(units.wave[rows] == 0) & (units.navigation_speed[rows] > 0)]
+        rows = rows[units.navigation_speed[rows] > 0]
         for player in np.intersect1d(units.owner[rows], self.attackers()).tolist():
-            theirs, unnamed = rows[units.owner[rows] == player], world.story.unnamed
+            world.story.scripted, unnamed = sorted({*world.story.scripted, player}), world.story.unnamed
+            if not len(theirs := rows[(units.owner[rows] == player) & (units.wave[rows] == 0)]):
+                continue
             if player not in unnamed:
                 unnamed[player] = waves.begin_wave(world, player, "", "", units.position[theirs[0]])
-                world.story.scripted = sorted({*world.story.scripted, player})
             waves.enlist(world, units.handle[theirs], unnamed[player])
 
     def _close_unnamed(self) -> None:
         world = self._world
         for player, number in list(world.story.unnamed.items()):
             wave = world.story.open_waves.get(number)
-            if wave is None or world.tick - wave["tick"] >= ONE_WAVE - 1 or not len(waves.members(world, number)):
+            is_over = wave is None or world.tick >= min(wave["tick"] + ONE_WAVE, wave["began"] + LONGEST_WAVE)
+            if is_over or not len(waves.members(world, number)):
                 del world.story.unnamed[player]
                 if wave:
                     waves.close_wave(world, number)

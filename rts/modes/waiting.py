@@ -8,11 +8,13 @@ from rts.api import arguments
 from rts.api.scenario import Scenario
 from rts.api.selection import Selection
 from rts.api.units import Units
-from rts.content.report import quote, unknown
+from rts.content.report import nearest, quote, unknown
 from rts.ecs.snapshot import freeze
 from rts.kernels.codes import EPSILON, TICK_RATE
 from rts.modes.script import Script, Wait, method_name
 from rts.sim.world import World
+
+_PLAINLY_MISSPELT = 0.75
 
 Waiting = dict[str, Any]
 """A wait's `kind`, the name in `then`, its `args`, the tick `since` which it has waited, and its own terms."""
@@ -31,6 +33,9 @@ def begin(wait: Wait, script: Script, game: Scenario, now: float) -> Waiting:
         terms["place"] = tuple(arguments.points(world, terms["place"]).tolist())
         if not isinstance(terms["by"], str | Selection | None):
             raise TypeError(f"`by` should be a player's name, a tag or a selection, not {quote(terms['by'])}")
+        is_unheard_of = isinstance(terms["by"], str) and terms["by"] not in (*game.players, *world.tags)
+        if is_unheard_of and nearest(terms["by"], game.players, _PLAINLY_MISSPELT):  # or else it is a tag to come
+            raise ValueError(unknown("player", terms["by"], game.players))
     elif wait.kind == "event":
         for key, known in (("player", game.players), ("prefab", game.prefabs)):
             if terms[key] is not None and terms[key] not in known:

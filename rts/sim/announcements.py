@@ -20,7 +20,7 @@ def announce(world: World, kind: str, text: str, at: Any = None, player: int | N
     who = np.array([NOBODY]), np.array([0]), np.array([world.neutral if player is None else player])
     position = np.array([(0.0, 0.0) if at is None else at], float)
     events.record(world, kind, *who, position, np.array([audience]), text=text, is_placed=at is not None, **details)
-    if text and player is None:
+    if text and player is None and not world.is_rehearsal:
         world.story.log = [*world.story.log[1 - _LOG_LENGTH :], (world.tick, text)]
 
 

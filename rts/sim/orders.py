@@ -136,6 +136,13 @@ def finish(world: World, rows: Array) -> None:
         rows = rows[units.order_kind[rows, GIVEN] == NO_ORDER]  # a stop is over at once
 
 
+def keep_pace(world: World, rows: Array) -> None:
+    """Those of these units that march together do so at the pace of the slowest that is left."""
+    units = world.units
+    if len(rows := rows[units.order_pace[rows] < FULL_SPEED]):
+        units.order_pace[rows] = world.queued.pace[_queued_for(world, rows)] = units.navigation_speed[rows].min()
+
+
 def last_queued(world: World, rows: Array) -> Array:
     """The rows of `world.queued` that end these units' queues."""
     waiting = _queued_for(world, rows)[::-1]

@@ -30,7 +30,7 @@ def begin_wave(world: World, player: int, name: str, message: str | None, at: Ar
     story.wave, story.upcoming = story.wave + 1, None
     text = title(story.wave, name) if message is None else message
     state = {"name": name, "player": player, "is_out": False, "is_told": bool(text), "tick": world.tick}
-    story.open_waves[story.wave] = state
+    story.open_waves[story.wave] = state | {"began": world.tick}
     announce(world, "wave_started", text, at, wave=story.wave, name=name)
     world.last_activity = world.tick
     return story.wave

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from worlds import match, run_until, walled
 
+import rts
 from rts.sim.sides import first_come
 
 
@@ -157,3 +158,12 @@ def test_the_best_means_is_the_weapon_or_a_ready_ability_whichever_lands_more():
     rifle.cast("zap", foes), game.run(0.5)
     assert rifle.enemies_within(9).best_means.tolist() == ["attack", "attack"]
     assert not len(rifle.enemies_within(0).free_sides) + len(rifle.enemies_within(0).after_moving)
+
+
+@pytest.mark.parametrize("step", ["collect", "evaluate"])
+def test_a_step_that_returns_nothing_is_blamed_at_its_own_line(step):
+    script = f"from rts import Targeted\nclass Slip(Targeted):\n    def {step}(self, given):\n        pass"
+    game = styled("rifle", "Slip", script=script)
+    game.spawn("bot", at=(20, 20), player="blue"), game.spawn("dummy", at=(24, 20), player="red")
+    with pytest.raises(rts.ScriptError, match=rf"script.py, line 3, in Slip.execute .* {step} gave None"):
+        game.step()

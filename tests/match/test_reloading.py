@@ -150,3 +150,19 @@ def test_a_replay_starts_a_new_segment_and_its_earlier_part_stays_watchable(scen
     assert [replay.frame(tick).units.health[0] for tick in (100, 140, 300, 510)] == [100, 200, 200, 200]
     assert [chr(replay.backdrop_at(tick).tiles[0, 0]) for tick in (100, 140)] == [".", "@"]
     assert [replay.game_at(tick).units.max_health[0] for tick in (100, 140, 300)] == [100, 300, 300]
+
+
+OTHER = '[[waves]]\nplayer = "red"\nstart = 1\nfrom = [9, 9]\nto = [9, 9]\ngroups = [{ prefab = "sword" }]\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "swords"),
+    [("", "", 0), ("", OTHER, 1), (OTHER, "", 0), (OTHER, OTHER.replace("[9, 9]", "[8, 8]"), 0)],
+)
+def test_a_series_keeps_its_progress_when_tables_are_renamed_added_or_removed(before, after, swords):
+    scene = write_scene(before + SCENE)
+    game = rts.load(scene)
+    game.run(16), game.waves.units().kill()
+    edit(scene, before + SCENE, after + SCENE.replace("reward", 'name = "Named"\nreward'))
+    (game := rts.reload(game)).run(10)
+    assert [len(game.units.of_type(name)) for name in ("walker", "sword")] == [4, swords]

@@ -103,6 +103,9 @@ def test_handlers_get_each_event_and_a_wait_for_an_event_can_be_narrowed():
         ("return after(float('nan'), then=self.note)", "finite"),
         ("return after(1, self.note, object())", "cannot be saved"),
         ("yield after(1, then=self.note)", "cannot yield"),
+        ("after(1, then=self.note)", "did not return it"),
+        ("return when_hurt('flag', 50, then=self.note)", "as 0.5"),
+        ("return when_entered((1, 1), then=self.note, by='bleu')", "did you mean 'blue'"),
         ("return self.note", "returns a wait"),
         ("self.count = 1", "count = saved"),
         ("return when_event('dead', then=self.note)", "did you mean 'died'"),
@@ -174,3 +177,17 @@ def test_a_script_that_loops_for_ever_stops_on_ctrl_c_and_shows_where_it_was():
         and "in start" in errors
         and "Traceback" not in errors
     )
+
+
+def test_waves_that_a_handler_chains_hold_the_victory_up():
+    send = "game.waves.number < 3 and game.spawn('walker', at=(5, 5), player='red')"
+    game, _ = told(send, f"@on('wave_cleared')\ndef again(self, game, event):\n    {send}", victory="units")
+    for _ in range(5):
+        game.run(1), game.waves.units().kill()
+    assert (game.winner, game.waves.survived) == ("blue", 3)
+
+
+@pytest.mark.parametrize(("player", "waves"), [("red", [0, 30, 60]), ("blue", [])])
+def test_the_preview_of_a_steady_trickle_ends(player, waves):
+    trickle = source(f"game.spawn('walker', 4, at=(9, 9), player='{player}')\nreturn after(2, then=self.start)")
+    assert [row.seconds for row in rts.waves(write_scene(FLAG, script=trickle), 3).rows] == waves

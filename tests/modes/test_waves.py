@@ -340,3 +340,50 @@ def test_the_director_counters_what_the_player_built(built, answer):
     game.spawn(built, 10, at=(36, 5), player="blue")
     game.step()
     assert winners == ["counter"] and np.mean(game.waves.units().prefab == answer) > 0.65
+
+
+@pytest.mark.parametrize("trigger", ['{ enter = "north" }', '{ dead = "flag" }', '{ hurt = "flag" }'])
+def test_the_preview_takes_a_trigger_as_met(trigger):
+    preview = rts.waves(write_scene(scene_of(f"start = {trigger}", "start = 500")), clear=20)
+    assert [round(row.seconds) for row in preview.rows] == [20, 500]
+
+
+def test_a_repeat_with_no_units_is_no_wave_and_pays_nothing():
+    groups = '[{ prefab = "walker", every = 2, last = 3 }]'
+    game = waved('repeat = "forever"\nreward = 10', groups=groups, victory="units")
+    for _ in range(5):
+        game.run(1), game.waves.units().kill()
+    assert (game.waves.number, game.view("blue").credits, game.winner) == (2, 20, "blue")
+
+
+@pytest.mark.parametrize("escort", ["sword", "walker"])
+def test_escorts_hurry_on_when_their_boss_has_died(escort):
+    groups = f'[{{ prefab = "slow", boss = true }}, {{ prefab = "{escort}", escort = true }}]'
+    game = waved("", groups=groups, extra='[prefabs.slow]\nextends = "sword"\nnavigation.speed = 0.5')
+    game.run(1.5), game.units.tagged("boss").kill(), game.run(1.6)
+    before = game.waves.units().position[0, 0]
+    game.run(1)
+    assert game.waves.units().position[0, 0] - before == pytest.approx(3, abs=0.1)
+
+
+def test_a_directors_slip_is_placed_in_its_own_file_and_the_waves_go_on():
+    script = """
+        from rts import DirectorBehaviour
+        class Slip(DirectorBehaviour):
+            def get_weight(self, now):
+                return 1.0
+            def execute(self, now):
+                now.size, now.favour = 5, {"walkr": 2}
+    """
+    game, _ = directed(["Slip"], "", script=script)
+    with pytest.raises(rts.ScriptError, match=r"script.py, line 6, in Slip.execute .* did you mean 'walker'"):
+        game.step()
+    assert len(game.waves.units()) == 1
+
+
+def test_a_game_that_runs_out_of_time_is_not_counted_as_lost(tmp_path):
+    scene = write_scene(
+        scene_of("every = 9\nrepeat = 3", extra='[[units]]\nprefab = "turret"\nplayer = "blue"\nat = [9, 20]')
+    )
+    preview = rts.waves(scene, play=1, seconds=12, results=tmp_path / "a.jsonl")
+    assert [row.survival and row.survival.value for row in preview.rows] == [1, None, None] and preview.unfinished == 1

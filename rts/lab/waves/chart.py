@@ -58,7 +58,8 @@ def _times(axes: Any, preview: Preview, numbers: list[int]) -> None:
 
 
 def _survival(axes: Any, preview: Preview, numbers: list[int]) -> None:
-    band(axes, numbers, [row.survival for row in preview.rows if row.survival], BLUE, marker=".")
+    if shares := [row.survival for row in preview.rows if row.survival]:
+        band(axes, numbers[: len(shares)], shares, BLUE, marker=".")
     axes.set(ylabel=f"survive it, of {preview.games} games", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 

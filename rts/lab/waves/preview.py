@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from rts.api import arguments
+from rts.content.report import ContentError, Problem
 from rts.content.scene import Scene
 from rts.ecs.table import Array
 from rts.kernels.codes import GIVEN, NO_ORDER, TICK_RATE
 from rts.lab.odds import Estimate
-from rts.match.loading import load
-from rts.modes.rehearsal import Rehearsal
+from rts.match.loading import is_stored, load
+from rts.modes.rehearsal import CLEARED_IN, Rehearsal
 from rts.modes.waves import routes
 from rts.sim.terrain import Terrain
 from rts.sim.world import World
@@ -36,7 +37,7 @@ class Row:
     """The share of the matches played in which the defender outlasted it."""
 
 
-@dataclass
+@dataclass(repr=False)
 class Preview:
     scene: Scene
     seed: int
@@ -48,8 +49,15 @@ class Preview:
     """(n, 4): the centre, the half side and the owner of each that is there at the start."""
     assumed: list[tuple[float, str]]
     goes_on: bool
+    defenders: str
+    """Their team."""
     games: int = 0
+    unfinished: int = 0
+    """The games that were cut off. No share is given for a wave that one of them had not got past."""
     results_file: Path | None = None
+
+    def __repr__(self) -> str:
+        return f"<Preview: {len(self.rows)} waves of {self.scene.title}>"
 
     def ways(self) -> list[tuple[Array, list[int]]]:
         """Each march as (n, 2) points along its shortest way over the terrain, with its waves."""
@@ -67,11 +75,7 @@ class Preview:
             {"wave": row.wave, "name": row.name, "seconds": row.seconds, "skipped": row.is_skipped}
             | {"count": row.units.total(), "health": row.health, "damage_per_second": row.damage}
             | {"make_up": ", ".join(f"{count:,} {name}" for name, count in row.units.items())}
-            | (
-                {"survived": row.survival.value, "low": row.survival.low, "high": row.survival.high}
-                if row.survival
-                else {}
-            )
+            | dict(zip(("survived", "low", "high"), row.survival or [None] * 3 * bool(self.games), strict=False))
             for row in self.rows
         ]
 
@@ -81,6 +85,7 @@ class Preview:
             "seed": self.seed,
             "clear_seconds": self.clear,
             "games": self.games,
+            "unfinished": self.unfinished,
             "waves": [line | {"units": dict(row.units)} for line, row in zip(self.table(), self.rows, strict=True)],
             "routes": [{"waves": waves, "points": stops} for (_, _, *stops), waves in self.marches.items()],
             "assumed": [{"seconds": seconds, "wait": wait} for seconds, wait in self.assumed],
@@ -92,18 +97,21 @@ def preview(
     scene: str | Path,
     waves: int = 50,
     *,
-    clear: float = 30.0,
+    clear: float = CLEARED_IN,
     seed: int = 0,
     overrides: Mapping[str, Any] | None = None,
 ) -> Preview:
     """Up to so many waves, each of which is taken to be cleared `clear` seconds after its last unit came out."""
     if not 1 <= arguments.whole(waves, "the number of waves") <= MOST_WAVES:
         raise ValueError(f"a preview has from 1 to {MOST_WAVES:,} waves, not {waves:,}")
+    if is_stored(scene):
+        raise ContentError([Problem(str(scene), "", "waves are previewed from a scene, not from a save or a replay")])
     world = load(scene, seed, overrides, autoplay=True).world
     units, standing = world.units, world.units.having("square")
     buildings = np.column_stack((units.position[standing], units.square[standing], units.owner[standing]))
     rehearsal = Rehearsal(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
-    made = Preview(world.scene, seed, clear, [], {}, buildings, [], False)
+    defenders = world.scene.players[world.story.defender].team if world.scene.players else ""
+    made = Preview(world.scene, seed, clear, [], {}, buildings, [], False, defenders)
     for _ in rehearsal:
         for event in world.past_events:
             if event["kind"] in ("wave_started", "wave_skipped") and event["wave"] <= waves:

@@ -8,13 +8,14 @@ from rts.lab import odds
 from rts.lab.batch.jobs import Fixture
 from rts.lab.batch.runner import Options, Runner
 from rts.lab.waves.preview import Preview, preview
+from rts.modes.rehearsal import CLEARED_IN
 
 
 def waves(
     scene: str | Path,
     most: int = 50,
     *,
-    clear: float = 30.0,
+    clear: float = CLEARED_IN,
     play: int = 0,
     seed: int = 0,
     overrides: Mapping[str, Any] | None = None,
@@ -29,6 +30,9 @@ def waves(
         with Runner(["waves", str(scene), play, seed, overrides], Options(**running), play) as runner:
             results = runner.play([Fixture(str(scene), seed + game, overrides or {}) for game in range(play)])
         made.games, made.results_file = play, runner.path
-        for row in made.rows:
-            row.survival = odds.share([float(result.waves_survived >= row.wave) for result in results])
+        unfinished = [result.waves_survived for result in results if result.outcome in ("time-out", "stalemate")]
+        made.unfinished = sum(survived < len(made.rows) for survived in unfinished)
+        for row in made.rows[: min(unfinished, default=None)]:
+            outlasted = [result.waves_survived >= row.wave or result.winner == made.defenders for result in results]
+            row.survival = odds.share(list(map(float, outlasted)))
     return made

@@ -26,6 +26,7 @@ def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Seque
     """The latest decisions, up to and including those of a tick. With no agent named, those of every commander."""
     after = min(tick + 1, replay.last_tick)
     seats = [seat.name for seat in replay.backdrop.seats]
+    seats += [DIRECTOR] * bool(DIRECTOR in players and replay.game_at(replay.first_tick).world.director)
     for name in players:
         if name not in seats:
             raise FileError(replay.path, unknown("player", name, seats))

@@ -23,7 +23,7 @@ from rts.sim.world import World
 NAME = "director"
 
 
-@dataclass
+@dataclass(slots=True)
 class Situation:
     """What a director knows before a wave. Its behaviours change the last four fields, and only in `execute`."""
 
@@ -48,6 +48,7 @@ class Situation:
     rest: float = 1.0
     """A factor on the pause after this wave."""
     side: int | None = None
+    """The one spawn point to use, counted round those that are left."""
     favour: dict[str, float] = field(default_factory=dict)
     """Factors on how common some prefabs are."""
 
@@ -56,11 +57,16 @@ class Situation:
         return next((count for count, name in enumerate(self.history[::-1]) if name in names), len(self.history))
 
     def plan(self) -> dict[str, Any]:
-        if self.side is not None and arguments.whole(self.side, "the side") >= len(self.sides):
-            raise ValueError(f"the side is {self.side}, and this wave has only {len(self.sides)} spawn points")
-        favour = {str(name): arguments.amount(factor, "a favour") for name, factor in self.favour.items()}
+        side, names = (
+            None if self.side is None else arguments.whole(self.side, "the side"),
+            [p.name for p in self.prefabs],
+        )
+        favour = {
+            str(arguments.one_of(name, names, "prefab of this wave")): arguments.amount(factor, "a favour")
+            for name, factor in self.favour.items()
+        }
         size, rest = arguments.amount(self.size, "the size"), arguments.amount(self.rest, "the rest")
-        return {"size": size, "rest": rest, "side": None if self.side is None else int(self.side), "favour": favour}
+        return {"size": size, "rest": rest, "side": side, "favour": favour}
 
 
 class DirectorBehaviour(Weighed):
@@ -163,10 +169,12 @@ class Director(Scheduler):
     def __init__(self, world: World, mind: Mind) -> None:
         super().__init__(world, mind, world.players)
         self._row = np.array([world.neutral])
+        self.plan: dict[str, Any] | None = None
+        """What the latest decision came to; None if nothing won, or the winner failed."""
 
     def direct(self, situation: Situation) -> str:
         """Let the strongest behaviour change the situation, and return its name."""
-        self._situation = situation
+        self._situation, self.plan = situation, None
         self.decide(self._row)
         return [*self.names, ""][self.table.mind_running[self._row[0]]]
 
@@ -175,6 +183,13 @@ class Director(Scheduler):
 
     def _agents(self, rows: Array) -> Situation:
         return self._situation
+
+    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+        result = super()._call(index, method, rows, agents)
+        if method == "execute":
+            self.plan = self._situation.plan()
+            self._world.acts += 1
+        return result
 
     def _keys(self, rows: Array) -> tuple[Any, ...]:
         return (self._world.neutral,)

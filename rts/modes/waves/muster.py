@@ -85,3 +85,17 @@ def points_of(pick: Pick, prefabs: Mapping[str, Prefab]) -> float:
 
 def prefabs_of(group: Group) -> list[str]:
     return [group.prefab] if group.prefab else [pick.prefab for pick in group.pool]
+
+
+def is_spent(wave: Wave, repeat: int) -> bool:
+    """Whether no repeat after this one, which was empty, can have a unit."""
+    return not any(
+        (group.last or math.inf) > repeat
+        and group.most != 0
+        and (group.grow > 0 or ((group.first > repeat or group.every > 1 or group.pool) and _lasts(group, repeat)))
+        for group in wave.groups
+    )
+
+
+def _lasts(group: Group, repeat: int) -> bool:
+    return (group.budget if group.pool else group.count) + group.grow * max(repeat + 1 - group.first, 0) > 0

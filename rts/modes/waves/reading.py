@@ -49,9 +49,11 @@ class WaveReader:
     def _wave(self, raw: Any, place: Place) -> Wave | None:
         readers = {"from": self._origins, "to": self._goal, "start": self._start, "repeat": self._repeat}
         wave = self._read(Wave, raw, place, groups=self._groups, **readers)
+        if "every" in raw and not nearest("repeat", raw):
+            self.report.add(place / "every", 'this needs a `repeat`, which is a number of waves or "forever"')
         for index, group in enumerate(wave.groups if wave else ()):
             if group.first > wave.total:
-                advice = f"the wave has only {wave.repeat} repeats, so the group would never come"
+                advice = f"this is beyond `repeat`, which is {wave.repeat}, so the group would never come"
                 self.report.add(place / "groups" / index / "first", advice)
             if group.escort and not any(other.boss for other in wave.groups):
                 self.report.add(place / "groups" / index / "escort", "no group here has `boss = true` to be escorted")

@@ -12,6 +12,9 @@ from rts.kernels.codes import EPSILON
 from rts.modes.waves import routes
 from rts.modes.waves.keys import Group, Wave
 from rts.modes.waves.muster import Muster
+from rts.sim import formations, orders, waves
+
+_THERE = 3.0  # tiles beyond the crowd round a goal
 
 Pending = dict[str, Any]
 """A squad on its way out: its `group`, `prefab` and `count`, how many are `out`, and when the next is `due`."""
@@ -38,8 +41,11 @@ def let_out(game: Scenario, number: int, muster: Muster, squads: list[Pending], 
 
 
 def steer(game: Scenario, number: int, wave: Wave) -> None:
-    """Send on those that have got to where a moving goal was."""
+    """Let those hurry who were waiting for one that has died, and send on those that have stopped short."""
+    orders.keep_pace(game._world, rows := waves.members(game._world, number))
     idle = game.waves.units(number).idle
+    if idle and isinstance(wave.to, tuple):  # an unarmed unit stops when the armed ones that it kept behind are gone
+        idle = idle[~idle.armed & (idle.distance_to(wave.to) > formations.packed_radius(game._world, rows) + _THERE)]
     if idle := idle[idle.speed > 0]:
         world, player = game._world, game.players.index(wave.player)
         for name in np.unique(idle.prefab).tolist():

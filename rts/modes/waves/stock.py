@@ -11,14 +11,14 @@ from rts.ecs.schema import saved
 from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON
 from rts.modes.script import Script, Wait, after, first_of, when, when_cleared, when_entered, when_hurt
-from rts.modes.waves import release, routes, survey
+from rts.modes.waves import matching, release, routes, survey
 from rts.modes.waves.keys import CLEARED, FOREVER, Trigger, Wave
-from rts.modes.waves.muster import Muster, Squad
+from rts.modes.waves.muster import Muster, Squad, is_spent
 from rts.sim import waves
 
-_STEERING = 1.0  # seconds between looks at a wave whose goal moves, or that is held back
+_STEERING = 1.0  # seconds between looks at a wave that is out, or held back
 _HISTORY = 20
-_FRESH = {
+_FRESH: dict[str, Any] = {
     "done": 0,  # how many of its waves have begun
     "opened": None,  # the times at which the first of them began, and the last, and at which one was last cleared
     "began": None,
@@ -26,7 +26,7 @@ _FRESH = {
     "triggered": None,
     "plan": None,  # the director's, for the next one
     "rest": 1.0,
-    "over": False,  # it is endless, but has nowhere left to come from
+    "over": False,  # it has nobody left to send, or is endless and has nowhere left to come from
 }
 _AS_WRITTEN: dict[str, Any] = {"size": 1.0, "rest": 1.0, "side": None, "favour": {}}
 
@@ -34,28 +34,32 @@ _AS_WRITTEN: dict[str, Any] = {"size": 1.0, "rest": 1.0, "side": None, "favour":
 class DataWaves(Script):
     restarts: ClassVar[bool] = True
 
-    progress: dict[str, dict[str, Any]] = saved({}, "for each table of `[[waves]]`, by its key in the plot")
+    progress: list[dict[str, Any]] = saved([], "for each table of `[[waves]]`")
     live: dict[int, dict[str, Any]] = saved({}, "by number, the waves that are out or coming out")
     has_news: bool = saved(False)
     history: list[str] = saved([], "the director's latest decisions")
     losses: int = saved(0, "how many defenders had died by the last of them")
 
     def start(self, game: Scenario) -> list[Wait | None]:
-        entries = game._world.scene.plot.entries
-        self.progress = {key: self.progress.get(key, dict(_FRESH)) for key in entries}
+        entries = game._world.scene.plot.waves
+        marks = list(map(matching.marks_of, entries))
+        heirs = matching.heirs([state["marks"] for state in self.progress], marks)
+        kept = {new: self.progress[old] for old, new in heirs.items()}
+        self.progress = [kept.get(key, _FRESH) | {"marks": own} for key, own in enumerate(marks)]
         for number, state in list(self.live.items()):  # an edit may have removed its table, or a group
-            groups = len(entries[state["key"]].groups) if state["key"] in entries else 0
-            state["squads"] = [squad for squad in state["squads"] if squad["group"] < groups]
-            if not groups and self.live.pop(number) and number in game.waves.open:
+            if state["key"] in heirs:
+                state["key"] = heirs[state["key"]]
+                state["squads"] = [one for one in state["squads"] if one["group"] < len(entries[state["key"]].groups)]
+            elif self.live.pop(number) and number in game.waves.open:
                 game.waves.close(number)
         triggers = [
             self._trigger(wave.start, key)
-            for key, wave in entries.items()
+            for key, wave in enumerate(entries)
             if isinstance(wave.start, Trigger) and self.progress[key]["triggered"] is None
         ]
         return [*triggers, self.advance(game)]
 
-    def triggered(self, game: Scenario, key: str) -> None:
+    def triggered(self, game: Scenario, key: int) -> None:
         self.progress[key]["triggered"], self.has_news = game.time, True
 
     def is_called_for(self, game: Scenario) -> bool:
@@ -63,7 +67,7 @@ class DataWaves(Script):
 
     def advance(self, game: Scenario) -> Wait | None:
         """Do whatever is due, and wait until more is."""
-        entries, self.has_news = game._world.scene.plot.entries, False
+        entries, self.has_news = game._world.scene.plot.waves, False
         for number in [number for number in self.live if number not in game.waves.open]:
             self._cleared(game, self.live.pop(number)["key"])
         for key, due in self._schedule(game).items():
@@ -82,35 +86,35 @@ class DataWaves(Script):
 
     def teams_to_come(self, game: Scenario) -> set[int]:
         """Those with a wave that is out, or that is still to come and has somewhere to come from."""
-        world, entries = game._world, game._world.scene.plot.entries
+        world, entries = game._world, game._world.scene.plot.waves
         keys = [key for key in self._schedule(game) if len(self._sources(game, entries[key]))]
         players = {entries[key].player for key in (*keys, *(state["key"] for state in self.live.values()))}
         return {int(world.team_of[game.players.index(player)]) for player in players}
 
-    def ready_for(self, game: Scenario, key: str) -> float | None:
+    def ready_for(self, game: Scenario, key: int) -> float | None:
         """For a rehearsal: when the table above this one had sent its last wave, or its first of an endless series."""
-        entries = game._world.scene.plot.entries
-        if not (place := list(entries).index(key)):
+        entries = game._world.scene.plot.waves
+        if not key:
             return game._world.story.began
-        above = list(entries)[place - 1]
+        above = key - 1
         state, total = self.progress[above], entries[above].total
         return (
             state["opened"] if entries[above].repeat == FOREVER else state["began"] if state["done"] >= total else None
         )
 
-    def _trigger(self, trigger: Trigger, key: str) -> Wait:
+    def _trigger(self, trigger: Trigger, key: int) -> Wait:
         if trigger.enter:
             return when_entered(trigger.enter, trigger.radius, self.triggered, key, by=trigger.by)
         if trigger.dead:
             return when_cleared(trigger.dead, self.triggered, key)
         return when_hurt(trigger.hurt or "", trigger.below, self.triggered, key)
 
-    def _schedule(self, game: Scenario) -> dict[str, float | None]:
+    def _schedule(self, game: Scenario) -> dict[int, float | None]:
         """For each table that has waves left, when its next is due; None while that is not known."""
-        schedule: dict[str, float | None] = {}
+        schedule: dict[int, float | None] = {}
         out, began = {state["key"] for state in self.live.values()}, game._world.story.began
         above: float | None = began  # when the table above was cleared
-        for key, wave in game._world.scene.plot.entries.items():
+        for key, wave in enumerate(game._world.scene.plot.waves):
             state = self.progress[key]
             cleared = None if key in out else state["cleared"]
             if state["over"] or state["done"] >= wave.total:
@@ -124,10 +128,10 @@ class DataWaves(Script):
             schedule[key], above = None if since is None else since + pause * state["rest"], None
         return schedule
 
-    def _plan(self, game: Scenario, key: str, due: float) -> None:
+    def _plan(self, game: Scenario, key: int, due: float) -> None:
         """Let the director have its say, and give the warning."""
-        world, state, wave = game._world, self.progress[key], game._world.scene.plot.entries[key]
-        if state["plan"] or not len(sources := self._sources(game, wave)):
+        world, state, wave = game._world, self.progress[key], game._world.scene.plot.waves[key]
+        if state["plan"] or not len(sources := self._sources(game, wave)) or not self._muster(game, key)[1]:
             state["plan"] = state["plan"] or dict(_AS_WRITTEN)
             return
         plan = dict(_AS_WRITTEN)
@@ -135,17 +139,20 @@ class DataWaves(Script):
             dead, (muster, squads) = survey.dead_defenders(world), self._muster(game, key)
             situation = survey.survey(world, muster, squads, sources[:, :2], dead - self.losses, self.history)
             self.history, self.losses = [*self.history[1 - _HISTORY :], director.direct(situation)], dead
-            plan = situation.plan()
+            plan = director.plan or plan
         state["plan"] = plan
         if due - game.time > EPSILON:
             place = self._sides(game, key, state["done"] + 1, plan)[0, :2]
             waves.warn_of_wave(world, game.waves.number + 1, wave.name, due - game.time, place)
 
-    def _begin(self, game: Scenario, key: str, due: float) -> None:
-        state, wave = self.progress[key], game._world.scene.plot.entries[key]
+    def _begin(self, game: Scenario, key: int, due: float) -> None:
+        state, wave = self.progress[key], game._world.scene.plot.waves[key]
         squads, plan, repeat = self._muster(game, key)[1], state["plan"], state["done"] + 1
         state.update(done=repeat, began=max(due, game.time - game.dt), plan=None, rest=plan["rest"])
         state["opened"] = game.time if repeat == 1 else state["opened"]
+        if not squads:  # it is no wave at all
+            state.update(cleared=game.time, over=is_spent(wave, repeat))
+            return
         if not len(sides := self._sides(game, key, repeat, plan)):
             state.update(cleared=game.time, over=wave.repeat == FOREVER)
             waves.skip_wave(game._world, wave.name, "it has nowhere left to come from")
@@ -157,7 +164,7 @@ class DataWaves(Script):
     def _tend(self, game: Scenario, number: int) -> float | None:
         """Let out and steer a wave's units, and return when it next needs that."""
         world, state = game._world, self.live[number]
-        wave, plan = world.scene.plot.entries[state["key"]], state["plan"]
+        wave, plan = world.scene.plot.waves[state["key"]], state["plan"]
         if state["squads"] and len(sides := self._sides(game, state["key"], state["repeat"], plan)):
             muster = Muster(wave, state["repeat"], world.scene.plot.difficulty * plan["size"], plan["favour"])
             try:
@@ -174,22 +181,22 @@ class DataWaves(Script):
         if state["squads"]:  # those whose time is past are being held back
             due = release.next_due(game, wave, state["squads"])
             times.append(due if due > game.time + EPSILON else game.time + _STEERING)
-        if not isinstance(wave.to, tuple) and not world.is_rehearsal:
+        if not world.is_rehearsal:
             if game.time + EPSILON >= state["steered"] + _STEERING:
                 state["steered"] = game.time
                 release.steer(game, number, wave)
             times.append(state["steered"] + _STEERING)
         return min(times, default=None)
 
-    def _cleared(self, game: Scenario, key: str) -> None:
-        wave = game._world.scene.plot.entries[key]
+    def _cleared(self, game: Scenario, key: int) -> None:
+        wave = game._world.scene.plot.waves[key]
         self.progress[key]["cleared"] = game.time
         for player in game.players if wave.reward else ():
             if game.view(player).team != game.view(wave.player).team:
                 game.add_credits(player, wave.reward)
 
-    def _show_next(self, game: Scenario, schedule: dict[str, float | None]) -> None:
-        entries = game._world.scene.plot.entries
+    def _show_next(self, game: Scenario, schedule: dict[int, float | None]) -> None:
+        entries = game._world.scene.plot.waves
         known = [key for key in schedule if schedule[key] is not None or not isinstance(entries[key].start, Trigger)]
         if not known:
             waves.expect_wave(game._world, None)
@@ -207,26 +214,26 @@ class DataWaves(Script):
             has_boss=any(muster.wave.groups[squad.group].boss for squad in squads),
         )
 
-    def _muster(self, game: Scenario, key: str) -> tuple[Muster, list[Squad]]:
+    def _muster(self, game: Scenario, key: int) -> tuple[Muster, list[Squad]]:
         """A table's next wave."""
         plot, state = game._world.scene.plot, self.progress[key]
         plan: Any = state["plan"] or _AS_WRITTEN
-        muster = Muster(plot.entries[key], state["done"] + 1, plot.difficulty * plan["size"], plan["favour"])
+        muster = Muster(plot.waves[key], state["done"] + 1, plot.difficulty * plan["size"], plan["favour"])
         kept = game._world.caches
         if kept.get("muster", (None,))[0] != muster:
-            kept["muster"] = muster, muster.squads(game.prefabs, game.seed, list(plot.entries).index(key))
+            kept["muster"] = muster, muster.squads(game.prefabs, game.seed, key)
         return kept["muster"]
 
     def _sources(self, game: Scenario, wave: Wave) -> Array:
         return routes.sources(game._world, wave.origins, game.players.index(wave.player))
 
-    def _sides(self, game: Scenario, key: str, repeat: int, plan: dict[str, Any]) -> Array:
+    def _sides(self, game: Scenario, key: int, repeat: int, plan: dict[str, Any]) -> Array:
         """The spawn points that one repeat uses."""
-        entries = game._world.scene.plot.entries
+        entries = game._world.scene.plot.waves
         wave, side = entries[key], plan["side"]
         sources = self._sources(game, wave)
         if side is None and wave.pick == "turn":
             side = repeat - 1
         elif side is None and wave.pick == "random":
-            side = int(chance.uniform(game.seed, "sides", list(entries).index(key), repeat)[0] * len(sources))
+            side = int(chance.uniform(game.seed, "sides", key, repeat)[0] * len(sources))
         return sources if side is None or not len(sources) else sources[side % len(sources), None]
