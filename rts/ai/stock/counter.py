@@ -43,9 +43,8 @@ class Counter(Watcher):
             return 0.0
         if self.is_outgunned and (me.can_afford(choice) or self._can_save_for(me, choice)):
             return self.urgent
-        return (self.calm + (self.wary - self.calm) * float(consider(need=self._need(me)))) * bool(
-            me.can_afford(choice)
-        )
+        need = max(ramp(self.chances, 0.55, 0.35), ramp(me.credits, 2 * self.rich, 3 * self.rich))
+        return float(consider(need=self.calm + (self.wary - self.calm) * need, can_afford=bool(me.can_afford(choice))))
 
     def execute(self, me: View) -> None:
         if self._is_due(me):
@@ -58,9 +57,6 @@ class Counter(Watcher):
                 return  # it won in order to look, and another behaviour may be saving up
         while (choice := self._next(me)) and me.train(choice):
             pass
-
-    def _need(self, me: View) -> float:
-        return float(max(ramp(self.chances, 0.55, 0.35), ramp(me.credits, 2 * self.rich, 3 * self.rich)))
 
     def _can_save_for(self, me: View, name: str) -> bool:
         return bool(me.supply_used + me.prefabs[name].cost.supply <= me.supply_cap)

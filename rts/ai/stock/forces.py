@@ -1,6 +1,7 @@
 """Who would win a fight, by Lanchester's square law and the numbers in the prefabs. It knows no unit by name."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from math import fsum, sqrt
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -16,6 +17,7 @@ ARMOUR_FACTOR = 0.06  # as in the rules
 
 # What the square law leaves out. These began as a fit to staged fights between random armies.
 _CROWDING = 0.11  # how much of the front each fighter takes up, where a tile of range makes room for one more
+_MELEE_FRONT = 1.6  # the front that a unit with no range has, in the same measure
 _OUTRANGED = 0.1  # the fire that is lost for each tile of range that the enemy has in hand
 _SPLASH = 2.0  # how many more a shell hits for each tile of splash
 _HEALING = 1.15  # the damage that a point of healing undoes, since it goes where it is needed
@@ -23,7 +25,7 @@ _HEALING_LEAD = 3.5  # seconds of healing that count as health besides
 _UNHEALED = 0.35  # the share of the damage that no healing keeps up with
 _STRAY = 0.25  # the least share of the mean fire that counts against any target, so that one flyer routs no army
 _LEAST = 1e-6
-_SUPPLY_PRICE = 10.0
+_SUPPLY_PRICE = 10.0  # credits, which is what a depot asks
 
 
 class _Kind(NamedTuple):
@@ -33,7 +35,8 @@ class _Kind(NamedTuple):
     fire: dict[str, float]  # damage a second, against each armed prefab
 
 
-_KINDS: WeakKeyDictionary[View, dict[str, _Kind]] = WeakKeyDictionary()
+_Kinds = Callable[[str], _Kind]
+_KINDS: WeakKeyDictionary[View, _Kinds] = WeakKeyDictionary()  # only a cache: it follows from the prefabs
 
 
 def census(units: Units) -> Force:
@@ -79,41 +82,41 @@ def on_offer(me: View) -> list[str]:
 def odds(me: View, ours: Force, theirs: Force) -> float:
     """From 0, a certain loss, through 0.5, an even fight, to 1. Twice as many of one unit give nearly 0.8."""
     if me not in _KINDS:
-        armed = {name: prefab for name, prefab in me.prefabs.items() if prefab.attack and prefab.health}
-        _KINDS[me] = {name: _kind(prefab, armed) for name, prefab in me.prefabs.items()}
+        _KINDS[me] = cache(partial(_kind, me.prefabs))
     we_last, they_last = _lasts(_KINDS[me], ours, theirs), _lasts(_KINDS[me], theirs, ours)
     return we_last / (we_last + they_last) if they_last else 1.0
 
 
-def _lasts(kinds: Mapping[str, _Kind], force: Force, foes: Force) -> float:
+def _lasts(kinds: _Kinds, force: Force, foes: Force) -> float:
     """How long a force would stand under the fire of foes who took no losses."""
-    health = {name: count * kinds[name].toughness for name, count in force.items() if kinds[name].toughness}
+    health = {name: count * kinds(name).toughness for name, count in force.items() if kinds(name).toughness}
     if not (total := fsum(health.values())):
         return 0.0
-    guns = _guns(kinds, foes, fsum([share * kinds[name].range for name, share in health.items()]) / total)
+    guns = _guns(kinds, foes, fsum([share * kinds(name).range for name, share in health.items()]) / total)
     aimed = {name: fsum([count * rates[name] for count, rates in guns]) for name in health}
     stray = _STRAY * fsum([health[name] * aimed[name] for name in health]) / total
     fire = {name: max(rate, stray, _LEAST) for name, rate in aimed.items()}
-    healing = fsum([count * kinds[name].healing for name, count in force.items()])
+    healing = fsum([count * kinds(name).healing for name, count in force.items()])
     seconds = fsum([health[name] / max(rate - _HEALING * healing, _UNHEALED * rate) for name, rate in fire.items()])
     return seconds * (1 + _HEALING_LEAD * healing / total)
 
 
-def _guns(kinds: Mapping[str, _Kind], force: Force, reach: float) -> list[tuple[float, dict[str, float]]]:
+def _guns(kinds: _Kinds, force: Force, reach: float) -> list[tuple[float, dict[str, float]]]:
     """For each prefab of a force, how many get to fire on an enemy of this range, and their fire."""
-    armed = [(count, kinds[name]) for name, count in force.items() if kinds[name].toughness]
+    armed = [(count, kinds(name)) for name, count in force.items() if kinds(name).toughness]
     crowd = _CROWDING * fsum([count for count, _ in armed])
     return [
-        (count / (1 + crowd / (kind.range + 1.6)) / (1 + _OUTRANGED * max(reach - kind.range, 0)), kind.fire)
+        (count / (1 + crowd / (kind.range + _MELEE_FRONT)) / (1 + _OUTRANGED * max(reach - kind.range, 0)), kind.fire)
         for count, kind in armed
     ]
 
 
-def _kind(prefab: Prefab, armed: Mapping[str, Prefab]) -> _Kind:
+def _kind(prefabs: Mapping[str, Prefab], name: str) -> _Kind:
+    prefab, armed = prefabs[name], [other for other in prefabs.values() if other.attack and other.health]
     healing = prefab.healer.rate if prefab.healer else 0.0
-    if prefab.name not in armed:
+    if not (prefab.attack and prefab.health):
         return _Kind(0.0, 0.0, healing, {})
-    rates = {name: _rate(prefab.attack, victim) for name, victim in armed.items()}
+    rates = {victim.name: _rate(prefab.attack, victim) for victim in armed}
     health = prefab.health.max
     toughness = health * sqrt(sqrt(health / 100))  # a large unit goes on firing where small ones would have fallen
     return _Kind(toughness, prefab.attack.range, healing, rates)

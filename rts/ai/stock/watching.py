@@ -1,6 +1,7 @@
 """Remembering the enemy's army after it has gone back into the fog, and guessing at the part never seen."""
 
 from math import fsum
+from statistics import median_high
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from rts.ecs.schema import saved, setting
 
 LOOKING = 0.85  # the weight of a look that is due, which has to beat saving up
 _POINT_BLANK = 7.5  # an enemy that vanishes this near one of the player's units has died
+_STALE = 60.0  # the most seconds of unseen growth that it adds to an army
 _OPENING = 30.0  # seconds before anyone has soldiers
 
 
@@ -63,11 +65,11 @@ class Watcher(Behaviour):
         """That army as it may be by now: as large as it fears, with a little of all that the player can train."""
         known, offers, fallen = self.known(me), on_offer(me), worth(me, self.fallen)
         seen = worth(me, known)
-        away = min(me.time - sorted(note[0] for note in self.seen.values())[len(self.seen) // 2], 60) if known else 0
+        away = min(me.time - median_high(note[0] for note in self.seen.values()), _STALE) if known else 0
         feared = min(self.fears * (me.time - _OPENING) - fallen - _invested(me), self.most_feared)
         if me.visible.all():
             away = feared = 0
-        mix = joined(known, self.fallen, min(300 / max(fallen, 1), 1))
+        mix = joined(known, self.fallen, min(300 / max(fallen, 1), 1))  # the dead are a hint of what comes next
         mix = joined(mix, {name: 1 / price(me, name) for name in offers}, (100 + seen / 5) / max(len(offers), 1))
         return scaled(me, mix, max(seen + self.fears * away, feared, 1))
 
