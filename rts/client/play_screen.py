@@ -4,8 +4,9 @@ from functools import partial
 
 from rts.client.control import hints, plans
 from rts.client.control.keys import Keys
+from rts.client.control.powers import title_of
 from rts.client.hands import Hands, Pixel
-from rts.client.hud import buttons, story, theme, widgets
+from rts.client.hud import buttons, heroes, story, theme, widgets
 from rts.client.hud.match_dialogs import Ways, dialog
 from rts.client.hud.painter import Painter
 from rts.client.hud.selection import selection
@@ -66,12 +67,19 @@ class PlayScreen(Screen[Session]):
     def _panels(self) -> None:
         session, paint, layout = self.session, self.paint, self.layout
         if session.command and session.command.wants_point:
-            prompt = f"{(session.command.aiming or 'build').capitalize()}: click where. Shift queues, and Esc cancels."
-            widgets.label(paint, prompt, layout.battlefield.middle[0], layout.battlefield.bottom + 50, theme.TEXT, 13)
+            name = session.command.casting
+            verb = (
+                title_of(name, session.game.abilities[name])
+                if name
+                else (session.command.aiming or "build").capitalize()
+            )
+            prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
+            widgets.label(paint, prompt, layout.battlefield.middle[0], layout.battlefield.bottom + 18, theme.TEXT, 13)
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
         selection(paint, layout.selection, session, self.hands)
         buttons.card(paint, layout.card, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys)
+        heroes.hero_panels(paint, layout, session, self._keys)
         self._advise()
         area = layout.battlefield
         if self.inspection.is_open:
@@ -88,7 +96,7 @@ class PlayScreen(Screen[Session]):
     def _advise(self) -> None:
         command, settings = self.session.command, self.hands.settings
         if command and settings.hints:
-            if (moment := (int(command.view.time), command, command.has_selected)) != self._hint[0]:
+            if (moment := (int(command.view.time), command, self.session.choice.handles[:1].tolist())) != self._hint[0]:
                 self._hint = moment, hints.hint(command, self.session.game.world.catalog, self.hands.labels)
             if self._hint[1]:
                 widgets.hint(self.paint, self.layout, self._hint[1], partial(settings.change, "hints", False))
@@ -104,6 +112,8 @@ class PlayScreen(Screen[Session]):
         command, world, field = session.command, session.game.world, session.field
         if command and field.team is not None:
             plans.draw_plans(overlay, world, command, field.looks, field.team)
+            if command.casting and pointer and command.casting in command.units.abilities:
+                plans.draw_aim(overlay, command, field, command.casting, session.camera.to_world(pointer))
             if command.placing and pointer:
                 point = session.camera.to_world(pointer)
                 if not (answer := plans.draw_ghost(overlay, world, command, field.looks, command.placing, point)):

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from rts.client.control.mouse import Mouse
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import dialogs, lettering, theme, widgets
+from rts.client.hud import dialogs, facts, lettering, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.panning import Panning
@@ -44,7 +44,11 @@ class Screen(Stage, Generic[Subject]):
 
     @property
     def is_aiming(self) -> bool:
-        return bool(self.session.command and self.session.command.aiming and not self.session.dialog)
+        return bool(
+            self.session.command
+            and (self.session.command.aiming or self.session.command.casting)
+            and not self.session.dialog
+        )
 
     def show_error(self, message: str) -> None:
         self.session.error, self.session.dialog = message, "error"
@@ -94,6 +98,7 @@ class Screen(Stage, Generic[Subject]):
         paint.begin(self._size, None if session.dialog or self._mouse.is_down else pointer)
         overlay = self._overlay(pointer if layout.battlefield.contains(pointer) and not session.dialog else None)
         session.field.draw(session.camera, session.blend, session.choice.handles, overlay)
+        facts.levels(paint, session.field, session.camera)
 
         if pointer and (box := self._mouse.box(pointer)):
             (left, right), (bottom, top) = (sorted(map(round, ends)) for ends in zip(*box, strict=True))
@@ -124,4 +129,4 @@ class Screen(Stage, Generic[Subject]):
         if session.pace.paused and not session.dialog:
             widgets.label(self.paint, "PAUSED", x, y, theme.CYAN, 20)
             y -= 34
-        self._show_notices(x, y, 1 if session.dialog else None, min(max(0.85 * area.width - 30, 240), 760))
+        self._show_notices(x, y, 1 if session.dialog else None, min(max(0.86 * area.width - 20, 240), 760))

@@ -43,6 +43,7 @@ class Session(Showing):
         self._seats: dict[int | None, tuple[Choice, Command | None]] = {}
         self._errors_seen: set[str] = set()
         self._beaten: set[int] = set()
+        self._has_hero = False
         self._standing = self._standing_teams()
         self.sit(self.last_seat)
         self._frame_the_opening()
@@ -166,12 +167,21 @@ class Session(Showing):
                 self.camera.look_at(record["position"][0])
         if self.command:
             self.notices.listen(self.command.view, world.catalog, self.field.minimap)
+            self._greet_a_lone_hero(self.command)
         if not self.dialog:
             self._judge()
         if self.dialog == "end":
             has_won = not self.command or self.command.view.team == self.game.winner
             self.notices.sounds.append("victory" if has_won else "defeat")
         return not self.dialog
+
+    def _greet_a_lone_hero(self, command: Command) -> None:
+        """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""
+        had_one, own = self._has_hero, command.view.units
+        self._has_hero = len(own) == 1 and bool(own.is_hero[0])
+        if self._has_hero and not had_one and not command.units:
+            command.select_hero()
+            self.camera.look_at(own.position[0])
 
     def _report(self, message: str) -> None:
         """A fault that comes back every tick pauses only the first time, or the match could never go on."""

@@ -1,19 +1,41 @@
 """What can be seen of a match, as plain arrays. The window draws these, whether they are live or from a replay."""
 
 from dataclasses import dataclass
+from enum import IntFlag
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from rts.content.prefabs import Prefab
 from rts.ecs.table import Array
+from rts.kernels.codes import EPSILON, TICK_RATE
 from rts.sim import economy, production, vision
+from rts.sim.powers import effect, facts, holding, states
 from rts.sim.world import World
 
 Shot = Literal["none", "slash", "tracer", "missile", "shell"]
 TOTALS = ("credits", "earned", "supply_used", "supply_cap", "kills", "losses")
 _ARMS_LENGTH = 1.0
 _RECALLED = ("team", "unit", "kind", "owner", "position", "building_progress", "resource_left")
+
+
+class Sign(IntFlag):
+    """What anyone who sees a unit can tell of it."""
+
+    STUNNED = 1
+    SILENCED = 2
+    ROOTED = 4
+    SHIELDED = 8
+    IMMUNE = 16
+    CASTING = 32
+    HAS_MANA = 64
+    HIDDEN = 128
+
+
+_SIGNS = {
+    Sign.STUNNED: states.STUNNED, Sign.SILENCED: states.SILENCED, Sign.ROOTED: states.ROOTED,
+    Sign.IMMUNE: states.MAGIC_IMMUNE | states.INVULNERABLE, Sign.CASTING: states.CASTING, Sign.HIDDEN: states.HIDDEN,
+}  # fmt: skip
 
 
 class Seat(NamedTuple):
@@ -47,6 +69,8 @@ class Backdrop:
     teams: list[str]
     seats: list[Seat]
     kinds: list[Kind]
+    is_harmful: dict[str, bool]
+    """By name, for the buffs that run out. Auras and passives come unmarked."""
 
 
 class Figures(NamedTuple):
@@ -62,12 +86,18 @@ class Figures(NamedTuple):
     built: Array
     """1 unless it is under construction."""
     progress: Array
-    """Of the item that it is training, which only its own team should be shown."""
+    """Of the item that it is training or the ability that it is casting, which only its own team should be shown."""
     amount: Array
     """The credits in a field, or those that a worker carries."""
     sight: Array
     seen_by: Array
     """A bit for each team."""
+    mana: Array
+    """A fraction."""
+    level: Array
+    """0 unless it is a hero."""
+    signs: Array
+    """The bits of `Sign`."""
 
 
 class Recollections(NamedTuple):
@@ -107,7 +137,8 @@ def backdrop_of(world: World) -> Backdrop:
     scene = world.scene
     seats = [Seat(p.name, world.teams.index(p.team), p.colour, p.start) for p in scene.players]
     kinds = [_kind(prefab, world.catalog.title(kind)) for kind, prefab in enumerate(world.catalog.prefabs)]
-    return Backdrop(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds)
+    harmful = {name: buff.harmful for name, buff in scene.buffs.items() if buff.seconds}
+    return Backdrop(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds, harmful)
 
 
 def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
@@ -124,7 +155,19 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     )
     progress, amount, sight = _progress(world), units.resource_left + units.worker_load, vision.sight(world)
     figures = Figures(
-        handle, kind, owner, position, facing, health, max_health, built, progress, amount, sight, seen_by
+        handle,
+        kind,
+        owner,
+        position,
+        facing,
+        health,
+        max_health,
+        built,
+        progress,
+        amount,
+        sight,
+        seen_by,
+        *_powers(world),
     )
     recalled = memories.derived("shown", lambda: Recollections(*_copies(memories, *_RECALLED)))
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
@@ -139,7 +182,33 @@ def _progress(world: World) -> Array:
     progress = np.zeros(len(world.units))
     rows, started, ticks = economy.ledger(world, "shown", lambda: production.in_hand(world))
     progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
+    if world.has_powers and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
+        progress[casters] = _casting(world, casters)
     return progress
+
+
+def _casting(world: World, rows: Array) -> Array:
+    """A cast fills its bar, and a channel empties it."""
+    units, shares = world.units, np.zeros(len(rows))
+    for ability, places in effect.groups(units.caster_ability[rows]):
+        alike = rows[places]
+        known, is_channel = facts.at(world, ability, units.caster_rank[alike]), units.states[alike] & states.CHANNELLING
+        ticks = np.maximum(np.where(is_channel, known.channel, known.cast_time) * TICK_RATE, 1)
+        left = (units.caster_until[alike] - world.tick) / ticks
+        shares[places] = np.where(is_channel, left, 1 - left)
+    return shares.clip(0.01, 1)
+
+
+def _powers(world: World) -> tuple[Array, ...]:
+    """Mana, levels and signs."""
+    units = world.units
+    if not world.has_powers:
+        return units.derived("no powers", lambda: (np.zeros(len(units)), *np.zeros((2, len(units)), np.uint8)))
+    signs = (units.caster_mana > 0) * Sign.HAS_MANA.value
+    if len(rows := units.states.nonzero()[0]):
+        signs[rows] |= sum(sign.value * (units.states[rows] & bits != 0) for sign, bits in _SIGNS.items())
+    signs[holding.holders(world, world.buffs.shield.nonzero()[0])] |= Sign.SHIELDED.value
+    return units.caster_current / np.maximum(units.caster_mana, EPSILON), units.hero_level.copy(), signs
 
 
 def _totals(world: World) -> Array:

@@ -11,7 +11,7 @@ from rts.kernels.codes import NOBODY
 
 Shape = Literal[
     "unit", "worker", "drone", "brawler", "ranger", "scout", "tank", "artillery", "medic", "gunship",
-    "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss",
+    "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss", "cloud",
     "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
 ]  # fmt: skip
 _AnyShape = Annotated[

@@ -36,6 +36,7 @@ _UNITS = (
     heroes.creep,
     heroes.beast,
     heroes.boss,
+    heroes.cloud,
 )
 _BUILDINGS = (
     buildings.base,

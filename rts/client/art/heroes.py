@@ -111,5 +111,15 @@ def boss(c: Canvas) -> None:
         c.disc(0.86, side * 0.14, 0.06, FIRE)
 
 
+def cloud(c: Canvas) -> None:
+    """A thunderhead round an eye of its owner's colour, with bolts at its rim."""
+    for turn in (cmath.rect(1, math.tau * bolt / 3 + 0.5) for bolt in range(3)):
+        edge = (corner * turn for corner in (0.8 - 0.2j, 1.3 - 0.24j, 1.2, 1.66 + 0.1j, 1.0 + 0.26j, 0.8 + 0.14j))
+        c.plate([(corner.real, corner.imag) for corner in edge], GLASS, 0.03)
+    for x, y in around(6, 0.72):
+        c.dome(x, y, 0.5, STEEL)
+    c.dome(0, 0, 0.52, TEAM)
+
+
 def _mirror(c: Canvas, side: int, colour: tuple[int, int, int], *points: Point) -> None:
     c.plate([(x, y * side) for x, y in points], colour, 0.08)

@@ -3,12 +3,13 @@
 import numpy as np
 from PIL import Image
 
+from rts.client.art import glyphs, powers
 from rts.client.art.atlas import IS_FIXED, SHAPES, Own, sprite
 from rts.client.art.canvas import Canvas
-from rts.client.art.glyphs import PAINTERS
 from rts.client.art.palette import INDEXED_COLOURS, Colour
 
-GLYPHS = tuple(PAINTERS)
+_PAINTERS = glyphs.PAINTERS | powers.PAINTERS
+GLYPHS = tuple(_PAINTERS)
 
 _PORTRAIT_ANGLE = 45  # degrees; on the diagonal, a long gun leaves the most room for the body
 _GLYPH_SHRINK = 4
@@ -33,11 +34,11 @@ def icon(shape: str | int | Own, colour: Colour | int, pixels: int) -> Image.Ima
 
 
 def glyph(name: str, pixels: int) -> Image.Image:
-    """The symbol for an order or a resource: one of `GLYPHS`."""
+    """The symbol for an order, a resource or an ability: one of `GLYPHS`."""
     if name not in GLYPHS:
         raise ValueError(f"There is no glyph {name!r}. The glyphs are: {', '.join(GLYPHS)}.")
     canvas = Canvas(pixels * _GLYPH_SHRINK, reach=1.0, ink=0.06)
-    PAINTERS[name](canvas)
+    _PAINTERS[name](canvas)
     return canvas.image(_GLYPH_SHRINK).convert("RGBA")
 
 

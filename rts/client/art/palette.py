@@ -40,14 +40,21 @@ HEALING: Colour = (48, 204, 112)
 BONE: Colour = (232, 222, 190)
 HIDE: Colour = (138, 98, 62)
 
+ARCANE: Colour = (196, 130, 255)
+MAGIC: dict[str, Colour] = {
+    "stormcaster": (110, 200, 255), "cloud": (110, 200, 255), "firecaster": (255, 128, 36), "guardian": (255, 224, 110),
+    "archer": (130, 240, 100), "charger": (255, 120, 130), "spinner": (200, 216, 236), "field": CRYSTAL,
+}  # fmt: skip
+"""The colour of a caster's abilities, by its shape. Any other's are `ARCANE`."""
 
-def assign_colours(players: Sequence[str]) -> list[int]:
-    """A colour index for each player: one named after a colour gets it, and the rest take what is left."""
+
+def assign_colours(players: Sequence[str], chosen: Sequence[str | None] = ()) -> list[int]:
+    """A colour index for each player: the one chosen for it, or else the one it is named after, or else a spare."""
     names = list(PLAYER_COLOURS)
-    claimed: dict[int, int] = {}
+    claimed = {seat: names.index(name) for seat, name in enumerate(chosen) if name in PLAYER_COLOURS}
     for seat, player in enumerate(players):
         name = _OTHER_NAMES.get(player.lower(), player.lower())
-        if name in names and names.index(name) not in claimed.values():
+        if seat not in claimed and name in names and names.index(name) not in claimed.values():
             claimed[seat] = names.index(name)
     spare = cycle(sorted(range(len(names)), key=lambda index: index in claimed.values()))
     return [claimed[seat] if seat in claimed else next(spare) for seat in range(len(players))]

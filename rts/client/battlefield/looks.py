@@ -6,7 +6,7 @@ import numpy as np
 
 from rts.client.art import NEUTRAL, SHAPES, assign_colours
 from rts.client.art.atlas import MOST_OWN, Own, sprite
-from rts.client.art.palette import INDEXED_COLOURS, Colour
+from rts.client.art.palette import ARCANE, INDEXED_COLOURS, MAGIC, Colour
 from rts.match.frame import Backdrop, Kind
 
 
@@ -26,8 +26,11 @@ class Looks:
         self.is_building = np.array([kind.is_building for kind in kinds])
         self.amount = np.array([kind.amount for kind in kinds])
         self.shot = np.array([kind.shot for kind in kinds])
+        self.magic = np.array([MAGIC.get(kind.shape, ARCANE) for kind in kinds])
+        """The colour of each one's abilities."""
+        self.is_harmful = backdrop.is_harmful
         self.nobody = len(seats)
-        self.colour = np.array([*assign_colours([seat.colour or seat.name for seat in seats]), NEUTRAL])
+        self.colour = np.array([*assign_colours([s.name for s in seats], [s.colour for s in seats]), NEUTRAL])
         self.team = np.array([*(seat.team for seat in seats), len(backdrop.teams)])
 
     def rgb(self, owner: int) -> Colour:

@@ -1,11 +1,11 @@
 """The moving picture: bodies between two ticks, effects, fog and the minimap."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from rts.client.battlefield import spectacle
+from rts.client.battlefield import spectacle, spells
 from rts.client.battlefield.looks import Looks
 from rts.client.battlefield.shown import Shown, match, missiles_over, shown_to
 from rts.client.battlefield.spectacle import Record, unit_vectors
@@ -15,7 +15,7 @@ from rts.client.render.quads import current_viewport, viewport
 from rts.client.render.renderer import SPRITE_ZOOM
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
-from rts.match.frame import Backdrop, Frame, Missiles
+from rts.match.frame import Backdrop, Frame, Missiles, Sign
 
 FogArrays = tuple[Array, Array] | None
 """Which tiles are visible, and which explored, each as (height, width). None is no fog."""
@@ -62,7 +62,7 @@ class Battlefield:
         self._fog = fog or (np.ones(self.backdrop.tiles.shape, bool),) * 2
         self._renderer.set_fog(*self._fog)
 
-    def advance(self, frame: Frame, records: Iterable[Record], fog: FogArrays) -> None:
+    def advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
         """Go on to the next tick, or take in what a command has changed within this one."""
         last, self.shown = self.shown, shown_to(self.team, frame, self.looks)
         if frame.tick != self.frame.tick:
@@ -75,6 +75,7 @@ class Battlefield:
             if record["kind"] == "damaged":
                 rows = self.shown.rows_of(record["handle"])
                 self._hit_at[rows[~self.shown.remembered[rows]]] = start
+        spells.stage(self._renderer.effects, records, self.team, self.looks)
         if fog and not all(map(np.array_equal, fog, self._fog)):
             self._fog = fog
             self._renderer.set_fog(*fog, start)
@@ -92,9 +93,16 @@ class Battlefield:
             style = np.where(self.looks.shot[shots.kind] == "missile", Projectile.MISSILE, Projectile.SHELL)
             place = origin + (shots.position - origin) * min(blend, 1.0)
             overlay.projectiles(place, unit_vectors(shots.aim - origin), style)
+        if camera.zoom >= SPRITE_ZOOM:
+            spells.mark(overlay, self.shown, self.positions, self.looks, self.now)
         width = current_viewport()[2]
         with viewport(0, 0, width, round(camera.viewport[1] * width / camera.viewport[0])):
             self._renderer.draw(camera, self._bodies, self.now, overlay)
+
+    @property
+    def positions(self) -> Array:
+        """Where `draw` last put each of `shown`."""
+        return self._bodies.position
 
     def draw_minimap(self, camera: Camera) -> None:
         """Show the tick that `draw` last did, in `minimap.rect`."""
@@ -138,6 +146,7 @@ class Battlefield:
             selected=marks,
             remembered=shown.remembered,
             flying=looks.flying[shown.kind],
+            mana=np.where(shown.signs & Sign.HAS_MANA.value, shown.mana, -1.0),
         )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from rts.client.battlefield.looks import Looks
 from rts.ecs.table import Array
-from rts.match.frame import Frame, Missiles, Recollections
+from rts.match.frame import Frame, Missiles, Recollections, Sign
 
 NO_PROGRESS = -1.0
 
@@ -29,6 +29,9 @@ class Shown(NamedTuple):
     progress: Array
     amount: Array
     remembered: Array
+    mana: Array
+    level: Array
+    signs: Array
 
     def rows_of(self, handles: Array) -> Array:
         """The rows of those that are shown."""
@@ -60,12 +63,14 @@ def shown_to(team: int | None, frame: Frame, looks: Looks) -> Shown:
     is_told = (units.progress > 0) & (team is None or looks.team[units.owner] == team)
     progress = np.where(is_told, units.progress, NO_PROGRESS)
     present = units.handle, units.kind, units.owner, units.position, units.facing, health, units.built, progress
-    now = Shown(*present, units.amount, np.zeros(len(health), bool))
-    rows = np.flatnonzero(sees(team, units.seen_by))
+    now = Shown(*present, units.amount, np.zeros(len(health), bool), units.mana, units.level, units.signs)
+    rows = np.flatnonzero(sees(team, units.seen_by) & (units.signs & Sign.HIDDEN.value == 0))
     if count := len(recalled := np.flatnonzero(memories.team == (-1 if team is None else team))):
         old = Recollections._make(column[recalled] for column in memories)
         past = old.handle, old.kind, old.owner, old.position, np.tile((1.0, 0.0), (count, 1)), np.ones(count), old.built
-        then = Shown(*past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool))
+        then = Shown(
+            *past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool), *np.zeros((3, count), np.uint8)
+        )
         now = Shown._make(map(np.concatenate, zip(now, then, strict=True)))
         rows = np.concatenate((rows, len(health) + np.arange(count)))
     rows = rows[now.handle[rows].argsort(kind="stable")]

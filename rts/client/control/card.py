@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from string import ascii_uppercase
 from typing import Any, cast
 
@@ -10,6 +11,7 @@ import numpy as np
 from rts.api.units import Units
 from rts.client.control.command import BATCH, Command
 from rts.client.control.orders import Verb
+from rts.client.control.powers import Power, title_of
 from rts.client.keymap import ACTIONS, IN_MATCH, Keymap
 from rts.sim.answers import YES, Answer
 from rts.sim.catalog import Catalog
@@ -42,6 +44,7 @@ class Action:
     answer: Answer = YES
     caption: str = ""
     is_on: bool = False
+    power: Power | None = None
 
 
 def actions(command: Command, catalog: Catalog, keymap: Keymap) -> list[Action]:
@@ -55,6 +58,7 @@ def actions(command: Command, catalog: Catalog, keymap: Keymap) -> list[Action]:
         offered = [*(_building(command, catalog, name) for name in builds), back]
     else:
         offered = _orders(command, units.finished, bool(builds)) + _production(command, catalog, units)
+        offered += _abilities(command, units)
     offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
         return offered
@@ -133,6 +137,23 @@ def _production(command: Command, catalog: Catalog, units: Units) -> list[Action
     return offered
 
 
+def _abilities(command: Command, units: Units) -> list[Action]:
+    """The button of one that is not learnt yet learns it."""
+    offered = []
+    for name, definition in units.abilities.items():
+        power = Power.of(units, name, definition)
+        is_new = not power.level and power.learning is not None
+        answer = cast(Answer, power.learning) if is_new else units.check_cast(name)
+        do = partial(_unshifted, command.learn if is_new else command.choose_ability, name)
+        title, key, is_on = title_of(name, definition), definition.hotkey, command.casting == name
+        offered.append(Action(title, power.glyph, key, do, definition.description, answer, is_on=is_on, power=power))
+    return offered
+
+
+def _unshifted(do: Callable[[str], object], name: str, _: bool) -> None:
+    do(name)
+
+
 def _aimed(command: Command, verb: Verb, note: str) -> Action:
     return Action(
         verb.capitalize(), verb, verb, lambda _: command.set_mode(aiming=verb), note, is_on=command.aiming == verb
@@ -169,7 +190,10 @@ def _distinct(lists: Iterable[list[str]]) -> list[str]:
 def _lettered(offered: list[Action], keymap: Keymap) -> list[Action]:
     """Orders have their keys, and the first item to ask for a letter that is left gets it. The rest get a free one,
     from their titles if they can."""
-    keys = [keymap.keys.get(action.key, action.key) if isinstance(action.picture, str) else "" for action in offered]
+    keys = [
+        keymap.keys.get(action.key, action.key) if isinstance(action.picture, str) and not action.power else ""
+        for action in offered
+    ]
     taken = {*keys, *(keymap.keys[action] for action in IN_MATCH if action not in ACTIONS["card"])}
     free = [letter for letter in ascii_uppercase if letter not in taken]
     for index, action in enumerate(offered):

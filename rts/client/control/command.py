@@ -27,13 +27,14 @@ class Marker(NamedTuple):
 
 
 class Command:
-    """At most one of `aiming`, `placing` and `browsing` is set. They lapse when the selection changes."""
+    """At most one of `aiming`, `casting`, `placing` and `browsing` is set. They lapse when the selection changes."""
 
     def __init__(self, view: View, choice: Choice, notices: Notices) -> None:
         self.view, self._choice, self._notices = view, choice, notices
         self.marching = Marching()
         self.markers: list[Marker] = []
         self.aiming: Verb | None = None
+        self.casting: str | None = None
         self.placing: str | None = None
         self.browsing = False  # the build menu is open
         self.page = 0
@@ -49,10 +50,17 @@ class Command:
 
     @property
     def wants_point(self) -> bool:
-        return bool(self.aiming or self.placing)
+        return bool(self.aiming or self.casting or self.placing)
 
-    def set_mode(self, *, aiming: Verb | None = None, placing: str | None = None, browsing: bool = False) -> None:
-        self.aiming, self.placing, self.browsing, self.page = aiming, placing, browsing, 0
+    def set_mode(
+        self,
+        *,
+        aiming: Verb | None = None,
+        casting: str | None = None,
+        placing: str | None = None,
+        browsing: bool = False,
+    ) -> None:
+        self.aiming, self.casting, self.placing, self.browsing, self.page = aiming, casting, placing, browsing, 0
         self._is_repeating = False
 
     def stop_queueing(self) -> None:
@@ -69,7 +77,7 @@ class Command:
     def update(self, seconds: float) -> None:
         self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
         self.has_selected |= bool(len(self._choice.handles))
-        if not len(self._choice.handles):
+        if not len(self._choice.handles) or (self.casting and self.casting not in self.units.abilities):
             self.set_mode()
 
     def point_at(self, point: Array, handle: int | None, *, queue: bool) -> None:
@@ -79,13 +87,15 @@ class Command:
                 self._notices.heed(Answer("That is not yours to command"))
             self.set_mode()
             return
-        target = Target.at(self.view, point, handle)
+        target, orders = Target.at(self.view, point, handle), Orders(self.view, units, self.marching, queue=queue)
         if self.placing:
             answer = self.view.build(self.placing, at=point, by=units, queue=queue)
+        elif self.casting in units.abilities:
+            answer = orders.cast(self.casting, target)
         else:
-            answer = getattr(Orders(self.view, units, self.marching, queue=queue), self.aiming or "natural")(target)
+            answer = getattr(orders, self.aiming or "natural")(target)
         if self._notices.heed(answer):
-            thing = None if self.placing else target.enemy or target.field
+            thing = None if self.placing or self.casting else target.enemy or target.field
             is_attack = self.aiming == "attack" or bool(target.enemy and not self.wants_point)
             self.markers.append(Marker(thing.center if thing else point, is_attack))
             self._notices.sounds.append("order")
@@ -93,6 +103,29 @@ class Command:
             self._is_repeating = self.wants_point
             if not queue:
                 self.set_mode()
+
+    def choose_ability(self, name: str) -> None:
+        """One that needs no target is cast at once. Choosing one for friends twice casts it on its caster."""
+        units = self.units
+        ability, able = units.abilities[name], units[units.can_cast(name)]
+        if ability.target == "none":
+            self._notices.heed(units.cast(name))
+            self.set_mode()
+        elif self.casting == name and ability.affects == "allies" and able:
+            self.point_at(able.position[0], int(able.handle[0]), queue=False)
+        else:
+            self.set_mode(casting=name)
+
+    def learn(self, name: str) -> None:
+        if self._notices.heed(self.units.learn(name)):
+            self._notices.sounds.append("order")
+
+    def select_hero(self, handle: int | None = None) -> bool:
+        """Select one, by default the next in turn, and return whether it was the selection already."""
+        heroes, before = self.view.units.having("hero"), self._choice.handles.tolist()
+        later = heroes[heroes.handle > before[0]] if len(before) == 1 and before[0] in heroes.handle else heroes
+        hero = (later or heroes)[:1] if handle is None else heroes[heroes.handle == handle]
+        return self._select(hero, "No hero of yours is on the field") and before == hero.handle.tolist()
 
     def train(self, name: str, *, many: bool) -> None:
         if self._notices.heed(self.view.train(name, at=self.units)):

@@ -16,6 +16,13 @@ def hint(command: Command, catalog: Catalog, keys: Mapping[str, str]) -> str:
     me = command.view
     if me.time >= SECONDS or not me.units:
         return ""
+    if heroes := me.units.having("hero"):
+        if not command.units.having("hero"):
+            return f"{keys['hero']} selects your hero, and a second press goes to it."
+        if heroes.skill_points.any():
+            return "You have a skill point. Click the + on an ability, at the bottom right, or press Ctrl and its key."
+        if not me.workers:
+            return "Right-click to move or attack. To cast, press an ability's key and click on its target."
     if not command.has_selected:
         return f"Click something of yours, or drag a box round your units. {keys['help']} lists the controls."
     prefabs = {prefab.name: prefab for prefab in catalog.prefabs}

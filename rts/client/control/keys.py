@@ -27,7 +27,7 @@ HELP = {
         ("Ctrl 0-9", "Set a group; shift adds to it"),
         ("0-9", "Recall it; twice to go there"),
         ("{idle_worker}", "Next idle worker; shift for all"),
-        ("{army}", "The whole army"),
+        ("{army}  {hero}", "The whole army, your hero"),
     ),
     "Order": (
         ("Right click", "Move, attack, gather, repair, rally"),
@@ -37,6 +37,7 @@ HELP = {
         ("{build}", "A worker's build menu"),
         ("{stance}  {formation}  {together}", "Stance, formation, march together"),
         ("{cancel}", "Cancel training or construction"),
+        ("Ctrl, its key", "Learn an ability"),
     ),
     "Look": (*LOOKING, ("{last_alert}", "Go to the last alert"), ("{inspector}", "Why did it do that? And overlays")),
     "Match": (
@@ -102,6 +103,7 @@ class Keys(CommonKeys):
         self.bindings |= {
             "escape": self._escape,
             "army": self._army,
+            "hero": self.hero,
             "idle_worker": self._idle_worker,
             "last_alert": self._last_alert,
             "next_seat": session.next_seat,
@@ -115,13 +117,20 @@ class Keys(CommonKeys):
     def _unbound(self, key: str) -> None:
         if key.isdigit() and len(key) == 1:
             self._group(key)
-        elif not self.hands.ctrl:
+        else:
             for action in self.offered():
-                if action.key == key:
+                if action.key == key and (action.power or not self.hands.ctrl):
                     self.perform(action)
 
+    def hero(self, handle: int | None = None) -> None:
+        """Asked for twice, the camera goes to it."""
+        if (command := self._session.command) and command.select_hero(handle):
+            self._session.camera.look_at(command.units.position[0])
+
     def perform(self, action: Action) -> None:
-        if self._session.notices.heed(action.answer):
+        if action.power and self.hands.ctrl and self._session.command:
+            self._session.command.learn(action.power.name)
+        elif self._session.notices.heed(action.answer):
             action.do(self.hands.shift)
 
     def _escape(self) -> None:

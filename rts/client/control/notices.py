@@ -28,6 +28,10 @@ _ANNOUNCED: dict[str, Tone] = {
     "message": "story", "ping": "story", "objective": "story", "wave_warned": "warning", "wave_started": "onslaught",
     "wave_cleared": "success", "wave_skipped": "news",
 }  # fmt: skip
+_OF_HEROES: dict[str, tuple[str, Tone]] = {
+    "interrupted": ("was interrupted", "refusal"), "levelled": ("has gained a level", "news"),
+    "respawned": ("is back", "news"),
+}  # fmt: skip
 _SETTLED: dict[str, Tone] = {"done": "success", "failed": "alert"}
 
 
@@ -72,13 +76,18 @@ class Notices:
 
     def listen(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
         """Tell of the last tick's events."""
-        for event in view.events.of_kind("damaged", "refused", "researched", "finished"):
+        for event in view.events.of_kind(
+            "damaged", "refused", "researched", "finished", "interrupted", "levelled", "respawned"
+        ):
             mine = np.flatnonzero(event.owner == view.name)
             if not len(mine):
                 continue
             is_building = view.prefabs[event.prefab[mine[0]]].building
             if event.kind == "refused":
                 self.post(event.reason, "refusal")
+            elif event.kind in _OF_HEROES and view.prefabs[event.prefab[mine[0]]].hero:
+                words, tone = _OF_HEROES[event.kind]
+                self.post(f"{catalog.title(catalog.item(event.prefab[mine[0]]))} {words}", tone)
             elif event.kind == "researched":
                 self.post(f"{catalog.title(catalog.item(event.item))} is researched")
             elif event.kind == "finished" and is_building:
@@ -87,7 +96,7 @@ class Notices:
             elif event.kind == "damaged" and (row := self._new_fight(event.position[mine], view.time)) is not None:
                 prefab = view.prefabs[event.prefab[mine[row]]]
                 who = "base is" if prefab.building else "workers are" if prefab.worker else "forces are"
-                self.post(f"Your {who} under attack", "alert")
+                self.post(f"Your {'hero is' if prefab.hero else who} under attack", "alert")
                 self.last_alert = event.position[mine[row]]
                 minimap.ping(self.last_alert, view.time)
 

@@ -8,6 +8,7 @@ import numpy as np
 from rts.api.landmarks import Landmarks
 from rts.api.units import Units
 from rts.api.view import View
+from rts.client.control.powers import title_of
 from rts.ecs.table import Array
 from rts.sim.answers import YES, Answer
 from rts.sim.formations import Formation
@@ -107,6 +108,19 @@ class Orders:
     def rally(self, target: Target) -> Answer:
         self._units.rally(target.field or target.point)
         return YES
+
+    def cast(self, name: str, target: Target) -> Answer:
+        """Of those that can, the nearest does."""
+        ability = self._units.abilities[name]
+        body = None if ability.target == "point" else target.enemy or target.friend
+        if ability.target == "unit" and not body:
+            whom = {"enemies": "an enemy", "allies": "a friend", "all": "a unit"}[ability.affects]
+            return Answer(f"{title_of(name, ability)} is cast at {whom}")
+        if ability.target == "unit_or_point" and body and not self._units.check_cast(name, body):
+            body = None
+        aim = body or target.point
+        able = self._units[self._units.can_cast(name, aim)].closest_to(target.point)
+        return (able or self._units).cast(name, aim, queue=self._queue)
 
     def _walk(self, units: Units, target: Target) -> None:
         units.move(target.point, queue=self._queue, **vars(self._marching))

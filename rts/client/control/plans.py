@@ -1,18 +1,24 @@
-"""Draws what the player has in mind: waypoints, rally lines, ranges, building sites and the ghost."""
+"""Draws what the player has in mind: waypoints, rally lines, ranges, building sites, the ghost and an aim."""
 
 import numpy as np
 
 from rts.client.battlefield.looks import Looks
+from rts.client.battlefield.picture import Battlefield
 from rts.client.battlefield.shown import some
+from rts.client.battlefield.spectacle import unit_vectors
+from rts.client.battlefield.spells import WIDEST
 from rts.client.control.command import MARKER_SECONDS, Command
 from rts.client.render.overlay import BLUE, GREEN, RED, YELLOW, Overlay
+from rts.client.render.quads import Spell
 from rts.ecs.table import Array
 from rts.kernels.codes import ATTACK, ATTACK_MOVE, BUILD, GATHER, GIVEN, HOLD, NO_ORDER, PATROL, REPAIR
 from rts.sim import spawning
 from rts.sim.answers import Answer
+from rts.sim.powers.facts import Facts
 from rts.sim.world import World
 
 _MOST_ROUTES = 24  # of a larger selection, only so many units' routes are drawn
+_MOST_TARGETS = 12  # those nearest to the pointer are ringed
 _COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: BLUE, GATHER: BLUE, BUILD: YELLOW, REPAIR: YELLOW}
 
 
@@ -35,6 +41,35 @@ def draw_ghost(overlay: Overlay, world: World, command: Command, looks: Looks, n
     if prefab.attack:
         overlay.circles(centre, prefab.attack.range + prefab.body.radius)
     return answer
+
+
+def draw_aim(overlay: Overlay, command: Command, field: Battlefield, name: str, point: Array) -> None:
+    """An ability's range, its area or its line, and the units that it can be cast at."""
+    units = command.units
+    if not (caster := units[units.can_cast(name)].closest_to(point)):
+        return
+    ability, at = units.abilities[name], caster.position[0]
+    facts = Facts._make(column[0] for column in caster.facts(name))
+    reach, colour = facts.range + caster.get("body", "radius")[0], field.looks.magic[caster.get("body", "kind")[0]]
+    overlay.circles(at, reach, colour, bold=True)
+    way = unit_vectors((point - at)[None])[0]
+    if facts.length:
+        side = way[::-1] * (1, -1) * facts.width / 2
+        corners = np.array([at + side, at + way * facts.length + side, at + way * facts.length - side, at - side])
+        overlay.outline(corners, colour)
+    elif facts.moves_caster:
+        overlay.arrows(at, point, colour)
+    elif 0 < facts.radius <= WIDEST:
+        overlay.sign(Spell.WARNING, point, facts.radius, colour)
+    if ability.target == "unit":
+        view = command.view
+        others = {"enemies": view.enemies, "allies": view.allies | view.units}.get(ability.affects)
+        for target in (view.enemies | view.allies | view.units if others is None else others).closest_to(
+            point, _MOST_TARGETS
+        ):
+            if caster.can_cast(name, target)[0]:
+                is_near = np.hypot(*(target.position[0] - at)) <= reach + (radius := target.get("body", "radius")[0])
+                overlay.circles(target.position, radius + 0.35, GREEN if is_near else YELLOW, bold=True)
 
 
 def _orders(overlay: Overlay, world: World, rows: Array) -> None:

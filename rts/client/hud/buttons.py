@@ -4,7 +4,7 @@ from functools import partial
 
 from rts.client.control.card import SLOTS, Action, look_of
 from rts.client.control.keys import Keys
-from rts.client.hud import theme, widgets
+from rts.client.hud import heroes, theme, widgets
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keymap import label
@@ -17,10 +17,18 @@ _RESEARCH_GLYPHS = {"attack": "research_weapons", "health": "research_armour"}
 def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
     catalog = session.game.world.catalog
     offered = keys.offered()
-    for index in range(len(offered), SLOTS):
-        widgets.well(paint, rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON))
-    for index, action in enumerate(offered):
-        cell, ink = rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON), theme.WHITE if action.answer else theme.DIMMED
+    orders = sum(not action.power for action in offered)
+    skipped = min(-orders % theme.CARD_COLUMNS, SLOTS - len(offered))  # abilities start a row, if there is room
+    slots = {index + skipped * (index >= orders): action for index, action in enumerate(offered)}
+    for index in range(SLOTS):
+        cell = rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON)
+        if not (action := slots.get(index)):
+            widgets.well(paint, cell)
+            continue
+        if action.power:
+            heroes.ability(paint, cell, session, keys, action, action.power)
+            continue
+        ink = theme.WHITE if action.answer else theme.DIMMED
         widgets.tile(paint, cell, is_on=action.is_on, is_enabled=bool(action.answer))
         caption: str = action.caption
         caption_ink: Ink = theme.TEXT

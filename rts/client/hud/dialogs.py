@@ -59,9 +59,9 @@ def menu(paint: Painter, layout: Layout, session: Showing, more: Choices) -> Non
 
 
 def controls(paint: Painter, layout: Layout, session: Showing, keys: Help, labels: Mapping[str, str]) -> None:
-    room = box(paint, layout, 830, 522, "CONTROLS", theme.CYAN)
+    room = box(paint, layout, 830, 544, "CONTROLS", theme.CYAN)
     for index, (heading, lines) in enumerate(keys.items()):
-        x, y = room.left + index % 2 * (room.width / 2 + 8), room.top - 12 - index // 2 * 200
+        x, y = room.left + index % 2 * (room.width / 2 + 8), room.top - 12 - index // 2 * 220
         paint.text(heading, x, y, theme.CYAN, 16, bold=True)
         for line, (key, meaning) in enumerate(lines, 1):
             paint.text(key.format_map(labels), x, y - 3 - 22 * line, theme.GOLD, bold=True, room=124)

@@ -1,4 +1,4 @@
-"""What the picture alone can tell: the players' totals, one thing's portrait, and a grid of many."""
+"""What the picture alone can tell: the players' totals, one thing's portrait, a grid of many, and levels."""
 
 import math
 from functools import partial
@@ -6,15 +6,17 @@ from functools import partial
 import numpy as np
 
 from rts.client.battlefield.picture import Battlefield
+from rts.client.camera import Camera
 from rts.client.hands import Hands
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
+from rts.client.render.renderer import SPRITE_ZOOM
 from rts.client.showing import Showing
 from rts.ecs.table import Array
-from rts.match.frame import TOTALS
+from rts.match.frame import TOTALS, Sign
 
-_CELL = 46
+_CELL, _MOST_LEVELS = 46, 40
 _COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
 
 
@@ -41,6 +43,8 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
     paint.sheen(frame, (*looks.rgb(owner), 70))
     paint.outline(frame, theme.EDGE)
     paint.icon(frame.inset(10), looks.art[kind], int(looks.colour[owner]))
+    if shown.signs[row] & Sign.HAS_MANA:
+        widgets.bar(paint, frame._replace(bottom=frame.bottom - 2, height=8), shown.mana[row], theme.MANA)
     gauge, caption = Rect(frame.left, frame.bottom - 13, frame.width, 10), ""
     if looks.amount[kind]:
         widgets.bar(paint, gauge, shown.amount[row] / looks.amount[kind], theme.CYAN)
@@ -49,6 +53,18 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
         widgets.bar(paint, gauge, shown.health[row], theme.health_ink(shown.health[row]))
         caption = f"{math.ceil(units.health[unit] - 1e-6):,} / {units.max_health[unit]:,.0f}"
     paint.text(caption, gauge.middle[0], gauge.bottom - 11, size=13, bold=True, align="centre")
+
+
+def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
+    """Each hero's, to the left of its bars."""
+    shown = field.shown
+    for row in np.flatnonzero(shown.level)[: _MOST_LEVELS if camera.zoom >= SPRITE_ZOOM else 0].tolist():
+        radius = field.looks.radius[shown.kind[row]]
+        x, y = camera.to_screen(field.positions[row] - (max(0.9 * radius, 0.4), radius + 0.22)).tolist()
+        if 0 < x < camera.viewport[0] and camera.inset < y < camera.viewport[1]:
+            paint.fill(badge := Rect(x - 17, y - 1, 17, 15), theme.SHADE)
+            paint.outline(badge, field.looks.rgb(shown.owner[row]))
+            paint.text(f"{shown.level[row]}", *badge.middle, theme.GOLD, 10, bold=True, align="centre")
 
 
 def many(paint: Painter, rect: Rect, session: Showing, rows: Array, hands: Hands) -> None:

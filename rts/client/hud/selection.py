@@ -3,21 +3,27 @@
 import math
 from functools import partial
 
+import numpy as np
+
+from rts.api.selection import SCENARIO
+from rts.api.units import Units
 from rts.client.control.card import look_of
 from rts.client.hands import Hands
-from rts.client.hud import lettering, theme, widgets
+from rts.client.hud import heroes, lettering, theme, widgets
 from rts.client.hud.buttons import item_picture
 from rts.client.hud.facts import many, portrait, scores
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.session import Session
 from rts.kernels.codes import GIVEN
+from rts.match.frame import Sign
 from rts.sim import orders, production
 
 _PORTRAIT, _QUEUE_CELL = 116, 38
 _DOING = {
     "attack_move": "Advancing", "patrol": "Patrolling", "escort": "Escorting", "move": "Moving", "attack": "Attacking",
     "follow": "Following", "hold": "Holding", "gather": "Gathering", "build": "Going to build", "repair": "Working",
+    "cast": "Casting",
 }  # fmt: skip
 
 
@@ -34,7 +40,7 @@ def selection(paint: Painter, rect: Rect, session: Session, hands: Hands) -> Non
             inner._replace(width=min(inner.width, 640)),
             session.field,
             list(range(len(session.game.players))),
-            16,
+            *((16, 14) if len(session.game.players) <= 8 else (128 // len(session.game.players), 9)),
         )
     else:
         x, y = rect.middle
@@ -64,8 +70,14 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         _queue(paint, body, session, world.units.production_queue[live[0]].tolist(), row)
     else:
         look = look_of(world.catalog, kind)
-        for line, text in enumerate(lettering.wrapped(look.description if look else "", body.width, 13)[:2]):
-            paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
+        unit = Units.of_rows(world, np.array(live, int), SCENARIO)
+        if unit.is_hero.any():
+            _level(paint, frame, unit, is_told)
+        if world.has_powers and unit.buffs:
+            heroes.buffs(paint, body._replace(bottom=body.top - 62), session, unit)
+        else:
+            for line, text in enumerate(lettering.wrapped(look.description if look else "", body.width, 13)[:2]):
+                paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
         columns, step = max(int(body.width // 104), 4), min(body.width / 4, 104)
         stats = _stats(session, live[0])[: 2 * columns] if live else []
         for index, (name, value) in enumerate(stats):
@@ -76,10 +88,25 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
             )
 
 
+def _level(paint: Painter, frame: Rect, hero: Units, is_told: bool) -> None:
+    """Along the top of its portrait."""
+    rect, share = Rect(frame.left, frame.top - 15, frame.width, 15), float(hero.level_progress[0]) * is_told
+    widgets.bar(paint, rect, share, (150, 110, 30))
+    paint.text(f"Level {hero.level[0]}", *rect.middle, size=11, bold=True, align="centre", shadow=True)
+    if is_told:
+        tip = [
+            (f"{share:.0%} of the way to the next", theme.GOLD),
+            ("Enemies that die near it give experience.", theme.TEXT),
+        ]
+        paint.spot(rect, "experience", tip=tip)
+
+
 def _status(session: Session, row: int, live: int, is_told: bool) -> str:
     units, built = session.game.world.units, session.field.shown.built[row]
     if built < 1:
         return f"Under construction, {max(built, 0):.0%}"
+    if session.field.shown.signs[row] & Sign.STUNNED:
+        return "Stunned"
     if not is_told or not units.has_navigation[live]:
         return ""
     doing, waiting = _DOING.get(orders.NAMES[units.order_kind[live, GIVEN]], "Idle"), units.order_queued[live]
@@ -95,6 +122,8 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
         return name, f"{value:g}{unit}" if value else ""
 
     stats = [stat("DAMAGE", "attack_damage", f" / {units.attack_cooldown[live]:.2g} s"), stat("RANGE", "attack_range")]
+    if most := units.caster_mana[live]:
+        stats.append(("MANA", f"{int(units.caster_current[live] + 1e-6)} / {most:.0f}"))
     stats += [stat("ARMOUR", "health_armour"), stat("SPEED", "navigation_speed"), stat("HEALS", "healer_rate", " / s")]
     if prefab.attack:
         stats.append(("HITS", prefab.attack.targets.capitalize()))

@@ -20,7 +20,7 @@ def story(paint: Painter, area: Rect, session: Session) -> Rect:
     below = _objectives(paint, _waves(paint, area, session), session)
     if below != area:
         area = area._replace(left=area.left + _WIDTH + 6, width=area.width - _WIDTH - 6)
-        area = area._replace(width=max(area.width - area.left, min(area.width, 480)))  # centred, if there is room
+        area = area._replace(width=max(area.width - area.left, min(area.width, 640)))  # centred, if there is room
     return _bosses(paint, area, session)
 
 

@@ -64,7 +64,7 @@ def blurb(path: Path) -> str:
 
 
 def _mark(pen: ImageDraw.ImageDraw, scene: Scene, scale: float) -> None:
-    numbers = assign_colours([seat.colour or seat.name for seat in scene.players])
+    numbers = assign_colours([seat.name for seat in scene.players], [seat.colour for seat in scene.players])
     colours = {seat.name: INDEXED_COLOURS[number] for seat, number in zip(scene.players, numbers, strict=True)}
     for placement in sorted(scene.placements, key=lambda placement: bool(scene.prefabs[placement.prefab].building)):
         prefab, (x, y) = scene.prefabs[placement.prefab], placement.at

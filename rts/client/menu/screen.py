@@ -12,6 +12,7 @@ from rts.client.hud import dialogs, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.keeping.shelf import all_replays, all_saves
+from rts.client.menu.heroes import HeroesPage
 from rts.client.menu.pages import FilesPage, Page, ScenesPage, SettingsPage, SkirmishPage, Starts
 from rts.client.menu.previews import Previews
 from rts.client.menu.skirmish import Skirmish
@@ -39,6 +40,7 @@ class MenuScreen(Stage):
         played, watched = Skirmish(is_watched=False), Skirmish(is_watched=True)
         self._pages: dict[str, Callable[[], Page]] = {
             "Skirmish": lambda: SkirmishPage(played, previews, starts),
+            "Lanes": lambda: HeroesPage(starts),
             "Scenes": lambda: ScenesPage(previews, starts),
             "Watch AI against AI": lambda: SkirmishPage(watched, previews, starts),
             "Load": lambda: FilesPage(all_saves(), starts.save, "Nothing is saved yet."),
@@ -96,6 +98,6 @@ class MenuScreen(Stage):
         paint.text("RTS", rect.left, rect.top - 26, theme.GOLD, 60, bold=True, shadow=True)
         paint.text("SANDBOX", rect.left + 2, rect.top - 76, theme.TEXT, 36, bold=True, shadow=True)
         for index, name in enumerate(self._pages):
-            button = Rect(rect.left, rect.top - 170 - 52 * index, rect.width, 44)
+            button = Rect(rect.left, rect.top - 160 - 48 * index, rect.width, 42)
             widgets.button(paint, button, name, partial(self.open, name), is_on=name == self.name)
         widgets.button(paint, rect._replace(height=44), "Quit", self._quit)

@@ -29,6 +29,7 @@ _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.
 _MARKS = np.where(IS_FIXED, Mark.SQUARE, Mark.DOT).astype(np.float32)  # by shape
 _MARKS[SHAPES.index("worker")] = Mark.HOOP
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
+_MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _MOST_FULL_BARS = 60  # over a larger selection, they would hide it
 _MOST_RINGS, _RIM, _SHEEN = 200, 1.5, 0.16  # a larger selection is lit up, with rings for this many tiles of its rim
@@ -59,6 +60,7 @@ class Bodies:
     remembered: Column | bool = False  # under fog: dimmed, and with no bars
     hit: Column | float = 0.0  # a white flash, from 0 to 1
     flying: Column | bool = False
+    mana: Column | float = -1.0  # from 0 to 1 it shows a bar, and health always does
 
     def __post_init__(self) -> None:
         count = len(self.position)
@@ -168,14 +170,15 @@ def _on_the_rim(points: Column) -> Column:
 
 
 def bars(bodies: Bodies, view: View) -> Rows:
-    """Health above selected and hurt bodies, and under it the progress of construction or training."""
+    """Health above selected and hurt bodies, under it mana, and then the progress of whatever they are at."""
     seen = np.logical_not(bodies.remembered)
     selected = bodies.selected if np.count_nonzero(bodies.selected) <= _MOST_FULL_BARS else False
-    wanted = np.logical_or(selected, np.less(bodies.health, 1)) & seen & (bodies.shape != FIELD)
+    has_mana = np.greater_equal(bodies.mana, 0)
+    wanted = (np.logical_or(selected, np.less(bodies.health, 1)) | has_mana) & seen & (bodies.shape != FIELD)
     progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
     half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
 
-    def bar(where: Column, values: Column | float, drop: float) -> Rows:
+    def bar(where: Column, values: Column | float, drop: Column | float) -> Rows:
         which = np.flatnonzero(where)
         radius = bodies.radius.take(which)
         batch = rows(bodies.position.take(which, axis=0), size=half, kind=Mark.BAR, phase=np.take(values, which))
@@ -183,14 +186,19 @@ def bars(bodies: Bodies, view: View) -> Rows:
         width = np.maximum(radius * 0.9, 0.4) - half
         left -= width
         right += width
-        y -= radius + 0.22 + 2 * half - drop
+        y -= radius + 0.22 + 2 * half - (drop[which] if isinstance(drop, np.ndarray) else drop)
         # On whole pixels, or the thin border would shimmer as the body moves.
         y[:] = np.rint((y - half - view.top) / view.pixel) * view.pixel + view.top + half
         batch[:, 3] = y
         return batch
 
-    health = bar(wanted, bodies.health, 0)
+    step = 2 * half - view.pixel
+    health = bar(wanted, bodies.health, -step * has_mana)
     health[:, TINT] = _HEALTH_TINTS.take((health[:, PHASE] * 3).astype(np.intp), axis=0, mode="clip")
-    work = bar((progress >= 0) & seen, progress, 2 * half - view.pixel)
+    work = bar((progress >= 0) & seen, progress, step)
     work[:, TINT] = _PROGRESS_TINT
+    if has_mana.any():
+        mana = bar(has_mana, bodies.mana, 0)
+        mana[:, TINT] = _MANA_TINT
+        work = np.concatenate((mana, work))
     return np.concatenate((health, work)) if len(work) else health

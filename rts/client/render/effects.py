@@ -9,7 +9,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.client.art import NEUTRAL
-from rts.client.render.quads import ALPHA, EXTRA, PHASE, SIZE, TINT, WIDTH, A, B, Effect, Rows, View, rows
+from rts.client.render.quads import (
+    ALPHA,
+    EXTRA,
+    PHASE,
+    SIZE,
+    TINT,
+    WIDTH,
+    A,
+    B,
+    Effect,
+    Rows,
+    Spell,
+    View,
+    rows,
+    tint_of,
+)
 from rts.client.render.sprites import FIELD, sprite_rows
 
 MAX_FLASHES, MAX_REMAINS = 8192, 1024  # past these, the oldest give way
@@ -63,6 +78,7 @@ class Effects:
         self._air = Ring(MAX_FLASHES)
         self._scorches = Ring(MAX_REMAINS)
         self._wrecks = Ring(MAX_REMAINS)
+        self._spells = Ring(MAX_REMAINS)
 
     def tracers(self, a: ArrayLike, b: ArrayLike, start: ArrayLike, width: ArrayLike = 0.07) -> None:
         """Shots from muzzles at `a`, which flash, to `b`, which spark. A cannon's `width` is about 0.13."""
@@ -106,20 +122,38 @@ class Effects:
         wrecks[:, TINT] = _ASH
         self._wrecks.add(wrecks[burns], start, REMAINS_SECONDS)
 
+    def spells(
+        self,
+        kind: Spell,
+        a: ArrayLike,
+        b: ArrayLike,
+        size: ArrayLike,
+        colour: ArrayLike,
+        start: float,
+        seconds: ArrayLike,
+    ) -> None:
+        """An ability's look, from `a` to `b`. `size` is a radius or half a width, and `colour` is RGB from 0 to 255."""
+        if len(batch := rows(a, b, size=size, kind=kind, tint=tint_of(colour, 1))):
+            self._spells.add(batch, start, seconds)
+
     def clear(self) -> None:
         """Forget everything, as after loading or rewinding a match."""
-        for ring in self._air, self._scorches, self._wrecks:
+        for ring in self._air, self._scorches, self._wrecks, self._spells:
             ring.clear()
 
-    def playing(self, view: View, now: float) -> tuple[Rows, Rows, Rows]:
-        """What is in view: scorch rows, sprite rows for wrecks, and effect rows."""
+    def playing(self, view: View, now: float) -> tuple[Rows, Rows, Rows, Rows]:
+        """What is in view: scorch rows, sprite rows for wrecks, effect rows and spell rows."""
         scorches, wrecks, air = (ring.playing(now) for ring in (self._scorches, self._wrecks, self._air))
         wrecks[:, ALPHA] = np.minimum(2.5 * (1 - wrecks[:, PHASE]), 0.8)
         wrecks[:, PHASE], wrecks[:, EXTRA] = 1, _CHARRED
         air[:, SIZE] = np.maximum(air[:, SIZE], 1.2 * view.pixel)
-        length = np.abs(air[:, B] - air[:, A]).sum(axis=1)
-        return _in_view(scorches, view, 0), _in_view(wrecks, view, 0), _in_view(air, view, length)
+        spells = self._spells.playing(now)
+        return _in_view(scorches, view), _in_view(wrecks, view, 0), _in_view(air, view), _in_view(spells, view)
 
 
-def _in_view(batch: Rows, view: View, length: ArrayLike) -> Rows:
-    return batch.compress(view.shows(batch[:, A], np.add(batch[:, SIZE], length)), axis=0) if len(batch) else batch
+def _in_view(batch: Rows, view: View, length: ArrayLike | None = None) -> Rows:
+    """By default, each reaches from `a` to `b`."""
+    if not len(batch):
+        return batch
+    length = np.abs(batch[:, B] - batch[:, A]).sum(axis=1) if length is None else length
+    return batch.compress(view.shows(batch[:, A], np.add(batch[:, SIZE], length)), axis=0)

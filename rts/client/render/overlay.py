@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rts.client.render.quads import SIZE, TINT, WIDTH, A, B, Effect, Mark, Rows, View, rows
+from rts.client.render.quads import SIZE, TINT, WIDTH, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
 from rts.client.render.sprites import GUN, TURRET, sprite_rows
 
 GREEN, RED, YELLOW, WHITE = (102, 255, 115), (255, 70, 56), (255, 226, 80), (255, 255, 255)
@@ -36,6 +36,8 @@ class Overlay:
         self._footprints = [_NOTHING]
         self._ghosts = [_NOTHING]
         self._arrows = [_NOTHING]
+        self.signs = [_NOTHING]
+        """Spell rows."""
         self.wash: tuple[NDArray[np.uint8], Rows] | None = None
         """A heat map's texels, and the row that shows them."""
 
@@ -48,7 +50,7 @@ class Overlay:
 
     def lines(self, a: ArrayLike, b: ArrayLike, colour: ArrayLike = GREEN, *, dashed: bool = True) -> None:
         """Waypoint and rally lines from `a` to `b`, with a dot at `b`. They run under the bodies."""
-        tint = _tint(colour, 0.7)
+        tint = tint_of(colour, 0.7)
         self._lines.append(rows(a, b, size=0.75, kind=Mark.LINE, extra=_DASH * dashed, tint=tint))
         self._lines.append(rows(b, size=3.5, kind=Mark.DOT, tint=tint))
 
@@ -56,34 +58,46 @@ class Overlay:
         """Range circles."""
         # Short lines, because one quad as large as the circle would be slow to fill.
         rim = np.reshape(centre, (-1, 1, 2)) + np.reshape(radius, (-1, 1, 1)) * _ROUND
-        tint = np.broadcast_to(_tint(colour, 0.9 if bold else 0.5), (len(rim), 4)).repeat(len(_ROUND) - 1, axis=0)
+        tint = np.broadcast_to(tint_of(colour, 0.9 if bold else 0.5), (len(rim), 4)).repeat(len(_ROUND) - 1, axis=0)
         self._lines.append(rows(rim[:, :-1], rim[:, 1:], size=0.75, kind=Mark.LINE, tint=tint))
+
+    def outline(self, corners: NDArray[np.floating], colour: ArrayLike) -> None:
+        """A polygon."""
+        self._lines.append(
+            rows(corners, np.roll(corners, 1, axis=0), size=1.2, kind=Mark.LINE, tint=tint_of(colour, 0.9))
+        )
 
     def arrows(self, a: ArrayLike, b: ArrayLike, colour: ArrayLike) -> None:
         """Arrows from `a` to `b`, over the bodies."""
-        self._arrows.append(rows(a, b, size=0.9, kind=Mark.LINE, tint=_tint(colour, 0.85)))
+        self._arrows.append(rows(a, b, size=0.9, kind=Mark.LINE, tint=tint_of(colour, 0.85)))
+
+    def sign(self, kind: Spell, at: ArrayLike, radius: ArrayLike, colour: ArrayLike, phase: float = 0.0) -> None:
+        """A buff's mark on bodies, or an area that is being aimed."""
+        self.signs.append(rows(at, size=radius, kind=kind, phase=phase, tint=tint_of(colour, 1)))
+
+    def tiles(self, centres: ArrayLike, colour: ArrayLike) -> None:
+        self._footprints.append(rows(centres, size=0.5, kind=Mark.TILE, tint=tint_of(colour, 1)))
 
     def heat(self, shares: NDArray[np.floating], cell: float, colour: ArrayLike) -> None:
         """Tint the ground by a (rows, columns) grid of shares from 0 to 1, whose cells are `cell` tiles a side."""
         texels = (shares * 255).astype(np.uint8)[..., None].repeat(4, axis=2)
         corner = np.multiply(shares.shape[::-1], cell)
-        self.wash = texels, rows((0, 0), corner, phase=1, extra=1, tint=_tint(colour, _HOTTEST))
+        self.wash = texels, rows((0, 0), corner, phase=1, extra=1, tint=tint_of(colour, _HOTTEST))
 
     def ghost(self, centre: ArrayLike, radius: float, shape: int, *, allowed: bool) -> None:
         """A building about to be placed, over its footprint's tiles: green if it may go there, else red."""
-        tint = _tint(GREEN if allowed else RED, 1)
+        colour = GREEN if allowed else RED
         side = max(round(2 * radius), 1)
-        tiles = np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2 + np.asarray(centre)
-        self._footprints.append(rows(tiles, size=0.5, kind=Mark.TILE, tint=tint))
-        self._phantom(centre, radius, shape, tint * (1, 1, 1, 0.7))
+        self.tiles(np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2 + np.asarray(centre), colour)
+        self._phantom(centre, radius, shape, tint_of(colour, 0.7))
 
     def site(self, centre: ArrayLike, radius: float, shape: int) -> None:
         """A building that is paid for, and that a worker is on its way to."""
-        self._phantom(centre, radius, shape, _tint(WHITE, 0.4))
+        self._phantom(centre, radius, shape, tint_of(WHITE, 0.4))
 
     def marker(self, at: ArrayLike, age: float, *, attack: bool = False) -> None:
         """A sign that closes on where an order points as `age` goes from 0 to 1: green to move, red to attack."""
-        tint = _tint(RED if attack else GREEN, 1)
+        tint = tint_of(RED if attack else GREEN, 1)
         self._projectiles.append(rows(at, size=0.9, kind=Effect.ORDER, phase=age, tint=tint))
 
     def _phantom(self, centre: ArrayLike, radius: float, shape: int, tint: ArrayLike) -> None:
@@ -111,8 +125,3 @@ class Overlay:
         projectiles = projectiles[view.shows(projectiles[:, A], 2.0)]
         projectiles[:, SIZE] = np.maximum(projectiles[:, SIZE], 1.5 * view.pixel)
         return lines, projectiles, np.concatenate(self._ghosts), np.concatenate(self._footprints)
-
-
-def _tint(colour: ArrayLike, alpha: float) -> Rows:
-    rgb = np.reshape(colour, (-1, 3))
-    return np.column_stack((rgb / 255, np.full(len(rgb), alpha))).astype(np.float32)

@@ -51,6 +51,22 @@ class Effect(IntEnum):
     MISSILE = 7
 
 
+class Spell(IntEnum):
+    """The kinds in `spell.frag.glsl`."""
+
+    NOVA = 0
+    WARNING = 1
+    BOLT = 2
+    WAVE = 3
+    ORB = 4
+    HALO = 5
+    GATHER = 6
+    BUBBLE = 7
+    STARS = 8
+    THORNS = 9
+    HUSH = 10
+
+
 class View(NamedTuple):
     """The rectangle of the world that fills GL's viewport, and how many tiles a pixel spans."""
 
@@ -85,6 +101,12 @@ def rows(
     out[:, B] = a if b is None else np.reshape(b, (-1, 2))
     out[:, SIZE], out[:, KIND], out[:, PHASE], out[:, EXTRA], out[:, TINT] = size, kind, phase, extra, tint
     return out
+
+
+def tint_of(colour: ArrayLike, alpha: float) -> Rows:
+    """From one RGB colour, or from one for each row, with parts from 0 to 255."""
+    rgb = np.reshape(colour, (-1, 3))
+    return np.column_stack((rgb / 255, np.full(len(rgb), alpha))).astype(np.float32)
 
 
 class Quads:

@@ -13,7 +13,7 @@ from rts.client.render.backdrop import Backdrop
 from rts.client.render.bodies import Bodies, bars, dots, selection_marks, sprite_layers
 from rts.client.render.effects import Effects
 from rts.client.render.overlay import Overlay
-from rts.client.render.quads import Effect, Mark, Quads, Rows, View, blending
+from rts.client.render.quads import Effect, Mark, Quads, Rows, Spell, View, blending
 from rts.client.render.sprites import Sprites
 from rts.client.render.terrain import Terrain
 from rts.client.render.textures import texture, upload
@@ -65,7 +65,7 @@ class Renderer:
         close, (across, down) = camera.zoom >= SPRITE_ZOOM, self.terrain.size
         if close or (right - left) * (bottom - top) < across * down / 2:  # or else it would leave out too few to pay
             bodies = bodies.within(view)
-        scorches, wrecks, flames = self.effects.playing(view, now)
+        scorches, wrecks, flames, spells = self.effects.playing(view, now)
         overlay = overlay or Overlay()
         lines, projectiles, ghosts, footprints = overlay.layers(view)
 
@@ -85,6 +85,8 @@ class Renderer:
                 self.marks.draw(selection_marks(bodies, view), view)
                 self.marks.draw(dots(bodies, view, _LEAST_DOT), view)
             self._flames.draw(np.concatenate((flames, projectiles)), view)
+            if len(spells := np.concatenate((*overlay.signs, spells))):
+                self._spells.draw(spells, view)
             self._sprites.draw(ghosts, view)
             self.marks.draw(footprints, view)
             self.marks.draw(overlay.arrow_marks(view), view)
@@ -95,6 +97,10 @@ class Renderer:
         quads, sheet = self._washing
         upload(sheet, texels)
         quads.draw(row, view)
+
+    @cached_property
+    def _spells(self) -> Quads:
+        return Quads("stroke", "spell", **Spell.__members__)
 
     @cached_property
     def _washing(self) -> tuple[Quads, Texture]:

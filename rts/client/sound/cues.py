@@ -32,7 +32,7 @@ def heard(records: Iterable[Record], team: int | None, looks: Looks, camera: Cam
 
 
 def _sources(record: Record, team: int | None, looks: Looks) -> Iterator[tuple[str, Array]]:
-    if record["kind"] not in ("shot", "died", "exploded", "healed"):
+    if record["kind"] not in ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled"):
         return
     seen = sees(team, record["seen_by"])
     places, kinds = record["position"][seen], record["prefab"][seen]

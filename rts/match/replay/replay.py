@@ -260,7 +260,8 @@ def _backdrop(data: Mapping[str, Any]) -> Backdrop:
     )
     if not is_sound:
         raise ValueError("its map, players or prefabs are impossible")
-    return Backdrop(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds)
+    harmful = {str(name): bool(is_so) for name, is_so in dict(data.get("is_harmful", {})).items()}
+    return Backdrop(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful)
 
 
 def _leads_to(earlier: Backdrop, last: Backdrop) -> bool:

@@ -31,7 +31,11 @@ _STORED: dict[str, tuple[str, int]] = {
     "max_health": ("f4", 0),
     "amount": ("f4", 0),
     "sight": ("f4", 0),
+    "mana": ("u1", 50),
+    "level": ("u1", 0),
+    "signs": ("u1", 0),
 }
+_POWERS = ("mana", "level", "signs")  # left out of a chunk in which they are all 0
 _POINTS = ("position", "facing")
 
 
@@ -59,6 +63,7 @@ def pack(frames: Sequence[Frame], events: Sequence[dict[str, Any]]) -> dict[str,
 def _pack_columns(tables: Sequence[Any]) -> dict[str, Array]:
     columns = zip(tables[0]._fields, zip(*tables, strict=True), strict=True)
     packed = {name: stored(name, np.concatenate(parts)) for name, parts in columns}
+    packed = {name: values for name, values in packed.items() if name not in _POWERS or values.any()}
     return {"counts": np.array([len(table.handle) for table in tables]), **packed}
 
 
@@ -85,7 +90,8 @@ class Chunk:
         if (np.diff(self.ticks) <= 0).any() or not np.isfinite(self.totals).all():
             raise ValueError("the track's frames are out of order")
         self._limits = {"kind": len(backdrop.kinds), "owner": len(backdrop.seats) + 1, "team": len(backdrop.teams) + 1}
-        self._units, self._memories = data["units"], data["memories"]
+        nothing = np.zeros(len(data["units"]["handle"]), np.uint8)
+        self._units, self._memories = dict.fromkeys(_POWERS, nothing) | data["units"], data["memories"]
         self.unit_starts = self._checked(self._units, Figures._fields)
         self._memory_starts = self._checked(self._memories, Recollections._fields)
         self._packed_events = data["events"]

@@ -1,0 +1,91 @@
+"""Abilities and buffs, as they are seen. A caster's have one colour, and nothing is drawn to a place under the fog."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rts.client.battlefield.looks import Looks
+from rts.client.battlefield.shown import Shown, sees, some
+from rts.client.battlefield.spectacle import Record
+from rts.client.render import Effects, Overlay
+from rts.client.render.overlay import GREEN, RED, WHITE, YELLOW
+from rts.client.render.quads import Spell
+from rts.ecs.table import Array
+from rts.kernels.codes import TICK_RATE
+from rts.match.frame import Sign
+
+WIDEST = 30.0  # tiles; a larger area has no ring, and is seen as a bolt on each of its victims
+
+_SKY = (0.8, -7.0)  # where such a bolt comes from
+_MOST_MARKED = 300
+_SIGNS = (  # each with its look, its colour, its size in radii, and how many radii above the body it is
+    (Sign.ROOTED, Spell.THORNS, (90, 170, 60), 2.0, 0.0),
+    (Sign.SHIELDED, Spell.BUBBLE, (150, 230, 255), 2.0, 0.0),
+    (Sign.IMMUNE, Spell.BUBBLE, YELLOW, 1.8, 0.0),
+    (Sign.CASTING, Spell.GATHER, WHITE, 2.6, 0.0),
+    (Sign.STUNNED, Spell.STARS, YELLOW, 1.8, 0.7),
+    (Sign.SILENCED, Spell.HUSH, (230, 120, 255), 0.8, 0.3),
+)
+
+
+def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: Looks) -> None:
+    for record in records:
+        kind, start, at = record["kind"], record["tick"] / TICK_RATE, record["position"]
+        if kind in ("cast", "burst", "swept", "hopped", "launched"):
+            _reaching(effects, record, team, looks, start)
+            if kind == "burst" and (record["radius"] > WIDEST).any():
+                _from_the_sky(effects, record, records, team, looks)
+        elif kind in ("buffed", "levelled", "respawned"):
+            rows = some(np.flatnonzero(sees(team, record["seen_by"])), _MOST_MARKED)
+            radii = looks.radius[record["prefab"][rows]]
+            if kind == "buffed" and record["name"] in looks.is_harmful:
+                colour = RED if looks.is_harmful[record["name"]] else GREEN
+                effects.spells(Spell.HALO, at[rows], at[rows], 2.2 * radii, colour, start, 0.4)
+            elif kind != "buffed":
+                for lag in 0.0, 0.2, 0.4:
+                    colour = YELLOW if kind == "levelled" else WHITE
+                    effects.spells(Spell.HALO, at[rows], at[rows], 4.5 * radii, colour, start + lag, 0.7)
+
+
+def mark(overlay: Overlay, shown: Shown, positions: Array, looks: Looks, now: float) -> None:
+    """Stuns, shields and the like, on the bodies that have them."""
+    marked = some(np.flatnonzero(shown.signs & (Sign.HAS_MANA - 1)), _MOST_MARKED)
+    for sign, look, colour, size, height in _SIGNS if len(marked) else ():
+        if len(rows := marked[shown.signs[marked] & sign.value != 0]):
+            radii = looks.radius[shown.kind[rows]]
+            sizes = size * np.minimum(radii, 0.5) + (radii - 0.5).clip(min=0)
+            overlay.sign(look, positions[rows] - np.outer(radii, (0, height)), sizes, colour, 1.4 * now % 1)
+
+
+def _reaching(effects: Effects, record: Record, team: int | None, looks: Looks, start: float) -> None:
+    kind, at, aim, colours = record["kind"], record["position"], record["aim"], looks.magic[record["prefab"]]
+    seen, aim_seen = sees(team, record["seen_by"]), sees(team, record["aim_seen_by"])
+
+    def add(look: Spell, where: Array, a: Array, b: Array, size: Array | float, seconds: Array | float) -> None:
+        sizes, times = (np.broadcast_to(each, len(where))[where] for each in (size, seconds))
+        effects.spells(look, a[where], b[where], sizes, colours[where], start, times)
+
+    if kind == "cast":
+        add(Spell.HALO, seen, at, at, 3 * looks.radius[record["prefab"]], 0.3)
+        if team is not None:
+            colours = np.where((looks.team[record["owner"]] == team)[:, None], colours, RED)
+        warns = aim_seen & (record["delay"] > 0) & (record["radius"] > 0) & (record["radius"] <= WIDEST)
+        add(Spell.WARNING, warns, aim, aim, record["radius"], record["delay"])
+    elif kind == "burst":
+        add(Spell.NOVA, seen & (record["radius"] > 0) & (record["radius"] <= WIDEST), at, at, record["radius"], 0.5)
+    else:
+        add(Spell.NOVA, aim_seen & ~seen, aim, aim, 0.6, 0.4)
+        if kind == "swept":
+            add(Spell.WAVE, seen & aim_seen, at, aim, np.maximum(record["radius"], 0.1), 0.55)
+        elif kind == "hopped":
+            add(Spell.BOLT, seen & aim_seen, at, aim, 0.5, 0.4)
+        else:
+            add(Spell.ORB, seen & aim_seen, at, aim, 0.3, np.maximum(np.hypot(*(aim - at).T) / record["speed"], 0.1))
+
+
+def _from_the_sky(effects: Effects, burst: Record, records: Sequence[Record], team: int | None, looks: Looks) -> None:
+    is_wide = burst["radius"] > WIDEST
+    for hurt in (other for other in records if other["kind"] == "damaged" and other["tick"] == burst["tick"]):
+        is_struck = sees(team, hurt["seen_by"]) & np.isin(hurt["source"], burst["handle"][is_wide])
+        at, colour = hurt["position"][is_struck], looks.magic[burst["prefab"][is_wide.argmax()]]
+        effects.spells(Spell.BOLT, at + _SKY, at, 0.8, colour, burst["tick"] / TICK_RATE, 0.6)

@@ -1,0 +1,57 @@
+"""The page on which a person chooses a hero for a match of lanes."""
+
+from functools import partial
+
+from rts.client.control.powers import title_of
+from rts.client.hud import lettering, theme, widgets
+from rts.client.hud.dialogs import BUTTON_HEIGHT
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.menu.pages import Page, Starts
+from rts.content.scene import find_scene, load_scene
+from rts.match.registry import BUILT_IN
+
+_SCENE, _PICKS = "lanes", "options.Lanes.picks"
+_TILE = 92
+
+
+class HeroesPage(Page):
+    def __init__(self, starts: Starts) -> None:
+        self._starts, self._scene = starts, load_scene(find_scene(_SCENE), BUILT_IN)
+        self._heroes = [prefab for prefab in self._scene.prefabs.values() if prefab.hero and prefab.hero.roles]
+        self._chosen = 0
+
+    def key(self, name: str) -> None:
+        if name == "ENTER":
+            self._start()
+        self._chosen = (self._chosen + (name == "RIGHT") - (name == "LEFT")) % len(self._heroes)
+
+    def draw(self, paint: Painter, room: Rect) -> None:
+        step = min((room.width + 8) // len(self._heroes), 130)
+        for index, hero in enumerate(self._heroes):
+            tile = Rect(room.left + index * step, room.top - _TILE - 20, step - 8, _TILE + 20)
+            widgets.tile(paint, tile, is_on=index == self._chosen)
+            paint.icon(Rect(tile.middle[0] - 38, tile.bottom + 28, 76, 76), hero.look.shape, 0)
+            title = title_of(hero.name, hero.look)
+            paint.text(title, tile.middle[0], tile.bottom + 14, size=13, bold=True, align="centre", room=tile.width)
+            paint.spot(tile, hero.name, partial(setattr, self, "_chosen", index))
+        hero, y = self._heroes[self._chosen], room.top - _TILE - 48
+        x = paint.text(title_of(hero.name, hero.look), room.left, y, theme.GOLD, 20, bold=True)
+        paint.text(", ".join(hero.hero.roles), x + 10, y - 2, theme.FAINT)
+        paint.text(hero.look.description, room.left, y - 28, room=room.width)
+        y -= 66
+        for name in hero.caster.abilities:
+            ability = self._scene.abilities[name]
+            paint.text(ability.hotkey, room.left, y, theme.GOLD, bold=True)
+            paint.text(title_of(name, ability), room.left + 24, y, theme.CYAN, bold=True, room=140)
+            for line in lettering.wrapped(ability.description, room.width - 170, 13)[:2]:
+                paint.text(line, room.left + 170, y, size=13)
+                y -= 18
+            y -= 12
+        button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT + 6)
+        widgets.button(paint, button, "Start (Enter)", self._start, is_on=True)
+        paint.text("Five heroes against five. Break the enemy's core.", room.left, button.middle[1], theme.GOLD)
+
+    def _start(self) -> None:
+        seat = next(player.name for player in self._scene.players if player.is_human)
+        self._starts.scene(_SCENE, None, {f"{_PICKS}.{seat}": self._heroes[self._chosen].name})
