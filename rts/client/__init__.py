@@ -11,6 +11,7 @@ stage                 whatever fills the window: it is given input and time, and
 showing, screen       what a match and a replay share: their state, and how it is drawn and given input
 session, play_screen  a live match; `starting` opens one, `chronicle` notes how it goes, and `editing` reloads it
 inspecting            its inspector and overlays
+sandbox               its tools, where the scene allows them
 keeping               its saves and its recording
 viewer, video         a replay, in the window and as a film
 menu                  the main menu

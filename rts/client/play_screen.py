@@ -5,7 +5,7 @@ from functools import partial
 from rts.client.control import hints, plans
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
-from rts.client.hands import Hands, Pixel
+from rts.client.hands import Button, Hands, Pixel
 from rts.client.hud import buttons, heroes, story, theme, widgets
 from rts.client.hud.match_dialogs import Ways, dialog
 from rts.client.hud.painter import Painter
@@ -17,6 +17,7 @@ from rts.client.inspecting.layers import Layers
 from rts.client.inspecting.panel import panel
 from rts.client.keeping.keeper import Keeper
 from rts.client.render import Overlay
+from rts.client.sandbox.toolbar import Toolbar
 from rts.client.screen import Screen
 from rts.client.session import Session
 from rts.match.game import Game
@@ -35,19 +36,34 @@ class PlayScreen(Screen[Session]):
             "quick_load": self._quick_load,
             "inspector": self.inspection.toggle,
         }
+        self.toolbar = Toolbar(self.session, self._keys)
         self._hint: tuple[object, str] = None, ""  # and the moment that it was chosen for
 
     def key(self, name: str) -> None:
         if self.session.dialog == "wave" and name == "ENTER":
             self.session.jump()
-        else:
+        elif not self.toolbar.key(name):
             self._keys.press(name)
         self.session.refresh()
 
     def update(self, seconds: float) -> None:
+        self.toolbar.update(seconds)
         self.inspection.update()
         super().update(seconds)
         self.inspection.update()  # an edit may have brought another game
+
+    def press(self, at: Pixel, button: Button) -> None:
+        if not self.toolbar.press(at, button, on_ground=not self.paint.spot_at(at)):
+            super().press(at, button)
+
+    def drag(self, at: Pixel, by: Pixel) -> None:
+        self.toolbar.drag(at)
+        super().drag(at, by)
+
+    def release(self, at: Pixel, button: Button) -> None:
+        if button == "left":
+            self.toolbar.release()
+        super().release(at, button)
 
     def scroll(self, at: Pixel, notches: float) -> None:
         if self.inspection.is_open and self._inspector_rect.contains(at):
@@ -76,12 +92,13 @@ class PlayScreen(Screen[Session]):
             prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
             widgets.label(paint, prompt, layout.battlefield.middle[0], layout.battlefield.bottom + 18, theme.TEXT, 13)
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
-        selection(paint, layout.selection, session, self.hands)
-        buttons.card(paint, layout.card, session, self._keys)
+        if not self.toolbar.tool:
+            selection(paint, layout.selection, session, self.hands)
+            buttons.card(paint, layout.card, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys)
         heroes.hero_panels(paint, layout, session, self._keys)
         self._advise()
-        area = layout.battlefield
+        area = self.toolbar.draw(paint, layout) if self.toolbar.is_allowed else layout.battlefield
         if self.inspection.is_open:
             self._inspector_rect = panel(paint, area, self.inspection, self._layers)
             area = area._replace(width=self._inspector_rect.left - area.left)
@@ -95,7 +112,7 @@ class PlayScreen(Screen[Session]):
 
     def _advise(self) -> None:
         command, settings = self.session.command, self.hands.settings
-        if command and settings.hints:
+        if command and settings.hints and not self.toolbar.is_allowed:
             if (moment := (int(command.view.time), command, self.session.choice.handles[:1].tolist())) != self._hint[0]:
                 self._hint = moment, hints.hint(command, self.session.game.world.catalog, self.hands.labels)
             if self._hint[1]:
@@ -109,6 +126,7 @@ class PlayScreen(Screen[Session]):
         overlay, session = Overlay(), self.session
         if self.inspection.is_open:
             self._layers.draw(overlay)
+        self.toolbar.preview(self.paint, overlay, pointer)
         command, world, field = session.command, session.game.world, session.field
         if command and field.team is not None:
             plans.draw_plans(overlay, world, command, field.looks, field.team)

@@ -4,7 +4,6 @@ An edit or a jump puts another `Game` in the place of `game`, so nothing else sh
 """
 
 from collections.abc import Callable
-from functools import partial
 
 from rts.api.errors import ScriptError
 from rts.client.battlefield.picture import FogArrays
@@ -34,11 +33,11 @@ class Session(Showing):
         super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
         self.game, self.keeper, self.chronicle = game, keeper, Chronicle(game)
         self.editing = Editing(keeper.watcher_for(game))
+        self.before_tick: Callable[[], object] = bool
         self.wanted_wave = 1
         """The one that the "wave" dialog offers."""
         self.saves: list[Entry] = []
         """Those that the "load" dialog offers."""
-        self.humans = [game.players.index(name) for name in game.world.humans]
         self.last_seat = next(iter(self.humans), None)
         self._seats: dict[int | None, tuple[Choice, Command | None]] = {}
         self._errors_seen: set[str] = set()
@@ -49,6 +48,10 @@ class Session(Showing):
         self._frame_the_opening()
         self._judge()
         keeper.begin(game, self.notices.post)
+
+    @property
+    def humans(self) -> list[int]:
+        return [self.game.players.index(name) for name in self.game.world.humans]
 
     @property
     def is_decided(self) -> bool:
@@ -84,27 +87,36 @@ class Session(Showing):
         """Go to the wave that is wanted. For one that has begun the match starts again, with other units."""
         number, self.dialog = self.wanted_wave, None
         starts_again = number <= self.game.waves.number
-        if self.change(partial(jump_to_wave, self.game, number)):
-            if starts_again:
-                send_to_gather(self.game)
-                self._seats.clear()
-                self._beaten.clear()
-                self.sit(self.last_seat)
-            self.notices.post(f"Jumped to wave {number}")
-
-    def change(self, make: Callable[[], Game]) -> bool:
-        """Go on with the game that a function makes of this one, or show why it cannot."""
         try:
-            game = make()
+            self.go_on_with(jump_to_wave(self.game, number))
         except (ContentError, ScriptError) as error:
             self.error, self.dialog = str(error), "error"
-            return False
+            return
+        if starts_again:
+            send_to_gather(self.game)
+            self._seats.clear()
+            self._beaten.clear()
+            self.sit(self.last_seat)
+        self.notices.post(f"Jumped to wave {number}")
+
+    def go_back_to(self, game: Game) -> None:
+        """Pause at an earlier moment. The replay so far is finished, and another begins."""
+        self.keeper.begin(game, self.notices.post)
         self.go_on_with(game)
-        return True
+        self._beaten.clear()
+        self._standing, self.pace.paused, self.pace.blend = self._standing_teams(), True, 1.0
+        if self.seat is None and self.humans:  # they had lost, and were watching
+            self.sit(self.last_seat)
+
+    def step(self) -> None:
+        """Pause, and play one tick."""
+        self.pace.paused, self.pace.blend = True, 1.0
+        if not self.game.outcome:
+            self._step()
 
     def go_on_with(self, game: Game) -> None:
         """The camera, the selections, the groups, the pace and the charts stay."""
-        is_later = game.tick != self.game.tick
+        is_cut = game.tick != self.game.tick
         self.game = game
         self.keeper.go_on_with(game)
         self.chronicle.go_on_with(game)
@@ -113,7 +125,7 @@ class Session(Showing):
                 command.view = game.view(command.view.name)
                 command.set_mode()
         self.field.restage(backdrop_of(game.world))
-        if is_later:
+        if is_cut:
             self.field.cut(frame_of(game.world), self.field.team, self._fog())
         self.refresh()
 
@@ -154,6 +166,7 @@ class Session(Showing):
 
     def _step(self) -> bool:
         """Play a tick, and return whether the next may follow."""
+        self.before_tick()
         try:
             self.game.step()
         except ScriptError as error:

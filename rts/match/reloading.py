@@ -4,10 +4,11 @@ Each gives a new `Game`, which takes over any recording. If it fails, the old on
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from rts.api import arguments
 from rts.content.report import ContentError, Problem
@@ -52,12 +53,18 @@ def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
     return stamps
 
 
-def reload(game: Game) -> Game:
+def reload(game: Game, overrides: Mapping[str, Any] | None = None) -> Game:
     """The same match under its files as they are now. Units, orders and `saved()` fields are kept.
 
     The edited scene has to be one that could be started, so a `ContentError` has whatever `rts check` would say.
+    `overrides` take the place of those that the match had.
     """
-    return change_scene(game, _read_again(game))
+    return change_scene(game, _read_again(game, overrides))
+
+
+def change_seats(game: Game, humans: Iterable[str]) -> Game:
+    """The same match with people in these seats, and every other played by its commander."""
+    return _hand_over(game, game.fork(humans=humans))
 
 
 def reattach(game: Game, original: Scene) -> None:
@@ -107,10 +114,13 @@ def jump_to_wave(game: Game, number: int) -> Game:
     return _hand_over(game, new)
 
 
-def _read_again(game: Game) -> Scene:
-    scene = game.world.scene
+def require_files(scene: Scene) -> None:
     _refuse(scene, ["this match came from a save, so it has no files to read again"] * (not scene.sources))
-    return load_scene(scene.path, BUILT_IN, game.seed, scene.overrides)
+
+
+def _read_again(game: Game, overrides: Mapping[str, Any] | None = None) -> Scene:
+    require_files(scene := game.world.scene)
+    return load_scene(scene.path, BUILT_IN, game.seed, scene.overrides if overrides is None else overrides)
 
 
 def _refuse(scene: Scene, reasons: Iterable[str]) -> None:

@@ -37,7 +37,7 @@ def button(
     paint: Painter, rect: Rect, label: str, click: Callable[[], object], tip: Tip = (), *, is_on: bool = False
 ) -> None:
     tile(paint, rect, is_on=is_on)
-    paint.text(label, *rect.middle, size=15 if rect.height > 30 else 13, bold=True, align="centre")
+    paint.text(label, *rect.middle, size=15 if rect.height > 30 else 13, bold=True, align="centre", room=rect.width + 4)
     paint.spot(rect, label, click, tip)
 
 

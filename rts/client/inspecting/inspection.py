@@ -1,6 +1,7 @@
 """Whose mind the inspector shows, and whose it may.
 
 A seated player may look into their own team's minds, and into the others' only after choosing to reveal them.
+In a sandbox they start revealed.
 """
 
 from typing import Literal
@@ -21,7 +22,7 @@ class Inspection:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.is_open = self.is_revealed = False
+        self.is_open, self.is_revealed = False, session.game.world.scene.keys.sandbox
         self.layers: set[Layer] = set()
         self.influence: Kind | None = None
         self.player = 0
@@ -82,7 +83,7 @@ class Inspection:
         """Call it before any tick is played, and before drawing."""
         session = self.session
         if session.seat != self._seat:  # what one person revealed, the next did not
-            self._seat, self.is_revealed = session.seat, False
+            self._seat, self.is_revealed = session.seat, session.game.world.scene.keys.sandbox
             self._show(self._first_commander(), None)
         is_stale, self._game = session.game is not self._game, session.game
         if self.player >= len(self.names):  # an edit has removed the director

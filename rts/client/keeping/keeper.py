@@ -80,6 +80,10 @@ class Keeper:
         self._tell(f"{'Autosaved' if purpose == 'auto' else 'Saved'} in {shortened(path.parent)}", "news")
         return True
 
+    def mention(self, path: Path) -> None:
+        """Have `report` list a scene that the sandbox wrote."""
+        self._written += [path] * (path not in self._written)
+
     def latest_quick_save(self) -> Path | None:
         """Of this scene, and made in this window. Any other may be of a match that the player has forgotten."""
         return next((save.path for save in self.shelf.saves("quick") if save.path in self._written), None)
@@ -105,7 +109,11 @@ class Keeper:
 
     def report(self) -> list[str]:
         """Lines for the terminal: what failed, and the files that are still there."""
-        kept = [f"{path.suffix[1:].capitalize()}: {path}" for path in self._written if path.exists()]
+        kept = [
+            f"{path.suffix[1:].replace('toml', 'scene').capitalize()}: {path}"
+            for path in self._written
+            if path.exists()
+        ]
         return [*dict.fromkeys(self._failures), *kept]
 
     def _fail(self, what: str, error: FileError) -> None:

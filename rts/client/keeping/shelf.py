@@ -36,6 +36,10 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("rts-sandbox", appauthor=False)
 
 
+def scenes_folder() -> Path:
+    return data_folder() / "scenes"
+
+
 def shortened(path: Path) -> str:
     """For the screen."""
     return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)
@@ -79,6 +83,11 @@ def all_saves() -> list[Entry]:
 
 def all_replays() -> list[Entry]:
     return _entries(data_folder().glob("replays/*.replay"), _REPLAY_NAME, lambda name: (_words(name[1]), ""))
+
+
+def all_scenes() -> list[Entry]:
+    """Those that the sandbox saved."""
+    return _entries(scenes_folder().glob("*.toml"), re.compile(r"(.+)\.toml"), lambda name: (name[1], ""))
 
 
 def _entries(

@@ -133,6 +133,24 @@ class FilesPage(_Paged):
             file_row(paint, rect, entry, f"file {index}", self._choose)
 
 
+class SandboxPage(FilesPage):
+    def __init__(self, entries: list[Entry], starts: Starts) -> None:
+        super().__init__(
+            entries, lambda path: starts.scene(str(path), None, {}), "The scenes that you save will be here."
+        )
+        self._start = partial(starts.scene, "sandbox", None, {})
+
+    def key(self, name: str) -> None:
+        if name == "ENTER":
+            self._start()
+
+    def draw(self, paint: Painter, room: Rect) -> None:
+        button = Rect(room.right - 220, room.top - BUTTON_HEIGHT - 6, 220, BUTTON_HEIGHT + 6)
+        widgets.button(paint, button, "New sandbox (Enter)", self._start, is_on=True)
+        paint.text("Place units, paint the map, and tune minds as they fight.", room.left, button.middle[1], theme.GOLD)
+        super().draw(paint, room._replace(height=room.height - 60))
+
+
 class SettingsPage(Page):
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

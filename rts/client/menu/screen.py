@@ -11,9 +11,9 @@ from rts.client.hands import Hands
 from rts.client.hud import dialogs, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
-from rts.client.keeping.shelf import all_replays, all_saves
+from rts.client.keeping.shelf import all_replays, all_saves, all_scenes
 from rts.client.menu.heroes import HeroesPage
-from rts.client.menu.pages import FilesPage, Page, ScenesPage, SettingsPage, SkirmishPage, Starts
+from rts.client.menu.pages import FilesPage, Page, SandboxPage, ScenesPage, SettingsPage, SkirmishPage, Starts
 from rts.client.menu.previews import Previews
 from rts.client.menu.skirmish import Skirmish
 from rts.client.render import Bodies, Renderer
@@ -41,6 +41,7 @@ class MenuScreen(Stage):
         self._pages: dict[str, Callable[[], Page]] = {
             "Skirmish": lambda: SkirmishPage(played, previews, starts),
             "Lanes": lambda: HeroesPage(starts),
+            "Sandbox": lambda: SandboxPage(all_scenes(), starts),
             "Scenes": lambda: ScenesPage(previews, starts),
             "Watch AI against AI": lambda: SkirmishPage(watched, previews, starts),
             "Load": lambda: FilesPage(all_saves(), starts.save, "Nothing is saved yet."),

@@ -22,6 +22,7 @@ from rts.match.replay import rules
 from rts.match.replay.log import segments
 from rts.match.replay.rerun import Rerun, Verdict
 from rts.match.replay.track import Chunk, between
+from rts.match.sandbox import erasing  # noqa: F401 (a replay may hold its command)
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user

@@ -1,0 +1,1 @@
+"""The sandbox's toolbar and its tools. `rts.match.sandbox` does their work."""

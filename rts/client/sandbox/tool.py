@@ -1,0 +1,116 @@
+"""What every tool of the sandbox is, and what they share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from rts.api.errors import ScriptError
+from rts.client.hands import Pixel
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Rect
+from rts.client.render import Overlay
+from rts.client.session import Session
+from rts.content.report import ContentError
+from rts.ecs.table import Array
+from rts.match.game import Game
+from rts.match.sandbox.history import History
+
+ROW = 26
+_LONGEST_NAME = 32
+
+
+@dataclass
+class Bench:
+    session: Session
+    history: History = field(default_factory=History)
+    side: int = 0
+    """The seat that units are placed for."""
+
+    def change(self, make: Callable[..., Game], *arguments: Any) -> bool:
+        """Go on with the game that an edit makes of this one, or say why not."""
+        try:
+            self.session.go_on_with(make(self.session.game, *arguments))
+        except (ContentError, ScriptError) as error:
+            self.refuse(error)
+            return False
+        return True
+
+    def refuse(self, error: Exception) -> None:
+        _, key, message = error.problems[0] if isinstance(error, ContentError) else ("", "", str(error))
+        self.session.notices.post(f"{key}: {message}" if key else message[:1].upper() + message[1:], "refusal")
+
+    def choose_side(self, paint: Painter, rect: Rect) -> None:
+        players = self.session.game.players
+        if players:
+            choose = lambda name: setattr(self, "side", players.index(name))  # noqa: E731
+            widgets.stepper(paint, rect, "side", players[self.side], players, choose, str)
+            paint.fill(rect.inset(2)._replace(left=rect.left + 24, width=6), self.session.field.looks.rgb(self.side))
+
+
+class Tool:
+    """Its panel takes the place of the selection and the card. Points are in tiles, and on the map."""
+
+    note = ""
+    uses_ground = False
+    """Otherwise clicks select and order, as in play."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench, self.session = bench, bench.session
+
+    def panel(self, paint: Painter, room: Rect) -> None:
+        raise NotImplementedError
+
+    def grip(self, at: Pixel) -> Callable[[Pixel], None] | None:
+        """What follows the pointer, if a part of the panel that can be dragged is there."""
+        return None
+
+    def types(self, key: str) -> bool:
+        """Whether a key was the tool's."""
+        return False
+
+    def stroke(self, point: Array, *, is_first: bool) -> None: ...
+
+    def release(self) -> None: ...
+
+    def update(self, seconds: float) -> None: ...
+
+    def preview(self, overlay: Overlay, point: Array | None) -> None: ...
+
+
+class Name:
+    """A word that is typed. Until something is, a suggestion stands in."""
+
+    def __init__(self, suggest: Callable[[], str]) -> None:
+        self.typed, self._suggest = "", suggest
+
+    def __str__(self) -> str:
+        return self.typed or self._suggest()
+
+    def types(self, key: str) -> bool:
+        letter = "_" if key in ("MINUS", "SPACE") else key.lower() if len(key) == 1 else ""
+        self.typed = self.typed[:-1] if key == "BACKSPACE" else (self.typed + letter)[:_LONGEST_NAME]
+        return bool(letter) or key == "BACKSPACE"
+
+    def draw(self, paint: Painter, rect: Rect) -> None:
+        widgets.well(paint, rect)
+        ink = theme.GOLD if self.typed else theme.FAINT
+        end = paint.text(str(self), rect.left + 8, rect.middle[1], ink, bold=True, room=rect.width - 16)
+        paint.fill(Rect(end if self.typed else rect.left + 6, rect.bottom + 5, 1, rect.height - 10), theme.TEXT)
+
+
+def line(paint: Painter, room: Rect, index: int, label: str, width: float = 140) -> Rect:
+    """Paint a label, and return the place beside it."""
+    rect = Rect(room.left + 56, room.top - ROW - index * (ROW + 6), width, ROW)
+    paint.text(label, room.left, rect.middle[1], bold=True)
+    return rect
+
+
+def paged(paint: Painter, rect: Rect, tool: Any, things: Sequence[Any], most: int) -> Sequence[Any]:
+    """Those of the tool's `page`, with a way to the others in `rect` if there are any."""
+    pages = max(-(-len(things) // max(most, 1)), 1)
+    if pages > 1:
+        turn = partial(setattr, tool, "page")
+        widgets.stepper(paint, rect, "page", tool.page % pages, range(pages), turn, lambda n: f"{n + 1} of {pages}")
+    return things[tool.page % pages * most :][:most]

@@ -1,0 +1,171 @@
+"""The sandbox in the window: the toolbar, which tool has the pointer, and the clock's controls."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from rts.client.control.keys import Keys
+from rts.client.hands import Button, Pixel
+from rts.client.hud import theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.theme import Layout, Rect
+from rts.client.render.overlay import YELLOW, Overlay
+from rts.client.sandbox.brushes import Eraser, GroundBrush, UnitBrush
+from rts.client.sandbox.minds import Minds
+from rts.client.sandbox.tool import Bench, Tool
+from rts.client.sandbox.tools import Places, Saving, Sides
+from rts.client.session import Session
+from rts.content.report import ContentError
+from rts.ecs.table import Array
+from rts.match.game import Game
+
+_TOOLS: dict[str, tuple[type[Tool] | None, str]] = {
+    "Play": (None, "Select and give orders"),
+    "Units": (UnitBrush, "Place any prefab, for any side"),
+    "Ground": (GroundBrush, "Paint the map"),
+    "Erase": (Eraser, "Take units out"),
+    "Places": (Places, "Name points, for scripts and waves"),
+    "Minds": (Minds, "Swap and tune brains and commanders"),
+    "Sides": (Sides, "Take over a side, or watch"),
+    "Save": (Saving, "Write this as a scene file"),
+}
+_WIDTH, _PITCH = 80, 28
+_REWIND = 5  # seconds
+
+
+class Toolbar:
+    """It is there while the scene allows it. A new sandbox starts paused."""
+
+    def __init__(self, session: Session, keys: Keys) -> None:
+        self._session, self._keys, self._bench = session, keys, Bench(session, side=session.seat or 0)
+        self._made: dict[str, Tool] = {}
+        self._chosen = "Play"
+        self._held: Callable[[Pixel], None] | None = None
+        session.before_tick = self._before_tick
+        keys.bindings |= {
+            "step": partial(self._if_allowed, session.step),
+            "rewind": partial(self._if_allowed, self._go_back, partial(self._bench.history.rewind, seconds=_REWIND)),
+            "reset": partial(self._if_allowed, self._go_back, self._bench.history.reset),
+        }
+        if self.is_allowed and not session.game.tick:
+            session.pace.paused = True
+            session.notices.post(
+                f"Set up a fight with the tools. {keys.hands.labels['pause']} starts the clock.", "story"
+            )
+
+    @property
+    def is_allowed(self) -> bool:
+        return self._session.game.world.scene.keys.sandbox
+
+    @property
+    def tool(self) -> Tool | None:
+        kind = _TOOLS[self._chosen][0]
+        if not (kind and self.is_allowed):
+            return None
+        if self._chosen not in self._made:
+            self._made[self._chosen] = kind(self._bench)
+        return self._made[self._chosen]
+
+    def key(self, name: str) -> bool:
+        """Whether the key was a tool's."""
+        if not (tool := self.tool) or self._session.dialog:
+            return False
+        if name == "ESCAPE":
+            self._choose("Play")
+        return name == "ESCAPE" or tool.types(name)
+
+    def press(self, at: Pixel, button: Button, *, on_ground: bool) -> bool:
+        """Whether the press was a tool's. A right click on the map puts a brush down."""
+        if not (tool := self.tool) or self._session.dialog or button == "middle":
+            return False
+        if on_ground and tool.uses_ground:
+            if button == "right":
+                self._choose("Play")
+                return True
+            tool.stroke(self._on_map(at), is_first=True)
+            self._held = lambda at: tool.stroke(self._on_map(at), is_first=False)
+        elif button == "left" and (grip := tool.grip(at)):
+            grip(at)
+            self._held = grip
+        self._session.refresh()
+        return self._held is not None
+
+    def drag(self, at: Pixel) -> None:
+        if self._held:
+            self._held(at)
+            self._session.refresh()
+
+    def release(self) -> None:
+        if self._held and self.tool:
+            self.tool.release()
+        self._held = None
+
+    def update(self, seconds: float) -> None:
+        if self.tool:
+            self.tool.update(seconds)
+
+    def preview(self, paint: Painter, overlay: Overlay, pointer: Pixel | None) -> None:
+        """The places, while any tool is in hand, and what that would do."""
+        if tool := self.tool:
+            for name, at in self._session.game.places.items():
+                overlay.circles(at, 0.5, YELLOW, bold=True)
+                x, y = self._session.camera.to_screen(at).tolist()
+                widgets.label(paint, name, x, y + 28, theme.GOLD, 12)
+            tool.preview(overlay, self._on_map(pointer) if pointer and tool.uses_ground else None)
+
+    def draw(self, paint: Painter, layout: Layout) -> Rect:
+        """Return the part of the battlefield that is beside it."""
+        area, keys = layout.battlefield, self._keys
+        clock = {
+            "step": "Pause, and play one tick",
+            "rewind": f"Back {_REWIND} seconds, keeping your edits",
+            "reset": "Back to the set-up, keeping your edits",
+        }
+        height = _PITCH * (len(_TOOLS) + len(clock)) + 20
+        widgets.panel(paint, bar := Rect(area.left + 6, area.top - 6 - height, _WIDTH + 12, height))
+        button = Rect(bar.left + 6, bar.top - 2, _WIDTH, _PITCH - 3)
+        for name, (_, words) in _TOOLS.items():
+            button = button._replace(bottom=button.bottom - _PITCH)
+            widgets.button(
+                paint, button, name, partial(self._choose, name), [(words, theme.TEXT)], is_on=name == self._chosen
+            )
+        button = button._replace(bottom=button.bottom - 10)
+        for action, words in clock.items():
+            button = button._replace(bottom=button.bottom - _PITCH)
+            widgets.button(
+                paint, button, action.capitalize(), partial(keys.do, action), [(keys.tip(words, action), theme.TEXT)]
+            )
+        if tool := self.tool:
+            widgets.well(paint, rect := layout.selection._replace(width=layout.card.right - layout.selection.left))
+            tool.panel(paint, room := rect.inset(9))
+            paint.text(tool.note, room.left, room.bottom + 4, theme.FAINT, 13, room=room.width)
+        return area._replace(left=bar.right, width=area.right - bar.right)
+
+    def _choose(self, name: str) -> None:
+        self.release()
+        self._chosen = name
+        if self._session.command:
+            self._session.command.set_mode()
+
+    def _on_map(self, at: Pixel) -> Array:
+        return self._session.camera.to_world(at).clip(0, np.subtract(self._session.game.map_size, 1e-3))
+
+    def _before_tick(self) -> None:
+        if self.is_allowed:
+            self._bench.history.before_tick(self._session.game)
+
+    def _if_allowed(self, do: Callable[..., object], *arguments: object) -> None:
+        if self.is_allowed:
+            do(*arguments)
+        else:
+            self._session.notices.post("That is for scenes with sandbox = true", "refusal")
+
+    def _go_back(self, way: Callable[[Game], Game | None]) -> None:
+        try:
+            if game := way(self._session.game):
+                self._session.go_back_to(game)
+            else:
+                self._session.notices.post("There is nothing to go back to", "refusal")
+        except ContentError as error:
+            self._bench.refuse(error)

@@ -1,0 +1,78 @@
+"""Edits to the scene of a match in hand. Each gives a new `Game`, or raises `ContentError` and changes nothing."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.content.checking import Point
+from rts.content.files import read_toml
+from rts.content.layout import BLOCKED_LETTERS, Layout
+from rts.content.minds import DEFAULT_COMMANDER
+from rts.content.overrides import apply_overrides, key_part
+from rts.content.report import Place, Report
+from rts.content.scene import Scene
+from rts.ecs.table import Array
+from rts.match.game import Game
+from rts.match.reloading import reload, require_files
+
+
+def override(game: Game, changes: Mapping[str, Any]) -> Game:
+    """Each change takes the place of earlier ones to its key, and to the keys under that."""
+    prefixes = tuple(f"{key}." for key in changes)
+    kept = {key: value for key, value in game.world.scene.overrides.items() if not f"{key}.".startswith(prefixes)}
+    return reload(game, {**kept, **changes})
+
+
+def table_of(scene: Scene, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """What a scene's file holds, with the overrides that are not of prefabs and the like."""
+    require_files(scene)
+    table = read_toml(scene.path, Place(""), report := Report()) or {}
+    apply_overrides(table, scene.overrides if overrides is None else overrides, report)
+    report.raise_if_any()
+    return table
+
+
+def paint(game: Game, where: Array, letter: str) -> Game:
+    """Give a letter to the tiles of a (height, width) mask. Those under buildings and the map's starts stay open."""
+    scene, terrain = game.world.scene, game.world.terrain
+    if letter in BLOCKED_LETTERS:
+        where = where & (terrain.open | ~terrain.bare)
+        for x, y in scene.layout.starts:
+            where[int(y), int(x)] = False
+    ground = Layout(np.where(where, ord(letter), scene.layout.tiles))
+
+    def is_open(at: Any) -> bool:
+        x, y = scene.places[at] if isinstance(at, str) else at
+        return bool(ground.open[min(int(y), ground.height - 1), min(int(x), ground.width - 1)])
+
+    marks = {"starts": list(scene.layout.starts), "fields": list(filter(is_open, scene.layout.fields))}
+    changes: dict[str, Any] = {"map": {"rows": rows_of(ground), **marks}}
+    placed = table_of(scene).get("units", [])
+    if len(standing := [one for one in placed if one.get("count", 1) > 1 or is_open(one["at"])]) < len(placed):
+        changes["units"] = standing  # the others have walked off or been erased, and could not start there again
+    return override(game, changes)
+
+
+def rows_of(layout: Layout) -> str:
+    return "".join(f"{row.tobytes().decode()}\n" for row in layout.tiles)
+
+
+def set_place(game: Game, name: str, at: Point) -> Game:
+    return override(game, {f"places.{key_part(name)}": list(at)})
+
+
+def remove_place(game: Game, name: str) -> Game:
+    return override(game, {"places": {other: list(at) for other, at in game.places.items() if other != name}})
+
+
+def commander_of(scene: Scene, player: str) -> tuple[str, Any]:
+    """The key of whoever plays a seat while no person does, and its value: a name, a table or None."""
+    seat = table_of(scene)["players"][player]
+    key = "stand_in" if next(one for one in scene.players if one.name == player).is_human else "commander"
+    return f"players.{key_part(player)}.{key}", seat.get(key, DEFAULT_COMMANDER if key == "stand_in" else None)
+
+
+def set_commander(game: Game, player: str, commander: str | None) -> Game:
+    key, _ = commander_of(game.world.scene, player)
+    return override(game, {key: commander or ({"behaviours": []} if key.endswith(".stand_in") else None)})

@@ -1,0 +1,91 @@
+"""The sandbox's tools, with no window."""
+
+import tomllib
+
+import numpy as np
+import pytest
+from worlds import match
+
+import rts
+from rts.match.sandbox import dials, edits
+from rts.match.sandbox.erasing import erase
+from rts.match.sandbox.history import History
+from rts.match.sandbox.writing import save_scene
+
+
+def tuned(game, prefab, value):
+    return dials.tune_brain(game, prefab, game.prefabs[prefab].brain.parts[0], ("weight",), value)
+
+
+def saved(game, path):
+    save_scene(game, path)
+    return tomllib.loads(path.read_text()), rts.load(path)
+
+
+def test_only_what_differs_is_written(tmp_path):
+    game = tuned(tuned(tuned(match(), "tank", 0.9), "ranger", 0.9), "ranger", 0.4)  # the ranger's is as it was
+    table, loaded = saved(game, tmp_path / "a.toml")
+    assert table["prefabs"]["tank"] == {"extends": "tank", "brain": {"engage": {"weight": 0.9}}}
+    assert "ranger" not in table["prefabs"] and table["map"] == {"size": [40, 40]}
+    assert loaded.prefabs["tank"].brain == game.prefabs["tank"].brain
+
+
+def test_a_prefab_of_an_included_file_can_be_tuned_and_saved(tmp_path):
+    (tmp_path / "beasts.toml").write_text('[prefabs.wolf]\nextends = "tank"\n[prefabs.cub]\nextends = "wolf"\n')
+    (tmp_path / "a.toml").write_text('include = ["beasts.toml"]\nmap.size = [9, 9]\n[players."le bleu.1"]\n')
+    game = tuned(rts.load(tmp_path / "a.toml"), "wolf", 0.7)
+    game.spawn("cub", at=(3, 3), player="le bleu.1")
+    _, loaded = saved(game, tmp_path / "b.toml")
+    assert loaded.prefabs["cub"].brain.parts[0].settings == {"weight": 0.7} and len(loaded.units) == 1
+
+
+def test_crowds_are_one_line_and_a_row_of_units_keeps_its_shape_and_its_brains(tmp_path):
+    game = match()
+    game.spawn("ranger", 40, at=(10, 10), player="blue", tag="crowd")
+    for x in range(5, 30, 2):
+        game.spawn("tank", at=(x, 30), player="red").set_brain("scout" if x < 9 else None)
+    table, loaded = saved(game, tmp_path / "a.toml")
+    assert len(table["units"]) == 1 + 13 and len(loaded.units.tagged("crowd")) == 40
+    tanks = loaded.units.owned_by("red")
+    assert sorted(tanks.position.tolist()) == [[x, 30] for x in range(5, 30, 2)]
+    brains = [loaded.prefabs[name].brain for name in tanks.prefab[tanks.position[:, 0].argsort()]]
+    assert brains == [game.prefabs["scout"].brain] * 2 + [None] * 11
+
+
+@pytest.mark.parametrize("name", ["skirmish", "survival", "classic"])
+def test_a_shipped_scene_is_saved_with_its_units_waves_and_scripts(name, tmp_path):
+    game = rts.load(name)
+    _, loaded = saved(game, tmp_path / "a.toml")
+    assert sorted(loaded.units.prefab) == sorted(game.units.prefab)
+    for part in "players", "places":
+        assert repr(getattr(loaded.world.scene, part)) == repr(getattr(game.world.scene, part))
+    assert loaded.world.scene.plot.as_data() == game.world.scene.plot.as_data()
+
+
+def test_rock_spares_buildings_moves_walkers_and_outlasts_a_reload():
+    game = match('[[units]]\nprefab = "walker"\nplayer = "blue"\nat = [5.5, 5.5]\n')
+    game.spawn("turret", at=(9, 9), player="blue")
+    where = np.zeros((40, 40), bool)
+    where[:12, :12] = True
+    game = rts.reload(edits.paint(game, where, "@"))
+    assert (~game.world.scene.layout.open).sum() == 12 * 12 - 2 * 2
+    assert game.units.of_type("walker").position.max() >= 12
+
+
+def test_an_erased_hero_does_not_die_or_come_back():
+    game = match()
+    erase(game.world, game.spawn("pyromancer", at=(5, 5), player="blue").handle)
+    game.step()
+    assert not game.units and not len(game.fallen.handle) and not list(game.events.of_kind("died"))
+
+
+def test_a_rewound_match_goes_on_as_it_did():
+    game, history, digests = rts.load("sandbox"), History(), {}
+    for _ in range(130):
+        history.before_tick(game)
+        game.step()
+        digests[game.tick] = game.digest()
+    game = history.rewind(game, 5)
+    assert game.tick == 20
+    game.run(ticks=110)
+    assert game.digest() == digests[130]
