@@ -7,6 +7,10 @@ from typing import Any, Literal, get_args, get_origin
 
 from rts.ai.behaviour import Weighed
 from rts.ai.composed import Composed, Curve
+from rts.ai.monsters import footwork
+from rts.ai.monsters.machine import Monster, State
+from rts.ai.monsters.rules import Rule
+from rts.ai.monsters.skills import Skill, Skills
 from rts.content.maps import GenerateKeys, MapKeys
 from rts.content.minds import MindKeys
 from rts.content.registry import Repertoire
@@ -34,6 +38,15 @@ SCENE = {
     "A buff's `triggers`": Trigger,
 }
 WAVES = {"`[[waves]]`": Wave, "A trigger": keys.Trigger, "A group": Group, "A pool's entry": Pick}
+MONSTERS = {
+    "`brain.monster`": Monster,
+    "`brain.states.NAME`": State,
+    "`brain.rules.NAME`": Rule,
+    "`brain.skills`": Skills,
+    "A skill": Skill,
+    "`brain.group`": footwork.Group,
+    "`brain.roam`": footwork.Roam,
+}
 MINDS = {"commanders": BUILT_IN.commanders, "brains": BUILT_IN.brains, "directors": BUILT_IN.directors}
 
 
@@ -51,6 +64,7 @@ def reference() -> str:
     parts += ["## Behaviours", section("`brain`, and a commander", MindKeys), section("Every behaviour", Weighed)]
     for agent, repertoire in MINDS.items():
         parts += [section(f"`{name}`, for {agent}", cls, Weighed.declared) for name, cls in repertoire.named.items()]
+    parts += ["## Monsters", *(section(title, cls, Weighed.declared) for title, cls in MONSTERS.items())]
     parts += ["## Behaviours in TOML", section("The behaviour", Composed, Weighed.declared)]
     parts += [section("A consideration", Curve)]
     for agent, repertoire in MINDS.items():

@@ -82,6 +82,11 @@ class UnitBehaviour(Weighed):
     Each `saved()` field is an array here, with a value for each of the units in the call.
     """
 
+    @property
+    def is_instant(self) -> bool:
+        """Whether it takes no time, so that a monster decides again at once."""
+        return False
+
     @abstractmethod
     def get_weight(self, units: Units) -> Any:
         """A weight from 0 to 1 for each unit, or one for them all. It only reads."""

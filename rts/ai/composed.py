@@ -1,6 +1,6 @@
 """Behaviours that are written wholly in TOML: inputs, through curves, multiplied into a weight for an action."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,20 +65,28 @@ class Factor(NamedTuple):
     curve: Curve
 
 
-def read_factors(tables: list[Any], reader: TermReader, place: Place) -> tuple[Factor, ...]:
+def read_factors(tables: Any, reader: TermReader, place: Place) -> tuple[Factor, ...]:
+    """One consideration, or a list."""
     factors: dict[str, Factor] = {}
+    tables, is_list = (tables, True) if isinstance(tables, list) else ([tables], False)
     if len(tables) > MOST_CONSIDERATIONS:
         reader.report.add(place, f"the limit is {MOST_CONSIDERATIONS}; list fewer")
         return ()
     for index, raw in enumerate(tables):
-        source = reader.input(raw, place / index, Curve.declared)
+        where = place / index if is_list else place
+        source = reader.input(raw, where, Curve.declared)
         raw = raw if isinstance(raw, dict) else {"input": raw}
         own = {key: raw[key] for key in raw if key in Curve.declared}
-        if (curve := read(Curve, own, place / index, reader.report)) and source:
+        if (curve := read(Curve, own, where, reader.report)) and source:
             name = curve.name or raw["input"]
             name = f"{name} {index + 1}" if name in factors else name
             factors[name] = Factor(name, source, curve)
     return tuple(factors.values())
+
+
+def weigh_factors(factors: Sequence[Factor], agent: Any, vetoes: Mapping[str, Any] | None = None) -> Any:
+    inputs = {factor.name: factor.input.read(agent) for factor in factors}
+    return weigh({**{f.name: f.curve.score(inputs[f.name]) for f in factors}, **(vetoes or {})}, inputs)
 
 
 class Composed(Weighed):
@@ -94,12 +102,11 @@ class Composed(Weighed):
         return {"action": reader.actions(settings["action"], place / "action"), "considerations": factors}
 
     def get_weight(self, agent: Any) -> Any:
-        inputs = {factor.name: factor.input.read(agent) for factor in self.considerations}
-        scores = {factor.name: factor.curve.score(inputs[factor.name]) for factor in self.considerations}
+        vetoes: dict[str, Any] = {}
         for action in self.action:
             if (possible := action.is_possible(agent)) is not True:
-                scores["can act"] = scores.get("can act", True) & np.asarray(possible, bool)
-        return self.weight * weigh(scores, inputs)
+                vetoes["can act"] = vetoes.get("can act", True) & np.asarray(possible, bool)
+        return self.weight * weigh_factors(self.considerations, agent, vetoes)
 
     def execute(self, agent: Any) -> None:
         for action in self.action:
@@ -111,4 +118,6 @@ class ComposedBehaviour(Composed, Behaviour):
 
 
 class ComposedUnitBehaviour(Composed, UnitBehaviour):
-    pass
+    @property
+    def is_instant(self) -> bool:
+        return all(action.is_instant for action in self.action)

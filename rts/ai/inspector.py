@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from rts.ai.monsters.rules import SPENT
 from rts.ai.scheduler import IDLE, Scheduler, Thought
 from rts.kernels.codes import TICK_RATE
 
@@ -35,7 +36,8 @@ class Decision(NamedTuple):
     winner: str | None
     options: list[Option]
     note: str
-    """Why nothing runs, where nothing does."""
+    """Why nothing runs, where nothing does; and for a monster, its state."""
+    state: str | None = None
 
 
 class Switch(NamedTuple):
@@ -81,14 +83,18 @@ class Inspector:
             Option(name, weight, max(weight * b.multiplier, 0.0), b.rank, "won" if index == running else "", [])
             for index, (name, b, weight) in enumerate(zip(mind.names, mind.behaviours, weights, strict=False))
         ]
-        return Decision(self._agent, tick, None if running == IDLE else mind.names[running], options, "")
+        name = None if running == IDLE else mind.names[running]
+        return Decision(self._agent, tick, name, options, "", mind.state_of(row))
 
     def _hear(self, mind: Scheduler, thought: Thought) -> None:
         for place in self._find(mind, thought.rows).tolist():
             winner = int(thought.winners[place])
             options = [_option(mind, thought, index, place) for index in range(len(mind.names))]
             name = None if winner == IDLE else mind.names[winner]
-            self.decision = Decision(self._agent, thought.tick, name, options, "" if name else _why_idle(options))
+            note, state = "" if name else _why_idle(options), mind.state_of(thought.rows[place])
+            if state:
+                note = f"{name}, in the state {state}" if name else f"In the state {state}. {note}"
+            self.decision = Decision(self._agent, thought.tick, name, options, note, state)
             if not self._switches or self._switches[-1].winner != name:
                 self._switches.append(Switch(thought.tick, name))
 
@@ -104,7 +110,8 @@ def _option(mind: Scheduler, thought: Thought, index: int, place: int) -> Option
     elif weight * behaviour.multiplier <= 0:
         status = "cannot run"
     elif not score:
-        status = f"ready in {(mind.table.mind_ready_at[thought.rows[place], index] - thought.tick) / TICK_RATE:.1f} s"
+        ready = mind.table.mind_ready_at[thought.rows[place], index]
+        status = "spent" if ready >= SPENT else f"ready in {(ready - thought.tick) / TICK_RATE:.1f} s"
     elif winner == IDLE:
         status = "silenced"
     else:
@@ -112,7 +119,7 @@ def _option(mind: Scheduler, thought: Thought, index: int, place: int) -> Option
     notes = [
         Consideration(name, None if given is None else own(given), own(scored))
         for name, given, scored in thought.notes[index]
-        if np.size(scored)
+        if np.size(scored) and not np.isnan(own(scored))  # which a monster in another state has
     ]
     return Option(mind.names[index], weight, score, behaviour.rank, status, notes)
 

@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from rts.ai import desires, words
 from rts.ai.behaviour import Behaviour, UnitBehaviour
 from rts.ai.composed import ComposedBehaviour, ComposedUnitBehaviour
+from rts.ai.monsters.footwork import Hunt
+from rts.ai.monsters.plan import MonsterPlanner
 from rts.ai.stock import COMMANDER_BEHAVIOURS
 from rts.ai.stock.fighting import Engage, FocusFire, Mend, Retreat
 from rts.ai.stock.styles import Flee, Kite, Surround
-from rts.ai.words import commanders, units
+from rts.ai.words import commanders, monsters, units
+from rts.content.minds import Planned
 from rts.content.registry import Repertoire
 from rts.ecs.schema import Declared, snake_case
 
@@ -17,14 +20,15 @@ def named(classes: Iterable[type[Declared]]) -> dict[str, type[Declared]]:
     return {snake_case(cls.__name__): cls for cls in classes}
 
 
-BRAINS = Repertoire(
+BRAINS = Planned(
     UnitBehaviour,
-    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee, *desires.BEHAVIOURS)),
+    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee, Hunt, *desires.BEHAVIOURS)),
     ComposedUnitBehaviour,
     {
-        "input": Repertoire(words.UnitInput, named(units.INPUTS)),
-        "action": Repertoire(words.UnitAction, named(units.ACTIONS)),
+        "input": Repertoire(words.UnitInput, named((*units.INPUTS, *monsters.INPUTS))),
+        "action": Repertoire(words.UnitAction, named((*units.ACTIONS, *monsters.ACTIONS))),
     },
+    MonsterPlanner,
 )
 COMMANDERS = Repertoire(
     Behaviour,

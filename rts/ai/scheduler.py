@@ -45,7 +45,7 @@ def brain_columns(brains: list[Mind]) -> Blanks:
     return columns
 
 
-def _as_weight(given: Any, agents: object) -> Any:
+def as_weight(given: Any, agents: object) -> Any:
     if type(given) is not float:
         array = np.asarray(given)
         if array.dtype.kind not in "biuf":
@@ -108,7 +108,7 @@ class Scheduler(ABC):
         for index, name in enumerate(self.names):
             world.scoring = name
             try:
-                weights[index] = _as_weight(call(index, "get_weight", rows, agents), agents)
+                weights[index] = as_weight(call(index, "get_weight", rows, agents), agents)
             except (Exception, SystemExit) as error:
                 weights[index] = 0.0
                 self._fail(error, index, "get_weight")
@@ -151,6 +151,10 @@ class Scheduler(ABC):
     @abstractmethod
     def _keys(self, rows: Array) -> tuple[Any, ...]:
         """Numbers that tell the agents apart, and that no hidden enemy can change."""
+
+    def state_of(self, row: int) -> str | None:
+        """For a mind that has states, an agent's."""
+        return None
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         return getattr(self.behaviours[index], method)(agents)

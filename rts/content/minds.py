@@ -1,10 +1,11 @@
 """Brains and commanders: a list of behaviours, each with its settings."""
 
 import inspect
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from rts.content.checking import INVALID, build, merged, read_value, read_values
 from rts.content.files import read_toml, shipped_commanders
@@ -23,8 +24,10 @@ _SHARED = ("commitment", "confusion")
 class MindKeys(Definition):
     """The keys of a brain or a commander. Any other key is a behaviour's name, and holds its settings."""
 
-    behaviours: list[str] = setting(doc="stock behaviours in lower case, and a script's classes by name")
-    think_every: float = setting(0.0, "seconds between decisions; 0 is every tick")
+    behaviours: list[str] = setting(
+        doc="stock ones in lower case, and a script's classes by name; a monster needs none"
+    )
+    think_every: float = setting(0.0, "seconds between decisions; 0 is every tick; a `monster` has 0.25")
     commitment: float | None = setting(None, "every behaviour's commitment, unless it has its own here")
     confusion: float | None = setting(None, "every behaviour's confusion, unless it has its own here")
 
@@ -38,6 +41,8 @@ class Part:
     settings: Mapping[str, Any]
     terms: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """Those settings that name inputs and actions, with the objects in place of the names."""
+    is_listed: bool = False
+    """It is in `behaviours`, and was not made by a planner."""
 
     def make(self) -> Any:
         return self.cls(**{**self.settings, **self.terms})
@@ -48,12 +53,45 @@ class Mind:
     parts: tuple[Part, ...]
     think_every: float
     scripts: tuple[Script, ...] = ()
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    """Its planner's keys, as they were written."""
+    plan: Any = field(default=None, compare=False)
 
     def as_data(self) -> dict[str, Any]:
-        """The table that gives this mind again, with every default written out."""
-        defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in self.parts}
-        settings = {part.name: {**defaults[part.name], **part.settings} for part in self.parts}
-        return {"behaviours": list(settings), "think_every": self.think_every, **settings}
+        """The table that gives this mind again, with every default of the listed behaviours written out."""
+        listed = [part for part in self.parts if part.is_listed]
+        defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in listed}
+        settings = {part.name: {**defaults[part.name], **part.settings} for part in listed}
+        return {"behaviours": list(settings), "think_every": self.think_every, **settings, **self.tables}
+
+
+class Planner(ABC):
+    """Reads the keys of a mind that stand for behaviours which its author need not list."""
+
+    keys: ClassVar[tuple[str, ...]]
+    states: list[str]
+    behaviours: list[str]
+    """Stock ones that it needs."""
+    think_every: float
+    """The default."""
+
+    @abstractmethod
+    def __init__(self, tables: Mapping[str, Any], reader: TermReader, place: Place) -> None: ...
+
+    @abstractmethod
+    def finish(self, listed: list[Part], names: list[str]) -> tuple[list[Part], Any]:
+        """All of the mind's parts, and its plan. `names` are those listed, whether or not they were sound."""
+
+
+@dataclass(frozen=True)
+class Planned(Repertoire):
+    planner: type[Planner] | None = None
+
+
+def planner_keys(repertoire: Repertoire) -> list[str]:
+    """A behaviour of the same name comes first."""
+    planner = getattr(repertoire, "planner", None)
+    return [key for key in planner.keys if key not in repertoire.named] if planner else []
 
 
 def read_mind_values(
@@ -67,7 +105,13 @@ def read_mind_values(
     """Check one table, and lay it over its parent's values."""
     repertoire = repertoire.composing(merged(parent, raw))
     excused = [key for key in raw if isinstance(raw[key], dict) and report.excuses(key, repertoire.named)]
-    own = read_values(MindKeys, raw, place, report, [*besides, *repertoire.named, *excused])
+    planned = planner_keys(repertoire)
+    own = read_values(MindKeys, raw, place, report, [*besides, *repertoire.named, *excused, *planned])
+    own |= {k: raw[k] for k in planned if k in raw and (raw[k] is False or report.is_table(raw[k], place / k))}
+    if any(
+        nearest(key, planned) for key in raw.keys() - {*own, *besides, *repertoire.named} | {*planned} & {*raw} - {*own}
+    ):
+        own.setdefault("behaviours", parent.get("behaviours", INVALID))  # what is wrong may have stood in for them
     listed = own.get("behaviours", [])
     for index, name in enumerate([] if listed is INVALID else listed):
         if name not in repertoire.named:
@@ -88,20 +132,34 @@ def read_mind_values(
 def build_mind(
     values: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report, scripts: tuple[Script, ...] = ()
 ) -> Mind | None:
-    keys = build(MindKeys, {key: values[key] for key in MindKeys.declared if key in values}, place, report)
+    repertoire, report.names["state"] = repertoire.composing(values), ()
+    reader, planner = TermReader(repertoire, report), None
+    given = {key: values[key] for key in MindKeys.declared if key in values}
+    if tables := {key: values[key] for key in planner_keys(repertoire) if values.get(key, False) is not False}:
+        planner = vars(repertoire)["planner"](tables, reader, place)
+        report.names["state"], listed = planner.states, given.get("behaviours", [])
+        listed = [*([] if listed is INVALID else listed), *planner.behaviours]
+        given = {"think_every": planner.think_every, **given, "behaviours": list(dict.fromkeys(listed))}
+    keys = build(MindKeys, given, place, report)
     if keys is None:
         return None
     if len(keys.behaviours) > MOST_BEHAVIOURS:
         report.add(place / "behaviours", f"the limit is {MOST_BEHAVIOURS} behaviours; list fewer")
     shared = {key: getattr(keys, key) for key in _SHARED if getattr(keys, key) is not None}
-    parts, repertoire = [], repertoire.composing(values)
+    parts, plan = [], None
     for name in filter(repertoire.named.__contains__, keys.behaviours):
-        cls: Any = repertoire.named[name]
-        settings = {**shared, **values.get(name, {})}
-        if not inspect.isabstract(cls) and build(cls, settings, place / name, report):
-            valid = {key: value for key, value in settings.items() if value is not INVALID}
-            parts.append(Part(name, cls, settings, cls.read_terms(valid, TermReader(repertoire, report), place / name)))
-    return Mind(tuple(parts), keys.think_every, scripts)
+        if part := build_part(name, repertoire.named[name], {**shared, **values.get(name, {})}, reader, place / name):
+            parts.append(replace(part, is_listed=True))
+    if planner:
+        parts, plan = planner.finish(parts, keys.behaviours)
+    return Mind(tuple(parts), keys.think_every, scripts, tables, plan)
+
+
+def build_part(name: str, cls: Any, settings: Mapping[str, Any], reader: TermReader, place: Place) -> Part | None:
+    if inspect.isabstract(cls) or not build(cls, settings, place, reader.report):
+        return None
+    valid = {key: value for key, value in settings.items() if value is not INVALID}
+    return Part(name, cls, settings, cls.read_terms(valid, reader, place))
 
 
 class CommanderReader:

@@ -3,11 +3,14 @@
 import inspect
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from rts.content.checking import read
+from rts.content.checking import _name_of, read
 from rts.content.registry import Repertoire
 from rts.content.report import Place, Report, nearest
+
+StateName = Annotated[str, _name_of("state")]
+"""Of the brain that is being read."""
 
 
 @dataclass(frozen=True)

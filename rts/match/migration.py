@@ -9,15 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from rts.ai.monsters.memory import UNBORN
 from rts.ai.scheduler import IDLE
 from rts.content.minds import Mind
 from rts.content.prefabs import SECTIONS
 from rts.content.scene import Scene
 from rts.ecs.table import Array, Table
-from rts.kernels.codes import BRAIN, NO_ORDER, UNPLANNED
+from rts.kernels.codes import BRAIN, NO_ORDER, NOBODY, UNPLANNED
 from rts.match.setup import MatchWorld
 from rts.sim import economy, navigation, placing, spawning, stats, vision
-from rts.sim.powers import skills, states
+from rts.sim.powers import buffs, holding, skills, states
 
 _RESTART = "cannot change in mid-match; undo that, or start the scene again"
 
@@ -113,17 +114,39 @@ def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
         units.mind_brain[rows] = world.catalog.brains.index(heir) + 1 if heir else 0
         if _renumber(units, rows, mind, heir):
             units.order_kind[rows, BRAIN] = NO_ORDER
+        if mind and mind.plan and (not heir or mind.tables != heir.tables):
+            _restate(world, rows, mind.plan, heir and heir.plan)
     minds = ([*(seat.commander for seat in one.scene.players), one.scene.plot.director] for one in (old, world))
     for row, (mind, heir) in enumerate(zip(*minds, strict=True)):
         _renumber(world.players, np.array([row]), mind, heir)
 
 
 def _renumber(table: Table, rows: Array, mind: Mind | None, heir: Mind | None) -> bool:
-    """If the list of behaviours has changed, its agents decide afresh."""
-    if [part.name for part in (mind.parts if mind else ())] == [part.name for part in (heir.parts if heir else ())]:
+    """If the list of behaviours has changed, its agents decide afresh. Cooldowns, and spent rules, go by name."""
+    before, now = ([part.name for part in (one.parts if one else ())] for one in (mind, heir))
+    if before == now:
         return False
+    ready = table.mind_ready_at[rows]
     table.mind_running[rows], table.mind_weights[rows], table.mind_ready_at[rows] = IDLE, 0.0, 0.0
+    for index, name in enumerate(before[: ready.shape[1]]):
+        if name in now:
+            table.mind_ready_at[rows, now.index(name)] = ready[:, index]
     return True
+
+
+def _restate(world: MatchWorld, rows: Array, plan: Any, heir: Any) -> None:
+    """A monster keeps its state by name, and learns any skill that is new. One whose state is gone starts again."""
+    units, names = world.units, [state.name for state in (heir.states if heir else ())]
+    numbers = np.array([*(names.index(state.name) if state.name in names else UNBORN for state in plan.states), UNBORN])
+    was_waiting = np.array([*(state.name == "waiting" for state in plan.states), False])[units.mind_state[rows]]
+    units.mind_state[rows], units.mind_calls[rows] = numbers[units.mind_state[rows]], 0
+    is_unborn = units.mind_state[rows] == UNBORN
+    units.mind_fights[rows[is_unborn]], units.mind_target[rows[is_unborn]] = False, NOBODY
+    buffs.remove(world, holding.stacks_on(world, rows[was_waiting & is_unborn], world.book.buff("hidden")))
+    for ability in (
+        world.book.ability(name) for name in (heir.abilities if heir else ()) if name not in plan.abilities
+    ):
+        skills.set_level(world, rows[~units.has_hero[rows] & (holding.skills_of(world, rows, ability) < 0)], ability, 1)
 
 
 def _effects(world: MatchWorld) -> list[tuple[str, str]]:

@@ -6,6 +6,11 @@ It leaves room for what scripts add, and `rts check` is stricter.
 import inspect
 from typing import Annotated, Any, Literal, get_args, get_origin
 
+from rts.ai.composed import Curve
+from rts.ai.monsters import footwork
+from rts.ai.monsters.machine import Monster, State
+from rts.ai.monsters.rules import Rule
+from rts.ai.monsters.skills import Skill, Skills
 from rts.content.maps import GenerateKeys, MapKeys
 from rts.content.minds import MindKeys
 from rts.content.registry import Repertoire
@@ -18,12 +23,13 @@ from rts.modes.waves.keys import CLEARED, FOREVER, Group, Pick, Trigger, Wave
 Schema = dict[str, Any]
 
 _PARTIAL = True
+_NOTHING = {"const": False}
 _PLAIN = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
 def scene_schema() -> Schema:
     brain = {"$ref": "#/definitions/brain"}
-    parts = {key: _or(_table(cls, _PARTIAL), {"const": False}) for key, cls in BUILT_IN.components.items()}
+    parts = {key: _or(_table(cls, _PARTIAL), _NOTHING) for key, cls in BUILT_IN.components.items()}
     prefab = {"type": "object", "properties": {"extends": {"type": "string"}, "brain": brain, **parts}}
     group = _table(Group, pool=_list(_table(Pick)), brain=brain)
     start = _or({"type": "number"}, {"const": CLEARED}, _table(Trigger))
@@ -42,7 +48,7 @@ def scene_schema() -> Schema:
         **{key: _named(_table(cls)) for key, cls in sections.items()},
         **_table(PlotKeys, director=_or({"type": "boolean"}, _mind(BUILT_IN.directors)))["properties"],
     )
-    definitions = {"brain": _or(_mind(BUILT_IN.brains), {"const": False})}
+    definitions = {"brain": _or(_mind(BUILT_IN.brains, **_monster()), _NOTHING), "when": _when(), "action": _action()}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **scene, "definitions": definitions}
 
 
@@ -58,10 +64,41 @@ def _table(cls: type[Declared], partial: bool = False, /, **special: Schema) -> 
     return about | {"properties": properties | special, "additionalProperties": False}
 
 
-def _mind(repertoire: Repertoire) -> Schema:
-    names = _list(_or({"enum": list(repertoire.named)}, {"type": "string"}))
+def _monster() -> dict[str, Schema]:
+    when, action = {"$ref": "#/definitions/when"}, {"$ref": "#/definitions/action"}
+    state = _table(State, to=_named(_or(when, _NOTHING)), action=action, on_enter=action, on_exit=action)
+    tables = {
+        "monster": _table(Monster, on_entrance=action),
+        "states": _named(_or(state, _NOTHING)),
+        "rules": _named(_or(_table(Rule, _PARTIAL, when=when, action=action), _NOTHING)),
+        "skills": _table(Skills, _PARTIAL, use=_list(_or({"type": "string"}, _table(Skill, when=when)))),
+        "group": _table(footwork.Group),
+        "roam": _table(footwork.Roam),
+    }
+    return {key: _or(table, _NOTHING) for key, table in tables.items()}
+
+
+def _when() -> Schema:
+    names = _names(BUILT_IN.brains.words["input"])
+    return _or(
+        names, _table(Curve, input=names) | {"additionalProperties": True}, _list({"$ref": "#/definitions/when"})
+    )
+
+
+def _action() -> Schema:
+    names = _names(BUILT_IN.brains.words["action"])
+    one = _or(names, {"type": "object", "properties": {"do": names}, "required": ["do"]})
+    return _or(one, _list(one))
+
+
+def _names(repertoire: Repertoire) -> Schema:
+    return _or({"enum": list(repertoire.named)}, {"type": "string"})
+
+
+def _mind(repertoire: Repertoire, **planned: Schema) -> Schema:
+    names = _list(_names(repertoire))
     settings = {name: _table(cls, _PARTIAL) | {"additionalProperties": True} for name, cls in repertoire.named.items()}
-    return _table(MindKeys, _PARTIAL, behaviours=names, **settings) | {"additionalProperties": True}
+    return _table(MindKeys, _PARTIAL, behaviours=names, **settings, **planned) | {"additionalProperties": True}
 
 
 def _of_hint(hint: Any) -> Schema:

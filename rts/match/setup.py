@@ -4,6 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
+from rts.ai.monsters.brain import MonsterBrain
+from rts.ai.monsters.memory import Memory
 from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
 from rts.content.report import ContentError, Problem
 from rts.content.scene import Scene
@@ -36,7 +38,7 @@ class MatchWorld(World):
         super().__init__(scene, seed, _tables(scene))
         compile_kernels()
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
-        self.brains = [Brain(self, number) for number in range(len(self.catalog.brains))]
+        self.brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
         self.commanders = {
             seat.name: Commander(self, seat.commander, player)
             for player, seat in enumerate(scene.players)
@@ -67,6 +69,9 @@ def populate(world: MatchWorld) -> None:
         if placement.attack_move:
             goal = placing.on_map(world, placement.attack_move)
             commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, GIVEN, False, None, None, False)
+    for brain in world.brains:
+        if isinstance(brain, MonsterBrain):
+            brain.wake()
     vision.look(world)
     world.stage.set()
     if scene.plot.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
@@ -86,7 +91,7 @@ def _doorstep(world: World, at: np.ndarray) -> np.ndarray:
 
 def _tables(scene: Scene) -> dict[str, Table]:
     units = saved_blanks(Orders, "order_") | brain_columns(scene.brains) | saved_blanks(Enlisted)
-    units |= saved_blanks(Condition) | saved_blanks(Strength)
+    units |= saved_blanks(Condition) | saved_blanks(Strength) | saved_blanks(Memory, "mind_")
     scripts: list[str] = []
     for component in scene.registry.components.values():
         units |= component.blanks()

@@ -20,7 +20,12 @@ def bearings(count: int) -> Array:
     return np.round(np.stack((np.cos(angles), np.sin(angles)), axis=1), 6) + 0.0
 
 
-_BEARINGS = np.array([np.resize(bearings(max(count, 1)), (MOST_SIDES, 2)) for count in range(MOST_SIDES + 1)])
+BEARINGS = np.array([np.resize(bearings(max(count, 1)), (MOST_SIDES, 2)) for count in range(MOST_SIDES + 1)])
+
+
+def stand_off(world: World, rows: Array) -> Array:
+    """The gap from which each unit attacks."""
+    return np.maximum(_INSIDE_RANGE * world.units.attack_range[rows], world.units.attack_min_range[rows])
 
 
 class Sides:
@@ -32,12 +37,11 @@ class Sides:
     def __init__(self, world: World, rows: Array, targets: Array) -> None:
         self._world, self._rows, self._targets = world, rows, targets
         units = world.units
-        stand_off = np.maximum(_INSIDE_RANGE * units.attack_range[rows], units.attack_min_range[rows])
-        distances = units.radius[targets] + units.radius[rows] + stand_off
+        distances = units.radius[targets] + units.radius[rows] + stand_off(world, rows)
         fitting = np.full(len(units), MOST_SIDES)
         np.minimum.at(fitting, targets, (3 * distances / units.radius[rows]).astype(np.int64))
         self._counts = np.maximum(fitting[targets], FEWEST_SIDES)
-        ways = _BEARINGS[self._counts]
+        ways = BEARINGS[self._counts]
         corners = units.square[targets, None] * (1 / np.abs(ways).max(axis=2) - 1)
         self.points = placing.snap(units.position[targets, None] + ways * (distances[:, None] + corners)[..., None])
 

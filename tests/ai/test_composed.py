@@ -17,6 +17,7 @@ action = { do = "move_away", distance = 4 }
 considerations = [{ input = "health", linear = [0.6, 0.1] }, { input = "enemy_distance", logistic = [9, 1] }]
 """
 NEEDED = {"to": [30, 20], "of": "worker", "item": "depot"}
+FOR_UNITS = {"to": [30, 20], "ability": "quake", "buff": "hasted", "through": [[5, 5]], "state": "only"}
 
 
 def flinching(**scene):
@@ -87,7 +88,8 @@ def test_seek_safety_leaves_the_threat():
 @pytest.mark.parametrize("repertoire", [BRAINS, COMMANDERS], ids=["brains", "commanders"])
 def test_every_stock_input_and_action_runs(repertoire):
     def table(key, name, cls):
-        return {key: name} | {needed: NEEDED[needed] for needed in NEEDED.keys() & cls.settings().keys()}
+        needed = FOR_UNITS if repertoire is BRAINS else NEEDED
+        return {key: name} | {one: needed[one] for one in needed.keys() & cls.settings().keys()}
 
     inputs, actions = (repertoire.words[kind].named.items() for kind in ("input", "action"))
     factors = [table("input", *one) | {"points": [[0, 1]]} for one in inputs]
@@ -96,7 +98,8 @@ def test_every_stock_input_and_action_runs(repertoire):
         for name, cls in actions
     }
     key = "prefabs.rifle.brain" if repertoire is BRAINS else "players.blue.commander"
-    game = match(overrides={key: {"behaviours": list(mind), **mind}, "players.blue.credits": 500})
+    states = {"states": {"only": {}}} if repertoire is BRAINS else {}
+    game = match(overrides={key: {"behaviours": list(mind), **mind, **states}, "players.blue.credits": 500})
     rifles = game.spawn("rifle", 2, at=(20, 20), player="blue")
     game.spawn("worker", at=(10, 10), player="blue"), game.spawn("dummy", at=(27, 20), player="red")
     game.run(ticks=len(mind) + 1)

@@ -1,7 +1,7 @@
 """The inputs and actions that behaviours in TOML can name. A script adds one by subclassing the same bases."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
 from rts.api.units import Units
 from rts.api.view import View
@@ -38,9 +38,15 @@ class UnitInput(Definition, ABC):
 class UnitAction(Definition, ABC):
     """Something that units can do."""
 
+    is_instant: ClassVar[bool] = False
+    """It gives no order. After a rule that has only such actions, a monster decides again at once."""
+
     def is_possible(self, units: Units) -> Any:
         """Where this is false, the behaviour's weight is zero."""
         return True
 
     @abstractmethod
     def perform(self, units: Units) -> None: ...
+
+    def undo(self, units: Units) -> None:
+        """Take back whatever lasts of it, when a monster is reset."""

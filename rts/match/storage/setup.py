@@ -13,7 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from rts.content.checking import INVALID, Spot, read, read_value
 from rts.content.layout import Layout, parse_rows
-from rts.content.minds import Mind, build_mind, read_mind_values
+from rts.content.minds import Mind, build_mind, planner_keys, read_mind_values
 from rts.content.prefabs import MOST_PREFABS, Prefab
 from rts.content.registry import Registry, Repertoire, Script
 from rts.content.report import Place, Report, unknown
@@ -151,6 +151,7 @@ def _with_scripts(registry: Registry, paths: list[Path], report: Report) -> Regi
 def _mind(raw: Mapping[str, Any], repertoire: Repertoire, place: Place, report: Report) -> Mind | None:
     repertoire = repertoire.composing(raw)
     table = {"behaviours": raw["behaviours"], "think_every": raw["think_every"]}
+    table |= {key: raw[key] for key in planner_keys(repertoire) if key in raw}
     table |= {
         name: _changed(repertoire.named[name], raw[name]) for name in raw["behaviours"] if name in repertoire.named
     }

@@ -17,6 +17,7 @@ from rts.kernels import codes
 from rts.sim import orders
 from rts.sim.navigation import STANCES
 from rts.sim.powers import displacement, states
+from rts.sim.sides import MOST_SIDES
 from rts.sim.world import World
 
 _HUGE = 1e18
@@ -61,6 +62,7 @@ def check_values(world: World) -> None:
         ("production_queue", -1, len(world.catalog.names) - 1),
         ("mind_brain", 0, len(world.catalog.brains)),
         ("mind_running", -1, units.mind_weights.shape[1] - 1),
+        ("mind_bearing", -1, MOST_SIDES - 1),
         ("navigation_posture", 0, len(STANCES) - 1),
         ("navigation_gait", codes.RESTING, codes.PLANTED),
         ("navigation_course", codes.UNPLANNED, codes.BY_SEARCH),
@@ -80,6 +82,8 @@ def check_values(world: World) -> None:
     _require("units.team", np.array_equal(units.team, world.team_of[units.owner]))
     _require("units.navigation_speed", not units.navigation_speed[~units.has_navigation].any())
     _require("units.attack_cooldown", bool((units.attack_cooldown[units.has_attack] > 0).all()))
+    counts = np.array([0, *(len(mind.plan.states) if mind.plan else 0 for mind in world.catalog.brains)])
+    _require("units.mind_state", ((units.mind_state >= -1) & (units.mind_state < counts[units.mind_brain])).all())
     _check_bodies(world)
     _check_links(world)
     _check_powers(world)

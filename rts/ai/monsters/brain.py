@@ -1,0 +1,142 @@
+"""The brain of a monster: an ordinary one, whose behaviours each belong to some of its states."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from rts.ai.considerations import NOTES
+from rts.ai.monsters import coordinator, memory
+from rts.ai.monsters.footwork import Group, Roam
+from rts.ai.monsters.memory import UNBORN, recall, remember
+from rts.ai.monsters.plan import GROUP, Plan
+from rts.ai.monsters.skills import Called, Skills
+from rts.ai.scheduler import Brain, as_weight
+from rts.api.errors import ScriptError
+from rts.api.selection import SCENARIO
+from rts.api.sightings import Sightings
+from rts.api.units import Units
+from rts.ecs.table import Array
+from rts.kernels.codes import GIVEN, MOVE, TICK_RATE
+from rts.sim.world import World
+
+
+class MonsterBrain(Brain):
+    """What takes no time, such as a transition, does not use up a think: its units decide again at once."""
+
+    def __init__(self, world: World, number: int) -> None:
+        super().__init__(world, number)
+        mind = world.catalog.brains[number]
+        self.plan: Plan = mind.plan
+        self.states = [state.name for state in self.plan.states]
+        self.period = max(math.ceil(mind.think_every * TICK_RATE), 1)
+        self.group, self.roam, self._called = (self._only(cls) for cls in (Group, Roam, Called))
+        self._casters = [behaviour for behaviour in self.behaviours if isinstance(behaviour, Skills | Called)]
+        self._during = np.array([[name in self.plan.during[part] for name in self.states] for part in self.names])
+        self._is_instant = np.array([*(behaviour.is_instant for behaviour in self.behaviours), False])
+        self._is_free = np.array([*(behaviour.rank <= GROUP for behaviour in self.behaviours), True])
+
+    def think(self) -> None:
+        world = self._world
+        self.wake()
+        if self._casters:
+            self._hear_casts()
+        if not self.cadence.is_due(world.tick) or not len(rows := self.rows()):
+            return
+        memory.notice(world, rows, self.period, self.plan.patience, self.plan.leash)
+        if self._called:
+            self._called.drop_hopeless(self._agents(rows))
+        if self.group:
+            self._coordinate()
+        while len(rows):
+            self.decide(rows)
+            rows = rows[self._is_instant[self.table.mind_running[rows]]]
+            ready = self.table.mind_ready_at
+            done = rows, self.table.mind_running[rows]
+            ready[done] = np.maximum(ready[done], world.tick + 1)  # so each fires at most once, and this ends
+
+    def wake(self) -> None:
+        """New monsters learn their skills, and enter their first state."""
+        units = self.table
+        if len(new := units.derived(("unborn", self._number), self._unborn)):
+            units.forget(("unborn", self._number))
+            pupils = Units.of_rows(self._world, new[~units.has_hero[new]], SCENARIO)
+            for ability in self.plan.abilities:
+                pupils[pupils.ability_level(ability) == 0].add_ability(ability)
+            try:
+                self.enter(self._agents(new), self.states[0])
+            except (Exception, SystemExit) as error:
+                self._world.errors.append(ScriptError.of(error, self.states[0], None, self._world.tick))
+
+    def enter(self, units: Units, name: str) -> None:
+        number, before = self.states.index(name), recall(units, "state")
+        state = self.plan.states[number]
+        remember(units, state=number, since=self._world.tick, fights=not state.is_peaceful)
+        if state.is_peaceful:
+            remember(units, calls=0)
+        for old in np.unique(before[before != UNBORN]).tolist():
+            for action in self.plan.states[old].on_exit:
+                action.perform(units[before == old])
+        for action in state.on_enter:
+            action.perform(units)
+
+    def state_of(self, row: int) -> str | None:
+        return self.states[max(self.table.mind_state[row], 0)] or None
+
+    def _unborn(self) -> Array:
+        rows = self.rows()
+        return rows[self.table.mind_state[rows] == UNBORN]
+
+    def _only(self, cls: type) -> Any:
+        return next((behaviour for behaviour in self.behaviours if isinstance(behaviour, cls)), None)
+
+    def _hear_casts(self) -> None:
+        units = self.table
+        for event in self._world.past_events:
+            if event["kind"] == "cast":
+                rows = units.living(event["handle"])
+                if len(rows := rows[units.mind_brain[rows] == self._number + 1]):
+                    units.mind_casts[rows] += 1
+                    units.mind_cast_at[rows] = event["tick"]
+                    for behaviour in self._casters:
+                        behaviour.landed(self._agents(rows), event["name"])
+
+    def _coordinate(self) -> None:
+        """Of the brains that think on this tick, the first does it for all."""
+        world: Any = self._world
+        grouped = [b for b in world.brains if isinstance(b, MonsterBrain) and b.group and len(b.rows())]
+        if next(brain for brain in grouped if brain.cadence.is_due(world.tick)) is self:
+            coordinator.coordinate(world, [(brain, *brain._members()) for brain in grouped])
+
+    def _members(self) -> tuple[Array, Array]:
+        """Those that the group can direct, and their targets. The others give up their turns and bearings."""
+        units, rows = self.table, self.rows()
+        targets = Sightings.of_column(self._world, rows, "mind_target")
+        is_in = targets.exists & self._during[self.behaviours.index(self.group)][units.mind_state[rows]]
+        is_in &= self._is_free[units.mind_running[rows]] & (units.order_kind[:, GIVEN][rows] < MOVE)
+        out = rows[~is_in]
+        units.mind_has_turn[out], units.mind_bearing[out], units.mind_place[out] = False, memory.NO_BEARING, 0.0
+        return rows[is_in], targets._others[is_in]
+
+    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+        """A behaviour is weighed only for the units that are in its states."""
+        if method != "get_weight" or len(self.states) == 1:
+            return super()._call(index, method, rows, agents)
+        during, readings, notes = self._during[index], self._world.readings, NOTES.get()
+        if (key := during.tobytes()) not in readings:
+            places = during[self.table.mind_state[rows]].nonzero()[0]
+            readings[key] = places, agents if len(places) == len(rows) else self._agents(rows[places])
+        places, some = readings[key]
+        given = as_weight(super()._call(index, method, rows[places], some), some) if len(places) else 0.0
+        if notes is not None:
+            gate = "in " + " or ".join(np.array(self.states)[during]), None, during[self.table.mind_state[rows]]
+            notes[:] = [gate, *((n, *(_spread(v, places, len(rows), np.nan) for v in pair)) for n, *pair in notes)]
+        return given if some is agents else _spread(given, places, len(rows), 0.0)
+
+
+def _spread(values: Any, places: Array, count: int, otherwise: float) -> Any:
+    if values is None:
+        return None
+    spread = np.full(count, otherwise)
+    spread[places] = values if np.shape(values) == places.shape else np.mean(values)
+    return spread

@@ -1,0 +1,139 @@
+"""The unseen coordinator: it gives the monsters round each target their turns and their bearings.
+
+A *ring* is the monsters of one team that have a `group` and the same target, whatever their brains. A turn goes to
+whoever has waited longest. A bearing is kept, unless another has two monsters fewer or the target walks off.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.ai.monsters.memory import NO_BEARING, hold_fire
+from rts.api.selection import lengths
+from rts.ecs.table import Array
+from rts.kernels.codes import CORNER, EPSILON, HAIR, TICK_RATE, WALKING
+from rts.sim import nearby, sides, walks
+from rts.sim.nearby import rank_in_group
+from rts.sim.powers.states import CASTING
+from rts.sim.world import World
+
+_ALL = 2**31
+_FAR = 4.0  # one that is this much further out than it should wait gets a turn only if nobody nearer wants it
+_TO_GO_ROUND = 3 * TICK_RATE
+_ABREAST, _ELBOW_ROOM = 3, 2.1  # of those that share a bearing: how many stand side by side, and how many radii apart
+
+
+class Members(NamedTuple):
+    """Each field has a value a monster."""
+
+    rows: Array
+    targets: Array
+    bearings: Array
+    attackers: Array
+    turn: Array
+    radius: Array
+    """The gap at which it waits."""
+    roams: Array
+    period: Array
+
+
+def coordinate(world: World, squads: list[tuple[Any, Array, Array]]) -> None:
+    """Each squad is a brain, the rows of its monsters that are free to take part, and their targets' rows."""
+    counts = [len(rows) for _, rows, _ in squads]
+    if not sum(counts):
+        return
+    settings = [
+        (b.group.bearings, b.group.attackers or _ALL, b.group.turn, (b.roam or b.group).radius, bool(b.roam), b.period)
+        for b, _, _ in squads
+    ]
+    who = (np.concatenate([squad[part] for squad in squads]) for part in (1, 2))
+    members = Members(*who, *(np.repeat(values, counts) for values in zip(*settings, strict=True)))
+    units = world.units
+    keys = members.targets * len(world.team_of) + units.team[members.rows]
+    _, firsts, rings = np.unique(keys, return_index=True, return_inverse=True)
+    gaps = nearby.gaps(world, members.rows, members.targets)
+    has_turn, fresh = _take_turns(world, members, rings, gaps)
+    stands = has_turn | ~members.roams
+    units.mind_bearing[members.rows[~stands]] = NO_BEARING
+    standing = stands.nonzero()[0]
+    _spread(world, Members(*(field[standing] for field in members)), rings[standing], len(firsts), gaps[standing])
+    rows, places = members.rows[fresh], units.position[members.targets[fresh]] + units.mind_place[members.rows[fresh]]
+    walk = lengths(places - units.position[rows]) / np.maximum(units.navigation_speed[rows], 1.0)
+    units.mind_turn_ends[rows] = world.tick + (walk + members.turn[fresh]) * TICK_RATE
+
+
+def _least(rings: Array, values: Array, count: int) -> Array:
+    least = np.full(count, _ALL)
+    np.minimum.at(least, rings, values)
+    return least
+
+
+def _ranks(groups: Array, *keys: Array) -> Array:
+    """Each one's place in its group, by the keys, of which the last counts most."""
+    order, ranks = np.lexsort((*keys, groups)), np.empty(len(groups), np.int64)
+    ranks[order] = rank_in_group(groups[order])
+    return ranks
+
+
+def _take_turns(world: World, members: Members, rings: Array, gaps: Array) -> tuple[Array, Array]:
+    """Who has a turn, and the places of those whose turn begins now."""
+    units, rows, tick = world.units, members.rows, world.tick
+    had, ends = units.mind_has_turn[rows], units.mind_turn_ends[rows]
+    keeps = had & ((ends > tick + EPSILON) | (units.states[rows] & CASTING != 0))
+    claims = np.where(keeps, -np.inf, ends + 1e10 * (gaps > members.radius + _FAR))
+    has_turn = _ranks(rings, gaps, claims) < _least(rings, members.attackers, len(rings))[rings]
+    units.mind_placed_by[rows[has_turn & ~had]] = tick + _TO_GO_ROUND
+    units.mind_has_turn[rows] = has_turn
+    hold_fire(world, rows[had & ~has_turn], members.period[had & ~has_turn] + 1)  # its own think may be a while yet
+    return has_turn, (has_turn & ~keeps).nonzero()[0]
+
+
+def _spread(world: World, members: Members, rings: Array, count: int, gaps: Array) -> None:
+    units, rows, targets = world.units, members.rows, members.targets
+    has_turn, centres = units.mind_has_turn[rows], units.position.take(targets, axis=0)
+    offsets = units.position.take(rows, axis=0) - centres
+    touching = units.radius[rows] + units.radius[targets] + CORNER * units.square[targets]
+    striking = touching + sides.stand_off(world, rows)
+    counts = np.minimum(_least(rings, members.bearings, count), sides.MOST_SIDES)
+    ways, first = sides.BEARINGS[counts], np.unique(rings, return_index=True)[1]
+    is_open = np.arange(sides.MOST_SIDES) < counts[:, None]
+    ring, bearing = is_open.nonzero()
+    one = first[ring]
+    is_open[is_open] = walks.can_reach(world, rows[one], centres[one] + ways[ring, bearing] * striking[one, None])
+
+    is_fit = (units.navigation_gait[targets] != WALKING) & (gaps <= np.maximum(members.radius, striking) + _FAR)
+    before = units.mind_bearing[rows]
+    held = np.where(is_fit & is_open[rings, before], before, NO_BEARING)
+    held = _balanced(held, rings, is_open, is_fit, ways, offsets / np.maximum(lengths(offsets), HAIR)[:, None], gaps)
+    units.mind_bearing[rows] = held
+    units.mind_placed_by[rows[held != before]] = world.tick + _TO_GO_ROUND
+
+    spots = (rings * sides.MOST_SIDES + held) * 2 + has_turn
+    spots[held < 0] = 2 * is_open.size + (held < 0).nonzero()[0]
+    depth, file = np.divmod(_ranks(spots), _ABREAST)
+    abreast, pitch = np.minimum(np.bincount(spots)[spots], _ABREAST), _ELBOW_ROOM * units.radius[rows]
+    out = np.where(has_turn, striking, touching + members.radius) + depth * pitch
+    way = np.where((held >= 0)[:, None], ways[rings, held], offsets)
+    way += way[:, ::-1] * (-1, 1) * ((file - (abreast - 1) / 2) * pitch / out)[:, None]
+    units.mind_place[rows] = way * (out / np.maximum(lengths(way), HAIR))[:, None]
+
+
+def _balanced(held: Array, rings: Array, is_open: Array, is_fit: Array, ways: Array, at: Array, gaps: Array) -> Array:
+    """Put one more monster on each of a ring's emptiest bearings, if any has none or stands too deep on another."""
+    placed = (held >= 0).nonzero()[0]
+    spots = rings[placed] * sides.MOST_SIDES + held[placed]
+    loads = np.where(is_open, np.bincount(spots, minlength=is_open.size).reshape(is_open.shape), _ALL)
+    least = loads.min(axis=1)
+    seeks = is_fit & (held < 0)
+    has_newcomer = np.bincount(rings[seeks], minlength=len(least)) > 0
+    is_crowded = (_ranks(spots) > least[rings[placed]]) & ~has_newcomer[rings[placed]]
+    seeks[placed[is_crowded]] = True
+    seekers = seeks.nonzero()[0]
+    seekers = seekers[_ranks(rings[seekers], gaps[seekers]) < 2 * sides.MOST_SIDES]
+    which, bearing = (is_open & (loads == least[:, None]))[rings[seekers]].nonzero()
+    seekers = seekers[which]
+    order = np.lexsort((gaps[seekers], -(ways[rings[seekers], bearing] * at[seekers]).sum(axis=1)))
+    seekers, bearing = seekers[order], bearing[order]
+    met = sides.first_come(seekers, rings[seekers] * sides.MOST_SIDES + bearing)
+    held[seekers[met]] = bearing[met]
+    return held

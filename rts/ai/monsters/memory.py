@@ -1,0 +1,167 @@
+"""What a monster keeps in mind, and how it comes by its target.
+
+It takes up the best enemy in its own sight, or else whoever has just hit it, or else its pack's. It keeps that until
+another is less than half as far, or until it has had no sign of it for a while.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.api.selection import lengths
+from rts.api.sightings import Sightings
+from rts.api.units import Units
+from rts.ecs.schema import Declared, saved
+from rts.ecs.table import Array
+from rts.kernels.codes import GIVEN, NO_ORDER, NOBODY, TICK_RATE
+from rts.sim import vision
+from rts.sim.powers.states import HIDDEN
+from rts.sim.world import World
+
+UNBORN = NO_BEARING = -1
+LONG_AGO = -1e9
+
+
+class Memory(Declared):
+    """Every unit's columns, each with `mind_` before its name. Times are ticks."""
+
+    state: int = saved(UNBORN)
+    since: float = saved(0.0, "when it entered its state")
+    fights: bool = saved(False, "that state is not a peaceful one")
+    target: int = saved(NOBODY)
+    lead: tuple[float, float] = saved((0.0, 0.0), "where it last knew its target to be")
+    met: float = saved(LONG_AGO, "when it, or one of its pack, last saw its target or was hit by it")
+    alerted: bool = saved(False, "one of its pack is fighting within its leash")
+    leg: int = saved(0, "the point of its patrol that it is bound for")
+    calls: int = saved(0, "a bit for each skill that a rule has called for")
+    skill: int = saved(0, "the place in its list of the skill that it last chose")
+    next_skill: int = saved(0, "where its sequence goes on")
+    casts: int = saved(0, "how many of its casts have landed")
+    cast_at: float = saved(LONG_AGO, "when the last of them did")
+    has_turn: bool = saved(False, "its group lets it attack")
+    turn_ends: float = saved(LONG_AGO)
+    bearing: int = saved(NO_BEARING)
+    place: tuple[float, float] = saved((0.0, 0.0), "where its group wants it, from its target's centre")
+    placed_by: float = saved(0.0, "when it gives up on getting there, and attacks from where it is")
+    roams_at: float = saved(0.0, "when it takes its next steps")
+    roams_left: bool = saved(False, "which way round it goes")
+
+
+def brain_of(units: Units) -> Any:
+    """The brain that these units share."""
+    return units._world.brains[units._world.units.mind_brain[units._rows[0]] - 1]
+
+
+def recall(units: Units, name: str) -> Array:
+    return units._world.units[f"mind_{name}"].take(units._rows, axis=0)
+
+
+def remember(units: Units, **values: Any) -> None:
+    for name, value in values.items():
+        units._world.units[f"mind_{name}"][units._rows] = value
+
+
+def target_of(units: Units) -> Sightings:
+    """Each one's target, while its team sees that. A brain with none of a monster's keys has its nearest enemy."""
+    world, rows = units._world, units._rows
+    if not len(rows) or world.units.mind_state[rows[0]] == UNBORN:
+        return units.nearest_enemy
+    found = world.readings.get((units, target_of))
+    if found is None:
+        found = Sightings.of_column(world, rows, "mind_target")
+        if world.scoring:
+            world.readings[units, target_of] = found
+    return found
+
+
+def has_target(units: Units) -> Array:
+    """Seen or not."""
+    return (recall(units, "target") != NOBODY) | target_of(units).exists
+
+
+def lead_of(units: Units) -> Array:
+    """Where each one's target is, or was last known to be."""
+    target = target_of(units)
+    is_lost = ~target.exists & (recall(units, "target") != NOBODY)
+    return np.where(is_lost[:, None], recall(units, "lead"), target.position)
+
+
+def is_marching(world: World, rows: Array) -> Array:
+    return world.units.order_kind[:, GIVEN].take(rows) != NO_ORDER
+
+
+def homes(world: World, rows: Array) -> Array:
+    """Each one's post. One that has a standing goal, as a wave has, is at home wherever it is."""
+    units = world.units
+    posts, marching = units.navigation_home.take(rows, axis=0), is_marching(world, rows).nonzero()[0]
+    posts[marching] = units.position.take(rows[marching], axis=0)
+    return posts
+
+
+def hold_fire(world: World, rows: Array, period: Any) -> None:
+    """Keep their weapons from being ready before their next think, which is within `period` ticks."""
+    world.units.attack_reload[rows] = np.maximum(world.units.attack_reload[rows], period)
+
+
+def stand(units: Units) -> None:
+    """Stay here. Only those that a standing goal would carry off stand firm, so that friends can push past the rest."""
+    marching = is_marching(units._world, units._rows)
+    units[marching].hold()
+    units[~marching].stop()
+
+
+def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:
+    """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
+    units, tick = world.units, world.tick
+    here, before = units.position.take(rows, axis=0), units.mind_target[rows]
+    held = _if_hostile(world, rows, before)
+    held[tick - units.mind_met[rows] > patience * TICK_RATE] = -1
+    attacker = _if_hostile(world, rows, units.hit_by[rows] * (tick - units.hit_at[rows] <= period))
+    best = _if_hostile(world, rows, np.where(units.has_attack[rows], units.attack_prey[rows], units.vision_enemy[rows]))
+    best = np.where(best >= 0, best, attacker)
+    if len(torn := ((best >= 0) & (held >= 0) & (best != held)).nonzero()[0]):
+        new, old = (lengths(units.position.take(others[torn], axis=0) - here[torn]) for others in (best, held))
+        held[torn[(2 * new < old) | (units.has_attack[best[torn]] & ~units.has_attack[held[torn]])]] = -1
+    is_new = held < 0
+    held = np.where(is_new, best, held)
+    there, exists = units.position.take(held, axis=0), held >= 0
+    is_seen = exists & ((units.seen_by[held] >> units.team[rows]) & 1 == 1)
+    in_sight = lengths(there - here) <= vision.scope(world)[rows] + units.radius[held]
+    is_met = exists & (is_new | (held == attacker) | (is_seen & in_sight))
+    known = (is_met | is_seen).nonzero()[0]
+    units.mind_target[rows], units.mind_met[rows[is_met]] = units.handle[held] * exists, tick
+    units.mind_lead[rows[known]] = there.take(known, axis=0)
+    _hear_pack(world, rows, tick - patience * TICK_RATE, leash)
+    changed = rows[units.mind_target[rows] != before]
+    units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING
+
+
+def _if_hostile(world: World, rows: Array, handles: Array) -> Array:
+    """The rows of those that are alive, out of hiding and enemies; else -1."""
+    units = world.units
+    others = units.rows_of(handles)
+    others[(units.team[others] == units.team[rows]) | (units.states[others] & HIDDEN != 0)] = -1
+    return others
+
+
+def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
+    """A pack is the monsters of a team that share a tag. Its news is that of the fighter who met an enemy last."""
+    units = world.units
+    units.mind_alerted[rows] = False
+    if not len(rows := rows[(units.tag[rows] > 0) & (~units.mind_fights[rows] | (units.mind_met[rows] < world.tick))]):
+        return
+    fighters = units.by_age[(units.mind_fights & (units.mind_met >= since))[units.by_age]]
+    fighters = fighters[_if_hostile(world, fighters, units.mind_target[fighters]) >= 0]
+    fighters = fighters[units.mind_met[fighters].argsort(kind="stable")]
+    seats = len(world.team_of)
+    latest = np.full(len(world.tags) * seats, -1)
+    np.maximum.at(latest, units.tag[fighters] * seats + units.team[fighters], np.arange(len(fighters)))
+    heard = latest[units.tag[rows] * seats + units.team[rows]]
+    rows, tellers = rows[heard >= 0], fighters[heard[heard >= 0]]
+    is_near = lengths(units.mind_lead.take(tellers, axis=0) - homes(world, rows)) <= leash
+    rows, tellers = rows[is_near], tellers[is_near]
+    units.mind_alerted[rows] = True
+    is_same = (units.mind_target[rows] == units.mind_target[tellers]) & (units.mind_met[rows] < units.mind_met[tellers])
+    joins = is_same | (units.mind_target[rows] == NOBODY)
+    for column in (units.mind_target, units.mind_lead, units.mind_met):
+        column[rows[joins]] = column[tellers[joins]]

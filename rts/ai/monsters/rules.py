@@ -1,0 +1,80 @@
+"""Rules: when some conditions hold, do something. A transition is a rule whose action is to enter a state."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.ai.behaviour import UnitBehaviour
+from rts.ai.composed import Factor, read_factors, weigh_factors
+from rts.ai.considerations import weigh
+from rts.ai.monsters.memory import brain_of
+from rts.api.units import Units
+from rts.content.checking import LARGEST_NUMBER
+from rts.content.report import Place
+from rts.content.terms import StateName, TermReader
+from rts.ecs.schema import setting
+from rts.kernels.codes import TICK_RATE
+
+SPENT = LARGEST_NUMBER * TICK_RATE
+"""The tick at which a rule that fires only once is ready again."""
+MOST_ALTERNATIVES = 16
+
+When = tuple[tuple[Factor, ...], ...]
+"""Alternatives, each of conditions that all have to hold."""
+
+
+def read_when(raw: Any, reader: TermReader, place: Place) -> When:
+    """A condition; or a list of them; or a list of such lists."""
+    if not (isinstance(raw, list) and any(isinstance(one, list) for one in raw)):
+        return (read_factors(raw, reader, place),)
+    if len(raw) > MOST_ALTERNATIVES:
+        reader.report.add(place, f"the limit is {MOST_ALTERNATIVES} alternatives; list fewer")
+    return tuple(
+        tuple(f._replace(name="or " * (index > 0) + f.name) for f in read_factors(one, reader, place / index))
+        for index, one in enumerate(raw[:MOST_ALTERNATIVES])
+    )
+
+
+def holds(when: When, units: Units) -> Any:
+    """A condition with a curve holds while it scores above 0."""
+    met = np.zeros(len(units), bool)
+    for factors in when:
+        met |= weigh_factors(factors, units) > 0
+    return met
+
+
+class Rule(UnitBehaviour):
+    """It outranks the group and the ordinary behaviours, and every rule that is written below it.
+
+    It also has the keys of every behaviour, such as `cooldown`.
+    """
+
+    when: Any = setting(
+        [], "a consideration; or a list, which all have to hold; or a list of lists, of which one has to"
+    )
+    action: Any = setting(doc="an action or a list; it waits until the first is possible")
+    once: bool = setting(False, "it fires only once, until the monster is reset")
+    during: list[StateName] | None = setting(None, "the states in which it applies; default: all but the peaceful ones")
+
+    @classmethod
+    def read_terms(cls, settings: Mapping[str, Any], reader: TermReader, place: Place) -> dict[str, Any]:
+        when = read_when(settings.get("when", []), reader, place / "when")
+        return {"when": when, "action": reader.actions(settings["action"], place / "action")}
+
+    @property
+    def is_instant(self) -> bool:
+        return all(action.is_instant for action in self.action)
+
+    def get_weight(self, units: Units) -> Any:
+        met = holds(self.when, units)
+        if np.count_nonzero(met):
+            able = ~(units.stunned | units.displaced) & np.asarray(self.action[0].is_possible(units), bool)
+            met &= weigh({"can act": able}, {})
+        return met
+
+    def execute(self, units: Units) -> None:
+        if self.once:
+            units._world.units.mind_ready_at[units._rows, brain_of(units).behaviours.index(self)] = SPENT
+        for action in self.action:
+            action.perform(units)

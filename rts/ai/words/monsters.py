@@ -1,0 +1,328 @@
+"""Inputs and actions about targets, abilities, buffs and states. Any brain can name them.
+
+An action may change the unit that runs it as a scenario could, and touches others only through that unit's abilities.
+"""
+
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from rts.ai.monsters import memory
+from rts.ai.monsters.memory import brain_of, recall, remember, target_of
+from rts.ai.words import UnitAction, UnitInput
+from rts.api.selection import SCENARIO, lengths
+from rts.api.sightings import Sightings
+from rts.api.units import Units
+from rts.content.checking import AbilityName, BuffName, Spot
+from rts.content.effects import MOST_LEVELS
+from rts.content.terms import StateName
+from rts.ecs import chance
+from rts.ecs.component import saved_blanks
+from rts.ecs.schema import setting
+from rts.kernels.codes import TICK_RATE
+from rts.sim.powers import buffs, holding
+
+_AT_POINT = 1.5
+_OUTLASTS_RESET = ("state", "since", "fights", "leg", "casts")
+
+
+class HasTarget(UnitInput):
+    """Whether it has a target, seen or not."""
+
+    def read(self, units: Units) -> Any:
+        return memory.has_target(units)
+
+
+class TargetDistance(UnitInput):
+    """The gap to its target; infinite with none in sight."""
+
+    def read(self, units: Units) -> Any:
+        return target_of(units).gap
+
+
+class TargetHealth(UnitInput):
+    """The share of its health that its target has left; 0 with none in sight."""
+
+    def read(self, units: Units) -> Any:
+        return target_of(units).health_fraction
+
+
+class TargetCasting(UnitInput):
+    """Whether its target is casting or channelling."""
+
+    def read(self, units: Units) -> Any:
+        return target_of(units).casting
+
+
+class Mana(UnitInput):
+    """The share of its mana that is left."""
+
+    def read(self, units: Units) -> Any:
+        return units.mana_fraction
+
+
+class Stacks(UnitInput):
+    """How many stacks of a buff a unit has. Of several units, it is the most that any one has."""
+
+    buff: BuffName = setting(doc="which")
+    of: Literal["self", "target", "enemies", "allies", "anyone"] = setting("self", "whose; allies include itself")
+    radius: float | None = setting(None, "the gap within which others count; default: its sight", most=4096)
+
+    def read(self, units: Units) -> Any:
+        if self.of in ("self", "target"):
+            return (units if self.of == "self" else target_of(units)).stacks(self.buff)
+        world, most = units._world, np.zeros(len(units), np.int64)
+        if np.count_nonzero(world.buffs.buff == world.book.buff(self.buff)):
+            for side, find in (("enemies", units.enemies_within), ("allies", units.allies_within)):
+                if self.of in (side, "anyone"):
+                    pairs = find(units.sight if self.radius is None else self.radius)
+                    np.maximum.at(most, pairs.unit, pairs.stacks(self.buff))
+        return most
+
+
+class Timer(UnitInput):
+    """Seconds since it entered its state. With rules and no states, since it was born; with neither, the clock."""
+
+    def read(self, units: Units) -> Any:
+        return (units._world.tick - recall(units, "since")) / TICK_RATE
+
+
+class HomeDistance(UnitInput):
+    """Tiles to its post; 0 while it has a standing goal."""
+
+    def read(self, units: Units) -> Any:
+        return lengths(units.position - memory.homes(units._world, units._rows))
+
+
+class Marching(UnitInput):
+    """Whether it has a standing goal, as a wave's units do."""
+
+    def read(self, units: Units) -> Any:
+        return memory.is_marching(units._world, units._rows)
+
+
+class Alerted(UnitInput):
+    """Whether a monster with its tag is fighting an enemy that is within its own leash."""
+
+    def read(self, units: Units) -> Any:
+        return recall(units, "alerted")
+
+
+class Cast(UnitAction):
+    """Walk into range, and cast. In a rule, the skill goes on a higher list, and stays there until it lands."""
+
+    ability: AbilityName = setting(doc="which")
+    at: Literal["target", "self", "ally"] | None = setting(
+        None, "`ally` is the most hurt in sight, and the default for an ability that affects allies"
+    )
+
+    def is_possible(self, units: Units) -> Any:
+        return units.can_cast(self.ability, self._aim(units))
+
+    def perform(self, units: Units) -> None:
+        if units:
+            units.cast(self.ability, self._aim(units))
+
+    def _aim(self, units: Units) -> Sightings:
+        at = self.at or ("ally" if units._world.scene.abilities[self.ability].affects == "allies" else "target")
+        if at == "ally":
+            friends = units.allies_within(units.sight)
+            return friends.best((1 - friends.health_fraction) * ~friends.is_building)
+        return target_of(units) if at == "target" else Sightings(units._world, units._rows, units._rows)
+
+
+class Attack(UnitAction):
+    """Go straight for its target. In a rule, that pays no heed to its group."""
+
+    def is_possible(self, units: Units) -> Any:
+        return target_of(units).exists
+
+    def perform(self, units: Units) -> None:
+        units.attack(target_of(units))
+
+
+class Flee(UnitAction):
+    """Run from its target."""
+
+    distance: float = setting(4.0, "how far ahead it aims")
+
+    def is_possible(self, units: Units) -> Any:
+        return memory.has_target(units)
+
+    def perform(self, units: Units) -> None:
+        units.move_away(memory.lead_of(units), self.distance)
+
+
+class GoHome(UnitAction):
+    """Walk back to its post."""
+
+    def perform(self, units: Units) -> None:
+        units.move(memory.homes(units._world, units._rows))
+
+
+class Pastime(UnitAction):
+    """It gives way to a standing goal."""
+
+    def is_possible(self, units: Units) -> Any:
+        return ~memory.is_marching(units._world, units._rows)
+
+
+class Wander(Pastime):
+    """Now and then, stroll to a point near its post."""
+
+    radius: float = setting(3.0, "how far from its post")
+    every: float = setting(4.0, "seconds between strolls, on average")
+
+    def perform(self, units: Units) -> None:
+        world = units._world
+        if units := units[recall(units, "roams_at") <= world.tick]:
+            keys = world.units.owner[units._rows], world.units.serial[units._rows], np.arange(3)[:, None]
+            draws = chance.uniform(world.seed, "wander", world.tick, *keys)
+            units.move(memory.homes(world, units._rows) + (draws[:2].T - 0.5) * self.radius * np.sqrt(2))
+            remember(units, roams_at=world.tick + (0.5 + draws[2]) * self.every * TICK_RATE)
+
+
+class Patrol(Pastime):
+    """Walk round some points. Its post goes with it, so its leash counts from where a fight begins."""
+
+    through: list[Spot] = setting(doc="places or [x, y]")
+
+    def is_possible(self, units: Units) -> Any:
+        return super().is_possible(units) & bool(self.through)
+
+    def perform(self, units: Units) -> None:
+        points, legs = np.array(self.through), recall(units, "leg") % len(self.through)
+        has_stopped = ~units.is_busy & units._world.units.navigation_arrived[units._rows]
+        away = units.distance_to(points[legs])
+        legs = (legs + ((away <= _AT_POINT) | (has_stopped & (away <= 3 * _AT_POINT)))) % len(points)
+        remember(units, leg=legs)
+        units._world.units.navigation_home[units._rows] = units.position
+        units.move(points[legs])
+
+
+class Change(UnitAction):
+    """Something that a unit does to itself, in no time."""
+
+    is_instant: ClassVar[bool] = True
+
+
+class Enter(Change):
+    """Change its state."""
+
+    state: StateName = setting(doc="which")
+
+    def perform(self, units: Units) -> None:
+        brain_of(units).enter(units, self.state)
+
+
+class AddBuff(Change):
+    """Give itself a stack of a buff."""
+
+    buff: BuffName = setting(doc="which")
+    seconds: float | None = setting(None, "default: the buff's own")
+
+    def perform(self, units: Units) -> None:
+        _own(units).add_buff(self.buff, seconds=self.seconds, source=units)
+
+    def undo(self, units: Units) -> None:
+        world = units._world
+        stacks = holding.stacks_on(world, units._rows, world.book.buff(self.buff))
+        buffs.remove(world, stacks[world.buffs.source[stacks] == world.buffs.target[stacks]])
+
+
+class RemoveBuff(Change):
+    """Rid itself of a buff."""
+
+    buff: BuffName = setting(doc="which")
+
+    def perform(self, units: Units) -> None:
+        _own(units).remove_buff(self.buff)
+
+
+class SwapAbilities(Change):
+    """Lose some abilities, and gain others."""
+
+    remove: list[AbilityName] = setting([], "those that it loses")
+    add: list[AbilityName] = setting([], "those that it gains")
+    level: int = setting(1, "of those", least=1, most=MOST_LEVELS)
+
+    @property
+    def gained(self) -> list[str]:
+        return self.add
+
+    def perform(self, units: Units) -> None:
+        _swap(units, self.remove, self.add, self.level)
+
+    def undo(self, units: Units) -> None:
+        _restore(units, [*self.remove, *self.add])
+
+
+class RemoveAbility(Change):
+    """Lose an ability."""
+
+    ability: AbilityName = setting(doc="which")
+
+    def perform(self, units: Units) -> None:
+        _swap(units, [self.ability], [], 1)
+
+    def undo(self, units: Units) -> None:
+        _restore(units, [self.ability])
+
+
+class AddAbility(RemoveAbility):
+    """Gain an ability."""
+
+    level: int = setting(1, "at which", least=1, most=MOST_LEVELS)
+
+    @property
+    def gained(self) -> list[str]:
+        return [self.ability]
+
+    def perform(self, units: Units) -> None:
+        _swap(units, [], self.gained, self.level)
+
+
+class Reset(Change):
+    """Be as new: with full health and mana, no target and no passing buff, and with what its rules did undone."""
+
+    def perform(self, units: Units) -> None:
+        world, rows, own, plan = units._world, units._rows, _own(units), getattr(brain_of(units), "plan", None)
+        for action in plan.actions if plan else ():
+            action.undo(units)
+        stacks = holding.stacks_on(world, rows)
+        buffs.remove(world, stacks[world.buffs.ends[stacks] < np.inf])
+        own.heal(own.max_health)
+        own.add_mana(own.max_mana)
+        world.units.mind_ready_at[rows] = np.minimum(world.units.mind_ready_at[rows], world.tick + 1)
+        blanks = saved_blanks(memory.Memory)
+        remember(units, **{name: blank for name, blank in blanks.items() if name not in _OUTLASTS_RESET})
+
+
+def _own(units: Units) -> Units:
+    """The same units, with a scenario's powers over them."""
+    return Units.of_rows(units._world, units._rows, SCENARIO)
+
+
+def _swap(units: Units, lost: list[str], gained: list[str], level: int) -> None:
+    for ability in lost:
+        _own(units).remove_ability(ability)
+    for ability in gained:
+        _own(units).add_ability(ability, level)
+
+
+def _restore(units: Units, abilities: list[str]) -> None:
+    """Give them these abilities as they had them at the start."""
+    for name in np.unique(units.prefab).tolist():
+        alike, caster = units.of_type(name), units._world.scene.prefabs[name].caster
+        _swap(alike, abilities, [one for one in abilities if one in brain_of(units).plan.abilities], 1)
+        if caster:
+            _swap(alike, [], [one for one in abilities if one in caster.abilities], caster.level)
+
+
+INPUTS = (
+    HasTarget, TargetDistance, TargetHealth, TargetCasting, Mana, Stacks, Timer, HomeDistance, Marching, Alerted,
+)  # fmt: skip
+ACTIONS = (
+    Cast, Attack, Flee, GoHome, Wander, Patrol, Enter, AddBuff, RemoveBuff, AddAbility, RemoveAbility, SwapAbilities,
+    Reset,
+)  # fmt: skip
