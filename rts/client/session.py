@@ -190,11 +190,10 @@ class Session(Showing):
 
     def _greet_a_lone_hero(self, command: Command) -> None:
         """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""
-        had_one, own = self._has_hero, command.view.units
-        self._has_hero = len(own) == 1 and bool(own.is_hero[0])
-        if self._has_hero and not had_one and not command.units:
+        had_one, self._has_hero = self._has_hero, command.has_lone_hero
+        if self._has_hero and not had_one:
             command.select_hero()
-            self.camera.look_at(own.position[0])
+            self.camera.look_at(command.units.position[0])
 
     def _report(self, message: str) -> None:
         """A fault that comes back every tick pauses only the first time, or the match could never go on."""

@@ -49,7 +49,9 @@ def test_a_fallen_hero_is_selected_when_it_is_back_and_a_hidden_unit_cannot_be(s
     player = sit(game)
     player.click((17, 9))
     assert not player.selected
-    player.press("GRAVE", "Q", "Q", "Q")  # learn it, choose it, and cast it on himself
+    player.press("Q", "Q", "Q")  # a lone hero need not be selected to learn it, choose it, and cast it on himself
+    player.press("GRAVE")
+    assert player.selected == {hero.handle[0]}
     player.wait(1, until=lambda: hero.shield[0] == 60)
     hero.kill()
     player.wait(0.1)

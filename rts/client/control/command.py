@@ -44,9 +44,15 @@ class Command:
 
     @property
     def units(self) -> Units:
-        """The selected units that take this player's orders."""
+        """The selected units that take this player's orders. A lone hero takes them whatever is selected."""
         own = self.view.units
+        if self.has_lone_hero:
+            return own
         return own[match(np.sort(self._choice.handles), own.handle)[1]] if len(self._choice.handles) else own[:0]
+
+    @property
+    def has_lone_hero(self) -> bool:
+        return len(own := self.view.units) == 1 and bool(own.is_hero[0])
 
     @property
     def wants_point(self) -> bool:
@@ -77,7 +83,8 @@ class Command:
     def update(self, seconds: float) -> None:
         self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
         self.has_selected |= bool(len(self._choice.handles))
-        if not len(self._choice.handles) or (self.casting and self.casting not in self.units.abilities):
+        has_units = len(self._choice.handles) or self.has_lone_hero
+        if not has_units or (self.casting and self.casting not in self.units.abilities):
             self.set_mode()
 
     def point_at(self, point: Array, handle: int | None, *, queue: bool) -> None:

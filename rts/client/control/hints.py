@@ -18,7 +18,7 @@ def hint(command: Command, catalog: Catalog, keys: Mapping[str, str]) -> str:
         return ""
     if heroes := me.units.having("hero"):
         if not command.units.having("hero"):
-            return f"{keys['hero']} selects your hero, and a second press goes to it."
+            return f"Select your hero by its portrait, at the right, or with the {keys['hero']} key. Twice goes to it."
         if heroes.skill_points.any():
             return "You have a skill point. Click the + on an ability, at the bottom right, or press Ctrl and its key."
         if not me.workers:

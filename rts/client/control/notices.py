@@ -93,6 +93,8 @@ class Notices:
             elif event.kind == "finished" and is_building:
                 self.post(f"{catalog.title(catalog.item(event.prefab[mine[0]]))} is complete")
                 minimap.ping(event.position[mine], view.time, _GOOD_NEWS)
+            elif event.kind == "damaged" and len(view.units) == 1 and view.units.is_hero[0]:
+                continue  # their eyes are on it already
             elif event.kind == "damaged" and (row := self._new_fight(event.position[mine], view.time)) is not None:
                 prefab = view.prefabs[event.prefab[mine[row]]]
                 who = "base is" if prefab.building else "workers are" if prefab.worker else "forces are"

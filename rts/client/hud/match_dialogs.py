@@ -29,7 +29,8 @@ class Ways(NamedTuple):
 def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways, labels: Mapping[str, str]) -> None:
     if session.dialog == "menu":
         saving: Choices = {"Save": partial(session.keeper.save, "saved"), "Load": session.offer_saves}
-        has_waves = session.game.world.scene.plot.waves or session.game.world.scene.plot.scripts
+        plot, story = session.game.world.scene.plot, session.game.world.story
+        has_waves = plot.waves or (plot.scripts and story.scripted) or story.wave or story.upcoming
         jumping = {"Jump to a wave": session.offer_waves} if has_waves else {}
         dialogs.menu(paint, layout, session, {**saving, **jumping, **ways.exits})
         note = f"Saves and replays are in {shortened(data_folder())}"
