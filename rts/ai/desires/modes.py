@@ -64,7 +64,8 @@ class DefendMode(Mode):
         stakes = struck * np.maximum(ramp(now.from_home, 80, 0) * ramp(near.gap, 100, 10), now.from_home < CLOSE + 3)
         away = now.distance_from_best(stakes)
         besiegers = now.is_prey & (away <= CLOSE)
-        menace = ramp(now.total(besiegers * now.might), 30, 250)
+        helpers = now.other_heroes & (away < now.each(now.most(np.where(near.is_itself, away, 0.0))) - CLOSE / 2)
+        menace = ramp(now.total(besiegers * now.might) - 0.7 * now.total(helpers * now.might), 0, 200)
         desire = Desire.VERY_HIGH * consider(stakes=now.most(stakes), menace=menace, odds=ramp(now.odds, 0.25, 0.5))
         return desire, (away == 0) * 0.1 + besiegers * now.is_close * now.nearness
 
@@ -72,11 +73,14 @@ class DefendMode(Mode):
 class AttackMode(Mode):
     """Go for a close enemy hero, when the odds are good or it is nearly dead."""
 
+    chase: float = setting(5.0, "how far beyond its weapon's range it will go")
+
     def plan(self, now: Situation) -> tuple[Any, Any]:
         if not np.count_nonzero(now.faces_hero):
             return _NOTHING
         health = now.near.health_fraction
-        in_reach = now.enemy_heroes & now.is_close & (now.is_safe | (health < 0.15))
+        in_reach = now.enemy_heroes & (now.near.gap < now.each(now.units.attack_range + self.chase))
+        in_reach &= now.is_close & (now.is_safe | (health < 0.15))
         weakness = in_reach * (1 - 0.4 * health) * np.sqrt(now.nearness)
         return Desire.ABSOLUTE * consider(odds=ramp(now.odds, 0.46, 0.66), weak=now.most(weakness)), weakness
 

@@ -34,7 +34,7 @@ class Lanes(Script):
     creep_growth: float = setting(0.02, "the share by which each wave adds to creeps' health and damage")
     breach: float = setting(1.4, "a factor on both, in a lane where the enemy has no tower left", above=0)
     training_price: float = setting(250.0, "the credits for which a hero trains, as each wave sets out", above=0)
-    training: float = setting(1.04, "a factor on its health and damage each time", above=0)
+    training: float = setting(1.06, "a factor on its health and damage each time", above=0)
 
     heroes: dict[str, Any] = saved({}, "each seat's hero, as a selection")
     cores: dict[str, Any] = saved({}, "by owner")
