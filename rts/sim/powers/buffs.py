@@ -71,14 +71,16 @@ def remove(world: World, stacks: Array) -> None:
 def update(world: World) -> None:
     """The central timer. It runs late in a tick, so a buff of one second is over when twenty have been played."""
     buffs, now = world.buffs, world.tick + 1 + EPSILON
-    if not buffs.size or buffs.derived("soonest", lambda: min(buffs.ends.min(), buffs.pulses.min())) > now:
+    if not buffs.size or (soonest := buffs.derived("soonest", lambda: [0.0]))[0] > now:
         return
     pulsing, ending = (buffs.pulses <= now).nonzero()[0], (buffs.ends <= now).nonzero()[0]
+    if not len(pulsing) and not len(ending):  # only a quiet tick pays to find out how many more will be
+        soonest[0] = min(buffs.ends.min(), buffs.pulses.min())
+        return
     pulses = _by_buff(world, pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON])
     ends = _by_buff(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]])
     for buff, stacks, _ in pulses:
         buffs.pulses[stacks] += buff.every * TICK_RATE
-    buffs.forget("soonest")
     remove(world, ending)
     for buff, _, impacts in pulses:
         effect.run(world, buff.each_pulse, impacts)
@@ -95,9 +97,7 @@ def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Array, Impacts]]:
     for number, places in groups(world.buffs.buff[stacks]):
         alike = stacks[places]
         at = world.units.position.take(holding.holders(world, alike), axis=0)
-        found.append(
-            (world.book.buffs[number], alike, Impacts.kept_in(world.buffs, alike)._replace(point=at, origin=at))
-        )
+        found.append((world.book.buffs[number], alike, Impacts.kept_in(world.buffs, alike, at)))
     return found
 
 

@@ -66,8 +66,10 @@ class Impacts(NamedTuple):
         return cls(handles, units.kind[rows], units.owner[rows], *strength, handles, at, at)
 
     @classmethod
-    def kept_in(cls, table: Table, rows: Array) -> "Impacts":
-        return cls(*(table[name].take(rows, axis=0) for name in cls._fields))
+    def kept_in(cls, table: Table, rows: Array, at: Array | None = None) -> "Impacts":
+        """With `at`, they land there and come from there."""
+        places = [table.point.take(rows, axis=0), table.origin.take(rows, axis=0)] if at is None else [at, at]
+        return cls._make([table[name].take(rows) for name in cls._fields[:-2]] + places)
 
     @property
     def size(self) -> int:
@@ -141,8 +143,9 @@ def run(world: World, effects: Sequence[Effect], impacts: Impacts) -> None:
 
 def _on_units(world: World, impacts: Impacts) -> Impacts:
     rows = world.units.rows_of(impacts.target)
-    there = (rows >= 0).nonzero()[0]
-    there = there[states.is_open_to(world, rows[there], world.team_of[impacts.owner[there]], impacts.pierces[there])]
+    if np.count_nonzero(is_there := rows >= 0):
+        is_there &= states.is_open_to(world, rows, world.team_of.take(impacts.owner), impacts.pierces)
+    there = is_there.nonzero()[0]
     return impacts if len(there) == len(rows) else impacts.only(there)
 
 
@@ -186,11 +189,12 @@ def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array
 
 def groups(numbers: Array) -> Iterator[tuple[int, Array]]:
     """Each distinct number, lowest first, with the places that have it."""
-    return ((number, (numbers == number).nonzero()[0]) for number in np.bincount(numbers).nonzero()[0].tolist())
+    distinct = np.bincount(numbers).nonzero()[0].tolist()
+    return ((n, (numbers == n).nonzero()[0] if len(distinct) > 1 else np.arange(len(numbers))) for n in distinct)
 
 
 def oldest_first(table: Table, rows: Array) -> Array:
-    return rows[table.handle[rows].argsort()]
+    return rows.take(table.handle.take(rows).argsort())
 
 
 def lengths(vectors: Array) -> Array:

@@ -128,7 +128,7 @@ class _Reader:
         helps = for_friends or known.healing or known.shield or (known.helps and not hurts and not known.moves_caster)
         return known._replace(
             harms=not for_friends and bool(hurts or not (helps or known.moves_caster)),
-            helps=bool(helps),
+            helps=bool(helps) and not ("unit" in ability.target and ability.affects == "enemies"),
             at_unit="unit" in ability.target,
             at_point="point" in ability.target,
             pierces=ability.pierces_immunity,

@@ -42,12 +42,16 @@ def holders(world: World, stacks: Array) -> Array:
 
 def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     """These units' stacks, of one buff or of all, oldest first."""
-    buffs, chosen = world.buffs, np.zeros(len(world.units.row_of), bool)
-    chosen[world.units.handle[rows] & SLOT_MASK] = True
-    if buff is None:
-        return oldest_first(buffs, chosen.take(buffs.target & SLOT_MASK).nonzero()[0])
-    alike = (buffs.buff == buff).nonzero()[0]
-    return oldest_first(buffs, alike[chosen.take(buffs.target.take(alike) & SLOT_MASK)])
+    alike = None if buff is None else (world.buffs.buff == buff).nonzero()[0]
+    return oldest_first(world.buffs, among(world, rows, alike))
+
+
+def among(world: World, rows: Array, stacks: Array | None) -> Array:
+    """Those of some stacks, or of all, that these units hold."""
+    targets, chosen = world.buffs.target, np.zeros(len(world.units.row_of), bool)
+    chosen[world.units.handle.take(rows) & SLOT_MASK] = True
+    found = chosen.take((targets if stacks is None else targets.take(stacks)) & SLOT_MASK).nonzero()[0]
+    return found if stacks is None else stacks.take(found)
 
 
 def total(world: World, rows: Array, stacks: Array, values: Array | None = None) -> Array:

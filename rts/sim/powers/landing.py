@@ -21,11 +21,14 @@ def hurt(world: World, impacts: Impacts, amounts: Array, code: int) -> None:
     units = world.units
     rows = units.rows_of(impacts.target)
     amounts, codes = amounts * impacts.power, np.full(len(rows), code)
-    if code == MAGICAL:  # what pierces immunity meets only resistance
+    if code == MAGICAL and np.count_nonzero(impacts.pierces):  # what pierces immunity meets only resistance
         amounts = np.where(impacts.pierces, amounts * (1 - units.health_magic_resistance[rows]), amounts)
         codes[impacts.pierces] = PURE
-    owners, mortal = np.where(impacts.source == NOBODY, world.neutral, impacts.owner), units.has_health[rows]
-    health.hit(world, rows[mortal], amounts[mortal], codes[mortal], impacts.source[mortal], owners[mortal])
+    hits = rows, amounts, codes, impacts.source, np.where(impacts.source == NOBODY, world.neutral, impacts.owner)
+    if np.count_nonzero(mortal := units.has_health.take(rows)) < len(rows):
+        health.hit(world, *(column[mortal] for column in hits))
+    else:
+        health.hit(world, *hits)
 
 
 class Damage(Effect):

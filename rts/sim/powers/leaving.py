@@ -36,7 +36,7 @@ def die(world: World, rows: Array) -> None:
         last_words = stacks[world.book.buffs_with("on_death")[buffs.buff[stacks]]]
         for number, places in effect.groups(buffs.buff[last_words]):
             at = units.position[holding.holders(world, last_words[places])]
-            impacts = Impacts.kept_in(buffs, last_words[places])._replace(point=at, origin=at)
+            impacts = Impacts.kept_in(buffs, last_words[places], at)
             effect.put_off(world, world.book.buffs[number], impacts, seconds=0.0)
         buffs.remove(stacks)
     is_gone = np.zeros(len(units) + 1, bool)  # the last is for the heroes that have fallen already

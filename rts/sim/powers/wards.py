@@ -10,6 +10,7 @@ from rts.kernels import weapons
 from rts.kernels.codes import EPSILON, MAGICAL
 from rts.sim import nearby
 from rts.sim.powers import holding
+from rts.sim.powers.effect import groups
 from rts.sim.powers.states import MAGIC_IMMUNE, UNHURT
 from rts.sim.world import Hits, World
 
@@ -43,16 +44,19 @@ def soften(world: World, hits: Hits) -> None:
     if not len(shields := (buffs.shield > 0).nonzero()[0]):
         return
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
-    if not len(shields := shields[(harm > 0).take(holding.holders(world, shields))]):
+    if not len(shields := holding.among(world, victims[amounts > 0], shields)):
         return
-    shields = shields[np.lexsort((buffs.handle[shields], buffs.target[shields]))]
-    left, turns = harm.copy(), nearby.rank_in_group(buffs.target[shields])
-    for turn in range(turns.max() + 1):
-        stacks = shields[turns == turn]
-        rows = holding.holders(world, stacks)
-        absorbed = np.minimum(buffs.shield[stacks], left[rows])
+    left, rows = harm.copy(), holding.holders(world, shields)
+    if np.bincount(rows).max() == 1:
+        turns = np.zeros(len(rows), np.int64)
+    else:
+        order = np.lexsort((buffs.handle[shields], rows))
+        shields, rows, turns = shields[order], rows[order], nearby.rank_in_group(rows[order])
+    for _, places in groups(turns):
+        stacks, theirs = shields[places], rows[places]
+        absorbed = np.minimum(buffs.shield[stacks], left[theirs])
         buffs.shield[stacks] -= absorbed
-        left[rows] -= absorbed
+        left[theirs] -= absorbed
     softened = ((amounts > 0) & (left[victims] < harm[victims])).nonzero()[0]
     amounts[softened] = amounts[softened] / harm[victims[softened]] * left[victims[softened]]
     if len(broken := shields[buffs.shield[shields] <= EPSILON]):
