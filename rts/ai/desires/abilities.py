@@ -31,15 +31,20 @@ class UseAbilities(UnitBehaviour):
 
     considerations: ClassVar[tuple[str, ...]] = (
         "interrupt", "finish", "last_hit", "clear_creeps", "stun_attacker", "harass", "hit_mode_target", "hit_back",
-        "contest_tower", "protect", "escape",
+        "contest_tower", "protect", "empower", "escape",
     )  # fmt: skip
     holds: ClassVar[tuple[str, ...]] = ("save_for_finisher", "leave_to_ally")
+    _taken_over: ClassVar[list[str]] = []
 
     rank: int = setting(1, "it beats any behaviour of lower rank, whatever their weights", least=None)
     harass_above: float = setting(0.4, "the share of its mana above which it harasses", most=1)
     farm_above: float = setting(0.6, "the share of its mana above which it spends any on creeps", most=1)
     crowd: int = setting(3, "the fewest creeps that are worth clearing", least=1)
     finisher_cooldown: float = setting(30.0, "an ability that takes this long to come back is kept for a real fight")
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._taken_over = [name.removeprefix("use_") for name in dir(cls) if name.startswith("use_")]
 
     # The considerations
 
@@ -109,6 +114,12 @@ class UseAbilities(UnitBehaviour):
         is_worth_it &= (c.facts.channel == 0) | ~c.in_mode("retreat")
         return np.where(health < 0.4, Desire.VERY_HIGH, Desire.MODERATE) * (able & is_worth_it)
 
+    def empower(self, c: Chances) -> Any:
+        """Strengthen itself as it goes for a hero."""
+        if not np.count_nonzero(able := c.target.is_itself & (c.facts.healing + c.facts.shield == 0)):
+            return Desire.NONE
+        return Desire.MODERATE * (able & c.in_mode(*_FIGHTING) & c.casters(c.now.faces_hero))
+
     def escape(self, c: Chances) -> Any:
         """While retreating from a hero, dash toward home."""
         able = c.facts.moves_caster & c.facts.at_point & c.targets(c.now.enemy_heroes) & c.in_mode("retreat")
@@ -146,10 +157,11 @@ class UseAbilities(UnitBehaviour):
         for name in self.holds:
             yield name, (is_held := (c.desire > 0) & getattr(self, name)(c))
             c.desire[is_held] = Desire.NONE
-        for name in (name for cls in type(self).__mro__[:-5] for name in vars(cls) if name.startswith("use_")):
-            c.now.units.ability_level(ability := name.removeprefix("use_"))  # a slip in the name is an error
+        for ability in self._taken_over:
+            c.now.units.ability_level(ability)  # a slip in the name is an error
             if np.count_nonzero(alike := c.ability == ability):
-                c.desire = np.where(alike, getattr(self, name)(c), c.desire)
+                c.desire = np.where(alike, getattr(self, f"use_{ability}")(c), c.desire)
+                yield f"use_{ability}", c.desire * alike
 
     def get_weight(self, units: Units) -> Any:
         spells = units.spells
@@ -158,7 +170,7 @@ class UseAbilities(UnitBehaviour):
         now = Situation.of(units, max(reach_of(spells).max() + FURTHEST_WALK, CLOSE))
         if not len(c := Chances(now, spells)):
             return Desire.NONE
-        now.chances, steps = c, dict(self.desires(c))
+        now.chances[type(self).__name__], steps = c, dict(self.desires(c))
         if NOTES.get() is not None:
             keys = {name: f"ability {ability.hotkey or name}" for name, ability in units.abilities.items()}
             labels = np.array([keys[name] for name in c.ability.tolist()])
@@ -169,7 +181,7 @@ class UseAbilities(UnitBehaviour):
     def execute(self, units: Units) -> None:
         """Of equal desires, the cheapest ability goes first, and then the weakest target."""
         now = Situation.latest()
-        c = now.chances
+        c = now.chances[type(self).__name__]
         order = np.lexsort((c.target.health, c.facts.mana, -c.desire, c.unit))
         best = order[c.unit.searchsorted(now.units.is_in(units).nonzero()[0])]
         for name in dict.fromkeys(c.ability[best].tolist()):

@@ -14,11 +14,14 @@ MAP_WIDE = 100.0
 FURTHEST_WALK = 4.0
 """Nothing further out of an ability's reach than this is a chance for it."""
 
+_SUMMONS_REACH = 6.0  # what is summoned beside its caster is taken to be good for enemies this near
+
 
 def reach_of(spells: Spells) -> Array:
     """The gap from which each lands: its range, or the radius of one that lands round its caster."""
     known = spells.facts
-    return np.where(known.at_unit | known.at_point, known.range, known.radius)
+    around = np.where(known.summons & (known.radius == 0), _SUMMONS_REACH, known.radius)
+    return np.where(known.at_unit | known.at_point, known.range, around)
 
 
 def join(first: Array, second: Array) -> tuple[Array, Array]:

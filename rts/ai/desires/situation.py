@@ -33,20 +33,23 @@ class Situation:
     """`near` has a pair for each hero and each unit that its team sees. Arrays here have a value for each such pair,
     unless they are said to have one for each hero."""
 
-    def __init__(self, units: Units, gap: Any) -> None:
+    def __init__(self, units: Units, gap: float) -> None:
         self.units, self.time, self.near = units, units.time, units.neighbours(gap)
         self.wishes: dict[str, Wish] = {}
         """Those of the modes that have been weighed so far."""
-        self.chances: Any = None
-        """What the abilities' layer has weighed."""
+        self.chances: dict[str, Any] = {}
+        """Likewise, what the abilities' layer has weighed."""
+        self._gap = gap
         self._starts = self.near.unit.searchsorted(np.arange(len(units)))
 
     @classmethod
-    def of(cls, units: Units, gap: Any = EVERYWHERE) -> "Situation":
+    def of(cls, units: Units, gap: float = EVERYWHERE) -> "Situation":
         """The one that this think's earlier behaviours have used, or else a new one."""
         now = _LATEST.get()
         if now is None or now.units is not units or now.time != units.time:
             _LATEST.set(now := cls(units, gap))
+        if now._gap < gap == EVERYWHERE:
+            raise ValueError("abilities are chosen to suit the mode, so list the modes first in `behaviours`")
         return now
 
     @staticmethod
@@ -95,8 +98,8 @@ class Situation:
 
     @cached_property
     def is_creep(self) -> Array:
-        """Whatever walks, and is no hero."""
-        return (self.near.speed > 0) & ~self.is_hero
+        """Whatever is neither a hero nor a building."""
+        return ~(self.is_hero | self.is_building)
 
     @cached_property
     def is_tower(self) -> Array:
@@ -142,11 +145,12 @@ class Situation:
 
     @cached_property
     def is_safe(self) -> Array:
-        """Whether the hero can go there: the nearest enemy tower is far enough, has creeps to shoot, or is outmatched."""
+        """Whether the hero can go there: the nearest enemy tower is far off, has creeps to shoot, or is outmatched."""
         near, towers = self.near, self.is_tower & self.near.is_enemy
         beyond = self.distance_from_best(towers * self.nearness) - self.each(self.most(towers * near.attack_range))
         is_under = beyond <= _TOWER_MARGIN
-        ours, theirs = (self.total(self.might * side) for side in (near.is_ally & self.is_close, near.is_enemy & is_under))
+        ours = self.total(self.might * (near.is_ally & self.is_close))
+        theirs = self.total(self.might * (near.is_enemy & is_under))
         return ~is_under | self.each(self.most(near.is_ally & self.is_creep & is_under) | (ours > _DIVE * theirs))
 
     # Who would win

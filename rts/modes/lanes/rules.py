@@ -17,6 +17,8 @@ from rts.content.checking import Count, PlayerName, PrefabName
 from rts.ecs.schema import saved, setting
 from rts.modes.lanes.draft import assign, draft
 from rts.modes.script import Script, after, on, when
+from rts.modes.victory import MUTUAL_DESTRUCTION
+from rts.sim import commands
 
 
 class Lanes(Script):
@@ -50,7 +52,7 @@ class Lanes(Script):
         return None
 
     def learn(self, game: Scenario, hero: Units) -> None:
-        """Called when a bot's hero has gained a level. Points and talents that it leaves go by the hero's build."""
+        """Called when a bot's hero appears or gains a level. Points and talents that it leaves go by its build."""
 
     def brain(self, game: Scenario, seat: str) -> str:
         """The prefab whose brain a seat's hero has, while no person plays it."""
@@ -65,10 +67,12 @@ class Lanes(Script):
         self.cores = {str(core.owner[0]): core for core in game.units.tagged("core")}
         if len(self.cores) != 2:
             raise ValueError(f'two players should each own a building tagged "core", and {len(self.cores)} do')
+        seats = [player for player in game.players if player not in self.cores]
+        for seat in self.picks:
+            arguments.one_of(seat, seats, "seat")
         for side, core in self.cores.items():
             core.add_buff("invulnerable", seconds=float("inf"))
-            team = game.view(side).team
-            self._muster(game, [p for p in game.players if p not in self.cores and game.view(p).team == team])
+            self._muster(game, [seat for seat in seats if game.view(seat).team == game.view(side).team])
         game.objective("core", "Break through a lane, and destroy the enemy's core")
         return [self.take_seats(game), after(self.first_wave, then=self.send_wave)]
 
@@ -99,6 +103,8 @@ class Lanes(Script):
     def judge(self, game: Scenario, event: Event) -> None:
         if not any(game.prefabs[prefab].building for prefab in event.prefab.tolist()):
             return
+        if not any(self.cores.values()):
+            commands.end(game._world, MUTUAL_DESTRUCTION, None)
         for side, enemy in self._sides():
             core = self.cores[side]
             if not core:
