@@ -167,7 +167,9 @@ class UseAbilities(UnitBehaviour):
         spells = units.spells
         if not len(spells := spells[~units.casting[spells.unit]]):
             return Desire.NONE
-        now = Situation.of(units, max(reach_of(spells).max() + FURTHEST_WALK, CLOSE))
+        gaps = np.zeros(len(units))
+        np.maximum.at(gaps, spells.unit, reach_of(spells) + FURTHEST_WALK + CLOSE)
+        now = Situation.of(units, gaps)
         if not len(c := Chances(now, spells)):
             return Desire.NONE
         now.chances[type(self).__name__], steps = c, dict(self.desires(c))

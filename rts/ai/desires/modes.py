@@ -1,4 +1,7 @@
-"""The stock modes. A hero's lane is the towers and creeps that share its tag, and its home is where it comes back."""
+"""The stock modes. A hero's lane is the towers and creeps that share its tag, and its home is where it comes back.
+
+Where a mode adds up its interests, those in friends are the smaller, so that it fights whenever it can.
+"""
 
 from typing import Any
 
@@ -50,21 +53,24 @@ class PushMode(Mode):
             return _NOTHING
         team = near.is_ally & now.is_hero
         middle = np.column_stack([now.total(team * along) for along in near.position.T]) / now.total(team)[:, None]
-        front = (near.is_ally & ~now.is_hero) * (0.25 + (now.from_home - 0.6 * now.distance_from(middle)) / EVERYWHERE)
+        promise = now.from_home - 0.6 * now.distance_from(middle)  # team mates draw each other to one lane
+        front = (near.is_ally & ~now.is_hero) * (0.25 + promise / EVERYWHERE)
         return desire, front + now.easy_creeps + towers * (1 + now.nearness * ~now.each(now.faces_hero))
 
 
 class DefendMode(Mode):
     """Go to a building that is under attack, the more so the nearer home it stands and the more stands against it."""
 
+    base: float = setting(12.0, "a building this near home is worth any walk")
+
     def plan(self, now: Situation) -> tuple[Any, Any]:
         near = now.near
         if not np.count_nonzero(struck := near.is_ally & now.is_building & (near.since_hit < 2 * _LATELY)):
             return _NOTHING
-        stakes = struck * np.maximum(ramp(now.from_home, 80, 0) * ramp(near.gap, 100, 10), now.from_home < CLOSE + 3)
+        stakes = struck * np.maximum(ramp(now.from_home, 80, 0) * ramp(near.gap, 100, 10), now.from_home < self.base)
         away = now.distance_from_best(stakes)
         besiegers = now.is_prey & (away <= CLOSE)
-        helpers = now.other_heroes & (away < now.each(now.most(np.where(near.is_itself, away, 0.0))) - CLOSE / 2)
+        helpers = now.other_heroes & (away < now.each(away[near.is_itself]) - CLOSE / 2)
         menace = ramp(now.total(besiegers * now.might) - 0.7 * now.total(helpers * now.might), 0, 200)
         desire = Desire.VERY_HIGH * consider(stakes=now.most(stakes), menace=menace, odds=ramp(now.odds, 0.25, 0.5))
         return desire, (away == 0) * 0.1 + besiegers * now.is_close * now.nearness
@@ -139,7 +145,7 @@ class RetreatMode(Mode):
         reasons = {
             "mending": self._is_mending(now.units),
             "outmatched": ramp(now.odds + 0.2 * health, 0.62, 0.42) * (now.faces_hero | (health < 0.6)),
-            "tower": 0.8 * (shot | now.most(near.is_itself & ~now.is_safe)),
+            "tower": 0.8 * (shot | ~now.is_safe[near.is_itself]),
         }
         return Desire.VERY_HIGH * np.max([consider(**{name: score}) for name, score in reasons.items()], axis=0), None
 

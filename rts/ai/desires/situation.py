@@ -33,22 +33,22 @@ class Situation:
     """`near` has a pair for each hero and each unit that its team sees. Arrays here have a value for each such pair,
     unless they are said to have one for each hero."""
 
-    def __init__(self, units: Units, gap: float) -> None:
-        self.units, self.time, self.near = units, units.time, units.neighbours(gap)
+    def __init__(self, units: Units, gaps: Array | None) -> None:
+        self.units, self.time, self._gaps = units, units.time, gaps
+        self.near = units.neighbours(EVERYWHERE if gaps is None else gaps)
         self.wishes: dict[str, Wish] = {}
         """Those of the modes that have been weighed so far."""
         self.chances: dict[str, Any] = {}
         """Likewise, what the abilities' layer has weighed."""
-        self._gap = gap
         self._starts = self.near.unit.searchsorted(np.arange(len(units)))
 
     @classmethod
-    def of(cls, units: Units, gap: float = EVERYWHERE) -> "Situation":
-        """The one that this think's earlier behaviours have used, or else a new one."""
+    def of(cls, units: Units, gaps: Array | None = None) -> "Situation":
+        """The one that this think's earlier behaviours have used, or else a new one that looks as far as `gaps`."""
         now = _LATEST.get()
         if now is None or now.units is not units or now.time != units.time:
-            _LATEST.set(now := cls(units, gap))
-        if now._gap < gap == EVERYWHERE:
+            _LATEST.set(now := cls(units, gaps))
+        if gaps is None and now._gaps is not None:
             raise ValueError("abilities are chosen to suit the mode, so list the modes first in `behaviours`")
         return now
 
