@@ -4,6 +4,8 @@ import tempfile
 from pathlib import Path
 from textwrap import dedent
 
+import numpy as np
+
 import rts
 
 _FOLDER = tempfile.TemporaryDirectory(prefix="rts-tests-")
@@ -66,3 +68,22 @@ def run_until(game, done, seconds):
         assert game.time - start < seconds and not game.outcome, f"not done after {game.time - start:g} s"
         game.step()
     return game.time - start
+
+
+def check_invariants(game):
+    """No NaN, nobody in a wall or off the map, no debt, and no stray order."""
+    units, world = game.units, game.world
+    columns = game.snapshot()["world"]["units"]["columns"]
+    assert not [name for name, column in columns.items() if np.isnan(column).any()]
+    assert ((units.position >= 0) & (units.position < game.map_size)).all()
+    assert (units.position * 1024 % 1 == 0).all()
+    assert ((units.health > 0) == units.has("health")).all() and (units.health <= units.max_health + 1e-9).all()
+    assert all(game.view(player).credits >= 0 for player in game.players)
+    is_open, buildings = game.view(game.players[0]).terrain.copy(), units.having("building")
+    for (x, y), half in zip(buildings.position, buildings.radius, strict=True):
+        is_open[int(y - half) : int(y + half), int(x - half) : int(x + half)] = False
+    x, y = (units - buildings)[~(units - buildings).flying].position.astype(int).T
+    assert is_open[y, x].all()
+    waiting = np.bincount(world.units.rows_of(world.queued.unit), minlength=len(units))
+    assert (waiting == world.units.order_queued).all()
+    assert not waiting[world.units.order_kind[:, 0] == 0].any()

@@ -11,7 +11,7 @@ import os
 import numpy as np
 import pytest
 from economies import PREFABS
-from worlds import match
+from worlds import check_invariants, match
 
 import rts
 from rts.sim.placing import NoRoomError
@@ -125,24 +125,6 @@ def meddle(game, random):
         pick(acts)()
 
 
-def check(game):
-    units, world = game.units, game.world
-    columns = game.snapshot()["world"]["units"]["columns"]
-    assert not [name for name, column in columns.items() if np.isnan(column).any()]
-    assert ((units.position >= 0) & (units.position < game.map_size)).all()
-    assert (units.position * 1024 % 1 == 0).all()
-    assert ((units.health > 0) == units.has("health")).all() and (units.health <= units.max_health + 1e-9).all()
-    assert all(game.view(player).credits >= 0 for player in game.players)
-    is_open, buildings = game.view("blue").terrain.copy(), units.having("building")
-    for (x, y), half in zip(buildings.position, buildings.radius, strict=True):
-        is_open[int(y - half) : int(y + half), int(x - half) : int(x + half)] = False
-    x, y = (units - buildings)[~(units - buildings).flying].position.astype(int).T
-    assert is_open[y, x].all()
-    waiting = np.bincount(world.units.rows_of(world.queued.unit), minlength=len(units))
-    assert (waiting == world.units.order_queued).all()
-    assert not waiting[world.units.order_kind[:, 0] == 0].any()
-
-
 def new_game(seed, index):
     random = np.random.default_rng(seed)
     rock = random.random(SIZES[seed % len(SIZES)][::-1]) < random.choice([0, 0.05, 0.3])
@@ -162,7 +144,7 @@ def test_random_play_keeps_the_invariants_and_is_the_same_on_every_index_and_aft
             meddle(copy, random)
             copy.run(ticks=int(random.integers(9)))
         if turn % 4 == 0:
-            check(game)
+            check_invariants(game)
             assert game.digest() == other.digest(), f"turn {turn}"
         if random.random() < 0.15:
             other = other.fork()
