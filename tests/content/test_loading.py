@@ -250,11 +250,24 @@ def fuzz_seed(name):
     if name == "skirmish":
         raw["players"]["red"]["commander"] = tomllib.loads((PREFABS / "commanders/normal.toml").read_text())
         raw["research"] = {"weapons_1": tomllib.loads((PREFABS / "research.toml").read_text())["research"]["weapons_1"]}
+    if name == "survival":
+        raw["waves"] = [wave | {"start": 0, "delay": 0} for wave in raw["waves"]]
+        raw["waves"][0] |= {"start": {"hurt": "boss", "below": 1}, "via": ["east"], "to": "home"}
+        raw |= {"director": {"peak": {"size": 2}}, "difficulty": 0.1}
+    if name == "dungeon":  # without its story, which takes the places on trust
+        raw = {key: raw[key] for key in raw.keys() & {"map", "places", "units"}}
+        raw["players"] = {unit["player"]: {} for unit in raw["units"]}
+        for file in (PREFABS / "heroes.toml", PREFABS / "monsters.toml", SCENES / "dungeon" / "monsters.toml"):
+            for section, tables in tomllib.loads(file.read_text()).items():
+                raw[section] = tables | raw.get(section, {})
+        raw = dict(sorted(raw.items()))
     return raw
 
 
-@pytest.mark.parametrize("name", ["classic", "skirmish", "battle"])
-def test_a_mutated_scene_either_plays_or_is_refused_with_places(name, rounds=100, ticks=3):
+@pytest.mark.parametrize(
+    ("name", "rounds"), [("classic", 100), ("skirmish", 100), ("battle", 100), ("survival", 25), ("dungeon", 25)]
+)
+def test_a_mutated_scene_either_plays_or_is_refused_with_places(name, rounds, ticks=3):
     original, refused = fuzz_seed(name), 0
     for seed in range(rounds):
         raw, chance, report = copy.deepcopy(original), random.Random(seed), Report()
