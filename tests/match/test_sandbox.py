@@ -30,6 +30,16 @@ def test_only_what_differs_is_written(tmp_path):
     assert loaded.prefabs["tank"].brain == game.prefabs["tank"].brain
 
 
+def test_a_shipped_prefab_keeps_what_it_inherits_from_a_tuned_parent(tmp_path):
+    changes = {"prefabs.stormcaller.vision.range": 20, "prefabs.pyromancer.health.max": 9}
+    game = edits.override(
+        match(), changes | {"prefabs.bulwark.caster.abilities.0": "grapnel", "prefabs.bulwark.health.max": 5}
+    )
+    _, loaded = saved(game, tmp_path / "a.toml")
+    for name in "pyromancer", "thornbow", "bulwark", "outrider":
+        assert loaded.prefabs[name].as_data() == game.prefabs[name].as_data()
+
+
 def test_a_prefab_of_an_included_file_can_be_tuned_and_saved(tmp_path):
     (tmp_path / "beasts.toml").write_text('[prefabs.wolf]\nextends = "tank"\n[prefabs.cub]\nextends = "wolf"\n')
     (tmp_path / "a.toml").write_text('include = ["beasts.toml"]\nmap.size = [9, 9]\n[players."le bleu.1"]\n')

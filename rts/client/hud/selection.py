@@ -107,6 +107,8 @@ def _status(session: Session, row: int, live: int, is_told: bool) -> str:
         return f"Under construction, {max(built, 0):.0%}"
     if session.field.shown.signs[row] & Sign.STUNNED:
         return "Stunned"
+    if session.field.shown.signs[row] & Sign.CASTING:
+        return "Casting"
     if not is_told or not units.has_navigation[live]:
         return ""
     doing, waiting = _DOING.get(orders.NAMES[units.order_kind[live, GIVEN]], "Idle"), units.order_queued[live]

@@ -63,6 +63,21 @@ def stepper(
         paint.spot(arrow, f"{name} {sign}", partial(choose, others[0]) if others else None)
 
 
+class Pages:
+    """Which part of a long list is in view."""
+
+    def __init__(self) -> None:
+        self._page = 0
+
+    def in_view(self, paint: Painter, rect: Rect, things: Sequence[Any], most: int) -> Sequence[Any]:
+        """Those of the page that is open, with a way to the others in `rect` if there are any."""
+        pages = max(-(-len(things) // max(most, 1)), 1)
+        page, turn = self._page % pages, partial(setattr, self, "_page")
+        if pages > 1:
+            stepper(paint, rect, "page", page, range(pages), turn, lambda n: f"{n + 1} of {pages}")
+        return things[page * most :][:most]
+
+
 def bar(paint: Painter, rect: Rect, fraction: float, ink: Ink) -> None:
     paint.fill(rect, theme.SHADE)
     inner = rect.inset(1)

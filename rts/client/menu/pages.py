@@ -86,19 +86,16 @@ class SkirmishPage(Page):
 
 
 class _Paged(Page):
-    _page = 0
+    def __init__(self) -> None:
+        self._pages = widgets.Pages()
 
     def _in_view(self, paint: Painter, room: Rect, things: Sequence[Any], most: int) -> Sequence[Any]:
-        """Those of the page that is open, with a way to the others if there are any."""
-        if (pages := -(-len(things) // most)) > 1:
-            rect, turn = Rect(room.right - 200, room.bottom - 8, 200, 28), partial(setattr, self, "_page")
-            widgets.stepper(paint, rect, "page", self._page, range(pages), turn, lambda n: f"Page {n + 1} of {pages}")
-        start = self._page % max(pages, 1) * most
-        return things[start : start + most]
+        return self._pages.in_view(paint, Rect(room.right - 200, room.bottom - 8, 200, 28), things, most)
 
 
 class ScenesPage(_Paged):
     def __init__(self, previews: Previews, starts: Starts) -> None:
+        super().__init__()
         self._previews, self._starts = previews, starts
         self._scenes = [(name, path, blurb(path)) for name, path in shipped_scenes().items()]
 
@@ -119,6 +116,7 @@ class ScenesPage(_Paged):
 
 class FilesPage(_Paged):
     def __init__(self, entries: list[Entry], choose: Callable[[Path], object], if_none: str) -> None:
+        super().__init__()
         self._entries, self._choose, self._if_none = entries, choose, if_none
 
     def key(self, name: str) -> None:

@@ -10,7 +10,7 @@ from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.render.overlay import RED, Overlay
-from rts.client.sandbox.tool import Bench, Tool, line, paged
+from rts.client.sandbox.tool import Bench, Tool, line
 from rts.ecs.table import Array
 from rts.match.sandbox import edits
 from rts.match.sandbox.erasing import erase
@@ -32,7 +32,7 @@ class UnitBrush(Tool):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.prefab, self.count, self.page = "ranger", 5, 0
+        self.prefab, self.count = "ranger", 5
         self._last = np.zeros(2)
 
     def panel(self, paint: Painter, room: Rect) -> None:
@@ -49,7 +49,7 @@ class UnitBrush(Tool):
         kinds = sorted(
             range(len(catalog.prefabs)), key=lambda kind: (looks.is_building[kind], bool(catalog.prefabs[kind].hero))
         )
-        for index, kind in enumerate(paged(paint, line(paint, room, 3, ""), self, kinds, 3 * columns)):
+        for index, kind in enumerate(self.pages.in_view(paint, line(paint, room, 3, ""), kinds, 3 * columns)):
             cell, prefab = grid.cell(index, columns, _CELL), catalog.prefabs[kind]
             widgets.tile(paint, cell, is_on=prefab.name == self.prefab)
             paint.icon(cell.inset(4), looks.art[kind], int(looks.colour[self.bench.side]))

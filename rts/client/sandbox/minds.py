@@ -15,7 +15,7 @@ from rts.client.hands import Pixel
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.sandbox.tool import Bench, Tool, paged
+from rts.client.sandbox.tool import Bench, Tool
 from rts.content.checking import read
 from rts.content.files import PREFABS, shipped_commanders
 from rts.content.minds import Mind, Part
@@ -38,7 +38,7 @@ class Minds(Tool):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.behaviour, self.page = "", 0
+        self.behaviour = ""
         self._tune: Callable[..., Game] | None = None
         self._subject: object = None
         self._named: tuple[Scene | None, str, str] = None, "", ""
@@ -70,7 +70,7 @@ class Minds(Tool):
         sliders = [partial(self._sliders, numbers[start : start + _LINES]) for start in range(0, len(numbers), _LINES)]
         columns = [*sliders[:1], *(partial(self._curve, *curve) for curve in dials.curves_of(part)), *sliders[1:]]
         turning = head._replace(left=head.right - 104, width=104)
-        for index, column in enumerate(paged(paint, turning, self, columns, int((room.width + 8) // _COLUMN))):
+        for index, column in enumerate(self.pages.in_view(paint, turning, columns, int((room.width + 8) // _COLUMN))):
             column(paint, Rect(room.left + index * _COLUMN, room.bottom - 4, _COLUMN - 12, _LINES * _LINE), part)
 
     def grip(self, at: Pixel) -> Callable[[Pixel], None] | None:

@@ -1,8 +1,7 @@
 """What every tool of the sandbox is, and what they share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from rts.api.errors import ScriptError
@@ -44,9 +43,11 @@ class Bench:
     def choose_side(self, paint: Painter, rect: Rect) -> None:
         players = self.session.game.players
         if players:
-            choose = lambda name: setattr(self, "side", players.index(name))  # noqa: E731
-            widgets.stepper(paint, rect, "side", players[self.side], players, choose, str)
+            widgets.stepper(paint, rect, "side", players[self.side], players, self._take_side, str)
             paint.fill(rect.inset(2)._replace(left=rect.left + 24, width=6), self.session.field.looks.rgb(self.side))
+
+    def _take_side(self, name: str) -> None:
+        self.side = self.session.game.players.index(name)
 
 
 class Tool:
@@ -57,7 +58,7 @@ class Tool:
     """Otherwise clicks select and order, as in play."""
 
     def __init__(self, bench: Bench) -> None:
-        self.bench, self.session = bench, bench.session
+        self.bench, self.session, self.pages = bench, bench.session, widgets.Pages()
 
     def panel(self, paint: Painter, room: Rect) -> None:
         raise NotImplementedError
@@ -105,12 +106,3 @@ def line(paint: Painter, room: Rect, index: int, label: str, width: float = 140)
     rect = Rect(room.left + 56, room.top - ROW - index * (ROW + 6), width, ROW)
     paint.text(label, room.left, rect.middle[1], bold=True)
     return rect
-
-
-def paged(paint: Painter, rect: Rect, tool: Any, things: Sequence[Any], most: int) -> Sequence[Any]:
-    """Those of the tool's `page`, with a way to the others in `rect` if there are any."""
-    pages = max(-(-len(things) // max(most, 1)), 1)
-    if pages > 1:
-        turn = partial(setattr, tool, "page")
-        widgets.stepper(paint, rect, "page", tool.page % pages, range(pages), turn, lambda n: f"{n + 1} of {pages}")
-    return things[tool.page % pages * most :][:most]

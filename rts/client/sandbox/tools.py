@@ -10,7 +10,7 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.keeping.shelf import scenes_folder, shortened
 from rts.client.render.overlay import YELLOW, Overlay
-from rts.client.sandbox.tool import ROW, Bench, Name, Tool, line, paged
+from rts.client.sandbox.tool import ROW, Bench, Name, Tool, line
 from rts.content.checking import Point
 from rts.content.files import SCENES
 from rts.content.report import ContentError
@@ -28,14 +28,14 @@ class Places(Tool):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.name, self.page = Name(self._free_name), 0
+        self.name = Name(self._free_name)
         self._held: tuple[str, Point] | None = None
 
     def panel(self, paint: Painter, room: Rect) -> None:
         self.name.draw(paint, line(paint, room, 0, "Name"))
         columns = max(int((room.width - 210) // 150), 1)
         for index, name in enumerate(
-            paged(paint, line(paint, room, 2, ""), self, list(self.session.game.places), 4 * columns)
+            self.pages.in_view(paint, line(paint, room, 2, ""), list(self.session.game.places), 4 * columns)
         ):
             rect = Rect(room.left + 210 + index // 4 * 150, room.top - ROW - index % 4 * (ROW + 4), 116, ROW)
             widgets.button(paint, rect, name, partial(self.session.camera.look_at, self.session.game.places[name]))

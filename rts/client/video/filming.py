@@ -34,7 +34,7 @@ def film(
     view: View,
     seat: int | None,
 ) -> Iterator[Array]:
-    """A picture of each tick, as `Surface.pixels` gives it. `rate` is pictures a second."""
+    """A picture of each tick that was played, as `Surface.pixels` gives it. `rate` is pictures a second."""
     scale = max(size[1] / _TALLEST, 1.0)
     area = Rect(0, 0, round(size[0] / scale), round(size[1] / scale))
     viewport = int(area.width), int(area.height)
@@ -57,6 +57,8 @@ def film(
     chart = _Chart(replay, ticks, spare.inset(2 * _MARGIN)) if view == "map" and min(spare[2:]) > 200 else None
 
     for tick in ticks:
+        if tick < playback.tick:  # a jump to a wave left it out
+            continue
         if tick == playback.tick == ticks[-1]:
             playback.pace.coast(1 / rate)
         else:

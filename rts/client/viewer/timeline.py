@@ -46,7 +46,8 @@ class Timeline:
             self._piles.append((bar, self._playback.field.looks.rgb(seat)))
 
     def tick_at(self, x: float) -> int:
-        return self._first + round(min(max((x - self.rect.left) / self.rect.width, 0), 1) * self._length)
+        tick = self._first + round(min(max((x - self.rect.left) / self.rect.width, 0), 1) * self._length)
+        return next((after for before, after in self._gaps if before < tick < after), tick)
 
     def x_of(self, tick: int) -> float:
         return self.rect.left + (tick - self._first) / self._length * self.rect.width

@@ -105,7 +105,10 @@ def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str
     for section, name in (pair for pair in changed if pair not in own):
         whole = library.table_to_change(section, name)
         short = {"extends": name, **changes["changed"][section][name]}
-        table.setdefault(section, {})[name] = short if section == "prefabs" else whole
+        # Extending the shipped one would miss a change to its parent, and could not change one entry of a list.
+        is_simple = section == "prefabs" and (section, whole.get("extends")) not in (*changed, *own)
+        is_simple &= merged(whole, short) == whole | {"extends": name}
+        table.setdefault(section, {})[name] = short if is_simple else whole
 
 
 def _take_in_includes(table: dict[str, Any], scene: Scene, included: list[dict[str, Any]]) -> None:
