@@ -83,12 +83,8 @@ class PlayScreen(Screen[Session]):
     def _panels(self) -> None:
         session, paint, layout = self.session, self.paint, self.layout
         if session.command and session.command.wants_point:
-            name = session.command.casting
-            verb = (
-                title_of(name, session.game.abilities[name])
-                if name
-                else (session.command.aiming or "build").capitalize()
-            )
+            name, verb = session.command.casting, (session.command.aiming or "build").capitalize()
+            verb = title_of(name, session.game.abilities[name]) if name else verb
             prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
             widgets.label(paint, prompt, layout.battlefield.middle[0], layout.battlefield.bottom + 18, theme.TEXT, 13)
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)

@@ -42,7 +42,7 @@ class Session(Showing):
         self._seats: dict[int | None, tuple[Choice, Command | None]] = {}
         self._errors_seen: set[str] = set()
         self._beaten: set[int] = set()
-        self._has_hero = False
+        self._has_units = False
         self._standing = self._standing_teams()
         self.sit(self.last_seat)
         self._frame_the_opening()
@@ -190,8 +190,8 @@ class Session(Showing):
 
     def _greet_a_lone_hero(self, command: Command) -> None:
         """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""
-        had_one, self._has_hero = self._has_hero, command.has_lone_hero
-        if self._has_hero and not had_one:
+        had_units, self._has_units = self._has_units, bool(command.view.units)
+        if command.has_lone_hero and not had_units:
             command.select_hero()
             self.camera.look_at(command.units.position[0])
 

@@ -76,10 +76,8 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
         paint.fill(cell, theme.PANEL)
         paint.outline(cell, ink)
         paint.glyph(cell.inset(4), buff_glyph(buff), ink)
-        stacks, seconds = (
-            int(unit.stacks(name)[0]),
-            math.ceil(left) if left < math.inf and (buff.seconds or left > _PULSE) else 0,
-        )
+        is_timed = left < math.inf and (buff.seconds or left > _PULSE)
+        stacks, seconds = int(unit.stacks(name)[0]), math.ceil(left) if is_timed else 0
         if seconds:
             paint.text(f"{seconds}", cell.right, cell.bottom + 6, size=11, bold=True, align="right", shadow=True)
         if stacks > 1:

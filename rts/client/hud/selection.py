@@ -35,13 +35,9 @@ def selection(paint: Painter, rect: Rect, session: Session, hands: Hands) -> Non
     elif len(rows):
         many(paint, inner, session, rows, hands)
     elif session.seat is None:
-        scores(
-            paint,
-            inner._replace(width=min(inner.width, 640)),
-            session.field,
-            list(range(len(session.game.players))),
-            *((16, 14) if len(session.game.players) <= 8 else (128 // len(session.game.players), 9)),
-        )
+        seats = list(range(len(session.game.players)))
+        pitch = min(128 // max(len(seats), 1), 16)
+        scores(paint, inner._replace(width=min(inner.width, 640)), session.field, seats, pitch, min(pitch, 14))
     else:
         x, y = rect.middle
         paint.text("Click or drag to select. Right-click to give an order.", x, y + 12, theme.FAINT, align="centre")

@@ -60,10 +60,8 @@ class UnitBrush(Tool):
         world, looks = self.session.game.world, self.session.field.looks
         prefab = world.scene.prefabs[self.prefab]
         if point is not None and prefab.building:
-            centre, shape = (
-                spawning.aligned(world, point, prefab.body.radius),
-                looks.shape[world.catalog.kind(self.prefab)],
-            )
+            centre = spawning.aligned(world, point, prefab.body.radius)
+            shape = looks.shape[world.catalog.kind(self.prefab)]
             overlay.ghost(centre, prefab.body.radius, shape, allowed=self._has_room(point))
         elif point is not None:
             overlay.circles(point, self._width / 2, looks.rgb(self.bench.side), bold=True)

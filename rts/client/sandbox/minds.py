@@ -140,27 +140,16 @@ class Minds(Tool):
             spec: Any = None
             with suppress(ContentError, KeyError):
                 spec = edits.commander_of(scene, player)[1]
-            is_tuned = isinstance(spec, dict) and "extends" in spec
-            self._named = (
-                scene,
-                player,
-                f"{spec['extends']}, tuned" if is_tuned else spec if isinstance(spec, str) else _OTHER,
-            )
+            if isinstance(spec, dict) and "extends" in spec:
+                spec = f"{spec['extends']}, tuned"
+            self._named = scene, player, spec if isinstance(spec, str) else _OTHER
         return self._named[2]
 
     def _sliders(self, numbers: list[Dial], paint: Painter, room: Rect, part: Part) -> None:
         for index, dial in enumerate(numbers):
-            rect, value = (
-                Rect(room.left, room.top - _LINE * (index + 1) + 2, room.width, _LINE - 3),
-                self._value(part, dial),
-            )
-            wide = (
-                dial.least,
-                max(2 * dial.value, dial.least + 1, 4 * dial.is_whole)
-                if dial.most is None
-                else min(dial.most, max(4 * dial.value, 1)),
-            )
-            low, high = self._spans.setdefault((self._subject, part.name, dial.path), wide)
+            rect = Rect(room.left, room.top - _LINE * (index + 1) + 2, room.width, _LINE - 3)
+            value = self._value(part, dial)
+            low, high = self._spans.setdefault((self._subject, part.name, dial.path), _span_of(dial))
             widgets.bar(paint, rect, (value - low) / max(high - low, 1e-9), (44, 96, 132))
             paint.outline(rect, theme.GOLD if rect.contains(paint.pointer) else theme.EDGE)
             paint.text(dial.path[0], rect.left + 6, rect.middle[1], size=12, room=rect.width - 56, shadow=True)
@@ -217,6 +206,13 @@ class Minds(Tool):
         if self._dragged and not self._is_applied:
             (part, dial, tune), self._is_applied, self._waited = self._dragged, True, 0.0
             self.bench.change(tune, part, dial.path, dial.value)
+
+
+def _span_of(dial: Dial) -> Span:
+    """What a slider runs over: a good way to each side of its value."""
+    if dial.most is None:
+        return dial.least, max(2 * dial.value, dial.least + 1, 4 * dial.is_whole)
+    return dial.least, min(dial.most, max(4 * dial.value, 1))
 
 
 def _line(scores: Any, width: int, height: int) -> Image.Image:
