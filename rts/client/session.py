@@ -216,9 +216,7 @@ class Session(Showing):
                 self.dialog = "end"
 
     def _standing_teams(self) -> set[int]:
-        """Until the scripts have started, nobody can say who has waves to come."""
-        world = self.game.world
-        return set(standing_teams(world).tolist() if world.tick or not world.stage.runners else ())
+        return set(standing_teams(self.game.world).tolist())
 
     def _fog(self) -> FogArrays:
         if self.command and self.field.backdrop.fog:

@@ -103,6 +103,12 @@ class Scene:
     sources: tuple[Path, ...] = ()
     """Every file that it was read from. One that came from a save has none."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
+    whole_path: Path | None = None
+
+    @property
+    def file(self) -> Path:
+        """Where to read it again: its path as it was given, unless the working folder has changed since."""
+        return self.whole_path if self.whole_path and self.whole_path != self.path.absolute() else self.path
 
     @property
     def brains(self) -> list[Mind]:
@@ -195,6 +201,7 @@ def read_scene(
         opening.shuffle or "generate" in raw["map"],
         tuple(sorted(report.files)),
         dict(overrides),
+        path.absolute(),
     )
 
 

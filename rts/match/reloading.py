@@ -18,10 +18,8 @@ from rts.match.game import Game
 from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
-from rts.modes.rehearsal import Rehearsal
-from rts.sim import health, vision
-
-_CLEARED_IN = 1.0  # seconds that a wave lasts when it is jumped over
+from rts.modes.rehearsal import Rehearsal, dismiss
+from rts.sim import vision
 
 
 class Watcher:
@@ -69,8 +67,8 @@ def change_seats(game: Game, humans: Iterable[str]) -> Game:
 
 def reattach(game: Game, original: Scene) -> None:
     """Tell a match that came from a save which files its scene was read from, so that it can be reloaded."""
-    files = {"path": original.path, "files": original.files, "sources": original.sources}
-    game.world.scene = replace(game.world.scene, overrides=original.overrides, **files)  # type: ignore[arg-type]
+    files = {name: getattr(original, name) for name in ("path", "whole_path", "files", "sources", "overrides")}
+    game.world.scene = replace(game.world.scene, **files)
 
 
 def change_scene(game: Game, edited: Scene) -> Game:
@@ -104,11 +102,11 @@ def jump_to_wave(game: Game, number: int) -> Game:
         new.world.story.began = game.time
         new = new.fork(humans=game.world.humans)
     world = new.world
-    if not any(world.story.wave >= number for _ in Rehearsal(world, world.stage, _CLEARED_IN)):
+    if not any(world.story.wave >= number for _ in Rehearsal(world, world.stage)):
         _refuse(world.scene, [f"there is no wave {number}; this scene has {world.story.wave}"])
     rows = world.units.having("wave")
-    health.doom(world, rows[world.units.wave[rows] < number])
-    health.settle(world)
+    dismiss(world, rows[world.units.wave[rows] < number])
+    next(iter(Rehearsal(world, world.stage)))  # in which those that were still out are found cleared
     world.stage.wake()
     vision.look(world)
     return _hand_over(game, new)
@@ -120,7 +118,7 @@ def require_files(scene: Scene) -> None:
 
 def _read_again(game: Game, overrides: Mapping[str, Any] | None = None) -> Scene:
     require_files(scene := game.world.scene)
-    return load_scene(scene.path, BUILT_IN, game.seed, scene.overrides if overrides is None else overrides)
+    return load_scene(scene.file, BUILT_IN, game.seed, scene.overrides if overrides is None else overrides)
 
 
 def _refuse(scene: Scene, reasons: Iterable[str]) -> None:

@@ -7,6 +7,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON, TICK_RATE
 from rts.modes import waiting
 from rts.modes.runner import Runner
@@ -22,6 +23,15 @@ CLEARED_IN = 30.0
 # It ends when there has been no new wave for this many ticks, steps of the scripts, or other new units.
 _QUIET_TICKS, _QUIET_STEPS, _QUIET_UNITS = 6 * 3600 * TICK_RATE, 20_000, 500
 _LIKELIEST_FIRST = ("area", "event", "condition", "hurt", "cleared")
+
+
+def dismiss(world: World, *groups: Array) -> None:
+    """Have these rows die, and count as nobody's losses."""
+    for rows in groups:
+        health.doom(world, rows)
+    losses = world.players.losses.copy()
+    health.settle(world)
+    world.players.losses[:] = losses
 
 
 class Rehearsal:
@@ -58,12 +68,8 @@ class Rehearsal:
         world = self._world
         world.in_tick = world.is_rehearsal = True
         self._stage.run(self._assume)
-        for number, wave in world.story.open_waves.items():
-            if world.tick + 1 >= wave["tick"] + self._clear:
-                health.doom(world, waves.members(world, number))
-        losses = world.players.losses.copy()
-        health.settle(world)
-        world.players.losses[:] = losses
+        due = [n for n, wave in world.story.open_waves.items() if world.tick + 1 >= wave["tick"] + self._clear]
+        dismiss(world, *(waves.members(world, number) for number in due))
         if world.events:
             self._newest = world.tick
         events.close_tick(world)

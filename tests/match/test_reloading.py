@@ -5,6 +5,7 @@ from worlds import walled, write_scene
 
 import rts
 from rts.match.reloading import Watcher
+from rts.modes.victory import standing_teams
 
 SCRIPT = """
 from rts import Script, after, saved
@@ -128,7 +129,24 @@ def test_a_jump_forward_keeps_the_base_and_pays_and_a_jump_back_starts_again(sce
     assert game.view("blue").credits == 200 + 26
     game = rts.jump_to_wave(game, 2)
     assert (game.waves.number, len(game.waves.units()), game.units.health[0]) == (2, 3, 100)
-    assert game.waves.upcoming.seconds == pytest.approx(10, abs=0.06)
+    assert game.waves.upcoming.seconds == pytest.approx(10 - 2 * game.dt)
+
+
+def test_a_jump_arrives_when_the_preview_says_and_counts_no_losses():
+    scene = write_scene(SCENE.replace("every = 10", "delay = 4"))
+    game = rts.jump_to_wave(rts.load(scene), 3)
+    assert game.time == pytest.approx(rts.waves(scene).rows[2].seconds, abs=0.11) and round(game.time) == 5 + 4 + 2 * (
+        30 + 4
+    )
+    assert not game.world.players.losses.any()
+
+
+def test_a_scene_is_read_again_from_where_it_was_found(scene, monkeypatch, tmp_path_factory):
+    monkeypatch.chdir(scene.parent)
+    game = rts.load(scene.name)
+    edit(scene, "health = { max = 100 }", "health = { max = 300 }")
+    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))
+    assert rts.reload(rts.reload(game)).units.health[0] == 300
 
 
 def test_a_jump_beyond_the_last_wave_is_refused():
@@ -146,7 +164,7 @@ def test_a_replay_starts_a_new_segment_and_its_earlier_part_stays_watchable(scen
         game.run(2)
         (game := rts.jump_to_wave(game, 3)).run(1)
     replay = rts.Replay(tmp_path / "a.replay", scene=scene)
-    assert replay.segment_ticks == [0, 120, 501] and replay.verify() and not replay.fault
+    assert replay.segment_ticks == [0, 120, 502] and replay.verify() and not replay.fault
     assert [replay.frame(tick).units.health[0] for tick in (100, 140, 300, 510)] == [100, 200, 200, 200]
     assert [chr(replay.backdrop_at(tick).tiles[0, 0]) for tick in (100, 140)] == [".", "@"]
     assert [replay.game_at(tick).units.max_health[0] for tick in (100, 140, 300)] == [100, 300, 300]
@@ -166,3 +184,7 @@ def test_a_series_keeps_its_progress_when_tables_are_renamed_added_or_removed(be
     edit(scene, before + SCENE, after + SCENE.replace("reward", 'name = "Named"\nreward'))
     (game := rts.reload(game)).run(10)
     assert [len(game.units.of_type(name)) for name in ("walker", "sword")] == [4, swords]
+
+
+def test_a_side_with_only_waves_to_come_stands_before_the_first_tick(scene):
+    assert standing_teams(rts.load(scene).world).tolist() == [0, 1]

@@ -131,8 +131,8 @@ class Saving(Tool):
     def _path(self, name: str) -> Path:
         """Beside the scene's own file, unless that is shipped."""
         scene = self.session.game.world.scene
-        is_theirs = scene.sources and scene.path.resolve().parent != SCENES.resolve()
-        return (scene.path.resolve().parent if is_theirs else scenes_folder()) / f"{name}.toml"
+        is_theirs = scene.sources and scene.file.resolve().parent != SCENES.resolve()
+        return (scene.file.resolve().parent if is_theirs else scenes_folder()) / f"{name}.toml"
 
     def _free_name(self) -> str:
         return next(name for number in count(1) if not self._path(name := f"scene_{number}").exists())

@@ -27,7 +27,7 @@ def override(game: Game, changes: Mapping[str, Any]) -> Game:
 def table_of(scene: Scene, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """What a scene's file holds, with the overrides that are not of prefabs and the like."""
     require_files(scene)
-    table = read_toml(scene.path, Place(""), report := Report()) or {}
+    table = read_toml(scene.file, Place(""), report := Report()) or {}
     apply_overrides(table, scene.overrides if overrides is None else overrides, report)
     report.raise_if_any()
     return table

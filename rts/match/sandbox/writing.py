@@ -79,8 +79,8 @@ def _telling(scene: Scene, seed: int) -> dict[str, Any]:
     for key in scene.overrides:
         fewer = {other: value for other, value in overrides.items() if other != key}
         with suppress(ContentError):
-            meant = meant or scene_as_data(load_scene(scene.path, BUILT_IN, seed, overrides))
-            if scene_as_data(load_scene(scene.path, BUILT_IN, seed, fewer)) == meant:
+            meant = meant or scene_as_data(load_scene(scene.file, BUILT_IN, seed, overrides))
+            if scene_as_data(load_scene(scene.file, BUILT_IN, seed, fewer)) == meant:
                 overrides = fewer
     return overrides
 
@@ -99,7 +99,7 @@ def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str
     if any(name in file.get(section, {}) for section, name in changed for file in included):
         _take_in_includes(table, scene, included)
     library = Library(BUILT_IN, report)
-    library.add(table, {}, scene.path.parent, Place(""))
+    library.add(table, {}, scene.file.parent, Place(""))
     own = {(section, name) for section in SECTIONS for name in table.get(section, {})}
     apply_library_overrides(library, overrides, report)
     for section, name in (pair for pair in changed if pair not in own):
@@ -114,15 +114,15 @@ def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str
 def _take_in_includes(table: dict[str, Any], scene: Scene, included: list[dict[str, Any]]) -> None:
     """A scene cannot change what a file that it includes defines, so it becomes the scene's own."""
     del table["include"]
-    folder = scene.path.resolve().parent
+    folder = scene.file.resolve().parent
     table["scripts"] = [Path(os.path.relpath(script.path, folder)).as_posix() for script in scene.registry.scripts]
     for file in included:
         table |= merged({key: file[key] for key in SECTIONS if key in file}, table)
 
 
 def _bring_files(scene: Scene, folder: Path) -> None:
-    home, found_by_name = scene.path.resolve().parent, (*shipped_maps().values(), *shipped_commanders().values())
-    for source in set(scene.sources) - {scene.path.resolve(), *(path.resolve() for path in found_by_name)}:
+    home, found_by_name = scene.file.resolve().parent, (*shipped_maps().values(), *shipped_commanders().values())
+    for source in set(scene.sources) - {scene.file.resolve(), *(path.resolve() for path in found_by_name)}:
         if source.is_relative_to(home):
             copy = folder / source.relative_to(home)
             if not copy.exists():

@@ -87,7 +87,8 @@ class DataWaves(Script):
     def teams_to_come(self, game: Scenario) -> set[int]:
         """Those with a wave that is out, or that is still to come and has somewhere to come from."""
         world, entries = game._world, game._world.scene.plot.waves
-        keys = [key for key in self._schedule(game) if len(self._sources(game, entries[key]))]
+        left = self._schedule(game) if self.progress else range(len(entries))  # all, until it has started
+        keys = [key for key in left if len(self._sources(game, entries[key]))]
         players = {entries[key].player for key in (*keys, *(state["key"] for state in self.live.values()))}
         return {int(world.team_of[game.players.index(player)]) for player in players}
 
