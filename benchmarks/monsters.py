@@ -1,9 +1,11 @@
 """What monsters' minds cost. Run `python benchmarks/monsters.py`.
 
 5,000 monsters stand in 200 packs, each round a champion that fights back. Every monster has the standard states, three
-rules, a skill, a group and roaming, and thinks four times a second. The dead are replaced, so the count holds. The
-baseline is the same bodies with no brain, in the aggressive stance: they fight too, so the difference is all that the
-minds add to a tick, the walking and the casts that they cause included.
+rules and a group, and thinks four times a second. The dead are replaced, so the count holds. A second kind also has a
+list of skills, and roams.
+
+The baseline is the same bodies with no brain, in the aggressive stance. They fight too, so the difference is all that
+the minds add to a tick, with the walking, the casts and the buffs that they cause.
 """
 
 import statistics
@@ -43,19 +45,18 @@ navigation.stance = "auto"
 
 [prefabs.monster.brain]
 monster = {}
-skills.use = ["bite"]
 group = { bearings = 8, attackers = 4, turn = 2 }
-roam = { radius = 3 }
 rules.rage = { when = { input = "health", below = 0.6 }, once = true, action = { do = "add_buff", buff = "enraged" } }
 rules.run = { when = [{ input = "health", below = 0.3 }, { input = "target_distance", below = 2 }], action = "flee" }
-rules.spit = { when = { input = "stacks", buff = "bitten", of = "target", at_least = 3 }, cooldown = 15, action = { do = "cast", ability = "spit" } }
+rules.spit = { when = { input = "target_distance", at_least = 2 }, cooldown = 15, action = { do = "cast", ability = "spit" } }
+
+[prefabs.skilled_monster]
+extends = "monster"
+brain = { skills.use = ["bite"], roam = { radius = 3 } }
 
 [abilities]
-bite = { target = "unit", range = 0.5, cooldown = 6, cast_time = 0.2, effects = [{ damage = 10 }, { buff = "bitten" }] }
+bite = { target = "unit", range = 0.5, cooldown = 6, cast_time = 0.2, effects = [{ damage = 10 }] }
 spit = { target = "unit", range = 6, cast_time = 0.3, effects = [{ damage = 5 }] }
-
-[buffs]
-bitten = { seconds = 3, stacks = 3, stacking = "separate" }
 """  # noqa: E501
 
 
@@ -100,7 +101,7 @@ class Arena:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         (scene := Path(folder) / "packs.toml").write_text(SCENE, encoding="utf-8")
-        arenas = {prefab: Arena(scene, prefab) for prefab in ("mindless", "monster")}
+        arenas = {prefab: Arena(scene, prefab) for prefab in ("mindless", "monster", "skilled_monster")}
     for second in range(WARM_UP + SECONDS):
         for arena in arenas.values():
             if second == WARM_UP:
@@ -110,5 +111,5 @@ if __name__ == "__main__":
     for prefab, arena in arenas.items():
         thinking, slowest = 1000 * arena.thinking / len(arena.ticks), 1000 * max(arena.ticks)
         did = ", ".join(f"{count:,} {kind}" for kind, count in sorted(arena.events.items()))
-        print(f"{prefab}: {means[prefab]:.2f} ms a tick, {thinking:.2f} of it thinking, {slowest:.1f} at most; {did}")
-    print(f"{PACKS * PACK:,} monsters' minds add {means['monster'] - means['mindless']:.2f} ms to a tick")
+        print(f"{prefab}: {means[prefab]:.2f} ms a tick, {means[prefab] - means['mindless']:+.2f} on the baseline")
+        print(f"  {thinking:.2f} ms of it is thinking, and the slowest took {slowest:.1f}; {did}")

@@ -6,7 +6,7 @@ import numpy as np
 
 from rts import Behaviour, Scenario, Script, UnitInput, Units, View, on, saved, when_cleared, when_entered, when_hurt
 
-AGGRESSIVE = 1
+AGGRESSIVE = 1  # the second of the stances
 ROOMS = {
     "kennels": ("Clear the kennels", "Hounds. They circle, and only two bite at a time."),
     "crypt": ("Clear the crypt", "It is very quiet in here."),
@@ -23,8 +23,8 @@ class Dungeon(Script):
 
     def start(self, game: Scenario) -> Any:
         game.units.tagged("hero").add_experience(230)
-        game.say("Spend your three skill points, and go east. Each room that you clear makes you whole again.")
-        game.objective("lives", f"Lives: {self.lives}")
+        game.say("Learn your spells, and go east. Each room that you clear heals you.")
+        game.objective("lives", f"Stay alive. Lives: {self.lives}")
         return [
             *self.open(game, "kennels"),
             when_cleared("crypt", then=self.tempt),
@@ -75,7 +75,9 @@ class Dungeon(Script):
         if "blue" in event.owner:
             self.deaths += 1
             is_over = self.deaths == self.lives
-            game.objective("lives", f"Lives: {self.lives - self.deaths}", state="failed" if is_over else "open")
+            game.objective(
+                "lives", f"Stay alive. Lives: {self.lives - self.deaths}", state="failed" if is_over else "open"
+            )
             if is_over:
                 game.lose("blue")
 

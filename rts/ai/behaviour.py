@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -54,6 +54,14 @@ class Weighed(Stateful, ABC):
     commitment: float = setting(0.05, "added to its score while it is the one running")
     confusion: float = setting(0.0, "seeded noise from 0 up to this is added to its score")
 
+    may_wait: ClassVar[bool] = False
+    """Giving no order is part of its job, so the AI report does not flag that."""
+
+    @property
+    def is_instant(self) -> bool:
+        """Whether it takes no time, so that a monster decides again at once."""
+        return False
+
     @classmethod
     def read_terms(cls, settings: Mapping[str, Any], reader: TermReader, place: Place) -> dict[str, Any]:
         """For settings that name inputs and actions, what the behaviour is to have in their place."""
@@ -81,11 +89,6 @@ class UnitBehaviour(Weighed):
 
     Each `saved()` field is an array here, with a value for each of the units in the call.
     """
-
-    @property
-    def is_instant(self) -> bool:
-        """Whether it takes no time, so that a monster decides again at once."""
-        return False
 
     @abstractmethod
     def get_weight(self, units: Units) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from rts.ai.scheduler import IDLE, Scheduler, Thought
+from rts.ai.scheduler import Scheduler, Thought
 from rts.ecs.table import Array
 from rts.kernels.codes import SLOT_MASK, TICK_RATE
 
@@ -27,6 +27,8 @@ class Tally:
         self._names, self.decisions = mind.names, 0
         self._wins, self._starts, self._flips, self._calls, self._idle_calls = np.zeros((5, count), np.int64)
         self._seconds = np.zeros(count)
+        self._may_wait = [behaviour.may_wait for behaviour in mind.behaviours]
+        self._lasts = np.array([*(not behaviour.is_instant for behaviour in mind.behaviours), False])  # last: IDLE
         self._soon = max(1.0, 2 * mind.cadence.seconds) * TICK_RATE
         self._ousted = np.zeros((0, 3), np.int64)  # by slot: the handle, the behaviour that lost to another, and when
         mind.listeners.append(self._hear)
@@ -38,10 +40,11 @@ class Tally:
         wins, starts, flips, calls, idle = (
             int(counts[index]) for counts in (self._wins, self._starts, self._flips, self._calls, self._idle_calls)
         )
+        is_idle = idle == calls > 0 or idle >= max(_ENOUGH, _IDLING * calls)
         flags = {
             NEVER_WINS: not wins,
             FLIP_FLOPS: flips >= max(_ENOUGH, _FLIPPING * starts),
-            DOES_NOTHING: idle == calls > 0 or idle >= max(_ENOUGH, _IDLING * calls),
+            DOES_NOTHING: is_idle and not self._may_wait[index],
         }
         return {
             "name": self._names[index],
@@ -70,7 +73,7 @@ class Tally:
         if slots.max() >= len(self._ousted):
             self._ousted = np.pad(self._ousted, ((0, slots.max() + 1), (0, 0)))
         whose, which, when = self._ousted[slots].T
-        is_contest = (old != IDLE) & (new != IDLE) & (thought.scores[old, places] > 0)
+        is_contest = self._lasts[old] & self._lasts[new] & (thought.scores[old, places] > 0)
         self._starts += self._counted(new)
         self._flips += self._counted(
             new[is_contest & (whose == handles) & (which == new) & (thought.tick - when <= self._soon)]

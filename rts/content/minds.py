@@ -108,10 +108,8 @@ def read_mind_values(
     planned = planner_keys(repertoire)
     own = read_values(MindKeys, raw, place, report, [*besides, *repertoire.named, *excused, *planned])
     own |= {k: raw[k] for k in planned if k in raw and (raw[k] is False or report.is_table(raw[k], place / k))}
-    if any(
-        nearest(key, planned) for key in raw.keys() - {*own, *besides, *repertoire.named} | {*planned} & {*raw} - {*own}
-    ):
-        own.setdefault("behaviours", parent.get("behaviours", INVALID))  # what is wrong may have stood in for them
+    if any(nearest(key, planned) for key in raw.keys() - {*own, *besides, *repertoire.named}):
+        own.setdefault("behaviours", parent.get("behaviours", INVALID))  # with that key right, it would need none
     listed = own.get("behaviours", [])
     for index, name in enumerate([] if listed is INVALID else listed):
         if name not in repertoire.named:

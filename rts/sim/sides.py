@@ -93,8 +93,13 @@ class Sides:
 def first_come(askers: Array, things: Array) -> Array:
     """Which requests are met, if they are taken in order and nobody gets two things or shares one."""
     waiting, met = np.arange(len(askers)), [NO_ROWS]
+    askers, things = (np.unique(keys, return_inverse=True)[1] for keys in (askers, things))
+    is_served, is_taken = np.zeros((2, len(askers)), bool)
     while len(waiting):  # a request that is the first of both its asker's and its thing's is met whatever follows
-        firsts = [np.unique(keys[waiting], return_index=True)[1] for keys in (askers, things)]
-        met.append(waiting[np.intersect1d(firsts[0], firsts[1], assume_unique=True)])
-        waiting = waiting[~np.isin(askers[waiting], askers[met[-1]]) & ~np.isin(things[waiting], things[met[-1]])]
+        who, what, firsts = askers[waiting], things[waiting], np.full((2, len(askers)), len(askers))
+        np.minimum.at(firsts[0], who, waiting)
+        np.minimum.at(firsts[1], what, waiting)
+        met.append(waiting[(firsts[0][who] == waiting) & (firsts[1][what] == waiting)])
+        is_served[askers[met[-1]]] = is_taken[things[met[-1]]] = True
+        waiting = waiting[~(is_served[who] | is_taken[what])]
     return np.concatenate(met)

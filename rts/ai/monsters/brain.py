@@ -1,6 +1,7 @@
 """The brain of a monster: an ordinary one, whose behaviours each belong to some of its states."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -130,7 +131,8 @@ class MonsterBrain(Brain):
         given = as_weight(super()._call(index, method, rows[places], some), some) if len(places) else 0.0
         if notes is not None:
             gate = "in " + " or ".join(np.array(self.states)[during]), None, during[self.table.mind_state[rows]]
-            notes[:] = [gate, *((n, *(_spread(v, places, len(rows), np.nan) for v in pair)) for n, *pair in notes)]
+            widen = partial(_spread, places=places, count=len(rows), otherwise=np.nan)
+            notes[:] = [gate, *((name, widen(read), widen(score)) for name, read, score in notes)]
         return given if some is agents else _spread(given, places, len(rows), 0.0)
 
 

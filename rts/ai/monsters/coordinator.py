@@ -11,10 +11,11 @@ import numpy as np
 from rts.ai.monsters.memory import NO_BEARING, hold_fire
 from rts.api.selection import lengths
 from rts.ecs.table import Array
-from rts.kernels.codes import CORNER, EPSILON, HAIR, TICK_RATE, WALKING
+from rts.kernels.codes import EPSILON, HAIR, TICK_RATE, WALKING
 from rts.sim import nearby, sides, walks
 from rts.sim.nearby import rank_in_group
 from rts.sim.powers.states import CASTING
+from rts.sim.sides import MOST_SIDES
 from rts.sim.world import World
 
 _ALL = 2**31
@@ -50,13 +51,14 @@ def coordinate(world: World, squads: list[tuple[Any, Array, Array]]) -> None:
     members = Members(*who, *(np.repeat(values, counts) for values in zip(*settings, strict=True)))
     units = world.units
     keys = members.targets * len(world.team_of) + units.team[members.rows]
-    _, firsts, rings = np.unique(keys, return_index=True, return_inverse=True)
+    numbers = (np.bincount(keys) > 0).cumsum()
+    rings, count = numbers[keys] - 1, int(numbers[-1])
     gaps = nearby.gaps(world, members.rows, members.targets)
-    has_turn, fresh = _take_turns(world, members, rings, gaps)
+    has_turn, fresh = _take_turns(world, members, rings, count, gaps)
     stands = has_turn | ~members.roams
     units.mind_bearing[members.rows[~stands]] = NO_BEARING
     standing = stands.nonzero()[0]
-    _spread(world, Members(*(field[standing] for field in members)), rings[standing], len(firsts), gaps[standing])
+    _spread(world, Members(*(field[standing] for field in members)), rings[standing], count, gaps[standing])
     rows, places = members.rows[fresh], units.position[members.targets[fresh]] + units.mind_place[members.rows[fresh]]
     walk = lengths(places - units.position[rows]) / np.maximum(units.navigation_speed[rows], 1.0)
     units.mind_turn_ends[rows] = world.tick + (walk + members.turn[fresh]) * TICK_RATE
@@ -75,13 +77,15 @@ def _ranks(groups: Array, *keys: Array) -> Array:
     return ranks
 
 
-def _take_turns(world: World, members: Members, rings: Array, gaps: Array) -> tuple[Array, Array]:
+def _take_turns(world: World, members: Members, rings: Array, count: int, gaps: Array) -> tuple[Array, Array]:
     """Who has a turn, and the places of those whose turn begins now."""
     units, rows, tick = world.units, members.rows, world.tick
     had, ends = units.mind_has_turn[rows], units.mind_turn_ends[rows]
     keeps = had & ((ends > tick + EPSILON) | (units.states[rows] & CASTING != 0))
     claims = np.where(keeps, -np.inf, ends + 1e10 * (gaps > members.radius + _FAR))
-    has_turn = _ranks(rings, gaps, claims) < _least(rings, members.attackers, len(rings))[rings]
+    most, has_turn = _least(rings, members.attackers, count), keeps.copy()
+    unsettled = (np.bincount(rings, keeps, count) != np.minimum(most, np.bincount(rings)))[rings].nonzero()[0]
+    has_turn[unsettled] = _ranks(rings[unsettled], gaps[unsettled], claims[unsettled]) < most[rings[unsettled]]
     units.mind_placed_by[rows[has_turn & ~had]] = tick + _TO_GO_ROUND
     units.mind_has_turn[rows] = has_turn
     hold_fire(world, rows[had & ~has_turn], members.period[had & ~has_turn] + 1)  # its own think may be a while yet
@@ -89,51 +93,54 @@ def _take_turns(world: World, members: Members, rings: Array, gaps: Array) -> tu
 
 
 def _spread(world: World, members: Members, rings: Array, count: int, gaps: Array) -> None:
+    """Share out the bearings, and work out each one's place on its own."""
     units, rows, targets = world.units, members.rows, members.targets
-    has_turn, centres = units.mind_has_turn[rows], units.position.take(targets, axis=0)
+    centres = units.position.take(targets, axis=0)
     offsets = units.position.take(rows, axis=0) - centres
-    touching = units.radius[rows] + units.radius[targets] + CORNER * units.square[targets]
+    touching = units.radius[rows] + nearby.outer_radius(world, targets)
     striking = touching + sides.stand_off(world, rows)
-    counts = np.minimum(_least(rings, members.bearings, count), sides.MOST_SIDES)
-    ways, first = sides.BEARINGS[counts], np.unique(rings, return_index=True)[1]
-    is_open = np.arange(sides.MOST_SIDES) < counts[:, None]
+    counts = _least(rings, members.bearings, count)  # every ring has one who stands, since it has a turn to give
+    ways, is_open = sides.BEARINGS[counts].reshape(-1, 2), np.arange(MOST_SIDES) < counts[:, None]
     ring, bearing = is_open.nonzero()
-    one = first[ring]
-    is_open[is_open] = walks.can_reach(world, rows[one], centres[one] + ways[ring, bearing] * striking[one, None])
+    one = _least(rings, np.arange(len(rings)), count)[ring]
+    points = centres[one] + ways[ring * MOST_SIDES + bearing] * striking[one, None]
+    is_open[is_open] = walks.can_reach(world, rows[one], points)
 
     is_fit = (units.navigation_gait[targets] != WALKING) & (gaps <= np.maximum(members.radius, striking) + _FAR)
     before = units.mind_bearing[rows]
-    held = np.where(is_fit & is_open[rings, before], before, NO_BEARING)
-    held = _balanced(held, rings, is_open, is_fit, ways, offsets / np.maximum(lengths(offsets), HAIR)[:, None], gaps)
+    held = np.where(is_fit & is_open.take(rings * MOST_SIDES + before), before, NO_BEARING)
+    _balance(held, rings, is_open, is_fit, ways, offsets, gaps)
     units.mind_bearing[rows] = held
     units.mind_placed_by[rows[held != before]] = world.tick + _TO_GO_ROUND
 
-    spots = (rings * sides.MOST_SIDES + held) * 2 + has_turn
-    spots[held < 0] = 2 * is_open.size + (held < 0).nonzero()[0]
+    has_turn, loose = units.mind_has_turn[rows], (held < 0).nonzero()[0]
+    spots = (rings * MOST_SIDES + held) * 2 + has_turn
+    way = ways.take(spots >> 1, axis=0)
+    way[loose], spots[loose] = offsets[loose], 2 * is_open.size + loose
     depth, file = np.divmod(_ranks(spots), _ABREAST)
     abreast, pitch = np.minimum(np.bincount(spots)[spots], _ABREAST), _ELBOW_ROOM * units.radius[rows]
     out = np.where(has_turn, striking, touching + members.radius) + depth * pitch
-    way = np.where((held >= 0)[:, None], ways[rings, held], offsets)
-    way += way[:, ::-1] * (-1, 1) * ((file - (abreast - 1) / 2) * pitch / out)[:, None]
-    units.mind_place[rows] = way * (out / np.maximum(lengths(way), HAIR))[:, None]
+    aside = (file - (abreast - 1) / 2) * pitch / out
+    x, y = way[:, 0] - aside * way[:, 1], way[:, 1] + aside * way[:, 0]
+    scale = out / np.maximum(np.sqrt(x * x + y * y), HAIR)
+    units.mind_place[:, 0][rows], units.mind_place[:, 1][rows] = x * scale, y * scale
 
 
-def _balanced(held: Array, rings: Array, is_open: Array, is_fit: Array, ways: Array, at: Array, gaps: Array) -> Array:
-    """Put one more monster on each of a ring's emptiest bearings, if any has none or stands too deep on another."""
-    placed = (held >= 0).nonzero()[0]
-    spots = rings[placed] * sides.MOST_SIDES + held[placed]
+def _balance(held: Array, rings: Array, is_open: Array, is_fit: Array, ways: Array, at: Array, gaps: Array) -> None:
+    """Put another monster on each of a ring's emptiest bearings: a newcomer, or else one that stands too deep."""
+    placed, seeks = (held >= 0).nonzero()[0], is_fit & (held < 0)
+    spots = rings[placed] * MOST_SIDES + held[placed]
     loads = np.where(is_open, np.bincount(spots, minlength=is_open.size).reshape(is_open.shape), _ALL)
     least = loads.min(axis=1)
-    seeks = is_fit & (held < 0)
-    has_newcomer = np.bincount(rings[seeks], minlength=len(least)) > 0
-    is_crowded = (_ranks(spots) > least[rings[placed]]) & ~has_newcomer[rings[placed]]
-    seeks[placed[is_crowded]] = True
-    seekers = seeks.nonzero()[0]
-    seekers = seekers[_ranks(rings[seekers], gaps[seekers]) < 2 * sides.MOST_SIDES]
-    which, bearing = (is_open & (loads == least[:, None]))[rings[seekers]].nonzero()
-    seekers = seekers[which]
-    order = np.lexsort((gaps[seekers], -(ways[rings[seekers], bearing] * at[seekers]).sum(axis=1)))
-    seekers, bearing = seekers[order], bearing[order]
-    met = sides.first_come(seekers, rings[seekers] * sides.MOST_SIDES + bearing)
-    held[seekers[met]] = bearing[met]
-    return held
+    deepest = np.where(np.bincount(rings[seeks], minlength=len(least)), _ALL, least)[rings[placed]]
+    crowded = (loads.take(spots) > deepest + 1).nonzero()[0]
+    seeks[placed[crowded[_ranks(spots[crowded]) > deepest[crowded]]]] = True
+    if len(seekers := seeks.nonzero()[0]):
+        seekers = seekers[_ranks(rings[seekers], gaps[seekers]) < MOST_SIDES]
+        which, bearing = (is_open & (loads == least[:, None]))[rings[seekers]].nonzero()
+        seekers = seekers[which]
+        spots, here = rings[seekers] * MOST_SIDES + bearing, at.take(seekers, axis=0)
+        cosines = (ways.take(spots, axis=0) * here).sum(axis=1) / np.maximum(lengths(here), HAIR)
+        order = (-cosines).argsort(kind="stable")
+        met = order[sides.first_come(seekers[order], spots[order])]
+        held[seekers[met]] = bearing[met]

@@ -49,6 +49,7 @@ class Roam(UnitBehaviour):
     A monster roams while it waits for its turn, and while it has neither a skill nor a weapon ready.
     """
 
+    may_wait = True
     radius: float = setting(3.0, "the gap that it keeps")
     style: Literal["circle", "sidestep"] = setting("circle", "it goes round, or only steps out of its target's line")
     every: float = setting(1.5, "seconds from one move to the next")
@@ -61,21 +62,23 @@ class Roam(UnitBehaviour):
         return self.weight * consider(target_in_sight=target_of(units).exists, no_weapon_ready=is_idle)
 
     def execute(self, units: Units) -> None:
-        world, target, is_busy = units._world, target_of(units), units.is_busy
+        world, target = units._world, target_of(units)
         is_due = recall(units, "roams_at") <= world.tick + EPSILON
         is_off = np.abs(target.gap - self.radius) > _SLACK
+        stand(units[~units.is_busy])
+        if not (units := units[asked := is_due | is_off]):
+            return
+        target = target[asked]
         across, steps = self._steps(units, target)
-        steps &= is_due
-        goes = steps | is_off
-        stand(units[~goes & ~is_busy])
-        if movers := units[goes]:
-            aims, stride = target[goes], (self.stride * steps[:, None] * across)[goes]
-            points = self._on_ring(movers, aims, stride)
-            if np.count_nonzero(is_blocked := ~walks.can_reach(world, movers._rows, points) & steps[goes]):
-                points[is_blocked] = self._on_ring(movers, aims, -stride)[is_blocked]
-                remember(movers, roams_left=recall(movers, "roams_left") ^ is_blocked)
-            movers.move(points)
-            remember(units[steps], roams_at=world.tick + self.every * TICK_RATE)
+        steps &= is_due[asked]
+        strides = across * (self.stride * steps)[:, None]
+        points = self._on_ring(units, target, strides)
+        if np.count_nonzero(is_blocked := steps & ~walks.can_reach(world, units._rows, points)):
+            points[is_blocked] = self._on_ring(units, target, -strides)[is_blocked]
+            remember(units, roams_left=recall(units, "roams_left") ^ is_blocked)
+        goes = steps | is_off[asked]
+        units[goes].move(points[goes])
+        remember(units[steps], roams_at=world.tick + self.every * TICK_RATE)
 
     def _steps(self, units: Units, target: Sightings) -> tuple[Array, Array]:
         """The way that each would step, and whether it has reason to."""
@@ -100,6 +103,7 @@ class Group(UnitBehaviour):
     Where their numbers differ, the fewest bearings and the fewest attackers count. What it does itself is to wait.
     """
 
+    may_wait = True
     bearings: int = setting(8, "how many ways it is attacked from", least=1, most=MOST_SIDES)
     attackers: int = setting(0, "how many may attack at once; 0 is all")
     turn: float = setting(3.0, "seconds that a turn lasts, after the walk in", above=0)
@@ -116,7 +120,7 @@ class Group(UnitBehaviour):
             brain.roam.execute(units)
             return
         target = target_of(units)
-        goes = ~_is_placed(units, target, 1.5) & recall(units, "place").any(axis=1)
+        goes = ~_is_placed(units, target, 1.5) & (lengths(recall(units, "place")) > 0)
         _go_to_place(units[goes], target[goes])
         stand(units[~goes])
 

@@ -49,7 +49,8 @@ class Memory(Declared):
 
 def brain_of(units: Units) -> Any:
     """The brain that these units share."""
-    return units._world.brains[units._world.units.mind_brain[units._rows[0]] - 1]
+    world: Any = units._world
+    return world.brains[world.units.mind_brain[units._rows[0]] - 1]
 
 
 def recall(units: Units, name: str) -> Array:
@@ -64,7 +65,7 @@ def remember(units: Units, **values: Any) -> None:
 def target_of(units: Units) -> Sightings:
     """Each one's target, while its team sees that. A brain with none of a monster's keys has its nearest enemy."""
     world, rows = units._world, units._rows
-    if not len(rows) or world.units.mind_state[rows[0]] == UNBORN:
+    if not _remembers(units):
         return units.nearest_enemy
     found = world.readings.get((units, target_of))
     if found is None:
@@ -76,7 +77,11 @@ def target_of(units: Units) -> Sightings:
 
 def has_target(units: Units) -> Array:
     """Seen or not."""
-    return (recall(units, "target") != NOBODY) | target_of(units).exists
+    return recall(units, "target") != NOBODY if _remembers(units) else units.nearest_enemy.exists
+
+
+def _remembers(units: Units) -> bool:
+    return bool(units) and units._world.units.mind_state[units._rows[0]] != UNBORN
 
 
 def lead_of(units: Units) -> Array:
@@ -106,8 +111,10 @@ def hold_fire(world: World, rows: Array, period: Any) -> None:
 def stand(units: Units) -> None:
     """Stay here. Only those that a standing goal would carry off stand firm, so that friends can push past the rest."""
     marching = is_marching(units._world, units._rows)
-    units[marching].hold()
-    units[~marching].stop()
+    if np.count_nonzero(marching):
+        units[marching].hold()
+    if np.count_nonzero(stops := ~marching & units.is_busy):
+        units[stops].stop()
 
 
 def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:

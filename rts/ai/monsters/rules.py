@@ -14,7 +14,8 @@ from rts.content.checking import LARGEST_NUMBER
 from rts.content.report import Place
 from rts.content.terms import StateName, TermReader
 from rts.ecs.schema import setting
-from rts.kernels.codes import TICK_RATE
+from rts.ecs.table import Array
+from rts.kernels.codes import EPSILON, TICK_RATE
 
 SPENT = LARGEST_NUMBER * TICK_RATE
 """The tick at which a rule that fires only once is ready again."""
@@ -50,6 +51,7 @@ class Rule(UnitBehaviour):
     It also has the keys of every behaviour, such as `cooldown`.
     """
 
+    may_wait = True
     when: Any = setting(
         [], "a consideration; or a list, which all have to hold; or a list of lists, of which one has to"
     )
@@ -69,12 +71,19 @@ class Rule(UnitBehaviour):
     def get_weight(self, units: Units) -> Any:
         met = holds(self.when, units)
         if np.count_nonzero(met):
-            able = ~(units.stunned | units.displaced) & np.asarray(self.action[0].is_possible(units), bool)
+            is_ready = self._ready_at(units)[units._rows] <= units._world.tick + EPSILON
+            able = np.ones(len(units), bool)
+            if len(asked := (met & is_ready).nonzero()[0]):
+                some = units._where(asked)
+                able[asked] = ~(some.stunned | some.displaced) & np.asarray(self.action[0].is_possible(some), bool)
             met &= weigh({"can act": able}, {})
         return met
 
     def execute(self, units: Units) -> None:
         if self.once:
-            units._world.units.mind_ready_at[units._rows, brain_of(units).behaviours.index(self)] = SPENT
+            self._ready_at(units)[units._rows] = SPENT
         for action in self.action:
             action.perform(units)
+
+    def _ready_at(self, units: Units) -> Array:
+        return units._world.units.mind_ready_at[:, brain_of(units).behaviours.index(self)]

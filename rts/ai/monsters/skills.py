@@ -7,7 +7,7 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import NOTES, weigh
-from rts.ai.monsters.memory import recall, remember, target_of
+from rts.ai.monsters.memory import brain_of, recall, remember, target_of
 from rts.ai.monsters.rules import When, holds, read_when
 from rts.ai.words import UnitAction
 from rts.ai.words.monsters import Cast
@@ -42,6 +42,7 @@ class Entry(NamedTuple):
 class Skills(UnitBehaviour):
     """Cast the skills of a list, while it has a target. Whatever cannot be cast is passed over."""
 
+    may_wait = True
     use: list[Any] = setting(doc="abilities' names, or tables")
     order: Literal["priority", "sequence", "chance"] = setting(
         "priority", "the first that is ready; the next after the last that it cast; or a draw by `weight`"
@@ -84,14 +85,15 @@ class Skills(UnitBehaviour):
         target, tick = target_of(units), units._world.tick + EPSILON
         ready = np.zeros((len(self.use), len(units)), bool)
         is_rested = tick >= recall(units, "cast_at") + self.shared_cooldown * TICK_RATE
-        is_free = weigh({"has a target": target.exists, "shared cooldown": is_rested}, {})
+        turn = {"its turn": recall(units, "has_turn")} if brain_of(units).group else {}
+        is_free = weigh({"has a target": target.exists, "shared cooldown": is_rested, **turn}, {})
         seconds = (tick - recall(units, "since")) / TICK_RATE
         for row, (skill, when) in zip(ready, self.use, strict=True):
-            row[:] = is_free & (seconds >= skill.starting_cooldown) & (units.cooldown_left(skill.ability) < EPSILON)
-            if np.count_nonzero(row):
-                row &= (target.gap <= _farthest(skill, units)) & holds(when, units)
-            if np.count_nonzero(row):
-                row &= skill.is_possible(units)
+            row[:] = is_free & (seconds >= skill.starting_cooldown)
+            if np.count_nonzero(row) and any(when):
+                row &= holds(when, units)
+            if some := units[row]:
+                row[row] = (target_of(some).gap <= _farthest(skill, some)) & skill.is_possible(some)
         return ready
 
     def _choose(self, units: Units, ready: Array) -> Array:
@@ -131,6 +133,7 @@ class Call(UnitAction):
 class Called(UnitBehaviour):
     """The higher list. A skill stays on it until its cast lands, or until waiting would not make that possible."""
 
+    may_wait = True
     calls: Any = ()
 
     def get_weight(self, units: Units) -> Any:

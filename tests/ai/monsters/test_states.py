@@ -216,6 +216,12 @@ def test_a_wave_with_a_monsters_brain_kills_a_picket_and_marches_on_unhealed():
     assert wave.health.sum() < 400
 
 
+def test_a_misspelt_monster_is_one_error():
+    with pytest.raises(rts.ContentError) as caught:
+        match(ogre("monstre = {}"))
+    assert [problem.message for problem in caught.value.problems] == ["unknown key 'monstre'; did you mean 'monster'?"]
+
+
 def test_every_slip_is_reported_in_one_run_with_its_place():
     with pytest.raises(rts.ContentError) as caught:
         match(ogre("""

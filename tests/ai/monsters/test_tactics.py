@@ -102,7 +102,7 @@ def test_never_more_than_k_attack_at_once_and_all_get_a_turn(roam):
     shots = [event["handle"].tolist() for event in events(game, "shot", 9)]
     counts = Counter(handle for handles in shots for handle in handles)
     assert max(map(len, shots)) == 2 and counts.keys() == set(imps.handle.tolist())
-    assert min(counts.values()) > 0.4 * max(counts.values())
+    assert min(counts.values()) >= 15  # most of a turn of 20 ticks
 
 
 def test_a_monster_with_no_skill_ready_circles_at_its_radius_and_at_intervals():
