@@ -106,7 +106,9 @@ class Game(Scenario):
         minds: dict[str, Scheduler] = {f"{name}'s commander": mind for name, mind in world.commanders.items()}
         for brain, mind in zip(world.brains, world.catalog.brains, strict=True):
             users = [prefab.name for prefab in world.catalog.prefabs if prefab.brain == mind]
-            minds[f"the brain of {', '.join(users) or f'a wave group ({len(minds)})'}"] = brain
+            for key, wave in enumerate(world.scene.plot.waves):
+                users += [f"waves[{key}].groups[{n}]" for n, group in enumerate(wave.groups) if group.brain == mind]
+            minds[f"the brain of {', '.join(users)}"] = brain
         return AiReport(minds | ({f"the {DIRECTOR}": world.director} if world.director else {}))
 
     def snapshot(self) -> dict[str, Any]:
