@@ -10,7 +10,7 @@ from rts.ai.monsters.plan import MonsterPlanner
 from rts.ai.stock import COMMANDER_BEHAVIOURS
 from rts.ai.stock.fighting import Engage, FocusFire, Mend, Retreat
 from rts.ai.stock.styles import Flee, Kite, Surround
-from rts.ai.words import commanders, monsters, units
+from rts.ai.words import changes, commanders, monsters, units
 from rts.content.minds import Planned
 from rts.content.registry import Repertoire
 from rts.ecs.schema import Declared, snake_case
@@ -26,7 +26,7 @@ BRAINS = Planned(
     ComposedUnitBehaviour,
     {
         "input": Repertoire(words.UnitInput, named((*units.INPUTS, *monsters.INPUTS))),
-        "action": Repertoire(words.UnitAction, named((*units.ACTIONS, *monsters.ACTIONS))),
+        "action": Repertoire(words.UnitAction, named((*units.ACTIONS, *monsters.ACTIONS, *changes.ACTIONS))),
     },
     MonsterPlanner,
 )

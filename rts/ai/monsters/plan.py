@@ -9,7 +9,8 @@ from rts.ai.monsters.footwork import Group, Roam
 from rts.ai.monsters.machine import Monster, State, read_states
 from rts.ai.monsters.rules import Rule, read_when
 from rts.ai.monsters.skills import MOST_SKILLS, Call, Called, Skills
-from rts.ai.words.monsters import AddAbility, Cast, Enter, SwapAbilities
+from rts.ai.words.changes import AddAbility, Enter, SwapAbilities
+from rts.ai.words.monsters import Cast
 from rts.content.checking import read, read_values
 from rts.content.minds import MOST_BEHAVIOURS, Part, Planner, build_part
 from rts.content.report import Place, nearest
