@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rts.api.selection import Selection
+from rts.sim.answers import Answer
+
 Note = tuple[str, Any, Any]
 """A consideration's name, the input behind it or None, and its score."""
 
@@ -17,8 +20,9 @@ def consider(**scores: Any) -> Any:
     """Multiply scores from 0 to 1, each a number or an array, making up for how many there are. Any zero vetoes.
 
     Of n scores, each s counts as s + s(1 - s)(1 - 1/n). A truth value can only veto, so it does not count towards n.
+    A selection is one, and so is the answer of `can_afford` and its like.
     """
-    return weigh(scores, {})
+    return weigh({name: bool(s) if isinstance(s, (Answer, Selection)) else s for name, s in scores.items()}, {})
 
 
 def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Any]) -> Any:

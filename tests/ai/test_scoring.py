@@ -46,6 +46,13 @@ def test_considerations_mix_arrays_and_numbers_and_are_clamped():
     assert consider(a=np.array([2.0, -1.0, 1.0]), b=1.0, c=np.array([True, True, False])).tolist() == [1, 0, 0]
 
 
+def test_a_selection_or_an_answer_is_a_truth_value():
+    game = match()
+    me, _ = game.view("blue"), game.spawn("rifle", at=(21, 21), player="blue")
+    assert consider(army=me.units, mood=0.5) == 0.5
+    assert consider(seen=me.enemies, mood=0.5) == consider(credits=me.can_afford("worker"), mood=0.5) == 0
+
+
 def test_influence_is_damage_a_second_in_range_and_fades_over_six_tiles():
     game = match()
     game.spawn("rifle", at=(21, 21), player="red"), game.spawn("rifle", at=(21.8, 21), player="red")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
+from rts.ai.considerations import consider
 from rts.ai.curves import ramp
 from rts.api.landmarks import Landmarks
 from rts.api.view import View
@@ -39,8 +40,8 @@ class Gather(Behaviour):
 
     def get_weight(self, me: View) -> float:
         if self.has_fields and me.workers.idle:
-            return 0.9
-        return 0.6 * (me.time >= self.reviews_at and bool(me.workers))
+            return 0.9 * consider(idle_workers=True)
+        return 0.6 * consider(review_due=me.time >= self.reviews_at and bool(me.workers))
 
     def execute(self, me: View) -> None:
         self.reviews_at = me.time + self.review_every
@@ -72,8 +73,9 @@ class TrainWorkers(Behaviour):
     reviews_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        is_due = me.count(self.worker) < self.wanted or me.time >= self.reviews_at
-        return 0.75 * bool(is_due and me.can_afford(self.worker) and me.producers(self.worker, free=True))
+        if not consider(too_few=bool(me.count(self.worker) < self.wanted or me.time >= self.reviews_at)):
+            return 0.0
+        return 0.75 * consider(credits=me.can_afford(self.worker), free_base=me.producers(self.worker, free=True))
 
     def execute(self, me: View) -> None:
         if me.time >= self.reviews_at:
@@ -96,9 +98,10 @@ class AddSupply(Behaviour):
         gives = me.prefabs[self.building].supply
         cap = me.supply_cap + me.pending(self.building) * (gives.provides if gives else 0)
         wanted = self.spare + self.spare_share * cap
-        if not gives or cap >= me.supply_limit or cap - me.supply_used > wanted or not me.can_build(self.building):
+        is_short = bool(gives) and cap < me.supply_limit and cap - me.supply_used <= wanted
+        if not consider(short=is_short) or not consider(can_build=me.can_build(self.building)):
             return 0.0
-        return 0.75 + 0.15 * ramp(cap - me.supply_used, wanted, 0)
+        return 0.75 + 0.15 * consider(urgency=ramp(cap - me.supply_used, wanted, 0))
 
     def execute(self, me: View) -> None:
         me.build(self.building, near=me.start)
@@ -116,7 +119,7 @@ class Build(Behaviour):
 
     def get_weight(self, me: View) -> float:
         choice = self._next(me)
-        return 0.7 * bool(choice and me.can_build(choice))
+        return 0.7 * consider(wanted=bool(choice), can_build=bool(choice and me.can_build(choice)))
 
     def execute(self, me: View) -> None:
         if choice := self._next(me):
@@ -149,7 +152,7 @@ class Repair(Behaviour):
     looks_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        return 0.5 * (me.time >= self.looks_at and bool(me.workers))
+        return 0.5 * consider(round_due=me.time >= self.looks_at and bool(me.workers))
 
     def execute(self, me: View) -> None:
         self.looks_at = me.time + self.every
@@ -174,13 +177,14 @@ class Expand(Behaviour):
     army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
     weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
     every: float = setting(15.0, "seconds between plans")
+    may_wait = True
 
     site: tuple[float, ...] = saved((), "where it is saving up to build")
     plans_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
         is_due = self.site or (me.time >= self.plans_at and me.workers)
-        return bool(is_due) * (self.weight if me.count(self.building) else 1.0)
+        return consider(planning_or_saving=bool(is_due)) * (self.weight if me.count(self.building) else 1.0)
 
     def execute(self, me: View) -> None:
         if me.time >= self.plans_at:
@@ -229,7 +233,7 @@ class Upgrade(Behaviour):
     army: int = setting(12, "how many units it wants first")
 
     def get_weight(self, me: View) -> float:
-        return 0.58 * (len(me.army) >= self.army and self._next(me) is not None)
+        return 0.58 * (consider(army=len(me.army) >= self.army) and consider(can_research=self._next(me) is not None))
 
     def execute(self, me: View) -> None:
         if choice := self._next(me):

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
+from rts.ai.considerations import consider
 from rts.ai.stock.base import toward
 from rts.api.units import Units
 from rts.api.view import View
@@ -42,7 +43,7 @@ class TrainArmy(Behaviour):
     rallies_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        return 0.55 * (self._next(me) is not None)
+        return 0.55 * consider(can_train=self._next(me) is not None)
 
     def execute(self, me: View) -> None:
         while (choice := self._next(me)) and me.train(choice):
@@ -80,9 +81,10 @@ class Scout(Behaviour):
     leaves_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
-        if me.time < self.leaves_at or me.pending(self.unit):
+        if not consider(trip_due=me.time >= self.leaves_at and not me.pending(self.unit)):
             return 0.0
-        return 0.65 * bool(me.army.of_type(self.unit).idle if me.count(self.unit) else me.can_train(self.unit))
+        scout = me.army.of_type(self.unit).idle if me.count(self.unit) else me.can_train(self.unit)
+        return 0.65 * consider(scout_to_hand=scout)
 
     def execute(self, me: View) -> None:
         if not (scout := me.army.of_type(self.unit).idle[:1]):
@@ -104,7 +106,7 @@ class Defend(Behaviour):
     cooldown = 3.0
 
     def get_weight(self, me: View) -> float:
-        return 0.95 * bool(me.buildings and me.enemies and self._intruders(me))
+        return 0.95 * consider(intruders=me.buildings and me.enemies and self._intruders(me))
 
     def execute(self, me: View) -> None:
         intruders = self._intruders(me)
@@ -175,9 +177,10 @@ class Strike(Hunter):
     counted: tuple[int, float] = saved((0, 0.0), "the army's size at the last muster, and when that was")
 
     def get_weight(self, me: View) -> float:
-        if not me.army:
+        if not consider(army=me.army):
             return 0.0
-        return 0.8 * bool(self.squad or self._is_ready(me) or me.time >= self.counted[1] + self.patience)
+        is_due = self.squad or self._is_ready(me) or me.time >= self.counted[1] + self.patience
+        return 0.8 * consider(under_way_or_ready=bool(is_due))
 
     def execute(self, me: View) -> None:
         if self.squad:
