@@ -50,6 +50,8 @@ class Curve(Definition):
         given += [bound for bound in ("below", "at_least") if getattr(self, bound) is not None][:1]
         if len(given) > 1:
             yield given[1], f"a consideration has one curve, and this also has `{given[0]}`; make two of them"
+        elif self.below is not None and self.at_least is not None and self.at_least >= self.below:
+            yield "below", f"nothing is both at least {self.at_least:g} and below {self.below:g}; swap them"
         elif given:
             try:
                 self.score(0.0)

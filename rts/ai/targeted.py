@@ -58,11 +58,11 @@ class Targeted(UnitBehaviour):
         walk = units.distance_to(choice.side)
         is_placed = (walk <= _NEAR_ENOUGH * units.radius) & (choice.gap <= units.attack_range)
         steps_round = choice.has_side & ~is_placed & (walk <= _LAST_STEPS + 2 * choice.radius)
-        units[steps_round].move(_way_round(units, choice)[steps_round])
+        units[steps_round].move(way_round(units, choice)[steps_round])
         units[~steps_round].engage(choice[~steps_round])
 
 
-def _way_round(units: Units, choice: Choice) -> Any:
+def way_round(units: Units, choice: Choice) -> Any:
     """Each unit's side, if that is on its own part of the ring. Else a point further round, outside the ring."""
     here, there = units.position - choice.position, choice.side - choice.position
     ring, outward = lengths(there), here / np.maximum(lengths(here), 0.01)[:, None]

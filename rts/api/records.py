@@ -61,7 +61,7 @@ class Records(Candidates):
         """It cannot yet, but it can walk to a place from which it could."""
         hopeful = (self.advantage > 0) & ~self.now & (self._world.units.navigation_speed[self._rows] > 0)
         round_them, lines = _distinct_sides(self._world, self._rows[hopeful], self._others[hopeful])
-        hopeful[hopeful] = round_them.open.any(axis=1)[lines]
+        hopeful[hopeful] = np.take(round_them.open.any(axis=1), lines)
         return read_only(hopeful)
 
     @property

@@ -215,7 +215,11 @@ class Units(Casters):
         """Give them the brain of a prefab, by that prefab's name; or none."""
         catalog = self._world.catalog
         mind = catalog.prefabs[catalog.kind(brain)].brain if isinstance(brain, str) else brain
-        commands.set_brain(self._world, self._subjects("set_brain"), catalog.brains.index(mind) + 1 if mind else 0)
+        handles, units = self._subjects("set_brain"), self._world.units
+        for number in np.unique(had := units.mind_brain[self._rows]).tolist():
+            if number and (old := catalog.brains[number - 1]).plan and old != mind:
+                self[(had == number) & old.plan.is_waiting(units.mind_state[self._rows])].remove_buff("hidden")
+        commands.set_brain(self._world, handles, catalog.brains.index(mind) + 1 if mind else 0)
 
     def set(self, component: Any, field: str, values: Any) -> None:
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""

@@ -21,7 +21,7 @@ INVALID: Any = object()
 """Stands for a value whose fault is already reported, so that it is not also reported as missing."""
 
 
-def _name_of(kind: str) -> AfterValidator:
+def name_of(kind: str) -> AfterValidator:
     def check(name: str, info: ValidationInfo) -> str:
         known = _report(info).names[kind]
         if name not in known and not _report(info).excuses(name, known):
@@ -51,13 +51,13 @@ def _report(info: ValidationInfo) -> Report:
     return info.context
 
 
-PrefabName = Annotated[str, _name_of("prefab")]
-AbilityName = Annotated[str, _name_of("ability")]
-BuffName = Annotated[str, _name_of("buff")]
-ResearchName = Annotated[str, _name_of("research")]
-Prerequisite = Annotated[str, _name_of("prefab or research")]
-ClassName = Annotated[str, _name_of("class")]
-PlayerName = Annotated[str, _name_of("player")]
+PrefabName = Annotated[str, name_of("prefab")]
+AbilityName = Annotated[str, name_of("ability")]
+BuffName = Annotated[str, name_of("buff")]
+ResearchName = Annotated[str, name_of("research")]
+Prerequisite = Annotated[str, name_of("prefab or research")]
+ClassName = Annotated[str, name_of("class")]
+PlayerName = Annotated[str, name_of("player")]
 Spot = Annotated[Point, PlainValidator(_spot)]
 Amount = Annotated[float, pydantic.Field(ge=0, le=LARGEST_NUMBER)]
 Count = Annotated[int, pydantic.Field(ge=0, le=LARGEST_NUMBER)]

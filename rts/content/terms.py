@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from rts.content.checking import _name_of, read
+from rts.content.checking import name_of, read
 from rts.content.registry import Repertoire
 from rts.content.report import Place, Report, nearest
 
-StateName = Annotated[str, _name_of("state")]
+StateName = Annotated[str, name_of("state")]
 """Of the brain that is being read."""
 
 

@@ -138,7 +138,7 @@ def _restate(world: MatchWorld, rows: Array, plan: Any, heir: Any) -> None:
     """A monster keeps its state by name, and learns any skill that is new. One whose state is gone starts again."""
     units, names = world.units, [state.name for state in (heir.states if heir else ())]
     numbers = np.array([*(names.index(state.name) if state.name in names else UNBORN for state in plan.states), UNBORN])
-    was_waiting = np.array([*(state.name == "waiting" for state in plan.states), False])[units.mind_state[rows]]
+    was_waiting = plan.is_waiting(units.mind_state[rows])
     units.mind_state[rows], units.mind_calls[rows] = numbers[units.mind_state[rows]], 0
     is_unborn = units.mind_state[rows] == UNBORN
     units.mind_fights[rows[is_unborn]], units.mind_target[rows[is_unborn]] = False, NOBODY

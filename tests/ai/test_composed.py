@@ -141,6 +141,7 @@ def test_every_slip_is_reported_with_its_place_and_no_text_is_run(tmp_path):
                 {{ input = "health", step = 1, below = 2 }},
                 {{ input = "open('{tmp_path}/ran', 'w')" }},
                 {{ inptu = "health" }},
+                {{ input = "health", at_least = 0.8, below = 0.2 }},
             ]
         """)
     found = {problem.key.removeprefix("prefabs.bot.brain."): problem.message for problem in caught.value.problems}
@@ -153,6 +154,7 @@ def test_every_slip_is_reported_with_its_place_and_no_text_is_run(tmp_path):
         "a.considerations[3].below": "one curve",
         "a.considerations[4].input": "unknown input",
         "a.considerations[5].input": "not in 'inptu'",
+        "a.considerations[6].below": "nothing is both",
         "b.action": "required",
     }
     assert found.keys() == expected.keys() and all(expected[key] in found[key] for key in found)

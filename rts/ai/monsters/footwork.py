@@ -8,7 +8,7 @@ from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
 from rts.ai.monsters import memory
 from rts.ai.monsters.memory import NO_BEARING, brain_of, recall, remember, stand, target_of
-from rts.ai.targeted import _way_round
+from rts.ai.targeted import way_round
 from rts.api.records import Choice
 from rts.api.selection import lengths
 from rts.api.sightings import Sightings
@@ -133,7 +133,7 @@ def _go_to_place(units: Units, target: Sightings) -> None:
     if units:
         choice = Choice(units._world, units._rows, target._others)
         choice.side = target.position + recall(units, "place")
-        units.move(_way_round(units, choice))
+        units.move(way_round(units, choice))
 
 
 def _quarter_turn(vectors: Array) -> Array:

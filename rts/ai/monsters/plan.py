@@ -15,6 +15,7 @@ from rts.content.checking import read, read_values
 from rts.content.minds import MOST_BEHAVIOURS, Part, Planner, build_part
 from rts.content.report import Place, nearest
 from rts.content.terms import TermReader
+from rts.ecs.table import Array
 
 GROUP, RULE, CALLED, TRANSITION = 100, 200, 300, 400
 """Ranks. Rules and transitions count up from theirs, so that the first written is the highest."""
@@ -41,6 +42,10 @@ class Plan:
     """Those that it knows from the start."""
     patience: float
     leash: float
+
+    def is_waiting(self, states: Array) -> Array:
+        """Which of these states' numbers is the one that hides a monster. It has to be freed if it loses that."""
+        return states == next((n for n, state in enumerate(self.states) if state.name == "waiting"), len(self.states))
 
 
 class MonsterPlanner(Planner):

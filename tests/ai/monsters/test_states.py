@@ -39,6 +39,13 @@ def test_a_waiting_monster_cannot_be_seen_or_hurt_until_an_enemy_is_near():
     assert monster.health[0] < 100 and rifle.health[0] < 100
 
 
+def test_a_waiting_monster_that_loses_its_brain_comes_out_of_hiding():
+    game = match(ogre("monster = { entrance = 2 }"))
+    monsters = game.spawn("ogre", 2, at=(20, 20), player="red")
+    game.step(), monsters[0].set_brain(None), monsters[1].set_brain("ogre"), game.step()
+    assert monsters.hidden.tolist() == [False, True]
+
+
 def test_a_leashed_monster_goes_home_and_is_reset():
     rule = 'rules.rage = { when = { input = "health", below = 0.6 }, once = true, action = { do = "add_buff", buff = "enraged" } }'  # noqa: E501
     game = match(ogre("monster.leash = 6", rule))
