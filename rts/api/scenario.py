@@ -121,6 +121,11 @@ class Scenario:
         )
         return Units(world, handles, SCENARIO)
 
+    @property
+    def humans(self) -> list[str]:
+        """The seats that people play just now."""
+        return list(self._world.humans)
+
     def add_credits(self, player: str, amount: float) -> None:
         """A negative amount takes credits away, down to 0."""
         size = arguments.amount(abs(amount), "the amount")

@@ -174,10 +174,11 @@ class UseAbilities(UnitBehaviour):
             return Desire.NONE
         now.chances[type(self).__name__], steps = c, dict(self.desires(c))
         if NOTES.get() is not None:
-            keys = {name: f"ability {ability.hotkey or name}" for name, ability in units.abilities.items()}
-            labels = np.array([keys[name] for name in c.ability.tolist()])
-            steps |= {label: c.desire * (labels == label) for label in dict.fromkeys(keys.values())}
-            weigh({name: _best(c, scores) for name, scores in steps.items()}, {})
+            notes = {name: _best(c, scores) for name, scores in steps.items()}
+            for name in (name for name, ability in units.abilities.items() if not ability.is_passive):
+                desire = _best(c, c.desire * (c.ability == name))
+                notes[f"cast {name}"] = np.where(units.ability_level(name) > 0, desire, np.nan)  # NaN is not shown
+            weigh(notes, {})
         return _best(c, c.desire)
 
     def execute(self, units: Units) -> None:

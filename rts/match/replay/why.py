@@ -34,7 +34,8 @@ def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Seque
     inspectors: list[Inspector] = []
 
     def open_inspectors(game: Game) -> None:
-        everyone = [*game.world.commanders, *[DIRECTOR] * bool(game.world.director)]
+        everyone = [name for name, mind in game.world.commanders.items() if mind.names]
+        everyone += [DIRECTOR] * bool(game.world.director)
         inspectors.extend(map(game.inspect, players or (() if units else everyone)))
         inspectors.extend(Inspector(name, handle, game.world.brains, game.tick) for name, handle in chosen)
 

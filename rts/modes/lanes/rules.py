@@ -78,12 +78,12 @@ class Lanes(Script):
 
     def take_seats(self, game: Scenario) -> Any:
         """People's heroes get their own brains, and the rest a bot's. A save may be opened with others in the seats."""
-        self.people = list(game._world.humans)
+        self.people = game.humans
         self._tend(game, [hero for hero in self.heroes.values() if hero])
         return when(self.seats_changed, then=self.take_seats)
 
     def seats_changed(self, game: Scenario) -> bool:
-        return self.people != game._world.humans
+        return self.people != game.humans
 
     def send_wave(self, game: Scenario) -> Any:
         for side, enemy in self._sides():
@@ -127,7 +127,7 @@ class Lanes(Script):
         for seat, lane in assign(wishes, {seat: roles[picked[seat]] for seat in seats}, self.roles).items():
             self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
             self.heroes[seat].follow_build(False)
-            if seat in game._world.humans:
+            if seat in game.humans:
                 game.say(f"{seat} plays the {picked[seat].replace('_', ' ')}, in the {lane} lane.", to=seat)
 
     def _tend(self, game: Scenario, heroes: list[Units]) -> None:
