@@ -41,12 +41,13 @@ def make_video(replay: Replay, path: Path, wishes: Wishes) -> dict[str, Any]:
     if path.resolve() == replay.path.resolve():
         fail(f"{path}: the video would be written over the replay; choose another name")
     defaults, (first, last), seat = encoder.format, _span(replay, wishes), _seat(replay, wishes.player)
-    size = _size(wishes.size) if wishes.size is not None else defaults.size
-    speed = math.ceil((last - first) / TICK_RATE / defaults.seconds) if wishes.speed is None else wishes.speed
+    size, gaps = _size(wishes.size) if wishes.size is not None else defaults.size, replay.gaps
+    played = [tick for tick in range(first, last) if not any(before <= tick < after for before, after in gaps)]
+    speed = max(math.ceil(len(played) / TICK_RATE / defaults.seconds), 1) if wishes.speed is None else wishes.speed
     if wishes.speed is not None and not _SLOWEST <= speed <= _FASTEST:
         fail(f"--speed should be from {_SLOWEST} to {_FASTEST}, not {speed:g}")
     stride = speed * TICK_RATE / defaults.rate
-    ticks = [first + round(number * stride) for number in range(math.ceil((last - first) / stride))]
+    ticks = [played[int(number * stride)] for number in range(math.ceil(len(played) / stride - 1e-9))]
     ticks += [last] * (round(_LAST_LOOK * defaults.rate) if replay.outcome and last == replay.last_tick else 1)
     try:
         window = open_unseen()

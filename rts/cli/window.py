@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ def show(window: Any, first: Game | Replay | None, again: Callable[[], Game] | N
     """However it ends, say where the saves and the replays went."""
     from rts.client.window import GameWindow
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that logging out finishes the recording too
     with user_errors():
         app = GameWindow(window, first, again)
     try:

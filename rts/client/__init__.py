@@ -9,10 +9,10 @@ control               selection, orders, hotkeys and hints
 hud                   panels and dialogs, on a painter that any screen can use
 stage                 whatever fills the window: it is given input and time, and it draws
 showing, screen       what a match and a replay share: their state, and how it is drawn and given input
-session, play_screen  a live match; `starting` opens one, `chronicle` notes how it goes, and `editing` reloads it
+session, play_screen  a live match; `starting` opens one, and `editing` reloads it
 inspecting            its inspector and overlays
 sandbox               its tools, where the scene allows them
-keeping               its saves and its recording
+keeping               its saves, its recording, and the notes for its charts
 viewer, video         a replay, in the window and as a film
 menu                  the main menu
 programme             which stage the window shows, and the ways from one to the next

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 DEFAULT_ZOOM = 32.0
 MAX_ZOOM = 80.0
 
+_GLIDE = 0.3  # seconds to cover two thirds of the way
 _FLIP = np.array([1.0, -1.0])
 
 
@@ -57,6 +58,10 @@ class Camera:
         half = np.minimum(self._clear_size / self.zoom, size) / 2
         self.centre = np.clip(np.asarray(point, dtype=np.float64), half, size - half)
 
+    def glide_to(self, point: NDArray[np.float64], seconds: float) -> None:
+        """Close on a point, for so many seconds of real time."""
+        self.look_at(point + (self.centre - point) * np.exp(-seconds / _GLIDE))
+
     def pan(self, right: float, up: float) -> None:
         """Move the camera by screen pixels. To drag the map, pass the mouse's motion negated."""
         self.look_at(self.centre + _FLIP * (right, up) / self.zoom)
@@ -68,11 +73,8 @@ class Camera:
         self.zoom = min(max(self.zoom * factor, self.min_zoom), MAX_ZOOM)
         self.look_at(self.centre + anchor - self.to_world(pixel))
 
-    def resize(self, viewport: tuple[int, int], inset: float | None = None) -> None:
-        """Follow the window's size, and the HUD's height if it changed."""
+    def resize(self, viewport: tuple[int, int]) -> None:
         self.viewport = max(viewport[0], 1), max(viewport[1], 1)
-        if inset is not None:
-            self.inset = inset
         self.zoom_by(1.0)
 
     @property

@@ -10,11 +10,11 @@ ACTIONS: dict[Scope, dict[str, str]] = {
     "both": {
         "scroll_up": "UP", "scroll_down": "DOWN", "scroll_left": "LEFT", "scroll_right": "RIGHT",
         "go_to_base": "BACKSPACE", "pause": "F3", "faster": "EQUAL", "slower": "MINUS", "next_seat": "TAB",
-        "help": "F1", "full_screen": "F11",
+        "inspector": "F4", "help": "F1", "full_screen": "F11",
     },
     "match": {
-        "army": "F2", "idle_worker": "PERIOD", "last_alert": "SPACE", "inspector": "F4", "quick_save": "F5",
-        "quick_load": "F9", "hero": "GRAVE", "rewind": "F6", "step": "F7", "reset": "F8",
+        "army": "F2", "idle_worker": "PERIOD", "last_alert": "SPACE", "quick_save": "F5", "quick_load": "F9",
+        "hero": "GRAVE", "rewind": "F6", "step": "F7", "reset": "F8",
     },
     "card": {
         "attack": "A", "move": "M", "patrol": "P", "stop": "S", "hold": "H", "gather": "G", "repair": "R",

@@ -1,6 +1,7 @@
 """The screen of a match that is being played."""
 
 from functools import partial
+from string import digits
 
 from rts.client.control import hints, plans
 from rts.client.control.keys import Keys
@@ -42,6 +43,8 @@ class PlayScreen(Screen[Session]):
     def key(self, name: str) -> None:
         if self.session.dialog == "wave" and name == "ENTER":
             self.session.jump()
+        elif self.session.dialog == "wave" and name in (*digits, "BACKSPACE"):
+            self.session.type_wave(name)
         elif not self.toolbar.key(name):
             self._keys.press(name)
         self.session.refresh()

@@ -63,14 +63,14 @@ class Programme:
         load, watch = (partial(self._open, way) for way in (self.keeper.load, self._replay))
         return MenuScreen(self._hands, self._paint, Starts(self._start, load, watch, self._close))
 
-    def _screen_for(self, subject: Game | Replay) -> Screen[Any]:
+    def _screen_for(self, subject: Game | Replay, exits: Choices | None = None) -> Screen[Any]:
         self._window.switch_to()
         stage = self._size, self._hands, self._paint
         again = {"New match": partial(self._go_to, self._again)} if self._again else {}
-        exits: Choices = {**again, "Main menu": self._go_to_menu, "Quit": self._close}
+        exits = exits or {**again, "Main menu": self._go_to_menu, "Quit": self._close}
         if isinstance(subject, Replay):
             self._window.set_caption(f"Replay: {plain(subject.backdrop.title)[:100]}")
-            return ReplayScreen(subject, *stage, exits, self._take_over)
+            return ReplayScreen(subject, *stage, exits, self._take_over, self._inspect)
         self._window.set_caption(plain(subject.title)[:100])
         ways = Ways(exits, self._load, partial(self._go_to, self.keeper.open_replay))
         return PlayScreen(subject, *stage, self.keeper, ways)
@@ -94,12 +94,9 @@ class Programme:
 
     def _go_to_menu(self) -> None:
         if (note := self._put_away()) is not None:
-            self.keeper.end()
-            self.screen = menu = self._menu
+            self._return_to(menu := self._menu)
             self._window.set_caption(_NAME)
-            self._paint.spots.clear()
             menu.open(menu.name)
-            menu.resize(self._size)
             if note:
                 menu.notices.post(note)
 
@@ -147,6 +144,34 @@ class Programme:
             screen.session.pace.paused = True
             key = self._hands.labels["pause"]
             screen.notices.post(f"You are {name}, at {clock(tick / TICK_RATE)}. {key} starts the clock.")
+
+    def _inspect(self, playback: Playback) -> None:
+        """A track holds no minds, so the match is played again up to here, and shown paused to a spectator."""
+        viewer, playback.offer = self.screen, None
+        if playback.replay.outcome and playback.is_at_end:
+            playback.notices.post("The match is over here. Go back a little to inspect it.", "refusal")
+            return
+        self._say_first("Re-creating the match...")
+        with self._errors_shown():
+            game = playback.replay.game_at(playback.tick)
+            screen = self._screen_for(
+                game, {"Back to the replay": partial(self._return_to, viewer), "Quit": self._close}
+            )
+            assert isinstance(screen, PlayScreen)
+            self.screen, session = screen, screen.session
+            session.sit(None)
+            session.choice.select(playback.choice.handles)
+            _keep_camera(playback, session)
+            session.pace.paused = playback.pace.paused = True
+            screen.inspection.toggle()
+            key = self._hands.labels["pause"]
+            screen.notices.post(f"This is a live copy. {key} runs it, and Esc leads back to the replay.", "story")
+
+    def _return_to(self, stage: Stage) -> None:
+        self.keeper.end()
+        self.screen = stage
+        self._paint.spots.clear()
+        stage.resize(self._size)
 
     def _say_first(self, text: str) -> None:
         """Show a notice for as long as the next step takes, which may have to compile the simulation."""

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from rts.api.errors import ScriptError
 from rts.client.battlefield.picture import FogArrays
 from rts.client.battlefield.shown import sees
-from rts.client.chronicle import Chronicle
 from rts.client.control.choice import Choice
 from rts.client.control.command import Command
 from rts.client.control.workers import send_to_gather
@@ -24,6 +23,8 @@ from rts.modes.victory import standing_teams
 
 _NOT_LOST = "The match is not lost. A script that goes on failing in the same place will not pause it again."
 _LAST_GOOD = "The match goes on as it was. Mend the file and save it, and this goes away."
+_APPLIED = "Your edit is applied"
+_MOST_DIGITS = 3  # of a wave's number
 
 
 class Session(Showing):
@@ -31,11 +32,12 @@ class Session(Showing):
 
     def __init__(self, game: Game, keeper: Keeper, viewport: tuple[int, int], inset: int) -> None:
         super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
-        self.game, self.keeper, self.chronicle = game, keeper, Chronicle(game)
+        self.game, self.keeper = game, keeper
         self.editing = Editing(keeper.watcher_for(game))
         self.before_tick: Callable[[], object] = bool
         self.wanted_wave = 1
         """The one that the "wave" dialog offers."""
+        self._typed = ""
         self.saves: list[Entry] = []
         """Those that the "load" dialog offers."""
         self.last_seat = next(iter(self.humans), None)
@@ -81,7 +83,16 @@ class Session(Showing):
         self.saves, self.dialog = self.keeper.shelf.saves(), "load"
 
     def offer_waves(self) -> None:
-        self.wanted_wave, self.dialog = self.game.waves.number + 1, "wave"
+        self.want_wave(self.game.waves.number + 1)
+        self.dialog = "wave"
+
+    def want_wave(self, number: int) -> None:
+        self.wanted_wave, self._typed = max(number, 1), ""
+
+    def type_wave(self, key: str) -> None:
+        """The first digit takes the place of the number that was offered."""
+        self._typed = str(self.wanted_wave)[:-1] if key == "BACKSPACE" else (self._typed + key)[:_MOST_DIGITS]
+        self.wanted_wave = max(int(self._typed or 1), 1)
 
     def jump(self) -> None:
         """Go to the wave that is wanted. For one that has begun the match starts again, with other units."""
@@ -101,7 +112,7 @@ class Session(Showing):
 
     def go_back_to(self, game: Game) -> None:
         """Pause at an earlier moment. The replay so far is finished, and another begins."""
-        self.keeper.begin(game, self.notices.post)
+        self.keeper.record(game)
         self.go_on_with(game)
         self._beaten.clear()
         self._standing, self.pace.paused, self.pace.blend = self._standing_teams(), True, 1.0
@@ -119,7 +130,6 @@ class Session(Showing):
         is_cut = game.tick != self.game.tick
         self.game = game
         self.keeper.go_on_with(game)
-        self.chronicle.go_on_with(game)
         for _, command in self._seats.values():
             if command:
                 command.view = game.view(command.view.name)
@@ -130,6 +140,7 @@ class Session(Showing):
         self.refresh()
 
     def show_fault(self) -> None:
+        self.notices.withdraw(_APPLIED)
         self.error, self.dialog = f"{self.editing.fault}\n{_LAST_GOOD}", "error"
 
     def update(self, seconds: float) -> None:
@@ -148,7 +159,8 @@ class Session(Showing):
 
     def close_dialog(self) -> None:
         """Who is out of the match goes on as a spectator."""
-        closed, self.dialog = self.dialog, None
+        closed = self.dialog
+        super().close_dialog()
         if closed == "end" and self.seat is not None:
             self.sit(None)
         elif closed in ("error", "load", "settings", "wave"):
@@ -162,7 +174,7 @@ class Session(Showing):
         self._errors_seen.clear()
         if self.dialog == "error":
             self.close_dialog()
-        self.notices.post("Your edit is applied")
+        self.notices.post(_APPLIED)
 
     def _step(self) -> bool:
         """Play a tick, and return whether the next may follow."""
@@ -172,7 +184,6 @@ class Session(Showing):
         except ScriptError as error:
             self._report(str(error))
         self.keeper.after_tick()
-        self.chronicle.after_tick()
         world = self.game.world
         self._advance(frame_of(world), world.past_events, self._fog())
         for record in world.past_events:
@@ -194,6 +205,7 @@ class Session(Showing):
         if command.has_lone_hero and not had_units:
             command.select_hero()
             self.camera.look_at(command.units.position[0])
+            self.lead(self.guide)  # a camera that was following it still is
 
     def _report(self, message: str) -> None:
         """A fault that comes back every tick pauses only the first time, or the match could never go on."""
@@ -211,12 +223,14 @@ class Session(Showing):
         elif world.scene.keys.victory != "none" and len(world.teams) > 1:
             standing = self._standing_teams()
             self._standing |= standing
-            if self.seat is not None and self.field.team in self._standing - standing:
+            if self.seat is not None and standing and self.field.team in self._standing - standing:
                 self._beaten.add(self.seat)
                 self.dialog = "end"
 
     def _standing_teams(self) -> set[int]:
-        return set(standing_teams(self.game.world).tolist())
+        """None is known while a script has yet to start, as the waves have between an edit and the next tick."""
+        world = self.game.world
+        return set(standing_teams(world).tolist() if all(one.has_started for one in world.stage.runners) else ())
 
     def _fog(self) -> FogArrays:
         if self.command and self.field.backdrop.fog:

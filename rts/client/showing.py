@@ -1,7 +1,8 @@
 """What a live match and a replay have in common in the window: a picture, a camera, a clock and a selection."""
 
+import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,7 @@ from rts.client.sound.cues import Sound, heard
 from rts.match.frame import Backdrop, Frame
 
 Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave"]
+Guide = Callable[[float], object]
 
 _BASE_REACH = 14.0  # fields this near the start belong in the first picture
 _CROWD, _CROWD_ZOOM = 300, 15.0  # with this many bodies, the camera starts further out
@@ -34,10 +36,22 @@ class Showing:
         self.seat: int | None = None
         self.choice = Choice(self.field, None)
         self.command: Command | None = None
-        self.dialog: Dialog | None = None
+        self._dialog: Dialog | None = None
+        self._is_from_menu = False
         self.error = ""
+        self.guide: Guide | None = None
+        """It moves the camera each frame, until anything else does."""
+        self._guided_to = self.camera.centre
         self.sounds: deque[Sound] = deque(maxlen=_MOST_SOUNDS)
         """Those of the battlefield that the window has yet to play."""
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._dialog
+
+    @dialog.setter
+    def dialog(self, name: Dialog | None) -> None:
+        self._is_from_menu, self._dialog = self._dialog == "menu", name
 
     @property
     def blend(self) -> float:
@@ -48,12 +62,31 @@ class Showing:
         """Let real time pass."""
         self.notices.age(min(seconds, 1.0))  # one that was posted after a long load has yet to be read
         self.choice.prune()
+        if (self.camera.centre != self._guided_to).any():
+            self.guide = None
+        if self.guide and not self.dialog:
+            self.guide(seconds)
+        self._guided_to = self.camera.centre
+
+    def lead(self, guide: Guide | None) -> None:
+        self.guide, self._guided_to = guide, self.camera.centre
+
+    def follow(self, handle: np.ndarray) -> None:
+        """Go to a unit, and stay with it whenever it is shown."""
+
+        def guide(seconds: float) -> None:
+            for position in self.field.shown.position[self.field.shown.rows_of(handle)]:
+                self.camera.glide_to(position, seconds)
+
+        guide(math.inf)
+        self.lead(guide)
 
     def refresh(self) -> None:
         """Show what an input has changed, without waiting for a tick."""
 
     def close_dialog(self) -> None:
-        self.dialog = None
+        """One that the menu opened goes back to that, so the clock never starts unasked."""
+        self.dialog = "menu" if self._is_from_menu else None
 
     def go_home(self) -> None:
         self.camera.look_at(self.home_of(self.seat or 0))

@@ -7,15 +7,24 @@ import numpy as np
 
 
 class Player:
-    def __init__(self, window, game, again=None):
+    """Every frame is laid out and sent to OpenGL, but only for one who `looks` are its pixels filled in."""
+
+    def __init__(self, window, game, again=None, *, looks=False):
+        from pyglet import gl
+
         from rts.client.window import GameWindow
 
-        self.window, self.game = window, game
+        self.window, self.game, self._looks = window, game, looks
+        window.switch_to()
+        (gl.glDisable if looks else gl.glEnable)(gl.GL_RASTERIZER_DISCARD)
         self.app = GameWindow(window, game, again)
         self.settle()
 
     def leave(self):
+        from pyglet import gl
+
         self.app.leave()
+        gl.glDisable(gl.GL_RASTERIZER_DISCARD)
 
     @property
     def session(self):
@@ -94,6 +103,7 @@ class Player:
         """(height, width, 3), top row first."""
         from pyglet import gl
 
+        assert self._looks
         self.app.screen.draw()
         width, height = self.window.get_framebuffer_size()
         pixels = np.empty((height, width, 4), np.uint8)
@@ -110,8 +120,8 @@ def _modifiers(hold):
 class RealPlayer(Player):
     """The same person, with the X server's own mouse and keyboard."""
 
-    def __init__(self, window, game):
-        super().__init__(window, game)
+    def __init__(self, window, game, **more):
+        super().__init__(window, game, **more)
         self._xdotool("windowfocus", window._window, "mousemove", "--window", window._window, 500, 300)
 
     def drag_pixels(self, start, end=None, button="left", hold=""):

@@ -52,7 +52,8 @@ def test_no_moves_lose_the_map(size):
     random = np.random.default_rng(0)
     view = camera(size)
     for _ in range(200):
-        view.resize(tuple(random.choice([0, 100, 1024, 3840], 2)), inset=random.choice([0, 160]))
+        window, view.inset = tuple(random.choice([0, 100, 1024, 3840], 2)), random.choice([0, 160])
+        view.resize(window)
         view.zoom_by(random.lognormal(), random.uniform(0, 1000, 2))
         view.pan(*random.normal(0, 2000, 2))
         assert view.min_zoom <= view.zoom <= MAX_ZOOM

@@ -7,9 +7,9 @@ from client.scenes import camp
 SQUAD = [("ranger", "blue", 20, 8), ("ranger", "blue", 22, 8), ("tank", "blue", 21, 12)]
 
 
-def start(sit, *more, **scene):
+def start(sit, *more, looks=False, **scene):
     game = camp(*more, **scene)
-    return game, game.view("blue"), sit(game)
+    return game, game.view("blue"), sit(game, looks=looks)
 
 
 def test_shift_click_takes_a_selected_unit_out_and_gives_no_order(sit):
@@ -149,7 +149,7 @@ def test_every_refusal_says_why(sit):
 
 
 def test_the_ghost_is_green_where_it_may_stand_and_red_where_not(sit):
-    _, me, player = start(sit)
+    _, me, player = start(sit, looks=True)
     player.click(me.workers[0])
     player.press("B", "D")
 

@@ -71,7 +71,7 @@ def test_a_spell_is_drawn_only_if_it_is_seen(sit):
         enemy.add_ability("eruption")
         enemy.set_stance("passive")
         game.step()
-        player = sit(game)
+        player = sit(game, looks=True)
         if casts:
             assert enemy.cast("eruption", place)
         player.wait(0.5)
@@ -100,3 +100,19 @@ def test_the_menu_starts_lanes_with_the_chosen_hero_and_one_colour_a_team(sit):
     player.wait(0.1)
     assert player.session.command.units.prefab.tolist() == ["thornbow"]
     assert len(set(player.session.field.looks.colour[:-1].tolist())) == 2
+    player.press("F4")
+    player.click("commander blue3")
+    assert player.app.screen.inspection.unit == player.session.game.view("blue3").units.handle[0]
+
+
+def test_the_camera_follows_a_hero_until_it_is_moved_by_hand(sit):
+    game, hero, _ = duel("pyromancer")
+    player = sit(game)
+    player.wait(0.05)
+    player.press("GRAVE")
+    hero.move((21, 13))
+    player.wait(5)
+    assert player.session.camera.centre == pytest.approx(hero.position[0], abs=0.1)
+    player.session.camera.look_at((17, 10))
+    player.wait(0.2)
+    assert player.session.camera.centre.tolist() == [17, 10]

@@ -33,7 +33,7 @@ def spots(player):
 
 def test_it_shows_a_units_scores_considerations_and_switches_and_closed_it_hears_nothing(sit):
     game = camp(("thinker", "blue", 18, 8), extra=THINKER, script=FICKLE)
-    player, unit = sit(game), game.units.of_type("thinker")
+    player, unit = sit(game, looks=True), game.units.of_type("thinker")
     player.click(unit)
     assert listeners(game) == 0
     player.click("Why?")
@@ -116,7 +116,7 @@ def test_what_is_under_the_fog_changes_no_overlay(sit):
             game.spawn("turret", at=(34, 3), player="red")
         own = game.spawn("rifle", at=(8, 5), player="blue") | game.spawn("walker", at=(18, 13), player="blue")
         own[1].move((50, 10))
-        player = sit(game)
+        player = sit(game, looks=True)
         player.session.choice.select(own.handle)
         player.press("F4")
         player.wait(0.3)

@@ -59,7 +59,7 @@ def test_quick_load_takes_no_other_scenes_save_and_asks_about_an_earlier_runs(si
 def test_a_damaged_quick_save_is_an_error_and_the_match_goes_on(sit, data):
     player = sit(game := camp())
     player.press("F5")
-    (path,) = data.glob("saves/*/*")
+    (path,) = data.glob("saves/*/*.save")
     path.write_bytes(path.read_bytes()[:200])
     player.press("F9")
     assert "truncated" in player.session.error
@@ -78,7 +78,7 @@ def test_autosaves_rotate_and_leave_other_saves_alone(data):
         for _ in range(3):
             game.step()
             keeper.after_tick()
-    assert sorted(rts.load(path).time for path in data.glob("saves/*/*")) == [0, 360, 540, 720]
+    assert sorted(rts.load(path).time for path in data.glob("saves/*/*.save")) == [0, 360, 540, 720]
 
 
 def test_the_window_autosaves_every_three_minutes(sit, data):
@@ -86,7 +86,7 @@ def test_the_window_autosaves_every_three_minutes(sit, data):
     game.run(179.5)
     player = sit(game)
     player.wait(1)
-    assert [rts.load(path).time for path in data.glob("saves/*/auto-*")] == [180]
+    assert [rts.load(path).time for path in data.glob("saves/*/auto-*.save")] == [180]
     assert player.notices[-1].startswith("Autosaved in ")
 
 
@@ -161,3 +161,22 @@ def test_opening_workers_beside_a_field_gather_and_those_far_away_do_not():
     send_to_gather(game)
     assert list(game.view("blue").workers.order) == ["gather", "gather", "idle"]
     assert list(game.view("red").workers.order) == ["idle"]
+
+
+@pytest.mark.parametrize(("damage", "start"), [(None, 0), ("[[0], [1]]", 4.5), ("[[0", 4.5)])
+def test_a_save_brings_its_charts_to_another_window(damage, start, data):
+    keeper, later = Keeper(), Keeper()
+    keeper.begin(game := camp(), lambda *_: None)
+    for _ in range(90):
+        game.step()
+        keeper.after_tick()
+    for _ in range(4):
+        keeper.save("quick")
+    keeper.end()
+    charts = list(data.glob("saves/*/*.charts"))
+    assert len(charts) == 3
+    for path in charts if damage else ():
+        path.write_text(damage)
+    later.begin(later.load(keeper.latest_quick_save()), lambda *_: None)
+    later.end()
+    assert later.chronicle.span == (start, 4.5)

@@ -43,7 +43,7 @@ def test_a_picture_and_a_drawing_show_in_a_save_and_a_replay_once_the_file_is_go
     game.save(tmp_path / "a.save")
     path.with_name("gölem 1.png").unlink()
     for subject in rts.load(tmp_path / "a.save"), rts.Replay(tmp_path / "a.replay"):
-        player = sit(subject)
+        player = sit(subject, looks=True)
         player.session.camera.look_at((19, 10))
         player.click((16, 10))
         picture = player.screenshot()[::-1].astype(int)

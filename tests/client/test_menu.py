@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from client.scenes import camp
 
-from rts.client.chronicle import Chronicle
 from rts.client.hud.theme import scale_for
+from rts.client.keeping.chronicle import Chronicle
 from rts.client.keymap import BINDABLE, IN_MATCH, IN_REPLAY, USUAL, Keymap
 from rts.client.menu.skirmish import Skirmish
 from rts.client.settings import Settings
@@ -92,6 +92,7 @@ def test_a_rebound_key_works_at_once_is_kept_and_takes_a_buttons_letter(sit, fil
         player.press(key)
     assert tomllib.loads(file.read_text())["keys"] == {"attack": "S", "stop": "A", "army": "W"}
     player.click("Close")
+    player.click("Resume")
     player.click(me.workers[0])
     player.press("S")
     assert player.session.command.aiming == "attack"
@@ -148,7 +149,7 @@ def test_the_hud_grows_with_the_window_and_always_fits():
 def test_at_a_larger_scale_clicks_land_where_things_are_drawn(sit, file):
     file.write_text("scale = 125")
     game = camp()
-    player = sit(game)
+    player = sit(game, looks=True)
     player.resize(1280, 800)
     try:
         player.drag_pixels(tuple(1.25 * side for side in player.pixel(game.view("blue").workers[0])))

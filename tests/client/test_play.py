@@ -1,16 +1,17 @@
 """`python play.py`, as a person starts it."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 from worlds import write_scene
 
 import rts
+from rts.cli import app
 
 PLAY = [sys.executable, str(Path(__file__).parents[2] / "play.py")]
 DUEL = """
@@ -57,8 +58,8 @@ def test_with_too_old_an_opengl_it_says_so(display):
 
 
 def test_a_bad_scene_exits_with_2():
-    done = play("skirmsh")
-    assert (done.returncode, done.stdout) == (2, "") and "skirmish" in done.stderr
+    done = CliRunner().invoke(app, ["play", "skirmsh"])
+    assert (done.exit_code, done.stdout) == (2, "") and "skirmish" in done.stderr
 
 
 def test_it_opens_a_window_and_quits_from_the_menu(xdotool, data):
@@ -88,7 +89,7 @@ def test_with_no_scene_it_opens_the_menu_and_enter_starts_a_skirmish(xdotool):
             game.kill()
 
 
-def test_a_headless_save_is_the_players_and_ctrl_c_closes_its_recording(xdotool, data, tmp_path):
+def test_a_headless_save_is_the_players_and_a_signal_closes_its_recording(xdotool, data, tmp_path):
     saved = rts.load(duel(), autoplay=True)
     saved.run(5)
     saved.save(tmp_path / "duel.save")
@@ -100,7 +101,7 @@ def test_a_headless_save_is_the_players_and_ctrl_c_closes_its_recording(xdotool,
             while not any(path.stat().st_size for path in data.glob("saves/*/*.save")):
                 assert time.monotonic() < deadline
                 time.sleep(0.05)
-            game.send_signal(signal.SIGINT)
+            game.terminate()  # which is taken as Ctrl-C is
             said = game.communicate(timeout=30)[0]
         finally:
             game.kill()

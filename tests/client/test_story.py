@@ -88,6 +88,20 @@ def test_an_edit_applies_while_paused_and_a_faulty_one_loses_nothing(sit):
     player.wait(1, until=lambda: player.session.game.view("blue").workers.speed[0] == 5)
 
 
+def test_a_wave_added_while_paused_can_be_mended_saved_and_loaded_before_the_next_tick(sit):
+    player = sit(game := camp(extra=WAVES))
+    player.wait(0.1)
+    player.press("F3")
+    edit(game, WAVES, WAVES + WAVES.replace("Raid", "More"))
+    player.wait(1, until=lambda: player.session.game is not game)
+    edit(game, "repeat", "repaet")
+    player.wait(1, until=lambda: player.session.dialog == "error")
+    assert "Your edit is applied" not in player.notices
+    player.press("ESCAPE", "F5", "F9")
+    player.wait(0.1)
+    assert not player.session.dialog and player.session.game.tick > game.tick
+
+
 def test_the_viewer_skips_the_gap_of_a_jump_and_shows_each_segments_map(sit):
     rows = ["." * 64] * 24
     player = sit(game := camp(extra=WAVES, rows=rows))
@@ -95,17 +109,41 @@ def test_the_viewer_skips_the_gap_of_a_jump_and_shows_each_segments_map(sit):
     edit(game, f'"""\n{rows[0]}', f'"""\n{"W" * 64}')
     player.wait(1, until=lambda: player.session.game is not game)
     player.press("ESCAPE")
-    for name in "Jump to a wave", "wave >", "Jump":
+    player.click("Jump to a wave")
+    player.press("ESCAPE")
+    assert player.session.dialog == "menu"
+    player.click("Jump to a wave")
+    player.press("1", "2")
+    assert player.session.wanted_wave == 12
+    player.press("BACKSPACE")
+    for name in "wave >", "Jump":
         player.click(name)
     assert player.session.game.waves.number == 2 and player.session.game.time > 60
     player.wait(0.5)
     path = player.session.keeper.replay
+    assert player.session.keeper.chronicle.curves()[0][-1] <= 4
 
     player.app.programme.keeper.end()
     player = sit(replay := Replay(path))
-    ((before, after),) = replay.gaps
+    ((before, after),), timeline = replay.gaps, player.app.screen.timeline
+    assert timeline.x_of(after) - timeline.x_of(before) < timeline.rect.width / 20
+    assert timeline.tick_at(timeline.x_of(after + 5)) == after + 5
     assert (player.session.field.backdrop.tiles == ord(".")).all()
     player.wait(2, until=lambda: player.session.tick > before)
     assert player.session.tick == after and np.all(player.session.field.backdrop.tiles[0] == ord("W"))
     player.press("COMMA")
     assert player.session.tick == before and replay.verify()
+
+
+def test_the_viewer_has_the_wave_and_the_objectives_of_any_moment(sit, tmp_path):
+    game = camp(extra=WAVES, script=STORY.replace('game.lose("blue")', ""))
+    with game.record(tmp_path / "a.replay"):
+        game.run(4)
+        game.waves.units().kill()
+        game.run(8)
+    player = sit(Replay(tmp_path / "a.replay"))
+    plot = player.app.screen.plot
+    for tick, wave, is_cleared, state in (230, 1, True, "failed"), (10, 0, False, "open"), (70, 1, False, "failed"):
+        player.session.seek(tick)
+        player.wait(0.1)
+        assert (plot.wave, plot.is_cleared, plot.objectives) == (wave, is_cleared, {"hold": ("Hold the camp", state)})

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from rts.cli import app
 from rts.client.video.encoding import Encoder
+from rts.match.reloading import jump_to_wave
 
 imageio_ffmpeg = pytest.importorskip("imageio_ffmpeg")
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can the display be taken away")
@@ -46,8 +47,9 @@ def test_an_mp4_needs_no_display(display, path, tmp_path):
 
 
 def test_a_gif_shows_a_players_fog(display, path, tmp_path):
-    done = replay(path, "--video", tmp_path / "a.gif", "--speed", "50", "--player", "blue", "--size", "640x240")
-    assert done.returncode == 0, done.stderr
+    options = "--speed", "50", "--player", "blue", "--size", "640x240"
+    done = CliRunner().invoke(app, ["replay", str(path), "--video", str(tmp_path / "a.gif"), *options])
+    assert done.exit_code == 0, done.output
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 6 and [entry.name for entry in tmp_path.iterdir()] == ["a.gif"]
         light = np.asarray(gif.convert("L"))[120:150]
@@ -100,3 +102,14 @@ def test_with_no_display_or_with_json_it_is_summarised(path):
     assert "--video" in remedy and heading == "Raid, seed 0: unfinished after 0:20" and "blue" in table[2]
     report = json.loads(CliRunner().invoke(app, ["replay", str(path), "--json"]).stdout)
     assert (report["ticks"], report["winner"], report["players"]["red"]["units"]) == (400, None, 2)
+
+
+def test_the_time_that_a_jump_skips_is_not_in_the_video(display, tmp_path):
+    game = camp(extra='[[waves]]\nplayer = "red"\nstart = 600\nfrom = [30, 10]\ngroups = [{ prefab = "dummy" }]')
+    with game.record(tmp_path / "a.replay"):
+        game.run(1)
+        jump_to_wave(game, 1).run(1)
+    arguments = tmp_path / "a.replay", "--video", tmp_path / "a.mp4", "--speed", 8, "--size", "360x200", "--json"
+    report = json.loads(CliRunner().invoke(app, ["replay", *map(str, arguments)]).stdout)
+    _, *frames = imageio_ffmpeg.read_frames(report["video"])
+    assert len(frames) == report["frames"] == 2 * 24 // 8 + 1

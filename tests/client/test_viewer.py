@@ -47,7 +47,7 @@ def owners(player):
 
 
 def test_the_timeline_scrubs_both_ways_with_a_real_mouse(sit, xdotool, path):
-    player = sit(replay := rts.Replay(path), RealPlayer)
+    player = sit(replay := rts.Replay(path), RealPlayer, looks=True)
     player.press("SPACE")
     start = player.screenshot()[40:400]
     for to in 0.9, 0.25:
@@ -164,3 +164,18 @@ def test_an_unknown_shape_is_drawn_as_a_plain_one(path):
         return Looks(replace(backdrop, kinds=kinds)).shape.tolist()
 
     assert shapes("dragon", "castle", "geyser") == shapes("unit", "building", "field")
+
+
+def test_the_inspector_opens_on_a_live_copy_and_leads_back(sit, path):
+    player = sit(replay := rts.Replay(path))
+    viewer = player.app.screen
+    player.session.seek(30)
+    player.settle()
+    player.click(player.session.field.shown.position[0])
+    selected = player.selected
+    player.press("F4")
+    assert player.session.game.digest() == replay.game_at(30).digest() and player.session.seat is None
+    assert {player.app.screen.inspection.unit} == selected
+    player.press("ESCAPE")
+    player.click("Back to the replay")
+    assert player.app.screen is viewer and player.session.tick == 30

@@ -73,7 +73,7 @@ def test_what_is_under_the_fog_changes_no_pixel(sit):
         game.spawn("walker", at=(28, 17), player="blue").kill()
         game.spawn("rifle", 6, at=(19, 8), player="blue")
         game.spawn("tank", 2, at=(23, 8), player="red")
-        player, me = sit(game), game.view("blue")
+        player, me = sit(game, looks=True), game.view("blue")
         player.wait(0.5)
         hidden = game.units.of_type("depot").within((29, 17), 3)
         assert len(me.enemy_buildings.of_type("depot")) == 2 and not me.enemies.of_type("depot")

@@ -18,11 +18,12 @@ def hint(command: Command, catalog: Catalog, keys: Mapping[str, str]) -> str:
         return ""
     if heroes := me.units.having("hero"):
         if not command.units.having("hero"):
-            return f"Select your hero by its portrait, at the right, or with the {keys['hero']} key. Twice goes to it."
+            return f"Select your hero by its portrait, at the right, or with the {keys['hero']} key. Twice follows it."
         if heroes.skill_points.any():
             return "You have a skill point. Click the + on an ability, at the bottom right, or press Ctrl and its key."
         if not me.workers:
-            return "Right-click to move or attack. To cast, press an ability's key and click on its target."
+            casting = "To cast, press an ability's key and click on its target."
+            return f"Right-click to move or attack. {casting} With {keys['hero']}, the camera follows you."
     if not command.has_selected:
         return f"Click something of yours, or drag a box round your units. {keys['help']} lists the controls."
     prefabs = {prefab.name: prefab for prefab in catalog.prefabs}

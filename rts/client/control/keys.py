@@ -27,7 +27,7 @@ HELP = {
         ("Ctrl 0-9", "Set a group; shift adds to it"),
         ("0-9", "Recall it; twice to go there"),
         ("{idle_worker}", "Next idle worker; shift for all"),
-        ("{army}  {hero}", "The whole army, your hero"),
+        ("{army}  {hero}", "The army; your hero, twice to follow"),
     ),
     "Order": (
         ("Right click", "Move, attack, gather, repair, rally"),
@@ -123,9 +123,9 @@ class Keys(CommonKeys):
                     self.perform(action)
 
     def hero(self, handle: int | None = None) -> None:
-        """Asked for twice, the camera goes to it."""
+        """Asked for twice, the camera follows it."""
         if (command := self._session.command) and command.select_hero(handle):
-            self._session.camera.look_at(command.units.position[0])
+            self._session.follow(command.units.handle)
 
     def perform(self, action: Action) -> None:
         if action.power and self.hands.ctrl and self._session.command:

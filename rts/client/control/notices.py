@@ -53,7 +53,11 @@ class Notices:
         if not any(old.text == text and old.age < _ECHO for old in self.showing):
             self.sounds.append(tone)
         notice = Notice(text, tone, -min(_READING * len(text), SECONDS) if tone == "story" else 0.0)
-        self.showing = [*(old for old in self.showing if old.text != text), notice][-_MOST:]
+        self.withdraw(text)
+        self.showing = [*self.showing, notice][-_MOST:]
+
+    def withdraw(self, text: str) -> None:
+        self.showing = [old for old in self.showing if old.text != text]
 
     def heed(self, answer: Answer) -> bool:
         """Whether an order was accepted. If not, the player is told why."""

@@ -59,7 +59,7 @@ def item_picture(paint: Painter, rect: Rect, session: Session, item: int, ink: I
 def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
     """Idle workers, the army and the control groups."""
     bottom, command = layout.console.top + 5, session.command
-    if command and command.view.army:
+    if command and command.view.army and not command.has_lone_hero:
         rect = Rect(theme.MARGIN, bottom, 80, 24)
         tip = [(keys.tip("Select the whole army", "army"), theme.TEXT)]
         widgets.button(paint, rect, f"Army {len(command.view.army)}", partial(keys.do, "army"), tip)

@@ -1,15 +1,16 @@
-"""The end screen's charts: a line for each player, over the time that this window saw."""
+"""Graphs, and the end screen's charts: a line for each player, over the time that was played."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from rts.client.art.palette import Colour
-from rts.client.chronicle import Chronicle
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
+from rts.client.keeping.chronicle import Chronicle
 from rts.ecs.table import Array
 
 _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
@@ -17,7 +18,7 @@ _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
 
 def charts(paint: Painter, room: Rect, chronicle: Chronicle, colours: dict[int, Colour]) -> None:
     """Side by side, for the seats that have a colour."""
-    times, curves = chronicle.curves()
+    (times, curves), (first, last) = chronicle.curves(), map(theme.clock, chronicle.span)
     step = (room.width + 16) // len(curves)
     for index, (heading, values) in enumerate(curves.items()):
         plot = Rect(room.left + index * step, room.bottom + 18, step - 16, room.height - 40)
@@ -27,17 +28,20 @@ def charts(paint: Painter, room: Rect, chronicle: Chronicle, colours: dict[int, 
         widgets.well(paint, plot)
         for quarter in 1, 2, 3:
             paint.fill(plot._replace(bottom=plot.bottom + plot.height * quarter / 4, height=1), theme.PANEL)
-        key = chronicle, len(times), heading, tuple(colours)
-        paint.picture(plot.inset(2), key, partial(_lines, times, values, list(colours.values())))
-        paint.text(theme.clock(times[0]), plot.left, plot.bottom - 10, theme.FAINT, 11)
-        paint.text(theme.clock(times[-1]), plot.right, plot.bottom - 10, theme.FAINT, 11, align="right")
+        shares = times / max(times[-1], 1e-9), values / max(values.max(initial=0), 1e-9)
+        graph(paint, plot.inset(2), *shares, list(colours.values()))
+        paint.text(first, plot.left, plot.bottom - 10, theme.FAINT, 11)
+        paint.text(last, plot.right, plot.bottom - 10, theme.FAINT, 11, align="right")
 
 
-def _lines(times: Array, values: Array, colours: list[Colour], width: int, height: int) -> Image.Image:
+def graph(paint: Painter, rect: Rect, x: Array, y: Array, colours: Sequence[Colour]) -> None:
+    """A line for each column of `y`. Both run from 0 to 1."""
+    paint.picture(rect, (x.tobytes(), y.tobytes(), *colours), partial(_lines, x, y, colours))
+
+
+def _lines(x: Array, y: Array, colours: Sequence[Colour], width: int, height: int) -> Image.Image:
     picture = Image.new("RGBa", (width * _SHRINK, height * _SHRINK))
-    pen, thickness = ImageDraw.Draw(picture), max(picture.height // 70, 2)
-    x = (times - times[0]) / max(np.ptp(times), 1e-9) * picture.width
-    y = thickness + (1 - values / max(values.max(initial=0), 1e-9)) * (picture.height - 2 * thickness)
-    for line, colour in zip(y.T, colours, strict=True):
-        pen.line(np.column_stack((x, line)).ravel().tolist(), (*colour, 255), thickness)
+    pen, thickness = ImageDraw.Draw(picture), max(picture.height // 70, 2 * _SHRINK)
+    for line, colour in zip((thickness + (1 - y) * (picture.height - 2 * thickness)).T, colours, strict=True):
+        pen.line(np.column_stack((x * picture.width, line)).ravel().tolist(), (*colour, 255), thickness)
     return picture.reduce(_SHRINK)

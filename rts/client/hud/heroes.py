@@ -118,7 +118,7 @@ def _portraits(paint: Painter, layout: Layout, session: Session, command: Comman
             paint.text(f"{hero.level[0]}", cell.left + 4, cell.top - 9, theme.GOLD, 12, bold=True, shadow=True)
             if any(hero.check_learn(name) for name in (hero.abilities if hero.skill_points[0] else ())):
                 _plus(paint, Rect(cell.right - 15, cell.top - 15, 16, 16))
-            note = "A second click goes to it."
+            note = "A second click has the camera follow it."
         else:
             seconds = math.ceil(fallen.back_in[waits[handle]])
             paint.text(f"{seconds}", *cell.middle, theme.BAD, 24, bold=True, align="centre", shadow=True)

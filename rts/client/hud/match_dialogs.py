@@ -68,10 +68,10 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
 
 def _waves(paint: Painter, layout: Layout, session: Session) -> None:
     room, number = dialogs.box(paint, layout, 460, 250, "JUMP TO A WAVE", theme.CYAN), session.wanted_wave
-    rect, choose = Rect(room.middle[0] - 90, room.top - 44, 180, 34), partial(setattr, session, "wanted_wave")
+    rect, choose = Rect(room.middle[0] - 90, room.top - 44, 180, 34), session.want_wave
     widgets.stepper(paint, rect, "wave", number, range(max(number - 1, 1), number + 2), choose, "Wave {}".format)
     for left, step in (rect.left - 62, -5), (rect.right + 8, +5):
-        widgets.button(paint, rect._replace(left=left, width=54), f"{step:+}", partial(choose, max(number + step, 1)))
+        widgets.button(paint, rect._replace(left=left, width=54), f"{step:+}", partial(choose, number + step))
     has_begun = number <= session.game.waves.number
     note = "The match starts again, at that wave." if has_begun else "Earlier waves count as cleared, and pay."
     paint.text(note, room.middle[0], rect.bottom - 30, theme.GOLD if has_begun else theme.FAINT, align="centre")
@@ -100,7 +100,8 @@ def _result(paint: Painter, layout: Layout, session: Session, ways: Ways) -> Non
     paint.text(sentence, room.middle[0], room.top - 4, size=16, align="centre", room=room.width)
     scores(paint, room._replace(height=room.height - 26), field, seats, pitch, min(pitch - 1, 14))
     colours = {seat: field.looks.rgb(seat) for seat in seats}
-    charts(paint, room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180), session.chronicle, colours)
+    plots = room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180)
+    charts(paint, plots, session.keeper.chronicle, colours)
     if replay:
         x, y = room.middle[0], room.bottom + BUTTON_HEIGHT + 22
         paint.text(f"Replay: {shortened(replay)}", x, y, theme.FAINT, 12, align="centre", room=room.width)

@@ -1,6 +1,7 @@
 """What a scenario has to say: the waves, the objectives and the bosses' health."""
 
 import math
+from collections.abc import Iterable
 from functools import partial
 
 from rts.api.waves import Upcoming
@@ -9,7 +10,7 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Ink, Rect
 from rts.client.session import Session
 
-_WIDTH, _PADDING, _ICON, _LINE = 236, 10, 40, 18
+_WIDTH, _PADDING, _ICON, _LINE, _HEADING = 236, 10, 40, 18, 26
 _SOON = 10  # seconds
 _MOST_BOSSES, _MOST_LINES = 3, 8
 _STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": theme.BAD}
@@ -17,11 +18,18 @@ _STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": the
 
 def story(paint: Painter, area: Rect, session: Session) -> Rect:
     """Paint at the top left of an area, and return what is left of that for notices."""
-    below = _objectives(paint, _waves(paint, area, session), session)
-    if below != area:
-        area = area._replace(left=area.left + _WIDTH + 6, width=area.width - _WIDTH - 6)
-        area = area._replace(width=max(area.width - area.left, min(area.width, 640)))  # centred, if there is room
-    return _bosses(paint, area, session)
+    below = _objectives(paint, _waves(paint, area, session), session.game.objectives.values(), "OBJECTIVES")
+    return _bosses(paint, area if below == area else _beside_cards(area), session)
+
+
+def retold(paint: Painter, area: Rect, wave: int, objectives: Iterable[tuple[str, str]], *, is_cleared: bool) -> Rect:
+    """The same, for a replay, which has only what was announced."""
+    below = area
+    if wave:
+        room, below = _card(paint, area, _HEADING + 2 * _PADDING - 4)
+        _wave_heading(paint, room, wave, "" if is_cleared else "under way")
+    below = _objectives(paint, below, objectives, "OBJECTIVES, AS ANNOUNCED")
+    return area if below == area else _beside_cards(area)
 
 
 def entrances(paint: Painter, session: Session) -> None:
@@ -42,6 +50,17 @@ def _card(paint: Painter, area: Rect, height: float) -> tuple[Rect, Rect]:
     return rect.inset(_PADDING), area._replace(height=area.height - height - 6)
 
 
+def _beside_cards(area: Rect) -> Rect:
+    area = area._replace(left=area.left + _WIDTH + 6, width=area.width - _WIDTH - 6)
+    return area._replace(width=max(area.width - area.left, min(area.width, 640)))  # centred, if there is room
+
+
+def _wave_heading(paint: Painter, room: Rect, number: int, left: str) -> None:
+    y, ink = room.top - 8, theme.BAD if left else theme.GOOD
+    paint.text(f"Wave {number}", room.left, y, size=18, bold=True)
+    paint.text(left or "cleared", room.right, y, ink, 15, bold=True, align="right")
+
+
 def _is_near(wave: Upcoming) -> bool:
     return wave.seconds is not None and wave.seconds <= _SOON
 
@@ -53,16 +72,12 @@ def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
     is_on = bool(waves.number and session.game.world.scene.plot.waves) or any(w["is_told"] for w in open_waves.values())
     if not (coming or is_on):
         return area
-    height = 26 * is_on + (22 + (_ICON + 6) * bool(coming.groups) if coming else 0)
+    height = _HEADING * is_on + (22 + (_ICON + 6) * bool(coming.groups) if coming else 0)
     room, below = _card(paint, area, height + 2 * _PADDING - 4)
-    y = room.top - 8
     if is_on:
-        left = f"{len(waves.units()):,} left" if open_waves else "cleared"
-        paint.text(f"Wave {waves.number}", room.left, y, size=18, bold=True)
-        paint.text(left, room.right, y, theme.BAD if open_waves else theme.GOOD, 15, bold=True, align="right")
-        y -= 26
+        _wave_heading(paint, room, waves.number, f"{len(waves.units()):,} left" if open_waves else "")
     if coming:
-        _preview(paint, room._replace(height=y + 8 - room.bottom), session, coming)
+        _preview(paint, room._replace(height=room.height - _HEADING * is_on), session, coming)
     return below
 
 
@@ -87,18 +102,16 @@ def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> No
         paint.spot(cell, f"coming {catalog.names[kind]}", tip=tip)
 
 
-def _objectives(paint: Painter, area: Rect, session: Session) -> Rect:
+def _objectives(paint: Painter, area: Rect, given: Iterable[tuple[str, str]], heading: str) -> Rect:
     """In the order in which they were set, but where they do not all fit, the open ones first."""
-    objectives = [
-        (lettering.wrapped(text, _WIDTH - 40, 13)[:3], state) for text, state in session.game.objectives.values()
-    ]
+    objectives = [(lettering.wrapped(text, _WIDTH - 40, 13)[:3], state) for text, state in given]
     if sum(len(lines) for lines, _ in objectives) > _MOST_LINES:
         objectives.sort(key=lambda objective: objective[1] != "open")
     rows = [(line, state, not index) for lines, state in objectives for index, line in enumerate(lines)][:_MOST_LINES]
     if not rows:
         return area
     room, below = _card(paint, area, _LINE * (len(rows) + 1) + 2 * _PADDING - 4)
-    paint.text("OBJECTIVES", room.left, room.top - 6, theme.FAINT, 11, bold=True)
+    paint.text(heading, room.left, room.top - 6, theme.FAINT, 11, bold=True)
     for index, (line, state, is_first) in enumerate(rows, 1):
         y = room.top - 6 - _LINE * index
         if is_first and state == "open":

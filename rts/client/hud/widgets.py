@@ -108,23 +108,27 @@ def hint(paint: Painter, layout: Layout, text: str, dismiss: Callable[[], object
 
 
 def tooltip(paint: Painter, layout: Layout) -> None:
-    """The tip of whatever is under the pointer, clear of the console and the top bar."""
+    """The tip of whatever is under the pointer, clear of the panel that it is in."""
     spot = paint.spot_at(paint.pointer)
     if not spot or not spot.tip:
         return
     (heading, heading_ink), *paragraphs = spot.tip
     lines = [(line, ink) for text, ink in paragraphs for line in lettering.wrapped(text, _TIP_WIDTH, 13)[:6]]
     widest = max([lettering.width_of(heading, 15, True), *(lettering.width_of(line, 13) for line, _ in lines)])
-    width = round(min(widest, _TIP_WIDTH)) + 2 * _TIP_PADDING + 2
+    width = round(min(widest, 2 * _TIP_WIDTH)) + 2 * _TIP_PADDING + 2
     height = (len(lines) + 1) * _TIP_LINE + 2 * _TIP_PADDING
     left = min(max(spot.rect.middle[0] - width / 2, theme.MARGIN), layout.window.right - theme.MARGIN - width)
     is_low = spot.rect.bottom < layout.window.middle[1]
     below = min(spot.rect.bottom, layout.top_bar.bottom) - 6 - height
     bottom = max(spot.rect.top, layout.console.top) + 6 if is_low else below
     rect = Rect(left, bottom, width, height)
+    around = [one.rect for one in paint.spots if one.name == "panel" and one.rect.contains(spot.rect.middle)]
+    if around and around[-1].width < layout.window.width / 2:  # one at a side of the battlefield
+        beside = around[-1].right + 6 if around[-1].left < layout.window.middle[0] else around[-1].left - 6 - width
+        rect = Rect(beside, spot.rect.top - height, width, height)
     paint.fill(rect, (*theme.WELL, 244))
     paint.outline(rect, theme.EDGE)
     x, y = rect.left + _TIP_PADDING, rect.top - _TIP_PADDING - 8
-    paint.text(heading, x, y, heading_ink, 15, bold=True, room=_TIP_WIDTH)
+    paint.text(heading, x, y, heading_ink, 15, bold=True, room=2 * _TIP_WIDTH)
     for index, (line, ink) in enumerate(lines, 1):
         paint.text(line, x, y - 2 - index * _TIP_LINE, ink, 13)

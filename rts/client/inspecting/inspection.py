@@ -76,8 +76,14 @@ class Inspection:
         self.update()
 
     def show_player(self, seat: int) -> None:
+        """A side that has no commander's behaviours, but a hero, does its thinking in that."""
         self._show(seat, None)
         self.update()
+        shown = self.session.field.shown
+        heroes = np.flatnonzero((shown.owner == seat) & (shown.level > 0))
+        if len(heroes) and self.inspector and not self.inspector.decision.options:
+            self._show_unit(heroes[0])
+            self.update()
 
     def update(self) -> None:
         """Call it before any tick is played, and before drawing."""
@@ -110,10 +116,14 @@ class Inspection:
         shown, choice = self.session.field.shown, self.session.choice
         rows = choice.rows[shown.owner[choice.rows] != self.session.field.looks.nobody]
         if len(rows) and self.unit not in shown.handle[rows].tolist():
-            self._show(int(shown.owner[rows[0]]), int(shown.handle[rows[0]]))
-            self._unit_title = self.session.field.backdrop.kinds[shown.kind[rows[0]]].title
+            self._show_unit(rows[0])
         elif not len(rows) and self.unit is not None and len(shown.rows_of(np.array([self.unit]))):
             self._show(self.player if self.may_see(self.player) else self._first_commander(), None)
+
+    def _show_unit(self, row: int) -> None:
+        shown = self.session.field.shown
+        self._show(int(shown.owner[row]), int(shown.handle[row]))
+        self._unit_title = self.session.field.backdrop.kinds[shown.kind[row]].title
 
     def _show(self, player: int, unit: int | None) -> None:
         self.player, self.unit, self.focus, self.scrolled, self.longest = player, unit, None, 0, 0

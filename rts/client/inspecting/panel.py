@@ -91,9 +91,9 @@ def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         tab, is_on = rect._replace(left=rect.left + seat * step, width=step - 2), inspection.player == seat
         widgets.tile(paint, tab, is_on=is_on and inspection.unit is None, is_enabled=bool(inspection.may_see(seat)))
         paint.fill(tab.inset(3)._replace(height=2), session.field.looks.rgb(seat))
-        if step > 36:
-            paint.text(name, tab.middle[0], tab.middle[1] + 1, size=12, bold=True, align="centre", room=step - 6)
-        tip = [(f"{name}'s commander" if name in session.game.players else "The waves' director", theme.TEXT)]
+        short = name if step > 36 else name[-1] if name[-1:].isdigit() else name[:1]
+        paint.text(short, tab.middle[0], tab.middle[1] + 1, size=12, bold=True, align="centre", room=step - 4)
+        tip = [(f"{name}'s mind" if name in session.game.players else "The waves' director", theme.TEXT)]
         paint.spot(tab, f"commander {name}", partial(inspection.show_player, seat), tip)
 
 

@@ -1,10 +1,12 @@
 """Records and saves the match in hand. A write that fails is told to the player, and stops nothing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 from typing import Literal
 
+from rts.client.keeping.chronicle import Chronicle
 from rts.client.keeping.shelf import Purpose, Shelf, shortened
 from rts.client.starting import opened
 from rts.content.scene import Scene
@@ -35,7 +37,14 @@ class Keeper:
         self._loaded: tuple[Game, Watcher] | None = None
 
     def begin(self, game: Game, tell: Tell) -> None:
-        self._tell = tell
+        """A game that one of the shelf's saves gave has its earlier charts back."""
+        self._tell, self.chronicle = tell, Chronicle(game)
+        self.record(game)
+        if game.tick and (charts := self.shelf.charts_of(game.digest())):
+            self.chronicle.read(charts)
+
+    def record(self, game: Game) -> None:
+        """Finish the replay so far, and begin another."""
         self.end()
         self.shelf, self.replay = Shelf(game.world.scene), None
         self.go_on_with(game)
@@ -50,9 +59,11 @@ class Keeper:
     def go_on_with(self, game: Game) -> None:
         """Follow a game that has taken over the last one's recording."""
         self._game, self.scripts = game, [script.path for script in scripts_of(game.world.scene)]
+        self.chronicle.go_on_with(game)
 
     def after_tick(self) -> None:
         if game := self._game:
+            self.chronicle.after_tick()
             if game.outcome or (game.recorder and game.recorder.error):
                 self.end()
             if not game.outcome and game.tick % AUTOSAVE_EVERY == 0:
@@ -74,6 +85,8 @@ class Keeper:
         except FileError as error:
             self._fail("The autosave failed" if purpose == "auto" else "The match was not saved", error)
             return False
+        with suppress(OSError):  # the save is whole without them
+            self.chronicle.write(self.shelf.charts_beside(path, self._game.digest()))
         self._written.append(path)
         self._origins[path] = self._game.world.scene, Watcher(self._game.world.scene)
         self._origins = {save: origin for save, origin in self._origins.items() if save.exists()}

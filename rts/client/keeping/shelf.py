@@ -67,7 +67,15 @@ class Shelf:
         older = [save.path for save in self.saves(purpose) if save.path != path and purpose != "saved"]
         for stale in older[ROTATION - 1 :]:
             with suppress(OSError):
-                stale.unlink()
+                for part in stale, *self.folder.glob(f"{stale.stem}.*.charts"):
+                    part.unlink()
+
+    def charts_beside(self, save: Path, digest: str) -> Path:
+        """The digest in its name is how a loaded match finds it, whichever way that was opened."""
+        return save.with_suffix(f".{digest}.charts")
+
+    def charts_of(self, digest: str) -> Path | None:
+        return max(self.folder.glob(f"*.{digest}.charts"), default=None)
 
     @contextmanager
     def new_replay(self) -> Iterator[Path]:

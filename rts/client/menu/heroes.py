@@ -4,10 +4,9 @@ from functools import partial
 
 from rts.client.control.powers import title_of
 from rts.client.hud import lettering, theme, widgets
-from rts.client.hud.dialogs import BUTTON_HEIGHT
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.menu.pages import Page, Starts
+from rts.client.menu.pages import Page, Starts, start_line
 from rts.content.scene import find_scene, load_scene
 from rts.match.registry import BUILT_IN
 
@@ -48,9 +47,7 @@ class HeroesPage(Page):
                 paint.text(line, room.left + 170, y, size=13)
                 y -= 18
             y -= 12
-        button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT + 6)
-        widgets.button(paint, button, "Start (Enter)", self._start, is_on=True)
-        paint.text("Five heroes against five. Break the enemy's core.", room.left, button.middle[1], theme.GOLD)
+        start_line(paint, room, "Five heroes against five. Break the enemy's core.", self._start)
 
     def _start(self) -> None:
         seat = next(player.name for player in self._scene.players if player.is_human)

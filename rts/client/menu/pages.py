@@ -75,9 +75,9 @@ class SkirmishPage(Page):
             rect, choose = rect._replace(left=rect.right + 6, width=118), partial(setattr, seat, "team")
             teams = range(1, max(plan.count, seat.team) + 1)
             widgets.stepper(paint, rect, f"{seat.name} team", seat.team, teams, choose, "Team {}".format)
-        button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT + 6)
-        widgets.button(paint, button, "Start (Enter)", self._start, is_on=not plan.objection)
-        paint.text(plan.objection or "Destroy every enemy building.", room.left, button.middle[1], theme.GOLD)
+        start_line(
+            paint, room, plan.objection or "Destroy every enemy building.", self._start, is_on=not plan.objection
+        )
 
     def _start(self) -> None:
         plan = self._skirmish
@@ -143,9 +143,8 @@ class SandboxPage(FilesPage):
             self._start()
 
     def draw(self, paint: Painter, room: Rect) -> None:
-        button = Rect(room.right - 220, room.top - BUTTON_HEIGHT - 6, 220, BUTTON_HEIGHT + 6)
-        widgets.button(paint, button, "New sandbox (Enter)", self._start, is_on=True)
-        paint.text("Place units, paint the map, and tune minds as they fight.", room.left, button.middle[1], theme.GOLD)
+        words = "Place units, paint the map, and tune minds as they fight."
+        start_line(paint, room._replace(bottom=room.top - BUTTON_HEIGHT - 6), words, self._start, "New sandbox")
         super().draw(paint, room._replace(height=room.height - 60))
 
 
@@ -155,6 +154,15 @@ class SettingsPage(Page):
 
     def draw(self, paint: Painter, room: Rect) -> None:
         settings_page(paint, room, self._settings)
+
+
+def start_line(
+    paint: Painter, room: Rect, words: str, start: Callable[[], object], label: str = "Start", *, is_on: bool = True
+) -> None:
+    """Along the bottom of a room: a sentence, and the button that Enter presses."""
+    button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT + 6)
+    widgets.button(paint, button, f"{label} (Enter)", start, is_on=is_on)
+    paint.text(words, room.left, button.middle[1], theme.GOLD)
 
 
 def _who(commander: str) -> str:

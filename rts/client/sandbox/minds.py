@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from rts.ai.composed import Curve
 from rts.api.units import Units
 from rts.client.hands import Pixel
 from rts.client.hud import theme, widgets
+from rts.client.hud.charts import graph
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.sandbox.tool import Bench, Tool
@@ -90,7 +90,7 @@ class Minds(Tool):
         game = self.session.game
         kind, row = int(units.get("body", "kind")[0]), game.world.units.rows_of(units.handle[:1])[0]
         lender = dials.owner_of_brain(game, kind, int(game.world.units.mind_brain[row]))
-        paint.text(f"{len(units):,} selected, with the brain of", head.left, head.middle[1], bold=True, room=206)
+        paint.text(f"{len(units):,} selected. Their brain:", head.left, head.middle[1], bold=True, room=206)
         prefabs = [game.world.catalog.prefabs[kind], *game.prefabs.values()]
         lenders = {game.world.catalog.brains.index(one.brain): one.name for one in reversed(prefabs) if one.brain}
         choices = [_NONE, *(lenders[number] for number in sorted(lenders))]
@@ -103,14 +103,7 @@ class Minds(Tool):
             paint, head._replace(left=head.left + 210, width=170), "brain", lender or _NONE, choices, swap, str
         )
         if lender:
-            paint.text(
-                f"A drag changes every {lender}.",
-                head.left + 390,
-                head.middle[1],
-                theme.FAINT,
-                13,
-                room=head.width - 500,
-            )
+            _aside(paint, head, f"A drag changes every {lender}.")
             self._subject, self._tune = lender, lambda game, *change: dials.tune_brain(game, lender, *change)
         return game.prefabs[lender].brain if lender else None
 
@@ -130,7 +123,7 @@ class Minds(Tool):
         choices = list(dict.fromkeys([*self._commanders, name]))
         widgets.stepper(paint, head._replace(left=head.left + 210, width=170), "commander", name, choices, swap, str)
         words = "While you do not play it." if seat.name in game.world.humans else "Select a unit for its brain."
-        paint.text(words, head.left + 390, head.middle[1], theme.FAINT, 13, room=head.width - 500)
+        _aside(paint, head, words)
         self._subject, self._tune = seat.name, lambda game, *change: dials.tune_commander(game, seat.name, *change)
         return seat.commander
 
@@ -176,7 +169,7 @@ class Minds(Tool):
         curve = read(Curve, {key: table[key] for key in table if key in Curve.declared}, Place(""), report)
         if curve and not report.problems:
             scores = np.asarray(curve.score(np.linspace(low, high, _SAMPLES)), float)
-            paint.picture(plot, scores.tobytes(), partial(_line, scores))
+            graph(paint, plot, np.linspace(0, 1, _SAMPLES), scores[:, None], [theme.CYAN])
         for place, (end, x) in enumerate(zip(ends, xs, strict=True)):
             value, is_upright = self._value(part, end), "points" in table
             x = x if is_upright else value
@@ -208,15 +201,12 @@ class Minds(Tool):
             self.bench.change(tune, part, dial.path, dial.value)
 
 
+def _aside(paint: Painter, head: Rect, words: str) -> None:
+    paint.text(words, head.left + 390, head.middle[1], theme.FAINT, 13, room=head.width - 500)
+
+
 def _span_of(dial: Dial) -> Span:
     """What a slider runs over: a good way to each side of its value."""
     if dial.most is None:
         return dial.least, max(2 * dial.value, dial.least + 1, 4 * dial.is_whole)
     return dial.least, min(dial.most, max(4 * dial.value, 1))
-
-
-def _line(scores: Any, width: int, height: int) -> Image.Image:
-    picture = Image.new("RGBa", (2 * width, 2 * height))
-    points = np.column_stack((np.linspace(0, picture.width, len(scores)), 2 + (1 - scores) * (picture.height - 5)))
-    ImageDraw.Draw(picture).line(points.ravel().tolist(), (*theme.CYAN, 255), 4)
-    return picture.reduce(2)

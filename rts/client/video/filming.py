@@ -34,7 +34,7 @@ def film(
     view: View,
     seat: int | None,
 ) -> Iterator[Array]:
-    """A picture of each tick that was played, as `Surface.pixels` gives it. `rate` is pictures a second."""
+    """A picture of each tick, as `Surface.pixels` gives it. `rate` is pictures a second."""
     scale = max(size[1] / _TALLEST, 1.0)
     area = Rect(0, 0, round(size[0] / scale), round(size[1] / scale))
     viewport = int(area.width), int(area.height)
@@ -56,9 +56,8 @@ def film(
     spare = Rect(0, 0, min(camera.to_screen((0, 0))[0], _BOARD + 2 * _MARGIN), _board(area, replay).bottom - 40)
     chart = _Chart(replay, ticks, spare.inset(2 * _MARGIN)) if view == "map" and min(spare[2:]) > 200 else None
 
-    for tick in ticks:
-        if tick < playback.tick:  # a jump to a wave left it out
-            continue
+    moving = max(ticks.index(ticks[-1]), 1)  # pictures; the rest linger on the result
+    for number, tick in enumerate(ticks):
         if tick == playback.tick == ticks[-1]:
             playback.pace.coast(1 / rate)
         else:
@@ -69,7 +68,7 @@ def film(
         with surface.drawing():
             field.draw(camera, playback.blend, playback.choice.handles, Overlay())
             paint.begin(viewport, None)
-            _captions(paint, area, playback, (tick - ticks[0]) / max(ticks[-1] - ticks[0], 1))
+            _captions(paint, area, playback, min(number / moving, 1))
             if chart:
                 chart.draw(paint, playback)
             if view == "action":

@@ -8,9 +8,10 @@ from rts.client.battlefield.shown import sees, some
 from rts.client.viewer.playback import Playback
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
+from rts.match.storage.container import FileError
 
 # In the watcher's seconds, whatever the replay's speed.
-_RETHINK, _VISIT, _LINGER, _GLIDE, _SHORTEST_SHOT = 0.5, 3.0, 1.0, 0.3, 1.2
+_RETHINK, _VISIT, _LINGER, _SHORTEST_SHOT = 0.5, 3.0, 1.0, 1.2
 _LEAST_FORESIGHT, _MOST_FORESIGHT = 3 * TICK_RATE, 10 * TICK_RATE
 _REACH = 10.0  # tiles from the middle of one fight to its edge
 _FAR = 22.0  # tiles; it cuts to what is further away, as a pan would be a blur of empty ground
@@ -34,8 +35,7 @@ class Director:
         self._now += seconds
         if self._now - self._thought >= _RETHINK:
             self._go_to(self._choose())
-        camera = self._playback.camera
-        camera.look_at(self._target + (camera.centre - self._target) * math.exp(-seconds / _GLIDE))
+        self._playback.camera.glide_to(self._target, seconds)
 
     def _go_to(self, target: Array) -> None:
         if math.dist(target, self._target) < _FAR:
@@ -47,7 +47,10 @@ class Director:
     def _choose(self) -> Array:
         playback, self._thought = self._playback, self._now
         ahead = int(np.clip(playback.pace.speed * TICK_RATE, _LEAST_FORESIGHT, _MOST_FORESIGHT))
-        events = playback.replay.events(playback.tick, playback.tick + ahead)
+        try:
+            events = playback.replay.events(playback.tick, playback.tick + ahead)
+        except FileError:  # playing says so when it gets to the damage
+            return self._target
         hits = [e["position"][sees(playback.field.team, e["seen_by"])] for e in events if e["kind"] == "damaged"]
         if any(map(len, hits)):
             self._fought = self._now

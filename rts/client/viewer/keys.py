@@ -1,7 +1,6 @@
 """What each key does in a replay, and the list of them that the help shows."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from rts.client.control.keys import LOOKING, CommonKeys
@@ -10,7 +9,6 @@ from rts.client.keymap import IN_REPLAY
 from rts.client.viewer.director import Director
 from rts.client.viewer.playback import Playback
 from rts.kernels.codes import TICK_RATE
-from rts.match.storage.container import FileError
 
 HELP = {
     "Time": (
@@ -28,6 +26,7 @@ HELP = {
         ("{next_seat}", "The next player's eyes"),
         ("{take_over}", "Take over from here, as that player"),
         ("Click", "A unit's name and health"),
+        ("{inspector}", "Why did it do that? In a live copy"),
     ),
     "Look": (*LOOKING, ("{follow}", "Follow the action")),
     "Window": (("Esc", "The menu"), ("{help}", "This help")),
@@ -41,8 +40,6 @@ class ReplayKeys(CommonKeys):
     def __init__(self, playback: Playback, hands: Hands, fights: list[int], take_over: Callable[[], object]) -> None:
         super().__init__(playback, hands)
         self._playback, self._fights = playback, fights
-        self.director: Director | None = None
-        """There is one while the camera follows the action."""
         self.bindings |= {
             "play": self._play,
             "pause": self._play,
@@ -55,7 +52,7 @@ class ReplayKeys(CommonKeys):
             "start": partial(playback.seek, playback.replay.first_tick),
             "end": partial(playback.seek, playback.replay.last_tick),
             "next_seat": self._next_eyes,
-            "follow": lambda: setattr(self, "director", None if self.director else Director(playback)),
+            "follow": lambda: playback.lead(None if playback.guide else Director(playback).update),
             "take_over": take_over,
         }
 
@@ -83,8 +80,7 @@ class ReplayKeys(CommonKeys):
         if ticks := [tick for tick in self._fights[::way] if way * (tick - since) > 0]:
             playback.seek(ticks[0])
             playback.refresh()
-            with suppress(FileError):
-                Director(playback).cut()
+            Director(playback).cut()
         else:
             playback.notices.post(f"There is no {'later' if way > 0 else 'earlier'} fight", "refusal")
 

@@ -24,7 +24,7 @@ def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) 
         ("Fight >", "next_fight", "The next fight"),
     )
     for index, (label, action, words) in enumerate(buttons):
-        is_on, tip = action == "follow" and keys.director is not None, [(keys.tip(words, action), theme.TEXT)]
+        is_on, tip = action == "follow" and playback.guide is not None, [(keys.tip(words, action), theme.TEXT)]
         widgets.button(paint, _cell(rect, index, 3, _HEIGHT), label, partial(keys.do, action), tip, is_on=is_on)
 
 

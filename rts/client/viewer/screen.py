@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import dialogs, lettering, theme, widgets
+from rts.client.hud import dialogs, lettering, story, theme, widgets
 from rts.client.hud.dialogs import Choices
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
@@ -14,10 +14,10 @@ from rts.client.viewer import panels
 from rts.client.viewer.cautions import cautions, result
 from rts.client.viewer.keys import HELP, ReplayKeys
 from rts.client.viewer.playback import Playback
+from rts.client.viewer.plot import Plot
 from rts.client.viewer.timeline import Timeline
 from rts.kernels.codes import TICK_RATE
 from rts.match.replay.replay import Replay
-from rts.match.storage.container import FileError
 
 _TIMELINE = 56  # pixels high
 
@@ -31,13 +31,14 @@ class ReplayScreen(Screen[Playback]):
         paint: Painter,
         exits: Choices,
         take_over: Callable[[Playback, int], object],
+        inspect: Callable[[Playback], object],
     ) -> None:
         playback = Playback(replay, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
-        self.timeline, self.cautions = Timeline(playback), cautions(replay)
+        self.timeline, self.plot, self.cautions = Timeline(playback), Plot(replay), cautions(replay)
         self._exits, self._take_over = exits, partial(take_over, playback)
         self._keys = ReplayKeys(playback, hands, self.timeline.fights, lambda: self._take_over(playback.tick))
+        self._keys.bindings["inspector"] = partial(inspect, playback)
         super().__init__(playback, size, hands, paint)
-        self._followed_to = playback.camera.centre
 
     def resize(self, size: tuple[int, int]) -> None:
         super().resize(size)
@@ -45,17 +46,8 @@ class ReplayScreen(Screen[Playback]):
         self.timeline.place(Rect(middle.left, middle.top - _TIMELINE, middle.width, _TIMELINE))
 
     def update(self, seconds: float) -> None:
-        """Moving the camera by hand ends its following."""
         super().update(seconds)
-        camera, keys = self.session.camera, self._keys
-        if (camera.centre != self._followed_to).any():
-            keys.director = None
-        if keys.director and not self.session.dialog:
-            try:
-                keys.director.update(seconds)
-            except FileError:
-                keys.director = None
-        self._followed_to = camera.centre
+        self.plot.go_to(self.session.tick)
 
     def key(self, name: str) -> None:
         self._keys.press(name)
@@ -79,6 +71,10 @@ class ReplayScreen(Screen[Playback]):
     def _panels(self) -> None:
         playback, paint, layout = self.session, self.paint, self.layout
         top_bar(paint, layout.top_bar, playback, self._keys, "Replay")
+        plot, area = self.plot, layout.battlefield
+        self._clear_of_panels = story.retold(
+            paint, area, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared
+        )
         lines = [line for text in self.cautions for line in lettering.wrapped(text, 800, 13)[:2]]
         for index, line in enumerate(reversed(lines[:6])):
             widgets.label(paint, line, layout.window.middle[0], layout.console.top + 42 + 25 * index, theme.GOLD, 13)

@@ -13,6 +13,7 @@ from rts.match.storage.container import FileError
 
 _BAR = 5  # pixels from one pile to the next
 _LABEL_ROOM, _LABEL_STEPS = 70, (5, 10, 30, 60, 120, 300, 600, 1800)
+_GAP = 0.03  # of the time that was played; the room that a jump to a wave takes
 _LULL, _RUN_UP = 15 * TICK_RATE, 3 * TICK_RATE
 
 
@@ -21,7 +22,11 @@ class Timeline:
 
     def __init__(self, playback: Playback) -> None:
         self._playback, replay = playback, playback.replay
-        self._first, self._length = replay.first_tick, max(replay.last_tick - replay.first_tick, 1)
+        self._first, self._last = replay.first_tick, max(replay.last_tick, replay.first_tick + 1)
+        self._knots = np.array([self._first, *np.ravel(replay.gaps), self._last])
+        lengths = np.diff(self._knots).astype(float)  # played and skipped, by turns
+        lengths[1::2] = _GAP * max(lengths[::2].sum(), 1)
+        self._length, self._shares = lengths.sum(), np.append(0, lengths.cumsum()) / lengths.sum()
         self._ticks, self._losses = np.zeros(0, int), np.zeros((0, len(replay.backdrop.seats)))
         with suppress(FileError):  # playing says so when it gets to the damage
             totals = replay.totals()
@@ -36,7 +41,8 @@ class Timeline:
         self.rect, self._piles = rect, []
         count = max(int(rect.width // _BAR), 1)
         lost = np.zeros((count, self._losses.shape[1]))
-        np.add.at(lost, ((self._ticks - self._first) * count // self._length).clip(max=count - 1), self._losses)
+        piles = (np.interp(self._ticks, self._knots, self._shares) * count).astype(int)
+        np.add.at(lost, piles.clip(max=count - 1), self._losses)
         # By the square root, so that one death shows beside a massacre.
         totals = lost.sum(axis=1, keepdims=True)
         heights = lost / np.sqrt(np.maximum(totals, 1) * max(totals.max(), 4)) * (rect.height - 18)
@@ -46,11 +52,11 @@ class Timeline:
             self._piles.append((bar, self._playback.field.looks.rgb(seat)))
 
     def tick_at(self, x: float) -> int:
-        tick = self._first + round(min(max((x - self.rect.left) / self.rect.width, 0), 1) * self._length)
+        tick = round(float(np.interp((x - self.rect.left) / self.rect.width, self._shares, self._knots)))
         return next((after for before, after in self._gaps if before < tick < after), tick)
 
     def x_of(self, tick: int) -> float:
-        return self.rect.left + (tick - self._first) / self._length * self.rect.width
+        return self.rect.left + float(np.interp(tick, self._knots, self._shares)) * self.rect.width
 
     def draw(self, paint: Painter) -> None:
         rect, now = self.rect, self.x_of(self._playback.tick)
@@ -58,14 +64,13 @@ class Timeline:
         paint.fill(rect._replace(width=round(now - rect.left)), (*theme.CYAN, 38))
         least = self._length / TICK_RATE * _LABEL_ROOM / max(rect.width, 1)
         step = TICK_RATE * next((step for step in _LABEL_STEPS if step >= least), 3600 * int(least // 3600 + 1))
-        for tick in range(-(-self._first // step) * step, self._first + self._length, step):
+        spans = self._knots.astype(int).reshape(-1, 2).tolist()
+        for tick in (tick for first, last in spans for tick in range(-(-first // step) * step, last, step)):
             paint.fill(Rect(x := self.x_of(tick), rect.bottom + 1, 1, rect.height - 2), theme.RAISED)
             if x < rect.right - 40:
                 paint.text(theme.clock(tick / TICK_RATE), x + 4, rect.top - 9, theme.FAINT, 11)
         for left, right in (map(self.x_of, gap) for gap in self._gaps):
-            paint.fill(skipped := rect.inset(1)._replace(left=left, width=right - left), theme.PANEL)
-            if skipped.width > 60:
-                paint.text("skipped", *skipped.middle, theme.DIMMED, 12, align="centre")
+            paint.fill(rect.inset(1)._replace(left=left, width=right - left), theme.EDGE)
         for x in {round(self.x_of(tick)) for tick in self._seams}:  # the scene was edited, or jumped to a wave
             paint.fill(Rect(x, rect.bottom + 1, 1, rect.height - 2), (*theme.CYAN, 150))
             paint.fill(Rect(x - 2, rect.top - 5, 5, 4), theme.CYAN)

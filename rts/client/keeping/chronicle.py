@@ -1,4 +1,8 @@
-"""How each player has fared, noted every few seconds for the end screen. Importing this needs no display."""
+"""How each player has fared, noted every few seconds for the end screen."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -22,13 +26,34 @@ class Chronicle:
         self._notes = {time: note for time, note in self._notes.items() if time < game.time}
         self._note()
 
+    def write(self, path: Path) -> None:
+        path.write_text(json.dumps([list(self._notes), np.stack(list(self._notes.values())).tolist()]))
+
+    def read(self, path: Path) -> None:
+        """Take in what was noted before a save. A damaged file costs only that part of the charts."""
+        with suppress(OSError, ValueError, TypeError):
+            times, notes = (np.array(part, float) for part in json.loads(path.read_bytes()))
+            fits = times.ndim == 1 and notes.shape == (len(times), *self._notes[self._game.time].shape)
+            if fits and np.isfinite(notes).all() and (np.diff(times, prepend=-1) > 0).all():
+                self._notes = dict(zip(times.tolist(), notes, strict=True))
+                self.go_on_with(self._game)
+
     def after_tick(self) -> None:
         if self._game.tick % _EVERY == 0 or self._game.outcome:
             self._note()
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """The clock at the first note, and at the last."""
+        return min(self._notes), max(self._notes)
+
     def curves(self) -> tuple[Array, dict[str, Array]]:
-        """The seconds, and under each heading a (seconds, seats) array. An army that cost nothing is counted."""
-        times, (worth, heads, earned, losses) = np.array(list(self._notes)), np.stack(list(self._notes.values()), 1)
+        """The seconds played, and under each heading a (seconds, seats) array. An army that cost nothing is counted.
+
+        The time that a jump to a wave skips was not played.
+        """
+        times = np.diff(list(self._notes), prepend=self.span[0]).clip(max=_EVERY / TICK_RATE).cumsum()
+        worth, heads, earned, losses = np.stack(list(self._notes.values()), 1)
         since = times.searchsorted(times - _INCOME_SECONDS)
         gained = (earned - earned[since]).clip(min=0)  # a jump back to a wave starts the totals again
         income = gained * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
