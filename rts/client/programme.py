@@ -57,6 +57,11 @@ class Programme:
         self._size = size
         self.screen.resize(size)
 
+    def before_closing(self) -> None:
+        """A match that a person is still playing is kept, as it is on any other way out."""
+        if isinstance(self.screen, PlayScreen) and not self.screen.session.is_decided and self.screen.session.command:
+            self.keeper.save("left")
+
     @cached_property
     def _menu(self) -> MenuScreen:
         self._window.set_caption(_NAME)
@@ -79,7 +84,11 @@ class Programme:
         is_first = isinstance(self.screen, MenuScreen) and not all_replays()
         self._say_first("Loading... The very first match takes up to half a minute." if is_first else "Loading...")
         with self._errors_shown():
-            self.screen = self._screen_for(opening())
+            subject = opening()
+            if (note := "" if isinstance(subject, Replay) else self._put_away()) is not None:
+                self.screen = self._screen_for(subject)
+                if note:
+                    self.screen.notices.post(note)
 
     def _start(self, scene: str, seed: int | None, overrides: Mapping[str, Any]) -> None:
         self._again = partial(opened, scene, seed, overrides)

@@ -68,7 +68,7 @@ class Session(Showing):
             self._seats[seat] = choice, command
         self.seat, (self.choice, self.command) = seat, self._seats[seat]
         self.last_seat = self.last_seat if seat is None else seat
-        self.notices.showing, self.notices.last_alert = [], None
+        self.notices.forget()
         team = None if seat is None else self.field.backdrop.seats[seat].team
         self.field.cut(frame_of(self.game.world), team, self._fog())
 
@@ -115,6 +115,7 @@ class Session(Showing):
         self.keeper.record(game)
         self.go_on_with(game)
         self._beaten.clear()
+        self.notices.forget()
         self._standing, self.pace.paused, self.pace.blend = self._standing_teams(), True, 1.0
         if self.seat is None and self.humans:  # they had lost, and were watching
             self.sit(self.last_seat)

@@ -74,6 +74,7 @@ class GameWindow:
         self.window.flip()
 
     def on_close(self) -> bool:
+        self.programme.before_closing()
         self.is_over = True
         pyglet.app.exit()
         return True

@@ -180,3 +180,12 @@ def test_a_save_brings_its_charts_to_another_window(damage, start, data):
     later.begin(later.load(keeper.latest_quick_save()), lambda *_: None)
     later.end()
     assert later.chronicle.span == (start, 4.5)
+
+
+def test_a_new_match_keeps_the_one_that_was_left(sit, data):
+    player = sit(game := camp(), again=camp)
+    player.wait(0.2)
+    player.press("ESCAPE")
+    player.click("New match")
+    (path,) = data.glob("saves/*/left-*.save")
+    assert player.session.game is not game and rts.load(path).digest() == game.digest()

@@ -72,8 +72,8 @@ def test_it_opens_a_window_and_quits_from_the_menu(xdotool, data):
                 if game.poll() is not None:
                     break
             assert game.poll() == 0
-            (replay,) = data.glob("replays/*")
-            assert "Traceback" not in game.stderr.read() and game.stdout.read() == f"Replay: {replay}\n"
+            (replay,), (save,) = data.glob("replays/*"), data.glob("saves/*/left-*.save")
+            assert "Traceback" not in game.stderr.read() and game.stdout.read() == f"Replay: {replay}\nSave: {save}\n"
             assert rts.Replay(replay).fault is None
         finally:
             game.kill()

@@ -59,6 +59,10 @@ class Notices:
     def withdraw(self, text: str) -> None:
         self.showing = [old for old in self.showing if old.text != text]
 
+    def forget(self) -> None:
+        """What was said was about another seat, or another time."""
+        self.showing, self.last_alert = [], None
+
     def heed(self, answer: Answer) -> bool:
         """Whether an order was accepted. If not, the player is told why."""
         if not answer:
