@@ -194,3 +194,10 @@ def test_the_charts_have_army_income_and_losses():
     assert times.tolist() == [0, 2, 4, 6, 8, 10]
     assert army[:, 0].tolist() == [20, 20, 20, 10, 10, 10] and losses[:, 0].tolist() == [0, 0, 0, 1, 1, 1]
     assert income[-1] == pytest.approx([0, 120])
+
+
+def test_a_key_with_no_name_types_nothing_into_the_seed():
+    plan = Skirmish(is_watched=False)
+    for key in "7", "233", "1":
+        plan.type(key)
+    assert plan.seed == "71"

@@ -52,7 +52,7 @@ class Skirmish:
         """Digits and Backspace edit the seed."""
         if key == "BACKSPACE":
             self.seed = self.seed[:-1]
-        elif key.isdecimal():
+        elif key.isdecimal() and len(key) == 1:  # pyglet names a key that it does not know by its number
             self.seed = (self.seed + key)[:LONGEST_SEED]
 
     def overrides(self) -> dict[str, Any]:

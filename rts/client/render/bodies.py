@@ -36,10 +36,7 @@ _MOST_RINGS, _RIM, _SHEEN = 200, 1.5, 0.16  # a larger selection is lit up, with
 _EMPTY_FIELD = 0.45  # its size, as a share of a full one's
 _ALTITUDE = (0.5, 0.8)  # how far a flyer's shadow falls, in tiles
 _FLASH, _REMEMBERED = 0.45, -0.5
-_OVERHANG, _SHADOW_REACH = (
-    2.2,
-    1.2,
-)  # how far a sprite reaches, in radii, and its shadow beyond that, in tiles
+_OVERHANG, _SHADOW_REACH = 2.2, 1.2  # how far a sprite reaches, in radii, and its shadow beyond that, in tiles
 
 
 @dataclass(frozen=True)
