@@ -177,4 +177,4 @@ def test_results_of_format_1_are_read(folder):
     )
     journal = Journal(folder / "old.jsonl")
     journal.close()
-    assert tuple(vars(journal.results["k"]).values()) == ("red", "victory", 464.05, "d", {"red": 0.2}, {}, 2.1)
+    assert tuple(vars(journal.results["k"]).values()) == ("red", "victory", 464.05, "d", {"red": 0.2}, {}, 2.1, 0)

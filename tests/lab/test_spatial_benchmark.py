@@ -12,6 +12,7 @@ import rts
 from rts.cli import app
 from rts.lab.spatial import answers, benchmark, peers, workloads
 from rts.lab.spatial.cases import METHODS, Case
+from rts.lab.spatial.plan import listed
 from rts.lab.spatial.standings import Standings, ranked
 from rts.spatial import BruteIndex, KDTreeIndex
 
@@ -128,6 +129,12 @@ def test_a_plug_in_that_cannot_load_is_reported_with_its_line(tmp_path):
     (tmp_path / "mine.py").write_text("\nimport no_such_library\n")
     with pytest.raises(rts.ContentError, match=r"mine\.py: cannot load Mine: line 2: ModuleNotFoundError"):
         benchmark(index=f"{tmp_path}/mine.py:Mine")
+
+
+def test_commas_part_a_list_and_not_a_files_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.py").touch(), (tmp_path / "a,b.py").touch()
+    assert listed(["a.py:Mine,kdtree", "a,b.py:Mine"]) == ["a.py:Mine", "kdtree", "a,b.py:Mine"]
 
 
 def test_every_bad_option_is_reported_at_once():

@@ -34,6 +34,7 @@ def test_a_table_gives_the_same_points_however_it_was_saved(tmp_path, text):
     ("text", "message"),
     [
         (b"", "no points"),
+        (b"0,1\n0.5,2.25\n", "line 1: `0,1` may be a point, or pandas' header"),
         (b"x,y\n", "no points"),
         (b"x,y\n1,2\n\n3,abc\n", "line 4: y should be a finite number, not 'abc'"),
         (b"1,2\nnan,3\n", "line 2: x should be a finite number"),

@@ -95,7 +95,8 @@ def listed(values: Any) -> list[Any]:
     if values is None:
         return []
     if isinstance(values, str):
-        is_file = os.path.exists(values) or os.path.exists(values.rpartition(":")[0])
+        file, _, name = values.rpartition(":")
+        is_file = os.path.exists(values) or (os.path.exists(file) and "," not in name)
         return [values] if is_file else [part.strip() for part in values.split(",") if part.strip()] or [values]
     return [each for value in values for each in listed(value)] if isinstance(values, Iterable) else [values]
 

@@ -35,7 +35,7 @@ def read(source: str | Path, seconds: float | None = None) -> Floats:
             return checked(_of_a_match(source, seconds), str(source))
         if path.exists() and not path.is_file():
             _refuse(path, 0, "this is not a file")
-        return checked(_of_an_array(path) if path.suffix.lower() == ".npy" else _of_text(path), str(source))
+        return checked(_of_an_array(path) if path.suffix.lower() in (".npy", ".npz") else _of_text(path), str(source))
     except OSError as error:
         _refuse(path, 0, f"cannot read this: {error.strerror}")
 
@@ -72,7 +72,7 @@ def _of_an_array(path: Path) -> Any:
     try:
         array: Any = np.lib.format.open_memmap(path, "r")
     except (ValueError, EOFError) as error:
-        _refuse(path, 0, f"this is not a .npy array of numbers: {error}")
+        _refuse(path, 0, f"this is not a .npy array of numbers, as `numpy.save` writes: {error}")
     if {"x", "y"} <= set(array.dtype.names or ()):
         array = np.column_stack([array["x"], array["y"]])
     if array.dtype.kind not in "iuf" or array.shape[1:] != (2,):
@@ -135,6 +135,8 @@ def _layout(path: Path, top: list[Line]) -> tuple[list[str], list[int], int]:
                 if (count := len(_numeric(cells))) != 2 and (at == 0 or count > 2) and not cells[0].startswith("#"):
                     advice = "name the columns x and y in a header" if count > 2 else "a point needs an x and a y"
                     _refuse(path, number, f"{count} of the cells in {quote(cells)} are numbers, not 2: {advice}")
+            if row == ["0", "1"] and top[1:] and all("." in cell for _, cells in top[1:] for cell in cells):
+                _refuse(path, top[0][0], "`0,1` may be a point, or pandas' header; write `0.0,1.0`, or else `x,y`")
             return row, _numeric(row), place
     return _refuse(path, top[0][0] if top else 0, "there are no points in this: each line should have an x and a y")
 

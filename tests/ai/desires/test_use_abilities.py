@@ -252,7 +252,7 @@ def test_the_inspector_shows_which_consideration_wanted_what():
     with game.inspect(mage) as inspector:
         game.step()
     wanted = {note.name: note.score for note in inspector.decision.options[-1].considerations if note.score}
-    assert inspector.decision.winner == "use_abilities" and wanted == {"harass": 0.25, "ability zap": 0.25}
+    assert inspector.decision.winner == "use_abilities" and wanted == {"harass": 0.25, "cast zap": 0.25}
 
 
 def test_casting_at_random_spends_everything_that_has_a_target():
