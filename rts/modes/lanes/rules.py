@@ -86,6 +86,8 @@ class Lanes(Script):
         return self.people != game.humans
 
     def send_wave(self, game: Scenario) -> Any:
+        if not all(self.cores.values()):
+            return None
         for side, enemy in self._sides():
             creeps = {lane: self._send(game, side, enemy, lane) for lane in self.roles}
             _strengthen(reduce(or_, creeps.values()), 1 + self.creep_growth * self.wave)

@@ -87,9 +87,10 @@ class DataWaves(Script):
     def teams_to_come(self, game: Scenario) -> set[int]:
         """Those with a wave that is out, or that is still to come and has somewhere to come from."""
         world, entries = game._world, game._world.scene.plot.waves
-        left = self._schedule(game) if self.progress else range(len(entries))  # all, until it has started
+        has_started = len(self.progress) == len(entries)  # which after an edit it does again, on the next tick
+        left, out = (self._schedule(game), self.live.values()) if has_started else (range(len(entries)), ())
         keys = [key for key in left if len(self._sources(game, entries[key]))]
-        players = {entries[key].player for key in (*keys, *(state["key"] for state in self.live.values()))}
+        players = {entries[key].player for key in (*keys, *(state["key"] for state in out))}
         return {int(world.team_of[game.players.index(player)]) for player in players}
 
     def ready_for(self, game: Scenario, key: int) -> float | None:
