@@ -224,14 +224,12 @@ class Session(Showing):
         elif world.scene.keys.victory != "none" and len(world.teams) > 1:
             standing = self._standing_teams()
             self._standing |= standing
-            if self.seat is not None and standing and self.field.team in self._standing - standing:
+            if self.seat is not None and self.field.team in self._standing - standing:
                 self._beaten.add(self.seat)
                 self.dialog = "end"
 
     def _standing_teams(self) -> set[int]:
-        """None is known while a script has yet to start, as the waves have between an edit and the next tick."""
-        world = self.game.world
-        return set(standing_teams(world).tolist() if all(one.has_started for one in world.stage.runners) else ())
+        return set(standing_teams(self.game.world).tolist())
 
     def _fog(self) -> FogArrays:
         if self.command and self.field.backdrop.fog:
