@@ -69,6 +69,8 @@ def _strongest(agents: Agents, tuning: Tuning, now: Round, index: int, tick: int
     i, winner, best_rank, best = now.rows[index], IDLE, -math.inf, 0.0
     for behaviour in range(len(now.weights)):
         weight = agents.mind_weights[i, behaviour] = now.weights[behaviour, index]
+        if weight == 0 and not len(now.noise):
+            continue
         rank, running, score = (
             tuning.rank[behaviour],
             behaviour == agents.mind_running[i],
