@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rts.ai.monsters.rules import SPENT
-from rts.ai.scheduler import IDLE, Scheduler, Thought
-from rts.kernels.codes import TICK_RATE
+from rts.ai.scheduler import IDLE, Brain, Scheduler, Thought
+from rts.kernels.codes import GIVEN, NO_ORDER, TICK_RATE
 
 MOST_SWITCHES = 1000
 
@@ -91,7 +91,8 @@ class Inspector:
             winner = int(thought.winners[place])
             options = [_option(mind, thought, index, place) for index in range(len(mind.names))]
             name = None if winner == IDLE else mind.names[winner]
-            note, state = "" if name else _why_idle(options), mind.state_of(thought.rows[place])
+            row = thought.rows[place]
+            note, state = "" if name else _why_idle(options, _has_goal(mind, row)), mind.state_of(row)
             if state:
                 note = f"{name}, in the state {state}" if name else f"In the state {state}. {note}"
             self.decision = Decision(self._agent, thought.tick, name, options, note, state)
@@ -124,9 +125,13 @@ def _option(mind: Scheduler, thought: Thought, index: int, place: int) -> Option
     return Option(mind.names[index], weight, score, behaviour.rank, status, notes)
 
 
-def _why_idle(options: list[Option]) -> str:
+def _has_goal(mind: Scheduler, row: int) -> bool:
+    return isinstance(mind, Brain) and bool(mind.table.order_kind[row, GIVEN] != NO_ORDER)
+
+
+def _why_idle(options: list[Option], has_goal: bool) -> str:
     if any(option.status == "silenced" for option in options):
         return "Nothing runs: a direct order silences the brain."
-    if all(option.status == "cannot run" for option in options):
-        return "Nothing runs: every weight is zero."
-    return "Nothing runs: what has a weight is cooling down."
+    held = {"spent" if o.status == "spent" else "cooling down" for o in options if o.status != "cannot run"}
+    cause = f"what has a weight is {' or '.join(sorted(held))}" if held else "every weight is zero"
+    return f"Nothing runs: {cause}." + " It follows its standing goal." * has_goal

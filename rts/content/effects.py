@@ -15,6 +15,11 @@ from rts.ecs.schema import Declared
 MOST_LEVELS = 100
 _MOST_EFFECTS = 32
 _DEEPEST_EFFECT = 12
+_STATES = {"stun": "stunned", "silence": "silenced", "root": "rooted", "disarm": "disarmed"}
+_BY_A_BUFF = {word: f'states = ["{state}"]' for verb, state in _STATES.items() for word in (verb, state)} | {
+    "slow": "multiply = { navigation.speed = 0.5 }",
+    "shield": "shield = 50",
+}
 
 
 class _Levelled(PlainValidator):
@@ -52,9 +57,19 @@ def _read_effect(raw: Any, place: Place, report: Report) -> Any:
         return None
     named = [report.effects[key] for key in raw if key in report.effects]
     if not named:
-        report.add_unknown(place, "effect", next(iter(raw), ""), report.effects)
+        name = next(iter(raw), "")
+        if change := _BY_A_BUFF.get(name):
+            advice = f'write {{ buff = "NAME", seconds = 3 }}, and under [buffs.NAME], `{change}`'
+            report.add(place, f"{name!r} is no effect, but the work of a buff; {advice}")
+        else:
+            report.add_unknown(place, "effect", name, report.effects)
         return None
-    return read(max(named, key=lambda cls: len(raw.keys() & cls.declared.keys())), raw, place, report)
+    cls = max(named, key=lambda cls: len(raw.keys() & cls.declared.keys()))
+    if others := [key for key in raw if key in report.effects and key not in cls.declared]:
+        where = "inside `then = [...]`" if any(other.spreads for other in named) else "in a table of its own"
+        report.add(place, f"a table holds one effect, and this has {cls.key!r} and {others[0]!r}; put one {where}")
+        return None
+    return read(cls, raw, place, report)
 
 
 ByLevel = Annotated[Any, by_level(0)]
@@ -71,6 +86,25 @@ def parts_of(definition: Declared, key: str = "") -> Iterator[tuple[str, Declare
         if type(value) is list and value and isinstance(value[0], Declared):
             for index, part in enumerate(value):
                 yield from parts_of(part, f"{key}{name}[{index}].")
+
+
+def on_nobody(key: str, effects: list[Any], cause: str = "") -> Iterator[tuple[str, str]]:
+    """Faults for the effects that need a unit where there can be none. A `cause` says why the list itself has none."""
+    for index, effect in enumerate(effects):
+        where, lack = f"{key}[{index}]", "" if effect.on == "caster" else cause
+        if lack and effect.needs_unit:
+            advice = 'put it in an area, as in { area = 1, then = [...] }, or add `on = "caster"`'
+            yield where, f"{effect.key} needs a unit, and {lack}; {advice}"
+        if effect.key == "dash" and not effect.stop_at_first:
+            lack = "a dash ends at a point unless it has `stop_at_first`"
+        elif effect.key not in ("delay", "projectile"):
+            lack = ""
+        yield from on_nobody(f"{where}.then", _effects_in(effect, "then"), lack)
+        yield from on_nobody(f"{where}.along", _effects_in(effect, "along"))
+
+
+def _effects_in(effect: Declared, name: str) -> list[Any]:
+    return getattr(effect, name) if name in effect.declared and effect.declared[name].hint == Effects else []
 
 
 def wrong_levels(definition: Declared, levels: int) -> Iterator[tuple[str, str]]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from rts.content.checking import INVALID, build, merged, read, read_values
 from rts.content.files import PREFABS, read_toml
-from rts.content.minds import Mind, build_mind, read_mind_values
+from rts.content.minds import Mind, MindKeys, build_mind, planner_keys, read_mind_values
 from rts.content.registry import Registry
 from rts.content.report import Place, Report, nearest, unknown
 from rts.ecs.component import Component
@@ -127,6 +127,12 @@ class Library:
             own[name] = _Entry(copy.deepcopy(shipped[name].raw), Place("override") / section / name)
         return own[name].raw
 
+    def leaves(self) -> dict[str, Place]:
+        """Where each of the files' own prefabs is written, but for those that another extends, and may complete."""
+        own = self._own["prefabs"]
+        parents = {str(entry.raw.get("extends")) for name, entry in own.items() if entry.raw.get("extends") != name}
+        return {name: entry.place for name, entry in own.items() if name not in parents}
+
     def definitions(self) -> Definitions:
         """It also tells the report every name."""
         prefabs, research, abilities, buffs = (self._shipped[section] | self._own[section] for section in SECTIONS)
@@ -222,7 +228,9 @@ class Library:
             place, inherited = entry.place / key, INVALID if parent is None else parent.get(key, {})
             if key == "extends":
                 continue
-            if key != "brain" and key not in components:
+            if key not in components and key in (*planner_keys(self.registry.brains), *MindKeys.declared):
+                report.add(place, f"this is a key of the brain; write `brain.{key}`")
+            elif key != "brain" and key not in components:
                 report.add_unknown(place, "component", key, [*components, "brain", "extends"])
                 if (meant := nearest(key, [*components, "brain", "extends"])) and meant not in entry.raw:
                     values[meant] = INVALID

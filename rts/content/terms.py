@@ -22,7 +22,13 @@ class TermReader:
 
     def input(self, raw: object, place: Place, besides: Iterable[str] = ()) -> Any:
         """`"health"`, or `{ input = "enemies_near", radius = 4 }`."""
-        return self._term("input", "input", raw, place, besides)
+        term = self._term("input", "input", raw, place, besides)
+        if isinstance(raw, dict) and getattr(term, "is_share", False):
+            for key in ("below", "at_least", "step"):
+                if type(bound := raw.get(key, 0)) in (int, float) and bound > 1:
+                    advice = f"write {bound:g}% as {bound / 100:g}"
+                    self.report.add(place / key, f"{raw['input']} is a share, which runs from 0 to 1; {advice}")
+        return term
 
     def actions(self, raw: object, place: Place) -> tuple[Any, ...]:
         """`"engage"`, or `{ do = "move_away", distance = 3 }`, or a list of these."""

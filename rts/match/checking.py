@@ -5,14 +5,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from rts.ai.desires import UseAbilities
+from rts.ai.monsters.checking import hopeless_casts
 from rts.content.files import PREFABS, read_toml
 from rts.content.maps import read_map_file
 from rts.content.minds import CommanderReader
-from rts.content.prefabs import SECTIONS, Library, LibraryKeys
+from rts.content.prefabs import SECTIONS, Definitions, Library, LibraryKeys
 from rts.content.report import ContentError, Place, Problem, Report
-from rts.content.scene import find_scene, read_scene
+from rts.content.scene import Scene, find_scene, read_scene
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
+from rts.modes.lanes import Lanes
+from rts.modes.waves.muster import prefabs_of
 
 _NOT_CONTENT = ("pyproject.toml", "ruff.toml", "uv.toml")
 _BY_SUFFIX = {".map": "map", ".py": "script"}
@@ -73,13 +77,37 @@ def _check(path: Path, kind: str, raw: dict[str, Any]) -> Report:
         BUILT_IN.with_script(path, Place(""), report)
     elif kind == "scene":
         try:
-            populate(MatchWorld(read_scene(raw, path, library, report, 0, {}), 0, ()))
+            _check_scene(read_scene(raw, path, library, report, 0, {}), library, report)
         except ContentError as error:
             report.problems += error.problems
     else:
         if kind == "prefabs" and path.resolve().parent != PREFABS.resolve():
             library.add_file(path, Place(""))
-        library.definitions()
+        _check_casts(library.definitions(), library, report)
         if kind == "commander":
             CommanderReader(BUILT_IN, report).read(path.name, path.parent, Place(str(path)))
     return report
+
+
+def _check_scene(scene: Scene, library: Library, report: Report) -> None:
+    _check_casts(scene, library, report)
+    for cls in scene.registry.brains.named.values():
+        for place, message in cls.slips(scene.abilities) if issubclass(cls, UseAbilities) else ():
+            report.add(place, message)
+    for number, wave in enumerate(scene.plot.waves):
+        for index, group in enumerate(wave.groups):
+            for name in prefabs_of(group):
+                for message in hopeless_casts(group.brain, scene.prefabs[name], scene):
+                    report.add(Place(str(scene.path), "waves") / number / "groups" / index / "brain", message)
+    populate(world := MatchWorld(scene, 0, ()))
+    if any(issubclass(part.cls, Lanes) for part in scene.plot.scripts):
+        world.stage.run()  # which holds the draft
+        report.problems += [Problem("", "", str(error)) for error in world.errors]
+
+
+def _check_casts(defined: Definitions | Scene, library: Library, report: Report) -> None:
+    """A prefab with no health is passed over, as it may be there only to lend its brain."""
+    for name, place in library.leaves().items():
+        if (prefab := defined.prefabs.get(name)) and prefab.health:
+            for message in hopeless_casts(prefab.brain, prefab, defined):
+                report.add(place / "brain", message)

@@ -4,9 +4,10 @@ Research adds and then multiplies; a hero's levels add; a unit's own strength mu
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BeforeValidator
 
 from rts.content.checking import LARGEST_NUMBER, Amount, ClassName, Prerequisite
 from rts.content.report import unknown
@@ -43,6 +44,20 @@ _DERIVED_FROM = (
 )
 
 
+def _dotted(table: Any) -> Any:
+    for name, value in table.items() if isinstance(table, dict) else ():
+        if name in STATS:
+            raise ValueError(f"write {name} without the quotes")
+        if not isinstance(value, dict):
+            raise ValueError(unknown("stat", name, [stat for stat in STATS if name in stat.split(".")] or STATS))
+    return table
+
+
+DOTTED = BeforeValidator(_dotted)
+"""Marks a table of stats, each of which is named with its component."""
+Amounts = Annotated[dict[str, dict[str, Amount]], DOTTED]
+
+
 class Strength(Declared):
     """Every unit's column."""
 
@@ -56,8 +71,8 @@ class Research(Definition):
     time: float = setting(0.0, "seconds")
     requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
     applies_to: list[ClassName] = setting([], "classes or prefabs; default: all")
-    add: dict[str, dict[str, Amount]] = setting({}, "such as `{ attack.damage = 2 }`")
-    multiply: dict[str, dict[str, Amount]] = setting({}, "such as `{ navigation.speed = 1.25 }`")
+    add: Amounts = setting({}, "such as `{ attack.damage = 2 }`")
+    multiply: Amounts = setting({}, "such as `{ navigation.speed = 1.25 }`")
     title: str = setting("", "default: its name")
     description: str = setting("", "for its tooltip")
     hotkey: str = setting("", "the letter that starts it")

@@ -4,6 +4,7 @@ from worlds import match
 import rts
 
 NESTED = "[{ area = 9, then = [{ delay = 1, then = [{ chain = 3, then = [{ line = 3, then = [] }] }] }] }]"
+POINT = '[abilities.a]\ntarget = "point"\n'
 ENDLESS = "[{ delay = 0, then = " * 20 + "[]" + " }]" * 20
 
 
@@ -14,6 +15,18 @@ ENDLESS = "[{ delay = 0, then = " * 20 + "[]" + " }]" * 20
         ("[abilities.a]\neffects = { damage = 3 }", "abilities.a.effects", "should be a list"),
         ("[abilities.a]\neffects = [{ area = 3 }]", "abilities.a.effects[0].then", "required"),
         ('[abilities.a]\neffects = [{ buff = "stuned" }]', "abilities.a.effects[0].buff", "did you mean 'stunned'"),
+        (POINT + "effects = [{ damage = 5 }]", "abilities.a.effects[0]", "put it in an area"),
+        (POINT + "effects = [{ charge = 5 }]", "abilities.a.effects[0]", "charge needs a unit"),
+        (POINT + "channel = 1\neach_pulse = [{ delay = 1, then = [{ heal = 5 }] }]", "pulse[0].then[0]", "at a point"),
+        (POINT + "effects = [{ projectile = 9, then = [{ pull = 2 }] }]", "effects[0].then[0]", "at a point"),
+        ("[abilities.a]\neffects = [{ dash = 9, then = [{ damage = 5 }] }]", "effects[0].then[0]", "stop_at_first"),
+        ("[buffs.b]\non_death = [{ damage = 5 }]", "buffs.b.on_death[0]", "holder is gone"),
+        ('[buffs.b]\ntriggers = [{ when = "kills", effects = [{ heal = 5 }] }]', "effects[0]", 'on = "caster"'),
+        ("[abilities.a]\neffects = [{ stun = 3 }]", "abilities.a.effects[0]", 'states = ["stunned"]'),
+        ('[abilities.a]\neffects = [{ damage = 4, buff = "enraged" }]', "effects[0]", "holds one effect"),
+        ("[buffs.b]\nmultiply = { speed = 0.5 }", "buffs.b.multiply", "navigation.speed"),
+        ('[research.r]\nadd = { "health.max" = 5 }', "research.r.add", "without the quotes"),
+        ('[prefabs.p]\nextends = "dummy"\nmonster = {}', "prefabs.p.monster", "`brain.monster`"),
         ("[abilities.a]\nmana = [1, -2]", "abilities.a.mana", "should be from 0"),
         ("[abilities.a]\nmana = nan", "abilities.a.mana", "should be from 0"),
         ("[abilities.a]\nlevels = 3\nmana = [1, 2]", "abilities.a.mana", "2 values, and `levels` is 3"),

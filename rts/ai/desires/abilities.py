@@ -1,6 +1,9 @@
 """The second layer: which ability to cast, and at what. It reads abilities' facts, and knows none by name."""
 
-from collections.abc import Iterator
+import dis
+import inspect
+from collections.abc import Collection, Iterator
+from itertools import pairwise
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,8 +13,10 @@ from rts.ai.considerations import NOTES, weigh
 from rts.ai.desires.chances import FURTHEST_WALK, Chances, reach_of
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.situation import CLOSE, Situation
+from rts.api.errors import blaming
 from rts.api.selection import lengths
 from rts.api.units import Units
+from rts.content.report import Place, quote, unknown
 from rts.ecs import chance
 from rts.ecs.schema import setting
 from rts.ecs.table import Array
@@ -44,7 +49,19 @@ class UseAbilities(UnitBehaviour):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        cls._taken_over = [name.removeprefix("use_") for name in dir(cls) if name.startswith("use_")]
+        methods = inspect.getmembers(cls, inspect.isfunction)
+        cls._taken_over = [name.removeprefix("use_") for name, _ in methods if name.startswith("use_")]
+
+    @classmethod
+    def slips(cls, abilities: Collection[str]) -> Iterator[tuple[Place, str]]:
+        """What can be seen to be wrong with its `use_` methods, without calling them."""
+        for ability in cls._taken_over:
+            method = getattr(cls, f"use_{ability}")
+            where = Place(inspect.getfile(method), method.__qualname__)
+            if ability not in abilities:
+                yield where, unknown("ability", ability, abilities)
+            elif _gives_only_none(method):
+                yield where, "this returns nothing; end it with a desire, as in `return c.desire`"
 
     # The considerations
 
@@ -152,15 +169,16 @@ class UseAbilities(UnitBehaviour):
     def desires(self, c: Chances) -> Iterator[tuple[str, Any]]:
         """Work out `c.desire`, and yield each step's name and scores for the inspector."""
         for name in self.considerations:
-            yield name, (desire := getattr(self, name)(c))
+            yield name, (desire := self._ask(name, c))
             np.maximum(c.desire, desire, out=c.desire)
         for name in self.holds:
-            yield name, (is_held := (c.desire > 0) & getattr(self, name)(c))
+            yield name, (is_held := (c.desire > 0) & self._ask(name, c))
             c.desire[is_held] = Desire.NONE
         for ability in self._taken_over:
-            c.now.units.ability_level(ability)  # a slip in the name is an error
+            if ability not in (known := c.now.units._world.scene.abilities):
+                raise blaming(getattr(self, f"use_{ability}"), unknown("ability", ability, known))
             if np.count_nonzero(alike := c.ability == ability):
-                c.desire = np.where(alike, getattr(self, f"use_{ability}")(c), c.desire)
+                c.desire = np.where(alike, self._ask(f"use_{ability}", c), c.desire)
                 yield f"use_{ability}", c.desire * alike
 
     def get_weight(self, units: Units) -> Any:
@@ -193,6 +211,14 @@ class UseAbilities(UnitBehaviour):
             at_point = c.facts.at_point[picked[0]] and not c.facts.at_unit[picked[0]]
             units[alike].cast(name, c.aim[picked] if at_point else c.target[picked])
 
+    def _ask(self, name: str, c: Chances) -> Any:
+        given = np.asarray(answer := getattr(self, name)(c))
+        if given.dtype.kind not in "biuf" or given.shape not in ((), (len(c),)):
+            what = f"an array of shape {given.shape}" if given.shape else quote(answer)
+            wanted = f"a number, or one for each of the {len(c)} chances"
+            raise blaming(getattr(self, name), f"{name} gave {what}, and it has to return {wanted}")
+        return answer
+
     def _is_finisher(self, c: Chances) -> Array:
         return c.facts.cooldown >= self.finisher_cooldown
 
@@ -210,6 +236,13 @@ class CastAtRandom(UseAbilities):
     def desires(self, c: Chances) -> Iterator[tuple[str, Any]]:
         c.desire = c.in_reach * chance.uniform(0, "casts", round(c.now.time * 1000), np.arange(len(c)))
         yield "luck", c.desire
+
+
+def _gives_only_none(function: Any) -> bool:
+    """Whether it has a way to return, and each gives None."""
+    steps = pairwise(dis.get_instructions(function))
+    results = [step if step.opname == "RETURN_CONST" else last for last, step in steps if "RETURN" in step.opname]
+    return bool(results) and all(step.opname.endswith("_CONST") and step.argval is None for step in results)
 
 
 def _walk(c: Chances, tiles: float) -> Array:

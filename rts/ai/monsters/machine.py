@@ -15,12 +15,14 @@ _LONGEST_WALK_HOME = 30.0  # seconds, after which one that is cut off resets whe
 class Monster(Definition):
     """Gives a brain the standard states: `waiting`, `idle` or `patrol`, `combat` and `disengage`."""
 
-    entrance: float | None = setting(None, "it lies hidden until it sees an enemy within this gap")
+    entrance: float | None = setting(None, "it lies hidden until it sees an enemy within this gap, or its wave arrives")
     on_entrance: Any = setting([], "actions for when it comes out")
     patrol: list[Spot] = setting([], "places that it walks round while at peace")
     wander: float = setting(0.0, "how far from its post it strolls while idle")
     leash: float = setting(14.0, "how far from its post it fights", above=0)
-    patience: float = setting(4.0, "seconds for which it looks for a target of which it has no sign")
+    patience: float = setting(
+        4.0, "seconds for which it looks for a target of which it has no sign, or tries for one that it cannot reach"
+    )
 
     def faults(self) -> Iterator[tuple[str, str]]:
         if self.on_entrance and self.entrance is None:
@@ -73,7 +75,7 @@ def _standard(monster: Monster) -> dict[str, Any]:
         "peaceful": True,
         "on_enter": [{"do": "add_buff", "buff": "hidden"}],
         "on_exit": [{"do": "remove_buff", "buff": "hidden"}],
-        "to": {"combat": [[{"input": "enemy_distance", "below": monster.entrance}], ["alerted"]]},
+        "to": {"combat": [[{"input": "enemy_distance", "below": monster.entrance}], ["alerted"], ["wave_arrived"]]},
     }
     is_back = [[{"input": "home_distance", "below": _AT_HOME}], [{"input": "timer", "at_least": _LONGEST_WALK_HOME}]]
     return ({} if monster.entrance is None else {"waiting": waiting}) | {
@@ -91,4 +93,6 @@ def _ways_out(monster: Monster) -> dict[str, Any]:
     """Of every fighting state. A marcher has no home to go to, and so is not healed after each fight."""
     is_alone = {"input": "has_target", "invert": True, "name": "no target"}
     is_leashed = {"input": "home_distance", "at_least": monster.leash}
-    return {_peace(monster): ["marching", is_alone], "disengage": [[is_leashed], [is_alone]]}
+    has_tried = {"input": "timer", "at_least": monster.patience}
+    gives_up = ["cut_off", has_tried, {"input": "marching", "invert": True, "name": "has a post"}]
+    return {_peace(monster): ["marching", is_alone], "disengage": [[is_leashed], [is_alone], gives_up]}

@@ -38,6 +38,8 @@ class Plan:
     """The states in which each behaviour can run."""
     actions: tuple[Any, ...]
     """All that its rules and states do, for a reset to undo."""
+    casts: tuple[str, ...]
+    """The abilities that its skills and rules cast."""
     abilities: tuple[str, ...]
     """Those that it knows from the start."""
     patience: float
@@ -80,7 +82,7 @@ class MonsterPlanner(Planner):
         gained = {name for one in self._actions if isinstance(one, AddAbility | SwapAbilities) for name in one.gained}
         known = tuple(name for name in cast if name not in gained)
         limits = (self._monster.patience, self._monster.leash) if self._monster else (Monster.patience, math.inf)
-        return parts, Plan(nodes, self._during, tuple(self._actions), known, *limits)
+        return parts, Plan(nodes, self._during, tuple(self._actions), tuple(cast), known, *limits)
 
     def _part(self, name: str, cls: Any, raw: Any, place: Place, **defaults: Any) -> Part | None:
         if not self._report.is_table(raw, place):

@@ -30,6 +30,9 @@ class Action(Definition, ABC):
 class UnitInput(Definition, ABC):
     """Something that units can measure."""
 
+    is_share: ClassVar[bool] = False
+    """It runs from 0 to 1, so a bound above that is refused."""
+
     @abstractmethod
     def read(self, units: Units) -> Any:
         """A number or a truth value for each unit, or one for them all. It only reads."""

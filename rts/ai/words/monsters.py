@@ -14,8 +14,10 @@ from rts.content.checking import AbilityName, BuffName, Spot
 from rts.ecs import chance
 from rts.ecs.schema import setting
 from rts.kernels.codes import TICK_RATE
+from rts.sim import walks
 
 _AT_POINT = 1.5
+_PATH_SLACK = 0.5  # a path ends in the middle of a tile
 
 
 class HasTarget(UnitInput):
@@ -35,6 +37,8 @@ class TargetDistance(UnitInput):
 class TargetHealth(UnitInput):
     """The share of its health that its target has left; 0 with none in sight."""
 
+    is_share = True
+
     def read(self, units: Units) -> Any:
         return target_of(units).health_fraction
 
@@ -48,6 +52,8 @@ class TargetCasting(UnitInput):
 
 class Mana(UnitInput):
     """The share of its mana that is left."""
+
+    is_share = True
 
     def read(self, units: Units) -> Any:
         return units.mana_fraction
@@ -91,6 +97,32 @@ class Marching(UnitInput):
 
     def read(self, units: Units) -> Any:
         return memory.is_marching(units._world, units._rows)
+
+
+class WaveArrived(UnitInput):
+    """Whether it came with a wave, and has marched as far as it will."""
+
+    def read(self, units: Units) -> Any:
+        table, rows = units._world.units, units._rows
+        has_walked = table.navigation_end.take(rows, axis=0).any(axis=1)  # an ambusher that a script placed has not
+        has_stopped = has_walked & ~memory.is_marching(units._world, rows)
+        return (table.wave[rows] > 0) & (has_stopped | (table.navigation_speed[rows] == 0))
+
+
+class CutOff(UnitInput):
+    """Whether the nearest that it can walk to its target is too far for its weapon and its skills."""
+
+    def read(self, units: Units) -> Any:
+        world, target = units._world, target_of(units)
+        plan, abilities = getattr(memory.brain_of(units), "plan", None), world.scene.abilities
+        skills = [abilities[name] for name in (plan.casts if plan else ()) if abilities[name].affects != "allies"]
+        reach = np.maximum(units.attack_range, max((np.max(skill.range) for skill in skills), default=0.0))
+        goal, end = (world.units[f"navigation_{name}"].take(units._rows, axis=0) for name in ("planned", "end"))
+        is_short = lengths(end - target.position) > units.radius + target.radius + reach + _PATH_SLACK
+        is_short &= target.exists & (target.gap > reach) & (lengths(goal - target.position) <= _AT_POINT)
+        if np.count_nonzero(is_short):
+            is_short[is_short] = ~walks.can_reach(world, units._rows[is_short], target.position[is_short])
+        return is_short
 
 
 class Alerted(UnitInput):
@@ -193,6 +225,7 @@ class Patrol(Pastime):
 
 
 INPUTS = (
-    HasTarget, TargetDistance, TargetHealth, TargetCasting, Mana, Stacks, Timer, HomeDistance, Marching, Alerted,
+    HasTarget, TargetDistance, TargetHealth, TargetCasting, Mana, Stacks, Timer, HomeDistance, Marching, WaveArrived,
+    CutOff, Alerted,
 )  # fmt: skip
 ACTIONS = (Cast, Attack, Flee, GoHome, Wander, Patrol)

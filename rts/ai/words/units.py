@@ -15,6 +15,8 @@ _COMPASS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7
 class Health(UnitInput):
     """The share of its health that is left."""
 
+    is_share = True
+
     def read(self, units: Units) -> Any:
         return units.health_fraction
 
@@ -58,6 +60,8 @@ class EnemyDistance(UnitInput):
 
 class EnemyHealth(UnitInput):
     """The share of its health that the nearest enemy has left; 0 with none."""
+
+    is_share = True
 
     def read(self, units: Units) -> Any:
         return units.nearest_enemy.health_fraction
@@ -109,6 +113,8 @@ class Value(UnitInput):
 
 class Odds(UnitInput):
     """Strength over strength plus threat: 0.5 in an even fight, and 1 where there is no threat."""
+
+    is_share = True
 
     def read(self, units: Units) -> Any:
         threat = units.influence("threat")

@@ -4,16 +4,17 @@ It reads the scene by convention. Two players own a building tagged "core", and 
 with one hero. A lane's towers, creeps and heroes are tagged with its name, which is how bots find their way.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
 
-from rts.api import arguments
+from rts.api.errors import ScriptError, blaming
 from rts.api.events import Event
 from rts.api.scenario import Scenario
 from rts.api.units import Units
 from rts.content.checking import Count, PlayerName, PrefabName
+from rts.content.report import ContentError, Place, Problem, Report, unknown
 from rts.ecs.schema import saved, setting
 from rts.modes.lanes.draft import assign, draft
 from rts.modes.script import Script, after, on, when
@@ -65,14 +66,15 @@ class Lanes(Script):
 
     def start(self, game: Scenario) -> Any:
         self.cores = {str(core.owner[0]): core for core in game.units.tagged("core")}
-        if len(self.cores) != 2:
-            raise ValueError(f'two players should each own a building tagged "core", and {len(self.cores)} do')
         seats = [player for player in game.players if player not in self.cores]
-        for seat in self.picks:
-            arguments.one_of(seat, seats, "seat")
-        for side, core in self.cores.items():
-            core.add_buff("invulnerable", seconds=float("inf"))
-            self._muster(game, [seat for seat in seats if game.view(seat).team == game.view(side).team])
+        try:
+            self._check(game, seats)
+            for side, core in self.cores.items():
+                core.add_buff("invulnerable", seconds=float("inf"))
+                self._muster(game, [seat for seat in seats if game.view(seat).team == game.view(side).team])
+        except ContentError as error:  # it has its place already, which is no line of Python
+            game._world.errors.append(ScriptError(str(error)))
+            return None
         game.objective("core", "Break through a lane, and destroy the enemy's core")
         return [self.take_seats(game), after(self.first_wave, then=self.send_wave)]
 
@@ -115,17 +117,44 @@ class Lanes(Script):
                 core.remove_buff("invulnerable")
                 game.say(f"{side.capitalize()}'s core lies open.", at=core)
 
+    def _options(self, game: Scenario) -> Place:
+        return Place(str(game._world.scene.path), "options") / type(self).__name__
+
+    def _check(self, game: Scenario, seats: list[str]) -> None:
+        """Refuse what in the scene's file does not fit these rules."""
+        options, heroes, report = self._options(game), _roles_of_heroes(game), Report()
+        if len(self.cores) != 2:
+            cause = f'two players should each own a building tagged "core", and {len(self.cores)} do'
+            report.add(Place(options.file, "units"), cause)
+        names: list[tuple[Place, str, str, Any]] = [
+            *((options / "pool" / index, "hero", hero, heroes) for index, hero in enumerate(self.pool)),
+            *((options / "picks" / seat, "seat", seat, seats) for seat in self.picks),
+            *((options / "picks" / seat, "hero", hero, heroes) for seat, hero in self.picks.items()),
+            *((options / "bots" / seat, "brain", name, _brains(game)) for seat, name in self.bots.items()),
+            *(
+                (options / "roles" / lane, "place", place, game.places)
+                for lane in self.roles
+                for place in (lane, *(f"{game.view(side).team}_{lane}" for side in self.cores))
+            ),
+        ]
+        for place, kind, name, known in names:
+            if name not in known:
+                report.add_unknown(place, kind, name, known)
+        report.raise_if_any()
+
     def _sides(self) -> list[tuple[str, str]]:
         first, second = self.cores
         return [(first, second), (second, first)]
 
     def _muster(self, game: Scenario, seats: list[str]) -> None:
         """Draft one team's heroes, and put them on the field."""
-        roles = {name: prefab.hero.roles for name, prefab in game.prefabs.items() if prefab.hero}
-        pool = {name: roles[arguments.one_of(name, roles, "hero")] for name in self.pool or roles}
-        picks = {seat: _one_or_none(self.pick(game, seat), roles, "hero") for seat in seats}
-        picked = draft(picks, pool, self.roles, game.random.choice)
-        wishes = {seat: _one_or_none(self.lane(game, seat, picked[seat]), self.roles, "lane") for seat in seats}
+        roles = _roles_of_heroes(game)
+        picks = {seat: _answer(self.pick, (game, seat), "hero", [*roles, None]) for seat in seats}
+        try:
+            picked = draft(picks, {name: roles[name] for name in self.pool or roles}, self.roles, game.random.choice)
+        except ValueError as error:
+            raise ContentError([Problem(*self._options(game) / "pool", str(error))]) from None
+        wishes = {seat: _answer(self.lane, (game, seat, picked[seat]), "lane", [*self.roles, None]) for seat in seats}
         for seat, lane in assign(wishes, {seat: roles[picked[seat]] for seat in seats}, self.roles).items():
             self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
             self.heroes[seat].follow_build(False)
@@ -138,7 +167,7 @@ class Lanes(Script):
             if seat in self.people:
                 hero.set_brain(str(hero.prefab[0]))
             else:
-                hero.set_brain(self.brain(game, seat))
+                hero.set_brain(_answer(self.brain, (game, seat), "brain", _brains(game)))
                 self.learn(game, hero)
                 hero.spend_points()
 
@@ -165,5 +194,17 @@ def _strengthen(units: Units, factor: float) -> None:
     units.strengthen({"health.max": factor, "attack.damage": factor})
 
 
-def _one_or_none(name: str | None, options: Any, kind: str) -> str | None:
-    return None if name is None else str(arguments.one_of(name, options, kind))
+def _roles_of_heroes(game: Scenario) -> dict[str, list[str]]:
+    return {name: prefab.hero.roles for name, prefab in game.prefabs.items() if prefab.hero}
+
+
+def _brains(game: Scenario) -> list[str]:
+    return [name for name, prefab in game.prefabs.items() if prefab.brain]
+
+
+def _answer(method: Any, given: tuple[Any, ...], kind: str, options: Sequence[str | None]) -> Any:
+    """What a method that may be the user's returns, which has to be one of the options."""
+    name = method(*given)
+    if not isinstance(name, str | None) or name not in options:
+        raise blaming(method, f"{method.__name__} gave {given[1]} an {unknown(kind, name, filter(None, options))}")
+    return name and str(name)

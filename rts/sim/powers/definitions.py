@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
-from rts.content.checking import AbilityName, Amount, BuffName, Count, tables_of
+from rts.content.checking import AbilityName, BuffName, Count, tables_of
 from rts.content.effects import (
     MOST_LEVELS,
     ByLevel,
@@ -11,6 +11,7 @@ from rts.content.effects import (
     Effects,
     Lifetime,
     Tiles,
+    on_nobody,
     parts_of,
     wrong_length,
     wrong_levels,
@@ -80,6 +81,8 @@ class Ability(Power):
         for key in ("each_pulse", "on_finish"):
             if getattr(self, key) and not self.channel:
                 yield key, "only a channelled ability has this; set `channel`, or use `effects`"
+        for key in ("effects", "each_pulse", "on_finish"):
+            yield from on_nobody(key, getattr(self, key), "this ability is cast at a point" * (self.target == "point"))
 
 
 class Trigger(Definition):
@@ -95,6 +98,7 @@ class Trigger(Definition):
     def faults(self) -> Iterator[tuple[str, str]]:
         if max(self.chance if isinstance(self.chance, list) else [self.chance]) > 1:
             yield "chance", "a chance runs from 0 to 1; write 25% as 0.25"
+        yield from on_nobody("effects", self.effects, "the one that it killed is gone" * (self.when == "kills"))
 
 
 class Buff(Power):
@@ -109,8 +113,10 @@ class Buff(Power):
     stacking: Literal["refresh", "separate", "extend", "ignore"] = setting(
         "refresh", "a new one renews every stack; or has its own timer; or, at the limit, adds its time or does nothing"
     )
-    add: dict[str, dict[str, Change]] = setting({}, "such as `{ health.armour = -3 }`")
-    multiply: dict[str, dict[str, ByLevel]] = setting({}, "such as `{ navigation.speed = 0.6 }`, which is a slow")
+    add: Annotated[dict[str, dict[str, Change]], stats.DOTTED] = setting({}, "such as `{ health.armour = -3 }`")
+    multiply: Annotated[dict[str, dict[str, ByLevel]], stats.DOTTED] = setting(
+        {}, "such as `{ navigation.speed = 0.6 }`, which is a slow"
+    )
     states: list[State] = setting([], "what the holder is")
     shield: ByLevel = setting(0.0, "damage that it absorbs; it ends when that is used up")
     grants: list[AbilityName] = setting([], "abilities that the holder has while it lasts")
@@ -129,6 +135,8 @@ class Buff(Power):
             yield from stats.wrong_changes(key, getattr(self, key))
             for stat, amount in stats.changes(getattr(self, key)):
                 yield from wrong_length(f"{key}.{stat}", amount, self.levels)
+        for key in ("each_pulse", "on_end", "on_death"):
+            yield from on_nobody(key, getattr(self, key), "its holder is gone" * (key == "on_death"))
 
     def conflicts(self, abilities: Mapping[str, Any], buffs: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         yield from super().conflicts(abilities, buffs)
@@ -174,7 +182,7 @@ class Hero(Component):
     levels: int = setting(16, "the highest; each gives a skill point", least=1, most=MOST_LEVELS)
     first_level_up: float = setting(100.0, "the experience from level 1 to 2", above=0)
     level_up_growth: float = setting(30.0, "how much more each later level takes")
-    growth: dict[str, dict[str, Amount]] = setting({}, "added at each level, such as `{ health.max = 40 }`")
+    growth: stats.Amounts = setting({}, "added at each level, such as `{ health.max = 40 }`")
     reach: float = setting(12.0, "it shares in the experience of enemies that die this near", most=4096)
     respawn: float = setting(10.0, "seconds until it is back where it first stood; 0 is never")
     respawn_growth: float = setting(2.0, "seconds more for each level after the first")

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from worlds import match, run_until, write_scene
+from worlds import match, run_until, walled, write_scene
 
 import rts
 
@@ -44,6 +44,38 @@ def test_a_waiting_monster_that_loses_its_brain_comes_out_of_hiding():
     monsters = game.spawn("ogre", 2, at=(20, 20), player="red")
     game.step(), monsters[0].set_brain(None), monsters[1].set_brain("ogre"), game.step()
     assert monsters.hidden.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("goal", [[9, 20], [4, 20]])
+def test_a_waves_ambusher_comes_out_where_its_march_ends_and_a_placed_one_waits(goal):
+    wave = f'[[waves]]\nplayer = "red"\nfrom = [4, 20]\nto = {goal}\ngroups = [{{ prefab = "ogre" }}]'
+    placed = 'units = [{ prefab = "ogre", player = "red", at = [30, 5], attack_move = [33, 5] }]'
+    game = match(ogre("monster.entrance = 2", wave), top=placed)
+    game.run(ticks=2)
+    assert game.units.hidden.tolist() == [True, True]
+    game.run(3)
+    assert game.units.hidden.tolist() == [True, False] and game.units[1].distance_to(goal)[0] < 1
+
+
+@pytest.mark.parametrize(("wall_ends", "gives_up"), [(16, True), (13, False)])
+def test_a_monster_gives_up_on_an_attacker_only_if_no_way_leads_there(wall_ends, gives_up):
+    game = match(
+        ogre("monster.patience = 1", "[prefabs.ogre.health]\nmax = 900"), rows=walled(20, 16, (10, 0, 11, wall_ends))
+    )
+    monster, rifle = game.spawn("ogre", at=(8, 8), player="red"), game.spawn("rifle", at=(12.5, 8), player="blue")
+    with game.inspect(monster) as inspector:
+        game.run(5)
+    story = [switch.winner for switch in inspector.switches]
+    assert ("combat > disengage" in story) == gives_up and (rifle.health[0] == 100) == gives_up
+
+
+def test_an_idle_monster_is_explained_by_its_spent_rule_and_its_standing_goal():
+    game = match(ogre('rules.rage = { once = true, action = { do = "add_buff", buff = "enraged" } }'))
+    monster = game.spawn("ogre", at=(5, 5), player="red")
+    monster.attack_move((30, 5))
+    with game.inspect(monster) as inspector:
+        game.run(ticks=3)
+    assert inspector.decision.note == "Nothing runs: what has a weight is spent. It follows its standing goal."
 
 
 def test_a_leashed_monster_goes_home_and_is_reset():

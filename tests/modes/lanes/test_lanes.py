@@ -5,12 +5,21 @@ import pytest
 
 import rts
 from rts.content.files import SCENES
+from rts.match.checking import check_paths
 
 
 def begun(source="lanes", seed=0, autoplay=True, **overrides):
     game = rts.load(source, seed, overrides, autoplay=autoplay)
     game.step()
     return game
+
+
+def copied(folder, more):
+    for path in SCENES.glob("lanes.*"):
+        shutil.copy(path, folder)
+    with (folder / "lanes.py").open("a") as script:
+        script.write(more)
+    return folder / "lanes.toml"
 
 
 def hero(game, seat):
@@ -41,18 +50,38 @@ def test_people_choose_their_heroes_and_play_them_and_bots_draft_round_them():
 
 
 @pytest.mark.parametrize(
-    ("picks", "message"), [({"blue1": "tank"}, "unknown hero 'tank'"), ({"blue": "bulwark"}, "unknown seat 'blue'")]
+    ("key", "value", "message"),
+    [
+        ("picks", {"blue1": "tank"}, "picks.blue1: unknown hero 'tank'"),
+        ("picks", {"blue": "bulwark"}, "picks.blue: unknown seat 'blue'"),
+        ("pool", ["bulwark"], "pool: the pool of 1 heroes has none left"),
+    ],
 )
-def test_a_pick_that_cannot_be_is_refused(picks, message):
-    with pytest.raises(rts.ScriptError, match=f"(?i){message}"):
-        begun(**{"options.Lanes.picks": picks})
+def test_an_option_that_cannot_be_is_refused_by_its_key(key, value, message):
+    with pytest.raises(rts.ScriptError, match=f"lanes.toml: options.Lanes.{message}"):
+        begun(**{f"options.Lanes.{key}": value})
+
+
+@pytest.mark.parametrize(
+    ("base", "method", "message"),
+    [
+        ("Lanes", "pick(self, game, seat): return 'tank'", "pick gave blue1 an unknown hero 'tank'"),
+        ("Lanes", "lane(self, game, seat, hero): return ['top']", "lane gave blue1 an unknown lane"),
+        ("Lanes", "brain(self, game, seat): pass", "brain gave blue1 an unknown brain None"),
+        ("UseAbilities", "use_erupton(self, c): return 0", "did you mean 'eruption'"),
+        ("UseAbilities", "use_eruption(self, c): c.desire * 2", "use_eruption: this returns nothing"),
+    ],
+)
+def test_check_finds_a_slip_in_a_method_and_blames_the_users_file(tmp_path, base, method, message):
+    scene = copied(tmp_path, f"\nclass {base}({base}):\n    def {method}\n")
+    (problem,) = map(str, check_paths([str(scene)])[1])
+    assert problem.startswith(str(tmp_path / "lanes.py")) and message in problem
 
 
 def test_a_script_replaces_a_pick_a_lane_and_a_build_and_keeps_the_rest(tmp_path):
-    for path in SCENES.glob("lanes.*"):
-        shutil.copy(path, tmp_path)
-    with (tmp_path / "lanes.py").open("a") as script:
-        script.write("""
+    scene = copied(
+        tmp_path,
+        """
 class Mine(Lanes):
     def pick(self, game, seat):
         return "pyromancer" if seat == "red5" else None
@@ -62,8 +91,9 @@ class Mine(Lanes):
 
     def learn(self, game, hero):
         hero.owned_by("red5").learn("kindling")
-""")
-    game = begun(tmp_path / "lanes.toml")
+""",
+    )
+    game = begun(scene)
     own, heroes = hero(game, "red5"), game.units.having("hero")
     assert own.tagged("top").prefab[0] == "pyromancer" and len(heroes.tagged("top")) == 4
     assert own.ability_level("kindling")[0] == 1 and not heroes.skill_points.any()
