@@ -122,7 +122,8 @@ def read_mind_values(
     for name, table in raw.items():
         if name in repertoire.named and report.is_table(table, place / name):
             own[name] = read_values(repertoire.named[name], table, place / name, report)
-            if listed is not INVALID and name not in {*listed, *(nearest(other, repertoire.named) for other in listed)}:
+            is_listed = listed is INVALID or name in listed  # asked first, as looking for a misspelling is slow
+            if not is_listed and all(nearest(other, repertoire.named) != name for other in listed):
                 report.add(place / name, "these settings would do nothing; add it to `behaviours` or remove them")
     return merged(parent, own)
 

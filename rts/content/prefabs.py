@@ -155,7 +155,7 @@ class Library:
         for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
             self._report.add(own.place, f"{name!r} is both a prefab and research; rename one")
-        built = {name: self._build(name, entry) for name, entry in prefabs.items()}
+        built = {name: self._prefab(name, entry) for name, entry in prefabs.items()}
         registry = self.registry
         found = Definitions(
             {name: prefab for name, prefab in built.items() if prefab},
@@ -176,6 +176,13 @@ class Library:
             kept = _SHIPPED_DEFINITIONS if id(entry) in shipped else {}
             made[name] = kept[entry.place] = kept.get(entry.place) or read(cls, *entry, self._report)
         return {name: definition for name, definition in made.items() if definition}
+
+    def _prefab(self, name: str, entry: _Entry) -> Prefab | None:
+        """One that is shipped is built once, for all the scenes whose scripts cannot have changed its words."""
+        if entry is not self._shipped["prefabs"].get(name) or self.registry.scripts:
+            return self._build(name, entry)
+        prefab = _SHIPPED_DEFINITIONS[entry.place] = _SHIPPED_DEFINITIONS.get(entry.place) or self._build(name, entry)
+        return prefab
 
     def _build(self, name: str, entry: _Entry) -> Prefab | None:
         values = self._resolve(name, entry, [])

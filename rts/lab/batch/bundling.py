@@ -3,13 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from rts.content.files import read_text
 from rts.content.registry import Script, digest_of
 from rts.content.report import Place, Report
-from rts.content.scene import Placement, find_scene, load_scene
+from rts.content.scene import Placement, Scene, find_scene, load_scene
 from rts.lab.batch.jobs import BatchError, Bundle
 from rts.match.game import Game
 from rts.match.loading import begin
@@ -34,6 +35,11 @@ def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
 
 
 def unbundle(bundled: Bundle, seed: int, folder: Path) -> Game:
+    """Scripts are run afresh for each match, so that what they keep in globals cannot pass from one to the next."""
+    return begin((_scene_of if bundled.data["sources"] else _kept_scene_of)(bundled, folder), seed, autoplay=True)
+
+
+def _scene_of(bundled: Bundle, folder: Path) -> Scene:
     """A script runs from its own file where that is still as it was bundled, and otherwise from a copy in `folder`."""
     data, scripts = bundled.data, []
     if data["rules"] != rules.fingerprint():
@@ -46,9 +52,10 @@ def unbundle(bundled: Bundle, seed: int, folder: Path) -> Game:
             path.write_text(source, encoding="utf-8")
         scripts.append(Script(path.resolve(), digest))
     scene = scene_from_data(data["scene"], Path(data["scene"]["keys"]["title"]), scripts)
-    return begin(
-        replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"])), seed, autoplay=True
-    )
+    return replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"]))
+
+
+_kept_scene_of = lru_cache(8)(_scene_of)
 
 
 def _source(path: Path) -> str:
