@@ -43,4 +43,4 @@ def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Any]) -> Any:
 
 def _clamped(score: Any) -> Any:
     """A NaN stays one, for the scheduler to refuse."""
-    return np.minimum(np.maximum(score, 0.0), 1.0) if isinstance(score, np.ndarray) else min(max(score, 0.0), 1.0)
+    return score.clip(0.0, 1.0) if isinstance(score, np.ndarray) else min(max(score, 0.0), 1.0)

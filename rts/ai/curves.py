@@ -19,7 +19,7 @@ def ramp(x: Any, a: Any, b: Any) -> Any:
         x = np.asarray(x)
         if span.all() if isinstance(span, np.ndarray) else span:
             scores = np.asarray((x - a) / span)
-            return np.minimum(np.maximum(scores, 0.0, out=scores), 1.0, out=scores)
+            return scores.clip(0.0, 1.0, out=scores)
         return np.where(span == 0, x >= a, ramp(x, a, b + (span == 0)))
     return float(x >= a) if span == 0 else float(min(max((x - a) / span, 0.0), 1.0))
 

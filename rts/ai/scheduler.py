@@ -204,8 +204,8 @@ class Brain(Scheduler):
         units = self.table
 
         def find() -> Array:
-            rows = units.having("mind_brain")
-            return rows[(units.mind_brain[rows] == self._number + 1) & ~units.unfinished[rows]]
+            thinks, rows = (units.mind_brain == self._number + 1) & ~units.unfinished, units.by_age
+            return rows.take(thinks.take(rows).nonzero()[0])
 
         return units.derived(("brain", self._number), find)
 

@@ -228,7 +228,7 @@ class Selection(Conditions):
     @reading
     def health_fraction(self) -> Array:
         """From 0 to 1, and 1 for those that cannot be hurt."""
-        return fraction(self.health, self.max_health)
+        return read_only(fraction(self.health, self.max_health))
 
     @property
     def sight(self) -> Array:
@@ -319,4 +319,4 @@ def lengths(vectors: Array) -> Array:
 
 def fraction(health: Array, most: Array) -> Array:
     is_unhurt = most == 0
-    return read_only((health + is_unhurt) / (most + is_unhurt) if np.count_nonzero(is_unhurt) else health / most)
+    return (health + is_unhurt) / (most + is_unhurt) if np.count_nonzero(is_unhurt) else health / most

@@ -43,7 +43,7 @@ class Sightings(Conditions):
         self._source, self._rows, self._others = world, rows, others
         self._made_at = _moment(world)
         self.exists = read_only(others >= 0)
-        self._lacking = len(others) - int(np.count_nonzero(self.exists))
+        self._lacking = (~self.exists).nonzero()[0]
 
     @property
     def _world(self) -> World:  # type: ignore[override]
@@ -66,7 +66,7 @@ class Sightings(Conditions):
         return len(self._rows)
 
     def __bool__(self) -> bool:
-        return self._lacking < len(self._others)
+        return len(self._lacking) < len(self._others)
 
     def __getitem__(self, index: Any) -> "Sightings":
         picked = np.atleast_1d(np.arange(len(self))[index])
@@ -106,9 +106,7 @@ class Sightings(Conditions):
     @reading
     def health_fraction(self) -> Array:
         units = self._world.units
-        return self._or_zero(
-            fraction(units.health_current.take(self._others), units.health_max.take(self._others)).copy()
-        )
+        return self._or_zero(fraction(units.health_current.take(self._others), units.health_max.take(self._others)))
 
     @reading
     def advantage(self) -> Array:
@@ -138,8 +136,7 @@ class Sightings(Conditions):
         return self._or_zero(bonus.take(kinds.take(attackers) * len(bonus) + kinds.take(victims)))
 
     def _or_zero(self, values: Array) -> Array:
-        if self._lacking:
-            values *= self.exists
+        values[self._lacking] = 0
         return read_only(values)
 
 
