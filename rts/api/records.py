@@ -49,7 +49,7 @@ class Records(Candidates):
 
     @staticmethod
     def _is_entry(name: str, value: Any) -> bool:
-        return isinstance(value, np.ndarray) and name != "_asked"
+        return isinstance(value, np.ndarray) and name not in ("_asked", "_lacking")  # none is lacking
 
     @cached_property
     def now(self) -> Array:
