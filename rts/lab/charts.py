@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, PercentFormatter
 
@@ -25,6 +26,7 @@ BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#999999"
 _MARKERS = "osD^vP<>X"
 # Names from users' files are text, and never mathematics.
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "axes.spines.top": False, "axes.spines.right": False}
+_FONTS = "DejaVu Sans", "Microsoft YaHei", "Hiragino Sans GB", "Noto Sans CJK JP", "WenQuanYi Micro Hei"
 
 
 def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Path) -> None:
@@ -38,7 +40,8 @@ def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Pat
 
 @contextmanager
 def figure_in(path: str | Path) -> Iterator[Figure]:
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    fonts = [name for name in _FONTS if name in get_font_names()]  # each letter comes from the first that has it
+    with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((11, 4.2), dpi=110, layout="constrained")
         yield figure

@@ -55,7 +55,7 @@ def _file_for(letter: str, bold: bool) -> str | None:
     for name in _candidates(bold):
         if (font := _font(name, 16)) and bytes(font.getmask(letter)) != bytes(font.getmask(_NO_LETTER)):
             return str(font.path)
-    return None
+    return _file_for(letter, False) if bold else None
 
 
 def _runs(text: str, size: int, bold: bool) -> Iterator[tuple[str, Font]]:
