@@ -59,9 +59,6 @@ class Replay:
                 raise ValueError("its segments are not of one match")
             self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.backdrop.kinds))
             self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
-            self.script_names = [
-                str(script["name"]) for script in log.head["setup"]["scene"]["scripts"] if not script["shipped"]
-            ]
             self.rules_changed: bool = log.head["rules"] != rules.fingerprint()
             """Whether this version's rules or stock AI may differ from those that recorded it."""
         self.first_tick, self.last_tick = self._spans[0][1].first, log.spans[-1].last
