@@ -8,11 +8,11 @@ from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
 from rts.api.errors import blaming
 from rts.api.records import Choice, Records
-from rts.api.selection import lengths
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.content.report import quote
 from rts.ecs.schema import setting
+from rts.sim.vectors import lengths
 
 _NEAR_ENOUGH = 0.6  # to its side, in radii
 _LAST_STEPS = 3.0  # until it is this near its side, a unit closes in as its stance and leash allow

@@ -11,7 +11,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.sim.nearby import best_of_each
-from rts.sim.powers.effect import directions, lengths
+from rts.sim.vectors import directions, lengths
 
 _SLACK = 1e-6  # a crossing lies on its circles only as nearly as rounding lets it
 

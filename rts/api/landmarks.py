@@ -6,9 +6,9 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
-from rts.api.selection import lengths
 from rts.ecs.table import Array
 from rts.sim.knowledge import Known
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 
@@ -46,7 +46,7 @@ class Landmarks:
         return read_only(self.position.sum(axis=0) / len(self))
 
     def distance_to(self, where: Where) -> Array:
-        return lengths(self.position - arguments.points(self._world, where))
+        return read_only(lengths(self.position - arguments.points(self._world, where)))
 
     def of_type(self, *prefabs: str) -> "Landmarks":
         return self[np.isin(self._known.kind, [self._world.catalog.kind(name) for name in prefabs])]

@@ -13,6 +13,7 @@ from rts.ecs.table import Array
 from rts.kernels.codes import BRAIN, GIVEN, HOLD, NO_ORDER, TICK_RATE
 from rts.sim import orders, production, vision
 from rts.sim.nearby import Nearby
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 T = TypeVar("T")
@@ -270,7 +271,7 @@ class Selection(Conditions):
         return read_only(production.queue_lengths(self._world, self._private_rows))
 
     def distance_to(self, where: Where) -> Array:
-        return lengths(self.position - arguments.points(self._world, where, len(self)))
+        return read_only(lengths(self.position - arguments.points(self._world, where, len(self))))
 
     def damaged_by(self, others: "Selection", seconds: float) -> Array:
         """Whether any of the others has damaged each one in the last seconds, of which five are remembered."""
@@ -310,11 +311,6 @@ class Selection(Conditions):
 _IN_PLAIN_SIGHT = ("position", "facing", "health_current", "building_progress", "resource_left", "worker_load")
 _UNDER_FOG = ("seen_by", "hit_by", "attack_prey", "attack_target", "vision_enemy", "caster_target")
 _ORDER_CODES = {name: code for code, name in orders.NAMES.items()}
-
-
-def lengths(vectors: Array) -> Array:
-    x, y = vectors[:, 0], vectors[:, 1]
-    return read_only(np.sqrt(x * x + y * y))
 
 
 def fraction(health: Array, most: Array) -> Array:

@@ -9,13 +9,14 @@ import numpy as np
 from rts.api.areas import Areas, best_circles
 from rts.api.arguments import amounts, read_only
 from rts.api.conditions import Conditions, recent_wounds
-from rts.api.selection import fraction, lengths, reading
+from rts.api.selection import fraction, reading
 from rts.ecs.table import Array
 from rts.kernels import weapons
 from rts.kernels.codes import WALKING
 from rts.sim import nearby, projectiles
 from rts.sim.nearby import Nearby
 from rts.sim.powers import states
+from rts.sim.vectors import lengths
 from rts.sim.world import NO_ROWS, World
 from rts.spatial.arrays import largest
 

@@ -10,7 +10,7 @@ from rts.api.arguments import Where
 from rts.api.casters import Casters
 from rts.api.landmarks import Landmarks
 from rts.api.records import Records
-from rts.api.selection import Selection, lengths, reading
+from rts.api.selection import Selection, reading
 from rts.api.sightings import Candidates, Sightings
 from rts.content.minds import Mind
 from rts.ecs.table import Array
@@ -34,6 +34,7 @@ from rts.sim.answers import Answer
 from rts.sim.formations import Formation
 from rts.sim.health import DAMAGE_KINDS
 from rts.sim.navigation import STANCES, Stance
+from rts.sim.vectors import lengths
 
 Targets = Selection | Sightings | Landmarks
 

@@ -14,12 +14,12 @@ from rts.ai.desires.chances import FURTHEST_WALK, Chances, reach_of
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.situation import CLOSE, Situation
 from rts.api.errors import blaming
-from rts.api.selection import lengths
 from rts.api.units import Units
 from rts.content.report import Place, quote, unknown
 from rts.ecs import chance
 from rts.ecs.schema import setting
 from rts.ecs.table import Array
+from rts.sim.vectors import lengths
 
 _FIGHTING = "attack", "help", "roam", "defend", "none"
 _LATELY = 2.0  # seconds

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from rts.ai.desires.situation import CLOSE, Situation
-from rts.api.selection import lengths
 from rts.api.spells import Spells
 from rts.ecs.table import Array
+from rts.sim.vectors import lengths
 
 MAP_WIDE = 100.0
 """An area of this radius is taken to cover the map."""

@@ -12,9 +12,9 @@ from rts.ai.curves import ramp
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.mode import Mode
 from rts.ai.desires.situation import CLOSE, EVERYWHERE, Situation
-from rts.api.selection import lengths
 from rts.api.units import Units
 from rts.ecs.schema import saved, setting
+from rts.sim.vectors import lengths
 
 _NOTHING = Desire.NONE, None
 _LATELY = 2.0  # seconds

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rts.api.selection import lengths
+from rts.api.arguments import read_only
 from rts.api.units import Units
 from rts.ecs.table import Array
+from rts.sim.vectors import lengths
 
 EVERYWHERE = 4096.0
 CLOSE = 9.0
@@ -74,7 +75,7 @@ class Situation:
 
     def distance_from(self, points: Array) -> Array:
         """From a point of each hero's."""
-        return lengths(self.near.position - self.each(points))
+        return read_only(lengths(self.near.position - self.each(points)))
 
     def best(self, scores: Array) -> tuple[Array, Array]:
         """For each hero, the position of its highest-scoring pair, and whether that score is above 0."""

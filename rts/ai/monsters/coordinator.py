@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.ai.monsters.memory import NO_BEARING, hold_fire
-from rts.api.selection import lengths
 from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON, HAIR, TICK_RATE, WALKING
 from rts.sim import nearby, sides, walks
 from rts.sim.nearby import rank_in_group
 from rts.sim.powers.states import CASTING
 from rts.sim.sides import MOST_SIDES
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 _ALL = 2**31

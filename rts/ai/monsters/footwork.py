@@ -10,7 +10,6 @@ from rts.ai.monsters import memory
 from rts.ai.monsters.memory import NO_BEARING, brain_of, recall, remember, stand, target_of
 from rts.ai.targeted import way_round
 from rts.api.records import Choice
-from rts.api.selection import lengths
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.ecs.schema import setting
@@ -18,6 +17,7 @@ from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON, HAIR, TICK_RATE
 from rts.sim import walks
 from rts.sim.sides import MOST_SIDES
+from rts.sim.vectors import lengths
 
 _LAST_STEPS = 4.0  # at a wider gap than this, a monster makes straight for its target
 _SLACK = 1.25  # how far off its radius a roamer may be

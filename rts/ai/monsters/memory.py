@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from rts.api.selection import lengths
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.ecs.schema import Declared, saved
@@ -16,6 +15,7 @@ from rts.ecs.table import Array
 from rts.kernels.codes import GIVEN, NO_ORDER, NOBODY, TICK_RATE
 from rts.sim import vision
 from rts.sim.powers.states import HIDDEN
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 UNBORN = NO_BEARING = -1

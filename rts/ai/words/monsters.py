@@ -7,7 +7,6 @@ import numpy as np
 from rts.ai.monsters import memory
 from rts.ai.monsters.memory import recall, remember, target_of
 from rts.ai.words import UnitAction, UnitInput
-from rts.api.selection import lengths
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.content.checking import AbilityName, BuffName, Spot
@@ -15,6 +14,7 @@ from rts.ecs import chance
 from rts.ecs.schema import setting
 from rts.kernels.codes import TICK_RATE
 from rts.sim import walks
+from rts.sim.vectors import lengths
 
 _AT_POINT = 1.5
 _PATH_SLACK = 0.5  # a path ends in the middle of a tile

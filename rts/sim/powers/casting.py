@@ -16,6 +16,7 @@ from rts.sim.answers import YES, Answer
 from rts.sim.powers import effect, facts, holding, states
 from rts.sim.powers.effect import Impacts, at_level
 from rts.sim.powers.states import CASTING, CHANNELLING
+from rts.sim.vectors import directions
 from rts.sim.world import World
 
 NO_TARGET = -1
@@ -148,7 +149,7 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
         due = world.tick + at_level(definition.cast_time, levels[begins]) * TICK_RATE
         units.caster_due[casters] = units.caster_until[casters] = due
         if definition.target != "none":
-            units.facing[casters] = effect.directions(points[begins] - units.position[casters], units.facing[casters])
+            units.facing[casters] = directions(points[begins] - units.position[casters], units.facing[casters])
     units.order_kind[rows[~walks & (layers == BRAIN)], BRAIN] = NO_ORDER
     if len(dropped := rows[is_off & (layers == GIVEN)]):
         why = answer(world, ability, found[is_off & (layers == GIVEN)]).reason

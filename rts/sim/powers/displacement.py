@@ -14,9 +14,10 @@ from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON, HAIR, NOBODY, SLOT_BITS, SLOT_MASK, TICK_RATE, UNPLANNED
 from rts.sim import motion, nearby, orders, placing
 from rts.sim.powers import effect, spreading, states
-from rts.sim.powers.effect import Carried, Effect, Impacts, directions, dots, lengths
+from rts.sim.powers.effect import Carried, Effect, Impacts
 from rts.sim.powers.spreading import Speed
 from rts.sim.powers.states import Side
+from rts.sim.vectors import directions, dots, lengths
 from rts.sim.world import World
 
 PLAIN = -1

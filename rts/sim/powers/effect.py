@@ -15,6 +15,7 @@ from rts.ecs.table import Array, Table
 from rts.kernels.codes import EPSILON, HAIR, NOBODY, TICK_RATE
 from rts.sim import events, vision
 from rts.sim.powers import states
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 _MOST_SPREADS = 2
@@ -195,17 +196,3 @@ def groups(numbers: Array) -> Iterator[tuple[int, Array]]:
 
 def oldest_first(table: Table, rows: Array) -> Array:
     return rows.take(table.handle.take(rows).argsort())
-
-
-def lengths(vectors: Array) -> Array:
-    return np.sqrt(dots(vectors, vectors))
-
-
-def dots(first: Array, second: Array) -> Array:
-    return first[:, 0] * second[:, 0] + first[:, 1] * second[:, 1]
-
-
-def directions(vectors: Array, otherwise: Any = (1.0, 0.0)) -> Array:
-    """Vectors of length 1. One that has no length is replaced."""
-    sizes = lengths(vectors)[:, None]
-    return np.where(sizes > 0, vectors / np.maximum(sizes, EPSILON), otherwise)

@@ -11,6 +11,7 @@ from rts.sim.answers import YES, Answer
 from rts.sim.nearby import Nearby
 from rts.sim.powers import buffs, effect, holding, skills
 from rts.sim.powers.effect import Impacts
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 _EXPERIENCE_A_HIT_POINT = 0.25
@@ -65,7 +66,7 @@ def _reward(world: World, deaths: dict[str, Any]) -> None:
     world.players.earned[:] += paid
     if len(heroes := units.having("has_hero")):
         near, dead = Nearby(world, heroes).pairs(deaths["position"], units.hero_reach[heroes].max())[::-1]
-        is_near = effect.lengths(units.position[near] - deaths["position"][dead]) <= units.hero_reach[near]
+        is_near = lengths(units.position[near] - deaths["position"][dead]) <= units.hero_reach[near]
         shares = is_near & (units.team[near] != sides[dead])
         near, dead = near[shares], dead[shares]
         gains = np.bincount(near, (experience * scale)[dead] / np.bincount(dead)[dead], len(units))

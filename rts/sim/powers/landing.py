@@ -13,6 +13,7 @@ from rts.kernels.codes import MAGICAL, NOBODY, PURE
 from rts.sim import health, navigation, nearby, orders, placing, spawning
 from rts.sim.powers import buffs, effect, holding
 from rts.sim.powers.effect import Effect, Impacts
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 
@@ -131,7 +132,7 @@ def _places(world: World, kind: int, points: Array, turns: Array) -> Array:
     if prefab.building:
         return spawning.aligned(world, points, radius)
     offsets = placing.honeycomb(12 * radius, 2 * radius)
-    offsets = offsets[effect.lengths(offsets).argsort(kind="stable")][turns]
+    offsets = offsets[lengths(offsets).argsort(kind="stable")][turns]
     if prefab.body.flying:
         return placing.on_map(world, points + offsets)
     radii = np.full(len(points), radius)

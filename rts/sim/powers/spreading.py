@@ -12,8 +12,9 @@ from rts.kernels.codes import HAIR
 from rts.sim import nearby
 from rts.sim.nearby import Nearby
 from rts.sim.powers import effect, states
-from rts.sim.powers.effect import Effect, Impacts, directions, dots, lengths
+from rts.sim.powers.effect import Effect, Impacts
 from rts.sim.powers.states import Side
+from rts.sim.vectors import directions, dots, lengths
 from rts.sim.world import NO_ROWS, World
 
 MOST_IMPACTS = 2_000_000
