@@ -115,7 +115,8 @@ class Scheduler(ABC):
         world.scoring = None
         world.readings.clear()
         orders = table.order_kind if table is world.units else _NO_ORDERS
-        while (bad := choice.choose(table.view(choice.Agents), orders, self._tuning, now, world.tick)) >= 0:
+        minds = choice.Agents(table.mind_running, table.mind_weights, table.mind_ready_at)
+        while (bad := choice.choose(minds, orders, self._tuning, now, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
             weights[bad] = 0.0

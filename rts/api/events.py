@@ -63,7 +63,7 @@ class Events:
 
     def __init__(self, world: World, voice: Voice) -> None:
         self._world, self._voice = world, voice
-        self._records = world.past_events if world.in_tick else world.past_events + world.events
+        self._records = [*world.past_events] if world.in_tick else [*world.past_events, *world.events]
 
     def __iter__(self) -> Iterator[Event]:
         return self.of_kind(*KINDS)

@@ -21,7 +21,7 @@ class Neighbours(Candidates):
     def __init__(self, world: World, rows: Array, gaps: Array) -> None:
         units, points = world.units, world.units.position.take(rows, axis=0)
         reach = gaps + 2 * nearby.outer_radius(world, units.by_age).max(initial=0)
-        which, others = Nearby(world, units.by_age, points, reach.max(initial=0)).pairs(points, reach)
+        which, others = Nearby(world, units.by_age).pairs(points, reach)
         askers = rows.take(which)
         is_seen = (units.seen_by.take(others) >> units.team.take(askers)) & 1 == 1
         is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + HAIR

@@ -9,7 +9,7 @@ import numpy as np
 from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
 from rts.ecs.table import Array
-from rts.kernels import weapons
+from rts.kernels import hits
 from rts.kernels.codes import HAIR
 from rts.sim import nearby, sides, walks
 from rts.sim.health import DAMAGE_KINDS
@@ -114,7 +114,7 @@ class Records(Candidates):
 
     def _landed(self, amounts: Array, codes: Any) -> Array:
         amounts = amounts.astype(float)
-        weapons.reduce_hits(self._world.units.view(weapons.Guards), self._others, amounts, np.full(len(self), codes))
+        hits.reduce_amounts(self._world.columns, self._others, amounts, np.full(len(self), codes))
         return amounts
 
     def claim(self, scores: Any, *, sides: bool = True) -> Choice:

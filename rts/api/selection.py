@@ -15,6 +15,7 @@ from rts.sim import orders, production, vision
 from rts.sim.nearby import Nearby
 from rts.sim.vectors import lengths
 from rts.sim.world import World
+from rts.spatial.arrays import as_radii
 
 T = TypeVar("T")
 
@@ -158,7 +159,7 @@ class Selection(Conditions):
     def within(self, point: Where, radius: float) -> Self:
         """Those whose centres are at most this far from a point."""
         centre = arguments.points(self._world, point)[None]
-        found = Nearby(self._world, self._rows, centre, radius).pairs(centre, radius)[1]
+        found = Nearby(self._world, self._rows).pairs(centre, as_radii(radius, 1, "radius"))[1]
         return self.of_rows(self._world, found, self._voice)
 
     def closest_to(self, point: Where, count: int = 1) -> Self:

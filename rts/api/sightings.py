@@ -11,14 +11,13 @@ from rts.api.arguments import amounts, read_only
 from rts.api.conditions import Conditions, recent_wounds
 from rts.api.selection import fraction, reading
 from rts.ecs.table import Array
-from rts.kernels import weapons
+from rts.kernels import neighbours, weapons
 from rts.kernels.codes import WALKING
 from rts.sim import nearby, projectiles
 from rts.sim.nearby import Nearby
 from rts.sim.powers import states
 from rts.sim.vectors import lengths
 from rts.sim.world import NO_ROWS, World
-from rts.spatial.arrays import largest
 
 
 def _column(name: str) -> Any:
@@ -56,7 +55,7 @@ class Sightings(Conditions):
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
         others = np.empty(len(rows), np.int64)
-        weapons.find_seen(world.units.view(weapons.Watched), rows, world.units[column], others)
+        neighbours.find_seen(world.columns, rows, world.units[column], others)
         return cls(world, rows, others)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:
@@ -154,7 +153,7 @@ class Candidates(Sightings):
                     mates = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
                     index, girth = Nearby(world, mates), nearby.girth(world, mates)
                 else:
-                    index, girth = nearby.seen_foes(world, team, largest(reach))
+                    index, girth = nearby.seen_foes(world, team)
                 which, others = index.pairs(points, reach + girth)
                 asking.append(mine.take(which))
                 found.append(others)
@@ -201,5 +200,5 @@ class Candidates(Sightings):
             raise ValueError("a score is NaN")
         picks, claimed = np.full(len(self._asked), -1), np.zeros(0) if overkill else projectiles.incoming(world)
         pairs = self.unit.copy(), self._others, scores
-        weapons.pick_pairs(world.units.view(weapons.Fighters), self._asked, *pairs, world.catalog.bonus, claimed, picks)
+        weapons.pick_pairs(world.columns, self._asked, *pairs, world.catalog.bonus, claimed, picks)
         return Sightings(world, self._asked, picks)

@@ -186,7 +186,7 @@ class Session(Showing):
             self._report(str(error))
         self.keeper.after_tick()
         world = self.game.world
-        self._advance(frame_of(world), world.past_events, self._fog())
+        self._advance(frame_of(world), world.past_events.as_list(), self._fog())
         for record in world.past_events:
             if record["kind"] == "ping" and record["look"] and sees(self.field.team, record["seen_by"])[0]:
                 self.camera.look_at(record["position"][0])

@@ -6,6 +6,7 @@ nothing with the live state. The digest is a hash of that same tree, so whatever
 
 import hashlib
 import zlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, runtime_checkable
 
@@ -25,6 +26,14 @@ class Storable(Protocol):
     """An object that a saved field may hold, besides plain data."""
 
     def as_data(self) -> Any: ...
+
+
+class Listed(ABC):
+    """An object that is saved as a list, and so comes back as one."""
+
+    @abstractmethod
+    def as_list(self) -> list[Any]:
+        """A list that outlives the call."""
 
 
 def capture(owner: Declared) -> dict[str, Any]:
@@ -72,6 +81,8 @@ def freeze(value: Any, met: dict[int, int] | None = None) -> Any:
             return {"same": met[id(value)]}
         met[id(value)] = len(met)
         return _contents(value, met)
+    if isinstance(value, Listed):
+        return freeze(value.as_list(), met)
     if isinstance(value, Storable):
         return {"object": freeze(value.as_data())}
     raise _unsavable(kind.__name__)

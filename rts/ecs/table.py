@@ -14,13 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts.ecs.component import Blanks
-from rts.kernels.codes import SLOT_BITS, SLOT_MASK
+from rts.kernels import storage
+from rts.kernels.codes import SLOT_MASK
+from rts.kernels.columns import Bundle
 
 Array = NDArray[Any]
 T = TypeVar("T")
-Template = list[Array]
-"""One row's values, laid out so that `Table.add` copies them in a few steps."""
+Template = tuple[Array, Array]
+"""One row's values, lane by lane. See `rts.kernels.storage`."""
 
+_WORD = 8  # bytes
 _FIRST_CAPACITY = 24  # Doubling never makes it a power of two, at which columns would share cache sets.
 
 
@@ -53,20 +56,17 @@ class Table:
         self.size = 0
         self.births = 0
         self.version = 0  # goes up whenever what `derived` kept is dropped
-        self.row_of = np.full(_FIRST_CAPACITY + 1, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
-        self._living: Array | None = None  # the handles in order, from when `by_age` is first asked for
+        self.by_age: Array = np.zeros(0, np.int64)
+        """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
         self._aside = np.zeros(0, np.int64)
         self._views: list[str] = []
         self._bundles: dict[type, Any] = {}
         self._derived: dict[object, Any] = {}
-        # Columns of one type and shape share a block, so adding or moving a row costs a step a block.
-        groups: dict[object, list[str]] = {}
-        for name, blank in self.blanks.items():
-            groups.setdefault((blank.dtype, blank.shape), []).append(name)
-        self._groups = list(groups.values())
+        self._lasting: dict[object, Any] = {}  # the part of that which a removal leaves
+        self._words = [name for name, blank in self.blanks.items() if blank.itemsize == _WORD]
+        self._flags = [name for name, blank in self.blanks.items() if blank.itemsize != _WORD]
         self._blank = self.template({})
-        self._blocks = [np.repeat(values, _FIRST_CAPACITY, axis=1) for values in self._blank]
-        self._gather_columns()
+        self._allocate(_FIRST_CAPACITY)
 
     def __len__(self) -> int:
         return self.size
@@ -79,10 +79,12 @@ class Table:
         return getattr(self, name)
 
     def template(self, values: Mapping[str, Any]) -> Template:
-        def value(name: str) -> Array:
-            return np.asarray(values[name], self.blanks[name].dtype) if name in values else self.blanks[name]
+        def lanes(names: list[str], dtype: type) -> Array:
+            blanks = ((name, self.blanks[name]) for name in names)
+            row = (np.full_like(blank, values[name]) if name in values else blank for name, blank in blanks)
+            return np.frombuffer(bytearray().join(value.tobytes() for value in row), dtype)
 
-        return [np.array([value(name) for name in names])[:, None] for names in self._groups]
+        return lanes(self._words, np.int64), lanes(self._flags, np.uint8)
 
     def add(self, count: int, template: Template | None = None, /, **columns: Any) -> Array:
         """Append rows, and return them. They start as the template, except for the columns given.
@@ -91,39 +93,31 @@ class Table:
         """
         start, end = self.size, self.size + count
         self._reserve(end + len(self._aside))
-        for block, values in zip(self._blocks, template or self._blank, strict=True):
-            block[:, start:end] = values
-        rows = np.arange(start, end)
-        handles = columns["handle"] if "handle" in columns else self._new_handles(count)
-        self.row_of[handles & SLOT_MASK] = rows
-        if self._living is not None:
-            self._living = None if "handle" in columns else np.concatenate((self._living, handles))
-        self._resize(end)
-        for name, value in {"handle": handles, **columns}.items():
+        storage.fill(self._storage, *(template or self._blank), start, end)
+        for name, value in columns.items():
             self._whole[name][start:end] = value
+        rows = np.arange(start, end)
+        self._resize(end)
+        if "handle" in columns:
+            self._find_rows()
+        else:
+            storage.name(self._storage, start, end, self.births, self._aside)
+            self.by_age, self.births = np.concatenate((self.by_age, rows)), self.births + count
+        self.touch()
         return rows
 
     def set_aside(self, handles: Array) -> None:
         """Keep the slots of just these entities free while they are gone, so that they can come back."""
-        self._aside = handles & SLOT_MASK
+        self._aside = np.unique(handles & SLOT_MASK)
         self._reserve(int(self._aside.max(initial=0)))
 
     def remove(self, rows: Array) -> None:
         """Remove these distinct rows, and fill the holes from the end."""
-        if not len(rows):
-            return
-        size = self.size - len(rows)
-        slots = self._whole["handle"][: self.size] & SLOT_MASK
-        self.row_of[slots.take(rows)] = -1
-        if len(holes := rows[rows < size]):
-            movers = size + (self.row_of.take(slots[size:]) >= 0).nonzero()[0]
-            self.row_of[slots.take(movers)] = holes
-            holes, movers = (holes.item(), movers.item()) if len(holes) == 1 else (holes, movers)  # five times as fast
-            for block in self._blocks:
-                block[:, holes] = block[:, movers] if type(movers) is int else block.take(movers, axis=1)
-        if self._living is not None:
-            self._living = self._living[self.row_of.take(self._living & SLOT_MASK) >= 0]
-        self._resize(size)
+        if len(rows):
+            before, self.by_age = self.by_age, np.empty(self.size - len(rows), np.int64)
+            storage.remove(self._storage, np.ascontiguousarray(rows), before, self.by_age)
+            self._resize(len(self.by_age))
+            self._derived, self.version = self._lasting.copy(), self.version + 1
 
     def rows_of(self, handles: Array) -> Array:
         """Each handle's row, or -1 where the entity is gone."""
@@ -137,40 +131,42 @@ class Table:
         rows = self.rows_of(handles)
         return rows[rows >= 0] if len(rows) and rows[rows.argmin()] < 0 else rows
 
-    @property
-    def by_age(self) -> Array:
-        """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
-        return self.derived("by_age", self._find_by_age)
-
     def having(self, name: str) -> Array:
         """The rows, oldest first, where a column is set. Whoever changes that column calls `touch`."""
-        if name not in self._derived:
-            rows = self.by_age
-            self._derived[name] = rows.take(self._whole[name].take(rows).nonzero()[0])
-        return self._derived[name]
+        rows = self._derived.get(name)
+        if rows is None:
+            rows = self._derived[name] = self.by_age[self._whole[name][self.by_age].nonzero()[0]]
+            if not len(rows):
+                self._lasting[name] = rows
+        return rows
 
-    def view(self, bundle: type[T]) -> T:
-        """The columns that a named tuple's fields name, in the form that a kernel takes.
-
-        They run on past the last row, so that they need not be gathered again whenever a row comes or goes.
-        """
+    def view(self, bundle: type[Bundle]) -> Bundle:
+        """Some columns, in the form that a kernel takes. It follows the table as that grows, so it can be kept."""
         if bundle not in self._bundles:
-            self._bundles[bundle] = bundle(*map({**self._whole, "row_of": self.row_of}.get, bundle._fields))  # type: ignore[attr-defined]
+            self._bundles[bundle] = bundle(self._whole)
         return self._bundles[bundle]
 
-    def derived(self, key: object, compute: Callable[[], T]) -> T:
-        """Compute something once, and keep it until rows come or go, or `touch` is called."""
-        if key not in self._derived:
-            self._derived[key] = compute()
-        return self._derived[key]
+    def derived(self, key: object, compute: Callable[[], T], *, lasts: bool = False) -> T:
+        """Compute something once, and keep it until rows come or go, or `touch` is called.
+
+        One that `lasts` is kept when rows go. Whether it has been must make no difference to its user.
+        """
+        if key in self._derived:
+            return self._derived[key]
+        value = self._derived[key] = compute()
+        if lasts:
+            self._lasting[key] = value
+        return value
 
     def forget(self, key: object) -> None:
         """Drop one thing that `derived` has kept."""
         self._derived.pop(key, None)
+        self._lasting.pop(key, None)
 
     def touch(self) -> None:
         self.version += 1
         self._derived.clear()
+        self._lasting.clear()
 
     def snapshot(self) -> dict[str, Any]:
         return {"births": self.births, "columns": {name: self._whole[name][: self.size].copy() for name in self.blanks}}
@@ -185,42 +181,48 @@ class Table:
         for name, blank in self.blanks.items():
             self._whole[name][: self.size] = columns.get(name, blank)
         self.births = state["births"]
-        self.row_of[:] = -1
-        self.row_of[handles & SLOT_MASK] = np.arange(len(handles))
-        self._living = None
+        self._find_rows()
+        self.touch()
 
-    def _find_by_age(self) -> Array:
-        if self._living is None:
-            self._living = np.sort(self.handle)
-        return self.row_of.take(self._living & SLOT_MASK)
-
-    def _new_handles(self, count: int) -> Array:
-        slots = (self.row_of[1 : self.size + count + len(self._aside) + 1] < 0).nonzero()[0] + 1
-        if len(self._aside):
-            slots = slots[~np.isin(slots, self._aside)]
-        self.births += count
-        return (np.arange(self.births - count, self.births) << SLOT_BITS) | slots[:count]
+    def _find_rows(self) -> None:
+        self.row_of.fill(-1)
+        self.row_of[self.handle & SLOT_MASK] = np.arange(self.size)
+        self.by_age = self.handle.argsort()
 
     def _reserve(self, size: int) -> None:
-        capacity = len(self.row_of) - 1
-        if size <= capacity:
-            return
-        self._bundles.clear()
-        extra = max(capacity, size + _FIRST_CAPACITY - capacity)
-        self.row_of = np.concatenate((self.row_of, np.full(extra, -1)))
-        for index, old in enumerate(self._blocks):
-            self._blocks[index] = np.zeros((len(old), capacity + extra, *old.shape[2:]), old.dtype)
-            self._blocks[index][:, : self.size] = old[:, : self.size]
-        self._gather_columns()
+        """Make room for this many rows, and for slots up to this one."""
+        if size >= (capacity := len(self.row_of)):
+            old = self._whole
+            self._allocate(max(2 * capacity, size + _FIRST_CAPACITY))
+            for name in self.blanks:
+                self._whole[name][: self.size] = old[name][: self.size]
+            self.row_of[:capacity] = old["row_of"]
+            self._resize(self.size)
 
-    def _gather_columns(self) -> None:
-        groups = zip(self._groups, self._blocks, strict=True)
-        self._whole = {name: column for names, block in groups for name, column in zip(names, block, strict=True)}
+    def _allocate(self, capacity: int) -> None:
+        self.row_of = np.full(capacity, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
+        self._whole = {"row_of": self.row_of}
+        words, flags = self._lay_out(self._words, np.int64, capacity), self._lay_out(self._flags, np.uint8, capacity)
+        self._storage = storage.Storage(*words, *flags, self._whole["handle"], self.row_of)
+        for bundle in self._bundles.values():
+            bundle.point_at(self._whole)
+
+    def _lay_out(self, names: list[str], dtype: type, capacity: int) -> tuple[Array, Array]:
+        """Make these columns in one block of memory. Return that, and its lanes."""
+        widths = [self.blanks[name].nbytes // np.dtype(dtype).itemsize for name in names]
+        memory, lanes, start = np.zeros(sum(widths) * capacity, dtype), list[tuple[int, int]](), 0
+        for name, width in zip(names, widths, strict=True):
+            blank = self.blanks[name]
+            self._whole[name] = (
+                memory[start : start + width * capacity].view(blank.dtype).reshape(capacity, *blank.shape)
+            )
+            lanes += [(start + lane, width) for lane in range(width)]
+            start += width * capacity
+        return memory, np.array(lanes, np.int64).reshape(-1, 2)
 
     def _resize(self, size: int) -> None:
         self.size = size
-        attributes = vars(self)
+        attributes = self.__dict__
         for name in self._views:
             del attributes[name]
         self._views.clear()
-        self.touch()

@@ -5,11 +5,11 @@ rest at the same end, once it is inside a disc large enough for all who have, or
 """
 
 import math
-from typing import NamedTuple
 
 from rts.kernels.codes import RESTING, TICK_RATE, UNPLANNED, WALKING
 from rts.kernels.geometry import length
-from rts.kernels.jit import Bools, Cells2, Floats, Floats2, Ints, Rows, Rows2, helper, steady_kernel
+from rts.kernels.jit import Cells2, Rows, Rows2, helper, steady_kernel
+from rts.kernels.units import Units
 
 PACKING = 0.8  # the share of a disc that a resting group covers
 _PATIENCE = TICK_RATE // 2  # ticks without progress before a walker settles for less
@@ -18,26 +18,8 @@ _SAME_END = 0.3
 _AREA_UNIT = 1024
 
 
-class Arrivals(NamedTuple):
-    position: Floats2
-    radius: Floats
-    team: Ints
-    navigation_speed: Floats
-    navigation_pace: Floats
-    navigation_gait: Ints
-    navigation_settles: Bools
-    navigation_course: Ints
-    navigation_aim: Floats2
-    navigation_end: Floats2
-    navigation_home: Floats2
-    navigation_jam: Ints
-    navigation_best: Floats
-    navigation_stall: Ints
-    navigation_arrived: Bools
-
-
 @steady_kernel
-def arrive(u: Arrivals, rows: Rows, pairs: Rows2, rested: Cells2) -> None:
+def arrive(u: Units, rows: Rows, pairs: Rows2, rested: Cells2) -> None:
     """`rested` is scratch, by tile: the area of those who rest with their home there. It is left all zeros."""
     for i in rows:
         u.navigation_arrived[i] = False
@@ -58,7 +40,7 @@ def arrive(u: Arrivals, rows: Rows, pairs: Rows2, rested: Cells2) -> None:
 
 
 @helper
-def _check_progress(u: Arrivals, i: int) -> None:
+def _check_progress(u: Units, i: int) -> None:
     if u.navigation_aim[i, 0] != u.navigation_end[i, 0] or u.navigation_aim[i, 1] != u.navigation_end[i, 1]:
         # The way may lead away from the end, so only a jam counts as getting no nearer.
         u.navigation_best[i], u.navigation_stall[i] = 1e9, u.navigation_jam[i] // 2
@@ -74,18 +56,18 @@ def _check_progress(u: Arrivals, i: int) -> None:
 
 
 @helper
-def _left(u: Arrivals, i: int) -> float:
+def _left(u: Units, i: int) -> float:
     return length(u.navigation_end[i, 0] - u.position[i, 0], u.navigation_end[i, 1] - u.position[i, 1])
 
 
 @helper
-def _home_tile(u: Arrivals, i: int, rested: Cells2) -> tuple[int, int]:
+def _home_tile(u: Units, i: int, rested: Cells2) -> tuple[int, int]:
     x, y = int(u.navigation_home[i, 0]), int(u.navigation_home[i, 1])
     return max(0, min(y, rested.shape[0] - 1)), max(0, min(x, rested.shape[1] - 1))
 
 
 @helper
-def _meets_its_group(u: Arrivals, i: int, j: int) -> bool:
+def _meets_its_group(u: Units, i: int, j: int) -> bool:
     """Whether walker i touches a friend who has come to rest at the same end."""
     if not u.navigation_settles[i] or u.team[i] != u.team[j] or u.navigation_course[i] == UNPLANNED:
         return False

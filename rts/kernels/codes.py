@@ -2,10 +2,12 @@
 
 TICK_RATE = 20  # ticks a second
 BEAT = 5  # ticks between the slower updates: sight, aim, work
+DEFAULT_SCAN = BEAT / TICK_RATE  # seconds between a unit's searches for an enemy
 SNAP = 1024  # positions are multiples of 1/SNAP tile, which makes squared distances exact
 HAIR = 1 / SNAP  # slack that keeps a snapped position on the right side of a boundary
 EPSILON = 1e-9  # slack for rounding in timers and hit points
 CORNER = 0.4143  # how much further a square's corner is than its side, as a share of the half-side
+WORK_REACH = 0.35  # the widest gap across which a worker can do a chore
 CONTACT_SLACK = 0.12  # how far round itself even a standing body looks for others
 
 # Handles

@@ -4,22 +4,14 @@ import math
 from typing import NamedTuple
 
 from rts.kernels.codes import CONTACT_SLACK, PLANTED, SNAP, TICK_RATE, WALKING
-from rts.kernels.jit import Bools, Floats, Floats2, Ints, Rows, Rows2, helper, steady_kernel
+from rts.kernels.jit import Floats2, Rows, Rows2, helper, steady_kernel
+from rts.kernels.units import Units
 
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
 _CONTACTS_EACH = 24
 _EXTRA_LOOKS = 2000
 _CELL = 1.25
 _SKY = 8192.0
-
-
-class Bodies(NamedTuple):
-    position: Floats2
-    radius: Floats
-    flying: Bools
-    team: Ints
-    navigation_speed: Floats
-    navigation_gait: Ints
 
 
 class Bins(NamedTuple):
@@ -32,7 +24,7 @@ class Bins(NamedTuple):
 
 
 @steady_kernel
-def find_contacts(u: Bodies, rows: Rows, bins: Bins, side: int, pairs: Rows2) -> int:
+def find_contacts(u: Units, rows: Rows, bins: Bins, side: int, pairs: Rows2) -> int:
     """Write each near pair of rows once, and return how many, which is all of `pairs` if that is too small.
 
     `side` is a power of two. The pairs' order follows that of `rows` and the geometry, and not the grid's size.
@@ -62,19 +54,19 @@ def find_contacts(u: Bodies, rows: Rows, bins: Bins, side: int, pairs: Rows2) ->
 
 
 @helper
-def _reach(u: Bodies, i: int) -> float:
+def _reach(u: Units, i: int) -> float:
     stride = u.navigation_speed[i] / TICK_RATE if u.navigation_gait[i] == WALKING else 0.0
     return u.radius[i] + max(stride, CONTACT_SLACK)
 
 
 @helper
-def _may_block(u: Bodies, i: int, j: int) -> bool:
+def _may_block(u: Units, i: int, j: int) -> bool:
     is_firm = u.navigation_gait[j] == PLANTED or u.navigation_speed[j] == 0
     return u.team[i] != u.team[j] or is_firm or u.navigation_gait[i] == PLANTED
 
 
 @helper
-def _add_contacts(u: Bodies, bins: Bins, side: int, place: int, pairs: Rows2, count: int) -> int:
+def _add_contacts(u: Units, bins: Bins, side: int, place: int, pairs: Rows2, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     shapes, i = bins.shapes, bins.members[place]
     x, y, height, reach, rank = shapes[place, 0], u.position[i, 1], shapes[place, 1], shapes[place, 2], shapes[place, 3]

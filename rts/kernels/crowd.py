@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from rts.kernels.codes import BY_FIELD, CONTACT_SLACK, PLANTED, RESTING, TICK_RATE, WALKING
 from rts.kernels.geometry import is_by_wall, length, slide, snapped
-from rts.kernels.jit import Bools, Bytes2, Cells, Cells2, Floats, Floats2, Ints, Rows, Rows2, helper, steady_kernel
+from rts.kernels.jit import Bools, Bytes2, Cells, Cells2, Floats, Floats2, Rows, Rows2, helper, steady_kernel
+from rts.kernels.units import Units
 
 _PASSES = 3
 _LARGEST_PUSH = 0.15  # in one pass
@@ -31,27 +32,6 @@ _WEDGED = 3 * TICK_RATE  # ticks at the mouth of a gap
 _WORST_JAM = 60
 
 
-class Crowd(NamedTuple):
-    position: Floats2
-    facing: Floats2
-    radius: Floats
-    flying: Bools
-    team: Ints
-    serial: Ints
-    navigation_speed: Floats
-    navigation_pace: Floats
-    navigation_gait: Ints
-    navigation_slips: Bools
-    navigation_aim: Floats2
-    navigation_turn: Ints
-    navigation_side: Ints
-    navigation_jam: Ints
-    navigation_linger: Ints
-    navigation_course: Ints
-    navigation_carry: Floats2
-    navigation_bumped: Bools
-
-
 class Scratch(NamedTuple):
     before: Floats2  # by row: where it stood at the start of the tick
     mark: Floats2  # and at the start of the pass
@@ -64,7 +44,7 @@ class Scratch(NamedTuple):
 
 
 @steady_kernel
-def walk(u: Crowd, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2) -> None:
+def walk(u: Units, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2) -> None:
     """Step each walker toward its aim, round whatever blocks it."""
     for i in rows:
         s.before[i, 0], s.before[i, 1] = u.position[i, 0], u.position[i, 1]
@@ -111,25 +91,25 @@ def walk(u: Crowd, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2) -> None:
 
 
 @helper
-def _stride(u: Crowd, i: int) -> float:
+def _stride(u: Units, i: int) -> float:
     return min(u.navigation_speed[i], u.navigation_pace[i]) / TICK_RATE
 
 
 @helper
-def _overlap(u: Crowd, i: int, j: int) -> float:
+def _overlap(u: Units, i: int, j: int) -> float:
     distance = length(u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1])
     return 1 - distance / (u.radius[i] + u.radius[j])
 
 
 @helper
-def _blocks(u: Crowd, j: int, i: int) -> bool:
+def _blocks(u: Units, j: int, i: int) -> bool:
     if u.team[i] != u.team[j] or u.navigation_speed[j] == 0:
         return True
     return u.navigation_gait[j] == PLANTED and not u.navigation_slips[i]
 
 
 @helper
-def _are_opposed(u: Crowd, i: int, j: int) -> bool:
+def _are_opposed(u: Units, i: int, j: int) -> bool:
     """Whether two walkers have to get past each other, and are not just closing on one point from two sides."""
     if u.facing[i, 0] * u.facing[j, 0] + u.facing[i, 1] * u.facing[j, 1] >= -0.3:
         return False
@@ -137,7 +117,7 @@ def _are_opposed(u: Crowd, i: int, j: int) -> bool:
 
 
 @helper
-def _is_at_gap(u: Crowd, i: int, room: Bytes2, left: float) -> bool:
+def _is_at_gap(u: Units, i: int, room: Bytes2, left: float) -> bool:
     """Whether a walker is beside a wall, and can see no further along its way than the next few steps."""
     if u.flying[i] or left > 2 * u.radius[i] + 2 or u.navigation_course[i] < BY_FIELD:
         return False
@@ -145,13 +125,13 @@ def _is_at_gap(u: Crowd, i: int, room: Bytes2, left: float) -> bool:
 
 
 @helper
-def _wedge(u: Crowd, i: int, j: int) -> float:
+def _wedge(u: Units, i: int, j: int) -> float:
     """Friends who reach a gap abreast could hold each other out of it for ever, so the younger slowly gives."""
     return max(max(u.navigation_linger[i], u.navigation_linger[j]) / _WEDGED - 1, 0.0)
 
 
 @helper
-def _terms(u: Crowd, i: int, j: int) -> tuple[float, float]:
+def _terms(u: Units, i: int, j: int) -> tuple[float, float]:
     """How near two bodies may be before they push (0 if they ignore each other), and the share that i takes."""
     gait_i, gait_j, friends = u.navigation_gait[i], u.navigation_gait[j], u.team[i] == u.team[j]
     share = u.radius[j] ** 2 / (u.radius[i] ** 2 + u.radius[j] ** 2)
@@ -177,7 +157,7 @@ def _terms(u: Crowd, i: int, j: int) -> tuple[float, float]:
 
 
 @helper
-def _heed_friend(u: Crowd, i: int, j: int, s: Scratch) -> None:
+def _heed_friend(u: Units, i: int, j: int, s: Scratch) -> None:
     """Walker i keeps right of an oncoming friend, and does not crush one that is in front."""
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     ahead, aside = dx * u.facing[i, 0] + dy * u.facing[i, 1], dy * u.facing[i, 0] - dx * u.facing[i, 1]
@@ -193,7 +173,7 @@ def _heed_friend(u: Crowd, i: int, j: int, s: Scratch) -> None:
 
 
 @helper
-def _feel_the_way(u: Crowd, i: int, s: Scratch, room: Bytes2, dx: float, dy: float) -> tuple[float, float]:
+def _feel_the_way(u: Units, i: int, s: Scratch, room: Bytes2, dx: float, dy: float) -> tuple[float, float]:
     """Turn a step aside as little as will pass the blockers.
 
     A walker keeps to the side that it chose, and turns back one notch a tick. So it follows the outline of a whole
@@ -227,7 +207,7 @@ def _feel_the_way(u: Crowd, i: int, s: Scratch, room: Bytes2, dx: float, dy: flo
 
 
 @helper
-def _free_share(u: Crowd, i: int, s: Scratch, dx: float, dy: float) -> float:
+def _free_share(u: Units, i: int, s: Scratch, dx: float, dy: float) -> float:
     """How much of a step can be taken before it meets a blocker."""
     free, link, squared = 1.0, s.first[i], dx * dx + dy * dy
     while link >= 0:
@@ -241,7 +221,7 @@ def _free_share(u: Crowd, i: int, s: Scratch, dx: float, dy: float) -> float:
 
 
 @helper
-def _is_into_wall(u: Crowd, i: int, room: Bytes2, dx: float, dy: float) -> bool:
+def _is_into_wall(u: Units, i: int, room: Bytes2, dx: float, dy: float) -> bool:
     if u.flying[i]:
         return False
     x, y = slide(room, u.radius[i], u.position[i, 0], u.position[i, 1], dx, dy)
@@ -249,7 +229,7 @@ def _is_into_wall(u: Crowd, i: int, room: Bytes2, dx: float, dy: float) -> bool:
 
 
 @helper
-def _shift(u: Crowd, i: int, room: Bytes2, x: float, y: float, dx: float, dy: float) -> None:
+def _shift(u: Units, i: int, room: Bytes2, x: float, y: float, dx: float, dy: float) -> None:
     if u.flying[i]:
         new_x, new_y = max(0.0, min(x + dx, room.shape[1] - 2.01)), max(0.0, min(y + dy, room.shape[0] - 2.01))
     else:
@@ -259,7 +239,7 @@ def _shift(u: Crowd, i: int, room: Bytes2, x: float, y: float, dx: float, dy: fl
 
 
 @steady_kernel
-def separate(u: Crowd, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2, tick: int) -> bool:
+def separate(u: Units, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2, tick: int) -> bool:
     """Push overlapping bodies apart, and return whether anyone has moved in this tick."""
     for i in rows:
         s.mark[i, 0], s.mark[i, 1] = u.position[i, 0], u.position[i, 1]
@@ -303,7 +283,7 @@ def separate(u: Crowd, rows: Rows, pairs: Rows2, s: Scratch, room: Bytes2, tick:
 
 
 @helper
-def _push_apart(u: Crowd, i: int, j: int, dx: float, dy: float, nearest: float, share: float) -> None:
+def _push_apart(u: Units, i: int, j: int, dx: float, dy: float, nearest: float, share: float) -> None:
     distance = size = length(dx, dy)
     # Going a little past what they put up with lets them come to rest.
     depth = min(nearest + _RESTING_OVERLAP * (u.radius[i] + u.radius[j]), u.radius[i] + u.radius[j]) - distance
@@ -325,7 +305,7 @@ def _push_apart(u: Crowd, i: int, j: int, dx: float, dy: float, nearest: float, 
 
 
 @helper
-def _is_squeezed(u: Crowd, i: int, s: Scratch, x: float, y: float) -> bool:
+def _is_squeezed(u: Units, i: int, s: Scratch, x: float, y: float) -> bool:
     """Whether the way to (x, y) goes too deep into a blocker. One that was put inside a crowd of friends, or of
     enemies, is let through them, or it could never get out."""
     dx, dy = x - s.before[i, 0], y - s.before[i, 1]

@@ -1,7 +1,5 @@
 """Geometry that several kernels use.
 
-Bodies are circles, or squares for buildings: `square` is the half-side of a square body, and 0 for a round one.
-
 Walls are read from one grid, `room`, which has a border of zeros. `room[y + 1, x + 1]` is the side of the
 largest open square whose top left tile is (x, y). A body that is `size` tiles wide may stand at the *nodes*
 where the room is at least `size`. Shifted by `(size - 1) / 2`, every body is then a circle of at most half a tile
@@ -9,9 +7,8 @@ on a grid of its own, and one piece of code serves all sizes.
 """
 
 import math
-from typing import Any
 
-from rts.kernels.codes import SLOT_MASK, SNAP
+from rts.kernels.codes import SNAP
 from rts.kernels.jit import Bytes2, helper
 
 _THINNEST = 1 / 16
@@ -27,32 +24,6 @@ def length(dx: float, dy: float) -> float:
 @helper
 def snapped(value: float) -> float:
     return math.floor(value * SNAP + 0.5) / SNAP
-
-
-@helper
-def row_of(u: Any, handle: int) -> int:
-    """The row of a handle, or -1 where the unit is gone."""
-    row = u.row_of[min(handle & SLOT_MASK, len(u.row_of) - 1)]  # a loaded table may not reach a dead unit's slot
-    return row if row >= 0 and u.handle[row] == handle else -1
-
-
-@helper
-def sees(u: Any, i: int, j: int) -> bool:
-    return (u.seen_by[j] >> u.team[i]) & 1 == 1
-
-
-@helper
-def gap_to(u: Any, i: int, x: float, y: float, radius: float, square: float) -> float:
-    """The distance from body i to a body of the given shape at (x, y)."""
-    corner = u.square[i] + square
-    dx = max(abs(x - u.position[i, 0]) - corner, 0.0)
-    dy = max(abs(y - u.position[i, 1]) - corner, 0.0)
-    return length(dx, dy) - (u.radius[i] + radius - corner)
-
-
-@helper
-def gap(u: Any, i: int, j: int) -> float:
-    return gap_to(u, i, u.position[j, 0], u.position[j, 1], u.radius[j], u.square[j])
 
 
 @helper

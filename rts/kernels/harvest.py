@@ -1,40 +1,15 @@
 """A beat of gathering, for workers who are at their field or their drop-off."""
 
-from typing import NamedTuple
-
 from rts.kernels.codes import BEAT, EPSILON, GATHER, GIVEN, NOBODY, TICK_RATE
-from rts.kernels.geometry import row_of
-from rts.kernels.jit import Bools, Floats, Floats2, Floats3, Ints, Ints2, helper, steady_kernel
+from rts.kernels.jit import Floats, Ints, helper, steady_kernel
+from rts.kernels.units import Units, row_of
 
 # What a worker cannot settle by itself
 NOTHING, NO_DEPOT, NO_FIELD, EMPTIED_FIELD, NEXT_ORDER = range(5)
 
 
-class Gatherers(NamedTuple):
-    handle: Ints
-    row_of: Ints
-    position: Floats2
-    radius: Floats
-    owner: Ints
-    order_kind: Ints2
-    order_target: Ints2
-    order_point: Floats3
-    order_via: Floats3
-    order_extent: Floats2
-    order_queued: Ints
-    order_at_work: Bools
-    worker_capacity: Floats
-    worker_gather_time: Floats
-    worker_load: Floats
-    worker_dug: Floats
-    worker_returning: Bools
-    worker_depot: Ints
-    resource_left: Floats
-    resource_seats: Ints
-
-
 @steady_kernel
-def harvest(u: Gatherers, rows: Ints, seated: Ints, credits: Floats, earned: Floats, needs: Ints) -> int:
+def harvest(u: Units, rows: Ints, seated: Ints, credits: Floats, earned: Floats, needs: Ints) -> int:
     """Write what each of the rows needs, and return how many need something. `seated` is zeros, by row."""
     count = 0
     for has_begun in (True, False):  # those who are part way through a load keep their seats
@@ -52,7 +27,7 @@ def harvest(u: Gatherers, rows: Ints, seated: Ints, credits: Floats, earned: Flo
 
 
 @helper
-def _dig(u: Gatherers, i: int, seated: Ints) -> int:
+def _dig(u: Units, i: int, seated: Ints) -> int:
     field = row_of(u, u.order_target[i, GIVEN])
     if u.worker_load[i] > 0:
         return _head_home(u, i)
@@ -71,13 +46,13 @@ def _dig(u: Gatherers, i: int, seated: Ints) -> int:
 
 
 @helper
-def _depot_row(u: Gatherers, i: int) -> int:
+def _depot_row(u: Units, i: int) -> int:
     depot = row_of(u, u.worker_depot[i])
     return depot if depot >= 0 and u.owner[depot] == u.owner[i] else -1
 
 
 @helper
-def _head_home(u: Gatherers, i: int) -> int:
+def _head_home(u: Units, i: int) -> int:
     depot = _depot_row(u, i)
     if depot < 0:
         return NO_DEPOT
@@ -87,7 +62,7 @@ def _head_home(u: Gatherers, i: int) -> int:
 
 
 @helper
-def _deliver(u: Gatherers, i: int, credits: Floats, earned: Floats) -> int:
+def _deliver(u: Units, i: int, credits: Floats, earned: Floats) -> int:
     if _depot_row(u, i) < 0:  # it has fallen; the next beat sends the worker on from here
         u.worker_returning[i], u.worker_depot[i] = False, NOBODY
         return NO_DEPOT

@@ -9,6 +9,7 @@ import functools
 import gc
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -37,12 +38,12 @@ Ints3 = Annotated[NDArray[np.int64], types.int64[:, :, ::1]]
 Floats = Annotated[NDArray[np.float64], types.float64[::1]]
 Floats2 = Annotated[NDArray[np.float64], types.float64[:, ::1]]
 Floats3 = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
+# These may be read-only.
+ReadInts = Annotated[NDArray[np.int64], types.Array(types.int64, 1, "C", readonly=True)]
+ReadFloats = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "C", readonly=True)]
+ReadFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "C", readonly=True)]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# numba notices an edit to a kernel's own file, but not to what it uses from another. So kernels share code
-# only through these files, and their digest is part of every cache entry's name.
-SHARED_FILES = ("jit.py", "codes.py", "geometry.py")
 
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 # Without the runtime (`_nrt`) a kernel cannot allocate, and in return counts no references to its arrays.
@@ -51,7 +52,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: the caller passes outputs and scratch."""
-    function.__qualname__ += _CACHE_TAG
+    function.__qualname__ += _cache_tag(function.__module__.rpartition(".")[2])
     dispatcher = numba.njit(**_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # no folder is writable, so it compiles at every start
         dispatcher.enable_caching()
@@ -60,9 +61,9 @@ def kernel(function: Function) -> Function:
 
 
 def steady_kernel(function: Function) -> Function:
-    """A kernel that every tick calls from one place, with columns and buffers whose types cannot change.
+    """A kernel whose callers make its arguments themselves, so that their types cannot change.
 
-    Only its first call is type-checked, because checking forty columns costs five times the rest of a call.
+    Only its first call is type-checked, because a check costs four times the rest of a call.
     """
     checked: Any = kernel(function)
     unchecked: Any = None
@@ -134,6 +135,8 @@ def _collector_paused() -> Iterator[None]:
 def _numba_type(hint: Any) -> Any:
     if hint in _SCALARS:
         return _SCALARS[hint]
+    if hasattr(hint, "_numba_type_"):
+        return hint._numba_type_
     if hasattr(hint, "_fields"):
         members = get_type_hints(hint, include_extras=True).values()
         return types.BaseTuple.from_types([_numba_type(member) for member in members], hint)
@@ -152,10 +155,18 @@ class _FirstCompile(event.Listener):  # type: ignore[misc]
         pass
 
 
-def _cache_tag() -> str:
-    shared = b"".join(Path(__file__).with_name(name).read_bytes() for name in SHARED_FILES)
-    return "_" + hashlib.sha256(shared + repr(numba.config.BOUNDSCHECK).encode()).hexdigest()[:8]
+@functools.cache
+def _cache_tag(module: str) -> str:
+    """numba notices an edit to a kernel's own file, but not to what that imports. So their digest names the entry."""
+    used = (
+        _source(name) + _cache_tag(name) for name in re.findall(r"from rts\.kernels\.(\w+) import", _source(module))
+    )
+    return "_" + hashlib.sha256(repr((*used, numba.config.BOUNDSCHECK)).encode()).hexdigest()[:8]
+
+
+@functools.cache
+def _source(module: str) -> str:
+    return Path(__file__).with_name(f"{module}.py").read_text(encoding="utf-8")
 
 
 _waiting: list[Any] = []
-_CACHE_TAG = _cache_tag()

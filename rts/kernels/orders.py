@@ -1,7 +1,5 @@
 """What each unit's order asks of it this tick: where to walk, whether to stand firm, and whom to shoot."""
 
-from typing import NamedTuple
-
 from rts.kernels.codes import (
     AGGRESSIVE,
     ATTACK,
@@ -28,69 +26,28 @@ from rts.kernels.codes import (
     STAND,
     TICK_RATE,
     WALKING,
+    WORK_REACH,
 )
-from rts.kernels.geometry import gap, gap_to, length, row_of, sees
-from rts.kernels.jit import Bools, Bools2, Floats, Floats2, Floats3, Ints, Ints2, helper, steady_kernel
+from rts.kernels.geometry import length
+from rts.kernels.jit import Floats2, Ints, helper, steady_kernel
+from rts.kernels.units import Units, gap, gap_to, row_of, sees
 
-WORK_REACH = 0.35
 _FOLLOW_GAP = 0.75
 _ESCORT_GAP = 1.75
 _SULK = 2 * TICK_RATE  # ticks before a unit chases again, after prey that it could not get at
 _NO_LIMIT = 1e9
 
 
-class Ordered(NamedTuple):
-    handle: Ints
-    row_of: Ints
-    position: Floats2
-    radius: Floats
-    square: Floats
-    kind: Ints
-    team: Ints
-    seen_by: Ints
-    order_kind: Ints2
-    order_target: Ints2
-    order_point: Floats3
-    order_via: Floats3
-    order_extent: Floats2
-    order_lost: Bools2
-    order_pace: Floats
-    order_queued: Ints
-    order_at_work: Bools
-    has_attack: Bools
-    attack_range: Floats
-    attack_min_range: Floats
-    attack_target: Ints
-    attack_prey: Ints
-    attack_chases_from: Ints
-    navigation_speed: Floats
-    navigation_pace: Floats
-    navigation_posture: Ints
-    navigation_leash: Floats
-    navigation_home: Floats2
-    navigation_strayed: Bools
-    navigation_returns: Ints
-    navigation_gait: Ints
-    navigation_slips: Bools
-    navigation_goal: Floats2
-    navigation_goal_square: Floats
-    navigation_via: Floats2
-    navigation_settles: Bools
-    navigation_planned: Floats2
-    navigation_course: Ints
-    navigation_end: Floats2
-    navigation_remaining: Floats
-    navigation_arrived: Bools
-
-
 @steady_kernel
-def obey(u: Ordered, rows: Ints, bonus: Floats2, tick: int, finished: Ints) -> tuple[int, bool]:
+def obey(u: Units, rows: Ints, bonus: Floats2, tick: int, finished: Ints) -> tuple[int, bool]:
     """Write the rows whose given order is over to `finished`. `bonus` is as in `weapons`.
 
     Return their number, and whether anyone walks or has changed its gait.
     """
     count, stirring = 0, False
     for i in rows:
+        if not u.has_navigation[i] and not u.has_attack[i]:
+            continue
         by_brain = u.order_kind[i, GIVEN] < MOVE and u.order_kind[i, BRAIN] != NO_ORDER
         layer, gait = BRAIN if by_brain else GIVEN, u.navigation_gait[i]
         u.navigation_gait[i], u.order_at_work[i] = RESTING, False
@@ -112,7 +69,7 @@ def obey(u: Ordered, rows: Ints, bonus: Floats2, tick: int, finished: Ints) -> t
 
 
 @helper
-def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, bonus: Floats2, tick: int) -> bool:
+def _carry_out(u: Units, i: int, layer: int, rows: Ints, bonus: Floats2, tick: int) -> bool:
     """Return whether the order is over."""
     kind, given, posture = u.order_kind[i, layer], u.order_kind[i, GIVEN], u.navigation_posture[i]
     if kind == HOLD:
@@ -144,7 +101,7 @@ def _carry_out(u: Ordered, i: int, layer: int, rows: Ints, bonus: Floats2, tick:
 
 
 @helper
-def _travel(u: Ordered, i: int, layer: int) -> bool:
+def _travel(u: Units, i: int, layer: int) -> bool:
     x, y = u.order_point[i, layer, 0], u.order_point[i, layer, 1]
     goes_on = u.order_kind[i, GIVEN] != NO_ORDER if layer == BRAIN else u.order_queued[i] > 0
     passes = goes_on or u.order_kind[i, layer] == PATROL  # a group need not squeeze through the very point
@@ -162,14 +119,14 @@ def _travel(u: Ordered, i: int, layer: int) -> bool:
 
 
 @helper
-def _has_arrived(u: Ordered, i: int, x: float, y: float) -> bool:
+def _has_arrived(u: Units, i: int, x: float, y: float) -> bool:
     if u.navigation_speed[i] == 0:
         return True
     return u.navigation_arrived[i] and u.navigation_goal[i, 0] == x and u.navigation_goal[i, 1] == y
 
 
 @helper
-def _head_for(u: Ordered, i: int, x: float, y: float, square: float, settles: bool) -> None:
+def _head_for(u: Units, i: int, x: float, y: float, square: float, settles: bool) -> None:
     if u.navigation_speed[i] > 0:
         u.navigation_gait[i], u.navigation_goal_square[i], u.navigation_settles[i] = WALKING, square, settles
         u.navigation_goal[i, 0] = u.navigation_via[i, 0] = x
@@ -177,7 +134,7 @@ def _head_for(u: Ordered, i: int, x: float, y: float, square: float, settles: bo
 
 
 @helper
-def _keep_post(u: Ordered, i: int) -> None:
+def _keep_post(u: Units, i: int) -> None:
     """With nobody to chase, a unit that has left its post walks back."""
     x, y = u.navigation_home[i, 0], u.navigation_home[i, 1]
     if u.navigation_returns[i] and not u.navigation_strayed[i]:
@@ -191,7 +148,7 @@ def _keep_post(u: Ordered, i: int) -> None:
 
 
 @helper
-def _fight(u: Ordered, i: int, leash: float, tick: int) -> bool:
+def _fight(u: Units, i: int, leash: float, tick: int) -> bool:
     """Shoot or chase what the last scan chose. Return whether that takes up the tick."""
     if u.attack_prey[i] == NOBODY:
         return False
@@ -221,7 +178,7 @@ def _fight(u: Ordered, i: int, leash: float, tick: int) -> bool:
 
 
 @helper
-def _close_on(u: Ordered, i: int, j: int, away: float) -> None:
+def _close_on(u: Units, i: int, j: int, away: float) -> None:
     """Get a target within the weapon's reach, and shoot it."""
     x, y = u.position[j, 0], u.position[j, 1]
     if away > u.attack_range[i] + HAIR:
@@ -233,14 +190,14 @@ def _close_on(u: Ordered, i: int, j: int, away: float) -> None:
 
 
 @helper
-def _head_away(u: Ordered, i: int, x: float, y: float, from_x: float, from_y: float, distance: float) -> None:
+def _head_away(u: Units, i: int, x: float, y: float, from_x: float, from_y: float, distance: float) -> None:
     """Head for the point that lies a distance beyond (x, y), seen from another."""
     scale = distance / max(length(x - from_x, y - from_y), HAIR)
     _head_for(u, i, x + (x - from_x) * scale, y + (y - from_y) * scale, 0.0, False)
 
 
 @helper
-def _pursue(u: Ordered, i: int, layer: int, bonus: Floats2) -> bool:
+def _pursue(u: Units, i: int, layer: int, bonus: Floats2) -> bool:
     """Attack or follow one unit. Out of sight, living or dead, it is sought where it was last seen."""
     j = row_of(u, u.order_target[i, layer])
     if j < 0 and not u.order_lost[i, layer]:
@@ -267,7 +224,7 @@ def _pursue(u: Ordered, i: int, layer: int, bonus: Floats2) -> bool:
 
 
 @helper
-def _escort(u: Ordered, i: int, rows: Ints) -> bool:
+def _escort(u: Units, i: int, rows: Ints) -> bool:
     """An unarmed unit keeps behind an armed one that got the same order, and finds another if it falls."""
     j = row_of(u, u.order_target[i, GIVEN])
     if j < 0 or u.team[j] != u.team[i]:
@@ -288,14 +245,14 @@ def _escort(u: Ordered, i: int, rows: Ints) -> bool:
 
 
 @helper
-def _shares_order(u: Ordered, i: int, j: int) -> bool:
+def _shares_order(u: Units, i: int, j: int) -> bool:
     if u.order_kind[j, GIVEN] == NO_ORDER:
         return False
     return u.order_via[j, GIVEN, 0] == u.order_via[i, GIVEN, 0] and u.order_via[j, GIVEN, 1] == u.order_via[i, GIVEN, 1]
 
 
 @helper
-def _nearest_leader(u: Ordered, i: int, rows: Ints) -> int:
+def _nearest_leader(u: Units, i: int, rows: Ints) -> int:
     best, leader = (_NO_LIMIT, 0), -1
     for j in rows:
         if u.has_attack[j] and u.team[j] == u.team[i] and _shares_order(u, i, j) and (gap(u, i, j), u.handle[j]) < best:
@@ -304,7 +261,7 @@ def _nearest_leader(u: Ordered, i: int, rows: Ints) -> int:
 
 
 @helper
-def _go_to_work(u: Ordered, i: int) -> bool:
+def _go_to_work(u: Units, i: int) -> bool:
     """Walk up to the square that a chore is at. The chore is over if it cannot be reached."""
     x, y, square = u.order_via[i, GIVEN, 0], u.order_via[i, GIVEN, 1], u.order_extent[i, GIVEN]
     if gap_to(u, i, x, y, square, square) <= WORK_REACH:

@@ -1,45 +1,92 @@
-"""Fog of war. A team's fog is one bit a tile: tile (x, y) is bit `x % 64` of `lit[team, y, x // 64]`."""
+"""Fog of war. A team's fog is one bit a tile: tile (x, y) is bit `x % 64` of `lit[team, y, x // 64]`.
+
+With no fog, `lit` has no teams.
+"""
 
 import math
-from typing import NamedTuple
 
-from rts.kernels.jit import Floats, Floats2, Ints, Ints3, helper, kernel
+import numpy as np
+
+from rts.kernels.columns import Columns
+from rts.kernels.jit import Floats, Floats2, Ints, Ints3, helper, kernel, steady_kernel
+from rts.kernels.units import Units, outer_radius, scope_of, sight_of
+
+EVERYONE, NO_ONE = -1, 0
 
 
-class Watchers(NamedTuple):
-    position: Floats2
-    radius: Floats
-    team: Ints
+class Changes(Columns):
+    """Two lists of rows, each with a bit for every team that it concerns."""
+
+    sighted: Ints
+    gained: Ints
+    vanished: Ints  # only things that cannot move
+    lost: Ints
 
 
-@kernel
-def light(u: Watchers, sight: Floats, width: int, lit: Ints3) -> None:
-    """Light each tile that a unit's circle of sight reaches into. Teams beyond `lit` see nothing."""
-    for i in range(len(sight)):
-        if u.team[i] >= len(lit):
+@steady_kernel
+def measure(u: Units, outer: Floats, sight: Floats, scope: Floats) -> None:
+    for i in range(len(outer)):
+        outer[i], sight[i], scope[i] = outer_radius(u, i), sight_of(u, i), scope_of(u, i)
+
+
+@steady_kernel
+def light(u: Units, count: int, width: int, lit: Ints3, explored: Ints3) -> None:
+    """Light just the tiles that a unit's circle of sight reaches into, and explore them. The neutral see nothing."""
+    teams, height, _ = lit.shape
+    for word in range(lit.size):
+        lit.flat[word] = 0
+    for i in range(count):
+        if u.team[i] >= teams:
             continue
-        x, y, reach = u.position[i, 0], u.position[i, 1], sight[i]
-        for row in range(int(max(y - reach, 0.0)), min(math.ceil(y + reach), lit.shape[1])):
+        x, y, reach = u.position[i, 0], u.position[i, 1], sight_of(u, i)
+        for row in range(int(max(y - reach, 0.0)), min(math.ceil(y + reach), height)):
             rise = max(row - y, y - row - 1, 0.0)
             run = math.sqrt(max(reach * reach - rise * rise, 0.0))
             left, right = int(max(x - run, 0.0)), min(math.ceil(x + run), width) - 1
-            for word in range(left >> 6, (right >> 6) + 1):
-                lit[u.team[i], row, word] |= _bits(word, left, right)
+            line = lit[np.uint64(u.team[i]), np.uint64(row)]
+            if left >> 6 == right >> 6:
+                line[np.uint64(left >> 6)] |= (-1 << (left & 63)) & ~(-2 << (right & 63))
+            else:
+                for word in range(left >> 6, (right >> 6) + 1):
+                    line[word] |= _bits(word, left, right)
+    for word in range(lit.size):
+        explored.flat[word] |= lit.flat[word]
+
+
+@steady_kernel
+def spot(u: Units, rows: Ints, lit: Ints3, hidden: int, changes: Changes) -> tuple[int, int]:
+    """Bring `seen_by` up to date, and return how long the two lists of changes are. `hidden` is a mask of states."""
+    sighted = vanished = 0
+    for i in rows:
+        before, now = u.seen_by[i], _watching(lit, u.position[i, 0], u.position[i, 1], u.radius[i]) | 1 << u.team[i]
+        now = u.seen_by[i] = NO_ONE if u.states[i] & hidden else now
+        if now & ~before:
+            changes.sighted[sighted], changes.gained[sighted] = i, now & ~before
+            sighted += 1
+        if before & ~now and u.navigation_speed[i] == 0:
+            changes.vanished[vanished], changes.lost[vanished] = i, before & ~now
+            vanished += 1
+    return sighted, vanished
 
 
 @kernel
 def watchers(position: Floats2, radius: Floats, lit: Ints3, seen_by: Ints) -> None:
-    """For each body, set the bit of every team that has a lit tile under it."""
-    last_row, last_col = lit.shape[1] - 1, lit.shape[2] * 64 - 1
     for i in range(len(radius)):
-        x, y, teams = position[i, 0], position[i, 1], 0
-        left, right = int(max(x - radius[i], 0.0)), min(math.ceil(x + radius[i]) - 1, last_col)
-        for row in range(int(max(y - radius[i], 0.0)), min(math.ceil(y + radius[i]) - 1, last_row) + 1):
-            for word in range(left >> 6, (right >> 6) + 1):
-                for team in range(len(lit)):
-                    if lit[team, row, word] & _bits(word, left, right):
-                        teams |= 1 << team
-        seen_by[i] = teams
+        seen_by[i] = _watching(lit, position[i, 0], position[i, 1], radius[i])
+
+
+@helper
+def _watching(lit: Ints3, x: float, y: float, radius: float) -> int:
+    """A bit for every team that has a lit tile under a body."""
+    if not len(lit):
+        return EVERYONE
+    left, right = int(max(x - radius, 0.0)), min(math.ceil(x + radius) - 1, lit.shape[2] * 64 - 1)
+    teams = NO_ONE
+    for row in range(int(max(y - radius, 0.0)), min(math.ceil(y + radius), lit.shape[1])):
+        for word in range(left >> 6, (right >> 6) + 1):
+            for team in range(len(lit)):
+                teams |= (lit[team, row, word] & _bits(word, left, right) != 0) << team
+    return teams
 
 
 @helper

@@ -4,11 +4,10 @@ The *goal* is where its order wants it. The *end* is the nearest place to that w
 straight way to the end is blocked, the aim is the farthest visible node on a shortest path.
 """
 
-from typing import NamedTuple
-
 from rts.kernels.codes import BY_FIELD, BY_SEARCH, STRAIGHT, TICK_RATE, UNPLANNED, WALKING
 from rts.kernels.geometry import is_clear, is_open, length, off_walls, shape_of
 from rts.kernels.jit import Bools, Bytes2, Cells2, Floats, Floats2, Ints, helper, kernel, steady_kernel
+from rts.kernels.units import Units
 
 _NEW_GOAL = 2.0  # a moving goal this far from the planned one is planned again at once
 _MOVED_GOAL = 0.75  # and this far, on the next beat
@@ -18,35 +17,12 @@ _HELD_UP = 30  # a walker this jammed is queueing for a gap, and does not swing
 _GOLDEN_RATIO = 0.618034  # its multiples spread evenly
 
 
-class Walkers(NamedTuple):
-    position: Floats2
-    radius: Floats
-    flying: Bools
-    serial: Ints
-    navigation_speed: Floats
-    navigation_gait: Ints
-    navigation_goal: Floats2
-    navigation_goal_square: Floats
-    navigation_via: Floats2
-    navigation_settles: Bools
-    navigation_planned: Floats2
-    navigation_course: Ints
-    navigation_end: Floats2
-    navigation_aim: Floats2
-    navigation_bumped: Bools
-    navigation_paid: Ints
-    navigation_best: Floats
-    navigation_stall: Ints
-    navigation_turn: Ints
-    navigation_jam: Ints
-
-
 @steady_kernel
-def steer(u: Walkers, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
+def steer(u: Units, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
     """Aim the walkers that can go straight. Write those that need a path to `lost`, and return their number."""
     count = 0
     for i in rows:
-        if u.navigation_gait[i] != WALKING:
+        if u.navigation_gait[i] != WALKING or u.navigation_speed[i] == 0:
             continue
         x, y = u.position[i, 0], u.position[i, 1]
         goal_x, goal_y = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
@@ -76,7 +52,7 @@ def steer(u: Walkers, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> in
 
 
 @helper
-def _needs_path(u: Walkers, i: int, room: Bytes2, on_beat: bool) -> bool:
+def _needs_path(u: Units, i: int, room: Bytes2, on_beat: bool) -> bool:
     course = u.navigation_course[i]
     if course == UNPLANNED or (course == BY_FIELD and on_beat):
         return True
@@ -89,7 +65,7 @@ def _needs_path(u: Walkers, i: int, room: Bytes2, on_beat: bool) -> bool:
 
 
 @helper
-def _approach(u: Walkers, i: int, room: Bytes2) -> tuple[float, float]:
+def _approach(u: Units, i: int, room: Bytes2) -> tuple[float, float]:
     """Where the walker would stand if nothing were in between: at its goal, or against a square one."""
     x, y, square = u.navigation_goal[i, 0], u.navigation_goal[i, 1], u.navigation_goal_square[i]
     if square > 0:
@@ -105,7 +81,7 @@ def _approach(u: Walkers, i: int, room: Bytes2) -> tuple[float, float]:
 
 
 @kernel
-def find_ends(u: Walkers, rows: Ints, room: Bytes2, regions: Cells2, starts: Ints, ends: Ints) -> None:
+def find_ends(u: Units, rows: Ints, room: Bytes2, regions: Cells2, starts: Ints, ends: Ints) -> None:
     """Choose a reachable end for each walker that lacks one, and write its first and last node.
 
     The walkers are all of one size.
@@ -162,7 +138,7 @@ def _nearest_node(
 
 
 @kernel
-def take_aim(u: Walkers, rows: Ints, room: Bytes2, trails: Ints, breadth: float) -> None:
+def take_aim(u: Units, rows: Ints, room: Bytes2, trails: Ints, breadth: float) -> None:
     """Aim each walker at the farthest node that it can see on its share of `trails`.
 
     Shortest paths all touch the same corners, which would draw an army out into single file. So at a corner each
@@ -189,7 +165,7 @@ def take_aim(u: Walkers, rows: Ints, room: Bytes2, trails: Ints, breadth: float)
 
 @helper
 def _swung_wide(
-    u: Walkers, i: int, room: Bytes2, x: float, y: float, beyond_x: float, beyond_y: float, lane: float
+    u: Units, i: int, room: Bytes2, x: float, y: float, beyond_x: float, beyond_y: float, lane: float
 ) -> tuple[float, float]:
     """A point beside (x, y), on the outside of the turn that the way takes there."""
     dx, dy = x - u.position[i, 0], y - u.position[i, 1]

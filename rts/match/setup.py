@@ -35,8 +35,8 @@ class MatchWorld(World):
     """An empty world with a table for everything in the scene, and the minds that play in it."""
 
     def __init__(self, scene: Scene, seed: int, humans: Collection[str]) -> None:
-        super().__init__(scene, seed, _tables(scene))
         compile_kernels()
+        super().__init__(scene, seed, _tables(scene))
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
         self.brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
         self.commanders = {

@@ -35,7 +35,7 @@ def commanders(world: Any) -> None:
 
 
 def brains(world: Any) -> None:
-    for brain in world.units.derived("brains", lambda: _brains_in_use(world)):
+    for brain in world.units.derived("brains", lambda: _brains_in_use(world), lasts=True):
         brain.think()
 
 

@@ -31,8 +31,8 @@ class Runner(Declared):
         if not self.has_started:
             self.has_started = True
             self._step("start", ())
-        for name, kinds in self._handlers if game._world.past_events else ():
-            for event in game.events.of_kind(*kinds):
+        for name, kinds in self._handlers:
+            for event in game.events.of_kind(*kinds) if game._world.past_events.of_kind(*kinds) else ():
                 self._step(name, (event,), may_retry=False)
         for thread in self.threads[:]:
             if thread[0]["since"] < game.tick:

@@ -67,7 +67,7 @@ class Stage:
         world = self._world
         waits = (wait for runner in self._own for thread in runner.threads for wait in thread)
         may_go_on = not all(waiting.is_for_defeat(wait, world) for wait in waits) or (
-            self._own and any(event["kind"] == "wave_cleared" for event in world.events)  # a handler is yet to hear
+            self._own and world.events.of_kind("wave_cleared")  # a handler is yet to hear
         )
         if may_go_on and team in world.team_of[world.story.scripted]:
             return True

@@ -1,8 +1,6 @@
 """Attack-in-range: scan for a target, keep it while it is alive, seen and in range, and hit it on the cooldown."""
 
 from collections.abc import Collection, Iterator
-from functools import reduce
-from operator import or_
 from typing import Any, Literal
 
 import numpy as np
@@ -14,13 +12,14 @@ from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
 from rts.kernels import weapons
-from rts.kernels.codes import NOBODY, PHYSICAL, TICK_RATE
-from rts.sim import events, nearby, projectiles, vision
-from rts.sim.catalog import DEFAULT_SCAN
+from rts.kernels.codes import DEFAULT_SCAN, NOBODY, PHYSICAL, TICK_RATE
+from rts.sim import nearby, projectiles
+from rts.sim.clock import Cadence
 from rts.sim.health import DAMAGE_KINDS
-from rts.sim.nearby import Nearby
 from rts.sim.powers import states
 from rts.sim.world import World
+
+_BARRED = states.HALTED | states.DISARMED
 
 
 class Attack(Component):
@@ -68,48 +67,41 @@ class Attack(Component):
 
 def scan(world: World) -> None:
     """Units whose scan is due find their nearest enemy, and choose a target."""
-    units = world.units
-    due = tuple([cadence.seconds for cadence in world.catalog.scans if cadence.is_due(world.tick)])
-    if due:
+    intervals = world.units.derived("scans", lambda: _intervals(world), lasts=True)
+    if due := [cadence.seconds for cadence in intervals if cadence.is_due(world.tick)]:
+        seconds = np.array(due, float)
         for team in range(len(world.teams)):
-            rows, sight, farthest = units.derived(("scanning", team, due), lambda: _scanners(world, team, due))  # noqa: B023
-            if len(rows):
-                _scan(world, rows, sight, farthest, *nearby.seen_foes(world, team, farthest))
+            _scan(world, team, seconds)
 
 
-def _scanners(world: World, team: int, due: tuple[float, ...]) -> tuple[Array, Array, float]:
-    """A team's units with these scan intervals, how far each looks, and the most of that."""
-    units, rows = world.units, nearby.team_rows(world, team)
-    if len(due) < len(world.catalog.scans):
-        intervals = np.where(units.has_attack[rows], units.attack_scan[rows], DEFAULT_SCAN)
-        rows = rows[reduce(or_, [intervals == seconds for seconds in due])]
-    sight = vision.scope(world).take(rows)
-    return rows, sight, sight.max(initial=0)
+def _intervals(world: World) -> list[Cadence]:
+    return [
+        Cadence(seconds) for seconds in {each or DEFAULT_SCAN for each in np.unique(world.units.attack_scan).tolist()}
+    ]
 
 
-def _scan(world: World, rows: Array, sight: Array, farthest: float, enemies: Nearby, girth: float) -> None:
-    units, catalog = world.units, world.catalog
-    if not len(enemies.rows):
-        units.vision_enemy[rows] = units.attack_prey[rows] = NOBODY
+def _scan(world: World, team: int, due: Array) -> None:
+    columns, catalog, scanners = world.columns, world.catalog, world.scanners.room(world.units.size)
+    count, widest = weapons.list_scanners(columns, world.units.by_age, team, due, scanners)
+    if not count:
         return
-    fighters, points = units.view(weapons.Fighters), units.position.take(rows, axis=0)
-    nearest, distances = enemies.nearest(points, farthest + girth)
-    wider = np.empty(len(rows))
-    weapons.first_look(fighters, rows, nearest, sight, catalog.bonus, catalog.best_bonus, wider)
-    if len(unsure := ((wider >= 0) & (distances <= wider + girth)).nonzero()[0]):
-        offsets, candidates = enemies.within(points.take(unsure, axis=0), wider[unsure] + girth)
-        claimed = projectiles.incoming(world)
-        weapons.choose_targets(fighters, rows[unsure], sight[unsure], offsets, candidates, catalog.bonus, claimed)
+    enemies, girth = nearby.seen_foes(world, team)
+    nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
+    if count := weapons.first_look(columns, scanners, nearest, distances, girth, catalog.bonus, catalog.best_bonus):
+        offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count])
+        weapons.choose_targets(columns, scanners, offsets, candidates, catalog.bonus, projectiles.incoming(world))
 
 
 def fire(world: World) -> None:
-    units = world.units
-    armed = units.having("has_attack")
-    shots, amounts = units.derived("shots", lambda: (np.empty((2, len(armed)), np.int64), np.empty(len(armed))))
-    if world.has_powers:
-        armed = states.lacking(world, armed, states.HALTED | states.DISARMED)
-    if count := weapons.fire(units.view(weapons.Fighters), armed, shots, amounts):
-        shooters, victims = shots[0, :count].copy(), shots[1, :count].copy()
-        aims = units.position.take(victims, axis=0)
-        events.emit(world, "shot", shooters, target=units.handle[victims], aim=aims, aim_seen_by=units.seen_by[victims])
-        projectiles.shoot(world, shooters, victims, amounts[:count])
+    units, journal, hits = world.units, world.events, world.hits
+    most, start, bonus = units.size, hits.size, world.catalog.bonus
+    notes, room, shots = journal.room(most), hits.room(most), world.shots.room(most)
+    noted, hits.size, launched = weapons.fire(
+        world.columns, units.by_age, _BARRED, bonus, notes, journal.size, room, start, shots
+    )
+    if noted > journal.size:
+        journal.noted("shot", world.tick, noted)
+        if launched:
+            projectiles.launch(world, shots, launched)
+        if world.has_powers:
+            projectiles.carry_effects(world, start)

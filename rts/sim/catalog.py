@@ -9,11 +9,7 @@ from rts.content.prefabs import Prefab
 from rts.content.report import unknown
 from rts.content.scene import Scene
 from rts.ecs.table import Array
-from rts.kernels.codes import BEAT, TICK_RATE
-from rts.sim.clock import Cadence
 from rts.sim.terrain import size_of
-
-DEFAULT_SCAN = BEAT / TICK_RATE
 
 
 class Catalog:
@@ -42,12 +38,10 @@ class Catalog:
         widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
         # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.
         self.exits = (self.makers[: len(widths)] * np.array(widths)[:, None]).max(axis=0, initial=1)
-        self.scans = list(
-            map(Cadence, sorted({values.get("attack_scan", DEFAULT_SCAN) for values in self.base_values}))
-        )
         self.has_powers = [
             bool(p.caster or p.hero or p.bounty or (p.attack and p.attack.effects)) for p in self.prefabs
         ]
+        self.weapon_effects = {k: p.attack.effects for k, p in enumerate(self.prefabs) if p.attack and p.attack.effects}
         self.takes_supply = [cost.supply for cost in self.costs]
         self.gives_supply = [values.get("supply_provides", 0.0) for values in self.base_values]
         self.templates: dict[object, Any] = {}

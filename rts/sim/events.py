@@ -15,7 +15,7 @@ KINDS = (
 def emit(world: World, kind: str, rows: Array, **details: Any) -> None:
     """Note that something happened to these units. Each detail has a value a unit, or one for them all."""
     if len(rows):
-        units = world.units
+        units = world.columns
         who = units.handle[rows], units.kind[rows], units.owner[rows]
         seen_by = details.pop("seen_by") if "seen_by" in details else units.seen_by[rows]
         record(world, kind, *who, units.position.take(rows, axis=0), seen_by, **details)
@@ -26,8 +26,11 @@ def record(
 ) -> None:
     """`emit`, for something that is not where its unit is, or whose unit may be gone."""
     who = {"handle": handle, "prefab": prefab, "owner": owner}
-    world.events.append({"kind": kind, "tick": world.tick, **who, "position": position, "seen_by": seen_by, **details})
+    world.events.entries.append(
+        {"kind": kind, "tick": world.tick, **who, "position": position, "seen_by": seen_by, **details}
+    )
 
 
 def close_tick(world: World) -> None:
-    world.past_events, world.events = world.events, []
+    world.past_events, world.events = world.events, world.past_events
+    world.events.entries, world.events.size = [], 0

@@ -80,7 +80,7 @@ def gather(world: World) -> None:
         return
     needs, players = world.scratch("needs", len(rows))[: len(rows)], world.players
     seated = np.zeros(len(units), np.int64)
-    if not harvest.harvest(units.view(harvest.Gatherers), rows, seated, players.credits, players.earned, needs):
+    if not harvest.harvest(world.columns, rows, seated, players.credits, players.earned, needs):
         return
     for need, remedy in _REMEDIES.items():
         if len(needy := rows[needs == need]):

@@ -38,7 +38,7 @@ def heal(world: World) -> None:
 def _tend(world: World, healers: Array, hurt: Array) -> None:
     units = world.units
     points, reach = units.position.take(healers, axis=0), vision.scope(world)[healers] + units.radius[hurt].max()
-    asking, patients = Nearby(world, hurt, points, reach.max()).pairs(points, reach)
+    asking, patients = Nearby(world, hurt).pairs(points, reach)
     others = healers[asking] != patients
     asking, patients = asking[others], patients[others]
     in_range = nearby.gaps(world, healers[asking], patients) <= units.healer_range[healers[asking]] + HAIR

@@ -11,14 +11,15 @@ import numpy as np
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
-from rts.kernels import weapons
-from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL, PURE, TICK_RATE
-from rts.sim import events, nearby, removal
+from rts.kernels import hits as kernels
+from rts.kernels.codes import HEALING, MAGICAL, NOBODY, PHYSICAL, PURE, TICK_RATE
+from rts.sim import removal
 from rts.sim.powers import wards
-from rts.sim.world import NO_ROWS, Hits, World
+from rts.sim.world import NO_ROWS, World
 
 DAMAGE_KINDS = {"physical": PHYSICAL, "magical": MAGICAL, "pure": PURE}
 MEMORY = 5.0  # seconds for which `world.wounds` keeps who damaged whom
+_MEMORY_TICKS = round(MEMORY * TICK_RATE)
 
 
 class Health(Component):
@@ -34,9 +35,10 @@ class Health(Component):
 
 def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = NOBODY, owners: Any = None) -> None:
     """Add hits. After `victims`, each argument has a value a victim, or one for them all."""
-    if len(victims):
-        values = (victims, amounts, codes, sources, world.neutral if owners is None else owners)
-        world.hits.append(Hits._make([v if isinstance(v, np.ndarray) else np.full(len(victims), v) for v in values]))
+    hits, added = world.hits.room(len(victims)), slice(world.hits.size, world.hits.size + len(victims))
+    hits.victims[added], hits.amounts[added], hits.codes[added] = victims, amounts, codes
+    hits.sources[added], hits.owners[added] = sources, world.neutral if owners is None else owners
+    world.hits.size = added.stop
 
 
 def heal(world: World, rows: Array, amounts: Any) -> None:
@@ -54,29 +56,15 @@ def update(world: World) -> None:
     if len(rows := units.having("health_regen")):
         regained = units.health_current[rows] + units.health_regen[rows] / TICK_RATE
         units.health_current[rows] = np.minimum(regained, units.health_max[rows])
-    settle(world)
+    if world.hits.size or world.doomed:
+        settle(world)
 
 
 def settle(world: World) -> None:
     """Land the waiting hits, and remove the dead."""
-    if not world.hits and not world.doomed:
-        return
-    units = world.units
-    fatal = _land(world) if world.hits else None
-    dead, killers, owners = (fatal.victims, fatal.sources, fatal.owners) if fatal else (NO_ROWS, NO_ROWS, NO_ROWS)
-    if world.doomed:
-        others = np.setdiff1d(np.concatenate(world.doomed), dead)
-        others = others[units.handle[others].argsort()]
-        dead = np.concatenate((dead, others))
-        killers = np.concatenate((killers, np.full(len(others), NOBODY)))
-        owners = np.concatenate((owners, np.full(len(others), world.neutral)))
-        world.doomed.clear()
-    if len(dead):
-        np.add.at(units.kills, units.living(killers), 1)
-        np.add.at(world.players.kills, owners, 1)
-        np.add.at(world.players.losses, units.owner[dead], 1)
-        events.emit(world, "died", dead, source=killers, source_owner=owners)
-        removal.remove(world, dead)
+    count, world.hits.size = world.hits.size, 0
+    if (count and _land(world, count)) or world.doomed:
+        _reap(world, count)
 
 
 def rescale(world: World, rows: Array, old_max: Array) -> None:
@@ -87,30 +75,28 @@ def rescale(world: World, rows: Array, old_max: Array) -> None:
         units.health_current[rows] = units.health_current[rows] / old_max[changed] * units.health_max[rows]
 
 
-def _land(world: World) -> Hits | None:
-    """Apply the hits. Return, for each unit that they killed, the heaviest one, which gets the credit."""
-    units = world.units
-    hits = Hits(*map(np.concatenate, zip(*world.hits, strict=True)))
-    world.hits.clear()
-    victims = hits.victims
-    weapons.reduce_hits(units.view(weapons.Guards), victims, hits.amounts, hits.codes)
-    if world.has_powers:
-        wards.soften(world, hits)
-    harmful, fatal = weapons.land(units.view(weapons.Victims), victims, hits.amounts, hits.sources, world.tick)
-    if not harmful:
-        return None
-    if harmful < len(victims):
-        hits = _only(hits, (hits.amounts > 0).nonzero()[0])
-    world.last_activity = world.tick
-    events.emit(world, "damaged", hits.victims, amount=hits.amounts, source=hits.sources, source_owner=hits.owners)
-    world.wounds.append((world.tick, world.events[-1]["handle"], hits.sources))
-    while world.wounds[0][0] < world.tick - MEMORY * TICK_RATE:
-        del world.wounds[0]
-    if not fatal:
-        return None
-    hits = _only(hits, (units.health_current.take(hits.victims) <= EPSILON).nonzero()[0])
-    return _only(hits, nearby.best_of_each(units.handle.take(hits.victims), hits.amounts)) if fatal > 1 else hits
+def _land(world: World, count: int) -> bool:
+    """Apply the hits, and return whether they have killed anyone."""
+    hits, journal, tick = world.hits.columns, world.events, world.tick
+    kernels.reduce_hits(world.columns, hits, count)
+    if world.buffs.size:
+        wards.soften(world, hits.victims[:count], hits.amounts[:count], hits.codes[:count])
+    notes, start = journal.room(count), journal.size
+    end, is_fatal = kernels.land(world.columns, hits, count, tick, notes, start)
+    if end > start:
+        journal.noted("damaged", tick, end)
+        world.last_activity, wounds = tick, world.wounds
+        wounds.append((tick, notes.handle[start:end].copy(), notes.source[start:end].copy()))
+        while wounds[0][0] < tick - _MEMORY_TICKS:
+            del wounds[0]
+    return is_fatal
 
 
-def _only(hits: Hits, picked: Array) -> Hits:
-    return Hits._make([column.take(picked) for column in hits])
+def _reap(world: World, count: int) -> None:
+    units, players, journal = world.units, world.players, world.events
+    doomed, world.doomed = np.concatenate(world.doomed, dtype=np.int64) if world.doomed else NO_ROWS, []
+    rows, notes = world.scratch("dead", 2 * units.size), journal.room(count + len(doomed))
+    causes = world.hits.columns, count, doomed
+    dead = kernels.reap(world.columns, units.by_age, *causes, players.kills, players.losses, notes, journal.size, rows)
+    journal.noted("died", world.tick, journal.size + dead)
+    removal.remove(world, rows[:dead])

@@ -35,15 +35,15 @@ def move(world: World) -> None:
     most = _CONTACTS_EACH * size
     while True:
         side, bins, pairs, scratch, rested = _buffers(world, size, most)
-        count = contacts.find_contacts(units.view(contacts.Bodies), rows, bins, side, pairs)
+        count = contacts.find_contacts(world.columns, rows, bins, side, pairs)
         if count < len(pairs):
             break
         most = 2 * len(pairs)
     pairs = pairs[:count]
-    bodies, world.moves = units.view(crowd.Crowd), world.moves + 1
+    bodies, world.moves = world.columns, world.moves + 1
     crowd.walk(bodies, rows, pairs, scratch, room)
     world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
-    arrival.arrive(units.view(arrival.Arrivals), rows, pairs, rested)
+    arrival.arrive(world.columns, rows, pairs, rested)
 
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:

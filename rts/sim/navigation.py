@@ -78,11 +78,10 @@ def plan(world: World) -> None:
     if world.is_calm:
         return
     units = world.units
-    walkers, lost = units.view(steering.Walkers), world.scratch("lost", len(units))
-    count = steering.steer(walkers, units.having("navigation_speed"), world.terrain.room, world.is_on_beat, lost)
-    if count:
+    lost = world.scratch("lost", units.size)
+    if count := steering.steer(world.columns, units.by_age, world.terrain.room, world.is_on_beat, lost):
         rows = lost[:count]
-        sizes = units.derived("sizes", lambda: np.ceil(2 * units.radius))[rows]
+        sizes = np.ceil(2 * units.radius[rows])
         distinct = sorted(set(sizes.tolist()))
         for size in distinct:
             alike = rows if len(distinct) == 1 else rows[sizes == size]
@@ -108,7 +107,7 @@ def _find_paths(world: World, ground: Ground, rows: Array, shares: int) -> None:
     """Aim walkers of one size along shortest paths, as far as their share of the budgets goes."""
     units = world.units
     starts, ends = np.empty((2, len(rows)), np.int64)
-    steering.find_ends(units.view(steering.Walkers), rows, world.terrain.room, ground.regions, starts, ends)
+    steering.find_ends(world.columns, rows, world.terrain.room, ground.regions, starts, ends)
     least = max(_SMALLEST_GROUP, len(ground.passable) // _NODES_A_WALKER)
     if len(rows) >= least:
         alone, budget = np.ones(len(rows), bool), _FIELD_BUDGET // shares
@@ -153,5 +152,5 @@ def _follow_field(world: World, ground: Ground, rows: Array, starts: Array, end:
 def _aim(world: World, rows: Array, trails: Array, distances: Array, course: int) -> None:
     units = world.units
     breadth = units.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
-    steering.take_aim(units.view(steering.Walkers), rows, world.terrain.room, trails, breadth)
+    steering.take_aim(world.columns, rows, world.terrain.room, trails, breadth)
     units.navigation_course[rows], units.navigation_remaining[rows] = course, distances

@@ -1,4 +1,4 @@
-"""Range queries between units. They all go through the scene's spatial index.
+"""Range queries between units. They go through the scene's spatial index, unless they are very small.
 
 An index is built from rows in order of age, and answers are sorted, so that every index gives the same match.
 """
@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import weapons
-from rts.kernels.codes import CORNER
-from rts.sim.world import NO_ROWS, World
+from rts.kernels import neighbours, sight
+from rts.kernels.neighbours import Box
+from rts.sim.world import World
 from rts.spatial.arrays import largest
+from rts.spatial.index import SpatialIndex
 
-_WORTH_CULLING = 200
+_SMALL = 30_000  # points times units, up to which looking at every pair is quicker than building any index
+_EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
 def team_rows(world: World, team: int) -> Array:
@@ -37,20 +39,26 @@ def seen(world: World, team: int, rows: Array) -> Array:
     return rows.take((world.units.seen_by.take(rows) & (1 << team)).nonzero()[0]) if world.has_secrets else rows
 
 
-def seen_foes(world: World, team: int, reach: float) -> tuple["Nearby", float]:
-    """An index of the foes that a team sees, and their girth. It may lack those beyond `reach` of all its units.
+def seen_foes(world: World, team: int) -> tuple["Nearby", float]:
+    """The foes that a team sees, and their girth. Whoever asks first has them found for all, until anyone moves."""
+    units, moment = world.units, (world.units.version, world.looks, world.moves)
+    kept = world.caches.get(("seen foes", team))
+    if kept is None or kept[0] != moment:
+        rows = np.empty(units.size + 1, np.int64)
+        count, widest = neighbours.list_seen_foes(world.columns, units.by_age, team, len(world.teams), rows)
+        kept = world.caches["seen foes", team] = moment, (Nearby(world, rows[:count]), widest)
+    return kept[1]
 
-    Whoever asks first has it built for all, until anyone moves.
-    """
-    kept: dict[int, tuple[object, float, tuple[Nearby, float]]] = world.units.derived("seen foes", dict)
-    moment = world.looks, world.moves
-    if team not in kept or kept[team][0] != moment or kept[team][1] < reach:
-        rows, around = seen(world, team, foe_rows(world, team)), None
-        if len(rows) > _WORTH_CULLING:
-            around = world.units.position.take(team_rows(world, team), axis=0)
-        widest = girth(world, rows)
-        kept[team] = moment, np.inf if around is None else reach, (Nearby(world, rows, around, reach + widest), widest)
-    return kept[team][2]
+
+def extents(world: World) -> Array:
+    """Three lines: each unit's outer radius, its sight and its scope. See `rts.kernels.units`."""
+
+    def measure() -> Array:
+        lines = np.empty((3, world.units.size))
+        sight.measure(world.columns, lines[0], lines[1], lines[2])
+        return lines
+
+    return world.units.derived("extents", measure)
 
 
 def girth(world: World, rows: Array) -> float:
@@ -60,67 +68,85 @@ def girth(world: World, rows: Array) -> float:
 
 def outer_radius(world: World, rows: Array) -> Array:
     """How far from its centre a body reaches."""
-    units = world.units
-    return units.derived("outer", lambda: units.radius + CORNER * units.square).take(rows)
+    return extents(world)[0][rows]
 
 
 def gaps(world: World, rows: Array, others: Array) -> Array:
     """The distance between the bodies of each pair of units; infinite where the other is -1."""
     result = np.empty(len(rows))
-    weapons.measure_pairs(world.units.view(weapons.Shapes), rows, others, result)
+    neighbours.measure_pairs(world.columns, rows, others, result)
     return result
 
 
 def gaps_to(world: World, rows: Array, points: Array, radii: Array, squares: Array) -> Array:
     result = np.empty(len(rows))
-    weapons.measure_gaps(world.units.view(weapons.Shapes), rows, points, radii, squares, result)
+    neighbours.measure_gaps(world.columns, rows, points, radii, squares, result)
     return result
 
 
 class Nearby:
-    """An index over some units, whose answers are rows."""
+    """Some units to ask about, before anyone moves. Answers are rows. A reach is one number, or one for each point."""
 
-    def __init__(self, world: World, rows: Array, around: Array | None = None, reach: float = np.inf) -> None:
-        """With `around`, it leaves out units that are plainly beyond `reach` of all those points."""
-        points = world.units.position.take(rows, axis=0)
-        if around is not None and len(around) and len(rows) > _WORTH_CULLING:
-            kept = is_near_box(points, around, reach).nonzero()[0]
-            rows, points = rows.take(kept), points.take(kept, axis=0)
-        self.rows, self.points = rows, points
-        self._index = world.index(points) if len(rows) else None
+    def __init__(self, world: World, rows: Array) -> None:
+        self._world, self.rows = world, np.ascontiguousarray(rows, np.int64)
+        self._built: tuple[Box, Array, SpatialIndex] | None = None
 
     def nearest(self, points: Array, reach: Any = np.inf) -> tuple[Array, Array]:
         """For each point, the nearest unit and its distance, or -1 and infinity. Ties go to the oldest."""
-        if self._index is None:
-            return np.full(len(points), -1), np.full(len(points), np.inf)
-        found, distances = self._index.nearest(points, reach)
-        return np.where(found >= 0, self.rows.take(found), -1), distances
+        rows, points, radii, index = self._prepare(points, reach)
+        if index:
+            found, distances = index.nearest(points, reach)
+            return np.where(found >= 0, rows.take(found), -1), distances
+        found, distances = np.empty(len(points), np.int64), np.empty(len(points))
+        neighbours.nearest(self._world.columns, rows, points, radii, found, distances)
+        return found, distances
 
-    def within(self, points: Array, reach: Any) -> tuple[Array, Array]:
-        """Point i has `rows[offsets[i]:offsets[i + 1]]`, in an order that differs from index to index."""
-        if self._index is None:
-            return np.zeros(len(points) + 1, np.int64), NO_ROWS
-        offsets, found = self._index.within(points, reach)
-        return offsets, self.rows.take(found)
+    def within(self, points: Array, reach: Any, *, in_order: bool = False) -> tuple[Array, Array]:
+        """Point i has `rows[offsets[i]:offsets[i + 1]]`. Unless `in_order` of age, they differ from index to index."""
+        rows, points, radii, index = self._prepare(points, reach)
+        if index:
+            offsets, found = index.within(points, reach)
+            if in_order:
+                bits = len(rows).bit_length()
+                found = np.sort(_askers(offsets) << bits | found) & (1 << bits) - 1
+            return offsets, rows.take(found)
+        offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", _SMALL)
+        return offsets, found[: neighbours.within(self._world.columns, rows, points, radii, offsets, found)].copy()
 
     def count(self, points: Array, reach: Any) -> Array:
-        return np.zeros(len(points), np.int64) if self._index is None else self._index.count(points, reach)
+        index = self._prepare(points, reach)[-1]
+        return index.count(points, reach) if index else np.diff(self.within(points, reach)[0])
 
     def pairs(self, points: Array, reach: Any) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""
-        if self._index is None:
-            return NO_ROWS, NO_ROWS
-        offsets, found = self._index.within(points, reach)
-        asking = np.arange(len(points)).repeat(offsets[1:] - offsets[:-1])
-        bits = len(self.rows).bit_length()
-        return asking, self.rows.take(np.sort(asking << bits | found) & (1 << bits) - 1)
+        offsets, rows = self.within(points, reach, in_order=True)
+        return _askers(offsets), rows
+
+    def _prepare(self, points: Array, reach: Any) -> tuple[Array, Array, Array, SpatialIndex | None]:
+        """The rows that may be in reach, the question as kernels take it, and an index of those rows if it pays.
+
+        The first index leaves out units that are plainly beyond reach. If that will not do later, a second has all.
+        """
+        rows, columns = self.rows, self._world.columns
+        points, radii = np.ascontiguousarray(points, float), np.ascontiguousarray(reach, float)
+        if len(rows) * len(points) <= _SMALL:
+            return rows, points, radii, None
+        box = neighbours.box_round(points, radii)
+        if not self._built or not _contains(self._built[0], box):
+            box, kept = _EVERYWHERE if self._built else box, np.empty(len(rows), np.int64)
+            rows = kept[: neighbours.list_in_box(columns, rows, *box, kept)]
+            if len(rows) * len(points) <= _SMALL:
+                return rows, points, radii, None
+            self._built = box, rows, self._world.index(columns.position.take(rows, axis=0))
+        return self._built[1], points, radii, self._built[2]
 
 
-def is_near_box(points: Array, others: Array, reach: float) -> Array:
-    """Which points lie within a margin of the box round the others."""
-    x, y, box_x, box_y = points[:, 0], points[:, 1], others[:, 0], others[:, 1]
-    across = (x >= box_x.min() - reach) & (x <= box_x.max() + reach)
-    return across & (y >= box_y.min() - reach) & (y <= box_y.max() + reach)
+def _contains(outer: Box, inner: Box) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
+
+
+def _askers(offsets: Array) -> Array:
+    return np.arange(len(offsets) - 1).repeat(offsets[1:] - offsets[:-1])
 
 
 def best_of_each(groups: Array, scores: Array) -> Array:

@@ -199,11 +199,10 @@ def break_casts(world: World, rows: Array) -> None:
 
 def obey(world: World) -> None:
     units = world.units
-    rows = units.derived("able", lambda: units.by_age[(units.has_navigation | units.has_attack)[units.by_age]])
-    finished = world.scratch("finished", len(rows))
+    rows, finished = units.by_age, world.scratch("finished", units.size)
     if world.has_powers:
         rows = _unhindered(world, rows)
-    count, stirring = kernels.obey(units.view(kernels.Ordered), rows, world.catalog.bonus, world.tick, finished)
+    count, stirring = kernels.obey(world.columns, rows, world.catalog.bonus, world.tick, finished)
     if stirring:
         world.is_calm = False
     if world.buffs.size and len(rooted := (units.states & states.ROOTED).nonzero()[0]):

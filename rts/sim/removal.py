@@ -12,10 +12,12 @@ from rts.sim.world import World
 def remove(world: World, rows: Array) -> None:
     """This moves rows, so only `health.settle` calls it, when no system holds any."""
     units = world.units
-    orders.clear_queues(world, rows)
-    orders.forget_targets(world, rows)
-    production.cancel_all(world, rows)
-    if len(buildings := rows[units.square[rows] > 0]):
+    if world.queued.size:
+        orders.clear_queues(world, rows)
+        orders.forget_targets(world, rows)
+    if len(units.having("has_production")):
+        production.cancel_all(world, rows)
+    if len(units.having("square")) and len(buildings := rows[units.square[rows].nonzero()[0]]):
         world.terrain.cover(units.position[buildings], units.square[buildings], -1)
         navigation.notice_change(world, int(np.bitwise_or.reduce(units.seen_by[buildings])))
     if world.has_powers:

@@ -11,13 +11,11 @@ from rts.ecs.component import Component
 from rts.ecs.schema import Declared, saved, setting
 from rts.ecs.table import Array
 from rts.kernels import sight as kernels
-from rts.kernels.codes import HAIR, NOBODY
-from rts.kernels.orders import WORK_REACH
+from rts.kernels.codes import NOBODY
+from rts.kernels.sight import EVERYONE as EVERYONE
 from rts.sim import events, nearby
 from rts.sim.powers.states import HIDDEN
 from rts.sim.world import World
-
-EVERYONE, NO_ONE = -1, 0
 
 
 class Vision(Component):
@@ -44,25 +42,13 @@ class Memory(Declared):
 _REMEMBERED = [name for name in Memory.declared if name not in ("team", "unit")]
 
 
-def _reach(world: World) -> Array:
-    """How far from its centre each unit's weapon, healing or work reaches."""
-    units = world.units
-
-    def measure() -> Array:
-        ranges = np.maximum(np.maximum(units.attack_range, units.healer_range), WORK_REACH * units.has_worker)
-        return ranges + nearby.outer_radius(world, np.arange(len(units))) + 2 * HAIR
-
-    return units.derived("reach", measure)
-
-
 def sight(world: World) -> Array:
-    units = world.units
-    return units.derived("sight", lambda: np.where(units.has_vision, units.vision_range, _reach(world)))
+    return nearby.extents(world)[1]
 
 
 def scope(world: World) -> Array:
     """How far each unit looks for something to do: its sight, or its reach if friends have to see for it."""
-    return world.units.derived("scope", lambda: np.maximum(sight(world), _reach(world)))
+    return nearby.extents(world)[2]
 
 
 def update(world: World) -> None:
@@ -73,41 +59,28 @@ def update(world: World) -> None:
 def look(world: World) -> None:
     if not world.scene.keys.fog:
         return
-    units = world.units
+    units, changes = world.units, world.changes.room(world.units.size)
     world.looks += 1
-    world.visible.fill(0)
-    kernels.light(units.view(kernels.Watchers), sight(world), world.terrain.width, world.visible)
-    world.explored |= world.visible
-    seen_by = _watchers(world, slice(None))
-    changed = (seen_by != units.seen_by).nonzero()[0]
-    if len(world.memories):
+    kernels.light(world.columns, units.size, world.terrain.width, world.visible, world.explored)
+    sighted, vanished = kernels.spot(world.columns, units.by_age, world.visible, HIDDEN, changes)
+    if world.memories.size:
         _forget(world)
-    if len(changed):
-        changed = changed[units.handle[changed].argsort()]
-        before, now = units.seen_by[changed], seen_by[changed]
-        units.seen_by[changed] = now
-        _remember(world, changed, before & ~now)
-        gained = now & ~before
-        events.emit(world, "sighted", changed[gained != 0], seen_by=gained[gained != 0])
+    if vanished:
+        _remember(world, changes.vanished[:vanished], changes.lost[:vanished])
+    if sighted:
+        events.emit(world, "sighted", changes.sighted[:sighted], seen_by=changes.gained[:sighted].copy())
 
 
 def hide_or_show(world: World, rows: Array) -> None:
     """These units have gone into hiding, or come out."""
-    world.units.seen_by[rows] = _watchers(world, rows)
+    kernels.spot(world.columns, np.array(rows, np.int64), world.visible, HIDDEN, world.changes.room(len(rows)))
     world.units.touch()
-
-
-def _watchers(world: World, rows: Array | slice) -> Array:
-    units = world.units
-    seen_by = teams_seeing(world, units.position[rows], units.radius[rows]) | (1 << units.team[rows])
-    return np.where(units.states[rows] & HIDDEN, NO_ONE, seen_by) if world.has_powers else seen_by
 
 
 def teams_seeing(world: World, points: Array, radii: Array) -> Array:
     """For each circle, a bit for every team that sees some of it."""
-    teams = np.full(len(points), EVERYONE)
-    if world.scene.keys.fog:
-        kernels.watchers(points, radii, world.visible, teams)
+    teams = np.empty(len(points), np.int64)
+    kernels.watchers(points, radii, world.visible, teams)
     return teams
 
 
@@ -129,9 +102,7 @@ def memories_of(world: World, team: int) -> Array:
 
 def _remember(world: World, rows: Array, lost: Array) -> None:
     units = world.units
-    still = (lost != 0) & (units.navigation_speed[rows] == 0)
-    rows, lost = rows[still], lost[still]
-    for team in range(len(world.teams) if len(rows) else 0):
+    for team in range(len(world.teams)):
         if len(gone := rows[lost & (1 << team) != 0]):
             columns = {name: units[name][gone] for name in _REMEMBERED}
             world.memories.add(len(gone), team=team, unit=units.handle[gone], **columns)

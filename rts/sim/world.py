@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +10,13 @@ from rts.content.scene import Scene
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array, Table
 from rts.kernels.codes import BEAT, TICK_RATE
+from rts.kernels.columns import Sheet
+from rts.kernels.hits import Hits
+from rts.kernels.sight import Changes
+from rts.kernels.units import Units
+from rts.kernels.weapons import Scanners, Shots
 from rts.sim.catalog import Catalog
+from rts.sim.journal import Journal
 from rts.sim.powers.book import Book
 from rts.sim.story import Story
 from rts.sim.terrain import Terrain
@@ -20,16 +26,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
 NO_ROWS = np.zeros(0, np.int64)
-
-
-class Hits(NamedTuple):
-    """Damage or healing that lands at the end of this tick."""
-
-    victims: Array
-    amounts: Array
-    codes: Array
-    sources: Array
-    owners: Array
 
 
 class State(Declared):
@@ -51,8 +47,8 @@ class State(Declared):
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
     tags: list[str] = saved([""], "the names behind the `tag` column")
-    events: list[dict[str, Any]] = saved([], "what has happened since the last tick ended")
-    past_events: list[dict[str, Any]] = saved([], "what happened in the last tick")
+    events: Journal = saved([], "what has happened since the last tick ended")
+    past_events: Journal = saved([], "what happened in the last tick")
     is_calm: bool = saved(False, "no body moved in the last tick, and none has reason to")
     last_activity: int = saved(0, "the tick of the latest damage, new unit or outside command")
     draws: int = saved(0, "how many random draws scripts have made")
@@ -64,8 +60,9 @@ class World(State):
     """Saved state, the scene that it is a match of, and caches that follow from those two."""
 
     def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table]) -> None:
-        super().__init__(**tables)
+        super().__init__(**tables, events=Journal(), past_events=Journal())
         self.scene, self.seed = scene, seed
+        self.columns = self.units.view(Units)  # as kernels take them
         self.catalog, self.book = Catalog(scene), Book(scene)
         self.humans: list[str] = []  # the seats that people play
         self.story = Story()  # saved beside the rest
@@ -83,7 +80,7 @@ class World(State):
         self.explored = self.visible.copy()
 
         # These are empty, or at rest, whenever a snapshot is taken.
-        self.hits: list[Hits] = []
+        self.hits = Sheet(Hits)
         self.doomed: list[Array] = []
         self.in_tick = False
         self.errors: list[Exception] = []  # from users' code in this tick
@@ -94,7 +91,8 @@ class World(State):
         self.acts = 0  # goes up with each command that is accepted
         self.looks = 0  # goes up whenever what the teams see may have changed
         self.moves = 0  # and this, whenever a body may have moved
-        self.caches: dict[str, Any] = {}
+        self.scanners, self.shots, self.changes = Sheet(Scanners), Sheet(Shots), Sheet(Changes)  # kernels' scratch
+        self.caches: dict[object, Any] = {}
 
     @property
     def time(self) -> float:
@@ -119,11 +117,13 @@ class World(State):
         buildings = self.units.having("square")
         self.terrain = Terrain(self.scene.layout.open)
         self.terrain.cover(self.units.position[buildings], self.units.square[buildings], +1)
-        self.hits, self.doomed, self.errors, self.in_tick, self.scoring = [], [], [], False, None
+        self.events, self.past_events = Journal(self.events), Journal(self.past_events)
+        self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.looks += 1
 
     def scratch(self, name: str, size: int) -> Array:
         """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""
-        if name not in self.caches or len(self.caches[name]) < size:
-            self.caches[name] = np.empty(2 * size, np.int64)
-        return self.caches[name]
+        buffer = self.caches.get(name)
+        if buffer is None or len(buffer) < size:
+            buffer = self.caches[name] = np.empty(2 * size, np.int64)
+        return buffer

@@ -93,14 +93,13 @@ class MonsterBrain(Brain):
 
     def _hear_casts(self) -> None:
         units = self.table
-        for event in self._world.past_events:
-            if event["kind"] == "cast":
-                rows = units.living(event["handle"])
-                if len(rows := rows[units.mind_brain[rows] == self._number + 1]):
-                    units.mind_casts[rows] += 1
-                    units.mind_cast_at[rows] = event["tick"]
-                    for behaviour in self._casters:
-                        behaviour.landed(self._agents(rows), event["name"])
+        for event in self._world.past_events.of_kind("cast"):
+            rows = units.living(event["handle"])
+            if len(rows := rows[units.mind_brain[rows] == self._number + 1]):
+                units.mind_casts[rows] += 1
+                units.mind_cast_at[rows] = event["tick"]
+                for behaviour in self._casters:
+                    behaviour.landed(self._agents(rows), event["name"])
 
     def _coordinate(self) -> None:
         """Of the brains that think on this tick, the first does it for all."""

@@ -49,7 +49,7 @@ class Recorder:
 
     def after_tick(self) -> None:
         world = self._game.world
-        self._events += world.past_events[self._stale_events :]
+        self._events += world.past_events.as_list()[self._stale_events :]
         self._stale_events = 0
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._frames.append(frame_of(world, with_missiles=False))

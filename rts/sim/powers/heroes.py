@@ -19,9 +19,8 @@ _EXPERIENCE_A_HIT_POINT = 0.25
 
 def update(world: World) -> None:
     units, fallen = world.units, world.fallen
-    for record in world.past_events:
-        if record["kind"] == "died":
-            _reward(world, record)
+    for record in world.past_events.of_kind("died"):
+        _reward(world, record)
     if fallen.size and fallen.derived("soonest", fallen.returns.min) <= world.tick + 1 + EPSILON:
         _respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
     if len(rows := units.derived("unplanned", lambda: _unplanned(world))):

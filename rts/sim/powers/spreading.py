@@ -34,7 +34,7 @@ def caught(
         )
         if len(rows):
             reach, centres = radii[theirs] + nearby.outer_radius(world, rows).max() + HAIR, points[theirs]
-            index = Nearby(world, rows, centres, reach.max())
+            index = Nearby(world, rows)
             if len(theirs) * len(index.rows) > MOST_IMPACTS and index.count(centres, reach).sum() > MOST_IMPACTS:
                 world.errors.append(RuntimeError(f"an effect would hit over {MOST_IMPACTS:,} times at once; narrow it"))
                 continue

@@ -28,7 +28,7 @@ def fire(world: World) -> None:
     firing = []
     for trigger, index, stacks, held_by in buffs.derived("triggers", lambda: _armed(world)):
         kind, holder, other = _OCCASIONS[trigger.when]
-        records = [r for r in world.past_events if r["kind"] == kind and not held_by.isdisjoint(r[holder].tolist())]
+        records = [r for r in world.past_events.of_kind(kind) if not held_by.isdisjoint(r[holder].tolist())]
         if records:
             parties = (np.concatenate([record[name] for record in records]) for name in (holder, other))
             if impacts := _set_off(world, trigger, index, stacks, *parties):

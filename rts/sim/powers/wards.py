@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import weapons
+from rts.kernels import hits
 from rts.kernels.codes import EPSILON, MAGICAL
 from rts.sim import nearby
 from rts.sim.powers import holding
 from rts.sim.powers.effect import groups
 from rts.sim.powers.states import MAGIC_IMMUNE, UNHURT
-from rts.sim.world import Hits, World
+from rts.sim.world import World
 
 
 def is_proof(world: World, rows: Array, codes: Array) -> Array:
@@ -27,20 +27,18 @@ def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any)
     for code, amounts in blows.items():
         if np.count_nonzero(amounts):
             amounts = amounts * ((now & MAGIC_IMMUNE == 0) | pierces) if code == MAGICAL else amounts.copy()
-            weapons.reduce_hits(units.view(weapons.Guards), rows, amounts, np.full(len(rows), code))
+            hits.reduce_amounts(world.columns, rows, amounts, np.full(len(rows), code))
             lost += amounts
     if len(shields := buffs.shield.nonzero()[0]):
         lost = np.maximum(lost - holding.total(world, rows, shields, buffs.shield[shields]), 0.0)
     return lost * (units.has_health.take(rows) & (now & UNHURT == 0))
 
 
-def soften(world: World, hits: Hits) -> None:
+def soften(world: World, victims: Array, amounts: Array, codes: Array) -> None:
     """Lessen these hits, in place. Shields are used up oldest first, and all of a unit's hits share in them."""
-    buffs, victims, amounts = world.buffs, hits.victims, hits.amounts
-    if not buffs.size:
-        return
+    buffs = world.buffs
     if np.count_nonzero(world.units.states.take(victims)):
-        amounts[is_proof(world, victims, hits.codes) & (amounts > 0)] = 0.0
+        amounts[is_proof(world, victims, codes) & (amounts > 0)] = 0.0
     if not len(shields := (buffs.shield > 0).nonzero()[0]):
         return
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))

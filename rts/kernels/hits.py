@@ -1,0 +1,136 @@
+"""Hits: the list that a tick's damage waits in, how it lands, and whom it kills."""
+
+from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL
+from rts.kernels.columns import Columns
+from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel, steady_kernel
+from rts.kernels.units import Units, row_of
+
+ARMOUR_FACTOR = 0.06
+_UNHURT, _DOOMED = -1, -2
+
+
+class Hits(Columns):
+    """Damage or healing that lands at the end of this tick."""
+
+    victims: Ints
+    amounts: Floats
+    codes: Ints
+    sources: Ints
+    owners: Ints
+    kinds: Ints  # the source's, for a weapon's hit
+
+
+class Notes(Columns):
+    """Events, a row for each unit that one happens to. Each kind fills in the details that it has."""
+
+    handle: Ints
+    prefab: Ints
+    owner: Ints
+    position: Floats2
+    seen_by: Ints
+    target: Ints
+    aim: Floats2
+    aim_seen_by: Ints
+    amount: Floats
+    source: Ints
+    source_owner: Ints
+
+
+@helper
+def note(notes: Notes, at: int, u: Units, i: int) -> None:
+    notes.handle[at], notes.prefab[at], notes.owner[at] = u.handle[i], u.kind[i], u.owner[i]
+    notes.position[at, 0], notes.position[at, 1], notes.seen_by[at] = u.position[i, 0], u.position[i, 1], u.seen_by[i]
+
+
+@helper
+def add_hit(hits: Hits, at: int, victim: int, amount: float, code: int, source: int, owner: int, kind: int) -> None:
+    hits.victims[at], hits.amounts[at], hits.codes[at] = victim, amount, code
+    hits.sources[at], hits.owners[at], hits.kinds[at] = source, owner, kind
+
+
+@helper
+def landing(u: Units, j: int, amount: float, code: int) -> float:
+    """The health that a hit takes, which is negative for healing."""
+    if code == PHYSICAL:
+        return amount / (1 + ARMOUR_FACTOR * u.health_armour[j])
+    if code == MAGICAL:
+        return amount * (1 - u.health_magic_resistance[j])
+    return -amount if code == HEALING else amount
+
+
+@kernel
+def reduce_amounts(u: Units, victims: Ints, amounts: Floats, codes: Ints) -> None:
+    """Turn each amount into the health that it would take."""
+    for hit in range(len(victims)):
+        amounts[hit] = landing(u, victims[hit], amounts[hit], codes[hit])
+
+
+@steady_kernel
+def reduce_hits(u: Units, hits: Hits, count: int) -> None:
+    for hit in range(count):
+        hits.amounts[hit] = landing(u, hits.victims[hit], hits.amounts[hit], hits.codes[hit])
+
+
+@steady_kernel
+def land(u: Units, hits: Hits, count: int, tick: int, notes: Notes, noted: int) -> tuple[int, bool]:
+    """Take reduced hits off their victims, all together, and note those that do harm.
+
+    Return where the notes now end, and whether anyone has been killed.
+    """
+    is_fatal = False
+    for hit in range(count):
+        u.health_current[hits.victims[hit]] -= hits.amounts[hit]
+    for hit in range(count):
+        j = hits.victims[hit]
+        u.health_current[j] = min(u.health_current[j], u.health_max[j])
+        if hits.amounts[hit] > 0:
+            u.hit_at[j], u.hit_by[j] = tick, hits.sources[hit]
+            is_fatal |= u.health_current[j] <= EPSILON
+            note(notes, noted, u, j)
+            notes.amount[noted] = hits.amounts[hit]
+            notes.source[noted], notes.source_owner[noted] = hits.sources[hit], hits.owners[hit]
+            noted += 1
+    return noted, is_fatal
+
+
+@steady_kernel
+def reap(
+    u: Units,
+    by_age: Ints,
+    hits: Hits,
+    count: int,
+    doomed: Ints,
+    kills: Ints,
+    losses: Ints,
+    notes: Notes,
+    noted: int,
+    scratch: Ints,
+) -> int:
+    """Count and note the deaths: of those whom the hits have killed, and then of the doomed, each oldest first.
+
+    The heaviest hit gets the credit. `kills` and `losses` are by player, and the last is nobody. Return how many
+    have died, and leave their rows at the start of `scratch`, which has two places a unit.
+    """
+    dead, blamed = 0, scratch[len(by_age) :]
+    for i in range(len(by_age)):
+        blamed[i] = _UNHURT
+    for i in doomed:
+        blamed[i] = _DOOMED
+    for hit in range(count):
+        j, amount = hits.victims[hit], hits.amounts[hit]
+        if amount > 0 and u.health_current[j] <= EPSILON and (blamed[j] < 0 or amount > hits.amounts[blamed[j]]):
+            blamed[j] = hit
+    for turn in range(2 if len(doomed) else 1):
+        for i in by_age:
+            hit = blamed[i]
+            if hit == _DOOMED if turn else hit >= 0:
+                source, owner = (NOBODY, len(kills) - 1) if turn else (hits.sources[hit], hits.owners[hit])
+                killer = row_of(u, source)
+                if killer >= 0:
+                    u.kills[killer] += 1
+                kills[owner] += 1
+                losses[u.owner[i]] += 1
+                note(notes, noted + dead, u, i)
+                notes.source[noted + dead], notes.source_owner[noted + dead], scratch[dead] = source, owner, i
+                dead += 1
+    return dead

@@ -1,0 +1,102 @@
+"""Who is near whom: what comes before a spatial index is asked, and the questions that are too small for one."""
+
+import math
+
+from rts.kernels.jit import Floats, Floats2, Ints, ReadFloats, ReadFloats2, ReadInts, helper, kernel, steady_kernel
+from rts.kernels.units import Units, gap, gap_to, outer_radius, row_of, sees
+
+Box = tuple[float, float, float, float]
+
+
+@steady_kernel
+def list_seen_foes(u: Units, by_age: Ints, team: int, neutral: int, foes: Ints) -> tuple[int, float]:
+    """Write the rows of the foes that a team sees. Return their number, and the largest outer radius."""
+    count, girth = 0, 0.0
+    for i in by_age:
+        is_seen = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team) & 1
+        foes[count], girth = i, max(girth, outer_radius(u, i) * is_seen)
+        count += is_seen
+    return count, girth
+
+
+@helper
+def _radius(radii: ReadFloats, point: int) -> float:
+    """`radii` has one for each point, or one for them all."""
+    return radii[min(point, len(radii) - 1)]
+
+
+@helper
+def _squared_distance(u: Units, i: int, x: float, y: float) -> float:
+    dx, dy = u.position[i, 0] - x, u.position[i, 1] - y
+    return dx * dx + dy * dy
+
+
+@steady_kernel
+def nearest(u: Units, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, found: Ints, distances: Floats) -> None:
+    """For each point, the first of the nearest rows in range and its distance; or -1 and infinity."""
+    for point in range(len(points)):
+        x, y, best, least = points[point, 0], points[point, 1], -1, math.inf
+        for i in rows:
+            squared = _squared_distance(u, i, x, y)
+            best, least = i if squared < least else best, min(least, squared)
+        is_in_range = least <= _radius(radii, point) ** 2
+        found[point], distances[point] = (best, math.sqrt(least)) if is_in_range else (-1, math.inf)
+
+
+@steady_kernel
+def within(u: Units, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, offsets: Ints, found: Ints) -> int:
+    """Write each point's run of the rows in range, in their order. Return how many there are in all."""
+    count = offsets[0] = 0
+    for point in range(len(points)):
+        x, y, limit = points[point, 0], points[point, 1], _radius(radii, point) ** 2
+        for i in rows:
+            found[count] = i
+            count += _squared_distance(u, i, x, y) <= limit
+        offsets[point + 1] = count
+    return count
+
+
+@steady_kernel
+def box_round(points: ReadFloats2, radii: ReadFloats) -> Box:
+    """Left, top, right and bottom, with a tile to spare for rounding."""
+    left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
+    for point in range(len(points)):
+        x, y, radius = points[point, 0], points[point, 1], _radius(radii, point) + 1
+        left, top, right, bottom = (
+            min(left, x - radius),
+            min(top, y - radius),
+            max(right, x + radius),
+            max(bottom, y + radius),
+        )
+    return left, top, right, bottom
+
+
+@steady_kernel
+def list_in_box(u: Units, rows: ReadInts, left: float, top: float, right: float, bottom: float, kept: Ints) -> int:
+    count = 0
+    for i in rows:
+        x, y, kept[count] = u.position[i, 0], u.position[i, 1], i
+        count += (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
+    return count
+
+
+@kernel
+def measure_gaps(u: Units, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
+    """The distance from each row's body to a body of the given shape."""
+    for index in range(len(rows)):
+        gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
+
+
+@kernel
+def measure_pairs(u: Units, rows: Ints, others: Ints, gaps: Floats) -> None:
+    """The distance between the bodies of each pair of rows; infinite where the other is -1."""
+    for index in range(len(rows)):
+        gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf
+
+
+@kernel
+def find_seen(u: Units, rows: Ints, handles: Ints, others: Ints) -> None:
+    """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
+    for index in range(len(rows)):
+        j = row_of(u, handles[rows[index]])
+        others[index] = j if j >= 0 and sees(u, rows[index], j) else -1

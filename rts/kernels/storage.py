@@ -1,0 +1,78 @@
+"""Adding a table's rows and removing them, in all its columns at once.
+
+A *lane* is one number of every row, such as each one's x. It is a start and a stride in one of two blocks of memory:
+`words` for types of eight bytes, and `flags` for the rest, byte by byte.
+"""
+
+from typing import Any, NamedTuple
+
+from rts.kernels.codes import SLOT_BITS, SLOT_MASK
+from rts.kernels.jit import Bytes, Ints, Ints2, helper, kernel, steady_kernel
+
+
+class Storage(NamedTuple):
+    words: Ints
+    word_lanes: Ints2
+    flags: Bytes
+    flag_lanes: Ints2
+    handle: Ints  # one of the columns
+    row_of: Ints  # by slot
+
+
+@steady_kernel
+def fill(table: Storage, words: Ints, flags: Bytes, start: int, end: int) -> None:
+    """Give these rows a value for each lane."""
+    _fill(table.words, table.word_lanes, words, start, end)
+    _fill(table.flags, table.flag_lanes, flags, start, end)
+
+
+@helper
+def _fill(memory: Any, lanes: Ints2, values: Any, start: int, end: int) -> None:
+    for lane in range(len(lanes)):
+        for row in range(start, end):
+            memory[lanes[lane, 0] + row * lanes[lane, 1]] = values[lane]
+
+
+@steady_kernel
+def name(table: Storage, start: int, end: int, births: int, aside: Ints) -> None:
+    """Give these rows new handles, with the lowest slots that are neither in use nor in the sorted `aside`."""
+    slot = passed = 0
+    for row in range(start, end):
+        while True:
+            slot += 1
+            if passed < len(aside) and aside[passed] == slot:
+                passed += 1
+            elif table.row_of[slot] < 0:
+                break
+        table.handle[row], table.row_of[slot] = (births + row - start) << SLOT_BITS | slot, row
+
+
+@kernel
+def remove(table: Storage, rows: Ints, by_age: Ints, left: Ints) -> None:
+    """Fill the holes from the end, and write to `left` the new rows of the rest of `by_age`."""
+    handle, row_of, kept = table.handle, table.row_of, 0
+    for row in rows:
+        row_of[handle[row] & SLOT_MASK] = -1
+    mover = len(left)
+    for hole in rows:
+        if hole < len(left):
+            while row_of[handle[mover] & SLOT_MASK] < 0:
+                mover += 1
+            row_of[handle[mover] & SLOT_MASK] = hole
+            mover += 1
+    for row in by_age:
+        if row_of[handle[row] & SLOT_MASK] >= 0:
+            left[kept] = row_of[handle[row] & SLOT_MASK]
+            kept += 1
+    for mover in range(len(left), len(by_age)):
+        hole = row_of[handle[mover] & SLOT_MASK]
+        if hole >= 0:
+            _copy(table.words, table.word_lanes, mover, hole)
+            _copy(table.flags, table.flag_lanes, mover, hole)
+
+
+@helper
+def _copy(memory: Any, lanes: Ints2, source: int, target: int) -> None:
+    for lane in range(len(lanes)):
+        start, stride = lanes[lane, 0], lanes[lane, 1]
+        memory[start + target * stride] = memory[start + source * stride]
