@@ -7,8 +7,9 @@ rest at the same end, once it is inside a disc large enough for all who have, or
 import math
 
 from rts.kernels.codes import RESTING, TICK_RATE, UNPLANNED, WALKING
+from rts.kernels.contacts import Bins, Contacts
 from rts.kernels.geometry import length
-from rts.kernels.jit import Cells2, Rows, Rows2, helper, steady_kernel
+from rts.kernels.jit import Cells2, helper, steady_kernel
 from rts.kernels.units import Units
 
 PACKING = 0.8  # the share of a disc that a resting group covers
@@ -19,22 +20,22 @@ _AREA_UNIT = 1024
 
 
 @steady_kernel
-def arrive(u: Units, rows: Rows, pairs: Rows2, rested: Cells2) -> None:
+def arrive(u: Units, b: Bins, bodies: int, c: Contacts, pairs: int, rested: Cells2) -> None:
     """`rested` is scratch, by tile: the area of those who rest with their home there. It is left all zeros."""
-    for i in rows:
+    for i in b.rows[:bodies]:
         u.navigation_arrived[i] = False
         if u.navigation_gait[i] == RESTING:
             rested[_home_tile(u, i, rested)] += int(u.radius[i] ** 2 * _AREA_UNIT) + 1
         elif u.navigation_gait[i] == WALKING and u.navigation_course[i] != UNPLANNED:
             _check_progress(u, i)
-    for pair in range(len(pairs)):
-        i, j = pairs[pair, 0], pairs[pair, 1]
+    for pair in range(pairs):
+        i, j = c.ends[pair, 0], c.ends[pair, 1]
         if u.navigation_gait[i] + u.navigation_gait[j] == RESTING + WALKING:
             i, j = (i, j) if u.navigation_gait[i] == WALKING else (j, i)
             if _meets_its_group(u, i, j):
                 disc = math.sqrt(rested[_home_tile(u, j, rested)] / _AREA_UNIT / PACKING) + u.radius[i]
                 u.navigation_arrived[i] |= _left(u, i) <= disc or u.navigation_stall[i] >= _PATIENCE
-    for i in rows:
+    for i in b.rows[:bodies]:
         if u.navigation_gait[i] == RESTING:
             rested[_home_tile(u, i, rested)] = 0
 

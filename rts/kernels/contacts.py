@@ -1,62 +1,78 @@
 """Which bodies touch, or may touch by the end of this tick."""
 
 import math
-from typing import NamedTuple
+
+import numpy as np
 
 from rts.kernels.codes import CONTACT_SLACK, PLANTED, SNAP, TICK_RATE, WALKING
-from rts.kernels.jit import Floats2, Rows, Rows2, helper, steady_kernel
+from rts.kernels.columns import Columns
+from rts.kernels.jit import Cells2, Floats2, Ints, Rows, Rows2, helper, steady_kernel
 from rts.kernels.units import Units
 
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
 _CONTACTS_EACH = 24
 _EXTRA_LOOKS = 2000
-_CELL = 1.25
+_CELLS_A_TILE = 0.8
 _SKY = 8192.0
 
 
-class Bins(NamedTuple):
-    """Scratch: bodies sorted into a grid that wraps round, so that its size follows their number, not the map's."""
+class Bins(Columns):
+    """Bodies sorted into a grid that wraps round, so that its size follows their number, not the map's."""
 
-    starts: Rows  # (side * side + 2,)
-    cells: Rows  # by body
+    rows: Rows  # of the bodies that can be pushed, oldest first
+    cells: Rows  # for each of those: its cell, and then its place among the members
     members: Rows  # rows, sorted by cell
-    shapes: Floats2  # of each member: x, y (far off for a flyer), reach, and a rank that no two share
+    points: Floats2  # of each member; a flyer's is far off
+    sizes: Floats2  # of each member: its reach, and a rank that no two share
+
+
+class Contacts(Columns):
+    """A row for each near pair. All but `ends` are filled in by `rts.kernels.crowd`."""
+
+    ends: Rows2
+    next_link: Cells2  # for each end
+    turns: Rows  # in which it is pushed apart
+    sorted_ends: Rows2  # by turn
+    sorted_terms: Floats2  # how near they may be, and the share of a push that the first takes
+    overlapping: Rows  # scratch for `rts.kernels.pushing`
 
 
 @steady_kernel
-def find_contacts(u: Units, rows: Rows, bins: Bins, side: int, pairs: Rows2) -> int:
-    """Write each near pair of rows once, and return how many, which is all of `pairs` if that is too small.
+def find_contacts(
+    u: Units, by_age: Ints, barred: int, b: Bins, starts: Rows, side: int, c: Contacts
+) -> tuple[int, int]:
+    """List the round bodies that are in none of the `barred` states, and each near pair of them once.
 
-    `side` is a power of two. The pairs' order follows that of `rows` and the geometry, and not the grid's size.
+    Return the two numbers; the second is the length of `c` if that is too short. `side` is a power of two, and
+    `starts` has two places more than its square. The pairs' order follows age and geometry, and not the grid's size.
     """
-    wrap = side - 1
-    starts, shapes = bins.starts, bins.shapes
+    wrap, bodies = side - 1, 0
     for cell in range(side * side + 2):
         starts[cell] = 0
-    for index in range(len(rows)):
-        i = rows[index]
-        cell = (int(u.position[i, 1] / _CELL) & wrap) * side + (int(u.position[i, 0] / _CELL) & wrap)
-        bins.cells[index] = cell
-        starts[cell + 2] += 1
+    for i in by_age:
+        if u.square[i] == 0 and not u.states[i] & barred:
+            cell = np.uint32((_line(u.position[i, 1]) & wrap) * side + (_line(u.position[i, 0]) & wrap))
+            b.rows[bodies], b.cells[bodies] = i, cell
+            starts[cell + 2] += 1
+            bodies += 1
     for cell in range(side * side):
         starts[cell + 2] += starts[cell + 1]
-    for index in range(len(rows)):
-        i, place = rows[index], starts[bins.cells[index] + 1]
-        starts[bins.cells[index] + 1] += 1
-        bins.cells[index], bins.members[place] = place, i
-        reach = _reach(u, i)
-        shapes[place, 0], shapes[place, 1] = u.position[i, 0], u.position[i, 1] + _SKY * u.flying[i]
-        shapes[place, 2], shapes[place, 3] = reach, math.ceil(reach * SNAP) * len(rows) + index
+    for index in range(bodies):
+        i, place = b.rows[index], starts[b.cells[index] + 1]
+        starts[b.cells[index] + 1] += 1
+        b.cells[index], b.members[place] = place, i
+        reach = u.radius[i] + max(u.navigation_speed[i] / TICK_RATE * (u.navigation_gait[i] == WALKING), CONTACT_SLACK)
+        b.points[place, 0], b.points[place, 1] = u.position[i, 0], u.position[i, 1] + _SKY * u.flying[i]
+        b.sizes[place, 0], b.sizes[place, 1] = reach, math.ceil(reach * SNAP) * bodies + index
     count = 0
-    for index in range(len(rows)):
-        count = _add_contacts(u, bins, side, bins.cells[index], pairs, count)
-    return count
+    for index in range(bodies):
+        count = _add_contacts(u, b, starts, side, b.cells[index], c, count)
+    return bodies, count
 
 
 @helper
-def _reach(u: Units, i: int) -> float:
-    stride = u.navigation_speed[i] / TICK_RATE if u.navigation_gait[i] == WALKING else 0.0
-    return u.radius[i] + max(stride, CONTACT_SLACK)
+def _line(coordinate: float) -> int:
+    return int(max(coordinate, 0.0) * _CELLS_A_TILE)
 
 
 @helper
@@ -66,28 +82,35 @@ def _may_block(u: Units, i: int, j: int) -> bool:
 
 
 @helper
-def _add_contacts(u: Units, bins: Bins, side: int, place: int, pairs: Rows2, count: int) -> int:
+def _add_contacts(u: Units, b: Bins, starts: Rows, side: int, place: int, c: Contacts, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
-    shapes, i = bins.shapes, bins.members[place]
-    x, y, height, reach, rank = shapes[place, 0], u.position[i, 1], shapes[place, 1], shapes[place, 2], shapes[place, 3]
-    most = min(count + int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(pairs))
-    spare = _EXTRA_LOOKS
-    left, top = int(max(x - 2 * reach, 0.0) / _CELL), int(max(y - 2 * reach, 0.0) / _CELL)
-    right = min(int((x + 2 * reach) / _CELL), left + side - 1)
-    for row in range(top, min(int((y + 2 * reach) / _CELL), top + side - 1) + 1):
-        base, col = (row & (side - 1)) * side, left
+    i, wrap = b.members[place], side - 1
+    x, y, height, reach, rank = (
+        b.points[place, 0],
+        u.position[i, 1],
+        b.points[place, 1],
+        b.sizes[place, 0],
+        b.sizes[place, 1],
+    )
+    most, spare = min(count + int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(c.ends)), _EXTRA_LOOKS
+    left, top = _line(x - 2 * reach), _line(y - 2 * reach)
+    right = min(_line(x + 2 * reach), left + wrap)
+    for row in range(top, min(_line(y + 2 * reach), top + wrap) + 1):
+        base, col = (row & wrap) * side, left
         while col <= right:
-            stop = min(right, col | (side - 1))  # cells up to the wrap lie in one run
-            for other in range(bins.starts[base + (col & (side - 1))], bins.starts[base + (stop & (side - 1)) + 1]):
-                if count >= most:
+            stop = min(right, col | wrap)  # cells up to the wrap lie in one run
+            other, end = starts[np.uint32(base + (col & wrap))], starts[np.uint32(base + (stop & wrap) + 1)]
+            is_crowded = count + end - other > most
+            for there in range(other, end):
+                if is_crowded and count >= most:
                     spare -= 1
-                    if not spare or count == len(pairs):
+                    if not spare or count == len(c.ends):
                         return count
-                    if not _may_block(u, i, bins.members[other]):
+                    if not _may_block(u, i, b.members[there]):
                         continue
                 # Written always and kept sometimes, which spares the processor a branch that it cannot predict.
-                pairs[count, 0], pairs[count, 1] = i, bins.members[other]
-                squared = (shapes[other, 0] - x) ** 2 + (shapes[other, 1] - height) ** 2
-                count += (squared < (reach + shapes[other, 2]) ** 2) & (shapes[other, 3] < rank)
+                c.ends[np.uint64(count), 0], c.ends[np.uint64(count), 1] = i, b.members[there]
+                squared = (b.points[there, 0] - x) ** 2 + (b.points[there, 1] - height) ** 2
+                count += (squared < (reach + b.sizes[there, 0]) ** 2) & (b.sizes[there, 1] < rank)
             col = stop + 1
     return count

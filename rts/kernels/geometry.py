@@ -68,6 +68,13 @@ def is_by_wall(room: Bytes2, radius: float, x: float, y: float) -> bool:
 
 
 @helper
+def is_roomy(room: Bytes2, radius: float, x: float, y: float) -> bool:
+    """Whether a body could go a tile in any direction, and still not be by a wall."""
+    size, shift, _ = shape_of(radius)
+    return room[max(int(y + shift) - 2, 0), max(int(x + shift) - 2, 0)] >= size + 4
+
+
+@helper
 def slide(room: Bytes2, radius: float, x: float, y: float, dx: float, dy: float) -> tuple[float, float]:
     """Move a body by (dx, dy), sliding along walls. It never enters or crosses one."""
     if max(abs(dx), abs(dy)) <= _LONGEST_STRIDE and not is_by_wall(room, radius, x, y):

@@ -20,6 +20,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import event
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 # C-contiguous and writable. The digit is the number of dimensions.
@@ -83,6 +84,19 @@ def steady_kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Mark a function that only kernels call."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def pick(context: Any, _: Any, first: Any, second: Any) -> Any:
+    """`pick(condition, a, b)` is `a if condition else b`, and never a branch, for where that would be mispredicted."""
+    result = context.unify_types(first, second)
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return result(types.boolean, result, result), lower
 
 
 def compile_kernels(announce: Callable[[str], object] = lambda text: print(text, file=sys.stderr)) -> None:

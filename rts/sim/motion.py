@@ -1,12 +1,11 @@
 """The only rule that moves units. No unit on the ground is ever on a blocked tile."""
 
-from typing import Any, NamedTuple
-
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import arrival, contacts, crowd
+from rts.kernels import arrival, contacts, crowd, pushing, walking
 from rts.kernels.codes import RESTING, UNPLANNED
+from rts.kernels.contacts import Bins, Contacts
 from rts.sim import navigation, placing
 from rts.sim.powers import states
 from rts.sim.terrain import size_of
@@ -16,34 +15,34 @@ _CONTACTS_EACH = 8  # to begin with
 _NEAR_ENOUGH = 1 / 64  # to a wall that stops a shove
 
 
-class _Buffers(NamedTuple):
-    side: int
-    bins: contacts.Bins
-    pairs: Array
-    scratch: crowd.Scratch
-    rested: Array
+class _Buffers:
+    """Working memory for the kernels, for so many units and contacts."""
+
+    def __init__(self, world: World, units: int, pairs: int) -> None:
+        self.side = 1 << (units.bit_length() // 2)
+        self.bins, self.bodies, self.contacts = Bins.zeros(units), crowd.Bodies.zeros(units), Contacts.zeros(pairs)
+        self.cells, self.turns = np.empty(self.side**2 + 2, np.uint32), np.empty(pairs + 2, np.uint32)
+        self.rested = np.zeros(world.terrain.bare.shape, np.int32)
 
 
 def move(world: World) -> None:
     if world.is_calm:
         return
-    units, room = world.units, world.terrain.room
-    rows = units.derived("round", lambda: units.by_age[units.square[units.by_age] == 0].astype(np.uint32))
-    if world.shoves.size:
-        rows = states.lacking(world, rows, states.DISPLACED)
-    size = max(64, 1 << len(units).bit_length())
-    most = _CONTACTS_EACH * size
+    u, by_age, room = world.columns, world.units.by_age, world.terrain.room
+    size, kept = 1 << (len(by_age) | 63).bit_length(), world.caches.get("crowd")
+    if kept is None or kept.bins.length != size:
+        kept = world.caches["crowd"] = _Buffers(world, size, _CONTACTS_EACH * size)
     while True:
-        side, bins, pairs, scratch, rested = _buffers(world, size, most)
-        count = contacts.find_contacts(world.columns, rows, bins, side, pairs)
-        if count < len(pairs):
+        bins, touching, scratch = kept.bins, kept.contacts, kept.bodies
+        bodies, pairs = contacts.find_contacts(u, by_age, states.DISPLACED, bins, kept.cells, kept.side, touching)
+        if pairs < touching.length:
             break
-        most = 2 * len(pairs)
-    pairs = pairs[:count]
-    bodies, world.moves = world.columns, world.moves + 1
-    crowd.walk(bodies, rows, pairs, scratch, room)
-    world.is_calm = not crowd.separate(bodies, rows, pairs, scratch, room, world.tick)
-    arrival.arrive(world.columns, rows, pairs, rested)
+        kept = world.caches["crowd"] = _Buffers(world, size, 2 * pairs)
+    turns = crowd.meet(u, bins, bodies, touching, pairs, scratch, room, kept.turns)
+    walking.walk(u, bins, bodies, touching, scratch, room)
+    world.is_calm = not pushing.separate(u, bins, bodies, touching, kept.turns, turns, scratch, room, world.tick)
+    arrival.arrive(u, bins, bodies, touching, pairs, kept.rested)
+    world.moves += 1
 
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:
@@ -90,19 +89,3 @@ def evict(world: World, centres: Array, half: float) -> Array:
                 crushed.append(row)
             units.navigation_course[row] = UNPLANNED
     return np.array(crushed, np.int64)
-
-
-def _buffers(world: World, size: int, most_pairs: int) -> _Buffers:
-    """Working memory for the kernels, made again only when it is outgrown."""
-    kept: Any = world.caches.get("crowd")
-    if kept is None or len(kept.bins.cells) != size or len(kept.pairs) < most_pairs:
-        side = 1 << (size.bit_length() // 2)
-        (cells, members), first = np.empty((2, size), np.uint32), np.empty(size, np.int32)
-        bins = contacts.Bins(np.empty(side * side + 2, np.uint32), cells, members, np.empty((size, 4)))
-        pairs = np.empty((most_pairs, 2), np.uint32)
-        (before, mark), (eagerness, crush) = np.empty((2, size, 2)), np.empty((2, size))
-        links, terms = np.empty((2 * len(pairs), 2), np.int32), np.empty((len(pairs), 2))
-        scratch = crowd.Scratch(before, mark, np.empty(size, bool), eagerness, crush, first, links, terms)
-        rested = np.zeros(world.terrain.bare.shape, np.int32)
-        kept = world.caches["crowd"] = _Buffers(side, bins, pairs, scratch, rested)
-    return kept
