@@ -15,6 +15,8 @@ Note = tuple[str, Any, Any]
 NOTES: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
 """While a watched behaviour is being weighed, the list that its considerations go to."""
 
+_TRUTHS, _BOOL = (Answer, Selection), np.dtype(bool)
+
 
 def consider(**scores: Any) -> Any:
     """Multiply scores from 0 to 1, each a number or an array, making up for how many there are. Any zero vetoes.
@@ -22,21 +24,24 @@ def consider(**scores: Any) -> Any:
     Of n scores, each s counts as s + s(1 - s)(1 - 1/n). A truth value can only veto, so it does not count towards n.
     A selection is one, and so is the answer of `can_afford` and its like.
     """
-    return weigh({name: bool(s) if isinstance(s, (Answer, Selection)) else s for name, s in scores.items()}, {})
+    for name, score in scores.items():
+        if isinstance(score, _TRUTHS):
+            scores[name] = bool(score)
+    return weigh(scores, {})
 
 
 def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Any]) -> Any:
     if (notes := NOTES.get()) is not None:
         notes += [(name, inputs.get(name), score) for name, score in scores.items()]
-    gate: Any = True
+    weight: Any = True
     graded = []
     for score in scores.values():
-        if isinstance(score, bool) or getattr(score, "dtype", None) == np.bool_:
-            gate = score if gate is True else gate & score
+        if type(score) is bool or getattr(score, "dtype", None) == _BOOL:
+            weight = score if weight is True else weight & score
         else:
             graded.append(_clamped(score))
-    weight, make_up = gate, 1 - 1 / max(len(graded), 1)
     for score in graded:
+        make_up = 1 - 1 / len(graded)
         weight = weight * (score * (1 + make_up - make_up * score) if make_up else score)
     return weight if isinstance(weight, np.ndarray) else float(weight)
 

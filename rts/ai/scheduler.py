@@ -88,9 +88,9 @@ class Scheduler(ABC):
             self.decide(rows)
 
     def decide(self, rows: Array) -> None:
-        count, places = len(self.behaviours), np.empty((2, len(rows)), np.int64)
+        count, winners, grouped = len(self.behaviours), np.empty(len(rows), np.int64), np.empty(len(rows) + 1, np.int64)
         noise = self._noise(rows) if self._is_confused or self.listeners else _NO_NOISE
-        now = choice.Round(rows, np.empty((count, len(rows))), noise, places[0], places[1], np.zeros(count, np.int64))
+        now = choice.Round(rows, np.zeros((count, len(rows))), noise, winners, grouped, np.empty(count, np.int64))
         if not self.listeners:
             self._choose_and_act(now, self._call)
             return
@@ -108,9 +108,11 @@ class Scheduler(ABC):
         for index, name in enumerate(self.names):
             world.scoring = name
             try:
-                weights[index] = as_weight(call(index, "get_weight", rows, agents), agents)
+                if type(weight := call(index, "get_weight", rows, agents)) is not float:
+                    weights[index] = as_weight(weight, agents)
+                elif weight:
+                    weights[index] = weight
             except (Exception, SystemExit) as error:
-                weights[index] = 0.0
                 self._fail(error, index, "get_weight")
         world.scoring = None
         world.readings.clear()
@@ -205,8 +207,8 @@ class Brain(Scheduler):
         units = self.table
 
         def find() -> Array:
-            thinks, rows = (units.mind_brain == self._number + 1) & ~units.unfinished, units.by_age
-            return rows.take(thinks.take(rows).nonzero()[0])
+            rows = units.by_age[(units.whole["mind_brain"][units.by_age] == self._number + 1).nonzero()[0]]
+            return rows[~units.unfinished[rows]] if len(units.having("unfinished")) else rows
 
         return units.derived(("brain", self._number), find)
 
@@ -218,6 +220,8 @@ class Brain(Scheduler):
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         """Lend the behaviour these units' saved values for the length of the call."""
+        if not self._saved[index]:
+            return getattr(self.behaviours[index], method)(agents)
         behaviour, prefix = self.behaviours[index], self.names[index] + "."
         for name in self._saved[index]:
             vars(behaviour)[name] = self.table[prefix + name].take(rows, axis=0)

@@ -10,6 +10,7 @@ from rts.content.report import quote, unknown
 from rts.ecs.table import Array
 from rts.sim import placing
 from rts.sim.world import World
+from rts.spatial.arrays import largest, smallest
 
 LONGEST_TEXT = 500
 
@@ -23,8 +24,8 @@ def points(world: World, where: Where, count: int | None = None) -> Array:
         if where not in world.scene.places:
             raise ValueError(unknown("place", where, world.scene.places))
         where = world.scene.places[where]
-    elif hasattr(where, "center") and not isinstance(where, bytes):
-        where = where.center
+    elif not isinstance(where, bytes):
+        where = getattr(where, "center", where)
     array = np.asarray(where)
     if array.shape == (1, 2) and count != 1:
         array = array[0]
@@ -33,7 +34,7 @@ def points(world: World, where: Where, count: int | None = None) -> Array:
         raise ValueError(
             f"a destination should be a point (x, y), a place's name or a selection{each}, not {quote(where)}"
         )
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         raise ValueError(f"a destination should be finite, not {quote(where)}")
     return array.astype(float, order="C")
 
@@ -64,7 +65,7 @@ def amounts(values: Any, count: int, name: str) -> Array:
     if (
         array.dtype.kind not in "biuf"
         or array.shape not in ((), (count,))
-        or not (np.isfinite(array) & (array >= 0)).all()
+        or (array.size and not 0 <= smallest(array) <= largest(array) < math.inf)
     ):
         raise ValueError(f"{name} should be a finite number, 0 or more, or one for each unit, not {quote(values)}")
     return np.full(count, array, float)
@@ -97,7 +98,7 @@ def one_of(name: Any, options: Any, kind: str) -> Any:
 
 def read_only(array: Array) -> Array:
     """What authors get is a copy, so a write to it would be lost. This makes that an error."""
-    array.setflags(write=False)
+    array.setflags(False)  # type: ignore[call-arg]  # it is `write`, and naming it would double the cost
     return array
 
 

@@ -212,10 +212,11 @@ class Casters(Selection):
 
     def _is_obedient(self) -> Any:
         player = self._voice.player
-        return slice(None) if player is None else self._world.units.owner[self._rows] == player
+        return slice(None) if player is None else self._world.columns.owner[self._rows] == player
 
     def _obedient(self) -> Array:
-        return self._world.units.handle[self._rows[self._is_obedient()]]
+        rows = self._rows
+        return self._world.columns.handle[rows if self._voice.player is None else rows[self._is_obedient()]]
 
     def _subjects(self, power: str) -> Array:
         if self._voice != SCENARIO:

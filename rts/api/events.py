@@ -39,7 +39,7 @@ class Event:
             raise AttributeError(f"this event has no {name!r}")
         value = self._record[name]
         if name == "prefab":
-            value = np.array(self._world.catalog.names)[value]
+            value = self._world.catalog.name_of[value]
         elif name in ("owner", "source_owner"):
             value = np.array([*(player.name for player in self._world.scene.players), ""])[value]
         return read_only(value.view()) if isinstance(value, np.ndarray) else value

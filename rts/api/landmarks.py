@@ -7,26 +7,25 @@ import numpy as np
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.ecs.table import Array
-from rts.sim.knowledge import Known
 from rts.sim.vectors import lengths
 from rts.sim.world import World
 
 
 def _column(name: str, doc: str = "") -> Any:
-    return property(lambda self: read_only(getattr(self._known, name).view()), doc=doc)
+    return property(lambda self: read_only(self._known[name]), doc=doc)
 
 
 class Landmarks:
     """Buildings or fields that a team sees or remembers. A remembered one may since have changed or gone."""
 
-    def __init__(self, world: World, known: Known) -> None:
+    def __init__(self, world: World, known: Array) -> None:
         self._world, self._known = world, known
 
     def __len__(self) -> int:
-        return len(self._known.handle)
+        return len(self._known)
 
     def __getitem__(self, index: Any) -> "Landmarks":
-        return Landmarks(self._world, self._known.only(np.atleast_1d(np.arange(len(self))[index])))
+        return Landmarks(self._world, self._known.take(np.atleast_1d(np.arange(len(self))[index])))
 
     handle = _column("handle")
     position = _column("position")
@@ -37,7 +36,7 @@ class Landmarks:
 
     @property
     def prefab(self) -> Array:
-        return read_only(np.array(self._world.catalog.names)[self._known.kind])
+        return read_only(self._world.catalog.name_of[self._known["kind"]])
 
     @property
     def center(self) -> Array:
@@ -49,7 +48,7 @@ class Landmarks:
         return read_only(lengths(self.position - arguments.points(self._world, where)))
 
     def of_type(self, *prefabs: str) -> "Landmarks":
-        return self[np.isin(self._known.kind, [self._world.catalog.kind(name) for name in prefabs])]
+        return self[self._world.catalog.among(prefabs)[self._known["kind"]]]
 
     def within(self, point: Where, radius: float) -> "Landmarks":
         return self[self.distance_to(point) <= radius]

@@ -45,11 +45,12 @@ class Records(Candidates):
         kept, part = np.unique(np.arange(len(self))[index]), copy.copy(self)
         vars(part).update({name: read_only(v[kept]) for name, v in vars(self).items() if self._is_entry(name, v)})
         vars(part).pop("_blows", None)
+        part._count = len(kept)
         return part
 
     @staticmethod
     def _is_entry(name: str, value: Any) -> bool:
-        return isinstance(value, np.ndarray) and name not in ("_asked", "_lacking")  # none is lacking
+        return isinstance(value, np.ndarray) and name != "_asked"
 
     @cached_property
     def now(self) -> Array:

@@ -11,7 +11,7 @@ from rts.api.conditions import Conditions, recent_wounds
 from rts.content.report import unknown
 from rts.ecs.table import Array
 from rts.kernels.codes import BRAIN, GIVEN, HOLD, NO_ORDER, TICK_RATE
-from rts.sim import orders, production, vision
+from rts.sim import nearby, orders, production, vision
 from rts.sim.nearby import Nearby
 from rts.sim.vectors import lengths
 from rts.sim.world import World
@@ -47,7 +47,8 @@ def reading(read: Callable[[Any], T]) -> T:
 
 def _column(name: str, doc: str) -> Any:
     def read(self: "Selection") -> Array:
-        return read_only(self._world.units[name].take(self._rows, axis=0))
+        column = self._world.units.whole[name]
+        return read_only(column[self._rows] if column.ndim == 1 else column.take(self._rows, 0))
 
     read.__doc__ = doc
     return reading(read)
@@ -60,44 +61,44 @@ class Selection(Conditions):
     false. Each array that it gives has one value a unit, and is read-only.
     """
 
-    _friendly: Array | None = None  # the rows, if they were last found to be all of the player's team
-
-    def __init__(self, world: World, handles: Array, voice: Voice, rows: Array | None = None) -> None:
+    def __init__(self, world: World, handles: Array, voice: Voice) -> None:
         self._world, self._handles, self._voice = world, handles, voice
-        if voice.player is not None and world.buffs.size:
-            rows = None  # some may be hidden
-        self._found = rows
-        self._found_at = (world.units.version, world.looks) if rows is not None else None
+        self._found, self._version, self._looks = handles, -1, -1  # its rows, and when they were found
+        self._is_friendly = voice.player is None  # it is known that its owner may read all of them
 
     @classmethod
-    def of_rows(cls, world: World, rows: Array, voice: Voice) -> Self:
-        return cls(world, world.units.handle.take(rows), voice, rows)
+    def of_rows(cls, world: World, rows: Array, voice: Voice, *, own: bool = False) -> Self:
+        """`own` says that they are all of the player's team."""
+        made = cls(world, world.columns.handle[rows], voice)
+        if voice.player is None or not world.buffs.size:  # or else some may be hidden
+            made._found, made._version, made._looks = rows, world.units.version, world.looks
+            made._is_friendly |= own
+        return made
 
     @property
     def _rows(self) -> Array:
         world = self._world
-        if self._found is None or self._found_at != (world.units.version, world.looks):
-            rows = world.units.living(self._handles)
-            if self._voice.player is not None:
-                rows = rows[world.units.seen_by[rows] & (1 << world.team_of[self._voice.player]) != 0]
-            self._found, self._found_at = rows, (world.units.version, world.looks)
+        if self._version != world.units.version or not (self._is_friendly or self._looks == world.looks):
+            rows, player = world.units.living(self._handles), self._voice.player
+            self._found = rows if player is None else nearby.seen(world, world.team_of.item(player), rows)
+            self._version, self._looks, self._is_friendly = world.units.version, world.looks, player is None
         return self._found
 
     @property
     def _private_rows(self) -> Array:
         """The rows, for reading what only their own team can know."""
-        player, rows = self._voice.player, self._rows
-        if player is not None and self._friendly is not rows:
-            if np.count_nonzero(self._world.units.team[rows] != self._world.team_of[player]):
+        rows, world = self._rows, self._world
+        if not self._is_friendly:
+            if np.count_nonzero(world.columns.team[rows] != world.team_of[self._voice.player]):
                 raise PermissionError("a player cannot know another team's orders, targets or queues")
-            self._friendly = rows
+            self._is_friendly = len(rows) == len(self._handles)  # or else an enemy may yet come into sight
         return rows
 
     def _read(self, values: Callable[[Array], Array]) -> Array:
         return read_only(values(self._rows))
 
     def _where(self, picked: Any) -> Self:
-        return self.of_rows(self._world, self._rows[picked], self._voice)
+        return self.of_rows(self._world, self._rows[picked], self._voice, own=self._is_friendly)
 
     def as_data(self) -> Any:
         return self._handles, *self._voice
@@ -114,7 +115,7 @@ class Selection(Conditions):
             return self._where(index)
         if type(index) is int:
             return self._where([index])
-        index = np.atleast_1d(index)
+        index = index if type(index) is np.ndarray and index.ndim else np.atleast_1d(index)
         if index.dtype == bool and index.shape == self._rows.shape:
             return self._where(index.nonzero()[0])
         if index.dtype != bool:  # a unit is in a selection once
@@ -141,9 +142,7 @@ class Selection(Conditions):
         return self._where(self._world.units.owner[self._rows] == arguments.player(self._world, player))
 
     def of_type(self, *prefabs: str) -> Self:
-        chosen = np.zeros(len(self._world.catalog.prefabs), bool)
-        chosen[[self._world.catalog.kind(name) for name in prefabs]] = True
-        return self._where(chosen[self._world.units.kind[self._rows]])
+        return self._where(self._world.catalog.among(prefabs)[self._world.columns.kind[self._rows]])
 
     def of_class(self, name: str) -> Self:
         return self._where(self.is_of(name))
@@ -171,12 +170,12 @@ class Selection(Conditions):
     @property
     def idle(self) -> Self:
         """Those with no order from a player or a script. Their brains may still be busy."""
-        return self._where(self._world.units.order_kind[self._private_rows, GIVEN] == NO_ORDER)
+        return self._where(self._given_orders() == NO_ORDER)
 
     def doing(self, order: str) -> Self:
         """Those whose present order is this one: a name that `order` gives."""
         code = _ORDER_CODES[arguments.one_of(order, _ORDER_CODES, "order")]
-        return self._where(self._world.units.order_kind[self._private_rows, GIVEN] == code)
+        return self._where(self._given_orders() == code)
 
     @property
     def finished(self) -> Self:
@@ -208,11 +207,11 @@ class Selection(Conditions):
     @property
     def time(self) -> float:
         """The match's clock, in seconds."""
-        return self._world.time
+        return self._world.tick / TICK_RATE
 
     @property
     def prefab(self) -> Array:
-        return read_only(np.array(self._world.catalog.names)[self._world.units.kind[self._rows]])
+        return read_only(self._world.catalog.name_of[self._world.columns.kind[self._rows]])
 
     @property
     def owner(self) -> Array:
@@ -239,24 +238,24 @@ class Selection(Conditions):
     @reading
     def since_hit(self) -> Array:
         """Seconds since each was last damaged; infinite if it never was."""
-        return read_only((self._world.tick - self._world.units.hit_at.take(self._rows)) / TICK_RATE)
+        return read_only((self._world.tick - self._world.columns.hit_at[self._rows]) / TICK_RATE)
 
     @reading
     def ready_in(self) -> Array:
         """Seconds until each weapon is ready to aim and fire."""
-        units, rows = self._world.units, self._rows
-        return read_only(np.maximum(units.attack_reload.take(rows) / TICK_RATE - units.attack_windup.take(rows), 0.0))
+        units, rows = self._world.columns, self._rows
+        return read_only(np.maximum(units.attack_reload[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
 
     @property
     def order(self) -> Array:
         """The name of each one's order from a player or a script, such as "idle", "move" or "gather"."""
         names = np.array([orders.NAMES[code] for code in range(len(orders.NAMES))])
-        return read_only(names[self._world.units.order_kind[self._private_rows, GIVEN]])
+        return read_only(names[self._given_orders()])
 
     @property
     def is_busy(self) -> Array:
         """Whether an order from each one's own brain is still in force."""
-        return read_only(self._world.units.order_kind[:, BRAIN].take(self._private_rows) != NO_ORDER)
+        return read_only(self._world.columns.order_kind[:, BRAIN][self._private_rows] != NO_ORDER)
 
     @property
     def destination(self) -> Array:
@@ -285,7 +284,7 @@ class Selection(Conditions):
         return members[self._rows]
 
     def has(self, component: Any) -> Array:
-        return read_only(self._world.units[f"has_{self._component(component).key}"][self._rows])
+        return read_only(self._world.units.whole[f"has_{self._component(component).key}"][self._rows])
 
     def get(self, component: Any, field: str) -> Array:
         """A component's numeric setting or saved field: `units.get(Shield, "charge")`."""
@@ -294,6 +293,9 @@ class Selection(Conditions):
             raise PermissionError(f"{column} would tell of enemies under the fog, so only a scenario can read it")
         is_private = self._component(component).declared[field].is_saved and column not in _IN_PLAIN_SIGHT
         return read_only(self._world.units[column].take(self._private_rows if is_private else self._rows, axis=0))
+
+    def _given_orders(self) -> Array:
+        return self._world.columns.order_kind[:, GIVEN][self._private_rows]
 
     def _component(self, component: Any) -> Any:
         components = self._world.scene.registry.components

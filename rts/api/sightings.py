@@ -22,14 +22,9 @@ from rts.sim.world import NO_ROWS, World
 
 def _column(name: str) -> Any:
     def read(self: "Sightings") -> Array:
-        return self._or_zero(self._world.units[name].take(self._others))
+        return read_only(self._world.units.whole[name][self._others])
 
     return reading(read)
-
-
-def _moment(world: World) -> tuple[int, int]:
-    """It changes when a tick passes, which may hide a unit, or when a death moves rows."""
-    return world.tick, world.units.births - world.units.size
 
 
 class Sightings(Conditions):
@@ -39,24 +34,26 @@ class Sightings(Conditions):
     The whole is false when no unit has one.
     """
 
-    def __init__(self, world: World, rows: Array, others: Array) -> None:
+    def __init__(self, world: World, rows: Array, others: Array, exists: Array | None = None) -> None:
         self._source, self._rows, self._others = world, rows, others
-        self._made_at = _moment(world)
-        self.exists = read_only(others >= 0)
-        self._lacking = (~self.exists).nonzero()[0]
+        self._tick, self._deaths = world.tick, world.units.births - world.units.size
+        self.exists = read_only(others >= 0 if exists is None else exists)
+        self._count = int(np.count_nonzero(self.exists))
 
     @property
     def _world(self) -> World:  # type: ignore[override]
-        if self._made_at != _moment(self._source):
+        """A tick that passes may hide a unit, and a death moves rows."""
+        world = self._source
+        if self._tick != world.tick or self._deaths != world.units.births - world.units.size:
             raise RuntimeError("these sightings are out of date; ask the selection for them again")
-        return self._source
+        return world
 
     @classmethod
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
-        others = np.empty(len(rows), np.int64)
-        neighbours.find_seen(world.columns, rows, world.units[column], others)
-        return cls(world, rows, others)
+        others, exists = np.empty(len(rows), np.int64), np.empty(len(rows), bool)
+        neighbours.find_seen(world.columns, rows, world.units.whole[column], others, exists)
+        return cls(world, rows, others, exists)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:
         found = values(np.where(self.exists, self._others, self._rows))
@@ -66,7 +63,7 @@ class Sightings(Conditions):
         return len(self._rows)
 
     def __bool__(self) -> bool:
-        return len(self._lacking) < len(self._others)
+        return bool(self._count)
 
     def __getitem__(self, index: Any) -> "Sightings":
         picked = np.atleast_1d(np.arange(len(self))[index])
@@ -86,7 +83,7 @@ class Sightings(Conditions):
 
     @property
     def handle(self) -> Array:
-        return self._or_zero(self._world.units.handle.take(self._others))
+        return read_only(self._world.columns.handle[self._others])
 
     @cached_property
     def position(self) -> Array:
@@ -105,8 +102,7 @@ class Sightings(Conditions):
 
     @reading
     def health_fraction(self) -> Array:
-        units = self._world.units
-        return self._or_zero(fraction(units.health_current.take(self._others), units.health_max.take(self._others)))
+        return self._or_zero(fraction(self.health, self.max_health))
 
     @reading
     def advantage(self) -> Array:
@@ -132,11 +128,12 @@ class Sightings(Conditions):
         return read_only(np.isin((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
-        kinds, bonus = self._world.units.kind, self._world.catalog.bonus
-        return self._or_zero(bonus.take(kinds.take(attackers) * len(bonus) + kinds.take(victims)))
+        kinds, bonus = self._world.columns.kind, self._world.catalog.bonus
+        return self._or_zero(bonus.take(kinds[attackers] * len(bonus) + kinds[victims]))
 
     def _or_zero(self, values: Array) -> Array:
-        values[self._lacking] = 0
+        if self._count < len(values):
+            values *= self.exists
         return read_only(values)
 
 

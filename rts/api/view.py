@@ -15,7 +15,7 @@ from rts.api.units import Units
 from rts.content.checking import Point
 from rts.content.prefabs import Prefab
 from rts.ecs.table import Array
-from rts.kernels.codes import GIVEN, HAIR
+from rts.kernels.codes import GIVEN, HAIR, TICK_RATE
 from rts.sim import commands, construction, economy, gathering, knowledge, nearby, production, siting, spawning, vision
 from rts.sim.answers import Answer
 from rts.sim.world import World
@@ -33,16 +33,17 @@ class View:
         self.name, self.team, self.start = seat.name, seat.team, seat.start
         self.map_size = (world.terrain.width, world.terrain.height)
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
-        self._makers = [kinds.tobytes() for kinds in world.catalog.makers]  # equal for items of the same buildings
+        makers = [kinds.tobytes() for kinds in world.catalog.makers]
+        self._like = list(map(makers.index, makers))  # by item, the first that the same buildings offer
         self._sightings: tuple[object, dict[str, Any]] = (None, {})
 
     @property
     def time(self) -> float:
-        return self._world.time
+        return self._world.tick / TICK_RATE
 
     @property
     def credits(self) -> float:
-        return float(self._world.players.credits[self._player])
+        return self._world.players.credits.item(self._player)
 
     @property
     def supply_used(self) -> float:
@@ -104,9 +105,7 @@ class View:
     @property
     def enemy_buildings(self) -> Landmarks:
         """The hostile things that do not move, as its team sees or remembers them."""
-        known = knowledge.fixtures(self._world, self._team)
-        hostile = (self._world.team_of[known.owner] != self._team) & (known.owner != self._world.neutral)
-        return Landmarks(self._world, known.only(hostile))
+        return Landmarks(self._world, knowledge.hostile(self._world, self._team))
 
     @property
     def fields(self) -> Landmarks:
@@ -130,12 +129,7 @@ class View:
         """Its finished buildings that offer a unit or research; with `free`, those whose queue is empty."""
         world, item = self._world, self._world.catalog.item(name)
 
-        def select() -> Units:
-            rows = production.producers(world, self._player, item)
-            rows = rows[world.units.production_queue[rows, 0] == production.EMPTY] if free else rows
-            return Units.of_rows(world, rows, self._voice)
-
-        return economy.ledger(world, (self._player, self._makers[item], free), select)
+        return _producers(world, self._player, self._like[item], free)
 
     # The map
 
@@ -236,7 +230,7 @@ class View:
     def _own(self, key: str, chosen: Callable[[Any], Array]) -> Units:
         def select() -> Units:
             rows = economy.owned(self._world, self._player)
-            return Units.of_rows(self._world, rows[chosen(self._world.units)[rows]], self._voice)
+            return Units.of_rows(self._world, rows[chosen(self._world.units)[rows]], self._voice, own=True)
 
         return self._world.units.derived((key, self._player), select)
 
@@ -249,6 +243,13 @@ class View:
         if key not in kept:
             kept[key] = compute()
         return kept[key]
+
+
+@economy.in_ledger
+def _producers(world: World, player: int, item: int, free: bool) -> Units:
+    rows = production.producers(world, player, item)
+    rows = rows[world.units.production_queue[rows, 0] == production.EMPTY] if free else rows
+    return Units.of_rows(world, rows, Voice(player, GIVEN), own=True)
 
 
 def _handles(selection: Selection | None) -> Array | None:

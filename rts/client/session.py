@@ -229,7 +229,7 @@ class Session(Showing):
                 self.dialog = "end"
 
     def _standing_teams(self) -> set[int]:
-        return set(standing_teams(self.game.world).tolist())
+        return set(standing_teams(self.game.world))
 
     def _fog(self) -> FogArrays:
         if self.command and self.field.backdrop.fog:

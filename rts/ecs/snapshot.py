@@ -17,6 +17,7 @@ from rts.ecs.schema import Declared
 from rts.ecs.table import Table
 
 _TAGS = ("tuple", "dict", "same", "fixed", "object")
+_SCALARS = frozenset((bool, int, float, str))
 Revive = Callable[[Any], Any]
 """Turns what a `Storable` gave back into the object."""
 
@@ -70,7 +71,7 @@ def freeze(value: Any, met: dict[int, int] | None = None) -> Any:
     met = {} if met is None else met
     value = value.item() if isinstance(value, np.generic) else value
     kind = type(value)
-    if value is None or kind in (bool, int, float, str):
+    if value is None or kind in _SCALARS:
         return value
     if kind is tuple:
         return {"tuple": [freeze(item, met) for item in value]}
@@ -105,6 +106,8 @@ def _unsavable(what: str) -> TypeError:
 
 
 def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
+    if type(data) in _SCALARS:
+        return data
     met = [] if met is None else met
     made: Any
     match data:
@@ -115,7 +118,9 @@ def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
             made.extend(thaw(item, revive, met) for item in data)
         case {"dict": pairs}:
             met.append(made := {})
-            made.update((thaw(key, revive, met), thaw(item, revive, met)) for key, item in pairs)
+            for key, item in pairs:
+                name = thaw(key, revive, met)
+                made[name] = thaw(item, revive, met)
         case {"tuple": items}:
             made = tuple(thaw(item, revive, met) for item in items)
         case {"same": number}:

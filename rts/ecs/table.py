@@ -24,7 +24,7 @@ Template = tuple[Array, Array]
 """One row's values, lane by lane. See `rts.kernels.storage`."""
 
 _WORD = 8  # bytes
-_FIRST_CAPACITY = 24  # Doubling never makes it a power of two, at which columns would share cache sets.
+_FIRST_CAPACITY = 24
 
 
 class _Column:
@@ -34,7 +34,7 @@ class _Column:
         self._name = name
 
     def __get__(self, table: "Table", _: object) -> Array:
-        view = table.__dict__[self._name] = table._whole[self._name][: table.size]
+        view = table.__dict__[self._name] = table.whole[self._name][: table.size]
         table._views.append(self._name)
         return view
 
@@ -46,7 +46,11 @@ def _with_columns(names: tuple[str, ...]) -> type:
 
 
 class Table:
-    """Columns of equal length, read as attributes: `table.position` is a writable view of the live rows."""
+    """Columns of equal length, read as attributes: `table.position` is a writable view of the live rows.
+
+    `whole` has them as they run on past the last row, which spares making a view where rows are picked anyway.
+    Their very last row is never used, so there row -1 reads as 0.
+    """
 
     def __new__(cls, blanks: Blanks) -> "Table":
         return super().__new__(_with_columns(("handle", *blanks)))
@@ -95,7 +99,7 @@ class Table:
         self._reserve(end + len(self._aside))
         storage.fill(self._storage, *(template or self._blank), start, end)
         for name, value in columns.items():
-            self._whole[name][start:end] = value
+            self.whole[name][start:end] = value
         rows = np.arange(start, end)
         self._resize(end)
         if "handle" in columns:
@@ -121,21 +125,20 @@ class Table:
 
     def rows_of(self, handles: Array) -> Array:
         """Each handle's row, or -1 where the entity is gone."""
-        rows = self.row_of.take(handles & SLOT_MASK, mode="clip")
-        if self.size:
-            rows[self.handle.take(rows) != handles] = -1
+        rows = np.empty(len(handles), np.int64)
+        storage.find_all(self.whole["handle"], self.row_of, handles, rows)
         return rows
 
     def living(self, handles: Array) -> Array:
         """The rows of those that are still there."""
-        rows = self.rows_of(handles)
-        return rows[rows >= 0] if len(rows) and rows[rows.argmin()] < 0 else rows
+        rows = np.empty(len(handles), np.int64)
+        return rows[rows >= 0] if storage.find_all(self.whole["handle"], self.row_of, handles, rows) else rows
 
     def having(self, name: str) -> Array:
         """The rows, oldest first, where a column is set. Whoever changes that column calls `touch`."""
         rows = self._derived.get(name)
         if rows is None:
-            rows = self._derived[name] = self.by_age[self._whole[name][self.by_age].nonzero()[0]]
+            rows = self._derived[name] = self.by_age[self.whole[name][self.by_age].nonzero()[0]]
             if not len(rows):
                 self._lasting[name] = rows
         return rows
@@ -143,7 +146,7 @@ class Table:
     def view(self, bundle: type[Bundle]) -> Bundle:
         """Some columns, in the form that a kernel takes. It follows the table as that grows, so it can be kept."""
         if bundle not in self._bundles:
-            self._bundles[bundle] = bundle(self._whole)
+            self._bundles[bundle] = bundle(self.whole)
         return self._bundles[bundle]
 
     def derived(self, key: object, compute: Callable[[], T], *, lasts: bool = False) -> T:
@@ -169,7 +172,7 @@ class Table:
         self._lasting.clear()
 
     def snapshot(self) -> dict[str, Any]:
-        return {"births": self.births, "columns": {name: self._whole[name][: self.size].copy() for name in self.blanks}}
+        return {"births": self.births, "columns": {name: self.whole[name][: self.size].copy() for name in self.blanks}}
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take on a snapshot's rows. A column that it lacks starts blank."""
@@ -179,7 +182,7 @@ class Table:
         self._reserve(int((handles & SLOT_MASK).max(initial=0)))
         self._resize(len(handles))
         for name, blank in self.blanks.items():
-            self._whole[name][: self.size] = columns.get(name, blank)
+            self.whole[name][: self.size] = columns.get(name, blank)
         self.births = state["births"]
         self._find_rows()
         self.touch()
@@ -192,28 +195,30 @@ class Table:
     def _reserve(self, size: int) -> None:
         """Make room for this many rows, and for slots up to this one."""
         if size >= (capacity := len(self.row_of)):
-            old = self._whole
-            self._allocate(max(2 * capacity, size + _FIRST_CAPACITY))
+            old = self.whole
+            # An odd number of 64-byte cache lines to a column keeps the columns from sharing the cache's sets.
+            self._allocate(max(2 * capacity, size) // 16 * 16 + _FIRST_CAPACITY)
             for name in self.blanks:
-                self._whole[name][: self.size] = old[name][: self.size]
+                self.whole[name][: self.size] = old[name][: self.size]
             self.row_of[:capacity] = old["row_of"]
             self._resize(self.size)
 
     def _allocate(self, capacity: int) -> None:
         self.row_of = np.full(capacity, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
-        self._whole = {"row_of": self.row_of}
+        self.whole = {"row_of": self.row_of}
         words, flags = self._lay_out(self._words, np.int64, capacity), self._lay_out(self._flags, np.uint8, capacity)
-        self._storage = storage.Storage(*words, *flags, self._whole["handle"], self.row_of)
+        self._storage = storage.Storage(*words, *flags, self.whole["handle"], self.row_of)
         for bundle in self._bundles.values():
-            bundle.point_at(self._whole)
+            bundle.point_at(self.whole)
 
     def _lay_out(self, names: list[str], dtype: type, capacity: int) -> tuple[Array, Array]:
         """Make these columns in one block of memory. Return that, and its lanes."""
         widths = [self.blanks[name].nbytes // np.dtype(dtype).itemsize for name in names]
-        memory, lanes, start = np.zeros(sum(widths) * capacity, dtype), list[tuple[int, int]](), 0
+        memory: Array = np.zeros(sum(widths) * capacity, dtype)
+        lanes, start = list[tuple[int, int]](), 0
         for name, width in zip(names, widths, strict=True):
             blank = self.blanks[name]
-            self._whole[name] = (
+            self.whole[name] = (
                 memory[start : start + width * capacity].view(blank.dtype).reshape(capacity, *blank.shape)
             )
             lanes += [(start + lane, width) for lane in range(width)]

@@ -3,8 +3,10 @@
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from rts.kernels.codes import ATTACK_MOVE, BRAIN, EPSILON, GIVEN, MOVE, NO_ORDER
-from rts.kernels.jit import Floats, Floats2, Ints, Ints2, helper, steady_kernel
+from rts.kernels.jit import Floats, Floats2, Ints, Ints2, helper, pick, steady_kernel
 
 IDLE = -1
 
@@ -30,8 +32,8 @@ class Round(NamedTuple):
     weights: Floats2
     noise: Floats2  # it may be empty; if not, it is left holding the scores, which are 0 for what cannot run
     winners: Ints
-    grouped: Ints  # the rows that have a winner, sorted by that
-    ends: Ints  # by behaviour: where its rows end in `grouped`; all zeros to begin with
+    grouped: Ints  # the rows that have a winner, sorted by that; it has one place to spare
+    ends: Ints  # by behaviour: where its rows end in `grouped`
 
 
 @steady_kernel
@@ -47,40 +49,33 @@ def choose(agents: Agents, orders: Ints2, tuning: Tuning, now: Round, tick: int)
         if not is_finite:
             return behaviour
     for index in range(len(now.rows)):
-        i, winner = now.rows[index], _strongest(agents, tuning, now, index, tick)
+        i, winner = np.uint64(now.rows[index]), _strongest(agents, tuning, now, index, tick)
         if len(orders):
             winner = _take_over(agents, orders, i, winner)
         agents.mind_running[i] = now.winners[index] = winner
-        if winner != IDLE:
-            now.ends[winner] += 1
-    start = 0
+    count = 0
     for behaviour in range(len(now.ends)):
-        now.ends[behaviour], start = start, start + now.ends[behaviour]
-    for index in range(len(now.rows)):
-        if now.winners[index] != IDLE:
-            now.grouped[now.ends[now.winners[index]]] = now.rows[index]
-            now.ends[now.winners[index]] += 1
+        for index in range(len(now.rows)):
+            now.grouped[np.uint64(count)] = now.rows[index]
+            count += now.winners[index] == behaviour
+        now.ends[behaviour] = count
     return -1
 
 
 @helper
 def _strongest(agents: Agents, tuning: Tuning, now: Round, index: int, tick: int) -> int:
     """Who wins is hard to predict, so this has no branch on it."""
-    i, winner, best_rank, best = now.rows[index], IDLE, -math.inf, 0.0
+    i, winner, best_rank, best = np.uint64(now.rows[index]), IDLE, -math.inf, 0.0
+    incumbent = agents.mind_running[i]
     for behaviour in range(len(now.weights)):
         weight = agents.mind_weights[i, behaviour] = now.weights[behaviour, index]
-        if weight == 0 and not len(now.noise):
-            continue
-        rank, running, score = (
-            tuning.rank[behaviour],
-            behaviour == agents.mind_running[i],
-            weight * tuning.multiplier[behaviour],
-        )
+        rank, running, score = tuning.rank[behaviour], behaviour == incumbent, weight * tuning.multiplier[behaviour]
         can_run = (score > 0) & (tick + EPSILON >= agents.mind_ready_at[i, behaviour])
-        score += tuning.commitment[behaviour] * running + (now.noise[behaviour, index] if len(now.noise) else 0.0)
+        score += pick(running, tuning.commitment[behaviour], 0.0) + (
+            now.noise[behaviour, index] if len(now.noise) else 0.0
+        )
         wins = can_run & ((rank > best_rank) | (rank == best_rank) & ((score > best) | (score == best) & running))
-        winner += wins * (behaviour - winner)
-        best_rank, best = rank if wins else best_rank, score if wins else best
+        winner, best_rank, best = pick(wins, behaviour, winner), pick(wins, rank, best_rank), pick(wins, score, best)
         if len(now.noise):
             now.noise[behaviour, index] = score if can_run else 0.0
     return winner

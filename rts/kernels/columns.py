@@ -17,10 +17,13 @@ from numpy.typing import NDArray
 
 _PAIR = 2
 _FIRST_LENGTH = 40
+_STAGGER = 72  # rows
 
 
 class Columns:
     """Arrays of one length, which a subclass declares as annotations. Every axis after the first is a pair."""
+
+    __slots__ = ("__dict__", "address")  # so `address` lies straight after the object's header, where `_unbox` reads it
 
     address: int
     _numba_type_: ClassVar["_ColumnsType"]
@@ -39,8 +42,11 @@ class Columns:
 
     @classmethod
     def zeros(cls, length: int) -> Self:
-        arrays = cls._numba_type_.arrays
-        return cls({name: np.zeros(_shape(kind, length), as_dtype(kind.dtype)) for name, kind in arrays.items()})
+        declared, arrays = cls._numba_type_.arrays, {}
+        for place, (name, kind) in enumerate(declared.items()):
+            skipped = place * _STAGGER  # large arrays start at like addresses, and would fight over the CPU's cache
+            arrays[name] = np.zeros(_shape(kind, skipped + length), as_dtype(kind.dtype))[skipped:]
+        return cls(arrays)
 
     def point_at(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Stand for those of these arrays that are declared, from now on."""
@@ -97,10 +103,8 @@ extending.register_model(_ColumnsType)(extending.models.OpaqueModel)
 
 @extending.unbox(_ColumnsType)  # type: ignore[untyped-decorator]
 def _unbox(_: _ColumnsType, columns: Any, c: Any) -> Any:
-    address = c.pyapi.object_getattr_string(columns, "address")
-    header = c.pyapi.long_as_voidptr(address)
-    c.pyapi.decref(address)
-    return extending.NativeValue(header)
+    slot = cgutils.pointer_add(c.builder, columns, object.__basicsize__, c.pyapi.pyobj.as_pointer())
+    return extending.NativeValue(c.pyapi.long_as_voidptr(c.builder.load(slot)))
 
 
 @extending.infer_getattr

@@ -51,9 +51,9 @@ def find_contacts(
         starts[cell] = 0
     for i in by_age:
         if u.square[i] == 0 and not u.states[i] & barred:
-            cell = np.uint32((_line(u.position[i, 1]) & wrap) * side + (_line(u.position[i, 0]) & wrap))
-            b.rows[bodies], b.cells[bodies] = i, cell
-            starts[cell + 2] += 1
+            b.rows[bodies] = i
+            b.cells[bodies] = (_line(u.position[i, 1]) & wrap) * side + (_line(u.position[i, 0]) & wrap)
+            starts[b.cells[bodies] + 2] += 1
             bodies += 1
     for cell in range(side * side):
         starts[cell + 2] += starts[cell + 1]

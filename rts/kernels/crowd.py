@@ -173,7 +173,7 @@ def _take_turns(c: Contacts, pairs: int, s: Bodies, starts: Rows) -> int:
     turns = 0
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
-        turn = np.uint32(max(s.next_turn[i], s.next_turn[j], pair // _PAIRS_A_TURN))
+        turn = max(s.next_turn[i], s.next_turn[j], pair // _PAIRS_A_TURN)
         c.turns[pair], s.next_turn[i], s.next_turn[j], turns = turn, turn + 1, turn + 1, max(turns, turn + 1)
         starts[turn + 2] += 1
     for turn in range(turns):

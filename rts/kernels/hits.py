@@ -1,6 +1,6 @@
 """Hits: the list that a tick's damage waits in, how it lands, and whom it kills."""
 
-from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL
+from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL, TICK_RATE
 from rts.kernels.columns import Columns
 from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel, steady_kernel
 from rts.kernels.units import Units, row_of
@@ -69,6 +69,12 @@ def reduce_amounts(u: Units, victims: Ints, amounts: Floats, codes: Ints) -> Non
 def reduce_hits(u: Units, hits: Hits, count: int) -> None:
     for hit in range(count):
         hits.amounts[hit] = landing(u, hits.victims[hit], hits.amounts[hit], hits.codes[hit])
+
+
+@steady_kernel
+def regenerate(u: Units, rows: Ints) -> None:
+    for i in rows:
+        u.health_current[i] = min(u.health_current[i] + u.health_regen[i] / TICK_RATE, u.health_max[i])
 
 
 @steady_kernel

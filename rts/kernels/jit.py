@@ -43,6 +43,9 @@ Floats3 = Annotated[NDArray[np.float64], types.float64[:, :, ::1]]
 ReadInts = Annotated[NDArray[np.int64], types.Array(types.int64, 1, "C", readonly=True)]
 ReadFloats = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "C", readonly=True)]
 ReadFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "C", readonly=True)]
+# And these need not be contiguous either.
+AnyInts = Annotated[NDArray[np.int64], types.Array(types.int64, 1, "A", readonly=True)]
+AnyFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "A", readonly=True)]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -64,21 +67,18 @@ def kernel(function: Function) -> Function:
 def steady_kernel(function: Function) -> Function:
     """A kernel whose callers make its arguments themselves, so that their types cannot change.
 
-    Only its first call is type-checked, because a check costs four times the rest of a call.
+    Only its first call is type-checked, because a check costs four times the rest of a call. After that the bare
+    compiled function takes its place in its module, so call it as `module.name(...)`.
     """
     checked: Any = kernel(function)
-    unchecked: Any = None
 
     @functools.wraps(function)
-    def call(*arguments: Any) -> Any:
-        nonlocal unchecked
-        if unchecked:
-            return unchecked(*arguments)
+    def first_call(*arguments: Any) -> Any:
         result = checked(*arguments)
-        unchecked = checked.overloads[checked.signatures[0]].entry_point
+        function.__globals__[function.__name__] = checked.overloads[checked.signatures[0]].entry_point
         return result
 
-    return cast(Function, call)
+    return cast(Function, first_call)
 
 
 def helper(function: Function) -> Function:

@@ -2,7 +2,20 @@
 
 import math
 
-from rts.kernels.jit import Floats, Floats2, Ints, ReadFloats, ReadFloats2, ReadInts, helper, kernel, steady_kernel
+from rts.kernels.codes import HAIR, NOBODY
+from rts.kernels.jit import (
+    AnyInts,
+    Bools,
+    Floats,
+    Floats2,
+    Ints,
+    ReadFloats,
+    ReadFloats2,
+    ReadInts,
+    helper,
+    kernel,
+    steady_kernel,
+)
 from rts.kernels.units import Units, gap, gap_to, outer_radius, row_of, sees
 
 Box = tuple[float, float, float, float]
@@ -95,8 +108,43 @@ def measure_pairs(u: Units, rows: Ints, others: Ints, gaps: Floats) -> None:
 
 
 @kernel
-def find_seen(u: Units, rows: Ints, handles: Ints, others: Ints) -> None:
+def find_seen(u: Units, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
     """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
     for index in range(len(rows)):
-        j = row_of(u, handles[rows[index]])
-        others[index] = j if j >= 0 and sees(u, rows[index], j) else -1
+        i, handle = rows[index], handles[rows[index]]
+        j = row_of(u, handle) if handle != NOBODY else -1
+        is_seen = j >= 0 and sees(u, i, j)
+        others[index], exists[index] = j if is_seen else -1, is_seen
+
+
+@kernel
+def list_seen(u: Units, rows: AnyInts, team: int, seen: Ints) -> int:
+    count = 0
+    for i in rows:
+        seen[count] = i
+        count += u.seen_by[i] >> team & 1
+    return count
+
+
+@steady_kernel
+def teams_present(u: Units, count: int, only_buildings: bool) -> int:
+    """A bit for each team that has a unit."""
+    teams = 0
+    for i in range(count):
+        teams |= (u.has_building[i] | (not only_buildings)) << u.team[i]
+    return teams
+
+
+@steady_kernel
+def choose_patients(u: Units, healers: Ints, offsets: Ints, candidates: Ints, reached: Ints) -> None:
+    """Give each healer the most hurt of its candidates, from those in range if any are, and the first on a tie.
+
+    `reached` gets the row of a patient that is in range, or -1.
+    """
+    for index in range(len(healers)):
+        i, best, reached[index] = healers[index], -math.inf, -1
+        for j in candidates[offsets[index] : offsets[index + 1]]:
+            is_in_range = gap(u, i, j) <= u.healer_range[i] + HAIR
+            need = is_in_range - u.health_current[j] / u.health_max[j]
+            if j != i and need > best:
+                best, u.healer_patient[i], reached[index] = need, u.handle[j], j if is_in_range else -1

@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from rts.kernels.columns import Columns
-from rts.kernels.jit import Floats, Floats2, Ints, Ints3, helper, kernel, steady_kernel
+from rts.kernels.jit import Floats, Floats2, Ints, Ints2, Ints3, helper, kernel, steady_kernel
 from rts.kernels.units import Units, outer_radius, scope_of, sight_of
 
 EVERYONE, NO_ONE = -1, 0
@@ -32,25 +32,32 @@ def measure(u: Units, outer: Floats, sight: Floats, scope: Floats) -> None:
 @steady_kernel
 def light(u: Units, count: int, width: int, lit: Ints3, explored: Ints3) -> None:
     """Light just the tiles that a unit's circle of sight reaches into, and explore them. The neutral see nothing."""
-    teams, height, _ = lit.shape
     for word in range(lit.size):
         lit.flat[word] = 0
     for i in range(count):
-        if u.team[i] >= teams:
-            continue
-        x, y, reach = u.position[i, 0], u.position[i, 1], sight_of(u, i)
-        for row in range(int(max(y - reach, 0.0)), min(math.ceil(y + reach), height)):
-            rise = max(row - y, y - row - 1, 0.0)
-            run = math.sqrt(max(reach * reach - rise * rise, 0.0))
-            left, right = int(max(x - run, 0.0)), min(math.ceil(x + run), width) - 1
-            line = lit[np.uint64(u.team[i]), np.uint64(row)]
-            if left >> 6 == right >> 6:
-                line[np.uint64(left >> 6)] |= (-1 << (left & 63)) & ~(-2 << (right & 63))
-            else:
-                for word in range(left >> 6, (right >> 6) + 1):
-                    line[word] |= _bits(word, left, right)
+        if u.team[i] < len(lit):
+            _light_circle(lit[u.team[i]], width, u.position[i, 0], u.position[i, 1], sight_of(u, i))
     for word in range(lit.size):
         explored.flat[word] |= lit.flat[word]
+
+
+@kernel
+def light_circles(centres: Floats2, radii: Floats, width: int, lit: Ints2) -> None:
+    for i in range(len(radii)):
+        _light_circle(lit, width, centres[i, 0], centres[i, 1], radii[i])
+
+
+@helper
+def _light_circle(lit: Ints2, width: int, x: float, y: float, radius: float) -> None:
+    for row in range(int(max(y - radius, 0.0)), min(math.ceil(y + radius), len(lit))):
+        rise = max(row - y, y - row - 1, 0.0)
+        run = math.sqrt(max(radius * radius - rise * rise, 0.0))
+        left, right = int(max(x - run, 0.0)), min(math.ceil(x + run), width) - 1
+        if left >> 6 == right >> 6:
+            lit[np.uint64(row), np.uint64(left >> 6)] |= (-1 << (left & 63)) & ~(-2 << (right & 63))
+        else:
+            for word in range(left >> 6, (right >> 6) + 1):
+                lit[row, word] |= _bits(word, left, right)
 
 
 @steady_kernel

@@ -7,7 +7,7 @@ A *lane* is one number of every row, such as each one's x. It is a start and a s
 from typing import Any, NamedTuple
 
 from rts.kernels.codes import SLOT_BITS, SLOT_MASK
-from rts.kernels.jit import Bytes, Ints, Ints2, helper, kernel, steady_kernel
+from rts.kernels.jit import AnyInts, Bytes, Ints, Ints2, helper, kernel, steady_kernel
 
 
 class Storage(NamedTuple):
@@ -76,3 +76,20 @@ def _copy(memory: Any, lanes: Ints2, source: int, target: int) -> None:
     for lane in range(len(lanes)):
         start, stride = lanes[lane, 0], lanes[lane, 1]
         memory[start + target * stride] = memory[start + source * stride]
+
+
+@helper
+def find(handle: Ints, row_of: Ints, sought: int) -> int:
+    """The row of a handle, or -1 where it is gone."""
+    row = row_of[min(sought & SLOT_MASK, len(row_of) - 1)]  # a loaded table may not reach a dead one's slot
+    return row if row >= 0 and handle[row] == sought else -1
+
+
+@kernel
+def find_all(handle: Ints, row_of: Ints, sought: AnyInts, rows: Ints) -> int:
+    """Return how many are gone."""
+    gone = 0
+    for index in range(len(sought)):
+        rows[index] = find(handle, row_of, sought[index])
+        gone += rows[index] < 0
+    return gone

@@ -3,10 +3,11 @@
 Bodies are circles, or squares for buildings: `square` is the half-side of a square body, and 0 for a round one.
 """
 
-from rts.kernels.codes import CORNER, HAIR, SLOT_MASK, WORK_REACH
+from rts.kernels.codes import CORNER, HAIR, WORK_REACH
 from rts.kernels.columns import Columns
 from rts.kernels.geometry import length
 from rts.kernels.jit import Bools, Bools2, Floats, Floats2, Floats3, Ints, Ints2, helper
+from rts.kernels.storage import find
 
 
 class Units(Columns):
@@ -94,6 +95,8 @@ class Units(Columns):
     health_magic_resistance: Floats
     health_current: Floats
     health_max: Floats
+    health_regen: Floats
+    healer_patient: Ints
     worker_capacity: Floats
     worker_gather_time: Floats
     worker_load: Floats
@@ -110,8 +113,7 @@ class Units(Columns):
 @helper
 def row_of(u: Units, handle: int) -> int:
     """The row of a handle, or -1 where the unit is gone."""
-    row = u.row_of[min(handle & SLOT_MASK, len(u.row_of) - 1)]  # a loaded table may not reach a dead unit's slot
-    return row if row >= 0 and u.handle[row] == handle else -1
+    return find(u.handle, u.row_of, handle)
 
 
 @helper

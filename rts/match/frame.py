@@ -180,7 +180,7 @@ def _copies(table: Any, *names: str) -> Any:
 
 def _progress(world: World) -> Array:
     progress = np.zeros(len(world.units))
-    rows, started, ticks = economy.ledger(world, "shown", lambda: production.in_hand(world))
+    rows, started, ticks = production.in_hand(world)
     progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
     if world.has_powers and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
         progress[casters] = _casting(world, casters)
@@ -211,11 +211,13 @@ def _powers(world: World) -> tuple[Array, ...]:
     return units.caster_current / np.maximum(units.caster_mana, EPSILON), units.hero_level.copy(), signs
 
 
+@economy.in_ledger
+def _supplies(world: World) -> Array:
+    return np.reshape([economy.supply(world, player) for player in range(world.neutral)] + [(0, 0)], (-1, 2)).T
+
+
 def _totals(world: World) -> Array:
-    players, seats = world.players, range(world.neutral)
-    used, caps = economy.ledger(
-        world, "supplies", lambda: np.reshape([economy.supply(world, p) for p in seats] + [(0, 0)], (-1, 2)).T
-    )
+    players, (used, caps) = world.players, _supplies(world)
     totals = np.concatenate((players.credits, players.earned, used, caps, players.kills, players.losses))
     return totals.reshape(len(TOTALS), -1).T[:-1]
 

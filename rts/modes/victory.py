@@ -2,27 +2,25 @@
 
 from typing import Any
 
-import numpy as np
-
-from rts.ecs.table import Array
+from rts.kernels import neighbours
 from rts.kernels.codes import TICK_RATE
 from rts.sim import commands
+from rts.sim.world import World
 
 VICTORY, MUTUAL_DESTRUCTION, STALEMATE = "victory", "mutual destruction", "stalemate"
 
 
-def standing_teams(world: Any) -> Array:
+def standing_teams(world: Any) -> list[int]:
     """The teams that have not lost: those with units, and those with waves to come."""
-    units = world.units
-
-    def find() -> Array:
-        teams = units.team[units.has_building] if world.scene.keys.victory == "buildings" else units.team
-        return np.flatnonzero(np.bincount(teams, minlength=len(world.teams))[: len(world.teams)])
-
-    standing = units.derived("standing", find)
+    standing = world.units.derived("standing", lambda: _present(world))
     if len(standing) == len(world.teams) or not world.stage.runners:
         return standing
-    return np.array([team for team in range(len(world.teams)) if team in standing or world.stage.has_more_for(team)])
+    return [team for team in range(len(world.teams)) if team in standing or world.stage.has_more_for(team)]
+
+
+def _present(world: World) -> list[int]:
+    bits = neighbours.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")
+    return [team for team in range(len(world.teams)) if bits >> team & 1]
 
 
 def judge(world: Any) -> None:

@@ -1,5 +1,6 @@
 """A scene's prefabs and research, numbered, with the tables that systems look them up in."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ class Catalog:
         self.prefabs = list(scene.prefabs.values())
         self.research = list(scene.research.values())
         self.names = [*scene.prefabs, *scene.research]
+        self.name_of = np.array(self.names)  # to look many up at once
         self._items = {name: item for item, name in enumerate(self.names)}
         self.costs: list[Any] = [prefab.cost or scene.registry.components["cost"]() for prefab in self.prefabs]
         self.costs += [study.cost for study in self.research]
@@ -52,6 +54,13 @@ class Catalog:
         if self._items.get(name, len(self.prefabs)) >= len(self.prefabs):
             raise ValueError(unknown("prefab", name, self.names[: len(self.prefabs)]))
         return self._items[name]
+
+    def among(self, prefabs: Iterable[str]) -> Array:
+        """By kind, whether it is one of these."""
+        chosen = np.zeros(len(self.prefabs), bool)
+        for name in prefabs:
+            chosen[self.kind(name)] = True
+        return chosen
 
     def item(self, name: str) -> int:
         if name not in self._items:

@@ -120,7 +120,7 @@ def cancel(world: World, rows: Array) -> None:
 def drop_abandoned(world: World) -> None:
     """Give back the price of every site that no worker is going to any longer."""
     sites, units, queued = world.sites, world.units, world.queued
-    if len(sites):
+    if sites.size:
         current = units.order_target[units.order_kind[:, GIVEN] == BUILD, GIVEN]
         wanted = {*current.tolist(), *queued.target[queued.kind == BUILD].tolist()}
         abandoned = [row for row in sites.by_age.tolist() if sites.handle[row] not in wanted]
@@ -136,7 +136,8 @@ def construct(world: World) -> None:
     if (world.tick + 1) % _SHIFT:
         return
     drop_abandoned(world)
-    rows = units.having("has_worker")
+    if not len(rows := units.having("has_worker")):
+        return
     chores = (units.order_kind[:, GIVEN] * units.order_at_work)[rows]
     founders, menders = rows[chores == BUILD], rows[chores == REPAIR]
     if len(founders) > 1:  # two who want the same ground in the same tick draw lots

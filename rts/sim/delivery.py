@@ -10,7 +10,7 @@ from rts.sim.world import World
 
 
 def deliver(world: World) -> None:
-    for row, item in production.take_ready(world):
+    for row, item in production.take_ready(world) if len(world.units.having("has_production")) else ():
         if world.catalog.is_research(item):
             _apply_research(world, row, item)
         else:
@@ -42,6 +42,6 @@ def _release(world: World, row: int, kind: int) -> None:
         chore = None
         if units.worker_capacity[new[0]]:
             fields = knowledge.fields(world, int(units.team[row]))
-            if (np.abs(fields.position - toward).max(axis=1, initial=0) <= fields.radius).any():
+            if (np.abs(fields["position"] - toward).max(axis=1, initial=0) <= fields["radius"]).any():
                 chore = gathering.assignment(world, new, toward)
         orders.give(world, new, chore or Order(MOVE, toward, toward))

@@ -1,8 +1,9 @@
 """Credits, supply and prerequisites: what things cost, and whether a player can have them."""
 
+import functools
 from collections.abc import Callable
 from operator import add, mul
-from typing import TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from rts.kernels.codes import BEAT, EPSILON, TICK_RATE
 from rts.sim.answers import YES, Answer
 from rts.sim.world import World
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 
@@ -49,8 +51,8 @@ class Account(Declared):
 
 
 def earn(world: World) -> None:
-    units = world.units
-    if world.ends_beat and len(rows := units.having("income_rate")):
+    if (world.tick + 1) % BEAT == 0 and len(rows := world.units.having("income_rate")):
+        units = world.units
         rows = rows[~units.unfinished[rows]]
         totals = np.bincount(units.owner[rows], units.income_rate[rows] * BEAT / TICK_RATE, len(world.players))
         world.players.credits[:] += totals
@@ -70,49 +72,49 @@ def owned(world: World, player: int) -> Array:
     return units.derived(("owned", player), lambda: units.by_age[units.owner[units.by_age] == player])
 
 
-def ledger(world: World, key: object, compute: Callable[[], T]) -> T:
-    """`Table.derived`, for what also depends on the queues and the sites."""
-    kept: dict[object, T] = world.units.derived("ledger", dict)
-    if key not in kept:
-        kept[key] = compute()
-    return kept[key]
+def in_ledger(compute: Callable[Concatenate[World, P], T]) -> Callable[Concatenate[World, P], T]:
+    """Keep a function's answers until the units, a queue or a site changes."""
+
+    @functools.wraps(compute)
+    def recall(world: World, *arguments: Any) -> Any:
+        key, version = (compute, arguments), world.units.version
+        kept = world.ledger.get(key)
+        if kept is None or kept[0] != version:
+            kept = world.ledger[key] = version, compute(world, *arguments)  # type: ignore[call-arg]
+        return kept[1]
+
+    return cast(Any, recall)
 
 
 def reopen_ledger(world: World) -> None:
     """Whoever changes a queue or a site calls this."""
-    world.units.derived("ledger", dict).clear()
+    world.ledger.clear()
 
 
+@in_ledger
 def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     """By item, how many the player has finished, and how many more are paid for."""
-
-    def count() -> tuple[list[int], list[int]]:
-        units, sites, size = world.units, world.sites, len(world.catalog.names)
-        rows = owned(world, player)
-        unfinished, queues = units.unfinished[rows], units.production_queue[rows].ravel()
-        finished = np.bincount(units.kind[rows[~unfinished]], minlength=size)
-        finished[len(world.catalog.prefabs) :] = world.players.researched[player]
-        coming = (units.kind[rows[unfinished]], queues[queues >= 0], sites.kind[sites.owner == player])
-        return finished.tolist(), np.bincount(np.concatenate(coming), minlength=size).tolist()
-
-    return ledger(world, ("tally", player), count)
+    units, sites, size = world.units, world.sites, len(world.catalog.names)
+    rows = owned(world, player)
+    unfinished, kinds, queues = units.unfinished[rows], units.kind[rows], units.production_queue.take(rows, 0).ravel()
+    finished = np.bincount(kinds[~unfinished], minlength=size)
+    finished[len(world.catalog.prefabs) :] = world.players.researched[player]
+    coming = (kinds[unfinished], queues[queues >= 0], sites.kind[sites.owner == player])
+    return finished.tolist(), np.bincount(np.concatenate(coming), minlength=size).tolist()
 
 
+@in_ledger
 def supply(world: World, player: int) -> tuple[float, float]:
     """The supply that a player uses, counting what is on order, and the cap."""
-
-    def count() -> tuple[float, float]:
-        (finished, coming), catalog = tally(world, player), world.catalog
-        used = sum(map(mul, catalog.takes_supply, map(add, finished, coming)))
-        cap = sum(map(mul, catalog.gives_supply, finished))
-        return used, min(cap, world.scene.keys.supply_limit)
-
-    return ledger(world, ("supply", player), count)
+    (finished, coming), catalog = tally(world, player), world.catalog
+    used = sum(map(mul, catalog.takes_supply, map(add, finished, coming)))
+    cap = sum(map(mul, catalog.gives_supply, finished))
+    return used, min(cap, world.scene.keys.supply_limit)
 
 
 def can_afford(world: World, player: int, item: int) -> Answer:
     """Whether the player has the credits and the supply."""
-    cost, credits = world.catalog.costs[item], world.players.credits[player]
+    cost, credits = world.catalog.costs[item], world.players.credits.item(player)
     if credits + EPSILON < cost.credits:
         return Answer(f"Not enough credits: {world.catalog.title(item)} costs {cost.credits:g}")
     if cost.supply:
@@ -123,6 +125,7 @@ def can_afford(world: World, player: int, item: int) -> Answer:
     return YES
 
 
+@in_ledger
 def is_unlocked(world: World, player: int, item: int) -> Answer:
     catalog = world.catalog
     needed = [catalog.item(name) for name in catalog.costs[item].requires]

@@ -32,5 +32,4 @@ def record(
 
 
 def close_tick(world: World) -> None:
-    world.past_events, world.events = world.events, world.past_events
-    world.events.entries, world.events.size = [], 0
+    world.past_events, world.events = world.events, world.past_events.refilled([])

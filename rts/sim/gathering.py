@@ -10,9 +10,8 @@ from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
 from rts.kernels import harvest
-from rts.kernels.codes import GATHER, GIVEN, NOBODY
+from rts.kernels.codes import BEAT, GATHER, GIVEN, NOBODY
 from rts.sim import health, knowledge, orders
-from rts.sim.knowledge import Known
 from rts.sim.nearby import Nearby
 from rts.sim.orders import Order
 from rts.sim.world import World
@@ -57,10 +56,10 @@ def assignment(world: World, rows: Array, near: Array) -> Order | None:
     """Orders that spread one team's workers over the least busy fields round a point. None if it knows of none."""
     units = world.units
     fields = knowledge.fields(world, int(units.team[rows[0]]))
-    distances = np.sqrt(np.square(fields.position - near).sum(axis=1))
+    distances = np.sqrt(np.square(fields["position"] - near).sum(axis=1))
     if not len(close := (distances <= CLUSTER).nonzero()[0]):
         return None
-    load = workers_at(world, int(units.team[rows[0]]), fields.handle[close], besides=rows)
+    load = workers_at(world, int(units.team[rows[0]]), fields["handle"][close], besides=rows)
     turns = load + np.arange(len(rows))[:, None] + distances[close] / (CLUSTER + 1)
     return _order_for(fields, close[turns.ravel().argsort(kind="stable")[: len(rows)] % len(close)])
 
@@ -76,7 +75,7 @@ def workers_at(world: World, team: int, fields: Array, besides: Array | None = N
 
 def gather(world: World) -> None:
     units = world.units
-    if not world.ends_beat or not len(rows := units.having("worker_capacity")):
+    if (world.tick + 1) % BEAT or not len(rows := units.having("worker_capacity")):
         return
     needs, players = world.scratch("needs", len(rows))[: len(rows)], world.players
     seated = np.zeros(len(units), np.int64)
@@ -87,9 +86,9 @@ def gather(world: World) -> None:
             remedy(world, needy)
 
 
-def _order_for(fields: Known, chosen: Array) -> Order:
-    points = fields.position[chosen]
-    return Order(GATHER, points, points, fields.handle[chosen], fields.radius[chosen])
+def _order_for(fields: Array, chosen: Array) -> Order:
+    points = fields["position"][chosen]
+    return Order(GATHER, points, points, fields["handle"][chosen], fields["radius"][chosen])
 
 
 def _find_depots(world: World, rows: Array) -> None:

@@ -1,10 +1,13 @@
 """Healers mend the most hurt friend in range, twice a second. They do not heal themselves or buildings."""
 
+import numpy as np
+
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
-from rts.kernels.codes import HAIR, NOBODY, TICK_RATE
-from rts.sim import events, health, nearby, vision
+from rts.kernels import neighbours
+from rts.kernels.codes import NOBODY, TICK_RATE
+from rts.sim import events, health, vision
 from rts.sim.nearby import Nearby
 from rts.sim.powers import states
 from rts.sim.world import World
@@ -38,14 +41,11 @@ def heal(world: World) -> None:
 def _tend(world: World, healers: Array, hurt: Array) -> None:
     units = world.units
     points, reach = units.position.take(healers, axis=0), vision.scope(world)[healers] + units.radius[hurt].max()
-    asking, patients = Nearby(world, hurt).pairs(points, reach)
-    others = healers[asking] != patients
-    asking, patients = asking[others], patients[others]
-    in_range = nearby.gaps(world, healers[asking], patients) <= units.healer_range[healers[asking]] + HAIR
-    best = nearby.best_of_each(asking, in_range - units.health_current[patients] / units.health_max[patients])
-    units.healer_patient[healers[asking[best]]] = units.handle[patients[best]]
-    best = best[in_range[best]]
-    working, patients = healers[asking[best]], patients[best]
+    offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True)
+    reached = np.empty(len(healers), np.int64)
+    neighbours.choose_patients(world.columns, healers, offsets, candidates, reached)
+    places = (reached >= 0).nonzero()[0]
+    working, patients = healers[places], reached[places]
     health.heal(world, patients, units.healer_rate[working] * _PULSE / TICK_RATE)
     aims = units.position.take(patients, axis=0)
     events.emit(world, "healed", working, target=units.handle[patients], aim=aims, aim_seen_by=units.seen_by[patients])

@@ -52,10 +52,8 @@ def doom(world: World, rows: Array) -> None:
 
 
 def update(world: World) -> None:
-    units = world.units
-    if len(rows := units.having("health_regen")):
-        regained = units.health_current[rows] + units.health_regen[rows] / TICK_RATE
-        units.health_current[rows] = np.minimum(regained, units.health_max[rows])
+    if len(rows := world.units.having("health_regen")):
+        kernels.regenerate(world.columns, rows)
     if world.hits.size or world.doomed:
         settle(world)
 

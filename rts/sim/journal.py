@@ -1,6 +1,6 @@
 """One tick's events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from rts.ecs.snapshot import Listed
@@ -24,9 +24,13 @@ class Journal(Sheet[Notes], Listed):
     made of those when it is first asked for.
     """
 
-    def __init__(self, records: Iterable[Record] = ()) -> None:
+    def __init__(self) -> None:
         super().__init__(Notes)
-        self.entries: list[Any] = list(records)
+        self.entries: list[Any] = []
+
+    def refilled(self, records: list[Record]) -> "Journal":
+        self.entries, self.size = records, 0
+        return self
 
     def __len__(self) -> int:
         return len(self.entries)

@@ -15,7 +15,7 @@ from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
 from rts.kernels import steering
-from rts.kernels.codes import AGGRESSIVE, AUTO, BY_FIELD, BY_SEARCH, DEFENSIVE, PASSIVE, RESTING, STAND, UNPLANNED
+from rts.kernels.codes import AGGRESSIVE, AUTO, BEAT, BY_FIELD, BY_SEARCH, DEFENSIVE, PASSIVE, RESTING, STAND, UNPLANNED
 from rts.sim.terrain import Ground
 from rts.sim.world import World
 
@@ -79,7 +79,7 @@ def plan(world: World) -> None:
         return
     units = world.units
     lost = world.scratch("lost", units.size)
-    if count := steering.steer(world.columns, units.by_age, world.terrain.room, world.is_on_beat, lost):
+    if count := steering.steer(world.columns, units.by_age, world.terrain.room, world.tick % BEAT == 0, lost):
         rows = lost[:count]
         sizes = np.ceil(2 * units.radius[rows])
         distinct = sorted(set(sizes.tolist()))

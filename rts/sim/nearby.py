@@ -36,7 +36,8 @@ def foe_rows(world: World, team: int) -> Array:
 
 def seen(world: World, team: int, rows: Array) -> Array:
     """Those of the rows that a team sees."""
-    return rows.take((world.units.seen_by.take(rows) & (1 << team)).nonzero()[0]) if world.has_secrets else rows
+    kept = np.empty(len(rows), np.int64)
+    return kept[: neighbours.list_seen(world.columns, rows, team, kept)]
 
 
 def seen_foes(world: World, team: int) -> tuple["Nearby", float]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels.codes import SNAP
+from rts.kernels.points import put_on_map
 from rts.sim.nearby import Nearby
 from rts.sim.terrain import label_regions, size_of
 from rts.sim.world import World
@@ -25,10 +26,9 @@ def snap(points: Any) -> Array:
 
 def on_map(world: World, points: Any) -> Array:
     """The nearest snapped points inside the map."""
-    points = np.maximum(points, 0.0)
-    for axis, side in enumerate((world.terrain.width, world.terrain.height)):  # many times faster than both at once
-        np.minimum(points[..., axis], side - 1 / SNAP, out=points[..., axis])
-    return snap(points)
+    points = np.array(points, float, order="C")
+    put_on_map(points.reshape(-1, 2), world.terrain.width, world.terrain.height)
+    return points
 
 
 def by_nearness(world: World, points: Array, near: Any) -> Array:

@@ -96,15 +96,18 @@ def cancel_all(world: World, rows: Array) -> None:
 def take_ready(world: World) -> list[tuple[int, int]]:
     """Remove the items that are ready by the end of this tick, and return each with its building's row."""
     units, now = world.units, world.tick + 1 + EPSILON
-    if (
-        economy.ledger(world, "due", lambda: units.production_due.min(initial=math.inf)) > now
-        or len(units) >= MOST_UNITS
-    ):
+    if _soonest(world) > now or len(units) >= MOST_UNITS:
         return []
     rows = units.by_age[units.production_due[units.by_age] <= now]
     return [(row, _pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
 
 
+@economy.in_ledger
+def _soonest(world: World) -> float:
+    return float(world.units.production_due.min(initial=math.inf))
+
+
+@economy.in_ledger
 def in_hand(world: World) -> tuple[Array, Array, Array]:
     """The rows of the busy buildings, the tick at which each began its item, and how many ticks that takes."""
     units = world.units

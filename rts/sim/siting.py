@@ -37,13 +37,15 @@ def known_plan(world: World, player: int) -> Plan:
     team, sites = int(world.team_of[player]), world.sites
     known = knowledge.fixtures(world, team)
     planned = world.team_of[sites.owner] == team
-    centres = np.concatenate((known.position, sites.position[planned]))
-    halves = np.concatenate((np.ceil(2 * known.radius) / 2, sites.half[planned]))
+    centres = np.concatenate((known["position"], sites.position[planned]))
+    halves = np.concatenate((np.ceil(2 * known["radius"]) / 2, sites.half[planned]))
     is_open = world.terrain.bare.copy()
     for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
         is_open[footprint(centre, half)] = False
-    kinds, is_field = np.concatenate((known.kind, sites.kind[planned])), known.resource_left > 0
-    return Plan(is_open, centres, halves, kinds, known.position[is_field], known.radius[is_field], _widths(world, team))
+    kinds, is_field = np.concatenate((known["kind"], sites.kind[planned])), known["resource_left"] > 0
+    return Plan(
+        is_open, centres, halves, kinds, known["position"][is_field], known["radius"][is_field], _widths(world, team)
+    )
 
 
 def true_plan(world: World, player: int) -> Plan:

@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 
 from rts.ecs.table import Array
+from rts.kernels import points
 from rts.kernels.codes import EPSILON
 
 
 def lengths(vectors: Array) -> Array:
-    return np.sqrt(dots(vectors, vectors))
+    found = np.empty(len(vectors))
+    points.measure(np.asarray(vectors, float), found)
+    return found
 
 
 def dots(first: Array, second: Array) -> Array:

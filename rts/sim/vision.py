@@ -11,8 +11,9 @@ from rts.ecs.component import Component
 from rts.ecs.schema import Declared, saved, setting
 from rts.ecs.table import Array
 from rts.kernels import sight as kernels
-from rts.kernels.codes import NOBODY
+from rts.kernels.codes import BEAT, NOBODY
 from rts.kernels.sight import EVERYONE as EVERYONE
+from rts.kernels.sight import NO_ONE as NO_ONE
 from rts.sim import events, nearby
 from rts.sim.powers.states import HIDDEN
 from rts.sim.world import World
@@ -52,7 +53,7 @@ def scope(world: World) -> Array:
 
 
 def update(world: World) -> None:
-    if world.is_on_beat:
+    if world.tick % BEAT == 0:
         look(world)
 
 

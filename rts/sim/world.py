@@ -9,7 +9,7 @@ import numpy as np
 from rts.content.scene import Scene
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array, Table
-from rts.kernels.codes import BEAT, TICK_RATE
+from rts.kernels.codes import TICK_RATE
 from rts.kernels.columns import Sheet
 from rts.kernels.hits import Hits
 from rts.kernels.sight import Changes
@@ -60,7 +60,8 @@ class World(State):
     """Saved state, the scene that it is a match of, and caches that follow from those two."""
 
     def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table]) -> None:
-        super().__init__(**tables, events=Journal(), past_events=Journal())
+        self._journals = Journal(), Journal()
+        super().__init__(**tables, events=self._journals[0], past_events=self._journals[1])
         self.scene, self.seed = scene, seed
         self.columns = self.units.view(Units)  # as kernels take them
         self.catalog, self.book = Catalog(scene), Book(scene)
@@ -92,24 +93,12 @@ class World(State):
         self.looks = 0  # goes up whenever what the teams see may have changed
         self.moves = 0  # and this, whenever a body may have moved
         self.scanners, self.shots, self.changes = Sheet(Scanners), Sheet(Shots), Sheet(Changes)  # kernels' scratch
+        self.ledger: dict[object, Any] = {}  # see `rts.sim.economy`
         self.caches: dict[object, Any] = {}
 
     @property
     def time(self) -> float:
         return self.tick / TICK_RATE
-
-    @property
-    def has_secrets(self) -> bool:
-        """Whether any unit may be unseen: under the fog, or hidden by a buff."""
-        return self.scene.keys.fog or self.buffs.size > 0
-
-    @property
-    def is_on_beat(self) -> bool:
-        return self.tick % BEAT == 0
-
-    @property
-    def ends_beat(self) -> bool:
-        return self.tick % BEAT == BEAT - 1
 
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""
@@ -117,7 +106,7 @@ class World(State):
         buildings = self.units.having("square")
         self.terrain = Terrain(self.scene.layout.open)
         self.terrain.cover(self.units.position[buildings], self.units.square[buildings], +1)
-        self.events, self.past_events = Journal(self.events), Journal(self.past_events)
+        self.events, self.past_events = map(Journal.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.looks += 1
 

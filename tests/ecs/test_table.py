@@ -1,12 +1,12 @@
 """The table, against a plain dict."""
 
-from typing import NamedTuple
-
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rts.ecs.table import Table
+from rts.kernels.columns import Columns
+from rts.kernels.jit import Ints
 
 BLANKS = {"number": np.array(7), "point": np.zeros(2), "flag": np.array(False)}
 STEPS = st.lists(
@@ -63,8 +63,8 @@ def test_a_new_row_has_nothing_of_the_one_before_it():
 
 
 def test_a_kernels_view_and_derived_rows_follow_growth():
-    class Bundle(NamedTuple):
-        number: np.ndarray
+    class Bundle(Columns):
+        number: Ints
 
     table = Table(BLANKS)
     table.add(2, flag=[False, True])

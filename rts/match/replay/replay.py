@@ -121,15 +121,14 @@ class Replay:
             return Fog(*np.ones((2, height, width), bool))
         chunk, start = self._chunk(self._span_at(tick))
         teams = np.array([*(seat.team for seat in self.backdrop.seats), -1])
-        explored, lit = start[team].copy(), np.zeros((1, *start.shape[1:]), np.int64)
+        explored, lit = start[team].copy(), np.zeros_like(start[team])
         for index in range(max(int(chunk.ticks.searchsorted(tick, "right")), 1)):
             units = chunk.frame(index).units
             own = (teams[units.owner] == team).nonzero()[0]
             lit.fill(0)
-            watchers = sight.Watchers(units.position[own], np.zeros(len(own)), np.zeros(len(own), np.int64))
-            sight.light(watchers, units.sight[own].clip(max=2 * MAX_SIDE), width, lit)
-            explored |= lit[0]
-        return Fog(vision.unpack(lit[0], width), vision.unpack(explored, width))
+            sight.light_circles(units.position[own], units.sight[own].clip(max=2 * MAX_SIDE), width, lit)
+            explored |= lit
+        return Fog(vision.unpack(lit, width), vision.unpack(explored, width))
 
     def track(self) -> dict[str, Array]:
         """Every stored frame's units, end to end: `tick`, `prefab`, `player`, and each column of a frame's units."""

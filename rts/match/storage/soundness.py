@@ -12,6 +12,7 @@ import numpy as np
 
 from rts.content.effects import MOST_LEVELS
 from rts.content.scene import MOST_UNITS
+from rts.ecs.snapshot import Listed
 from rts.ecs.table import Array, Table
 from rts.kernels import codes
 from rts.sim import orders
@@ -37,7 +38,7 @@ def check_shapes(world: World, state: Mapping[str, Any]) -> None:
         elif isinstance(mine, int):
             _require(name, type(stored) is type(mine) and 0 <= stored < 2**48)
         else:
-            _require(name, isinstance(stored, list if isinstance(mine, list) else str | None))
+            _require(name, isinstance(stored, list if isinstance(mine, list | Listed) else str | None))
     _require("players", np.array_equal(state["players"]["columns"]["handle"], world.players.handle))
 
 

@@ -96,7 +96,7 @@ def update(world: World) -> None:
     units = world.units
     if not world.skills.size:
         return
-    if world.ends_beat:
+    if (world.tick + 1) % BEAT == 0:
         rows = units.having("has_caster")
         regained = units.caster_current[rows] + units.caster_regen[rows] * BEAT / TICK_RATE
         units.caster_current[rows] = np.minimum(regained, units.caster_mana[rows])
