@@ -29,7 +29,7 @@ class Tally:
         self._seconds = np.zeros(count)
         self._may_wait = [behaviour.may_wait for behaviour in mind.behaviours]
         self._lasts = np.array([*(not behaviour.is_instant for behaviour in mind.behaviours), False])  # last: IDLE
-        self._soon = max(1.0, 2 * mind.cadence.seconds) * TICK_RATE
+        self._soon = max(1.0, 2 * mind.think_every) * TICK_RATE
         self._ousted = np.zeros((0, 3), np.int64)  # by slot: the handle, the behaviour that lost to another, and when
         mind.listeners.append(self._hear)
 

@@ -76,6 +76,7 @@ class Thought(NamedTuple):
 class Scheduler(ABC):
     def __init__(self, world: World, mind: Mind, table: Table) -> None:
         self._world, self.table, self.cadence = world, table, Cadence(mind.think_every)
+        self.think_every = mind.think_every
         self.names = [part.name for part in mind.parts]
         self.behaviours: list[Any] = [part.make() for part in mind.parts]
         self.listeners: list[Callable[[Scheduler, Thought], object]] = []

@@ -106,8 +106,6 @@ def _unsavable(what: str) -> TypeError:
 
 
 def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
-    if type(data) in _SCALARS:
-        return data
     met = [] if met is None else met
     made: Any
     match data:
@@ -115,12 +113,12 @@ def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
             met.append(made := data.copy())
         case list():
             met.append(made := [])
-            made.extend(thaw(item, revive, met) for item in data)
+            made.extend([item if type(item) in _SCALARS else thaw(item, revive, met) for item in data])
         case {"dict": pairs}:
             met.append(made := {})
             for key, item in pairs:
-                name = thaw(key, revive, met)
-                made[name] = thaw(item, revive, met)
+                name = key if type(key) in _SCALARS else thaw(key, revive, met)
+                made[name] = item if type(item) in _SCALARS else thaw(item, revive, met)
         case {"tuple": items}:
             made = tuple(thaw(item, revive, met) for item in items)
         case {"same": number}:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from rts.ecs.component import Blanks
 from rts.kernels import storage
 from rts.kernels.codes import SLOT_MASK
-from rts.kernels.columns import Bundle
+from rts.kernels.columns import Bundle, Columns
 
 Array = NDArray[Any]
 T = TypeVar("T")
@@ -65,6 +65,7 @@ class Table:
         self._aside = np.zeros(0, np.int64)
         self._views: list[str] = []
         self._bundles: dict[type, Any] = {}
+        self._scratch: list[Columns] = []
         self._derived: dict[object, Any] = {}
         self._lasting: dict[object, Any] = {}  # the part of that which a removal leaves
         self._words = [name for name, blank in self.blanks.items() if blank.itemsize == _WORD]
@@ -149,6 +150,11 @@ class Table:
             self._bundles[bundle] = bundle(self.whole)
         return self._bundles[bundle]
 
+    def scratch(self, bundle: type[Bundle]) -> Bundle:
+        """New columns for kernels to work in, which grow with the table and lose their contents as they do."""
+        self._scratch.append(made := bundle.zeros(len(self.row_of)))
+        return made
+
     def derived(self, key: object, compute: Callable[[], T], *, lasts: bool = False) -> T:
         """Compute something once, and keep it until rows come or go, or `touch` is called.
 
@@ -178,12 +184,14 @@ class Table:
         """Take on a snapshot's rows. A column that it lacks starts blank."""
         columns = state["columns"]
         handles = columns["handle"]
+        self.births = state["births"]
+        if not self.size and not len(handles):
+            return
         self._resize(0)
         self._reserve(int((handles & SLOT_MASK).max(initial=0)))
         self._resize(len(handles))
         for name, blank in self.blanks.items():
             self.whole[name][: self.size] = columns.get(name, blank)
-        self.births = state["births"]
         self._find_rows()
         self.touch()
 
@@ -210,6 +218,8 @@ class Table:
         self._storage = storage.Storage(*words, *flags, self.whole["handle"], self.row_of)
         for bundle in self._bundles.values():
             bundle.point_at(self.whole)
+        for scratch in self._scratch:
+            scratch.point_at(vars(scratch.zeros(capacity)))
 
     def _lay_out(self, names: list[str], dtype: type, capacity: int) -> tuple[Array, Array]:
         """Make these columns in one block of memory. Return that, and its lanes."""

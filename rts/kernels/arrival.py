@@ -9,7 +9,7 @@ import math
 from rts.kernels.codes import RESTING, TICK_RATE, UNPLANNED, WALKING
 from rts.kernels.contacts import Bins, Contacts
 from rts.kernels.geometry import length
-from rts.kernels.jit import Cells2, helper, steady_kernel
+from rts.kernels.jit import Cells2, helper, stage
 from rts.kernels.units import Units
 
 PACKING = 0.8  # the share of a disc that a resting group covers
@@ -19,7 +19,7 @@ _SAME_END = 0.3
 _AREA_UNIT = 1024
 
 
-@steady_kernel
+@stage
 def arrive(u: Units, b: Bins, bodies: int, c: Contacts, pairs: int, rested: Cells2) -> None:
     """`rested` is scratch, by tile: the area of those who rest with their home there. It is left all zeros."""
     for i in b.rows[:bodies]:

@@ -6,13 +6,15 @@ import numpy as np
 
 from rts.kernels.codes import CONTACT_SLACK, PLANTED, SNAP, TICK_RATE, WALKING
 from rts.kernels.columns import Columns
-from rts.kernels.jit import Cells2, Floats2, Ints, Rows, Rows2, helper, steady_kernel
+from rts.kernels.jit import Cells2, Floats2, Ints, Rows, Rows2, helper, stage
 from rts.kernels.units import Units
 
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
 _CONTACTS_EACH = 24
 _EXTRA_LOOKS = 2000
 _CELLS_A_TILE = 0.8
+_LEAST_SIDE = 8  # of the grid, which is a power of two
+CELLS_A_UNIT, SPARE_CELLS = 4, _LEAST_SIDE**2 + 2
 _SKY = 8192.0
 
 
@@ -21,6 +23,7 @@ class Bins(Columns):
 
     rows: Rows  # of the bodies that can be pushed, oldest first
     cells: Rows  # for each of those: its cell, and then its place among the members
+    starts: Rows  # by cell: its first member
     members: Rows  # rows, sorted by cell
     points: Floats2  # of each member; a flyer's is far off
     sizes: Floats2  # of each member: its reach, and a rank that no two share
@@ -32,21 +35,23 @@ class Contacts(Columns):
     ends: Rows2
     next_link: Cells2  # for each end
     turns: Rows  # in which it is pushed apart
+    turn_ends: Rows  # a 0, and then where each turn ends among the sorted contacts
     sorted_ends: Rows2  # by turn
     sorted_terms: Floats2  # how near they may be, and the share of a push that the first takes
     overlapping: Rows  # scratch for `rts.kernels.pushing`
 
 
-@steady_kernel
-def find_contacts(
-    u: Units, by_age: Ints, barred: int, b: Bins, starts: Rows, side: int, c: Contacts
-) -> tuple[int, int]:
+@stage
+def find_contacts(u: Units, by_age: Ints, barred: int, b: Bins, c: Contacts) -> tuple[int, int]:
     """List the round bodies that are in none of the `barred` states, and each near pair of them once.
 
-    Return the two numbers; the second is the length of `c` if that is too short. `side` is a power of two, and
-    `starts` has two places more than its square. The pairs' order follows age and geometry, and not the grid's size.
+    Return the two numbers; the second is the length of `c` if that is too short. The pairs' order follows age and
+    geometry. `b` has to be `CELLS_A_UNIT` times as long as the units, and `SPARE_CELLS` more.
     """
-    wrap, bodies = side - 1, 0
+    side = _LEAST_SIDE
+    while side * side <= len(by_age):
+        side *= 2
+    starts, wrap, bodies = b.starts, side - 1, 0
     for cell in range(side * side + 2):
         starts[cell] = 0
     for i in by_age:
@@ -66,7 +71,7 @@ def find_contacts(
         b.sizes[place, 0], b.sizes[place, 1] = reach, math.ceil(reach * SNAP) * bodies + index
     count = 0
     for index in range(bodies):
-        count = _add_contacts(u, b, starts, side, b.cells[index], c, count)
+        count = _add_contacts(u, b, side, b.cells[index], c, count)
     return bodies, count
 
 
@@ -82,7 +87,7 @@ def _may_block(u: Units, i: int, j: int) -> bool:
 
 
 @helper
-def _add_contacts(u: Units, b: Bins, starts: Rows, side: int, place: int, c: Contacts, count: int) -> int:
+def _add_contacts(u: Units, b: Bins, side: int, place: int, c: Contacts, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     i, wrap = b.members[place], side - 1
     x, y, height, reach, rank = (
@@ -99,7 +104,7 @@ def _add_contacts(u: Units, b: Bins, starts: Rows, side: int, place: int, c: Con
         base, col = (row & wrap) * side, left
         while col <= right:
             stop = min(right, col | wrap)  # cells up to the wrap lie in one run
-            other, end = starts[np.uint32(base + (col & wrap))], starts[np.uint32(base + (stop & wrap) + 1)]
+            other, end = b.starts[np.uint32(base + (col & wrap))], b.starts[np.uint32(base + (stop & wrap) + 1)]
             is_crowded = count + end - other > most
             for there in range(other, end):
                 if is_crowded and count >= most:

@@ -15,7 +15,7 @@ from rts.kernels.codes import BY_FIELD, PLANTED, RESTING, TICK_RATE, WALKING
 from rts.kernels.columns import Columns
 from rts.kernels.contacts import Bins, Contacts
 from rts.kernels.geometry import is_by_wall, is_roomy, length, slide
-from rts.kernels.jit import Bools, Bytes2, Cells, Floats, Floats2, Rows, helper, pick, steady_kernel
+from rts.kernels.jit import Bools, Bytes2, Cells, Floats, Floats2, Rows, helper, pick, stage
 from rts.kernels.units import Units
 
 # Overlaps, as shares of the two radii together
@@ -89,27 +89,27 @@ _TERMS = np.array([_terms(*meeting) for meeting in _MEETINGS], float)
 _WAYS = np.array([_ways(one, other, friends) | _ways(other, one, friends) << 1 for one, other, friends in _MEETINGS])
 
 
-@steady_kernel
-def meet(u: Units, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodies, room: Bytes2, turn_ends: Rows) -> int:
+@stage
+def meet(u: Units, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodies, room: Bytes2) -> int:
     """Face each walker toward its aim, link bodies to their blockers, and settle the terms of each contact.
 
-    Return the number of turns. `turn_ends` gets a 0, and then where each turn ends among the sorted contacts.
+    Return the number of turns.
     """
     for i in b.rows[:bodies]:
         _get_ready(u, i, s, room)
-    turns = _take_turns(c, pairs, s, turn_ends)
+    turns = _take_turns(c, pairs, s)
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
         if u.navigation_gait[i] + u.navigation_gait[j] == RESTING:
             depth = _overlap(u, i, j)
             s.crush[i], s.crush[j] = max(s.crush[i], depth), max(s.crush[j], depth)
     for pair in range(pairs):
-        _meet(u, c, pair, s, turn_ends)
+        _meet(u, c, pair, s)
     return turns
 
 
 @helper
-def _meet(u: Units, c: Contacts, pair: int, s: Bodies, turn_ends: Rows) -> None:
+def _meet(u: Units, c: Contacts, pair: int, s: Bodies) -> None:
     i, j = c.ends[pair, 0], c.ends[pair, 1]
     meeting = np.uint32((s.manner[i] * _MANNER_COUNT + s.manner[j]) * 2 + (u.team[i] == u.team[j]))
     overlap, share, ways = _TERMS[meeting, 0], _TERMS[meeting, 1], _WAYS[meeting]
@@ -133,8 +133,8 @@ def _meet(u: Units, c: Contacts, pair: int, s: Bodies, turn_ends: Rows) -> None:
     c.next_link[pair, 0], c.next_link[pair, 1] = s.first_link[i], s.first_link[j]
     s.first_link[i] = pick(ways & _BLOCKED != 0, 2 * pair, c.next_link[pair, 0])
     s.first_link[j] = pick(ways & _BLOCKED << 1 != 0, 2 * pair + 1, c.next_link[pair, 1])
-    place = turn_ends[c.turns[pair] + 1]
-    turn_ends[c.turns[pair] + 1] += 1
+    place = c.turn_ends[c.turns[pair] + 1]
+    c.turn_ends[c.turns[pair] + 1] += 1
     c.sorted_ends[place, 0], c.sorted_ends[place, 1] = i, j
     c.sorted_terms[place, 0], c.sorted_terms[place, 1] = touching * (1 - overlap), share
 
@@ -162,12 +162,13 @@ def _get_ready(u: Units, i: int, s: Bodies, room: Bytes2) -> None:
 
 
 @helper
-def _take_turns(c: Contacts, pairs: int, s: Bodies, starts: Rows) -> int:
-    """Give each contact a turn, and write where turn t starts to `starts[t + 1]`. Return the number of turns.
+def _take_turns(c: Contacts, pairs: int, s: Bodies) -> int:
+    """Give each contact a turn, and write where turn t starts to `turn_ends[t + 1]`. Return the number of turns.
 
     No body has two contacts in one turn, and each body's keep their order. So pushing turn by turn changes no
     result, and lets the processor work on several pushes at once.
     """
+    starts = c.turn_ends
     for turn in range(pairs + 2):
         starts[turn] = 0
     turns = 0

@@ -86,6 +86,11 @@ def helper(function: Function) -> Function:
     return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
+def stage(function: Function) -> Function:
+    """A `helper` that is too large to be worth copying into its caller."""
+    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def pick(context: Any, _: Any, first: Any, second: Any) -> Any:
     """`pick(condition, a, b)` is `a if condition else b`, and never a branch, for where that would be mispredicted."""

@@ -15,17 +15,15 @@ from rts.kernels.crowd import (
     stride_of,
 )
 from rts.kernels.geometry import length, snapped
-from rts.kernels.jit import Bytes2, Rows, helper, steady_kernel
+from rts.kernels.jit import Bytes2, helper, stage
 from rts.kernels.units import Units
 
 _PASSES = 3
 _LARGEST_PUSH = 0.15  # in one pass
 
 
-@steady_kernel
-def separate(
-    u: Units, b: Bins, bodies: int, c: Contacts, turn_ends: Rows, turns: int, s: Bodies, room: Bytes2, tick: int
-) -> bool:
+@stage
+def separate(u: Units, b: Bins, bodies: int, c: Contacts, turns: int, s: Bodies, room: Bytes2, tick: int) -> bool:
     """Push overlapping bodies apart, and return whether anyone has moved in this tick."""
     for i in b.rows[:bodies]:
         s.mark[i, 0], s.mark[i, 1] = u.position[i, 0], u.position[i, 1]
@@ -33,7 +31,7 @@ def separate(
         pushed = 0
         for index in range(turns):
             turn = index if (sweep + tick) & 1 else turns - 1 - index  # so that no seat always goes first
-            pushed += _push_turn(u, c, turn_ends[turn], turn_ends[turn + 1])
+            pushed += _push_turn(u, c, c.turn_ends[turn], c.turn_ends[turn + 1])
         if not pushed:
             break
         for i in b.rows[:bodies]:

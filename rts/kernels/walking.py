@@ -8,7 +8,7 @@ from rts.kernels.codes import WALKING
 from rts.kernels.contacts import Bins, Contacts
 from rts.kernels.crowd import BRUSH, CRUSH, Bodies, follow_link, shift, stride_of
 from rts.kernels.geometry import length, slide
-from rts.kernels.jit import Bytes2, helper, steady_kernel
+from rts.kernels.jit import Bytes2, helper, stage
 from rts.kernels.units import Units
 
 # A walker turns aside in notches of 30 degrees. To get out of a cup it may have to turn by more than half.
@@ -18,7 +18,7 @@ _VEER = 0.70710678
 _SIDE_MEMORY = 8  # ticks of free walking before it forgets which way round it was going
 
 
-@steady_kernel
+@stage
 def walk(u: Units, b: Bins, bodies: int, c: Contacts, s: Bodies, room: Bytes2) -> None:
     for i in b.rows[:bodies]:
         if u.navigation_gait[i] != WALKING:

@@ -58,7 +58,8 @@ class Game(Scenario):
     def step(self) -> None:
         """Play one tick. If users' code fails, the tick is finished without it, and then `ScriptError` is raised."""
         world = self.world
-        self.require_rest("run")
+        if world.in_tick:
+            self.require_rest("run")
         world.in_tick = True
         for _, system in self.systems:
             system(world)

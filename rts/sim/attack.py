@@ -67,21 +67,19 @@ class Attack(Component):
 
 def scan(world: World) -> None:
     """Units whose scan is due find their nearest enemy, and choose a target."""
-    intervals = world.units.derived("scans", lambda: _intervals(world), lasts=True)
-    if due := [cadence.seconds for cadence in intervals if cadence.is_due(world.tick)]:
-        seconds = np.array(due, float)
+    cadence = world.units.derived("scans", lambda: Cadence(*_intervals(world)), lasts=True)
+    if cadence.is_due(world.tick):
+        due = np.array(cadence.due(), float)
         for team in range(len(world.teams)):
-            _scan(world, team, seconds)
+            _scan(world, team, due)
 
 
-def _intervals(world: World) -> list[Cadence]:
-    return [
-        Cadence(seconds) for seconds in {each or DEFAULT_SCAN for each in np.unique(world.units.attack_scan).tolist()}
-    ]
+def _intervals(world: World) -> set[float]:
+    return {seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()}
 
 
 def _scan(world: World, team: int, due: Array) -> None:
-    columns, catalog, scanners = world.columns, world.catalog, world.scanners.room(world.units.size)
+    columns, catalog, scanners = world.columns, world.catalog, world.scanners
     count, widest = weapons.list_scanners(columns, world.units.by_age, team, due, scanners)
     if not count:
         return
@@ -95,7 +93,7 @@ def _scan(world: World, team: int, due: Array) -> None:
 def fire(world: World) -> None:
     units, journal, hits = world.units, world.events, world.hits
     most, start, bonus = units.size, hits.size, world.catalog.bonus
-    notes, room, shots = journal.room(most), hits.room(most), world.shots.room(most)
+    notes, room, shots = journal.room(most), hits.room(most), world.shots
     noted, hits.size, launched = weapons.fire(
         world.columns, units.by_age, _BARRED, bonus, notes, journal.size, room, start, shots
     )

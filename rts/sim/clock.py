@@ -17,13 +17,19 @@ def next_due(tick: int, seconds: float) -> int:
 
 
 class Cadence:
-    """Says on which ticks an interval falls. It remembers the next one, so most ticks cost one comparison."""
+    """Says on which ticks any of some intervals falls. It remembers the next one, so most ticks cost one comparison."""
 
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(self, *intervals: float) -> None:
+        self.intervals = intervals
         self._since = self._next = 0
+        self._ticks = [0] * len(intervals)
 
     def is_due(self, tick: int) -> bool:
         if not self._since <= tick <= self._next:
-            self._since, self._next = tick, next_due(tick, self.seconds)
+            self._ticks = [next_due(tick, seconds) for seconds in self.intervals]
+            self._since, self._next = tick, min(self._ticks, default=-1)
         return tick == self._next
+
+    def due(self) -> list[float]:
+        """Those that fall on the tick for which `is_due` has just been true."""
+        return [seconds for seconds, tick in zip(self.intervals, self._ticks, strict=True) if tick == self._next]

@@ -77,7 +77,7 @@ def gather(world: World) -> None:
     units = world.units
     if (world.tick + 1) % BEAT or not len(rows := units.having("worker_capacity")):
         return
-    needs, players = world.scratch("needs", len(rows))[: len(rows)], world.players
+    needs, players = np.empty(len(rows), np.int64), world.players
     seated = np.zeros(len(units), np.int64)
     if not harvest.harvest(world.columns, rows, seated, players.credits, players.earned, needs):
         return

@@ -3,11 +3,12 @@
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import arrival, contacts, crowd, pushing, walking
+from rts.kernels import motion
 from rts.kernels.codes import RESTING, UNPLANNED
-from rts.kernels.contacts import Bins, Contacts
+from rts.kernels.contacts import CELLS_A_UNIT, SPARE_CELLS, Bins, Contacts
+from rts.kernels.crowd import Bodies
 from rts.sim import navigation, placing
-from rts.sim.powers import states
+from rts.sim.powers.states import DISPLACED
 from rts.sim.terrain import size_of
 from rts.sim.world import World
 
@@ -16,33 +17,29 @@ _NEAR_ENOUGH = 1 / 64  # to a wall that stops a shove
 
 
 class _Buffers:
-    """Working memory for the kernels, for so many units and contacts."""
+    """Working memory for the kernel, for as many units as the table has room for."""
 
-    def __init__(self, world: World, units: int, pairs: int) -> None:
-        self.side = 1 << (units.bit_length() // 2)
-        self.bins, self.bodies, self.contacts = Bins.zeros(units), crowd.Bodies.zeros(units), Contacts.zeros(pairs)
-        self.cells, self.turns = np.empty(self.side**2 + 2, np.uint32), np.empty(pairs + 2, np.uint32)
-        self.rested = np.zeros(world.terrain.bare.shape, np.int32)
+    def __init__(self, world: World) -> None:
+        units = world.columns.length
+        self.bins, self.bodies = Bins.zeros(CELLS_A_UNIT * units + SPARE_CELLS), Bodies.zeros(units)
+        self.contacts, self.rested = (
+            Contacts.zeros(_CONTACTS_EACH * units),
+            np.zeros(world.terrain.bare.shape, np.int32),
+        )
 
 
 def move(world: World) -> None:
     if world.is_calm:
         return
-    u, by_age, room = world.columns, world.units.by_age, world.terrain.room
-    size, kept = 1 << (len(by_age) | 63).bit_length(), world.caches.get("crowd")
-    if kept is None or kept.bins.length != size:
-        kept = world.caches["crowd"] = _Buffers(world, size, _CONTACTS_EACH * size)
+    u, by_age, room, kept = world.columns, world.units.by_age, world.terrain.room, world.caches.get("crowd")
+    if kept is None or kept.bodies.length != u.length:
+        kept = world.caches["crowd"] = _Buffers(world)
     while True:
-        bins, touching, scratch = kept.bins, kept.contacts, kept.bodies
-        bodies, pairs = contacts.find_contacts(u, by_age, states.DISPLACED, bins, kept.cells, kept.side, touching)
-        if pairs < touching.length:
+        result = motion.move(u, by_age, DISPLACED, kept.bins, kept.contacts, kept.bodies, room, kept.rested, world.tick)
+        if result != motion.OUT_OF_ROOM:
             break
-        kept = world.caches["crowd"] = _Buffers(world, size, 2 * pairs)
-    turns = crowd.meet(u, bins, bodies, touching, pairs, scratch, room, kept.turns)
-    walking.walk(u, bins, bodies, touching, scratch, room)
-    world.is_calm = not pushing.separate(u, bins, bodies, touching, kept.turns, turns, scratch, room, world.tick)
-    arrival.arrive(u, bins, bodies, touching, pairs, kept.rested)
-    world.moves += 1
+        kept.contacts = Contacts.zeros(2 * kept.contacts.length)
+    world.is_calm, world.moves = result == motion.STILL, world.moves + 1
 
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:

@@ -78,7 +78,7 @@ def plan(world: World) -> None:
     if world.is_calm:
         return
     units = world.units
-    lost = world.scratch("lost", units.size)
+    lost = world.shortlist.rows
     if count := steering.steer(world.columns, units.by_age, world.terrain.room, world.tick % BEAT == 0, lost):
         rows = lost[:count]
         sizes = np.ceil(2 * units.radius[rows])

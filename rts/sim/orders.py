@@ -199,7 +199,7 @@ def break_casts(world: World, rows: Array) -> None:
 
 def obey(world: World) -> None:
     units = world.units
-    rows, finished = units.by_age, world.scratch("finished", units.size)
+    rows, finished = units.by_age, world.shortlist.rows
     if world.has_powers:
         rows = _unhindered(world, rows)
     count, stirring = kernels.obey(world.columns, rows, world.catalog.bonus, world.tick, finished)

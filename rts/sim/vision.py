@@ -60,7 +60,7 @@ def update(world: World) -> None:
 def look(world: World) -> None:
     if not world.scene.keys.fog:
         return
-    units, changes = world.units, world.changes.room(world.units.size)
+    units, changes = world.units, world.changes
     world.looks += 1
     kernels.light(world.columns, units.size, world.terrain.width, world.visible, world.explored)
     sighted, vanished = kernels.spot(world.columns, units.by_age, world.visible, HIDDEN, changes)
@@ -74,7 +74,7 @@ def look(world: World) -> None:
 
 def hide_or_show(world: World, rows: Array) -> None:
     """These units have gone into hiding, or come out."""
-    kernels.spot(world.columns, np.array(rows, np.int64), world.visible, HIDDEN, world.changes.room(len(rows)))
+    kernels.spot(world.columns, np.unique(rows), world.visible, HIDDEN, world.changes)
     world.units.touch()
 
 

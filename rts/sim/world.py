@@ -10,8 +10,9 @@ from rts.content.scene import Scene
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array, Table
 from rts.kernels.codes import TICK_RATE
-from rts.kernels.columns import Sheet
+from rts.kernels.columns import Columns, Sheet
 from rts.kernels.hits import Hits
+from rts.kernels.jit import Ints
 from rts.kernels.sight import Changes
 from rts.kernels.units import Units
 from rts.kernels.weapons import Scanners, Shots
@@ -26,6 +27,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
 NO_ROWS = np.zeros(0, np.int64)
+
+
+class Shortlist(Columns):
+    """For a kernel to list some units in, which its caller then deals with at once."""
+
+    rows: Ints
 
 
 class State(Declared):
@@ -92,7 +99,8 @@ class World(State):
         self.acts = 0  # goes up with each command that is accepted
         self.looks = 0  # goes up whenever what the teams see may have changed
         self.moves = 0  # and this, whenever a body may have moved
-        self.scanners, self.shots, self.changes = Sheet(Scanners), Sheet(Shots), Sheet(Changes)  # kernels' scratch
+        self.scanners, self.shots = self.units.scratch(Scanners), self.units.scratch(Shots)
+        self.changes, self.shortlist = self.units.scratch(Changes), self.units.scratch(Shortlist)
         self.ledger: dict[object, Any] = {}  # see `rts.sim.economy`
         self.caches: dict[object, Any] = {}
 

@@ -87,7 +87,7 @@ class Referee:
                 _set_fuse(self._fuse)
                 if len(world.errors) > errors:
                     self.faults.setdefault(team, _account(world.errors[errors]))
-            self._next_call = min(self._next_call, next_due(tick + 1, commander.cadence.seconds))
+            self._next_call = min(self._next_call, next_due(tick + 1, commander.think_every))
 
 
 def _account(error: BaseException) -> str:
