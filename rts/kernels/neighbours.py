@@ -148,3 +148,25 @@ def choose_patients(u: Units, healers: Ints, offsets: Ints, candidates: Ints, re
             need = is_in_range - u.health_current[j] / u.health_max[j]
             if j != i and need > best:
                 best, u.healer_patient[i], reached[index] = need, u.handle[j], j if is_in_range else -1
+
+
+@kernel
+def sort_runs(offsets: Ints, found: Ints, rows: ReadInts, scratch: Ints, askers: Ints) -> None:
+    """Sort each run of `found`, which are places in `rows`, and turn them into those rows. It takes linear time.
+
+    `scratch` is zeros, with a place for each row, each run and two more. `askers` is as long as `found`.
+    """
+    starts, ends = scratch[: len(rows) + 2], scratch[len(rows) + 2 :]
+    for place in found:
+        starts[place + 2] += 1
+    for place in range(len(rows)):
+        starts[place + 2] += starts[place + 1]
+    for asker in range(len(offsets) - 1):
+        ends[asker] = offsets[asker]
+        for place in found[offsets[asker] : offsets[asker + 1]]:
+            askers[starts[place + 1]] = asker
+            starts[place + 1] += 1
+    for place in range(len(rows)):
+        for asker in askers[starts[place] : starts[place + 1]]:
+            found[ends[asker]] = rows[place]
+            ends[asker] += 1

@@ -69,7 +69,12 @@ def holding_out(wait: Waiting, game: Scenario) -> Units | None:
     if isinstance(wait["units"], str) and wait["units"] not in game._world.tags:
         return None
     wait["teams"] = wait["teams"] or _teams(game, units)
-    return units[(wait["teams"] >> game._world.units.team[units._rows]) & 1 == 1]
+
+    def find() -> Units:
+        return units[(wait["teams"] >> game._world.units.team[units._rows]) & 1 == 1]
+
+    is_tag = isinstance(wait["units"], str)
+    return game._world.units.derived(("holding out", wait["units"], wait["teams"]), find) if is_tag else find()
 
 
 def is_for_defeat(wait: Waiting, world: World) -> bool:

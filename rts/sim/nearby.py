@@ -107,10 +107,11 @@ class Nearby:
         rows, points, radii, index = self._prepare(points, reach)
         if index:
             offsets, found = index.within(points, reach)
-            if in_order:
-                bits = len(rows).bit_length()
-                found = np.sort(_askers(offsets) << bits | found) & (1 << bits) - 1
-            return offsets, rows.take(found)
+            if not in_order:
+                return offsets, rows.take(found)
+            scratch = np.zeros(len(rows) + len(points) + 2, np.int64)
+            neighbours.sort_runs(offsets, found, rows, scratch, np.empty_like(found))
+            return offsets, found
         offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", _SMALL)
         return offsets, found[: neighbours.within(self._world.columns, rows, points, radii, offsets, found)].copy()
 
@@ -121,7 +122,7 @@ class Nearby:
     def pairs(self, points: Array, reach: Any) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""
         offsets, rows = self.within(points, reach, in_order=True)
-        return _askers(offsets), rows
+        return np.arange(len(points)).repeat(offsets[1:] - offsets[:-1]), rows
 
     def _prepare(self, points: Array, reach: Any) -> tuple[Array, Array, Array, SpatialIndex | None]:
         """The rows that may be in reach, the question as kernels take it, and an index of those rows if it pays.
@@ -144,10 +145,6 @@ class Nearby:
 
 def _contains(outer: Box, inner: Box) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
-
-
-def _askers(offsets: Array) -> Array:
-    return np.arange(len(offsets) - 1).repeat(offsets[1:] - offsets[:-1])
 
 
 def best_of_each(groups: Array, scores: Array) -> Array:

@@ -84,10 +84,12 @@ class Order(NamedTuple):
     pace: Any = FULL_SPEED
     returns: Any = 0
 
-    def only(self, picked: Array, count: int) -> "Order":
-        """The order of some of its `count` units."""
-        shapes = {"point": (count, 2), "via": (count, 2)}
-        return Order(*(np.broadcast_to(v, shapes.get(name, count))[picked] for name, v in self._asdict().items()))
+    def only(self, picked: Array) -> "Order":
+        """The order of some of its units."""
+        shared_axes = (1 if name in ("point", "via") else 0 for name in self._fields)
+        return Order._make(
+            v[picked] if getattr(v, "ndim", 0) > axes else v for v, axes in zip(self, shared_axes, strict=True)
+        )
 
 
 def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> None:
@@ -98,8 +100,8 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
         has_room = busy & (units.order_queued[rows] < LONGEST_QUEUE)
         if np.isscalar(order.kind) and order.kind in (NO_ORDER, HOLD):
             _walk_right_up(world, rows[has_room])
-        _enqueue(world, rows[has_room], order.only(has_room, len(rows)))
-        rows, order = rows[~busy], order.only(~busy, len(rows))
+        _enqueue(world, rows[has_room], order.only(has_room))
+        rows, order = rows[~busy], order.only(~busy)
     else:
         clear_queues(world, rows)
         if world.has_powers:

@@ -49,7 +49,7 @@ _HUGE = 300_000  # queries, from which their own tree grows faster in order of p
 _DENSE = 80  # neighbours a query, past which counting twice is faster than listing once
 _SAMPLE_EVERY = 61
 _CACHED_PAIRS = 8000  # checked at a time
-_BAND = 4.0
+_BAND = 2.0
 _PILE = 32  # more points than this on one spot are worth thinning
 
 
@@ -223,9 +223,11 @@ class KDTreeIndex(BruteIndex):
         if tour := Tour(placed) if len(placed) >= _HUGE else None:
             placed, reach = tour.out(placed), tour.out(reach)
         met = _tree_of(placed).sparse_distance_matrix(self._tree, largest(reach), norm, output_type="ndarray")
+        askers, rows, rough = met["i"], met["j"], met["v"]
         if smallest(reach) < largest(reach):
-            met = met.compress(met["v"] <= reach.take(met["i"]))
-        return tour.order.take(met["i"]) if tour else met["i"], met["j"], met["v"]
+            kept = (rough <= reach[askers]).nonzero()[0]
+            askers, rows, rough = askers[kept], rows[kept], rough[kept]
+        return tour.order[askers] if tour else askers, rows, rough
 
     def _count_candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> Ints:
         count: Any = partial(self._tree.query_ball_point, p=norm, return_length=True)

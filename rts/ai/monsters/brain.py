@@ -127,17 +127,19 @@ class MonsterBrain(Brain):
             places = during[self.table.mind_state[rows]].nonzero()[0]
             readings[key] = places, agents if len(places) == len(rows) else self._agents(rows[places])
         places, some = readings[key]
+        if not len(places) and notes is None:
+            return 0.0
         given = as_weight(super()._call(index, method, rows[places], some), some) if len(places) else 0.0
         if notes is not None:
             gate = "in " + " or ".join(np.array(self.states)[during]), None, during[self.table.mind_state[rows]]
             widen = partial(_spread, places=places, count=len(rows), otherwise=np.nan)
             notes[:] = [gate, *((name, widen(read), widen(score)) for name, read, score in notes)]
-        return given if some is agents else _spread(given, places, len(rows), 0.0)
+        return given if some is agents else _spread(np.asarray(given), places, len(rows), 0.0)
 
 
 def _spread(values: Any, places: Array, count: int, otherwise: float) -> Any:
     if values is None:
         return None
     spread = np.full(count, otherwise)
-    spread[places] = values if np.shape(values) == places.shape else np.mean(values)
+    spread[places] = values if getattr(values, "shape", ()) in ((), places.shape) else np.mean(values)
     return spread

@@ -12,8 +12,8 @@ from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
+from rts.kernels import targets
 from rts.kernels.codes import GIVEN, NO_ORDER, NOBODY, TICK_RATE
-from rts.sim import vision
 from rts.sim.powers.states import HIDDEN
 from rts.sim.vectors import lengths
 from rts.sim.world import World
@@ -120,35 +120,11 @@ def stand(units: Units) -> None:
 def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:
     """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
     units, tick = world.units, world.tick
-    here, before = units.position.take(rows, axis=0), units.mind_target[rows]
-    held = _if_hostile(world, rows, before)
-    held[tick - units.mind_met[rows] > patience * TICK_RATE] = -1
-    attacker = _if_hostile(world, rows, units.hit_by[rows] * (tick - units.hit_at[rows] <= period))
-    best = _if_hostile(world, rows, np.where(units.has_attack[rows], units.attack_prey[rows], units.vision_enemy[rows]))
-    best = np.where(best >= 0, best, attacker)
-    if len(torn := ((best >= 0) & (held >= 0) & (best != held)).nonzero()[0]):
-        new, old = (lengths(units.position.take(others[torn], axis=0) - here[torn]) for others in (best, held))
-        held[torn[(2 * new < old) | (units.has_attack[best[torn]] & ~units.has_attack[held[torn]])]] = -1
-    is_new = held < 0
-    held = np.where(is_new, best, held)
-    there, exists = units.position.take(held, axis=0), held >= 0
-    is_seen = exists & ((units.seen_by[held] >> units.team[rows]) & 1 == 1)
-    in_sight = lengths(there - here) <= vision.scope(world)[rows] + units.radius[held]
-    is_met = exists & (is_new | (held == attacker) | (is_seen & in_sight))
-    known = (is_met | is_seen).nonzero()[0]
-    units.mind_target[rows], units.mind_met[rows[is_met]] = units.handle[held] * exists, tick
-    units.mind_lead[rows[known]] = there.take(known, axis=0)
+    before = units.mind_target[rows]
+    targets.notice(world.columns, units.view(targets.Minds), rows, tick, period, patience * TICK_RATE, HIDDEN)
     _hear_pack(world, rows, tick - patience * TICK_RATE, leash)
-    changed = rows[units.mind_target[rows] != before]
-    units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING
-
-
-def _if_hostile(world: World, rows: Array, handles: Array) -> Array:
-    """The rows of those that are alive, out of hiding and enemies; else -1."""
-    units = world.units
-    others = units.rows_of(handles)
-    others[(units.team[others] == units.team[rows]) | (units.states[others] & HIDDEN != 0)] = -1
-    return others
+    if len(changed := rows[units.mind_target[rows] != before]):
+        units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING
 
 
 def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
@@ -157,8 +133,9 @@ def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
     units.mind_alerted[rows] = False
     if not len(rows := rows[(units.tag[rows] > 0) & (~units.mind_fights[rows] | (units.mind_met[rows] < world.tick))]):
         return
-    fighters = units.by_age[(units.mind_fights & (units.mind_met >= since))[units.by_age]]
-    fighters = fighters[_if_hostile(world, fighters, units.mind_target[fighters]) >= 0]
+    if not len(fighters := units.by_age[(units.mind_fights & (units.mind_met >= since))[units.by_age]]):
+        return
+    fighters = fighters[: targets.keep_engaged(world.columns, units.view(targets.Minds), fighters, HIDDEN)]
     fighters = fighters[units.mind_met[fighters].argsort(kind="stable")]
     seats = len(world.team_of)
     latest = np.full(len(world.tags) * seats, -1)

@@ -1,0 +1,60 @@
+"""How a monster comes by its target. The rule is told in `rts.ai.monsters.memory`."""
+
+from rts.kernels.codes import NOBODY
+from rts.kernels.columns import Columns
+from rts.kernels.geometry import length
+from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel
+from rts.kernels.units import Units, row_of, scope_of, sees
+
+
+class Minds(Columns):
+    mind_target: Ints
+    mind_lead: Floats2
+    mind_met: Floats
+
+
+@kernel
+def notice(u: Units, m: Minds, rows: Ints, tick: int, period: int, patience: float, hidden: int) -> None:
+    """`period` and `patience` are ticks, and `hidden` is a mask of states."""
+    for i in rows:
+        held = _if_hostile(u, i, m.mind_target[i], hidden) if tick - m.mind_met[i] <= patience else -1
+        attacker = _if_hostile(u, i, u.hit_by[i], hidden) if tick - u.hit_at[i] <= period else -1
+        best = _if_hostile(u, i, u.attack_prey[i] if u.has_attack[i] else u.vision_enemy[i], hidden)
+        best = best if best >= 0 else attacker
+        is_new = held < 0 or (best >= 0 and _is_far_better(u, i, best, held))
+        j = best if is_new else held
+        m.mind_target[i] = u.handle[j] if j >= 0 else NOBODY
+        if j < 0:
+            continue
+        is_met = is_new or j == attacker or (sees(u, i, j) and _distance(u, i, j) <= scope_of(u, i) + u.radius[j])
+        if is_met:
+            m.mind_met[i] = tick
+        if is_met or sees(u, i, j):
+            m.mind_lead[i, 0], m.mind_lead[i, 1] = u.position[j, 0], u.position[j, 1]
+
+
+@kernel
+def keep_engaged(u: Units, m: Minds, rows: Ints, hidden: int) -> int:
+    """Move to the front those whose target is still one, and return their number."""
+    count = 0
+    for i in rows:
+        rows[count] = i
+        count += _if_hostile(u, i, m.mind_target[i], hidden) >= 0
+    return count
+
+
+@helper
+def _if_hostile(u: Units, i: int, handle: int, hidden: int) -> int:
+    """The row of one that is alive, out of hiding and an enemy; else -1."""
+    j = row_of(u, handle)
+    return j if j >= 0 and u.team[j] != u.team[i] and not u.states[j] & hidden else -1
+
+
+@helper
+def _is_far_better(u: Units, i: int, new: int, old: int) -> bool:
+    return 2 * _distance(u, i, new) < _distance(u, i, old) or (u.has_attack[new] and not u.has_attack[old])
+
+
+@helper
+def _distance(u: Units, i: int, j: int) -> float:
+    return length(u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1])
