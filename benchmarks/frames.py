@@ -1,7 +1,8 @@
 """How fast the window draws, at 1280x720. Run `xvfb-run -a -s "-screen 0 1280x720x24" python benchmarks/frames.py`.
 
 Frames a second: a skirmish of 300 units that fight in view, at real speed, with fog, HUD and recording.
-Our own time: the CPU time of this thread for a frame of 10,000 fighting units, all in view, with the ticks left out.
+Our own time: the CPU time of this thread for a frame of 10,000 fighting units, with the ticks left out: all in
+view from afar, and then as many as fit at the widest zoom that shows sprites.
 A software renderer works in the same thread, so for that figure the calls that draw or copy pixels are left out too.
 """
 
@@ -12,11 +13,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from statistics import median, quantiles
 from typing import Any
+from unittest.mock import patch
 
 import rts
 from rts.client.opening import open_window
 
 SIZE, SECONDS, FRAMES = (1280, 720), 8.0, 120
+WIDEST_SPRITES = 13.5  # pixels a tile
 MIX = {"ranger": 0.5, "brawler": 0.3, "tank": 0.14, "artillery": 0.03, "medic": 0.03}
 TOUGH = {f"prefabs.{name}.health.max": 5000 for name in MIX}  # so that the armies stay as large while they are timed
 PIXEL_CALLS = "glDrawArraysInstanced", "glBlitFramebuffer", "glClear"
@@ -59,7 +62,7 @@ def frames_a_second(window: Any) -> str:
     return f"{len(game.units.having('navigation'))} units: {rates}, at {(game.time - first) / sum(lengths):.2f}x"
 
 
-def own_time(window: Any) -> str:
+def own_time(window: Any, zoom: float) -> str:
     from pyglet import gl
 
     left_out = 0.0
@@ -75,9 +78,10 @@ def own_time(window: Any) -> str:
 
     plain = {"map": {"size": [256, 128], "starts": [[8, 8], [248, 120]]}, "fog": False}
     game, between, after = fight(10_000, plain, (128, 64), 36), [], []
-    for name in PIXEL_CALLS:
-        setattr(gl, name, uncounted(getattr(gl, name)))
-    with shown(window, game, (128, 64), 0) as app:
+    with (
+        patch.multiple(gl, **{name: uncounted(getattr(gl, name)) for name in PIXEL_CALLS}),
+        shown(window, game, (128, 64), zoom) as app,
+    ):
         game.step = uncounted(game.step)
         for _ in range(FRAMES):
             tick, started = game.tick, time.thread_time() - left_out
@@ -96,5 +100,6 @@ if __name__ == "__main__":
         opened = open_window(SIZE)
         print(opened.context.get_info().get_renderer())
         print(frames_a_second(opened))
-        print(own_time(opened))
+        print("From afar,", own_time(opened, 0))
+        print("As sprites,", own_time(opened, WIDEST_SPRITES))
         opened.close()

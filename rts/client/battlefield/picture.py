@@ -1,7 +1,6 @@
 """The moving picture: bodies between two ticks, effects, fog and the minimap."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -90,7 +89,7 @@ class Battlefield:
         shots, earlier = self._missiles, self._missiles_before
         if len(shots.handle):
             origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
-            style = np.where(self.looks.shot[shots.kind] == "missile", Projectile.MISSILE, Projectile.SHELL)
+            style = np.where((self.looks.shot == "missile")[shots.kind], Projectile.MISSILE, Projectile.SHELL)
             place = origin + (shots.position - origin) * min(blend, 1.0)
             overlay.projectiles(place, unit_vectors(shots.aim - origin), style)
         if camera.zoom >= SPRITE_ZOOM:
@@ -114,16 +113,14 @@ class Battlefield:
             self._rest, self._selected = self._bodies_at_rest(selected), selected
             shown, before = self.shown, self._before
             rows, found = match(before.handle, shown.handle)
-            self._stride, self._turn = (
-                (new - old.take(rows, axis=0, mode="clip")) * found[:, None] if len(old) else np.zeros_like(new)
-                for old, new in ((before.position, shown.position), (before.facing, shown.facing))
-            )
-        bodies = replace(self._rest, position=self.shown.position + self._stride * (blend - 1))
+            self._stride = _change(before.position, shown.position, rows, found)
+            self._turn = _change(before.facing, shown.facing, rows, found)
+        bodies = self._rest.moved(position=self.shown.position + self._stride * (blend - 1))
         if not is_close:
             return bodies
         flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
         flash[self.looks.is_building[self.shown.kind]] /= 3  # a building under fire would strobe
-        return replace(bodies, facing=unit_vectors(self.shown.facing + self._turn * (blend - 1)), hit=flash)
+        return bodies.moved(facing=unit_vectors(self.shown.facing + self._turn * (blend - 1)), hit=flash)
 
     def _bodies_at_rest(self, selected: Array) -> Bodies:
         shown, looks = self.shown, self.looks
@@ -150,9 +147,17 @@ class Battlefield:
         )
 
 
+def _change(old: Array, new: Array, rows: Array, found: Array) -> Array:
+    """Each new point less the old one in its row, or zero where none is found."""
+    change = new - old.take(rows, axis=0, mode="clip") if len(old) else np.zeros_like(new)
+    change[(~found).nonzero()[0]] = 0
+    return change
+
+
 def _carried(old_handles: Array, old_values: Array, handles: Array, defaults: Array) -> Array:
     """Each handle's old value, or its default if it is new."""
     rows, found = match(old_handles, handles)
-    values = defaults.copy()
-    values[found] = old_values[rows[found]]
+    values = old_values.take(rows, axis=0, mode="clip") if len(old_values) else defaults.copy()
+    new = (~found).nonzero()[0]
+    values[new] = defaults[new]
     return values

@@ -10,6 +10,7 @@ from rts.client.battlefield.shown import Shown, match, sees
 from rts.client.render import Effects
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
+from rts.sim.vectors import lengths
 
 Record = Mapping[str, Any]
 
@@ -36,7 +37,8 @@ def stage(effects: Effects, record: Record, team: int | None, looks: Looks, befo
 
 
 def unit_vectors(vectors: Array) -> Array:
-    return vectors / np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors), 1e-18))[:, None]
+    scale = 1 / np.maximum(lengths(vectors), 1e-9)
+    return vectors * scale.repeat(2).reshape(-1, 2)  # several times as fast as broadcasting it
 
 
 def _shots(effects: Effects, record: Record, seen: Array, aim_seen: Array, looks: Looks, start: float) -> None:

@@ -58,7 +58,7 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
 def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
     """Each hero's, to the left of its bars."""
     shown = field.shown
-    for row in np.flatnonzero(shown.level)[: _MOST_LEVELS if camera.zoom >= SPRITE_ZOOM else 0].tolist():
+    for row in np.flatnonzero(shown.level > 0)[:_MOST_LEVELS].tolist() if camera.zoom >= SPRITE_ZOOM else ():
         radius = field.looks.radius[shown.kind[row]]
         x, y = camera.to_screen(field.positions[row] - (max(0.9 * radius, 0.4), radius + 0.22)).tolist()
         if 0 < x < camera.viewport[0] and camera.inset < y < camera.viewport[1]:

@@ -1,7 +1,7 @@
 """Paints rectangles, pictures and text in one draw call, and remembers where the clickable parts were."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -47,10 +47,11 @@ class Painter:
         self._places: dict[Hashable, tuple[int, int, int, int]] = {}
         self._shelf = (0, 0, 0)  # the next free texel's x and y, and the row's height
         self._rows: list[float] = []  # for each quad, its rectangle, its place on the sheet and its ink
+        self._batches: dict[int, tuple[object, Any]] = {}  # each flush of the last frame, which most frames repeat
         self.begin((1, 1), None)
 
     def begin(self, size: tuple[int, int], pointer: Pixel | None) -> None:
-        self._size, self.pointer = size, pointer
+        self._size, self.pointer, self._flushes = size, pointer, 0
         self._density = max(current_viewport()[2] / size[0], 1.0)
         self.spots: list[Spot] = []
 
@@ -58,12 +59,15 @@ class Painter:
         """Draw what has been painted so far."""
         if not self._rows:
             return
-        batch = np.array(self._rows, np.float32).reshape(-1, WIDTH)
-        batch[:, :2] = np.rint(batch[:, :2].round() * self._density) / self._density
+        self._flushes += 1
+        if self._batches.get(self._flushes, ((), ()))[0] != (self._density, self._rows):
+            batch = np.array(self._rows, np.float32).reshape(-1, WIDTH)
+            batch[:, :2] = np.rint(batch[:, :2].round() * self._density) / self._density
+            self._batches[self._flushes] = (self._density, self._rows), batch @ _TO_ROWS
         bind(self._sheet)
         with blending():
-            self._quads.draw(batch @ _TO_ROWS, View(0, self._size[1], self._size[0], 0, 1))
-        self._rows.clear()
+            self._quads.draw(self._batches[self._flushes][1], View(0, self._size[1], self._size[0], 0, 1))
+        self._rows = []
 
     def spot(self, rect: Rect, name: str, click: Callable[[], object] | None = None, tip: Tip = ()) -> None:
         self.spots.append(Spot(rect, name, click, tip))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from rts.client.art.atlas import IS_FIXED, IS_PICTURE, SHAPES
 from rts.client.art.palette import CRYSTAL
-from rts.client.render.quads import ALPHA, EXTRA, KIND, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
+from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import CARGO, FIELD, GUN, PLINTH, RING, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
 
 Column = NDArray[Any]
@@ -67,13 +67,20 @@ class Bodies:
             if shape != wanted and (shape or field.name in ("position", "facing", "radius", "shape", "colour")):
                 raise ValueError(f"Bodies.{field.name} has the shape {shape}, and needs {wanted}.")
 
+    def moved(self, **columns: Column) -> "Bodies":
+        """With other values in some columns, which are not checked again."""
+        moved = object.__new__(Bodies)
+        vars(moved).update(vars(self), **columns)
+        return moved
+
     def within(self, view: View) -> "Bodies":
         """Those that may touch the view, with every column a full array."""
         shown = np.flatnonzero(view.shows(self.position, self.radius * _OVERHANG + _SHADOW_REACH))
-        columns = (np.asarray(getattr(self, field.name)) for field in fields(self))
-        if len(shown) == len(self.position):
-            return Bodies(*(each if each.ndim else np.full(len(shown), each) for each in columns))
-        return Bodies(*(each.take(shown, axis=0) if each.ndim else np.full(len(shown), each) for each in columns))
+        columns = {name: np.asarray(column) for name, column in vars(self).items()}
+        picked = {
+            name: each.take(shown, 0) if each.ndim else np.full(len(shown), each) for name, each in columns.items()
+        }
+        return self.moved(**picked)
 
 
 class Layers(NamedTuple):
@@ -94,7 +101,8 @@ def sprite_layers(bodies: Bodies) -> Layers:
     body[crystals, SIZE] *= _EMPTY_FIELD + (1 - _EMPTY_FIELD) * np.take(bodies.fullness, crystals)
 
     def parts(cell: int, where: Column) -> Rows:
-        which = np.flatnonzero(where)
+        if not len(which := where.nonzero()[0]):
+            return NO_ROWS
         part = sprite_rows(
             bodies.position[which], bodies.facing[which], bodies.radius[which], cell, bodies.colour[which]
         )
@@ -108,8 +116,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     scaffolds, guns = parts(SCAFFOLD, fixed & ~finished), parts(GUN, (bodies.shape == TURRET) & finished)
     pictured = IS_PICTURE[bodies.shape]
     plinths, rings, halos = (
-        parts(cell, pictured & where) if pictured.any() else body[:0]
-        for cell, where in ((PLINTH, fixed & finished), (RING, walking), (RING, flying))
+        parts(cell, pictured & where) for cell, where in ((PLINTH, fixed & finished), (RING, walking), (RING, flying))
     )
     flyers = body.compress(flying, axis=0)
     shadows = flyers.copy()
@@ -144,11 +151,32 @@ def dots(bodies: Bodies, view: View, least: float) -> Rows:
     return batch
 
 
+class MovingDots:
+    """`dots`, for bodies of which only the positions have changed since the last frame, as is usual."""
+
+    _made_of: tuple[Bodies, float] | None = None
+
+    def of(self, bodies: Bodies, view: View, least: float) -> Rows:
+        if not self._made_of or self._made_of[1] != view.pixel or not _differ_only_in_place(self._made_of[0], bodies):
+            self._made_of, self._rows = (bodies, view.pixel), np.ascontiguousarray(dots(bodies, view, least))
+            self._ends = self._rows.view(np.complex64)[:, :2].T  # a point as one number is copied ten times as fast
+            self._spans = self._ends[1] - self._ends[0]
+        else:
+            self._ends[0] = np.ascontiguousarray(bodies.position, float).view(complex)[:, 0]
+            np.add(self._ends[0], self._spans, out=self._ends[1])
+        return self._rows
+
+
+def _differ_only_in_place(one: Bodies, other: Bodies) -> bool:
+    return all(column is getattr(other, name) for name, column in vars(one).items() if name != "position")
+
+
 def selection_marks(bodies: Bodies, view: View) -> Rows:
     """A ring round each selected unit, and brackets round each selected building."""
+    if not np.count_nonzero(bodies.selected):
+        return NO_ROWS
     selected = np.broadcast_to(bodies.selected, len(bodies.position))
-    if not len(which := np.flatnonzero(selected)):
-        return rows(bodies.position[:0])
+    which = np.flatnonzero(selected)
     if len(which) > _MOST_RINGS:
         which = which[_on_the_rim(bodies.position[which])]
     fixed, radius = IS_FIXED[bodies.shape[which]], bodies.radius[which]
@@ -176,7 +204,8 @@ def bars(bodies: Bodies, view: View) -> Rows:
     half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
 
     def bar(where: Column, values: Column | float, drop: Column | float) -> Rows:
-        which = np.flatnonzero(where)
+        if not len(which := where.nonzero()[0]):
+            return NO_ROWS
         radius = bodies.radius.take(which)
         batch = rows(bodies.position.take(which, axis=0), size=half, kind=Mark.BAR, phase=np.take(values, which))
         left, y, right = batch[:, 0], batch[:, 1], batch[:, 2]

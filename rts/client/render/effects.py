@@ -17,7 +17,6 @@ from rts.client.render.quads import (
     TINT,
     WIDTH,
     A,
-    B,
     Effect,
     Rows,
     Spell,
@@ -155,5 +154,5 @@ def _in_view(batch: Rows, view: View, length: ArrayLike | None = None) -> Rows:
     """By default, each reaches from `a` to `b`."""
     if not len(batch):
         return batch
-    length = np.abs(batch[:, B] - batch[:, A]).sum(axis=1) if length is None else length
+    length = np.abs(batch[:, 2] - batch[:, 0]) + np.abs(batch[:, 3] - batch[:, 1]) if length is None else length
     return batch.compress(view.shows(batch[:, A], np.add(batch[:, SIZE], length)), axis=0)

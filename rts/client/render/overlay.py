@@ -5,13 +5,12 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rts.client.render.quads import SIZE, TINT, WIDTH, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
+from rts.client.render.quads import NO_ROWS, SIZE, TINT, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
 from rts.client.render.sprites import GUN, TURRET, sprite_rows
 
 GREEN, RED, YELLOW, WHITE = (102, 255, 115), (255, 70, 56), (255, 226, 80), (255, 255, 255)
 BLUE = (110, 200, 255)
 
-_NOTHING = np.empty((0, WIDTH), np.float32)
 _ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 73)).view(np.float64).reshape(-1, 2)
 _DASH, _BARB = 7, 7  # pixels
 _BARB_ANGLE, _HOTTEST = 0.5, 0.62  # in radians, and as an opacity
@@ -31,12 +30,12 @@ class Overlay:
     """
 
     def __init__(self) -> None:
-        self._projectiles = [_NOTHING]
-        self._lines = [_NOTHING]
-        self._footprints = [_NOTHING]
-        self._ghosts = [_NOTHING]
-        self._arrows = [_NOTHING]
-        self.signs = [_NOTHING]
+        self._projectiles = [NO_ROWS]
+        self._lines = [NO_ROWS]
+        self._footprints = [NO_ROWS]
+        self._ghosts = [NO_ROWS]
+        self._arrows = [NO_ROWS]
+        self.signs = [NO_ROWS]
         """Spell rows."""
         self.wash: tuple[NDArray[np.uint8], Rows] | None = None
         """A heat map's texels, and the row that shows them."""
@@ -109,7 +108,7 @@ class Overlay:
     def arrow_marks(self, view: View) -> Rows:
         """Each arrow's shaft, and its two barbs, which keep their size on the screen."""
         if len(self._arrows) == 1:
-            return _NOTHING
+            return NO_ROWS
         shafts = np.concatenate(self._arrows)
         shafts = shafts[(shafts[:, A] != shafts[:, B]).any(axis=1)]
         shafts[:, SIZE] *= view.pixel
@@ -122,6 +121,6 @@ class Overlay:
         """Rows: marks for lines, effects for projectiles, sprites for ghosts, and marks for their tiles."""
         lines, projectiles = np.concatenate(self._lines), np.concatenate(self._projectiles)
         lines[:, SIZE] *= view.pixel
-        projectiles = projectiles[view.shows(projectiles[:, A], 2.0)]
+        projectiles = projectiles.compress(view.shows(projectiles[:, A], 2.0), axis=0)
         projectiles[:, SIZE] = np.maximum(projectiles[:, SIZE], 1.5 * view.pixel)
         return lines, projectiles, np.concatenate(self._ghosts), np.concatenate(self._footprints)

@@ -22,6 +22,7 @@ Rows = NDArray[np.float32]
 
 A, B, SIZE, KIND, PHASE, EXTRA, TINT, ALPHA = slice(0, 2), slice(2, 4), 4, 5, 6, 7, slice(8, 12), 11
 WIDTH = 12
+NO_ROWS: Rows = np.empty((0, WIDTH), np.float32)
 
 
 class Mark(IntEnum):
@@ -94,11 +95,11 @@ def rows(
     tint: ArrayLike = 1,
 ) -> Rows:
     """A row for each point in `a`. The other arguments give one value for all rows, or one for each."""
-    a = np.reshape(a, (-1, 2))
+    a = np.asarray(a).reshape(-1, 2)
     # Filled column by column, so stored that way.
     out = np.empty((len(a), WIDTH), np.float32, order="F")
     out[:, A] = a
-    out[:, B] = a if b is None else np.reshape(b, (-1, 2))
+    out[:, B] = out[:, A] if b is None else np.asarray(b).reshape(-1, 2)
     out[:, SIZE], out[:, KIND], out[:, PHASE], out[:, EXTRA], out[:, TINT] = size, kind, phase, extra, tint
     return out
 
@@ -133,7 +134,8 @@ class Quads:
         if not len(batch):
             return
         batch = np.ascontiguousarray(batch, np.float32)
-        with self.program, self._layout:
+        self.program.use()
+        with self._layout:
             for name, value in {"view": view[:4], "pixel": view.pixel, **uniforms}.items():
                 if name in self._uniforms and self._values.get(name) != value:
                     self.program[name] = self._values[name] = value

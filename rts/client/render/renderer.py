@@ -10,7 +10,7 @@ from pyglet.image import Texture
 from rts.client.art.atlas import Own
 from rts.client.camera import Camera
 from rts.client.render.backdrop import Backdrop
-from rts.client.render.bodies import Bodies, bars, dots, selection_marks, sprite_layers
+from rts.client.render.bodies import Bodies, MovingDots, bars, selection_marks, sprite_layers
 from rts.client.render.effects import Effects
 from rts.client.render.overlay import Overlay
 from rts.client.render.quads import Effect, Mark, Quads, Rows, Spell, View, blending
@@ -41,6 +41,7 @@ class Renderer:
         self._flames = Quads("stroke", "effect", **Effect.__members__)
         self._scorches = Quads("stroke", "scorch")
         self._backdrop = Backdrop(self.terrain)
+        self._dots = MovingDots()
         self.set_looks(own)
 
     def set_looks(self, own: Sequence[Own]) -> None:
@@ -83,7 +84,7 @@ class Renderer:
                 self._sprites.draw(layers.flyers, view)
             else:
                 self.marks.draw(selection_marks(bodies, view), view)
-                self.marks.draw(dots(bodies, view, _LEAST_DOT), view)
+                self.marks.draw(self._dots.of(bodies, view, _LEAST_DOT), view)
             self._flames.draw(np.concatenate((flames, projectiles)), view)
             if len(spells := np.concatenate((*overlay.signs, spells))):
                 self._spells.draw(spells, view)

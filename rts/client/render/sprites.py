@@ -45,6 +45,8 @@ class Sprites:
         self._quads.program["bounds"] = [tuple(box) for box in (bounds + _MARGIN) / atlas.CELL]
 
     def draw(self, batch: Rows, view: View) -> None:
+        if not len(batch):
+            return
         if self._has_own:
             batch, shapes = batch.copy(), batch[:, KIND].astype(np.intp)
             batch[:, KIND] = atlas.CELLS[shapes]
