@@ -49,7 +49,7 @@ def choose(agents: Agents, orders: Ints2, tuning: Tuning, now: Round, tick: int)
         if not is_finite:
             return behaviour
     for index in range(len(now.rows)):
-        i, winner = np.uint64(now.rows[index]), _strongest(agents, tuning, now, index, tick)
+        i, winner = now.rows[index], _strongest(agents, tuning, now, index, tick)
         if len(orders):
             winner = _take_over(agents, orders, i, winner)
         agents.mind_running[i] = now.winners[index] = winner
