@@ -58,6 +58,12 @@ def _is_delayed(u: Units, i: int) -> bool:
     return u.attack_projectile_speed[i] > 0 or u.attack_windup[i] > 0
 
 
+@helper
+def _is_ideal(u: Units, i: int, j: int, bonus: Floats2, best: Floats) -> bool:
+    """Whether only being nearer, or being the target already, could make another a better target than j."""
+    return _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] == best[u.kind[i]] and not _is_delayed(u, i)
+
+
 @steady_kernel
 def list_scanners(u: Units, by_age: Ints, team: int, due: Floats, s: Scanners) -> tuple[int, float]:
     """Write a team's units that have one of these scan intervals. Return their number, and the widest scope."""
@@ -89,18 +95,14 @@ def first_look(
         u.vision_enemy[i], u.attack_prey[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
         if nearest[index] < 0 or not u.has_attack[i] or u.navigation_posture[i] == PASSIVE:
             continue
-        target, top = _target_row(u, i), best[u.kind[i]]
-        if (
-            target >= 0
-            and _menace(u, target) == 2
-            and bonus[u.kind[i], u.kind[target]] == top
-            and not _is_delayed(u, i)
-        ):
+        target = _target_row(u, i)
+        if target >= 0 and _is_ideal(u, i, target, bonus, best):
             u.attack_prey[i] = u.handle[target]
             continue
         if j >= 0 and _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] > 0 and u.attack_min_range[i] == 0:
             u.attack_prey[i] = u.handle[j]
-            wider = u.attack_range[i] + u.radius[i] + CORNER * u.square[i] + 2 * HAIR
+            widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, bonus, best) else u.attack_range[i]
+            wider = widest_gap + u.radius[i] + CORNER * u.square[i] + 2 * HAIR
         s.rows[unsure], s.radii[unsure] = i, wider + girth
         s.points[unsure, 0], s.points[unsure, 1] = u.position[i, 0], u.position[i, 1]
         unsure += distances[index] <= wider + girth

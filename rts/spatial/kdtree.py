@@ -24,7 +24,7 @@ from scipy.spatial import cKDTree
 
 from rts.spatial.arrays import Floats, Ints, in_range, largest, no_neighbours, offsets_of, smallest
 from rts.spatial.brute import BruteIndex
-from rts.spatial.index import batches
+from rts.spatial.index import batches, room_for
 from rts.spatial.tour import Tour
 
 Tree: TypeAlias = "cKDTree[None, None]"
@@ -46,10 +46,10 @@ _FEW_QUERIES = 48  # for more, a second tree is faster than Python lists,
 _POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
 _MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
 _HUGE = 300_000  # queries, from which their own tree grows faster in order of place
-_DENSE = 80  # neighbours a query, past which counting twice is faster than listing once
-_SAMPLE_EVERY = 61
-_CACHED_PAIRS = 8000  # checked at a time
-_BAND = 2.0
+_DENSE = 80  # neighbours a query, past which counting twice is faster than listing once; counting once, a third of it
+_SAMPLE_EVERY, _LARGEST_SAMPLE = 61, 400
+_CACHED = 8000  # points or pairs that are checked at a time
+_BAND = 3.0
 _PILE = 32  # more points than this on one spot are worth thinning
 
 
@@ -161,27 +161,32 @@ class KDTreeIndex(BruteIndex):
     def _count(self, queries: Floats, radii: Floats) -> Ints:
         if self._is_small(queries):
             return super()._count(queries, radii)
-        if self._in_steps(queries, radii):
-            return self._count_candidates(queries, _between_steps(radii))
-        outer, inner = _widened(radii) + self._slack, _narrowed(radii)
-        sample = self._count_candidates(queries[::_SAMPLE_EVERY], outer[::_SAMPLE_EVERY])
-        if len(queries) >= _MANY and sample.mean() < _DENSE:
-            counts, doubtful, most = np.empty(len(queries), np.int64), np.arange(len(queries)), sample.max(initial=1)
-        else:
-            counts = self._count_candidates(queries, outer)
+        is_exact = self._in_steps(queries, radii)
+        outer = _between_steps(radii) if is_exact else _widened(radii) + self._slack
+        if len(queries) >= _MANY:
+            sample = slice(None, None, max(_SAMPLE_EVERY, len(queries) // _LARGEST_SAMPLE))
+            usual = self._count_candidates(queries[sample], outer[sample]).mean()
+            if usual < (_DENSE / 3 if is_exact else _DENSE):
+                return self._count_matches(queries, radii, batches(len(queries), usual + 1, room_for(len(queries))))
+        counts = self._count_candidates(queries, outer)
+        if not is_exact:
+            inner = _narrowed(radii)
             doubtful = (counts > self._count_candidates(queries, np.maximum(inner, 0)) * (inner > 0)).nonzero()[0]
-            most = counts[doubtful].max(initial=1)
-        for part in batches(len(doubtful), most):
-            again = doubtful[part]
-            counts[again] = np.bincount(self._matches(queries[again], radii[again])[0], minlength=len(again))
+            if len(doubtful):
+                parts = batches(len(doubtful), counts[doubtful].max())
+                counts[doubtful] = self._count_matches(queries[doubtful], radii[doubtful], parts)
         return counts
+
+    def _count_matches(self, queries: Floats, radii: Floats, parts: list[slice]) -> Ints:
+        asked = ((queries[part], radii[part]) for part in parts)
+        return np.concatenate([np.bincount(self._matches(*each)[0], minlength=len(each[0])) for each in asked])
 
     def _pairs(self, radius: float) -> Ints:
         if self._lifted and radius < _STEPS_REACH:
-            return self._tree.query_pairs(_between_steps(np.array(radius)).item(), output_type="ndarray")
+            return self._tree.query_pairs(_between_steps(np.array([radius])).item(), output_type="ndarray")
         pairs = self._tree.query_pairs(_widened(radius) + self._slack, output_type="ndarray")
         keep = np.empty(len(pairs), np.bool_)
-        for part in batches(len(pairs), 1, _CACHED_PAIRS):
+        for part in batches(len(pairs), 1, _CACHED):
             ends = self._points.view(np.complex128).take(pairs[part], mode="clip")  # a point as one number: one load
             gaps = (ends[:, 0] - ends[:, 1]).view(np.float64)
             gaps *= gaps
@@ -268,13 +273,14 @@ def _by_query(owners: Ints, rows: Ints, queries: int) -> tuple[Ints, Ints]:
         order = owners.astype(np.min_scalar_type(queries - 1)).argsort(kind="stable")
         return offsets_of(np.bincount(owners, minlength=queries)), rows.take(order)
     # Turning one line of a sparse matrix into columns is a counting sort.
-    line = csr_array((rows, owners.astype(np.int32), np.array([0, len(rows)], np.int32)), shape=(1, queries)).tocsc()
-    return line.indptr.astype(np.int64), line.data
+    parts = rows.astype(np.int32), owners.astype(np.int32), np.array([0, len(rows)], np.int32)
+    line = csr_array(parts, shape=(1, queries)).tocsc()
+    return line.indptr.astype(np.int64), line.data.astype(np.int64)
 
 
 def _snapped(points: Floats) -> bool:
-    scaled = points * _SNAP
-    return np.rint(scaled).tobytes() == scaled.tobytes()
+    parts = (points[part] * _SNAP for part in batches(len(points), 1, _CACHED))
+    return all(np.rint(scaled).tobytes() == scaled.tobytes() for scaled in parts)
 
 
 @lru_cache(maxsize=8)
@@ -284,7 +290,9 @@ def _heights(points: int) -> Floats:
 
 def _between_steps(radii: Floats) -> Floats:
     """Radii that take in the last whole step in range, at any height, and not the next."""
-    return np.sqrt((np.floor(radii * radii / _STEP) + (_LIFT + _MARGIN)) * _STEP)
+    distinct = radii[:1] if smallest(radii) == largest(radii) else radii
+    reaches = np.sqrt((np.floor(distinct * distinct / _STEP) + (_LIFT + _MARGIN)) * _STEP)
+    return reaches if distinct is radii else np.full(len(radii), reaches[0])
 
 
 def _widened(length: Length) -> Length:

@@ -7,6 +7,7 @@ import numpy as np
 from rts.spatial.arrays import Floats, Ints
 
 _SQUARES = 255  # along each axis, so that a square's number has 16 bits, which numpy sorts by radix
+_SAMPLE, _STRAYS = 400, 2
 _NARROWEST = 1e-150
 
 
@@ -27,6 +28,10 @@ class Tour:
 
 
 def _squares_along(axis: Floats) -> Any:
-    axis -= axis.min()
-    axis *= _SQUARES / (axis.max() + _NARROWEST)
+    """The squares span nearly all the queries, so that a few strays do not leave the rest in one."""
+    sample = np.sort(axis[:: len(axis) // _SAMPLE + 1])
+    low, high = sample[_STRAYS], sample[-1 - _STRAYS]
+    axis.clip(low, high, out=axis)
+    axis -= low
+    axis *= _SQUARES / (high - low + _NARROWEST)
     return axis.astype(np.uint16)
