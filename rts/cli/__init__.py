@@ -1,10 +1,14 @@
 """The `rts` command. Each subcommand has a file, and imports the simulation only when it runs."""
 
+import atexit
+import gc
 import sys
 
 import typer
 
 from rts.cli import bench, check, duel, new, play, replay, run, sweep, tournament, tune, waves, why
+
+_OBJECTS_A_COLLECTION = 20_000
 
 app = typer.Typer(
     help="A real-time strategy sandbox with utility AI.",
@@ -28,4 +32,7 @@ app.add_typer(bench.app, name="bench")
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Starting makes half a million objects that last as long as the process, so searching them is wasted time.
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)
     app(sys.argv[1:] if arguments is None else arguments, prog_name="rts")

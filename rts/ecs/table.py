@@ -155,7 +155,7 @@ class Table:
         self._scratch.append(made := bundle.zeros(len(self.row_of)))
         return made
 
-    def derived(self, key: object, compute: Callable[[], T], *, lasts: bool = False) -> T:
+    def derived(self, key: object, compute: Callable[[], T], lasts: bool = False) -> T:
         """Compute something once, and keep it until rows come or go, or `touch` is called.
 
         One that `lasts` is kept when rows go. Whether it has been must make no difference to its user.

@@ -45,7 +45,7 @@ class Columns:
         declared, arrays = cls._numba_type_.arrays, {}
         for place, (name, kind) in enumerate(declared.items()):
             skipped = place * _STAGGER  # large arrays start at like addresses, and would fight over the CPU's cache
-            arrays[name] = np.zeros(_shape(kind, skipped + length), as_dtype(kind.dtype))[skipped:]
+            arrays[name] = np.zeros(_shape(kind, skipped + length), cls._numba_type_.dtypes[name])[skipped:]
         return cls(arrays)
 
     def point_at(self, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -53,12 +53,8 @@ class Columns:
         declared = self._numba_type_.arrays
         self.length = len(arrays[next(iter(declared))])
         for name, kind in declared.items():
-            array = arrays[name]
-            if (array.dtype, array.shape, array.flags.carray) != (
-                as_dtype(kind.dtype),
-                _shape(kind, self.length),
-                True,
-            ):
+            array, wanted = arrays[name], (self._numba_type_.dtypes[name], _shape(kind, self.length))
+            if (array.dtype, array.shape) != wanted or not array.flags.carray:
                 raise TypeError(f"{type(self).__name__}.{name} should be {self.length} rows of {kind}")
             setattr(self, name, array)
         self._header = np.array([self.length, *(arrays[name].ctypes.data for name in declared)], np.int64)
@@ -91,11 +87,13 @@ def _shape(kind: Any, length: Any, pair: Any = _PAIR) -> tuple[Any, ...]:
 class _ColumnsType(types.Type):  # type: ignore[misc]
     def __init__(self, name: str, arrays: dict[str, Any]) -> None:
         self.arrays = arrays
+        self.dtypes = {name: as_dtype(kind.dtype) for name, kind in arrays.items()}
+        self._key = f"{name}{arrays}"  # numba hashes it very often
         super().__init__(name)
 
     @property
     def key(self) -> object:
-        return self.name, *self.arrays.items()
+        return self._key
 
 
 extending.register_model(_ColumnsType)(extending.models.OpaqueModel)
@@ -125,7 +123,7 @@ def _column(context: Any, builder: Any, columns: _ColumnsType, header: Any, name
         return value
 
     kind = columns.arrays[name]
-    array, size = context.make_array(kind)(context, builder), as_dtype(kind.dtype).itemsize
+    array, size = context.make_array(kind)(context, builder), columns.dtypes[name].itemsize
     context.populate_array(
         array,
         data=builder.inttoptr(read(1 + list(columns.arrays).index(name)), array.data.type),

@@ -63,7 +63,8 @@ class Game(Scenario):
         world.in_tick = True
         for _, system in self.systems:
             system(world)
-        health.settle(world)
+        if world.hits.size or world.doomed:
+            health.settle(world)
         events.close_tick(world)
         world.tick += 1
         world.in_tick = False

@@ -1,8 +1,11 @@
 """Things that happen every so many seconds, on the same ticks for everyone."""
 
 import math
+from collections.abc import Sequence
 
 from rts.kernels.codes import EPSILON, TICK_RATE
+
+_NEVER = 2**62
 
 
 def next_due(tick: int, seconds: float) -> int:
@@ -21,15 +24,16 @@ class Cadence:
 
     def __init__(self, *intervals: float) -> None:
         self.intervals = intervals
-        self._since = self._next = 0
-        self._ticks = [0] * len(intervals)
+        self._since, self._next = 0, -1
 
     def is_due(self, tick: int) -> bool:
         if not self._since <= tick <= self._next:
-            self._ticks = [next_due(tick, seconds) for seconds in self.intervals]
-            self._since, self._next = tick, min(self._ticks, default=-1)
+            self._since, self._next = tick, _NEVER
+            for seconds in self.intervals:
+                self._next = min(self._next, next_due(tick, seconds))
         return tick == self._next
 
-    def due(self) -> list[float]:
+    def due(self) -> Sequence[float]:
         """Those that fall on the tick for which `is_due` has just been true."""
-        return [seconds for seconds, tick in zip(self.intervals, self._ticks, strict=True) if tick == self._next]
+        tick, intervals = self._next, self.intervals
+        return [seconds for seconds in intervals if next_due(tick, seconds) == tick] if intervals[1:] else intervals

@@ -14,7 +14,6 @@ from rts.sim.world import World
 from rts.spatial.arrays import largest
 from rts.spatial.index import SpatialIndex
 
-_SMALL = 30_000  # points times units, up to which looking at every pair is quicker than building any index
 _EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
@@ -112,7 +111,7 @@ class Nearby:
             scratch = np.zeros(len(rows) + len(points) + 2, np.int64)
             neighbours.sort_runs(offsets, found, rows, scratch, np.empty_like(found))
             return offsets, found
-        offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", _SMALL)
+        offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", len(rows) * len(points))
         return offsets, found[: neighbours.within(self._world.columns, rows, points, radii, offsets, found)].copy()
 
     def count(self, points: Array, reach: Any) -> Array:
@@ -131,13 +130,13 @@ class Nearby:
         """
         rows, columns = self.rows, self._world.columns
         points, radii = np.ascontiguousarray(points, float), np.ascontiguousarray(reach, float)
-        if len(rows) * len(points) <= _SMALL:
+        if len(rows) * len(points) <= self._world.index.pays_from:
             return rows, points, radii, None
         box = neighbours.box_round(points, radii)
         if not self._built or not _contains(self._built[0], box):
             box, kept = _EVERYWHERE if self._built else box, np.empty(len(rows), np.int64)
             rows = kept[: neighbours.list_in_box(columns, rows, *box, kept)]
-            if len(rows) * len(points) <= _SMALL:
+            if len(rows) * len(points) <= self._world.index.pays_from:
                 return rows, points, radii, None
             self._built = box, rows, self._world.index(columns.position.take(rows, axis=0))
         return self._built[1], points, radii, self._built[2]

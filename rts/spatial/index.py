@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,9 @@ class SpatialIndex(ABC):
     In range means `dx*dx + dy*dy <= r*r` in float64, and ties go to the lowest row. A subclass fills in
     the abstract methods, which get checked arrays and are never called without points or queries.
     """
+
+    pays_from: ClassVar[int] = 20_000
+    """Queries times points. For fewer, a compiled look at every pair is quicker than building and asking this."""
 
     def __init__(self, points: ArrayLike) -> None:
         self._points = as_points(points, "points")

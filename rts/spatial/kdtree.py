@@ -56,6 +56,8 @@ _PILE = 32  # more points than this on one spot are worth thinning
 class KDTreeIndex(BruteIndex):
     """Adapts to any spread of points, and needs nothing compiled."""
 
+    pays_from = 120_000
+
     def __init__(self, points: ArrayLike) -> None:
         super().__init__(points)
         self._thinned: tuple[int, Tree, Ints] | None = None
