@@ -11,6 +11,7 @@ import tempfile
 import time
 
 SHORT = "--seconds 120 --workers 1"
+TUNING = "--against rush --vary strike.first --games 2 --check-games 2"
 JOBS = [  # a command, and the two sizes that go in its braces
     ("run skirmish --seconds {} --record {}.replay --save {}.save", 50, 500),
     ("run {}.save --seconds 1", 50, 500),
@@ -25,7 +26,7 @@ JOBS = [  # a command, and the two sizes that go in its braces
     (f"tournament skirmish normal rush boom --games {{}} {SHORT}", 2, 20),
     (f"sweep skirmish --vary opening.credits=100,400 --games {{}} {SHORT}", 2, 20),
     (
-        f"tune skirmish normal --against rush --vary strike.first --games 2 --check-games 2 --candidates {{}} --out {{}}.toml {SHORT}",
+        f"tune skirmish normal --candidates {{}} --out {{}}.toml {SHORT} {TUNING}",
         5,
         50,
     ),

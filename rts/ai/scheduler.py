@@ -205,13 +205,10 @@ class Brain(Scheduler):
         self._saved = [list(behaviour.saved_fields()) for behaviour in self.behaviours]
 
     def rows(self) -> Array:
-        units = self.table
-
-        def find() -> Array:
-            rows = units.by_age[(units.whole["mind_brain"][units.by_age] == self._number + 1).nonzero()[0]]
-            return rows[~units.unfinished[rows]] if len(units.having("unfinished")) else rows
-
-        return units.derived(("brain", self._number), find)
+        units, rows = self.table, self.table.where("mind_brain", self._number + 1)
+        if not len(units.having("unfinished")):
+            return rows
+        return units.derived(("brain", self._number), lambda: rows[~units.unfinished[rows]])
 
     def _agents(self, rows: Array) -> Units:
         return Units.of_rows(self._world, rows, OWN_BRAIN)

@@ -127,7 +127,7 @@ class Records(Candidates):
         world, targets = self._world, self.best(scores)._others
         places, has_side = world.units.position.take(self._asked, axis=0), np.zeros(len(targets), bool)
         if sides:
-            pairs, points = self._share_out(np.array(np.broadcast_to(scores, len(self)), float))
+            pairs, points = self._share_out(np.full(len(self), scores, float))
             served = self.unit[pairs]
             targets[served], places[served], has_side[served] = self._others[pairs], points, True
         choice = Choice(world, self._asked, targets)

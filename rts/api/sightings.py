@@ -1,5 +1,6 @@
 """What each unit of a selection sees: one other unit apiece, or several to choose among."""
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -18,6 +19,7 @@ from rts.sim.nearby import Nearby
 from rts.sim.powers import states
 from rts.sim.vectors import lengths
 from rts.sim.world import NO_ROWS, World
+from rts.spatial.arrays import largest
 
 
 def _column(name: str) -> Any:
@@ -102,7 +104,7 @@ class Sightings(Conditions):
 
     @reading
     def health_fraction(self) -> Array:
-        return self._or_zero(fraction(self.health, self.max_health))
+        return read_only(fraction(self.health, self.max_health) * self.exists)
 
     @reading
     def advantage(self) -> Array:
@@ -128,13 +130,9 @@ class Sightings(Conditions):
         return read_only(np.isin((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
-        kinds, bonus = self._world.columns.kind, self._world.catalog.bonus
-        return self._or_zero(bonus.take(kinds[attackers] * len(bonus) + kinds[victims]))
-
-    def _or_zero(self, values: Array) -> Array:
-        if self._count < len(values):
-            values *= self.exists
-        return read_only(values)
+        world, factors = self._world, np.empty(len(self))
+        neighbours.find_factors(world.columns, attackers, victims, world.catalog.bonus, factors)
+        return read_only(factors)
 
 
 class Candidates(Sightings):
@@ -192,8 +190,8 @@ class Candidates(Sightings):
 
         With `overkill=False`, enemies that the shots in the air and the earlier units' next hits will kill come last.
         """
-        world, scores = self._world, np.array(np.broadcast_to(scores, len(self)), float)
-        if np.isnan(scores).any():
+        world, scores = self._world, np.full(len(self), scores, float)
+        if len(scores) and math.isnan(largest(scores)):
             raise ValueError("a score is NaN")
         picks, claimed = np.full(len(self._asked), -1), np.zeros(0) if overkill else projectiles.incoming(world)
         pairs = self.unit.copy(), self._others, scores

@@ -144,6 +144,14 @@ class Table:
                 self._lasting[name] = rows
         return rows
 
+    def where(self, name: str, value: int) -> Array:
+        """`having`, for the rows where a column of whole numbers has a value."""
+        rows = self._derived.get((name, value))
+        if rows is None:
+            rows = np.empty(self.size, np.int64)
+            rows = self._derived[name, value] = rows[: storage.select(self.by_age, self.whole[name], value, rows)]
+        return rows
+
     def view(self, bundle: type[Bundle]) -> Bundle:
         """Some columns, in the form that a kernel takes. It follows the table as that grows, so it can be kept."""
         if bundle not in self._bundles:

@@ -90,13 +90,8 @@ def _may_block(u: Units, i: int, j: int) -> bool:
 def _add_contacts(u: Units, b: Bins, side: int, place: int, c: Contacts, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     i, wrap = b.members[place], side - 1
-    x, y, height, reach, rank = (
-        b.points[place, 0],
-        u.position[i, 1],
-        b.points[place, 1],
-        b.sizes[place, 0],
-        b.sizes[place, 1],
-    )
+    x, y, height = b.points[place, 0], u.position[i, 1], b.points[place, 1]
+    reach, rank = b.sizes[place, 0], b.sizes[place, 1]
     most, spare = min(count + int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(c.ends)), _EXTRA_LOOKS
     left, top = _line(x - 2 * reach), _line(y - 2 * reach)
     right = min(_line(x + 2 * reach), left + wrap)

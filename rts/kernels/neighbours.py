@@ -170,3 +170,11 @@ def sort_runs(offsets: Ints, found: Ints, rows: ReadInts, scratch: Ints, askers:
         for asker in askers[starts[place] : starts[place + 1]]:
             found[ends[asker]] = rows[place]
             ends[asker] += 1
+
+
+@kernel
+def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, factors: Floats) -> None:
+    """Each attacker's damage factor against its victim, or 0 where either is -1."""
+    for pair in range(len(factors)):
+        i, j = attackers[pair], victims[pair]
+        factors[pair] = bonus[u.kind[i], u.kind[j]] * (min(i, j) >= 0)

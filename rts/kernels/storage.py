@@ -93,3 +93,13 @@ def find_all(handle: Ints, row_of: Ints, sought: AnyInts, rows: Ints) -> int:
         rows[index] = find(handle, row_of, sought[index])
         gone += rows[index] < 0
     return gone
+
+
+@kernel
+def select(by_age: Ints, column: Ints, value: int, rows: Ints) -> int:
+    """Write the rows where a column has a value, and return their number."""
+    count = 0
+    for row in by_age:
+        rows[count] = row
+        count += column[row] == value
+    return count

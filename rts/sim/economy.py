@@ -68,8 +68,7 @@ def refund(world: World, player: int, item: int) -> None:
 
 
 def owned(world: World, player: int) -> Array:
-    units = world.units
-    return units.derived(("owned", player), lambda: units.by_age[units.owner[units.by_age] == player])
+    return world.units.where("owner", player)
 
 
 def in_ledger(compute: Callable[Concatenate[World, P], T]) -> Callable[Concatenate[World, P], T]:
@@ -116,13 +115,18 @@ def can_afford(world: World, player: int, item: int) -> Answer:
     """Whether the player has the credits and the supply."""
     cost, credits = world.catalog.costs[item], world.players.credits.item(player)
     if credits + EPSILON < cost.credits:
-        return Answer(f"Not enough credits: {world.catalog.title(item)} costs {cost.credits:g}")
+        return _too_dear(world, item)
     if cost.supply:
         used, cap = supply(world, player)
         if used + cost.supply > cap + EPSILON:
             at_limit = cap >= world.scene.keys.supply_limit
             return Answer("Supply is at its limit" if at_limit else "Not enough supply")
     return YES
+
+
+@in_ledger
+def _too_dear(world: World, item: int) -> Answer:
+    return Answer(f"Not enough credits: {world.catalog.title(item)} costs {world.catalog.costs[item].credits:g}")
 
 
 @in_ledger

@@ -18,8 +18,7 @@ _EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
 def team_rows(world: World, team: int) -> Array:
-    units = world.units
-    return units.derived(("team", team), lambda: units.by_age[units.team[units.by_age] == team])
+    return world.units.where("team", team)
 
 
 def foe_rows(world: World, team: int) -> Array:

@@ -97,8 +97,7 @@ def unpack(bits: Array, width: int) -> Array:
 
 
 def memories_of(world: World, team: int) -> Array:
-    memories = world.memories
-    return memories.derived(team, lambda: memories.by_age[memories.team[memories.by_age] == team])
+    return world.memories.where("team", team)
 
 
 def _remember(world: World, rows: Array, lost: Array) -> None:
