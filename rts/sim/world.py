@@ -117,6 +117,7 @@ class World(State):
         self.events, self.past_events = map(Journal.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.looks += 1
+        self.ledger.clear()
 
     def scratch(self, name: str, size: int) -> Array:
         """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""

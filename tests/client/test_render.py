@@ -316,3 +316,16 @@ def test_a_large_selection_has_rings_on_its_rim_only(display):
         return len(selection_marks(Bodies(places, places, plain + 0.4, plain, plain, selected=1).within(view), view))
 
     assert (rings(10), rings(20)) == (10 * 10, 20 * 20 - 18 * 18)
+
+
+def test_dots_that_have_only_moved_are_drawn_as_fresh_ones_are(render):
+    kept, fresh = Stage(render, grass(200, 150)), Stage(render, grass(200, 150))
+    for each in (kept, fresh):
+        each.camera.zoom_by(0)
+    bodies = kept.bodies("field", [(40, 40), (90, 70), (150, 100)], radius=4.0)
+    moved = bodies.moved(position=np.add(bodies.position, (9, -7)))
+    before = kept.shot(bodies)
+    assert not np.array_equal(kept.shot(moved), before)
+    assert_allclose(kept.shot(moved), fresh.shot(moved), atol=2)
+    recoloured = moved.moved(shape=np.full(3, SHAPES.index("tank")))
+    assert not np.array_equal(kept.shot(recoloured), fresh.shot(moved))

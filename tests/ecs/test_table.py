@@ -24,7 +24,8 @@ def test_handles_keep_their_values_through_growth_removal_reuse_and_reloading(st
     for verb, argument in steps:
         if verb == "add":
             numbers = len(model) + len(dead) + np.arange(argument)
-            rows = table.add(argument, number=numbers, point=np.stack((numbers, -numbers), axis=1))
+            points = np.stack((numbers, -numbers), axis=1)
+            rows = table.add(argument, number=numbers, point=points, flag=numbers % 9 == 8)
             born = dict(zip(table.handle[rows].tolist(), numbers.tolist(), strict=True))
             assert len(born) == argument and not born.keys() & {0, *model, *dead}
             model |= born
@@ -42,6 +43,9 @@ def test_handles_keep_their_values_through_growth_removal_reuse_and_reloading(st
         assert table.point[rows].tolist() == [[number, -number] for number in model.values()]
         assert table.handle[table.by_age].tolist() == list(model) == sorted(model)
         assert (table.rows_of(np.array([0, *dead])) == -1).all()
+        assert table.number[table.having("flag")].tolist() == [number for number in model.values() if number % 9 == 8]
+        assert table.where("number", 5).tolist() == [row for row in rows if table.number[row] == 5]
+        assert not any(table.whole[name][-1].any() for name in BLANKS)
 
 
 def test_a_reloaded_table_gives_out_the_same_handles_as_the_original():
@@ -72,3 +76,29 @@ def test_a_kernels_view_and_derived_rows_follow_growth():
     table.add(500, flag=True)
     table.view(Bundle).number[501] = 9
     assert table.number[501] == 9 and len(table.having("flag")) == 501
+
+
+def test_what_lasts_outlives_a_removal_but_not_an_addition():
+    table = Table(BLANKS)
+    table.add(5)
+
+    def sizes():
+        return table.derived("now", table.__len__), table.derived("most", table.__len__, lasts=True)
+
+    assert sizes() == (5, 5)
+    table.remove(np.array([0, 1]))
+    assert sizes() == (3, 5)
+    table.add(1)
+    assert sizes() == (4, 4)
+
+
+def test_slots_that_are_set_aside_are_kept_for_those_that_come_back():
+    table = Table(BLANKS)
+    table.add(4, number=[0, 1, 2, 3])
+    gone = table.handle[[2, 0]]
+    table.remove(np.array([2, 0]))
+    table.set_aside(gone)
+    table.add(50, number=9)
+    table.add(2, handle=gone, number=[2, 0])
+    assert table.number[table.by_age].tolist() == [0, 1, 2, 3] + [9] * 50
+    assert table.rows_of(table.handle).tolist() == list(range(54))

@@ -38,6 +38,7 @@ def test_a_match_has_its_golden_digest(name):
 @pytest.mark.parametrize("index", ["grid", "brute"])
 @pytest.mark.parametrize("name", ["skirmish", "battle"])
 def test_every_index_gives_the_same_match(name, index):
+    """The skirmish's questions are nearly all too small for an index, and the battle's are not."""
     assert play(name, index=index) == json.loads(GOLDEN.read_text())[name]
 
 
