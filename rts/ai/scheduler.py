@@ -8,6 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +29,7 @@ from rts.kernels.codes import TICK_RATE
 from rts.sim.clock import Cadence
 from rts.sim.world import World
 
+_MIND_COLUMNS = itemgetter(*choice.Agents._fields)
 _NO_NOISE, _NO_ORDERS = np.zeros((0, 0)), np.zeros((0, 2), np.int64)
 
 
@@ -50,7 +52,7 @@ def as_weight(given: Any, agents: object) -> Any:
         array = np.asarray(given)
         if array.dtype.kind not in "biuf":
             raise TypeError(f"get_weight gave {quote(given)}, and a weight has to be a number")
-        if array.shape and (not isinstance(agents, Units) or array.shape != (len(agents),)):
+        if array.shape and (not isinstance(agents, Units) or array.shape != agents._rows.shape):
             each = f", or one for each of the {len(agents)} units" if isinstance(agents, Units) else ""
             raise ValueError(f"get_weight gave an array of shape {array.shape}, and it has to give one number{each}")
     return given
@@ -109,16 +111,15 @@ class Scheduler(ABC):
         for index, name in enumerate(self.names):
             world.scoring = name
             try:
-                if type(weight := call(index, "get_weight", rows, agents)) is not float:
+                weight = call(index, "get_weight", rows, agents)
+                if type(weight) is not float or weight:  # most of a commander's are a plain 0
                     weights[index] = as_weight(weight, agents)
-                elif weight:
-                    weights[index] = weight
             except (Exception, SystemExit) as error:
                 self._fail(error, index, "get_weight")
         world.scoring = None
         world.readings.clear()
-        orders = table.order_kind if table is world.units else _NO_ORDERS
-        minds = choice.Agents(table.mind_running, table.mind_weights, table.mind_ready_at)
+        orders = world.columns.order_kind if table is world.units else _NO_ORDERS
+        minds = choice.Agents._make(_MIND_COLUMNS(table.whole))
         while (bad := choice.choose(minds, orders, self._tuning, now, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")

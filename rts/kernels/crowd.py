@@ -28,7 +28,7 @@ _PASSING_OVERLAP = 0.15  # oncoming friends turn their shoulders this much, and 
 
 WORST_JAM = 60
 _WEDGED = 3 * TICK_RATE  # ticks at the mouth of a gap
-_SHORT_STRIDE = 0.45  # with its pushes, this takes a body less than a tile
+_SHORT_STRIDE = 0.37  # with its pushes, this takes a body less than a tile, and less than half of one at a time
 _PAIRS_A_TURN = 64  # or so, which keeps a turn's bodies near each other in memory
 _BY_SIZE = -1.0
 # How the first of a pair treats the other; the next bit up is the other's. Those abreast are friends who both walk.

@@ -266,7 +266,7 @@ def _begin(world: World, rows: Array, order: Order) -> None:
 
 
 def _write(world: World, rows: Array, layer: int, order: Order) -> None:
-    units = world.units
+    units = world.columns
     units.order_kind[:, layer][rows] = order.kind
     if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
         units.order_target[:, layer][rows], units.order_extent[:, layer][rows] = order.target, order.extent
