@@ -12,7 +12,7 @@ from rts.api.arguments import amounts, read_only
 from rts.api.conditions import Conditions, recent_wounds
 from rts.api.selection import fraction, reading
 from rts.ecs.table import Array
-from rts.kernels import neighbours, weapons
+from rts.kernels import readings, weapons
 from rts.kernels.codes import WALKING
 from rts.sim import nearby, projectiles
 from rts.sim.nearby import Nearby
@@ -54,7 +54,7 @@ class Sightings(Conditions):
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
         others, exists = np.empty(len(rows), np.int64), np.empty(len(rows), bool)
-        neighbours.find_seen(world.columns, rows, world.units.whole[column], others, exists)
+        readings.find_seen(world.columns, rows, world.units.whole[column], others, exists)
         return cls(world, rows, others, exists)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:
@@ -131,7 +131,7 @@ class Sightings(Conditions):
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
         world, factors = self._world, np.empty(len(self))
-        neighbours.find_factors(world.columns, attackers, victims, world.catalog.bonus, factors)
+        readings.find_factors(world.columns, attackers, victims, world.catalog.bonus, factors)
         return read_only(factors)
 
 

@@ -65,7 +65,7 @@ Bundle = TypeVar("Bundle", bound=Columns)
 
 
 class Sheet(Generic[Bundle]):
-    """Columns that kernels add rows to, or use as scratch. Whoever lets one add rows then raises `size`."""
+    """Columns that kernels add rows to. Whoever lets one add rows then raises `size`."""
 
     def __init__(self, bundle: type[Bundle]) -> None:
         self.columns, self.size = bundle.zeros(_FIRST_LENGTH), 0

@@ -31,8 +31,8 @@ _WEDGED = 3 * TICK_RATE  # ticks at the mouth of a gap
 _SHORT_STRIDE = 0.37  # with its pushes, this takes a body less than a tile, and less than half of one at a time
 _PAIRS_A_TURN = 64  # or so, which keeps a turn's bodies near each other in memory
 _BY_SIZE = -1.0
-# How the first of a pair treats the other; the next bit up is the other's. Those abreast are friends who both walk.
-_BLOCKED, _HEEDS, _ABREAST = 1, 4, 16
+# How a pair of bodies, i and j, treat each other, as bits. Those abreast are friends who both walk.
+_I_BLOCKED, _J_BLOCKED, _I_HEEDS, _J_HEEDS, _ABREAST = 1, 2, 4, 8, 16
 
 
 class Bodies(Columns):
@@ -40,7 +40,7 @@ class Bodies(Columns):
 
     before: Floats2  # where it stood at the start of the tick
     mark: Floats2  # and at the start of the pass
-    manner: Rows
+    manner: Rows  # its place in `_MANNERS`
     is_free: Bools  # it can meet no wall in this tick
     veers: Bools
     may_wait: Bools  # for a friend ahead
@@ -75,18 +75,21 @@ def _terms(one: _Manner, other: _Manner, friends: bool) -> tuple[float, float]:
     return RESTING_OVERLAP if friends and one.gait == RESTING else STANDING_OVERLAP, _BY_SIZE
 
 
-def _ways(one: _Manner, other: _Manner, friends: bool) -> int:
-    """How the first of two bodies treats the other."""
-    if not friends or other.is_fixed or (other.gait == PLANTED and not one.slips):
-        return _BLOCKED
-    overlap = _terms(one, other, friends)[0]
-    return _HEEDS * (one.gait == WALKING and overlap < 1) | _ABREAST * (overlap == 0)
+def _ways(i: _Manner, j: _Manner, friends: bool) -> int:
+    overlap = _terms(i, j, friends)[0]
+    ways = _ABREAST * (friends and overlap == 0)
+    for one, other, blocked, heeds in ((i, j, _I_BLOCKED, _I_HEEDS), (j, i, _J_BLOCKED, _J_HEEDS)):
+        if not friends or other.is_fixed or (other.gait == PLANTED and not one.slips):
+            ways |= blocked
+        elif one.gait == WALKING and overlap < 1:
+            ways |= heeds
+    return ways
 
 
 _MANNERS = [_Manner(*each) for each in product((False, True), (False, True), (RESTING, WALKING, PLANTED))]
 _MANNER_COUNT, _MEETINGS = len(_MANNERS), list(product(_MANNERS, _MANNERS, (False, True)))
 _TERMS = np.array([_terms(*meeting) for meeting in _MEETINGS], float)
-_WAYS = np.array([_ways(one, other, friends) | _ways(other, one, friends) << 1 for one, other, friends in _MEETINGS])
+_WAYS = np.array([_ways(*meeting) for meeting in _MEETINGS])
 
 
 @stage
@@ -114,25 +117,22 @@ def _meet(u: Units, c: Contacts, pair: int, s: Bodies) -> None:
     meeting = np.uint32((s.manner[i] * _MANNER_COUNT + s.manner[j]) * 2 + (u.team[i] == u.team[j]))
     overlap, share, ways = _TERMS[meeting, 0], _TERMS[meeting, 1], _WAYS[meeting]
     share = pick(share == _BY_SIZE, u.radius[j] ** 2 / (u.radius[i] ** 2 + u.radius[j] ** 2), share)
-    are_opposed, depth, touching = (
-        _are_opposed(u, i, j) & (ways & _ABREAST != 0),
-        _overlap(u, i, j),
-        u.radius[i] + u.radius[j],
-    )
+    are_opposed = _are_opposed(u, i, j) & (ways & _ABREAST != 0)
+    depth, touching = _overlap(u, i, j), u.radius[i] + u.radius[j]
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     overlap = pick(are_opposed, max(s.passing[i], s.passing[j]), overlap)
     linger = max(u.navigation_linger[i], u.navigation_linger[j])
     if linger > _WEDGED and ways & _ABREAST and linger / _WEDGED - 1 > overlap:
         # Friends who reach a gap abreast could hold each other out of it for ever, so the younger slowly gives.
         share, overlap = (0.0 if u.serial[i] < u.serial[j] else 1.0), min(linger / _WEDGED - 1, 1.0)
-    ways = pick(overlap < 1, ways, ways & ~_HEEDS & ~(_HEEDS << 1))
+    ways = pick(overlap < 1, ways, ways & ~(_I_HEEDS | _J_HEEDS))
     if u.navigation_side[i] * u.navigation_side[j] < 0 and ways & _ABREAST:
         ways = _agree_on_a_side(u, i, j, ways)
-    _heed_friend(u, i, j, s, ways & _HEEDS != 0, are_opposed, dx, dy, depth)
-    _heed_friend(u, j, i, s, ways & _HEEDS << 1 != 0, are_opposed, -dx, -dy, depth)
+    _heed_friend(u, i, j, s, ways & _I_HEEDS != 0, are_opposed, dx, dy, depth)
+    _heed_friend(u, j, i, s, ways & _J_HEEDS != 0, are_opposed, -dx, -dy, depth)
     c.next_link[pair, 0], c.next_link[pair, 1] = s.first_link[i], s.first_link[j]
-    s.first_link[i] = pick(ways & _BLOCKED != 0, 2 * pair, c.next_link[pair, 0])
-    s.first_link[j] = pick(ways & _BLOCKED << 1 != 0, 2 * pair + 1, c.next_link[pair, 1])
+    s.first_link[i] = pick(ways & _I_BLOCKED != 0, 2 * pair, c.next_link[pair, 0])
+    s.first_link[j] = pick(ways & _J_BLOCKED != 0, 2 * pair + 1, c.next_link[pair, 1])
     place = c.turn_ends[c.turns[pair] + 1]
     c.turn_ends[c.turns[pair] + 1] += 1
     c.sorted_ends[place, 0], c.sorted_ends[place, 1] = i, j
@@ -191,16 +191,15 @@ def _overlap(u: Units, i: int, j: int) -> float:
 @helper
 def _are_opposed(u: Units, i: int, j: int) -> bool:
     """Whether two walkers have to get past each other, and are not just closing on one point from two sides."""
-    aims_differ = (u.navigation_aim[i, 0] != u.navigation_aim[j, 0]) | (
-        u.navigation_aim[i, 1] != u.navigation_aim[j, 1]
-    )
+    aims = u.navigation_aim
+    aims_differ = (aims[i, 0] != aims[j, 0]) | (aims[i, 1] != aims[j, 1])
     return aims_differ & (u.facing[i, 0] * u.facing[j, 0] + u.facing[i, 1] * u.facing[j, 1] < -0.3)
 
 
 @helper
 def _agree_on_a_side(u: Units, i: int, j: int, ways: int) -> int:
     """Friends are going round the same blockers in opposite ways. If they have met, the same way always wins."""
-    i, j, heeds = (i, j, _HEEDS) if u.navigation_side[i] < 0 else (j, i, _HEEDS << 1)
+    i, j, heeds = (i, j, _I_HEEDS) if u.navigation_side[i] < 0 else (j, i, _J_HEEDS)
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     if ways & heeds and dy * u.facing[i, 0] - dx * u.facing[i, 1] < 0:
         u.navigation_side[i], u.navigation_turn[i] = -u.navigation_side[i], -u.navigation_turn[i]

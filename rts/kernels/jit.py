@@ -93,10 +93,10 @@ def stage(function: Function) -> Function:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def pick(context: Any, _: Any, first: Any, second: Any) -> Any:
-    """`pick(condition, a, b)` is `a if condition else b`, and never a branch, for where that would be mispredicted."""
+    """`pick(condition, a, b)` is `a if condition else b`, with a request not to branch, for a hard guess."""
     result = context.unify_types(first, second)
 
-    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         chosen = builder.select(*arguments)
         chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
         return chosen
@@ -177,9 +177,8 @@ class _FirstCompile(event.Listener):  # type: ignore[misc]
 @functools.cache
 def _cache_tag(module: str) -> str:
     """numba notices an edit to a kernel's own file, but not to what that imports. So their digest names the entry."""
-    used = (
-        _source(name) + _cache_tag(name) for name in re.findall(r"from rts\.kernels\.(\w+) import", _source(module))
-    )
+    imported = re.findall(r"from rts\.kernels\.(\w+) import", _source(module))
+    used = (_source(name) + _cache_tag(name) for name in imported)
     return "_" + hashlib.sha256(repr((*used, numba.config.BOUNDSCHECK)).encode()).hexdigest()[:8]
 
 

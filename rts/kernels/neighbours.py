@@ -1,13 +1,9 @@
-"""Who is near whom: what comes before a spatial index is asked, and the questions that are too small for one."""
+"""Range queries among units that are too small for a spatial index, and what comes before and after one that is not."""
 
 import math
 
-from rts.kernels.codes import HAIR, NOBODY
 from rts.kernels.jit import (
-    AnyInts,
-    Bools,
     Floats,
-    Floats2,
     Ints,
     ReadFloats,
     ReadFloats2,
@@ -16,20 +12,9 @@ from rts.kernels.jit import (
     kernel,
     steady_kernel,
 )
-from rts.kernels.units import Units, gap, gap_to, outer_radius, row_of, sees
+from rts.kernels.units import Units
 
 Box = tuple[float, float, float, float]
-
-
-@steady_kernel
-def list_seen_foes(u: Units, by_age: Ints, team: int, neutral: int, foes: Ints) -> tuple[int, float]:
-    """Write the rows of the foes that a team sees. Return their number, and the largest outer radius."""
-    count, girth = 0, 0.0
-    for i in by_age:
-        is_seen = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team) & 1
-        foes[count], girth = i, max(girth, outer_radius(u, i) * is_seen)
-        count += is_seen
-    return count, girth
 
 
 @helper
@@ -94,63 +79,6 @@ def list_in_box(u: Units, rows: ReadInts, left: float, top: float, right: float,
 
 
 @kernel
-def measure_gaps(u: Units, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
-    """The distance from each row's body to a body of the given shape."""
-    for index in range(len(rows)):
-        gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
-
-
-@kernel
-def measure_pairs(u: Units, rows: Ints, others: Ints, gaps: Floats) -> None:
-    """The distance between the bodies of each pair of rows; infinite where the other is -1."""
-    for index in range(len(rows)):
-        gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf
-
-
-@kernel
-def find_seen(u: Units, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
-    """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
-    for index in range(len(rows)):
-        i, handle = rows[index], handles[rows[index]]
-        j = row_of(u, handle) if handle != NOBODY else -1
-        is_seen = j >= 0 and sees(u, i, j)
-        others[index], exists[index] = j if is_seen else -1, is_seen
-
-
-@kernel
-def list_seen(u: Units, rows: AnyInts, team: int, seen: Ints) -> int:
-    count = 0
-    for i in rows:
-        seen[count] = i
-        count += u.seen_by[i] >> team & 1
-    return count
-
-
-@steady_kernel
-def teams_present(u: Units, count: int, only_buildings: bool) -> int:
-    """A bit for each team that has a unit."""
-    teams = 0
-    for i in range(count):
-        teams |= (u.has_building[i] | (not only_buildings)) << u.team[i]
-    return teams
-
-
-@steady_kernel
-def choose_patients(u: Units, healers: Ints, offsets: Ints, candidates: Ints, reached: Ints) -> None:
-    """Give each healer the most hurt of its candidates, from those in range if any are, and the first on a tie.
-
-    `reached` gets the row of a patient that is in range, or -1.
-    """
-    for index in range(len(healers)):
-        i, best, reached[index] = healers[index], -math.inf, -1
-        for j in candidates[offsets[index] : offsets[index + 1]]:
-            is_in_range = gap(u, i, j) <= u.healer_range[i] + HAIR
-            need = is_in_range - u.health_current[j] / u.health_max[j]
-            if j != i and need > best:
-                best, u.healer_patient[i], reached[index] = need, u.handle[j], j if is_in_range else -1
-
-
-@kernel
 def sort_runs(offsets: Ints, found: Ints, rows: ReadInts, scratch: Ints, askers: Ints) -> None:
     """Sort each run of `found`, which are places in `rows`, and turn them into those rows. It takes linear time.
 
@@ -170,11 +98,3 @@ def sort_runs(offsets: Ints, found: Ints, rows: ReadInts, scratch: Ints, askers:
         for asker in askers[starts[place] : starts[place + 1]]:
             found[ends[asker]] = rows[place]
             ends[asker] += 1
-
-
-@kernel
-def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, factors: Floats) -> None:
-    """Each attacker's damage factor against its victim, or 0 where either is -1."""
-    for pair in range(len(factors)):
-        i, j = attackers[pair], victims[pair]
-        factors[pair] = bonus[u.kind[i], u.kind[j]] * (min(i, j) >= 0)

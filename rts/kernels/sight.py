@@ -9,7 +9,7 @@ import numpy as np
 
 from rts.kernels.columns import Columns
 from rts.kernels.jit import Floats, Floats2, Ints, Ints2, Ints3, helper, kernel, steady_kernel
-from rts.kernels.units import Units, outer_radius, scope_of, sight_of
+from rts.kernels.units import Units, sight_of
 
 EVERYONE, NO_ONE = -1, 0
 
@@ -21,12 +21,6 @@ class Changes(Columns):
     gained: Ints
     vanished: Ints  # only things that cannot move
     lost: Ints
-
-
-@steady_kernel
-def measure(u: Units, outer: Floats, sight: Floats, scope: Floats) -> None:
-    for i in range(len(outer)):
-        outer[i], sight[i], scope[i] = outer_radius(u, i), sight_of(u, i), scope_of(u, i)
 
 
 @steady_kernel

@@ -96,7 +96,6 @@ class Units(Columns):
     health_current: Floats
     health_max: Floats
     health_regen: Floats
-    healer_patient: Ints
     worker_capacity: Floats
     worker_gather_time: Floats
     worker_load: Floats
@@ -108,6 +107,7 @@ class Units(Columns):
     vision_enemy: Ints
     vision_range: Floats
     healer_range: Floats
+    healer_patient: Ints
 
 
 @helper

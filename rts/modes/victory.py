@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rts.kernels import neighbours
+from rts.kernels import readings
 from rts.kernels.codes import TICK_RATE
 from rts.sim import commands
 from rts.sim.world import World
@@ -19,7 +19,7 @@ def standing_teams(world: Any) -> list[int]:
 
 
 def _present(world: World) -> list[int]:
-    bits = neighbours.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")
+    bits = readings.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")
     return [team for team in range(len(world.teams)) if bits >> team & 1]
 
 

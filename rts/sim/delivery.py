@@ -10,7 +10,7 @@ from rts.sim.world import World
 
 
 def deliver(world: World) -> None:
-    for row, item in production.take_ready(world) if len(world.units.having("has_production")) else ():
+    for row, item in production.take_ready(world):
         if world.catalog.is_research(item):
             _apply_research(world, row, item)
         else:

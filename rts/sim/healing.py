@@ -5,7 +5,7 @@ import numpy as np
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
-from rts.kernels import neighbours
+from rts.kernels import healing as kernels
 from rts.kernels.codes import NOBODY, TICK_RATE
 from rts.sim import events, health, vision
 from rts.sim.nearby import Nearby
@@ -43,7 +43,7 @@ def _tend(world: World, healers: Array, hurt: Array) -> None:
     points, reach = units.position.take(healers, axis=0), vision.scope(world)[healers] + units.radius[hurt].max()
     offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True)
     reached = np.empty(len(healers), np.int64)
-    neighbours.choose_patients(world.columns, healers, offsets, candidates, reached)
+    kernels.choose_patients(world.columns, healers, offsets, candidates, reached)
     places = (reached >= 0).nonzero()[0]
     working, patients = healers[places], reached[places]
     health.heal(world, patients, units.healer_rate[working] * _PULSE / TICK_RATE)

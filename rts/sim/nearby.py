@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import neighbours, sight
+from rts.kernels import neighbours, readings
 from rts.kernels.neighbours import Box
 from rts.sim.world import World
 from rts.spatial.arrays import largest
@@ -35,7 +35,7 @@ def foe_rows(world: World, team: int) -> Array:
 def seen(world: World, team: int, rows: Array) -> Array:
     """Those of the rows that a team sees."""
     kept = np.empty(len(rows), np.int64)
-    return kept[: neighbours.list_seen(world.columns, rows, team, kept)]
+    return kept[: readings.list_seen(world.columns, rows, team, kept)]
 
 
 def seen_foes(world: World, team: int) -> tuple["Nearby", float]:
@@ -44,7 +44,7 @@ def seen_foes(world: World, team: int) -> tuple["Nearby", float]:
     kept = world.caches.get(("seen foes", team))
     if kept is None or kept[0] != moment:
         rows = np.empty(units.size + 1, np.int64)
-        count, widest = neighbours.list_seen_foes(world.columns, units.by_age, team, len(world.teams), rows)
+        count, widest = readings.list_seen_foes(world.columns, units.by_age, team, len(world.teams), rows)
         kept = world.caches["seen foes", team] = moment, (Nearby(world, rows[:count]), widest)
     return kept[1]
 
@@ -54,7 +54,7 @@ def extents(world: World) -> Array:
 
     def measure() -> Array:
         lines = np.empty((3, world.units.size))
-        sight.measure(world.columns, lines[0], lines[1], lines[2])
+        readings.measure_extents(world.columns, lines[0], lines[1], lines[2])
         return lines
 
     return world.units.derived("extents", measure)
@@ -73,13 +73,13 @@ def outer_radius(world: World, rows: Array) -> Array:
 def gaps(world: World, rows: Array, others: Array) -> Array:
     """The distance between the bodies of each pair of units; infinite where the other is -1."""
     result = np.empty(len(rows))
-    neighbours.measure_pairs(world.columns, rows, others, result)
+    readings.measure_pairs(world.columns, rows, others, result)
     return result
 
 
 def gaps_to(world: World, rows: Array, points: Array, radii: Array, squares: Array) -> Array:
     result = np.empty(len(rows))
-    neighbours.measure_gaps(world.columns, rows, points, radii, squares, result)
+    readings.measure_gaps(world.columns, rows, points, radii, squares, result)
     return result
 
 

@@ -76,9 +76,11 @@ def check_values(world: World) -> None:
         ("navigation_goal_square", 0, 64),
         ("vision_range", 0, _HUGE),
         ("attack_range", 0, _HUGE),
+        ("attack_scan", 0, _HUGE),
         ("healer_range", 0, _HUGE),
     ):
         _within(f"units.{column}", units[column], low, high)
+    _require("units.attack_scan", len(np.unique(units.attack_scan)) <= kinds)  # each one costs a scan
     _within("queued.pace", world.queued.pace, 0, _HUGE)
     _require("units.team", np.array_equal(units.team, world.team_of[units.owner]))
     _require("units.navigation_speed", not units.navigation_speed[~units.has_navigation].any())

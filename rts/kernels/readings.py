@@ -1,0 +1,74 @@
+"""What is read of the units, in one step where numpy would take several. Nothing here changes them."""
+
+import math
+
+from rts.kernels.codes import NOBODY
+from rts.kernels.jit import AnyInts, Bools, Floats, Floats2, Ints, ReadInts, kernel, steady_kernel
+from rts.kernels.units import Units, gap, gap_to, outer_radius, row_of, scope_of, sees, sight_of
+
+
+@kernel
+def list_seen(u: Units, rows: AnyInts, team: int, seen: Ints) -> int:
+    count = 0
+    for i in rows:
+        seen[count] = i
+        count += u.seen_by[i] >> team & 1
+    return count
+
+
+@steady_kernel
+def list_seen_foes(u: Units, by_age: Ints, team: int, neutral: int, foes: Ints) -> tuple[int, float]:
+    """Write the rows of the foes that a team sees. Return their number, and the largest outer radius."""
+    count, girth = 0, 0.0
+    for i in by_age:
+        is_seen = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team) & 1
+        foes[count], girth = i, max(girth, outer_radius(u, i) * is_seen)
+        count += is_seen
+    return count, girth
+
+
+@kernel
+def find_seen(u: Units, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
+    """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
+    for index in range(len(rows)):
+        i, handle = rows[index], handles[rows[index]]
+        j = row_of(u, handle) if handle != NOBODY else -1
+        is_seen = j >= 0 and sees(u, i, j)
+        others[index], exists[index] = j if is_seen else -1, is_seen
+
+
+@steady_kernel
+def teams_present(u: Units, count: int, only_buildings: bool) -> int:
+    """A bit for each team that has a unit."""
+    teams = 0
+    for i in range(count):
+        teams |= (u.has_building[i] | (not only_buildings)) << u.team[i]
+    return teams
+
+
+@kernel
+def measure_gaps(u: Units, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
+    """The distance from each row's body to a body of the given shape."""
+    for index in range(len(rows)):
+        gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
+
+
+@kernel
+def measure_pairs(u: Units, rows: Ints, others: Ints, gaps: Floats) -> None:
+    """The distance between the bodies of each pair of rows; infinite where the other is -1."""
+    for index in range(len(rows)):
+        gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf
+
+
+@kernel
+def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, factors: Floats) -> None:
+    """Each attacker's damage factor against its victim, or 0 where either is -1."""
+    for pair in range(len(factors)):
+        i, j = attackers[pair], victims[pair]
+        factors[pair] = bonus[u.kind[i], u.kind[j]] * (min(i, j) >= 0)
+
+
+@steady_kernel
+def measure_extents(u: Units, outer: Floats, sight: Floats, scope: Floats) -> None:
+    for i in range(len(outer)):
+        outer[i], sight[i], scope[i] = outer_radius(u, i), sight_of(u, i), scope_of(u, i)
