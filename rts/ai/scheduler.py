@@ -91,9 +91,9 @@ class Scheduler(ABC):
             self.decide(rows)
 
     def decide(self, rows: Array) -> None:
-        count, winners, grouped = len(self.behaviours), np.empty(len(rows), np.int64), np.empty(len(rows) + 1, np.int64)
+        count, winners, grouped = len(self.behaviours), np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
         noise = self._noise(rows) if self._is_confused or self.listeners else _NO_NOISE
-        now = choice.Round(rows, np.zeros((count, len(rows))), noise, winners, grouped, np.empty(count, np.int64))
+        now = choice.Round(rows, np.zeros((count, len(rows))), noise, winners, grouped, np.zeros(count, np.int64))
         if not self.listeners:
             self._choose_and_act(now, self._call)
             return

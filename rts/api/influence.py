@@ -81,7 +81,7 @@ def _sources(world: World, team: int, kind: Kind) -> tuple[Array, Array, Array]:
     """Where each thing is, how much it counts, and how far it reaches at full strength."""
     units, memories = world.units, world.memories
     is_own = kind == "strength"
-    rows = nearby.team_rows(world, team) if is_own else nearby.seen(world, team, nearby.foe_rows(world, team))
+    rows = nearby.team_rows(world, team) if is_own else nearby.foes(world, team, seen=True)[0].rows
     recalled = vision.memories_of(world, team)
     recalled = recalled[(memories.owner[recalled] != world.neutral) & (not is_own)]
     kinds = memories.kind[recalled].tolist()

@@ -148,7 +148,7 @@ class Candidates(Sightings):
                     mates = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
                     index, girth = Nearby(world, mates), nearby.girth(world, mates)
                 else:
-                    index, girth = nearby.seen_foes(world, team)
+                    index, girth = nearby.foes(world, team, seen=True)
                 which, others = index.pairs(points, reach + girth)
                 asking.append(mine.take(which))
                 found.append(others)

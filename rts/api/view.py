@@ -99,7 +99,7 @@ class View:
         """The hostile units and buildings that its team sees now."""
         world, team = self._world, self._team
         return self._seen(
-            "enemies", lambda: Units.of_rows(world, nearby.seen(world, team, nearby.foe_rows(world, team)), self._voice)
+            "enemies", lambda: Units.of_rows(world, nearby.foes(world, team, seen=True)[0].rows, self._voice)
         )
 
     @property

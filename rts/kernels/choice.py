@@ -32,8 +32,8 @@ class Round(NamedTuple):
     weights: Floats2
     noise: Floats2  # it may be empty; if not, it is left holding the scores, which are 0 for what cannot run
     winners: Ints
-    grouped: Ints  # the rows that have a winner, sorted by that; it has one place to spare
-    ends: Ints  # by behaviour: where its rows end in `grouped`
+    grouped: Ints  # the rows that have a winner, sorted by that
+    ends: Ints  # by behaviour: where its rows end in `grouped`; all zeros to begin with
 
 
 @steady_kernel
@@ -53,12 +53,15 @@ def choose(agents: Agents, orders: Ints2, tuning: Tuning, now: Round, tick: int)
         if len(orders):
             winner = _take_over(agents, orders, i, winner)
         agents.mind_running[i] = now.winners[index] = winner
-    count = 0
+        if winner != IDLE:
+            now.ends[winner] += 1
+    start = 0
     for behaviour in range(len(now.ends)):
-        for index in range(len(now.rows)):
-            now.grouped[np.uint64(count)] = now.rows[index]
-            count += now.winners[index] == behaviour
-        now.ends[behaviour] = count
+        now.ends[behaviour], start = start, start + now.ends[behaviour]
+    for index in range(len(now.rows)):
+        if now.winners[index] != IDLE:
+            now.grouped[now.ends[now.winners[index]]] = now.rows[index]
+            now.ends[now.winners[index]] += 1
     return -1
 
 
@@ -69,11 +72,12 @@ def _strongest(agents: Agents, tuning: Tuning, now: Round, index: int, tick: int
     incumbent = agents.mind_running[i]
     for behaviour in range(len(now.weights)):
         weight = agents.mind_weights[i, behaviour] = now.weights[behaviour, index]
+        if weight == 0 and not len(now.noise):
+            continue
         rank, running, score = tuning.rank[behaviour], behaviour == incumbent, weight * tuning.multiplier[behaviour]
         can_run = (score > 0) & (tick + EPSILON >= agents.mind_ready_at[i, behaviour])
-        score += pick(running, tuning.commitment[behaviour], 0.0) + (
-            now.noise[behaviour, index] if len(now.noise) else 0.0
-        )
+        noise = now.noise[behaviour, index] if len(now.noise) else 0.0
+        score += pick(running, tuning.commitment[behaviour], 0.0) + noise
         wins = can_run & ((rank > best_rank) | (rank == best_rank) & ((score > best) | (score == best) & running))
         winner, best_rank, best = pick(wins, behaviour, winner), pick(wins, rank, best_rank), pick(wins, score, best)
         if len(now.noise):

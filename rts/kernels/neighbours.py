@@ -2,19 +2,23 @@
 
 import math
 
-from rts.kernels.jit import (
-    Floats,
-    Ints,
-    ReadFloats,
-    ReadFloats2,
-    ReadInts,
-    helper,
-    kernel,
-    steady_kernel,
-)
+import numpy as np
+
+from rts.kernels.columns import Columns
+from rts.kernels.jit import Floats, Floats2, Ints, ReadFloats, ReadFloats2, ReadInts, helper, kernel, steady_kernel
 from rts.kernels.units import Units
 
+_ROUNDING = 0.01  # far more than it can be
+
 Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+
+class Gathered(Columns):
+    """The units that a question is about."""
+
+    rows: Ints
+    points: Floats2
 
 
 @helper
@@ -24,58 +28,58 @@ def _radius(radii: ReadFloats, point: int) -> float:
 
 
 @helper
-def _squared_distance(u: Units, i: int, x: float, y: float) -> float:
-    dx, dy = u.position[i, 0] - x, u.position[i, 1] - y
+def _squared_distance(near: Gathered, place: int, x: float, y: float) -> float:
+    dx, dy = near.points[place, 0] - x, near.points[place, 1] - y
     return dx * dx + dy * dy
 
 
 @steady_kernel
-def nearest(u: Units, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, found: Ints, distances: Floats) -> None:
+def gather(u: Units, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, near: Gathered) -> tuple[int, Box]:
+    """Write those of the rows that are in the box round the circles. Return their number, and that box."""
+    left, top, right, bottom, count = math.inf, math.inf, -math.inf, -math.inf, 0
+    for point in range(len(points)):
+        x, y, radius = points[point, 0], points[point, 1], _radius(radii, point) + _ROUNDING
+        left, right = min(left, x - radius), max(right, x + radius)
+        top, bottom = min(top, y - radius), max(bottom, y + radius)
+    for i in rows:
+        x, y = u.position[i, 0], u.position[i, 1]
+        near.rows[count], near.points[count, 0], near.points[count, 1] = i, x, y
+        count += (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
+    return count, (left, top, right, bottom)
+
+
+@steady_kernel
+def nearest(near: Gathered, count: int, points: ReadFloats2, radii: ReadFloats, found: Ints, distances: Floats) -> None:
     """For each point, the first of the nearest rows in range and its distance; or -1 and infinity."""
     for point in range(len(points)):
-        x, y, best, least = points[point, 0], points[point, 1], -1, math.inf
-        for i in rows:
-            squared = _squared_distance(u, i, x, y)
-            best, least = i if squared < least else best, min(least, squared)
-        is_in_range = least <= _radius(radii, point) ** 2
-        found[point], distances[point] = (best, math.sqrt(least)) if is_in_range else (-1, math.inf)
+        x, y, best, least = points[point, 0], points[point, 1], -1, _in_order(math.inf)
+        for place in range(count):
+            squared = _in_order(_squared_distance(near, place, x, y))
+            best, least = place if squared < least else best, min(least, squared)
+        found[point], distances[point] = -1, math.inf
+        if best >= 0 and _squared_distance(near, best, x, y) <= _radius(radii, point) ** 2:
+            found[point], distances[point] = near.rows[best], math.sqrt(_squared_distance(near, best, x, y))
+
+
+@helper
+def _in_order(square: float) -> int:
+    """The bits of floats that are not negative are in the same order, and are compared twice as fast."""
+    return int(np.float64(square).view(np.int64))
 
 
 @steady_kernel
-def within(u: Units, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, offsets: Ints, found: Ints) -> int:
+def within(near: Gathered, count: int, points: ReadFloats2, radii: ReadFloats, offsets: Ints, found: Ints) -> int:
     """Write each point's run of the rows in range, in their order. Return how many there are in all."""
-    count = offsets[0] = 0
+    total = offsets[0] = 0
     for point in range(len(points)):
         x, y, limit = points[point, 0], points[point, 1], _radius(radii, point) ** 2
-        for i in rows:
-            found[count] = i
-            count += _squared_distance(u, i, x, y) <= limit
-        offsets[point + 1] = count
-    return count
-
-
-@steady_kernel
-def box_round(points: ReadFloats2, radii: ReadFloats) -> Box:
-    """Left, top, right and bottom, with a tile to spare for rounding."""
-    left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
-    for point in range(len(points)):
-        x, y, radius = points[point, 0], points[point, 1], _radius(radii, point) + 1
-        left, top, right, bottom = (
-            min(left, x - radius),
-            min(top, y - radius),
-            max(right, x + radius),
-            max(bottom, y + radius),
-        )
-    return left, top, right, bottom
-
-
-@steady_kernel
-def list_in_box(u: Units, rows: ReadInts, left: float, top: float, right: float, bottom: float, kept: Ints) -> int:
-    count = 0
-    for i in rows:
-        x, y, kept[count] = u.position[i, 0], u.position[i, 1], i
-        count += (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
-    return count
+        for place in range(count):
+            found[np.uint64(total)] = place
+            total += _squared_distance(near, place, x, y) <= limit
+        offsets[point + 1] = total
+    for match in range(total):
+        found[match] = near.rows[found[match]]
+    return total
 
 
 @kernel

@@ -17,13 +17,13 @@ def list_seen(u: Units, rows: AnyInts, team: int, seen: Ints) -> int:
 
 
 @steady_kernel
-def list_seen_foes(u: Units, by_age: Ints, team: int, neutral: int, foes: Ints) -> tuple[int, float]:
-    """Write the rows of the foes that a team sees. Return their number, and the largest outer radius."""
+def list_foes(u: Units, by_age: Ints, team: int, neutral: int, only_seen: bool, foes: Ints) -> tuple[int, float]:
+    """Write the rows of a team's foes. Return their number, and the largest outer radius."""
     count, girth = 0, 0.0
     for i in by_age:
-        is_seen = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team) & 1
-        foes[count], girth = i, max(girth, outer_radius(u, i) * is_seen)
-        count += is_seen
+        counts = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team | (not only_seen)) & 1
+        foes[count], girth = i, max(girth, outer_radius(u, i) * counts)
+        count += counts
     return count, girth
 
 

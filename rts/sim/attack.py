@@ -83,7 +83,7 @@ def _scan(world: World, team: int, due: Array) -> None:
     count, widest = weapons.list_scanners(columns, world.units.by_age, team, due, scanners)
     if not count:
         return
-    enemies, girth = nearby.seen_foes(world, team)
+    enemies, girth = nearby.foes(world, team, seen=True)
     nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
     if count := weapons.first_look(columns, scanners, nearest, distances, girth, catalog.bonus, catalog.best_bonus):
         offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count])

@@ -157,7 +157,7 @@ def _found(world: World, worker: Array) -> None:
     half = sites.half[site]
     sites.remove(site)
     economy.reopen_ledger(world)
-    foes = nearby.foe_rows(world, int(world.team_of[player]))
+    foes = nearby.foes(world, int(world.team_of[player]), seen=False)[0].rows
     foes = foes[~units.flying[foes]]
     answer = siting.can_place(world, siting.true_plan(world, player), kind, centre[0])
     sides = half.repeat(len(foes))

@@ -9,7 +9,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels import neighbours, readings
-from rts.kernels.neighbours import Box
+from rts.kernels.neighbours import Box, Gathered
 from rts.sim.world import World
 from rts.spatial.arrays import largest
 from rts.spatial.index import SpatialIndex
@@ -21,31 +21,20 @@ def team_rows(world: World, team: int) -> Array:
     return world.units.where("team", team)
 
 
-def foe_rows(world: World, team: int) -> Array:
-    """Every unit that is hostile to a team, seen or not."""
-    units = world.units
-
-    def foes() -> Array:
-        teams = units.team[units.by_age]
-        return units.by_age[(teams != team) & (teams != len(world.teams))]
-
-    return units.derived(("foes", team), foes)
-
-
 def seen(world: World, team: int, rows: Array) -> Array:
     """Those of the rows that a team sees."""
     kept = np.empty(len(rows), np.int64)
     return kept[: readings.list_seen(world.columns, rows, team, kept)]
 
 
-def seen_foes(world: World, team: int) -> tuple["Nearby", float]:
-    """The foes that a team sees, and their girth. Whoever asks first has them found for all, until anyone moves."""
+def foes(world: World, team: int, *, seen: bool) -> tuple["Nearby", float]:
+    """A team's foes, or those that it sees, and their girth. Whoever asks first has them found for all."""
     units, moment = world.units, (world.units.version, world.looks, world.moves)
-    kept = world.caches.get(("seen foes", team))
+    kept = world.caches.get(("foes", team, seen))
     if kept is None or kept[0] != moment:
-        rows = np.empty(units.size + 1, np.int64)
-        count, widest = readings.list_seen_foes(world.columns, units.by_age, team, len(world.teams), rows)
-        kept = world.caches["seen foes", team] = moment, (Nearby(world, rows[:count]), widest)
+        rows = np.empty(units.size, np.int64)
+        count, widest = readings.list_foes(world.columns, units.by_age, team, len(world.teams), seen, rows)
+        kept = world.caches["foes", team, seen] = moment, (Nearby(world, rows[:count]), widest)
     return kept[1]
 
 
@@ -84,7 +73,7 @@ def gaps_to(world: World, rows: Array, points: Array, radii: Array, squares: Arr
 
 
 class Nearby:
-    """Some units to ask about, before anyone moves. Answers are rows. A reach is one number, or one for each point."""
+    """Distinct units to ask about, before anyone moves. Answers are rows. A reach is one number, or one a point."""
 
     def __init__(self, world: World, rows: Array) -> None:
         self._world, self.rows = world, np.ascontiguousarray(rows, np.int64)
@@ -92,53 +81,53 @@ class Nearby:
 
     def nearest(self, points: Array, reach: Any = np.inf) -> tuple[Array, Array]:
         """For each point, the nearest unit and its distance, or -1 and infinity. Ties go to the oldest."""
-        rows, points, radii, index = self._prepare(points, reach)
-        if index:
+        points, radii, near, count, box = self._gather(points, reach)
+        if count * len(points) > self._world.index.pays_from:
+            rows, index = self._indexed(near, count, box)
             found, distances = index.nearest(points, reach)
             return np.where(found >= 0, rows.take(found), -1), distances
         found, distances = np.empty(len(points), np.int64), np.empty(len(points))
-        neighbours.nearest(self._world.columns, rows, points, radii, found, distances)
+        neighbours.nearest(near, count, points, radii, found, distances)
         return found, distances
 
     def within(self, points: Array, reach: Any, *, in_order: bool = False) -> tuple[Array, Array]:
         """Point i has `rows[offsets[i]:offsets[i + 1]]`. Unless `in_order` of age, they differ from index to index."""
-        rows, points, radii, index = self._prepare(points, reach)
-        if index:
+        points, radii, near, count, box = self._gather(points, reach)
+        if count * len(points) > self._world.index.pays_from:
+            rows, index = self._indexed(near, count, box)
             offsets, found = index.within(points, reach)
             if not in_order:
                 return offsets, rows.take(found)
             scratch = np.zeros(len(rows) + len(points) + 2, np.int64)
             neighbours.sort_runs(offsets, found, rows, scratch, np.empty_like(found))
             return offsets, found
-        offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", len(rows) * len(points))
-        return offsets, found[: neighbours.within(self._world.columns, rows, points, radii, offsets, found)].copy()
+        offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", count * len(points))
+        return offsets, found[: neighbours.within(near, count, points, radii, offsets, found)].copy()
 
     def count(self, points: Array, reach: Any) -> Array:
-        index = self._prepare(points, reach)[-1]
-        return index.count(points, reach) if index else np.diff(self.within(points, reach)[0])
+        points, _, near, count, box = self._gather(points, reach)
+        return self._indexed(near, count, box)[1].count(points, reach)
 
     def pairs(self, points: Array, reach: Any) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""
         offsets, rows = self.within(points, reach, in_order=True)
         return np.arange(len(points)).repeat(offsets[1:] - offsets[:-1]), rows
 
-    def _prepare(self, points: Array, reach: Any) -> tuple[Array, Array, Array, SpatialIndex | None]:
-        """The rows that may be in reach, the question as kernels take it, and an index of those rows if it pays.
+    def _gather(self, points: Array, reach: Any) -> tuple[Array, Array, Gathered, int, Box]:
+        """The question as kernels take it, and the units that are not plainly beyond reach."""
+        world = self._world
+        points, radii, near = np.ascontiguousarray(points, float), np.ascontiguousarray(reach, float), world.gathered
+        count, box = neighbours.gather(world.columns, self.rows, points, radii, near)
+        return points, radii, near, count, box
 
-        The first index leaves out units that are plainly beyond reach. If that will not do later, a second has all.
-        """
-        rows, columns = self.rows, self._world.columns
-        points, radii = np.ascontiguousarray(points, float), np.ascontiguousarray(reach, float)
-        if len(rows) * len(points) <= self._world.index.pays_from:
-            return rows, points, radii, None
-        box = neighbours.box_round(points, radii)
-        if not self._built or not _contains(self._built[0], box):
-            box, kept = _EVERYWHERE if self._built else box, np.empty(len(rows), np.int64)
-            rows = kept[: neighbours.list_in_box(columns, rows, *box, kept)]
-            if len(rows) * len(points) <= self._world.index.pays_from:
-                return rows, points, radii, None
-            self._built = box, rows, self._world.index(columns.position.take(rows, axis=0))
-        return self._built[1], points, radii, self._built[2]
+    def _indexed(self, near: Gathered, count: int, box: Box) -> tuple[Array, SpatialIndex]:
+        """An index of the gathered, and their rows. If that will not do for a later question, a second has all."""
+        world = self._world
+        if not self._built:
+            self._built = box, near.rows[:count].copy(), world.index(near.points[:count])
+        elif not _contains(self._built[0], box):
+            self._built = _EVERYWHERE, self.rows, world.index(world.units.position.take(self.rows, axis=0))
+        return self._built[1:]
 
 
 def _contains(outer: Box, inner: Box) -> bool:

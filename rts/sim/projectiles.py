@@ -13,7 +13,6 @@ from rts.kernels.codes import HAIR, NOBODY
 from rts.kernels.missiles import Missiles
 from rts.kernels.weapons import Shots
 from rts.sim import events, nearby, vision
-from rts.sim.nearby import Nearby
 from rts.sim.powers import effect
 from rts.sim.world import World
 
@@ -89,10 +88,9 @@ def _explode(world: World, shells: Array) -> None:
     events.record(world, "exploded", *shooters, points, vision.teams_seeing(world, points, radii), radius=radii)
     teams, radii = world.team_of[shots.owner[shells]], radii + HAIR
     for team in sorted(set(teams.tolist())):
-        foes, theirs = nearby.foe_rows(world, team), (teams == team).nonzero()[0]
-        if len(foes):
-            reach = radii[theirs] + nearby.outer_radius(world, foes).max()
-            asking, victims = Nearby(world, foes).pairs(points[theirs], reach)
+        (foes, girth), theirs = nearby.foes(world, team, seen=False), (teams == team).nonzero()[0]
+        asking, victims = foes.pairs(points.take(theirs, axis=0), radii[theirs] + girth)
+        if len(victims):
             asking, nothing = theirs[asking], np.zeros(len(asking))
             caught = nearby.gaps_to(world, victims, points.take(asking, axis=0), nothing, nothing) <= radii[asking]
             _strike(world, shells[asking[caught]], victims[caught])

@@ -13,6 +13,7 @@ from rts.kernels.codes import TICK_RATE
 from rts.kernels.columns import Columns, Sheet
 from rts.kernels.hits import Hits
 from rts.kernels.jit import Ints
+from rts.kernels.neighbours import Gathered
 from rts.kernels.sight import Changes
 from rts.kernels.units import Units
 from rts.kernels.weapons import Scanners, Shots
@@ -100,6 +101,7 @@ class World(State):
         self.looks = 0  # goes up whenever what the teams see may have changed
         self.moves = 0  # and this, whenever a body may have moved
         self.scanners, self.shots = self.units.scratch(Scanners), self.units.scratch(Shots)
+        self.gathered = self.units.scratch(Gathered)
         self.changes, self.shortlist = self.units.scratch(Changes), self.units.scratch(Shortlist)
         self.ledger: dict[object, Any] = {}  # see `rts.sim.economy`
         self.caches: dict[object, Any] = {}

@@ -146,7 +146,10 @@ class KDTreeIndex(BruteIndex):
     def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
         if self._is_small(queries):
             return super()._within(queries, radii)
-        return _by_query(*self._matches(queries, radii), len(queries))
+        owners, rows = self._matches(queries, radii)
+        if len(owners) >= _MANY:  # frees the tree's bulky answer, whose memory then serves for what follows
+            owners, rows = owners.astype(np.int32), rows.astype(np.int32)
+        return _by_query(owners, rows, len(queries))
 
     def _matches(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
         """The query and the row of each point in range, in no order."""
@@ -275,7 +278,7 @@ def _by_query(owners: Ints, rows: Ints, queries: int) -> tuple[Ints, Ints]:
         order = owners.astype(np.min_scalar_type(queries - 1)).argsort(kind="stable")
         return offsets_of(np.bincount(owners, minlength=queries)), rows.take(order)
     # Turning one line of a sparse matrix into columns is a counting sort.
-    parts = rows.astype(np.int32), owners.astype(np.int32), np.array([0, len(rows)], np.int32)
+    parts = np.asarray(rows, np.int32), np.asarray(owners, np.int32), np.array([0, len(rows)], np.int32)
     line = csr_array(parts, shape=(1, queries)).tocsc()
     return line.indptr.astype(np.int64), line.data.astype(np.int64)
 

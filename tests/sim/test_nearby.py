@@ -48,4 +48,5 @@ def test_with_no_units_or_no_points_nothing_is_found(world):
     nobody, points = Nearby(world, world.units.by_age[:0]), np.array([[5.0, 5.0]])
     assert [part.tolist() for part in nobody.nearest(points)] == [[-1], [np.inf]]
     assert [part.tolist() for part in nobody.within(points, 9.0)] == [[0, 0], []]
+    assert nobody.count(points, 9.0).tolist() == [0]
     assert [part.tolist() for part in Nearby(world, world.units.by_age).pairs(points[:0], 9.0)] == [[], []]

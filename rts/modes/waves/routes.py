@@ -47,7 +47,7 @@ def quarry(world: World, goal: Any, player: int, kind: int) -> Array:
     """The rows of the units that a goal stands for. Of enemies, those that a kind can hit come before the rest."""
     if isinstance(goal, dict) and len(rows := tagged(world, goal["tag"])):
         return rows
-    foes = nearby.foe_rows(world, int(world.team_of[player]))
+    foes = nearby.foes(world, int(world.team_of[player]), seen=False)[0].rows
     hittable = foes[world.catalog.bonus[kind, world.units.kind[foes]] > 0]
     return hittable if len(hittable) else foes
 
