@@ -14,7 +14,7 @@ import numpy as np
 
 from rts.kernels.jit import Floats, Floats2, Ints, Ints2, Rows, helper, steady_kernel
 
-CROWD = 48  # a cell with more points than this gets its own grid
+CROWD = 32  # a cell with more points than this gets its own grid
 SLICES = 4  # cells in a square, which holds one point on average. A run of cells costs no more than one does.
 GLANCE = 3.0  # squares; a nearest point that may be farther off than this is found by walking outward
 AHEAD = 64  # queries that are bounded together
