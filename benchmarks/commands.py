@@ -25,11 +25,7 @@ JOBS = [  # a command, and the two sizes that go in its braces
     (f"duel skirmish normal rush --games {{}} {SHORT}", 4, 40),
     (f"tournament skirmish normal rush boom --games {{}} {SHORT}", 2, 20),
     (f"sweep skirmish --vary opening.credits=100,400 --games {{}} {SHORT}", 2, 20),
-    (
-        f"tune skirmish normal --candidates {{}} --out {{}}.toml {SHORT} {TUNING}",
-        5,
-        50,
-    ),
+    (f"tune skirmish normal --candidates {{}} --out {{}}.toml {SHORT} {TUNING}", 5, 50),
     ("bench tick --units {} --ticks 20 --repeats 1 --index kdtree", 5000, 50_000),
     ("bench nav crossing --army {} --errands {}", 100, 1000),
     ("bench spatial --workload clustered --query within --index kdtree,grid --sizes {}", 10_000, 100_000),

@@ -89,10 +89,6 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(width=None if sys.stdout.isatty() else 200).print(table)
 
 
-def clock(seconds: float) -> str:
-    return f"{int(seconds // 60)}:{int(seconds % 60):02}"
-
-
 def parse_time(option: str, text: str) -> float:
     if not (time := re.fullmatch(r"(?:(\d{1,6}):)?(\d{1,9}(?:\.\d*)?)", text.strip())):
         fail(f"{option} should be seconds, or minutes and seconds as in 2:30, not {text!r}")

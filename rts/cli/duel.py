@@ -7,7 +7,8 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, clock, overrides_of, print_table, say
+from rts.cli.common import JsonOption, SetOption, overrides_of, print_table, say
+from rts.content.plain import clock
 
 _COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name."
 

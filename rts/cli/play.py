@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rts.cli.common import SceneOption, ScriptOption, SetOption, WaveOption, clock, overrides_of, say, user_errors
+from rts.cli.common import SceneOption, ScriptOption, SetOption, WaveOption, overrides_of, say, user_errors
 from rts.cli.run import print_summary, summary
 from rts.cli.window import show
+from rts.content.plain import clock
 
 if TYPE_CHECKING:
     from rts.match.game import Game

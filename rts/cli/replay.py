@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rts.cli.common import JsonOption, SceneOption, ScriptOption, clock, fail, print_json, say, user_errors
+from rts.cli.common import JsonOption, SceneOption, ScriptOption, fail, print_json, say, user_errors
 from rts.cli.run import print_summary
 from rts.cli.video import Wishes, make_video
 from rts.cli.window import show
+from rts.content.plain import clock
 
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay

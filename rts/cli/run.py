@@ -17,7 +17,6 @@ from rts.cli.common import (
     ScriptOption,
     SetOption,
     WaveOption,
-    clock,
     fail,
     overrides_of,
     print_json,
@@ -25,6 +24,7 @@ from rts.cli.common import (
     say,
     user_errors,
 )
+from rts.content.plain import clock
 
 if TYPE_CHECKING:
     from rts.match.game import Game

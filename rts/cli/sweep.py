@@ -8,7 +8,8 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, clock, fail, overrides_of, print_table
+from rts.cli.common import JsonOption, SetOption, fail, overrides_of, print_table
+from rts.content.plain import clock
 
 _MOST_STEPS = 10_000
 

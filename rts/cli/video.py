@@ -7,7 +7,8 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from rts.cli.common import clock, fail, parse_time
+from rts.cli.common import fail, parse_time
+from rts.content.plain import clock
 
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay

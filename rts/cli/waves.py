@@ -9,7 +9,8 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, clock, fail, overrides_of, print_json, print_table, say, user_errors
+from rts.cli.common import JsonOption, SetOption, fail, overrides_of, print_json, print_table, say, user_errors
+from rts.content.plain import clock
 
 _MOST_ASSUMED = 10
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rts.cli.common import JsonOption, SceneOption, ScriptOption, clock, fail, parse_time, print_json, say, user_errors
+from rts.cli.common import JsonOption, SceneOption, ScriptOption, fail, parse_time, print_json, say, user_errors
+from rts.content.plain import clock
 
 if TYPE_CHECKING:
     from rts.ai.inspector import Inspector, Option

@@ -13,7 +13,6 @@ from rts.client.hud.dialogs import Choices
 from rts.client.hud.lettering import plain
 from rts.client.hud.match_dialogs import Ways
 from rts.client.hud.painter import Painter
-from rts.client.hud.theme import clock
 from rts.client.keeping.keeper import Keeper
 from rts.client.keeping.shelf import all_replays
 from rts.client.menu.pages import Starts
@@ -25,6 +24,7 @@ from rts.client.stage import Stage
 from rts.client.starting import opened
 from rts.client.viewer.playback import Playback
 from rts.client.viewer.screen import ReplayScreen
+from rts.content.plain import clock
 from rts.content.report import ContentError
 from rts.kernels.codes import TICK_RATE
 from rts.match.game import Game

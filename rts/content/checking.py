@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeVar, get_args
 import pydantic
 from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, ValidationInfo
 
+from rts.content.plain import plain
 from rts.content.report import Place, Report, nearest, quote, unknown
 from rts.ecs.schema import REQUIRED, Declared, Field
 
@@ -148,7 +149,7 @@ def read_value(field: Field, value: object, place: Place, report: Report) -> Any
     adapter = _adapter(field.hint, field.above, field.least, field.most)
     try:
         # TOML's values are JSON's, and in that mode a strict check takes a list for a tuple.
-        return adapter.validate_json(json.dumps(value, default=_plain), strict=True, context=report)
+        return adapter.validate_json(json.dumps(value, default=plain), strict=True, context=report)
     except ValidationError as failure:
         for error in failure.errors():
             where = place
@@ -156,10 +157,6 @@ def read_value(field: Field, value: object, place: Place, report: Report) -> Any
                 where = where if part == "[key]" else where / part
             report.add(where, _explain(error, field))
         return INVALID
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 @cache

@@ -74,8 +74,9 @@ class Counter(Watcher):
         ours: Force = {name: me.count(name) for name in soldiers if me.count(name)}
         size = max(worth(me, ours), self.horizon)
         ours, batch = scaled(me, ours, size), size / 4
-        self.chances = self.safety(me)
-        rival = scaled(me, self.expected(me), worth(me, ours) + batch)
+        expected = self.expected(me)
+        self.chances = odds(me, census(me.army), expected)
+        rival = scaled(me, expected, worth(me, ours) + batch)
         now = odds(me, ours, rival)
         gain = {name: odds(me, joined(ours, {name: batch / price(me, name)}), rival) - now for name in on_offer(me)}
         gain |= {name: gain[name] * self.melee for name in gain if _is_melee(me.prefabs[name])}

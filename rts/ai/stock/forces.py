@@ -9,11 +9,10 @@ from weakref import WeakKeyDictionary
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.prefabs import Prefab
+from rts.kernels.hits import ARMOUR_FACTOR
 
 Force = dict[str, float]
 """How many there are of each prefab. A hurt unit counts as less than one."""
-
-ARMOUR_FACTOR = 0.06  # as in the rules
 
 # What the square law leaves out. These began as a fit to staged fights between random armies.
 _CROWDING = 0.11  # how much of the front each fighter takes up, where a tile of range makes room for one more

@@ -3,11 +3,11 @@
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
-from rts.ai.stock.forces import ARMOUR_FACTOR
 from rts.ai.stock.troops import on_beat, troops
 from rts.api.units import Units
 from rts.api.view import View
 from rts.ecs.schema import saved, setting
+from rts.kernels.hits import ARMOUR_FACTOR
 
 
 class Concentrate(Behaviour):

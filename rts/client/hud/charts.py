@@ -11,6 +11,7 @@ from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.keeping.chronicle import Chronicle
+from rts.content.plain import clock
 from rts.ecs.table import Array
 
 _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
@@ -18,7 +19,7 @@ _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
 
 def charts(paint: Painter, room: Rect, chronicle: Chronicle, colours: dict[int, Colour]) -> None:
     """Side by side, for the seats that have a colour."""
-    (times, curves), (first, last) = chronicle.curves(), map(theme.clock, chronicle.span)
+    (times, curves), (first, last) = chronicle.curves(), map(clock, chronicle.span)
     step = (room.width + 16) // len(curves)
     for index, (heading, values) in enumerate(curves.items()):
         plot = Rect(room.left + index * step, room.bottom + 18, step - 16, room.height - 40)

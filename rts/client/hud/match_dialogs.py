@@ -14,6 +14,7 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keeping.shelf import data_folder, shortened
 from rts.client.session import Session
+from rts.content.plain import clock
 
 _PAGE, _PITCH = 8, 38
 
@@ -50,7 +51,7 @@ def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways, labels:
 def verdict(session: Session) -> tuple[str, str, Ink]:
     """A heading, a sentence and a colour."""
     game, seat = session.game, session.last_seat
-    after = f"after {theme.clock(game.time)}"
+    after = f"after {clock(game.time)}"
     if game.world.scene.plot.waves:
         after += f", with {game.waves.survived} {'wave' if game.waves.survived == 1 else 'waves'} survived"
     if not game.outcome:

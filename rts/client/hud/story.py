@@ -9,6 +9,7 @@ from rts.client.hud import lettering, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Ink, Rect
 from rts.client.session import Session
+from rts.content.plain import clock
 
 _WIDTH, _PADDING, _ICON, _LINE, _HEADING = 236, 10, 40, 18, 26
 _SOON = 10  # seconds
@@ -86,7 +87,7 @@ def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> No
     if wave.has_boss:
         paint.glyph(Rect(left, y - 9, 18, 18), "skull")
         left += 22
-    when = "waiting" if wave.seconds is None else theme.clock(math.ceil(wave.seconds))
+    when = "waiting" if wave.seconds is None else clock(math.ceil(wave.seconds))
     paint.text(f"Next: {wave.name or f'wave {wave.number}'}", left, y, size=13, room=room.right - left - 52)
     paint.text(when, room.right, y, ink, 12 if wave.seconds is None else 17, bold=True, align="right")
     catalog, looks = session.game.world.catalog, session.field.looks

@@ -71,7 +71,3 @@ def scale_for(size: tuple[int, int], percent: int) -> float:
 
 def health_ink(fraction: float) -> Ink:
     return GOOD if fraction >= 2 / 3 else GOLD if fraction >= 1 / 3 else BAD
-
-
-def clock(seconds: float) -> str:
-    return f"{int(seconds // 60)}:{int(seconds % 60):02}"

@@ -7,6 +7,7 @@ from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.showing import Showing
+from rts.content.plain import clock
 from rts.kernels.codes import TICK_RATE
 from rts.match.frame import TOTALS
 
@@ -52,7 +53,7 @@ def top_bar(
     x -= 44
     key_button("-", 24, "slower", "Slower")
     middle = rect.middle[0]
-    paint.text(theme.clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
+    paint.text(clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
     paint.text(field.backdrop.title, middle - 48, y, theme.FAINT, align="right", room=middle - 390)
     paint.text(f"seed {session.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
 

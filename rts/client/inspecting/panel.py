@@ -12,6 +12,7 @@ from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Rect
 from rts.client.inspecting.inspection import Inspection, Layer
 from rts.client.inspecting.layers import HEAT, Layers
+from rts.content.plain import clock
 from rts.kernels.codes import TICK_RATE
 
 _WIDTH = 372
@@ -111,7 +112,7 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
             words, ink = "It is dead. This was its last decision.", theme.BAD
         elif decision.options and not inspector.switches:
             words = f"{words}. Its reasons show when it next thinks.".lstrip(". ")
-        when = f"decided at {theme.clock(decision.tick / TICK_RATE)}"
+        when = f"decided at {clock(decision.tick / TICK_RATE)}"
         paint.text(when, rect.right, rect.top - 11, theme.FAINT, 11, align="right")
     paint.text(inspection.title, rect.left, rect.top - 10, size=16, bold=True, room=rect.width - 96)
     paint.text(words, rect.left, rect.top - 30, ink, 12, room=rect.width)
@@ -158,7 +159,7 @@ def _timeline(paint: Painter, rect: Rect, inspector: Inspector, inks: dict[str, 
         piece = inner._replace(left=left, width=max(right - left, 1))
         paint.fill(piece, inks.get(switch.winner or "", theme.RAISED))
         if piece.contains(paint.pointer):
-            words = f"{switch.winner or 'Nothing'}, from {theme.clock(switch.tick / TICK_RATE)}"
+            words = f"{switch.winner or 'Nothing'}, from {clock(switch.tick / TICK_RATE)}"
             paint.spot(piece, "switch", tip=[(words, theme.TEXT)])
         if (end := switch.tick) <= now - _SPAN:
             break

@@ -14,6 +14,7 @@ from rts.client.video.encoding import View
 from rts.client.viewer.cautions import result
 from rts.client.viewer.director import Director
 from rts.client.viewer.playback import Playback
+from rts.content.plain import clock
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
 from rts.match.replay.replay import Replay
@@ -108,7 +109,7 @@ def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> No
     board = _board(area, replay)
     paint.fill(board, _GLASS)
     inner = board.inset(10)
-    paint.text(theme.clock(playback.tick / TICK_RATE), inner.left, inner.top - 10, size=22, bold=True)
+    paint.text(clock(playback.tick / TICK_RATE), inner.left, inner.top - 10, size=22, bold=True)
     eyes = "" if playback.seat is None else f", as {replay.backdrop.seats[playback.seat].name} saw it"
     paint.text(replay.backdrop.title + eyes, inner.left + 76, inner.top - 11, theme.FAINT, room=inner.width - 120)
     paint.text(f"{playback.pace.speed:g}x", inner.right, inner.top - 11, theme.GOLD, bold=True, align="right")

@@ -1,6 +1,6 @@
 """What the watcher of a replay should know about it. Importing this needs no display."""
 
-from rts.client.hud.theme import clock
+from rts.content.plain import clock
 from rts.kernels.codes import TICK_RATE
 from rts.match.replay.replay import Replay
 

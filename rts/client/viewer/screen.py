@@ -16,6 +16,7 @@ from rts.client.viewer.keys import HELP, ReplayKeys
 from rts.client.viewer.playback import Playback
 from rts.client.viewer.plot import Plot
 from rts.client.viewer.timeline import Timeline
+from rts.content.plain import clock
 from rts.kernels.codes import TICK_RATE
 from rts.match.replay.replay import Replay
 
@@ -96,5 +97,5 @@ class ReplayScreen(Screen[Playback]):
         else:
             choices: dict[str, Callable[[], object]] = {"Keep watching": playback.close_dialog}
             if (offer := playback.offer) is not None:
-                choices[f"Take over at {theme.clock(offer / TICK_RATE)}"] = partial(self._take_over, offer)
+                choices[f"Take over at {clock(offer / TICK_RATE)}"] = partial(self._take_over, offer)
             dialogs.error(paint, layout, "CANNOT GO ON FROM HERE", playback.error, choices)

@@ -8,6 +8,7 @@ from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.viewer.playback import Playback
+from rts.content.plain import clock
 from rts.kernels.codes import TICK_RATE
 from rts.match.storage.container import FileError
 
@@ -68,7 +69,7 @@ class Timeline:
         for tick in (tick for first, last in spans for tick in range(-(-first // step) * step, last, step)):
             paint.fill(Rect(x := self.x_of(tick), rect.bottom + 1, 1, rect.height - 2), theme.RAISED)
             if x < rect.right - 40:
-                paint.text(theme.clock(tick / TICK_RATE), x + 4, rect.top - 9, theme.FAINT, 11)
+                paint.text(clock(tick / TICK_RATE), x + 4, rect.top - 9, theme.FAINT, 11)
         for left, right in (map(self.x_of, gap) for gap in self._gaps):
             paint.fill(rect.inset(1)._replace(left=left, width=right - left), theme.EDGE)
         for x in {round(self.x_of(tick)) for tick in self._seams}:  # the scene was edited, or jumped to a wave
@@ -82,4 +83,4 @@ class Timeline:
         if paint.pointer and rect.contains(paint.pointer):
             x = paint.pointer[0]
             paint.fill(Rect(x, rect.bottom, 1, rect.height), theme.TEXT)
-            widgets.label(paint, theme.clock(self.tick_at(x) / TICK_RATE), x, rect.top + 22, theme.TEXT, 13)
+            widgets.label(paint, clock(self.tick_at(x) / TICK_RATE), x, rect.top + 22, theme.TEXT, 13)

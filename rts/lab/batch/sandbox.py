@@ -18,6 +18,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from rts.content.plain import plain
 from rts.content.report import ContentError, Problem
 from rts.kernels.codes import TICK_RATE
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result, forfeit
@@ -92,7 +93,7 @@ class Sandbox:
         self._beacon[TICK] = self._beacon[THINKER] = NOBODY
         assert self._child.stdin
         with suppress(OSError, ValueError):  # if it has died, waiting for the answer shows that
-            print(json.dumps(request, default=_plain), file=self._child.stdin, flush=True)
+            print(json.dumps(request, default=plain), file=self._child.stdin, flush=True)
         seen, still_for = self._beacon.tolist(), 0.0
         while True:
             try:
@@ -146,7 +147,3 @@ def _relay(lines: IO[str], answers: "queue.Queue[str]") -> None:
         for line in lines:
             answers.put(line if line.endswith("\n") else "")
     answers.put("")
-
-
-def _plain(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else str(value)

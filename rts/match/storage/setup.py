@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from rts.content.checking import INVALID, Spot, read, read_value
 from rts.content.layout import Layout, parse_rows
 from rts.content.minds import Mind, build_mind, planner_keys, read_mind_values
+from rts.content.plain import plain
 from rts.content.prefabs import MOST_PREFABS, Prefab
 from rts.content.registry import Registry, Repertoire, Script
 from rts.content.report import Place, Report, unknown
@@ -126,9 +127,7 @@ def _plain(value: Any) -> Any:
 
 
 def _plainer(odd: Any) -> Any:
-    if isinstance(odd, Declared):
-        return _settings(odd)
-    return odd.tolist() if hasattr(odd, "tolist") else str(odd)
+    return _settings(odd) if isinstance(odd, Declared) else plain(odd)
 
 
 def _settings(definition: Declared) -> dict[str, Any]:
