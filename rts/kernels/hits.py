@@ -42,6 +42,17 @@ def note(notes: Notes, at: int, u: Units, i: int) -> None:
     notes.position[at, 0], notes.position[at, 1], notes.seen_by[at] = u.position[i, 0], u.position[i, 1], u.seen_by[i]
 
 
+@steady_kernel
+def copy_notes(notes: Notes, count: int, to: Notes, start: int) -> None:
+    for i in range(count):
+        at = start + i
+        to.handle[at], to.prefab[at], to.owner[at] = notes.handle[i], notes.prefab[i], notes.owner[i]
+        to.seen_by[at], to.target[at], to.aim_seen_by[at] = notes.seen_by[i], notes.target[i], notes.aim_seen_by[i]
+        to.amount[at], to.source[at], to.source_owner[at] = notes.amount[i], notes.source[i], notes.source_owner[i]
+        for axis in range(2):
+            to.position[at, axis], to.aim[at, axis] = notes.position[i, axis], notes.aim[i, axis]
+
+
 @helper
 def add_hit(hits: Hits, at: int, victim: int, amount: float, code: int, source: int, owner: int, kind: int) -> None:
     hits.victims[at], hits.amounts[at], hits.codes[at] = victim, amount, code

@@ -211,15 +211,12 @@ def _powers(world: World) -> tuple[Array, ...]:
     return units.caster_current / np.maximum(units.caster_mana, EPSILON), units.hero_level.copy(), signs
 
 
-@economy.in_ledger
-def _supplies(world: World) -> Array:
-    return np.reshape([economy.supply(world, player) for player in range(world.neutral)] + [(0, 0)], (-1, 2)).T
-
-
 def _totals(world: World) -> Array:
-    players, (used, caps) = world.players, _supplies(world)
-    totals = np.concatenate((players.credits, players.earned, used, caps, players.kills, players.losses))
-    return totals.reshape(len(TOTALS), -1).T[:-1]
+    players, totals = world.players, []
+    for seat in range(world.neutral):
+        money = players.credits.item(seat), players.earned.item(seat)
+        totals.append((*money, *economy.supply(world, seat), players.kills.item(seat), players.losses.item(seat)))
+    return np.array(totals, float).reshape(-1, len(TOTALS))
 
 
 def _kind(prefab: Prefab, title: str) -> Kind:

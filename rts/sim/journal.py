@@ -1,9 +1,13 @@
-"""One tick's events."""
+"""The events of one tick or, for a recorder, of many."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 from rts.ecs.snapshot import Listed
+from rts.kernels import hits
 from rts.kernels.columns import Sheet
 from rts.kernels.hits import Notes
 
@@ -54,9 +58,46 @@ class Journal(Sheet[Notes], Listed):
         self.entries.append((kind, tick, self.size, end))
         self.size = end
 
+    def extend(self, other: "Journal", skipped: int) -> None:
+        """Add the events of another, but for its first few."""
+        shift = self.size
+        if other.size:
+            hits.copy_notes(other.columns, other.size, self.room(other.size), shift)
+            self.size += other.size
+        for each in other.entries[skipped:]:
+            self.entries.append((each[0], each[1], each[2] + shift, each[3] + shift) if type(each) is tuple else each)
+
+    def joined(self) -> list[Record]:
+        """A record for each kind. Its events' arrays lie end to end, split by `counts`; other details are lists."""
+        by_kind: dict[str, list[Any]] = {}
+        for entry in self.entries:
+            by_kind.setdefault(entry[0 if type(entry) is tuple else "kind"], []).append(entry)
+        return list(map(self._join, by_kind.values()))
+
+    def _join(self, entries: list[Any]) -> Record:
+        if dict in set(map(type, entries)):
+            return _join_records(list(map(self._as_record, entries)))
+        kinds, ticks, starts, ends = zip(*entries, strict=True)
+        counts = np.subtract(ends, starts)
+        rows = np.arange(counts.sum()) + (ends - counts.cumsum()).repeat(counts)
+        columns = {name: getattr(self.columns, name).take(rows, axis=0) for name in (*_WHO, *_DETAILS[kinds[0]])}
+        return {"counts": counts, "kind": kinds, "tick": ticks, **columns}
+
     def _record(self, place: int) -> Record:
-        if type(entry := self.entries[place]) is tuple:
-            kind, tick, start, end = entry
-            columns = {name: getattr(self.columns, name)[start:end].copy() for name in (*_WHO, *_DETAILS[kind])}
-            entry = self.entries[place] = {"kind": kind, "tick": tick, **columns}
-        return entry
+        record = self.entries[place] = self._as_record(self.entries[place])
+        return record
+
+    def _as_record(self, entry: Any) -> Record:
+        if type(entry) is not tuple:
+            return entry
+        kind, tick, start, end = entry
+        columns = {name: getattr(self.columns, name)[start:end].copy() for name in (*_WHO, *_DETAILS[kind])}
+        return {"kind": kind, "tick": tick, **columns}
+
+
+def _join_records(alike: list[Record]) -> Record:
+    joined: Record = {"counts": np.array([len(event["handle"]) for event in alike])}
+    for name, first in alike[0].items():
+        values = list(map(itemgetter(name), alike))
+        joined[name] = np.concatenate(values) if isinstance(first, np.ndarray) else values
+    return joined

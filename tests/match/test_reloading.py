@@ -190,4 +190,4 @@ def test_a_side_with_only_waves_to_come_stands_before_the_first_tick_and_after_a
     game = rts.load(scene)
     assert standing_teams(game.world) == [0, 1]
     game.run(1), edit(scene, SCENE, SCENE + OTHER)
-    assert standing_teams(rts.reload(game).world).tolist() == [0, 1]
+    assert standing_teams(rts.reload(game).world) == [0, 1]

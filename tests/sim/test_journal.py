@@ -1,6 +1,10 @@
 """A fight's events are made into records only when they are read, and that changes nothing."""
 
+import numpy as np
+import pytest
 from worlds import match
+
+import rts
 
 
 def duel():
@@ -34,3 +38,17 @@ def test_reading_events_does_not_change_the_digest_and_a_fork_has_them_too():
     twin = unread.fork()
     assert read.digest() == unread.digest() == twin.digest()
     assert [event.handle.tolist() for event in twin.events.of_kind("died")] == [red]
+
+
+@pytest.mark.parametrize("read_at", [(), (10,), range(25)])
+def test_a_replay_has_the_same_events_whichever_were_read_while_it_was_recorded(tmp_path, read_at):
+    (game, _, _), (twin, _, _), live = duel(), duel(), []
+    game.step(), twin.step()
+    with game.record(tmp_path / "duel.replay"):
+        game.systems.append(("reader", lambda world: world.tick in read_at and list(world.events)))
+        for _ in range(24):
+            game.step(), twin.step()
+            live += twin.world.past_events
+    recorded = rts.Replay(tmp_path / "duel.replay").events(1, 25)
+    assert len(live) == 5
+    np.testing.assert_equal(recorded, live)

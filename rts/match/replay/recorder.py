@@ -14,6 +14,7 @@ from rts.match.frame import Frame, backdrop_of, frame_of
 from rts.match.replay import rules, track
 from rts.match.storage import container, saves
 from rts.match.storage.container import FileError
+from rts.sim.journal import Journal
 
 if TYPE_CHECKING:
     from rts.match.game import Game
@@ -49,8 +50,9 @@ class Recorder:
 
     def after_tick(self) -> None:
         world = self._game.world
-        self._events += world.past_events.as_list()[self._stale_events :]
-        self._stale_events = 0
+        if world.past_events.entries:
+            self._events.extend(world.past_events, self._stale_events)
+            self._stale_events = 0
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._frames.append(frame_of(world, with_missiles=False))
             self._rows += len(world.units)
@@ -78,7 +80,7 @@ class Recorder:
         seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
         head = {"rules": rules.fingerprint(), "setup": saves.setup_of(world), "backdrop": seen, "shot_speeds": speeds}
         self._frames: list[Frame] = [frame_of(world)]
-        self._events: list[dict[str, Any]] = []
+        self._events = Journal()
         self._commands: list[Any] = []
         self._rows, self._explored = 0, world.explored.copy()
         self._stale_events = len(world.events)  # from before the recording began
@@ -120,7 +122,7 @@ class Recorder:
         if state and is_kept:
             records += _snapshot_records(state, SNAPSHOT)
         self._write(records)
-        self._frames, self._events, self._commands = frames[-1:], [], []
+        self._frames, self._events, self._commands = frames[-1:], self._events.refilled([]), []
         self._rows, self._explored = 0, world.explored.copy()
 
     def _write(self, records: bytes) -> None:

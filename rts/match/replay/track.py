@@ -5,7 +5,6 @@ of a chunk, at the precision that a picture needs.
 """
 
 from collections.abc import Mapping, Sequence
-from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from rts.ecs.table import Array
 from rts.match.frame import NO_MISSILES, TOTALS, Backdrop, Figures, Frame, Recollections
 from rts.match.storage.soundness import check_event
+from rts.sim.journal import Journal
 
 Columns = TypeVar("Columns", Figures, Recollections)
 
@@ -47,16 +47,13 @@ def stored(name: str, values: Array) -> Array:
     return np.rint(scaled, out=scaled).clip(limits.min, limits.max, out=scaled).astype(dtype)
 
 
-def pack(frames: Sequence[Frame], events: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    by_kind: dict[str, list[dict[str, Any]]] = {}
-    for event in events:
-        by_kind.setdefault(event["kind"], []).append(event)
+def pack(frames: Sequence[Frame], events: Journal) -> dict[str, Any]:
     return {
         "ticks": np.array([frame.tick for frame in frames]),
         "units": _pack_columns([frame.units for frame in frames]),
         "memories": _pack_columns([frame.memories for frame in frames]),
         "totals": np.stack([frame.totals for frame in frames]),
-        "events": [_pack_events(alike) for alike in by_kind.values()],
+        "events": [{name: _narrowed(values) for name, values in alike.items()} for alike in events.joined()],
     }
 
 
@@ -67,16 +64,8 @@ def _pack_columns(tables: Sequence[Any]) -> dict[str, Array]:
     return {"counts": np.array([len(table.handle) for table in tables]), **packed}
 
 
-def _pack_events(alike: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    packed: dict[str, Any] = {"counts": np.array([len(event["handle"]) for event in alike])}
-    for name, first in alike[0].items():
-        values = list(map(itemgetter(name), alike))
-        if isinstance(first, np.ndarray):
-            joined = np.concatenate(values)
-            packed[name] = joined.astype(np.float32) if joined.dtype.kind == "f" else joined
-        else:
-            packed[name] = values
-    return packed
+def _narrowed(values: Any) -> Any:
+    return values.astype(np.float32) if isinstance(values, np.ndarray) and values.dtype.kind == "f" else values
 
 
 class Chunk:
