@@ -12,25 +12,24 @@ VICTORY, MUTUAL_DESTRUCTION, STALEMATE = "victory", "mutual destruction", "stale
 
 def standing_teams(world: Any) -> list[int]:
     """The teams that have not lost: those with units, and those with waves to come."""
-    standing = world.units.derived("standing", lambda: _present(world))
-    if len(standing) == len(world.teams) or not world.stage.runners:
-        return standing
-    return [team for team in range(len(world.teams)) if team in standing or world.stage.has_more_for(team)]
+    present, stage = _present(world), world.stage
+    return [
+        team for team in range(len(world.teams)) if present >> team & 1 or (stage.runners and stage.has_more_for(team))
+    ]
 
 
-def _present(world: World) -> list[int]:
+def _present(world: World) -> int:
+    """A bit for each team that has units."""
     bits = readings.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")
-    return [team for team in range(len(world.teams)) if bits >> team & 1]
+    return bits & ~(1 << len(world.teams))  # the last is nobody's
 
 
 def judge(world: Any) -> None:
     keys = world.scene.keys
     if keys.victory == "none" or len(world.teams) < 2:
         return
-    standing = standing_teams(world)
-    if len(standing) == 1:
-        commands.end(world, VICTORY, world.teams[standing[0]])
-    elif len(standing) == 0:
-        commands.end(world, MUTUAL_DESTRUCTION, None)
+    if _present(world).bit_count() < 2 and len(standing := standing_teams(world)) < 2:
+        winner = world.teams[standing[0]] if standing else None
+        commands.end(world, VICTORY if standing else MUTUAL_DESTRUCTION, winner)
     elif 0 < keys.stalemate * TICK_RATE <= world.tick + 1 - world.last_activity and not world.stage.is_counting_down():
         commands.end(world, STALEMATE, None)

@@ -10,6 +10,8 @@ from rts.sim.world import World
 
 
 def deliver(world: World) -> None:
+    if not len(world.units.having("has_production")):
+        return
     for row, item in production.take_ready(world):
         if world.catalog.is_research(item):
             _apply_research(world, row, item)

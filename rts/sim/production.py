@@ -96,7 +96,7 @@ def cancel_all(world: World, rows: Array) -> None:
 def take_ready(world: World) -> list[tuple[int, int]]:
     """Remove the items that are ready by the end of this tick, and return each with its building's row."""
     units, now = world.units, world.tick + 1 + EPSILON
-    if not len(units.having("has_production")) or _soonest(world) > now or len(units) >= MOST_UNITS:
+    if _soonest(world) > now or len(units) >= MOST_UNITS:
         return []
     rows = units.by_age[units.production_due[units.by_age] <= now]
     return [(row, _pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
