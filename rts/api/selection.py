@@ -111,8 +111,8 @@ class Selection(Conditions):
 
     def __getitem__(self, index: Any) -> Self:
         """By a mask, a slice, a position, or several positions."""
-        if isinstance(index, slice):
-            return self._where(index)
+        if isinstance(index, slice):  # as positions, because kernels need rows that lie side by side
+            return self._where(np.arange(*index.indices(len(self))))
         if type(index) is int:
             return self._where([index])
         index = index if type(index) is np.ndarray and index.ndim else np.atleast_1d(index)

@@ -68,9 +68,12 @@ def steady_kernel(function: Function) -> Function:
     """A kernel whose callers make its arguments themselves, so that their types cannot change.
 
     Only its first call is type-checked, because a check costs four times the rest of a call. After that the bare
-    compiled function takes its place in its module, so call it as `module.name(...)`.
+    compiled function takes its place in its module, so call it as `module.name(...)`. A run that checks bounds
+    checks every call's types too.
     """
     checked: Any = kernel(function)
+    if numba.config.BOUNDSCHECK:
+        return cast(Function, checked)
 
     @functools.wraps(function)
     def first_call(*arguments: Any) -> Any:

@@ -95,3 +95,13 @@ def test_the_damage_that_would_land_is_what_lands(kind):
     foreseen = foe.weakest_enemy(9).would_take(200, kind)[0]
     hero.damage(200, kind)
     assert hero.max_health[0] - hero.health[0] == pytest.approx(foreseen) and 0 < foreseen <= 140
+
+
+@pytest.mark.parametrize("part", [slice(None, None, 2), slice(None, None, -1), slice(-2, 1, -3), slice(9, 2)])
+def test_a_slice_with_a_step_answers_as_the_same_positions_do(part):
+    game = match()
+    game.spawn("rifle", 12, at=(17, 20), player="blue"), game.spawn("rifle", 12, at=(23, 20), player="red")
+    game.run(1)
+    sliced, picked = game.units[part], game.units[np.arange(len(game.units))[part]]
+    for ask in (lambda u: u, lambda u: u.nearest_enemy, lambda u: u.target, lambda u: u.weakest_enemy(5)):
+        assert np.array_equal(ask(sliced).handle, ask(picked).handle)
