@@ -1,5 +1,7 @@
 """Choosing targets, and firing at them."""
 
+import math
+
 from rts.kernels.codes import (
     ATTACK,
     BRAIN,
@@ -59,6 +61,27 @@ def _is_delayed(u: Units, i: int) -> bool:
 
 
 @helper
+def _takes_aim(u: Units, i: int) -> bool:
+    return u.has_attack[i] and u.navigation_posture[i] != PASSIVE
+
+
+@helper
+def _is_in_sight(u: Units, i: int, j: int) -> bool:
+    return gap(u, i, j) + u.radius[i] <= scope_of(u, i) + HAIR
+
+
+@helper
+def _nearest_in_sight(u: Units, i: int, candidates: Ints) -> int:
+    """The handle of the one whose centre is nearest, and then of the oldest."""
+    least, best = math.inf, NOBODY
+    for j in candidates:
+        squared = (u.position[j, 0] - u.position[i, 0]) ** 2 + (u.position[j, 1] - u.position[i, 1]) ** 2
+        if (squared, u.handle[j]) < (least, best) and _is_in_sight(u, i, j):
+            least, best = squared, u.handle[j]
+    return best
+
+
+@helper
 def _is_ideal(u: Units, i: int, j: int, bonus: Floats2, best: Floats) -> bool:
     """Whether only being nearer, or being the target already, could make another a better target than j."""
     return _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] == best[u.kind[i]] and not _is_delayed(u, i)
@@ -90,14 +113,15 @@ def first_look(
     for index in range(len(nearest)):
         i, j = s.rows[index], nearest[index]
         wider = scope_of(u, i)
-        if j >= 0 and gap(u, i, j) + u.radius[i] > wider + HAIR:
+        if j >= 0 and not _is_in_sight(u, i, j):
             j = -1
         u.vision_enemy[i], u.attack_prey[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
-        if nearest[index] < 0 or not u.has_attack[i] or u.navigation_posture[i] == PASSIVE:
+        if nearest[index] < 0:
             continue
-        target = _target_row(u, i)
-        if target >= 0 and _is_ideal(u, i, target, bonus, best):
+        target = _target_row(u, i) if _takes_aim(u, i) else -1
+        if is_content := target >= 0 and _is_ideal(u, i, target, bonus, best):
             u.attack_prey[i] = u.handle[target]
+        if j >= 0 and (is_content or not _takes_aim(u, i)):  # with none in sight, a larger body behind it may yet be
             continue
         if j >= 0 and _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] > 0 and u.attack_min_range[i] == 0:
             u.attack_prey[i] = u.handle[j]
@@ -111,7 +135,8 @@ def first_look(
 
 @steady_kernel
 def choose_targets(u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus: Floats2, claimed: Floats) -> None:
-    """Give each scanner a target, the best candidate in range, and prey, the best in sight.
+    """Give each scanner a target, the best candidate in range, and prey, the best in sight. One that has no nearest
+    enemy yet gets that too.
 
     Best is: not already doomed by the damage in `claimed`; then the most menacing; then the one that the weapon is
     strongest against; then the present target; then the nearest; then the oldest. A shot that is to be
@@ -119,6 +144,10 @@ def choose_targets(u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus
     """
     for index in range(len(offsets) - 1):
         i = s.rows[index]
+        if u.vision_enemy[i] == NOBODY:
+            u.vision_enemy[i] = _nearest_in_sight(u, i, candidates[offsets[index] : offsets[index + 1]])
+        if not _takes_aim(u, i):
+            continue
         sight = scope_of(u, i)
         target, target_rank = -1, (False, 0, 0.0, False, 0.0, 0)
         prey, prey_rank = -1, (-1, 0.0, 0)

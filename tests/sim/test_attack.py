@@ -269,3 +269,21 @@ def test_focused_fire_does_not_waste_a_volley_on_one_weak_target(speed):
     pests = game.spawn("pest", 10, at=(18, 20), player="red")
     game.run(5)
     assert len(pests) <= 2
+
+
+@pytest.mark.parametrize("index", ["kdtree", "grid"])
+@pytest.mark.parametrize(("prefab", "stance"), [("rifle", "aggressive"), ("rifle", "passive"), ("walker", "passive")])
+def test_the_nearest_enemy_is_the_nearest_centre_of_those_whose_edges_are_in_sight(index, prefab, stance):
+    """Among giants, the nearest centre of all is often that of a small body which is just out of sight."""
+    giant = '[prefabs.giant]\nextends = "dummy"\nbody = { radius = 3 }'
+    game, random = match(giant, size=(400, 400), top=f'index = "{index}"'), np.random.default_rng(0)
+    foes = game.spawn("giant", 150, at=(200, 200), player="red") | game.spawn("dummy", 450, at=(99, 99), player="red")
+    units = game.spawn(prefab, 900, at=(300, 300), player="blue")
+    units.set_stance(stance)
+    game.world.units.position[:] = random.integers(8, 792, (1500, 2)) / 2
+    apart = np.sqrt(np.square(units.position[:, None] - foes.position).sum(axis=2))
+    in_sight = apart - foes.radius <= 9 + 1 / 1024
+    expected = np.where(in_sight.any(axis=1), foes.handle[np.where(in_sight, apart, np.inf).argmin(axis=1)], 0)
+    assert (in_sight.any(axis=1) & ~in_sight[np.arange(900), apart.argmin(axis=1)]).sum() > 5
+    game.step()
+    assert np.array_equal(units.nearest_enemy.handle * units.nearest_enemy.exists, expected)
