@@ -191,3 +191,15 @@ def test_a_recording_may_end_on_any_tick_with_commands_after_it(ticks, tmp_path)
     replay = rts.Replay(tmp_path / "a.replay")
     assert (replay.last_tick, replay.winner, bool(replay.verify())) == (ticks, "blue", True)
     assert replay.game_at(ticks).digest() == game.digest()
+
+
+@pytest.mark.parametrize("ticks", [0, 7, 201])
+def test_what_commands_do_after_the_last_tick_is_recorded(tmp_path, ticks):
+    game = match(HERD)
+    with game.record(tmp_path / "a.replay"):
+        game.run(ticks=ticks)
+        dead = game.units[:2].handle.tolist()
+        game.units[:2].kill(), game.say("bye")
+    events = rts.Replay(tmp_path / "a.replay").events(0, ticks + 1)
+    assert [(event["kind"], event["tick"]) for event in events] == [("died", ticks), ("message", ticks)]
+    assert events[0]["handle"].tolist() == dead

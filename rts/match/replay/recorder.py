@@ -98,6 +98,7 @@ class Recorder:
             return
         if not self._frames or self._frames[-1].tick < game.tick:
             self._frames.append(frame_of(game.world))
+        self._events.extend(game.world.events, self._stale_events)  # what commands have done since the last tick
         self._flush(None)
         if state := self._snapshot():
             self._write(_snapshot_records(state, END))

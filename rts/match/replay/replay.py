@@ -108,7 +108,8 @@ class Replay:
 
     def events(self, first: int, last: int) -> list[dict[str, Any]]:
         """The event records of the ticks from `first` up to, and not including, `last`."""
-        chunks = range(self._span_at(first), self._span_at(last - 1) + 1)
+        # The chunk that ends a segment also has events of the tick at which the next one starts.
+        chunks = range(self._span_at(first - 1), self._span_at(last - 1) + 1)
         with container.interpreting(self.path):
             return [event for number in chunks for event in self._chunk(number)[0].events(first, last)]
 
