@@ -90,7 +90,7 @@ def works(options: argparse.Namespace) -> dict[str, Work]:
     }
 
 
-def report(work: Work, rounds: int) -> None:
+def report(work: Work, rounds: int, *, is_whole: bool) -> None:
     medians = {}
     for name, figures in in_turns(work.jobs, rounds).items():
         if isinstance(figures, str):
@@ -98,7 +98,7 @@ def report(work: Work, rounds: int) -> None:
         else:
             medians[name] = median(figures)
             print(f"  {name}: {medians[name]:.4g} ({min(figures):.4g} to {max(figures):.4g})")
-    for target in work.targets:
+    for target in work.targets if is_whole else ():
         result = "not measured"
         if all(name in medians for name in target.figures):
             value = medians[target.figures[0]] / (medians[target.figures[1]] if target.figures[1:] else 1)
@@ -129,7 +129,7 @@ def main() -> None:
         print("This system cannot hold a process to one core, so SMAX may use several.")
     for name in options.only or known:
         print(name, flush=True)
-        report(known[name], 1 if options.quick else options.rounds)
+        report(known[name], 1 if options.quick else options.rounds, is_whole=not options.quick)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,9 @@
 It prints the slowest, in ms, at the usual size and at ten times that, spread over a real map and all in one pile.
 """
 
+import argparse
 import inspect
 import statistics
-import sys
 import time
 
 import numpy as np
@@ -80,10 +80,11 @@ def _is_read(member: object) -> bool:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("rows", nargs="?", type=int, default=20, help="how many to show")
+    shown = parser.parse_args().rows
     cases = [(count, piled) for piled in (False, True) for count in (1000, 10_000)]
     columns = [times(battle(*case)) for case in cases]
     print(f"{'':20}", *(f"{count:>8,}{' piled' if piled else '      '}" for count, piled in cases))
-    for name in sorted(columns[0], key=lambda name: -max(column[name] for column in columns))[
-        : int(sys.argv[-1] if sys.argv[1:] else 20)
-    ]:
+    for name in sorted(columns[0], key=lambda name: -max(column[name] for column in columns))[:shown]:
         print(f"{name:20}", *(f"{column[name]:8.2f}      " for column in columns))

@@ -159,7 +159,8 @@ def test_a_users_points_are_reported_in_every_form_and_their_name_stays_text(tmp
     assert (row["index"], row["query"], row["workload"], row["n"]) == ("brute", "pairs", lattice.name, 25)
     assert row["correct"] is True and row["found"] == 2 * 40 / 25 and min(row["build_ms"], row["query_ms"]) > 0
     text = cli(*options, "--compare", old, "--csv", table, "--chart", tmp_path / "chart.svg").stdout
-    assert f"{lattice.name}, pairs, radius 1" in text and "1 of 1 rows are shared" in text
+    assert f"{lattice.name}, pairs, radius 1" in text and "shares 1 of 1 rows" in text and "may differ" not in text
+    assert "its points may differ" in cli(*options, "--compare", old, "--seed", 1).stdout
     (line,) = csv.DictReader(table.read_text(encoding="utf-8-sig").splitlines())
     assert (line["workload"], float(line["old_ms"])) == (f"'{lattice.name}", row["total_ms"])
     assert lattice.name in (tmp_path / "chart.svg").read_text()
@@ -176,3 +177,13 @@ def test_the_winner_changes_where_the_lines_cross():
     ]
     (change,) = Standings(rows, {}, {}).crossovers()
     assert (change["from"], change["to"], change["n"]) == ("a", "b", 400)
+
+
+@pytest.mark.parametrize(
+    ("over_b", "changes"), [((0.98, 2, 3), 0), ((0.5, 1.02, 1.05), 0), ((0.5, 0.98, 3), 1), ((0.5, 1.02, 3), 1)]
+)
+def test_a_tie_is_no_change_of_winner(over_b, changes):
+    case, rows = {"workload": "w", "query": "q", "reach": "", "correct": True}, []
+    for n, ratio in zip((10, 100, 1000), over_b, strict=True):
+        rows += ranked([case | {"index": name, "n": n, "total_ms": ms} for name, ms in (("a", ratio * n), ("b", n))])
+    assert len(Standings(rows, {}, {}).crossovers()) == changes

@@ -23,6 +23,8 @@ POINTS = [[1.5, 2], [-3, 4.25], [1000, 0]]
         "tank,1.5,2\nscout,-3,4.25\ntank,1000,0\n",
         "across,down\n1.5, 2\n-3, 4.25\n+1000, 0\n",
         "x,y\n1.5,2\nx,y\n-3,4.25\n1000,0\n",
+        "(1.5, 2)\r\n(-3, 4.25)\r\n(1000, 0)\r\n",
+        "[[1.5, 2],\n [-3, 4.25],\n [1000, 0]]\n",
     ],
 )
 def test_a_table_gives_the_same_points_however_it_was_saved(tmp_path, text):
@@ -82,3 +84,8 @@ def test_a_scene_and_its_replay_give_the_units_positions(tmp_path):
     expected = np.sort(game.units.position, axis=0)
     np.testing.assert_equal(np.sort(points.read("skirmish", 2), axis=0), expected)
     np.testing.assert_allclose(np.sort(points.read(tmp_path / "a.replay", 2), axis=0), expected, atol=0.1)
+    with pytest.raises(rts.ContentError, match="no points at 9 s, because this ends at 2 s"):
+        points.read(tmp_path / "a.replay", 9)
+    game.save(tmp_path / "a.save")
+    with pytest.raises(rts.ContentError, match="no points at 1 s, because this begins at 2 s"):
+        points.read(tmp_path / "a.save", 1)

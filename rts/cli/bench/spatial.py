@@ -69,6 +69,8 @@ def spatial(
             fail(f"{output}: the results would be written over this input; choose another name")
     with batches.running(csv, chart):  # this checks that they can be written
         pass
+    if sizes and points and not workload:
+        say("--sizes is for a --workload. Your points are measured at their own size.", err=True)
     bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False, disable=not sys.stderr.isatty())
     task = bar.add_task("measuring", total=None)
     with user_errors(as_json), bar:

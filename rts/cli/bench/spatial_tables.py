@@ -5,6 +5,7 @@ from statistics import geometric_mean
 from rts.cli.common import print_table, say
 from rts.lab.machine import in_words
 from rts.lab.spatial.standings import Row, Standings, grouped, series_of
+from rts.spatial import INDEX_NAMES
 
 _MOST_CASES_IN_DETAIL = 8
 _MOST_CHANGES = 10
@@ -28,6 +29,8 @@ def show(standings: Standings, details: bool) -> None:
             ("index", "time over the fastest's", "wins", "cases", "cut off"),
             ((e["index"], f"{e['over_best']:.2f}x", e["wins"], e["cases"], e["cut_off"]) for e in lines),
         )
+        if len(ours := [line["index"] for line in lines if line["index"] in INDEX_NAMES]) > 1:
+            say(f'Of the indexes that a scene can have, the fastest here is: index = "{ours[0]}"')
     if disturbed := standings.disturbed():
         say(f"Timings that spent much of their time waiting: {disturbed}. If the machine was busy, run this again.")
     say(in_words(standings.machine))
@@ -78,7 +81,11 @@ def _changes(standings: Standings) -> None:
     if not standings.earlier:
         return
     rows = [row for row in standings.rows if row["over_old"]]
-    say(f"\nCompared with the earlier run, with which {len(rows)} of {len(standings.rows)} rows are shared:")
+    say(f"\nThe earlier run shares {len(rows)} of {len(standings.rows)} rows{':' if rows else '.'}")
+    if not rows:
+        return
+    if standings.earlier.points != standings.points:
+        say("  its points may differ: it had another --seed, --snap or --at")
     if standings.earlier.machine != standings.machine:
         say(f"  it ran on {in_words(standings.earlier.machine)}")
     for name, own in grouped(rows, lambda row: row["index"]).items():

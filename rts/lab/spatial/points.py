@@ -22,6 +22,7 @@ _TOP = 50  # the lines in which a header is looked for
 _AXES = ({"x", "lon", "lng", "long", "longitude", "easting"}, {"y", "lat", "latitude", "northing"})
 _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_IN_BRACKETS = re.compile(r"^[ \t]*[(\[]{1,2}([^()\[\]\n]*)[)\]]{1,2},?[ \t]*$", re.MULTILINE)  # a whole line
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 Line = tuple[int, list[str]]
@@ -60,15 +61,25 @@ def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
     if Path(source).suffix.lower() == ".replay":
         replay = Replay(source)
         tick = (replay.first_tick + replay.last_tick) // 2 if seconds is None else round(seconds * TICK_RATE)
+        _require_moment(source, tick / TICK_RATE, replay.first_tick / TICK_RATE, replay.last_tick / TICK_RATE)
         return replay.frame(tick).units.position
     game = load(source, autoplay=True)
-    if seconds is None:
-        seconds = 0 if is_stored(source) else _SCENE_SECONDS
-    game.run(max(seconds - game.time, 0))
+    start = game.time
+    game.run(max(seconds - start, 0) if seconds is not None else 0 if is_stored(source) else _SCENE_SECONDS)
+    if seconds is not None:
+        _require_moment(source, seconds, start, game.time if game.outcome else seconds)
     return game.units.position
 
 
+def _require_moment(source: str | Path, seconds: float, first: float, last: float) -> None:
+    if not first <= seconds <= last:
+        bound = f"begins at {first:g} s" if seconds < first else f"ends at {last:g} s"
+        _refuse(source, 0, f"there are no points at {seconds:g} s, because this {bound}")
+
+
 def _of_an_array(path: Path) -> Any:
+    if path.suffix.lower() == ".npz":
+        _refuse(path, 0, "this is an archive of arrays; save the points alone with `numpy.save`, as .npy")
     try:
         array: Any = np.lib.format.open_memmap(path, "r")
     except (ValueError, EOFError) as error:
@@ -86,7 +97,7 @@ def _of_text(path: Path) -> Floats:
     text = path.read_text(encoding="utf-8-sig", errors="replace")  # only the numbers matter, and they are ASCII
     if "\0" in text:
         _refuse(path, text.count("\n", 0, text.index("\0")) + 1, "this is not UTF-8 text; save it as CSV in UTF-8")
-    lines = _lines(path, text)
+    lines = _lines(path, _IN_BRACKETS.sub(r"\1", text))
     top = list(islice(lines, _TOP))
     header, columns, start = _layout(path, top)
     numbers: list[int] = []

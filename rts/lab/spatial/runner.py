@@ -87,7 +87,7 @@ def benchmark(
             progress(done, len(chosen))
             rows += _contest(task, rivals, rows, repeats, limit)
     lacking = {each.name: [q for q in chosen.queries if q not in each.queries] for each in rivals}
-    return Standings(rows, lacking, machine.describe(), earlier)
+    return Standings(rows, lacking, machine.describe(), {"seed": seed, "snap": snap, "at": at}, earlier)
 
 
 def _require_room(chosen: Plan, report: Report) -> None:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 from statistics import geometric_mean
@@ -16,10 +16,12 @@ Row = dict[str, Any]
 Key = TypeVar("Key")
 
 _BUSY = 0.75
+_TIE = 1.1  # an index within this of the winner's time has not really lost
 
 
 class Earlier(NamedTuple):
     machine: Any
+    points: Any
     times: dict[tuple[Any, ...], float]
 
 
@@ -29,6 +31,8 @@ class Standings:
     lacking: dict[str, list[str]]
     """Every index, with the queries that it lacks. Those have no rows."""
     machine: dict[str, str]
+    points: dict[str, Any] = field(default_factory=dict)
+    """The options that chose the points."""
     earlier: Earlier | None = None
 
     def __post_init__(self) -> None:
@@ -57,7 +61,7 @@ class Standings:
         for series, rows in grouped(self.rows, series_of).items():
             times = {(row["index"], row["n"]): row["total_ms"] for row in rows}
             for small, large in pairwise(row for row in rows if row["rank"] == 1):
-                if small["index"] != large["index"]:
+                if small["index"] != large["index"] and not _is_tied(rows, small, large):
                     lead = math.log((times.get((large["index"], small["n"])) or math.inf) / small["total_ms"])
                     lag = math.log((times.get((small["index"], large["n"])) or math.inf) / large["total_ms"])
                     share = lead / (lead + lag) if 0 < lead + lag < math.inf else 0.5
@@ -74,7 +78,8 @@ class Standings:
     def as_data(self) -> dict[str, Any]:
         derived = {"overall": self.overall(), "crossovers": self.crossovers(), "disturbed": self.disturbed()}
         earlier = {"old_machine": self.earlier.machine} if self.earlier else {}
-        return {"machine": self.machine, **earlier, "rows": self.rows, "lacking": self.lacking, **derived}
+        setting = {"machine": self.machine, **earlier, "points": self.points}
+        return {**setting, "rows": self.rows, "lacking": self.lacking, **derived}
 
 
 class Series(NamedTuple):
@@ -114,11 +119,20 @@ def read(path: Path, report: Report) -> Earlier | None:
         data = json.loads(text)
         times = {_identity(row): float(row["total_ms"]) for row in data["rows"] if row["correct"]}
         machine = {str(name): str(value) for name, value in data["machine"].items()}
-        return Earlier(machine, {key: time for key, time in times.items() if 1e-9 < time < math.inf})
+        return Earlier(
+            machine, data.get("points"), {key: time for key, time in times.items() if 1e-9 < time < math.inf}
+        )
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else error
         report.add(Place(str(path)), f"this is not what `rts bench spatial --json` prints: {reason}")
         return None
+
+
+def _is_tied(rows: list[Row], small: Row, large: Row) -> bool:
+    """Whether the later winner was level at every smaller size, or the earlier one stays level at every larger."""
+    before = [row for row in rows if row["index"] == large["index"] and row["n"] <= small["n"]]
+    after = [row for row in rows if row["index"] == small["index"] and row["n"] >= large["n"]]
+    return any(side and all((row["over_best"] or math.inf) < _TIE for row in side) for side in (before, after))
 
 
 def _identity(row: Row) -> tuple[Any, ...]:
