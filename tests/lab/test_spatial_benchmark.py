@@ -144,6 +144,11 @@ def test_every_bad_option_is_reported_at_once():
         assert part in result.output
 
 
+def test_a_moment_needs_a_match():
+    with pytest.raises(rts.ContentError, match="at: this chooses a moment of a scene"):
+        benchmark(points=np.zeros((5, 2)), at=3)
+
+
 def test_a_result_too_large_for_memory_is_refused():
     result = cli("--sizes", "100k", "--radius", 1e6, "--workload", "uniform", "--query", "within,pairs")
     assert result.exit_code == 2 and "too large for memory" in result.output

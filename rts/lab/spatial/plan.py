@@ -140,6 +140,8 @@ def is_source(value: Any) -> bool:
 
 def read_all(sources: Any, seconds: float | None, seed: int, report: Report) -> list[Workload]:
     """Each source is a file, a scene's name or an array."""
+    if seconds is not None and not any(map(points.is_a_match, sources)):
+        report.add(Place("at"), "this chooses a moment of a scene, a save or a replay, and none was given")
     found: dict[str, Workload] = {}
     for source in sources:
         try:

@@ -32,13 +32,19 @@ def read(source: str | Path, seconds: float | None = None) -> Floats:
     """`seconds` is the moment of a match: by default 10 s into a scene, a save as it is, or a replay's middle."""
     path = Path(source)
     try:
-        if path.suffix.lower() in (".toml", ".save", ".replay") or source in shipped_scenes():
+        if is_a_match(source):
             return checked(_of_a_match(source, seconds), str(source))
         if path.exists() and not path.is_file():
             _refuse(path, 0, "this is not a file")
         return checked(_of_an_array(path) if path.suffix.lower() in (".npy", ".npz") else _of_text(path), str(source))
     except OSError as error:
         _refuse(path, 0, f"cannot read this: {error.strerror}")
+
+
+def is_a_match(source: Any) -> bool:
+    if not isinstance(source, str | Path):
+        return False
+    return Path(source).suffix.lower() in (".toml", ".save", ".replay") or source in shipped_scenes()
 
 
 def checked(values: Any, name: str) -> Floats:
