@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rts.api.room import MOST_PAIRS, require_room
 from rts.ecs.table import Array
 from rts.sim.nearby import best_of_each
 from rts.sim.vectors import directions, lengths
+from rts.spatial.index import batches
 
 _SLACK = 1e-6  # a crossing lies on its circles only as nearly as rounding lets it
+_COUNTED = 100_000  # centres at a time, which bounds the index's scratch memory
 
 
 class Areas(NamedTuple):
@@ -36,6 +39,8 @@ def best_circles(
     points, whose = points[kept], whose[kept]
     apart = np.arange(len(casters))[:, None] * np.array([2 * np.abs(points).max() + 8, 0.0])  # so one index serves all
     placed = index(points + apart[whose])
+    if len(points) ** 2 > MOST_PAIRS:
+        require_room(placed.estimate(points + apart[whose], 2 + _SLACK, MOST_PAIRS))
     first, second = np.divmod(np.sort(placed.pairs(2 + _SLACK) @ np.array([len(points), 1])), len(points))
     away = lengths(points)
     nearest = points * (np.minimum(away, reach[whose]) / np.maximum(away, _SLACK**2))[:, None]
@@ -50,7 +55,8 @@ def best_circles(
     askers = np.concatenate((whose, *[whose[first]] * 2, *[whose[on_rim]] * 2))
     in_reach = lengths(centres) <= reach[askers] + _SLACK
     centres, askers = centres[in_reach], askers[in_reach]
-    counts = placed.count(centres + apart[askers], 1 + _SLACK)
+    parts = batches(len(centres), 1, _COUNTED)
+    counts = np.concatenate([placed.count(centres[part] + apart[askers[part]], 1 + _SLACK) for part in parts])
     best = best_of_each(askers, counts)
     hits[askers[best]] = counts[best]
     # A corner only just holds its points. The mean of the best corners is safer, wherever it holds as many.

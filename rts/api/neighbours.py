@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rts.api.arguments import read_only
+from rts.api.room import require_room_for
 from rts.api.sightings import Candidates, Sightings
 from rts.ecs.table import Array
 from rts.kernels.codes import ATTACK, BRAIN, FOLLOW, HAIR, TICK_RATE
@@ -21,7 +22,9 @@ class Neighbours(Candidates):
     def __init__(self, world: World, rows: Array, gaps: Array) -> None:
         units, points = world.units, world.units.position.take(rows, axis=0)
         reach = gaps + 2 * nearby.outer_radius(world, units.by_age).max(initial=0)
-        which, others = Nearby(world, units.by_age).pairs(points, reach)
+        everyone = Nearby(world, units.by_age)
+        require_room_for((everyone, points, reach))
+        which, others = everyone.pairs(points, reach)
         askers = rows.take(which)
         is_seen = (units.seen_by.take(others) >> units.team.take(askers)) & 1 == 1
         is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + HAIR

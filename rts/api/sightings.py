@@ -10,6 +10,7 @@ import numpy as np
 from rts.api.areas import Areas, best_circles
 from rts.api.arguments import amounts, read_only
 from rts.api.conditions import Conditions, recent_wounds
+from rts.api.room import require_room_for
 from rts.api.selection import fraction, reading
 from rts.ecs.table import Array
 from rts.kernels import readings, weapons
@@ -139,7 +140,7 @@ class Candidates(Sightings):
     """Every pair of a unit and an enemy, or an ally, near it. `unit` has each pair's position in the selection."""
 
     def __init__(self, world: World, rows: Array, gaps: Array, *, allies: bool = False) -> None:
-        units, asking, found = world.units, [NO_ROWS], [NO_ROWS]
+        units, askers, questions = world.units, [], []
         teams, reaches = units.team.take(rows), gaps + nearby.outer_radius(world, rows)
         for team in range(len(world.teams)):
             if len(mine := (teams == team).nonzero()[0]):
@@ -149,9 +150,14 @@ class Candidates(Sightings):
                     index, girth = Nearby(world, mates), nearby.girth(world, mates)
                 else:
                     index, girth = nearby.foes(world, team, seen=True)
-                which, others = index.pairs(points, reach + girth)
-                asking.append(mine.take(which))
-                found.append(others)
+                askers.append(mine)
+                questions.append((index, points, reach + girth))
+        require_room_for(*questions)
+        asking, found = [NO_ROWS], [NO_ROWS]
+        for mine, (index, points, reach) in zip(askers, questions, strict=True):
+            which, others = index.pairs(points, reach)
+            asking.append(mine.take(which))
+            found.append(others)
         unit, others = np.concatenate(asking), np.concatenate(found)
         apart = nearby.gaps(world, rows.take(unit), others)
         close = (apart <= gaps.take(unit)).nonzero()[0]

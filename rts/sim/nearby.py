@@ -108,6 +108,11 @@ class Nearby:
         points, _, near, count, box = self._gather(points, reach)
         return self._indexed(near, count, box)[1].count(points, reach)
 
+    def estimate(self, points: Array, reach: Any, enough: float) -> float:
+        """About how many `pairs` there would be, or any number over `enough`."""
+        points, _, near, count, box = self._gather(points, reach)
+        return self._indexed(near, count, box)[1].estimate(points, reach, enough)
+
     def pairs(self, points: Array, reach: Any) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""
         offsets, rows = self.within(points, reach, in_order=True)

@@ -75,6 +75,12 @@ class SpatialIndex(ABC):
         radii = as_radii(radius, len(queries), "radius")
         return self._count(queries, radii) if len(queries) and len(self) else np.zeros(len(queries), np.int64)
 
+    def estimate(self, queries: ArrayLike, radius: ArrayLike, enough: float = math.inf) -> float:
+        """About how many rows `within` would give, judged from a sample. It stops counting once past `enough`."""
+        queries = as_points(queries, "queries")
+        radii = as_radii(radius, len(queries), "radius")
+        return self._estimate(self._count, queries, radii, enough) if len(queries) and len(self) else 0.0
+
     def pairs(self, radius: float) -> Ints:
         """Each pair of rows (i, j) in range of each other, with i < j, in any order. Shape (m, 2)."""
         if np.ndim(radius):
@@ -83,7 +89,7 @@ class SpatialIndex(ABC):
         if len(self) < 2:
             return np.empty((0, 2), np.int64)
         if len(self) ** 2 > MAX_RESULT:
-            self._estimate(self._count, self._points, np.full(len(self), radius))
+            _require_room(self._estimate(self._count, self._points, np.full(len(self), radius)))
         return self._pairs(radius)
 
     def box(self, lows: ArrayLike, highs: ArrayLike) -> tuple[Ints, Ints]:
@@ -124,6 +130,7 @@ class SpatialIndex(ABC):
         budget = room_for(len(places))
         if most <= budget or (expected := self._estimate(count, places, extents)) <= budget:
             return search(places, extents)
+        _require_room(expected)
         counts, rows, total = [], [], 0
         for part in batches(len(places), expected / len(places), budget):
             offsets, found = search(places[part], extents[part])
@@ -133,21 +140,21 @@ class SpatialIndex(ABC):
             rows.append(found)
         return offsets_of(np.concatenate(counts)), np.concatenate(rows)
 
-    def _estimate(self, count: Count, places: Floats, extents: Floats) -> float:
-        """Judge a result's size from a sample of its queries, and refuse one that is too large."""
+    def _estimate(self, count: Count, places: Floats, extents: Floats, enough: float = MAX_RESULT) -> float:
         every = _SAMPLE_EVERY[len(self) <= _FEW_POINTS]
         # Steps of the golden ratio spread evenly, and never fall in step with a pattern in the queries.
         steps = np.arange(len(places) // every + 1) * _GOLDEN
         sample = (steps % 1 * len(places)).astype(np.int64)
         expected, done = 0.0, 0
-        while done < len(sample):  # in parts that double, so that a result far too large is refused after the first
+        # In parts that double, so that a result far too large is known for one after the first.
+        while done < len(sample) and expected <= enough:
             rows = sample[done : 2 * done + max(1, BATCH // len(self))]
             done += len(rows)
             counts = count(places[rows], extents[rows])
             expected += int(counts.sum()) * len(places) / len(sample)
-            if _TELLING <= len(rows) < len(sample):  # half of all the queries find about the median, or more
-                _require_room(float(np.median(counts)) * len(places) / 2)
-            _require_room(expected)
+            # Half of all the queries find about the median, or more.
+            if _TELLING <= len(rows) < len(sample) and (least := float(np.median(counts)) * len(places) / 2) > enough:
+                return least
         return expected
 
 

@@ -99,6 +99,14 @@ def test_a_result_too_large_for_memory_is_refused(kind):
             call()
 
 
+def test_an_estimate_is_near_the_true_size_and_stops_when_it_has_enough(kind):
+    points = np.random.default_rng(0).random((5000, 2))
+    index = kind(points)
+    assert index.estimate(points, 0.05) == pytest.approx(index.count(points, 0.05).sum(), rel=0.1)
+    assert 1000 < index.estimate(points, 2, enough=1000) <= 5000**2 == pytest.approx(index.estimate(points, 2))
+    assert index.estimate([], 1) == kind([]).estimate(points, 1) == 0
+
+
 def test_an_unknown_name_lists_the_choices():
     with pytest.raises(ValueError, match="'octree': choose from kdtree, grid, brute"):
         index_named("octree")
