@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import rts
 from rts.cli import app
-from rts.lab.spatial import answers, benchmark, peers, workloads
+from rts.lab.spatial import answers, benchmark, peers, runner, workloads
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.plan import listed
 from rts.lab.spatial.standings import Standings, ranked
@@ -142,6 +142,21 @@ def test_every_bad_option_is_reported_at_once():
     assert result.exit_code == 2
     for part in ("a comma separates", "radius: should be", "mean 'within'", "mean 'grid'", "no.csv: cannot read"):
         assert part in result.output
+
+
+def test_ctrl_c_keeps_the_finished_cases_and_writes_over_nothing(tmp_path, monkeypatch):
+    def contest(task, *others, real=runner._contest):
+        if task.labels["n"] > 20:
+            raise KeyboardInterrupt
+        return real(task, *others)
+
+    monkeypatch.setattr(runner, "_contest", contest)
+    table, options = tmp_path / "out.csv", ("--workload", "uniform", "--query", "count", "--index", "brute", "--json")
+    result = cli(*options, "--sizes", "10,20,30", "--csv", table)
+    data, written = json.loads(result.stdout), table.read_bytes()
+    assert result.exit_code == 130 and not data["complete"] and [row["n"] for row in data["rows"]] == [10, 20]
+    assert len(written.splitlines()) == 3
+    assert cli(*options, "--sizes", "10,30", "--csv", table).exit_code == 130 and table.read_bytes() == written
 
 
 def test_a_moment_needs_a_match():

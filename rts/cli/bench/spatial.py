@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from rts.cli import batches
-from rts.cli.common import JsonOption, fail, print_json, say, user_errors
+from rts.cli.common import INTERRUPTED, JsonOption, fail, print_json, say, user_errors
 
 
 def _several(metavar: str, text: str, *names: str) -> Any:
@@ -59,8 +59,7 @@ def spatial(
     from rich.console import Console
     from rich.progress import Progress
 
-    from rts.cli.bench.spatial_tables import show
-    from rts.lab.spatial import benchmark
+    from rts.lab.spatial import Stopped, benchmark
     from rts.lab.spatial.plan import listed
 
     inputs = [*listed(points), *listed(workload), *(name.rpartition(":")[0] for name in listed(index)), compare]
@@ -73,31 +72,42 @@ def spatial(
         say("--sizes is for a --workload. Your points are measured at their own size.", err=True)
     bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False, disable=not sys.stderr.isatty())
     task = bar.add_task("measuring", total=None)
-    with user_errors(as_json), bar:
-        standings = benchmark(
-            sizes=sizes,
-            workload=workload,
-            query=query,
-            radius=radius,
-            neighbours=neighbours,
-            index=index,
-            points=listed(points),
-            at=at,
-            k=k,
-            repeats=repeats,
-            limit=limit,
-            full=full,
-            snap=snap,
-            seed=seed,
-            compare=compare,
-            progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
-        )
+    try:
+        with user_errors(as_json), bar:
+            standings = benchmark(
+                sizes=sizes,
+                workload=workload,
+                query=query,
+                radius=radius,
+                neighbours=neighbours,
+                index=index,
+                points=listed(points),
+                at=at,
+                k=k,
+                repeats=repeats,
+                limit=limit,
+                full=full,
+                snap=snap,
+                seed=seed,
+                compare=compare,
+                progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
+            )
+    except Stopped as stopped:
+        _deliver(stopped.standings, details, as_json, *(None if f is None or f.exists() else f for f in (csv, chart)))
+        say("Stopped. The finished cases are reported, and no file was written over.", err=True)
+        raise typer.Exit(INTERRUPTED) from None
+    _deliver(standings, details, as_json, csv, chart)
+
+
+def _deliver(standings: Any, details: bool, as_json: bool, csv: Path | None, chart: Path | None) -> None:
+    from rts.cli.bench.spatial_tables import show
+
     if as_json:
         print_json(standings.as_data())
     else:
         show(standings, details)
     if (csv or chart) and not standings.rows:
-        say("No index has these queries, so no file was written.", err=True)
+        say("Nothing was measured, so no file was written.", err=True)
         return
     with batches.writing():
         if csv:

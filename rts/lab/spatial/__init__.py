@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rts.lab.spatial.runner import benchmark
+    from rts.lab.spatial.runner import Stopped, benchmark
 
-__all__ = ["benchmark"]
+__all__ = ["Stopped", "benchmark"]
 
 
 def __getattr__(name: str) -> Any:
     """Imported on first use, so that the processes which hold the indexes start quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module("rts.lab.spatial.runner").benchmark
+    return getattr(import_module("rts.lab.spatial.runner"), name)

@@ -1,7 +1,7 @@
 """Running the benchmark: every index is warmed up, checked and then timed in turns on each case."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,13 @@ _QUICK_LIMIT, _LEAST_LIMIT, _LIMIT_A_POINT = 0.15, 5.0, 30e-6  # seconds
 _GRACE = 2.0  # seconds past the limit, in which a late answer is still taken and checked
 _GRACE_A_POINT = 10e-6
 _LISTING = ("k_nearest", "within", "within_each", "pairs", "box")
+
+
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C, with the standings of the cases that were finished."""
+
+    def __init__(self, standings: Standings) -> None:
+        self.standings = standings
 
 
 def benchmark(
@@ -82,12 +89,17 @@ def benchmark(
     if limit is None and not (plan.listed(sizes) or sources or full):
         limit = _QUICK_LIMIT
     rows: list[dict[str, Any]] = []
-    with _started(rivals, report):
+    is_complete = False
+    with _started(rivals, report), suppress(KeyboardInterrupt):
         for done, task in enumerate(chosen.tasks()):
             progress(done, len(chosen))
             rows += _contest(task, rivals, rows, repeats, limit)
+        is_complete = True
     lacking = {each.name: [q for q in chosen.queries if q not in each.queries] for each in rivals}
-    return Standings(rows, lacking, machine.describe(), {"seed": seed, "snap": snap, "at": at}, earlier)
+    found = Standings(rows, lacking, machine.describe(), {"seed": seed, "snap": snap, "at": at}, earlier, is_complete)
+    if not is_complete:
+        raise Stopped(found)
+    return found
 
 
 def _require_room(chosen: Plan, report: Report) -> None:

@@ -34,6 +34,7 @@ class Standings:
     points: dict[str, Any] = field(default_factory=dict)
     """The options that chose the points."""
     earlier: Earlier | None = None
+    is_complete: bool = True
 
     def __post_init__(self) -> None:
         if self.earlier:
@@ -78,7 +79,7 @@ class Standings:
     def as_data(self) -> dict[str, Any]:
         derived = {"overall": self.overall(), "crossovers": self.crossovers(), "disturbed": self.disturbed()}
         earlier = {"old_machine": self.earlier.machine} if self.earlier else {}
-        setting = {"machine": self.machine, **earlier, "points": self.points}
+        setting = {"machine": self.machine, **earlier, "points": self.points, "complete": self.is_complete}
         return {**setting, "rows": self.rows, "lacking": self.lacking, **derived}
 
 
