@@ -28,7 +28,7 @@ class BruteIndex(SpatialIndex):
     def _count(self, queries: Floats, radii: Floats) -> Ints:
         return np.concatenate([mask.sum(axis=1) for mask in self._in_range(queries, radii)])
 
-    def _pairs(self, radius: float) -> Ints:
+    def _pairs(self, radius: float, expected: float) -> Ints:
         pairs = []
         for part, squares in self._squares(self._points):
             first, second = np.nonzero(squares <= radius * radius)

@@ -50,9 +50,9 @@ class GridIndex(SpatialIndex):
     def _count(self, queries: Floats, radii: Floats) -> Ints:
         return self._tally(grid.CIRCLE, queries, radii[:, None])
 
-    def _pairs(self, radius: float) -> Ints:
+    def _pairs(self, radius: float, expected: float) -> Ints:
         places = self._grids.places[: self._entries]
-        return self._find(grid.PAIR, places, np.full((len(places), 1), radius))[1].reshape(-1, 2)
+        return self._find(grid.PAIR, places, np.full((len(places), 1), radius), expected)[1].reshape(-1, 2)
 
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]:
         return self._list(grid.BOX, lows, highs)
@@ -75,9 +75,9 @@ class GridIndex(SpatialIndex):
         grid.copy_runs(found, sources, offsets, rows)
         return offsets, rows
 
-    def _find(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
+    def _find(self, shape: int, places: Floats, extents: Floats, expected: float = 0.0) -> tuple[Ints, Ints]:
         """Search once with ample room, which costs nothing until it is written, and again if it was short."""
-        room = min(len(places) * len(self._points), 2 * room_for(len(places)))
+        room = min(len(places) * len(self._points), max(2 * room_for(len(places)), int(1.25 * expected)))
         offsets, found = self._search(shape, places, extents, room)
         if offsets[-1] > room:
             offsets, found = self._search(shape, places, extents, offsets[-1])

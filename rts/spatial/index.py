@@ -88,9 +88,10 @@ class SpatialIndex(ABC):
         radius = as_radii(radius, 1, "radius").item()
         if len(self) < 2:
             return np.empty((0, 2), np.int64)
-        if len(self) ** 2 > MAX_RESULT:
-            _require_room(self._estimate(self._count, self._points, np.full(len(self), radius)))
-        return self._pairs(radius)
+        may_not_fit = len(self) ** 2 > MAX_RESULT
+        expected = self._estimate(self._count, self._points, np.full(len(self), radius)) if may_not_fit else 0.0
+        _require_room(expected)
+        return self._pairs(radius, expected)
 
     def box(self, lows: ArrayLike, highs: ArrayLike) -> tuple[Ints, Ints]:
         """Offsets and rows, as `within` gives them, of the points with `low <= point <= high`."""
@@ -113,7 +114,8 @@ class SpatialIndex(ABC):
     def _count(self, queries: Floats, radii: Floats) -> Ints: ...
 
     @abstractmethod
-    def _pairs(self, radius: float) -> Ints: ...
+    def _pairs(self, radius: float, expected: float) -> Ints:
+        """`expected` is about how many numbers the result holds, or 0 where there are too few points to judge it."""
 
     @abstractmethod
     def _box(self, lows: Floats, highs: Floats) -> tuple[Ints, Ints]: ...

@@ -186,7 +186,7 @@ class KDTreeIndex(BruteIndex):
         asked = ((queries[part], radii[part]) for part in parts)
         return np.concatenate([np.bincount(self._matches(*each)[0], minlength=len(each[0])) for each in asked])
 
-    def _pairs(self, radius: float) -> Ints:
+    def _pairs(self, radius: float, expected: float) -> Ints:
         if self._lifted and radius < _STEPS_REACH:
             return self._tree.query_pairs(_between_steps(np.array([radius])).item(), output_type="ndarray")
         pairs = self._tree.query_pairs(_widened(radius) + self._slack, output_type="ndarray")
@@ -203,14 +203,15 @@ class KDTreeIndex(BruteIndex):
             return super()._box(lows, highs)
         centres = (lows + highs) / 2
         reach = _widened(np.maximum(highs - centres, centres - lows).max(axis=1)) + self._slack
-        parts = []
+        order, parts = Tour(centres).order if len(lows) >= _MANY else np.arange(len(lows)), []
         # The tree searches squares, and the square around a thin box may hold far more than the box does.
-        for part in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
+        for stretch in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
+            part = order[stretch]
             owners, found, _ = self._candidates(centres[part], reach[part], np.inf)
             points = self._points.take(found, axis=0)
             inside = (points >= lows[part].take(owners, axis=0)) & (points <= highs[part].take(owners, axis=0))
             kept = (inside[:, 0] & inside[:, 1]).nonzero()[0]
-            parts.append((owners[kept] + part.start, found[kept]))
+            parts.append((part.take(owners[kept]), found[kept]))
         owners, found = map(np.concatenate, zip(*parts, strict=True))
         return _by_query(owners, found, len(lows))
 

@@ -172,3 +172,20 @@ def test_a_result_found_in_parts_is_whole(kind):
     first, last = np.maximum(np.arange(3000) - 1000, 0), np.minimum(np.arange(3000) + 1000, 2999)
     np.testing.assert_equal(np.diff(offsets), last - first + 1)
     np.testing.assert_equal(np.add.reduceat(rows, offsets[:-1]), (first + last) * (last - first + 1) // 2)
+
+
+@fast_indexes
+def test_many_boxes_found_in_parts_keep_their_own_rows(kind):
+    line = np.column_stack([np.arange(6000), np.zeros(6000)])
+    middles = np.random.default_rng(4).permutation(6000)
+    offsets, rows = kind(line).box(line[middles] - (300, 0), line[middles] + (400, 0))
+    first, last = np.maximum(middles - 300, 0), np.minimum(middles + 400, 5999)
+    np.testing.assert_equal(np.diff(offsets), last - first + 1)
+    np.testing.assert_equal(np.add.reduceat(rows, offsets[:-1]), (first + last) * (last - first + 1) // 2)
+
+
+@fast_indexes
+def test_millions_of_pairs_are_each_found_once(kind):
+    size, reach = 20_000, 250
+    pairs = kind(np.column_stack([np.arange(size), np.zeros(size)])).pairs(reach)
+    np.testing.assert_equal(np.bincount(pairs[:, 1] - pairs[:, 0]), [0, *range(size - 1, size - 1 - reach, -1)])
