@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
-from matplotlib.ticker import NullFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
 
 from rts.lab import odds
 from rts.lab.duel import Duel
@@ -82,8 +82,9 @@ def _times(axes: Any, rows: list[Row], styles: dict[str, Any]) -> None:
     low, high = axes.get_ylim()
     axes.set_ylim(10 ** math.floor(math.log10(low)), 10 ** math.ceil(math.log10(high)))
     axes.grid(alpha=0.25)
-    for axis in axes.xaxis, axes.yaxis:  # a log axis would write its numbers as mathematics
-        axis.set_major_formatter("{x:,.10g}")
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))  # as `--sizes` takes them: 10k, 1M
+    axes.yaxis.set_major_formatter("{x:,.10g}")  # a log axis would write its numbers as mathematics
+    for axis in axes.xaxis, axes.yaxis:
         axis.set_minor_formatter(NullFormatter())
 
 
