@@ -68,6 +68,10 @@ def deliver(report: Any, show: Callable[[Any], None], as_json: bool, csv_path: P
     else:
         show(report)
         say(f"Every result is in {report.results_file}")
+    write_files(report, csv_path, chart)
+
+
+def write_files(report: Any, csv_path: Path | None, chart: Path | None) -> None:
     with writing():
         if csv_path:
             write_csv(report.table(), csv_path)

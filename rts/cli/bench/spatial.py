@@ -59,6 +59,7 @@ def spatial(
     from rich.console import Console
     from rich.progress import Progress
 
+    from rts.cli.bench.spatial_tables import show
     from rts.lab.spatial import Stopped, benchmark
     from rts.lab.spatial.plan import listed
 
@@ -93,26 +94,16 @@ def spatial(
                 progress=lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
             )
     except Stopped as stopped:
-        _deliver(stopped.standings, details, as_json, *(None if f is None or f.exists() else f for f in (csv, chart)))
-        say("Stopped. The finished cases are reported, and no file was written over.", err=True)
-        raise typer.Exit(INTERRUPTED) from None
-    _deliver(standings, details, as_json, csv, chart)
-
-
-def _deliver(standings: Any, details: bool, as_json: bool, csv: Path | None, chart: Path | None) -> None:
-    from rts.cli.bench.spatial_tables import show
-
+        standings = stopped.standings
+        csv, chart = (None if path and path.exists() else path for path in (csv, chart))
     if as_json:
         print_json(standings.as_data())
     else:
         show(standings, details)
-    if (csv or chart) and not standings.rows:
+    if standings.rows:
+        batches.write_files(standings, csv, chart)
+    elif csv or chart:
         say("Nothing was measured, so no file was written.", err=True)
-        return
-    with batches.writing():
-        if csv:
-            batches.write_csv(standings.rows, csv)
-        if chart:
-            from rts.lab import charts
-
-            charts.draw(standings, chart)
+    if not standings.is_complete:
+        say("Stopped. The finished cases are reported, and no file was written over.", err=True)
+        raise typer.Exit(INTERRUPTED)

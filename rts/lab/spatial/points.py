@@ -70,9 +70,11 @@ def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
         _require_moment(source, tick / TICK_RATE, replay.first_tick / TICK_RATE, replay.last_tick / TICK_RATE)
         return replay.frame(tick).units.position
     game = load(source, autoplay=True)
-    start = game.time
-    game.run(max(seconds - start, 0) if seconds is not None else 0 if is_stored(source) else _SCENE_SECONDS)
-    if seconds is not None:
+    if seconds is None:
+        game.run(0 if is_stored(source) else _SCENE_SECONDS)
+    else:
+        start = game.time
+        game.run(max(seconds - start, 0))
         _require_moment(source, seconds, start, game.time if game.outcome else seconds)
     return game.units.position
 

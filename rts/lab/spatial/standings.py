@@ -76,6 +76,9 @@ class Standings:
         times = ((row["processor_ms"], row["total_ms"]) for row in self.rows if row["rank"])
         return sum(0 < processor < _BUSY * total for processor, total in times)
 
+    def table(self) -> list[Row]:
+        return self.rows
+
     def as_data(self) -> dict[str, Any]:
         derived = {"overall": self.overall(), "crossovers": self.crossovers(), "disturbed": self.disturbed()}
         earlier = {"old_machine": self.earlier.machine} if self.earlier else {}
