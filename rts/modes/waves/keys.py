@@ -80,8 +80,7 @@ class Wave(Definition):
     """`[[waves]]`: one wave, or a series of them."""
 
     player: PlayerName = setting(doc="whose they are")
-    __annotations__["from"] = Any  # a keyword, so it cannot be written as an attribute
-    vars()["from"] = setting(doc="where they come out: a place, `[x, y]`, the tag of some buildings, or a list")
+    from_: Any = setting(doc="where they come out: a place, `[x, y]`, the tag of some buildings, or a list")
     groups: list[Any] = setting(doc="who comes: tables with the keys below")
     to: Any = setting(NEAREST, 'their goal: a place, `[x, y]`, a tag, or "nearest" for the nearest enemy')
     via: list[Spot] = setting([], "waypoints")
@@ -116,3 +115,7 @@ class Wave(Definition):
 
     def faults(self) -> Iterator[tuple[str, str]]:
         yield from wrong_changes("growth", self.growth)
+
+
+# `from` is a keyword, so the class has to spell it otherwise.
+Wave.declared = {name.removesuffix("_"): field for name, field in Wave.declared.items()}
