@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import sys
 
 import typer
@@ -35,4 +36,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Starting makes half a million objects that last as long as the process, so searching them is wasted time.
     gc.set_threshold(_OBJECTS_A_COLLECTION)
     atexit.register(gc.freeze)
-    app(sys.argv[1:] if arguments is None else arguments, prog_name="rts")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # on Windows, a redirected one would have a small code page
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    # Given None, typer reads the command line itself, and on Windows expands `*.toml` as other systems' shells do.
+    app(arguments, prog_name="rts")

@@ -1,17 +1,16 @@
 """What the commands that play many matches share: their options, the progress bar, and the files that they write."""
 
-import csv
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from rts.cli.common import INTERRUPTED, fail, print_json, say, user_errors
+from rts.cli.common import INTERRUPTED, print_json, require_distinct, say, user_errors
 
-_CHART_SUFFIXES = (".png", ".svg", ".pdf")
 _MOST_FAULTS_SHOWN = 3
 
 SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A shipped scene's name, or a scene's file.")]
@@ -27,19 +26,45 @@ Csv = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write t
 Chart = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw a chart: .png, .svg or .pdf.")]
 
 
+@dataclass(frozen=True)
+class Files:
+    """The table and the chart that a command was asked for."""
+
+    csv: Path | None
+    chart: Path | None
+    force: bool
+
+    def check(self, *others: Path | None) -> None:
+        """Refuse, before the work, what could not be written after it. `others` are the command's other files."""
+        from rts.content import outputs
+        from rts.lab import formats
+
+        require_distinct(self.csv, self.chart, *others)
+        with user_errors():
+            if self.csv:
+                outputs.check(self.csv, formats.TABLE, force=self.force)
+            if self.chart:
+                formats.chart_format(self.chart)
+                outputs.check(self.chart, formats.CHART, force=self.force)
+
+    def write(self, report: Any) -> None:
+        from rts.lab import formats
+
+        with user_errors():
+            if self.csv:
+                formats.write_csv(report.table(), self.csv, force=self.force)
+            if self.chart:
+                from rts.lab import charts
+
+                charts.draw(report, self.chart, force=self.force)
+
+
 @contextmanager
-def running(csv_path: Path | None, chart: Path | None, *other_outputs: Path) -> Iterator[Callable[[int, int], None]]:
-    """Check the outputs before the work, and give a callback that shows its progress."""
+def running() -> Iterator[Callable[[int, int], None]]:
+    """Give a callback that shows a batch's progress."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
-    if chart and chart.suffix.lower() not in _CHART_SUFFIXES:
-        fail(f"{chart}: a chart's name should end in {', '.join(_CHART_SUFFIXES)}")
-    if csv_path and csv_path.exists() and csv_path.suffix in (".toml", ".py", ".jsonl", ".save", ".replay", ".map"):
-        fail(f"{csv_path}: this is not a CSV file, so it was left alone; choose another name")
-    for path in filter(None, (csv_path, chart, *other_outputs)):
-        if path.is_dir() or not path.resolve().parent.is_dir():
-            fail(f"{path}: cannot write this: {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
     columns = BarColumn(), MofNCompleteColumn(), "games", TimeElapsedColumn(), TimeRemainingColumn()
     bar = Progress(
         *columns, console=Console(stderr=True), transient=True, refresh_per_second=2, disable=not sys.stderr.isatty()
@@ -61,32 +86,14 @@ def options(
     return running | {"seconds": seconds, "think_limit": think_limit}
 
 
-def deliver(report: Any, show: Callable[[Any], None], as_json: bool, csv_path: Path | None, chart: Path | None) -> None:
+def deliver(report: Any, show: Callable[[Any], None], as_json: bool, files: Files) -> None:
     """Print the report first, so that a file that cannot be written does not lose it."""
     if as_json:
         print_json(report.as_data())
     else:
         show(report)
         say(f"Every result is in {report.results_file}")
-    write_files(report, csv_path, chart)
-
-
-def write_files(report: Any, csv_path: Path | None, chart: Path | None) -> None:
-    with writing():
-        if csv_path:
-            write_csv(report.table(), csv_path)
-        if chart:
-            from rts.lab import charts
-
-            charts.draw(report, chart)
-
-
-@contextmanager
-def writing() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        fail(f"{error.filename}: cannot write this: {error.strerror}")
+    files.write(report)
 
 
 def show_faults(rows: list[dict[str, Any]]) -> None:
@@ -99,14 +106,3 @@ def show_faults(rows: list[dict[str, Any]]) -> None:
 
 def percent(estimate: Any) -> str:
     return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"
-
-
-def write_csv(rows: list[dict[str, Any]], path: Path) -> None:
-    with path.open("w", newline="", encoding="utf-8-sig") as file:  # with the mark, a spreadsheet reads it as UTF-8
-        writer = csv.writer(file)
-        writer.writerows(map(_inert, row) for row in (rows[0], *(row.values() for row in rows)))
-
-
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell

@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
+from itertools import combinations
+from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
 import typer
@@ -26,6 +28,7 @@ SetOption = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Change a value of the scene: players.red.commander=normal."),
 ]
 WaveOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="Jump to this wave first.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Let an output replace a file of another kind.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 
@@ -54,6 +57,15 @@ def user_errors(as_json: bool = False) -> Iterator[None]:
             raise
         say(f"Stopped in your code, at:\n{lines}", err=True)
         raise typer.Exit(INTERRUPTED) from None
+
+
+def require_distinct(*paths: Path | None) -> None:
+    """Refuse a command that names one file for two purposes, such as two outputs."""
+    from rts.content.outputs import is_same_file
+
+    for one, other in combinations(filter(None, paths), 2):
+        if is_same_file(one, other):
+            fail(f"{other}: this file is named twice, so one would be written over the other; choose another name")
 
 
 def fail(message: str) -> NoReturn:

@@ -7,7 +7,7 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, overrides_of, print_table, say
+from rts.cli.common import ForceOption, JsonOption, SetOption, overrides_of, print_table, say
 from rts.content.plain import clock
 
 _COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name."
@@ -30,17 +30,20 @@ def duel(
     results: Results = None,
     csv: Csv = None,
     chart: Chart = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play two commanders against each other on paired seeds, and say whether the difference is real."""
     from rts.lab.duel import duel
 
-    with batches.running(csv, chart) as progress:
+    files = batches.Files(csv, chart, force)
+    files.check(results)
+    with batches.running() as progress:
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         report = duel(
             scene, a, b, games, seed=seed, overrides=overrides_of(settings), keep_losses=keep_losses, **options
         )
-    batches.deliver(report, _show, as_json, csv, chart)
+    batches.deliver(report, _show, as_json, files)
 
 
 def _show(duel: Any) -> None:

@@ -1,20 +1,22 @@
 """`rts new`: a scene and a script to start from."""
 
 import json
+import os
 import shlex
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rts.cli.batches import writing
-from rts.cli.common import JsonOption, fail, print_json, say
+from rts.cli.common import JsonOption, fail, print_json, say, user_errors
 
 _STARTER = Path(__file__).with_name("starter")
 
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder, which is made if it is not there.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace files of the same names.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write a short scene and a script that run as they are, and a JSON Schema for editors to complete from."""
@@ -22,15 +24,27 @@ def new(
 
     texts = {name: (_STARTER / name).read_text(encoding="utf-8") for name in ("scene.toml", "script.py")}
     texts["scene.schema.json"] = json.dumps(scene_schema(), indent=1) + "\n"
-    with writing():
-        if taken := [name for name in texts if (folder / name).exists()]:
-            fail(f"{folder} already has {' and '.join(taken)}, so nothing was written; choose another folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in texts.items():
-            (folder / name).write_text(text, encoding="utf-8")
+    with user_errors():
+        _write_all(folder, texts, force)
     scene = str(folder / "scene.toml")
     if as_json:
         print_json({"scene": scene, "files": [str(folder / name) for name in texts]})
     else:
         say(f"Wrote {', '.join(texts)} in {folder}. Next:")
         say(f"  rts waves {shlex.quote(scene)}\n  rts play {shlex.quote(scene)}")
+
+
+def _write_all(folder: Path, texts: dict[str, str], force: bool) -> None:
+    """No file takes its place until all of them have been written."""
+    from rts.content import outputs
+
+    taken = [name for name in texts if os.path.lexists(folder / name)]
+    if taken and not force:
+        advice = "choose another folder, or replace them with --force"
+        fail(f"{folder} already has {' and '.join(taken)}, so nothing was written; {advice}")
+    with outputs.writing(folder), ExitStack() as drafts:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            file = drafts.enter_context(outputs.replacing(folder / name, outputs.OWN_FILE))
+            file.write(text.encode())
+            file.flush()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rts.cli.common import JsonOption, SceneOption, ScriptOption, fail, print_json, say, user_errors
+from rts.cli.common import ForceOption, JsonOption, SceneOption, ScriptOption, fail, print_json, say, user_errors
 from rts.cli.run import print_summary
 from rts.cli.video import Wishes, make_video
 from rts.cli.window import show
@@ -44,6 +44,7 @@ def replay(
     camera: Annotated[
         CameraChoice | None, typer.Option(help="Follow the action, or show it all. [default: action; a GIF, map]")
     ] = None,
+    force: ForceOption = False,
     scene: SceneOption = None,
     scripts: ScriptOption = None,
     as_json: JsonOption = False,
@@ -64,7 +65,7 @@ def replay(
     if verify:
         _verify(recorded, as_json)
     elif video:
-        _film(recorded, video, wishes, as_json)
+        _film(recorded, video, wishes, force, as_json)
     elif as_json:
         print_json(_summary(recorded, as_json))
     else:
@@ -83,9 +84,9 @@ def _watch(recorded: Replay) -> None:
     show(window, recorded)
 
 
-def _film(recorded: Replay, path: Path, wishes: Wishes, as_json: bool) -> None:
+def _film(recorded: Replay, path: Path, wishes: Wishes, force: bool, as_json: bool) -> None:
     with user_errors(as_json):
-        made = make_video(recorded, path, wishes)
+        made = make_video(recorded, path, wishes, force)
     if as_json:
         print_json(made)
     else:

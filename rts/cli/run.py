@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rts.cli.common import (
+    ForceOption,
     JsonOption,
     SceneArgument,
     SceneOption,
@@ -21,6 +22,7 @@ from rts.cli.common import (
     overrides_of,
     print_json,
     print_table,
+    require_distinct,
     say,
     user_errors,
 )
@@ -39,6 +41,7 @@ def run(
     settings: SetOption = None,
     save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the match where it stops.")] = None,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a replay.")] = None,
+    force: ForceOption = False,
     wave: WaveOption = None,
     ai_report: Annotated[
         bool, typer.Option("--ai-report", help="List each behaviour's wins and time, and flag the suspicious ones.")
@@ -48,28 +51,30 @@ def run(
     as_json: JsonOption = False,
 ) -> None:
     """Play one match with no window. An AI takes a human's seat."""
+    from rts.content import outputs
     from rts.match.loading import load
     from rts.match.reloading import jump_to_wave
-    from rts.match.storage.container import check_writable
+    from rts.match.storage.container import OUTPUTS, REPLAY, SAVE
 
     if seconds is not None and not math.isfinite(seconds):
         fail(f"--seconds should be a finite number, not {seconds}")
     with user_errors(as_json):
-        for path in filter(None, (save, record)):
-            check_writable(path)
-        if record and record.resolve() in (Path(scene).resolve(), save and save.resolve()):
-            fail(f"{record}: the replay would be written over the save; choose another name")
+        require_distinct(save, record)
+        require_distinct(Path(scene), record)
+        for path, kind in ((save, SAVE), (record, REPLAY)):
+            if path:
+                outputs.check(path, OUTPUTS[kind], force=force)
         game = load(scene, seed, overrides_of(settings), autoplay=True, scene=scripts_scene, scripts=scripts or ())
         game = jump_to_wave(game, wave) if wave else game
         minds = game.ai_report() if ai_report else None
         started, first_tick = time.perf_counter(), game.tick
-        with game.record(record) if record else nullcontext():
+        with game.record(record, force=force) if record else nullcontext():
             try:
                 game.run(seconds)
                 speed = (game.tick - first_tick) * game.dt / max(time.perf_counter() - started, 1e-9)
             finally:  # a script's error stops the match, and does not lose it
                 if save and not game.world.in_tick:
-                    game.save(save)
+                    game.save(save, force=force)
         report: dict[str, Any] = (
             summary(game) | {"speed": round(speed, 1)} | ({"ai_report": minds.as_data()} if minds else {})
         )

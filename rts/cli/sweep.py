@@ -8,7 +8,7 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, fail, overrides_of, print_table
+from rts.cli.common import ForceOption, JsonOption, SetOption, fail, overrides_of, print_table
 from rts.content.plain import clock
 
 _MOST_STEPS = 10_000
@@ -31,16 +31,19 @@ def sweep(
     results: Results = None,
     csv: Csv = None,
     chart: Chart = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Vary settings of a scene, a prefab or a behaviour over a grid, and show the outcome."""
     from rts.lab.sweep import sweep
 
-    with batches.running(csv, chart) as progress:
+    files = batches.Files(csv, chart, force)
+    files.check(results)
+    with batches.running() as progress:
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         grid = dict(map(_axis, vary))
         report = sweep(scene, grid, games, team=team, duel=duel, seed=seed, overrides=overrides_of(settings), **options)
-    batches.deliver(report, _show, as_json, csv, chart)
+    batches.deliver(report, _show, as_json, files)
 
 
 def _axis(text: str) -> tuple[str, list[Any]]:

@@ -6,7 +6,7 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers
-from rts.cli.common import JsonOption, SetOption, overrides_of, print_table, say
+from rts.cli.common import ForceOption, JsonOption, SetOption, overrides_of, print_table, say
 
 
 def tournament(
@@ -25,17 +25,20 @@ def tournament(
     results: Results = None,
     csv: Csv = None,
     chart: Chart = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Play every commander against every other, and rate them."""
     from rts.lab.tournament import tournament
 
-    with batches.running(csv, chart) as progress:
+    files = batches.Files(csv, chart, force)
+    files.check(results)
+    with batches.running() as progress:
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         report = tournament(
             scene, commanders, games, maps=maps or (), seed=seed, overrides=overrides_of(settings), **options
         )
-    batches.deliver(report, _show, as_json, csv, chart)
+    batches.deliver(report, _show, as_json, files)
 
 
 def _show(tournament: Any) -> None:

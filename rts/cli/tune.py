@@ -7,7 +7,7 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, fail, overrides_of, print_table, say
+from rts.cli.common import ForceOption, JsonOption, SetOption, fail, overrides_of, print_table, say, user_errors
 
 
 def tune(
@@ -18,7 +18,9 @@ def tune(
         list[str] | None,
         typer.Option(metavar="KEY[=LOW:HIGH]", help="A setting, such as strike.first. [default range: half to twice]"),
     ] = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The commander file to write.")] = Path("tuned.toml"),
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The commander file to write. [default: tuned.toml]")
+    ] = None,
     candidates: Annotated[int, typer.Option(help="About how many settings to try.")] = 40,
     games: Annotated[int, typer.Option(min=1, help="For each candidate, against each opponent.")] = 10,
     check_games: Annotated[int, typer.Option(min=1, help="On fresh seeds, against each opponent.")] = 40,
@@ -31,22 +33,27 @@ def tune(
     results: Results = None,
     csv: Csv = None,
     chart: Chart = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Search a commander's numeric settings, check the best on fresh seeds, and write a commander file."""
-    from rts.lab.tune import tune
+    from rts.lab.tune import check_output, tune
 
-    if out.exists() or out.suffix != ".toml":
-        reason = "this is already there" if out.exists() else "a commander file's name ends in .toml"
-        fail(f"{out}: {reason}; choose another --out")
+    if out is None:
+        out = Path("tuned.toml")
+        if out.exists() and not force:
+            fail(f"{out}: this is already there; name the file to write with --out, or replace it with --force")
+    files = batches.Files(csv, chart, force)
+    files.check(results, out)
     bounds = dict(map(_bounds, vary or ()))
-    with batches.running(csv, chart, out) as progress:
+    with batches.running() as progress:
+        check_output(out, commander, force=force)
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         options |= {"candidates": candidates, "check_games": check_games, "overrides": overrides_of(settings)}
         report = tune(scene, commander, against, bounds, games, seed=seed, **options)
-    batches.deliver(report, _show, as_json, csv, chart)
-    with batches.writing():
-        report.write(out)
+    batches.deliver(report, _show, as_json, files)
+    with user_errors():
+        report.write(out, force=force)
     say(f"The tuned commander is {out}", err=as_json)
 
 

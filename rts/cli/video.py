@@ -29,7 +29,7 @@ class Wishes(NamedTuple):
     camera: Literal["action", "map"] | None
 
 
-def make_video(replay: Replay, path: Path, wishes: Wishes) -> dict[str, Any]:
+def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[str, Any]:
     """Write it, and return what was written."""
     from rich.console import Console
     from rich.progress import track
@@ -38,7 +38,7 @@ def make_video(replay: Replay, path: Path, wishes: Wishes) -> dict[str, Any]:
     from rts.client.video.encoding import Encoder
     from rts.kernels.codes import TICK_RATE
 
-    encoder = Encoder(path)
+    encoder = Encoder(path, force=force)
     if path.resolve() == replay.path.resolve():
         fail(f"{path}: the video would be written over the replay; choose another name")
     defaults, (first, last), seat = encoder.format, _span(replay, wishes), _seat(replay, wishes.player)

@@ -9,7 +9,17 @@ import typer
 
 from rts.cli import batches
 from rts.cli.batches import Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
-from rts.cli.common import JsonOption, SetOption, fail, overrides_of, print_json, print_table, say, user_errors
+from rts.cli.common import (
+    ForceOption,
+    JsonOption,
+    SetOption,
+    fail,
+    overrides_of,
+    print_json,
+    print_table,
+    say,
+    user_errors,
+)
 from rts.content.plain import clock
 
 _MOST_ASSUMED = 10
@@ -34,28 +44,31 @@ def waves(
     workers: Workers = None,
     cluster: Cluster = None,
     results: Results = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Preview the waves: each one's time, make-up, health and damage, and the routes on the map."""
+    from rts.lab.formats import write_csv
     from rts.lab.waves.trials import waves
 
     if not math.isfinite(clear):
         fail(f"--clear should be a finite number, not {clear}")
     chart = chart or (None if as_json else Path(f"{Path(scene).stem}.waves.png"))
-    with batches.running(csv, chart) as progress, user_errors(as_json):
+    batches.Files(csv, chart, force).check(results)
+    with batches.running() as progress, user_errors(as_json):
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         preview = waves(scene, most, clear=clear, play=play, seed=seed, overrides=overrides_of(settings), **options)
     if as_json:
         print_json(preview.as_data())
     else:
         _show(preview)
-    with batches.writing():
+    with user_errors():
         if csv and preview.rows:
-            batches.write_csv(preview.table(), csv)
+            write_csv(preview.table(), csv, force=force)
         if chart and preview.rows:
             from rts.lab.waves.chart import draw
 
-            draw(preview, chart)
+            draw(preview, chart, force=force)
             say(f"The chart and the routes are in {chart}", err=as_json)
 
 

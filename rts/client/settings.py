@@ -12,6 +12,7 @@ import platformdirs
 import tomlkit
 
 from rts.client.keymap import BINDABLE, USUAL, Keymap
+from rts.content import outputs
 from rts.content.checking import INVALID, read_values
 from rts.content.files import read_toml
 from rts.content.report import Place, Report, unknown
@@ -65,12 +66,11 @@ class Settings(Declared):
             document.update(values)
             if keys:
                 document.setdefault("keys", {}).update(keys)
-            target = self.path.resolve()
-            draft = target.with_suffix(f".{os.getpid()}.part")
-            draft.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
-            draft.replace(target)
+            outputs.write(self.path, outputs.OWN_FILE, tomlkit.dumps(document).encode())
         except OSError as error:
             self.news.append(f"The setting lasts only until you quit: {error.strerror} ({self.path})")
+        except outputs.FileError as error:
+            self.news.append(f"The setting lasts only until you quit: {error}")
 
     def _document(self) -> tomlkit.TOMLDocument:
         """The file as it is now. One that cannot be edited is moved aside."""

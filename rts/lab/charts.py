@@ -1,5 +1,6 @@
 """Charts of experiments and benchmarks. The file's suffix chooses the format."""
 
+import io
 import math
 import warnings
 from collections.abc import Iterator, Sequence
@@ -14,7 +15,8 @@ from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
 
-from rts.lab import odds
+from rts.content import outputs
+from rts.lab import formats, odds
 from rts.lab.duel import Duel
 from rts.lab.odds import Estimate
 from rts.lab.spatial.standings import Row, Standings, grouped, series_of
@@ -29,9 +31,10 @@ _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "axes.spines.top"
 _FONTS = "DejaVu Sans", "Microsoft YaHei", "Hiragino Sans GB", "Noto Sans CJK JP", "WenQuanYi Micro Hei"
 
 
-def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Path) -> None:
+def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Path, *, force: bool = False) -> None:
+    """It replaces an earlier chart, but no other file unless `force` is given."""
     drawings: dict[type, Any] = {Duel: _duel, Tournament: _tournament, Sweep: _sweep, Tuning: _tuning}
-    with figure_in(path) as figure:
+    with figure_in(path, force=force) as figure:
         if isinstance(report, Standings):
             _standings(report, figure)
         else:
@@ -39,13 +42,17 @@ def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Pat
 
 
 @contextmanager
-def figure_in(path: str | Path) -> Iterator[Figure]:
+def figure_in(path: str | Path, *, force: bool = False) -> Iterator[Figure]:
+    path = Path(path)
+    file_format = formats.chart_format(path)
     fonts = [name for name in _FONTS if name in get_font_names()]  # each letter comes from the first that has it
     with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((11, 4.2), dpi=110, layout="constrained")
         yield figure
-        figure.savefig(path)
+        picture = io.BytesIO()
+        figure.savefig(picture, format=file_format)
+    outputs.write(path, formats.CHART, picture.getvalue(), force=force)
 
 
 def _standings(standings: Standings, figure: Figure) -> None:

@@ -8,7 +8,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from rts.content.report import unknown
+from rts.content import outputs
+from rts.content.files import read_toml
+from rts.content.outputs import FileError, Kind
+from rts.content.report import Place, Report, unknown
 from rts.lab import odds
 from rts.lab.batch.jobs import BatchError
 from rts.lab.batch.runner import Options, Runner
@@ -17,6 +20,7 @@ from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
 
 Bounds = tuple[float, float]
 
+_TUNED = Kind("a tuned commander", rb"# Tuned\. On fresh seeds")
 _SMALLEST_POPULATION = 5
 _HASTE = 0.05  # of two settings that win as often, this prefers the one that wins sooner and loses later
 _LONG_GAME = 1200.0
@@ -63,14 +67,19 @@ class Tuning:
             "trials": self.trials,
         }
 
-    def write(self, path: str | Path) -> None:
-        """Write a commander file that extends the original with the best settings."""
+    def write(self, path: str | Path, *, force: bool = False) -> None:
+        """Write a commander file that extends the original with the best settings.
+
+        It replaces an earlier tuned commander, but no other file unless `force` is given.
+        """
         import tomlkit
 
-        path, document = Path(path), tomlkit.document()
+        path = Path(path)
+        check_output(path, self.commander, force=force)
+        document = tomlkit.document()
         file, colon, name = self.commander.rpartition(":") if ".py:" in self.commander else (self.commander, "", "")
         if Path(file).is_file():  # `extends` is read from the new file's folder
-            file = Path(os.path.relpath(Path(file).resolve(), path.resolve().parent)).as_posix()
+            file = _path_from(path.resolve().parent, Path(file).resolve())
         old, new = self.original.win_rate.value, self.tuned.win_rate.value
         document.add(tomlkit.comment(f"Tuned. On fresh seeds it wins {new:.0%}, where the original wins {old:.0%}."))
         nested: dict[str, Any] = {"extends": file + colon + name}
@@ -81,7 +90,28 @@ class Tuning:
                 table = table.setdefault(part, {})
             table[last] = value
         document.update(nested)
-        path.write_text(tomlkit.dumps(document), encoding="utf-8")
+        outputs.write(path, _TUNED, tomlkit.dumps(document).encode(), force=force)
+
+
+def check_output(path: Path, commander: str, *, force: bool = False) -> None:
+    """Refuse a file that the tuned `commander` could not be written to."""
+    if path.suffix != ".toml":
+        raise FileError(path, "a commander file's name ends in .toml; choose another name")
+    ancestor, seen = Path(commander), set()
+    while ancestor.is_file() and ancestor.resolve() not in seen:
+        if outputs.is_same_file(ancestor, path):
+            raise FileError(path, "the tuned commander extends this file, so it was left alone; choose another name")
+        seen.add(ancestor.resolve())
+        table = read_toml(ancestor, Place(""), Report()) or {}
+        ancestor = ancestor.parent / str(table.get("extends", ""))
+    outputs.check(path, _TUNED, force=force)
+
+
+def _path_from(folder: Path, file: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # on Windows, no relative path leads to another drive
+        return file.as_posix()
 
 
 def tune(

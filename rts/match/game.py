@@ -169,17 +169,23 @@ class Game(Scenario):
         twin.restore(self.snapshot())
         return twin
 
-    def save(self, path: str | Path) -> None:
-        """Write everything that `rts.load` needs to go on from here. If that fails, a file that was there is kept."""
-        self.require_rest("saved")
-        saves.write(Path(path), self.world, self.snapshot())
+    def save(self, path: str | Path, *, force: bool = False) -> None:
+        """Write everything that `rts.load` needs to go on from here. If that fails, a file that was there is kept.
 
-    def record(self, path: str | Path) -> Recorder:
-        """Write a replay from now on, until the recorder is closed: `with game.record("a.replay"): game.run()`."""
+        It replaces an earlier save, but no other file unless `force` is given.
+        """
+        self.require_rest("saved")
+        saves.write(Path(path), self.world, self.snapshot(), force=force)
+
+    def record(self, path: str | Path, *, force: bool = False) -> Recorder:
+        """Write a replay from now on, until the recorder is closed: `with game.record("a.replay"): game.run()`.
+
+        It replaces an earlier replay, but no other file unless `force` is given.
+        """
         self.require_rest("recorded")
         if self.recorder:
             self.recorder.close()
-        return Recorder(self, Path(path))
+        return Recorder(self, Path(path), force=force)
 
     def _holders(self) -> Iterator[tuple[str, str, str, Declared]]:
         """Every behaviour and script that has state outside the tables, with its three keys in a snapshot."""

@@ -1,5 +1,6 @@
 """`rts replay` with no display."""
 
+import errno
 import json
 import os
 import subprocess
@@ -13,6 +14,7 @@ from typer.testing import CliRunner
 
 from rts.cli import app
 from rts.client.video.encoding import Encoder
+from rts.content.report import ContentError
 from rts.match.reloading import jump_to_wave
 
 imageio_ffmpeg = pytest.importorskip("imageio_ffmpeg")
@@ -93,8 +95,38 @@ def test_an_interrupted_video_leaves_the_old_file(tmp_path):
 
     (tmp_path / "a.mp4").write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        Encoder(tmp_path / "a.mp4").write(pictures(), (64, 64))
+        Encoder(tmp_path / "a.mp4", force=True).write(pictures(), (64, 64))
     assert [entry.read_text() for entry in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
+def test_a_video_replaces_only_a_video(tmp_path, name):
+    pictures = [np.full((64, 64, 4), shade, np.uint8) for shade in (0, 255)]
+    (tmp_path / name).write_text("old")
+    with pytest.raises(ContentError, match="left alone"):
+        Encoder(tmp_path / name)
+    Encoder(tmp_path / name, force=True).write(pictures, (64, 64))
+    Encoder(tmp_path / name).write(pictures, (64, 64))
+
+
+def test_what_ffmpeg_said_is_kept_when_its_pipe_fails_as_on_windows(tmp_path, monkeypatch):
+    class Stopped:
+        def __init__(self, command, stderr, **_):
+            stderr.write(b"Unknown encoder")
+            self.stdin = self
+
+        def write(self, *_):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+        close = write
+
+        def wait(self):
+            return 1
+
+    encoder = Encoder(tmp_path / "a.mp4")
+    monkeypatch.setattr("subprocess.Popen", Stopped)
+    with pytest.raises(ContentError, match=r"status 1\. Unknown encoder"):
+        encoder.write([b"picture"], (64, 64))
 
 
 def test_with_no_display_or_with_json_it_is_summarised(path):

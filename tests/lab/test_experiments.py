@@ -98,7 +98,7 @@ def test_tuning_finds_a_known_best_and_writes_a_commander_that_plays_from_anothe
         ("duel showdown.toml norml idle.toml", "did you mean 'normal'"),
         ("duel showdown.toml idle.toml idle.toml --games 99999999999", "1,000,000 games"),
         ("duel showdown.toml idle.toml idle.toml --chart a.bmp", ".png"),
-        ("duel showdown.toml idle.toml idle.toml --csv nowhere/a.csv", "folder does not exist"),
+        ("duel showdown.toml idle.toml idle.toml --csv nowhere/a.csv", "there is no folder"),
         ("duel showdown.toml idle.toml idle.toml --set players.red.team=blue", "fewer than two teams"),
         ("duel showdown.toml idle.toml idle.toml --set players.red.commander.confusion=1", "A.KEY or B.KEY"),
         ("tournament showdown.toml idle.toml idle.toml", "named twice"),

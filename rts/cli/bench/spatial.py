@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from rts.cli import batches
-from rts.cli.common import INTERRUPTED, JsonOption, fail, print_json, say, user_errors
+from rts.cli.common import INTERRUPTED, ForceOption, JsonOption, fail, print_json, say, user_errors
 
 
 def _several(metavar: str, text: str, *names: str) -> Any:
@@ -53,6 +53,7 @@ def spatial(
     details: Annotated[bool, typer.Option("--details", help="Show every figure, however many cases.")] = False,
     csv: batches.Csv = None,
     chart: batches.Chart = None,
+    force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Time spatial indexes side by side, and check their answers. With no options it takes about a minute."""
@@ -67,8 +68,7 @@ def spatial(
     for output in filter(None, (csv, chart)):
         if output.exists() and any(path and Path(path).exists() and output.samefile(path) for path in inputs):
             fail(f"{output}: the results would be written over this input; choose another name")
-    with batches.running(csv, chart):  # this checks that they can be written
-        pass
+    batches.Files(csv, chart, force).check()
     if sizes and points and not workload:
         say("--sizes is for a --workload. Your points are measured at their own size.", err=True)
     bar = Progress(console=Console(stderr=True), transient=True, auto_refresh=False, disable=not sys.stderr.isatty())
@@ -101,7 +101,7 @@ def spatial(
     else:
         show(standings, details)
     if standings.rows:
-        batches.write_files(standings, csv, chart)
+        batches.Files(csv, chart, force).write(standings)
     elif csv or chart:
         say("Nothing was measured, so no file was written.", err=True)
     if not standings.is_complete:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rts.content import outputs
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
 from rts.match.game import Game
@@ -27,7 +28,9 @@ class Chronicle:
         self._note()
 
     def write(self, path: Path) -> None:
-        path.write_text(json.dumps([list(self._notes), np.stack(list(self._notes.values())).tolist()]))
+        text = json.dumps([list(self._notes), np.stack(list(self._notes.values())).tolist()])
+        with suppress(outputs.FileError):  # a save is whole without its charts
+            outputs.write(path, outputs.OWN_FILE, text.encode())
 
     def read(self, path: Path) -> None:
         """Take in what was noted before a save. A damaged file costs only that part of the charts."""

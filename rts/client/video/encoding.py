@@ -1,5 +1,6 @@
 """Turns pictures into a video's file with ffmpeg, one at a time."""
 
+import shutil
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,9 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, NamedTuple
 
-from rts.match.storage.container import FileError, writing
+from rts.content import outputs
+from rts.content.outputs import FileError, Kind, writing
 
 View = Literal["action", "map"]
+
+# An MP4 that ffmpeg wrote, or a GIF that moves.
+_VIDEO = Kind("a video of a match", rb".{4}ftyp.*Lavf|GIF89a.*NETSCAPE2\.0")
 
 
 class Format(NamedTuple):
@@ -53,16 +58,14 @@ FORMATS = {
 class Encoder:
     """Making one refuses whatever plainly cannot work, before any picture is drawn."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._suffix = path, path.suffix.lower()
+    def __init__(self, path: Path, *, force: bool = False) -> None:
+        self._path = path
+        self._suffix = path.suffix.lower()
+        self._force = force
         if self._suffix not in FORMATS:
             raise FileError(path, f"a video's name ends in {' or '.join(FORMATS)}")
         self.format = FORMATS[self._suffix]
-        with writing(path):
-            if not path.resolve().parent.is_dir():
-                raise FileError(path, f"cannot write this: there is no folder {path.parent}")
-            if path.exists() and not path.is_file():
-                raise FileError(path, "this is not a file, so it was left alone; choose another name")
+        outputs.check(path, _VIDEO, force=force)
         try:
             import imageio_ffmpeg
 
@@ -72,24 +75,34 @@ class Encoder:
 
     def write(self, pictures: Iterable[Any], size: tuple[int, int]) -> None:
         """Each picture is as `Surface.pixels` gives it. A file that is there stays until the new one is whole."""
-        target, (first, *later) = self._path.resolve(), self.format.passes
+        first, *later = self.format.passes
         source = f"-f rawvideo -pix_fmt bgr0 -s {size[0]}x{size[1]} -r {self.format.rate} -i -"
-        with writing(self._path), TemporaryDirectory(prefix=".video-", dir=target.parent) as folder:
+        with writing(self._path), TemporaryDirectory(prefix="rts-video-") as folder:
             self._run(f"{source} {first}", Path(folder), pictures)
             for arguments in later:
                 self._run(arguments, Path(folder))
-            Path(folder, f"film{self._suffix}").replace(target)
+            with (
+                Path(folder, f"film{self._suffix}").open("rb") as film,
+                outputs.replacing(self._path, _VIDEO, force=self._force) as file,
+            ):
+                shutil.copyfileobj(film, file)
 
     def _run(self, arguments: str, folder: Path, pictures: Iterable[Any] = ()) -> None:
         command, log = [self._ffmpeg, "-v", "error", "-xerror", *arguments.split()], folder / "log"
-        with (
-            log.open("wb") as errors,
-            suppress(BrokenPipeError),  # it has stopped, and its status says so
-            subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stderr=errors) as ffmpeg,
-        ):
-            assert ffmpeg.stdin
+        with log.open("wb") as errors:
+            ffmpeg = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stderr=errors)
+        assert ffmpeg.stdin
+        # Once ffmpeg has stopped, its pipe fails: as a broken pipe, or on Windows as an invalid argument.
+        try:
             for picture in pictures:
-                ffmpeg.stdin.write(picture)
-        if status := ffmpeg.wait():
-            said = log.read_text(errors="replace").strip()[:300]
+                try:
+                    ffmpeg.stdin.write(picture)
+                except OSError:
+                    break
+        finally:
+            with suppress(OSError):
+                ffmpeg.stdin.close()
+            status = ffmpeg.wait()
+        if status:
+            said = log.read_text(encoding="utf-8", errors="replace").strip()[:300]
             raise FileError(self._path, f"cannot write this: ffmpeg stopped with status {status}. {said}".strip())

@@ -13,9 +13,11 @@ from typing import Any, Self
 
 import platformdirs
 
+from rts.content import outputs
 from rts.lab.batch.jobs import BatchError, Bundle, Fixture, Job, Result
 from rts.lab.batch.journal import Journal
 from rts.lab.batch.pools import ClusterPool, LocalPool
+from rts.match.storage.container import OUTPUTS, REPLAY
 
 MOST_GAMES = 1_000_000
 MOST_WORKERS = 1024
@@ -101,7 +103,7 @@ class Runner:
         for job, result, replay in self._pool.play(list({job.key: job for job in jobs if job.key in waiting}.values())):
             for fixture in waiting[job.key]:
                 if replay and _keeps_replay(fixture, result):
-                    _write(self.replay_path(fixture, job), replay)
+                    _write_replay(self.replay_path(fixture, job), replay)
             first = waiting[job.key][0]
             self._journal.add(job.key, result, {"scene": first.scene, "seed": first.seed, "set": dict(first.overrides)})
             self._advance(len(waiting[job.key]), 0)
@@ -155,10 +157,7 @@ def _keeps_replay(fixture: Fixture, result: Result) -> bool:
     return fixture.replay is not None and result.winner not in (None, fixture.contenders[0])
 
 
-def _write(path: Path, content: bytes) -> None:
-    try:
+def _write_replay(path: Path, content: bytes) -> None:
+    with outputs.writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.with_suffix(".part").write_bytes(content)
-        path.with_suffix(".part").replace(path)
-    except OSError as error:
-        raise BatchError(f"{path}: cannot write this: {error.strerror}") from None
+    outputs.write(path, OUTPUTS[REPLAY], content)

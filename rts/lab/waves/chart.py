@@ -15,8 +15,8 @@ from rts.lab.waves.preview import Preview
 _MOST_KINDS, _MOST_ROUTES = 9, 200
 
 
-def draw(preview: Preview, path: str | Path) -> None:
-    with figure_in(path) as figure:
+def draw(preview: Preview, path: str | Path, *, force: bool = False) -> None:
+    with figure_in(path, force=force) as figure:
         figure.set_size_inches(12, 7)
         figure.suptitle(preview.scene.title)
         panels = [_make_up, _strength, _survival if preview.games else _times]

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from rts.api.errors import ScriptError
+from rts.content.outputs import FileError, writing
 from rts.ecs import snapshot
 from rts.kernels.codes import BEAT, TICK_RATE
 from rts.match.frame import Frame, backdrop_of, frame_of
 from rts.match.replay import rules, track
 from rts.match.storage import container, saves
-from rts.match.storage.container import FileError
 from rts.sim.journal import Journal
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ class Recorder:
     If the disk fails, the match goes on unrecorded, and `close` raises the error.
     """
 
-    def __init__(self, game: "Game", path: Path) -> None:
+    def __init__(self, game: "Game", path: Path, *, force: bool = False) -> None:
         self.path = path
         self.error: FileError | None = None
         self._stale_events: int
-        container.create(path, container.REPLAY, self._open_segment(game))
-        with container.writing(path):
+        container.create(path, container.REPLAY, self._open_segment(game), force=force)
+        with writing(path):
             self._file = path.open("ab", buffering=0)
         self._attach()
 
@@ -128,7 +128,7 @@ class Recorder:
 
     def _write(self, records: bytes) -> None:
         try:
-            with container.writing(self.path):
+            with writing(self.path):
                 while records and not self.error:
                     records = records[self._file.write(records) :]
         except FileError as error:

@@ -9,9 +9,11 @@ from typing import Any
 
 import tomlkit
 
+from rts.content import outputs
 from rts.content.checking import merged
 from rts.content.files import read_toml, shipped_commanders, shipped_maps
 from rts.content.layout import BLOCKED_LETTERS, OPEN_LETTERS
+from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SECTIONS, Library
 from rts.content.report import ContentError, Place, Report
@@ -21,7 +23,6 @@ from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
 from rts.match.sandbox.census import census, spot
 from rts.match.sandbox.edits import rows_of, table_of
-from rts.match.storage.container import FileError, writing
 from rts.match.storage.setup import scene_as_data
 
 _WIDTH = 110  # letters; a table or a list that would be longer gets lines of its own
@@ -42,11 +43,7 @@ def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: A
         _bring_files(game.world.scene, path.parent)
     report = Report()
     begin(read_scene(tomllib.loads(text), path, Library(BUILT_IN, report), report, game.seed, {}), game.seed, True)
-    with writing(path):
-        draft = path.with_name(f".{path.name}.{os.getpid()}.part") if replace else path
-        with draft.open("x", encoding="utf-8") as file:
-            file.write(text)
-        draft.replace(path)
+    outputs.write(path, outputs.OWN_FILE, text.encode())
 
 
 def _table(game: Game, keys: dict[str, Any]) -> dict[str, Any]:
@@ -127,7 +124,7 @@ def _bring_files(scene: Scene, folder: Path) -> None:
             copy = folder / source.relative_to(home)
             if not copy.exists():
                 copy.parent.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(source.read_bytes())
+                outputs.write(copy, outputs.OWN_FILE, source.read_bytes())
             elif copy.read_bytes() != source.read_bytes():
                 raise FileError(copy, "the scene needs another file of this name; move this one away")
 

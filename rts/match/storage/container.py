@@ -23,28 +23,23 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 import zstandard
 
-from rts.content.report import ContentError, Problem
+from rts.content import outputs
+from rts.content.outputs import FileError as FileError
+from rts.content.outputs import writing as writing
+from rts.content.report import ContentError
 
 VERSION = 1
 SAVE, REPLAY = "save", "replay"
 
 _MAGIC = {SAVE: b"\x89RTSsave", REPLAY: b"\x89RTSplay"}
+OUTPUTS = {kind: outputs.Kind(f"a {kind}", re.escape(magic)) for kind, magic in _MAGIC.items()}
 _HEADER, _FRAME, _CHECKS, _LENGTH = map(struct.Struct, ("<8sI", "<4sQQ", "<II", "<Q"))
 _ARRAY = "\0array"
 _PLAIN_TYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|U[0-9]{1,6})")
 _LEVEL = -1  # quick, because a replay is packed while its match runs
-_USERS_FILES = (".toml", ".py", ".map")
 # No real record unpacks to more than this, plus so many times its packed size.
 _ANY_RECORD, _BEST_RATIO = 64 * 2**20, 2000
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, struct.error)
-
-
-class FileError(ContentError):
-    """A save or a replay that cannot be read or written."""
-
-    def __init__(self, path: Path, message: str) -> None:
-        super().__init__([Problem(str(path), "", message)])
-        self.args = path, message
 
 
 class CutShortError(FileError):
@@ -81,37 +76,9 @@ def pack(tag: bytes, tree: Any) -> bytes:
     return frame + _CHECKS.pack(zlib.crc32(frame), zlib.crc32(payload)) + payload
 
 
-def check_writable(path: Path) -> None:
-    """Refuse a path that plainly cannot be written, or should not be, before any work is done for it."""
-    with writing(path):
-        if path.exists() and (not path.is_file() or path.suffix in _USERS_FILES):
-            raise FileError(path, "this is not a save or a replay, so it was left alone; choose another name")
-        if not path.resolve().parent.is_dir():
-            raise FileError(path, f"cannot write this: there is no folder {path.parent}")
-
-
-def create(path: Path, kind: str, records: bytes) -> None:
+def create(path: Path, kind: str, records: bytes, *, force: bool = False) -> None:
     """Write a whole file, or leave what was there untouched."""
-    check_writable(path)
-    target = path.resolve()
-    draft = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
-    with writing(path):
-        try:
-            with draft.open("wb") as file:
-                file.write(_HEADER.pack(_MAGIC[kind], VERSION) + records)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise FileError(path, f"cannot write this: {error.strerror}") from None
+    outputs.write(path, OUTPUTS[kind], _HEADER.pack(_MAGIC[kind], VERSION) + records, force=force)
 
 
 @contextmanager

@@ -16,8 +16,8 @@ def setup_of(world: MatchWorld) -> dict[str, Any]:
     return {"scene": scene_as_data(world.scene), "seed": world.seed, "humans": world.humans}
 
 
-def write(path: Path, world: MatchWorld, snapshot: dict[str, Any]) -> None:
-    container.create(path, SAVE, container.pack(_TAG, {"setup": setup_of(world), "snapshot": snapshot}))
+def write(path: Path, world: MatchWorld, snapshot: dict[str, Any], *, force: bool = False) -> None:
+    container.create(path, SAVE, container.pack(_TAG, {"setup": setup_of(world), "snapshot": snapshot}), force=force)
 
 
 def read(path: Path) -> tuple[Any, Any]:
