@@ -23,6 +23,8 @@ from numba.core import event
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from rts.kernels.cache import cache_for
+
 # C-contiguous and writable. The digit is the number of dimensions.
 Bools = Annotated[NDArray[np.bool_], types.boolean[::1]]
 Bools2 = Annotated[NDArray[np.bool_], types.boolean[:, ::1]]
@@ -58,8 +60,7 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: the caller passes outputs and scratch."""
     function.__qualname__ += _cache_tag(function.__module__.rpartition(".")[2])
     dispatcher = numba.njit(**_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # no folder is writable, so it compiles at every start
-        dispatcher.enable_caching()
+    dispatcher._cache = cache_for(function)
     _waiting.append(dispatcher)
     return cast(Function, dispatcher)
 
