@@ -1,6 +1,6 @@
 """A whole match's decisions in sum: which behaviours won, what they cost, and which of them look wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -84,16 +84,40 @@ class Tally:
         return np.bincount(winners + 1, minlength=len(self._names) + 1)[1:]
 
 
+class BrainTally(Tally):
+    """It also notes which prefabs have thought with the brain, since those are what it is known by."""
+
+    def __init__(self, brain: Scheduler, prefabs: Sequence[str], groups: Mapping[str, set[str]]) -> None:
+        """`groups` has the prefabs of each wave's group that is given this brain, by its place in the scene."""
+        super().__init__(brain)
+        self._prefabs = prefabs
+        self._groups = groups
+        self._has_thought = np.zeros(len(prefabs), bool)
+
+    @property
+    def title(self) -> str:
+        users = [self._prefabs[kind] for kind in self._has_thought.nonzero()[0]]
+        groups = [place for place, prefabs in self._groups.items() if prefabs.intersection(users)]
+        title = f"the brain of {', '.join(users)}"
+        return f"{title} in {', '.join(groups)}" if groups else title
+
+    def _hear(self, mind: Scheduler, thought: Thought) -> None:
+        super()._hear(mind, thought)
+        self._has_thought[mind.table.kind[thought.rows]] = True
+
+
 class AiReport:
     """Get one from `game.ai_report()`. It counts from then on."""
 
-    def __init__(self, minds: Mapping[str, Scheduler]) -> None:
-        self._tallies = {name: Tally(mind) for name, mind in minds.items()}
+    def __init__(self, commanders: Mapping[str, Scheduler], brains: Sequence[BrainTally]) -> None:
+        self._commanders = {name: Tally(mind) for name, mind in commanders.items()}
+        self._brains = brains
 
     def as_data(self) -> list[dict[str, Any]]:
         """A table for each commander and brain that has had to decide."""
+        tallies = [*self._commanders.items(), *((tally.title, tally) for tally in self._brains)]
         return [
             {"mind": name, "decisions": tally.decisions, "behaviours": tally.rows()}
-            for name, tally in self._tallies.items()
+            for name, tally in tallies
             if tally.decisions
         ]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rts.ai.inspector import Inspector
-from rts.ai.report import AiReport
+from rts.ai.report import AiReport, BrainTally
 from rts.ai.scheduler import Scheduler
 from rts.api import arguments
 from rts.api.errors import ScriptError
@@ -106,12 +106,18 @@ class Game(Scenario):
         """Count, from now on, how often each behaviour of each commander and brain wins, and what it costs."""
         world = self.world
         minds: dict[str, Scheduler] = {f"{name}'s commander": mind for name, mind in world.commanders.items()}
+        if world.director:
+            minds[f"the {DIRECTOR}"] = world.director
+        brains = []
         for brain, mind in zip(world.brains, world.catalog.brains, strict=True):
-            users = [prefab.name for prefab in world.catalog.prefabs if prefab.brain == mind]
-            for key, wave in enumerate(world.scene.plot.waves):
-                users += [f"waves[{key}].groups[{n}]" for n, group in enumerate(wave.groups) if group.brain == mind]
-            minds[f"the brain of {', '.join(users)}"] = brain
-        return AiReport(minds | ({f"the {DIRECTOR}": world.director} if world.director else {}))
+            groups = {
+                f"waves[{key}].groups[{number}]": {group.prefab, *(pick.prefab for pick in group.pool)}
+                for key, wave in enumerate(world.scene.plot.waves)
+                for number, group in enumerate(wave.groups)
+                if group.brain == mind
+            }
+            brains.append(BrainTally(brain, world.catalog.names, groups))
+        return AiReport(minds, brains)
 
     def snapshot(self) -> dict[str, Any]:
         """All of the match's state, as plain data that shares nothing with it."""

@@ -139,3 +139,14 @@ def test_why_gives_what_a_live_inspector_saw(tmp_path):
         (["1", "--player", "blu"], "'blue'"),
     ):
         assert (refused := why(*options)).exit_code == 2 and message in refused.stderr
+
+
+def test_the_report_names_a_brain_by_the_prefabs_that_used_it():
+    game = rts.load("skirmish", autoplay=True)
+    report = game.ai_report()
+    game.spawn("ranger", at=game.view("blue").start, player="blue")
+    game.run(2)
+    titles = [table["mind"] for table in report.as_data() if table["mind"].startswith("the brain of ")]
+    named = {name for title in titles for name in title.removeprefix("the brain of ").split(", ")}
+    assert "ranger" in named
+    assert named <= set(game.units.prefab)
