@@ -1,8 +1,11 @@
 """The benchmark ranks only right answers, and survives any plug-in."""
 
 import csv
+import itertools
 import json
 import re
+import sys
+import time
 
 import numpy as np
 import pytest
@@ -10,7 +13,7 @@ from typer.testing import CliRunner
 
 import rts
 from rts.cli import app
-from rts.lab.spatial import answers, benchmark, peers, runner, workloads
+from rts.lab.spatial import answers, benchmark, peers, runner, worker, workloads
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.plan import listed
 from rts.lab.spatial.standings import Standings, ranked
@@ -207,3 +210,22 @@ def test_a_tie_is_no_change_of_winner(over_b, changes):
     for n, ratio in zip((10, 100, 1000), over_b, strict=True):
         rows += ranked([case | {"index": name, "n": n, "total_ms": ms} for name, ms in (("a", ratio * n), ("b", n))])
     assert len(Standings(rows, {}, {}).crossovers()) == changes
+
+
+@pytest.mark.parametrize("workload", workloads.GENERATORS)
+@pytest.mark.parametrize("query", METHODS)
+def test_an_answer_kept_from_the_first_check_fails_the_second(query, workload):
+    case = case_of(query, workload)
+    kept = getattr(BruteIndex(case.points), case.method)(*case.arguments)
+    assert verdict(case, kept) == ""
+    assert verdict(case.moved(), kept) != ""
+
+
+def test_a_coarse_clock_of_processor_time_cuts_no_healthy_index_off(monkeypatch):
+    steps = itertools.count()
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(time, "process_time", lambda: next(steps) * 0.0156)
+    bench = worker.Bench()
+    bench.load("rts.spatial", "KDTreeIndex")
+    monkeypatch.setattr(time, "perf_counter", lambda: next(steps) * 0.0001)
+    assert bench.take(case_of("count", size=10_000), limit=0.15) == 0

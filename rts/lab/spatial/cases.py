@@ -56,6 +56,15 @@ class Case(NamedTuple):
         return self.asking(slice(size))._replace(points=self.points[:size])
 
     def at(self, tick: int) -> "Case":
-        """New arrays. On odd ticks each point has moved to another's place, so no answer can be kept."""
+        """New arrays. On odd ticks each point has taken another's place, which leaves the work the same."""
         arguments = tuple(each.copy() if np.ndim(each) else each for each in self.arguments)
         return Case(self.query, np.roll(self.points, tick % 2, axis=0), arguments)
+
+    def moved(self) -> "Case":
+        """New arrays, in which the points lie differently, so that even their counts change.
+
+        Every third point leaves its place and joins the one before it. The answer stays about as large.
+        """
+        case = self.at(1)
+        case.points[1::3] = case.points[:-1:3]
+        return case

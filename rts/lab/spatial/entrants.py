@@ -125,7 +125,7 @@ def choose(wanted: Sequence[str | type], report: Report) -> list[Entrant]:
         if name in installed or name == "all":
             ours |= {each: Entrant(each, *BUILT_IN[each][:2]) for each in installed if name in (each, "all")}
         elif name in BUILT_IN:
-            report.add(Place(text), "this is not installed; the extra `rts-sandbox[peers]` brings it")
+            report.add(Place(text), "this is not installed; add it with `pip install pykdtree scikit-learn`")
         elif text.endswith(".py"):
             report.add(Place(text), f"name the class too, as in {text}:MyIndex")
         elif not home:

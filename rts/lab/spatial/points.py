@@ -24,6 +24,9 @@ _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _IN_BRACKETS = re.compile(r"^[ \t]*[(\[]{1,2}([^()\[\]\n]*)[)\]]{1,2},?[ \t]*$", re.MULTILINE)  # a whole line
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_NOT_FLAT = (
+    "these points differ in z, and the indexes have two dimensions; to measure x and y alone, delete the z column"
+)
 
 Line = tuple[int, list[str]]
 
@@ -93,6 +96,8 @@ def _of_an_array(path: Path) -> Any:
     except (ValueError, EOFError) as error:
         _refuse(path, 0, f"this is not a .npy array of numbers, as `numpy.save` writes: {error}")
     if {"x", "y"} <= set(array.dtype.names or ()):
+        if "z" in array.dtype.names and len(np.unique(array["z"])) > 1:
+            _refuse(path, 0, _NOT_FLAT)
         array = np.column_stack([array["x"], array["y"]])
     if array.dtype.kind not in "iuf" or array.shape[1:] != (2,):
         _refuse(path, 0, f"this should hold numbers in shape (n, 2), not {array.dtype} in shape {array.shape}")
@@ -110,24 +115,57 @@ def _of_text(path: Path) -> Floats:
     header, columns, start = _layout(path, top)
     numbers: list[int] = []
     cells: list[str] = []
+    depth_columns = _named(header, {"z"}) if _is_header(header) else []
+    depths: set[tuple[str, ...]] = set()
     for number, row in chain(top[start:], lines):
-        if row[0].startswith("#") and not all(_NUMBER.fullmatch("".join(row[at : at + 1])) for at in columns):
-            continue  # a comment, and not a point whose name or colour starts like one
+        if _is_comment(row, header, columns):
+            continue
         if any(row[len(header) :]) or len(row) <= max(columns):
             _refuse(path, number, f"there should be {len(header)} columns, as above, and not {len(row)}")
         if row != header or _numeric(row):  # files that were joined repeat their header
             numbers.append(number)
             cells += row[columns[0]], row[columns[1]]
+            depths.add(tuple(row[column] for column in depth_columns if column < len(row)))
+            if len(depths) > 1:
+                _refuse(path, number, _NOT_FLAT)
     if numbers and (label := next(filter(_TOTAL.fullmatch, row), "")):
         _refuse(path, number, f"this line, {quote(label)}, sums up the others and is not a point; delete it")
     return _coordinates(path, cells, numbers)
 
 
-def _lines(path: Path, text: str) -> Iterator[Line]:
-    """The cells of each line that has any. The separator is the first of ours that most lines near the top have."""
-    top = [line.strip() for line in islice(io.StringIO(text), _TOP) if re.search(r"\w", line) and line[0] != "#"]
+def _is_comment(row: list[str], header: list[str], columns: list[int]) -> bool:
+    """A line that starts with `#` is a point, sound or not, if that is only how its name or colour starts."""
+    if not row[0].startswith("#"):
+        return False
+    if set(columns) <= set(_numeric(row)):
+        return False
+    has_a_name = re.match(r"#\S", row[0]) and 0 not in columns
+    return not (has_a_name and len(row) == len(header) and row[1:] != header[1:])
+
+
+def _separator(text: str) -> str:
+    """The first of ours that most lines near the top have. A comma inside numbers that spaces part is none."""
+    top = [line.strip() for line in islice(io.StringIO(text), _TOP) if re.search(r"\w", line)]
+    top = [line for line in top if not line.startswith("#")] or top
     bare = [re.sub(r'"[^"]*"', "", line) for line in top]
     separator = next((each for each in "\t;|," if 2 * sum(each in line for line in bare) > len(top)), " ")
+    if separator == ",":
+        with_commas = [line for line in bare if "," in line]
+        if 2 * sum(map(_has_decimal_commas, with_commas)) > len(with_commas):
+            return " "
+    return separator
+
+
+def _has_decimal_commas(line: str) -> bool:
+    """Whether it reads like `12,5 7,25`: two or more numbers between spaces, with no comma outside them."""
+    words = line.split()
+    numbers = [word for word in words if _NUMBER.fullmatch(word) and word == word.strip(",")]
+    return len(numbers) >= 2 and all(word in numbers for word in words if "," in word)
+
+
+def _lines(path: Path, text: str) -> Iterator[Line]:
+    """The cells of each line that has any."""
+    separator = _separator(text)
     reader = csv.reader(io.StringIO(text.replace("\N{MINUS SIGN}", "-")), delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
@@ -148,7 +186,8 @@ def _layout(path: Path, top: list[Line]) -> tuple[list[str], list[int], int]:
                 _refuse(path, number, "several columns could be x or y; call the two that you mean just x and y")
             return row, columns, place + 1
         is_title = len(_numeric(row)) != 2 and any(_is_header(later) for _, later in top[place + 1 :])
-        if _numeric(row) and not row[0].startswith("#") and not is_title:
+        is_named_point = re.match(r"#\S", row[0]) and len(_numeric(row)) == 2
+        if _numeric(row) and (is_named_point or not row[0].startswith("#")) and not is_title:
             # With no header to go by, no line may have a third number.
             for at, (number, cells) in enumerate(top[place:]):
                 if (count := len(_numeric(cells))) != 2 and (at == 0 or count > 2) and not cells[0].startswith("#"):
@@ -156,7 +195,9 @@ def _layout(path: Path, top: list[Line]) -> tuple[list[str], list[int], int]:
                     _refuse(path, number, f"{count} of the cells in {quote(cells)} are numbers, not 2: {advice}")
             if row == ["0", "1"] and top[1:] and all("." in cell for _, cells in top[1:] for cell in cells):
                 _refuse(path, top[0][0], "`0,1` may be a point, or pandas' header; write `0.0,1.0`, or else `x,y`")
-            return row, _numeric(row), place
+            above = [at for at in range(place) if top[at][1][0].startswith("#")]
+            first = next((at for at in above if not _is_comment(top[at][1], row, _numeric(row))), place)
+            return row, _numeric(row), first
     return _refuse(path, top[0][0] if top else 0, "there are no points in this: each line should have an x and a y")
 
 

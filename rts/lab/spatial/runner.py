@@ -170,27 +170,27 @@ def _contest(
             attempt.rival.prepare(case)
             if expected := attempt.rival.call(patience, "take", case, limit):
                 raise NoResultError("cut off", f"it would take about {expected:.2g} s, and the limit is {limit:.3g} s")
-    _check(case, 0, attempts, patience)
+    _check(case, attempts, patience, moved=False)
     for turn in range(repeats):
         for attempt in _going(attempts)[:: -1 if turn % 2 else 1]:
             if sum(timing.build + timing.query for timing in attempt.timings) < limit:
                 with attempt.trying():
                     attempt.timings.append(attempt.rival.call(patience, "time"))
-    _check(case, 1, attempts, patience)
+    _check(case, attempts, patience, moved=True)
     for attempt in attempts:
         if attempt.status == "lacking":
             attempt.rival.queries.remove(case.query)
     return standings.ranked([_row(task, attempt) for attempt in attempts if attempt.status != "lacking"])
 
 
-def _check(case: Case, tick: int, attempts: list[_Attempt], patience: float) -> None:
+def _check(case: Case, attempts: list[_Attempt], patience: float, *, moved: bool) -> None:
     answered = []
     for attempt in _going(attempts):
         with attempt.trying():
-            attempt.summary, peak = attempt.rival.call(patience, "answer", tick)
+            attempt.summary, peak = attempt.rival.call(patience, "answer", moved)
             attempt.peak = attempt.peak if peak is None else peak
             answered.append(attempt.summary)
-    verdicts = answers.verdicts(case.at(tick), answered) if answered else []
+    verdicts = answers.verdicts(case.moved() if moved else case, answered) if answered else []
     for attempt, verdict in zip(_going(attempts), verdicts, strict=True):
         if verdict:
             attempt.status, attempt.note = "wrong", verdict

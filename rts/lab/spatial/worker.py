@@ -77,12 +77,13 @@ class Bench:
                 last = spent
         return 0.0
 
-    def answer(self, tick: int) -> tuple[Summary, float | None]:
-        """The summary of an answer and, on tick 0, the bytes that building and asking took at their peak."""
-        given = self._case.at(tick)
-        with _memory_watch() if tick == 0 else contextlib.nullcontext([None]) as peak:
+    def answer(self, moved: bool) -> tuple[Summary, float | None]:
+        """The summary of an answer and, before the points move, the bytes that building and asking took at most."""
+        case = self._case.moved() if moved else self._case
+        given = case.at(0)  # a copy, which the index may change
+        with contextlib.nullcontext([None]) if moved else _memory_watch() as peak:
             answer = self._tick(given)[1]
-        return summarise(self._case.at(tick), answer.finish() if isinstance(answer, Later) else answer), peak[0]
+        return summarise(case, answer.finish() if isinstance(answer, Later) else answer), peak[0]
 
     def time(self) -> Timing:
         timings: list[Timing] = []
@@ -96,14 +97,19 @@ class Bench:
         method, gc_was_on = case.method, gc.isenabled()
         gc.disable()
         try:
-            processor, started = time.process_time(), time.perf_counter()
+            processor, started = _processor_time(), time.perf_counter()
             index = self._kind(case.points)
             built = time.perf_counter()
             answer = getattr(index, method)(*case.arguments)
-            return Timing(built - started, time.perf_counter() - built, time.process_time() - processor), answer
+            return Timing(built - started, time.perf_counter() - built, _processor_time() - processor), answer
         finally:
             if gc_was_on:
                 gc.enable()
+
+
+def _processor_time() -> float:
+    """Windows counts it in steps of 15.6 ms, which are longer than most trials, so there the wall's clock stands in."""
+    return time.perf_counter() if sys.platform == "win32" else time.process_time()
 
 
 @contextlib.contextmanager
