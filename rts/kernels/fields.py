@@ -1,4 +1,4 @@
-"""Flow fields: every node's walking distance to one goal.
+"""Flow fields: every node's walking distance to a goal, or to the nearest of several.
 
 Nodes are indexes into the flattened `room` grid (see `geometry`). Moves go eight ways, and a diagonal needs both
 of the nodes beside it.
@@ -113,13 +113,30 @@ def descend(cost: Cells, passable: Bytes, width: int, starts: Ints, trails: Ints
     for walker in range(len(starts)):
         node = starts[walker]
         for index in range(share):
-            node = _downhill(cost, passable, width, node)
+            node = _downhill(cost, passable, width, node, 1, 1)
             trails[walker * share + index] = node
 
 
+@kernel
+def find_goals(cost: Cells, passable: Bytes, width: int, starts: Ints, goals: Ints) -> None:
+    """Write the goal that a shortest way from each start leads to. Every start must be settled.
+
+    Between equal ways the choice is mirrored about the map's middle, so that opposite seats fare alike.
+    """
+    height = len(passable) // width
+    for walker in range(len(starts)):
+        node = starts[walker]
+        mirror_x = 1 if 2 * (node % width) < width else -1
+        mirror_y = 1 if 2 * (node // width) < height else -1
+        while cost[node] > 1:
+            node = _downhill(cost, passable, width, node, mirror_x, mirror_y)
+        goals[walker] = node
+
+
 @helper
-def _downhill(cost: Cells, passable: Bytes, width: int, node: int) -> int:
-    for dx, dy in ((1, 1), (-1, -1), (1, -1), (-1, 1), (1, 0), (-1, 0), (0, 1), (0, -1)):
+def _downhill(cost: Cells, passable: Bytes, width: int, node: int, mirror_x: int, mirror_y: int) -> int:
+    for way_x, way_y in ((1, 1), (-1, -1), (1, -1), (-1, 1), (1, 0), (-1, 0), (0, 1), (0, -1)):
+        dx, dy = way_x * mirror_x, way_y * mirror_y
         other = node + dy * width + dx
         fits = cost[other] > 0 and passable[node + dx] and passable[node + dy * width]
         if fits and cost[other] + (DIAGONAL if dx and dy else STEP) == cost[node]:

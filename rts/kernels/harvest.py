@@ -38,7 +38,7 @@ def _dig(u: Units, i: int, seated: Ints) -> int:
         return NOTHING
     u.worker_dug[i] += BEAT / TICK_RATE
     if u.worker_dug[i] < u.worker_gather_time[i] - EPSILON:
-        return NOTHING
+        return NO_DEPOT if _depot_row(u, i) < 0 else NOTHING  # it chooses as it digs, and so loses no time
     is_last = u.resource_left[field] <= u.worker_capacity[i] + EPSILON
     u.worker_load[i], u.worker_dug[i] = u.resource_left[field] if is_last else u.worker_capacity[i], 0.0
     u.resource_left[field] -= u.worker_load[i]
@@ -63,7 +63,7 @@ def _head_home(u: Units, i: int) -> int:
 
 @helper
 def _deliver(u: Units, i: int, credits: Floats, earned: Floats) -> int:
-    if _depot_row(u, i) < 0:  # it has fallen; the next beat sends the worker on from here
+    if u.worker_depot[i] != NOBODY and _depot_row(u, i) < 0:  # it is gone; the next beat sends the worker on from here
         u.worker_returning[i], u.worker_depot[i] = False, NOBODY
         return NO_DEPOT
     credits[u.owner[i]] += u.worker_load[i]

@@ -1,7 +1,7 @@
 """Putting buildings up, and repairing them.
 
 A building is paid for when it is ordered, and is then a *site* that only its team knows of. When the worker gets
-there, the site becomes a foundation, which grows while workers stand at it. The price comes back in full if the
+there, the site becomes a foundation, which grows while workers stand at it. What was paid comes back if the
 worker is called away or dies first, if the ground turns out to be taken, or if the foundation is cancelled.
 """
 
@@ -14,8 +14,8 @@ from rts.ecs import chance
 from rts.ecs.component import Component
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
-from rts.kernels.codes import BUILD, EPSILON, GATHER, GIVEN, NO_ORDER, NOBODY, REPAIR, TICK_RATE
-from rts.sim import economy, events, health, nearby, orders, siting, spawning
+from rts.kernels.codes import BUILD, EPSILON, GATHER, GIVEN, NO_ORDER, REPAIR, TICK_RATE
+from rts.sim import dropoffs, economy, events, health, nearby, nearest, orders, siting, spawning
 from rts.sim.answers import YES, Answer
 from rts.sim.orders import Order
 from rts.sim.world import World
@@ -29,6 +29,7 @@ class Building(Component):
     """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
 
     progress: float = saved(1.0)
+    paid: float = saved(0.0, "the credits paid for it, while it is a foundation")
 
     def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
         body = parts["body"]
@@ -43,6 +44,7 @@ class Site(Declared):
     kind: int = saved(0)
     position: tuple[float, float] = saved((0.0, 0.0))
     half: float = saved(0.0)
+    paid: float = saved(0.0)
 
 
 def builders(world: World, player: int, kind: int) -> Array:
@@ -69,10 +71,8 @@ def order(world: World, player: int, kind: int, point: Array, exact: bool, among
     units, rows, half = world.units, builders(world, player, kind), world.catalog.prefabs[kind].body.radius
     if among is not None and not len(rows := rows[np.isin(rows, among)]):
         return Answer(f"None of those units can build {world.catalog.title(kind)}")
-    doing = units.order_kind[rows, GIVEN]
-    has_chore, is_away = (doing == BUILD) | (doing == REPAIR), (doing != NO_ORDER) & (doing != GATHER)
-    worker = rows[np.lexsort((np.square(units.position[rows] - point).sum(axis=1), is_away, has_chore))[:1]]
-    queue |= among is None and bool(has_chore.all())
+    worker = _handiest(world, rows, spawning.aligned(world, point, half), half)
+    queue |= among is None and units.order_kind[worker[0], GIVEN] in (BUILD, REPAIR)
     if queue and units.order_queued[worker[0]] >= orders.LONGEST_QUEUE:
         return Answer("The worker has too many orders")
     plan = siting.known_plan(world, player)
@@ -82,8 +82,8 @@ def order(world: World, player: int, kind: int, point: Array, exact: bool, among
             return answer
     elif (centre := siting.find_site(world, plan, kind, point, worker[0])) is None:
         return Answer(f"There is no room for {world.catalog.title(kind)}")
-    economy.charge(world, player, kind)
-    site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half)
+    paid = economy.charge(world, player, kind)
+    site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half, paid=paid)
     economy.reopen_ledger(world)
     afterwards = _put_off_gathering(world, worker)
     orders.give(world, worker, Order(BUILD, centre, centre, world.sites.handle[site], half), queue=queue)
@@ -91,6 +91,19 @@ def order(world: World, player: int, kind: int, point: Array, exact: bool, among
         orders.give(world, worker, afterwards, queue=True)
     drop_abandoned(world)
     return YES
+
+
+def _handiest(world: World, rows: Array, centre: Array, half: float) -> Array:
+    """Of the workers who can get to a site, the least busy, and then the nearest by the walk."""
+    units = world.units
+    if len(rows) == 1:
+        return rows
+    doing = units.order_kind[rows, GIVEN]
+    has_chore = (doing == BUILD) | (doing == REPAIR)
+    is_away = (doing != NO_ORDER) & (doing != GATHER)
+    walks = nearest.for_units(world, rows, centre[None], np.array([half]))[1]
+    straight = np.square(units.position[rows] - centre).sum(axis=1)
+    return rows[np.lexsort((straight, walks, is_away, has_chore, np.isinf(walks)))[:1]]
 
 
 def _put_off_gathering(world: World, worker: Array) -> Order | None:
@@ -112,7 +125,7 @@ def cancel(world: World, rows: Array) -> None:
     units = world.units
     rows = rows[units.unfinished[rows] & (units.building_progress[rows] >= 0)]
     for row in rows:
-        economy.refund(world, units.owner[row], units.kind[row])
+        economy.refund(world, units.owner[row], units.building_paid[row])
     units.building_progress[rows] = -np.inf  # so that it can be neither finished nor refunded again this tick
     health.doom(world, rows)
 
@@ -125,7 +138,7 @@ def drop_abandoned(world: World) -> None:
         wanted = {*current.tolist(), *queued.target[queued.kind == BUILD].tolist()}
         abandoned = [row for row in sites.by_age.tolist() if sites.handle[row] not in wanted]
         for row in abandoned:
-            economy.refund(world, sites.owner[row], sites.kind[row])
+            economy.refund(world, sites.owner[row], sites.paid[row])
         if abandoned:
             sites.remove(np.array(abandoned))
             economy.reopen_ledger(world)
@@ -154,7 +167,7 @@ def _found(world: World, worker: Array) -> None:
     units, sites = world.units, world.sites
     site = sites.rows_of(units.order_target[worker, GIVEN])
     player, kind, centre = int(sites.owner[site[0]]), int(sites.kind[site[0]]), sites.position[site]
-    half = sites.half[site]
+    half, paid = sites.half[site], float(sites.paid[site[0]])
     sites.remove(site)
     economy.reopen_ledger(world)
     foes = nearby.foes(world, int(world.team_of[player]), seen=False)[0].rows
@@ -164,11 +177,12 @@ def _found(world: World, worker: Array) -> None:
     if answer and (nearby.gaps_to(world, foes, centre.repeat(len(foes), axis=0), sides, sides) < 0).any():
         answer = Answer("An enemy is in the way")
     if not answer:
-        economy.refund(world, player, kind)
+        economy.refund(world, player, paid)
         events.emit(world, "refused", worker, reason=answer.reason)
         orders.finish(world, worker)
         return
     new = spawning.create(world, kind, player, centre, unfinished=True)
+    units.building_paid[new] = paid
     units.order_kind[worker, GIVEN], units.order_target[worker, GIVEN] = REPAIR, units.handle[new]
     if not world.catalog.costs[kind].time:
         _work(world, worker)
@@ -202,9 +216,10 @@ def _raise(world: World, targets: Array) -> None:
     health.heal(world, rows, gain * (1 - spawning.FOUNDATION_HEALTH + EPSILON) * units.health_max[rows])
     if len(done := rows[units.building_progress[rows] >= 1 - EPSILON]):
         units.unfinished[done], units.building_progress[done] = False, 1.0
-        for player in units.owner[done[units.has_dropoff[done]]]:  # its workers may now have a nearer one
-            units.worker_depot[(units.owner == player) & ~units.worker_returning] = NOBODY
+        units.building_paid[done] = 0.0
         units.touch()
+        if len(depots := done[units.has_dropoff[done]]):
+            dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[depots])))
         events.emit(world, "finished", done)
 
 

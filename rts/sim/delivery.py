@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from rts.ecs.table import Array
 from rts.kernels.codes import MOVE
-from rts.sim import economy, events, gathering, knowledge, orders, placing, production, spawning
+from rts.sim import economy, events, gathering, knowledge, nearest, orders, placing, production, spawning
 from rts.sim.orders import Order
 from rts.sim.powers import buffs
 from rts.sim.world import World
@@ -12,11 +13,11 @@ from rts.sim.world import World
 def deliver(world: World) -> None:
     if not len(world.units.having("has_production")):
         return
-    for row, item in production.take_ready(world):
+    for row, item, paid in production.take_ready(world):
         if world.catalog.is_research(item):
             _apply_research(world, row, item)
         else:
-            _release(world, row, item)
+            _release(world, row, item, paid)
 
 
 def _apply_research(world: World, row: int, item: int) -> None:
@@ -27,15 +28,25 @@ def _apply_research(world: World, row: int, item: int) -> None:
     events.emit(world, "researched", np.array([row]), item=world.catalog.names[item])
 
 
-def _release(world: World, row: int, kind: int) -> None:
+def _exit(world: World, row: int, kind: int) -> Array:
+    """Where a unit appears: on the side that leads to the rally point, or else on the one toward the map's middle."""
     units, body = world.units, world.catalog.prefabs[kind].body
+    centre, half = units.position[row], units.radius[row]
+    if body.flying:
+        return centre
+    if units.production_has_rally[row]:
+        return nearest.exit_toward(world, centre, half, body.radius, units.production_rally[row])
+    return placing.beside(world, centre, half, body.radius, np.array(world.terrain.bare.shape[::-1]) / 2)
+
+
+def _release(world: World, row: int, kind: int, paid: float) -> None:
+    units = world.units
     player, has_rally = int(units.owner[row]), units.production_has_rally[row]
-    toward = units.production_rally[row].copy() if has_rally else np.array(world.terrain.bare.shape[::-1]) / 2
+    toward = units.production_rally[row].copy()
     try:
-        door = units.position[row]
-        door = door if body.flying else placing.beside(world, door, units.radius[row], body.radius, toward)
+        door = _exit(world, row, kind)
     except placing.NoRoomError:
-        economy.refund(world, player, kind)
+        economy.refund(world, player, paid)
         events.emit(world, "refused", np.array([row]), reason=f"There is no room for {world.catalog.title(kind)}")
         return
     new = spawning.create(world, kind, player, placing.on_map(world, door)[None])

@@ -44,7 +44,7 @@ class Account(Declared):
     """Each player's columns. `researched` has a place for each of the scene's research."""
 
     credits: float = saved(0.0)
-    earned: float = saved(0.0, "everything gathered or earned so far")
+    earned: float = saved(0.0, "all income so far: loads, buildings' income, bounties and rewards")
     spawned: int = saved(0)
     kills: int = saved(0)
     losses: int = saved(0)
@@ -59,12 +59,30 @@ def earn(world: World) -> None:
         world.players.earned[:] += totals
 
 
-def charge(world: World, player: int, item: int) -> None:
-    world.players.credits[player] = max(world.players.credits[player] - world.catalog.costs[item].credits, 0.0)
+def grant(world: World, player: int, amount: float) -> None:
+    """A reward, which counts as earned. A negative one takes credits away, down to 0."""
+    world.players.credits[player] = max(world.players.credits[player] + amount, 0.0)
+    world.players.earned[player] += max(amount, 0.0)
 
 
-def refund(world: World, player: int, item: int) -> None:
-    world.players.credits[player] += world.catalog.costs[item].credits
+def charge(world: World, player: int, item: int) -> float:
+    """Take an item's price, and return it. The caller keeps it for a refund, because a reload can change prices."""
+    price = world.catalog.costs[item].credits
+    world.players.credits[player] = max(world.players.credits[player] - price, 0.0)
+    return price
+
+
+def refund(world: World, player: int, paid: float) -> None:
+    world.players.credits[player] += paid
+
+
+def assume_list_prices(world: World) -> None:
+    """For state from a release that kept no record of what was paid: all that is on order cost what it does now."""
+    units, sites = world.units, world.sites
+    prices = np.array([*(cost.credits for cost in world.catalog.costs), 0.0])  # the last is for a queue's empty places
+    units.production_paid[:] = prices[units.production_queue]
+    units.building_paid[:] = prices[units.kind] * units.unfinished
+    sites.paid[:] = prices[sites.kind]
 
 
 def owned(world: World, player: int) -> Array:

@@ -11,12 +11,12 @@ from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
 from rts.kernels import harvest
 from rts.kernels.codes import BEAT, GATHER, GIVEN, NOBODY
-from rts.sim import health, knowledge, orders
-from rts.sim.nearby import Nearby
+from rts.sim import dropoffs, health, knowledge, nearest, orders, walks
 from rts.sim.orders import Order
+from rts.sim.vectors import lengths
 from rts.sim.world import World
 
-CLUSTER = 11.0  # fields this near the one named share its workers
+CLUSTER = 11.0  # fields this near the one named, by the walk, share its workers
 
 
 class Worker(Component):
@@ -55,13 +55,45 @@ class Dropoff(Component):
 def assignment(world: World, rows: Array, near: Array) -> Order | None:
     """Orders that spread one team's workers over the least busy fields round a point. None if it knows of none."""
     units = world.units
-    fields = knowledge.fields(world, int(units.team[rows[0]]))
-    distances = np.sqrt(np.square(fields["position"] - near).sum(axis=1))
-    if not len(close := (distances <= CLUSTER).nonzero()[0]):
+    team = int(units.team[rows[0]])
+    known = knowledge.fixtures(world, team)
+    fields = known[(known["resource_left"] > 0) & (lengths(known["position"] - near) <= CLUSTER)]
+    if not len(fields):
         return None
-    load = workers_at(world, int(units.team[rows[0]]), fields["handle"][close], besides=rows)
-    turns = load + np.arange(len(rows))[:, None] + distances[close] / (CLUSTER + 1)
-    return _order_for(fields, close[turns.ravel().argsort(kind="stable")[: len(rows)] % len(close)])
+    is_named = np.abs(known["position"] - near).max(axis=1) < known["radius"]
+    centre, half = (known["position"][is_named][0], known["radius"][is_named][0]) if is_named.any() else (near, 0.0)
+    straight = lengths(fields["position"] - near)
+    load = workers_at(world, team, fields["handle"], besides=rows)
+    chosen = np.empty(len(rows), np.int64)
+    for crew in _crews(world, rows):
+        walk = nearest.between(world, rows[crew[0]], centre, half, fields["position"], fields["radius"])
+        close, distances = _cluster(world, rows[crew[0]], fields, straight, walk)
+        turns = load[close] + np.arange(len(crew))[:, None] + distances / (CLUSTER + 1)
+        chosen[crew] = close[turns.ravel().argsort(kind="stable")[: len(crew)] % len(close)]
+        load += np.bincount(chosen[crew], minlength=len(fields))
+    return _order_for(fields, chosen)
+
+
+def _crews(world: World, rows: Array) -> list[Array]:
+    """The places among the rows of each set of workers who can get to the same fields."""
+    if len(rows) == 1:
+        return [np.zeros(1, np.int64)]
+    traits = np.column_stack((np.ceil(2 * world.units.radius[rows]), walks.regions(world, rows)))
+    return [(traits == each).all(axis=1).nonzero()[0] for each in np.unique(traits, axis=0)]
+
+
+def _cluster(world: World, row: int, fields: Array, straight: Array, walk: Array) -> tuple[Array, Array]:
+    """The fields that a worker is to share in, and how far each is from the point named.
+
+    They are those within a short walk of it. Failing that, any that the worker can get to will do, and with none it
+    goes as near as it can.
+    """
+    distances = np.maximum(walk, straight)
+    if len(close := (distances <= CLUSTER).nonzero()[0]):
+        return close, distances[close]
+    is_open = nearest.can_reach(world, row, fields["position"], fields["radius"])
+    close = is_open.nonzero()[0] if is_open.any() else np.arange(len(fields))
+    return close, straight[close]
 
 
 def workers_at(world: World, team: int, fields: Array, besides: Array | None = None) -> Array:
@@ -91,16 +123,6 @@ def _order_for(fields: Array, chosen: Array) -> Order:
     return Order(GATHER, points, points, fields["handle"][chosen], fields["radius"][chosen])
 
 
-def _find_depots(world: World, rows: Array) -> None:
-    """Choose the nearest drop-off for loaded workers. With none, they wait where they are."""
-    units, depots = world.units, world.units.having("has_dropoff")
-    for player in sorted(set(units.owner[rows].tolist())):
-        theirs = rows[units.owner[rows] == player]
-        own = depots[(units.owner[depots] == player) & ~units.unfinished[depots]]
-        nearest = Nearby(world, own).nearest(units.position[theirs])[0]
-        units.worker_depot[theirs] = np.where(nearest >= 0, units.handle[nearest], NOBODY)
-
-
 def _clear_fields(world: World, rows: Array) -> None:
     health.doom(world, world.units.rows_of(world.units.order_target[rows, GIVEN]))
 
@@ -118,7 +140,7 @@ def _move_on(world: World, rows: Array) -> None:
 
 
 _REMEDIES = {
-    harvest.NO_DEPOT: _find_depots,
+    harvest.NO_DEPOT: dropoffs.choose,
     harvest.NO_FIELD: _move_on,
     harvest.EMPTIED_FIELD: _clear_fields,
     harvest.NEXT_ORDER: orders.finish,

@@ -1,6 +1,6 @@
 """Training queues, research and rally points.
 
-An item is paid for when it joins a queue, and given back in full if it is cancelled or its building falls.
+An item is paid for when it joins a queue, and what was paid comes back if it is cancelled or its building falls.
 """
 
 import math
@@ -28,6 +28,7 @@ class Production(Component):
     researches: list[ResearchName] = setting([], "the research that it offers")
 
     queue: tuple[int, ...] = saved((EMPTY,) * QUEUE_LENGTH, "items, the one in hand first")
+    paid: tuple[float, ...] = saved((0.0,) * QUEUE_LENGTH, "the credits paid for each of those")
     due: float = saved(math.inf, "the tick count at which the item in hand is ready")
     rally: tuple[float, float] = saved((0.0, 0.0))
     has_rally: bool = saved(False)
@@ -70,7 +71,7 @@ def enqueue(world: World, player: int, item: int, among: Array | None = None) ->
     rows = _candidates(world, player, item, among)
     lengths = queue_lengths(world, rows)
     row, place = rows[lengths.argmin()], lengths.min()
-    economy.charge(world, player, item)
+    world.units.production_paid[row, place] = economy.charge(world, player, item)
     world.units.production_queue[row, place] = item
     if place == 0:
         _start(world, row, world.tick)
@@ -83,7 +84,8 @@ def cancel(world: World, row: int, place: int) -> Answer:
     length = int(queue_lengths(world, np.array([row]))[0])
     if not -length <= place < length:
         return Answer("There is nothing to cancel")
-    economy.refund(world, world.units.owner[row], _pop(world, row, place % length, world.tick))
+    _, paid = _pop(world, row, place % length, world.tick)
+    economy.refund(world, world.units.owner[row], paid)
     return YES
 
 
@@ -93,13 +95,13 @@ def cancel_all(world: World, rows: Array) -> None:
             pass
 
 
-def take_ready(world: World) -> list[tuple[int, int]]:
-    """Remove the items that are ready by the end of this tick, and return each with its building's row."""
+def take_ready(world: World) -> list[tuple[int, int, float]]:
+    """Remove the items that are ready by the end of this tick. Return each one's building, itself and its price."""
     units, now = world.units, world.tick + 1 + EPSILON
     if _soonest(world) > now or len(units) >= MOST_UNITS:
         return []
     rows = units.by_age[units.production_due[units.by_age] <= now]
-    return [(row, _pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
+    return [(row, *_pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
 
 
 @economy.in_ledger
@@ -126,11 +128,13 @@ def _start(world: World, row: int, since: float) -> None:
     world.units.production_due[row] = math.inf if item == EMPTY else since + world.catalog.costs[item].time * TICK_RATE
 
 
-def _pop(world: World, row: int, place: int, since: float) -> int:
-    queue = world.units.production_queue[row]
-    item = int(queue[place])
+def _pop(world: World, row: int, place: int, since: float) -> tuple[int, float]:
+    """Take an item out of a queue, and return it with what was paid for it."""
+    queue, prices = world.units.production_queue[row], world.units.production_paid[row]
+    item, paid = int(queue[place]), float(prices[place])
+    prices[place:] = [*prices[place + 1 :], 0.0]
     queue[place:] = [*queue[place + 1 :], EMPTY]
     if place == 0:
         _start(world, row, since)
     economy.reopen_ledger(world)
-    return item
+    return item, paid

@@ -4,7 +4,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels.codes import NOBODY
-from rts.sim import navigation, orders, production, stats
+from rts.sim import dropoffs, navigation, orders, production, stats
 from rts.sim.powers import leaving
 from rts.sim.world import World
 
@@ -17,12 +17,18 @@ def remove(world: World, rows: Array) -> None:
         orders.forget_targets(world, rows)
     if len(units.having("has_production")):
         production.cancel_all(world, rows)
+    seen_by = 0  # the teams that see a building or a drop-off fall
     if len(units.having("square")) and len(buildings := rows[units.square[rows].nonzero()[0]]):
         world.terrain.cover(units.position[buildings], units.square[buildings], -1)
-        navigation.notice_change(world, int(np.bitwise_or.reduce(units.seen_by[buildings])))
+        seen_by = int(np.bitwise_or.reduce(units.seen_by[buildings]))
+        navigation.notice_change(world, seen_by)
+    if len(units.having("has_dropoff")):
+        seen_by |= int(np.bitwise_or.reduce(units.seen_by[rows] * units.has_dropoff[rows]))
     if world.has_powers:
         leaving.die(world, rows)
     units.remove(rows)
+    if seen_by:
+        dropoffs.review(world, seen_by)
 
 
 def transfer(world: World, rows: Array, player: int) -> None:
@@ -43,4 +49,6 @@ def transfer(world: World, rows: Array, player: int) -> None:
     leaving.change_hands(world, rows, player)
     stats.refresh(world, rows)
     units.touch()
+    if units.has_dropoff[rows].any():
+        dropoffs.review(world, int(np.bitwise_or.reduce(units.seen_by[rows])))
     world.is_calm = False

@@ -6,7 +6,7 @@ import numpy as np
 
 from rts.content.scene import MOST_UNITS
 from rts.ecs.table import Array
-from rts.sim import events, health, motion, navigation, placing, stats, vision
+from rts.sim import dropoffs, events, health, motion, navigation, placing, stats, vision
 from rts.sim.powers import skills
 from rts.sim.terrain import footprint
 from rts.sim.world import NO_ROWS, World
@@ -71,7 +71,9 @@ def create(
         world.terrain.cover(points, units.square[rows], +1)
         health.doom(world, motion.evict(world, points, half))
         watching = vision.teams_seeing(world, points, units.radius[rows])
-        navigation.notice_change(world, int(np.bitwise_or.reduce(watching)) | 1 << team)
+        seen_by = int(np.bitwise_or.reduce(watching)) | 1 << team
+        navigation.notice_change(world, seen_by)
+        dropoffs.review(world, seen_by)
     units.touch()
     world.is_calm, world.last_activity = False, world.tick
     events.emit(world, "spawned", rows)

@@ -38,15 +38,17 @@ def label_regions(is_open: Array) -> Array:
 
 
 class FlowField:
-    """The distance to one goal from every node that has been asked about so far."""
+    """The distance to the nearest of some distinct goals, from every node that has been asked about so far."""
 
-    def __init__(self, ground: "Ground", goal: int) -> None:
+    def __init__(self, ground: "Ground", *goals: int) -> None:
         nodes = len(ground.passable)
         self._ground = ground
         # Pages that the wave never reaches are never touched, and so take no memory.
         queues, spent = np.empty((3, nodes), np.int32), np.zeros(2 * nodes, np.int32)
-        self._wave = fields.Wave(np.zeros(nodes, np.int32), queues, np.array([1, 0, 0]), spent, np.zeros(1, np.int64))
-        self._wave.cost[goal], queues[0, 0] = 1, goal
+        lengths = np.array([len(goals), 0, 0])
+        self._wave = fields.Wave(np.zeros(nodes, np.int32), queues, lengths, spent, np.zeros(1, np.int64))
+        self._wave.cost[list(goals)] = 1
+        queues[0, : len(goals)] = goals
 
     def reach(self, nodes: Array, allowance: int = 2**62) -> int:
         """Spread to the nodes, or everywhere if there are none. See `fields.spread`."""
@@ -61,6 +63,12 @@ class FlowField:
         fields.descend(self._wave.cost, self._ground.passable, self._ground.width, starts, trails)
         return trails
 
+    def goals_of(self, starts: Array) -> Array:
+        """The goal that each start is nearest to."""
+        goals = np.empty(len(starts), np.int64)
+        fields.find_goals(self._wave.cost, self._ground.passable, self._ground.width, starts, goals)
+        return goals
+
 
 class Ground:
     """Where bodies of one size can go."""
@@ -69,18 +77,18 @@ class Ground:
         self.fits, self.width = room >= size, room.shape[1]
         self.passable = self.fits.view(np.uint8).ravel()
         self.most_fields = max(2, min(_MOST_FIELDS, FIELD_MEMORY // (_BYTES_A_NODE * room.size)))
-        self._fields: dict[int, FlowField] = {}
+        self._fields: dict[tuple[int, ...], FlowField] = {}
 
     @cached_property
     def regions(self) -> Array:
         return label_regions(self.fits)
 
-    def field(self, goal: int) -> FlowField:
-        """The field for a goal, shared by everyone who asks. The one unused for longest makes room."""
-        self._fields[goal] = self._fields.pop(goal) if goal in self._fields else FlowField(self, goal)
+    def field(self, *goals: int) -> FlowField:
+        """The field for some goals, shared by everyone who asks. The one unused for longest makes room."""
+        self._fields[goals] = self._fields.pop(goals) if goals in self._fields else FlowField(self, *goals)
         if len(self._fields) > self.most_fields:
             del self._fields[next(iter(self._fields))]
-        return self._fields[goal]
+        return self._fields[goals]
 
     def paths(self, starts: Array, goals: Array, length: int, budget: int = 2**62) -> tuple[Array, Array]:
         """Trails and distances for as many of the walks as the budget covers."""
