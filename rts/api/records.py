@@ -9,11 +9,11 @@ import numpy as np
 from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
 from rts.ecs.table import Array
-from rts.kernels import hits
+from rts.kernels import readings
 from rts.kernels.codes import HAIR
 from rts.sim import nearby, sides, walks
 from rts.sim.health import DAMAGE_KINDS
-from rts.sim.powers import casting, facts, holding, skills
+from rts.sim.powers import casting, facts, holding, skills, wards
 from rts.sim.world import World
 
 _TRIED = 3  # a unit that finds no side free at this many of its best targets goes without
@@ -91,6 +91,14 @@ class Records(Candidates):
         round_them, lines = _distinct_sides(self._world, self._rows, self._others)
         return read_only(round_them.free(self._asked).sum(axis=1)[lines])
 
+    @cached_property
+    def hits_to_kill(self) -> Array:
+        """How many hits of the unit's weapon would kill the enemy, as a fraction; infinite if they do no damage."""
+        world, damage = self._world, np.empty(len(self))
+        readings.find_weapon_damage(world.columns, self._rows, self._others, world.catalog.bonus, damage)
+        left = self.health + wards.shields(world)[self._others] if world.buffs.size else self.health
+        return read_only(np.divide(left, damage, out=np.full(len(self), np.inf), where=damage > 0))
+
     @property
     def best_means(self) -> Array:
         """What would do the enemy most damage at a blow: "attack", or an ability that the unit can cast now; or ""."""
@@ -98,25 +106,22 @@ class Records(Candidates):
 
     @property
     def best_damage(self) -> Array:
-        """How much of that would land."""
-        return read_only(np.max(list(self._blows.values()), axis=0))
+        """The health that this would take, after armour, resistance, immunity and shields."""
+        return read_only(wards.past_shields(self._world, self._others, np.max(list(self._blows.values()), axis=0)))
 
     @cached_property
     def _blows(self) -> dict[str, Array]:
+        """By means: what would reach each enemy. Shields are left out, since wearing one down is of use too."""
         world, units, rows = self._world, self._world.units, self._rows
-        amounts = units.attack_damage[rows] * self.advantage * ~self.invulnerable
-        blows = {"": np.zeros(len(self)), "attack": self._landed(amounts, units.attack_damage_code[rows])}
+        blows = {"": np.zeros(len(self)), "attack": np.empty(len(self))}
+        readings.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
         for ability in skills.held_by(world, self._asked) if world.skills.size else ():
             known = facts.at(world, ability, holding.levels_of(world, holding.skills_of(world, rows, ability)))
             is_able = casting.obstacles(world, rows, ability, self.handle.copy()) == 0
-            landed = sum(self._landed(getattr(known, kind), code) for kind, code in DAMAGE_KINDS.items())
+            amounts = {code: getattr(known, kind) for kind, code in DAMAGE_KINDS.items()}
+            landed = wards.before_shields(world, self._others, amounts, known.pierces)
             blows[world.book.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])
         return blows
-
-    def _landed(self, amounts: Array, codes: Any) -> Array:
-        amounts = amounts.astype(float)
-        hits.reduce_amounts(self._world.columns, self._others, amounts, np.full(len(self), codes))
-        return amounts
 
     def claim(self, scores: Any, *, sides: bool = True) -> Choice:
         """`best`, and a side of each target that no other unit has.

@@ -1,11 +1,11 @@
 """Hits: the list that a tick's damage waits in, how it lands, and whom it kills."""
 
-from rts.kernels.codes import EPSILON, HEALING, MAGICAL, NOBODY, PHYSICAL, TICK_RATE
+from rts.kernels.codes import EPSILON, NOBODY, TICK_RATE
 from rts.kernels.columns import Columns
-from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel, steady_kernel
+from rts.kernels.damage import mitigated
+from rts.kernels.jit import Floats, Floats2, Ints, helper, steady_kernel
 from rts.kernels.units import Units, row_of
 
-ARMOUR_FACTOR = 0.06
 _UNHURT, _DOOMED = -1, -2
 
 
@@ -59,27 +59,10 @@ def add_hit(hits: Hits, at: int, victim: int, amount: float, code: int, source: 
     hits.sources[at], hits.owners[at], hits.kinds[at] = source, owner, kind
 
 
-@helper
-def landing(u: Units, j: int, amount: float, code: int) -> float:
-    """The health that a hit takes, which is negative for healing."""
-    if code == PHYSICAL:
-        return amount / (1 + ARMOUR_FACTOR * u.health_armour[j])
-    if code == MAGICAL:
-        return amount * (1 - u.health_magic_resistance[j])
-    return -amount if code == HEALING else amount
-
-
-@kernel
-def reduce_amounts(u: Units, victims: Ints, amounts: Floats, codes: Ints) -> None:
-    """Turn each amount into the health that it would take."""
-    for hit in range(len(victims)):
-        amounts[hit] = landing(u, victims[hit], amounts[hit], codes[hit])
-
-
 @steady_kernel
 def reduce_hits(u: Units, hits: Hits, count: int) -> None:
     for hit in range(count):
-        hits.amounts[hit] = landing(u, hits.victims[hit], hits.amounts[hit], hits.codes[hit])
+        hits.amounts[hit] = mitigated(u, hits.victims[hit], hits.amounts[hit], hits.codes[hit])
 
 
 @steady_kernel

@@ -4,8 +4,9 @@ import math
 
 from rts.kernels.codes import TICK_RATE
 from rts.kernels.columns import Columns
+from rts.kernels.damage import mitigated
 from rts.kernels.geometry import length
-from rts.kernels.hits import Hits, add_hit, landing
+from rts.kernels.hits import Hits, add_hit
 from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel, steady_kernel
 from rts.kernels.units import Units, row_of
 from rts.kernels.weapons import Shots
@@ -90,4 +91,4 @@ def sum_incoming(m: Missiles, rows: Ints, u: Units, bonus: Floats2, totals: Floa
     for i in rows:
         j = row_of(u, m.target[i])
         if j >= 0:
-            totals[j] += landing(u, j, _amount(m, i, u, j, bonus), m.code[i])
+            totals[j] += mitigated(u, j, _amount(m, i, u, j, bonus), m.code[i])

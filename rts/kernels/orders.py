@@ -28,23 +28,31 @@ from rts.kernels.codes import (
     WALKING,
     WORK_REACH,
 )
+from rts.kernels.damage import weapon_factor
 from rts.kernels.geometry import length
-from rts.kernels.jit import Floats2, Ints, helper, steady_kernel
+from rts.kernels.jit import Bools, Floats2, Ints, helper, steady_kernel
+from rts.kernels.states import ROOTED
 from rts.kernels.units import Units, gap, gap_to, row_of, sees
 
+CHASE_COOLDOWN = 2 * TICK_RATE  # ticks before a unit tries again, after prey that it could not get in range
+BACK_OFF_DEPTH = 2.0  # a unit backs off to a place at most this far beyond its minimum range
+
+_NEEDS_PLACE = -1  # in place of a gait, within `obey`: the unit wants somewhere to back off to
 _FOLLOW_GAP = 0.75
 _ESCORT_GAP = 1.75
-_SULK = 2 * TICK_RATE  # ticks before a unit chases again, after prey that it could not get at
 _NO_LIMIT = 1e9
 
 
 @steady_kernel
-def obey(u: Units, rows: Ints, bonus: Floats2, tick: int, finished: Ints) -> tuple[int, bool]:
-    """Write the rows whose given order is over to `finished`. `bonus` is as in `weapons`.
+def obey(
+    u: Units, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int, finished: Ints, too_near: Ints
+) -> tuple[int, int, bool]:
+    """Write the rows whose given order is over to `finished`, and those that need a place to back off to to `too_near`.
 
-    Return their number, and whether anyone walks or has changed its gait.
+    Return their numbers, and whether anyone walks or has changed its gait. `bonus` and `has_effects` are as in
+    `weapon_factor`.
     """
-    count, stirring = 0, False
+    count, backing, stirring = 0, 0, False
     for i in rows:
         if not u.has_navigation[i] and not u.has_attack[i]:
             continue
@@ -53,23 +61,26 @@ def obey(u: Units, rows: Ints, bonus: Floats2, tick: int, finished: Ints) -> tup
         u.navigation_gait[i], u.order_at_work[i] = RESTING, False
         u.navigation_slips[i] = u.order_kind[i, layer] == GATHER
         u.navigation_pace[i] = _NO_LIMIT
-        if _carry_out(u, i, layer, rows, bonus, tick):
+        if _carry_out(u, i, layer, rows, bonus, has_effects, tick):
             u.navigation_gait[i] = RESTING
             if by_brain and u.order_kind[i, BRAIN] != ENGAGE:  # what ends under `engage` is the march beneath it
                 u.order_kind[i, BRAIN] = NO_ORDER
             else:
                 finished[count] = i
                 count += 1
+        if u.navigation_gait[i] == _NEEDS_PLACE:
+            u.navigation_gait[i], too_near[backing] = RESTING, i
+            backing += 1
         if u.navigation_gait[i] == RESTING and u.attack_target[i] != NOBODY:
             u.navigation_gait[i] = PLANTED
         if gait == WALKING != u.navigation_gait[i]:
             u.navigation_planned[i, 0] = -_NO_LIMIT  # its next walk starts afresh, even if it is to the same goal
         stirring |= gait == WALKING or gait != u.navigation_gait[i]
-    return count, stirring
+    return count, backing, stirring
 
 
 @helper
-def _carry_out(u: Units, i: int, layer: int, rows: Ints, bonus: Floats2, tick: int) -> bool:
+def _carry_out(u: Units, i: int, layer: int, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int) -> bool:
     """Return whether the order is over."""
     kind, given, posture = u.order_kind[i, layer], u.order_kind[i, GIVEN], u.navigation_posture[i]
     if kind == HOLD:
@@ -78,14 +89,15 @@ def _carry_out(u: Units, i: int, layer: int, rows: Ints, bonus: Floats2, tick: i
     if kind >= GATHER:
         return _go_to_work(u, i)
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
-        is_over = _pursue(u, i, layer, bonus)
+        is_over = _pursue(u, i, layer, bonus, has_effects, tick)
         on_guard = kind == FOCUS or (kind == ATTACK and (posture == DEFENSIVE or posture == STAND))
-        if not (on_guard and given == NO_ORDER and u.navigation_gait[i] == WALKING):
+        if not (on_guard and given == NO_ORDER and u.navigation_gait[i] != RESTING):
             return is_over
         # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
         u.order_kind[i, BRAIN], u.navigation_gait[i], kind = ENGAGE, RESTING, ENGAGE
-    if kind == ESCORT:
-        return _escort(u, i, rows)
+    if given == ESCORT and (kind == ESCORT or kind == ENGAGE):
+        is_fighting = posture != PASSIVE and _fight(u, i, _NO_LIMIT, tick)
+        return not is_fighting and _escort(u, i, rows)
     if kind != MOVE:
         marching = given == ATTACK_MOVE or given == PATROL or kind == ATTACK_MOVE
         leashed = not marching and (posture == DEFENSIVE or (posture == AUTO and kind == ENGAGE))
@@ -158,35 +170,68 @@ def _fight(u: Units, i: int, leash: float, tick: int) -> bool:
             u.attack_prey[i] = NOBODY
         return True  # it waits for its next scan, or a second at most
     x, y, away = u.position[j, 0], u.position[j, 1], gap(u, i, j)
+    if _is_too_near(u, i, away):
+        from_home = length(u.position[i, 0] - u.navigation_home[i, 0], u.position[i, 1] - u.navigation_home[i, 1])
+        return from_home < leash and _back_off(u, i, j, tick)
     if away > u.attack_range[i] + HAIR:
         home_x, home_y = u.navigation_home[i, 0], u.navigation_home[i, 1]
         too_far = length(x - home_x, y - home_y) - u.radius[j] - u.radius[i] - u.attack_range[i] > leash
         slack = leash - length(u.position[i, 0] - home_x, u.position[i, 1] - home_y)
         if too_far or slack < u.navigation_speed[i] / TICK_RATE:
-            u.attack_chases_from[i] = tick + _SULK
+            u.attack_chases_from[i] = tick + CHASE_COOLDOWN
         if (
             u.navigation_course[i] >= BY_FIELD
             and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2
         ):
             short = length(x - u.navigation_end[i, 0], y - u.navigation_end[i, 1]) - u.radius[i] - 1.5 * u.radius[j]
             if short > u.attack_range[i] + 1 or u.navigation_remaining[i] > 3 * away + 12:
-                u.attack_chases_from[i] = tick + _SULK
+                u.attack_chases_from[i] = tick + CHASE_COOLDOWN
         if tick < u.attack_chases_from[i]:
             return u.attack_target[i] != NOBODY
-    _close_on(u, i, j, away)
+    _close_on(u, i, j, away, tick)
     return True
 
 
 @helper
-def _close_on(u: Units, i: int, j: int, away: float) -> None:
+def _close_on(u: Units, i: int, j: int, away: float, tick: int) -> None:
     """Get a target within the weapon's reach, and shoot it."""
     x, y = u.position[j, 0], u.position[j, 1]
     if away > u.attack_range[i] + HAIR:
         _head_for(u, i, x, y, u.square[j], False)
-    elif away < u.attack_min_range[i] - HAIR and u.attack_min_range[i] > 0:
-        _head_away(u, i, u.position[i, 0], u.position[i, 1], x, y, 1.5)
+    elif _is_too_near(u, i, away):
+        _back_off(u, i, j, tick)
     else:
         u.attack_target[i] = u.handle[j]
+
+
+@helper
+def _is_too_near(u: Units, i: int, away: float) -> bool:
+    return u.attack_min_range[i] > 0 and away < u.attack_min_range[i] - HAIR
+
+
+@helper
+def _back_off(u: Units, i: int, j: int, tick: int) -> bool:
+    """Walk out to the minimum range from j, and return True; unless that is impossible, or j would only keep up."""
+    is_outrun = (
+        u.attack_prey[j] == u.handle[i]
+        and u.attack_target[j] == u.handle[i]
+        and u.navigation_speed[j] >= u.navigation_speed[i]
+    )
+    if is_outrun:
+        u.attack_chases_from[i] = tick + CHASE_COOLDOWN
+    if u.navigation_speed[i] == 0 or u.states[i] & ROOTED or tick < u.attack_chases_from[i]:
+        return False
+    x, y = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
+    is_under_way = x == u.navigation_planned[i, 0] and y == u.navigation_planned[i, 1]
+    beyond = gap_to(u, j, x, y, u.radius[i], 0.0) - u.attack_min_range[i]
+    if not (is_under_way and 0 <= beyond <= BACK_OFF_DEPTH):
+        u.navigation_gait[i] = _NEEDS_PLACE
+    elif u.navigation_arrived[i]:  # other bodies have stopped it short
+        u.attack_chases_from[i] = tick + CHASE_COOLDOWN
+        return False
+    else:
+        _head_for(u, i, x, y, 0.0, True)
+    return True
 
 
 @helper
@@ -197,7 +242,7 @@ def _head_away(u: Units, i: int, x: float, y: float, from_x: float, from_y: floa
 
 
 @helper
-def _pursue(u: Units, i: int, layer: int, bonus: Floats2) -> bool:
+def _pursue(u: Units, i: int, layer: int, bonus: Floats2, has_effects: Bools, tick: int) -> bool:
     """Attack or follow one unit. Out of sight, living or dead, it is sought where it was last seen."""
     j = row_of(u, u.order_target[i, layer])
     if j < 0 and not u.order_lost[i, layer]:
@@ -218,14 +263,16 @@ def _pursue(u: Units, i: int, layer: int, bonus: Floats2) -> bool:
         return layer == GIVEN and u.order_queued[i] > 0
     if u.team[j] == u.team[i] or bonus[u.kind[i], u.kind[j]] == 0:
         return True
+    if weapon_factor(u, i, j, bonus, has_effects) == 0:  # immunity may end, so a last order waits for that
+        return layer == BRAIN or u.order_queued[i] > 0
     u.attack_prey[i] = u.handle[j]
-    _close_on(u, i, j, away)
+    _close_on(u, i, j, away, tick)
     return u.navigation_speed[i] == 0 and u.attack_target[i] != u.handle[j]
 
 
 @helper
 def _escort(u: Units, i: int, rows: Ints) -> bool:
-    """An unarmed unit keeps behind an armed one that got the same order, and finds another if it falls."""
+    """A unit that cannot hit the target keeps behind one that can, and finds another if that falls."""
     j = row_of(u, u.order_target[i, GIVEN])
     if j < 0 or u.team[j] != u.team[i]:
         j = _nearest_leader(u, i, rows)
@@ -255,7 +302,8 @@ def _shares_order(u: Units, i: int, j: int) -> bool:
 def _nearest_leader(u: Units, i: int, rows: Ints) -> int:
     best, leader = (_NO_LIMIT, 0), -1
     for j in rows:
-        if u.has_attack[j] and u.team[j] == u.team[i] and _shares_order(u, i, j) and (gap(u, i, j), u.handle[j]) < best:
+        can_lead = u.has_attack[j] and u.order_kind[j, GIVEN] != ESCORT
+        if can_lead and u.team[j] == u.team[i] and _shares_order(u, i, j) and (gap(u, i, j), u.handle[j]) < best:
             best, leader = (gap(u, i, j), u.handle[j]), j
     return leader
 

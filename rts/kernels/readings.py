@@ -3,6 +3,7 @@
 import math
 
 from rts.kernels.codes import NOBODY
+from rts.kernels.damage import weapon_damage
 from rts.kernels.jit import AnyInts, Bools, Floats, Floats2, Ints, ReadInts, kernel, steady_kernel
 from rts.kernels.units import Units, gap, gap_to, outer_radius, row_of, scope_of, sees, sight_of
 
@@ -66,6 +67,13 @@ def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats
     for pair in range(len(factors)):
         i, j = attackers[pair], victims[pair]
         factors[pair] = bonus[u.kind[i], u.kind[j]] * (min(i, j) >= 0)
+
+
+@kernel
+def find_weapon_damage(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, amounts: Floats) -> None:
+    """The health that one hit of each attacker's weapon would take from its victim, before shields."""
+    for pair in range(len(amounts)):
+        amounts[pair] = weapon_damage(u, attackers[pair], victims[pair], bonus)
 
 
 @steady_kernel

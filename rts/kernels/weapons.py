@@ -17,10 +17,13 @@ from rts.kernels.codes import (
     WALKING,
 )
 from rts.kernels.columns import Columns
+from rts.kernels.damage import weapon_damage, weapon_factor
 from rts.kernels.geometry import length
-from rts.kernels.hits import Hits, Notes, add_hit, landing, note
-from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel, steady_kernel
+from rts.kernels.hits import Hits, Notes, add_hit, note
+from rts.kernels.jit import Bools, Floats, Floats2, Ints, helper, kernel, steady_kernel
 from rts.kernels.units import Units, gap, row_of, scope_of, sees
+
+_TOO_NEAR = -1  # in place of a menace, for an enemy inside the minimum range
 
 
 class Scanners(Columns):
@@ -41,10 +44,12 @@ def _is_in_range(u: Units, i: int, away: float) -> bool:
 
 
 @helper
-def _target_row(u: Units, i: int) -> int:
-    """The row of the unit's target while it is alive, hostile, seen and in range; else -1."""
+def _target_row(u: Units, i: int, bonus: Floats2, has_effects: Bools) -> int:
+    """The row of the unit's target while it is alive, hostile, seen, in range and open to the weapon; else -1."""
     j = row_of(u, u.attack_target[i])
-    return j if j >= 0 and u.team[j] != u.team[i] and sees(u, i, j) and _is_in_range(u, i, gap(u, i, j)) else -1
+    if j < 0 or u.team[j] == u.team[i] or not sees(u, i, j) or not _is_in_range(u, i, gap(u, i, j)):
+        return -1
+    return j if weapon_factor(u, i, j, bonus, has_effects) > 0 else -1
 
 
 @helper
@@ -82,9 +87,9 @@ def _nearest_in_sight(u: Units, i: int, candidates: Ints) -> int:
 
 
 @helper
-def _is_ideal(u: Units, i: int, j: int, bonus: Floats2, best: Floats) -> bool:
+def _is_ideal(u: Units, i: int, j: int, factor: float, best: Floats) -> bool:
     """Whether only being nearer, or being the target already, could make another a better target than j."""
-    return _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] == best[u.kind[i]] and not _is_delayed(u, i)
+    return _menace(u, j) == 2 and factor == best[u.kind[i]] and not _is_delayed(u, i)
 
 
 @steady_kernel
@@ -102,11 +107,18 @@ def list_scanners(u: Units, by_age: Ints, team: int, due: Floats, s: Scanners) -
 
 @steady_kernel
 def first_look(
-    u: Units, s: Scanners, nearest: Ints, distances: Floats, girth: float, bonus: Floats2, best: Floats
+    u: Units,
+    s: Scanners,
+    nearest: Ints,
+    distances: Floats,
+    girth: float,
+    bonus: Floats2,
+    has_effects: Bools,
+    best: Floats,
 ) -> int:
     """Note each scanner's nearest enemy (-1 for none), and settle what that is enough to settle.
 
-    `bonus` is the damage factor by attacker's and victim's kind, and `best` is the largest of each attacker's.
+    `bonus` and `has_effects` are as in `weapon_factor`, and `best` is the largest bonus of each kind of attacker.
     Keep only the scanners that have to look for a better choice, each with a radius, and return their number.
     """
     unsure = 0
@@ -118,14 +130,16 @@ def first_look(
         u.vision_enemy[i], u.attack_prey[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
         if nearest[index] < 0:
             continue
-        target = _target_row(u, i) if _takes_aim(u, i) else -1
-        if is_content := target >= 0 and _is_ideal(u, i, target, bonus, best):
+        target = _target_row(u, i, bonus, has_effects) if _takes_aim(u, i) else -1
+        is_content = target >= 0 and _is_ideal(u, i, target, weapon_factor(u, i, target, bonus, has_effects), best)
+        if is_content:
             u.attack_prey[i] = u.handle[target]
         if j >= 0 and (is_content or not _takes_aim(u, i)):  # with none in sight, a larger body behind it may yet be
             continue
-        if j >= 0 and _menace(u, j) == 2 and bonus[u.kind[i], u.kind[j]] > 0 and u.attack_min_range[i] == 0:
+        factor = weapon_factor(u, i, j, bonus, has_effects) if j >= 0 else 0.0
+        if factor > 0 and _menace(u, j) == 2 and u.attack_min_range[i] == 0:
             u.attack_prey[i] = u.handle[j]
-            widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, bonus, best) else u.attack_range[i]
+            widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, factor, best) else u.attack_range[i]
             wider = widest_gap + u.radius[i] + CORNER * u.square[i] + 2 * HAIR
         s.rows[unsure], s.radii[unsure] = i, wider + girth
         s.points[unsure, 0], s.points[unsure, 1] = u.position[i, 0], u.position[i, 1]
@@ -134,13 +148,16 @@ def first_look(
 
 
 @steady_kernel
-def choose_targets(u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus: Floats2, claimed: Floats) -> None:
+def choose_targets(
+    u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus: Floats2, has_effects: Bools, claimed: Floats
+) -> None:
     """Give each scanner a target, the best candidate in range, and prey, the best in sight. One that has no nearest
     enemy yet gets that too.
 
     Best is: not already doomed by the damage in `claimed`; then the most menacing; then the one that the weapon is
     strongest against; then the present target; then the nearest; then the oldest. A shot that is to be
-    fired before the next scan, and that takes time to land, is added to `claimed`.
+    fired before the next scan, and that takes time to land, is added to `claimed`. One that is inside the
+    minimum range is prey only when there is nobody else.
     """
     for index in range(len(offsets) - 1):
         i = s.rows[index]
@@ -150,9 +167,9 @@ def choose_targets(u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus
             continue
         sight = scope_of(u, i)
         target, target_rank = -1, (False, 0, 0.0, False, 0.0, 0)
-        prey, prey_rank = -1, (-1, 0.0, 0)
+        prey, prey_rank = -1, (_TOO_NEAR - 1, 0.0, 0)
         for j in candidates[offsets[index] : offsets[index + 1]]:
-            away, factor = gap(u, i, j), bonus[u.kind[i], u.kind[j]]
+            away, factor = gap(u, i, j), weapon_factor(u, i, j, bonus, has_effects)
             if factor == 0:
                 continue
             if _is_in_range(u, i, away):
@@ -160,15 +177,14 @@ def choose_targets(u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus
                 rank = (worth_it, _menace(u, j), factor, u.handle[j] == u.attack_target[i], -away, -u.handle[j])
                 if target < 0 or rank > target_rank:
                     target, target_rank = j, rank
-            elif u.attack_range[i] < away <= sight - u.radius[i] + HAIR:
-                appeal = (_menace(u, j), -away, -u.handle[j])
+            elif away <= sight - u.radius[i] + HAIR:
+                appeal = (_menace(u, j) if away > u.attack_range[i] else _TOO_NEAR, -away, -u.handle[j])
                 if appeal > prey_rank:
                     prey, prey_rank = j, appeal
         u.attack_target[i] = u.handle[target] if target >= 0 else NOBODY
         fires_soon = u.attack_reload[i] < (u.attack_windup[i] + u.attack_scan[i]) * TICK_RATE
         if target >= 0 and _is_delayed(u, i) and fires_soon:
-            amount = u.attack_damage[i] * bonus[u.kind[i], u.kind[target]]
-            claimed[target] += landing(u, target, amount, u.attack_damage_code[i])
+            claimed[target] += weapon_damage(u, i, target, bonus)
         if target >= 0 and _menace(u, target) >= prey_rank[0]:
             prey = target
         if prey >= 0:
@@ -177,7 +193,16 @@ def choose_targets(u: Units, s: Scanners, offsets: Ints, candidates: Ints, bonus
 
 @steady_kernel
 def fire(
-    u: Units, rows: Ints, barred: int, bonus: Floats2, notes: Notes, noted: int, hits: Hits, end: int, launched: Shots
+    u: Units,
+    rows: Ints,
+    barred: int,
+    bonus: Floats2,
+    has_effects: Bools,
+    notes: Notes,
+    noted: int,
+    hits: Hits,
+    end: int,
+    launched: Shots,
 ) -> tuple[int, int, int]:
     """Run the clocks of the weapons of those in none of the `barred` states, and note each shot.
 
@@ -187,7 +212,7 @@ def fire(
     for i in rows:
         if not u.has_attack[i] or u.states[i] & barred:
             continue
-        j = _target_row(u, i) if u.attack_target[i] != NOBODY else -1
+        j = _target_row(u, i, bonus, has_effects) if u.attack_target[i] != NOBODY else -1
         if j >= 0 and u.navigation_posture[i] == PASSIVE:
             layer = GIVEN if u.order_kind[i, GIVEN] >= MOVE else BRAIN
             j = j if u.order_kind[i, layer] == ATTACK else -1
@@ -234,5 +259,4 @@ def pick_pairs(
         if scores[pair] > 0 and (picks[asker] < 0 or rank > best):
             picks[asker], best = j, rank
         if len(claimed) and picks[asker] >= 0 and (pair == len(askers) - 1 or askers[pair + 1] != asker):
-            i, j = rows[asker], picks[asker]
-            claimed[j] += landing(u, j, u.attack_damage[i] * bonus[u.kind[i], u.kind[j]], u.attack_damage_code[i])
+            claimed[picks[asker]] += weapon_damage(u, rows[asker], picks[asker], bonus)

@@ -85,9 +85,12 @@ def _scan(world: World, team: int, due: Array) -> None:
         return
     enemies, girth = nearby.foes(world, team, seen=True)
     nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
-    if count := weapons.first_look(columns, scanners, nearest, distances, girth, catalog.bonus, catalog.best_bonus):
+    bonus, has_effects = catalog.bonus, catalog.has_effects
+    if count := weapons.first_look(
+        columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus
+    ):
         offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count])
-        weapons.choose_targets(columns, scanners, offsets, candidates, catalog.bonus, projectiles.incoming(world))
+        weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, projectiles.incoming(world))
 
 
 def fire(world: World) -> None:
@@ -95,7 +98,7 @@ def fire(world: World) -> None:
     most, start, bonus = units.size, hits.size, world.catalog.bonus
     notes, room, shots = journal.room(most), hits.room(most), world.shots
     noted, hits.size, launched = weapons.fire(
-        world.columns, units.by_age, _BARRED, bonus, notes, journal.size, room, start, shots
+        world.columns, units.by_age, _BARRED, bonus, world.catalog.has_effects, notes, journal.size, room, start, shots
     )
     if noted > journal.size:
         journal.noted("shot", world.tick, noted)

@@ -44,6 +44,7 @@ class Catalog:
             bool(p.caster or p.hero or p.bounty or (p.attack and p.attack.effects)) for p in self.prefabs
         ]
         self.weapon_effects = {k: p.attack.effects for k, p in enumerate(self.prefabs) if p.attack and p.attack.effects}
+        self.has_effects = np.array([kind in self.weapon_effects for kind in range(len(self.prefabs))])
         self.takes_supply = [cost.supply for cost in self.costs]
         self.gives_supply = [values.get("supply_provides", 0.0) for values in self.base_values]
         self.templates: dict[object, Any] = {}

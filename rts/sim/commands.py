@@ -12,8 +12,20 @@ import numpy as np
 
 from rts.ecs import chance
 from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ESCORT, FOLLOW, GIVEN, NO_ORDER, REPAIR
-from rts.sim import construction, formations, gathering, health, nearby, orders, production, removal, spawning, vision
+from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ENGAGE, ESCORT, FOLLOW, GIVEN, NO_ORDER, REPAIR
+from rts.sim import (
+    construction,
+    events,
+    formations,
+    gathering,
+    health,
+    nearby,
+    orders,
+    production,
+    removal,
+    spawning,
+    vision,
+)
 from rts.sim.answers import YES, Answer
 from rts.sim.orders import Order
 from rts.sim.world import World
@@ -85,7 +97,7 @@ def walk(
         extent = np.where((points == goal).all(axis=-1), formations.packed_radius(world, rows), 2 * units.radius[rows])
         order = Order(kind, points, goal, extent=extent, pace=pace, returns=formations.RETURNS if formation else 0)
     if kind == ATTACK_MOVE and layer == GIVEN and goal.ndim == 1:
-        order = _with_escorts(world, rows, order)
+        order = _with_escorts(world, rows, order, ~units.has_attack[rows])
     issue(world, rows, order, layer, queue)
 
 
@@ -99,30 +111,44 @@ def pursue(world: World, handles: Array, kind: int, targets: Array, points: Arra
     rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
     victims = units.rows_of(targets)
     known = (victims >= 0) & ((units.seen_by[victims] >> units.team[rows]) & 1 == 1)
-    unhittable = known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0)
-    kinds = np.where(armed, np.where(unhittable, ATTACK_MOVE, ATTACK), FOLLOW) if kind == ATTACK else kind
     extent = formations.packed_radius(world, rows) if layer == GIVEN and len(rows) > 1 else 0.0
-    order = Order(kinds, points, points, targets, extent)
-    if kind == ATTACK and layer == GIVEN:
-        order = _with_escorts(world, rows, order)
+    order = Order(kind, points, points, targets, extent)
+    if kind == ATTACK:
+        is_useless = ~armed | (known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0))
+        if np.count_nonzero(is_useless):
+            order = _without_useless_attacks(world, rows, order, is_useless, layer, queue)
+    if queue and isinstance(order.kind, np.ndarray):
+        rows, order = rows[order.kind != NO_ORDER], order.only(order.kind != NO_ORDER)
     issue(world, rows, order, layer, queue)
     if not queue:
         units.order_lost[rows[known], layer] = False
 
 
-def _with_escorts(world: World, rows: Array, order: Order) -> Order:
-    """Where armed and unarmed units are sent to fight, each unarmed one keeps behind the nearest armed walker."""
+def _without_useless_attacks(
+    world: World, rows: Array, order: Order, is_useless: Array, layer: int, queue: bool
+) -> Order:
+    """Units do not walk up to what they cannot hit. They escort those that can, or else stay where they are."""
+    if layer == BRAIN:
+        return order._replace(kind=np.where(is_useless, ENGAGE, ATTACK))
+    if is_useless.all() and not queue:
+        events.emit(world, "refused", rows, reason="It cannot attack that")
+    return _with_escorts(world, rows, order._replace(kind=np.where(is_useless, NO_ORDER, ATTACK)), is_useless)
+
+
+def _with_escorts(world: World, rows: Array, order: Order, is_useless: Array) -> Order:
+    """Of units that are sent to fight, each walker that is of no use in it keeps behind the nearest that is."""
     units = world.units
-    unarmed, leaders = ~units.has_attack[rows], rows[units.has_attack[rows] & (units.navigation_speed[rows] > 0)]
-    if not len(leaders) or not unarmed.any():
+    walks = units.navigation_speed[rows] > 0
+    escorts, leaders = is_useless & walks, rows[~is_useless & walks]
+    if not len(leaders) or not escorts.any():
         return order
-    chosen = nearby.Nearby(world, leaders).nearest(units.position[rows[unarmed]])[0]
+    chosen = nearby.Nearby(world, leaders).nearest(units.position[rows[escorts]])[0]
     places = np.empty(len(units), np.int64)
     places[rows] = np.arange(len(rows))
     targets, vias = np.full(len(rows), order.target), np.full((len(rows), 2), order.via)
-    targets[unarmed], vias[unarmed] = units.handle[chosen], vias[places[chosen]]  # a shared `via` marks a shared order
-    extents = np.where(unarmed, 0.0, order.extent)
-    return order._replace(kind=np.where(unarmed, ESCORT, order.kind), via=vias, target=targets, extent=extents)
+    targets[escorts], vias[escorts] = units.handle[chosen], vias[places[chosen]]  # a shared `via` marks a shared order
+    extents = np.where(escorts, 0.0, order.extent)
+    return order._replace(kind=np.where(escorts, ESCORT, order.kind), via=vias, target=targets, extent=extents)
 
 
 @command

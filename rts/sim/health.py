@@ -11,6 +11,7 @@ import numpy as np
 from rts.ecs.component import Component
 from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
+from rts.kernels import damage
 from rts.kernels import hits as kernels
 from rts.kernels.codes import HEALING, MAGICAL, NOBODY, PHYSICAL, PURE, TICK_RATE
 from rts.sim import removal
@@ -31,6 +32,12 @@ class Health(Component):
     magic_resistance: float = setting(0.0, "the share of magical damage that it ignores", most=1)
 
     current: float = saved(0.0)
+
+    def would_take(self, amount: float, kind: str) -> float:
+        """The health that a hit would take from a new unit of this prefab."""
+        return damage.after_protection(
+            float(amount), DAMAGE_KINDS[kind], float(self.armour), float(self.magic_resistance)
+        )
 
 
 def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = NOBODY, owners: Any = None) -> None:
@@ -78,7 +85,7 @@ def _land(world: World, count: int) -> bool:
     hits, journal, tick = world.hits.columns, world.events, world.tick
     kernels.reduce_hits(world.columns, hits, count)
     if world.buffs.size:
-        wards.soften(world, hits.victims[:count], hits.amounts[:count], hits.codes[:count])
+        wards.soften(world, hits.victims[:count], hits.amounts[:count])
     notes, start = journal.room(count), journal.size
     end, is_fatal = kernels.land(world.columns, hits, count, tick, notes, start)
     if end > start:

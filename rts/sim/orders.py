@@ -31,7 +31,7 @@ from rts.kernels.codes import (
     REPAIR,
     WALKING,
 )
-from rts.sim import events
+from rts.sim import backing_off, events
 from rts.sim.powers import states
 from rts.sim.world import NO_ROWS, World
 
@@ -204,7 +204,12 @@ def obey(world: World) -> None:
     rows, finished = units.by_age, world.shortlist.rows
     if world.has_powers:
         rows = _unhindered(world, rows)
-    count, stirring = kernels.obey(world.columns, rows, world.catalog.bonus, world.tick, finished)
+    catalog, too_near = world.catalog, world.scratch("too near", units.size)
+    count, backing, stirring = kernels.obey(
+        world.columns, rows, catalog.bonus, catalog.has_effects, world.tick, finished, too_near
+    )
+    if backing:
+        backing_off.set_off(world, too_near[:backing])
     if stirring:
         world.is_calm = False
     if world.buffs.size and len(rooted := (units.states & states.ROOTED).nonzero()[0]):

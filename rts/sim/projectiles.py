@@ -13,7 +13,7 @@ from rts.kernels.codes import HAIR, NOBODY
 from rts.kernels.missiles import Missiles
 from rts.kernels.weapons import Shots
 from rts.sim import events, nearby, vision
-from rts.sim.powers import effect
+from rts.sim.powers import effect, wards
 from rts.sim.world import World
 
 
@@ -53,10 +53,12 @@ def fly(world: World) -> None:
 
 
 def incoming(world: World) -> Array:
-    """For each unit, the damage that is in the air for it."""
+    """For each unit, the damage that is in the air for it, less its shields. So it may be negative."""
     shots, totals = world.projectiles, np.zeros(world.units.size)
     if shots.size:
         missiles.sum_incoming(shots.view(Missiles), shots.by_age, world.columns, world.catalog.bonus, totals)
+    if world.buffs.size:
+        totals -= wards.shields(world)
     return totals
 
 

@@ -40,7 +40,15 @@ class Hunt(UnitBehaviour):
             gap, reach = target.gap, units.attack_range
             goes_round &= (gap <= reach + _LAST_STEPS) & ~_is_placed(units, target, np.where(gap <= reach, 1.0, 0.5))
             _go_to_place(units[goes_round], target[goes_round])
-        units[~goes_round].attack(target[~goes_round])
+        go_for(units[~goes_round], target[~goes_round])
+
+
+def go_for(units: Units, target: Sightings) -> None:
+    """Attack. A monster with no weapon closes in all the same, since its abilities and auras work at close range."""
+    if np.count_nonzero(unarmed := ~units.armed):
+        units[unarmed].follow(target[unarmed])
+        units, target = units[~unarmed], target[~unarmed]
+    units.attack(target)
 
 
 class Roam(UnitBehaviour):

@@ -43,7 +43,7 @@ class FocusFire(UnitBehaviour):
             return
         foes = choosing.enemies_within(choosing.attack_range)
         danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
-        choosing.engage(foes.best(foes.advantage * danger / np.maximum(foes.health, 1.0), overkill=False))
+        choosing.engage(foes.best(danger / foes.hits_to_kill, overkill=False))
         self.chooses_at = np.where(due, units.time + self.every, self.chooses_at)
 
 

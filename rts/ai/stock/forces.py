@@ -9,7 +9,6 @@ from weakref import WeakKeyDictionary
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.prefabs import Prefab
-from rts.kernels.hits import ARMOUR_FACTOR
 
 Force = dict[str, float]
 """How many there are of each prefab. A hurt unit counts as less than one."""
@@ -123,7 +122,6 @@ def _kind(prefabs: Mapping[str, Prefab], name: str) -> _Kind:
 
 def _rate(attack: Any, victim: Prefab) -> float:
     """The damage a second that a weapon does to one prefab."""
-    health = victim.health
-    through = {"physical": 1 / (1 + ARMOUR_FACTOR * health.armour), "magical": 1 - health.magic_resistance, "pure": 1}
-    hit = attack.damage * attack.factor_against(victim, {victim.name, *victim.body.classes}) * through[attack.kind]
+    factor = attack.factor_against(victim, {victim.name, *victim.body.classes})
+    hit = victim.health.would_take(attack.damage * factor, attack.kind)
     return float(hit / attack.cooldown * (1 + _SPLASH * attack.splash))

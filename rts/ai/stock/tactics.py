@@ -7,7 +7,6 @@ from rts.ai.stock.troops import on_beat, troops
 from rts.api.units import Units
 from rts.api.view import View
 from rts.ecs.schema import saved, setting
-from rts.kernels.hits import ARMOUR_FACTOR
 
 
 class Concentrate(Behaviour):
@@ -30,8 +29,7 @@ class Concentrate(Behaviour):
         foes = guns.enemies_within(guns.attack_range + self.reach)
         fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
         harm = np.where(foes.armed, fire, self.support * (foes.speed > 0))
-        ease = foes.advantage / np.maximum(foes.health, 1.0) / (1 + ARMOUR_FACTOR * foes.armour)
-        best = foes.best(harm * ease / (1 + (foes.gap > guns.attack_range[foes.unit])), overkill=False)
+        best = foes.best(harm / foes.hits_to_kill / (1 + (foes.gap > guns.attack_range[foes.unit])), overkill=False)
         guns, best = guns[best.exists], best[best.exists]
         guns.attack(best)
         guns.attack_move(best.position, queue=True)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from rts.ai.monsters import memory
+from rts.ai.monsters.footwork import go_for
 from rts.ai.monsters.memory import recall, remember, target_of
 from rts.ai.words import UnitAction, UnitInput
 from rts.api.sightings import Sightings
@@ -110,7 +111,8 @@ class WaveArrived(UnitInput):
 
 
 class CutOff(UnitInput):
-    """Whether the nearest that it can walk to its target is too far for its weapon and its skills."""
+    """Whether the nearest that it can walk to its target is too far for its weapon and its skills; or it has no
+    skills, and a weapon that can never hit the target."""
 
     def read(self, units: Units) -> Any:
         world, target = units._world, target_of(units)
@@ -122,6 +124,11 @@ class CutOff(UnitInput):
         is_short &= target.exists & (target.gap > reach) & (lengths(goal - target.position) <= _AT_POINT)
         if np.count_nonzero(is_short):
             is_short[is_short] = ~walks.can_reach(world, units._rows[is_short], target.position[is_short])
+        if not skills:
+            kinds = world.units.kind
+            is_short |= (
+                units.armed & target.exists & (world.catalog.bonus[kinds[units._rows], kinds[target._others]] == 0)
+            )
         return is_short
 
 
@@ -162,7 +169,7 @@ class Attack(UnitAction):
         return target_of(units).exists
 
     def perform(self, units: Units) -> None:
-        units.attack(target_of(units))
+        go_for(units, target_of(units))
 
 
 class Flee(UnitAction):

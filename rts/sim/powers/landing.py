@@ -9,9 +9,9 @@ from rts.content.effects import ByLevel, Change, Lifetime, by_level
 from rts.content.scene import MOST_UNITS
 from rts.ecs.schema import setting
 from rts.ecs.table import Array
-from rts.kernels.codes import MAGICAL, NOBODY, PURE
+from rts.kernels.codes import NOBODY
 from rts.sim import health, navigation, nearby, orders, placing, spawning
-from rts.sim.powers import buffs, effect, holding
+from rts.sim.powers import buffs, effect, holding, wards
 from rts.sim.powers.effect import Effect, Impacts
 from rts.sim.vectors import lengths
 from rts.sim.world import World
@@ -21,10 +21,7 @@ def hurt(world: World, impacts: Impacts, amounts: Array, code: int) -> None:
     """Damage the targets, to their sources' credit."""
     units = world.units
     rows = units.rows_of(impacts.target)
-    amounts, codes = amounts * impacts.power, np.full(len(rows), code)
-    if code == MAGICAL and np.count_nonzero(impacts.pierces):  # what pierces immunity meets only resistance
-        amounts = np.where(impacts.pierces, amounts * (1 - units.health_magic_resistance[rows]), amounts)
-        codes[impacts.pierces] = PURE
+    amounts, codes = amounts * impacts.power, wards.codes_of(len(rows), code, impacts.pierces)
     hits = rows, amounts, codes, impacts.source, np.where(impacts.source == NOBODY, world.neutral, impacts.owner)
     if np.count_nonzero(mortal := units.has_health.take(rows)) < len(rows):
         health.hit(world, *(column[mortal] for column in hits))

@@ -7,20 +7,27 @@ import numpy as np
 from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
 from rts.kernels.codes import PLANTED
+from rts.kernels.states import CASTING as CASTING
+from rts.kernels.states import CHANNELLING as CHANNELLING
+from rts.kernels.states import DISARMED as DISARMED
+from rts.kernels.states import DISPLACED as DISPLACED
+from rts.kernels.states import HIDDEN as HIDDEN
+from rts.kernels.states import INVULNERABLE as INVULNERABLE
+from rts.kernels.states import MAGIC_IMMUNE as MAGIC_IMMUNE
+from rts.kernels.states import ROOTED as ROOTED
+from rts.kernels.states import SILENCED as SILENCED
+from rts.kernels.states import STUNNED as STUNNED
+from rts.kernels.states import UNHURT as UNHURT
 from rts.sim.world import World
 
 State = Literal["stunned", "silenced", "rooted", "disarmed", "magic_immune", "invulnerable", "hidden"]
 Side = Literal["enemies", "allies", "all"]
 
-STUNNED, SILENCED, ROOTED, DISARMED, MAGIC_IMMUNE, INVULNERABLE, HIDDEN, DISPLACED, CASTING, CHANNELLING = (
-    1 << bit for bit in range(10)
-)
 BITS = {name: 1 << bit for bit, name in enumerate(get_args(State))}
 FROM_BUFFS = sum(BITS.values())
 HALTED = STUNNED | DISPLACED | CASTING
 """Such a unit neither obeys nor shoots. Its orders wait."""
 MUTED = STUNNED | SILENCED | DISPLACED
-UNHURT = INVULNERABLE | HIDDEN
 
 
 class Condition(Declared):

@@ -1,4 +1,4 @@
-"""What stands between a hit and a unit's health, after armour: its states, and then its shields."""
+"""Shields, which take what is left of a hit after `rts.kernels.damage`; and predictions that count both."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,40 +6,54 @@ from typing import Any
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels import hits
+from rts.kernels import damage
 from rts.kernels.codes import EPSILON, MAGICAL
 from rts.sim import nearby
 from rts.sim.powers import holding
 from rts.sim.powers.effect import groups
-from rts.sim.powers.states import MAGIC_IMMUNE, UNHURT
 from rts.sim.world import World
 
 
-def is_proof(world: World, rows: Array, codes: Array) -> Array:
-    """Whether each unit takes nothing from a kind of damage."""
-    return world.units.states[rows] & np.where(codes == MAGICAL, UNHURT | MAGIC_IMMUNE, UNHURT) != 0
+def codes_of(count: int, code: int, pierces: Any) -> Array:
+    """The kind of each of some hits, of which those that are magical may pierce immunity."""
+    return np.full(count, np.where(pierces, damage.PIERCING, MAGICAL) if code == MAGICAL else code, np.int64)
+
+
+def before_shields(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
+    """How much would reach each unit, or its shields, of amounts of several kinds of damage at once."""
+    lost = np.zeros(len(rows))
+    for code, amounts in blows.items():
+        if np.count_nonzero(amounts):
+            amounts = amounts.astype(float)
+            damage.mitigate(world.columns, rows, amounts, codes_of(len(rows), code, pierces))
+            lost += amounts
+    return lost * world.units.has_health.take(rows)
+
+
+def past_shields(world: World, rows: Array, amounts: Array) -> Array:
+    """What each unit's shields would leave of an amount."""
+    return np.maximum(amounts - shields(world)[rows], 0.0) if world.buffs.size else amounts
 
 
 def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
     """The health that each unit would lose to amounts of several kinds of damage at once."""
-    units, buffs, lost = world.units, world.buffs, np.zeros(len(rows))
-    now = units.states.take(rows)
-    for code, amounts in blows.items():
-        if np.count_nonzero(amounts):
-            amounts = amounts * ((now & MAGIC_IMMUNE == 0) | pierces) if code == MAGICAL else amounts.copy()
-            hits.reduce_amounts(world.columns, rows, amounts, np.full(len(rows), code))
-            lost += amounts
-    if len(shields := buffs.shield.nonzero()[0]):
-        lost = np.maximum(lost - holding.total(world, rows, shields, buffs.shield[shields]), 0.0)
-    return lost * (units.has_health.take(rows) & (now & UNHURT == 0))
+    return past_shields(world, rows, before_shields(world, rows, blows, pierces))
 
 
-def soften(world: World, victims: Array, amounts: Array, codes: Array) -> None:
+def shields(world: World) -> Array:
+    """For every unit, how much its shields will still absorb."""
+    stacks = _shielding(world)
+    return np.bincount(holding.holders(world, stacks), world.buffs.shield[stacks], len(world.units))
+
+
+def _shielding(world: World) -> Array:
+    return (world.buffs.shield > 0).nonzero()[0]
+
+
+def soften(world: World, victims: Array, amounts: Array) -> None:
     """Lessen these hits, in place. Shields are used up oldest first, and all of a unit's hits share in them."""
     buffs = world.buffs
-    if np.count_nonzero(world.units.states.take(victims)):
-        amounts[is_proof(world, victims, codes) & (amounts > 0)] = 0.0
-    if not len(shields := (buffs.shield > 0).nonzero()[0]):
+    if not len(shields := _shielding(world)):
         return
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
     if not len(shields := holding.among(world, victims[amounts > 0], shields)):
