@@ -1,5 +1,6 @@
 """Behaviours that pick a target in three steps: collect records, value each, and act on the best."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.content.report import quote
 from rts.ecs.schema import setting
+from rts.ecs.table import Array
 from rts.sim.vectors import lengths
 
 _NEAR_ENOUGH = 0.6  # to its side, in radii
@@ -25,13 +27,28 @@ class Targeted(UnitBehaviour):
     It chooses afresh at every think that it wins, so a better target is taken up at once.
     """
 
-    weight: float = setting(0.45, "while an enemy is in sight")
+    weight: float = setting(0.45, "while an enemy is in sight, and it has a target")
     sides: bool = setting(True, "each unit claims a side of its target, which no other can then have")
 
     def get_weight(self, units: Units) -> Any:
-        return self.weight * consider(enemy_in_sight=units.nearest_enemy.exists, armed=units.armed)
+        in_sight, armed = units.nearest_enemy.exists, units.armed
+        has_target = in_sight & armed
+        if np.count_nonzero(has_target):
+            # A step that gives orders cannot run here, and one that is faulty is reported by `execute`.
+            with suppress(RuntimeError, TypeError):
+                has_target = self.has_target(units)
+        return self.weight * consider(enemy_in_sight=in_sight, armed=armed, has_target=has_target)
+
+    def has_target(self, units: Units) -> Array:
+        """Whether each unit has a record whose value is above zero."""
+        records, values = self._valued_records(units)
+        return records.count(values > 0) > 0
 
     def execute(self, units: Units) -> None:
+        records, values = self._valued_records(units)
+        self.act(units, records.claim(values, sides=self.sides))
+
+    def _valued_records(self, units: Units) -> tuple[Records, Array]:
         collected: Any = self.collect(units)
         if not isinstance(collected, Sightings):
             raise blaming(
@@ -43,7 +60,7 @@ class Targeted(UnitBehaviour):
             raise blaming(
                 self.evaluate, f"evaluate gave {quote(given)}; give a number for each of the {len(records)} records"
             )
-        self.act(units, records.claim(values, sides=self.sides))
+        return records, values
 
     def collect(self, units: Units) -> Records:
         """A record for each pair of a unit and a candidate."""

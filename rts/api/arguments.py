@@ -13,6 +13,7 @@ from rts.sim.world import World
 from rts.spatial.arrays import largest, smallest
 
 LONGEST_TEXT = 500
+_HUGE = 1e15  # larger numbers are taken as this, so that no sum or product of them overflows
 
 Where = Any
 """A point, a place's name, or a selection, which stands for its centre."""
@@ -25,6 +26,7 @@ def points(world: World, where: Where, count: int | None = None) -> Array:
             raise ValueError(unknown("place", where, world.scene.places))
         where = world.scene.places[where]
     elif not isinstance(where, bytes):
+        require_same_game(world, where)
         where = getattr(where, "center", where)
     array = np.asarray(where)
     if array.shape == (1, 2) and count != 1:
@@ -34,9 +36,20 @@ def points(world: World, where: Where, count: int | None = None) -> Array:
         raise ValueError(
             f"a destination should be a point (x, y), a place's name or a selection{each}, not {quote(where)}"
         )
-    if np.count_nonzero(np.isfinite(array)) < array.size:
+    array = array.astype(float, order="C")
+    if np.count_nonzero(np.abs(array) <= _HUGE) == array.size:
+        return array
+    if not np.isfinite(array).all():
         raise ValueError(f"a destination should be finite, not {quote(where)}")
-    return array.astype(float, order="C")
+    return array.clip(-_HUGE, _HUGE)
+
+
+def require_same_game(world: World, value: object) -> None:
+    """Refuse a selection, sightings or landmarks of another game, whose rows and handles mean nothing here."""
+    if getattr(value, "_world", world) is not world:
+        raise ValueError(
+            "these units are of another game; a fork, a load and a reload each make a new one, so select them from it"
+        )
 
 
 def destination(world: World, where: Where, count: int | None = None) -> Array:
@@ -48,7 +61,7 @@ def direction(value: Any) -> Array:
     array = np.asarray(value)
     if array.dtype.kind not in "iuf" or array.shape != (2,) or not np.isfinite(array).all():
         raise ValueError(f"a facing should be a direction, such as (0, -1) for north, not {quote(value)}")
-    return array.astype(float)
+    return array.astype(float).clip(-_HUGE, _HUGE)
 
 
 def place(world: World, where: Where) -> Array:
@@ -62,19 +75,66 @@ def place(world: World, where: Where) -> Array:
 def amounts(values: Any, count: int, name: str) -> Array:
     """A number that is not negative for each unit."""
     array = np.asarray(values)
-    if (
-        array.dtype.kind not in "biuf"
-        or array.shape not in ((), (count,))
-        or (array.size and not 0 <= smallest(array) <= largest(array) < math.inf)
-    ):
-        raise ValueError(f"{name} should be a finite number, 0 or more, or one for each unit, not {quote(values)}")
-    return np.full(count, array, float)
+    if array.dtype.kind in "biuf" and array.shape in ((), (count,)):
+        if not array.size or 0 <= smallest(array) <= largest(array) <= _HUGE:
+            return np.full(count, array, float)
+        if 0 <= smallest(array) <= largest(array) < math.inf:
+            return np.full(count, array, float).clip(max=_HUGE)
+    raise ValueError(f"{name} should be a finite number, 0 or more, or one for each unit, not {quote(values)}")
+
+
+def pair_scores(values: Any, count: int) -> Array:
+    """A number of any sign for each pair."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf" or array.shape not in ((), (1,), (count,)):
+        raise ValueError(f"the scores should be a number for each of the {count} pairs, not {quote(values)}")
+    array = np.full(count, array, float)
+    if count and math.isnan(largest(array)):
+        raise ValueError("a score is NaN")
+    return array
+
+
+def mask(values: Any, count: int, name: str) -> Array:
+    """A truth value for each of `count` things. Of numbers, only 0 is false."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf" or array.shape not in ((), (count,)):
+        raise ValueError(f"{name} should be true or false for each of the {count}, not {quote(values)}")
+    return np.full(count, array, bool)
+
+
+def positions(index: Any, count: int) -> Array:
+    """What a mask, a slice, a position or several positions pick out of `count` things, as a new flat array."""
+    if isinstance(index, slice):
+        return np.arange(*index.indices(count))
+    array = np.asarray(index)
+    if array.ndim == 2 and isinstance(index, tuple) and len(index) == 1:  # as `np.where(mask)` gives
+        array = array[0]
+    if array.ndim > 1 or (array.size and array.dtype.kind not in "biu"):
+        raise IndexError(f"pick by a mask, a slice or positions, not by {quote(index)}")
+    if array.dtype.kind != "b":
+        return np.arange(count)[array.astype(np.int64).reshape(-1)]
+    if array.size != count:
+        raise IndexError(f"the mask has {array.size} values, and there are {count} to pick from")
+    return array.reshape(-1).nonzero()[0]
+
+
+def distinct_positions(index: Any, count: int) -> Array:
+    """`positions`, without repeats. Zeros and ones that look like a mask are refused, as they could mean either."""
+    picked = positions(index, count)
+    if len(picked) < 2 or isinstance(index, slice) or np.asarray(index).dtype.kind == "b":
+        return picked
+    if len(picked) == count > 2 and picked.max() <= 1:
+        raise ValueError(
+            "these zeros and ones could be a mask or positions; write `values != 0` for a mask, "
+            "or `np.unique(values)` for positions"
+        )
+    return picked[np.sort(np.unique(picked, return_index=True)[1])]
 
 
 def amount(value: Any, name: str) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise ValueError(f"{name} should be a finite number, 0 or more, not {quote(value)}")
-    return float(value)
+    return min(float(value), _HUGE)
 
 
 def whole(value: Any, name: str) -> int:

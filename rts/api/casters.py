@@ -10,7 +10,7 @@ from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.landmarks import Landmarks
 from rts.api.neighbours import Neighbours
-from rts.api.selection import SCENARIO, Selection
+from rts.api.selection import SCENARIO, Selection, selection_of
 from rts.api.sightings import Sightings
 from rts.api.spells import Spells
 from rts.content.checking import LARGEST_NUMBER
@@ -69,7 +69,7 @@ class Casters(Selection):
     @property
     def spells(self) -> Spells:
         """Every ability that each could cast now, with its facts."""
-        return Spells(self._world, self._private_rows, *casting.castable(self._world, self._private_rows))
+        return Spells.castable_by(self._world, self._private_rows, self._may_repeat)
 
     def neighbours(self, gap: Any) -> Neighbours:
         """Every unit that each one's team sees, friend or foe, whose body is at most this far from its own."""
@@ -94,7 +94,7 @@ class Casters(Selection):
         if target is None and world.book.abilities[number].target != "none":
             raise ValueError(f"{ability!r} needs a target: a {world.book.abilities[number].target.replace('_', ' ')}")
         targets, points = (column[self._is_obedient()] for column in self._aims(number, target))
-        return commands.cast(world, self._obedient(), number, targets, points, self._voice.layer, queue)
+        return commands.cast(world, self._obedient(), number, targets, points, self._voice.layer, bool(queue))
 
     # Heroes
 
@@ -159,12 +159,12 @@ class Casters(Selection):
 
         `source` gets the credit: one unit, or one for each. `data` is a number of your own, for `buff_data`.
         """
-        handles, number = self._subjects("add_buff"), self._world.book.buff(buff)
+        handles, number = self._entries("add_buff"), self._world.book.buff(buff)
         if seconds is not None:
             seconds = (
                 LARGEST_NUMBER if seconds == math.inf else min(arguments.amount(seconds, "seconds"), LARGEST_NUMBER)
             )
-        givers = None if source is None else source.handle.copy()
+        givers = None if source is None else self._givers(selection_of(self._world, source))
         commands.add_buff(self._world, handles, number, seconds, _level(level), givers, self._signed(data, "data"))
 
     def remove_buff(self, buff: str) -> None:
@@ -181,7 +181,7 @@ class Casters(Selection):
 
     def knock_back(self, origin: arguments.Where, distance: Any, seconds: Any = 0.3) -> None:
         """Push each away from a point, or from its own. It stops short of any wall."""
-        handles, count = self._subjects("knock_back"), len(self)
+        handles, count = self._entries("knock_back"), len(self)
         if count:
             origins = np.full((count, 2), arguments.points(self._world, origin, count)).clip(
                 -LARGEST_NUMBER, LARGEST_NUMBER
@@ -200,28 +200,59 @@ class Casters(Selection):
             for stat, factor in factors.items()
         }
         for stat, values in checked.items():
-            commands.strengthen(self._world, handles, stat, values)
+            commands.strengthen(self._world, handles, stat, self._combined(values, np.multiply))
 
     def add_experience(self, amount: Any) -> None:
         amounts = arguments.amounts(amount, len(self), "experience").clip(max=LARGEST_NUMBER)
-        commands.add_experience(self._world, self._subjects("add_experience"), amounts)
+        commands.add_experience(self._world, self._subjects("add_experience"), self._combined(amounts, np.add))
 
     def add_mana(self, amount: Any) -> None:
         """A negative amount takes mana away."""
-        commands.add_mana(self._world, self._subjects("add_mana"), self._signed(amount, "mana"))
+        amounts = self._combined(self._signed(amount, "mana"), np.add)
+        commands.add_mana(self._world, self._subjects("add_mana"), amounts)
 
     def _is_obedient(self) -> Any:
+        """An index of the entries that take a command: a player's own units, and each of them once."""
         player = self._voice.player
-        return slice(None) if player is None else self._world.columns.owner[self._rows] == player
+        if player is None:
+            return self._is_last_entry() if self._may_repeat else slice(None)
+        is_own = self._world.columns.owner[self._rows] == player
+        return is_own & self._is_last_entry() if self._may_repeat else is_own
 
     def _obedient(self) -> Array:
-        rows = self._rows
-        return self._world.columns.handle[rows if self._voice.player is None else rows[self._is_obedient()]]
+        """The handles to give a command. They are distinct and alive, which commands and kernels rely on."""
+        return self._world.columns.handle[self._rows[self._is_obedient()]]
 
     def _subjects(self, power: str) -> Array:
+        """`_obedient`, for a scenario's power."""
+        self._require_power(power)
+        return self._obedient()
+
+    def _entries(self, power: str) -> Array:
+        """Handles that may repeat, for the powers that the rules land as hits, of which a unit can take several."""
+        self._require_power(power)
+        return self._world.columns.handle[self._rows]
+
+    def _require_power(self, power: str) -> None:
         if self._voice != SCENARIO:
             raise PermissionError(f"`{power}` is a scenario's power, which players and brains do not have")
-        return self._obedient()
+
+    def _combined(self, values: Array, combine: np.ufunc) -> Array:
+        """From a value for each entry, one for each of the `_subjects`: the sum or the product of its entries'."""
+        if not self._may_repeat:
+            return values
+        by_row = np.full(len(self._world.units), combine.identity, float)
+        with np.errstate(over="ignore", invalid="ignore"):
+            combine.at(by_row, self._rows, values)
+        return np.nan_to_num(by_row[self._rows[self._is_last_entry()]], posinf=LARGEST_NUMBER)
+
+    def _givers(self, source: Selection) -> Array:
+        """Who gets the credit for each unit's buff. A source that had one for each may since have lost some."""
+        if len(source) != len(self) and len(source._handles) == len(self):
+            return source._handles.copy()
+        if len(source) not in (0, 1, len(self)) and self:
+            raise ValueError(f"the source should be one unit, or one for each of the {len(self)}, not {len(source)}")
+        return source.handle.copy()
 
     def _signed(self, values: Any, name: str) -> Array:
         return np.copysign(arguments.amounts(np.abs(values), len(self), name), values)
@@ -245,6 +276,7 @@ class Casters(Selection):
         world, kind, count = self._world, self._world.book.abilities[ability].target, len(self)
         if kind == "none":
             return np.full(count, NOBODY), self.position.copy()
+        arguments.require_same_game(world, target)
         if isinstance(target, Sightings):
             if len(target) != count:
                 raise ValueError(f"there are {len(target)} sightings for {count} units; filter both with one mask")

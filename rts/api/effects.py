@@ -17,13 +17,19 @@ from rts.sim.world import World
 
 
 class Hits:
-    """One effect landing on some units. Each array has a value a hit, and a unit that is hit twice is there twice."""
+    """One effect landing on some units. Each array has a value a hit, and a unit that is hit twice is there twice.
+
+    So `targets` and `casters` can repeat a unit. Damage, healing, buffs and other amounts then add up, and of anything
+    else, such as an order, the unit takes its last entry's.
+    """
 
     def __init__(self, world: World, impacts: Impacts) -> None:
         self._world, self._impacts = world, impacts
+        self._is_landing = True
         self.targets = Units(world, impacts.target, SCENARIO)
         self.casters = Units(world, impacts.source, SCENARIO)
-        """Those that are still alive."""
+        """Those that are still alive. They line up with `targets[has_caster]`."""
+        self.has_caster = read_only(world.units.rows_of(impacts.source) >= 0)
         self.level, self.origin = read_only(impacts.level.copy()), read_only(impacts.origin.copy())
 
     def __len__(self) -> int:
@@ -35,12 +41,21 @@ class Hits:
 
     def damage(self, amount: Any, kind: str = "magical") -> None:
         """Damage the targets, to their casters' credit."""
+        self._require_landing()
         code = health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
         landing.hurt(self._world, self._impacts, arguments.amounts(amount, len(self), "damage"), code)
 
     def run(self, effects: Sequence[effect.Effect], where: Array | None = None) -> None:
         """Pass the hits, or those of a mask, on to the effects of an `Effects` setting."""
-        effect.run(self._world, effects, self._impacts if where is None else self._impacts.only(where.nonzero()[0]))
+        self._require_landing()
+        if not all(isinstance(one, effect.Effect) for one in effects):
+            raise ValueError("`run` takes the effects of an `Effects` setting, such as `self.then`")
+        chosen = arguments.mask(True if where is None else where, len(self), "`where`")
+        effect.run(self._world, effects, self._impacts.only(chosen.nonzero()[0]))
+
+    def _require_landing(self) -> None:
+        if not self._is_landing:
+            raise RuntimeError("these hits are over; to act later, keep `hits.targets` or use a `delay`")
 
 
 class Effect(effect.Effect):
@@ -53,7 +68,10 @@ class Effect(effect.Effect):
     def land(self, world: World, impacts: Impacts) -> None:
         if "scenario" not in world.caches:
             world.caches["scenario"] = Scenario(world)
+        hits = Hits(world, impacts)
         try:
-            self.apply(world.caches["scenario"], Hits(world, impacts))
+            self.apply(world.caches["scenario"], hits)
         except (Exception, SystemExit) as error:
             world.errors.append(ScriptError.of(error, type(self).__name__, self.apply, world.tick))
+        finally:
+            hits._is_landing = False

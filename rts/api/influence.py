@@ -3,6 +3,7 @@
 Each is made of what the team sees or remembers, on demand. The sums are of whole numbers, so they are exact.
 """
 
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal, get_args
 
@@ -22,11 +23,13 @@ _MOST_CELLS = 128  # along a side
 _STEPS = 64  # amounts and fading are counted in parts of this size
 
 
+@dataclass(frozen=True, eq=False)
 class InfluenceMap:
-    """`grid[row, column]` covers a square of `cell` tiles a side."""
+    """`grid[row, column]` covers a square of `cell` tiles a side. A whole team shares one."""
 
-    def __init__(self, world: World, grid: Array, cell: int) -> None:
-        self._world, self.grid, self.cell = world, read_only(grid), cell
+    _world: World = field(repr=False)
+    grid: Array
+    cell: int
 
     def at(self, where: Any) -> Any:
         """The influence at a point, or at each of (n, 2) points."""
@@ -74,7 +77,7 @@ def _make(world: World, team: int, kind: Kind) -> InfluenceMap:
         sums = np.bincount(cells, amounts * (reaches == reach))
         held, (offsets, shares) = sums.nonzero()[0], _stamp(reach, cell, pitch)
         grid += np.bincount((held[:, None] + offsets).ravel(), (sums[held, None] * shares).ravel(), len(grid))
-    return InfluenceMap(world, grid.reshape(-1, pitch)[margin:-margin, margin:-margin] / _STEPS**2, cell)
+    return InfluenceMap(world, read_only(grid.reshape(-1, pitch)[margin:-margin, margin:-margin] / _STEPS**2), cell)
 
 
 def _sources(world: World, team: int, kind: Kind) -> tuple[Array, Array, Array]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
+from rts.api.selection import Selection
 from rts.ecs.table import Array
 from rts.sim.vectors import lengths
 from rts.sim.world import World
@@ -24,8 +25,21 @@ class Landmarks:
     def __len__(self) -> int:
         return len(self._known)
 
+    def __contains__(self, other: "Landmarks | Selection") -> bool:
+        """Whether it has all of the other's things, of which there must be some."""
+        arguments.require_same_game(self._world, other)
+        return bool(other) and bool(np.isin(other.handle, self.handle).all())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Landmarks | Selection):
+            return NotImplemented
+        return other._world is self._world and set(other.handle.tolist()) == set(self.handle.tolist())
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.handle.tolist()))
+
     def __getitem__(self, index: Any) -> "Landmarks":
-        return Landmarks(self._world, self._known.take(np.atleast_1d(np.arange(len(self))[index])))
+        return Landmarks(self._world, self._known.take(arguments.distinct_positions(index, len(self))))
 
     handle = _column("handle")
     position = _column("position")

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from rts.api.arguments import read_only
+from rts.api.arguments import positions, read_only
 from rts.api.room import require_room_for
 from rts.api.sightings import Candidates, Sightings
 from rts.ecs.table import Array
@@ -36,9 +34,11 @@ class Neighbours(Candidates):
         Sightings.__init__(self, world, asked.take(unit), others)
 
     def __getitem__(self, index: Any) -> "Neighbours":
-        """Some of the pairs, by a mask or by rising positions, which may repeat."""
+        """Some of the pairs, by a mask, a slice or positions, which may repeat. They stay in order of `unit`."""
+        picked = positions(index, len(self))
+        picked = picked[self.unit[picked].argsort(kind="stable")]
         part = Neighbours.__new__(Neighbours)
-        part._keep(self._world, self._asked, np.atleast_1d(self.unit[index]), np.atleast_1d(self._others[index]))
+        part._keep(self._world, self._asked, self.unit[picked], self._others[picked])
         return part
 
     def _read(self, values: Callable[[Array], Array]) -> Array:

@@ -47,10 +47,14 @@ class Random:
     def integers(self, low: int, high: int | None = None, size: int | None = None) -> Any:
         """From `low` up to, and not including, `high`; or from 0 up to `low`."""
         low, high = (0, low) if high is None else (low, high)
+        if not low < high:
+            raise ValueError(f"there is no whole number from {low} up to {high}")
         draws = np.floor(self.uniform(low, high, size)).astype(np.int64)
         return int(draws) if size is None else draws
 
     def choice(self, options: Sequence[T]) -> T:
+        if not len(options):
+            raise ValueError("there is nothing to choose from; test it with `if` first")
         return options[self.integers(len(options))]
 
 
@@ -63,12 +67,15 @@ class Scenario:
         self._views = [View(world, player) for player in range(len(world.scene.players))]
         self.random, self.waves = Random(world), Waves(world)
         self.seed, self.title = world.seed, world.scene.title
-        self.players = [player.name for player in world.scene.players]
         self.places: Mapping[str, Point] = world.scene.places
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
         self.abilities: Mapping[str, Ability] = world.scene.abilities
         self.buffs: Mapping[str, Buff] = world.scene.buffs
         self.map_size = (world.terrain.width, world.terrain.height)
+
+    @property
+    def players(self) -> list[str]:
+        return [player.name for player in self._world.scene.players]
 
     @property
     def tick(self) -> int:

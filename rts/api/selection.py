@@ -7,13 +7,13 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
+from rts.api.components import setting_by_kind
 from rts.api.conditions import Conditions, recent_wounds
-from rts.content.report import unknown
+from rts.content.report import quote, unknown
 from rts.ecs.table import Array
 from rts.kernels.codes import BRAIN, GIVEN, HOLD, NO_ORDER, TICK_RATE
 from rts.sim import nearby, orders, production, vision
-from rts.sim.nearby import Nearby
-from rts.sim.vectors import lengths
+from rts.sim.vectors import dots, lengths
 from rts.sim.world import World
 from rts.spatial.arrays import as_radii
 
@@ -37,10 +37,10 @@ def reading(read: Callable[[Any], T]) -> T:
         world = self._world
         if not world.scoring:
             return read(self)
-        found = world.readings.get((self, read))
-        if found is None:
-            found = world.readings[self, read] = read(self)
-        return found
+        kept = world.readings.get((id(self), read))
+        if kept is None:
+            kept = world.readings[id(self), read] = read(self), self  # so that nothing else can take its id
+        return kept[0]
 
     return cast(T, property(once, doc=read.__doc__))
 
@@ -59,17 +59,21 @@ class Selection(Conditions):
 
     It may be kept: it always shows those of its members that are alive and, for a player, in sight. An empty one is
     false. Each array that it gives has one value a unit, and is read-only.
+
+    A unit is in it once, except in an effect's `hits.targets` and `hits.casters` and what is picked from those.
     """
 
-    def __init__(self, world: World, handles: Array, voice: Voice) -> None:
+    def __init__(self, world: World, handles: Array, voice: Voice, may_repeat: bool = True) -> None:
         self._world, self._handles, self._voice = world, handles, voice
+        self._may_repeat = may_repeat
+        self._made_at = world.units.version
         self._found, self._version, self._looks = handles, -1, -1  # its rows, and when they were found
         self._is_friendly = voice.player is None  # it is known that its owner may read all of them
 
     @classmethod
-    def of_rows(cls, world: World, rows: Array, voice: Voice, *, own: bool = False) -> Self:
+    def of_rows(cls, world: World, rows: Array, voice: Voice, *, own: bool = False, may_repeat: bool = False) -> Self:
         """`own` says that they are all of the player's team."""
-        made = cls(world, world.columns.handle[rows], voice)
+        made = cls(world, world.columns.handle[rows], voice, may_repeat)
         if voice.player is None or not world.buffs.size:  # or else some may be hidden
             made._found, made._version, made._looks = rows, world.units.version, world.looks
             made._is_friendly |= own
@@ -79,6 +83,8 @@ class Selection(Conditions):
     def _rows(self) -> Array:
         world = self._world
         if self._version != world.units.version or not (self._is_friendly or self._looks == world.looks):
+            if world.is_replaced and self._made_at < world.units.version:
+                raise ValueError("this selection is from before a reload; select its units again from the new game")
             rows, player = world.units.living(self._handles), self._voice.player
             self._found = rows if player is None else nearby.seen(world, world.team_of.item(player), rows)
             self._version, self._looks, self._is_friendly = world.units.version, world.looks, player is None
@@ -98,7 +104,15 @@ class Selection(Conditions):
         return read_only(values(self._rows))
 
     def _where(self, picked: Any) -> Self:
-        return self.of_rows(self._world, self._rows[picked], self._voice, own=self._is_friendly)
+        rows = self._rows[picked]
+        return self.of_rows(self._world, rows, self._voice, own=self._is_friendly, may_repeat=self._may_repeat)
+
+    def _is_last_entry(self) -> Array:
+        """A mask that keeps each unit once, at the last place that it has."""
+        rows = self._rows
+        is_last = np.zeros(len(rows), bool)
+        is_last[::-1][np.unique(rows[::-1], return_index=True)[1]] = True
+        return is_last
 
     def as_data(self) -> Any:
         return self._handles, *self._voice
@@ -111,20 +125,31 @@ class Selection(Conditions):
 
     def __getitem__(self, index: Any) -> Self:
         """By a mask, a slice, a position, or several positions."""
-        if isinstance(index, slice):  # as positions, because kernels need rows that lie side by side
-            return self._where(np.arange(*index.indices(len(self))))
         if type(index) is int:
             return self._where([index])
-        index = index if type(index) is np.ndarray and index.ndim else np.atleast_1d(index)
-        if index.dtype == bool and index.shape == self._rows.shape:
+        if type(index) is np.ndarray and index.dtype == bool and index.shape == self._rows.shape:
             return self._where(index.nonzero()[0])
-        if index.dtype != bool:  # a unit is in a selection once
-            index = np.arange(len(self))[index if len(index) else []]
-            index = index[np.sort(np.unique(index, return_index=True)[1])]
-        return self._where(index)
+        return self._where(arguments.distinct_positions(index, len(self)))
+
+    def __contains__(self, other: "Selection") -> bool:
+        """Whether it has all of the other's units. Like a unit that has died, an empty selection is in none."""
+        return bool(selection_of(self._world, other)) and bool(other.is_in(self).all())
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the two show the same units of the same game, in any order."""
+        if not isinstance(other, Selection):
+            return NotImplemented
+        return other._world is self._world and bool(self.is_in(other).all() and other.is_in(self).all())
+
+    def __hash__(self) -> int:
+        """Of the members that it was made with, so that a dict still finds it after some have died."""
+        return hash(frozenset(self._handles.tolist()))
 
     def __or__(self, other: "Selection") -> Self:
-        return type(self)(self._world, np.union1d(self._handles, other._handles), self._voice)
+        handles = np.union1d(self._handles, selection_of(self._world, other)._handles)
+        union = type(self)(self._world, handles, self._voice, may_repeat=False)
+        union._made_at = min(self._made_at, other._made_at)
+        return union
 
     def __and__(self, other: "Selection") -> Self:
         return self._where(self.is_in(other))
@@ -137,6 +162,13 @@ class Selection(Conditions):
         return f"<Units: {', '.join(f'{count} {name}' for name, count in zip(names, counts, strict=True)) or 'none'}>"
 
     # Choosing
+
+    @property
+    def distinct(self) -> Self:
+        """Each unit once. Only an effect's `hits.targets` and `hits.casters` can have one more often."""
+        if not self._may_repeat:
+            return self
+        return self.of_rows(self._world, self._rows[self._is_last_entry()], self._voice, own=self._is_friendly)
 
     def owned_by(self, player: str) -> Self:
         return self._where(self._world.units.owner[self._rows] == arguments.player(self._world, player))
@@ -157,15 +189,15 @@ class Selection(Conditions):
 
     def within(self, point: Where, radius: float) -> Self:
         """Those whose centres are at most this far from a point."""
-        centre = arguments.points(self._world, point)[None]
-        found = Nearby(self._world, self._rows).pairs(centre, as_radii(radius, 1, "radius"))[1]
-        return self.of_rows(self._world, found, self._voice)
+        offsets = self.position - arguments.points(self._world, point)
+        return self._where(dots(offsets, offsets) <= as_radii(radius, 1, "radius")[0] ** 2)
 
     def closest_to(self, point: Where, count: int = 1) -> Self:
         """The nearest few, nearest first."""
-        return self._where(
-            self.distance_to(point).argsort(kind="stable")[: arguments.whole(count, "the count")] if self else slice(0)
-        )
+        units = self.distinct
+        if not units:
+            return units._where([])
+        return units._where(units.distance_to(point).argsort(kind="stable")[: arguments.whole(count, "the count")])
 
     @property
     def idle(self) -> Self:
@@ -276,22 +308,26 @@ class Selection(Conditions):
     def damaged_by(self, others: "Selection", seconds: float) -> Array:
         """Whether any of the others has damaged each one in the last seconds, of which five are remembered."""
         victims, sources = recent_wounds(self._world, seconds)
-        return read_only(np.isin(self.handle, victims[np.isin(sources, others.handle)]))
+        is_theirs = np.isin(sources, selection_of(self._world, others).handle)
+        return read_only(np.isin(self.handle, victims[is_theirs]))
 
     def is_in(self, other: "Selection") -> Array:
         members = np.zeros(len(self._world.units), bool)
-        members[other._rows] = True
+        members[selection_of(self._world, other)._rows] = True
         return members[self._rows]
 
     def has(self, component: Any) -> Array:
         return read_only(self._world.units.whole[f"has_{self._component(component).key}"][self._rows])
 
     def get(self, component: Any, field: str) -> Array:
-        """A component's numeric setting or saved field: `units.get(Shield, "charge")`."""
-        column = self._column_name(component, field)
+        """A component's setting or saved field: `units.get(Shield, "charge")`. Text is "" for those that lack it."""
+        cls = self._component(component)
+        column = self._column_name(cls, field)
+        if column is None:
+            return read_only(setting_by_kind(self._world, cls, field)[self._world.columns.kind[self._rows]])
         if column in _UNDER_FOG and self._voice != SCENARIO:
             raise PermissionError(f"{column} would tell of enemies under the fog, so only a scenario can read it")
-        is_private = self._component(component).declared[field].is_saved and column not in _IN_PLAIN_SIGHT
+        is_private = cls.declared[field].is_saved and column not in _IN_PLAIN_SIGHT
         return read_only(self._world.units[column].take(self._private_rows if is_private else self._rows, axis=0))
 
     def _given_orders(self) -> Array:
@@ -301,14 +337,19 @@ class Selection(Conditions):
         components = self._world.scene.registry.components
         return components[arguments.one_of(getattr(component, "key", component), components, "component")]
 
-    def _column_name(self, component: Any, field: str) -> str:
-        cls = self._component(component)
-        columns = self._world.units.blanks
-        if field not in cls.declared or cls.prefix + field not in columns:
-            raise ValueError(
-                unknown(f"field of {cls.key}", field, [f for f in cls.declared if cls.prefix + f in columns])
-            )
-        return cls.prefix + field
+    def _column_name(self, cls: Any, field: str) -> str | None:
+        """None for a setting that is not a plain number, which only the prefabs hold."""
+        if field not in cls.declared:
+            raise ValueError(unknown(f"field of {cls.key}", field, cls.declared))
+        return cls.prefix + field if cls.has_column(field) else None
+
+
+def selection_of(world: World, value: Any) -> Selection:
+    """Check an argument that should be a selection of this game."""
+    if not isinstance(value, Selection):
+        raise TypeError(f"this should be a selection of units, not {quote(value)}")
+    arguments.require_same_game(world, value)
+    return value
 
 
 _IN_PLAIN_SIGHT = ("position", "facing", "health_current", "building_progress", "resource_left", "worker_load")

@@ -1,6 +1,5 @@
 """What each unit of a selection sees: one other unit apiece, or several to choose among."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rts.api.areas import Areas, best_circles
-from rts.api.arguments import amounts, read_only
+from rts.api.arguments import amounts, mask, pair_scores, positions, read_only
 from rts.api.conditions import Conditions, recent_wounds
 from rts.api.room import require_room_for
 from rts.api.selection import fraction, reading
@@ -20,7 +19,6 @@ from rts.sim.nearby import Nearby
 from rts.sim.powers import states
 from rts.sim.vectors import lengths
 from rts.sim.world import NO_ROWS, World
-from rts.spatial.arrays import largest
 
 
 def _column(name: str) -> Any:
@@ -69,7 +67,7 @@ class Sightings(Conditions):
         return bool(self._count)
 
     def __getitem__(self, index: Any) -> "Sightings":
-        picked = np.atleast_1d(np.arange(len(self))[index])
+        picked = positions(index, len(self))
         return Sightings(self._world, self._rows.take(picked), self._others.take(picked))
 
     health = _column("health_current")
@@ -167,11 +165,13 @@ class Candidates(Sightings):
 
     def weakest(self, among: Any = True) -> Sightings:
         """For each unit, the one with the least health, of those that can be hurt. `among` is a mask of the pairs."""
+        among = mask(among, len(self), "`among`")
         return self.best(among * (self.max_health > 0) * ~self.invulnerable / (1 + self.health))
 
     def count(self, among: Any = True) -> Array:
-        """For each unit, how many it has."""
-        return read_only(np.bincount(self.unit[np.broadcast_to(among, len(self))], minlength=len(self._asked)))
+        """For each unit, how many it has. `among` is a mask of the pairs that count."""
+        counted = self.unit[mask(among, len(self), "`among`")]
+        return read_only(np.bincount(counted, minlength=len(self._asked)))
 
     def best_area(self, reach: Any, radius: Any, *, lead: Any = 0.0, below: Any = None, among: Any = True) -> Areas:
         """For each unit, the point within `reach` of its centre whose circle holds the most centres.
@@ -180,7 +180,7 @@ class Candidates(Sightings):
         """
         world, count = self._world, len(self._asked)
         reach, radius = amounts(reach, count, "the reach"), amounts(radius, count, "the radius")
-        counted = among & (self.max_health > 0) & ~self.invulnerable
+        counted = mask(among, len(self), "`among`") & (self.max_health > 0) & ~self.invulnerable
         if below is not None:
             counted &= self.health <= amounts(below, count, "the health")[self.unit]
         points = self.position + self.velocity * amounts(lead, count, "the lead")[self.unit, None]
@@ -196,9 +196,7 @@ class Candidates(Sightings):
 
         With `overkill=False`, enemies that the shots in the air and the earlier units' next hits will kill come last.
         """
-        world, scores = self._world, np.full(len(self), scores, float)
-        if len(scores) and math.isnan(largest(scores)):
-            raise ValueError("a score is NaN")
+        world, scores = self._world, pair_scores(scores, len(self))
         picks, claimed = np.full(len(self._asked), -1), np.zeros(0) if overkill else projectiles.incoming(world)
         pairs = self.unit.copy(), self._others, scores
         weapons.pick_pairs(world.columns, self._asked, *pairs, world.catalog.bonus, claimed, picks)

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from rts.api.arguments import read_only
+from rts.api.arguments import positions, read_only, require_same_game
 from rts.api.sightings import Sightings
 from rts.ecs.table import Array
+from rts.sim import nearby
 from rts.sim.health import DAMAGE_KINDS
-from rts.sim.powers import facts, wards
+from rts.sim.powers import casting, facts, wards
 from rts.sim.powers.facts import Facts
 from rts.sim.world import World
 
@@ -18,14 +19,34 @@ class Spells:
     """Pairs of a unit and an ability. `unit` has each one's position in the selection, in order. Read it at once."""
 
     def __init__(self, world: World, rows: Array, unit: Array, abilities: Array, levels: Array) -> None:
-        self._world, self._rows, self._abilities, self._levels = world, rows, abilities, levels
+        self._source, self._rows, self._abilities, self._levels = world, rows, abilities, levels
+        self._deaths = world.units.births - world.units.size
         self.unit = read_only(unit)
+
+    @classmethod
+    def castable_by(cls, world: World, rows: Array, may_repeat: bool) -> "Spells":
+        """A unit that is among the rows twice has its spells twice."""
+        if not may_repeat:
+            return cls(world, rows, *casting.castable(world, rows))
+        distinct, which = np.unique(rows, return_inverse=True)
+        whose, abilities, levels = casting.castable(world, distinct)
+        unit = np.arange(len(rows)).repeat(np.bincount(whose, minlength=len(distinct))[which])
+        spells = whose.searchsorted(which[unit]) + nearby.rank_in_group(unit)
+        return cls(world, rows, unit, abilities[spells], levels[spells])
+
+    @property
+    def _world(self) -> World:
+        """A death moves rows."""
+        if self._deaths != self._source.units.births - self._source.units.size:
+            raise RuntimeError("these spells are out of date; ask the selection for them again")
+        return self._source
 
     def __len__(self) -> int:
         return len(self.unit)
 
     def __getitem__(self, index: Any) -> "Spells":
-        return Spells(self._world, self._rows, self.unit[index], self._abilities[index], self._levels[index])
+        picked = positions(index, len(self))
+        return Spells(self._world, self._rows, self.unit[picked], self._abilities[picked], self._levels[picked])
 
     @cached_property
     def name(self) -> Array:
@@ -41,6 +62,7 @@ class Spells:
 
     def would_deal(self, targets: Sightings) -> Array:
         """The health that each would take from a target of its own, after armour, resistance, immunity and shields."""
+        require_same_game(self._world, targets)
         if len(targets) != len(self):
             raise ValueError(f"there are {len(targets)} sightings for {len(self)} spells; give each spell one")
         blows = {code: getattr(self.facts, kind) for kind, code in DAMAGE_KINDS.items()}

@@ -13,6 +13,7 @@ from rts.api.records import Records
 from rts.api.selection import Selection, reading
 from rts.api.sightings import Candidates, Sightings
 from rts.content.minds import Mind
+from rts.content.report import quote
 from rts.ecs.table import Array
 from rts.kernels.codes import (
     ATTACK,
@@ -150,11 +151,11 @@ class Units(Casters):
 
     def hold(self, *, queue: bool = False) -> None:
         """Stand firm, and shoot what comes in range. Nobody can push a unit that holds."""
-        commands.stay(self._world, self._obedient(), HOLD, self._voice.layer, queue)
+        commands.stay(self._world, self._obedient(), HOLD, self._voice.layer, bool(queue))
 
     def stop(self, *, queue: bool = False) -> None:
         """Drop every order. Queued, it ends a patrol or a hold."""
-        commands.stay(self._world, self._obedient(), NO_ORDER, self._voice.layer, queue)
+        commands.stay(self._world, self._obedient(), NO_ORDER, self._voice.layer, bool(queue))
 
     def engage(self, targets: Targets | None = None) -> None:
         """For a brain: fight these targets, or the best enemy in sight, as far as the unit's stance and leash allow."""
@@ -178,14 +179,17 @@ class Units(Casters):
             return Answer("There is no field there" if self else "Nobody is selected")
         if isinstance(near, Selection | Landmarks):
             near = near.closest_to(self)
-        return commands.gather(self._world, self._obedient(), arguments.destination(self._world, near), queue)
+        return commands.gather(self._world, self._obedient(), arguments.destination(self._world, near), bool(queue))
 
     def repair(self, building: Selection, *, queue: bool = False) -> Answer:
         """Mend the nearest of these buildings, or help to put it up."""
         self._forbid_in_brain("repair")
+        arguments.require_same_game(self._world, building)
+        if not isinstance(building, Selection | Landmarks):
+            raise TypeError(f"what is to be repaired should be a selection, not {quote(building)}")
         if not self or not building:
             return Answer("There is nothing to repair" if self else "Nobody is selected")
-        return commands.repair(self._world, self._obedient(), building.closest_to(self).handle.copy(), queue)
+        return commands.repair(self._world, self._obedient(), building.closest_to(self).handle.copy(), bool(queue))
 
     def rally(self, to: Where) -> None:
         """Send what these buildings train to a point. Workers sent to a field gather there."""
@@ -201,10 +205,10 @@ class Units(Casters):
     def damage(self, amount: Any, kind: str = "pure") -> None:
         """Take hit points. Armour reduces "physical" damage, and magic resistance "magical"."""
         code = DAMAGE_KINDS[arguments.one_of(kind, DAMAGE_KINDS, "kind of damage")]
-        commands.hit(self._world, self._subjects("damage"), arguments.amounts(amount, len(self), "damage"), code)
+        commands.hit(self._world, self._entries("damage"), arguments.amounts(amount, len(self), "damage"), code)
 
     def heal(self, amount: Any) -> None:
-        commands.hit(self._world, self._subjects("heal"), arguments.amounts(amount, len(self), "healing"), HEALING)
+        commands.hit(self._world, self._entries("heal"), arguments.amounts(amount, len(self), "healing"), HEALING)
 
     def kill(self) -> None:
         commands.kill(self._world, self._subjects("kill"))
@@ -216,6 +220,8 @@ class Units(Casters):
         """Give them the brain of a prefab, by that prefab's name; or none."""
         catalog = self._world.catalog
         mind = catalog.prefabs[catalog.kind(brain)].brain if isinstance(brain, str) else brain
+        if mind is not None and mind not in catalog.brains:
+            raise ValueError(f"a brain should be a prefab's name, one of this game's brains or None, not {quote(mind)}")
         handles, units = self._subjects("set_brain"), self._world.units
         for number in np.unique(had := units.mind_brain[self._rows]).tolist():
             if number and (old := catalog.brains[number - 1]).plan and old != mind:
@@ -224,16 +230,21 @@ class Units(Casters):
 
     def set(self, component: Any, field: str, values: Any) -> None:
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
-        column = self._column_name(component, field)
+        cls = self._component(component)
+        column = self._column_name(cls, field)
         if self._voice.player is not None:
             raise PermissionError("`set` is for systems and brains; a player can only give orders")
-        if self._component(component).__module__.startswith("rts."):
+        if column is None:
+            raise ValueError(
+                f"{cls.key}.{field} is a setting of the prefab; only numbers and `saved()` fields can be set"
+            )
+        if cls.__module__.startswith("rts."):
             raise PermissionError(f"only the rules write {column}; use an order, `damage` or `heal`")
         current = self.get(component, field)
         values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
         if np.isnan(values).any():
             raise ValueError(f"{column} cannot be NaN")
-        commands.write(self._world, self._obedient(), column, values)
+        commands.write(self._world, self._obedient(), column, values[self._is_obedient()])
 
     def _forbid_in_brain(self, verb: str) -> None:
         if self._voice.layer == BRAIN:
@@ -247,13 +258,17 @@ class Units(Casters):
             formation = None
         goal = goal[self._is_obedient()] if goal.ndim == 2 else goal
         facing = None if facing is None else arguments.direction(facing)
-        commands.walk(self._world, self._obedient(), kind, goal, self._voice.layer, queue, formation, facing, together)
+        handles, layer = self._obedient(), self._voice.layer
+        commands.walk(self._world, handles, kind, goal, layer, bool(queue), formation, facing, bool(together))
 
     def _pursue(self, kind: int, targets: Targets, queue: bool) -> None:
         if not isinstance(targets, Targets):
             raise TypeError(f"a target should be a selection, not {targets!r}; to go to a point, use `attack_move`")
+        arguments.require_same_game(self._world, targets)
         if not self or not len(targets):
             return
+        if isinstance(targets, Selection):
+            targets = targets.distinct
         handles, points = targets.handle, targets.position
         if isinstance(targets, Sightings):
             if len(targets) != len(self):
@@ -263,9 +278,10 @@ class Units(Casters):
             goes_on = kind == ATTACK and self._voice.layer != BRAIN
             count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
             turns = self._world.index(points).k_nearest(self.position, count)[0]
+        pursuers, layer = self._obedient(), self._voice.layer
         for turn, chosen in enumerate(turns[self._is_obedient()].T):
             real = handles[chosen] != NOBODY
             aims = handles[chosen[real]], points[chosen[real]]
-            commands.pursue(self._world, self._obedient()[real], kind, *aims, self._voice.layer, queue or turn > 0)
+            commands.pursue(self._world, pursuers[real], kind, *aims, layer, bool(queue) or turn > 0)
         if not isinstance(targets, Sightings) and goes_on and count < len(targets):
             self.attack_move(targets, queue=True)

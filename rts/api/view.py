@@ -10,7 +10,7 @@ from rts.api.arguments import Where, read_only
 from rts.api.events import Events
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.landmarks import Landmarks
-from rts.api.selection import Selection, Voice
+from rts.api.selection import Selection, Voice, selection_of
 from rts.api.units import Units
 from rts.content.checking import Point
 from rts.content.prefabs import Prefab
@@ -114,6 +114,7 @@ class View:
 
     def workers_at(self, fields: Landmarks) -> Array:
         """How many of the team's workers each of these fields has."""
+        arguments.require_same_game(self._world, fields)
         return gathering.workers_at(self._world, self._team, fields.handle)
 
     def count(self, name: str) -> int:
@@ -196,9 +197,8 @@ class View:
 
     def can_train(self, name: str, *, at: Selection | None = None) -> Answer:
         """Whether `train` or `research` would be accepted."""
-        return production.can_produce(
-            self._world, self._player, self._world.catalog.item(name), at._rows if at is not None else None
-        )
+        rows = None if at is None else selection_of(self._world, at).distinct._rows
+        return production.can_produce(self._world, self._player, self._world.catalog.item(name), rows)
 
     def can_build(self, name: str, *, at: Where = None) -> Answer:
         """Whether it could order the building; with `at`, in that very place."""
@@ -213,7 +213,7 @@ class View:
 
     def train(self, name: str, *, at: Selection | None = None) -> Answer:
         """Queue a unit where the queue is shortest, or at one of the buildings given."""
-        return commands.produce(self._world, self._player, self._world.catalog.item(name), _handles(at))
+        return commands.produce(self._world, self._player, self._world.catalog.item(name), self._handles(at))
 
     def research(self, name: str, *, at: Selection | None = None) -> Answer:
         return self.train(name, at=at)
@@ -224,8 +224,17 @@ class View:
         """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start."""
         point = arguments.destination(self._world, next(where for where in (at, near, self.start) if where is not None))
         return commands.build(
-            self._world, self._player, self._world.catalog.kind(name), point, at is not None, _handles(by), queue
+            self._world,
+            self._player,
+            self._world.catalog.kind(name),
+            point,
+            at is not None,
+            self._handles(by),
+            bool(queue),
         )
+
+    def _handles(self, selection: Selection | None) -> Array | None:
+        return None if selection is None else selection_of(self._world, selection).distinct.handle.copy()
 
     def _own(self, key: str, chosen: Callable[[Any], Array]) -> Units:
         def select() -> Units:
@@ -250,7 +259,3 @@ def _producers(world: World, player: int, item: int, free: bool) -> Units:
     rows = production.producers(world, player, item)
     rows = rows[world.units.production_queue[rows, 0] == production.EMPTY] if free else rows
     return Units.of_rows(world, rows, Voice(player, GIVEN), own=True)
-
-
-def _handles(selection: Selection | None) -> Array | None:
-    return None if selection is None else selection.handle.copy()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rts.api import arguments
 from rts.api.arguments import Where
-from rts.api.selection import SCENARIO
+from rts.api.selection import SCENARIO, selection_of
 from rts.api.units import Units
 from rts.content.checking import Point
 from rts.sim import waves
@@ -52,7 +52,9 @@ class Waves:
         if (shown := self._world.story.upcoming) is None:
             return None
         seconds = None if shown["time"] is None else max(shown["time"] - self._world.time, 0.0)
-        return Upcoming(self.number + 1, shown["name"], seconds, dict(shown["groups"]), shown["places"], shown["boss"])
+        return Upcoming(
+            self.number + 1, shown["name"], seconds, dict(shown["groups"]), [*shown["places"]], shown["boss"]
+        )
 
     def units(self, number: int | None = None) -> Units:
         """What is left of one wave, or of them all."""
@@ -68,7 +70,7 @@ class Waves:
         return waves.begin_wave(world, arguments.player(world, player), arguments.text(name), text, place)
 
     def enlist(self, number: int, units: Units) -> None:
-        waves.enlist(self._world, units.handle.copy(), self._checked(number))
+        waves.enlist(self._world, selection_of(self._world, units).distinct.handle.copy(), self._checked(number))
 
     def close(self, number: int) -> None:
         """Say that all of a wave's units are out, so that it can be cleared."""

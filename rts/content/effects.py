@@ -83,7 +83,7 @@ def parts_of(definition: Declared, key: str = "") -> Iterator[tuple[str, Declare
     """A definition and all that are nested in it, such as its effects, each with the start of its keys."""
     yield key, definition
     for name, value in vars(definition).items():
-        if type(value) is list and value and isinstance(value[0], Declared):
+        if isinstance(value, list) and value and isinstance(value[0], Declared):
             for index, part in enumerate(value):
                 yield from parts_of(part, f"{key}{name}[{index}].")
 
@@ -111,7 +111,7 @@ def wrong_levels(definition: Declared, levels: int) -> Iterator[tuple[str, str]]
     """Faults for the lists, anywhere in a definition, that do not have one value a level."""
     for key, part in parts_of(definition):
         for name, value in vars(part).items():
-            if type(value) is list and mark_on(part.declared[name].hint, _Levelled):
+            if isinstance(value, list) and mark_on(part.declared[name].hint, _Levelled):
                 yield from wrong_length(key + name, value, levels)
 
 

@@ -12,6 +12,7 @@ from rts.content.files import read_toml, shipped_commanders
 from rts.content.registry import Registry, Repertoire, Script
 from rts.content.report import Place, Report, nearest, quote, unknown
 from rts.content.terms import TermReader
+from rts.ecs.fixed import fix_attributes
 from rts.ecs.schema import Declared, Definition, Field, setting
 
 HUMAN = "human"
@@ -44,6 +45,9 @@ class Part:
     is_listed: bool = False
     """It is in `behaviours`, and was not made by a planner."""
 
+    def __post_init__(self) -> None:
+        fix_attributes(self)
+
     def make(self) -> Any:
         return self.cls(**{**self.settings, **self.terms})
 
@@ -56,6 +60,9 @@ class Mind:
     tables: Mapping[str, Any] = field(default_factory=dict)
     """Its planner's keys, as they were written."""
     plan: Any = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        fix_attributes(self)
 
     def as_data(self) -> dict[str, Any]:
         """The table that gives this mind again, with every default of the listed behaviours written out."""

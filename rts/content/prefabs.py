@@ -16,6 +16,7 @@ from rts.content.minds import Mind, MindKeys, build_mind, planner_keys, read_min
 from rts.content.registry import Registry
 from rts.content.report import Place, Report, nearest, unknown
 from rts.ecs.component import Component
+from rts.ecs.fixed import fix_attributes
 from rts.ecs.schema import Definition, setting
 
 MOST_PREFABS = 2000
@@ -52,6 +53,9 @@ class Prefab:
     name: str
     parts: Mapping[str, Component]
     brain: Mind | None
+
+    def __post_init__(self) -> None:
+        fix_attributes(self)
 
     def __getattr__(self, key: str) -> Any:
         if key.startswith("_") or key == "parts":

@@ -16,6 +16,7 @@ from rts.content.prefabs import SCENE_TABLES, Library, LibraryKeys, Prefab, miss
 from rts.content.registry import Registry
 from rts.content.report import ContentError, Place, Problem, Report, nearest, unknown
 from rts.ecs import chance
+from rts.ecs.fixed import fix_attributes
 from rts.ecs.schema import Definition, Field, setting
 
 MOST_PLAYERS = 16
@@ -104,6 +105,9 @@ class Scene:
     """Every file that it was read from. One that came from a save has none."""
     overrides: Mapping[str, Any] = field(default_factory=dict)
     whole_path: Path | None = None
+
+    def __post_init__(self) -> None:
+        fix_attributes(self)
 
     @property
     def file(self) -> Path:

@@ -38,6 +38,11 @@ class Component(Definition):
         columns = {cls.prefix + name: np.zeros((), f.hint) for name, f in numbers.items()}
         return {f"has_{cls.key}": np.array(False), **columns, **saved_blanks(cls, cls.prefix)}
 
+    @classmethod
+    def has_column(cls, name: str) -> bool:
+        field = cls.declared[name]
+        return field.is_saved or field.hint in _NUMBERS
+
     def starting_values(self) -> dict[str, Any]:
         """The columns that differ for a new unit that has this component."""
         numbers = [name for name, field in self.settings().items() if field.hint in _NUMBERS]

@@ -1,4 +1,4 @@
-"""Containers that refuse to change, for settings. A change to one would be state that no save holds."""
+"""Containers that refuse to change, for settings. Every player and every fork shares those, and no save holds them."""
 
 from typing import Any, NoReturn
 
@@ -10,15 +10,23 @@ _CHANGES = (
     "update",
 )  # fmt: skip
 
+_CONTAINERS = (list, dict, set, tuple, np.ndarray)
+
 
 def _refuse(*_: object, **__: object) -> NoReturn:
-    raise TypeError("a save would lose this change; to keep state here, declare it in the class as `name = saved(...)`")
+    raise TypeError(
+        "settings cannot be changed, as a save would lose that; "
+        "change a copy, or declare state in the class as `name = saved(...)`"
+    )
 
 
-_FIXED = {
-    kind: type(kind.__name__, (kind,), {name: _refuse for name in _CHANGES if hasattr(kind, name)})
-    for kind in (list, dict, set)
-}
+def _fixed_type(kind: type) -> type:
+    """A copy of one of its values, made by `copy` or by `pickle`, is of the plain type again."""
+    refusals = {name: _refuse for name in _CHANGES if hasattr(kind, name)}
+    return type(kind.__name__, (kind,), {**refusals, "__slots__": (), "__reduce__": lambda self: (kind, (kind(self),))})
+
+
+_FIXED = {kind: _fixed_type(kind) for kind in (list, dict, set)}
 
 
 def is_fixed(value: Any) -> bool:
@@ -31,4 +39,14 @@ def fixed(value: Any) -> Any:
         return np.broadcast_to(value, value.shape)
     if type(value) is dict:
         return _FIXED[dict]({key: fixed(item) for key, item in value.items()})
+    if type(value) is tuple:
+        return tuple(map(fixed, value))
     return _FIXED[type(value)](map(fixed, value)) if type(value) in _FIXED else value
+
+
+def fix_attributes(owner: object) -> None:
+    """Replace each of an object's attributes with its `fixed` form."""
+    attributes = vars(owner)
+    for name, value in attributes.items():
+        if isinstance(value, _CONTAINERS):
+            attributes[name] = fixed(value)

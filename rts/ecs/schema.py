@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, get_origin
 
+from rts.ecs.fixed import fix_attributes
+
 REQUIRED: Any = object()
 
 
@@ -88,7 +90,14 @@ class Declared:
 
 
 class Definition(Declared):
-    """Settings that never change once they are loaded."""
+    """Settings that never change once they are loaded, at any depth. So they can be handed to anyone."""
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)
+        fix_attributes(self)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"{type(self).__name__} is a definition, so its {name!r} cannot be removed")
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError(f"{type(self).__name__} is a definition, so its {name!r} cannot be changed")

@@ -129,4 +129,6 @@ def _refuse(scene: Scene, reasons: Iterable[str]) -> None:
 def _hand_over(old: Game, new: Game) -> Game:
     if old.recorder:
         old.recorder.go_on_with(new)
+    old.world.replaced_at = old.tick
+    old.world.units.touch()  # so that every kept selection finds out
     return new

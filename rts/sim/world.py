@@ -97,6 +97,7 @@ class World(State):
         self.readings: dict[object, Any] = {}  # what has been read meanwhile, while nothing can change
 
         self.on_command: Callable[[str, tuple[Any, ...]], object] | None = None
+        self.replaced_at: int | None = None  # the tick at which a reload made a new game of this one
         self.acts = 0  # goes up with each command that is accepted
         self.looks = 0  # goes up whenever what the teams see may have changed
         self.moves = 0  # and this, whenever a body may have moved
@@ -109,6 +110,11 @@ class World(State):
     @property
     def time(self) -> float:
         return self.tick / TICK_RATE
+
+    @property
+    def is_replaced(self) -> bool:
+        """A reload has made a new game of this one. To play this one on all the same makes it a game of its own."""
+        return self.replaced_at == self.tick and not self.in_tick
 
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""

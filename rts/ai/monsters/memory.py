@@ -67,12 +67,12 @@ def target_of(units: Units) -> Sightings:
     world, rows = units._world, units._rows
     if not _remembers(units):
         return units.nearest_enemy
-    found = world.readings.get((units, target_of))
-    if found is None:
-        found = Sightings.of_column(world, rows, "mind_target")
+    kept = world.readings.get((id(units), target_of))
+    if kept is None:
+        kept = Sightings.of_column(world, rows, "mind_target"), units  # so that nothing else can take its id
         if world.scoring:
-            world.readings[units, target_of] = found
-    return found
+            world.readings[id(units), target_of] = kept
+    return kept[0]
 
 
 def has_target(units: Units) -> Array:

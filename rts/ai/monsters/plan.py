@@ -15,6 +15,7 @@ from rts.content.checking import read, read_values
 from rts.content.minds import MOST_BEHAVIOURS, Part, Planner, build_part
 from rts.content.report import Place, nearest
 from rts.content.terms import TermReader
+from rts.ecs.fixed import fix_attributes
 from rts.ecs.table import Array
 
 GROUP, RULE, CALLED, TRANSITION = 100, 200, 300, 400
@@ -44,6 +45,9 @@ class Plan:
     """Those that it knows from the start."""
     patience: float
     leash: float
+
+    def __post_init__(self) -> None:
+        fix_attributes(self)
 
     def is_waiting(self, states: Array) -> Array:
         """Which of these states' numbers is the one that hides a monster. It has to be freed if it loses that."""

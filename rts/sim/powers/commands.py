@@ -56,8 +56,13 @@ def add_buff(
     """The largest number of seconds is for ever."""
     rows, places = able(world, handles, "handle")
     impacts = buffs.from_nobody(world, rows, level)
-    if source is not None and len(givers := world.units.living(source)):
-        impacts = Impacts.by(world, np.resize(givers, len(handles))[places], level).onto(world, rows)
+    if source is not None and len(source):
+        givers = world.units.rows_of(np.resize(source, len(handles))[places])
+        alive = (givers >= 0).nonzero()[0]
+        credited = Impacts.by(world, givers[alive], level).onto(world, rows[alive])
+        impacts = impacts.only(np.arange(impacts.size))  # a copy, in which no two columns are the same array
+        for column, values in zip(impacts, credited, strict=True):
+            column[alive] = values
     buffs.give(world, buff, impacts, np.inf if seconds == LARGEST_NUMBER else seconds, data[places])
 
 

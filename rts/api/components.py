@@ -1,0 +1,37 @@
+"""Components' settings that have no column, such as text, points and lists. A unit has its prefab's."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from rts.ecs.component import Component
+from rts.ecs.table import Array
+from rts.sim.world import World
+
+
+def setting_by_kind(world: World, component: type[Component], name: str) -> Array:
+    """Each prefab's value. Where there is none, text is "", a number or a point is 0, and anything else is None."""
+    key = ("setting", component.key, name)
+    if key not in world.caches:
+        parts = [prefab.parts.get(component.key) for prefab in world.catalog.prefabs]
+        world.caches[key] = _as_array([getattr(part, name) if part else None for part in parts])
+    return world.caches[key]
+
+
+def _as_array(values: list[Any]) -> Array:
+    given = [value for value in values if value is not None]
+    blank: Any
+    if all(isinstance(value, str) for value in given):
+        blank = ""
+    elif all(isinstance(value, Real) for value in given):
+        blank = 0
+    elif all(_is_point(value) for value in given):
+        blank = (0, 0)
+    else:
+        return np.fromiter(values, object)
+    return np.array([blank if value is None else value for value in values])
+
+
+def _is_point(value: object) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and all(isinstance(number, Real) for number in value)
