@@ -41,6 +41,8 @@ def command(function: Callable[Concatenate[World, P], R]) -> Callable[Concatenat
     def through_the_door(world: World, /, *args: P.args, **kwargs: P.kwargs) -> R:
         if world.scoring:
             raise RuntimeError("get_weight only reads; give orders in execute")
+        if world.replaced_at is not None and world.is_replaced:
+            raise ValueError("a reload has replaced this game; use the one that it returned, and its views and units")
         result = function(world, *args, **kwargs)
         is_for_nobody = isinstance(args[0], np.ndarray) and not len(args[0])
         world.acts += not is_for_nobody and (not isinstance(result, Answer) or bool(result))
