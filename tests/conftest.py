@@ -1,7 +1,11 @@
-"""A bare `pytest` spreads the whole suite over a few cores. Naming tests, or giving `-n`, leaves that to you."""
+"""Keeps every test away from the user's own settings and data, and spreads the suite over the cores.
+
+A bare `pytest` uses a few cores. Naming tests, or giving `-n`, leaves that to you.
+"""
 
 import os
 
+import platformdirs
 import pytest
 
 MOST_PROCESSES = 4
@@ -13,3 +17,27 @@ def pytest_cmdline_main(config):
     if is_bare and config.pluginmanager.hasplugin("xdist"):
         config.option.numprocesses = min(os.cpu_count() or 1, MOST_PROCESSES)
     return (yield)
+
+
+def move_user_folders(patch, folder):
+    """It sets the environment, so child processes follow. On Windows, settings and data share one folder."""
+    patch.setenv("XDG_CONFIG_HOME", str(folder / "config"))  # Linux and macOS
+    patch.setenv("XDG_DATA_HOME", str(folder / "data"))
+    patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(folder / "data"))
+    if not all(
+        path.is_relative_to(folder) for path in (platformdirs.user_config_path(), platformdirs.user_data_path())
+    ):
+        pytest.exit("The tests would change your own settings and saves. Run: pip install 'platformdirs>=4.8'", 1)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def shared_user_folders(tmp_path_factory):
+    """For fixtures that outlast a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        move_user_folders(patch, tmp_path_factory.mktemp("user"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path, monkeypatch):
+    move_user_folders(monkeypatch, tmp_path)

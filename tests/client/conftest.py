@@ -18,11 +18,9 @@ def missing(reason):
     pytest.skip(reason)
 
 
-@pytest.fixture(autouse=True)
-def data(tmp_path, monkeypatch):
-    """Stands in for the user's data folder, in child processes too. Their config folder is beside it."""
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+@pytest.fixture
+def data(tmp_path):
+    """What stands in for the user's data folder."""
     return tmp_path / "data" / "rts-sandbox"
 
 
@@ -62,6 +60,33 @@ def xdotool(display):
     if not shutil.which("xdotool"):
         missing("there is no xdotool (on Debian: apt install xdotool)")
     return lambda *words: subprocess.run(["xdotool", *words], capture_output=True, text=True, timeout=90).stdout.strip()
+
+
+@pytest.fixture
+def keyboard_layout(display):
+    """Call it with setxkbmap's arguments, to change the display's layout until the test ends."""
+    if not shutil.which("setxkbmap"):
+        missing("there is no setxkbmap (on Debian: apt install x11-xkb-utils)")
+
+    def change(*words):
+        subprocess.run(["setxkbmap", "-variant", "", "-option", "", *words], check=True, timeout=30)
+
+    yield change
+    change("us")
+
+
+@pytest.fixture
+def screen_dpi(display):
+    """Call it with a number, to scale the desktop for programs that start before the test ends."""
+    if not shutil.which("xprop"):
+        missing("there is no xprop (on Debian: apt install x11-utils)")
+
+    def change(dpi):
+        words = ["-format", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", f"Xft.dpi: {dpi}"]
+        subprocess.run(["xprop", "-root", *words], check=True, timeout=30)
+
+    yield change
+    subprocess.run(["xprop", "-root", "-remove", "RESOURCE_MANAGER"], check=True, timeout=30)
 
 
 @pytest.fixture(scope="module")

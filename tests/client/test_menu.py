@@ -15,8 +15,8 @@ from rts.content.files import shipped_scenes
 
 
 @pytest.fixture
-def file(tmp_path):
-    path = tmp_path / "config" / "rts-sandbox" / "settings.toml"
+def file():
+    path = Settings().path
     path.parent.mkdir(parents=True)
     return path
 
@@ -133,8 +133,8 @@ def test_a_damaged_settings_file_is_kept_aside_and_says_so(file, damage):
     assert aside.read_bytes() == damage and str(aside) in settings.news[-1] and Settings().volume == 10
 
 
-def test_a_setting_that_cannot_be_written_lasts_and_says_so(tmp_path):
-    (tmp_path / "config").touch()
+def test_a_setting_that_cannot_be_written_lasts_and_says_so():
+    Settings().path.parents[1].touch()
     settings = Settings()
     settings.change("volume", 10)
     assert settings.volume == 10 and "lasts only until you quit" in settings.news[0]

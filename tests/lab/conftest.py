@@ -50,7 +50,7 @@ class Shoot(Behaviour):
         if self.fault == "slow": time.sleep(0.05)
         if self.fault == "once" and not mark.exists():
             mark.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
         me.army.attack(me.enemies)
 """
 
@@ -68,5 +68,4 @@ def folder(tmp_path, monkeypatch):
         (tmp_path / f"{name}.toml").write_text(text)
     (tmp_path / "idle.toml").write_text("behaviours = []")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     return tmp_path

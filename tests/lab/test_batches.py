@@ -11,6 +11,7 @@ import pytest
 import rts
 
 SCENE = "showdown.toml"
+KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, SIGTERM kills outright
 
 
 def games(duel):
@@ -59,7 +60,7 @@ def test_a_cluster_gives_the_same_results_without_the_files_and_despite_a_killed
             for path in [*folder.glob("*.toml"), *folder.glob("*.py")]:
                 path.unlink()
             if done >= 8 and not killed:
-                killed.append(os.kill(workers[0], signal.SIGKILL))
+                killed.append(os.kill(workers[0], KILL))
 
         duel = rts.duel(SCENE, "slow.toml", "blunt.toml", 30, cluster=cluster.scheduler_address, progress=meddle)
     assert killed
@@ -121,7 +122,8 @@ def test_results_are_reused_until_a_bot_or_the_scene_changes(folder):
     assert stored("r.jsonl") == 35
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals to one process")
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (KILL, -9)])
 def test_the_same_command_resumes_after_ctrl_c_or_a_crash(stop, status, folder):
     command = [sys.executable, "-m", "rts", "duel", SCENE, "slow.toml", "idle.toml", "--games", "30", "--json"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as first:

@@ -166,6 +166,7 @@ def test_the_preview_runs_a_script_with_a_stated_time_to_clear_each_wave():
     ]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_a_script_that_loops_for_ever_stops_on_ctrl_c_and_shows_where_it_was():
     scene = write_scene(FLAG, script=source("print('looping', flush=True)\nwhile True: game.units.health.sum()"))
     with subprocess.Popen([sys.executable, "-m", "rts", "run", scene], stdout=-1, stderr=-1, text=True) as process:
