@@ -4,6 +4,7 @@ Only what the person changes is written, so their comments, and whatever could n
 """
 
 import os
+import re
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -73,11 +74,12 @@ class Settings(Declared):
             self.news.append(f"The setting lasts only until you quit: {error}")
 
     def _document(self) -> tomlkit.TOMLDocument:
-        """The file as it is now. One that cannot be edited is moved aside."""
+        """The file as it is now. One that cannot be edited is moved aside, and the settings in use start a new one."""
         if not self.path.exists():
             return tomlkit.document()
         try:
-            document = tomlkit.parse(self.path.read_bytes().decode("utf-8-sig"))
+            text = self.path.read_bytes().decode("utf-8-sig")
+            document = tomlkit.parse(re.sub(r"\r(?!\n)", "\n", text))  # as in loading, a bare return ends a line
             if isinstance(document.get("keys", {}), dict):
                 return document
         except (ValueError, tomlkit.exceptions.TOMLKitError):
@@ -85,7 +87,16 @@ class Settings(Declared):
         names = (self.path.with_name(f"settings-damaged-{number}.toml") for number in count(1))
         aside: Path = self.path.rename(next(name for name in names if not name.exists()))
         self.news.append(f"The damaged settings are kept in {aside}")
-        return tomlkit.document()
+        return self._changed_settings()
+
+    def _changed_settings(self) -> tomlkit.TOMLDocument:
+        document = tomlkit.document()
+        for name, field in self.declared.items():
+            if getattr(self, name) != field.default:
+                document[name] = getattr(self, name)
+        if keys := {action: key for action, key in self.keymap.keys.items() if key != USUAL[action]}:
+            document["keys"] = keys
+        return document
 
 
 def title(action: str) -> str:
