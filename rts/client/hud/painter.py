@@ -15,15 +15,9 @@ from rts.client.hud.theme import Ink, Rect
 from rts.client.render.quads import WIDTH, Quads, View, blending, current_viewport
 from rts.client.render.textures import bind, texture
 
-_SHEET = 2048  # texels a side
+_FIRST_SHEET, _LARGEST_SHEET = 2048, 8192  # texels a side
 _WORTH_CLEARING = 30_000  # pixels; a software renderer clears so large a panel much faster than it shades one
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
-
-# From a quad's rectangle, place and ink to its row: two corners on the screen, two on the sheet, and a tint.
-_TO_ROWS = np.zeros((WIDTH, WIDTH), np.float32)
-_TO_ROWS[:4, :4] = (1, 0, 1, 0), (0, 1, 0, 1), (0, 0, 1, 0), (0, 1, 0, 0)
-_TO_ROWS[4:8, 4:8] = (np.eye(4) + np.eye(4, k=2)) / _SHEET
-_TO_ROWS[8:, 8:] = np.eye(4) / 255
 
 Tip = Sequence[tuple[str, Ink]]
 """A tooltip's paragraphs, the first of which is its heading."""
@@ -39,19 +33,27 @@ class Spot(NamedTuple):
 
 
 class Painter:
-    """Pictures are made once, and kept on one sheet. When that is full, it starts again."""
+    """Pictures are made once, and kept on one sheet. When that is full, it starts again.
+
+    A sheet that cannot hold the pictures of a single frame is replaced by a larger one.
+    """
 
     def __init__(self) -> None:
         self._quads = Quads("picture", "picture")
-        self._sheet = texture(np.zeros((_SHEET, _SHEET, 4), np.uint8))
+        most = gl.GLint()
+        gl.glGetIntegerv(gl.GL_MAX_TEXTURE_SIZE, most)
+        self._largest_side = min(most.value, _LARGEST_SHEET)
         self._places: dict[Hashable, tuple[int, int, int, int]] = {}
         self._shelf = (0, 0, 0)  # the next free texel's x and y, and the row's height
+        self._frames_since_full = 2
         self._rows: list[float] = []  # for each quad, its rectangle, its place on the sheet and its ink
         self._batches: dict[int, tuple[object, Any]] = {}  # each flush of the last frame, which most frames repeat
+        self._make_sheet(min(_FIRST_SHEET, self._largest_side))
         self.begin((1, 1), None)
 
     def begin(self, size: tuple[int, int], pointer: Pixel | None) -> None:
         self._size, self.pointer, self._flushes = size, pointer, 0
+        self._frames_since_full += 1
         self._density = max(current_viewport()[2] / size[0], 1.0)
         self.spots: list[Spot] = []
 
@@ -63,7 +65,7 @@ class Painter:
         if self._batches.get(self._flushes, ((), ()))[0] != (self._density, self._rows):
             batch = np.array(self._rows, np.float32).reshape(-1, WIDTH)
             batch[:, :2] = np.rint(batch[:, :2].round() * self._density) / self._density
-            self._batches[self._flushes] = (self._density, self._rows), batch @ _TO_ROWS
+            self._batches[self._flushes] = (self._density, self._rows), batch @ self._to_rows
         bind(self._sheet)
         with blending():
             self._quads.draw(self._batches[self._flushes][1], View(0, self._size[1], self._size[0], 0, 1))
@@ -103,7 +105,7 @@ class Painter:
 
     def picture(self, rect: Rect, key: Hashable, make: Callable[[int, int], Image.Image]) -> None:
         """`make` is given the size in texels, and is called only for a new key or size."""
-        size = [min(max(round(side * self._density), 1), _SHEET - 2) for side in rect[2:]]
+        size = [min(max(round(side * self._density), 1), self._largest_side - 2) for side in rect[2:]]
         self._add(rect, self._place((key, *size, "picture"), lambda: make(*size)), theme.WHITE)
 
     def text(
@@ -147,20 +149,41 @@ class Painter:
     def _place(self, key: Hashable, make: Callable[[], Image.Image]) -> tuple[int, int, int, int]:
         """Where a picture is on the sheet: x, y, width and height."""
         if key not in self._places:
+            most = self._largest_side - 2
             # A clear border, so that filtering reads nothing of a neighbour.
-            pixels = np.pad(np.asarray(make().convert("RGBa"))[:, : _SHEET - 2], ((1, 1), (1, 1), (0, 0)))
+            pixels = np.pad(np.asarray(make().convert("RGBa"))[:most, :most], ((1, 1), (1, 1), (0, 0)))
             (height, width, _), (x, y, row) = pixels.shape, self._shelf
-            if x + width > _SHEET:
+            if x + width > self._side:
                 x, y, row = 0, y + row, 0
-            if y + height > _SHEET:
-                self.flush()
-                self._places.clear()
+            if y + height > self._side or width > self._side:
+                self._start_again(max(width, height))
                 x, y, row = 0, 0, 0
             bind(self._sheet)
             layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
             gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, x, y, width, height, *layout, pixels.tobytes())
             self._places[key], self._shelf = (x + 1, y + 1, width - 2, height - 2), (x + width, y, max(row, height))
         return self._places[key]
+
+    def _start_again(self, least_side: int) -> None:
+        """Empty the sheet. If it was last emptied within a frame of this, it is too small."""
+        self.flush()
+        self._places.clear()
+        side = self._side * 2 if self._frames_since_full <= 1 else self._side
+        while side < least_side:
+            side *= 2
+        self._frames_since_full = 0
+        if (side := min(side, self._largest_side)) != self._side:
+            self._make_sheet(side)
+
+    def _make_sheet(self, side: int) -> None:
+        self._side = side
+        self._sheet = texture(np.zeros((side, side, 4), np.uint8))
+        self._batches.clear()
+        # From a quad's rectangle, place and ink to its row: two corners on the screen, two on the sheet, and a tint.
+        self._to_rows = np.zeros((WIDTH, WIDTH), np.float32)
+        self._to_rows[:4, :4] = (1, 0, 1, 0), (0, 1, 0, 1), (0, 0, 1, 0), (0, 1, 0, 0)
+        self._to_rows[4:8, 4:8] = (np.eye(4) + np.eye(4, k=2)) / side
+        self._to_rows[8:, 8:] = np.eye(4) / 255
 
 
 def _fade() -> Image.Image:
