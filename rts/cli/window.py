@@ -20,9 +20,10 @@ def show(window: Any, first: Game | Replay | None, again: Callable[[], Game] | N
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that logging out finishes the recording too
     with user_errors():
         app = GameWindow(window, first, again)
-    try:
-        with user_errors():
-            app.run()
-    finally:
+
+    def farewell() -> None:
         for line in (*app.settings.problems, *app.programme.keeper.report()):
             say(line)
+
+    with user_errors():
+        app.run(farewell)

@@ -17,4 +17,5 @@ viewer, video         a replay, in the window and as a film
 menu                  the main menu
 programme             which stage the window shows, and the ways from one to the next
 opening, window       the operating system's window, and its events
+desktop, layouts      what differs among operating systems, and among keyboards
 """

@@ -6,8 +6,11 @@ from threading import Thread
 from typing import Any
 
 import pyglet
-from pyglet.window import key, mouse
+from pyglet.window import key
 
+from rts.client import desktop
+from rts.client.desktop.base import Desktop
+from rts.client.desktop.loop import EventLoop
 from rts.client.hands import Button, Hands, Pixel
 from rts.client.hud import theme
 from rts.client.programme import Programme
@@ -17,13 +20,6 @@ from rts.client.stage import Stage
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
 
-FRAME_RATE = 60
-
-_BUTTONS: dict[int, Button] = {mouse.LEFT: "left", mouse.MIDDLE: "middle", mouse.RIGHT: "right"}
-# X11 names a key by the sign that it types, so shift changes its name.
-_UNSHIFTED = dict(zip(map(ord, "!@#$%^&*()<>+_"), map(ord, "1234567890,.=-"), strict=True))
-_SAME = {"RETURN": "ENTER", "ADD": "EQUAL", "SUBTRACT": "MINUS", "QUOTELEFT": "GRAVE"}
-
 
 class GameWindow:
     """Shows a match, a replay or else the main menu, in a window that `opening.open_window` made.
@@ -31,8 +27,16 @@ class GameWindow:
     `again` loads a "New match".
     """
 
-    def __init__(self, window: Any, first: Game | Replay | None, again: Callable[[], Game] | None = None) -> None:
+    def __init__(
+        self,
+        window: Any,
+        first: Game | Replay | None,
+        again: Callable[[], Game] | None = None,
+        system: Desktop | None = None,
+    ) -> None:
         self.window, self.settings, self.speaker = window, Settings(), Speaker()
+        self._desktop = system or desktop.current()
+        self._pressed: dict[int, Button] = {}  # what each mouse button that is down was taken for
         self._hands = Hands(self.settings)
         self._is_aiming = self.is_over = False
         self._size = self._measure()
@@ -43,22 +47,33 @@ class GameWindow:
     def screen(self) -> Stage:
         return self.programme.screen
 
-    def run(self) -> None:
-        """Go on until the person quits. However that ends, the recording is finished."""
+    def run(self, farewell: Callable[[], None] | None = None) -> None:
+        """Go on until the person quits. However that ends, the recording is finished and `farewell` is called."""
+
+        def finish() -> None:
+            try:
+                self.leave()
+            finally:
+                if farewell:
+                    farewell()
+
+        def terminate() -> None:
+            self.programme.before_closing()
+            finish()
+
+        self._desktop.before_termination(terminate)
+        # The first formation would otherwise wait for this, and the first frame should not.
+        pyglet.clock.tick()
+        pyglet.clock.schedule_once(lambda _: Thread(target=import_module, args=["scipy.optimize"]).start(), 1.0)
         try:
-            pyglet.clock.tick()  # the time that loading took is not game time
-            pyglet.clock.schedule_interval(self.frame, 1 / FRAME_RATE)
-            # The first formation would otherwise wait for this, and the first frame should not.
-            pyglet.clock.schedule_once(lambda _: Thread(target=import_module, args=["scipy.optimize"]).start(), 1.0)
-            pyglet.app.run(None)
+            EventLoop(self.window, self.frame, self.on_close).run()
         finally:
-            self.leave()
+            finish()
             self.window.close()
 
     def leave(self) -> None:
         self.programme.keeper.end()
         self.speaker.close()
-        pyglet.clock.unschedule(self.frame)
         self.window.remove_handlers(self)
 
     def frame(self, seconds: float) -> None:
@@ -79,27 +94,28 @@ class GameWindow:
         pyglet.app.exit()
         return True
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         """It returns True, or else pyglet would close the window on Escape."""
-        name, settings = _name(symbol), self.settings
+        name, settings = self._desktop.key_name(symbol), self.settings
         self._note(modifiers)
+        if name is None or self._desktop.is_shortcut(name, modifiers):
+            return True
         self._hands.held.add(name)
         if settings.awaited:
             settings.bind(name)
         elif name == settings.keymap.keys["full_screen"]:
             settings.change("full_screen", not settings.full_screen)
-        elif not modifiers & key.MOD_ALT:  # Alt+Tab is the desktop's
+        else:
             self.screen.key(name)
         return True
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        name = _name(symbol)
+    def on_key_release(self, symbol: int | None, modifiers: int) -> None:
         self._note(modifiers)
-        self._hands.held.discard(name)
-        self.screen.key_up(name)
-        # If shift changed while the key was down, pyglet on X11 thinks it still is, and drops its next press.
-        down: set[int] = getattr(self.window, "pressed_keys", set())
-        down -= {other for other in down if _name(other) == name}
+        if symbol in (key.LCOMMAND, key.RCOMMAND):
+            self._hands.held.clear()  # macOS reports no other key's release while Cmd is down
+        if name := self._desktop.key_name(symbol):
+            self._hands.held.discard(name)
+            self.screen.key_up(name)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         self._hands.pointer = self._scaled(x, y)
@@ -114,8 +130,9 @@ class GameWindow:
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._note(modifiers)
         self._hands.pointer, self.settings.awaited = self._scaled(x, y), None
-        if button in _BUTTONS:
-            self.screen.press(self._scaled(x, y), _BUTTONS[button])
+        if meant := self._desktop.button(button, modifiers):
+            self._pressed[button] = meant
+            self.screen.press(self._scaled(x, y), meant)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
         self._hands.pointer = self._scaled(x, y)
@@ -125,8 +142,8 @@ class GameWindow:
         self._note(modifiers)
         if not theme.Rect(0, 0, *self.window.get_size()).contains((x, y)):
             self._hands.pointer = None
-        if button in _BUTTONS:
-            self.screen.release(self._scaled(x, y), _BUTTONS[button])
+        if meant := self._pressed.pop(button, None):
+            self.screen.release(self._scaled(x, y), meant)
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
         self.screen.scroll(self._scaled(x, y), up)
@@ -143,7 +160,7 @@ class GameWindow:
     def _measure(self) -> tuple[int, int]:
         """The window's size in the HUD's pixels."""
         width, height = self.window.get_size()
-        scale = theme.scale_for((width, height), self.settings.scale)
+        scale = theme.scale_for((width, height), self.settings.scale, self._desktop.scale(self.window))
         return max(round(width / scale), 1), max(round(height / scale), 1)
 
     def _scaled(self, x: float, y: float) -> Pixel:
@@ -153,9 +170,3 @@ class GameWindow:
     def _note(self, modifiers: int) -> None:
         self._hands.shift = bool(modifiers & key.MOD_SHIFT)
         self._hands.ctrl = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
-
-
-def _name(symbol: int) -> str:
-    """The keypad's keys count as the main ones."""
-    name = key.symbol_string(_UNSHIFTED.get(symbol, symbol)).removeprefix("NUM_").removeprefix("_")
-    return _SAME.get(name, name)

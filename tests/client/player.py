@@ -9,7 +9,7 @@ import numpy as np
 class Player:
     """Every frame is laid out and sent to OpenGL, but only for one who `looks` are its pixels filled in."""
 
-    def __init__(self, window, game, again=None, *, looks=False):
+    def __init__(self, window, game, again=None, *, looks=False, system=None):
         from pyglet import gl
 
         from rts.client.window import GameWindow
@@ -17,7 +17,7 @@ class Player:
         self.window, self.game, self._looks = window, game, looks
         window.switch_to()
         (gl.glDisable if looks else gl.glEnable)(gl.GL_RASTERIZER_DISCARD)
-        self.app = GameWindow(window, game, again)
+        self.app = GameWindow(window, game, again, system)
         self.settle()
 
     def leave(self):

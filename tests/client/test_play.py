@@ -108,6 +108,29 @@ def test_a_headless_save_is_the_players_and_a_signal_closes_its_recording(xdotoo
     (path,) = data.glob("replays/*")
     replay = rts.Replay(path)
     assert (replay.fault, replay.first_tick, replay.humans) == (None, 100, ["blue"]) and str(path) in said
+    (left,) = data.glob("saves/*/left-*.save")
+    assert game.returncode == 130 and rts.load(left).tick == replay.last_tick
+
+
+def test_ctrl_c_stops_a_script_that_loops_for_ever_in_the_window(display):
+    script = """
+        import rts
+
+        @rts.system(after="health")
+        def stuck(game):
+            print("looping", flush=True)
+            while True:
+                pass
+    """
+    scene = write_scene(DUEL, script=script)
+    with subprocess.Popen([*PLAY, scene], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as game:
+        try:
+            assert game.stdout.readline() == "looping\n"
+            game.terminate()
+            errors = game.communicate(timeout=60)[1]
+        finally:
+            game.kill()
+    assert game.returncode == 130 and "in stuck" in errors and "Traceback" not in errors
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can the display be taken away")

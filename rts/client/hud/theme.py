@@ -63,10 +63,11 @@ class Layout:
         self.selection = Rect(left, MARGIN, self.card.left - MARGIN - left, side)
 
 
-def scale_for(size: tuple[int, int], percent: int) -> float:
+def scale_for(size: tuple[int, int], percent: int, desktop_scale: float = 1.0) -> float:
     """How many of a window's pixels make one of the HUD's. It is never so many that the HUD would not fit."""
     suited = min(4 * side // usual for side, usual in zip(size, _USUAL_SIZE, strict=True)) / 4
-    return max(min(percent / 100 or suited, size[0] / LEAST_SIZE[0], size[1] / LEAST_SIZE[1]), 1.0)
+    wanted = desktop_scale * percent / 100 if percent else max(suited, desktop_scale)
+    return max(min(wanted, size[0] / LEAST_SIZE[0], size[1] / LEAST_SIZE[1]), 1.0)
 
 
 def health_ink(fraction: float) -> Ink:

@@ -30,7 +30,8 @@ class Inspection:
         self.unit: int | None = None
         self.focus: str | None = None
         """The behaviour that is unfolded when there is no room for all; by default, the winner."""
-        self.scrolled = self.longest = 0
+        self.scrolled = 0.0  # in lines; a trackpad scrolls by fractions of one
+        self.longest = 0
         """In the panel's lines. It only grows while it shows one mind, or its buttons would jump about."""
         self._seat, self._selected, self._unit_title = session.seat, b"", ""
         self._game = session.game

@@ -38,6 +38,7 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
     most = max(int((area.height - 12 - _HEAD - _FOOT) // _LINE), 1)
     lines = _lines(inspector.decision, inspection.focus, most) if inspector else []
     inspection.scrolled = max(min(inspection.scrolled, len(lines) - most), 0)
+    first = round(inspection.scrolled)
     inspection.longest = max(inspection.longest, len(lines))
     height = _HEAD + _FOOT + _LINE * min(inspection.longest, most)
     rect = Rect(area.right - _WIDTH - 6, area.top - height - 6, _WIDTH, height)
@@ -49,7 +50,7 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
         options = inspector.decision.options
         inks: dict[str, Ink] = {option.name: _INKS[index % len(_INKS)] for index, option in enumerate(options)}
         best = max([1.0, *(option.score for option in options)])
-        for index, line in enumerate(lines[inspection.scrolled :][:most], 1):
+        for index, line in enumerate(lines[first:][:most], 1):
             place = Rect(inner.left, rect.top - _HEAD - index * _LINE, inner.width, _LINE)
             if isinstance(line, Option):
                 _option(paint, place, line, inks[line.name], best)
@@ -59,7 +60,7 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
                 _consideration(paint, place, line)
         if len(lines) > most:
             share = _LINE * most / len(lines)
-            bottom = rect.top - _HEAD - (inspection.scrolled + most) * share
+            bottom = rect.top - _HEAD - (first + most) * share
             paint.fill(Rect(rect.right - 6, bottom, 3, round(most * share)), theme.FAINT)
         _timeline(paint, inner._replace(bottom=inner.bottom + 78, height=18), inspector, inks, inspection)
     _toggles(paint, inner, inspection, layers)
