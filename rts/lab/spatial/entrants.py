@@ -56,7 +56,8 @@ class Entrant:
             raise RuntimeError('importing this file starts a benchmark; put that under `if __name__ == "__main__":`')
         paths = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from rts.lab.spatial.worker import main; main()"],
+            # In a virtual environment on Windows, the child's own parent is a launcher, so it is told whom to watch.
+            [sys.executable, "-P", "-c", "from rts.lab.spatial.worker import main; main()", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD | {"PYTHONPATH": paths, _INSIDE: "1"},

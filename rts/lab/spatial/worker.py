@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rts.lab.parent import wait_for_end
 from rts.lab.spatial.answers import Summary, WrongAnswerError, summarise
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.peers import Later
@@ -145,8 +146,7 @@ def _explained(error: BaseException, file: str) -> str:
 
 def _end_with_parent(parent: int) -> None:
     """An index that hangs would otherwise outlive a benchmark that was killed."""
-    while os.getppid() == parent:
-        time.sleep(1)
+    wait_for_end(parent)
     os._exit(1)
 
 
@@ -154,7 +154,7 @@ def main() -> None:
     calls, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # what a plug-in prints goes to standard error
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_end_with_parent, args=(int(sys.argv[1]),), daemon=True).start()
     bench = Bench()
     while calls.peek(1):
         method, arguments = pickle.load(calls)
