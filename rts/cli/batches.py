@@ -96,6 +96,13 @@ def deliver(report: Any, show: Callable[[Any], None], as_json: bool, files: File
     files.write(report)
 
 
+def show_repeats(games: int, distinct_games: int) -> None:
+    from rts.lab.pairing import repeats_note
+
+    if note := repeats_note(games, distinct_games):
+        say(note)
+
+
 def show_faults(rows: list[dict[str, Any]]) -> None:
     faults = [(row[side], row["seed"], row[f"{side}_fault"]) for row in rows for side in "ab" if row[f"{side}_fault"]]
     if faults:

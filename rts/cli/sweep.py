@@ -79,3 +79,5 @@ def _show(sweep: Any) -> None:
     print_table(
         (*sweep.grid, "wins", "losses", f"{sweep.subject}'s win rate (95% interval)", "mean length", "faults"), rows
     )
+    games = sum(len(cell.series.results) for cell in sweep.cells)
+    batches.show_repeats(games, sum(cell.distinct_games for cell in sweep.cells))

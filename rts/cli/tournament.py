@@ -53,4 +53,5 @@ def _show(tournament: Any) -> None:
     ]
     print_table(("commander", "Elo (95% interval)", *names), rows)
     say("\nEach cell is the row's win rate against the column, with a draw as half a win.")
+    batches.show_repeats(len(tournament.table()), tournament.distinct_games)
     batches.show_faults(tournament.table())

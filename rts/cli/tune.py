@@ -71,3 +71,4 @@ def _show(tuning: Any) -> None:
     rates = "win rate on fresh seeds", percent(tuning.original.win_rate), percent(tuning.tuned.win_rate)
     print_table(("setting", "original", "tuned"), [*rows, rates])
     say(f"\n{tuning.verdict} The gain is {percent(tuning.gain)}.")
+    batches.show_repeats(len(tuning.tuned.results), tuning.distinct_games)

@@ -101,3 +101,4 @@ def _show(preview: Any) -> None:
         verdict = f"Wave {-worst} ends the most: {drop:.0%}." if drop else "None of these waves ends one."
         cut_off = f" {preview.unfinished} ran out of time; --seconds gives more." * bool(preview.unfinished)
         say(f"{preview.games} games. {verdict}{cut_off} Every result is in {preview.results_file}")
+        batches.show_repeats(preview.games, preview.distinct_games)

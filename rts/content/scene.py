@@ -35,6 +35,9 @@ class SceneKeys(LibraryKeys):
         600.0, "seconds with no damage, no new unit and no outside order before a draw; 0 is never"
     )
     supply_limit: float = setting(200.0, "the most supply that a player's buildings can give")
+    jitter: float | None = setting(
+        None, "the most tiles by which the seed shifts each starting unit; default: 0, but 0.5 in a batch", most=10
+    )
     sandbox: bool = setting(False, "the window offers the sandbox's tools")
     field: PrefabName = setting("field", "the prefab that stands at each of the map's `fields`")
 

@@ -7,7 +7,7 @@ from statistics import median
 from typing import Any
 
 from rts.lab.batch.runner import Options, Runner
-from rts.lab.pairing import Arena, Entrant, Series, seeds_for
+from rts.lab.pairing import Arena, Entrant, Series, repeats_note, seeds_for
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,10 @@ class Duel(Series):
         rate = self.win_rate
         if rate.excludes(0.5):
             better, worse = (self.a, self.b) if rate.value > 0.5 else (self.b, self.a)
-            return f"The difference is real: {better} is better than {worse}."
-        return f"No real difference shows in {self.games} games: this result could be chance."
+            verdict = f"The difference is real: {better} is better than {worse}."
+        else:
+            verdict = f"No real difference shows in {self.games} games: this result could be chance."
+        return f"{verdict} {repeats_note(self.games, self.distinct_games)}".rstrip()
 
     def table(self) -> list[dict[str, Any]]:
         rows = zip(self.rows(self.a, self.b), self.replays, strict=True)
@@ -42,6 +44,7 @@ class Duel(Series):
             "a": self.a,
             "b": self.b,
             "games": self.games,
+            "distinct_games": self.distinct_games,
             "wins": list(self.wins),
             "draws": self.draws,
             "win_rate": rate.value,

@@ -1,6 +1,6 @@
 """Paired games between two commanders: each seed is played twice, with the seats swapped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -71,6 +71,25 @@ def score(result: Result, team: str, rival: str) -> float:
     return 1.0 if result.winner == team else 0.0 if result.winner == rival else 0.5
 
 
+def distinct(groups: Iterable[Sequence[Result]]) -> list[int]:
+    """The positions of the groups of games that do not repeat an earlier group. A repeated match is no new evidence.
+
+    A forfeit has no course to compare, so it always counts.
+    """
+    first: dict[tuple[str | int, ...], int] = {}
+    for position, results in enumerate(groups):
+        first.setdefault(tuple(result.course or position for result in results), position)
+    return list(first.values())
+
+
+def repeats_note(games: int, distinct_games: int) -> str:
+    """What a report says about games that were the same match, if any were."""
+    if distinct_games == games:
+        return ""
+    repeats = games - distinct_games
+    return f"{repeats} of the {games} games repeat others exactly, so the statistics count only {distinct_games}."
+
+
 @dataclass(frozen=True)
 class Series:
     """The games of `Arena.fixtures`, played, from A's side."""
@@ -83,9 +102,28 @@ class Series:
         return [score(result, *fixture.contenders) for fixture, result in zip(self.fixtures, self.results, strict=True)]
 
     @property
-    def pair_scores(self) -> list[float]:
+    def distinct_scores(self) -> list[float]:
+        """A score for each game that does not repeat an earlier one."""
         scores = self.scores
-        return [(one + other) / 2 for one, other in zip(scores[::2], scores[1::2], strict=True)]
+        return [scores[game] for game in distinct([result] for result in self.results)]
+
+    @property
+    def pairs(self) -> list[Sequence[Result]]:
+        return [self.results[game : game + 2] for game in range(0, len(self.results), 2)]
+
+    @property
+    def pair_scores(self) -> list[float]:
+        """A score for each pair that does not repeat an earlier one."""
+        return self.scores_of(distinct(self.pairs))
+
+    def scores_of(self, pairs: Iterable[int]) -> list[float]:
+        scores = self.scores
+        return [(scores[2 * pair] + scores[2 * pair + 1]) / 2 for pair in pairs]
+
+    @property
+    def distinct_games(self) -> int:
+        """How many of the paired games count in the statistics."""
+        return 2 * len(distinct(self.pairs))
 
     @property
     def wins(self) -> tuple[int, int]:
@@ -104,7 +142,7 @@ class Series:
     def first_seat(self) -> Estimate:
         """The win rate of whoever has the first seat."""
         scores = self.scores
-        return odds.share([(one + 1 - other) / 2 for one, other in zip(scores[::2], scores[1::2], strict=True)])
+        return odds.share([(scores[2 * pair] + 1 - scores[2 * pair + 1]) / 2 for pair in distinct(self.pairs)])
 
     @property
     def mean_seconds(self) -> float:

@@ -25,6 +25,8 @@ class Cell:
     values: dict[str, Any]
     series: Series
     win_rate: Estimate
+    distinct_games: int
+    """How many games count in the win rate. The rest repeat those."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Sweep:
             | dict(zip(("win_rate", "low", "high"), cell.win_rate, strict=True))
             | {"mean_seconds": fmean(result.seconds for result in cell.series.results)}
             | {"faults": sum(bool(result.faults) for result in cell.series.results)}
+            | {"distinct_games": cell.distinct_games}
             for cell in self.cells
         ]
 
@@ -85,7 +88,12 @@ def sweep(
             teams = _teams(arena, team)
             subject, planned = teams[0], [[Fixture(scene, s, fixed | point, teams) for s in seeds] for point in points]
         series = play_series(runner, planned)
-    cells = [Cell(p, s, s.win_rate if duel else odds.share(s.scores)) for p, s in zip(points, series, strict=True)]
+    cells = []
+    for point, played in zip(points, series, strict=True):
+        if duel:
+            cells.append(Cell(point, played, played.win_rate, played.distinct_games))
+        else:
+            cells.append(Cell(point, played, odds.share(played.distinct_scores), len(played.distinct_scores)))
     return Sweep(scene, subject, axes, cells, runner.path)
 
 

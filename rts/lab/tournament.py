@@ -33,6 +33,11 @@ class Tournament:
             score for key, series in self.series.items() if key[:2] == (first, second) for score in series.pair_scores
         ]
 
+    @property
+    def distinct_games(self) -> int:
+        """How many games count in the statistics. The rest repeat those."""
+        return sum(series.distinct_games for series in self.series.values())
+
     @cached_property
     def ratings(self) -> dict[str, Estimate]:
         """On the Elo scale, the best first."""
@@ -61,6 +66,7 @@ class Tournament:
             "scene": self.scene,
             "maps": self.maps,
             "games": len(self.table()),
+            "distinct_games": self.distinct_games,
             "ratings": {name: rating._asdict() for name, rating in self.ratings.items()},
             "cross_table": {a: {b: rate._asdict() for b, rate in row.items()} for a, row in self.cross_table.items()},
             "results_file": str(self.results_file),

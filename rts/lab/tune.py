@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -13,10 +13,10 @@ from rts.content.files import read_toml
 from rts.content.outputs import FileError, Kind
 from rts.content.report import Place, Report, unknown
 from rts.lab import odds
-from rts.lab.batch.jobs import BatchError
+from rts.lab.batch.jobs import BatchError, Fixture
 from rts.lab.batch.runner import Options, Runner
 from rts.lab.odds import Estimate
-from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+from rts.lab.pairing import Arena, Entrant, Series, distinct, play_series, seeds_for
 
 Bounds = tuple[float, float]
 
@@ -43,7 +43,18 @@ class Tuning:
     @property
     def gain(self) -> Estimate:
         """How much more often the tuned commander wins, on the fresh seeds."""
-        return odds.gain(self.tuned.pair_scores, self.original.pair_scores)
+        pairs = self._distinct_pairs()
+        return odds.gain(self.tuned.scores_of(pairs), self.original.scores_of(pairs))
+
+    @property
+    def distinct_games(self) -> int:
+        """How many of each one's games on the fresh seeds count in the gain. The rest repeat those."""
+        return 2 * len(self._distinct_pairs())
+
+    def _distinct_pairs(self) -> list[int]:
+        return distinct(
+            [*tuned, *original] for tuned, original in zip(self.tuned.pairs, self.original.pairs, strict=True)
+        )
 
     @property
     def verdict(self) -> str:
@@ -62,6 +73,7 @@ class Tuning:
             "before": self.before,
             "settings": self.settings,
             "fresh_seeds": {name: estimate._asdict() for name, estimate in rates.items()},
+            "distinct_games": self.distinct_games,
             "verdict": self.verdict,
             "results_file": str(self.results_file),
             "trials": self.trials,
@@ -148,16 +160,19 @@ def tune(
         bounds = _bounds(wanted, present)
         before = {key: present[key] for key in bounds}
 
-        def play(settings: Sequence[Mapping[str, float]], on: range) -> list[Series]:
-            entrants = [Entrant(commander, each) for each in settings]
-            planned = [[f for rival in opponents for f in arena.fixtures(a, Entrant(rival), on)] for a in entrants]
-            return play_series(runner, planned)
+        def fixtures(settings: Mapping[str, float], on: range) -> list[Fixture]:
+            plain = [f for rival in opponents for f in arena.fixtures(Entrant(commander), Entrant(rival), on)]
+            return [replace(f, settings=dict.fromkeys(arena.teams[f.contenders[0]], settings)) for f in plain]
+
+        def play(candidates: Sequence[Mapping[str, float]], on: range) -> list[Series]:
+            return play_series(runner, [fixtures(settings, on) for settings in candidates])
 
         for extreme in zip(*bounds.values(), strict=True):  # so that a bound which the setting refuses fails at once
             runner.inspect(
                 scene,
                 arena.fixtures(Entrant(commander, _rounded(before, extreme)), Entrant(opponents[0]), [0])[0].overrides,
             )
+        runner.read(fixtures({}, range(seeds.start, fresh.stop)))
         best, trials = _search(lambda settings: play(settings, seeds), before, bounds, candidates, seed)
         tuned, original = play([best, {}], fresh)
     return Tuning(commander, opponents, before, best, trials, tuned, original, runner.path)

@@ -19,6 +19,7 @@ from rts.modes.waves.director import Director
 from rts.sim import commands, placing, spawning, vision
 from rts.sim.construction import Site
 from rts.sim.economy import Account
+from rts.sim.jitter import jitter
 from rts.sim.orders import Orders, Queued
 from rts.sim.powers import leaving
 from rts.sim.powers.displacement import Brush, Shove
@@ -66,6 +67,8 @@ def populate(world: MatchWorld) -> None:
             raise ContentError(
                 [Problem(str(scene.path), "units", f"cannot place {placement.prefab!r}: {error}")]
             ) from None
+        if scene.keys.jitter:
+            jitter(world, rows, scene.keys.jitter)
         if placement.attack_move:
             goal = placing.on_map(world, placement.attack_move)
             commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, GIVEN, False, None, None, False)

@@ -28,12 +28,11 @@ def test_a_hundred_seeds_give_the_same_results_on_one_worker_on_two_and_on_four(
     assert len(set(runs[0])) == 200
 
 
-def test_each_game_is_the_match_that_rts_run_would_play():
+def test_each_game_is_the_match_that_rts_run_would_play_with_the_same_jitter():
     duel = rts.duel("skirmish", "normal", "classic", 2, seed=5, seconds=20, workers=1, overrides={"map.generate": {}})
     for result, (blue, red) in zip(duel.results, [("normal", "classic"), ("classic", "normal")], strict=True):
-        game = rts.load(
-            "skirmish", 5, {"map.generate": {}, "players.blue.commander": blue, "players.red.commander": red}
-        )
+        seats = {"players.blue.commander": blue, "players.red.commander": red}
+        game = rts.load("skirmish", 5, {"map.generate": {}, "jitter": 0.5, **seats})
         game.run(20)
         assert result.digest == game.digest()
     assert (duel.wins, duel.draws) == ((0, 0), 2)
@@ -179,4 +178,15 @@ def test_results_of_format_1_are_read(folder):
     )
     journal = Journal(folder / "old.jsonl")
     journal.close()
-    assert tuple(vars(journal.results["k"]).values()) == ("red", "victory", 464.05, "d", {"red": 0.2}, {}, 2.1, 0)
+    assert tuple(vars(journal.results["k"]).values()) == (
+        "red",
+        "victory",
+        464.05,
+        "d",
+        {"red": 0.2},
+        {},
+        2.1,
+        0,
+        None,
+        {},
+    )

@@ -7,6 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import scipy
+
 from rts.content.files import read_text
 from rts.content.registry import Script, digest_of
 from rts.content.report import Place, Report
@@ -19,18 +22,24 @@ from rts.match.replay import rules
 from rts.match.storage.scripts import scripts_of
 from rts.match.storage.setup import scene_as_data, scene_from_data
 
+JITTER = 0.5
+"""In tiles, for a scene that does not say. Without it, every seed might give the same match."""
+
 
 def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
     scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
     paths = [script.path for script in scripts_of(scene)]
-    data = {
+    data: dict[str, Any] = {
         "rules": rules.fingerprint(),
+        "libraries": [np.__version__, scipy.__version__],
         "scene": scene_as_data(scene),
         "seeded": scene.is_seeded,
         "placements": [vars(placement) for placement in scene.placements],
         "sources": list(map(_source, paths)),
         "paths": list(map(str, paths)),
     }
+    if scene.keys.jitter is None:
+        data["scene"]["keys"]["jitter"] = JITTER
     return Bundle(json.dumps(data))
 
 

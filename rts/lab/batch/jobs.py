@@ -30,6 +30,8 @@ class Fixture:
     """The teams whose commanders are on trial. A fault in any other code stops the batch."""
     replay: Path | None = None
     """A folder to keep its replay in, if the first contender loses."""
+    settings: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """By player: numbers of its commander to change. Unlike other overrides, these need no file to be read again."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +46,23 @@ class Bundle:
 
     @cached_property
     def digest(self) -> str:
-        """It changes when the scene, a commander, a script or the rules do, and not when a file is only moved."""
-        essence = {key: value for key, value in self.data.items() if key != "paths"}
-        return hashlib.sha256(json.dumps(essence).encode()).hexdigest()[:24]
+        """It changes when the scene, a commander, a script or the rules do.
+
+        Where a script lies counts too, because copies of one may read different files beside them.
+        """
+        return hashlib.sha256(self.text.encode()).hexdigest()[:24]
+
+    def with_settings(self, settings: Mapping[str, Mapping[str, float]]) -> "Bundle":
+        """With numbers of players' commanders changed: `{"red": {"strike.first": 20}}`."""
+        data = json.loads(self.text)
+        for player, values in settings.items():
+            for key, value in values.items():
+                *tables, last = key.split(".")
+                table = data["scene"]["players"][player]["commander"]
+                for name in tables:
+                    table = table[name]
+                table[last] = value
+        return Bundle(json.dumps(data))
 
     @property
     def players(self) -> dict[str, Any]:
@@ -64,7 +80,7 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        """Jobs with equal keys have equal results."""
+        """Jobs with equal keys have equal results, as long as no module or data file that a script uses has changed."""
         parts = [self.bundle.digest, self.seed, sorted(self.contenders), self.seconds, self.think_limit]
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
@@ -83,6 +99,10 @@ class Result:
     wall_seconds: float = 0.0
     """How long it took to set up and play."""
     waves_survived: int = 0
+    course: str | None = None
+    """A hash of how the match began and ended. Unlike the digest, it is equal where the seed made no difference."""
+    inputs: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """The digests of the modules and data files that users' code used, on their way to the journal."""
 
 
 def forfeit(job: Job, faults: dict[str, str], seconds: float, **more: Any) -> Result:

@@ -6,6 +6,7 @@ shared file, so that if it hangs or dies its parent can tell whose code was runn
 
 import faulthandler
 import gc
+import hashlib
 import json
 import math
 import os
@@ -13,6 +14,7 @@ import queue
 import random
 import shutil
 import signal
+import subprocess
 import sys
 import threading
 import time
@@ -27,7 +29,8 @@ import numpy as np
 from rts.api.errors import ScriptError
 from rts.content.report import ContentError
 from rts.kernels.codes import TICK_RATE
-from rts.lab.batch import bundling
+from rts.lab.batch import bundling, sweeper
+from rts.lab.batch.inputs import Inputs
 from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
 from rts.lab.batch.sandbox import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
 from rts.match.game import Game
@@ -53,6 +56,7 @@ class Referee:
 
     def play(self, job: Job) -> Result:
         game, self._fuse = self._game, math.ceil(2 * job.think_limit) + 5
+        opening = _facts(game)
         try:
             game.run(job.seconds)
             digest = game.digest()
@@ -68,6 +72,7 @@ class Referee:
             digest,
             self.thinking,
             waves_survived=game.waves.survived,
+            course=hashlib.sha256(opening + _facts(game)).hexdigest()[:16],
         )
 
     def _commanders(self, world: Any) -> None:
@@ -90,28 +95,45 @@ class Referee:
             self._next_call = min(self._next_call, next_due(tick + 1, commander.think_every))
 
 
+def _facts(game: Game) -> bytes:
+    """What an onlooker would see of a match now. It leaves out the seed, and draws that changed nothing."""
+    world, units = game.world, game.world.units
+    columns = (units.owner, units.serial, units.kind, units.position, units.health_current)
+    totals = (world.players.earned, world.players.losses, world.terrain.bare)
+    parts = [*(column[units.by_age] for column in columns), *totals]
+    return repr((game.tick, game.winner, game.outcome)).encode() + b"".join(part.tobytes() for part in parts)
+
+
 def _account(error: BaseException) -> str:
     return f"{error}\n{''.join(traceback.format_exception(error.__cause__ or error))}".rstrip()
 
 
-def _answer(request: dict[str, Any], folder: Path, beacon: memoryview) -> Any:
+def _answer(request: dict[str, Any], folder: Path, beacon: memoryview, inputs: Inputs) -> Any:
     if "bundle" not in request:
-        return bundling.bundle(**request).text
+        text = bundling.bundle(**request).text
+        inputs.digests()  # of the modules as they were imported, before anyone can edit them
+        return text
     job = Job(bundle=Bundle(request.pop("bundle")), **request)
     # A bot that uses these generators then plays alike on any worker.
     random.seed(job.seed)
     np.random.seed(job.seed % 2**32)  # noqa: NPY002
     started = time.perf_counter()
     game = bundling.unbundle(job.bundle, job.seed, folder)
+    inputs.digests()
     with game.record(folder / REPLAY) if job.records else nullcontext():
-        return asdict(Referee(game, beacon).play(job)) | {"wall_seconds": time.perf_counter() - started}
+        result = Referee(game, beacon).play(job)
+    return asdict(result) | {"wall_seconds": time.perf_counter() - started, "inputs": inputs.digests()}
 
 
 def _listen(requests: Any, inbox: "queue.Queue[str]", folder: Path) -> None:
     for line in requests:
         inbox.put(line)
     shutil.rmtree(folder, ignore_errors=True)  # the parent has gone, perhaps in the middle of a match
-    os._exit(0)
+    try:
+        if folder.exists():  # Windows keeps the files that this process has open, so another has to remove them
+            subprocess.Popen([sys.executable, "-I", sweeper.__file__, str(folder)], stderr=subprocess.DEVNULL)
+    finally:
+        os._exit(0)
 
 
 def main(folder: Path) -> None:
@@ -126,10 +148,11 @@ def main(folder: Path) -> None:
     inbox: queue.Queue[str] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
     beacon = open_beacon(folder)
+    inputs = Inputs()
     gc.freeze()  # what has been imported lives as long as the process, so no collection need search it
     while True:
         try:
-            reply = {"value": _answer(json.loads(inbox.get()), folder, beacon)}
+            reply = {"value": _answer(json.loads(inbox.get()), folder, beacon, inputs)}
         except ContentError as error:
             reply = {"problems": error.problems}
         sys.stdout.flush()

@@ -1,9 +1,11 @@
 """Where jobs run: in sandboxes on this machine, or in sandboxes on a Dask cluster's workers."""
 
+import logging
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -15,6 +17,26 @@ Played = tuple[Job, Result, bytes | None]
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 120
+_POLL = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+def _as_completed(futures: Sequence[Any], while_waiting: Callable[[], None] | None = None) -> Iterator[Any]:
+    """Yield futures as they finish. It waits in short spells, because on Windows Ctrl-C cannot end a long one."""
+    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    left = len(futures)
+    while left:
+        try:
+            future = finished.get(timeout=_POLL)
+        except queue.Empty:
+            if while_waiting:
+                while_waiting()
+        else:
+            left -= 1
+            yield future
 
 
 class LocalPool:
@@ -34,7 +56,7 @@ class LocalPool:
         def play(job: Job) -> Played:
             return job, *self._borrowing(lambda box: box.play(job))
 
-        for future in as_completed([self._threads.submit(play, job) for job in jobs]):
+        for future in _as_completed([self._threads.submit(play, job) for job in jobs]):
             yield future.result()
 
     def close(self) -> None:
@@ -59,15 +81,15 @@ class ClusterPool:
             from distributed import Client
         except ImportError:
             raise BatchError('a cluster needs Dask; install it with `pip install "dask[distributed]"`') from None
+        self._address = address
         self._futures: dict[Any, Job] = {}
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except (OSError, ValueError) as error:
             raise BatchError(f"cannot use the cluster at {address}: {error}") from None
 
     def play(self, jobs: Sequence[Job]) -> Iterator[Played]:
-        from distributed import KilledWorker, as_completed
+        from distributed import KilledWorker
 
         # A bundle is sent once, as a task of its own, which Dask can repeat if the worker that held it is lost.
         texts = {job.bundle.digest: job.bundle.text for job in jobs}
@@ -78,7 +100,7 @@ class ClusterPool:
             futures[
                 self._client.submit(play_on_worker, self._client.id, bundles[job.bundle.digest], *terms, pure=False)
             ] = job
-        for future in as_completed(futures, loop=self._client.loop):
+        for future in _as_completed(list(futures), self._require_workers):
             try:
                 result, replay = future.result()
             except ImportError as error:
@@ -86,6 +108,23 @@ class ClusterPool:
             except (KilledWorker, OSError, CancelledError) as error:
                 raise BatchError(f"the cluster failed: {error!r}; run the same command again to go on") from None
             yield futures.pop(future), result, replay
+
+    def _require_workers(self) -> None:
+        """If the cluster has no workers, say so, and wait a while for one."""
+        advice = "the finished games are kept, and the same command goes on from here"
+        try:
+            if self._client.nthreads():
+                return
+            _log.warning(
+                "The cluster at %s has no workers. Waiting up to %d s for one.", self._address, _WORKER_SECONDS
+            )
+            deadline = time.monotonic() + _WORKER_SECONDS
+            while not self._client.nthreads():
+                if time.monotonic() > deadline:
+                    raise BatchError(f"the cluster at {self._address} has no workers; {advice}")
+                time.sleep(_POLL)
+        except (OSError, CancelledError, RuntimeError) as error:
+            raise BatchError(f"the cluster failed: {error!r}; {advice}") from None
 
     def close(self) -> None:
         """Dask cannot cancel a job that has begun, so the workers are told to end those."""

@@ -88,9 +88,13 @@ class Runner:
         """Load and check a scene."""
         return self._bundle([Fixture(scene, 0, overrides)])[0]
 
+    def read(self, fixtures: Sequence[Fixture]) -> None:
+        """Read now the files of games that will be played later."""
+        self._bundle(fixtures)
+
     def play(self, fixtures: Sequence[Fixture]) -> list[Result]:
         """A result for each fixture, in order."""
-        options, known = self._options, self._journal.results
+        options, known = self._options, self._journal.current
         jobs = [
             Job(bundle, fixture.seed, fixture.contenders, options.seconds, options.think_limit, bool(fixture.replay))
             for fixture, bundle in zip(fixtures, self._bundle(fixtures), strict=True)
@@ -105,7 +109,8 @@ class Runner:
                 if replay and _keeps_replay(fixture, result):
                     _write_replay(self.replay_path(fixture, job), replay)
             first = waiting[job.key][0]
-            self._journal.add(job.key, result, {"scene": first.scene, "seed": first.seed, "set": dict(first.overrides)})
+            about = {"scene": first.scene, "seed": first.seed, "set": dict(first.overrides)}
+            self._journal.add(job.key, result, about | ({"settings": first.settings} if first.settings else {}))
             self._advance(len(waiting[job.key]), 0)
         self.replays = [
             self.replay_path(fixture, job)
@@ -138,9 +143,11 @@ class Runner:
             return [self._bundles[key] for key in keys]
 
         plain = load([(fixture.scene, 0, dict(fixture.overrides)) for fixture in fixtures])
-        return load(
+        seeded = load(
             [(f.scene, f.seed * b.data["seeded"], dict(f.overrides)) for f, b in zip(fixtures, plain, strict=True)]
         )
+        changed = (b.with_settings(f.settings) if f.settings else b for f, b in zip(fixtures, seeded, strict=True))
+        return [self._distinct.setdefault(bundle, bundle) for bundle in changed]
 
     def _advance(self, done: int, asked: int) -> None:
         self._done, self._asked = self._done + done, self._asked + asked

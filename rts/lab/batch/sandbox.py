@@ -21,6 +21,7 @@ from typing import IO, Any
 from rts.content.plain import plain
 from rts.content.report import ContentError, Problem
 from rts.kernels.codes import TICK_RATE
+from rts.lab.batch import sweeper
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result, forfeit
 
 TICK, THINKER = 0, 1  # the places in the beacon
@@ -46,8 +47,7 @@ class _LostError(Exception):
 
 class Sandbox:
     def __init__(self) -> None:
-        self._home = tempfile.TemporaryDirectory(prefix="rts-", ignore_cleanup_errors=True)
-        self._folder = Path(self._home.name)
+        self._folder = Path(tempfile.mkdtemp(prefix="rts-"))
         (self._folder / BEACON).write_bytes(bytes(16))
         self._beacon = open_beacon(self._folder)
         self._is_closed = False
@@ -57,7 +57,9 @@ class Sandbox:
         """Any thread may call this. One that is waiting for an answer gets an error."""
         self._is_closed = True
         self._stop()
-        self._home.cleanup()
+        # Windows cannot remove a file that is mapped. The map closes when the last view of it is dropped.
+        self._beacon = memoryview(bytearray(self._beacon.nbytes)).cast("q")
+        sweeper.remove(self._folder)
 
     def bundle(self, source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
         try:
@@ -126,6 +128,7 @@ class Sandbox:
     def _start(self) -> None:
         (self._folder / STACK).write_text("")
         environment = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"} | dict(os.environ)
+        environment["PYTHONIOENCODING"] = "utf-8:backslashreplace"  # so that no bot loses for what it prints
         environment["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
         command = [sys.executable, "-P", "-m", "rts.lab.batch.player", str(self._folder)]
         self._child = subprocess.Popen(

@@ -52,6 +52,8 @@ class Preview:
     defenders: str
     """Their team."""
     games: int = 0
+    distinct_games: int = 0
+    """Those that count in the shares. The rest repeat them."""
     unfinished: int = 0
     """The games that were cut off. No share is given for a wave that one of them had not got past."""
     results_file: Path | None = None
@@ -85,6 +87,7 @@ class Preview:
             "seed": self.seed,
             "clear_seconds": self.clear,
             "games": self.games,
+            "distinct_games": self.distinct_games,
             "unfinished": self.unfinished,
             "waves": [line | {"units": dict(row.units)} for line, row in zip(self.table(), self.rows, strict=True)],
             "routes": [{"waves": waves, "points": stops} for (_, _, *stops), waves in self.marches.items()],

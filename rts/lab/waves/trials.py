@@ -7,6 +7,7 @@ from typing import Any
 from rts.lab import odds
 from rts.lab.batch.jobs import Fixture
 from rts.lab.batch.runner import Options, Runner
+from rts.lab.pairing import distinct
 from rts.lab.waves.preview import Preview, preview
 from rts.modes.rehearsal import CLEARED_IN
 
@@ -32,6 +33,8 @@ def waves(
         made.games, made.results_file = play, runner.path
         unfinished = [result.waves_survived for result in results if result.outcome in ("time-out", "stalemate")]
         made.unfinished = sum(survived < len(made.rows) for survived in unfinished)
+        results = [results[game] for game in distinct([result] for result in results)]
+        made.distinct_games = len(results)
         for row in made.rows[: min(unfinished, default=None)]:
             outlasted = [result.waves_survived >= row.wave or result.winner == made.defenders for result in results]
             row.survival = odds.share(list(map(float, outlasted)))
