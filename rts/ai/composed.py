@@ -86,8 +86,17 @@ def read_factors(tables: Any, reader: TermReader, place: Place) -> tuple[Factor,
     return tuple(factors.values())
 
 
+def _read(factor: Factor, agent: Any) -> Any:
+    """A clock that has run right through the bounds since the last think reads as it did on entering them."""
+    now, curve = factor.input.read(agent), factor.curve
+    if curve.below is None or (before := factor.input.at_last_think(agent)) is None:
+        return now
+    start = curve.at_least or 0.0
+    return np.where((before < start) & (now >= curve.below), start, now)[()]
+
+
 def weigh_factors(factors: Sequence[Factor], agent: Any, vetoes: Mapping[str, Any] | None = None) -> Any:
-    inputs = {factor.name: factor.input.read(agent) for factor in factors}
+    inputs = {factor.name: _read(factor, agent) for factor in factors}
     return weigh({**{f.name: f.curve.score(inputs[f.name]) for f in factors}, **(vetoes or {})}, inputs)
 
 

@@ -64,7 +64,7 @@ class Conditions:
         return self._read(lambda rows: np.array(chosen)[self._world.units.kind[rows]])
 
     def stacks(self, buff: str) -> Array:
-        """How many stacks of a buff each has."""
+        """How many stacks of a buff each has in force."""
         return self._over_stacks(buff, None)
 
     def buff_data(self, buff: str) -> Array:
@@ -95,7 +95,7 @@ class Conditions:
         world, number = self._world, None if buff is None else self._world.book.buff(buff)
 
         def totals(rows: Array) -> Array:
-            stacks = holding.stacks_on(world, rows, number)
+            stacks = holding.in_force(world, holding.stacks_on(world, rows, number))
             return holding.total(world, rows, stacks, world.buffs[column][stacks] if column else None)
 
         return self._read(totals)

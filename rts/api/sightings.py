@@ -107,7 +107,7 @@ class Sightings(Conditions):
 
     @reading
     def advantage(self) -> Array:
-        """The unit's damage factor against the other: 0 if it cannot hit it, and over 1 with a bonus."""
+        """The unit's damage factor against the other: 0 if it cannot hurt it now, and over 1 with a bonus."""
         return self._factor(self._rows, self._others)
 
     @reading
@@ -130,7 +130,7 @@ class Sightings(Conditions):
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
         world, factors = self._world, np.empty(len(self))
-        readings.find_factors(world.columns, attackers, victims, world.catalog.bonus, factors)
+        readings.find_factors(world.columns, attackers, victims, world.catalog.bonus, world.catalog.has_effects, factors)
         return read_only(factors)
 
 

@@ -3,7 +3,7 @@
 import math
 
 from rts.kernels.codes import NOBODY
-from rts.kernels.damage import weapon_damage
+from rts.kernels.damage import weapon_damage, weapon_factor
 from rts.kernels.jit import AnyInts, Bools, Floats, Floats2, Ints, ReadInts, kernel, steady_kernel
 from rts.kernels.units import Units, gap, gap_to, outer_radius, row_of, scope_of, sees, sight_of
 
@@ -62,11 +62,12 @@ def measure_pairs(u: Units, rows: Ints, others: Ints, gaps: Floats) -> None:
 
 
 @kernel
-def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, factors: Floats) -> None:
-    """Each attacker's damage factor against its victim, or 0 where either is -1."""
+def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, has_effects: Bools, factors: Floats) -> None:
+    """Each attacker's damage factor against its victim, or 0 where the victim is immune or either is -1."""
     for pair in range(len(factors)):
         i, j = attackers[pair], victims[pair]
-        factors[pair] = bonus[u.kind[i], u.kind[j]] * (min(i, j) >= 0)
+        is_of_use = min(i, j) >= 0 and weapon_factor(u, i, j, bonus, has_effects) > 0
+        factors[pair] = bonus[u.kind[i], u.kind[j]] if is_of_use else 0.0
 
 
 @kernel

@@ -2,8 +2,9 @@
 
 from rts.kernels.codes import NOBODY
 from rts.kernels.columns import Columns
+from rts.kernels.damage import weapon_factor
 from rts.kernels.geometry import length
-from rts.kernels.jit import Floats, Floats2, Ints, helper, kernel
+from rts.kernels.jit import Bools, Floats, Floats2, Ints, helper, kernel
 from rts.kernels.units import Units, row_of, scope_of, sees
 
 
@@ -14,14 +15,14 @@ class Minds(Columns):
 
 
 @kernel
-def notice(u: Units, m: Minds, rows: Ints, tick: int, period: int, patience: float, hidden: int) -> None:
+def notice(u: Units, m: Minds, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int, period: int, patience: float, hidden: int) -> None:
     """`period` and `patience` are ticks, and `hidden` is a mask of states."""
     for i in rows:
         held = _if_hostile(u, i, m.mind_target[i], hidden) if tick - m.mind_met[i] <= patience else -1
         attacker = _if_hostile(u, i, u.hit_by[i], hidden) if tick - u.hit_at[i] <= period else -1
         best = _if_hostile(u, i, u.attack_prey[i] if u.has_attack[i] else u.vision_enemy[i], hidden)
         best = best if best >= 0 else attacker
-        is_new = held < 0 or (best >= 0 and _is_far_better(u, i, best, held))
+        is_new = held < 0 or (best >= 0 and _is_far_better(u, i, best, held, bonus, has_effects))
         j = best if is_new else held
         m.mind_target[i] = u.handle[j] if j >= 0 else NOBODY
         if j < 0:
@@ -51,7 +52,10 @@ def _if_hostile(u: Units, i: int, handle: int, hidden: int) -> int:
 
 
 @helper
-def _is_far_better(u: Units, i: int, new: int, old: int) -> bool:
+def _is_far_better(u: Units, i: int, new: int, old: int, bonus: Floats2, has_effects: Bools) -> bool:
+    hurts_new = weapon_factor(u, i, new, bonus, has_effects) > 0
+    if hurts_new != (weapon_factor(u, i, old, bonus, has_effects) > 0):
+        return hurts_new
     return 2 * _distance(u, i, new) < _distance(u, i, old) or (u.has_attack[new] and not u.has_attack[old])
 
 

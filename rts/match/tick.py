@@ -37,6 +37,7 @@ def commanders(world: Any) -> None:
 def brains(world: Any) -> None:
     for brain in world.units.derived("brains", lambda: _brains_in_use(world), lasts=True):
         brain.think()
+    world.thought_at = world.tick
 
 
 def _brains_in_use(world: Any) -> list[Any]:

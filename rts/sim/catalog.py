@@ -30,6 +30,7 @@ class Catalog:
         for brain in scene.brains:
             if brain not in self.brains:
                 self.brains.append(brain)
+        self.longest_think = max((brain.think_every for brain in self.brains), default=0.0)
         self.base_values = [self._base_values(kind) for kind in range(len(self.prefabs))]
         self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
         self.best_bonus = self.bonus.max(axis=1)

@@ -19,6 +19,14 @@ def next_due(tick: int, seconds: float) -> int:
     return max(tick, math.ceil(((tick - 1 + EPSILON) // period + 1) * period - EPSILON))
 
 
+def last_due(tick: int, seconds: float) -> int:
+    """The latest tick before this one of the same thing. Before the first, it is negative."""
+    period = seconds * TICK_RATE
+    if period <= 1:
+        return tick - 1
+    return math.ceil((tick - 1 + EPSILON) // period * period - EPSILON)
+
+
 class Cadence:
     """Says on which ticks any of some intervals falls. It remembers the next one, so most ticks cost one comparison."""
 

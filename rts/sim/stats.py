@@ -161,10 +161,11 @@ def _researched(world: World, player: int, kind: int) -> Array:
 
 
 class _Modifiers:
-    """The buffs on some units. Each stack counts, oldest first."""
+    """The buffs on some units. Each stack in force counts, oldest first."""
 
     def __init__(self, world: World, rows: Array) -> None:
-        stacks, places = holding.stacks_on(world, rows), np.empty(len(world.units), np.int64)
+        stacks = holding.in_force(world, holding.stacks_on(world, rows))
+        places = np.empty(len(world.units), np.int64)
         places[rows] = np.arange(len(rows))
         self._book, self._whose = world.book, places[holding.holders(world, stacks)]
         self._buffs, self._levels = world.buffs.buff[stacks], world.buffs.level[stacks]

@@ -52,6 +52,7 @@ class State(Declared):
     brushes: Table = saved(None, "whom those have met")
     fallen: Table = saved(None, "heroes that wait to come back")
     wounds: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
+    brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
     tags: list[str] = saved([""], "the names behind the `tag` column")
@@ -92,6 +93,7 @@ class World(State):
         self.hits = Sheet(Hits)
         self.doomed: list[Array] = []
         self.in_tick = False
+        self.thought_at = -1  # the latest tick whose brains have run
         self.errors: list[Exception] = []  # from users' code in this tick
         self.scoring: str | None = None  # the behaviour whose weight is being read
         self.readings: dict[object, Any] = {}  # what has been read meanwhile, while nothing can change
@@ -116,6 +118,11 @@ class World(State):
         """A reload has made a new game of this one. To play this one on all the same makes it a game of its own."""
         return self.replaced_at == self.tick and not self.in_tick
 
+    @property
+    def next_brain_tick(self) -> int:
+        """The first tick whose brains will see what happens now."""
+        return self.tick + (self.thought_at == self.tick)
+
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""
         self.units.set_aside(self.fallen.unit)
@@ -124,6 +131,7 @@ class World(State):
         self.terrain.cover(self.units.position[buildings], self.units.square[buildings], +1)
         self.events, self.past_events = map(Journal.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
+        self.thought_at = -1
         self.looks += 1
         self.ledger.clear()
 

@@ -1,7 +1,7 @@
 """What a monster keeps in mind, and how it comes by its target.
 
 It takes up the best enemy in its own sight, or else whoever has just hit it, or else its pack's. It keeps that until
-another is less than half as far, or until it has had no sign of it for a while.
+another is less than half as far, or can be hurt where this cannot, or until it has had no sign of it for a while.
 """
 
 from typing import Any
@@ -14,6 +14,7 @@ from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
 from rts.kernels import targets
 from rts.kernels.codes import GIVEN, NO_ORDER, NOBODY, TICK_RATE
+from rts.sim.clock import last_due
 from rts.sim.powers.states import HIDDEN
 from rts.sim.vectors import lengths
 from rts.sim.world import World
@@ -51,6 +52,12 @@ def brain_of(units: Units) -> Any:
     """The brain that these units share."""
     world: Any = units._world
     return world.brains[world.units.mind_brain[units._rows[0]] - 1]
+
+
+def last_think(units: Units) -> int:
+    """The tick on which these units' brain thought before this one."""
+    tick = units._world.tick
+    return last_due(tick, brain_of(units).think_every) if units else tick
 
 
 def recall(units: Units, name: str) -> Array:
@@ -121,7 +128,8 @@ def notice(world: World, rows: Array, period: int, patience: float, leash: float
     """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
     units, tick = world.units, world.tick
     before = units.mind_target[rows]
-    targets.notice(world.columns, units.view(targets.Minds), rows, tick, period, patience * TICK_RATE, HIDDEN)
+    minds, bonus, has_effects = units.view(targets.Minds), world.catalog.bonus, world.catalog.has_effects
+    targets.notice(world.columns, minds, rows, bonus, has_effects, tick, period, patience * TICK_RATE, HIDDEN)
     _hear_pack(world, rows, tick - patience * TICK_RATE, leash)
     if len(changed := rows[units.mind_target[rows] != before]):
         units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING

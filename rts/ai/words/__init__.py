@@ -15,6 +15,10 @@ class Input(Definition, ABC):
     def read(self, me: View) -> Any:
         """A number, or a truth value. It only reads."""
 
+    def at_last_think(self, me: View) -> Any:
+        """For a clock: what it read at the last think, so that bounds between the two are not missed. Else None."""
+        return None
+
 
 class Action(Definition, ABC):
     """Something that a commander can do."""
@@ -36,6 +40,10 @@ class UnitInput(Definition, ABC):
     @abstractmethod
     def read(self, units: Units) -> Any:
         """A number or a truth value for each unit, or one for them all. It only reads."""
+
+    def at_last_think(self, units: Units) -> Any:
+        """For a clock: what it read at the last think, so that bounds between the two are not missed. Else None."""
+        return None
 
 
 class UnitAction(Definition, ABC):

@@ -7,6 +7,8 @@ from rts.api.influence import Kind
 from rts.api.view import View
 from rts.content.checking import PrefabName, Prerequisite, Spot
 from rts.ecs.schema import setting
+from rts.kernels.codes import TICK_RATE
+from rts.sim.clock import last_due
 
 
 class Time(Input):
@@ -14,6 +16,10 @@ class Time(Input):
 
     def read(self, me: View) -> Any:
         return me.time
+
+    def at_last_think(self, me: View) -> Any:
+        world: Any = me._world
+        return last_due(world.tick, world.commanders[world.scene.players[me._player].name].think_every) / TICK_RATE
 
 
 class Credits(Input):

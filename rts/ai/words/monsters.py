@@ -15,6 +15,7 @@ from rts.ecs import chance
 from rts.ecs.schema import setting
 from rts.kernels.codes import TICK_RATE
 from rts.sim import walks
+from rts.sim.powers import buffs
 from rts.sim.vectors import lengths
 
 _AT_POINT = 1.5
@@ -45,10 +46,11 @@ class TargetHealth(UnitInput):
 
 
 class TargetCasting(UnitInput):
-    """Whether its target is casting or channelling."""
+    """Whether its target is casting or channelling, or has begun a cast since the last think."""
 
     def read(self, units: Units) -> Any:
-        return target_of(units).casting
+        target, began = target_of(units), units._world.units.caster_began
+        return target.casting | (target.exists & (began[target._others] >= memory.last_think(units)))
 
 
 class Mana(UnitInput):
@@ -61,7 +63,10 @@ class Mana(UnitInput):
 
 
 class Stacks(UnitInput):
-    """How many stacks of a buff a unit has. Of several units, it is the most that any one has."""
+    """How many stacks of a buff a unit has. Of several units, it is the most that any one has.
+
+    Stacks that have come and gone since the last think count too.
+    """
 
     buff: BuffName = setting(doc="which")
     of: Literal["self", "target", "enemies", "allies", "anyone"] = setting("self", "whose; allies include itself")
@@ -69,14 +74,20 @@ class Stacks(UnitInput):
 
     def read(self, units: Units) -> Any:
         if self.of in ("self", "target"):
-            return (units if self.of == "self" else target_of(units)).stacks(self.buff)
+            return self._count(units, units if self.of == "self" else target_of(units))
         world, most = units._world, np.zeros(len(units), np.int64)
-        if np.count_nonzero(world.buffs.buff == world.book.buff(self.buff)):
+        if world.brief_stacks or np.count_nonzero(world.buffs.buff == world.book.buff(self.buff)):
             for side, find in (("enemies", units.enemies_within), ("allies", units.allies_within)):
                 if self.of in (side, "anyone"):
                     pairs = find(units.sight if self.radius is None else self.radius)
-                    np.maximum.at(most, pairs.unit, pairs.stacks(self.buff))
+                    np.maximum.at(most, pairs.unit, self._count(units, pairs))
         return most
+
+    def _count(self, units: Units, holders: Units | Sightings) -> Any:
+        world, held = units._world, holders.stacks(self.buff)
+        if not world.brief_stacks:
+            return held
+        return np.maximum(held, holders._read(buffs.missed_since(world, self.buff, memory.last_think(units)).take))
 
 
 class Timer(UnitInput):
@@ -84,6 +95,9 @@ class Timer(UnitInput):
 
     def read(self, units: Units) -> Any:
         return (units._world.tick - recall(units, "since")) / TICK_RATE
+
+    def at_last_think(self, units: Units) -> Any:
+        return (memory.last_think(units) - recall(units, "since")) / TICK_RATE
 
 
 class HomeDistance(UnitInput):

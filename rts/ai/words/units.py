@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from rts.ai.monsters.memory import last_think
 from rts.ai.words import UnitAction, UnitInput
 from rts.api.units import Units
 from rts.content.checking import Spot
 from rts.ecs.schema import setting
+from rts.kernels.codes import TICK_RATE
 
 _COMPASS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (0.7, 0.7), (-0.7, -0.7), (0.7, -0.7), (-0.7, 0.7)])
 
@@ -27,6 +29,10 @@ class SinceHit(UnitInput):
     def read(self, units: Units) -> Any:
         return units.since_hit
 
+    def at_last_think(self, units: Units) -> Any:
+        ticks = last_think(units) - units._world.units.hit_at[units._rows]
+        return np.where(ticks > 0, ticks / TICK_RATE, -np.inf)  # a hit on that very tick came after the think
+
 
 class ReadyIn(UnitInput):
     """Seconds until its weapon is ready."""
@@ -40,6 +46,9 @@ class Time(UnitInput):
 
     def read(self, units: Units) -> Any:
         return units.time
+
+    def at_last_think(self, units: Units) -> Any:
+        return last_think(units) / TICK_RATE
 
 
 class Distance(UnitInput):

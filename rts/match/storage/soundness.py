@@ -175,6 +175,9 @@ def _check_powers(world: World) -> None:
     for tick, victims, sources in world.wounds:
         is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
         _require("wounds", type(tick) is int and is_sound)
+    for buff, holders, ticks in world.brief_stacks:
+        is_sound = holders.ndim == 1 and holders.shape == ticks.shape and holders.dtype == np.int64
+        _require("brief_stacks", isinstance(buff, str) and is_sound and len(holders) and ticks.dtype == float)
 
 
 def check_event(event: Mapping[str, Any], kinds: int, owners: int) -> None:

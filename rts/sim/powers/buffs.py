@@ -2,6 +2,9 @@
 
 A unit's stats, states and granted abilities are worked out again from the stacks that it has, whenever those change.
 So when a buff ends, nothing of it is left.
+
+Stacks of different strengths never replace or renew each other. The strongest are in force, up to the buff's limit, and
+the rest are suppressed: they run down their own time, and come into force if they outlast the others.
 """
 
 from typing import Any
@@ -21,25 +24,43 @@ def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data:
     if not impacts.size:
         return
     world.has_powers = True
-    buffs, buff = world.buffs, world.book.buffs[number]
+    buff = world.book.buffs[number]
     ticks = (impacts.value(buff.seconds) if seconds is None else np.full(impacts.size, seconds)) * TICK_RATE
     data = np.full(impacts.size, data)
-    if impacts.size > 1:
-        order = np.lexsort((-ticks, impacts.target))
-        impacts, ticks, data = impacts.only(order), ticks[order], data[order]
+    levels, powers = _strength(buff, impacts.level, impacts.power)
+    changed = []
+    for level, power in sorted(set(zip(levels.tolist(), powers.tolist(), strict=True)), reverse=True):
+        alike = ((levels == level) & (powers == power)).nonzero()[0]
+        if impacts.size > 1:
+            alike = alike[np.lexsort((-ticks[alike], impacts.target[alike]))]
+        changed.append(_give_alike(world, number, impacts.only(alike), ticks[alike], data[alike], (level, power)))
+    _recompute(world, np.concatenate(changed), [number])
+
+
+def _strength(buff: Any, levels: Array, powers: Array) -> tuple[Array, Array]:
+    """Stacks are compared by level and then by power. Whichever makes no difference to the buff reads as 0."""
+    return levels * buff.goes_by_level, powers * buff.goes_by_power
+
+
+def _give_alike(
+    world: World, number: int, impacts: Impacts, ticks: Array, data: Array, strength: tuple[int, float]
+) -> Array:
+    """Give stacks of one strength, sorted by target and longest first. Return the rows of those that gain one."""
+    buffs, buff = world.buffs, world.book.buffs[number]
     rows, turns = world.units.rows_of(impacts.target), nearby.rank_in_group(impacts.target)
     held = holding.stacks_on(world, rows, number)
+    if len(held) and buff.stacking != "ignore":
+        levels, powers = _strength(buff, buffs.level[held], buffs.power[held])
+        held = held[(levels == strength[0]) & (powers == strength[1])]
     room = buff.stacks - holding.total(world, rows, held)
     columns = {**impacts._asdict(), "data": data, "shield": impacts.value(buff.shield) * impacts.power}
-    is_changed = turns < room
-    fresh = is_changed.nonzero()[0]
+    fresh = (turns < room).nonzero()[0]
     if len(held) and buff.stacking != "ignore":
         held = held[np.lexsort((buffs.ends[held], buffs.target[held]))]
         extra = ((turns >= room) & (turns < buff.stacks)).nonzero()[0]
         taken = held[buffs.target[held].searchsorted(impacts.target[extra]) + turns[extra] - room[extra]]
         gives_way = (buffs.ends[taken] < np.inf) | (ticks[extra] == np.inf)  # a passing buff leaves a passive alone
         extra, taken = extra[gives_way], taken[gives_way]
-        is_changed[extra] = buffs.level[taken] != impacts.level[extra]
         for name, values in columns.items():
             buffs[name][taken] = values[extra]
         later = np.maximum(buffs.ends[taken], world.tick + ticks[extra])
@@ -51,9 +72,22 @@ def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data:
     if len(fresh):
         pulses = world.tick + buff.every * TICK_RATE if buff.each_pulse or buff.aura else np.inf
         columns = {name: values[fresh] for name, values in columns.items()}
-        buffs.add(len(fresh), buff=number, ends=world.tick + ticks[fresh], pulses=pulses, **columns)
+        times = {"first_tick": world.next_brain_tick, "ends": world.tick + ticks[fresh], "pulses": pulses}
+        buffs.add(len(fresh), buff=number, **times, **columns)
         events.emit(world, "buffed", rows[fresh], name=world.book.buff_names[number], source=impacts.source[fresh])
-    _recompute(world, rows[is_changed], [number])
+    return rows[fresh]
+
+
+def _suppress_weaker(world: World, rows: Array, number: int) -> None:
+    """Put each unit's strongest stacks of a buff in force, and among equals the oldest."""
+    buffs, buff = world.buffs, world.book.buffs[number]
+    stacks = holding.stacks_on(world, rows, number)
+    if len(stacks) <= buff.stacks:
+        buffs.suppressed[stacks] = False
+        return
+    levels, powers = _strength(buff, buffs.level[stacks], buffs.power[stacks])
+    stacks = stacks[np.lexsort((-powers, -levels, buffs.target[stacks]))]
+    buffs.suppressed[stacks] = nearby.rank_in_group(buffs.target[stacks]) >= buff.stacks
 
 
 def from_nobody(world: World, rows: Array, level: int) -> Impacts:
@@ -68,6 +102,27 @@ def remove(world: World, stacks: Array) -> None:
         _recompute(world, rows, numbers.tolist())
 
 
+def lapse(world: World, stacks: Array) -> None:
+    """Remove stacks that have run out or been dispelled, and note those so brief that a brain may have missed them."""
+    buffs, oldest = world.buffs, world.tick - world.catalog.longest_think * TICK_RATE
+    if len(brief := stacks[buffs.first_tick[stacks] > oldest]):
+        brief = oldest_first(buffs, holding.in_force(world, brief))
+        world.brief_stacks = [entry for entry in world.brief_stacks if entry[2].max() > oldest]
+        for number, places in groups(buffs.buff[brief]):
+            alike = brief[places]
+            world.brief_stacks.append((world.book.buff_names[number], buffs.target[alike], buffs.first_tick[alike]))
+    remove(world, stacks)
+
+
+def missed_since(world: World, name: str, tick: int) -> Array:
+    """For every unit, the most stacks of a buff that came after the brains of that tick, and have lapsed together."""
+    most = np.zeros(len(world.units), np.int64)
+    for buff, holders, first_ticks in world.brief_stacks:
+        if buff == name:
+            most = np.maximum(most, np.bincount(world.units.living(holders[first_ticks > tick]), minlength=len(most)))
+    return most
+
+
 def update(world: World) -> None:
     """The central timer. It runs late in a tick, so a buff of one second is over when twenty have been played."""
     buffs, now = world.buffs, world.tick + 1 + EPSILON
@@ -77,27 +132,29 @@ def update(world: World) -> None:
     if not len(pulsing) and not len(ending):  # only a quiet tick pays to find out how many more will be
         soonest[0] = min(buffs.ends.min(), buffs.pulses.min())
         return
-    pulses = _by_buff(world, pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON])
-    ends = _by_buff(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]])
-    for buff, stacks, _ in pulses:
-        buffs.pulses[stacks] += buff.every * TICK_RATE
-    remove(world, ending)
-    for buff, _, impacts in pulses:
+    due = pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON]
+    pulses = _by_buff(world, holding.in_force(world, due))
+    ends = _by_buff(world, holding.in_force(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]]))
+    for number, places in groups(buffs.buff[due]):
+        buffs.pulses[due[places]] += world.book.buffs[number].every * TICK_RATE
+    if len(ending):
+        lapse(world, ending)
+    for buff, impacts in pulses:
         effect.run(world, buff.each_pulse, impacts)
         if buff.aura:
             _radiate(world, buff, impacts)
-    for buff, _, impacts in ends:
+    for buff, impacts in ends:
         effect.run(world, buff.on_end, impacts)
 
 
-def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Array, Impacts]]:
+def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Impacts]]:
     if not len(stacks):
         return []
     found, stacks = [], oldest_first(world.buffs, stacks)
     for number, places in groups(world.buffs.buff[stacks]):
         alike = stacks[places]
         at = world.units.position.take(holding.holders(world, alike), axis=0)
-        found.append((world.book.buffs[number], alike, Impacts.kept_in(world.buffs, alike, at)))
+        found.append((world.book.buffs[number], Impacts.kept_in(world.buffs, alike, at)))
     return found
 
 
@@ -119,6 +176,8 @@ def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
     if not len(rows):
         return
     rows, definitions = np.bincount(rows).nonzero()[0], [world.book.buffs[number] for number in numbers]
+    for number in numbers:
+        _suppress_weaker(world, rows, number)
     if changed := {
         stat for buff in definitions for table in (buff.add, buff.multiply) for stat, _ in stats.changes(table)
     }:

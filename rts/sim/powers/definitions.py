@@ -108,10 +108,10 @@ class Buff(Power):
     harmful: bool = setting(False, "for dispels, and for the colour of its icon")
     dispellable: bool = setting(True, "one that lasts for ever never is")
     stacks: int = setting(
-        1, "how many a unit can have; one more takes over the first to end", least=1, most=MOST_STACKS
+        1, "how many can be in force on a unit: the strongest; among equals, one more takes over the first to end", least=1, most=MOST_STACKS
     )
     stacking: Literal["refresh", "separate", "extend", "ignore"] = setting(
-        "refresh", "a new one renews every stack; or has its own timer; or, at the limit, adds its time or does nothing"
+        "refresh", "a new one renews every stack of its strength; or has its own timer; or, at the limit, adds its time or does nothing"
     )
     add: Annotated[dict[str, dict[str, Change]], stats.DOTTED] = setting({}, "such as `{ health.armour = -3 }`")
     multiply: Annotated[dict[str, dict[str, ByLevel]], stats.DOTTED] = setting(
@@ -128,6 +128,16 @@ class Buff(Power):
     on_end: Effects = setting([], "what lands on the holder when it runs out, but not when it is removed")
     on_death: Effects = setting([], "what lands where the holder dies")
     triggers: Annotated[list[Trigger], tables_of(Trigger, MOST_TRIGGERS)] = setting([], "see `triggers`")
+
+    @property
+    def goes_by_power(self) -> bool:
+        """Whether its giver's `caster.power` can make a difference to it."""
+        return bool(self.shield or self.each_pulse or self.aura or self.on_end or self.on_death)
+
+    @property
+    def goes_by_level(self) -> bool:
+        """Whether its level can make a difference to it, or to something that it hands its level on to."""
+        return bool(self.levels > 1 or self.goes_by_power or self.grants or self.triggers)
 
     def faults(self) -> Iterator[tuple[str, str]]:
         yield from super().faults()
@@ -168,6 +178,7 @@ class Caster(Component):
     rank: int = saved(1, "at what level")
     target: int = saved(NOBODY)
     point: tuple[float, float] = saved((0.0, 0.0))
+    began: float = saved(float("-inf"), "the tick at which its latest cast began")
     due: float = saved(0.0, "the tick at which it takes effect, or next pulses")
     until: float = saved(0.0, "the tick at which its channel ends")
 

@@ -17,6 +17,8 @@ class Stack(Carried):
     """One stack of a buff. Its `target` is its holder, who is alive."""
 
     buff: int = saved(0)
+    suppressed: bool = saved(False, "stronger stacks fill the buff's limit, so this one only runs down its time")
+    first_tick: float = saved(float("-inf"), "the first tick on which a brain could see it")
     ends: float = saved(float("inf"), "the tick at which it runs out")
     pulses: float = saved(float("inf"), "the tick of its next pulse")
     shield: float = saved(0.0, "how much more it absorbs")
@@ -44,6 +46,11 @@ def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     """These units' stacks, of one buff or of all, oldest first."""
     alike = None if buff is None else (world.buffs.buff == buff).nonzero()[0]
     return oldest_first(world.buffs, among(world, rows, alike))
+
+
+def in_force(world: World, stacks: Array) -> Array:
+    """Those of some stacks that are not suppressed."""
+    return stacks[~world.buffs.suppressed.take(stacks)]
 
 
 def among(world: World, rows: Array, stacks: Array | None) -> Array:

@@ -33,7 +33,7 @@ def lasting(columns: Blanks, scripts: list[str]) -> Blanks:
 def die(world: World, rows: Array) -> None:
     units, buffs, fallen = world.units, world.buffs, world.fallen
     if buffs.size and len(stacks := holding.stacks_on(world, rows)):
-        last_words = stacks[world.book.buffs_with("on_death")[buffs.buff[stacks]]]
+        last_words = holding.in_force(world, stacks[world.book.buffs_with("on_death")[buffs.buff[stacks]]])
         for number, places in effect.groups(buffs.buff[last_words]):
             at = units.position[holding.holders(world, last_words[places])]
             impacts = Impacts.kept_in(buffs, last_words[places], at)

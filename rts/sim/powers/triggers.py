@@ -40,7 +40,7 @@ def fire(world: World) -> None:
 def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
     """Each trigger in play and its place in its buff, with the stacks, by their holders' age, and those holders."""
     buffs = world.buffs
-    stacks = world.book.buffs_with("triggers").take(buffs.buff).nonzero()[0]
+    stacks = holding.in_force(world, world.book.buffs_with("triggers").take(buffs.buff).nonzero()[0])
     stacks = stacks[np.lexsort((buffs.handle[stacks], buffs.target[stacks]))]
     return [
         (trigger, index, stacks[places], set(buffs.target[stacks[places]].tolist()))

@@ -47,7 +47,7 @@ def shields(world: World) -> Array:
 
 
 def _shielding(world: World) -> Array:
-    return (world.buffs.shield > 0).nonzero()[0]
+    return holding.in_force(world, (world.buffs.shield > 0).nonzero()[0])
 
 
 def soften(world: World, victims: Array, amounts: Array) -> None:

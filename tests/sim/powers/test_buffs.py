@@ -262,3 +262,93 @@ def test_players_have_no_such_powers():
     for act in (lambda u: u.add_buff("hasted"), lambda u: u.knock_back((0, 0), 1), lambda u: u.add_ability("vault")):
         with pytest.raises(PermissionError):
             act(game.view("blue").units)
+
+
+GRADED = """
+[buffs.chill]
+levels = 2
+stacking = "%s"
+multiply = { navigation.speed = [0.9, 0.2] }
+
+[buffs.venom]
+levels = 2
+every = 0.5
+each_pulse = [{ damage = [1, 5], kind = "pure" }]
+
+[buffs.ward]
+levels = 2
+shield = [10, 40]
+
+[buffs.winter]
+levels = 2
+aura = "chill"
+aura_radius = 3
+
+[prefabs.adept]
+extends = "dummy"
+caster = { power = 1 }
+"""
+
+
+@settings(max_examples=15, deadline=None, derandomize=True, database=None)
+@given(
+    st.sampled_from(["refresh", "separate"]),
+    st.lists(st.tuples(st.integers(1, 2), st.integers(1, 12), st.integers(0, 6)), max_size=6),
+)
+def test_the_strongest_buff_holds_and_each_keeps_its_own_time(stacking, gifts):
+    game = match(GRADED % stacking)
+    unit, ends = one(game, "walker"), {1: 0, 2: 0}
+    for level, ticks, wait in [*gifts, (1, 1, 13)]:
+        unit.add_buff("chill", level=level, seconds=ticks / 20)
+        ends[level] = max(ends[level], game.tick + ticks)
+        for _ in range(wait):
+            factor = 0.2 if game.tick < ends[2] else 0.9 if game.tick < ends[1] else 1
+            assert unit.speed[0] == pytest.approx(3 * factor) and unit.stacks("chill")[0] == (factor < 1)
+            game.step()
+
+
+def test_a_weak_buff_does_not_extend_a_strong_one():
+    game = match(GRADED % "extend")
+    unit = one(game, "walker")
+    unit.add_buff("chill", level=2, seconds=1)
+    unit.add_buff("chill", level=1, seconds=5)
+    game.run(seconds=1)
+    assert unit.speed[0] == pytest.approx(2.7)
+
+
+@pytest.mark.parametrize("by", ["level", "power"])
+def test_only_the_strongest_damage_over_time_pulses(by):
+    game = match(GRADED % "refresh")
+    unit, strong = one(game), {"level": 2} if by == "level" else {"source": one(game, "adept", (30, 30))}
+    unit.add_buff("venom", seconds=1, **strong)
+    unit.add_buff("venom", seconds=3)
+    game.run(seconds=4)
+    assert unit.health[0] == 100 - 2 * (5 if by == "level" else 2) - 4 * 1
+
+
+def test_a_weak_shield_waits_behind_a_strong_one():
+    game = match(GRADED % "refresh")
+    unit = one(game)
+    unit.add_buff("ward", level=2)
+    unit.add_buff("ward", level=1)
+    assert unit.shield[0] == 40 and unit.would_take(45, "pure")[0] == 5
+    unit.damage(45, "pure")
+    game.step()
+    assert (unit.health[0], unit.shield[0]) == (95, 10)
+
+
+@pytest.mark.parametrize("levels", [(1, 2), (2, 1)])
+def test_the_stronger_of_two_auras_holds_until_its_bearer_is_gone(levels):
+    game = match(GRADED % "refresh")
+    unit, bearers = one(game, "walker"), {}
+    for level in levels:
+        bearers[level] = one(game, at=(10, 7 + 2 * level))
+        bearers[level].add_buff("winter", level=level)
+        game.run(ticks=3)
+    game.run(ticks=10)
+    for _ in range(20):
+        assert unit.speed[0] == pytest.approx(0.6)
+        game.step()
+    bearers[2].kill()
+    game.run(ticks=12)
+    assert unit.speed[0] == pytest.approx(2.7)
