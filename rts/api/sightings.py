@@ -130,7 +130,9 @@ class Sightings(Conditions):
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
         world, factors = self._world, np.empty(len(self))
-        readings.find_factors(world.columns, attackers, victims, world.catalog.bonus, world.catalog.has_effects, factors)
+        readings.find_factors(
+            world.columns, attackers, victims, world.catalog.bonus, world.catalog.has_effects, factors
+        )
         return read_only(factors)
 
 

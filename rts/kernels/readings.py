@@ -62,7 +62,9 @@ def measure_pairs(u: Units, rows: Ints, others: Ints, gaps: Floats) -> None:
 
 
 @kernel
-def find_factors(u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, has_effects: Bools, factors: Floats) -> None:
+def find_factors(
+    u: Units, attackers: ReadInts, victims: ReadInts, bonus: Floats2, has_effects: Bools, factors: Floats
+) -> None:
     """Each attacker's damage factor against its victim, or 0 where the victim is immune or either is -1."""
     for pair in range(len(factors)):
         i, j = attackers[pair], victims[pair]

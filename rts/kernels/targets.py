@@ -15,7 +15,17 @@ class Minds(Columns):
 
 
 @kernel
-def notice(u: Units, m: Minds, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int, period: int, patience: float, hidden: int) -> None:
+def notice(
+    u: Units,
+    m: Minds,
+    rows: Ints,
+    bonus: Floats2,
+    has_effects: Bools,
+    tick: int,
+    period: int,
+    patience: float,
+    hidden: int,
+) -> None:
     """`period` and `patience` are ticks, and `hidden` is a mask of states."""
     for i in rows:
         held = _if_hostile(u, i, m.mind_target[i], hidden) if tick - m.mind_met[i] <= patience else -1

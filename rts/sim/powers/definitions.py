@@ -108,10 +108,14 @@ class Buff(Power):
     harmful: bool = setting(False, "for dispels, and for the colour of its icon")
     dispellable: bool = setting(True, "one that lasts for ever never is")
     stacks: int = setting(
-        1, "how many can be in force on a unit: the strongest; among equals, one more takes over the first to end", least=1, most=MOST_STACKS
+        1,
+        "how many can be in force on a unit: the strongest; among equals, one more takes over the first to end",
+        least=1,
+        most=MOST_STACKS,
     )
     stacking: Literal["refresh", "separate", "extend", "ignore"] = setting(
-        "refresh", "a new one renews every stack of its strength; or has its own timer; or, at the limit, adds its time or does nothing"
+        "refresh",
+        "a new one renews all as strong; or has its own timer; or, at the limit, adds its time or does nothing",
     )
     add: Annotated[dict[str, dict[str, Change]], stats.DOTTED] = setting({}, "such as `{ health.armour = -3 }`")
     multiply: Annotated[dict[str, dict[str, ByLevel]], stats.DOTTED] = setting(
