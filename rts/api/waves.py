@@ -8,7 +8,7 @@ from rts.api.arguments import Where
 from rts.api.selection import SCENARIO, selection_of
 from rts.api.units import Units
 from rts.content.checking import Point
-from rts.sim import waves
+from rts.sim import roster, waves
 from rts.sim.world import World
 
 
@@ -48,6 +48,11 @@ class Waves:
         return list(self._world.story.open_waves)
 
     @property
+    def left(self) -> int:
+        """How many units the open waves have alive, or still to let out."""
+        return roster.left(self._world)
+
+    @property
     def upcoming(self) -> Upcoming | None:
         if (shown := self._world.story.upcoming) is None:
             return None
@@ -57,11 +62,8 @@ class Waves:
         )
 
     def units(self, number: int | None = None) -> Units:
-        """What is left of one wave, or of them all."""
-        world, rows = self._world, self._world.units.having("wave")
-        if number is not None:
-            rows = waves.members(world, number) if number in world.story.open_waves else rows[:0]
-        return Units.of_rows(world, rows, SCENARIO)
+        """The living units of one wave, or of them all. Those that have changed owner are not among them."""
+        return Units.of_rows(self._world, roster.members(self._world, number), SCENARIO)
 
     def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where = None) -> int:
         """Announce a wave, and return its number. With an empty `message`, it comes and goes unannounced."""

@@ -18,8 +18,8 @@ from rts.match.game import Game
 from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
-from rts.modes.rehearsal import Rehearsal, dismiss
-from rts.sim import vision
+from rts.modes.rehearsal import Rehearsal
+from rts.sim import roster, vision, waves
 
 
 class Watcher:
@@ -104,8 +104,8 @@ def jump_to_wave(game: Game, number: int) -> Game:
     world = new.world
     if not any(world.story.wave >= number for _ in Rehearsal(world, world.stage)):
         _refuse(world.scene, [f"there is no wave {number}; this scene has {world.story.wave}"])
-    rows = world.units.having("wave")
-    dismiss(world, rows[world.units.wave[rows] < number])
+    rows = roster.members(world)
+    waves.dismiss(world, rows[world.units.wave[rows] < number])
     next(iter(Rehearsal(world, world.stage)))  # in which those that were still out are found cleared
     world.stage.wake()
     vision.look(world)

@@ -4,17 +4,17 @@ What a script waits for that only a battle could bring is taken as done once not
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON, TICK_RATE
 from rts.modes import waiting
 from rts.modes.runner import Runner
 from rts.modes.stage import Stage
 from rts.modes.waiting import Waiting
 from rts.modes.waves.stock import DataWaves
-from rts.sim import events, health, waves
+from rts.sim import events, roster, waves
 from rts.sim.world import World
 
 CLEARED_IN = 30.0
@@ -22,16 +22,13 @@ CLEARED_IN = 30.0
 
 # It ends when there has been no new wave for this many ticks, steps of the scripts, or other new units.
 _QUIET_TICKS, _QUIET_STEPS, _QUIET_UNITS = 6 * 3600 * TICK_RATE, 20_000, 500
+_MOST_TURNS = 30  # a loop that has gone round this often, and has brought no wave, is left waiting
 _LIKELIEST_FIRST = ("area", "event", "condition", "hurt", "cleared")
 
 
-def dismiss(world: World, *groups: Array) -> None:
-    """Have these rows die, and count as nobody's losses."""
-    for rows in groups:
-        health.doom(world, rows)
-    losses = world.players.losses.copy()
-    health.settle(world)
-    world.players.losses[:] = losses
+def _identity(runner: Runner, wait: Waiting) -> tuple[Any, ...]:
+    """What is the same about a wait each time that a loop comes back to it."""
+    return runner.name, wait["kind"], wait["then"]
 
 
 class Rehearsal:
@@ -40,23 +37,26 @@ class Rehearsal:
     def __init__(self, world: World, stage: Stage, clear: float = CLEARED_IN) -> None:
         self._world, self._stage, self._clear = world, stage, max(round(clear * TICK_RATE), 1)
         self._newest = world.tick
+        self._turns: Counter[tuple[Any, ...]] = Counter()  # since the last wave, how often each wait was taken as over
         self.assumed: list[tuple[int, str]] = []
-        """Each wait that was taken as over, and when."""
+        """Each wait that was taken as over, once, with the tick at which it first was."""
 
     def __iter__(self) -> Iterator[None]:
         world, quiet, (since, crowd) = self._world, 0, (self._world.tick, self._bystanders())
         while world.tick - since < _QUIET_TICKS and quiet < _QUIET_STEPS and self._bystanders() - crowd < _QUIET_UNITS:
             number, outcome = world.story.wave, (world.outcome, world.winner)
-            assumed = len(self.assumed)
+            turns = self._turns.total()
             self._play()
             world.outcome, world.winner = outcome
             if world.errors:
                 raise world.errors[0]
             quiet += 1
+            has_assumed = self._turns.total() > turns
             if world.story.wave > number:
                 quiet, since, crowd = 0, world.tick, self._bystanders()
+                self._turns.clear()
             yield
-            if not world.past_events and len(self.assumed) == assumed:
+            if not world.past_events and not has_assumed:
                 if (due := self._next_due()) is None:
                     return
                 world.tick = max(due, world.tick)
@@ -69,7 +69,7 @@ class Rehearsal:
         world.in_tick = world.is_rehearsal = True
         self._stage.run(self._assume)
         due = [n for n, wave in world.story.open_waves.items() if world.tick + 1 >= wave["tick"] + self._clear]
-        dismiss(world, *(waves.members(world, number) for number in due))
+        waves.dismiss(world, *(roster.members(world, number) for number in due))
         if world.events:
             self._newest = world.tick
         events.close_tick(world)
@@ -78,7 +78,10 @@ class Rehearsal:
     def _assume(self) -> None:
         for due, runner, thread, wait in () if self._world.events else self._assumptions()[:1]:
             if due <= self._world.tick:
-                self.assumed.append((self._world.tick, waiting.describe(wait, self._world)))
+                described = waiting.describe(wait, self._world)
+                if all(described != earlier for _, earlier in self.assumed):
+                    self.assumed.append((self._world.tick, described))
+                self._turns[_identity(runner, wait)] += 1
                 self._newest = self._world.tick
                 runner.resume(thread, wait)
 
@@ -89,7 +92,7 @@ class Rehearsal:
         """The ticks at which waits end and waves die."""
         world = self._world
         ticks = [math.ceil(w["due"] - EPSILON) for _, thread in self._threads() for w in thread if w["kind"] == "time"]
-        manned = [wave for number, wave in world.story.open_waves.items() if len(waves.members(world, number))]
+        manned = [wave for number, wave in world.story.open_waves.items() if len(roster.members(world, number))]
         unnamed = [world.tick + TICK_RATE] * bool(world.story.unnamed)
         return ticks + unnamed + [wave["tick"] + self._clear - 1 for wave in manned]
 
@@ -106,8 +109,11 @@ class Rehearsal:
                 found += [] if since is None else [(round(since * TICK_RATE) + self._clear, runner, thread, thread[0])]
             elif not world.story.open_waves and all(wait["kind"] != "time" for wait in thread):
                 due = self._newest + self._clear * (10 if self._timed() else 1)
-                found += [(due, runner, thread, wait) for wait in thread if not waiting.is_for_defeat(wait, world)]
+                found += [(due, runner, thread, wait) for wait in thread if self._may_assume(runner, wait)]
         return sorted(found, key=lambda one: (one[0], _LIKELIEST_FIRST.index(one[3]["kind"])))
+
+    def _may_assume(self, runner: Runner, wait: Waiting) -> bool:
+        return not waiting.is_for_defeat(wait, self._world) and self._turns[_identity(runner, wait)] < _MOST_TURNS
 
     def _next_due(self) -> int | None:
         due = min([*self._timed(), *(tick for tick, *_ in self._assumptions()[:1])], default=None)

@@ -10,8 +10,9 @@ from rts.api.scenario import Scenario
 from rts.kernels.codes import SLOT_BITS, TICK_RATE
 from rts.modes import waiting
 from rts.modes.runner import Runner
+from rts.modes.waves import breaching
 from rts.modes.waves.stock import DataWaves
-from rts.sim import waves
+from rts.sim import roster, waves
 from rts.sim.world import World
 
 DATA_WAVES = "[[waves]]"
@@ -56,6 +57,8 @@ class Stage:
         besides()
         if world.units.births > births:
             self._count_as_waves(births)
+        if world.story.open_waves and world.tick % TICK_RATE == 0 and not world.is_rehearsal:
+            self._open_ways()
 
     def wake(self) -> None:
         """After a rehearsal, have the data waves work their times out afresh."""
@@ -92,12 +95,21 @@ class Stage:
                 unnamed[player] = waves.begin_wave(world, player, "", "", units.position[theirs[0]])
             waves.enlist(world, units.handle[theirs], unnamed[player])
 
+    def _open_ways(self) -> None:
+        """Scripts' waves break through buildings too. The data waves see to their own."""
+        world = self._world
+        scripts: list[Any] = [runner.script for runner in self._data]
+        steered = [number for script in scripts for number in script.live]
+        if len(world.story.open_waves) > len(steered):
+            rows = roster.members(world)
+            breaching.open_ways(world, rows[~np.isin(world.units.wave[rows], steered)])
+
     def _close_unnamed(self) -> None:
         world = self._world
         for player, number in list(world.story.unnamed.items()):
             wave = world.story.open_waves.get(number)
             is_over = wave is None or world.tick >= min(wave["tick"] + ONE_WAVE, wave["began"] + LONGEST_WAVE)
-            if is_over or not len(waves.members(world, number)):
+            if is_over or not len(roster.members(world, number)):
                 del world.story.unnamed[player]
                 if wave:
                     waves.close_wave(world, number)

@@ -111,6 +111,28 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
     _begin(world, rows, order)
 
 
+def put_first(world: World, rows: Array, first: Order, *then: Order) -> None:
+    """Give the units some orders, after which they go on with those that they had. A full queue leaves no room."""
+    units, queued = world.units, world.queued
+    has_room = units.order_queued[rows] + len(then) < LONGEST_QUEUE
+    rows = rows[has_room]
+    waiting, counts = _queued_for(world, rows), units.order_queued[rows]
+    later = {name: queued[name][waiting] for name in Queued.declared}
+    layered = ("kind", "point", "via", "target", "extent")
+    present = Order(
+        **{name: units[f"order_{name}"][rows, GIVEN] for name in layered},
+        pace=units.order_pace[rows],
+        returns=units.navigation_returns[rows],
+    )
+    give(world, rows, first.only(has_room))
+    for order in then:
+        _enqueue(world, rows, order.only(has_room))
+    is_busy = present.kind != NO_ORDER
+    _enqueue(world, rows[is_busy], present.only(is_busy))
+    queued.add(len(waiting), **later)
+    units.order_queued[rows] += counts
+
+
 def urge(world: World, rows: Array, order: Order) -> None:
     """Set what the units' brains want."""
     _write(world, rows, BRAIN, order)

@@ -4,7 +4,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels.codes import NOBODY
-from rts.sim import dropoffs, navigation, orders, production, stats
+from rts.sim import dropoffs, navigation, orders, production, roster, stats
 from rts.sim.powers import leaving
 from rts.sim.world import World
 
@@ -25,6 +25,7 @@ def remove(world: World, rows: Array) -> None:
     if len(units.having("has_dropoff")):
         seen_by |= int(np.bitwise_or.reduce(units.seen_by[rows] * units.has_dropoff[rows]))
     if world.has_powers:
+        roster.note_deaths(world, rows)
         leaving.die(world, rows)
     units.remove(rows)
     if seen_by:

@@ -1,6 +1,7 @@
-"""The book of waves: which have begun, who came with each, and when one is cleared.
+"""The book of waves: which have begun, and how each ends. `rts.sim.roster` says who is in one.
 
-A wave is cleared, once, when it has let out all of its units and none of them is still alive and its player's.
+A wave is cleared, once, when it has let out all of its units and has no member left. One that is called off ends in
+the same way, but does not count as cleared.
 """
 
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.sim import economy
+from rts.sim import health, roster
 from rts.sim.announcements import announce
 from rts.sim.commands import command
 from rts.sim.world import World
@@ -18,10 +19,16 @@ def title(number: int, name: str) -> str:
     return f"Wave {number}: {name}" if name else f"Wave {number}"
 
 
-def members(world: World, number: int) -> Array:
-    """The rows of an open wave's units."""
-    rows = economy.owned(world, world.story.open_waves[number]["player"])
-    return rows[world.units.wave[rows] == number]
+def dismiss(world: World, *groups: Array) -> None:
+    """Take these rows out of the match. They count as nobody's losses, and their deaths set nothing off."""
+    pending = world.pending
+    for rows in groups:
+        health.doom(world, rows)
+    losses, waiting = world.players.losses.copy(), pending.size
+    health.settle(world)
+    world.players.losses[:] = losses
+    if pending.size > waiting:
+        pending.remove(np.arange(waiting, pending.size))
 
 
 @command
@@ -46,7 +53,25 @@ def enlist(world: World, handles: Array, number: int) -> None:
 @command
 def close_wave(world: World, number: int) -> None:
     world.story.open_waves[number]["is_out"] = True
+    world.story.open_waves[number].pop("to_come", None)
     world.units.touch()
+
+
+@command
+def hold_back(world: World, number: int, count: int) -> None:
+    """Say how many of a wave's units are still to come out."""
+    world.story.open_waves[number]["to_come"] = count
+
+
+@command
+def call_off_wave(world: World, number: int, news: str) -> None:
+    """No more of a wave's units come, and it will not count as cleared. The `news` follows its title."""
+    wave = world.story.open_waves[number]
+    close_wave(world, number)
+    if not wave.get("is_called_off"):
+        wave["is_called_off"] = True
+        world.story.skipped += 1
+    announce(world, "wave_skipped", f"{title(number, wave['name'])} {news}", wave=number, name=wave["name"])
 
 
 @command
@@ -69,23 +94,23 @@ def warn_of_wave(world: World, number: int, name: str, seconds: float, at: Array
 
 
 def review(world: World) -> None:
-    """Clear the waves that have nobody left."""
+    """End the waves that have nobody left."""
     story = world.story
     if story.open_waves:
         for number in world.units.derived("spent waves", lambda: _spent(world)):
+            if not world.is_rehearsal and roster.awaits_summons(world, number):
+                continue
             wave = story.open_waves.pop(number)
-            text = f"{title(number, wave['name'])} is cleared" * wave["is_told"]
-            announce(world, "wave_cleared", text, wave=number, name=wave["name"])
+            if not wave.get("is_called_off"):
+                text = f"{title(number, wave['name'])} is cleared" if wave["is_told"] else ""
+                announce(world, "wave_cleared", text, wave=number, name=wave["name"])
             _note_survival(world)
             world.units.touch()
 
 
 def _spent(world: World) -> list[int]:
-    units, seats = world.units, len(world.team_of)
-    rows = units.having("wave")
-    present = set(np.unique(units.wave[rows] * seats + units.owner[rows]).tolist())
-    open_waves = world.story.open_waves.items()
-    return [n for n, wave in open_waves if wave["is_out"] and n * seats + wave["player"] not in present]
+    present = set(np.unique(world.units.wave[roster.members(world)]).tolist())
+    return [number for number, wave in world.story.open_waves.items() if wave["is_out"] and number not in present]
 
 
 def _note_survival(world: World) -> None:

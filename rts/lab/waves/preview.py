@@ -17,6 +17,7 @@ from rts.lab.odds import Estimate
 from rts.match.loading import is_stored, load
 from rts.modes.rehearsal import CLEARED_IN, Rehearsal
 from rts.modes.waves import routes
+from rts.sim.powers import wards
 from rts.sim.terrain import Terrain
 from rts.sim.world import World
 
@@ -31,6 +32,7 @@ class Row:
     is_skipped: bool
     units: Counter[str] = field(default_factory=Counter)
     health: float = 0.0
+    """With their shields."""
     damage: float = 0.0
     """A second, of them all."""
     survival: Estimate | None = None
@@ -48,6 +50,7 @@ class Preview:
     buildings: Array
     """(n, 4): the centre, the half side and the owner of each that is there at the start."""
     assumed: list[tuple[float, str]]
+    """Each wait that was taken to be over, once, with the first time at which it was."""
     goes_on: bool
     defenders: str
     """Their team."""
@@ -118,8 +121,7 @@ def preview(
     for _ in rehearsal:
         for event in world.past_events:
             if event["kind"] in ("wave_started", "wave_skipped") and event["wave"] <= waves:
-                row = Row(event["wave"], event["name"], event["tick"] / TICK_RATE, event["kind"] == "wave_skipped")
-                made.rows.append(row)
+                _note(made, event)
         for event in world.past_events:
             if event["kind"] == "spawned":
                 _count(made, world, units.living(event["handle"]))
@@ -130,6 +132,15 @@ def preview(
     return made
 
 
+def _note(made: Preview, event: Mapping[str, Any]) -> None:
+    """A wave has begun or been skipped. One that had begun counts as skipped only if nobody came."""
+    is_skipped = event["kind"] == "wave_skipped"
+    if is_skipped and (begun := [row for row in made.rows if row.wave == event["wave"]]):
+        begun[0].is_skipped = not begun[0].units
+    else:
+        made.rows.append(Row(event["wave"], event["name"], event["tick"] / TICK_RATE, is_skipped))
+
+
 def _count(made: Preview, world: World, rows: Array) -> None:
     """One spawn's units, which are alike."""
     units, queued = world.units, world.queued
@@ -138,7 +149,7 @@ def _count(made: Preview, world: World, rows: Array) -> None:
         return
     first, row = rows[0], made.rows[units.wave[rows[0]] - 1]
     row.units[world.catalog.names[units.kind[first]]] += len(rows)
-    row.health += float(units.health_max[rows].sum())
+    row.health += float((units.health_max[rows] + wards.shields(world)[rows]).sum())
     row.damage += float((units.attack_damage[rows] / np.maximum(units.attack_cooldown[rows], 1e-3)).sum())
     if units.order_kind[first, GIVEN] != NO_ORDER:
         later = queued.by_age[queued.unit[queued.by_age] == units.handle[first]]

@@ -1,4 +1,4 @@
-"""Letting a wave's units out, and keeping them on their way."""
+"""Letting a wave's units out."""
 
 import math
 from typing import Any
@@ -9,12 +9,10 @@ from rts.api.scenario import Scenario
 from rts.api.units import Units
 from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON
-from rts.modes.waves import routes
+from rts.modes.waves import marching, routes
 from rts.modes.waves.keys import Group, Wave
 from rts.modes.waves.muster import Muster
-from rts.sim import formations, orders, waves
-
-_THERE = 3.0  # tiles beyond the crowd round a goal
+from rts.sim import roster
 
 Pending = dict[str, Any]
 """A squad on its way out: its `group`, `prefab` and `count`, how many are `out`, and when the next is `due`."""
@@ -37,22 +35,7 @@ def let_out(game: Scenario, number: int, muster: Muster, squads: list[Pending], 
             squad["out"] += count
             squad["due"] = max(squad["due"] + count * wave.stagger, game.time - game.dt + wave.stagger)
     for (_, is_party), units in parties.items():
-        _march(game, wave, units, wave.via, wave.together or is_party)
-
-
-def steer(game: Scenario, number: int, wave: Wave) -> None:
-    """Let those hurry who were waiting for one that has died, and send on those that have stopped short."""
-    orders.keep_pace(game._world, rows := waves.members(game._world, number))
-    idle = game.waves.units(number).idle
-    if idle and isinstance(wave.to, tuple):  # an unarmed unit stops when the armed ones that it kept behind are gone
-        idle = idle[~idle.armed & (idle.distance_to(wave.to) > formations.packed_radius(game._world, rows) + _THERE)]
-    if idle := idle[idle.speed > 0]:
-        world, player = game._world, game.players.index(wave.player)
-        for name in np.unique(idle.prefab).tolist():
-            alike = idle.of_type(name)
-            goals = routes.aim(world, wave.to, player, world.catalog.kind(name), alike.position)
-            is_away = alike.distance_to(goals) > 0
-            alike[is_away].attack_move(goals[is_away])
+        marching.send(game._world, wave, units, wave.together or is_party)
 
 
 def next_due(game: Scenario, wave: Wave, squads: list[Pending]) -> float:
@@ -68,7 +51,7 @@ def _due(game: Scenario, wave: Wave, squad: Pending) -> int:
         return 0
     late = late if game._world.is_rehearsal else min(late, game.dt)  # those that the cap held back do not catch up
     count = math.floor(late / wave.stagger) + 1 if wave.stagger else math.inf
-    room = max(wave.most_alive - len(game.waves.units()), 0) if wave.most_alive else math.inf
+    room = max(wave.most_alive - len(roster.members(game._world)), 0) if wave.most_alive else math.inf
     return int(min(squad["count"] - squad["out"], count, room))
 
 
@@ -89,11 +72,3 @@ def _spawn(game: Scenario, muster: Muster, group: Group, prefab: str, count: int
 
 def tag_of(wave: Wave, group: Group) -> str | None:
     return group.tag or ("boss" if group.boss else wave.tag)
-
-
-def _march(game: Scenario, wave: Wave, units: Units, via: list[Any], together: bool) -> None:
-    world, last = game._world, np.array(via[-1] if via else units.center)
-    kind = world.catalog.kind(units[0].prefab[0])
-    goal = routes.aim(world, wave.to, game.players.index(wave.player), kind, last[None])[0]
-    for leg, point in enumerate([*via, goal]):
-        units.attack_move(point, queue=leg > 0, formation=wave.formation, together=together)

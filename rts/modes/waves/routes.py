@@ -6,11 +6,10 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.modes.waves.keys import NEAREST
+from rts.modes.waves.reach import ARMS_LENGTH, Goal, Reach
 from rts.sim import nearby, placing
-from rts.sim.terrain import Terrain, size_of
+from rts.sim.terrain import Terrain
 from rts.sim.world import NO_ROWS, World
-
-_ARMS_LENGTH = 1.5  # a goal this near the ground that a unit can get to is reached
 
 
 def tagged(world: World, tag: str) -> Array:
@@ -43,6 +42,13 @@ def door(world: World, source: Array, body: Any, toward: Array) -> Array:
     return placing.nearest_open(world, source[:2], body.radius)
 
 
+def standing_near(world: World, row: int, point: Array) -> Array:
+    """The nearest place to a point at which a unit can be."""
+    if world.units.flying[row]:
+        return placing.on_map(world, point)
+    return placing.nearest_open(world, point, world.units.radius[row])
+
+
 def quarry(world: World, goal: Any, player: int, kind: int) -> Array:
     """The rows of the units that a goal stands for. Of enemies, those that a kind can hit come before the rest."""
     if isinstance(goal, dict) and len(rows := tagged(world, goal["tag"])):
@@ -53,7 +59,7 @@ def quarry(world: World, goal: Any, player: int, kind: int) -> Array:
 
 
 def aim(world: World, goal: Any, player: int, kind: int, points: Array) -> Array:
-    """For units of a kind at these points, where the goal is now. When a tag's units are gone, it is the enemy."""
+    """Which way the goal lies from these points, as the crow flies. When a tag's units are gone, it is the enemy."""
     if goal != NEAREST and not isinstance(goal, dict):
         return np.tile(goal, (len(points), 1)).astype(float)
     rows = nearby.Nearby(world, quarry(world, goal, player, kind)).nearest(points)[0]
@@ -62,15 +68,6 @@ def aim(world: World, goal: Any, player: int, kind: int, points: Array) -> Array
 
 def way(terrain: Terrain, radius: float, start: Array, goal: Array, slack: float = 0.0) -> Array | None:
     """The corners of a shortest way for a walker to within `slack` of a point, as (n, 2); None if it has none."""
-    size = size_of(radius)
-    ground, shift, reach = terrain.ground(size), 1 - (size - 1) / 2, radius + slack + _ARMS_LENGTH
-    x, y = np.maximum(start + shift, 0).astype(int)
-    left, top = np.maximum(goal + shift - reach, 0).astype(int)
-    window = ground.regions[top : int(goal[1] + shift + reach) + 1, left : int(goal[0] + shift + reach) + 1]
-    nodes = np.argwhere((window == ground.regions[y, x]) & (window > 0))[:, ::-1] + (left, top)
-    gaps = np.sqrt(np.square(nodes + 0.5 - shift - goal).sum(axis=1))
-    if not len(nodes) or gaps.min() > reach:
-        return None
-    ends = np.array([y * ground.width + x]), nodes[gaps.argmin()][None] @ (1, ground.width)
-    trail = ground.paths(*ends, int(ground.paths(*ends, 1)[1][0]) + 2)[0]
-    return np.vstack((start, np.column_stack(np.divmod(trail, ground.width)[::-1]) + 0.5 - shift))
+    reach = Reach(terrain, radius, start)
+    end = reach.nearest_node(Goal(goal, 0.0, radius + slack + ARMS_LENGTH))
+    return None if end is None else np.vstack((start, reach.points_at(reach.trail(end)[1:])))

@@ -11,12 +11,14 @@ from rts.ecs.schema import saved
 from rts.ecs.table import Array
 from rts.kernels.codes import EPSILON
 from rts.modes.script import Script, Wait, after, first_of, when, when_cleared, when_entered, when_hurt
-from rts.modes.waves import matching, release, routes, survey
+from rts.modes.waves import marching, matching, release, routes, survey
 from rts.modes.waves.keys import CLEARED, FOREVER, Trigger, Wave
 from rts.modes.waves.muster import Muster, Squad, is_spent
-from rts.sim import waves
+from rts.sim import roster, waves
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
+_PATIENCE = 60.0  # seconds for which a wave that can get nowhere waits, before it withdraws
+_NO_SOURCE = "it has nowhere left to come from"
 _HISTORY = 20
 _FRESH: dict[str, Any] = {
     "done": 0,  # how many of its waves have begun
@@ -69,7 +71,7 @@ class DataWaves(Script):
         """Do whatever is due, and wait until more is."""
         entries, self.has_news = game._world.scene.plot.waves, False
         for number in [number for number in self.live if number not in game.waves.open]:
-            self._cleared(game, self.live.pop(number)["key"])
+            self._ended(game, self.live.pop(number))
         for key, due in self._schedule(game).items():
             if due is not None and game.time + EPSILON >= due - entries[key].warning:
                 self._plan(game, key, due)
@@ -157,7 +159,7 @@ class DataWaves(Script):
             return
         if not len(sides := self._sides(game, key, repeat, plan)):
             state.update(cleared=game.time, over=wave.repeat == FOREVER)
-            waves.skip_wave(game._world, wave.name, "it has nowhere left to come from")
+            waves.skip_wave(game._world, wave.name, _NO_SOURCE)
             return
         number = game.waves.begin(wave.player, wave.name, message=wave.message, at=sides[0, :2])
         pending = [{**s._asdict(), "out": 0, "due": game.time + wave.groups[s.group].delay} for s in squads]
@@ -175,9 +177,12 @@ class DataWaves(Script):
             except ValueError as error:
                 state["squads"] = []
                 world.errors.append(world.scene.plot.refusal(world, state["key"], number, error))
-        else:
-            state["squads"] = []
-        if not state["squads"] and not world.story.open_waves[number]["is_out"]:
+        elif state["squads"]:
+            news = "is skipped from here on" if len(roster.members(world, number)) else "is skipped"
+            self._call_off(game, number, f"{news}: {_NO_SOURCE}")
+        if state["squads"]:
+            waves.hold_back(world, number, sum(squad["count"] - squad["out"] for squad in state["squads"]))
+        elif not world.story.open_waves[number]["is_out"]:
             game.waves.close(number)
         times = []
         if state["squads"]:  # those whose time is past are being held back
@@ -186,14 +191,32 @@ class DataWaves(Script):
         if not world.is_rehearsal:
             if game.time + EPSILON >= state["steered"] + _STEERING:
                 state["steered"] = game.time
-                release.steer(game, number, wave)
+                self._steer(game, number, wave)
             times.append(state["steered"] + _STEERING)
         return min(times, default=None)
 
-    def _cleared(self, game: Scenario, key: int) -> None:
-        wave = game._world.scene.plot.waves[key]
-        self.progress[key]["cleared"] = game.time
-        for player in game.players if wave.reward else ():
+    def _steer(self, game: Scenario, number: int, wave: Wave) -> None:
+        """Keep a wave moving. One that can get nowhere, and is in no fight, withdraws so that the next can come."""
+        world, state = game._world, self.live[number]
+        progress = marching.steer(world, number, wave, state.get("was_cut_off", False))
+        if progress.is_cut_off:
+            state["was_cut_off"] = True
+        if not progress.is_stuck or marching.is_fighting(world, number):
+            state.pop("stuck_since", None)
+        elif game.time + EPSILON >= state.setdefault("stuck_since", game.time) + _PATIENCE:
+            self._call_off(game, number, "withdraws: it has no way to its goal")
+            waves.dismiss(world, roster.members(world, number))
+
+    def _call_off(self, game: Scenario, number: int, news: str) -> None:
+        self.live[number].update(squads=[], is_called_off=True)
+        waves.call_off_wave(game._world, number, news)
+
+    def _ended(self, game: Scenario, state: dict[str, Any]) -> None:
+        wave = game._world.scene.plot.waves[state["key"]]
+        self.progress[state["key"]]["cleared"] = game.time
+        if not wave.reward or state.get("is_called_off"):
+            return
+        for player in game.players:
             if game.view(player).team != game.view(wave.player).team:
                 game.add_credits(player, wave.reward)
 

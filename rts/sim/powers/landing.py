@@ -10,7 +10,7 @@ from rts.content.scene import MOST_UNITS
 from rts.ecs.schema import setting
 from rts.ecs.table import Array
 from rts.kernels.codes import NOBODY
-from rts.sim import health, navigation, nearby, orders, placing, spawning
+from rts.sim import health, navigation, nearby, orders, placing, roster, spawning
 from rts.sim.powers import buffs, effect, holding, wards
 from rts.sim.powers.effect import Effect, Impacts
 from rts.sim.vectors import lengths
@@ -114,7 +114,9 @@ class Summon(Effect):
         except placing.NoRoomError:
             return
         for owner, places in effect.groups(impacts.owner[which]):
-            made = impacts.only(which[places]).onto(world, spawning.create(world, kind, owner, points[places]))
+            causes, rows = impacts.only(which[places]), spawning.create(world, kind, owner, points[places])
+            roster.enlist_summoned(world, rows, causes.source, causes.target)
+            made = causes.onto(world, rows)
             if self.seconds is not None:
                 effect.put_off(world, self, made, seconds=made.value(self.seconds))
 

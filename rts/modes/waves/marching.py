@@ -1,0 +1,168 @@
+"""Keeping a wave's units on their way: what they go for, and what they do when they cannot get to it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.api.selection import SCENARIO
+from rts.api.units import Units
+from rts.ecs.table import Array
+from rts.kernels.codes import ESCORT, GIVEN, NO_ORDER, TICK_RATE
+from rts.modes.waves import breaching, routes
+from rts.modes.waves.keys import Wave
+from rts.sim import formations, health, nearby, nearest, orders, roster
+from rts.sim.vectors import lengths
+from rts.sim.world import NO_ROWS, World
+
+_THERE = 3.0  # tiles beyond the crowd round a goal
+_MOST_JUDGED = 64  # of targets that nobody can walk up to, only the nearest are tried with a weapon's range
+_MOST_BREACHES = 4
+
+
+class Progress(NamedTuple):
+    is_cut_off: bool
+    """Some of the wave's units have no way to its goal."""
+    is_stuck: bool
+    """None of them has a way to its goal or to any enemy."""
+
+
+def send(world: World, wave: Wave, units: Units, together: bool) -> None:
+    """Give units that have just come out their orders."""
+    first = units._rows[0]
+    if isinstance(wave.to, tuple):
+        goal = np.array(wave.to)
+    else:
+        start = routes.standing_near(world, first, np.array(wave.via[-1] if wave.via else units.center))
+        target = choose_targets(world, first, start[None], wave.to).rows[0]
+        goal = world.units.position[target] if target >= 0 else start
+    for leg, point in enumerate([*wave.via, goal.copy()]):
+        units.attack_move(point, queue=leg > 0, formation=wave.formation, together=together)
+
+
+def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
+    """Let those hurry who were waiting for one that has died, and find a way on for those that have none."""
+    units, rows = world.units, roster.members(world, number)
+    orders.keep_pace(world, rows)
+    blocked = breaching.open_ways(world, rows)
+    walkers = rows[units.navigation_speed[rows] > 0]
+    is_free = (units.order_kind[walkers, GIVEN] == NO_ORDER) | np.isin(walkers, blocked)
+    free = walkers[is_free & (units.order_queued[walkers] == 0)]
+    is_cut_off, stranded = False, 0
+    for alike in breaching.alike_groups(world, free):
+        if isinstance(wave.to, tuple):
+            crowd = formations.packed_radius(world, rows)
+            if _go_to_place(world, alike, np.array(wave.to), crowd, was_cut_off):
+                continue
+            is_cut_off = True
+        if not _hunt(world, alike, wave.to):
+            stranded += len(alike)
+    escorts = np.count_nonzero(units.order_kind[walkers, GIVEN] == ESCORT)
+    return Progress(is_cut_off, stranded > 0 and stranded + escorts == len(walkers))
+
+
+def is_fighting(world: World, number: int) -> bool:
+    """Whether one of a wave's units has dealt or taken damage in the last few seconds."""
+    handles = world.units.handle[roster.members(world, number)]
+    since = world.tick - health.MEMORY * TICK_RATE
+    recent = (parties for tick, *parties in world.wounds if tick >= since)
+    return any(np.isin(np.concatenate(parties), handles).any() for parties in recent)
+
+
+class Targets(NamedTuple):
+    rows: Array
+    """For each point, the row of a target, or -1 if there is none at all."""
+    needs_breach: bool = False
+    is_hopeless: bool = False
+    """There is no way to any, and these are only the nearest."""
+
+
+def choose_targets(world: World, row: int, points: Array, goal: Any) -> Targets:
+    """What a unit would go for from each of some connected points: its quarry, or else any enemy that it can hurt."""
+    units = world.units
+    foes = nearby.foes(world, int(units.team[row]), seen=False)[0].rows
+    prey = foes[breaching.can_hurt(world, row, foes)]
+    if isinstance(goal, tuple):
+        wanted, choices = NO_ROWS, [prey]
+    elif isinstance(goal, dict) and len(tagged := routes.tagged(world, goal["tag"])):
+        # A tag may also mark a friend or a flag, which is a place to go to.
+        is_enemy = np.isin(tagged, foes) & units.has_health[tagged]
+        wanted = tagged[~is_enemy | np.isin(tagged, prey)]
+        choices = [wanted, prey] if len(wanted) else [prey, tagged]
+        wanted = wanted if len(wanted) else tagged
+    else:
+        wanted = prey if len(prey) else foes
+        choices = [wanted]
+    for candidates in choices:
+        if len(candidates) and (found := _nearest_with_a_way(world, row, points, candidates)):
+            return found
+    is_hopeless = len(wanted) > 0 or isinstance(goal, tuple)
+    return Targets(nearby.Nearby(world, wanted).nearest(points)[0], is_hopeless=is_hopeless)
+
+
+def _nearest_with_a_way(world: World, row: int, points: Array, candidates: Array) -> Targets | None:
+    """The nearest by the walk. Failing that, one that can be shot from afar, and then one behind buildings."""
+    units, start = world.units, points[0]
+    centres, halves = units.position[candidates], units.square[candidates]
+    chosen = nearest.for_points(world, points, units.radius[row], units.flying[row], centres, halves)[0]
+    if units.flying[row]:
+        return Targets(candidates[chosen])
+    now = breaching.reach_of(world, row, start)
+    if chosen.min() >= 0:
+        is_open = now.has(now.nodes_at(centres[chosen]))
+        doubtful = np.unique(candidates[chosen[~is_open]]).tolist()
+        if all(now.meets(breaching.goal_at_unit(world, row, target)) for target in doubtful):
+            return Targets(candidates[chosen])
+    by_distance = candidates[lengths(centres - start).argsort(kind="stable")]
+    later = breaching.reach_by_breaking(world, row, start)
+    is_behind_buildings = later.has(later.nodes_at(units.position[by_distance]))
+    likeliest = np.concatenate((by_distance[:_MOST_JUDGED], by_distance[is_behind_buildings][:_MOST_JUDGED]))
+    goals = {target: breaching.goal_at_unit(world, row, target) for target in likeliest.tolist()}
+    for target, goal in goals.items():
+        if now.meets(goal):
+            return Targets(np.full(len(points), target))
+    for target in [target for target, goal in goals.items() if later.meets(goal)][:_MOST_BREACHES]:
+        if breaching.find_breach(world, row, start, goals[target]):
+            return Targets(np.full(len(points), target), needs_breach=True)
+    return None
+
+
+def _hunt(world: World, rows: Array, goal: Any) -> bool:
+    """Send alike units after their targets. Return False if they have a way to none."""
+    units = world.units
+    targets = choose_targets(world, rows[0], units.position[rows], goal)
+    if targets.rows[0] < 0:
+        points = np.tile(goal, (len(rows), 1)) if isinstance(goal, tuple) else units.position[rows]
+    else:
+        points = units.position[targets.rows]
+    is_to_go = (points != units.position[rows]).any(axis=1)
+    if not targets.needs_breach:
+        is_new = (points != units.order_via[rows, GIVEN]).any(axis=1)
+        is_idle = units.order_kind[rows, GIVEN] == NO_ORDER
+        is_to_go &= is_new | (is_idle & (not targets.is_hopeless))
+    _attack_move(world, rows[is_to_go], points[is_to_go])
+    if targets.needs_breach:
+        breaching.break_through(world, rows, breaching.goal_at_unit(world, rows[0], targets.rows[0]))
+    return not targets.is_hopeless
+
+
+def _go_to_place(world: World, rows: Array, place: Array, crowd: float, was_cut_off: bool) -> bool:
+    """Send on those of some alike units that have stopped short of a place. Return False if they have no way there."""
+    units, first = world.units, rows[0]
+    start, goal = units.position[first], breaching.goal_at_point(world, first, place)
+    if units.flying[first] or breaching.reach_of(world, first, start).meets(goal):
+        # An unarmed unit stops when the armed ones that it kept behind are gone, and a summoned one has had no order.
+        has_had_order = units.order_via[rows, GIVEN].any(axis=1)
+        may_be_short = was_cut_off | ~units.has_attack[rows] | ~has_had_order
+        is_far = lengths(units.position[rows] - place) > crowd + goal.half + _THERE
+        short = rows[may_be_short & is_far]
+        _attack_move(world, short, np.tile(place, (len(short), 1)))
+        return True
+    if not breaching.find_breach(world, first, start, goal):
+        return False
+    _attack_move(world, rows, np.tile(place, (len(rows), 1)))
+    return breaching.break_through(world, rows, goal)
+
+
+def _attack_move(world: World, rows: Array, points: Array) -> None:
+    if len(rows):
+        Units.of_rows(world, rows, SCENARIO).attack_move(points)
