@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
 from contextlib import nullcontext
 from pathlib import Path
@@ -52,6 +53,7 @@ def run(
 ) -> None:
     """Play one match with no window. An AI takes a human's seat."""
     from rts.content import outputs
+    from rts.match import interrupts
     from rts.match.loading import load
     from rts.match.reloading import jump_to_wave
     from rts.match.storage.container import OUTPUTS, REPLAY, SAVE
@@ -68,13 +70,17 @@ def run(
         game = jump_to_wave(game, wave) if wave else game
         minds = game.ai_report() if ai_report else None
         started, first_tick = time.perf_counter(), game.tick
-        with game.record(record, force=force) if record else nullcontext():
+        with interrupts.held() as interrupt, game.record(record, force=force) if record else nullcontext():
             try:
                 game.run(seconds)
                 speed = (game.tick - first_tick) * game.dt / max(time.perf_counter() - started, 1e-9)
-            finally:  # a script's error stops the match, and does not lose it
-                if save and not game.world.in_tick:
-                    game.save(save, force=force)
+            finally:  # an error or Ctrl-C stops the match, and does not lose it
+                if save:
+                    with user_errors(as_json):  # so that a failure is told even after Ctrl-C
+                        game.save(save, force=force)
+                if interrupt.is_pending or (save and sys.exception()):
+                    kept = f", and saved in {save}" if save else ""
+                    say(f"Stopped at {clock(game.time)} (tick {game.tick}){kept}.", err=True)
         report: dict[str, Any] = (
             summary(game) | {"speed": round(speed, 1)} | ({"ai_report": minds.as_data()} if minds else {})
         )

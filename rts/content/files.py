@@ -27,10 +27,17 @@ def shipped_commanders() -> dict[str, Path]:
     return {path.name.partition(".")[0]: path for path in sorted(paths)}
 
 
+def is_named_as_stored(path: Path) -> bool:
+    """Whether a name is a save's or a replay's, in any letter case. Windows ignores dots and spaces at its end."""
+    return path.name.rstrip(". ").casefold().endswith((".save", ".replay"))
+
+
 def read_text(path: Path, asked_at: Place, report: Report) -> str | None:
     """A file's text, or None with the reason reported at the place that named the file."""
     try:
-        if path.exists() and not path.is_file():
+        if is_named_as_stored(path):  # every scene and script is read here, so no such file can run code
+            report.add(asked_at, f"{path} is named as a save or a replay, so it is not read as a scene or a script")
+        elif path.exists() and not path.is_file():
             report.add(asked_at, f"{path} is not a file")
         elif path.stat().st_size > LARGEST_FILE:
             report.add(asked_at, f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")

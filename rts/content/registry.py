@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from rts.content.files import read_text
@@ -49,6 +49,9 @@ class Repertoire:
 class Script:
     path: Path
     digest: str
+    module: ModuleType | None = field(default=None, compare=False, repr=False)
+    code: CodeType | None = field(default=None, compare=False, repr=False)
+    """These two are None for a script that has been found, but not run."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +90,8 @@ class Registry:
             report.skipped.append(None)
         if source is None or any(script.path == path.resolve() for script in self.scripts):
             return self
-        script = Script(path.resolve(), digest_of(source))
-        values = list(vars(_run(source, script, report)).values())
+        script = _run(source, Script(path.resolve(), digest_of(source)), report)
+        values = list(vars(script.module).values())
         classes = [v for v in values if isinstance(v, type) and not v.__module__.startswith("rts.")]
         registry = replace(
             self,
@@ -148,12 +151,14 @@ def digest_of(source: str) -> str:
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
-def _run(source: str, script: Script, report: Report) -> ModuleType:
+def _run(source: str, script: Script, report: Report) -> Script:
     module = ModuleType(SCRIPT_MODULES + script.digest)
     module.__file__ = str(script.path)
     sys.modules[module.__name__] = module  # dataclasses and annotations look their module up
+    code = None
     try:
-        exec(compile(source, script.path, "exec"), vars(module))
+        code = compile(source, script.path, "exec")
+        exec(code, vars(module))
     except (Exception, SystemExit) as error:
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(script.path)]
         line = lines[-1] if lines else getattr(error, "lineno", None) or 1
@@ -162,4 +167,4 @@ def _run(source: str, script: Script, report: Report) -> ModuleType:
             reason = f"{reason}; scripts cannot import each other, so list both in `scripts`, or install a package"
         report.add(Place(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
         report.skipped.append(source)
-    return module
+    return replace(script, module=module, code=code)

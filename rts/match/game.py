@@ -1,7 +1,7 @@
 """A match that Python code runs."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,12 @@ from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
 from rts.api.selection import Voice
 from rts.api.units import Units
-from rts.ecs import snapshot
-from rts.ecs.schema import Declared
 from rts.ecs.system import System
 from rts.kernels.codes import BRAIN, EPSILON, GIVEN, SLOT_BITS, TICK_RATE
+from rts.match import interrupts
+from rts.match import state as match_state
 from rts.match.replay.recorder import Recorder
+from rts.match.script_globals import ScriptGlobals
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
 from rts.match.tick import TICK
@@ -42,29 +43,50 @@ class Game(Scenario):
         self.recorder: Recorder | None = None
         for system in world.scene.registry.systems:
             self._insert(system)
+        self._globals = ScriptGlobals(world.scene)
+        self._globals.enter()
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None) -> None:
-        """Play for a while, or until the match ends. With no length given, stop at 60 game minutes."""
+        """Play for a while, or until the match ends. With no length given, stop at 60 game minutes.
+
+        Ctrl-C stops it at the end of the tick.
+        """
         if seconds is not None and ticks is not None:
             raise ValueError("give either seconds or ticks, not both")
         if ticks is None:
             seconds = max(TIME_LIMIT - self.time, 0) if seconds is None else arguments.amount(seconds, "seconds")
             ticks = math.ceil(seconds * TICK_RATE - EPSILON)
-        for _ in range(arguments.whole(ticks, "ticks")):
-            if self.world.outcome:
-                return
-            self.step()
+        with interrupts.held() as interrupt:
+            for _ in range(arguments.whole(ticks, "ticks")):
+                if self.world.outcome or interrupt.is_pending:
+                    break
+                self.step()
 
     def step(self) -> None:
-        """Play one tick. If users' code fails, the tick is finished without it, and then `ScriptError` is raised."""
+        """Play one tick. Whatever fails, the tick is finished without it, and only then is the error raised.
+
+        An error in users' code is raised as a `ScriptError`.
+        """
         world = self.world
         if world.in_tick:
             self.require_rest("run")
-        world.in_tick = True
-        for _, system in self.systems:
-            system(world)
-        if world.hits.size or world.doomed:
-            health.settle(world)
+        if self._globals.is_in_use:
+            self._globals.enter()
+        try:
+            world.in_tick = True
+            for _, system in self.systems:
+                try:
+                    system(world)
+                except BaseException as error:
+                    self._note_failure(error)
+            if world.hits.size or world.doomed:
+                health.settle(world)
+        except BaseException as error:
+            self._note_failure(error)
+            world.hits.size = 0
+            world.doomed = []
+        if self._globals.is_in_use:
+            world.errors += self._globals.undo_rebinding(world.tick)
         events.close_tick(world)
         world.tick += 1
         world.in_tick = False
@@ -121,16 +143,7 @@ class Game(Scenario):
 
     def snapshot(self) -> dict[str, Any]:
         """All of the match's state, as plain data that shares nothing with it."""
-        world, state = self.world, dict[str, Any](commanders={})
-        for section, owner, name, holder in self._holders():
-            try:
-                state.setdefault(section, {}).setdefault(owner, {})[name] = snapshot.capture(holder)
-            except TypeError as error:
-                method = getattr(holder, "execute", getattr(holder, "start", None))
-                failure = ScriptError.of(error, name if section != "scripts" else owner, method, self.tick)
-                failure.player = owner if section == "commanders" else None
-                raise failure from None
-        return {"seed": self.seed, "world": snapshot.capture(world), "story": snapshot.capture(world.story), **state}
+        return match_state.capture(self.world) | {"globals": self._globals.snapshot()}
 
     def restore(self, state: dict[str, Any], *, check: Callable[[MatchWorld], object] = bool) -> None:
         """Go back to a snapshot of a match of the same scene and seed. Any recording ends here.
@@ -152,16 +165,14 @@ class Game(Scenario):
                 raise ValueError("a saved selection is impossible")
             return Units(world, handles, Voice(player, layer))
 
-        snapshot.restore(world, state["world"], revive)
-        snapshot.restore(world.story, state.get("story", {}), revive)
-        for section, owner, name, holder in self._holders():
-            snapshot.restore(holder, state.get(section, {}).get(owner, {}).get(name, {}), revive)
+        match_state.restore(world, state, revive)
+        self._globals.restore(state.get("globals", {}), revive)
         check(world)
         world.rebuild_caches()
 
     def digest(self) -> str:
-        """A hash of the whole state. Matches with equal digests go on alike."""
-        return snapshot.digest(self.snapshot())
+        """A hash of all the declared state. Matches with equal digests go on alike."""
+        return match_state.digest(self.world)
 
     def fork(self, *, humans: Iterable[str] | None = None) -> "Game":
         """An independent copy, which goes on exactly as this one would.
@@ -181,7 +192,8 @@ class Game(Scenario):
         It replaces an earlier save, but no other file unless `force` is given.
         """
         self.require_rest("saved")
-        saves.write(Path(path), self.world, self.snapshot(), force=force)
+        with interrupts.held():
+            saves.write(Path(path), self.world, self.snapshot(), force=force)
 
     def record(self, path: str | Path, *, force: bool = False) -> Recorder:
         """Write a replay from now on, until the recorder is closed: `with game.record("a.replay"): game.run()`.
@@ -193,20 +205,18 @@ class Game(Scenario):
             self.recorder.close()
         return Recorder(self, Path(path), force=force)
 
-    def _holders(self) -> Iterator[tuple[str, str, str, Declared]]:
-        """Every behaviour and script that has state outside the tables, with its three keys in a snapshot."""
-        world = self.world
-        for section, minds in (("commanders", world.commanders), ("directors", {DIRECTOR: world.director})):
-            for owner, mind in minds.items():
-                for name, behaviour in zip(mind.names, mind.behaviours, strict=True) if mind else ():
-                    yield section, owner, name, behaviour
-        for runner in world.stage.runners:
-            yield "scripts", runner.name, "fields", runner.script
-            yield "scripts", runner.name, "waits", runner
-
     def require_rest(self, verb: str) -> None:
         if self.world.in_tick:
             raise RuntimeError(f"a tick is under way, or one was interrupted; the match cannot be {verb} from here")
+
+    def _note_failure(self, error: BaseException) -> None:
+        """Keep an error that broke a system off until the tick is over. Ctrl-C goes before any other."""
+        world = self.world
+        errors: list[Any] = world.errors
+        errors.insert(len(errors) if isinstance(error, Exception) else 0, error)
+        world.scoring = None
+        world.readings.clear()
+        world.units.touch()
 
     def _insert(self, system: System) -> None:
         """Put a script's system after the one that it names, and after any that were put there before it."""

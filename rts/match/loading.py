@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rts.api import arguments
+from rts.content.files import is_named_as_stored
 from rts.content.prefabs import Library
 from rts.content.registry import Script
 from rts.content.report import ContentError, Problem, Report
@@ -49,7 +50,7 @@ def load(
 def is_stored(source: str | Path) -> bool:
     """Whether this names a save or a replay, sound or not, and not a scene."""
     path = Path(source)
-    return path.suffix in (".save", ".replay") or (container.kind_of(path) is not None and find_scene(source) == path)
+    return is_named_as_stored(path) or (container.kind_of(path) is not None and find_scene(source) == path)
 
 
 def load_table(table: dict[str, Any], seed: int = 0) -> Game:

@@ -13,6 +13,7 @@ from rts.ecs import snapshot
 from rts.kernels.codes import BEAT, TICK_RATE
 from rts.match.frame import Frame, backdrop_of, frame_of
 from rts.match.replay import rules, track
+from rts.match.state import fingerprints
 from rts.match.storage import container, saves
 from rts.sim.journal import Journal
 
@@ -117,7 +118,7 @@ class Recorder:
         frames, world = self._frames, self._game.world
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
         is_kept = world.tick % SNAPSHOT_EVERY == 1  # a snapshot that is kept whole is its own check
-        span["check"] = snapshot.fingerprints(state) if state and not is_kept else None
+        span["check"] = fingerprints(state) if state and not is_kept else None
         chunk = track.pack(frames, self._events) | {"explored": self._explored}
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
         if state and is_kept:

@@ -19,6 +19,7 @@ from rts.match.game import Game
 from rts.match.loading import resume
 from rts.match.replay import track
 from rts.match.replay.log import Log
+from rts.match.state import fingerprints
 from rts.match.storage import container, scripts, soundness
 from rts.match.storage.container import FileError
 from rts.sim.commands import COMMANDS
@@ -155,7 +156,7 @@ class Rerun:
         )
 
     def _against_check(self, game: Game, recorded: dict[str, int]) -> Verdict:
-        simulated = snapshot.fingerprints(game.snapshot())
+        simulated = fingerprints(game.snapshot())
         with container.interpreting(self._path):
             differing = [name for name, value in recorded.items() if simulated.get(name, value) != value]
         return Verdict(0, game.tick, _short(differing[0])) if differing else Verdict(1)
@@ -166,7 +167,7 @@ class Rerun:
             stored, units = state["world"]["units"]["columns"], game.world.units
             columns = {name: [stored[name], units[name]] for name in units.blanks if name in stored}
             verdict = self._difference(game, "units.", columns, lambda name, row: [side[row] for side in columns[name]])
-            return verdict and self._against_check(game, snapshot.fingerprints(state))
+            return verdict and self._against_check(game, fingerprints(state))
 
     def _difference(
         self, game: Game, prefix: str, columns: dict[str, list[Any]], values: Callable[[str, int], list[Any]]

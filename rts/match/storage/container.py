@@ -28,7 +28,7 @@ from rts.content.outputs import FileError as FileError
 from rts.content.outputs import writing as writing
 from rts.content.report import ContentError
 
-VERSION = 1
+VERSION = 2
 SAVE, REPLAY = "save", "replay"
 
 _MAGIC = {SAVE: b"\x89RTSsave", REPLAY: b"\x89RTSplay"}

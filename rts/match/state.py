@@ -1,0 +1,94 @@
+"""A whole match as a snapshot, and back again.
+
+seed        the match's
+format      2; in format 1, which has no such key, a script's waits could share nothing with its fields
+world       the tables, and the world's other saved fields
+story       objectives, messages and waves
+commanders  by player and then by behaviour, its saved fields
+directors   the same, for the waves' director
+scripts     by script, its `fields` and its `waits`
+globals     what scripts have changed in their modules; `script_globals` keeps it, and the digest leaves it out
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rts.api.errors import ScriptError
+from rts.ecs import snapshot
+from rts.ecs.schema import Declared
+from rts.match.setup import MatchWorld
+from rts.modes.waves.director import NAME as DIRECTOR
+
+_FORMAT = 2
+_WAITS = ("scripts", "waits")
+"""A script may pass one of its own lists to a wait. So its waits follow its fields, and number containers with them."""
+
+
+def capture(world: MatchWorld) -> dict[str, Any]:
+    state: dict[str, Any] = {
+        "seed": world.seed,
+        "format": _FORMAT,
+        "world": snapshot.capture(world),
+        "story": snapshot.capture(world.story),
+        "commanders": {},
+    }
+    freezer = None
+    for section, owner, name, holder in _holders(world):
+        if not _continues(state, section, name):
+            freezer = snapshot.Freezer(keeps_numpy_types=True)
+        try:
+            state.setdefault(section, {}).setdefault(owner, {})[name] = snapshot.capture(holder, freezer)
+        except TypeError as error:
+            method = getattr(holder, "execute", getattr(holder, "start", None))
+            failure = ScriptError.of(error, name if section != "scripts" else owner, method, world.tick)
+            failure.player = owner if section == "commanders" else None
+            raise failure from None
+    return state
+
+
+def digest(world: MatchWorld) -> str:
+    return snapshot.digest(facts(capture(world)))
+
+
+def fingerprints(state: Mapping[str, Any]) -> dict[str, int]:
+    return snapshot.fingerprints(facts(state))
+
+
+def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive) -> None:
+    snapshot.restore(world, state["world"], revive, [])
+    snapshot.restore(world.story, state.get("story", {}), revive, [])
+    met: list[Any] = []
+    for section, owner, name, holder in _holders(world):
+        if not _continues(state, section, name):
+            met = []
+        snapshot.restore(holder, state.get(section, {}).get(owner, {}).get(name, {}), revive, met)
+
+
+def facts(state: Mapping[str, Any]) -> dict[str, Any]:
+    """The declared state in a snapshot, with no trace of how Python held it."""
+    found = {"seed": state["seed"]}
+    for section in ("world", "story"):
+        found[section] = snapshot.facts(state.get(section, {}), [])
+    met: list[Any] = []
+    for section in ("commanders", "directors", "scripts"):
+        for owner, holders in state.get(section, {}).items():
+            for name, fields in holders.items():
+                if not _continues(state, section, name):
+                    met = []
+                found.setdefault(section, {}).setdefault(owner, {})[name] = snapshot.facts(fields, met)
+    return {"commanders": {}} | found
+
+
+def _continues(state: Mapping[str, Any], section: str, name: str) -> bool:
+    return (section, name) == _WAITS and "format" in state
+
+
+def _holders(world: MatchWorld) -> Iterator[tuple[str, str, str, Declared]]:
+    """Every behaviour and script that has state outside the tables, with its three keys in a snapshot."""
+    for section, minds in (("commanders", world.commanders), ("directors", {DIRECTOR: world.director})):
+        for owner, mind in minds.items():
+            for name, behaviour in zip(mind.names, mind.behaviours, strict=True) if mind else ():
+                yield section, owner, name, behaviour
+    for runner in world.stage.runners:
+        yield "scripts", runner.name, "fields", runner.script
+        yield "scripts", runner.name, "waits", runner
