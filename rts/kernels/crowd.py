@@ -26,6 +26,10 @@ STANDING_OVERLAP = 0.15  # so blockers that overlap by more were put there, and 
 CRUSH = 0.2  # a walker waits for a friend ahead who is held up and this hard pressed, or crowds would only tighten
 _PASSING_OVERLAP = 0.15  # oncoming friends turn their shoulders this much, and more the longer they are jammed
 
+# Resting friends with no room to part would shuffle for ever, so those who are jostled on the spot put up with more.
+_JOSTLING_GRACE = 2 * TICK_RATE  # ticks before they start to
+_YIELD_A_TICK = 0.0008
+
 WORST_JAM = 60
 _WEDGED = 3 * TICK_RATE  # ticks at the mouth of a gap
 _SHORT_STRIDE = 0.37  # with its pushes, this takes a body less than a tile, and less than half of one at a time
@@ -104,7 +108,7 @@ def meet(u: Units, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodies, roo
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
         if u.navigation_gait[i] + u.navigation_gait[j] == RESTING:
-            depth = _overlap(u, i, j)
+            depth = _overlap(u, i, j) - _yielded(u, i, j)
             s.crush[i], s.crush[j] = max(s.crush[i], depth), max(s.crush[j], depth)
     for pair in range(pairs):
         _meet(u, c, pair, s)
@@ -121,6 +125,8 @@ def _meet(u: Units, c: Contacts, pair: int, s: Bodies) -> None:
     depth, touching = _overlap(u, i, j), u.radius[i] + u.radius[j]
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     overlap = pick(are_opposed, max(s.passing[i], s.passing[j]), overlap)
+    if u.navigation_gait[i] + u.navigation_gait[j] == RESTING and u.team[i] == u.team[j]:
+        overlap = min(overlap + _yielded(u, i, j), 1.0)
     linger = max(u.navigation_linger[i], u.navigation_linger[j])
     if linger > _WEDGED and ways & _ABREAST and linger / _WEDGED - 1 > overlap:
         # Friends who reach a gap abreast could hold each other out of it for ever, so the younger slowly gives.
@@ -186,6 +192,12 @@ def _take_turns(c: Contacts, pairs: int, s: Bodies) -> int:
 def _overlap(u: Units, i: int, j: int) -> float:
     distance = length(u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1])
     return 1 - distance / (u.radius[i] + u.radius[j])
+
+
+@helper
+def _yielded(u: Units, i: int, j: int) -> float:
+    """The further overlap that two resting bodies have come to put up with."""
+    return max(max(u.navigation_jostled[i], u.navigation_jostled[j]) - _JOSTLING_GRACE, 0) * _YIELD_A_TICK
 
 
 @helper

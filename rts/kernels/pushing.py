@@ -56,10 +56,24 @@ def separate(u: Units, b: Bins, bodies: int, c: Contacts, turns: int, s: Bodies,
         u.position[i, 0], u.position[i, 1] = x, y
         dx, dy = x - s.before[i, 0], y - s.before[i, 1]
         moved |= dx != 0 or dy != 0
+        _count_jostling(u, i, dx != 0 or dy != 0)
         is_jammed = dx * u.facing[i, 0] + dy * u.facing[i, 1] < 0.25 * stride_of(u, i)
         jam = u.navigation_jam[i] + (2 if is_jammed else -1)
         u.navigation_jam[i] = max(0, min(jam, WORST_JAM)) if u.navigation_gait[i] == WALKING else 0
     return moved
+
+
+@helper
+def _count_jostling(u: Units, i: int, has_moved: bool) -> None:
+    if u.navigation_gait[i] != RESTING:
+        u.navigation_jostled[i] = 0
+    elif has_moved:
+        x, y = u.position[i, 0], u.position[i, 1]
+        if length(x - u.navigation_spot[i, 0], y - u.navigation_spot[i, 1]) > 2 * u.radius[i]:
+            u.navigation_spot[i, 0], u.navigation_spot[i, 1] = x, y
+            u.navigation_jostled[i] = 0
+        else:
+            u.navigation_jostled[i] += 1
 
 
 @helper

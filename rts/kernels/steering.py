@@ -32,6 +32,12 @@ def steer(u: Units, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
             course, u.navigation_paid[i], u.navigation_turn[i] = UNPLANNED, 0, 0
             u.navigation_best[i], u.navigation_stall[i] = 1e9, 0
             u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
+        u.navigation_detours[i] &= course == BY_SEARCH and moved <= _MOVED_GOAL
+        if u.navigation_detours[i]:  # the straight way may look clear, but units bar it
+            if on_beat and _needs_path(u, i, room, on_beat):
+                lost[count] = i
+                count += 1
+            continue
         look = course == UNPLANNED or (on_beat and (course != STRAIGHT or not settles or u.navigation_bumped[i]))
         if look or (course == STRAIGHT and not settles):
             end_x, end_y = _approach(u, i, room)

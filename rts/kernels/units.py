@@ -71,6 +71,9 @@ class Units(Columns):
     navigation_side: Ints
     navigation_jam: Ints
     navigation_linger: Ints
+    navigation_detours: Bools
+    navigation_jostled: Ints
+    navigation_spot: Floats2
     navigation_course: Ints
     navigation_carry: Floats2
     navigation_bumped: Bools

@@ -15,6 +15,7 @@ from rts.ecs.table import Array
 from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ENGAGE, ESCORT, FOLLOW, GIVEN, NO_ORDER, REPAIR
 from rts.sim import (
     construction,
+    economy,
     events,
     formations,
     gathering,
@@ -273,7 +274,7 @@ def write(world: World, handles: Array, column: str, values: Array) -> None:
 
 @command
 def add_credits(world: World, player: int, amount: float) -> None:
-    world.players.credits[player] = max(world.players.credits[player] + amount, 0.0)
+    economy.grant(world, player, amount)
 
 
 @command

@@ -4,6 +4,7 @@ import numpy as np
 
 from rts.ecs.table import Array
 from rts.kernels import motion
+from rts.kernels.arrival import Camps
 from rts.kernels.codes import RESTING, UNPLANNED
 from rts.kernels.contacts import CELLS_A_UNIT, SPARE_CELLS, Bins, Contacts
 from rts.kernels.crowd import Bodies
@@ -22,9 +23,10 @@ class _Buffers:
     def __init__(self, world: World) -> None:
         units = world.columns.length
         self.bins, self.bodies = Bins.zeros(CELLS_A_UNIT * units + SPARE_CELLS), Bodies.zeros(units)
-        self.contacts, self.rested = (
-            Contacts.zeros(_CONTACTS_EACH * units),
-            np.zeros(world.terrain.bare.shape, np.int32),
+        self.contacts = Contacts.zeros(_CONTACTS_EACH * units)
+        tiles, nodes = world.terrain.bare.shape, world.terrain.room.size
+        self.camps = Camps(
+            np.zeros(tiles, np.int32), np.zeros(tiles, np.int32), np.empty(nodes, np.int32), np.zeros(nodes, bool)
         )
 
 
@@ -35,7 +37,7 @@ def move(world: World) -> None:
     if kept is None or kept.bodies.length != u.length:
         kept = world.caches["crowd"] = _Buffers(world)
     while True:
-        result = motion.move(u, by_age, DISPLACED, kept.bins, kept.contacts, kept.bodies, room, kept.rested, world.tick)
+        result = motion.move(u, by_age, DISPLACED, kept.bins, kept.contacts, kept.bodies, room, kept.camps, world.tick)
         if result != motion.OUT_OF_ROOM:
             break
         kept.contacts = Contacts.zeros(2 * kept.contacts.length)

@@ -16,6 +16,7 @@ from rts.ecs.schema import saved, setting
 from rts.ecs.table import Array
 from rts.kernels import steering
 from rts.kernels.codes import AGGRESSIVE, AUTO, BEAT, BY_FIELD, BY_SEARCH, DEFENSIVE, PASSIVE, RESTING, STAND, UNPLANNED
+from rts.sim import detours
 from rts.sim.terrain import Ground
 from rts.sim.world import World
 
@@ -52,6 +53,7 @@ class Navigation(Component):
     settles: bool = saved(False, "the goal is a place to stop at, not something to catch")
     planned: tuple[float, float] = saved((-1e9, -1e9), "the goal as it was when the course was planned")
     course: int = saved(UNPLANNED)
+    detours: bool = saved(False, "its path goes round units that bar a passage")
     paid: int = saved(0, "how many nodes of its field earlier ticks' budgets have paid for")
     end: tuple[float, float] = saved((0.0, 0.0), "the reachable place nearest to the goal")
     remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
@@ -62,6 +64,8 @@ class Navigation(Component):
     carry: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
     jam: int = saved(0, "how long it has been held up")
     linger: int = saved(0, "how long it has been at the mouth of a gap")
+    jostled: int = saved(0, "for how many ticks it has been pushed to and fro at rest, without leaving its spot")
+    spot: tuple[float, float] = saved((0.0, 0.0), "where that count began")
     best: float = saved(0.0, "the nearest that it has been to the end")
     stall: int = saved(0, "ticks since it last came nearer")
     arrived: bool = saved(False)
@@ -79,8 +83,11 @@ def plan(world: World) -> None:
         return
     units = world.units
     lost = world.shortlist.rows
-    if count := steering.steer(world.columns, units.by_age, world.terrain.room, world.tick % BEAT == 0, lost):
-        rows = lost[:count]
+    on_beat = world.tick % BEAT == 0
+    rows = lost[: steering.steer(world.columns, units.by_age, world.terrain.room, on_beat, lost)]
+    if on_beat:
+        rows = _take_detours(world, rows)
+    if len(rows):
         sizes = np.ceil(2 * units.radius[rows])
         distinct = sorted(set(sizes.tolist()))
         for size in distinct:
@@ -101,6 +108,29 @@ def clear_ways(world: World, radii: Array, origins: Array, points: Array) -> Arr
     clear = np.empty(len(radii), bool)
     steering.mark_clear(world.terrain.room, radii, origins, points, clear)
     return clear
+
+
+def _take_detours(world: World, lost: Array) -> Array:
+    """Aim those who are held up at a door, or are going round one. Return the rest of those who need a path."""
+    units, stuck = world.units, detours.held_up(world)
+    is_going_round = units.navigation_detours[lost]
+    if not len(stuck) and not is_going_round.any():
+        return lost
+    rows = units.by_age[np.isin(units.by_age, np.concatenate((stuck, lost[is_going_round])))]
+    units.navigation_detours[rows] = False
+    sorts = np.column_stack((units.team[rows], np.ceil(2 * units.radius[rows]).astype(np.int64)))
+    distinct = np.unique(sorts, axis=0)
+    for team, size in distinct.tolist():
+        alike = rows[(sorts == (team, size)).all(axis=1)]
+        terrain, starts, ends, has_way = detours.routes(world, alike)
+        if has_way.any():
+            budget = _SEARCH_BUDGET // len(distinct)
+            trails, distances = terrain.ground(size).paths(starts[has_way], ends[has_way], _TRAIL, budget)
+            routed = alike[has_way][: len(distances)]
+            steering.take_aim(world.columns, routed, terrain.room, trails, 0.0)
+            units.navigation_course[routed], units.navigation_remaining[routed] = BY_SEARCH, distances
+            units.navigation_detours[alike[has_way]] = True
+    return lost[~units.navigation_detours[lost]]
 
 
 def _find_paths(world: World, ground: Ground, rows: Array, shares: int) -> None:

@@ -84,7 +84,7 @@ def test_a_group_sent_to_one_point_settles_and_stays_still(count, scattered, goa
     crowd.move(goal)
     run_until(game, all_idle(crowd), 45)
     in_corner = goal[0] > 59
-    game.run(15 if in_corner and count > 40 else 5)  # a large crowd presses into a corner, and eases out slowly
+    game.run(5)
     assert stands_still(game, crowd)
     assert deepest_overlap(crowd) <= 0.2
     assert crowd.distance_to(goal).max() < 1.5 + math.sqrt(count) * (1.1 if in_corner else 0.65)
@@ -267,3 +267,44 @@ def test_any_crowd_that_fits_a_gap_gets_through_it(seed):
     crowd.move(np.tile((48, 19 + gap / 2), (count, 1)))
     run_until(game, all_idle(crowd), 20 + (40 + 6 * count * radius) / speed)
     assert crowd.position[:, 0].min() > 32
+
+
+POCKET = walled(
+    40, 40, (0, 0, 14, 3), (0, 3, 3, 14), (9, 3, 14, 14), (3, 9, 5, 14), (7, 9, 9, 14)
+)  # 6 by 6, and a neck
+
+
+@pytest.mark.parametrize("formation", [None, "box"])
+def test_those_who_do_not_fit_in_a_pocket_wait_outside_and_all_rest(formation):
+    game = match(rows=POCKET)
+    crowd = game.spawn("walker", 130, at=(26, 26), player="blue")
+    crowd.move((6, 6), formation=formation)
+    run_until(game, all_idle(crowd), 30)
+    game.run(12)
+    assert stands_still(game, crowd) and deepest_overlap(crowd) <= 0.25
+    filled = (crowd.position < 9).all(axis=1).sum() * math.pi * 0.4**2 / 36
+    assert 0.65 < filled < 1.0
+
+
+def test_a_crowd_that_is_sealed_in_too_small_a_room_comes_to_rest():
+    game = match(rows=walled(20, 20, (0, 5, 6, 6), (5, 0, 6, 5)))
+    crowd = game.spawn("walker", 60, at=(2.5, 2.5), player="blue")
+    game.run(30)
+    assert stands_still(game, crowd)
+
+
+@pytest.mark.parametrize(("keeper", "door", "count"), [("blue", 1, 1), ("red", 1, 12), ("red", 2, 30), ("blue", 3, 5)])
+@pytest.mark.parametrize(("other", "goal"), [(25, (34, 10)), (15, (24, 4)), (36, (23.5, 10.5))])
+def test_walkers_go_by_another_door_when_one_is_held(keeper, door, count, other, goal):
+    walls = (20, 0, 21, 10), (20, 10 + door, 21, other), (20, other + 2, 21, 40)
+    game = match(rows=walled(40, 40, *walls))
+    for y in range(10, 10 + door):
+        game.spawn("walker", at=(20.5, y + 0.5), player=keeper).hold()
+    crowd = game.spawn("walker", count, at=(12, 9), player="blue")
+    crowd.move(goal)
+    game.run(6)
+    fork = game.fork()
+    seconds = run_until(game, all_idle(crowd), 45)
+    assert crowd.position[:, 0].min() > 21
+    fork.run(seconds)
+    assert fork.digest() == game.digest()

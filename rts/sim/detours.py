@@ -1,0 +1,91 @@
+"""Ways round units that bar a passage.
+
+Paths ignore units, since most soon move. A walker that is held up at a door by units who stay there takes a detour:
+for the rest of that walk, its paths count them as walls. With no other way, it waits at the door.
+"""
+
+import numpy as np
+
+from rts.ecs.table import Array
+from rts.kernels.codes import ATTACK, GIVEN, HOLD, MOVE, TICK_RATE, UNPLANNED, WALKING
+from rts.kernels.crowd import WORST_JAM
+from rts.sim.nearby import Nearby
+from rts.sim.terrain import Ground, Terrain, size_of
+from rts.sim.world import NO_ROWS, World
+
+_HELD_UP = WORST_JAM * 2 // 3  # a jam this bad, or as many ticks without getting nearer
+_QUEUE = 8.0  # tiles from a barred door within which it is taken to be what holds a walker up
+_HORIZON = 64.0  # blockers further than this from every walker are left until they are met
+_TILES_A_SECOND = 250_000  # a larger map looks for detours less often, since each look costs more
+
+
+def held_up(world: World) -> Array:
+    """The walkers that are to look for a detour in this tick. Those that chase an enemy fight their way instead."""
+    if world.tick % (TICK_RATE * (1 + world.terrain.bare.size // _TILES_A_SECOND)):
+        return NO_ROWS
+    units = world.units
+    is_stuck = np.maximum(units.navigation_jam, units.navigation_stall) >= _HELD_UP
+    if not len(rows := units.by_age[is_stuck[units.by_age]]):
+        return NO_ROWS
+    kinds = units.order_kind[rows, GIVEN]
+    travels = units.navigation_settles[rows] | ((kinds >= MOVE) & (kinds != ATTACK))
+    is_under_way = (units.navigation_gait[rows] == WALKING) & (units.navigation_course[rows] != UNPLANNED)
+    rows = rows[travels & is_under_way & ~units.flying[rows]]
+    at_doors = [_at_doors(world, rows[units.team[rows] == team]) for team in np.unique(units.team[rows])]
+    return np.concatenate([NO_ROWS, *at_doors])
+
+
+def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
+    """For walkers of one team and size: the terrain with their blockers as walls, their first and last nodes on it,
+    and whether a way joins the two."""
+    units, size = world.units, size_of(world.units.radius[rows[0]])
+    points = units.position[rows]
+    terrain = _with_blockers(world, int(units.team[rows[0]]), points)
+    ground = terrain.ground(size)
+    starts, ends = _nodes(ground, size, points), _nodes(ground, size, units.navigation_end[rows])
+    # One that touches a blocker may share a tile with it, and then starts from a step further back.
+    behind = points - units.facing[rows]
+    starts = np.where(ground.passable[starts], starts, _nodes(ground, size, behind))
+    regions = ground.regions.ravel()
+    return terrain, starts, ends, (regions[starts] == regions[ends]) & (regions[ends] > 0)
+
+
+def _blockers(world: World, team: int) -> Array:
+    """The bodies that a team's walkers cannot push, and that show no sign of leaving: friends who hold or cannot
+    move, and the enemies that it sees standing."""
+    units, rows = world.units, world.units.by_age
+    stands = (units.navigation_gait != WALKING) & ~units.flying & (units.square == 0)
+    is_firm = (units.team != team) | (units.order_kind[:, GIVEN] == HOLD) | (units.navigation_speed == 0)
+    return rows[(stands & is_firm & ((units.seen_by >> team) & 1 == 1))[rows]]
+
+
+def _at_doors(world: World, rows: Array) -> Array:
+    """Those of one team's walkers that are near a blocker with too little room between it and a wall."""
+    units, room = world.units, world.terrain.room
+    blockers = _blockers(world, int(units.team[rows[0]]))
+    margins = units.radius[blockers] + 2 * units.radius[rows].max()
+    x, y = np.maximum(units.position[blockers] - margins[:, None] + 1, 0).astype(np.int64).T
+    by_walls = blockers[room[y, x] < 2 * margins + 1]
+    return rows[Nearby(world, by_walls).nearest(units.position[rows], _QUEUE)[0] >= 0]
+
+
+def _with_blockers(world: World, team: int, points: Array) -> Terrain:
+    """The terrain, less the tiles under a team's blockers. It is kept while those tiles stay the same."""
+    units, is_open = world.units, world.terrain.open
+    rows = _blockers(world, team)
+    at = units.position[rows]
+    rows = rows[((at >= points.min(axis=0) - _HORIZON) & (at <= points.max(axis=0) + _HORIZON)).all(axis=1)]
+    at, radii = units.position[rows], units.radius[rows, None]
+    boxes = np.maximum(np.hstack((np.floor(at - radii), np.ceil(at + radii))), 0).astype(np.int64)
+    kept = world.caches.get(("detours", team))
+    if kept is None or kept[0] is not is_open or not np.array_equal(kept[1], boxes):
+        is_free = is_open.copy()
+        for left, top, right, bottom in boxes.tolist():
+            is_free[top:bottom, left:right] = False
+        kept = world.caches["detours", team] = is_open, boxes, Terrain(is_free)
+    return kept[2]
+
+
+def _nodes(ground: Ground, size: int, points: Array) -> Array:
+    last = np.array(ground.fits.shape[::-1]) - 1
+    return np.clip(points + 1 - (size - 1) / 2, 0, last).astype(np.int64) @ (1, ground.width)
