@@ -118,16 +118,22 @@ def positions(index: Any, count: int) -> Array:
     return array.reshape(-1).nonzero()[0]
 
 
-def distinct_positions(index: Any, count: int) -> Array:
-    """`positions`, without repeats. Zeros and ones that look like a mask are refused, as they could mean either."""
+def plain_positions(index: Any, count: int) -> Array:
+    """`positions`, but a zero or a one for each thing is refused, as that may well be meant as a mask."""
     picked = positions(index, count)
-    if len(picked) < 2 or isinstance(index, slice) or np.asarray(index).dtype.kind == "b":
-        return picked
     if len(picked) == count > 2 and picked.max() <= 1:
         raise ValueError(
             "these zeros and ones could be a mask or positions; write `values != 0` for a mask, "
             "or `np.unique(values)` for positions"
         )
+    return picked
+
+
+def distinct_positions(index: Any, count: int) -> Array:
+    """`plain_positions`, without repeats."""
+    picked = plain_positions(index, count)
+    if len(picked) < 2 or isinstance(index, slice) or np.asarray(index).dtype.kind == "b":
+        return picked
     return picked[np.sort(np.unique(picked, return_index=True)[1])]
 
 

@@ -15,6 +15,7 @@ from rts.api.sightings import Sightings
 from rts.api.spells import Spells
 from rts.content.checking import LARGEST_NUMBER
 from rts.content.effects import MOST_LEVELS
+from rts.content.report import quote
 from rts.ecs.table import Array
 from rts.kernels.codes import NOBODY, TICK_RATE
 from rts.sim import stats
@@ -195,6 +196,8 @@ class Casters(Selection):
     def strengthen(self, factors: Mapping[str, Any]) -> None:
         """Multiply stats for good: `{"health.max": 1.5}`. The factors outlast research, buffs and a change of owner."""
         handles = self._subjects("strengthen")
+        if not isinstance(factors, Mapping):
+            raise TypeError(f'the factors should be a dict such as {{"health.max": 1.5}}, not {quote(factors)}')
         checked = {
             stats.STATS.index(arguments.one_of(stat, stats.STATS, "stat")): arguments.amounts(factor, len(self), stat)
             for stat, factor in factors.items()

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
+from rts.content.report import quote
 from rts.ecs.table import Array
 from rts.sim import health
 from rts.sim.powers import effect, landing
@@ -37,7 +40,10 @@ class Hits:
 
     def value(self, setting: Any) -> Array:
         """A `ByLevel` setting's value for each hit."""
-        return self._impacts.value(setting)
+        levels = np.asarray(np.inf if setting is None else setting)
+        if levels.dtype.kind not in "biuf" or levels.ndim > 1 or not levels.size:
+            raise ValueError(f"this should be a number, or a list with one for each level, not {quote(setting)}")
+        return self._impacts.value(levels.tolist())
 
     def damage(self, amount: Any, kind: str = "magical") -> None:
         """Damage the targets, to their casters' credit."""

@@ -55,7 +55,7 @@ class Event:
         return self._selection(self.source)
 
     def _selection(self, handles: Array) -> Units:
-        return Units(self._world, np.unique(handles), self._voice)
+        return Units(self._world, np.unique(handles), self._voice, may_repeat=False)
 
 
 class Events:

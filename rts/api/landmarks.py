@@ -7,6 +7,7 @@ import numpy as np
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.selection import Selection
+from rts.content.report import quote
 from rts.ecs.table import Array
 from rts.sim.vectors import lengths
 from rts.sim.world import World
@@ -27,8 +28,8 @@ class Landmarks:
 
     def __contains__(self, other: "Landmarks | Selection") -> bool:
         """Whether it has all of the other's things, of which there must be some."""
-        arguments.require_same_game(self._world, other)
-        return bool(other) and bool(np.isin(other.handle, self.handle).all())
+        handles = handles_of(self._world, other)
+        return len(handles) > 0 and bool(np.isin(handles, self.handle).all())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Landmarks | Selection):
@@ -69,3 +70,11 @@ class Landmarks:
 
     def closest_to(self, point: Where, count: int = 1) -> "Landmarks":
         return self[self.distance_to(point).argsort(kind="stable")[: arguments.whole(count, "the count")]]
+
+
+def handles_of(world: World, things: Any) -> Array:
+    """Check an argument that should be landmarks or a selection of this game, and give its handles."""
+    if not isinstance(things, Landmarks | Selection):
+        raise TypeError(f"this should be a selection, not {quote(things)}")
+    arguments.require_same_game(world, things)
+    return things.handle

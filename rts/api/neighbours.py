@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from rts.api.arguments import positions, read_only
+from rts.api.arguments import plain_positions, read_only
 from rts.api.room import require_room_for
 from rts.api.sightings import Candidates, Sightings
 from rts.ecs.table import Array
@@ -35,8 +35,10 @@ class Neighbours(Candidates):
 
     def __getitem__(self, index: Any) -> "Neighbours":
         """Some of the pairs, by a mask, a slice or positions, which may repeat. They stay in order of `unit`."""
-        picked = positions(index, len(self))
-        picked = picked[self.unit[picked].argsort(kind="stable")]
+        picked = plain_positions(index, len(self))
+        return self._take(picked[self.unit[picked].argsort(kind="stable")])
+
+    def _take(self, picked: Array) -> "Neighbours":
         part = Neighbours.__new__(Neighbours)
         part._keep(self._world, self._asked, self.unit[picked], self._others[picked])
         return part

@@ -1,6 +1,5 @@
 """Records: what a unit could do about each enemy near it. Costly entries are worked out when they are first read."""
 
-import copy
 from functools import cached_property
 from typing import Any
 
@@ -39,18 +38,6 @@ class Records(Candidates):
         else:
             records._asked, records.unit = sightings._rows, read_only(pairs)
         return records
-
-    def __getitem__(self, index: Any) -> "Records":
-        """Some of the records, in the order that they had."""
-        kept, part = np.unique(np.arange(len(self))[index]), copy.copy(self)
-        vars(part).update({name: read_only(v[kept]) for name, v in vars(self).items() if self._is_entry(name, v)})
-        vars(part).pop("_blows", None)
-        part._count = len(kept)
-        return part
-
-    @staticmethod
-    def _is_entry(name: str, value: Any) -> bool:
-        return isinstance(value, np.ndarray) and name != "_asked"
 
     @cached_property
     def now(self) -> Array:

@@ -126,7 +126,7 @@ class Scenario:
         handles = commands.spawn(
             world, kind, owner, arguments.whole(count, "the count"), arguments.place(world, at), tag
         )
-        return Units(world, handles, SCENARIO)
+        return Units(world, handles, SCENARIO, may_repeat=False)
 
     @property
     def humans(self) -> list[str]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from rts.api.areas import Areas, best_circles
-from rts.api.arguments import amounts, mask, pair_scores, positions, read_only
+from rts.api.arguments import amounts, distinct_positions, mask, pair_scores, positions, read_only
 from rts.api.conditions import Conditions, recent_wounds
 from rts.api.room import require_room_for
 from rts.api.selection import fraction, reading
@@ -164,6 +164,17 @@ class Candidates(Sightings):
         self._asked, self.unit = rows, read_only(unit.take(close))
         super().__init__(world, rows.take(self.unit), others.take(close))
         vars(self)["gap"] = read_only(apart.take(close))
+
+    def __getitem__(self, index: Any) -> Self:
+        """Some of the pairs, in the order that they had. What has been worked out for them is kept."""
+        kept = np.sort(distinct_positions(index, len(self)))
+        part = type(self).__new__(type(self))
+        Sightings.__init__(part, self._world, self._rows[kept], self._others[kept])
+        part._asked = self._asked
+        for name, values in vars(self).items():
+            if not name.startswith("_") and isinstance(values, np.ndarray):
+                vars(part)[name] = read_only(values[kept])
+        return part
 
     def weakest(self, among: Any = True) -> Sightings:
         """For each unit, the one with the least health, of those that can be hurt. `among` is a mask of the pairs."""

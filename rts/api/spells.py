@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rts.api.arguments import positions, read_only, require_same_game
+from rts.api.arguments import plain_positions, read_only, require_same_game
+from rts.api.conditions import Conditions
 from rts.api.sightings import Sightings
+from rts.content.report import quote
 from rts.ecs.table import Array
 from rts.sim import nearby
 from rts.sim.health import DAMAGE_KINDS
@@ -45,7 +47,9 @@ class Spells:
         return len(self.unit)
 
     def __getitem__(self, index: Any) -> "Spells":
-        picked = positions(index, len(self))
+        return self._take(plain_positions(index, len(self)))
+
+    def _take(self, picked: Array) -> "Spells":
         return Spells(self._world, self._rows, self.unit[picked], self._abilities[picked], self._levels[picked])
 
     @cached_property
@@ -62,6 +66,8 @@ class Spells:
 
     def would_deal(self, targets: Sightings) -> Array:
         """The health that each would take from a target of its own, after armour, resistance, immunity and shields."""
+        if not isinstance(targets, Conditions):
+            raise TypeError(f"the targets should be sightings, not {quote(targets)}")
         require_same_game(self._world, targets)
         if len(targets) != len(self):
             raise ValueError(f"there are {len(targets)} sightings for {len(self)} spells; give each spell one")

@@ -8,7 +8,7 @@ from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
 from rts.api.casters import Casters
-from rts.api.landmarks import Landmarks
+from rts.api.landmarks import Landmarks, handles_of
 from rts.api.records import Records
 from rts.api.selection import Selection, reading
 from rts.api.sightings import Candidates, Sightings
@@ -184,10 +184,7 @@ class Units(Casters):
     def repair(self, building: Selection, *, queue: bool = False) -> Answer:
         """Mend the nearest of these buildings, or help to put it up."""
         self._forbid_in_brain("repair")
-        arguments.require_same_game(self._world, building)
-        if not isinstance(building, Selection | Landmarks):
-            raise TypeError(f"what is to be repaired should be a selection, not {quote(building)}")
-        if not self or not building:
+        if not len(handles_of(self._world, building)) or not self:
             return Answer("There is nothing to repair" if self else "Nobody is selected")
         return commands.repair(self._world, self._obedient(), building.closest_to(self).handle.copy(), bool(queue))
 

@@ -9,7 +9,7 @@ from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.events import Events
 from rts.api.influence import InfluenceMap, Kind, influence
-from rts.api.landmarks import Landmarks
+from rts.api.landmarks import Landmarks, handles_of
 from rts.api.selection import Selection, Voice, selection_of
 from rts.api.units import Units
 from rts.content.checking import Point
@@ -114,8 +114,7 @@ class View:
 
     def workers_at(self, fields: Landmarks) -> Array:
         """How many of the team's workers each of these fields has."""
-        arguments.require_same_game(self._world, fields)
-        return gathering.workers_at(self._world, self._team, fields.handle)
+        return gathering.workers_at(self._world, self._team, handles_of(self._world, fields))
 
     def count(self, name: str) -> int:
         """How many of a prefab, or of research, the player has or has paid for."""

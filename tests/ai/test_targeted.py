@@ -167,3 +167,13 @@ def test_a_step_that_returns_nothing_is_blamed_at_its_own_line(step):
     game.spawn("bot", at=(20, 20), player="blue"), game.spawn("dummy", at=(24, 20), player="red")
     with pytest.raises(rts.ScriptError, match=rf"script.py, line 3, in Slip.execute .* {step} gave None"):
         game.step()
+
+
+def test_with_no_record_above_zero_it_has_no_weight_and_the_next_behaviour_runs():
+    script = "from rts import Targeted\nclass InRange(Targeted):\n    def evaluate(self, records): return records.now"
+    game = styled("rifle", "engage", "InRange", script=script)
+    near, far = (game.spawn("bot", at=(x, 20), player="blue") for x in (16, 12))
+    game.spawn("dummy", at=(20, 20), player="red")
+    game.run(0.3)
+    assert game.weights(near | far)["InRange"].tolist() == [0.45, 0.0]
+    run_until(game, lambda: far.target.exists[0], 3)

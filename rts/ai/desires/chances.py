@@ -45,11 +45,11 @@ class Chances:
         is_meant = np.where(near.is_enemy.take(pair), for_foe, known.helps.take(spell))
         kept = (is_meant & (near.gap.take(pair) <= reach.take(spell) + FURTHEST_WALK)).nonzero()[0]
         self.now, self._spell, self._pair = now, spell.take(kept), pair.take(kept)
-        self._spells = spells[self._spell]
+        self._spells = spells._take(self._spell)
         self.unit = self._spells.unit
         """Its caster's position in `now.units`."""
         self.reach = reach.take(self._spell)
-        self.target = near[self._pair]
+        self.target = near._take(self._pair)
         """Sightings, with `is_enemy`, `is_ally`, `is_itself` and `since_hit`."""
         self.facts = self._spells.facts
         self.desire = np.zeros(len(kept))
