@@ -7,10 +7,11 @@ from rts.client.control import hints, plans
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import buttons, heroes, story, theme, widgets
+from rts.client.hud import buttons, heroes, messages, story, theme, widgets
 from rts.client.hud.match_dialogs import Ways, dialog
 from rts.client.hud.painter import Painter
 from rts.client.hud.selection import selection
+from rts.client.hud.space import Space, overlap
 from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
 from rts.client.inspecting.inspection import Inspection
@@ -38,6 +39,8 @@ class PlayScreen(Screen[Session]):
             "inspector": self.inspection.toggle,
         }
         self.toolbar = Toolbar(self.session, self._keys)
+        if keeper.bookmark:
+            self.session.restore(keeper.bookmark)
         self._hint: tuple[object, str] = None, ""  # and the moment that it was chosen for
 
     def key(self, name: str) -> None:
@@ -83,39 +86,53 @@ class PlayScreen(Screen[Session]):
         else:
             session.notices.post(f"This scene has no save yet. {self.hands.labels['quick_save']} makes one.", "refusal")
 
-    def _panels(self) -> None:
+    def _panels(self, space: Space) -> None:
+        """Those that have a fixed place come first. The others fit round them, in order of importance."""
         session, paint, layout = self.session, self.paint, self.layout
-        if session.command and session.command.wants_point:
-            name, verb = session.command.casting, (session.command.aiming or "build").capitalize()
-            verb = title_of(name, session.game.abilities[name]) if name else verb
-            prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
-            widgets.label(paint, prompt, layout.battlefield.middle[0], layout.battlefield.bottom + 18, theme.TEXT, 13)
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
         if not self.toolbar.tool:
             selection(paint, layout.selection, session, self.hands)
             buttons.card(paint, layout.card, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys)
-        heroes.hero_panels(paint, layout, session, self._keys)
-        self._advise()
+        heroes.hero_portraits(paint, layout, session, self._keys)
+        floor = max(spot.rect.top for spot in paint.spots if spot.rect.top < layout.top_bar.bottom)
         area = self.toolbar.draw(paint, layout) if self.toolbar.is_allowed else layout.battlefield
         if self.inspection.is_open:
-            self._inspector_rect = panel(paint, area, self.inspection, self._layers)
+            above_shortcuts = area._replace(bottom=floor, height=area.top - floor)
+            self._inspector_rect = panel(paint, above_shortcuts, self.inspection, self._layers)
+            space.take(self._inspector_rect)
             area = area._replace(width=self._inspector_rect.left - area.left)
-        self._clear_of_panels = story.story(paint, area, session)
-        if session.editing.fault:
-            rect = Rect(layout.window.middle[0] - 130, layout.console.top + 70, 260, 26)
+        space.take(*(spot.rect for spot in paint.spots if self._is_docked(spot.rect)))
+        story.story(paint, area, space, session)
+        self._prompt(space)
+        heroes.hero_prompts(paint, space, session)
+        if session.editing.fault and (rect := space.along_bottom(260, 26)):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
+        self._advise(space)
+
+    def _is_docked(self, rect: Rect) -> bool:
+        """Whether a button or a panel lies over the battlefield, outside the inspector."""
+        is_in_inspector = self.inspection.is_open and overlap(rect, self._inspector_rect)
+        return overlap(rect, self.layout.battlefield) and not is_in_inspector
+
+    def _prompt(self, space: Space) -> None:
+        command = self.session.command
+        if command and command.wants_point:
+            name, verb = command.casting, (command.aiming or "build").capitalize()
+            verb = title_of(name, self.session.game.abilities[name]) if name else verb
+            prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
+            messages.along_bottom(self.paint, space, prompt, theme.TEXT, 13)
 
     def _over_the_minimap(self) -> None:
         story.entrances(self.paint, self.session)
 
-    def _advise(self) -> None:
+    def _advise(self, space: Space) -> None:
         command, settings = self.session.command, self.hands.settings
         if command and settings.hints and not self.toolbar.is_allowed:
             if (moment := (int(command.view.time), command, self.session.choice.handles[:1].tolist())) != self._hint[0]:
                 self._hint = moment, hints.hint(command, self.session.game.world.catalog, self.hands.labels)
             if self._hint[1]:
-                widgets.hint(self.paint, self.layout, self._hint[1], partial(settings.change, "hints", False))
+                widgets.hint(self.paint, space, self._hint[1], partial(settings.change, "hints", False))
 
     def _dialog(self) -> None:
         dialog(self.paint, self.layout, self.session, self._ways, self.hands.labels)
@@ -134,5 +151,8 @@ class PlayScreen(Screen[Session]):
             if command.placing and pointer:
                 point = session.camera.to_world(pointer)
                 if not (answer := plans.draw_ghost(overlay, world, command, field.looks, command.placing, point)):
-                    widgets.label(self.paint, answer.reason, pointer[0], pointer[1] + 40, theme.BAD, 13)
+                    half = widgets.label_size(answer.reason, 13)[0] / 2
+                    x = min(max(pointer[0], half), self.layout.window.right - half)
+                    y = min(pointer[1] + 40, self.layout.battlefield.top - 14)
+                    widgets.label(self.paint, answer.reason, x, y, theme.BAD, 13)
         return overlay

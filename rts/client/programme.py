@@ -116,8 +116,9 @@ class Programme:
             game = self.keeper.load(path)
             if (note := self._put_away()) is not None:
                 self.screen = screen = self._screen_for(game)
-                if screen.session.seed == left.seed and screen.session.seat == left.seat:
-                    _keep_camera(left, screen.session)
+                if not self.keeper.bookmark and screen.session.seed == left.seed and screen.session.seat == left.seat:
+                    screen.session.restore(left.bookmark().model_copy(update={"out": []}))
+                screen.session.pace.paused |= left.pace.paused
                 screen.notices.post(f"Loaded, at {clock(game.time)}. {note}".strip())
 
     def _put_away(self) -> str | None:
@@ -163,6 +164,7 @@ class Programme:
         self._say_first("Re-creating the match...")
         with self._errors_shown():
             game = playback.replay.game_at(playback.tick)
+            self.keeper.expect_copy(game)
             screen = self._screen_for(
                 game, {"Back to the replay": partial(self._return_to, viewer), "Quit": self._close}
             )
@@ -177,7 +179,7 @@ class Programme:
             screen.notices.post(f"This is a live copy. {key} runs it, and Esc leads back to the replay.", "story")
 
     def _return_to(self, stage: Stage) -> None:
-        self.keeper.end()
+        self.keeper.leave()
         self.screen = stage
         self._paint.spots.clear()
         stage.resize(self._size)

@@ -3,10 +3,12 @@
 from abc import abstractmethod
 from typing import Generic, TypeVar
 
+from rts.client.art.atlas import MOST_OWN
 from rts.client.control.mouse import Mouse
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import dialogs, facts, lettering, theme, widgets
+from rts.client.hud import dialogs, facts, lettering, messages, theme, widgets
 from rts.client.hud.painter import Painter
+from rts.client.hud.space import Space
 from rts.client.hud.theme import Layout, Rect
 from rts.client.panning import Panning
 from rts.client.render import Overlay
@@ -21,17 +23,18 @@ class Screen(Stage, Generic[Subject]):
     def __init__(self, session: Subject, size: tuple[int, int], hands: Hands, paint: Painter) -> None:
         super().__init__(hands, paint, session.notices)
         self.session = session
-        self._clear_of_panels = Rect(0, 0, 0, 0)  # the part of the battlefield that notices may cover
         self._mouse, self._panning = Mouse(session, hands), Panning(session.camera, session.field.minimap)
         self.resize(size)
         backdrop = session.field.backdrop
         names = backdrop.title, *(seat.name for seat in backdrop.seats), *(kind.title for kind in backdrop.kinds)
         if not all(map(lettering.can_show, names)):
             self.notices.post("No font here has all of this scene's letters (for Chinese, install Noto Sans CJK)")
+        if unshown := session.field.looks.unshown:
+            self.notices.post(f"{unshown[0]} has a plain shape: a match can show {MOST_OWN} drawings and pictures")
 
     @abstractmethod
-    def _panels(self) -> None:
-        """Paint the top bar, and what the console holds beside the minimap."""
+    def _panels(self, space: Space) -> None:
+        """Paint the top bar, what the console holds beside the minimap, and what floats over the battlefield."""
 
     @abstractmethod
     def _dialog(self) -> None: ...
@@ -106,8 +109,8 @@ class Screen(Stage, Generic[Subject]):
             paint.outline(Rect(left, bottom, right - left, top - bottom), theme.GOOD)
         widgets.panel(paint, Rect(-1, -1, layout.console.width + 2, layout.console.height + 1))
         widgets.well(paint, layout.minimap)
-        self._clear_of_panels = layout.battlefield
-        self._panels()
+        space = Space(layout.battlefield)
+        self._panels(space)
         paint.flush()
         session.field.draw_minimap(session.camera)
         self._over_the_minimap()
@@ -117,16 +120,10 @@ class Screen(Stage, Generic[Subject]):
                 dialogs.settings(paint, layout, session, self.hands.settings)
             else:
                 self._dialog()
-        self._messages()
+            messages.notices_in_a_strip(paint, layout.window._replace(height=24), self.notices)
+        else:
+            if session.pace.paused:
+                messages.along_top(paint, space, "PAUSED", theme.CYAN, 16)
+            messages.notices_at_the_side(paint, space, self.notices)
         widgets.tooltip(paint, layout)
         paint.flush()
-
-    def _messages(self) -> None:
-        """Over a dialog there is room for the latest only."""
-        session = self.session
-        area = self.layout.battlefield if session.dialog else self._clear_of_panels
-        x, y = area.middle[0], area.top - (-22 if session.dialog else 26)
-        if session.pace.paused and not session.dialog:
-            widgets.label(self.paint, "PAUSED", x, y, theme.CYAN, 20)
-            y -= 34
-        self._show_notices(x, y, 1 if session.dialog else None, min(max(0.86 * area.width - 20, 240), 760))

@@ -5,6 +5,8 @@ An edit or a jump puts another `Game` in the place of `game`, so nothing else sh
 
 from collections.abc import Callable
 
+import numpy as np
+
 from rts.api.errors import ScriptError
 from rts.client.battlefield.picture import FogArrays
 from rts.client.battlefield.shown import sees
@@ -12,6 +14,8 @@ from rts.client.control.choice import Choice
 from rts.client.control.command import Command
 from rts.client.control.workers import send_to_gather
 from rts.client.editing import Editing
+from rts.client.jumping import first_wave_on_offer, has_series_of_waves
+from rts.client.keeping.bookmark import Bookmark
 from rts.client.keeping.keeper import Keeper
 from rts.client.keeping.shelf import Entry
 from rts.client.showing import Showing
@@ -19,6 +23,7 @@ from rts.content.report import ContentError
 from rts.match.frame import backdrop_of, frame_of
 from rts.match.game import Game
 from rts.match.reloading import jump_to_wave
+from rts.modes.surrender import allies_fight_on, has_forces, surrender
 from rts.modes.victory import standing_teams
 
 _NOT_LOST = "The match is not lost. A script that goes on failing in the same place will not pause it again."
@@ -45,11 +50,13 @@ class Session(Showing):
         self._errors_seen: set[str] = set()
         self._beaten: set[int] = set()
         self._has_units = False
+        self._may_jump = False
+        self._jump_judged_at: int | None = None  # a tick
         self._standing = self._standing_teams()
         self.sit(self.last_seat)
         self._frame_the_opening()
         self._judge()
-        keeper.begin(game, self.notices.post)
+        keeper.begin(game, self.notices.post, self.bookmark)
 
     @property
     def humans(self) -> list[int]:
@@ -60,13 +67,75 @@ class Session(Showing):
         """Whether no human has anything left to play for."""
         return bool(self.game.outcome) or self._beaten.issuperset(self.humans)
 
+    @property
+    def team_fights_on(self) -> bool:
+        """Whether the seat's allies are still in the match."""
+        if self.seat is None or not allies_fight_on(self.game.world, self.seat):
+            return False
+        return self.game.world.scene.keys.victory == "none" or self.field.team in self._standing_teams()
+
+    @property
+    def may_surrender(self) -> bool:
+        is_playing = self.seat is not None and self.seat not in self._beaten and not self.game.outcome
+        return is_playing and not self.game.world.scene.keys.sandbox
+
+    @property
+    def may_jump(self) -> bool:
+        """Whether to offer a jump to a wave. Once offered, it stays, as a jump can also go back."""
+        if not self._may_jump and self._jump_judged_at != self.game.tick:
+            self._jump_judged_at = self.game.tick
+            self._may_jump = has_series_of_waves(self.game)
+        return self._may_jump
+
+    def bookmark(self) -> Bookmark:
+        groups = {
+            seat: {digit: handles.tolist() for digit, handles in choice.groups.items()}
+            for seat, (choice, _) in self._seats.items()
+            if seat is not None
+        }
+        return Bookmark(
+            seat=self.seat,
+            centre=tuple(self.camera.centre.tolist()),
+            zoom=self.camera.zoom,
+            paused=self.pace.paused,
+            selected=self.choice.handles.tolist(),
+            groups=groups,
+            out=sorted(self._beaten),
+        )
+
+    def restore(self, bookmark: Bookmark) -> None:
+        """Go on as the person was when the bookmark was made. Seats that are not theirs any more are passed over."""
+        self._beaten |= set(bookmark.out) & set(self.humans)
+        if bookmark.seat in self.humans:
+            self.sit(bookmark.seat)
+        for seat in set(bookmark.groups) & set(self.humans):
+            choice, _ = self._controls_of(seat)
+            choice.groups = {
+                digit: np.unique(np.array(group, np.int64)) for digit, group in bookmark.groups[seat].items()
+            }
+        self.choice.select(np.array(bookmark.selected, np.int64))
+        self.choice.prune()
+        self.camera.zoom_by(bookmark.zoom / self.camera.zoom)
+        self.camera.look_at(bookmark.centre)
+        self.pace.paused = bookmark.paused
+        self._has_units = bool(self.command and self.command.view.units)  # so the camera does not go to a lone hero
+
+    def offer_surrender(self) -> None:
+        self.dialog = "surrender"
+
+    def surrender(self) -> None:
+        assert self.seat is not None
+        surrender(self.game.world, self.seat)
+        self._beaten.add(self.seat)
+        self.keeper.after_surrender()
+        self.refresh()
+        self.dialog = "end"
+        self.notices.sounds.append("defeat")
+
     def sit(self, seat: int | None) -> None:
         """Take a seat, with the selection and the groups that it had."""
-        if seat not in self._seats:
-            choice = Choice(self.field, seat)
-            command = None if seat is None else Command(self.game.view(self.game.players[seat]), choice, self.notices)
-            self._seats[seat] = choice, command
-        self.seat, (self.choice, self.command) = seat, self._seats[seat]
+        self.seat = seat
+        self.choice, self.command = self._controls_of(seat)
         self.last_seat = self.last_seat if seat is None else seat
         self.notices.forget()
         team = None if seat is None else self.field.backdrop.seats[seat].team
@@ -87,7 +156,7 @@ class Session(Showing):
         self.dialog = "wave"
 
     def want_wave(self, number: int) -> None:
-        self.wanted_wave, self._typed = max(number, 1), ""
+        self.wanted_wave, self._typed = max(number, first_wave_on_offer(self.game)), ""
 
     def type_wave(self, key: str) -> None:
         """The first digit takes the place of the number that was offered."""
@@ -100,7 +169,11 @@ class Session(Showing):
         starts_again = number <= self.game.waves.number
         try:
             self.go_on_with(jump_to_wave(self.game, number))
-        except (ContentError, ScriptError) as error:
+        except ContentError as error:
+            reasons = (problem if problem.key else problem.message for problem in error.problems)
+            self.error, self.dialog = "\n".join(f"Cannot jump: {reason}" for reason in reasons), "error"
+            return
+        except ScriptError as error:
             self.error, self.dialog = str(error), "error"
             return
         if starts_again:
@@ -159,13 +232,20 @@ class Session(Showing):
         self.field.advance(frame_of(self.game.world), (), self._fog())
 
     def close_dialog(self) -> None:
-        """Who is out of the match goes on as a spectator."""
+        """Who is out of the match goes on as a spectator, but with their team's fog while that fights on."""
         closed = self.dialog
         super().close_dialog()
-        if closed == "end" and self.seat is not None:
+        if closed == "end" and self.seat is not None and (self.game.outcome or not self.team_fights_on):
             self.sit(None)
         elif closed in ("error", "load", "settings", "wave"):
             self._judge()
+
+    def _controls_of(self, seat: int | None) -> tuple[Choice, Command | None]:
+        if seat not in self._seats:
+            choice = Choice(self.field, seat)
+            command = None if seat is None else Command(self.game.view(self.game.players[seat]), choice, self.notices)
+            self._seats[seat] = choice, command
+        return self._seats[seat]
 
     def _apply_edit(self) -> None:
         if not (edited := self.editing.applied_to(self.game)):
@@ -173,6 +253,7 @@ class Session(Showing):
             return
         self.go_on_with(edited)
         self._errors_seen.clear()
+        self._may_jump, self._jump_judged_at = False, None
         if self.dialog == "error":
             self.close_dialog()
         self.notices.post(_APPLIED)
@@ -227,6 +308,17 @@ class Session(Showing):
             if self.seat is not None and self.field.team in self._standing - standing:
                 self._beaten.add(self.seat)
                 self.dialog = "end"
+            elif self.seat is not None:
+                self._judge_seat(self.seat)
+
+    def _judge_seat(self, seat: int) -> None:
+        """A player who has lost everything is out while their team fights on, unless they are given more."""
+        world = self.game.world
+        if has_forces(world, seat):
+            self._beaten.discard(seat)
+        elif seat not in self._beaten and world.players.spawned[seat] and allies_fight_on(world, seat):
+            self._beaten.add(seat)
+            self.dialog = "end"
 
     def _standing_teams(self) -> set[int]:
         return set(standing_teams(self.game.world))

@@ -17,7 +17,7 @@ from rts.client.pace import Pace
 from rts.client.sound.cues import Sound, heard
 from rts.match.frame import Backdrop, Frame
 
-Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave"]
+Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave", "surrender"]
 Guide = Callable[[float], object]
 
 _BASE_REACH = 14.0  # fields this near the start belong in the first picture

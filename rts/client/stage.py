@@ -2,16 +2,10 @@
 
 from abc import ABC, abstractmethod
 
-from rts.client.control.notices import SECONDS, Notices
+from rts.client.control.notices import Notices
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import lettering, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.sound.cues import Sound
-
-_TONES = {
-    "news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD, "story": theme.CYAN, "warning": theme.GOLD,
-    "onslaught": theme.BAD, "success": theme.GOOD,
-}  # fmt: skip
 
 
 class Stage(ABC):
@@ -56,12 +50,3 @@ class Stage(ABC):
     def release(self, at: Pixel, button: Button) -> None: ...  # noqa: B027
 
     def scroll(self, at: Pixel, notches: float) -> None: ...  # noqa: B027
-
-    def _show_notices(self, x: float, y: float, most: int | None = None, room: float = 760) -> None:
-        """The latest at the top."""
-        for notice in self.notices.showing[::-1][:most]:
-            opacity = min(SECONDS - notice.age, 1.0)
-            for line in lettering.wrapped(notice.text, room, 15)[:4]:
-                widgets.label(self.paint, line, x, y, _TONES[notice.tone], 15, opacity)
-                y -= 27
-            y -= 3

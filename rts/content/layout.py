@@ -43,6 +43,8 @@ class Layout:
     """The centre of each seat's first base."""
     fields: tuple[tuple[float, float], ...] = ()
     """The centre of each resource field."""
+    name: str = ""
+    """That of the file which it came from, or "generated". A map that a scene describes itself has none."""
 
     def __post_init__(self) -> None:
         # A private copy, so that no later write by the caller can leave `open` stale.

@@ -68,7 +68,8 @@ def read_map(raw: object, folder: Path, place: Place, report: Report, players: i
         for index, (x, y) in enumerate(points):
             if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):
                 report.add(place / key / index, f"[{x:g}, {y:g}] is not on open ground; move it")
-    return replace(layout, **marks)
+    name = Path(keys.file).stem if keys.file else "generated" if keys.generate is not None else ""
+    return replace(layout, name=name, **marks)
 
 
 def read_map_file(path: Path, asked_at: Place, report: Report) -> Layout | None:

@@ -38,7 +38,7 @@ def test_a_person_learns_aims_and_casts_and_is_told_why_not(sit):
     assert "talent_clarity" in hero.buffs and player.pixel("buff talent_clarity")
     player.press("R")
     player.click((20, 12))
-    assert player.notices[-1] == "Sunlance is cast at an enemy"
+    assert player.notices[-1] == "Sunlance was not cast: click on an enemy"
     player.click(foe)
     player.wait(1, until=lambda: not foe)
 

@@ -9,7 +9,8 @@ from worlds import match
 import rts
 from rts.client.control.workers import send_to_gather
 from rts.client.keeping.keeper import Keeper
-from rts.client.keeping.shelf import Shelf
+from rts.client.keeping.shelf import Shelf, all_replays
+from rts.client.keeping.summaries import summary_of
 
 RAIDERS = [("tank", "red", 24, 8), ("ranger", "blue", 18, 8), ("artillery", "red", 28, 12)]
 SCRIPT = """
@@ -96,12 +97,12 @@ def test_each_match_has_its_own_replay_which_verifies_with_the_persons_orders(si
     player.click(me.workers[0])
     player.wait(0.5)
     player.click((6, 5), "right")
-    player.wait(1)
+    player.wait(10)
     player.press("F5", "F9", "ESCAPE")
     player.click("New match")
     player.leave()
     replays = [rts.Replay(path) for path in data.glob("replays/*")]
-    assert len(replays) == 3 and all(replay.fault is None and replay.verify() for replay in replays)
+    assert len(replays) == 2 and all(replay.fault is None and replay.verify() for replay in replays)
     (first,) = (replay for replay in replays if replay.seconds > 1)
     assert first.path.name.startswith("con-a-b-c-")
     assert [first.game_at(tick).view("blue").workers.order[0] for tick in (9, 11)] == ["idle", "move"]
@@ -189,3 +190,82 @@ def test_a_new_match_keeps_the_one_that_was_left(sit, data):
     player.click("New match")
     (path,) = data.glob("saves/*/left-*.save")
     assert player.session.game is not game and rts.load(path).digest() == game.digest()
+
+
+def group_and_look(player, game):
+    workers = game.view("blue").workers
+    player.drag((8, 7), (11, 13))
+    player.press("3", hold="ctrl")
+    player.session.camera.zoom_by(1.5)
+    player.session.camera.look_at((40, 12))
+    return set(workers.handle.tolist())
+
+
+def test_a_save_keeps_the_groups_the_camera_and_the_pause_for_any_window(sit, data):
+    player = sit(game := camp())
+    workers = group_and_look(player, game)
+    player.press("F3", "F5", "F3")
+    player.session.camera.look_at((0, 0))
+    player.session.choice.groups.clear()
+    player.press("F9")
+    (path,) = data.glob("saves/*/quick-*.save")
+    for opening in (lambda: player), (lambda: sit(rts.load(path))):
+        session = opening().session
+        assert session.game is not game and set(session.choice.members("3").tolist()) == workers
+        assert (session.pace.paused, session.camera.zoom, session.camera.centre.tolist()) == (True, 48, [40, 12])
+
+
+@pytest.mark.parametrize("bookmark", [None, "{", '{"seat": "x"}'])
+def test_a_save_with_no_sound_bookmark_opens_with_the_groups_and_the_pause_in_hand(sit, data, bookmark):
+    player = sit(game := camp())
+    player.press("F5")
+    (path,) = data.glob("saves/*/*.bookmark")
+    path.unlink()
+    if bookmark:
+        path.write_text(bookmark)
+    workers = group_and_look(player, game)
+    player.press("F3", "F9", "3")
+    assert player.session.game is not game and player.selected == workers and player.session.pace.paused
+
+
+def test_loading_and_inspecting_leave_no_replays_of_a_few_seconds(sit, data):
+    player = sit(camp())
+    player.wait(10)
+    (played,) = data.glob("replays/*")
+    for _ in range(3):
+        player.press("F5", "F9")
+        player.wait(1)
+    player = sit(rts.Replay(played))
+    player.press("F4")
+    player.press("F3")
+    player.wait(11)
+    assert player.session.game.time > 10
+    player.leave()
+    assert list(data.glob("replays/*")) == [played]
+
+
+def test_the_list_of_replays_has_the_map_the_length_and_the_result(data, tmp_path):
+    (data / "replays").mkdir(parents=True)
+    rts.load("skirmish", 1, {"map.file": "highlands"}).save(tmp_path / "a.save")
+    game = rts.load(tmp_path / "a.save")
+    with game.record(data / "replays" / "won.replay"):
+        game.run(3)
+        game.win("red")
+    with (other := camp()).record(data / "replays" / "open.replay"):
+        other.run(1)
+    (data / "replays" / "torn.replay").write_bytes(b"torn")
+    assert {entry.title: tuple(summary_of(entry)) for entry in all_replays()} == {
+        "Won": ("highlands {}x{}".format(*game.map_size), "0:03", "red wins"),
+        "Open": ("64x24", "0:01", "unfinished"),
+        "Torn": ("", "", "cannot be read"),
+    }
+
+
+def test_a_new_match_never_rotates_an_earlier_ones_saves_away(data):
+    keeper = Keeper()
+    for seed in 1, 11:
+        keeper.begin(match(seed=seed), lambda *_: None)
+        for _ in range(4):
+            keeper.save("left")
+    keeper.end()
+    assert sorted(rts.load(path).seed for path in data.glob("saves/*/*.save")) == [1, 1, 1, 11, 11, 11]

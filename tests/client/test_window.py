@@ -157,7 +157,7 @@ def test_a_beaten_player_may_watch_the_others_fight_on(sit):
     player = sit(game)
     game.units.of_type("base").kill()
     player.wait(1)
-    assert verdict(player) == "DEFEAT" and not game.outcome
+    assert verdict(player) == "YOU ARE OUT" and not game.outcome
     player.click("Keep watching")
     player.wait(1)
     assert game.tick > 20 and player.session.command is None

@@ -17,6 +17,8 @@ class Looks:
         kinds, seats = backdrop.kinds, backdrop.seats
         self.radius = np.array([kind.radius for kind in kinds])
         self.own: list[Own] = []
+        self.unshown: list[str] = []
+        """The titles of those whose own look there is no room for."""
         self.art = [self._art_of(kind) for kind in kinds]
         """What to make each one's icon of."""
         self.shape = np.array(
@@ -41,7 +43,9 @@ class Looks:
         look = Own(kind.shape, kind.is_building)
         if kind.shape in SHAPES:
             return kind.shape
-        if look not in self.own and len(self.own) < MOST_OWN:
+        if look not in self.own and len(self.own) == MOST_OWN:
+            self.unshown.append(kind.title)
+        elif look not in self.own:
             with suppress(ValueError):
                 sprite(look)
                 self.own.append(look)

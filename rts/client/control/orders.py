@@ -115,7 +115,7 @@ class Orders:
         body = None if ability.target == "point" else target.enemy or target.friend
         if ability.target == "unit" and not body:
             whom = {"enemies": "an enemy", "allies": "a friend", "all": "a unit"}[ability.affects]
-            return Answer(f"{title_of(name, ability)} is cast at {whom}")
+            return Answer(f"{title_of(name, ability)} was not cast: click on {whom}")
         if ability.target == "unit_or_point" and body and not self._units.check_cast(name, body):
             body = None
         aim = body or target.point

@@ -11,6 +11,7 @@ from rts.client.keymap import label
 from rts.client.session import Session
 from rts.sim.catalog import Catalog
 
+_CHIP_WIDTH = 70
 _RESEARCH_GLYPHS = {"attack": "research_weapons", "health": "research_armour"}
 
 
@@ -35,7 +36,9 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
         if isinstance(action.picture, str):
             paint.glyph(cell.inset(11)._replace(bottom=cell.bottom + (16 if caption else 10)), action.picture, ink)
         else:
-            item_picture(paint, cell.inset(8)._replace(bottom=cell.bottom + 13), session, action.picture, ink)
+            item_picture(
+                paint, cell.inset(8)._replace(bottom=cell.bottom + 13), session, action.picture, session.seat or 0, ink
+            )
             caption = f"{catalog.costs[action.picture].credits:g}"
             caption_ink = theme.CYAN if action.answer else theme.FAINT
         if caption:
@@ -46,14 +49,14 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
         paint.spot(cell, action.title, partial(keys.perform, action), _tip(action, catalog))
 
 
-def item_picture(paint: Painter, rect: Rect, session: Session, item: int, ink: Ink = theme.WHITE) -> None:
-    """A prefab in the player's colour, or the sign of some research."""
+def item_picture(paint: Painter, rect: Rect, session: Session, item: int, owner: int, ink: Ink = theme.WHITE) -> None:
+    """A prefab in its owner's colour, or the sign of some research."""
     catalog, looks = session.game.world.catalog, session.field.looks
     if catalog.is_research(item):
         study = look_of(catalog, item)
         paint.glyph(rect, _RESEARCH_GLYPHS.get(next(iter(study.add | study.multiply), ""), "research"), ink)
     else:
-        paint.icon(rect, looks.art[item], int(looks.colour[session.seat or 0]), ink)
+        paint.icon(rect, looks.art[item], int(looks.colour[owner]), ink)
 
 
 def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
@@ -70,16 +73,26 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
             ("Shift selects them all.", theme.FAINT),
         ]
         widgets.button(paint, rect, f"Idle {len(idle)}", partial(keys.do, "idle_worker"), tip, is_on=True)
-    left = layout.selection.left
-    for digit in sorted(session.choice.groups, key="1234567890".index):
-        if len(members := session.choice.members(digit)):
-            rect, shown = Rect(left, bottom, 70, 24), session.field.shown
-            widgets.tile(paint, rect, is_on=members.tobytes() == session.choice.handles.tobytes())
-            paint.text(digit, left + 5, rect.middle[1], theme.GOLD, 13, bold=True)
-            item_picture(paint, Rect(left + 17, bottom + 2, 20, 20), session, shown.kind[shown.rows_of(members)[0]])
-            paint.text(str(len(members)), rect.right - 3, rect.middle[1], size=12, align="right")
-            paint.spot(rect, f"group {digit}", partial(keys.press, digit), [(f"Group {digit}", theme.TEXT)])
-            left += rect.width + theme.GAP
+    _group_chips(paint, layout.selection._replace(bottom=bottom, height=24), session, keys)
+
+
+def _group_chips(paint: Painter, row: Rect, session: Session, keys: Keys) -> None:
+    """Where there are too many for the row, they are narrower, and have no pictures."""
+    choice, shown = session.choice, session.field.shown
+    groups = {
+        digit: members for digit in "1234567890" if digit in choice.groups and len(members := choice.members(digit))
+    }
+    width = min(_CHIP_WIDTH, row.width // max(len(groups), 1) - theme.GAP)
+    for index, (digit, members) in enumerate(groups.items()):
+        rect = row._replace(left=row.left + index * (width + theme.GAP), width=width)
+        widgets.tile(paint, rect, is_on=members.tobytes() == choice.handles.tobytes())
+        paint.text(digit, rect.left + 5, rect.middle[1], theme.GOLD, 13, bold=True)
+        if width == _CHIP_WIDTH:
+            first = shown.rows_of(members)[0]
+            picture = Rect(rect.left + 17, rect.bottom + 2, 20, 20)
+            item_picture(paint, picture, session, shown.kind[first], shown.owner[first])
+        paint.text(str(len(members)), rect.right - 3, rect.middle[1], size=12, align="right", room=width - 18)
+        paint.spot(rect, f"group {digit}", partial(keys.press, digit), [(f"Group {digit}", theme.TEXT)])
 
 
 def _tip(action: Action, catalog: Catalog) -> Tip:

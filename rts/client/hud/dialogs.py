@@ -1,5 +1,6 @@
 """What covers a match or a replay and stops its clock: a menu, the controls, an error."""
 
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -13,11 +14,14 @@ from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keeping.shelf import Entry
 from rts.client.settings import Settings
 from rts.client.showing import Showing
+from rts.content.files import PREFABS, SCENES
 
 Choices = Mapping[str, Callable[[], object]]
 Help = Mapping[str, Sequence[tuple[str, str]]]
 
 BUTTON_HEIGHT, _PADDING = 38, 28
+_DATE_WIDTH = 144
+_COLUMN_SHARES = {1: (0.75, 0.25), 3: (0.3, 0.32, 0.12, 0.26)}  # of a file's row, by how many details it has
 
 
 def cover(paint: Painter, layout: Layout, pointer: Pixel | None) -> None:
@@ -52,7 +56,7 @@ def row(paint: Painter, room: Rect, choices: Choices) -> None:
 def menu(paint: Painter, layout: Layout, session: Showing, more: Choices) -> None:
     show = partial(partial, setattr, session, "dialog")
     choices: Choices = {"Resume": session.close_dialog, "Controls": show("help"), "Settings": show("settings"), **more}
-    pitch = BUTTON_HEIGHT + 10
+    pitch = BUTTON_HEIGHT + 8
     room = box(paint, layout, 300, 88 + pitch * len(choices), "PAUSED", theme.CYAN)
     for index, (label, click) in enumerate(reversed(list(choices.items()))):
         widgets.button(paint, Rect(room.left, room.bottom + index * pitch, room.width, BUTTON_HEIGHT), label, click)
@@ -76,18 +80,26 @@ def settings(paint: Painter, layout: Layout, session: Showing, chosen: Settings)
     row(paint, room, {"Close": session.close_dialog})
 
 
-def file_row(paint: Painter, rect: Rect, entry: Entry, name: str, choose: Callable[[Path], object]) -> None:
-    """A save or a replay, in a list of them."""
+def file_row(
+    paint: Painter, rect: Rect, entry: Entry, details: Sequence[str], name: str, choose: Callable[[Path], object]
+) -> None:
+    """A save or a replay, in a list of them: its title, a column for each detail, and when it was written."""
     widgets.tile(paint, rect)
-    paint.text(entry.title, rect.left + 12, rect.middle[1], bold=True, room=rect.width / 2 - 20)
-    paint.text(entry.detail, *rect.middle, theme.GOLD, bold=True)
     written = time.strftime("%d %b %Y, %H:%M", time.localtime(entry.written))
-    paint.text(written, rect.right - 12, rect.middle[1], theme.FAINT, align="right")
+    y = rect.middle[1]
+    paint.text(written, rect.right - 12, y, theme.FAINT, align="right", room=_DATE_WIDTH)
+    x = rect.left + 12
+    shares = _COLUMN_SHARES[len(details)]
+    for column, (text, share) in enumerate(zip([entry.title, *details], shares, strict=True)):
+        width = share * (rect.width - 24 - _DATE_WIDTH)
+        paint.text(text, x, y, theme.GOLD if column else theme.TEXT, bold=not column, room=width - 8)
+        x += width
     paint.spot(rect, name, partial(choose, entry.path))
 
 
 def error(paint: Painter, layout: Layout, heading: str, message: str, choices: Choices) -> None:
-    """Each line of the message is a paragraph."""
+    """Each line of the message is a paragraph. A shipped file is named without the folder that it is installed in."""
+    message = message.replace(f"{SCENES}{os.sep}", "").replace(f"{PREFABS}{os.sep}", "")
     paragraphs = (lettering.wrapped(text, 740 - 2 * _PADDING, 14)[:12] for text in message.split("\n"))
     lines = [line for paragraph in paragraphs for line in (*paragraph, "")][:20]
     room = box(paint, layout, 740, 140 + 20 * len(lines), heading, theme.BAD)

@@ -17,6 +17,7 @@ from rts.ecs.table import Array
 from rts.match.frame import TOTALS, Sign
 
 _CELL, _MOST_LEVELS = 46, 40
+_ROUNDING_ERROR = 1e-3  # a replay stores health in single precision
 _COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
 
 
@@ -27,7 +28,7 @@ def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pit
         x = rect.right - (len(_COLUMNS) - 1 - place) * step
         paint.text(heading, x, y, theme.FAINT, size - 1, align="right")
         for line, seat in enumerate(seats, 1):
-            figure = f"{field.frame.totals[seat, TOTALS.index(total)]:,.0f}"
+            figure = f"{int(field.frame.totals[seat, TOTALS.index(total)] + 1e-6):,}"
             paint.text(figure, x, y - line * pitch, size=size, align="right")
     for line, seat in enumerate(seats, 1):
         name = field.backdrop.seats[seat].name
@@ -51,8 +52,15 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
         caption = f"{shown.amount[row]:,.0f} credits"
     elif not shown.remembered[row] and units.max_health[unit := (units.handle == shown.handle[row]).argmax()]:
         widgets.bar(paint, gauge, shown.health[row], theme.health_ink(shown.health[row]))
-        caption = f"{math.ceil(units.health[unit] - 1e-6):,} / {units.max_health[unit]:,.0f}"
+        caption = health_caption(float(units.health[unit]), float(units.max_health[unit]))
     paint.text(caption, gauge.middle[0], gauge.bottom - 11, size=13, bold=True, align="centre")
+
+
+def health_caption(health: float, most: float) -> str:
+    """Both are rounded up, so that a living unit never reads 0, and an unhurt one reads its maximum."""
+    whole_most = max(math.ceil(most - _ROUNDING_ERROR), 1)
+    whole_health = min(max(math.ceil(health - _ROUNDING_ERROR), 1), whole_most)
+    return f"{whole_health:,} / {whole_most:,}"
 
 
 def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:

@@ -11,8 +11,9 @@ from rts.client.control.card import Action
 from rts.client.control.command import Command
 from rts.client.control.keys import Keys
 from rts.client.control.powers import Power, buff_glyph, title_of
-from rts.client.hud import theme, widgets
+from rts.client.hud import messages, theme, widgets
 from rts.client.hud.painter import Painter, Tip
+from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keymap import label
 from rts.client.session import Session
@@ -90,12 +91,27 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
         paint.spot(cell, f"buff {name}", tip=tip)
 
 
-def hero_panels(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
-    if (command := session.command) and session.game.world.has_powers:
-        _portraits(paint, layout, session, command, keys)
-        selected = command.units
-        _cast_bar(paint, layout, session, selected[selected.casting])
-        _talents(paint, layout, session, selected.having("hero")[:1])
+def hero_portraits(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
+    if session.command and session.game.world.has_powers:
+        _portraits(paint, layout, session, session.command, keys)
+
+
+def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
+    """The talents to choose from, the bar of a cast, and the wait for a hero that is all that the player has."""
+    command, fallen = session.command, session.game.fallen
+    if not (command and session.game.world.has_powers):
+        return
+    selected = command.units
+    _talents(paint, space, session, selected.having("hero")[:1])
+    _cast_bar(paint, space, session, selected[selected.casting])
+    waiting = np.flatnonzero(fallen.owner == command.view.name)
+    if len(waiting) and not command.view.units:
+        catalog = session.game.world.catalog
+        next_back = waiting[fallen.back_in[waiting].argmin()]
+        title = catalog.title(catalog.kind(str(fallen.prefab[next_back])))
+        messages.along_bottom(
+            paint, space, f"{title} is back in {math.ceil(fallen.back_in[next_back])} s", theme.GOLD, 20
+        )
 
 
 def _portraits(paint: Painter, layout: Layout, session: Session, command: Command, keys: Keys) -> None:
@@ -123,26 +139,29 @@ def _portraits(paint: Painter, layout: Layout, session: Session, command: Comman
             seconds = math.ceil(fallen.back_in[waits[handle]])
             paint.text(f"{seconds}", *cell.middle, theme.BAD, 24, bold=True, align="centre", shadow=True)
             note = f"{catalog.title(kind)} is back in {seconds} s"
-            if not command.view.units:
-                widgets.label(paint, note, layout.window.middle[0], layout.console.top + 110, theme.GOLD, 20)
         tip = [(keys.tip(catalog.title(kind), "hero"), theme.GOLD), (note, theme.TEXT)]
         paint.spot(cell, f"hero {index}", partial(keys.hero, handle), tip)
 
 
-def _cast_bar(paint: Painter, layout: Layout, session: Session, casters: Units) -> None:
+def _cast_bar(paint: Painter, space: Space, session: Session, casters: Units) -> None:
     shown, world = session.field.shown, session.game.world
     for row in shown.rows_of(casters.handle[:1]):
-        rect = Rect(layout.window.middle[0] - 110, layout.console.top + 84, 220, 20)
+        if not (rect := space.along_bottom(220, 20)):
+            return
         widgets.bar(paint, rect, shown.progress[row], (60, 140, 190))
         title = world.book.title(int(casters.get("caster", "ability")[0]))
         paint.text(title, *rect.middle, size=13, bold=True, align="centre", shadow=True, room=rect.width)
 
 
-def _talents(paint: Painter, layout: Layout, session: Session, hero: Units) -> None:
+def _talents(paint: Painter, space: Space, session: Session, hero: Units) -> None:
     """The first tier that is open."""
     tiers = session.game.prefabs[hero.prefab[0]].hero.talents if hero else ()
     for names in [tier for tier in tiers if all(map(hero.check_learn, tier))][:1]:
-        right, bottom = layout.card.right, layout.console.top + _PORTRAIT + 24
+        height = 30 * len(names) + 26
+        place = space.lowest(space.area.right - 160, 160, height) or space.along_bottom(160, height)
+        if not place:
+            return
+        right, bottom = place.right, place.bottom
         for index, name in enumerate(reversed(names)):
             buff, rect = session.game.buffs[name], Rect(right - 160, bottom + 30 * index, 160, 26)
             tip = [(title_of(name, buff), theme.GOLD), (buff.description, theme.TEXT)]

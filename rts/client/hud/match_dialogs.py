@@ -1,4 +1,4 @@
-"""A live match's dialogs: the menu, the saves to load, an error and the result."""
+"""A live match's dialogs: the menu, the saves to load, surrender, an error and the result."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -12,6 +12,7 @@ from rts.client.hud.dialogs import BUTTON_HEIGHT, Choices
 from rts.client.hud.facts import scores
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Ink, Layout, Rect
+from rts.client.jumping import first_wave_on_offer
 from rts.client.keeping.shelf import data_folder, shortened
 from rts.client.session import Session
 from rts.content.plain import clock
@@ -29,19 +30,25 @@ class Ways(NamedTuple):
 
 def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways, labels: Mapping[str, str]) -> None:
     if session.dialog == "menu":
-        saving: Choices = {"Save": partial(session.keeper.save, "saved"), "Load": session.offer_saves}
-        plot, story = session.game.world.scene.plot, session.game.world.story
-        has_waves = plot.waves or (plot.scripts and story.scripted) or story.wave or story.upcoming
-        jumping = {"Jump to a wave": session.offer_waves} if has_waves else {}
-        dialogs.menu(paint, layout, session, {**saving, **jumping, **ways.exits})
+        more: dict[str, Callable[[], object]] = {
+            "Save": partial(session.keeper.save, "saved"),
+            "Load": session.offer_saves,
+        }
+        if session.may_jump:
+            more["Jump to a wave"] = session.offer_waves
+        if session.may_surrender:
+            more["Surrender"] = session.offer_surrender
+        dialogs.menu(paint, layout, session, {**more, **ways.exits})
         note = f"Saves and replays are in {shortened(data_folder())}"
-        widgets.label(paint, note, layout.window.middle[0], 30, theme.FAINT, 13)
+        widgets.label(paint, note, layout.window.middle[0], 40, theme.FAINT, 13)
     elif session.dialog == "help":
         dialogs.controls(paint, layout, session, HELP, labels)
     elif session.dialog == "load":
         _saves(paint, layout, session, ways)
     elif session.dialog == "wave":
         _waves(paint, layout, session)
+    elif session.dialog == "surrender":
+        _surrender(paint, layout, session)
     elif session.dialog == "error":
         dialogs.error(paint, layout, "ERROR", session.error, {"Continue": session.close_dialog, **ways.exits})
     else:
@@ -55,7 +62,8 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
     if game.world.scene.plot.waves:
         after += f", with {game.waves.survived} {'wave' if game.waves.survived == 1 else 'waves'} survived"
     if not game.outcome:
-        return "DEFEAT", f"Your side is out {after}. The others fight on.", theme.BAD
+        others = "Your allies" if session.team_fights_on else "The others"
+        return "YOU ARE OUT", f"You are out {after}. {others} fight on.", theme.BAD
     if game.outcome == "defeat":
         return "DEFEAT", f"The match is lost {after}", theme.BAD
     if game.winner is None:
@@ -67,10 +75,25 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
     return ("VICTORY", sentence, theme.GOLD) if has_won else ("DEFEAT", sentence, theme.BAD)
 
 
+def _surrender(paint: Painter, layout: Layout, session: Session) -> None:
+    room = dialogs.box(paint, layout, 520, 190, "SURRENDER?", theme.BAD)
+    note = "You give up this match. If others fight on, you may watch."
+    paint.text(note, room.middle[0], room.top - 20, align="centre")
+    dialogs.row(paint, room, {"Surrender": session.surrender, "Cancel": session.close_dialog})
+
+
 def _waves(paint: Painter, layout: Layout, session: Session) -> None:
     room, number = dialogs.box(paint, layout, 460, 250, "JUMP TO A WAVE", theme.CYAN), session.wanted_wave
     rect, choose = Rect(room.middle[0] - 90, room.top - 44, 180, 34), session.want_wave
-    widgets.stepper(paint, rect, "wave", number, range(max(number - 1, 1), number + 2), choose, "Wave {}".format)
+    widgets.stepper(
+        paint,
+        rect,
+        "wave",
+        number,
+        range(max(number - 1, first_wave_on_offer(session.game)), number + 2),
+        choose,
+        "Wave {}".format,
+    )
     for left, step in (rect.left - 62, -5), (rect.right + 8, +5):
         widgets.button(paint, rect._replace(left=left, width=54), f"{step:+}", partial(choose, number + step))
     has_begun = number <= session.game.waves.number
@@ -85,7 +108,7 @@ def _saves(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None
     room = dialogs.box(paint, layout, 600, 176 + _PITCH * max(len(saves), 1), "LOAD", theme.CYAN)
     for index, save in enumerate(saves):
         rect = Rect(room.left, room.top - _PITCH * (index + 1) + 4, room.width, _PITCH - 6)
-        dialogs.file_row(paint, rect, save, f"save {index}", ways.load)
+        dialogs.file_row(paint, rect, save, [save.detail], f"save {index}", ways.load)
     note = "The match in hand is saved first." if saves else "This scene has no save yet."
     paint.text(note, room.middle[0], room.bottom + BUTTON_HEIGHT + 22, theme.FAINT, 13, align="centre")
     more = {"More": partial(setattr, session, "saves", session.saves[_PAGE:] + saves)} if session.saves[_PAGE:] else {}

@@ -121,7 +121,7 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
 
     stats = [stat("DAMAGE", "attack_damage", f" / {units.attack_cooldown[live]:.2g} s"), stat("RANGE", "attack_range")]
     if most := units.caster_mana[live]:
-        stats.append(("MANA", f"{int(units.caster_current[live] + 1e-6)} / {most:.0f}"))
+        stats.append(("MANA", f"{int(units.caster_current[live] + 1e-6)} / {int(most + 1e-6)}"))
     stats += [stat("ARMOUR", "health_armour"), stat("SPEED", "navigation_speed"), stat("HEALS", "healer_rate", " / s")]
     if prefab.attack:
         stats.append(("HITS", prefab.attack.targets.capitalize()))
@@ -147,7 +147,7 @@ def _queue(paint: Painter, body: Rect, session: Session, items: list[int], row: 
             widgets.well(paint, cell)
             continue
         widgets.tile(paint, cell, is_on=place == 0)
-        item_picture(paint, cell.inset(4), session, item)
+        item_picture(paint, cell.inset(4), session, item, int(shown.owner[row]))
         if command and shown.owner[row] == session.seat:
             tip = [(catalog.title(item), theme.GOLD), ("Click to cancel. Its whole price comes back.", theme.TEXT)]
             paint.spot(cell, f"queued {place}", partial(command.cancel_work, place), tip)

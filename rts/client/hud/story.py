@@ -4,33 +4,40 @@ import math
 from collections.abc import Iterable
 from functools import partial
 
+import numpy as np
+
 from rts.api.waves import Upcoming
 from rts.client.hud import lettering, theme, widgets
 from rts.client.hud.painter import Painter
+from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Rect
 from rts.client.session import Session
 from rts.content.plain import clock
+from rts.modes.waves.muster import prefabs_of
 
 _WIDTH, _PADDING, _ICON, _LINE, _HEADING = 236, 10, 40, 18, 26
+_BOSS_BAR = 440  # pixels wide, if there is room
 _SOON = 10  # seconds
 _MOST_BOSSES, _MOST_LINES = 3, 8
 _STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": theme.BAD}
 
 
-def story(paint: Painter, area: Rect, session: Session) -> Rect:
-    """Paint at the top left of an area, and return what is left of that for notices."""
+def story(paint: Painter, area: Rect, space: Space, session: Session) -> None:
+    """Paint the cards at the top left of an area, and the bosses' bars beside them."""
     below = _objectives(paint, _waves(paint, area, session), session.game.objectives.values(), "OBJECTIVES")
-    return _bosses(paint, area if below == area else _beside_cards(area), session)
+    _take_cards(space, area, below)
+    _bosses(paint, space, min(area.width - _WIDTH - 24, _BOSS_BAR), session)
 
 
-def retold(paint: Painter, area: Rect, wave: int, objectives: Iterable[tuple[str, str]], *, is_cleared: bool) -> Rect:
+def retold(
+    paint: Painter, area: Rect, space: Space, wave: int, objectives: Iterable[tuple[str, str]], *, is_cleared: bool
+) -> None:
     """The same, for a replay, which has only what was announced."""
     below = area
     if wave:
         room, below = _card(paint, area, _HEADING + 2 * _PADDING - 4)
         _wave_heading(paint, room, wave, "" if is_cleared else "under way")
-    below = _objectives(paint, below, objectives, "OBJECTIVES, AS ANNOUNCED")
-    return area if below == area else _beside_cards(area)
+    _take_cards(space, area, _objectives(paint, below, objectives, "OBJECTIVES, AS ANNOUNCED"))
 
 
 def entrances(paint: Painter, session: Session) -> None:
@@ -51,9 +58,9 @@ def _card(paint: Painter, area: Rect, height: float) -> tuple[Rect, Rect]:
     return rect.inset(_PADDING), area._replace(height=area.height - height - 6)
 
 
-def _beside_cards(area: Rect) -> Rect:
-    area = area._replace(left=area.left + _WIDTH + 6, width=area.width - _WIDTH - 6)
-    return area._replace(width=max(area.width - area.left, min(area.width, 640)))  # centred, if there is room
+def _take_cards(space: Space, area: Rect, below: Rect) -> None:
+    if below != area:
+        space.take(Rect(area.left + 6, below.top, _WIDTH, area.top - below.top))
 
 
 def _wave_heading(paint: Painter, room: Rect, number: int, left: str) -> None:
@@ -123,15 +130,26 @@ def _objectives(paint: Painter, area: Rect, given: Iterable[tuple[str, str]], he
     return below
 
 
-def _bosses(paint: Painter, area: Rect, session: Session) -> Rect:
+def _boss_rows(session: Session) -> list[int]:
+    """Those in sight that have the boss's shape, or its tag, or that a wave names as its boss."""
+    game, shown, kinds = session.game, session.field.shown, session.field.backdrop.kinds
+    is_boss = np.array([kind.shape == "boss" for kind in kinds])[shown.kind]
+    if "boss" in game.world.tags:
+        is_boss[shown.rows_of(game.units.tagged("boss").handle)] = True
+    for wave in game.world.scene.plot.waves:
+        for group in wave.groups:
+            if group.boss and group.tag in game.world.tags:
+                tagged = game.units.tagged(group.tag)
+                is_boss[shown.rows_of(tagged.handle[np.isin(tagged.prefab, prefabs_of(group))])] = True
+    return np.flatnonzero(is_boss & ~shown.remembered)[:_MOST_BOSSES].tolist()
+
+
+def _bosses(paint: Painter, space: Space, width: float, session: Session) -> None:
     """A bar for each that is in sight. A click on one goes there."""
-    game, shown = session.game, session.field.shown
-    if "boss" not in game.world.tags:
-        return area
-    rows = shown.rows_of(game.units.tagged("boss").handle)
-    for index, row in enumerate(rows[~shown.remembered[rows]][:_MOST_BOSSES].tolist()):
-        width = min(area.width - 24, 440)
-        rect = Rect(area.middle[0] - width / 2, area.top - 30, width, 22)
+    shown = session.field.shown
+    for index, row in enumerate(_boss_rows(session)):
+        if not (rect := space.along_top(width, 22)):
+            return
         widgets.bar(paint, rect, shown.health[row], (200, 44, 40))
         paint.outline(rect, theme.GOLD)
         paint.glyph(Rect(rect.left + 3, rect.bottom + 2, 18, 18), "skull")
@@ -140,5 +158,3 @@ def _bosses(paint: Painter, area: Rect, session: Session) -> Rect:
         share = f"{math.ceil(100 * shown.health[row] - 1e-6)}%"
         paint.text(share, rect.right - 5, rect.middle[1], size=13, bold=True, align="right", shadow=True)
         paint.spot(rect, f"boss {index}", partial(session.camera.look_at, shown.position[row]))
-        area = area._replace(height=area.height - 26)
-    return area

@@ -54,7 +54,7 @@ def top_bar(
     key_button("-", 24, "slower", "Slower")
     middle = rect.middle[0]
     paint.text(clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
-    paint.text(field.backdrop.title, middle - 48, y, theme.FAINT, align="right", room=middle - 390)
+    paint.text(field.backdrop.title, middle - 48, y, theme.FAINT, align="right", room=middle - 404)
     paint.text(f"seed {session.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
 
 

@@ -6,10 +6,12 @@ from typing import Any
 
 from rts.client.hud import lettering, theme
 from rts.client.hud.painter import Painter, Tip
+from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Layout, Rect
 
 _TIP_WIDTH, _TIP_PADDING, _TIP_LINE = 290, 10, 19
 _ARROW = 22
+_HINT_WIDTH, _WIDEST_LABEL = 270, 880
 
 
 def panel(paint: Painter, rect: Rect) -> None:
@@ -86,18 +88,23 @@ def bar(paint: Painter, rect: Rect, fraction: float, ink: Ink) -> None:
     paint.sheen(filled, (255, 255, 255, 70))
 
 
-def label(paint: Painter, text: str, x: float, y: float, ink: Ink, size: int = 14, opacity: float = 1.0) -> None:
+def label_size(text: str, size: int) -> tuple[float, float]:
+    return min(lettering.width_of(text, size, True), _WIDEST_LABEL) + 22, size + 12
+
+
+def label(paint: Painter, text: str, x: float, y: float, ink: Ink, size: int = 14) -> None:
     """A line of text on a dark strip, centred on a point of the battlefield."""
-    text = lettering.fitted(text, 880, size, True)
-    width, height = lettering.width_of(text, size, True) + 22, size + 12
-    paint.fill(Rect(x - width / 2, y - height / 2, width, height), (*theme.SHADE, round(200 * opacity)))
-    paint.text(text, x, y, (ink[0], ink[1], ink[2], round(255 * opacity)), size, bold=True, align="centre")
+    width, height = label_size(text, size)
+    paint.fill(Rect(x - width / 2, y - height / 2, width, height), (*theme.SHADE, 200))
+    paint.text(text, x, y, ink, size, bold=True, align="centre", room=_WIDEST_LABEL)
 
 
-def hint(paint: Painter, layout: Layout, text: str, dismiss: Callable[[], object]) -> None:
-    """Advice, above the shortcuts. Clicks go through it, but for the one that ends all advice."""
-    lines = lettering.wrapped(text, _TIP_WIDTH - 20, 14)
-    rect = Rect(theme.MARGIN, layout.console.top + 36, _TIP_WIDTH + 2 * _TIP_PADDING, _TIP_LINE * len(lines) + 16)
+def hint(paint: Painter, space: Space, text: str, dismiss: Callable[[], object]) -> None:
+    """Advice, at the bottom left if there is room. Clicks go through it, but for the one that ends all advice."""
+    lines = lettering.wrapped(text, _HINT_WIDTH - 40, 14)
+    rect = space.lowest(theme.MARGIN, _HINT_WIDTH, _TIP_LINE * len(lines) + 16)
+    if not rect:
+        return
     paint.fill(rect, (*theme.WELL, 215))
     paint.fill(rect._replace(width=3), theme.GOLD)
     for index, line in enumerate(lines):

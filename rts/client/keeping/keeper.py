@@ -6,6 +6,7 @@ from copy import copy
 from pathlib import Path
 from typing import Literal
 
+from rts.client.keeping.bookmark import Bookmark, read_bookmark, write_bookmark
 from rts.client.keeping.chronicle import Chronicle
 from rts.client.keeping.shelf import Purpose, Shelf, shortened
 from rts.client.starting import opened
@@ -14,10 +15,11 @@ from rts.kernels.codes import TICK_RATE
 from rts.match.game import Game
 from rts.match.reloading import Watcher, reattach
 from rts.match.replay.replay import Replay
-from rts.match.storage.container import FileError
+from rts.match.storage.container import SAVE, FileError, kind_of
 from rts.match.storage.scripts import scripts_of
 
 AUTOSAVE_EVERY = 180 * TICK_RATE
+SHORTEST_REPLAY = 10 * TICK_RATE
 
 Tell = Callable[[str, Literal["news", "alert"]], object]
 
@@ -30,24 +32,44 @@ class Keeper:
         """The latest match's."""
         self.scripts: list[Path] = []
         """The latest match's. They have run in this window already, so a file that needs them may open."""
+        self.bookmark: Bookmark | None = None
+        """That of the save which the latest match came from."""
         self._game: Game | None = None
+        self._mark: Callable[[], Bookmark] | None = None
+        self._source: tuple[Game, Path] | None = None  # the latest that `load` gave, and its save
+        self._copy: Game | None = None
+        self._ticks_recorded = 0
+        self._is_resumed = False
         self._written: list[Path] = []
         self._failures: list[str] = []
         self._origins: dict[Path, tuple[Scene, Watcher]] = {}  # for each save, its files as they were then
         self._loaded: tuple[Game, Watcher] | None = None
 
-    def begin(self, game: Game, tell: Tell) -> None:
-        """A game that one of the shelf's saves gave has its earlier charts back."""
-        self._tell, self.chronicle = tell, Chronicle(game)
+    def begin(self, game: Game, tell: Tell, mark: Callable[[], Bookmark] | None = None) -> None:
+        """A game that came from a save has its charts and its bookmark back. `mark` makes the bookmark of a save."""
+        self.leave()
+        self._tell, self._mark, self.chronicle = tell, mark, Chronicle(game)
+        if self._copy is not game:
+            self._copy = None
         self.record(game)
-        if game.tick and (charts := self.shelf.charts_of(game.digest())):
+        save = self._save_of(game)
+        self._is_resumed = save is not None or game.tick > 0
+        self.bookmark = read_bookmark(save) if save else None
+        if game.tick and (charts := self.shelf.charts_of(save, game.digest())):
             self.chronicle.read(charts)
+
+    def expect_copy(self, game: Game) -> None:
+        """This game, when it begins, is a copy made for inspecting. It is neither recorded nor autosaved."""
+        self._copy = game
 
     def record(self, game: Game) -> None:
         """Finish the replay so far, and begin another."""
         self.end()
         self.shelf, self.replay = Shelf(game.world.scene), None
+        self._ticks_recorded, self._is_resumed = 0, False
         self.go_on_with(game)
+        if self._copy:
+            return
         try:
             with self.shelf.new_replay() as path:
                 game.record(path)
@@ -61,31 +83,51 @@ class Keeper:
         self._game, self.scripts = game, [script.path for script in scripts_of(game.world.scene)]
         self.chronicle.go_on_with(game)
 
+    def after_surrender(self) -> None:
+        assert self._game
+        self.chronicle.go_on_with(self._game)
+        if self._game.outcome:
+            self.end()
+
     def after_tick(self) -> None:
         if game := self._game:
+            self._ticks_recorded += 1
             self.chronicle.after_tick()
             if game.outcome or (game.recorder and game.recorder.error):
                 self.end()
-            if not game.outcome and game.tick % AUTOSAVE_EVERY == 0:
+            if not game.outcome and game.tick % AUTOSAVE_EVERY == 0 and not self._copy:
                 self.save("auto")
 
     def end(self) -> None:
-        """Finish the recording, if one is under way."""
-        try:
-            if self._game and self._game.recorder:
-                self._game.recorder.close()
-        except FileError as error:
-            self._fail("The recording has stopped early", error)
+        """Finish the recording, if one is under way. A few seconds after a load or a take-over are not kept."""
+        if self._is_resumed:
+            self.leave()
+        else:
+            self._close_recording()
+
+    def leave(self) -> None:
+        """Finish the recording of a match that the player leaves. One of a few seconds with no result is not kept."""
+        game = self._game
+        if not (game and game.recorder):
+            return
+        self._close_recording()
+        has_ending = game.outcome or game.world.in_tick  # a result, or a crash
+        if self.replay and not has_ending and self._ticks_recorded < SHORTEST_REPLAY:
+            with suppress(OSError):
+                self.replay.unlink()
+                self.replay = None
 
     def save(self, purpose: Purpose) -> bool:
         assert self._game
         try:
-            with self.shelf.new_save(purpose, self._game.time) as path:
+            with self.shelf.new_save(purpose, self._game.time, self._game.seed) as path:
                 self._game.save(path)
         except FileError as error:
             self._fail("The autosave failed" if purpose == "auto" else "The match was not saved", error)
             return False
-        with suppress(OSError):  # the save is whole without them
+        with suppress(OSError):  # the save is whole without these
+            if self._mark:
+                write_bookmark(path, self._mark())
             self.chronicle.write(self.shelf.charts_beside(path, self._game.digest()))
         self._written.append(path)
         self._origins[path] = self._game.world.scene, Watcher(self._game.world.scene)
@@ -104,6 +146,7 @@ class Keeper:
     def load(self, path: Path) -> Game:
         """A save that this window made is given its scene's files back."""
         game = opened(path, None, {}, scripts=self.scripts)
+        self._source = game, path
         if path in self._origins:
             scene, watcher = self._origins[path]
             reattach(game, scene)
@@ -117,7 +160,7 @@ class Keeper:
 
     def open_replay(self) -> Replay:
         assert self.replay
-        self.end()
+        self._close_recording()
         return Replay(self.replay, scripts=self.scripts)
 
     def report(self) -> list[str]:
@@ -128,6 +171,21 @@ class Keeper:
             if path.exists()
         ]
         return [*dict.fromkeys(self._failures), *kept]
+
+    def _close_recording(self) -> None:
+        try:
+            if self._game and self._game.recorder:
+                self._game.recorder.close()
+        except FileError as error:
+            self._fail("The recording has stopped early", error)
+
+    def _save_of(self, game: Game) -> Path | None:
+        """The save that a game has just come from, whether in this window or on the command line."""
+        source, self._source = self._source, None
+        if source and source[0] is game:
+            return source[1]
+        path = game.world.scene.path
+        return path if kind_of(path) == SAVE else None
 
     def _fail(self, what: str, error: FileError) -> None:
         problem = error.problems[0]

@@ -1,5 +1,6 @@
 """Where one scene's files lie, and what they are called. No name is ever used twice."""
 
+import glob
 import hashlib
 import re
 import time
@@ -11,14 +12,15 @@ from typing import Literal, NamedTuple
 
 import platformdirs
 
+from rts.client.keeping.bookmark import bookmark_path
 from rts.content.scene import Scene
 from rts.match.storage.container import writing
 from rts.match.storage.scripts import scripts_of
 
 Purpose = Literal["saved", "quick", "auto", "left"]
 
-ROTATION = 3  # how many are kept of each purpose but "saved", which is kept for good
-_SAVE_NAME = re.compile(r"(saved|quick|auto|left)-[\d-]+-at-(\d+)m(\d\d)s(-\d+)?\.save")
+ROTATION = 3  # how many of a match's saves are kept for each purpose but "saved", which is kept for good
+_SAVE_NAME = re.compile(r"(saved|quick|auto|left)-[\d-]+-at-(\d+)m(\d\d)s(-seed\d+)?(-\d+)?\.save")
 _REPLAY_NAME = re.compile(r"(.+?)(-\d{8}-[\d-]+)?\.replay")
 _PURPOSES = {"saved": "Saved", "quick": "Quick save", "auto": "Autosave", "left": "Left unfinished"}
 
@@ -59,23 +61,29 @@ class Shelf:
         return _entries(self.folder.glob(f"{purpose or ''}*.save"), _SAVE_NAME, _describe_save)
 
     @contextmanager
-    def new_save(self, purpose: Purpose, seconds: float) -> Iterator[Path]:
-        """A path to write to. Only once that has succeeded does the oldest of its rotation go."""
-        stem = f"{purpose}-{_now()}-at-{int(seconds // 60)}m{int(seconds % 60):02}s"
+    def new_save(self, purpose: Purpose, seconds: float, seed: int) -> Iterator[Path]:
+        """A path to write to. Only once that has succeeded does the oldest of its rotation go.
+
+        Each seed has its own rotations, so playing a new match never removes the saves of an earlier one.
+        """
+        stem = f"{purpose}-{_now()}-at-{int(seconds // 60)}m{int(seconds % 60):02}s-seed{seed}"
         with _claimed(self.folder, stem, ".save") as path:
             yield path
         older = [save.path for save in self.saves(purpose) if save.path != path and purpose != "saved"]
+        older = [save for save in older if f"seed{seed}" in save.stem.split("-")]
         for stale in older[ROTATION - 1 :]:
             with suppress(OSError):
-                for part in stale, *self.folder.glob(f"{stale.stem}.*.charts"):
-                    part.unlink()
+                for part in stale, bookmark_path(stale), *self.folder.glob(f"{stale.stem}.*.charts"):
+                    part.unlink(missing_ok=True)
 
     def charts_beside(self, save: Path, digest: str) -> Path:
         """The digest in its name is how a loaded match finds it, whichever way that was opened."""
         return save.with_suffix(f".{digest}.charts")
 
-    def charts_of(self, digest: str) -> Path | None:
-        return max(self.folder.glob(f"*.{digest}.charts"), default=None)
+    def charts_of(self, save: Path | None, digest: str) -> Path | None:
+        """Those beside a save, whose digest may differ in a later release, or else those of a save that was moved."""
+        beside = save.parent.glob(f"{glob.escape(save.stem)}.*.charts") if save else ()
+        return max(beside, default=None) or max(self.folder.glob(f"*.{digest}.charts"), default=None)
 
     @contextmanager
     def new_replay(self) -> Iterator[Path]:

@@ -12,6 +12,7 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.settings_page import settings_page
 from rts.client.hud.theme import Rect
 from rts.client.keeping.shelf import Entry
+from rts.client.keeping.summaries import summary_of
 from rts.client.menu.previews import Previews, blurb
 from rts.client.menu.skirmish import Skirmish
 from rts.client.settings import Settings
@@ -128,7 +129,15 @@ class FilesPage(_Paged):
             paint.text(self._if_none, *room.middle, theme.FAINT, 15, align="centre")
         for index, entry in enumerate(self._in_view(paint, room, self._entries, max(int(room.height // 38) - 1, 1))):
             rect = Rect(room.left, room.top - 38 * index - 32, room.width, 32)
-            file_row(paint, rect, entry, f"file {index}", self._choose)
+            file_row(paint, rect, entry, self._details(entry), f"file {index}", self._choose)
+
+    def _details(self, entry: Entry) -> Sequence[str]:
+        return [entry.detail]
+
+
+class ReplaysPage(FilesPage):
+    def _details(self, entry: Entry) -> Sequence[str]:
+        return summary_of(entry)
 
 
 class SandboxPage(FilesPage):

@@ -8,12 +8,21 @@ import numpy as np
 from rts.client.camera import Camera
 from rts.client.control.notices import Notices
 from rts.client.hands import Hands
-from rts.client.hud import dialogs, theme, widgets
+from rts.client.hud import dialogs, messages, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.keeping.shelf import all_replays, all_saves, all_scenes
 from rts.client.menu.heroes import HeroesPage
-from rts.client.menu.pages import FilesPage, Page, SandboxPage, ScenesPage, SettingsPage, SkirmishPage, Starts
+from rts.client.menu.pages import (
+    FilesPage,
+    Page,
+    ReplaysPage,
+    SandboxPage,
+    ScenesPage,
+    SettingsPage,
+    SkirmishPage,
+    Starts,
+)
 from rts.client.menu.previews import Previews
 from rts.client.menu.skirmish import Skirmish
 from rts.client.render import Bodies, Renderer
@@ -45,7 +54,7 @@ class MenuScreen(Stage):
             "Scenes": lambda: ScenesPage(previews, starts),
             "Watch AI against AI": lambda: SkirmishPage(watched, previews, starts),
             "Load": lambda: FilesPage(all_saves(), starts.save, "Nothing is saved yet."),
-            "Replays": lambda: FilesPage(all_replays(), starts.replay, "Every match that you play will be here."),
+            "Replays": lambda: ReplaysPage(all_replays(), starts.replay, "Every match that you play will be here."),
             "Settings": lambda: SettingsPage(hands.settings),
         }
         self._quit, self.error = starts.quit, ""
@@ -90,7 +99,8 @@ class MenuScreen(Stage):
         if self.error:
             dialogs.cover(paint, self._layout, self.hands.pointer)
             dialogs.error(paint, self._layout, "CANNOT OPEN THAT", self.error, {"Close": partial(self.show_error, "")})
-        self._show_notices(window.middle[0], window.top - 22)
+        margin = window._replace(bottom=whole.top, height=window.top - whole.top - 2)
+        messages.notices_in_a_strip(paint, margin, self.notices)
         widgets.tooltip(paint, self._layout)
         paint.flush()
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import dialogs, lettering, story, theme, widgets
+from rts.client.hud import dialogs, lettering, messages, story, theme
 from rts.client.hud.dialogs import Choices
 from rts.client.hud.painter import Painter
+from rts.client.hud.space import Space
 from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
 from rts.client.screen import Screen
@@ -69,19 +70,18 @@ class ReplayScreen(Screen[Playback]):
         self.session.is_held &= button != "left"
         super().release(at, button)
 
-    def _panels(self) -> None:
+    def _panels(self, space: Space) -> None:
         playback, paint, layout = self.session, self.paint, self.layout
         top_bar(paint, layout.top_bar, playback, self._keys, "Replay")
         plot, area = self.plot, layout.battlefield
-        self._clear_of_panels = story.retold(
-            paint, area, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared
-        )
+        story.retold(paint, area, space, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared)
+        space.take(area._replace(height=26))  # for the time that the timeline shows above the pointer
         lines = [line for text in self.cautions for line in lettering.wrapped(text, 800, 13)[:2]]
-        for index, line in enumerate(reversed(lines[:6])):
-            widgets.label(paint, line, layout.window.middle[0], layout.console.top + 42 + 25 * index, theme.GOLD, 13)
+        for line in reversed(lines[:6]):
+            messages.along_bottom(paint, space, line, theme.GOLD, 13)
         if playback.is_at_end:
             ending = result(playback.replay) if playback.replay.outcome else "The recording ends here"
-            widgets.label(paint, ending, layout.window.middle[0], layout.battlefield.top - 120, theme.GOLD, 26)
+            messages.along_top(paint, space, ending, theme.GOLD, 26)
         lower = layout.selection.height - _TIMELINE - 2 * theme.GAP
         panels.details(paint, layout.selection._replace(height=lower), playback, self.hands)
         panels.transport(paint, layout.card, playback, self._keys)

@@ -26,6 +26,7 @@ from rts.match.sandbox import erasing  # noqa: F401 (a replay may hold its comma
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user
+from rts.modes import surrender  # noqa: F401 (a replay may hold its command)
 from rts.sim import vision
 
 _LONGEST_FLIGHT = 3 * TICK_RATE
@@ -59,6 +60,8 @@ class Replay:
                 raise ValueError("its segments are not of one match")
             self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.backdrop.kinds))
             self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
+            self.map_name = str(log.head["setup"]["scene"].get("map_name", ""))
+            """Empty for a map that has no name."""
             self.rules_changed: bool = log.head["rules"] != rules.fingerprint()
             """Whether this version's rules or stock AI may differ from those that recorded it."""
         self.first_tick, self.last_tick = self._spans[0][1].first, log.spans[-1].last

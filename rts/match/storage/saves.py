@@ -13,7 +13,8 @@ _TAG = b"SAVE"
 
 def setup_of(world: MatchWorld) -> dict[str, Any]:
     """All that a snapshot needs beside it to become a match again."""
-    return {"scene": scene_as_data(world.scene), "seed": world.seed, "humans": world.humans}
+    scene = scene_as_data(world.scene) | {"map_name": world.scene.layout.name}
+    return {"scene": scene, "seed": world.seed, "humans": world.humans}
 
 
 def write(path: Path, world: MatchWorld, snapshot: dict[str, Any], *, force: bool = False) -> None:

@@ -72,7 +72,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) 
     largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs))
     if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
-    layout, place = Layout(parse_rows(data["rows"])), Place(str(source))
+    layout, place = Layout(parse_rows(data["rows"]), name=str(data.get("map_name", ""))), Place(str(source))
     report = Report(map_size=(layout.width, layout.height))
     report.names = {
         "prefab": data["prefabs"],

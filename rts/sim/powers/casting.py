@@ -173,7 +173,10 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
         return []
     units, definition = world.units, world.book.abilities[ability]
     units.states[rows] &= ~CASTING
-    is_able = obstacles(world, rows, ability, units.caster_target[rows]) == 0
+    found = obstacles(world, rows, ability, units.caster_target[rows])
+    is_able = found == 0
+    if len(missed := rows[(found == _BAD_TARGET) & units.caster_told[rows]]):
+        events.emit(world, "refused", missed, reason=f"{world.book.title(ability)} missed: it lost its target")
     orders.end_casts(world, rows[~is_able] if definition.channel else rows)
     rows = rows[is_able]
     impacts = _impacts(world, rows, ability)

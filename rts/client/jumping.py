@@ -1,0 +1,29 @@
+"""Which waves the window offers to jump to. Importing this needs no display."""
+
+from rts.api.errors import ScriptError
+from rts.match.game import Game
+from rts.modes.rehearsal import Rehearsal
+from rts.modes.waves.keys import Trigger
+
+
+def has_series_of_waves(game: Game) -> bool:
+    """Whether waves come one after another. A mission's, which all wait for the player to do something, do not."""
+    plot, story = game.world.scene.plot, game.world.story
+    if plot.waves:
+        return not all(isinstance(wave.start, Trigger) and wave.total == 1 for wave in plot.waves)
+    if not (plot.scripts and (story.scripted or story.wave or story.upcoming)):
+        return False
+    try:
+        world = game.fork().world
+        dry_run = Rehearsal(world, world.stage)
+        for _ in dry_run:
+            if world.story.wave > story.wave:
+                return not dry_run.assumed
+    except ScriptError:
+        return False
+    return False
+
+
+def first_wave_on_offer(game: Game) -> int:
+    """Going back starts the match again from its scene's files, which a save from another window does not have."""
+    return 1 if game.world.scene.sources else game.waves.number + 1
