@@ -96,11 +96,12 @@ def test_a_headless_save_is_the_players_and_a_signal_closes_its_recording(xdotoo
     with subprocess.Popen([*PLAY, tmp_path / "duel.save"], stdout=subprocess.PIPE, text=True) as game:
         try:
             window = xdotool("search", "--sync", "--onlyvisible", "--name", "^Duel$")
-            xdotool("windowfocus", "--sync", window, "key", "F5")
-            deadline = time.monotonic() + 30
-            while not any(path.stat().st_size for path in data.glob("saves/*/*.save")):
+            xdotool("windowfocus", "--sync", window, "key", *["KP_Add"] * 4)
+            deadline = time.monotonic() + 60
+            while not any(data.glob("saves/*/*-at-0m[2-5]?s-*.bookmark")):  # a shorter recording is not kept
                 assert time.monotonic() < deadline
-                time.sleep(0.05)
+                xdotool("key", "F5")
+                time.sleep(0.3)
             game.terminate()  # which is taken as Ctrl-C is
             said = game.communicate(timeout=30)[0]
         finally:

@@ -97,7 +97,7 @@ def test_a_wave_added_while_paused_can_be_mended_saved_and_loaded_before_the_nex
     edit(game, "repeat", "repaet")
     player.wait(1, until=lambda: player.session.dialog == "error")
     assert "Your edit is applied" not in player.notices
-    player.press("ESCAPE", "F5", "F9")
+    player.press("ESCAPE", "F5", "F9", "F3")
     player.wait(0.1)
     assert not player.session.dialog and player.session.game.tick > game.tick
 

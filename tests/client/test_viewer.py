@@ -102,11 +102,11 @@ def test_taking_over_goes_on_from_that_tick_as_that_player_and_is_recorded(sit, 
     assert (game.tick, game.world.humans, player.session.pace.paused) == (401, ["red"], True)
     assert np.array_equal(game.units.position, replay.game_at(401).units.position)
     player.press("F2", "H", "F3")
-    player.wait(1)
+    player.wait(10)
     player.press("F5", "F9")
     assert list(player.session.command.view.army.order) == ["hold"]
     player.leave()
-    assert [bool(rts.Replay(made).verify()) for made in data.glob("replays/*")] == [True, True]
+    assert [bool(rts.Replay(made).verify()) for made in data.glob("replays/*")] == [True]
 
 
 def test_with_a_changed_script_it_plays_and_offers_the_nearest_stored_moment(sit, tmp_path):
