@@ -96,3 +96,12 @@ def test_chinese_names_show_in_a_font_that_has_them():
         pytest.skip("no Chinese font is installed (on Debian: apt install fonts-noto-cjk)")
     assert drawn("A 红军") != drawn("A 蓝军")
     assert lettering.width_of("红军", 16) == 32
+
+
+def test_a_look_past_the_limit_is_named_in_a_notice(sit):
+    prefabs = "".join(
+        f'[prefabs.odd{number}]\nextends = "dummy"\nlook.shape = [{{ disc = [0, 0, {0.5 + number / 1000}] }}]\n'
+        for number in range(129)
+    )
+    (notice,) = sit(rts.load(write_scene(prefabs))).notices
+    assert re.fullmatch(r"Odd\d+ has a plain shape: a match can show 128 drawings and pictures", notice)
