@@ -34,21 +34,22 @@ def set_off(world: World, rows: Array) -> None:
 def _nearest_place(world: World, row: int, prey: int) -> Array | None:
     """Of the nodes in a ring just outside the minimum range, the nearest by the walk."""
     units = world.units
-    size = size_of(units.radius[row])
+    size = 1 if units.flying[row] else size_of(units.radius[row])
     ground, shift = world.terrain.ground(size), 1 - (size - 1) / 2
     least, centre = units.attack_min_range[row], units.position[prey]
     reach = math.ceil(least + BACK_OFF_DEPTH + units.radius[row] + units.radius[prey])
     first = np.maximum((centre + shift).astype(np.int64) - reach, 1)
     last = np.minimum((centre + shift).astype(np.int64) + reach, (world.terrain.width, world.terrain.height))
-    nodes = np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1].reshape(2, -1).T
-    places = np.ascontiguousarray(nodes + 0.5 - shift)
+    cells = np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1].reshape(2, -1).T
+    places = np.ascontiguousarray(cells + 0.5 - shift)
     radii, squares = np.full(len(places), units.radius[row]), np.zeros(len(places))
     gaps = nearby.gaps_to(world, np.full(len(places), prey), places, radii, squares)
     is_open = (gaps >= least + _MARGIN) & (gaps <= least + BACK_OFF_DEPTH)
     start = int((units.position[row] + shift).astype(np.int64) @ (1, ground.width))
-    nodes = nodes @ (1, ground.width)
+    nodes: Array = cells @ (1, ground.width)
     if not units.flying[row]:
-        is_open &= ground.regions.ravel()[nodes] == ground.regions.ravel()[start]
+        regions = ground.regions.ravel()
+        is_open &= (regions[nodes] == regions[start]) & (regions[nodes] > 0)
     if not is_open.any():
         return None
     nodes, places = nodes[is_open], places[is_open]

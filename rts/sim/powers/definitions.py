@@ -86,7 +86,10 @@ class Ability(Power):
 
 
 class Trigger(Definition):
-    """Effects that a buff's holder sets off, on the tick after something happens, and at most once a tick."""
+    """Effects that a buff's holder sets off, on the tick after something happens, once for each other party.
+
+    One that has `every`, or an area, a line or a chain, fires at most once a tick.
+    """
 
     when: Literal["damaged", "attacked", "attacks", "casts", "kills"] = setting(
         doc="what happens to it, or what it does"
@@ -94,6 +97,10 @@ class Trigger(Definition):
     effects: Effects = setting(doc="their target is the other party, and their point is the holder's place")
     chance: ByLevel = setting(1.0, "from 0 to 1")
     every: ByLevel = setting(0.0, "the fewest seconds between two firings")
+
+    @property
+    def spreads_effects(self) -> bool:
+        return any(getattr(part, "spreads", False) for _, part in parts_of(self))
 
     def faults(self) -> Iterator[tuple[str, str]]:
         if max(self.chance if isinstance(self.chance, list) else [self.chance]) > 1:

@@ -84,7 +84,7 @@ class Dispel(Effect):
         book, stacks = world.book, holding.stacks_on(world, world.units.rows_of(impacts.target))
         is_meant = (book.buffs_with("harmful") == (self.dispel == "harmful")) | (self.dispel == "all")
         goes = (is_meant & book.buffs_with("dispellable"))[world.buffs.buff[stacks]]
-        buffs.remove(world, stacks[goes & (world.buffs.ends[stacks] < np.inf)])
+        buffs.lapse(world, stacks[goes & (world.buffs.ends[stacks] < np.inf)])
 
 
 class Interrupt(Effect):

@@ -51,14 +51,21 @@ def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
 
 def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Array, others: Array) -> Impacts | None:
     buffs, units = world.buffs, world.units
-    order, held_by = who.argsort(kind="stable"), buffs.target[stacks]
-    first = order.take(who.searchsorted(held_by, sorter=order), mode="clip")
-    if not len(met := ((who[first] == held_by) & (buffs.ready[stacks, index] <= world.tick + EPSILON)).nonzero()[0]):
+    stacks = stacks[buffs.ready[stacks, index] <= world.tick + EPSILON]
+    if trigger.every or trigger.spreads_effects:  # areas that answered each other's every hit would multiply
+        who, firsts = np.unique(who, return_index=True)
+        others = others[firsts]
+    else:
+        who, others = np.unique(np.stack((who, others)), axis=1)
+    starts = who.searchsorted(buffs.target[stacks])
+    counts = who.searchsorted(buffs.target[stacks], side="right") - starts
+    if not len(met := np.arange(len(stacks)).repeat(counts)):
         return None
-    stacks, others = stacks[met], others[first[met]]
+    stacks, others = stacks[met], others[starts[met] + nearby.rank_in_group(met)]
     rows, levels = holding.holders(world, stacks), buffs.level[stacks]
     if trigger.chance != 1:
-        keys = world.book.number_of(trigger), units.owner[rows], units.serial[rows], nearby.rank_in_group(held_by[met])
+        turns = nearby.rank_in_group(buffs.target[stacks])
+        keys = world.book.number_of(trigger), units.owner[rows], units.serial[rows], turns
         lucky = chance.uniform(world.seed, "trigger", world.tick, *keys) < effect.at_level(trigger.chance, levels)
         stacks, others, rows, levels = stacks[lucky], others[lucky], rows[lucky], levels[lucky]
     buffs.ready[stacks, index] = world.tick + effect.at_level(trigger.every, levels) * TICK_RATE

@@ -46,9 +46,11 @@ def test_the_last_due_tick_is_the_one_before(seconds):
 @pytest.mark.parametrize(
     ("ability", "when"),
     [
+        ("zap", '{ input = "target_casting" }'),
         ("zap", '{ input = "since_hit", below = 0.06 }'),
         ("mark", '{ input = "stacks", buff = "marked" }'),
         ("mark", '{ input = "stacks", buff = "marked", of = "allies" }'),
+        ("purge", '{ input = "stacks", buff = "slowed" }'),
     ],
 )
 def test_what_is_over_between_two_thinks_is_seen_once(ability, when, think_every):

@@ -163,6 +163,14 @@ def test_triggers_that_set_each_other_off_take_turns():
     assert pair.health.tolist() == [95, 85]
 
 
+def test_a_trigger_answers_each_of_a_ticks_attackers():
+    game = match(BUFFS)
+    rifles = game.spawn("rifle", 3, at=(10, 10), player="blue")
+    one(game, at=(13, 10), player="red").add_buff("thorns")
+    game.run(ticks=2)
+    assert rifles.health.tolist() == [99, 99, 99]
+
+
 def test_a_trigger_fires_by_its_chance():
     game = match(BUFFS)
     units = game.spawn("dummy", 800, at=(20, 20), player="blue")
