@@ -143,6 +143,7 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
         units.order_at_work[walkers] = units.navigation_slips[walkers] = world.is_calm = False
     if len(casters := rows[begins]):
         units.states[casters] |= CASTING
+        units.caster_began[casters] = world.tick
         units.caster_ability[casters], units.caster_rank[casters] = ability, levels[begins]
         units.caster_told[casters] = layers[begins] == GIVEN
         units.caster_target[casters], units.caster_point[casters] = targets[begins], points[begins]
