@@ -1,5 +1,6 @@
 """Which key does what. Every action has one key, and no two that can be wanted at once share it."""
 
+import sys
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Literal
@@ -38,6 +39,8 @@ _NAMED = ("UP", "DOWN", "LEFT", "RIGHT", "SPACE", "TAB", "BACKSPACE", "HOME", "E
 BINDABLE = (*map(chr, range(ord("A"), ord("Z") + 1)), *(f"F{number}" for number in range(1, 13)), *_SIGNS, *_NAMED)
 """The digits are the control groups', and Esc, Enter and Page Down are the dialogs' and the card's."""
 _SPARE = {"PAUSE": "pause", "HOME": "go_to_base", "F10": "menu", "ESCAPE": "escape"}  # while nothing is bound to them
+CTRL_WITH_CLICK = "cmd" if sys.platform == "darwin" else "ctrl"
+"""On macOS, ctrl-click is a right click."""
 
 
 def label(key: str) -> str:

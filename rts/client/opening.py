@@ -34,7 +34,7 @@ def open_window(size: tuple[int, int] | None = None, *, visible: bool = True) ->
     """A pyglet window, by default as large as suits the screen."""
     pyglet.options.shadow_window = pyglet.options.debug_gl = False
     # macOS measures in points, and scales by itself. Elsewhere all is in the screen's pixels, and the HUD scales.
-    pyglet.options.dpi_scaling = "stretch" if sys.platform == "darwin" else "platform"
+    pyglet.options["dpi_scaling"] = "stretch" if sys.platform == "darwin" else "platform"
     try:
         with _signal_handlers_kept():
             screen = pyglet.display.get_display().get_default_screen()

@@ -73,7 +73,7 @@ class PlayScreen(Screen[Session]):
 
     def scroll(self, at: Pixel, notches: float) -> None:
         if self.inspection.is_open and self._inspector_rect.contains(at):
-            self.inspection.scrolled -= round(2 * notches)
+            self.inspection.scrolled -= 2 * notches
         else:
             super().scroll(at, notches)
 

@@ -8,10 +8,11 @@ from types import SimpleNamespace
 
 import pytest
 from client.scenes import camp
+from PIL import Image
 from worlds import match
 
 import rts
-from rts.client.hud.theme import LEAST_SIZE, scale_for
+from rts.client.hud.theme import LEAST_SIZE, Rect, scale_for
 from rts.client.opening import explain, fitting_size
 
 MENU = """
@@ -93,6 +94,27 @@ def test_at_5k_a_page_that_stays_the_same_makes_no_picture_again(sit, monkeypatc
             screen.update(0.0)
             screen.draw()
     assert len(uploads) == 0
+
+
+def test_a_picture_wider_than_the_first_sheet_is_drawn_whole_and_spoils_no_other(window):
+    from rts.client.hud.painter import Painter
+    from rts.client.render.textures import Surface
+
+    def red_then_blue(width, height):
+        picture = Image.new("RGB", (width, height), "red")
+        picture.paste("blue", (2500, 0, width, height))
+        return picture
+
+    window.switch_to()
+    surface, paint = Surface(3000, 20), Painter()
+    with surface.drawing():
+        for _ in range(2):
+            paint.begin((3000, 20), None)
+            paint.fill(Rect(0, 10, 100, 10), (0, 255, 0))
+            paint.picture(Rect(0, 0, 3000, 10), "wide", red_then_blue)
+            paint.flush()
+            rgb = surface.pixels()[:, :, 2::-1]
+            assert rgb[[15, 5, 5], [50, 2499, 2500]].tolist() == [[0, 255, 0], [255, 0, 0], [0, 0, 255]]
 
 
 @pytest.fixture
@@ -239,6 +261,15 @@ def test_opening_a_window_leaves_ctrl_c_to_python(display, monkeypatch):
     monkeypatch.setattr("pyglet.window.Window", window_as_on_macos)
     open_window((64, 64), visible=False).close()
     assert signal.getsignal(signal.SIGINT) is handler
+
+
+def test_slow_trackpad_scrolls_add_up(sit):
+    player = sit(camp())
+    player.press("F4")
+    screen = player.app.screen
+    for _ in range(10):
+        screen.scroll(screen._inspector_rect.middle, -0.1)
+    assert screen.inspection.scrolled == pytest.approx(2)
 
 
 @pytest.mark.parametrize("system", ["linux", "win32", "darwin"])

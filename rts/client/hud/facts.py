@@ -11,6 +11,7 @@ from rts.client.hands import Hands
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
+from rts.client.keymap import CTRL_WITH_CLICK
 from rts.client.render.renderer import SPRITE_ZOOM
 from rts.client.showing import Showing
 from rts.ecs.table import Array
@@ -101,6 +102,7 @@ def many(paint: Painter, rect: Rect, session: Showing, rows: Array, hands: Hands
         if len(members) > 1:
             paint.text(str(len(members)), cell.right - 1, cell.top - 9, size=13, bold=True, align="right", shadow=True)
         title = session.field.backdrop.kinds[kind].title
-        tip = [(title, theme.GOLD), ("Click selects it, shift takes it out, ctrl selects its kind.", theme.FAINT)]
+        advice = f"Click selects it, shift takes it out, {CTRL_WITH_CLICK} selects its kind."
+        tip = [(title, theme.GOLD), (advice, theme.FAINT)]
         alike = shown.handle[rows[shown.kind[rows] == kind]]
         paint.spot(cell, f"selected {index}", partial(pick, shown.handle[members], alike), tip)
