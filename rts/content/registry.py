@@ -71,12 +71,15 @@ class Registry:
     systems: tuple[System, ...] = ()
     """Those that scripts added."""
     scripts: tuple[Script, ...] = ()
+    trusted: frozenset[Path] = frozenset()
+    """Scripts that the user has named already, and so may lie anywhere."""
 
     def with_scripts(self, names: Iterable[str], folder: Path, place: Place, report: Report) -> "Registry":
         """Add the scripts that a file lists, which have to lie in its own folder or below."""
         registry = self
         for index, name in enumerate(names):
-            if Path(name).is_absolute() or ".." in Path(name).parts:
+            is_outside = Path(name).is_absolute() or ".." in Path(name).parts
+            if is_outside and Path(name) not in self.trusted:
                 report.add(place / index, f"{name!r} is outside this file's folder; move the script into it")
                 report.skipped.append(None)
             else:

@@ -95,6 +95,7 @@ def _doorstep(world: World, at: np.ndarray) -> np.ndarray:
 def _tables(scene: Scene) -> dict[str, Table]:
     units = saved_blanks(Orders, "order_") | brain_columns(scene.brains) | saved_blanks(Enlisted)
     units |= saved_blanks(Condition) | saved_blanks(Strength) | saved_blanks(Memory, "mind_")
+    units |= saved_blanks(spawning.Origin)
     scripts: list[str] = []
     for component in scene.registry.components.values():
         units |= component.blanks()

@@ -229,7 +229,9 @@ def rally(world: World, handles: Array, point: Array) -> None:
 @command
 def spawn(world: World, kind: int, player: int, count: int, at: Array, tag: str | None) -> Array:
     rows = spawning.spawn(world, kind, player, count, at, tag)
-    if not world.in_tick:
+    if world.in_tick:
+        world.units.is_from_script[rows] = True
+    else:
         vision.look(world)
     return world.units.handle[rows]
 
@@ -274,7 +276,10 @@ def write(world: World, handles: Array, column: str, values: Array) -> None:
 
 @command
 def add_credits(world: World, player: int, amount: float) -> None:
+    before = world.players.credits[player]
     economy.grant(world, player, amount)
+    if world.in_tick:
+        world.players.credits_from_scripts[player] += world.players.credits[player] - before
 
 
 @command

@@ -45,6 +45,7 @@ class Account(Declared):
 
     credits: float = saved(0.0)
     earned: float = saved(0.0, "all income so far: loads, buildings' income, bounties and rewards")
+    credits_from_scripts: float = saved(0.0, "what scripts have added, less what they have taken")
     spawned: int = saved(0)
     kills: int = saved(0)
     losses: int = saved(0)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rts.content.scene import MOST_UNITS
+from rts.ecs.schema import Declared, saved
 from rts.ecs.table import Array
 from rts.sim import dropoffs, events, health, motion, navigation, placing, stats, vision
 from rts.sim.powers import skills
@@ -12,6 +13,12 @@ from rts.sim.terrain import footprint
 from rts.sim.world import NO_ROWS, World
 
 FOUNDATION_HEALTH = 0.1  # the share of its health that a building starts construction with
+
+
+class Origin(Declared):
+    """Every unit's column."""
+
+    is_from_script: bool = saved(False, "a script spawned it, and so would spawn it again in a new match")
 
 
 def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | None = None) -> Array:

@@ -11,6 +11,7 @@ from rts.match.sandbox import dials, edits
 from rts.match.sandbox.erasing import erase
 from rts.match.sandbox.history import History
 from rts.match.sandbox.writing import save_scene
+from rts.match.storage.setup import scene_as_data
 
 
 def tuned(game, prefab, value):
@@ -99,3 +100,104 @@ def test_a_rewound_match_goes_on_as_it_did():
     assert game.tick == 20
     game.run(ticks=110)
     assert game.digest() == digests[130]
+
+
+GUARDS = """
+from rts import Script, after
+
+class Guards(Script):
+    def start(self, game):
+        game.spawn("ranger", 5, at=(20, 20), player="blue")
+        game.spawn("pyromancer", at=(25, 20), player="blue").kill()
+        game.add_credits("blue", 100)
+"""
+UNITS = {
+    "inline": """
+units = [
+    # the front line
+    { prefab = "tank", player = "blue", at = [5, 5] },  # slow
+    { prefab = "scout", player = "blue", at = [9, 9] },  # soon gone
+]
+""",
+    "headed": """
+# the front line
+[[units]]
+prefab = "tank"  # slow
+player = "blue"
+at = [5, 5]
+[[units]]
+prefab = "scout"  # soon gone
+player = "blue"
+at = [9, 9]
+""",
+}
+NOTED = """# my design notes
+title = "Gate #1"  # working title
+scripts = ["guards.py"]
+victory = "none"
+map.size = [40, 40]  # square
+{}
+[players.blue]  # us
+credits = 50  # tight
+[prefabs.tank]
+extends = "tank"
+health = {{ max = 99 }}  # was 240
+"""
+
+
+@pytest.mark.parametrize("style", UNITS)
+def test_saving_over_a_scene_keeps_its_comments_and_doubles_nothing(style, tmp_path):
+    path = tmp_path / "a.toml"
+    path.write_text(NOTED.format(UNITS[style]))
+    (tmp_path / "guards.py").write_text(GUARDS)
+    for turrets in range(3):
+        game = rts.load(path)
+        game.run(1)
+        game.units.of_type("scout").kill()
+        assert len(game.units) == 1 + 5 + turrets
+        assert (game.title, game.view("blue").credits) == ("Gate #1", 150)
+        game.spawn("turret", at=(30, 5 + 5 * turrets), player="blue")
+        game = edits.override(game, {"prefabs.tank.health.max": 77})
+        save_scene(game, path, replace=True)
+    text = path.read_text()
+    for comment in "my design notes", "working title", "square", "us", "tight", "front line", "slow", "soon gone":
+        assert text.count(f" {comment}\n") == 1
+    assert text.startswith("# my design notes\n") and "health = { max = 77 }  # was 240\n" in text
+
+
+def test_painting_and_saving_under_another_name_keeps_the_comments_too(tmp_path):
+    (tmp_path / "a.toml").write_text(NOTED.format(UNITS["inline"]))
+    (tmp_path / "guards.py").write_text(GUARDS)
+    where = np.zeros((40, 40), bool)
+    where[30:, 30:] = True
+    _, loaded = saved(edits.paint(rts.load(tmp_path / "a.toml"), where, "W"), tmp_path / "b.toml")
+    assert (loaded.title, (~loaded.world.scene.layout.open).sum()) == ("B", 100)
+    assert (tmp_path / "b.toml").read_text().count("#") == NOTED.count("#") - 1 + UNITS["inline"].count("#")
+
+
+@pytest.mark.parametrize("name", ["classic", "dungeon", "lanes", "rescue", "sandbox", "skirmish", "survival"])
+def test_a_save_with_no_scene_file_can_be_edited_and_saved_as_a_scene(name, tmp_path):
+    original = rts.load(name)
+    original.save(tmp_path / "a.save")
+    game = tuned(edits.set_place(rts.load(tmp_path / "a.save"), "here", (3, 4)), "tank", 0.9)
+    _, loaded = saved(game, tmp_path / "scenes" / "a.toml")
+    expected = scene_as_data(tuned(edits.set_place(original, "here", (3, 4)), "tank", 0.9).world.scene)
+    found = scene_as_data(loaded.world.scene)
+    for part in "rows", "places", "prefabs", "research", "abilities", "buffs":
+        assert found[part] == expected[part], part
+    assert [seat["commander"] for seat in found["players"].values()] == [
+        seat["commander"] for seat in expected["players"].values()
+    ]
+    assert found["plot"]["waves"] == expected["plot"]["waves"]
+    assert sorted(loaded.units.prefab) == sorted(original.units.prefab)
+    loaded.run(1)
+
+
+def test_a_save_with_a_commander_from_a_script_is_saved_as_a_scene_with_a_copy_of_it(tmp_path):
+    bot = tmp_path / "bot.py"
+    bot.write_text("import rts\nclass Idle(rts.Behaviour):\n    get_weight = execute = lambda self, me: 0.0\n")
+    rts.load("skirmish", overrides={"players.red.commander": f"{bot}:Idle"}).save(tmp_path / "a.save")
+    game = edits.set_place(rts.load(tmp_path / "a.save", scripts=[bot]), "here", (3, 4))
+    table, loaded = saved(game, tmp_path / "scenes" / "a.toml")
+    assert table["players"]["red"]["commander"]["scripts"] == ["bot.py"] and "Idle" in loaded.weights("red")
+    assert table["players"]["blue"]["commander"] == "human" and "prefabs" not in table

@@ -105,7 +105,7 @@ class Saving(Tool):
         button = line(paint, room, 2, "", 260)
         if path == self._in_the_way:
             widgets.button(paint, button, "Replace it", partial(self._save, replace=True))
-            words = f"{path.name} is there already. Replacing it drops its comments."
+            words = f"{path.name} is there already."
             paint.text(words, beside, button.middle[1], theme.BAD, 13, room=room.right - beside)
         else:
             widgets.button(paint, button, "Save (Enter)", self._save, is_on=True)

@@ -15,9 +15,12 @@ _LOOSENESS = 1.4  # a group reaches no further from its middle than this many ra
 
 
 def census(game: Game) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """The lines, and a prefab for each kind of unit that has another's brain. Waves' units are left to their waves."""
+    """The lines, and a prefab for each kind of unit that has another's brain.
+
+    The units that waves and scripts spawned are left out, because the scene will spawn them again.
+    """
     world, units, lines, prefabs = game.world, game.world.units, [], {}
-    rows = units.by_age[units.wave[units.by_age] == 0]
+    rows = units.by_age[(units.wave[units.by_age] == 0) & ~units.is_from_script[units.by_age]]
     is_marching = np.isin(units.order_kind[rows, GIVEN], (ATTACK_MOVE, ESCORT))
     goals = np.where(is_marching[:, None], np.rint(units.order_via[rows, GIVEN]), -1).astype(int)
     traits = np.column_stack((units.owner[rows], units.kind[rows], units.mind_brain[rows], units.tag[rows], goals))

@@ -14,11 +14,15 @@ from rts.content.report import Place, Report
 from rts.content.scene import Scene
 from rts.ecs.table import Array
 from rts.match.game import Game
-from rts.match.reloading import reload, require_files
+from rts.match.reloading import change_scene, reload
+from rts.match.sandbox import recovery
+from rts.match.sandbox.recovery import rows_of
 
 
 def override(game: Game, changes: Mapping[str, Any]) -> Game:
     """Each change takes the place of earlier ones to its key, and to the keys under that."""
+    if not game.world.scene.sources:
+        return change_scene(game, recovery.overridden(game.world.scene, game.seed, changes))
     prefixes = tuple(f"{key}." for key in changes)
     kept = {key: value for key, value in game.world.scene.overrides.items() if not f"{key}.".startswith(prefixes)}
     return reload(game, {**kept, **changes})
@@ -26,7 +30,8 @@ def override(game: Game, changes: Mapping[str, Any]) -> Game:
 
 def table_of(scene: Scene, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """What a scene's file holds, with the overrides that are not of prefabs and the like."""
-    require_files(scene)
+    if not scene.sources:
+        return recovery.table_of(scene)
     table = read_toml(scene.file, Place(""), report := Report()) or {}
     apply_overrides(table, scene.overrides if overrides is None else overrides, report)
     report.raise_if_any()
@@ -52,10 +57,6 @@ def paint(game: Game, where: Array, letter: str) -> Game:
     if len(standing := [one for one in placed if one.get("count", 1) > 1 or is_open(one["at"])]) < len(placed):
         changes["units"] = standing  # the others have walked off or been erased, and could not start there again
     return override(game, changes)
-
-
-def rows_of(layout: Layout) -> str:
-    return "".join(f"{row.tobytes().decode()}\n" for row in layout.tiles)
 
 
 def set_place(game: Game, name: str, at: Point) -> Game:

@@ -2,17 +2,14 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from rts.content import outputs
 from rts.content.checking import merged
-from rts.content.files import read_toml, shipped_commanders, shipped_maps
-from rts.content.layout import BLOCKED_LETTERS, OPEN_LETTERS
+from rts.content.files import SCENES, read_text, read_toml, shipped_commanders, shipped_maps
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SECTIONS, Library
@@ -21,42 +18,63 @@ from rts.content.scene import Scene, SceneKeys, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
+from rts.match.sandbox import recovery, toml_text
 from rts.match.sandbox.census import census, spot
-from rts.match.sandbox.edits import rows_of, table_of
+from rts.match.sandbox.edits import table_of
+from rts.match.storage.scripts import describe, scripts_of
 from rts.match.storage.setup import scene_as_data
-
-_WIDTH = 110  # letters; a table or a list that would be longer gets lines of its own
 
 
 def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: Any) -> None:
     """`keys` are top-level ones, such as `victory`. It raises `FileExistsError` unless it may `replace` a file.
 
     What would not load is not written. In another folder than its own, the scene gets copies of the files it needs.
+    It keeps the comments of the file that it replaces, or else of the scene's own.
     """
     path = Path(path)
     if os.path.lexists(path) and not replace:
         raise FileExistsError(path)
-    table = _table(game, {"title": path.stem.replace("_", " ").replace("-", " ").capitalize(), **keys})
-    text = f"# {table['title']}, made in the sandbox.\n{tomlkit.dumps(_filled(tomlkit.document(), table, 0))}"
+    scene = game.world.scene
+    earlier = _earlier_text(scene, path)
+    earlier_keys = tomllib.loads(earlier)
+    title = path.stem.replace("_", " ").replace("-", " ").capitalize()
+    if earlier and path.exists():
+        title = earlier_keys.get("title")
+    table = _table(game, {"title": title, **keys}, earlier_keys)
+    if earlier:
+        text = toml_text.edited(earlier, table)
+    else:
+        text = f"# {table['title']}, made in the sandbox.\n{toml_text.laid_out(table)}"
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        _bring_files(game.world.scene, path.parent)
+        _bring_files(scene, path.parent)
     report = Report()
     begin(read_scene(tomllib.loads(text), path, Library(BUILT_IN, report), report, game.seed, {}), game.seed, True)
     outputs.write(path, outputs.OWN_FILE, text.encode())
 
 
-def _table(game: Game, keys: dict[str, Any]) -> dict[str, Any]:
+def _earlier_text(scene: Scene, path: Path) -> str:
+    """The file whose comments are to be kept. A shipped scene's are about that scene, and not about this one."""
+    is_theirs = scene.sources and scene.file.resolve().parent != SCENES.resolve()
+    for file in (path, scene.file) if is_theirs else (path,):
+        if read_toml(file, Place(""), Report()):
+            return read_text(file, Place(""), Report()) or ""
+    return ""
+
+
+def _table(game: Game, keys: dict[str, Any], earlier_keys: Container[str]) -> dict[str, Any]:
+    """A key at its default is left out, unless the earlier file had it."""
     scene = game.world.scene
     overrides = _telling(scene, game.seed)
-    table = table_of(scene, overrides) | keys
+    table = (table_of(scene, overrides) if scene.sources else recovery.table_of(scene, _script_names(scene))) | keys
     _take_in_library(table, scene, overrides)
     units, prefabs = census(game)
     table["prefabs"] = table.get("prefabs", {}) | prefabs
     has_starts = table.pop("opening", None) or scene.layout.starts
     for player in scene.players:
         seat = table["players"][player.name]
-        seat["credits"] = round(game.view(player.name).credits) or None
+        from_scripts = game.world.players.credits_from_scripts[game.players.index(player.name)]
+        seat["credits"] = max(round(game.view(player.name).credits - from_scripts), 0) or None
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)
     ground = table.pop("map")
     if "file" in ground:
@@ -64,10 +82,12 @@ def _table(game: Game, keys: dict[str, Any]) -> dict[str, Any]:
     elif (scene.layout.tiles == ord(".")).all():
         ground = {"size": list(game.map_size)}
     else:
-        ground = {"rows": rows_of(scene.layout)}
+        ground = {"rows": recovery.rows_of(scene.layout)}
     usual = {name: field.default for name, field in SceneKeys.settings().items()}
     ordered = {"title": None} | table | {"units": units, "map": ground}
-    return {key: value for key, value in ordered.items() if value not in (usual.get(key), {}, [])}
+    return {
+        key: value for key, value in ordered.items() if key in earlier_keys or value not in (usual.get(key), {}, [])
+    }
 
 
 def _telling(scene: Scene, seed: int) -> dict[str, Any]:
@@ -117,49 +137,26 @@ def _take_in_includes(table: dict[str, Any], scene: Scene, included: list[dict[s
         table |= merged({key: file[key] for key in SECTIONS if key in file}, table)
 
 
-def _bring_files(scene: Scene, folder: Path) -> None:
+def _script_names(scene: Scene) -> dict[Path, str]:
+    """What the scripts of a scene that came from a save are called, once they are copied beside its file."""
+    scripts = scripts_of(scene)
+    return {script.path: entry["name"] for script, entry in zip(scripts, describe(scripts), strict=True)}
+
+
+def _files_needed(scene: Scene) -> dict[Path, str]:
+    """Each file that the scene needs, and its path from the scene's folder."""
+    if not scene.sources:
+        return _script_names(scene)
     home, found_by_name = scene.file.resolve().parent, (*shipped_maps().values(), *shipped_commanders().values())
-    for source in set(scene.sources) - {scene.file.resolve(), *(path.resolve() for path in found_by_name)}:
-        if source.is_relative_to(home):
-            copy = folder / source.relative_to(home)
-            if not copy.exists():
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                outputs.write(copy, outputs.OWN_FILE, source.read_bytes())
-            elif copy.read_bytes() != source.read_bytes():
-                raise FileError(copy, "the scene needs another file of this name; move this one away")
+    sources = set(scene.sources) - {scene.file.resolve(), *(path.resolve() for path in found_by_name)}
+    return {source: source.relative_to(home).as_posix() for source in sources if source.is_relative_to(home)}
 
 
-def _filled(container: Any, table: Mapping[str, Any], depth: int) -> Any:
-    """Plain values first, and then whatever has a heading: the top level's tables, their named parts, and long ones."""
-    headed = {}
-    for key, value in table.items():
-        is_long = len(str(value)) > _WIDTH
-        if isinstance(value, dict) and (depth < 2 or is_long):
-            is_bare = bool(value) and depth == 0 and all(isinstance(part, dict) for part in value.values())
-            headed[key] = _filled(tomlkit.table(is_bare), value, depth + 1 if key in (*SECTIONS, "players") else 2)
-        elif depth == 0 and key == "waves":
-            headed[key] = tomlkit.aot()
-            headed[key].extend(_filled(tomlkit.table(), wave, 2) for wave in value)
-        elif key == "rows" and set(str(value)) <= {*OPEN_LETTERS, *BLOCKED_LETTERS, "\n"}:
-            container[key] = tomlkit.value(f'"""\n{value}"""')
-        elif value is not None:
-            if depth == 0 and key == "units":
-                container.add(tomlkit.nl())
-            item = _inline(value)
-            container[key] = item.multiline(True) if isinstance(value, list) and (is_long or key == "units") else item
-    for key, item in headed.items():
-        container[key] = item
-    return container
-
-
-def _inline(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        pairs = (
-            f"{tomlkit.key(key).as_string()} = {_inline(part).as_string()}"
-            for key, part in value.items()
-            if part is not None
-        )
-        return tomlkit.value(f"{{ {', '.join(pairs)} }}" if value else "{}")
-    if isinstance(value, list | tuple):
-        return tomlkit.value(f"[{', '.join(_inline(part).as_string() for part in value)}]")
-    return tomlkit.item(int(value) if isinstance(value, float) and value.is_integer() else value)
+def _bring_files(scene: Scene, folder: Path) -> None:
+    for source, name in _files_needed(scene).items():
+        copy = folder / name
+        if not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            outputs.write(copy, outputs.OWN_FILE, source.read_bytes())
+        elif copy.read_bytes() != source.read_bytes():
+            raise FileError(copy, "the scene needs another file of this name; move this one away")

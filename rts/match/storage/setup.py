@@ -123,6 +123,15 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[Script]) 
 
 
 def _plain(value: Any) -> Any:
+    """pydantic would swallow a Ctrl-C that comes while it works out a value's type, so it gets only the rare values."""
+    if value is None or type(value) in (bool, int, float, str):
+        return value
+    if isinstance(value, Declared):
+        return _plain(_settings(value))
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict) and all(type(key) is str for key in value):
+        return {key: _plain(item) for key, item in value.items()}
     return to_jsonable_python(value, fallback=_plainer)
 
 

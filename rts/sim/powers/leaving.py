@@ -16,7 +16,7 @@ from rts.sim.world import World
 
 _LASTING = (
     "kind", "owner", "serial", "tag", "kills", "strength", "navigation_posture", "hero_level", "hero_experience",
-    "hero_points", "hero_chosen", "hero_home", "hero_follows", "hero_planned",
+    "hero_points", "hero_chosen", "hero_home", "hero_follows", "hero_planned", "is_from_script",
 )  # fmt: skip
 
 

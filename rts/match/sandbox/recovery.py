@@ -1,0 +1,115 @@
+"""The table of a scene that came from a save, and so has no file to read again.
+
+It holds what differs from the defaults and from the shipped content, as a scene's file would. It has no `units`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rts.content.files import PREFABS, shipped_commanders
+from rts.content.layout import Layout
+from rts.content.minds import DEFAULT_COMMANDER, HUMAN, CommanderReader, Mind
+from rts.content.prefabs import SECTIONS, Library, Prefab
+from rts.content.report import Place, Report
+from rts.content.scene import Player, Scene, read_scene
+from rts.ecs.schema import Declared
+from rts.match.registry import BUILT_IN
+from rts.match.storage.scripts import scripts_of
+from rts.sim.powers.effect import Effect
+
+
+def overridden(scene: Scene, seed: int, overrides: Mapping[str, Any]) -> Scene:
+    """The scene with these changes made part of it. It has no files either."""
+    report = Report()
+    registry = replace(BUILT_IN, trusted=frozenset(script.path for script in scripts_of(scene)))
+    edited = read_scene(table_of(scene), scene.path, Library(registry, report), report, seed, overrides)
+    return replace(edited, sources=(), overrides={})
+
+
+def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> dict[str, Any]:
+    """Scripts are listed by their whole paths, unless they are given other names."""
+    names = script_names or {script.path: str(script.path) for script in scripts_of(scene)}
+    plot, table = scene.plot, _written(scene.keys)
+    table["scripts"] = [names[script.path] for script in scene.registry.scripts]
+    table["map"] = {"rows": rows_of(scene.layout)}
+    table["places"] = _written(scene.places)
+    table["players"] = {player.name: _seat(player, names) for player in scene.players}
+    shipped = Library(BUILT_IN, Report()).definitions()
+    for section in SECTIONS:
+        usual, own = _written(getattr(shipped, section)), _written(getattr(scene, section))
+        table[section] = {name: one for name, one in own.items() if one != usual.get(name)}
+    table["waves"] = _written(plot.waves)
+    table["options"] = {part.name: _written(part.settings) for part in plot.scripts if part.settings}
+    if plot.difficulty != 1:
+        table["difficulty"] = plot.difficulty
+    if plot.director:
+        table["director"] = _written(plot.director)
+    return table
+
+
+def rows_of(layout: Layout) -> str:
+    return "".join(f"{row.tobytes().decode()}\n" for row in layout.tiles)
+
+
+def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, Any]:
+    commander = _commander(player.commander, script_names) if player.commander else None
+    seat = {
+        "commander": HUMAN if player.is_human else commander,
+        "stand_in": commander if player.is_human and commander != DEFAULT_COMMANDER else None,
+        "team": player.team if player.team != player.name else None,
+        "start": list(player.start),
+        "credits": player.credits,
+        "colour": player.colour,
+    }
+    return {key: value for key, value in seat.items() if value is not None}
+
+
+def _commander(mind: Mind, script_names: Mapping[Path, str]) -> str | dict[str, Any]:
+    """A shipped commander's name, if it is just that one, or else its table."""
+    table = _written(mind)
+    if mind.scripts:
+        return {"scripts": [script_names[script.path] for script in mind.scripts], **table}
+    return next((name for name, shipped in _stock_commanders().items() if shipped == table), table)
+
+
+@cache
+def _stock_commanders() -> dict[str, dict[str, Any]]:
+    """The tables of the shipped commanders that belong to no one scene."""
+    report = Report()
+    Library(BUILT_IN, report).definitions()  # which tells the report the prefabs' names
+    names = [name for name, path in shipped_commanders().items() if path.is_relative_to(PREFABS)]
+    return {name: _written(CommanderReader(BUILT_IN, report).read(name, PREFABS, Place(""))) for name in names}
+
+
+def _written(value: Any) -> Any:
+    """A checked value as a file would have it. Settings that are at their defaults are left out."""
+    match value:
+        case Prefab():
+            return _written({**value.parts, "brain": value.brain})
+        case Mind():
+            listed = [part for part in value.parts if part.is_listed]
+            settings = {part.name: _changed(part.cls, part.settings) for part in listed}
+            own = {name: table for name, table in settings.items() if table}
+            return {"behaviours": list(settings), "think_every": value.think_every, **own, **_written(value.tables)}
+        case Effect():  # it is known by its key, so that is written even at its default
+            return {value.key: _written(getattr(value, value.key))} | _changed(type(value), vars(value))
+        case Declared():
+            return _changed(type(value), vars(value))
+        case Mapping():
+            return {key: _written(item) for key, item in value.items() if item is not None}
+        case list() | tuple() | set() | frozenset():
+            return [_written(item) for item in value]
+        case np.ndarray() | np.generic():
+            return value.tolist()
+    return value
+
+
+def _changed(cls: type[Declared], values: Mapping[str, Any]) -> dict[str, Any]:
+    settings = cls.settings()
+    written = _written({name: value for name, value in values.items() if name in settings})
+    return {name: value for name, value in written.items() if value != _written(settings[name].default)}
