@@ -184,12 +184,21 @@ def _fight(u: Units, i: int, leash: float, tick: int) -> bool:
             and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2
         ):
             short = length(x - u.navigation_end[i, 0], y - u.navigation_end[i, 1]) - u.radius[i] - 1.5 * u.radius[j]
-            if short > u.attack_range[i] + 1 or u.navigation_remaining[i] > 3 * away + 12:
+            is_out_of_reach = short > u.attack_range[i] + 1 or _ends_out_of_range(u, i, j)
+            if is_out_of_reach or u.navigation_remaining[i] > 3 * away + 12:
                 u.attack_chases_from[i] = tick + CHASE_COOLDOWN
         if tick < u.attack_chases_from[i]:
             return u.attack_target[i] != NOBODY
     _close_on(u, i, j, away, tick)
     return True
+
+
+@helper
+def _ends_out_of_range(u: Units, i: int, j: int) -> bool:
+    """Whether j still stands where i's path was planned to, and that path ends too far from it for the weapon."""
+    if u.navigation_planned[i, 0] != u.position[j, 0] or u.navigation_planned[i, 1] != u.position[j, 1]:
+        return False
+    return gap_to(u, j, u.navigation_end[i, 0], u.navigation_end[i, 1], u.radius[i], 0.0) > u.attack_range[i] + 2 * HAIR
 
 
 @helper

@@ -183,6 +183,21 @@ def test_a_wave_with_no_way_to_anything_withdraws_unpaid_and_the_next_comes():
     assert (game.waves.open, len(game.units.owned_by("red")), game.view("blue").credits) == ([2], 3, 0)
 
 
+def test_a_wave_does_not_stand_at_a_wall_for_an_enemy_just_behind_it():
+    game, keep = siege('"keep"', "sword", rows=walled(40, 20, (10, 0, 11, 4), (10, 3, 14, 4), (13, 0, 14, 4)))
+    marooned = game.spawn("dummy", at=(11.5, 2.5), player="blue")
+    run_until(game, lambda: not keep, 30)
+    assert marooned.health[0] == 100
+
+
+def test_a_wave_that_is_held_up_by_bodies_that_it_cannot_hurt_withdraws():
+    game, _ = siege('"keep"', "sword", rows=walled(40, 20, (18, 0, 24, 9), (18, 10, 24, 20)))
+    plug = game.spawn("walker", at=(20.5, 9.5), player="blue")
+    plug.add_buff("proof")
+    plug.hold()
+    assert [kind for kind, _ in told(game, 90)] == ["wave_skipped"]
+
+
 def test_a_wave_that_has_arrived_stays():
     game, _ = siege('"keep"', "walker", "bat")
     assert told(game, 90) == []

@@ -66,7 +66,7 @@ def _take_cards(space: Space, area: Rect, below: Rect) -> None:
 def _wave_heading(paint: Painter, room: Rect, number: int, left: str) -> None:
     y, ink = room.top - 8, theme.BAD if left else theme.GOOD
     paint.text(f"Wave {number}", room.left, y, size=18, bold=True)
-    paint.text(left or "cleared", room.right, y, ink, 15, bold=True, align="right")
+    paint.text(left or "over", room.right, y, ink, 15, bold=True, align="right")
 
 
 def _is_near(wave: Upcoming) -> bool:
@@ -83,7 +83,7 @@ def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
     height = _HEADING * is_on + (22 + (_ICON + 6) * bool(coming.groups) if coming else 0)
     room, below = _card(paint, area, height + 2 * _PADDING - 4)
     if is_on:
-        _wave_heading(paint, room, waves.number, f"{len(waves.units()):,} left" if open_waves else "")
+        _wave_heading(paint, room, waves.number, f"{waves.left:,} left" if open_waves else "")
     if coming:
         _preview(paint, room._replace(height=room.height - _HEADING * is_on), session, coming)
     return below

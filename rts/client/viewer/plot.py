@@ -7,7 +7,7 @@ from rts.kernels.codes import TICK_RATE
 from rts.match.replay.replay import Replay
 from rts.match.storage.container import FileError
 
-_KINDS = ("objective", "wave_started", "wave_cleared")
+_KINDS = ("objective", "wave_started", "wave_cleared", "wave_skipped")
 _STRIDE = 10 * TICK_RATE  # read in one frame, so that a seek to the end does not wait for all that came before
 
 

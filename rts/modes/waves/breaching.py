@@ -35,7 +35,8 @@ def can_hurt(world: World, row: int, others: Array) -> Array:
     units = world.units
     amounts = units.attack_damage[row] * world.catalog.bonus[units.kind[row], units.kind[others]]
     landing = wards.before_shields(world, others, {int(units.attack_damage_code[row]): amounts}, False)
-    return (landing > 0) & (units.team[others] != units.team[row])
+    is_spared = (units.owner[others] == world.neutral) & (units.attack_splash[row] > 0)  # a burst hits only enemies
+    return (landing > 0) & (units.team[others] != units.team[row]) & ~is_spared
 
 
 def goal_at_unit(world: World, row: int, target: int) -> Goal:

@@ -1,5 +1,6 @@
 """Keeping a wave's units on their way: what they go for, and what they do when they cannot get to it."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.ecs.table import Array
-from rts.kernels.codes import ESCORT, GIVEN, NO_ORDER, TICK_RATE
+from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ESCORT, GIVEN, HOLD, NO_ORDER, TICK_RATE
 from rts.modes.waves import breaching, routes
 from rts.modes.waves.keys import Wave
 from rts.sim import formations, health, nearby, nearest, orders, roster
+from rts.sim.powers import states
 from rts.sim.vectors import lengths
 from rts.sim.world import NO_ROWS, World
 
@@ -22,8 +24,9 @@ _MOST_BREACHES = 4
 class Progress(NamedTuple):
     is_cut_off: bool
     """Some of the wave's units have no way to its goal."""
-    is_stuck: bool
-    """None of them has a way to its goal or to any enemy."""
+    to_go: float | None
+    """The mean distance to where they are marching, in which those with no way count as 0. None if one has arrived,
+    or has another task."""
 
 
 def send(world: World, wave: Wave, units: Units, together: bool) -> None:
@@ -47,17 +50,29 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
     walkers = rows[units.navigation_speed[rows] > 0]
     is_free = (units.order_kind[walkers, GIVEN] == NO_ORDER) | np.isin(walkers, blocked)
     free = walkers[is_free & (units.order_queued[walkers] == 0)]
-    is_cut_off, stranded = False, 0
+    is_marching = np.zeros(len(units), bool)
+    is_marching[walkers] = _is_marching(world, walkers)
+    is_stranded = np.zeros(len(units), bool)
+    is_cut_off = False
     for alike in breaching.alike_groups(world, free):
         if isinstance(wave.to, tuple):
             crowd = formations.packed_radius(world, rows)
             if _go_to_place(world, alike, np.array(wave.to), crowd, was_cut_off):
                 continue
             is_cut_off = True
-        if not _hunt(world, alike, wave.to):
-            stranded += len(alike)
-    escorts = np.count_nonzero(units.order_kind[walkers, GIVEN] == ESCORT)
-    return Progress(is_cut_off, stranded > 0 and stranded + escorts == len(walkers))
+        is_stranded[alike] = not _hunt(world, alike, wave.to)
+    if not len(walkers) or not (is_marching | is_stranded)[walkers].all():
+        return Progress(is_cut_off, None)
+    distances = lengths(units.order_via[walkers, GIVEN] - units.position[walkers]) * ~is_stranded[walkers]
+    return Progress(is_cut_off, math.fsum(distances.tolist()) / len(walkers))
+
+
+def _is_marching(world: World, rows: Array) -> Array:
+    """Whether each is under way, and neither a buff nor its own brain holds it back."""
+    units = world.units
+    given, urged = units.order_kind[rows, GIVEN], units.order_kind[rows, BRAIN]
+    is_held = (urged == HOLD) | (units.states[rows] & (states.HALTED | states.ROOTED) != 0)
+    return ((given == ATTACK_MOVE) | (given == ATTACK) | (given == ESCORT)) & ~is_held
 
 
 def is_fighting(world: World, number: int) -> bool:

@@ -17,7 +17,8 @@ from rts.modes.waves.muster import Muster, Squad, is_spent
 from rts.sim import roster, waves
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
-_PATIENCE = 60.0  # seconds for which a wave that can get nowhere waits, before it withdraws
+_PATIENCE = 60.0  # seconds for which a wave that gets nowhere waits, before it withdraws
+_HEADWAY = 0.5  # tiles by which its distance has to change in that time
 _NO_SOURCE = "it has nowhere left to come from"
 _HISTORY = 20
 _FRESH: dict[str, Any] = {
@@ -196,14 +197,17 @@ class DataWaves(Script):
         return min(times, default=None)
 
     def _steer(self, game: Scenario, number: int, wave: Wave) -> None:
-        """Keep a wave moving. One that can get nowhere, and is in no fight, withdraws so that the next can come."""
+        """Keep a wave moving. One that gets nowhere, and is in no fight, withdraws so that the next can come."""
         world, state = game._world, self.live[number]
         progress = marching.steer(world, number, wave, state.get("was_cut_off", False))
         if progress.is_cut_off:
             state["was_cut_off"] = True
-        if not progress.is_stuck or marching.is_fighting(world, number):
-            state.pop("stuck_since", None)
-        elif game.time + EPSILON >= state.setdefault("stuck_since", game.time) + _PATIENCE:
+        before = state.get("to_go")
+        if progress.to_go is None or before is None or abs(progress.to_go - before) > _HEADWAY:
+            state.update(to_go=progress.to_go, got_on=game.time)
+        elif marching.is_fighting(world, number):
+            state["got_on"] = game.time
+        elif game.time + EPSILON >= state["got_on"] + _PATIENCE:
             self._call_off(game, number, "withdraws: it has no way to its goal")
             waves.dismiss(world, roster.members(world, number))
 
