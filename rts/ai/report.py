@@ -96,7 +96,7 @@ class BrainTally(Tally):
 
     @property
     def title(self) -> str:
-        users = [self._prefabs[kind] for kind in self._has_thought.nonzero()[0]]
+        users = [self._prefabs[kind] for kind in self._has_thought.nonzero()[0].tolist()]
         groups = [place for place, prefabs in self._groups.items() if prefabs.intersection(users)]
         title = f"the brain of {', '.join(users)}"
         return f"{title} in {', '.join(groups)}" if groups else title
