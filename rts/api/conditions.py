@@ -87,7 +87,8 @@ class Conditions:
         world, code = self._world, health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
 
         def taken(rows: Array) -> Array:
-            return wards.landing(world, rows, {code: arguments.amounts(amount, len(rows), "damage")}, pierces)
+            blows = {code: arguments.amounts(amount, len(rows), "damage")}
+            return wards.landing(world, rows, blows, arguments.mask(pierces, len(rows), "`pierces`"))
 
         return self._read(taken)
 

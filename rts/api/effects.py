@@ -49,7 +49,9 @@ class Hits:
         """Damage the targets, to their casters' credit."""
         self._require_landing()
         code = health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
-        landing.hurt(self._world, self._impacts, arguments.amounts(amount, len(self), "damage"), code)
+        amounts = arguments.amounts(amount, len(self), "damage")
+        on_units = (self._world.units.rows_of(self._impacts.target) >= 0).nonzero()[0]
+        landing.hurt(self._world, self._impacts.only(on_units), amounts[on_units], code)
 
     def run(self, effects: Sequence[effect.Effect], where: Array | None = None) -> None:
         """Pass the hits, or those of a mask, on to the effects of an `Effects` setting."""

@@ -47,8 +47,8 @@ class Random:
     def integers(self, low: int, high: int | None = None, size: int | None = None) -> Any:
         """From `low` up to, and not including, `high`; or from 0 up to `low`."""
         low, high = (0, low) if high is None else (low, high)
-        if not low < high:
-            raise ValueError(f"there is no whole number from {low} up to {high}")
+        if not -(2**53) <= low < high <= 2**53:
+            raise ValueError(f"whole numbers cannot be drawn from {low} up to {high}")
         draws = np.floor(self.uniform(low, high, size)).astype(np.int64)
         return int(draws) if size is None else draws
 

@@ -8,6 +8,7 @@ from rts.api.arguments import Where
 from rts.api.selection import SCENARIO, selection_of
 from rts.api.units import Units
 from rts.content.checking import Point
+from rts.content.report import quote
 from rts.sim import roster, waves
 from rts.sim.world import World
 
@@ -89,6 +90,8 @@ class Waves:
     ) -> None:
         """Show the next wave in the HUD, with a countdown unless `seconds` is None. It goes when a wave begins."""
         world = self._world
+        if not isinstance(groups, Mapping | None):
+            raise TypeError(f'the groups should be a dict such as {{"ranger": 6}}, not {quote(groups)}')
         counts = {
             world.catalog.names[world.catalog.kind(p)]: arguments.whole(n, "a count") for p, n in (groups or {}).items()
         }

@@ -14,7 +14,7 @@ from rts.ai.scheduler import Scheduler
 from rts.api import arguments
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
-from rts.api.selection import Voice
+from rts.api.selection import Voice, selection_of
 from rts.api.units import Units
 from rts.ecs.system import System
 from rts.kernels.codes import BRAIN, EPSILON, GIVEN, SLOT_BITS, TICK_RATE
@@ -102,7 +102,7 @@ class Game(Scenario):
         if isinstance(agent, str):
             latest = world.players.mind_weights[arguments.player(world, agent)].tolist()
             return dict(zip(world.commanders[agent].names, latest, strict=False)) if agent in world.commanders else {}
-        rows = world.units.living(agent.handle)
+        rows = world.units.living(selection_of(world, agent).handle)
         weights: dict[str, Any] = {}
         for number, brain in enumerate(world.brains, 1):
             has_it = world.units.mind_brain[rows] == number
@@ -118,7 +118,7 @@ class Game(Scenario):
         if isinstance(agent, str):
             handle = int(world.players.handle[arguments.player(world, agent)])
             return Inspector(agent, handle, [world.commanders[agent]] if agent in world.commanders else [], self.tick)
-        if len(agent) != 1:
+        if len(selection_of(world, agent)) != 1:
             raise ValueError(f"an inspector watches one unit, and this selection has {len(agent)}; try `units[0]`")
         handle = int(agent.handle[0])
         name = f"{agent.owner[0] or 'nobody'}'s {agent.prefab[0]} {handle >> SLOT_BITS}"
