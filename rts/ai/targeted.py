@@ -64,7 +64,7 @@ class Targeted(UnitBehaviour):
 
     def collect(self, units: Units) -> Records:
         """A record for each pair of a unit and a candidate."""
-        return units.enemies_within(units.sight)
+        return units.enemies_within(units.sight, bounded=True)
 
     def evaluate(self, records: Records) -> Any:
         """A value for each record. One of zero or less is never chosen."""

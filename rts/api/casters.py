@@ -72,9 +72,10 @@ class Casters(Selection):
         """Every ability that each could cast now, with its facts."""
         return Spells.castable_by(self._world, self._private_rows, self._may_repeat)
 
-    def neighbours(self, gap: Any) -> Neighbours:
+    def neighbours(self, gap: Any, *, bounded: bool = False) -> Neighbours:
         """Every unit that each one's team sees, friend or foe, whose body is at most this far from its own."""
-        return Neighbours(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap"))
+        gaps = arguments.amounts(gap, len(self), "the gap")
+        return Neighbours(self._world, self._private_rows, gaps, bounded=bounded)
 
     def can_cast(self, ability: str, target: Any = None) -> Array:
         """Whether each could cast it now; with a target, whether at that. Range does not matter, as it would walk."""

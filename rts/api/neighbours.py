@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from rts.api.arguments import plain_positions, read_only
 from rts.api.room import require_room_for
 from rts.api.sightings import Candidates, Sightings
@@ -17,12 +19,16 @@ from rts.sim.world import World
 class Neighbours(Candidates):
     """Every pair of a unit and one that its team sees near it, in order of `unit`. Each is its own neighbour."""
 
-    def __init__(self, world: World, rows: Array, gaps: Array) -> None:
+    def __init__(self, world: World, rows: Array, gaps: Array, *, bounded: bool = False) -> None:
         units, points = world.units, world.units.position.take(rows, axis=0)
         reach = gaps + 2 * nearby.outer_radius(world, units.by_age).max(initial=0)
         everyone = Nearby(world, units.by_age)
-        require_room_for((everyone, points, reach))
-        which, others = everyone.pairs(points, reach)
+        if not bounded:
+            require_room_for((everyone, points, reach))
+        which, others = everyone.pairs(points, reach, bounded=bounded)
+        if np.count_nonzero(is_itself := rows.take(which) == others) < len(rows):  # many older ones share its spot
+            left_out = np.setdiff1d(np.arange(len(rows)), which[is_itself])
+            others[which.searchsorted(left_out, "right") - 1] = rows[left_out]
         askers = rows.take(which)
         is_seen = (units.seen_by.take(others) >> units.team.take(askers)) & 1 == 1
         is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + HAIR

@@ -139,7 +139,7 @@ class Sightings(Conditions):
 class Candidates(Sightings):
     """Every pair of a unit and an enemy, or an ally, near it. `unit` has each pair's position in the selection."""
 
-    def __init__(self, world: World, rows: Array, gaps: Array, *, allies: bool = False) -> None:
+    def __init__(self, world: World, rows: Array, gaps: Array, *, allies: bool = False, bounded: bool = False) -> None:
         units, askers, questions = world.units, [], []
         teams, reaches = units.team.take(rows), gaps + nearby.outer_radius(world, rows)
         for team in range(len(world.teams)):
@@ -152,10 +152,11 @@ class Candidates(Sightings):
                     index, girth = nearby.foes(world, team, seen=True)
                 askers.append(mine)
                 questions.append((index, points, reach + girth))
-        require_room_for(*questions)
+        if not bounded:
+            require_room_for(*questions)
         asking, found = [NO_ROWS], [NO_ROWS]
         for mine, (index, points, reach) in zip(askers, questions, strict=True):
-            which, others = index.pairs(points, reach)
+            which, others = index.pairs(points, reach, bounded=bounded)
             asking.append(mine.take(which))
             found.append(others)
         unit, others = np.concatenate(asking), np.concatenate(found)

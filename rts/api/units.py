@@ -30,7 +30,7 @@ from rts.kernels.codes import (
     NOBODY,
     PATROL,
 )
-from rts.sim import commands
+from rts.sim import commands, nearest
 from rts.sim.answers import Answer
 from rts.sim.formations import Formation
 from rts.sim.health import DAMAGE_KINDS
@@ -71,14 +71,18 @@ class Units(Casters):
         """Whom each healer is healing, or else the most hurt friend in its sight."""
         return Sightings.of_column(self._world, self._private_rows, "healer_patient")
 
-    def enemies_within(self, gap: Any) -> Records:
-        """Every seen enemy whose body is at most this far from a unit's. The gap may differ from unit to unit."""
-        return Records(self._world, self._private_rows, arguments.amounts(gap, len(self), "the gap") + HAIR)
+    def enemies_within(self, gap: Any, *, bounded: bool = False) -> Records:
+        """Every seen enemy whose body is at most this far from a unit's. The gap may differ from unit to unit.
 
-    def allies_within(self, gap: Any) -> Candidates:
+        If `bounded`, a question with over 2 million pairs gives each unit only its 64 nearest, and is never refused.
+        """
+        gaps = arguments.amounts(gap, len(self), "the gap") + HAIR
+        return Records(self._world, self._private_rows, gaps, bounded=bounded)
+
+    def allies_within(self, gap: Any, *, bounded: bool = False) -> Candidates:
         """`enemies_within`, for a unit's own team. It is among them itself."""
         gaps = arguments.amounts(gap, len(self), "the gap") + HAIR
-        return Candidates(self._world, self._private_rows, gaps, allies=True)
+        return Candidates(self._world, self._private_rows, gaps, allies=True, bounded=bounded)
 
     def weakest_enemy(self, gap: Any) -> Sightings:
         """For each unit, the seen enemy with the least health whose body is at most this far from its own."""
@@ -173,20 +177,38 @@ class Units(Casters):
         )
 
     def gather(self, near: Where, *, queue: bool = False) -> Answer:
-        """Work the fields round a point, spread over the least busy."""
+        """Work the fields round a point, or round the nearest of some by the walk, spread over the least busy."""
         self._forbid_in_brain("gather")
         if not self or (isinstance(near, Selection | Landmarks) and not near):
             return Answer("There is no field there" if self else "Nobody is selected")
         if isinstance(near, Selection | Landmarks):
-            near = near.closest_to(self)
+            near = near[[self._nearest_by_walk(near)]]
         return commands.gather(self._world, self._obedient(), arguments.destination(self._world, near), bool(queue))
 
-    def repair(self, building: Selection, *, queue: bool = False) -> Answer:
-        """Mend the nearest of these buildings, or help to put it up."""
+    def repair(self, building: Selection, *, count: int | None = None, queue: bool = False) -> Answer:
+        """Mend the nearest of these buildings by the walk, or help to put it up.
+
+        With a `count`, only so many workers go: those with the shortest walks.
+        """
         self._forbid_in_brain("repair")
         if not len(handles_of(self._world, building)) or not self:
             return Answer("There is nothing to repair" if self else "Nobody is selected")
-        return commands.repair(self._world, self._obedient(), building.closest_to(self).handle.copy(), bool(queue))
+        job, crew = building[[self._nearest_by_walk(building)]], self._obedient()
+        if count is not None:
+            rows = commands.able(self._world, crew, "has_worker")[0]
+            walks = nearest.for_units(self._world, rows, job.position, job.radius)[1]
+            crew = self._world.units.handle[rows[walks.argsort(kind="stable")[: arguments.whole(count, "the count")]]]
+        return commands.repair(self._world, crew, job.handle.copy(), bool(queue))
+
+    def _nearest_by_walk(self, places: Selection | Landmarks) -> int:
+        """Which of the places is nearest for the most central of these units that can get to any."""
+        arguments.require_same_game(self._world, places)
+        if len(places) == 1:
+            return 0
+        chosen = nearest.for_units(self._world, self._rows, places.position, places.radius)[0]
+        chosen = chosen[self.distance_to(self).argsort(kind="stable")]
+        chosen = chosen[chosen >= 0]
+        return int(chosen[0] if len(chosen) else places.distance_to(self).argmin())
 
     def rally(self, to: Where) -> None:
         """Send what these buildings train to a point. Workers sent to a field gather there."""

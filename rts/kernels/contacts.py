@@ -12,6 +12,7 @@ from rts.kernels.units import Units
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
 _CONTACTS_EACH = 24
 _EXTRA_LOOKS = 2000
+_WITH_BLOCKERS = 4  # with those, it has at most this many times as many pairs
 _CELLS_A_TILE = 0.8
 _LEAST_SIDE = 8  # of the grid, which is a power of two
 CELLS_A_UNIT, SPARE_CELLS = 4, _LEAST_SIDE**2 + 2
@@ -92,7 +93,8 @@ def _add_contacts(u: Units, b: Bins, side: int, place: int, c: Contacts, count: 
     i, wrap = b.members[place], side - 1
     x, y, height = b.points[place, 0], u.position[i, 1], b.points[place, 1]
     reach, rank = b.sizes[place, 0], b.sizes[place, 1]
-    most, spare = min(count + int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), len(c.ends)), _EXTRA_LOOKS
+    allowance, spare = int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), _EXTRA_LOOKS
+    most, most_with_blockers = min(count + allowance, len(c.ends)), min(count + _WITH_BLOCKERS * allowance, len(c.ends))
     left, top = _line(x - 2 * reach), _line(y - 2 * reach)
     right = min(_line(x + 2 * reach), left + wrap)
     for row in range(top, min(_line(y + 2 * reach), top + wrap) + 1):
@@ -104,7 +106,7 @@ def _add_contacts(u: Units, b: Bins, side: int, place: int, c: Contacts, count: 
             for there in range(other, end):
                 if is_crowded and count >= most:
                     spare -= 1
-                    if not spare or count == len(c.ends):
+                    if not spare or count == most_with_blockers:
                         return count
                     if not _may_block(u, i, b.members[there]):
                         continue

@@ -18,6 +18,7 @@ from rts.ecs import snapshot
 from rts.ecs.schema import Declared
 from rts.match.setup import MatchWorld
 from rts.modes.waves.director import NAME as DIRECTOR
+from rts.sim import economy
 
 _FORMAT = 2
 _WAITS = ("scripts", "waits")
@@ -56,6 +57,8 @@ def fingerprints(state: Mapping[str, Any]) -> dict[str, int]:
 
 def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive) -> None:
     snapshot.restore(world, state["world"], revive, [])
+    if "production_paid" not in state["world"]["units"]["columns"]:  # stored by 0.1.0
+        economy.assume_list_prices(world)
     snapshot.restore(world.story, state.get("story", {}), revive, [])
     met: list[Any] = []
     for section, owner, name, holder in _holders(world):

@@ -89,7 +89,7 @@ def _scan(world: World, team: int, due: Array) -> None:
     if count := weapons.first_look(
         columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus
     ):
-        offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count])
+        offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count], bounded=True)
         weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, projectiles.incoming(world))
 
 

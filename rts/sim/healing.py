@@ -41,7 +41,7 @@ def heal(world: World) -> None:
 def _tend(world: World, healers: Array, hurt: Array) -> None:
     units = world.units
     points, reach = units.position.take(healers, axis=0), vision.scope(world)[healers] + units.radius[hurt].max()
-    offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True)
+    offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True, bounded=True)
     reached = np.empty(len(healers), np.int64)
     kernels.choose_patients(world.columns, healers, offsets, candidates, reached)
     places = (reached >= 0).nonzero()[0]

@@ -1,6 +1,9 @@
 """Range queries between units. They go through the scene's spatial index, unless they are very small.
 
 An index is built from rows in order of age, and answers are sorted, so that every index gives the same match.
+
+In a heap of units the pairs grow with the square of their number. So the rules ask `bounded` questions: one that
+would have over `CROWDED` pairs in all gives each point only its `NEAREST_IN_A_CROWD` nearest.
 """
 
 from typing import Any
@@ -11,9 +14,12 @@ from rts.ecs.table import Array
 from rts.kernels import neighbours, readings
 from rts.kernels.neighbours import Box, Gathered
 from rts.sim.world import World
-from rts.spatial.arrays import largest
+from rts.spatial.arrays import largest, offsets_of
 from rts.spatial.index import SpatialIndex
 
+CROWDED = 2_000_000  # pairs; a battle of 10,000 has a tenth of that
+NEAREST_IN_A_CROWD = 64
+_SAMPLE = 128  # points from which a question's pairs are judged
 _EVERYWHERE = (-np.inf, -np.inf, np.inf, np.inf)
 
 
@@ -90,12 +96,15 @@ class Nearby:
         neighbours.nearest(near, count, points, radii, found, distances)
         return found, distances
 
-    def within(self, points: Array, reach: Any, *, in_order: bool = False) -> tuple[Array, Array]:
+    def within(
+        self, points: Array, reach: Any, *, in_order: bool = False, bounded: bool = False
+    ) -> tuple[Array, Array]:
         """Point i has `rows[offsets[i]:offsets[i + 1]]`. Unless `in_order` of age, they differ from index to index."""
         points, radii, near, count, box = self._gather(points, reach)
-        if count * len(points) > self._world.index.pays_from:
+        if count * len(points) > min(self._world.index.pays_from, CROWDED):
             rows, index = self._indexed(near, count, box)
-            offsets, found = index.within(points, reach)
+            may_be_crowded = bounded and count * len(points) > CROWDED
+            offsets, found = bounded_within(index, points, reach) if may_be_crowded else index.within(points, reach)
             if not in_order:
                 return offsets, rows.take(found)
             scratch = np.zeros(len(rows) + len(points) + 2, np.int64)
@@ -113,9 +122,9 @@ class Nearby:
         points, _, near, count, box = self._gather(points, reach)
         return self._indexed(near, count, box)[1].estimate(points, reach, enough)
 
-    def pairs(self, points: Array, reach: Any) -> tuple[Array, Array]:
+    def pairs(self, points: Array, reach: Any, *, bounded: bool = False) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""
-        offsets, rows = self.within(points, reach, in_order=True)
+        offsets, rows = self.within(points, reach, in_order=True, bounded=bounded)
         return np.arange(len(points)).repeat(offsets[1:] - offsets[:-1]), rows
 
     def _gather(self, points: Array, reach: Any) -> tuple[Array, Array, Gathered, int, Box]:
@@ -133,6 +142,15 @@ class Nearby:
         elif not _contains(self._built[0], box):
             self._built = _EVERYWHERE, self.rows, world.index(world.units.position.take(self.rows, axis=0))
         return self._built[1:]
+
+
+def bounded_within(index: SpatialIndex, points: Array, reach: Any) -> tuple[Array, Array]:
+    """`index.within`, or each point's nearest few if there would be too many pairs. Every index judges that alike."""
+    radii, step = np.broadcast_to(reach, len(points)), len(points) // _SAMPLE + 1
+    if len(index) * len(points) <= CROWDED or index.count(points[::step], radii[::step]).sum() * step <= CROWDED:
+        return index.within(points, reach)
+    found = index.k_nearest(points, NEAREST_IN_A_CROWD, radii)[0]
+    return offsets_of((found >= 0).sum(axis=1)), found[found >= 0]
 
 
 def _contains(outer: Box, inner: Box) -> bool:

@@ -130,7 +130,7 @@ def _unoccupied(world: World, points: Array, radius: float, flying: bool) -> Arr
     free = np.ones(len(points), bool)
     if len(rows) and len(points):
         reach = radius + units.radius[rows].max()
-        asking, found = Nearby(world, rows).pairs(points, reach)
+        asking, found = Nearby(world, rows).pairs(points, reach, bounded=True)
         overlapping = (
             np.square(points[asking] - units.position[found]).sum(axis=1) < (radius + units.radius[found]) ** 2
         )

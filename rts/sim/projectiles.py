@@ -91,7 +91,7 @@ def _explode(world: World, shells: Array) -> None:
     teams, radii = world.team_of[shots.owner[shells]], radii + HAIR
     for team in sorted(set(teams.tolist())):
         (foes, girth), theirs = nearby.foes(world, team, seen=False), (teams == team).nonzero()[0]
-        asking, victims = foes.pairs(points.take(theirs, axis=0), radii[theirs] + girth)
+        asking, victims = foes.pairs(points.take(theirs, axis=0), radii[theirs] + girth, bounded=True)
         if len(victims):
             asking, nothing = theirs[asking], np.zeros(len(asking))
             caught = nearby.gaps_to(world, victims, points.take(asking, axis=0), nothing, nothing) <= radii[asking]

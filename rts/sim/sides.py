@@ -81,7 +81,8 @@ class Sides:
 
     def _crowded(self, pairs: Array, sides: Array, bodies: Array, spots: Array) -> Array:
         units, rows, points = self._world.units, self._rows[pairs], self.points[pairs, sides]
-        offsets, found = self._world.index(spots).within(points, units.radius[rows] + units.radius[bodies].max())
+        reach = units.radius[rows] + units.radius[bodies].max()
+        offsets, found = nearby.bounded_within(self._world.index(spots), points, reach)
         asking = np.arange(len(points)).repeat(np.diff(offsets))
         rows, others = rows[asking], bodies[found]
         near = _ELBOW * (units.radius[rows] + units.radius[others])

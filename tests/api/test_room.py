@@ -63,3 +63,32 @@ def test_an_area_search_in_parts_gives_the_same_aims(monkeypatch):
     monkeypatch.setattr(areas, "_COUNTED", 97)
     parted = casters.best_area(70, 2)
     assert whole.hits.min() > 1 and (parted.hits == whole.hits).all() and (parted.point == whole.point).all()
+
+
+def heap(index):
+    """Two armies on six tiles by six: 1,500 of each makes over 2 million pairs for every question."""
+    gunner = '[prefabs.gunner]\nextends = "ranger"\nattack = { damage = 0.01, splash = 9, projectile_speed = 200 }'
+    game = match(gunner, size=(6, 6), top=f'index = "{index}"')
+    for player in ("blue", "red"):
+        game.spawn("gunner", 1500, at=(3, 3), player=player)
+    return game
+
+
+def test_a_bounded_question_in_a_heap_gives_each_unit_its_nearest():
+    units = heap("kdtree").units
+    blue, red = units[:1500], units[1500:]
+    foes = blue.enemies_within(9, bounded=True)
+    apart = np.sort(np.linalg.norm(blue.position[:, None] - red.position, axis=2), axis=1)
+    assert np.sort(foes.distance.reshape(1500, 64), axis=1) == pytest.approx(apart[:, :64])
+    assert blue.neighbours(9, bounded=True).is_itself.sum() == 1500
+    assert blue[:100].enemies_within(9, bounded=True).count().min() == 1500
+
+
+def test_the_rules_and_the_stock_brains_play_a_heap_alike_on_every_index(monkeypatch):
+    monkeypatch.setattr(room, "MOST_PAIRS", 1_000_000)
+    outcomes = []
+    for index in INDEX_NAMES:
+        game = heap(index)
+        game.run(ticks=6)
+        outcomes.append((game.units.health.tolist(), game.units.position.tolist()))
+    assert 0 < sum(outcomes[0][0]) < 3000 * 55 and all(outcome == outcomes[0] for outcome in outcomes)

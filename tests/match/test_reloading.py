@@ -1,6 +1,7 @@
 """Editing a scene as it runs, and jumping to a wave."""
 
 import pytest
+from economies import PREFABS
 from worlds import walled, write_scene
 
 import rts
@@ -191,3 +192,32 @@ def test_a_side_with_only_waves_to_come_stands_before_the_first_tick_and_after_a
     assert standing_teams(game.world) == [0, 1]
     game.run(1), edit(scene, SCENE, SCENE + OTHER)
     assert standing_teams(rts.reload(game).world) == [0, 1]
+
+
+@pytest.mark.parametrize("from_release", [False, True])
+def test_a_refund_is_of_what_was_paid_whatever_the_price_is_now(from_release):
+    scene = write_scene(PREFABS + "[players.blue]\ncredits = 5000")
+    game = rts.load(scene)
+    game.spawn("hall", at=(10, 10), player="blue")
+    for x in (4, 36):
+        game.spawn("peon", at=(x, 20), player="blue")
+    me = game.view("blue")
+    assert me.build("farm", at=(6, 20)) and me.build("farm", at=(36, 2))
+    game.run(1)
+    assert me.train("peon") and me.research("steel") and len(me.buildings.unfinished) == 1
+    if from_release:  # which kept no record of payments
+        state = game.snapshot()
+        del state["world"]["sites"]["columns"]["paid"]
+        for name in ("production_paid", "building_paid"):
+            del state["world"]["units"]["columns"][name]
+        game.restore(state)
+    for old, new in (("75,", "76,"), ("100,", "900,"), ("50\n", "7\n")):
+        edit(scene, f"credits = {old}", f"credits = {new}")
+    me = rts.reload(game).view("blue")
+    assert me.train("peon") and me.credits == 5000 - 100 - 100 - 75 - 50 - 76
+    hall, refunds = me.buildings.of_type("hall"), []
+    for give_up in (hall.cancel, hall.cancel, hall.cancel, me.buildings.unfinished.cancel, me.workers.stop):
+        before = me.credits
+        give_up()
+        refunds.append(me.credits - before)
+    assert refunds == [76, 50, 75, 100, 100]

@@ -159,3 +159,17 @@ def test_units_leave_by_the_side_that_leads_to_the_rally_point(walls, rally, sid
     assert me.train("walker")
     run_until(game, lambda: me.units.of_type("walker"), 1)
     assert (me.units.of_type("walker").position[0, 0] < 14.5) == (side == "west")
+
+
+def test_repairs_and_gathering_go_to_the_nearest_by_the_walk_of_those_given():
+    game, me = economy(100, rows=walled(40, 40, WALL))
+    for x in (23, 4):
+        game.spawn("farm", at=(x, 5), player="blue").damage(50)
+        game.spawn("ore", at=(x, 12))
+    behind, west = (game.spawn("peon", at=(x, 8), player="blue") for x in (22, 18))
+    assert west.gather(me.fields) and west.destination.tolist() == [[4, 12]]
+    assert west.repair(me.buildings) and west.destination.tolist() == [[4, 5]]
+    beside_wall = game.spawn("farm", at=(19, 20), player="blue")
+    far_west = game.spawn("peon", at=(2, 20), player="blue")
+    assert (behind | far_west).repair(beside_wall, count=1)
+    assert (behind.order[0], far_west.order[0]) == ("idle", "repair")

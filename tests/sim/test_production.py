@@ -121,3 +121,12 @@ def test_a_unit_too_wide_for_the_exit_appears_on_the_nearest_ground_and_not_at_t
     me.train("ogre")
     game.step()
     assert np.abs(me.army.position[0] - (9, 10)).max() <= 1
+
+
+def test_earned_counts_rewards_and_neither_fines_nor_refunds():
+    game, me = economy(100)
+    hall = game.spawn("hall", at=(10, 10), player="blue")
+    assert me.train("peon") and hall.cancel()
+    game.add_credits("blue", -30)
+    game.add_credits("blue", 12)
+    assert (me.credits, game.world.players.earned[0]) == (82, 112)

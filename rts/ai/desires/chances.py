@@ -7,6 +7,7 @@ import numpy as np
 from rts.ai.desires.situation import CLOSE, Situation
 from rts.api.spells import Spells
 from rts.ecs.table import Array
+from rts.sim.nearby import rank_in_group
 from rts.sim.vectors import lengths
 
 MAP_WIDE = 100.0
@@ -14,6 +15,7 @@ MAP_WIDE = 100.0
 FURTHEST_WALK = 4.0
 """Nothing further out of an ability's reach than this is a chance for it."""
 
+_MOST_CHANCES = 200  # for one ability, heroes first and then the nearest: weighing costs the square of their number
 _SUMMONS_REACH = 6.0  # what is summoned beside its caster is taken to be good for enemies this near
 
 
@@ -44,6 +46,9 @@ class Chances:
         for_foe = (known.harms | ~known.helps).take(spell) & (known.pierces.take(spell) | ~near.magic_immune.take(pair))
         is_meant = np.where(near.is_enemy.take(pair), for_foe, known.helps.take(spell))
         kept = (is_meant & (near.gap.take(pair) <= reach.take(spell) + FURTHEST_WALK)).nonzero()[0]
+        if len(kept) > _MOST_CHANCES:
+            kept = kept[np.lexsort((near.gap.take(pair[kept]), ~now.is_hero.take(pair[kept]), spell[kept]))]
+            kept = np.sort(kept[rank_in_group(spell[kept]) < _MOST_CHANCES])
         self.now, self._spell, self._pair = now, spell.take(kept), pair.take(kept)
         self._spells = spells._take(self._spell)
         self.unit = self._spells.unit

@@ -36,7 +36,7 @@ class Situation:
 
     def __init__(self, units: Units, gaps: Array | None) -> None:
         self.units, self.time, self._gaps = units, units.time, gaps
-        self.near = units.neighbours(EVERYWHERE if gaps is None else gaps)
+        self.near = units.neighbours(EVERYWHERE if gaps is None else gaps, bounded=True)
         self.wishes: dict[str, Wish] = {}
         """Those of the modes that have been weighed so far."""
         self.chances: dict[str, Any] = {}

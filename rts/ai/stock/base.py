@@ -57,9 +57,8 @@ class Gather(Behaviour):
             crowded = at_home[:, crowd.argmax()] & (crowd.max() > self.per_field)
             spare = busy[~at_home.any(axis=1)] | busy[crowded][int(self.per_field) :]
         for worker in spare[:6]:
-            best = ((crowd >= self.per_field) * (1000 + 100 * crowd) + fields.distance_to(worker)).argmin()
-            worker.gather(fields[best])
-            crowd[best] += 1
+            worker.gather(fields[(crowd < self.per_field) | (crowd == crowd.min())])
+            crowd = me.workers_at(fields)
 
 
 class TrainWorkers(Behaviour):
@@ -162,7 +161,7 @@ class Repair(Behaviour):
             return
         tended = (needy.position[:, None] == me.workers.doing("repair").destination).all(axis=2).any(axis=1)
         if job := needy[~tended & (needy.since_hit > self.every)][:1]:
-            (me.workers.idle | me.workers.doing("gather")).closest_to(job).repair(job)
+            (me.workers.idle | me.workers.doing("gather")).repair(job, count=1)
 
 
 class Expand(Behaviour):

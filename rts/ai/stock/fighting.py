@@ -41,7 +41,7 @@ class FocusFire(UnitBehaviour):
         due = self.chooses_at <= units.time
         if not (choosing := units[due]):
             return
-        foes = choosing.enemies_within(choosing.attack_range)
+        foes = choosing.enemies_within(choosing.attack_range, bounded=True)
         danger = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
         choosing.engage(foes.best(danger / foes.hits_to_kill, overkill=False))
         self.chooses_at = np.where(due, units.time + self.every, self.chooses_at)

@@ -142,4 +142,4 @@ class Hasten(Behaviour):
             left = site.get("cost", "time")[0] * (1 - site.get("building", "progress")[0])
             lacking = max(round(left / self.seconds), 1) - (busy == site.position).all(axis=1).sum()
             if lacking > 0 and site.since_hit[0] > self.every:
-                me.workers.doing("gather").closest_to(site, min(int(lacking), len(me.workers) // 4 + 1)).repair(site)
+                me.workers.doing("gather").repair(site, count=min(int(lacking), len(me.workers) // 4 + 1))

@@ -26,7 +26,7 @@ class Concentrate(Behaviour):
 
     def execute(self, me: View) -> None:
         self.orders_at, guns = me.time + self.every, self._firing(troops(me))
-        foes = guns.enemies_within(guns.attack_range + self.reach)
+        foes = guns.enemies_within(guns.attack_range + self.reach, bounded=True)
         fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
         harm = np.where(foes.armed, fire, self.support * (foes.speed > 0))
         best = foes.best(harm / foes.hits_to_kill / (1 + (foes.gap > guns.attack_range[foes.unit])), overkill=False)

@@ -171,7 +171,7 @@ class Cast(UnitAction):
     def _aim(self, units: Units) -> Sightings:
         at = self.at or ("ally" if units._world.scene.abilities[self.ability].affects == "allies" else "target")
         if at == "ally":
-            friends = units.allies_within(units.sight)
+            friends = units.allies_within(units.sight, bounded=True)
             return friends.best((1 - friends.health_fraction) * ~friends.is_building)
         return target_of(units) if at == "target" else Sightings(units._world, units._rows, units._rows)
 

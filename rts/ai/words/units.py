@@ -89,14 +89,14 @@ class EnemiesNear(UnitInput):
     radius: float = setting(6.0, "the gap that counts as close", most=4096)
 
     def read(self, units: Units) -> Any:
-        return units.enemies_within(self.radius).count()
+        return units.enemies_within(self.radius, bounded=True).count()
 
 
 class AlliesNear(EnemiesNear):
     """How many others of its own team are close by."""
 
     def read(self, units: Units) -> Any:
-        return np.maximum(units.allies_within(self.radius).count() - 1, 0)
+        return np.maximum(units.allies_within(self.radius, bounded=True).count() - 1, 0)
 
 
 class Threat(UnitInput):
@@ -144,7 +144,7 @@ class AttackWeakest(Engage):
     """Fight the enemy in sight that has the least health."""
 
     def perform(self, units: Units) -> None:
-        foes = units.enemies_within(units.sight)
+        foes = units.enemies_within(units.sight, bounded=True)
         units.engage(foes.weakest(foes.advantage > 0))
 
 

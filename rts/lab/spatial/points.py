@@ -24,9 +24,7 @@ _NUMBER = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|nan|inf|infinity)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _IN_BRACKETS = re.compile(r"^[ \t]*[(\[]{1,2}([^()\[\]\n]*)[)\]]{1,2},?[ \t]*$", re.MULTILINE)  # a whole line
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
-_NOT_FLAT = (
-    "these points differ in z, and the indexes have two dimensions; delete the z column to use x and y"
-)
+_NOT_FLAT = "these points differ in z, and the indexes have two dimensions; delete the z column to use x and y"
 
 Line = tuple[int, list[str]]
 

@@ -64,7 +64,7 @@ def _reward(world: World, deaths: dict[str, Any]) -> None:
     world.players.credits[:] += paid
     world.players.earned[:] += paid
     if len(heroes := units.having("has_hero")):
-        near, dead = Nearby(world, heroes).pairs(deaths["position"], units.hero_reach[heroes].max())[::-1]
+        dead, near = Nearby(world, heroes).pairs(deaths["position"], units.hero_reach[heroes].max(), bounded=True)
         is_near = lengths(units.position[near] - deaths["position"][dead]) <= units.hero_reach[near]
         shares = is_near & (units.team[near] != sides[dead])
         near, dead = near[shares], dead[shares]
