@@ -114,6 +114,8 @@ def open_ways(world: World, rows: Array) -> Array:
     rows = rows[(units.navigation_speed[rows] > 0) & ~units.flying[rows] & (units.attack_target[rows] == NOBODY)]
     _drop_hopeless_attacks(world, rows)
     rows = rows[units.order_kind[rows, GIVEN] == ATTACK_MOVE]
+    if not len(rows):
+        return NO_ROWS
     rows = rows[~walks.can_reach(world, rows, units.order_via[rows, GIVEN])]
     cut_off = [NO_ROWS]
     for alike in alike_groups(world, rows, *units.order_via[rows, GIVEN].T):
@@ -127,8 +129,9 @@ def open_ways(world: World, rows: Array) -> Array:
 def alike_groups(world: World, rows: Array, *keys: Array) -> Iterator[Array]:
     """The rows, split into those with one body and weapon that stand on connected ground, and by any other keys."""
     units = world.units
-    weapons = units.attack_range[rows], units.attack_damage[rows] > 0
-    return groups_by(rows, units.kind[rows], units.team[rows], *weapons, walks.regions(world, rows), *keys)
+    if len(rows):
+        weapons = units.attack_range[rows], units.attack_damage[rows] > 0
+        yield from groups_by(rows, units.kind[rows], units.team[rows], *weapons, walks.regions(world, rows), *keys)
 
 
 def groups_by(rows: Array, *keys: Array) -> Iterator[Array]:
@@ -136,13 +139,15 @@ def groups_by(rows: Array, *keys: Array) -> Iterator[Array]:
     if len(rows):
         order = np.lexsort(keys)
         is_new = np.diff(np.column_stack(keys)[order], axis=0).any(axis=1)
-        yield from np.split(rows[order], is_new.nonzero()[0] + 1)
+        yield from np.split(rows[order], np.flatnonzero(is_new) + 1)
 
 
 def _drop_hopeless_attacks(world: World, rows: Array) -> None:
     """End attacks on the way of a march whose building has been walled off, or can no longer be hurt."""
     units = world.units
     rows = rows[(units.order_kind[rows, GIVEN] == ATTACK) & (units.order_queued[rows] > 0)]
+    if not len(rows):
+        return
     targets = units.rows_of(units.order_target[rows, GIVEN])
     is_building = (targets >= 0) & (units.square[targets] > 0)
     for alike in alike_groups(world, rows[is_building], targets[is_building]):

@@ -79,8 +79,8 @@ def is_fighting(world: World, number: int) -> bool:
     """Whether one of a wave's units has dealt or taken damage in the last few seconds."""
     handles = world.units.handle[roster.members(world, number)]
     since = world.tick - health.MEMORY * TICK_RATE
-    recent = (parties for tick, *parties in world.wounds if tick >= since)
-    return any(np.isin(np.concatenate(parties), handles).any() for parties in recent)
+    recent = [party for tick, *parties in world.wounds if tick >= since for party in parties]
+    return bool(recent) and bool(np.isin(np.concatenate(recent), handles).any())
 
 
 class Targets(NamedTuple):
