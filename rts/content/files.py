@@ -1,6 +1,9 @@
 """Finding and reading content files."""
 
 import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,8 @@ _PACKAGE = Path(__file__).parent.parent
 # An installed copy has the data inside the package, and a checkout has it alongside.
 _DATA = _PACKAGE if (_PACKAGE / "scenes").is_dir() else _PACKAGE.parent
 SCENES, PREFABS = _DATA / "scenes", _DATA / "prefabs"
+
+_kept_texts: ContextVar[Mapping[Path, str] | None] = ContextVar("kept_texts", default=None)
 
 
 def shipped_scenes() -> dict[str, Path]:
@@ -32,8 +37,20 @@ def is_named_as_stored(path: Path) -> bool:
     return path.name.rstrip(". ").casefold().endswith((".save", ".replay"))
 
 
+@contextmanager
+def reading_as(texts: Mapping[Path, str]) -> Iterator[None]:
+    """Within this, these files are read as these texts, even if they have been edited or are on another machine."""
+    token = _kept_texts.set(texts)
+    try:
+        yield
+    finally:
+        _kept_texts.reset(token)
+
+
 def read_text(path: Path, asked_at: Place, report: Report) -> str | None:
     """A file's text, or None with the reason reported at the place that named the file."""
+    if (kept := _kept_texts.get()) and path in kept:
+        return kept[path]
     try:
         if is_named_as_stored(path):  # every scene and script is read here, so no such file can run code
             report.add(asked_at, f"{path} is named as a save or a replay, so it is not read as a scene or a script")

@@ -6,6 +6,7 @@ from typing import Any
 
 from rts.api import arguments
 from rts.content.files import is_named_as_stored
+from rts.content.outputs import FileError
 from rts.content.prefabs import Library
 from rts.content.registry import Script
 from rts.content.report import ContentError, Problem, Report
@@ -43,7 +44,7 @@ def load(
         return begin(load_scene(find_scene(source), BUILT_IN, seed, overrides), seed, bool(autoplay))
     setup, snapshot = saves.read(path)
     if overrides or seed is not None:
-        raise container.FileError(path, "a save has its own seed and settings, which cannot be changed")
+        raise FileError(path, "a save has its own seed and settings, which cannot be changed")
     return resume(setup, snapshot, path, named_by_user(scene, scripts), autoplay)
 
 

@@ -71,6 +71,16 @@ def test_copies_of_a_script_do_not_share_results():
     assert (play("0/bot.py").wins, play("1/bot.py").wins) == ((0, 0), (2, 0))
 
 
+def test_a_script_that_is_edited_in_mid_batch_runs_as_it_was_and_finds_its_files():
+    Path("bot.py").write_text(BOT.format(top="", fires="(HERE / 'fires').read_text()"))
+    Path("fires").write_text("1")
+
+    def spoil(*_):
+        Path("bot.py").write_text("half an edit")
+
+    assert rts.duel(SCENE, "bot.py:Bot", "idle.toml", 2, workers=1, progress=spoil).wins == (2, 0)
+
+
 def test_a_bot_may_print_what_a_windows_code_page_lacks(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     Path("bot.py").write_text(BOT.format(top="", fires="not print('\\u2192')"))

@@ -8,6 +8,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
+from rts.content import outputs
+
 Handles = list[Annotated[int, Field(ge=0, lt=2**63)]]
 Digit = Annotated[str, Field(pattern=r"^[0-9]$")]
 
@@ -30,7 +32,7 @@ def bookmark_path(save: Path) -> Path:
 
 
 def write_bookmark(save: Path, bookmark: Bookmark) -> None:
-    bookmark_path(save).write_text(bookmark.model_dump_json(), encoding="utf-8")
+    outputs.write(bookmark_path(save), outputs.OWN_FILE, bookmark.model_dump_json().encode())
 
 
 def read_bookmark(save: Path) -> Bookmark | None:

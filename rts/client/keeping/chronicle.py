@@ -29,8 +29,7 @@ class Chronicle:
 
     def write(self, path: Path) -> None:
         text = json.dumps([list(self._notes), np.stack(list(self._notes.values())).tolist()])
-        with suppress(outputs.FileError):  # a save is whole without its charts
-            outputs.write(path, outputs.OWN_FILE, text.encode())
+        outputs.write(path, outputs.OWN_FILE, text.encode())
 
     def read(self, path: Path) -> None:
         """Take in what was noted before a save. A damaged file costs only that part of the charts."""

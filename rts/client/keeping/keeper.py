@@ -10,12 +10,13 @@ from rts.client.keeping.bookmark import Bookmark, read_bookmark, write_bookmark
 from rts.client.keeping.chronicle import Chronicle
 from rts.client.keeping.shelf import Purpose, Shelf, shortened
 from rts.client.starting import opened
+from rts.content.outputs import FileError
 from rts.content.scene import Scene
 from rts.kernels.codes import TICK_RATE
 from rts.match.game import Game
 from rts.match.reloading import Watcher, reattach
 from rts.match.replay.replay import Replay
-from rts.match.storage.container import SAVE, FileError, kind_of
+from rts.match.storage.container import SAVE, kind_of
 from rts.match.storage.scripts import scripts_of
 
 AUTOSAVE_EVERY = 180 * TICK_RATE
@@ -125,7 +126,7 @@ class Keeper:
         except FileError as error:
             self._fail("The autosave failed" if purpose == "auto" else "The match was not saved", error)
             return False
-        with suppress(OSError):  # the save is whole without these
+        with suppress(OSError, FileError):  # the save is whole without these
             if self._mark:
                 write_bookmark(path, self._mark())
             self.chronicle.write(self.shelf.charts_beside(path, self._game.digest()))

@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple
 import platformdirs
 
 from rts.client.keeping.bookmark import bookmark_path
+from rts.content.outputs import writing
 from rts.content.scene import Scene
-from rts.match.storage.container import writing
 from rts.match.storage.scripts import scripts_of
 
 Purpose = Literal["saved", "quick", "auto", "left"]

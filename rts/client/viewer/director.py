@@ -6,9 +6,9 @@ import numpy as np
 
 from rts.client.battlefield.shown import sees, some
 from rts.client.viewer.playback import Playback
+from rts.content.outputs import FileError
 from rts.ecs.table import Array
 from rts.kernels.codes import TICK_RATE
-from rts.match.storage.container import FileError
 
 # In the watcher's seconds, whatever the replay's speed.
 _RETHINK, _VISIT, _LINGER, _SHORTEST_SHOT = 0.5, 3.0, 1.0, 1.2

@@ -3,9 +3,9 @@
 from rts.client.battlefield.picture import FogArrays
 from rts.client.pace import SPEEDS
 from rts.client.showing import Showing
+from rts.content.outputs import FileError
 from rts.match.replay.recorder import FRAME_EVERY
 from rts.match.replay.replay import Replay
-from rts.match.storage.container import FileError
 
 
 class Playback(Showing):

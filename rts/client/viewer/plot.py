@@ -3,9 +3,9 @@
 from contextlib import suppress
 
 from rts.client.battlefield.spectacle import Record
+from rts.content.outputs import FileError
 from rts.kernels.codes import TICK_RATE
 from rts.match.replay.replay import Replay
-from rts.match.storage.container import FileError
 
 _KINDS = ("objective", "wave_started", "wave_cleared", "wave_skipped")
 _STRIDE = 10 * TICK_RATE  # read in one frame, so that a seek to the end does not wait for all that came before

@@ -1,6 +1,7 @@
 """From a scene's files to a bundle, and from a bundle to a match."""
 
 import json
+import linecache
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from rts.content.files import read_text
+from rts.content.files import read_text, reading_as
 from rts.content.registry import Script, digest_of
 from rts.content.report import Place, Report
 from rts.content.scene import Placement, Scene, find_scene, load_scene
@@ -36,31 +37,29 @@ def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
         "seeded": scene.is_seeded,
         "placements": [vars(placement) for placement in scene.placements],
         "sources": list(map(_source, paths)),
-        "paths": list(map(str, paths)),
+        "paths": [path.as_posix() for path in paths],
     }
     if scene.keys.jitter is None:
         data["scene"]["keys"]["jitter"] = JITTER
     return Bundle(json.dumps(data))
 
 
-def unbundle(bundled: Bundle, seed: int, folder: Path) -> Game:
+def unbundle(bundled: Bundle, seed: int) -> Game:
     """Scripts are run afresh for each match, so that what they keep in globals cannot pass from one to the next."""
-    return begin((_scene_of if bundled.data["sources"] else _kept_scene_of)(bundled, folder), seed, autoplay=True)
+    return begin((_scene_of if bundled.data["sources"] else _kept_scene_of)(bundled), seed, autoplay=True)
 
 
-def _scene_of(bundled: Bundle, folder: Path) -> Scene:
-    """A script runs from its own file where that is still as it was bundled, and otherwise from a copy in `folder`."""
-    data, scripts = bundled.data, []
+def _scene_of(bundled: Bundle) -> Scene:
+    """A script runs as it was bundled, but under its own path, so that it finds the files beside it."""
+    data = bundled.data
     if data["rules"] != rules.fingerprint():
         raise BatchError("a worker has another version of rts-sandbox; install the same one everywhere")
-    for name, source, stored in zip(data["paths"], data["sources"], data["scene"]["scripts"], strict=True):
-        path, digest = Path(name), digest_of(source)
-        if _source(path) != source:
-            path = folder / digest / stored["name"]
-            path.parent.mkdir(exist_ok=True)
-            path.write_text(source, encoding="utf-8")
-        scripts.append(Script(path.resolve(), digest))
-    scene = scene_from_data(data["scene"], Path(data["scene"]["keys"]["title"]), scripts)
+    sources = {Path(name).resolve(): source for name, source in zip(data["paths"], data["sources"], strict=True)}
+    for path, source in sources.items():  # tracebacks quote their lines from here
+        linecache.cache[str(path)] = len(source), None, source.splitlines(keepends=True), str(path)
+    scripts = [Script(path, digest_of(source)) for path, source in sources.items()]
+    with reading_as(sources):
+        scene = scene_from_data(data["scene"], Path(data["scene"]["keys"]["title"]), scripts)
     return replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"]))
 
 

@@ -118,7 +118,7 @@ def _answer(request: dict[str, Any], folder: Path, beacon: memoryview, inputs: I
     random.seed(job.seed)
     np.random.seed(job.seed % 2**32)  # noqa: NPY002
     started = time.perf_counter()
-    game = bundling.unbundle(job.bundle, job.seed, folder)
+    game = bundling.unbundle(job.bundle, job.seed)
     inputs.digests()
     with game.record(folder / REPLAY) if job.records else nullcontext():
         result = Referee(game, beacon).play(job)

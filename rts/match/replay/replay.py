@@ -12,6 +12,7 @@ import numpy as np
 
 from rts.content.checking import LARGEST_NUMBER
 from rts.content.layout import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
+from rts.content.outputs import FileError
 from rts.content.scene import MOST_PLAYERS
 from rts.ecs.table import Array
 from rts.kernels import sight
@@ -66,7 +67,7 @@ class Replay:
             """Whether this version's rules or stock AI may differ from those that recorded it."""
         self.first_tick, self.last_tick = self._spans[0][1].first, log.spans[-1].last
         self.outcome, self.winner = log.outcome, log.winner
-        self.fault: container.FileError | None = reader.fault
+        self.fault: FileError | None = reader.fault
         if not reader.fault and not log.is_closed:
             self.fault = CutShortError(self.path, "this file is truncated: its recording was never finished")
         self._chunk = lru_cache(maxsize=3)(self._read_chunk)

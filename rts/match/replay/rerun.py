@@ -9,6 +9,7 @@ import numpy as np
 
 from rts.api.errors import ScriptError
 from rts.content.files import read_text
+from rts.content.outputs import FileError
 from rts.content.registry import Script, digest_of
 from rts.content.report import Place, Report
 from rts.content.scene import MOST_UNITS
@@ -21,7 +22,6 @@ from rts.match.replay import track
 from rts.match.replay.log import Log
 from rts.match.state import fingerprints
 from rts.match.storage import container, scripts, soundness
-from rts.match.storage.container import FileError
 from rts.sim.commands import COMMANDS
 
 _LARGEST_COUNT = 100 * MOST_UNITS

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rts.ai.inspector import Inspector
+from rts.content.outputs import FileError
 from rts.content.report import unknown
 from rts.kernels.codes import SLOT_BITS, TICK_RATE
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
-from rts.match.storage.container import FileError
 from rts.modes.waves.director import NAME as DIRECTOR
 
 HISTORY = 30 * TICK_RATE

@@ -24,8 +24,7 @@ import numpy as np
 import zstandard
 
 from rts.content import outputs
-from rts.content.outputs import FileError as FileError
-from rts.content.outputs import writing as writing
+from rts.content.outputs import FileError
 from rts.content.report import ContentError
 
 VERSION = 2

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from rts.content.files import SCENES, read_text
+from rts.content.outputs import FileError
 from rts.content.registry import Script, digest_of
 from rts.content.report import ContentError, Place, Problem, Report
 from rts.content.scene import Scene, find_scene, load_scene
 from rts.match.registry import BUILT_IN
-from rts.match.storage.container import FileError
 
 
 def scripts_of(scene: Scene) -> list[Script]:
