@@ -58,6 +58,11 @@ def test_a_result_is_reused_only_while_every_file_that_a_script_uses_is_the_same
     assert (first.wins, play().wins) == ((0, 0), (2, 0))
 
 
+def test_shipped_commanders_depend_on_no_file_so_a_cluster_on_other_machines_can_resume():
+    rts.duel("skirmish", "normal", "rush", 2, seconds=5, results="r.jsonl", workers=1)
+    assert "digests" not in Path("r.jsonl").read_text()
+
+
 def test_a_game_that_a_bot_lost_by_failing_is_played_again():
     Path("bot.py").write_text(BOT.format(top="", fires="__import__('not_installed_yet')"))
     assert play().wins == (0, 2) and reusable() == 0

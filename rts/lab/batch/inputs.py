@@ -50,9 +50,11 @@ class Inputs:
 
     def digests(self) -> dict[str, str]:
         """By path, as the code gave it: the digest that each file had when it was first used."""
-        for name in sys.modules.keys() - self._modules:
-            self._modules.add(name)
-            file = inspect.getattr_static(sys.modules.get(name), "__file__", None)
+        for key in sys.modules.keys() - self._modules:
+            self._modules.add(key)
+            module = sys.modules.get(key)
+            file = inspect.getattr_static(module, "__file__", None)
+            name = str(inspect.getattr_static(module, "__name__", key))  # a library's part may be listed by an alias
             if isinstance(file, str) and not name.startswith(SCRIPT_MODULES) and self._is_users(name):
                 self._note(file)
         return dict(self._digests)
