@@ -32,9 +32,10 @@ def steer(u: Units, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
             course, u.navigation_paid[i], u.navigation_turn[i] = UNPLANNED, 0, 0
             u.navigation_best[i], u.navigation_stall[i] = 1e9, 0
             u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
-        u.navigation_detours[i] &= course == BY_SEARCH and moved <= _MOVED_GOAL
+        u.navigation_detours[i] &= course == BY_SEARCH
         if u.navigation_detours[i]:  # the straight way may look clear, but units bar it
-            if on_beat and _needs_path(u, i, room, on_beat):
+            has_new_end = on_beat and moved > _MOVED_GOAL and _follow_goal(u, i, room)
+            if has_new_end or (on_beat and _needs_path(u, i, room, on_beat)):
                 lost[count] = i
                 count += 1
             continue
@@ -55,6 +56,18 @@ def steer(u: Units, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -> int:
             lost[count] = i
             count += 1
     return count
+
+
+@helper
+def _follow_goal(u: Units, i: int, room: Bytes2) -> bool:
+    """Move a detour's end along with its goal, if the walker could stand there."""
+    x, y = _approach(u, i, room)
+    size, shift, _ = shape_of(u.radius[i])
+    if not is_open(room, size, x + shift, y + shift):
+        return False
+    u.navigation_end[i, 0], u.navigation_end[i, 1] = x, y
+    u.navigation_planned[i, 0], u.navigation_planned[i, 1] = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
+    return True
 
 
 @helper

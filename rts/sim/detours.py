@@ -7,7 +7,7 @@ for the rest of that walk, its paths count them as walls. With no other way, it 
 import numpy as np
 
 from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK, GIVEN, HOLD, MOVE, TICK_RATE, UNPLANNED, WALKING
+from rts.kernels.codes import GIVEN, HOLD, MOVE, TICK_RATE, UNPLANNED, WALKING
 from rts.kernels.crowd import WORST_JAM
 from rts.sim.nearby import Nearby
 from rts.sim.terrain import Ground, Terrain, size_of
@@ -20,17 +20,15 @@ _TILES_A_SECOND = 250_000  # a larger map looks for detours less often, since ea
 
 
 def held_up(world: World) -> Array:
-    """The walkers that are to look for a detour in this tick. Those that chase an enemy fight their way instead."""
+    """The walkers that are to look for a detour in this tick."""
     if world.tick % (TICK_RATE * (1 + world.terrain.bare.size // _TILES_A_SECOND)):
         return NO_ROWS
     units = world.units
     is_stuck = np.maximum(units.navigation_jam, units.navigation_stall) >= _HELD_UP
     if not len(rows := units.by_age[is_stuck[units.by_age]]):
         return NO_ROWS
-    kinds = units.order_kind[rows, GIVEN]
-    travels = units.navigation_settles[rows] | ((kinds >= MOVE) & (kinds != ATTACK))
     is_under_way = (units.navigation_gait[rows] == WALKING) & (units.navigation_course[rows] != UNPLANNED)
-    rows = rows[travels & is_under_way & ~units.flying[rows]]
+    rows = rows[is_under_way & ~units.flying[rows]]
     at_doors = [_at_doors(world, rows[units.team[rows] == team]) for team in np.unique(units.team[rows])]
     return np.concatenate([NO_ROWS, *at_doors])
 
@@ -40,7 +38,7 @@ def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
     and whether a way joins the two."""
     units, size = world.units, size_of(world.units.radius[rows[0]])
     points = units.position[rows]
-    terrain = _with_blockers(world, int(units.team[rows[0]]), points)
+    terrain = _with_blockers(world, rows)
     ground = terrain.ground(size)
     starts, ends = _nodes(ground, size, points), _nodes(ground, size, units.navigation_end[rows])
     # One that touches a blocker may share a tile with it, and then starts from a step further back.
@@ -60,21 +58,35 @@ def _blockers(world: World, team: int) -> Array:
 
 
 def _at_doors(world: World, rows: Array) -> Array:
-    """Those of one team's walkers that are near a blocker with too little room between it and a wall."""
-    units, room = world.units, world.terrain.room
-    blockers = _blockers(world, int(units.team[rows[0]]))
+    """Those of one team's walkers that are near a blocker with too little room between it and a wall.
+
+    Enemies do not count for one that is chasing of its own accord, since it will fight them.
+    """
+    units, room, team = world.units, world.terrain.room, int(world.units.team[rows[0]])
+    blockers = _blockers(world, team)
     margins = units.radius[blockers] + 2 * units.radius[rows].max()
     x, y = np.maximum(units.position[blockers] - margins[:, None] + 1, 0).astype(np.int64).T
     by_walls = blockers[room[y, x] < 2 * margins + 1]
-    return rows[Nearby(world, by_walls).nearest(units.position[rows], _QUEUE)[0] >= 0]
+    if not len(by_walls):
+        return NO_ROWS
+    by_any, by_friend = (
+        Nearby(world, among).nearest(units.position[rows], _QUEUE)[0] >= 0
+        for among in (by_walls, by_walls[units.team[by_walls] == team])
+    )
+    is_sent = units.navigation_settles[rows] | (units.order_kind[rows, GIVEN] >= MOVE)
+    return rows[np.where(is_sent, by_any, by_friend)]
 
 
-def _with_blockers(world: World, team: int, points: Array) -> Terrain:
-    """The terrain, less the tiles under a team's blockers. It is kept while those tiles stay the same."""
+def _with_blockers(world: World, walkers: Array) -> Terrain:
+    """The terrain, less the tiles under some walkers' blockers. It is kept while those tiles stay the same."""
     units, is_open = world.units, world.terrain.open
+    team, points = int(units.team[walkers[0]]), units.position[walkers]
     rows = _blockers(world, team)
     at = units.position[rows]
     rows = rows[((at >= points.min(axis=0) - _HORIZON) & (at <= points.max(axis=0) + _HORIZON)).all(axis=1)]
+    # Whoever stands at the end of a walk is what it is for, and would otherwise wall that end off.
+    clearance = 1.5 * (units.radius[rows] + np.ceil(2 * units.radius[walkers[0]]))
+    rows = rows[world.index(units.navigation_end[walkers]).nearest(units.position[rows], clearance)[0] < 0]
     at, radii = units.position[rows], units.radius[rows, None]
     boxes = np.maximum(np.hstack((np.floor(at - radii), np.ceil(at + radii))), 0).astype(np.int64)
     kept = world.caches.get(("detours", team))

@@ -308,3 +308,15 @@ def test_walkers_go_by_another_door_when_one_is_held(keeper, door, count, other,
     assert crowd.position[:, 0].min() > 21
     fork.run(seconds)
     assert fork.digest() == game.digest()
+
+
+@pytest.mark.parametrize(("keeper", "order"), [("blue", "attack"), ("red", "attack"), ("blue", "attack_move")])
+@pytest.mark.parametrize("paces", [False, True])
+def test_an_attacker_goes_round_a_held_door_to_its_target(keeper, order, paces):
+    game = match(rows=walled(40, 40, (20, 0, 21, 10), (20, 11, 21, 16), (20, 18, 21, 40)))
+    game.spawn("walker", at=(20.5, 10.5), player=keeper).hold()
+    target = game.spawn("walker", at=(25, 10.5), player="red")
+    if paces:
+        target.patrol((25, 8))
+    getattr(game.spawn("sword", at=(15, 10), player="blue"), order)(target)
+    run_until(game, lambda: target.health[0] < 100, 20)
