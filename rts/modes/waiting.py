@@ -114,7 +114,7 @@ def _walkers(game: Scenario, by: str | Units | None) -> Units:
         if by is None:
             units = game.units[world.units.team[world.units.by_age] == world.team_of[world.story.defender]]
         else:
-            units = game.units.owned_by(by) if by in game.players else _subjects(game, by)
+            units = game.units.owned_by(by) if isinstance(by, str) and by in game.players else _subjects(game, by)
         return units[units.speed > 0]
 
     return by if isinstance(by, Selection) else world.units.derived(("walkers", by), find)
