@@ -261,11 +261,14 @@ class ScriptGlobals:
         for seat in scene.players:
             owned += [(seat.name, script) for script in (seat.commander.scripts if seat.commander else ())]
         self._shares: dict[str, tuple[_Module, Changes]] = {}
+        self._players: dict[str, str | None] = {}  # whose commander each script belongs to
         for owner, script in owned:
             if script.module and script.path.parent != SCENES.resolve():
                 if script.module not in _MODULES:
                     _MODULES[script.module] = _Module(script)
-                self._shares[f"{script.digest} {owner}"] = _MODULES[script.module], {}
+                key = f"{script.digest} {owner}"
+                self._shares[key] = _MODULES[script.module], {}
+                self._players[key] = owner or None
         self.is_in_use = bool(self._shares)
 
     def enter(self) -> None:
@@ -277,14 +280,16 @@ class ScriptGlobals:
     def undo_rebinding(self, tick: int) -> list[ScriptError]:
         """Put back each global and class attribute that has been given a new value, with an error for each."""
         errors = []
-        for module, _ in self._shares.values():
+        for key, (module, _) in self._shares.items():
             for namespace in module.namespaces:
                 if _are_same(namespace.names.values(), namespace.initial.values()):
                     continue
                 for name in namespace.undo_rebinding():
                     what = f"{namespace.cls.__name__}.{name}" if namespace.cls else f"the global {name}"
                     place = f"{module.code.co_filename}, line {module.line_that_binds(name)}, at tick {tick}"
-                    errors.append(ScriptError(f"{place}: a save would lose this change to {what}; {_ADVICE}"))
+                    error = ScriptError(f"{place}: a save would lose this change to {what}; {_ADVICE}")
+                    error.player = self._players[key]
+                    errors.append(error)
         return errors
 
     def snapshot(self) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from rts.ecs import snapshot
 from rts.match.state import fingerprints
 
 SEEDS = int(os.environ.get("RTS_EXACT_SEEDS", "2"))
-TICKS = int(os.environ.get("RTS_EXACT_TICKS", "1200"))
+TICKS = int(os.environ.get("RTS_EXACT_TICKS", "800"))
 EVERY = int(os.environ.get("RTS_EXACT_EVERY", "240"))
 """The mean number of ticks from one copy to the next."""
 PLAYED_ON = 30

@@ -75,6 +75,17 @@ def test_rebinding_is_an_error_that_names_the_line_and_points_to_saved(setup, st
     assert game.digest() == twin.digest()
 
 
+def test_rebinding_in_a_commanders_script_is_that_players_fault(tmp_path):
+    (tmp_path / "bot.py").write_text(
+        "import rts\nthinks = 0\nclass Count(rts.Behaviour):\n    def execute(self, me): pass\n"
+        "    def get_weight(self, me):\n        global thinks\n        thinks += 1\n        return 0.0\n"
+    )
+    game = rts.load("skirmish", overrides={"players.red.commander": f"{tmp_path / 'bot.py'}:Count"})
+    with pytest.raises(rts.ScriptError, match=r"bot\.py, line 7") as failure:
+        game.run(2)
+    assert failure.value.player == "red"
+
+
 def test_a_global_may_be_rebound_while_its_script_loads():
     setup = "count = 0\ndef set_up():\n    global count\n    count = 7\nset_up()"
     game = rts.load(write_scene(script=PAYER.format(setup=setup, step="amount = count")))

@@ -37,7 +37,7 @@ def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: A
     scene = game.world.scene
     earlier = _earlier_text(scene, path)
     earlier_keys = tomllib.loads(earlier)
-    title = path.stem.replace("_", " ").replace("-", " ").capitalize()
+    title: str | None = path.stem.replace("_", " ").replace("-", " ").capitalize()
     if earlier and path.exists():
         title = earlier_keys.get("title")
     table = _table(game, {"title": title, **keys}, earlier_keys)
