@@ -1,5 +1,6 @@
 """Selections that take orders."""
 
+from numbers import Integral
 from typing import Any, get_args
 
 import numpy as np
@@ -217,6 +218,8 @@ class Units(Casters):
 
     def cancel(self, place: int = -1) -> Answer:
         """Cancel foundations, or else an item in the longest queue: by default its last. The price comes back."""
+        if not isinstance(place, Integral):
+            raise ValueError(f"a place in a queue should be a whole number, not {quote(place)}")
         return commands.cancel(self._world, self._obedient(), int(place))
 
     # A scenario's powers

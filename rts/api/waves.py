@@ -64,6 +64,7 @@ class Waves:
 
     def units(self, number: int | None = None) -> Units:
         """The living units of one wave, or of them all. Those that have changed owner are not among them."""
+        number = None if number is None else arguments.whole(number, "a wave's number")
         return Units.of_rows(self._world, roster.members(self._world, number), SCENARIO)
 
     def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where = None) -> int:
