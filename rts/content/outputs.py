@@ -95,7 +95,9 @@ def _checked_target(path: Path, kind: Kind, force: bool) -> Path:
         status = path.stat()
     except FileNotFoundError:
         if not target.parent.is_dir():
-            raise FileError(path, f"cannot write this: there is no folder {target.parent}") from None
+            raise FileError(
+                path, f"cannot write this: there is no folder {target.parent if path.is_symlink() else path.parent}"
+            ) from None
         return target
     if not stat.S_ISREG(status.st_mode):
         what = "a folder" if stat.S_ISDIR(status.st_mode) else "not an ordinary file"

@@ -57,7 +57,7 @@ def test_classic_beats_a_player_who_does_nothing():
     "ground", [{"file": "crossing"}, {"file": "highlands"}, {"file": "quadrant"}, {"generate": {}}]
 )
 def test_a_skirmish_is_won_by_a_commander_that_spends_expands_and_mixes_its_army(ground):
-    game = rts.load("skirmish", 0, {"map": ground}, autoplay=True)
+    game = rts.load("skirmish", 1, {"map": ground}, autoplay=True)
     game.run(200)
     for me in map(game.view, game.players):
         assert me.credits < 600 and len(me.workers.idle) <= 2 and len(me.workers) >= 12 and len(me.army) >= 8

@@ -187,9 +187,11 @@ def _check(case: Case, attempts: list[_Attempt], patience: float, *, moved: bool
     answered = []
     for attempt in _going(attempts):
         with attempt.trying():
-            attempt.summary, peak = attempt.rival.call(patience, "answer", moved)
-            attempt.peak = attempt.peak if peak is None else peak
-            answered.append(attempt.summary)
+            summary, peak = attempt.rival.call(patience, "answer", moved)
+            answered.append(summary)
+            if not moved:
+                attempt.summary = summary
+                attempt.peak = peak
     verdicts = answers.verdicts(case.moved() if moved else case, answered) if answered else []
     for attempt, verdict in zip(_going(attempts), verdicts, strict=True):
         if verdict:

@@ -33,7 +33,7 @@ def meddle(game, random):
         *[lambda: game.spawn(pick(PREFABS), at=point, player=me.name).add_experience(pick([0, 5000]))] * 4,
         *[cast] * 8,
         lambda: units.attack_move(point, queue=queue),
-        lambda: few.add_buff(pick(game.buffs), seconds=pick([None, 0, 0.4]), level=pick([1, 9]), source=units),
+        lambda: few.add_buff(pick(game.buffs), seconds=pick([None, 0, 0.4]), level=pick([1, 9]), source=units[:1]),
         lambda: few.add_buff(pick(["stunned", "hidden", "rooted", "mending_shield"]), seconds=0.5),
         lambda: few.remove_buff(pick(few.buffs or game.buffs)),
         lambda: few.add_ability(pick(game.abilities), pick([1, 9])),
