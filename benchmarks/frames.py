@@ -16,7 +16,7 @@ from typing import Any
 from unittest.mock import patch
 
 import rts
-from rts.client.opening import open_window
+from rts.client.gl_context import open_window
 
 SIZE, SECONDS, FRAMES = (1280, 720), 8.0, 120
 WIDEST_SPRITES = 13.5  # pixels a tile

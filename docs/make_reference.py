@@ -5,31 +5,31 @@ import json
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
-from rts.ai.behaviour import Weighed
-from rts.ai.composed import Composed, Curve
-from rts.ai.monsters import footwork
-from rts.ai.monsters.machine import Monster, State
+from rts.ai.behaviour import ScoredBehaviour
+from rts.ai.monsters import movement
+from rts.ai.monsters.fsm import Monster, State
 from rts.ai.monsters.rules import Rule
 from rts.ai.monsters.skills import Skill, Skills
-from rts.content.maps import GenerateKeys, MapKeys
-from rts.content.minds import MindKeys
-from rts.content.registry import Repertoire
-from rts.content.scene import Opening, Placement, PlayerKeys, SceneKeys
-from rts.ecs.schema import REQUIRED, Declared, Field
+from rts.ai.toml_behaviour import Composed, Curve
+from rts.content.ai_config import AgentSettings
+from rts.content.maps import GenerateConfig, MapConfig
+from rts.content.registry import ClassRegistry
+from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
+from rts.engine.ecs.schema import REQUIRED, Field, Schema
 from rts.match.registry import BUILT_IN
-from rts.modes.plot import PlotKeys
-from rts.modes.waves import keys
-from rts.modes.waves.keys import Group, Pick, Wave
-from rts.sim.powers.definitions import Trigger
-from rts.sim.powers.effect import Effect
-from rts.sim.stats import STATS
+from rts.modes.mission import MissionConfig
+from rts.modes.waves import config
+from rts.modes.waves.config import Group, Pick, Wave
+from rts.sim.abilities.definitions import Trigger
+from rts.sim.abilities.effect import Effect
+from rts.sim.core.stats import STATS
 
 SCENE = {
-    "The top level": SceneKeys,
-    "The top level, for waves and scripts": PlotKeys,
-    "`[map]`": MapKeys,
-    "`map.generate`": GenerateKeys,
-    "`[players.NAME]`": PlayerKeys,
+    "The top level": SceneConfig,
+    "The top level, for waves and scripts": MissionConfig,
+    "`[map]`": MapConfig,
+    "`map.generate`": GenerateConfig,
+    "`[players.NAME]`": PlayerConfig,
     "`[opening]`": Opening,
     "`[[units]]`": Placement,
     "`[research.NAME]`": BUILT_IN.research,
@@ -37,15 +37,15 @@ SCENE = {
     "`[buffs.NAME]`": BUILT_IN.buff,
     "A buff's `triggers`": Trigger,
 }
-WAVES = {"`[[waves]]`": Wave, "A trigger": keys.Trigger, "A group": Group, "A pool's entry": Pick}
+WAVES = {"`[[waves]]`": Wave, "A trigger": config.Trigger, "A group": Group, "A pool's entry": Pick}
 MONSTERS = {
     "`brain.monster`": Monster,
     "`brain.states.NAME`": State,
     "`brain.rules.NAME`": Rule,
     "`brain.skills`": Skills,
     "A skill": Skill,
-    "`brain.group`": footwork.Group,
-    "`brain.roam`": footwork.Roam,
+    "`brain.group`": movement.Group,
+    "`brain.roam`": movement.Roam,
 }
 MINDS = {"commanders": BUILT_IN.commanders, "brains": BUILT_IN.brains, "directors": BUILT_IN.directors}
 
@@ -61,19 +61,25 @@ def reference() -> str:
     parts += ["## Waves", *(section(title, cls) for title, cls in WAVES.items())]
     parts += ["## Effects", section("Every effect", Effect)]
     parts += [section(f"`{{ {key} = ... }}`", cls, Effect.declared) for key, cls in BUILT_IN.effects.named.items()]
-    parts += ["## Behaviours", section("`brain`, and a commander", MindKeys), section("Every behaviour", Weighed)]
+    parts += [
+        "## Behaviours",
+        section("`brain`, and a commander", AgentSettings),
+        section("Every behaviour", ScoredBehaviour),
+    ]
     for agent, repertoire in MINDS.items():
-        parts += [section(f"`{name}`, for {agent}", cls, Weighed.declared) for name, cls in repertoire.named.items()]
-    parts += ["## Monsters", *(section(title, cls, Weighed.declared) for title, cls in MONSTERS.items())]
-    parts += ["## Behaviours in TOML", section("The behaviour", Composed, Weighed.declared)]
+        parts += [
+            section(f"`{name}`, for {agent}", cls, ScoredBehaviour.declared) for name, cls in repertoire.named.items()
+        ]
+    parts += ["## Monsters", *(section(title, cls, ScoredBehaviour.declared) for title, cls in MONSTERS.items())]
+    parts += ["## Behaviours in TOML", section("The behaviour", Composed, ScoredBehaviour.declared)]
     parts += [section("A consideration", Curve)]
     for agent, repertoire in MINDS.items():
         parts += [words(f"{kind.capitalize()}s for {agent}", known) for kind, known in repertoire.words.items()]
     return "\n\n".join(parts) + "\n"
 
 
-def words(title: str, known: Repertoire) -> str:
-    def keys_of(cls: type[Declared]) -> str:
+def words(title: str, known: ClassRegistry) -> str:
+    def keys_of(cls: type[Schema]) -> str:
         fields = cls.settings().items()
         return "<br>".join(f"`{name}`{default(f) and f' ({default(f)})'}: {meaning(f)}" for name, f in fields)
 
@@ -83,7 +89,7 @@ def words(title: str, known: Repertoire) -> str:
     return "\n".join([f"### {title}\n", "| name | | keys |", "| --- | --- | --- |", *rows])
 
 
-def section(title: str, cls: type[Declared], common: dict[str, Field] | None = None) -> str:
+def section(title: str, cls: type[Schema], common: dict[str, Field] | None = None) -> str:
     fields = {name: field for name, field in cls.settings().items() if field != (common or {}).get(name)}
     rows = [f"| `{name}` | {default(field)} | {meaning(field)} |" for name, field in fields.items()]
     table = "\n".join(["| key | default | |", "| --- | --- | --- |", *rows]) if rows else "It has no keys of its own."

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from rts.ai.behaviour import UnitBehaviour as UnitBehaviour
     from rts.ai.considerations import consider as consider
     from rts.ai.curves import ramp as ramp
+    from rts.ai.nodes import Action as Action
+    from rts.ai.nodes import Input as Input
+    from rts.ai.nodes import UnitAction as UnitAction
+    from rts.ai.nodes import UnitInput as UnitInput
     from rts.ai.targeted import Targeted as Targeted
-    from rts.ai.words import Action as Action
-    from rts.ai.words import Input as Input
-    from rts.ai.words import UnitAction as UnitAction
-    from rts.ai.words import UnitInput as UnitInput
     from rts.api.effects import Effect as Effect
     from rts.api.effects import Hits as Hits
     from rts.api.errors import ScriptError as ScriptError
@@ -23,17 +23,17 @@ if TYPE_CHECKING:
     from rts.api.scenario import Scenario as Scenario
     from rts.api.units import Units as Units
     from rts.api.view import View as View
-    from rts.content.checking import AbilityName as AbilityName
-    from rts.content.checking import BuffName as BuffName
-    from rts.content.checking import PrefabName as PrefabName
-    from rts.content.checking import Spot as Spot
+    from rts.content.diagnostics import ContentError as ContentError
     from rts.content.effects import ByLevel as ByLevel
     from rts.content.effects import Effects as Effects
-    from rts.content.report import ContentError as ContentError
-    from rts.ecs.component import Component as Component
-    from rts.ecs.schema import saved as saved
-    from rts.ecs.schema import setting as setting
-    from rts.ecs.system import system as system
+    from rts.content.validation import AbilityName as AbilityName
+    from rts.content.validation import BuffName as BuffName
+    from rts.content.validation import PrefabName as PrefabName
+    from rts.content.validation import Spot as Spot
+    from rts.engine.ecs.component import Component as Component
+    from rts.engine.ecs.schema import saved as saved
+    from rts.engine.ecs.schema import setting as setting
+    from rts.engine.ecs.system import system as system
     from rts.lab.duel import duel as duel
     from rts.lab.sweep import sweep as sweep
     from rts.lab.tournament import tournament as tournament
@@ -44,15 +44,15 @@ if TYPE_CHECKING:
     from rts.match.reloading import jump_to_wave as jump_to_wave
     from rts.match.reloading import reload as reload
     from rts.match.replay.replay import Replay as Replay
-    from rts.modes.script import Script as Script
-    from rts.modes.script import after as after
-    from rts.modes.script import first_of as first_of
-    from rts.modes.script import on as on
-    from rts.modes.script import when as when
-    from rts.modes.script import when_cleared as when_cleared
-    from rts.modes.script import when_entered as when_entered
-    from rts.modes.script import when_event as when_event
-    from rts.modes.script import when_hurt as when_hurt
+    from rts.modes.scripts.script import Script as Script
+    from rts.modes.scripts.script import after as after
+    from rts.modes.scripts.script import first_of as first_of
+    from rts.modes.scripts.script import on as on
+    from rts.modes.scripts.script import when as when
+    from rts.modes.scripts.script import when_cleared as when_cleared
+    from rts.modes.scripts.script import when_entered as when_entered
+    from rts.modes.scripts.script import when_event as when_event
+    from rts.modes.scripts.script import when_hurt as when_hurt
     from rts.modes.waves.director import DirectorBehaviour as DirectorBehaviour
 
 _HOMES = {
@@ -62,10 +62,10 @@ _HOMES = {
     "consider": "ai.considerations",
     "ramp": "ai.curves",
     "Targeted": "ai.targeted",
-    "Action": "ai.words",
-    "Input": "ai.words",
-    "UnitAction": "ai.words",
-    "UnitInput": "ai.words",
+    "Action": "ai.nodes",
+    "Input": "ai.nodes",
+    "UnitAction": "ai.nodes",
+    "UnitInput": "ai.nodes",
     "Effect": "api.effects",
     "Hits": "api.effects",
     "ScriptError": "api.errors",
@@ -73,17 +73,17 @@ _HOMES = {
     "Scenario": "api.scenario",
     "Units": "api.units",
     "View": "api.view",
-    "AbilityName": "content.checking",
-    "BuffName": "content.checking",
-    "PrefabName": "content.checking",
-    "Spot": "content.checking",
+    "AbilityName": "content.validation",
+    "BuffName": "content.validation",
+    "PrefabName": "content.validation",
+    "Spot": "content.validation",
     "ByLevel": "content.effects",
     "Effects": "content.effects",
-    "ContentError": "content.report",
-    "Component": "ecs.component",
-    "saved": "ecs.schema",
-    "setting": "ecs.schema",
-    "system": "ecs.system",
+    "ContentError": "content.diagnostics",
+    "Component": "engine.ecs.component",
+    "saved": "engine.ecs.schema",
+    "setting": "engine.ecs.schema",
+    "system": "engine.ecs.system",
     "duel": "lab.duel",
     "sweep": "lab.sweep",
     "tournament": "lab.tournament",
@@ -94,15 +94,15 @@ _HOMES = {
     "jump_to_wave": "match.reloading",
     "reload": "match.reloading",
     "Replay": "match.replay.replay",
-    "Script": "modes.script",
-    "after": "modes.script",
-    "first_of": "modes.script",
-    "on": "modes.script",
-    "when": "modes.script",
-    "when_cleared": "modes.script",
-    "when_entered": "modes.script",
-    "when_event": "modes.script",
-    "when_hurt": "modes.script",
+    "Script": "modes.scripts.script",
+    "after": "modes.scripts.script",
+    "first_of": "modes.scripts.script",
+    "on": "modes.scripts.script",
+    "when": "modes.scripts.script",
+    "when_cleared": "modes.scripts.script",
+    "when_entered": "modes.scripts.script",
+    "when_event": "modes.scripts.script",
+    "when_hurt": "modes.scripts.script",
     "DirectorBehaviour": "modes.waves.director",
 }
 __all__ = list(_HOMES)

@@ -8,15 +8,15 @@ import numpy as np
 
 from rts.api.units import Units
 from rts.api.view import View
-from rts.content.report import Place
-from rts.content.terms import TermReader
-from rts.ecs.component import not_numbers, saved_blanks
-from rts.ecs.fixed import fixed
-from rts.ecs.schema import Declared, setting
-from rts.ecs.snapshot import capture, freeze
+from rts.content.ai_nodes import NodeReader
+from rts.content.diagnostics import SourceLocation
+from rts.engine.ecs.component import not_numbers, saved_defaults
+from rts.engine.ecs.frozen import fixed
+from rts.engine.ecs.schema import Schema, setting
+from rts.engine.ecs.snapshot import capture, freeze
 
 
-class Stateful(Declared):
+class Stateful(Schema):
     """An annotated attribute is a setting, a `saved()` one is state, and there can be no other."""
 
     def __init_subclass__(cls) -> None:
@@ -40,12 +40,12 @@ class Stateful(Declared):
             freeze(value)  # what cannot be saved fails here, at the line that is to blame
         vars(self)[name] = value
 
-    def faults(self) -> Iterator[tuple[str, str]]:
+    def validate(self) -> Iterator[tuple[str, str]]:
         capture(self)
         return iter(())
 
 
-class Weighed(Stateful, ABC):
+class ScoredBehaviour(Stateful, ABC):
     """What every behaviour has."""
 
     multiplier: float = setting(1.0, "scales its weight")
@@ -63,16 +63,16 @@ class Weighed(Stateful, ABC):
         return False
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: TermReader, place: Place) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
         """For settings that name inputs and actions, what the behaviour is to have in their place."""
         return {}
 
-    def faults(self) -> Iterator[tuple[str, str]]:
-        super().faults()
-        return not_numbers(self, Weighed.declared)
+    def validate(self) -> Iterator[tuple[str, str]]:
+        super().validate()
+        return not_numbers(self, ScoredBehaviour.declared)
 
 
-class Behaviour(Weighed):
+class Behaviour(ScoredBehaviour):
     """One thing that a commander might do."""
 
     @abstractmethod
@@ -84,7 +84,7 @@ class Behaviour(Weighed):
         """Called at each think that it wins."""
 
 
-class UnitBehaviour(Weighed):
+class UnitBehaviour(ScoredBehaviour):
     """One thing that a unit might do. It is called once for all the units that have it.
 
     Each `saved()` field is an array here, with a value for each of the units in the call.
@@ -98,6 +98,6 @@ class UnitBehaviour(Weighed):
     def execute(self, units: Units) -> None:
         """Called with the units that chose it."""
 
-    def faults(self) -> Iterator[tuple[str, str]]:
-        saved_blanks(type(self))
-        return super().faults()
+    def validate(self) -> Iterator[tuple[str, str]]:
+        saved_defaults(type(self))
+        return super().validate()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rts.api.selection import Selection
-from rts.sim.answers import Answer
+from rts.sim.core.result import CommandResult
 
 Note = tuple[str, Any, Any]
 """A consideration's name, the input behind it or None, and its score."""
@@ -15,7 +15,7 @@ Note = tuple[str, Any, Any]
 NOTES: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
 """While a watched behaviour is being weighed, the list that its considerations go to."""
 
-_TRUTHS, _BOOL = (Answer, Selection), np.dtype(bool)
+_TRUTHS, _BOOL = (CommandResult, Selection), np.dtype(bool)
 
 
 def consider(**scores: Any) -> Any:

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rts.ai.monsters.rules import SPENT
-from rts.ai.scheduler import IDLE, Brain, Scheduler, Thought
-from rts.kernels.codes import GIVEN, NO_ORDER, TICK_RATE
+from rts.ai.scheduler import IDLE, Brain, DecisionTrace, Scheduler
+from rts.engine.constants import TICK_RATE
+from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
 
 MOST_SWITCHES = 1000
 
@@ -86,7 +87,7 @@ class Inspector:
         name = None if running == IDLE else mind.names[running]
         return Decision(self._agent, tick, name, options, "", mind.state_of(row))
 
-    def _hear(self, mind: Scheduler, thought: Thought) -> None:
+    def _hear(self, mind: Scheduler, thought: DecisionTrace) -> None:
         for place in self._find(mind, thought.rows).tolist():
             winner = int(thought.winners[place])
             options = [_option(mind, thought, index, place) for index in range(len(mind.names))]
@@ -100,7 +101,7 @@ class Inspector:
                 self._switches.append(Switch(thought.tick, name))
 
 
-def _option(mind: Scheduler, thought: Thought, index: int, place: int) -> Option:
+def _option(mind: Scheduler, thought: DecisionTrace, index: int, place: int) -> Option:
     def own(values: Any) -> float:
         return float(values[place] if np.shape(values) == thought.rows.shape else np.mean(values))
 
@@ -126,7 +127,7 @@ def _option(mind: Scheduler, thought: Thought, index: int, place: int) -> Option
 
 
 def _has_goal(mind: Scheduler, row: int) -> bool:
-    return isinstance(mind, Brain) and bool(mind.table.order_kind[row, GIVEN] != NO_ORDER)
+    return isinstance(mind, Brain) and bool(mind.table.order_kind[row, PLAYER_LAYER] != NO_ORDER)
 
 
 def _why_idle(options: list[Option], has_goal: bool) -> str:

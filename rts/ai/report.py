@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from rts.ai.scheduler import Scheduler, Thought
-from rts.ecs.table import Array
-from rts.kernels.codes import SLOT_MASK, TICK_RATE
+from rts.ai.scheduler import DecisionTrace, Scheduler
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.handles import SLOT_MASK
+from rts.engine.ecs.table import Array
 
 NEVER_WINS, FLIP_FLOPS, DOES_NOTHING = "never wins", "flip-flops", "wins and does nothing"
 
@@ -58,7 +59,7 @@ class Tally:
             "flags": [flag for flag, applies in flags.items() if applies],
         }
 
-    def _hear(self, mind: Scheduler, thought: Thought) -> None:
+    def _hear(self, mind: Scheduler, thought: DecisionTrace) -> None:
         wins = self._counted(thought.winners)
         self.decisions += len(thought.rows)
         self._wins += wins
@@ -68,7 +69,7 @@ class Tally:
         if len(changed := (thought.winners != thought.before).nonzero()[0]):
             self._note_switches(mind.table.handle[thought.rows[changed]], changed, thought)
 
-    def _note_switches(self, handles: Array, places: Array, thought: Thought) -> None:
+    def _note_switches(self, handles: Array, places: Array, thought: DecisionTrace) -> None:
         old, new, slots = thought.before[places], thought.winners[places], handles & SLOT_MASK
         if slots.max() >= len(self._ousted):
             self._ousted = np.pad(self._ousted, ((0, slots.max() + 1), (0, 0)))
@@ -101,7 +102,7 @@ class BrainTally(Tally):
         title = f"the brain of {', '.join(users)}"
         return f"{title} in {', '.join(groups)}" if groups else title
 
-    def _hear(self, mind: Scheduler, thought: Thought) -> None:
+    def _hear(self, mind: Scheduler, thought: DecisionTrace) -> None:
         super()._hear(mind, thought)
         self._has_thought[mind.table.kind[thought.rows]] = True
 

@@ -1,7 +1,7 @@
 """The weighted scheduler: ask every behaviour for its weight, and run the strongest.
 
 A commander and a brain differ only in who their agents are: one player, or all the units that share the brain.
-The rule for the winner is in `rts.kernels.choice`.
+The rule for the winner is in `rts.ai.kernels.utility_select`.
 """
 
 import time
@@ -14,36 +14,36 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.ai.considerations import NOTES, Note
+from rts.ai.kernels import utility_select
+from rts.ai.kernels.utility_select import IDLE as IDLE
 from rts.api.errors import ScriptError
 from rts.api.selection import OWN_BRAIN
 from rts.api.units import Units
 from rts.api.view import View
-from rts.content.minds import Mind
-from rts.content.report import quote
-from rts.ecs import chance
-from rts.ecs.component import Blanks, saved_blanks
-from rts.ecs.table import Array, Table
-from rts.kernels import choice
-from rts.kernels.choice import IDLE as IDLE
-from rts.kernels.codes import TICK_RATE
-from rts.sim.clock import Cadence
-from rts.sim.world import World
+from rts.content.ai_config import AgentConfig
+from rts.content.diagnostics import quote
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs import rng
+from rts.engine.ecs.component import ColumnDefaults, saved_defaults
+from rts.engine.ecs.table import Array, Table
+from rts.sim.core.clock import Cadence
+from rts.sim.core.world import World
 
-_MIND_COLUMNS = itemgetter(*choice.Agents._fields)
+_MIND_COLUMNS = itemgetter(*utility_select.Agents._fields)
 _NO_NOISE, _NO_ORDERS = np.zeros((0, 0)), np.zeros((0, 2), np.int64)
 
 
-def mind_columns(minds: Iterable[Mind]) -> Blanks:
+def mind_columns(minds: Iterable[AgentConfig]) -> ColumnDefaults:
     """The scheduler's state, for a table whose rows have any of these minds."""
     most = max((len(mind.parts) for mind in minds), default=0)
     return {"mind_running": np.array(IDLE), "mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
 
 
-def brain_columns(brains: list[Mind]) -> Blanks:
+def brain_columns(brains: list[AgentConfig]) -> ColumnDefaults:
     """`mind_columns`, and a column for each `saved()` field of a unit behaviour."""
     columns = {"mind_brain": np.array(0), **mind_columns(brains)}
     for part in (part for brain in brains for part in brain.parts):
-        columns |= saved_blanks(part.cls, f"{part.name}.")
+        columns |= saved_defaults(part.cls, f"{part.name}.")
     return columns
 
 
@@ -58,7 +58,7 @@ def as_weight(given: Any, agents: object) -> Any:
     return given
 
 
-class Thought(NamedTuple):
+class DecisionTrace(NamedTuple):
     """One round of decisions, as listeners hear of it. Its tables are (behaviours, rows)."""
 
     tick: int
@@ -76,13 +76,13 @@ class Thought(NamedTuple):
 
 
 class Scheduler(ABC):
-    def __init__(self, world: World, mind: Mind, table: Table) -> None:
+    def __init__(self, world: World, mind: AgentConfig, table: Table) -> None:
         self._world, self.table, self.cadence = world, table, Cadence(mind.think_every)
         self.think_every = mind.think_every
         self.names = [part.name for part in mind.parts]
         self.behaviours: list[Any] = [part.make() for part in mind.parts]
-        self.listeners: list[Callable[[Scheduler, Thought], object]] = []
-        self._tuning = choice.Tuning(*map(self._each, choice.Tuning._fields))
+        self.listeners: list[Callable[[Scheduler, DecisionTrace], object]] = []
+        self._tuning = utility_select.BehaviourParams(*map(self._each, utility_select.BehaviourParams._fields))
         self._confusion = self._each("confusion")[:, None]
         self._is_confused = bool(self._confusion.any())
 
@@ -93,19 +93,21 @@ class Scheduler(ABC):
     def decide(self, rows: Array) -> None:
         count, winners, grouped = len(self.behaviours), np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
         noise = self._noise(rows) if self._is_confused or self.listeners else _NO_NOISE
-        now = choice.Round(rows, np.zeros((count, len(rows))), noise, winners, grouped, np.zeros(count, np.int64))
+        now = utility_select.DecisionBatch(
+            rows, np.zeros((count, len(rows))), noise, winners, grouped, np.zeros(count, np.int64)
+        )
         if not self.listeners:
             self._choose_and_act(now, self._call)
             return
         before, notes = self.table.mind_running[rows], [list[Note]() for _ in range(count)]
-        thought = Thought(
+        thought = DecisionTrace(
             self._world.tick, rows, now.weights, noise, before, now.winners, notes, [0.0] * count, [0] * count
         )
         self._choose_and_act(now, partial(self._call_watched, thought))
         for listener in self.listeners:
             listener(self, thought)
 
-    def _choose_and_act(self, now: choice.Round, call: Callable[..., Any]) -> None:
+    def _choose_and_act(self, now: utility_select.DecisionBatch, call: Callable[..., Any]) -> None:
         world, table, rows, weights = self._world, self.table, now.rows, now.weights
         agents = self._agents(rows)
         for index, name in enumerate(self.names):
@@ -117,10 +119,10 @@ class Scheduler(ABC):
             except (Exception, SystemExit) as error:
                 self._fail(error, index, "get_weight")
         world.scoring = None
-        world.readings.clear()
+        world.think_cache.clear()
         orders = world.columns.order_kind if table is world.units else _NO_ORDERS
-        minds = choice.Agents._make(_MIND_COLUMNS(table.whole))
-        while (bad := choice.choose(minds, orders, self._tuning, now, world.tick)) >= 0:
+        minds = utility_select.Agents._make(_MIND_COLUMNS(table.buffers))
+        while (bad := utility_select.choose(minds, orders, self._tuning, now, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
             weights[bad] = 0.0
@@ -135,14 +137,14 @@ class Scheduler(ABC):
                 except (Exception, SystemExit) as error:
                     self._fail(error, index, "execute")
 
-    def _call_watched(self, thought: Thought, index: int, method: str, rows: Array, agents: Any) -> Any:
+    def _call_watched(self, thought: DecisionTrace, index: int, method: str, rows: Array, agents: Any) -> Any:
         token = NOTES.set(thought.notes[index] if method == "get_weight" else None)
-        acts, started = self._world.acts, time.perf_counter()
+        acts, started = self._world.command_count, time.perf_counter()
         try:
             return self._call(index, method, rows, agents)
         finally:
             thought.seconds[index] += time.perf_counter() - started
-            thought.acts[index] += self._world.acts - acts
+            thought.acts[index] += self._world.command_count - acts
             NOTES.reset(token)
 
     @abstractmethod
@@ -172,7 +174,7 @@ class Scheduler(ABC):
         if not self._is_confused:
             return np.zeros((len(self.behaviours), len(rows)))
         behaviours = np.arange(len(self.behaviours))[:, None]
-        return self._confusion * chance.uniform(
+        return self._confusion * rng.uniform(
             self._world.seed, "confusion", self._world.tick, *self._keys(rows), behaviours
         )
 
@@ -183,7 +185,7 @@ class Scheduler(ABC):
 class Commander(Scheduler):
     """Plays one seat."""
 
-    def __init__(self, world: World, mind: Mind, player: int) -> None:
+    def __init__(self, world: World, mind: AgentConfig, player: int) -> None:
         super().__init__(world, mind, world.players)
         self._row, self._view = np.array([player]), View(world, player)
 
@@ -209,7 +211,7 @@ class Brain(Scheduler):
         units, rows = self.table, self.table.where("mind_brain", self._number + 1)
         if not len(units.having("unfinished")):
             return rows
-        return units.derived(("brain", self._number), lambda: rows[~units.unfinished[rows]])
+        return units.cached(("brain", self._number), lambda: rows[~units.unfinished[rows]])
 
     def _agents(self, rows: Array) -> Units:
         return Units.of_rows(self._world, rows, OWN_BRAIN)

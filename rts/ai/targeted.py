@@ -7,14 +7,14 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
-from rts.api.errors import blaming
+from rts.api.errors import error_at
 from rts.api.records import Choice, Records
 from rts.api.sightings import Sightings
 from rts.api.units import Units
-from rts.content.report import quote
-from rts.ecs.schema import setting
-from rts.ecs.table import Array
-from rts.sim.vectors import lengths
+from rts.content.diagnostics import quote
+from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
+from rts.sim.core.vectors import lengths
 
 _NEAR_ENOUGH = 0.6  # to its side, in radii
 _LAST_STEPS = 3.0  # until it is this near its side, a unit closes in as its stance and leash allow
@@ -51,13 +51,13 @@ class Targeted(UnitBehaviour):
     def _valued_records(self, units: Units) -> tuple[Records, Array]:
         collected: Any = self.collect(units)
         if not isinstance(collected, Sightings):
-            raise blaming(
+            raise error_at(
                 self.collect, f"collect gave {quote(collected)}; return `units.enemies_within(5)` or the like"
             )
         records = collected if isinstance(collected, Records) else Records.of(collected)
         values = np.asarray(given := self.evaluate(records))
         if values.dtype.kind not in "biuf" or values.shape not in ((), (len(records),)) or np.isnan(values).any():
-            raise blaming(
+            raise error_at(
                 self.evaluate, f"evaluate gave {quote(given)}; give a number for each of the {len(records)} records"
             )
         return records, values

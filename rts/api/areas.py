@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rts.api.room import MOST_PAIRS, require_room
-from rts.ecs.table import Array
-from rts.sim.nearby import best_of_each
-from rts.sim.vectors import directions, lengths
+from rts.api.query_limits import MOST_PAIRS, require_room
+from rts.engine.ecs.table import Array
+from rts.sim.core.nearby import best_of_each
+from rts.sim.core.vectors import directions, lengths
 from rts.spatial.index import batches
 
 _SLACK = 1e-6  # a crossing lies on its circles only as nearly as rounding lets it

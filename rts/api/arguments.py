@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from rts.content.report import quote, unknown
-from rts.ecs.table import Array
-from rts.sim import placing
-from rts.sim.world import World
+from rts.content.diagnostics import quote, unknown
+from rts.engine.ecs.table import Array
+from rts.sim.core import spawn_placement
+from rts.sim.core.world import World
 from rts.spatial.arrays import largest, smallest
 
 LONGEST_TEXT = 500
@@ -54,7 +54,7 @@ def require_same_game(world: World, value: object) -> None:
 
 def destination(world: World, where: Where, count: int | None = None) -> Array:
     """`points`, moved onto the map."""
-    return placing.on_map(world, points(world, where, count))
+    return spawn_placement.on_map(world, points(world, where, count))
 
 
 def direction(value: Any) -> Array:
@@ -69,7 +69,7 @@ def place(world: World, where: Where) -> Array:
     point, size = points(world, where), (world.terrain.width, world.terrain.height)
     if not ((point >= 0) & (point <= size)).all():
         raise ValueError(f"{quote(where)} is off the map, which is {size[0]} by {size[1]}")
-    return placing.on_map(world, point)
+    return spawn_placement.on_map(world, point)
 
 
 def amounts(values: Any, count: int, name: str) -> Array:

@@ -8,22 +8,24 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import read_only
-from rts.api.landmarks import Landmarks
+from rts.api.known_structures import KnownStructures
 from rts.api.neighbours import Neighbours
 from rts.api.selection import SCENARIO, Selection, selection_of
 from rts.api.sightings import Sightings
 from rts.api.spells import Spells
-from rts.content.checking import LARGEST_NUMBER
+from rts.content.diagnostics import quote
 from rts.content.effects import MOST_LEVELS
-from rts.content.report import quote
-from rts.ecs.table import Array
-from rts.kernels.codes import NOBODY, TICK_RATE
-from rts.sim import stats
-from rts.sim.answers import Answer
-from rts.sim.powers import casting, commands, facts, heroes, holding, skills
-from rts.sim.powers.definitions import Ability
-from rts.sim.powers.facts import Facts
-from rts.sim.world import World
+from rts.content.validation import LARGEST_NUMBER
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import ability_summary, casting, commands, skills, tables
+from rts.sim.abilities.ability_summary import Facts
+from rts.sim.abilities.definitions import Ability
+from rts.sim.core import stats
+from rts.sim.core.result import CommandResult
+from rts.sim.core.world import World
+from rts.sim.heroes import heroes
 
 
 class Fallen(NamedTuple):
@@ -56,16 +58,18 @@ class Casters(Selection):
 
     def ability_level(self, ability: str) -> Array:
         """0 for those that do not have it."""
-        return read_only(holding.levels_of(self._world, self._skills(ability)))
+        return read_only(tables.levels_of(self._world, self._skills(ability)))
 
     def cooldown_left(self, ability: str) -> Array:
         """In seconds."""
-        ready = holding.skill_column(self._world, self._skills(ability), "ready")
+        ready = tables.skill_column(self._world, self._skills(ability), "ready")
         return read_only(np.maximum(ready - self._world.tick, 0.0) / TICK_RATE)
 
     def facts(self, ability: str) -> Facts:
         """What the ability does for each unit, at its level and with its bonuses. Each fact is an array."""
-        return facts.at(self._world, self._world.book.ability(ability), self.ability_level(ability), self._private_rows)
+        return ability_summary.at(
+            self._world, self._world.book.ability(ability), self.ability_level(ability), self._private_rows
+        )
 
     @property
     def spells(self) -> Spells:
@@ -81,22 +85,22 @@ class Casters(Selection):
         """Whether each could cast it now; with a target, whether at that. Range does not matter, as it would walk."""
         return read_only(self._obstacles(ability, target) == 0)
 
-    def check_cast(self, ability: str, target: Any = None) -> Answer:
+    def check_cast(self, ability: str, target: Any = None) -> CommandResult:
         """Whether any of them could cast it, with the reason if not."""
         return casting.answer(self._world, self._world.book.ability(ability), self._obstacles(ability, target))
 
-    def cast(self, ability: str, target: Any = None, *, queue: bool = False) -> Answer:
+    def cast(self, ability: str, target: Any = None, *, queue: bool = False) -> CommandResult:
         """Have each unit that can cast it walk into range and do so. The rest keep their orders.
 
         The target is sightings, a selection, of which each takes the nearest, a point, or a point for each unit.
         """
         world, number = self._world, self._world.book.ability(ability)
         if not self:
-            return Answer("Nobody is selected")
+            return CommandResult("Nobody is selected")
         if target is None and world.book.abilities[number].target != "none":
             raise ValueError(f"{ability!r} needs a target: a {world.book.abilities[number].target.replace('_', ' ')}")
-        targets, points = (column[self._is_obedient()] for column in self._aims(number, target))
-        return commands.cast(world, self._obedient(), number, targets, points, self._voice.layer, bool(queue))
+        targets, points = (column[self._is_owned()] for column in self._aims(number, target))
+        return commands.cast(world, self._owned_handles(), number, targets, points, self._authority.layer, bool(queue))
 
     # Heroes
 
@@ -119,7 +123,7 @@ class Casters(Selection):
     @property
     def fallen(self) -> Fallen:
         """Those of its members that are waiting to come back. A player knows only of its own team's."""
-        world, rows, player = self._world, self._world.fallen.by_age, self._voice.player
+        world, rows, player = self._world, self._world.fallen.spawn_order, self._authority.player
         if player is not None:
             rows = rows[world.team_of[world.fallen.owner[rows]] == world.team_of[player]]
         return Fallen.of(world, rows[np.isin(world.fallen.unit[rows], self._handles)])
@@ -128,28 +132,28 @@ class Casters(Selection):
         """Whether each could learn an ability's next level, or choose a talent, now."""
         return read_only(self._learning(name)[0])
 
-    def check_learn(self, name: str) -> Answer:
+    def check_learn(self, name: str) -> CommandResult:
         return self._learning(name)[1]
 
-    def learn(self, ability: str) -> Answer:
+    def learn(self, ability: str) -> CommandResult:
         """Spend a skill point."""
-        return commands.learn(self._world, self._obedient(), self._world.book.ability(ability))
+        return commands.learn(self._world, self._owned_handles(), self._world.book.ability(ability))
 
-    def choose_talent(self, talent: str) -> Answer:
-        return commands.choose_talent(self._world, self._obedient(), self._world.book.buff(talent))
+    def choose_talent(self, talent: str) -> CommandResult:
+        return commands.choose_talent(self._world, self._owned_handles(), self._world.book.buff(talent))
 
     def spend_points(self) -> None:
         """Spend whatever points heroes have, and choose whatever talents are open, as their builds say."""
-        commands.spend_points(self._world, self._obedient())
+        commands.spend_points(self._world, self._owned_handles())
 
     def follow_build(self, follows: bool = True) -> None:
         """Have heroes spend their points and choose their talents by themselves, as bots do; or leave that to you."""
-        commands.follow_build(self._world, self._obedient(), bool(follows))
+        commands.follow_build(self._world, self._owned_handles(), bool(follows))
 
     @property
     def buffs(self) -> list[str]:
         """The names of those that any of these units has, oldest first."""
-        numbers = self._world.buffs.buff[holding.stacks_on(self._world, self._rows)]
+        numbers = self._world.buffs.buff[tables.stacks_on(self._world, self._rows)]
         return [self._world.book.buff_names[number] for number in dict.fromkeys(numbers.tolist())]
 
     # A scenario's powers
@@ -171,15 +175,17 @@ class Casters(Selection):
 
     def remove_buff(self, buff: str) -> None:
         """Take every stack away. Its `on_end` does not run."""
-        commands.remove_buff(self._world, self._subjects("remove_buff"), self._world.book.buff(buff))
+        commands.remove_buff(self._world, self._require_scenario("remove_buff"), self._world.book.buff(buff))
 
     def add_ability(self, ability: str, level: int = 1) -> None:
         """Give each an ability, or set the level at which it has it."""
         number = self._world.book.ability(ability)
-        commands.set_ability(self._world, self._subjects("add_ability"), number, _level(level), True)
+        commands.set_ability(self._world, self._require_scenario("add_ability"), number, _level(level), True)
 
     def remove_ability(self, ability: str) -> None:
-        commands.set_ability(self._world, self._subjects("remove_ability"), self._world.book.ability(ability), 0, False)
+        commands.set_ability(
+            self._world, self._require_scenario("remove_ability"), self._world.book.ability(ability), 0, False
+        )
 
     def knock_back(self, origin: arguments.Where, distance: Any, seconds: Any = 0.3) -> None:
         """Push each away from a point, or from its own. It stops short of any wall."""
@@ -196,7 +202,7 @@ class Casters(Selection):
 
     def strengthen(self, factors: Mapping[str, Any]) -> None:
         """Multiply stats for good: `{"health.max": 1.5}`. The factors outlast research, buffs and a change of owner."""
-        handles = self._subjects("strengthen")
+        handles = self._require_scenario("strengthen")
         if not isinstance(factors, Mapping):
             raise TypeError(f'the factors should be a dict such as {{"health.max": 1.5}}, not {quote(factors)}')
         checked = {
@@ -208,29 +214,29 @@ class Casters(Selection):
 
     def add_experience(self, amount: Any) -> None:
         amounts = arguments.amounts(amount, len(self), "experience").clip(max=LARGEST_NUMBER)
-        commands.add_experience(self._world, self._subjects("add_experience"), self._combined(amounts, np.add))
+        commands.add_experience(self._world, self._require_scenario("add_experience"), self._combined(amounts, np.add))
 
     def add_mana(self, amount: Any) -> None:
         """A negative amount takes mana away."""
         amounts = self._combined(self._signed(amount, "mana"), np.add)
-        commands.add_mana(self._world, self._subjects("add_mana"), amounts)
+        commands.add_mana(self._world, self._require_scenario("add_mana"), amounts)
 
-    def _is_obedient(self) -> Any:
+    def _is_owned(self) -> Any:
         """An index of the entries that take a command: a player's own units, and each of them once."""
-        player = self._voice.player
+        player = self._authority.player
         if player is None:
             return self._is_last_entry() if self._may_repeat else slice(None)
         is_own = self._world.columns.owner[self._rows] == player
         return is_own & self._is_last_entry() if self._may_repeat else is_own
 
-    def _obedient(self) -> Array:
+    def _owned_handles(self) -> Array:
         """The handles to give a command. They are distinct and alive, which commands and kernels rely on."""
-        return self._world.columns.handle[self._rows[self._is_obedient()]]
+        return self._world.columns.handle[self._rows[self._is_owned()]]
 
-    def _subjects(self, power: str) -> Array:
-        """`_obedient`, for a scenario's power."""
+    def _require_scenario(self, power: str) -> Array:
+        """`_owned_handles`, for a scenario's power."""
         self._require_power(power)
-        return self._obedient()
+        return self._owned_handles()
 
     def _entries(self, power: str) -> Array:
         """Handles that may repeat, for the powers that the rules land as hits, of which a unit can take several."""
@@ -238,7 +244,7 @@ class Casters(Selection):
         return self._world.columns.handle[self._rows]
 
     def _require_power(self, power: str) -> None:
-        if self._voice != SCENARIO:
+        if self._authority != SCENARIO:
             raise PermissionError(f"`{power}` is a scenario's power, which players and brains do not have")
 
     def _combined(self, values: Array, combine: np.ufunc) -> Array:
@@ -262,9 +268,9 @@ class Casters(Selection):
         return np.copysign(arguments.amounts(np.abs(values), len(self), name), values)
 
     def _skills(self, ability: str) -> Array:
-        return holding.skills_of(self._world, self._private_rows, self._world.book.ability(ability))
+        return tables.skills_of(self._world, self._private_rows, self._world.book.ability(ability))
 
-    def _learning(self, name: str) -> tuple[Array, Answer]:
+    def _learning(self, name: str) -> tuple[Array, CommandResult]:
         world, rows = self._world, self._private_rows
         if name in world.scene.buffs and name not in world.scene.abilities:
             return heroes.can_choose(world, rows, world.book.buff(name))
@@ -273,7 +279,7 @@ class Casters(Selection):
     def _obstacles(self, ability: str, target: Any) -> Array:
         number = self._world.book.ability(ability)
         targets = None if target is None or not self else self._aims(number, target)[0]
-        return casting.obstacles(self._world, self._private_rows, number, targets)
+        return casting.cast_errors(self._world, self._private_rows, number, targets)
 
     def _aims(self, ability: int, target: Any) -> tuple[Array, Array]:
         """Each unit's target and point."""
@@ -285,7 +291,7 @@ class Casters(Selection):
             if len(target) != count:
                 raise ValueError(f"there are {len(target)} sightings for {count} units; filter both with one mask")
             handles, points = np.where(target.exists, target.handle, casting.NO_TARGET), target.position.copy()
-        elif isinstance(target, Selection | Landmarks):
+        elif isinstance(target, Selection | KnownStructures):
             if not target:
                 return np.full(count, casting.NO_TARGET), self.position.copy()
             nearest = world.index(target.position).nearest(self.position)[0]

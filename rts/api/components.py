@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rts.ecs.component import Component
-from rts.ecs.table import Array
-from rts.sim.world import World
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.table import Array
+from rts.sim.core.world import World
 
 
 def setting_by_kind(world: World, component: type[Component], name: str) -> Array:

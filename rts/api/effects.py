@@ -11,12 +11,12 @@ from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
-from rts.content.report import quote
-from rts.ecs.table import Array
-from rts.sim import health
-from rts.sim.powers import effect, landing
-from rts.sim.powers.effect import Impacts
-from rts.sim.world import World
+from rts.content.diagnostics import quote
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import effect, unit_effects
+from rts.sim.abilities.effect import Impacts
+from rts.sim.combat import health
+from rts.sim.core.world import World
 
 
 class Hits:
@@ -51,7 +51,7 @@ class Hits:
         code = health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
         amounts = arguments.amounts(amount, len(self), "damage")
         on_units = (self._world.units.rows_of(self._impacts.target) >= 0).nonzero()[0]
-        landing.hurt(self._world, self._impacts.only(on_units), amounts[on_units], code)
+        unit_effects.hurt(self._world, self._impacts.only(on_units), amounts[on_units], code)
 
     def run(self, effects: Sequence[effect.Effect], where: Array | None = None) -> None:
         """Pass the hits, or those of a mask, on to the effects of an `Effects` setting."""

@@ -31,7 +31,7 @@ class ScriptError(RuntimeError):
         return failure
 
 
-def blaming(function: Any, message: str) -> TypeError:
+def error_at(function: Any, message: str) -> TypeError:
     """An error in what a user's function gave back, which is to be placed at that function."""
     error = TypeError(message)
     vars(error)["culprit"] = function

@@ -7,12 +7,12 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import read_only
-from rts.api.selection import Voice
+from rts.api.selection import Authority
 from rts.api.units import Units
-from rts.ecs.table import Array
-from rts.kernels.codes import NOBODY
-from rts.sim.events import KINDS
-from rts.sim.world import World
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.core.events import KINDS
+from rts.sim.core.world import World
 
 _PRIVATE = ("researched", "refused")
 _FROM_AFAR = ("exploded", "burst", "swept", "hopped", "launched")  # their units may be far from where they happen
@@ -25,8 +25,8 @@ class Event:
     see the manual.
     """
 
-    def __init__(self, world: World, record: dict[str, Any], voice: Voice) -> None:
-        self._world, self._record, self._voice = world, record, voice
+    def __init__(self, world: World, record: dict[str, Any], authority: Authority) -> None:
+        self._world, self._record, self._authority = world, record, authority
 
     def __len__(self) -> int:
         return len(self._record["handle"])
@@ -55,14 +55,14 @@ class Event:
         return self._selection(self.source)
 
     def _selection(self, handles: Array) -> Units:
-        return Units(self._world, np.unique(handles), self._voice, may_repeat=False)
+        return Units(self._world, np.unique(handles), self._authority, may_repeat=False)
 
 
 class Events:
     """What happened in the last tick. Between ticks, it also has what commands have done since."""
 
-    def __init__(self, world: World, voice: Voice) -> None:
-        self._world, self._voice = world, voice
+    def __init__(self, world: World, authority: Authority) -> None:
+        self._world, self._authority = world, authority
         self._records = [*world.past_events] if world.in_tick else [*world.past_events, *world.events]
 
     def __iter__(self) -> Iterator[Event]:
@@ -72,11 +72,11 @@ class Events:
         for kind in kinds:
             arguments.one_of(kind, KINDS, "kind of event")
         records = (self._as_seen(record) for record in self._records if record["kind"] in kinds)
-        return (Event(self._world, record, self._voice) for record in records if len(record["handle"]))
+        return (Event(self._world, record, self._authority) for record in records if len(record["handle"]))
 
     def _as_seen(self, record: dict[str, Any]) -> dict[str, Any]:
         """A player learns only of what its team sees, and not who is shooting or being shot at under the fog."""
-        world, player = self._world, self._voice.player
+        world, player = self._world, self._authority.player
         if player is None:
             return record
         bit = 1 << world.team_of[player]

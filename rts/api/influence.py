@@ -11,9 +11,10 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import read_only
-from rts.ecs.table import Array
-from rts.sim import nearby, vision
-from rts.sim.world import World
+from rts.engine.ecs.table import Array
+from rts.sim.core import nearby
+from rts.sim.core.world import World
+from rts.sim.vision import fog
 
 Kind = Literal["threat", "strength", "value"]
 
@@ -49,7 +50,7 @@ def influence(world: World, team: int, kind: Kind) -> InfluenceMap:
     arguments.one_of(kind, get_args(Kind), "influence map")
     if not world.in_tick:
         return _make(world, team, kind)
-    kept: dict[object, tuple[int, InfluenceMap]] = world.units.derived("influence", dict)
+    kept: dict[object, tuple[int, InfluenceMap]] = world.units.cached("influence", dict)
     if kept.get((team, kind), (-1,))[0] != world.tick:
         kept[team, kind] = world.tick, _make(world, team, kind)
     return kept[team, kind][1]
@@ -66,8 +67,8 @@ def for_units(world: World, rows: Array, kind: Kind, points: Array) -> Array:
 
 def _make(world: World, team: int, kind: Kind) -> InfluenceMap:
     points, amounts, reaches = _sources(world, team, kind)
-    cell = max(2, -(-max(world.terrain.bare.shape) // _MOST_CELLS))
-    height, width = (-(-side // cell) for side in world.terrain.bare.shape)
+    cell = max(2, -(-max(world.terrain.static_walkable.shape) // _MOST_CELLS))
+    height, width = (-(-side // cell) for side in world.terrain.static_walkable.shape)
     margin = int((LONGEST_REACH + FADE) / cell) + 2
     pitch = width + 2 * margin
     cells = ((points // cell).astype(np.int64) + margin) @ (1, pitch)
@@ -85,7 +86,7 @@ def _sources(world: World, team: int, kind: Kind) -> tuple[Array, Array, Array]:
     units, memories = world.units, world.memories
     is_own = kind == "strength"
     rows = nearby.team_rows(world, team) if is_own else nearby.foes(world, team, seen=True)[0].rows
-    recalled = vision.memories_of(world, team)
+    recalled = fog.memories_of(world, team)
     recalled = recalled[(memories.owner[recalled] != world.neutral) & (not is_own)]
     kinds = memories.kind[recalled].tolist()
 

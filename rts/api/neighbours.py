@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from rts.api.arguments import plain_positions, read_only
-from rts.api.room import require_room_for
+from rts.api.query_limits import require_room_for
 from rts.api.sightings import Candidates, Sightings
-from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK, BRAIN, FOLLOW, HAIR, TICK_RATE
-from rts.sim import nearby
-from rts.sim.nearby import Nearby
-from rts.sim.world import World
+from rts.engine.constants import POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core import nearby
+from rts.sim.core.nearby import Nearby
+from rts.sim.core.world import World
+from rts.sim.orders.kinds import AI_LAYER, ATTACK, FOLLOW
 
 
 class Neighbours(Candidates):
@@ -21,8 +22,8 @@ class Neighbours(Candidates):
 
     def __init__(self, world: World, rows: Array, gaps: Array, *, bounded: bool = False) -> None:
         units, points = world.units, world.units.position.take(rows, axis=0)
-        reach = gaps + 2 * nearby.outer_radius(world, units.by_age).max(initial=0)
-        everyone = Nearby(world, units.by_age)
+        reach = gaps + 2 * nearby.outer_radius(world, units.spawn_order).max(initial=0)
+        everyone = Nearby(world, units.spawn_order)
         if not bounded:
             require_room_for((everyone, points, reach))
         which, others = everyone.pairs(points, reach, bounded=bounded)
@@ -31,7 +32,7 @@ class Neighbours(Candidates):
             others[which.searchsorted(left_out, "right") - 1] = rows[left_out]
         askers = rows.take(which)
         is_seen = (units.seen_by.take(others) >> units.team.take(askers)) & 1 == 1
-        is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + HAIR
+        is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + POSITION_EPSILON
         kept = ((is_seen & is_near) | (askers == others)).nonzero()[0]
         self._keep(world, rows, which.take(kept), others.take(kept))
 
@@ -84,7 +85,7 @@ class Neighbours(Candidates):
     def is_pursued(self) -> Array:
         """Whether the unit's own brain has it attacking or following the other."""
         units = self._world.units
-        kinds, targets = units.order_kind[:, BRAIN], units.order_target[:, BRAIN]
+        kinds, targets = units.order_kind[:, AI_LAYER], units.order_target[:, AI_LAYER]
         pursued = targets * ((kinds == ATTACK) | (kinds == FOLLOW))
         return read_only(pursued.take(self._rows) == units.handle.take(self._others))
 

@@ -7,13 +7,15 @@ import numpy as np
 
 from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
-from rts.ecs.table import Array
-from rts.kernels import readings
-from rts.kernels.codes import HAIR
-from rts.sim import nearby, sides, walks
-from rts.sim.health import DAMAGE_KINDS
-from rts.sim.powers import casting, facts, holding, skills, wards
-from rts.sim.world import World
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import ability_summary, casting, mitigation, skills, tables
+from rts.sim.combat import attack_slots
+from rts.sim.combat.health import DAMAGE_KINDS
+from rts.sim.core import nearby
+from rts.sim.core.kernels import unit_queries
+from rts.sim.core.world import World
+from rts.sim.movement import path_queries
 
 _TRIED = 3  # a unit that finds no side free at this many of its best targets goes without
 
@@ -59,13 +61,15 @@ class Records(Candidates):
     @cached_property
     def path_distance(self) -> Array:
         """How far the unit has to walk to touch the enemy; infinite if it cannot."""
-        return read_only(walks.distances(self._world, self._rows, self._others, np.maximum(self.gap, 0.0)))
+        return read_only(path_queries.distances(self._world, self._rows, self._others, np.maximum(self.gap, 0.0)))
 
     @property
     def strikes_back(self) -> Array:
         """The enemy could hit the unit as it attacks, from as far off as its weapon lets it."""
         reach = self._world.units.attack_range[self._rows]
-        return read_only((self.threat > 0) & (self.attack_range + HAIR >= np.where(self.now, self.gap, reach)))
+        return read_only(
+            (self.threat > 0) & (self.attack_range + POSITION_EPSILON >= np.where(self.now, self.gap, reach))
+        )
 
     @property
     def threatens(self) -> Array:
@@ -82,8 +86,8 @@ class Records(Candidates):
     def hits_to_kill(self) -> Array:
         """How many hits of the unit's weapon would kill the enemy, as a fraction; infinite if they do no damage."""
         world, damage = self._world, np.empty(len(self))
-        readings.find_weapon_damage(world.columns, self._rows, self._others, world.catalog.bonus, damage)
-        left = self.health + wards.shields(world)[self._others] if world.buffs.size else self.health
+        unit_queries.find_weapon_damage(world.columns, self._rows, self._others, world.catalog.bonus, damage)
+        left = self.health + mitigation.shields(world)[self._others] if world.buffs.size else self.health
         return read_only(np.divide(left, damage, out=np.full(len(self), np.inf), where=damage > 0))
 
     @property
@@ -94,19 +98,19 @@ class Records(Candidates):
     @property
     def best_damage(self) -> Array:
         """The health that this would take, after armour, resistance, immunity and shields."""
-        return read_only(wards.past_shields(self._world, self._others, np.max(list(self._blows.values()), axis=0)))
+        return read_only(mitigation.past_shields(self._world, self._others, np.max(list(self._blows.values()), axis=0)))
 
     @cached_property
     def _blows(self) -> dict[str, Array]:
         """By means: what would reach each enemy. Shields are left out, since wearing one down is of use too."""
         world, units, rows = self._world, self._world.units, self._rows
         blows = {"": np.zeros(len(self)), "attack": np.empty(len(self))}
-        readings.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
+        unit_queries.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
         for ability in skills.held_by(world, self._asked) if world.skills.size else ():
-            known = facts.at(world, ability, holding.levels_of(world, holding.skills_of(world, rows, ability)))
-            is_able = casting.obstacles(world, rows, ability, self.handle.copy()) == 0
+            known = ability_summary.at(world, ability, tables.levels_of(world, tables.skills_of(world, rows, ability)))
+            is_able = casting.cast_errors(world, rows, ability, self.handle.copy()) == 0
             amounts = {code: getattr(known, kind) for kind, code in DAMAGE_KINDS.items()}
-            landed = wards.before_shields(world, self._others, amounts, known.pierces)
+            landed = mitigation.before_shields(world, self._others, amounts, known.pierces)
             blows[world.book.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])
         return blows
 
@@ -129,22 +133,24 @@ class Records(Candidates):
     def _share_out(self, scores: Array) -> tuple[Array, Array]:
         order = np.lexsort((-scores, self.unit))
         pairs = order[(nearby.rank_in_group(self.unit[order]) < _TRIED) & (scores[order] > 0)]
-        round_them = sides.Sides(self._world, self._rows[pairs], self._others[pairs])
+        round_them = attack_slots.AttackSlots(self._world, self._rows[pairs], self._others[pairs])
         served, points = round_them.share_out(scores[pairs], self._asked)
         return pairs[served], points
 
     def _can_shoot(self, shooters: Array, factors: Array) -> Array:
         units = self._world.units
         least = units.attack_min_range[shooters]
-        in_range = (self.gap <= units.attack_range[shooters] + HAIR) & ((least == 0) | (self.gap >= least - HAIR))
+        in_range = (self.gap <= units.attack_range[shooters] + POSITION_EPSILON) & (
+            (least == 0) | (self.gap >= least - POSITION_EPSILON)
+        )
         return in_range & (factors > 0) & ~units.unfinished[shooters]
 
 
-def _distinct_sides(world: World, rows: Array, targets: Array) -> tuple[sides.Sides, Array]:
+def _distinct_sides(world: World, rows: Array, targets: Array) -> tuple[attack_slots.AttackSlots, Array]:
     """`Sides`, made just once for attackers of a target that are alike; and each pair's line in its tables."""
     units, attackers = world.units, np.bincount(rows).nonzero()[0]
     traits = [units[name][attackers] for name in ("radius", "attack_range", "attack_min_range", "team", "flying")]
     sorts = np.zeros(len(units), np.int64)
-    sorts[attackers] = np.unique([*traits, walks.regions(world, attackers)], axis=1, return_inverse=True)[1]
+    sorts[attackers] = np.unique([*traits, path_queries.regions(world, attackers)], axis=1, return_inverse=True)[1]
     _, firsts, lines = np.unique(targets * len(units) + sorts[rows], return_index=True, return_inverse=True)
-    return sides.Sides(world, rows[firsts], targets[firsts]), lines
+    return attack_slots.AttackSlots(world, rows[firsts], targets[firsts]), lines

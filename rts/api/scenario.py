@@ -14,12 +14,12 @@ from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.api.view import View
 from rts.api.waves import Waves
-from rts.content.checking import Point
 from rts.content.prefabs import Prefab
-from rts.kernels.codes import TICK_RATE
-from rts.sim import announcements, commands
-from rts.sim.powers.definitions import Ability, Buff
-from rts.sim.world import World
+from rts.content.validation import Point
+from rts.engine.constants import TICK_RATE
+from rts.sim.abilities.definitions import Ability, Buff
+from rts.sim.core import announcements, commands
+from rts.sim.core.world import World
 
 T = TypeVar("T")
 State = Literal["open", "done", "failed"]
@@ -98,12 +98,12 @@ class Scenario:
     @property
     def units(self) -> Units:
         """Every unit, building and field."""
-        return Units.of_rows(self._world, self._world.units.by_age, SCENARIO)
+        return Units.of_rows(self._world, self._world.units.spawn_order, SCENARIO)
 
     @property
     def fallen(self) -> Fallen:
         """Every hero that is waiting to come back."""
-        return Fallen.of(self._world, self._world.fallen.by_age)
+        return Fallen.of(self._world, self._world.fallen.spawn_order)
 
     @property
     def events(self) -> Events:

@@ -8,38 +8,42 @@ import numpy as np
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.components import setting_by_kind
-from rts.api.conditions import Conditions, recent_wounds
-from rts.content.report import quote, unknown
-from rts.ecs.table import Array
-from rts.kernels.codes import BRAIN, GIVEN, HOLD, NO_ORDER, TICK_RATE
-from rts.sim import nearby, orders, production, vision
-from rts.sim.vectors import dots, lengths
-from rts.sim.world import World
+from rts.api.status import Status, recent_wounds
+from rts.content.diagnostics import quote, unknown
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core import nearby
+from rts.sim.core.vectors import dots, lengths
+from rts.sim.core.world import World
+from rts.sim.economy import production
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import AI_LAYER, HOLD, NO_ORDER, PLAYER_LAYER
+from rts.sim.vision import fog
 from rts.spatial.arrays import as_radii
 
 T = TypeVar("T")
 
 
-class Voice(NamedTuple):
+class Authority(NamedTuple):
     """Whose selection it is, which decides what it shows and what it may do."""
 
     player: int | None  # a player sees through the fog of war, and orders only its own
     layer: int
 
 
-SCENARIO, OWN_BRAIN = Voice(None, GIVEN), Voice(None, BRAIN)
+SCENARIO, OWN_BRAIN = Authority(None, PLAYER_LAYER), Authority(None, AI_LAYER)
 
 
-def reading(read: Callable[[Any], T]) -> T:
+def cached_per_think(read: Callable[[Any], T]) -> T:
     """A property that is read only once while a mind weighs its behaviours, however many of them ask."""
 
     def once(self: Any) -> T:
         world = self._world
         if not world.scoring:
             return read(self)
-        kept = world.readings.get((id(self), read))
+        kept = world.think_cache.get((id(self), read))
         if kept is None:
-            kept = world.readings[id(self), read] = read(self), self  # so that nothing else can take its id
+            kept = world.think_cache[id(self), read] = read(self), self  # so that nothing else can take its id
         return kept[0]
 
     return cast(T, property(once, doc=read.__doc__))
@@ -47,14 +51,14 @@ def reading(read: Callable[[Any], T]) -> T:
 
 def _column(name: str, doc: str) -> Any:
     def read(self: "Selection") -> Array:
-        column = self._world.units.whole[name]
+        column = self._world.units.buffers[name]
         return read_only(column[self._rows] if column.ndim == 1 else column.take(self._rows, 0))
 
     read.__doc__ = doc
-    return reading(read)
+    return cached_per_think(read)
 
 
-class Selection(Conditions):
+class Selection(Status):
     """Some units, oldest first unless it was sorted.
 
     It may be kept: it always shows those of its members that are alive and, for a player, in sight. An empty one is
@@ -63,31 +67,33 @@ class Selection(Conditions):
     A unit is in it once, except in an effect's `hits.targets` and `hits.casters` and what is picked from those.
     """
 
-    def __init__(self, world: World, handles: Array, voice: Voice, may_repeat: bool = True) -> None:
-        self._world, self._handles, self._voice = world, handles, voice
+    def __init__(self, world: World, handles: Array, authority: Authority, may_repeat: bool = True) -> None:
+        self._world, self._handles, self._authority = world, handles, authority
         self._may_repeat = may_repeat
         self._made_at = world.units.version
-        self._found, self._version, self._looks = handles, -1, -1  # its rows, and when they were found
-        self._is_friendly = voice.player is None  # it is known that its owner may read all of them
+        self._found, self._version, self._fog_version = handles, -1, -1  # its rows, and when they were found
+        self._is_friendly = authority.player is None  # it is known that its owner may read all of them
 
     @classmethod
-    def of_rows(cls, world: World, rows: Array, voice: Voice, *, own: bool = False, may_repeat: bool = False) -> Self:
+    def of_rows(
+        cls, world: World, rows: Array, authority: Authority, *, own: bool = False, may_repeat: bool = False
+    ) -> Self:
         """`own` says that they are all of the player's team."""
-        made = cls(world, world.columns.handle[rows], voice, may_repeat)
-        if voice.player is None or not world.buffs.size:  # or else some may be hidden
-            made._found, made._version, made._looks = rows, world.units.version, world.looks
+        made = cls(world, world.columns.handle[rows], authority, may_repeat)
+        if authority.player is None or not world.buffs.size:  # or else some may be hidden
+            made._found, made._version, made._fog_version = rows, world.units.version, world.fog_version
             made._is_friendly |= own
         return made
 
     @property
     def _rows(self) -> Array:
         world = self._world
-        if self._version != world.units.version or not (self._is_friendly or self._looks == world.looks):
+        if self._version != world.units.version or not (self._is_friendly or self._fog_version == world.fog_version):
             if world.is_replaced and self._made_at < world.units.version:
                 raise ValueError("this selection is from before a reload; select its units again from the new game")
-            rows, player = world.units.living(self._handles), self._voice.player
+            rows, player = world.units.live_rows(self._handles), self._authority.player
             self._found = rows if player is None else nearby.seen(world, world.team_of.item(player), rows)
-            self._version, self._looks, self._is_friendly = world.units.version, world.looks, player is None
+            self._version, self._fog_version, self._is_friendly = world.units.version, world.fog_version, player is None
         return self._found
 
     @property
@@ -95,7 +101,7 @@ class Selection(Conditions):
         """The rows, for reading what only their own team can know."""
         rows, world = self._rows, self._world
         if not self._is_friendly:
-            if np.count_nonzero(world.columns.team[rows] != world.team_of[self._voice.player]):
+            if np.count_nonzero(world.columns.team[rows] != world.team_of[self._authority.player]):
                 raise PermissionError("a player cannot know another team's orders, targets or queues")
             self._is_friendly = len(rows) == len(self._handles)  # or else an enemy may yet come into sight
         return rows
@@ -105,7 +111,7 @@ class Selection(Conditions):
 
     def _where(self, picked: Any) -> Self:
         rows = self._rows[picked]
-        return self.of_rows(self._world, rows, self._voice, own=self._is_friendly, may_repeat=self._may_repeat)
+        return self.of_rows(self._world, rows, self._authority, own=self._is_friendly, may_repeat=self._may_repeat)
 
     def _is_last_entry(self) -> Array:
         """A mask that keeps each unit once, at the last place that it has."""
@@ -115,7 +121,7 @@ class Selection(Conditions):
         return is_last
 
     def as_data(self) -> Any:
-        return self._handles, *self._voice
+        return self._handles, *self._authority
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -147,7 +153,7 @@ class Selection(Conditions):
 
     def __or__(self, other: "Selection") -> Self:
         handles = np.union1d(self._handles, selection_of(self._world, other)._handles)
-        union = type(self)(self._world, handles, self._voice, may_repeat=False)
+        union = type(self)(self._world, handles, self._authority, may_repeat=False)
         union._made_at = min(self._made_at, other._made_at)
         return union
 
@@ -168,7 +174,7 @@ class Selection(Conditions):
         """Each unit once. Only an effect's `hits.targets` and `hits.casters` can have one more often."""
         if not self._may_repeat:
             return self
-        return self.of_rows(self._world, self._rows[self._is_last_entry()], self._voice, own=self._is_friendly)
+        return self.of_rows(self._world, self._rows[self._is_last_entry()], self._authority, own=self._is_friendly)
 
     def owned_by(self, player: str) -> Self:
         return self._where(self._world.units.owner[self._rows] == arguments.player(self._world, player))
@@ -258,21 +264,21 @@ class Selection(Conditions):
             raise ValueError("an empty selection has no centre; test it with `if` first")
         return read_only(self.position.sum(axis=0) / len(self))
 
-    @reading
+    @cached_per_think
     def health_fraction(self) -> Array:
         """From 0 to 1, and 1 for those that cannot be hurt."""
         return read_only(fraction(self.health, self.max_health))
 
     @property
     def sight(self) -> Array:
-        return read_only(vision.sight(self._world)[self._rows])
+        return read_only(fog.sight(self._world)[self._rows])
 
-    @reading
+    @cached_per_think
     def since_hit(self) -> Array:
         """Seconds since each was last damaged; infinite if it never was."""
         return read_only((self._world.tick - self._world.columns.hit_at[self._rows]) / TICK_RATE)
 
-    @reading
+    @cached_per_think
     def ready_in(self) -> Array:
         """Seconds until each weapon is ready to aim and fire."""
         units, rows = self._world.columns, self._rows
@@ -287,15 +293,15 @@ class Selection(Conditions):
     @property
     def is_busy(self) -> Array:
         """Whether an order from each one's own brain is still in force."""
-        return read_only(self._world.columns.order_kind[:, BRAIN][self._private_rows] != NO_ORDER)
+        return read_only(self._world.columns.order_kind[:, AI_LAYER][self._private_rows] != NO_ORDER)
 
     @property
     def destination(self) -> Array:
         """Where each one's order sends it, or else its own position."""
         units, rows = self._world.units, self._private_rows
-        kinds = units.order_kind[rows, GIVEN]
+        kinds = units.order_kind[rows, PLAYER_LAYER]
         going = (kinds != NO_ORDER) & (kinds != HOLD)
-        return read_only(np.where(going[:, None], units.order_point[rows, GIVEN], self.position))
+        return read_only(np.where(going[:, None], units.order_point[rows, PLAYER_LAYER], self.position))
 
     @property
     def queue_length(self) -> Array:
@@ -317,7 +323,7 @@ class Selection(Conditions):
         return members[self._rows]
 
     def has(self, component: Any) -> Array:
-        return read_only(self._world.units.whole[f"has_{self._component(component).key}"][self._rows])
+        return read_only(self._world.units.buffers[f"has_{self._component(component).key}"][self._rows])
 
     def get(self, component: Any, field: str) -> Array:
         """A component's setting or saved field: `units.get(Shield, "charge")`. Text is "" for those that lack it."""
@@ -325,13 +331,13 @@ class Selection(Conditions):
         column = self._column_name(cls, field)
         if column is None:
             return read_only(setting_by_kind(self._world, cls, field)[self._world.columns.kind[self._rows]])
-        if column in _UNDER_FOG and self._voice != SCENARIO:
+        if column in _UNDER_FOG and self._authority != SCENARIO:
             raise PermissionError(f"{column} would tell of enemies under the fog, so only a scenario can read it")
         is_private = cls.declared[field].is_saved and column not in _IN_PLAIN_SIGHT
         return read_only(self._world.units[column].take(self._private_rows if is_private else self._rows, axis=0))
 
     def _given_orders(self) -> Array:
-        return self._world.columns.order_kind[:, GIVEN][self._private_rows]
+        return self._world.columns.order_kind[:, PLAYER_LAYER][self._private_rows]
 
     def _component(self, component: Any) -> Any:
         components = self._world.scene.registry.components

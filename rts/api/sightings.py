@@ -8,27 +8,29 @@ import numpy as np
 
 from rts.api.areas import Areas, best_circles
 from rts.api.arguments import amounts, distinct_positions, mask, pair_scores, positions, read_only
-from rts.api.conditions import Conditions, recent_wounds
-from rts.api.room import require_room_for
-from rts.api.selection import fraction, reading
-from rts.ecs.table import Array
-from rts.kernels import readings, weapons
-from rts.kernels.codes import WALKING
-from rts.sim import nearby, projectiles
-from rts.sim.nearby import Nearby
-from rts.sim.powers import states
-from rts.sim.vectors import lengths
-from rts.sim.world import NO_ROWS, World
+from rts.api.query_limits import require_room_for
+from rts.api.selection import cached_per_think, fraction
+from rts.api.status import Status, recent_wounds
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import states
+from rts.sim.combat import projectiles
+from rts.sim.combat.kernels import weapons
+from rts.sim.core import nearby
+from rts.sim.core.kernels import unit_queries
+from rts.sim.core.nearby import Nearby
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement.modes import MOVING
 
 
 def _column(name: str) -> Any:
     def read(self: "Sightings") -> Array:
-        return read_only(self._world.units.whole[name][self._others])
+        return read_only(self._world.units.buffers[name][self._others])
 
-    return reading(read)
+    return cached_per_think(read)
 
 
-class Sightings(Conditions):
+class Sightings(Status):
     """For each unit of a selection, one other unit or none. Read it at once: it is not for keeping.
 
     Where there is none, `distance` and `gap` are infinite, `position` is the unit's own, and the rest are 0.
@@ -53,7 +55,7 @@ class Sightings(Conditions):
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
         others, exists = np.empty(len(rows), np.int64), np.empty(len(rows), bool)
-        readings.find_seen(world.columns, rows, world.units.whole[column], others, exists)
+        unit_queries.find_seen(world.columns, rows, world.units.buffers[column], others, exists)
         return cls(world, rows, others, exists)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:
@@ -101,16 +103,16 @@ class Sightings(Conditions):
         """Between bodies, which is what a weapon's range is measured against."""
         return read_only(nearby.gaps(self._world, self._rows, self._others))
 
-    @reading
+    @cached_per_think
     def health_fraction(self) -> Array:
         return read_only(fraction(self.health, self.max_health) * self.exists)
 
-    @reading
+    @cached_per_think
     def advantage(self) -> Array:
         """The unit's damage factor against the other: 0 if it cannot hurt it now, and over 1 with a bonus."""
         return self._factor(self._rows, self._others)
 
-    @reading
+    @cached_per_think
     def threat(self) -> Array:
         """The other's damage factor against the unit."""
         return self._factor(self._others, self._rows)
@@ -119,7 +121,7 @@ class Sightings(Conditions):
     def velocity(self) -> Array:
         """Tiles a second, as (n, 2), for one that is walking."""
         units = self._world.units
-        speeds = self.speed * (units.navigation_gait[self._others] == WALKING)
+        speeds = self.speed * (units.navigation_gait[self._others] == MOVING)
         return read_only(units.facing[self._others] * np.minimum(speeds, units.navigation_pace[self._others])[:, None])
 
     def has_damaged(self, seconds: float) -> Array:
@@ -130,7 +132,7 @@ class Sightings(Conditions):
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
         world, factors = self._world, np.empty(len(self))
-        readings.find_factors(
+        unit_queries.find_factors(
             world.columns, attackers, victims, world.catalog.bonus, world.catalog.has_effects, factors
         )
         return read_only(factors)
@@ -147,7 +149,7 @@ class Candidates(Sightings):
                 points, reach = units.position.take(rows.take(mine), axis=0), reaches.take(mine)
                 if allies:
                     mates = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
-                    index, girth = Nearby(world, mates), nearby.girth(world, mates)
+                    index, girth = Nearby(world, mates), nearby.max_radius(world, mates)
                 else:
                     index, girth = nearby.foes(world, team, seen=True)
                 askers.append(mine)

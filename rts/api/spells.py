@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from rts.api.arguments import plain_positions, read_only, require_same_game
-from rts.api.conditions import Conditions
 from rts.api.sightings import Sightings
-from rts.content.report import quote
-from rts.ecs.table import Array
-from rts.sim import nearby
-from rts.sim.health import DAMAGE_KINDS
-from rts.sim.powers import casting, facts, wards
-from rts.sim.powers.facts import Facts
-from rts.sim.world import World
+from rts.api.status import Status
+from rts.content.diagnostics import quote
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import ability_summary, casting, mitigation
+from rts.sim.abilities.ability_summary import Facts
+from rts.sim.combat.health import DAMAGE_KINDS
+from rts.sim.core import nearby
+from rts.sim.core.world import World
 
 
 class Spells:
@@ -62,14 +62,14 @@ class Spells:
     @cached_property
     def facts(self) -> Facts:
         """As `units.facts(name)` gives them."""
-        return facts.at(self._world, self._abilities, self._levels, self._rows.take(self.unit))
+        return ability_summary.at(self._world, self._abilities, self._levels, self._rows.take(self.unit))
 
     def would_deal(self, targets: Sightings) -> Array:
         """The health that each would take from a target of its own, after armour, resistance, immunity and shields."""
-        if not isinstance(targets, Conditions):
+        if not isinstance(targets, Status):
             raise TypeError(f"the targets should be sightings, not {quote(targets)}")
         require_same_game(self._world, targets)
         if len(targets) != len(self):
             raise ValueError(f"there are {len(targets)} sightings for {len(self)} spells; give each spell one")
         blows = {code: getattr(self.facts, kind) for kind, code in DAMAGE_KINDS.items()}
-        return targets._read(lambda rows: wards.landing(self._world, rows, blows, self.facts.pierces))
+        return targets._read(lambda rows: mitigation.landing(self._world, rows, blows, self.facts.pierces))

@@ -9,36 +9,26 @@ from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
 from rts.api.casters import Casters
-from rts.api.landmarks import Landmarks, handles_of
+from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.records import Records
-from rts.api.selection import Selection, reading
+from rts.api.selection import Selection, cached_per_think
 from rts.api.sightings import Candidates, Sightings
-from rts.content.minds import Mind
-from rts.content.report import quote
-from rts.ecs.table import Array
-from rts.kernels.codes import (
-    ATTACK,
-    ATTACK_MOVE,
-    BRAIN,
-    ENGAGE,
-    FOCUS,
-    FOLLOW,
-    HAIR,
-    HEALING,
-    HOLD,
-    MOVE,
-    NO_ORDER,
-    NOBODY,
-    PATROL,
-)
-from rts.sim import commands, nearest
-from rts.sim.answers import Answer
-from rts.sim.formations import Formation
-from rts.sim.health import DAMAGE_KINDS
-from rts.sim.navigation import STANCES, Stance
-from rts.sim.vectors import lengths
+from rts.content.ai_config import AgentConfig
+from rts.content.diagnostics import quote
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.combat.damage_kinds import HEALING
+from rts.sim.combat.health import DAMAGE_KINDS
+from rts.sim.core import commands
+from rts.sim.core.result import CommandResult
+from rts.sim.core.vectors import lengths
+from rts.sim.movement import nearest
+from rts.sim.movement.formations import Formation
+from rts.sim.movement.navigation import STANCES, Stance
+from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ENGAGE, FOCUS, FOLLOW, HOLD, MOVE, NO_ORDER, PATROL
 
-Targets = Selection | Sightings | Landmarks
+Targets = Selection | Sightings | KnownStructures
 
 _LONGEST_HIT_LIST = 32
 _MOST_QUEUED = 50_000  # a large army gets shorter lists
@@ -62,7 +52,7 @@ class Units(Casters):
             self._nearest = moment, Sightings.of_column(self._world, self._private_rows, "vision_enemy")
         return self._nearest[1]
 
-    @reading
+    @cached_per_think
     def target(self) -> Sightings:
         """Whom each unit is shooting."""
         return Sightings.of_column(self._world, self._private_rows, "attack_target")
@@ -77,12 +67,12 @@ class Units(Casters):
 
         If `bounded`, a question with over 2 million pairs gives each unit only its 64 nearest, and is never refused.
         """
-        gaps = arguments.amounts(gap, len(self), "the gap") + HAIR
+        gaps = arguments.amounts(gap, len(self), "the gap") + POSITION_EPSILON
         return Records(self._world, self._private_rows, gaps, bounded=bounded)
 
     def allies_within(self, gap: Any, *, bounded: bool = False) -> Candidates:
         """`enemies_within`, for a unit's own team. It is among them itself."""
-        gaps = arguments.amounts(gap, len(self), "the gap") + HAIR
+        gaps = arguments.amounts(gap, len(self), "the gap") + POSITION_EPSILON
         return Candidates(self._world, self._private_rows, gaps, allies=True, bounded=bounded)
 
     def weakest_enemy(self, gap: Any) -> Sightings:
@@ -141,7 +131,7 @@ class Units(Casters):
         if self:
             here = self.position
             away = here - arguments.points(self._world, threat, len(self))
-            scale = arguments.amounts(distance, len(self), "the distance") / np.maximum(lengths(away), HAIR)
+            scale = arguments.amounts(distance, len(self), "the distance") / np.maximum(lengths(away), POSITION_EPSILON)
             self.move(here + away * scale.repeat(2).reshape(-1, 2), queue=queue)
 
     def attack(self, targets: Targets, *, queue: bool = False) -> None:
@@ -156,52 +146,54 @@ class Units(Casters):
 
     def hold(self, *, queue: bool = False) -> None:
         """Stand firm, and shoot what comes in range. Nobody can push a unit that holds."""
-        commands.stay(self._world, self._obedient(), HOLD, self._voice.layer, bool(queue))
+        commands.stay(self._world, self._owned_handles(), HOLD, self._authority.layer, bool(queue))
 
     def stop(self, *, queue: bool = False) -> None:
         """Drop every order. Queued, it ends a patrol or a hold."""
-        commands.stay(self._world, self._obedient(), NO_ORDER, self._voice.layer, bool(queue))
+        commands.stay(self._world, self._owned_handles(), NO_ORDER, self._authority.layer, bool(queue))
 
     def engage(self, targets: Targets | None = None) -> None:
         """For a brain: fight these targets, or the best enemy in sight, as far as the unit's stance and leash allow."""
-        if self._voice.layer != BRAIN:
+        if self._authority.layer != AI_LAYER:
             raise PermissionError("only a brain can `engage`; use `attack_move` or `set_stance`")
         if targets is None:
-            commands.stay(self._world, self._obedient(), ENGAGE, BRAIN, False)
+            commands.stay(self._world, self._owned_handles(), ENGAGE, AI_LAYER, False)
         else:
             self._pursue(FOCUS, targets, False)
 
     def set_stance(self, stance: Stance, *, leash: float | None = None) -> None:
         posture = STANCES[arguments.one_of(stance, STANCES, "stance")]
         commands.set_stance(
-            self._world, self._obedient(), posture, None if leash is None else arguments.amount(leash, "the leash")
+            self._world, self._owned_handles(), posture, None if leash is None else arguments.amount(leash, "the leash")
         )
 
-    def gather(self, near: Where, *, queue: bool = False) -> Answer:
+    def gather(self, near: Where, *, queue: bool = False) -> CommandResult:
         """Work the fields round a point, or round the nearest of some by the walk, spread over the least busy."""
         self._forbid_in_brain("gather")
-        if not self or (isinstance(near, Selection | Landmarks) and not near):
-            return Answer("There is no field there" if self else "Nobody is selected")
-        if isinstance(near, Selection | Landmarks):
+        if not self or (isinstance(near, Selection | KnownStructures) and not near):
+            return CommandResult("There is no field there" if self else "Nobody is selected")
+        if isinstance(near, Selection | KnownStructures):
             near = near[[self._nearest_by_walk(near)]]
-        return commands.gather(self._world, self._obedient(), arguments.destination(self._world, near), bool(queue))
+        return commands.gather(
+            self._world, self._owned_handles(), arguments.destination(self._world, near), bool(queue)
+        )
 
-    def repair(self, building: Selection, *, count: int | None = None, queue: bool = False) -> Answer:
+    def repair(self, building: Selection, *, count: int | None = None, queue: bool = False) -> CommandResult:
         """Mend the nearest of these buildings by the walk, or help to put it up.
 
         With a `count`, only so many workers go: those with the shortest walks.
         """
         self._forbid_in_brain("repair")
         if not len(handles_of(self._world, building)) or not self:
-            return Answer("There is nothing to repair" if self else "Nobody is selected")
-        job, crew = building[[self._nearest_by_walk(building)]], self._obedient()
+            return CommandResult("There is nothing to repair" if self else "Nobody is selected")
+        job, crew = building[[self._nearest_by_walk(building)]], self._owned_handles()
         if count is not None:
-            rows = commands.able(self._world, crew, "has_worker")[0]
+            rows = commands.rows_with(self._world, crew, "has_worker")[0]
             walks = nearest.for_units(self._world, rows, job.position, job.radius)[1]
             crew = self._world.units.handle[rows[walks.argsort(kind="stable")[: arguments.whole(count, "the count")]]]
         return commands.repair(self._world, crew, job.handle.copy(), bool(queue))
 
-    def _nearest_by_walk(self, places: Selection | Landmarks) -> int:
+    def _nearest_by_walk(self, places: Selection | KnownStructures) -> int:
         """Which of the places is nearest for the most central of these units that can get to any."""
         arguments.require_same_game(self._world, places)
         if len(places) == 1:
@@ -214,13 +206,13 @@ class Units(Casters):
     def rally(self, to: Where) -> None:
         """Send what these buildings train to a point. Workers sent to a field gather there."""
         if self:
-            commands.rally(self._world, self._obedient(), arguments.destination(self._world, to))
+            commands.rally(self._world, self._owned_handles(), arguments.destination(self._world, to))
 
-    def cancel(self, place: int = -1) -> Answer:
+    def cancel(self, place: int = -1) -> CommandResult:
         """Cancel foundations, or else an item in the longest queue: by default its last. The price comes back."""
         if not isinstance(place, Integral):
             raise ValueError(f"a place in a queue should be a whole number, not {quote(place)}")
-        return commands.cancel(self._world, self._obedient(), int(place))
+        return commands.cancel(self._world, self._owned_handles(), int(place))
 
     # A scenario's powers
 
@@ -233,18 +225,18 @@ class Units(Casters):
         commands.hit(self._world, self._entries("heal"), arguments.amounts(amount, len(self), "healing"), HEALING)
 
     def kill(self) -> None:
-        commands.kill(self._world, self._subjects("kill"))
+        commands.kill(self._world, self._require_scenario("kill"))
 
     def give_to(self, player: str) -> None:
-        commands.give(self._world, self._subjects("give_to"), arguments.player(self._world, player))
+        commands.give(self._world, self._require_scenario("give_to"), arguments.player(self._world, player))
 
-    def set_brain(self, brain: str | Mind | None) -> None:
+    def set_brain(self, brain: str | AgentConfig | None) -> None:
         """Give them the brain of a prefab, by that prefab's name; or none."""
         catalog = self._world.catalog
         mind = catalog.prefabs[catalog.kind(brain)].brain if isinstance(brain, str) else brain
         if mind is not None and mind not in catalog.brains:
             raise ValueError(f"a brain should be a prefab's name, one of this game's brains or None, not {quote(mind)}")
-        handles, units = self._subjects("set_brain"), self._world.units
+        handles, units = self._require_scenario("set_brain"), self._world.units
         for number in np.unique(had := units.mind_brain[self._rows]).tolist():
             if number and (old := catalog.brains[number - 1]).plan and old != mind:
                 self[(had == number) & old.plan.is_waiting(units.mind_state[self._rows])].remove_buff("hidden")
@@ -254,7 +246,7 @@ class Units(Casters):
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
         cls = self._component(component)
         column = self._column_name(cls, field)
-        if self._voice.player is not None:
+        if self._authority.player is not None:
             raise PermissionError("`set` is for systems and brains; a player can only give orders")
         if column is None:
             raise ValueError(
@@ -266,10 +258,10 @@ class Units(Casters):
         values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
         if np.isnan(values).any():
             raise ValueError(f"{column} cannot be NaN")
-        commands.write(self._world, self._obedient(), column, values[self._is_obedient()])
+        commands.write(self._world, self._owned_handles(), column, values[self._is_owned()])
 
     def _forbid_in_brain(self, verb: str) -> None:
-        if self._voice.layer == BRAIN:
+        if self._authority.layer == AI_LAYER:
             raise PermissionError(f"a brain cannot `{verb}`; that order has to come from a player or a script")
 
     def _walk(self, kind: int, to: Where, queue: bool, formation: str | None, facing: Any, together: bool) -> None:
@@ -278,9 +270,9 @@ class Units(Casters):
         goal = arguments.destination(self._world, to, len(self))
         if formation is not None and arguments.one_of(formation, get_args(Formation), "formation") == "loose":
             formation = None
-        goal = goal[self._is_obedient()] if goal.ndim == 2 else goal
+        goal = goal[self._is_owned()] if goal.ndim == 2 else goal
         facing = None if facing is None else arguments.direction(facing)
-        handles, layer = self._obedient(), self._voice.layer
+        handles, layer = self._owned_handles(), self._authority.layer
         commands.walk(self._world, handles, kind, goal, layer, bool(queue), formation, facing, bool(together))
 
     def _pursue(self, kind: int, targets: Targets, queue: bool) -> None:
@@ -297,11 +289,11 @@ class Units(Casters):
                 raise ValueError(f"there are {len(targets)} sightings for {len(self)} units; filter both with one mask")
             turns = np.arange(len(self))[:, None]
         else:
-            goes_on = kind == ATTACK and self._voice.layer != BRAIN
+            goes_on = kind == ATTACK and self._authority.layer != AI_LAYER
             count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
             turns = self._world.index(points).k_nearest(self.position, count)[0]
-        pursuers, layer = self._obedient(), self._voice.layer
-        for turn, chosen in enumerate(turns[self._is_obedient()].T):
+        pursuers, layer = self._owned_handles(), self._authority.layer
+        for turn, chosen in enumerate(turns[self._is_owned()].T):
             real = handles[chosen] != NOBODY
             aims = handles[chosen[real]], points[chosen[real]]
             commands.pursue(self._world, pursuers[real], kind, *aims, layer, bool(queue) or turn > 0)

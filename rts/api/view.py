@@ -9,16 +9,19 @@ from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.events import Events
 from rts.api.influence import InfluenceMap, Kind, influence
-from rts.api.landmarks import Landmarks, handles_of
-from rts.api.selection import Selection, Voice, selection_of
+from rts.api.known_structures import KnownStructures, handles_of
+from rts.api.selection import Authority, Selection, selection_of
 from rts.api.units import Units
-from rts.content.checking import Point
 from rts.content.prefabs import Prefab
-from rts.ecs.table import Array
-from rts.kernels.codes import GIVEN, HAIR, TICK_RATE
-from rts.sim import commands, construction, economy, gathering, knowledge, nearby, production, siting, spawning, vision
-from rts.sim.answers import Answer
-from rts.sim.world import World
+from rts.content.validation import Point
+from rts.engine.constants import POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core import commands, nearby, spawning
+from rts.sim.core.result import CommandResult
+from rts.sim.core.world import World
+from rts.sim.economy import accounts, building_placement, construction, gathering, production
+from rts.sim.orders.kinds import PLAYER_LAYER
+from rts.sim.vision import fog, fog_memory
 
 T = TypeVar("T")
 
@@ -27,7 +30,7 @@ class View:
     """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
 
     def __init__(self, world: World, player: int) -> None:
-        self._world, self._player, self._voice = world, player, Voice(player, GIVEN)
+        self._world, self._player, self._authority = world, player, Authority(player, PLAYER_LAYER)
         self._team = int(world.team_of[player])
         seat = world.scene.players[player]
         self.name, self.team, self.start = seat.name, seat.team, seat.start
@@ -48,11 +51,11 @@ class View:
     @property
     def supply_used(self) -> float:
         """It counts units in training."""
-        return economy.supply(self._world, self._player)[0]
+        return accounts.supply(self._world, self._player)[0]
 
     @property
     def supply_cap(self) -> float:
-        return economy.supply(self._world, self._player)[1]
+        return accounts.supply(self._world, self._player)[1]
 
     @property
     def supply_limit(self) -> float:
@@ -61,7 +64,7 @@ class View:
 
     @property
     def events(self) -> Events:
-        return Events(self._world, self._voice)
+        return Events(self._world, self._authority)
 
     # Units
 
@@ -92,38 +95,38 @@ class View:
     def allies(self) -> Units:
         """What its team mates own."""
         rows = nearby.team_rows(self._world, self._team)
-        return Units.of_rows(self._world, rows[self._world.units.owner[rows] != self._player], self._voice)
+        return Units.of_rows(self._world, rows[self._world.units.owner[rows] != self._player], self._authority)
 
     @property
     def enemies(self) -> Units:
         """The hostile units and buildings that its team sees now."""
         world, team = self._world, self._team
         return self._seen(
-            "enemies", lambda: Units.of_rows(world, nearby.foes(world, team, seen=True)[0].rows, self._voice)
+            "enemies", lambda: Units.of_rows(world, nearby.foes(world, team, seen=True)[0].rows, self._authority)
         )
 
     @property
-    def enemy_buildings(self) -> Landmarks:
+    def enemy_buildings(self) -> KnownStructures:
         """The hostile things that do not move, as its team sees or remembers them."""
-        return Landmarks(self._world, knowledge.hostile(self._world, self._team))
+        return KnownStructures(self._world, fog_memory.hostile(self._world, self._team))
 
     @property
-    def fields(self) -> Landmarks:
+    def fields(self) -> KnownStructures:
         """Every field is known from the start, and its amount is as last seen."""
-        return Landmarks(self._world, knowledge.fields(self._world, self._team))
+        return KnownStructures(self._world, fog_memory.fields(self._world, self._team))
 
-    def workers_at(self, fields: Landmarks) -> Array:
+    def workers_at(self, fields: KnownStructures) -> Array:
         """How many of the team's workers each of these fields has."""
         return gathering.workers_at(self._world, self._team, handles_of(self._world, fields))
 
     def count(self, name: str) -> int:
         """How many of a prefab, or of research, the player has or has paid for."""
-        item, (finished, coming) = self._world.catalog.item(name), economy.tally(self._world, self._player)
+        item, (finished, coming) = self._world.catalog.item(name), accounts.tally(self._world, self._player)
         return finished[item] + coming[item]
 
     def pending(self, name: str) -> int:
         """How many are paid for, and not yet finished."""
-        return economy.tally(self._world, self._player)[1][self._world.catalog.item(name)]
+        return accounts.tally(self._world, self._player)[1][self._world.catalog.item(name)]
 
     def producers(self, name: str, *, free: bool = False) -> Units:
         """Its finished buildings that offer a unit or research; with `free`, those whose queue is empty."""
@@ -138,7 +141,7 @@ class View:
         """Where its living enemies started, nearest first."""
         world, (x, y) = self._world, self.start
         rivals = [
-            (len(economy.owned(world, index)), seat.start)
+            (len(accounts.owned(world, index)), seat.start)
             for index, seat in enumerate(world.scene.players)
             if seat.team != self.team
         ]
@@ -153,20 +156,20 @@ class View:
     @property
     def terrain(self) -> Array:
         """(height, width), and true where the map is open. Buildings do not show in it."""
-        return read_only(self._world.terrain.bare.view())
+        return read_only(self._world.terrain.static_walkable.view())
 
     @property
     def visible(self) -> Array:
         """(height, width), and true where its team sees now."""
-        return read_only(vision.tiles(self._world, self._world.visible, self._team))
+        return read_only(fog.tiles(self._world, self._world.visible, self._team))
 
     @property
     def explored(self) -> Array:
-        return read_only(vision.tiles(self._world, self._world.explored, self._team))
+        return read_only(fog.tiles(self._world, self._world.explored, self._team))
 
     def sees(self, point: Where) -> bool:
-        at = arguments.destination(self._world, point)[None] + HAIR / 2
-        return bool(vision.teams_seeing(self._world, at, np.array([HAIR / 4]))[0] >> self._team & 1)
+        at = arguments.destination(self._world, point)[None] + POSITION_EPSILON / 2
+        return bool(fog.teams_seeing(self._world, at, np.array([POSITION_EPSILON / 4]))[0] >> self._team & 1)
 
     def influence(self, kind: Kind) -> InfluenceMap:
         """A map of the enemy's damage a second ("threat"), its own team's ("strength"), or the enemy's "value"."""
@@ -179,47 +182,47 @@ class View:
 
     def can_reach(self, start: Where, goals: Any) -> Array:
         """For each of (n, 2) points, whether the terrain lets a walker get there from `start`."""
-        world, regions = self._world, self._world.terrain.bare_ground.regions[1:-1, 1:-1]
+        world, regions = self._world, self._world.terrain.static_grid.regions[1:-1, 1:-1]
         x, y = arguments.destination(world, start).astype(int)
         tiles = arguments.destination(world, np.reshape(goals, (-1, 2)), np.size(goals) // 2).astype(int)
         return read_only(regions[tiles[:, 1], tiles[:, 0]] == regions[y, x])
 
     # Spending
 
-    def can_afford(self, name: str) -> Answer:
+    def can_afford(self, name: str) -> CommandResult:
         """Whether it has the credits and the supply."""
-        return economy.can_afford(self._world, self._player, self._world.catalog.item(name))
+        return accounts.can_afford(self._world, self._player, self._world.catalog.item(name))
 
-    def is_unlocked(self, name: str) -> Answer:
+    def is_unlocked(self, name: str) -> CommandResult:
         """Whether it has the prerequisites."""
-        return economy.is_unlocked(self._world, self._player, self._world.catalog.item(name))
+        return accounts.is_unlocked(self._world, self._player, self._world.catalog.item(name))
 
-    def can_train(self, name: str, *, at: Selection | None = None) -> Answer:
+    def can_train(self, name: str, *, at: Selection | None = None) -> CommandResult:
         """Whether `train` or `research` would be accepted."""
         rows = None if at is None else selection_of(self._world, at).distinct._rows
         return production.can_produce(self._world, self._player, self._world.catalog.item(name), rows)
 
-    def can_build(self, name: str, *, at: Where = None) -> Answer:
+    def can_build(self, name: str, *, at: Where = None) -> CommandResult:
         """Whether it could order the building; with `at`, in that very place."""
         answer = construction.can_build(self._world, self._player, self._world.catalog.kind(name))
         return answer if at is None else answer and self.can_place(name, at)
 
-    def can_place(self, name: str, at: Where) -> Answer:
+    def can_place(self, name: str, at: Where) -> CommandResult:
         """Whether the ground is fit for the building, as far as its team knows."""
         world, kind = self._world, self._world.catalog.kind(name)
         centre = spawning.aligned(world, arguments.points(world, at), world.catalog.prefabs[kind].body.radius)
-        return siting.can_place(world, siting.known_plan(world, self._player), kind, centre)
+        return building_placement.can_place(world, building_placement.known_grid(world, self._player), kind, centre)
 
-    def train(self, name: str, *, at: Selection | None = None) -> Answer:
+    def train(self, name: str, *, at: Selection | None = None) -> CommandResult:
         """Queue a unit where the queue is shortest, or at one of the buildings given."""
         return commands.produce(self._world, self._player, self._world.catalog.item(name), self._handles(at))
 
-    def research(self, name: str, *, at: Selection | None = None) -> Answer:
+    def research(self, name: str, *, at: Selection | None = None) -> CommandResult:
         return self.train(name, at=at)
 
     def build(
         self, name: str, *, near: Where = None, at: Where = None, by: Selection | None = None, queue: bool = False
-    ) -> Answer:
+    ) -> CommandResult:
         """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start."""
         point = arguments.destination(self._world, next(where for where in (at, near, self.start) if where is not None))
         return commands.build(
@@ -237,14 +240,14 @@ class View:
 
     def _own(self, key: str, chosen: Callable[[Any], Array]) -> Units:
         def select() -> Units:
-            rows = economy.owned(self._world, self._player)
-            return Units.of_rows(self._world, rows[chosen(self._world.units)[rows]], self._voice, own=True)
+            rows = accounts.owned(self._world, self._player)
+            return Units.of_rows(self._world, rows[chosen(self._world.units)[rows]], self._authority, own=True)
 
-        return self._world.units.derived((key, self._player), select)
+        return self._world.units.cached((key, self._player), select)
 
     def _seen(self, key: str, compute: Callable[[], T]) -> T:
         """Keep something until the units, or what the team sees of them, next change."""
-        moment = (self._world.units.version, self._world.looks)
+        moment = (self._world.units.version, self._world.fog_version)
         if self._sightings[0] != moment:
             self._sightings = moment, {}
         kept = self._sightings[1]
@@ -253,8 +256,8 @@ class View:
         return kept[key]
 
 
-@economy.in_ledger
+@accounts.cached_economy
 def _producers(world: World, player: int, item: int, free: bool) -> Units:
     rows = production.producers(world, player, item)
     rows = rows[world.units.production_queue[rows, 0] == production.EMPTY] if free else rows
-    return Units.of_rows(world, rows, Voice(player, GIVEN), own=True)
+    return Units.of_rows(world, rows, Authority(player, PLAYER_LAYER), own=True)

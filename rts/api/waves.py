@@ -7,10 +7,10 @@ from rts.api import arguments
 from rts.api.arguments import Where
 from rts.api.selection import SCENARIO, selection_of
 from rts.api.units import Units
-from rts.content.checking import Point
-from rts.content.report import quote
-from rts.sim import roster, waves
-from rts.sim.world import World
+from rts.content.diagnostics import quote
+from rts.content.validation import Point
+from rts.sim.core import wave_members, waves
+from rts.sim.core.world import World
 
 
 class Upcoming(NamedTuple):
@@ -51,7 +51,7 @@ class Waves:
     @property
     def left(self) -> int:
         """How many units the open waves have alive, or still to let out."""
-        return roster.left(self._world)
+        return wave_members.left(self._world)
 
     @property
     def upcoming(self) -> Upcoming | None:
@@ -65,7 +65,7 @@ class Waves:
     def units(self, number: int | None = None) -> Units:
         """The living units of one wave, or of them all. Those that have changed owner are not among them."""
         number = None if number is None else arguments.whole(number, "a wave's number")
-        return Units.of_rows(self._world, roster.members(self._world, number), SCENARIO)
+        return Units.of_rows(self._world, wave_members.members(self._world, number), SCENARIO)
 
     def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where = None) -> int:
         """Announce a wave, and return its number. With an empty `message`, it comes and goes unannounced."""

@@ -45,7 +45,7 @@ def user_errors(as_json: bool = False) -> Iterator[None]:
     With `as_json`, whatever the user's scripts print goes to standard error.
     """
     from rts.api.errors import ScriptError, users_lines
-    from rts.content.report import ContentError
+    from rts.content.diagnostics import ContentError
 
     try:
         with redirect_stdout(sys.stderr if as_json else sys.stdout):

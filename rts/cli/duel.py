@@ -8,7 +8,7 @@ import typer
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
 from rts.cli.common import ForceOption, JsonOption, SetOption, overrides_of, print_table, say
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 _COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name."
 

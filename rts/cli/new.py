@@ -20,7 +20,7 @@ def new(
     as_json: JsonOption = False,
 ) -> None:
     """Write a short scene and a script that run as they are, and a JSON Schema for editors to complete from."""
-    from rts.match.schema import scene_schema
+    from rts.match.json_schema import scene_schema
 
     texts = {name: (_STARTER / name).read_text(encoding="utf-8") for name in ("scene.toml", "script.py")}
     texts["scene.schema.json"] = json.dumps(scene_schema(), indent=1) + "\n"

@@ -9,7 +9,7 @@ import typer
 from rts.cli.common import SceneOption, ScriptOption, SetOption, WaveOption, overrides_of, say, user_errors
 from rts.cli.run import print_summary, summary
 from rts.cli.window import show
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 if TYPE_CHECKING:
     from rts.match.game import Game
@@ -29,8 +29,8 @@ def play(
     scripts: ScriptOption = None,
 ) -> None:
     """Open the menu, a scene or a save. Where no window can open, two AIs play it in the terminal."""
-    from rts.client.opening import NoWindowError, open_window
-    from rts.client.starting import opened
+    from rts.client.gl_context import NoWindowError, open_window
+    from rts.client.launch import opened
     from rts.match.loading import is_stored, load
     from rts.match.reloading import jump_to_wave
 

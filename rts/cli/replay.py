@@ -13,7 +13,7 @@ from rts.cli.common import ForceOption, JsonOption, SceneOption, ScriptOption, f
 from rts.cli.run import print_summary
 from rts.cli.video import Wishes, make_video
 from rts.cli.window import show
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay
@@ -50,7 +50,7 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Watch a replay, film it or verify it. With --json alone, or with no display, summarise it."""
-    from rts.client.viewer.cautions import cautions
+    from rts.client.viewer.warnings import cautions
     from rts.match.replay.replay import Replay
 
     wishes = Wishes(speed, size, start, end, player, camera.value if camera else None)
@@ -73,7 +73,7 @@ def replay(
 
 
 def _watch(recorded: Replay) -> None:
-    from rts.client.opening import NoWindowError, open_window
+    from rts.client.gl_context import NoWindowError, open_window
 
     try:
         window = open_window()
@@ -95,7 +95,7 @@ def _film(recorded: Replay, path: Path, wishes: Wishes, force: bool, as_json: bo
 
 def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
     """The last moment, in the shape that `rts run` reports."""
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
     from rts.match.frame import TOTALS
 
     with user_errors(as_json):
@@ -120,7 +120,7 @@ def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
 
 
 def _verify(recorded: Replay, as_json: bool) -> None:
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
     from rts.match.storage.container import CutShortError
 
     with user_errors(as_json):

@@ -27,7 +27,7 @@ from rts.cli.common import (
     say,
     user_errors,
 )
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 if TYPE_CHECKING:
     from rts.match.game import Game

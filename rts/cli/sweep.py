@@ -9,7 +9,7 @@ import typer
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
 from rts.cli.common import ForceOption, JsonOption, SetOption, fail, overrides_of, print_table
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 _MOST_STEPS = 10_000
 

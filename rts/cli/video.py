@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from rts.cli.common import fail, parse_time
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay
@@ -34,9 +34,9 @@ def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[
     from rich.console import Console
     from rich.progress import track
 
-    from rts.client.opening import NoWindowError, open_unseen
+    from rts.client.gl_context import NoWindowError, open_unseen
     from rts.client.video.encoding import Encoder
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
 
     encoder = Encoder(path, force=force)
     if path.resolve() == replay.path.resolve():
@@ -65,7 +65,7 @@ def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[
 
 
 def _span(replay: Replay, wishes: Wishes) -> tuple[int, int]:
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
 
     first = replay.first_tick if wishes.start is None else round(parse_time("--from", wishes.start) * TICK_RATE)
     last = replay.last_tick if wishes.end is None else round(parse_time("--to", wishes.end) * TICK_RATE)

@@ -20,7 +20,7 @@ from rts.cli.common import (
     say,
     user_errors,
 )
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 _MOST_ASSUMED = 10
 

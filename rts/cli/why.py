@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rts.cli.common import JsonOption, SceneOption, ScriptOption, fail, parse_time, print_json, say, user_errors
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 if TYPE_CHECKING:
     from rts.ai.inspector import Inspector, Option
@@ -32,7 +32,7 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Explain a moment of a replay: each behaviour's score, the considerations behind it, and the latest switches."""
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
     from rts.match.replay.replay import Replay
     from rts.match.replay.why import explain
 
@@ -60,7 +60,7 @@ def why(
 
 
 def _print_decision(inspector: Inspector) -> None:
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
 
     decision = inspector.decision
     when = f", at {decision.tick / TICK_RATE:g} s" * bool(decision.options)

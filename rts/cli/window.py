@@ -22,7 +22,7 @@ def show(window: Any, first: Game | Replay | None, again: Callable[[], Game] | N
         app = GameWindow(window, first, again)
 
     def farewell() -> None:
-        for line in (*app.settings.problems, *app.programme.keeper.report()):
+        for line in (*app.settings.problems, *app.app.save_manager.report()):
             say(line)
 
     with user_errors():

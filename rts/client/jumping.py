@@ -2,8 +2,8 @@
 
 from rts.api.errors import ScriptError
 from rts.match.game import Game
-from rts.modes.rehearsal import Rehearsal
-from rts.modes.waves.keys import Trigger
+from rts.modes.scripts.dry_run import DryRun
+from rts.modes.waves.config import Trigger
 
 
 def has_series_of_waves(game: Game) -> bool:
@@ -15,7 +15,7 @@ def has_series_of_waves(game: Game) -> bool:
         return False
     try:
         world = game.fork().world
-        dry_run = Rehearsal(world, world.stage)
+        dry_run = DryRun(world, world.stage)
         for _ in dry_run:
             if world.story.wave > story.wave:
                 return not dry_run.assumed

@@ -3,31 +3,37 @@
 from functools import partial
 from string import digits
 
-from rts.client.control import hints, plans
+from rts.client.control import hints, order_overlay
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
-from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import buttons, heroes, messages, story, theme, widgets
-from rts.client.hud.match_dialogs import Ways, dialog
+from rts.client.hud import buttons, heroes, messages, mission_panel, theme, widgets
+from rts.client.hud.match_dialogs import MenuCallbacks, dialog
 from rts.client.hud.painter import Painter
 from rts.client.hud.selection import selection
 from rts.client.hud.space import Space, overlap
 from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
+from rts.client.input_state import Button, InputState, Pixel
 from rts.client.inspecting.inspection import Inspection
 from rts.client.inspecting.layers import Layers
 from rts.client.inspecting.panel import panel
-from rts.client.keeping.keeper import Keeper
+from rts.client.match_screen import MatchScreen
 from rts.client.render import Overlay
 from rts.client.sandbox.toolbar import Toolbar
-from rts.client.screen import Screen
+from rts.client.saves.save_manager import SaveManager
 from rts.client.session import Session
 from rts.match.game import Game
 
 
-class PlayScreen(Screen[Session]):
+class PlayScreen(MatchScreen[Session]):
     def __init__(
-        self, game: Game, size: tuple[int, int], hands: Hands, paint: Painter, keeper: Keeper, ways: Ways
+        self,
+        game: Game,
+        size: tuple[int, int],
+        hands: InputState,
+        paint: Painter,
+        keeper: SaveManager,
+        ways: MenuCallbacks,
     ) -> None:
         super().__init__(Session(game, keeper, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE), size, hands, paint)
         self._keys, self._ways = Keys(self.session, hands), ways
@@ -79,9 +85,9 @@ class PlayScreen(Screen[Session]):
 
     def _quick_load(self) -> None:
         session = self.session
-        if path := session.keeper.latest_quick_save():
+        if path := session.save_manager.latest_quick_save():
             self._ways.load(path)
-        elif session.keeper.shelf.saves():
+        elif session.save_manager.save_folder.saves():
             session.offer_saves()
         else:
             session.notices.post(f"This scene has no save yet. {self.hands.labels['quick_save']} makes one.", "refusal")
@@ -103,7 +109,7 @@ class PlayScreen(Screen[Session]):
             space.take(self._inspector_rect)
             area = area._replace(width=self._inspector_rect.left - area.left)
         space.take(*(spot.rect for spot in paint.spots if self._is_docked(spot.rect)))
-        story.story(paint, area, space, session)
+        mission_panel.story(paint, area, space, session)
         self._prompt(space)
         heroes.hero_prompts(paint, space, session)
         if session.editing.fault and (rect := space.along_bottom(260, 26)):
@@ -124,7 +130,7 @@ class PlayScreen(Screen[Session]):
             messages.along_bottom(self.paint, space, prompt, theme.TEXT, 13)
 
     def _over_the_minimap(self) -> None:
-        story.entrances(self.paint, self.session)
+        mission_panel.entrances(self.paint, self.session)
 
     def _advise(self, space: Space) -> None:
         command, settings = self.session.command, self.hands.settings
@@ -145,12 +151,14 @@ class PlayScreen(Screen[Session]):
         self.toolbar.preview(self.paint, overlay, pointer)
         command, world, field = session.command, session.game.world, session.field
         if command and field.team is not None:
-            plans.draw_plans(overlay, world, command, field.looks, field.team)
+            order_overlay.draw_plans(overlay, world, command, field.looks, field.team)
             if command.casting and pointer and command.casting in command.units.abilities:
-                plans.draw_aim(overlay, command, field, command.casting, session.camera.to_world(pointer))
+                order_overlay.draw_aim(overlay, command, field, command.casting, session.camera.to_world(pointer))
             if command.placing and pointer:
                 point = session.camera.to_world(pointer)
-                if not (answer := plans.draw_ghost(overlay, world, command, field.looks, command.placing, point)):
+                if not (
+                    answer := order_overlay.draw_ghost(overlay, world, command, field.looks, command.placing, point)
+                ):
                     half = widgets.label_size(answer.reason, 13)[0] / 2
                     x = min(max(pointer[0], half), self.layout.window.right - half)
                     y = min(pointer[1] + 40, self.layout.battlefield.top - 14)

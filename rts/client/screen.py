@@ -1,129 +1,52 @@
-"""Everything in the window, for a match or a replay alike: what is drawn over what, and who gets each input."""
+"""Whatever fills the window: the main menu, a match or a replay. Its pixels are the HUD's, whatever the scale."""
 
-from abc import abstractmethod
-from typing import Generic, TypeVar
+from abc import ABC, abstractmethod
 
-from rts.client.art.atlas import MOST_OWN
-from rts.client.control.mouse import Mouse
-from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import dialogs, facts, lettering, messages, theme, widgets
+from rts.client.control.notices import Notices
 from rts.client.hud.painter import Painter
-from rts.client.hud.space import Space
-from rts.client.hud.theme import Layout, Rect
-from rts.client.panning import Panning
-from rts.client.render import Overlay
-from rts.client.showing import Showing
+from rts.client.input_state import Button, InputState, Pixel
 from rts.client.sound.cues import Sound
-from rts.client.stage import Stage
-
-Subject = TypeVar("Subject", bound=Showing)
 
 
-class Screen(Stage, Generic[Subject]):
-    def __init__(self, session: Subject, size: tuple[int, int], hands: Hands, paint: Painter) -> None:
-        super().__init__(hands, paint, session.notices)
-        self.session = session
-        self._mouse, self._panning = Mouse(session, hands), Panning(session.camera, session.field.minimap)
-        self.resize(size)
-        backdrop = session.field.backdrop
-        names = backdrop.title, *(seat.name for seat in backdrop.seats), *(kind.title for kind in backdrop.kinds)
-        if not all(map(lettering.can_show, names)):
-            self.notices.post("No font here has all of this scene's letters (for Chinese, install Noto Sans CJK)")
-        if unshown := session.field.looks.unshown:
-            self.notices.post(f"{unshown[0]} has a plain shape: a match can show {MOST_OWN} drawings and pictures")
+class Screen(ABC):
+    def __init__(self, hands: InputState, paint: Painter, notices: Notices) -> None:
+        self.hands, self.paint, self.notices = hands, paint, notices
+        paint.spots.clear()  # they are the last stage's
 
     @abstractmethod
-    def _panels(self, space: Space) -> None:
-        """Paint the top bar, what the console holds beside the minimap, and what floats over the battlefield."""
+    def resize(self, size: tuple[int, int]) -> None: ...
 
     @abstractmethod
-    def _dialog(self) -> None: ...
+    def update(self, seconds: float) -> None: ...
 
-    def _over_the_minimap(self) -> None:
-        pass
+    @abstractmethod
+    def draw(self) -> None: ...
 
-    def _overlay(self, pointer: Pixel | None) -> Overlay:
-        return Overlay()
+    @abstractmethod
+    def key(self, name: str) -> None: ...
+
+    @abstractmethod
+    def show_error(self, message: str) -> None: ...
 
     @property
     def is_aiming(self) -> bool:
-        return bool(
-            self.session.command
-            and (self.session.command.aiming or self.session.command.casting)
-            and not self.session.dialog
-        )
-
-    def show_error(self, message: str) -> None:
-        self.session.error, self.session.dialog = message, "error"
-
-    def sounds(self) -> list[Sound]:
-        due = [*super().sounds(), *self.session.sounds]
-        self.session.sounds.clear()
-        return due
-
-    def resize(self, size: tuple[int, int]) -> None:
-        self._size, self.layout = size, Layout(size, self.session.camera.map_size)
-        self.session.camera.resize((size[0], size[1] - theme.TOP_BAR))
-        self.session.field.minimap.rect = self.layout.minimap.inset(2)
-
-    def update(self, seconds: float) -> None:
-        if self.session.dialog:
-            self._mouse.let_go()
-        else:
-            self._panning.update(seconds, self.hands, self._size)
-        self.session.update(seconds)
-
-    def key_up(self, name: str) -> None:
-        if name in ("LSHIFT", "RSHIFT") and self.session.command:
-            self.session.command.stop_queueing()
+        return False
 
     def press(self, at: Pixel, button: Button) -> None:
-        spot, on_minimap = self.paint.spot_at(at), self.session.field.minimap.contains(at)
-        if self.session.dialog or (spot and not on_minimap):
-            super().press(at, button)
-        elif not self._mouse.press(at, button, on_minimap=on_minimap):
-            self._panning.press(at, button)
-        self.session.refresh()
+        if (spot := self.paint.spot_at(at)) and spot.click and button == "left":
+            self.notices.sounds.append("click")
+            spot.click()
 
-    def drag(self, at: Pixel, by: Pixel) -> None:
-        self._panning.drag(at, by)
+    def sounds(self) -> list[Sound]:
+        """Those that are due since the last call."""
+        due = [Sound(name) for name in self.notices.sounds]
+        self.notices.sounds.clear()
+        return due
 
-    def release(self, at: Pixel, button: Button) -> None:
-        self._panning.release(button)
-        self._mouse.release(at, button)
+    def key_up(self, name: str) -> None: ...  # noqa: B027
 
-    def scroll(self, at: Pixel, notches: float) -> None:
-        if not self.session.dialog:
-            self._panning.scroll(at, notches)
+    def drag(self, at: Pixel, by: Pixel) -> None: ...  # noqa: B027
 
-    def draw(self) -> None:
-        session, paint, layout, pointer = self.session, self.paint, self.layout, self.hands.pointer
-        paint.begin(self._size, None if session.dialog or self._mouse.is_down else pointer)
-        overlay = self._overlay(pointer if layout.battlefield.contains(pointer) and not session.dialog else None)
-        session.field.draw(session.camera, session.blend, session.choice.handles, overlay)
-        facts.levels(paint, session.field, session.camera)
+    def release(self, at: Pixel, button: Button) -> None: ...  # noqa: B027
 
-        if pointer and (box := self._mouse.box(pointer)):
-            (left, right), (bottom, top) = (sorted(map(round, ends)) for ends in zip(*box, strict=True))
-            paint.fill(Rect(left, bottom, right - left, top - bottom), (*theme.GOOD, 36))
-            paint.outline(Rect(left, bottom, right - left, top - bottom), theme.GOOD)
-        widgets.panel(paint, Rect(-1, -1, layout.console.width + 2, layout.console.height + 1))
-        widgets.well(paint, layout.minimap)
-        space = Space(layout.battlefield)
-        self._panels(space)
-        paint.flush()
-        session.field.draw_minimap(session.camera)
-        self._over_the_minimap()
-        if session.dialog:
-            dialogs.cover(paint, layout, pointer)
-            if session.dialog == "settings":
-                dialogs.settings(paint, layout, session, self.hands.settings)
-            else:
-                self._dialog()
-            messages.notices_in_a_strip(paint, layout.window._replace(height=24), self.notices)
-        else:
-            if session.pace.paused:
-                messages.along_top(paint, space, "PAUSED", theme.CYAN, 16)
-            messages.notices_at_the_side(paint, space, self.notices)
-        widgets.tooltip(paint, layout)
-        paint.flush()
+    def scroll(self, at: Pixel, notches: float) -> None: ...  # noqa: B027

@@ -8,18 +8,18 @@ from collections.abc import Callable
 import numpy as np
 
 from rts.api.errors import ScriptError
-from rts.client.battlefield.picture import FogArrays
-from rts.client.battlefield.shown import sees
-from rts.client.control.choice import Choice
-from rts.client.control.command import Command
+from rts.client.battlefield.visible_units import sees
+from rts.client.battlefield.world_view import FogArrays
+from rts.client.control.player_controller import PlayerController
+from rts.client.control.selection import Selection
 from rts.client.control.workers import send_to_gather
-from rts.client.editing import Editing
+from rts.client.hot_reload import HotReload
 from rts.client.jumping import first_wave_on_offer, has_series_of_waves
-from rts.client.keeping.bookmark import Bookmark
-from rts.client.keeping.keeper import Keeper
-from rts.client.keeping.shelf import Entry
-from rts.client.showing import Showing
-from rts.content.report import ContentError
+from rts.client.match_presenter import MatchPresenter
+from rts.client.saves.bookmark import Bookmark
+from rts.client.saves.save_folder import Entry
+from rts.client.saves.save_manager import SaveManager
+from rts.content.diagnostics import ContentError
 from rts.match.frame import backdrop_of, frame_of
 from rts.match.game import Game
 from rts.match.reloading import jump_to_wave
@@ -32,13 +32,13 @@ _APPLIED = "Your edit is applied"
 _MOST_DIGITS = 3  # of a wave's number
 
 
-class Session(Showing):
+class Session(MatchPresenter):
     """`seat` is the player at the controls. For a spectator, it and `command` are None."""
 
-    def __init__(self, game: Game, keeper: Keeper, viewport: tuple[int, int], inset: int) -> None:
+    def __init__(self, game: Game, keeper: SaveManager, viewport: tuple[int, int], inset: int) -> None:
         super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
-        self.game, self.keeper = game, keeper
-        self.editing = Editing(keeper.watcher_for(game))
+        self.game, self.save_manager = game, keeper
+        self.editing = HotReload(keeper.watcher_for(game))
         self.before_tick: Callable[[], object] = bool
         self.wanted_wave = 1
         """The one that the "wave" dialog offers."""
@@ -46,14 +46,14 @@ class Session(Showing):
         self.saves: list[Entry] = []
         """Those that the "load" dialog offers."""
         self.last_seat = next(iter(self.humans), None)
-        self._seats: dict[int | None, tuple[Choice, Command | None]] = {}
+        self._seats: dict[int | None, tuple[Selection, PlayerController | None]] = {}
         self._errors_seen: set[str] = set()
         self._beaten: set[int] = set()
         self._has_units = False
         self._may_jump = False
         self._jump_judged_at: int | None = None  # a tick
         self._standing = self._standing_teams()
-        self.sit(self.last_seat)
+        self.set_local_player(self.last_seat)
         self._frame_the_opening()
         self._judge()
         keeper.begin(game, self.notices.post, self.bookmark)
@@ -107,7 +107,7 @@ class Session(Showing):
         """Go on as the person was when the bookmark was made. Seats that are not theirs any more are passed over."""
         self._beaten |= set(bookmark.out) & set(self.humans)
         if bookmark.seat in self.humans:
-            self.sit(bookmark.seat)
+            self.set_local_player(bookmark.seat)
         for seat in set(bookmark.groups) & set(self.humans):
             choice, _ = self._controls_of(seat)
             choice.groups = {
@@ -127,12 +127,12 @@ class Session(Showing):
         assert self.seat is not None
         surrender(self.game.world, self.seat)
         self._beaten.add(self.seat)
-        self.keeper.after_surrender()
+        self.save_manager.after_surrender()
         self.refresh()
         self.dialog = "end"
         self.notices.sounds.append("defeat")
 
-    def sit(self, seat: int | None) -> None:
+    def set_local_player(self, seat: int | None) -> None:
         """Take a seat, with the selection and the groups that it had."""
         self.seat = seat
         self.choice, self.command = self._controls_of(seat)
@@ -144,12 +144,14 @@ class Session(Showing):
     def next_seat(self) -> None:
         seats = [seat for seat in self.humans if seat not in self._beaten]
         if not self.game.outcome and (others := [seat for seat in seats if seat != self.seat]):
-            self.sit(next((seat for seat in others if self.seat is not None and seat > self.seat), others[0]))
+            self.set_local_player(
+                next((seat for seat in others if self.seat is not None and seat > self.seat), others[0])
+            )
             self.go_home()
             self.notices.post(f"You are now {self.game.players[self.last_seat or 0]}")
 
     def offer_saves(self) -> None:
-        self.saves, self.dialog = self.keeper.shelf.saves(), "load"
+        self.saves, self.dialog = self.save_manager.save_folder.saves(), "load"
 
     def offer_waves(self) -> None:
         self.want_wave(self.game.waves.number + 1)
@@ -168,7 +170,7 @@ class Session(Showing):
         number, self.dialog = self.wanted_wave, None
         starts_again = number <= self.game.waves.number
         try:
-            self.go_on_with(jump_to_wave(self.game, number))
+            self.switch_game(jump_to_wave(self.game, number))
         except ContentError as error:
             reasons = (problem if problem.key else problem.message for problem in error.problems)
             self.error, self.dialog = "\n".join(f"Cannot jump: {reason}" for reason in reasons), "error"
@@ -180,18 +182,18 @@ class Session(Showing):
             send_to_gather(self.game)
             self._seats.clear()
             self._beaten.clear()
-            self.sit(self.last_seat)
+            self.set_local_player(self.last_seat)
         self.notices.post(f"Jumped to wave {number}")
 
     def go_back_to(self, game: Game) -> None:
         """Pause at an earlier moment. The replay so far is finished, and another begins."""
-        self.keeper.record(game)
-        self.go_on_with(game)
+        self.save_manager.record(game)
+        self.switch_game(game)
         self._beaten.clear()
         self.notices.forget()
         self._standing, self.pace.paused, self.pace.blend = self._standing_teams(), True, 1.0
         if self.seat is None and self.humans:  # they had lost, and were watching
-            self.sit(self.last_seat)
+            self.set_local_player(self.last_seat)
 
     def step(self) -> None:
         """Pause, and play one tick."""
@@ -199,11 +201,11 @@ class Session(Showing):
         if not self.game.outcome:
             self._step()
 
-    def go_on_with(self, game: Game) -> None:
+    def switch_game(self, game: Game) -> None:
         """The camera, the selections, the groups, the pace and the charts stay."""
         is_cut = game.tick != self.game.tick
         self.game = game
-        self.keeper.go_on_with(game)
+        self.save_manager.switch_game(game)
         for _, command in self._seats.values():
             if command:
                 command.view = game.view(command.view.name)
@@ -236,14 +238,18 @@ class Session(Showing):
         closed = self.dialog
         super().close_dialog()
         if closed == "end" and self.seat is not None and (self.game.outcome or not self.team_fights_on):
-            self.sit(None)
+            self.set_local_player(None)
         elif closed in ("error", "load", "settings", "wave"):
             self._judge()
 
-    def _controls_of(self, seat: int | None) -> tuple[Choice, Command | None]:
+    def _controls_of(self, seat: int | None) -> tuple[Selection, PlayerController | None]:
         if seat not in self._seats:
-            choice = Choice(self.field, seat)
-            command = None if seat is None else Command(self.game.view(self.game.players[seat]), choice, self.notices)
+            choice = Selection(self.field, seat)
+            command = (
+                None
+                if seat is None
+                else PlayerController(self.game.view(self.game.players[seat]), choice, self.notices)
+            )
             self._seats[seat] = choice, command
         return self._seats[seat]
 
@@ -251,7 +257,7 @@ class Session(Showing):
         if not (edited := self.editing.applied_to(self.game)):
             self.show_fault()
             return
-        self.go_on_with(edited)
+        self.switch_game(edited)
         self._errors_seen.clear()
         self._may_jump, self._jump_judged_at = False, None
         if self.dialog == "error":
@@ -265,14 +271,14 @@ class Session(Showing):
             self.game.step()
         except ScriptError as error:
             self._report(str(error))
-        self.keeper.after_tick()
+        self.save_manager.after_tick()
         world = self.game.world
         self._advance(frame_of(world), world.past_events.as_list(), self._fog())
         for record in world.past_events:
             if record["kind"] == "ping" and record["look"] and sees(self.field.team, record["seen_by"])[0]:
                 self.camera.look_at(record["position"][0])
         if self.command:
-            self.notices.listen(self.command.view, world.catalog, self.field.minimap)
+            self.notices.show_alerts(self.command.view, world.catalog, self.field.minimap)
             self._greet_a_lone_hero(self.command)
         if not self.dialog:
             self._judge()
@@ -281,7 +287,7 @@ class Session(Showing):
             self.notices.sounds.append("victory" if has_won else "defeat")
         return not self.dialog
 
-    def _greet_a_lone_hero(self, command: Command) -> None:
+    def _greet_a_lone_hero(self, command: PlayerController) -> None:
         """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""
         had_units, self._has_units = self._has_units, bool(command.view.units)
         if command.has_lone_hero and not had_units:

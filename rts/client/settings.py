@@ -14,15 +14,15 @@ import tomlkit
 
 from rts.client.keymap import BINDABLE, USUAL, Keymap
 from rts.content import outputs
-from rts.content.checking import INVALID, read_values
+from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_toml
-from rts.content.report import Place, Report, unknown
-from rts.ecs.schema import Declared, setting
+from rts.content.validation import INVALID, read_values
+from rts.engine.ecs.schema import Schema, setting
 
 _KEPT = "The usual settings stand in for those that could not be read. Nothing in the file is lost."
 
 
-class Settings(Declared):
+class Settings(Schema):
     volume: int = setting(60, "in percent", most=100)
     hints: bool = setting(True, "in a match's first minutes")
     edge_scroll: bool = setting(True, "the pointer scrolls the map at the window's edge")
@@ -31,7 +31,7 @@ class Settings(Declared):
 
     def __init__(self) -> None:
         self.path = platformdirs.user_config_path("rts-sandbox", appauthor=False) / "settings.toml"
-        report, place = Report(), Place(str(self.path))
+        report, place = Diagnostics(), SourceLocation(str(self.path))
         raw = (read_toml(self.path, place, report) if os.path.lexists(self.path) else None) or {}
         values = read_values(Settings, raw, place, report, ["keys"])
         super().__init__(**{name: value for name, value in values.items() if value is not INVALID})
@@ -103,7 +103,7 @@ def title(action: str) -> str:
     return action.replace("_", " ").capitalize()
 
 
-def _keys(table: Any, place: Place, report: Report) -> dict[str, str]:
+def _keys(table: Any, place: SourceLocation, report: Diagnostics) -> dict[str, str]:
     sound = {}
     for action, key in table.items() if report.is_table(table, place) else ():
         if action not in USUAL:

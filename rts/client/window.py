@@ -9,14 +9,14 @@ import pyglet
 from pyglet.window import key
 
 from rts.client import desktop
+from rts.client.app import App
 from rts.client.desktop.base import Desktop
 from rts.client.desktop.loop import EventLoop
-from rts.client.hands import Button, Hands, Pixel
 from rts.client.hud import theme
-from rts.client.programme import Programme
+from rts.client.input_state import Button, InputState, Pixel
+from rts.client.screen import Screen
 from rts.client.settings import Settings
 from rts.client.sound.speaker import Speaker
-from rts.client.stage import Stage
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
 
@@ -37,15 +37,15 @@ class GameWindow:
         self.window, self.settings, self.speaker = window, Settings(), Speaker()
         self._desktop = system or desktop.current()
         self._pressed: dict[int, Button] = {}  # what each mouse button that is down was taken for
-        self._hands = Hands(self.settings)
+        self._hands = InputState(self.settings)
         self._is_aiming = self.is_over = False
         self._size = self._measure()
-        self.programme = Programme(window, self._hands, self._size, first, again, self.on_close)
+        self.app = App(window, self._hands, self._size, first, again, self.on_close)
         window.push_handlers(self)
 
     @property
-    def screen(self) -> Stage:
-        return self.programme.screen
+    def screen(self) -> Screen:
+        return self.app.screen
 
     def run(self, farewell: Callable[[], None] | None = None) -> None:
         """Go on until the person quits. However that ends, the recording is finished and `farewell` is called."""
@@ -58,7 +58,7 @@ class GameWindow:
                     farewell()
 
         def terminate() -> None:
-            self.programme.before_closing()
+            self.app.before_closing()
             finish()
 
         self._desktop.before_termination(terminate)
@@ -72,7 +72,7 @@ class GameWindow:
             self.window.close()
 
     def leave(self) -> None:
-        self.programme.keeper.end()
+        self.app.save_manager.end()
         self.speaker.close()
         self.window.remove_handlers(self)
 
@@ -89,7 +89,7 @@ class GameWindow:
         self.window.flip()
 
     def on_close(self) -> bool:
-        self.programme.before_closing()
+        self.app.before_closing()
         self.is_over = True
         pyglet.app.exit()
         return True
@@ -153,7 +153,7 @@ class GameWindow:
             self.window.set_fullscreen(self.settings.full_screen)
         if (size := self._measure()) != self._size:
             self._size = size
-            self.programme.resize(size)
+            self.app.resize(size)
         while self.settings.news:
             self.screen.notices.post(self.settings.news.pop(), "refusal")
 

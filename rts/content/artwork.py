@@ -10,8 +10,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rts.content.diagnostics import Diagnostics, quote, unknown
 from rts.content.files import LARGEST_FILE, PREFABS
-from rts.content.report import Report, quote, unknown
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -38,7 +38,7 @@ class Part(NamedTuple):
     mirror: bool
 
 
-def checked_shape(value: object, names: Collection[str], report: Report) -> str:
+def checked_shape(value: object, names: Collection[str], report: Diagnostics) -> str:
     """One of the names, or a picture or a drawing as text. A `ValueError` says what is wrong."""
     if isinstance(value, list):
         value = DRAWING + json.dumps(value)
@@ -98,7 +98,7 @@ def _is_sound(form: str, numbers: Any) -> bool:
     return are(5 if form == "rod" else 3, numbers) and numbers[-1] >= 0.001 and numbers[:2] != numbers[2:4]
 
 
-def _find(name: str, report: Report) -> Path:
+def _find(name: str, report: Diagnostics) -> Path:
     """In the folder of a scene or of a file that it includes, or below it."""
     folders = {file.parent for file in report.files if file.suffix == ".toml"} | {PREFABS.resolve()}
     paths = {path for folder in folders if (path := (folder / name).resolve()).is_relative_to(folder)}

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
-from rts.content.checking import INVALID, LARGEST_NUMBER, ReadWith, mark_on, read
-from rts.content.report import Place, Report, quote
-from rts.ecs.schema import Declared
+from rts.content.diagnostics import Diagnostics, SourceLocation, quote
+from rts.content.validation import INVALID, LARGEST_NUMBER, ReadWith, mark_on, read
+from rts.engine.ecs.schema import Schema
 
 MOST_LEVELS = 100
 _MOST_EFFECTS = 32
@@ -40,7 +40,7 @@ def by_level(least: float, most: float = LARGEST_NUMBER, *, optional: bool = Fal
     return _Levelled(check)
 
 
-def _read_effects(raw: Any, place: Place, report: Report) -> Any:
+def _read_effects(raw: Any, place: SourceLocation, report: Diagnostics) -> Any:
     if not isinstance(raw, list) or len(raw) > _MOST_EFFECTS:
         advice = f"a list of at most {_MOST_EFFECTS} effects, such as [{{ damage = 40 }}]"
         report.add(place, f"should be {advice}, not {quote(raw)}")
@@ -52,7 +52,7 @@ def _read_effects(raw: Any, place: Place, report: Report) -> Any:
     return effects if all(effects) else INVALID
 
 
-def _read_effect(raw: Any, place: Place, report: Report) -> Any:
+def _read_effect(raw: Any, place: SourceLocation, report: Diagnostics) -> Any:
     if not report.is_table(raw, place):
         return None
     named = [report.effects[key] for key in raw if key in report.effects]
@@ -79,11 +79,11 @@ Change = Annotated[Any, by_level(-LARGEST_NUMBER)]
 Effects = Annotated[list[Any], ReadWith(_read_effects)]
 
 
-def parts_of(definition: Declared, key: str = "") -> Iterator[tuple[str, Declared]]:
+def parts_of(definition: Schema, key: str = "") -> Iterator[tuple[str, Schema]]:
     """A definition and all that are nested in it, such as its effects, each with the start of its keys."""
     yield key, definition
     for name, value in vars(definition).items():
-        if isinstance(value, list) and value and isinstance(value[0], Declared):
+        if isinstance(value, list) and value and isinstance(value[0], Schema):
             for index, part in enumerate(value):
                 yield from parts_of(part, f"{key}{name}[{index}].")
 
@@ -103,11 +103,11 @@ def on_nobody(key: str, effects: list[Any], cause: str = "") -> Iterator[tuple[s
         yield from on_nobody(f"{where}.along", _effects_in(effect, "along"))
 
 
-def _effects_in(effect: Declared, name: str) -> list[Any]:
+def _effects_in(effect: Schema, name: str) -> list[Any]:
     return getattr(effect, name) if name in effect.declared and effect.declared[name].hint == Effects else []
 
 
-def wrong_levels(definition: Declared, levels: int) -> Iterator[tuple[str, str]]:
+def wrong_levels(definition: Schema, levels: int) -> Iterator[tuple[str, str]]:
     """Faults for the lists, anywhere in a definition, that do not have one value a level."""
     for key, part in parts_of(definition):
         for name, value in vars(part).items():

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from rts.content.report import Place, Report, nearest
+from rts.content.diagnostics import Diagnostics, SourceLocation, nearest
 
 LARGEST_FILE = 32 * 2**20
 
@@ -47,7 +47,7 @@ def reading_as(texts: Mapping[Path, str]) -> Iterator[None]:
         _kept_texts.reset(token)
 
 
-def read_text(path: Path, asked_at: Place, report: Report) -> str | None:
+def read_text(path: Path, asked_at: SourceLocation, report: Diagnostics) -> str | None:
     """A file's text, or None with the reason reported at the place that named the file."""
     if (kept := _kept_texts.get()) and path in kept:
         return kept[path]
@@ -63,19 +63,21 @@ def read_text(path: Path, asked_at: Place, report: Report) -> str | None:
             return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        report.add(Place(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
+        report.add(SourceLocation(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
     except (OSError, ValueError) as error:
         report.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}{_look_alike(path)}")
     return None
 
 
-def read_toml(path: Path, asked_at: Place, report: Report, *, defines_names: bool = False) -> dict[str, Any] | None:
+def read_toml(
+    path: Path, asked_at: SourceLocation, report: Diagnostics, *, defines_names: bool = False
+) -> dict[str, Any] | None:
     text = read_text(path, asked_at, report)
     try:
         if text is not None:
             return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        report.add(Place(str(path)), f"this is not valid TOML: {error}")
+        report.add(SourceLocation(str(path)), f"this is not valid TOML: {error}")
     if defines_names:
         report.skipped.append(text)
     return None

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
-from rts.content.layout import MAX_SIDE, Layout, Tiles
+from rts.content.tile_map import MAX_SIDE, TileMap, Tiles
 
 Points = NDArray[np.complex128]
 Floats = NDArray[np.float64]
@@ -35,7 +35,7 @@ _SQUARE = np.ones((3, 3), dtype=bool)
 _DISC = np.array([[x * x + y * y <= 5 for x in range(-2, 3)] for y in range(-2, 3)])
 
 
-def generate(players: int, seed: int, size: int | None = None, obstacles: float = 0.7) -> Layout:
+def generate(players: int, seed: int, size: int | None = None, obstacles: float = 0.7) -> TileMap:
     """A square map for 2 to 8 players, whose starts are listed clockwise round the ring.
 
     `obstacles`, from 0 to 1, is roughly the blocked share of the ground that no base or road needs.
@@ -57,7 +57,7 @@ def generate(players: int, seed: int, size: int | None = None, obstacles: float 
     sites, facings, roads = _plan(board, bits)
     bases, fields = _settle(board, sites, facings)
     tiles = _landscape(board, bits, bases, np.outer(roads, board.turns), obstacles)
-    return Layout(tiles, board.places(bases[0]), board.places(np.concatenate(fields, axis=None)))
+    return TileMap(tiles, board.places(bases[0]), board.places(np.concatenate(fields, axis=None)))
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from typing import Annotated, Any
 
 import pydantic
 
-from rts.content.checking import INVALID, Point, read_values
+from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text, read_toml, shipped_maps
-from rts.content.layout import MAX_SIDE, Layout, MapError, parse_moving_ai, parse_rows
-from rts.content.report import Place, Report, unknown
-from rts.ecs.schema import Definition, setting
+from rts.content.tile_map import MAX_SIDE, MapError, TileMap, parse_moving_ai, parse_rows
+from rts.content.validation import INVALID, Point, read_values
+from rts.engine.ecs.schema import Definition, setting
 
 SOURCES = ("size", "file", "generate", "rows")
 Side = Annotated[int, pydantic.Field(ge=1, le=MAX_SIDE)]
 
 
-class MapKeys(Definition):
+class MapConfig(Definition):
     """The ground. Give one of `size`, `file`, `generate` and `rows`."""
 
     size: tuple[Side, Side] | None = setting(None, "an open map of this width and height")
@@ -28,7 +28,7 @@ class MapKeys(Definition):
     fields: list[Point] | None = setting(None, "the centre of each resource field")
 
 
-class GenerateKeys(Definition):
+class GenerateConfig(Definition):
     """A generated map."""
 
     seed: int | None = setting(None, "default: the match's seed")
@@ -37,26 +37,28 @@ class GenerateKeys(Definition):
     obstacles: float | None = setting(None, "how much of the ground is blocked", most=1)
 
 
-def read_map(raw: object, folder: Path, place: Place, report: Report, players: int = 2, seed: int = 0) -> Layout | None:
+def read_map(
+    raw: object, folder: Path, place: SourceLocation, report: Diagnostics, players: int = 2, seed: int = 0
+) -> TileMap | None:
     if not report.is_table(raw, place):
         return None
-    values = read_values(MapKeys, raw, place, report)
+    values = read_values(MapConfig, raw, place, report)
     sources = [key for key in SOURCES if key in values]
     if len(sources) != 1:
         has = f"it has {' and '.join(sources)}" if sources else "for example, `size = [64, 64]`"
         report.add(place, f"a map needs exactly one of {', '.join(SOURCES)}; {has}")
     if len(sources) != 1 or any(value is INVALID for value in values.values()):
         return None
-    keys, where = MapKeys(**values), place / sources[0]
+    keys, where = MapConfig(**values), place / sources[0]
     try:
         if keys.size:
-            layout: Layout | None = Layout.blank(*keys.size)
+            layout: TileMap | None = TileMap.blank(*keys.size)
         elif keys.file is not None:
             layout = read_map_file(shipped_maps().get(keys.file, folder / keys.file), where, report)
         elif keys.generate is not None:
             layout = _generate(keys.generate, where, report, players, seed)
         else:
-            layout = Layout(parse_rows(keys.rows or ""))
+            layout = TileMap(parse_rows(keys.rows or ""))
     except MapError as error:
         for line, message in error.problems:
             report.add(where, f"line {line}: {message}")
@@ -72,29 +74,31 @@ def read_map(raw: object, folder: Path, place: Place, report: Report, players: i
     return replace(layout, name=name, **marks)
 
 
-def read_map_file(path: Path, asked_at: Place, report: Report) -> Layout | None:
+def read_map_file(path: Path, asked_at: SourceLocation, report: Diagnostics) -> TileMap | None:
     if not path.suffix and not os.path.exists(path):
         report.add(asked_at, unknown("map", path.name, shipped_maps()))
         return None
     if path.suffix == ".toml":
         raw = read_toml(path, asked_at, report)
         if raw is not None and "file" in raw:
-            report.add(Place(str(path), "file"), "a map file cannot name another; name that one in the scene")
+            report.add(SourceLocation(str(path), "file"), "a map file cannot name another; name that one in the scene")
             return None
-        return None if raw is None else read_map(raw, path.parent, Place(str(path)), report)
+        return None if raw is None else read_map(raw, path.parent, SourceLocation(str(path)), report)
     text = read_text(path, asked_at, report)
     try:
-        return None if text is None else Layout(parse_moving_ai(text))
+        return None if text is None else TileMap(parse_moving_ai(text))
     except MapError as error:
         for line, message in error.problems:
-            report.add(Place(str(path), f"line {line}"), message)
+            report.add(SourceLocation(str(path), f"line {line}"), message)
         return None
 
 
-def _generate(raw: dict[str, Any], place: Place, report: Report, players: int, seed: int) -> Layout | None:
+def _generate(
+    raw: dict[str, Any], place: SourceLocation, report: Diagnostics, players: int, seed: int
+) -> TileMap | None:
     from rts.content.generator import generate
 
-    values = read_values(GenerateKeys, raw, place, report)
+    values = read_values(GenerateConfig, raw, place, report)
     if INVALID in values.values():
         return None
     given = {key: value for key, value in values.items() if value is not None}

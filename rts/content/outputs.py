@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from rts.content.report import ContentError, Problem
+from rts.content.diagnostics import ContentError, Diagnostic
 
 _SAMPLE_BYTES = 256 * 1024
 
@@ -22,7 +22,7 @@ class FileError(ContentError):
     """A file that cannot be read or written."""
 
     def __init__(self, path: Path, message: str) -> None:
-        super().__init__([Problem(str(path), "", message)])
+        super().__init__([Diagnostic(str(path), "", message)])
         self.args = path, message
 
 

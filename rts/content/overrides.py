@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, quote, unknown
 from rts.content.maps import SOURCES
 from rts.content.prefabs import SECTIONS, Library
-from rts.content.report import ContentError, Place, Problem, Report, nearest, quote, unknown
 
 ORIGIN = "override"
 
@@ -20,14 +20,14 @@ def parse_override(text: str) -> tuple[str, Any]:
     """Split `KEY=VALUE`. The value is TOML where it can be, and otherwise text, so `hard` needs no quotes."""
     key, equals, value = text.partition("=")
     if not equals or not key.strip():
-        raise ContentError([Problem(ORIGIN, text, "write KEY=VALUE, as in players.red.commander=normal")])
+        raise ContentError([Diagnostic(ORIGIN, text, "write KEY=VALUE, as in players.red.commander=normal")])
     try:
         return key.strip(), tomllib.loads(f"value = {value}")["value"]
     except ValueError:
         return key.strip(), {"True": True, "False": False}.get(value.strip(), value.strip())
 
 
-def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report: Report) -> None:
+def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report: Diagnostics) -> None:
     """Apply those that change the scene's own file."""
     for key, value in overrides.items():
         if not _is_in_library(path := _split(key)):
@@ -36,7 +36,7 @@ def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report:
                 _assign(scene, path, _located(path, copy.deepcopy(value)))
 
 
-def apply_library_overrides(library: Library, overrides: Mapping[str, Any], report: Report) -> None:
+def apply_library_overrides(library: Library, overrides: Mapping[str, Any], report: Diagnostics) -> None:
     """Apply those that change a prefab, research, an ability or a buff, whichever file defines it."""
     for key, value in overrides.items():
         if _is_in_library(path := _split(key)):
@@ -59,11 +59,11 @@ def _is_in_library(path: list[str]) -> bool:
 
 
 @contextmanager
-def _reported(key: str, report: Report) -> Iterator[None]:
+def _reported(key: str, report: Diagnostics) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        report.add(Place(ORIGIN, key), str(error))
+        report.add(SourceLocation(ORIGIN, key), str(error))
 
 
 def _prepare(scene: dict[str, Any], path: list[str]) -> None:

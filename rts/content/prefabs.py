@@ -10,14 +10,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rts.content.checking import INVALID, build, merged, read, read_values
+from rts.content.ai_config import AgentConfig, AgentSettings, build_mind, planner_keys, read_mind_values
+from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import PREFABS, read_toml
-from rts.content.minds import Mind, MindKeys, build_mind, planner_keys, read_mind_values
 from rts.content.registry import Registry
-from rts.content.report import Place, Report, nearest, unknown
-from rts.ecs.component import Component
-from rts.ecs.fixed import fix_attributes
-from rts.ecs.schema import Definition, setting
+from rts.content.validation import INVALID, build, merged, read, read_values
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.frozen import fix_attributes
+from rts.engine.ecs.schema import Definition, setting
 
 MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
@@ -36,10 +36,10 @@ SCENE_TABLES = (
     *SECTIONS,
 )
 
-_SHIPPED_DEFINITIONS: dict[Place, Any] = {}
+_SHIPPED_DEFINITIONS: dict[SourceLocation, Any] = {}
 
 
-class LibraryKeys(Definition):
+class LibraryConfig(Definition):
     """What a scene and a file of prefabs have in common."""
 
     scripts: list[str] = setting([], "Python files, in this file's folder or below it")
@@ -52,7 +52,7 @@ class Prefab:
 
     name: str
     parts: Mapping[str, Component]
-    brain: Mind | None
+    brain: AgentConfig | None
 
     def __post_init__(self) -> None:
         fix_attributes(self)
@@ -78,22 +78,24 @@ class Definitions(NamedTuple):
 
 class _Entry(NamedTuple):
     raw: dict[str, Any]
-    place: Place
+    place: SourceLocation
 
 
 class Library:
     """Collects the files' tables, and then turns them into definitions."""
 
-    def __init__(self, registry: Registry, report: Report, *, shipped: bool = True) -> None:
+    def __init__(self, registry: Registry, report: Diagnostics, *, shipped: bool = True) -> None:
         self.registry, self._report = registry, report
         self.files: list[Path] = []
         self._shipped = _shipped_entries() if shipped else {section: {} for section in SECTIONS}
         self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
-        self._resolved: dict[Place, dict[str, Any] | None] = {}
+        self._resolved: dict[SourceLocation, dict[str, Any] | None] = {}
 
-    def add(self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, place: Place, depth: int = 0) -> None:
+    def add(
+        self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, place: SourceLocation, depth: int = 0
+    ) -> None:
         """Take in a file's includes, scripts and sections. `keys` are its checked top-level values."""
-        files = LibraryKeys(**{key: value for key, value in keys.items() if value is not INVALID})
+        files = LibraryConfig(**{key: value for key, value in keys.items() if value is not INVALID})
         if INVALID in keys.values():
             self._report.skipped.append(None)
         for index, name in enumerate(files.include):
@@ -111,7 +113,7 @@ class Library:
                 else:
                     self._report.skipped.append(f"{name} {tables[name]}")
 
-    def add_file(self, path: Path, asked_at: Place, depth: int = 0) -> None:
+    def add_file(self, path: Path, asked_at: SourceLocation, depth: int = 0) -> None:
         if depth > DEEPEST_NESTING:
             self._report.add(asked_at, f"includes go more than {DEEPEST_NESTING} deep; list the files side by side")
             self._report.skipped.append(None)
@@ -119,8 +121,8 @@ class Library:
         raw = read_toml(path, asked_at, self._report, defines_names=True)
         if raw is not None and path.resolve() not in self.files:
             self.files.append(path.resolve())
-            keys = read_values(LibraryKeys, raw, Place(str(path)), self._report, SECTIONS)
-            self.add(raw, keys, path.parent, Place(str(path)), depth)
+            keys = read_values(LibraryConfig, raw, SourceLocation(str(path)), self._report, SECTIONS)
+            self.add(raw, keys, path.parent, SourceLocation(str(path)), depth)
 
     def table_to_change(self, section: str, name: str) -> dict[str, Any]:
         """The raw table of something in a section. A shipped one becomes the scene's own first."""
@@ -128,10 +130,10 @@ class Library:
         if name not in own:
             if name not in shipped:
                 raise ValueError(unknown(_ONE_OF[section], name, own | shipped))
-            own[name] = _Entry(copy.deepcopy(shipped[name].raw), Place("override") / section / name)
+            own[name] = _Entry(copy.deepcopy(shipped[name].raw), SourceLocation("override") / section / name)
         return own[name].raw
 
-    def leaves(self) -> dict[str, Place]:
+    def leaves(self) -> dict[str, SourceLocation]:
         """Where each of the files' own prefabs is written, but for those that another extends, and may complete."""
         own = self._own["prefabs"]
         parents = {str(entry.raw.get("extends")) for name, entry in own.items() if entry.raw.get("extends") != name}
@@ -154,7 +156,9 @@ class Library:
         self._report.effects = self.registry.effects.named
         for what, entries in (("prefabs", research | prefabs), ("abilities", abilities), ("buffs", buffs)):
             if len(entries) > MOST_PREFABS:
-                self._report.add(Place([*entries.values()][-1].place.file), f"the limit is {MOST_PREFABS} {what}")
+                self._report.add(
+                    SourceLocation([*entries.values()][-1].place.file), f"the limit is {MOST_PREFABS} {what}"
+                )
                 return Definitions({}, {}, {}, {})
         for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
@@ -239,7 +243,7 @@ class Library:
             place, inherited = entry.place / key, INVALID if parent is None else parent.get(key, {})
             if key == "extends":
                 continue
-            if key not in components and key in (*planner_keys(self.registry.brains), *MindKeys.declared):
+            if key not in components and key in (*planner_keys(self.registry.brains), *AgentSettings.declared):
                 report.add(place, f"this is a key of the brain; write `brain.{key}`")
             elif key != "brain" and key not in components:
                 report.add_unknown(place, "component", key, [*components, "brain", "extends"])
@@ -258,7 +262,7 @@ class Library:
         return values
 
 
-def section_of(raw: Mapping[str, Any], key: str, place: Place, report: Report) -> dict[str, Any]:
+def section_of(raw: Mapping[str, Any], key: str, place: SourceLocation, report: Diagnostics) -> dict[str, Any]:
     """A table of named things. If it is misspelt or no table, the names in it are not reported as unknown."""
     report.skipped += [str(raw[other]) for other in misspellings(raw, key)]
     if report.is_table(raw.get(key, {}), place / key):
@@ -280,12 +284,12 @@ def _classes(entry: _Entry) -> list[str]:
 
 @cache
 def _shipped_entries() -> dict[str, dict[str, _Entry]]:
-    report = Report()
-    files = {path: read_toml(path, Place(str(path)), report) or {} for path in sorted(PREFABS.glob("*.toml"))}
+    report = Diagnostics()
+    files = {path: read_toml(path, SourceLocation(str(path)), report) or {} for path in sorted(PREFABS.glob("*.toml"))}
     report.raise_if_any()
     return {
         section: {
-            name: _Entry(table, Place(str(path)) / section / name)
+            name: _Entry(table, SourceLocation(str(path)) / section / name)
             for path, raw in files.items()
             for name, table in raw.get(section, {}).items()
         }

@@ -9,44 +9,44 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_text
-from rts.content.report import Place, Report
-from rts.ecs.component import Component
-from rts.ecs.schema import Declared, Definition, snake_case
-from rts.ecs.system import System
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.schema import Definition, Schema, snake_case
+from rts.engine.ecs.system import System
 
 SCRIPT_MODULES = "rts_script_"
 
 
 @dataclass(frozen=True)
-class Repertoire:
+class ClassRegistry:
     """The behaviours that one kind of agent can have."""
 
-    base: type[Declared]
-    named: Mapping[str, type[Declared]]
-    composed: type[Declared] | None = None
+    base: type[Schema]
+    named: Mapping[str, type[Schema]]
+    composed: type[Schema] | None = None
     """The class of those that are written in TOML."""
-    words: Mapping[str, "Repertoire"] = field(default_factory=dict)
+    words: Mapping[str, "ClassRegistry"] = field(default_factory=dict)
     """The inputs and the actions that those can name."""
 
-    def adding(self, classes: Sequence[type]) -> "Repertoire":
+    def adding(self, classes: Sequence[type]) -> "ClassRegistry":
         added = {cls.__name__: cls for cls in classes if issubclass(cls, self.base)}
         words = {kind: known.adding(classes) for kind, known in self.words.items()}
         return replace(self, named={**self.named, **added}, words=words)
 
-    def composing(self, mind: Mapping[str, Any]) -> "Repertoire":
+    def composing(self, mind: Mapping[str, Any]) -> "ClassRegistry":
         """With the behaviours that a mind's table defines. One replaces a stock behaviour of the same name."""
         added = {
             name: self.composed
             for name, table in mind.items()
             if isinstance(table, dict) and self.composed
-            if table.keys() & {"action", "considerations"} - self.named.get(name, Declared).declared.keys()
+            if table.keys() & {"action", "considerations"} - self.named.get(name, Schema).declared.keys()
         }
         return replace(self, named={**self.named, **added})
 
 
 @dataclass(frozen=True)
-class Script:
+class ScriptFile:
     path: Path
     digest: str
     module: ModuleType | None = field(default=None, compare=False, repr=False)
@@ -57,24 +57,26 @@ class Script:
 @dataclass(frozen=True)
 class Registry:
     components: Mapping[str, type[Component]]
-    brains: Repertoire
-    commanders: Repertoire
+    brains: ClassRegistry
+    commanders: ClassRegistry
     research: type[Definition]
     ability: type[Definition]
     buff: type[Definition]
-    effects: Repertoire
-    directors: Repertoire
-    plots: Repertoire
-    """The `Script` classes."""
+    effects: ClassRegistry
+    directors: ClassRegistry
+    plots: ClassRegistry
+    """The `ScriptFile` classes."""
     read_plot: Callable[..., Any]
     system_names: tuple[str, ...]
     systems: tuple[System, ...] = ()
     """Those that scripts added."""
-    scripts: tuple[Script, ...] = ()
+    scripts: tuple[ScriptFile, ...] = ()
     trusted: frozenset[Path] = frozenset()
     """Scripts that the user has named already, and so may lie anywhere."""
 
-    def with_scripts(self, names: Iterable[str], folder: Path, place: Place, report: Report) -> "Registry":
+    def with_scripts(
+        self, names: Iterable[str], folder: Path, place: SourceLocation, report: Diagnostics
+    ) -> "Registry":
         """Add the scripts that a file lists, which have to lie in its own folder or below."""
         registry = self
         for index, name in enumerate(names):
@@ -86,14 +88,14 @@ class Registry:
                 registry = registry.with_script(folder / name, place / index, report)
         return registry
 
-    def with_script(self, path: Path, asked_at: Place, report: Report) -> "Registry":
+    def with_script(self, path: Path, asked_at: SourceLocation, report: Diagnostics) -> "Registry":
         """Run a Python file, and add the components, behaviours, effects and systems that it defines."""
         source = read_text(path, asked_at, report)
         if source is None:
             report.skipped.append(None)
         if source is None or any(script.path == path.resolve() for script in self.scripts):
             return self
-        script = _run(source, Script(path.resolve(), digest_of(source)), report)
+        script = _run(source, ScriptFile(path.resolve(), digest_of(source)), report)
         values = list(vars(script.module).values())
         classes = [v for v in values if isinstance(v, type) and not v.__module__.startswith("rts.")]
         registry = replace(
@@ -106,14 +108,14 @@ class Registry:
         )
         for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
             if isinstance(value, System):
-                registry = registry._with_system(value, Place(str(path), value.name), report)
+                registry = registry._with_system(value, SourceLocation(str(path), value.name), report)
             elif issubclass(value, Component):
-                registry = registry._with_component(value, Place(str(path), value.__name__), report)
+                registry = registry._with_component(value, SourceLocation(str(path), value.__name__), report)
             elif issubclass(value, self.effects.base):
-                registry = registry._with_effect(value, Place(str(path), value.__name__), report)
+                registry = registry._with_effect(value, SourceLocation(str(path), value.__name__), report)
         return registry
 
-    def _with_effect(self, effect: type[Declared], place: Place, report: Report) -> "Registry":
+    def _with_effect(self, effect: type[Schema], place: SourceLocation, report: Diagnostics) -> "Registry":
         key = snake_case(effect.__name__)
         if key in self.effects.named:
             report.add(place, f"there is already an effect called {key!r}; rename this one")
@@ -121,10 +123,10 @@ class Registry:
             report.add(place, f"an effect is written by its own name, so it needs a setting called {key!r}; add one")
             report.skipped.append(key)
         else:
-            return replace(self, effects=Repertoire(self.effects.base, {**self.effects.named, key: effect}))
+            return replace(self, effects=ClassRegistry(self.effects.base, {**self.effects.named, key: effect}))
         return self
 
-    def _with_system(self, system: System, place: Place, report: Report) -> "Registry":
+    def _with_system(self, system: System, place: SourceLocation, report: Diagnostics) -> "Registry":
         if system.after not in self.system_names:
             report.add_unknown(place, "system", system.after, self.system_names)
             report.skipped.append(system.name)
@@ -134,15 +136,15 @@ class Registry:
             return replace(self, systems=(*self.systems, system), system_names=(*self.system_names, system.name))
         return self
 
-    def _with_component(self, component: type[Component], place: Place, report: Report) -> "Registry":
+    def _with_component(self, component: type[Component], place: SourceLocation, report: Diagnostics) -> "Registry":
         try:
-            columns = component.blanks()
+            columns = component.column_defaults()
         except TypeError as error:
             report.add(place, str(error))
             report.skipped.append(component.key)
             return self
         taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "strength", "wave"}.union(
-            *(c.blanks() for c in self.components.values())
+            *(c.column_defaults() for c in self.components.values())
         )
         if taken & columns.keys():
             report.add(place, f"the name {component.key!r} clashes with another component's; rename this one")
@@ -154,7 +156,7 @@ def digest_of(source: str) -> str:
     return hashlib.sha256(source.encode()).hexdigest()[:16]
 
 
-def _run(source: str, script: Script, report: Report) -> Script:
+def _run(source: str, script: ScriptFile, report: Diagnostics) -> ScriptFile:
     module = ModuleType(SCRIPT_MODULES + script.digest)
     module.__file__ = str(script.path)
     sys.modules[module.__name__] = module  # dataclasses and annotations look their module up
@@ -168,6 +170,6 @@ def _run(source: str, script: Script, report: Report) -> Script:
         reason = error.msg if isinstance(error, SyntaxError) else error
         if isinstance(error, ModuleNotFoundError) and (script.path.parent / f"{error.name}.py").exists():
             reason = f"{reason}; scripts cannot import each other, so list both in `scripts`, or install a package"
-        report.add(Place(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
+        report.add(SourceLocation(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
         report.skipped.append(source)
     return replace(script, module=module, code=code)

@@ -6,25 +6,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from rts.content.checking import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
+from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import read_toml, shipped_scenes
-from rts.content.layout import Layout
 from rts.content.maps import read_map
-from rts.content.minds import DEFAULT_COMMANDER, HUMAN, CommanderReader, Mind
 from rts.content.overrides import apply_library_overrides, apply_overrides
-from rts.content.prefabs import SCENE_TABLES, Library, LibraryKeys, Prefab, misspellings, section_of
+from rts.content.prefabs import SCENE_TABLES, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
-from rts.content.report import ContentError, Place, Problem, Report, nearest, unknown
-from rts.ecs import chance
-from rts.ecs.fixed import fix_attributes
-from rts.ecs.schema import Definition, Field, setting
+from rts.content.tile_map import TileMap
+from rts.content.validation import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
+from rts.engine.ecs import rng
+from rts.engine.ecs.frozen import fix_attributes
+from rts.engine.ecs.schema import Definition, Field, setting
 
 MOST_PLAYERS = 16
 MOST_UNITS = 1_000_000
 Colour = Literal["blue", "red", "yellow", "green", "purple", "orange", "cyan", "white"]
 
 
-class SceneKeys(LibraryKeys):
+class SceneConfig(LibraryConfig):
     """A scene's top level."""
 
     title: str = setting("", "shown in the window; default: the file's name")
@@ -42,7 +42,7 @@ class SceneKeys(LibraryKeys):
     field: PrefabName = setting("field", "the prefab that stands at each of the map's `fields`")
 
 
-class PlayerKeys(Definition):
+class PlayerConfig(Definition):
     """A seat."""
 
     commander: Any = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
@@ -80,7 +80,7 @@ class Player:
     credits: float
     colour: str | None
     is_human: bool
-    commander: Mind | None
+    commander: AgentConfig | None
     """For a human's seat, its stand-in."""
 
 
@@ -88,8 +88,8 @@ class Player:
 class Scene:
     path: Path
     title: str
-    keys: SceneKeys
-    layout: Layout
+    keys: SceneConfig
+    layout: TileMap
     places: Mapping[str, Point]
     players: tuple[Player, ...]
     placements: tuple[Placement, ...]
@@ -118,7 +118,7 @@ class Scene:
         return self.whole_path if self.whole_path and self.whole_path != self.path.absolute() else self.path
 
     @property
-    def brains(self) -> list[Mind]:
+    def brains(self) -> list[AgentConfig]:
         return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.plot.brains
 
 
@@ -128,23 +128,23 @@ def find_scene(name: str | Path) -> Path:
     if isinstance(name, str) and name in shipped:
         return shipped[name]
     if not Path(name).suffix and not os.path.exists(name):
-        raise ContentError([Problem("", "", unknown("scene", str(name), shipped))])
+        raise ContentError([Diagnostic("", "", unknown("scene", str(name), shipped))])
     return Path(name)
 
 
 def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, Any] | None = None) -> Scene:
     """Read and check a scene. A `ContentError` lists everything that is wrong with it."""
-    report = Report()
-    raw = read_toml(path, Place(""), report)
+    report = Diagnostics()
+    raw = read_toml(path, SourceLocation(""), report)
     report.raise_if_any()
     assert raw is not None
     return read_scene(raw, path, Library(registry, report), report, seed, overrides or {})
 
 
 def read_scene(
-    raw: dict[str, Any], path: Path, library: Library, report: Report, seed: int, overrides: Mapping[str, Any]
+    raw: dict[str, Any], path: Path, library: Library, report: Diagnostics, seed: int, overrides: Mapping[str, Any]
 ) -> Scene:
-    place, folder = Place(str(path)), path.parent
+    place, folder = SourceLocation(str(path)), path.parent
     apply_overrides(raw, overrides, report)
     seats = section_of(raw, "players", place, report)
     report.names["player"] = seats
@@ -159,21 +159,23 @@ def read_scene(
     for name, value in section_of(raw, "places", place, report).items():
         report.places[name] = read_value(Field(None, hint=Spot), value, place / "places" / name, report)
 
-    files = {key: raw[key] for key in raw if nearest(key, [*SceneKeys.declared, *SCENE_TABLES]) in LibraryKeys.declared}
-    library.add(raw, read_values(LibraryKeys, files, place, report), folder, place)
+    files = {
+        key: raw[key] for key in raw if nearest(key, [*SceneConfig.declared, *SCENE_TABLES]) in LibraryConfig.declared
+    }
+    library.add(raw, read_values(LibraryConfig, files, place, report), folder, place)
     apply_library_overrides(library, overrides, report)
     definitions = library.definitions()
-    keys = read(SceneKeys, raw, place, report, SCENE_TABLES) or SceneKeys()
+    keys = read(SceneConfig, raw, place, report, SCENE_TABLES) or SceneConfig()
     opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
     placements = _placements(raw.get("units", []), definitions.prefabs, layout, place / "units", report)
 
     plot = library.registry.read_plot(raw, library.registry, place, report)
 
     players, given = [], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
-    turn = int(chance.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
+    turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
         where = place / "players" / name
-        player = read(PlayerKeys, table, where, report) or PlayerKeys()
+        player = read(PlayerConfig, table, where, report) or PlayerConfig()
         is_human = player.commander == HUMAN
         key, spec = ("stand_in", player.stand_in) if is_human else ("commander", player.commander)
         commander = None if spec is None else CommanderReader(library.registry, report).read(spec, folder, where / key)
@@ -212,14 +214,14 @@ def read_scene(
     )
 
 
-def _start(name: str, seat: int, seats: int, layout: Layout, placed: list[Placement], opens: bool) -> Point | None:
+def _start(name: str, seat: int, seats: int, layout: TileMap, placed: list[Placement], opens: bool) -> Point | None:
     on_map = layout.starts[seat * len(layout.starts) // seats] if len(layout.starts) >= seats else None
     first = next((placement.at for placement in placed if placement.player == name), None)
     return (on_map or first) if opens else (first or on_map)
 
 
 def _placements(
-    raw: object, prefabs: Mapping[str, Prefab], layout: Layout | None, place: Place, report: Report
+    raw: object, prefabs: Mapping[str, Prefab], layout: TileMap | None, place: SourceLocation, report: Diagnostics
 ) -> list[Placement]:
     if not isinstance(raw, list):
         report.add(place, "should be a list of tables; write [[units]] above each")

@@ -16,10 +16,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
 
 from rts.content import outputs
-from rts.lab import formats, odds
+from rts.lab import formats, statistics
 from rts.lab.duel import Duel
-from rts.lab.odds import Estimate
-from rts.lab.spatial.standings import Row, Standings, grouped, series_of
+from rts.lab.spatial.results import Row, Standings, grouped, series_of
+from rts.lab.statistics import Estimate
 from rts.lab.sweep import Sweep
 from rts.lab.tournament import Tournament
 from rts.lab.tune import Tuning
@@ -98,7 +98,7 @@ def _times(axes: Any, rows: list[Row], styles: dict[str, Any]) -> None:
 def _duel(duel: Duel, left: Any, right: Any) -> None:
     scores = duel.pair_scores
     pairs = np.unique(np.linspace(1, len(scores), 200).round().astype(int))
-    band(left, 2 * pairs, [odds.share(scores[:count]) for count in pairs], BLUE)
+    band(left, 2 * pairs, [statistics.share(scores[:count]) for count in pairs], BLUE)
     _rate_axis(left, f"{duel.a} against {duel.b}", "games played")
     minutes, points = np.array([result.seconds / 60 for result in duel.results]), np.array(duel.scores)
     groups, labels = (

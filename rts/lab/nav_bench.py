@@ -10,13 +10,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from rts.content.layout import Layout
-from rts.ecs import chance
-from rts.ecs.table import Array
+from rts.content.tile_map import TileMap
+from rts.engine.ecs import rng
+from rts.engine.ecs.table import Array
 from rts.match.game import Game
 from rts.match.loading import load_table
-from rts.sim.terrain import FlowField, Terrain, label_regions
-from rts.sim.world import NO_ROWS
+from rts.sim.core.world import NO_ROWS
+from rts.sim.movement.terrain import FlowField, Terrain, label_regions
 
 SPEED = 3.0
 LONG_MARCH = 200.0  # tiles; on a small map, as far as it allows
@@ -26,7 +26,7 @@ _WALKER = {"body": {"radius": 0.4}, "health": {"max": 1}, "navigation": {"speed"
 class Course:
     """A map, with seeded choices of places on its largest stretch of open ground."""
 
-    def __init__(self, layout: Layout, seed: int = 0) -> None:
+    def __init__(self, layout: TileMap, seed: int = 0) -> None:
         self.layout, self._seed = layout, seed
         regions = label_regions(layout.open)
         largest = np.bincount(regions.ravel(), minlength=2)[1:].argmax() + 1
@@ -35,7 +35,7 @@ class Course:
 
     def places(self, count: int, stream: str, among: Array | None = None) -> Array:
         tiles = self.tiles if among is None else among
-        return tiles[(chance.uniform(self._seed, stream, np.arange(count)) * len(tiles)).astype(int)] + 0.5
+        return tiles[(rng.uniform(self._seed, stream, np.arange(count)) * len(tiles)).astype(int)] + 0.5
 
     def game(self) -> Game:
         rows = "\n".join(row.tobytes().decode() for row in self.layout.tiles)
@@ -62,7 +62,7 @@ class Course:
         return field
 
 
-def measure(layout: Layout, walks: int, army: int, errands: int, seed: int) -> dict[str, Any]:
+def measure(layout: TileMap, walks: int, army: int, errands: int, seed: int) -> dict[str, Any]:
     course = Course(layout, seed)
     parts = time_fields(course), lone_walks(course, walks), march(course, army), separate_errands(course, errands)
     return {"width": layout.width, "height": layout.height} | {

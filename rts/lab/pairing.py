@@ -8,10 +8,10 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from rts.content.overrides import key_part
-from rts.lab import odds
-from rts.lab.batch.jobs import BatchError, Bundle, Fixture, Result
+from rts.lab import statistics
+from rts.lab.batch.jobs import BatchError, Bundle, MatchSpec, Result
 from rts.lab.batch.runner import Runner
-from rts.lab.odds import Estimate
+from rts.lab.statistics import Estimate
 
 
 class Entrant(NamedTuple):
@@ -42,7 +42,7 @@ class Arena:
         chosen = [*led, *(team for team in teams if team not in led)][:2]
         return cls(scene, overrides, {team: names for team, names in teams.items() if team in chosen})
 
-    def fixtures(self, a: Entrant, b: Entrant, seeds: Sequence[int], replays: Path | None = None) -> list[Fixture]:
+    def fixtures(self, a: Entrant, b: Entrant, seeds: Sequence[int], replays: Path | None = None) -> list[MatchSpec]:
         """Two for each seed: first with A in the first seat, and then in the second."""
         first, second = self.teams
         seatings = []
@@ -56,7 +56,9 @@ class Arena:
                     overrides[key] = entrant.commander
                     overrides |= {f"{key}.{setting}": value for setting, value in entrant.settings.items()}
             seatings.append((overrides, teams))
-        return [Fixture(self.scene, seed, overrides, teams, replays) for seed in seeds for overrides, teams in seatings]
+        return [
+            MatchSpec(self.scene, seed, overrides, teams, replays) for seed in seeds for overrides, teams in seatings
+        ]
 
 
 def seeds_for(games: int, first: int) -> range:
@@ -94,7 +96,7 @@ def repeats_note(games: int, distinct_games: int) -> str:
 class Series:
     """The games of `Arena.fixtures`, played, from A's side."""
 
-    fixtures: Sequence[Fixture] = field(repr=False)
+    fixtures: Sequence[MatchSpec] = field(repr=False)
     results: Sequence[Result] = field(repr=False)
 
     @property
@@ -136,13 +138,13 @@ class Series:
     @property
     def win_rate(self) -> Estimate:
         """A draw counts as half."""
-        return odds.share(self.pair_scores)
+        return statistics.share(self.pair_scores)
 
     @property
     def first_seat(self) -> Estimate:
         """The win rate of whoever has the first seat."""
         scores = self.scores
-        return odds.share([(scores[2 * pair] + 1 - scores[2 * pair + 1]) / 2 for pair in distinct(self.pairs)])
+        return statistics.share([(scores[2 * pair] + 1 - scores[2 * pair + 1]) / 2 for pair in distinct(self.pairs)])
 
     @property
     def mean_seconds(self) -> float:
@@ -172,7 +174,7 @@ class Series:
         ]
 
 
-def play_series(runner: Runner, planned: Sequence[Sequence[Fixture]]) -> list[Series]:
+def play_series(runner: Runner, planned: Sequence[Sequence[MatchSpec]]) -> list[Series]:
     """Play several lists of fixtures as one batch, so that no worker waits between them."""
     results = iter(runner.play([fixture for fixtures in planned for fixture in fixtures]))
     return [Series(fixtures, list(islice(results, len(fixtures)))) for fixtures in planned]

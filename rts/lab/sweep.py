@@ -8,12 +8,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from rts.content.report import unknown
-from rts.lab import odds
-from rts.lab.batch.jobs import BatchError, Fixture
+from rts.content.diagnostics import unknown
+from rts.lab import statistics
+from rts.lab.batch.jobs import BatchError, MatchSpec
 from rts.lab.batch.runner import Options, Runner
-from rts.lab.odds import Estimate
 from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+from rts.lab.statistics import Estimate
 
 _SIDES = ("A.", "B.")
 
@@ -86,18 +86,21 @@ def sweep(
             subject, planned = str(duel[0]), [_paired(arena, duel, point, seeds) for point in points]
         else:
             teams = _teams(arena, team)
-            subject, planned = teams[0], [[Fixture(scene, s, fixed | point, teams) for s in seeds] for point in points]
+            subject, planned = (
+                teams[0],
+                [[MatchSpec(scene, s, fixed | point, teams) for s in seeds] for point in points],
+            )
         series = play_series(runner, planned)
     cells = []
     for point, played in zip(points, series, strict=True):
         if duel:
             cells.append(Cell(point, played, played.win_rate, played.distinct_games))
         else:
-            cells.append(Cell(point, played, odds.share(played.distinct_scores), len(played.distinct_scores)))
+            cells.append(Cell(point, played, statistics.share(played.distinct_scores), len(played.distinct_scores)))
     return Sweep(scene, subject, axes, cells, runner.path)
 
 
-def _paired(arena: Arena, duel: Sequence[str | Path], point: dict[str, Any], seeds: range) -> list[Fixture]:
+def _paired(arena: Arena, duel: Sequence[str | Path], point: dict[str, Any], seeds: range) -> list[MatchSpec]:
     own = [{key.removeprefix(side): value for key, value in point.items() if key.startswith(side)} for side in _SIDES]
     shared = {key: value for key, value in point.items() if not key.startswith(_SIDES)}
     a, b = (Entrant(str(commander), settings) for commander, settings in zip(duel, own, strict=True))

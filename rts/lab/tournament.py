@@ -7,11 +7,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from rts.lab import odds
+from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError
 from rts.lab.batch.runner import Options, Runner
-from rts.lab.odds import Estimate
 from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+from rts.lab.statistics import Estimate
 
 MOST_COMMANDERS = 40
 
@@ -42,7 +42,7 @@ class Tournament:
     def ratings(self) -> dict[str, Estimate]:
         """On the Elo scale, the best first."""
         pairs = combinations(range(len(self.commanders)), 2)
-        found = odds.ratings(len(self.commanders), {pair: self.pair_scores(*pair) for pair in pairs})
+        found = statistics.ratings(len(self.commanders), {pair: self.pair_scores(*pair) for pair in pairs})
         return dict(sorted(zip(self.commanders, found, strict=True), key=lambda item: -item[1].value))
 
     @property
@@ -50,7 +50,7 @@ class Tournament:
         """Each commander's win rate against each other one."""
         place = self.commanders.index
         return {
-            a: {b: odds.share(self.pair_scores(place(a), place(b))) for b in self.ratings if b != a}
+            a: {b: statistics.share(self.pair_scores(place(a), place(b))) for b in self.ratings if b != a}
             for a in self.ratings
         }
 

@@ -9,14 +9,14 @@ from statistics import fmean
 from typing import Any
 
 from rts.content import outputs
+from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_toml
 from rts.content.outputs import FileError, Kind
-from rts.content.report import Place, Report, unknown
-from rts.lab import odds
-from rts.lab.batch.jobs import BatchError, Fixture
+from rts.lab import statistics
+from rts.lab.batch.jobs import BatchError, MatchSpec
 from rts.lab.batch.runner import Options, Runner
-from rts.lab.odds import Estimate
 from rts.lab.pairing import Arena, Entrant, Series, distinct, play_series, seeds_for
+from rts.lab.statistics import Estimate
 
 Bounds = tuple[float, float]
 
@@ -44,7 +44,7 @@ class Tuning:
     def gain(self) -> Estimate:
         """How much more often the tuned commander wins, on the fresh seeds."""
         pairs = self._distinct_pairs()
-        return odds.gain(self.tuned.scores_of(pairs), self.original.scores_of(pairs))
+        return statistics.gain(self.tuned.scores_of(pairs), self.original.scores_of(pairs))
 
     @property
     def distinct_games(self) -> int:
@@ -114,7 +114,7 @@ def check_output(path: Path, commander: str, *, force: bool = False) -> None:
         if outputs.is_same_file(ancestor, path):
             raise FileError(path, "the tuned commander extends this file, so it was left alone; choose another name")
         seen.add(ancestor.resolve())
-        table = read_toml(ancestor, Place(""), Report()) or {}
+        table = read_toml(ancestor, SourceLocation(""), Diagnostics()) or {}
         ancestor = ancestor.parent / str(table.get("extends", ""))
     outputs.check(path, _TUNED, force=force)
 
@@ -160,7 +160,7 @@ def tune(
         bounds = _bounds(wanted, present)
         before = {key: present[key] for key in bounds}
 
-        def fixtures(settings: Mapping[str, float], on: range) -> list[Fixture]:
+        def fixtures(settings: Mapping[str, float], on: range) -> list[MatchSpec]:
             plain = [f for rival in opponents for f in arena.fixtures(Entrant(commander), Entrant(rival), on)]
             return [replace(f, settings=dict.fromkeys(arena.teams[f.contenders[0]], settings)) for f in plain]
 

@@ -6,29 +6,29 @@ from pathlib import Path
 from typing import Any
 
 from rts.ai.desires import UseAbilities
-from rts.ai.monsters.checking import hopeless_casts
+from rts.ai.monsters.validation import hopeless_casts
+from rts.content.ai_config import CommanderReader
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.files import PREFABS, read_toml
 from rts.content.maps import read_map_file
-from rts.content.minds import CommanderReader
-from rts.content.prefabs import SECTIONS, Definitions, Library, LibraryKeys
-from rts.content.report import ContentError, Place, Problem, Report
+from rts.content.prefabs import SECTIONS, Definitions, Library, LibraryConfig
 from rts.content.scene import Scene, find_scene, read_scene
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
 from rts.modes.lanes import Lanes
-from rts.modes.waves.muster import prefabs_of
+from rts.modes.waves.composition import prefabs_of
 
 _NOT_CONTENT = ("pyproject.toml", "ruff.toml", "uv.toml")
 _BY_SUFFIX = {".map": "map", ".py": "script"}
 _MAP_KEYS = {"rows", "starts", "fields", "size", "generate"}
 
 
-def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Problem]]:
+def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Diagnostic]]:
     """The files that the paths stand for, and everything that is wrong with them."""
-    report, files = Report(), []
+    report, files = Diagnostics(), []
     for name in paths:
         files += _files_at(name, report)
-    tables = {path: read_toml(path, Place(""), report) for path in files if path.suffix not in _BY_SUFFIX}
+    tables = {path: read_toml(path, SourceLocation(""), report) for path in files if path.suffix not in _BY_SUFFIX}
     kinds = {path: _kind_of(raw) for path, raw in tables.items() if raw is not None}
     kinds |= {path: _BY_SUFFIX[path.suffix] for path in files if path.suffix in _BY_SUFFIX}
     checks = {path: _check(path, kind, tables.get(path) or {}) for path, kind in kinds.items()}
@@ -40,7 +40,7 @@ def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Problem]]:
     return files, list(dict.fromkeys(report.problems))
 
 
-def _files_at(name: str, report: Report) -> list[Path]:
+def _files_at(name: str, report: Diagnostics) -> list[Path]:
     if os.path.isdir(name):
         found = (path for path in sorted(Path(name).rglob("*")) if path.suffix in (".toml", ".map"))
         files = [
@@ -49,7 +49,7 @@ def _files_at(name: str, report: Report) -> list[Path]:
             if p.name not in _NOT_CONTENT and not any(part.startswith(".") for part in p.relative_to(name).parts)
         ]
         if not files:
-            report.add(Place(name), "this folder has no .toml or .map files")
+            report.add(SourceLocation(name), "this folder has no .toml or .map files")
         return files
     try:
         return [find_scene(name)]
@@ -65,16 +65,16 @@ def _kind_of(raw: dict[str, Any]) -> str:
         return "commander"
     if raw.keys() & _MAP_KEYS:
         return "map"
-    return "prefabs" if raw.keys() & {*SECTIONS, *LibraryKeys.declared} else "scene"
+    return "prefabs" if raw.keys() & {*SECTIONS, *LibraryConfig.declared} else "scene"
 
 
-def _check(path: Path, kind: str, raw: dict[str, Any]) -> Report:
-    report = Report(files={path.resolve()} if raw else set())
+def _check(path: Path, kind: str, raw: dict[str, Any]) -> Diagnostics:
+    report = Diagnostics(files={path.resolve()} if raw else set())
     library = Library(BUILT_IN, report)
     if kind == "map":
-        read_map_file(path, Place(""), report)
+        read_map_file(path, SourceLocation(""), report)
     elif kind == "script":
-        BUILT_IN.with_script(path, Place(""), report)
+        BUILT_IN.with_script(path, SourceLocation(""), report)
     elif kind == "scene":
         try:
             _check_scene(read_scene(raw, path, library, report, 0, {}), library, report)
@@ -82,14 +82,14 @@ def _check(path: Path, kind: str, raw: dict[str, Any]) -> Report:
             report.problems += error.problems
     else:
         if kind == "prefabs" and path.resolve().parent != PREFABS.resolve():
-            library.add_file(path, Place(""))
+            library.add_file(path, SourceLocation(""))
         _check_casts(library.definitions(), library, report)
         if kind == "commander":
-            CommanderReader(BUILT_IN, report).read(path.name, path.parent, Place(str(path)))
+            CommanderReader(BUILT_IN, report).read(path.name, path.parent, SourceLocation(str(path)))
     return report
 
 
-def _check_scene(scene: Scene, library: Library, report: Report) -> None:
+def _check_scene(scene: Scene, library: Library, report: Diagnostics) -> None:
     _check_casts(scene, library, report)
     for cls in scene.registry.brains.named.values():
         for place, message in cls.slips(scene.abilities) if issubclass(cls, UseAbilities) else ():
@@ -98,14 +98,14 @@ def _check_scene(scene: Scene, library: Library, report: Report) -> None:
         for index, group in enumerate(wave.groups):
             for name in prefabs_of(group):
                 for message in hopeless_casts(group.brain, scene.prefabs[name], scene):
-                    report.add(Place(str(scene.path), "waves") / number / "groups" / index / "brain", message)
+                    report.add(SourceLocation(str(scene.path), "waves") / number / "groups" / index / "brain", message)
     populate(world := MatchWorld(scene, 0, ()))
     if any(issubclass(part.cls, Lanes) for part in scene.plot.scripts):
         world.stage.run()  # which holds the draft
-        report.problems += [Problem("", "", str(error)) for error in world.errors]
+        report.problems += [Diagnostic("", "", str(error)) for error in world.errors]
 
 
-def _check_casts(defined: Definitions | Scene, library: Library, report: Report) -> None:
+def _check_casts(defined: Definitions | Scene, library: Library, report: Diagnostics) -> None:
     """A prefab with no health is passed over, as it may be there only to lend its brain."""
     for name, place in library.leaves().items():
         if (prefab := defined.prefabs.get(name)) and prefab.health:

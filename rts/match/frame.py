@@ -7,11 +7,12 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from rts.content.prefabs import Prefab
-from rts.ecs.table import Array
-from rts.kernels.codes import EPSILON, TICK_RATE
-from rts.sim import economy, production, vision
-from rts.sim.powers import effect, facts, holding, states
-from rts.sim.world import World
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import ability_summary, effect, states, tables
+from rts.sim.core.world import World
+from rts.sim.economy import accounts, production
+from rts.sim.vision import fog
 
 Shot = Literal["none", "slash", "tracer", "missile", "shell"]
 TOTALS = ("credits", "earned", "supply_used", "supply_cap", "kills", "losses")
@@ -19,7 +20,7 @@ _ARMS_LENGTH = 1.0
 _RECALLED = ("team", "unit", "kind", "owner", "position", "building_progress", "resource_left")
 
 
-class Sign(IntFlag):
+class StatusFlag(IntFlag):
     """What anyone who sees a unit can tell of it."""
 
     STUNNED = 1
@@ -33,19 +34,23 @@ class Sign(IntFlag):
 
 
 _SIGNS = {
-    Sign.STUNNED: states.STUNNED, Sign.SILENCED: states.SILENCED, Sign.ROOTED: states.ROOTED,
-    Sign.IMMUNE: states.MAGIC_IMMUNE | states.INVULNERABLE, Sign.CASTING: states.CASTING, Sign.HIDDEN: states.HIDDEN,
-}  # fmt: skip
+    StatusFlag.STUNNED: states.STUNNED,
+    StatusFlag.SILENCED: states.SILENCED,
+    StatusFlag.ROOTED: states.ROOTED,
+    StatusFlag.IMMUNE: states.MAGIC_IMMUNE | states.INVULNERABLE,
+    StatusFlag.CASTING: states.CASTING,
+    StatusFlag.HIDDEN: states.HIDDEN,
+}
 
 
-class Seat(NamedTuple):
+class PlayerInfo(NamedTuple):
     name: str
     team: int
     colour: str | None
     start: tuple[float, float]
 
 
-class Kind(NamedTuple):
+class PrefabLook(NamedTuple):
     """How one prefab looks."""
 
     name: str
@@ -60,20 +65,20 @@ class Kind(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Backdrop:
+class MatchInfo:
     """What stays the same for a whole match. An `owner` one past the last seat is nobody."""
 
     title: str
     tiles: Array
     fog: bool
     teams: list[str]
-    seats: list[Seat]
-    kinds: list[Kind]
+    seats: list[PlayerInfo]
+    kinds: list[PrefabLook]
     is_harmful: dict[str, bool]
     """By name, for the buffs that run out. Auras and passives come unmarked."""
 
 
-class Figures(NamedTuple):
+class UnitRows(NamedTuple):
     """Every unit, in no particular order."""
 
     handle: Array
@@ -97,10 +102,10 @@ class Figures(NamedTuple):
     level: Array
     """0 unless it is a hero."""
     signs: Array
-    """The bits of `Sign`."""
+    """The bits of `StatusFlag`."""
 
 
-class Recollections(NamedTuple):
+class LastSeenRows(NamedTuple):
     """What teams remember of buildings and fields that they do not see now."""
 
     team: Array
@@ -126,19 +131,19 @@ class Frame(NamedTuple):
     """One moment, with no fog: whoever shows it to a player filters it by `seen_by`, `team` and the fog."""
 
     tick: int
-    units: Figures
-    memories: Recollections
+    units: UnitRows
+    memories: LastSeenRows
     missiles: Missiles
     totals: Array
     """(seats, TOTALS)"""
 
 
-def backdrop_of(world: World) -> Backdrop:
+def backdrop_of(world: World) -> MatchInfo:
     scene = world.scene
-    seats = [Seat(p.name, world.teams.index(p.team), p.colour, p.start) for p in scene.players]
+    seats = [PlayerInfo(p.name, world.teams.index(p.team), p.colour, p.start) for p in scene.players]
     kinds = [_kind(prefab, world.catalog.title(kind)) for kind, prefab in enumerate(world.catalog.prefabs)]
     harmful = {name: buff.harmful for name, buff in scene.buffs.items() if buff.seconds}
-    return Backdrop(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds, harmful)
+    return MatchInfo(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds, harmful)
 
 
 def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
@@ -147,14 +152,14 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     Frames share the arrays that have stayed the same, so none may be written to.
     """
     units, memories, shots = world.units, world.memories, world.projectiles
-    handle, kind, owner, max_health = units.derived(
+    handle, kind, owner, max_health = units.cached(
         "shown", lambda: _copies(units, "handle", "kind", "owner", "health_max")
     )
     position, facing, health, built, seen_by = _copies(
         units, "position", "facing", "health_current", "building_progress", "seen_by"
     )
-    progress, amount, sight = _progress(world), units.resource_left + units.worker_load, vision.sight(world)
-    figures = Figures(
+    progress, amount, sight = _progress(world), units.resource_left + units.worker_load, fog.sight(world)
+    figures = UnitRows(
         handle,
         kind,
         owner,
@@ -169,7 +174,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
         seen_by,
         *_powers(world),
     )
-    recalled = memories.derived("shown", lambda: Recollections(*_copies(memories, *_RECALLED)))
+    recalled = memories.cached("shown", lambda: LastSeenRows(*_copies(memories, *_RECALLED)))
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
     return Frame(world.tick, figures, recalled, missiles, _totals(world))
 
@@ -180,7 +185,7 @@ def _copies(table: Any, *names: str) -> Any:
 
 def _progress(world: World) -> Array:
     progress = np.zeros(len(world.units))
-    rows, started, ticks = production.in_hand(world)
+    rows, started, ticks = production.active_items(world)
     progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
     if world.has_powers and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
         progress[casters] = _casting(world, casters)
@@ -192,7 +197,10 @@ def _casting(world: World, rows: Array) -> Array:
     units, shares = world.units, np.zeros(len(rows))
     for ability, places in effect.groups(units.caster_ability[rows]):
         alike = rows[places]
-        known, is_channel = facts.at(world, ability, units.caster_rank[alike]), units.states[alike] & states.CHANNELLING
+        known, is_channel = (
+            ability_summary.at(world, ability, units.caster_rank[alike]),
+            units.states[alike] & states.CHANNELLING,
+        )
         ticks = np.maximum(np.where(is_channel, known.channel, known.cast_time) * TICK_RATE, 1)
         left = (units.caster_until[alike] - world.tick) / ticks
         shares[places] = np.where(is_channel, left, 1 - left)
@@ -203,11 +211,11 @@ def _powers(world: World) -> tuple[Array, ...]:
     """Mana, levels and signs."""
     units = world.units
     if not world.has_powers:
-        return units.derived("no powers", lambda: (np.zeros(len(units)), *np.zeros((2, len(units)), np.uint8)))
-    signs = (units.caster_mana > 0) * Sign.HAS_MANA.value
+        return units.cached("no powers", lambda: (np.zeros(len(units)), *np.zeros((2, len(units)), np.uint8)))
+    signs = (units.caster_mana > 0) * StatusFlag.HAS_MANA.value
     if len(rows := units.states.nonzero()[0]):
         signs[rows] |= sum(sign.value * (units.states[rows] & bits != 0) for sign, bits in _SIGNS.items())
-    signs[holding.holders(world, world.buffs.shield.nonzero()[0])] |= Sign.SHIELDED.value
+    signs[tables.holders(world, world.buffs.shield.nonzero()[0])] |= StatusFlag.SHIELDED.value
     return units.caster_current / np.maximum(units.caster_mana, EPSILON), units.hero_level.copy(), signs
 
 
@@ -215,15 +223,15 @@ def _totals(world: World) -> Array:
     players, totals = world.players, []
     for seat in range(world.neutral):
         money = players.credits.item(seat), players.earned.item(seat)
-        totals.append((*money, *economy.supply(world, seat), players.kills.item(seat), players.losses.item(seat)))
+        totals.append((*money, *accounts.supply(world, seat), players.kills.item(seat), players.losses.item(seat)))
     return np.array(totals, float).reshape(-1, len(TOTALS))
 
 
-def _kind(prefab: Prefab, title: str) -> Kind:
+def _kind(prefab: Prefab, title: str) -> PrefabLook:
     plain = "field" if prefab.resource else "building" if prefab.building else "unit"
     shape, body = (prefab.look and prefab.look.shape) or plain, prefab.body
     amount = prefab.resource.amount if prefab.resource else 0.0
-    return Kind(
+    return PrefabLook(
         prefab.name, title, shape, body.radius, body.flying, bool(prefab.building), _shot(prefab.attack), amount
     )
 

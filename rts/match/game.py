@@ -14,10 +14,11 @@ from rts.ai.scheduler import Scheduler
 from rts.api import arguments
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
-from rts.api.selection import Voice, selection_of
+from rts.api.selection import Authority, selection_of
 from rts.api.units import Units
-from rts.ecs.system import System
-from rts.kernels.codes import BRAIN, EPSILON, GIVEN, SLOT_BITS, TICK_RATE
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.handles import SLOT_BITS
+from rts.engine.ecs.system import System
 from rts.match import interrupts
 from rts.match import state as match_state
 from rts.match.replay.recorder import Recorder
@@ -26,7 +27,9 @@ from rts.match.setup import MatchWorld
 from rts.match.storage import saves
 from rts.match.tick import TICK
 from rts.modes.waves.director import NAME as DIRECTOR
-from rts.sim import events, health
+from rts.sim.combat import health
+from rts.sim.core import events
+from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 
 TIME_LIMIT = 3600.0
 """The seconds at which a match with no window stops, unless it is told otherwise."""
@@ -69,7 +72,7 @@ class Game(Scenario):
         """
         world = self.world
         if world.in_tick:
-            self.require_rest("run")
+            self.require_between_ticks("run")
         if self._globals.is_in_use:
             self._globals.enter()
         try:
@@ -80,7 +83,7 @@ class Game(Scenario):
                 except BaseException as error:
                     self._note_failure(error)
             if world.hits.size or world.doomed:
-                health.settle(world)
+                health.resolve_damage(world)
         except BaseException as error:
             self._note_failure(error)
             world.hits.size = 0
@@ -102,7 +105,7 @@ class Game(Scenario):
         if isinstance(agent, str):
             latest = world.players.mind_weights[arguments.player(world, agent)].tolist()
             return dict(zip(world.commanders[agent].names, latest, strict=False)) if agent in world.commanders else {}
-        rows = world.units.living(selection_of(world, agent).handle)
+        rows = world.units.live_rows(selection_of(world, agent).handle)
         weights: dict[str, Any] = {}
         for number, brain in enumerate(world.brains, 1):
             has_it = world.units.mind_brain[rows] == number
@@ -160,10 +163,10 @@ class Game(Scenario):
                 handles.dtype != np.int64
                 or handles.ndim != 1
                 or player not in (None, *range(world.neutral))
-                or layer not in (GIVEN, BRAIN)
+                or layer not in (PLAYER_LAYER, AI_LAYER)
             ):
                 raise ValueError("a saved selection is impossible")
-            return Units(world, handles, Voice(player, layer))
+            return Units(world, handles, Authority(player, layer))
 
         match_state.restore(world, state, revive)
         self._globals.restore(state.get("globals", {}), revive)
@@ -179,7 +182,7 @@ class Game(Scenario):
 
         With `humans`, those seats lose their commanders, and every other seat that has one is played by it.
         """
-        self.require_rest("forked")
+        self.require_between_ticks("forked")
         humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
         twin = Game(MatchWorld(self.world.scene, self.seed, seats))
@@ -191,7 +194,7 @@ class Game(Scenario):
 
         It replaces an earlier save, but no other file unless `force` is given.
         """
-        self.require_rest("saved")
+        self.require_between_ticks("saved")
         with interrupts.held():
             saves.write(Path(path), self.world, self.snapshot(), force=force)
 
@@ -200,12 +203,12 @@ class Game(Scenario):
 
         It replaces an earlier replay, but no other file unless `force` is given.
         """
-        self.require_rest("recorded")
+        self.require_between_ticks("recorded")
         if self.recorder:
             self.recorder.close()
         return Recorder(self, Path(path), force=force)
 
-    def require_rest(self, verb: str) -> None:
+    def require_between_ticks(self, verb: str) -> None:
         if self.world.in_tick:
             raise RuntimeError(f"a tick is under way, or one was interrupted; the match cannot be {verb} from here")
 
@@ -215,8 +218,8 @@ class Game(Scenario):
         errors: list[Any] = world.errors
         errors.insert(len(errors) if isinstance(error, Exception) else 0, error)
         world.scoring = None
-        world.readings.clear()
-        world.units.touch()
+        world.think_cache.clear()
+        world.units.invalidate()
 
     def _insert(self, system: System) -> None:
         """Put a script's system after the one that it names, and after any that were put there before it."""

@@ -17,7 +17,7 @@ PATIENCE = 2.0
 """The seconds for which Ctrl-C waits for a script."""
 
 _RETRY_AFTER = 0.01  # seconds
-_CHANGES_THE_WORLD = ("rts.sim.", "rts.ecs.")
+_CHANGES_THE_WORLD = ("rts.sim.", "rts.engine.ecs.")
 
 
 class StuckError(Exception):

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from rts.api import arguments
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics
 from rts.content.files import is_named_as_stored
 from rts.content.outputs import FileError
 from rts.content.prefabs import Library
-from rts.content.registry import Script
-from rts.content.report import ContentError, Problem, Report
+from rts.content.registry import ScriptFile
 from rts.content.scene import Scene, find_scene, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
-from rts.match.storage import container, saves, soundness
+from rts.match.storage import container, saves, validate_state
+from rts.match.storage.scene_codec import scene_from_data
 from rts.match.storage.scripts import named_by_user
-from rts.match.storage.setup import scene_from_data
 
 
 def load(
@@ -38,7 +38,7 @@ def load(
     if not is_stored(source):
         if scene or scripts:
             raise ContentError(
-                [Problem(str(source), "", "a scene names its own scripts; only a save needs them named")]
+                [Diagnostic(str(source), "", "a scene names its own scripts; only a save needs them named")]
             )
         seed = arguments.whole(0 if seed is None else seed, "the seed")
         return begin(load_scene(find_scene(source), BUILT_IN, seed, overrides), seed, bool(autoplay))
@@ -56,18 +56,18 @@ def is_stored(source: str | Path) -> bool:
 
 def load_table(table: dict[str, Any], seed: int = 0) -> Game:
     """Start a match of a scene that is given as the table that its file would hold."""
-    report = Report()
+    report = Diagnostics()
     return begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)
 
 
-def resume(setup: Any, snapshot: Any, source: Path, named: list[Script], autoplay: bool | None = None) -> Game:
+def resume(setup: Any, snapshot: Any, source: Path, named: list[ScriptFile], autoplay: bool | None = None) -> Game:
     """Make a match of a setup and a snapshot that came from a file."""
-    with container.interpreting(source):
+    with container.corrupt_on_error(source):
         scene = scene_from_data(setup["scene"], source, named)
         humans = list(setup["humans"]) if autoplay is None else _humans(scene, autoplay)
         game = Game(MatchWorld(scene, arguments.whole(setup["seed"], "the seed"), humans))
-        soundness.check_shapes(game.world, snapshot["world"])
-        game.restore(snapshot, check=soundness.check_values)
+        validate_state.check_shapes(game.world, snapshot["world"])
+        game.restore(snapshot, check=validate_state.check_values)
         return game
 
 

@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from rts.api import arguments
-from rts.content.report import ContentError, Problem
+from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.scene import Scene, load_scene
-from rts.match import migration
+from rts.match import hot_reload_state
 from rts.match.game import Game
 from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
-from rts.modes.rehearsal import Rehearsal
-from rts.sim import roster, vision, waves
+from rts.modes.scripts.dry_run import DryRun
+from rts.sim.core import wave_members, waves
+from rts.sim.vision import fog
 
 
 class Watcher:
@@ -73,13 +74,13 @@ def reattach(game: Game, original: Scene) -> None:
 
 def change_scene(game: Game, edited: Scene) -> Game:
     old = game.world
-    game.require_rest("reloaded")
-    _refuse(old.scene, migration.obstacles(old, edited))
+    game.require_between_ticks("reloaded")
+    _refuse(old.scene, hot_reload_state.reload_blockers(old, edited))
     populate(MatchWorld(edited, game.seed, ()))
-    new = Game(MatchWorld(migration.in_old_order(old.scene, edited), game.seed, old.humans))
-    new.restore(migration.reshaped(game.snapshot(), new.world))
+    new = Game(MatchWorld(hot_reload_state.in_old_order(old.scene, edited), game.seed, old.humans))
+    new.restore(hot_reload_state.reshaped(game.snapshot(), new.world))
     try:
-        migration.adapt(old, new.world)
+        hot_reload_state.adapt(old, new.world)
         for runner in new.world.stage.runners:
             runner.reloaded()
     except ValueError as error:
@@ -97,18 +98,18 @@ def jump_to_wave(game: Game, number: int) -> Game:
     if number > game.waves.number:
         new = game.fork()
     else:
-        new = begin(migration.in_old_order(game.world.scene, _read_again(game)), game.seed, True)
+        new = begin(hot_reload_state.in_old_order(game.world.scene, _read_again(game)), game.seed, True)
         new.world.tick = new.world.last_activity = game.tick  # a replay's clock cannot go back
         new.world.story.began = game.time
         new = new.fork(humans=game.world.humans)
     world = new.world
-    if not any(world.story.wave >= number for _ in Rehearsal(world, world.stage)):
+    if not any(world.story.wave >= number for _ in DryRun(world, world.stage)):
         _refuse(world.scene, [f"there is no wave {number}; this scene has {world.story.wave}"])
-    rows = roster.members(world)
+    rows = wave_members.members(world)
     waves.dismiss(world, rows[world.units.wave[rows] < number])
-    next(iter(Rehearsal(world, world.stage)))  # in which those that were still out are found cleared
+    next(iter(DryRun(world, world.stage)))  # in which those that were still out are found cleared
     world.stage.wake()
-    vision.look(world)
+    fog.update_fog(world)
     return _hand_over(game, new)
 
 
@@ -122,13 +123,13 @@ def _read_again(game: Game, overrides: Mapping[str, Any] | None = None) -> Scene
 
 
 def _refuse(scene: Scene, reasons: Iterable[str]) -> None:
-    if problems := [Problem(str(scene.path), "", reason) for reason in reasons]:
+    if problems := [Diagnostic(str(scene.path), "", reason) for reason in reasons]:
         raise ContentError(problems)
 
 
 def _hand_over(old: Game, new: Game) -> Game:
     if old.recorder:
-        old.recorder.go_on_with(new)
+        old.recorder.switch_game(new)
     old.world.replaced_at = old.tick
-    old.world.units.touch()  # so that every kept selection finds out
+    old.world.units.invalidate()  # so that every kept selection finds out
     return new

@@ -22,11 +22,11 @@ import numpy as np
 
 from rts.api.errors import ScriptError
 from rts.content.files import SCENES
-from rts.content.registry import Script
+from rts.content.registry import ScriptFile
 from rts.content.scene import Scene
-from rts.ecs.fixed import is_fixed
-from rts.ecs.snapshot import Freezer, Revive, thaw
-from rts.ecs.system import System
+from rts.engine.ecs.frozen import is_fixed
+from rts.engine.ecs.snapshot import Freezer, Revive, thaw
+from rts.engine.ecs.system import System
 
 Changes = dict[str, Any]
 """The contents of each object that a match has changed, by a name such as `SEEN` or `Boss.phases[0]`."""
@@ -153,7 +153,7 @@ class _Namespace:
 class _Module:
     """One run of a script's file, and the match whose contents it has just now."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: ScriptFile) -> None:
         assert script.module and script.code
         self.code = script.code
         self.namespaces = [_Namespace(vars(script.module), None)]

@@ -4,32 +4,33 @@ from collections.abc import Collection
 
 import numpy as np
 
+from rts.ai.monsters.blackboard import MonsterBlackboard
 from rts.ai.monsters.brain import MonsterBrain
-from rts.ai.monsters.memory import Memory
 from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
-from rts.content.report import ContentError, Problem
+from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.scene import Scene
-from rts.ecs.component import saved_blanks
-from rts.ecs.table import Table
-from rts.kernels.codes import ATTACK_MOVE, GIVEN
-from rts.kernels.jit import compile_kernels
-from rts.modes.stage import Stage
-from rts.modes.waves.checking import wave_problems
+from rts.engine.ecs.component import saved_defaults
+from rts.engine.ecs.table import Table
+from rts.engine.jit.compiler import compile_kernels
+from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.waves.director import Director
-from rts.sim import commands, placing, spawning, vision
-from rts.sim.construction import Site
-from rts.sim.economy import Account
-from rts.sim.jitter import jitter
-from rts.sim.orders import Orders, Queued
-from rts.sim.powers import leaving
-from rts.sim.powers.displacement import Brush, Shove
-from rts.sim.powers.effect import Pending
-from rts.sim.powers.holding import Skill, Stack
-from rts.sim.powers.states import Condition
-from rts.sim.projectiles import Projectile
-from rts.sim.stats import Strength
-from rts.sim.story import Enlisted
-from rts.sim.world import World
+from rts.modes.waves.validation import wave_problems
+from rts.sim.abilities import death
+from rts.sim.abilities.displacement import ForcedMove, ForcedMoveHit
+from rts.sim.abilities.effect import DelayedEffect
+from rts.sim.abilities.states import StatusFlags
+from rts.sim.abilities.tables import Skill, Stack
+from rts.sim.combat.projectiles import Projectile
+from rts.sim.core import commands, spawn_placement, spawning
+from rts.sim.core.jitter import jitter
+from rts.sim.core.mission_state import WaveMember
+from rts.sim.core.stats import Strength
+from rts.sim.core.world import World
+from rts.sim.economy.accounts import Account
+from rts.sim.economy.construction import Site
+from rts.sim.orders.kinds import ATTACK_MOVE, PLAYER_LAYER
+from rts.sim.orders.orders import Orders, Queued
+from rts.sim.vision import fog
 
 
 class MatchWorld(World):
@@ -46,7 +47,7 @@ class MatchWorld(World):
             if seat.commander and seat.name not in humans
         }
         self.director = Director(self, scene.plot.director) if scene.plot.director else None
-        self.stage = Stage(self)
+        self.stage = ScriptHost(self)
 
 
 def populate(world: MatchWorld) -> None:
@@ -63,49 +64,55 @@ def populate(world: MatchWorld) -> None:
             at = _doorstep(world, at)
         try:
             rows = spawning.spawn(world, kind, player, placement.count, at, placement.tag)
-        except placing.NoRoomError as error:
+        except spawn_placement.NoRoomError as error:
             raise ContentError(
-                [Problem(str(scene.path), "units", f"cannot place {placement.prefab!r}: {error}")]
+                [Diagnostic(str(scene.path), "units", f"cannot place {placement.prefab!r}: {error}")]
             ) from None
         if scene.keys.jitter:
             jitter(world, rows, scene.keys.jitter)
         if placement.attack_move:
-            goal = placing.on_map(world, placement.attack_move)
-            commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, GIVEN, False, None, None, False)
+            goal = spawn_placement.on_map(world, placement.attack_move)
+            commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, PLAYER_LAYER, False, None, None, False)
     for brain in world.brains:
         if isinstance(brain, MonsterBrain):
             brain.wake()
-    vision.look(world)
+    fog.update_fog(world)
     world.stage.set()
     if scene.plot.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
         raise ContentError(problems)
 
 
 def _tile(world: World, at: np.ndarray) -> tuple[int, int]:
-    x, y = placing.on_map(world, at)
+    x, y = spawn_placement.on_map(world, at)
     return int(y), int(x)
 
 
 def _doorstep(world: World, at: np.ndarray) -> np.ndarray:
     """Units placed on a building stand at its side that faces away from the map's middle, in every seat alike."""
-    outward = at - np.array(world.terrain.bare.shape[::-1]) / 2
+    outward = at - np.array(world.terrain.static_walkable.shape[::-1]) / 2
     return at + outward / max(np.abs(outward).max(), 1.0) * (0.25, 0.125)
 
 
 def _tables(scene: Scene) -> dict[str, Table]:
-    units = saved_blanks(Orders, "order_") | brain_columns(scene.brains) | saved_blanks(Enlisted)
-    units |= saved_blanks(Condition) | saved_blanks(Strength) | saved_blanks(Memory, "mind_")
-    units |= saved_blanks(spawning.Origin)
+    units = saved_defaults(Orders, "order_") | brain_columns(scene.brains) | saved_defaults(WaveMember)
+    units |= saved_defaults(StatusFlags) | saved_defaults(Strength) | saved_defaults(MonsterBlackboard, "mind_")
+    units |= saved_defaults(spawning.Origin)
     scripts: list[str] = []
     for component in scene.registry.components.values():
-        units |= component.blanks()
-        scripts += [] if component.__module__.startswith("rts.") else component.blanks()
+        units |= component.column_defaults()
+        scripts += [] if component.__module__.startswith("rts.") else component.column_defaults()
     minds = [*(seat.commander for seat in scene.players), scene.plot.director]
-    players = saved_blanks(Account) | mind_columns(filter(None, minds))
+    players = saved_defaults(Account) | mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
-    others = {"queued": Queued, "projectiles": Projectile, "sites": Site, "memories": vision.Memory}
-    others |= {"skills": Skill, "buffs": Stack, "pending": Pending, "shoves": Shove, "brushes": Brush}
-    fallen = saved_blanks(leaving.Fallen) | leaving.lasting(units, scripts)
+    others = {"queued": Queued, "projectiles": Projectile, "sites": Site, "memories": fog.LastSeen}
+    others |= {
+        "skills": Skill,
+        "buffs": Stack,
+        "pending": DelayedEffect,
+        "shoves": ForcedMove,
+        "brushes": ForcedMoveHit,
+    }
+    fallen = saved_defaults(death.Fallen) | death.lasting(units, scripts)
     return {"units": Table(units), "players": Table(players), "fallen": Table(fallen)} | {
-        name: Table(saved_blanks(cls)) for name, cls in others.items()
+        name: Table(saved_defaults(cls)) for name, cls in others.items()
     }

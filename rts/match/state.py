@@ -14,11 +14,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rts.api.errors import ScriptError
-from rts.ecs import snapshot
-from rts.ecs.schema import Declared
+from rts.engine.ecs import snapshot
+from rts.engine.ecs.schema import Schema
 from rts.match.setup import MatchWorld
 from rts.modes.waves.director import NAME as DIRECTOR
-from rts.sim import economy
+from rts.sim.economy import accounts
 
 _FORMAT = 2
 _WAITS = ("scripts", "waits")
@@ -58,7 +58,7 @@ def fingerprints(state: Mapping[str, Any]) -> dict[str, int]:
 def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive) -> None:
     snapshot.restore(world, state["world"], revive, [])
     if "production_paid" not in state["world"]["units"]["columns"]:  # stored by 0.1.0
-        economy.assume_list_prices(world)
+        accounts.assume_list_prices(world)
     snapshot.restore(world.story, state.get("story", {}), revive, [])
     met: list[Any] = []
     for section, owner, name, holder in _holders(world):
@@ -86,7 +86,7 @@ def _continues(state: Mapping[str, Any], section: str, name: str) -> bool:
     return (section, name) == _WAITS and "format" in state
 
 
-def _holders(world: MatchWorld) -> Iterator[tuple[str, str, str, Declared]]:
+def _holders(world: MatchWorld) -> Iterator[tuple[str, str, str, Schema]]:
     """Every behaviour and script that has state outside the tables, with its three keys in a snapshot."""
     for section, minds in (("commanders", world.commanders), ("directors", {DIRECTOR: world.director})):
         for owner, mind in minds.items():

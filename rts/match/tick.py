@@ -6,21 +6,13 @@ from typing import Any
 import numpy as np
 
 from rts.modes import victory
-from rts.sim import (
-    attack,
-    construction,
-    delivery,
-    economy,
-    gathering,
-    healing,
-    health,
-    motion,
-    navigation,
-    orders,
-    projectiles,
-    vision,
-)
-from rts.sim.powers import buffs, casting, displacement, effect, heroes, triggers
+from rts.sim.abilities import buffs, casting, displacement, effect, triggers
+from rts.sim.combat import attack, healing, health, projectiles
+from rts.sim.economy import accounts, construction, delivery, gathering
+from rts.sim.heroes import heroes
+from rts.sim.movement import motion, navigation
+from rts.sim.orders import orders
+from rts.sim.vision import fog
 
 
 def scripts(world: Any) -> None:
@@ -35,7 +27,7 @@ def commanders(world: Any) -> None:
 
 
 def brains(world: Any) -> None:
-    for brain in world.units.derived("brains", lambda: _brains_in_use(world), lasts=True):
+    for brain in world.units.cached("brains", lambda: _brains_in_use(world), survives_removal=True):
         brain.think()
     world.thought_at = world.tick
 
@@ -62,22 +54,22 @@ def effects(world: Any) -> None:
 
 TICK: tuple[tuple[str, Callable[[Any], object]], ...] = (
     ("scripts", scripts),
-    ("vision", vision.update),
+    ("vision", fog.update),
     ("scan", attack.scan),
     ("commanders", commanders),
     ("brains", brains),
     ("abilities", abilities),
-    ("orders", orders.obey),
+    ("orders", orders.execute_orders),
     ("attack", attack.fire),
     ("navigation", navigation.plan),
     ("motion", motion.move),
     ("effects", effects),
     ("healing", healing.heal),
     ("gathering", gathering.gather),
-    ("income", economy.earn),
+    ("income", accounts.earn),
     ("construction", construction.construct),
     ("projectiles", projectiles.fly),
     ("health", health.update),
     ("production", delivery.deliver),
-    ("victory", victory.judge),
+    ("victory", victory.check_victory),
 )

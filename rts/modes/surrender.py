@@ -3,15 +3,17 @@
 import numpy as np
 
 from rts.modes.victory import VICTORY, standing_teams
-from rts.sim import commands, economy, health
-from rts.sim.commands import command
-from rts.sim.powers import holding
-from rts.sim.world import World
+from rts.sim.abilities import tables
+from rts.sim.combat import health
+from rts.sim.core import commands
+from rts.sim.core.commands import command
+from rts.sim.core.world import World
+from rts.sim.economy import accounts
 
 
 def has_forces(world: World, player: int) -> bool:
     """Whether a player has a unit, a building, or a hero that is waiting to come back."""
-    return len(economy.owned(world, player)) > 0 or player in world.fallen.owner
+    return len(accounts.owned(world, player)) > 0 or player in world.fallen.owner
 
 
 def allies_fight_on(world: World, player: int) -> bool:
@@ -40,9 +42,9 @@ def _destroy_forces(world: World, player: int) -> None:
     waiting = np.flatnonzero(world.fallen.owner == player)
     world.skills.remove(np.flatnonzero(np.isin(world.skills.unit, world.fallen.unit[waiting])))
     world.fallen.remove(waiting)
-    world.units.set_aside(world.fallen.unit)
+    world.units.reserve_slots(world.fallen.unit)
 
-    rows = economy.owned(world, player)
+    rows = accounts.owned(world, player)
     world.units.hero_respawn[rows] = 0
-    world.buffs.remove(holding.stacks_on(world, rows))
-    health.doom(world, rows)
+    world.buffs.remove(tables.stacks_on(world, rows))
+    health.mark_for_death(world, rows)

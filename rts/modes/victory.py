@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from rts.kernels import readings
-from rts.kernels.codes import TICK_RATE
-from rts.sim import commands
-from rts.sim.world import World
+from rts.engine.constants import TICK_RATE
+from rts.sim.core import commands
+from rts.sim.core.kernels import unit_queries
+from rts.sim.core.world import World
 
 VICTORY, MUTUAL_DESTRUCTION, STALEMATE = "victory", "mutual destruction", "stalemate"
 
@@ -20,11 +20,11 @@ def standing_teams(world: Any) -> list[int]:
 
 def _present(world: World) -> int:
     """A bit for each team that has units."""
-    bits = readings.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")
+    bits = unit_queries.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")
     return bits & ~(1 << len(world.teams))  # the last is nobody's
 
 
-def judge(world: Any) -> None:
+def check_victory(world: Any) -> None:
     keys = world.scene.keys
     if keys.victory == "none" or len(world.teams) < 2:
         return

@@ -1,1 +1,1 @@
-"""The rules. A file holds one component's definition, its columns and its system."""
+"""The rules. Each folder is a feature, with its components, kernels, systems and commands."""

@@ -25,7 +25,7 @@ from scipy.spatial import cKDTree
 from rts.spatial.arrays import Floats, Ints, in_range, largest, no_neighbours, offsets_of, smallest
 from rts.spatial.brute import BruteIndex
 from rts.spatial.index import batches, room_for
-from rts.spatial.tour import Tour
+from rts.spatial.query_order import QueryOrder
 
 Tree: TypeAlias = "cKDTree[None, None]"
 Length = TypeVar("Length", float, Floats)
@@ -203,7 +203,7 @@ class KDTreeIndex(BruteIndex):
             return super()._box(lows, highs)
         centres = (lows + highs) / 2
         reach = _widened(np.maximum(highs - centres, centres - lows).max(axis=1)) + self._slack
-        order, parts = Tour(centres).order if len(lows) >= _MANY else np.arange(len(lows)), []
+        order, parts = QueryOrder(centres).order if len(lows) >= _MANY else np.arange(len(lows)), []
         # The tree searches squares, and the square around a thin box may hold far more than the box does.
         for stretch in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
             part = order[stretch]
@@ -231,7 +231,7 @@ class KDTreeIndex(BruteIndex):
         return np.concatenate(list(map(np.take, groups, askers))), np.concatenate(rows), np.concatenate(rough)
 
     def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints, Floats]:
-        if tour := Tour(placed) if len(placed) >= _HUGE else None:
+        if tour := QueryOrder(placed) if len(placed) >= _HUGE else None:
             placed, reach = tour.out(placed), tour.out(reach)
         met = _tree_of(placed).sparse_distance_matrix(self._tree, largest(reach), norm, output_type="ndarray")
         askers, rows, rough = met["i"], met["j"], met["v"]
@@ -244,7 +244,7 @@ class KDTreeIndex(BruteIndex):
         count: Any = partial(self._tree.query_ball_point, p=norm, return_length=True)
         if len(queries) < _MANY:
             return count(self._placed(queries), reach).astype(np.int64, copy=False)
-        tour = Tour(queries)
+        tour = QueryOrder(queries)
         return tour.home(count(self._placed(tour.out(queries)), tour.out(reach)))[0].astype(np.int64, copy=False)
 
     def _in_steps(self, queries: Floats, radii: Floats) -> bool:
@@ -267,7 +267,7 @@ def _tree_of(points: Floats) -> Tree:
 
 def _query(tree: Tree, queries: Floats, k: int, reach: float) -> tuple[Floats, Ints]:
     """The tree's own distances and rows, each of shape (queries, k)."""
-    tour = Tour(queries) if len(queries) >= _MANY else None
+    tour = QueryOrder(queries) if len(queries) >= _MANY else None
     answer = tree.query(tour.out(queries) if tour else queries, k, distance_upper_bound=reach)
     rough, rows = tour.home(*answer) if tour else map(np.asarray, answer)
     return rough.reshape(-1, k), rows.reshape(-1, k)

@@ -4,7 +4,7 @@ import pytest
 from worlds import match, run_until
 
 import rts
-from rts.ai.repertoires import BRAINS, COMMANDERS
+from rts.ai.registries import BRAINS, COMMANDERS
 
 FLINCH = """
 [prefabs.bot]

@@ -4,7 +4,7 @@ import pytest
 from worlds import match, run_until, walled
 
 import rts
-from rts.ai.stock.forces import odds
+from rts.ai.commanders.combat_estimate import odds
 
 
 def commanded(*behaviours, settings="", credits=0, base=True, **scene):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from worlds import match, run_until, walled
 
 import rts
-from rts.sim.sides import first_come
+from rts.sim.combat.attack_slots import first_come
 
 
 def styled(prefab, *behaviours, **scene):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from worlds import match
 
-from rts.api import areas, room
+from rts.api import areas, query_limits
 from rts.spatial import INDEX_NAMES
 
 PLAYERS = ["blue", "red", "green", "gold"]
@@ -50,9 +50,9 @@ def test_one_far_sighted_unit_does_not_count_for_all(crowd):
 
 def test_the_limit_is_on_the_pairs_of_all_teams(monkeypatch):
     units, pairs = armies(100), 400 * 300
-    monkeypatch.setattr(room, "MOST_PAIRS", pairs)
+    monkeypatch.setattr(query_limits, "MOST_PAIRS", pairs)
     assert len(units.enemies_within(1000)) == pairs
-    monkeypatch.setattr(room, "MOST_PAIRS", pairs - 1)
+    monkeypatch.setattr(query_limits, "MOST_PAIRS", pairs - 1)
     with pytest.raises(ValueError, match="pairs of units"):
         units.enemies_within(1000)
 
@@ -85,7 +85,7 @@ def test_a_bounded_question_in_a_heap_gives_each_unit_its_nearest():
 
 
 def test_the_rules_and_the_stock_brains_play_a_heap_alike_on_every_index(monkeypatch):
-    monkeypatch.setattr(room, "MOST_PAIRS", 1_000_000)
+    monkeypatch.setattr(query_limits, "MOST_PAIRS", 1_000_000)
     outcomes = []
     for index in INDEX_NAMES:
         game = heap(index)

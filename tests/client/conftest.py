@@ -92,7 +92,7 @@ def screen_dpi(display):
 @pytest.fixture(scope="module")
 def window(display):
     """One window of the least size, for a module's matches."""
-    from rts.client.opening import open_window
+    from rts.client.gl_context import open_window
 
     window = open_window((1024, 640))
     yield window

@@ -12,11 +12,11 @@ from PIL import Image
 from worlds import match
 
 import rts
+from rts.client.gl_context import explain, fitting_size
 from rts.client.hud.theme import LEAST_SIZE, Rect, scale_for
-from rts.client.opening import explain, fitting_size
 
 MENU = """
-from rts.client.opening import open_window
+from rts.client.gl_context import open_window
 
 window = open_window()
 from rts.client.window import GameWindow
@@ -167,7 +167,7 @@ def test_on_macos_a_key_let_go_under_cmd_does_not_scroll_for_ever(sit, mac):
 def test_on_macos_cmd_q_saves_and_finishes_the_replay_before_the_process_ends(mac, data, monkeypatch):
     import pyglet
 
-    from rts.client.opening import open_window
+    from rts.client.gl_context import open_window
     from rts.client.window import GameWindow
 
     game, said = camp(), []
@@ -250,7 +250,7 @@ def test_ctrl_c_lets_the_frame_end_and_then_closes(window):
 def test_opening_a_window_leaves_ctrl_c_to_python(display, monkeypatch):
     import pyglet
 
-    from rts.client.opening import open_window
+    from rts.client.gl_context import open_window
 
     handler, real = signal.getsignal(signal.SIGINT), pyglet.window.Window
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from worlds import match
 
-from rts.match.frame import Sign, frame_of
+from rts.match.frame import StatusFlag, frame_of
 from rts.match.replay.replay import Replay
 
 
@@ -88,7 +88,7 @@ def test_a_replay_has_mana_levels_and_signs(tmp_path):
         game.run(ticks=1)
     replay = Replay(tmp_path / "a.replay")
     for units in frame_of(game.world).units, replay.frame(1).units:
-        assert (units.level.tolist(), units.signs.tolist()) == ([2, 0], [Sign.HAS_MANA, Sign.STUNNED])
+        assert (units.level.tolist(), units.signs.tolist()) == ([2, 0], [StatusFlag.HAS_MANA, StatusFlag.STUNNED])
         assert units.mana.tolist() == pytest.approx([0.5, 0])
     assert replay.verify()
 

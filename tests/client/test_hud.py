@@ -27,7 +27,7 @@ def offered(player):
 
 def texts(player):
     """Each line of text in the next frame, with the rectangle that its capitals fill."""
-    from rts.client.hud import lettering
+    from rts.client.hud import text_layout
 
     paint, found = player.app.screen.paint, []
     draw = paint.text
@@ -35,7 +35,7 @@ def texts(player):
     def note(text, x, y, ink=(255, 255, 255), size=14, **more):
         right = draw(text, x, y, ink, size, **more)
         bold = more.get("bold", False)
-        width = lettering.width_of(lettering.fitted(text, more.get("room", 900), size, bold), size, bold)
+        width = text_layout.width_of(text_layout.fitted(text, more.get("room", 900), size, bold), size, bold)
         if text.strip():
             found.append((text, Rect(right - 1 - width, y - 0.35 * size, width - 1, 0.7 * size)))
         return right

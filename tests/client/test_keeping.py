@@ -8,9 +8,9 @@ from worlds import match
 
 import rts
 from rts.client.control.workers import send_to_gather
-from rts.client.keeping.keeper import Keeper
-from rts.client.keeping.shelf import Shelf, all_replays
-from rts.client.keeping.summaries import summary_of
+from rts.client.saves.save_folder import SaveFolder, all_replays
+from rts.client.saves.save_manager import SaveManager
+from rts.client.saves.summaries import summary_of
 
 RAIDERS = [("tank", "red", 24, 8), ("ranger", "blue", 18, 8), ("artillery", "red", 28, 12)]
 SCRIPT = """
@@ -70,7 +70,7 @@ def test_a_damaged_quick_save_is_an_error_and_the_match_goes_on(sit, data):
 
 
 def test_autosaves_rotate_and_leave_other_saves_alone(data):
-    game, keeper = match(), Keeper()
+    game, keeper = match(), SaveManager()
     keeper.begin(game, lambda text, tone: None)
     keeper.save("saved")
     for minute in 3, 6, 9, 12:
@@ -109,7 +109,7 @@ def test_each_match_has_its_own_replay_which_verifies_with_the_persons_orders(si
 
 
 def test_an_exception_closes_the_recording(display, data):
-    from rts.client.opening import open_window
+    from rts.client.gl_context import open_window
     from rts.client.window import GameWindow
 
     game = camp()
@@ -128,7 +128,7 @@ def test_with_nowhere_to_write_it_says_so_and_plays_on(sit, data):
     player.wait(1)
     told = [notice.partition(":")[0] for notice in player.notices]
     assert told == ["This match is not being recorded", "The match was not saved"] and game.tick == 20
-    assert len(player.app.programme.keeper.report()) == 2
+    assert len(player.app.app.save_manager.report()) == 2
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="it needs a device that is always full")
@@ -144,16 +144,16 @@ def test_a_match_that_cannot_be_kept_is_left_only_when_asked_twice(sit, data, tm
     player = sit(game := camp())
     game.save(tmp_path / "elsewhere.save")
     (data / "saves").touch()
-    player.app.programme._load(tmp_path / "elsewhere.save")
+    player.app.app._load(tmp_path / "elsewhere.save")
     assert player.session.game is game and "could not be saved" in player.notices[-1]
-    player.app.programme._load(tmp_path / "elsewhere.save")
+    player.app.app._load(tmp_path / "elsewhere.save")
     assert player.session.game is not game
 
 
 def test_a_scene_keeps_its_folder_under_any_seed_and_through_a_save(tmp_path):
     rts.load("skirmish", 1).save(tmp_path / "a.save")
     games = rts.load("skirmish", 2), rts.load(tmp_path / "a.save"), rts.load("classic")
-    same, saved, other = (Shelf(game.world.scene).folder for game in games)
+    same, saved, other = (SaveFolder(game.world.scene).folder for game in games)
     assert same == saved != other
 
 
@@ -166,7 +166,7 @@ def test_opening_workers_beside_a_field_gather_and_those_far_away_do_not():
 
 @pytest.mark.parametrize(("damage", "start"), [(None, 0), ("[[0], [1]]", 4.5), ("[[0", 4.5)])
 def test_a_save_brings_its_charts_to_another_window(damage, start, data):
-    keeper, later = Keeper(), Keeper()
+    keeper, later = SaveManager(), SaveManager()
     keeper.begin(game := camp(), lambda *_: None)
     for _ in range(90):
         game.step()
@@ -180,7 +180,7 @@ def test_a_save_brings_its_charts_to_another_window(damage, start, data):
         path.write_text(damage)
     later.begin(later.load(keeper.latest_quick_save()), lambda *_: None)
     later.end()
-    assert later.chronicle.span == (start, 4.5)
+    assert later.score_history.span == (start, 4.5)
 
 
 def test_a_new_match_keeps_the_one_that_was_left(sit, data):
@@ -262,7 +262,7 @@ def test_the_list_of_replays_has_the_map_the_length_and_the_result(data, tmp_pat
 
 
 def test_a_new_match_never_rotates_an_earlier_ones_saves_away(data):
-    keeper = Keeper()
+    keeper = SaveManager()
     for seed in 1, 11:
         keeper.begin(match(seed=seed), lambda *_: None)
         for _ in range(4):

@@ -8,7 +8,7 @@ from PIL import Image
 from worlds import write_scene
 
 import rts
-from rts.client.hud import lettering
+from rts.client.hud import text_layout
 
 PURPLE = (150, 30, 200)
 SCENE = """
@@ -83,19 +83,19 @@ def test_a_bad_look_says_where_and_why(shape, message):
 
 
 def drawn(text):
-    return lettering.picture(text, 16, False).tobytes()
+    return text_layout.picture(text, 16, False).tobytes()
 
 
 def test_an_accent_shows_however_it_was_typed():
     assert drawn("Zoë") == drawn("Zoe\u0308") != drawn("Zoe")
-    assert lettering.can_show("Łódź Việt Ελλάς") and not lettering.can_show("\U00013000\U00012000\U0001e800")
+    assert text_layout.can_show("Łódź Việt Ελλάς") and not text_layout.can_show("\U00013000\U00012000\U0001e800")
 
 
 def test_chinese_names_show_in_a_font_that_has_them():
-    if not lettering.can_show("红蓝军"):
+    if not text_layout.can_show("红蓝军"):
         pytest.skip("no Chinese font is installed (on Debian: apt install fonts-noto-cjk)")
     assert drawn("A 红军") != drawn("A 蓝军")
-    assert lettering.width_of("红军", 16) == 32
+    assert text_layout.width_of("红军", 16) == 32
 
 
 def test_a_look_past_the_limit_is_named_in_a_notice(sit):

@@ -7,9 +7,9 @@ import pytest
 from client.scenes import camp
 
 from rts.client.hud.theme import scale_for
-from rts.client.keeping.chronicle import Chronicle
 from rts.client.keymap import BINDABLE, IN_MATCH, IN_REPLAY, USUAL, Keymap
 from rts.client.menu.skirmish import Skirmish
+from rts.client.saves.score_history import ScoreHistory
 from rts.client.settings import Settings
 from rts.content.files import shipped_scenes
 
@@ -184,7 +184,7 @@ def test_hints_follow_what_is_left_to_do_and_can_be_ended(sit):
 def test_the_charts_have_army_income_and_losses():
     mint = '[prefabs.mint]\nextends = "depot"\nincome = { rate = 2 }\n'
     game = camp(("ranger", "blue", 20, 5), ("ranger", "blue", 20, 7), ("mint", "red", 56, 20), extra=mint)
-    chronicle = Chronicle(game)
+    chronicle = ScoreHistory(game)
     for tick in range(200):
         if tick == 100:
             game.units.of_type("ranger")[0].kill()

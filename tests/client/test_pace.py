@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from rts.client.pace import Pace
+from rts.client.game_clock import GameClock
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def clock(monkeypatch):
 
 @pytest.mark.parametrize(("steps", "ticks"), [(0, 200), (-1, 100), (2, 400), (99, 1600)])
 def test_ten_seconds_hold_twenty_ticks_each_times_the_speed(clock, steps, ticks):
-    pace, played = Pace(), []
+    pace, played = GameClock(), []
     pace.change_speed(steps)
     for _ in range(640):
         pace.run(1 / 64, lambda: not played.append(1))
@@ -29,7 +29,7 @@ def test_slow_ticks_slow_the_game_and_leave_no_backlog(clock):
         clock[0] += 0.2
         return True
 
-    pace = Pace()
+    pace = GameClock()
     for frame in range(1, 41):
         pace.run(0.2, slow_tick)
         assert clock[0] == pytest.approx(0.2 * frame), "one tick a frame"

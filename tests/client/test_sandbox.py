@@ -51,7 +51,7 @@ def test_a_curve_is_dragged_a_side_taken_and_the_fight_rewound_with_valid_replay
     player.click("Play red")
     player.press("F3")
     player.wait(1)
-    first = player.session.keeper.replay
+    first = player.session.save_manager.replay
 
     player.press("F8")
     game = player.session.game
@@ -60,5 +60,7 @@ def test_a_curve_is_dragged_a_side_taken_and_the_fight_rewound_with_valid_replay
     player.click("Erase")
     player.click(game.units[0])
     player.press("F7")
-    player.session.keeper.end()
-    assert len(game.units) < len(start) and Replay(first).verify() and Replay(player.session.keeper.replay).verify()
+    player.session.save_manager.end()
+    assert (
+        len(game.units) < len(start) and Replay(first).verify() and Replay(player.session.save_manager.replay).verify()
+    )

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from client.scenes import camp
 
-from rts.client.sound.waves import RATE, SOUNDS, wav
+from rts.client.sound.synth import RATE, SOUNDS, wav
 
 
 def test_every_sound_is_short_its_own_and_starts_and_ends_in_silence():

@@ -120,10 +120,10 @@ def test_the_viewer_skips_the_gap_of_a_jump_and_shows_each_segments_map(sit):
         player.click(name)
     assert player.session.game.waves.number == 2 and player.session.game.time > 60
     player.wait(0.5)
-    path = player.session.keeper.replay
-    assert player.session.keeper.chronicle.curves()[0][-1] <= 4
+    path = player.session.save_manager.replay
+    assert player.session.save_manager.score_history.curves()[0][-1] <= 4
 
-    player.app.programme.keeper.end()
+    player.app.app.save_manager.end()
     player = sit(replay := Replay(path))
     ((before, after),), timeline = replay.gaps, player.app.screen.timeline
     assert timeline.x_of(after) - timeline.x_of(before) < timeline.rect.width / 20

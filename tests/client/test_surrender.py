@@ -37,7 +37,7 @@ def test_a_surrender_is_asked_twice_ends_a_duel_and_is_in_the_replay(sit):
     player.press("ESCAPE")
     give_up(player)
     assert (game.winner, heading(player)) == ("red", "DEFEAT")
-    replay = rts.Replay(player.session.keeper.replay)
+    replay = rts.Replay(player.session.save_manager.replay)
     assert replay.winner == "red" and replay.fault is None and replay.verify()
 
 
@@ -50,8 +50,8 @@ def test_a_surrender_leaves_allies_to_fight_on_and_plays_again_from_the_replay(s
     player.wait(0.5)
     player.press("ESCAPE")
     assert "Surrender" not in offered(player)
-    player.session.keeper.end()
-    replay = rts.Replay(player.session.keeper.replay)
+    player.session.save_manager.end()
+    replay = rts.Replay(player.session.save_manager.replay)
     assert replay.verify() and replay.game_at(game.tick - 1).units.owner.tolist() == game.units.owner.tolist()
 
 

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from rts.cli import app
 from rts.client.video.encoding import Encoder
-from rts.content.report import ContentError
+from rts.content.diagnostics import ContentError
 from rts.match.reloading import jump_to_wave
 
 imageio_ffmpeg = pytest.importorskip("imageio_ffmpeg")

@@ -8,7 +8,7 @@ from client.player import RealPlayer
 from client.scenes import camp
 
 import rts
-from rts.client.battlefield.looks import Looks
+from rts.client.battlefield.prefab_visuals import PrefabVisuals
 
 SCRIPT = """
     import rts
@@ -161,7 +161,7 @@ def test_an_unknown_shape_is_drawn_as_a_plain_one(path):
     def shapes(*names):
         kinds = [next(kind for kind in backdrop.kinds if kind.name == name) for name in ("tank", "base", "field")]
         kinds = [kind._replace(shape=name) for kind, name in zip(kinds, names, strict=True)]
-        return Looks(replace(backdrop, kinds=kinds)).shape.tolist()
+        return PrefabVisuals(replace(backdrop, kinds=kinds)).shape.tolist()
 
     assert shapes("dragon", "castle", "geyser") == shapes("unit", "building", "field")
 

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial.distance import cdist
 
 from rts.content.generator import DEFAULT_SIZES, SMALLEST_SIZES, generate
-from rts.content.layout import MAX_SIDE, Layout, parse_rows
+from rts.content.tile_map import MAX_SIDE, TileMap, parse_rows
 
 DESIGNED = sorted((Path(__file__).parents[2] / "scenes" / "maps").glob("*.toml"))
 GENERATED = [
@@ -33,7 +33,7 @@ def load(source):
         return generate(*source)
     data = tomllib.loads(source.read_text(encoding="utf-8"))
     starts, fields = (tuple(map(tuple, data[key])) for key in ("starts", "fields"))
-    return Layout(parse_rows(data["rows"]), starts, fields)
+    return TileMap(parse_rows(data["rows"]), starts, fields)
 
 
 def footprint(point, side):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rts.content.layout import MAX_PROBLEMS, MAX_SIDE, Layout, MapError, parse_moving_ai, parse_rows
+from rts.content.tile_map import MAX_PROBLEMS, MAX_SIDE, MapError, TileMap, parse_moving_ai, parse_rows
 
 PUBLISHED = Path(__file__).parents[2].parent / "shared" / "maps"
 PUBLISHED_SHAPES = {
@@ -37,14 +37,14 @@ def problems(parse, text):
 
 
 def test_only_grass_dirt_and_marsh_are_open():
-    layout = Layout(parse_rows(".GS@OTW"))
+    layout = TileMap(parse_rows(".GS@OTW"))
     assert (layout.width, layout.height) == (7, 1)
     assert layout.open.tolist() == [[True] * 3 + [False] * 4]
 
 
 def test_a_layout_cannot_be_changed():
     tiles = parse_rows("..").copy()
-    layout = Layout(tiles)
+    layout = TileMap(tiles)
     tiles[:] = ord("@")
     assert layout.open.all()
     assert not layout.tiles.flags.writeable
@@ -52,13 +52,13 @@ def test_a_layout_cannot_be_changed():
 
 
 def test_a_blank_layout_is_all_grass():
-    assert letters(Layout.blank(3, 2).tiles) == ["...", "..."]
+    assert letters(TileMap.blank(3, 2).tiles) == ["...", "..."]
 
 
 @pytest.mark.parametrize("size", [(0, 4), (4, -1), (MAX_SIDE + 1, 4), (10**9, 10**9)])
 def test_a_blank_layout_keeps_to_the_limits(size):
     with pytest.raises(ValueError, match="1 to 2048"):
-        Layout.blank(*size)
+        TileMap.blank(*size)
 
 
 @settings(max_examples=50, derandomize=True, deadline=None, database=None)
@@ -136,7 +136,7 @@ def test_a_vast_text_is_refused_before_it_is_split():
 
 def test_the_largest_map_is_accepted():
     grid = (".T" * (MAX_SIDE // 2) + "\n") * MAX_SIDE
-    assert Layout(parse_moving_ai(moving_ai(MAX_SIDE, MAX_SIDE, grid))).open.sum() == MAX_SIDE**2 // 2
+    assert TileMap(parse_moving_ai(moving_ai(MAX_SIDE, MAX_SIDE, grid))).open.sum() == MAX_SIDE**2 // 2
 
 
 @pytest.mark.skipif(not PUBLISHED.is_dir(), reason="the published Moving AI maps are not in ../shared/maps")

@@ -9,9 +9,9 @@ from textwrap import dedent
 import pytest
 
 import rts
+from rts.content.diagnostics import Diagnostics
 from rts.content.files import PREFABS, SCENES
 from rts.content.prefabs import Library
-from rts.content.report import Report
 from rts.content.scene import read_scene
 from rts.match.checking import check_paths
 from rts.match.game import Game
@@ -270,7 +270,7 @@ def fuzz_seed(name):
 def test_a_mutated_scene_either_plays_or_is_refused_with_places(name, rounds, ticks=3):
     original, refused = fuzz_seed(name), 0
     for seed in range(rounds):
-        raw, chance, report = copy.deepcopy(original), random.Random(seed), Report()
+        raw, chance, report = copy.deepcopy(original), random.Random(seed), Diagnostics()
         node, key = chance.choice(list(spots(raw)))
         if (roll := chance.random()) < 0.8:
             node[key] = copy.deepcopy(chance.choice(ODD_VALUES))

@@ -13,10 +13,10 @@ from typer.testing import CliRunner
 
 import rts
 from rts.cli import app
-from rts.lab.spatial import answers, benchmark, peers, runner, worker, workloads
+from rts.lab.spatial import benchmark, peers, runner, verify, worker, workloads
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.plan import listed
-from rts.lab.spatial.standings import Standings, ranked
+from rts.lab.spatial.results import Standings, ranked
 from rts.spatial import BruteIndex, KDTreeIndex
 
 PLUG_IN = """
@@ -56,8 +56,8 @@ def case_of(query, workload="uniform", size=300):
 
 def verdict(case, answer):
     try:
-        return answers.verdicts(case, [answers.summarise(case, answer)])[0]
-    except answers.WrongAnswerError as error:
+        return verify.verdicts(case, [verify.summarise(case, answer)])[0]
+    except verify.WrongAnswerError as error:
         return str(error)
 
 
@@ -103,8 +103,8 @@ def test_wrong_answers_are_explained(query, ask, message):
 def test_one_wrong_count_outside_the_sample_is_caught_where_indexes_disagree():
     case = case_of("count", size=5000)
     right = KDTreeIndex(case.points).count(*case.arguments)
-    summaries = [answers.summarise(case, counts) for counts in (right + (np.arange(5000) == 1), right)]
-    wrong, passed = answers.verdicts(case, summaries)
+    summaries = [verify.summarise(case, counts) for counts in (right + (np.arange(5000) == 1), right)]
+    wrong, passed = verify.verdicts(case, summaries)
     assert wrong.startswith("for query 1 ") and passed == ""
 
 

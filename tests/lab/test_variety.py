@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 import rts
 from rts.cli import app
-from rts.lab import odds
+from rts.lab import statistics
 from rts.lab.batch.bundling import bundle
 
 SCENE = "showdown.toml"
@@ -54,7 +54,7 @@ def test_a_duel_varies_its_games_and_a_kept_replay_holds_the_shift():
 
 def test_one_match_played_many_times_is_no_evidence():
     duel = rts.duel(SCENE, "sure.toml", "idle.toml", 40, workers=1, overrides=STILL)
-    assert (duel.wins, duel.distinct_games, duel.win_rate) == ((40, 0), 2, odds.share([1.0]))
+    assert (duel.wins, duel.distinct_games, duel.win_rate) == ((40, 0), 2, statistics.share([1.0]))
     assert duel.verdict.startswith("No real difference") and "38 of the 40 games repeat" in duel.verdict
 
 
@@ -81,7 +81,7 @@ def test_waves_count_a_repeated_defence_once():
     )
     assert rts.waves("siege.toml", play=6, workers=1, seconds=60).distinct_games == 6
     still = rts.waves("siege.toml", play=6, workers=1, seconds=60, overrides=STILL)
-    assert (still.distinct_games, still.rows[0].survival) == (1, odds.share([1.0]))
+    assert (still.distinct_games, still.rows[0].survival) == (1, statistics.share([1.0]))
 
 
 def test_changing_a_bundles_numbers_is_the_same_as_reading_it_with_them():

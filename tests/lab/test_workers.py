@@ -16,7 +16,7 @@ import rts
 from rts.lab import parent
 from rts.lab.batch import pools, sweeper
 from rts.lab.batch.journal import Journal
-from rts.lab.batch.sandbox import Sandbox
+from rts.lab.batch.worker_process import WorkerProcess
 
 SCENE = "showdown.toml"
 BOT = """
@@ -102,7 +102,7 @@ def test_a_worker_unmaps_its_files_before_it_removes_them_as_windows_requires(fo
 
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     monkeypatch.setattr(shutil, "rmtree", remove_unless_mapped)
-    sandbox = Sandbox()
+    sandbox = WorkerProcess()
     assert list(folder.glob("rts-*"))
     sandbox.close()
     assert not list(folder.glob("rts-*"))
@@ -113,7 +113,7 @@ def test_a_worker_whose_parent_has_gone_has_its_folder_removed_even_if_it_cannot
     home.mkdir()
     (home / "beacon").write_bytes(bytes(16))
     code = (
-        "import pathlib, shutil, sys; from rts.lab.batch import player; "
+        "import pathlib, shutil, sys; from rts.lab.batch import worker_main; "
         "shutil.rmtree = lambda *_, **__: None; player.main(pathlib.Path(sys.argv[1]))"
     )
     environment = os.environ | {"PYTHONPATH": str(Path(sweeper.__file__).parents[3])}

@@ -50,7 +50,7 @@ def test_nothing_compiles_once_a_match_has_begun():
 
 
 def test_a_cold_start_says_that_it_is_compiling_and_a_warm_one_does_not(tmp_path):
-    code = "import rts.kernels.choice, rts.kernels.jit as jit; jit.compile_kernels()"
+    code = "import rts.ai.kernels.utility_select, rts.engine.jit.compiler as jit; jit.compile_kernels()"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     cold, warm = (
         subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, check=True) for _ in "12"

@@ -14,7 +14,7 @@ from worlds import write_scene
 
 import rts
 from rts.content.files import shipped_scenes
-from rts.ecs import snapshot
+from rts.engine.ecs import snapshot
 from rts.match.state import fingerprints
 
 SEEDS = int(os.environ.get("RTS_EXACT_SEEDS", "2"))

@@ -7,15 +7,15 @@ import pytest
 from worlds import match
 
 import rts
-from rts.match.sandbox import dials, edits
+from rts.match.sandbox import edits, tunables
 from rts.match.sandbox.erasing import erase
-from rts.match.sandbox.history import History
+from rts.match.sandbox.undo import History
 from rts.match.sandbox.writing import save_scene
-from rts.match.storage.setup import scene_as_data
+from rts.match.storage.scene_codec import scene_as_data
 
 
 def tuned(game, prefab, value):
-    return dials.tune_brain(game, prefab, game.prefabs[prefab].brain.parts[0], ("weight",), value)
+    return tunables.tune_brain(game, prefab, game.prefabs[prefab].brain.parts[0], ("weight",), value)
 
 
 def saved(game, path):

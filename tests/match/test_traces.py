@@ -1,6 +1,6 @@
 """Golden traces: what happens in every shipped scene, whatever the way in which it is stored.
 
-A trace has a checksum of each fact at each of ten moments, so a failure names the first moment and the facts that differ.
+A trace has a checksum of each fact at each of ten moments, so a failure says when and what began to differ.
 When a rule changes on purpose, refresh the traces with `python tests/match/test_traces.py`.
 """
 

@@ -14,7 +14,7 @@ from worlds import check_invariants
 
 import rts
 from rts.content.files import shipped_scenes
-from rts.sim.placing import NoRoomError
+from rts.sim.core.spawn_placement import NoRoomError
 
 SECONDS = int(os.environ.get("RTS_SOAK_SECONDS", "4"))
 FEW = 25

@@ -14,7 +14,7 @@ from economies import PREFABS
 from worlds import check_invariants, match
 
 import rts
-from rts.sim.placing import NoRoomError
+from rts.sim.core.spawn_placement import NoRoomError
 
 ODDITIES = """
 [players.blue]

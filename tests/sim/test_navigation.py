@@ -10,9 +10,9 @@ from scipy.sparse import csgraph
 from worlds import match, run_until, walled
 
 import rts
-from rts.content.layout import Layout, parse_moving_ai
+from rts.content.tile_map import TileMap, parse_moving_ai
 from rts.lab import nav_bench
-from rts.sim.terrain import FlowField, Terrain
+from rts.sim.movement.terrain import FlowField, Terrain
 
 MAPS = Path(__file__).parents[3] / "shared" / "maps"
 PUBLISHED = [
@@ -103,7 +103,7 @@ def test_path_length_goes_tile_to_tile_with_no_cut_corners():
 def test_path_length_reproduces_every_published_row(name, tmp_path):
     (tmp_path / "scene.toml").write_text(f"[map]\nfile = '{MAPS / name}.map'")
     game = rts.load(tmp_path / "scene.toml")
-    rows = published_rows(name, game.world.terrain.bare)
+    rows = published_rows(name, game.world.terrain.static_walkable)
     assert len(rows) > 100
     for x0, y0, x1, y1, length in rows:
         assert abs(game.path_length((x0, y0), (x1, y1)) - length) <= 0.01 + 1e-5 * length
@@ -112,7 +112,7 @@ def test_path_length_reproduces_every_published_row(name, tmp_path):
 @needs_maps
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_a_lone_walk_is_no_longer_than_published(name):
-    layout = Layout(parse_moving_ai((MAPS / f"{name}.map").read_text()))
+    layout = TileMap(parse_moving_ai((MAPS / f"{name}.map").read_text()))
     game, rows = nav_bench.Course(layout).game(), published_rows(name, layout.open)
     for x0, y0, x1, y1, length in rows[len(rows) // 10 :: len(rows) // 4]:
         walked, _, arrived = nav_bench.walk_alone(game, (x0 + 0.5, y0 + 0.5), (x1 + 0.5, y1 + 0.5))
@@ -123,7 +123,7 @@ def test_a_lone_walk_is_no_longer_than_published(name):
 @needs_maps
 @pytest.mark.parametrize("name", ["Aftershock", "BigGameHunters", "Sandstorm"])
 def test_an_army_crosses_a_real_map_nearly_as_fast_as_one_unit(name):
-    result = nav_bench.march(nav_bench.Course(Layout(parse_moving_ai((MAPS / f"{name}.map").read_text()))), 500)
+    result = nav_bench.march(nav_bench.Course(TileMap(parse_moving_ai((MAPS / f"{name}.map").read_text()))), 500)
     assert result["march_length"] >= 200
     assert result["march_arrived"] == 1
     assert result["march_over_lone_time"] <= 1.3

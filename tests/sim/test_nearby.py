@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from worlds import match
 
-from rts.sim.nearby import Nearby
+from rts.sim.core.nearby import Nearby
 
 
 @pytest.fixture(scope="module", params=["kdtree", "grid", "brute"])
@@ -35,18 +35,18 @@ def agrees(world, nearby, points, reach):
 def test_any_number_of_points_finds_the_units_in_reach_oldest_first(world, count, is_shared):
     random = np.random.default_rng(count)
     points, reach = random.integers(0, 240, (count, 2)) / 2, 7.5 if is_shared else random.integers(6, 24, count) / 2
-    assert agrees(world, Nearby(world, world.units.by_age), points, reach) > count
+    assert agrees(world, Nearby(world, world.units.spawn_order), points, reach) > count
 
 
 def test_a_later_question_beyond_the_first_ones_box_misses_nobody(world):
-    nearby, corner = Nearby(world, world.units.by_age), np.random.default_rng(1).integers(0, 140, (600, 2)) / 2
+    nearby, corner = Nearby(world, world.units.spawn_order), np.random.default_rng(1).integers(0, 140, (600, 2)) / 2
     for points, reach in ((corner, 3.0), (corner[:400] / 2, 2.0), (corner + 50, 3.0), (corner, np.inf)):
         assert agrees(world, nearby, points, reach) > 100
 
 
 def test_with_no_units_or_no_points_nothing_is_found(world):
-    nobody, points = Nearby(world, world.units.by_age[:0]), np.array([[5.0, 5.0]])
+    nobody, points = Nearby(world, world.units.spawn_order[:0]), np.array([[5.0, 5.0]])
     assert [part.tolist() for part in nobody.nearest(points)] == [[-1], [np.inf]]
     assert [part.tolist() for part in nobody.within(points, 9.0)] == [[0, 0], []]
     assert nobody.count(points, 9.0).tolist() == [0]
-    assert [part.tolist() for part in Nearby(world, world.units.by_age).pairs(points[:0], 9.0)] == [[], []]
+    assert [part.tolist() for part in Nearby(world, world.units.spawn_order).pairs(points[:0], 9.0)] == [[], []]

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from worlds import match, run_until, walled
 
-from rts.sim import nearest
+from rts.sim.movement import nearest
 
 WALL = (20, 0, 21, 36)  # on a map 40 high, the way round it is at the bottom
 

@@ -6,13 +6,13 @@ given that mode and how strongly it is wanted, and outranks the modes whenever i
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.desires.abilities import CastAtRandom, UseAbilities
-from rts.ai.desires.chances import Chances
+from rts.ai.desires.blackboard import HeroBlackboard
+from rts.ai.desires.cast_candidates import CastCandidates
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.mode import Mode
 from rts.ai.desires.modes import AttackMode, DefendMode, FarmMode, HelpMode, LaneMode, PushMode, RetreatMode, RoamMode
-from rts.ai.desires.situation import Situation
 
-__all__ = ["BEHAVIOURS", "Chances", "Desire", "Mode", "Situation", "UseAbilities"]
+__all__ = ["BEHAVIOURS", "CastCandidates", "Desire", "HeroBlackboard", "Mode", "UseAbilities"]
 
 BEHAVIOURS: tuple[type[UnitBehaviour], ...] = (
     LaneMode, FarmMode, PushMode, DefendMode, AttackMode, RoamMode, HelpMode, RetreatMode, UseAbilities, CastAtRandom,

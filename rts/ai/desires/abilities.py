@@ -10,16 +10,16 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import NOTES, weigh
-from rts.ai.desires.chances import FURTHEST_WALK, Chances, reach_of
+from rts.ai.desires.blackboard import CLOSE, HeroBlackboard
+from rts.ai.desires.cast_candidates import FURTHEST_WALK, CastCandidates, reach_of
 from rts.ai.desires.desire import Desire
-from rts.ai.desires.situation import CLOSE, Situation
-from rts.api.errors import blaming
+from rts.api.errors import error_at
 from rts.api.units import Units
-from rts.content.report import Place, quote, unknown
-from rts.ecs import chance
-from rts.ecs.schema import setting
-from rts.ecs.table import Array
-from rts.sim.vectors import lengths
+from rts.content.diagnostics import SourceLocation, quote, unknown
+from rts.engine.ecs import rng
+from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
+from rts.sim.core.vectors import lengths
 
 _FIGHTING = "attack", "help", "roam", "defend", "none"
 _LATELY = 2.0  # seconds
@@ -53,11 +53,11 @@ class UseAbilities(UnitBehaviour):
         cls._taken_over = [name.removeprefix("use_") for name, _ in methods if name.startswith("use_")]
 
     @classmethod
-    def slips(cls, abilities: Collection[str]) -> Iterator[tuple[Place, str]]:
+    def slips(cls, abilities: Collection[str]) -> Iterator[tuple[SourceLocation, str]]:
         """What can be seen to be wrong with its `use_` methods, without calling them."""
         for ability in cls._taken_over:
             method = getattr(cls, f"use_{ability}")
-            where = Place(inspect.getfile(method), method.__qualname__)
+            where = SourceLocation(inspect.getfile(method), method.__qualname__)
             if ability not in abilities:
                 yield where, unknown("ability", ability, abilities)
             elif _gives_only_none(method):
@@ -65,43 +65,43 @@ class UseAbilities(UnitBehaviour):
 
     # The considerations
 
-    def interrupt(self, c: Chances) -> Any:
+    def interrupt(self, c: CastCandidates) -> Any:
         """Break an enemy's channel."""
         if not np.count_nonzero(able := c.target.channelling & c.target.is_enemy & c.facts.interrupts):
             return Desire.NONE
         return Desire.VERY_HIGH * (able & (c.target.gap <= c.reach + _walk(c, 2)))
 
-    def finish(self, c: Chances) -> Any:
+    def finish(self, c: CastCandidates) -> Any:
         """Kill a hero, counting its armour, resistance and shields."""
         if not np.count_nonzero(able := c.at_hero & c.kills):
             return Desire.NONE
         return Desire.ABSOLUTE * (able & (c.target.gap <= c.reach + _walk(c, 2)))
 
-    def last_hit(self, c: Chances) -> Any:
+    def last_hit(self, c: CastCandidates) -> Any:
         """Kill a creep that its weapon cannot reach."""
         is_far = c.target.gap > c.casters(c.now.units.attack_range)
         return Desire.VERY_LOW * (self._can_farm(c, "lane", "farm") & c.in_reach & is_far & c.kills)
 
-    def clear_creeps(self, c: Chances) -> Any:
+    def clear_creeps(self, c: CastCandidates) -> Any:
         """Hit a crowd of creeps at once."""
         among = self._can_farm(c, "farm", "push", "defend") & (c.facts.most >= self.crowd)
         if np.count_nonzero(among) < self.crowd:
             return Desire.NONE
         return Desire.LOW * (c.catches(among) >= self.crowd)
 
-    def stun_attacker(self, c: Chances) -> Any:
+    def stun_attacker(self, c: CastCandidates) -> Any:
         """While retreating, stop or slow a hero that has just hurt it."""
         stops = ((c.facts.stun > 0) | c.facts.slows) & ~c.facts.moves_caster & (c.facts.channel == 0)
         if not np.count_nonzero(able := c.in_mode("retreat") & c.at_hero & c.in_reach & stops & ~c.target.stunned):
             return Desire.NONE
         return Desire.HIGH * (able & c.target.has_damaged(_LATELY))
 
-    def harass(self, c: Chances) -> Any:
+    def harass(self, c: CastCandidates) -> Any:
         """In its lane, wear a hero down while it has mana to spare."""
         has_mana = c.mana_fraction > self.harass_above
         return Desire.LOW * (c.in_mode("lane", "push") & c.at_hero & c.in_reach & has_mana & self._is_cheap(c))
 
-    def hit_mode_target(self, c: Chances) -> Any:
+    def hit_mode_target(self, c: CastCandidates) -> Any:
         """Cast on the hero that its mode is going for, and from further off when friends are there to follow up."""
         if not np.count_nonzero(able := c.at_hero & c.in_mode(*_FIGHTING) & ~c.is_map_wide):
             return Desire.NONE
@@ -111,18 +111,18 @@ class UseAbilities(UnitBehaviour):
         is_wasted |= self._is_finisher(c) & (c.facts.most == 1) & (c.target.health_fraction > 0.7)
         return np.where(c.mode_desire >= Desire.HIGH, Desire.HIGH, Desire.MODERATE) * (able & ~is_wasted)
 
-    def hit_back(self, c: Chances) -> Any:
+    def hit_back(self, c: CastCandidates) -> Any:
         """Just hurt, hit a hero that has come close."""
         is_hurt, is_close = c.casters(c.now.units.since_hit) < _LATELY, c.target.gap <= np.minimum(c.reach, _BESIDE)
         return Desire.MODERATE * (c.at_hero & is_hurt & is_close & self._is_cheap(c))
 
-    def contest_tower(self, c: Chances) -> Any:
+    def contest_tower(self, c: CastCandidates) -> Any:
         """Summon on an enemy hero that is by a tower under attack, whosever that is."""
         if not np.count_nonzero(able := c.facts.summons & c.at_hero & c.in_reach):
             return Desire.NONE
         return Desire.HIGH * c.is_beside(c.now.is_tower & (c.now.near.since_hit < 2 * _LATELY), CLOSE, able)
 
-    def protect(self, c: Chances) -> Any:
+    def protect(self, c: CastCandidates) -> Any:
         """Heal, shield or strengthen a hero that is being hurt."""
         if not np.count_nonzero(able := c.target.is_ally & c.target.is_hero & (c.target.since_hit < _LATELY)):
             return Desire.NONE
@@ -131,13 +131,13 @@ class UseAbilities(UnitBehaviour):
         is_worth_it &= (c.facts.channel == 0) | ~c.in_mode("retreat")
         return np.where(health < 0.4, Desire.VERY_HIGH, Desire.MODERATE) * (able & is_worth_it)
 
-    def empower(self, c: Chances) -> Any:
+    def empower(self, c: CastCandidates) -> Any:
         """Strengthen itself as it goes for a hero."""
         if not np.count_nonzero(able := c.target.is_itself & (c.facts.healing + c.facts.shield == 0)):
             return Desire.NONE
         return Desire.MODERATE * (able & c.in_mode(*_FIGHTING) & c.casters(c.now.faces_hero))
 
-    def escape(self, c: Chances) -> Any:
+    def escape(self, c: CastCandidates) -> Any:
         """While retreating from a hero, dash toward home."""
         able = c.facts.moves_caster & c.facts.at_point & c.targets(c.now.enemy_heroes) & c.in_mode("retreat")
         if not np.count_nonzero(able):
@@ -150,7 +150,7 @@ class UseAbilities(UnitBehaviour):
 
     # The holds
 
-    def save_for_finisher(self, c: Chances) -> Any:
+    def save_for_finisher(self, c: CastCandidates) -> Any:
         """Keep the mana for a finisher that is ready, while a hero near is nearly weak enough for it."""
         if not np.count_nonzero(awaited := self._is_finisher(c) & c.at_hero & (c.target.health <= 1.5 * c.damage)):
             return False
@@ -158,7 +158,7 @@ class UseAbilities(UnitBehaviour):
         np.maximum.at(kept, c.unit[awaited], c.facts.mana[awaited])
         return ~self._is_finisher(c) & (c.mana - c.facts.mana < c.casters(kept)) & (c.desire < Desire.VERY_HIGH)
 
-    def leave_to_ally(self, c: Chances) -> Any:
+    def leave_to_ally(self, c: CastCandidates) -> Any:
         """Keep a map-wide finisher when a friend is beside the victim, and can make the kill."""
         if not np.count_nonzero(wanted := c.is_map_wide & (c.desire > 0)):
             return False
@@ -166,7 +166,7 @@ class UseAbilities(UnitBehaviour):
 
     # Choosing
 
-    def desires(self, c: Chances) -> Iterator[tuple[str, Any]]:
+    def desires(self, c: CastCandidates) -> Iterator[tuple[str, Any]]:
         """Work out `c.desire`, and yield each step's name and scores for the inspector."""
         for name in self.considerations:
             yield name, (desire := self._ask(name, c))
@@ -176,7 +176,7 @@ class UseAbilities(UnitBehaviour):
             c.desire[is_held] = Desire.NONE
         for ability in self._taken_over:
             if ability not in (known := c.now.units._world.scene.abilities):
-                raise blaming(getattr(self, f"use_{ability}"), unknown("ability", ability, known))
+                raise error_at(getattr(self, f"use_{ability}"), unknown("ability", ability, known))
             if np.count_nonzero(alike := c.ability == ability):
                 c.desire = np.where(alike, self._ask(f"use_{ability}", c), c.desire)
                 yield f"use_{ability}", c.desire * alike
@@ -187,8 +187,8 @@ class UseAbilities(UnitBehaviour):
             return Desire.NONE
         gaps = np.zeros(len(units))
         np.maximum.at(gaps, spells.unit, reach_of(spells) + FURTHEST_WALK + CLOSE)
-        now = Situation.of(units, gaps)
-        if not len(c := Chances(now, spells)):
+        now = HeroBlackboard.of(units, gaps)
+        if not len(c := CastCandidates(now, spells)):
             return Desire.NONE
         now.chances[type(self).__name__], steps = c, dict(self.desires(c))
         if NOTES.get() is not None:
@@ -201,7 +201,7 @@ class UseAbilities(UnitBehaviour):
 
     def execute(self, units: Units) -> None:
         """Of equal desires, the cheapest ability goes first, and then the weakest target."""
-        now = Situation.latest()
+        now = HeroBlackboard.latest()
         c = now.chances[type(self).__name__]
         order = np.lexsort((c.target.health, c.facts.mana, -c.desire, c.unit))
         best = order[c.unit.searchsorted(now.units.is_in(units).nonzero()[0])]
@@ -211,30 +211,30 @@ class UseAbilities(UnitBehaviour):
             at_point = c.facts.at_point[picked[0]] and not c.facts.at_unit[picked[0]]
             units[alike].cast(name, c.aim[picked] if at_point else c.target[picked])
 
-    def _ask(self, name: str, c: Chances) -> Any:
+    def _ask(self, name: str, c: CastCandidates) -> Any:
         given = np.asarray(answer := getattr(self, name)(c))
         if given.dtype.kind not in "biuf" or given.shape not in ((), (len(c),)):
             what = f"an array of shape {given.shape}" if given.shape else quote(answer)
             wanted = f"a number, or one for each of the {len(c)} chances"
-            raise blaming(getattr(self, name), f"{name} gave {what}, and it has to return {wanted}")
+            raise error_at(getattr(self, name), f"{name} gave {what}, and it has to return {wanted}")
         return answer
 
-    def _is_finisher(self, c: Chances) -> Array:
+    def _is_finisher(self, c: CastCandidates) -> Array:
         return c.facts.cooldown >= self.finisher_cooldown
 
-    def _is_cheap(self, c: Chances) -> Array:
+    def _is_cheap(self, c: CastCandidates) -> Array:
         """It does damage, comes back soon, and leaves the caster where it stands."""
         return (c.facts.damage > 0) & ~c.facts.moves_caster & ~self._is_finisher(c)
 
-    def _can_farm(self, c: Chances, *modes: str) -> Array:
+    def _can_farm(self, c: CastCandidates, *modes: str) -> Array:
         return c.at_creep & c.in_mode(*modes, "none") & (c.mana_fraction > self.farm_above) & self._is_cheap(c)
 
 
 class CastAtRandom(UseAbilities):
     """Cast whenever it can: any ability, at any fit target in reach. It is the yardstick for `use_abilities`."""
 
-    def desires(self, c: Chances) -> Iterator[tuple[str, Any]]:
-        c.desire = c.in_reach * chance.uniform(0, "casts", round(c.now.time * 1000), np.arange(len(c)))
+    def desires(self, c: CastCandidates) -> Iterator[tuple[str, Any]]:
+        c.desire = c.in_reach * rng.uniform(0, "casts", round(c.now.time * 1000), np.arange(len(c)))
         yield "luck", c.desire
 
 
@@ -245,12 +245,12 @@ def _gives_only_none(function: Any) -> bool:
     return bool(results) and all(step.opname.endswith("_CONST") and step.argval is None for step in results)
 
 
-def _walk(c: Chances, tiles: float) -> Array:
+def _walk(c: CastCandidates, tiles: float) -> Array:
     """How far a caster will walk to cast: not at all in retreat, nor for what lands round itself."""
     return tiles * ((c.facts.at_unit | c.facts.at_point) & ~c.in_mode("retreat"))
 
 
-def _best(c: Chances, scores: Any) -> Array:
+def _best(c: CastCandidates, scores: Any) -> Array:
     """For each hero, its highest score."""
     best = np.zeros(len(c.now.units))
     np.maximum.at(best, c.unit, scores)

@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
-from rts.ai.desires.situation import Situation, Wish
+from rts.ai.desires.blackboard import HeroBlackboard, Wish
 from rts.api.units import Units
-from rts.ecs.schema import snake_case
-from rts.ecs.table import Array
+from rts.engine.ecs.schema import snake_case
+from rts.engine.ecs.table import Array
 
 
 class Mode(UnitBehaviour):
@@ -24,17 +24,17 @@ class Mode(UnitBehaviour):
         cls.called = getattr(cls, "called", snake_case(cls.__name__).removesuffix("_mode"))
 
     @abstractmethod
-    def plan(self, now: Situation) -> tuple[Any, Array | None]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Array | None]:
         """A desire for each hero, or one for all; and an interest in each of `now.near`'s pairs, or None."""
 
     def get_weight(self, units: Units) -> Any:
-        now = Situation.of(units)
+        now = HeroBlackboard.of(units)
         desire, interest = self.plan(now)
         now.wishes[type(self).__name__] = Wish(self.called, desire * self.multiplier, interest)
         return desire
 
     def execute(self, units: Units) -> None:
-        now = Situation.latest()
+        now = HeroBlackboard.latest()
         if (interest := now.wishes[type(self).__name__].interest) is None:
             return
         pairs, exists = now.best(interest)

@@ -9,12 +9,12 @@ import numpy as np
 
 from rts.ai.considerations import consider
 from rts.ai.curves import ramp
+from rts.ai.desires.blackboard import CLOSE, EVERYWHERE, HeroBlackboard
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.mode import Mode
-from rts.ai.desires.situation import CLOSE, EVERYWHERE, Situation
 from rts.api.units import Units
-from rts.ecs.schema import saved, setting
-from rts.sim.vectors import lengths
+from rts.engine.ecs.schema import saved, setting
+from rts.sim.core.vectors import lengths
 
 _NOTHING = Desire.NONE, None
 _LATELY = 2.0  # seconds
@@ -23,7 +23,7 @@ _LATELY = 2.0  # seconds
 class LaneMode(Mode):
     """Keep with the front of its own lane, and take last hits."""
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         ours = now.near.is_ally & ~now.is_hero & now.near.shares_tag
         front = ours * now.from_home / EVERYWHERE
         return Desire.LOW * consider(has_a_lane=now.most(ours)), front + now.easy_creeps
@@ -32,7 +32,7 @@ class LaneMode(Mode):
 class FarmMode(Mode):
     """Kill creeps that no enemy hero is there to guard."""
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         crowd = ramp(now.total(now.easy_creeps > 0), 0, 3)
         return Desire.MODERATE * 0.8 * consider(creeps=crowd, unopposed=~now.faces_hero), now.easy_creeps
 
@@ -42,7 +42,7 @@ class PushMode(Mode):
 
     gathers: tuple[float, float] = setting((5, 11), "the levels over which it comes to prefer that to its own lane")
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         near, units = now.near, now.units
         towers = now.is_prey & now.is_building & now.is_close & now.is_safe
         has_tower, is_late = now.most(towers), ramp(units.level, *self.gathers)
@@ -63,7 +63,7 @@ class DefendMode(Mode):
 
     base: float = setting(12.0, "a building this near home is worth any walk")
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         near = now.near
         if not np.count_nonzero(struck := near.is_ally & now.is_building & (near.since_hit < 2 * _LATELY)):
             return _NOTHING
@@ -81,7 +81,7 @@ class AttackMode(Mode):
 
     chase: float = setting(5.0, "how far beyond its weapon's range it will go")
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         if not np.count_nonzero(now.faces_hero):
             return _NOTHING
         health = now.near.health_fraction
@@ -97,7 +97,7 @@ class RoamMode(Mode):
     reach: float = setting(36.0, "how far it will go")
     level: int = setting(3, "the lowest at which it does")
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         near, units = now.near, now.units
         if not np.count_nonzero(prey := now.enemy_heroes & ~now.is_close & (near.gap < self.reach)):
             return _NOTHING
@@ -115,7 +115,7 @@ class HelpMode(Mode):
 
     reach: float = setting(22.0, "how far it will go")
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         near = now.near
         if not np.count_nonzero(struck := now.other_heroes & (near.since_hit < _LATELY) & (near.gap < self.reach)):
             return _NOTHING
@@ -139,7 +139,7 @@ class RetreatMode(Mode):
 
     mending_until: Any = saved(0.0, "the time at which it stops mending, unless it has gone on")
 
-    def plan(self, now: Situation) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
         near, health = now.near, now.units.health_fraction
         shot = now.most(now.is_tower & near.is_shooting_it) & (health < 0.7)
         reasons = {

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 
 from rts.ai.considerations import NOTES
-from rts.ai.monsters import coordinator, memory
-from rts.ai.monsters.footwork import Group, Roam
-from rts.ai.monsters.memory import UNBORN, recall, remember
-from rts.ai.monsters.plan import GROUP, Plan
+from rts.ai.monsters import attack_tokens, blackboard
+from rts.ai.monsters.blackboard import UNBORN, recall, remember
+from rts.ai.monsters.compiler import GROUP, CompiledMonster
+from rts.ai.monsters.movement import Group, Roam
 from rts.ai.monsters.skills import Called, Skills
 from rts.ai.scheduler import Brain, as_weight
 from rts.api.errors import ScriptError
 from rts.api.selection import SCENARIO
 from rts.api.sightings import Sightings
 from rts.api.units import Units
-from rts.ecs.table import Array
-from rts.kernels.codes import GIVEN, MOVE, TICK_RATE
-from rts.sim.world import World
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core.world import World
+from rts.sim.orders.kinds import MOVE, PLAYER_LAYER
 
 
 class MonsterBrain(Brain):
@@ -28,7 +29,7 @@ class MonsterBrain(Brain):
     def __init__(self, world: World, number: int) -> None:
         super().__init__(world, number)
         mind = world.catalog.brains[number]
-        self.plan: Plan = mind.plan
+        self.plan: CompiledMonster = mind.plan
         self.states = [state.name for state in self.plan.states]
         self.period = max(math.ceil(mind.think_every * TICK_RATE), 1)
         self.group, self.roam, self._called = (self._only(cls) for cls in (Group, Roam, Called))
@@ -44,7 +45,7 @@ class MonsterBrain(Brain):
             self._hear_casts()
         if not self.cadence.is_due(world.tick) or not len(rows := self.rows()):
             return
-        memory.notice(world, rows, self.period, self.plan.patience, self.plan.leash)
+        blackboard.notice(world, rows, self.period, self.plan.patience, self.plan.leash)
         if self._called:
             self._called.drop_hopeless(self._agents(rows))
         if self.group:
@@ -59,7 +60,7 @@ class MonsterBrain(Brain):
     def wake(self) -> None:
         """New monsters learn their skills, and enter their first state."""
         units = self.table
-        if len(new := units.derived(("unborn", self._number), self._unborn)):
+        if len(new := units.cached(("unborn", self._number), self._unborn)):
             units.forget(("unborn", self._number))
             pupils = Units.of_rows(self._world, new[~units.has_hero[new]], SCENARIO)
             for ability in self.plan.abilities:
@@ -94,7 +95,7 @@ class MonsterBrain(Brain):
     def _hear_casts(self) -> None:
         units = self.table
         for event in self._world.past_events.of_kind("cast"):
-            rows = units.living(event["handle"])
+            rows = units.live_rows(event["handle"])
             if len(rows := rows[units.mind_brain[rows] == self._number + 1]):
                 units.mind_casts[rows] += 1
                 units.mind_cast_at[rows] = event["tick"]
@@ -106,23 +107,23 @@ class MonsterBrain(Brain):
         world: Any = self._world
         grouped = [b for b in world.brains if isinstance(b, MonsterBrain) and b.group and len(b.rows())]
         if next(brain for brain in grouped if brain.cadence.is_due(world.tick)) is self:
-            coordinator.coordinate(world, [(brain, *brain._members()) for brain in grouped])
+            attack_tokens.coordinate(world, [(brain, *brain._members()) for brain in grouped])
 
     def _members(self) -> tuple[Array, Array]:
         """Those that the group can direct, and their targets. The others give up their turns and bearings."""
         units, rows = self.table, self.rows()
         targets = Sightings.of_column(self._world, rows, "mind_target")
         is_in = targets.exists & self._during[self.behaviours.index(self.group)][units.mind_state[rows]]
-        is_in &= self._is_free[units.mind_running[rows]] & (units.order_kind[:, GIVEN][rows] < MOVE)
+        is_in &= self._is_free[units.mind_running[rows]] & (units.order_kind[:, PLAYER_LAYER][rows] < MOVE)
         out = rows[~is_in]
-        units.mind_has_turn[out], units.mind_bearing[out], units.mind_place[out] = False, memory.NO_BEARING, 0.0
+        units.mind_has_turn[out], units.mind_bearing[out], units.mind_place[out] = False, blackboard.NO_BEARING, 0.0
         return rows[is_in], targets._others[is_in]
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         """A behaviour is weighed only for the units that are in its states."""
         if method != "get_weight" or len(self.states) == 1:
             return super()._call(index, method, rows, agents)
-        during, readings, notes = self._during[index], self._world.readings, NOTES.get()
+        during, readings, notes = self._during[index], self._world.think_cache, NOTES.get()
         if (key := during.tobytes()) not in readings:
             places = during[self.table.mind_state[rows]].nonzero()[0]
             readings[key] = places, agents if len(places) == len(rows) else self._agents(rows[places])

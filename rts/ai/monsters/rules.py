@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
-from rts.ai.composed import Factor, read_factors, weigh_factors
 from rts.ai.considerations import weigh
-from rts.ai.monsters.memory import brain_of
+from rts.ai.monsters.blackboard import brain_of
+from rts.ai.toml_behaviour import Factor, read_factors, weigh_factors
 from rts.api.units import Units
-from rts.content.checking import LARGEST_NUMBER
-from rts.content.report import Place
-from rts.content.terms import StateName, TermReader
-from rts.ecs.schema import setting
-from rts.ecs.table import Array
-from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.content.ai_nodes import NodeReader, StateName
+from rts.content.diagnostics import SourceLocation
+from rts.content.validation import LARGEST_NUMBER
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
 
 SPENT = LARGEST_NUMBER * TICK_RATE
 """The tick at which a rule that fires only once is ready again."""
@@ -25,7 +25,7 @@ When = tuple[tuple[Factor, ...], ...]
 """Alternatives, each of conditions that all have to hold."""
 
 
-def read_when(raw: Any, reader: TermReader, place: Place) -> When:
+def read_when(raw: Any, reader: NodeReader, place: SourceLocation) -> When:
     """A condition; or a list of them; or a list of such lists."""
     if not (isinstance(raw, list) and any(isinstance(one, list) for one in raw)):
         return (read_factors(raw, reader, place),)
@@ -60,7 +60,7 @@ class Rule(UnitBehaviour):
     during: list[StateName] | None = setting(None, "the states in which it applies; default: all but the peaceful ones")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: TermReader, place: Place) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
         when = read_when(settings.get("when", []), reader, place / "when")
         return {"when": when, "action": reader.actions(settings["action"], place / "action")}
 

@@ -7,18 +7,18 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import NOTES, weigh
-from rts.ai.monsters.memory import brain_of, recall, remember, target_of
+from rts.ai.monsters.blackboard import brain_of, recall, remember, target_of
 from rts.ai.monsters.rules import When, holds, read_when
-from rts.ai.words import UnitAction
-from rts.ai.words.monsters import Cast
+from rts.ai.nodes import UnitAction
+from rts.ai.nodes.monsters import Cast
 from rts.api.units import Units
-from rts.content.checking import read
-from rts.content.report import Place
-from rts.content.terms import TermReader
-from rts.ecs import chance
-from rts.ecs.schema import setting
-from rts.ecs.table import Array
-from rts.kernels.codes import EPSILON, TICK_RATE
+from rts.content.ai_nodes import NodeReader
+from rts.content.diagnostics import SourceLocation
+from rts.content.validation import read
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs import rng
+from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
 
 MOST_SKILLS = 60  # in either list; the calls are bits of one number
 
@@ -51,7 +51,7 @@ class Skills(UnitBehaviour):
     weight: float = setting(0.75, "while one is ready")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: TermReader, place: Place) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
         entries, place = [], place / "use"
         if not 0 < len(settings["use"]) <= MOST_SKILLS:
             reader.report.add(place, f"list from 1 to {MOST_SKILLS} skills")
@@ -101,7 +101,7 @@ class Skills(UnitBehaviour):
             world, rows = units._world, units._rows
             sums = (ready * np.array([entry.skill.weight for entry in self.use])[:, None]).cumsum(axis=0)
             keys = world.units.owner[rows], world.units.serial[rows], recall(units, "casts")
-            return (sums > chance.uniform(world.seed, "skills", *keys) * sums[-1]).argmax(axis=0)
+            return (sums > rng.uniform(world.seed, "skills", *keys) * sums[-1]).argmax(axis=0)
         first = recall(units, "next_skill") * (self.order == "sequence")
         turns = (np.arange(len(ready))[:, None] - first) % len(ready)
         return np.where(ready, turns, len(ready)).argmin(axis=0)

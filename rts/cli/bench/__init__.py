@@ -74,17 +74,17 @@ def nav(
     as_json: JsonOption = False,
 ) -> None:
     """Time flow fields beside scipy's Dijkstra, and measure how well units walk."""
+    from rts.content.diagnostics import Diagnostics, SourceLocation
     from rts.content.files import shipped_maps
     from rts.content.maps import read_map_file
-    from rts.content.report import Place, Report
     from rts.lab import nav_bench
 
     with user_errors():
-        report = Report()
-        layouts = [read_map_file(shipped_maps().get(name, Path(name)), Place(""), report) for name in maps]
+        report = Diagnostics()
+        layouts = [read_map_file(shipped_maps().get(name, Path(name)), SourceLocation(""), report) for name in maps]
         for name, layout in zip(maps, layouts, strict=True):
             if layout and not layout.open.any():
-                report.add(Place(name), "this map has no open ground to walk on")
+                report.add(SourceLocation(name), "this map has no open ground to walk on")
         report.raise_if_any()
     rows = [
         {"map": Path(name).stem, **nav_bench.measure(layout, walks, army, errands, seed)}

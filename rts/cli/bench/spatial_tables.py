@@ -4,7 +4,7 @@ from statistics import geometric_mean
 
 from rts.cli.common import print_table, say
 from rts.lab.machine import in_words
-from rts.lab.spatial.standings import Row, Standings, grouped, series_of
+from rts.lab.spatial.results import Row, Standings, grouped, series_of
 from rts.spatial import INDEX_NAMES
 
 _MOST_CASES_IN_DETAIL = 8

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from rts.client.art import buildings, heroes, own, units
+from rts.client.art import buildings, custom_sprites, heroes, units
 from rts.client.art.canvas import Canvas
 from rts.content.artwork import PICTURE
 
@@ -117,8 +117,8 @@ def _built_in(name: str) -> Image.Image:
 def _own(look: Own) -> Image.Image:
     if look.is_picture:
         share = _PICTURE_REACH[look.is_building] / (BUILDING_REACH if look.is_building else UNIT_REACH)
-        return own.fitted(look.shape, CELL, round(CELL * share))
-    drawn = _painted(lambda canvas: own.draw(canvas, look.shape, 0.08 * look.is_building), look.is_building)
+        return custom_sprites.fitted(look.shape, CELL, round(CELL * share))
+    drawn = _painted(lambda canvas: custom_sprites.draw(canvas, look.shape, 0.08 * look.is_building), look.is_building)
     return ImageOps.expand(ImageOps.crop(drawn, _CLEAR_RIM), _CLEAR_RIM)
 
 

@@ -4,31 +4,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rts.client.battlefield.looks import Looks
-from rts.client.battlefield.shown import Shown, sees, some
-from rts.client.battlefield.spectacle import Record
+from rts.client.battlefield.event_vfx import Record
+from rts.client.battlefield.prefab_visuals import PrefabVisuals
+from rts.client.battlefield.visible_units import VisibleUnits, sees, some
 from rts.client.render import Effects, Overlay
 from rts.client.render.overlay import GREEN, RED, WHITE, YELLOW
 from rts.client.render.quads import Spell
-from rts.ecs.table import Array
-from rts.kernels.codes import TICK_RATE
-from rts.match.frame import Sign
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.match.frame import StatusFlag
 
 WIDEST = 30.0  # tiles; a larger area has no ring, and is seen as a bolt on each of its victims
 
 _SKY = (0.8, -7.0)  # where such a bolt comes from
 _MOST_MARKED = 300
 _SIGNS = (  # each with its look, its colour, its size in radii, and how many radii above the body it is
-    (Sign.ROOTED, Spell.THORNS, (90, 170, 60), 2.0, 0.0),
-    (Sign.SHIELDED, Spell.BUBBLE, (150, 230, 255), 2.0, 0.0),
-    (Sign.IMMUNE, Spell.BUBBLE, YELLOW, 1.8, 0.0),
-    (Sign.CASTING, Spell.GATHER, WHITE, 2.6, 0.0),
-    (Sign.STUNNED, Spell.STARS, YELLOW, 1.8, 0.7),
-    (Sign.SILENCED, Spell.HUSH, (230, 120, 255), 0.8, 0.3),
+    (StatusFlag.ROOTED, Spell.THORNS, (90, 170, 60), 2.0, 0.0),
+    (StatusFlag.SHIELDED, Spell.BUBBLE, (150, 230, 255), 2.0, 0.0),
+    (StatusFlag.IMMUNE, Spell.BUBBLE, YELLOW, 1.8, 0.0),
+    (StatusFlag.CASTING, Spell.GATHER, WHITE, 2.6, 0.0),
+    (StatusFlag.STUNNED, Spell.STARS, YELLOW, 1.8, 0.7),
+    (StatusFlag.SILENCED, Spell.HUSH, (230, 120, 255), 0.8, 0.3),
 )
 
 
-def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: Looks) -> None:
+def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: PrefabVisuals) -> None:
     for record in records:
         kind, start, at = record["kind"], record["tick"] / TICK_RATE, record["position"]
         if kind in ("cast", "burst", "swept", "hopped", "launched"):
@@ -47,9 +47,9 @@ def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: 
                     effects.spells(Spell.HALO, at[rows], at[rows], 4.5 * radii, colour, start + lag, 0.7)
 
 
-def mark(overlay: Overlay, shown: Shown, positions: Array, looks: Looks, now: float) -> None:
+def mark(overlay: Overlay, shown: VisibleUnits, positions: Array, looks: PrefabVisuals, now: float) -> None:
     """Stuns, shields and the like, on the bodies that have them."""
-    marked = some(np.flatnonzero(shown.signs & (Sign.HAS_MANA - 1)), _MOST_MARKED)
+    marked = some(np.flatnonzero(shown.signs & (StatusFlag.HAS_MANA - 1)), _MOST_MARKED)
     for sign, look, colour, size, height in _SIGNS if len(marked) else ():
         if len(rows := marked[shown.signs[marked] & sign.value != 0]):
             radii = looks.radius[shown.kind[rows]]
@@ -57,7 +57,7 @@ def mark(overlay: Overlay, shown: Shown, positions: Array, looks: Looks, now: fl
             overlay.sign(look, positions[rows] - np.outer(radii, (0, height)), sizes, colour, 1.4 * now % 1)
 
 
-def _reaching(effects: Effects, record: Record, team: int | None, looks: Looks, start: float) -> None:
+def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabVisuals, start: float) -> None:
     kind, at, aim, colours = record["kind"], record["position"], record["aim"], looks.magic[record["prefab"]]
     seen, aim_seen = sees(team, record["seen_by"]), sees(team, record["aim_seen_by"])
 
@@ -83,7 +83,9 @@ def _reaching(effects: Effects, record: Record, team: int | None, looks: Looks, 
             add(Spell.ORB, seen & aim_seen, at, aim, 0.3, np.maximum(np.hypot(*(aim - at).T) / record["speed"], 0.1))
 
 
-def _from_the_sky(effects: Effects, burst: Record, records: Sequence[Record], team: int | None, looks: Looks) -> None:
+def _from_the_sky(
+    effects: Effects, burst: Record, records: Sequence[Record], team: int | None, looks: PrefabVisuals
+) -> None:
     is_wide = burst["radius"] > WIDEST
     for hurt in (other for other in records if other["kind"] == "damaged" and other["tick"] == burst["tick"]):
         is_struck = sees(team, hurt["seen_by"]) & np.isin(hurt["source"], burst["handle"][is_wide])

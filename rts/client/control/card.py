@@ -9,13 +9,13 @@ from typing import Any, cast
 import numpy as np
 
 from rts.api.units import Units
-from rts.client.control.command import BATCH, Command
 from rts.client.control.orders import Verb
+from rts.client.control.player_controller import BATCH, PlayerController
 from rts.client.control.powers import Power, title_of
 from rts.client.keymap import ACTIONS, IN_MATCH, Keymap
-from rts.sim.answers import YES, Answer
-from rts.sim.catalog import Catalog
-from rts.sim.navigation import STANCES, Stance
+from rts.sim.core.catalog import Catalog
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.movement.navigation import STANCES, Stance
 
 SLOTS = 15
 
@@ -41,13 +41,13 @@ class Action:
     key: str
     do: Callable[[bool], object]
     note: str = ""
-    answer: Answer = YES
+    answer: CommandResult = YES
     caption: str = ""
     is_on: bool = False
     power: Power | None = None
 
 
-def actions(command: Command, catalog: Catalog, keymap: Keymap) -> list[Action]:
+def actions(command: PlayerController, catalog: Catalog, keymap: Keymap) -> list[Action]:
     """At most `SLOTS`, each with a key of its own. A longer list is cut into pages."""
     if not (units := command.units):
         return []
@@ -67,7 +67,7 @@ def actions(command: Command, catalog: Catalog, keymap: Keymap) -> list[Action]:
     return [*offered[start : start + SLOTS - 1], more]
 
 
-def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
+def _orders(command: PlayerController, units: Units, can_build: bool) -> list[Action]:
     movers, workers = units[units.speed > 0], units.having("worker")
     attack = _aimed(command, "attack", "Attack an enemy, or go to a point and fight on the way.")
     stop = Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order.")
@@ -122,7 +122,7 @@ def _orders(command: Command, units: Units, can_build: bool) -> list[Action]:
     return offered
 
 
-def _production(command: Command, catalog: Catalog, units: Units) -> list[Action]:
+def _production(command: PlayerController, catalog: Catalog, units: Units) -> list[Action]:
     producers = units.finished.having("production")
     parts = [catalog.prefabs[kind].production for kind in np.unique(producers.get("body", "kind"))]
     names = _distinct(part.trains + part.researches for part in parts)
@@ -137,13 +137,13 @@ def _production(command: Command, catalog: Catalog, units: Units) -> list[Action
     return offered
 
 
-def _abilities(command: Command, units: Units) -> list[Action]:
+def _abilities(command: PlayerController, units: Units) -> list[Action]:
     """The button of one that is not learnt yet learns it."""
     offered = []
     for name, definition in units.abilities.items():
         power = Power.of(units, name, definition)
         is_new = not power.level and power.learning is not None
-        answer = cast(Answer, power.learning) if is_new else units.check_cast(name)
+        answer = cast(CommandResult, power.learning) if is_new else units.check_cast(name)
         do = partial(_unshifted, command.learn if is_new else command.choose_ability, name)
         title, key, is_on = title_of(name, definition), definition.hotkey, command.casting == name
         offered.append(Action(title, power.glyph, key, do, definition.description, answer, is_on=is_on, power=power))
@@ -154,25 +154,25 @@ def _unshifted(do: Callable[[str], object], name: str, _: bool) -> None:
     do(name)
 
 
-def _aimed(command: Command, verb: Verb, note: str) -> Action:
+def _aimed(command: PlayerController, verb: Verb, note: str) -> Action:
     return Action(
         verb.capitalize(), verb, verb, lambda _: command.set_mode(aiming=verb), note, is_on=command.aiming == verb
     )
 
 
-def _building(command: Command, catalog: Catalog, name: str) -> Action:
+def _building(command: PlayerController, catalog: Catalog, name: str) -> Action:
     action = _item(catalog, name, lambda _: command.set_mode(placing=name), command.view.can_build(name))
     return replace(action, is_on=command.placing == name)
 
 
-def _product(command: Command, catalog: Catalog, name: str, producers: Units) -> Action:
+def _product(command: PlayerController, catalog: Catalog, name: str, producers: Units) -> Action:
     answer = command.view.can_train(name, at=producers)
     action = _item(catalog, name, lambda shift: command.train(name, many=shift), answer)
     is_unit = not catalog.is_research(catalog.item(name))
     return replace(action, note=f"{action.note} Shift trains {BATCH}.".strip()) if is_unit else action
 
 
-def _item(catalog: Catalog, name: str, do: Callable[[bool], object], answer: Answer) -> Action:
+def _item(catalog: Catalog, name: str, do: Callable[[bool], object], answer: CommandResult) -> Action:
     item = catalog.item(name)
     look = look_of(catalog, item)
     return Action(catalog.title(item), item, look.hotkey if look else "", do, look.description if look else "", answer)

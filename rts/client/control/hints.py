@@ -4,14 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from rts.client.control.command import Command
-from rts.sim.catalog import Catalog
+from rts.client.control.player_controller import PlayerController
+from rts.sim.core.catalog import Catalog
 
 SECONDS = 300
 _ENOUGH_WORKERS, _ENOUGH_SOLDIERS, _SUPPLY_IN_HAND = 10, 8, 3
 
 
-def hint(command: Command, catalog: Catalog, keys: Mapping[str, str]) -> str:
+def hint(command: PlayerController, catalog: Catalog, keys: Mapping[str, str]) -> str:
     """It reads only the player's own view. `keys` are the keymap's labels."""
     me = command.view
     if me.time >= SECONDS or not me.units:

@@ -8,10 +8,10 @@ import numpy as np
 
 from rts.client.control.card import Action, actions
 from rts.client.control.mouse import DOUBLE_SECONDS
-from rts.client.hands import Hands
+from rts.client.input_state import InputState
 from rts.client.keymap import IN_MATCH
+from rts.client.match_presenter import MatchPresenter
 from rts.client.session import Session
-from rts.client.showing import Showing
 
 LOOKING = (
     ("{scroll_up}  {scroll_down}, edge", "Scroll; or drag the middle button"),
@@ -58,7 +58,7 @@ class CommonKeys:
     among: tuple[str, ...]
     """The keymap's actions that apply."""
 
-    def __init__(self, session: Showing, hands: Hands) -> None:
+    def __init__(self, session: MatchPresenter, hands: InputState) -> None:
         self._showing, self.hands = session, hands
         self.bindings: dict[str, Callable[[], object]] = {
             "escape": self._menu,
@@ -96,7 +96,7 @@ class CommonKeys:
 class Keys(CommonKeys):
     among = IN_MATCH
 
-    def __init__(self, session: Session, hands: Hands) -> None:
+    def __init__(self, session: Session, hands: InputState) -> None:
         super().__init__(session, hands)
         self._session = session
         self._last_recall = (-math.inf, "")
@@ -130,7 +130,7 @@ class Keys(CommonKeys):
     def perform(self, action: Action) -> None:
         if action.power and self.hands.ctrl and self._session.command:
             self._session.command.learn(action.power.name)
-        elif self._session.notices.heed(action.answer):
+        elif self._session.notices.report_result(action.answer):
             action.do(self.hands.shift)
 
     def _escape(self) -> None:

@@ -3,10 +3,10 @@
 import math
 import time
 
-from rts.client.battlefield.shown import Shown, body_at
-from rts.client.hands import Button, Hands, Pixel
-from rts.client.showing import Showing
-from rts.ecs.table import Array
+from rts.client.battlefield.visible_units import VisibleUnits, body_at
+from rts.client.input_state import Button, InputState, Pixel
+from rts.client.match_presenter import MatchPresenter
+from rts.engine.ecs.table import Array
 
 DOUBLE_SECONDS = 0.35
 
@@ -15,7 +15,7 @@ _SLACK, _MINIMAP_SLACK = 6, 2  # pixels by which a click may miss
 
 
 class Mouse:
-    def __init__(self, session: Showing, hands: Hands) -> None:
+    def __init__(self, session: MatchPresenter, hands: InputState) -> None:
         self._session, self._hands = session, hands
         self._anchor: Array | None = None  # in tiles, so that the box stays on the ground while the camera moves
         self._last_click = (-math.inf, -1)  # when, and on which handle
@@ -81,7 +81,7 @@ class Mouse:
         field = self._session.field
         if on_minimap:
             point, fixed = field.minimap.to_world(at), field.looks.is_building[field.shown.kind]
-            shown = Shown._make(column[fixed] for column in field.shown)
+            shown = VisibleUnits._make(column[fixed] for column in field.shown)
             row = body_at(shown, field.looks, point, _MINIMAP_SLACK * field.minimap.tiles_a_pixel)
         else:
             point, shown, row = self._session.camera.to_world(at), field.shown, self.row_at(at)

@@ -7,13 +7,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rts.api.view import View
-from rts.client.battlefield.shown import sees
-from rts.client.battlefield.spectacle import Record
+from rts.client.battlefield.event_vfx import Record
+from rts.client.battlefield.visible_units import sees
 from rts.client.render import Minimap
-from rts.ecs.table import Array
-from rts.kernels.codes import TICK_RATE
-from rts.sim.answers import Answer
-from rts.sim.catalog import Catalog
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core.catalog import Catalog
+from rts.sim.core.result import CommandResult
 
 Tone = Literal["news", "refusal", "alert", "story", "warning", "onslaught", "success"]
 """Each is also the name of a sound."""
@@ -63,7 +63,7 @@ class Notices:
         """What was said was about another seat, or another time."""
         self.showing, self.last_alert = [], None
 
-    def heed(self, answer: Answer) -> bool:
+    def report_result(self, answer: CommandResult) -> bool:
         """Whether an order was accepted. If not, the player is told why."""
         if not answer:
             self.post(answer.reason, "refusal")
@@ -72,7 +72,7 @@ class Notices:
     def age(self, seconds: float) -> None:
         self.showing = [old._replace(age=old.age + seconds) for old in self.showing if old.age + seconds < SECONDS]
 
-    def herald(self, records: Iterable[Record], team: int | None, minimap: Minimap) -> None:
+    def show_announcements(self, records: Iterable[Record], team: int | None, minimap: Minimap) -> None:
         """Tell of what a scenario has announced to a team. It needs only the records, so it serves a replay too."""
         for record in records:
             if record["kind"] in _ANNOUNCED and sees(team, record["seen_by"])[0]:
@@ -82,7 +82,7 @@ class Notices:
                     self.last_alert = record["position"][0]
                     minimap.ping(record["position"], record["tick"] / TICK_RATE, _LOOK_HERE)
 
-    def listen(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
+    def show_alerts(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
         """Tell of the last tick's events."""
         for event in view.events.of_kind(
             "damaged", "refused", "researched", "finished", "interrupted", "levelled", "respawned"

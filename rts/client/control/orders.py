@@ -5,13 +5,13 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from rts.api.landmarks import Landmarks
+from rts.api.known_structures import KnownStructures
 from rts.api.units import Units
 from rts.api.view import View
 from rts.client.control.powers import title_of
-from rts.ecs.table import Array
-from rts.sim.answers import YES, Answer
-from rts.sim.formations import Formation
+from rts.engine.ecs.table import Array
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.movement.formations import Formation
 
 Verb = Literal["move", "attack", "patrol", "gather", "repair", "rally"]
 
@@ -20,9 +20,9 @@ class Target(NamedTuple):
     """A point, and whatever the player knows to be there."""
 
     point: Array
-    enemy: Units | Landmarks | None = None
+    enemy: Units | KnownStructures | None = None
     friend: Units | None = None
-    field: Landmarks | None = None
+    field: KnownStructures | None = None
 
     @classmethod
     def at(cls, view: View, point: Array, handle: int | None) -> "Target":
@@ -51,7 +51,7 @@ class Orders:
         self._workers = units.having("worker")
         self._gatherers = self._workers[self._workers.get("worker", "capacity") > 0]
 
-    def natural(self, target: Target) -> Answer:
+    def natural(self, target: Target) -> CommandResult:
         """A right click."""
         units, friend = self._units, target.friend
         if not self._movers and units.having("production") and not (target.enemy and units.armed.any()):
@@ -66,9 +66,9 @@ class Orders:
             return self.repair(target)
         return self.move(target)
 
-    def move(self, target: Target) -> Answer:
+    def move(self, target: Target) -> CommandResult:
         if not self._movers:
-            return Answer("That cannot move")
+            return CommandResult("That cannot move")
         leader = target.friend
         if leader and leader.speed[0] and not leader.is_in(self._units)[0]:
             self._movers.follow(leader, queue=self._queue)
@@ -76,46 +76,46 @@ class Orders:
             self._walk(self._movers, target)
         return YES
 
-    def attack(self, target: Target) -> Answer:
+    def attack(self, target: Target) -> CommandResult:
         if not target.enemy:
             if not self._movers:
-                return Answer("That cannot move: choose an enemy")
+                return CommandResult("That cannot move: choose an enemy")
             self._movers.attack_move(target.point, queue=self._queue, **vars(self._marching))
             return YES
         victim = self._view.prefabs[target.enemy.prefab[0]]
         weapons = [self._view.prefabs[name].attack for name in np.unique(self._units.prefab)]
         if not any(weapon and weapon.factor_against(victim, {victim.name, *victim.body.classes}) for weapon in weapons):
-            return Answer(f"Nothing selected can hit {'aircraft' if victim.body.flying else 'that'}")
+            return CommandResult(f"Nothing selected can hit {'aircraft' if victim.body.flying else 'that'}")
         self._units.attack(target.enemy, queue=self._queue)
         return YES
 
-    def patrol(self, target: Target) -> Answer:
+    def patrol(self, target: Target) -> CommandResult:
         if not self._movers:
-            return Answer("That cannot move")
+            return CommandResult("That cannot move")
         self._movers.patrol(target.point, queue=self._queue, together=self._marching.together)
         return YES
 
-    def gather(self, target: Target) -> Answer:
+    def gather(self, target: Target) -> CommandResult:
         return self._units.gather(target.field or target.point, queue=self._queue)
 
-    def repair(self, target: Target) -> Answer:
+    def repair(self, target: Target) -> CommandResult:
         if not target.friend or not target.friend.having("building"):
-            return Answer("Choose a building of your side")
+            return CommandResult("Choose a building of your side")
         if not _needs_work(target.friend):
-            return Answer("That needs no repair")
+            return CommandResult("That needs no repair")
         return self._units.repair(target.friend, queue=self._queue)
 
-    def rally(self, target: Target) -> Answer:
+    def rally(self, target: Target) -> CommandResult:
         self._units.rally(target.field or target.point)
         return YES
 
-    def cast(self, name: str, target: Target) -> Answer:
+    def cast(self, name: str, target: Target) -> CommandResult:
         """Of those that can, the nearest does."""
         ability = self._units.abilities[name]
         body = None if ability.target == "point" else target.enemy or target.friend
         if ability.target == "unit" and not body:
             whom = {"enemies": "an enemy", "allies": "a friend", "all": "a unit"}[ability.affects]
-            return Answer(f"{title_of(name, ability)} was not cast: click on {whom}")
+            return CommandResult(f"{title_of(name, ability)} was not cast: click on {whom}")
         if ability.target == "unit_or_point" and body and not self._units.check_cast(name, body):
             body = None
         aim = body or target.point

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from rts.api.units import Units
 from rts.client.battlefield.spells import WIDEST
-from rts.sim.answers import Answer
-from rts.sim.body import Look
-from rts.sim.powers.definitions import Ability, Buff
-from rts.sim.powers.facts import Facts
+from rts.sim.abilities.ability_summary import Facts
+from rts.sim.abilities.definitions import Ability, Buff
+from rts.sim.core.body import Look
+from rts.sim.core.result import CommandResult
 
 _FIGURES = {
     "damage": "{} damage", "healing": "heals {}", "shield": "absorbs {}", "stun": "stuns for {} s",
@@ -26,7 +26,7 @@ class Power(NamedTuple):
     facts: Facts
     cooling: float
     """Seconds."""
-    learning: Answer | None
+    learning: CommandResult | None
     """Whether it can learn the next level, if it has a point to spend."""
 
     @classmethod

@@ -5,7 +5,7 @@ from typing import Any
 
 from pyglet.window import key, mouse
 
-from rts.client.hands import Button
+from rts.client.input_state import Button
 
 _BUTTONS: dict[int, Button] = {mouse.LEFT: "left", mouse.MIDDLE: "middle", mouse.RIGHT: "right"}
 _SAME = {"RETURN": "ENTER", "ADD": "EQUAL", "SUBTRACT": "MINUS", "QUOTELEFT": "GRAVE"}

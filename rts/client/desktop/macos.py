@@ -7,7 +7,7 @@ from typing import Any
 from pyglet.window import key, mouse
 
 from rts.client.desktop.base import Desktop
-from rts.client.hands import Button
+from rts.client.input_state import Button
 from rts.client.layouts import MAC_POSITIONS, key_name
 
 _KEY_EVENTS = (10, 11)  # NSEventTypeKeyDown and NSEventTypeKeyUp

@@ -9,7 +9,7 @@ from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keymap import label
 from rts.client.session import Session
-from rts.sim.catalog import Catalog
+from rts.sim.core.catalog import Catalog
 
 _CHIP_WIDTH = 70
 _RESEARCH_GLYPHS = {"attack": "research_weapons", "health": "research_armour"}

@@ -10,14 +10,14 @@ from rts.client.art.palette import Colour
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.keeping.chronicle import Chronicle
-from rts.content.plain import clock
-from rts.ecs.table import Array
+from rts.client.saves.score_history import ScoreHistory
+from rts.content.to_json import clock
+from rts.engine.ecs.table import Array
 
 _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
 
 
-def charts(paint: Painter, room: Rect, chronicle: Chronicle, colours: dict[int, Colour]) -> None:
+def charts(paint: Painter, room: Rect, chronicle: ScoreHistory, colours: dict[int, Colour]) -> None:
     """Side by side, for the seats that have a colour."""
     (times, curves), (first, last) = chronicle.curves(), map(clock, chronicle.span)
     step = (room.width + 16) // len(curves)

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from rts.client.hands import Pixel
-from rts.client.hud import lettering, theme, widgets
+from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.settings_page import settings_page
 from rts.client.hud.theme import Ink, Layout, Rect
-from rts.client.keeping.shelf import Entry
+from rts.client.input_state import Pixel
+from rts.client.match_presenter import MatchPresenter
+from rts.client.saves.save_folder import Entry
 from rts.client.settings import Settings
-from rts.client.showing import Showing
 from rts.content.files import PREFABS, SCENES
 
 Choices = Mapping[str, Callable[[], object]]
@@ -53,7 +53,7 @@ def row(paint: Painter, room: Rect, choices: Choices) -> None:
         widgets.button(paint, Rect(left + index * (width + gap), room.bottom, width, BUTTON_HEIGHT), label, click)
 
 
-def menu(paint: Painter, layout: Layout, session: Showing, more: Choices) -> None:
+def menu(paint: Painter, layout: Layout, session: MatchPresenter, more: Choices) -> None:
     show = partial(partial, setattr, session, "dialog")
     choices: Choices = {"Resume": session.close_dialog, "Controls": show("help"), "Settings": show("settings"), **more}
     pitch = BUTTON_HEIGHT + 8
@@ -62,7 +62,7 @@ def menu(paint: Painter, layout: Layout, session: Showing, more: Choices) -> Non
         widgets.button(paint, Rect(room.left, room.bottom + index * pitch, room.width, BUTTON_HEIGHT), label, click)
 
 
-def controls(paint: Painter, layout: Layout, session: Showing, keys: Help, labels: Mapping[str, str]) -> None:
+def controls(paint: Painter, layout: Layout, session: MatchPresenter, keys: Help, labels: Mapping[str, str]) -> None:
     room = box(paint, layout, 830, 544, "CONTROLS", theme.CYAN)
     for index, (heading, lines) in enumerate(keys.items()):
         x, y = room.left + index % 2 * (room.width / 2 + 8), room.top - 12 - index // 2 * 220
@@ -73,7 +73,7 @@ def controls(paint: Painter, layout: Layout, session: Showing, keys: Help, label
     row(paint, room, {"Close": session.close_dialog})
 
 
-def settings(paint: Painter, layout: Layout, session: Showing, chosen: Settings) -> None:
+def settings(paint: Painter, layout: Layout, session: MatchPresenter, chosen: Settings) -> None:
     room = box(paint, layout, 860, 600, "SETTINGS", theme.CYAN)
     above = BUTTON_HEIGHT + 12
     settings_page(paint, room._replace(bottom=room.bottom + above, height=room.height - above), chosen)
@@ -100,7 +100,7 @@ def file_row(
 def error(paint: Painter, layout: Layout, heading: str, message: str, choices: Choices) -> None:
     """Each line of the message is a paragraph. A shipped file is named without the folder that it is installed in."""
     message = message.replace(f"{SCENES}{os.sep}", "").replace(f"{PREFABS}{os.sep}", "")
-    paragraphs = (lettering.wrapped(text, 740 - 2 * _PADDING, 14)[:12] for text in message.split("\n"))
+    paragraphs = (text_layout.wrapped(text, 740 - 2 * _PADDING, 14)[:12] for text in message.split("\n"))
     lines = [line for paragraph in paragraphs for line in (*paragraph, "")][:20]
     room = box(paint, layout, 740, 140 + 20 * len(lines), heading, theme.BAD)
     for index, line in enumerate(lines):

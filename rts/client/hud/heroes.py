@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 
 from rts.api.units import Units
 from rts.client.control.card import Action
-from rts.client.control.command import Command
 from rts.client.control.keys import Keys
+from rts.client.control.player_controller import PlayerController
 from rts.client.control.powers import Power, buff_glyph, title_of
 from rts.client.hud import messages, theme, widgets
 from rts.client.hud.painter import Painter, Tip
@@ -114,7 +114,7 @@ def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
         )
 
 
-def _portraits(paint: Painter, layout: Layout, session: Session, command: Command, keys: Keys) -> None:
+def _portraits(paint: Painter, layout: Layout, session: Session, command: PlayerController, keys: Keys) -> None:
     """The player's heroes, above the card, in an order that a death does not change."""
     heroes, fallen, looks = command.view.units.having("hero"), session.game.fallen, session.field.looks
     waits = {int(fallen.handle[n]): n for n in np.flatnonzero(fallen.owner == command.view.name).tolist()}

@@ -9,18 +9,18 @@ from rts.client.control.keys import HELP
 from rts.client.hud import dialogs, theme, widgets
 from rts.client.hud.charts import charts
 from rts.client.hud.dialogs import BUTTON_HEIGHT, Choices
-from rts.client.hud.facts import scores
+from rts.client.hud.info_panels import scores
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.jumping import first_wave_on_offer
-from rts.client.keeping.shelf import data_folder, shortened
+from rts.client.saves.save_folder import data_folder, shortened
 from rts.client.session import Session
-from rts.content.plain import clock
+from rts.content.to_json import clock
 
 _PAGE, _PITCH = 8, 38
 
 
-class Ways(NamedTuple):
+class MenuCallbacks(NamedTuple):
     """The ways out of a match."""
 
     exits: Choices
@@ -28,10 +28,10 @@ class Ways(NamedTuple):
     watch: Callable[[], object]
 
 
-def dialog(paint: Painter, layout: Layout, session: Session, ways: Ways, labels: Mapping[str, str]) -> None:
+def dialog(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks, labels: Mapping[str, str]) -> None:
     if session.dialog == "menu":
         more: dict[str, Callable[[], object]] = {
-            "Save": partial(session.keeper.save, "saved"),
+            "Save": partial(session.save_manager.save, "saved"),
             "Load": session.offer_saves,
         }
         if session.may_jump:
@@ -102,7 +102,7 @@ def _waves(paint: Painter, layout: Layout, session: Session) -> None:
     dialogs.row(paint, room, {"Jump": session.jump, "Cancel": session.close_dialog})
 
 
-def _saves(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:
+def _saves(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks) -> None:
     """The first page of them. Turning it sends that page to the back."""
     saves = session.saves[:_PAGE]
     room = dialogs.box(paint, layout, 600, 176 + _PITCH * max(len(saves), 1), "LOAD", theme.CYAN)
@@ -115,8 +115,8 @@ def _saves(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None
     dialogs.row(paint, room, {"Cancel": session.close_dialog, **more})
 
 
-def _result(paint: Painter, layout: Layout, session: Session, ways: Ways) -> None:
-    game, field, replay = session.game, session.field, session.keeper.replay
+def _result(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks) -> None:
+    game, field, replay = session.game, session.field, session.save_manager.replay
     seats = [seat for seat in range(len(game.players)) if game.outcome or field.looks.team[seat] == field.team]
     heading, sentence, ink = verdict(session)
     pitch = min(24, 170 // max(len(seats), 1))
@@ -125,7 +125,7 @@ def _result(paint: Painter, layout: Layout, session: Session, ways: Ways) -> Non
     scores(paint, room._replace(height=room.height - 26), field, seats, pitch, min(pitch - 1, 14))
     colours = {seat: field.looks.rgb(seat) for seat in seats}
     plots = room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180)
-    charts(paint, plots, session.keeper.chronicle, colours)
+    charts(paint, plots, session.save_manager.score_history, colours)
     if replay:
         x, y = room.middle[0], room.bottom + BUTTON_HEIGHT + 22
         paint.text(f"Replay: {shortened(replay)}", x, y, theme.FAINT, 12, align="centre", room=room.width)

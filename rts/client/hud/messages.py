@@ -1,7 +1,7 @@
 """Text over the battlefield. It keeps to the edges, and leaves the middle to the action."""
 
 from rts.client.control.notices import SECONDS, Notice, Notices
-from rts.client.hud import lettering, theme, widgets
+from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Rect
@@ -21,8 +21,8 @@ def notices_at_the_side(paint: Painter, space: Space, notices: Notices) -> None:
     area = space.area
     widest = min(max(area.width // 4, _NARROWEST), _WIDEST)
     for age_rank, notice in enumerate(reversed(notices.showing)):
-        lines = lettering.wrapped(notice.text, widest - 2 * _PADDING, _SIZE)[:_MOST_LINES]
-        width = max((lettering.width_of(line, _SIZE) for line in lines), default=0) + 2 * _PADDING + 2
+        lines = text_layout.wrapped(notice.text, widest - 2 * _PADDING, _SIZE)[:_MOST_LINES]
+        width = max((text_layout.width_of(line, _SIZE) for line in lines), default=0) + 2 * _PADDING + 2
         height = _LINE * len(lines) + _PADDING
         place = space.highest(area.right - width, width, height) or space.highest(area.left, width, height)
         if not place and age_rank == 0:  # the latest is shown even when panels fill both sides
@@ -35,10 +35,10 @@ def notices_in_a_strip(paint: Painter, strip: Rect, notices: Notices) -> None:
     """As many lines as fit, the latest first. It is for the margin of a menu or a dialog."""
     room = min(strip.width - 80, 840)
     lines = [
-        (line, notice) for notice in reversed(notices.showing) for line in lettering.wrapped(notice.text, room, 13)
+        (line, notice) for notice in reversed(notices.showing) for line in text_layout.wrapped(notice.text, room, 13)
     ]
     for index, (line, notice) in enumerate(lines[: int(strip.height // _STRIP_LINE)], 1):
-        width = lettering.width_of(line, 13) + 2 * _PADDING
+        width = text_layout.width_of(line, 13) + 2 * _PADDING
         rect = Rect(strip.middle[0] - width / 2, strip.top - index * _STRIP_LINE, width, _STRIP_LINE)
         paint.fill(rect, theme.SHADE)
         paint.text(line, *rect.middle, _TONES[notice.tone], 13, align="centre")

@@ -9,9 +9,9 @@ from pyglet import gl
 
 from rts.client import art
 from rts.client.art.atlas import Own
-from rts.client.hands import Pixel
-from rts.client.hud import lettering, theme
+from rts.client.hud import text_layout, theme
 from rts.client.hud.theme import Ink, Rect
+from rts.client.input_state import Pixel
 from rts.client.render.quads import WIDTH, Quads, View, blending, current_viewport
 from rts.client.render.textures import bind, texture
 
@@ -122,8 +122,8 @@ class Painter:
         shadow: bool = False,
     ) -> float:
         """One line, with the middle of its capitals at `y`. It returns where the line ends."""
-        text, texels = lettering.fitted(text, room, size, bold), round(size * self._density)
-        place = self._place((text, texels, bold, "text"), lambda: lettering.picture(text, texels, bold))
+        text, texels = text_layout.fitted(text, room, size, bold), round(size * self._density)
+        place = self._place((text, texels, bold, "text"), lambda: text_layout.picture(text, texels, bold))
         width, height = place[2] / self._density, place[3] / self._density
         left, bottom = round(x - width * _ALIGNMENTS[align]), round(y - height / 2)
         if shadow:

@@ -8,16 +8,17 @@ import numpy as np
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.client.control.card import look_of
-from rts.client.hands import Hands
-from rts.client.hud import heroes, lettering, theme, widgets
+from rts.client.hud import heroes, text_layout, theme, widgets
 from rts.client.hud.buttons import item_picture
-from rts.client.hud.facts import many, portrait, scores
+from rts.client.hud.info_panels import many, portrait, scores
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
+from rts.client.input_state import InputState
 from rts.client.session import Session
-from rts.kernels.codes import GIVEN
-from rts.match.frame import Sign
-from rts.sim import orders, production
+from rts.match.frame import StatusFlag
+from rts.sim.economy import production
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import PLAYER_LAYER
 
 _PORTRAIT, _QUEUE_CELL = 116, 38
 _DOING = {
@@ -27,7 +28,7 @@ _DOING = {
 }  # fmt: skip
 
 
-def selection(paint: Painter, rect: Rect, session: Session, hands: Hands) -> None:
+def selection(paint: Painter, rect: Rect, session: Session, hands: InputState) -> None:
     widgets.well(paint, rect)
     rows, inner = session.choice.rows, rect.inset(9)
     if len(rows) == 1:
@@ -49,7 +50,7 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
     shown, looks = field.shown, field.looks
     kind, owner = int(shown.kind[row]), int(shown.owner[row])
     # Of something remembered, nothing is read from the world: it may have changed or gone.
-    live = [] if shown.remembered[row] else world.units.living(shown.handle[[row]]).tolist()
+    live = [] if shown.remembered[row] else world.units.live_rows(shown.handle[[row]]).tolist()
     frame = Rect(rect.left, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
     portrait(paint, frame, field, row)
 
@@ -72,7 +73,7 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         if world.has_powers and unit.buffs:
             heroes.buffs(paint, body._replace(bottom=body.top - 62), session, unit)
         else:
-            for line, text in enumerate(lettering.wrapped(look.description if look else "", body.width, 13)[:2]):
+            for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 13)[:2]):
                 paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
         columns, step = max(int(body.width // 104), 4), min(body.width / 4, 104)
         stats = _stats(session, live[0])[: 2 * columns] if live else []
@@ -101,13 +102,13 @@ def _status(session: Session, row: int, live: int, is_told: bool) -> str:
     units, built = session.game.world.units, session.field.shown.built[row]
     if built < 1:
         return f"Under construction, {max(built, 0):.0%}"
-    if session.field.shown.signs[row] & Sign.STUNNED:
+    if session.field.shown.signs[row] & StatusFlag.STUNNED:
         return "Stunned"
-    if session.field.shown.signs[row] & Sign.CASTING:
+    if session.field.shown.signs[row] & StatusFlag.CASTING:
         return "Casting"
     if not is_told or not units.has_navigation[live]:
         return ""
-    doing, waiting = _DOING.get(orders.NAMES[units.order_kind[live, GIVEN]], "Idle"), units.order_queued[live]
+    doing, waiting = _DOING.get(orders.NAMES[units.order_kind[live, PLAYER_LAYER]], "Idle"), units.order_queued[live]
     return f"{doing}, then {waiting} more" if waiting else doing
 
 

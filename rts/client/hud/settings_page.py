@@ -7,8 +7,8 @@ from typing import Any
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.keeping.shelf import shortened
 from rts.client.keymap import ACTIONS, USUAL
+from rts.client.saves.save_folder import shortened
 from rts.client.settings import Settings, title
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rts.client.hands import Pixel
+from rts.client.input_state import Pixel
 
 Ink = tuple[int, int, int] | tuple[int, int, int, int]
 

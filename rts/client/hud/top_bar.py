@@ -6,9 +6,9 @@ from rts.client.control.keys import CommonKeys
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.showing import Showing
-from rts.content.plain import clock
-from rts.kernels.codes import TICK_RATE
+from rts.client.match_presenter import MatchPresenter
+from rts.content.to_json import clock
+from rts.engine.constants import TICK_RATE
 from rts.match.frame import TOTALS
 
 _LAGGING = 0.9  # of the wanted speed
@@ -17,7 +17,7 @@ _LAGGING = 0.9  # of the wanted speed
 def top_bar(
     paint: Painter,
     rect: Rect,
-    session: Showing,
+    session: MatchPresenter,
     keys: CommonKeys,
     idle: str = "Spectating",
     *,
@@ -58,7 +58,7 @@ def top_bar(
     paint.text(f"seed {session.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
 
 
-def _resources(paint: Painter, session: Showing, seat: int, y: float) -> None:
+def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float) -> None:
     totals = dict(zip(TOTALS, session.field.frame.totals[seat].tolist(), strict=True))
     paint.fill(Rect(12, y - 7, 6, 14), session.field.looks.rgb(seat))
     paint.text(session.field.backdrop.seats[seat].name, 25, y, bold=True, room=78)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from rts.client.hud import lettering, theme
+from rts.client.hud import text_layout, theme
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Layout, Rect
@@ -89,7 +89,7 @@ def bar(paint: Painter, rect: Rect, fraction: float, ink: Ink) -> None:
 
 
 def label_size(text: str, size: int) -> tuple[float, float]:
-    return min(lettering.width_of(text, size, True), _WIDEST_LABEL) + 22, size + 12
+    return min(text_layout.width_of(text, size, True), _WIDEST_LABEL) + 22, size + 12
 
 
 def label(paint: Painter, text: str, x: float, y: float, ink: Ink, size: int = 14) -> None:
@@ -101,7 +101,7 @@ def label(paint: Painter, text: str, x: float, y: float, ink: Ink, size: int = 1
 
 def hint(paint: Painter, space: Space, text: str, dismiss: Callable[[], object]) -> None:
     """Advice, at the bottom left if there is room. Clicks go through it, but for the one that ends all advice."""
-    lines = lettering.wrapped(text, _HINT_WIDTH - 40, 14)
+    lines = text_layout.wrapped(text, _HINT_WIDTH - 40, 14)
     rect = space.lowest(theme.MARGIN, _HINT_WIDTH, _TIP_LINE * len(lines) + 16)
     if not rect:
         return
@@ -120,8 +120,8 @@ def tooltip(paint: Painter, layout: Layout) -> None:
     if not spot or not spot.tip:
         return
     (heading, heading_ink), *paragraphs = spot.tip
-    lines = [(line, ink) for text, ink in paragraphs for line in lettering.wrapped(text, _TIP_WIDTH, 13)[:6]]
-    widest = max([lettering.width_of(heading, 15, True), *(lettering.width_of(line, 13) for line, _ in lines)])
+    lines = [(line, ink) for text, ink in paragraphs for line in text_layout.wrapped(text, _TIP_WIDTH, 13)[:6]]
+    widest = max([text_layout.width_of(heading, 15, True), *(text_layout.width_of(line, 13) for line, _ in lines)])
     width = round(min(widest, 2 * _TIP_WIDTH)) + 2 * _TIP_PADDING + 2
     height = (len(lines) + 1) * _TIP_LINE + 2 * _TIP_PADDING
     left = min(max(spot.rect.middle[0] - width / 2, theme.MARGIN), layout.window.right - theme.MARGIN - width)

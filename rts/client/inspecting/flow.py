@@ -7,11 +7,11 @@ import math
 
 import numpy as np
 
-from rts.client.battlefield.picture import Battlefield
-from rts.client.battlefield.spectacle import unit_vectors
-from rts.content.layout import Layout
-from rts.ecs.table import Array
-from rts.sim.terrain import FlowField, Terrain, size_of
+from rts.client.battlefield.event_vfx import unit_vectors
+from rts.client.battlefield.world_view import Battlefield
+from rts.content.tile_map import TileMap
+from rts.engine.ecs.table import Array
+from rts.sim.movement.terrain import FlowField, Terrain, size_of
 
 _AHEAD = 3  # an arrow points at the node this many steps on
 
@@ -28,8 +28,8 @@ class Flow:
         shown, looks, size = field.shown, field.looks, size_of(radius)
         fixed = looks.is_building[shown.kind]
         if (known := (field.backdrop.tiles.tobytes(), shown.handle[fixed].tobytes())) != self._known:
-            self._known, self._terrain = known, Terrain(Layout(field.backdrop.tiles).open)
-            self._terrain.cover(shown.position[fixed], looks.radius[shown.kind[fixed]], +1)
+            self._known, self._terrain = known, Terrain(TileMap(field.backdrop.tiles).open)
+            self._terrain.stamp_footprints(shown.position[fixed], looks.radius[shown.kind[fixed]], +1)
         ground, shift = self._terrain.ground(size), 1 - (size - 1) / 2
         last = np.subtract(ground.fits.shape[::-1], 1)
         (x, y), (goal_x, goal_y) = np.clip((np.array([walker, goal]) + shift).astype(int), 0, last).tolist()

@@ -11,7 +11,7 @@ import numpy as np
 from rts.ai.inspector import Inspector
 from rts.api.influence import Kind
 from rts.client.session import Session
-from rts.ecs.table import Array
+from rts.engine.ecs.table import Array
 from rts.modes.waves.director import NAME as DIRECTOR
 
 Layer = Literal["targets", "ranges", "flow"]

@@ -8,12 +8,15 @@ import math
 import numpy as np
 
 from rts.api.influence import InfluenceMap
-from rts.client.battlefield.shown import bodies_in, match, some
+from rts.client.battlefield.visible_units import bodies_in, match, some
 from rts.client.inspecting.flow import Flow
 from rts.client.inspecting.inspection import Inspection
 from rts.client.render.overlay import BLUE, RED, WHITE, YELLOW, Overlay
-from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK_MOVE, BEAT, BRAIN, GIVEN, MOVE, NO_ORDER, NOBODY, WALKING
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.movement.modes import MOVING
+from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_LAYER
 
 HEAT = {"threat": (255, 40, 30), "strength": (40, 130, 255), "value": (255, 214, 40)}
 
@@ -32,7 +35,7 @@ class Layers:
     def influence(self) -> InfluenceMap | None:
         """The map that is chosen, made afresh on each beat."""
         inspection, game = self._inspection, self._session.game
-        wanted = inspection.influence, inspection.eyes, game.tick // BEAT
+        wanted = inspection.influence, inspection.eyes, game.tick // SLOW_TICK_PERIOD
         if wanted != self._influence[0]:
             view = game.view(game.players[inspection.eyes])
             self._influence = wanted, view.influence(inspection.influence) if inspection.influence else None
@@ -52,7 +55,7 @@ class Layers:
         chosen = session.choice.rows
         places = chosen if len(chosen) else bodies_in(shown, session.field.looks, area[:2], area[2:])
         units = session.game.world.units
-        rows = units.living(shown.handle[places[~shown.remembered[places]]])
+        rows = units.live_rows(shown.handle[places[~shown.remembered[places]]])
         confided = rows[inspection.may_see(units.owner[rows])]
         if "flow" in inspection.layers:
             self._draw_flow(overlay, confided if len(chosen) else confided[:0])
@@ -64,14 +67,14 @@ class Layers:
     def _draw_targets(self, overlay: Overlay, rows: Array) -> None:
         """Red to whom it shoots, yellow to whom it chases, and blue to where its brain sends it."""
         units, shown = self._session.game.world.units, self._session.field.shown
-        layer = np.where(units.order_kind[rows, BRAIN] != NO_ORDER, BRAIN, GIVEN)
+        layer = np.where(units.order_kind[rows, AI_LAYER] != NO_ORDER, AI_LAYER, PLAYER_LAYER)
         kind, shot = units.order_kind[rows, layer], units.attack_target[rows]
         sought = np.where(kind != NO_ORDER, units.order_target[rows, layer], NOBODY)
         for targets, colour in (np.where(sought != shot, sought, NOBODY), YELLOW), (shot, RED):
             places, found = match(shown.handle, targets)
             overlay.arrows(units.position[rows[found]], shown.position[places[found]], colour)
-        sent = rows[(layer == BRAIN) & ((kind == MOVE) | (kind == ATTACK_MOVE))]
-        overlay.arrows(units.position[sent], units.order_point[sent, BRAIN], BLUE)
+        sent = rows[(layer == AI_LAYER) & ((kind == MOVE) | (kind == ATTACK_MOVE))]
+        overlay.arrows(units.position[sent], units.order_point[sent, AI_LAYER], BLUE)
 
     def _draw_ranges(self, overlay: Overlay, rows: Array) -> None:
         """Weapons in red, and for one unit alone, its sight in white."""
@@ -85,7 +88,7 @@ class Layers:
     def _draw_flow(self, overlay: Overlay, rows: Array) -> None:
         """Towards the goal of the first that is walking."""
         session, units = self._session, self._session.game.world.units
-        rows = rows[(units.navigation_gait[rows] == WALKING) & ~units.flying[rows]]
+        rows = rows[(units.navigation_gait[rows] == MOVING) & ~units.flying[rows]]
         self.has_flow = bool(len(rows))
         for row in rows[:1]:
             step = math.ceil(_ARROW_PIXELS / session.camera.zoom - 0.1)

@@ -12,8 +12,8 @@ from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Rect
 from rts.client.inspecting.inspection import Inspection, Layer
 from rts.client.inspecting.layers import HEAT, Layers
-from rts.content.plain import clock
-from rts.kernels.codes import TICK_RATE
+from rts.content.to_json import clock
+from rts.engine.constants import TICK_RATE
 
 _WIDTH = 372
 _LINE, _HEAD, _FOOT, _PADDING = 18, 80, 130, 10
@@ -109,7 +109,7 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
     else:
         decision = inspector.decision
         words, ink = (f"Running {decision.winner}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
-        if inspection.unit is not None and not len(game.world.units.living(np.array([inspection.unit]))):
+        if inspection.unit is not None and not len(game.world.units.live_rows(np.array([inspection.unit]))):
             words, ink = "It is dead. This was its last decision.", theme.BAD
         elif decision.options and not inspector.switches:
             words = f"{words}. Its reasons show when it next thinks.".lstrip(". ")

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rts.client.control.powers import title_of
-from rts.client.hud import lettering, theme, widgets
+from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.menu.pages import Page, Starts, start_line
@@ -43,7 +43,7 @@ class HeroesPage(Page):
             ability = self._scene.abilities[name]
             paint.text(ability.hotkey, room.left, y, theme.GOLD, bold=True)
             paint.text(title_of(name, ability), room.left + 24, y, theme.CYAN, bold=True, room=140)
-            for line in lettering.wrapped(ability.description, room.width - 170, 13)[:2]:
+            for line in text_layout.wrapped(ability.description, room.width - 170, 13)[:2]:
                 paint.text(line, room.left + 170, y, size=13)
                 y -= 18
             y -= 12

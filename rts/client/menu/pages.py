@@ -6,18 +6,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rts.client.art.palette import PLAYER_COLOURS
-from rts.client.hud import lettering, theme, widgets
+from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.dialogs import BUTTON_HEIGHT, file_row
 from rts.client.hud.painter import Painter
 from rts.client.hud.settings_page import settings_page
 from rts.client.hud.theme import Rect
-from rts.client.keeping.shelf import Entry
-from rts.client.keeping.summaries import summary_of
 from rts.client.menu.previews import Previews, blurb
 from rts.client.menu.skirmish import Skirmish
+from rts.client.saves.save_folder import Entry
+from rts.client.saves.summaries import summary_of
 from rts.client.settings import Settings
+from rts.content.ai_config import HUMAN
 from rts.content.files import shipped_scenes
-from rts.content.minds import HUMAN
 
 _ROW, _CARD = 33, (216, 212)
 
@@ -110,7 +110,7 @@ class ScenesPage(_Paged):
             widgets.well(paint, frame := card.inset(7)._replace(bottom=card.bottom + 78, height=card.height - 85))
             title = self._previews.draw(paint, frame.inset(1), path, 0, {})
             paint.text(title, frame.left, frame.bottom - 15, theme.GOLD, 16, bold=True, room=frame.width)
-            for line, text in enumerate(lettering.wrapped(words, frame.width, 12)[:3]):
+            for line, text in enumerate(text_layout.wrapped(words, frame.width, 12)[:3]):
                 paint.text(text, frame.left, frame.bottom - 35 - 15 * line, size=12)
             paint.spot(card, name, partial(self._starts.scene, name, None, {}))
 

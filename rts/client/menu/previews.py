@@ -13,7 +13,7 @@ from rts.client.art.palette import CRYSTAL, INDEXED_COLOURS, INK, assign_colours
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.render.terrain import Terrain
-from rts.content.report import ContentError
+from rts.content.diagnostics import ContentError
 from rts.content.scene import Scene, load_scene
 from rts.match.registry import BUILT_IN
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from rts.client.camera import Camera
 from rts.client.control.notices import Notices
-from rts.client.hands import Hands
 from rts.client.hud import dialogs, messages, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
-from rts.client.keeping.shelf import all_replays, all_saves, all_scenes
+from rts.client.input_state import InputState
 from rts.client.menu.heroes import HeroesPage
 from rts.client.menu.pages import (
     FilesPage,
@@ -27,21 +26,22 @@ from rts.client.menu.previews import Previews
 from rts.client.menu.skirmish import Skirmish
 from rts.client.render import Bodies, Renderer
 from rts.client.render.terrain import Terrain
-from rts.client.stage import Stage
+from rts.client.saves.save_folder import all_replays, all_saves, all_scenes
+from rts.client.screen import Screen
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import shipped_maps
 from rts.content.maps import read_map_file
-from rts.content.report import Place, Report
 
 _LARGEST, _SIDEBAR = (1240, 720), 220  # pixels
 _NOBODY = Bodies(np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0), np.zeros(0, int), np.zeros(0, int))
 
 
-class MenuScreen(Stage):
+class MenuScreen(Screen):
     """A window keeps one, so a skirmish stays as it was last set up."""
 
-    def __init__(self, hands: Hands, paint: Painter, starts: Starts) -> None:
+    def __init__(self, hands: InputState, paint: Painter, starts: Starts) -> None:
         super().__init__(hands, paint, Notices())
-        ground = read_map_file(next(iter(shipped_maps().values())), Place(""), Report())
+        ground = read_map_file(next(iter(shipped_maps().values())), SourceLocation(""), Diagnostics())
         assert ground
         self._scenery, self._camera = Renderer(ground.tiles), Camera((ground.width, ground.height), (1, 1))
         self._scenery.set_fog(np.zeros_like(ground.open), np.ones_like(ground.open))

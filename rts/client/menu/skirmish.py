@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from rts.client.art.palette import PLAYER_COLOURS
+from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders, shipped_maps
 from rts.content.maps import read_map_file
-from rts.content.minds import DEFAULT_COMMANDER, HUMAN
-from rts.content.report import Place, Report
 
 GENERATED = "generated"
 LONGEST_SEED = 9  # digits
@@ -44,7 +44,7 @@ class Skirmish:
         return "" if len({seat.team for seat in self.seats}) > 1 else "Everyone is on one team, so nobody can fight."
 
     def choose_map(self, name: str) -> None:
-        layout = None if name == GENERATED else read_map_file(shipped_maps()[name], Place(""), Report())
+        layout = None if name == GENERATED else read_map_file(shipped_maps()[name], SourceLocation(""), Diagnostics())
         self.map, self.most = name, min(len(layout.starts) if layout else len(self._seats), len(self._seats))
         self.count = max(min(self.count, self.most), 2)
 

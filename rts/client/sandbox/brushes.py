@@ -5,17 +5,17 @@ from functools import partial
 
 import numpy as np
 
-from rts.client.battlefield.shown import some
+from rts.client.battlefield.visible_units import some
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.render.overlay import RED, Overlay
 from rts.client.sandbox.tool import Bench, Tool, line
-from rts.ecs.table import Array
+from rts.engine.ecs.table import Array
 from rts.match.sandbox import edits
 from rts.match.sandbox.erasing import erase
-from rts.sim import spawning
-from rts.sim.terrain import footprint
+from rts.sim.core import spawning
+from rts.sim.movement.terrain import footprint
 
 _COUNTS, _SIZES = (1, 5, 10, 25, 50, 100, 500), (1, 2, 3, 5, 8, 13)
 _GROUNDS = {

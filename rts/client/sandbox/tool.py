@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from rts.api.errors import ScriptError
-from rts.client.hands import Pixel
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
+from rts.client.input_state import Pixel
 from rts.client.render import Overlay
 from rts.client.session import Session
-from rts.content.report import ContentError
-from rts.ecs.table import Array
+from rts.content.diagnostics import ContentError
+from rts.engine.ecs.table import Array
 from rts.match.game import Game
-from rts.match.sandbox.history import History
+from rts.match.sandbox.undo import History
 
 ROW = 26
 _LONGEST_NAME = 32
@@ -30,7 +30,7 @@ class Bench:
     def change(self, make: Callable[..., Game], *arguments: Any) -> bool:
         """Go on with the game that an edit makes of this one, or say why not."""
         try:
-            self.session.go_on_with(make(self.session.game, *arguments))
+            self.session.switch_game(make(self.session.game, *arguments))
         except (ContentError, ScriptError) as error:
             self.refuse(error)
             return False

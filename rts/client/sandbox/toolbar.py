@@ -6,18 +6,18 @@ from functools import partial
 import numpy as np
 
 from rts.client.control.keys import Keys
-from rts.client.hands import Button, Pixel
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
+from rts.client.input_state import Button, Pixel
 from rts.client.render.overlay import YELLOW, Overlay
+from rts.client.sandbox.ai_tool import AiTool
 from rts.client.sandbox.brushes import Eraser, GroundBrush, UnitBrush
-from rts.client.sandbox.minds import Minds
 from rts.client.sandbox.tool import Bench, Tool
 from rts.client.sandbox.tools import Places, Saving, Sides
 from rts.client.session import Session
-from rts.content.report import ContentError
-from rts.ecs.table import Array
+from rts.content.diagnostics import ContentError
+from rts.engine.ecs.table import Array
 from rts.match.game import Game
 
 _TOOLS: dict[str, tuple[type[Tool] | None, str]] = {
@@ -26,7 +26,7 @@ _TOOLS: dict[str, tuple[type[Tool] | None, str]] = {
     "Ground": (GroundBrush, "Paint the map"),
     "Erase": (Eraser, "Take units out"),
     "Places": (Places, "Name points, for scripts and waves"),
-    "Minds": (Minds, "Swap and tune brains and commanders"),
+    "AiTool": (AiTool, "Swap and tune brains and commanders"),
     "Sides": (Sides, "Take over a side, or watch"),
     "Save": (Saving, "Write this as a scene file"),
 }

@@ -8,13 +8,13 @@ from pathlib import Path
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
-from rts.client.keeping.shelf import scenes_folder, shortened
 from rts.client.render.overlay import YELLOW, Overlay
 from rts.client.sandbox.tool import ROW, Bench, Name, Tool, line
-from rts.content.checking import Point
+from rts.client.saves.save_folder import scenes_folder, shortened
+from rts.content.diagnostics import ContentError
 from rts.content.files import SCENES
-from rts.content.report import ContentError
-from rts.ecs.table import Array
+from rts.content.validation import Point
+from rts.engine.ecs.table import Array
 from rts.match.reloading import change_seats
 from rts.match.sandbox import edits
 from rts.match.sandbox.writing import save_scene
@@ -81,7 +81,7 @@ class Sides(Tool):
 
     def _take(self, seat: int | None) -> None:
         if self.bench.change(change_seats, [] if seat is None else [self.session.game.players[seat]]):
-            self.session.sit(seat)
+            self.session.set_local_player(seat)
             self.session.last_seat = seat
 
 
@@ -125,7 +125,7 @@ class Saving(Tool):
             self.bench.refuse(error)
         else:
             self.name.typed = path.stem
-            self.session.keeper.mention(path)
+            self.session.save_manager.mention(path)
             self.session.notices.post(f"Saved as {shortened(path)}", "success")
 
     def _path(self, name: str) -> Path:

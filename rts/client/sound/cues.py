@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rts.client.battlefield.looks import Looks
-from rts.client.battlefield.shown import sees
-from rts.client.battlefield.spectacle import Record
+from rts.client.battlefield.event_vfx import Record
+from rts.client.battlefield.prefab_visuals import PrefabVisuals
+from rts.client.battlefield.visible_units import sees
 from rts.client.camera import Camera
-from rts.ecs.table import Array
+from rts.engine.ecs.table import Array
 
 _CARRY = 8.0  # tiles beyond the edge of the view
 _FULL_ZOOM = 24.0  # from further out, everything is fainter
@@ -20,7 +20,7 @@ class Sound(NamedTuple):
     loudness: float = 1.0
 
 
-def heard(records: Iterable[Record], team: int | None, looks: Looks, camera: Camera) -> list[Sound]:
+def heard(records: Iterable[Record], team: int | None, looks: PrefabVisuals, camera: Camera) -> list[Sound]:
     """One sound of each name, as loud as the nearest of its sources."""
     corners, loudest = np.reshape(camera.visible, (2, 2)), dict[str, float]()
     for record in records:
@@ -31,7 +31,7 @@ def heard(records: Iterable[Record], team: int | None, looks: Looks, camera: Cam
     return [Sound(name, near * min(camera.zoom / _FULL_ZOOM, 1.0)) for name, near in loudest.items() if near > 0]
 
 
-def _sources(record: Record, team: int | None, looks: Looks) -> Iterator[tuple[str, Array]]:
+def _sources(record: Record, team: int | None, looks: PrefabVisuals) -> Iterator[tuple[str, Array]]:
     if record["kind"] not in ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled"):
         return
     seen = sees(team, record["seen_by"])

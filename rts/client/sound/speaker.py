@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from rts.client.sound.cues import Sound
-from rts.client.sound.waves import wav
+from rts.client.sound.synth import wav
 
 _VOICES = 12
 _SHORTEST_GAP = 0.08  # seconds from a sound to the next of its name

@@ -5,18 +5,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from rts.client.hud import facts, theme, widgets
+from rts.client.hud import info_panels, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.render import Overlay
 from rts.client.render.textures import Surface
 from rts.client.video.encoding import View
-from rts.client.viewer.cautions import result
-from rts.client.viewer.director import Director
+from rts.client.viewer.auto_camera import AutoCamera
 from rts.client.viewer.playback import Playback
-from rts.content.plain import clock
-from rts.ecs.table import Array
-from rts.kernels.codes import TICK_RATE
+from rts.client.viewer.warnings import result
+from rts.content.to_json import clock
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
 from rts.match.replay.replay import Replay
 
 _TALLEST = 720  # a taller film has the same layout, more finely drawn
@@ -40,7 +40,7 @@ def film(
     area = Rect(0, 0, round(size[0] / scale), round(size[1] / scale))
     viewport = int(area.width), int(area.height)
     surface, paint, playback = Surface(*size), Painter(), Playback(replay, viewport, 0)
-    camera, field, director = playback.camera, playback.field, Director(playback)
+    camera, field, director = playback.camera, playback.field, AutoCamera(playback)
     playback.pace.speed = speed
     playback.look_through(seat)
     playback.seek(ticks[0])
@@ -113,7 +113,7 @@ def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> No
     eyes = "" if playback.seat is None else f", as {replay.backdrop.seats[playback.seat].name} saw it"
     paint.text(replay.backdrop.title + eyes, inner.left + 76, inner.top - 11, theme.FAINT, room=inner.width - 120)
     paint.text(f"{playback.pace.speed:g}x", inner.right, inner.top - 11, theme.GOLD, bold=True, align="right")
-    facts.scores(paint, inner._replace(height=inner.height - 30), playback.field, seats, _PITCH, 12)
+    info_panels.scores(paint, inner._replace(height=inner.height - 30), playback.field, seats, _PITCH, 12)
     paint.fill(area._replace(height=4), _GLASS)
     paint.fill(Rect(0, 0, round(area.width * done), 4), theme.GOLD)
     if playback.is_at_end and replay.outcome:

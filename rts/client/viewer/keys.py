@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from rts.client.control.keys import LOOKING, CommonKeys
-from rts.client.hands import Hands
+from rts.client.input_state import InputState
 from rts.client.keymap import IN_REPLAY
-from rts.client.viewer.director import Director
+from rts.client.viewer.auto_camera import AutoCamera
 from rts.client.viewer.playback import Playback
-from rts.kernels.codes import TICK_RATE
+from rts.engine.constants import TICK_RATE
 
 HELP = {
     "Time": (
@@ -37,7 +37,9 @@ _JUST_BEGUN = 2 * TICK_RATE  # so that pressing "previous" twice goes back two f
 class ReplayKeys(CommonKeys):
     among = IN_REPLAY
 
-    def __init__(self, playback: Playback, hands: Hands, fights: list[int], take_over: Callable[[], object]) -> None:
+    def __init__(
+        self, playback: Playback, hands: InputState, fights: list[int], take_over: Callable[[], object]
+    ) -> None:
         super().__init__(playback, hands)
         self._playback, self._fights = playback, fights
         self.bindings |= {
@@ -52,7 +54,7 @@ class ReplayKeys(CommonKeys):
             "start": partial(playback.seek, playback.replay.first_tick),
             "end": partial(playback.seek, playback.replay.last_tick),
             "next_seat": self._next_eyes,
-            "follow": lambda: playback.lead(None if playback.guide else Director(playback).update),
+            "follow": lambda: playback.lead(None if playback.guide else AutoCamera(playback).update),
             "take_over": take_over,
         }
 
@@ -80,7 +82,7 @@ class ReplayKeys(CommonKeys):
         if ticks := [tick for tick in self._fights[::way] if way * (tick - since) > 0]:
             playback.seek(ticks[0])
             playback.refresh()
-            Director(playback).cut()
+            AutoCamera(playback).cut()
         else:
             playback.notices.post(f"There is no {'later' if way > 0 else 'earlier'} fight", "refusal")
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from rts.client.hands import Hands
-from rts.client.hud import facts, theme, widgets
+from rts.client.hud import info_panels, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
+from rts.client.input_state import InputState
 from rts.client.viewer.keys import ReplayKeys
 from rts.client.viewer.playback import Playback
 
@@ -51,7 +51,7 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
     paint.spot(button, "take over", partial(keys.do, "take_over"), [(heading, theme.GOLD), (note, theme.TEXT)])
 
 
-def details(paint: Painter, rect: Rect, playback: Playback, hands: Hands) -> None:
+def details(paint: Painter, rect: Rect, playback: Playback, hands: InputState) -> None:
     """The totals, and beside them whatever is selected."""
     field, rows = playback.field, playback.choice.rows
     left = rect._replace(width=min(round(rect.width * 0.62), 620))
@@ -60,11 +60,13 @@ def details(paint: Painter, rect: Rect, playback: Playback, hands: Hands) -> Non
     widgets.well(paint, right)
     seats = list(range(len(field.backdrop.seats)))
     pitch = min((rect.height - 24) / max(len(seats), 1), 24)
-    facts.scores(paint, left.inset(8), field, seats, pitch, int(min(max(pitch, 8), 14 if left.width > 400 else 13)))
+    info_panels.scores(
+        paint, left.inset(8), field, seats, pitch, int(min(max(pitch, 8), 14 if left.width > 400 else 13))
+    )
     if len(rows) == 1:
         _one(paint, right.inset(8), playback, int(rows[0]))
     elif len(rows):
-        facts.many(paint, right.inset(2), playback, rows, hands)
+        info_panels.many(paint, right.inset(2), playback, rows, hands)
     else:
         paint.text("Click a unit for its health.", *right.middle, theme.DIMMED, 13, align="centre", room=right.width)
 
@@ -72,7 +74,7 @@ def details(paint: Painter, rect: Rect, playback: Playback, hands: Hands) -> Non
 def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
     field, shown = playback.field, playback.field.shown
     frame = Rect(rect.left + 6, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
-    facts.portrait(paint, frame, field, row)
+    info_panels.portrait(paint, frame, field, row)
     x, owner = frame.right + 12, int(shown.owner[row])
     paint.text(field.backdrop.kinds[shown.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x)
     if owner != field.looks.nobody:

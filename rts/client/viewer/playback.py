@@ -1,14 +1,14 @@
 """A replay being watched: which tick is shown, and through whose eyes."""
 
-from rts.client.battlefield.picture import FogArrays
-from rts.client.pace import SPEEDS
-from rts.client.showing import Showing
+from rts.client.battlefield.world_view import FogArrays
+from rts.client.game_clock import SPEEDS
+from rts.client.match_presenter import MatchPresenter
 from rts.content.outputs import FileError
 from rts.match.replay.recorder import FRAME_EVERY
 from rts.match.replay.replay import Replay
 
 
-class Playback(Showing):
+class Playback(MatchPresenter):
     """`seek` only notes the tick, and `refresh` shows it, so a drag along the timeline costs one seek a frame."""
 
     def __init__(self, replay: Replay, viewport: tuple[int, int], inset: int) -> None:

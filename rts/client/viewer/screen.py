@@ -3,40 +3,40 @@
 from collections.abc import Callable
 from functools import partial
 
-from rts.client.hands import Button, Hands, Pixel
-from rts.client.hud import dialogs, lettering, messages, story, theme
+from rts.client.hud import dialogs, messages, mission_panel, text_layout, theme
 from rts.client.hud.dialogs import Choices
 from rts.client.hud.painter import Painter
 from rts.client.hud.space import Space
 from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
-from rts.client.screen import Screen
+from rts.client.input_state import Button, InputState, Pixel
+from rts.client.match_screen import MatchScreen
 from rts.client.viewer import panels
-from rts.client.viewer.cautions import cautions, result
 from rts.client.viewer.keys import HELP, ReplayKeys
+from rts.client.viewer.mission import ReplayMission
 from rts.client.viewer.playback import Playback
-from rts.client.viewer.plot import Plot
 from rts.client.viewer.timeline import Timeline
-from rts.content.plain import clock
-from rts.kernels.codes import TICK_RATE
+from rts.client.viewer.warnings import cautions, result
+from rts.content.to_json import clock
+from rts.engine.constants import TICK_RATE
 from rts.match.replay.replay import Replay
 
 _TIMELINE = 56  # pixels high
 
 
-class ReplayScreen(Screen[Playback]):
+class ReplayScreen(MatchScreen[Playback]):
     def __init__(
         self,
         replay: Replay,
         size: tuple[int, int],
-        hands: Hands,
+        hands: InputState,
         paint: Painter,
         exits: Choices,
         take_over: Callable[[Playback, int], object],
         inspect: Callable[[Playback], object],
     ) -> None:
         playback = Playback(replay, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
-        self.timeline, self.plot, self.cautions = Timeline(playback), Plot(replay), cautions(replay)
+        self.timeline, self.plot, self.cautions = Timeline(playback), ReplayMission(replay), cautions(replay)
         self._exits, self._take_over = exits, partial(take_over, playback)
         self._keys = ReplayKeys(playback, hands, self.timeline.fights, lambda: self._take_over(playback.tick))
         self._keys.bindings["inspector"] = partial(inspect, playback)
@@ -74,9 +74,9 @@ class ReplayScreen(Screen[Playback]):
         playback, paint, layout = self.session, self.paint, self.layout
         top_bar(paint, layout.top_bar, playback, self._keys, "Replay")
         plot, area = self.plot, layout.battlefield
-        story.retold(paint, area, space, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared)
+        mission_panel.retold(paint, area, space, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared)
         space.take(area._replace(height=26))  # for the time that the timeline shows above the pointer
-        lines = [line for text in self.cautions for line in lettering.wrapped(text, 800, 13)[:2]]
+        lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]
         for line in reversed(lines[:6]):
             messages.along_bottom(paint, space, line, theme.GOLD, 13)
         if playback.is_at_end:

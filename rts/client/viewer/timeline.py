@@ -9,8 +9,8 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.viewer.playback import Playback
 from rts.content.outputs import FileError
-from rts.content.plain import clock
-from rts.kernels.codes import TICK_RATE
+from rts.content.to_json import clock
+from rts.engine.constants import TICK_RATE
 
 _BAR = 5  # pixels from one pile to the next
 _LABEL_ROOM, _LABEL_STEPS = 70, (5, 10, 30, 60, 120, 300, 600, 1800)

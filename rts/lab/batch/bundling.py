@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 import scipy
 
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_text, reading_as
-from rts.content.registry import Script, digest_of
-from rts.content.report import Place, Report
+from rts.content.registry import ScriptFile, digest_of
 from rts.content.scene import Placement, Scene, find_scene, load_scene
 from rts.lab.batch.jobs import BatchError, Bundle
 from rts.match.game import Game
 from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
-from rts.match.replay import rules
+from rts.match.replay import code_hash
+from rts.match.storage.scene_codec import scene_as_data, scene_from_data
 from rts.match.storage.scripts import scripts_of
-from rts.match.storage.setup import scene_as_data, scene_from_data
 
 JITTER = 0.5
 """In tiles, for a scene that does not say. Without it, every seed might give the same match."""
@@ -31,7 +31,7 @@ def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
     scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
     paths = [script.path for script in scripts_of(scene)]
     data: dict[str, Any] = {
-        "rules": rules.fingerprint(),
+        "rules": code_hash.fingerprint(),
         "libraries": [np.__version__, scipy.__version__],
         "scene": scene_as_data(scene),
         "seeded": scene.is_seeded,
@@ -52,12 +52,12 @@ def unbundle(bundled: Bundle, seed: int) -> Game:
 def _scene_of(bundled: Bundle) -> Scene:
     """A script runs as it was bundled, but under its own path, so that it finds the files beside it."""
     data = bundled.data
-    if data["rules"] != rules.fingerprint():
+    if data["rules"] != code_hash.fingerprint():
         raise BatchError("a worker has another version of rts-sandbox; install the same one everywhere")
     sources = {Path(name).resolve(): source for name, source in zip(data["paths"], data["sources"], strict=True)}
     for path, source in sources.items():  # tracebacks quote their lines from here
         linecache.cache[str(path)] = len(source), None, source.splitlines(keepends=True), str(path)
-    scripts = [Script(path, digest_of(source)) for path, source in sources.items()]
+    scripts = [ScriptFile(path, digest_of(source)) for path, source in sources.items()]
     with reading_as(sources):
         scene = scene_from_data(data["scene"], Path(data["scene"]["keys"]["title"]), scripts)
     return replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"]))
@@ -67,4 +67,4 @@ _kept_scene_of = lru_cache(8)(_scene_of)
 
 
 def _source(path: Path) -> str:
-    return read_text(path, Place(""), Report()) or ""
+    return read_text(path, SourceLocation(""), Diagnostics()) or ""

@@ -8,19 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rts.content.report import ContentError, Problem
+from rts.content.diagnostics import ContentError, Diagnostic
 
 
 class BatchError(ContentError):
     """A batch cannot start or go on, and no one bot is to blame."""
 
     def __init__(self, message: str) -> None:
-        super().__init__([Problem("", "", message)])
+        super().__init__([Diagnostic("", "", message)])
         self.args = (message,)
 
 
 @dataclass(frozen=True)
-class Fixture:
+class MatchSpec:
     """One match to play."""
 
     scene: str

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result
-from rts.lab.batch.sandbox import Sandbox
+from rts.lab.batch.worker_process import WorkerProcess
 
 T = TypeVar("T")
 Played = tuple[Job, Result, bytes | None]
@@ -41,8 +41,8 @@ def _as_completed(futures: Sequence[Any], while_waiting: Callable[[], None] | No
 
 class LocalPool:
     def __init__(self, workers: int) -> None:
-        self._all = [Sandbox() for _ in range(workers)]
-        self._free: queue.SimpleQueue[Sandbox] = queue.SimpleQueue()
+        self._all = [WorkerProcess() for _ in range(workers)]
+        self._free: queue.SimpleQueue[WorkerProcess] = queue.SimpleQueue()
         for sandbox in self._all:
             self._free.put(sandbox)
         self._threads = ThreadPoolExecutor(workers)
@@ -65,7 +65,7 @@ class LocalPool:
             sandbox.close()
         self._threads.shutdown()
 
-    def _borrowing(self, work: Callable[[Sandbox], T]) -> T:
+    def _borrowing(self, work: Callable[[WorkerProcess], T]) -> T:
         sandbox = self._free.get()
         try:
             return work(sandbox)
@@ -136,15 +136,15 @@ class ClusterPool:
 
 
 # On a worker: the sandboxes that are free, and those in use with the client that each is playing for.
-_free: list[Sandbox] = []
-_busy: dict[Sandbox, str] = {}
+_free: list[WorkerProcess] = []
+_busy: dict[WorkerProcess, str] = {}
 _lock = threading.Lock()
 
 
 def play_on_worker(client: str, *terms: Any) -> tuple[Result, bytes | None]:
     """A worker keeps its sandboxes from job to job. They end when it does."""
     with _lock:
-        sandbox = _free.pop() if _free else Sandbox()
+        sandbox = _free.pop() if _free else WorkerProcess()
         _busy[sandbox] = client
     try:
         return sandbox.play(Job(*terms))

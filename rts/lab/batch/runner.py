@@ -14,7 +14,7 @@ from typing import Any, Self
 import platformdirs
 
 from rts.content import outputs
-from rts.lab.batch.jobs import BatchError, Bundle, Fixture, Job, Result
+from rts.lab.batch.jobs import BatchError, Bundle, Job, MatchSpec, Result
 from rts.lab.batch.journal import Journal
 from rts.lab.batch.pools import ClusterPool, LocalPool
 from rts.match.storage.container import OUTPUTS, REPLAY
@@ -86,20 +86,20 @@ class Runner:
 
     def inspect(self, scene: str, overrides: Mapping[str, Any]) -> Bundle:
         """Load and check a scene."""
-        return self._bundle([Fixture(scene, 0, overrides)])[0]
+        return self._bundle([MatchSpec(scene, 0, overrides)])[0]
 
-    def read(self, fixtures: Sequence[Fixture]) -> None:
+    def read(self, fixtures: Sequence[MatchSpec]) -> None:
         """Read now the files of games that will be played later."""
         self._bundle(fixtures)
 
-    def play(self, fixtures: Sequence[Fixture]) -> list[Result]:
+    def play(self, fixtures: Sequence[MatchSpec]) -> list[Result]:
         """A result for each fixture, in order."""
         options, known = self._options, self._journal.current
         jobs = [
             Job(bundle, fixture.seed, fixture.contenders, options.seconds, options.think_limit, bool(fixture.replay))
             for fixture, bundle in zip(fixtures, self._bundle(fixtures), strict=True)
         ]
-        waiting: dict[str, list[Fixture]] = {}
+        waiting: dict[str, list[MatchSpec]] = {}
         for job, fixture in zip(jobs, fixtures, strict=True):
             if job.key not in known or (_keeps_replay(fixture, known[job.key]) and not self._has_replay(fixture, job)):
                 waiting.setdefault(job.key, []).append(fixture)
@@ -121,15 +121,15 @@ class Runner:
         return [known[job.key] for job in jobs]
 
     @staticmethod
-    def replay_path(fixture: Fixture, job: Job) -> Path:
+    def replay_path(fixture: MatchSpec, job: Job) -> Path:
         """The key is in its name, so it is never taken for a replay from before a change."""
         assert fixture.replay
         return fixture.replay / f"seed-{fixture.seed}-{job.key[:10]}.replay"
 
-    def _has_replay(self, fixture: Fixture, job: Job) -> bool:
+    def _has_replay(self, fixture: MatchSpec, job: Job) -> bool:
         return self.replay_path(fixture, job).exists()
 
-    def _bundle(self, fixtures: Sequence[Fixture]) -> list[Bundle]:
+    def _bundle(self, fixtures: Sequence[MatchSpec]) -> list[Bundle]:
         """Each scene is read once, so a file that is edited in mid-batch changes nothing.
 
         One whose map or starts follow from the seed is read once for each seed.
@@ -160,7 +160,7 @@ def check_size(games: int) -> None:
         raise BatchError(f"a batch has from 1 to {MOST_GAMES:,} games, and this one would have {games:,}")
 
 
-def _keeps_replay(fixture: Fixture, result: Result) -> bool:
+def _keeps_replay(fixture: MatchSpec, result: Result) -> bool:
     return fixture.replay is not None and result.winner not in (None, fixture.contenders[0])
 
 

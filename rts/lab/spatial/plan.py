@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation, quote
 from rts.content.files import shipped_scenes
-from rts.content.report import ContentError, Place, Report, quote
 from rts.lab.spatial import points, workloads
 from rts.lab.spatial.cases import METHODS, MOST_FOUND, UNBOUNDED, Case
 from rts.lab.spatial.workloads import GENERATORS, Workload
@@ -101,7 +101,7 @@ def listed(values: Any) -> list[Any]:
     return [each for value in values for each in listed(value)] if isinstance(values, Iterable) else [values]
 
 
-def numbers(values: Any, option: str, least: float, most: float, report: Report, whole: bool = True) -> list[Any]:
+def numbers(values: Any, option: str, least: float, most: float, report: Diagnostics, whole: bool = True) -> list[Any]:
     """In rising order. 1000, 1e3, 1_000 and 1k are all the same."""
     found = set()
     for text in (word for value in listed(values) for word in str(value).split() or [""]):
@@ -114,22 +114,22 @@ def numbers(values: Any, option: str, least: float, most: float, report: Report,
         else:
             kind = f"a whole number from {least:,} to {most:,}" if whole else f"a number from {least:g} to {most:g}"
             advice = "; a comma separates two values" if re.fullmatch(r"0\d\d", text) else ""
-            report.add(Place(option), f"should be {kind}, not {quote(text)}{advice}")
+            report.add(SourceLocation(option), f"should be {kind}, not {quote(text)}{advice}")
     return sorted(found)
 
 
-def radii(values: Any, report: Report) -> list[float]:
+def radii(values: Any, report: Diagnostics) -> list[float]:
     return numbers(values, "radius", 0, MAX_COORDINATE / 10, report, whole=False)
 
 
-def names(values: Iterable[Any], kind: str, known: Collection[str], report: Report) -> list[str]:
+def names(values: Iterable[Any], kind: str, known: Collection[str], report: Diagnostics) -> list[str]:
     found: list[str] = []
     for text in values:
         name = _spelt(text)
         if name in known or name == "all":
             found += known if name == "all" else [name]
         else:
-            report.add_unknown(Place(""), kind, text, known)
+            report.add_unknown(SourceLocation(""), kind, text, known)
     return list(dict.fromkeys(found))
 
 
@@ -138,10 +138,10 @@ def is_source(value: Any) -> bool:
     return _spelt(value) not in GENERATORS and (value in shipped_scenes() or bool(Path(value).suffix))
 
 
-def read_all(sources: Any, seconds: float | None, seed: int, report: Report) -> list[Workload]:
+def read_all(sources: Any, seconds: float | None, seed: int, report: Diagnostics) -> list[Workload]:
     """Each source is a file, a scene's name or an array."""
     if seconds is not None and not any(map(points.is_a_match, sources)):
-        report.add(Place("at"), "this chooses a moment of a scene, a save or a replay, and none was given")
+        report.add(SourceLocation("at"), "this chooses a moment of a scene, a save or a replay, and none was given")
     found: dict[str, Workload] = {}
     for source in sources:
         try:

@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from rts.content.diagnostics import ContentError, Diagnostic, quote
 from rts.content.files import shipped_scenes
-from rts.content.report import ContentError, Problem, quote
 from rts.spatial.arrays import MAX_COORDINATE, Floats, as_points
 
 MOST_POINTS = 5_000_000
@@ -61,7 +61,7 @@ def checked(values: Any, name: str) -> Floats:
 
 
 def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
-    from rts.kernels.codes import TICK_RATE
+    from rts.engine.constants import TICK_RATE
     from rts.match.loading import is_stored, load
     from rts.match.replay.replay import Replay
 
@@ -229,4 +229,4 @@ def _coordinates(path: Path, cells: list[str], numbers: list[int]) -> Floats:
 
 
 def _refuse(source: str | Path, line: int, message: str) -> NoReturn:
-    raise ContentError([Problem(str(source), f"line {line}" if line else "", message)]) from None
+    raise ContentError([Diagnostic(str(source), f"line {line}" if line else "", message)]) from None

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from rts.content.report import Place, Report
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.lab import machine
-from rts.lab.spatial import answers, entrants, plan, standings
-from rts.lab.spatial.answers import Summary
+from rts.lab.spatial import backends, plan, results, verify
+from rts.lab.spatial.backends import Backend, NoResultError
 from rts.lab.spatial.cases import METHODS, MOST_FOUND, Case
-from rts.lab.spatial.entrants import Entrant, NoResultError
 from rts.lab.spatial.plan import Plan, Task
 from rts.lab.spatial.points import MOST_POINTS
-from rts.lab.spatial.standings import Standings
+from rts.lab.spatial.results import Standings
+from rts.lab.spatial.verify import Summary
 from rts.lab.spatial.worker import Timing
 from rts.lab.spatial.workloads import GENERATORS
 
@@ -59,7 +59,7 @@ def benchmark(
     Those up to `points` take one value or a list. An index may also be a class, and points an (n, 2) array.
     A `ContentError` lists everything that is wrong with them.
     """
-    report = Report()
+    report = Diagnostics()
     for option, value, least in (("k", k, 1), ("repeats", repeats, 1), ("seed", seed, 0)):
         plan.numbers(value, option, least, 2**32, report)
     plan.numbers(limit, "limit", 0.001, 1e6, report, whole=False)
@@ -82,8 +82,8 @@ def benchmark(
         seed=seed,
         snap=snap,
     )
-    rivals = entrants.choose(plan.listed(index), report)
-    earlier = standings.read(Path(compare), report) if compare else None
+    rivals = backends.choose(plan.listed(index), report)
+    earlier = results.read(Path(compare), report) if compare else None
     report.raise_if_any()
     _require_room(chosen, report)
     if limit is None and not (plan.listed(sizes) or sources or full):
@@ -102,11 +102,11 @@ def benchmark(
     return found
 
 
-def _require_room(chosen: Plan, report: Report) -> None:
+def _require_room(chosen: Plan, report: Diagnostics) -> None:
     """Refuse a run at once if none of the lists that it asks for would fit. Otherwise those cases alone are marked."""
     tasks = (task for task in chosen.tasks(_LISTING) if task.case.query != "k_nearest" or len(chosen.queries) == 1)
     if (first := next(tasks, None)) and (fault := _too_large(first)) and all(map(_too_large, tasks)):
-        report.add(Place("{query} on {n:,} points of {workload}".format_map(first.labels)), fault)
+        report.add(SourceLocation("{query} on {n:,} points of {workload}".format_map(first.labels)), fault)
         report.raise_if_any()
 
 
@@ -118,7 +118,7 @@ def _too_large(task: Task) -> str:
 
 
 @contextmanager
-def _started(rivals: list[Entrant], report: Report) -> Iterator[None]:
+def _started(rivals: list[Backend], report: Diagnostics) -> Iterator[None]:
     with ExitStack() as running:
         for rival in reversed(rivals):  # plug-ins first, so that a broken one is reported without a wait
             running.callback(rival.stop)
@@ -126,9 +126,11 @@ def _started(rivals: list[Entrant], report: Report) -> Iterator[None]:
                 rival.queries = rival.start()
                 if not rival.queries:
                     methods = ", ".join(dict.fromkeys(METHODS.values()))
-                    report.add(Place(rival.home, rival.name), f"an index needs at least one of the methods {methods}")
+                    report.add(
+                        SourceLocation(rival.home, rival.name), f"an index needs at least one of the methods {methods}"
+                    )
             except NoResultError as error:
-                report.add(Place(rival.home), f"cannot load {rival.name}: {error.note}")
+                report.add(SourceLocation(rival.home), f"cannot load {rival.name}: {error.note}")
             report.raise_if_any()
         yield
 
@@ -137,7 +139,7 @@ def _started(rivals: list[Entrant], report: Report) -> Iterator[None]:
 class _Attempt:
     """One index on one case. Once its status is not "ok", it is asked nothing more."""
 
-    rival: Entrant
+    rival: Backend
     status: str = "ok"
     note: str = ""
     peak: float | None = None
@@ -153,14 +155,14 @@ class _Attempt:
 
 
 def _contest(
-    task: Task, rivals: list[Entrant], before: list[dict[str, Any]], repeats: int, limit: float | None
+    task: Task, rivals: list[Backend], before: list[dict[str, Any]], repeats: int, limit: float | None
 ) -> list[dict[str, Any]]:
     case, fault = task.case, _too_large(task)
     limit = limit or max(_LEAST_LIMIT, _LIMIT_A_POINT * len(case.points))
     patience = limit + _GRACE + _GRACE_A_POINT * len(case.points)
     attempts = [_Attempt(rival) for rival in rivals if case.query in rival.queries]
-    series = standings.series_of(task.labels)
-    slow = {row["index"] for row in before if row["status"] == "cut off" and standings.series_of(row) == series}
+    series = results.series_of(task.labels)
+    slow = {row["index"] for row in before if row["status"] == "cut off" and results.series_of(row) == series}
     for attempt in attempts:
         with attempt.trying():
             if fault:
@@ -180,7 +182,7 @@ def _contest(
     for attempt in attempts:
         if attempt.status == "lacking":
             attempt.rival.queries.remove(case.query)
-    return standings.ranked([_row(task, attempt) for attempt in attempts if attempt.status != "lacking"])
+    return results.ranked([_row(task, attempt) for attempt in attempts if attempt.status != "lacking"])
 
 
 def _check(case: Case, attempts: list[_Attempt], patience: float, *, moved: bool) -> None:
@@ -192,7 +194,7 @@ def _check(case: Case, attempts: list[_Attempt], patience: float, *, moved: bool
             if not moved:
                 attempt.summary = summary
                 attempt.peak = peak
-    verdicts = answers.verdicts(case.moved() if moved else case, answered) if answered else []
+    verdicts = verify.verdicts(case.moved() if moved else case, answered) if answered else []
     for attempt, verdict in zip(_going(attempts), verdicts, strict=True):
         if verdict:
             attempt.status, attempt.note = "wrong", verdict

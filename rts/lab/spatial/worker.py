@@ -19,9 +19,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.lab.parent import wait_for_end
-from rts.lab.spatial.answers import Summary, WrongAnswerError, summarise
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.peers import Later
+from rts.lab.spatial.verify import Summary, WrongAnswerError, summarise
 
 _SHORTEST_TIMING = 0.002  # seconds; a quicker tick is played several times over
 _STEP = 8  # each trial before a case has this many times the points of the one before

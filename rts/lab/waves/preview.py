@@ -9,17 +9,18 @@ from typing import Any
 import numpy as np
 
 from rts.api import arguments
-from rts.content.report import ContentError, Problem
+from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.scene import Scene
-from rts.ecs.table import Array
-from rts.kernels.codes import GIVEN, NO_ORDER, TICK_RATE
-from rts.lab.odds import Estimate
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.lab.statistics import Estimate
 from rts.match.loading import is_stored, load
-from rts.modes.rehearsal import CLEARED_IN, Rehearsal
+from rts.modes.scripts.dry_run import CLEARED_IN, DryRun
 from rts.modes.waves import routes
-from rts.sim.powers import wards
-from rts.sim.terrain import Terrain
-from rts.sim.world import World
+from rts.sim.abilities import mitigation
+from rts.sim.core.world import World
+from rts.sim.movement.terrain import Terrain
+from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
 
 MOST_WAVES = 10_000
 
@@ -111,11 +112,13 @@ def preview(
     if not 1 <= arguments.whole(waves, "the number of waves") <= MOST_WAVES:
         raise ValueError(f"a preview has from 1 to {MOST_WAVES:,} waves, not {waves:,}")
     if is_stored(scene):
-        raise ContentError([Problem(str(scene), "", "waves are previewed from a scene, not from a save or a replay")])
+        raise ContentError(
+            [Diagnostic(str(scene), "", "waves are previewed from a scene, not from a save or a replay")]
+        )
     world = load(scene, seed, overrides, autoplay=True).world
     units, standing = world.units, world.units.having("square")
     buildings = np.column_stack((units.position[standing], units.square[standing], units.owner[standing]))
-    rehearsal = Rehearsal(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
+    rehearsal = DryRun(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
     defenders = world.scene.players[world.story.defender].team if world.scene.players else ""
     made = Preview(world.scene, seed, clear, [], {}, buildings, [], False, defenders)
     for _ in rehearsal:
@@ -124,7 +127,7 @@ def preview(
                 _note(made, event)
         for event in world.past_events:
             if event["kind"] == "spawned":
-                _count(made, world, units.living(event["handle"]))
+                _count(made, world, units.live_rows(event["handle"]))
         made.goes_on = world.story.wave > waves
         if made.goes_on and all(wave["is_out"] for n, wave in world.story.open_waves.items() if n <= waves):
             break
@@ -149,11 +152,11 @@ def _count(made: Preview, world: World, rows: Array) -> None:
         return
     first, row = rows[0], made.rows[units.wave[rows[0]] - 1]
     row.units[world.catalog.names[units.kind[first]]] += len(rows)
-    row.health += float((units.health_max[rows] + wards.shields(world)[rows]).sum())
+    row.health += float((units.health_max[rows] + mitigation.shields(world)[rows]).sum())
     row.damage += float((units.attack_damage[rows] / np.maximum(units.attack_cooldown[rows], 1e-3)).sum())
-    if units.order_kind[first, GIVEN] != NO_ORDER:
-        later = queued.by_age[queued.unit[queued.by_age] == units.handle[first]]
-        stops = np.floor([units.position[first], units.order_via[first, GIVEN], *queued.via[later]]) + 0.5
+    if units.order_kind[first, PLAYER_LAYER] != NO_ORDER:
+        later = queued.spawn_order[queued.unit[queued.spawn_order] == units.handle[first]]
+        stops = np.floor([units.position[first], units.order_via[first, PLAYER_LAYER], *queued.via[later]]) + 0.5
         march = (float(units.radius[first]), bool(units.flying[first]), *map(tuple, stops.tolist()))
         if made.marches.setdefault(march, [])[-1:] != [row.wave]:
             made.marches[march].append(row.wave)

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rts.lab import odds
-from rts.lab.batch.jobs import Fixture
+from rts.lab import statistics
+from rts.lab.batch.jobs import MatchSpec
 from rts.lab.batch.runner import Options, Runner
 from rts.lab.pairing import distinct
 from rts.lab.waves.preview import Preview, preview
-from rts.modes.rehearsal import CLEARED_IN
+from rts.modes.scripts.dry_run import CLEARED_IN
 
 
 def waves(
@@ -29,7 +29,7 @@ def waves(
     made = preview(scene, most, clear=clear, seed=seed, overrides=overrides)
     if play and made.rows:
         with Runner(["waves", str(scene), play, seed, overrides], Options(**running), play) as runner:
-            results = runner.play([Fixture(str(scene), seed + game, overrides or {}) for game in range(play)])
+            results = runner.play([MatchSpec(str(scene), seed + game, overrides or {}) for game in range(play)])
         made.games, made.results_file = play, runner.path
         unfinished = [result.waves_survived for result in results if result.outcome in ("time-out", "stalemate")]
         made.unfinished = sum(survived < len(made.rows) for survived in unfinished)
@@ -37,5 +37,5 @@ def waves(
         made.distinct_games = len(results)
         for row in made.rows[: min(unfinished, default=None)]:
             outlasted = [result.waves_survived >= row.wave or result.winner == made.defenders for result in results]
-            row.survival = odds.share(list(map(float, outlasted)))
+            row.survival = statistics.share(list(map(float, outlasted)))
     return made

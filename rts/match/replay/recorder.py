@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rts.api.errors import ScriptError
 from rts.content.outputs import FileError, writing
-from rts.ecs import snapshot
-from rts.kernels.codes import BEAT, TICK_RATE
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs import snapshot
 from rts.match.frame import Frame, backdrop_of, frame_of
-from rts.match.replay import rules, track
+from rts.match.replay import code_hash, track
 from rts.match.state import fingerprints
 from rts.match.storage import container, saves
-from rts.sim.journal import Journal
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.event_buffer import EventBuffer
 
 if TYPE_CHECKING:
     from rts.match.game import Game
 
 HEAD, SPAN, CHUNK, SNAPSHOT, END = b"HEAD", b"SPAN", b"TRAK", b"SNAP", b"DONE"
-FRAME_EVERY = 2 * BEAT
+FRAME_EVERY = 2 * SLOW_TICK_PERIOD
 CHUNK_EVERY = 10 * TICK_RATE
 CHECK_EVERY = 30 * TICK_RATE
 SNAPSHOT_EVERY = 60 * TICK_RATE
@@ -69,7 +70,7 @@ class Recorder:
             if self.error:
                 raise self.error
 
-    def go_on_with(self, game: "Game") -> None:
+    def switch_game(self, game: "Game") -> None:
         """Start a new segment, for the game that a reload or a jump has made of this one."""
         self._close_segment()
         self._write(self._open_segment(game))
@@ -79,9 +80,14 @@ class Recorder:
         world, backdrop, self._game = game.world, backdrop_of(game.world), game
         speeds = [prefab.attack.projectile_speed if prefab.attack else 0.0 for prefab in world.catalog.prefabs]
         seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
-        head = {"rules": rules.fingerprint(), "setup": saves.setup_of(world), "backdrop": seen, "shot_speeds": speeds}
+        head = {
+            "rules": code_hash.fingerprint(),
+            "setup": saves.setup_of(world),
+            "backdrop": seen,
+            "shot_speeds": speeds,
+        }
         self._frames: list[Frame] = [frame_of(world)]
-        self._events = Journal()
+        self._events = EventBuffer()
         self._commands: list[Any] = []
         self._rows, self._explored = 0, world.explored.copy()
         self._stale_events = len(world.events)  # from before the recording began

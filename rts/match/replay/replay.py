@@ -10,25 +10,25 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
-from rts.content.checking import LARGEST_NUMBER
-from rts.content.layout import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
 from rts.content.outputs import FileError
 from rts.content.scene import MOST_PLAYERS
-from rts.ecs.table import Array
-from rts.kernels import sight
-from rts.kernels.codes import TICK_RATE
-from rts.match.frame import NO_MISSILES, TOTALS, Backdrop, Figures, Frame, Kind, Missiles, Seat, Shot
+from rts.content.tile_map import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
+from rts.content.validation import LARGEST_NUMBER
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.match.frame import NO_MISSILES, TOTALS, Frame, MatchInfo, Missiles, PlayerInfo, PrefabLook, Shot, UnitRows
 from rts.match.game import Game
-from rts.match.replay import rules
-from rts.match.replay.log import segments
-from rts.match.replay.rerun import Rerun, Verdict
+from rts.match.replay import code_hash
+from rts.match.replay.index import segments
+from rts.match.replay.resimulate import Resimulation, Verdict
 from rts.match.replay.track import Chunk, between
 from rts.match.sandbox import erasing  # noqa: F401 (a replay may hold its command)
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user
 from rts.modes import surrender  # noqa: F401 (a replay may hold its command)
-from rts.sim import vision
+from rts.sim.vision import fog
+from rts.sim.vision.kernels import sight
 
 _LONGEST_FLIGHT = 3 * TICK_RATE
 
@@ -51,7 +51,7 @@ class Replay:
     ) -> None:
         self.path, self._named = Path(path), (scene, scripts)
         reader = Reader(self.path, container.REPLAY)
-        with container.interpreting(self.path):
+        with container.corrupt_on_error(self.path):
             self._logs = segments(reader)
             self._spans = [(number, span) for number, one in enumerate(self._logs) for span in one.spans]
             self._backdrops, log = [_backdrop(one.head["backdrop"]) for one in self._logs], self._logs[-1]
@@ -63,7 +63,7 @@ class Replay:
             self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
             self.map_name = str(log.head["setup"]["scene"].get("map_name", ""))
             """Empty for a map that has no name."""
-            self.rules_changed: bool = log.head["rules"] != rules.fingerprint()
+            self.rules_changed: bool = log.head["rules"] != code_hash.fingerprint()
             """Whether this version's rules or stock AI may differ from those that recorded it."""
         self.first_tick, self.last_tick = self._spans[0][1].first, log.spans[-1].last
         self.outcome, self.winner = log.outcome, log.winner
@@ -92,7 +92,7 @@ class Replay:
         seams = ((earlier.spans[-1].last, later.spans[0].first) for earlier, later in pairwise(self._logs))
         return [(before, after) for before, after in seams if before < after]
 
-    def backdrop_at(self, tick: int) -> Backdrop:
+    def backdrop_at(self, tick: int) -> MatchInfo:
         """`backdrop`, with the map as it was at a tick."""
         return replace(self.backdrop, tiles=self._backdrops[self._segment_at(tick)].tiles)
 
@@ -107,14 +107,14 @@ class Replay:
         recent = self.events(tick - (_LONGEST_FLIGHT if self._speeds.any() else tick - before.tick), tick)
         dead = [event["handle"] for event in recent if event["kind"] == "died" and event["tick"] >= before.tick]
         frame = between(before, after, tick, np.concatenate(dead) if dead else np.zeros(0))
-        with container.interpreting(self.path):
+        with container.corrupt_on_error(self.path):
             return frame._replace(missiles=self._missiles([event for event in recent if event["kind"] == "shot"], tick))
 
     def events(self, first: int, last: int) -> list[dict[str, Any]]:
         """The event records of the ticks from `first` up to, and not including, `last`."""
         # The chunk that ends a segment also has events of the tick at which the next one starts.
         chunks = range(self._span_at(first - 1), self._span_at(last - 1) + 1)
-        with container.interpreting(self.path):
+        with container.corrupt_on_error(self.path):
             return [event for number in chunks for event in self._chunk(number)[0].events(first, last)]
 
     def fog(self, tick: int, team: int) -> Fog:
@@ -131,9 +131,9 @@ class Replay:
             units = chunk.frame(index).units
             own = (teams[units.owner] == team).nonzero()[0]
             lit.fill(0)
-            sight.light_circles(units.position[own], units.sight[own].clip(max=2 * MAX_SIDE), width, lit)
+            sight.stamp_circles(units.position[own], units.sight[own].clip(max=2 * MAX_SIDE), width, lit)
             explored |= lit
-        return Fog(vision.unpack(lit, width), vision.unpack(explored, width))
+        return Fog(fog.unpack(lit, width), fog.unpack(explored, width))
 
     def track(self) -> dict[str, Array]:
         """Every stored frame's units, end to end: `tick`, `prefab`, `player`, and each column of a frame's units."""
@@ -141,7 +141,7 @@ class Replay:
         for chunk, skip in self._chunks():
             ticks.append(chunk.ticks.repeat(np.diff(chunk.unit_starts))[chunk.unit_starts[skip] :])
             parts.append([column[chunk.unit_starts[skip] :] for column in chunk.all_units()])
-        columns = dict(zip(Figures._fields, map(np.concatenate, zip(*parts, strict=True)), strict=True))
+        columns = dict(zip(UnitRows._fields, map(np.concatenate, zip(*parts, strict=True)), strict=True))
         prefabs = np.array([kind.name for kind in self.backdrop.kinds])[columns["kind"]]
         players = np.array([*(seat.name for seat in self.backdrop.seats), ""])[columns["owner"]]
         return {"tick": np.concatenate(ticks), "prefab": prefabs, "player": players, **columns}
@@ -192,9 +192,11 @@ class Replay:
                 break
         return replace(verdict, checks=checks)
 
-    def _rerun(self, segment: int) -> Rerun:
+    def _rerun(self, segment: int) -> Resimulation:
         first = sum(len(log.spans) for log in self._logs[:segment])
-        return Rerun(self._logs[segment], named_by_user(*self._named), lambda number: self._chunk(first + number)[0])
+        return Resimulation(
+            self._logs[segment], named_by_user(*self._named), lambda number: self._chunk(first + number)[0]
+        )
 
     def _span_at(self, tick: int) -> int:
         return max(bisect.bisect_right(self._spans, tick, key=lambda pair: pair[1].first) - 1, 0)
@@ -208,7 +210,7 @@ class Replay:
 
     def _read_chunk(self, number: int) -> tuple[Chunk, Array]:
         span = self._spans[number][1]
-        with container.interpreting(self.path):
+        with container.corrupt_on_error(self.path):
             data = self._logs[0].reader.read(span.chunk)
             chunk, explored = Chunk(data, self.backdrop), data["explored"]
             height, width = self.backdrop.tiles.shape
@@ -238,15 +240,16 @@ class Replay:
         )
 
 
-def _backdrop(data: Mapping[str, Any]) -> Backdrop:
+def _backdrop(data: Mapping[str, Any]) -> MatchInfo:
     tiles, teams = data["tiles"], list(map(str, data["teams"]))
     seats = [
-        Seat(str(s["name"]), int(s["team"]), s["colour"] and str(s["colour"]), _point(*s["start"]))
+        PlayerInfo(str(s["name"]), int(s["team"]), s["colour"] and str(s["colour"]), _point(*s["start"]))
         for s in data["seats"]
     ]
     types = (str, str, str, float, bool, bool, str, float)
     kinds = [
-        Kind._make(cast(kind[name]) for cast, name in zip(types, Kind._fields, strict=True)) for kind in data["kinds"]
+        PrefabLook._make(cast(kind[name]) for cast, name in zip(types, PrefabLook._fields, strict=True))
+        for kind in data["kinds"]
     ]
     is_sound = (
         tiles.dtype == np.uint8
@@ -263,11 +266,11 @@ def _backdrop(data: Mapping[str, Any]) -> Backdrop:
     if not is_sound:
         raise ValueError("its map, players or prefabs are impossible")
     harmful = {str(name): bool(is_so) for name, is_so in dict(data.get("is_harmful", {})).items()}
-    return Backdrop(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful)
+    return MatchInfo(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful)
 
 
-def _leads_to(earlier: Backdrop, last: Backdrop) -> bool:
-    def essence(backdrop: Backdrop) -> Any:
+def _leads_to(earlier: MatchInfo, last: MatchInfo) -> bool:
+    def essence(backdrop: MatchInfo) -> Any:
         return backdrop.tiles.shape, backdrop.fog, [seat.team for seat in backdrop.seats]
 
     return essence(earlier) == essence(last) and len(earlier.kinds) <= len(last.kinds)

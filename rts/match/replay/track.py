@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from rts.ecs.table import Array
-from rts.match.frame import NO_MISSILES, TOTALS, Backdrop, Figures, Frame, Recollections
-from rts.match.storage.soundness import check_event
-from rts.sim.journal import Journal
+from rts.engine.ecs.table import Array
+from rts.match.frame import NO_MISSILES, TOTALS, Frame, LastSeenRows, MatchInfo, UnitRows
+from rts.match.storage.validate_state import check_event
+from rts.sim.core.event_buffer import EventBuffer
 
-Columns = TypeVar("Columns", Figures, Recollections)
+Columns = TypeVar("Columns", UnitRows, LastSeenRows)
 
 # How each column is stored: its type, and for one of whole numbers that holds fractions, how many steps make 1.
 _STORED: dict[str, tuple[str, int]] = {
@@ -47,7 +47,7 @@ def stored(name: str, values: Array) -> Array:
     return np.rint(scaled, out=scaled).clip(limits.min, limits.max, out=scaled).astype(dtype)
 
 
-def pack(frames: Sequence[Frame], events: Journal) -> dict[str, Any]:
+def pack(frames: Sequence[Frame], events: EventBuffer) -> dict[str, Any]:
     return {
         "ticks": np.array([frame.tick for frame in frames]),
         "units": _pack_columns([frame.units for frame in frames]),
@@ -71,7 +71,7 @@ def _narrowed(values: Any) -> Any:
 class Chunk:
     """A few seconds of a track, checked against the match that it belongs to."""
 
-    def __init__(self, data: Mapping[str, Any], backdrop: Backdrop) -> None:
+    def __init__(self, data: Mapping[str, Any], backdrop: MatchInfo) -> None:
         self.ticks: Array = data["ticks"].astype(np.int64)
         self.totals: Array = data["totals"].astype(float)
         if self.totals.shape != (len(self.ticks), len(backdrop.seats), len(TOTALS)) or not len(self.ticks):
@@ -81,17 +81,17 @@ class Chunk:
         self._limits = {"kind": len(backdrop.kinds), "owner": len(backdrop.seats) + 1, "team": len(backdrop.teams) + 1}
         nothing = np.zeros(len(data["units"]["handle"]), np.uint8)
         self._units, self._memories = dict.fromkeys(_POWERS, nothing) | data["units"], data["memories"]
-        self.unit_starts = self._checked(self._units, Figures._fields)
-        self._memory_starts = self._checked(self._memories, Recollections._fields)
+        self.unit_starts = self._checked(self._units, UnitRows._fields)
+        self._memory_starts = self._checked(self._memories, LastSeenRows._fields)
         self._packed_events = data["events"]
 
     def frame(self, index: int) -> Frame:
-        units = _unpack(Figures, self._units, slice(*self.unit_starts[index : index + 2]))
-        memories = _unpack(Recollections, self._memories, slice(*self._memory_starts[index : index + 2]))
+        units = _unpack(UnitRows, self._units, slice(*self.unit_starts[index : index + 2]))
+        memories = _unpack(LastSeenRows, self._memories, slice(*self._memory_starts[index : index + 2]))
         return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index])
 
-    def all_units(self) -> Figures:
-        return _unpack(Figures, self._units, slice(None))
+    def all_units(self) -> UnitRows:
+        return _unpack(UnitRows, self._units, slice(None))
 
     def events(self, first: int, last: int) -> list[dict[str, Any]]:
         """Those from tick `first` up to, and not including, `last`."""
@@ -141,7 +141,7 @@ def _unpack(cls: type[Columns], columns: Mapping[str, Array], part: slice) -> Co
 def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
     """The frame of a tick between two recorded ones, less the units that are known to have died by then."""
     units = (
-        Figures._make(column[~np.isin(before.units.handle, dead)] for column in before.units)
+        UnitRows._make(column[~np.isin(before.units.handle, dead)] for column in before.units)
         if len(dead)
         else before.units
     )

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rts.ai.inspector import Inspector
+from rts.content.diagnostics import unknown
 from rts.content.outputs import FileError
-from rts.content.report import unknown
-from rts.kernels.codes import SLOT_BITS, TICK_RATE
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.handles import SLOT_BITS
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
 from rts.modes.waves.director import NAME as DIRECTOR

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from rts.content.checking import Point
+from rts.content.ai_config import DEFAULT_COMMANDER
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_toml
-from rts.content.layout import BLOCKED_LETTERS, Layout
-from rts.content.minds import DEFAULT_COMMANDER
 from rts.content.overrides import apply_overrides, key_part
-from rts.content.report import Place, Report
 from rts.content.scene import Scene
-from rts.ecs.table import Array
+from rts.content.tile_map import BLOCKED_LETTERS, TileMap
+from rts.content.validation import Point
+from rts.engine.ecs.table import Array
 from rts.match.game import Game
 from rts.match.reloading import change_scene, reload
 from rts.match.sandbox import recovery
@@ -32,7 +32,7 @@ def table_of(scene: Scene, overrides: Mapping[str, Any] | None = None) -> dict[s
     """What a scene's file holds, with the overrides that are not of prefabs and the like."""
     if not scene.sources:
         return recovery.table_of(scene)
-    table = read_toml(scene.file, Place(""), report := Report()) or {}
+    table = read_toml(scene.file, SourceLocation(""), report := Diagnostics()) or {}
     apply_overrides(table, scene.overrides if overrides is None else overrides, report)
     report.raise_if_any()
     return table
@@ -42,10 +42,10 @@ def paint(game: Game, where: Array, letter: str) -> Game:
     """Give a letter to the tiles of a (height, width) mask. Those under buildings and the map's starts stay open."""
     scene, terrain = game.world.scene, game.world.terrain
     if letter in BLOCKED_LETTERS:
-        where = where & (terrain.open | ~terrain.bare)
+        where = where & (terrain.open | ~terrain.static_walkable)
         for x, y in scene.layout.starts:
             where[int(y), int(x)] = False
-    ground = Layout(np.where(where, ord(letter), scene.layout.tiles))
+    ground = TileMap(np.where(where, ord(letter), scene.layout.tiles))
 
     def is_open(at: Any) -> bool:
         x, y = scene.places[at] if isinstance(at, str) else at

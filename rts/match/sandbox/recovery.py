@@ -11,21 +11,21 @@ from typing import Any
 
 import numpy as np
 
+from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
+from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders
-from rts.content.layout import Layout
-from rts.content.minds import DEFAULT_COMMANDER, HUMAN, CommanderReader, Mind
 from rts.content.prefabs import SECTIONS, Library, Prefab
-from rts.content.report import Place, Report
 from rts.content.scene import Player, Scene, read_scene
-from rts.ecs.schema import Declared
+from rts.content.tile_map import TileMap
+from rts.engine.ecs.schema import Schema
 from rts.match.registry import BUILT_IN
 from rts.match.storage.scripts import scripts_of
-from rts.sim.powers.effect import Effect
+from rts.sim.abilities.effect import Effect
 
 
 def overridden(scene: Scene, seed: int, overrides: Mapping[str, Any]) -> Scene:
     """The scene with these changes made part of it. It has no files either."""
-    report = Report()
+    report = Diagnostics()
     registry = replace(BUILT_IN, trusted=frozenset(script.path for script in scripts_of(scene)))
     edited = read_scene(table_of(scene), scene.path, Library(registry, report), report, seed, overrides)
     return replace(edited, sources=(), overrides={})
@@ -39,7 +39,7 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> di
     table["map"] = {"rows": rows_of(scene.layout)}
     table["places"] = _written(scene.places)
     table["players"] = {player.name: _seat(player, names) for player in scene.players}
-    shipped = Library(BUILT_IN, Report()).definitions()
+    shipped = Library(BUILT_IN, Diagnostics()).definitions()
     for section in SECTIONS:
         usual, own = _written(getattr(shipped, section)), _written(getattr(scene, section))
         table[section] = {name: one for name, one in own.items() if one != usual.get(name)}
@@ -52,7 +52,7 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> di
     return table
 
 
-def rows_of(layout: Layout) -> str:
+def rows_of(layout: TileMap) -> str:
     return "".join(f"{row.tobytes().decode()}\n" for row in layout.tiles)
 
 
@@ -69,7 +69,7 @@ def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, Any]:
     return {key: value for key, value in seat.items() if value is not None}
 
 
-def _commander(mind: Mind, script_names: Mapping[Path, str]) -> str | dict[str, Any]:
+def _commander(mind: AgentConfig, script_names: Mapping[Path, str]) -> str | dict[str, Any]:
     """A shipped commander's name, if it is just that one, or else its table."""
     table = _written(mind)
     if mind.scripts:
@@ -80,10 +80,10 @@ def _commander(mind: Mind, script_names: Mapping[Path, str]) -> str | dict[str, 
 @cache
 def _stock_commanders() -> dict[str, dict[str, Any]]:
     """The tables of the shipped commanders that belong to no one scene."""
-    report = Report()
+    report = Diagnostics()
     Library(BUILT_IN, report).definitions()  # which tells the report the prefabs' names
     names = [name for name, path in shipped_commanders().items() if path.is_relative_to(PREFABS)]
-    return {name: _written(CommanderReader(BUILT_IN, report).read(name, PREFABS, Place(""))) for name in names}
+    return {name: _written(CommanderReader(BUILT_IN, report).read(name, PREFABS, SourceLocation(""))) for name in names}
 
 
 def _written(value: Any) -> Any:
@@ -91,14 +91,14 @@ def _written(value: Any) -> Any:
     match value:
         case Prefab():
             return _written({**value.parts, "brain": value.brain})
-        case Mind():
+        case AgentConfig():
             listed = [part for part in value.parts if part.is_listed]
             settings = {part.name: _changed(part.cls, part.settings) for part in listed}
             own = {name: table for name, table in settings.items() if table}
             return {"behaviours": list(settings), "think_every": value.think_every, **own, **_written(value.tables)}
         case Effect():  # it is known by its key, so that is written even at its default
             return {value.key: _written(getattr(value, value.key))} | _changed(type(value), vars(value))
-        case Declared():
+        case Schema():
             return _changed(type(value), vars(value))
         case Mapping():
             return {key: _written(item) for key, item in value.items() if item is not None}
@@ -109,7 +109,7 @@ def _written(value: Any) -> Any:
     return value
 
 
-def _changed(cls: type[Declared], values: Mapping[str, Any]) -> dict[str, Any]:
+def _changed(cls: type[Schema], values: Mapping[str, Any]) -> dict[str, Any]:
     settings = cls.settings()
     written = _written({name: value for name, value in values.items() if name in settings})
     return {name: value for name, value in written.items() if value != _written(settings[name].default)}

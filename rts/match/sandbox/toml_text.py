@@ -11,8 +11,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable
 
-from rts.content.layout import BLOCKED_LETTERS, OPEN_LETTERS
 from rts.content.prefabs import SECTIONS
+from rts.content.tile_map import BLOCKED_LETTERS, OPEN_LETTERS
 
 _WIDTH = 110  # letters; a table or a list that would be longer gets lines of its own
 _STRING_OR_COMMENT = re.compile(

@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 from rts.content import outputs
-from rts.content.checking import merged
+from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation
 from rts.content.files import SCENES, read_text, read_toml, shipped_commanders, shipped_maps
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SECTIONS, Library
-from rts.content.report import ContentError, Place, Report
-from rts.content.scene import Scene, SceneKeys, load_scene, read_scene
+from rts.content.scene import Scene, SceneConfig, load_scene, read_scene
+from rts.content.validation import merged
 from rts.match.game import Game
 from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
 from rts.match.sandbox import recovery, toml_text
-from rts.match.sandbox.census import census, spot
 from rts.match.sandbox.edits import table_of
+from rts.match.sandbox.export_units import census, spot
+from rts.match.storage.scene_codec import scene_as_data
 from rts.match.storage.scripts import describe, scripts_of
-from rts.match.storage.setup import scene_as_data
 
 
 def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: Any) -> None:
@@ -48,7 +48,7 @@ def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: A
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         _bring_files(scene, path.parent)
-    report = Report()
+    report = Diagnostics()
     begin(read_scene(tomllib.loads(text), path, Library(BUILT_IN, report), report, game.seed, {}), game.seed, True)
     outputs.write(path, outputs.OWN_FILE, text.encode())
 
@@ -57,8 +57,8 @@ def _earlier_text(scene: Scene, path: Path) -> str:
     """The file whose comments are to be kept. A shipped scene's are about that scene, and not about this one."""
     is_theirs = scene.sources and scene.file.resolve().parent != SCENES.resolve()
     for file in (path, scene.file) if is_theirs else (path,):
-        if read_toml(file, Place(""), Report()):
-            return read_text(file, Place(""), Report()) or ""
+        if read_toml(file, SourceLocation(""), Diagnostics()):
+            return read_text(file, SourceLocation(""), Diagnostics()) or ""
     return ""
 
 
@@ -83,7 +83,7 @@ def _table(game: Game, keys: dict[str, Any], earlier_keys: Container[str]) -> di
         ground = {"size": list(game.map_size)}
     else:
         ground = {"rows": recovery.rows_of(scene.layout)}
-    usual = {name: field.default for name, field in SceneKeys.settings().items()}
+    usual = {name: field.default for name, field in SceneConfig.settings().items()}
     ordered = {"title": None} | table | {"units": units, "map": ground}
     return {
         key: value for key, value in ordered.items() if key in earlier_keys or value not in (usual.get(key), {}, [])
@@ -108,15 +108,15 @@ def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str
     for key, value in overrides.items():
         section, _, rest = key.partition(".")
         if section in SECTIONS and "." in rest:
-            apply_overrides(changes, {f"changed.{key}": value}, Report())
+            apply_overrides(changes, {f"changed.{key}": value}, Diagnostics())
     if not changes:
         return
-    report, included = Report(), [read_toml(file, Place(""), Report()) or {} for file in scene.files]
+    report, included = Diagnostics(), [read_toml(file, SourceLocation(""), Diagnostics()) or {} for file in scene.files]
     changed = [(section, name) for section, tables in changes["changed"].items() for name in tables]
     if any(name in file.get(section, {}) for section, name in changed for file in included):
         _take_in_includes(table, scene, included)
     library = Library(BUILT_IN, report)
-    library.add(table, {}, scene.file.parent, Place(""))
+    library.add(table, {}, scene.file.parent, SourceLocation(""))
     own = {(section, name) for section in SECTIONS for name in table.get(section, {})}
     apply_library_overrides(library, overrides, report)
     for section, name in (pair for pair in changed if pair not in own):

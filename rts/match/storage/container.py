@@ -24,8 +24,8 @@ import numpy as np
 import zstandard
 
 from rts.content import outputs
+from rts.content.diagnostics import ContentError
 from rts.content.outputs import FileError
-from rts.content.report import ContentError
 
 VERSION = 2
 SAVE, REPLAY = "save", "replay"
@@ -81,7 +81,7 @@ def create(path: Path, kind: str, records: bytes, *, force: bool = False) -> Non
 
 
 @contextmanager
-def interpreting(path: Path) -> Iterator[None]:
+def corrupt_on_error(path: Path) -> Iterator[None]:
     """Within this, whatever goes wrong because data is not as it was written is reported as corruption."""
     try:
         yield
@@ -115,7 +115,7 @@ class Reader:
             self._file.close()
 
     def read(self, record: Record) -> Any:
-        with interpreting(self.path):
+        with corrupt_on_error(self.path):
             self._file.seek(record.offset)
             payload = self._file.read(record.packed)
             if zstandard.frame_content_size(payload) != record.unpacked:

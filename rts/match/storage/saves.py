@@ -6,7 +6,7 @@ from typing import Any
 from rts.match.setup import MatchWorld
 from rts.match.storage import container
 from rts.match.storage.container import SAVE, CutShortError, Reader
-from rts.match.storage.setup import scene_as_data
+from rts.match.storage.scene_codec import scene_as_data
 
 _TAG = b"SAVE"
 
@@ -26,6 +26,6 @@ def read(path: Path) -> tuple[Any, Any]:
     reader = Reader(path, SAVE)
     if reader.fault or not reader.records:
         raise reader.fault or CutShortError(path, "this file is truncated: it ends after its header")
-    with container.interpreting(path):
+    with container.corrupt_on_error(path):
         content = reader.read(reader.records[0])
         return content["setup"], content["snapshot"]

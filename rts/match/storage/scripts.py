@@ -8,50 +8,50 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.files import SCENES, read_text
 from rts.content.outputs import FileError
-from rts.content.registry import Script, digest_of
-from rts.content.report import ContentError, Place, Problem, Report
+from rts.content.registry import ScriptFile, digest_of
 from rts.content.scene import Scene, find_scene, load_scene
 from rts.match.registry import BUILT_IN
 
 
-def scripts_of(scene: Scene) -> list[Script]:
+def scripts_of(scene: Scene) -> list[ScriptFile]:
     """The scene's own, and then its commanders'."""
     minds = [player.commander for player in scene.players if player.commander]
     return list(dict.fromkeys([*scene.registry.scripts, *(script for mind in minds for script in mind.scripts)]))
 
 
-def describe(scripts: Sequence[Script]) -> list[dict[str, Any]]:
+def describe(scripts: Sequence[ScriptFile]) -> list[dict[str, Any]]:
     """A name has only as many of its folders as tell it from the others', because files get passed around."""
     shipped = _shipped().values()
     return [{"name": _name(s.path, scripts), "digest": s.digest, "shipped": s.path in shipped} for s in scripts]
 
 
-def _name(path: Path, scripts: Sequence[Script]) -> str:
+def _name(path: Path, scripts: Sequence[ScriptFile]) -> str:
     depth, others = 1, [script.path for script in scripts if script.path != path and path not in _shipped().values()]
     while any(other.parts[-depth:] == path.parts[-depth:] for other in others):
         depth += 1
     return Path(*path.parts[-depth:]).as_posix()
 
 
-def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str | Path) -> list[Script]:
-    report, found = Report(), []
+def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str | Path) -> list[ScriptFile]:
+    report, found = Diagnostics(), []
     for path in map(Path, [scripts] if isinstance(scripts, str | Path) else scripts):
-        if (source := read_text(path, Place(""), report)) is not None:
-            found.append(Script(path.resolve(), digest_of(source)))
+        if (source := read_text(path, SourceLocation(""), report)) is not None:
+            found.append(ScriptFile(path.resolve(), digest_of(source)))
     report.raise_if_any()
     try:
         found += scripts_of(load_scene(find_scene(scene), BUILT_IN)) if scene else []
     except ContentError as error:
-        advice = Problem(
+        advice = Diagnostic(
             str(scene), "", "only its scripts are needed here, so you can name those with --script instead"
         )
         raise ContentError([*error.problems, advice]) from None
     return list(dict.fromkeys(found))
 
 
-def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) -> list[Path]:
+def locate(stored: Sequence[dict[str, Any]], named: list[ScriptFile], source: Path) -> list[Path]:
     """A path for each stored script. One that the user named matches by its content, or else by its file's name."""
     paths: list[Path | None] = [_shipped().get(entry["name"]) if entry["shipped"] else None for entry in stored]
     spare = [script for script in named if script.path not in paths]
@@ -73,7 +73,7 @@ def locate(stored: Sequence[dict[str, Any]], named: list[Script], source: Path) 
     return [path for path in paths if path]
 
 
-def _matches(script: Script, key: str, value: str) -> bool:
+def _matches(script: ScriptFile, key: str, value: str) -> bool:
     return (
         script.digest == value
         if key == "digest"

@@ -9,17 +9,17 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from rts.api.errors import ScriptError, blaming
+from rts.api.errors import ScriptError, error_at
 from rts.api.events import Event
 from rts.api.scenario import Scenario
 from rts.api.units import Units
-from rts.content.checking import Count, PlayerName, PrefabName
-from rts.content.report import ContentError, Place, Problem, Report, unknown
-from rts.ecs.schema import saved, setting
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, unknown
+from rts.content.validation import Count, PlayerName, PrefabName
+from rts.engine.ecs.schema import saved, setting
 from rts.modes.lanes.draft import assign, draft
-from rts.modes.script import Script, after, on, when
+from rts.modes.scripts.script import Script, after, on, when
 from rts.modes.victory import MUTUAL_DESTRUCTION
-from rts.sim import commands
+from rts.sim.core import commands
 
 
 class Lanes(Script):
@@ -59,8 +59,8 @@ class Lanes(Script):
         """The prefab whose brain a seat's hero has, while no person plays it."""
         return self.bots.get(seat) or self.bots.get(game.view(seat).team, "bot")
 
-    def faults(self) -> Iterator[tuple[str, str]]:
-        yield from super().faults()
+    def validate(self) -> Iterator[tuple[str, str]]:
+        yield from super().validate()
         if not any(self.roles.values()):
             yield "roles", 'some lane has to want a hero, as in `{ mid = ["mid"] }`'
 
@@ -117,16 +117,16 @@ class Lanes(Script):
                 core.remove_buff("invulnerable")
                 game.say(f"{side.capitalize()}'s core lies open.", at=core)
 
-    def _options(self, game: Scenario) -> Place:
-        return Place(str(game._world.scene.path), "options") / type(self).__name__
+    def _options(self, game: Scenario) -> SourceLocation:
+        return SourceLocation(str(game._world.scene.path), "options") / type(self).__name__
 
     def _check(self, game: Scenario, seats: list[str]) -> None:
         """Refuse what in the scene's file does not fit these rules."""
-        options, heroes, report = self._options(game), _roles_of_heroes(game), Report()
+        options, heroes, report = self._options(game), _roles_of_heroes(game), Diagnostics()
         if len(self.cores) != 2:
             cause = f'two players should each own a building tagged "core", and {len(self.cores)} do'
-            report.add(Place(options.file, "units"), cause)
-        names: list[tuple[Place, str, str, Any]] = [
+            report.add(SourceLocation(options.file, "units"), cause)
+        names: list[tuple[SourceLocation, str, str, Any]] = [
             *((options / "pool" / index, "hero", hero, heroes) for index, hero in enumerate(self.pool)),
             *((options / "picks" / seat, "seat", seat, seats) for seat in self.picks),
             *((options / "picks" / seat, "hero", hero, heroes) for seat, hero in self.picks.items()),
@@ -153,7 +153,7 @@ class Lanes(Script):
         try:
             picked = draft(picks, {name: roles[name] for name in self.pool or roles}, self.roles, game.random.choice)
         except ValueError as error:
-            raise ContentError([Problem(*self._options(game) / "pool", str(error))]) from None
+            raise ContentError([Diagnostic(*self._options(game) / "pool", str(error))]) from None
         wishes = {seat: _answer(self.lane, (game, seat, picked[seat]), "lane", [*self.roles, None]) for seat in seats}
         for seat, lane in assign(wishes, {seat: roles[picked[seat]] for seat in seats}, self.roles).items():
             self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
@@ -206,5 +206,5 @@ def _answer(method: Any, given: tuple[Any, ...], kind: str, options: Sequence[st
     """What a method that may be the user's returns, which has to be one of the options."""
     name = method(*given)
     if not isinstance(name, str | None) or name not in options:
-        raise blaming(method, f"{method.__name__} gave {given[1]} an {unknown(kind, name, filter(None, options))}")
+        raise error_at(method, f"{method.__name__} gave {given[1]} an {unknown(kind, name, filter(None, options))}")
     return name and str(name)

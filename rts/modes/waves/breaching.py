@@ -9,14 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK, ATTACK_MOVE, GIVEN, HAIR, NOBODY
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
 from rts.modes.waves.reach import ARMS_LENGTH, Goal, Reach
-from rts.sim import formations, orders, walks
-from rts.sim.orders import Order
-from rts.sim.powers import wards
-from rts.sim.terrain import Terrain, size_of
-from rts.sim.world import NO_ROWS, World
+from rts.sim.abilities import mitigation
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement import formations, path_queries
+from rts.sim.movement.terrain import Terrain, size_of
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import ATTACK, ATTACK_MOVE, PLAYER_LAYER
+from rts.sim.orders.orders import Order
 
 _SQUAD_TILES = 8  # units in one square of this side break through at the same place
 _MOST_TRIES = 8  # ways to try, when the building that shuts one lies round a corner from the weapon
@@ -34,7 +37,7 @@ def can_hurt(world: World, row: int, others: Array) -> Array:
     """Whether a unit's weapon would take health or shields from each of the others."""
     units = world.units
     amounts = units.attack_damage[row] * world.catalog.bonus[units.kind[row], units.kind[others]]
-    landing = wards.before_shields(world, others, {int(units.attack_damage_code[row]): amounts}, False)
+    landing = mitigation.before_shields(world, others, {int(units.attack_damage_code[row]): amounts}, False)
     is_spared = (units.owner[others] == world.neutral) & (units.attack_splash[row] > 0)  # a burst hits only enemies
     return (landing > 0) & (units.team[others] != units.team[row]) & ~is_spared
 
@@ -44,12 +47,12 @@ def goal_at_unit(world: World, row: int, target: int) -> Goal:
     units = world.units
     reach = units.attack_range[row] if can_hurt(world, row, np.array([target]))[0] else ARMS_LENGTH
     within = size_of(units.radius[row]) / 2 + reach + units.radius[target] - units.square[target]
-    return Goal(units.position[target], units.square[target], within + HAIR)
+    return Goal(units.position[target], units.square[target], within + POSITION_EPSILON)
 
 
 def goal_at_point(world: World, row: int, point: Array) -> Goal:
     """To stand at a point, or by the building that is on it."""
-    if len(covering := _buildings_in(world, point, point + HAIR)):
+    if len(covering := _buildings_in(world, point, point + POSITION_EPSILON)):
         return goal_at_unit(world, row, covering[0])
     return Goal(point, 0.0, world.units.radius[row] + ARMS_LENGTH)
 
@@ -67,7 +70,7 @@ def reach_by_breaking(world: World, row: int, start: Array, spared: Array = NO_R
     if key not in terrains:
         if len(terrains) >= _MOST_TERRAINS:
             del terrains[next(iter(terrains))]
-        terrains[key] = Terrain(world.terrain.bare)
+        terrains[key] = Terrain(world.terrain.static_walkable)
         terrains[key].cover(centres, halves, +1)
     return Reach(terrains[key], units.radius[row], start)
 
@@ -113,14 +116,14 @@ def open_ways(world: World, rows: Array) -> Array:
     units = world.units
     rows = rows[(units.navigation_speed[rows] > 0) & ~units.flying[rows] & (units.attack_target[rows] == NOBODY)]
     _drop_hopeless_attacks(world, rows)
-    rows = rows[units.order_kind[rows, GIVEN] == ATTACK_MOVE]
+    rows = rows[units.order_kind[rows, PLAYER_LAYER] == ATTACK_MOVE]
     if not len(rows):
         return NO_ROWS
-    rows = rows[~walks.can_reach(world, rows, units.order_via[rows, GIVEN])]
+    rows = rows[~path_queries.can_reach(world, rows, units.order_via[rows, PLAYER_LAYER])]
     cut_off = [NO_ROWS]
-    for alike in alike_groups(world, rows, *units.order_via[rows, GIVEN].T):
+    for alike in alike_groups(world, rows, *units.order_via[rows, PLAYER_LAYER].T):
         first = alike[0]
-        goal = goal_at_point(world, first, units.order_via[first, GIVEN].copy())
+        goal = goal_at_point(world, first, units.order_via[first, PLAYER_LAYER].copy())
         if not reach_of(world, first, units.position[first]).meets(goal) and not break_through(world, alike, goal):
             cut_off.append(alike)
     return np.concatenate(cut_off)
@@ -131,7 +134,9 @@ def alike_groups(world: World, rows: Array, *keys: Array) -> Iterator[Array]:
     units = world.units
     if len(rows):
         weapons = units.attack_range[rows], units.attack_damage[rows] > 0
-        yield from groups_by(rows, units.kind[rows], units.team[rows], *weapons, walks.regions(world, rows), *keys)
+        yield from groups_by(
+            rows, units.kind[rows], units.team[rows], *weapons, path_queries.regions(world, rows), *keys
+        )
 
 
 def groups_by(rows: Array, *keys: Array) -> Iterator[Array]:
@@ -145,14 +150,14 @@ def groups_by(rows: Array, *keys: Array) -> Iterator[Array]:
 def _drop_hopeless_attacks(world: World, rows: Array) -> None:
     """End attacks on the way of a march whose building has been walled off, or can no longer be hurt."""
     units = world.units
-    rows = rows[(units.order_kind[rows, GIVEN] == ATTACK) & (units.order_queued[rows] > 0)]
+    rows = rows[(units.order_kind[rows, PLAYER_LAYER] == ATTACK) & (units.order_queued[rows] > 0)]
     if not len(rows):
         return
-    targets = units.rows_of(units.order_target[rows, GIVEN])
+    targets = units.rows_of(units.order_target[rows, PLAYER_LAYER])
     is_building = (targets >= 0) & (units.square[targets] > 0)
     for alike in alike_groups(world, rows[is_building], targets[is_building]):
         first = alike[0]
-        building = units.rows_of(units.order_target[alike[:1], GIVEN])
+        building = units.rows_of(units.order_target[alike[:1], PLAYER_LAYER])
         is_in_reach = reach_of(world, first, units.position[first]).meets(goal_at_unit(world, first, building[0]))
         if not is_in_reach or not can_hurt(world, first, building)[0]:
             orders.finish(world, alike)

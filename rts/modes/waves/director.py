@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from rts.ai.behaviour import Weighed
+from rts.ai.behaviour import ScoredBehaviour
 from rts.ai.considerations import consider
 from rts.ai.curves import ramp
-from rts.ai.repertoires import named
+from rts.ai.registries import named
 from rts.ai.scheduler import Scheduler
 from rts.api import arguments
 from rts.api.units import Units
-from rts.content.minds import Mind
+from rts.content.ai_config import AgentConfig
 from rts.content.prefabs import Prefab
-from rts.ecs.schema import setting
-from rts.ecs.table import Array
-from rts.sim.world import World
+from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
+from rts.sim.core.world import World
 
 NAME = "director"
 
@@ -69,7 +69,7 @@ class Situation:
         return {"size": size, "rest": rest, "side": side, "favour": favour}
 
 
-class DirectorBehaviour(Weighed):
+class DirectorBehaviour(ScoredBehaviour):
     """One thing that a director might do to the next wave."""
 
     commitment = 0.0
@@ -166,7 +166,7 @@ BEHAVIOURS = named((BuildUp, Peak, Relax, Probe, Counter))
 class Director(Scheduler):
     """Its state is in the players' table, in the row of the nobody who owns the resources."""
 
-    def __init__(self, world: World, mind: Mind) -> None:
+    def __init__(self, world: World, mind: AgentConfig) -> None:
         super().__init__(world, mind, world.players)
         self._row = np.array([world.neutral])
         self.plan: dict[str, Any] | None = None
@@ -188,7 +188,7 @@ class Director(Scheduler):
         result = super()._call(index, method, rows, agents)
         if method == "execute":
             self.plan = self._situation.plan()
-            self._world.acts += 1
+            self._world.command_count += 1
         return result
 
     def _keys(self, rows: Array) -> tuple[Any, ...]:

@@ -7,14 +7,18 @@ import numpy as np
 
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
-from rts.ecs.table import Array
-from rts.kernels.codes import ATTACK, ATTACK_MOVE, BRAIN, ESCORT, GIVEN, HOLD, NO_ORDER, TICK_RATE
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
 from rts.modes.waves import breaching, routes
-from rts.modes.waves.keys import Wave
-from rts.sim import formations, health, nearby, nearest, orders, roster
-from rts.sim.powers import states
-from rts.sim.vectors import lengths
-from rts.sim.world import NO_ROWS, World
+from rts.modes.waves.config import Wave
+from rts.sim.abilities import states
+from rts.sim.combat import health
+from rts.sim.core import nearby, wave_members
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement import formations, nearest
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ESCORT, HOLD, NO_ORDER, PLAYER_LAYER
 
 _THERE = 3.0  # tiles beyond the crowd round a goal
 _MOST_JUDGED = 64  # of targets that nobody can walk up to, only the nearest are tried with a weapon's range
@@ -44,11 +48,11 @@ def send(world: World, wave: Wave, units: Units, together: bool) -> None:
 
 def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
     """Let those hurry who were waiting for one that has died, and find a way on for those that have none."""
-    units, rows = world.units, roster.members(world, number)
+    units, rows = world.units, wave_members.members(world, number)
     orders.keep_pace(world, rows)
     blocked = breaching.open_ways(world, rows)
     walkers = rows[units.navigation_speed[rows] > 0]
-    is_free = (units.order_kind[walkers, GIVEN] == NO_ORDER) | np.isin(walkers, blocked)
+    is_free = (units.order_kind[walkers, PLAYER_LAYER] == NO_ORDER) | np.isin(walkers, blocked)
     free = walkers[is_free & (units.order_queued[walkers] == 0)]
     is_marching = np.zeros(len(units), bool)
     is_marching[walkers] = _is_marching(world, walkers)
@@ -63,21 +67,21 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
         is_stranded[alike] = not _hunt(world, alike, wave.to)
     if not len(walkers) or not (is_marching | is_stranded)[walkers].all():
         return Progress(is_cut_off, None)
-    distances = lengths(units.order_via[walkers, GIVEN] - units.position[walkers]) * ~is_stranded[walkers]
+    distances = lengths(units.order_via[walkers, PLAYER_LAYER] - units.position[walkers]) * ~is_stranded[walkers]
     return Progress(is_cut_off, math.fsum(distances.tolist()) / len(walkers))
 
 
 def _is_marching(world: World, rows: Array) -> Array:
     """Whether each is under way, and neither a buff nor its own brain holds it back."""
     units = world.units
-    given, urged = units.order_kind[rows, GIVEN], units.order_kind[rows, BRAIN]
+    given, urged = units.order_kind[rows, PLAYER_LAYER], units.order_kind[rows, AI_LAYER]
     is_held = (urged == HOLD) | (units.states[rows] & (states.HALTED | states.ROOTED) != 0)
     return ((given == ATTACK_MOVE) | (given == ATTACK) | (given == ESCORT)) & ~is_held
 
 
 def is_fighting(world: World, number: int) -> bool:
     """Whether one of a wave's units has dealt or taken damage in the last few seconds."""
-    handles = world.units.handle[roster.members(world, number)]
+    handles = world.units.handle[wave_members.members(world, number)]
     since = world.tick - health.MEMORY * TICK_RATE
     recent = [party for tick, *parties in world.wounds if tick >= since for party in parties]
     return bool(recent) and bool(np.isin(np.concatenate(recent), handles).any())
@@ -151,8 +155,8 @@ def _hunt(world: World, rows: Array, goal: Any) -> bool:
         points = units.position[targets.rows]
     is_to_go = (points != units.position[rows]).any(axis=1)
     if not targets.needs_breach:
-        is_new = (points != units.order_via[rows, GIVEN]).any(axis=1)
-        is_idle = units.order_kind[rows, GIVEN] == NO_ORDER
+        is_new = (points != units.order_via[rows, PLAYER_LAYER]).any(axis=1)
+        is_idle = units.order_kind[rows, PLAYER_LAYER] == NO_ORDER
         is_to_go &= is_new | (is_idle & (not targets.is_hopeless))
     _attack_move(world, rows[is_to_go], points[is_to_go])
     if targets.needs_breach:
@@ -166,7 +170,7 @@ def _go_to_place(world: World, rows: Array, place: Array, crowd: float, was_cut_
     start, goal = units.position[first], breaching.goal_at_point(world, first, place)
     if units.flying[first] or breaching.reach_of(world, first, start).meets(goal):
         # An unarmed unit stops when the armed ones that it kept behind are gone, and a summoned one has had no order.
-        has_had_order = units.order_via[rows, GIVEN].any(axis=1)
+        has_had_order = units.order_via[rows, PLAYER_LAYER].any(axis=1)
         may_be_short = was_cut_off | ~units.has_attack[rows] | ~has_had_order
         is_far = lengths(units.position[rows] - place) > crowd + goal.half + _THERE
         short = rows[may_be_short & is_far]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rts.ecs.table import Array
-from rts.sim.terrain import Terrain, size_of
+from rts.engine.ecs.table import Array
+from rts.sim.movement.terrain import Terrain, size_of
 
 ARMS_LENGTH = 1.5
 """A place this near to a body counts as reached."""
@@ -20,7 +20,7 @@ class Goal(NamedTuple):
 
 
 class Reach:
-    """The connected ground round a start, for a body of one radius. See `rts.kernels.geometry` for nodes."""
+    """The connected ground round a start, for a body of one radius. See `rts.engine.pathing.geometry` for nodes."""
 
     def __init__(self, terrain: Terrain, radius: float, start: Array) -> None:
         self.size = size_of(radius)

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from rts.ecs.table import Array
-from rts.modes.waves.keys import NEAREST
+from rts.engine.ecs.table import Array
+from rts.modes.waves.config import NEAREST
 from rts.modes.waves.reach import ARMS_LENGTH, Goal, Reach
-from rts.sim import nearby, placing
-from rts.sim.terrain import Terrain
-from rts.sim.world import NO_ROWS, World
+from rts.sim.core import nearby, spawn_placement
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement.terrain import Terrain
 
 
 def tagged(world: World, tag: str) -> Array:
-    rows = world.units.by_age
+    rows = world.units.spawn_order
     return rows[world.units.tag[rows] == world.tags.index(tag)] if tag in world.tags else NO_ROWS
 
 
@@ -36,17 +36,17 @@ def sources(world: World, origins: list[Any], player: int) -> Array:
 def door(world: World, source: Array, body: Any, toward: Array) -> Array:
     """The point that a group is packed round."""
     if body.flying:
-        return placing.on_map(world, source[:2])
+        return spawn_placement.on_map(world, source[:2])
     if source[2]:
-        return placing.beside(world, source[:2], source[2], body.radius, toward)
-    return placing.nearest_open(world, source[:2], body.radius)
+        return spawn_placement.beside(world, source[:2], source[2], body.radius, toward)
+    return spawn_placement.nearest_open(world, source[:2], body.radius)
 
 
 def standing_near(world: World, row: int, point: Array) -> Array:
     """The nearest place to a point at which a unit can be."""
     if world.units.flying[row]:
-        return placing.on_map(world, point)
-    return placing.nearest_open(world, point, world.units.radius[row])
+        return spawn_placement.on_map(world, point)
+    return spawn_placement.nearest_open(world, point, world.units.radius[row])
 
 
 def quarry(world: World, goal: Any, player: int, kind: int) -> Array:

@@ -3,7 +3,7 @@
 import pytest
 from worlds import match
 
-from rts.sim.clock import last_due, next_due
+from rts.sim.core.clock import last_due, next_due
 
 SCENE = """
 [prefabs.witch]

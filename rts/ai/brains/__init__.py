@@ -1,0 +1,1 @@
+"""The stock behaviours of units. They use only what a script can use."""

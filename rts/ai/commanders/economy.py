@@ -1,0 +1,243 @@
+"""Stock behaviours for commanders: the economy and the base."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from rts.ai.behaviour import Behaviour
+from rts.ai.considerations import consider
+from rts.ai.curves import ramp
+from rts.api.known_structures import KnownStructures
+from rts.api.view import View
+from rts.content.validation import PrefabName, ResearchName
+from rts.engine.ecs.schema import saved, setting
+
+HOME_RADIUS = 11.0  # the fields this near a drop-off are its own
+
+
+def home_fields(me: View, *, finished: bool = True) -> KnownStructures:
+    """The fields that the player has a drop-off beside."""
+    fields, depots = me.fields, me.buildings.having("dropoff")
+    places = (depots.finished if finished else depots).position
+    return fields[(np.square(fields.position[:, None] - places).sum(axis=2) <= HOME_RADIUS**2).any(axis=1)]
+
+
+def toward(start: Any, goal: Any, distance: float) -> Any:
+    """The point that lies a distance along the way from one point to another."""
+    way = np.subtract(goal, start)
+    return start + way * (distance / max(np.sqrt(np.square(way).sum()), 1.0))
+
+
+class Gather(Behaviour):
+    """Put idle workers on the least busy fields, and now and then move some from crowded fields to free ones."""
+
+    per_field: float = setting(2.0, "how many workers keep a field busy", above=0)
+    review_every: float = setting(15.0, "seconds between looks at the crowding")
+
+    reviews_at: float = saved(0.0)
+    has_fields: bool = saved(True)
+
+    def get_weight(self, me: View) -> float:
+        if self.has_fields and me.workers.idle:
+            return 0.9 * consider(idle_workers=True)
+        return 0.6 * consider(review_due=me.time >= self.reviews_at and bool(me.workers))
+
+    def execute(self, me: View) -> None:
+        self.reviews_at = me.time + self.review_every
+        fields = home_fields(me) or me.fields.closest_to(me.start)
+        self.has_fields = bool(fields) and bool(me.workers.get("worker", "capacity").any())
+        if not self.has_fields:
+            return
+        crowd = me.workers_at(fields)
+        spare = me.workers.idle
+        if not spare and crowd.min() < self.per_field:
+            busy = me.workers.doing("gather")
+            at_home = (busy.destination[:, None] == fields.position).all(axis=2)
+            crowded = at_home[:, crowd.argmax()] & (crowd.max() > self.per_field)
+            spare = busy[~at_home.any(axis=1)] | busy[crowded][int(self.per_field) :]
+        for worker in spare[:6]:
+            worker.gather(fields[(crowd < self.per_field) | (crowd == crowd.min())])
+            crowd = me.workers_at(fields)
+
+
+class TrainWorkers(Behaviour):
+    """Train workers until the fields are busy."""
+
+    worker: PrefabName = setting("worker", "what to train")
+    per_field: float = setting(2.2, "how many to have for each field beside a base")
+    most: int = setting(40, "never more than this")
+
+    wanted: float = saved(0.0)
+    reviews_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        if not consider(too_few=bool(me.count(self.worker) < self.wanted or me.time >= self.reviews_at)):
+            return 0.0
+        return 0.75 * consider(credits=me.can_afford(self.worker), free_base=me.producers(self.worker, free=True))
+
+    def execute(self, me: View) -> None:
+        if me.time >= self.reviews_at:
+            self.reviews_at = me.time + 20
+            self.wanted = min(self.per_field * len(home_fields(me, finished=False)) + 1, self.most)
+        while me.count(self.worker) < self.wanted and me.producers(self.worker, free=True):
+            if not me.train(self.worker):
+                break
+
+
+class AddSupply(Behaviour):
+    """Raise the supply cap before it is reached."""
+
+    building: PrefabName = setting("depot", "what to build")
+    spare: float = setting(2.0, "the free supply to keep")
+    spare_share: float = setting(0.2, "and this share of the cap besides")
+    cooldown = 1.0
+
+    def get_weight(self, me: View) -> float:
+        gives = me.prefabs[self.building].supply
+        cap = me.supply_cap + me.pending(self.building) * (gives.provides if gives else 0)
+        wanted = self.spare + self.spare_share * cap
+        is_short = bool(gives) and cap < me.supply_limit and cap - me.supply_used <= wanted
+        if not consider(short=is_short) or not consider(can_build=me.can_build(self.building)):
+            return 0.0
+        return 0.75 + 0.15 * consider(urgency=ramp(cap - me.supply_used, wanted, 0))
+
+    def execute(self, me: View) -> None:
+        me.build(self.building, near=me.start)
+
+
+class Build(Behaviour):
+    """Put up buildings in a set order, and replace those that fall. With credits to spare, add more."""
+
+    order: list[PrefabName] = setting(["barracks", "barracks", "factory", "lab"], "what to build, first to last")
+    workers_each: float = setting(5.0, "how many workers it wants for each building in the order")
+    extra: list[PrefabName] = setting(["barracks", "factory"], "what to add when all are busy and credits pile up")
+    rich: float = setting(450.0, "the credits at which they have")
+    most_extra: int = setting(5, "never more than this many of each")
+    cooldown = 2.0
+
+    def get_weight(self, me: View) -> float:
+        choice = self._next(me)
+        return 0.7 * consider(wanted=bool(choice), can_build=bool(choice and me.can_build(choice)))
+
+    def execute(self, me: View) -> None:
+        if choice := self._next(me):
+            bases = me.buildings.having("dropoff")
+            guards = me.prefabs[choice].attack and bases
+            anchor = bases.closest_to(me.enemy_start).center if guards else me.start
+            me.build(choice, near=toward(anchor, np.divide(me.map_size, 2), 6 if guards else 5))
+
+    def _next(self, me: View) -> str | None:
+        wanted: Counter[str] = Counter()
+        for name in self.order[: int(len(me.workers) / max(self.workers_each, 0.01))]:
+            wanted[name] += 1
+            if me.count(name) < wanted[name] and me.is_unlocked(name):
+                return name
+        if me.credits < self.rich:
+            return None
+        for name in sorted(self.extra, key=me.count):
+            has_room = me.count(name) < self.most_extra and not me.pending(name) and me.is_unlocked(name)
+            if has_room and me.buildings.of_type(name).queue_length.all():
+                return name
+        return None
+
+
+class Repair(Behaviour):
+    """Send a worker to a foundation that has lost its builder, or to a damaged building that is not under fire."""
+
+    below: float = setting(0.7, "the share of its health at which a building is mended", most=1)
+    every: float = setting(8.0, "seconds between rounds of the base")
+
+    looks_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        return 0.5 * consider(round_due=me.time >= self.looks_at and bool(me.workers))
+
+    def execute(self, me: View) -> None:
+        self.looks_at = me.time + self.every
+        buildings = me.buildings
+        needy = buildings[(buildings.health_fraction < self.below) | (buildings.get("building", "progress") < 1)]
+        if not needy:
+            return
+        tended = (needy.position[:, None] == me.workers.doing("repair").destination).all(axis=2).any(axis=1)
+        if job := needy[~tended & (needy.since_hit > self.every)][:1]:
+            (me.workers.idle | me.workers.doing("gather")).repair(job, count=1)
+
+
+class Expand(Behaviour):
+    """Build a base by the nearest free fields, when the workers have filled those at home or emptied them.
+
+    While it is saving up it goes on winning, which keeps behaviours of less weight from spending.
+    """
+
+    building: PrefabName = setting("base", "what to build")
+    per_field: float = setting(2.0, "how many workers for each field mean that home is full")
+    most_fields: int = setting(14, "it wants no more working fields than this")
+    army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
+    weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
+    every: float = setting(15.0, "seconds between plans")
+    may_wait = True
+
+    site: tuple[float, ...] = saved((), "where it is saving up to build")
+    plans_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        is_due = self.site or (me.time >= self.plans_at and me.workers)
+        return consider(planning_or_saving=bool(is_due)) * (self.weight if me.count(self.building) else 1.0)
+
+    def execute(self, me: View) -> None:
+        if me.time >= self.plans_at:
+            self.plans_at, self.site = me.time + self.every, self.plan(me)
+        if self.site and me.can_afford(self.building):
+            me.build(self.building, near=self.site)
+            self.site = ()
+
+    def plan(self, me: View) -> tuple[float, ...]:
+        """Where to build next, or nowhere."""
+        home = home_fields(me, finished=False)
+        rich, bases = int((home.amount > 300).sum()), me.count(self.building)
+        is_full = len(me.workers) >= self.per_field * rich and rich < self.most_fields
+        is_guarded = me.army.supply.sum() >= self.army * min(bases, 3) or rich < 3
+        has_hope = me.can_afford(self.building) or (bases and me.workers.doing("gather"))
+        if not (is_full and is_guarded and has_hope) or me.pending(self.building) or me.enemies.within(me.start, 25):
+            return ()
+        fields, taken = me.fields, (me.buildings | me.allies).having("dropoff").position
+        rivals = np.concatenate((me.enemy_buildings.position, np.reshape(me.enemy_starts, (-1, 2))))
+        free = me.can_reach(me.start, fields.position).copy()
+        for places, clearance in ((taken, HOME_RADIUS), (rivals, 1.5 * HOME_RADIUS)):
+            free &= (np.square(fields.position[:, None] - places).sum(axis=2) > clearance**2).all(axis=1)
+        if not (fields := fields[free]):
+            return () if bases else me.start
+        heart = me.buildings.having("dropoff") or me.start
+        first = fields[(fields.distance_to(heart) - 0.5 * fields.distance_to(me.enemy_start)).argmin()]
+        return self._middle(me, fields.within(first, HOME_RADIUS))
+
+    def _middle(self, me: View, cluster: KnownStructures) -> tuple[float, ...]:
+        """The place, clear of the fields, from which the walk to all of them is shortest. Ties go homeward."""
+        steps = np.arange(-9, 10)
+        places = np.round(cluster.center) + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+        offsets = np.abs(places[:, None] - cluster.position)
+        places = places[(offsets.max(axis=2).min(axis=1) >= 6).nonzero()[0]]
+        walks = np.sqrt(np.square(places[:, None] - cluster.position).sum(axis=2)).sum(axis=1)
+        for place in places[np.lexsort((np.square(places - me.start).sum(axis=1), walks.round(6)))[:20]]:
+            if me.can_place(self.building, place) and me.can_reach(me.start, place).all():
+                return tuple(place.tolist())
+        return ()
+
+
+class Upgrade(Behaviour):
+    """Research, in a set order, once there is an army to gain by it."""
+
+    order: list[ResearchName] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
+    army: int = setting(12, "how many units it wants first")
+
+    def get_weight(self, me: View) -> float:
+        return 0.58 * (consider(army=len(me.army) >= self.army) and consider(can_research=self._next(me) is not None))
+
+    def execute(self, me: View) -> None:
+        if choice := self._next(me):
+            me.research(choice)
+
+    def _next(self, me: View) -> str | None:
+        choice = next((name for name in self.order if not me.count(name)), None)
+        return choice if choice and me.producers(choice, free=True) and me.can_train(choice) else None

@@ -1,0 +1,61 @@
+"""A commander's hand in a fight, over and above what the units' own brains do."""
+
+import numpy as np
+
+from rts.ai.behaviour import Behaviour
+from rts.ai.commanders.army_queries import on_beat, troops
+from rts.api.units import Units
+from rts.api.view import View
+from rts.engine.ecs.schema import saved, setting
+
+
+class Concentrate(Behaviour):
+    """Turn the heavy guns on the enemy whose death does most good soonest, which is often a healer behind the line."""
+
+    heavy: float = setting(15.0, "the damage a hit that makes a gun heavy; lighter ones choose for themselves")
+    reach: float = setting(3.0, "how far one will step forward for a better target")
+    support: float = setting(40.0, "the damage a second that an unarmed soldier is taken to be worth")
+    every: float = setting(1.0, "seconds between orders")
+
+    orders_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        if me.time < self.orders_at or not on_beat(me) or not me.enemies:
+            return 0.0
+        return 0.7 * bool(self._firing(me.army))
+
+    def execute(self, me: View) -> None:
+        self.orders_at, guns = me.time + self.every, self._firing(troops(me))
+        foes = guns.enemies_within(guns.attack_range + self.reach, bounded=True)
+        fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
+        harm = np.where(foes.armed, fire, self.support * (foes.speed > 0))
+        best = foes.best(harm / foes.hits_to_kill / (1 + (foes.gap > guns.attack_range[foes.unit])), overkill=False)
+        guns, best = guns[best.exists], best[best.exists]
+        guns.attack(best)
+        guns.attack_move(best.position, queue=True)
+
+    def _firing(self, army: Units) -> Units:
+        return army[army.target.armed & (army.attack_damage >= self.heavy) & (army.attack_range > self.reach)]
+
+
+class PullBack(Behaviour):
+    """Step badly hurt soldiers out of the line of fire, so that the enemy turns on fresher ones."""
+
+    below: float = setting(0.3, "the share of its health at which a soldier steps back", most=1)
+    distance: float = setting(1.5, "how far")
+    every: float = setting(1.0, "seconds between orders")
+
+    orders_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        return 0.66 * bool(me.time >= self.orders_at and on_beat(me) and me.enemies and self._hurt(me.army))
+
+    def execute(self, me: View) -> None:
+        self.orders_at, hurt = me.time + self.every, self._hurt(troops(me))
+        hurt = hurt[hurt.nearest_enemy.exists]
+        enemy = hurt.nearest_enemy.position
+        hurt.move_away(enemy, self.distance)
+        hurt.attack_move(enemy, queue=True)
+
+    def _hurt(self, army: Units) -> Units:
+        return army[(army.since_hit < 1) & (army.health < self.below * army.max_health)]

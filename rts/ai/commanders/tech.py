@@ -1,0 +1,145 @@
+"""Spending that pays later. Each of these saves up: it goes on winning, so that what weighs less cannot spend."""
+
+from abc import abstractmethod
+
+from rts.ai.behaviour import Behaviour
+from rts.ai.commanders.army_queries import army_supply, inland, on_beat
+from rts.ai.commanders.economy import Expand, home_fields
+from rts.ai.commanders.enemy_model import LOOKING, Watcher
+from rts.api.units import Units
+from rts.api.view import View
+from rts.content.validation import PrefabName, ResearchName
+from rts.engine.ecs.schema import saved, setting
+
+
+def can_put_up(me: View, name: str) -> bool:
+    """Whether it lacks nothing for a building but the credits."""
+    if not me.prefabs[name].building or not me.is_unlocked(name):
+        return False
+    return any(p.worker and name in p.worker.builds and me.count(p.name) for p in me.prefabs.values())
+
+
+def _are_busy(buildings: Units) -> bool:
+    return bool(buildings.having("production").queue_length.all())
+
+
+class Saver(Behaviour):
+    """A behaviour that wants one thing at a time, and buys it as soon as it has the credits."""
+
+    weight: float = setting(0.6, "while it saves up")
+
+    rests_until: float = saved(0.0)
+
+    @abstractmethod
+    def wish(self, me: View) -> str | None:
+        """What it wants now."""
+
+    def buy(self, me: View, name: str) -> object:
+        """Order it, and return the answer."""
+        return me.build(name, near=inland(me, me.start, 2))
+
+    def get_weight(self, me: View) -> float:
+        return self.weight * (me.time >= self.rests_until and self.wish(me) is not None)
+
+    def execute(self, me: View) -> None:
+        if not (name := self.wish(me)):
+            return
+        if not (self.buy(me, name) if me.can_afford(name) else me.workers.doing("gather")):
+            self.rests_until = me.time + 15  # there is no room for it, or no income to save
+
+
+class KeepSupply(Saver):
+    """Keep enough supply free for all that its buildings could train while the next depot goes up."""
+
+    building: PrefabName = setting("depot", "what to build")
+    spare: float = setting(0.17, "the share of the cap to keep free")
+    most: float = setting(18.0, "and the most supply that this comes to")
+    weight = 0.8
+
+    def wish(self, me: View) -> str | None:
+        gives = me.prefabs[self.building].supply
+        cap = me.supply_cap + me.pending(self.building) * (gives.provides if gives else 0)
+        is_short = gives and cap < me.supply_limit and cap - me.supply_used <= min(self.spare * cap + 1, self.most)
+        return self.building if is_short and can_put_up(me, self.building) else None
+
+
+class Develop(Saver):
+    """Put up each building of a plan as the workers reach its number, and more of whatever cannot keep up."""
+
+    order: list[PrefabName] = setting(["barracks", "factory", "lab", "factory", "barracks"], "first to last")
+    workers: list[int] = setting([7, 11, 13, 18, 21], "how many workers it wants before each of them")
+    extra: list[PrefabName] = setting(
+        ["factory", "barracks", "refinery"], "what to add when all are busy and credits pile up"
+    )
+    rich: float = setting(450.0, "the credits at which they have")
+    most_extra: int = setting(7, "never more than this many of each")
+    weight = 0.66
+
+    def wish(self, me: View) -> str | None:
+        workers, credits = len(me.workers), me.credits
+        for place, (name, needed) in enumerate(zip(self.order, self.workers, strict=False)):
+            is_due = workers >= needed or credits >= 2 * self.rich
+            if is_due and me.count(name) <= self.order[:place].count(name) and can_put_up(me, name):
+                return name
+        for name in self.extra if credits >= self.rich else ():
+            has_room = me.count(name) < self.most_extra and me.pending(name) < credits // self.rich
+            if has_room and can_put_up(me, name) and _are_busy(me.buildings.finished.of_type(name)):
+                return name
+        return None
+
+
+class Research(Saver):
+    """Buy each upgrade once the army is so large that improving it does more than adding to it."""
+
+    order: list[ResearchName] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
+    army: float = setting(21.0, "the army supply that it wants for the first")
+    growth: float = setting(11.0, "and how much more for each later one")
+
+    def wish(self, me: View) -> str | None:
+        for place, name in enumerate(self.order):
+            if not me.count(name):
+                is_worth_it = army_supply(me) >= self.army + place * self.growth and me.producers(name, free=True)
+                return name if is_worth_it and me.is_unlocked(name) else None
+        return None
+
+    def buy(self, me: View, name: str) -> object:
+        return me.research(name)
+
+
+class Settle(Expand, Watcher):
+    """`Expand`, but only while its army should hold off the enemy's, or its fields are running out."""
+
+    dares: float = setting(0.8, "the odds that it wants first; less, if the enemy has more bases", most=1)
+    reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
+    army = 0.0
+    every = 4.0
+    weight = 0.72
+
+    def get_weight(self, me: View) -> float:
+        return LOOKING if me.time >= self.plans_at and me.workers else super().get_weight(me)
+
+    def plan(self, me: View) -> tuple[float, ...]:
+        self.look(me)
+        is_behind = len(me.enemy_buildings.of_type(self.building)) > me.count(self.building) * len(me.enemy_starts)
+        is_safe = self.safety(me) >= self.dares - 0.3 * is_behind - 0.1 * bool(self.site)
+        return super().plan(me) if is_safe or home_fields(me, finished=False).amount.sum() < self.reserve else ()
+
+
+class Hasten(Behaviour):
+    """Send more hands to a foundation that is far from done. It takes no more work in all, and pays off sooner."""
+
+    seconds: float = setting(14.0, "the work that it gives each worker", above=0)
+    every: float = setting(3.0, "seconds between rounds of the foundations")
+
+    looks_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        return 0.5 * (me.time >= self.looks_at and on_beat(me, 1) and bool(me.buildings.unfinished))
+
+    def execute(self, me: View) -> None:
+        self.looks_at, busy = me.time + self.every, me.workers.doing("repair").destination
+        for site in me.buildings.unfinished:
+            left = site.get("cost", "time")[0] * (1 - site.get("building", "progress")[0])
+            lacking = max(round(left / self.seconds), 1) - (busy == site.position).all(axis=1).sum()
+            if lacking > 0 and site.since_hit[0] > self.every:
+                me.workers.doing("gather").repair(site, count=min(int(lacking), len(me.workers) // 4 + 1))

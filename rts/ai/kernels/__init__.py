@@ -1,0 +1,1 @@
+"""The compiled parts of the scheduler and of monsters."""

@@ -1,0 +1,104 @@
+"""The scheduler's one rule: which behaviour wins."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from rts.engine.constants import EPSILON
+from rts.engine.jit.arrays import Floats, Floats2, Ints, Ints2
+from rts.engine.jit.compiler import inline, select, unchecked_kernel
+from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_LAYER
+
+IDLE = -1
+
+
+class Agents(NamedTuple):
+    mind_running: Ints  # the behaviour that won last time, or -1
+    mind_weights: Floats2  # the latest weights
+    mind_ready_at: Floats2  # the tick at which each behaviour's cooldown is over
+
+
+class BehaviourParams(NamedTuple):
+    """One value a behaviour."""
+
+    multiplier: Floats
+    rank: Floats
+    commitment: Floats
+
+
+class DecisionBatch(NamedTuple):
+    """One think. The tables are (behaviours, rows)."""
+
+    rows: Ints
+    weights: Floats2
+    noise: Floats2  # it may be empty; if not, it is left holding the scores, which are 0 for what cannot run
+    winners: Ints
+    grouped: Ints  # the rows that have a winner, sorted by that
+    ends: Ints  # by behaviour: where its rows end in `grouped`; all zeros to begin with
+
+
+@unchecked_kernel
+def choose(agents: Agents, orders: Ints2, tuning: BehaviourParams, now: DecisionBatch, tick: int) -> int:
+    """Find each row's winner, and make it the running one. `orders` is the units' `order_kind`, or empty for players.
+
+    Return the first behaviour that gave a weight that is not finite, having changed nothing; else -1.
+    """
+    for behaviour in range(len(now.weights)):
+        is_finite = True
+        for index in range(len(now.rows)):
+            is_finite &= now.weights[behaviour, index] - now.weights[behaviour, index] == 0
+        if not is_finite:
+            return behaviour
+    for index in range(len(now.rows)):
+        i, winner = now.rows[index], _strongest(agents, tuning, now, index, tick)
+        if len(orders):
+            winner = _take_over(agents, orders, i, winner)
+        agents.mind_running[i] = now.winners[index] = winner
+        if winner != IDLE:
+            now.ends[winner] += 1
+    start = 0
+    for behaviour in range(len(now.ends)):
+        now.ends[behaviour], start = start, start + now.ends[behaviour]
+    for index in range(len(now.rows)):
+        if now.winners[index] != IDLE:
+            now.grouped[now.ends[now.winners[index]]] = now.rows[index]
+            now.ends[now.winners[index]] += 1
+    return -1
+
+
+@inline
+def _strongest(agents: Agents, tuning: BehaviourParams, now: DecisionBatch, index: int, tick: int) -> int:
+    """Who wins is hard to predict, so this has no branch on it."""
+    i, winner, best_rank, best = np.uint64(now.rows[index]), IDLE, -math.inf, 0.0
+    incumbent = agents.mind_running[i]
+    for behaviour in range(len(now.weights)):
+        weight = agents.mind_weights[i, behaviour] = now.weights[behaviour, index]
+        if weight == 0 and not len(now.noise):
+            continue
+        rank, running, score = tuning.rank[behaviour], behaviour == incumbent, weight * tuning.multiplier[behaviour]
+        can_run = (score > 0) & (tick + EPSILON >= agents.mind_ready_at[i, behaviour])
+        noise = now.noise[behaviour, index] if len(now.noise) else 0.0
+        score += select(running, tuning.commitment[behaviour], 0.0) + noise
+        wins = can_run & ((rank > best_rank) | (rank == best_rank) & ((score > best) | (score == best) & running))
+        winner, best_rank, best = (
+            select(wins, behaviour, winner),
+            select(wins, rank, best_rank),
+            select(wins, score, best),
+        )
+        if len(now.noise):
+            now.noise[behaviour, index] = score if can_run else 0.0
+    return winner
+
+
+@inline
+def _take_over(agents: Agents, orders: Ints2, i: int, winner: int) -> int:
+    """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
+    falling to nothing; a walk that nothing replaces goes on to its end."""
+    running, doing = agents.mind_running[i], orders[i, AI_LAYER]
+    winner = IDLE if orders[i, PLAYER_LAYER] >= MOVE else winner
+    if winner != running and (
+        winner != IDLE or (agents.mind_weights[i, running] <= 0 and doing != MOVE and doing != ATTACK_MOVE)
+    ):
+        orders[i, AI_LAYER] = NO_ORDER
+    return winner

@@ -1,0 +1,161 @@
+"""What a monster keeps in mind, and how it comes by its target.
+
+It takes up the best enemy in its own sight, or else whoever has just hit it, or else its pack's. It keeps that until
+another is less than half as far, or can be hurt where this cannot, or until it has had no sign of it for a while.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.ai.kernels import aggro
+from rts.api.sightings import Sightings
+from rts.api.units import Units
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.abilities.states import HIDDEN
+from rts.sim.core.clock import last_due
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import World
+from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
+
+UNBORN = NO_BEARING = -1
+LONG_AGO = -1e9
+
+
+class MonsterBlackboard(Schema):
+    """Every unit's columns, each with `mind_` before its name. Times are ticks."""
+
+    state: int = saved(UNBORN)
+    since: float = saved(0.0, "when it entered its state")
+    fights: bool = saved(False, "that state is not a peaceful one")
+    target: int = saved(NOBODY)
+    lead: tuple[float, float] = saved((0.0, 0.0), "where it last knew its target to be")
+    met: float = saved(LONG_AGO, "when it, or one of its pack, last saw its target or was hit by it")
+    alerted: bool = saved(False, "one of its pack is fighting within its leash")
+    leg: int = saved(0, "the point of its patrol that it is bound for")
+    calls: int = saved(0, "a bit for each skill that a rule has called for")
+    skill: int = saved(0, "the place in its list of the skill that it last chose")
+    next_skill: int = saved(0, "where its sequence goes on")
+    casts: int = saved(0, "how many of its casts have landed")
+    cast_at: float = saved(LONG_AGO, "when the last of them did")
+    has_turn: bool = saved(False, "its group lets it attack")
+    turn_ends: float = saved(LONG_AGO)
+    bearing: int = saved(NO_BEARING)
+    place: tuple[float, float] = saved((0.0, 0.0), "where its group wants it, from its target's centre")
+    placed_by: float = saved(0.0, "when it gives up on getting there, and attacks from where it is")
+    roams_at: float = saved(0.0, "when it takes its next steps")
+    roams_left: bool = saved(False, "which way round it goes")
+
+
+def brain_of(units: Units) -> Any:
+    """The brain that these units share."""
+    world: Any = units._world
+    return world.brains[world.units.mind_brain[units._rows[0]] - 1]
+
+
+def last_think(units: Units) -> int:
+    """The tick on which these units' brain thought before this one."""
+    tick = units._world.tick
+    return last_due(tick, brain_of(units).think_every) if units else tick
+
+
+def recall(units: Units, name: str) -> Array:
+    return units._world.units[f"mind_{name}"].take(units._rows, axis=0)
+
+
+def remember(units: Units, **values: Any) -> None:
+    for name, value in values.items():
+        units._world.units[f"mind_{name}"][units._rows] = value
+
+
+def target_of(units: Units) -> Sightings:
+    """Each one's target, while its team sees that. A brain with none of a monster's keys has its nearest enemy."""
+    world, rows = units._world, units._rows
+    if not _remembers(units):
+        return units.nearest_enemy
+    kept = world.think_cache.get((id(units), target_of))
+    if kept is None:
+        kept = Sightings.of_column(world, rows, "mind_target"), units  # so that nothing else can take its id
+        if world.scoring:
+            world.think_cache[id(units), target_of] = kept
+    return kept[0]
+
+
+def has_target(units: Units) -> Array:
+    """Seen or not."""
+    return recall(units, "target") != NOBODY if _remembers(units) else units.nearest_enemy.exists
+
+
+def _remembers(units: Units) -> bool:
+    return bool(units) and units._world.units.mind_state[units._rows[0]] != UNBORN
+
+
+def lead_of(units: Units) -> Array:
+    """Where each one's target is, or was last known to be."""
+    target = target_of(units)
+    is_lost = ~target.exists & (recall(units, "target") != NOBODY)
+    return np.where(is_lost[:, None], recall(units, "lead"), target.position)
+
+
+def is_marching(world: World, rows: Array) -> Array:
+    return world.units.order_kind[:, PLAYER_LAYER].take(rows) != NO_ORDER
+
+
+def homes(world: World, rows: Array) -> Array:
+    """Each one's post. One that has a standing goal, as a wave has, is at home wherever it is."""
+    units = world.units
+    posts, marching = units.navigation_home.take(rows, axis=0), is_marching(world, rows).nonzero()[0]
+    posts[marching] = units.position.take(rows[marching], axis=0)
+    return posts
+
+
+def hold_fire(world: World, rows: Array, period: Any) -> None:
+    """Keep their weapons from being ready before their next think, which is within `period` ticks."""
+    world.units.attack_reload[rows] = np.maximum(world.units.attack_reload[rows], period)
+
+
+def stand(units: Units) -> None:
+    """Stay here. Only those that a standing goal would carry off stand firm, so that friends can push past the rest."""
+    marching = is_marching(units._world, units._rows)
+    if np.count_nonzero(marching):
+        units[marching].hold()
+    if np.count_nonzero(stops := ~marching & units.is_busy):
+        units[stops].stop()
+
+
+def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:
+    """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
+    units, tick = world.units, world.tick
+    before = units.mind_target[rows]
+    minds, bonus, has_effects = units.view(aggro.Minds), world.catalog.bonus, world.catalog.has_effects
+    aggro.notice(world.columns, minds, rows, bonus, has_effects, tick, period, patience * TICK_RATE, HIDDEN)
+    _hear_pack(world, rows, tick - patience * TICK_RATE, leash)
+    if len(changed := rows[units.mind_target[rows] != before]):
+        units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING
+
+
+def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
+    """A pack is the monsters of a team that share a tag. Its news is that of the fighter who met an enemy last."""
+    units = world.units
+    units.mind_alerted[rows] = False
+    if not len(rows := rows[(units.tag[rows] > 0) & (~units.mind_fights[rows] | (units.mind_met[rows] < world.tick))]):
+        return
+    if not len(fighters := units.spawn_order[(units.mind_fights & (units.mind_met >= since))[units.spawn_order]]):
+        return
+    fighters = fighters[: aggro.keep_engaged(world.columns, units.view(aggro.Minds), fighters, HIDDEN)]
+    fighters = fighters[units.mind_met[fighters].argsort(kind="stable")]
+    seats = len(world.team_of)
+    latest = np.full(len(world.tags) * seats, -1)
+    np.maximum.at(latest, units.tag[fighters] * seats + units.team[fighters], np.arange(len(fighters)))
+    heard = latest[units.tag[rows] * seats + units.team[rows]]
+    rows, tellers = rows[heard >= 0], fighters[heard[heard >= 0]]
+    is_near = lengths(units.mind_lead.take(tellers, axis=0) - homes(world, rows)) <= leash
+    rows, tellers = rows[is_near], tellers[is_near]
+    units.mind_alerted[rows] = True
+    is_same = (units.mind_target[rows] == units.mind_target[tellers]) & (units.mind_met[rows] < units.mind_met[tellers])
+    joins = is_same | (units.mind_target[rows] == NOBODY)
+    for column in (units.mind_target, units.mind_lead, units.mind_met):
+        column[rows[joins]] = column[tellers[joins]]

@@ -1,0 +1,63 @@
+"""The inputs and actions that behaviours in TOML can name. A script adds one by subclassing the same bases."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+from rts.api.units import Units
+from rts.api.view import View
+from rts.engine.ecs.schema import Definition
+
+
+class Input(Definition, ABC):
+    """Something that a commander can measure."""
+
+    @abstractmethod
+    def read(self, me: View) -> Any:
+        """A number, or a truth value. It only reads."""
+
+    def at_last_think(self, me: View) -> Any:
+        """For a clock: what it read at the last think, so that bounds between the two are not missed. Else None."""
+        return None
+
+
+class Action(Definition, ABC):
+    """Something that a commander can do."""
+
+    def is_possible(self, me: View) -> Any:
+        """While this is false, the behaviour's weight is zero."""
+        return True
+
+    @abstractmethod
+    def perform(self, me: View) -> None: ...
+
+
+class UnitInput(Definition, ABC):
+    """Something that units can measure."""
+
+    is_share: ClassVar[bool] = False
+    """It runs from 0 to 1, so a bound above that is refused."""
+
+    @abstractmethod
+    def read(self, units: Units) -> Any:
+        """A number or a truth value for each unit, or one for them all. It only reads."""
+
+    def at_last_think(self, units: Units) -> Any:
+        """For a clock: what it read at the last think, so that bounds between the two are not missed. Else None."""
+        return None
+
+
+class UnitAction(Definition, ABC):
+    """Something that units can do."""
+
+    is_instant: ClassVar[bool] = False
+    """It gives no order. After a rule that has only such actions, a monster decides again at once."""
+
+    def is_possible(self, units: Units) -> Any:
+        """Where this is false, the behaviour's weight is zero."""
+        return True
+
+    @abstractmethod
+    def perform(self, units: Units) -> None: ...
+
+    def undo(self, units: Units) -> None:
+        """Take back whatever lasts of it, when a monster is reset."""

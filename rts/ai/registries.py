@@ -1,0 +1,41 @@
+"""What brains and commanders can name before any script adds to it."""
+
+from collections.abc import Iterable
+
+from rts.ai import desires, nodes
+from rts.ai.behaviour import Behaviour, UnitBehaviour
+from rts.ai.brains.fighting import Engage, FocusFire, Mend, Retreat
+from rts.ai.brains.micro import Flee, Kite, Surround
+from rts.ai.commanders import COMMANDER_BEHAVIOURS
+from rts.ai.monsters.compiler import MonsterPlanner
+from rts.ai.monsters.movement import Hunt
+from rts.ai.nodes import commanders, instant_actions, monsters, units
+from rts.ai.toml_behaviour import ComposedBehaviour, ComposedUnitBehaviour
+from rts.content.ai_config import Planned
+from rts.content.registry import ClassRegistry
+from rts.engine.ecs.schema import Schema, snake_case
+
+
+def named(classes: Iterable[type[Schema]]) -> dict[str, type[Schema]]:
+    return {snake_case(cls.__name__): cls for cls in classes}
+
+
+BRAINS = Planned(
+    UnitBehaviour,
+    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee, Hunt, *desires.BEHAVIOURS)),
+    ComposedUnitBehaviour,
+    {
+        "input": ClassRegistry(nodes.UnitInput, named((*units.INPUTS, *monsters.INPUTS))),
+        "action": ClassRegistry(nodes.UnitAction, named((*units.ACTIONS, *monsters.ACTIONS, *instant_actions.ACTIONS))),
+    },
+    MonsterPlanner,
+)
+COMMANDERS = ClassRegistry(
+    Behaviour,
+    named(COMMANDER_BEHAVIOURS),
+    ComposedBehaviour,
+    {
+        "input": ClassRegistry(nodes.Input, named(commanders.INPUTS)),
+        "action": ClassRegistry(nodes.Action, named(commanders.ACTIONS)),
+    },
+)

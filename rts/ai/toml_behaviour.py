@@ -1,0 +1,134 @@
+"""Behaviours that are written wholly in TOML: inputs, through curves, multiplied into a weight for an action."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.ai import curves
+from rts.ai.behaviour import Behaviour, ScoredBehaviour, UnitBehaviour
+from rts.ai.considerations import weigh
+from rts.content.ai_nodes import NodeReader
+from rts.content.diagnostics import SourceLocation
+from rts.content.validation import read
+from rts.engine.ecs.schema import Definition, setting
+
+Span = tuple[float, float]
+MOST_CONSIDERATIONS = 64
+_SHAPES = ("linear", "power", "logistic", "bell", "step", "points")
+
+
+class Curve(Definition):
+    """Beside its `input` and that input's own keys, a consideration has one curve, or bounds, or neither.
+
+    With neither, the input is the score.
+    """
+
+    linear: Span | None = setting(None, "`[a, b]`: 0 at a and 1 at b, in either direction")
+    power: tuple[float, float, float] | None = setting(None, "`[a, b, exponent]`: `linear` to a power")
+    logistic: Span | None = setting(None, "`[a, b]`: an S from 0.01 at a to 0.99 at b")
+    bell: Span | None = setting(None, "`[a, b]`: 1 halfway, and 0.01 at each end")
+    step: float | None = setting(None, "1 from this on, and 0 below it", least=None)
+    points: list[Span] | None = setting(None, "`[[x, score], ...]`: straight lines through these")
+    below: float | None = setting(None, "true while the input is under this", least=None)
+    at_least: float | None = setting(None, "true while the input is this or more", least=None)
+    invert: bool = setting(False, "1 less the score")
+    name: str = setting("", "what the inspector calls it; default: the input's name")
+
+    def score(self, x: Any) -> Any:
+        if self.below is not None or self.at_least is not None:
+            x = (self.below is None or x < self.below) & (self.at_least is None or x >= self.at_least)
+        for shape in _SHAPES:
+            if (numbers := getattr(self, shape)) is not None:
+                x = getattr(curves, shape)(x, *(numbers if isinstance(numbers, tuple) else [numbers]))
+        if not self.invert:
+            return x
+        return np.logical_not(x) if np.asarray(x).dtype == bool else 1 - x
+
+    def validate(self) -> Iterator[tuple[str, str]]:
+        given = [shape for shape in _SHAPES if getattr(self, shape) is not None]
+        given += [bound for bound in ("below", "at_least") if getattr(self, bound) is not None][:1]
+        if len(given) > 1:
+            yield given[1], f"a consideration has one curve, and this also has `{given[0]}`; make two of them"
+        elif self.below is not None and self.at_least is not None and self.at_least >= self.below:
+            yield "below", f"nothing is both at least {self.at_least:g} and below {self.below:g}; swap them"
+        elif given:
+            try:
+                self.score(0.0)
+            except ValueError as error:
+                yield given[0], str(error)
+
+
+class Factor(NamedTuple):
+    """One consideration, ready to be read."""
+
+    name: str
+    input: Any
+    curve: Curve
+
+
+def read_factors(tables: Any, reader: NodeReader, place: SourceLocation) -> tuple[Factor, ...]:
+    """One consideration, or a list."""
+    factors: dict[str, Factor] = {}
+    tables, is_list = (tables, True) if isinstance(tables, list) else ([tables], False)
+    if len(tables) > MOST_CONSIDERATIONS:
+        reader.report.add(place, f"the limit is {MOST_CONSIDERATIONS}; list fewer")
+        return ()
+    for index, raw in enumerate(tables):
+        where = place / index if is_list else place
+        source = reader.input(raw, where, Curve.declared)
+        raw = raw if isinstance(raw, dict) else {"input": raw}
+        own = {key: raw[key] for key in raw if key in Curve.declared}
+        if (curve := read(Curve, own, where, reader.report)) and source:
+            name = curve.name or raw["input"]
+            name = f"{name} {index + 1}" if name in factors else name
+            factors[name] = Factor(name, source, curve)
+    return tuple(factors.values())
+
+
+def _read(factor: Factor, agent: Any) -> Any:
+    """A clock that has run right through the bounds since the last think reads as it did on entering them."""
+    now, curve = factor.input.read(agent), factor.curve
+    if curve.below is None or (before := factor.input.at_last_think(agent)) is None:
+        return now
+    start = curve.at_least or 0.0
+    return np.where((before < start) & (now >= curve.below), start, now)[()]
+
+
+def weigh_factors(factors: Sequence[Factor], agent: Any, vetoes: Mapping[str, Any] | None = None) -> Any:
+    inputs = {factor.name: _read(factor, agent) for factor in factors}
+    return weigh({**{f.name: f.curve.score(inputs[f.name]) for f in factors}, **(vetoes or {})}, inputs)
+
+
+class Composed(ScoredBehaviour):
+    """A behaviour in TOML. Give it any name in `behaviours`, and under that name a table with these keys."""
+
+    action: Any = setting(doc='an action\'s name, or `{ do = "name", ... }` with its keys, or a list of these')
+    considerations: list[Any] = setting([], 'each is `{ input = "name", ... }`; their scores multiply')
+    weight: float = setting(1.0, "what it weighs when every consideration scores 1")
+
+    @classmethod
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
+        factors = read_factors(settings.get("considerations", []), reader, place / "considerations")
+        return {"action": reader.actions(settings["action"], place / "action"), "considerations": factors}
+
+    def get_weight(self, agent: Any) -> Any:
+        vetoes: dict[str, Any] = {}
+        for action in self.action:
+            if (possible := action.is_possible(agent)) is not True:
+                vetoes["can act"] = vetoes.get("can act", True) & np.asarray(possible, bool)
+        return self.weight * weigh_factors(self.considerations, agent, vetoes)
+
+    def execute(self, agent: Any) -> None:
+        for action in self.action:
+            action.perform(agent)
+
+
+class ComposedBehaviour(Composed, Behaviour):
+    pass
+
+
+class ComposedUnitBehaviour(Composed, UnitBehaviour):
+    @property
+    def is_instant(self) -> bool:
+        return all(action.is_instant for action in self.action)

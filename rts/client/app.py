@@ -1,0 +1,218 @@
+"""What the window shows, and the ways among the menu, matches and replays. A way that fails loses nothing."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from rts.api.errors import ScriptError
+from rts.client.control.notices import Notice
+from rts.client.hud.dialogs import Choices
+from rts.client.hud.match_dialogs import MenuCallbacks
+from rts.client.hud.painter import Painter
+from rts.client.hud.text_layout import plain
+from rts.client.input_state import InputState
+from rts.client.launch import opened
+from rts.client.match_presenter import MatchPresenter
+from rts.client.match_screen import MatchScreen
+from rts.client.menu.pages import Starts
+from rts.client.menu.screen import MenuScreen
+from rts.client.play_screen import PlayScreen
+from rts.client.saves.save_folder import all_replays
+from rts.client.saves.save_manager import SaveManager
+from rts.client.screen import Screen
+from rts.client.viewer.playback import Playback
+from rts.client.viewer.screen import ReplayScreen
+from rts.content.diagnostics import ContentError
+from rts.content.to_json import clock
+from rts.engine.constants import TICK_RATE
+from rts.match.game import Game
+from rts.match.replay.replay import Replay
+
+_NAME = "RTS Sandbox"
+
+
+class App:
+    """With no `first`, it opens on the main menu."""
+
+    def __init__(
+        self,
+        window: Any,
+        hands: InputState,
+        size: tuple[int, int],
+        first: Game | Replay | None,
+        again: Callable[[], Game] | None,
+        close: Callable[[], object],
+    ) -> None:
+        window.switch_to()
+        self._window, self._hands, self._paint, self._size = window, hands, Painter(), size
+        self._again, self._close = again, close
+        self._unsaved: Game | None = None  # one that could not be saved before leaving, as its player has been told
+        self.save_manager = SaveManager()
+        self.screen: Screen = self._menu if first is None else self._screen_for(first)
+        self.resize(size)
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._size = size
+        self.screen.resize(size)
+
+    def before_closing(self) -> None:
+        """A match that a person is still playing is kept, as it is on any other way out."""
+        if isinstance(self.screen, PlayScreen) and not self.screen.session.is_decided and self.screen.session.command:
+            self.save_manager.save("left")
+
+    @cached_property
+    def _menu(self) -> MenuScreen:
+        self._window.set_caption(_NAME)
+        load, watch = (partial(self._open, way) for way in (self.save_manager.load, self._replay))
+        return MenuScreen(self._hands, self._paint, Starts(self._start, load, watch, self._close))
+
+    def _screen_for(self, subject: Game | Replay, exits: Choices | None = None) -> MatchScreen[Any]:
+        self._window.switch_to()
+        stage = self._size, self._hands, self._paint
+        again = {"New match": partial(self._go_to, self._again)} if self._again else {}
+        exits = exits or {**again, "Main menu": self._go_to_menu, "Quit": self._close}
+        if isinstance(subject, Replay):
+            self._window.set_caption(f"Replay: {plain(subject.backdrop.title)[:100]}")
+            return ReplayScreen(subject, *stage, exits, self._take_over, self._inspect)
+        self._window.set_caption(plain(subject.title)[:100])
+        ways = MenuCallbacks(exits, self._load, partial(self._go_to, self.save_manager.open_replay))
+        return PlayScreen(subject, *stage, self.save_manager, ways)
+
+    def _go_to(self, opening: Callable[[], Game | Replay]) -> None:
+        is_first = isinstance(self.screen, MenuScreen) and not all_replays()
+        self._say_first("Loading... The very first match takes up to half a minute." if is_first else "Loading...")
+        with self._errors_shown():
+            subject = opening()
+            if (note := "" if isinstance(subject, Replay) else self._put_away()) is not None:
+                self.screen = self._screen_for(subject)
+                if note:
+                    self.screen.notices.post(note)
+
+    def _start(self, scene: str, seed: int | None, overrides: Mapping[str, Any]) -> None:
+        self._again = partial(opened, scene, seed, overrides)
+        self._go_to(self._again)
+
+    def _open(self, way: Callable[[Path], Game | Replay], path: Path) -> None:
+        self._again = None
+        self._go_to(partial(way, path))
+
+    def _replay(self, path: Path) -> Replay:
+        return Replay(path, scripts=self.save_manager.scripts)
+
+    def _go_to_menu(self) -> None:
+        if (note := self._put_away()) is not None:
+            self._return_to(menu := self._menu)
+            self._window.set_caption(_NAME)
+            menu.open(menu.name)
+            if note:
+                menu.notices.post(note)
+
+    def _load(self, path: Path) -> None:
+        assert isinstance(self.screen, PlayScreen)
+        left = self.screen.session
+        with self._errors_shown():
+            game = self.save_manager.load(path)
+            if (note := self._put_away()) is not None:
+                self.screen = screen = self._screen_for(game)
+                if (
+                    not self.save_manager.bookmark
+                    and screen.session.seed == left.seed
+                    and screen.session.seat == left.seat
+                ):
+                    screen.session.restore(left.bookmark().model_copy(update={"out": []}))
+                screen.session.pace.paused |= left.pace.paused
+                screen.notices.post(f"Loaded, at {clock(game.time)}. {note}".strip())
+
+    def _put_away(self) -> str | None:
+        """Save a match that is still going on, and return what to tell its player. None means that they should stay."""
+        if not isinstance(self.screen, PlayScreen) or (game := self.screen.session.game).outcome:
+            return ""
+        if self.save_manager.save("left"):
+            return "The match that you left is under Load, in the menu."
+        if game is self._unsaved:
+            return ""
+        self._unsaved = game
+        self.screen.notices.post("The match in hand could not be saved. Ask again to leave it anyway.", "alert")
+        return None
+
+    def _take_over(self, playback: Playback, tick: int) -> None:
+        replay, seat = playback.replay, playback.seat
+        if seat is None:
+            playback.notices.post("To take over, first choose a player's eyes", "refusal")
+            return
+        if replay.outcome and tick == replay.last_tick:
+            playback.notices.post("The match is over here. Go back a little to take over.", "refusal")
+            return
+        name, playback.offer = replay.backdrop.seats[seat].name, None
+        self._say_first("Re-creating the match...")
+        with self._errors_shown():
+            try:
+                game = replay.game_at(tick, humans=[name])
+            except ContentError:
+                playback.offer = _nearest_stored(replay, tick)
+                raise
+            self.screen = screen = self._screen_for(game)
+            _keep_camera(playback, screen.session)
+            screen.session.pace.paused = True
+            key = self._hands.labels["pause"]
+            screen.notices.post(f"You are {name}, at {clock(tick / TICK_RATE)}. {key} starts the clock.")
+
+    def _inspect(self, playback: Playback) -> None:
+        """A track holds no minds, so the match is played again up to here, and shown paused to a spectator."""
+        viewer, playback.offer = self.screen, None
+        if playback.replay.outcome and playback.is_at_end:
+            playback.notices.post("The match is over here. Go back a little to inspect it.", "refusal")
+            return
+        self._say_first("Re-creating the match...")
+        with self._errors_shown():
+            game = playback.replay.game_at(playback.tick)
+            self.save_manager.expect_copy(game)
+            screen = self._screen_for(
+                game, {"Back to the replay": partial(self._return_to, viewer), "Quit": self._close}
+            )
+            assert isinstance(screen, PlayScreen)
+            self.screen, session = screen, screen.session
+            session.set_local_player(None)
+            session.choice.select(playback.choice.handles)
+            _keep_camera(playback, session)
+            session.pace.paused = playback.pace.paused = True
+            screen.inspection.toggle()
+            key = self._hands.labels["pause"]
+            screen.notices.post(f"This is a live copy. {key} runs it, and Esc leads back to the replay.", "story")
+
+    def _return_to(self, stage: Screen) -> None:
+        self.save_manager.leave()
+        self.screen = stage
+        self._paint.spots.clear()
+        stage.resize(self._size)
+
+    def _say_first(self, text: str) -> None:
+        """Show a notice for as long as the next step takes, which may have to compile the simulation."""
+        self.screen.notices.showing.append(Notice(text, "news"))
+        self.screen.draw()
+        self._window.flip()
+        self.screen.notices.showing.pop()
+
+    @contextmanager
+    def _errors_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except (ContentError, ScriptError) as error:
+            self.screen.show_error(str(error))
+
+
+def _keep_camera(before: MatchPresenter, after: MatchPresenter) -> None:
+    after.camera.zoom_by(before.camera.zoom / after.camera.zoom)
+    after.camera.look_at(before.camera.centre)
+
+
+def _nearest_stored(replay: Replay, tick: int) -> int | None:
+    """The nearest tick that is stored whole and still in play, if that can be opened."""
+    stored = [other for other in replay.snapshot_ticks if not (replay.outcome and other == replay.last_tick)]
+    nearest = min(stored, key=lambda other: abs(other - tick), default=tick)
+    with suppress(ContentError):
+        replay.game_at(nearest)
+        return nearest
+    return None

@@ -1,0 +1,55 @@
+"""Turns event records into effects. An end of a shot that lies under the fog is left out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.client.battlefield.prefab_visuals import PrefabVisuals
+from rts.client.battlefield.visible_units import VisibleUnits, match, sees
+from rts.client.render import Effects
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core.vectors import lengths
+
+Record = Mapping[str, Any]
+
+_MUZZLE = 1.4  # in radii from a body's centre
+_BEAM_SECONDS = 0.3
+
+
+def stage(effects: Effects, record: Record, team: int | None, looks: PrefabVisuals, before: VisibleUnits) -> None:
+    """`before` is what was shown before it happened, which knows how the dead were facing."""
+    start, seen = record["tick"] / TICK_RATE, sees(team, record["seen_by"])
+    at, kinds = record["position"], record["prefab"]
+    if record["kind"] == "shot":
+        _shots(effects, record, seen, sees(team, record["aim_seen_by"]), looks, start)
+    elif record["kind"] == "healed":
+        seen &= sees(team, record["aim_seen_by"])
+        effects.heals(at[seen], record["aim"][seen], start, _BEAM_SECONDS)
+    elif record["kind"] == "exploded":
+        effects.explosions(at[seen], record["radius"][seen], start)
+    elif record["kind"] == "died" and seen.any():
+        rows, found = match(before.handle, record["handle"][seen])
+        facing = np.zeros((len(rows), 2))
+        facing[found] = before.facing[rows[found]]
+        effects.deaths(at[seen], facing, looks.radius[kinds[seen]], looks.shape[kinds[seen]], start)
+
+
+def unit_vectors(vectors: Array) -> Array:
+    scale = 1 / np.maximum(lengths(vectors), 1e-9)
+    return vectors * scale.repeat(2).reshape(-1, 2)  # several times as fast as broadcasting it
+
+
+def _shots(effects: Effects, record: Record, seen: Array, aim_seen: Array, looks: PrefabVisuals, start: float) -> None:
+    at, aim, style = record["position"], record["aim"], looks.shot[record["prefab"]]
+    muzzle = at + unit_vectors(aim - at) * (_MUZZLE * looks.radius[record["prefab"], None])
+    both = seen & aim_seen
+    if (tracers := both & (style == "tracer")).any():
+        effects.tracers(muzzle[tracers], aim[tracers], start)
+    if (slashes := both & (style == "slash")).any():
+        effects.slashes(at[slashes], aim[slashes], start)
+    if (launches := seen & ~tracers & (style != "slash")).any():
+        effects.flashes(muzzle[launches], start)
+    if (impacts := aim_seen & ~seen & (style == "tracer")).any():
+        effects.flashes(aim[impacts], start, 0.25)

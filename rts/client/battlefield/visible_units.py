@@ -1,0 +1,103 @@
+"""What one team may be shown of a frame. Everything drawn or clicked comes through this filter.
+
+Rows are put in the order of birth, because a frame's own order depends on who has died under the fog.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rts.client.battlefield.prefab_visuals import PrefabVisuals
+from rts.engine.ecs.table import Array
+from rts.match.frame import Frame, LastSeenRows, Missiles, StatusFlag
+
+NO_PROGRESS = -1.0
+
+
+class VisibleUnits(NamedTuple):
+    """The bodies that a team sees or remembers, by ascending handle."""
+
+    handle: Array
+    kind: Array
+    owner: Array
+    position: Array
+    facing: Array
+    health: Array
+    """A fraction, and 1 for what is remembered or cannot be hurt."""
+    built: Array
+    progress: Array
+    amount: Array
+    remembered: Array
+    mana: Array
+    level: Array
+    signs: Array
+
+    def rows_of(self, handles: Array) -> Array:
+        """The rows of those that are shown."""
+        rows, found = match(self.handle, handles)
+        return rows[found]
+
+
+def match(ascending: Array, wanted: Array) -> tuple[Array, Array]:
+    """Where each wanted handle is among sorted ones, and whether it is there at all."""
+    if len(ascending) == len(wanted) and (found := ascending == wanted).all():  # as it is from most ticks to the next
+        return np.arange(len(wanted)), found
+    rows = ascending.searchsorted(wanted)
+    return rows, ascending.take(rows, mode="clip") == wanted if len(ascending) else np.zeros(len(wanted), bool)
+
+
+def some(rows: Array, most: int) -> Array:
+    """No more than so many, evenly spread."""
+    return rows[:: max(-(-len(rows) // most), 1)]
+
+
+def sees(team: int | None, seen_by: Array) -> Array:
+    """A team of None is a spectator, who sees everything."""
+    return np.ones(len(seen_by), bool) if team is None else (seen_by >> team) & 1 == 1
+
+
+def shown_to(team: int | None, frame: Frame, looks: PrefabVisuals) -> VisibleUnits:
+    units, memories = frame.units, frame.memories
+    health = np.divide(units.health, units.max_health, out=np.ones(len(units.health)), where=units.max_health > 0)
+    is_told = (units.progress > 0) & (team is None or looks.team[units.owner] == team)
+    progress = np.where(is_told, units.progress, NO_PROGRESS)
+    present = units.handle, units.kind, units.owner, units.position, units.facing, health, units.built, progress
+    now = VisibleUnits(*present, units.amount, np.zeros(len(health), bool), units.mana, units.level, units.signs)
+    rows = np.flatnonzero(sees(team, units.seen_by) & (units.signs & StatusFlag.HIDDEN.value == 0))
+    if count := len(recalled := np.flatnonzero(memories.team == (-1 if team is None else team))):
+        old = LastSeenRows._make(column[recalled] for column in memories)
+        past = old.handle, old.kind, old.owner, old.position, np.tile((1.0, 0.0), (count, 1)), np.ones(count), old.built
+        then = VisibleUnits(
+            *past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool), *np.zeros((3, count), np.uint8)
+        )
+        now = VisibleUnits._make(map(np.concatenate, zip(now, then, strict=True)))
+        rows = np.concatenate((rows, len(health) + np.arange(count)))
+    rows = rows[now.handle[rows].argsort(kind="stable")]
+    return VisibleUnits._make(column.take(rows, axis=0) for column in now)
+
+
+def missiles_over(visible: Array | None, missiles: Missiles) -> Missiles:
+    """Those above lit tiles, by ascending handle."""
+    rows = missiles.handle.argsort()
+    if visible is not None:
+        x, y = np.clip(missiles.position[rows].astype(int), 0, np.subtract(visible.shape[::-1], 1)).T
+        rows = rows[visible[y, x]]
+    return Missiles._make(column.take(rows, axis=0) for column in missiles)
+
+
+def body_at(shown: VisibleUnits, looks: PrefabVisuals, point: ArrayLike, slack: float) -> int | None:
+    """The row under a point, or the nearest within `slack` tiles. Flyers are above walkers, and those above roofs."""
+    away, fixed = np.abs(shown.position - point), looks.is_building[shown.kind]
+    gaps = np.where(fixed, away.max(axis=1), np.hypot(*away.T)) - looks.radius[shown.kind]
+    if not len(rows := np.flatnonzero(gaps <= slack)):
+        return None
+    height = np.where(gaps[rows] <= 0, 1 + looks.flying[shown.kind[rows]] + ~fixed[rows], 0)
+    return int(rows[np.lexsort((gaps[rows], -height))[0]])
+
+
+def bodies_in(shown: VisibleUnits, looks: PrefabVisuals, corner: ArrayLike, opposite: ArrayLike) -> Array:
+    """The rows that a box touches."""
+    radius = looks.radius[shown.kind, None]
+    low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
+    return np.flatnonzero(((shown.position + radius >= low) & (shown.position - radius <= high)).all(axis=1))

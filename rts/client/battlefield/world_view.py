@@ -1,0 +1,163 @@
+"""The moving picture: bodies between two ticks, effects, fog and the minimap."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rts.client.battlefield import event_vfx, spells
+from rts.client.battlefield.event_vfx import Record, unit_vectors
+from rts.client.battlefield.prefab_visuals import PrefabVisuals
+from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, shown_to
+from rts.client.camera import Camera
+from rts.client.render import Bodies, Minimap, Overlay, Projectile, Renderer, Selected
+from rts.client.render.quads import current_viewport, viewport
+from rts.client.render.renderer import SPRITE_ZOOM
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.match.frame import Frame, MatchInfo, Missiles, StatusFlag
+
+FogArrays = tuple[Array, Array] | None
+"""Which tiles are visible, and which explored, each as (height, width). None is no fog."""
+
+_FLASH_SECONDS = 0.14
+
+
+class Battlefield:
+    """Needs a current GL context.
+
+    field = Battlefield(backdrop, frame, team, fog)
+    field.advance(frame, records, fog)              # after each tick
+    field.cut(frame, team, fog)                     # after a seek, a load or a change of viewer
+    field.restage(backdrop)                         # after an edit to the scene, and before the next frame
+    field.draw(camera, blend, selected, overlay)    # each frame
+    field.draw_minimap(camera)
+    """
+
+    def __init__(self, backdrop: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
+        self.backdrop, self.looks = backdrop, PrefabVisuals(backdrop)
+        self._renderer = Renderer(backdrop.tiles, self.looks.own)
+        self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
+        self.cut(frame, team, fog)
+
+    def restage(self, backdrop: MatchInfo) -> None:
+        """Take on the ground and the looks of an edited scene. Its map has the same size."""
+        before, own, self.backdrop, self.looks = self.backdrop, self.looks.own, backdrop, PrefabVisuals(backdrop)
+        if self.looks.own != own:
+            self._renderer.set_looks(self.looks.own)
+        if not np.array_equal(backdrop.tiles, before.tiles):
+            self._renderer.set_terrain(backdrop.tiles)
+
+    def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
+        """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""
+        self.team, self.frame, self.now = team, frame, frame.tick / TICK_RATE
+        self.shown: VisibleUnits = shown_to(team, frame, self.looks)
+        self._missiles: Missiles = missiles_over(fog and fog[0], frame.missiles)
+        self._before, self._missiles_before = self.shown, self._missiles
+        self._hit_at = np.full(len(self.shown.handle), -np.inf)
+        self._rest: Bodies | None = None
+        self._selected = self.shown.handle[:0]
+        self._renderer.effects.clear()
+        self.minimap.clear()
+        self._fog = fog or (np.ones(self.backdrop.tiles.shape, bool),) * 2
+        self._renderer.set_fog(*self._fog)
+
+    def advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
+        """Go on to the next tick, or take in what a command has changed within this one."""
+        last, self.shown = self.shown, shown_to(self.team, frame, self.looks)
+        if frame.tick != self.frame.tick:
+            self._before, self._missiles_before = last, self._missiles
+        self.frame, self._missiles = frame, missiles_over(fog and fog[0], frame.missiles)
+        self._rest, start = None, (frame.tick - 1) / TICK_RATE
+        self._hit_at = _carried(last.handle, self._hit_at, self.shown.handle, np.full(len(self.shown.handle), -np.inf))
+        for record in records:
+            event_vfx.stage(self._renderer.effects, record, self.team, self.looks, last)
+            if record["kind"] == "damaged":
+                rows = self.shown.rows_of(record["handle"])
+                self._hit_at[rows[~self.shown.remembered[rows]]] = start
+        spells.stage(self._renderer.effects, records, self.team, self.looks)
+        if fog and not all(map(np.array_equal, fog, self._fog)):
+            self._fog = fog
+            self._renderer.set_fog(*fog, start)
+
+    def draw(self, camera: Camera, blend: float, selected: Array, overlay: Overlay) -> None:
+        """Fill the camera's viewport, from the window's bottom left. `selected` holds handles.
+
+        `blend` runs from 0 at the tick before to 1 at this one. Past 1 the bodies rest, and effects play on.
+        """
+        self.now = (self.frame.tick - 1 + blend) / TICK_RATE
+        self._bodies = self._bodies_at(min(blend, 1.0), selected, is_close=camera.zoom >= SPRITE_ZOOM)
+        shots, earlier = self._missiles, self._missiles_before
+        if len(shots.handle):
+            origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
+            style = np.where((self.looks.shot == "missile")[shots.kind], Projectile.MISSILE, Projectile.SHELL)
+            place = origin + (shots.position - origin) * min(blend, 1.0)
+            overlay.projectiles(place, unit_vectors(shots.aim - origin), style)
+        if camera.zoom >= SPRITE_ZOOM:
+            spells.mark(overlay, self.shown, self.positions, self.looks, self.now)
+        width = current_viewport()[2]
+        with viewport(0, 0, width, round(camera.viewport[1] * width / camera.viewport[0])):
+            self._renderer.draw(camera, self._bodies, self.now, overlay)
+
+    @property
+    def positions(self) -> Array:
+        """Where `draw` last put each of `shown`."""
+        return self._bodies.position
+
+    def draw_minimap(self, camera: Camera) -> None:
+        """Show the tick that `draw` last did, in `minimap.rect`."""
+        self.minimap.draw(camera, self._rest or self._bodies, self.now)
+
+    def _bodies_at(self, blend: float, selected: Array, *, is_close: bool) -> Bodies:
+        """Only what changes between ticks is worked out for each frame. From afar, facing and flashes do not show."""
+        if self._rest is None or not np.array_equal(selected, self._selected):
+            self._rest, self._selected = self._bodies_at_rest(selected), selected
+            shown, before = self.shown, self._before
+            rows, found = match(before.handle, shown.handle)
+            self._stride = _change(before.position, shown.position, rows, found)
+            self._turn = _change(before.facing, shown.facing, rows, found)
+        bodies = self._rest.moved(position=self.shown.position + self._stride * (blend - 1))
+        if not is_close:
+            return bodies
+        flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
+        flash[self.looks.is_building[self.shown.kind]] /= 3  # a building under fire would strobe
+        return bodies.moved(facing=unit_vectors(self.shown.facing + self._turn * (blend - 1)), hit=flash)
+
+    def _bodies_at_rest(self, selected: Array) -> Bodies:
+        shown, looks = self.shown, self.looks
+        marks, chosen = np.zeros(len(shown.handle), np.int8), shown.rows_of(selected)
+        is_friend = self.team is None or looks.team[shown.owner[chosen]] == self.team
+        sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
+        marks[chosen] = np.where(shown.owner[chosen] == looks.nobody, Selected.NEUTRAL, sides)
+        full = looks.amount[shown.kind]
+        return Bodies(
+            shown.position,
+            shown.facing,
+            looks.radius[shown.kind],
+            looks.shape[shown.kind],
+            looks.colour[shown.owner],
+            health=shown.health,
+            built=shown.built,
+            progress=shown.progress,
+            fullness=np.divide(shown.amount, full, out=np.ones(len(full)), where=full > 0),
+            carrying=(shown.amount > 0) & (full == 0),
+            selected=marks,
+            remembered=shown.remembered,
+            flying=looks.flying[shown.kind],
+            mana=np.where(shown.signs & StatusFlag.HAS_MANA.value, shown.mana, -1.0),
+        )
+
+
+def _change(old: Array, new: Array, rows: Array, found: Array) -> Array:
+    """Each new point less the old one in its row, or zero where none is found."""
+    change = new - old.take(rows, axis=0, mode="clip") if len(old) else np.zeros_like(new)
+    change[(~found).nonzero()[0]] = 0
+    return change
+
+
+def _carried(old_handles: Array, old_values: Array, handles: Array, defaults: Array) -> Array:
+    """Each handle's old value, or its default if it is new."""
+    rows, found = match(old_handles, handles)
+    values = old_values.take(rows, axis=0, mode="clip") if len(old_values) else defaults.copy()
+    new = (~found).nonzero()[0]
+    values[new] = defaults[new]
+    return values

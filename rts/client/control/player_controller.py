@@ -1,0 +1,174 @@
+"""One seat's command: the mode that the next click is in, and the orders that clicks and buttons give."""
+
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from rts.api.units import Units
+from rts.api.view import View
+from rts.client.battlefield.visible_units import match
+from rts.client.control.notices import Notices
+from rts.client.control.orders import Marching, Orders, Target, Verb
+from rts.client.control.selection import Selection
+from rts.engine.ecs.table import Array
+from rts.sim.core.result import CommandResult
+from rts.sim.movement.formations import Formation
+
+MARKER_SECONDS = 0.55
+BATCH = 5  # how many shift trains at once
+
+
+class Marker(NamedTuple):
+    """Where an order pointed."""
+
+    point: Array
+    is_attack: bool
+    age: float = 0.0
+
+
+class PlayerController:
+    """At most one of `aiming`, `casting`, `placing` and `browsing` is set. They lapse when the selection changes."""
+
+    def __init__(self, view: View, choice: Selection, notices: Notices) -> None:
+        self.view, self._choice, self._notices = view, choice, notices
+        self.marching = Marching()
+        self.markers: list[Marker] = []
+        self.aiming: Verb | None = None
+        self.casting: str | None = None
+        self.placing: str | None = None
+        self.browsing = False  # the build menu is open
+        self.page = 0
+        self.has_selected = self.has_attacked = False  # ever, for the hints
+        self._is_repeating = False
+        self._idle_worker = 0  # the handle that was last gone to
+
+    @property
+    def units(self) -> Units:
+        """The selected units that take this player's orders. A lone hero takes them whatever is selected."""
+        own = self.view.units
+        if self.has_lone_hero:
+            return own
+        return own[match(np.sort(self._choice.handles), own.handle)[1]] if len(self._choice.handles) else own[:0]
+
+    @property
+    def has_lone_hero(self) -> bool:
+        return len(own := self.view.units) == 1 and bool(own.is_hero[0])
+
+    @property
+    def wants_point(self) -> bool:
+        return bool(self.aiming or self.casting or self.placing)
+
+    def set_mode(
+        self,
+        *,
+        aiming: Verb | None = None,
+        casting: str | None = None,
+        placing: str | None = None,
+        browsing: bool = False,
+    ) -> None:
+        self.aiming, self.casting, self.placing, self.browsing, self.page = aiming, casting, placing, browsing, 0
+        self._is_repeating = False
+
+    def stop_queueing(self) -> None:
+        """A mode that shift kept ends with it, or the next click would replace all that was queued."""
+        if self._is_repeating:
+            self.set_mode()
+
+    def cancel_mode(self) -> bool:
+        """Whether there was one."""
+        had_one = self.wants_point or self.browsing
+        self.set_mode()
+        return had_one
+
+    def update(self, seconds: float) -> None:
+        self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
+        self.has_selected |= bool(len(self._choice.handles))
+        has_units = len(self._choice.handles) or self.has_lone_hero
+        if not has_units or (self.casting and self.casting not in self.units.abilities):
+            self.set_mode()
+
+    def point_at(self, point: Array, handle: int | None, *, queue: bool) -> None:
+        """Give the order that is waiting for a point, or else the natural one. Shift keeps the mode for another."""
+        if not (units := self.units):
+            if len(self._choice.handles):
+                self._notices.report_result(CommandResult("That is not yours to command"))
+            self.set_mode()
+            return
+        target, orders = Target.at(self.view, point, handle), Orders(self.view, units, self.marching, queue=queue)
+        if self.placing:
+            answer = self.view.build(self.placing, at=point, by=units, queue=queue)
+        elif self.casting in units.abilities:
+            answer = orders.cast(self.casting, target)
+        else:
+            answer = getattr(orders, self.aiming or "natural")(target)
+        if self._notices.report_result(answer):
+            thing = None if self.placing or self.casting else target.enemy or target.field
+            is_attack = self.aiming == "attack" or bool(target.enemy and not self.wants_point)
+            self.markers.append(Marker(thing.center if thing else point, is_attack))
+            self._notices.sounds.append("order")
+            self.has_attacked |= is_attack
+            self._is_repeating = self.wants_point
+            if not queue:
+                self.set_mode()
+
+    def choose_ability(self, name: str) -> None:
+        """One that needs no target is cast at once. Choosing one for friends twice casts it on its caster."""
+        units = self.units
+        ability, able = units.abilities[name], units[units.can_cast(name)]
+        if ability.target == "none":
+            self._notices.report_result(units.cast(name))
+            self.set_mode()
+        elif self.casting == name and ability.affects == "allies" and able:
+            self.point_at(able.position[0], int(able.handle[0]), queue=False)
+        else:
+            self.set_mode(casting=name)
+
+    def learn(self, name: str) -> None:
+        if self._notices.report_result(self.units.learn(name)):
+            self._notices.sounds.append("order")
+
+    def select_hero(self, handle: int | None = None) -> bool:
+        """Select one, by default the next in turn, and return whether it was the selection already."""
+        heroes, before = self.view.units.having("hero"), self._choice.handles.tolist()
+        later = heroes[heroes.handle > before[0]] if len(before) == 1 and before[0] in heroes.handle else heroes
+        hero = (later or heroes)[:1] if handle is None else heroes[heroes.handle == handle]
+        return self._select(hero, "No hero of yours is on the field") and before == hero.handle.tolist()
+
+    def train(self, name: str, *, many: bool) -> None:
+        if self._notices.report_result(self.view.train(name, at=self.units)):
+            for _ in range(BATCH - 1 if many else 0):
+                self.view.train(name, at=self.units)
+
+    def cancel_work(self, place: int = -1) -> None:
+        self._notices.report_result(self.units.cancel(place))
+
+    def turn_page(self) -> None:
+        self.page += 1
+
+    def next_formation(self) -> None:
+        cycle = (None, *(name for name in get_args(Formation) if name != "loose"))
+        self.marching.formation = cycle[(cycle.index(self.marching.formation) + 1) % len(cycle)]
+
+    def toggle_together(self) -> None:
+        self.marching.together = not self.marching.together
+
+    def next_idle_worker(self, *, every: bool) -> Units:
+        """Select the next idle worker in turn, or all of them, and return what was selected."""
+        idle = self.view.workers.idle
+        if not every:
+            idle = (idle[idle.handle > self._idle_worker] or idle)[:1]
+        if self._select(idle, "No worker is idle"):
+            self._idle_worker = int(idle.handle[-1])
+        return idle
+
+    def select_army(self) -> None:
+        """In a game whose only fighters are its workers, those are the army."""
+        workers = self.view.workers
+        fighters = workers[workers.armed & (workers.get("worker", "capacity") == 0)]
+        self._select(self.view.army | fighters, "You have no army")
+
+    def _select(self, units: Units, otherwise: str) -> bool:
+        if units:
+            self._choice.select(units.handle)
+            self.set_mode()
+        return self._notices.report_result(CommandResult("" if units else otherwise))

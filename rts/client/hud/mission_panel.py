@@ -1,0 +1,160 @@
+"""What a scenario has to say: the waves, the objectives and the bosses' health."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+
+from rts.api.waves import Upcoming
+from rts.client.hud import text_layout, theme, widgets
+from rts.client.hud.painter import Painter
+from rts.client.hud.space import Space
+from rts.client.hud.theme import Ink, Rect
+from rts.client.session import Session
+from rts.content.to_json import clock
+from rts.modes.waves.composition import prefabs_of
+
+_WIDTH, _PADDING, _ICON, _LINE, _HEADING = 236, 10, 40, 18, 26
+_BOSS_BAR = 440  # pixels wide, if there is room
+_SOON = 10  # seconds
+_MOST_BOSSES, _MOST_LINES = 3, 8
+_STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": theme.BAD}
+
+
+def story(paint: Painter, area: Rect, space: Space, session: Session) -> None:
+    """Paint the cards at the top left of an area, and the bosses' bars beside them."""
+    below = _objectives(paint, _waves(paint, area, session), session.game.objectives.values(), "OBJECTIVES")
+    _take_cards(space, area, below)
+    _bosses(paint, space, min(area.width - _WIDTH - 24, _BOSS_BAR), session)
+
+
+def retold(
+    paint: Painter, area: Rect, space: Space, wave: int, objectives: Iterable[tuple[str, str]], *, is_cleared: bool
+) -> None:
+    """The same, for a replay, which has only what was announced."""
+    below = area
+    if wave:
+        room, below = _card(paint, area, _HEADING + 2 * _PADDING - 4)
+        _wave_heading(paint, room, wave, "" if is_cleared else "under way")
+    _take_cards(space, area, _objectives(paint, below, objectives, "OBJECTIVES, AS ANNOUNCED"))
+
+
+def entrances(paint: Painter, session: Session) -> None:
+    """Mark on the minimap where the next wave comes from."""
+    if wave := session.game.waves.upcoming:
+        minimap, within = session.field.minimap, Rect(*session.field.minimap.rect).inset(8)
+        side = 16 + 2 * round(1 + math.sin(6 * session.field.now)) * _is_near(wave)
+        for x, y in map(minimap.to_screen, wave.places):
+            x, y = min(max(x, within.left), within.right), min(max(y, within.bottom), within.top)
+            paint.glyph(Rect(x - side / 2, y - side / 2, side, side), "skull" if wave.has_boss else "danger")
+
+
+def _card(paint: Painter, area: Rect, height: float) -> tuple[Rect, Rect]:
+    """The room in a card at the top left of an area, and the area under it. Clicks go through a card."""
+    rect = Rect(area.left + 6, area.top - 6 - height, _WIDTH, height)
+    paint.fill(rect, (*theme.WELL, 215))
+    paint.outline(rect, theme.EDGE)
+    return rect.inset(_PADDING), area._replace(height=area.height - height - 6)
+
+
+def _take_cards(space: Space, area: Rect, below: Rect) -> None:
+    if below != area:
+        space.take(Rect(area.left + 6, below.top, _WIDTH, area.top - below.top))
+
+
+def _wave_heading(paint: Painter, room: Rect, number: int, left: str) -> None:
+    y, ink = room.top - 8, theme.BAD if left else theme.GOOD
+    paint.text(f"Wave {number}", room.left, y, size=18, bold=True)
+    paint.text(left or "over", room.right, y, ink, 15, bold=True, align="right")
+
+
+def _is_near(wave: Upcoming) -> bool:
+    return wave.seconds is not None and wave.seconds <= _SOON
+
+
+def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
+    """A script's spawns count as waves, but they are shown only while the next is announced or they have a title."""
+    waves, open_waves = session.game.waves, session.game.world.story.open_waves
+    coming = waves.upcoming
+    is_on = bool(waves.number and session.game.world.scene.plot.waves) or any(w["is_told"] for w in open_waves.values())
+    if not (coming or is_on):
+        return area
+    height = _HEADING * is_on + (22 + (_ICON + 6) * bool(coming.groups) if coming else 0)
+    room, below = _card(paint, area, height + 2 * _PADDING - 4)
+    if is_on:
+        _wave_heading(paint, room, waves.number, f"{waves.left:,} left" if open_waves else "")
+    if coming:
+        _preview(paint, room._replace(height=room.height - _HEADING * is_on), session, coming)
+    return below
+
+
+def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> None:
+    y, left, ink = room.top - 8, room.left, theme.BAD if _is_near(wave) else theme.GOLD
+    if wave.has_boss:
+        paint.glyph(Rect(left, y - 9, 18, 18), "skull")
+        left += 22
+    when = "waiting" if wave.seconds is None else clock(math.ceil(wave.seconds))
+    paint.text(f"Next: {wave.name or f'wave {wave.number}'}", left, y, size=13, room=room.right - left - 52)
+    paint.text(when, room.right, y, ink, 12 if wave.seconds is None else 17, bold=True, align="right")
+    catalog, looks = session.game.world.catalog, session.field.looks
+    attacker = next(iter(session.game.world.stage.attackers()), looks.nobody)
+    groups = [(catalog.kind(name), count) for name, count in wave.groups.items() if count and name in catalog.names]
+    step = min(_ICON + theme.GAP, (room.width - _ICON) / max(len(groups) - 1, 1))
+    for index, (kind, count) in enumerate(groups):
+        cell, look = Rect(room.left + index * step, y - 14 - _ICON, _ICON, _ICON), catalog.prefabs[kind].look
+        widgets.tile(paint, cell, is_enabled=False)
+        paint.icon(cell.inset(3), looks.art[kind], int(looks.colour[attacker]))
+        paint.text(f"{count:,}", cell.right - 1, cell.bottom + 8, size=13, bold=True, align="right", shadow=True)
+        tip = [(f"{catalog.title(kind)} x {count:,}", theme.GOLD), (look.description if look else "", theme.TEXT)]
+        paint.spot(cell, f"coming {catalog.names[kind]}", tip=tip)
+
+
+def _objectives(paint: Painter, area: Rect, given: Iterable[tuple[str, str]], heading: str) -> Rect:
+    """In the order in which they were set, but where they do not all fit, the open ones first."""
+    objectives = [(text_layout.wrapped(text, _WIDTH - 40, 13)[:3], state) for text, state in given]
+    if sum(len(lines) for lines, _ in objectives) > _MOST_LINES:
+        objectives.sort(key=lambda objective: objective[1] != "open")
+    rows = [(line, state, not index) for lines, state in objectives for index, line in enumerate(lines)][:_MOST_LINES]
+    if not rows:
+        return area
+    room, below = _card(paint, area, _LINE * (len(rows) + 1) + 2 * _PADDING - 4)
+    paint.text(heading, room.left, room.top - 6, theme.FAINT, 11, bold=True)
+    for index, (line, state, is_first) in enumerate(rows, 1):
+        y = room.top - 6 - _LINE * index
+        if is_first and state == "open":
+            paint.outline(Rect(room.left + 1, y - 6, 11, 11), _STATES[state])
+        elif is_first:
+            paint.glyph(Rect(room.left - 1, y - 8, 15, 15), "tick" if state == "done" else "cancel")
+        paint.text(line, room.left + 19, y, theme.TEXT if state == "open" else _STATES[state], 13)
+    return below
+
+
+def _boss_rows(session: Session) -> list[int]:
+    """Those in sight that have the boss's shape, or its tag, or that a wave names as its boss."""
+    game, shown, kinds = session.game, session.field.shown, session.field.backdrop.kinds
+    is_boss = np.array([kind.shape == "boss" for kind in kinds])[shown.kind]
+    if "boss" in game.world.tags:
+        is_boss[shown.rows_of(game.units.tagged("boss").handle)] = True
+    for wave in game.world.scene.plot.waves:
+        for group in wave.groups:
+            if group.boss and group.tag in game.world.tags:
+                tagged = game.units.tagged(group.tag)
+                is_boss[shown.rows_of(tagged.handle[np.isin(tagged.prefab, prefabs_of(group))])] = True
+    return np.flatnonzero(is_boss & ~shown.remembered)[:_MOST_BOSSES].tolist()
+
+
+def _bosses(paint: Painter, space: Space, width: float, session: Session) -> None:
+    """A bar for each that is in sight. A click on one goes there."""
+    shown = session.field.shown
+    for index, row in enumerate(_boss_rows(session)):
+        if not (rect := space.along_top(width, 22)):
+            return
+        widgets.bar(paint, rect, shown.health[row], (200, 44, 40))
+        paint.outline(rect, theme.GOLD)
+        paint.glyph(Rect(rect.left + 3, rect.bottom + 2, 18, 18), "skull")
+        title = session.field.backdrop.kinds[shown.kind[row]].title
+        paint.text(title, *rect.middle, bold=True, align="centre", shadow=True, room=width - 110)
+        share = f"{math.ceil(100 * shown.health[row] - 1e-6)}%"
+        paint.text(share, rect.right - 5, rect.middle[1], size=13, bold=True, align="right", shadow=True)
+        paint.spot(rect, f"boss {index}", partial(session.camera.look_at, shown.position[row]))

@@ -1,0 +1,110 @@
+"""What a live match and a replay have in common in the window: a picture, a camera, a clock and a selection."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from rts.client.battlefield.event_vfx import Record
+from rts.client.battlefield.world_view import Battlefield, FogArrays
+from rts.client.camera import Camera
+from rts.client.control.notices import Notices
+from rts.client.control.player_controller import PlayerController
+from rts.client.control.selection import Selection
+from rts.client.game_clock import GameClock
+from rts.client.sound.cues import Sound, heard
+from rts.match.frame import Frame, MatchInfo
+
+Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave", "surrender"]
+Guide = Callable[[float], object]
+
+_BASE_REACH = 14.0  # fields this near the start belong in the first picture
+_CROWD, _CROWD_ZOOM = 300, 15.0  # with this many bodies, the camera starts further out
+_MOST_SOUNDS = 32
+
+
+class MatchPresenter:
+    """`seat` is whose eyes it has, and None sees all. Without `command` it gives no order. A dialog stops the clock."""
+
+    def __init__(self, backdrop: MatchInfo, frame: Frame, seed: int, viewport: tuple[int, int], inset: int) -> None:
+        height, width = backdrop.tiles.shape
+        self.seed, self.pace, self.notices = seed, GameClock(), Notices()
+        self.camera = Camera((width, height), viewport, inset=inset)
+        self.field = Battlefield(backdrop, frame, None, None)
+        self.seat: int | None = None
+        self.choice = Selection(self.field, None)
+        self.command: PlayerController | None = None
+        self._dialog: Dialog | None = None
+        self._is_from_menu = False
+        self.error = ""
+        self.guide: Guide | None = None
+        """It moves the camera each frame, until anything else does."""
+        self._guided_to = self.camera.centre
+        self.sounds: deque[Sound] = deque(maxlen=_MOST_SOUNDS)
+        """Those of the battlefield that the window has yet to play."""
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._dialog
+
+    @dialog.setter
+    def dialog(self, name: Dialog | None) -> None:
+        self._is_from_menu, self._dialog = self._dialog == "menu", name
+
+    @property
+    def blend(self) -> float:
+        """How far the picture has got from the frame before to the latest one."""
+        return self.pace.blend
+
+    def update(self, seconds: float) -> None:
+        """Let real time pass."""
+        self.notices.age(min(seconds, 1.0))  # one that was posted after a long load has yet to be read
+        self.choice.prune()
+        if (self.camera.centre != self._guided_to).any():
+            self.guide = None
+        if self.guide and not self.dialog:
+            self.guide(seconds)
+        self._guided_to = self.camera.centre
+
+    def lead(self, guide: Guide | None) -> None:
+        self.guide, self._guided_to = guide, self.camera.centre
+
+    def follow(self, handle: np.ndarray) -> None:
+        """Go to a unit, and stay with it whenever it is shown."""
+
+        def guide(seconds: float) -> None:
+            for position in self.field.shown.position[self.field.shown.rows_of(handle)]:
+                self.camera.glide_to(position, seconds)
+
+        guide(math.inf)
+        self.lead(guide)
+
+    def refresh(self) -> None:
+        """Show what an input has changed, without waiting for a tick."""
+
+    def close_dialog(self) -> None:
+        """One that the menu opened goes back to that, so the clock never starts unasked."""
+        self.dialog = "menu" if self._is_from_menu else None
+
+    def go_home(self) -> None:
+        self.camera.look_at(self.home_of(self.seat or 0))
+
+    def home_of(self, seat: int) -> np.ndarray:
+        """A point that shows a seat's base and its fields."""
+        shown, seats = self.field.shown, self.field.backdrop.seats
+        start = np.array(seats[seat].start if seats else self.camera.centre)
+        is_field = self.field.looks.amount[shown.kind] > 0
+        fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]
+        return 0.7 * start + 0.3 * fields.mean(axis=0) if len(fields) else start
+
+    def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
+        self.field.advance(frame, records, fog)
+        self.notices.show_announcements(records, self.field.team, self.field.minimap)
+        self.sounds += heard(records, self.field.team, self.field.looks, self.camera)
+
+    def _frame_the_opening(self) -> None:
+        if len(self.field.shown.handle) > _CROWD:
+            self.camera.zoom_by(_CROWD_ZOOM / self.camera.zoom)
+        self.go_home()

@@ -1,0 +1,69 @@
+"""How each player has fared, noted every few seconds for the end screen."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from rts.content import outputs
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.match.game import Game
+
+_EVERY = 2 * TICK_RATE
+_INCOME_SECONDS = 30  # loads arrive in lumps, so income is averaged over this long
+
+
+class ScoreHistory:
+    def __init__(self, game: Game) -> None:
+        self._notes: dict[float, Array] = {}
+        self.switch_game(game)
+
+    def switch_game(self, game: Game) -> None:
+        """Follow a game that has taken the last one's place. Whatever was noted after its time is forgotten."""
+        self._game, catalog = game, game.world.catalog
+        self._prices = np.array([catalog.costs[kind].credits for kind in range(len(catalog.prefabs))])
+        self._notes = {time: note for time, note in self._notes.items() if time < game.time}
+        self._note()
+
+    def write(self, path: Path) -> None:
+        text = json.dumps([list(self._notes), np.stack(list(self._notes.values())).tolist()])
+        outputs.write(path, outputs.OWN_FILE, text.encode())
+
+    def read(self, path: Path) -> None:
+        """Take in what was noted before a save. A damaged file costs only that part of the charts."""
+        with suppress(OSError, ValueError, TypeError):
+            times, notes = (np.array(part, float) for part in json.loads(path.read_bytes()))
+            fits = times.ndim == 1 and notes.shape == (len(times), *self._notes[self._game.time].shape)
+            if fits and np.isfinite(notes).all() and (np.diff(times, prepend=-1) > 0).all():
+                self._notes = dict(zip(times.tolist(), notes, strict=True))
+                self.switch_game(self._game)
+
+    def after_tick(self) -> None:
+        if self._game.tick % _EVERY == 0 or self._game.outcome:
+            self._note()
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The clock at the first note, and at the last."""
+        return min(self._notes), max(self._notes)
+
+    def curves(self) -> tuple[Array, dict[str, Array]]:
+        """The seconds played, and under each heading a (seconds, seats) array. An army that cost nothing is counted.
+
+        The time that a jump to a wave skips was not played.
+        """
+        times = np.diff(list(self._notes), prepend=self.span[0]).clip(max=_EVERY / TICK_RATE).cumsum()
+        worth, heads, earned, losses = np.stack(list(self._notes.values()), 1)
+        since = times.searchsorted(times - _INCOME_SECONDS)
+        gained = (earned - earned[since]).clip(min=0)  # a jump back to a wave starts the totals again
+        income = gained * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
+        army = {"Army, in credits": worth} if worth.any() else {"Army, in units": heads}
+        return times, {**army, "Income, a minute": income, "Losses": losses}
+
+    def _note(self) -> None:
+        game, players = self._game, self._game.world.players
+        armies = [game.view(name).army.get("body", "kind") for name in game.players]
+        worth, heads = [self._prices[kinds].sum() for kinds in armies], list(map(len, armies))
+        self._notes[game.time] = np.array([worth, heads, players.earned[:-1], players.losses[:-1]], float)

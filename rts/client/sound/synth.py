@@ -1,0 +1,82 @@
+"""Every sound in the game, made of tones and filtered noise. Nothing here needs a device."""
+
+import io
+import wave
+from collections.abc import Callable
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+
+RATE = 22050
+
+_EDGE = 0.004  # seconds in which a sound starts and ends, so that it does not click
+
+
+def _tone(first: float, last: float, seconds: float, decay: float = 4.0) -> Array:
+    """A glide from one pitch to another, in hertz."""
+    angle = np.geomspace(first, last, round(seconds * RATE)).cumsum() * (2 * np.pi / RATE)
+    return _shaped(np.sin(angle) + 0.25 * np.sin(2 * angle), decay)
+
+
+def _noise(low: float, high: float, seconds: float, decay: float = 5.0) -> Array:
+    """Noise that lies mostly between two pitches."""
+    count = round(seconds * RATE)
+    pitch = np.fft.rfftfreq(count, 1 / RATE)
+    spectrum = np.fft.rfft(np.random.default_rng(count).normal(size=count))
+    return _shaped(np.fft.irfft(spectrum * pitch / np.hypot(pitch, low) / (1 + (pitch / high) ** 2), count), decay)
+
+
+def _notes(*semitones: int, step: float = 0.09, ring: float = 0.35) -> Array:
+    """One after another, counted from the A above middle C."""
+    pitches = 440 * 2 ** (np.array(semitones) / 12)
+    return _mix(*(np.pad(_tone(pitch, pitch, ring), (round(n * step * RATE), 0)) for n, pitch in enumerate(pitches)))
+
+
+def _shaped(raw: Array, decay: float) -> Array:
+    times = np.arange(len(raw)) / RATE
+    edges = np.minimum(np.minimum(times, times[::-1]) / _EDGE, 1)
+    return raw / np.abs(raw).max() * edges * np.exp(-decay * times / times[-1])
+
+
+def _mix(*parts: Array) -> Array:
+    length = max(map(len, parts))
+    return np.sum([np.pad(part, (0, length - len(part))) for part in parts], axis=0)
+
+
+SOUNDS: dict[str, tuple[float, Callable[[], Array]]] = {
+    "slash": (0.16, lambda: _mix(_noise(2500, 6000, 0.11), 0.4 * _tone(1900, 1500, 0.08))),
+    "tracer": (0.17, lambda: _mix(_noise(500, 3000, 0.09, 7), 0.6 * _tone(900, 180, 0.07))),
+    "missile": (0.18, lambda: _mix(_noise(700, 1800, 0.3, 3), 0.3 * _tone(300, 700, 0.25))),
+    "shell": (0.3, lambda: _mix(_noise(60, 700, 0.3), _tone(170, 50, 0.22))),
+    "exploded": (0.34, lambda: _mix(_noise(40, 450, 0.6), 0.7 * _tone(100, 35, 0.4))),
+    "death": (0.26, lambda: _mix(_noise(120, 1100, 0.35), 0.6 * _tone(240, 60, 0.25))),
+    "collapse": (0.45, lambda: _mix(_noise(25, 260, 1.4, 4), 0.4 * _noise(400, 2000, 0.5), _tone(80, 28, 0.9))),
+    "healed": (0.05, lambda: _tone(1100, 1500, 0.2)),
+    "cast": (0.2, lambda: _mix(_tone(330, 990, 0.25, 3), 0.4 * _noise(1500, 5000, 0.3))),
+    "hopped": (0.24, lambda: _mix(_noise(1800, 7000, 0.22, 3), 0.5 * _tone(2200, 120, 0.16))),
+    "swept": (0.26, lambda: _noise(200, 1300, 0.5, 3)),
+    "levelled": (0.22, lambda: _notes(3, 7, 10, 15, step=0.06, ring=0.4)),
+    "click": (0.14, lambda: _tone(1300, 900, 0.035)),
+    "order": (0.16, lambda: _notes(7, 12, step=0.04, ring=0.08)),
+    "news": (0.2, lambda: _notes(3, 10)),
+    "refusal": (0.22, lambda: _notes(-14, -17, ring=0.16)),
+    "alert": (0.3, lambda: _notes(8, 2, 8, 2, step=0.13, ring=0.2)),
+    "story": (0.2, lambda: _notes(-2, 5, step=0.14, ring=0.5)),
+    "warning": (0.28, lambda: _notes(-12, -12, -7, step=0.2, ring=0.3)),
+    "onslaught": (0.36, lambda: _mix(_tone(110, 104, 1.3, 2), 0.7 * _tone(165, 156, 1.3, 2), _noise(30, 200, 0.5))),
+    "success": (0.26, lambda: _notes(-2, 2, 5, 10, step=0.08, ring=0.45)),
+    "victory": (0.35, lambda: _notes(-9, -5, -2, 3, 7, 10, 15, step=0.12, ring=0.9)),
+    "defeat": (0.35, lambda: _notes(0, -4, -7, -12, step=0.3, ring=1.1)),
+}
+"""Each one's peak, as a share of the loudest possible, and its recipe."""
+
+
+def wav(name: str) -> bytes:
+    """A sound as a WAV file."""
+    peak, recipe = SOUNDS[name]
+    samples, file = recipe(), io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 2, RATE, 0, "NONE", ""))
+        writer.writeframes((samples * (peak * 32767 / np.abs(samples).max())).astype(np.int16).tobytes())
+    return file.getvalue()

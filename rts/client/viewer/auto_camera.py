@@ -1,0 +1,67 @@
+"""A camera that follows the action: the thickest of the fighting or, in peace, each player in turn."""
+
+import math
+
+import numpy as np
+
+from rts.client.battlefield.visible_units import sees, some
+from rts.client.viewer.playback import Playback
+from rts.content.outputs import FileError
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+
+# In the watcher's seconds, whatever the replay's speed.
+_RETHINK, _VISIT, _LINGER, _SHORTEST_SHOT = 0.5, 3.0, 1.0, 1.2
+_LEAST_FORESIGHT, _MOST_FORESIGHT = 3 * TICK_RATE, 10 * TICK_RATE
+_REACH = 10.0  # tiles from the middle of one fight to its edge
+_FAR = 22.0  # tiles; it cuts to what is further away, as a pan would be a blur of empty ground
+_LOYALTY = 2.0  # how much busier another fight has to be to draw the camera away
+_SAMPLE = 200
+
+
+class AutoCamera:
+    def __init__(self, playback: Playback) -> None:
+        self._playback = playback
+        self._target = playback.camera.centre
+        self._now = 0.0
+        self._thought = self._fought = self._cut = -math.inf
+
+    def cut(self) -> None:
+        """Go to the action at once."""
+        self._go_to(self._choose())
+        self._playback.camera.look_at(self._target)
+
+    def update(self, seconds: float) -> None:
+        self._now += seconds
+        if self._now - self._thought >= _RETHINK:
+            self._go_to(self._choose())
+        self._playback.camera.glide_to(self._target, seconds)
+
+    def _go_to(self, target: Array) -> None:
+        if math.dist(target, self._target) < _FAR:
+            self._target = target
+        elif self._now - self._cut >= _SHORTEST_SHOT:
+            self._target, self._cut = target, self._now
+            self._playback.camera.look_at(target)
+
+    def _choose(self) -> Array:
+        playback, self._thought = self._playback, self._now
+        ahead = int(np.clip(playback.pace.speed * TICK_RATE, _LEAST_FORESIGHT, _MOST_FORESIGHT))
+        try:
+            events = playback.replay.events(playback.tick, playback.tick + ahead)
+        except FileError:  # playing says so when it gets to the damage
+            return self._target
+        hits = [e["position"][sees(playback.field.team, e["seen_by"])] for e in events if e["kind"] == "damaged"]
+        if any(map(len, hits)):
+            self._fought = self._now
+            return self._thickest(np.concatenate(hits))
+        turn = int(self._now / _VISIT) % max(len(playback.field.backdrop.seats), 1)
+        seat, shown = turn if playback.seat is None else playback.seat, playback.field.shown
+        own = shown.position[shown.owner == seat]
+        return self._thickest(own) if len(own) and self._now - self._fought > _LINGER else self._target
+
+    def _thickest(self, points: Array) -> Array:
+        points = some(points, _SAMPLE)
+        is_near = np.linalg.norm(points[:, None] - points, axis=2) <= _REACH
+        is_here = np.linalg.norm(points - self._target, axis=1) <= _REACH
+        return points[is_near[(is_near.sum(axis=1) * np.where(is_here, _LOYALTY, 1)).argmax()]].mean(axis=0)

@@ -1,0 +1,245 @@
+"""Brains and commanders: a list of behaviours, each with its settings."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar
+
+from rts.content.ai_nodes import NodeReader
+from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
+from rts.content.files import read_toml, shipped_commanders
+from rts.content.registry import ClassRegistry, Registry, ScriptFile
+from rts.content.validation import INVALID, build, merged, read_value, read_values
+from rts.engine.ecs.frozen import fix_attributes
+from rts.engine.ecs.schema import Definition, Field, Schema, setting
+
+HUMAN = "human"
+DEFAULT_COMMANDER = "normal"
+MOST_BEHAVIOURS = 64
+_FILE_KEYS = ("extends", "scripts")
+_SHARED = ("commitment", "confusion")
+
+
+class AgentSettings(Definition):
+    """The keys of a brain or a commander. Any other key is a behaviour's name, and holds its settings."""
+
+    behaviours: list[str] = setting(
+        doc="stock ones in lower case, and a script's classes by name; a monster needs none"
+    )
+    think_every: float = setting(0.0, "seconds between decisions; 0 is every tick; a `monster` has 0.25")
+    commitment: float | None = setting(None, "every behaviour's commitment, unless it has its own here")
+    confusion: float | None = setting(None, "every behaviour's confusion, unless it has its own here")
+
+
+@dataclass(frozen=True)
+class BehaviourSpec:
+    """One behaviour of a mind."""
+
+    name: str
+    cls: type[Schema]
+    settings: Mapping[str, Any]
+    terms: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Those settings that name inputs and actions, with the objects in place of the names."""
+    is_listed: bool = False
+    """It is in `behaviours`, and was not made by a planner."""
+
+    def __post_init__(self) -> None:
+        fix_attributes(self)
+
+    def make(self) -> Any:
+        return self.cls(**{**self.settings, **self.terms})
+
+
+@dataclass(frozen=True)
+class AgentConfig:
+    parts: tuple[BehaviourSpec, ...]
+    think_every: float
+    scripts: tuple[ScriptFile, ...] = ()
+    tables: Mapping[str, Any] = field(default_factory=dict)
+    """Its planner's keys, as they were written."""
+    plan: Any = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        fix_attributes(self)
+
+    def as_data(self) -> dict[str, Any]:
+        """The table that gives this mind again, with every default of the listed behaviours written out."""
+        listed = [part for part in self.parts if part.is_listed]
+        defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in listed}
+        settings = {part.name: {**defaults[part.name], **part.settings} for part in listed}
+        return {"behaviours": list(settings), "think_every": self.think_every, **settings, **self.tables}
+
+
+class Planner(ABC):
+    """Reads the keys of a mind that stand for behaviours which its author need not list."""
+
+    keys: ClassVar[tuple[str, ...]]
+    states: list[str]
+    behaviours: list[str]
+    """Stock ones that it needs."""
+    think_every: float
+    """The default."""
+
+    @abstractmethod
+    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> None: ...
+
+    @abstractmethod
+    def finish(self, listed: list[BehaviourSpec], names: list[str]) -> tuple[list[BehaviourSpec], Any]:
+        """All of the mind's parts, and its plan. `names` are those listed, whether or not they were sound."""
+
+
+@dataclass(frozen=True)
+class Planned(ClassRegistry):
+    planner: type[Planner] | None = None
+
+
+def planner_keys(repertoire: ClassRegistry) -> list[str]:
+    """A behaviour of the same name comes first."""
+    planner = getattr(repertoire, "planner", None)
+    return [key for key in planner.keys if key not in repertoire.named] if planner else []
+
+
+def read_mind_values(
+    raw: Mapping[str, Any],
+    parent: Mapping[str, Any],
+    repertoire: ClassRegistry,
+    place: SourceLocation,
+    report: Diagnostics,
+    besides: tuple[str, ...] = (),
+) -> dict[str, Any]:
+    """Check one table, and lay it over its parent's values."""
+    repertoire = repertoire.composing(merged(parent, raw))
+    excused = [key for key in raw if isinstance(raw[key], dict) and report.excuses(key, repertoire.named)]
+    planned = planner_keys(repertoire)
+    own = read_values(AgentSettings, raw, place, report, [*besides, *repertoire.named, *excused, *planned])
+    own |= {k: raw[k] for k in planned if k in raw and (raw[k] is False or report.is_table(raw[k], place / k))}
+    if any(nearest(key, planned) for key in raw.keys() - {*own, *besides, *repertoire.named}):
+        own.setdefault("behaviours", parent.get("behaviours", INVALID))  # with that key right, it would need none
+    listed = own.get("behaviours", [])
+    for index, name in enumerate([] if listed is INVALID else listed):
+        if name not in repertoire.named:
+            report.add_unknown(place / "behaviours" / index, "behaviour", name, repertoire.named)
+        elif name in listed[:index]:
+            report.add(place / "behaviours" / index, f"{name!r} is listed twice; remove one")
+        elif inspect.isabstract(repertoire.named[name]):
+            report.add(place / "behaviours" / index, f"{name} needs both get_weight and execute; add what it lacks")
+    listed = own.get("behaviours", parent.get("behaviours", []))
+    for name, table in raw.items():
+        if name in repertoire.named and report.is_table(table, place / name):
+            own[name] = read_values(repertoire.named[name], table, place / name, report)
+            is_listed = listed is INVALID or name in listed  # asked first, as looking for a misspelling is slow
+            if not is_listed and all(nearest(other, repertoire.named) != name for other in listed):
+                report.add(place / name, "these settings would do nothing; add it to `behaviours` or remove them")
+    return merged(parent, own)
+
+
+def build_mind(
+    values: Mapping[str, Any],
+    repertoire: ClassRegistry,
+    place: SourceLocation,
+    report: Diagnostics,
+    scripts: tuple[ScriptFile, ...] = (),
+) -> AgentConfig | None:
+    repertoire, report.names["state"] = repertoire.composing(values), ()
+    reader, planner = NodeReader(repertoire, report), None
+    given = {key: values[key] for key in AgentSettings.declared if key in values}
+    if tables := {key: values[key] for key in planner_keys(repertoire) if values.get(key, False) is not False}:
+        planner = vars(repertoire)["planner"](tables, reader, place)
+        report.names["state"], listed = planner.states, given.get("behaviours", [])
+        listed = [*([] if listed is INVALID else listed), *planner.behaviours]
+        given = {"think_every": planner.think_every, **given, "behaviours": list(dict.fromkeys(listed))}
+    keys = build(AgentSettings, given, place, report)
+    if keys is None:
+        return None
+    if len(keys.behaviours) > MOST_BEHAVIOURS:
+        report.add(place / "behaviours", f"the limit is {MOST_BEHAVIOURS} behaviours; list fewer")
+    shared = {key: getattr(keys, key) for key in _SHARED if getattr(keys, key) is not None}
+    parts, plan = [], None
+    for name in filter(repertoire.named.__contains__, keys.behaviours):
+        if part := build_part(name, repertoire.named[name], {**shared, **values.get(name, {})}, reader, place / name):
+            parts.append(replace(part, is_listed=True))
+    if planner:
+        parts, plan = planner.finish(parts, keys.behaviours)
+    return AgentConfig(tuple(parts), keys.think_every, scripts, tables, plan)
+
+
+def build_part(
+    name: str, cls: Any, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation
+) -> BehaviourSpec | None:
+    if inspect.isabstract(cls) or not build(cls, settings, place, reader.report):
+        return None
+    valid = {key: value for key, value in settings.items() if value is not INVALID}
+    return BehaviourSpec(name, cls, settings, cls.read_terms(valid, reader, place))
+
+
+class CommanderReader:
+    """Reads one commander: a shipped name, a TOML file, `file.py:Name`, or a table like such a file's."""
+
+    def __init__(self, registry: Registry, report: Diagnostics) -> None:
+        self._registry, self._report = registry, report
+        self._open: list[Path] = []
+
+    def read(self, spec: object, folder: Path, place: SourceLocation) -> AgentConfig | None:
+        before = len(self._registry.scripts)
+        values = self._values(spec, folder, place)
+        if values is None:
+            return None
+        scripts = self._registry.scripts[before:]
+        return build_mind(values, self._registry.commanders, place, self._report, scripts)
+
+    def _values(self, spec: object, folder: Path, place: SourceLocation) -> dict[str, Any] | None:
+        if isinstance(spec, dict):
+            return self._from_table(spec, folder, place)
+        if not isinstance(spec, str):
+            self._report.add(place, f"should be a commander's name, a file or a table, not {quote(spec)}")
+            return None
+        file, _, name = spec.rpartition(":")
+        if file.endswith(".py"):
+            return self._default_with(folder / file, name, place)
+        if spec.endswith(".toml"):
+            return self._from_file(folder / spec, place)
+        if spec in (shipped := shipped_commanders()):
+            return self._from_file(shipped[spec], place)
+        advice = f"add the class's name, as in {spec}:MyBehaviour" if spec.endswith(".py") else None
+        self._report.add(place, advice or unknown("commander", spec, [*shipped, HUMAN]))
+        return None
+
+    def _from_file(self, path: Path, place: SourceLocation) -> dict[str, Any] | None:
+        if (raw := read_toml(path, place, self._report, defines_names=True)) is None:
+            return None
+        if path.resolve() in self._open:
+            chain = " -> ".join(file.name for file in (*self._open, path))
+            self._report.add(place, f"these commanders extend each other in a cycle: {chain}; remove one `extends`")
+            return None
+        self._open.append(path.resolve())
+        values = self._from_table(raw, path.parent, SourceLocation(str(path)))
+        self._open.pop()
+        return values
+
+    def _from_table(self, raw: dict[str, Any], folder: Path, place: SourceLocation) -> dict[str, Any] | None:
+        parent = self._values(raw["extends"], folder, place / "extends") if "extends" in raw else {}
+        scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), place / "scripts", self._report)
+        if scripts is INVALID:
+            self._report.skipped.append(None)
+        else:
+            self._registry = self._registry.with_scripts(scripts, folder, place / "scripts", self._report)
+        meant = {nearest(key, _FILE_KEYS) for key in raw.keys() - {*_FILE_KEYS, *self._registry.commanders.named}}
+        if parent is None or meant & {*_FILE_KEYS}:
+            self._report.skipped.append(None)
+        inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
+        return read_mind_values(raw, inherited, self._registry.commanders, place, self._report, _FILE_KEYS)
+
+    def _default_with(self, path: Path, name: str, place: SourceLocation) -> dict[str, Any] | None:
+        values = self._values(DEFAULT_COMMANDER, path.parent, place) or {}
+        problems = len(self._report.problems)
+        self._registry = self._registry.with_script(path, place, self._report)
+        if len(self._report.problems) > problems:
+            return None
+        theirs = [other for other in self._registry.commanders.named if other not in values["behaviours"]]
+        if name not in theirs:
+            self._report.add(place, f"{path.name}: {unknown('Behaviour', name, theirs)}")
+            return None
+        own = {"behaviours": [*values["behaviours"], name]}
+        return read_mind_values(own, values, self._registry.commanders, SourceLocation(str(path)), self._report)

@@ -1,0 +1,110 @@
+"""Errors in content. Loading goes on past each one, so that a single run reports them all."""
+
+import difflib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_MOST_LISTED = 12
+_LONGEST_QUOTE = 60
+_PLAINLY_MISSPELT = 0.75  # how like a known name another has to be, from 0 to 1
+
+
+class SourceLocation(NamedTuple):
+    """A file, and a dotted key in it. `place / "health"` is one level down."""
+
+    file: str
+    key: str = ""
+
+    def __truediv__(self, part: object) -> "SourceLocation":
+        if isinstance(part, int):
+            return SourceLocation(self.file, f"{self.key}[{part}]")
+        return SourceLocation(self.file, f"{self.key}.{part}" if self.key else str(part))
+
+
+class Diagnostic(NamedTuple):
+    file: str
+    key: str
+    message: str
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in self if part)
+
+
+class ContentError(ValueError):
+    """Everything that is wrong with a scene, a prefab, a commander or a map."""
+
+    def __init__(self, problems: Iterable[Diagnostic]) -> None:
+        self.problems = list(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+@dataclass
+class Diagnostics:
+    """The problems found so far, and what the checks need to know: the names in play, and the map."""
+
+    problems: list[Diagnostic] = field(default_factory=list)
+    names: dict[str, Collection[str]] = field(default_factory=dict)
+    effects: Mapping[str, Any] = field(default_factory=dict)
+    places: dict[str, Any] = field(default_factory=dict)
+    map_size: tuple[int, int] | None = None
+    files: set[Path] = field(default_factory=set)
+    """Every file that has been read."""
+    skipped: list[str | None] = field(default_factory=list)
+    """The text of whatever could not be loaded, and might have defined names. None where even the text is lacking."""
+
+    def add(self, place: SourceLocation, message: str) -> None:
+        self.problems.append(Diagnostic(*place, message))
+
+    def add_unknown(self, place: SourceLocation, kind: str, name: object, known: Collection[str]) -> None:
+        if not self.excuses(name, known):
+            self.add(place, unknown(kind, name, known))
+
+    def excuses(self, name: object, known: Collection[str]) -> bool:
+        """Whether a name may be unknown only because of a fault that is already reported."""
+        return isinstance(name, str) and any(
+            nearest(name, known, _PLAINLY_MISSPELT) is None if text is None else _folded(name) in _folded(text)
+            for text in self.skipped
+        )
+
+    def is_table(self, value: object, place: SourceLocation) -> bool:
+        if not isinstance(value, dict):
+            self.add(place, f"should be a table of keys and values, not {quote(value)}")
+        return isinstance(value, dict)
+
+    def raise_if_any(self) -> None:
+        if self.problems:
+            raise ContentError(dict.fromkeys(self.problems))
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Say that there is no such name, and suggest the nearest one."""
+    options = sorted(set(known))
+    if close := nearest(name, options):
+        advice = f"did you mean {close!r}?"
+    elif options:
+        advice = "choose from " + ", ".join(options[:_MOST_LISTED]) + (", ..." if len(options) > _MOST_LISTED else "")
+    else:
+        advice = "none is defined"
+    return f"unknown {kind} {quote(name)}; {advice}"
+
+
+def nearest(name: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name that this one is a misspelling of, if any."""
+    by_lower = {option.lower(): option for option in sorted(known)}
+    close = difflib.get_close_matches(str(name)[:100].lower(), by_lower, 1, likeness)
+    return by_lower[close[0]] if close else None
+
+
+def _folded(text: str) -> str:
+    """A class `HeatSink` defines the name `heat_sink`."""
+    return text.lower().replace("_", "")
+
+
+def quote(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."

@@ -1,0 +1,169 @@
+"""A map's ground, and the two kinds of text that describe it: a scene's rows and a Moving AI file.
+
+Tile (i, j) spans [i, i+1) x [j, j+1) with y downward, and is `tiles[j, i]`. A tile is one letter:
+`.` grass, `G` dirt and `S` marsh are open; `@` and `O` rock, `T` trees and `W` water are blocked.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_SIDE = 2048
+MAX_PROBLEMS = 20
+OPEN_LETTERS = ".GS"
+BLOCKED_LETTERS = "@OTW"
+
+Tiles = NDArray[np.uint8]
+Problem = tuple[int, str]
+
+_IS_OPEN = np.array([chr(code) in OPEN_LETTERS for code in range(256)])
+_UNKNOWN_LETTER = re.compile(f"[^{re.escape(OPEN_LETTERS + BLOCKED_LETTERS)}]")
+_LEGEND = f"use {' '.join(OPEN_LETTERS)} for open ground and {' '.join(BLOCKED_LETTERS)} for blocked"
+_HEADER = (
+    ("type octile", re.compile(r"type\s+octile")),
+    ("height N", re.compile(r"height\s+([0-9]{1,20})")),
+    ("width N", re.compile(r"width\s+([0-9]{1,20})")),
+    ("map", re.compile("map")),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class TileMap:
+    """The ground of one map, with the places where players start and resources lie."""
+
+    tiles: Tiles
+    """A read-only (height, width) array of ASCII letter codes."""
+    starts: tuple[tuple[float, float], ...] = ()
+    """The centre of each seat's first base."""
+    fields: tuple[tuple[float, float], ...] = ()
+    """The centre of each resource field."""
+    name: str = ""
+    """That of the file which it came from, or "generated". A map that a scene describes itself has none."""
+
+    def __post_init__(self) -> None:
+        # A private copy, so that no later write by the caller can leave `open` stale.
+        tiles = np.array(self.tiles, dtype=np.uint8, order="C")
+        tiles.flags.writeable = False
+        object.__setattr__(self, "tiles", tiles)
+
+    @classmethod
+    def blank(cls, width: int, height: int) -> "TileMap":
+        """Open grass from edge to edge."""
+        if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+            raise ValueError(f"a map cannot be {width} by {height} tiles; make each side 1 to {MAX_SIDE}")
+        return cls(np.full((height, width), ord("."), dtype=np.uint8))
+
+    @property
+    def width(self) -> int:
+        return self.tiles.shape[1]
+
+    @property
+    def height(self) -> int:
+        return self.tiles.shape[0]
+
+    @cached_property
+    def open(self) -> NDArray[np.bool_]:
+        """A read-only (height, width) array that is true where the ground can be walked on."""
+        walkable = _IS_OPEN[self.tiles]
+        walkable.flags.writeable = False
+        return walkable
+
+
+class MapError(ValueError):
+    """What is wrong with a map's text: the first `MAX_PROBLEMS` pairs of line number, from 1, and message."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems: list[Problem] = list(islice(problems, MAX_PROBLEMS))
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(f"line {line}: {message}" for line, message in self.problems)
+
+
+def parse_rows(text: str) -> Tiles:
+    """Read a scene's `rows`: one line of letters a row, with any white space around them."""
+    first, rows = _split_rows(text, 1)
+    # The commonest length is the intended one, so a slip in the first row is blamed on that row.
+    width = Counter(len(row) for row in rows if row).most_common(1)[0][0]
+    return _to_tiles(rows, first, width, "the map's width is")
+
+
+def parse_moving_ai(text: str) -> Tiles:
+    """Read a Moving AI `.map` file: the lines `type octile`, `height N`, `width N` and `map`, then rows."""
+    top, body = _trim(text, 1)
+    lines = body.split("\n", len(_HEADER))
+    *header, grid = lines + [""] * (len(_HEADER) + 1 - len(lines))
+    height, width = _read_header(header, top)
+    first, rows = _split_rows(grid, top + len(_HEADER))
+
+    problems = []
+    if len(rows) != height:
+        cause = f"the header gives height {height}, but the grid's is {len(rows)}"
+        problems.append((top + 1, f"{cause}; correct the header or the rows"))
+    if len(rows[0]) != width and all(len(row) == len(rows[0]) for row in rows):
+        cause = f"the header gives width {width}, but the grid's is {len(rows[0])}"
+        problems.append((top + 2, f"{cause}; correct the header or the rows"))
+        width = len(rows[0])
+    return _to_tiles(rows, first, width, "the header gives width", problems)
+
+
+def _read_header(header: list[str], top: int) -> list[int]:
+    """The height and the width."""
+    sides = []
+    for number, (line, (form, pattern)) in enumerate(zip(header, _HEADER, strict=True), top):
+        match = pattern.fullmatch(line.strip().lower())
+        if not match:
+            found = repr(line.strip()[:30]) if line.strip() else "nothing"
+            forms = ", ".join(repr(expected) for expected, _ in _HEADER)
+            remedy = f"begin a .map file with the four lines {forms}"
+            raise MapError([(number, f"expected {form!r} but found {found}; {remedy}")])
+        for side in map(int, match.groups()):
+            if not 1 <= side <= MAX_SIDE:
+                raise MapError([(number, f"a side cannot be {side} tiles; make it 1 to {MAX_SIDE}")])
+            sides.append(side)
+    return sides
+
+
+def _trim(text: str, first: int) -> tuple[int, str]:
+    """Drop white space from both ends of a text that begins on line `first`, and say where it now begins."""
+    body = text.strip()
+    return first + text.count("\n", 0, text.find(body[:1])), body
+
+
+def _split_rows(text: str, first: int) -> tuple[int, list[str]]:
+    """The first row's line number, and the bare rows."""
+    first, body = _trim(text, first)
+    if not body:
+        raise MapError([(first, f"the map has no rows; write one line of letters a row, and {_LEGEND}")])
+    height = body.count("\n") + 1
+    if height > MAX_SIDE:
+        raise MapError([(first + MAX_SIDE, f"the map has {height} rows; cut it to {MAX_SIDE} or fewer")])
+    return first, [row.strip() for row in body.split("\n")]
+
+
+def _to_tiles(rows: list[str], first: int, width: int, claim: str, known: Iterable[Problem] = ()) -> Tiles:
+    problems = [*known, *islice(_row_problems(rows, first, width, claim), MAX_PROBLEMS)]
+    if problems:
+        raise MapError(problems)
+    return np.frombuffer("".join(rows).encode("ascii"), dtype=np.uint8).reshape(len(rows), width)
+
+
+def _row_problems(rows: list[str], first: int, width: int, claim: str) -> Iterator[Problem]:
+    for number, row in enumerate(rows, first):
+        if not row:
+            yield number, "a blank line interrupts the rows; remove it"
+        elif len(row) > MAX_SIDE:
+            yield number, f"this row has {len(row)} tiles; cut the map to {MAX_SIDE} or fewer across"
+            return
+        else:
+            if unknown := _UNKNOWN_LETTER.search(row):
+                yield number, f"unknown letter {unknown[0]!r} at tile {unknown.end()} of this row; {_LEGEND}"
+            if len(row) != width:
+                remedy = f"add {width - len(row)}" if len(row) < width else f"remove {len(row) - width}"
+                yield number, f"this row's length is {len(row)}, but {claim} {width}; {remedy}"

@@ -1,0 +1,1 @@
+"""What knows no game: storage, the compiling of kernels, and path finding."""

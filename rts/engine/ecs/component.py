@@ -1,0 +1,80 @@
+"""Components: declared fields that become columns."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.engine.ecs.schema import Definition, Field, Schema, snake_case
+
+ColumnDefaults = dict[str, NDArray[Any]]
+"""For each column, the value that a new row starts with. It also gives the column's type and shape."""
+
+_NUMBERS = (bool, int, float)
+
+
+class Component(Definition):
+    """A part of a prefab.
+
+    `class HeatSink(Component)` is set in TOML as `heat_sink = {...}`. Its numeric settings and its saved fields
+    become columns (`heat_sink_rate`), with one value a unit, and `has_heat_sink` says which units have it.
+    """
+
+    key: ClassVar[str]
+    prefix: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.key = snake_case(cls.__name__)
+        cls.prefix = vars(cls).get("prefix", cls.key + "_")
+
+    @classmethod
+    def column_defaults(cls) -> ColumnDefaults:
+        """The columns, as they are for a unit that lacks this component."""
+        numbers = {name: f for name, f in cls.settings().items() if f.hint in _NUMBERS}
+        columns = {cls.prefix + name: np.zeros((), f.hint) for name, f in numbers.items()}
+        return {f"has_{cls.key}": np.array(False), **columns, **saved_defaults(cls, cls.prefix)}
+
+    @classmethod
+    def has_column(cls, name: str) -> bool:
+        field = cls.declared[name]
+        return field.is_saved or field.hint in _NUMBERS
+
+    def starting_values(self) -> dict[str, Any]:
+        """The columns that differ for a new unit that has this component."""
+        numbers = [name for name, field in self.settings().items() if field.hint in _NUMBERS]
+        return {f"has_{self.key}": True, **{self.prefix + name: getattr(self, name) for name in numbers}}
+
+    def validate(self) -> Iterator[tuple[str, str]]:
+        return not_numbers(self, [name for name, field in self.settings().items() if field.hint in _NUMBERS])
+
+    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+        """Yield each reason why this component does not fit with the prefab's others."""
+        return iter(())
+
+
+def not_numbers(declared: Schema, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Faults for those of these settings whose default, which no file's check has seen, is not a number."""
+    for name in names:
+        value = getattr(declared, name)
+        if not isinstance(value, Real) or math.isnan(value):
+            yield name, f"should be a number, not {value!r}"
+
+
+def saved_defaults(declared: type[Schema], prefix: str = "") -> ColumnDefaults:
+    """A column for each saved field."""
+    return {prefix + name: _default(declared, name, field) for name, field in declared.saved_fields().items()}
+
+
+def _default(declared: type[Schema], name: str, field: Field) -> NDArray[Any]:
+    blank = np.array(field.default)
+    if blank.dtype.kind not in "bif":
+        raise TypeError(
+            f"{declared.__name__}.{name} has one value for each unit, so it must be a number, true or false, "
+            f"or a point, not {field.default!r}"
+        )
+    wants_floats = field.hint in (float, tuple[float, float])
+    return blank.astype(float) if wants_floats else blank

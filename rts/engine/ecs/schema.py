@@ -1,0 +1,107 @@
+"""Field declarations.
+
+A class declares each of its fields once. A *setting* comes from a TOML file and is checked when it loads.
+A *saved* field is state: it goes into the snapshot and the digest. The reference docs are generated from the
+same declarations.
+"""
+
+import copy
+import inspect
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, get_origin
+
+from rts.engine.ecs.frozen import fix_attributes
+
+REQUIRED: Any = object()
+
+
+@dataclass(frozen=True)
+class Field:
+    default: Any
+    doc: str = ""
+    is_saved: bool = False
+    above: float | None = None
+    least: float | None = None
+    most: float | None = None
+    hint: Any = None
+
+
+def setting(
+    default: Any = REQUIRED,
+    doc: str = "",
+    *,
+    above: float | None = None,
+    least: float | None = 0,
+    most: float | None = None,
+) -> Any:
+    """Declare a setting with a description and limits. A plain `name: type = default` has neither."""
+    return Field(default, doc, above=above, least=least if above is None else None, most=most)
+
+
+def saved(default: Any, doc: str = "") -> Any:
+    """Declare state, which goes into saves and the digest."""
+    return Field(default, doc, is_saved=True)
+
+
+class Schema:
+    """A class whose annotated attributes are its fields."""
+
+    declared: ClassVar[dict[str, Field]] = {}
+
+    def __init_subclass__(cls) -> None:
+        fields = {name: f for base in reversed(cls.__mro__) for name, f in vars(base).get("declared", {}).items()}
+        hints = inspect.get_annotations(cls, eval_str=True)
+        for name in {**hints, **vars(cls)}:
+            value, hint = vars(cls).get(name, REQUIRED), hints.get(name)
+            if name.startswith("__") or hint is ClassVar or get_origin(hint) is ClassVar:
+                continue
+            if isinstance(value, Field):
+                fields[name] = replace(value, hint=hint or type(value.default))
+                setattr(cls, name, value.default)
+            elif name in fields:
+                fields[name] = replace(fields[name], default=value)
+            elif hint is not None:
+                fields[name] = Field(value, hint=hint)
+        cls.declared = fields
+
+    def __init__(self, **values: Any) -> None:
+        for name, field in self.declared.items():
+            vars(self)[name] = values.pop(name) if name in values else copy.deepcopy(field.default)
+        if values:
+            raise TypeError(f"{type(self).__name__} has no field {next(iter(values))!r}")
+
+    @classmethod
+    def settings(cls) -> dict[str, Field]:
+        return {name: field for name, field in cls.declared.items() if not field.is_saved}
+
+    @classmethod
+    def saved_fields(cls) -> dict[str, Field]:
+        return {name: field for name, field in cls.declared.items() if field.is_saved}
+
+    def validate(self) -> Iterator[tuple[str, str]]:
+        """Yield (key, message) for settings that are each valid, but do not fit together."""
+        return iter(())
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={getattr(self, name)!r}" for name in self.declared)
+        return f"{type(self).__name__}({values})"
+
+
+class Definition(Schema):
+    """Settings that never change once they are loaded, at any depth. So they can be handed to anyone."""
+
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)
+        fix_attributes(self)
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError(f"{type(self).__name__} is a definition, so its {name!r} cannot be removed")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError(f"{type(self).__name__} is a definition, so its {name!r} cannot be changed")
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

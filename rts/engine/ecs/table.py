@@ -1,0 +1,256 @@
+"""Packed tables with stable handles.
+
+A *row* is an entity's place in the columns. Removal swaps the last row in, so rows are valid only until the
+next removal. A *handle* is for keeping: its low bits are a slot, which maps to the current row, and its high
+bits are a generation that the table never gives out twice. So a dead entity's handle never reads as the one
+that reused its slot, and sorting handles puts entities in the order of their birth.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rts.engine.ecs import kernels
+from rts.engine.ecs.component import ColumnDefaults
+from rts.engine.ecs.handles import SLOT_MASK
+from rts.engine.jit.columns import Columns, ViewT
+
+Array = NDArray[Any]
+T = TypeVar("T")
+Template = tuple[Array, Array]
+"""One row's values, lane by lane. See `rts.engine.ecs.kernels`."""
+
+_WORD = 8  # bytes
+_FIRST_CAPACITY = 24
+
+
+class _Column:
+    """Reads as a view of a column's live rows, which then stands in for it until their number changes."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, table: "Table", _: object) -> Array:
+        view = table.__dict__[self._name] = table.buffers[self._name][: table.size]
+        table._views.append(self._name)
+        return view
+
+
+@cache
+def _with_columns(names: tuple[str, ...]) -> type:
+    """A `__getattr__` would do the same, and slow every other attribute of a table down."""
+    return type("Table", (Table,), {name: _Column(name) for name in names if not hasattr(Table, name)})
+
+
+class Table:
+    """Columns of equal length, read as attributes: `table.position` is a writable view of the live rows.
+
+    `whole` has them as they run on past the last row, which spares making a view where rows are picked anyway.
+    Their very last row is never used, so there row -1 reads as 0.
+    """
+
+    def __new__(cls, blanks: ColumnDefaults) -> "Table":
+        return super().__new__(_with_columns(("handle", *blanks)))
+
+    def __init__(self, blanks: ColumnDefaults) -> None:
+        self.defaults = {"handle": np.array(0), **blanks}
+        self.size = 0
+        self.births = 0
+        self.version = 0  # goes up whenever what `cached` kept is dropped
+        self.spawn_order: Array = np.zeros(0, np.int64)
+        """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
+        self._aside = np.zeros(0, np.int64)
+        self._views: list[str] = []
+        self._bundles: dict[type, Any] = {}
+        self._scratch: list[Columns] = []
+        self._derived: dict[object, Any] = {}
+        self._lasting: dict[object, Any] = {}  # the part of that which a removal leaves
+        self._words = [name for name, blank in self.defaults.items() if blank.itemsize == _WORD]
+        self._flags = [name for name, blank in self.defaults.items() if blank.itemsize != _WORD]
+        self._blank = self.template({})
+        self._allocate(_FIRST_CAPACITY)
+
+    def __len__(self) -> int:
+        return self.size
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Array: ...
+
+    def __getitem__(self, name: str) -> Array:
+        return getattr(self, name)
+
+    def template(self, values: Mapping[str, Any]) -> Template:
+        def lanes(names: list[str], dtype: type) -> Array:
+            blanks = ((name, self.defaults[name]) for name in names)
+            row = (np.full_like(blank, values[name]) if name in values else blank for name, blank in blanks)
+            return np.frombuffer(bytearray().join(value.tobytes() for value in row), dtype)
+
+        return lanes(self._words, np.int64), lanes(self._flags, np.uint8)
+
+    def add(self, count: int, template: Template | None = None, /, **columns: Any) -> Array:
+        """Append rows, and return them. They start as the template, except for the columns given.
+
+        With a `handle` column, they are entities that were set aside, coming back.
+        """
+        start, end = self.size, self.size + count
+        self._reserve(end + len(self._aside))
+        kernels.fill(self._storage, *(template or self._blank), start, end)
+        for name, value in columns.items():
+            self.buffers[name][start:end] = value
+        rows = np.arange(start, end)
+        self._resize(end)
+        if "handle" in columns:
+            self._find_rows()
+        else:
+            kernels.allocate_handles(self._storage, start, end, self.births, self._aside)
+            self.spawn_order, self.births = np.concatenate((self.spawn_order, rows)), self.births + count
+        self.invalidate()
+        return rows
+
+    def reserve_slots(self, handles: Array) -> None:
+        """Keep the slots of just these entities free while they are gone, so that they can come back."""
+        self._aside = np.unique(handles & SLOT_MASK)
+        self._reserve(int(self._aside.max(initial=0)))
+
+    def remove(self, rows: Array) -> None:
+        """Remove these distinct rows, and fill the holes from the end."""
+        if len(rows):
+            before, self.spawn_order = self.spawn_order, np.empty(self.size - len(rows), np.int64)
+            kernels.remove(self._storage, np.ascontiguousarray(rows), before, self.spawn_order)
+            self._resize(len(self.spawn_order))
+            self._derived, self.version = self._lasting.copy(), self.version + 1
+
+    def rows_of(self, handles: Array) -> Array:
+        """Each handle's row, or -1 where the entity is gone."""
+        rows = np.empty(len(handles), np.int64)
+        kernels.find_all(self.buffers["handle"], self.row_of, handles, rows)
+        return rows
+
+    def live_rows(self, handles: Array) -> Array:
+        """The rows of those that are still there."""
+        rows = np.empty(len(handles), np.int64)
+        return rows[rows >= 0] if kernels.find_all(self.buffers["handle"], self.row_of, handles, rows) else rows
+
+    def having(self, name: str) -> Array:
+        """The rows, oldest first, where a column is set. Whoever changes that column calls `invalidate`."""
+        rows = self._derived.get(name)
+        if rows is None:
+            rows = self._derived[name] = self.spawn_order[self.buffers[name][self.spawn_order].nonzero()[0]]
+            if not len(rows):
+                self._lasting[name] = rows
+        return rows
+
+    def where(self, name: str, value: int) -> Array:
+        """`having`, for the rows where a column of whole numbers has a value."""
+        rows = self._derived.get((name, value))
+        if rows is None:
+            rows = np.empty(self.size, np.int64)
+            rows = self._derived[name, value] = rows[
+                : kernels.select(self.spawn_order, self.buffers[name], value, rows)
+            ]
+        return rows
+
+    def view(self, bundle: type[ViewT]) -> ViewT:
+        """Some columns, in the form that a kernel takes. It follows the table as that grows, so it can be kept."""
+        if bundle not in self._bundles:
+            self._bundles[bundle] = bundle(self.buffers)
+        return self._bundles[bundle]
+
+    def scratch(self, bundle: type[ViewT]) -> ViewT:
+        """New columns for kernels to work in, which grow with the table and lose their contents as they do."""
+        self._scratch.append(made := bundle.zeros(len(self.row_of)))
+        return made
+
+    def cached(self, key: object, compute: Callable[[], T], survives_removal: bool = False) -> T:
+        """Compute something once, and keep it until rows come or go, or `invalidate` is called.
+
+        One that `lasts` is kept when rows go. Whether it has been must make no difference to its user.
+        """
+        if key in self._derived:
+            return self._derived[key]
+        value = self._derived[key] = compute()
+        if survives_removal:
+            self._lasting[key] = value
+        return value
+
+    def forget(self, key: object) -> None:
+        """Drop one thing that `cached` has kept."""
+        self._derived.pop(key, None)
+        self._lasting.pop(key, None)
+
+    def invalidate(self) -> None:
+        self.version += 1
+        self._derived.clear()
+        self._lasting.clear()
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "births": self.births,
+            "columns": {name: self.buffers[name][: self.size].copy() for name in self.defaults},
+        }
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take on a snapshot's rows. A column that it lacks starts blank."""
+        columns = state["columns"]
+        handles = columns["handle"]
+        self.births = state["births"]
+        if not self.size and not len(handles):
+            return
+        self._resize(0)
+        self._reserve(int((handles & SLOT_MASK).max(initial=0)))
+        self._resize(len(handles))
+        for name, blank in self.defaults.items():
+            self.buffers[name][: self.size] = columns.get(name, blank)
+        self._find_rows()
+        self.invalidate()
+
+    def _find_rows(self) -> None:
+        self.row_of.fill(-1)
+        self.row_of[self.handle & SLOT_MASK] = np.arange(self.size)
+        self.spawn_order = self.handle.argsort()
+
+    def _reserve(self, size: int) -> None:
+        """Make room for this many rows, and for slots up to this one."""
+        if size >= (capacity := len(self.row_of)):
+            old = self.buffers
+            # An odd number of 64-byte cache lines to a column keeps the columns from sharing the cache's sets.
+            self._allocate(max(2 * capacity, size) // 16 * 16 + _FIRST_CAPACITY)
+            for name in self.defaults:
+                self.buffers[name][: self.size] = old[name][: self.size]
+            self.row_of[:capacity] = old["row_of"]
+            self._resize(self.size)
+
+    def _allocate(self, capacity: int) -> None:
+        self.row_of = np.full(capacity, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
+        self.buffers = {"row_of": self.row_of}
+        words, flags = self._lay_out(self._words, np.int64, capacity), self._lay_out(self._flags, np.uint8, capacity)
+        self._storage = kernels.Storage(*words, *flags, self.buffers["handle"], self.row_of)
+        for bundle in self._bundles.values():
+            bundle.point_at(self.buffers)
+        for scratch in self._scratch:
+            scratch.point_at(vars(scratch.zeros(capacity)))
+
+    def _lay_out(self, names: list[str], dtype: type, capacity: int) -> tuple[Array, Array]:
+        """Make these columns in one block of memory. Return that, and its lanes."""
+        widths = [self.defaults[name].nbytes // np.dtype(dtype).itemsize for name in names]
+        memory: Array = np.zeros(sum(widths) * capacity, dtype)
+        lanes, start = list[tuple[int, int]](), 0
+        for name, width in zip(names, widths, strict=True):
+            blank = self.defaults[name]
+            self.buffers[name] = (
+                memory[start : start + width * capacity].view(blank.dtype).reshape(capacity, *blank.shape)
+            )
+            lanes += [(start + lane, width) for lane in range(width)]
+            start += width * capacity
+        return memory, np.array(lanes, np.int64).reshape(-1, 2)
+
+    def _resize(self, size: int) -> None:
+        self.size = size
+        attributes = self.__dict__
+        for name in self._views:
+            del attributes[name]
+        self._views.clear()

@@ -1,0 +1,135 @@
+"""Columns that reach a kernel as one pointer, so a call costs the same however many there are.
+
+The pointer leads to their common length and then to each one's address. In a kernel, `u.position` makes an ordinary
+array from those, whose other axes the compiler knows. So indexing needs no multiplication, and bounds checks work.
+"""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
+
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
+from numba.np.numpy_support import as_dtype
+from numpy.typing import NDArray
+
+_PAIR = 2
+_FIRST_LENGTH = 40
+_STAGGER = 72  # rows
+
+
+class Columns:
+    """Arrays of one length, which a subclass declares as annotations. Every axis after the first is a pair."""
+
+    __slots__ = ("__dict__", "address")  # so `address` lies straight after the object's header, where `_unbox` reads it
+
+    address: int
+    _numba_type_: ClassVar["_ColumnsType"]
+
+    def __init_subclass__(cls) -> None:
+        hints = get_type_hints(cls, include_extras=True)
+        arrays = {name: hint.__metadata__[0] for name, hint in hints.items() if name not in Columns.__annotations__}
+        cls._numba_type_ = _ColumnsType(cls.__name__, arrays)
+
+    def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self.point_at(arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy must not point at the original's memory."""
+        return type(self), ({name: getattr(self, name) for name in self._numba_type_.arrays},)
+
+    @classmethod
+    def zeros(cls, length: int) -> Self:
+        declared, arrays = cls._numba_type_.arrays, {}
+        for place, (name, kind) in enumerate(declared.items()):
+            skipped = place * _STAGGER  # large arrays start at like addresses, and would fight over the CPU's cache
+            arrays[name] = np.zeros(_shape(kind, skipped + length), cls._numba_type_.dtypes[name])[skipped:]
+        return cls(arrays)
+
+    def point_at(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        """Stand for those of these arrays that are declared, from now on."""
+        declared = self._numba_type_.arrays
+        self.length = len(arrays[next(iter(declared))])
+        for name, kind in declared.items():
+            array, wanted = arrays[name], (self._numba_type_.dtypes[name], _shape(kind, self.length))
+            if (array.dtype, array.shape) != wanted or not array.flags.carray:
+                raise TypeError(f"{type(self).__name__}.{name} should be {self.length} rows of {kind}")
+            setattr(self, name, array)
+        self._header = np.array([self.length, *(arrays[name].ctypes.data for name in declared)], np.int64)
+        self.address = self._header.ctypes.data
+
+
+ViewT = TypeVar("ViewT", bound=Columns)
+
+
+class AppendBuffer(Generic[ViewT]):
+    """Columns that kernels add rows to. Whoever lets one add rows then raises `size`."""
+
+    def __init__(self, bundle: type[ViewT]) -> None:
+        self.columns, self.size = bundle.zeros(_FIRST_LENGTH), 0
+
+    def reserve(self, rows: int) -> ViewT:
+        """The columns, with room for this many more rows."""
+        old = self.columns
+        if self.size + rows > old.length:
+            self.columns = old.zeros(max(self.size + rows, 2 * old.length) + _FIRST_LENGTH)
+            for name in old._numba_type_.arrays:
+                getattr(self.columns, name)[: self.size] = getattr(old, name)[: self.size]
+        return self.columns
+
+
+def _shape(kind: Any, length: Any, pair: Any = _PAIR) -> tuple[Any, ...]:
+    return (length, *[pair] * (kind.ndim - 1))
+
+
+class _ColumnsType(types.Type):  # type: ignore[misc]
+    def __init__(self, name: str, arrays: dict[str, Any]) -> None:
+        self.arrays = arrays
+        self.dtypes = {name: as_dtype(kind.dtype) for name, kind in arrays.items()}
+        self._key = f"{name}{arrays}"  # numba hashes it very often
+        super().__init__(name)
+
+    @property
+    def key(self) -> object:
+        return self._key
+
+
+extending.register_model(_ColumnsType)(extending.models.OpaqueModel)
+
+
+@extending.unbox(_ColumnsType)  # type: ignore[untyped-decorator]
+def _unbox(_: _ColumnsType, columns: Any, c: Any) -> Any:
+    slot = cgutils.pointer_add(c.builder, columns, object.__basicsize__, c.pyapi.pyobj.as_pointer())
+    return extending.NativeValue(c.pyapi.long_as_voidptr(c.builder.load(slot)))
+
+
+@extending.infer_getattr
+class _ColumnTypes(AttributeTemplate):  # type: ignore[misc]
+    key = _ColumnsType
+
+    def generic_resolve(self, columns: _ColumnsType, name: str) -> Any:
+        return columns.arrays.get(name)
+
+
+@extending.lower_getattr_generic(_ColumnsType)  # type: ignore[untyped-decorator]
+def _column(context: Any, builder: Any, columns: _ColumnsType, header: Any, name: str) -> Any:
+    word = ir.IntType(64)
+
+    def read(place: int) -> Any:
+        value = builder.load(builder.gep(builder.bitcast(header, word.as_pointer()), [word(place)]))
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))  # so it can be read outside a loop
+        return value
+
+    kind = columns.arrays[name]
+    array, size = context.make_array(kind)(context, builder), columns.dtypes[name].itemsize
+    context.populate_array(
+        array,
+        data=builder.inttoptr(read(1 + list(columns.arrays).index(name)), array.data.type),
+        shape=cgutils.pack_array(builder, _shape(kind, read(0), word(_PAIR))),
+        strides=cgutils.pack_array(builder, [word(size * _PAIR**axis) for axis in reversed(range(kind.ndim))]),
+        itemsize=word(size),
+        meminfo=None,
+    )
+    return array._getvalue()

@@ -1,0 +1,1 @@
+"""Kernels that find paths and test clearance on a grid of tiles."""

@@ -1,1 +1,0 @@
-"""Compiled functions: arrays in, arrays out. They know no world and keep no state."""

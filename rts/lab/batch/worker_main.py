@@ -1,0 +1,163 @@
+"""The child process that loads scenes and plays matches for a `Sandbox`. Users' code runs only here.
+
+It reads one JSON request a line, and answers each with a line. While it plays it keeps a beacon up to date in a
+shared file, so that if it hangs or dies its parent can tell whose code was running.
+"""
+
+import faulthandler
+import gc
+import hashlib
+import json
+import math
+import os
+import queue
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rts.api.errors import ScriptError
+from rts.content.diagnostics import ContentError
+from rts.engine.constants import TICK_RATE
+from rts.lab.batch import bundling, sweeper
+from rts.lab.batch.inputs import Inputs
+from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
+from rts.lab.batch.worker_process import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
+from rts.match.game import Game
+from rts.sim.core.clock import next_due
+
+# An alarm ends the process even from inside C code, so a hung bot cannot outlive a parent that was killed.
+_set_fuse = getattr(signal, "alarm", lambda seconds: 0)
+
+
+class Referee:
+    """Plays one match, timing each commander and noting whose fault each error is."""
+
+    def __init__(self, game: Game, beacon: memoryview) -> None:
+        self._game, self._beacon = game, beacon
+        seats = game.world.scene.players
+        self._seats = [
+            (game.players.index(name), game.view(name).team, mind) for name, mind in game.world.commanders.items()
+        ]
+        self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
+        self._fuse = self._next_call = 0
+        self.faults: dict[str, str] = {}
+        game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
+
+    def play(self, job: Job) -> Result:
+        game, self._fuse = self._game, math.ceil(2 * job.think_limit) + 5
+        opening = _facts(game)
+        try:
+            game.run(job.seconds)
+            digest = game.digest()
+        except ScriptError as error:
+            team = "" if error.player is None else game.view(error.player).team
+            return forfeit(job, self.faults or {team: _account(error)}, game.time, thinking=self.thinking)
+        finally:
+            _set_fuse(0)
+        return Result(
+            game.winner,
+            game.outcome or "time-out",
+            game.time,
+            digest,
+            self.thinking,
+            waves_survived=game.waves.survived,
+            course=hashlib.sha256(opening + _facts(game)).hexdigest()[:16],
+        )
+
+    def _commanders(self, world: Any) -> None:
+        """Most ticks have nobody to think, and cost less here than they do in a match that nobody watches."""
+        beacon = self._beacon
+        tick = beacon[TICK] = world.tick
+        if tick < self._next_call:
+            return
+        _set_fuse(self._fuse)
+        self._next_call = tick + TICK_RATE
+        for player, team, commander in self._seats:
+            if commander.cadence.is_due(tick):
+                errors, beacon[THINKER], started = len(world.errors), player, time.perf_counter()
+                commander.think()
+                self.thinking[team] += time.perf_counter() - started
+                beacon[THINKER] = NOBODY
+                _set_fuse(self._fuse)
+                if len(world.errors) > errors:
+                    self.faults.setdefault(team, _account(world.errors[errors]))
+            self._next_call = min(self._next_call, next_due(tick + 1, commander.think_every))
+
+
+def _facts(game: Game) -> bytes:
+    """What an onlooker would see of a match now. It leaves out the seed, and draws that changed nothing."""
+    world, units = game.world, game.world.units
+    columns = (units.owner, units.serial, units.kind, units.position, units.health_current)
+    totals = (world.players.earned, world.players.losses, world.terrain.static_walkable)
+    parts = [*(column[units.spawn_order] for column in columns), *totals]
+    return repr((game.tick, game.winner, game.outcome)).encode() + b"".join(part.tobytes() for part in parts)
+
+
+def _account(error: BaseException) -> str:
+    return f"{error}\n{''.join(traceback.format_exception(error.__cause__ or error))}".rstrip()
+
+
+def _answer(request: dict[str, Any], folder: Path, beacon: memoryview, inputs: Inputs) -> Any:
+    if "bundle" not in request:
+        text = bundling.bundle(**request).text
+        inputs.digests()  # of the modules as they were imported, before anyone can edit them
+        return text
+    job = Job(bundle=Bundle(request.pop("bundle")), **request)
+    # A bot that uses these generators then plays alike on any worker.
+    random.seed(job.seed)
+    np.random.seed(job.seed % 2**32)  # noqa: NPY002
+    started = time.perf_counter()
+    game = bundling.unbundle(job.bundle, job.seed)
+    inputs.digests()
+    with game.record(folder / REPLAY) if job.records else nullcontext():
+        result = Referee(game, beacon).play(job)
+    return asdict(result) | {"wall_seconds": time.perf_counter() - started, "inputs": inputs.digests()}
+
+
+def _listen(requests: Any, inbox: "queue.Queue[str]", folder: Path) -> None:
+    for line in requests:
+        inbox.put(line)
+    shutil.rmtree(folder, ignore_errors=True)  # the parent has gone, perhaps in the middle of a match
+    try:
+        if folder.exists():  # Windows keeps the files that this process has open, so another has to remove them
+            subprocess.Popen([sys.executable, "-I", sweeper.__file__, str(folder)], stderr=subprocess.DEVNULL)
+    finally:
+        os._exit(0)
+
+
+def main(folder: Path) -> None:
+    requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # whatever a script prints goes to standard error
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    stack = (folder / STACK).open("w")
+    faulthandler.enable(stack, all_threads=False)
+    if hasattr(signal, "SIGUSR1"):
+        faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
+    inbox: queue.Queue[str] = queue.Queue()
+    threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
+    beacon = open_beacon(folder)
+    inputs = Inputs()
+    gc.freeze()  # what has been imported lives as long as the process, so no collection need search it
+    while True:
+        try:
+            reply = {"value": _answer(json.loads(inbox.get()), folder, beacon, inputs)}
+        except ContentError as error:
+            reply = {"problems": error.problems}
+        sys.stdout.flush()
+        print(json.dumps(reply), file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,204 @@
+"""Checks on state that came from a file, before any of it reaches an allocation or a kernel.
+
+Kernels do not check bounds, so every number that one uses as an index, or as the length of a loop, is checked here.
+Each function raises a `ValueError` that names the field.
+"""
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.content.effects import MOST_LEVELS
+from rts.content.scene import MOST_UNITS
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.handles import SLOT_BITS, SLOT_MASK
+from rts.engine.ecs.snapshot import SavedAsList
+from rts.engine.ecs.table import Array, Table
+from rts.sim.abilities import displacement, states
+from rts.sim.combat.attack_slots import MOST_SIDES
+from rts.sim.core.world import World
+from rts.sim.movement.modes import ANCHORED, BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
+from rts.sim.movement.navigation import STANCES
+from rts.sim.orders import orders
+
+_HUGE = 1e18
+_FASTEST = 1e5
+_POWERS = ("skills", "buffs", "pending", "shoves", "brushes", "fallen")
+_FIXED = ("radius", "square", "flying")
+
+
+def check_shapes(world: World, state: Mapping[str, Any]) -> None:
+    """Whether a snapshot fits this world. A field that it lacks is fine: it may be from an earlier release."""
+    for name in world.saved_fields().keys() & state.keys():
+        mine, stored = getattr(world, name), state[name]
+        if isinstance(mine, Table):
+            _check_table(name, mine, stored, MOST_UNITS if name == "units" else SLOT_MASK)
+        elif isinstance(mine, np.ndarray):
+            _require(name, stored.shape == mine.shape and stored.dtype == mine.dtype)
+        elif isinstance(mine, int):
+            _require(name, type(stored) is type(mine) and 0 <= stored < 2**48)
+        else:
+            _require(name, isinstance(stored, list if isinstance(mine, list | SavedAsList) else str | None))
+    _require("players", np.array_equal(state["players"]["columns"]["handle"], world.players.handle))
+
+
+def check_values(world: World) -> None:
+    """Whether the world's state is one that the rules could have reached, as far as safety needs."""
+    units, kinds, seats = world.units, len(world.catalog.prefabs), len(world.team_of)
+    for table_name in ("units", "players", "queued", "projectiles", "sites", "memories", *_POWERS):
+        table = getattr(world, table_name)
+        _check_floats(world, table_name, table)
+        limits = {
+            "kind": len(orders.NAMES) if table is world.queued else kinds,
+            "owner": seats,
+            "team": len(world.teams) + 1,
+        }
+        for column in limits.keys() & table.defaults.keys():
+            _within(f"{table_name}.{column}", table[column], 0, limits[column] - 1)
+    for column, low, high in (
+        ("order_kind", 0, len(orders.NAMES) - 1),
+        ("order_queued", 0, orders.LONGEST_QUEUE + 1),
+        ("wave", 0, world.story.wave),
+        ("tag", 0, len(world.tags) - 1),
+        ("production_queue", -1, len(world.catalog.names) - 1),
+        ("mind_brain", 0, len(world.catalog.brains)),
+        ("mind_running", -1, units.mind_weights.shape[1] - 1),
+        ("mind_bearing", -1, MOST_SIDES - 1),
+        ("navigation_posture", 0, len(STANCES) - 1),
+        ("navigation_gait", IDLE, ANCHORED),
+        ("navigation_course", UNPLANNED, BY_SEARCH),
+        ("navigation_carry", -POSITION_EPSILON, POSITION_EPSILON),
+        ("navigation_turn", -10, 10),
+        ("navigation_paid", 0, 2**40),
+        ("navigation_speed", 0, _FASTEST),
+        ("navigation_pace", 0, _HUGE),
+        ("order_pace", 0, _HUGE),
+        ("navigation_goal_square", 0, 64),
+        ("vision_range", 0, _HUGE),
+        ("attack_range", 0, _HUGE),
+        ("attack_scan", 0, _HUGE),
+        ("healer_range", 0, _HUGE),
+    ):
+        _within(f"units.{column}", units[column], low, high)
+    _require("units.attack_scan", len(np.unique(units.attack_scan)) <= kinds)  # each one costs a scan
+    _within("queued.pace", world.queued.pace, 0, _HUGE)
+    _require("units.team", np.array_equal(units.team, world.team_of[units.owner]))
+    _require("units.navigation_speed", not units.navigation_speed[~units.has_navigation].any())
+    _require("units.attack_cooldown", bool((units.attack_cooldown[units.has_attack] > 0).all()))
+    counts = np.array([0, *(len(mind.plan.states) if mind.plan else 0 for mind in world.catalog.brains)])
+    _require("units.mind_state", ((units.mind_state >= -1) & (units.mind_state < counts[units.mind_brain])).all())
+    _check_bodies(world)
+    _check_links(world)
+    _check_powers(world)
+
+
+def _check_table(name: str, table: Table, stored: Mapping[str, Any], most: int) -> None:
+    columns, births = stored["columns"], stored["births"]
+    handles = columns["handle"]
+    _require(f"{name}.births", type(births) is int and 0 <= births < 2**38)
+    for column in table.defaults.keys() & columns.keys():
+        blank, values = table.defaults[column], columns[column]
+        _require(f"{name}.{column}", values.dtype == blank.dtype and values.shape == (len(handles), *blank.shape))
+    slots = handles & SLOT_MASK
+    _within(f"{name}.handle", slots, 1, min(births, most))
+    _within(f"{name}.handle", handles >> SLOT_BITS, 0, births - 1)
+    _require(f"{name}.handle", np.bincount(slots).max(initial=0) <= 1)
+
+
+def _check_floats(world: World, name: str, table: Table) -> None:
+    own = [c.prefix for c in world.scene.registry.components.values() if not c.__module__.startswith("rts.")]
+    for column, blank in table.defaults.items():
+        is_a_scripts = "." in column or column.startswith(tuple(own))
+        if blank.dtype.kind == "f" and not is_a_scripts and len(table):
+            may_be_endless = not np.isfinite(blank).all() or column in ("speed", "mind_weights")
+            largest = np.inf if may_be_endless else _HUGE if blank.shape else sys.float_info.max  # points get squared
+            _within(f"{name}.{column}", table[column], -largest, largest)
+
+
+def _check_bodies(world: World) -> None:
+    units, size = world.units, np.array(world.terrain.static_walkable.shape[::-1])
+    for column in (*_FIXED, *(name for name in units.defaults if name.startswith("has_"))):
+        expected = np.array([values.get(column, False) for values in world.catalog.base_values])
+        _require(f"units.{column}", np.array_equal(units[column], expected[units.kind]))
+    walks = units.has_navigation & ~units.flying
+    inset = ((np.ceil(2 * units.radius) - 1) / 2 * walks)[:, None]
+    is_inside = ((units.position >= inset) & (units.position < size + (units.square > 0)[:, None] * 64)).all(axis=1)
+    _require("units.position", bool(is_inside.all()))
+    routed = units.navigation_course >= BY_FIELD
+    is_inside = ((units.navigation_end >= 0) & (units.navigation_end < size)).all(axis=1)
+    _require("units.navigation_end", bool((is_inside & walks)[routed].all()))
+    _within("units.facing", units.facing, -1.01, 1.01)
+
+
+def _check_links(world: World) -> None:
+    units, queued = world.units, world.queued
+    waiting = units.rows_of(queued.unit)
+    _require("queued.unit", bool((waiting >= 0).all()))
+    _require("units.order_queued", np.array_equal(np.bincount(waiting, minlength=len(units)), units.order_queued))
+    _require("tags", all(isinstance(tag, str) for tag in world.tags) and world.tags[:1] == [""])
+    _require("winner", world.winner is None or world.winner in world.teams)
+    for event in (*world.events, *world.past_events):
+        check_event(event, len(world.catalog.prefabs), len(world.team_of))
+
+
+def _check_powers(world: World) -> None:
+    units, book, fallen = world.units, world.book, world.fallen
+    is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any()
+    _require("has_powers", world.has_powers or not is_used)
+    cast = np.concatenate([kinds.ravel() == orders.CAST for kinds in (units.order_kind, world.queued.kind)])
+    told = np.concatenate((units.order_extent.ravel(), world.queued.extent))[cast]
+    _require("units.order_kind", world.skills.size or not len(told))
+    _within("units.order_extent", told, 0, len(book.abilities) - 1)
+    _within(
+        "units.caster_ability", units.caster_ability[units.states & states.CASTING != 0], 0, len(book.abilities) - 1
+    )
+    _within("skills.ability", world.skills.ability, 0, len(book.abilities) - 1)
+    _within("buffs.buff", world.buffs.buff, 0, len(book.buffs) - 1)
+    _within("buffs.level", world.buffs.level, 1, MOST_LEVELS)
+    _within("shoves.ticks", world.shoves.ticks, 1, _HUGE)
+    _require("buffs.target", (units.rows_of(world.buffs.target) >= 0).all())
+    displaced = (units.states & states.DISPLACED).nonzero()[0]
+    _require("shoves.unit", np.array_equal(np.sort(units.rows_of(world.shoves.unit)), displaced))
+    for number in set(world.shoves.effect.tolist()) - {displacement.PLAIN}:
+        _require(
+            "shoves.effect", 0 <= number < len(book.parts) and isinstance(book.parts[number], displacement.Displacing)
+        )
+    for number in set(world.pending.effect.tolist()):
+        _require("pending.effect", 0 <= number < len(book.parts) and hasattr(book.parts[number], "resume"))
+    for name, table in (("units", units), ("fallen", fallen)):
+        _within(f"{name}.hero_level", table.hero_level, 0, MOST_LEVELS)
+        _within(f"{name}.hero_chosen", table.hero_chosen, -1, len(book.buffs) - 1)
+    _within("units.hero_levels", units.hero_levels, 0, MOST_LEVELS)
+    slots = np.concatenate((units.handle, fallen.unit)) & SLOT_MASK
+    _within("fallen.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
+    _require("fallen.unit", np.bincount(slots).max(initial=0) <= 1)
+    for tick, victims, sources in world.wounds:
+        is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
+        _require("wounds", type(tick) is int and is_sound)
+    for buff, holders, ticks in world.brief_stacks:
+        is_sound = holders.ndim == 1 and holders.shape == ticks.shape and holders.dtype == np.int64
+        _require("brief_stacks", isinstance(buff, str) and is_sound and len(holders) and ticks.dtype == float)
+
+
+def check_event(event: Mapping[str, Any], kinds: int, owners: int) -> None:
+    count = len(event["handle"])
+    _require("events", isinstance(event["kind"], str) and type(event["tick"]) is int)
+    for name, value in event.items():
+        if isinstance(value, np.ndarray):
+            _require(f"events.{name}", value.shape == ((count, 2) if name in ("position", "aim") else (count,)))
+            _within(f"events.{name}", value, -np.inf, np.inf)
+    _require("events", all(event[name].dtype.kind == "i" for name in ("handle", "prefab", "owner", "seen_by")))
+    _within("events.position", event["position"], -_HUGE, _HUGE)
+    _within("events.prefab", event["prefab"], 0, kinds - 1)
+    _within("events.owner", event["owner"], 0, owners - 1)
+
+
+def _within(name: str, values: Array, low: float, high: float) -> None:
+    _require(name, not values.size or (low <= values.min() and values.max() <= high))
+
+
+def _require(name: str, is_sound: Any) -> None:
+    if not is_sound:
+        raise ValueError(f"{name} holds an impossible value")

@@ -1,0 +1,1 @@
+"""Missions in Python: scripts, what they wait for, and what runs them."""

@@ -1,0 +1,116 @@
+"""The scripts' part of the tick: clear the spent waves, run each script, and note who has waves to come."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rts.api.scenario import Scenario
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.handles import SLOT_BITS
+from rts.modes.scripts import wait_conditions
+from rts.modes.scripts.runner import Runner
+from rts.modes.waves import breaching
+from rts.modes.waves.runner import DataWaves
+from rts.sim.core import wave_members, waves
+from rts.sim.core.world import World
+
+DATA_WAVES = "[[waves]]"
+ONE_WAVE = 3 * TICK_RATE
+"""A script's spawns are one wave for as long as they come less than this many ticks apart."""
+LONGEST_WAVE = 30 * TICK_RATE
+"""A steady trickle is cut into waves of this length."""
+
+
+class ScriptHost:
+    def __init__(self, world: World) -> None:
+        self._world, self.game, plot = world, Scenario(world), world.scene.plot
+        self._data = [Runner(DATA_WAVES, DataWaves(), self.game)] if plot.waves else []
+        self._own = [Runner(part.name, part.make(), self.game) for part in plot.scripts]
+        self.runners = self._data + self._own
+
+    def set(self) -> None:
+        """Before the first tick, see who defends, and which sides are there only for scripts to fill."""
+        world, seats = self._world, self._world.scene.players
+        attackers, placed = {wave.player for wave in world.scene.plot.waves}, set(world.units.owner.tolist())
+        ranks = [(s.name not in attackers, s.is_human, bool(s.commander), n in placed) for n, s in enumerate(seats)]
+        world.story.defender = ranks.index(max(ranks)) if ranks else -1
+        world.story.scripted = [n for n in self.attackers() if n not in placed and seats[n].name not in attackers]
+
+    def attackers(self) -> list[int]:
+        """The players that have no commander, and that are against the defender."""
+        world = self._world
+        defending = world.team_of[world.story.defender]
+        return [n for n, seat in enumerate(world.scene.players) if not seat.commander and world.team_of[n] != defending]
+
+    def run(self, besides: Callable[[], object] = bool) -> None:
+        """`besides` is called with the scripts' steps, so that what it makes them spawn counts as a wave too."""
+        world = self._world
+        if world.story.unnamed:
+            self._close_unnamed()
+        waves.clear_finished_waves(world)
+        for runner in self._data:
+            runner.run()
+        births = world.units.births
+        for runner in self._own:
+            runner.run()
+        besides()
+        if world.units.births > births:
+            self._count_as_waves(births)
+        if world.story.open_waves and world.tick % TICK_RATE == 0 and not world.is_dry_run:
+            self._open_ways()
+
+    def wake(self) -> None:
+        """After a rehearsal, have the data waves work their times out afresh."""
+        for runner in self._data:
+            runner.reloaded()
+
+    def has_more_for(self, team: int) -> bool:
+        """Whether a team has waves out or to come, or is a script's to fill and that waits for more than a defeat."""
+        world = self._world
+        waits = (wait for runner in self._own for thread in runner.threads for wait in thread)
+        may_go_on = not all(wait_conditions.is_for_defeat(wait, world) for wait in waits) or (
+            self._own and world.events.of_kind("wave_cleared")  # a handler is yet to hear
+        )
+        if may_go_on and team in world.team_of[world.story.scripted]:
+            return True
+        if any(world.team_of[wave["player"]] == team for wave in world.story.open_waves.values()):
+            return True
+        scripts: list[Any] = [runner.script for runner in self._data]
+        return any(team in world.units.cached("to come", partial(s.teams_to_come, self.game)) for s in scripts)
+
+    def is_counting_down(self) -> bool:
+        """Whether a wave is to come at a set time."""
+        return bool((upcoming := self._world.story.upcoming) and (upcoming["time"] or 0) > self._world.time)
+
+    def _count_as_waves(self, births: int) -> None:
+        world, units = self._world, self._world.units
+        rows = units.spawn_order[units.handle[units.spawn_order] >> SLOT_BITS >= births]
+        rows = rows[units.navigation_speed[rows] > 0]
+        for player in np.intersect1d(units.owner[rows], self.attackers()).tolist():
+            world.story.scripted, unnamed = sorted({*world.story.scripted, player}), world.story.unnamed
+            if not len(theirs := rows[(units.owner[rows] == player) & (units.wave[rows] == 0)]):
+                continue
+            if player not in unnamed:
+                unnamed[player] = waves.begin_wave(world, player, "", "", units.position[theirs[0]])
+            waves.enlist(world, units.handle[theirs], unnamed[player])
+
+    def _open_ways(self) -> None:
+        """Scripts' waves break through buildings too. The data waves see to their own."""
+        world = self._world
+        scripts: list[Any] = [runner.script for runner in self._data]
+        steered = [number for script in scripts for number in script.live]
+        if len(world.story.open_waves) > len(steered):
+            rows = wave_members.members(world)
+            breaching.open_ways(world, rows[~np.isin(world.units.wave[rows], steered)])
+
+    def _close_unnamed(self) -> None:
+        world = self._world
+        for player, number in list(world.story.unnamed.items()):
+            wave = world.story.open_waves.get(number)
+            is_over = wave is None or world.tick >= min(wave["tick"] + ONE_WAVE, wave["began"] + LONGEST_WAVE)
+            if is_over or not len(wave_members.members(world, number)):
+                del world.story.unnamed[player]
+                if wave:
+                    waves.close_wave(world, number)

@@ -1,0 +1,268 @@
+"""The stock script that runs a scene's `[[waves]]`.
+
+Every time follows from the saved progress and the wave's keys, and is never stored. So an edit applies at once.
+"""
+
+from typing import Any, ClassVar
+
+from rts.api.scenario import Scenario
+from rts.engine.constants import EPSILON
+from rts.engine.ecs import rng
+from rts.engine.ecs.schema import saved
+from rts.engine.ecs.table import Array
+from rts.modes.scripts.script import Script, Wait, after, first_of, when, when_cleared, when_entered, when_hurt
+from rts.modes.waves import defender_stats, marching, reload_diff, routes, spawner
+from rts.modes.waves.composition import Composition, Squad, is_spent
+from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
+from rts.sim.core import wave_members, waves
+
+_STEERING = 1.0  # seconds between looks at a wave that is out, or held back
+_PATIENCE = 60.0  # seconds for which a wave that gets nowhere waits, before it withdraws
+_HEADWAY = 0.5  # tiles by which its distance has to change in that time
+_NO_SOURCE = "it has nowhere left to come from"
+_HISTORY = 20
+_FRESH: dict[str, Any] = {
+    "done": 0,  # how many of its waves have begun
+    "opened": None,  # the times at which the first of them began, and the last, and at which one was last cleared
+    "began": None,
+    "cleared": None,
+    "triggered": None,
+    "plan": None,  # the director's, for the next one
+    "rest": 1.0,
+    "over": False,  # it has nobody left to send, or is endless and has nowhere left to come from
+}
+_AS_WRITTEN: dict[str, Any] = {"size": 1.0, "rest": 1.0, "side": None, "favour": {}}
+
+
+class DataWaves(Script):
+    restarts: ClassVar[bool] = True
+
+    progress: list[dict[str, Any]] = saved([], "for each table of `[[waves]]`")
+    live: dict[int, dict[str, Any]] = saved({}, "by number, the waves that are out or coming out")
+    has_news: bool = saved(False)
+    history: list[str] = saved([], "the director's latest decisions")
+    losses: int = saved(0, "how many defenders had died by the last of them")
+
+    def start(self, game: Scenario) -> list[Wait | None]:
+        entries = game._world.scene.plot.waves
+        marks = list(map(reload_diff.marks_of, entries))
+        heirs = reload_diff.heirs([state["marks"] for state in self.progress], marks)
+        kept = {new: self.progress[old] for old, new in heirs.items()}
+        self.progress = [kept.get(key, _FRESH) | {"marks": own} for key, own in enumerate(marks)]
+        for number, state in list(self.live.items()):  # an edit may have removed its table, or a group
+            if state["key"] in heirs:
+                state["key"] = heirs[state["key"]]
+                state["squads"] = [one for one in state["squads"] if one["group"] < len(entries[state["key"]].groups)]
+            elif self.live.pop(number) and number in game.waves.open:
+                game.waves.close(number)
+        triggers = [
+            self._trigger(wave.start, key)
+            for key, wave in enumerate(entries)
+            if isinstance(wave.start, Trigger) and self.progress[key]["triggered"] is None
+        ]
+        return [*triggers, self.advance(game)]
+
+    def triggered(self, game: Scenario, key: int) -> None:
+        self.progress[key]["triggered"], self.has_news = game.time, True
+
+    def is_called_for(self, game: Scenario) -> bool:
+        return self.has_news or not self.live.keys() <= game._world.story.open_waves.keys()
+
+    def advance(self, game: Scenario) -> Wait | None:
+        """Do whatever is due, and wait until more is."""
+        entries, self.has_news = game._world.scene.plot.waves, False
+        for number in [number for number in self.live if number not in game.waves.open]:
+            self._ended(game, self.live.pop(number))
+        for key, due in self._schedule(game).items():
+            if due is not None and game.time + EPSILON >= due - entries[key].warning:
+                self._plan(game, key, due)
+                if game.time + EPSILON >= due:
+                    self._begin(game, key, due)
+        times = [self._tend(game, number) for number in self.live]
+        schedule = self._schedule(game)
+        self._show_next(game, schedule)
+        for key, due in schedule.items():
+            times.append(due if due is None or self.progress[key]["plan"] else due - entries[key].warning)
+        known = [time for time in times if time is not None]
+        waits = [after(max(min(known) - game.time, 0))] if known else []
+        return first_of(*waits, when(self.is_called_for), then=self.advance) if schedule or self.live else None
+
+    def teams_to_come(self, game: Scenario) -> set[int]:
+        """Those with a wave that is out, or that is still to come and has somewhere to come from."""
+        world, entries = game._world, game._world.scene.plot.waves
+        has_started = len(self.progress) == len(entries)  # which after an edit it does again, on the next tick
+        left, out = (self._schedule(game), self.live.values()) if has_started else (range(len(entries)), ())
+        keys = [key for key in left if len(self._sources(game, entries[key]))]
+        players = {entries[key].player for key in (*keys, *(state["key"] for state in out))}
+        return {int(world.team_of[game.players.index(player)]) for player in players}
+
+    def ready_for(self, game: Scenario, key: int) -> float | None:
+        """For a rehearsal: when the table above this one had sent its last wave, or its first of an endless series."""
+        entries = game._world.scene.plot.waves
+        if not key:
+            return game._world.story.began
+        above = key - 1
+        state, total = self.progress[above], entries[above].total
+        return (
+            state["opened"] if entries[above].repeat == FOREVER else state["began"] if state["done"] >= total else None
+        )
+
+    def _trigger(self, trigger: Trigger, key: int) -> Wait:
+        if trigger.enter:
+            return when_entered(trigger.enter, trigger.radius, self.triggered, key, by=trigger.by)
+        if trigger.dead:
+            return when_cleared(trigger.dead, self.triggered, key)
+        return when_hurt(trigger.hurt or "", trigger.below, self.triggered, key)
+
+    def _schedule(self, game: Scenario) -> dict[int, float | None]:
+        """For each table that has waves left, when its next is due; None while that is not known."""
+        schedule: dict[int, float | None] = {}
+        out, began = {state["key"] for state in self.live.values()}, game._world.story.began
+        above: float | None = began  # when the table above was cleared
+        for key, wave in enumerate(game._world.scene.plot.waves):
+            state = self.progress[key]
+            cleared = None if key in out else state["cleared"]
+            if state["over"] or state["done"] >= wave.total:
+                above = cleared
+                continue
+            if not state["done"]:
+                since, pause = above if wave.start == CLEARED else state["triggered"], wave.delay
+                since = began + wave.start if isinstance(wave.start, float) else since
+            else:
+                since, pause = (cleared, wave.delay) if wave.every is None else (state["began"], wave.every)
+            schedule[key], above = None if since is None else since + pause * state["rest"], None
+        return schedule
+
+    def _plan(self, game: Scenario, key: int, due: float) -> None:
+        """Let the director have its say, and give the warning."""
+        world, state, wave = game._world, self.progress[key], game._world.scene.plot.waves[key]
+        if state["plan"] or not len(sources := self._sources(game, wave)) or not self._muster(game, key)[1]:
+            state["plan"] = state["plan"] or dict(_AS_WRITTEN)
+            return
+        plan = dict(_AS_WRITTEN)
+        if (director := world.director) and wave.directed:
+            dead, (muster, squads) = defender_stats.dead_defenders(world), self._muster(game, key)
+            situation = defender_stats.survey(world, muster, squads, sources[:, :2], dead - self.losses, self.history)
+            self.history, self.losses = [*self.history[1 - _HISTORY :], director.direct(situation)], dead
+            plan = director.plan or plan
+        state["plan"] = plan
+        if due - game.time > EPSILON:
+            place = self._sides(game, key, state["done"] + 1, plan)[0, :2]
+            waves.warn_of_wave(world, game.waves.number + 1, wave.name, due - game.time, place)
+
+    def _begin(self, game: Scenario, key: int, due: float) -> None:
+        state, wave = self.progress[key], game._world.scene.plot.waves[key]
+        squads, plan, repeat = self._muster(game, key)[1], state["plan"], state["done"] + 1
+        state.update(done=repeat, began=max(due, game.time - game.dt), plan=None, rest=plan["rest"])
+        state["opened"] = game.time if repeat == 1 else state["opened"]
+        if not squads:  # it is no wave at all
+            state.update(cleared=game.time, over=is_spent(wave, repeat))
+            return
+        if not len(sides := self._sides(game, key, repeat, plan)):
+            state.update(cleared=game.time, over=wave.repeat == FOREVER)
+            waves.skip_wave(game._world, wave.name, _NO_SOURCE)
+            return
+        number = game.waves.begin(wave.player, wave.name, message=wave.message, at=sides[0, :2])
+        pending = [{**s._asdict(), "out": 0, "due": game.time + wave.groups[s.group].delay} for s in squads]
+        self.live[number] = {"key": key, "repeat": repeat, "plan": plan, "squads": pending, "steered": game.time}
+
+    def _tend(self, game: Scenario, number: int) -> float | None:
+        """Let out and steer a wave's units, and return when it next needs that."""
+        world, state = game._world, self.live[number]
+        wave, plan = world.scene.plot.waves[state["key"]], state["plan"]
+        if state["squads"] and len(sides := self._sides(game, state["key"], state["repeat"], plan)):
+            muster = Composition(wave, state["repeat"], world.scene.plot.difficulty * plan["size"], plan["favour"])
+            try:
+                spawner.let_out(game, number, muster, state["squads"], sides)
+                state["squads"] = [squad for squad in state["squads"] if squad["out"] < squad["count"]]
+            except ValueError as error:
+                state["squads"] = []
+                world.errors.append(world.scene.plot.refusal(world, state["key"], number, error))
+        elif state["squads"]:
+            news = "is skipped from here on" if len(wave_members.members(world, number)) else "is skipped"
+            self._call_off(game, number, f"{news}: {_NO_SOURCE}")
+        if state["squads"]:
+            waves.hold_back(world, number, sum(squad["count"] - squad["out"] for squad in state["squads"]))
+        elif not world.story.open_waves[number]["is_out"]:
+            game.waves.close(number)
+        times = []
+        if state["squads"]:  # those whose time is past are being held back
+            due = spawner.next_due(game, wave, state["squads"])
+            times.append(due if due > game.time + EPSILON else game.time + _STEERING)
+        if not world.is_dry_run:
+            if game.time + EPSILON >= state["steered"] + _STEERING:
+                state["steered"] = game.time
+                self._steer(game, number, wave)
+            times.append(state["steered"] + _STEERING)
+        return min(times, default=None)
+
+    def _steer(self, game: Scenario, number: int, wave: Wave) -> None:
+        """Keep a wave moving. One that gets nowhere, and is in no fight, withdraws so that the next can come."""
+        world, state = game._world, self.live[number]
+        progress = marching.steer(world, number, wave, state.get("was_cut_off", False))
+        if progress.is_cut_off:
+            state["was_cut_off"] = True
+        before = state.get("to_go")
+        if progress.to_go is None or before is None or abs(progress.to_go - before) > _HEADWAY:
+            state.update(to_go=progress.to_go, got_on=game.time)
+        elif marching.is_fighting(world, number):
+            state["got_on"] = game.time
+        elif game.time + EPSILON >= state["got_on"] + _PATIENCE:
+            self._call_off(game, number, "withdraws: it has no way to its goal")
+            waves.dismiss(world, wave_members.members(world, number))
+
+    def _call_off(self, game: Scenario, number: int, news: str) -> None:
+        self.live[number].update(squads=[], is_called_off=True)
+        waves.call_off_wave(game._world, number, news)
+
+    def _ended(self, game: Scenario, state: dict[str, Any]) -> None:
+        wave = game._world.scene.plot.waves[state["key"]]
+        self.progress[state["key"]]["cleared"] = game.time
+        if not wave.reward or state.get("is_called_off"):
+            return
+        for player in game.players:
+            if game.view(player).team != game.view(wave.player).team:
+                game.add_credits(player, wave.reward)
+
+    def _show_next(self, game: Scenario, schedule: dict[int, float | None]) -> None:
+        entries = game._world.scene.plot.waves
+        known = [key for key in schedule if schedule[key] is not None or not isinstance(entries[key].start, Trigger)]
+        if not known:
+            waves.expect_wave(game._world, None)
+            return
+        key = min(known, key=lambda key: (schedule[key] is None, schedule[key] or 0))
+        (muster, squads), state, due = self._muster(game, key), self.progress[key], schedule[key]
+        counts = dict.fromkeys((squad.prefab for squad in squads), 0)
+        for squad in squads:
+            counts[squad.prefab] += squad.count
+        game.waves.expect(
+            None if due is None else max(due - game.time, 0),
+            counts,
+            name=muster.wave.name,
+            places=self._sides(game, key, muster.repeat, state["plan"] or _AS_WRITTEN)[:, :2],
+            has_boss=any(muster.wave.groups[squad.group].boss for squad in squads),
+        )
+
+    def _muster(self, game: Scenario, key: int) -> tuple[Composition, list[Squad]]:
+        """A table's next wave."""
+        plot, state = game._world.scene.plot, self.progress[key]
+        plan: Any = state["plan"] or _AS_WRITTEN
+        muster = Composition(plot.waves[key], state["done"] + 1, plot.difficulty * plan["size"], plan["favour"])
+        kept = game._world.caches
+        if kept.get("muster", (None,))[0] != muster:
+            kept["muster"] = muster, muster.squads(game.prefabs, game.seed, key)
+        return kept["muster"]
+
+    def _sources(self, game: Scenario, wave: Wave) -> Array:
+        return routes.sources(game._world, wave.origins, game.players.index(wave.player))
+
+    def _sides(self, game: Scenario, key: int, repeat: int, plan: dict[str, Any]) -> Array:
+        """The spawn points that one repeat uses."""
+        entries = game._world.scene.plot.waves
+        wave, side = entries[key], plan["side"]
+        sources = self._sources(game, wave)
+        if side is None and wave.pick == "turn":
+            side = repeat - 1
+        elif side is None and wave.pick == "random":
+            side = int(rng.uniform(game.seed, "sides", key, repeat)[0] * len(sources))
+        return sources if side is None or not len(sources) else sources[side % len(sources), None]

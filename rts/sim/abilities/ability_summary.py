@@ -1,0 +1,175 @@
+"""What an ability does, in the few numbers that a bot or a tooltip needs. They are read off its definition."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.content.effects import MOST_LEVELS
+from rts.engine.constants import EPSILON
+from rts.engine.ecs.table import Array
+from rts.sim.abilities.area_effects import Spreading
+from rts.sim.abilities.effect import at_level
+from rts.sim.core.world import World
+
+
+class Facts(NamedTuple):
+    """Amounts are what one unit gets if everything lands on it, before its armour. Times are in seconds."""
+
+    range: Any = 0.0
+    mana: Any = 0.0
+    cooldown: Any = 0.0
+    cast_time: Any = 0.0
+    channel: Any = 0.0
+    delay: Any = 0.0
+    """From taking effect to landing, not counting flight."""
+    speed: Any = 0.0
+    """Of its projectile, dash or charge."""
+    radius: Any = 0.0
+    """Of its area."""
+    length: Any = 0.0
+    """Of its line."""
+    width: Any = 0.0
+    chain: Any = 0.0
+    """How many units its chain reaches."""
+    hop: Any = 0.0
+    """How far its chain hops."""
+    most: Any = 1.0
+    """How many units one cast can hit; infinite for an area or a line with no limit."""
+    physical: Any = 0.0
+    magical: Any = 0.0
+    pure: Any = 0.0
+    healing: Any = 0.0
+    shield: Any = 0.0
+    stun: Any = 0.0
+    interrupts: Any = False
+    slows: Any = False
+    """Or roots."""
+    summons: Any = False
+    moves_caster: Any = False
+    harms: Any = False
+    """It is for using on enemies. So is one that shows no sign of helping, and does not just move its caster."""
+    helps: Any = False
+    """It is for using on friends, or on its caster. An ability may do both."""
+    at_unit: Any = False
+    """It can be cast at a unit."""
+    at_point: Any = False
+    pierces: Any = False
+    """Magic immunity does not stop it."""
+    selective: Any = False
+    """It reaches only some class."""
+    passive: Any = False
+
+    @property
+    def damage(self) -> Any:
+        return self.physical + self.magical + self.pure
+
+
+_LARGEST = {"area": "radius", "line": "length", "width": "width", "chain": "chain", "radius": "hop"}
+_LARGEST |= dict.fromkeys(("projectile", "dash", "charge"), "speed")
+_LONGEST_COUNTED = 60.0  # seconds of a buff's pulses
+_FIRST_AMOUNT, _PAST_AMOUNTS, _FIRST_TRUTH = map(Facts._fields.index, ("physical", "stun", "interrupts"))
+
+
+class _Table(NamedTuple):
+    """A line for each fact, and a column for each level of each ability."""
+
+    numbers: Array
+    truths: Array
+    columns: Array
+    """By ability and level. Level 0 reads as level 1, and one past the last as the last."""
+
+
+def _table(world: World) -> _Table:
+    book = world.book
+    if "facts" not in book.tables:
+        levels = np.array([ability.levels for ability in book.abilities])
+        read = [
+            _Reader(world, level + 1).read(ability) for ability in book.abilities for level in range(ability.levels)
+        ]
+        lines = np.array(read, float).T.copy()
+        steps = np.arange(-1, MOST_LEVELS).clip(0, levels[:, None] - 1)
+        columns = (levels.cumsum() - levels)[:, None] + steps
+        book.tables["facts"] = _Table(lines[:_FIRST_TRUTH], lines[_FIRST_TRUTH:] != 0, columns)
+    return book.tables["facts"]
+
+
+def at(world: World, abilities: Any, levels: Array, casters: Array | None = None) -> Facts:
+    """The facts as arrays, of one ability or of one for each level. With the casters' rows, their bonuses count."""
+    table, units = _table(world), world.units
+    columns = table.columns[abilities, levels]
+    numbers = table.numbers.take(columns, axis=1)
+    known = Facts(*numbers, *table.truths.take(columns, axis=1))
+    if casters is not None:
+        known.range[:] += units.caster_reach.take(casters)
+        known.cooldown[:] /= 1 + units.caster_haste.take(casters)
+        numbers[_FIRST_AMOUNT:_PAST_AMOUNTS] *= 1 + units.caster_power.take(casters)
+    return known
+
+
+def one(world: World, fact: str, abilities: Any, levels: Array) -> Array:
+    """One of `at`'s arrays, without bonuses."""
+    table, line = _table(world), Facts._fields.index(fact)
+    values = table.numbers[line] if line < _FIRST_TRUTH else table.truths[line - _FIRST_TRUTH]
+    return values.take(table.columns[abilities, levels])
+
+
+class _Reader:
+    def __init__(self, world: World, level: int) -> None:
+        self._buffs, self._level = world.scene.buffs, np.array([level])
+        self._found, self._met = Facts()._asdict(), set[str]()
+
+    def read(self, ability: Any) -> Facts:
+        self._found |= {name: self._value(getattr(ability, name)) for name in Facts._fields[:5]}
+        self._effects(ability.effects + ability.on_finish, 1)
+        self._effects(ability.each_pulse, (self._found["channel"] + EPSILON) // ability.every)
+        known, has_target = Facts(**self._found), ability.target != "none"
+        for_friends = has_target and ability.affects == "allies"
+        hurts = known.harms or known.damage or known.interrupts or known.slows or known.summons
+        helps = for_friends or known.healing or known.shield or (known.helps and not hurts and not known.moves_caster)
+        return known._replace(
+            harms=not for_friends and bool(hurts or not (helps or known.moves_caster)),
+            helps=bool(helps) and not ("unit" in ability.target and ability.affects == "enemies"),
+            at_unit="unit" in ability.target,
+            at_point="point" in ability.target,
+            pierces=ability.pierces_immunity,
+            passive=ability.is_passive,
+        )
+
+    def _value(self, by_level: Any) -> float:
+        return float(at_level(by_level, self._level)[0])
+
+    def _effects(self, effects: list[Any], times: float) -> None:
+        found = self._found
+        for effect in effects:
+            for setting, fact in _LARGEST.items():
+                if setting in effect.declared and effect.__module__.startswith("rts."):
+                    found[fact] = max(found[fact], self._value(getattr(effect, setting)))
+            if isinstance(effect, Spreading):
+                limit = self._value(getattr(effect, "most", getattr(effect, "chain", 0)))
+                found["most"] = max(found["most"], limit or np.inf)
+                found["selective"] |= effect.only is not None
+            found["moves_caster"] |= getattr(effect, "moves_caster", False)
+            found["interrupts"] |= effect.key in ("interrupt", "knockback", "pull")
+            found["summons"] |= effect.key == "summon"
+            if effect.key == "damage" and effect.on == "target":
+                found[effect.kind] += times * self._value(effect.damage)
+            elif effect.key == "heal":
+                found["healing"] += times * self._value(effect.heal)
+            elif effect.key == "delay":
+                found["delay"] = max(found["delay"], self._value(effect.delay))
+            elif effect.key == "buff" and effect.buff not in self._met:
+                self._met.add(effect.buff)
+                self._buff(self._buffs[effect.buff], effect.seconds)
+            self._effects(getattr(effect, "along", []) + getattr(effect, "then", []), times)
+
+    def _buff(self, buff: Any, seconds: Any) -> None:
+        found, seconds = self._found, self._value(buff.seconds if seconds is None else seconds)
+        found["harms" if buff.harmful else "helps"] = True
+        found["shield"] += self._value(buff.shield)
+        found["stun"] = max(found["stun"], seconds if "stunned" in buff.states else 0.0)
+        found["interrupts"] |= bool({"stunned", "silenced"} & {*buff.states})
+        found["slows"] |= (
+            "rooted" in buff.states or self._value(buff.multiply.get("navigation", {}).get("speed", 1)) < 1
+        )
+        self._effects(buff.each_pulse, (min(seconds, _LONGEST_COUNTED) + EPSILON) // buff.every)
+        self._effects(buff.on_end, 1)

@@ -1,0 +1,162 @@
+"""Effects that pass others on: to more units, or to a later tick."""
+
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+
+from rts.content.effects import ByLevel, Effects, Tiles, by_level
+from rts.content.validation import ClassName
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import effect, states
+from rts.sim.abilities.effect import Effect, Impacts
+from rts.sim.abilities.states import Side
+from rts.sim.core import nearby
+from rts.sim.core.nearby import Nearby
+from rts.sim.core.vectors import directions, dots, lengths
+from rts.sim.core.world import NO_ROWS, World
+
+MOST_IMPACTS = 2_000_000
+Speed = Annotated[Any, by_level(0.1, 200)]
+
+
+def caught(
+    world: World, impacts: Impacts, points: Array, radii: Array, side: Side, buildings: bool = False
+) -> tuple[Array, Array]:
+    """Each impact's number beside each unit whose body its circle touches, by impact and then by age."""
+    units, teams = world.units, world.team_of[impacts.owner]
+    asking, found = [NO_ROWS], [NO_ROWS]
+    for team, theirs in effect.groups(teams):
+        rows = units.cached(
+            ("side", team, side, buildings),
+            lambda: units.spawn_order[states.is_on_side(world, units.spawn_order, team, side, buildings)],  # noqa: B023
+        )
+        if len(rows):
+            reach, centres = radii[theirs] + nearby.outer_radius(world, rows).max() + POSITION_EPSILON, points[theirs]
+            index = Nearby(world, rows)
+            if len(theirs) * len(index.rows) > MOST_IMPACTS and index.count(centres, reach).sum() > MOST_IMPACTS:
+                world.errors.append(RuntimeError(f"an effect would hit over {MOST_IMPACTS:,} times at once; narrow it"))
+                continue
+            which, rows = index.pairs(centres, reach)
+            asking.append(theirs[which])
+            found.append(rows)
+    which, rows = np.concatenate(asking), np.concatenate(found)
+    nothing = np.zeros(len(rows))
+    is_hit = (
+        nearby.gaps_to(world, rows, points.take(which, axis=0), nothing, nothing) <= radii[which] + POSITION_EPSILON
+    )
+    hits = (is_hit & states.is_open_to(world, rows, teams[which], impacts.pierces[which])).nonzero()[0]
+    hits = hits[which[hits].argsort(kind="stable")]
+    return which[hits], rows[hits]
+
+
+class Spreading(Effect):
+    needs_unit: ClassVar[bool] = False
+    spreads: ClassVar[bool] = True
+
+    affects: Side = setting("enemies", "whom it reaches, seen or not")
+    buildings: bool = setting(False, "it reaches buildings too")
+    only: ClassName | None = setting(None, "it reaches only this class or prefab")
+    then: Effects = setting(doc="what lands on each of them")
+
+    def reached(self, world: World, impacts: Impacts, points: Array, radii: Array) -> tuple[Array, Array]:
+        which, rows = caught(world, impacts, points, radii, self.affects, self.buildings)
+        if self.only is None:
+            return which, rows
+        fits = np.array([self.only in classes for classes in world.catalog.classes])[world.units.kind[rows]]
+        return which[fits], rows[fits]
+
+
+class Area(Spreading):
+    """Reaches every body that a circle round the point touches. What follows comes from its centre."""
+
+    area: Tiles = setting(doc="its radius; 4096 covers any map")
+    most: ByLevel = setting(0.0, "it reaches only so many, nearest first; 0 is all")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        radii = impacts.value(self.area)
+        effect.show(world, "burst", self, impacts, impacts.point, impacts.point, radius=radii)
+        which, rows = self.reached(world, impacts, impacts.point, radii)
+        if self.most:
+            order = np.lexsort((lengths(world.units.position[rows] - impacts.point[which]), which))
+            order = order[nearby.rank_in_group(which) < impacts.value(self.most)[which]]
+            which, rows = which[order], rows[order]
+        effect.run(world, self.then, impacts._replace(origin=impacts.point).only(which).onto(world, rows))
+
+
+class Line(Spreading):
+    """Reaches every body on a strip that runs from the caster toward the point."""
+
+    line: Tiles = setting(doc="its length")
+    width: Tiles = setting(1.0, "from edge to edge")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        start, length, half = impacts.origin, impacts.value(self.line), impacts.value(self.width) / 2
+        ahead = directions(impacts.point - start)
+        way = ahead * length[:, None]
+        effect.show(world, "swept", self, impacts, start, start + way, radius=half)
+        which, rows = self.reached(world, impacts, start + way / 2, length / 2 + half)
+        along = dots(world.units.position[rows] - start[which], ahead[which])
+        nearest, nothing = start[which] + ahead[which] * np.minimum(along, length[which])[:, None], np.zeros(len(rows))
+        is_hit = (along >= 0) & (
+            nearby.gaps_to(world, rows, nearest, nothing, nothing) <= half[which] + POSITION_EPSILON
+        )
+        effect.run(world, self.then, impacts.only(which[is_hit]).onto(world, rows[is_hit]))
+
+
+class Chain(Spreading):
+    """Reaches the target, and then hops to the nearest unit that it has not yet reached, all in one tick."""
+
+    needs_unit: ClassVar[bool] = True
+
+    chain: Annotated[Any, by_level(1, 64)] = setting(doc="how many units it reaches in all")
+    radius: Tiles = setting(4.0, "how far it hops")
+    fade: float = setting(0.0, "the share of its damage and healing that it loses at each hop", most=1)
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        rows = world.units.rows_of(impacts.target)
+        impacts, visited = impacts.onto(world, rows), rows[:, None]
+        while impacts.size:
+            effect.show(world, "hopped", self, impacts, impacts.origin, impacts.point)
+            effect.run(world, self.then, impacts)
+            which, rows = self.reached(world, impacts, impacts.point, impacts.value(self.radius))
+            is_new = (visited[which] != rows[:, None]).all(axis=1)
+            is_new &= visited.shape[1] + 1 <= impacts.value(self.chain)[which]
+            which, rows = which[is_new], rows[is_new]
+            best = nearby.best_of_each(which, -lengths(world.units.position[rows] - impacts.point[which]))
+            impacts = impacts._replace(origin=impacts.point, power=impacts.power * (1 - self.fade))
+            impacts = impacts.only(which[best]).onto(world, rows[best])
+            visited = np.column_stack((visited[which[best]], rows[best]))
+
+
+class Delay(Effect):
+    """Waits. The point stays where it was, so an area that follows can be dodged."""
+
+    needs_unit: ClassVar[bool] = False
+
+    delay: ByLevel = setting(doc="seconds")
+    then: Effects = setting(doc="what lands afterwards, even if the caster has died")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        effect.schedule(world, self, impacts, seconds=impacts.value(self.delay))
+
+    def resume(self, world: World, impacts: Impacts) -> None:
+        effect.run(world, self.then, impacts)
+
+
+class Projectile(Effect):
+    """Flies to the point, or follows the target."""
+
+    needs_unit: ClassVar[bool] = False
+
+    projectile: Speed = setting(doc="tiles a second")
+    then: Effects = setting(doc="what lands when it arrives")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        speeds = impacts.value(self.projectile)
+        effect.show(world, "launched", self, impacts, impacts.origin, impacts.point, speed=speeds)
+        effect.schedule(world, self, impacts, speed=speeds)
+
+    def resume(self, world: World, impacts: Impacts) -> None:
+        effect.run(world, self.then, impacts)

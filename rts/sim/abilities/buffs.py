@@ -1,0 +1,225 @@
+"""Buffs: giving them, taking them away, and the one timer that they all run on.
+
+A unit's stats, states and granted abilities are worked out again from the stacks that it has, whenever those change.
+So when a buff ends, nothing of it is left.
+
+Stacks of different strengths never replace or renew each other. The strongest are in force, up to the buff's limit, and
+the rest are suppressed: they run down their own time, and come into force if they outlast the others.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import area_effects, effect, states, tables
+from rts.sim.abilities.effect import Impacts, groups, oldest_first
+from rts.sim.combat import health
+from rts.sim.core import events, nearby, stats
+from rts.sim.core.world import World
+from rts.sim.orders import orders
+from rts.sim.vision import fog
+
+
+def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data: Any = 0.0) -> None:
+    """Give each impact's target a stack. A unit may be a target several times."""
+    if not impacts.size:
+        return
+    world.has_powers = True
+    buff = world.book.buffs[number]
+    ticks = (impacts.value(buff.seconds) if seconds is None else np.full(impacts.size, seconds)) * TICK_RATE
+    data = np.full(impacts.size, data)
+    levels, powers = _strength(buff, impacts.level, impacts.power)
+    changed = []
+    for level, power in sorted(set(zip(levels.tolist(), powers.tolist(), strict=True)), reverse=True):
+        alike = ((levels == level) & (powers == power)).nonzero()[0]
+        if impacts.size > 1:
+            alike = alike[np.lexsort((-ticks[alike], impacts.target[alike]))]
+        changed.append(_give_alike(world, number, impacts.only(alike), ticks[alike], data[alike], (level, power)))
+    _recompute(world, np.concatenate(changed), [number])
+
+
+def _strength(buff: Any, levels: Array, powers: Array) -> tuple[Array, Array]:
+    """Stacks are compared by level and then by power. Whichever makes no difference to the buff reads as 0."""
+    return levels * buff.goes_by_level, powers * buff.goes_by_power
+
+
+def _give_alike(
+    world: World, number: int, impacts: Impacts, ticks: Array, data: Array, strength: tuple[int, float]
+) -> Array:
+    """Give stacks of one strength, sorted by target and longest first. Return the rows of those that gain one."""
+    buffs, buff = world.buffs, world.book.buffs[number]
+    rows, turns = world.units.rows_of(impacts.target), nearby.rank_in_group(impacts.target)
+    held = tables.stacks_on(world, rows, number)
+    if len(held) and buff.stacking != "ignore":
+        levels, powers = _strength(buff, buffs.level[held], buffs.power[held])
+        held = held[(levels == strength[0]) & (powers == strength[1])]
+    room = buff.stacks - tables.total(world, rows, held)
+    columns = {**impacts._asdict(), "data": data, "shield": impacts.value(buff.shield) * impacts.power}
+    fresh = (turns < room).nonzero()[0]
+    if len(held) and buff.stacking != "ignore":
+        held = held[np.lexsort((buffs.ends[held], buffs.target[held]))]
+        extra = ((turns >= room) & (turns < buff.stacks)).nonzero()[0]
+        taken = held[buffs.target[held].searchsorted(impacts.target[extra]) + turns[extra] - room[extra]]
+        gives_way = (buffs.ends[taken] < np.inf) | (ticks[extra] == np.inf)  # a passing buff leaves a passive alone
+        extra, taken = extra[gives_way], taken[gives_way]
+        for name, values in columns.items():
+            buffs[name][taken] = values[extra]
+        later = np.maximum(buffs.ends[taken], world.tick + ticks[extra])
+        buffs.ends[taken] = buffs.ends[taken] + ticks[extra] if buff.stacking == "extend" else later
+        if buff.stacking == "refresh" and buff.stacks > 1:
+            longest = ticks[impacts.target.searchsorted(buffs.target[held])]
+            buffs.ends[held] = np.maximum(buffs.ends[held], world.tick + longest)
+        buffs.forget("soonest")
+    if len(fresh):
+        pulses = world.tick + buff.every * TICK_RATE if buff.each_pulse or buff.aura else np.inf
+        columns = {name: values[fresh] for name, values in columns.items()}
+        times = {"first_tick": world.next_brain_tick, "ends": world.tick + ticks[fresh], "pulses": pulses}
+        buffs.add(len(fresh), buff=number, **times, **columns)
+        events.emit(world, "buffed", rows[fresh], name=world.book.buff_names[number], source=impacts.source[fresh])
+    return rows[fresh]
+
+
+def _suppress_weaker(world: World, rows: Array, number: int) -> None:
+    """Put each unit's strongest stacks of a buff in force, and among equals the oldest."""
+    buffs, buff = world.buffs, world.book.buffs[number]
+    stacks = tables.stacks_on(world, rows, number)
+    if len(stacks) <= buff.stacks:
+        buffs.suppressed[stacks] = False
+        return
+    levels, powers = _strength(buff, buffs.level[stacks], buffs.power[stacks])
+    stacks = stacks[np.lexsort((-powers, -levels, buffs.target[stacks]))]
+    buffs.suppressed[stacks] = nearby.rank_in_group(buffs.target[stacks]) >= buff.stacks
+
+
+def from_nobody(world: World, rows: Array, level: int) -> Impacts:
+    """Impacts for a buff that is on its holder's side, and that nobody gets the credit for."""
+    return Impacts.by(world, rows, level)._replace(source=np.full(len(rows), NOBODY), power=np.ones(len(rows)))
+
+
+def remove(world: World, stacks: Array) -> None:
+    if len(stacks):
+        rows, numbers = tables.holders(world, stacks), np.bincount(world.buffs.buff[stacks]).nonzero()[0]
+        world.buffs.remove(stacks)
+        _recompute(world, rows, numbers.tolist())
+
+
+def lapse(world: World, stacks: Array) -> None:
+    """Remove stacks that have run out or been dispelled, and note those so brief that a brain may have missed them."""
+    buffs, oldest = world.buffs, world.tick - world.catalog.longest_think * TICK_RATE
+    if len(brief := stacks[buffs.first_tick[stacks] > oldest]):
+        brief = oldest_first(buffs, tables.in_force(world, brief))
+        world.brief_stacks = [entry for entry in world.brief_stacks if entry[2].max() > oldest]
+        for number, places in groups(buffs.buff[brief]):
+            alike = brief[places]
+            world.brief_stacks.append((world.book.buff_names[number], buffs.target[alike], buffs.first_tick[alike]))
+    remove(world, stacks)
+
+
+def missed_since(world: World, name: str, tick: int) -> Array:
+    """For every unit, the most stacks of a buff that came after the brains of that tick, and have lapsed together."""
+    most = np.zeros(len(world.units), np.int64)
+    for buff, holders, first_ticks in world.brief_stacks:
+        if buff == name:
+            most = np.maximum(
+                most, np.bincount(world.units.live_rows(holders[first_ticks > tick]), minlength=len(most))
+            )
+    return most
+
+
+def update(world: World) -> None:
+    """The central timer. It runs late in a tick, so a buff of one second is over when twenty have been played."""
+    buffs, now = world.buffs, world.tick + 1 + EPSILON
+    if not buffs.size or (soonest := buffs.cached("soonest", lambda: [0.0]))[0] > now:
+        return
+    pulsing, ending = (buffs.pulses <= now).nonzero()[0], (buffs.ends <= now).nonzero()[0]
+    if not len(pulsing) and not len(ending):  # only a quiet tick pays to find out how many more will be
+        soonest[0] = min(buffs.ends.min(), buffs.pulses.min())
+        return
+    due = pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON]
+    pulses = _by_buff(world, tables.in_force(world, due))
+    ends = _by_buff(world, tables.in_force(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]]))
+    for number, places in groups(buffs.buff[due]):
+        buffs.pulses[due[places]] += world.book.buffs[number].every * TICK_RATE
+    if len(ending):
+        lapse(world, ending)
+    for buff, impacts in pulses:
+        effect.run(world, buff.each_pulse, impacts)
+        if buff.aura:
+            _radiate(world, buff, impacts)
+    for buff, impacts in ends:
+        effect.run(world, buff.on_end, impacts)
+
+
+def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Impacts]]:
+    if not len(stacks):
+        return []
+    found, stacks = [], oldest_first(world.buffs, stacks)
+    for number, places in groups(world.buffs.buff[stacks]):
+        alike = stacks[places]
+        at = world.units.position.take(tables.holders(world, alike), axis=0)
+        found.append((world.book.buffs[number], Impacts.kept_in(world.buffs, alike, at)))
+    return found
+
+
+def _radiate(world: World, buff: Any, impacts: Impacts) -> None:
+    impacts = impacts._replace(source=impacts.target, owner=world.units.owner[world.units.rows_of(impacts.target)])
+    which, rows = area_effects.caught(world, impacts, impacts.point, impacts.value(buff.aura_radius), buff.aura_affects)
+    give(world, world.book.buff(buff.aura), impacts.only(which).onto(world, rows), buff.every + 2 / TICK_RATE)
+
+
+def recompute_stats(world: World, rows: Array, changed: Any = stats.ALL) -> None:
+    """Work out some stats again, and keep each unit's share of its health."""
+    old_max = world.units.health_max[rows]
+    stats.refresh(world, rows, changed)
+    health.rescale(world, rows, old_max)
+
+
+def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
+    """These units have gained or lost stacks of these buffs."""
+    if not len(rows):
+        return
+    rows, definitions = np.bincount(rows).nonzero()[0], [world.book.buffs[number] for number in numbers]
+    for number in numbers:
+        _suppress_weaker(world, rows, number)
+    if changed := {
+        stat for buff in definitions for table in (buff.add, buff.multiply) for stat, _ in stats.changes(table)
+    }:
+        recompute_stats(world, rows, sorted(map(stats.STATS.index, changed)))
+    if any(buff.states for buff in definitions):
+        _recompute_flags(world, rows)
+    for name in dict.fromkeys(name for buff in definitions for name in buff.grants):
+        _grant(world, oldest_first(world.units, rows), name)
+
+
+def _recompute_flags(world: World, rows: Array) -> None:
+    units, book, stacks = world.units, world.book, tables.stacks_on(world, rows)
+    if "bits" not in book.tables:
+        book.tables["bits"] = np.array([sum({states.BITS[state] for state in buff.states}) for buff in book.buffs])
+    before = units.states[rows]
+    units.states[rows] &= ~states.FROM_BUFFS
+    np.bitwise_or.at(units.states, tables.holders(world, stacks), book.tables["bits"][world.buffs.buff[stacks]])
+    now = units.states[rows]
+    orders.break_casts(world, oldest_first(units, rows[now & states.MUTED != 0]))
+    if len(changed := rows[(before ^ now) & states.HIDDEN != 0]):
+        fog.hide_or_show(world, changed)
+
+
+def _grant(world: World, rows: Array, name: str) -> None:
+    ability, stacks = world.book.ability(name), tables.stacks_on(world, rows)
+    granting = np.array([name in buff.grants for buff in world.book.buffs])
+    stacks, levels = stacks[granting[world.buffs.buff[stacks]]], np.zeros(len(world.units), np.int64)
+    np.maximum.at(levels, tables.holders(world, stacks), world.buffs.level[stacks])
+    skills = make_skills(world, rows, ability)
+    world.skills.lent[skills] = np.minimum(levels[rows], world.book.abilities[ability].levels)
+
+
+def make_skills(world: World, rows: Array, ability: int) -> Array:
+    """Each unit's row in `world.skills`. One that is new starts on the ability's starting cooldown."""
+    world.has_powers = True
+    if len(new := rows[tables.skills_of(world, rows, ability) < 0]):
+        wait = world.book.abilities[ability].starting_cooldown
+        world.skills.add(len(new), unit=world.units.handle[new], ability=ability, ready=world.tick + wait * TICK_RATE)
+    return tables.skills_of(world, rows, ability)

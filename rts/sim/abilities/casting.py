@@ -1,0 +1,219 @@
+"""Casting: walk into range, stand for the cast time, pay, take effect, and perhaps channel.
+
+A cast is an order, whose extent is the ability's number. Once it has begun, no brain can call it off: only a stun, a
+silence, a shove or a new order from a player or a script. All of a tick's casts are settled before any takes effect, so
+two units can stun each other.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import ability_summary, effect, states, tables
+from rts.sim.abilities.effect import Impacts, at_level
+from rts.sim.abilities.states import CASTING, CHANNELLING
+from rts.sim.core import events, nearby
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.vectors import directions
+from rts.sim.core.world import World
+from rts.sim.movement.modes import MOVING
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import AI_LAYER, NO_ORDER, PLAYER_LAYER
+from rts.sim.vision import fog
+
+NO_TARGET = -1
+"""In place of a handle: there is nothing to cast at, not even a point."""
+
+# Why a unit cannot cast, from the nearest miss to the farthest. 0 is that it can.
+_REASONS = (
+    "", "That is no target for {}", "Not enough mana for {}", "{} is not ready", "It is already casting {}",
+    "It is rooted", "It is silenced", "It cannot act", "{} works by itself", "It does not know {}",
+)  # fmt: skip
+_BAD_TARGET, _NO_MANA, _COOLING, _UNDER_WAY, _ROOTED, _SILENCED, _HELPLESS, _PASSIVE, _UNKNOWN = range(1, 10)
+
+Landing = tuple[list[Any], Impacts]
+
+
+def cast_errors(world: World, rows: Array, ability: int, targets: Array | None = None, *, later: bool = False) -> Array:
+    """For each unit, why it cannot cast, or 0. With `later`, only what time will not mend counts."""
+    definition, skills = world.book.abilities[ability], tables.skills_of(world, rows, ability)
+    levels = tables.levels_of(world, skills)
+    if later:
+        found = np.zeros(len(rows), np.int64)
+    else:
+        found = _hindrances(world, rows, ability, levels, tables.skill_column(world, skills, "ready"))
+    if targets is not None and definition.target != "none":
+        found = np.maximum(found, _BAD_TARGET * ~_is_target(world, rows, definition, targets))
+    if definition.is_passive:
+        found[:] = _PASSIVE
+    found[levels == 0] = _UNKNOWN
+    return found
+
+
+def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
+    """Everything that these units could cast now, by unit: its place among the rows, the ability and its level."""
+    skills, places = world.skills, np.full(len(world.units) + 1, -1)  # the last is for fallen heroes
+    places[rows] = np.arange(len(rows))
+    levels, whose = np.maximum(skills.learnt, skills.lent), places.take(world.units.rows_of(skills.unit))
+    held = ((whose >= 0) & (levels > 0)).nonzero()[0]
+    abilities, levels, whose = skills.ability.take(held), levels.take(held), whose.take(held)
+    found = _hindrances(world, rows.take(whose), abilities, levels, skills.ready.take(held))
+    able = ((found == 0) & ~ability_summary.one(world, "passive", abilities, levels)).nonzero()[0]
+    able = able.take(np.lexsort((abilities.take(able), whose.take(able))))
+    return whose.take(able), abilities.take(able), levels.take(able)
+
+
+def _hindrances(world: World, rows: Array, abilities: Any, levels: Array, ready: Array) -> Array:
+    """The obstacles that time will mend."""
+    units = world.units
+    found = _NO_MANA * (
+        units.caster_current.take(rows) + EPSILON < ability_summary.one(world, "mana", abilities, levels)
+    )
+    found[ready > world.tick + EPSILON] = _COOLING
+    if np.count_nonzero(now := units.states.take(rows)):
+        found[(now & CASTING != 0) & (units.caster_ability.take(rows) == abilities)] = _UNDER_WAY
+        found[(now & states.ROOTED != 0) & ability_summary.one(world, "moves_caster", abilities, levels)] = _ROOTED
+        found[now & states.SILENCED != 0] = _SILENCED
+        found[now & (states.STUNNED | states.DISPLACED) != 0] = _HELPLESS
+    found[units.unfinished.take(rows)] = _HELPLESS
+    return found
+
+
+def answer(world: World, ability: int, found: Array) -> CommandResult:
+    """Yes if any unit can cast, and otherwise the nearest miss."""
+    nearest = found.min(initial=_UNKNOWN)
+    return CommandResult(_REASONS[nearest].format(world.book.title(ability))) if nearest else YES
+
+
+def _is_target(world: World, rows: Array, definition: Any, targets: Array) -> Array:
+    if definition.target != "unit" and not np.count_nonzero(targets != NOBODY):
+        return np.ones(len(rows), bool)
+    others, teams = world.units.rows_of(targets), world.units.team[rows]
+    fits = (others >= 0) & states.is_on_side(world, others, teams, definition.affects, definition.buildings)
+    fits &= states.is_open_to(world, others, teams, definition.pierces_immunity)
+    if definition.needs_sight:
+        fits &= (world.units.seen_by[others] >> teams) & 1 == 1
+    return fits if definition.target == "unit" else fits | (targets == NOBODY)
+
+
+def update(world: World) -> None:
+    units = world.units
+    if not world.skills.size:
+        return
+    if (world.tick + 1) % SLOW_TICK_PERIOD == 0:
+        rows = units.having("has_caster")
+        regained = units.caster_current[rows] + units.caster_regen[rows] * SLOW_TICK_PERIOD / TICK_RATE
+        units.caster_current[rows] = np.minimum(regained, units.caster_mana[rows])
+    if len(rows := orders.told_to_cast(world)) and len(rows := states.lacking(world, rows, states.HALTED)):
+        rows = effect.oldest_first(units, rows)
+        layers = np.where(units.order_kind[rows, PLAYER_LAYER] == orders.CAST, PLAYER_LAYER, AI_LAYER)
+        for ability, places in effect.groups(units.order_extent[rows, layers].astype(np.int64)):
+            _approach(world, rows[places], layers[places], ability)
+    if len(rows := (units.states & CASTING).nonzero()[0]):
+        due = rows[np.minimum(units.caster_due[rows], units.caster_until[rows]) <= world.tick + EPSILON]
+        for effects, impacts in _settle(world, effect.oldest_first(units, due)) if len(due) else ():
+            effect.run(world, effects, impacts)
+
+
+def _settle(world: World, rows: Array) -> list[Landing]:
+    units, landings = world.units, []
+    for ability, places in effect.groups(units.caster_ability[rows]):
+        is_channelling = units.states[rows[places]] & CHANNELLING != 0
+        landings += _pulse(world, rows[places[is_channelling]], ability)
+        landings += _take_effect(world, rows[places[~is_channelling]], ability)
+    return landings
+
+
+def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
+    units, definition = world.units, world.book.abilities[ability]
+    targets, points = units.order_target[rows, layers], units.order_point[rows, layers]
+    others = units.rows_of(targets)
+    is_unit = others >= 0
+    points[is_unit] = units.position[others[is_unit]]
+    squares = units.square[others] * is_unit
+    gaps = nearby.gaps_to(world, rows, points, units.radius[others] * is_unit, squares)
+    levels = tables.levels_of(world, tables.skills_of(world, rows, ability))
+    is_near = (gaps <= at_level(definition.range, levels) + units.caster_reach[rows] + POSITION_EPSILON) | (
+        definition.target == "none"
+    )
+    is_stuck = units.navigation_arrived[rows] & (units.navigation_goal[rows] == points).all(axis=1)
+    found = cast_errors(world, rows, ability, targets)
+    is_off = (found != 0) | (~is_near & (is_stuck | (units.navigation_speed[rows] == 0)))
+    begins, walks = is_near & ~is_off, ~is_near & ~is_off
+    if len(walkers := rows[walks]):
+        units.navigation_gait[walkers], units.navigation_pace[walkers] = MOVING, orders.FULL_SPEED
+        units.navigation_goal[walkers] = units.navigation_via[walkers] = points[walks]
+        units.navigation_goal_square[walkers], units.navigation_settles[walkers] = squares[walks], ~is_unit[walks]
+        units.order_at_work[walkers] = units.navigation_slips[walkers] = world.is_calm = False
+    if len(casters := rows[begins]):
+        units.states[casters] |= CASTING
+        units.caster_began[casters] = world.tick
+        units.caster_ability[casters], units.caster_rank[casters] = ability, levels[begins]
+        units.caster_told[casters] = layers[begins] == PLAYER_LAYER
+        units.caster_target[casters], units.caster_point[casters] = targets[begins], points[begins]
+        due = world.tick + at_level(definition.cast_time, levels[begins]) * TICK_RATE
+        units.caster_due[casters] = units.caster_until[casters] = due
+        if definition.target != "none":
+            units.facing[casters] = directions(points[begins] - units.position[casters], units.facing[casters])
+    units.order_kind[rows[~walks & (layers == AI_LAYER)], AI_LAYER] = NO_ORDER
+    if len(dropped := rows[is_off & (layers == PLAYER_LAYER)]):
+        why = answer(world, ability, found[is_off & (layers == PLAYER_LAYER)]).reason
+        events.emit(world, "refused", dropped, reason=why or "It cannot get in range")
+        orders.finish(world, dropped)
+
+
+def _impacts(world: World, rows: Array, ability: int) -> Impacts:
+    units, definition = world.units, world.book.abilities[ability]
+    impacts = Impacts.by(world, rows, units.caster_rank[rows], definition.pierces_immunity)
+    if definition.target == "none":
+        return impacts
+    others = units.rows_of(units.caster_target[rows])
+    units.caster_point[rows[others >= 0]] = units.position[others[others >= 0]]
+    return impacts._replace(target=units.caster_target[rows], point=units.caster_point[rows])
+
+
+def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
+    """The cast time is over. Those whose target has gone pay nothing."""
+    if not len(rows):
+        return []
+    units, definition = world.units, world.book.abilities[ability]
+    units.states[rows] &= ~CASTING
+    found = cast_errors(world, rows, ability, units.caster_target[rows])
+    is_able = found == 0
+    if len(missed := rows[(found == _BAD_TARGET) & units.caster_told[rows]]):
+        events.emit(world, "refused", missed, reason=f"{world.book.title(ability)} missed: it lost its target")
+    orders.end_casts(world, rows[~is_able] if definition.channel else rows)
+    rows = rows[is_able]
+    impacts = _impacts(world, rows, ability)
+    units.caster_current[rows] = np.maximum(units.caster_current[rows] - impacts.value(definition.mana), 0.0)
+    rest = impacts.value(definition.cooldown) / (1 + units.caster_haste[rows])
+    world.skills.ready[tables.skills_of(world, rows, ability)] = world.tick + rest * TICK_RATE
+    if definition.channel:
+        units.states[rows] |= CASTING | CHANNELLING
+        units.caster_due[rows] = world.tick + definition.every * TICK_RATE
+        units.caster_until[rows] = world.tick + impacts.value(definition.channel) * TICK_RATE
+    known = ability_summary.at(world, ability, impacts.level)
+    aim_seen_by = fog.teams_seeing(world, impacts.point, np.full(len(rows), POSITION_EPSILON)) | 1 << units.team[rows]
+    aimed = {"target": impacts.target, "aim": impacts.point, "aim_seen_by": aim_seen_by}
+    events.emit(
+        world, "cast", rows, name=world.book.ability_names[ability], radius=known.radius, delay=known.delay, **aimed
+    )
+    return [(definition.effects, impacts)]
+
+
+def _pulse(world: World, rows: Array, ability: int) -> list[Landing]:
+    """A channel at a unit also ends when that is no longer a target."""
+    if not len(rows):
+        return []
+    units, definition = world.units, world.book.abilities[ability]
+    holds = cast_errors(world, rows, ability, units.caster_target[rows], later=True) == 0
+    due, until, impacts = units.caster_due[rows], units.caster_until[rows], _impacts(world, rows, ability)
+    pulses, is_over = holds & (due <= np.minimum(world.tick, until) + EPSILON), until <= world.tick + EPSILON
+    units.caster_due[rows[pulses]] += definition.every * TICK_RATE
+    orders.end_casts(world, rows[is_over | ~holds])
+    finished = impacts.only((holds & is_over).nonzero()[0])
+    return [(definition.each_pulse, impacts.only(pulses.nonzero()[0])), (definition.on_finish, finished)]

@@ -1,0 +1,64 @@
+"""A scene's abilities, buffs and effects, numbered. Each table is made when it is first needed."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.content.diagnostics import unknown
+from rts.content.effects import parts_of
+from rts.content.scene import Scene
+from rts.engine.ecs.table import Array
+
+
+class AbilityCatalog:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self.abilities, self.ability_names = list(scene.abilities.values()), list(scene.abilities)
+        self.buffs, self.buff_names = list(scene.buffs.values()), list(scene.buffs)
+        self._abilities = {name: number for number, name in enumerate(scene.abilities)}
+        self._buffs = {name: number for number, name in enumerate(scene.buffs)}
+        self.tables: dict[object, Any] = {}
+        """For whatever else follows from the definitions alone."""
+
+    def ability(self, name: str) -> int:
+        if name not in self._abilities:
+            raise ValueError(unknown("ability", name, self._abilities))
+        return self._abilities[name]
+
+    def buff(self, name: str) -> int:
+        if name not in self._buffs:
+            raise ValueError(unknown("buff", name, self._buffs))
+        return self._buffs[name]
+
+    def title(self, ability: int) -> str:
+        return self.abilities[ability].title or self.ability_names[ability].replace("_", " ").capitalize()
+
+    def buffs_with(self, setting: str) -> Array:
+        """By buff: whether it has this setting."""
+        if setting not in self.tables:
+            self.tables[setting] = np.array([bool(getattr(buff, setting)) for buff in self.buffs], bool)
+        return self.tables[setting]
+
+    @cached_property
+    def parts(self) -> list[Any]:
+        """Every definition that a table may have to refer to."""
+        return [part for _, part in self._named_parts]
+
+    def number_of(self, part: object) -> int:
+        return self._numbers[id(part)]
+
+    def home_of(self, part: object) -> str:
+        """The name of the ability, buff or prefab that an effect belongs to."""
+        return self._named_parts[self.number_of(part)][0]
+
+    @cached_property
+    def _named_parts(self) -> list[tuple[str, Any]]:
+        scene = self._scene
+        weapons = [(name, prefab.attack) for name, prefab in scene.prefabs.items() if prefab.attack]
+        homes = (*scene.abilities.items(), *scene.buffs.items(), *weapons)
+        return [(name, part) for name, home in homes for _, part in parts_of(home)]
+
+    @cached_property
+    def _numbers(self) -> dict[int, int]:
+        return {id(part): number for number, part in enumerate(self.parts)}

@@ -1,0 +1,200 @@
+"""Effects: what weapons, abilities and buffs do, to any number of units at once.
+
+An effect is handed a batch of impacts. It acts on them, or hands others on to the effects under it: more of them, or
+later. Whatever waits does so in a table, as an impact and the number of the effect that is to go on with it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from rts.content.effects import parts_of
+from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import Definition, Schema, saved, setting, snake_case
+from rts.engine.ecs.table import Array, Table
+from rts.sim.abilities import states
+from rts.sim.core import events
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import World
+from rts.sim.vision import fog
+
+_MOST_SPREADS = 2
+_WIDEST_GLIMPSE = 8.0  # a team that sees only the rim of a wider area does not learn where its centre is
+
+
+class ImpactColumns(Schema):
+    """The columns of a table that keeps impacts."""
+
+    source: int = saved(NOBODY, "who gets the credit")
+    kind: int = saved(0, "its source's prefab")
+    owner: int = saved(0, "whose side it is on")
+    level: int = saved(1)
+    power: float = saved(1.0, "a factor on damage and healing")
+    pierces: bool = saved(False, "magic immunity does not stop it")
+    target: int = saved(NOBODY)
+    point: tuple[float, float] = saved((0.0, 0.0), "where it lands")
+    origin: tuple[float, float] = saved((0.0, 0.0), "where it comes from")
+
+
+class DelayedEffect(ImpactColumns):
+    """An impact that waits for its tick, or flies from its origin to its point."""
+
+    effect: int = saved(0)
+    due: float = saved(float("inf"))
+    speed: float = saved(0.0)
+    position: tuple[float, float] = saved((0.0, 0.0))
+
+
+class Impacts(NamedTuple):
+    """The columns of `ImpactColumns`, with a value for each impact."""
+
+    source: Array
+    kind: Array
+    owner: Array
+    level: Array
+    power: Array
+    pierces: Array
+    target: Array
+    point: Array
+    origin: Array
+
+    @classmethod
+    def by(cls, world: World, rows: Array, level: Any = 1, pierces: bool = False) -> "Impacts":
+        """Each unit's impact on itself."""
+        units, count = world.units, len(rows)
+        handles, at = units.handle[rows], units.position.take(rows, axis=0)
+        strength = np.full(count, level), 1 + units.caster_power[rows], np.full(count, pierces)
+        return cls(handles, units.kind[rows], units.owner[rows], *strength, handles, at, at)
+
+    @classmethod
+    def kept_in(cls, table: Table, rows: Array, at: Array | None = None) -> "Impacts":
+        """With `at`, they land there and come from there."""
+        places = [table.point.take(rows, axis=0), table.origin.take(rows, axis=0)] if at is None else [at, at]
+        return cls._make([table[name].take(rows) for name in cls._fields[:-2]] + places)
+
+    @property
+    def size(self) -> int:
+        return len(self.source)
+
+    def only(self, places: Array) -> "Impacts":
+        return Impacts(*(column.take(places, axis=0) for column in self))
+
+    def onto(self, world: World, rows: Array) -> "Impacts":
+        """The same, each landing on a unit."""
+        return self._replace(target=world.units.handle[rows], point=world.units.position.take(rows, axis=0))
+
+    def value(self, by_level: Any) -> Array:
+        return at_level(by_level, self.level)
+
+
+def at_level(by_level: Any, levels: Array) -> Array:
+    """A setting's value for each of these levels. Past its last level, it keeps its last value."""
+    if isinstance(by_level, list):
+        return np.array(by_level, float).take(levels - 1, mode="clip")
+    return np.full(len(levels), np.inf if by_level is None else by_level, float)
+
+
+class Effect(Definition):
+    """An effect is named by its first key. Most of its numbers may be a list, with one for each level."""
+
+    key: ClassVar[str]
+    needs_unit: ClassVar[bool] = True
+    """It is given only the impacts whose target is there, and open to it."""
+    spreads: ClassVar[bool] = False
+
+    on: Literal["target", "caster"] = setting("target", "where it lands")
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.key = snake_case(cls.__name__)
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def validate(self) -> Iterator[tuple[str, str]]:
+        if self.spreads and _spreads(self) > _MOST_SPREADS:
+            yield self.key, f"areas, lines and chains can go only {_MOST_SPREADS} deep, as each multiplies the last"
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        raise NotImplementedError
+
+    def resume(self, world: World, impacts: Impacts) -> None:
+        """Go on with impacts that it had put off."""
+        raise NotImplementedError
+
+
+def _spreads(effect: Effect) -> int:
+    keys = [key for key, part in parts_of(effect) if getattr(part, "spreads", False)]
+    return max(sum(map(key.startswith, keys)) for key in keys)
+
+
+def run(world: World, effects: Sequence[Effect], impacts: Impacts) -> None:
+    for effect in effects if impacts.size else ():
+        theirs = impacts
+        if effect.on == "caster":
+            rows = world.units.rows_of(impacts.source)
+            theirs = impacts.only((rows >= 0).nonzero()[0]).onto(world, rows[rows >= 0])
+        if effect.needs_unit:
+            theirs = _on_units(world, theirs)
+        if theirs.size:
+            effect.land(world, theirs)
+
+
+def _on_units(world: World, impacts: Impacts) -> Impacts:
+    rows = world.units.rows_of(impacts.target)
+    if np.count_nonzero(is_there := rows >= 0):
+        is_there &= states.is_open_to(world, rows, world.team_of.take(impacts.owner), impacts.pierces)
+    there = is_there.nonzero()[0]
+    return impacts if len(there) == len(rows) else impacts.only(there)
+
+
+def schedule(world: World, effect: Schema, impacts: Impacts, *, seconds: Any = np.inf, speed: Any = 0.0) -> None:
+    """Have an effect resume after some seconds, or when it has flown to its target."""
+    when = {"due": world.tick + seconds * TICK_RATE, "speed": speed, "position": impacts.origin}
+    world.pending.add(impacts.size, effect=world.book.number_of(effect), **when, **impacts._asdict())
+
+
+def resume(world: World) -> None:
+    pending = world.pending
+    if not pending.size:
+        return
+    flying, now = pending.having("speed"), world.tick + 1 + EPSILON
+    if not len(flying) and pending.cached("soonest", pending.due.min) > now:
+        return
+    is_due = pending.due <= now
+    if len(flying):
+        targets = world.units.rows_of(pending.target[flying])
+        pending.point[flying[targets >= 0]] = world.units.position[targets[targets >= 0]]
+        way, stride = pending.point[flying] - pending.position[flying], pending.speed[flying] / TICK_RATE
+        left = lengths(way)
+        pending.position[flying] += way * (stride / np.maximum(left, stride))[:, None]
+        is_due[flying] = left <= stride
+    if len(due := is_due.nonzero()[0]):
+        due = oldest_first(pending, due)
+        impacts, numbers = Impacts.kept_in(pending, due), pending.effect[due]
+        pending.remove(due)
+        for number, places in groups(numbers):
+            world.book.parts[number].resume(world, impacts.only(places))
+
+
+def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array, aim: Array, **details: Any) -> None:
+    """Tell of an effect that reaches from one place to another. Its own side always learns of it."""
+    own, radii = 1 << world.team_of[impacts.owner], details.get("radius", np.zeros(impacts.size))
+    radii = np.where(radii > _WIDEST_GLIMPSE, 0.0, radii) + POSITION_EPSILON
+    seen_by, aim_seen_by = (fog.teams_seeing(world, points, radii) | own for points in (start, aim))
+    who, name = (impacts.source, impacts.kind, impacts.owner), world.book.home_of(effect)
+    events.record(world, kind, *who, start, seen_by, name=name, aim=aim, aim_seen_by=aim_seen_by, **details)
+
+
+def groups(numbers: Array) -> Iterator[tuple[int, Array]]:
+    """Each distinct number, lowest first, with the places that have it."""
+    distinct = np.bincount(numbers).nonzero()[0].tolist()
+    return ((n, (numbers == n).nonzero()[0] if len(distinct) > 1 else np.arange(len(numbers))) for n in distinct)
+
+
+def oldest_first(table: Table, rows: Array) -> Array:
+    return rows.take(table.handle.take(rows).argsort())

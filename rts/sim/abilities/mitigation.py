@@ -1,0 +1,77 @@
+"""Shields, which take what is left of a hit after `rts.sim.combat.kernels.damage`; and predictions that count both."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import EPSILON
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import tables
+from rts.sim.abilities.effect import groups
+from rts.sim.combat.damage_kinds import MAGICAL
+from rts.sim.combat.kernels import damage
+from rts.sim.core import nearby
+from rts.sim.core.world import World
+
+
+def codes_of(count: int, code: int, pierces: Any) -> Array:
+    """The kind of each of some hits, of which those that are magical may pierce immunity."""
+    return np.full(count, np.where(pierces, damage.PIERCING, MAGICAL) if code == MAGICAL else code, np.int64)
+
+
+def before_shields(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
+    """How much would reach each unit, or its shields, of amounts of several kinds of damage at once."""
+    lost = np.zeros(len(rows))
+    for code, amounts in blows.items():
+        if np.count_nonzero(amounts):
+            amounts = amounts.astype(float)
+            damage.mitigate(world.columns, rows, amounts, codes_of(len(rows), code, pierces))
+            lost += amounts
+    return lost * world.units.has_health.take(rows)
+
+
+def past_shields(world: World, rows: Array, amounts: Array) -> Array:
+    """What each unit's shields would leave of an amount."""
+    return np.maximum(amounts - shields(world)[rows], 0.0) if world.buffs.size else amounts
+
+
+def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
+    """The health that each unit would lose to amounts of several kinds of damage at once."""
+    return past_shields(world, rows, before_shields(world, rows, blows, pierces))
+
+
+def shields(world: World) -> Array:
+    """For every unit, how much its shields will still absorb."""
+    stacks = _shielding(world)
+    return np.bincount(tables.holders(world, stacks), world.buffs.shield[stacks], len(world.units))
+
+
+def _shielding(world: World) -> Array:
+    return tables.in_force(world, (world.buffs.shield > 0).nonzero()[0])
+
+
+def absorb(world: World, victims: Array, amounts: Array) -> None:
+    """Lessen these hits, in place. Shields are used up oldest first, and all of a unit's hits share in them."""
+    buffs = world.buffs
+    if not len(shields := _shielding(world)):
+        return
+    harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
+    if not len(shields := tables.among(world, victims[amounts > 0], shields)):
+        return
+    left, rows = harm.copy(), tables.holders(world, shields)
+    if np.bincount(rows).max() == 1:
+        turns = np.zeros(len(rows), np.int64)
+    else:
+        order = np.lexsort((buffs.handle[shields], rows))
+        shields, rows, turns = shields[order], rows[order], nearby.rank_in_group(rows[order])
+    for _, places in groups(turns):
+        stacks, theirs = shields[places], rows[places]
+        absorbed = np.minimum(buffs.shield[stacks], left[theirs])
+        buffs.shield[stacks] -= absorbed
+        left[theirs] -= absorbed
+    softened = ((amounts > 0) & (left[victims] < harm[victims])).nonzero()[0]
+    amounts[softened] = amounts[softened] / harm[victims[softened]] * left[victims[softened]]
+    if len(broken := shields[buffs.shield[shields] <= EPSILON]):
+        buffs.ends[broken] = world.tick
+        buffs.forget("soonest")

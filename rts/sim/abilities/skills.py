@@ -1,0 +1,39 @@
+"""Which abilities a unit has, and at what level."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import buffs, tables
+from rts.sim.abilities.effect import Impacts
+from rts.sim.core.world import World
+
+
+def grant_abilities(world: World, rows: Array, kind: int) -> None:
+    """Give new units of one kind what their prefab says."""
+    world.has_powers = True
+    prefab = world.catalog.prefabs[kind]
+    world.units.hero_home[rows] = world.units.position[rows]
+    for name in prefab.caster.abilities if prefab.caster else ():
+        set_level(world, rows, world.book.ability(name), 0 if prefab.hero else prefab.caster.level)
+
+
+def set_level(world: World, rows: Array, ability: int, levels: Any, *, owned: bool = True) -> None:
+    """Give an ability, change its level or take it away. Its passive buff follows."""
+    skills, definition = buffs.make_skills(world, rows, ability), world.book.abilities[ability]
+    levels = np.minimum(np.broadcast_to(levels, len(rows)), definition.levels)
+    world.skills.learnt[skills], world.skills.owned[skills] = levels, owned
+    if definition.passive:
+        buff = world.book.buff(definition.passive)
+        stacks = tables.stacks_on(world, rows, buff)
+        buffs.remove(world, stacks[world.buffs.source[stacks] == world.buffs.target[stacks]])
+        impacts = Impacts.by(world, rows[levels > 0], levels[levels > 0], definition.pierces_immunity)
+        buffs.give(world, buff, impacts, np.inf)
+
+
+def held_by(world: World, rows: Array) -> list[int]:
+    """The abilities that any of these units has or can learn, in the order in which they came."""
+    skills = world.skills
+    theirs = skills.spawn_order[np.isin(skills.unit[skills.spawn_order], world.units.handle[rows])]
+    return list(dict.fromkeys(skills.ability[theirs[skills.owned[theirs] | (skills.lent[theirs] > 0)]].tolist()))

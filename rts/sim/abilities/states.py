@@ -1,0 +1,69 @@
+"""What can be the matter with a unit, as bits of one column, and whom effects can touch."""
+
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.core.status_bits import CASTING as CASTING
+from rts.sim.core.status_bits import CHANNELLING as CHANNELLING
+from rts.sim.core.status_bits import DISARMED as DISARMED
+from rts.sim.core.status_bits import DISPLACED as DISPLACED
+from rts.sim.core.status_bits import HIDDEN as HIDDEN
+from rts.sim.core.status_bits import INVULNERABLE as INVULNERABLE
+from rts.sim.core.status_bits import MAGIC_IMMUNE as MAGIC_IMMUNE
+from rts.sim.core.status_bits import ROOTED as ROOTED
+from rts.sim.core.status_bits import SILENCED as SILENCED
+from rts.sim.core.status_bits import STUNNED as STUNNED
+from rts.sim.core.status_bits import UNHURT as UNHURT
+from rts.sim.core.world import World
+from rts.sim.movement.modes import ANCHORED
+
+State = Literal["stunned", "silenced", "rooted", "disarmed", "magic_immune", "invulnerable", "hidden"]
+Side = Literal["enemies", "allies", "all"]
+
+BITS = {name: 1 << bit for bit, name in enumerate(get_args(State))}
+FROM_BUFFS = sum(BITS.values())
+HALTED = STUNNED | DISPLACED | CASTING
+"""Such a unit neither obeys nor shoots. Its orders wait."""
+MUTED = STUNNED | SILENCED | DISPLACED
+
+
+class StatusFlags(Schema):
+    """Every unit's column."""
+
+    states: int = saved(0, "a bit for each state")
+
+
+def lacking(world: World, rows: Array, states: int) -> Array:
+    """Those of the rows that are in none of these states."""
+    return rows[world.units.states.take(rows) & states == 0]
+
+
+def plant(world: World, rows: Array) -> None:
+    """Have units stand firm, and start afresh on whatever walk they go on with."""
+    units = world.units
+    units.order_at_work[rows] = False
+    if len(rows := rows[units.navigation_gait[rows] != ANCHORED]):
+        units.navigation_gait[rows], units.navigation_planned[rows] = ANCHORED, -1e9
+        units.navigation_arrived[rows] = world.is_calm = False
+
+
+def is_open_to(world: World, rows: Array, teams: Any, pierces: Any) -> Array:
+    """Whether each unit can be touched by an effect of a team's. Only being hidden keeps a friend's off."""
+    if not np.count_nonzero((states := world.units.states[rows]) & (UNHURT | MAGIC_IMMUNE)):
+        return np.ones(len(rows), bool)
+    guards = np.where(pierces, UNHURT, UNHURT | MAGIC_IMMUNE)
+    return states & np.where(world.units.team[rows] == teams, HIDDEN, guards) == 0
+
+
+def is_on_side(world: World, rows: Array, teams: Any, side: Side, buildings: bool) -> Array:
+    """Whether each unit has health, and is of the sort that an ability or an effect is meant for."""
+    units = world.units
+    theirs, fits = units.team[rows], units.has_health[rows]
+    if not buildings:
+        fits &= ~units.has_building[rows]
+    if side == "allies":
+        return fits & (theirs == teams)
+    return fits & (theirs != len(world.teams)) & ((theirs != teams) | (side == "all"))

@@ -1,0 +1,88 @@
+"""The tables of what units hold: stacks of buffs, and skills. Everything here only reads."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.ecs.handles import NOBODY, SLOT_MASK
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.abilities.effect import ImpactColumns, oldest_first
+from rts.sim.core.world import World
+
+MOST_TRIGGERS = 4
+
+
+class Stack(ImpactColumns):
+    """One stack of a buff. Its `target` is its holder, who is alive."""
+
+    buff: int = saved(0)
+    suppressed: bool = saved(False, "stronger stacks fill the buff's limit, so this one only runs down its time")
+    first_tick: float = saved(float("-inf"), "the first tick on which a brain could see it")
+    ends: float = saved(float("inf"), "the tick at which it runs out")
+    pulses: float = saved(float("inf"), "the tick of its next pulse")
+    shield: float = saved(0.0, "how much more it absorbs")
+    data: float = saved(0.0, "a number of a script's own")
+    ready: Any = saved((0.0,) * MOST_TRIGGERS, "the tick from which each of its triggers can fire again")
+
+
+class Skill(Schema):
+    """One ability of one unit. It stays when the ability is taken away, so that its cooldown does."""
+
+    unit: int = saved(NOBODY)
+    ability: int = saved(0)
+    owned: bool = saved(False, "the unit has it, or can learn it")
+    learnt: int = saved(0, "its own level")
+    lent: int = saved(0, "the level at which a buff grants it")
+    ready: float = saved(0.0, "the tick at which its cooldown ends")
+
+
+def holders(world: World, stacks: Array) -> Array:
+    """The row of each stack's holder."""
+    return world.units.row_of.take(world.buffs.target.take(stacks) & SLOT_MASK)
+
+
+def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
+    """These units' stacks, of one buff or of all, oldest first."""
+    alike = None if buff is None else (world.buffs.buff == buff).nonzero()[0]
+    return oldest_first(world.buffs, among(world, rows, alike))
+
+
+def in_force(world: World, stacks: Array) -> Array:
+    """Those of some stacks that are not suppressed."""
+    return stacks[~world.buffs.suppressed.take(stacks)]
+
+
+def among(world: World, rows: Array, stacks: Array | None) -> Array:
+    """Those of some stacks, or of all, that these units hold."""
+    targets, chosen = world.buffs.target, np.zeros(len(world.units.row_of), bool)
+    chosen[world.units.handle.take(rows) & SLOT_MASK] = True
+    found = chosen.take((targets if stacks is None else targets.take(stacks)) & SLOT_MASK).nonzero()[0]
+    return found if stacks is None else stacks.take(found)
+
+
+def total(world: World, rows: Array, stacks: Array, values: Array | None = None) -> Array:
+    """For each unit, the sum of its stacks' values, or else their number."""
+    return np.bincount(holders(world, stacks), values, len(world.units))[rows]
+
+
+def skills_of(world: World, rows: Array, ability: int) -> Array:
+    """Each unit's row in `world.skills` for an ability, or -1."""
+    units, skills = world.units, world.skills
+    kept: dict[int, tuple[int, Array]] = units.cached("skills", dict)
+    if kept.get(ability, (None,))[0] != skills.version:
+        alike, found = (skills.ability == ability).nonzero()[0], np.full(len(units) + 1, -1)
+        found[units.rows_of(skills.unit[alike])] = alike  # a fallen hero's go to the spare place at the end
+        found[-1] = -1
+        kept[ability] = skills.version, found
+    return kept[ability][1][rows]
+
+
+def skill_column(world: World, skills: Array, name: str) -> Array:
+    """A column's values for what `skills_of` gave, with 0 for -1."""
+    column = world.skills[name]
+    return column[skills] * (skills >= 0) if len(column) else np.zeros(len(skills), column.dtype)
+
+
+def levels_of(world: World, skills: Array) -> Array:
+    return np.maximum(skill_column(world, skills, "learnt"), skill_column(world, skills, "lent"))

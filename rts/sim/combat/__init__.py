@@ -1,0 +1,1 @@
+"""Weapons, projectiles, healing and hit points."""

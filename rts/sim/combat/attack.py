@@ -1,0 +1,121 @@
+"""Attack-in-range: scan for a target, keep it while it is alive, seen and in range, and hit it on the cooldown."""
+
+from collections.abc import Collection, Iterator
+from typing import Any, Literal
+
+import numpy as np
+
+from rts.content.effects import Effects, wrong_levels
+from rts.content.prefabs import Prefab
+from rts.content.validation import Amount, ClassName
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import states
+from rts.sim.combat import projectiles
+from rts.sim.combat.damage_kinds import PHYSICAL
+from rts.sim.combat.health import DAMAGE_KINDS
+from rts.sim.combat.kernels import weapons
+from rts.sim.core import nearby
+from rts.sim.core.clock import Cadence
+from rts.sim.core.constants import DEFAULT_SCAN
+from rts.sim.core.world import World
+
+_BARRED = states.HALTED | states.DISARMED
+
+
+class Attack(Component):
+    """A weapon."""
+
+    range: float = setting(doc="the gap between the two bodies, in tiles", most=4096)
+    damage: float = setting(doc="for each hit")
+    cooldown: float = setting(1.0, "seconds from one hit to the next", least=0.001)
+    scan: float = setting(DEFAULT_SCAN, "seconds between searches for a target", above=0)
+    kind: Literal["physical", "magical", "pure"] = setting("physical", "armour, magic resistance or nothing reduces it")
+    windup: float = setting(0.0, "seconds of aiming before a shot; it is part of the cooldown")
+    projectile_speed: float = setting(0.0, "tiles a second; 0 hits at once")
+    splash: float = setting(0.0, "it hits every enemy this near the point of impact", most=4096)
+    min_range: float = setting(0.0, "it cannot hit what is nearer than this")
+    bonus: dict[ClassName, Amount] = setting({}, "damage factors against classes or prefabs: `{ armoured = 2 }`")
+    targets: Literal["all", "ground", "air"] = setting("all", "what it can hit")
+    on_the_move: bool = setting(False, "it fires while walking")
+    effects: Effects = setting([], "what else lands on each unit that it hits")
+
+    damage_code: int = saved(PHYSICAL)
+    reload: float = saved(0.0, "ticks until it can fire")
+    target: int = saved(NOBODY, "whom it is shooting")
+    prey: int = saved(NOBODY, "whom it would chase, if its order or stance lets it")
+    chases_from: int = saved(0, "the tick until which it has given up chasing")
+
+    def starting_values(self) -> dict[str, Any]:
+        loaded = {"attack_damage_code": DAMAGE_KINDS[self.kind], "attack_reload": self.windup * TICK_RATE}
+        return super().starting_values() | loaded
+
+    def validate(self) -> Iterator[tuple[str, str]]:
+        yield from wrong_levels(self, 1)
+        if self.min_range > self.range:
+            yield "min_range", f"this is beyond the range of {self.range:g}, so it could never fire; lower it"
+        if self.windup > self.cooldown:
+            yield "windup", f"the wind-up is part of the cooldown, so it can be at most {self.cooldown:g}"
+
+    def factor_against(self, victim: Prefab, classes: Collection[str]) -> float:
+        if not victim.health or self.targets == ("ground" if victim.body.flying else "air"):
+            return 0.0
+        factor = 1.0
+        for name, bonus in self.bonus.items():
+            factor *= bonus if name in classes else 1.0
+        return factor
+
+
+def scan(world: World) -> None:
+    """Units whose scan is due find their nearest enemy, and choose a target."""
+    cadence = world.units.cached("scans", lambda: Cadence(*_intervals(world)), survives_removal=True)
+    if cadence.is_due(world.tick):
+        due = np.array(cadence.due(), float)
+        for team in range(len(world.teams)):
+            _scan(world, team, due)
+
+
+def _intervals(world: World) -> set[float]:
+    return {seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()}
+
+
+def _scan(world: World, team: int, due: Array) -> None:
+    columns, catalog, scanners = world.columns, world.catalog, world.scanners
+    count, widest = weapons.list_scanners(columns, world.units.spawn_order, team, due, scanners)
+    if not count:
+        return
+    enemies, girth = nearby.foes(world, team, seen=True)
+    nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
+    bonus, has_effects = catalog.bonus, catalog.has_effects
+    if count := weapons.first_look(
+        columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus
+    ):
+        offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count], bounded=True)
+        weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, projectiles.incoming(world))
+
+
+def fire(world: World) -> None:
+    units, journal, hits = world.units, world.events, world.hits
+    most, start, bonus = units.size, hits.size, world.catalog.bonus
+    notes, room, shots = journal.reserve(most), hits.reserve(most), world.shots
+    noted, hits.size, launched = weapons.fire(
+        world.columns,
+        units.spawn_order,
+        _BARRED,
+        bonus,
+        world.catalog.has_effects,
+        notes,
+        journal.size,
+        room,
+        start,
+        shots,
+    )
+    if noted > journal.size:
+        journal.noted("shot", world.tick, noted)
+        if launched:
+            projectiles.launch(world, shots, launched)
+        if world.has_powers:
+            projectiles.carry_effects(world, start)

@@ -1,0 +1,57 @@
+"""Healers mend the most hurt friend in range, twice a second. They do not heal themselves or buildings."""
+
+import numpy as np
+
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import states
+from rts.sim.combat import health
+from rts.sim.combat.kernels import healing as kernels
+from rts.sim.core import events
+from rts.sim.core.nearby import Nearby
+from rts.sim.core.world import World
+from rts.sim.vision import fog
+
+_PULSE = TICK_RATE // 2
+
+
+class Healer(Component):
+    """Heals one friend at a time."""
+
+    range: float = setting(doc="the gap between the two bodies, in tiles", most=4096)
+    rate: float = setting(doc="hit points a second")
+
+    patient: int = saved(NOBODY, "whom it is healing, or else the most hurt friend in sight")
+
+
+def heal(world: World) -> None:
+    units = world.units
+    if (world.tick + 1) % _PULSE or not len(healers := units.having("has_healer")):
+        return
+    units.healer_patient[healers] = NOBODY
+    healers, rows = healers[~units.unfinished[healers]], units.spawn_order
+    if world.has_powers:
+        healers, rows = states.lacking(world, healers, states.HALTED), states.lacking(world, rows, states.HIDDEN)
+    hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.square[rows] == 0)]
+    for team in sorted(set(units.team[hurt].tolist())):
+        if len(theirs := healers[units.team[healers] == team]):
+            _tend(world, theirs, hurt[units.team[hurt] == team])
+
+
+def _tend(world: World, healers: Array, hurt: Array) -> None:
+    units = world.units
+    points, reach = (
+        units.position.take(healers, axis=0),
+        fog.acquisition_range(world)[healers] + units.radius[hurt].max(),
+    )
+    offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True, bounded=True)
+    reached = np.empty(len(healers), np.int64)
+    kernels.choose_patients(world.columns, healers, offsets, candidates, reached)
+    places = (reached >= 0).nonzero()[0]
+    working, patients = healers[places], reached[places]
+    health.heal(world, patients, units.healer_rate[working] * _PULSE / TICK_RATE)
+    aims = units.position.take(patients, axis=0)
+    events.emit(world, "healed", working, target=units.handle[patients], aim=aims, aim_seen_by=units.seen_by[patients])

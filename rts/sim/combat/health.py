@@ -1,0 +1,111 @@
+"""Hit points. Only this file changes them.
+
+Whatever hurts or heals adds a hit, and all of a tick's hits land together in `resolve_damage`. So two equal units
+kill each other, and no seat gains by going first.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import mitigation
+from rts.sim.combat.damage_kinds import HEALING, MAGICAL, PHYSICAL, PURE
+from rts.sim.combat.kernels import damage
+from rts.sim.combat.kernels import hits as kernels
+from rts.sim.core import removal
+from rts.sim.core.world import NO_ROWS, World
+
+DAMAGE_KINDS = {"physical": PHYSICAL, "magical": MAGICAL, "pure": PURE}
+MEMORY = 5.0  # seconds for which `world.wounds` keeps who damaged whom
+_MEMORY_TICKS = round(MEMORY * TICK_RATE)
+
+
+class Health(Component):
+    """Lets a unit be hurt. Without it, nothing can target the unit."""
+
+    max: float = setting(doc="hit points", above=0)
+    regen: float = setting(0.0, "hit points a second")
+    armour: float = setting(0.0, "physical damage is multiplied by 1 / (1 + 0.06 x armour)")
+    magic_resistance: float = setting(0.0, "the share of magical damage that it ignores", most=1)
+
+    current: float = saved(0.0)
+
+    def would_take(self, amount: float, kind: str) -> float:
+        """The health that a hit would take from a new unit of this prefab."""
+        return damage.after_protection(
+            float(amount), DAMAGE_KINDS[kind], float(self.armour), float(self.magic_resistance)
+        )
+
+
+def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = NOBODY, owners: Any = None) -> None:
+    """Add hits. After `victims`, each argument has a value a victim, or one for them all."""
+    hits, added = world.hits.reserve(len(victims)), slice(world.hits.size, world.hits.size + len(victims))
+    hits.victims[added], hits.amounts[added], hits.codes[added] = victims, amounts, codes
+    hits.sources[added], hits.owners[added] = sources, world.neutral if owners is None else owners
+    world.hits.size = added.stop
+
+
+def heal(world: World, rows: Array, amounts: Any) -> None:
+    hit(world, rows, amounts, HEALING)
+
+
+def mark_for_death(world: World, rows: Array) -> None:
+    """Have units die with this tick's hits, whatever their health."""
+    if len(rows):
+        world.doomed.append(rows)
+
+
+def update(world: World) -> None:
+    if len(rows := world.units.having("health_regen")):
+        kernels.regenerate(world.columns, rows)
+    if world.hits.size or world.doomed:
+        resolve_damage(world)
+
+
+def resolve_damage(world: World) -> None:
+    """Land the waiting hits, and remove the dead."""
+    count, world.hits.size = world.hits.size, 0
+    if (count and _apply_hits(world, count)) or world.doomed:
+        _remove_dead(world, count)
+
+
+def rescale(world: World, rows: Array, old_max: Array) -> None:
+    """Keep units' share of their health, after their maximum has changed."""
+    units = world.units
+    if len(changed := (units.health_max[rows] != old_max).nonzero()[0]):
+        rows = rows[changed]
+        units.health_current[rows] = units.health_current[rows] / old_max[changed] * units.health_max[rows]
+
+
+def _apply_hits(world: World, count: int) -> bool:
+    """Apply the hits, and return whether they have killed anyone."""
+    hits, journal, tick = world.hits.columns, world.events, world.tick
+    kernels.reduce_hits(world.columns, hits, count)
+    if world.buffs.size:
+        mitigation.absorb(world, hits.victims[:count], hits.amounts[:count])
+    notes, start = journal.reserve(count), journal.size
+    end, is_fatal = kernels.apply_damage(world.columns, hits, count, tick, notes, start)
+    if end > start:
+        journal.noted("damaged", tick, end)
+        world.last_activity, wounds = tick, world.wounds
+        wounds.append((tick, notes.handle[start:end].copy(), notes.source[start:end].copy()))
+        while wounds[0][0] < tick - _MEMORY_TICKS:
+            del wounds[0]
+    return is_fatal
+
+
+def _remove_dead(world: World, count: int) -> None:
+    units, players, journal = world.units, world.players, world.events
+    doomed, world.doomed = np.concatenate(world.doomed, dtype=np.int64) if world.doomed else NO_ROWS, []
+    rows, notes = world.scratch("dead", 2 * units.size), journal.reserve(count + len(doomed))
+    causes = world.hits.columns, count, doomed
+    dead = kernels.collect_deaths(
+        world.columns, units.spawn_order, *causes, players.kills, players.losses, notes, journal.size, rows
+    )
+    journal.noted("died", world.tick, journal.size + dead)
+    removal.remove(world, rows[:dead])

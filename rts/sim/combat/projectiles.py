@@ -1,0 +1,100 @@
+"""Shots on their way, and what they hit.
+
+A missile follows its target. A shell, which is a shot with splash, flies to where the target stood, so it can be
+dodged. Splash spares the shooter's own team. A shot lands even if its shooter has died.
+"""
+
+import numpy as np
+
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import effect, mitigation
+from rts.sim.combat.kernels import missiles
+from rts.sim.combat.kernels.missiles import Missiles
+from rts.sim.combat.kernels.weapons import Shots
+from rts.sim.core import events, nearby
+from rts.sim.core.world import World
+from rts.sim.vision import fog
+
+
+class Projectile(Schema):
+    position: tuple[float, float] = saved((0.0, 0.0))
+    aim: tuple[float, float] = saved((0.0, 0.0))
+    target: int = saved(NOBODY)
+    speed: float = saved(0.0)
+    amount: float = saved(0.0)
+    code: int = saved(0)
+    splash: float = saved(0.0)
+    source: int = saved(NOBODY)
+    kind: int = saved(0, "its shooter's")
+    owner: int = saved(0)
+
+
+def launch(world: World, shots: Shots, count: int) -> None:
+    rows = world.projectiles.add(count)
+    missiles.launch(world.projectiles.view(Missiles), rows, world.columns, shots)
+
+
+def fly(world: World) -> None:
+    shots, hits = world.projectiles, world.hits
+    if not shots.size:
+        return
+    landed, room, start = world.scratch("landed", shots.size), hits.reserve(shots.size), hits.size
+    count, hits.size, has_shell = missiles.fly(
+        shots.view(Missiles), shots.spawn_order, world.columns, world.team_of, world.catalog.bonus, room, start, landed
+    )
+    if count:
+        landed = landed[:count]
+        if world.has_powers:
+            carry_effects(world, start)
+        if has_shell:
+            _explode(world, landed[shots.splash[landed].nonzero()[0]])
+        shots.remove(landed)
+
+
+def incoming(world: World) -> Array:
+    """For each unit, the damage that is in the air for it, less its shields. So it may be negative."""
+    shots, totals = world.projectiles, np.zeros(world.units.size)
+    if shots.size:
+        missiles.sum_incoming(shots.view(Missiles), shots.spawn_order, world.columns, world.catalog.bonus, totals)
+    if world.buffs.size:
+        totals -= mitigation.shields(world)
+    return totals
+
+
+def carry_effects(world: World, start: int) -> None:
+    """Land what else the weapons' hits from this one on bring. It comes from where each shooter is by now."""
+    units, catalog, hits, added = world.units, world.catalog, world.hits.columns, slice(start, world.hits.size)
+    victims, sources, kinds, owners = hits.victims[added], hits.sources[added], hits.kinds[added], hits.owners[added]
+    for kind in sorted(catalog.weapon_effects.keys() & kinds.tolist()):
+        theirs = (kinds == kind) & (catalog.bonus[kind, units.kind[victims]] > 0)
+        shooters = units.rows_of(sources[theirs])
+        impacts = effect.Impacts.by(world, np.where(shooters >= 0, shooters, victims[theirs]))
+        impacts = impacts._replace(source=sources[theirs], kind=kinds[theirs], owner=owners[theirs])
+        impacts = impacts._replace(power=np.where(shooters >= 0, impacts.power, 1.0))
+        effect.run(world, catalog.weapon_effects[kind], impacts.onto(world, victims[theirs]))
+
+
+def _strike(world: World, rows: Array, victims: Array) -> None:
+    shots, hits, start = world.projectiles.view(Missiles), world.hits, world.hits.size
+    missiles.strike(shots, rows, world.columns, victims, world.catalog.bonus, hits.reserve(len(rows)), start)
+    hits.size += len(rows)
+    if world.has_powers:
+        carry_effects(world, start)
+
+
+def _explode(world: World, shells: Array) -> None:
+    shots = world.projectiles
+    points, radii = shots.aim.take(shells, axis=0), shots.splash[shells]
+    shooters = shots.source[shells], shots.kind[shells], shots.owner[shells]
+    events.record(world, "exploded", *shooters, points, fog.teams_seeing(world, points, radii), radius=radii)
+    teams, radii = world.team_of[shots.owner[shells]], radii + POSITION_EPSILON
+    for team in sorted(set(teams.tolist())):
+        (foes, girth), theirs = nearby.foes(world, team, seen=False), (teams == team).nonzero()[0]
+        asking, victims = foes.pairs(points.take(theirs, axis=0), radii[theirs] + girth, bounded=True)
+        if len(victims):
+            asking, nothing = theirs[asking], np.zeros(len(asking))
+            caught = nearby.gaps_to(world, victims, points.take(asking, axis=0), nothing, nothing) <= radii[asking]
+            _strike(world, shells[asking[caught]], victims[caught])

@@ -1,0 +1,45 @@
+"""Commands by which a scenario speaks to the players. Each is an event that happens to no unit."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.core import events
+from rts.sim.core.commands import command
+from rts.sim.core.world import World
+from rts.sim.vision import fog
+
+MOST_OBJECTIVES = 100
+_LOG_LENGTH = 100
+
+
+def announce(world: World, kind: str, text: str, at: Any = None, player: int | None = None, **details: Any) -> None:
+    """Tell a player's team, or everyone."""
+    audience = fog.EVERYONE if player is None else 1 << int(world.team_of[player])
+    who = np.array([NOBODY]), np.array([0]), np.array([world.neutral if player is None else player])
+    position = np.array([(0.0, 0.0) if at is None else at], float)
+    events.record(world, kind, *who, position, np.array([audience]), text=text, is_placed=at is not None, **details)
+    if text and player is None and not world.is_dry_run:
+        world.story.log = [*world.story.log[1 - _LOG_LENGTH :], (world.tick, text)]
+
+
+@command
+def say(world: World, text: str, at: Array | None, player: int | None) -> None:
+    announce(world, "message", text, at, player)
+
+
+@command
+def ping(world: World, at: Array, player: int | None, look: bool) -> None:
+    announce(world, "ping", "", at, player, look=look)
+
+
+@command
+def set_objective(world: World, name: str, text: str, state: str) -> None:
+    """A change of text alone, as in a count that goes down, is not announced."""
+    before = world.story.objectives.get(name)
+    world.story.objectives[name] = {"text": text, "state": state}
+    if before is None or before["state"] != state:
+        heading = {"open": "New objective", "done": "Objective complete", "failed": "Objective failed"}[state]
+        announce(world, "objective", f"{heading}: {text}", name=name, state=state)

@@ -1,0 +1,54 @@
+"""The one component that every prefab has, and the columns that every unit has."""
+
+from typing import Annotated, ClassVar, Literal, get_args
+
+from pydantic import PlainValidator
+
+from rts.content.artwork import checked_shape
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import saved, setting
+
+Shape = Literal[
+    "unit", "worker", "drone", "brawler", "ranger", "scout", "tank", "artillery", "medic", "gunship",
+    "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss", "cloud",
+    "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
+]  # fmt: skip
+_AnyShape = Annotated[
+    Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))
+]
+
+
+class Body(Component):
+    """A circle that takes up room. A building's is the square round that circle."""
+
+    prefix: ClassVar[str] = ""
+
+    radius: float = setting(0.4, "in tiles", least=0.01, most=32)
+    flying: bool = setting(False, "it ignores terrain and units on the ground")
+    classes: list[str] = setting([], "names that bonuses, research and `of_class` can refer to")
+
+    position: tuple[float, float] = saved((0.0, 0.0))
+    facing: tuple[float, float] = saved((1.0, 0.0))
+    square: float = saved(0.0, "half the side of a building, and 0 for a round body")
+    kind: int = saved(0, "its prefab")
+    owner: int = saved(0)
+    team: int = saved(0)
+    serial: int = saved(0, "how many units its owner had spawned before it")
+    tag: int = saved(0)
+    seen_by: int = saved(0, "a bit for each team that sees it")
+    unfinished: bool = saved(False, "it is under construction, and does nothing yet")
+    kills: int = saved(0)
+    hit_by: int = saved(NOBODY)
+    hit_at: float = saved(float("-inf"), "the tick at which it was last damaged")
+
+
+class Look(Component):
+    """How the window shows a prefab. It changes no rule."""
+
+    title: str = setting("", "default: the prefab's name")
+    description: str = setting("", "for its tooltip")
+    shape: _AnyShape | None = setting(
+        None, "default: a plain unit or building; it may also be a PNG file, or a drawing"
+    )
+    hotkey: str = setting("", "the letter that trains or builds it")

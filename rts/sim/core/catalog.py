@@ -1,0 +1,100 @@
+"""A scene's prefabs and research, numbered, with the tables that systems look them up in."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from rts.content.ai_config import AgentConfig
+from rts.content.diagnostics import unknown
+from rts.content.prefabs import Prefab
+from rts.content.scene import Scene
+from rts.engine.ecs.table import Array
+from rts.sim.movement.terrain import size_of
+
+
+class Catalog:
+    """A *kind* is a prefab's number. An *item* is anything with a price: a kind, or research, numbered on from them."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.prefabs = list(scene.prefabs.values())
+        self.research = list(scene.research.values())
+        self.names = [*scene.prefabs, *scene.research]
+        self.name_of = np.array(self.names)  # to look many up at once
+        self._items = {name: item for item, name in enumerate(self.names)}
+        self.costs: list[Any] = [prefab.cost or scene.registry.components["cost"]() for prefab in self.prefabs]
+        self.costs += [study.cost for study in self.research]
+        self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
+
+        self.brains: list[AgentConfig] = []  # prefabs with equal brains share one, and are scored in one batch
+        for brain in scene.brains:
+            if brain not in self.brains:
+                self.brains.append(brain)
+        self.longest_think = max((brain.think_every for brain in self.brains), default=0.0)
+        self.base_values = [self._base_values(kind) for kind in range(len(self.prefabs))]
+        self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
+        self.best_bonus = self.bonus.max(axis=1)
+        self.makers = self._by_item(
+            [p.production and p.production.trains + p.production.researches for p in self.prefabs]
+        )
+        self.builders = self._by_item([p.worker and p.worker.builds for p in self.prefabs])
+        widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
+        # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.
+        self.exits = (self.makers[: len(widths)] * np.array(widths)[:, None]).max(axis=0, initial=1)
+        self.has_powers = [
+            bool(p.caster or p.hero or p.bounty or (p.attack and p.attack.effects)) for p in self.prefabs
+        ]
+        self.weapon_effects = {k: p.attack.effects for k, p in enumerate(self.prefabs) if p.attack and p.attack.effects}
+        self.has_effects = np.array([kind in self.weapon_effects for kind in range(len(self.prefabs))])
+        self.takes_supply = [cost.supply for cost in self.costs]
+        self.gives_supply = [values.get("supply_provides", 0.0) for values in self.base_values]
+        self.templates: dict[object, Any] = {}
+
+    def kind(self, name: str) -> int:
+        if not isinstance(name, str):
+            raise TypeError(f"a prefab's name should be text, not {name!r}; give several as separate arguments")
+        if self._items.get(name, len(self.prefabs)) >= len(self.prefabs):
+            raise ValueError(unknown("prefab", name, self.names[: len(self.prefabs)]))
+        return self._items[name]
+
+    def among(self, prefabs: Iterable[str]) -> Array:
+        """By kind, whether it is one of these."""
+        chosen = np.zeros(len(self.prefabs), bool)
+        for name in prefabs:
+            chosen[self.kind(name)] = True
+        return chosen
+
+    def item(self, name: str) -> int:
+        if name not in self._items:
+            raise ValueError(unknown("prefab or research", name, self.names))
+        return self._items[name]
+
+    def is_research(self, item: int) -> bool:
+        return item >= len(self.prefabs)
+
+    def title(self, item: int) -> str:
+        shown = self.research[item - len(self.prefabs)] if self.is_research(item) else self.prefabs[item].look
+        return (shown and shown.title) or self.names[item].replace("_", " ").capitalize()
+
+    def _by_item(self, offers: list[list[str] | None]) -> Array:
+        """(items, kinds): whether each kind offers each item."""
+        table = np.zeros((len(self.names), len(self.prefabs)), bool)
+        for kind, names in enumerate(offers):
+            table[[self._items[name] for name in names or ()], kind] = True
+        return table
+
+    def _base_values(self, kind: int) -> dict[str, Any]:
+        prefab = self.prefabs[kind]
+        values = {name: value for part in prefab.parts.values() for name, value in part.starting_values().items()}
+        values["square"] = prefab.body.radius if prefab.building else 0.0
+        values["mind_brain"] = self.brains.index(prefab.brain) + 1 if prefab.brain else 0
+        return {**values, "kind": kind}
+
+    def _bonuses(self, attacker: Prefab) -> list[float]:
+        """A weapon's damage factor against each kind: 0 where it cannot hit."""
+        if not attacker.attack:
+            return [0.0] * len(self.prefabs)
+        return [
+            attacker.attack.factor_against(victim, classes)
+            for victim, classes in zip(self.prefabs, self.classes, strict=True)
+        ]

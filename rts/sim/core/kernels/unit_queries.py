@@ -1,0 +1,88 @@
+"""What is read of the units, in one step where numpy would take several. Nothing here changes them."""
+
+import math
+
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints, ReadInts
+from rts.engine.jit.compiler import kernel, unchecked_kernel
+from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
+from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, gap_to, outer_radius, row_of, sees, sight_of
+
+
+@kernel
+def list_seen(u: UnitColumns, rows: AnyInts, team: int, seen: Ints) -> int:
+    count = 0
+    for i in rows:
+        seen[count] = i
+        count += u.seen_by[i] >> team & 1
+    return count
+
+
+@unchecked_kernel
+def list_foes(
+    u: UnitColumns, spawn_order: Ints, team: int, neutral: int, only_seen: bool, foes: Ints
+) -> tuple[int, float]:
+    """Write the rows of a team's foes. Return their number, and the largest outer radius."""
+    count, girth = 0, 0.0
+    for i in spawn_order:
+        counts = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team | (not only_seen)) & 1
+        foes[count], girth = i, max(girth, outer_radius(u, i) * counts)
+        count += counts
+    return count, girth
+
+
+@kernel
+def find_seen(u: UnitColumns, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
+    """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
+    for index in range(len(rows)):
+        i, handle = rows[index], handles[rows[index]]
+        j = row_of(u, handle) if handle != NOBODY else -1
+        is_seen = j >= 0 and sees(u, i, j)
+        others[index], exists[index] = j if is_seen else -1, is_seen
+
+
+@unchecked_kernel
+def teams_present(u: UnitColumns, count: int, only_buildings: bool) -> int:
+    """A bit for each team that has a unit."""
+    teams = 0
+    for i in range(count):
+        teams |= (u.has_building[i] | (not only_buildings)) << u.team[i]
+    return teams
+
+
+@kernel
+def measure_gaps(u: UnitColumns, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
+    """The distance from each row's body to a body of the given shape."""
+    for index in range(len(rows)):
+        gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
+
+
+@kernel
+def measure_pairs(u: UnitColumns, rows: Ints, others: Ints, gaps: Floats) -> None:
+    """The distance between the bodies of each pair of rows; infinite where the other is -1."""
+    for index in range(len(rows)):
+        gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf
+
+
+@kernel
+def find_factors(
+    u: UnitColumns, attackers: ReadInts, victims: ReadInts, bonus: Floats2, has_effects: Bools, factors: Floats
+) -> None:
+    """Each attacker's damage factor against its victim, or 0 where the victim is immune or either is -1."""
+    for pair in range(len(factors)):
+        i, j = attackers[pair], victims[pair]
+        is_of_use = min(i, j) >= 0 and weapon_factor(u, i, j, bonus, has_effects) > 0
+        factors[pair] = bonus[u.kind[i], u.kind[j]] if is_of_use else 0.0
+
+
+@kernel
+def find_weapon_damage(u: UnitColumns, attackers: ReadInts, victims: ReadInts, bonus: Floats2, amounts: Floats) -> None:
+    """The health that one hit of each attacker's weapon would take from its victim, before shields."""
+    for pair in range(len(amounts)):
+        amounts[pair] = weapon_damage(u, attackers[pair], victims[pair], bonus)
+
+
+@unchecked_kernel
+def measure_extents(u: UnitColumns, outer: Floats, sight: Floats, scope: Floats) -> None:
+    for i in range(len(outer)):
+        outer[i], sight[i], scope[i] = outer_radius(u, i), sight_of(u, i), acquisition_range(u, i)

@@ -1,0 +1,125 @@
+"""Bringing units into the world."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.content.scene import MOST_UNITS
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import skills
+from rts.sim.combat import health
+from rts.sim.core import events, spawn_placement, stats
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.economy import dropoffs
+from rts.sim.movement import motion, navigation
+from rts.sim.movement.terrain import footprint
+from rts.sim.vision import fog
+
+FOUNDATION_HEALTH = 0.1  # the share of its health that a building starts construction with
+
+
+class Origin(Schema):
+    """Every unit's column."""
+
+    is_from_script: bool = saved(False, "a script spawned it, and so would spawn it again in a new match")
+
+
+def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | None = None) -> Array:
+    """Add units round a point, and return their rows. A single one stands exactly there, if the ground allows."""
+    prefab = world.catalog.prefabs[kind]
+    if len(world.units) + count > MOST_UNITS:
+        raise ValueError(f"{count:,} more {prefab.name!r} would pass the limit of {MOST_UNITS:,} units")
+    radius, flying = prefab.body.radius, prefab.body.flying
+    if tag and tag not in world.tags:
+        world.tags.append(tag)
+    if count == 0:
+        return NO_ROWS
+    if prefab.building:
+        points = _plots(world, at, count, radius)
+    elif count > 1:
+        points = spawn_placement.spots(world, at, count, radius, flying)
+    else:
+        points = (spawn_placement.on_map(world, at) if flying else spawn_placement.nearest_open(world, at, radius))[
+            None
+        ]
+    return create(world, kind, player, points, tag)
+
+
+def create(
+    world: World,
+    kind: int,
+    player: int,
+    points: Array,
+    tag: str | None = None,
+    *,
+    unfinished: bool = False,
+    handles: Array | None = None,
+) -> Array:
+    """Add a unit at each point, which the caller has checked. With `handles`, they are fallen heroes."""
+    units, count, team = world.units, len(points), int(world.team_of[player])
+    is_public = not world.scene.keys.fog or (player == world.neutral and world.tick == 0)
+    inward = np.where(points[:, :1] < world.terrain.width / 2, (1.0, 0.0), (-1.0, 0.0))
+    rows = units.add(
+        count,
+        stats.template_of(world, player, kind),
+        position=points,
+        facing=inward,
+        navigation_home=points,
+        owner=player,
+        team=team,
+        serial=world.players.spawned[player] + np.arange(count),
+        tag=world.tags.index(tag or ""),
+        seen_by=fog.EVERYONE if is_public else 1 << team,
+        **({} if handles is None else {"handle": handles}),
+    )
+    first = rows[0]
+    world.players.spawned[player] += count
+    if units.has_navigation[first] and not units.navigation_leash[first]:
+        units.navigation_leash[rows] = max(fog.sight(world)[first], navigation.SHORTEST_LEASH)
+    if unfinished:
+        units.unfinished[rows], units.building_progress[rows] = True, 0.0
+        units.health_current[rows] *= FOUNDATION_HEALTH
+    if half := float(units.square[first]):
+        world.terrain.stamp_footprints(points, units.square[rows], +1)
+        health.mark_for_death(world, motion.evict(world, points, half))
+        watching = fog.teams_seeing(world, points, units.radius[rows])
+        seen_by = int(np.bitwise_or.reduce(watching)) | 1 << team
+        navigation.notice_change(world, seen_by)
+        dropoffs.review(world, seen_by)
+    units.invalidate()
+    world.is_calm, world.last_activity = False, world.tick
+    events.emit(world, "spawned", rows)
+    if world.catalog.has_powers[kind] and handles is None:
+        skills.grant_abilities(world, rows, kind)
+    return rows
+
+
+def aligned(world: World, at: Any, half: float) -> Array:
+    """The nearest centre at which a square lies on whole tiles, inside the map."""
+    corner = np.floor(np.asarray(at, float) - half + 0.5)
+    limits = (world.terrain.width - 2 * half, world.terrain.height - 2 * half)
+    return np.maximum(np.minimum(corner, limits), 0.0) + half
+
+
+def _plots(world: World, at: Any, count: int, half: float) -> Array:
+    """Centres for buildings: one exactly there, or several on open ground with lanes between them."""
+    if 2 * half > min(world.terrain.static_walkable.shape):
+        raise spawn_placement.NoRoomError(f"the map is too small for a building {2 * half:g} tiles wide")
+    centre = aligned(world, at, half)
+    if count == 1:
+        return centre[None]
+    pitch, terrain = int(2 * half) + 1, world.terrain
+    steps = (
+        np.arange(-(max(terrain.static_walkable.shape) // pitch), max(terrain.static_walkable.shape) // pitch + 1)
+        * pitch
+    )
+    plots = centre + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    plots = plots[((plots >= half) & (plots <= (terrain.width - half, terrain.height - half))).all(axis=1)]
+    chosen = []
+    for plot in plots[spawn_placement.by_nearness(world, plots, centre)]:
+        if terrain.open[footprint(plot, half)].all():
+            chosen.append(plot)
+            if len(chosen) == count:
+                return np.array(chosen)
+    raise spawn_placement.NoRoomError(f"the map has room for only {len(chosen)} of these {count} buildings")

@@ -1,0 +1,25 @@
+"""Arithmetic on (n, 2) arrays. It uses only `+ - * /` and square roots, so every processor agrees."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import EPSILON
+from rts.engine.ecs.table import Array
+from rts.sim.core.kernels import points
+
+
+def lengths(vectors: Array) -> Array:
+    found = np.empty(len(vectors))
+    points.measure(np.asarray(vectors, float), found)
+    return found
+
+
+def dots(first: Array, second: Array) -> Array:
+    return first[:, 0] * second[:, 0] + first[:, 1] * second[:, 1]
+
+
+def directions(vectors: Array, otherwise: Any = (1.0, 0.0)) -> Array:
+    """Vectors of length 1. One that has no length is replaced."""
+    sizes = lengths(vectors)[:, None]
+    return np.where(sizes > 0, vectors / np.maximum(sizes, EPSILON), otherwise)

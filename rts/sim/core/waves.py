@@ -1,0 +1,120 @@
+"""The book of waves: which have begun, and how each ends. `rts.sim.core.wave_members` says who is in one.
+
+A wave is cleared, once, when it has let out all of its units and has no member left. One that is called off ends in
+the same way, but does not count as cleared.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+from rts.sim.combat import health
+from rts.sim.core import wave_members
+from rts.sim.core.announcements import announce
+from rts.sim.core.commands import command
+from rts.sim.core.world import World
+
+
+def title(number: int, name: str) -> str:
+    return f"Wave {number}: {name}" if name else f"Wave {number}"
+
+
+def dismiss(world: World, *groups: Array) -> None:
+    """Take these rows out of the match. They count as nobody's losses, and their deaths set nothing off."""
+    pending = world.pending
+    for rows in groups:
+        health.mark_for_death(world, rows)
+    losses, waiting = world.players.losses.copy(), pending.size
+    health.resolve_damage(world)
+    world.players.losses[:] = losses
+    if pending.size > waiting:
+        pending.remove(np.arange(waiting, pending.size))
+
+
+@command
+def begin_wave(world: World, player: int, name: str, message: str | None, at: Array | None) -> int:
+    story = world.story
+    story.wave, story.upcoming = story.wave + 1, None
+    text = title(story.wave, name) if message is None else message
+    state = {"name": name, "player": player, "is_out": False, "is_told": bool(text), "tick": world.tick}
+    story.open_waves[story.wave] = state | {"began": world.tick}
+    announce(world, "wave_started", text, at, wave=story.wave, name=name)
+    world.last_activity = world.tick
+    return story.wave
+
+
+@command
+def enlist(world: World, handles: Array, number: int) -> None:
+    world.units.wave[world.units.live_rows(handles)] = number
+    world.story.open_waves[number]["tick"] = world.tick
+    world.units.invalidate()
+
+
+@command
+def close_wave(world: World, number: int) -> None:
+    world.story.open_waves[number]["is_out"] = True
+    world.story.open_waves[number].pop("to_come", None)
+    world.units.invalidate()
+
+
+@command
+def hold_back(world: World, number: int, count: int) -> None:
+    """Say how many of a wave's units are still to come out."""
+    world.story.open_waves[number]["to_come"] = count
+
+
+@command
+def call_off_wave(world: World, number: int, news: str) -> None:
+    """No more of a wave's units come, and it will not count as cleared. The `news` follows its title."""
+    wave = world.story.open_waves[number]
+    close_wave(world, number)
+    if not wave.get("is_called_off"):
+        wave["is_called_off"] = True
+        world.story.skipped += 1
+    announce(world, "wave_skipped", f"{title(number, wave['name'])} {news}", wave=number, name=wave["name"])
+
+
+@command
+def skip_wave(world: World, name: str, reason: str) -> None:
+    story = world.story
+    story.wave, story.skipped, story.upcoming = story.wave + 1, story.skipped + 1, None
+    announce(world, "wave_skipped", f"{title(story.wave, name)} is skipped: {reason}", wave=story.wave, name=name)
+    _note_survival(world)
+    world.units.invalidate()
+
+
+@command
+def expect_wave(world: World, upcoming: dict[str, Any] | None) -> None:
+    world.story.upcoming = upcoming
+
+
+@command
+def warn_of_wave(world: World, number: int, name: str, seconds: float, at: Array | None) -> None:
+    announce(world, "wave_warned", f"{title(number, name)} comes in {seconds:.0f} s", at, wave=number, name=name)
+
+
+def clear_finished_waves(world: World) -> None:
+    """End the waves that have nobody left."""
+    story = world.story
+    if story.open_waves:
+        for number in world.units.cached("spent waves", lambda: _spent(world)):
+            if not world.is_dry_run and wave_members.awaits_summons(world, number):
+                continue
+            wave = story.open_waves.pop(number)
+            if not wave.get("is_called_off"):
+                text = f"{title(number, wave['name'])} is cleared" if wave["is_told"] else ""
+                announce(world, "wave_cleared", text, wave=number, name=wave["name"])
+            _note_survival(world)
+            world.units.invalidate()
+
+
+def _spent(world: World) -> list[int]:
+    present = set(np.unique(world.units.wave[wave_members.members(world)]).tolist())
+    return [number for number, wave in world.story.open_waves.items() if wave["is_out"] and number not in present]
+
+
+def _note_survival(world: World) -> None:
+    story = world.story
+    if story.defender >= 0 and (world.units.team == world.team_of[story.defender]).any():
+        story.survived = min(story.open_waves, default=story.wave + 1) - 1

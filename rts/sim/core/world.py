@@ -1,0 +1,143 @@
+"""The state of a match. It only stores: the rules are the functions in the files beside this one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from rts.content.scene import Scene
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array, Table
+from rts.engine.jit.arrays import Ints
+from rts.engine.jit.columns import AppendBuffer, Columns
+from rts.sim.abilities.catalog import AbilityCatalog
+from rts.sim.combat.kernels.hits import HitRows
+from rts.sim.combat.kernels.weapons import Scanners, Shots
+from rts.sim.core.catalog import Catalog
+from rts.sim.core.event_buffer import EventBuffer
+from rts.sim.core.kernels.neighbours import Gathered
+from rts.sim.core.kernels.units import UnitColumns
+from rts.sim.core.mission_state import MissionState
+from rts.sim.movement.terrain import Terrain
+from rts.sim.vision.kernels.sight import Changes
+from rts.spatial import index_named
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping
+
+NO_ROWS = np.zeros(0, np.int64)
+
+
+class RowScratch(Columns):
+    """For a kernel to list some units in, which its caller then deals with at once."""
+
+    rows: Ints
+
+
+class State(Schema):
+    tick: int = saved(0, "how many ticks have been played")
+    units: Table = saved(None)
+    players: Table = saved(None, "a row a player, and a last one for the nobody who owns the resources")
+    queued: Table = saved(None, "orders that wait their turn")
+    projectiles: Table = saved(None)
+    sites: Table = saved(None, "buildings that are paid for, and that a worker is on its way to")
+    memories: Table = saved(None, "what each team last saw of things that do not move")
+    has_powers: bool = saved(False, "there has been an ability, a buff, a shove, a hero or a bounty")
+    skills: Table = saved(None, "each unit's abilities")
+    buffs: Table = saved(None, "a row for each stack")
+    pending: Table = saved(None, "effects that wait or fly")
+    shoves: Table = saved(None, "forced movements")
+    brushes: Table = saved(None, "whom those have met")
+    fallen: Table = saved(None, "heroes that wait to come back")
+    wounds: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
+    brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
+    visible: Array = saved(None, "one bit a tile for each team")
+    explored: Array = saved(None)
+    tags: list[str] = saved([""], "the names behind the `tag` column")
+    events: EventBuffer = saved([], "what has happened since the last tick ended")
+    past_events: EventBuffer = saved([], "what happened in the last tick")
+    is_calm: bool = saved(False, "no body moved in the last tick, and none has reason to")
+    last_activity: int = saved(0, "the tick of the latest damage, new unit or outside command")
+    draws: int = saved(0, "how many random draws scripts have made")
+    outcome: str | None = saved(None, "how the match ended")
+    winner: str | None = saved(None)
+
+
+class World(State):
+    """Saved state, the scene that it is a match of, and caches that follow from those two."""
+
+    def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table]) -> None:
+        self._journals = EventBuffer(), EventBuffer()
+        super().__init__(**tables, events=self._journals[0], past_events=self._journals[1])
+        self.scene, self.seed = scene, seed
+        self.columns = self.units.view(UnitColumns)  # as kernels take them
+        self.catalog, self.book = Catalog(scene), AbilityCatalog(scene)
+        self.humans: list[str] = []  # the seats that people play
+        self.story = MissionState()  # saved beside the rest
+        self.director: Any = None
+        self.is_dry_run = False  # the scripts are having a dry run
+        self.terrain = Terrain(scene.layout.open)
+        self.index = index_named(scene.keys.index)
+
+        self.teams = list(dict.fromkeys(player.team for player in scene.players))
+        self.team_of = np.array([*(self.teams.index(player.team) for player in scene.players), len(self.teams)])
+        self.neutral = len(scene.players)
+        self.players.add(len(self.team_of), credits=[*(player.credits for player in scene.players), 0])
+        fogged = len(self.teams) if scene.keys.fog else 0
+        self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
+        self.explored = self.visible.copy()
+
+        # These are empty, or at rest, whenever a snapshot is taken.
+        self.hits = AppendBuffer(HitRows)
+        self.doomed: list[Array] = []
+        self.in_tick = False
+        self.thought_at = -1  # the latest tick whose brains have run
+        self.errors: list[Exception] = []  # from users' code in this tick
+        self.scoring: str | None = None  # the behaviour whose weight is being read
+        self.think_cache: dict[object, Any] = {}  # what has been read meanwhile, while nothing can change
+
+        self.on_command: Callable[[str, tuple[Any, ...]], object] | None = None
+        self.replaced_at: int | None = None  # the tick at which a reload made a new game of this one
+        self.command_count = 0  # goes up with each command that is accepted
+        self.fog_version = 0  # goes up whenever what the teams see may have changed
+        self.position_version = 0  # and this, whenever a body may have moved
+        self.scanners, self.shots = self.units.scratch(Scanners), self.units.scratch(Shots)
+        self.gathered = self.units.scratch(Gathered)
+        self.changes, self.row_scratch = self.units.scratch(Changes), self.units.scratch(RowScratch)
+        self.ledger: dict[object, Any] = {}  # see `rts.sim.economy.accounts`
+        self.caches: dict[object, Any] = {}
+
+    @property
+    def time(self) -> float:
+        return self.tick / TICK_RATE
+
+    @property
+    def is_replaced(self) -> bool:
+        """A reload has made a new game of this one. To play this one on all the same makes it a game of its own."""
+        return self.replaced_at == self.tick and not self.in_tick
+
+    @property
+    def next_brain_tick(self) -> int:
+        """The first tick whose brains will see what happens now."""
+        return self.tick + (self.thought_at == self.tick)
+
+    def rebuild_caches(self) -> None:
+        """Make everything that is not saved agree with the state, after that has been replaced."""
+        self.units.reserve_slots(self.fallen.unit)
+        buildings = self.units.having("square")
+        self.terrain = Terrain(self.scene.layout.open)
+        self.terrain.stamp_footprints(self.units.position[buildings], self.units.square[buildings], +1)
+        self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
+        self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
+        self.thought_at = -1
+        self.fog_version += 1
+        self.ledger.clear()
+
+    def scratch(self, name: str, size: int) -> Array:
+        """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""
+        buffer = self.caches.get(name)
+        if buffer is None or len(buffer) < size:
+            buffer = self.caches[name] = np.empty(2 * size, np.int64)
+        return buffer

@@ -1,0 +1,1 @@
+"""Credits, supply, gathering, construction and production."""

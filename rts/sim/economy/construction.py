@@ -1,0 +1,244 @@
+"""Putting buildings up, and repairing them.
+
+A building is paid for when it is ordered, and is then a *site* that only its team knows of. When the worker gets
+there, the site becomes a foundation, which grows while workers stand at it. What was paid comes back if the
+worker is called away or dies first, if the ground turns out to be taken, or if the foundation is cancelled.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs import rng
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.combat import health
+from rts.sim.core import events, nearby, spawning
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.world import World
+from rts.sim.economy import accounts, building_placement, dropoffs
+from rts.sim.movement import nearest
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import BUILD, GATHER, NO_ORDER, PLAYER_LAYER, REPAIR
+from rts.sim.orders.orders import Order
+
+REPAIR_PRICE = 0.25  # mending a building from nothing costs this share of its price
+BUILD_PERIOD = TICK_RATE // 2  # ticks from one round of work to the next
+_QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
+
+
+class Building(Component):
+    """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
+
+    progress: float = saved(1.0)
+    paid: float = saved(0.0, "the credits paid for it, while it is a foundation")
+
+    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+        body = parts["body"]
+        if 2 * body.radius % 1:
+            yield f"a building covers whole tiles; make its body's radius 0.5, 1, 1.5 or the like, not {body.radius:g}"
+        if body.flying:
+            yield "a building cannot fly; remove `flying` or `building`"
+
+
+class Site(Schema):
+    owner: int = saved(0)
+    kind: int = saved(0)
+    position: tuple[float, float] = saved((0.0, 0.0))
+    half: float = saved(0.0)
+    paid: float = saved(0.0)
+
+
+def builders(world: World, player: int, kind: int) -> Array:
+    def find() -> Array:
+        rows = accounts.owned(world, player)
+        return rows[world.catalog.builders[kind][world.units.kind[rows]]]
+
+    return world.units.cached(("builders", player, kind), find)
+
+
+def can_build(world: World, player: int, kind: int) -> CommandResult:
+    """Whether the player could order the building, if it had a place for it."""
+    if not world.catalog.prefabs[kind].building:
+        return CommandResult(f"{world.catalog.title(kind)} is not a building")
+    if not len(builders(world, player, kind)):
+        return CommandResult(f"No worker can build {world.catalog.title(kind)}")
+    return accounts.is_unlocked(world, player, kind) and accounts.can_afford(world, player, kind)
+
+
+def order(
+    world: World, player: int, kind: int, point: Array, exact: bool, among: Array | None, queue: bool
+) -> CommandResult:
+    """Pay for a building at or near a point, and send the handiest worker. A gatherer goes back to work after."""
+    if not (answer := can_build(world, player, kind)):
+        return answer
+    units, rows, half = world.units, builders(world, player, kind), world.catalog.prefabs[kind].body.radius
+    if among is not None and not len(rows := rows[np.isin(rows, among)]):
+        return CommandResult(f"None of those units can build {world.catalog.title(kind)}")
+    worker = _handiest(world, rows, spawning.aligned(world, point, half), half)
+    queue |= among is None and units.order_kind[worker[0], PLAYER_LAYER] in (BUILD, REPAIR)
+    if queue and units.order_queued[worker[0]] >= orders.LONGEST_QUEUE:
+        return CommandResult("The worker has too many orders")
+    plan = building_placement.known_grid(world, player)
+    if exact:
+        centre: Any = spawning.aligned(world, point, half)
+        if not (answer := building_placement.can_place(world, plan, kind, centre)):
+            return answer
+    elif (centre := building_placement.find_site(world, plan, kind, point, worker[0])) is None:
+        return CommandResult(f"There is no room for {world.catalog.title(kind)}")
+    paid = accounts.charge(world, player, kind)
+    site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half, paid=paid)
+    accounts.invalidate_economy(world)
+    afterwards = _put_off_gathering(world, worker)
+    orders.give(world, worker, Order(BUILD, centre, centre, world.sites.handle[site], half), queue=queue)
+    if afterwards:
+        orders.give(world, worker, afterwards, queue=True)
+    drop_abandoned(world)
+    return YES
+
+
+def _handiest(world: World, rows: Array, centre: Array, half: float) -> Array:
+    """Of the workers who can get to a site, the least busy, and then the nearest by the walk."""
+    units = world.units
+    if len(rows) == 1:
+        return rows
+    doing = units.order_kind[rows, PLAYER_LAYER]
+    has_chore = (doing == BUILD) | (doing == REPAIR)
+    is_away = (doing != NO_ORDER) & (doing != GATHER)
+    walks = nearest.for_units(world, rows, centre[None], np.array([half]))[1]
+    straight = np.square(units.position[rows] - centre).sum(axis=1)
+    return rows[np.lexsort((straight, walks, is_away, has_chore, np.isinf(walks)))[:1]]
+
+
+def _put_off_gathering(world: World, worker: Array) -> Order | None:
+    """The gathering that a worker is doing, or is to go back to after its chores, as an order to give again."""
+    units, queued, doing = world.units, world.queued, world.units.order_kind[worker[0], PLAYER_LAYER]
+    if doing >= GATHER and len(last := orders.last_queued(world, worker)) and queued.kind[last[0]] == GATHER:
+        planned = Order(*(queued[name][last] for name in Order._fields))
+        orders.unqueue(world, last)
+        return planned
+    if doing != GATHER:
+        return None
+    field, there = units.order_target[worker, PLAYER_LAYER], units.order_point[worker, PLAYER_LAYER]
+    rows = units.live_rows(field)
+    return Order(GATHER, there, there, field, units.radius[rows] if len(rows) else 1.0)
+
+
+def cancel(world: World, rows: Array) -> None:
+    """Pull foundations down, and give their price back."""
+    units = world.units
+    rows = rows[units.unfinished[rows] & (units.building_progress[rows] >= 0)]
+    for row in rows:
+        accounts.refund(world, units.owner[row], units.building_paid[row])
+    units.building_progress[rows] = -np.inf  # so that it can be neither finished nor refunded again this tick
+    health.mark_for_death(world, rows)
+
+
+def drop_abandoned(world: World) -> None:
+    """Give back the price of every site that no worker is going to any longer."""
+    sites, units, queued = world.sites, world.units, world.queued
+    if sites.size:
+        current = units.order_target[units.order_kind[:, PLAYER_LAYER] == BUILD, PLAYER_LAYER]
+        wanted = {*current.tolist(), *queued.target[queued.kind == BUILD].tolist()}
+        abandoned = [row for row in sites.spawn_order.tolist() if sites.handle[row] not in wanted]
+        for row in abandoned:
+            accounts.refund(world, sites.owner[row], sites.paid[row])
+        if abandoned:
+            sites.remove(np.array(abandoned))
+            accounts.invalidate_economy(world)
+
+
+def construct(world: World) -> None:
+    units = world.units
+    if (world.tick + 1) % BUILD_PERIOD:
+        return
+    drop_abandoned(world)
+    if not len(rows := units.having("has_worker")):
+        return
+    chores = (units.order_kind[:, PLAYER_LAYER] * units.order_at_work)[rows]
+    founders, menders = rows[chores == BUILD], rows[chores == REPAIR]
+    if len(founders) > 1:  # two who want the same ground in the same tick draw lots
+        founders = founders[
+            rng.uniform(world.seed, "found", world.tick, units.owner[founders], units.serial[founders]).argsort()
+        ]
+    for worker in founders:
+        _start_building(world, np.array([worker]))
+    if len(menders):
+        _work(world, menders)
+
+
+def _start_building(world: World, worker: Array) -> None:
+    units, sites = world.units, world.sites
+    site = sites.rows_of(units.order_target[worker, PLAYER_LAYER])
+    player, kind, centre = int(sites.owner[site[0]]), int(sites.kind[site[0]]), sites.position[site]
+    half, paid = sites.half[site], float(sites.paid[site[0]])
+    sites.remove(site)
+    accounts.invalidate_economy(world)
+    foes = nearby.foes(world, int(world.team_of[player]), seen=False)[0].rows
+    foes = foes[~units.flying[foes]]
+    answer = building_placement.can_place(world, building_placement.true_grid(world, player), kind, centre[0])
+    sides = half.repeat(len(foes))
+    if answer and (nearby.gaps_to(world, foes, centre.repeat(len(foes), axis=0), sides, sides) < 0).any():
+        answer = CommandResult("An enemy is in the way")
+    if not answer:
+        accounts.refund(world, player, paid)
+        events.emit(world, "refused", worker, reason=answer.reason)
+        orders.finish(world, worker)
+        return
+    new = spawning.create(world, kind, player, centre, unfinished=True)
+    units.building_paid[new] = paid
+    units.order_kind[worker, PLAYER_LAYER], units.order_target[worker, PLAYER_LAYER] = REPAIR, units.handle[new]
+    if not world.catalog.costs[kind].time:
+        _work(world, worker)
+
+
+def _work(world: World, workers: Array) -> None:
+    """A shift of building or mending. Each worker adds its share."""
+    units = world.units
+    targets = units.rows_of(units.order_target[workers, PLAYER_LAYER])
+    friendly = (targets >= 0) & (units.team[targets] == units.team[workers])
+    needed = friendly & (units.unfinished[targets] | (units.health_current[targets] < units.health_max[targets]))
+    if np.count_nonzero(needed) < len(workers):
+        orders.finish(world, workers[~needed])
+        workers, targets = workers[needed], targets[needed]
+    building = units.unfinished[targets]
+    if len(foundations := targets[building]):
+        _advance_construction(world, foundations)
+    if len(foundations) < len(targets):
+        _repair(world, workers[~building], targets[~building])
+
+
+def _advance_construction(world: World, targets: Array) -> None:
+    """`targets` has a foundation once for each of its workers."""
+    units = world.units
+    hands = np.bincount(targets)
+    rows = hands.nonzero()[0]
+    rows = rows[units.handle[rows].argsort()]
+    effort = hands[rows] * (BUILD_PERIOD / TICK_RATE) / np.maximum(units.cost_time[rows], EPSILON)
+    gain = np.minimum(effort, 1 - units.building_progress[rows])
+    units.building_progress[rows] += gain
+    health.heal(world, rows, gain * (1 - spawning.FOUNDATION_HEALTH + EPSILON) * units.health_max[rows])
+    if len(done := rows[units.building_progress[rows] >= 1 - EPSILON]):
+        units.unfinished[done], units.building_progress[done] = False, 1.0
+        units.building_paid[done] = 0.0
+        units.invalidate()
+        if len(depots := done[units.has_dropoff[done]]):
+            dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[depots])))
+        events.emit(world, "finished", done)
+
+
+def _repair(world: World, workers: Array, targets: Array) -> None:
+    units, credits = world.units, world.players.credits
+    missing = 1 - units.health_current[targets] / units.health_max[targets]
+    hands = np.bincount(targets)[targets]
+    share = np.minimum(
+        (BUILD_PERIOD / TICK_RATE) / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands
+    )
+    bills = np.bincount(units.owner[workers], share * REPAIR_PRICE * units.cost_credits[targets], len(credits))
+    solvent = bills <= credits
+    credits[solvent] -= bills[solvent]
+    paid = solvent[units.owner[workers]]
+    health.heal(world, targets[paid], share[paid] * units.health_max[targets[paid]] + EPSILON)

@@ -1,0 +1,60 @@
+"""Which drop-off each gatherer carries its loads to: its owner's nearest by the walk.
+
+A worker keeps its choice, as `worker_depot`, until its order or the buildings change. So an ordinary trip searches
+for nothing.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.core.world import World
+from rts.sim.movement import nearest
+from rts.sim.orders.kinds import PLAYER_LAYER
+
+_WAITING_ROOM = 0.5  # half the side of the square that a worker with no drop-off waits in
+
+
+def choose(world: World, rows: Array) -> None:
+    """Choose for workers from where they stand. Those who can reach none wait there."""
+    for workers, depots in _by_owner(world, rows):
+        world.units.worker_depot[workers] = _nearest(world, workers, depots)
+
+
+def review(world: World, seen_by: int) -> None:
+    """A building has risen, been finished or fallen, so the gatherers of the teams that saw it think again."""
+    units = world.units
+    rows = units.having("worker_capacity")
+    has_chosen = (units.worker_depot[rows] != NOBODY) | units.worker_returning[rows]
+    for workers, depots in _by_owner(world, rows[has_chosen & ((seen_by >> units.team[rows]) & 1 == 1)]):
+        if len(depots) > 1:  # the choice for later trips is made at the field, since that is where they start
+            units.worker_depot[workers] = NOBODY
+        else:
+            units.worker_depot[workers] = _nearest(world, workers, depots)
+        if len(loaded := workers[units.worker_returning[workers]]):
+            _redirect(world, loaded, units.rows_of(_nearest(world, loaded, depots)))
+
+
+def _by_owner(world: World, rows: Array) -> Iterator[tuple[Array, Array]]:
+    """Each player's share of the workers, with its finished drop-offs."""
+    units, depots = world.units, world.units.having("has_dropoff")
+    for player in sorted(set(units.owner[rows].tolist())):
+        yield rows[units.owner[rows] == player], depots[(units.owner[depots] == player) & ~units.unfinished[depots]]
+
+
+def _nearest(world: World, workers: Array, depots: Array) -> Array:
+    units = world.units
+    chosen = nearest.for_units(world, workers, units.position[depots], units.radius[depots])[0]
+    return np.append(units.handle[depots], NOBODY)[chosen]
+
+
+def _redirect(world: World, rows: Array, depots: Array) -> None:
+    """Send loaded workers on to these drop-offs. Those who have -1 wait."""
+    units = world.units
+    has_one = depots >= 0
+    units.worker_returning[rows] = has_one
+    units.order_via[rows, PLAYER_LAYER] = units.position[np.where(has_one, depots, rows)]
+    units.order_extent[rows, PLAYER_LAYER] = np.where(has_one, units.radius[depots], _WAITING_ROOM)
+    units.order_at_work[rows] = False

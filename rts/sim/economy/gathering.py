@@ -1,0 +1,153 @@
+"""Workers carry credits from fields, which run out, to their owner's nearest drop-off."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from rts.content.validation import PrefabName
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.combat import health
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import World
+from rts.sim.economy import dropoffs
+from rts.sim.economy.kernels import harvest
+from rts.sim.movement import nearest, path_queries
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import GATHER, PLAYER_LAYER
+from rts.sim.orders.orders import Order
+from rts.sim.vision import fog_memory
+
+CLUSTER = 11.0  # fields this near the one named, by the walk, share its workers
+
+
+class Worker(Component):
+    """Gathers, builds and repairs."""
+
+    capacity: float = setting(0.0, "the credits that it carries in one trip; 0 cannot gather")
+    gather_time: float = setting(2.0, "seconds at the field for one load, counted in quarters")
+    builds: list[PrefabName] = setting([], "the buildings that it can put up")
+
+    load: float = saved(0.0)
+    dug: float = saved(0.0, "seconds spent on this load")
+    returning: bool = saved(False)
+    depot: int = saved(NOBODY)
+
+    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+        if "navigation" not in parts:
+            yield "a worker has to walk; add `navigation = { speed = 3 }`"
+
+
+class Resource(Component):
+    """A field. It is gone when it is empty."""
+
+    amount: float = setting(doc="the credits in it", above=0)
+    seats: int = setting(1, "how many workers can dig at once", least=1)
+
+    left: float = saved(0.0)
+
+    def starting_values(self) -> dict[str, Any]:
+        return {**super().starting_values(), "resource_left": self.amount}
+
+
+class Dropoff(Component):
+    """Takes workers' loads."""
+
+
+def assignment(world: World, rows: Array, near: Array) -> Order | None:
+    """Orders that spread one team's workers over the least busy fields round a point. None if it knows of none."""
+    units = world.units
+    team = int(units.team[rows[0]])
+    known = fog_memory.known_structures(world, team)
+    fields = known[(known["resource_left"] > 0) & (lengths(known["position"] - near) <= CLUSTER)]
+    if not len(fields):
+        return None
+    is_named = np.abs(known["position"] - near).max(axis=1) < known["radius"]
+    centre, half = (known["position"][is_named][0], known["radius"][is_named][0]) if is_named.any() else (near, 0.0)
+    straight = lengths(fields["position"] - near)
+    load = workers_at(world, team, fields["handle"], besides=rows)
+    chosen = np.empty(len(rows), np.int64)
+    for crew in _crews(world, rows):
+        walk = nearest.between(world, rows[crew[0]], centre, half, fields["position"], fields["radius"])
+        close, distances = _cluster(world, rows[crew[0]], fields, straight, walk)
+        turns = load[close] + np.arange(len(crew))[:, None] + distances / (CLUSTER + 1)
+        chosen[crew] = close[turns.ravel().argsort(kind="stable")[: len(crew)] % len(close)]
+        load += np.bincount(chosen[crew], minlength=len(fields))
+    return _order_for(fields, chosen)
+
+
+def _crews(world: World, rows: Array) -> list[Array]:
+    """The places among the rows of each set of workers who can get to the same fields."""
+    if len(rows) == 1:
+        return [np.zeros(1, np.int64)]
+    traits = np.column_stack((np.ceil(2 * world.units.radius[rows]), path_queries.regions(world, rows)))
+    return [(traits == each).all(axis=1).nonzero()[0] for each in np.unique(traits, axis=0)]
+
+
+def _cluster(world: World, row: int, fields: Array, straight: Array, walk: Array) -> tuple[Array, Array]:
+    """The fields that a worker is to share in, and how far each is from the point named.
+
+    They are those within a short walk of it. Failing that, any that the worker can get to will do, and with none it
+    goes as near as it can.
+    """
+    distances = np.maximum(walk, straight)
+    if len(close := (distances <= CLUSTER).nonzero()[0]):
+        return close, distances[close]
+    is_open = nearest.can_reach(world, row, fields["position"], fields["radius"])
+    close = is_open.nonzero()[0] if is_open.any() else np.arange(len(fields))
+    return close, straight[close]
+
+
+def workers_at(world: World, team: int, fields: Array, besides: Array | None = None) -> Array:
+    """How many of a team's workers each field has."""
+    units = world.units
+    counted = (units.order_kind[:, PLAYER_LAYER] == GATHER) & (units.team == team)
+    if besides is not None:
+        counted[besides] = False
+    return (units.order_target[counted, PLAYER_LAYER] == fields[:, None]).sum(axis=1)
+
+
+def gather(world: World) -> None:
+    units = world.units
+    if (world.tick + 1) % SLOW_TICK_PERIOD or not len(rows := units.having("worker_capacity")):
+        return
+    needs, players = np.empty(len(rows), np.int64), world.players
+    seated = np.zeros(len(units), np.int64)
+    if not harvest.harvest(world.columns, rows, seated, players.credits, players.earned, needs):
+        return
+    for need, remedy in _REMEDIES.items():
+        if len(needy := rows[needs == need]):
+            remedy(world, needy)
+
+
+def _order_for(fields: Array, chosen: Array) -> Order:
+    points = fields["position"][chosen]
+    return Order(GATHER, points, points, fields["handle"][chosen], fields["radius"][chosen])
+
+
+def _clear_fields(world: World, rows: Array) -> None:
+    health.mark_for_death(world, world.units.rows_of(world.units.order_target[rows, PLAYER_LAYER]))
+
+
+def _move_on(world: World, rows: Array) -> None:
+    """Workers who find their field gone go to its neighbours, or stop."""
+    units = world.units
+    keys = np.stack((units.order_target[rows, PLAYER_LAYER], units.team[rows]), axis=1)
+    for key in np.unique(keys, axis=0):
+        mates = rows[(keys == key).all(axis=1)]
+        order = assignment(world, mates, units.order_point[mates[0], PLAYER_LAYER])
+        if order:
+            orders.give(world, mates, order, queue=True)
+        orders.finish(world, mates)
+
+
+_REMEDIES = {
+    harvest.NO_DEPOT: dropoffs.choose,
+    harvest.NO_FIELD: _move_on,
+    harvest.EMPTIED_FIELD: _clear_fields,
+    harvest.NEXT_ORDER: orders.finish,
+}

@@ -1,0 +1,140 @@
+"""Training queues, research and rally points.
+
+An item is paid for when it joins a queue, and what was paid comes back if it is cancelled or its building falls.
+"""
+
+import math
+
+import numpy as np
+
+from rts.content.scene import MOST_UNITS
+from rts.content.validation import PrefabName, ResearchName
+from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.world import World
+from rts.sim.economy import accounts
+
+QUEUE_LENGTH = 8
+EMPTY = -1
+
+
+class Production(Component):
+    """Trains units and carries out research, one item at a time."""
+
+    trains: list[PrefabName] = setting([], "the units that it can train")
+    researches: list[ResearchName] = setting([], "the research that it offers")
+
+    queue: tuple[int, ...] = saved((EMPTY,) * QUEUE_LENGTH, "items, the one in hand first")
+    paid: tuple[float, ...] = saved((0.0,) * QUEUE_LENGTH, "the credits paid for each of those")
+    due: float = saved(math.inf, "the tick count at which the item in hand is ready")
+    rally: tuple[float, float] = saved((0.0, 0.0))
+    has_rally: bool = saved(False)
+
+
+def producers(world: World, player: int, item: int) -> Array:
+    """The player's finished buildings that offer an item."""
+
+    def find() -> Array:
+        rows = accounts.owned(world, player)
+        return rows[world.catalog.makers[item][world.units.kind[rows]] & ~world.units.unfinished[rows]]
+
+    return world.units.cached(("producers", player, item), find)
+
+
+def queue_lengths(world: World, rows: Array) -> Array:
+    return (world.units.production_queue[rows] != EMPTY).sum(axis=1)
+
+
+def can_produce(world: World, player: int, item: int, among: Array | None = None) -> CommandResult:
+    catalog, rows = world.catalog, _candidates(world, player, item, among)
+    if not len(rows):
+        return CommandResult(f"No finished building offers {catalog.title(item)}")
+    if catalog.is_research(item):
+        finished, coming = accounts.tally(world, player)
+        if finished[item] or coming[item]:
+            return CommandResult(f"{catalog.title(item)} is already {'researched' if finished[item] else 'under way'}")
+    elif catalog.prefabs[item].building:
+        return CommandResult(f"{catalog.title(item)} is a building, which a worker has to put up")
+    answer = accounts.is_unlocked(world, player, item) and accounts.can_afford(world, player, item)
+    if answer and (world.units.production_queue[rows, -1] != EMPTY).all():
+        return CommandResult("The queue is full")
+    return answer
+
+
+def enqueue(world: World, player: int, item: int, among: Array | None = None) -> CommandResult:
+    """Order an item at whichever building has the shortest queue."""
+    if not (answer := can_produce(world, player, item, among)):
+        return answer
+    rows = _candidates(world, player, item, among)
+    lengths = queue_lengths(world, rows)
+    row, place = rows[lengths.argmin()], lengths.min()
+    world.units.production_paid[row, place] = accounts.charge(world, player, item)
+    world.units.production_queue[row, place] = item
+    if place == 0:
+        _start(world, row, world.tick)
+    accounts.invalidate_economy(world)
+    return YES
+
+
+def cancel(world: World, row: int, place: int) -> CommandResult:
+    """Take an item out of a queue. Places count from 0, and -1 is the last."""
+    length = int(queue_lengths(world, np.array([row]))[0])
+    if not -length <= place < length:
+        return CommandResult("There is nothing to cancel")
+    _, paid = _pop(world, row, place % length, world.tick)
+    accounts.refund(world, world.units.owner[row], paid)
+    return YES
+
+
+def cancel_all(world: World, rows: Array) -> None:
+    for row in rows[world.units.production_queue[rows, 0] != EMPTY]:
+        while cancel(world, row, -1):
+            pass
+
+
+def take_ready(world: World) -> list[tuple[int, int, float]]:
+    """Remove the items that are ready by the end of this tick. Return each one's building, itself and its price."""
+    units, now = world.units, world.tick + 1 + EPSILON
+    if _soonest(world) > now or len(units) >= MOST_UNITS:
+        return []
+    rows = units.spawn_order[units.production_due[units.spawn_order] <= now]
+    return [(row, *_pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
+
+
+@accounts.cached_economy
+def _soonest(world: World) -> float:
+    return float(world.units.production_due.min(initial=math.inf))
+
+
+@accounts.cached_economy
+def active_items(world: World) -> tuple[Array, Array, Array]:
+    """The rows of the busy buildings, the tick at which each began its item, and how many ticks that takes."""
+    units = world.units
+    rows = (units.production_queue[:, 0] != EMPTY).nonzero()[0]
+    ticks = np.array([max(world.catalog.costs[item].time * TICK_RATE, 1) for item in units.production_queue[rows, 0]])
+    return rows, units.production_due[rows] - ticks, ticks
+
+
+def _candidates(world: World, player: int, item: int, among: Array | None) -> Array:
+    rows = producers(world, player, item)
+    return rows if among is None else rows[np.isin(rows, among)]
+
+
+def _start(world: World, row: int, since: float) -> None:
+    item = world.units.production_queue[row, 0]
+    world.units.production_due[row] = math.inf if item == EMPTY else since + world.catalog.costs[item].time * TICK_RATE
+
+
+def _pop(world: World, row: int, place: int, since: float) -> tuple[int, float]:
+    """Take an item out of a queue, and return it with what was paid for it."""
+    queue, prices = world.units.production_queue[row], world.units.production_paid[row]
+    item, paid = int(queue[place]), float(prices[place])
+    prices[place:] = [*prices[place + 1 :], 0.0]
+    queue[place:] = [*queue[place + 1 :], EMPTY]
+    if place == 0:
+        _start(world, row, since)
+    accounts.invalidate_economy(world)
+    return item, paid

@@ -1,0 +1,1 @@
+"""Experience, levels, talents and coming back from death."""

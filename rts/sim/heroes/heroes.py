@@ -1,0 +1,204 @@
+"""Heroes: bounties, experience, levels, skill points, talents, and coming back from death."""
+
+from typing import Any
+
+import numpy as np
+
+from rts.engine.constants import EPSILON
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import buffs, effect, skills, tables
+from rts.sim.abilities.effect import Impacts
+from rts.sim.core import events, spawn_placement, spawning
+from rts.sim.core.nearby import Nearby
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import World
+
+_EXPERIENCE_A_HIT_POINT = 0.25
+
+
+def update(world: World) -> None:
+    units, fallen = world.units, world.fallen
+    for record in world.past_events.of_kind("died"):
+        _reward(world, record)
+    if fallen.size and fallen.cached("soonest", fallen.returns.min) <= world.tick + 1 + EPSILON:
+        _respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
+    if len(rows := units.cached("unplanned", lambda: _unplanned(world))):
+        units.hero_planned[rows] = units.hero_level[rows]
+        units.forget("unplanned")
+        spend_points(world, rows)
+
+
+def _unplanned(world: World) -> Array:
+    """The heroes that follow their builds, and have not yet at this level."""
+    units, rows = world.units, world.units.having("has_hero")
+    if not len(rows := rows[units.hero_planned[rows] < units.hero_level[rows]]):
+        return rows
+    is_bot = np.array([*(seat.name not in world.humans for seat in world.scene.players), True])
+    return rows[np.where(units.hero_follows[rows] < 0, is_bot[units.owner[rows]], units.hero_follows[rows]) == 1]
+
+
+def _worth(world: World) -> Array:
+    """By kind: credits, experience, and the share by which a level raises them."""
+    if "worth" not in world.book.tables:
+        world.book.tables["worth"] = np.array(
+            [
+                (p.bounty.credits, p.bounty.experience, p.bounty.growth)
+                if p.bounty
+                else (0.0, _EXPERIENCE_A_HIT_POINT * p.health.max if p.health else 0.0, 0.0)
+                for p in world.catalog.prefabs
+            ]
+        )
+    return world.book.tables["worth"]
+
+
+def _reward(world: World, deaths: dict[str, Any]) -> None:
+    """Only a death at an enemy's hand is worth anything."""
+    units, fallen, killers = world.units, world.fallen, deaths["source_owner"]
+    sides = world.team_of[deaths["owner"]]
+    credits, experience, growth = _worth(world)[deaths["prefab"]].T
+    scale = 1.0 * ((deaths["source"] != NOBODY) & (world.team_of[killers] != sides))
+    if fallen.size and len(grown := growth.nonzero()[0]):
+        scale[grown] *= 1 + growth[grown] * ((deaths["handle"][grown, None] == fallen.unit) @ (fallen.hero_level - 1))
+    paid = np.bincount(killers, credits * scale, len(world.players))
+    world.players.credits[:] += paid
+    world.players.earned[:] += paid
+    if len(heroes := units.having("has_hero")):
+        dead, near = Nearby(world, heroes).pairs(deaths["position"], units.hero_reach[heroes].max(), bounded=True)
+        is_near = lengths(units.position[near] - deaths["position"][dead]) <= units.hero_reach[near]
+        shares = is_near & (units.team[near] != sides[dead])
+        near, dead = near[shares], dead[shares]
+        gains = np.bincount(near, (experience * scale)[dead] / np.bincount(dead)[dead], len(units))
+        gain(world, heroes, gains[heroes])
+
+
+def needed(world: World, rows: Array, levels: Array) -> Array:
+    """The experience in all at which each hero reaches a level."""
+    units = world.units
+    return (levels - 1) * (units.hero_first_level_up[rows] + units.hero_level_up_growth[rows] * (levels - 2) / 2)
+
+
+def gain(world: World, rows: Array, experience: Array) -> None:
+    units, before, rising = world.units, world.units.hero_level[rows], rows
+    units.hero_experience[rows] += experience
+    while len(rising):
+        levels = units.hero_level[rising] + 1
+        has_enough = units.hero_experience[rising] + EPSILON >= needed(world, rising, levels)
+        rising = rising[has_enough & (levels <= units.hero_levels[rising])]
+        units.hero_level[rising] += 1
+        units.hero_points[rising] += 1
+    if len(risen := rows[units.hero_level[rows] > before]):
+        buffs.recompute_stats(world, risen)
+        units.forget("unplanned")
+        events.emit(world, "levelled", risen, level=units.hero_level[risen])
+
+
+def can_learn(world: World, rows: Array, ability: int) -> tuple[Array, CommandResult]:
+    """Which heroes can spend a point on an ability; and yes if any can, or else why not."""
+    units, definition, title = world.units, world.book.abilities[ability], world.book.title(ability)
+    theirs = tables.skills_of(world, rows, ability)
+    learnt = tables.skill_column(world, theirs, "learnt")
+    unlocks = np.take(definition.unlocks, learnt, mode="clip") if definition.unlocks else 2 * learnt + 1
+    return _sift(
+        (units.has_hero[rows] & tables.skill_column(world, theirs, "owned"), f"It cannot learn {title}"),
+        (learnt < definition.levels, f"{title} is at its highest level"),
+        (units.hero_points[rows] > 0, "It has no skill points"),
+        (units.hero_level[rows] >= unlocks, f"{title} needs level {min(unlocks.tolist(), default=0)}"),
+    )
+
+
+def _sift(*tests: tuple[Array, str]) -> tuple[Array, CommandResult]:
+    able: Any = True
+    for passes, reason in tests:
+        if not np.count_nonzero(able := able & passes):
+            return able, CommandResult(reason)
+    return able, YES
+
+
+def learn(world: World, rows: Array, ability: int) -> CommandResult:
+    able, answer = can_learn(world, rows, ability)
+    if answer:
+        rows = rows[able]
+        world.units.hero_points[rows] -= 1
+        skills.set_level(world, rows, ability, world.skills.learnt[tables.skills_of(world, rows, ability)] + 1)
+    return answer
+
+
+def can_choose(world: World, rows: Array, talent: int) -> tuple[Array, CommandResult]:
+    """`can_learn`, for a talent."""
+    units, tiers = world.units, _tiers(world, rows, talent)
+    return _sift(
+        (tiers >= 0, "That is not one of its talents"),
+        (units.hero_chosen[rows, tiers] < 0, "It has chosen a talent of that tier"),
+        (units.hero_level[rows] >= (tiers + 1) * units.hero_talent_every[rows], "Its level is too low for that talent"),
+    )
+
+
+def _tiers(world: World, rows: Array, talent: int) -> Array:
+    """For each hero, a tier that offers a talent, or -1. It is the first one still to choose from, if any is."""
+    tiers, name = np.full(len(rows), -1), world.book.buff_names[talent]
+    for kind, places in effect.groups(world.units.kind[rows]):
+        hero = world.catalog.prefabs[kind].hero
+        for tier in reversed([tier for tier, names in enumerate(hero.talents if hero else ()) if name in names]):
+            tiers[places[(tiers[places] < 0) | (world.units.hero_chosen[rows[places], tier] < 0)]] = tier
+    return tiers
+
+
+def choose(world: World, rows: Array, talent: int) -> CommandResult:
+    able, answer = can_choose(world, rows, talent)
+    rows = rows[able]
+    world.units.hero_chosen[rows, _tiers(world, rows, talent)] = talent
+    buffs.give(world, talent, Impacts.by(world, rows), np.inf)
+    return answer
+
+
+def spend_points(world: World, rows: Array) -> None:
+    for kind, places in effect.groups(world.units.kind[rows]):
+        _follow_build(world, rows[places], world.catalog.prefabs[kind])
+
+
+def _follow_build(world: World, rows: Array, prefab: Any) -> None:
+    """Each point goes to the build's first step that is open and not yet taken, and past its end to any ability."""
+    units, book, build = world.units, world.book, prefab.hero.build
+    steps = [(book.ability(name), build[:index].count(name)) for index, name in enumerate(build)]
+    spare = [book.ability(name) for name in (prefab.caster.abilities if prefab.caster else ())]
+    steps += [(ability, level) for ability in spare for level in range(book.abilities[ability].levels)]
+    for ability, level in steps:
+        if not len(eager := rows[units.hero_points[rows] > 0]):
+            break
+        is_next = tables.skill_column(world, tables.skills_of(world, eager, ability), "learnt") == level
+        if np.count_nonzero(is_next):
+            learn(world, eager[is_next], ability)
+    for tier, names in enumerate(prefab.hero.talents):
+        is_open = units.hero_level[rows] >= (tier + 1) * prefab.hero.talent_every
+        if len(choosing := rows[is_open & (units.hero_chosen[rows, tier] < 0)]):
+            choose(world, choosing, book.buff(names[0]))
+
+
+def _respawn(world: World, due: Array) -> None:
+    units, fallen = world.units, world.fallen
+    kept = {name: fallen[name][due] for name in fallen.defaults if name != "handle" and name in units.defaults}
+    handles, kinds = fallen.unit[due], len(world.catalog.prefabs)
+    fallen.remove(due)
+    for pair, places in effect.groups(kept["owner"] * kinds + kept["kind"]):
+        player, kind = divmod(pair, kinds)
+        body, points = world.catalog.prefabs[kind].body, kept["hero_home"][places]
+        if not body.flying:
+            points = np.array([spawn_placement.nearest_open(world, home, body.radius) for home in points])
+        spawning.create(world, kind, player, points, handles=handles[places])
+    units.reserve_slots(fallen.unit)
+    rows = units.rows_of(handles)
+    for name, values in kept.items():
+        units[name][rows] = values
+    units.invalidate()
+    buffs.recompute_stats(world, rows)
+    world.skills.lent[np.isin(world.skills.unit, handles)] = 0
+    for ability in skills.held_by(world, rows):
+        theirs = tables.skills_of(world, rows, ability)
+        has_it = tables.skill_column(world, theirs, "owned")
+        skills.set_level(world, rows[has_it], ability, world.skills.learnt[theirs[has_it]])
+    heroes, tiers = (units.hero_chosen[rows] >= 0).nonzero()
+    for talent, places in effect.groups(units.hero_chosen[rows[heroes], tiers]):
+        buffs.give(world, talent, Impacts.by(world, rows[heroes[places]]), np.inf)
+    events.emit(world, "respawned", rows)

@@ -1,0 +1,1 @@
+"""Terrain, path finding, steering, crowds and formations."""

@@ -1,0 +1,105 @@
+"""Ways round units that bar a passage.
+
+Paths ignore units, since most soon move. A walker that is held up at a door by units who stay there takes a detour:
+for the rest of that walk, its paths count them as walls. With no other way, it waits at the door.
+"""
+
+import numpy as np
+
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
+from rts.sim.core.nearby import Nearby
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement.kernels.avoidance import WORST_JAM
+from rts.sim.movement.modes import MOVING, UNPLANNED
+from rts.sim.movement.terrain import NavGrid, Terrain, size_of
+from rts.sim.orders.kinds import HOLD, MOVE, PLAYER_LAYER
+
+_HELD_UP = WORST_JAM * 2 // 3  # a jam this bad, or as many ticks without getting nearer
+_QUEUE = 8.0  # tiles from a barred door within which it is taken to be what holds a walker up
+_HORIZON = 64.0  # blockers further than this from every walker are left until they are met
+_TILES_A_SECOND = 250_000  # a larger map looks for detours less often, since each look costs more
+
+
+def held_up(world: World) -> Array:
+    """The walkers that are to look for a detour in this tick."""
+    if world.tick % (TICK_RATE * (1 + world.terrain.static_walkable.size // _TILES_A_SECOND)):
+        return NO_ROWS
+    units = world.units
+    is_stuck = np.maximum(units.navigation_jam, units.navigation_stall) >= _HELD_UP
+    if not len(rows := units.spawn_order[is_stuck[units.spawn_order]]):
+        return NO_ROWS
+    is_under_way = (units.navigation_gait[rows] == MOVING) & (units.navigation_course[rows] != UNPLANNED)
+    rows = rows[is_under_way & ~units.flying[rows]]
+    at_doors = [_at_doors(world, rows[units.team[rows] == team]) for team in np.unique(units.team[rows])]
+    return np.concatenate([NO_ROWS, *at_doors])
+
+
+def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
+    """For walkers of one team and size: the terrain with their blockers as walls, their first and last nodes on it,
+    and whether a way joins the two."""
+    units, size = world.units, size_of(world.units.radius[rows[0]])
+    points = units.position[rows]
+    terrain = _with_blockers(world, rows)
+    ground = terrain.ground(size)
+    starts, ends = _nodes(ground, size, points), _nodes(ground, size, units.navigation_end[rows])
+    # One that touches a blocker may share a tile with it, and then starts from a step further back.
+    behind = points - units.facing[rows]
+    starts = np.where(ground.passable[starts], starts, _nodes(ground, size, behind))
+    regions = ground.regions.ravel()
+    return terrain, starts, ends, (regions[starts] == regions[ends]) & (regions[ends] > 0)
+
+
+def _blockers(world: World, team: int) -> Array:
+    """The bodies that a team's walkers cannot push, and that show no sign of leaving: friends who hold or cannot
+    move, and the enemies that it sees standing."""
+    units, rows = world.units, world.units.spawn_order
+    stands = (units.navigation_gait != MOVING) & ~units.flying & (units.square == 0)
+    is_firm = (units.team != team) | (units.order_kind[:, PLAYER_LAYER] == HOLD) | (units.navigation_speed == 0)
+    return rows[(stands & is_firm & ((units.seen_by >> team) & 1 == 1))[rows]]
+
+
+def _at_doors(world: World, rows: Array) -> Array:
+    """Those of one team's walkers that are near a blocker with too little room between it and a wall.
+
+    Enemies do not count for one that is chasing of its own accord, since it will fight them.
+    """
+    units, room, team = world.units, world.terrain.room, int(world.units.team[rows[0]])
+    blockers = _blockers(world, team)
+    margins = units.radius[blockers] + 2 * units.radius[rows].max()
+    x, y = np.maximum(units.position[blockers] - margins[:, None] + 1, 0).astype(np.int64).T
+    by_walls = blockers[room[y, x] < 2 * margins + 1]
+    if not len(by_walls):
+        return NO_ROWS
+    by_any, by_friend = (
+        Nearby(world, among).nearest(units.position[rows], _QUEUE)[0] >= 0
+        for among in (by_walls, by_walls[units.team[by_walls] == team])
+    )
+    is_sent = units.navigation_settles[rows] | (units.order_kind[rows, PLAYER_LAYER] >= MOVE)
+    return rows[np.where(is_sent, by_any, by_friend)]
+
+
+def _with_blockers(world: World, walkers: Array) -> Terrain:
+    """The terrain, less the tiles under some walkers' blockers. It is kept while those tiles stay the same."""
+    units, is_open = world.units, world.terrain.open
+    team, points = int(units.team[walkers[0]]), units.position[walkers]
+    rows = _blockers(world, team)
+    at = units.position[rows]
+    rows = rows[((at >= points.min(axis=0) - _HORIZON) & (at <= points.max(axis=0) + _HORIZON)).all(axis=1)]
+    # Whoever stands at the end of a walk is what it is for, and would otherwise wall that end off.
+    clearance = 1.5 * (units.radius[rows] + np.ceil(2 * units.radius[walkers[0]]))
+    rows = rows[world.index(units.navigation_end[walkers]).nearest(units.position[rows], clearance)[0] < 0]
+    at, radii = units.position[rows], units.radius[rows, None]
+    boxes = np.maximum(np.hstack((np.floor(at - radii), np.ceil(at + radii))), 0).astype(np.int64)
+    kept = world.caches.get(("detours", team))
+    if kept is None or kept[0] is not is_open or not np.array_equal(kept[1], boxes):
+        is_free = is_open.copy()
+        for left, top, right, bottom in boxes.tolist():
+            is_free[top:bottom, left:right] = False
+        kept = world.caches["detours", team] = is_open, boxes, Terrain(is_free)
+    return kept[2]
+
+
+def _nodes(ground: NavGrid, size: int, points: Array) -> Array:
+    last = np.array(ground.fits.shape[::-1]) - 1
+    return np.clip(points + 1 - (size - 1) / 2, 0, last).astype(np.int64) @ (1, ground.width)

@@ -1,0 +1,95 @@
+"""The only rule that moves units. No unit on the ground is ever on a blocked tile."""
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+from rts.sim.abilities.states import DISPLACED
+from rts.sim.core import spawn_placement
+from rts.sim.core.world import World
+from rts.sim.movement import navigation
+from rts.sim.movement.kernels import motion
+from rts.sim.movement.kernels.arrival import Camps
+from rts.sim.movement.kernels.avoidance import Bodies
+from rts.sim.movement.kernels.broadphase import CELLS_A_UNIT, SPARE_CELLS, Bins, Contacts
+from rts.sim.movement.modes import IDLE, UNPLANNED
+from rts.sim.movement.terrain import size_of
+
+_CONTACTS_EACH = 8  # to begin with
+_NEAR_ENOUGH = 1 / 64  # to a wall that stops a shove
+
+
+class _Buffers:
+    """Working memory for the kernel, for as many units as the table has room for."""
+
+    def __init__(self, world: World) -> None:
+        units = world.columns.length
+        self.bins, self.bodies = Bins.zeros(CELLS_A_UNIT * units + SPARE_CELLS), Bodies.zeros(units)
+        self.contacts = Contacts.zeros(_CONTACTS_EACH * units)
+        tiles, nodes = world.terrain.static_walkable.shape, world.terrain.room.size
+        self.camps = Camps(
+            np.zeros(tiles, np.int32), np.zeros(tiles, np.int32), np.empty(nodes, np.int32), np.zeros(nodes, bool)
+        )
+
+
+def move(world: World) -> None:
+    if world.is_calm:
+        return
+    u, spawn_order, room, kept = world.columns, world.units.spawn_order, world.terrain.room, world.caches.get("crowd")
+    if kept is None or kept.bodies.length != u.length:
+        kept = world.caches["crowd"] = _Buffers(world)
+    while True:
+        result = motion.move(
+            u, spawn_order, DISPLACED, kept.bins, kept.contacts, kept.bodies, room, kept.camps, world.tick
+        )
+        if result != motion.OUT_OF_ROOM:
+            break
+        kept.contacts = Contacts.zeros(2 * kept.contacts.length)
+    world.is_calm, world.position_version = result == motion.STILL, world.position_version + 1
+
+
+def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:
+    """How far each unit gets on the straight way to its goal, and whether a wall stops it."""
+    units, ends = world.units, spawn_placement.snap(goals)
+    flies = units.flying[rows]
+    ends[flies] = spawn_placement.on_map(world, ends[flies])
+    starts, radii = units.position.take(rows, axis=0), units.radius[rows]
+    is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | flies)
+    if len(stopped := is_stopped.nonzero()[0]):
+        starts, radii, way = starts[stopped], radii[stopped], ends[stopped] - starts[stopped]
+        thin = (np.ceil(2 * radii) - 1) / 2 + 0.01  # one that was put against a wall can still leave it
+        radii = np.where(navigation.clear_ways(world, radii, starts, starts), radii, thin)
+        is_stopped[stopped] = ~navigation.clear_ways(world, radii, starts, ends[stopped])
+        reached, spans = starts.copy(), np.abs(way).max(axis=1)
+        while np.count_nonzero(is_unsure := spans > _NEAR_ENOUGH):
+            way, spans = way / 2, spans / 2
+            tried = spawn_placement.snap(reached + way)
+            is_nearer = is_unsure & navigation.clear_ways(world, radii, starts, tried)
+            reached[is_nearer] = tried[is_nearer]
+        ends[stopped] = np.where(is_stopped[stopped, None], reached, ends[stopped])
+    return ends, is_stopped
+
+
+def displace(world: World, rows: Array, points: Array) -> None:
+    """Put units where `farthest_open` has said that they can go."""
+    world.units.position[rows], world.is_calm, world.position_version = points, False, world.position_version + 1
+
+
+def evict(world: World, centres: Array, half: float) -> Array:
+    """Move those on whom buildings have just risen to open ground. Return those that no longer fit anywhere."""
+    units, crushed = world.units, []
+    rows = units.spawn_order[((units.square == 0) & ~units.flying)[units.spawn_order]]
+    for radius in np.unique(units.radius[rows]).tolist():
+        alike = rows[units.radius[rows] == radius]
+        points, size = units.position[alike], size_of(radius)
+        nodes = (points + 1 - (size - 1) / 2).astype(np.int64)
+        for row in alike[world.terrain.room[nodes[:, 1], nodes[:, 0]] < size]:
+            building = centres[np.abs(centres - units.position[row]).max(axis=1).argmin()]
+            try:
+                units.position[row] = spawn_placement.beside(world, building, half, radius, units.position[row])
+            except (
+                spawn_placement.NoRoomError
+            ):  # it is rooted for what is left of the tick, since no path starts in a wall
+                units.navigation_speed[row], units.navigation_gait[row] = 0.0, IDLE
+                crushed.append(row)
+            units.navigation_course[row] = UNPLANNED
+    return np.array(crushed, np.int64)

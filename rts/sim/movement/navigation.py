@@ -1,0 +1,188 @@
+"""Finding the way: each walker's goal becomes a point to walk straight at.
+
+Most walkers can see their goal, and need no path. Of the rest, those that share a goal share one flow field, and
+a loner gets a search of its own. Each tick has a budget, counted in nodes and not in time, so an order causes
+no hitch and every machine puts off the same walkers until the next tick.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+import numpy as np
+
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.world import World
+from rts.sim.movement import detours
+from rts.sim.movement.kernels import steering
+from rts.sim.movement.modes import BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
+from rts.sim.movement.terrain import NavGrid
+from rts.sim.orders.kinds import AGGRESSIVE, AUTO, DEFENSIVE, PASSIVE, STAND
+
+Stance = Literal["auto", "aggressive", "defensive", "hold", "passive"]
+STANCES = {"auto": AUTO, "aggressive": AGGRESSIVE, "defensive": DEFENSIVE, "hold": STAND, "passive": PASSIVE}
+SHORTEST_LEASH = 6.0
+
+_TRAIL = 20  # how many nodes ahead a walker looks for one to aim at
+_FIELD_BUDGET = 600_000
+_SEARCH_BUDGET = 600_000
+_NODES_A_WALKER = 20_000  # a field is worth making for a walker to this many of the map's nodes
+_SMALLEST_GROUP = 4
+
+
+class Navigation(Component):
+    """Lets a unit move."""
+
+    speed: float = setting(doc="tiles a second", most=200)
+    stance: Stance = setting(
+        "auto", "how far it goes for a fight when it has no order; `auto` leaves that to its brain"
+    )
+    leash: float = setting(0.0, "how far from its post it chases; default: its sight, and at least 6")
+
+    posture: int = saved(AUTO, "its stance now")
+    home: tuple[float, float] = saved((0.0, 0.0), "its post: where its last order ended")
+    strayed: bool = saved(False, "it has left its post, and is to walk back")
+    returns: int = saved(0, "how many more times it goes back to its place in a formation, if it is pushed out")
+    gait: int = saved(IDLE)
+    pace: float = saved(0.0, "a limit on its speed this tick")
+    slips: bool = saved(False, "it passes through friends, as gatherers do")
+    goal: tuple[float, float] = saved((0.0, 0.0))
+    goal_square: float = saved(0.0, "half the side of a goal that is a square to walk up to")
+    via: tuple[float, float] = saved((0.0, 0.0), "its group's goal, which it heads for until its own is in view")
+    settles: bool = saved(False, "the goal is a place to stop at, not something to catch")
+    planned: tuple[float, float] = saved((-1e9, -1e9), "the goal as it was when the course was planned")
+    course: int = saved(UNPLANNED)
+    detours: bool = saved(False, "its path goes round units that bar a passage")
+    paid: int = saved(0, "how many nodes of its field earlier ticks' budgets have paid for")
+    end: tuple[float, float] = saved((0.0, 0.0), "the reachable place nearest to the goal")
+    remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
+    aim: tuple[float, float] = saved((0.0, 0.0))
+    bumped: bool = saved(False, "it has touched a wall, so it checks that the way is still clear")
+    turn: int = saved(0, "how far it has turned aside to pass blockers")
+    side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
+    carry: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
+    jam: int = saved(0, "how long it has been held up")
+    linger: int = saved(0, "how long it has been at the mouth of a gap")
+    jostled: int = saved(0, "for how many ticks it has been pushed to and fro at rest, without leaving its spot")
+    spot: tuple[float, float] = saved((0.0, 0.0), "where that count began")
+    best: float = saved(0.0, "the nearest that it has been to the end")
+    stall: int = saved(0, "ticks since it last came nearer")
+    arrived: bool = saved(False)
+
+    def starting_values(self) -> dict[str, Any]:
+        return {**super().starting_values(), "navigation_posture": STANCES[self.stance]}
+
+    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+        if "building" in parts:
+            yield "a building cannot move; remove `navigation` or `building`"
+
+
+def plan(world: World) -> None:
+    if world.is_calm:
+        return
+    units = world.units
+    lost = world.row_scratch.rows
+    on_beat = world.tick % SLOW_TICK_PERIOD == 0
+    rows = lost[: steering.steer(world.columns, units.spawn_order, world.terrain.room, on_beat, lost)]
+    if on_beat:
+        rows = _take_detours(world, rows)
+    if len(rows):
+        sizes = np.ceil(2 * units.radius[rows])
+        distinct = sorted(set(sizes.tolist()))
+        for size in distinct:
+            alike = rows if len(distinct) == 1 else rows[sizes == size]
+            _find_paths(world, world.terrain.ground(int(size)), alike, len(distinct))
+
+
+def notice_change(world: World, seen_by: int) -> None:
+    """A building has risen or fallen. Teams that saw it think again at once, and the rest when they meet it."""
+    units = world.units
+    knowing = (seen_by >> units.team) & 1 == 1
+    units.navigation_course[knowing], units.navigation_paid[knowing] = UNPLANNED, 0
+    world.is_calm = False
+
+
+def clear_ways(world: World, radii: Array, origins: Array, points: Array) -> Array:
+    """Whether each body could walk straight from its origin to its point."""
+    clear = np.empty(len(radii), bool)
+    steering.mark_clear(world.terrain.room, radii, origins, points, clear)
+    return clear
+
+
+def _take_detours(world: World, lost: Array) -> Array:
+    """Aim those who are held up at a door, or are going round one. Return the rest of those who need a path."""
+    units, stuck = world.units, detours.held_up(world)
+    is_going_round = units.navigation_detours[lost]
+    if not len(stuck) and not is_going_round.any():
+        return lost
+    rows = units.spawn_order[np.isin(units.spawn_order, np.concatenate((stuck, lost[is_going_round])))]
+    units.navigation_detours[rows] = False
+    sorts = np.column_stack((units.team[rows], np.ceil(2 * units.radius[rows]).astype(np.int64)))
+    distinct = np.unique(sorts, axis=0)
+    for team, size in distinct.tolist():
+        alike = rows[(sorts == (team, size)).all(axis=1)]
+        terrain, starts, ends, has_way = detours.routes(world, alike)
+        if has_way.any():
+            budget = _SEARCH_BUDGET // len(distinct)
+            trails, distances = terrain.ground(size).paths(starts[has_way], ends[has_way], _TRAIL, budget)
+            routed = alike[has_way][: len(distances)]
+            steering.take_aim(world.columns, routed, terrain.room, trails, 0.0)
+            units.navigation_course[routed], units.navigation_remaining[routed] = BY_SEARCH, distances
+            units.navigation_detours[alike[has_way]] = True
+    return lost[~units.navigation_detours[lost]]
+
+
+def _find_paths(world: World, ground: NavGrid, rows: Array, shares: int) -> None:
+    """Aim walkers of one size along shortest paths, as far as their share of the budgets goes."""
+    units = world.units
+    starts, ends = np.empty((2, len(rows)), np.int64)
+    steering.find_ends(world.columns, rows, world.terrain.room, ground.regions, starts, ends)
+    least = max(_SMALLEST_GROUP, len(ground.passable) // _NODES_A_WALKER)
+    if len(rows) >= least:
+        alone, budget = np.ones(len(rows), bool), _FIELD_BUDGET // shares
+        for members in _groups(ends * len(world.team_of) + units.team[rows], least, ground.most_fields):
+            alone[members] = False
+            budget -= _follow_field(world, ground, rows[members], starts[members], ends[members[0]], budget)
+        # Those already under way go first: they would stop dead, and the others have not yet started.
+        loners = alone.nonzero()[0]
+        loners = loners[(units.navigation_course[rows[loners]] == UNPLANNED).argsort(kind="stable")]
+        rows, starts, ends = rows[loners], starts[loners], ends[loners]
+    if len(rows):
+        trails, distances = ground.paths(starts, ends, _TRAIL, _SEARCH_BUDGET // shares)
+        _aim(world, rows[: len(distances)], trails, distances, BY_SEARCH)
+
+
+def _groups(keys: Array, least: int, most: int) -> list[Array]:
+    """The places of each run of at least `least` equal keys: the `most` longest runs, longest first."""
+    order = keys.argsort(kind="stable")
+    edges = np.concatenate(([0], np.flatnonzero(np.diff(keys[order])) + 1, [len(keys)]))
+    sizes = np.diff(edges)
+    largest = (-sizes).argsort(kind="stable")[:most]
+    return [order[edges[group] : edges[group + 1]] for group in largest[sizes[largest] >= least]]
+
+
+def _follow_field(world: World, ground: NavGrid, rows: Array, starts: Array, end: int, budget: int) -> int:
+    """Aim a group by its field, if the budget covers that yet. Return how much of the budget it took.
+
+    The price is what the field would cost to make, whether or not it is cached, so a loaded game pays the same.
+    """
+    paid = int(world.units.navigation_paid[rows].max())
+    if not budget and not paid:
+        return 0
+    field = ground.field(int(end))
+    price = field.reach(starts, paid + budget)
+    if price >= 0:
+        _aim(world, rows, field.trails(starts, _TRAIL), field.distances(starts), BY_FIELD)
+    spent = budget if price < 0 else max(price - paid, 0)
+    world.units.navigation_paid[rows] = paid + spent
+    return spent
+
+
+def _aim(world: World, rows: Array, trails: Array, distances: Array, course: int) -> None:
+    units = world.units
+    breadth = units.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
+    steering.take_aim(world.columns, rows, world.terrain.room, trails, breadth)
+    units.navigation_course[rows], units.navigation_remaining[rows] = course, distances

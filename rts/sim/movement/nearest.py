@@ -1,0 +1,184 @@
+"""The one rule for "nearest by the walk", for every choice of a place that a unit has to walk to.
+
+A place is a square, given by its centre and half its side. A walk ends as soon as the body touches that square, on
+any side. Its length is the straight gap where the way is clear, and otherwise that of a shortest path over the
+tiles that the body fits on. Flyers go straight.
+
+Every answer follows from the terrain alone, so it is the same after a save or a fork. The searches are flow fields,
+which the terrain keeps until a building rises or falls.
+"""
+
+import numpy as np
+
+from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.table import Array
+from rts.sim.core import spawn_placement
+from rts.sim.core.vectors import lengths
+from rts.sim.core.world import World
+from rts.sim.movement import navigation
+from rts.sim.movement.terrain import NavGrid, size_of
+
+_SHORTLIST = 8  # the places with the nearest centres, among which the nearest side is sought
+_ROUND_AN_OBSTACLE = 1.5  # tiles past the nearest open ground that still count as at a blocked rally point
+
+
+def for_units(world: World, rows: Array, centres: Array, halves: Array) -> tuple[Array, Array]:
+    """For each unit, the index of the nearest place and the walk's length; -1 and infinity if it can reach none."""
+    units = world.units
+    chosen, walks = np.full(len(rows), -1), np.full(len(rows), np.inf)
+    radii, flies = units.radius[rows], units.flying[rows]
+    for radius, flying in sorted(set(zip(radii.tolist(), flies.tolist(), strict=True))):
+        alike = (radii == radius) & (flies == flying)
+        chosen[alike], walks[alike] = for_points(world, units.position[rows[alike]], radius, flying, centres, halves)
+    return chosen, walks
+
+
+def for_points(
+    world: World, points: Array, radius: float, flying: bool, centres: Array, halves: Array
+) -> tuple[Array, Array]:
+    """`for_units`, for bodies of one kind at these points on the map."""
+    if not len(centres) or not len(points):
+        return np.full(len(points), -1), np.full(len(points), np.inf)
+    chosen, walks = _straight(world, points, radius, centres, halves)
+    if flying:
+        return chosen, walks
+    # No walk is shorter than the straight way to the nearest place, so only those who lack that need a search.
+    winding = ~_is_clear(world, points, radius, centres[chosen], halves[chosen])
+    if winding.any():
+        chosen[winding], found = _search(world, points[winding], size_of(radius), centres, halves)
+        walks[winding] = np.maximum(found, walks[winding])
+    return chosen, walks
+
+
+def can_reach(world: World, row: int, centres: Array, halves: Array) -> Array:
+    """Whether a unit can get to each of the places."""
+    if world.units.flying[row]:
+        return np.ones(len(centres), bool)
+    ground, size, region = _footing(world, row)
+    nodes, places = _touching(ground, size, centres, halves)
+    return np.bincount(places[ground.regions.take(nodes) == region], minlength=len(centres)) > 0
+
+
+def between(world: World, row: int, centre: Array, half: float, centres: Array, halves: Array) -> Array:
+    """How far a unit would walk from one place to each of some others; infinite where it cannot get to both."""
+    if world.units.flying[row]:
+        return _gaps(centre, centres, halves + half)
+    ground, size, region = _footing(world, row)
+    starts, _ = _touching(ground, size, centre[None], np.array([half]))
+    starts = starts[ground.regions.take(starts) == region]
+    nodes, places = _touching(ground, size, centres, halves)
+    is_joined = ground.regions.take(nodes) == region
+    walks = np.full(len(centres), np.inf)
+    if len(starts) and is_joined.any():
+        field = ground.field(*starts.tolist())
+        field.reach(nodes[is_joined])
+        np.minimum.at(walks, places[is_joined], field.distances(nodes[is_joined]))
+    return walks
+
+
+def exit_toward(world: World, centre: Array, half: float, radius: float, goal: Array) -> Array:
+    """The point against a building from which the walk to a goal is shortest.
+
+    If no side leads there, it is the point that `placing.beside` gives.
+    """
+    size = size_of(radius)
+    ground = world.terrain.ground(size)
+    doors, _ = _touching(ground, size, centre[None], np.array([half]))
+    ends = _ends_at(world, ground, radius, goal)
+    regions = np.intersect1d(ground.regions.take(doors), ground.regions.take(ends))
+    if not len(regions):
+        return spawn_placement.beside(world, centre, half, radius, goal)
+    region = regions[0] if len(regions) == 1 else regions[np.bincount(ground.regions.ravel())[regions].argmax()]
+    doors, ends = doors[ground.regions.take(doors) == region], ends[ground.regions.take(ends) == region]
+    points = _points_of(ground, size, doors)
+    order = spawn_placement.by_nearness(world, points, goal)
+    if _is_clear(world, points[order[:1]], radius, goal[None], np.zeros(1))[0]:
+        return points[order[0]]
+    field = ground.field(*ends.tolist())
+    field.reach(doors)
+    return points[order[field.distances(doors[order]).argmin()]]
+
+
+def _ends_at(world: World, ground: NavGrid, radius: float, goal: Array) -> Array:
+    """The nodes at which a walk to a point ends: its own, or those round whatever stands on it."""
+    size, goal = size_of(radius), spawn_placement.on_map(world, goal)
+    node = _nodes_of(world, ground, size, goal[None])
+    if ground.passable[node[0]]:
+        return node
+    half = np.abs(spawn_placement.nearest_open(world, goal, radius) - goal).max() - size / 2 + _ROUND_AN_OBSTACLE
+    return _touching(ground, size, goal[None], np.array([half]))[0]
+
+
+def _straight(world: World, points: Array, radius: float, centres: Array, halves: Array) -> tuple[Array, Array]:
+    """The place whose side is nearest to each body in a straight line, and the gap."""
+    if len(centres) > _SHORTLIST:
+        shortlist = world.index(centres).k_nearest(points, _SHORTLIST)[0]
+    else:
+        shortlist = np.tile(np.arange(len(centres)), (len(points), 1))
+    gaps = _gaps(points[:, None], centres[shortlist], halves[shortlist])
+    best = np.arange(len(points)), gaps.argmin(axis=1)
+    return shortlist[best], np.maximum(gaps[best] - radius, 0.0)
+
+
+def _gaps(points: Array, centres: Array, halves: Array) -> Array:
+    outside = np.maximum(np.abs(points - centres) - halves[..., None], 0.0)
+    return lengths(outside.reshape(-1, 2)).reshape(outside.shape[:-1])
+
+
+def _is_clear(world: World, points: Array, radius: float, centres: Array, halves: Array) -> Array:
+    """Whether each body can walk straight up to its square."""
+    reach = np.where(halves > 0, halves + radius, 0.0)[:, None]
+    ends = centres + np.clip(points - centres, -reach, reach)
+    return navigation.clear_ways(world, np.full(len(points), radius), np.ascontiguousarray(points, float), ends)
+
+
+def _search(world: World, points: Array, size: int, centres: Array, halves: Array) -> tuple[Array, Array]:
+    """One flow field spreads from all of the places at once, until it has met every body that it can."""
+    ground = world.terrain.ground(size)
+    chosen, walks = np.full(len(points), -1), np.full(len(points), np.inf)
+    nodes, places = _touching(ground, size, centres, halves)
+    goals, firsts = np.unique(nodes, return_index=True)
+    starts = _nodes_of(world, ground, size, points)
+    is_joined = np.isin(ground.regions.take(starts), ground.regions.take(goals))
+    if len(starts := starts[is_joined]):
+        field = ground.field(*goals.tolist())
+        field.reach(starts)
+        chosen[is_joined] = places[firsts[goals.searchsorted(field.goals_of(starts))]]
+        walks[is_joined] = field.distances(starts)
+    return chosen, walks
+
+
+def _touching(ground: NavGrid, size: int, centres: Array, halves: Array) -> tuple[Array, Array]:
+    """The open nodes at which a body touches a square, each beside the index of that square, in order of index."""
+    last_node = np.array(ground.fits.shape[::-1]) - 1
+    lows = np.clip(np.ceil(centres - halves[:, None]).astype(np.int64) + 1 - size, 0, last_node)
+    highs = np.clip(np.floor(centres + halves[:, None]).astype(np.int64) + 1, 0, last_node)
+    widths, heights = (highs - lows + 1).T
+    counts = widths * heights
+    places = np.arange(len(centres)).repeat(counts)
+    down, across = np.divmod(np.arange(len(places)) - (counts.cumsum() - counts)[places], widths[places])
+    nodes = (lows[places, 1] + down) * ground.width + lows[places, 0] + across
+    is_open = ground.passable[nodes] > 0
+    return nodes[is_open], places[is_open]
+
+
+def _footing(world: World, row: int) -> tuple[NavGrid, int, int]:
+    """A walker's ground, its size, and the region that it stands in."""
+    size = size_of(world.units.radius[row])
+    ground = world.terrain.ground(size)
+    node = _nodes_of(world, ground, size, world.units.position[[row]])[0]
+    return ground, size, int(ground.regions.take(node))
+
+
+def _nodes_of(world: World, ground: NavGrid, size: int, points: Array) -> Array:
+    """A point on the line between two open nodes counts as at the outer one, so that opposite seats fare alike."""
+    shift, middle = 1 - (size - 1) / 2, (world.terrain.width / 2, world.terrain.height / 2)
+    plain, outer = (
+        np.maximum(at + shift, 0).astype(np.int64) @ (1, ground.width)
+        for at in (points, points - POSITION_EPSILON / 2 * (points < middle))
+    )
+    return np.where(ground.passable[plain] & ground.passable[outer], outer, plain)
+
+
+def _points_of(ground: NavGrid, size: int, nodes: Array) -> Array:
+    return np.column_stack((nodes % ground.width, nodes // ground.width)) + (size / 2 - 1)

@@ -1,0 +1,155 @@
+"""The ground as walkers meet it: the map's tiles, less those under buildings.
+
+Everything here follows from the map and the buildings, and is computed when first needed. See
+`rts.engine.pathing.geometry` for `room`, sizes and nodes.
+"""
+
+import math
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+from rts.engine.pathing import flow_field, jps
+from rts.engine.pathing.costs import STEP
+
+FIELD_MEMORY = 256 * 2**20
+_BYTES_A_NODE = 8
+_MOST_FIELDS = 64
+
+
+def size_of(radius: float) -> int:
+    """How many tiles wide a gap has to be for a body."""
+    return math.ceil(2 * radius)
+
+
+def footprint(centre: Any, half: float) -> tuple[slice, slice]:
+    """The rows and columns of the tiles under a square."""
+    left, top = round(centre[0] - half), round(centre[1] - half)
+    return slice(max(top, 0), max(top + size_of(half), 0)), slice(max(left, 0), max(left + size_of(half), 0))
+
+
+def label_regions(is_open: Array) -> Array:
+    """Number the connected parts of open ground from 1. Diagonals connect nothing that sides do not."""
+    from scipy import ndimage
+
+    return ndimage.label(is_open)[0]
+
+
+class FlowField:
+    """The distance to the nearest of some distinct goals, from every node that has been asked about so far."""
+
+    def __init__(self, ground: "NavGrid", *goals: int) -> None:
+        nodes = len(ground.passable)
+        self._ground = ground
+        # Pages that the wave never reaches are never touched, and so take no memory.
+        queues, spent = np.empty((3, nodes), np.int32), np.zeros(2 * nodes, np.int32)
+        lengths = np.array([len(goals), 0, 0])
+        self._wave = flow_field.Wavefront(np.zeros(nodes, np.int32), queues, lengths, spent, np.zeros(1, np.int64))
+        self._wave.cost[list(goals)] = 1
+        queues[0, : len(goals)] = goals
+
+    def reach(self, nodes: Array, allowance: int = 2**62) -> int:
+        """Spread to the nodes, or everywhere if there are none. See `fields.spread`."""
+        return flow_field.spread(self._wave, self._ground.passable, self._ground.width, nodes, allowance)
+
+    def distances(self, nodes: Array) -> Array:
+        cost = self._wave.cost[nodes]
+        return np.where(cost > 0, (cost - 1) / STEP, np.inf)
+
+    def trails(self, starts: Array, length: int) -> Array:
+        trails = np.empty(len(starts) * length, np.int64)
+        flow_field.descend(self._wave.cost, self._ground.passable, self._ground.width, starts, trails)
+        return trails
+
+    def goals_of(self, starts: Array) -> Array:
+        """The goal that each start is nearest to."""
+        goals = np.empty(len(starts), np.int64)
+        flow_field.find_goals(self._wave.cost, self._ground.passable, self._ground.width, starts, goals)
+        return goals
+
+
+class NavGrid:
+    """Where bodies of one size can go."""
+
+    def __init__(self, room: Array, size: int) -> None:
+        self.fits, self.width = room >= size, room.shape[1]
+        self.passable = self.fits.view(np.uint8).ravel()
+        self.most_fields = max(2, min(_MOST_FIELDS, FIELD_MEMORY // (_BYTES_A_NODE * room.size)))
+        self._fields: dict[tuple[int, ...], FlowField] = {}
+
+    @cached_property
+    def regions(self) -> Array:
+        return label_regions(self.fits)
+
+    def field(self, *goals: int) -> FlowField:
+        """The field for some goals, shared by everyone who asks. The one unused for longest makes room."""
+        self._fields[goals] = self._fields.pop(goals) if goals in self._fields else FlowField(self, *goals)
+        if len(self._fields) > self.most_fields:
+            del self._fields[next(iter(self._fields))]
+        return self._fields[goals]
+
+    def paths(self, starts: Array, goals: Array, length: int, budget: int = 2**62) -> tuple[Array, Array]:
+        """Trails and distances for as many of the walks as the budget covers."""
+        trails, distances = np.empty(len(starts) * length, np.int64), np.empty(len(starts), np.int64)
+        done = jps.search(self.search_grid, self.width, starts, goals, trails, distances, budget)
+        return trails[: done * length], distances[:done] / STEP
+
+    @cached_property
+    def search_grid(self) -> jps.Search:
+        nodes = len(self.passable)
+        jumps = np.zeros((4, nodes), np.int16)
+        jps.measure_jumps(self.passable, self.width, jumps)
+        cost, parent, touched = np.zeros((3, nodes), np.int32)
+        return jps.Search(self.passable, jumps, cost, parent, touched, np.empty(2 * nodes, np.int64))
+
+
+class Terrain:
+    def __init__(self, is_open: Array) -> None:
+        self.static_walkable = is_open
+        self.height, self.width = is_open.shape
+        self._covers = np.zeros(is_open.shape, np.int32)  # how many buildings are on each tile
+        self._grounds: dict[int, NavGrid] = {}
+
+    @cached_property
+    def open(self) -> Array:
+        return self.static_walkable & (self._covers == 0)
+
+    @cached_property
+    def room(self) -> Array:
+        room = np.zeros((self.height + 2, self.width + 2), np.uint8)
+        flow_field.measure_clearance(self.open, room)
+        return room
+
+    def prepare(self) -> None:
+        """Compute now what the first order would, which on the largest maps takes longer than a tick."""
+        ground = self.ground(1)
+        _ = ground.regions, ground.search_grid
+
+    def ground(self, size: int) -> NavGrid:
+        if size not in self._grounds:
+            self._grounds[size] = NavGrid(self.room, size)
+        return self._grounds[size]
+
+    def stamp_footprints(self, centres: Array, halves: Array, change: int) -> None:
+        """Put buildings' footprints on the ground (+1), or take them off (-1)."""
+        for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
+            self._covers[footprint(centre, half)] += change
+        self._grounds.clear()
+        for name in ("open", "room"):
+            vars(self).pop(name, None)
+
+    def path_length(self, start: Any, goal: Any) -> float:
+        """The shortest way between the tiles of two points, over the map alone. It is infinite if there is none."""
+        ground = self.static_grid
+        tiles = [(math.floor(y) + 1, math.floor(x) + 1) for x, y in (start, goal)]
+        regions = {ground.regions[y, x] if 0 < x <= self.width and 0 < y <= self.height else 0 for y, x in tiles}
+        if len(regions) > 1 or 0 in regions:
+            return math.inf
+        first, last = (np.array([y * ground.width + x]) for y, x in tiles)
+        return float(ground.paths(first, last, 1)[1][0])
+
+    @cached_property
+    def static_grid(self) -> NavGrid:
+        return Terrain(self.static_walkable).ground(1)

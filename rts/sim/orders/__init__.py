@@ -1,0 +1,1 @@
+"""What each unit has been told to do, and its queue."""

@@ -1,0 +1,1 @@
+"""The compiled functions of `rts.sim.orders`. They take arrays, and know no world."""

@@ -1,0 +1,313 @@
+"""Orders: what each unit has been told, what waits in its queue, and what its brain wants meanwhile.
+
+A direct order (move, attack, follow, hold, a chore) silences the brain. Attack-move and patrol are standing
+goals: the brain may interrupt them, and they resume. Holding, patrolling and following have no end of their own, so
+they give way to an order that is queued behind them.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.table import Array
+from rts.sim.abilities import states
+from rts.sim.combat import minimum_range
+from rts.sim.core import events
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement.modes import MOVING
+from rts.sim.orders.kernels import orders as kernels
+from rts.sim.orders.kinds import (
+    AI_LAYER,
+    ATTACK,
+    ATTACK_MOVE,
+    BUILD,
+    ENGAGE,
+    ESCORT,
+    FOCUS,
+    FOLLOW,
+    GATHER,
+    HOLD,
+    MOVE,
+    NO_ORDER,
+    PATROL,
+    PLAYER_LAYER,
+    REPAIR,
+)
+
+CAST = REPAIR + 1  # no kernel sees it: `rts.sim.abilities.casting` carries it out
+NAMES = {
+    NO_ORDER: "idle", ATTACK_MOVE: "attack_move", PATROL: "patrol", ESCORT: "escort", MOVE: "move", ATTACK: "attack",
+    FOLLOW: "follow", HOLD: "hold", ENGAGE: "engage", FOCUS: "focus", GATHER: "gather", BUILD: "build",
+    REPAIR: "repair", CAST: "cast",
+}  # fmt: skip
+LONGEST_QUEUE = 256
+FULL_SPEED = 1e9
+_IN_CAST = states.CASTING | states.CHANNELLING
+
+
+class Orders(Schema):
+    """Every unit's columns. Those in pairs have a value for each layer: the given order, and the brain's."""
+
+    kind: Any = saved((NO_ORDER, NO_ORDER))
+    target: Any = saved((NOBODY, NOBODY))
+    point: Any = saved(((0.0, 0.0), (0.0, 0.0)), "where to go, or where the target was last seen")
+    via: Any = saved(
+        ((0.0, 0.0), (0.0, 0.0)), "the point that its whole group was given; for a chore, where the work is"
+    )
+    extent: Any = saved((0.0, 0.0), "a group's near enough, half the side of a chore's square, or a cast's ability")
+    lost: Any = saved((False, False), "the target is out of sight")
+    pace: float = saved(FULL_SPEED)
+    queued: int = saved(0, "how many orders wait behind this one")
+    at_work: bool = saved(False, "it is within reach of its chore")
+
+
+class Queued(Schema):
+    unit: int = saved(NOBODY)
+    kind: int = saved(NO_ORDER)
+    target: int = saved(NOBODY)
+    point: tuple[float, float] = saved((0.0, 0.0))
+    via: tuple[float, float] = saved((0.0, 0.0))
+    extent: float = saved(0.0)
+    pace: float = saved(FULL_SPEED)
+    returns: int = saved(0)
+
+
+class Order(NamedTuple):
+    """One order for several units. Each field has a value a unit, or one for them all."""
+
+    kind: Any
+    point: Any = 0.0
+    via: Any = 0.0
+    target: Any = NOBODY
+    extent: Any = 0.0
+    pace: Any = FULL_SPEED
+    returns: Any = 0
+
+    def only(self, picked: Array) -> "Order":
+        """The order of some of its units."""
+        shared_axes = (1 if name in ("point", "via") else 0 for name in self._fields)
+        return Order._make(
+            v[picked] if getattr(v, "ndim", 0) > axes else v for v, axes in zip(self, shared_axes, strict=True)
+        )
+
+
+def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> None:
+    """Replace the units' orders, or add one behind those that they have."""
+    units = world.units
+    if queue:
+        busy = units.order_kind[rows, PLAYER_LAYER] != NO_ORDER
+        has_room = busy & (units.order_queued[rows] < LONGEST_QUEUE)
+        if np.isscalar(order.kind) and order.kind in (NO_ORDER, HOLD):
+            _walk_right_up(world, rows[has_room])
+        _enqueue(world, rows[has_room], order.only(has_room))
+        rows, order = rows[~busy], order.only(~busy)
+    else:
+        clear_queues(world, rows)
+        if world.has_powers:
+            units.states[rows] &= ~_IN_CAST
+    units.navigation_home[rows] = units.position.take(rows, axis=0)
+    units.navigation_arrived[rows], units.navigation_stall[rows] = False, 0
+    _begin(world, rows, order)
+
+
+def put_first(world: World, rows: Array, first: Order, *then: Order) -> None:
+    """Give the units some orders, after which they go on with those that they had. A full queue leaves no room."""
+    units, queued = world.units, world.queued
+    has_room = units.order_queued[rows] + len(then) < LONGEST_QUEUE
+    rows = rows[has_room]
+    waiting, counts = _queued_for(world, rows), units.order_queued[rows]
+    later = {name: queued[name][waiting] for name in Queued.declared}
+    layered = ("kind", "point", "via", "target", "extent")
+    present = Order(
+        **{name: units[f"order_{name}"][rows, PLAYER_LAYER] for name in layered},
+        pace=units.order_pace[rows],
+        returns=units.navigation_returns[rows],
+    )
+    give(world, rows, first.only(has_room))
+    for order in then:
+        _enqueue(world, rows, order.only(has_room))
+    is_busy = present.kind != NO_ORDER
+    _enqueue(world, rows[is_busy], present.only(is_busy))
+    queued.add(len(waiting), **later)
+    units.order_queued[rows] += counts
+
+
+def set_ai_order(world: World, rows: Array, order: Order) -> None:
+    """Set what the units' brains want."""
+    _write(world, rows, AI_LAYER, order)
+
+
+def stop(world: World, rows: Array) -> None:
+    give(world, rows, Order(NO_ORDER))
+
+
+def finish(world: World, rows: Array) -> None:
+    """End the units' given orders, and start their next ones."""
+    units = world.units
+    kinds, walked = units.order_kind[rows, PLAYER_LAYER], units.navigation_speed[rows] > 0
+    if len(patrols := rows[(kinds == PATROL) & walked]):
+        _loop(world, patrols)
+    walked &= (kinds <= PATROL) | (kinds == MOVE)
+    units.navigation_home[rows] = np.where(walked[:, None], units.navigation_end[rows], units.position[rows])
+    units.order_kind[rows, PLAYER_LAYER], units.navigation_strayed[rows] = NO_ORDER, False
+    while len(rows := rows[units.order_queued[rows] > 0]):
+        queued, waiting = world.queued, _queued_for(world, rows)
+        waiting = waiting[np.unique(queued.unit[waiting], return_index=True)[1]]
+        rows = units.rows_of(queued.unit[waiting])
+        _begin(world, rows, Order(*(queued[name][waiting] for name in Order._fields)))
+        unqueue(world, waiting)
+        rows = rows[units.order_kind[rows, PLAYER_LAYER] == NO_ORDER]  # a stop is over at once
+
+
+def keep_pace(world: World, rows: Array) -> None:
+    """Those of these units that march together do so at the pace of the slowest that is left."""
+    units = world.units
+    if len(rows := rows[units.order_pace[rows] < FULL_SPEED]):
+        units.order_pace[rows] = world.queued.pace[_queued_for(world, rows)] = units.navigation_speed[rows].min()
+
+
+def last_queued(world: World, rows: Array) -> Array:
+    """The rows of `world.queued` that end these units' queues."""
+    waiting = _queued_for(world, rows)[::-1]
+    return waiting[np.unique(world.queued.unit[waiting], return_index=True)[1]]
+
+
+def unqueue(world: World, waiting: Array) -> None:
+    """Drop these rows of `world.queued`."""
+    np.subtract.at(world.units.order_queued, world.units.rows_of(world.queued.unit[waiting]), 1)
+    world.queued.remove(waiting)
+
+
+def forget_targets(world: World, dying: Array) -> None:
+    """Drop queued orders to attack or follow these units, for the teams that see them die."""
+    units, queued = world.units, world.queued
+    if len(queued) and len(hunts := ((queued.kind == ATTACK) | (queued.kind == FOLLOW)).nonzero()[0]):
+        witnesses = np.zeros(len(units) + 1, np.int64)  # the last is for targets that are gone already
+        witnesses[dying] = units.seen_by[dying]
+        teams = units.team[units.rows_of(queued.unit[hunts])]
+        unqueue(world, hunts[(witnesses[units.rows_of(queued.target[hunts])] >> teams) & 1 == 1])
+
+
+def clear_queues(world: World, rows: Array) -> None:
+    if len(world.queued):
+        world.queued.remove(_queued_for(world, rows))
+        world.units.order_queued[rows] = 0
+
+
+def told_to_cast(world: World) -> Array:
+    """The rows whose order in force is a cast."""
+    kinds = world.units.order_kind
+    if not world.skills.size or not len(places := (kinds.ravel() == CAST).nonzero()[0]):
+        return NO_ROWS
+    rows, layers = np.divmod(places, 2)
+    return rows[(layers == PLAYER_LAYER) | (kinds[rows, PLAYER_LAYER] < MOVE)]
+
+
+def end_casts(world: World, rows: Array) -> None:
+    """These units' casts are over, and so are the orders for them."""
+    units = world.units
+    units.states[rows] &= ~_IN_CAST
+    if len(told := rows[units.caster_told[rows]]):
+        finish(world, told)
+
+
+def break_casts(world: World, rows: Array) -> None:
+    """A broken channel is lost. A cast that had not yet taken effect has cost nothing, and its order stands."""
+    units = world.units
+    if len(rows := rows[units.states[rows] & states.CASTING != 0]):
+        events.emit(world, "interrupted", rows)
+        end_casts(world, rows[units.states[rows] & states.CHANNELLING != 0])
+        units.states[rows] &= ~_IN_CAST
+
+
+def execute_orders(world: World) -> None:
+    units = world.units
+    rows, finished = units.spawn_order, world.row_scratch.rows
+    if world.has_powers:
+        rows = _unhindered(world, rows)
+    catalog, too_near = world.catalog, world.scratch("too near", units.size)
+    count, backing, stirring = kernels.execute_orders(
+        world.columns, rows, catalog.bonus, catalog.has_effects, world.tick, finished, too_near
+    )
+    if backing:
+        minimum_range.set_off(world, too_near[:backing])
+    if stirring:
+        world.is_calm = False
+    if world.buffs.size and len(rooted := (units.states & states.ROOTED).nonzero()[0]):
+        states.plant(world, rooted[units.navigation_gait[rooted] == MOVING])
+    if count:
+        rows = finished[:count]
+        if len(world.sites):
+            thwarted = rows[units.order_kind[rows, PLAYER_LAYER] == BUILD]
+            events.emit(world, "refused", thwarted, reason="The worker cannot get there")
+        finish(world, rows)
+
+
+def _unhindered(world: World, rows: Array) -> Array:
+    """Those that can obey. A stun, a shove or a cast outranks every order, which goes on afterwards."""
+    halted, casters = (world.units.states & states.HALTED).nonzero()[0], told_to_cast(world)
+    if not len(halted) and not len(casters):
+        return rows
+    states.plant(world, halted)
+    is_free = np.ones(len(world.units), bool)
+    is_free[halted] = is_free[casters] = False
+    return rows[is_free.take(rows)]
+
+
+def _loop(world: World, rows: Array) -> None:
+    """Put the start of a patrol's leg at the back of its queue, unless another kind of order waits there."""
+    units, queued = world.units, world.queued
+    if len(queued):
+        rows = rows[~np.isin(units.handle[rows], queued.unit[queued.kind != PATROL])]
+    start, extent = units.navigation_home[rows], units.order_extent[rows, PLAYER_LAYER]
+    _enqueue(world, rows, Order(PATROL, start, start, extent=extent, pace=units.order_pace[rows]))
+
+
+def _walk_right_up(world: World, rows: Array) -> None:
+    """A walk with an order behind it ends when it is near enough. These units' last one is to end on its point."""
+    units, queued, last = world.units, world.queued, last_queued(world, rows)
+    queued.extent[last[queued.kind[last] <= MOVE]] = 0.0
+    units.order_extent[
+        rows[(units.order_queued[rows] == 0) & (units.order_kind[rows, PLAYER_LAYER] <= MOVE)], PLAYER_LAYER
+    ] = 0.0
+
+
+def _queued_for(world: World, rows: Array) -> Array:
+    """The rows of `world.queued` that belong to these units, oldest first."""
+    chosen = np.zeros(len(world.units), bool)
+    chosen[rows] = True
+    waiting = world.queued.spawn_order
+    return waiting[chosen[world.units.rows_of(world.queued.unit[waiting])]]
+
+
+def _enqueue(world: World, rows: Array, order: Order) -> None:
+    world.queued.add(len(rows), unit=world.units.handle[rows], **order._asdict())
+    world.units.order_queued[rows] += 1
+
+
+def _begin(world: World, rows: Array, order: Order) -> None:
+    units = world.units
+    _write(world, rows, PLAYER_LAYER, order)
+    units.order_kind[rows, AI_LAYER], units.order_pace[rows] = NO_ORDER, order.pace
+    units.order_at_work[rows] = units.navigation_strayed[rows] = units.worker_returning[rows] = False
+    units.worker_depot[rows], units.navigation_returns[rows] = NOBODY, order.returns
+
+
+def _write(world: World, rows: Array, layer: int, order: Order) -> None:
+    units = world.columns
+    units.order_kind[:, layer][rows] = order.kind
+    if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
+        units.order_target[:, layer][rows], units.order_extent[:, layer][rows] = order.target, order.extent
+        _set_points(units.order_point, rows, layer, order.point)
+        _set_points(units.order_via, rows, layer, order.via)
+        units.order_lost[:, layer][rows] = True  # until the unit has looked
+
+
+def _set_points(column: Array, rows: Array, layer: int, points: Any) -> None:
+    """As complex numbers, which numpy places ten times faster than it does pairs."""
+    values = (
+        points * (1 + 1j) if isinstance(points, float) else np.ascontiguousarray(points, float).view(complex)[..., 0]
+    )
+    column.view(complex)[:, layer, 0][rows] = values

@@ -1,0 +1,115 @@
+"""What each team sees, has explored and remembers. It is brought up to date on every beat.
+
+A tile is lit when a unit's circle of sight reaches into it, and a body is seen when any tile under it is lit.
+Terrain does not block sight. A thing that cannot move is remembered from when it leaves a team's sight until the
+team sees its place again.
+"""
+
+import numpy as np
+
+from rts.engine.ecs.component import Component
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import Schema, saved, setting
+from rts.engine.ecs.table import Array
+from rts.sim.abilities.states import HIDDEN
+from rts.sim.core import events, nearby
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.world import World
+from rts.sim.vision.kernels import sight as kernels
+from rts.sim.vision.kernels.sight import EVERYONE as EVERYONE
+from rts.sim.vision.kernels.sight import NO_ONE as NO_ONE
+
+
+class Vision(Component):
+    """How far a unit sees. Without it, a unit sees as far as it shoots, heals or works."""
+
+    range: float = setting(doc="from its centre, in tiles", most=4096)
+
+    enemy: int = saved(NOBODY, "the nearest enemy at its last scan")
+
+
+class LastSeen(Schema):
+    team: int = saved(0, "who remembers")
+    unit: int = saved(NOBODY)
+    kind: int = saved(0)
+    owner: int = saved(0)
+    position: tuple[float, float] = saved((0.0, 0.0))
+    radius: float = saved(0.0)
+    square: float = saved(0.0)
+    health_current: float = saved(0.0)
+    resource_left: float = saved(0.0)
+    building_progress: float = saved(0.0)
+
+
+_REMEMBERED = [name for name in LastSeen.declared if name not in ("team", "unit")]
+
+
+def sight(world: World) -> Array:
+    return nearby.extents(world)[1]
+
+
+def acquisition_range(world: World) -> Array:
+    """How far each unit looks for something to do: its sight, or its reach if friends have to see for it."""
+    return nearby.extents(world)[2]
+
+
+def update(world: World) -> None:
+    if world.tick % SLOW_TICK_PERIOD == 0:
+        update_fog(world)
+
+
+def update_fog(world: World) -> None:
+    if not world.scene.keys.fog:
+        return
+    units, changes = world.units, world.changes
+    world.fog_version += 1
+    kernels.stamp_vision(world.columns, units.size, world.terrain.width, world.visible, world.explored)
+    sighted, vanished = kernels.update_seen_by(world.columns, units.spawn_order, world.visible, HIDDEN, changes)
+    if world.memories.size:
+        _forget(world)
+    if vanished:
+        _remember(world, changes.vanished[:vanished], changes.lost[:vanished])
+    if sighted:
+        events.emit(world, "sighted", changes.sighted[:sighted], seen_by=changes.gained[:sighted].copy())
+
+
+def hide_or_show(world: World, rows: Array) -> None:
+    """These units have gone into hiding, or come out."""
+    kernels.update_seen_by(world.columns, np.unique(rows), world.visible, HIDDEN, world.changes)
+    world.units.invalidate()
+
+
+def teams_seeing(world: World, points: Array, radii: Array) -> Array:
+    """For each circle, a bit for every team that sees some of it."""
+    teams = np.empty(len(points), np.int64)
+    kernels.teams_seeing(points, radii, world.visible, teams)
+    return teams
+
+
+def tiles(world: World, bits: Array, team: int) -> Array:
+    """A team's part of `world.visible` or `world.explored`, as a (height, width) array of booleans."""
+    if not world.scene.keys.fog:
+        return np.ones(world.terrain.static_walkable.shape, bool)
+    return unpack(bits[team], world.terrain.width)
+
+
+def unpack(bits: Array, width: int) -> Array:
+    return np.unpackbits(bits.view(np.uint8), axis=1, count=width, bitorder="little").view(bool)
+
+
+def memories_of(world: World, team: int) -> Array:
+    return world.memories.where("team", team)
+
+
+def _remember(world: World, rows: Array, lost: Array) -> None:
+    units = world.units
+    for team in range(len(world.teams)):
+        if len(gone := rows[lost & (1 << team) != 0]):
+            columns = {name: units[name][gone] for name in _REMEMBERED}
+            world.memories.add(len(gone), team=team, unit=units.handle[gone], **columns)
+
+
+def _forget(world: World) -> None:
+    memories = world.memories
+    in_sight = teams_seeing(world, memories.position, memories.radius) & (1 << memories.team)
+    memories.remove(in_sight.nonzero()[0])
