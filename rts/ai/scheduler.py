@@ -217,7 +217,7 @@ class Brain(Scheduler):
         return Units.of_rows(self._world, rows, OWN_BRAIN)
 
     def _keys(self, rows: Array) -> tuple[Any, ...]:
-        return self.table.owner[rows], self.table.serial[rows]
+        return self.table.owner[rows], self.table.owner_spawn_index[rows]
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         """Lend the behaviour these units' saved values for the length of the call."""

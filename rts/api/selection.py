@@ -282,7 +282,7 @@ class Selection(Status):
     def ready_in(self) -> Array:
         """Seconds until each weapon is ready to aim and fire."""
         units, rows = self._world.columns, self._rows
-        return read_only(np.maximum(units.attack_reload[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
+        return read_only(np.maximum(units.attack_cooldown_left[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
 
     @property
     def order(self) -> Array:
@@ -359,7 +359,7 @@ def selection_of(world: World, value: Any) -> Selection:
 
 
 _IN_PLAIN_SIGHT = ("position", "facing", "health_current", "building_progress", "resource_left", "worker_load")
-_UNDER_FOG = ("seen_by", "hit_by", "attack_prey", "attack_target", "vision_enemy", "caster_target")
+_UNDER_FOG = ("seen_by", "hit_by", "attack_chase_target", "attack_target", "vision_enemy", "caster_target")
 _ORDER_CODES = {name: code for code, name in orders.NAMES.items()}
 
 

@@ -121,7 +121,7 @@ class Sightings(Status):
     def velocity(self) -> Array:
         """Tiles a second, as (n, 2), for one that is walking."""
         units = self._world.units
-        speeds = self.speed * (units.navigation_gait[self._others] == MOVING)
+        speeds = self.speed * (units.navigation_move_state[self._others] == MOVING)
         return read_only(units.facing[self._others] * np.minimum(speeds, units.navigation_pace[self._others])[:, None])
 
     def has_damaged(self, seconds: float) -> Array:

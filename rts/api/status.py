@@ -106,5 +106,5 @@ def recent_wounds(world: World, seconds: float) -> tuple[Array, Array]:
     """The handles of the victim and the source of each hit of the last seconds."""
     if arguments.amount(seconds, "seconds") > health.MEMORY:
         raise ValueError(f"only the last {health.MEMORY:g} seconds of damage are remembered, not {seconds:g}")
-    recent = [wound for wound in world.wounds if wound[0] >= world.tick - seconds * TICK_RATE - EPSILON]
+    recent = [wound for wound in world.damage_log if wound[0] >= world.tick - seconds * TICK_RATE - EPSILON]
     return np.concatenate([NO_ROWS, *(w[1] for w in recent)]), np.concatenate([NO_ROWS, *(w[2] for w in recent)])

@@ -143,7 +143,7 @@ class Registry:
             report.add(place, str(error))
             report.skipped.append(component.key)
             return self
-        taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "strength", "wave"}.union(
+        taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "stat_multipliers", "wave"}.union(
             *(c.column_defaults() for c in self.components.values())
         )
         if taken & columns.keys():

@@ -161,14 +161,14 @@ def _effects(world: MatchWorld) -> list[tuple[str, str]]:
 def _unstick_units(world: MatchWorld) -> None:
     """The map, or a body's size, may have changed: buildings go back on whole tiles, and walkers out of walls."""
     units = world.units
-    for row in units.having("square"):
-        units.position[row] = spawning.aligned(world, units.position[row], units.square[row])
+    for row in units.having("half_extent"):
+        units.position[row] = spawning.aligned(world, units.position[row], units.half_extent[row])
     world.rebuild_caches()
     rows = (~units.flying & units.has_navigation).nonzero()[0]
     sizes = np.ceil(2 * units.radius[rows])
     x, y = np.maximum(units.position[rows] + (1 - (sizes[:, None] - 1) / 2), 0).astype(np.int64).T
     for row in rows[world.terrain.room[y, x] < sizes]:
         units.position[row] = spawn_placement.nearest_open(world, units.position[row], units.radius[row])
-    units.navigation_course[:], world.is_calm = UNPLANNED, False
+    units.navigation_path_mode[:], world.movement_asleep = UNPLANNED, False
     units.invalidate()
     fog.update_fog(world)

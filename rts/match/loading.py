@@ -14,7 +14,7 @@ from rts.content.scene import Scene, find_scene, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
-from rts.match.storage import container, saves, validate_state
+from rts.match.storage import container, migrations, saves, validate_state
 from rts.match.storage.scene_codec import scene_from_data
 from rts.match.storage.scripts import named_by_user
 
@@ -66,6 +66,7 @@ def resume(setup: Any, snapshot: Any, source: Path, named: list[ScriptFile], aut
         scene = scene_from_data(setup["scene"], source, named)
         humans = list(setup["humans"]) if autoplay is None else _humans(scene, autoplay)
         game = Game(MatchWorld(scene, arguments.whole(setup["seed"], "the seed"), humans))
+        snapshot = migrations.upgraded(snapshot)
         validate_state.check_shapes(game.world, snapshot["world"])
         game.restore(snapshot, check=validate_state.check_values)
         return game

@@ -114,7 +114,7 @@ def test_a_worker_whose_parent_has_gone_has_its_folder_removed_even_if_it_cannot
     (home / "beacon").write_bytes(bytes(16))
     code = (
         "import pathlib, shutil, sys; from rts.lab.batch import worker_main; "
-        "shutil.rmtree = lambda *_, **__: None; player.main(pathlib.Path(sys.argv[1]))"
+        "shutil.rmtree = lambda *_, **__: None; worker_main.main(pathlib.Path(sys.argv[1]))"
     )
     environment = os.environ | {"PYTHONPATH": str(Path(sweeper.__file__).parents[3])}
     subprocess.run([sys.executable, "-c", code, home], input=b"", env=environment, timeout=60, check=False)

@@ -31,7 +31,7 @@ def notice(
     for i in rows:
         held = _if_hostile(u, i, m.mind_target[i], hidden) if tick - m.mind_met[i] <= patience else -1
         attacker = _if_hostile(u, i, u.hit_by[i], hidden) if tick - u.hit_at[i] <= period else -1
-        best = _if_hostile(u, i, u.attack_prey[i] if u.has_attack[i] else u.vision_enemy[i], hidden)
+        best = _if_hostile(u, i, u.attack_chase_target[i] if u.has_attack[i] else u.vision_enemy[i], hidden)
         best = best if best >= 0 else attacker
         is_new = held < 0 or (best >= 0 and _is_far_better(u, i, best, held, bonus, has_effects))
         j = best if is_new else held

@@ -109,7 +109,7 @@ def _spread(world: World, members: Members, rings: Array, count: int, gaps: Arra
     points = centres[one] + ways[ring * MOST_SIDES + bearing] * striking[one, None]
     is_open[is_open] = path_queries.can_reach(world, rows[one], points)
 
-    is_fit = (units.navigation_gait[targets] != MOVING) & (gaps <= np.maximum(members.radius, striking) + _FAR)
+    is_fit = (units.navigation_move_state[targets] != MOVING) & (gaps <= np.maximum(members.radius, striking) + _FAR)
     before = units.mind_bearing[rows]
     held = np.where(is_fit & is_open.take(rings * MOST_SIDES + before), before, NO_BEARING)
     _balance(held, rings, is_open, is_fit, ways, offsets, gaps)

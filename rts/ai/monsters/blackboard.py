@@ -114,7 +114,7 @@ def homes(world: World, rows: Array) -> Array:
 
 def hold_fire(world: World, rows: Array, period: Any) -> None:
     """Keep their weapons from being ready before their next think, which is within `period` ticks."""
-    world.units.attack_reload[rows] = np.maximum(world.units.attack_reload[rows], period)
+    world.units.attack_cooldown_left[rows] = np.maximum(world.units.attack_cooldown_left[rows], period)
 
 
 def stand(units: Units) -> None:

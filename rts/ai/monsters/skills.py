@@ -100,7 +100,7 @@ class Skills(UnitBehaviour):
         if self.order == "chance":
             world, rows = units._world, units._rows
             sums = (ready * np.array([entry.skill.weight for entry in self.use])[:, None]).cumsum(axis=0)
-            keys = world.units.owner[rows], world.units.serial[rows], recall(units, "casts")
+            keys = world.units.owner[rows], world.units.owner_spawn_index[rows], recall(units, "casts")
             return (sums > rng.uniform(world.seed, "skills", *keys) * sums[-1]).argmax(axis=0)
         first = recall(units, "next_skill") * (self.order == "sequence")
         turns = (np.arange(len(ready))[:, None] - first) % len(ready)

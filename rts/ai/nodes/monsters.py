@@ -221,7 +221,7 @@ class Wander(Pastime):
     def perform(self, units: Units) -> None:
         world = units._world
         if units := units[recall(units, "roams_at") <= world.tick]:
-            keys = world.units.owner[units._rows], world.units.serial[units._rows], np.arange(3)[:, None]
+            keys = world.units.owner[units._rows], world.units.owner_spawn_index[units._rows], np.arange(3)[:, None]
             draws = rng.uniform(world.seed, "wander", world.tick, *keys)
             units.move(blackboard.homes(world, units._rows) + (draws[:2].T - 0.5) * self.radius * np.sqrt(2))
             remember(units, roams_at=world.tick + (0.5 + draws[2]) * self.every * TICK_RATE)

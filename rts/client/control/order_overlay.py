@@ -80,7 +80,7 @@ def _orders(overlay: Overlay, world: World, rows: Array) -> None:
     if len(rallying := rows[units.production_has_rally[rows]]):
         overlay.lines(units.position[rallying], units.production_rally[rallying], YELLOW)
         overlay.circles(units.production_rally[rallying], np.full(len(rallying), 0.4), YELLOW)
-    if len(turrets := rows[units.has_attack[rows] & (units.square[rows] > 0)][:_MOST_ROUTES]):
+    if len(turrets := rows[units.has_attack[rows] & (units.half_extent[rows] > 0)][:_MOST_ROUTES]):
         overlay.circles(units.position[turrets], units.attack_range[turrets] + units.radius[turrets])
 
 

@@ -88,7 +88,7 @@ class Layers:
     def _draw_flow(self, overlay: Overlay, rows: Array) -> None:
         """Towards the goal of the first that is walking."""
         session, units = self._session, self._session.game.world.units
-        rows = rows[(units.navigation_gait[rows] == MOVING) & ~units.flying[rows]]
+        rows = rows[(units.navigation_move_state[rows] == MOVING) & ~units.flying[rows]]
         self.has_flow = bool(len(rows))
         for row in rows[:1]:
             step = math.ceil(_ARROW_PIXELS / session.camera.zoom - 0.1)

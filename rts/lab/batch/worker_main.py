@@ -98,7 +98,7 @@ class Referee:
 def _facts(game: Game) -> bytes:
     """What an onlooker would see of a match now. It leaves out the seed, and draws that changed nothing."""
     world, units = game.world, game.world.units
-    columns = (units.owner, units.serial, units.kind, units.position, units.health_current)
+    columns = (units.owner, units.owner_spawn_index, units.kind, units.position, units.health_current)
     totals = (world.players.earned, world.players.losses, world.terrain.static_walkable)
     parts = [*(column[units.spawn_order] for column in columns), *totals]
     return repr((game.tick, game.winner, game.outcome)).encode() + b"".join(part.tobytes() for part in parts)

@@ -116,8 +116,8 @@ def preview(
             [Diagnostic(str(scene), "", "waves are previewed from a scene, not from a save or a replay")]
         )
     world = load(scene, seed, overrides, autoplay=True).world
-    units, standing = world.units, world.units.having("square")
-    buildings = np.column_stack((units.position[standing], units.square[standing], units.owner[standing]))
+    units, standing = world.units, world.units.having("half_extent")
+    buildings = np.column_stack((units.position[standing], units.half_extent[standing], units.owner[standing]))
     rehearsal = DryRun(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
     defenders = world.scene.players[world.story.defender].team if world.scene.players else ""
     made = Preview(world.scene, seed, clear, [], {}, buildings, [], False, defenders)

@@ -22,7 +22,7 @@ from rts.match.loading import resume
 from rts.match.replay import track
 from rts.match.replay.index import Log
 from rts.match.state import fingerprints
-from rts.match.storage import container, scripts, validate_state
+from rts.match.storage import container, migrations, scripts, validate_state
 from rts.sim.core.commands import COMMANDS
 
 _LARGEST_COUNT = 100 * MOST_UNITS
@@ -164,7 +164,7 @@ class Resimulation:
 
     def _against_snapshot(self, game: Game, index: int) -> Verdict:
         with container.corrupt_on_error(self._path):
-            state = self._log.reader.read(self._log.snapshots[index][1])
+            state = migrations.upgraded(self._log.reader.read(self._log.snapshots[index][1]))
             stored, units = state["world"]["units"]["columns"], game.world.units
             columns = {name: [stored[name], units[name]] for name in units.defaults if name in stored}
             verdict = self._difference(game, "units.", columns, lambda name, row: [side[row] for side in columns[name]])

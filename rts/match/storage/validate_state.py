@@ -26,7 +26,7 @@ from rts.sim.orders import orders
 _HUGE = 1e18
 _FASTEST = 1e5
 _POWERS = ("skills", "buffs", "pending", "shoves", "brushes", "fallen")
-_FIXED = ("radius", "square", "flying")
+_FIXED = ("radius", "half_extent", "flying")
 
 
 def check_shapes(world: World, state: Mapping[str, Any]) -> None:
@@ -67,15 +67,15 @@ def check_values(world: World) -> None:
         ("mind_running", -1, units.mind_weights.shape[1] - 1),
         ("mind_bearing", -1, MOST_SIDES - 1),
         ("navigation_posture", 0, len(STANCES) - 1),
-        ("navigation_gait", IDLE, ANCHORED),
-        ("navigation_course", UNPLANNED, BY_SEARCH),
-        ("navigation_carry", -POSITION_EPSILON, POSITION_EPSILON),
+        ("navigation_move_state", IDLE, ANCHORED),
+        ("navigation_path_mode", UNPLANNED, BY_SEARCH),
+        ("navigation_subtile_remainder", -POSITION_EPSILON, POSITION_EPSILON),
         ("navigation_turn", -10, 10),
-        ("navigation_paid", 0, 2**40),
+        ("navigation_path_budget_spent", 0, 2**40),
         ("navigation_speed", 0, _FASTEST),
         ("navigation_pace", 0, _HUGE),
         ("order_pace", 0, _HUGE),
-        ("navigation_goal_square", 0, 64),
+        ("navigation_goal_half_extent", 0, 64),
         ("vision_range", 0, _HUGE),
         ("attack_range", 0, _HUGE),
         ("attack_scan", 0, _HUGE),
@@ -124,9 +124,11 @@ def _check_bodies(world: World) -> None:
         _require(f"units.{column}", np.array_equal(units[column], expected[units.kind]))
     walks = units.has_navigation & ~units.flying
     inset = ((np.ceil(2 * units.radius) - 1) / 2 * walks)[:, None]
-    is_inside = ((units.position >= inset) & (units.position < size + (units.square > 0)[:, None] * 64)).all(axis=1)
+    is_inside = ((units.position >= inset) & (units.position < size + (units.half_extent > 0)[:, None] * 64)).all(
+        axis=1
+    )
     _require("units.position", bool(is_inside.all()))
-    routed = units.navigation_course >= BY_FIELD
+    routed = units.navigation_path_mode >= BY_FIELD
     is_inside = ((units.navigation_end >= 0) & (units.navigation_end < size)).all(axis=1)
     _require("units.navigation_end", bool((is_inside & walks)[routed].all()))
     _within("units.facing", units.facing, -1.01, 1.01)
@@ -174,9 +176,9 @@ def _check_powers(world: World) -> None:
     slots = np.concatenate((units.handle, fallen.unit)) & SLOT_MASK
     _within("fallen.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
     _require("fallen.unit", np.bincount(slots).max(initial=0) <= 1)
-    for tick, victims, sources in world.wounds:
+    for tick, victims, sources in world.damage_log:
         is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
-        _require("wounds", type(tick) is int and is_sound)
+        _require("damage_log", type(tick) is int and is_sound)
     for buff, holders, ticks in world.brief_stacks:
         is_sound = holders.ndim == 1 and holders.shape == ticks.shape and holders.dtype == np.int64
         _require("brief_stacks", isinstance(buff, str) and is_sound and len(holders) and ticks.dtype == float)

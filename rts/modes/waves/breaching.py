@@ -46,8 +46,8 @@ def goal_at_unit(world: World, row: int, target: int) -> Goal:
     """To have a unit in range, or to stand by one that cannot be hurt."""
     units = world.units
     reach = units.attack_range[row] if can_hurt(world, row, np.array([target]))[0] else ARMS_LENGTH
-    within = size_of(units.radius[row]) / 2 + reach + units.radius[target] - units.square[target]
-    return Goal(units.position[target], units.square[target], within + POSITION_EPSILON)
+    within = size_of(units.radius[row]) / 2 + reach + units.radius[target] - units.half_extent[target]
+    return Goal(units.position[target], units.half_extent[target], within + POSITION_EPSILON)
 
 
 def goal_at_point(world: World, row: int, point: Array) -> Goal:
@@ -63,9 +63,9 @@ def reach_of(world: World, row: int, start: Array) -> Reach:
 
 def reach_by_breaking(world: World, row: int, start: Array, spared: Array = NO_ROWS) -> Reach:
     """Where a unit could go if every building that it can hurt were gone, but for those that are `spared`."""
-    units, buildings = world.units, world.units.having("square")
+    units, buildings = world.units, world.units.having("half_extent")
     solid = buildings[~can_hurt(world, row, buildings) | np.isin(buildings, spared)]
-    centres, halves = units.position[solid], units.square[solid]
+    centres, halves = units.position[solid], units.half_extent[solid]
     terrains, key = world.caches.setdefault("terrains after breaking", {}), (centres.tobytes(), halves.tobytes())
     if key not in terrains:
         if len(terrains) >= _MOST_TERRAINS:
@@ -154,7 +154,7 @@ def _drop_hopeless_attacks(world: World, rows: Array) -> None:
     if not len(rows):
         return
     targets = units.rows_of(units.order_target[rows, PLAYER_LAYER])
-    is_building = (targets >= 0) & (units.square[targets] > 0)
+    is_building = (targets >= 0) & (units.half_extent[targets] > 0)
     for alike in alike_groups(world, rows[is_building], targets[is_building]):
         first = alike[0]
         building = units.rows_of(units.order_target[alike[:1], PLAYER_LAYER])
@@ -165,6 +165,6 @@ def _drop_hopeless_attacks(world: World, rows: Array) -> None:
 
 def _buildings_in(world: World, low: Array, high: Array) -> Array:
     """Those that overlap the box between two corners."""
-    units, buildings = world.units, world.units.having("square")
-    centres, halves = units.position[buildings], units.square[buildings, None]
+    units, buildings = world.units, world.units.having("half_extent")
+    centres, halves = units.position[buildings], units.half_extent[buildings, None]
     return buildings[((centres + halves > low) & (centres - halves < high)).all(axis=1)]

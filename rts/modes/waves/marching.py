@@ -83,7 +83,7 @@ def is_fighting(world: World, number: int) -> bool:
     """Whether one of a wave's units has dealt or taken damage in the last few seconds."""
     handles = world.units.handle[wave_members.members(world, number)]
     since = world.tick - health.MEMORY * TICK_RATE
-    recent = [party for tick, *parties in world.wounds if tick >= since for party in parties]
+    recent = [party for tick, *parties in world.damage_log if tick >= since for party in parties]
     return bool(recent) and bool(np.isin(np.concatenate(recent), handles).any())
 
 
@@ -121,7 +121,7 @@ def choose_targets(world: World, row: int, points: Array, goal: Any) -> Targets:
 def _nearest_with_a_way(world: World, row: int, points: Array, candidates: Array) -> Targets | None:
     """The nearest by the walk. Failing that, one that can be shot from afar, and then one behind buildings."""
     units, start = world.units, points[0]
-    centres, halves = units.position[candidates], units.square[candidates]
+    centres, halves = units.position[candidates], units.half_extent[candidates]
     chosen = nearest.for_points(world, points, units.radius[row], units.flying[row], centres, halves)[0]
     if units.flying[row]:
         return Targets(candidates[chosen])

@@ -27,7 +27,7 @@ def sources(world: World, origins: list[Any], player: int) -> Array:
         if isinstance(origin, dict):
             rows = tagged(world, origin["tag"])
             rows = rows[(units.team[rows] == world.team_of[player]) | (units.owner[rows] == world.neutral)]
-            found += np.column_stack((units.position[rows], units.square[rows])).tolist()
+            found += np.column_stack((units.position[rows], units.half_extent[rows])).tolist()
         else:
             found.append([*origin, 0.0])
     return np.reshape(found, (-1, 3))

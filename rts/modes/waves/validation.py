@@ -78,7 +78,7 @@ def _ways(world: World, bare: Terrain, wave: Wave, name: str) -> Iterator[tuple[
 
 def _covered(world: World, x: float, y: float) -> float:
     """Units step out from under a building that stands on their spawn point."""
-    return 0.0 if world.terrain.open[int(y), int(x)] else 2 * float(world.units.square.max())
+    return 0.0 if world.terrain.open[int(y), int(x)] else 2 * float(world.units.half_extent.max())
 
 
 def _legs(world: World, bare: Terrain, wave: Wave, prefab: Any, player: int, start: Array) -> Iterator[tuple[str, str]]:

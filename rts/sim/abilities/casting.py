@@ -134,7 +134,7 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
     others = units.rows_of(targets)
     is_unit = others >= 0
     points[is_unit] = units.position[others[is_unit]]
-    squares = units.square[others] * is_unit
+    squares = units.half_extent[others] * is_unit
     gaps = nearby.gaps_to(world, rows, points, units.radius[others] * is_unit, squares)
     levels = tables.levels_of(world, tables.skills_of(world, rows, ability))
     is_near = (gaps <= at_level(definition.range, levels) + units.caster_reach[rows] + POSITION_EPSILON) | (
@@ -145,10 +145,10 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
     is_off = (found != 0) | (~is_near & (is_stuck | (units.navigation_speed[rows] == 0)))
     begins, walks = is_near & ~is_off, ~is_near & ~is_off
     if len(walkers := rows[walks]):
-        units.navigation_gait[walkers], units.navigation_pace[walkers] = MOVING, orders.FULL_SPEED
+        units.navigation_move_state[walkers], units.navigation_pace[walkers] = MOVING, orders.FULL_SPEED
         units.navigation_goal[walkers] = units.navigation_via[walkers] = points[walks]
-        units.navigation_goal_square[walkers], units.navigation_settles[walkers] = squares[walks], ~is_unit[walks]
-        units.order_at_work[walkers] = units.navigation_slips[walkers] = world.is_calm = False
+        units.navigation_goal_half_extent[walkers], units.navigation_settles[walkers] = squares[walks], ~is_unit[walks]
+        units.order_at_work[walkers] = units.navigation_ignores_allies[walkers] = world.movement_asleep = False
     if len(casters := rows[begins]):
         units.states[casters] |= CASTING
         units.caster_began[casters] = world.tick

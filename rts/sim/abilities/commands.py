@@ -90,7 +90,9 @@ def knock_back(world: World, handles: Array, origins: Array, distances: Array, s
 @command
 def strengthen(world: World, handles: Array, stat: int, factors: Array) -> None:
     rows, places = rows_with(world, handles, "handle")
-    world.units.strength[rows, stat] = (world.units.strength[rows, stat] * factors[places]).clip(*stats.STRENGTHS)
+    world.units.stat_multipliers[rows, stat] = (world.units.stat_multipliers[rows, stat] * factors[places]).clip(
+        *stats.STRENGTHS
+    )
     buffs.recompute_stats(world, rows, [stat])
 
 

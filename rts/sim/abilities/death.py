@@ -16,9 +16,22 @@ from rts.sim.core.world import World
 from rts.sim.vision import fog
 
 _LASTING = (
-    "kind", "owner", "serial", "tag", "kills", "strength", "navigation_posture", "hero_level", "hero_experience",
-    "hero_points", "hero_chosen", "hero_home", "hero_follows", "hero_planned", "is_from_script",
-)  # fmt: skip
+    "kind",
+    "owner",
+    "owner_spawn_index",
+    "tag",
+    "kills",
+    "stat_multipliers",
+    "navigation_posture",
+    "hero_level",
+    "hero_experience",
+    "hero_points",
+    "hero_chosen",
+    "hero_home",
+    "hero_follows",
+    "hero_planned",
+    "is_from_script",
+)
 
 
 class Fallen(Schema):

@@ -175,7 +175,7 @@ def update(world: World) -> None:
     motion.displace(world, rows, ends)
     if len(done := rows[is_over]):
         units.states[done] &= ~states.DISPLACED
-        units.navigation_course[done], units.navigation_planned[done] = UNPLANNED, -1e9
+        units.navigation_path_mode[done], units.navigation_planned[done] = UNPLANNED, -1e9
         shoves.remove(live[is_over])
         world.brushes.remove((shoves.rows_of(world.brushes.shove) < 0).nonzero()[0])
     for effects, impacts in landings:

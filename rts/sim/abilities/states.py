@@ -45,9 +45,9 @@ def plant(world: World, rows: Array) -> None:
     """Have units stand firm, and start afresh on whatever walk they go on with."""
     units = world.units
     units.order_at_work[rows] = False
-    if len(rows := rows[units.navigation_gait[rows] != ANCHORED]):
-        units.navigation_gait[rows], units.navigation_planned[rows] = ANCHORED, -1e9
-        units.navigation_arrived[rows] = world.is_calm = False
+    if len(rows := rows[units.navigation_move_state[rows] != ANCHORED]):
+        units.navigation_move_state[rows], units.navigation_planned[rows] = ANCHORED, -1e9
+        units.navigation_arrived[rows] = world.movement_asleep = False
 
 
 def is_open_to(world: World, rows: Array, teams: Any, pierces: Any) -> Array:

@@ -65,7 +65,7 @@ def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Arr
     rows, levels = tables.holders(world, stacks), buffs.level[stacks]
     if trigger.chance != 1:
         turns = nearby.rank_in_group(buffs.target[stacks])
-        keys = world.book.number_of(trigger), units.owner[rows], units.serial[rows], turns
+        keys = world.book.number_of(trigger), units.owner[rows], units.owner_spawn_index[rows], turns
         lucky = rng.uniform(world.seed, "trigger", world.tick, *keys) < effect.at_level(trigger.chance, levels)
         stacks, others, rows, levels = stacks[lucky], others[lucky], rows[lucky], levels[lucky]
     buffs.ready[stacks, index] = world.tick + effect.at_level(trigger.every, levels) * TICK_RATE

@@ -44,13 +44,13 @@ class Attack(Component):
     effects: Effects = setting([], "what else lands on each unit that it hits")
 
     damage_code: int = saved(PHYSICAL)
-    reload: float = saved(0.0, "ticks until it can fire")
+    cooldown_left: float = saved(0.0, "ticks until it can fire")
     target: int = saved(NOBODY, "whom it is shooting")
-    prey: int = saved(NOBODY, "whom it would chase, if its order or stance lets it")
+    chase_target: int = saved(NOBODY, "whom it would chase, if its order or stance lets it")
     chases_from: int = saved(0, "the tick until which it has given up chasing")
 
     def starting_values(self) -> dict[str, Any]:
-        loaded = {"attack_damage_code": DAMAGE_KINDS[self.kind], "attack_reload": self.windup * TICK_RATE}
+        loaded = {"attack_damage_code": DAMAGE_KINDS[self.kind], "attack_cooldown_left": self.windup * TICK_RATE}
         return super().starting_values() | loaded
 
     def validate(self) -> Iterator[tuple[str, str]]:

@@ -43,7 +43,7 @@ class AttackSlots:
         np.minimum.at(fitting, targets, (3 * distances / units.radius[rows]).astype(np.int64))
         self._counts = np.maximum(fitting[targets], FEWEST_SIDES)
         ways = BEARINGS[self._counts]
-        corners = units.square[targets, None] * (1 / np.abs(ways).max(axis=2) - 1)
+        corners = units.half_extent[targets, None] * (1 / np.abs(ways).max(axis=2) - 1)
         self.points = spawn_placement.snap(
             units.position[targets, None] + ways * (distances[:, None] + corners)[..., None]
         )
@@ -60,7 +60,7 @@ class AttackSlots:
         """Which open sides no seen body stands on and no friend is bound for, leaving those `sharing` aside."""
         world, units, is_free = self._world, self._world.units, self.open.copy()
         pairs, sides = is_free.nonzero()
-        is_other = units.square == 0
+        is_other = units.half_extent == 0
         is_other[sharing] = False
         for team in np.unique(units.team[self._rows]).tolist():
             standing = nearby.seen(world, team, units.spawn_order[is_other[units.spawn_order]])

@@ -35,7 +35,7 @@ def heal(world: World) -> None:
     healers, rows = healers[~units.unfinished[healers]], units.spawn_order
     if world.has_powers:
         healers, rows = states.lacking(world, healers, states.HALTED), states.lacking(world, rows, states.HIDDEN)
-    hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.square[rows] == 0)]
+    hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.half_extent[rows] == 0)]
     for team in sorted(set(units.team[hurt].tolist())):
         if len(theirs := healers[units.team[healers] == team]):
             _tend(world, theirs, hurt[units.team[hurt] == team])

@@ -21,7 +21,7 @@ from rts.sim.core import removal
 from rts.sim.core.world import NO_ROWS, World
 
 DAMAGE_KINDS = {"physical": PHYSICAL, "magical": MAGICAL, "pure": PURE}
-MEMORY = 5.0  # seconds for which `world.wounds` keeps who damaged whom
+MEMORY = 5.0  # seconds for which `world.damage_log` keeps who damaged whom
 _MEMORY_TICKS = round(MEMORY * TICK_RATE)
 
 
@@ -92,7 +92,7 @@ def _apply_hits(world: World, count: int) -> bool:
     end, is_fatal = kernels.apply_damage(world.columns, hits, count, tick, notes, start)
     if end > start:
         journal.noted("damaged", tick, end)
-        world.last_activity, wounds = tick, world.wounds
+        world.last_activity, wounds = tick, world.damage_log
         wounds.append((tick, notes.handle[start:end].copy(), notes.source[start:end].copy()))
         while wounds[0][0] < tick - _MEMORY_TICKS:
             del wounds[0]

@@ -20,15 +20,15 @@ def set_off(world: World, rows: Array) -> None:
     """Send each unit to the nearest place that is far enough from its prey. With none, it stays and shoots others."""
     units = world.units
     for row in rows[:_MOST_A_TICK].tolist():
-        place = _nearest_place(world, row, int(units.rows_of(units.attack_prey[[row]])[0]))
+        place = _nearest_place(world, row, int(units.rows_of(units.attack_chase_target[[row]])[0]))
         if place is None:
             units.attack_chases_from[row] = world.tick + CHASE_COOLDOWN
             continue
         units.navigation_goal[row] = units.navigation_via[row] = place
-        units.navigation_gait[row] = MOVING
-        units.navigation_goal_square[row] = 0.0
+        units.navigation_move_state[row] = MOVING
+        units.navigation_goal_half_extent[row] = 0.0
         units.navigation_settles[row] = True
-        world.is_calm = False
+        world.movement_asleep = False
 
 
 def _nearest_place(world: World, row: int, prey: int) -> Array | None:

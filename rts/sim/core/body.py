@@ -30,11 +30,11 @@ class Body(Component):
 
     position: tuple[float, float] = saved((0.0, 0.0))
     facing: tuple[float, float] = saved((1.0, 0.0))
-    square: float = saved(0.0, "half the side of a building, and 0 for a round body")
+    half_extent: float = saved(0.0, "half the side of a building, and 0 for a round body")
     kind: int = saved(0, "its prefab")
     owner: int = saved(0)
     team: int = saved(0)
-    serial: int = saved(0, "how many units its owner had spawned before it")
+    owner_spawn_index: int = saved(0, "how many units its owner had spawned before it")
     tag: int = saved(0)
     seen_by: int = saved(0, "a bit for each team that sees it")
     unfinished: bool = saved(False, "it is under construction, and does nothing yet")

@@ -86,7 +86,7 @@ class Catalog:
     def _base_values(self, kind: int) -> dict[str, Any]:
         prefab = self.prefabs[kind]
         values = {name: value for part in prefab.parts.values() for name, value in part.starting_values().items()}
-        values["square"] = prefab.body.radius if prefab.building else 0.0
+        values["half_extent"] = prefab.body.radius if prefab.building else 0.0
         values["mind_brain"] = self.brains.index(prefab.brain) + 1 if prefab.brain else 0
         return {**values, "kind": kind}
 

@@ -182,7 +182,7 @@ def repair(world: World, handles: Array, target: Array, queue: bool) -> CommandR
     if not len(building) or not len(rows := rows[units.team[rows] == units.team[building[0]]]):
         return CommandResult("Only workers can repair, and only their own side's buildings")
     centre = units.position[building[0]]
-    orders.give(world, rows, Order(REPAIR, centre, centre, target[0], units.square[building[0]]), queue=queue)
+    orders.give(world, rows, Order(REPAIR, centre, centre, target[0], units.half_extent[building[0]]), queue=queue)
     return YES
 
 

@@ -17,7 +17,9 @@ def jitter(world: World, rows: Array, tiles: float) -> None:
     rows = rows[units.has_navigation[rows] & (units.navigation_speed[rows] > 0)]
     if not len(rows):
         return
-    draws = rng.uniform(world.seed, "jitter", units.owner[rows, None], units.serial[rows, None], np.arange(2))
+    draws = rng.uniform(
+        world.seed, "jitter", units.owner[rows, None], units.owner_spawn_index[rows, None], np.arange(2)
+    )
     points, _ = motion.farthest_open(world, rows, units.position[rows] + (2 * draws - 1) * tiles)
     motion.displace(world, rows, points)
     units.navigation_home[rows] = points

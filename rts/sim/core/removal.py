@@ -21,8 +21,8 @@ def remove(world: World, rows: Array) -> None:
     if len(units.having("has_production")):
         production.cancel_all(world, rows)
     seen_by = 0  # the teams that see a building or a drop-off fall
-    if len(units.having("square")) and len(buildings := rows[units.square[rows].nonzero()[0]]):
-        world.terrain.stamp_footprints(units.position[buildings], units.square[buildings], -1)
+    if len(units.having("half_extent")) and len(buildings := rows[units.half_extent[rows].nonzero()[0]]):
+        world.terrain.stamp_footprints(units.position[buildings], units.half_extent[buildings], -1)
         seen_by = int(np.bitwise_or.reduce(units.seen_by[buildings]))
         navigation.notice_change(world, seen_by)
     if len(units.having("has_dropoff")):
@@ -44,9 +44,9 @@ def transfer(world: World, rows: Array, player: int) -> None:
     orders.stop(world, rows)
     units.owner[rows], units.team[rows] = player, team
     units.seen_by[rows] |= 1 << team
-    units.serial[rows] = world.players.spawned[player] + np.arange(len(rows))
+    units.owner_spawn_index[rows] = world.players.spawned[player] + np.arange(len(rows))
     world.players.spawned[player] += len(rows)
-    for foes in (units.attack_target, units.attack_prey, units.vision_enemy):
+    for foes in (units.attack_target, units.attack_chase_target, units.vision_enemy):
         foes[rows] = foes[np.isin(foes, handles) & (units.team == team)] = NOBODY
     units.healer_patient[rows] = units.healer_patient[np.isin(units.healer_patient, handles)] = NOBODY
     memories.remove(np.flatnonzero(np.isin(memories.unit, handles) & (memories.team == team)))
@@ -55,4 +55,4 @@ def transfer(world: World, rows: Array, player: int) -> None:
     units.invalidate()
     if units.has_dropoff[rows].any():
         dropoffs.review(world, int(np.bitwise_or.reduce(units.seen_by[rows])))
-    world.is_calm = False
+    world.movement_asleep = False

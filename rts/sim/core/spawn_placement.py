@@ -126,7 +126,7 @@ def _usable(
 
 def _unoccupied(world: World, points: Array, radius: float, flying: bool) -> Array:
     units = world.units
-    rows = units.spawn_order[(units.flying[units.spawn_order] == flying) & (units.square[units.spawn_order] == 0)]
+    rows = units.spawn_order[(units.flying[units.spawn_order] == flying) & (units.half_extent[units.spawn_order] == 0)]
     free = np.ones(len(points), bool)
     if len(rows) and len(points):
         reach = radius + units.radius[rows].max()

@@ -68,7 +68,7 @@ def create(
         navigation_home=points,
         owner=player,
         team=team,
-        serial=world.players.spawned[player] + np.arange(count),
+        owner_spawn_index=world.players.spawned[player] + np.arange(count),
         tag=world.tags.index(tag or ""),
         seen_by=fog.EVERYONE if is_public else 1 << team,
         **({} if handles is None else {"handle": handles}),
@@ -80,15 +80,15 @@ def create(
     if unfinished:
         units.unfinished[rows], units.building_progress[rows] = True, 0.0
         units.health_current[rows] *= FOUNDATION_HEALTH
-    if half := float(units.square[first]):
-        world.terrain.stamp_footprints(points, units.square[rows], +1)
+    if half := float(units.half_extent[first]):
+        world.terrain.stamp_footprints(points, units.half_extent[rows], +1)
         health.mark_for_death(world, motion.evict(world, points, half))
         watching = fog.teams_seeing(world, points, units.radius[rows])
         seen_by = int(np.bitwise_or.reduce(watching)) | 1 << team
         navigation.notice_change(world, seen_by)
         dropoffs.review(world, seen_by)
     units.invalidate()
-    world.is_calm, world.last_activity = False, world.tick
+    world.movement_asleep, world.last_activity = False, world.tick
     events.emit(world, "spawned", rows)
     if world.catalog.has_powers[kind] and handles is None:
         skills.grant_abilities(world, rows, kind)

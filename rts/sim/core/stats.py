@@ -61,7 +61,7 @@ Amounts = Annotated[dict[str, dict[str, Amount]], DOTTED]
 class Strength(Schema):
     """Every unit's column."""
 
-    strength: Any = saved((1.0,) * len(STATS), "its own lasting factor for each stat")
+    stat_multipliers: Any = saved((1.0,) * len(STATS), "its own lasting factor for each stat")
 
 
 class Research(Definition):
@@ -134,7 +134,9 @@ def refresh(world: World, rows: Array, changed: Sequence[int] = ALL) -> None:
     for stat in changed if len(rows) else ():
         column, name = units[_COLUMNS[stat]], STATS[stat]
         bases, growths = researched[places, 0, stat], researched[places, 1, stat]
-        values = modifiers.over(stat, (bases + growths * (units.hero_level[rows] - 1)) * units.strength[rows, stat])
+        values = modifiers.over(
+            stat, (bases + growths * (units.hero_level[rows] - 1)) * units.stat_multipliers[rows, stat]
+        )
         least = bases * _LEAST_SHARE if name in _NEVER_NOTHING else 0.0
         values = np.minimum(np.maximum(values, least), np.maximum(bases, _MOST.get(name, LARGEST_NUMBER)))
         if len(differ := ((values != column[rows]) & ~np.isnan(bases)).nonzero()[0]):

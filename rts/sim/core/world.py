@@ -51,14 +51,14 @@ class State(Schema):
     shoves: Table = saved(None, "forced movements")
     brushes: Table = saved(None, "whom those have met")
     fallen: Table = saved(None, "heroes that wait to come back")
-    wounds: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
+    damage_log: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
     brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
     tags: list[str] = saved([""], "the names behind the `tag` column")
     events: EventBuffer = saved([], "what has happened since the last tick ended")
     past_events: EventBuffer = saved([], "what happened in the last tick")
-    is_calm: bool = saved(False, "no body moved in the last tick, and none has reason to")
+    movement_asleep: bool = saved(False, "no body moved in the last tick, and none has reason to")
     last_activity: int = saved(0, "the tick of the latest damage, new unit or outside command")
     draws: int = saved(0, "how many random draws scripts have made")
     outcome: str | None = saved(None, "how the match ended")
@@ -126,9 +126,9 @@ class World(State):
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""
         self.units.reserve_slots(self.fallen.unit)
-        buildings = self.units.having("square")
+        buildings = self.units.having("half_extent")
         self.terrain = Terrain(self.scene.layout.open)
-        self.terrain.stamp_footprints(self.units.position[buildings], self.units.square[buildings], +1)
+        self.terrain.stamp_footprints(self.units.position[buildings], self.units.half_extent[buildings], +1)
         self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.thought_at = -1

@@ -51,11 +51,11 @@ def known_grid(world: World, player: int) -> PlacementGrid:
 
 def true_grid(world: World, player: int) -> PlacementGrid:
     units = world.units
-    buildings, fields = units.having("square"), units.having("has_resource")
+    buildings, fields = units.having("half_extent"), units.having("has_resource")
     return PlacementGrid(
         world.terrain.open,
         units.position[buildings],
-        units.square[buildings],
+        units.half_extent[buildings],
         units.kind[buildings],
         units.position[fields],
         units.radius[fields],

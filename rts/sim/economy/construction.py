@@ -162,7 +162,9 @@ def construct(world: World) -> None:
     founders, menders = rows[chores == BUILD], rows[chores == REPAIR]
     if len(founders) > 1:  # two who want the same ground in the same tick draw lots
         founders = founders[
-            rng.uniform(world.seed, "found", world.tick, units.owner[founders], units.serial[founders]).argsort()
+            rng.uniform(
+                world.seed, "found", world.tick, units.owner[founders], units.owner_spawn_index[founders]
+            ).argsort()
         ]
     for worker in founders:
         _start_building(world, np.array([worker]))

@@ -26,10 +26,10 @@ def held_up(world: World) -> Array:
     if world.tick % (TICK_RATE * (1 + world.terrain.static_walkable.size // _TILES_A_SECOND)):
         return NO_ROWS
     units = world.units
-    is_stuck = np.maximum(units.navigation_jam, units.navigation_stall) >= _HELD_UP
+    is_stuck = np.maximum(units.navigation_blocked_ticks, units.navigation_stall) >= _HELD_UP
     if not len(rows := units.spawn_order[is_stuck[units.spawn_order]]):
         return NO_ROWS
-    is_under_way = (units.navigation_gait[rows] == MOVING) & (units.navigation_course[rows] != UNPLANNED)
+    is_under_way = (units.navigation_move_state[rows] == MOVING) & (units.navigation_path_mode[rows] != UNPLANNED)
     rows = rows[is_under_way & ~units.flying[rows]]
     at_doors = [_at_doors(world, rows[units.team[rows] == team]) for team in np.unique(units.team[rows])]
     return np.concatenate([NO_ROWS, *at_doors])
@@ -54,7 +54,7 @@ def _blockers(world: World, team: int) -> Array:
     """The bodies that a team's walkers cannot push, and that show no sign of leaving: friends who hold or cannot
     move, and the enemies that it sees standing."""
     units, rows = world.units, world.units.spawn_order
-    stands = (units.navigation_gait != MOVING) & ~units.flying & (units.square == 0)
+    stands = (units.navigation_move_state != MOVING) & ~units.flying & (units.half_extent == 0)
     is_firm = (units.team != team) | (units.order_kind[:, PLAYER_LAYER] == HOLD) | (units.navigation_speed == 0)
     return rows[(stands & is_firm & ((units.seen_by >> team) & 1 == 1))[rows]]
 

@@ -32,7 +32,7 @@ class _Buffers:
 
 
 def move(world: World) -> None:
-    if world.is_calm:
+    if world.movement_asleep:
         return
     u, spawn_order, room, kept = world.columns, world.units.spawn_order, world.terrain.room, world.caches.get("crowd")
     if kept is None or kept.bodies.length != u.length:
@@ -44,7 +44,7 @@ def move(world: World) -> None:
         if result != motion.OUT_OF_ROOM:
             break
         kept.contacts = Contacts.zeros(2 * kept.contacts.length)
-    world.is_calm, world.position_version = result == motion.STILL, world.position_version + 1
+    world.movement_asleep, world.position_version = result == motion.STILL, world.position_version + 1
 
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:
@@ -71,13 +71,17 @@ def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array
 
 def displace(world: World, rows: Array, points: Array) -> None:
     """Put units where `farthest_open` has said that they can go."""
-    world.units.position[rows], world.is_calm, world.position_version = points, False, world.position_version + 1
+    world.units.position[rows], world.movement_asleep, world.position_version = (
+        points,
+        False,
+        world.position_version + 1,
+    )
 
 
 def evict(world: World, centres: Array, half: float) -> Array:
     """Move those on whom buildings have just risen to open ground. Return those that no longer fit anywhere."""
     units, crushed = world.units, []
-    rows = units.spawn_order[((units.square == 0) & ~units.flying)[units.spawn_order]]
+    rows = units.spawn_order[((units.half_extent == 0) & ~units.flying)[units.spawn_order]]
     for radius in np.unique(units.radius[rows]).tolist():
         alike = rows[units.radius[rows] == radius]
         points, size = units.position[alike], size_of(radius)
@@ -89,7 +93,7 @@ def evict(world: World, centres: Array, half: float) -> Array:
             except (
                 spawn_placement.NoRoomError
             ):  # it is rooted for what is left of the tick, since no path starts in a wall
-                units.navigation_speed[row], units.navigation_gait[row] = 0.0, IDLE
+                units.navigation_speed[row], units.navigation_move_state[row] = 0.0, IDLE
                 crushed.append(row)
-            units.navigation_course[row] = UNPLANNED
+            units.navigation_path_mode[row] = UNPLANNED
     return np.array(crushed, np.int64)

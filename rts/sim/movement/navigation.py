@@ -46,26 +46,26 @@ class Navigation(Component):
     home: tuple[float, float] = saved((0.0, 0.0), "its post: where its last order ended")
     strayed: bool = saved(False, "it has left its post, and is to walk back")
     returns: int = saved(0, "how many more times it goes back to its place in a formation, if it is pushed out")
-    gait: int = saved(IDLE)
+    move_state: int = saved(IDLE)
     pace: float = saved(0.0, "a limit on its speed this tick")
-    slips: bool = saved(False, "it passes through friends, as gatherers do")
+    ignores_allies: bool = saved(False, "it passes through friends, as gatherers do")
     goal: tuple[float, float] = saved((0.0, 0.0))
-    goal_square: float = saved(0.0, "half the side of a goal that is a square to walk up to")
+    goal_half_extent: float = saved(0.0, "half the side of a goal that is a square to walk up to")
     via: tuple[float, float] = saved((0.0, 0.0), "its group's goal, which it heads for until its own is in view")
     settles: bool = saved(False, "the goal is a place to stop at, not something to catch")
     planned: tuple[float, float] = saved((-1e9, -1e9), "the goal as it was when the course was planned")
-    course: int = saved(UNPLANNED)
+    path_mode: int = saved(UNPLANNED)
     detours: bool = saved(False, "its path goes round units that bar a passage")
-    paid: int = saved(0, "how many nodes of its field earlier ticks' budgets have paid for")
+    path_budget_spent: int = saved(0, "how many nodes of its field earlier ticks' budgets have paid for")
     end: tuple[float, float] = saved((0.0, 0.0), "the reachable place nearest to the goal")
     remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
     aim: tuple[float, float] = saved((0.0, 0.0))
     bumped: bool = saved(False, "it has touched a wall, so it checks that the way is still clear")
     turn: int = saved(0, "how far it has turned aside to pass blockers")
     side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
-    carry: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
-    jam: int = saved(0, "how long it has been held up")
-    linger: int = saved(0, "how long it has been at the mouth of a gap")
+    subtile_remainder: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
+    blocked_ticks: int = saved(0, "how long it has been held up")
+    choke_ticks: int = saved(0, "how long it has been at the mouth of a gap")
     jostled: int = saved(0, "for how many ticks it has been pushed to and fro at rest, without leaving its spot")
     spot: tuple[float, float] = saved((0.0, 0.0), "where that count began")
     best: float = saved(0.0, "the nearest that it has been to the end")
@@ -81,7 +81,7 @@ class Navigation(Component):
 
 
 def plan(world: World) -> None:
-    if world.is_calm:
+    if world.movement_asleep:
         return
     units = world.units
     lost = world.row_scratch.rows
@@ -101,8 +101,8 @@ def notice_change(world: World, seen_by: int) -> None:
     """A building has risen or fallen. Teams that saw it think again at once, and the rest when they meet it."""
     units = world.units
     knowing = (seen_by >> units.team) & 1 == 1
-    units.navigation_course[knowing], units.navigation_paid[knowing] = UNPLANNED, 0
-    world.is_calm = False
+    units.navigation_path_mode[knowing], units.navigation_path_budget_spent[knowing] = UNPLANNED, 0
+    world.movement_asleep = False
 
 
 def clear_ways(world: World, radii: Array, origins: Array, points: Array) -> Array:
@@ -130,7 +130,7 @@ def _take_detours(world: World, lost: Array) -> Array:
             trails, distances = terrain.ground(size).paths(starts[has_way], ends[has_way], _TRAIL, budget)
             routed = alike[has_way][: len(distances)]
             steering.take_aim(world.columns, routed, terrain.room, trails, 0.0)
-            units.navigation_course[routed], units.navigation_remaining[routed] = BY_SEARCH, distances
+            units.navigation_path_mode[routed], units.navigation_remaining[routed] = BY_SEARCH, distances
             units.navigation_detours[alike[has_way]] = True
     return lost[~units.navigation_detours[lost]]
 
@@ -148,7 +148,7 @@ def _find_paths(world: World, ground: NavGrid, rows: Array, shares: int) -> None
             budget -= _follow_field(world, ground, rows[members], starts[members], ends[members[0]], budget)
         # Those already under way go first: they would stop dead, and the others have not yet started.
         loners = alone.nonzero()[0]
-        loners = loners[(units.navigation_course[rows[loners]] == UNPLANNED).argsort(kind="stable")]
+        loners = loners[(units.navigation_path_mode[rows[loners]] == UNPLANNED).argsort(kind="stable")]
         rows, starts, ends = rows[loners], starts[loners], ends[loners]
     if len(rows):
         trails, distances = ground.paths(starts, ends, _TRAIL, _SEARCH_BUDGET // shares)
@@ -169,7 +169,7 @@ def _follow_field(world: World, ground: NavGrid, rows: Array, starts: Array, end
 
     The price is what the field would cost to make, whether or not it is cached, so a loaded game pays the same.
     """
-    paid = int(world.units.navigation_paid[rows].max())
+    paid = int(world.units.navigation_path_budget_spent[rows].max())
     if not budget and not paid:
         return 0
     field = ground.field(int(end))
@@ -177,7 +177,7 @@ def _follow_field(world: World, ground: NavGrid, rows: Array, starts: Array, end
     if price >= 0:
         _aim(world, rows, field.trails(starts, _TRAIL), field.distances(starts), BY_FIELD)
     spent = budget if price < 0 else max(price - paid, 0)
-    world.units.navigation_paid[rows] = paid + spent
+    world.units.navigation_path_budget_spent[rows] = paid + spent
     return spent
 
 
@@ -185,4 +185,4 @@ def _aim(world: World, rows: Array, trails: Array, distances: Array, course: int
     units = world.units
     breadth = units.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
     steering.take_aim(world.columns, rows, world.terrain.room, trails, breadth)
-    units.navigation_course[rows], units.navigation_remaining[rows] = course, distances
+    units.navigation_path_mode[rows], units.navigation_remaining[rows] = course, distances

@@ -32,7 +32,7 @@ def distances(world: World, rows: Array, others: Array, gaps: Array) -> Array:
     """How far each unit has to walk to touch another, which is `gaps` away in a straight line."""
     units, lengths = world.units, gaps.copy()
     here, there = units.position[rows], units.position[others]
-    half = (units.square[others] + units.radius[rows] * (units.square[others] > 0))[:, None]
+    half = (units.half_extent[others] + units.radius[rows] * (units.half_extent[others] > 0))[:, None]
     ends = there + np.clip(here - there, -half, half)  # a building is met at its side
     reachable = can_reach(world, rows, ends) & (units.navigation_speed[rows] > 0)
     winding = reachable.copy()

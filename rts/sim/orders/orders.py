@@ -234,9 +234,9 @@ def execute_orders(world: World) -> None:
     if backing:
         minimum_range.set_off(world, too_near[:backing])
     if stirring:
-        world.is_calm = False
+        world.movement_asleep = False
     if world.buffs.size and len(rooted := (units.states & states.ROOTED).nonzero()[0]):
-        states.plant(world, rooted[units.navigation_gait[rooted] == MOVING])
+        states.plant(world, rooted[units.navigation_move_state[rooted] == MOVING])
     if count:
         rows = finished[:count]
         if len(world.sites):

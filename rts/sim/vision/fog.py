@@ -35,7 +35,7 @@ class LastSeen(Schema):
     owner: int = saved(0)
     position: tuple[float, float] = saved((0.0, 0.0))
     radius: float = saved(0.0)
-    square: float = saved(0.0)
+    half_extent: float = saved(0.0)
     health_current: float = saved(0.0)
     resource_left: float = saved(0.0)
     building_progress: float = saved(0.0)

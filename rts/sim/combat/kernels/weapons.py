@@ -121,20 +121,20 @@ def first_look(
         wider = acquisition_range(u, i)
         if j >= 0 and not _is_in_sight(u, i, j):
             j = -1
-        u.vision_enemy[i], u.attack_prey[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
+        u.vision_enemy[i], u.attack_chase_target[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
         if nearest[index] < 0:
             continue
         target = _target_row(u, i, bonus, has_effects) if _takes_aim(u, i) else -1
         is_content = target >= 0 and _is_ideal(u, i, target, weapon_factor(u, i, target, bonus, has_effects), best)
         if is_content:
-            u.attack_prey[i] = u.handle[target]
+            u.attack_chase_target[i] = u.handle[target]
         if j >= 0 and (is_content or not _takes_aim(u, i)):  # with none in sight, a larger body behind it may yet be
             continue
         factor = weapon_factor(u, i, j, bonus, has_effects) if j >= 0 else 0.0
         if factor > 0 and _threat_class(u, j) == 2 and u.attack_min_range[i] == 0:
-            u.attack_prey[i] = u.handle[j]
+            u.attack_chase_target[i] = u.handle[j]
             widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, factor, best) else u.attack_range[i]
-            wider = widest_gap + u.radius[i] + CORNER * u.square[i] + 2 * POSITION_EPSILON
+            wider = widest_gap + u.radius[i] + CORNER * u.half_extent[i] + 2 * POSITION_EPSILON
         s.rows[unsure], s.radii[unsure] = i, wider + girth
         s.points[unsure, 0], s.points[unsure, 1] = u.position[i, 0], u.position[i, 1]
         unsure += distances[index] <= wider + girth
@@ -176,13 +176,13 @@ def choose_targets(
                 if appeal > prey_rank:
                     prey, prey_rank = j, appeal
         u.attack_target[i] = u.handle[target] if target >= 0 else NOBODY
-        fires_soon = u.attack_reload[i] < (u.attack_windup[i] + u.attack_scan[i]) * TICK_RATE
+        fires_soon = u.attack_cooldown_left[i] < (u.attack_windup[i] + u.attack_scan[i]) * TICK_RATE
         if target >= 0 and _is_delayed(u, i) and fires_soon:
             claimed[target] += weapon_damage(u, i, target, bonus)
         if target >= 0 and _threat_class(u, target) >= prey_rank[0]:
             prey = target
         if prey >= 0:
-            u.attack_prey[i] = u.handle[prey]
+            u.attack_chase_target[i] = u.handle[prey]
 
 
 @unchecked_kernel
@@ -212,14 +212,14 @@ def fire(
             j = j if u.order_kind[i, layer] == ATTACK else -1
         if j < 0 or u.unfinished[i]:
             j, u.attack_target[i] = -1, NOBODY
-        busy = u.navigation_gait[i] == MOVING and not (u.attack_on_the_move[i] or u.navigation_arrived[i])
+        busy = u.navigation_move_state[i] == MOVING and not (u.attack_on_the_move[i] or u.navigation_arrived[i])
         if j < 0 or busy:  # the wind-up is the part of the clock that runs only while aiming
-            u.attack_reload[i] = max(u.attack_reload[i] - 1, u.attack_windup[i] * TICK_RATE)
+            u.attack_cooldown_left[i] = max(u.attack_cooldown_left[i] - 1, u.attack_windup[i] * TICK_RATE)
             continue
-        if u.attack_reload[i] <= EPSILON:
+        if u.attack_cooldown_left[i] <= EPSILON:
             period = u.attack_cooldown[i] * TICK_RATE
-            rounds = int((EPSILON - u.attack_reload[i]) / period) + 1
-            u.attack_reload[i] += rounds * period
+            rounds = int((EPSILON - u.attack_cooldown_left[i]) / period) + 1
+            u.attack_cooldown_left[i] += rounds * period
             write_event(notes, noted, u, i)
             notes.target[noted], notes.aim_seen_by[noted] = u.handle[j], u.seen_by[j]
             notes.aim[noted, 0], notes.aim[noted, 1] = u.position[j, 0], u.position[j, 1]
@@ -234,7 +234,7 @@ def fire(
             dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
             if dx or dy:
                 u.facing[i, 0], u.facing[i, 1] = dx / length(dx, dy), dy / length(dx, dy)
-        u.attack_reload[i] -= 1
+        u.attack_cooldown_left[i] -= 1
     return noted, end, count
 
 

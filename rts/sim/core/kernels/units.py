@@ -1,6 +1,6 @@
 """The units as kernels take them, and what follows from their columns alone.
 
-Bodies are circles, or squares for buildings: `square` is the half-side of a square body, and 0 for a round one.
+Bodies are circles, or squares for buildings: `half_extent` is the half-side of a square body, and 0 for a round one.
 """
 
 from rts.engine.constants import POSITION_EPSILON
@@ -20,8 +20,8 @@ class UnitColumns(Columns):
     flying: Bools
     team: Ints
     facing: Floats2
-    serial: Ints
-    square: Floats
+    owner_spawn_index: Ints
+    half_extent: Floats
     hit_at: Floats
     hit_by: Ints
     handle: Ints
@@ -58,26 +58,26 @@ class UnitColumns(Columns):
     attack_windup: Floats
     attack_projectile_speed: Floats
     attack_on_the_move: Bools
-    attack_reload: Floats
+    attack_cooldown_left: Floats
     attack_target: Ints
-    attack_prey: Ints
+    attack_chase_target: Ints
     attack_chases_from: Ints
     attack_splash: Floats
 
     navigation_speed: Floats
-    navigation_gait: Ints
+    navigation_move_state: Ints
     navigation_pace: Floats
-    navigation_slips: Bools
+    navigation_ignores_allies: Bools
     navigation_aim: Floats2
     navigation_turn: Ints
     navigation_side: Ints
-    navigation_jam: Ints
-    navigation_linger: Ints
+    navigation_blocked_ticks: Ints
+    navigation_choke_ticks: Ints
     navigation_detours: Bools
     navigation_jostled: Ints
     navigation_spot: Floats2
-    navigation_course: Ints
-    navigation_carry: Floats2
+    navigation_path_mode: Ints
+    navigation_subtile_remainder: Floats2
     navigation_bumped: Bools
     navigation_settles: Bools
     navigation_end: Floats2
@@ -90,11 +90,11 @@ class UnitColumns(Columns):
     navigation_strayed: Bools
     navigation_returns: Ints
     navigation_goal: Floats2
-    navigation_goal_square: Floats
+    navigation_goal_half_extent: Floats
     navigation_via: Floats2
     navigation_planned: Floats2
     navigation_remaining: Floats
-    navigation_paid: Ints
+    navigation_path_budget_spent: Ints
 
     health_armour: Floats
     health_magic_resistance: Floats
@@ -129,7 +129,7 @@ def sees(u: UnitColumns, i: int, j: int) -> bool:
 @inline
 def gap_to(u: UnitColumns, i: int, x: float, y: float, radius: float, square: float) -> float:
     """The distance from body i to a body of the given shape at (x, y)."""
-    corner = u.square[i] + square
+    corner = u.half_extent[i] + square
     dx = max(abs(x - u.position[i, 0]) - corner, 0.0)
     dy = max(abs(y - u.position[i, 1]) - corner, 0.0)
     return length(dx, dy) - (u.radius[i] + radius - corner)
@@ -137,13 +137,13 @@ def gap_to(u: UnitColumns, i: int, x: float, y: float, radius: float, square: fl
 
 @inline
 def gap(u: UnitColumns, i: int, j: int) -> float:
-    return gap_to(u, i, u.position[j, 0], u.position[j, 1], u.radius[j], u.square[j])
+    return gap_to(u, i, u.position[j, 0], u.position[j, 1], u.radius[j], u.half_extent[j])
 
 
 @inline
 def outer_radius(u: UnitColumns, i: int) -> float:
     """How far from its centre a body reaches."""
-    return u.radius[i] + CORNER * u.square[i]
+    return u.radius[i] + CORNER * u.half_extent[i]
 
 
 @inline

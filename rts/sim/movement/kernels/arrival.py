@@ -43,20 +43,20 @@ def arrive(
 ) -> None:
     for i in b.rows[:bodies]:
         u.navigation_arrived[i] = False
-        if u.navigation_gait[i] == IDLE:
+        if u.navigation_move_state[i] == IDLE:
             camps.area[_home_tile(u, i, camps)] += int(u.radius[i] ** 2 * _AREA_UNIT) + 1
-        elif u.navigation_gait[i] == MOVING and u.navigation_course[i] != UNPLANNED:
+        elif u.navigation_move_state[i] == MOVING and u.navigation_path_mode[i] != UNPLANNED:
             _check_progress(u, i)
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
-        if u.navigation_gait[i] + u.navigation_gait[j] == IDLE + MOVING:
-            i, j = (i, j) if u.navigation_gait[i] == MOVING else (j, i)
+        if u.navigation_move_state[i] + u.navigation_move_state[j] == IDLE + MOVING:
+            i, j = (i, j) if u.navigation_move_state[i] == MOVING else (j, i)
             if _is_stopped_by(u, i, j, s, room, camps):
                 u.navigation_arrived[i] = True
                 if _left(u, i) > _LOST_PLACE:
                     u.navigation_returns[i] = 0
     for i in b.rows[:bodies]:
-        if u.navigation_gait[i] == IDLE:
+        if u.navigation_move_state[i] == IDLE:
             home = _home_tile(u, i, camps)
             camps.area[home] = camps.reach[home] = 0
 
@@ -110,7 +110,7 @@ def _widen(room: Bytes2, camps: Camps, col: int, row: int, disc: float) -> int:
 def _check_progress(u: UnitColumns, i: int) -> None:
     if u.navigation_aim[i, 0] != u.navigation_end[i, 0] or u.navigation_aim[i, 1] != u.navigation_end[i, 1]:
         # The way may lead away from the end, so only a jam counts as getting no nearer.
-        u.navigation_best[i], u.navigation_stall[i] = 1e9, u.navigation_jam[i] // 2
+        u.navigation_best[i], u.navigation_stall[i] = 1e9, u.navigation_blocked_ticks[i] // 2
         return
     left, enough = _left(u, i), 0.01
     if left < u.navigation_best[i] - 0.25 * min(u.navigation_speed[i], u.navigation_pace[i]) / TICK_RATE:
@@ -136,7 +136,7 @@ def _home_tile(u: UnitColumns, i: int, camps: Camps) -> tuple[int, int]:
 @inline
 def _is_stopped_by(u: UnitColumns, i: int, j: int, s: Bodies, room: Bytes2, camps: Camps) -> bool:
     """Whether walker i touches a resting friend who shows that there is no room nearer to its end."""
-    if not u.navigation_settles[i] or u.team[i] != u.team[j] or u.navigation_course[i] == UNPLANNED:
+    if not u.navigation_settles[i] or u.team[i] != u.team[j] or u.navigation_path_mode[i] == UNPLANNED:
         return False
     distance = length(u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1])
     if distance > 1.1 * (u.radius[i] + u.radius[j]):

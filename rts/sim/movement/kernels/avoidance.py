@@ -109,7 +109,7 @@ def meet(u: UnitColumns, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodie
     turns = _take_turns(c, pairs, s)
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
-        if u.navigation_gait[i] + u.navigation_gait[j] == IDLE:
+        if u.navigation_move_state[i] + u.navigation_move_state[j] == IDLE:
             depth = _overlap(u, i, j) - _yielded(u, i, j)
             s.crush[i], s.crush[j] = max(s.crush[i], depth), max(s.crush[j], depth)
     for pair in range(pairs):
@@ -127,12 +127,15 @@ def _meet(u: UnitColumns, c: Contacts, pair: int, s: Bodies) -> None:
     depth, touching = _overlap(u, i, j), u.radius[i] + u.radius[j]
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     overlap = select(are_opposed, max(s.passing[i], s.passing[j]), overlap)
-    if u.navigation_gait[i] + u.navigation_gait[j] == IDLE and u.team[i] == u.team[j]:
+    if u.navigation_move_state[i] + u.navigation_move_state[j] == IDLE and u.team[i] == u.team[j]:
         overlap = min(overlap + _yielded(u, i, j), 1.0)
-    linger = max(u.navigation_linger[i], u.navigation_linger[j])
+    linger = max(u.navigation_choke_ticks[i], u.navigation_choke_ticks[j])
     if linger > _WEDGED and ways & _ABREAST and linger / _WEDGED - 1 > overlap:
         # Friends who reach a gap abreast could hold each other out of it for ever, so the younger slowly gives.
-        share, overlap = (0.0 if u.serial[i] < u.serial[j] else 1.0), min(linger / _WEDGED - 1, 1.0)
+        share, overlap = (
+            (0.0 if u.owner_spawn_index[i] < u.owner_spawn_index[j] else 1.0),
+            min(linger / _WEDGED - 1, 1.0),
+        )
     ways = select(overlap < 1, ways, ways & ~(_I_HEEDS | _J_HEEDS))
     if u.navigation_side[i] * u.navigation_side[j] < 0 and ways & _ABREAST:
         ways = _agree_on_a_side(u, i, j, ways)
@@ -151,24 +154,24 @@ def _meet(u: UnitColumns, c: Contacts, pair: int, s: Bodies) -> None:
 def _get_ready(u: UnitColumns, i: int, s: Bodies, room: Bytes2) -> None:
     x, y, radius, lingers = u.position[i, 0], u.position[i, 1], u.radius[i], False
     s.before[i, 0], s.before[i, 1] = x, y
-    s.manner[i] = 6 * (u.navigation_speed[i] == 0) + 3 * u.navigation_slips[i] + u.navigation_gait[i]
+    s.manner[i] = 6 * (u.navigation_speed[i] == 0) + 3 * u.navigation_ignores_allies[i] + u.navigation_move_state[i]
     s.is_free[i] = (
         ~u.flying[i] & (u.navigation_speed[i] <= _SHORT_STRIDE * TICK_RATE) & has_clearance(room, radius, x, y)
     )
     s.veers[i], s.crush[i], s.pressure[i], s.first_link[i], s.next_turn[i] = False, 0.0, 0.0, -1, 0
-    if u.navigation_gait[i] == MOVING:
+    if u.navigation_move_state[i] == MOVING:
         dx, dy = u.navigation_aim[i, 0] - x, u.navigation_aim[i, 1] - y
         left = length(dx, dy)
         if left > 0:
             u.facing[i, 0], u.facing[i, 1] = dx / left, dy / left
         # It is at a gap if it is beside a wall, and can see no further along its way than the next few steps.
-        if u.navigation_course[i] >= BY_FIELD and not u.flying[i] and left <= 2 * radius + 2:
+        if u.navigation_path_mode[i] >= BY_FIELD and not u.flying[i] and left <= 2 * radius + 2:
             lingers = is_by_wall(room, radius, x, y)
-    linger = u.navigation_linger[i]
-    linger = u.navigation_linger[i] = min(linger + 1, 3 * _WEDGED) if lingers else max(linger - 3, 0)
+    linger = u.navigation_choke_ticks[i]
+    linger = u.navigation_choke_ticks[i] = min(linger + 1, 3 * _WEDGED) if lingers else max(linger - 3, 0)
     s.may_wait[i] = (u.navigation_turn[i] == 0) & (linger < _WEDGED)
-    s.passing[i] = min(_PASSING_OVERLAP + u.navigation_jam[i] / WORST_JAM, 1.0)
-    s.slack[i] = CRUSH * ((u.navigation_gait[i] == MOVING) & (u.navigation_jam[i] == 0))
+    s.passing[i] = min(_PASSING_OVERLAP + u.navigation_blocked_ticks[i] / WORST_JAM, 1.0)
+    s.slack[i] = CRUSH * ((u.navigation_move_state[i] == MOVING) & (u.navigation_blocked_ticks[i] == 0))
 
 
 @inline

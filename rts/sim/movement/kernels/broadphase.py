@@ -59,7 +59,7 @@ def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Co
     for cell in range(side * side + 2):
         starts[cell] = 0
     for i in spawn_order:
-        if u.square[i] == 0 and not u.states[i] & barred:
+        if u.half_extent[i] == 0 and not u.states[i] & barred:
             b.rows[bodies] = i
             b.cells[bodies] = (_line(u.position[i, 1]) & wrap) * side + (_line(u.position[i, 0]) & wrap)
             starts[b.cells[bodies] + 2] += 1
@@ -70,7 +70,9 @@ def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Co
         i, place = b.rows[index], starts[b.cells[index] + 1]
         starts[b.cells[index] + 1] += 1
         b.cells[index], b.members[place] = place, i
-        reach = u.radius[i] + max(u.navigation_speed[i] / TICK_RATE * (u.navigation_gait[i] == MOVING), CONTACT_SLACK)
+        reach = u.radius[i] + max(
+            u.navigation_speed[i] / TICK_RATE * (u.navigation_move_state[i] == MOVING), CONTACT_SLACK
+        )
         b.points[place, 0], b.points[place, 1] = u.position[i, 0], u.position[i, 1] + _SKY * u.flying[i]
         b.sizes[place, 0], b.sizes[place, 1] = reach, math.ceil(reach * SUBTILES) * bodies + index
     count = 0
@@ -86,8 +88,8 @@ def _line(coordinate: float) -> int:
 
 @inline
 def _may_block(u: UnitColumns, i: int, j: int) -> bool:
-    is_firm = u.navigation_gait[j] == ANCHORED or u.navigation_speed[j] == 0
-    return u.team[i] != u.team[j] or is_firm or u.navigation_gait[i] == ANCHORED
+    is_firm = u.navigation_move_state[j] == ANCHORED or u.navigation_speed[j] == 0
+    return u.team[i] != u.team[j] or is_firm or u.navigation_move_state[i] == ANCHORED
 
 
 @inline

@@ -45,14 +45,17 @@ def separate(u: UnitColumns, b: Bins, bodies: int, c: Contacts, turns: int, s: B
     moved = False
     for i in b.rows[:bodies]:
         dx, dy = u.position[i, 0] - s.before[i, 0], u.position[i, 1] - s.before[i, 1]
-        farthest = max(stride_of(u, i) * (u.navigation_gait[i] == MOVING), CONTACT_SLACK) + CONTACT_SLACK
+        farthest = max(stride_of(u, i) * (u.navigation_move_state[i] == MOVING), CONTACT_SLACK) + CONTACT_SLACK
         if dx * dx + dy * dy > farthest * farthest:  # any further, and it could meet a blocker that it did not know of
             share = farthest / length(dx, dy)
             shift(u, i, s, room, s.before[i, 0], s.before[i, 1], dx * share, dy * share)
         x, y = snapped(u.position[i, 0]), snapped(u.position[i, 1])
-        u.navigation_carry[i, 0], u.navigation_carry[i, 1] = u.position[i, 0] - x, u.position[i, 1] - y
-        if u.navigation_gait[i] != MOVING:
-            u.navigation_carry[i, 0] = u.navigation_carry[i, 1] = 0.0
+        u.navigation_subtile_remainder[i, 0], u.navigation_subtile_remainder[i, 1] = (
+            u.position[i, 0] - x,
+            u.position[i, 1] - y,
+        )
+        if u.navigation_move_state[i] != MOVING:
+            u.navigation_subtile_remainder[i, 0] = u.navigation_subtile_remainder[i, 1] = 0.0
         if _is_squeezed(u, i, c, s, x, y):
             x, y = s.before[i, 0], s.before[i, 1]
         u.position[i, 0], u.position[i, 1] = x, y
@@ -60,14 +63,14 @@ def separate(u: UnitColumns, b: Bins, bodies: int, c: Contacts, turns: int, s: B
         moved |= dx != 0 or dy != 0
         _count_jostling(u, i, dx != 0 or dy != 0)
         is_jammed = dx * u.facing[i, 0] + dy * u.facing[i, 1] < 0.25 * stride_of(u, i)
-        jam = u.navigation_jam[i] + (2 if is_jammed else -1)
-        u.navigation_jam[i] = max(0, min(jam, WORST_JAM)) if u.navigation_gait[i] == MOVING else 0
+        jam = u.navigation_blocked_ticks[i] + (2 if is_jammed else -1)
+        u.navigation_blocked_ticks[i] = max(0, min(jam, WORST_JAM)) if u.navigation_move_state[i] == MOVING else 0
     return moved
 
 
 @inline
 def _count_jostling(u: UnitColumns, i: int, has_moved: bool) -> None:
-    if u.navigation_gait[i] != IDLE:
+    if u.navigation_move_state[i] != IDLE:
         u.navigation_jostled[i] = 0
     elif has_moved:
         x, y = u.position[i, 0], u.position[i, 1]
@@ -99,11 +102,14 @@ def _push_apart(u: UnitColumns, i: int, j: int, nearest: float, share: float) ->
     # Going a little past what they put up with lets them come to rest.
     depth = min(nearest + RESTING_OVERLAP * (u.radius[i] + u.radius[j]), u.radius[i] + u.radius[j]) - distance
     if distance == 0:  # on one spot: part along a line that differs from pair to pair
-        dx, dy = (u.serial[i] * 7 + u.serial[j] * 3) % 11 - 5.5, (u.serial[i] * 5 + u.serial[j] * 11) % 13 - 6.5
+        dx, dy = (
+            (u.owner_spawn_index[i] * 7 + u.owner_spawn_index[j] * 3) % 11 - 5.5,
+            (u.owner_spawn_index[i] * 5 + u.owner_spawn_index[j] * 11) % 13 - 6.5,
+        )
         size = length(dx, dy)
-    elif u.navigation_gait[i] + u.navigation_gait[j] == IDLE + MOVING and 0 < share < 1:
+    elif u.navigation_move_state[i] + u.navigation_move_state[j] == IDLE + MOVING and 0 < share < 1:
         # A resting friend gives way to the side, or it would be swept along.
-        walker = i if u.navigation_gait[i] == MOVING else j
+        walker = i if u.navigation_move_state[i] == MOVING else j
         side_x, side_y = -u.facing[walker, 1], u.facing[walker, 0]
         aside = distance if dx * side_x + dy * side_y >= 0 else -distance
         dx, dy = dx + 0.5 * aside * side_x, dy + 0.5 * aside * side_y
@@ -120,7 +126,7 @@ def _is_squeezed(u: UnitColumns, i: int, c: Contacts, s: Bodies, x: float, y: fl
     """Whether the way to (x, y) goes too deep into a blocker. One that was put inside a crowd of friends, or of
     enemies, is let through them, or it could never get out."""
     dx, dy = x - s.before[i, 0], y - s.before[i, 1]
-    is_planted = u.navigation_gait[i] == ANCHORED
+    is_planted = u.navigation_move_state[i] == ANCHORED
     link, squeezed, inside = s.first_link[i] if dx or dy else -1, 0, 0
     while link >= 0:
         j, link = follow_link(c, link)
@@ -130,6 +136,6 @@ def _is_squeezed(u: UnitColumns, i: int, c: Contacts, s: Bodies, x: float, y: fl
         touching, side = u.radius[i] + u.radius[j], 1 if u.team[i] == u.team[j] else 2
         if nearest < min(was, ((1 - DEEPEST_SQUEEZE) * touching) ** 2):
             squeezed |= side
-        if was < ((1 - STANDING_OVERLAP) * touching) ** 2 and u.navigation_gait[j] != MOVING:
+        if was < ((1 - STANDING_OVERLAP) * touching) ** 2 and u.navigation_move_state[j] != MOVING:
             inside |= 3 if was < ((1 - 2 * STANDING_OVERLAP) * touching) ** 2 and is_planted else side
     return squeezed & ~inside != 0

@@ -24,14 +24,14 @@ def steer(u: UnitColumns, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -
     """Aim the walkers that can go straight. Write those that need a path to `lost`, and return their number."""
     count = 0
     for i in rows:
-        if u.navigation_gait[i] != MOVING or u.navigation_speed[i] == 0:
+        if u.navigation_move_state[i] != MOVING or u.navigation_speed[i] == 0:
             continue
         x, y = u.position[i, 0], u.position[i, 1]
         goal_x, goal_y = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
         moved = length(goal_x - u.navigation_planned[i, 0], goal_y - u.navigation_planned[i, 1])
-        settles, course = u.navigation_settles[i], u.navigation_course[i]
+        settles, course = u.navigation_settles[i], u.navigation_path_mode[i]
         if moved > (0.0 if settles else _NEW_GOAL):
-            course, u.navigation_paid[i], u.navigation_turn[i] = UNPLANNED, 0, 0
+            course, u.navigation_path_budget_spent[i], u.navigation_turn[i] = UNPLANNED, 0, 0
             u.navigation_best[i], u.navigation_stall[i] = 1e9, 0
             u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
         u.navigation_detours[i] &= course == BY_SEARCH
@@ -52,7 +52,7 @@ def steer(u: UnitColumns, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -
                 course = UNPLANNED
         if course == UNPLANNED or course == STRAIGHT:
             u.navigation_planned[i, 0], u.navigation_planned[i, 1] = goal_x, goal_y
-        u.navigation_course[i] = course
+        u.navigation_path_mode[i] = course
         u.navigation_bumped[i] &= not look
         if course != STRAIGHT and _needs_path(u, i, room, on_beat):
             lost[count] = i
@@ -74,7 +74,7 @@ def _follow_goal(u: UnitColumns, i: int, room: Bytes2) -> bool:
 
 @inline
 def _needs_path(u: UnitColumns, i: int, room: Bytes2, on_beat: bool) -> bool:
-    course = u.navigation_course[i]
+    course = u.navigation_path_mode[i]
     if course == UNPLANNED or (course == BY_FIELD and on_beat):
         return True
     x, y, aim_x, aim_y = u.position[i, 0], u.position[i, 1], u.navigation_aim[i, 0], u.navigation_aim[i, 1]
@@ -88,7 +88,7 @@ def _needs_path(u: UnitColumns, i: int, room: Bytes2, on_beat: bool) -> bool:
 @inline
 def _approach(u: UnitColumns, i: int, room: Bytes2) -> tuple[float, float]:
     """Where the walker would stand if nothing were in between: at its goal, or against a square one."""
-    x, y, square = u.navigation_goal[i, 0], u.navigation_goal[i, 1], u.navigation_goal_square[i]
+    x, y, square = u.navigation_goal[i, 0], u.navigation_goal[i, 1], u.navigation_goal_half_extent[i]
     if square > 0:
         reach = square + u.radius[i]
         dx, dy = u.position[i, 0] - x, u.position[i, 1] - y
@@ -115,10 +115,10 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
         col, row = int(u.position[i, 0] + shift), int(u.position[i, 1] + shift)
         region = regions[row, col]
         if (
-            u.navigation_course[i] == UNPLANNED
+            u.navigation_path_mode[i] == UNPLANNED
             or regions[int(u.navigation_end[i, 1] + shift), int(u.navigation_end[i, 0] + shift)] != region
         ):
-            square = u.navigation_goal_square[i]
+            square = u.navigation_goal_half_extent[i]
             x, y = _approach(u, i, room) if square > 0 else (u.navigation_via[i, 0], u.navigation_via[i, 1])
             x, y = x + shift, y + shift
             if not is_open(room, size, x, y) or regions[int(y), int(x)] != region:
@@ -179,8 +179,10 @@ def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, breadth: fl
                 x, y = (end_x, end_y) if node == last else (node % width + 0.5 - shift, node // width + 0.5 - shift)
                 if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x, y):
                     break
-        if breadth and beyond_x >= 0 and u.navigation_jam[i] < _HELD_UP:
-            x, y = _swung_wide(u, i, room, x, y, beyond_x, beyond_y, breadth * (u.serial[i] * _GOLDEN_RATIO % 1))
+        if breadth and beyond_x >= 0 and u.navigation_blocked_ticks[i] < _HELD_UP:
+            x, y = _swung_wide(
+                u, i, room, x, y, beyond_x, beyond_y, breadth * (u.owner_spawn_index[i] * _GOLDEN_RATIO % 1)
+            )
         u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
 
 

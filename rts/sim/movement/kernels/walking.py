@@ -22,7 +22,7 @@ _SIDE_MEMORY = 8  # ticks of free walking before it forgets which way round it w
 @noinline
 def walk(u: UnitColumns, b: Bins, bodies: int, c: Contacts, s: Bodies, room: Bytes2) -> None:
     for i in b.rows[:bodies]:
-        if u.navigation_gait[i] != MOVING:
+        if u.navigation_move_state[i] != MOVING:
             continue
         left = length(u.navigation_aim[i, 0] - u.position[i, 0], u.navigation_aim[i, 1] - u.position[i, 1])
         eagerness = max(0.0, min(1.0, 2 - 2 * s.pressure[i] / CRUSH))
@@ -35,7 +35,7 @@ def walk(u: UnitColumns, b: Bins, bodies: int, c: Contacts, s: Bodies, room: Byt
         if stride > 0 and (s.first_link[i] >= 0 or u.navigation_side[i]):
             dx, dy = _feel_the_way(u, i, c, s, room, dx, dy)
         if stride < left:  # what snapping took from its last step, or slow units would walk at the wrong speed
-            dx, dy = dx + u.navigation_carry[i, 0], dy + u.navigation_carry[i, 1]
+            dx, dy = dx + u.navigation_subtile_remainder[i, 0], dy + u.navigation_subtile_remainder[i, 1]
         shift(u, i, s, room, u.position[i, 0], u.position[i, 1], dx, dy)
 
 
@@ -49,7 +49,7 @@ def _feel_the_way(
     line or ring, and does not fall back into each hollow.
     """
     turn, memory = abs(u.navigation_turn[i]), u.navigation_side[i]
-    side = 1 if memory > 0 or (memory == 0 and u.serial[i] & 1) else -1
+    side = 1 if memory > 0 or (memory == 0 and u.owner_spawn_index[i] & 1) else -1
     notches = side * max(turn - 1, 0)
     for attempt in range(_WIDEST_TURN + _HALF_TURN + 1):
         cosine, sine = _COSINES[notches + 24], _COSINES[notches + 21]

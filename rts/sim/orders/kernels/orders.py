@@ -54,25 +54,25 @@ def execute_orders(
         if not u.has_navigation[i] and not u.has_attack[i]:
             continue
         by_brain = u.order_kind[i, PLAYER_LAYER] < MOVE and u.order_kind[i, AI_LAYER] != NO_ORDER
-        layer, gait = AI_LAYER if by_brain else PLAYER_LAYER, u.navigation_gait[i]
-        u.navigation_gait[i], u.order_at_work[i] = IDLE, False
-        u.navigation_slips[i] = u.order_kind[i, layer] == GATHER
+        layer, gait = AI_LAYER if by_brain else PLAYER_LAYER, u.navigation_move_state[i]
+        u.navigation_move_state[i], u.order_at_work[i] = IDLE, False
+        u.navigation_ignores_allies[i] = u.order_kind[i, layer] == GATHER
         u.navigation_pace[i] = _NO_LIMIT
         if _carry_out(u, i, layer, rows, bonus, has_effects, tick):
-            u.navigation_gait[i] = IDLE
+            u.navigation_move_state[i] = IDLE
             if by_brain and u.order_kind[i, AI_LAYER] != ENGAGE:  # what ends under `engage` is the march beneath it
                 u.order_kind[i, AI_LAYER] = NO_ORDER
             else:
                 finished[count] = i
                 count += 1
-        if u.navigation_gait[i] == _NEEDS_PLACE:
-            u.navigation_gait[i], too_near[backing] = IDLE, i
+        if u.navigation_move_state[i] == _NEEDS_PLACE:
+            u.navigation_move_state[i], too_near[backing] = IDLE, i
             backing += 1
-        if u.navigation_gait[i] == IDLE and u.attack_target[i] != NOBODY:
-            u.navigation_gait[i] = ANCHORED
-        if gait == MOVING != u.navigation_gait[i]:
+        if u.navigation_move_state[i] == IDLE and u.attack_target[i] != NOBODY:
+            u.navigation_move_state[i] = ANCHORED
+        if gait == MOVING != u.navigation_move_state[i]:
             u.navigation_planned[i, 0] = -_NO_LIMIT  # its next walk starts afresh, even if it is to the same goal
-        stirring |= gait == MOVING or gait != u.navigation_gait[i]
+        stirring |= gait == MOVING or gait != u.navigation_move_state[i]
     return count, backing, stirring
 
 
@@ -81,17 +81,17 @@ def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, h
     """Return whether the order is over."""
     kind, given, posture = u.order_kind[i, layer], u.order_kind[i, PLAYER_LAYER], u.navigation_posture[i]
     if kind == HOLD:
-        u.navigation_gait[i] = ANCHORED
+        u.navigation_move_state[i] = ANCHORED
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
     if kind >= GATHER:
         return _go_to_work(u, i)
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
         is_over = _pursue(u, i, layer, bonus, has_effects, tick)
         on_guard = kind == FOCUS or (kind == ATTACK and (posture == DEFENSIVE or posture == STAND))
-        if not (on_guard and given == NO_ORDER and u.navigation_gait[i] != IDLE):
+        if not (on_guard and given == NO_ORDER and u.navigation_move_state[i] != IDLE):
             return is_over
         # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
-        u.order_kind[i, AI_LAYER], u.navigation_gait[i], kind = ENGAGE, IDLE, ENGAGE
+        u.order_kind[i, AI_LAYER], u.navigation_move_state[i], kind = ENGAGE, IDLE, ENGAGE
     if given == ESCORT and (kind == ESCORT or kind == ENGAGE):
         is_fighting = posture != PASSIVE and _fight(u, i, _NO_LIMIT, tick)
         return not is_fighting and _escort(u, i, rows)
@@ -100,7 +100,7 @@ def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, h
         leashed = not marching and (posture == DEFENSIVE or (posture == AUTO and kind == ENGAGE))
         may_chase = posture != PASSIVE and (marching or leashed or posture == AGGRESSIVE)
         if may_chase and _fight(u, i, u.navigation_leash[i] if leashed else _NO_LIMIT, tick):
-            u.navigation_strayed[i] |= leashed and u.navigation_gait[i] == MOVING
+            u.navigation_strayed[i] |= leashed and u.navigation_move_state[i] == MOVING
             return False
         if not marching:
             _keep_post(u, i)
@@ -137,7 +137,7 @@ def _has_arrived(u: UnitColumns, i: int, x: float, y: float) -> bool:
 @inline
 def _head_for(u: UnitColumns, i: int, x: float, y: float, square: float, settles: bool) -> None:
     if u.navigation_speed[i] > 0:
-        u.navigation_gait[i], u.navigation_goal_square[i], u.navigation_settles[i] = MOVING, square, settles
+        u.navigation_move_state[i], u.navigation_goal_half_extent[i], u.navigation_settles[i] = MOVING, square, settles
         u.navigation_goal[i, 0] = u.navigation_via[i, 0] = x
         u.navigation_goal[i, 1] = u.navigation_via[i, 1] = y
 
@@ -159,12 +159,12 @@ def _keep_post(u: UnitColumns, i: int) -> None:
 @inline
 def _fight(u: UnitColumns, i: int, leash: float, tick: int) -> bool:
     """Shoot or chase what the last scan chose. Return whether that takes up the tick."""
-    if u.attack_prey[i] == NOBODY:
+    if u.attack_chase_target[i] == NOBODY:
         return False
-    j = row_of(u, u.attack_prey[i])
+    j = row_of(u, u.attack_chase_target[i])
     if j < 0 or not sees(u, i, j):
         if tick % TICK_RATE == 0:
-            u.attack_prey[i] = NOBODY
+            u.attack_chase_target[i] = NOBODY
         return True  # it waits for its next scan, or a second at most
     x, y, away = u.position[j, 0], u.position[j, 1], gap(u, i, j)
     if _is_too_near(u, i, away):
@@ -177,7 +177,7 @@ def _fight(u: UnitColumns, i: int, leash: float, tick: int) -> bool:
         if too_far or slack < u.navigation_speed[i] / TICK_RATE:
             u.attack_chases_from[i] = tick + CHASE_COOLDOWN
         if (
-            u.navigation_course[i] >= BY_FIELD
+            u.navigation_path_mode[i] >= BY_FIELD
             and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2
         ):
             short = length(x - u.navigation_end[i, 0], y - u.navigation_end[i, 1]) - u.radius[i] - 1.5 * u.radius[j]
@@ -206,7 +206,7 @@ def _close_on(u: UnitColumns, i: int, j: int, away: float, tick: int) -> None:
     """Get a target within the weapon's reach, and shoot it."""
     x, y = u.position[j, 0], u.position[j, 1]
     if away > u.attack_range[i] + POSITION_EPSILON:
-        _head_for(u, i, x, y, u.square[j], False)
+        _head_for(u, i, x, y, u.half_extent[j], False)
     elif _is_too_near(u, i, away):
         _back_off(u, i, j, tick)
     else:
@@ -222,7 +222,7 @@ def _is_too_near(u: UnitColumns, i: int, away: float) -> bool:
 def _back_off(u: UnitColumns, i: int, j: int, tick: int) -> bool:
     """Walk out to the minimum range from j, and return True; unless that is impossible, or j would only keep up."""
     is_outrun = (
-        u.attack_prey[j] == u.handle[i]
+        u.attack_chase_target[j] == u.handle[i]
         and u.attack_target[j] == u.handle[i]
         and u.navigation_speed[j] >= u.navigation_speed[i]
     )
@@ -234,7 +234,7 @@ def _back_off(u: UnitColumns, i: int, j: int, tick: int) -> bool:
     is_under_way = x == u.navigation_planned[i, 0] and y == u.navigation_planned[i, 1]
     beyond = gap_to(u, j, x, y, u.radius[i], 0.0) - u.attack_min_range[i]
     if not (is_under_way and 0 <= beyond <= BACK_OFF_DEPTH):
-        u.navigation_gait[i] = _NEEDS_PLACE
+        u.navigation_move_state[i] = _NEEDS_PLACE
     elif u.navigation_arrived[i]:  # other bodies have stopped it short
         u.attack_chases_from[i] = tick + CHASE_COOLDOWN
         return False
@@ -267,14 +267,14 @@ def _pursue(u: UnitColumns, i: int, layer: int, bonus: Floats2, has_effects: Boo
     away = gap(u, i, j)
     if u.order_kind[i, layer] == FOLLOW:
         if away > _FOLLOW_GAP + u.order_extent[i, layer]:
-            _head_for(u, i, u.position[j, 0], u.position[j, 1], u.square[j], False)
+            _head_for(u, i, u.position[j, 0], u.position[j, 1], u.half_extent[j], False)
             return False
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
     if u.team[j] == u.team[i] or bonus[u.kind[i], u.kind[j]] == 0:
         return True
     if weapon_factor(u, i, j, bonus, has_effects) == 0:  # immunity may end, so a last order waits for that
         return layer == AI_LAYER or u.order_queued[i] > 0
-    u.attack_prey[i] = u.handle[j]
+    u.attack_chase_target[i] = u.handle[j]
     _close_on(u, i, j, away, tick)
     return u.navigation_speed[i] == 0 and u.attack_target[i] != u.handle[j]
 
@@ -290,7 +290,7 @@ def _escort(u: UnitColumns, i: int, rows: Ints) -> bool:
         u.order_target[i, PLAYER_LAYER] = u.handle[j]
     x, y = u.position[j, 0], u.position[j, 1]
     behind = _ESCORT_GAP + u.radius[i] + u.radius[j]
-    foe = row_of(u, u.attack_prey[j])
+    foe = row_of(u, u.attack_chase_target[j])
     if foe >= 0 and sees(u, i, foe) and gap(u, i, foe) < gap(u, j, foe) + _ESCORT_GAP / 2:
         _head_away(u, i, x, y, u.position[foe, 0], u.position[foe, 1], behind)
     elif gap(u, i, j) > _ESCORT_GAP + u.order_extent[i, PLAYER_LAYER]:
