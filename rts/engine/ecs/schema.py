@@ -1,8 +1,8 @@
 """Field declarations.
 
 A class declares each of its fields once. A *setting* comes from a TOML file and is checked when it loads.
-A *saved* field is state: it goes into the snapshot and the digest. The reference docs are generated from the
-same declarations.
+A *saved* field is state: it goes into the snapshot and the digest. The stats, the checks of a loaded save, the
+fog filter and the reference docs are all made from the same declarations.
 """
 
 import copy
@@ -10,11 +10,27 @@ import inspect
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, get_origin
+from typing import Any, ClassVar, Literal, get_args, get_origin
 
 from rts.engine.ecs.frozen import fix_attributes
 
 REQUIRED: Any = object()
+
+
+Audience = Literal["everyone", "team", "scenario"]
+"""Who may read a unit's field: everyone who sees the unit, its own team, or only a scenario."""
+
+
+@dataclass(frozen=True)
+class Stat:
+    """The rules of a setting that buffs, research and levels can change. No stat falls below 0."""
+
+    most: float | None = None
+    """Changes do not raise it past this. By default that is the setting's own `most`."""
+    never_zero: bool = False
+    """Changes leave at least a hundredth of it."""
+    is_cached: bool = False
+    """Caches are worked out from it, so a change drops them."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +41,16 @@ class Field:
     above: float | None = None
     least: float | None = None
     most: float | None = None
+    indexes: str | None = None
+    stat: Stat | None = None
+    visible: Audience = "everyone"
+    survives_death: bool | None = None
+    tracked: bool = False
     hint: Any = None
+
+    def __post_init__(self) -> None:
+        if self.visible not in get_args(Audience):
+            raise ValueError(f"visible should be 'everyone', 'team' or 'scenario', not {self.visible!r}")
 
 
 def setting(
@@ -35,14 +60,60 @@ def setting(
     above: float | None = None,
     least: float | None = 0,
     most: float | None = None,
+    stat: bool | Stat = False,
+    visible: Audience = "everyone",
+    tracked: bool = False,
 ) -> Any:
-    """Declare a setting with a description and limits. A plain `name: type = default` has neither."""
-    return Field(default, doc, above=above, least=least if above is None else None, most=most)
+    """Declare a setting with a description and limits. A plain `name: type = default` has neither.
+
+    For a component's number, `stat` lets buffs, research and levels change it, `visible` says who may read it, and
+    `tracked` puts it into replays.
+    """
+    return Field(
+        default,
+        doc,
+        above=above,
+        least=least if above is None else None,
+        most=most,
+        stat=Stat() if stat is True else stat or None,
+        visible=visible,
+        tracked=tracked,
+    )
 
 
-def saved(default: Any, doc: str = "") -> Any:
-    """Declare state, which goes into saves and the digest."""
-    return Field(default, doc, is_saved=True)
+def saved(
+    default: Any,
+    doc: str = "",
+    *,
+    least: float | None = None,
+    most: float | None = None,
+    indexes: str | None = None,
+    visible: Audience = "team",
+    survives_death: bool | None = None,
+    tracked: bool = False,
+) -> Any:
+    """Declare state, which goes into saves and the digest. The keywords are for a field that is a column.
+
+    A save is refused if it holds a value outside `least` and `most`. `indexes` names a list, such as "prefabs" or
+    "players", in which the value is a place; add `least=-1` if -1 stands for none. `survives_death` says whether a hero
+    comes back with the value that it died with: by default a script's fields do, and the built-in ones do not.
+    """
+    return Field(
+        default,
+        doc,
+        is_saved=True,
+        least=least,
+        most=most,
+        indexes=indexes,
+        visible=visible,
+        survives_death=survives_death,
+        tracked=tracked,
+    )
+
+
+def is_built_in(cls: type) -> bool:
+    """Whether a class is the game's own, and not a script's."""
+    return cls.__module__.startswith("rts.")
 
 
 class Schema:
