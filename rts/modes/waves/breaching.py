@@ -71,7 +71,7 @@ def reach_by_breaking(world: World, row: int, start: Array, spared: Array = NO_R
         if len(terrains) >= _MOST_TERRAINS:
             del terrains[next(iter(terrains))]
         terrains[key] = Terrain(world.terrain.static_walkable)
-        terrains[key].cover(centres, halves, +1)
+        terrains[key].stamp_footprints(centres, halves, +1)
     return Reach(terrains[key], units.radius[row], start)
 
 
