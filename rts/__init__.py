@@ -3,7 +3,7 @@
 Names are imported on first use, so that `import rts` and `rts --help` are quick.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rts.ai import curves as curves
@@ -19,13 +19,17 @@ if TYPE_CHECKING:
     from rts.api.effects import Effect as Effect
     from rts.api.effects import Hits as Hits
     from rts.api.errors import ScriptError as ScriptError
+    from rts.api.events import Event as Event
+    from rts.api.events import Events as Events
     from rts.api.records import Records as Records
     from rts.api.scenario import Scenario as Scenario
+    from rts.api.sightings import Sightings as Sightings
     from rts.api.units import Units as Units
     from rts.api.view import View as View
     from rts.content.diagnostics import ContentError as ContentError
     from rts.content.effects import ByLevel as ByLevel
     from rts.content.effects import Effects as Effects
+    from rts.content.prefabs import Prefab as Prefab
     from rts.content.validation import AbilityName as AbilityName
     from rts.content.validation import BuffName as BuffName
     from rts.content.validation import PrefabName as PrefabName
@@ -45,6 +49,7 @@ if TYPE_CHECKING:
     from rts.match.reloading import reload as reload
     from rts.match.replay.replay import Replay as Replay
     from rts.modes.scripts.script import Script as Script
+    from rts.modes.scripts.script import Wait as Wait
     from rts.modes.scripts.script import after as after
     from rts.modes.scripts.script import first_of as first_of
     from rts.modes.scripts.script import on as on
@@ -54,6 +59,7 @@ if TYPE_CHECKING:
     from rts.modes.scripts.script import when_event as when_event
     from rts.modes.scripts.script import when_hurt as when_hurt
     from rts.modes.waves.director import DirectorBehaviour as DirectorBehaviour
+    from rts.sim.core.result import CommandResult as CommandResult
 
 _HOMES = {
     "curves": "ai",
@@ -69,6 +75,12 @@ _HOMES = {
     "Effect": "api.effects",
     "Hits": "api.effects",
     "ScriptError": "api.errors",
+    "Event": "api.events",
+    "Events": "api.events",
+    "Wait": "modes.scripts.script",
+    "Prefab": "content.prefabs",
+    "Sightings": "api.sightings",
+    "CommandResult": "sim.core.result",
     "Records": "api.records",
     "Scenario": "api.scenario",
     "Units": "api.units",
@@ -108,10 +120,12 @@ _HOMES = {
 __all__ = list(_HOMES)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'rts' has no attribute {name!r}")
-    return getattr(__import__(f"rts.{_HOMES[name]}", fromlist=[name]), name)
+if not TYPE_CHECKING:  # or a type checker would accept any name at all
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rts' has no attribute {name!r}")
+        return getattr(__import__(f"rts.{_HOMES[name]}", fromlist=[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -10,7 +10,9 @@ DRONES_A_BASE = 5
 
 def drone(me: View) -> str:
     """The name of what a base trains."""
-    return me.prefabs["base"].production.trains[0]
+    production = me.prefabs["base"].production
+    assert production
+    return production.trains[0]
 
 
 def wants_a_base(me: View) -> bool:

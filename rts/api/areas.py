@@ -5,7 +5,7 @@ where two circles cross, or else is one whole circle. So trying every crossing a
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from rts.api.query_limits import MOST_PAIRS, require_room
 from rts.engine.ecs.table import Array
 from rts.sim.core.nearby import best_of_each
 from rts.sim.core.vectors import directions, lengths
-from rts.spatial.index import batches
+from rts.spatial.index import SpatialIndex, batches
 
 _SLACK = 1e-6  # a crossing lies on its circles only as nearly as rounding lets it
 _COUNTED = 100_000  # centres at a time, which bounds the index's scratch memory
@@ -27,7 +27,7 @@ class Areas(NamedTuple):
 
 
 def best_circles(
-    index: Callable[[Array], Any], casters: Array, reach: Array, radius: Array, whose: Array, points: Array
+    index: Callable[[Array], SpatialIndex], casters: Array, reach: Array, radius: Array, whose: Array, points: Array
 ) -> tuple[Array, Array]:
     """Each point belongs to one caster. `whose` says which, in ascending order."""
     aims, hits = casters.copy(), np.zeros(len(casters), np.int64)

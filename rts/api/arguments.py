@@ -1,10 +1,12 @@
 """Turns what authors pass into the checked, plain data that commands take."""
 
 import math
+from collections.abc import Collection
 from numbers import Integral, Real
-from typing import Any
+from typing import Protocol, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import quote, unknown
 from rts.engine.ecs.table import Array
@@ -15,8 +17,17 @@ from rts.spatial.arrays import largest, smallest
 LONGEST_TEXT = 500
 _HUGE = 1e15  # larger numbers are taken as this, so that no sum or product of them overflows
 
-Where = Any
+
+class HasCenter(Protocol):
+    @property
+    def center(self) -> Array: ...
+
+
+Where: TypeAlias = ArrayLike | HasCenter
 """A point, a place's name, or a selection, which stands for its centre."""
+Index: TypeAlias = ArrayLike | slice
+"""A mask, a slice, a position, or several positions."""
+Option = TypeVar("Option")
 
 
 def points(world: World, where: Where, count: int | None = None) -> Array:
@@ -57,7 +68,7 @@ def destination(world: World, where: Where, count: int | None = None) -> Array:
     return spawn_placement.on_map(world, points(world, where, count))
 
 
-def direction(value: Any) -> Array:
+def direction(value: object) -> Array:
     array = np.asarray(value)
     if array.dtype.kind not in "iuf" or array.shape != (2,) or not np.isfinite(array).all():
         raise ValueError(f"a facing should be a direction, such as (0, -1) for north, not {quote(value)}")
@@ -72,7 +83,7 @@ def place(world: World, where: Where) -> Array:
     return spawn_placement.on_map(world, point)
 
 
-def amounts(values: Any, count: int, name: str) -> Array:
+def amounts(values: ArrayLike, count: int, name: str) -> Array:
     """A number that is not negative for each unit."""
     array = np.asarray(values)
     if array.dtype.kind in "biuf" and array.shape in ((), (count,)):
@@ -83,7 +94,7 @@ def amounts(values: Any, count: int, name: str) -> Array:
     raise ValueError(f"{name} should be a finite number, 0 or more, or one for each unit, not {quote(values)}")
 
 
-def pair_scores(values: Any, count: int) -> Array:
+def pair_scores(values: ArrayLike, count: int) -> Array:
     """A number of any sign for each pair."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf" or array.shape not in ((), (1,), (count,)):
@@ -94,7 +105,7 @@ def pair_scores(values: Any, count: int) -> Array:
     return array
 
 
-def mask(values: Any, count: int, name: str) -> Array:
+def mask(values: ArrayLike, count: int, name: str) -> Array:
     """A truth value for each of `count` things. Of numbers, only 0 is false."""
     array = np.asarray(values)
     if array.dtype.kind not in "biuf" or array.shape not in ((), (count,)):
@@ -102,7 +113,7 @@ def mask(values: Any, count: int, name: str) -> Array:
     return np.full(count, array, bool)
 
 
-def positions(index: Any, count: int) -> Array:
+def positions(index: Index, count: int) -> Array:
     """What a mask, a slice, a position or several positions pick out of `count` things, as a new flat array."""
     if isinstance(index, slice):
         return np.arange(*index.indices(count))
@@ -118,7 +129,7 @@ def positions(index: Any, count: int) -> Array:
     return array.reshape(-1).nonzero()[0]
 
 
-def plain_positions(index: Any, count: int) -> Array:
+def plain_positions(index: Index, count: int) -> Array:
     """`positions`, but a zero or a one for each thing is refused, as that may well be meant as a mask."""
     picked = positions(index, count)
     if len(picked) == count > 2 and picked.max() <= 1:
@@ -129,7 +140,7 @@ def plain_positions(index: Any, count: int) -> Array:
     return picked
 
 
-def distinct_positions(index: Any, count: int) -> Array:
+def distinct_positions(index: Index, count: int) -> Array:
     """`plain_positions`, without repeats."""
     picked = plain_positions(index, count)
     if len(picked) < 2 or isinstance(index, slice) or np.asarray(index).dtype.kind == "b":
@@ -137,13 +148,13 @@ def distinct_positions(index: Any, count: int) -> Array:
     return picked[np.sort(np.unique(picked, return_index=True)[1])]
 
 
-def amount(value: Any, name: str) -> float:
+def amount(value: object, name: str) -> float:
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise ValueError(f"{name} should be a finite number, 0 or more, not {quote(value)}")
     return min(float(value), _HUGE)
 
 
-def whole(value: Any, name: str) -> int:
+def whole(value: object, name: str) -> int:
     if not isinstance(value, Integral) or int(value) < 0:
         raise ValueError(f"{name} should be a whole number, 0 or more, not {quote(value)}")
     return int(value)
@@ -156,7 +167,7 @@ def player(world: World, name: str) -> int:
     return names.index(name)
 
 
-def one_of(name: Any, options: Any, kind: str) -> Any:
+def one_of(name: Option, options: Collection[str], kind: str) -> Option:
     if name not in options:
         raise ValueError(unknown(kind, name, options))
     return name
@@ -168,7 +179,7 @@ def read_only(array: Array) -> Array:
     return array
 
 
-def text(value: Any) -> str:
+def text(value: object) -> str:
     if not isinstance(value, str):
         raise TypeError(f"this should be text, not {quote(value)}")
     return value if len(value) <= LONGEST_TEXT else value[: LONGEST_TEXT - 3] + "..."

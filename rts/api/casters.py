@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api import arguments
-from rts.api.arguments import read_only
+from rts.api.arguments import Where, read_only
 from rts.api.known_structures import KnownStructures
 from rts.api.neighbours import Neighbours
 from rts.api.selection import SCENARIO, Selection, selection_of
@@ -45,6 +46,10 @@ class Fallen(NamedTuple):
         return cls(*who, fallen.hero_level[rows], (fallen.returns[rows] - world.tick) / TICK_RATE)
 
 
+Target: TypeAlias = Where | Sightings | KnownStructures | None
+"""What an ability is cast at."""
+
+
 class Casters(Selection):
     """The part of `Units` that is about abilities, buffs and heroes."""
 
@@ -76,20 +81,20 @@ class Casters(Selection):
         """Every ability that each could cast now, with its facts."""
         return Spells.castable_by(self._world, self._private_rows, self._may_repeat)
 
-    def neighbours(self, gap: Any, *, bounded: bool = False) -> Neighbours:
+    def neighbours(self, gap: ArrayLike, *, bounded: bool = False) -> Neighbours:
         """Every unit that each one's team sees, friend or foe, whose body is at most this far from its own."""
         gaps = arguments.amounts(gap, len(self), "the gap")
         return Neighbours(self._world, self._private_rows, gaps, bounded=bounded)
 
-    def can_cast(self, ability: str, target: Any = None) -> Array:
+    def can_cast(self, ability: str, target: Target = None) -> Array:
         """Whether each could cast it now; with a target, whether at that. Range does not matter, as it would walk."""
         return read_only(self._obstacles(ability, target) == 0)
 
-    def check_cast(self, ability: str, target: Any = None) -> CommandResult:
+    def check_cast(self, ability: str, target: Target = None) -> CommandResult:
         """Whether any of them could cast it, with the reason if not."""
         return casting.answer(self._world, self._world.book.ability(ability), self._obstacles(ability, target))
 
-    def cast(self, ability: str, target: Any = None, *, queue: bool = False) -> CommandResult:
+    def cast(self, ability: str, target: Target = None, *, queue: bool = False) -> CommandResult:
         """Have each unit that can cast it walk into range and do so. The rest keep their orders.
 
         The target is sightings, a selection, of which each takes the nearest, a point, or a point for each unit.
@@ -159,7 +164,13 @@ class Casters(Selection):
     # A scenario's powers
 
     def add_buff(
-        self, buff: str, *, seconds: float | None = None, level: int = 1, source: Selection | None = None, data: Any = 0
+        self,
+        buff: str,
+        *,
+        seconds: float | None = None,
+        level: int = 1,
+        source: Selection | None = None,
+        data: ArrayLike = 0,
     ) -> None:
         """Give each a stack, whatever it is immune to. `seconds` may be `math.inf`, and defaults to the buff's own.
 
@@ -187,7 +198,7 @@ class Casters(Selection):
             self._world, self._require_scenario("remove_ability"), self._world.book.ability(ability), 0, False
         )
 
-    def knock_back(self, origin: arguments.Where, distance: Any, seconds: Any = 0.3) -> None:
+    def knock_back(self, origin: arguments.Where, distance: ArrayLike, seconds: ArrayLike = 0.3) -> None:
         """Push each away from a point, or from its own. It stops short of any wall."""
         handles, count = self._entries("knock_back"), len(self)
         if count:
@@ -200,7 +211,7 @@ class Casters(Selection):
             )
             commands.knock_back(self._world, handles, origins, *how)
 
-    def strengthen(self, factors: Mapping[str, Any]) -> None:
+    def strengthen(self, factors: Mapping[str, ArrayLike]) -> None:
         """Multiply stats for good: `{"health.max": 1.5}`. The factors outlast research, buffs and a change of owner."""
         handles = self._require_scenario("strengthen")
         if not isinstance(factors, Mapping):
@@ -212,11 +223,11 @@ class Casters(Selection):
         for stat, values in checked.items():
             commands.strengthen(self._world, handles, stat, self._combined(values, np.multiply))
 
-    def add_experience(self, amount: Any) -> None:
+    def add_experience(self, amount: ArrayLike) -> None:
         amounts = arguments.amounts(amount, len(self), "experience").clip(max=LARGEST_NUMBER)
         commands.add_experience(self._world, self._require_scenario("add_experience"), self._combined(amounts, np.add))
 
-    def add_mana(self, amount: Any) -> None:
+    def add_mana(self, amount: ArrayLike) -> None:
         """A negative amount takes mana away."""
         amounts = self._combined(self._signed(amount, "mana"), np.add)
         commands.add_mana(self._world, self._require_scenario("add_mana"), amounts)
@@ -264,7 +275,7 @@ class Casters(Selection):
             raise ValueError(f"the source should be one unit, or one for each of the {len(self)}, not {len(source)}")
         return source.handle.copy()
 
-    def _signed(self, values: Any, name: str) -> Array:
+    def _signed(self, values: ArrayLike, name: str) -> Array:
         return np.copysign(arguments.amounts(np.abs(values), len(self), name), values)
 
     def _skills(self, ability: str) -> Array:
@@ -276,12 +287,12 @@ class Casters(Selection):
             return heroes.can_choose(world, rows, world.book.buff(name))
         return heroes.can_learn(world, rows, world.book.ability(name))
 
-    def _obstacles(self, ability: str, target: Any) -> Array:
+    def _obstacles(self, ability: str, target: Target) -> Array:
         number = self._world.book.ability(ability)
         targets = None if target is None or not self else self._aims(number, target)[0]
         return casting.cast_errors(self._world, self._private_rows, number, targets)
 
-    def _aims(self, ability: int, target: Any) -> tuple[Array, Array]:
+    def _aims(self, ability: int, target: Target) -> tuple[Array, Array]:
         """Each unit's target and point."""
         world, kind, count = self._world, self._world.book.abilities[ability].target, len(self)
         if kind == "none":
@@ -300,12 +311,15 @@ class Casters(Selection):
             raise TypeError(
                 f"{world.book.ability_names[ability]!r} is cast at a unit, so give it a selection or sightings"
             )
+        elif target is None:
+            raise ValueError(f"{world.book.ability_names[ability]!r} is cast at a point, so give it a destination")
         else:
             return np.full(count, NOBODY), np.full((count, 2), arguments.destination(world, target, count))
         return (np.minimum(handles, NOBODY) if kind == "point" else handles), points
 
 
-def _level(level: Any) -> int:
-    if not 1 <= arguments.whole(level, "the level") <= MOST_LEVELS:
+def _level(level: object) -> int:
+    number = arguments.whole(level, "the level")
+    if not 1 <= number <= MOST_LEVELS:
         raise ValueError(f"the level should be from 1 to {MOST_LEVELS}, not {level}")
-    return int(level)
+    return number

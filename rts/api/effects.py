@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api import arguments
 from rts.api.arguments import read_only
@@ -45,7 +46,7 @@ class Hits:
             raise ValueError(f"this should be a number, or a list with one for each level, not {quote(setting)}")
         return self._impacts.value(levels.tolist())
 
-    def damage(self, amount: Any, kind: str = "magical") -> None:
+    def damage(self, amount: ArrayLike, kind: str = "magical") -> None:
         """Damage the targets, to their casters' credit."""
         self._require_landing()
         code = health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]

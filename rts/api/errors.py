@@ -3,9 +3,9 @@
 import inspect
 import sysconfig
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
-from typing import Any
 
 from rts.content.registry import SCRIPT_MODULES
 
@@ -19,9 +19,10 @@ class ScriptError(RuntimeError):
     """Whose commander keeps state that cannot be saved, where that is the fault."""
 
     @classmethod
-    def of(cls, error: BaseException, name: str, function: Any, tick: int) -> "ScriptError":
+    def of(cls, error: BaseException, name: str, function: Callable[..., object] | None, tick: int) -> "ScriptError":
         """Place an error at the last line of the user's that ran, or else at the function that was called."""
-        code = getattr(inspect.unwrap(getattr(error, "culprit", function)), "__code__", None)
+        culprit = getattr(error, "culprit", function)
+        code = getattr(inspect.unwrap(culprit), "__code__", None) if culprit else None
         file, line = (code.co_filename, code.co_firstlineno) if code else ("?", 0)
         for frame in traceback.extract_tb(error.__traceback__):
             if frame.filename == getattr(code, "co_filename", None) or not frame.filename.startswith(_NOT_THEIRS):
@@ -31,7 +32,7 @@ class ScriptError(RuntimeError):
         return failure
 
 
-def error_at(function: Any, message: str) -> TypeError:
+def error_at(function: object, message: str) -> TypeError:
     """An error in what a user's function gave back, which is to be placed at that function."""
     error = TypeError(message)
     vars(error)["culprit"] = function

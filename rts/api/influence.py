@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from rts.api import arguments
-from rts.api.arguments import read_only
+from rts.api.arguments import Where, read_only
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby
 from rts.sim.core.world import World
@@ -32,7 +32,7 @@ class InfluenceMap:
     grid: Array
     cell: int
 
-    def at(self, where: Any) -> Any:
+    def at(self, where: Where) -> Any:
         """The influence at a point, or at each of (n, 2) points."""
         count = len(where) if isinstance(where, np.ndarray | list) and np.ndim(where) == 2 else None
         x, y = (arguments.destination(self._world, where, count) // self.cell).astype(np.int64).T

@@ -1,11 +1,11 @@
 """Things that do not move, as a team last saw them."""
 
-from typing import Any
+from typing import cast
 
 import numpy as np
 
 from rts.api import arguments
-from rts.api.arguments import Where, read_only
+from rts.api.arguments import Index, Where, read_only
 from rts.api.selection import Selection
 from rts.content.diagnostics import quote
 from rts.engine.ecs.table import Array
@@ -13,8 +13,8 @@ from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 
 
-def _column(name: str, doc: str = "") -> Any:
-    return property(lambda self: read_only(self._known[name]), doc=doc)
+def _column(name: str, doc: str = "") -> Array:
+    return cast(Array, property(lambda self: read_only(self._known[name]), doc=doc))
 
 
 class KnownStructures:
@@ -39,7 +39,7 @@ class KnownStructures:
     def __hash__(self) -> int:
         return hash(frozenset(self.handle.tolist()))
 
-    def __getitem__(self, index: Any) -> "KnownStructures":
+    def __getitem__(self, index: Index) -> "KnownStructures":
         return KnownStructures(self._world, self._known.take(arguments.distinct_positions(index, len(self))))
 
     handle = _column("handle")
@@ -72,7 +72,7 @@ class KnownStructures:
         return self[self.distance_to(point).argsort(kind="stable")[: arguments.whole(count, "the count")]]
 
 
-def handles_of(world: World, things: Any) -> Array:
+def handles_of(world: World, things: object) -> Array:
     """Check an argument that should be landmarks or a selection of this game, and give its handles."""
     if not isinstance(things, KnownStructures | Selection):
         raise TypeError(f"this should be a selection, not {quote(things)}")

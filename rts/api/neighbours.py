@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from rts.api.arguments import plain_positions, read_only
+from rts.api.arguments import Index, plain_positions, read_only
 from rts.api.query_limits import require_room_for
 from rts.api.sightings import Candidates, Sightings
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
@@ -40,7 +39,7 @@ class Neighbours(Candidates):
         self._asked, self.unit = asked, read_only(unit)
         Sightings.__init__(self, world, asked.take(unit), others)
 
-    def __getitem__(self, index: Any) -> "Neighbours":
+    def __getitem__(self, index: Index) -> "Neighbours":
         """Some of the pairs, by a mask, a slice or positions, which may repeat. They stay in order of `unit`."""
         picked = plain_positions(index, len(self))
         return self._take(picked[self.unit[picked].argsort(kind="stable")])

@@ -1,9 +1,9 @@
 """Records: what a unit could do about each enemy near it. Costly entries are worked out when they are first read."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
@@ -114,7 +114,7 @@ class Records(Candidates):
             blows[world.book.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])
         return blows
 
-    def claim(self, scores: Any, *, sides: bool = True) -> Choice:
+    def claim(self, scores: ArrayLike, *, sides: bool = True) -> Choice:
         """`best`, and a side of each target that no other unit has.
 
         The highest score chooses first, and takes its nearest free side. A unit whose best target has none left goes

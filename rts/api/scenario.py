@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar, get_args
+from typing import Literal, NamedTuple, TypeVar, get_args, overload
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from rts.api.waves import Waves
 from rts.content.prefabs import Prefab
 from rts.content.validation import Point
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.table import Array
 from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.core import announcements, commands
 from rts.sim.core.world import World
@@ -36,15 +37,31 @@ class Random:
     def __init__(self, world: World) -> None:
         self._world = world
 
-    def random(self, size: int | None = None) -> Any:
+    @overload
+    def random(self, size: None = None) -> float: ...
+    @overload
+    def random(self, size: int) -> Array: ...
+    def random(self, size: int | None = None) -> float | Array:
         """A number in [0, 1), or an array of them."""
         draws = commands.draw(self._world, 1 if size is None else arguments.whole(size, "the size"))
         return float(draws[0]) if size is None else draws
 
-    def uniform(self, low: float = 0.0, high: float = 1.0, size: int | None = None) -> Any:
+    @overload
+    def uniform(self, low: float = 0.0, high: float = 1.0, size: None = None) -> float: ...
+    @overload
+    def uniform(self, low: float, high: float, size: int) -> Array: ...
+    @overload
+    def uniform(self, low: float = 0.0, high: float = 1.0, *, size: int) -> Array: ...
+    def uniform(self, low: float = 0.0, high: float = 1.0, size: int | None = None) -> float | Array:
         return low + (high - low) * self.random(size)
 
-    def integers(self, low: int, high: int | None = None, size: int | None = None) -> Any:
+    @overload
+    def integers(self, low: int, high: int | None = None, size: None = None) -> int: ...
+    @overload
+    def integers(self, low: int, high: int | None, size: int) -> Array: ...
+    @overload
+    def integers(self, low: int, high: int | None = None, *, size: int) -> Array: ...
+    def integers(self, low: int, high: int | None = None, size: int | None = None) -> int | Array:
         """From `low` up to, and not including, `high`; or from 0 up to `low`."""
         low, high = (0, low) if high is None else (low, high)
         if not -(2**53) <= low < high <= 2**53:
@@ -147,7 +164,7 @@ class Scenario:
         others = [other for other in self._world.teams if other != self._team(team)]
         commands.end(self._world, *(("victory", others[0]) if len(others) == 1 else ("defeat", None)))
 
-    def say(self, text: str, *, at: Where = None, to: str | None = None) -> None:
+    def say(self, text: str, *, at: Where | None = None, to: str | None = None) -> None:
         """Show a message to everyone, or to a player's team. With `at`, that place is marked on the minimap."""
         place = None if at is None else arguments.destination(self._world, at)
         announcements.say(self._world, arguments.text(text), place, self._audience(to))

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 import numpy as np
 
 from rts.api import arguments
-from rts.api.arguments import Where, read_only
+from rts.api.arguments import Index, Where, read_only
 from rts.api.components import setting_by_kind
 from rts.api.status import Status, recent_wounds
 from rts.content.diagnostics import quote, unknown
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.component import Component
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby
 from rts.sim.core.vectors import dots, lengths
@@ -49,7 +50,7 @@ def cached_per_think(read: Callable[[Any], T]) -> T:
     return cast(T, property(once, doc=read.__doc__))
 
 
-def _column(name: str, doc: str) -> Any:
+def _column(name: str, doc: str) -> Array:
     def read(self: "Selection") -> Array:
         column = self._world.units.buffers[name]
         return read_only(column[self._rows] if column.ndim == 1 else column.take(self._rows, 0))
@@ -109,7 +110,7 @@ class Selection(Status):
     def _read(self, values: Callable[[Array], Array]) -> Array:
         return read_only(values(self._rows))
 
-    def _where(self, picked: Any) -> Self:
+    def _where(self, picked: Array | list[int]) -> Self:
         rows = self._rows[picked]
         return self.of_rows(self._world, rows, self._authority, own=self._is_friendly, may_repeat=self._may_repeat)
 
@@ -120,7 +121,7 @@ class Selection(Status):
         is_last[::-1][np.unique(rows[::-1], return_index=True)[1]] = True
         return is_last
 
-    def as_data(self) -> Any:
+    def as_data(self) -> tuple[object, ...]:
         return self._handles, *self._authority
 
     def __len__(self) -> int:
@@ -129,7 +130,7 @@ class Selection(Status):
     def __iter__(self) -> Iterator[Self]:
         return iter([self[index] for index in range(len(self))])
 
-    def __getitem__(self, index: Any) -> Self:
+    def __getitem__(self, index: Index) -> Self:
         """By a mask, a slice, a position, or several positions."""
         if type(index) is int:
             return self._where([index])
@@ -189,7 +190,7 @@ class Selection(Status):
         tags = self._world.tags
         return self._where(self._world.units.tag[self._rows] == (tags.index(tag) if tag in tags else -1))
 
-    def having(self, component: Any) -> Self:
+    def having(self, component: type[Component] | str) -> Self:
         """Those with a component, given by its class or its key in TOML."""
         return self._where(self.has(component))
 
@@ -322,10 +323,10 @@ class Selection(Status):
         members[selection_of(self._world, other)._rows] = True
         return members[self._rows]
 
-    def has(self, component: Any) -> Array:
+    def has(self, component: type[Component] | str) -> Array:
         return read_only(self._world.units.buffers[f"has_{self._component(component).key}"][self._rows])
 
-    def get(self, component: Any, field: str) -> Array:
+    def get(self, component: type[Component] | str, field: str) -> Array:
         """A component's setting or saved field: `units.get(Shield, "charge")`. Text is "" for those that lack it."""
         cls = self._component(component)
         column = self._column_name(cls, field)
@@ -339,18 +340,19 @@ class Selection(Status):
     def _given_orders(self) -> Array:
         return self._world.columns.order_kind[:, PLAYER_LAYER][self._private_rows]
 
-    def _component(self, component: Any) -> Any:
+    def _component(self, component: type[Component] | str) -> type[Component]:
         components = self._world.scene.registry.components
-        return components[arguments.one_of(getattr(component, "key", component), components, "component")]
+        key = cast(str, getattr(component, "key", component))
+        return components[arguments.one_of(key, components, "component")]
 
-    def _column_name(self, cls: Any, field: str) -> str | None:
+    def _column_name(self, cls: type[Component], field: str) -> str | None:
         """None for a setting that is not a plain number, which only the prefabs hold."""
         if field not in cls.declared:
             raise ValueError(unknown(f"field of {cls.key}", field, cls.declared))
         return cls.prefix + field if cls.has_column(field) else None
 
 
-def selection_of(world: World, value: Any) -> Selection:
+def selection_of(world: World, value: object) -> Selection:
     """Check an argument that should be a selection of this game."""
     if not isinstance(value, Selection):
         raise TypeError(f"this should be a selection of units, not {quote(value)}")

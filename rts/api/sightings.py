@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api.areas import Areas, best_circles
-from rts.api.arguments import amounts, distinct_positions, mask, pair_scores, positions, read_only
+from rts.api.arguments import Index, amounts, distinct_positions, mask, pair_scores, positions, read_only
 from rts.api.query_limits import require_room_for
 from rts.api.selection import cached_per_think, fraction
 from rts.api.status import Status, recent_wounds
@@ -23,7 +24,7 @@ from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.modes import MOVING
 
 
-def _column(name: str) -> Any:
+def _column(name: str) -> Array:
     def read(self: "Sightings") -> Array:
         return read_only(self._world.units.buffers[name][self._others])
 
@@ -68,7 +69,7 @@ class Sightings(Status):
     def __bool__(self) -> bool:
         return bool(self._count)
 
-    def __getitem__(self, index: Any) -> "Sightings":
+    def __getitem__(self, index: Index) -> "Sightings":
         picked = positions(index, len(self))
         return Sightings(self._world, self._rows.take(picked), self._others.take(picked))
 
@@ -168,7 +169,7 @@ class Candidates(Sightings):
         super().__init__(world, rows.take(self.unit), others.take(close))
         vars(self)["gap"] = read_only(apart.take(close))
 
-    def __getitem__(self, index: Any) -> Self:
+    def __getitem__(self, index: Index) -> Self:
         """Some of the pairs, in the order that they had. What has been worked out for them is kept."""
         kept = np.sort(distinct_positions(index, len(self)))
         part = type(self).__new__(type(self))
@@ -179,17 +180,25 @@ class Candidates(Sightings):
                 vars(part)[name] = read_only(values[kept])
         return part
 
-    def weakest(self, among: Any = True) -> Sightings:
+    def weakest(self, among: ArrayLike = True) -> Sightings:
         """For each unit, the one with the least health, of those that can be hurt. `among` is a mask of the pairs."""
         among = mask(among, len(self), "`among`")
         return self.best(among * (self.max_health > 0) * ~self.invulnerable / (1 + self.health))
 
-    def count(self, among: Any = True) -> Array:
+    def count(self, among: ArrayLike = True) -> Array:
         """For each unit, how many it has. `among` is a mask of the pairs that count."""
         counted = self.unit[mask(among, len(self), "`among`")]
         return read_only(np.bincount(counted, minlength=len(self._asked)))
 
-    def best_area(self, reach: Any, radius: Any, *, lead: Any = 0.0, below: Any = None, among: Any = True) -> Areas:
+    def best_area(
+        self,
+        reach: ArrayLike,
+        radius: ArrayLike,
+        *,
+        lead: ArrayLike = 0.0,
+        below: ArrayLike | None = None,
+        among: ArrayLike = True,
+    ) -> Areas:
         """For each unit, the point within `reach` of its centre whose circle holds the most centres.
 
         Walkers are taken to go straight on for `lead` seconds. Only those with at most `below` health count.
@@ -207,7 +216,7 @@ class Candidates(Sightings):
             *map(read_only, best_circles(world.index, centres, reach, radius, self.unit[pairs], points[pairs]))
         )
 
-    def best(self, scores: Any, *, overkill: bool = True) -> Sightings:
+    def best(self, scores: ArrayLike, *, overkill: bool = True) -> Sightings:
         """For each unit, the enemy of its highest-scoring pair. Ties go to the oldest, and 0 or less never wins.
 
         With `overkill=False`, enemies that the shots in the air and the earlier units' next hits will kill come last.

@@ -1,11 +1,10 @@
 """What the units of a selection could cast now, as one batch, whatever their abilities are."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from rts.api.arguments import plain_positions, read_only, require_same_game
+from rts.api.arguments import Index, plain_positions, read_only, require_same_game
 from rts.api.sightings import Sightings
 from rts.api.status import Status
 from rts.content.diagnostics import quote
@@ -46,7 +45,7 @@ class Spells:
     def __len__(self) -> int:
         return len(self.unit)
 
-    def __getitem__(self, index: Any) -> "Spells":
+    def __getitem__(self, index: Index) -> "Spells":
         return self._take(plain_positions(index, len(self)))
 
     def _take(self, picked: Array) -> "Spells":

@@ -1,9 +1,10 @@
 """What anyone who sees a unit can tell of its condition. Selections and sightings both read it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import cast
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api import arguments
 from rts.content.diagnostics import unknown
@@ -14,12 +15,14 @@ from rts.sim.combat import health
 from rts.sim.core.world import NO_ROWS, World
 
 
-def _state(bits: int, doc: str = "") -> Any:
-    return property(lambda self: self._read(lambda rows: self._world.units.states[rows] & bits != 0), doc=doc)
+def _state(bits: int, doc: str = "") -> Array:
+    return cast(
+        Array, property(lambda self: self._read(lambda rows: self._world.units.states[rows] & bits != 0), doc=doc)
+    )
 
 
-def _column(name: str, doc: str = "") -> Any:
-    return property(lambda self: self._read(self._world.units[name].take), doc=doc)
+def _column(name: str, doc: str = "") -> Array:
+    return cast(Array, property(lambda self: self._read(self._world.units[name].take), doc=doc))
 
 
 class Status:
@@ -82,7 +85,7 @@ class Status:
 
         return self._read(left)
 
-    def would_take(self, amount: Any, kind: str = "magical", *, pierces: bool = False) -> Array:
+    def would_take(self, amount: ArrayLike, kind: str = "magical", *, pierces: bool = False) -> Array:
         """The health that a hit would really take from each, after armour, resistance, immunity and shields."""
         world, code = self._world, health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
 

@@ -1,9 +1,10 @@
 """Selections that take orders."""
 
 from numbers import Integral
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api import arguments, influence
 from rts.api.areas import Areas
@@ -16,6 +17,7 @@ from rts.api.sightings import Candidates, Sightings
 from rts.content.ai_config import AgentConfig
 from rts.content.diagnostics import quote
 from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.combat.damage_kinds import HEALING
@@ -62,7 +64,7 @@ class Units(Casters):
         """Whom each healer is healing, or else the most hurt friend in its sight."""
         return Sightings.of_column(self._world, self._private_rows, "healer_patient")
 
-    def enemies_within(self, gap: Any, *, bounded: bool = False) -> Records:
+    def enemies_within(self, gap: ArrayLike, *, bounded: bool = False) -> Records:
         """Every seen enemy whose body is at most this far from a unit's. The gap may differ from unit to unit.
 
         If `bounded`, a question with over 2 million pairs gives each unit only its 64 nearest, and is never refused.
@@ -70,25 +72,27 @@ class Units(Casters):
         gaps = arguments.amounts(gap, len(self), "the gap") + POSITION_EPSILON
         return Records(self._world, self._private_rows, gaps, bounded=bounded)
 
-    def allies_within(self, gap: Any, *, bounded: bool = False) -> Candidates:
+    def allies_within(self, gap: ArrayLike, *, bounded: bool = False) -> Candidates:
         """`enemies_within`, for a unit's own team. It is among them itself."""
         gaps = arguments.amounts(gap, len(self), "the gap") + POSITION_EPSILON
         return Candidates(self._world, self._private_rows, gaps, allies=True, bounded=bounded)
 
-    def weakest_enemy(self, gap: Any) -> Sightings:
+    def weakest_enemy(self, gap: ArrayLike) -> Sightings:
         """For each unit, the seen enemy with the least health whose body is at most this far from its own."""
         return self.enemies_within(gap).weakest()
 
-    def weakest_ally(self, gap: Any) -> Sightings:
+    def weakest_ally(self, gap: ArrayLike) -> Sightings:
         return self.allies_within(gap).weakest()
 
-    def best_area(self, reach: Any, radius: Any, *, lead: Any = 0.0, below: Any = None) -> Areas:
+    def best_area(
+        self, reach: ArrayLike, radius: ArrayLike, *, lead: ArrayLike = 0.0, below: ArrayLike | None = None
+    ) -> Areas:
         """Where each should aim to hit the most seen enemies, not counting buildings. See `Candidates.best_area`."""
         spans = [arguments.amounts(value, len(self), "a reach, radius or lead") for value in (reach, radius, lead)]
         foes = self.enemies_within(spans[0] + spans[1] + spans[2] * self._world.units.navigation_speed.max(initial=0))
         return foes.best_area(reach, radius, lead=lead, below=below, among=~foes.is_building)
 
-    def influence(self, kind: influence.Kind, at: Where = None) -> Array:
+    def influence(self, kind: influence.Kind, at: Where | None = None) -> Array:
         """Each unit's own team's influence map, where the unit stands or at a point. See `View.influence`."""
         points = self.position if at is None else arguments.destination(self._world, at, len(self))
         return influence.for_units(self._world, self._private_rows, kind, np.broadcast_to(points, (len(self), 2)))
@@ -99,7 +103,7 @@ class Units(Casters):
         *,
         queue: bool = False,
         formation: Formation | None = None,
-        facing: Any = None,
+        facing: ArrayLike | None = None,
         together: bool = False,
     ) -> None:
         """Walk to a point, or each to its own, without stopping to fight.
@@ -115,7 +119,7 @@ class Units(Casters):
         *,
         queue: bool = False,
         formation: Formation | None = None,
-        facing: Any = None,
+        facing: ArrayLike | None = None,
         together: bool = False,
     ) -> None:
         """`move`, but fight whatever comes in sight on the way. Unarmed units keep behind the armed ones."""
@@ -126,7 +130,7 @@ class Units(Casters):
         self._forbid_in_brain("patrol")
         self._walk(PATROL, to, queue, None, None, together)
 
-    def move_away(self, threat: Where, distance: Any, *, queue: bool = False) -> None:
+    def move_away(self, threat: Where, distance: ArrayLike, *, queue: bool = False) -> None:
         """Walk this much further from a point, or each from its own. One that stands on its point stays."""
         if self:
             here = self.position
@@ -216,12 +220,12 @@ class Units(Casters):
 
     # A scenario's powers
 
-    def damage(self, amount: Any, kind: str = "pure") -> None:
+    def damage(self, amount: ArrayLike, kind: str = "pure") -> None:
         """Take hit points. Armour reduces "physical" damage, and magic resistance "magical"."""
         code = DAMAGE_KINDS[arguments.one_of(kind, DAMAGE_KINDS, "kind of damage")]
         commands.hit(self._world, self._entries("damage"), arguments.amounts(amount, len(self), "damage"), code)
 
-    def heal(self, amount: Any) -> None:
+    def heal(self, amount: ArrayLike) -> None:
         commands.hit(self._world, self._entries("heal"), arguments.amounts(amount, len(self), "healing"), HEALING)
 
     def kill(self) -> None:
@@ -242,7 +246,7 @@ class Units(Casters):
                 self[(had == number) & old.plan.is_waiting(units.mind_state[self._rows])].remove_buff("hidden")
         commands.set_brain(self._world, handles, catalog.brains.index(mind) + 1 if mind else 0)
 
-    def set(self, component: Any, field: str, values: Any) -> None:
+    def set(self, component: type[Component] | str, field: str, values: ArrayLike) -> None:
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
         cls = self._component(component)
         column = self._column_name(cls, field)
@@ -264,7 +268,9 @@ class Units(Casters):
         if self._authority.layer == AI_LAYER:
             raise PermissionError(f"a brain cannot `{verb}`; that order has to come from a player or a script")
 
-    def _walk(self, kind: int, to: Where, queue: bool, formation: str | None, facing: Any, together: bool) -> None:
+    def _walk(
+        self, kind: int, to: Where, queue: bool, formation: str | None, facing: ArrayLike | None, together: bool
+    ) -> None:
         if not self:
             return
         goal = arguments.destination(self._world, to, len(self))

@@ -202,7 +202,7 @@ class View:
         rows = None if at is None else selection_of(self._world, at).distinct._rows
         return production.can_produce(self._world, self._player, self._world.catalog.item(name), rows)
 
-    def can_build(self, name: str, *, at: Where = None) -> CommandResult:
+    def can_build(self, name: str, *, at: Where | None = None) -> CommandResult:
         """Whether it could order the building; with `at`, in that very place."""
         answer = construction.can_build(self._world, self._player, self._world.catalog.kind(name))
         return answer if at is None else answer and self.can_place(name, at)
@@ -221,7 +221,13 @@ class View:
         return self.train(name, at=at)
 
     def build(
-        self, name: str, *, near: Where = None, at: Where = None, by: Selection | None = None, queue: bool = False
+        self,
+        name: str,
+        *,
+        near: Where | None = None,
+        at: Where | None = None,
+        by: Selection | None = None,
+        queue: bool = False,
     ) -> CommandResult:
         """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start."""
         point = arguments.destination(self._world, next(where for where in (at, near, self.start) if where is not None))

@@ -67,7 +67,7 @@ class Waves:
         number = None if number is None else arguments.whole(number, "a wave's number")
         return Units.of_rows(self._world, wave_members.members(self._world, number), SCENARIO)
 
-    def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where = None) -> int:
+    def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where | None = None) -> int:
         """Announce a wave, and return its number. With an empty `message`, it comes and goes unannounced."""
         world, text = self._world, None if message is None else arguments.text(message)
         place = None if at is None else arguments.destination(world, at)

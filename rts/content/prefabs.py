@@ -5,10 +5,10 @@ A scene's prefab replaces a shipped one of the same name. One that extends its o
 
 import copy
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
 
 from rts.content.ai_config import AgentConfig, AgentSettings, build_mind, planner_keys, read_mind_values
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, unknown
@@ -18,6 +18,19 @@ from rts.content.validation import INVALID, build, merged, read, read_values
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, setting
+
+if TYPE_CHECKING:
+    from rts.sim.abilities.definitions import Bounty, Caster, Hero
+    from rts.sim.combat.attack import Attack
+    from rts.sim.combat.healing import Healer
+    from rts.sim.combat.health import Health
+    from rts.sim.core.body import Body, Look
+    from rts.sim.economy.accounts import Cost, Income, Supply
+    from rts.sim.economy.construction import Building
+    from rts.sim.economy.gathering import Dropoff, Resource, Worker
+    from rts.sim.economy.production import Production
+    from rts.sim.movement.navigation import Navigation
+    from rts.sim.vision.fog import Vision
 
 MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
@@ -36,6 +49,8 @@ SCENE_TABLES = (
     *SECTIONS,
 )
 
+ComponentT = TypeVar("ComponentT", bound=Component)
+
 _SHIPPED_DEFINITIONS: dict[SourceLocation, Any] = {}
 
 
@@ -48,19 +63,49 @@ class LibraryConfig(Definition):
 
 @dataclass(frozen=True)
 class Prefab:
-    """A kind of unit. Its components are attributes, and None where it lacks them: `prefab.attack.range`."""
+    """A kind of unit. Its components are attributes, and None where it lacks them: `prefab.attack.range`.
+
+    A script's component is an attribute too. A type checker knows it only as `prefab.get(HeatSink)`.
+    """
 
     name: str
     parts: Mapping[str, Component]
     brain: AgentConfig | None
+    component_keys: tuple[str, ...] = field(compare=False, repr=False)
+    """Of every component that the scene knows."""
+
+    if TYPE_CHECKING:
+        body: Body = field(init=False)
+        health: Health | None = field(init=False)
+        navigation: Navigation | None = field(init=False)
+        vision: Vision | None = field(init=False)
+        attack: Attack | None = field(init=False)
+        healer: Healer | None = field(init=False)
+        cost: Cost | None = field(init=False)
+        worker: Worker | None = field(init=False)
+        building: Building | None = field(init=False)
+        production: Production | None = field(init=False)
+        supply: Supply | None = field(init=False)
+        income: Income | None = field(init=False)
+        dropoff: Dropoff | None = field(init=False)
+        resource: Resource | None = field(init=False)
+        caster: Caster | None = field(init=False)
+        hero: Hero | None = field(init=False)
+        bounty: Bounty | None = field(init=False)
+        look: Look | None = field(init=False)
+    else:
+
+        def __getattr__(self, key: str) -> NoReturn:
+            raise AttributeError(unknown("component", key, vars(self)))
 
     def __post_init__(self) -> None:
         fix_attributes(self)
+        for key in (*self.component_keys, *self.parts):
+            vars(self).setdefault(key, self.parts.get(key))
 
-    def __getattr__(self, key: str) -> Any:
-        if key.startswith("_") or key == "parts":
-            raise AttributeError(key)
-        return vars(self).setdefault(key, self.parts.get(key))  # kept, so that this slow path is taken once
+    def get(self, component: type[ComponentT]) -> ComponentT | None:
+        """Its settings of a component, or None if it lacks that."""
+        return cast(ComponentT | None, self.parts.get(component.key))
 
     def as_data(self) -> dict[str, Any]:
         data = {key: {name: getattr(part, name) for name in part.settings()} for key, part in self.parts.items()}
@@ -210,7 +255,7 @@ class Library:
         for key, part in parts.items():
             for conflict in part.conflicts(parts):
                 report.add(place / key, conflict)
-        return Prefab(name, parts, brain)
+        return Prefab(name, parts, brain, tuple(components))
 
     def _resolve(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
         """A prefab's checked values over its ancestors'; None if an ancestor is missing."""

@@ -12,7 +12,7 @@ import numpy as np
 from rts.ai.monsters.blackboard import UNBORN
 from rts.ai.scheduler import IDLE
 from rts.content.ai_config import AgentConfig
-from rts.content.prefabs import SECTIONS
+from rts.content.prefabs import SECTIONS, Prefab
 from rts.content.scene import Scene
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array, Table
@@ -51,7 +51,8 @@ def in_old_order(old: Scene, edited: Scene) -> Scene:
         prefab = old.prefabs[name]
         parts = {key: part for key, part in prefab.parts.items() if type(part) is edited.registry.components.get(key)}
         is_stock = prefab.brain and all(part.cls.__module__.startswith("rts.") for part in prefab.brain.parts)
-        sections["prefabs"][name] = replace(prefab, parts=parts, brain=prefab.brain if is_stock else None)
+        brain = prefab.brain if is_stock else None
+        sections["prefabs"][name] = Prefab(name, parts, brain, tuple(edited.registry.components))
     return replace(edited, **sections)
 
 
@@ -101,7 +102,7 @@ def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> Non
     prefab = world.catalog.prefabs[kind]
     had, has = ({*(one.caster.abilities if one.caster else ())} for one in (old.catalog.prefabs[kind], prefab))
     for name in sorted(had ^ has):
-        level = prefab.caster.level if name in has and not prefab.hero else 0
+        level = prefab.caster.level if prefab.caster and name in has and not prefab.hero else 0
         skills.set_level(world, rows, world.book.ability(name), level, owned=name in has)
     world.has_powers |= world.catalog.has_powers[kind]
 

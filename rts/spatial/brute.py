@@ -1,13 +1,13 @@
 """The index that compares every query with every point: the plain statement of what the others must find."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rts.spatial.arrays import Floats, Ints, in_range, offsets_of
 from rts.spatial.index import SpatialIndex, batches
+from rts.spatial.query_order import Scalar
 
 Mask = NDArray[np.bool_]
 
@@ -82,7 +82,7 @@ def _hits(mask: Mask) -> tuple[Ints, Ints]:
     return np.bincount(lines, minlength=len(mask)), columns
 
 
-def _joined(parts: list[tuple[Ints, Any]]) -> tuple[Ints, Any]:
+def _joined(parts: list[tuple[Ints, NDArray[Scalar]]]) -> tuple[Ints, NDArray[Scalar]]:
     if len(parts) == 1:
         return parts[0]
     firsts, seconds = zip(*parts, strict=True)

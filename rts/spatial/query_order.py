@@ -1,10 +1,13 @@
 """Queries in order of place. Each then finds what it needs in the CPU's cache, where its neighbour left it."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rts.spatial.arrays import Floats, Ints
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 _SQUARES = 255  # along each axis, so that a square's number has 16 bits, which numpy sorts by radix
 _SAMPLE, _STRAYS = 400, 2
@@ -16,18 +19,18 @@ class QueryOrder:
         x, y = (_squares_along(axis.copy()) for axis in queries.T[:2])
         self.order: Ints = (y << 8 | x).argsort(kind="stable")
 
-    def out(self, values: Any) -> Any:
-        """Put something of each query's into the tour's order."""
+    def out(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
+        """Put something of each query's into this order."""
         return values.take(self.order, axis=0)
 
-    def home(self, *answers: Any) -> list[Any]:
+    def home(self, *answers: NDArray[Any]) -> list[NDArray[Any]]:
         """Put answers back into the queries' own order."""
         back = np.empty(len(self.order), np.int64)
         back[self.order] = np.arange(len(back))
         return [each.take(back, axis=0) for each in answers]
 
 
-def _squares_along(axis: Floats) -> Any:
+def _squares_along(axis: Floats) -> NDArray[np.uint16]:
     """The squares span nearly all the queries, so that a few strays do not leave the rest in one."""
     sample = np.sort(axis[:: len(axis) // _SAMPLE + 1])
     low, high = sample[_STRAYS], sample[-1 - _STRAYS]

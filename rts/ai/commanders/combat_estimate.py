@@ -122,6 +122,8 @@ def _kind(prefabs: Mapping[str, Prefab], name: str) -> _Kind:
 
 def _rate(attack: Any, victim: Prefab) -> float:
     """The damage a second that a weapon does to one prefab."""
+    if not victim.health:
+        return 0.0
     factor = attack.factor_against(victim, {victim.name, *victim.body.classes})
     hit = victim.health.would_take(attack.damage * factor, attack.kind)
     return float(hit / attack.cooldown * (1 + _SPLASH * attack.splash))

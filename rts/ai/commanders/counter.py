@@ -59,7 +59,8 @@ class Counter(Watcher):
             pass
 
     def _can_save_for(self, me: View, name: str) -> bool:
-        return bool(me.supply_used + me.prefabs[name].cost.supply <= me.supply_cap)
+        cost = me.prefabs[name].cost
+        return me.supply_used + (cost.supply if cost else 0.0) <= me.supply_cap
 
     def _is_due(self, me: View) -> bool:
         return me.time >= self.chooses_at or (me.time >= self.looked_at + 2 and bool(me.enemies))

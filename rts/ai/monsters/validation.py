@@ -27,7 +27,9 @@ def hopeless_casts(brain: AgentConfig | None, prefab: Prefab, defined: Any) -> I
 
 def _may_gain_mana(prefab: Prefab, plan: Any, defined: Any) -> bool:
     """By levels, by research, or by a buff that it gives itself."""
-    hero, own = prefab.hero, map(defined.abilities.get, (*prefab.caster.abilities, *plan.casts))
+    hero = prefab.hero
+    listed = prefab.caster.abilities if prefab.caster else []
+    own = map(defined.abilities.get, (*listed, *plan.casts))
     names = [getattr(action, "buff", None) for action in plan.actions]
     names += [getattr(ability, "passive", None) for ability in own]
     names += [name for tier in (hero.talents if hero else ()) for name in tier]

@@ -124,7 +124,8 @@ def _orders(command: PlayerController, units: Units, can_build: bool) -> list[Ac
 
 def _production(command: PlayerController, catalog: Catalog, units: Units) -> list[Action]:
     producers = units.finished.having("production")
-    parts = [catalog.prefabs[kind].production for kind in np.unique(producers.get("body", "kind"))]
+    prefabs = [catalog.prefabs[kind] for kind in np.unique(producers.get("body", "kind")).tolist()]
+    parts = [prefab.production for prefab in prefabs if prefab.production]
     names = _distinct(part.trains + part.researches for part in parts)
     offered = [_product(command, catalog, name, producers) for name in names]
     if any(part.trains for part in parts):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from rts.client.control.player_controller import PlayerController
+from rts.content.prefabs import Prefab
 from rts.sim.core.catalog import Catalog
 
 SECONDS = 300
@@ -35,9 +36,12 @@ def hint(command: PlayerController, catalog: Catalog, keys: Mapping[str, str]) -
     def title(name: str) -> str:
         return catalog.title(catalog.kind(name)).lower()
 
+    def gathers(prefab: Prefab) -> bool:
+        return bool(prefab.worker and prefab.worker.capacity)
+
     def products(prefab: object, *, gathering: bool) -> list[str]:
         trains = part.trains if (part := getattr(prefab, "production", None)) else []
-        return [name for name in trains if bool(prefabs[name].worker and prefabs[name].worker.capacity) == gathering]
+        return [name for name in trains if gathers(prefabs[name]) == gathering]
 
     def how_to_build(name: str) -> str:
         return f"select a worker, press {keys['build']}, choose the {title(name)} and click on open ground."

@@ -155,7 +155,8 @@ def _cast_bar(paint: Painter, space: Space, session: Session, casters: Units) ->
 
 def _talents(paint: Painter, space: Space, session: Session, hero: Units) -> None:
     """The first tier that is open."""
-    tiers = session.game.prefabs[hero.prefab[0]].hero.talents if hero else ()
+    settings = session.game.prefabs[hero.prefab[0]].hero if hero else None
+    tiers = settings.talents if settings else []
     for names in [tier for tier in tiers if all(map(hero.check_learn, tier))][:1]:
         height = 30 * len(names) + 26
         place = space.lowest(space.area.right - 160, 160, height) or space.along_bottom(160, height)

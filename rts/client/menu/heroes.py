@@ -9,6 +9,7 @@ from rts.client.hud.theme import Rect
 from rts.client.menu.pages import Page, Starts, start_line
 from rts.content.scene import find_scene, load_scene
 from rts.match.registry import BUILT_IN
+from rts.sim.core.body import Look
 
 _SCENE, _PICKS = "lanes", "options.Lanes.picks"
 _TILE = 92
@@ -28,18 +29,20 @@ class HeroesPage(Page):
     def draw(self, paint: Painter, room: Rect) -> None:
         step = min((room.width + 8) // len(self._heroes), 130)
         for index, hero in enumerate(self._heroes):
+            look = hero.look or Look()
             tile = Rect(room.left + index * step, room.top - _TILE - 20, step - 8, _TILE + 20)
             widgets.tile(paint, tile, is_on=index == self._chosen)
-            paint.icon(Rect(tile.middle[0] - 38, tile.bottom + 28, 76, 76), hero.look.shape, 0)
-            title = title_of(hero.name, hero.look)
+            paint.icon(Rect(tile.middle[0] - 38, tile.bottom + 28, 76, 76), look.shape or "unit", 0)
+            title = title_of(hero.name, look)
             paint.text(title, tile.middle[0], tile.bottom + 14, size=13, bold=True, align="centre", room=tile.width)
             paint.spot(tile, hero.name, partial(setattr, self, "_chosen", index))
         hero, y = self._heroes[self._chosen], room.top - _TILE - 48
-        x = paint.text(title_of(hero.name, hero.look), room.left, y, theme.GOLD, 20, bold=True)
-        paint.text(", ".join(hero.hero.roles), x + 10, y - 2, theme.FAINT)
-        paint.text(hero.look.description, room.left, y - 28, room=room.width)
+        look = hero.look or Look()
+        x = paint.text(title_of(hero.name, look), room.left, y, theme.GOLD, 20, bold=True)
+        paint.text(", ".join(hero.hero.roles if hero.hero else ()), x + 10, y - 2, theme.FAINT)
+        paint.text(look.description, room.left, y - 28, room=room.width)
         y -= 66
-        for name in hero.caster.abilities:
+        for name in hero.caster.abilities if hero.caster else ():
             ability = self._scene.abilities[name]
             paint.text(ability.hotkey, room.left, y, theme.GOLD, bold=True)
             paint.text(title_of(name, ability), room.left + 24, y, theme.CYAN, bold=True, room=140)

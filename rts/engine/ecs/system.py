@@ -18,7 +18,7 @@ class System:
 def system(function: Step, /) -> System: ...
 @overload
 def system(*, after: str) -> Callable[[Step], System]: ...
-def system(function: Step | None = None, /, *, after: str = "projectiles") -> Any:
+def system(function: Step | None = None, /, *, after: str = "projectiles") -> System | Callable[[Step], System]:
     """Add a function of the game to every tick, after the named system.
 
     By default it runs just before this tick's hits land, so the damage that it deals lands with them.

@@ -182,9 +182,8 @@ def _prefab(
     for key, part in sound.items():
         for conflict in part.conflicts(sound):
             report.add(place / key, conflict)
-    return Prefab(
-        name, sound, _mind(raw["brain"], registry.brains, place / "brain", report) if "brain" in raw else None
-    )
+    brain = _mind(raw["brain"], registry.brains, place / "brain", report) if "brain" in raw else None
+    return Prefab(name, sound, brain, tuple(registry.components))
 
 
 def _player(

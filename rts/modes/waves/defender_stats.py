@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
+from rts.content.prefabs import Prefab
 from rts.engine.ecs.table import Array
 from rts.modes.waves.composition import Composition, Squad, prefabs_of
 from rts.modes.waves.director import Situation
@@ -17,16 +18,19 @@ def dead_defenders(world: World) -> int:
     return int(world.players.losses[world.team_of == world.team_of[world.story.defender]].sum())
 
 
+def _strength(prefab: Prefab) -> float:
+    if not prefab.attack or not prefab.health:
+        return 0.0
+    return math.sqrt(prefab.health.max * prefab.attack.damage / prefab.attack.cooldown)
+
+
 def survey(
     world: World, muster: Composition, squads: list[Squad], sides: Array, lost: int, history: list[str]
 ) -> Situation:
     rows, prefabs = nearby.team_rows(world, int(world.team_of[world.story.defender])), world.scene.prefabs
     defenders, kinds, bonus = Units.of_rows(world, rows, SCENARIO), world.units.kind[rows], world.catalog.bonus
     strength = np.sqrt(defenders.health * defenders.attack_damage / np.maximum(defenders.attack_cooldown, 0.05))
-    armed = [(prefabs[squad.prefab], squad.count) for squad in squads if prefabs[squad.prefab].attack]
-    force = sum(
-        n * math.sqrt((p.health.max if p.health else 0) * p.attack.damage / p.attack.cooldown) for p, n in armed
-    )
+    force = sum(squad.count * _strength(prefabs[squad.prefab]) for squad in squads)
     nearest = np.square(defenders.position[:, None] - sides).sum(axis=2).argmin(axis=1)
     names = dict.fromkeys(name for group in muster.wave.groups for name in prefabs_of(group))
     return Situation(

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rts.api.arguments import Where
 from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
@@ -42,7 +43,8 @@ def send(world: World, wave: Wave, units: Units, together: bool) -> None:
         start = routes.standing_near(world, first, np.array(wave.via[-1] if wave.via else units.center))
         target = choose_targets(world, first, start[None], wave.to).rows[0]
         goal = world.units.position[target] if target >= 0 else start
-    for leg, point in enumerate([*wave.via, goal.copy()]):
+    route: list[Where] = [*wave.via, goal.copy()]
+    for leg, point in enumerate(route):
         units.attack_move(point, queue=leg > 0, formation=wave.formation, together=together)
 
 

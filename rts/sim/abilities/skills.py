@@ -15,8 +15,9 @@ def grant_abilities(world: World, rows: Array, kind: int) -> None:
     world.has_powers = True
     prefab = world.catalog.prefabs[kind]
     world.units.hero_home[rows] = world.units.position[rows]
-    for name in prefab.caster.abilities if prefab.caster else ():
-        set_level(world, rows, world.book.ability(name), 0 if prefab.hero else prefab.caster.level)
+    if prefab.caster:
+        for name in prefab.caster.abilities:
+            set_level(world, rows, world.book.ability(name), 0 if prefab.hero else prefab.caster.level)
 
 
 def set_level(world: World, rows: Array, ability: int, levels: Any, *, owned: bool = True) -> None:

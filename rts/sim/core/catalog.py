@@ -35,9 +35,9 @@ class Catalog:
         self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
         self.best_bonus = self.bonus.max(axis=1)
         self.makers = self._by_item(
-            [p.production and p.production.trains + p.production.researches for p in self.prefabs]
+            [p.production.trains + p.production.researches if p.production else [] for p in self.prefabs]
         )
-        self.builders = self._by_item([p.worker and p.worker.builds for p in self.prefabs])
+        self.builders = self._by_item([p.worker.builds if p.worker else [] for p in self.prefabs])
         widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
         # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.
         self.exits = (self.makers[: len(widths)] * np.array(widths)[:, None]).max(axis=0, initial=1)
@@ -76,11 +76,11 @@ class Catalog:
         shown = self.research[item - len(self.prefabs)] if self.is_research(item) else self.prefabs[item].look
         return (shown and shown.title) or self.names[item].replace("_", " ").capitalize()
 
-    def _by_item(self, offers: list[list[str] | None]) -> Array:
+    def _by_item(self, offers: list[list[str]]) -> Array:
         """(items, kinds): whether each kind offers each item."""
         table = np.zeros((len(self.names), len(self.prefabs)), bool)
         for kind, names in enumerate(offers):
-            table[[self._items[name] for name in names or ()], kind] = True
+            table[[self._items[name] for name in names], kind] = True
         return table
 
     def _base_values(self, kind: int) -> dict[str, Any]:
