@@ -16,6 +16,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
+from rts.sim.combat.attack_slots import MOST_SIDES
 from rts.sim.core.clock import last_due
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
@@ -43,7 +44,7 @@ class MonsterBlackboard(Schema):
     cast_at: float = saved(LONG_AGO, "when the last of them did")
     has_turn: bool = saved(False, "its group lets it attack")
     turn_ends: float = saved(LONG_AGO)
-    bearing: int = saved(NO_BEARING)
+    bearing: int = saved(NO_BEARING, least=NO_BEARING, most=MOST_SIDES - 1)
     place: tuple[float, float] = saved((0.0, 0.0), "where its group wants it, from its target's centre")
     placed_by: float = saved(0.0, "when it gives up on getting there, and attacks from where it is")
     roams_at: float = saved(0.0, "when it takes its next steps")

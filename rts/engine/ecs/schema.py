@@ -23,12 +23,10 @@ Audience = Literal["everyone", "team", "scenario"]
 
 @dataclass(frozen=True)
 class Stat:
-    """The rules of a setting that buffs, research and levels can change. No stat falls below 0."""
+    """The rules of a setting that buffs, research and levels can change. They keep it within its limits."""
 
-    most: float | None = None
-    """Changes do not raise it past this. By default that is the setting's own `most`."""
     never_zero: bool = False
-    """Changes leave at least a hundredth of it."""
+    """Changes leave at least a hundredth of it, as they do of a setting that must be `above` 0."""
     is_cached: bool = False
     """Caches are worked out from it, so a change drops them."""
 

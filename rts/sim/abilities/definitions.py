@@ -178,17 +178,17 @@ class Caster(Component):
 
     abilities: list[AbilityName] = setting([], "a hero has to learn them, and any other unit has them at `level`")
     level: int = setting(1, "of its abilities, as far as they go", least=1)
-    mana: float = setting(0.0, "the most that it holds, and what it starts with")
-    regen: float = setting(0.0, "mana a second")
-    power: float = setting(0.0, "its effects' damage and healing are multiplied by 1 + this")
-    haste: float = setting(0.0, "its cooldowns are divided by 1 + this")
-    reach: float = setting(0.0, "tiles added to its abilities' range", most=4096)
+    mana: float = setting(0.0, "the most that it holds, and what it starts with", stat=True)
+    regen: float = setting(0.0, "mana a second", stat=True)
+    power: float = setting(0.0, "its effects' damage and healing are multiplied by 1 + this", stat=True)
+    haste: float = setting(0.0, "its cooldowns are divided by 1 + this", stat=True)
+    reach: float = setting(0.0, "tiles added to its abilities' range", most=4096, stat=True)
 
     current: float = saved(0.0, "its mana")
     ability: int = saved(0, "what it is casting, while its states say that it is")
     told: bool = saved(False, "on an order from a player or a script")
     rank: int = saved(1, "at what level")
-    target: int = saved(NOBODY)
+    target: int = saved(NOBODY, visible="scenario")
     point: tuple[float, float] = saved((0.0, 0.0))
     began: float = saved(float("-inf"), "the tick at which its latest cast began")
     due: float = saved(0.0, "the tick at which it takes effect, or next pulses")
@@ -214,13 +214,17 @@ class Hero(Component):
     talents: list[list[BuffName]] = setting([], "tiers of buffs; it keeps one of each for ever, and a bot the first")
     talent_every: int = setting(5, "a tier opens at each multiple of this level", least=1)
 
-    level: int = saved(0)
-    experience: float = saved(0.0)
-    points: int = saved(0, "skill points to spend")
-    chosen: Any = saved((-1,) * MOST_TALENTS, "its talent of each tier, or -1")
-    home: tuple[float, float] = saved((0.0, 0.0), "where it comes back")
-    follows: int = saved(-1, "whether it follows its build; -1 leaves that to whether a person plays it")
-    planned: int = saved(0, "the level up to which its build has been followed")
+    level: int = saved(0, least=0, most=MOST_LEVELS, survives_death=True)
+    experience: float = saved(0.0, survives_death=True)
+    points: int = saved(0, "skill points to spend", survives_death=True)
+    chosen: Any = saved(
+        (-1,) * MOST_TALENTS, "its talent of each tier, or -1", least=-1, indexes="buffs", survives_death=True
+    )
+    home: tuple[float, float] = saved((0.0, 0.0), "where it comes back", survives_death=True)
+    follows: int = saved(
+        -1, "whether it follows its build; -1 leaves that to whether a person plays it", survives_death=True
+    )
+    planned: int = saved(0, "the level up to which its build has been followed", survives_death=True)
 
     def starting_values(self) -> dict[str, Any]:
         return super().starting_values() | {"hero_level": 1, "hero_points": 1}

@@ -32,7 +32,7 @@ class ForcedMove(ImpactColumns):
     unit: int = saved(NOBODY, "who is displaced")
     effect: int = saved(PLAIN)
     goal: tuple[float, float] = saved((0.0, 0.0))
-    ticks: int = saved(1, "how many it has left")
+    ticks: int = saved(1, "how many it has left", least=1)
     stride: float = saved(0.0, "for a charge, which homes on its target: tiles a tick")
 
 

@@ -28,8 +28,8 @@ class ImpactColumns(Schema):
     """The columns of a table that keeps impacts."""
 
     source: int = saved(NOBODY, "who gets the credit")
-    kind: int = saved(0, "its source's prefab")
-    owner: int = saved(0, "whose side it is on")
+    kind: int = saved(0, "its source's prefab", indexes="prefabs")
+    owner: int = saved(0, "whose side it is on", indexes="players")
     level: int = saved(1)
     power: float = saved(1.0, "a factor on damage and healing")
     pierces: bool = saved(False, "magic immunity does not stop it")
@@ -43,7 +43,7 @@ class DelayedEffect(ImpactColumns):
 
     effect: int = saved(0)
     due: float = saved(float("inf"))
-    speed: float = saved(0.0)
+    speed: float = saved(0.0, most=float("inf"))
     position: tuple[float, float] = saved((0.0, 0.0))
 
 

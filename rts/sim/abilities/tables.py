@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rts.content.effects import MOST_LEVELS
 from rts.engine.ecs.handles import NOBODY, SLOT_MASK
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
@@ -16,7 +17,8 @@ MOST_TRIGGERS = 4
 class Stack(ImpactColumns):
     """One stack of a buff. Its `target` is its holder, who is alive."""
 
-    buff: int = saved(0)
+    level: int = saved(1, least=1, most=MOST_LEVELS)
+    buff: int = saved(0, indexes="buffs")
     suppressed: bool = saved(False, "stronger stacks fill the buff's limit, so this one only runs down its time")
     first_tick: float = saved(float("-inf"), "the first tick on which a brain could see it")
     ends: float = saved(float("inf"), "the tick at which it runs out")
@@ -30,7 +32,7 @@ class Skill(Schema):
     """One ability of one unit. It stays when the ability is taken away, so that its cooldown does."""
 
     unit: int = saved(NOBODY)
-    ability: int = saved(0)
+    ability: int = saved(0, indexes="abilities")
     owned: bool = saved(False, "the unit has it, or can learn it")
     learnt: int = saved(0, "its own level")
     lent: int = saved(0, "the level at which a buff grants it")

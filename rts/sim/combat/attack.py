@@ -11,7 +11,7 @@ from rts.content.validation import Amount, ClassName
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
@@ -29,14 +29,14 @@ _BARRED = states.HALTED | states.DISARMED
 class Attack(Component):
     """A weapon."""
 
-    range: float = setting(doc="the gap between the two bodies, in tiles", most=4096)
-    damage: float = setting(doc="for each hit")
-    cooldown: float = setting(1.0, "seconds from one hit to the next", least=0.001)
+    range: float = setting(doc="the gap between the two bodies, in tiles", most=4096, stat=Stat(is_cached=True))
+    damage: float = setting(doc="for each hit", stat=True)
+    cooldown: float = setting(1.0, "seconds from one hit to the next", least=0.001, stat=Stat(never_zero=True))
     scan: float = setting(DEFAULT_SCAN, "seconds between searches for a target", above=0)
     kind: Literal["physical", "magical", "pure"] = setting("physical", "armour, magic resistance or nothing reduces it")
     windup: float = setting(0.0, "seconds of aiming before a shot; it is part of the cooldown")
     projectile_speed: float = setting(0.0, "tiles a second; 0 hits at once")
-    splash: float = setting(0.0, "it hits every enemy this near the point of impact", most=4096)
+    splash: float = setting(0.0, "it hits every enemy this near the point of impact", most=4096, stat=True)
     min_range: float = setting(0.0, "it cannot hit what is nearer than this")
     bonus: dict[ClassName, Amount] = setting({}, "damage factors against classes or prefabs: `{ armoured = 2 }`")
     targets: Literal["all", "ground", "air"] = setting("all", "what it can hit")
@@ -45,8 +45,8 @@ class Attack(Component):
 
     damage_code: int = saved(PHYSICAL)
     cooldown_left: float = saved(0.0, "ticks until it can fire")
-    target: int = saved(NOBODY, "whom it is shooting")
-    chase_target: int = saved(NOBODY, "whom it would chase, if its order or stance lets it")
+    target: int = saved(NOBODY, "whom it is shooting", visible="scenario")
+    chase_target: int = saved(NOBODY, "whom it would chase, if its order or stance lets it", visible="scenario")
     chases_from: int = saved(0, "the tick until which it has given up chasing")
 
     def starting_values(self) -> dict[str, Any]:

@@ -11,7 +11,7 @@ import numpy as np
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import mitigation
 from rts.sim.combat.damage_kinds import HEALING, MAGICAL, PHYSICAL, PURE
@@ -28,12 +28,12 @@ _MEMORY_TICKS = round(MEMORY * TICK_RATE)
 class Health(Component):
     """Lets a unit be hurt. Without it, nothing can target the unit."""
 
-    max: float = setting(doc="hit points", above=0)
-    regen: float = setting(0.0, "hit points a second")
-    armour: float = setting(0.0, "physical damage is multiplied by 1 / (1 + 0.06 x armour)")
-    magic_resistance: float = setting(0.0, "the share of magical damage that it ignores", most=1)
+    max: float = setting(doc="hit points", above=0, stat=Stat(is_cached=True))
+    regen: float = setting(0.0, "hit points a second", stat=Stat(is_cached=True))
+    armour: float = setting(0.0, "physical damage is multiplied by 1 / (1 + 0.06 x armour)", stat=True)
+    magic_resistance: float = setting(0.0, "the share of magical damage that it ignores", most=1, stat=True)
 
-    current: float = saved(0.0)
+    current: float = saved(0.0, visible="everyone")
 
     def would_take(self, amount: float, kind: str) -> float:
         """The health that a hit would take from a new unit of this prefab."""

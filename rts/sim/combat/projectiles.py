@@ -23,13 +23,13 @@ class Projectile(Schema):
     position: tuple[float, float] = saved((0.0, 0.0))
     aim: tuple[float, float] = saved((0.0, 0.0))
     target: int = saved(NOBODY)
-    speed: float = saved(0.0)
+    speed: float = saved(0.0, most=float("inf"))
     amount: float = saved(0.0)
     code: int = saved(0)
     splash: float = saved(0.0)
     source: int = saved(NOBODY)
-    kind: int = saved(0, "its shooter's")
-    owner: int = saved(0)
+    kind: int = saved(0, "its shooter's", indexes="prefabs")
+    owner: int = saved(0, indexes="players")
 
 
 def launch(world: World, shots: Shots, count: int) -> None:

@@ -22,4 +22,4 @@ class MissionState(Schema):
 class WaveMember(Schema):
     """Every unit's column."""
 
-    wave: int = saved(0, "the number of the wave that it came with")
+    wave: int = saved(0, "the number of the wave that it came with", indexes="waves")

@@ -22,7 +22,9 @@ FOUNDATION_HEALTH = 0.1  # the share of its health that a building starts constr
 class Origin(Schema):
     """Every unit's column."""
 
-    is_from_script: bool = saved(False, "a script spawned it, and so would spawn it again in a new match")
+    is_from_script: bool = saved(
+        False, "a script spawned it, and so would spawn it again in a new match", survives_death=True
+    )
 
 
 def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | None = None) -> Array:

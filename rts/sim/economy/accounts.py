@@ -10,7 +10,7 @@ import numpy as np
 from rts.content.validation import Prerequisite
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.schema import Schema, saved, setting
+from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
@@ -38,7 +38,7 @@ class Supply(Component):
 class Income(Component):
     """Earns credits for its owner."""
 
-    rate: float = setting(doc="credits a second")
+    rate: float = setting(doc="credits a second", stat=Stat(is_cached=True))
 
 
 class Account(Schema):

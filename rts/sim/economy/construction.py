@@ -33,7 +33,7 @@ _QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
 class Building(Component):
     """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
 
-    progress: float = saved(1.0)
+    progress: float = saved(1.0, visible="everyone")
     paid: float = saved(0.0, "the credits paid for it, while it is a foundation")
 
     def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
@@ -45,8 +45,8 @@ class Building(Component):
 
 
 class Site(Schema):
-    owner: int = saved(0)
-    kind: int = saved(0)
+    owner: int = saved(0, indexes="players")
+    kind: int = saved(0, indexes="prefabs")
     position: tuple[float, float] = saved((0.0, 0.0))
     half: float = saved(0.0)
     paid: float = saved(0.0)

@@ -8,7 +8,7 @@ import numpy as np
 from rts.content.validation import PrefabName
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.core.constants import SLOW_TICK_PERIOD
@@ -28,11 +28,13 @@ CLUSTER = 11.0  # fields this near the one named, by the walk, share its workers
 class Worker(Component):
     """Gathers, builds and repairs."""
 
-    capacity: float = setting(0.0, "the credits that it carries in one trip; 0 cannot gather")
+    capacity: float = setting(
+        0.0, "the credits that it carries in one trip; 0 cannot gather", stat=Stat(never_zero=True, is_cached=True)
+    )
     gather_time: float = setting(2.0, "seconds at the field for one load, counted in quarters")
     builds: list[PrefabName] = setting([], "the buildings that it can put up")
 
-    load: float = saved(0.0)
+    load: float = saved(0.0, visible="everyone")
     dug: float = saved(0.0, "seconds spent on this load")
     returning: bool = saved(False)
     depot: int = saved(NOBODY)
@@ -48,7 +50,7 @@ class Resource(Component):
     amount: float = setting(doc="the credits in it", above=0)
     seats: int = setting(1, "how many workers can dig at once", least=1)
 
-    left: float = saved(0.0)
+    left: float = saved(0.0, visible="everyone")
 
     def starting_values(self) -> dict[str, Any]:
         return {**super().starting_values(), "resource_left": self.amount}

@@ -27,7 +27,9 @@ class Production(Component):
     trains: list[PrefabName] = setting([], "the units that it can train")
     researches: list[ResearchName] = setting([], "the research that it offers")
 
-    queue: tuple[int, ...] = saved((EMPTY,) * QUEUE_LENGTH, "items, the one in hand first")
+    queue: tuple[int, ...] = saved(
+        (EMPTY,) * QUEUE_LENGTH, "items, the one in hand first", least=EMPTY, indexes="items"
+    )
     paid: tuple[float, ...] = saved((0.0,) * QUEUE_LENGTH, "the credits paid for each of those")
     due: float = saved(math.inf, "the tick count at which the item in hand is ready")
     rally: tuple[float, float] = saved((0.0, 0.0))

@@ -11,14 +11,15 @@ from typing import Any, Literal
 
 import numpy as np
 
+from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.world import World
 from rts.sim.movement import detours
 from rts.sim.movement.kernels import steering
-from rts.sim.movement.modes import BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
+from rts.sim.movement.modes import ANCHORED, BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
 from rts.sim.movement.terrain import NavGrid
 from rts.sim.orders.kinds import AGGRESSIVE, AUTO, DEFENSIVE, PASSIVE, STAND
 
@@ -36,34 +37,41 @@ _SMALLEST_GROUP = 4
 class Navigation(Component):
     """Lets a unit move."""
 
-    speed: float = setting(doc="tiles a second", most=200)
+    speed: float = setting(doc="tiles a second", most=200, stat=Stat(never_zero=True))
     stance: Stance = setting(
         "auto", "how far it goes for a fight when it has no order; `auto` leaves that to its brain"
     )
-    leash: float = setting(0.0, "how far from its post it chases; default: its sight, and at least 6")
+    leash: float = setting(0.0, "how far from its post it chases; default: its sight, and at least 6", visible="team")
 
-    posture: int = saved(AUTO, "its stance now")
+    posture: int = saved(AUTO, "its stance now", least=0, most=len(STANCES) - 1, survives_death=True)
     home: tuple[float, float] = saved((0.0, 0.0), "its post: where its last order ended")
     strayed: bool = saved(False, "it has left its post, and is to walk back")
     returns: int = saved(0, "how many more times it goes back to its place in a formation, if it is pushed out")
-    move_state: int = saved(IDLE)
-    pace: float = saved(0.0, "a limit on its speed this tick")
+    move_state: int = saved(IDLE, least=IDLE, most=ANCHORED)
+    pace: float = saved(0.0, "a limit on its speed this tick", least=0, most=1e18)
     ignores_allies: bool = saved(False, "it passes through friends, as gatherers do")
     goal: tuple[float, float] = saved((0.0, 0.0))
-    goal_half_extent: float = saved(0.0, "half the side of a goal that is a square to walk up to")
+    goal_half_extent: float = saved(0.0, "half the side of a goal that is a square to walk up to", least=0, most=64)
     via: tuple[float, float] = saved((0.0, 0.0), "its group's goal, which it heads for until its own is in view")
     settles: bool = saved(False, "the goal is a place to stop at, not something to catch")
     planned: tuple[float, float] = saved((-1e9, -1e9), "the goal as it was when the course was planned")
-    path_mode: int = saved(UNPLANNED)
+    path_mode: int = saved(UNPLANNED, least=UNPLANNED, most=BY_SEARCH)
     detours: bool = saved(False, "its path goes round units that bar a passage")
-    path_budget_spent: int = saved(0, "how many nodes of its field earlier ticks' budgets have paid for")
+    path_budget_spent: int = saved(
+        0, "how many nodes of its field earlier ticks' budgets have paid for", least=0, most=2**40
+    )
     end: tuple[float, float] = saved((0.0, 0.0), "the reachable place nearest to the goal")
     remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
     aim: tuple[float, float] = saved((0.0, 0.0))
     bumped: bool = saved(False, "it has touched a wall, so it checks that the way is still clear")
-    turn: int = saved(0, "how far it has turned aside to pass blockers")
+    turn: int = saved(0, "how far it has turned aside to pass blockers", least=-10, most=10)
     side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
-    subtile_remainder: tuple[float, float] = saved((0.0, 0.0), "the part of its last step that snapping rounded away")
+    subtile_remainder: tuple[float, float] = saved(
+        (0.0, 0.0),
+        "the part of its last step that snapping rounded away",
+        least=-POSITION_EPSILON,
+        most=POSITION_EPSILON,
+    )
     blocked_ticks: int = saved(0, "how long it has been held up")
     choke_ticks: int = saved(0, "how long it has been at the mouth of a gap")
     jostled: int = saved(0, "for how many ticks it has been pushed to and fro at rest, without leaving its spot")

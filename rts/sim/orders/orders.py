@@ -50,7 +50,7 @@ _IN_CAST = states.CASTING | states.CHANNELLING
 class Orders(Schema):
     """Every unit's columns. Those in pairs have a value for each layer: the given order, and the brain's."""
 
-    kind: Any = saved((NO_ORDER, NO_ORDER))
+    kind: Any = saved((NO_ORDER, NO_ORDER), indexes="orders")
     target: Any = saved((NOBODY, NOBODY))
     point: Any = saved(((0.0, 0.0), (0.0, 0.0)), "where to go, or where the target was last seen")
     via: Any = saved(
@@ -58,19 +58,19 @@ class Orders(Schema):
     )
     extent: Any = saved((0.0, 0.0), "a group's near enough, half the side of a chore's square, or a cast's ability")
     lost: Any = saved((False, False), "the target is out of sight")
-    pace: float = saved(FULL_SPEED)
-    queued: int = saved(0, "how many orders wait behind this one")
+    pace: float = saved(FULL_SPEED, least=0, most=1e18)
+    queued: int = saved(0, "how many orders wait behind this one", least=0, most=LONGEST_QUEUE + 1)
     at_work: bool = saved(False, "it is within reach of its chore")
 
 
 class Queued(Schema):
     unit: int = saved(NOBODY)
-    kind: int = saved(NO_ORDER)
+    kind: int = saved(NO_ORDER, indexes="orders")
     target: int = saved(NOBODY)
     point: tuple[float, float] = saved((0.0, 0.0))
     via: tuple[float, float] = saved((0.0, 0.0))
     extent: float = saved(0.0)
-    pace: float = saved(FULL_SPEED)
+    pace: float = saved(FULL_SPEED, least=0, most=1e18)
     returns: int = saved(0)
 
 

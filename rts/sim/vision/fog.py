@@ -9,7 +9,7 @@ import numpy as np
 
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Schema, saved, setting
+from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
 from rts.sim.core import events, nearby
@@ -23,16 +23,16 @@ from rts.sim.vision.kernels.sight import NO_ONE as NO_ONE
 class Vision(Component):
     """How far a unit sees. Without it, a unit sees as far as it shoots, heals or works."""
 
-    range: float = setting(doc="from its centre, in tiles", most=4096)
+    range: float = setting(doc="from its centre, in tiles", most=4096, stat=Stat(is_cached=True))
 
-    enemy: int = saved(NOBODY, "the nearest enemy at its last scan")
+    enemy: int = saved(NOBODY, "the nearest enemy at its last scan", visible="scenario")
 
 
 class LastSeen(Schema):
-    team: int = saved(0, "who remembers")
+    team: int = saved(0, "who remembers", indexes="teams")
     unit: int = saved(NOBODY)
-    kind: int = saved(0)
-    owner: int = saved(0)
+    kind: int = saved(0, indexes="prefabs")
+    owner: int = saved(0, indexes="players")
     position: tuple[float, float] = saved((0.0, 0.0))
     radius: float = saved(0.0)
     half_extent: float = saved(0.0)
