@@ -121,7 +121,7 @@ class Selection(Status):
         is_last[::-1][np.unique(rows[::-1], return_index=True)[1]] = True
         return is_last
 
-    def as_data(self) -> tuple[object, ...]:
+    def as_saved_data(self) -> tuple[object, ...]:
         return self._handles, *self._authority
 
     def __len__(self) -> int:

@@ -302,7 +302,8 @@ class ScriptGlobals:
                 try:
                     state.setdefault(key, {})[name] = freezer.freeze(contents)
                 except TypeError as error:
-                    raise ScriptError(f"{module.code.co_filename}, in the global {name}: {error}") from None
+                    place = f"{module.code.co_filename}, in the global {name}"
+                    raise ScriptError(f"{place}: {error}. For a cache, use `functools.cache`") from None
         return state
 
     def restore(self, state: Mapping[str, Any], revive: Revive) -> None:

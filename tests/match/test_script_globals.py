@@ -98,3 +98,14 @@ def test_a_global_that_cannot_be_saved_is_named():
     game.step()
     with pytest.raises(rts.ScriptError, match=r"script\.py, in the global seen: a object cannot be saved"):
         game.fork()
+
+
+@pytest.mark.parametrize("value", ["game.prefabs['ranger']", "game.prefabs['ranger'].brain"])
+def test_what_would_not_load_again_does_not_replace_a_good_save(value, tmp_path):
+    scene = write_scene(script=PAYER.format(setup="seen = []", step=f"seen.append({value}); amount = 1"))
+    game, path = rts.load(scene), tmp_path / "match.save"
+    game.save(path)
+    game.step()
+    with pytest.raises(rts.ScriptError, match=r"in the global seen: a \w+ cannot be saved.*functools\.cache"):
+        game.save(path)
+    assert rts.load(path, scene=scene).tick == 0
