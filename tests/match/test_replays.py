@@ -70,7 +70,21 @@ def test_the_track_shows_what_was_there_seeking_either_way(skirmish):
         assert frame.memories.handle.tolist() == live.memories.handle.tolist()
         assert frame.totals.tolist() == live.totals.tolist()
         for shown, true in zip(replay.fog(tick, 0), moments[tick]["fog"], strict=True):
-            assert (shown != true).sum() < 0.04 * true.sum()
+            assert np.array_equal(shown, true)
+
+
+def test_objectives_are_stored_with_every_change_of_their_words(tmp_path):
+    game = match()
+    game.objective("old", "Set before: the recording")
+    with game.record(tmp_path / "a.replay"):
+        truth = {}
+        for left in range(12, 0, -1):
+            game.objective("count", f"{left} left", state="open" if left > 1 else "done")
+            game.run(ticks=47)
+            truth[game.tick] = game.objectives
+    replay = rts.Replay(tmp_path / "a.replay")
+    assert {tick: replay.objectives(tick) for tick in truth} == truth
+    assert replay.objectives(0) == {"old": ("Set before: the recording", "open")}
 
 
 def test_the_track_as_arrays_follows_a_walk(tmp_path):

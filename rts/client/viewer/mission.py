@@ -1,13 +1,14 @@
-"""The waves and the objectives at any moment of a replay, as its track announced them."""
+"""The waves and the objectives at any moment of a replay."""
 
 from contextlib import suppress
 
+from rts.api.scenario import Objective
 from rts.client.battlefield.event_vfx import Record
 from rts.content.outputs import FileError
 from rts.engine.constants import TICK_RATE
 from rts.match.replay.replay import Replay
 
-_KINDS = ("objective", "wave_started", "wave_cleared", "wave_skipped")
+_KINDS = ("wave_started", "wave_cleared", "wave_skipped")
 _STRIDE = 10 * TICK_RATE  # read in one frame, so that a seek to the end does not wait for all that came before
 
 
@@ -20,20 +21,20 @@ class ReplayMission:
         self.go_to(replay.first_tick)
 
     def go_to(self, tick: int) -> None:
-        """Call it each frame. It is empty until the track has been read that far."""
+        """Call it each frame. There is no wave until the track has been read that far."""
         if self._read_to < tick:
             first, self._read_to = self._read_to, min(self._read_to + _STRIDE, self._replay.last_tick)
             with suppress(FileError):  # playing says so when it gets to the damage
                 self._records += [one for one in self._replay.events(first, self._read_to) if one["kind"] in _KINDS]
         self.wave, self.is_cleared = 0, False
-        self.objectives: dict[str, tuple[str, str]] = {}
+        self.objectives: dict[str, Objective] = {}
+        with suppress(FileError):
+            self.objectives = self._replay.objectives(tick)
         since = max((before for before, after in self._replay.gaps if after <= tick), default=0)
         for record in (one for one in self._records if one["tick"] < tick <= self._read_to):
-            if record["kind"] == "objective":
-                self.objectives[record["name"]] = record["text"].partition(": ")[2], record["state"]
-            elif record["tick"] < since:  # a jump has left that wave behind
+            if record["tick"] < since:  # a jump has left that wave behind
                 continue
-            elif record["kind"] == "wave_started" and record["text"]:
+            if record["kind"] == "wave_started" and record["text"]:
                 self.wave, self.is_cleared = record["wave"], False
             elif record["wave"] == self.wave:
                 self.is_cleared = True

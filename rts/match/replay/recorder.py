@@ -13,6 +13,7 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import snapshot
 from rts.match.frame import Frame, backdrop_of, frame_of
 from rts.match.replay import code_hash, track
+from rts.match.replay.fog_track import FogWriter
 from rts.match.state import fingerprints
 from rts.match.storage import container, saves
 from rts.sim.core.constants import SLOW_TICK_PERIOD
@@ -55,8 +56,10 @@ class Recorder:
         if world.past_events.entries:
             self._events.extend(world.past_events, self._stale_events)
             self._stale_events = 0
+        if world.story.objectives != self._objectives:
+            self._note_objectives()
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
-            self._frames.append(frame_of(world, with_missiles=False))
+            self._add_frame()
             self._rows += len(world.units)
             if world.tick % CHECK_EVERY == 1 and world.tick > 1:
                 self._flush(self._snapshot())
@@ -89,7 +92,10 @@ class Recorder:
         self._frames: list[Frame] = [frame_of(world)]
         self._events = EventBuffer()
         self._commands: list[Any] = []
-        self._rows, self._explored = 0, world.explored.copy()
+        self._rows = 0
+        self._fog = FogWriter(world)
+        self._objective_changes: list[list[object]] = []
+        self._note_objectives()
         self._stale_events = len(world.events)  # from before the recording began
         return container.pack(HEAD, head) + _snapshot_records(game.snapshot(), SNAPSHOT)
 
@@ -104,11 +110,22 @@ class Recorder:
             self._flush(None)
             return
         if not self._frames or self._frames[-1].tick < game.tick:
-            self._frames.append(frame_of(game.world))
+            self._add_frame()
+        self._note_objectives()
         self._events.extend(game.world.events, self._stale_events)  # what commands have done since the last tick
         self._flush(None)
         if state := self._snapshot():
             self._write(_snapshot_records(state, END))
+
+    def _add_frame(self) -> None:
+        self._frames.append(frame_of(self._game.world, with_missiles=False))
+        self._fog.add_frame(self._game.world)
+
+    def _note_objectives(self) -> None:
+        world = self._game.world
+        self._objectives = {name: dict(objective) for name, objective in world.story.objectives.items()}
+        listed = [[name, objective["text"], objective["state"]] for name, objective in self._objectives.items()]
+        self._objective_changes.append([world.tick, listed])
 
     def _snapshot(self) -> dict[str, Any] | None:
         """A script whose state cannot be saved costs the replay its snapshots, and not its track."""
@@ -125,13 +142,17 @@ class Recorder:
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
         is_kept = world.tick % SNAPSHOT_EVERY == 1  # a snapshot that is kept whole is its own check
         span["check"] = fingerprints(state) if state and not is_kept else None
-        chunk = track.pack(frames, self._events) | {"explored": self._explored}
+        chunk = track.pack(frames, self._events) | {
+            "fog": self._fog.finish_chunk(),
+            "objectives": self._objective_changes,
+        }
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
         if state and is_kept:
             records += _snapshot_records(state, SNAPSHOT)
         self._write(records)
         self._frames, self._events, self._commands = frames[-1:], self._events.refilled([]), []
-        self._rows, self._explored = 0, world.explored.copy()
+        self._objective_changes = self._objective_changes[-1:]
+        self._rows = 0
 
     def _write(self, records: bytes) -> None:
         try:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 import numpy as np
 
+from rts.api.scenario import Objective
 from rts.content.outputs import FileError
 from rts.content.scene import MOST_PLAYERS
 from rts.content.tile_map import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
@@ -18,7 +19,8 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.match.frame import NO_MISSILES, TOTALS, Frame, MatchInfo, Missiles, PlayerInfo, PrefabLook, Shot, UnitRows
 from rts.match.game import Game
-from rts.match.replay import code_hash
+from rts.match.replay import code_hash, migrations
+from rts.match.replay.fog_track import Fog, StoredFog
 from rts.match.replay.index import segments
 from rts.match.replay.resimulate import Resimulation, Verdict
 from rts.match.replay.track import Chunk, between
@@ -27,17 +29,8 @@ from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user
 from rts.modes import surrender  # noqa: F401 (a replay may hold its command)
-from rts.sim.vision import fog
-from rts.sim.vision.kernels import sight
 
 _LONGEST_FLIGHT = 3 * TICK_RATE
-
-
-class Fog(NamedTuple):
-    """(height, width) booleans."""
-
-    visible: Array
-    explored: Array
 
 
 class Replay:
@@ -71,6 +64,7 @@ class Replay:
         if not reader.fault and not log.is_closed:
             self.fault = CutShortError(self.path, "this file is truncated: its recording was never finished")
         self._chunk = lru_cache(maxsize=3)(self._read_chunk)
+        self._announced = lru_cache(maxsize=None)(self._read_announced)
 
     @property
     def seconds(self) -> float:
@@ -124,16 +118,18 @@ class Replay:
         height, width = self.backdrop.tiles.shape
         if not self.backdrop.fog:
             return Fog(*np.ones((2, height, width), bool))
-        chunk, start = self._chunk(self._span_at(tick))
-        teams = np.array([*(seat.team for seat in self.backdrop.seats), -1])
-        explored, lit = start[team].copy(), np.zeros_like(start[team])
-        for index in range(max(int(chunk.ticks.searchsorted(tick, "right")), 1)):
-            units = chunk.frame(index).units
-            own = (teams[units.owner] == team).nonzero()[0]
-            lit.fill(0)
-            sight.stamp_circles(units.position[own], units.sight[own].clip(max=2 * MAX_SIDE), width, lit)
-            explored |= lit
-        return Fog(fog.unpack(lit, width), fog.unpack(explored, width))
+        chunk, fog = self._chunk(self._span_at(tick))
+        return fog.at(max(int(chunk.ticks.searchsorted(tick, "right")) - 1, 0), team)
+
+    def objectives(self, tick: int) -> dict[str, Objective]:
+        """Each objective's `text` and `state` at a tick, by name."""
+        tick = max(self.first_tick, min(tick, self.last_tick))
+        span = self._span_at(tick)
+        stored = self._chunk(span)[0].objectives(tick)
+        if stored is not None:
+            return stored
+        announced = (each for number in range(span + 1) for each in self._announced(number))
+        return {name: objective for since, name, objective in announced if since < tick}
 
     def track(self) -> dict[str, Array]:
         """Every stored frame's units, end to end: `tick`, `prefab`, `player`, and each column of a frame's units."""
@@ -208,21 +204,21 @@ class Replay:
         """Each chunk, and how many of its frames the one before it already had."""
         return ((self._chunk(number)[0], min(number, 1)) for number in range(len(self._spans)))
 
-    def _read_chunk(self, number: int) -> tuple[Chunk, Array]:
+    def _read_chunk(self, number: int) -> tuple[Chunk, StoredFog | migrations.Format1Fog]:
         span = self._spans[number][1]
         with container.corrupt_on_error(self.path):
             data = self._logs[0].reader.read(span.chunk)
-            chunk, explored = Chunk(data, self.backdrop), data["explored"]
-            height, width = self.backdrop.tiles.shape
-            shape = (len(self.backdrop.teams) * self.backdrop.fog, height, -(-width // 64))
-            if (chunk.ticks[0], chunk.ticks[-1], explored.shape, explored.dtype) != (
-                span.first,
-                span.last,
-                shape,
-                np.int64,
-            ):
+            chunk = Chunk(data, self.backdrop)
+            if chunk.ticks[0] != span.first or chunk.ticks[-1] != span.last:
                 raise ValueError("a part of the track does not fit the rest")
-            return chunk, explored
+            if "fog" in data:
+                return chunk, StoredFog(data["fog"], len(chunk.ticks), self.backdrop)
+            return chunk, migrations.Format1Fog(data["explored"], chunk, self.backdrop)
+
+    def _read_announced(self, number: int) -> list[tuple[int, str, Objective]]:
+        span = self._spans[number][1]
+        with container.corrupt_on_error(self.path):
+            return migrations.announced_objectives(self._chunk(number)[0].events(span.first, span.last + 1))
 
     def _missiles(self, shots: list[dict[str, Any]], tick: int) -> Missiles:
         """Shots in flight are not stored: they follow from when each was fired, and at what."""

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from rts.api.scenario import Objective, State
 from rts.engine.ecs.table import Array
 from rts.match.frame import NO_MISSILES, TOTALS, Frame, LastSeenRows, MatchInfo, UnitRows
 from rts.match.storage.validate_state import check_event
@@ -84,11 +85,19 @@ class Chunk:
         self.unit_starts = self._checked(self._units, UnitRows._fields)
         self._memory_starts = self._checked(self._memories, LastSeenRows._fields)
         self._packed_events = data["events"]
+        self._objectives = [
+            (int(tick), {str(name): _objective(text, state) for name, text, state in listed})
+            for tick, listed in data.get("objectives", ())
+        ]
 
     def frame(self, index: int) -> Frame:
         units = _unpack(UnitRows, self._units, slice(*self.unit_starts[index : index + 2]))
         memories = _unpack(LastSeenRows, self._memories, slice(*self._memory_starts[index : index + 2]))
         return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index])
+
+    def objectives(self, tick: int) -> dict[str, Objective] | None:
+        """By name, as they stood at a tick. Format 1 did not store them, and gives None."""
+        return next((dict(then) for since, then in reversed(self._objectives) if since <= tick), None)
 
     def all_units(self) -> UnitRows:
         return _unpack(UnitRows, self._units, slice(None))
@@ -122,6 +131,12 @@ class Chunk:
             if not is_sound:
                 raise ValueError(f"the track's {name} holds an impossible value")
         return [0, *counts.cumsum().tolist()]
+
+
+def _objective(text: str, state: State) -> Objective:
+    if state not in ("open", "done", "failed"):
+        raise ValueError("an objective has an impossible state")
+    return Objective(str(text), state)
 
 
 def _event_part(values: Any, part: slice, index: int) -> Any:
