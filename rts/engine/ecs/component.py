@@ -16,18 +16,35 @@ ColumnDefaults = dict[str, NDArray[Any]]
 _NUMBERS = (bool, int, float)
 
 
+class StoredDefault(np.ndarray[Any, Any]):
+    """A column's default that also tells a table how to store the column."""
+
+    side_table: str | None = None
+    bits: int = 64
+
+
+def in_side_table(name: str, columns: ColumnDefaults) -> ColumnDefaults:
+    """The same columns, marked to be stored together in a side table."""
+    marked: ColumnDefaults = {}
+    for column, blank in columns.items():
+        marked[column] = default = blank.view(StoredDefault)
+        default.side_table = name
+    return marked
+
+
 class Component(Definition):
     """A part of a prefab.
 
     `class HeatSink(Component)` is set in TOML as `heat_sink = {...}`. Its numeric settings and its saved fields
     become columns (`heat_sink_rate`), with one value a unit, and `has_heat_sink` says which units have it.
+    With `class HeatSink(Component, sparse=True)`, the other units have no room set aside for those values.
     """
 
     key: ClassVar[str]
     prefix: ClassVar[str]
 
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
+    def __init_subclass__(cls, sparse: bool = False) -> None:
+        super().__init_subclass__(sparse)
         cls.key = snake_case(cls.__name__)
         cls.prefix = vars(cls).get("prefix", cls.key + "_")
 
@@ -36,7 +53,7 @@ class Component(Definition):
         """The columns, as they are for a unit that lacks this component."""
         numbers = {name: f for name, f in cls.settings().items() if f.hint in _NUMBERS}
         columns = {cls.prefix + name: np.zeros((), f.hint) for name, f in numbers.items()}
-        return {f"has_{cls.key}": np.array(False), **columns, **saved_defaults(cls, cls.prefix)}
+        return {f"has_{cls.key}": np.array(False), **_as_declared(cls, columns), **saved_defaults(cls, cls.prefix)}
 
     @classmethod
     def has_column(cls, name: str) -> bool:
@@ -66,7 +83,12 @@ def not_numbers(declared: Schema, names: Iterable[str]) -> Iterator[tuple[str, s
 
 def saved_defaults(declared: type[Schema], prefix: str = "") -> ColumnDefaults:
     """A column for each saved field."""
-    return {prefix + name: _default(declared, name, field) for name, field in declared.saved_fields().items()}
+    columns = {prefix + name: _default(declared, name, field) for name, field in declared.saved_fields().items()}
+    return _as_declared(declared, columns)
+
+
+def _as_declared(declared: type[Schema], columns: ColumnDefaults) -> ColumnDefaults:
+    return in_side_table(snake_case(declared.__name__), columns) if declared._is_sparse else columns
 
 
 def _default(declared: type[Schema], name: str, field: Field) -> NDArray[Any]:
@@ -77,4 +99,9 @@ def _default(declared: type[Schema], name: str, field: Field) -> NDArray[Any]:
             f"or a point, not {field.default!r}"
         )
     wants_floats = field.hint in (float, tuple[float, float])
-    return blank.astype(float) if wants_floats else blank
+    if wants_floats:
+        return blank.astype(float)
+    if blank.dtype.kind == "i" and field.bits < StoredDefault.bits:
+        blank = narrow = blank.view(StoredDefault)
+        narrow.bits = field.bits
+    return blank

@@ -44,6 +44,7 @@ class Field:
     visible: Audience = "everyone"
     survives_death: bool | None = None
     tracked: bool = False
+    bits: int = 64
     hint: Any = None
 
     def __post_init__(self) -> None:
@@ -88,6 +89,7 @@ def saved(
     indexes: str | None = None,
     visible: Audience = "team",
     survives_death: bool | None = None,
+    bits: Literal[8, 16, 32, 64] = 64,
     tracked: bool = False,
 ) -> Any:
     """Declare state, which goes into saves and the digest. The keywords are for a field that is a column.
@@ -95,6 +97,7 @@ def saved(
     A save is refused if it holds a value outside `least` and `most`. `indexes` names a list, such as "prefabs" or
     "players", in which the value is a place; add `least=-1` if -1 stands for none. `survives_death` says whether a hero
     comes back with the value that it died with: by default a script's fields do, and the built-in ones do not.
+    `bits` stores a whole number that is always small in less room.
     """
     return Field(
         default,
@@ -105,6 +108,7 @@ def saved(
         indexes=indexes,
         visible=visible,
         survives_death=survives_death,
+        bits=bits,
         tracked=tracked,
     )
 
@@ -115,11 +119,18 @@ def is_built_in(cls: type) -> bool:
 
 
 class Schema:
-    """A class whose annotated attributes are its fields."""
+    """A class whose annotated attributes are its fields.
+
+    Where those become columns, `class Hero(Schema, sparse=True)` keeps them in a side table, so that they take up room
+    only for the entities that use them. A subclass of a sparse class is sparse too.
+    """
 
     declared: ClassVar[dict[str, Field]] = {}
+    _is_sparse: ClassVar[bool] = False
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, sparse: bool = False) -> None:
+        if sparse:
+            cls._is_sparse = True
         fields = {name: f for base in reversed(cls.__mro__) for name, f in vars(base).get("declared", {}).items()}
         hints = inspect.get_annotations(cls, eval_str=True)
         for name in {**hints, **vars(cls)}:

@@ -7,24 +7,52 @@ that reused its slot, and sorting handles puts entities in the order of their bi
 """
 
 from collections.abc import Callable, Mapping
-from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rts.engine.ecs import kernels
-from rts.engine.ecs.component import ColumnDefaults
+from rts.engine.ecs.component import ColumnDefaults, StoredDefault
 from rts.engine.ecs.handles import SLOT_MASK
+from rts.engine.ecs.sparse import SideTable
 from rts.engine.jit.columns import Columns, ViewT
 
 Array = NDArray[Any]
 T = TypeVar("T")
-Template = tuple[Array, Array]
-"""One row's values, lane by lane. See `rts.engine.ecs.kernels`."""
 
 _WORD = 8  # bytes
 _FIRST_CAPACITY = 24
+
+
+class Template(NamedTuple):
+    """One row's values. The dense ones are given lane by lane: see `rts.engine.ecs.kernels`."""
+
+    words: Array
+    flags: Array
+    sparse: list[tuple[SideTable, dict[str, Array]]]
+
+
+def _side_table_of(blank: Array) -> str | None:
+    return blank.side_table if isinstance(blank, StoredDefault) else None
+
+
+def _link_column(side_table: str) -> str:
+    return f"{side_table}/place"
+
+
+def _dense_defaults(blanks: ColumnDefaults) -> ColumnDefaults:
+    """What a row itself holds, in the types that are stored: the dense columns, and a link to each side table."""
+    dense: ColumnDefaults = {"handle": np.array(0)}
+    for name, blank in blanks.items():
+        if side_table := _side_table_of(blank):
+            dense[_link_column(side_table)] = np.array(0, np.int32)
+        elif isinstance(blank, StoredDefault):
+            dense[name] = np.array(blank, f"int{blank.bits}")
+        else:
+            dense[name] = blank
+    return dense
 
 
 class _Column:
@@ -48,15 +76,23 @@ def _with_columns(names: tuple[str, ...]) -> type:
 class Table:
     """Columns of equal length, read as attributes: `table.position` is a writable view of the live rows.
 
-    `whole` has them as they run on past the last row, which spares making a view where rows are picked anyway.
+    `buffers` has them as they run on past the last row, which spares making a view where rows are picked anyway.
     Their very last row is never used, so there row -1 reads as 0.
+
+    A sparse column lies in one of the `side_tables` and not in `buffers`, and its attribute is a `SparseColumn`.
+    `defaults` and snapshots have every column, dense or sparse, and have narrow whole numbers at their full width.
     """
 
     def __new__(cls, blanks: ColumnDefaults) -> "Table":
-        return super().__new__(_with_columns(("handle", *blanks)))
+        return super().__new__(_with_columns(tuple(_dense_defaults(blanks))))
 
     def __init__(self, blanks: ColumnDefaults) -> None:
-        self.defaults = {"handle": np.array(0), **blanks}
+        self.defaults = {"handle": np.array(0)} | {name: np.asarray(blank) for name, blank in blanks.items()}
+        self._dense = _dense_defaults(blanks)
+        self._narrow = [
+            name for name in blanks if name in self._dense and self._dense[name].dtype != blanks[name].dtype
+        ]
+        self.side_tables = self._make_side_tables(blanks)
         self.size = 0
         self.births = 0
         self.version = 0  # goes up whenever what `cached` kept is dropped
@@ -68,13 +104,30 @@ class Table:
         self._scratch: list[Columns] = []
         self._derived: dict[object, Any] = {}
         self._lasting: dict[object, Any] = {}  # the part of that which a removal leaves
-        self._words = [name for name, blank in self.defaults.items() if blank.itemsize == _WORD]
-        self._flags = [name for name, blank in self.defaults.items() if blank.itemsize != _WORD]
+        self._words = [name for name, blank in self._dense.items() if blank.itemsize == _WORD]
+        self._flags = [name for name, blank in self._dense.items() if blank.itemsize != _WORD]
         self._blank = self.template({})
         self._allocate(_FIRST_CAPACITY)
 
+    def _make_side_tables(self, blanks: ColumnDefaults) -> dict[str, SideTable]:
+        groups: dict[str, ColumnDefaults] = {}
+        for name, blank in blanks.items():
+            if group := _side_table_of(blank):
+                groups.setdefault(group, {})[name] = self.defaults[name]
+        side_tables = {}
+        for group, defaults in groups.items():
+            side_tables[group] = SideTable(defaults, partial(getattr, self, _link_column(group)))
+            for name, column in side_tables[group].columns.items():
+                setattr(self, name, column)
+        return side_tables
+
     def __len__(self) -> int:
         return self.size
+
+    @property
+    def row_bytes(self) -> int:
+        """The room that every entity takes, with its links to the side tables and its entry in `row_of`."""
+        return sum(buffer[0].nbytes for buffer in self.buffers.values())
 
     if TYPE_CHECKING:
 
@@ -85,11 +138,17 @@ class Table:
 
     def template(self, values: Mapping[str, Any]) -> Template:
         def lanes(names: list[str], dtype: type) -> Array:
-            blanks = ((name, self.defaults[name]) for name in names)
+            blanks = ((name, self._dense[name]) for name in names)
             row = (np.full_like(blank, values[name]) if name in values else blank for name, blank in blanks)
             return np.frombuffer(bytearray().join(value.tobytes() for value in row), dtype)
 
-        return lanes(self._words, np.int64), lanes(self._flags, np.uint8)
+        sparse = []
+        for side_table in self.side_tables.values():
+            blanks = side_table.defaults
+            given = {name: np.full_like(blanks[name], values[name]) for name in blanks if name in values}
+            if changed := {name: value for name, value in given.items() if value.tobytes() != blanks[name].tobytes()}:
+                sparse.append((side_table, changed))
+        return Template(lanes(self._words, np.int64), lanes(self._flags, np.uint8), sparse)
 
     def add(self, count: int, template: Template | None = None, /, **columns: Any) -> Array:
         """Append rows, and return them. They start as the template, except for the columns given.
@@ -98,11 +157,17 @@ class Table:
         """
         start, end = self.size, self.size + count
         self._reserve(end + len(self._aside))
-        kernels.fill(self._storage, *(template or self._blank), start, end)
-        for name, value in columns.items():
-            self.buffers[name][start:end] = value
+        words, flags, sparse = template or self._blank
+        kernels.fill(self._storage, words, flags, start, end)
         rows = np.arange(start, end)
         self._resize(end)
+        for side_table, values in sparse:
+            side_table.add(rows, values)
+        for name, value in columns.items():
+            if name in self.buffers:
+                self.buffers[name][start:end] = value
+            else:
+                self[name][rows] = value
         if "handle" in columns:
             self._find_rows()
         else:
@@ -139,7 +204,7 @@ class Table:
         """The rows, oldest first, where a column is set. Whoever changes that column calls `invalidate`."""
         rows = self._derived.get(name)
         if rows is None:
-            rows = self._derived[name] = self.spawn_order[self.buffers[name][self.spawn_order].nonzero()[0]]
+            rows = self._derived[name] = self.spawn_order[self[name][self.spawn_order].nonzero()[0]]
             if not len(rows):
                 self._lasting[name] = rows
         return rows
@@ -188,10 +253,12 @@ class Table:
         self._lasting.clear()
 
     def snapshot(self) -> dict[str, Any]:
-        return {
-            "births": self.births,
-            "columns": {name: self.buffers[name][: self.size].copy() for name in self.defaults},
+        buffers, size = self.buffers, self.size
+        columns = {
+            name: buffers[name][:size].astype(blank.dtype) if name in buffers else self[name].__array__()
+            for name, blank in self.defaults.items()
         }
+        return {"births": self.births, "columns": columns}
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take on a snapshot's rows. A column that it lacks starts blank."""
@@ -203,8 +270,13 @@ class Table:
         self._resize(0)
         self._reserve(int((handles & SLOT_MASK).max(initial=0)))
         self._resize(len(handles))
-        for name, blank in self.defaults.items():
-            self.buffers[name][: self.size] = columns.get(name, blank)
+        for name, blank in self._dense.items():
+            self.buffers[name][: self.size] = columns.get(name, blank) if name in self.defaults else blank
+        for name in self._narrow:
+            if name in columns and np.count_nonzero(self.buffers[name][: self.size] != columns[name]):
+                raise ValueError(f"{name} holds an impossible value")
+        for side_table in self.side_tables.values():
+            side_table.restore(columns)
         self._find_rows()
         self.invalidate()
 
@@ -219,7 +291,7 @@ class Table:
             old = self.buffers
             # An odd number of 64-byte cache lines to a column keeps the columns from sharing the cache's sets.
             self._allocate(max(2 * capacity, size) // 16 * 16 + _FIRST_CAPACITY)
-            for name in self.defaults:
+            for name in self._dense:
                 self.buffers[name][: self.size] = old[name][: self.size]
             self.row_of[:capacity] = old["row_of"]
             self._resize(self.size)
@@ -236,11 +308,11 @@ class Table:
 
     def _lay_out(self, names: list[str], dtype: type, capacity: int) -> tuple[Array, Array]:
         """Make these columns in one block of memory. Return that, and its lanes."""
-        widths = [self.defaults[name].nbytes // np.dtype(dtype).itemsize for name in names]
+        widths = [self._dense[name].nbytes // np.dtype(dtype).itemsize for name in names]
         memory: Array = np.zeros(sum(widths) * capacity, dtype)
         lanes, start = list[tuple[int, int]](), 0
         for name, width in zip(names, widths, strict=True):
-            blank = self.defaults[name]
+            blank = self._dense[name]
             self.buffers[name] = (
                 memory[start : start + width * capacity].view(blank.dtype).reshape(capacity, *blank.shape)
             )

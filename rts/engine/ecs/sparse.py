@@ -1,0 +1,163 @@
+"""Side tables, which hold the columns that few of a table's rows use.
+
+The main table keeps one small column of links for each side table. A link of 0 leads to the side table's first row,
+which holds the defaults and is shared by all who have never been given a value. The first write gives an entity a row
+of its own. The rows of removed entities are reclaimed when the side table fills up, so a removal costs nothing here.
+
+Who has a row of its own is no fact of the game: snapshots hold a value for every entity, as for any other column.
+"""
+
+from collections.abc import Callable, Mapping
+from types import EllipsisType
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from rts.engine.ecs.component import ColumnDefaults
+from rts.engine.jit.columns import Columns, ViewT
+
+Array = NDArray[Any]
+Places = NDArray[np.int32]
+"""Rows of a side table. They are valid until the next write to it."""
+Key: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | Array
+
+_FIRST_CAPACITY = 16
+
+
+class SideTable:
+    """Some columns of a table, stored only for the entities that have been given a value in one of them."""
+
+    def __init__(self, defaults: ColumnDefaults, links: Callable[[], Places]) -> None:
+        self.defaults = defaults
+        self.links = links
+        """Gives each live row of the main table its place here, as a writable view."""
+        self.buffers = {name: np.full((_FIRST_CAPACITY, *blank.shape), blank) for name, blank in defaults.items()}
+        self.columns = {name: SparseColumn(self, name) for name in defaults}
+        self.capacity = _FIRST_CAPACITY
+        self._used = 1
+        self._views: dict[type, Any] = {}
+
+    def __len__(self) -> int:
+        """How many entities have a row of their own."""
+        return int(np.count_nonzero(self.links()))
+
+    def claim(self, rows: Key) -> Places:
+        """The places of these rows of the main table, each of which is given one of its own if it has none."""
+        links = self.links()
+        places = links[rows]
+        if np.count_nonzero(places) == places.size:
+            return places
+        wanted = np.atleast_1d(np.arange(len(links))[rows] if np.asarray(rows).dtype.kind != "i" else rows)
+        self._give_places(np.unique(wanted[links[wanted] == 0] % len(links)))
+        return links[rows]
+
+    def add(self, rows: Array, values: Mapping[str, Array]) -> None:
+        """Give places to these new rows of the main table, with these values where they are not the defaults."""
+        places = self._give_places(rows)
+        for name, value in values.items():
+            self.buffers[name][places] = value
+
+    def view(self, columns: type[ViewT]) -> ViewT:
+        """Some columns, in the form that a kernel takes. It may write only to places that `claim` gave."""
+        if columns not in self._views:
+            self._views[columns] = columns(self.buffers)
+        return self._views[columns]
+
+    def restore(self, stored: Mapping[str, Array]) -> None:
+        """Take on a value for each row of the main table, whose links are all 0. A column left out has its default."""
+        count = len(self.links())
+        given, has_value = {}, np.zeros(count, bool)
+        for name in self.defaults.keys() & stored.keys():
+            # Bytes are compared, because 0.0 and -0.0 are equal and yet have different digests.
+            blank, values = self.defaults[name].tobytes(), stored[name].tobytes()
+            if values != blank * count:
+                given[name] = stored[name]
+                by_row = np.frombuffer(values, np.uint8).reshape(count, -1)
+                has_value |= (by_row != np.frombuffer(blank, np.uint8)).any(axis=1)
+        if given:
+            rows = has_value.nonzero()[0]
+            self.add(rows, {name: column[rows] for name, column in given.items()})
+
+    def _give_places(self, rows: Array) -> slice:
+        if self._used + len(rows) > self.capacity:
+            self._compact(len(rows))
+        start = self._used
+        self._used += len(rows)
+        self.links()[rows] = np.arange(start, self._used)
+        return slice(start, self._used)
+
+    def _compact(self, room: int) -> None:
+        """Move the rows in use into new buffers with room for at least this many more."""
+        links = self.links()
+        rows = links.nonzero()[0]
+        places = links[rows]
+        self._used = 1 + len(rows)
+        # The main table's length counts too, so that scanning its links costs little for each place given out.
+        self.capacity = 2 * self._used + room + len(links) // 16 + _FIRST_CAPACITY
+        for name, blank in self.defaults.items():
+            values = np.full((self.capacity, *blank.shape), blank)
+            values[1 : self._used] = self.buffers[name][places]
+            self.buffers[name] = self.columns[name].values = values
+        links[rows] = np.arange(1, self._used)
+        view: Columns
+        for view in self._views.values():
+            view.point_at(self.buffers)
+
+
+class SparseColumn(NDArrayOperatorsMixin):
+    """A side table's column, which is read and written by the main table's rows, as a dense one is.
+
+    Reading gives a copy and never a view. So write `column[rows, 0] = x`, and not `column[:, 0][rows] = x`: where
+    numpy would have given a view, the copy is read-only, and that mistake is an error.
+    """
+
+    __slots__ = ("_links", "side_table", "values")
+
+    def __init__(self, side_table: SideTable, name: str) -> None:
+        self.side_table = side_table
+        self.values = side_table.buffers[name]
+        self._links = side_table.links
+
+    def take(self, rows: Array, axis: int = 0) -> Array:
+        return self.values.take(self._links()[rows], axis)
+
+    def __getitem__(self, key: Key | tuple[Key, ...]) -> Any:
+        if isinstance(key, np.ndarray):
+            return self.values.take(self._links()[key], 0)
+        rows, *rest = key if isinstance(key, tuple) else (key,)
+        found = self.values[self._links()[rows], *rest]
+        if isinstance(found, np.ndarray) and not isinstance(rows, np.ndarray | list):
+            found = found.copy()
+            found.flags.writeable = False
+        return found
+
+    def __setitem__(self, key: Key | tuple[Key, ...], value: ArrayLike) -> None:
+        if isinstance(key, tuple):
+            index = (self.side_table.claim(key[0]), *key[1:])  # first, because a claim may replace `values`
+            self.values[index] = value
+        else:
+            places = self.side_table.claim(key)
+            self.values[places] = value
+
+    def __len__(self) -> int:
+        return len(self._links())
+
+    def __iter__(self) -> Any:
+        return iter(self[:])
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        return np.asarray(self.values.take(self._links(), 0), dtype)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self.values.dtype
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """An array's other attributes, such as `shape` and `min`, are those of a read-only copy."""
+            if name.startswith("_"):
+                raise AttributeError(name)
+            return getattr(self[:], name)
