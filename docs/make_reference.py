@@ -22,7 +22,6 @@ from rts.modes.waves import config
 from rts.modes.waves.config import Group, Pick, Wave
 from rts.sim.abilities.definitions import Trigger
 from rts.sim.abilities.effect import Effect
-from rts.sim.core.stats import STATS
 
 SCENE = {
     "The top level": SceneConfig,
@@ -54,7 +53,7 @@ def reference() -> str:
     parts = ["# Reference", "Generated from the declarations by `python docs/make_reference.py`.", "## Scenes"]
     parts += [section(title, cls) for title, cls in SCENE.items()]
     parts += [
-        f"Research, buffs and a hero's growth can change {', '.join(f'`{stat}`' for stat in STATS)}.",
+        f"Research, buffs and a hero's growth can change {', '.join(f'`{stat}`' for stat in sorted(BUILT_IN.stats))}.",
         "## Components",
     ]
     parts += [section(f"`{key}`", cls) for key, cls in BUILT_IN.components.items()]
@@ -104,7 +103,7 @@ def default(field: Field) -> str:
 
 def meaning(field: Field) -> str:
     options = ", ".join(f"`{option}`" for option in choices(field.hint))
-    return "; ".join(filter(None, (field.doc, options and f"one of {options}")))
+    return "; ".join(filter(None, (field.doc, options and f"one of {options}", field.stat and "a stat")))
 
 
 def choices(hint: Any) -> list[str]:

@@ -23,7 +23,6 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, casting, commands, skills, tables
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability
-from rts.sim.core import stats
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
 from rts.sim.heroes import heroes
@@ -216,8 +215,9 @@ class Casters(Selection):
         handles = self._require_scenario("strengthen")
         if not isinstance(factors, Mapping):
             raise TypeError(f'the factors should be a dict such as {{"health.max": 1.5}}, not {quote(factors)}')
+        known = self._world.scene.registry.stats
         checked = {
-            stats.STATS.index(arguments.one_of(stat, stats.STATS, "stat")): arguments.amounts(factor, len(self), stat)
+            arguments.one_of(stat, known, "stat"): arguments.amounts(factor, len(self), stat)
             for stat, factor in factors.items()
         }
         for stat, values in checked.items():

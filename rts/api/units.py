@@ -19,10 +19,11 @@ from rts.content.diagnostics import quote
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
 from rts.sim.combat.damage_kinds import HEALING
 from rts.sim.combat.health import DAMAGE_KINDS
-from rts.sim.core import commands
+from rts.sim.core import commands, ranges
 from rts.sim.core.result import CommandResult
 from rts.sim.core.vectors import lengths
 from rts.sim.movement import nearest
@@ -256,12 +257,17 @@ class Units(Casters):
             raise ValueError(
                 f"{cls.key}.{field} is a setting of the prefab; only numbers and `saved()` fields can be set"
             )
-        if cls.__module__.startswith("rts."):
+        if is_built_in(cls):
             raise PermissionError(f"only the rules write {column}; use an order, `damage` or `heal`")
+        if cls.declared[field].stat:
+            raise ValueError(f"{cls.key}.{field} is a stat, so it cannot be set; use a buff, or `strengthen`")
         current = self.get(component, field)
         values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
         if np.isnan(values).any():
             raise ValueError(f"{column} cannot be NaN")
+        limits = ranges.limits(self._world, cls.declared[field])
+        if limits and len(outside := values[(values < limits[0]) | (values > limits[1])]):
+            raise ValueError(f"{cls.key}.{field} runs from {limits[0]} to {limits[1]}, so it cannot be {outside[0]}")
         commands.write(self._world, self._owned_handles(), column, values[self._is_owned()])
 
     def _forbid_in_brain(self, verb: str) -> None:

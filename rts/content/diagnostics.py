@@ -50,6 +50,7 @@ class Diagnostics:
     problems: list[Diagnostic] = field(default_factory=list)
     names: dict[str, Collection[str]] = field(default_factory=dict)
     effects: Mapping[str, Any] = field(default_factory=dict)
+    components: Mapping[str, Any] = field(default_factory=dict)
     places: dict[str, Any] = field(default_factory=dict)
     map_size: tuple[int, int] | None = None
     files: set[Path] = field(default_factory=set)

@@ -199,6 +199,7 @@ class Library:
             "buff": buffs,
         }
         self._report.effects = self.registry.effects.named
+        self._report.components = self.registry.components
         for what, entries in (("prefabs", research | prefabs), ("abilities", abilities), ("buffs", buffs)):
             if len(entries) > MOST_PREFABS:
                 self._report.add(

@@ -3,19 +3,24 @@
 import hashlib
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from rts.content.diagnostics import Diagnostics, SourceLocation
+import numpy as np
+
+from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text
-from rts.engine.ecs.component import Component
-from rts.engine.ecs.schema import Definition, Schema, snake_case
+from rts.engine.ecs.component import Component, StatColumn, column_fields
+from rts.engine.ecs.schema import Definition, Schema, is_built_in, snake_case
 from rts.engine.ecs.system import System
 
 SCRIPT_MODULES = "rts_script_"
+PREFAB_KEYS = ("extends", "brain")
+"""A prefab's keys that are not components."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,10 @@ class ScriptFile:
 @dataclass(frozen=True)
 class Registry:
     components: Mapping[str, type[Component]]
+    unit_state: Mapping[type[Schema], str]
+    """The columns that every unit has besides its components', each group with the prefix of its names."""
+    indexable: Collection[str]
+    """The lists that a field can be an index into."""
     brains: ClassRegistry
     commanders: ClassRegistry
     research: type[Definition]
@@ -73,6 +82,11 @@ class Registry:
     scripts: tuple[ScriptFile, ...] = ()
     trusted: frozenset[Path] = frozenset()
     """Scripts that the user has named already, and so may lie anywhere."""
+
+    @cached_property
+    def stats(self) -> dict[str, StatColumn]:
+        """Every component's stats, by their full names."""
+        return {name: stat for component in self.components.values() for name, stat in component.stats().items()}
 
     def with_scripts(
         self, names: Iterable[str], folder: Path, place: SourceLocation, report: Diagnostics
@@ -97,7 +111,7 @@ class Registry:
             return self
         script = _run(source, ScriptFile(path.resolve(), digest_of(source)), report)
         values = list(vars(script.module).values())
-        classes = [v for v in values if isinstance(v, type) and not v.__module__.startswith("rts.")]
+        classes = [v for v in values if isinstance(v, type) and not is_built_in(v)]
         registry = replace(
             self,
             brains=self.brains.adding(classes),
@@ -143,13 +157,33 @@ class Registry:
             report.add(place, str(error))
             report.skipped.append(component.key)
             return self
-        taken = {"has_brain", "has_extends", "has_order", "has_mind", "states", "stat_multipliers", "wave"}.union(
-            *(c.column_defaults() for c in self.components.values())
-        )
-        if taken & columns.keys():
+        if self._clashes(component.key, columns):
             report.add(place, f"the name {component.key!r} clashes with another component's; rename this one")
             return self
+        for name, message in self._wrong_fields(component):
+            report.add(place / name, message)
         return replace(self, components={**self.components, component.key: component})
+
+    def _clashes(self, key: str, columns: Collection[str]) -> bool:
+        taken = {column for other in self.components.values() for column in other.column_defaults()}
+        for group, prefix in self.unit_state.items():
+            taken.update(column_fields(group, prefix))
+        return key in PREFAB_KEYS or f"{key}_" in self.unit_state.values() or not taken.isdisjoint(columns)
+
+    def _wrong_fields(self, component: type[Component]) -> Iterator[tuple[str, str]]:
+        for name, declared in component.declared.items():
+            if declared.stat and declared.hint not in (int, float):
+                yield name, "only a number can be a stat; declare it as a float, or remove `stat`"
+            if declared.indexes is not None and declared.indexes not in self.indexable:
+                yield name, unknown("list", declared.indexes, self.indexable)
+            elif declared.indexes is not None and component.column_defaults()[component.prefix + name].dtype != int:
+                yield name, "only a whole number can be an index; declare it as an int, or remove `indexes`"
+            if declared.is_saved and declared.least is not None and np.min(declared.default) < declared.least:
+                yield name, f"its default is below its `least`, which is {declared.least}"
+            elif declared.indexes and declared.least is None and np.min(declared.default) < 0:
+                yield name, "an index starts at 0; add `least=-1` if -1 stands for none"
+            if declared.is_saved and declared.most is not None and np.max(declared.default) > declared.most:
+                yield name, f"its default is above its `most`, which is {declared.most}"
 
 
 def digest_of(source: str) -> str:

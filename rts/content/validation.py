@@ -12,7 +12,7 @@ from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationErro
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
 from rts.content.to_json import plain
-from rts.engine.ecs.schema import REQUIRED, Field, Schema
+from rts.engine.ecs.schema import REQUIRED, Field, Schema, is_built_in
 
 D = TypeVar("D", bound=Schema)
 Point = tuple[float, float]
@@ -140,7 +140,7 @@ def build(cls: type[D], values: Mapping[str, Any], place: SourceLocation, report
 
 def _home_of(cls: type, otherwise: SourceLocation | None = None) -> SourceLocation:
     """A fault of a script's class is reported there, once, and not at each of its uses."""
-    if otherwise and cls.__module__.startswith("rts."):
+    if otherwise and is_built_in(cls):
         return otherwise
     return SourceLocation(inspect.getfile(cls), cls.__name__)
 

@@ -15,10 +15,11 @@ from rts.content.ai_config import AgentConfig
 from rts.content.prefabs import SECTIONS, Prefab
 from rts.content.scene import Scene
 from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array, Table
-from rts.match.setup import MatchWorld
+from rts.match.setup import MatchWorld, declared_fields
 from rts.sim.abilities import buffs, skills, states, tables
-from rts.sim.core import spawn_placement, spawning, stats
+from rts.sim.core import ranges, spawn_placement, spawning, stats
 from rts.sim.economy import accounts
 from rts.sim.movement import navigation
 from rts.sim.movement.modes import UNPLANNED
@@ -47,10 +48,14 @@ def reload_blockers(world: MatchWorld, edited: Scene) -> Iterator[str]:
 def in_old_order(old: Scene, edited: Scene) -> Scene:
     """The edited scene, with the old one's numbers. What stays only for old units loses what scripts no longer have."""
     sections: Any = {key: {**getattr(old, key), **getattr(edited, key)} for key in SECTIONS}
+    known = edited.registry.stats
+    for key in ("research", "buffs"):
+        sections[key] = {name: stats.keeping_only(definition, known) for name, definition in sections[key].items()}
     for name in old.prefabs.keys() - edited.prefabs.keys():
         prefab = old.prefabs[name]
         parts = {key: part for key, part in prefab.parts.items() if type(part) is edited.registry.components.get(key)}
-        is_stock = prefab.brain and all(part.cls.__module__.startswith("rts.") for part in prefab.brain.parts)
+        parts = {key: stats.keeping_only(part, known) for key, part in parts.items()}
+        is_stock = prefab.brain and all(is_built_in(part.cls) for part in prefab.brain.parts)
         brain = prefab.brain if is_stock else None
         sections["prefabs"][name] = Prefab(name, parts, brain, tuple(edited.registry.components))
     return replace(edited, **sections)
@@ -79,6 +84,7 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
     for kind in np.unique(units.kind).tolist():
         _redefine(old, world, kind, (units.kind == kind).nonzero()[0])
     stats.refresh(world, units.spawn_order)
+    _fit_ranges(world)
     units.health_current[:] = np.where(units.health_max == maxima, units.health_current, shares * units.health_max)
     queues, prefabs = units.production_queue, len(old.catalog.prefabs)
     queues[queues >= prefabs] += len(world.catalog.prefabs) - prefabs
@@ -91,10 +97,23 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
     accounts.invalidate_economy(world)
 
 
+def _fit_ranges(world: MatchWorld) -> None:
+    """A script may have narrowed a field's range. A value that is now outside it would spoil every later save."""
+    for name, fields in declared_fields(world.scene.registry).items():
+        table = getattr(world, name)
+        for column, field in fields.items():
+            if limits := ranges.limits(world, field):
+                values = table[column]
+                is_outside = ~((limits[0] <= values) & (values <= limits[1]))
+                np.copyto(values, table.defaults[column], where=is_outside)
+
+
 def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> None:
     units, before, now = world.units, old.catalog.base_values[kind], world.catalog.base_values[kind]
+    stats_now = world.scene.registry.stats
+    former_stats = {stat.column for name, stat in old.scene.registry.stats.items() if name not in stats_now}
     for name in (before.keys() | now.keys()) & units.defaults.keys() - {"mind_brain"}:
-        if not np.array_equal(before.get(name), now.get(name)):  # type: ignore[arg-type]
+        if name in former_stats or not np.array_equal(before.get(name), now.get(name)):  # type: ignore[arg-type]
             units[name][rows] = now.get(name, units.defaults[name])
     units.invalidate()
     unleashed = rows[units.has_navigation[rows] & (units.navigation_leash[rows] == 0)]

@@ -1,5 +1,6 @@
 """Everything built in that content can name. Scripts add to a copy of this."""
 
+from rts.ai.monsters.blackboard import MonsterBlackboard
 from rts.ai.registries import BRAINS, COMMANDERS
 from rts.content.registry import ClassRegistry, Registry
 from rts.match.tick import TICK
@@ -9,16 +10,21 @@ from rts.modes.waves.director import BEHAVIOURS, DirectorBehaviour
 from rts.sim.abilities import area_effects, displacement, unit_effects
 from rts.sim.abilities.definitions import Ability, Bounty, Buff, Caster, Hero
 from rts.sim.abilities.effect import Effect
+from rts.sim.abilities.states import StatusFlags
 from rts.sim.combat.attack import Attack
 from rts.sim.combat.healing import Healer
 from rts.sim.combat.health import Health
 from rts.sim.core.body import Body, Look
+from rts.sim.core.mission_state import WaveMember
+from rts.sim.core.ranges import LIST_LENGTHS
+from rts.sim.core.spawning import Origin
 from rts.sim.core.stats import Research
 from rts.sim.economy.accounts import Cost, Income, Supply
 from rts.sim.economy.construction import Building
 from rts.sim.economy.gathering import Dropoff, Resource, Worker
 from rts.sim.economy.production import Production
 from rts.sim.movement.navigation import Navigation
+from rts.sim.orders.orders import Orders
 from rts.sim.vision.fog import Vision
 
 COMPONENTS = (
@@ -62,6 +68,8 @@ EFFECTS = (
 
 BUILT_IN = Registry(
     components={component.key: component for component in COMPONENTS},
+    unit_state={Orders: "order_", WaveMember: "", StatusFlags: "", MonsterBlackboard: "mind_", Origin: ""},
+    indexable=LIST_LENGTHS,
     brains=BRAINS,
     commanders=COMMANDERS,
     research=Research,

@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from rts.ai.monsters.blackboard import MonsterBlackboard
 from rts.ai.monsters.brain import MonsterBrain
 from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
 from rts.content.diagnostics import ContentError, Diagnostic
+from rts.content.registry import Registry
 from rts.content.scene import Scene
-from rts.engine.ecs.component import saved_defaults
+from rts.engine.ecs.component import column_fields, saved_defaults
+from rts.engine.ecs.schema import Field, Schema
 from rts.engine.ecs.table import Table
 from rts.engine.jit.compiler import compile_kernels
 from rts.modes.scripts.script_host import ScriptHost
@@ -18,19 +19,28 @@ from rts.modes.waves.validation import wave_problems
 from rts.sim.abilities import death
 from rts.sim.abilities.displacement import ForcedMove, ForcedMoveHit
 from rts.sim.abilities.effect import DelayedEffect
-from rts.sim.abilities.states import StatusFlags
 from rts.sim.abilities.tables import Skill, Stack
 from rts.sim.combat.projectiles import Projectile
-from rts.sim.core import commands, spawn_placement, spawning
+from rts.sim.core import commands, spawn_placement, spawning, stats
 from rts.sim.core.jitter import jitter
-from rts.sim.core.mission_state import WaveMember
-from rts.sim.core.stats import Strength
 from rts.sim.core.world import World
 from rts.sim.economy.accounts import Account
 from rts.sim.economy.construction import Site
 from rts.sim.orders.kinds import ATTACK_MOVE, PLAYER_LAYER
-from rts.sim.orders.orders import Orders, Queued
+from rts.sim.orders.orders import Queued
 from rts.sim.vision import fog
+
+_OTHER_TABLES: dict[str, type[Schema]] = {
+    "queued": Queued,
+    "projectiles": Projectile,
+    "sites": Site,
+    "memories": fog.LastSeen,
+    "skills": Skill,
+    "buffs": Stack,
+    "pending": DelayedEffect,
+    "shoves": ForcedMove,
+    "brushes": ForcedMoveHit,
+}
 
 
 class MatchWorld(World):
@@ -93,26 +103,33 @@ def _doorstep(world: World, at: np.ndarray) -> np.ndarray:
     return at + outward / max(np.abs(outward).max(), 1.0) * (0.25, 0.125)
 
 
+def declared_fields(registry: Registry) -> dict[str, dict[str, Field]]:
+    """By table and then by column, its declaration. The columns of behaviours and of the scheduler have none."""
+    units: dict[str, Field] = {}
+    for group, prefix in registry.unit_state.items():
+        units |= column_fields(group, prefix)
+    for component in registry.components.values():
+        units |= column_fields(component, component.prefix)
+    fallen = column_fields(death.Fallen) | {name: field for name, field in units.items() if field.survives_death}
+    others = {name: column_fields(cls) for name, cls in _OTHER_TABLES.items()}
+    return {"units": units, "players": column_fields(Account), "fallen": fallen, **others}
+
+
 def _tables(scene: Scene) -> dict[str, Table]:
-    units = saved_defaults(Orders, "order_") | brain_columns(scene.brains) | saved_defaults(WaveMember)
-    units |= saved_defaults(StatusFlags) | saved_defaults(Strength) | saved_defaults(MonsterBlackboard, "mind_")
-    units |= saved_defaults(spawning.Origin)
-    scripts: list[str] = []
-    for component in scene.registry.components.values():
+    registry = scene.registry
+    units = brain_columns(scene.brains)
+    for group, prefix in registry.unit_state.items():
+        units |= saved_defaults(group, prefix)
+    for component in registry.components.values():
         units |= component.column_defaults()
-        scripts += [] if component.__module__.startswith("rts.") else component.column_defaults()
     minds = [*(seat.commander for seat in scene.players), scene.plot.director]
     players = saved_defaults(Account) | mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
-    others = {"queued": Queued, "projectiles": Projectile, "sites": Site, "memories": fog.LastSeen}
-    others |= {
-        "skills": Skill,
-        "buffs": Stack,
-        "pending": DelayedEffect,
-        "shoves": ForcedMove,
-        "brushes": ForcedMoveHit,
+    columns = {
+        "units": units,
+        "players": players,
+        "fallen": saved_defaults(death.Fallen) | death.lasting(units, declared_fields(registry)["units"]),
+        "stat_factors": stats.factor_columns(registry.stats),
+        **{name: saved_defaults(cls) for name, cls in _OTHER_TABLES.items()},
     }
-    fallen = saved_defaults(death.Fallen) | death.lasting(units, scripts)
-    return {"units": Table(units), "players": Table(players), "fallen": Table(fallen)} | {
-        name: Table(saved_defaults(cls)) for name, cls in others.items()
-    }
+    return {name: Table(defaults) for name, defaults in columns.items()}

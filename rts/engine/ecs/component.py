@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rts.engine.ecs.schema import Definition, Field, Schema, snake_case
+from rts.engine.ecs.schema import Definition, Field, Schema, is_built_in, snake_case
 
 ColumnDefaults = dict[str, NDArray[Any]]
 """For each column, the value that a new row starts with. It also gives the column's type and shape."""
@@ -47,6 +48,9 @@ class Component(Definition):
         super().__init_subclass__(sparse)
         cls.key = snake_case(cls.__name__)
         cls.prefix = vars(cls).get("prefix", cls.key + "_")
+        for name, field in cls.declared.items():
+            if field.survives_death is None and not field.stat and not is_built_in(cls):
+                cls.declared[name] = replace(field, survives_death=True)
 
     @classmethod
     def column_defaults(cls) -> ColumnDefaults:
@@ -60,6 +64,12 @@ class Component(Definition):
         field = cls.declared[name]
         return field.is_saved or field.hint in _NUMBERS
 
+    @classmethod
+    def stats(cls) -> dict[str, "StatColumn"]:
+        """Its stats, each by its full name, such as `attack.damage`."""
+        fields = {name: field for name, field in cls.settings().items() if field.stat}
+        return {f"{cls.key}.{name}": StatColumn(cls.prefix + name, field) for name, field in fields.items()}
+
     def starting_values(self) -> dict[str, Any]:
         """The columns that differ for a new unit that has this component."""
         numbers = [name for name, field in self.settings().items() if field.hint in _NUMBERS]
@@ -71,6 +81,18 @@ class Component(Definition):
     def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
         """Yield each reason why this component does not fit with the prefab's others."""
         return iter(())
+
+
+class StatColumn(NamedTuple):
+    column: str
+    field: Field
+
+
+def column_fields(declared: type[Schema], prefix: str = "") -> dict[str, Field]:
+    """The declaration behind each of a class's columns. A component's numeric settings are columns too."""
+    if issubclass(declared, Component):
+        return {prefix + name: field for name, field in declared.declared.items() if declared.has_column(name)}
+    return {prefix + name: field for name, field in declared.saved_fields().items()}
 
 
 def not_numbers(declared: Schema, names: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -138,6 +138,9 @@ class Resimulation:
         with container.corrupt_on_error(self._path):
             for name, frozen in self._commands.get(game.tick, ()):
                 arguments = snapshot.thaw(frozen, lambda _: None)
+                if name == "strengthen":
+                    handles, stat, factors = arguments
+                    arguments = handles, migrations.stat_named(stat), factors
                 for value in arguments:
                     is_finite = name == "write" or not isinstance(value, float | np.ndarray) or np.isfinite(value).all()
                     if not is_finite or (isinstance(value, int) and abs(value) > _LARGEST_COUNT):

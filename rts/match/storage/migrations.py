@@ -6,11 +6,21 @@ Every snapshot that comes from a file passes through `upgraded` before anything 
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from rts.engine.ecs.handles import SLOT_BITS
+
 _WORLD_FIELDS = {"is_calm": "movement_asleep", "wounds": "damage_log"}
+_FORMAT_1_STATS = (
+    "attack.cooldown", "attack.damage", "attack.range", "attack.splash", "healer.range", "healer.rate",
+    "health.armour", "health.max", "health.regen", "income.rate", "navigation.speed", "vision.range",
+    "worker.capacity", "health.magic_resistance", "caster.mana", "caster.regen", "caster.power", "caster.haste",
+    "caster.reach",
+)  # fmt: skip
+"""Format 1 knew a stat by its place in this list."""
 _UNIT_COLUMNS = {
     "square": "half_extent",
     "serial": "owner_spawn_index",
-    "strength": "stat_multipliers",
     "navigation_gait": "navigation_move_state",
     "navigation_course": "navigation_path_mode",
     "navigation_slips": "navigation_ignores_allies",
@@ -33,9 +43,32 @@ def upgraded(snapshot: Mapping[str, Any]) -> dict[str, Any]:
 
 def _world_from_format_1(stored: Mapping[str, Any]) -> dict[str, Any]:
     world = _renamed(stored, _WORLD_FIELDS)
+    world["stat_factors"] = _stat_factors_from_format_1(world)
     for name in world.keys() & {"units", "fallen", "memories"}:
         world[name] = {**world[name], "columns": _renamed(world[name]["columns"], _UNIT_COLUMNS)}
     return world
+
+
+def _stat_factors_from_format_1(world: Mapping[str, Any]) -> dict[str, Any]:
+    """Every unit and fallen hero had a factor for each stat. Now only those that were strengthened have any."""
+    handles = np.zeros(0, np.int64)
+    factors = np.ones((0, len(_FORMAT_1_STATS)))
+    for table, key in (("units", "handle"), ("fallen", "unit")):
+        columns = world[table]["columns"] if table in world else {}
+        if "strength" in columns:
+            is_strengthened = (columns["strength"] != 1).any(axis=1)
+            handles = np.concatenate((handles, columns[key][is_strengthened]))
+            factors = np.concatenate((factors, columns["strength"][is_strengthened]))
+    numbers = np.arange(len(handles))
+    columns = {"handle": numbers << SLOT_BITS | (numbers + 1), "unit": handles}
+    for place, stat in enumerate(_FORMAT_1_STATS):
+        columns[stat.replace(".", "_")] = factors[:, place].copy()
+    return {"births": len(handles), "columns": columns}
+
+
+def stat_named(stat: str | int) -> str:
+    """The stat of a recorded `strengthen` command, which format 1 gave as a number."""
+    return _FORMAT_1_STATS[stat] if isinstance(stat, int) else stat
 
 
 def _renamed(values: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:

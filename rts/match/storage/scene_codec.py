@@ -85,6 +85,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
     }
     registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], report)
     report.effects = registry.effects.named
+    report.components = registry.components
     for name, point in data["places"].items():
         report.places[name] = read_value(Field(None, hint=Spot), point, place / "places" / name, report)
     keys = read(SceneConfig, data["keys"], place, report)

@@ -1,6 +1,7 @@
 """Checks on state that came from a file, before any of it reaches an allocation or a kernel.
 
 Kernels do not check bounds, so every number that one uses as an index, or as the length of a loop, is checked here.
+A column's own range is declared with its field. The rest of this file is about how columns fit together.
 Each function raises a `ValueError` that names the field.
 """
 
@@ -10,17 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from rts.content.effects import MOST_LEVELS
 from rts.content.scene import MOST_UNITS
-from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.handles import SLOT_BITS, SLOT_MASK
+from rts.engine.ecs.schema import Field, is_built_in
 from rts.engine.ecs.snapshot import SavedAsList
 from rts.engine.ecs.table import Array, Table
+from rts.match.setup import declared_fields
 from rts.sim.abilities import displacement, states
-from rts.sim.combat.attack_slots import MOST_SIDES
+from rts.sim.core import ranges, stats
 from rts.sim.core.world import World
-from rts.sim.movement.modes import ANCHORED, BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
-from rts.sim.movement.navigation import STANCES
+from rts.sim.movement.modes import BY_FIELD
 from rts.sim.orders import orders
 
 _HUGE = 1e18
@@ -46,44 +46,13 @@ def check_shapes(world: World, state: Mapping[str, Any]) -> None:
 
 def check_values(world: World) -> None:
     """Whether the world's state is one that the rules could have reached, as far as safety needs."""
-    units, kinds, seats = world.units, len(world.catalog.prefabs), len(world.team_of)
-    for table_name in ("units", "players", "queued", "projectiles", "sites", "memories", *_POWERS):
-        table = getattr(world, table_name)
-        _check_floats(world, table_name, table)
-        limits = {
-            "kind": len(orders.NAMES) if table is world.queued else kinds,
-            "owner": seats,
-            "team": len(world.teams) + 1,
-        }
-        for column in limits.keys() & table.defaults.keys():
-            _within(f"{table_name}.{column}", table[column], 0, limits[column] - 1)
-    for column, low, high in (
-        ("order_kind", 0, len(orders.NAMES) - 1),
-        ("order_queued", 0, orders.LONGEST_QUEUE + 1),
-        ("wave", 0, world.story.wave),
-        ("tag", 0, len(world.tags) - 1),
-        ("production_queue", -1, len(world.catalog.names) - 1),
-        ("mind_brain", 0, len(world.catalog.brains)),
-        ("mind_running", -1, units.mind_weights.shape[1] - 1),
-        ("mind_bearing", -1, MOST_SIDES - 1),
-        ("navigation_posture", 0, len(STANCES) - 1),
-        ("navigation_move_state", IDLE, ANCHORED),
-        ("navigation_path_mode", UNPLANNED, BY_SEARCH),
-        ("navigation_subtile_remainder", -POSITION_EPSILON, POSITION_EPSILON),
-        ("navigation_turn", -10, 10),
-        ("navigation_path_budget_spent", 0, 2**40),
-        ("navigation_speed", 0, _FASTEST),
-        ("navigation_pace", 0, _HUGE),
-        ("order_pace", 0, _HUGE),
-        ("navigation_goal_half_extent", 0, 64),
-        ("vision_range", 0, _HUGE),
-        ("attack_range", 0, _HUGE),
-        ("attack_scan", 0, _HUGE),
-        ("healer_range", 0, _HUGE),
-    ):
-        _within(f"units.{column}", units[column], low, high)
+    units, kinds = world.units, len(world.catalog.prefabs)
+    _check_declared(world)
+    _within("units.mind_brain", units.mind_brain, 0, len(world.catalog.brains))
+    _within("units.mind_running", units.mind_running, -1, units.mind_weights.shape[1] - 1)
+    _within("units.navigation_speed", units.navigation_speed, 0, _FASTEST)
+    _within("units.attack_scan", units.attack_scan, 0, _HUGE)
     _require("units.attack_scan", len(np.unique(units.attack_scan)) <= kinds)  # each one costs a scan
-    _within("queued.pace", world.queued.pace, 0, _HUGE)
     _require("units.team", np.array_equal(units.team, world.team_of[units.owner]))
     _require("units.navigation_speed", not units.navigation_speed[~units.has_navigation].any())
     _require("units.attack_cooldown", bool((units.attack_cooldown[units.has_attack] > 0).all()))
@@ -107,14 +76,36 @@ def _check_table(name: str, table: Table, stored: Mapping[str, Any], most: int) 
     _require(f"{name}.handle", np.bincount(slots).max(initial=0) <= 1)
 
 
-def _check_floats(world: World, name: str, table: Table) -> None:
-    own = [c.prefix for c in world.scene.registry.components.values() if not c.__module__.startswith("rts.")]
-    for column, blank in table.defaults.items():
-        is_a_scripts = "." in column or column.startswith(tuple(own))
-        if blank.dtype.kind == "f" and not is_a_scripts and len(table):
-            may_be_endless = not np.isfinite(blank).all() or column in ("speed", "mind_weights")
-            largest = np.inf if may_be_endless else _HUGE if blank.shape else sys.float_info.max  # points get squared
-            _within(f"{name}.{column}", table[column], -largest, largest)
+def _check_declared(world: World) -> None:
+    """Hold every column to its declaration. A script's column can hold anything, unless it declares a range."""
+    registry = world.scene.registry
+    from_scripts = {
+        column for cls in registry.components.values() if not is_built_in(cls) for column in cls.column_defaults()
+    }
+    for name, fields in declared_fields(registry).items():
+        table = getattr(world, name)
+        for column, blank in table.defaults.items() if len(table) else ():
+            field = fields.get(column)
+            if field and (limits := ranges.limits(world, field)):
+                _within(f"{name}.{column}", table[column], *limits)
+            if column not in from_scripts and "." not in column:
+                _within(f"{name}.{column}", table[column], *_safe_range(column, blank, field))
+    for stat in registry.stats.values():
+        _within(f"stat_factors.{stat.column}", world.stat_factors[stat.column], *stats.FACTOR_LIMITS)
+
+
+def _safe_range(column: str, blank: Array, field: Field | None) -> tuple[float, float]:
+    """What the rules can work with in one of their own columns, whatever else it declares."""
+    if field and not field.is_saved:  # a setting's column is 0 for a unit that lacks the component
+        least = -sys.float_info.max if field.least is None and field.above is None else 0
+        if field.most is None:
+            return least, sys.float_info.max
+        return least, _HUGE if field.stat else field.most  # in format 1, research could take a stat past its limit
+    may_be_endless = (field and field.most == np.inf) or not np.isfinite(blank).all() or column == "mind_weights"
+    if may_be_endless:
+        return -np.inf, np.inf
+    largest = _HUGE if blank.shape and blank.dtype.kind == "f" else sys.float_info.max  # points get squared
+    return -largest, largest
 
 
 def _check_bodies(world: World) -> None:
@@ -131,7 +122,6 @@ def _check_bodies(world: World) -> None:
     routed = units.navigation_path_mode >= BY_FIELD
     is_inside = ((units.navigation_end >= 0) & (units.navigation_end < size)).all(axis=1)
     _require("units.navigation_end", bool((is_inside & walks)[routed].all()))
-    _within("units.facing", units.facing, -1.01, 1.01)
 
 
 def _check_links(world: World) -> None:
@@ -156,10 +146,6 @@ def _check_powers(world: World) -> None:
     _within(
         "units.caster_ability", units.caster_ability[units.states & states.CASTING != 0], 0, len(book.abilities) - 1
     )
-    _within("skills.ability", world.skills.ability, 0, len(book.abilities) - 1)
-    _within("buffs.buff", world.buffs.buff, 0, len(book.buffs) - 1)
-    _within("buffs.level", world.buffs.level, 1, MOST_LEVELS)
-    _within("shoves.ticks", world.shoves.ticks, 1, _HUGE)
     _require("buffs.target", (units.rows_of(world.buffs.target) >= 0).all())
     displaced = (units.states & states.DISPLACED).nonzero()[0]
     _require("shoves.unit", np.array_equal(np.sort(units.rows_of(world.shoves.unit)), displaced))
@@ -169,10 +155,6 @@ def _check_powers(world: World) -> None:
         )
     for number in set(world.pending.effect.tolist()):
         _require("pending.effect", 0 <= number < len(book.parts) and hasattr(book.parts[number], "resume"))
-    for name, table in (("units", units), ("fallen", fallen)):
-        _within(f"{name}.hero_level", table.hero_level, 0, MOST_LEVELS)
-        _within(f"{name}.hero_chosen", table.hero_chosen, -1, len(book.buffs) - 1)
-    _within("units.hero_levels", units.hero_levels, 0, MOST_LEVELS)
     slots = np.concatenate((units.handle, fallen.unit)) & SLOT_MASK
     _within("fallen.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
     _require("fallen.unit", np.bincount(slots).max(initial=0) <= 1)

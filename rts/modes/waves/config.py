@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from rts.content.scene import MOST_UNITS
-from rts.content.validation import Amount, BuffName, PlayerName, PrefabName, Spot, tables_of
+from rts.content.validation import BuffName, PlayerName, PrefabName, Spot, tables_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.schema import Definition, setting
-from rts.sim.core.stats import wrong_changes
+from rts.sim.core.stats import Amounts, wrong_factors
 from rts.sim.movement.formations import Formation
 
 CLEARED, FOREVER, NEAREST = "cleared", "forever", "nearest"
 MOST_ENTRIES = 10_000
 """Of waves in a scene, of groups in a wave, and of prefabs in a pool."""
-Stats = dict[str, dict[str, Amount]]
 
 
 class Trigger(Definition):
@@ -60,12 +59,12 @@ class Group(Definition):
     boss: bool = setting(False, "the HUD shows its health, and difficulty scales that and not its count")
     escort: bool = setting(False, "it comes out with the wave's boss, and marches at its pace")
     tag: str | None = setting(None, 'a name to select them by; default: "boss" for a boss, and else the wave\'s')
-    stats: Stats = setting({}, "factors, such as `{ health.max = 3 }`")
+    stats: Amounts = setting({}, "factors, such as `{ health.max = 3 }`")
     buffs: list[BuffName] = setting([], "buffs that they come with")
     brain: Any = setting(None, "a brain in place of the prefab's own")
 
     def validate(self) -> Iterator[tuple[str, str]]:
-        yield from (("stats", fault) for _, fault in wrong_changes("multiply", self.stats))
+        yield from wrong_factors("stats", self.stats)
         if self.prefab and self.pool:
             yield "pool", "a group has a `prefab` or a `pool`, not both; make two groups"
         if self.budget and not self.pool:
@@ -90,7 +89,7 @@ class Wave(Definition):
     every: float | None = setting(
         None, "seconds from one repeat to the next; default: when the last is cleared", least=1 / TICK_RATE
     )
-    growth: Stats = setting({}, "the share that each repeat adds to a stat, such as `{ health.max = 0.1 }`")
+    growth: Amounts = setting({}, "the share that each repeat adds to a stat, such as `{ health.max = 0.1 }`")
     most_growth: float = setting(1000.0, "the cap on the factor that this comes to", least=1)
     most_alive: int | None = setting(None, "units are held back while this many from any waves are alive", least=1)
     pick: Literal["all", "turn", "random"] = setting("all", "of several spawn points, which a wave uses")
@@ -112,9 +111,6 @@ class Wave(Definition):
     @property
     def total(self) -> float:
         return float("inf") if self.repeat == FOREVER else self.repeat
-
-    def validate(self) -> Iterator[tuple[str, str]]:
-        yield from wrong_changes("growth", self.growth)
 
 
 # `from` is a keyword, so the class has to spell it otherwise.

@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.content.effects import MOST_LEVELS
 from rts.engine.constants import EPSILON
+from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.area_effects import Spreading
 from rts.sim.abilities.effect import at_level
@@ -142,7 +143,7 @@ class _Reader:
         found = self._found
         for effect in effects:
             for setting, fact in _LARGEST.items():
-                if setting in effect.declared and effect.__module__.startswith("rts."):
+                if setting in effect.declared and is_built_in(type(effect)):
                     found[fact] = max(found[fact], self._value(getattr(effect, setting)))
             if isinstance(effect, Spreading):
                 limit = self._value(getattr(effect, "most", getattr(effect, "chain", 0)))

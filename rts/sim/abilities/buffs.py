@@ -170,7 +170,7 @@ def _radiate(world: World, buff: Any, impacts: Impacts) -> None:
     give(world, world.book.buff(buff.aura), impacts.only(which).onto(world, rows), buff.every + 2 / TICK_RATE)
 
 
-def recompute_stats(world: World, rows: Array, changed: Any = stats.ALL) -> None:
+def recompute_stats(world: World, rows: Array, changed: list[str] | None = None) -> None:
     """Work out some stats again, and keep each unit's share of its health."""
     old_max = world.units.health_max[rows]
     stats.refresh(world, rows, changed)
@@ -187,7 +187,7 @@ def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
     if changed := {
         stat for buff in definitions for table in (buff.add, buff.multiply) for stat, _ in stats.changes(table)
     }:
-        recompute_stats(world, rows, sorted(map(stats.STATS.index, changed)))
+        recompute_stats(world, rows, sorted(changed))
     if any(buff.states for buff in definitions):
         _recompute_flags(world, rows)
     for name in dict.fromkeys(name for buff in definitions for name in buff.grants):

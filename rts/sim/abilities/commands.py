@@ -88,11 +88,9 @@ def knock_back(world: World, handles: Array, origins: Array, distances: Array, s
 
 
 @command
-def strengthen(world: World, handles: Array, stat: int, factors: Array) -> None:
+def strengthen(world: World, handles: Array, stat: str, factors: Array) -> None:
     rows, places = rows_with(world, handles, "handle")
-    world.units.stat_multipliers[rows, stat] = (world.units.stat_multipliers[rows, stat] * factors[places]).clip(
-        *stats.STRENGTHS
-    )
+    stats.multiply_for_good(world, rows, stat, factors[places])
     buffs.recompute_stats(world, rows, [stat])
 
 

@@ -3,35 +3,19 @@
 A hero that is to come back waits in `world.fallen`, with the columns that outlast death. Its handle is set aside.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.schema import Field, Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states, tables
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core.world import World
 from rts.sim.vision import fog
-
-_LASTING = (
-    "kind",
-    "owner",
-    "owner_spawn_index",
-    "tag",
-    "kills",
-    "stat_multipliers",
-    "navigation_posture",
-    "hero_level",
-    "hero_experience",
-    "hero_points",
-    "hero_chosen",
-    "hero_home",
-    "hero_follows",
-    "hero_planned",
-    "is_from_script",
-)
 
 
 class Fallen(Schema):
@@ -39,9 +23,10 @@ class Fallen(Schema):
     returns: float = saved(0.0, "the tick at which it is back")
 
 
-def lasting(columns: ColumnDefaults, scripts: list[str]) -> ColumnDefaults:
-    """The columns that outlast a hero's death. They include behaviours' saved fields, and scripts' components."""
-    return {name: blank for name, blank in columns.items() if name in _LASTING or name in scripts or "." in name}
+def lasting(columns: ColumnDefaults, fields: Mapping[str, Field]) -> ColumnDefaults:
+    """The columns that outlast a hero's death: those declared to, and behaviours' saved fields."""
+    declared = {name for name, field in fields.items() if field.survives_death}
+    return {name: blank for name, blank in columns.items() if name in declared or "." in name}
 
 
 def die(world: World, rows: Array) -> None:

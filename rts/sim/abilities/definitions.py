@@ -153,8 +153,8 @@ class Buff(Power):
 
     def validate(self) -> Iterator[tuple[str, str]]:
         yield from super().validate()
+        yield from stats.wrong_factors("multiply", self.multiply)
         for key in ("add", "multiply"):
-            yield from stats.wrong_changes(key, getattr(self, key))
             for stat, amount in stats.changes(getattr(self, key)):
                 yield from wrong_length(f"{key}.{stat}", amount, self.levels)
         for key in ("each_pulse", "on_end", "on_death"):
@@ -230,7 +230,6 @@ class Hero(Component):
         return super().starting_values() | {"hero_level": 1, "hero_points": 1}
 
     def validate(self) -> Iterator[tuple[str, str]]:
-        yield from stats.wrong_changes("growth", self.growth)
         if len(self.talents) > MOST_TALENTS or not all(self.talents):
             yield "talents", f"there can be {MOST_TALENTS} tiers at most, and each needs a buff"
 

@@ -1,67 +1,66 @@
-"""Stats, which are always worked out from the prefab.
+"""Stats: the settings that are declared with `stat=`. A unit's are always worked out from its prefab's.
 
-Research adds and then multiplies; a hero's levels add; a unit's own strength multiplies; buffs add and then multiply.
+Research adds and then multiplies; a hero's levels add; a unit's own factors multiply; buffs add and then multiply.
+A stat goes by its full name, such as `attack.damage`.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, ValidationInfo
 
-from rts.content.diagnostics import unknown
-from rts.content.validation import LARGEST_NUMBER, Amount, ClassName, Prerequisite
-from rts.engine.ecs.schema import Definition, Schema, saved, setting
+from rts.content.diagnostics import Diagnostics, unknown
+from rts.content.validation import LARGEST_NUMBER, Amount, ClassName, Prerequisite, mark_on
+from rts.engine.ecs.component import ColumnDefaults, StatColumn
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.schema import Definition, Field, is_built_in, setting
 from rts.engine.ecs.table import Array, Template
 from rts.sim.abilities import tables
 from rts.sim.abilities.effect import at_level
 from rts.sim.core.world import World
 from rts.sim.economy.accounts import Cost
 
-STATS = (
-    "attack.cooldown", "attack.damage", "attack.range", "attack.splash", "healer.range", "healer.rate",
-    "health.armour", "health.max", "health.regen", "income.rate", "navigation.speed", "vision.range",
-    "worker.capacity", "health.magic_resistance", "caster.mana", "caster.regen", "caster.power", "caster.haste",
-    "caster.reach",
-)  # fmt: skip
-ALL = range(len(STATS))
-STRENGTHS = (1e-6, 1e9)  # the least and the most that a unit's own factors come to
-
-_COLUMNS = [stat.replace(".", "_") for stat in STATS]
+FACTOR_LIMITS = (1e-6, 1e9)  # the least and the most that a unit's own factors come to
 _LEAST_SHARE = 0.01
-_NEVER_NOTHING = ("attack.cooldown", "health.max", "navigation.speed", "worker.capacity")
-_MOST = {"navigation.speed": 200, "health.magic_resistance": 1} | {
-    s: 4096 for s in STATS if s.endswith(("range", "splash"))
-}
-_DERIVED_FROM = (
-    "attack.range",
-    "healer.range",
-    "vision.range",
-    "health.max",
-    "health.regen",
-    "income.rate",
-    "worker.capacity",
-)
+
+D = TypeVar("D", bound=Definition)
 
 
-def _dotted(table: Any) -> Any:
-    for name, value in table.items() if isinstance(table, dict) else ():
-        if name in STATS:
-            raise ValueError(f"write {name} without the quotes")
-        if not isinstance(value, dict):
-            raise ValueError(unknown("stat", name, [stat for stat in STATS if name in stat.split(".")] or STATS))
+class _StatNames(BeforeValidator):
+    """Marks a table of stats, each of which is named with its component."""
+
+
+def _check_names(table: object, info: ValidationInfo) -> object:
+    report = info.context
+    assert isinstance(report, Diagnostics)
+    if not isinstance(table, dict) or not table:
+        return table
+    known = [stat for component in report.components.values() for stat in component.stats()]
+    faults = []
+    for key, amounts in table.items():
+        if key in known:
+            faults.append(f"write {key} without the quotes")
+        elif not isinstance(amounts, dict):
+            faults.append(unknown("stat", key, [stat for stat in known if key in stat.split(".")] or known))
+        elif key in report.components or not report.excuses(key, report.components):
+            faults += [_not_a_stat(report, key, name, known) for name in amounts if f"{key}.{name}" not in known]
+    if faults:
+        raise ValueError("; also, ".join(faults))
     return table
 
 
-DOTTED = BeforeValidator(_dotted)
-"""Marks a table of stats, each of which is named with its component."""
+def _not_a_stat(report: Diagnostics, key: str, name: str, known: list[str]) -> str:
+    component = report.components.get(key)
+    if component is None or is_built_in(component) or name not in component.declared:
+        return unknown("stat", f"{key}.{name}", known)
+    if component.declared[name].is_saved:
+        return f"{key}.{name} is saved state, and only a setting can be a stat"
+    return f"{key}.{name} is not a stat; declare it with `setting(..., stat=True)`"
+
+
+DOTTED = _StatNames(_check_names)
 Amounts = Annotated[dict[str, dict[str, Amount]], DOTTED]
-
-
-class Strength(Schema):
-    """Every unit's column."""
-
-    stat_multipliers: Any = saved((1.0,) * len(STATS), "its own lasting factor for each stat")
 
 
 class Research(Definition):
@@ -82,8 +81,7 @@ class Research(Definition):
         return Cost(credits=self.credits, time=self.time, requires=self.requires)
 
     def validate(self) -> Iterator[tuple[str, str]]:
-        for key in ("add", "multiply"):
-            yield from wrong_changes(key, getattr(self, key))
+        return wrong_factors("multiply", self.multiply)
 
 
 def changes(table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, Any]]:
@@ -91,28 +89,84 @@ def changes(table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, Any]]:
     return ((f"{component}.{name}", amount) for component, stats in table.items() for name, amount in stats.items())
 
 
-def wrong_changes(key: str, table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
-    for stat, amount in changes(table):
-        if stat not in STATS:
-            yield key, unknown("stat", stat, STATS)
-        elif key == "multiply" and np.min(amount) < _LEAST_SHARE:
+def wrong_factors(key: str, table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for stat, factor in changes(table):
+        if np.min(factor) < _LEAST_SHARE:
             yield key, f"the factor for {stat} should be at least {_LEAST_SHARE}"
+
+
+def keeping_only(definition: D, known: Collection[str]) -> D:
+    """A definition without its changes to stats that are not among these."""
+    pruned: dict[str, dict[str, dict[str, Any]]] = {}
+    for key, field in definition.declared.items():
+        if mark_on(field.hint, _StatNames):
+            pruned[key] = {
+                component: {name: amount for name, amount in amounts.items() if f"{component}.{name}" in known}
+                for component, amounts in getattr(definition, key).items()
+            }
+    if all(table == getattr(definition, key) for key, table in pruned.items()):
+        return definition
+    return type(definition)(**{key: getattr(definition, key) for key in definition.declared} | pruned)
+
+
+def factor_columns(stats: Mapping[str, StatColumn]) -> ColumnDefaults:
+    """The columns of `world.stat_factors`. Each stat has its own, so a save stays right when stats come or go."""
+    return {"unit": np.array(NOBODY)} | {stat.column: np.array(1.0) for stat in stats.values()}
+
+
+def multiply_for_good(world: World, rows: Array, stat: str, factors: Array) -> None:
+    """Multiply these units' own factors for a stat. The caller then has the stat worked out again."""
+    table, handles = world.stat_factors, world.units.handle[rows]
+    places = _factor_rows(world)[rows]
+    if (is_new := places < 0).any():
+        is_gone = world.units.rows_of(table.unit) < 0
+        if is_gone.any():
+            table.remove(np.flatnonzero(is_gone & ~np.isin(table.unit, world.fallen.unit)))
+        table.add(int(is_new.sum()), unit=handles[is_new])
+        places = _factor_rows(world)[rows]
+    column = table[world.scene.registry.stats[stat].column]
+    column[places] = (column[places] * factors).clip(*FACTOR_LIMITS)
+
+
+def _factor_rows(world: World) -> Array:
+    """By unit's row, its row in `world.stat_factors`, or -1."""
+    places = np.full(len(world.units) + 1, -1)  # the last one is for units that are gone
+    places[world.units.rows_of(world.stat_factors.unit)] = np.arange(len(world.stat_factors))
+    return places
 
 
 def values_of(world: World, player: int, kind: int) -> dict[str, Any]:
     """The columns of a new unit of this kind, after its owner's research."""
-    catalog = world.catalog
+    catalog, stats = world.catalog, world.scene.registry.stats
     values = dict(catalog.base_values[kind])
     studies = [catalog.research[index] for index in np.flatnonzero(world.players.researched[player])]
     studies = [s for s in studies if not s.applies_to or catalog.classes[kind].intersection(s.applies_to)]
+    changed = set()
     for key in ("add", "multiply"):
         for study in studies:
             for stat, amount in changes(getattr(study, key)):
-                if (column := stat.replace(".", "_")) in values:
+                if (column := stats[stat].column) in values:
                     values[column] = values[column] + amount if key == "add" else values[column] * amount
-    if "health_magic_resistance" in values:
-        values["health_magic_resistance"] = min(values["health_magic_resistance"], 1.0)
+                    changed.add(stat)
+    for stat in changed:
+        column, field = stats[stat]
+        values[column] = _within_limits(field, values[column], values[column]).item()
     return values
+
+
+def _within_limits(field: Field, values: Array, bases: Array) -> Array:
+    """`bases` are the stat's values after research alone."""
+    assert field.stat is not None
+    least: Array | float = -LARGEST_NUMBER if field.least is None else field.least
+    if field.above is not None:
+        least = field.above + np.maximum(bases - field.above, 0.0) * _LEAST_SHARE
+    elif field.stat.never_zero:
+        least = bases * _LEAST_SHARE
+    most = np.maximum(bases, LARGEST_NUMBER) if field.most is None else field.most
+    values = np.minimum(np.maximum(values, least), most)
+    if field.hint is not int:
+        return values
+    return np.rint(values) if field.above is None else np.maximum(np.rint(values), np.floor(field.above) + 1)
 
 
 def template_of(world: World, player: int, kind: int) -> Template:
@@ -124,21 +178,27 @@ def template_of(world: World, player: int, kind: int) -> Template:
     return world.catalog.templates[key]
 
 
-def refresh(world: World, rows: Array, changed: Sequence[int] = ALL) -> None:
-    """Work out these of the units' stats afresh. Mana keeps its share; health is for the caller to rescale."""
-    units, kinds = world.units, len(world.catalog.prefabs)
+def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> None:
+    """Work out some stats afresh, or all. Mana keeps its share; health is for the caller to rescale."""
+    if not len(rows):
+        return
+    units, kinds, stats = world.units, len(world.catalog.prefabs), world.scene.registry.stats
     pairs = units.owner[rows] * kinds + units.kind[rows]
     distinct = np.bincount(pairs).nonzero()[0]
     researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
-    places, modifiers, is_stale = distinct.searchsorted(pairs), _Modifiers(world, rows), False
-    for stat in changed if len(rows) else ():
-        column, name = units[_COLUMNS[stat]], STATS[stat]
-        bases, growths = researched[places, 0, stat], researched[places, 1, stat]
-        values = modifiers.over(
-            stat, (bases + growths * (units.hero_level[rows] - 1)) * units.stat_multipliers[rows, stat]
-        )
-        least = bases * _LEAST_SHARE if name in _NEVER_NOTHING else 0.0
-        values = np.minimum(np.maximum(values, least), np.maximum(bases, _MOST.get(name, LARGEST_NUMBER)))
+    places = distinct.searchsorted(pairs)
+    numbers = list(stats)
+    factor_rows = _factor_rows(world)[rows] if world.stat_factors.size else None
+    modifiers = _Modifiers(world, rows)
+    is_stale = False
+    for name in stats if changed is None else changed:
+        column_name, field = stats[name]
+        column = units[column_name]
+        bases, growths = researched[places, :, numbers.index(name)].T
+        values = bases + growths * (units.hero_level[rows] - 1)
+        if factor_rows is not None:
+            values *= np.where(factor_rows < 0, 1.0, world.stat_factors[column_name][factor_rows])
+        values = _within_limits(field, modifiers.over(name, values), bases)
         if len(differ := ((values != column[rows]) & ~np.isnan(bases)).nonzero()[0]):
             theirs, values = rows[differ], values[differ]
             if name == "caster.mana":
@@ -147,7 +207,8 @@ def refresh(world: World, rows: Array, changed: Sequence[int] = ALL) -> None:
                 )
                 units.caster_current[theirs] = shares * values
             column[theirs] = values
-            is_stale |= name in _DERIVED_FROM
+            if field.stat and field.stat.is_cached:
+                is_stale = True
     if is_stale:
         units.invalidate()
 
@@ -157,8 +218,10 @@ def _researched(world: World, player: int, kind: int) -> Array:
     key, kept = ("stats", kind, world.players.researched[player].tobytes()), world.catalog.templates
     if key not in kept:
         values, hero = values_of(world, player, kind), world.catalog.prefabs[kind].hero
+        stats = world.scene.registry.stats
         growth = dict(changes(hero.growth if hero else {}))
-        kept[key] = np.array([[values.get(name, np.nan) for name in _COLUMNS], [growth.get(s, 0.0) for s in STATS]])
+        bases = [values.get(stat.column, np.nan) for stat in stats.values()]
+        kept[key] = np.array([bases, [growth.get(name, 0.0) for name in stats]])
     return kept[key]
 
 
@@ -172,17 +235,17 @@ class _Modifiers:
         self._book, self._whose = world.book, places[tables.holders(world, stacks)]
         self._buffs, self._levels = world.buffs.buff[stacks], world.buffs.level[stacks]
 
-    def over(self, stat: int, values: Array) -> Array:
+    def over(self, stat: str, values: Array) -> Array:
         for key, operation in (("add", np.add), ("multiply", np.multiply)):
             if len(self._whose) and (table := self._table(key, stat, operation.identity)) is not None:
                 operation.at(values, self._whose, table[self._buffs, np.minimum(self._levels, table.shape[1]) - 1])
         return values
 
-    def _table(self, key: str, stat: int, nothing: Any) -> Array | None:
+    def _table(self, key: str, stat: str, nothing: Any) -> Array | None:
         """By buff and level; or None, if no buff changes the stat in this way."""
         book = self._book
         if (key, stat) not in book.tables:
-            amounts = [dict(changes(getattr(buff, key))).get(STATS[stat], nothing) for buff in book.buffs]
+            amounts = [dict(changes(getattr(buff, key))).get(stat, nothing) for buff in book.buffs]
             levels = np.arange(max(buff.levels for buff in book.buffs)) + 1
             table = np.array([at_level(amount, levels) for amount in amounts])
             book.tables[key, stat] = table if (table != nothing).any() else None

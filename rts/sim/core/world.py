@@ -51,6 +51,7 @@ class State(Schema):
     shoves: Table = saved(None, "forced movements")
     brushes: Table = saved(None, "whom those have met")
     fallen: Table = saved(None, "heroes that wait to come back")
+    stat_factors: Table = saved(None, "the lasting factors of units that have been strengthened, a column a stat")
     damage_log: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
     brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")

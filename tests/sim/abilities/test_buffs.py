@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from worlds import match
 
-from rts.sim.core.stats import STATS
+from rts.match.registry import BUILT_IN
 
 BUFFS = """
 [buffs.might]
@@ -77,7 +77,7 @@ def test_when_buffs_end_the_stats_are_exactly_what_they_were(steps):
     units = game.spawn("rifle", 2, at=(10, 10), player="blue") | one(game, "thornbow")
 
     def stats():
-        return [units.get(*stat.split(".")).tolist() for stat in STATS] + [units.health.tolist()]
+        return [units.get(*stat.split(".")).tolist() for stat in BUILT_IN.stats] + [units.health.tolist()]
 
     before = stats()
     for name, ticks in steps:
