@@ -9,13 +9,10 @@ from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.selection import Authority
 from rts.api.units import Units
-from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.core.events import KINDS
 from rts.sim.core.world import World
-
-_PRIVATE = ("researched", "refused")
-_FROM_AFAR = ("exploded", "burst", "swept", "hopped", "launched")  # their units may be far from where they happen
+from rts.sim.vision import fog_filter
 
 
 class Event:
@@ -71,33 +68,8 @@ class Events:
     def of_kind(self, *kinds: str) -> Iterator[Event]:
         for kind in kinds:
             arguments.one_of(kind, KINDS, "kind of event")
-        records = (self._as_seen(record) for record in self._records if record["kind"] in kinds)
+        player = self._authority.player
+        records = (record for record in self._records if record["kind"] in kinds)
+        if player is not None:
+            records = (fog_filter.event_for_player(self._world, record, player) for record in records)
         return (Event(self._world, record, self._authority) for record in records if len(record["handle"]))
-
-    def _as_seen(self, record: dict[str, Any]) -> dict[str, Any]:
-        """A player learns only of what its team sees, and not who is shooting or being shot at under the fog."""
-        world, player = self._world, self._authority.player
-        if player is None:
-            return record
-        bit = 1 << world.team_of[player]
-        seen = record["owner"] == player if record["kind"] in _PRIVATE else record["seen_by"] & bit != 0
-        if "aim_seen_by" in record:
-            seen &= record["aim_seen_by"] & bit != 0
-        record = {key: value[seen] if isinstance(value, np.ndarray) else value for key, value in record.items()}
-        if record["kind"] in _FROM_AFAR:
-            record["handle"] = np.where(self._in_sight(record["handle"], bit), record["handle"], NOBODY)
-        if record["kind"] == "cast":
-            record["target"] = np.where(self._in_sight(record["target"], bit), record["target"], NOBODY)
-        if "source" in record:
-            known = self._in_sight(record["source"], bit)
-            record["source"] = np.where(known, record["source"], NOBODY)
-            if "source_owner" in record:
-                known |= world.team_of[record["source_owner"]] == world.team_of[player]
-                record["source_owner"] = np.where(known, record["source_owner"], world.neutral)
-        return record
-
-    def _in_sight(self, handles: Array, bit: int) -> Array:
-        rows = self._world.units.rows_of(handles)
-        seen = rows >= 0
-        seen[seen] = self._world.units.seen_by[rows[seen]] & bit != 0
-        return seen

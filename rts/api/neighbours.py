@@ -14,6 +14,7 @@ from rts.sim.core import nearby
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, FOLLOW
+from rts.sim.vision.fog_filter import sees
 
 
 class Neighbours(Candidates):
@@ -30,7 +31,7 @@ class Neighbours(Candidates):
             left_out = np.setdiff1d(np.arange(len(rows)), which[is_itself])
             others[which.searchsorted(left_out, "right") - 1] = rows[left_out]
         askers = rows.take(which)
-        is_seen = (units.seen_by.take(others) >> units.team.take(askers)) & 1 == 1
+        is_seen = sees(units.team.take(askers), units.seen_by.take(others))
         is_near = nearby.gaps(world, askers, others) <= gaps.take(which) + POSITION_EPSILON
         kept = ((is_seen & is_near) | (askers == others)).nonzero()[0]
         self._keep(world, rows, which.take(kept), others.take(kept))

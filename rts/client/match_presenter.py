@@ -7,7 +7,6 @@ from typing import Literal
 
 import numpy as np
 
-from rts.client.battlefield.event_vfx import Record
 from rts.client.battlefield.world_view import Battlefield, FogArrays
 from rts.client.camera import Camera
 from rts.client.control.notices import Notices
@@ -16,6 +15,8 @@ from rts.client.control.selection import Selection
 from rts.client.game_clock import GameClock
 from rts.client.sound.cues import Sound, heard
 from rts.match.frame import Frame, MatchInfo
+from rts.sim.vision import fog_filter
+from rts.sim.vision.fog_filter import Record
 
 Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave", "surrender"]
 Guide = Callable[[float], object]
@@ -99,10 +100,13 @@ class MatchPresenter:
         fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]
         return 0.7 * start + 0.3 * fields.mean(axis=0) if len(fields) else start
 
-    def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
-        self.field.advance(frame, records, fog)
-        self.notices.show_announcements(records, self.field.team, self.field.minimap)
-        self.sounds += heard(records, self.field.team, self.field.looks, self.camera)
+    def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> list[Record]:
+        """Go on to a frame. Show and sound the events that its team sees, and return those."""
+        shown = fog_filter.events_to_show(records, self.field.team)
+        self.field.advance(frame, shown, fog)
+        self.notices.show_announcements(shown, self.field.minimap)
+        self.sounds += heard(shown, self.field.looks, self.camera)
+        return shown
 
     def _frame_the_opening(self) -> None:
         if len(self.field.shown.handle) > _CROWD:

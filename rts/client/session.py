@@ -8,7 +8,6 @@ from collections.abc import Callable
 import numpy as np
 
 from rts.api.errors import ScriptError
-from rts.client.battlefield.visible_units import sees
 from rts.client.battlefield.world_view import FogArrays
 from rts.client.control.player_controller import PlayerController
 from rts.client.control.selection import Selection
@@ -273,9 +272,8 @@ class Session(MatchPresenter):
             self._report(str(error))
         self.save_manager.after_tick()
         world = self.game.world
-        self._advance(frame_of(world), world.past_events.as_list(), self._fog())
-        for record in world.past_events:
-            if record["kind"] == "ping" and record["look"] and sees(self.field.team, record["seen_by"])[0]:
+        for record in self._advance(frame_of(world), world.past_events.as_list(), self._fog()):
+            if record["kind"] == "ping" and record["look"]:
                 self.camera.look_at(record["position"][0])
         if self.command:
             self.notices.show_alerts(self.command.view, world.catalog, self.field.minimap)

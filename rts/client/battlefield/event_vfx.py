@@ -1,31 +1,27 @@
-"""Turns event records into effects. An end of a shot that lies under the fog is left out."""
-
-from collections.abc import Mapping
-from typing import Any
+"""Turns the events that the fog filter lets through into effects. A hidden end of a shot is left out."""
 
 import numpy as np
 
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
-from rts.client.battlefield.visible_units import VisibleUnits, match, sees
+from rts.client.battlefield.visible_units import VisibleUnits, match
 from rts.client.render import Effects
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.core.vectors import lengths
-
-Record = Mapping[str, Any]
+from rts.sim.vision.fog_filter import Record
 
 _MUZZLE = 1.4  # in radii from a body's centre
 _BEAM_SECONDS = 0.3
 
 
-def stage(effects: Effects, record: Record, team: int | None, looks: PrefabVisuals, before: VisibleUnits) -> None:
+def stage(effects: Effects, record: Record, looks: PrefabVisuals, before: VisibleUnits) -> None:
     """`before` is what was shown before it happened, which knows how the dead were facing."""
-    start, seen = record["tick"] / TICK_RATE, sees(team, record["seen_by"])
+    start, seen = record["tick"] / TICK_RATE, record["is_seen"]
     at, kinds = record["position"], record["prefab"]
     if record["kind"] == "shot":
-        _shots(effects, record, seen, sees(team, record["aim_seen_by"]), looks, start)
+        _shots(effects, record, seen, record["is_aim_seen"], looks, start)
     elif record["kind"] == "healed":
-        seen &= sees(team, record["aim_seen_by"])
+        seen = seen & record["is_aim_seen"]
         effects.heals(at[seen], record["aim"][seen], start, _BEAM_SECONDS)
     elif record["kind"] == "exploded":
         effects.explosions(at[seen], record["radius"][seen], start)

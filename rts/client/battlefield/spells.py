@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rts.client.battlefield.event_vfx import Record
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
-from rts.client.battlefield.visible_units import VisibleUnits, sees, some
+from rts.client.battlefield.visible_units import VisibleUnits, some
 from rts.client.render import Effects, Overlay
 from rts.client.render.overlay import GREEN, RED, WHITE, YELLOW
 from rts.client.render.quads import Spell
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.match.frame import StatusFlag
+from rts.sim.vision.fog_filter import Record
 
 WIDEST = 30.0  # tiles; a larger area has no ring, and is seen as a bolt on each of its victims
 
@@ -34,9 +34,9 @@ def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: 
         if kind in ("cast", "burst", "swept", "hopped", "launched"):
             _reaching(effects, record, team, looks, start)
             if kind == "burst" and (record["radius"] > WIDEST).any():
-                _from_the_sky(effects, record, records, team, looks)
+                _from_the_sky(effects, record, records, looks)
         elif kind in ("buffed", "levelled", "respawned"):
-            rows = some(np.flatnonzero(sees(team, record["seen_by"])), _MOST_MARKED)
+            rows = some(np.arange(len(at)), _MOST_MARKED)
             radii = looks.radius[record["prefab"][rows]]
             if kind == "buffed" and record["name"] in looks.is_harmful:
                 colour = RED if looks.is_harmful[record["name"]] else GREEN
@@ -59,7 +59,7 @@ def mark(overlay: Overlay, shown: VisibleUnits, positions: Array, looks: PrefabV
 
 def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabVisuals, start: float) -> None:
     kind, at, aim, colours = record["kind"], record["position"], record["aim"], looks.magic[record["prefab"]]
-    seen, aim_seen = sees(team, record["seen_by"]), sees(team, record["aim_seen_by"])
+    seen, aim_seen = record["is_seen"], record["is_aim_seen"]
 
     def add(look: Spell, where: Array, a: Array, b: Array, size: Array | float, seconds: Array | float) -> None:
         sizes, times = (np.broadcast_to(each, len(where))[where] for each in (size, seconds))
@@ -83,11 +83,9 @@ def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabV
             add(Spell.ORB, seen & aim_seen, at, aim, 0.3, np.maximum(np.hypot(*(aim - at).T) / record["speed"], 0.1))
 
 
-def _from_the_sky(
-    effects: Effects, burst: Record, records: Sequence[Record], team: int | None, looks: PrefabVisuals
-) -> None:
+def _from_the_sky(effects: Effects, burst: Record, records: Sequence[Record], looks: PrefabVisuals) -> None:
     is_wide = burst["radius"] > WIDEST
     for hurt in (other for other in records if other["kind"] == "damaged" and other["tick"] == burst["tick"]):
-        is_struck = sees(team, hurt["seen_by"]) & np.isin(hurt["source"], burst["handle"][is_wide])
+        is_struck = np.isin(hurt["source"], burst["handle"][is_wide])
         at, colour = hurt["position"][is_struck], looks.magic[burst["prefab"][is_wide.argmax()]]
         effects.spells(Spell.BOLT, at + _SKY, at, 0.8, colour, burst["tick"] / TICK_RATE, 0.6)

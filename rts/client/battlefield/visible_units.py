@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.engine.ecs.table import Array
 from rts.match.frame import Frame, LastSeenRows, Missiles, StatusFlag
+from rts.sim.vision.fog_filter import sees
 
 NO_PROGRESS = -1.0
 
@@ -50,11 +51,6 @@ def match(ascending: Array, wanted: Array) -> tuple[Array, Array]:
 def some(rows: Array, most: int) -> Array:
     """No more than so many, evenly spread."""
     return rows[:: max(-(-len(rows) // most), 1)]
-
-
-def sees(team: int | None, seen_by: Array) -> Array:
-    """A team of None is a spectator, who sees everything."""
-    return np.ones(len(seen_by), bool) if team is None else (seen_by >> team) & 1 == 1
 
 
 def shown_to(team: int | None, frame: Frame, looks: PrefabVisuals) -> VisibleUnits:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rts.client.battlefield import event_vfx, spells
-from rts.client.battlefield.event_vfx import Record, unit_vectors
+from rts.client.battlefield.event_vfx import unit_vectors
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, shown_to
 from rts.client.camera import Camera
@@ -15,6 +15,7 @@ from rts.client.render.renderer import SPRITE_ZOOM
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.match.frame import Frame, MatchInfo, Missiles, StatusFlag
+from rts.sim.vision.fog_filter import Record
 
 FogArrays = tuple[Array, Array] | None
 """Which tiles are visible, and which explored, each as (height, width). None is no fog."""
@@ -62,7 +63,10 @@ class Battlefield:
         self._renderer.set_fog(*self._fog)
 
     def advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:
-        """Go on to the next tick, or take in what a command has changed within this one."""
+        """Go on to the next tick, or take in what a command has changed within this one.
+
+        `records` are what `fog_filter.events_to_show` gives for its team.
+        """
         last, self.shown = self.shown, shown_to(self.team, frame, self.looks)
         if frame.tick != self.frame.tick:
             self._before, self._missiles_before = last, self._missiles
@@ -70,7 +74,7 @@ class Battlefield:
         self._rest, start = None, (frame.tick - 1) / TICK_RATE
         self._hit_at = _carried(last.handle, self._hit_at, self.shown.handle, np.full(len(self.shown.handle), -np.inf))
         for record in records:
-            event_vfx.stage(self._renderer.effects, record, self.team, self.looks, last)
+            event_vfx.stage(self._renderer.effects, record, self.looks, last)
             if record["kind"] == "damaged":
                 rows = self.shown.rows_of(record["handle"])
                 self._hit_at[rows[~self.shown.remembered[rows]]] = start

@@ -7,13 +7,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rts.api.view import View
-from rts.client.battlefield.event_vfx import Record
-from rts.client.battlefield.visible_units import sees
 from rts.client.render import Minimap
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.core.catalog import Catalog
 from rts.sim.core.result import CommandResult
+from rts.sim.vision.fog_filter import Record
 
 Tone = Literal["news", "refusal", "alert", "story", "warning", "onslaught", "success"]
 """Each is also the name of a sound."""
@@ -72,10 +71,10 @@ class Notices:
     def age(self, seconds: float) -> None:
         self.showing = [old._replace(age=old.age + seconds) for old in self.showing if old.age + seconds < SECONDS]
 
-    def show_announcements(self, records: Iterable[Record], team: int | None, minimap: Minimap) -> None:
+    def show_announcements(self, records: Iterable[Record], minimap: Minimap) -> None:
         """Tell of what a scenario has announced to a team. It needs only the records, so it serves a replay too."""
         for record in records:
-            if record["kind"] in _ANNOUNCED and sees(team, record["seen_by"])[0]:
+            if record["kind"] in _ANNOUNCED:
                 if record["text"]:
                     self.post(record["text"], _SETTLED.get(record.get("state", ""), _ANNOUNCED[record["kind"]]))
                 if record["is_placed"] and (record["text"] or record["kind"] == "ping"):

@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rts.client.battlefield.event_vfx import Record
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
-from rts.client.battlefield.visible_units import sees
 from rts.client.camera import Camera
 from rts.engine.ecs.table import Array
+from rts.sim.vision.fog_filter import Record
 
 _CARRY = 8.0  # tiles beyond the edge of the view
 _FULL_ZOOM = 24.0  # from further out, everything is fainter
@@ -20,21 +19,21 @@ class Sound(NamedTuple):
     loudness: float = 1.0
 
 
-def heard(records: Iterable[Record], team: int | None, looks: PrefabVisuals, camera: Camera) -> list[Sound]:
+def heard(records: Iterable[Record], looks: PrefabVisuals, camera: Camera) -> list[Sound]:
     """One sound of each name, as loud as the nearest of its sources."""
     corners, loudest = np.reshape(camera.visible, (2, 2)), dict[str, float]()
     for record in records:
-        for name, places in _sources(record, team, looks):
+        for name, places in _sources(record, looks):
             if len(places):
                 gap = np.abs(places - places.clip(*corners)).max(axis=1).min()
                 loudest[name] = max(loudest.get(name, 0.0), 1 - gap / _CARRY)
     return [Sound(name, near * min(camera.zoom / _FULL_ZOOM, 1.0)) for name, near in loudest.items() if near > 0]
 
 
-def _sources(record: Record, team: int | None, looks: PrefabVisuals) -> Iterator[tuple[str, Array]]:
+def _sources(record: Record, looks: PrefabVisuals) -> Iterator[tuple[str, Array]]:
     if record["kind"] not in ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled"):
         return
-    seen = sees(team, record["seen_by"])
+    seen = record["is_seen"]
     places, kinds = record["position"][seen], record["prefab"][seen]
     if record["kind"] == "shot":
         styles = looks.shot[kinds]

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from rts.client.battlefield.visible_units import sees, some
+from rts.client.battlefield.visible_units import some
 from rts.client.viewer.playback import Playback
 from rts.content.outputs import FileError
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.sim.vision import fog_filter
 
 # In the watcher's seconds, whatever the replay's speed.
 _RETHINK, _VISIT, _LINGER, _SHORTEST_SHOT = 0.5, 3.0, 1.0, 1.2
@@ -51,8 +52,9 @@ class AutoCamera:
             events = playback.replay.events(playback.tick, playback.tick + ahead)
         except FileError:  # playing says so when it gets to the damage
             return self._target
-        hits = [e["position"][sees(playback.field.team, e["seen_by"])] for e in events if e["kind"] == "damaged"]
-        if any(map(len, hits)):
+        damage = [event for event in events if event["kind"] == "damaged"]
+        hits = [event["position"] for event in fog_filter.events_to_show(damage, playback.field.team)]
+        if hits:
             self._fought = self._now
             return self._thickest(np.concatenate(hits))
         turn = int(self._now / _VISIT) % max(len(playback.field.backdrop.seats), 1)

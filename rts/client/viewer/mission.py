@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from rts.api.scenario import Objective
-from rts.client.battlefield.event_vfx import Record
 from rts.content.outputs import FileError
 from rts.engine.constants import TICK_RATE
 from rts.match.replay.replay import Replay
+from rts.sim.vision.fog_filter import Record
 
 _KINDS = ("wave_started", "wave_cleared", "wave_skipped")
 _STRIDE = 10 * TICK_RATE  # read in one frame, so that a seek to the end does not wait for all that came before

@@ -24,6 +24,7 @@ from rts.sim.movement.modes import MOVING
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import AI_LAYER, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog
+from rts.sim.vision.fog_filter import sees
 
 NO_TARGET = -1
 """In place of a handle: there is nothing to cast at, not even a point."""
@@ -96,7 +97,7 @@ def _is_target(world: World, rows: Array, definition: Any, targets: Array) -> Ar
     fits = (others >= 0) & states.is_on_side(world, others, teams, definition.affects, definition.buildings)
     fits &= states.is_open_to(world, others, teams, definition.pierces_immunity)
     if definition.needs_sight:
-        fits &= (world.units.seen_by[others] >> teams) & 1 == 1
+        fits &= sees(teams, world.units.seen_by[others])
     return fits if definition.target == "unit" else fits | (targets == NOBODY)
 
 

@@ -23,6 +23,7 @@ from rts.sim.core.world import World
 from rts.sim.movement import motion
 from rts.sim.movement.modes import UNPLANNED
 from rts.sim.orders import orders
+from rts.sim.vision.fog_filter import sees
 
 PLAIN = -1
 Seconds = Annotated[Any, by_level(0, 600)]
@@ -186,7 +187,7 @@ def _home(world: World, charges: Array, rows: Array) -> tuple[Array, Array, Arra
     """Each charge's step, whether that ends it, and the target that it then touches."""
     units, shoves = world.units, world.shoves
     quarry = units.rows_of(shoves.target[charges])
-    is_seen = (quarry >= 0) & ((units.seen_by[quarry] >> units.team[rows]) & 1 == 1)
+    is_seen = (quarry >= 0) & sees(units.team[rows], units.seen_by[quarry])
     shoves.goal[charges[is_seen]] = units.position[quarry[is_seen]]
     way, strides = shoves.goal[charges] - units.position[rows], shoves.stride[charges]
     left = np.maximum(np.where(is_seen, nearby.gaps(world, rows, quarry), lengths(way)), 0.0)
