@@ -1,15 +1,28 @@
 """What the commands that play many matches share: their options, the progress bar, and the files that they write."""
 
+from __future__ import annotations
+
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from rts.cli.common import INTERRUPTED, print_json, require_distinct, say, user_errors
+
+if TYPE_CHECKING:
+    from rts.lab.batch.runner import OptionKeywords
+    from rts.lab.duel import Duel
+    from rts.lab.spatial.results import Standings
+    from rts.lab.statistics import Estimate
+    from rts.lab.sweep import Sweep
+    from rts.lab.tournament import Tournament
+    from rts.lab.tune import Tuning
+
+ReportT = TypeVar("ReportT", bound="Duel | Tournament | Sweep | Tuning")
 
 _MOST_FAULTS_SHOWN = 3
 
@@ -47,7 +60,7 @@ class Files:
                 formats.chart_format(self.chart)
                 outputs.check(self.chart, formats.CHART, force=self.force)
 
-    def write(self, report: Any) -> None:
+    def write(self, report: Duel | Tournament | Sweep | Tuning | Standings) -> None:
         from rts.lab import formats
 
         with user_errors():
@@ -79,14 +92,25 @@ def running() -> Iterator[Callable[[int, int], None]]:
 
 
 def options(
-    workers: int | None, cluster: str | None, results: Path | None, seconds: float, think_limit: float, progress: Any
-) -> dict[str, Any]:
+    workers: int | None,
+    cluster: str | None,
+    results: Path | None,
+    seconds: float,
+    think_limit: float,
+    progress: Callable[[int, int], None],
+) -> OptionKeywords:
     """The keywords that every experiment takes."""
-    running = {"workers": workers, "cluster": cluster, "results": results, "progress": progress}
-    return running | {"seconds": seconds, "think_limit": think_limit}
+    return {
+        "workers": workers,
+        "cluster": cluster,
+        "results": results,
+        "progress": progress,
+        "seconds": seconds,
+        "think_limit": think_limit,
+    }
 
 
-def deliver(report: Any, show: Callable[[Any], None], as_json: bool, files: Files) -> None:
+def deliver(report: ReportT, show: Callable[[ReportT], None], as_json: bool, files: Files) -> None:
     """Print the report first, so that a file that cannot be written does not lose it."""
     if as_json:
         print_json(report.as_data())
@@ -103,13 +127,13 @@ def show_repeats(games: int, distinct_games: int) -> None:
         say(note)
 
 
-def show_faults(rows: list[dict[str, Any]]) -> None:
+def show_faults(rows: Sequence[Mapping[str, object]]) -> None:
     faults = [(row[side], row["seed"], row[f"{side}_fault"]) for row in rows for side in "ab" if row[f"{side}_fault"]]
     if faults:
         say(f"\nA commander failed, and so lost, {len(faults)} times. The tracebacks are with the results.")
     for name, seed, fault in faults[:_MOST_FAULTS_SHOWN]:
-        say(f"  {name}, seed {seed}: {fault.splitlines()[0]}")
+        say(f"  {name}, seed {seed}: {str(fault).splitlines()[0]}")
 
 
-def percent(estimate: Any) -> str:
+def percent(estimate: Estimate) -> str:
     return f"{estimate.value:.0%} ({estimate.low:.0%} to {estimate.high:.0%})"

@@ -3,15 +3,16 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
-BAD_INPUT, INTERRUPTED = 2, 130
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 SceneArgument = Annotated[
     str, typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, or a save.")
@@ -32,7 +33,7 @@ ForceOption = Annotated[bool, typer.Option("--force", help="Let an output replac
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object, and nothing else.")]
 
 
-def overrides_of(settings: list[str] | None) -> dict[str, Any]:
+def overrides_of(settings: list[str] | None) -> dict[str, object]:
     from rts.content.overrides import parse_override
 
     return dict(map(parse_override, settings or ()))
@@ -82,7 +83,7 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
-def print_json(report: dict[str, Any]) -> None:
+def print_json(report: Mapping[str, object]) -> None:
     typer.echo(json.dumps(report, allow_nan=False))
 
 

@@ -1,7 +1,8 @@
 """`rts duel`: is A better than B?"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from statistics import median
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,6 +10,9 @@ from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
 from rts.cli.common import ForceOption, JsonOption, SetOption, overrides_of, print_table, say
 from rts.content.to_json import clock
+
+if TYPE_CHECKING:
+    from rts.lab.duel import Duel
 
 _COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name."
 
@@ -46,9 +50,9 @@ def duel(
     batches.deliver(report, _show, as_json, files)
 
 
-def _show(duel: Any) -> None:
-    data, rate = duel.as_data(), duel.win_rate
-    rates = rate, type(rate)(1 - rate.value, 1 - rate.high, 1 - rate.low)
+def _show(duel: "Duel") -> None:
+    rate = duel.win_rate
+    rates = rate, rate._replace(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
     print_table(
         ("commander", "wins", "draws", "win rate (95% interval)", "thinking, ms a game second"),
         (
@@ -56,11 +60,11 @@ def _show(duel: Any) -> None:
             for side, name in enumerate((duel.a, duel.b))
         ),
     )
-    lengths = {key: clock(value) for key, value in data["game_seconds"].items()}
-    bias = "the seat matters" if data["first_seat"]["biased"] else "no seat bias shows"
+    lengths = [result.seconds for result in duel.results]
+    bias = "the seat matters" if duel.first_seat.excludes(0.5) else "no seat bias shows"
     say(f"\n{duel.verdict}")
-    say(f"Whoever plays {data['first_seat']['team']} wins {percent(duel.first_seat)}: {bias}.")
-    say(f"The median game lasts {lengths['median']}, from {lengths['least']} to {lengths['most']}.")
-    batches.show_faults(data["results"])
+    say(f"Whoever plays {duel.specs[0].contenders[0]} wins {percent(duel.first_seat)}: {bias}.")
+    say(f"The median game lasts {clock(median(lengths))}, from {clock(min(lengths))} to {clock(max(lengths))}.")
+    batches.show_faults(duel.table())
     if kept := [replay for replay in duel.replays if replay]:
         say(f"Replays of {len(kept)} lost games are in {kept[0].parent}")

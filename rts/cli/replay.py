@@ -11,7 +11,7 @@ import typer
 
 from rts.cli.common import ForceOption, JsonOption, SceneOption, ScriptOption, fail, print_json, say, user_errors
 from rts.cli.run import print_summary
-from rts.cli.video import Wishes, make_video
+from rts.cli.video import VideoOptions, make_video
 from rts.cli.window import show
 from rts.content.to_json import clock
 
@@ -53,10 +53,10 @@ def replay(
     from rts.client.viewer.warnings import cautions
     from rts.match.replay.replay import Replay
 
-    wishes = Wishes(speed, size, start, end, player, camera.value if camera else None)
+    options = VideoOptions(speed, size, start, end, player, camera.value if camera else None)
     if verify and video:
         fail("give either --verify or --video, not both")
-    if not video and any(wish is not None for wish in wishes):
+    if not video and any(option is not None for option in options):
         fail("--speed, --size, --from, --to, --player and --camera describe a video; add --video FILE")
     with user_errors(as_json):
         recorded = Replay(file, scene=scene, scripts=scripts or ())
@@ -65,7 +65,7 @@ def replay(
     if verify:
         _verify(recorded, as_json)
     elif video:
-        _film(recorded, video, wishes, force, as_json)
+        _film(recorded, video, options, force, as_json)
     elif as_json:
         print_json(_summary(recorded, as_json))
     else:
@@ -84,9 +84,9 @@ def _watch(recorded: Replay) -> None:
     show(window, recorded)
 
 
-def _film(recorded: Replay, path: Path, wishes: Wishes, force: bool, as_json: bool) -> None:
+def _film(recorded: Replay, path: Path, options: VideoOptions, force: bool, as_json: bool) -> None:
     with user_errors(as_json):
-        made = make_video(recorded, path, wishes, force)
+        made = make_video(recorded, path, options, force)
     if as_json:
         print_json(made)
     else:
@@ -99,7 +99,9 @@ def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
     from rts.match.frame import TOTALS
 
     with user_errors(as_json):
-        backdrop, frame, changes = recorded.backdrop, recorded.frame(recorded.last_tick), recorded.changes()
+        backdrop = recorded.backdrop
+        frame = recorded.frame(recorded.last_tick)
+        changes = recorded.changes()
     players = {
         seat.name: {"team": backdrop.teams[seat.team], "units": int((frame.units.owner == number).sum())}
         | dict(zip(TOTALS, frame.totals[number].tolist(), strict=True))
@@ -126,7 +128,8 @@ def _verify(recorded: Replay, as_json: bool) -> None:
     with user_errors(as_json):
         if recorded.fault and not isinstance(recorded.fault, CutShortError):
             raise recorded.fault
-        verdict, notes = recorded.verify(), recorded.changes()
+        verdict = recorded.verify()
+        notes = recorded.changes()
     if recorded.fault:
         say(f"{recorded.fault}. It plays up to {clock(recorded.last_tick / TICK_RATE)}.", err=True)
     if as_json:

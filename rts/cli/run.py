@@ -68,8 +68,9 @@ def run(
                 outputs.check(path, OUTPUTS[kind], force=force)
         game = load(scene, seed, overrides_of(settings), autoplay=True, scene=scripts_scene, scripts=scripts or ())
         game = jump_to_wave(game, wave) if wave else game
-        minds = game.ai_report() if ai_report else None
-        started, first_tick = time.perf_counter(), game.tick
+        usage = game.ai_report() if ai_report else None
+        started = time.perf_counter()
+        first_tick = game.tick
         with interrupts.held() as interrupt, game.record(record, force=force) if record else nullcontext():
             try:
                 game.run(seconds)
@@ -82,7 +83,7 @@ def run(
                     kept = f", and saved in {save}" if save else ""
                     say(f"Stopped at {clock(game.time)} (tick {game.tick}){kept}.", err=True)
         report: dict[str, Any] = (
-            summary(game) | {"speed": round(speed, 1)} | ({"ai_report": minds.as_data()} if minds else {})
+            summary(game) | {"speed": round(speed, 1)} | ({"ai_report": usage.as_data()} if usage else {})
         )
     if as_json:
         print_json(report)
@@ -91,18 +92,18 @@ def run(
             say(f"{clock(message['seconds']):>6}  {message['text']}")
         print_summary(report)
         say(f"{speed:,.0f}x real time; digest {report['digest']}")
-        for mind in report.get("ai_report", ()):
-            _print_mind(mind)
+        for agent in report.get("ai_report", ()):
+            _print_agent(agent)
 
 
-def _print_mind(mind: dict[str, Any]) -> None:
-    say(f"\n{mind['mind']}: {mind['decisions']:,} decisions")
+def _print_agent(agent: dict[str, Any]) -> None:
+    say(f"\n{agent['mind']}: {agent['decisions']:,} decisions")
     figures = (("win_share", ".1%"), ("starts", ","), ("seconds", ".3f"), ("time_share", ".0%"))
     print_table(
         ("behaviour", "wins", "took over", "CPU, s", "of its time", "flags"),
         (
             (row["name"], *(format(row[key], spec) for key, spec in figures), ", ".join(row["flags"]))
-            for row in mind["behaviours"]
+            for row in agent["behaviours"]
         ),
     )
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +10,9 @@ from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
 from rts.cli.common import ForceOption, JsonOption, SetOption, fail, overrides_of, print_table
 from rts.content.to_json import clock
+
+if TYPE_CHECKING:
+    from rts.lab.sweep import Sweep
 
 _MOST_STEPS = 10_000
 
@@ -46,16 +49,16 @@ def sweep(
     batches.deliver(report, _show, as_json, files)
 
 
-def _axis(text: str) -> tuple[str, list[Any]]:
+def _axis(text: str) -> tuple[str, list[object]]:
     from rts.content.overrides import parse_override
 
     key, _ = parse_override(text)
     values = text.partition("=")[2].strip()
     if not re.fullmatch(r"[-+.\deE\s]+(:[-+.\deE\s]+)+", values):
         whole = parse_override(f"{key}=[{values}]")[1]
-        return key, whole if isinstance(whole, list) else [
-            parse_override(f"{key}={part}")[1] for part in values.split(",")
-        ]
+        if isinstance(whole, list):
+            return key, whole
+        return key, [parse_override(f"{key}={part}")[1] for part in values.split(",")]
     numbers = [parse_override(f"{key}={part}")[1] for part in values.split(":")]
     is_sound = len(numbers) == 3 and all(type(number) in (int, float) for number in numbers) and numbers[2]
     start, stop, step = numbers if is_sound else (1, 0, 1)
@@ -64,14 +67,14 @@ def _axis(text: str) -> tuple[str, list[Any]]:
     return key, [round(start + step * count, 10) for count in range(math.floor(steps + 1e-9) + 1)]
 
 
-def _show(sweep: Any) -> None:
+def _show(sweep: "Sweep") -> None:
     rows = [
         (
             *cell.values.values(),
             row["wins"],
             row["losses"],
             percent(cell.win_rate),
-            clock(row["mean_seconds"]),
+            clock(cell.series.mean_seconds),
             row["faults"],
         )
         for cell, row in zip(sweep.cells, sweep.table(), strict=True)

@@ -1,12 +1,15 @@
 """`rts tournament`: a round robin."""
 
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers
 from rts.cli.common import ForceOption, JsonOption, SetOption, overrides_of, print_table, say
+
+if TYPE_CHECKING:
+    from rts.lab.tournament import Tournament
 
 
 def tournament(
@@ -41,8 +44,9 @@ def tournament(
     batches.deliver(report, _show, as_json, files)
 
 
-def _show(tournament: Any) -> None:
-    names, table = list(tournament.ratings), tournament.cross_table
+def _show(tournament: "Tournament") -> None:
+    names = list(tournament.ratings)
+    table = tournament.cross_table
     rows = [
         (
             a,

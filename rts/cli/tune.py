@@ -1,13 +1,16 @@
 """`rts tune`: search for a commander's best settings."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
 from rts.cli.common import ForceOption, JsonOption, SetOption, fail, overrides_of, print_table, say, user_errors
+
+if TYPE_CHECKING:
+    from rts.lab.tune import Tuning
 
 
 def tune(
@@ -49,8 +52,18 @@ def tune(
     with batches.running() as progress:
         check_output(out, commander, force=force)
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
-        options |= {"candidates": candidates, "check_games": check_games, "overrides": overrides_of(settings)}
-        report = tune(scene, commander, against, bounds, games, seed=seed, **options)
+        report = tune(
+            scene,
+            commander,
+            against,
+            bounds,
+            games,
+            candidates=candidates,
+            check_games=check_games,
+            seed=seed,
+            overrides=overrides_of(settings),
+            **options,
+        )
     batches.deliver(report, _show, as_json, files)
     with user_errors():
         report.write(out, force=force)
@@ -66,7 +79,7 @@ def _bounds(text: str) -> tuple[str, tuple[float, float] | None]:
     return key.strip(), (low, high) if equals else None
 
 
-def _show(tuning: Any) -> None:
+def _show(tuning: "Tuning") -> None:
     rows = [(key, f"{tuning.before[key]:g}", f"{value:g}") for key, value in tuning.settings.items()]
     rates = "win rate on fresh seeds", percent(tuning.original.win_rate), percent(tuning.tuned.win_rate)
     print_table(("setting", "original", "tuned"), [*rows, rates])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict
 
 from rts.cli.common import fail, parse_time
 from rts.content.to_json import clock
@@ -13,12 +13,14 @@ from rts.content.to_json import clock
 if TYPE_CHECKING:
     from rts.match.replay.replay import Replay
 
-_LEAST_SIZE, _MOST_SIZE = (360, 200), (3840, 3840)
-_SLOWEST, _FASTEST = 0.1, 1000
+_LEAST_SIZE = (360, 200)
+_MOST_SIZE = (3840, 3840)
+_SLOWEST = 0.1
+_FASTEST = 1000
 _LAST_LOOK = 1.5  # seconds for which a match's result stays
 
 
-class Wishes(NamedTuple):
+class VideoOptions(NamedTuple):
     """The options, as they were typed."""
 
     speed: float | None
@@ -29,8 +31,17 @@ class Wishes(NamedTuple):
     camera: Literal["action", "map"] | None
 
 
-def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[str, Any]:
-    """Write it, and return what was written."""
+class Video(TypedDict):
+    video: str
+    """Its path."""
+    frames: int
+    seconds: float
+    speed: float
+    size: tuple[int, int]
+
+
+def make_video(replay: Replay, path: Path, options: VideoOptions, force: bool) -> Video:
+    """Write the video, and return a description of it."""
     from rich.console import Console
     from rich.progress import track
 
@@ -41,11 +52,14 @@ def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[
     encoder = Encoder(path, force=force)
     if path.resolve() == replay.path.resolve():
         fail(f"{path}: the video would be written over the replay; choose another name")
-    defaults, (first, last), seat = encoder.format, _span(replay, wishes), _seat(replay, wishes.player)
-    size, gaps = _size(wishes.size) if wishes.size is not None else defaults.size, replay.gaps
+    defaults = encoder.format
+    first, last = _span(replay, options)
+    seat = _seat(replay, options.player)
+    size = _size(options.size) if options.size is not None else defaults.size
+    gaps = replay.gaps
     played = [tick for tick in range(first, last) if not any(before <= tick < after for before, after in gaps)]
-    speed = max(math.ceil(len(played) / TICK_RATE / defaults.seconds), 1) if wishes.speed is None else wishes.speed
-    if wishes.speed is not None and not _SLOWEST <= speed <= _FASTEST:
+    speed = max(math.ceil(len(played) / TICK_RATE / defaults.seconds), 1) if options.speed is None else options.speed
+    if options.speed is not None and not _SLOWEST <= speed <= _FASTEST:
         fail(f"--speed should be from {_SLOWEST} to {_FASTEST}, not {speed:g}")
     stride = speed * TICK_RATE / defaults.rate
     ticks = [played[int(number * stride)] for number in range(math.ceil(len(played) / stride - 1e-9))]
@@ -56,7 +70,8 @@ def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[
         fail(f"{error}, so no video can be drawn.")
     from rts.client.video.filming import film
 
-    view, console = wishes.camera or defaults.camera, Console(stderr=True)
+    view = options.camera or defaults.camera
+    console = Console(stderr=True)
     pictures = film(replay, ticks, size, rate=defaults.rate, speed=speed, view=view, seat=seat)
     encoder.write(track(pictures, "Filming", len(ticks), console=console, disable=not console.is_terminal), size)
     window.close()
@@ -64,11 +79,11 @@ def make_video(replay: Replay, path: Path, wishes: Wishes, force: bool) -> dict[
     return {"video": str(path), "frames": len(ticks), "seconds": seconds, "speed": speed, "size": size}
 
 
-def _span(replay: Replay, wishes: Wishes) -> tuple[int, int]:
+def _span(replay: Replay, options: VideoOptions) -> tuple[int, int]:
     from rts.engine.constants import TICK_RATE
 
-    first = replay.first_tick if wishes.start is None else round(parse_time("--from", wishes.start) * TICK_RATE)
-    last = replay.last_tick if wishes.end is None else round(parse_time("--to", wishes.end) * TICK_RATE)
+    first = replay.first_tick if options.start is None else round(parse_time("--from", options.start) * TICK_RATE)
+    last = replay.last_tick if options.end is None else round(parse_time("--to", options.end) * TICK_RATE)
     first, last = max(first, replay.first_tick), min(last, replay.last_tick)
     if first >= last:
         whole = " to ".join(clock(tick / TICK_RATE) for tick in (replay.first_tick, replay.last_tick))

@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -21,6 +21,9 @@ from rts.cli.common import (
     user_errors,
 )
 from rts.content.to_json import clock
+
+if TYPE_CHECKING:
+    from rts.lab.waves.preview import Preview
 
 _MOST_ASSUMED = 10
 
@@ -72,24 +75,27 @@ def waves(
             say(f"The chart and the routes are in {chart}", err=as_json)
 
 
-def _show(preview: Any) -> None:
+def _print_waves(preview: "Preview") -> None:
+    headings = ["wave", "time", "units", "health", "damage/s"]
+    if preview.games:
+        headings.append("survive")
+    lines = []
+    for row in preview.rows:
+        line = [f"{row.wave} {row.name}".strip(), clock(row.seconds)]
+        line += [f"{figure:,.0f}" for figure in (row.units.total(), row.health, row.damage)]
+        if preview.games:
+            line.append(percent(row.survival) if row.survival else "unknown")
+        line.append("skipped" if row.is_skipped else row.make_up)
+        lines.append(line)
+    print_table([*headings, "make-up"], lines)
+
+
+def _show(preview: "Preview") -> None:
     if not preview.rows:
         say(f"{preview.scene.title} has no waves. A script's are its spawns for an enemy side that has no commander.")
     else:
-        lines = [
-            (
-                f"{line['wave']} {line['name']}".strip(),
-                clock(line["seconds"]),
-                *(f"{line[key]:,.0f}" for key in ("count", "health", "damage_per_second")),
-                *[percent(row.survival) if row.survival else "unknown"] * bool(preview.games),
-                "skipped" if line["skipped"] else line["make_up"],
-            )
-            for line, row in zip(preview.table(), preview.rows, strict=True)
-        ]
-        print_table(
-            ("wave", "time", "units", "health", "damage/s", *["survive"] * bool(preview.games), "make-up"), lines
-        )
-        more = " More follow; --waves shows them." * preview.goes_on
+        _print_waves(preview)
+        more = " More follow; --waves shows them." if preview.goes_on else ""
         say(f"Seed {preview.seed}. Each wave is taken to be cleared {preview.clear:g} s after it is out.{more}")
     if preview.scene.plot.director:
         say("The director saw a defender that loses nothing, so it will decide otherwise in play.")
@@ -99,6 +105,6 @@ def _show(preview: Any) -> None:
         shares = [1.0, *(row.survival.value for row in preview.rows if row.survival)]
         drop, worst = max(((a - b, -wave) for wave, (a, b) in enumerate(pairwise(shares), 1)), default=(0, 0))
         verdict = f"Wave {-worst} ends the most: {drop:.0%}." if drop else "None of these waves ends one."
-        cut_off = f" {preview.unfinished} ran out of time; --seconds gives more." * bool(preview.unfinished)
+        cut_off = f" {preview.unfinished} ran out of time; --seconds gives more." if preview.unfinished else ""
         say(f"{preview.games} games. {verdict}{cut_off} Every result is in {preview.results_file}")
         batches.show_repeats(preview.games, preview.distinct_games)

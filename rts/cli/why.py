@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from rts.ai.inspector import Inspector, Option
 
 _BAR = 20
-_MOST_SWITCHES, _MOST_NUMBERS = 12, 8
+_MOST_SWITCHES = 12
+_MOST_NUMBERS = 8
 
 
 def why(
@@ -53,7 +54,7 @@ def why(
         say("Units, by what they are doing. Explain one with --unit NUMBER.")
         for group in moment.census:
             numbers = ", ".join(map(str, group["units"][:_MOST_NUMBERS]))
-            more = f" and {len(group['units']) - _MOST_NUMBERS} more" * (len(group["units"]) > _MOST_NUMBERS)
+            more = f" and {len(group['units']) - _MOST_NUMBERS} more" if len(group["units"]) > _MOST_NUMBERS else ""
             say(f"  {group['player']}'s {group['prefab']}, {group['winner'] or 'nothing'}: {numbers}{more}")
     elif not moment.inspectors:
         say("No commander or brain is at work at that moment.")
@@ -63,15 +64,16 @@ def _print_decision(inspector: Inspector) -> None:
     from rts.engine.constants import TICK_RATE
 
     decision = inspector.decision
-    when = f", at {decision.tick / TICK_RATE:g} s" * bool(decision.options)
+    when = f", at {decision.tick / TICK_RATE:g} s" if decision.options else ""
     say(f"{decision.agent}{when}: {decision.note or decision.winner or 'nothing runs'}")
     names = [name for option in decision.options for name in _labels(option)]
     width = max(map(len, names), default=0)
     top = max([1.0, *(option.score for option in decision.options)])
     for option in sorted(decision.options, key=lambda option: (option.status != "won", -option.score)):
         bar = "#" * round(_BAR * option.score / top)
-        facts = f"weight {option.weight:.2f}, " + f"rank {option.rank}, " * bool(option.rank) + option.status
-        say(f"  {option.name:{width}}  {bar:{_BAR}} {option.score:5.2f}  {facts}")
+        rank = f"rank {option.rank}, " if option.rank else ""
+        details = f"weight {option.weight:.2f}, {rank}{option.status}"
+        say(f"  {option.name:{width}}  {bar:{_BAR}} {option.score:5.2f}  {details}")
         for label, factor in zip(_labels(option)[1:], option.considerations, strict=True):
             source = "" if factor.input is None else f"  from {factor.input:.4g}"
             say(f"  {label:{width}}  {'':{_BAR}} {factor.score:5.2f}{source}")
@@ -84,10 +86,10 @@ def _labels(option: Option) -> list[str]:
     return [option.name, *(f"  {factor.name}" for factor in option.considerations)]
 
 
-def _as_data(inspector: Inspector) -> dict[str, Any]:
+def _as_data(inspector: Inspector) -> dict[str, object]:
     """JSON has no infinity, so an endless input is null."""
 
-    def factors(option: Option) -> list[dict[str, Any]]:
+    def factors(option: Option) -> list[dict[str, object]]:
         return [
             {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in factor._asdict().items()}
             for factor in option.considerations

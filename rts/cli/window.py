@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import signal
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rts.cli.common import say, user_errors
 
 if TYPE_CHECKING:
+    from pyglet.window import BaseWindow
+
     from rts.match.game import Game
     from rts.match.replay.replay import Replay
 
 
-def show(window: Any, first: Game | Replay | None, again: Callable[[], Game] | None = None) -> None:
+def show(window: BaseWindow, first: Game | Replay | None, again: Callable[[], Game] | None = None) -> None:
     """However it ends, say where the saves and the replays went."""
     from rts.client.window import GameWindow
 

@@ -6,14 +6,16 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import matplotlib
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.ticker import EngFormatter, NullFormatter, PercentFormatter
+from numpy.typing import ArrayLike
 
 from rts.content import outputs
 from rts.lab import formats, statistics
@@ -23,6 +25,7 @@ from rts.lab.statistics import Estimate
 from rts.lab.sweep import Sweep
 from rts.lab.tournament import Tournament
 from rts.lab.tune import Tuning
+from rts.spatial.arrays import Floats
 
 BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#999999"
 _MARKERS = "osD^vP<>X"
@@ -31,14 +34,26 @@ _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "axes.spines.top"
 _FONTS = "DejaVu Sans", "Microsoft YaHei", "Hiragino Sans GB", "Noto Sans CJK JP", "WenQuanYi Micro Hei"
 
 
+class _LineStyle(TypedDict):
+    color: str
+    marker: str
+    markersize: float
+
+
 def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Path, *, force: bool = False) -> None:
     """It replaces an earlier chart, but no other file unless `force` is given."""
-    drawings: dict[type, Any] = {Duel: _duel, Tournament: _tournament, Sweep: _sweep, Tuning: _tuning}
     with figure_in(path, force=force) as figure:
-        if isinstance(report, Standings):
-            _standings(report, figure)
-        else:
-            drawings[type(report)](report, *figure.subplots(1, 2))
+        match report:
+            case Standings():
+                _standings(report, figure)
+            case Duel():
+                _duel(report, *figure.subplots(1, 2))
+            case Tournament():
+                _tournament(report, *figure.subplots(1, 2))
+            case Sweep():
+                _sweep(report, *figure.subplots(1, 2))
+            case Tuning():
+                _tuning(report, *figure.subplots(1, 2))
 
 
 @contextmanager
@@ -62,8 +77,8 @@ def _standings(standings: Standings, figure: Figure) -> None:
     across = len(panels) // workloads if 1 < workloads < len(panels) else min(len(panels), 4)
     down = math.ceil(len(panels) / across)
     figure.set_size_inches(max(3 * across, 6.5) + 1.5, max(2.5 * down, 4) + 0.5)
-    styles: dict[str, Any] = {
-        name: {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)], "markersize": 4}
+    styles = {
+        name: _LineStyle(color=f"C{number}", marker=_MARKERS[number % len(_MARKERS)], markersize=4)
         for number, name in enumerate(standings.lacking)
     }
     for number, (series, rows) in enumerate(panels.items(), 1):
@@ -77,7 +92,7 @@ def _standings(standings: Standings, figure: Figure) -> None:
     figure.supylabel("ms to build and query: the median, and the spread", fontsize="medium")
 
 
-def _times(axes: Any, rows: list[Row], styles: dict[str, Any]) -> None:
+def _times(axes: Axes, rows: list[Row], styles: dict[str, _LineStyle]) -> None:
     for name, own in grouped((row for row in rows if row["rank"]), lambda row: row["index"]).items():
         sizes, times, lows, highs = ([row[key] for row in own] for key in ("n", "total_ms", "least_ms", "most_ms"))
         axes.plot(sizes, times, **styles[name])
@@ -95,23 +110,23 @@ def _times(axes: Any, rows: list[Row], styles: dict[str, Any]) -> None:
         axis.set_minor_formatter(NullFormatter())
 
 
-def _duel(duel: Duel, left: Any, right: Any) -> None:
+def _duel(duel: Duel, left: Axes, right: Axes) -> None:
     scores = duel.pair_scores
     pairs = np.unique(np.linspace(1, len(scores), 200).round().astype(int))
     band(left, 2 * pairs, [statistics.share(scores[:count]) for count in pairs], BLUE)
     _rate_axis(left, f"{duel.a} against {duel.b}", "games played")
-    minutes, points = np.array([result.seconds / 60 for result in duel.results]), np.array(duel.scores)
-    groups, labels = (
-        [minutes[points == value] for value in (1, 0, 0.5)],
-        [f"won by {duel.a}", f"won by {duel.b}", "drawn"],
-    )
+    minutes = np.array([result.seconds / 60 for result in duel.results])
+    points = np.array(duel.scores)
+    groups = [minutes[points == value] for value in (1, 0, 0.5)]
+    labels = [f"won by {duel.a}", f"won by {duel.b}", "drawn"]
     right.hist(groups, bins=15, stacked=True, color=[BLUE, ORANGE, GREY], label=labels)
     right.set(title="Length of the games", xlabel="game minutes", ylabel="games")
     right.legend(frameon=False)
 
 
-def _tournament(tournament: Tournament, left: Any, right: Any) -> None:
-    names, table = list(tournament.ratings), tournament.cross_table
+def _tournament(tournament: Tournament, left: Axes, right: Axes) -> None:
+    names = list(tournament.ratings)
+    table = tournament.cross_table
     values, lows, highs = np.transpose(list(tournament.ratings.values()))
     left.errorbar(
         values, range(len(names)), xerr=np.abs([values - lows, highs - values]), fmt="o", color=BLUE, capsize=4
@@ -123,12 +138,13 @@ def _tournament(tournament: Tournament, left: Any, right: Any) -> None:
     right.set(title="Win rate of each row against each column")
 
 
-def _sweep(sweep: Sweep, left: Any, right: Any) -> None:
+def _sweep(sweep: Sweep, left: Axes, right: Axes) -> None:
     """The first key runs along the axis, and each combination of the others has a line."""
     (key, values), *others = sweep.grid.items()
     is_numeric = all(type(value) in (int, float) for value in values)
-    order = np.argsort(values) if is_numeric else np.arange(len(values))
-    x, lines = [values[i] if is_numeric else str(values[i]) for i in order], len(sweep.cells) // len(values)
+    order = np.array(values).argsort() if is_numeric else np.arange(len(values))
+    x = [values[i] if is_numeric else str(values[i]) for i in order]
+    lines = len(sweep.cells) // len(values)
     for line in range(lines):
         cells = [sweep.cells[line::lines][i] for i in order]
         band(left, x, [cell.win_rate for cell in cells], f"C{line}", marker="o")
@@ -140,7 +156,7 @@ def _sweep(sweep: Sweep, left: Any, right: Any) -> None:
     right.set(title="Mean length of the games", xlabel=key, ylabel="game minutes")
 
 
-def _tuning(tuning: Tuning, left: Any, right: Any) -> None:
+def _tuning(tuning: Tuning, left: Axes, right: Axes) -> None:
     rates = [trial["win_rate"] for trial in tuning.trials]
     left.plot(range(1, len(rates) + 1), rates, "o", color=GREY)
     left.step(range(1, len(rates) + 1), np.maximum.accumulate(rates), where="post", color=BLUE)
@@ -150,19 +166,19 @@ def _tuning(tuning: Tuning, left: Any, right: Any) -> None:
     _rate_axis(right, "On fresh seeds, with 95% intervals", "")
 
 
-def band(axes: Any, x: Any, rates: Sequence[Estimate], colour: str, **style: Any) -> None:
+def band(axes: Axes, x: ArrayLike, rates: Sequence[Estimate], colour: str, marker: str | None = None) -> None:
     values, lows, highs = np.transpose(rates)
-    axes.plot(x, values, color=colour, **style)
+    axes.plot(x, values, color=colour, marker=marker)
     axes.fill_between(x, lows, highs, color=colour, alpha=0.15, linewidth=0)
 
 
-def _rate_axis(axes: Any, title: str, across: str) -> None:
+def _rate_axis(axes: Axes, title: str, across: str) -> None:
     axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1)
     axes.set(title=title, xlabel=across, ylabel="win rate", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _grid(axes: Any, rates: Any, rows: list[str], columns: list[str]) -> None:
+def _grid(axes: Axes, rates: Floats, rows: list[str], columns: list[str]) -> None:
     axes.imshow(rates, cmap="RdBu", vmin=-0.3, vmax=1.3, aspect="auto")
     axes.set_xticks(range(len(columns)), columns, rotation=30, ha="right")
     axes.set_yticks(range(len(rows)), rows)

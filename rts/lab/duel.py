@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Unpack
 
-from rts.lab.batch.runner import Options, Runner
-from rts.lab.pairing import Arena, Entrant, Series, repeats_note, seeds_for
+from rts.lab.batch.runner import OptionKeywords, Options, Runner
+from rts.lab.pairing import Arena, Contender, Series, repeats_note, seeds_for
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,14 @@ class Duel(Series):
             verdict = f"No real difference shows in {self.games} games: this result could be chance."
         return f"{verdict} {repeats_note(self.games, self.distinct_games)}".rstrip()
 
-    def table(self) -> list[dict[str, Any]]:
+    def table(self) -> list[dict[str, object]]:
         rows = zip(self.rows(self.a, self.b), self.replays, strict=True)
         return [row | {"replay": replay and str(replay)} for row, replay in rows]
 
-    def as_data(self) -> dict[str, Any]:
-        rate, seat, lengths = self.win_rate, self.first_seat, [result.seconds for result in self.results]
+    def as_data(self) -> dict[str, object]:
+        rate = self.win_rate
+        seat = self.first_seat
+        lengths = [result.seconds for result in self.results]
         return {
             "scene": self.scene,
             "a": self.a,
@@ -51,7 +53,7 @@ class Duel(Series):
             "interval": [rate.low, rate.high],
             "significant": rate.excludes(0.5),
             "verdict": self.verdict,
-            "first_seat": {"team": self.fixtures[0].contenders[0], **seat._asdict(), "biased": seat.excludes(0.5)},
+            "first_seat": {"team": self.specs[0].contenders[0], **seat._asdict(), "biased": seat.excludes(0.5)},
             "game_seconds": {"median": median(lengths), "least": min(lengths), "most": max(lengths)},
             "thinking_ms_a_game_second": [self.thinking_ms(0), self.thinking_ms(1)],
             "results_file": str(self.results_file),
@@ -66,17 +68,23 @@ def duel(
     games: int = 20,
     *,
     seed: int = 0,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Mapping[str, object] | None = None,
     keep_losses: str | Path | None = None,
-    **options: Any,
+    **options: Unpack[OptionKeywords],
 ) -> Duel:
     """Play commander A against B on seeds counted from `seed`, each twice with the seats swapped.
 
     `keep_losses` is a folder for the replays of the games that A loses. For the other keywords, see `Options`.
     """
-    scene, a, b, overrides, seeds = str(scene), str(a), str(b), overrides or {}, seeds_for(games, seed)
+    scene = str(scene)
+    a = str(a)
+    b = str(b)
+    overrides = overrides or {}
+    seeds = seeds_for(games, seed)
     with Runner(["duel", scene, a, b, overrides], Options(**options), 2 * len(seeds)) as runner:
         arena = Arena.of(scene, overrides, runner.inspect(scene, overrides))
-        fixtures = arena.fixtures(Entrant(a), Entrant(b), seeds, None if keep_losses is None else Path(keep_losses))
-        results = runner.play(fixtures)
-    return Duel(fixtures, results, scene, a, b, runner.replays, runner.path)
+        specs = arena.paired_specs(
+            Contender(a), Contender(b), seeds, None if keep_losses is None else Path(keep_losses)
+        )
+        results = runner.play(specs)
+    return Duel(specs, results, scene, a, b, runner.replays, runner.path)

@@ -1,10 +1,10 @@
-"""The tables and charts that experiments write, and how each is known again."""
+"""The tables and charts that experiments write, and how an earlier file of each kind is recognised."""
 
 import codecs
 import csv
 import io
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from rts.content import outputs
 from rts.content.outputs import FileError, Kind
@@ -23,13 +23,13 @@ def chart_format(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 
-def write_csv(rows: list[dict[str, Any]], path: Path, *, force: bool = False) -> None:
+def write_csv(rows: Sequence[Mapping[str, object]], path: Path, *, force: bool = False) -> None:
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in (rows[0], *(row.values() for row in rows)))
     # With a byte order mark, a spreadsheet reads it as UTF-8.
     outputs.write(path, TABLE, text.getvalue().encode("utf-8-sig", "backslashreplace"), force=force)
 
 
-def _inert(cell: Any) -> Any:
+def _inert(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@") else cell

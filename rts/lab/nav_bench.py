@@ -4,7 +4,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +18,8 @@ from rts.match.loading import load_table
 from rts.sim.core.world import NO_ROWS
 from rts.sim.movement.terrain import FlowField, Terrain, label_regions
 
+T = TypeVar("T")
+
 SPEED = 3.0
 LONG_MARCH = 200.0  # tiles; on a small map, as far as it allows
 _WALKER = {"body": {"radius": 0.4}, "health": {"max": 1}, "navigation": {"speed": SPEED}, "vision": {"range": 9}}
@@ -27,7 +29,8 @@ class Course:
     """A map, with seeded choices of places on its largest stretch of open ground."""
 
     def __init__(self, layout: TileMap, seed: int = 0) -> None:
-        self.layout, self._seed = layout, seed
+        self.layout = layout
+        self._seed = seed
         regions = label_regions(layout.open)
         largest = np.bincount(regions.ravel(), minlength=2)[1:].argmax() + 1
         self.tiles = np.argwhere(regions == largest)[:, ::-1]
@@ -62,19 +65,26 @@ class Course:
         return field
 
 
-def measure(layout: TileMap, walks: int, army: int, errands: int, seed: int) -> dict[str, Any]:
+def measure(layout: TileMap, walks: int, army: int, errands: int, seed: int) -> dict[str, float]:
     course = Course(layout, seed)
-    parts = time_fields(course), lone_walks(course, walks), march(course, army), separate_errands(course, errands)
-    return {"width": layout.width, "height": layout.height} | {
-        key: value for part in parts for key, value in part.items()
+    return {
+        "width": layout.width,
+        "height": layout.height,
+        **time_fields(course),
+        **lone_walks(course, walks),
+        **march(course, army),
+        **separate_errands(course, errands),
     }
 
 
-def time_fields(course: Course, goals: int = 9) -> dict[str, Any]:
+def time_fields(course: Course, goals: int = 9) -> dict[str, float]:
     """Full fields to the same goals, ours and scipy's in turn. Each side's graph is built beforehand."""
-    graph, width = grid_graph(course.layout.open), course.layout.width
+    graph = grid_graph(course.layout.open)
+    width = course.layout.width
     course.field(course.tiles[0])
-    ours, theirs, error = [], [], 0.0
+    ours = []
+    theirs = []
+    error = 0.0
     for goal in course.places(goals, "fields"):
         field, seconds = _timed(lambda: course.field(goal))  # noqa: B023
         ours.append(seconds)
@@ -82,19 +92,23 @@ def time_fields(course: Course, goals: int = 9) -> dict[str, Any]:
         theirs.append(seconds)
         differences = field.distances(course.nodes(course.tiles)) - reference[0, course.tiles @ (1, width)]
         error = max(error, float(np.abs(differences).max()))
-    field_ms, scipy_ms = 1000 * statistics.median(ours), 1000 * statistics.median(theirs)
+    field_ms = 1000 * statistics.median(ours)
+    scipy_ms = 1000 * statistics.median(theirs)
     return {"field_ms": field_ms, "scipy_ms": scipy_ms, "speed_up": scipy_ms / field_ms, "largest_difference": error}
 
 
-def grid_graph(is_open: Array) -> Any:
+def grid_graph(is_open: Array) -> sparse.csr_array:
     """The map as scipy's graph: 8 ways, and a diagonal needs both tiles beside it."""
     height, width = is_open.shape
-    padded, numbers = np.pad(is_open, 1), np.arange(is_open.size).reshape(height, width)
+    padded = np.pad(is_open, 1)
+    numbers = np.arange(is_open.size).reshape(height, width)
 
     def shifted(dx: int, dy: int) -> Array:
         return padded[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
 
-    sources, targets, lengths = [], [], []
+    sources = []
+    targets = []
+    lengths = []
     for dx, dy in ((dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy):
         sources.append(numbers[is_open & shifted(dx, dy) & shifted(dx, 0) & shifted(0, dy)])
         targets.append(sources[-1] + dy * width + dx)
@@ -103,8 +117,10 @@ def grid_graph(is_open: Array) -> Any:
     return sparse.csr_array((np.concatenate(lengths), ends), shape=(is_open.size,) * 2)
 
 
-def lone_walks(course: Course, count: int) -> dict[str, Any]:
-    game, ratios, arrived = course.game(), [], 0
+def lone_walks(course: Course, count: int) -> dict[str, float]:
+    game = course.game()
+    ratios = []
+    arrived = 0
     for start, goal in zip(course.places(count, "from"), course.places(count, "to"), strict=True):
         walked, _, there = walk_alone(game, start, goal)
         ratios.append(walked / (game.path_length(start, goal) or 1.0))
@@ -116,11 +132,13 @@ def lone_walks(course: Course, count: int) -> dict[str, Any]:
     }
 
 
-def walk_alone(game: Game, start: Any, goal: Any) -> tuple[float, float, bool]:
+def walk_alone(game: Game, start: Array, goal: Array) -> tuple[float, float, bool]:
     """How far and how long one unit walks, and whether it gets there."""
-    unit, began = game.spawn("walker", at=start, player="blue"), game.time
+    unit = game.spawn("walker", at=start, player="blue")
+    began = game.time
     unit.move(goal)
-    trail, limit = [unit.position[0]], game.time + _patience(game.path_length(start, goal))
+    trail = [unit.position[0]]
+    limit = game.time + _patience(game.path_length(start, goal))
     while not unit.idle and game.time < limit:
         game.step()
         trail.append(unit.position[0])
@@ -128,11 +146,13 @@ def walk_alone(game: Game, start: Any, goal: Any) -> tuple[float, float, bool]:
     return float(np.hypot(*np.diff(trail, axis=0).T).sum()), game.time - began, math.dist(trail[-1], goal) < 0.5
 
 
-def march(course: Course, count: int) -> dict[str, Any]:
+def march(course: Course, count: int) -> dict[str, float]:
     """An army crosses the map. It has arrived when it has stopped on the ground round its goal."""
-    game, (start, goal) = course.game(), course.long_march()
+    game = course.game()
+    start, goal = course.long_march()
     _, alone, _ = walk_alone(game, start, goal)
-    army, began = game.spawn("walker", count, at=start, player="blue"), game.time
+    army = game.spawn("walker", count, at=start, player="blue")
+    began = game.time
     worst = _run_until_idle(game, lambda: army.move(goal), _patience(alone * SPEED) + count / 2)
     took = game.time - began
     game.run(seconds=5)
@@ -148,12 +168,14 @@ def march(course: Course, count: int) -> dict[str, Any]:
     }
 
 
-def separate_errands(course: Course, count: int) -> dict[str, Any]:
+def separate_errands(course: Course, count: int) -> dict[str, float]:
     """Units all over the map are sent, in one tick, each to a goal of its own."""
-    game, goals = course.game(), course.places(count, "errand goals")
+    game = course.game()
+    goals = course.places(count, "errand goals")
     for start in course.places(count, "errand starts"):
         game.spawn("walker", at=start, player="blue")
-    units, arrived = game.units, np.zeros(count, bool)
+    units = game.units
+    arrived = np.zeros(count, bool)
 
     def note_arrivals() -> None:  # one that has arrived may be pushed away again
         arrived[:] |= units.is_in(units.idle) & (units.distance_to(goals) <= 2)
@@ -168,7 +190,8 @@ def _run_until_idle(
     game: Game, order: Callable[[], None], seconds: float, watch: Callable[[], None] | None = None
 ) -> float:
     """Give an order and play until it is done. Return the longest tick, with the order counted into the first."""
-    limit, units = game.time + seconds, game.units
+    limit = game.time + seconds
+    units = game.units
     worst = _timed(order)[1] + _timed(game.step)[1]
     while len(units.idle) < len(units) and game.time < limit:
         worst = max(worst, _timed(game.step)[1])
@@ -181,6 +204,6 @@ def _patience(length: float) -> float:
     return 10 + 3 * length / SPEED
 
 
-def _timed(work: Callable[[], Any]) -> tuple[Any, float]:
+def _timed(work: Callable[[], T]) -> tuple[T, float]:
     started = time.perf_counter()
     return work(), time.perf_counter() - started

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rts.content.overrides import key_part
 from rts.lab import statistics
@@ -14,25 +14,25 @@ from rts.lab.batch.runner import Runner
 from rts.lab.statistics import Estimate
 
 
-class Entrant(NamedTuple):
+class Contender(NamedTuple):
     """A commander, as `--set` would name it, and changes to its settings: `{"strike.first": 20}`."""
 
     commander: str
-    settings: Mapping[str, Any] = {}
+    settings: Mapping[str, object] = {}
 
 
 @dataclass(frozen=True)
 class Arena:
-    """A scene, and the two teams in it that entrants take turns to play."""
+    """A scene, and the two teams in it that two commanders take turns to play."""
 
     scene: str
-    overrides: Mapping[str, Any]
+    overrides: Mapping[str, object]
     teams: Mapping[str, list[str]]
     """Each team's players."""
 
     @classmethod
-    def of(cls, scene: str, overrides: Mapping[str, Any], bundle: Bundle) -> "Arena":
-        """Those are the first two teams that have a commander or a human, or failing that, the first two."""
+    def of(cls, scene: str, overrides: Mapping[str, object], bundle: Bundle) -> "Arena":
+        """Choose the first two teams that have a commander or a human, and make up the number from the others."""
         teams: dict[str, list[str]] = {}
         for name, player in bundle.players.items():
             teams.setdefault(player["keys"]["team"], []).append(name)
@@ -42,19 +42,21 @@ class Arena:
         chosen = [*led, *(team for team in teams if team not in led)][:2]
         return cls(scene, overrides, {team: names for team, names in teams.items() if team in chosen})
 
-    def fixtures(self, a: Entrant, b: Entrant, seeds: Sequence[int], replays: Path | None = None) -> list[MatchSpec]:
+    def paired_specs(
+        self, a: Contender, b: Contender, seeds: Sequence[int], replays: Path | None = None
+    ) -> list[MatchSpec]:
         """Two for each seed: first with A in the first seat, and then in the second."""
         first, second = self.teams
         seatings = []
         for teams in ((first, second), (second, first)):
             overrides = dict(self.overrides)
-            for team, entrant in zip(teams, (a, b), strict=True):
+            for team, contender in zip(teams, (a, b), strict=True):
                 for key in (f"players.{key_part(name)}.commander" for name in self.teams[team]):
                     if clash := next((old for old in self.overrides if f"{old}.".startswith(f"{key}.")), None):
                         advice = "put the setting in a commander's file, or in a sweep write it as A.KEY or B.KEY"
                         raise BatchError(f"{clash} would do nothing, because the two take turns in that seat; {advice}")
-                    overrides[key] = entrant.commander
-                    overrides |= {f"{key}.{setting}": value for setting, value in entrant.settings.items()}
+                    overrides[key] = contender.commander
+                    overrides |= {f"{key}.{setting}": value for setting, value in contender.settings.items()}
             seatings.append((overrides, teams))
         return [
             MatchSpec(self.scene, seed, overrides, teams, replays) for seed in seeds for overrides, teams in seatings
@@ -69,7 +71,7 @@ def seeds_for(games: int, first: int) -> range:
 
 
 def score(result: Result, team: str, rival: str) -> float:
-    """Where a third team wins, the two draw."""
+    """1 if `team` won, 0 if `rival` won, and otherwise a half, even if a third team won."""
     return 1.0 if result.winner == team else 0.0 if result.winner == rival else 0.5
 
 
@@ -94,14 +96,14 @@ def repeats_note(games: int, distinct_games: int) -> str:
 
 @dataclass(frozen=True)
 class Series:
-    """The games of `Arena.fixtures`, played, from A's side."""
+    """The matches of `Arena.paired_specs` with their results. Scores are commander A's."""
 
-    fixtures: Sequence[MatchSpec] = field(repr=False)
+    specs: Sequence[MatchSpec] = field(repr=False)
     results: Sequence[Result] = field(repr=False)
 
     @property
     def scores(self) -> list[float]:
-        return [score(result, *fixture.contenders) for fixture, result in zip(self.fixtures, self.results, strict=True)]
+        return [score(result, *spec.contenders) for spec, result in zip(self.specs, self.results, strict=True)]
 
     @property
     def distinct_scores(self) -> list[float]:
@@ -152,29 +154,29 @@ class Series:
 
     def thinking_ms(self, side: int) -> float:
         """The wall-clock milliseconds that A (0) or B (1) takes for each second of the game."""
-        timed = [(f.contenders[side], r) for f, r in zip(self.fixtures, self.results, strict=True) if r.thinking]
+        timed = [(f.contenders[side], r) for f, r in zip(self.specs, self.results, strict=True) if r.thinking]
         return 1000 * sum(r.thinking.get(team, 0) for team, r in timed) / (sum(r.seconds for _, r in timed) or 1)
 
-    def rows(self, a: str, b: str) -> list[dict[str, Any]]:
+    def rows(self, a: str, b: str) -> list[dict[str, object]]:
         """A row for each game."""
         return [
             {
                 "a": a,
                 "b": b,
-                "seed": fixture.seed,
-                "a_team": fixture.contenders[0],
+                "seed": spec.seed,
+                "a_team": spec.contenders[0],
                 "a_score": points,
                 "outcome": result.outcome,
                 "seconds": result.seconds,
                 "digest": result.digest,
-                "a_fault": result.faults.get(fixture.contenders[0]),
-                "b_fault": result.faults.get(fixture.contenders[1]),
+                "a_fault": result.faults.get(spec.contenders[0]),
+                "b_fault": result.faults.get(spec.contenders[1]),
             }
-            for fixture, result, points in zip(self.fixtures, self.results, self.scores, strict=True)
+            for spec, result, points in zip(self.specs, self.results, self.scores, strict=True)
         ]
 
 
 def play_series(runner: Runner, planned: Sequence[Sequence[MatchSpec]]) -> list[Series]:
-    """Play several lists of fixtures as one batch, so that no worker waits between them."""
-    results = iter(runner.play([fixture for fixtures in planned for fixture in fixtures]))
-    return [Series(fixtures, list(islice(results, len(fixtures)))) for fixtures in planned]
+    """Play several lists of matches as one batch, so that no worker waits between them."""
+    results = iter(runner.play([spec for specs in planned for spec in specs]))
+    return [Series(specs, list(islice(results, len(specs)))) for specs in planned]

@@ -34,7 +34,8 @@ def share(scores: Sequence[float]) -> Estimate:
     wins and two losses. Without those, a short clean sweep would seem to leave no doubt.
     """
     padded = np.array([*scores, *[0.0, 1.0] * _PSEUDO])
-    mean, margin = float(np.mean(scores)), _Z * padded.std(ddof=1) / math.sqrt(len(padded))
+    mean = float(np.mean(scores))
+    margin = _Z * padded.std(ddof=1) / math.sqrt(len(padded))
     return Estimate(
         mean, float(max(min(padded.mean() - margin, mean), 0)), float(min(max(padded.mean() + margin, mean), 1))
     )
@@ -58,7 +59,8 @@ def ratings(count: int, pairings: Mapping[tuple[int, int], Sequence[float]]) -> 
         weights = counts - 0.5 * np.isin(values, (0, 1))
         shares = np.vstack((weights / weights.sum(), generator.dirichlet(weights, _DRAWS))) @ values
         shares = shares.clip(1e-3, 1 - 1e-3)
-        wins[:, first, second], wins[:, second, first] = shares * len(scores), (1 - shares) * len(scores)
+        wins[:, first, second] = shares * len(scores)
+        wins[:, second, first] = (1 - shares) * len(scores)
     elo = 1500 + _ELO * _strengths(wins)
     lows, highs = np.quantile(elo[1:], (0.025, 0.975), axis=0)
     return [Estimate(*map(float, row)) for row in zip(elo[0], lows, highs, strict=True)]

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from statistics import fmean
-from typing import Any
+from typing import Unpack
 
 from rts.content.diagnostics import unknown
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError, MatchSpec
-from rts.lab.batch.runner import Options, Runner
-from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+from rts.lab.batch.runner import OptionKeywords, Options, Runner
+from rts.lab.pairing import Arena, Contender, Series, play_series, seeds_for
 from rts.lab.statistics import Estimate
 
 _SIDES = ("A.", "B.")
@@ -22,7 +21,7 @@ _SIDES = ("A.", "B.")
 class Cell:
     """One point of the grid."""
 
-    values: dict[str, Any]
+    values: dict[str, object]
     series: Series
     win_rate: Estimate
     distinct_games: int
@@ -34,43 +33,56 @@ class Sweep:
     scene: str
     subject: str
     """Whose win rate it is: a team, or commander A."""
-    grid: dict[str, list[Any]]
+    grid: dict[str, list[object]]
     cells: list[Cell]
     results_file: Path
 
-    def table(self) -> list[dict[str, Any]]:
+    def table(self) -> list[dict[str, object]]:
         return [
-            cell.values
-            | {"games": len(cell.series.results), "wins": cell.series.wins[0], "losses": cell.series.wins[1]}
-            | dict(zip(("win_rate", "low", "high"), cell.win_rate, strict=True))
-            | {"mean_seconds": fmean(result.seconds for result in cell.series.results)}
-            | {"faults": sum(bool(result.faults) for result in cell.series.results)}
-            | {"distinct_games": cell.distinct_games}
+            {
+                **cell.values,
+                "games": len(cell.series.results),
+                "wins": cell.series.wins[0],
+                "losses": cell.series.wins[1],
+                "win_rate": cell.win_rate.value,
+                "low": cell.win_rate.low,
+                "high": cell.win_rate.high,
+                "mean_seconds": cell.series.mean_seconds,
+                "faults": sum(bool(result.faults) for result in cell.series.results),
+                "distinct_games": cell.distinct_games,
+            }
             for cell in self.cells
         ]
 
-    def as_data(self) -> dict[str, Any]:
-        about = {"scene": self.scene, "subject": self.subject, "grid": self.grid}
-        return about | {"results_file": str(self.results_file), "rows": self.table()}
+    def as_data(self) -> dict[str, object]:
+        return {
+            "scene": self.scene,
+            "subject": self.subject,
+            "grid": self.grid,
+            "results_file": str(self.results_file),
+            "rows": self.table(),
+        }
 
 
 def sweep(
     scene: str | Path,
-    grid: Mapping[str, Sequence[Any]],
+    grid: Mapping[str, Sequence[object]],
     games: int = 10,
     *,
     team: str | None = None,
     duel: tuple[str | Path, str | Path] | None = None,
     seed: int = 0,
-    overrides: Mapping[str, Any] | None = None,
-    **options: Any,
+    overrides: Mapping[str, object] | None = None,
+    **options: Unpack[OptionKeywords],
 ) -> Sweep:
     """Play the same seeds at every point of a grid, whose keys are those of `overrides`.
 
     The scene's own commanders play, and the outcome is the win rate of `team`, by default the first. With `duel`, those
     two commanders play paired games instead, the outcome is A's win rate, and keys such as "A.strike.first" vary them.
     """
-    scene, axes, fixed = str(scene), {key: list(values) for key, values in grid.items()}, dict(overrides or {})
+    scene = str(scene)
+    axes = {key: list(values) for key, values in grid.items()}
+    fixed = dict(overrides or {})
     if not axes or not all(axes.values()):
         raise BatchError("a sweep needs at least one key to vary, each with at least one value")
     if duel and team:
@@ -83,13 +95,12 @@ def sweep(
         arena = Arena.of(scene, fixed, runner.inspect(scene, fixed))
         points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
         if duel:
-            subject, planned = str(duel[0]), [_paired(arena, duel, point, seeds) for point in points]
+            subject = str(duel[0])
+            planned = [_paired(arena, duel, point, seeds) for point in points]
         else:
             teams = _teams(arena, team)
-            subject, planned = (
-                teams[0],
-                [[MatchSpec(scene, s, fixed | point, teams) for s in seeds] for point in points],
-            )
+            subject = teams[0]
+            planned = [[MatchSpec(scene, s, fixed | point, teams) for s in seeds] for point in points]
         series = play_series(runner, planned)
     cells = []
     for point, played in zip(points, series, strict=True):
@@ -100,11 +111,11 @@ def sweep(
     return Sweep(scene, subject, axes, cells, runner.path)
 
 
-def _paired(arena: Arena, duel: Sequence[str | Path], point: dict[str, Any], seeds: range) -> list[MatchSpec]:
+def _paired(arena: Arena, duel: Sequence[str | Path], point: dict[str, object], seeds: range) -> list[MatchSpec]:
     own = [{key.removeprefix(side): value for key, value in point.items() if key.startswith(side)} for side in _SIDES]
     shared = {key: value for key, value in point.items() if not key.startswith(_SIDES)}
-    a, b = (Entrant(str(commander), settings) for commander, settings in zip(duel, own, strict=True))
-    return Arena(arena.scene, {**arena.overrides, **shared}, arena.teams).fixtures(a, b, seeds)
+    a, b = (Contender(str(commander), settings) for commander, settings in zip(duel, own, strict=True))
+    return Arena(arena.scene, {**arena.overrides, **shared}, arena.teams).paired_specs(a, b, seeds)
 
 
 def _teams(arena: Arena, team: str | None) -> tuple[str, ...]:

@@ -7,12 +7,13 @@ four stock behaviours are scored on every tick.
 import math
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from rts.match.game import Game
 from rts.match.loading import load_table
+from rts.sim.core.world import World
 
 SQUAD = 100
 APPROACH_TICKS = 40
@@ -27,7 +28,23 @@ _FIGHTER = {
 }
 
 
-def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, Any] | None = None) -> Game:
+class Timings(TypedDict):
+    ticks_per_second: float
+    tick_ms: float
+    worst_tick_ms: float
+    mean_alive: float
+    mean_with_target: float
+    systems_ms: dict[str, float]
+    digest: str
+
+
+class Measurement(Timings):
+    index: str
+    units: int
+    ticks: int
+
+
+def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, object] | None = None) -> Game:
     pairs = math.ceil(units / (2 * SQUAD))
     across = math.ceil(math.sqrt(pairs * _PLOT[1] / _PLOT[0]))
     sizes = np.diff(np.linspace(0, units, 2 * pairs + 1).round().astype(int)).tolist()
@@ -49,7 +66,7 @@ def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, An
     return load_table(scene, seed)
 
 
-def measure(units: int, ticks: int, index: str, repeats: int) -> dict[str, Any]:
+def measure(units: int, ticks: int, index: str, repeats: int) -> Measurement:
     """Play the same ticks several times, and report the run whose total is the median."""
     start = battle(units, index)
     start.run(ticks=APPROACH_TICKS)
@@ -57,11 +74,11 @@ def measure(units: int, ticks: int, index: str, repeats: int) -> dict[str, Any]:
     return {"index": index, "units": units, "ticks": ticks, **runs[len(runs) // 2]}
 
 
-def _timed(game: Game, ticks: int) -> dict[str, Any]:
+def _timed(game: Game, ticks: int) -> Timings:
     spent = dict.fromkeys((name for name, _ in game.systems), 0.0)
 
-    def clocked(name: str, system: Callable[[Any], object]) -> Callable[[Any], None]:
-        def run(world: Any) -> None:
+    def clocked(name: str, system: Callable[[World], object]) -> Callable[[World], None]:
+        def run(world: World) -> None:
             started = time.perf_counter()
             system(world)
             spent[name] += time.perf_counter() - started
@@ -74,7 +91,8 @@ def _timed(game: Game, ticks: int) -> dict[str, Any]:
         started = time.perf_counter()
         game.step()
         lengths[tick] = time.perf_counter() - started
-        alive[tick], firing[tick] = len(game.units), game.units.target.exists.sum()
+        alive[tick] = len(game.units)
+        firing[tick] = game.units.target.exists.sum()
     return {
         "ticks_per_second": 1 / lengths.mean(),
         "tick_ms": 1000 * lengths.mean(),

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError
-from rts.lab.batch.runner import Options, Runner
-from rts.lab.pairing import Arena, Entrant, Series, play_series, seeds_for
+from rts.lab.batch.runner import OptionKeywords, Options, Runner
+from rts.lab.pairing import Arena, Contender, Series, play_series, seeds_for
 from rts.lab.statistics import Estimate
 
 MOST_COMMANDERS = 40
@@ -54,14 +54,14 @@ class Tournament:
             for a in self.ratings
         }
 
-    def table(self) -> list[dict[str, Any]]:
+    def table(self) -> list[dict[str, object]]:
         return [
             {"map": self.maps[board] if self.maps else None, **row}
             for (first, second, board), series in self.series.items()
             for row in series.rows(self.commanders[first], self.commanders[second])
         ]
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
         return {
             "scene": self.scene,
             "maps": self.maps,
@@ -81,11 +81,14 @@ def tournament(
     *,
     maps: Sequence[str | Path] = (),
     seed: int = 0,
-    overrides: Mapping[str, Any] | None = None,
-    **options: Any,
+    overrides: Mapping[str, object] | None = None,
+    **options: Unpack[OptionKeywords],
 ) -> Tournament:
     """Play `games` paired games between every two commanders, on each map or else on the scene's own."""
-    scene, names, boards, seeds = str(scene), list(map(str, commanders)), list(map(str, maps)), seeds_for(games, seed)
+    scene = str(scene)
+    names = list(map(str, commanders))
+    boards = list(map(str, maps))
+    seeds = seeds_for(games, seed)
     if not 2 <= len(set(names)) == len(names) <= MOST_COMMANDERS or len(set(boards)) < len(boards):
         raise BatchError(f"a tournament needs 2 to {MOST_COMMANDERS} commanders, with no commander or map named twice")
     settings = [dict(overrides or {}) | {"map.file": board} for board in boards] or [dict(overrides or {})]
@@ -93,6 +96,6 @@ def tournament(
     each = 2 * len(seeds)
     with Runner(["tournament", scene, names, settings], Options(**options), each * len(keys)) as runner:
         arenas = [Arena.of(scene, setting, runner.inspect(scene, setting)) for setting in settings]
-        planned = [arenas[board].fixtures(Entrant(names[a]), Entrant(names[b]), seeds) for a, b, board in keys]
+        planned = [arenas[board].paired_specs(Contender(names[a]), Contender(names[b]), seeds) for a, b, board in keys]
         series = play_series(runner, planned)
     return Tournament(scene, names, boards, dict(zip(keys, series, strict=True)), runner.path)

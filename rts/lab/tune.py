@@ -1,12 +1,14 @@
 """A search for a commander's best numeric settings."""
 
+from __future__ import annotations
+
 import math
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from rts.content import outputs
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
@@ -14,9 +16,12 @@ from rts.content.files import read_toml
 from rts.content.outputs import FileError, Kind
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError, MatchSpec
-from rts.lab.batch.runner import Options, Runner
-from rts.lab.pairing import Arena, Entrant, Series, distinct, play_series, seeds_for
+from rts.lab.batch.runner import OptionKeywords, Options, Runner
+from rts.lab.pairing import Arena, Contender, Series, distinct, play_series, seeds_for
 from rts.lab.statistics import Estimate
+
+if TYPE_CHECKING:
+    from rts.spatial.arrays import Floats
 
 Bounds = tuple[float, float]
 
@@ -37,7 +42,7 @@ class Tuning:
     """Each candidate's settings, and its win rate on the seeds of the search."""
     tuned: Series
     original: Series
-    """These two are on fresh seeds."""
+    """`tuned` and `original` are played on seeds that the search did not use."""
     results_file: Path
 
     @property
@@ -62,10 +67,10 @@ class Tuning:
             return "On fresh seeds no real difference shows: the gain could be chance."
         return f"On fresh seeds the tuned commander really is {'better' if self.gain.value > 0 else 'worse'}."
 
-    def table(self) -> list[dict[str, Any]]:
+    def table(self) -> list[dict[str, float]]:
         return list(self.trials)
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
         rates = {"tuned": self.tuned.win_rate, "original": self.original.win_rate, "gain": self.gain}
         return {
             "commander": self.commander,
@@ -109,7 +114,8 @@ def check_output(path: Path, commander: str, *, force: bool = False) -> None:
     """Refuse a file that the tuned `commander` could not be written to."""
     if path.suffix != ".toml":
         raise FileError(path, "a commander file's name ends in .toml; choose another name")
-    ancestor, seen = Path(commander), set()
+    ancestor = Path(commander)
+    seen = set()
     while ancestor.is_file() and ancestor.resolve() not in seen:
         if outputs.is_same_file(ancestor, path):
             raise FileError(path, "the tuned commander extends this file, so it was left alone; choose another name")
@@ -136,15 +142,17 @@ def tune(
     candidates: int = 40,
     check_games: int = 40,
     seed: int = 0,
-    overrides: Mapping[str, Any] | None = None,
-    **options: Any,
+    overrides: Mapping[str, object] | None = None,
+    **options: Unpack[OptionKeywords],
 ) -> Tuning:
     """Search by differential evolution, and then compare the best with the original on seeds that it has not met.
 
     `vary` maps settings, such as "strike.first", to their bounds; the default is from half to twice the present value.
     About `candidates` are tried, each in `games` games against each opponent, all on the same seeds.
     """
-    scene, commander, fixed = str(scene), str(commander), dict(overrides or {})
+    scene = str(scene)
+    commander = str(commander)
+    fixed = dict(overrides or {})
     opponents = [str(against)] if isinstance(against, str | Path) else list(map(str, against))
     wanted = dict(vary) if isinstance(vary, Mapping) else dict.fromkeys(vary)
     if not opponents or candidates < _SMALLEST_POPULATION:
@@ -154,40 +162,47 @@ def tune(
     total = 2 * len(opponents) * (candidates * len(seeds) + 2 * len(fresh))
     with Runner(["tune", scene, commander, opponents, wanted, fixed], Options(**options), total) as runner:
         arena = Arena.of(scene, fixed, runner.inspect(scene, fixed))
-        (fixture, _) = arena.fixtures(Entrant(commander), Entrant(opponents[0]), [0])
-        seat = arena.teams[fixture.contenders[0]][0]
-        present = _numeric(runner.inspect(scene, fixture.overrides).players[seat]["commander"])
+        spec = arena.paired_specs(Contender(commander), Contender(opponents[0]), [0])[0]
+        seat = arena.teams[spec.contenders[0]][0]
+        present = _numeric(runner.inspect(scene, spec.overrides).players[seat]["commander"])
         bounds = _bounds(wanted, present)
         before = {key: present[key] for key in bounds}
 
-        def fixtures(settings: Mapping[str, float], on: range) -> list[MatchSpec]:
-            plain = [f for rival in opponents for f in arena.fixtures(Entrant(commander), Entrant(rival), on)]
+        def specs_for(settings: Mapping[str, float], on: range) -> list[MatchSpec]:
+            plain = [f for rival in opponents for f in arena.paired_specs(Contender(commander), Contender(rival), on)]
             return [replace(f, settings=dict.fromkeys(arena.teams[f.contenders[0]], settings)) for f in plain]
 
         def play(candidates: Sequence[Mapping[str, float]], on: range) -> list[Series]:
-            return play_series(runner, [fixtures(settings, on) for settings in candidates])
+            return play_series(runner, [specs_for(settings, on) for settings in candidates])
 
         for extreme in zip(*bounds.values(), strict=True):  # so that a bound which the setting refuses fails at once
             runner.inspect(
                 scene,
-                arena.fixtures(Entrant(commander, _rounded(before, extreme)), Entrant(opponents[0]), [0])[0].overrides,
+                arena.paired_specs(Contender(commander, _rounded(before, extreme)), Contender(opponents[0]), [0])[
+                    0
+                ].overrides,
             )
-        runner.read(fixtures({}, range(seeds.start, fresh.stop)))
+        runner.read(specs_for({}, range(seeds.start, fresh.stop)))
         best, trials = _search(lambda settings: play(settings, seeds), before, bounds, candidates, seed)
         tuned, original = play([best, {}], fresh)
     return Tuning(commander, opponents, before, best, trials, tuned, original, runner.path)
 
 
 def _search(
-    play: Any, before: dict[str, float], bounds: dict[str, Bounds], candidates: int, seed: int
-) -> tuple[Any, Any]:
+    play: Callable[[Sequence[Mapping[str, float]]], list[Series]],
+    before: dict[str, float],
+    bounds: dict[str, Bounds],
+    candidates: int,
+    seed: int,
+) -> tuple[dict[str, float], list[dict[str, float]]]:
+    """The best settings, and every candidate's settings with its win rate."""
     import numpy as np
-    from scipy.optimize import differential_evolution
+    from scipy.optimize import OptimizeResult, differential_evolution
     from scipy.stats import qmc
 
     trials: list[dict[str, float]] = []
 
-    def losses(population: Any) -> list[float]:
+    def losses(population: Floats) -> list[float]:
         settings = [_rounded(before, values) for values in population.T]
         series = play(settings)
         trials.extend({**each, "win_rate": games.win_rate.value} for each, games in zip(settings, series, strict=True))
@@ -197,7 +212,7 @@ def _search(
     size = max(_SMALLEST_POPULATION, min(4 * len(bounds) + 2, candidates // 3))
     population = qmc.scale(qmc.LatinHypercube(len(bounds), seed=seed).random(size), lows, highs)
     population[0] = np.clip(list(before.values()), lows, highs)
-    search: Any = differential_evolution
+    search: Callable[..., OptimizeResult] = differential_evolution  # its stubs do not allow a vectorised function
     found = search(
         losses,
         list(bounds.values()),
@@ -225,12 +240,12 @@ def _rounded(before: Mapping[str, float], values: Iterable[float]) -> dict[str, 
     return {key: round(value) if isinstance(old, int) else float(f"{value:.4g}") for (key, old), value in pairs}
 
 
-def _numeric(table: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
+def _numeric(table: Mapping[str, object], prefix: str = "") -> dict[str, float]:
     found: dict[str, float] = {}
     for key, value in table.items():
         if isinstance(value, dict):
             found |= _numeric(value, f"{prefix}{key}.")
-        elif type(value) in (int, float):
+        elif isinstance(value, int | float) and not isinstance(value, bool):
             found[prefix + key] = value
     return found
 

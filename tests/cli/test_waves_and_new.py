@@ -48,7 +48,7 @@ def test_waves_prints_a_table_plays_seeds_and_draws_a_chart(starter, tmp_path):
 
 def test_a_route_goes_round_the_rock(starter):
     preview = rts.waves(starter, overrides={"waves.0.from": [26, 9]})
-    for points, _ in preview.ways():
+    for points, _ in preview.paths():
         assert preview.scene.layout.open[tuple(points.astype(int).T[::-1])].all() and points[:, 1].min() < 8
 
 

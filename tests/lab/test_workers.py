@@ -102,19 +102,19 @@ def test_a_worker_unmaps_its_files_before_it_removes_them_as_windows_requires(fo
 
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
     monkeypatch.setattr(shutil, "rmtree", remove_unless_mapped)
-    sandbox = WorkerProcess()
+    worker = WorkerProcess()
     assert list(folder.glob("rts-*"))
-    sandbox.close()
+    worker.close()
     assert not list(folder.glob("rts-*"))
 
 
 def test_a_worker_whose_parent_has_gone_has_its_folder_removed_even_if_it_cannot_do_so_itself(folder):
     home = folder / "worker"
     home.mkdir()
-    (home / "beacon").write_bytes(bytes(16))
+    (home / "heartbeat").write_bytes(bytes(16))
     code = (
-        "import pathlib, shutil, sys; from rts.lab.batch import worker_main; "
-        "shutil.rmtree = lambda *_, **__: None; worker_main.main(pathlib.Path(sys.argv[1]))"
+        "import shutil; from rts.lab.batch import worker_main; "
+        "shutil.rmtree = lambda *_, **__: None; worker_main.main()"
     )
     environment = os.environ | {"PYTHONPATH": str(Path(sweeper.__file__).parents[3])}
     subprocess.run([sys.executable, "-c", code, home], input=b"", env=environment, timeout=60, check=False)

@@ -1,8 +1,9 @@
 """`rts bench`: benchmarks."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -80,25 +81,27 @@ def nav(
     from rts.lab import nav_bench
 
     with user_errors():
-        report = Diagnostics()
-        layouts = [read_map_file(shipped_maps().get(name, Path(name)), SourceLocation(""), report) for name in maps]
+        diagnostics = Diagnostics()
+        layouts = [
+            read_map_file(shipped_maps().get(name, Path(name)), SourceLocation(""), diagnostics) for name in maps
+        ]
         for name, layout in zip(maps, layouts, strict=True):
             if layout and not layout.open.any():
-                report.add(SourceLocation(name), "this map has no open ground to walk on")
-        report.raise_if_any()
+                diagnostics.add(SourceLocation(name), "this map has no open ground to walk on")
+        diagnostics.raise_if_any()
     rows = [
         {"map": Path(name).stem, **nav_bench.measure(layout, walks, army, errands, seed)}
         for name, layout in zip(maps, layouts, strict=True)
         if layout
     ]
-    _report(rows, ["", *(row["map"] for row in rows)], _figures(rows, _NAV_FIGURES), as_json)
+    _report(rows, ["", *(str(row["map"]) for row in rows)], _figures(rows, _NAV_FIGURES), as_json)
 
 
-def _figures(rows: list[dict[str, Any]], figures: tuple[tuple[str, str, str], ...]) -> list[list[str]]:
+def _figures(rows: Sequence[Mapping[str, object]], figures: tuple[tuple[str, str, str], ...]) -> list[list[str]]:
     return [[label, *(format(row[key], spec) for row in rows)] for label, key, spec in figures]
 
 
-def _report(rows: list[dict[str, Any]], headings: list[str], table: list[list[str]], as_json: bool) -> None:
+def _report(rows: Sequence[Mapping[str, object]], headings: list[str], table: list[list[str]], as_json: bool) -> None:
     from rts.lab.machine import describe, in_words
 
     if as_json:

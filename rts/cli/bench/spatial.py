@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,7 +10,7 @@ from rts.cli import batches
 from rts.cli.common import INTERRUPTED, ForceOption, JsonOption, fail, print_json, say, user_errors
 
 
-def _several(metavar: str, text: str, *names: str) -> Any:
+def _several(metavar: str, text: str, *names: str) -> object:
     return typer.Option(*names, metavar=f"{metavar},...", help=text)
 
 

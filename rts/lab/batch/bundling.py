@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import scipy
@@ -27,26 +26,28 @@ JITTER = 0.5
 """In tiles, for a scene that does not say. Without it, every seed might give the same match."""
 
 
-def bundle(source: str, seed: int, overrides: Mapping[str, Any]) -> Bundle:
+def bundle(source: str, seed: int, overrides: Mapping[str, object]) -> Bundle:
     scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
     paths = [script.path for script in scripts_of(scene)]
-    data: dict[str, Any] = {
+    scene_data = scene_as_data(scene)
+    if scene.keys.jitter is None:
+        scene_data["keys"]["jitter"] = JITTER
+    data = {
         "rules": code_hash.fingerprint(),
         "libraries": [np.__version__, scipy.__version__],
-        "scene": scene_as_data(scene),
+        "scene": scene_data,
         "seeded": scene.is_seeded,
         "placements": [vars(placement) for placement in scene.placements],
         "sources": list(map(_source, paths)),
         "paths": [path.as_posix() for path in paths],
     }
-    if scene.keys.jitter is None:
-        data["scene"]["keys"]["jitter"] = JITTER
     return Bundle(json.dumps(data))
 
 
 def unbundle(bundled: Bundle, seed: int) -> Game:
     """Scripts are run afresh for each match, so that what they keep in globals cannot pass from one to the next."""
-    return begin((_scene_of if bundled.data["sources"] else _kept_scene_of)(bundled), seed, autoplay=True)
+    scene = _scene_of(bundled) if bundled.data["sources"] else _cached_scene_of(bundled)
+    return begin(scene, seed, autoplay=True)
 
 
 def _scene_of(bundled: Bundle) -> Scene:
@@ -63,7 +64,7 @@ def _scene_of(bundled: Bundle) -> Scene:
     return replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"]))
 
 
-_kept_scene_of = lru_cache(8)(_scene_of)
+_cached_scene_of = lru_cache(8)(_scene_of)
 
 
 def _source(path: Path) -> str:

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from functools import wraps
 from types import FrameType
-from typing import Any
+from typing import TypeGuard
 
 from rts.content.registry import SCRIPT_MODULES
 
@@ -43,7 +43,7 @@ class Inputs:
         self._stamps: dict[str, object] = {}
         self._modules = set(sys.modules)
         self._libraries = {name.partition(".")[0] for name in sys.modules} | sys.stdlib_module_names
-        sys.addaudithook(self._hear)
+        sys.addaudithook(self._on_audit_event)
         # Python reports no event when code only asks whether a file is there.
         for module, name in ((os, "stat"), (os.path, "exists"), (os.path, "isfile")):
             setattr(module, name, self._watched(getattr(module, name)))
@@ -59,17 +59,18 @@ class Inputs:
                 self._note(file)
         return dict(self._digests)
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _on_audit_event(self, event: str, arguments: tuple[object, ...]) -> None:
         if event == "open":
-            is_read = not arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)
+            flags = arguments[2]
+            is_read = isinstance(flags, int) and not flags & (os.O_WRONLY | os.O_TRUNC | os.O_EXCL)
         else:
             is_read = event in ("os.listdir", "os.scandir", "sqlite3.connect")
         if is_read and _is_path(arguments[0]) and self._is_for_user(sys._getframe().f_back):
             self._note(os.fsdecode(arguments[0]))
 
-    def _watched(self, ask: Callable[..., Any]) -> Callable[..., Any]:
+    def _watched(self, ask: Callable[..., object]) -> Callable[..., object]:
         @wraps(ask)
-        def watched(path: Any, *more: Any, **keys: Any) -> Any:
+        def watched(path: object, *more: object, **keys: object) -> object:
             if _is_path(path) and self._is_for_user(sys._getframe().f_back) and not os.path.isdir(path):
                 self._note(os.fsdecode(path))
             return ask(path, *more, **keys)
@@ -103,5 +104,5 @@ class Inputs:
                 self._digests[path] = _UNSTEADY
 
 
-def _is_path(value: object) -> bool:
+def _is_path(value: object) -> TypeGuard[str | bytes | os.PathLike[str]]:
     return isinstance(value, str | bytes | os.PathLike)

@@ -25,7 +25,7 @@ class MatchSpec:
 
     scene: str
     seed: int
-    overrides: Mapping[str, Any] = field(default_factory=dict)
+    overrides: Mapping[str, object] = field(default_factory=dict)
     contenders: tuple[str, ...] = ()
     """The teams whose commanders are on trial. A fault in any other code stops the batch."""
     replay: Path | None = None
@@ -46,7 +46,7 @@ class Bundle:
 
     @cached_property
     def digest(self) -> str:
-        """It changes when the scene, a commander, a script or the rules do.
+        """A hash that changes when the scene, a commander, a script or the rules do.
 
         Where a script lies counts too, because copies of one may read different files beside them.
         """
@@ -88,7 +88,7 @@ class Job:
 @dataclass(frozen=True)
 class Result:
     winner: str | None
-    """A team."""
+    """The winning team's name."""
     outcome: str
     seconds: float
     digest: str | None = None
@@ -105,9 +105,11 @@ class Result:
     """The digests of the modules and data files that users' code used, on their way to the journal."""
 
 
-def forfeit(job: Job, faults: dict[str, str], seconds: float, **more: Any) -> Result:
+def forfeit(job: Job, faults: dict[str, str], seconds: float, thinking: dict[str, float] | None = None) -> Result:
     """The result of a match that commanders' faults ended. If every contender failed at once, it is a draw."""
     if blameless := sorted(faults.keys() - {*job.contenders}):
         raise BatchError(f"{blameless[0] or 'the scene'} failed, with seed {job.seed}: {faults[blameless[0]]}")
     standing = [team for team in job.contenders if team not in faults]
-    return Result(standing[0] if len(standing) == 1 else None, "forfeit", seconds, faults=faults, **more)
+    return Result(
+        standing[0] if len(standing) == 1 else None, "forfeit", seconds, thinking=thinking or {}, faults=faults
+    )

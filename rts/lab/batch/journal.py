@@ -8,10 +8,10 @@ So results from before a change are never taken for new ones. They stay in the f
 import hashlib
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from rts.lab.batch.inputs import digest_of
 from rts.lab.batch.jobs import BatchError, Result
@@ -26,7 +26,7 @@ class Journal:
         self.results: dict[str, Result] = {}
         """Every result in the file."""
         self.current: dict[str, Result] = {}
-        """Those that need not be played again."""
+        """The results that are still valid, whose matches need not be played again."""
         self._listed: set[str] = set()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -40,11 +40,13 @@ class Journal:
         elif not text.endswith("\n"):
             self._file.write("\n")
 
-    def add(self, key: str, result: Result, about: dict[str, Any]) -> None:
-        digests, result = result.inputs, replace(result, inputs={})
+    def add(self, key: str, result: Result, about: Mapping[str, object]) -> None:
+        digests = result.inputs
+        result = replace(result, inputs={})
         self.results[key] = self.current[key] = result
-        entry: dict[str, Any] = {"key": key, **about, "result": asdict(result)}
-        del entry["result"]["inputs"]
+        stored = asdict(result)
+        del stored["inputs"]
+        entry = {"key": key, **about, "result": stored}
         if digests:
             entry["inputs"] = name = hashlib.sha256(json.dumps(digests, sort_keys=True).encode()).hexdigest()[:16]
             if name not in self._listed:
@@ -55,7 +57,7 @@ class Journal:
     def close(self) -> None:
         self._file.close()
 
-    def _append(self, entry: dict[str, Any]) -> None:
+    def _append(self, entry: dict[str, object]) -> None:
         try:
             self._file.write(json.dumps(entry, default=str) + "\n")
             self._file.flush()
@@ -73,7 +75,9 @@ class Journal:
         unchanged = _unchanged_inputs(entries)
         for entry in entries[1:]:
             match entry:  # a line that a crash cut short is passed over, and its match is played again
-                case {"key": str(key), "result": {"winner": str() | None, "seconds": float() | int()} as result}:
+                case {"key": str(key), "result": {"winner": str() | None, "seconds": float() | int()} as result} if (
+                    isinstance(result, dict)
+                ):
                     known = {name: value for name, value in result.items() if name in Result.__dataclass_fields__}
                     self.results[key] = Result(**{"outcome": "", **known})
                     # A commander may have failed for want of a file or a package, or before its inputs were listed.
@@ -81,7 +85,7 @@ class Journal:
                         self.current[key] = self.results[key]
 
 
-def _unchanged_inputs(entries: list[dict[str, Any]]) -> list[str | None]:
+def _unchanged_inputs(entries: list[dict[str, object]]) -> list[str | None]:
     """The names of the lists whose files are all as they were. None stands for a match that used no file."""
     digest_now = cache(digest_of)
     names: list[str | None] = [None]
@@ -93,7 +97,7 @@ def _unchanged_inputs(entries: list[dict[str, Any]]) -> list[str | None]:
     return names
 
 
-def _parsed(line: str) -> dict[str, Any]:
+def _parsed(line: str) -> dict[str, object]:
     try:
         entry = json.loads(line)
     except (ValueError, RecursionError):

@@ -1,18 +1,20 @@
-"""Where jobs run: in sandboxes on this machine, or in sandboxes on a Dask cluster's workers."""
+"""Where jobs run: in worker processes, either on this machine or on a Dask cluster's workers."""
 
 import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result
 from rts.lab.batch.worker_process import WorkerProcess
 
 T = TypeVar("T")
+FutureT = TypeVar("FutureT", bound="_Future")
+BundleRequest = tuple[str, int, Mapping[str, object]]  # a scene, a seed and overrides
 Played = tuple[Job, Result, bytes | None]
 
 _CONNECT_SECONDS = 10
@@ -22,9 +24,15 @@ _POLL = 1.0
 _log = logging.getLogger(__name__)
 
 
-def _as_completed(futures: Sequence[Any], while_waiting: Callable[[], None] | None = None) -> Iterator[Any]:
+class _Future(Protocol):
+    """What the futures of Dask and of the standard library have in common."""
+
+    def add_done_callback(self, callback: Callable[[Self], object], /) -> object: ...
+
+
+def _as_completed(futures: Sequence[FutureT], while_waiting: Callable[[], None] | None = None) -> Iterator[FutureT]:
     """Yield futures as they finish. It waits in short spells, because on Windows Ctrl-C cannot end a long one."""
-    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    finished: queue.SimpleQueue[FutureT] = queue.SimpleQueue()
     for future in futures:
         future.add_done_callback(finished.put)
     left = len(futures)
@@ -43,38 +51,38 @@ class LocalPool:
     def __init__(self, workers: int) -> None:
         self._all = [WorkerProcess() for _ in range(workers)]
         self._free: queue.SimpleQueue[WorkerProcess] = queue.SimpleQueue()
-        for sandbox in self._all:
-            self._free.put(sandbox)
+        for process in self._all:
+            self._free.put(process)
         self._threads = ThreadPoolExecutor(workers)
 
-    def bundle(self, requests: Sequence[tuple[str, int, Any]]) -> Iterator[Bundle]:
-        return self._threads.map(lambda request: self._borrowing(lambda box: box.bundle(*request)), requests)
+    def bundle(self, requests: Sequence[BundleRequest]) -> Iterator[Bundle]:
+        return self._threads.map(lambda request: self._borrowing(lambda process: process.bundle(*request)), requests)
 
     def play(self, jobs: Sequence[Job]) -> Iterator[Played]:
         """Yield the results as they come."""
 
         def play(job: Job) -> Played:
-            return job, *self._borrowing(lambda box: box.play(job))
+            return job, *self._borrowing(lambda process: process.play(job))
 
         for future in _as_completed([self._threads.submit(play, job) for job in jobs]):
             yield future.result()
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-        for sandbox in self._all:
-            sandbox.close()
+        for process in self._all:
+            process.close()
         self._threads.shutdown()
 
     def _borrowing(self, work: Callable[[WorkerProcess], T]) -> T:
-        sandbox = self._free.get()
+        process = self._free.get()
         try:
-            return work(sandbox)
+            return work(process)
         finally:
-            self._free.put(sandbox)
+            self._free.put(process)
 
 
 class ClusterPool:
-    """Dask itself runs a job again when its worker is lost. A bot cannot cause that, because it is in a sandbox."""
+    """Dask itself runs a job again when its worker is lost. A bot cannot cause that, as it runs in a child process."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -135,27 +143,35 @@ class ClusterPool:
         self._client.close()
 
 
-# On a worker: the sandboxes that are free, and those in use with the client that each is playing for.
+# On a worker: the processes that are free, and those in use with the client that each is playing for.
 _free: list[WorkerProcess] = []
 _busy: dict[WorkerProcess, str] = {}
 _lock = threading.Lock()
 
 
-def play_on_worker(client: str, *terms: Any) -> tuple[Result, bytes | None]:
-    """A worker keeps its sandboxes from job to job. They end when it does."""
+def play_on_worker(
+    client: str,
+    bundle: Bundle,
+    seed: int,
+    contenders: tuple[str, ...],
+    seconds: float,
+    think_limit: float,
+    records: bool,
+) -> tuple[Result, bytes | None]:
+    """A worker keeps its processes from job to job. They end when it does."""
     with _lock:
-        sandbox = _free.pop() if _free else WorkerProcess()
-        _busy[sandbox] = client
+        process = _free.pop() if _free else WorkerProcess()
+        _busy[process] = client
     try:
-        return sandbox.play(Job(*terms))
+        return process.play(Job(bundle, seed, contenders, seconds, think_limit, records))
     finally:
         with _lock:
-            if _busy.pop(sandbox, None):
-                _free.append(sandbox)
+            if _busy.pop(process, None):
+                _free.append(process)
 
 
 def stop_on_worker(client: str) -> None:
     with _lock:
-        for sandbox in [sandbox for sandbox, user in _busy.items() if user == client]:
-            del _busy[sandbox]
-            sandbox.close()
+        for process in [process for process, user in _busy.items() if user == client]:
+            del _busy[process]
+            process.close()

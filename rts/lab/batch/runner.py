@@ -1,4 +1,4 @@
-"""A batch: fixtures in, results out, with nothing played twice and nothing lost."""
+"""Plays a batch of matches. Each result is journalled as it comes, and no match is played twice."""
 
 import hashlib
 import json
@@ -9,14 +9,14 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self, TypedDict
 
 import platformdirs
 
 from rts.content import outputs
 from rts.lab.batch.jobs import BatchError, Bundle, Job, MatchSpec, Result
 from rts.lab.batch.journal import Journal
-from rts.lab.batch.pools import ClusterPool, LocalPool
+from rts.lab.batch.pools import BundleRequest, ClusterPool, LocalPool
 from rts.match.storage.container import OUTPUTS, REPLAY
 
 MOST_GAMES = 1_000_000
@@ -47,16 +47,29 @@ class Options:
             raise BatchError("seconds should be finite, and the think limit above 0 and at most a million")
 
 
+class OptionKeywords(TypedDict, total=False):
+    """The fields of `Options`, as the keywords that every experiment takes."""
+
+    workers: int | None
+    cluster: str | None
+    results: str | Path | None
+    seconds: float
+    think_limit: float
+    progress: Callable[[int, int], object] | None
+
+
 class Runner:
     """Use it in a `with` block. `task` says what the batch is, so that the same one finds its results again."""
 
-    def __init__(self, task: Any, options: Options, games: int) -> None:
+    def __init__(self, task: object, options: Options, games: int) -> None:
         check_size(games)
-        self._options, self._done, self._asked = options, 0, 0
+        self._options = options
+        self._done = 0
+        self._asked = 0
         self._bundles: dict[str, Bundle] = {}
         self._distinct: dict[Bundle, Bundle] = {}
         self.replays: list[Path | None] = []
-        """Where the replay of each fixture of the latest `play` was kept."""
+        """Where the replay of each match of the latest `play` was kept."""
         name = hashlib.sha256(json.dumps([os.getcwd(), task], default=str).encode()).hexdigest()[:16]
         default = platformdirs.user_data_path("rts-sandbox", appauthor=False) / "results" / f"unfinished-{name}.jsonl"
         self.path = Path(options.results or default)
@@ -84,73 +97,75 @@ class Runner:
                     dated = self.path.name.replace("unfinished", time.strftime("%Y-%m-%d-%H%M%S"))
                     self.path = self.path.rename(self.path.with_name(dated))
 
-    def inspect(self, scene: str, overrides: Mapping[str, Any]) -> Bundle:
+    def inspect(self, scene: str, overrides: Mapping[str, object]) -> Bundle:
         """Load and check a scene."""
         return self._bundle([MatchSpec(scene, 0, overrides)])[0]
 
-    def read(self, fixtures: Sequence[MatchSpec]) -> None:
+    def read(self, specs: Sequence[MatchSpec]) -> None:
         """Read now the files of games that will be played later."""
-        self._bundle(fixtures)
+        self._bundle(specs)
 
-    def play(self, fixtures: Sequence[MatchSpec]) -> list[Result]:
-        """A result for each fixture, in order."""
-        options, known = self._options, self._journal.current
+    def play(self, specs: Sequence[MatchSpec]) -> list[Result]:
+        """A result for each match, in order."""
+        options = self._options
+        known = self._journal.current
         jobs = [
-            Job(bundle, fixture.seed, fixture.contenders, options.seconds, options.think_limit, bool(fixture.replay))
-            for fixture, bundle in zip(fixtures, self._bundle(fixtures), strict=True)
+            Job(bundle, spec.seed, spec.contenders, options.seconds, options.think_limit, bool(spec.replay))
+            for spec, bundle in zip(specs, self._bundle(specs), strict=True)
         ]
         waiting: dict[str, list[MatchSpec]] = {}
-        for job, fixture in zip(jobs, fixtures, strict=True):
-            if job.key not in known or (_keeps_replay(fixture, known[job.key]) and not self._has_replay(fixture, job)):
-                waiting.setdefault(job.key, []).append(fixture)
-        self._advance(len(fixtures) - sum(map(len, waiting.values())), len(fixtures))
+        for job, spec in zip(jobs, specs, strict=True):
+            if job.key not in known or (_keeps_replay(spec, known[job.key]) and not self._has_replay(spec, job)):
+                waiting.setdefault(job.key, []).append(spec)
+        self._advance(len(specs) - sum(map(len, waiting.values())), len(specs))
         for job, result, replay in self._pool.play(list({job.key: job for job in jobs if job.key in waiting}.values())):
-            for fixture in waiting[job.key]:
-                if replay and _keeps_replay(fixture, result):
-                    _write_replay(self.replay_path(fixture, job), replay)
+            for spec in waiting[job.key]:
+                if replay and _keeps_replay(spec, result):
+                    _write_replay(self.replay_path(spec, job), replay)
             first = waiting[job.key][0]
             about = {"scene": first.scene, "seed": first.seed, "set": dict(first.overrides)}
             self._journal.add(job.key, result, about | ({"settings": first.settings} if first.settings else {}))
             self._advance(len(waiting[job.key]), 0)
         self.replays = [
-            self.replay_path(fixture, job)
-            if _keeps_replay(fixture, known[job.key]) and self._has_replay(fixture, job)
-            else None
-            for job, fixture in zip(jobs, fixtures, strict=True)
+            self.replay_path(spec, job) if _keeps_replay(spec, known[job.key]) and self._has_replay(spec, job) else None
+            for job, spec in zip(jobs, specs, strict=True)
         ]
         return [known[job.key] for job in jobs]
 
     @staticmethod
-    def replay_path(fixture: MatchSpec, job: Job) -> Path:
-        """The key is in its name, so it is never taken for a replay from before a change."""
-        assert fixture.replay
-        return fixture.replay / f"seed-{fixture.seed}-{job.key[:10]}.replay"
+    def replay_path(spec: MatchSpec, job: Job) -> Path:
+        """The name holds the job's key, so a replay from before a change is never mistaken for this one."""
+        assert spec.replay
+        return spec.replay / f"seed-{spec.seed}-{job.key[:10]}.replay"
 
-    def _has_replay(self, fixture: MatchSpec, job: Job) -> bool:
-        return self.replay_path(fixture, job).exists()
+    def _has_replay(self, spec: MatchSpec, job: Job) -> bool:
+        return self.replay_path(spec, job).exists()
 
-    def _bundle(self, fixtures: Sequence[MatchSpec]) -> list[Bundle]:
+    def _bundle(self, specs: Sequence[MatchSpec]) -> list[Bundle]:
         """Each scene is read once, so a file that is edited in mid-batch changes nothing.
 
         One whose map or starts follow from the seed is read once for each seed.
         """
 
-        def load(wanted: list[tuple[str, int, Any]]) -> list[Bundle]:
+        def load(wanted: list[BundleRequest]) -> list[Bundle]:
             keys = [json.dumps(request, default=str) for request in wanted]
             missing = {key: request for key, request in zip(keys, wanted, strict=True) if key not in self._bundles}
             for key, bundle in zip(missing, self._local.bundle(list(missing.values())), strict=True):
                 self._bundles[key] = self._distinct.setdefault(bundle, bundle)
             return [self._bundles[key] for key in keys]
 
-        plain = load([(fixture.scene, 0, dict(fixture.overrides)) for fixture in fixtures])
-        seeded = load(
-            [(f.scene, f.seed * b.data["seeded"], dict(f.overrides)) for f, b in zip(fixtures, plain, strict=True)]
+        plain = load([(spec.scene, 0, dict(spec.overrides)) for spec in specs])
+        seeds = [spec.seed if bundle.data["seeded"] else 0 for spec, bundle in zip(specs, plain, strict=True)]
+        seeded = load([(spec.scene, seed, dict(spec.overrides)) for spec, seed in zip(specs, seeds, strict=True)])
+        changed = (
+            bundle.with_settings(spec.settings) if spec.settings else bundle
+            for spec, bundle in zip(specs, seeded, strict=True)
         )
-        changed = (b.with_settings(f.settings) if f.settings else b for f, b in zip(fixtures, seeded, strict=True))
         return [self._distinct.setdefault(bundle, bundle) for bundle in changed]
 
     def _advance(self, done: int, asked: int) -> None:
-        self._done, self._asked = self._done + done, self._asked + asked
+        self._done = self._done + done
+        self._asked = self._asked + asked
         if self._options.progress:
             self._options.progress(self._done, self._asked)
 
@@ -160,8 +175,8 @@ def check_size(games: int) -> None:
         raise BatchError(f"a batch has from 1 to {MOST_GAMES:,} games, and this one would have {games:,}")
 
 
-def _keeps_replay(fixture: MatchSpec, result: Result) -> bool:
-    return fixture.replay is not None and result.winner not in (None, fixture.contenders[0])
+def _keeps_replay(spec: MatchSpec, result: Result) -> bool:
+    return spec.replay is not None and result.winner not in (None, spec.contenders[0])
 
 
 def _write_replay(path: Path, content: bytes) -> None:

@@ -1,7 +1,7 @@
-"""The child process that loads scenes and plays matches for a `Sandbox`. Users' code runs only here.
+"""The child process that loads scenes and plays matches for a `WorkerProcess`. Users' code runs only here.
 
-It reads one JSON request a line, and answers each with a line. While it plays it keeps a beacon up to date in a
-shared file, so that if it hangs or dies its parent can tell whose code was running.
+Its requests and replies are JSON. While it plays it keeps a heartbeat up to date in a shared file, so that if it
+hangs or dies its parent can tell whose code was running.
 """
 
 import faulthandler
@@ -22,7 +22,7 @@ import traceback
 from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -32,39 +32,44 @@ from rts.engine.constants import TICK_RATE
 from rts.lab.batch import bundling, sweeper
 from rts.lab.batch.inputs import Inputs
 from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
-from rts.lab.batch.worker_process import NOBODY, REPLAY, STACK, THINKER, TICK, open_beacon
+from rts.lab.batch.worker_process import NOBODY, REPLAY, STACK, THINKER, TICK, open_heartbeat
+from rts.lab.child_process import open_pipes, read_messages, write_message
 from rts.match.game import Game
 from rts.sim.core.clock import next_due
+from rts.sim.core.world import World
 
 # An alarm ends the process even from inside C code, so a hung bot cannot outlive a parent that was killed.
-_set_fuse = getattr(signal, "alarm", lambda seconds: 0)
+_set_watchdog = getattr(signal, "alarm", lambda seconds: 0)
 
 
 class Referee:
     """Plays one match, timing each commander and noting whose fault each error is."""
 
-    def __init__(self, game: Game, beacon: memoryview) -> None:
-        self._game, self._beacon = game, beacon
+    def __init__(self, game: Game, heartbeat: memoryview) -> None:
+        self._game = game
+        self._heartbeat = heartbeat
         seats = game.world.scene.players
         self._seats = [
-            (game.players.index(name), game.view(name).team, mind) for name, mind in game.world.commanders.items()
+            (game.players.index(name), game.view(name).team, commander)
+            for name, commander in game.world.commanders.items()
         ]
         self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
-        self._fuse = self._next_call = 0
+        self._watchdog = self._next_call = 0
         self.faults: dict[str, str] = {}
         game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
 
     def play(self, job: Job) -> Result:
-        game, self._fuse = self._game, math.ceil(2 * job.think_limit) + 5
-        opening = _facts(game)
+        game = self._game
+        self._watchdog = math.ceil(2 * job.think_limit) + 5
+        opening = _visible_state(game)
         try:
             game.run(job.seconds)
             digest = game.digest()
         except ScriptError as error:
             team = "" if error.player is None else game.view(error.player).team
-            return forfeit(job, self.faults or {team: _account(error)}, game.time, thinking=self.thinking)
+            return forfeit(job, self.faults or {team: _with_traceback(error)}, game.time, thinking=self.thinking)
         finally:
-            _set_fuse(0)
+            _set_watchdog(0)
         return Result(
             game.winner,
             game.outcome or "time-out",
@@ -72,43 +77,46 @@ class Referee:
             digest,
             self.thinking,
             waves_survived=game.waves.survived,
-            course=hashlib.sha256(opening + _facts(game)).hexdigest()[:16],
+            course=hashlib.sha256(opening + _visible_state(game)).hexdigest()[:16],
         )
 
-    def _commanders(self, world: Any) -> None:
-        """Most ticks have nobody to think, and cost less here than they do in a match that nobody watches."""
-        beacon = self._beacon
-        tick = beacon[TICK] = world.tick
+    def _commanders(self, world: World) -> None:
+        """Run the commanders that are due, timing each and updating the heartbeat. Most ticks return early."""
+        heartbeat = self._heartbeat
+        tick = heartbeat[TICK] = world.tick
         if tick < self._next_call:
             return
-        _set_fuse(self._fuse)
+        _set_watchdog(self._watchdog)
         self._next_call = tick + TICK_RATE
         for player, team, commander in self._seats:
             if commander.cadence.is_due(tick):
-                errors, beacon[THINKER], started = len(world.errors), player, time.perf_counter()
+                errors = len(world.errors)
+                heartbeat[THINKER] = player
+                started = time.perf_counter()
                 commander.think()
                 self.thinking[team] += time.perf_counter() - started
-                beacon[THINKER] = NOBODY
-                _set_fuse(self._fuse)
+                heartbeat[THINKER] = NOBODY
+                _set_watchdog(self._watchdog)
                 if len(world.errors) > errors:
-                    self.faults.setdefault(team, _account(world.errors[errors]))
+                    self.faults.setdefault(team, _with_traceback(world.errors[errors]))
             self._next_call = min(self._next_call, next_due(tick + 1, commander.think_every))
 
 
-def _facts(game: Game) -> bytes:
+def _visible_state(game: Game) -> bytes:
     """What an onlooker would see of a match now. It leaves out the seed, and draws that changed nothing."""
-    world, units = game.world, game.world.units
+    world = game.world
+    units = game.world.units
     columns = (units.owner, units.owner_spawn_index, units.kind, units.position, units.health_current)
     totals = (world.players.earned, world.players.losses, world.terrain.static_walkable)
     parts = [*(column[units.spawn_order] for column in columns), *totals]
     return repr((game.tick, game.winner, game.outcome)).encode() + b"".join(part.tobytes() for part in parts)
 
 
-def _account(error: BaseException) -> str:
+def _with_traceback(error: BaseException) -> str:
     return f"{error}\n{''.join(traceback.format_exception(error.__cause__ or error))}".rstrip()
 
 
-def _answer(request: dict[str, Any], folder: Path, beacon: memoryview, inputs: Inputs) -> Any:
+def _answer(request: dict[str, Any], folder: Path, heartbeat: memoryview, inputs: Inputs) -> object:
     if "bundle" not in request:
         text = bundling.bundle(**request).text
         inputs.digests()  # of the modules as they were imported, before anyone can edit them
@@ -121,13 +129,13 @@ def _answer(request: dict[str, Any], folder: Path, beacon: memoryview, inputs: I
     game = bundling.unbundle(job.bundle, job.seed)
     inputs.digests()
     with game.record(folder / REPLAY) if job.records else nullcontext():
-        result = Referee(game, beacon).play(job)
+        result = Referee(game, heartbeat).play(job)
     return asdict(result) | {"wall_seconds": time.perf_counter() - started, "inputs": inputs.digests()}
 
 
-def _listen(requests: Any, inbox: "queue.Queue[str]", folder: Path) -> None:
-    for line in requests:
-        inbox.put(line)
+def _listen(requests: IO[bytes], inbox: "queue.Queue[bytes]", folder: Path) -> None:
+    for request in read_messages(requests):
+        inbox.put(request)
     shutil.rmtree(folder, ignore_errors=True)  # the parent has gone, perhaps in the middle of a match
     try:
         if folder.exists():  # Windows keeps the files that this process has open, so another has to remove them
@@ -136,28 +144,23 @@ def _listen(requests: Any, inbox: "queue.Queue[str]", folder: Path) -> None:
         os._exit(0)
 
 
-def main(folder: Path) -> None:
-    requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # whatever a script prints goes to standard error
+def main() -> None:
+    folder = Path(sys.argv[1])
+    requests, replies = open_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     stack = (folder / STACK).open("w")
     faulthandler.enable(stack, all_threads=False)
     if hasattr(signal, "SIGUSR1"):
         faulthandler.register(signal.SIGUSR1, stack, all_threads=False)
-    inbox: queue.Queue[str] = queue.Queue()
+    inbox: queue.Queue[bytes] = queue.Queue()
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
-    beacon = open_beacon(folder)
+    heartbeat = open_heartbeat(folder)
     inputs = Inputs()
     gc.freeze()  # what has been imported lives as long as the process, so no collection need search it
     while True:
         try:
-            reply = {"value": _answer(json.loads(inbox.get()), folder, beacon, inputs)}
+            reply = {"value": _answer(json.loads(inbox.get()), folder, heartbeat, inputs)}
         except ContentError as error:
             reply = {"problems": error.problems}
         sys.stdout.flush()
-        print(json.dumps(reply), file=answers, flush=True)
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+        write_message(replies, json.dumps(reply).encode())

@@ -1,7 +1,7 @@
 """The spatial benchmark: which index should my game use? `benchmark` runs it and returns a `Standings`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rts.lab.spatial.runner import Stopped, benchmark
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 __all__ = ["Stopped", "benchmark"]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     """Imported on first use, so that the processes which hold the indexes start quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,16 +6,13 @@ This guards against accidents only: a plug-in's code has all the rights of the u
 import inspect
 import os
 import pickle
-import subprocess
-import sys
-import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from rts.content.diagnostics import Diagnostics, SourceLocation
+from rts.lab.child_process import ChildProcess
 from rts.lab.spatial.cases import Case
 
 BUILT_IN = {  # the module, the class, and the library that it needs
@@ -30,91 +27,86 @@ BUILT_IN = {  # the module, the class, and the library that it needs
 _ALIASES = {"ckdtree": "scipy", "kd_tree": "kdtree", "brute_force": "brute", "sklearn": "sklearn_kd"}
 _ONE_THREAD = dict.fromkeys((f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")), "1")
 _INSIDE = "RTS_HOLDS_AN_INDEX"
-_REHEARSAL_SIZE = 50
+_WARM_UP_SIZE = 50
 # Seconds for importing, and for a first call, which may compile.
-_OUR_PATIENCE, _PATIENCE, _PATIENCE_AFTER_A_HANG = 120.0, 15.0, 2.0
+_OUR_PATIENCE = 120.0
+_PATIENCE = 15.0
+_PATIENCE_AFTER_A_HANG = 2.0
 
 
 class NoResultError(Exception):
     def __init__(self, status: str, note: str) -> None:
-        self.status, self.note = status, note
+        self.status = status
+        self.note = note
 
 
 class Backend:
     def __init__(self, name: str, home: str, class_name: str) -> None:
-        self.name, self.home, self._class_name = name, home, class_name
+        self.name = name
+        self.home = home
+        self._class_name = class_name
         self.queries: list[str] = []
-        """Those that it does not lack."""
+        """The queries that it supports."""
         self._patience = _OUR_PATIENCE if home.startswith("rts.") else _PATIENCE
-        self._child: subprocess.Popen[bytes] | None = None
-        self._rehearsed: set[str] = set()
-        self._hopeless: dict[str, NoResultError] = {}
+        self._child: ChildProcess | None = None
+        self._warmed_up: set[str] = set()
+        self._fatal_errors: dict[str, NoResultError] = {}
 
     def start(self) -> list[str]:
         """Returns the queries that the index has methods for."""
         if _INSIDE in os.environ:
             raise RuntimeError('importing this file starts a benchmark; put that under `if __name__ == "__main__":`')
-        paths = os.pathsep.join([str(Path(__file__).parents[3]), *filter(None, sys.path)])
-        self._child = subprocess.Popen(
+        self._child = ChildProcess(
+            "rts.lab.spatial.worker",
             # In a virtual environment on Windows, the child's own parent is a launcher, so it is told whom to watch.
-            [sys.executable, "-P", "-c", "from rts.lab.spatial.worker import main; main()", str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": paths, _INSIDE: "1"},
-            start_new_session=True,  # Ctrl+C is for the benchmark, which then stops this
+            [str(os.getpid())],
+            os.environ | _ONE_THREAD | {_INSIDE: "1"},
+            new_session=True,  # Ctrl+C is for the benchmark, which then stops this
         )
-        self._rehearsed.clear()
+        self._warmed_up.clear()
         return self.call(max(self._patience, _PATIENCE), "load", self.home, self._class_name)
 
     def prepare(self, case: Case) -> None:
-        """Have the process running, and the index past its first call of this kind."""
-        if case.query in self._hopeless:
-            raise self._hopeless[case.query]
+        """Start the process if it is not running, and warm the index up on this kind of query."""
+        if case.query in self._fatal_errors:
+            raise self._fatal_errors[case.query]
         if not self._child:
             self.start()
-        if case.query not in self._rehearsed:
+        if case.query not in self._warmed_up:
             try:
-                self.call(self._patience, "rehearse", case.first(_REHEARSAL_SIZE))
+                self.call(self._patience, "warm_up", case.first(_WARM_UP_SIZE))
             except NoResultError as error:
                 if not self._child:
-                    self._hopeless[case.query], self._patience = error, _PATIENCE_AFTER_A_HANG
+                    self._fatal_errors[case.query] = error
+                    self._patience = _PATIENCE_AFTER_A_HANG
                     raise
-            self._rehearsed.add(case.query)
+            self._warmed_up.add(case.query)
 
-    def call(self, seconds: float, method: str, *arguments: Any) -> Any:
+    def call(self, seconds: float, method: str, *arguments: object) -> Any:
         """Call a method of the worker's `Bench`, and end the process if no result comes in time."""
-        child, replies = self._child, []
-
-        def converse() -> None:
-            assert child and child.stdin and child.stdout
-            with suppress(OSError, EOFError, ValueError, pickle.UnpicklingError):
-                pickle.dump((method, arguments), child.stdin)
-                child.stdin.flush()
-                replies.append(pickle.load(child.stdout))
-
-        thread = threading.Thread(target=converse, daemon=True)
-        thread.start()
-        thread.join(min(seconds, threading.TIMEOUT_MAX))
-        if thread.is_alive():
+        assert self._child
+        self._child.send(pickle.dumps((method, arguments)))
+        try:
+            status, value = pickle.loads(self._child.receive(seconds))
+        except TimeoutError:
             self.stop()
-            raise NoResultError("cut off", f"it was stopped after {seconds:.3g} s")
-        if not replies:
-            raise NoResultError("failed", f"its process ended with status {self.stop()}")
-        status, value = replies[0]
+            raise NoResultError("cut off", f"it was stopped after {seconds:.3g} s") from None
+        except EOFError:
+            raise NoResultError("failed", f"its process ended with status {self.stop()}") from None
         if status != "ok":
             raise NoResultError(status, value)
         return value
 
     def stop(self) -> int | None:
-        child, self._child = self._child, None
-        if not child:
+        """End the process, if there is one, and return its exit status."""
+        if not self._child:
             return None
-        with suppress(OSError), child:
-            child.kill()
-        return child.wait()
+        status = self._child.stop()
+        self._child = None
+        return status
 
 
-def choose(wanted: Sequence[str | type], report: Diagnostics) -> list[Backend]:
+def choose(wanted: Sequence[str | type], diagnostics: Diagnostics) -> list[Backend]:
     """The indexes that are named. If none of them is built in, every built-in one that is installed joins them."""
     ours: dict[str, Backend] = {}
     theirs: dict[str, Backend] = {}
@@ -126,13 +118,15 @@ def choose(wanted: Sequence[str | type], report: Diagnostics) -> list[Backend]:
         if name in installed or name == "all":
             ours |= {each: Backend(each, *BUILT_IN[each][:2]) for each in installed if name in (each, "all")}
         elif name in BUILT_IN:
-            report.add(SourceLocation(text), "this is not installed; add it with `pip install pykdtree scikit-learn`")
+            diagnostics.add(
+                SourceLocation(text), "this is not installed; add it with `pip install pykdtree scikit-learn`"
+            )
         elif text.endswith(".py"):
-            report.add(SourceLocation(text), f"name the class too, as in {text}:MyIndex")
+            diagnostics.add(SourceLocation(text), f"name the class too, as in {text}:MyIndex")
         elif not home:
-            report.add_unknown(SourceLocation(""), "index", text, BUILT_IN)
+            diagnostics.add_unknown(SourceLocation(""), "index", text, BUILT_IN)
         elif home.endswith(".py") and not os.path.isfile(home):
-            report.add(SourceLocation(home), "there is no such file")
+            diagnostics.add(SourceLocation(home), "there is no such file")
         else:
             name = text if class_name in BUILT_IN or class_name in theirs else class_name
             theirs[name] = Backend(name, home, class_name)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rts.spatial.arrays import Floats
+from rts.spatial.arrays import Floats, Ints
 
 METHODS = {
     "nearest": "nearest",
@@ -26,7 +26,7 @@ class Case(NamedTuple):
     query: str
     points: Floats
     arguments: tuple[Any, ...]
-    """Of the method. An array among them has a row for each query, and there is a query for each point."""
+    """The method's arguments. An array among them has a row for each query, and there is a query for each point."""
 
     @classmethod
     def of(cls, query: str, points: Floats, places: Floats, radius: float, k: int) -> "Case":
@@ -45,8 +45,8 @@ class Case(NamedTuple):
     def method(self) -> str:
         return METHODS[self.query]
 
-    def asking(self, rows: Any) -> "Case":
-        """Only some of the queries."""
+    def asking(self, rows: Ints | slice) -> "Case":
+        """The same case, with only the queries in `rows`."""
         return self._replace(arguments=tuple(each[rows] if np.ndim(each) else each for each in self.arguments))
 
     def first(self, size: int) -> "Case":
@@ -56,12 +56,12 @@ class Case(NamedTuple):
         return self.asking(slice(size))._replace(points=self.points[:size])
 
     def at(self, tick: int) -> "Case":
-        """New arrays. On odd ticks each point has taken another's place, which leaves the work the same."""
+        """A copy. On odd ticks the points are shifted by one row, which changes the answer but not the work."""
         arguments = tuple(each.copy() if np.ndim(each) else each for each in self.arguments)
         return Case(self.query, np.roll(self.points, tick % 2, axis=0), arguments)
 
     def moved(self) -> "Case":
-        """New arrays, in which the points lie differently, so that even their counts change.
+        """A copy in which the points have moved, so that even the answers to `count` change.
 
         Every third point leaves its place and joins the one before it. The answer stays about as large.
         """

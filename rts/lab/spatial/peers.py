@@ -1,6 +1,6 @@
 """Outside indexes, each called in its fastest way. One has only the queries that its library offers.
 
-A method may return `Later`: the library's work is done, and putting it into our shape is left off the clock.
+A method may return `Later`: the library's work is done, and converting its answer to our format is not timed.
 """
 
 from collections.abc import Callable
@@ -8,14 +8,15 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rts.spatial.arrays import Floats, offsets_of
+from rts.spatial.arrays import Floats, Ints, offsets_of
 
 _MANY_QUERIES, _FEW_NEIGHBOURS = 1000, 20  # with both, listing the matches is the quicker way to count them
 
 
 class Later(NamedTuple):
-    finish: Callable[[], Any]
+    finish: Callable[[], object]
 
 
 class Scipy:
@@ -24,7 +25,7 @@ class Scipy:
     def __init__(self, points: Floats) -> None:
         from scipy.spatial import cKDTree
 
-        self._grow: Any = partial(cKDTree, balanced_tree=False, compact_nodes=False)
+        self._grow = partial(cKDTree, balanced_tree=False, compact_nodes=False)
         self._tree = self._grow(points)
 
     def nearest(self, queries: Floats, max_distance: float) -> Later:
@@ -33,22 +34,24 @@ class Scipy:
     def k_nearest(self, queries: Floats, k: int) -> Later:
         return _ranked(*self._tree.query(queries, k))
 
-    def within(self, queries: Floats, radius: Any) -> Later:
+    def within(self, queries: Floats, radius: float | Floats) -> Later:
         met = self._meet(queries, np.max(radius))
-        if np.ndim(radius):
+        if isinstance(radius, np.ndarray):
             met = met.compress(met["v"] <= radius.take(met["i"]))
         return Later(lambda: (offsets_of(np.bincount(met["i"], minlength=len(queries))), met["j"][met["i"].argsort()]))
 
-    def count(self, queries: Floats, radius: float) -> Any:
-        one_by_one = partial(self._tree.query_ball_point, r=radius, return_length=True)
-        if len(queries) >= _MANY_QUERIES and one_by_one(queries[1:16]).mean() < _FEW_NEIGHBOURS:
+    def count(self, queries: Floats, radius: float) -> Ints:
+        if len(queries) >= _MANY_QUERIES and self._count_each(queries[1:16], radius).mean() < _FEW_NEIGHBOURS:
             return np.bincount(self._meet(queries, radius)["i"], minlength=len(queries))
-        return one_by_one(queries)
+        return self._count_each(queries, radius)
 
-    def pairs(self, radius: float) -> Any:
+    def pairs(self, radius: float) -> Ints:
         return self._tree.query_pairs(radius, output_type="ndarray")
 
-    def _meet(self, queries: Floats, radius: float) -> Any:
+    def _count_each(self, queries: Floats, radius: float) -> Ints:
+        return np.asarray(self._tree.query_ball_point(queries, radius, return_length=True))
+
+    def _meet(self, queries: Floats, radius: float) -> NDArray[np.void]:
         """Walking two trees together is several times faster than `query_ball_point`, which builds Python lists."""
         return self._grow(queries).sparse_distance_matrix(self._tree, radius, output_type="ndarray")
 
@@ -82,11 +85,11 @@ class SklearnKD:
     def k_nearest(self, queries: Floats, k: int) -> Later:
         return _ranked(*self._tree.query(queries, k))
 
-    def within(self, queries: Floats, radius: Any) -> Later:
+    def within(self, queries: Floats, radius: float | Floats) -> Later:
         lists = self._tree.query_radius(queries, radius)
         return Later(lambda: (offsets_of(np.array(list(map(len, lists)))), np.concatenate(lists)))
 
-    def count(self, queries: Floats, radius: float) -> Any:
+    def count(self, queries: Floats, radius: float) -> Ints:
         return self._tree.query_radius(queries, radius, count_only=True)
 
 
@@ -101,10 +104,10 @@ def _bounded(tree: Any, queries: Floats, max_distance: float) -> Later:
     return Later(lambda: _in_range(distances, rows, max_distance))
 
 
-def _in_range(distances: Floats, rows: Any, max_distance: float) -> tuple[Any, Any]:
+def _in_range(distances: Floats, rows: Ints, max_distance: float) -> tuple[Ints, Floats]:
     found = distances <= max_distance
     return np.where(found, rows.astype(np.int64), -1), np.where(found, distances, np.inf)
 
 
-def _ranked(distances: Floats, rows: Any) -> Later:
+def _ranked(distances: Floats, rows: Ints) -> Later:
     return Later(lambda: (rows.reshape(len(rows), -1), distances.reshape(len(rows), -1)))

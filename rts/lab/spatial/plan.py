@@ -3,12 +3,13 @@
 import math
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation, quote
 from rts.content.files import shipped_scenes
@@ -35,12 +36,13 @@ _LEAST_SAMPLE = 16
 
 class Task(NamedTuple):
     case: Case
-    labels: dict[str, Any]
+    labels: dict[str, object]
     """The part of each row that says which case it is."""
 
     def expected_size(self) -> float:
         """About how many numbers the answer holds."""
-        case, size = self.case, len(self.case.points)
+        case = self.case
+        size = len(self.case.points)
         if case.method in ("nearest", "count", "k_nearest"):
             return size * (2 * case.arguments[1] if case.method == "k_nearest" else 1)
         if size * size <= MOST_FOUND:
@@ -90,7 +92,7 @@ class Plan:
         return Task(Case.of(query, workload.points, places, radius or 0.0, self.k), labels)
 
 
-def listed(values: Any) -> list[Any]:
+def listed(values: object) -> list[Any]:
     """One value or several, where text may hold several between commas. A file's name is left whole."""
     if values is None:
         return []
@@ -101,7 +103,9 @@ def listed(values: Any) -> list[Any]:
     return [each for value in values for each in listed(value)] if isinstance(values, Iterable) else [values]
 
 
-def numbers(values: Any, option: str, least: float, most: float, report: Diagnostics, whole: bool = True) -> list[Any]:
+def numbers(
+    values: object, option: str, least: float, most: float, diagnostics: Diagnostics, whole: bool = True
+) -> list[Any]:
     """In rising order. 1000, 1e3, 1_000 and 1k are all the same."""
     found = set()
     for text in (word for value in listed(values) for word in str(value).split() or [""]):
@@ -114,49 +118,54 @@ def numbers(values: Any, option: str, least: float, most: float, report: Diagnos
         else:
             kind = f"a whole number from {least:,} to {most:,}" if whole else f"a number from {least:g} to {most:g}"
             advice = "; a comma separates two values" if re.fullmatch(r"0\d\d", text) else ""
-            report.add(SourceLocation(option), f"should be {kind}, not {quote(text)}{advice}")
+            diagnostics.add(SourceLocation(option), f"should be {kind}, not {quote(text)}{advice}")
     return sorted(found)
 
 
-def radii(values: Any, report: Diagnostics) -> list[float]:
-    return numbers(values, "radius", 0, MAX_COORDINATE / 10, report, whole=False)
+def radii(values: object, diagnostics: Diagnostics) -> list[float]:
+    return numbers(values, "radius", 0, MAX_COORDINATE / 10, diagnostics, whole=False)
 
 
-def names(values: Iterable[Any], kind: str, known: Collection[str], report: Diagnostics) -> list[str]:
+def names(values: Iterable[str], kind: str, known: Collection[str], diagnostics: Diagnostics) -> list[str]:
     found: list[str] = []
     for text in values:
-        name = _spelt(text)
+        name = _canonical_name(text)
         if name in known or name == "all":
             found += known if name == "all" else [name]
         else:
-            report.add_unknown(SourceLocation(""), kind, text, known)
+            diagnostics.add_unknown(SourceLocation(""), kind, text, known)
     return list(dict.fromkeys(found))
 
 
-def is_source(value: Any) -> bool:
+def is_source(value: str | Path) -> bool:
     """Whether a workload's name is that of a file or a scene."""
-    return _spelt(value) not in GENERATORS and (value in shipped_scenes() or bool(Path(value).suffix))
+    return _canonical_name(value) not in GENERATORS and (value in shipped_scenes() or bool(Path(value).suffix))
 
 
-def read_all(sources: Any, seconds: float | None, seed: int, report: Diagnostics) -> list[Workload]:
+def read_all(
+    sources: Sequence[str | Path | ArrayLike], seconds: float | None, seed: int, diagnostics: Diagnostics
+) -> list[Workload]:
     """Each source is a file, a scene's name or an array."""
     if seconds is not None and not any(map(points.is_a_match, sources)):
-        report.add(SourceLocation("at"), "this chooses a moment of a scene, a save or a replay, and none was given")
+        diagnostics.add(
+            SourceLocation("at"), "this chooses a moment of a scene, a save or a replay, and none was given"
+        )
     found: dict[str, Workload] = {}
     for source in sources:
         try:
             if isinstance(source, str | Path):
-                name, values = Path(source).name, points.read(source, seconds)
+                name = Path(source).name
+                values = points.read(source, seconds)
                 name = f"scene {name}" if source in shipped_scenes() else str(source) if name in found else name
             else:
                 name = f"points {len(found) + 1}"
                 values = points.checked(source, name)
             found[name] = workloads.given(name, values, seed)
         except ContentError as error:
-            report.problems += error.problems
+            diagnostics.problems += error.problems
     return list(found.values())
 
 
-def _spelt(text: Any) -> str:
+def _canonical_name(text: object) -> str:
     name = re.sub("[- ]", "_", str(text).lower())
     return _ALIASES.get(name, name)

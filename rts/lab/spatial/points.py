@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import ContentError, Diagnostic, quote
 from rts.content.files import shipped_scenes
@@ -42,14 +43,14 @@ def read(source: str | Path, seconds: float | None = None) -> Floats:
         _refuse(path, 0, f"cannot read this: {error.strerror}")
 
 
-def is_a_match(source: Any) -> bool:
+def is_a_match(source: object) -> bool:
     if not isinstance(source, str | Path):
         return False
     return Path(source).suffix.lower() in (".toml", ".save", ".replay") or source in shipped_scenes()
 
 
-def checked(values: Any, name: str) -> Floats:
-    if getattr(values, "size", 0) > 2 * MOST_POINTS and values.shape[1:] == (2,):
+def checked(values: ArrayLike, name: str) -> Floats:
+    if getattr(values, "size", 0) > 2 * MOST_POINTS and np.shape(values)[1:] == (2,):
         _refuse(name, 0, f"this has over {MOST_POINTS:,} points, which is the limit")
     try:
         points = as_points(values, "points")
@@ -86,15 +87,16 @@ def _require_moment(source: str | Path, seconds: float, first: float, last: floa
         _refuse(source, 0, f"there are no points at {seconds:g} s, because this {bound}")
 
 
-def _of_an_array(path: Path) -> Any:
+def _of_an_array(path: Path) -> ArrayLike:
     if path.suffix.lower() == ".npz":
         _refuse(path, 0, "this is an archive of arrays; save the points alone with `numpy.save`, as .npy")
     try:
-        array: Any = np.lib.format.open_memmap(path, "r")
+        array: np.ndarray = np.lib.format.open_memmap(path, "r")
     except (ValueError, EOFError) as error:
         _refuse(path, 0, f"this is not a .npy array of numbers, as `numpy.save` writes: {error}")
-    if {"x", "y"} <= set(array.dtype.names or ()):
-        if "z" in array.dtype.names and len(np.unique(array["z"])) > 1:
+    fields = set(array.dtype.names or ())
+    if {"x", "y"} <= fields:
+        if "z" in fields and len(np.unique(array["z"])) > 1:
             _refuse(path, 0, _NOT_FLAT)
         array = np.column_stack([array["x"], array["y"]])
     if array.dtype.kind not in "iuf" or array.shape[1:] != (2,):

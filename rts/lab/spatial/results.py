@@ -13,6 +13,7 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_text
 
 Row = dict[str, Any]
+CaseKey = tuple[str, int, str, str, str]  # the index, the size, the workload, the query and the reach
 Key = TypeVar("Key")
 
 _BUSY = 0.75
@@ -20,9 +21,9 @@ _TIE = 1.1  # an index within this of the winner's time has not really lost
 
 
 class Earlier(NamedTuple):
-    machine: Any
-    points: Any
-    times: dict[tuple[Any, ...], float]
+    machine: dict[str, str]
+    points: object
+    times: dict[CaseKey, float]
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Standings:
     lacking: dict[str, list[str]]
     """Every index, with the queries that it lacks. Those have no rows."""
     machine: dict[str, str]
-    points: dict[str, Any] = field(default_factory=dict)
+    points: dict[str, object] = field(default_factory=dict)
     """The options that chose the points."""
     earlier: Earlier | None = None
     is_complete: bool = True
@@ -79,7 +80,7 @@ class Standings:
     def table(self) -> list[Row]:
         return self.rows
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
         derived = {"overall": self.overall(), "crossovers": self.crossovers(), "disturbed": self.disturbed()}
         earlier = {"old_machine": self.earlier.machine} if self.earlier else {}
         setting = {"machine": self.machine, **earlier, "points": self.points, "complete": self.is_complete}
@@ -115,9 +116,9 @@ def ranked(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def read(path: Path, report: Diagnostics) -> Earlier | None:
+def read(path: Path, diagnostics: Diagnostics) -> Earlier | None:
     """The times of an earlier run, from what `--json` printed."""
-    if (text := read_text(path, SourceLocation(""), report)) is None:
+    if (text := read_text(path, SourceLocation(""), diagnostics)) is None:
         return None
     try:
         data = json.loads(text)
@@ -128,7 +129,7 @@ def read(path: Path, report: Diagnostics) -> Earlier | None:
         )
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError) as error:
         reason = f"it has no {error}" if isinstance(error, KeyError) else error
-        report.add(SourceLocation(str(path)), f"this is not what `rts bench spatial --json` prints: {reason}")
+        diagnostics.add(SourceLocation(str(path)), f"this is not what `rts bench spatial --json` prints: {reason}")
         return None
 
 
@@ -139,5 +140,5 @@ def _is_tied(rows: list[Row], small: Row, large: Row) -> bool:
     return any(side and all((row["over_best"] or math.inf) < _TIE for row in side) for side in (before, after))
 
 
-def _identity(row: Row) -> tuple[Any, ...]:
+def _identity(row: Row) -> CaseKey:
     return row["index"], row["n"], *series_of(row)

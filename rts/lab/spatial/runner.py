@@ -1,10 +1,10 @@
 """Running the benchmark: every index is warmed up, checked and then timed in turns on each case."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
@@ -15,14 +15,22 @@ from rts.lab.spatial.backends import Backend, NoResultError
 from rts.lab.spatial.cases import METHODS, MOST_FOUND, Case
 from rts.lab.spatial.plan import Plan, Task
 from rts.lab.spatial.points import MOST_POINTS
-from rts.lab.spatial.results import Standings
+from rts.lab.spatial.results import Row, Standings
 from rts.lab.spatial.verify import Summary
 from rts.lab.spatial.worker import Timing
 from rts.lab.spatial.workloads import GENERATORS
+from rts.spatial.arrays import Floats
 
-_SIZES, _FULL_SIZES = [100, 1000, 10_000], [100, 1000, 10_000, 100_000, 1_000_000]
-_NEIGHBOURS, _FULL_NEIGHBOURS = [8], [4, 64]
-_QUICK_LIMIT, _LEAST_LIMIT, _LIMIT_A_POINT = 0.15, 5.0, 30e-6  # seconds
+Numbers: TypeAlias = float | str | Iterable[float | str]
+PointSource: TypeAlias = str | Path | Floats
+
+_SIZES = [100, 1000, 10_000]
+_FULL_SIZES = [100, 1000, 10_000, 100_000, 1_000_000]
+_NEIGHBOURS = [8]
+_FULL_NEIGHBOURS = [4, 64]
+_QUICK_LIMIT = 0.15  # seconds, as are the next two
+_LEAST_LIMIT = 5.0
+_LIMIT_A_POINT = 30e-6
 _GRACE = 2.0  # seconds past the limit, in which a late answer is still taken and checked
 _GRACE_A_POINT = 10e-6
 _LISTING = ("k_nearest", "within", "within_each", "pairs", "box")
@@ -37,13 +45,13 @@ class Stopped(KeyboardInterrupt):
 
 def benchmark(
     *,
-    sizes: Any = None,
-    workload: Any = None,
-    query: Any = None,
-    radius: Any = None,
-    neighbours: Any = None,
-    index: Any = None,
-    points: Any = None,
+    sizes: Numbers | None = None,
+    workload: str | Path | Iterable[str | Path] | None = None,
+    query: str | Iterable[str] | None = None,
+    radius: Numbers | None = None,
+    neighbours: Numbers | None = None,
+    index: str | type | Iterable[str | type] | None = None,
+    points: PointSource | Iterable[PointSource] | None = None,
     at: float | None = None,
     k: int = 8,
     repeats: int = 5,
@@ -59,55 +67,61 @@ def benchmark(
     Those up to `points` take one value or a list. An index may also be a class, and points an (n, 2) array.
     A `ContentError` lists everything that is wrong with them.
     """
-    report = Diagnostics()
+    diagnostics = Diagnostics()
     for option, value, least in (("k", k, 1), ("repeats", repeats, 1), ("seed", seed, 0)):
-        plan.numbers(value, option, least, 2**32, report)
-    plan.numbers(limit, "limit", 0.001, 1e6, report, whole=False)
-    plan.numbers(at, "at", 0, 1e5, report, whole=False)
-    report.raise_if_any()
-    sources = (
-        [points] if isinstance(points, np.ndarray) else points if isinstance(points, list) else plan.listed(points)
-    )
+        plan.numbers(value, option, least, 2**32, diagnostics)
+    plan.numbers(limit, "limit", 0.001, 1e6, diagnostics, whole=False)
+    plan.numbers(at, "at", 0, 1e5, diagnostics, whole=False)
+    diagnostics.raise_if_any()
+    if isinstance(points, np.ndarray):
+        sources = [points]
+    elif isinstance(points, list):
+        sources = points
+    else:
+        sources = plan.listed(points)
     sources = [*sources, *filter(plan.is_source, plan.listed(workload))]
-    shapes = plan.names((w for w in plan.listed(workload) if not plan.is_source(w)), "workload", GENERATORS, report)
-    radii, counts = plan.radii(radius, report), plan.numbers(neighbours, "neighbours", 1, 10_000, report)
+    shapes = plan.names(
+        (w for w in plan.listed(workload) if not plan.is_source(w)), "workload", GENERATORS, diagnostics
+    )
+    radii = plan.radii(radius, diagnostics)
+    counts = plan.numbers(neighbours, "neighbours", 1, 10_000, diagnostics)
     chosen = Plan(
         generated=shapes or ([] if sources else list(GENERATORS)),
-        sizes=plan.numbers(sizes, "sizes", 1, MOST_POINTS, report) or (_FULL_SIZES if full else _SIZES),
-        given=plan.read_all(sources, at, seed, report),
-        queries=plan.names(plan.listed(query), "query", METHODS, report) or list(METHODS),
+        sizes=plan.numbers(sizes, "sizes", 1, MOST_POINTS, diagnostics) or (_FULL_SIZES if full else _SIZES),
+        given=plan.read_all(sources, at, seed, diagnostics),
+        queries=plan.names(plan.listed(query), "query", METHODS, diagnostics) or list(METHODS),
         radii=radii,
         neighbours=counts if counts or radii else _FULL_NEIGHBOURS if full else _NEIGHBOURS,
         k=k,
         seed=seed,
         snap=snap,
     )
-    rivals = backends.choose(plan.listed(index), report)
-    earlier = results.read(Path(compare), report) if compare else None
-    report.raise_if_any()
-    _require_room(chosen, report)
+    indexes = backends.choose(plan.listed(index), diagnostics)
+    earlier = results.read(Path(compare), diagnostics) if compare else None
+    diagnostics.raise_if_any()
+    _require_memory(chosen, diagnostics)
     if limit is None and not (plan.listed(sizes) or sources or full):
         limit = _QUICK_LIMIT
-    rows: list[dict[str, Any]] = []
+    rows: list[Row] = []
     is_complete = False
-    with _started(rivals, report), suppress(KeyboardInterrupt):
+    with _started(indexes, diagnostics), suppress(KeyboardInterrupt):
         for done, task in enumerate(chosen.tasks()):
             progress(done, len(chosen))
-            rows += _contest(task, rivals, rows, repeats, limit)
+            rows += _measure_case(task, indexes, rows, repeats, limit)
         is_complete = True
-    lacking = {each.name: [q for q in chosen.queries if q not in each.queries] for each in rivals}
+    lacking = {each.name: [q for q in chosen.queries if q not in each.queries] for each in indexes}
     found = Standings(rows, lacking, machine.describe(), {"seed": seed, "snap": snap, "at": at}, earlier, is_complete)
     if not is_complete:
         raise Stopped(found)
     return found
 
 
-def _require_room(chosen: Plan, report: Diagnostics) -> None:
-    """Refuse a run at once if none of the lists that it asks for would fit. Otherwise those cases alone are marked."""
+def _require_memory(chosen: Plan, diagnostics: Diagnostics) -> None:
+    """Refuse a run if every answer that lists points would be too large. If only some would, they are marked."""
     tasks = (task for task in chosen.tasks(_LISTING) if task.case.query != "k_nearest" or len(chosen.queries) == 1)
     if (first := next(tasks, None)) and (fault := _too_large(first)) and all(map(_too_large, tasks)):
-        report.add(SourceLocation("{query} on {n:,} points of {workload}".format_map(first.labels)), fault)
-        report.raise_if_any()
+        diagnostics.add(SourceLocation("{query} on {n:,} points of {workload}".format_map(first.labels)), fault)
+        diagnostics.raise_if_any()
 
 
 def _too_large(task: Task) -> str:
@@ -118,20 +132,21 @@ def _too_large(task: Task) -> str:
 
 
 @contextmanager
-def _started(rivals: list[Backend], report: Diagnostics) -> Iterator[None]:
+def _started(indexes: list[Backend], diagnostics: Diagnostics) -> Iterator[None]:
     with ExitStack() as running:
-        for rival in reversed(rivals):  # plug-ins first, so that a broken one is reported without a wait
-            running.callback(rival.stop)
+        for backend in reversed(indexes):  # plug-ins first, so that a broken one is reported without a wait
+            running.callback(backend.stop)
             try:
-                rival.queries = rival.start()
-                if not rival.queries:
+                backend.queries = backend.start()
+                if not backend.queries:
                     methods = ", ".join(dict.fromkeys(METHODS.values()))
-                    report.add(
-                        SourceLocation(rival.home, rival.name), f"an index needs at least one of the methods {methods}"
+                    diagnostics.add(
+                        SourceLocation(backend.home, backend.name),
+                        f"an index needs at least one of the methods {methods}",
                     )
             except NoResultError as error:
-                report.add(SourceLocation(rival.home), f"cannot load {rival.name}: {error.note}")
-            report.raise_if_any()
+                diagnostics.add(SourceLocation(backend.home), f"cannot load {backend.name}: {error.note}")
+            diagnostics.raise_if_any()
         yield
 
 
@@ -139,7 +154,7 @@ def _started(rivals: list[Backend], report: Diagnostics) -> Iterator[None]:
 class _Attempt:
     """One index on one case. Once its status is not "ok", it is asked nothing more."""
 
-    rival: Backend
+    backend: Backend
     status: str = "ok"
     note: str = ""
     peak: float | None = None
@@ -151,66 +166,70 @@ class _Attempt:
         try:
             yield
         except NoResultError as error:
-            self.status, self.note = error.status, error.note
+            self.status = error.status
+            self.note = error.note
 
 
-def _contest(
-    task: Task, rivals: list[Backend], before: list[dict[str, Any]], repeats: int, limit: float | None
-) -> list[dict[str, Any]]:
-    case, fault = task.case, _too_large(task)
+def _measure_case(
+    task: Task, indexes: list[Backend], before: list[Row], repeats: int, limit: float | None
+) -> list[Row]:
+    case = task.case
+    fault = _too_large(task)
     limit = limit or max(_LEAST_LIMIT, _LIMIT_A_POINT * len(case.points))
     patience = limit + _GRACE + _GRACE_A_POINT * len(case.points)
-    attempts = [_Attempt(rival) for rival in rivals if case.query in rival.queries]
+    attempts = [_Attempt(backend) for backend in indexes if case.query in backend.queries]
     series = results.series_of(task.labels)
     slow = {row["index"] for row in before if row["status"] == "cut off" and results.series_of(row) == series}
     for attempt in attempts:
         with attempt.trying():
             if fault:
                 raise NoResultError("too large", fault)
-            if attempt.rival.name in slow:
+            if attempt.backend.name in slow:
                 raise NoResultError("cut off", "it was cut off at a smaller size")
-            attempt.rival.prepare(case)
-            if expected := attempt.rival.call(patience, "take", case, limit):
+            attempt.backend.prepare(case)
+            if expected := attempt.backend.call(patience, "take", case, limit):
                 raise NoResultError("cut off", f"it would take about {expected:.2g} s, and the limit is {limit:.3g} s")
     _check(case, attempts, patience, moved=False)
     for turn in range(repeats):
-        for attempt in _going(attempts)[:: -1 if turn % 2 else 1]:
+        for attempt in _still_ok(attempts)[:: -1 if turn % 2 else 1]:
             if sum(timing.build + timing.query for timing in attempt.timings) < limit:
                 with attempt.trying():
-                    attempt.timings.append(attempt.rival.call(patience, "time"))
+                    attempt.timings.append(attempt.backend.call(patience, "time"))
     _check(case, attempts, patience, moved=True)
     for attempt in attempts:
         if attempt.status == "lacking":
-            attempt.rival.queries.remove(case.query)
+            attempt.backend.queries.remove(case.query)
     return results.ranked([_row(task, attempt) for attempt in attempts if attempt.status != "lacking"])
 
 
 def _check(case: Case, attempts: list[_Attempt], patience: float, *, moved: bool) -> None:
     answered = []
-    for attempt in _going(attempts):
+    for attempt in _still_ok(attempts):
         with attempt.trying():
-            summary, peak = attempt.rival.call(patience, "answer", moved)
+            summary, peak = attempt.backend.call(patience, "answer", moved)
             answered.append(summary)
             if not moved:
                 attempt.summary = summary
                 attempt.peak = peak
     verdicts = verify.verdicts(case.moved() if moved else case, answered) if answered else []
-    for attempt, verdict in zip(_going(attempts), verdicts, strict=True):
+    for attempt, verdict in zip(_still_ok(attempts), verdicts, strict=True):
         if verdict:
-            attempt.status, attempt.note = "wrong", verdict
+            attempt.status = "wrong"
+            attempt.note = verdict
 
 
-def _going(attempts: list[_Attempt]) -> list[_Attempt]:
+def _still_ok(attempts: list[_Attempt]) -> list[_Attempt]:
     return [attempt for attempt in attempts if attempt.status == "ok"]
 
 
-def _row(task: Task, attempt: _Attempt) -> dict[str, Any]:
-    figures: dict[str, Any] = dict.fromkeys(
+def _row(task: Task, attempt: _Attempt) -> Row:
+    figures: Row = dict.fromkeys(
         ("found", "build_ms", "query_ms", "total_ms", "least_ms", "most_ms", "processor_ms", "peak_mb")
     )
     if attempt.status == "ok" and attempt.summary and attempt.peak is not None:
         build, query, processor = 1000 * np.array(attempt.timings).T
-        total, is_nearest = build + query, "nearest" in task.case.method
+        total = build + query
+        is_nearest = "nearest" in task.case.method
         medians = np.median([build, query, total], axis=1).tolist()
         values = *medians, float(total.min()), float(total.max()), float(np.median(processor)), attempt.peak / 1e6
         figures = dict(
@@ -218,4 +237,4 @@ def _row(task: Task, attempt: _Attempt) -> dict[str, Any]:
         )
     correct = {"ok": True, "wrong": False, "failed": False}.get(attempt.status)
     outcome = {"repeats": len(attempt.timings), "correct": correct, "status": attempt.status, "note": attempt.note}
-    return {"index": attempt.rival.name, **task.labels, **figures, **outcome}
+    return {"index": attempt.backend.name, **task.labels, **figures, **outcome}

@@ -12,16 +12,18 @@ import threading
 import time
 import traceback
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from rts.lab.child_process import open_pipes, read_messages, write_message
 from rts.lab.parent import wait_for_end
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.peers import Later
 from rts.lab.spatial.verify import Summary, WrongAnswerError, summarise
+from rts.spatial.arrays import Floats
 
 _SHORTEST_TIMING = 0.002  # seconds; a quicker tick is played several times over
 _STEP = 8  # each trial before a case has this many times the points of the one before
@@ -38,10 +40,13 @@ class Timing(NamedTuple):
 
 
 class Bench:
+    _kind: Callable[[Floats], object]
+    """The index's class, set by `load`."""
+    _case: Case
+    """Set by `take`."""
+
     def __init__(self) -> None:
         self.file = ""
-        self._kind: Any = None
-        self._case: Any = None
         self._ticks = 0
 
     def load(self, home: str, name: str) -> list[str]:
@@ -49,7 +54,8 @@ class Bench:
         if home.endswith(".py"):
             self.file = home
             sys.path.insert(0, str(Path(home).resolve().parent))
-            spec: Any = importlib.util.spec_from_file_location(f"plug_in_{Path(home).stem}", home)
+            spec = importlib.util.spec_from_file_location(f"plug_in_{Path(home).stem}", home)
+            assert spec and spec.loader
             module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
             spec.loader.exec_module(module)
         else:
@@ -60,15 +66,16 @@ class Bench:
         self._kind = kind
         return [query for query, method in METHODS.items() if hasattr(kind, method) or not isinstance(kind, type)]
 
-    def rehearse(self, case: Case) -> None:
-        """Whatever the index imports or compiles on first use, it does here. From now on it has one core."""
+    def warm_up(self, case: Case) -> None:
+        """Let the index do its first-use imports and compiling, and then pin the process to one core."""
         self._tick(case.at(0))
         if sys.platform == "linux":
             os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
     def take(self, case: Case, limit: float) -> float:
         """Warm up on ever larger parts of a case. Returns the seconds that the whole would take, if over the limit."""
-        self._case, last = case, 0.0
+        self._case = case
+        last = 0.0
         for steps in reversed(range(1, 6)):
             if (size := len(case.points) // _STEP**steps) >= _SMALLEST_TRIAL:
                 spent = self._tick(case.first(size).at(0))[0].processor
@@ -94,11 +101,13 @@ class Bench:
             timings.append(self._tick(self._case.at(self._ticks))[0])
         return Timing(*np.median(timings, axis=0).tolist())
 
-    def _tick(self, case: Case) -> tuple[Timing, Any]:
-        method, gc_was_on = case.method, gc.isenabled()
+    def _tick(self, case: Case) -> tuple[Timing, object]:
+        method = case.method
+        gc_was_on = gc.isenabled()
         gc.disable()
         try:
-            processor, started = _processor_time(), time.perf_counter()
+            processor = _processor_time()
+            started = time.perf_counter()
             index = self._kind(case.points)
             built = time.perf_counter()
             answer = getattr(index, method)(*case.arguments)
@@ -118,7 +127,8 @@ def _memory_watch() -> Iterator[list[float]]:
     """Linux tells how far the whole process grew. Elsewhere only arrays and Python's objects can be counted."""
     peak: list[float] = []
     if os.access("/proc/self/clear_refs", os.W_OK):
-        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # or else memory that was freed would be used again unseen
+        if malloc_trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            malloc_trim(0)  # or else memory that was freed would be used again unseen
         Path("/proc/self/clear_refs").write_text("5")  # the peak starts again from here
         before = _peak_bytes()
         yield peak
@@ -151,13 +161,11 @@ def _end_with_parent(parent: int) -> None:
 
 
 def main() -> None:
-    calls, results = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)  # what a plug-in prints goes to standard error
+    calls, results = open_pipes()
     threading.Thread(target=_end_with_parent, args=(int(sys.argv[1]),), daemon=True).start()
     bench = Bench()
-    while calls.peek(1):
-        method, arguments = pickle.load(calls)
+    for call in read_messages(calls):
+        method, arguments = pickle.loads(call)
         try:
             result = "ok", getattr(bench, method)(*arguments)
         except WrongAnswerError as error:
@@ -166,5 +174,4 @@ def main() -> None:
             result = "lacking", ""
         except (Exception, SystemExit) as error:
             result = "failed", _explained(error, bench.file)
-        pickle.dump(result, results)
-        results.flush()
+        write_message(results, pickle.dumps(result))

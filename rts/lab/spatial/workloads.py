@@ -32,7 +32,8 @@ class Workload(NamedTuple):
 
     def places_for(self, radius: float) -> Floats:
         """The places, with a few moved to where an index that leaves out the boundary goes wrong."""
-        places, edge = self.places.copy(), np.add(self.points[::_ON_THE_EDGE], [radius, 0])
+        places = self.places.copy()
+        edge = np.add(self.points[::_ON_THE_EDGE], [radius, 0])
         is_exact = (edge == _snapped(edge)).all(axis=1) & (radius == _snapped(np.array(radius)))
         places[::_ON_THE_EDGE][is_exact] = edge[is_exact]
         return places
@@ -59,7 +60,8 @@ def _uniform(random: Generator, size: int) -> Floats:
 def _clustered(random: Generator, size: int) -> Floats:
     """Blobs of several sizes, with open ground between them."""
     clusters = max(size // _CLUSTER, 3)
-    centres, spreads = random.uniform(0, 3 * math.sqrt(size), (clusters, 2)), random.uniform(1.5, 5, (clusters, 1))
+    centres = random.uniform(0, 3 * math.sqrt(size), (clusters, 2))
+    spreads = random.uniform(1.5, 5, (clusters, 1))
     homes = random.integers(0, clusters, (2, size))
     return random.normal(centres[homes], spreads[homes])
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -12,7 +12,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from rts.lab.charts import BLUE, GREY, ORANGE, band, figure_in
 from rts.lab.waves.preview import Preview
 
-_MOST_KINDS, _MOST_ROUTES = 9, 200
+_MOST_KINDS = 9
+_MOST_ROUTES = 200
 
 
 def draw(preview: Preview, path: str | Path, *, force: bool = False) -> None:
@@ -30,10 +31,13 @@ def draw(preview: Preview, path: str | Path, *, force: bool = False) -> None:
         _routes(axes["map"], preview)
 
 
-def _make_up(axes: Any, preview: Preview, numbers: list[int]) -> None:
+def _make_up(axes: Axes, preview: Preview, numbers: list[int]) -> None:
     kinds = [name for name, _ in sum((row.units for row in preview.rows), Counter[str]()).most_common()]
-    layers = [[name] for name in kinds[:_MOST_KINDS]] + [kinds[_MOST_KINDS:]] * (len(kinds) > _MOST_KINDS)
-    below, bars = np.zeros(len(numbers)), []
+    layers = [[name] for name in kinds[:_MOST_KINDS]]
+    if len(kinds) > _MOST_KINDS:
+        layers.append(kinds[_MOST_KINDS:])
+    below = np.zeros(len(numbers))
+    bars = []
     for names in layers:
         counts = [sum(row.units[name] for name in names) for row in preview.rows]
         bars.append(axes.bar(numbers, counts, bottom=below))
@@ -43,7 +47,7 @@ def _make_up(axes: Any, preview: Preview, numbers: list[int]) -> None:
     axes.set(ylabel="units", ylim=(0, 1.35 * max(below.max(), 1)))
 
 
-def _strength(axes: Any, preview: Preview, numbers: list[int]) -> None:
+def _strength(axes: Axes, preview: Preview, numbers: list[int]) -> None:
     other = axes.twinx()
     other.spines.right.set_visible(True)
     for side, name, label, colour in ((axes, "health", "health", BLUE), (other, "damage", "damage a second", ORANGE)):
@@ -52,25 +56,26 @@ def _strength(axes: Any, preview: Preview, numbers: list[int]) -> None:
         side.set_ylim(bottom=0)
 
 
-def _times(axes: Any, preview: Preview, numbers: list[int]) -> None:
+def _times(axes: Axes, preview: Preview, numbers: list[int]) -> None:
     axes.plot(numbers, [row.seconds / 60 for row in preview.rows], ".-", color=GREY)
     axes.set_ylabel("minute at which it comes")
 
 
-def _survival(axes: Any, preview: Preview, numbers: list[int]) -> None:
+def _survival(axes: Axes, preview: Preview, numbers: list[int]) -> None:
     if shares := [row.survival for row in preview.rows if row.survival]:
         band(axes, numbers[: len(shares)], shares, BLUE, marker=".")
     axes.set(ylabel=f"survive it, of {preview.games} games", ylim=(-0.02, 1.02))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _routes(axes: Any, preview: Preview) -> None:
-    layout, neutral = preview.scene.layout, len(preview.scene.players)
+def _routes(axes: Axes, preview: Preview) -> None:
+    layout = preview.scene.layout
+    neutral = len(preview.scene.players)
     ground = ListedColormap(["#55524d", "#efebe0"])
     axes.imshow(layout.open, cmap=ground, vmin=0, vmax=1, extent=(0, layout.width, layout.height, 0))
     for x, y, half, owner in preview.buildings:
         axes.add_patch(Rectangle((x - half, y - half), 2 * half, 2 * half, color=GREY if owner == neutral else BLUE))
-    for points, _ in preview.ways()[:_MOST_ROUTES]:
+    for points, _ in preview.paths()[:_MOST_ROUTES]:
         axes.plot(*points.T, color=ORANGE, alpha=0.5, linewidth=1.5)
         axes.plot(*points[0], "o", *points[-1], "X", color=ORANGE)
     for name, point in preview.scene.places.items():

@@ -1,10 +1,10 @@
-"""A scene's waves, as its scripts really spawn them in a rehearsal."""
+"""A scene's waves, as its scripts really spawn them in a dry run."""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,14 @@ from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
 MOST_WAVES = 10_000
 
 
+class March(NamedTuple):
+    """A route, and the kind of body that takes it."""
+
+    radius: float
+    flies: bool
+    stops: tuple[tuple[float, ...], ...]
+
+
 @dataclass
 class Row:
     wave: int
@@ -33,11 +41,15 @@ class Row:
     is_skipped: bool
     units: Counter[str] = field(default_factory=Counter)
     health: float = 0.0
-    """With their shields."""
+    """The units' total, shields included."""
     damage: float = 0.0
-    """A second, of them all."""
+    """The units' total damage per second."""
     survival: Estimate | None = None
     """The share of the matches played in which the defender outlasted it."""
+
+    @property
+    def make_up(self) -> str:
+        return ", ".join(f"{count:,} {name}" for name, count in self.units.items())
 
 
 @dataclass(repr=False)
@@ -46,15 +58,15 @@ class Preview:
     seed: int
     clear: float
     rows: list[Row]
-    marches: dict[tuple[Any, ...], list[int]]
-    """By a body's radius, whether it flies, and the points that it goes by: the waves that march so."""
+    marches: dict[March, list[int]]
+    """The numbers of the waves that make each march."""
     buildings: Array
     """(n, 4): the centre, the half side and the owner of each that is there at the start."""
     assumed: list[tuple[float, str]]
     """Each wait that was taken to be over, once, with the first time at which it was."""
     goes_on: bool
     defenders: str
-    """Their team."""
+    """The defenders' team."""
     games: int = 0
     distinct_games: int = 0
     """Those that count in the shares. The rest repeat them."""
@@ -65,27 +77,37 @@ class Preview:
     def __repr__(self) -> str:
         return f"<Preview: {len(self.rows)} waves of {self.scene.title}>"
 
-    def ways(self) -> list[tuple[Array, list[int]]]:
+    def paths(self) -> list[tuple[Array, list[int]]]:
         """Each march as (n, 2) points along its shortest way over the terrain, with its waves."""
-        terrain, ways = Terrain(self.scene.layout.open), []
-        for (radius, flies, *stops), waves in self.marches.items():
+        terrain = Terrain(self.scene.layout.open)
+        paths = []
+        for (radius, flies, stops), waves in self.marches.items():
             points = [np.array(stops[:1])]
             for stop in map(np.array, stops[1:]):
                 leg = None if flies else routes.way(terrain, radius, points[-1][-1], stop)
                 points.append(stop[None] if leg is None else leg)
-            ways.append((np.concatenate(points), waves))
-        return ways
+            paths.append((np.concatenate(points), waves))
+        return paths
 
-    def table(self) -> list[dict[str, Any]]:
-        return [
-            {"wave": row.wave, "name": row.name, "seconds": row.seconds, "skipped": row.is_skipped}
-            | {"count": row.units.total(), "health": row.health, "damage_per_second": row.damage}
-            | {"make_up": ", ".join(f"{count:,} {name}" for name, count in row.units.items())}
-            | dict(zip(("survived", "low", "high"), row.survival or [None] * 3 * bool(self.games), strict=False))
-            for row in self.rows
-        ]
+    def table(self) -> list[dict[str, object]]:
+        lines = []
+        for row in self.rows:
+            line: dict[str, object] = {
+                "wave": row.wave,
+                "name": row.name,
+                "seconds": row.seconds,
+                "skipped": row.is_skipped,
+                "count": row.units.total(),
+                "health": row.health,
+                "damage_per_second": row.damage,
+                "make_up": row.make_up,
+            }
+            if self.games:
+                line["survived"], line["low"], line["high"] = row.survival or (None, None, None)
+            lines.append(line)
+        return lines
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
         return {
             "scene": self.scene.title,
             "seed": self.seed,
@@ -94,7 +116,7 @@ class Preview:
             "distinct_games": self.distinct_games,
             "unfinished": self.unfinished,
             "waves": [line | {"units": dict(row.units)} for line, row in zip(self.table(), self.rows, strict=True)],
-            "routes": [{"waves": waves, "points": stops} for (_, _, *stops), waves in self.marches.items()],
+            "routes": [{"waves": waves, "points": list(stops)} for (_, _, stops), waves in self.marches.items()],
             "assumed": [{"seconds": seconds, "wait": wait} for seconds, wait in self.assumed],
             "goes_on": self.goes_on,
         }
@@ -106,7 +128,7 @@ def preview(
     *,
     clear: float = CLEARED_IN,
     seed: int = 0,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Mapping[str, object] | None = None,
 ) -> Preview:
     """Up to so many waves, each of which is taken to be cleared `clear` seconds after its last unit came out."""
     if not 1 <= arguments.whole(waves, "the number of waves") <= MOST_WAVES:
@@ -116,47 +138,50 @@ def preview(
             [Diagnostic(str(scene), "", "waves are previewed from a scene, not from a save or a replay")]
         )
     world = load(scene, seed, overrides, autoplay=True).world
-    units, standing = world.units, world.units.having("half_extent")
+    units = world.units
+    standing = world.units.having("half_extent")
     buildings = np.column_stack((units.position[standing], units.half_extent[standing], units.owner[standing]))
-    rehearsal = DryRun(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
+    dry_run = DryRun(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
     defenders = world.scene.players[world.story.defender].team if world.scene.players else ""
-    made = Preview(world.scene, seed, clear, [], {}, buildings, [], False, defenders)
-    for _ in rehearsal:
+    report = Preview(world.scene, seed, clear, [], {}, buildings, [], False, defenders)
+    for _ in dry_run:
         for event in world.past_events:
             if event["kind"] in ("wave_started", "wave_skipped") and event["wave"] <= waves:
-                _note(made, event)
+                _note(report, event)
         for event in world.past_events:
             if event["kind"] == "spawned":
-                _count(made, world, units.live_rows(event["handle"]))
-        made.goes_on = world.story.wave > waves
-        if made.goes_on and all(wave["is_out"] for n, wave in world.story.open_waves.items() if n <= waves):
+                _count(report, world, units.live_rows(event["handle"]))
+        report.goes_on = world.story.wave > waves
+        if report.goes_on and all(wave["is_out"] for n, wave in world.story.open_waves.items() if n <= waves):
             break
-    made.assumed = [(tick / TICK_RATE, wait) for tick, wait in rehearsal.assumed]
-    return made
+    report.assumed = [(tick / TICK_RATE, wait) for tick, wait in dry_run.assumed]
+    return report
 
 
-def _note(made: Preview, event: Mapping[str, Any]) -> None:
+def _note(report: Preview, event: Mapping[str, Any]) -> None:
     """A wave has begun or been skipped. One that had begun counts as skipped only if nobody came."""
     is_skipped = event["kind"] == "wave_skipped"
-    if is_skipped and (begun := [row for row in made.rows if row.wave == event["wave"]]):
+    if is_skipped and (begun := [row for row in report.rows if row.wave == event["wave"]]):
         begun[0].is_skipped = not begun[0].units
     else:
-        made.rows.append(Row(event["wave"], event["name"], event["tick"] / TICK_RATE, is_skipped))
+        report.rows.append(Row(event["wave"], event["name"], event["tick"] / TICK_RATE, is_skipped))
 
 
-def _count(made: Preview, world: World, rows: Array) -> None:
+def _count(report: Preview, world: World, rows: Array) -> None:
     """One spawn's units, which are alike."""
-    units, queued = world.units, world.queued
-    rows = rows[(units.wave[rows] > 0) & (units.wave[rows] <= len(made.rows))]
+    units = world.units
+    queued = world.queued
+    rows = rows[(units.wave[rows] > 0) & (units.wave[rows] <= len(report.rows))]
     if not len(rows):
         return
-    first, row = rows[0], made.rows[units.wave[rows[0]] - 1]
+    first = rows[0]
+    row = report.rows[units.wave[rows[0]] - 1]
     row.units[world.catalog.names[units.kind[first]]] += len(rows)
     row.health += float((units.health_max[rows] + mitigation.shields(world)[rows]).sum())
     row.damage += float((units.attack_damage[rows] / np.maximum(units.attack_cooldown[rows], 1e-3)).sum())
     if units.order_kind[first, PLAYER_LAYER] != NO_ORDER:
         later = queued.spawn_order[queued.unit[queued.spawn_order] == units.handle[first]]
         stops = np.floor([units.position[first], units.order_via[first, PLAYER_LAYER], *queued.via[later]]) + 0.5
-        march = (float(units.radius[first]), bool(units.flying[first]), *map(tuple, stops.tolist()))
-        if made.marches.setdefault(march, [])[-1:] != [row.wave]:
-            made.marches[march].append(row.wave)
+        march = March(float(units.radius[first]), bool(units.flying[first]), tuple(map(tuple, stops.tolist())))
+        if report.marches.setdefault(march, [])[-1:] != [row.wave]:
+            report.marches[march].append(row.wave)

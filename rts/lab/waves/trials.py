@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from rts.lab import statistics
 from rts.lab.batch.jobs import MatchSpec
-from rts.lab.batch.runner import Options, Runner
+from rts.lab.batch.runner import OptionKeywords, Options, Runner
 from rts.lab.pairing import distinct
 from rts.lab.waves.preview import Preview, preview
 from rts.modes.scripts.dry_run import CLEARED_IN
@@ -19,8 +19,8 @@ def waves(
     clear: float = CLEARED_IN,
     play: int = 0,
     seed: int = 0,
-    overrides: Mapping[str, Any] | None = None,
-    **running: Any,
+    overrides: Mapping[str, object] | None = None,
+    **running: Unpack[OptionKeywords],
 ) -> Preview:
     """Preview a scene's waves. With `play`, also play so many seeds, and give each wave the share that survives it.
 
@@ -30,7 +30,8 @@ def waves(
     if play and made.rows:
         with Runner(["waves", str(scene), play, seed, overrides], Options(**running), play) as runner:
             results = runner.play([MatchSpec(str(scene), seed + game, overrides or {}) for game in range(play)])
-        made.games, made.results_file = play, runner.path
+        made.games = play
+        made.results_file = runner.path
         unfinished = [result.waves_survived for result in results if result.outcome in ("time-out", "stalemate")]
         made.unfinished = sum(survived < len(made.rows) for survived in unfinished)
         results = [results[game] for game in distinct([result] for result in results)]
