@@ -148,12 +148,12 @@ def test_every_bad_option_is_reported_at_once():
 
 
 def test_ctrl_c_keeps_the_finished_cases_and_writes_over_nothing(tmp_path, monkeypatch):
-    def contest(task, *others, real=runner._contest):
+    def contest(task, *others, real=runner._measure_case):
         if task.labels["n"] > 20:
             raise KeyboardInterrupt
         return real(task, *others)
 
-    monkeypatch.setattr(runner, "_contest", contest)
+    monkeypatch.setattr(runner, "_measure_case", contest)
     table, options = tmp_path / "out.csv", ("--workload", "uniform", "--query", "count", "--index", "brute", "--json")
     result = cli(*options, "--sizes", "10,20,30", "--csv", table)
     data, written = json.loads(result.stdout), table.read_bytes()
