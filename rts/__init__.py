@@ -35,6 +35,10 @@ if TYPE_CHECKING:
     from rts.content.validation import PrefabName as PrefabName
     from rts.content.validation import Spot as Spot
     from rts.engine.ecs.component import Component as Component
+    from rts.engine.ecs.hook import modify_damage as modify_damage
+    from rts.engine.ecs.hook import on_change_owner as on_change_owner
+    from rts.engine.ecs.hook import on_remove as on_remove
+    from rts.engine.ecs.hook import on_spawn as on_spawn
     from rts.engine.ecs.schema import saved as saved
     from rts.engine.ecs.schema import setting as setting
     from rts.engine.ecs.system import system as system
@@ -93,6 +97,10 @@ _HOMES = {
     "Effects": "content.effects",
     "ContentError": "content.diagnostics",
     "Component": "engine.ecs.component",
+    "modify_damage": "engine.ecs.hook",
+    "on_change_owner": "engine.ecs.hook",
+    "on_remove": "engine.ecs.hook",
+    "on_spawn": "engine.ecs.hook",
     "saved": "engine.ecs.schema",
     "setting": "engine.ecs.schema",
     "system": "engine.ecs.system",

@@ -15,6 +15,7 @@ import numpy as np
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text
 from rts.engine.ecs.component import Component, StatColumn, column_fields
+from rts.engine.ecs.hook import Hook
 from rts.engine.ecs.schema import Definition, Schema, is_built_in, snake_case
 from rts.engine.ecs.system import System
 
@@ -78,7 +79,8 @@ class Registry:
     read_plot: Callable[..., Any]
     system_names: tuple[str, ...]
     systems: tuple[System, ...] = ()
-    """Those that scripts added."""
+    hooks: tuple[Hook, ...] = ()
+    """These two are those that scripts added."""
     scripts: tuple[ScriptFile, ...] = ()
     trusted: frozenset[Path] = frozenset()
     """Scripts that the user has named already, and so may lie anywhere."""
@@ -103,7 +105,7 @@ class Registry:
         return registry
 
     def with_script(self, path: Path, asked_at: SourceLocation, report: Diagnostics) -> "Registry":
-        """Run a Python file, and add the components, behaviours, effects and systems that it defines."""
+        """Run a Python file, and add the components, behaviours, effects, systems and hooks that it defines."""
         source = read_text(path, asked_at, report)
         if source is None:
             report.skipped.append(None)
@@ -118,6 +120,7 @@ class Registry:
             commanders=self.commanders.adding(classes),
             directors=self.directors.adding(classes),
             plots=self.plots.adding(classes),
+            hooks=tuple(dict.fromkeys([*self.hooks, *(v for v in values if isinstance(v, Hook))])),
             scripts=(*self.scripts, script),
         )
         for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
@@ -131,7 +134,7 @@ class Registry:
 
     def _with_effect(self, effect: type[Schema], place: SourceLocation, report: Diagnostics) -> "Registry":
         key = snake_case(effect.__name__)
-        if key in self.effects.named:
+        if key in self.effects.named and not is_built_in(self.effects.named[key]):
             report.add(place, f"there is already an effect called {key!r}; rename this one")
         elif key not in effect.settings():
             report.add(place, f"an effect is written by its own name, so it needs a setting called {key!r}; add one")

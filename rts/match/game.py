@@ -23,6 +23,7 @@ from rts.match import interrupts
 from rts.match import state as match_state
 from rts.match.replay.recorder import Recorder
 from rts.match.script_globals import ScriptGlobals
+from rts.match.script_hooks import ScriptHooks
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
 from rts.match.tick import TICK
@@ -48,6 +49,9 @@ class Game(Scenario):
             self._insert(system)
         self._globals = ScriptGlobals(world.scene)
         self._globals.enter()
+        self.script_hooks = ScriptHooks(self, world, self._globals)
+        if self.script_hooks.may_wait:
+            self.systems = [(name, partial(self._run_with_hooks, system)) for name, system in self.systems]
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None) -> None:
         """Play for a while, or until the match ends. With no length given, stop at 60 game minutes.
@@ -84,6 +88,7 @@ class Game(Scenario):
                     self._note_failure(error)
             if world.hits.size or world.doomed:
                 health.resolve_damage(world)
+                self.script_hooks.run_waiting()
         except BaseException as error:
             self._note_failure(error)
             world.hits.size = 0
@@ -228,6 +233,12 @@ class Game(Scenario):
         while place < len(names) and names[place] not in built_in:
             place += 1
         self.systems.insert(place, (system.name, partial(self._run_system, system)))
+
+    def _run_with_hooks(self, system: Callable[[MatchWorld], object], world: MatchWorld) -> None:
+        try:
+            system(world)
+        finally:
+            self.script_hooks.run_waiting()
 
     def _run_system(self, system: System, world: MatchWorld) -> None:
         try:

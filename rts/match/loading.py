@@ -80,4 +80,6 @@ def begin(scene: Scene, seed: int, autoplay: bool) -> Game:
     world = MatchWorld(scene, seed, _humans(scene, autoplay))
     populate(world)
     world.terrain.prepare()
-    return Game(world)
+    game = Game(world)
+    game.script_hooks.greet_placed_units()
+    return game

@@ -25,6 +25,7 @@ from rts.content.files import SCENES
 from rts.content.registry import ScriptFile
 from rts.content.scene import Scene
 from rts.engine.ecs.frozen import is_fixed
+from rts.engine.ecs.hook import Hook
 from rts.engine.ecs.snapshot import Freezer, Revive, thaw
 from rts.engine.ecs.system import System
 
@@ -225,7 +226,7 @@ class _Module:
             yield f"{name}'s closure", value.__closure__
         elif isinstance(value, staticmethod | classmethod):
             yield name, value.__func__
-        elif isinstance(value, System):
+        elif isinstance(value, System | Hook):
             yield name, value.run
 
     def _is_own(self, value: Any) -> bool:

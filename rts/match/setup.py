@@ -10,37 +10,23 @@ from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.registry import Registry
 from rts.content.scene import Scene
 from rts.engine.ecs.component import column_fields, saved_defaults
-from rts.engine.ecs.schema import Field, Schema
+from rts.engine.ecs.schema import Field, saved
 from rts.engine.ecs.table import Table
 from rts.engine.jit.compiler import compile_kernels
+from rts.match.features import FEATURES
 from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.waves.director import Director
 from rts.modes.waves.validation import wave_problems
 from rts.sim.abilities import death
-from rts.sim.abilities.displacement import ForcedMove, ForcedMoveHit
-from rts.sim.abilities.effect import DelayedEffect
-from rts.sim.abilities.tables import Skill, Stack
-from rts.sim.combat.projectiles import Projectile
 from rts.sim.core import commands, spawn_placement, spawning, stats
+from rts.sim.core.hooks import Hooks
 from rts.sim.core.jitter import jitter
 from rts.sim.core.world import World
-from rts.sim.economy.accounts import Account
-from rts.sim.economy.construction import Site
 from rts.sim.orders.kinds import ATTACK_MOVE, PLAYER_LAYER
-from rts.sim.orders.orders import Queued
 from rts.sim.vision import fog
 
-_OTHER_TABLES: dict[str, type[Schema]] = {
-    "queued": Queued,
-    "projectiles": Projectile,
-    "sites": Site,
-    "memories": fog.LastSeen,
-    "skills": Skill,
-    "buffs": Stack,
-    "pending": DelayedEffect,
-    "shoves": ForcedMove,
-    "brushes": ForcedMoveHit,
-}
+_FEATURE_TABLES = {name: schema for feature in FEATURES for name, schema in feature.tables.items()}
+_PLAYER_STATE = [group for feature in FEATURES for group in feature.player_state]
 
 
 class MatchWorld(World):
@@ -49,6 +35,12 @@ class MatchWorld(World):
     def __init__(self, scene: Scene, seed: int, humans: Collection[str]) -> None:
         compile_kernels()
         super().__init__(scene, seed, _tables(scene))
+        self.hooks = Hooks(
+            on_spawn=[feature.on_spawn for feature in FEATURES if feature.on_spawn],
+            modify_damage=[feature.modify_damage for feature in FEATURES if feature.modify_damage],
+            on_remove=[feature.on_remove for feature in FEATURES if feature.on_remove],
+            on_change_owner=[feature.on_change_owner for feature in FEATURES if feature.on_change_owner],
+        )
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
         self.brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
         self.commanders = {
@@ -58,6 +50,9 @@ class MatchWorld(World):
         }
         self.director = Director(self, scene.plot.director) if scene.plot.director else None
         self.stage = ScriptHost(self)
+
+
+MatchWorld.declared |= {name: saved(None) for name in _FEATURE_TABLES if name not in MatchWorld.declared}
 
 
 def populate(world: MatchWorld) -> None:
@@ -111,8 +106,9 @@ def declared_fields(registry: Registry) -> dict[str, dict[str, Field]]:
     for component in registry.components.values():
         units |= column_fields(component, component.prefix)
     fallen = column_fields(death.Fallen) | {name: field for name, field in units.items() if field.survives_death}
-    others = {name: column_fields(cls) for name, cls in _OTHER_TABLES.items()}
-    return {"units": units, "players": column_fields(Account), "fallen": fallen, **others}
+    others = {name: column_fields(cls) for name, cls in _FEATURE_TABLES.items()}
+    players = {name: field for group in _PLAYER_STATE for name, field in column_fields(group).items()}
+    return {"units": units, "players": players, "fallen": fallen, **others}
 
 
 def _tables(scene: Scene) -> dict[str, Table]:
@@ -123,13 +119,14 @@ def _tables(scene: Scene) -> dict[str, Table]:
     for component in registry.components.values():
         units |= component.column_defaults()
     minds = [*(seat.commander for seat in scene.players), scene.plot.director]
-    players = saved_defaults(Account) | mind_columns(filter(None, minds))
+    players = {name: default for group in _PLAYER_STATE for name, default in saved_defaults(group).items()}
+    players |= mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
     columns = {
         "units": units,
         "players": players,
         "fallen": saved_defaults(death.Fallen) | death.lasting(units, declared_fields(registry)["units"]),
         "stat_factors": stats.factor_columns(registry.stats),
-        **{name: saved_defaults(cls) for name, cls in _OTHER_TABLES.items()},
+        **{name: saved_defaults(cls) for name, cls in _FEATURE_TABLES.items()},
     }
     return {name: Table(defaults) for name, defaults in columns.items()}

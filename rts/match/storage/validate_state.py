@@ -161,6 +161,13 @@ def _check_powers(world: World) -> None:
     for tick, victims, sources in world.damage_log:
         is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
         _require("damage_log", type(tick) is int and is_sound)
+    for hits in world.deferred_hits:
+        victims, amounts, _, _, owners = hits
+        _require("deferred_hits", [column.dtype for column in hits] == [np.int64, float, np.int64, np.int64, np.int64])
+        _require("deferred_hits", all(column.shape == (len(victims),) for column in hits))
+        _require("deferred_hits", np.isfinite(amounts).all() and ((owners >= 0) & (owners <= world.neutral)).all())
+    for handles in world.deferred_kills:
+        _require("deferred_kills", handles.ndim == 1 and handles.dtype == np.int64)
     for buff, holders, ticks in world.brief_stacks:
         is_sound = holders.ndim == 1 and holders.shape == ticks.shape and holders.dtype == np.int64
         _require("brief_stacks", isinstance(buff, str) and is_sound and len(holders) and ticks.dtype == float)

@@ -13,7 +13,6 @@ from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import mitigation
 from rts.sim.combat.damage_kinds import HEALING, MAGICAL, PHYSICAL, PURE
 from rts.sim.combat.kernels import damage
 from rts.sim.combat.kernels import hits as kernels
@@ -60,7 +59,31 @@ def mark_for_death(world: World, rows: Array) -> None:
         world.doomed.append(rows)
 
 
+def defer(world: World, first_hit: int, first_kill: int) -> None:
+    """Hold back the hits and kills from these places on, until the next `update`. Rows may move meanwhile."""
+    handles, hits = world.units.handle, world.hits.columns
+    if world.hits.size > first_hit:
+        late = slice(first_hit, world.hits.size)
+        details = (column[late].copy() for column in (hits.amounts, hits.codes, hits.sources, hits.owners))
+        world.deferred_hits.append((handles[hits.victims[late]], *details))
+        world.hits.size = first_hit
+    world.deferred_kills += [handles[rows] for rows in world.doomed[first_kill:]]
+    del world.doomed[first_kill:]
+
+
+def _release_deferred(world: World) -> None:
+    for victims, *details in world.deferred_hits:
+        rows = world.units.rows_of(victims)
+        hit(world, rows[rows >= 0], *(column[rows >= 0] for column in details))
+    for handles in world.deferred_kills:
+        mark_for_death(world, world.units.live_rows(handles))
+    world.deferred_hits = []
+    world.deferred_kills = []
+
+
 def update(world: World) -> None:
+    if world.deferred_hits or world.deferred_kills:
+        _release_deferred(world)
     if len(rows := world.units.having("health_regen")):
         kernels.regenerate(world.columns, rows)
     if world.hits.size or world.doomed:
@@ -69,7 +92,7 @@ def update(world: World) -> None:
 
 def resolve_damage(world: World) -> None:
     """Land the waiting hits, and remove the dead."""
-    count, world.hits.size = world.hits.size, 0
+    count = world.hits.size
     if (count and _apply_hits(world, count)) or world.doomed:
         _remove_dead(world, count)
 
@@ -86,8 +109,13 @@ def _apply_hits(world: World, count: int) -> bool:
     """Apply the hits, and return whether they have killed anyone."""
     hits, journal, tick = world.hits.columns, world.events, world.tick
     kernels.reduce_hits(world.columns, hits, count)
-    if world.buffs.size:
-        mitigation.absorb(world, hits.victims[:count], hits.amounts[:count])
+    victims, amounts = hits.victims[:count], hits.amounts[:count]
+    try:
+        for modify in world.hooks.modify_damage:
+            modify(world, victims, amounts)
+    finally:
+        world.hits.size = 0
+    world.hits.columns = hits  # a hook's own hits may have outgrown these columns, and left a stale copy of them
     notes, start = journal.reserve(count), journal.size
     end, is_fatal = kernels.apply_damage(world.columns, hits, count, tick, notes, start)
     if end > start:
@@ -101,7 +129,8 @@ def _apply_hits(world: World, count: int) -> bool:
 
 def _remove_dead(world: World, count: int) -> None:
     units, players, journal = world.units, world.players, world.events
-    doomed, world.doomed = np.concatenate(world.doomed, dtype=np.int64) if world.doomed else NO_ROWS, []
+    doomed = np.concatenate(world.doomed, dtype=np.int64) if world.doomed else NO_ROWS
+    world.doomed = []
     rows, notes = world.scratch("dead", 2 * units.size), journal.reserve(count + len(doomed))
     causes = world.hits.columns, count, doomed
     dead = kernels.collect_deaths(

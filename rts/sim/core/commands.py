@@ -243,10 +243,7 @@ def kill(world: World, handles: Array) -> None:
 
 @command
 def give(world: World, handles: Array, player: int) -> None:
-    rows = world.units.live_rows(handles)
-    old_max = world.units.health_max[rows]
-    removal.transfer(world, rows, player)
-    health.rescale(world, rows, old_max)
+    removal.transfer(world, world.units.live_rows(handles), player)
     if not world.in_tick:
         fog.update_fog(world)
 

@@ -7,12 +7,8 @@ import numpy as np
 from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import skills
-from rts.sim.combat import health
 from rts.sim.core import events, spawn_placement, stats
 from rts.sim.core.world import NO_ROWS, World
-from rts.sim.economy import dropoffs
-from rts.sim.movement import motion, navigation
 from rts.sim.movement.terrain import footprint
 from rts.sim.vision import fog
 
@@ -75,25 +71,16 @@ def create(
         seen_by=fog.EVERYONE if is_public else 1 << team,
         **({} if handles is None else {"handle": handles}),
     )
-    first = rows[0]
     world.players.spawned[player] += count
-    if units.has_navigation[first] and not units.navigation_leash[first]:
-        units.navigation_leash[rows] = max(fog.sight(world)[first], navigation.SHORTEST_LEASH)
     if unfinished:
         units.unfinished[rows], units.building_progress[rows] = True, 0.0
         units.health_current[rows] *= FOUNDATION_HEALTH
-    if half := float(units.half_extent[first]):
-        world.terrain.stamp_footprints(points, units.half_extent[rows], +1)
-        health.mark_for_death(world, motion.evict(world, points, half))
-        watching = fog.teams_seeing(world, points, units.radius[rows])
-        seen_by = int(np.bitwise_or.reduce(watching)) | 1 << team
-        navigation.notice_change(world, seen_by)
-        dropoffs.review(world, seen_by)
-    units.invalidate()
-    world.movement_asleep, world.last_activity = False, world.tick
+    world.movement_asleep = False
+    world.last_activity = world.tick
     events.emit(world, "spawned", rows)
-    if world.catalog.has_powers[kind] and handles is None:
-        skills.grant_abilities(world, rows, kind)
+    for hook in world.hooks.on_spawn:
+        hook(world, rows, handles is None)
+    units.invalidate()
     return rows
 
 

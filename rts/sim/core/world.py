@@ -17,6 +17,7 @@ from rts.sim.combat.kernels.hits import HitRows
 from rts.sim.combat.kernels.weapons import Scanners, Shots
 from rts.sim.core.catalog import Catalog
 from rts.sim.core.event_buffer import EventBuffer
+from rts.sim.core.hooks import Hooks
 from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
@@ -53,6 +54,8 @@ class State(Schema):
     fallen: Table = saved(None, "heroes that wait to come back")
     stat_factors: Table = saved(None, "the lasting factors of units that have been strengthened, a column a stat")
     damage_log: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
+    deferred_hits: list[tuple[Array, ...]] = saved([], "from scripts' hooks: victims, amounts, kinds, sources, owners")
+    deferred_kills: list[Array] = saved([], "from scripts' hooks: handles")
     brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
@@ -75,6 +78,8 @@ class World(State):
         self.scene, self.seed = scene, seed
         self.columns = self.units.view(UnitColumns)  # as kernels take them
         self.catalog, self.book = Catalog(scene), AbilityCatalog(scene)
+        self.tables = tables
+        self.hooks = Hooks()
         self.humans: list[str] = []  # the seats that people play
         self.story = MissionState()  # saved beside the rest
         self.director: Any = None

@@ -1,0 +1,25 @@
+"""Every feature, in the order in which their hooks run. Their systems are in `rts.match.tick`."""
+
+from rts.ai.monsters.feature import MONSTERS
+from rts.modes.waves.feature import WAVES
+from rts.sim.abilities.feature import ABILITIES
+from rts.sim.combat.feature import COMBAT
+from rts.sim.core.feature import CORE
+from rts.sim.economy.feature import ECONOMY
+from rts.sim.heroes.feature import HEROES
+from rts.sim.movement.feature import MOVEMENT
+from rts.sim.orders.feature import ORDERS
+from rts.sim.vision.feature import VISION
+
+FEATURES = (
+    CORE,
+    ORDERS,
+    MOVEMENT,
+    VISION,
+    COMBAT,
+    ECONOMY,
+    WAVES,
+    ABILITIES,
+    HEROES,
+    MONSTERS,
+)

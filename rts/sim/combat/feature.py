@@ -1,0 +1,35 @@
+"""Hit points, weapons and healers."""
+
+from functools import partial
+
+import numpy as np
+
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.table import Array
+from rts.sim.combat import health
+from rts.sim.combat.attack import Attack
+from rts.sim.combat.healing import Healer
+from rts.sim.combat.projectiles import Projectile
+from rts.sim.core.features import Feature
+from rts.sim.core.hooks import FollowUp
+from rts.sim.core.world import World
+
+
+def _change_sides(world: World, rows: Array, player: int) -> FollowUp:
+    """They drop their targets, and their new team drops them. They keep their share of health under new research."""
+    units = world.units
+    handles = units.handle[rows]
+    is_new_ally = units.team == world.team_of[player]
+    for targets in (units.attack_target, units.attack_chase_target, units.vision_enemy):
+        targets[rows] = NOBODY
+        targets[np.isin(targets, handles) & is_new_ally] = NOBODY
+    units.healer_patient[rows] = NOBODY
+    units.healer_patient[np.isin(units.healer_patient, handles)] = NOBODY
+    return partial(health.rescale, world, rows, units.health_max[rows])
+
+
+COMBAT = Feature(
+    components=(health.Health, Attack, Healer),
+    tables={"projectiles": Projectile},
+    on_change_owner=_change_sides,
+)

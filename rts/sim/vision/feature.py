@@ -1,0 +1,22 @@
+"""Sight, the fog of war, and what each team remembers under it."""
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+from rts.sim.core.features import Feature
+from rts.sim.core.world import World
+from rts.sim.vision import fog
+
+
+def _show_to_new_team(world: World, rows: Array, player: int) -> None:
+    units, memories = world.units, world.memories
+    team = int(world.team_of[player])
+    units.seen_by[rows] |= 1 << team
+    memories.remove(np.flatnonzero(np.isin(memories.unit, units.handle[rows]) & (memories.team == team)))
+
+
+VISION = Feature(
+    components=(fog.Vision,),
+    tables={"memories": fog.LastSeen},
+    on_change_owner=_show_to_new_team,
+)
