@@ -11,6 +11,7 @@ from rts.client.battlefield.event_vfx import unit_vectors
 from rts.client.battlefield.world_view import Battlefield
 from rts.content.tile_map import TileMap
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.movement.terrain import FlowField, Terrain, size_of
 
 _AHEAD = 3  # an arrow points at the node this many steps on
@@ -30,7 +31,8 @@ class Flow:
         if (known := (field.backdrop.tiles.tobytes(), shown.handle[fixed].tobytes())) != self._known:
             self._known, self._terrain = known, Terrain(TileMap(field.backdrop.tiles).open)
             self._terrain.stamp_footprints(shown.position[fixed], looks.radius[shown.kind[fixed]], +1)
-        ground, shift = self._terrain.ground(size), 1 - (size - 1) / 2
+        ground = self._terrain.ground(size)
+        shift = node_shift(size)
         last = np.subtract(ground.fits.shape[::-1], 1)
         (x, y), (goal_x, goal_y) = np.clip((np.array([walker, goal]) + shift).astype(int), 0, last).tolist()
         if not (region := ground.regions[y, x]):

@@ -2,6 +2,8 @@
 
 A kernel's annotations are its only signature. `compile_kernels` runs before a match starts, and after it nothing
 compiles: an argument of another type is a `TypeError`, not a pause in mid-match.
+
+With `NUMBA_DISABLE_JIT=1` nothing is compiled. Kernels then run as plain Python, where a debugger can step into them.
 """
 
 import contextlib
@@ -17,13 +19,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, get_type_hints
 
 import numba
+import numpy as np
 from numba import types
 from numba.core import event
-from numba.extending import intrinsic
+from numba.core.dispatcher import Dispatcher
+from numba.extending import intrinsic, register_jitable
 
 from rts.engine.jit.cache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 _ROOT = Path(__file__).parents[3]  # the folder that holds the package
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
@@ -33,6 +38,8 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It cannot allocate: the caller passes outputs and scratch."""
+    if numba.config.DISABLE_JIT:
+        return _uncompiled(function)
     function.__qualname__ += _cache_tag(function.__module__)
     dispatcher = numba.njit(**_OPTIONS)(function)
     dispatcher._cache = cache_for(function)
@@ -48,7 +55,7 @@ def unchecked_kernel(function: Function) -> Function:
     checks every call's types too.
     """
     checked: Any = kernel(function)
-    if numba.config.BOUNDSCHECK:
+    if numba.config.BOUNDSCHECK or numba.config.DISABLE_JIT:
         return cast(Function, checked)
 
     @functools.wraps(function)
@@ -66,13 +73,26 @@ def inline(function: Function) -> Function:
 
 
 def noinline(function: Function) -> Function:
-    """A `inline` that is too large to be worth copying into its caller."""
+    """An `inline` that is too large to be worth copying into its caller."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def shared(function: Function) -> Function:
+    """Mark a function that both kernels and Python call. Python runs it uncompiled, so it may be given arrays."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def _uncompiled(function: Function) -> Function:
+    """Compiled arithmetic overflows and divides by zero in silence, and numpy's would warn."""
+    return np.errstate(all="ignore")(function)
+
+
+def _plain_select(condition: bool, first: Value, second: Value) -> Value:
+    return first if condition else second
+
+
 @intrinsic  # type: ignore[untyped-decorator]
-def select(context: Any, _: Any, first: Any, second: Any) -> Any:
-    """`pick(condition, a, b)` is `a if condition else b`, with a request not to branch, for a hard guess."""
+def _branchless_select(context: Any, _: types.Type, first: types.Type, second: types.Type) -> object:
     result = context.unify_types(first, second)
 
     def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
@@ -81,6 +101,10 @@ def select(context: Any, _: Any, first: Any, second: Any) -> Any:
         return chosen
 
     return result(types.boolean, result, result), lower
+
+
+select = _plain_select if numba.config.DISABLE_JIT else _branchless_select
+"""`select(condition, a, b)` is `a if condition else b`. It compiles without a branch, for what is hard to predict."""
 
 
 def compile_kernels(announce: Callable[[str], object] = lambda text: print(text, file=sys.stderr)) -> None:
@@ -130,7 +154,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _numba_type(hint: Any) -> Any:
+def _numba_type(hint: Any) -> types.Type:
     if hint in _SCALARS:
         return _SCALARS[hint]
     if hasattr(hint, "_numba_type_"):
@@ -166,4 +190,4 @@ def _source(module: str) -> str:
     return _ROOT.joinpath(*module.split(".")).with_suffix(".py").read_text(encoding="utf-8")
 
 
-_waiting: list[Any] = []
+_waiting: list[Dispatcher] = []

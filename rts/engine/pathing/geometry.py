@@ -7,10 +7,13 @@ on a grid of its own, and one piece of code serves all sizes.
 """
 
 import math
+from typing import TypeVar
 
 from rts.engine.constants import SUBTILES
-from rts.engine.jit.arrays import Bytes2
-from rts.engine.jit.compiler import inline
+from rts.engine.jit.arrays import Bytes2, Floats
+from rts.engine.jit.compiler import inline, shared
+
+Size = TypeVar("Size", float, Floats)
 
 _THINNEST = 1 / 16
 _INSCRIBED = 0.7  # half the side of the square inside a circle of radius 1, rounded down
@@ -27,12 +30,18 @@ def snapped(value: float) -> float:
     return math.floor(value * SUBTILES + 0.5) / SUBTILES
 
 
+@shared
+def node_shift(size: Size) -> Size:
+    """Add this to the position of a body that is `size` tiles wide, and round down, to get its node."""
+    return 1 - (size - 1) / 2
+
+
 @inline
 def shape_of(radius: float) -> tuple[int, float, float]:
     """A body's size in tiles, what to add to its position to get to its grid, and its radius there."""
     size = math.ceil(2 * radius)
-    shift = (size - 1) / 2
-    return size, 1 - shift, max(radius - shift, _THINNEST)
+    shift = node_shift(size)
+    return size, shift, max(radius - (1 - shift), _THINNEST)
 
 
 @inline

@@ -127,7 +127,7 @@ def _jump(s: Search, width: int, node: int, dx: int, dy: int, target: int) -> tu
 @inline
 def _run(s: Search, node: int, dx: int, dy: int, x: int, y: int) -> tuple[int, bool]:
     """`_jump` along a row or a column, with the target at (x, y) from the node."""
-    steps = s.jumps[(dx < 0) if dx else 2 + (dy < 0), node]
+    steps = s.jumps[int(dx < 0) if dx else 2 + (dy < 0), node]
     ahead, aside = x * dx + y * dy, x * dy + y * dx
     if aside == 0 and 0 < ahead <= abs(steps):
         return ahead, True

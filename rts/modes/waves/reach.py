@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.movement.terrain import Terrain, size_of
 
 ARMS_LENGTH = 1.5
@@ -25,7 +26,7 @@ class Reach:
     def __init__(self, terrain: Terrain, radius: float, start: Array) -> None:
         self.size = size_of(radius)
         self._ground = terrain.ground(self.size)
-        self._shift = 1 - (self.size - 1) / 2
+        self._shift = node_shift(self.size)
         self._start = self.nodes_at(start[None])
         self._region = self._ground.regions.ravel()[self._start[0]]
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.core import nearby
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
@@ -35,7 +36,8 @@ def _nearest_place(world: World, row: int, prey: int) -> Array | None:
     """Of the nodes in a ring just outside the minimum range, the nearest by the walk."""
     units = world.units
     size = 1 if units.flying[row] else size_of(units.radius[row])
-    ground, shift = world.terrain.ground(size), 1 - (size - 1) / 2
+    ground = world.terrain.ground(size)
+    shift = node_shift(size)
     least, centre = units.attack_min_range[row], units.position[prey]
     reach = math.ceil(least + BACK_OFF_DEPTH + units.radius[row] + units.radius[prey])
     first = np.maximum((centre + shift).astype(np.int64) - reach, 1)

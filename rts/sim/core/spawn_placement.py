@@ -7,6 +7,7 @@ import numpy as np
 
 from rts.engine.constants import SUBTILES
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.core.kernels.points import put_on_map
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World
@@ -49,7 +50,7 @@ def honeycomb(reach: float, spacing: float) -> Array:
 def nearest_open(world: World, at: Any, radius: float) -> Array:
     """`at` itself if a body can be there, and otherwise the nearest place where it can."""
     size, room = size_of(radius), world.terrain.room
-    shift = 1 - (size - 1) / 2
+    shift = node_shift(size)
     at = on_map(world, at)
     x, y = (max(int(value + shift), 0) for value in at)
     if room[y, x] >= size:
@@ -69,7 +70,7 @@ def nearest_open(world: World, at: Any, radius: float) -> Array:
 def beside(world: World, centre: Array, half: float, radius: float, toward: Any) -> Array:
     """The place against a building that is nearest to `toward`, on the largest ground that the building touches."""
     size = size_of(radius)
-    shift = 1 - (size - 1) / 2
+    shift = node_shift(size)
     ground = world.terrain.ground(size)
     left, top = (max(round(value - half) + 1 - size, 0) for value in centre)
     window = ground.regions[top : round(centre[1] + half) + 2, left : round(centre[0] + half) + 2]
@@ -109,7 +110,8 @@ def _usable(
     if flying:
         return points, False
     size = size_of(radius)
-    shift, core = 1 - (size - 1) / 2, radius - (size - 1) / 2
+    shift = node_shift(size)
+    core = radius - (1 - shift)
     corner = np.maximum((anchor + shift - reach).astype(np.int64) - 3 - size, 0)
     far = (anchor + shift + reach).astype(np.int64) + 4 + size
     regions = label_regions(terrain.room[corner[1] : far[1], corner[0] : far[0]] >= size)

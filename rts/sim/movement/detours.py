@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.kernels.avoidance import WORST_JAM
@@ -102,4 +103,4 @@ def _with_blockers(world: World, walkers: Array) -> Terrain:
 
 def _nodes(ground: NavGrid, size: int, points: Array) -> Array:
     last = np.array(ground.fits.shape[::-1]) - 1
-    return np.clip(points + 1 - (size - 1) / 2, 0, last).astype(np.int64) @ (1, ground.width)
+    return np.clip(points + node_shift(size), 0, last).astype(np.int64) @ (1, ground.width)

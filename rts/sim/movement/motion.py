@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.abilities.states import DISPLACED
 from rts.sim.core import spawn_placement
 from rts.sim.core.world import World
@@ -85,7 +86,7 @@ def evict(world: World, centres: Array, half: float) -> Array:
     for radius in np.unique(units.radius[rows]).tolist():
         alike = rows[units.radius[rows] == radius]
         points, size = units.position[alike], size_of(radius)
-        nodes = (points + 1 - (size - 1) / 2).astype(np.int64)
+        nodes = (points + node_shift(size)).astype(np.int64)
         for row in alike[world.terrain.room[nodes[:, 1], nodes[:, 0]] < size]:
             building = centres[np.abs(centres - units.position[row]).max(axis=1).argmin()]
             try:

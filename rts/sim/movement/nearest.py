@@ -12,6 +12,7 @@ import numpy as np
 
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.core import spawn_placement
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
@@ -172,7 +173,8 @@ def _footing(world: World, row: int) -> tuple[NavGrid, int, int]:
 
 def _nodes_of(world: World, ground: NavGrid, size: int, points: Array) -> Array:
     """A point on the line between two open nodes counts as at the outer one, so that opposite seats fare alike."""
-    shift, middle = 1 - (size - 1) / 2, (world.terrain.width / 2, world.terrain.height / 2)
+    shift = node_shift(size)
+    middle = (world.terrain.width / 2, world.terrain.height / 2)
     plain, outer = (
         np.maximum(at + shift, 0).astype(np.int64) @ (1, ground.width)
         for at in (points, points - POSITION_EPSILON / 2 * (points < middle))

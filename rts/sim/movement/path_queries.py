@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.pathing.geometry import node_shift
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
 from rts.sim.movement.terrain import NavGrid
@@ -48,7 +49,9 @@ def _by_size(world: World, rows: Array, points: Array, asked: Array) -> Iterator
     units = world.units
     sizes = np.ceil(2 * units.radius[rows]) * (asked & ~units.flying[rows])
     for size in np.unique(sizes[sizes > 0]).tolist():
-        ground, alike, shift = world.terrain.ground(int(size)), (sizes == size).nonzero()[0], 1 - (size - 1) / 2
+        ground = world.terrain.ground(int(size))
+        alike = (sizes == size).nonzero()[0]
+        shift = node_shift(size)
         starts, ends = (
             np.maximum(at + shift, 0).astype(np.int64) @ (1, ground.width)
             for at in (units.position[rows[alike]], points[alike])

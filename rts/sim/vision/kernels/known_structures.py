@@ -53,10 +53,12 @@ def list_known(u: UnitColumns, spawn_order: Ints, m: Memories, recalled: Ints, t
 
 @inline
 def _write(fixture: Any, table: Any, i: int, handle: int, in_sight: bool) -> None:
-    fixture.handle, fixture.kind, fixture.owner, fixture.in_sight = handle, table.kind[i], table.owner[i], in_sight
-    fixture.position[0], fixture.position[1], fixture.radius = (
-        table.position[i, 0],
-        table.position[i, 1],
-        table.radius[i],
-    )
-    fixture.health_current, fixture.resource_left = table.health_current[i], table.resource_left[i]
+    fixture["handle"] = handle
+    fixture["kind"] = table.kind[i]
+    fixture["owner"] = table.owner[i]
+    fixture["position"][0] = table.position[i, 0]
+    fixture["position"][1] = table.position[i, 1]
+    fixture["radius"] = table.radius[i]
+    fixture["health_current"] = table.health_current[i]
+    fixture["resource_left"] = table.resource_left[i]
+    fixture["in_sight"] = in_sight

@@ -49,7 +49,7 @@ def _light_circle(lit: Ints2, width: int, x: float, y: float, radius: float) -> 
         run = math.sqrt(max(radius * radius - rise * rise, 0.0))
         left, right = int(max(x - run, 0.0)), min(math.ceil(x + run), width) - 1
         if left >> 6 == right >> 6:
-            lit[np.uint64(row), np.uint64(left >> 6)] |= (-1 << (left & 63)) & ~(-2 << (right & 63))
+            lit[np.uint64(row), np.uint64(left >> 6)] |= _span(left & 63, right & 63)
         else:
             for word in range(left >> 6, (right >> 6) + 1):
                 lit[row, word] |= _bits(word, left, right)
@@ -92,6 +92,12 @@ def _watching(lit: Ints3, x: float, y: float, radius: float) -> int:
 
 
 @inline
-def _bits(word: int, left: int, right: int) -> int:
+def _bits(word: int, left: int, right: int) -> np.int64:
     """The bits of a word that lie from column `left` to column `right`."""
-    return (-1 << max(left - 64 * word, 0)) & ~(-2 << min(right - 64 * word, 63))
+    return _span(max(left - 64 * word, 0), min(right - 64 * word, 63))
+
+
+@inline
+def _span(first: int, last: int) -> np.int64:
+    """A word with these bits set. Python's own integers would grow past 64 bits, where a kernel runs uncompiled."""
+    return (np.int64(-1) << first) & ~(np.int64(-2) << last)
