@@ -1,10 +1,12 @@
-"""What the window shows, and the ways among the menu, matches and replays. A way that fails loses nothing."""
+"""Screen transitions among the menu, matches and replays. If one fails, the current screen stays."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, overload
 
 from rts.api.errors import ScriptError
 from rts.client.control.notices import Notice
@@ -15,7 +17,6 @@ from rts.client.hud.text_layout import plain
 from rts.client.input_state import InputState
 from rts.client.launch import opened
 from rts.client.match_presenter import MatchPresenter
-from rts.client.match_screen import MatchScreen
 from rts.client.menu.pages import Starts
 from rts.client.menu.screen import MenuScreen
 from rts.client.play_screen import PlayScreen
@@ -30,6 +31,9 @@ from rts.engine.constants import TICK_RATE
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
 
+if TYPE_CHECKING:
+    from pyglet.window import BaseWindow
+
 _NAME = "RTS Sandbox"
 
 
@@ -38,7 +42,7 @@ class App:
 
     def __init__(
         self,
-        window: Any,
+        window: BaseWindow,
         hands: InputState,
         size: tuple[int, int],
         first: Game | Replay | None,
@@ -46,8 +50,12 @@ class App:
         close: Callable[[], object],
     ) -> None:
         window.switch_to()
-        self._window, self._hands, self._paint, self._size = window, hands, Painter(), size
-        self._again, self._close = again, close
+        self._window = window
+        self._hands = hands
+        self._paint = Painter()
+        self._size = size
+        self._again = again
+        self._close = close
         self._unsaved: Game | None = None  # one that could not be saved before leaving, as its player has been told
         self.save_manager = SaveManager()
         self.screen: Screen = self._menu if first is None else self._screen_for(first)
@@ -58,7 +66,7 @@ class App:
         self.screen.resize(size)
 
     def before_closing(self) -> None:
-        """A match that a person is still playing is kept, as it is on any other way out."""
+        """Save a match that a person is still playing, as leaving it by the menu does."""
         if isinstance(self.screen, PlayScreen) and not self.screen.session.is_decided and self.screen.session.command:
             self.save_manager.save("left")
 
@@ -68,17 +76,23 @@ class App:
         load, watch = (partial(self._open, way) for way in (self.save_manager.load, self._replay))
         return MenuScreen(self._hands, self._paint, Starts(self._start, load, watch, self._close))
 
-    def _screen_for(self, subject: Game | Replay, exits: Choices | None = None) -> MatchScreen[Any]:
+    @overload
+    def _screen_for(self, subject: Game, exits: Choices | None = None) -> PlayScreen: ...
+
+    @overload
+    def _screen_for(self, subject: Replay, exits: Choices | None = None) -> ReplayScreen: ...
+
+    def _screen_for(self, subject: Game | Replay, exits: Choices | None = None) -> PlayScreen | ReplayScreen:
         self._window.switch_to()
-        stage = self._size, self._hands, self._paint
+        common = self._size, self._hands, self._paint
         again = {"New match": partial(self._go_to, self._again)} if self._again else {}
         exits = exits or {**again, "Main menu": self._go_to_menu, "Quit": self._close}
         if isinstance(subject, Replay):
             self._window.set_caption(f"Replay: {plain(subject.backdrop.title)[:100]}")
-            return ReplayScreen(subject, *stage, exits, self._take_over, self._inspect)
+            return ReplayScreen(subject, *common, exits, self._take_over, self._inspect)
         self._window.set_caption(plain(subject.title)[:100])
         ways = MenuCallbacks(exits, self._load, partial(self._go_to, self.save_manager.open_replay))
-        return PlayScreen(subject, *stage, self.save_manager, ways)
+        return PlayScreen(subject, *common, self.save_manager, ways)
 
     def _go_to(self, opening: Callable[[], Game | Replay]) -> None:
         is_first = isinstance(self.screen, MenuScreen) and not all_replays()
@@ -90,7 +104,7 @@ class App:
                 if note:
                     self.screen.notices.post(note)
 
-    def _start(self, scene: str, seed: int | None, overrides: Mapping[str, Any]) -> None:
+    def _start(self, scene: str, seed: int | None, overrides: Mapping[str, object]) -> None:
         self._again = partial(opened, scene, seed, overrides)
         self._go_to(self._again)
 
@@ -138,14 +152,16 @@ class App:
         return None
 
     def _take_over(self, playback: Playback, tick: int) -> None:
-        replay, seat = playback.replay, playback.seat
+        replay = playback.replay
+        seat = playback.seat
         if seat is None:
             playback.notices.post("To take over, first choose a player's eyes", "refusal")
             return
         if replay.outcome and tick == replay.last_tick:
             playback.notices.post("The match is over here. Go back a little to take over.", "refusal")
             return
-        name, playback.offer = replay.backdrop.seats[seat].name, None
+        name = replay.backdrop.seats[seat].name
+        playback.offer = None
         self._say_first("Re-creating the match...")
         with self._errors_shown():
             try:
@@ -160,8 +176,9 @@ class App:
             screen.notices.post(f"You are {name}, at {clock(tick / TICK_RATE)}. {key} starts the clock.")
 
     def _inspect(self, playback: Playback) -> None:
-        """A track holds no minds, so the match is played again up to here, and shown paused to a spectator."""
-        viewer, playback.offer = self.screen, None
+        """Simulate the match again up to this tick, as a replay holds no AI state, and show it paused."""
+        viewer = self.screen
+        playback.offer = None
         if playback.replay.outcome and playback.is_at_end:
             playback.notices.post("The match is over here. Go back a little to inspect it.", "refusal")
             return
@@ -172,8 +189,8 @@ class App:
             screen = self._screen_for(
                 game, {"Back to the replay": partial(self._return_to, viewer), "Quit": self._close}
             )
-            assert isinstance(screen, PlayScreen)
-            self.screen, session = screen, screen.session
+            self.screen = screen
+            session = screen.session
             session.set_local_player(None)
             session.choice.select(playback.choice.handles)
             _keep_camera(playback, session)

@@ -11,7 +11,8 @@ _ZOOM_STEP = 1.15
 
 class CameraInput:
     def __init__(self, camera: Camera, minimap: Minimap) -> None:
-        self._camera, self._minimap = camera, minimap
+        self._camera = camera
+        self._minimap = minimap
         self._dragging: Button | None = None
 
     def update(self, seconds: float, hands: InputState, size: tuple[int, int]) -> None:

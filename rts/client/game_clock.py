@@ -30,11 +30,13 @@ class GameClock:
         if self.paused or seconds <= 0:
             return
         self.blend += min(seconds, _LONGEST_FRAME) * self.speed * TICK_RATE
-        deadline, dropped = time.perf_counter() + _BUDGET, 0.0
+        deadline = time.perf_counter() + _BUDGET
+        dropped = 0.0
         while self.blend > 1:
             self.blend -= 1
             if not step() or time.perf_counter() > deadline:
-                dropped, self.blend = max(self.blend - 1, 0.0), min(self.blend, 1.0)
+                dropped = max(self.blend - 1, 0.0)
+                self.blend = min(self.blend, 1.0)
         share = 1 - dropped / (seconds * self.speed * TICK_RATE)
         self.kept += (share - self.kept) * min(seconds / _SMOOTHING, 1.0)
 

@@ -1,15 +1,21 @@
 """Opens a window with OpenGL 3.3, or says in one line why it cannot. Importing this needs no display."""
 
+from __future__ import annotations
+
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyglet
 
 from rts.client.hud.theme import LEAST_SIZE
+
+if TYPE_CHECKING:
+    from pyglet.display.base import Screen
+    from pyglet.window import BaseWindow
 
 _SIZE = (1440, 900)
 _SHARE_OF_SCREEN = 0.9
@@ -30,7 +36,7 @@ class NoWindowError(RuntimeError):
     """Its message has the cause and the remedy."""
 
 
-def open_window(size: tuple[int, int] | None = None, *, visible: bool = True) -> Any:
+def open_window(size: tuple[int, int] | None = None, *, visible: bool = True) -> BaseWindow:
     """A pyglet window, by default as large as suits the screen."""
     pyglet.options.shadow_window = pyglet.options.debug_gl = False
     # macOS measures in points, and scales by itself. Elsewhere all is in the screen's pixels, and the HUD scales.
@@ -54,7 +60,7 @@ def open_window(size: tuple[int, int] | None = None, *, visible: bool = True) ->
     return window
 
 
-def open_unseen() -> Any:
+def open_unseen() -> BaseWindow:
     """A window that is only there for its OpenGL. With no display it uses EGL, so call this before drawing anything."""
     if sys.platform == "linux" and not _has_x_display():
         pyglet.options.headless = True
@@ -94,7 +100,7 @@ def _one_line(error: BaseException) -> str:
     return " ".join(str(error).split()).rstrip(".")
 
 
-def _first_size(screen: Any, asked_for: tuple[int, int] | None) -> tuple[int, int]:
+def _first_size(screen: Screen, asked_for: tuple[int, int] | None) -> tuple[int, int]:
     if sys.platform == "linux" and not pyglet.options.headless:
         _allow_fractional_dpi(screen)
     if asked_for:

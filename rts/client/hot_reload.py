@@ -10,7 +10,8 @@ _LOOK_EVERY = 0.25  # seconds; an edit is applied at the second look
 
 class HotReload:
     def __init__(self, watcher: Watcher) -> None:
-        self._watcher, self._waited = watcher, 0.0
+        self._watcher = watcher
+        self._waited = 0.0
         self.fault = ""
         """What is wrong with the files as they are now."""
 

@@ -8,7 +8,8 @@ from rts.modes.waves.config import Trigger
 
 def has_series_of_waves(game: Game) -> bool:
     """Whether waves come one after another. A mission's, which all wait for the player to do something, do not."""
-    plot, story = game.world.scene.plot, game.world.story
+    plot = game.world.scene.plot
+    story = game.world.story
     if plot.waves:
         return not all(isinstance(wave.start, Trigger) and wave.total == 1 for wave in plot.waves)
     if not (plot.scripts and (story.scripted or story.wave or story.upcoming)):

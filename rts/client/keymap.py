@@ -65,7 +65,8 @@ class Keymap:
 
     def bind(self, action: str, key: str) -> list[str]:
         """Whatever would clash trades keys with it, and is returned."""
-        old, rivals = self.keys[action], IN_MATCH if action in IN_MATCH else IN_REPLAY
+        old = self.keys[action]
+        rivals = IN_MATCH if action in IN_MATCH else IN_REPLAY
         if any(self.keys[shared] in (old, key) for shared in ACTIONS["both"]):
             rivals = tuple(USUAL)
         trade = {old: key, key: old}

@@ -27,11 +27,13 @@ _MOST_SOUNDS = 32
 
 
 class MatchPresenter:
-    """`seat` is whose eyes it has, and None sees all. Without `command` it gives no order. A dialog stops the clock."""
+    """`seat` is the player whose fog is shown, or None for no fog. Orders need a `command`. A dialog pauses."""
 
     def __init__(self, backdrop: MatchInfo, frame: Frame, seed: int, viewport: tuple[int, int], inset: int) -> None:
         height, width = backdrop.tiles.shape
-        self.seed, self.pace, self.notices = seed, GameClock(), Notices()
+        self.seed = seed
+        self.pace = GameClock()
+        self.notices = Notices()
         self.camera = Camera((width, height), viewport, inset=inset)
         self.field = Battlefield(backdrop, frame, None, None)
         self.seat: int | None = None
@@ -44,7 +46,7 @@ class MatchPresenter:
         """It moves the camera each frame, until anything else does."""
         self._guided_to = self.camera.centre
         self.sounds: deque[Sound] = deque(maxlen=_MOST_SOUNDS)
-        """Those of the battlefield that the window has yet to play."""
+        """The battlefield's sounds that the window has yet to play."""
 
     @property
     def dialog(self) -> Dialog | None:
@@ -52,7 +54,8 @@ class MatchPresenter:
 
     @dialog.setter
     def dialog(self, name: Dialog | None) -> None:
-        self._is_from_menu, self._dialog = self._dialog == "menu", name
+        self._is_from_menu = self._dialog == "menu"
+        self._dialog = name
 
     @property
     def blend(self) -> float:
@@ -70,7 +73,8 @@ class MatchPresenter:
         self._guided_to = self.camera.centre
 
     def lead(self, guide: Guide | None) -> None:
-        self.guide, self._guided_to = guide, self.camera.centre
+        self.guide = guide
+        self._guided_to = self.camera.centre
 
     def follow(self, handle: np.ndarray) -> None:
         """Go to a unit, and stay with it whenever it is shown."""
@@ -86,7 +90,7 @@ class MatchPresenter:
         """Show what an input has changed, without waiting for a tick."""
 
     def close_dialog(self) -> None:
-        """One that the menu opened goes back to that, so the clock never starts unasked."""
+        """A dialog that was opened from the menu returns to the menu, so the game stays paused."""
         self.dialog = "menu" if self._is_from_menu else None
 
     def go_home(self) -> None:
@@ -94,7 +98,8 @@ class MatchPresenter:
 
     def home_of(self, seat: int) -> np.ndarray:
         """A point that shows a seat's base and its fields."""
-        shown, seats = self.field.shown, self.field.backdrop.seats
+        shown = self.field.shown
+        seats = self.field.backdrop.seats
         start = np.array(seats[seat].start if seats else self.camera.centre)
         is_field = self.field.looks.amount[shown.kind] > 0
         fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]

@@ -23,7 +23,8 @@ class MatchScreen(Screen, Generic[Subject]):
     def __init__(self, session: Subject, size: tuple[int, int], hands: InputState, paint: Painter) -> None:
         super().__init__(hands, paint, session.notices)
         self.session = session
-        self._mouse, self._panning = Mouse(session, hands), CameraInput(session.camera, session.field.minimap)
+        self._mouse = Mouse(session, hands)
+        self._panning = CameraInput(session.camera, session.field.minimap)
         self.resize(size)
         backdrop = session.field.backdrop
         names = backdrop.title, *(seat.name for seat in backdrop.seats), *(kind.title for kind in backdrop.kinds)
@@ -54,7 +55,8 @@ class MatchScreen(Screen, Generic[Subject]):
         )
 
     def show_error(self, message: str) -> None:
-        self.session.error, self.session.dialog = message, "error"
+        self.session.error = message
+        self.session.dialog = "error"
 
     def sounds(self) -> list[Sound]:
         due = [*super().sounds(), *self.session.sounds]
@@ -62,7 +64,8 @@ class MatchScreen(Screen, Generic[Subject]):
         return due
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._size, self.layout = size, Layout(size, self.session.camera.map_size)
+        self._size = size
+        self.layout = Layout(size, self.session.camera.map_size)
         self.session.camera.resize((size[0], size[1] - theme.TOP_BAR))
         self.session.field.minimap.rect = self.layout.minimap.inset(2)
 
@@ -78,7 +81,8 @@ class MatchScreen(Screen, Generic[Subject]):
             self.session.command.stop_queueing()
 
     def press(self, at: Pixel, button: Button) -> None:
-        spot, on_minimap = self.paint.spot_at(at), self.session.field.minimap.contains(at)
+        spot = self.paint.spot_at(at)
+        on_minimap = self.session.field.minimap.contains(at)
         if self.session.dialog or (spot and not on_minimap):
             super().press(at, button)
         elif not self._mouse.press(at, button, on_minimap=on_minimap):
@@ -97,7 +101,10 @@ class MatchScreen(Screen, Generic[Subject]):
             self._panning.scroll(at, notches)
 
     def draw(self) -> None:
-        session, paint, layout, pointer = self.session, self.paint, self.layout, self.hands.pointer
+        session = self.session
+        paint = self.paint
+        layout = self.layout
+        pointer = self.hands.pointer
         paint.begin(self._size, None if session.dialog or self._mouse.is_down else pointer)
         overlay = self._overlay(pointer if layout.battlefield.contains(pointer) and not session.dialog else None)
         session.field.draw(session.camera, session.blend, session.choice.handles, overlay)

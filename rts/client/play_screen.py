@@ -36,9 +36,11 @@ class PlayScreen(MatchScreen[Session]):
         ways: MenuCallbacks,
     ) -> None:
         super().__init__(Session(game, keeper, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE), size, hands, paint)
-        self._keys, self._ways = Keys(self.session, hands), ways
+        self._keys = Keys(self.session, hands)
+        self._ways = ways
         self.inspection = Inspection(self.session)
-        self._layers, self._inspector_rect = Layers(self.inspection), Rect(0, 0, 0, 0)
+        self._layers = Layers(self.inspection)
+        self._inspector_rect = Rect(0, 0, 0, 0)
         self._keys.bindings |= {
             "quick_save": partial(keeper.save, "quick"),
             "quick_load": self._quick_load,
@@ -93,8 +95,10 @@ class PlayScreen(MatchScreen[Session]):
             session.notices.post(f"This scene has no save yet. {self.hands.labels['quick_save']} makes one.", "refusal")
 
     def _panels(self, space: Space) -> None:
-        """Those that have a fixed place come first. The others fit round them, in order of importance."""
-        session, paint, layout = self.session, self.paint, self.layout
+        """Panels that have a fixed place are painted first. The others fit round them, in order of importance."""
+        session = self.session
+        paint = self.paint
+        layout = self.layout
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
         if not self.toolbar.tool:
             selection(paint, layout.selection, session, self.hands)
@@ -124,7 +128,8 @@ class PlayScreen(MatchScreen[Session]):
     def _prompt(self, space: Space) -> None:
         command = self.session.command
         if command and command.wants_point:
-            name, verb = command.casting, (command.aiming or "build").capitalize()
+            name = command.casting
+            verb = (command.aiming or "build").capitalize()
             verb = title_of(name, self.session.game.abilities[name]) if name else verb
             prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
             messages.along_bottom(self.paint, space, prompt, theme.TEXT, 13)
@@ -133,7 +138,8 @@ class PlayScreen(MatchScreen[Session]):
         mission_panel.entrances(self.paint, self.session)
 
     def _advise(self, space: Space) -> None:
-        command, settings = self.session.command, self.hands.settings
+        command = self.session.command
+        settings = self.hands.settings
         if command and settings.hints and not self.toolbar.is_allowed:
             if (moment := (int(command.view.time), command, self.session.choice.handles[:1].tolist())) != self._hint[0]:
                 self._hint = moment, hints.hint(command, self.session.game.world.catalog, self.hands.labels)
@@ -144,12 +150,15 @@ class PlayScreen(MatchScreen[Session]):
         dialog(self.paint, self.layout, self.session, self._ways, self.hands.labels)
 
     def _overlay(self, pointer: Pixel | None) -> Overlay:
-        """The player's plans. A building that may not go where the pointer is says why."""
-        overlay, session = Overlay(), self.session
+        """The player's orders, aim and building ghost. If the ghost cannot be placed, a label says why."""
+        overlay = Overlay()
+        session = self.session
         if self.inspection.is_open:
             self._layers.draw(overlay)
         self.toolbar.preview(self.paint, overlay, pointer)
-        command, world, field = session.command, session.game.world, session.field
+        command = session.command
+        world = session.game.world
+        field = session.field
         if command and field.team is not None:
             order_overlay.draw_plans(overlay, world, command, field.looks, field.team)
             if command.casting and pointer and command.casting in command.units.abilities:

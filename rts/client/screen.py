@@ -10,8 +10,10 @@ from rts.client.sound.cues import Sound
 
 class Screen(ABC):
     def __init__(self, hands: InputState, paint: Painter, notices: Notices) -> None:
-        self.hands, self.paint, self.notices = hands, paint, notices
-        paint.spots.clear()  # they are the last stage's
+        self.hands = hands
+        self.paint = paint
+        self.notices = notices
+        paint.spots.clear()  # they are the last screen's
 
     @abstractmethod
     def resize(self, size: tuple[int, int]) -> None: ...
@@ -38,7 +40,7 @@ class Screen(ABC):
             spot.click()
 
     def sounds(self) -> list[Sound]:
-        """Those that are due since the last call."""
+        """The sounds to play that have come up since the last call."""
         due = [Sound(name) for name in self.notices.sounds]
         self.notices.sounds.clear()
         return due

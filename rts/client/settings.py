@@ -7,7 +7,6 @@ import os
 import re
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 import platformdirs
 import tomlkit
@@ -31,7 +30,8 @@ class Settings(Schema):
 
     def __init__(self) -> None:
         self.path = platformdirs.user_config_path("rts-sandbox", appauthor=False) / "settings.toml"
-        report, place = Diagnostics(), SourceLocation(str(self.path))
+        report = Diagnostics()
+        place = SourceLocation(str(self.path))
         raw = (read_toml(self.path, place, report) if os.path.lexists(self.path) else None) or {}
         values = read_values(Settings, raw, place, report, ["keys"])
         super().__init__(**{name: value for name, value in values.items() if value is not INVALID})
@@ -48,7 +48,8 @@ class Settings(Schema):
 
     def bind(self, key: str) -> None:
         """Give a key to the action that awaits one. Esc leaves it as it was."""
-        action, self.awaited = self.awaited, None
+        action = self.awaited
+        self.awaited = None
         if action and key in BINDABLE:
             moved = self.keymap.bind(action, key)
             self.news += [f"{title(other)} is now on {self.keymap.labels[other]}" for other in moved]
@@ -60,7 +61,7 @@ class Settings(Schema):
         self.keymap = Keymap({})
         self._write({"keys": {}}, {})
 
-    def _write(self, values: dict[str, Any], keys: dict[str, str]) -> None:
+    def _write(self, values: dict[str, object], keys: dict[str, str]) -> None:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             document = self._document()
@@ -103,9 +104,9 @@ def title(action: str) -> str:
     return action.replace("_", " ").capitalize()
 
 
-def _keys(table: Any, place: SourceLocation, report: Diagnostics) -> dict[str, str]:
+def _keys(table: object, place: SourceLocation, report: Diagnostics) -> dict[str, str]:
     sound = {}
-    for action, key in table.items() if report.is_table(table, place) else ():
+    for action, key in table.items() if report.is_table(table, place) and isinstance(table, dict) else ():
         if action not in USUAL:
             report.add(place / action, unknown("action", action, USUAL))
         elif str(key).upper() not in BINDABLE:

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from importlib import import_module
 from threading import Thread
-from typing import Any
 
 import pyglet
-from pyglet.window import key
+from pyglet.window import BaseWindow, key
 
 from rts.client import desktop
 from rts.client.app import App
@@ -22,19 +21,21 @@ from rts.match.replay.replay import Replay
 
 
 class GameWindow:
-    """Shows a match, a replay or else the main menu, in a window that `opening.open_window` made.
+    """Shows a match, a replay or else the main menu, in a window that `gl_context.open_window` made.
 
     `again` loads a "New match".
     """
 
     def __init__(
         self,
-        window: Any,
+        window: BaseWindow,
         first: Game | Replay | None,
         again: Callable[[], Game] | None = None,
         system: Desktop | None = None,
     ) -> None:
-        self.window, self.settings, self.speaker = window, Settings(), Speaker()
+        self.window = window
+        self.settings = Settings()
+        self.speaker = Speaker()
         self._desktop = system or desktop.current()
         self._pressed: dict[int, Button] = {}  # what each mouse button that is down was taken for
         self._hands = InputState(self.settings)
@@ -83,8 +84,8 @@ class GameWindow:
         self.speaker.play(self.screen.sounds(), self.settings.volume / 100)
         if self._is_aiming != self.screen.is_aiming:
             self._is_aiming = self.screen.is_aiming
-            name = self.window.CURSOR_CROSSHAIR if self._is_aiming else self.window.CURSOR_DEFAULT
-            self.window.set_mouse_cursor(self.window.get_system_mouse_cursor(name))
+            crosshair = self.window.get_system_mouse_cursor(self.window.CURSOR_CROSSHAIR) if self._is_aiming else None
+            self.window.set_mouse_cursor(crosshair)
         self.screen.draw()
         self.window.flip()
 
@@ -96,7 +97,8 @@ class GameWindow:
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         """It returns True, or else pyglet would close the window on Escape."""
-        name, settings = self._desktop.key_name(symbol), self.settings
+        name = self._desktop.key_name(symbol)
+        settings = self.settings
         self._note(modifiers)
         if name is None or self._desktop.is_shortcut(name, modifiers):
             return True
@@ -129,7 +131,8 @@ class GameWindow:
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._note(modifiers)
-        self._hands.pointer, self.settings.awaited = self._scaled(x, y), None
+        self._hands.pointer = self._scaled(x, y)
+        self.settings.awaited = None
         if meant := self._desktop.button(button, modifiers):
             self._pressed[button] = meant
             self.screen.press(self._scaled(x, y), meant)

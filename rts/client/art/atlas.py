@@ -62,7 +62,8 @@ CELL = 256
 COLUMNS = 8
 MIPMAPS = 5
 # How many radii a cell spans each way from its middle. Both leave a margin, so that mipmaps do not bleed.
-UNIT_REACH, BUILDING_REACH = 1.9, 1.2
+UNIT_REACH = 1.9
+BUILDING_REACH = 1.2
 MOST_OWN = 128  # looks in one match
 
 _OWN = np.arange(4 * MOST_OWN)
@@ -76,7 +77,7 @@ _PICTURE_REACH = (1.3, 0.92)  # in radii, of a unit and of a building
 
 
 class Own(NamedTuple):
-    """A designer's look, as `rts.content.artwork` stores it."""
+    """A designer's custom sprite, as `rts.content.artwork` stores it."""
 
     shape: str
     is_building: bool
@@ -86,7 +87,7 @@ class Own(NamedTuple):
         return self.shape.startswith(PICTURE)
 
     def number(self, place: int) -> int:
-        """Given its place among a match's own looks."""
+        """The sprite's number in the atlas, given its place among the match's custom sprites."""
         return len(SPRITES) + 4 * place + 2 * self.is_picture + self.is_building
 
 

@@ -224,7 +224,10 @@ def _shard(c: Canvas, root: complex, pose: complex) -> None:
     def placed(*corners: complex) -> list[tuple[float, float]]:
         return [((root + p * pose).real, (root + p * pose).imag) for p in corners]
 
-    tip, ridge, left, right = -1j, 0.03 - 0.66j, -0.19 - 0.7j, 0.19 - 0.7j
+    tip = -1j
+    ridge = 0.03 - 0.66j
+    left = -0.19 - 0.7j
+    right = 0.19 - 0.7j
     c.plate(placed(-0.13, left, tip, right, 0.13, 0.06j), CRYSTAL, 0)
     c.paint(placed(0.06j, ridge, right, 0.13), (30, 132, 186))
     c.paint(placed(ridge, tip, right), (70, 190, 226))

@@ -20,7 +20,8 @@ _SHADOW_SLANT = complex(0.9, 1.35)
 
 def shade(colour: Colour, light: float) -> Colour:
     """Mix towards white (up to 1) or black (down to -1)."""
-    keep, add = 1 - abs(light), 255 * max(light, 0)
+    keep = 1 - abs(light)
+    add = 255 * max(light, 0)
     return int(colour[0] * keep + add), int(colour[1] * keep + add), int(colour[2] * keep + add)
 
 
@@ -105,7 +106,8 @@ class Canvas:
 
     def disc(self, x: float, y: float, radius: float, colour: Colour, height: float = 0) -> None:
         """An outlined circle with a lit rim. With a height it is a drum."""
-        centre, outer = complex(x, y), radius + self._ink
+        centre = complex(x, y)
+        outer = radius + self._ink
         if height:
             self._wash.ellipse(self._bounds(centre + height * _SHADOW_SLANT, outer), _SHADOW)
         wall = [centre + 1j * height * step / 3 for step in range(4 if height else 1)]

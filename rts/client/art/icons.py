@@ -20,7 +20,8 @@ def icon(shape: str | int | Own, colour: Colour | int, pixels: int) -> Image.Ima
     name = SHAPES[shape] if isinstance(shape, int) else shape
     if not isinstance(name, Own) and name not in SHAPES:
         raise ValueError(f"There is no shape {name!r}. The shapes are: {', '.join(SHAPES)}.")
-    picture, rgb = sprite(name), colour if isinstance(colour, tuple) else INDEXED_COLOURS[colour]
+    picture = sprite(name)
+    rgb = colour if isinstance(colour, tuple) else INDEXED_COLOURS[colour]
     if isinstance(name, Own) and name.is_picture:
         stand = _tinted(sprite("plinth" if name.is_building else "ring").convert("RGBA"), rgb)
         return _framed(Image.alpha_composite(stand, picture.convert("RGBA")), pixels)
@@ -44,7 +45,9 @@ def glyph(name: str, pixels: int) -> Image.Image:
 
 def _framed(picture: Image.Image, pixels: int) -> Image.Image:
     left, top, right, bottom = picture.getbbox() or (0, 0, *picture.size)
-    x, y, half = (left + right) // 2, (top + bottom) // 2, max(right - left, bottom - top) // 2 + 4
+    x = (left + right) // 2
+    y = (top + bottom) // 2
+    half = max(right - left, bottom - top) // 2 + 4
     return picture.crop((x - half, y - half, x + half, y + half)).resize((pixels, pixels), Image.Resampling.LANCZOS)
 
 

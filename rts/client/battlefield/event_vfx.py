@@ -16,8 +16,10 @@ _BEAM_SECONDS = 0.3
 
 def stage(effects: Effects, record: Record, looks: PrefabVisuals, before: VisibleUnits) -> None:
     """`before` is what was shown before it happened, which knows how the dead were facing."""
-    start, seen = record["tick"] / TICK_RATE, record["is_seen"]
-    at, kinds = record["position"], record["prefab"]
+    start = record["tick"] / TICK_RATE
+    seen = record["is_seen"]
+    at = record["position"]
+    kinds = record["prefab"]
     if record["kind"] == "shot":
         _shots(effects, record, seen, record["is_aim_seen"], looks, start)
     elif record["kind"] == "healed":
@@ -38,7 +40,9 @@ def unit_vectors(vectors: Array) -> Array:
 
 
 def _shots(effects: Effects, record: Record, seen: Array, aim_seen: Array, looks: PrefabVisuals, start: float) -> None:
-    at, aim, style = record["position"], record["aim"], looks.shot[record["prefab"]]
+    at = record["position"]
+    aim = record["aim"]
+    style = looks.shot[record["prefab"]]
     muzzle = at + unit_vectors(aim - at) * (_MUZZLE * looks.radius[record["prefab"], None])
     both = seen & aim_seen
     if (tracers := both & (style == "tracer")).any():

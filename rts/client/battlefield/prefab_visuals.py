@@ -1,4 +1,4 @@
-"""A backdrop's kinds and seats as columns, so that a whole army is looked up at once."""
+"""How each prefab and player is drawn, as columns, so that a whole army is looked up at once."""
 
 from contextlib import suppress
 
@@ -14,7 +14,8 @@ class PrefabVisuals:
     """`colour` and `team` are by owner, with a last entry for nobody. The rest are by kind."""
 
     def __init__(self, backdrop: MatchInfo) -> None:
-        kinds, seats = backdrop.kinds, backdrop.seats
+        kinds = backdrop.kinds
+        seats = backdrop.seats
         self.radius = np.array([kind.radius for kind in kinds])
         self.own: list[Own] = []
         self.unshown: list[str] = []

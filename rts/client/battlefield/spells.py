@@ -30,7 +30,9 @@ _SIGNS = (  # each with its look, its colour, its size in radii, and how many ra
 
 def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: PrefabVisuals) -> None:
     for record in records:
-        kind, start, at = record["kind"], record["tick"] / TICK_RATE, record["position"]
+        kind = record["kind"]
+        start = record["tick"] / TICK_RATE
+        at = record["position"]
         if kind in ("cast", "burst", "swept", "hopped", "launched"):
             _reaching(effects, record, team, looks, start)
             if kind == "burst" and (record["radius"] > WIDEST).any():
@@ -58,8 +60,12 @@ def mark(overlay: Overlay, shown: VisibleUnits, positions: Array, looks: PrefabV
 
 
 def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabVisuals, start: float) -> None:
-    kind, at, aim, colours = record["kind"], record["position"], record["aim"], looks.magic[record["prefab"]]
-    seen, aim_seen = record["is_seen"], record["is_aim_seen"]
+    kind = record["kind"]
+    at = record["position"]
+    aim = record["aim"]
+    colours = looks.magic[record["prefab"]]
+    seen = record["is_seen"]
+    aim_seen = record["is_aim_seen"]
 
     def add(look: Spell, where: Array, a: Array, b: Array, size: Array | float, seconds: Array | float) -> None:
         sizes, times = (np.broadcast_to(each, len(where))[where] for each in (size, seconds))
@@ -87,5 +93,6 @@ def _from_the_sky(effects: Effects, burst: Record, records: Sequence[Record], lo
     is_wide = burst["radius"] > WIDEST
     for hurt in (other for other in records if other["kind"] == "damaged" and other["tick"] == burst["tick"]):
         is_struck = np.isin(hurt["source"], burst["handle"][is_wide])
-        at, colour = hurt["position"][is_struck], looks.magic[burst["prefab"][is_wide.argmax()]]
+        at = hurt["position"][is_struck]
+        colour = looks.magic[burst["prefab"][is_wide.argmax()]]
         effects.spells(Spell.BOLT, at + _SKY, at, 0.8, colour, burst["tick"] / TICK_RATE, 0.6)

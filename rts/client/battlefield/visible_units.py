@@ -35,7 +35,7 @@ class VisibleUnits(NamedTuple):
     signs: Array
 
     def rows_of(self, handles: Array) -> Array:
-        """The rows of those that are shown."""
+        """The rows of these handles. Those that are not visible are left out."""
         rows, found = match(self.handle, handles)
         return rows[found]
 
@@ -49,12 +49,13 @@ def match(ascending: Array, wanted: Array) -> tuple[Array, Array]:
 
 
 def some(rows: Array, most: int) -> Array:
-    """No more than so many, evenly spread."""
+    """An evenly spread sample of limited size."""
     return rows[:: max(-(-len(rows) // most), 1)]
 
 
 def shown_to(team: int | None, frame: Frame, looks: PrefabVisuals) -> VisibleUnits:
-    units, memories = frame.units, frame.memories
+    units = frame.units
+    memories = frame.memories
     health = np.divide(units.health, units.max_health, out=np.ones(len(units.health)), where=units.max_health > 0)
     is_told = (units.progress > 0) & (team is None or looks.team[units.owner] == team)
     progress = np.where(is_told, units.progress, NO_PROGRESS)
@@ -74,7 +75,7 @@ def shown_to(team: int | None, frame: Frame, looks: PrefabVisuals) -> VisibleUni
 
 
 def missiles_over(visible: Array | None, missiles: Missiles) -> Missiles:
-    """Those above lit tiles, by ascending handle."""
+    """The projectiles over tiles that are in sight, by ascending handle."""
     rows = missiles.handle.argsort()
     if visible is not None:
         x, y = np.clip(missiles.position[rows].astype(int), 0, np.subtract(visible.shape[::-1], 1)).T
@@ -84,7 +85,8 @@ def missiles_over(visible: Array | None, missiles: Missiles) -> Missiles:
 
 def body_at(shown: VisibleUnits, looks: PrefabVisuals, point: ArrayLike, slack: float) -> int | None:
     """The row under a point, or the nearest within `slack` tiles. Flyers are above walkers, and those above roofs."""
-    away, fixed = np.abs(shown.position - point), looks.is_building[shown.kind]
+    away = np.abs(shown.position - point)
+    fixed = looks.is_building[shown.kind]
     gaps = np.where(fixed, away.max(axis=1), np.hypot(*away.T)) - looks.radius[shown.kind]
     if not len(rows := np.flatnonzero(gaps <= slack)):
         return None

@@ -1,4 +1,4 @@
-"""The moving picture: bodies between two ticks, effects, fog and the minimap."""
+"""The view of the world: bodies between two ticks, effects, fog and the minimap."""
 
 from collections.abc import Sequence
 
@@ -35,14 +35,18 @@ class Battlefield:
     """
 
     def __init__(self, backdrop: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
-        self.backdrop, self.looks = backdrop, PrefabVisuals(backdrop)
+        self.backdrop = backdrop
+        self.looks = PrefabVisuals(backdrop)
         self._renderer = Renderer(backdrop.tiles, self.looks.own)
         self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
         self.cut(frame, team, fog)
 
     def restage(self, backdrop: MatchInfo) -> None:
-        """Take on the ground and the looks of an edited scene. Its map has the same size."""
-        before, own, self.backdrop, self.looks = self.backdrop, self.looks.own, backdrop, PrefabVisuals(backdrop)
+        """Switch to the terrain and the sprites of an edited scene. Its map has the same size."""
+        before = self.backdrop
+        own = self.looks.own
+        self.backdrop = backdrop
+        self.looks = PrefabVisuals(backdrop)
         if self.looks.own != own:
             self._renderer.set_looks(self.looks.own)
         if not np.array_equal(backdrop.tiles, before.tiles):
@@ -50,10 +54,13 @@ class Battlefield:
 
     def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
         """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""
-        self.team, self.frame, self.now = team, frame, frame.tick / TICK_RATE
+        self.team = team
+        self.frame = frame
+        self.now = frame.tick / TICK_RATE
         self.shown: VisibleUnits = shown_to(team, frame, self.looks)
         self._missiles: Missiles = missiles_over(fog and fog[0], frame.missiles)
-        self._before, self._missiles_before = self.shown, self._missiles
+        self._before = self.shown
+        self._missiles_before = self._missiles
         self._hit_at = np.full(len(self.shown.handle), -np.inf)
         self._rest: Bodies | None = None
         self._selected = self.shown.handle[:0]
@@ -67,11 +74,15 @@ class Battlefield:
 
         `records` are what `fog_filter.events_to_show` gives for its team.
         """
-        last, self.shown = self.shown, shown_to(self.team, frame, self.looks)
+        last = self.shown
+        self.shown = shown_to(self.team, frame, self.looks)
         if frame.tick != self.frame.tick:
-            self._before, self._missiles_before = last, self._missiles
-        self.frame, self._missiles = frame, missiles_over(fog and fog[0], frame.missiles)
-        self._rest, start = None, (frame.tick - 1) / TICK_RATE
+            self._before = last
+            self._missiles_before = self._missiles
+        self.frame = frame
+        self._missiles = missiles_over(fog and fog[0], frame.missiles)
+        self._rest = None
+        start = (frame.tick - 1) / TICK_RATE
         self._hit_at = _carried(last.handle, self._hit_at, self.shown.handle, np.full(len(self.shown.handle), -np.inf))
         for record in records:
             event_vfx.stage(self._renderer.effects, record, self.looks, last)
@@ -90,7 +101,8 @@ class Battlefield:
         """
         self.now = (self.frame.tick - 1 + blend) / TICK_RATE
         self._bodies = self._bodies_at(min(blend, 1.0), selected, is_close=camera.zoom >= SPRITE_ZOOM)
-        shots, earlier = self._missiles, self._missiles_before
+        shots = self._missiles
+        earlier = self._missiles_before
         if len(shots.handle):
             origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
             style = np.where((self.looks.shot == "missile")[shots.kind], Projectile.MISSILE, Projectile.SHELL)
@@ -114,8 +126,10 @@ class Battlefield:
     def _bodies_at(self, blend: float, selected: Array, *, is_close: bool) -> Bodies:
         """Only what changes between ticks is worked out for each frame. From afar, facing and flashes do not show."""
         if self._rest is None or not np.array_equal(selected, self._selected):
-            self._rest, self._selected = self._bodies_at_rest(selected), selected
-            shown, before = self.shown, self._before
+            self._rest = self._bodies_at_rest(selected)
+            self._selected = selected
+            shown = self.shown
+            before = self._before
             rows, found = match(before.handle, shown.handle)
             self._stride = _change(before.position, shown.position, rows, found)
             self._turn = _change(before.facing, shown.facing, rows, found)
@@ -127,8 +141,10 @@ class Battlefield:
         return bodies.moved(facing=unit_vectors(self.shown.facing + self._turn * (blend - 1)), hit=flash)
 
     def _bodies_at_rest(self, selected: Array) -> Bodies:
-        shown, looks = self.shown, self.looks
-        marks, chosen = np.zeros(len(shown.handle), np.int8), shown.rows_of(selected)
+        shown = self.shown
+        looks = self.looks
+        marks = np.zeros(len(shown.handle), np.int8)
+        chosen = shown.rows_of(selected)
         is_friend = self.team is None or looks.team[shown.owner[chosen]] == self.team
         sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
         marks[chosen] = np.where(shown.owner[chosen] == looks.nobody, Selected.NEUTRAL, sides)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from string import ascii_uppercase
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
@@ -13,8 +13,10 @@ from rts.client.control.orders import Verb
 from rts.client.control.player_controller import BATCH, PlayerController
 from rts.client.control.powers import Power, title_of
 from rts.client.keymap import ACTIONS, IN_MATCH, Keymap
+from rts.sim.core.body import Look
 from rts.sim.core.catalog import Catalog
 from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.stats import Research
 from rts.sim.movement.navigation import STANCES, Stance
 
 SLOTS = 15
@@ -68,12 +70,14 @@ def actions(command: PlayerController, catalog: Catalog, keymap: Keymap) -> list
 
 
 def _orders(command: PlayerController, units: Units, can_build: bool) -> list[Action]:
-    movers, workers = units[units.speed > 0], units.having("worker")
+    movers = units[units.speed > 0]
+    workers = units.having("worker")
     attack = _aimed(command, "attack", "Attack an enemy, or go to a point and fight on the way.")
     stop = Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order.")
     if not movers:
         return [attack, stop] if units.armed.any() else []
-    stances, marching = list(STANCES), command.marching
+    stances = list(STANCES)
+    marching = command.marching
     stance = stances[list(STANCES.values()).index(movers.get("navigation", "posture")[0])]
     following = cast(Stance, stances[(stances.index(stance) + 1) % len(stances)])
     formation = marching.formation or "loose"
@@ -139,14 +143,16 @@ def _production(command: PlayerController, catalog: Catalog, units: Units) -> li
 
 
 def _abilities(command: PlayerController, units: Units) -> list[Action]:
-    """The button of one that is not learnt yet learns it."""
+    """An action for each ability. If the ability is not learnt yet, its button learns it."""
     offered = []
     for name, definition in units.abilities.items():
         power = Power.of(units, name, definition)
         is_new = not power.level and power.learning is not None
         answer = cast(CommandResult, power.learning) if is_new else units.check_cast(name)
         do = partial(_unshifted, command.learn if is_new else command.choose_ability, name)
-        title, key, is_on = title_of(name, definition), definition.hotkey, command.casting == name
+        title = title_of(name, definition)
+        key = definition.hotkey
+        is_on = command.casting == name
         offered.append(Action(title, power.glyph, key, do, definition.description, answer, is_on=is_on, power=power))
     return offered
 
@@ -179,7 +185,7 @@ def _item(catalog: Catalog, name: str, do: Callable[[bool], object], answer: Com
     return Action(catalog.title(item), item, look.hotkey if look else "", do, look.description if look else "", answer)
 
 
-def look_of(catalog: Catalog, item: int) -> Any:
+def look_of(catalog: Catalog, item: int) -> Look | Research | None:
     """What holds an item's `description` and `hotkey`, if anything does."""
     return catalog.research[item - len(catalog.prefabs)] if catalog.is_research(item) else catalog.prefabs[item].look
 

@@ -9,7 +9,9 @@ from rts.content.prefabs import Prefab
 from rts.sim.core.catalog import Catalog
 
 SECONDS = 300
-_ENOUGH_WORKERS, _ENOUGH_SOLDIERS, _SUPPLY_IN_HAND = 10, 8, 3
+_ENOUGH_WORKERS = 10
+_ENOUGH_SOLDIERS = 8
+_SUPPLY_IN_HAND = 3
 
 
 def hint(command: PlayerController, catalog: Catalog, keys: Mapping[str, str]) -> str:

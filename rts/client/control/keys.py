@@ -53,13 +53,14 @@ _IN_DIALOGS = ("quick_save", "quick_load")
 
 
 class CommonKeys:
-    """Those that a match and a replay share. The HUD's buttons `do` the same actions, so the two cannot differ."""
+    """The keys that a match and a replay share. The HUD's buttons call `do` too, so both always act alike."""
 
     among: tuple[str, ...]
     """The keymap's actions that apply."""
 
     def __init__(self, session: MatchPresenter, hands: InputState) -> None:
-        self._showing, self.hands = session, hands
+        self._showing = session
+        self.hands = hands
         self.bindings: dict[str, Callable[[], object]] = {
             "escape": self._menu,
             "menu": self._menu,
@@ -71,7 +72,8 @@ class CommonKeys:
         }
 
     def press(self, key: str) -> None:
-        session, action = self._showing, self.hands.settings.keymap.action(key, self.among)
+        session = self._showing
+        action = self.hands.settings.keymap.action(key, self.among)
         if session.dialog and action not in _IN_DIALOGS:
             if key in ("ESCAPE", "ENTER") or action == session.dialog == "help":
                 session.close_dialog()
@@ -123,7 +125,7 @@ class Keys(CommonKeys):
                     self.perform(action)
 
     def hero(self, handle: int | None = None) -> None:
-        """Asked for twice, the camera follows it."""
+        """Select a hero. If it is selected already, the camera follows it."""
         if (command := self._session.command) and command.select_hero(handle):
             self._session.follow(command.units.handle)
 
@@ -141,14 +143,16 @@ class Keys(CommonKeys):
         self._session.dialog = "end" if self._session.game.outcome else "menu"
 
     def _group(self, digit: str) -> None:
-        session, choice = self._session, self._session.choice
+        session = self._session
+        choice = self._session.choice
         if self.hands.ctrl or self.hands.shift:
             choice.set_group(digit, add=self.hands.shift)
         elif len(members := choice.members(digit)):
             choice.select(members)
             if session.command:
                 session.command.set_mode()
-            (then, last), self._last_recall = self._last_recall, (time.monotonic(), digit)
+            then, last = self._last_recall
+            self._last_recall = (time.monotonic(), digit)
             if last == digit and time.monotonic() - then < DOUBLE_SECONDS:
                 places = session.field.shown.position[choice.rows]
                 # A split group's middle is empty ground, so go to the member that is nearest to it.

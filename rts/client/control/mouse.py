@@ -16,7 +16,8 @@ _SLACK, _MINIMAP_SLACK = 6, 2  # pixels by which a click may miss
 
 class Mouse:
     def __init__(self, session: MatchPresenter, hands: InputState) -> None:
-        self._session, self._hands = session, hands
+        self._session = session
+        self._hands = hands
         self._anchor: Array | None = None  # in tiles, so that the box stays on the ground while the camera moves
         self._last_click = (-math.inf, -1)  # when, and on which handle
 
@@ -33,7 +34,8 @@ class Mouse:
 
     def row_at(self, at: Pixel) -> int | None:
         """The body under the pointer, on the battlefield."""
-        field, camera = self._session.field, self._session.camera
+        field = self._session.field
+        camera = self._session.camera
         return body_at(field.shown, field.looks, camera.to_world(at), _SLACK / camera.zoom)
 
     def press(self, at: Pixel, button: Button, *, on_minimap: bool) -> bool:
@@ -52,7 +54,8 @@ class Mouse:
         return True
 
     def release(self, at: Pixel, button: Button) -> None:
-        session, shift = self._session, self._hands.shift
+        session = self._session
+        shift = self._hands.shift
         if button != "left" or self._anchor is None:
             return
         if self.box(at):
@@ -60,7 +63,8 @@ class Mouse:
         elif (row := self.row_at(at)) is None:
             session.choice.click(None, shift=shift)
         else:
-            (then, last), now = self._last_click, time.monotonic()
+            then, last = self._last_click
+            now = time.monotonic()
             handle = int(session.field.shown.handle[row])
             # With shift, a second click on a unit that the first one added takes it out again.
             is_double = handle == last and now - then < DOUBLE_SECONDS and not shift
@@ -80,9 +84,12 @@ class Mouse:
         """A point of the map, and the handle of what is there. On the minimap, only buildings and fields count."""
         field = self._session.field
         if on_minimap:
-            point, fixed = field.minimap.to_world(at), field.looks.is_building[field.shown.kind]
+            point = field.minimap.to_world(at)
+            fixed = field.looks.is_building[field.shown.kind]
             shown = VisibleUnits._make(column[fixed] for column in field.shown)
             row = body_at(shown, field.looks, point, _MINIMAP_SLACK * field.minimap.tiles_a_pixel)
         else:
-            point, shown, row = self._session.camera.to_world(at), field.shown, self.row_at(at)
+            point = self._session.camera.to_world(at)
+            shown = field.shown
+            row = self.row_at(at)
         return point, None if row is None else int(shown.handle[row])

@@ -21,7 +21,8 @@ SECONDS = 5.0
 _MOST = 4
 _ECHO = 0.5  # a notice that comes again within this many seconds makes no sound
 _ALERT_SECONDS, _ALERT_TILES = 12.0, 20.0  # one fight raises one alert in this time and distance
-_GOOD_NEWS, _LOOK_HERE = (110, 240, 130), (255, 226, 80)
+_GOOD_NEWS = (110, 240, 130)
+_LOOK_HERE = (255, 226, 80)
 _READING = 0.04  # seconds more for each letter of a scenario's message
 _ANNOUNCED: dict[str, Tone] = {
     "message": "story", "ping": "story", "objective": "story", "wave_warned": "warning", "wave_started": "onslaught",
@@ -59,8 +60,9 @@ class Notices:
         self.showing = [old for old in self.showing if old.text != text]
 
     def forget(self) -> None:
-        """What was said was about another seat, or another time."""
-        self.showing, self.last_alert = [], None
+        """Drop every notice, after a change of player or a jump in time."""
+        self.showing = []
+        self.last_alert = None
 
     def report_result(self, answer: CommandResult) -> bool:
         """Whether an order was accepted. If not, the player is told why."""
@@ -82,7 +84,7 @@ class Notices:
                     minimap.ping(record["position"], record["tick"] / TICK_RATE, _LOOK_HERE)
 
     def show_alerts(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
-        """Tell of the last tick's events."""
+        """Post alerts for the last tick's events."""
         for event in view.events.of_kind(
             "damaged", "refused", "researched", "finished", "interrupted", "levelled", "respawned"
         ):

@@ -37,7 +37,8 @@ def draw_ghost(
 ) -> CommandResult:
     """Show the building where it would stand, and return whether it may."""
     kind = world.catalog.kind(name)
-    prefab, answer = world.catalog.prefabs[kind], command.view.can_build(name, at=point)
+    prefab = world.catalog.prefabs[kind]
+    answer = command.view.can_build(name, at=point)
     centre = spawning.aligned(world, point, prefab.body.radius)
     overlay.ghost(centre, prefab.body.radius, looks.shape[kind], allowed=bool(answer))
     if prefab.attack:
@@ -50,9 +51,11 @@ def draw_aim(overlay: Overlay, command: PlayerController, field: Battlefield, na
     units = command.units
     if not (caster := units[units.can_cast(name)].closest_to(point)):
         return
-    ability, at = units.abilities[name], caster.position[0]
+    ability = units.abilities[name]
+    at = caster.position[0]
     facts = Facts._make(column[0] for column in caster.facts(name))
-    reach, colour = facts.range + caster.get("body", "radius")[0], field.looks.magic[caster.get("body", "kind")[0]]
+    reach = facts.range + caster.get("body", "radius")[0]
+    colour = field.looks.magic[caster.get("body", "kind")[0]]
     overlay.circles(at, reach, colour, bold=True)
     way = unit_vectors((point - at)[None])[0]
     if facts.length:
@@ -86,7 +89,8 @@ def _orders(overlay: Overlay, world: World, rows: Array) -> None:
 
 def _routes(overlay: Overlay, world: World, rows: Array) -> None:
     """A line through each unit's orders. A gatherer's own round trip would only be clutter."""
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     waiting = queued.spawn_order[np.isin(queued.unit[queued.spawn_order], units.handle[rows])]
     who = np.concatenate((rows, units.rows_of(queued.unit[waiting])))
     kinds = np.concatenate((units.order_kind[rows, PLAYER_LAYER], queued.kind[waiting]))
@@ -94,7 +98,8 @@ def _routes(overlay: Overlay, world: World, rows: Array) -> None:
     is_leg = (kinds != NO_ORDER) & (kinds != HOLD) & ((kinds != GATHER) | (np.arange(len(who)) >= len(rows)))
     legs = np.flatnonzero(is_leg)
     if len(legs := legs[units.handle[who[legs]].argsort(kind="stable")]):
-        who, ends = who[legs], ends[legs]
+        who = who[legs]
+        ends = ends[legs]
         is_first = np.append(True, who[1:] != who[:-1])
         starts = np.where(is_first[:, None], units.position[who], np.roll(ends, 1, axis=0))
         overlay.lines(starts, ends, [_COLOURS.get(kind, GREEN) for kind in kinds[legs].tolist()])

@@ -1,7 +1,7 @@
 """What a click means for the selected units. Each order is accepted, or answered with a reason."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.movement.formations import Formation
 
+Group = TypeVar("Group", Units, KnownStructures)
 Verb = Literal["move", "attack", "patrol", "gather", "repair", "rally"]
 
 
@@ -26,12 +27,13 @@ class Target(NamedTuple):
 
     @classmethod
     def at(cls, view: View, point: Array, handle: int | None) -> "Target":
-        def among(*groups: Any) -> Any:
+        def among(*groups: Group) -> Group | None:
             return next((found for group in groups if (found := group[group.handle == handle])), None)
 
         if handle is None:
             return cls(point)
-        return cls(point, among(view.enemies, view.enemy_buildings), among(view.units, view.allies), among(view.fields))
+        enemy = among(view.enemies) or among(view.enemy_buildings)
+        return cls(point, enemy, among(view.units, view.allies), among(view.fields))
 
 
 @dataclass
@@ -46,14 +48,18 @@ class Orders:
     """One click's worth of orders. With `queue`, they go behind those that the units have."""
 
     def __init__(self, view: View, units: Units, marching: Marching, *, queue: bool) -> None:
-        self._view, self._units, self._marching, self._queue = view, units, marching, queue
+        self._view = view
+        self._units = units
+        self._marching = marching
+        self._queue = queue
         self._movers = units[units.speed > 0]
         self._workers = units.having("worker")
         self._gatherers = self._workers[self._workers.get("worker", "capacity") > 0]
 
     def natural(self, target: Target) -> CommandResult:
-        """A right click."""
-        units, friend = self._units, target.friend
+        """Give the order that a right click on the target means."""
+        units = self._units
+        friend = target.friend
         if not self._movers and units.having("production") and not (target.enemy and units.armed.any()):
             return self.rally(target)
         if target.field and self._gatherers:
@@ -110,7 +116,7 @@ class Orders:
         return YES
 
     def cast(self, name: str, target: Target) -> CommandResult:
-        """Of those that can, the nearest does."""
+        """The nearest selected unit that can cast the ability casts it."""
         ability = self._units.abilities[name]
         body = None if ability.target == "point" else target.enemy or target.friend
         if ability.target == "unit" and not body:

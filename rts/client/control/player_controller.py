@@ -1,4 +1,4 @@
-"""One seat's command: the mode that the next click is in, and the orders that clicks and buttons give."""
+"""One player's controls: the mode that the next click is in, and the orders that clicks and buttons give."""
 
 from typing import NamedTuple, get_args
 
@@ -30,7 +30,9 @@ class PlayerController:
     """At most one of `aiming`, `casting`, `placing` and `browsing` is set. They lapse when the selection changes."""
 
     def __init__(self, view: View, choice: Selection, notices: Notices) -> None:
-        self.view, self._choice, self._notices = view, choice, notices
+        self.view = view
+        self._choice = choice
+        self._notices = notices
         self.marching = Marching()
         self.markers: list[Marker] = []
         self.aiming: Verb | None = None
@@ -66,16 +68,20 @@ class PlayerController:
         placing: str | None = None,
         browsing: bool = False,
     ) -> None:
-        self.aiming, self.casting, self.placing, self.browsing, self.page = aiming, casting, placing, browsing, 0
+        self.aiming = aiming
+        self.casting = casting
+        self.placing = placing
+        self.browsing = browsing
+        self.page = 0
         self._is_repeating = False
 
     def stop_queueing(self) -> None:
-        """A mode that shift kept ends with it, or the next click would replace all that was queued."""
+        """When shift is released, end the mode that it kept on, or the next click would replace the queue."""
         if self._is_repeating:
             self.set_mode()
 
     def cancel_mode(self) -> bool:
-        """Whether there was one."""
+        """Leave the current mode, and return whether there was one."""
         had_one = self.wants_point or self.browsing
         self.set_mode()
         return had_one
@@ -94,7 +100,8 @@ class PlayerController:
                 self._notices.report_result(CommandResult("That is not yours to command"))
             self.set_mode()
             return
-        target, orders = Target.at(self.view, point, handle), Orders(self.view, units, self.marching, queue=queue)
+        target = Target.at(self.view, point, handle)
+        orders = Orders(self.view, units, self.marching, queue=queue)
         if self.placing:
             answer = self.view.build(self.placing, at=point, by=units, queue=queue)
         elif self.casting in units.abilities:
@@ -114,7 +121,8 @@ class PlayerController:
     def choose_ability(self, name: str) -> None:
         """One that needs no target is cast at once. Choosing one for friends twice casts it on its caster."""
         units = self.units
-        ability, able = units.abilities[name], units[units.can_cast(name)]
+        ability = units.abilities[name]
+        able = units[units.can_cast(name)]
         if ability.target == "none":
             self._notices.report_result(units.cast(name))
             self.set_mode()
@@ -129,7 +137,8 @@ class PlayerController:
 
     def select_hero(self, handle: int | None = None) -> bool:
         """Select one, by default the next in turn, and return whether it was the selection already."""
-        heroes, before = self.view.units.having("hero"), self._choice.handles.tolist()
+        heroes = self.view.units.having("hero")
+        before = self._choice.handles.tolist()
         later = heroes[heroes.handle > before[0]] if len(before) == 1 and before[0] in heroes.handle else heroes
         hero = (later or heroes)[:1] if handle is None else heroes[heroes.handle == handle]
         return self._select(hero, "No hero of yours is on the field") and before == hero.handle.tolist()

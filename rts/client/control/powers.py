@@ -1,6 +1,6 @@
 """Abilities and buffs, as the card and the panels present them. Symbols and tooltips follow from what each does."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rts.api.units import Units
 from rts.client.battlefield.spells import WIDEST
@@ -16,7 +16,7 @@ _FIGURES = {
 
 
 class Power(NamedTuple):
-    """One ability, as whichever of some units can cast it soonest has it."""
+    """One ability of a group of units, with the level and cooldown of the unit that can cast it soonest."""
 
     name: str
     definition: Ability
@@ -31,7 +31,8 @@ class Power(NamedTuple):
 
     @classmethod
     def of(cls, units: Units, name: str, definition: Ability) -> "Power":
-        levels, cooling = units.ability_level(name), units.cooldown_left(name)
+        levels = units.ability_level(name)
+        cooling = units.cooldown_left(name)
         best = int((cooling + 1e9 * (levels == 0) - units.can_learn(name) * 1e-6).argmin())
         facts = Facts._make(column[best] for column in units.facts(name))
         learning = units.check_learn(name) if units.skill_points.any() else None
@@ -68,7 +69,7 @@ def title_of(name: str, definition: Ability | Buff | Look) -> str:
 
 
 def buff_glyph(buff: Buff) -> str:
-    fits: dict[str, Any] = {
+    fits: dict[str, object] = {
         "star": "stunned" in buff.states, "barred": buff.harmful and buff.states, "ward": buff.shield or buff.states,
         "dash": "navigation" in buff.multiply and not buff.harmful, "aura": buff.aura or buff.triggers,
         "burst": buff.each_pulse and buff.harmful, "cross": buff.each_pulse, "fall": buff.harmful,

@@ -14,13 +14,14 @@ class Selection:
     """Any number of a seat's own units, or one thing of anybody else's. With no seat, anything."""
 
     def __init__(self, field: Battlefield, seat: int | None) -> None:
-        self._field, self._seat = field, seat
+        self._field = field
+        self._seat = seat
         self.handles: Array = NOTHING
         self.groups: dict[str, Array] = {}
 
     @property
     def rows(self) -> Array:
-        """In the battlefield's `shown`."""
+        """The selected rows of the battlefield's `shown`."""
         return self._field.shown.rows_of(self.handles)
 
     def select(self, handles: Array, *, add: bool = False) -> None:
@@ -39,7 +40,8 @@ class Selection:
 
     def box(self, corner: ArrayLike, opposite: ArrayLike, *, shift: bool) -> None:
         """Own units in the box; with none, own buildings; with none of those, one thing to look at."""
-        shown, looks = self._field.shown, self._field.looks
+        shown = self._field.shown
+        looks = self._field.looks
         rows = bodies_in(shown, looks, corner, opposite)
         own = self._own(rows)
         movers = own[~looks.is_building[shown.kind[own]]]
@@ -64,7 +66,7 @@ class Selection:
         return shown.handle[self._own(shown.rows_of(self.groups.get(digit, NOTHING)))]
 
     def prune(self) -> None:
-        """Let go of whatever has died or gone under the fog."""
+        """Deselect whatever has died or gone under the fog."""
         self.handles = self._field.shown.handle[self.rows]
 
     def _own(self, rows: Array) -> Array:

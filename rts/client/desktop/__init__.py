@@ -1,4 +1,4 @@
-"""What differs among X11, Windows and macOS. Import this only once `opening` has set pyglet's options."""
+"""What differs among X11, Windows and macOS. Import this only once `gl_context` has set pyglet's options."""
 
 import sys
 

@@ -1,9 +1,8 @@
 """What the window asks of the operating system, with the answers that hold unless a system has its own."""
 
 from collections.abc import Callable
-from typing import Any
 
-from pyglet.window import key, mouse
+from pyglet.window import BaseWindow, key, mouse
 
 from rts.client.input_state import Button
 
@@ -12,10 +11,10 @@ _SAME = {"RETURN": "ENTER", "ADD": "EQUAL", "SUBTRACT": "MINUS", "QUOTELEFT": "G
 
 
 class Desktop:
-    def prepare(self, window: Any) -> None:
+    def prepare(self, window: BaseWindow) -> None:
         """Called once for each window that a person will see."""
 
-    def scale(self, window: Any) -> float:
+    def scale(self, window: BaseWindow) -> float:
         """By how much the person has asked the desktop to enlarge things, where the game has to do that itself."""
         return float(window.scale)
 

@@ -20,13 +20,16 @@ class EventLoop:
     """
 
     def __init__(self, window: Any, frame: Callable[[float], None], close: Callable[[], object]) -> None:
-        self._window, self._frame, self._close = window, frame, close
+        self._window = window
+        self._frame = frame
+        self._close = close
         self._error: BaseException | None = None
         self._watchdog: Timer | None = None  # started by the first Ctrl-C
 
     def run(self) -> None:
         """It raises what a frame or an event's handler raised, or `KeyboardInterrupt` after Ctrl-C."""
-        window, tick = self._window, self._guarded(self._tick)
+        window = self._window
+        tick = self._guarded(self._tick)
         handlers = {number: signal.signal(number, self._interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
         window.dispatch_event = self._guarded(window.dispatch_event)
         window.draw = lambda seconds: None  # pyglet's own drawing would flip to a buffer that no frame has filled

@@ -4,24 +4,25 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from pyglet.window import key, mouse
+from pyglet.window import BaseWindow, key, mouse
 
 from rts.client.desktop.base import Desktop
 from rts.client.input_state import Button
 from rts.client.layouts import MAC_POSITIONS, key_name
 
 _KEY_EVENTS = (10, 11)  # NSEventTypeKeyDown and NSEventTypeKeyUp
-_SHIFT, _COMMAND = 1 << 17, 1 << 20
+_SHIFT = 1 << 17
+_COMMAND = 1 << 20
 
 
 class Cocoa:
     """The calls into AppKit."""
 
     def __init__(self) -> None:
-        self._objc: Any = import_module("pyglet.libs.darwin.cocoapy")
+        self._objc = import_module("pyglet.libs.darwin.cocoapy")
 
     def key_code(self) -> int | None:
-        """Of the event that is being handled, if that is a key's press or release."""
+        """The key code of the event that is being handled, if that is a key's press or release."""
         event = self._event()
         return int(event.keyCode()) if event is not None and event.type() in _KEY_EVENTS else None
 
@@ -33,7 +34,7 @@ class Cocoa:
     def before_termination(self, callback: Callable[[], None]) -> None:
         """Call this at most once, as it defines an Objective-C class."""
 
-        def notified_(observer: Any, notification: Any) -> None:
+        def notified_(observer: object, notification: object) -> None:
             callback()
 
         # Both are kept here, because Objective-C keeps neither alive.
@@ -53,7 +54,7 @@ class MacOS(Desktop):
     def __init__(self, cocoa: Cocoa) -> None:
         self._cocoa = cocoa
 
-    def scale(self, window: Any) -> float:
+    def scale(self, window: BaseWindow) -> float:
         """The window is measured in points, which the system has already enlarged."""
         return 1.0
 

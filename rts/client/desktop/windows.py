@@ -2,7 +2,8 @@
 
 import ctypes
 import sys
-from typing import Any
+
+from pyglet.window import BaseWindow
 
 from rts.client.desktop.base import Desktop
 from rts.client.layouts import PC_POSITIONS, key_name
@@ -12,10 +13,10 @@ _MAPVK_VK_TO_VSC = 0
 
 
 class Windows(Desktop):
-    def __init__(self, user32: Any) -> None:
+    def __init__(self, user32: ctypes.CDLL) -> None:
         self._user32 = user32
 
-    def prepare(self, window: Any) -> None:
+    def prepare(self, window: BaseWindow) -> None:
         """Windows staggers new windows, which would put the bottom of a large one behind the taskbar."""
         screen = window.screen
         x = screen.x + (screen.width - window.width) // 2
@@ -26,9 +27,11 @@ class Windows(Desktop):
         if symbol is None:
             return None
         if symbol >> 32:  # pyglet has no name for it, and has shifted the virtual key
-            virtual_key, sign = symbol >> 32, ""
+            virtual_key = symbol >> 32
+            sign = ""
         elif ord("!") <= symbol <= ord("~") and not chr(symbol).isalnum():
-            virtual_key, sign = self._user32.VkKeyScanW(symbol) & 0xFF, chr(symbol)
+            virtual_key = self._user32.VkKeyScanW(symbol) & 0xFF
+            sign = chr(symbol)
         else:
             return super().key_name(symbol)
         position = PC_POSITIONS.get(self._user32.MapVirtualKeyW(virtual_key, _MAPVK_VK_TO_VSC))
@@ -38,7 +41,7 @@ class Windows(Desktop):
         return super().key_name(symbol)
 
 
-def user32() -> Any:
+def user32() -> ctypes.CDLL:
     if sys.platform == "win32":
         return ctypes.windll.user32
     raise OSError("user32 is a library of Windows")

@@ -1,12 +1,17 @@
 """X11 names a key by what it would type, which changes with the layout and with shift."""
 
+from __future__ import annotations
+
 from ctypes import byref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyglet.window import key
 
 from rts.client.desktop.base import Desktop
 from rts.client.layouts import PC_POSITIONS, key_name
+
+if TYPE_CHECKING:
+    from pyglet.libs.x11.xlib import XEvent, XKeyEvent
 
 _FIRST_KEYCODE = 8  # a keycode is this much more than the PC's scan code
 _KEYCODE_OF_F = 41  # on a Latin layout, this key of the home row has a letter
@@ -21,14 +26,14 @@ class X11(Desktop):
         """
         read = window._event_text_symbol
 
-        def read_for_any_layout(event: Any) -> tuple[str | None, int | None]:
+        def read_for_any_layout(event: XEvent) -> tuple[str | None, int | None]:
             text, symbol = read(event)
             return text, _symbol(event.xkey) or symbol
 
         window._event_text_symbol = read_for_any_layout
 
 
-def _symbol(event: Any) -> int | None:
+def _symbol(event: XKeyEvent) -> int | None:
     """None for a key that types nothing, such as F1, and for a typing key that the desktop has turned into one."""
     position = PC_POSITIONS.get(event.keycode - _FIRST_KEYCODE)
     plain = _keysym(event, event.keycode, shift=False)
@@ -44,7 +49,7 @@ def _symbol(event: Any) -> int | None:
     return int(getattr(key, f"_{name}" if name.isdigit() else name))
 
 
-def _keysym(event: Any, keycode: int, *, shift: bool) -> int:
+def _keysym(event: XKeyEvent, keycode: int, *, shift: bool) -> int:
     """What a key types in the layout that was active at an event. Below 128, it is the ASCII code."""
     from pyglet.libs.x11 import xlib
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rts.client.control.card import SLOTS, Action, look_of
+from rts.client.control.card import SLOTS, Action
 from rts.client.control.keys import Keys
 from rts.client.hud import heroes, theme, widgets
 from rts.client.hud.painter import Painter, Tip
@@ -44,16 +44,18 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
         if caption:
             paint.fill(Rect(cell.left + 2, cell.bottom + 2, cell.width - 4, 13), (*theme.SHADE, 170))
             paint.text(caption, cell.middle[0], cell.bottom + 8, caption_ink, 11, bold=True, align="centre", room=48)
-        key, key_ink = label(action.key), theme.GOLD if action.answer else theme.FAINT
+        key = label(action.key)
+        key_ink = theme.GOLD if action.answer else theme.FAINT
         paint.text(key, cell.left + 4, cell.top - 9, key_ink, 12, bold=True, shadow=True)
         paint.spot(cell, action.title, partial(keys.perform, action), _tip(action, catalog))
 
 
 def item_picture(paint: Painter, rect: Rect, session: Session, item: int, owner: int, ink: Ink = theme.WHITE) -> None:
     """A prefab in its owner's colour, or the sign of some research."""
-    catalog, looks = session.game.world.catalog, session.field.looks
+    catalog = session.game.world.catalog
+    looks = session.field.looks
     if catalog.is_research(item):
-        study = look_of(catalog, item)
+        study = catalog.research[item - len(catalog.prefabs)]
         paint.glyph(rect, _RESEARCH_GLYPHS.get(next(iter(study.add | study.multiply), ""), "research"), ink)
     else:
         paint.icon(rect, looks.art[item], int(looks.colour[owner]), ink)
@@ -61,7 +63,8 @@ def item_picture(paint: Painter, rect: Rect, session: Session, item: int, owner:
 
 def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
     """Idle workers, the army and the control groups."""
-    bottom, command = layout.console.top + 5, session.command
+    bottom = layout.console.top + 5
+    command = session.command
     if command and command.view.army and not command.has_lone_hero:
         rect = Rect(theme.MARGIN, bottom, 80, 24)
         tip = [(keys.tip("Select the whole army", "army"), theme.TEXT)]
@@ -78,7 +81,8 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
 
 def _group_chips(paint: Painter, row: Rect, session: Session, keys: Keys) -> None:
     """Where there are too many for the row, they are narrower, and have no pictures."""
-    choice, shown = session.choice, session.field.shown
+    choice = session.choice
+    shown = session.field.shown
     groups = {
         digit: members for digit in "1234567890" if digit in choice.groups and len(members := choice.members(digit))
     }

@@ -19,7 +19,8 @@ _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
 
 def charts(paint: Painter, room: Rect, chronicle: ScoreHistory, colours: dict[int, Colour]) -> None:
     """Side by side, for the seats that have a colour."""
-    (times, curves), (first, last) = chronicle.curves(), map(clock, chronicle.span)
+    times, curves = chronicle.curves()
+    first, last = map(clock, chronicle.span)
     step = (room.width + 16) // len(curves)
     for index, (heading, values) in enumerate(curves.items()):
         plot = Rect(room.left + index * step, room.bottom + 18, step - 16, room.height - 40)
@@ -42,7 +43,8 @@ def graph(paint: Painter, rect: Rect, x: Array, y: Array, colours: Sequence[Colo
 
 def _lines(x: Array, y: Array, colours: Sequence[Colour], width: int, height: int) -> Image.Image:
     picture = Image.new("RGBa", (width * _SHRINK, height * _SHRINK))
-    pen, thickness = ImageDraw.Draw(picture), max(picture.height // 70, 2 * _SHRINK)
+    pen = ImageDraw.Draw(picture)
+    thickness = max(picture.height // 70, 2 * _SHRINK)
     for line, colour in zip((thickness + (1 - y) * (picture.height - 2 * thickness)).T, colours, strict=True):
         pen.line(np.column_stack((x * picture.width, line)).ravel().tolist(), (*colour, 255), thickness)
     return picture.reduce(_SHRINK)

@@ -19,7 +19,8 @@ from rts.content.files import PREFABS, SCENES
 Choices = Mapping[str, Callable[[], object]]
 Help = Mapping[str, Sequence[tuple[str, str]]]
 
-BUTTON_HEIGHT, _PADDING = 38, 28
+BUTTON_HEIGHT = 38
+_PADDING = 28
 _DATE_WIDTH = 144
 _COLUMN_SHARES = {1: (0.75, 0.25), 3: (0.3, 0.32, 0.12, 0.26)}  # of a file's row, by how many details it has
 
@@ -47,7 +48,8 @@ def box(paint: Painter, layout: Layout, width: int, height: int, heading: str, i
 
 
 def row(paint: Painter, room: Rect, choices: Choices) -> None:
-    width, gap = 160, 12
+    width = 160
+    gap = 12
     left = room.middle[0] - (len(choices) * (width + gap) - gap) / 2
     for index, (label, click) in enumerate(choices.items()):
         widgets.button(paint, Rect(left + index * (width + gap), room.bottom, width, BUTTON_HEIGHT), label, click)

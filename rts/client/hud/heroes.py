@@ -20,7 +20,9 @@ from rts.client.session import Session
 
 _SWEEP_STEPS = 32
 _PULSE = 2.0  # seconds; an aura renews its buff before that runs out, so there is nothing to count down
-_BUFF, _PORTRAIT, _MOST_PORTRAITS = 28, 52, 5
+_BUFF = 28
+_PORTRAIT = 52
+_MOST_PORTRAITS = 5
 
 
 def ability(paint: Painter, cell: Rect, session: Session, keys: Keys, action: Action, power: Power) -> None:
@@ -72,13 +74,15 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
         ((float(unit.buff_left(name)[0]), name) for name in unit.buffs), key=lambda pair: pair[0] == math.inf
     )
     for index, (left, name) in enumerate(timed[: int(room.width // (_BUFF + theme.GAP))]):
-        buff, cell = session.game.buffs[name], Rect(room.left + index * (_BUFF + theme.GAP), room.bottom, _BUFF, _BUFF)
+        buff = session.game.buffs[name]
+        cell = Rect(room.left + index * (_BUFF + theme.GAP), room.bottom, _BUFF, _BUFF)
         ink: Ink = theme.BAD if buff.harmful else theme.GOOD if left < math.inf else theme.FAINT
         paint.fill(cell, theme.PANEL)
         paint.outline(cell, ink)
         paint.glyph(cell.inset(4), buff_glyph(buff), ink)
         is_timed = left < math.inf and (buff.seconds or left > _PULSE)
-        stacks, seconds = int(unit.stacks(name)[0]), math.ceil(left) if is_timed else 0
+        stacks = int(unit.stacks(name)[0])
+        seconds = math.ceil(left) if is_timed else 0
         if seconds:
             paint.text(f"{seconds}", cell.right, cell.bottom + 6, size=11, bold=True, align="right", shadow=True)
         if stacks > 1:
@@ -86,7 +90,7 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
         tip = [
             (title_of(name, buff), ink),
             (buff.description, theme.TEXT),
-            (f"{seconds} s left" * bool(seconds), theme.FAINT),
+            (f"{seconds} s left" if seconds else "", theme.FAINT),
         ]
         paint.spot(cell, f"buff {name}", tip=tip)
 
@@ -98,7 +102,8 @@ def hero_portraits(paint: Painter, layout: Layout, session: Session, keys: Keys)
 
 def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
     """The talents to choose from, the bar of a cast, and the wait for a hero that is all that the player has."""
-    command, fallen = session.command, session.game.fallen
+    command = session.command
+    fallen = session.game.fallen
     if not (command and session.game.world.has_powers):
         return
     selected = command.units
@@ -116,19 +121,23 @@ def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
 
 def _portraits(paint: Painter, layout: Layout, session: Session, command: PlayerController, keys: Keys) -> None:
     """The player's heroes, above the card, in an order that a death does not change."""
-    heroes, fallen, looks = command.view.units.having("hero"), session.game.fallen, session.field.looks
+    heroes = command.view.units.having("hero")
+    fallen = session.game.fallen
+    looks = session.field.looks
     waits = {int(fallen.handle[n]): n for n in np.flatnonzero(fallen.owner == command.view.name).tolist()}
     handles = sorted([*heroes.handle.tolist(), *waits])[:_MOST_PORTRAITS]
     for index, handle in enumerate(handles):
         left = layout.card.right + theme.GAP - (len(handles) - index) * (_PORTRAIT + theme.GAP)
-        cell, hero = Rect(left, layout.console.top + 5, _PORTRAIT, _PORTRAIT + 12), heroes[heroes.handle == handle]
+        cell = Rect(left, layout.console.top + 5, _PORTRAIT, _PORTRAIT + 12)
+        hero = heroes[heroes.handle == handle]
         catalog = session.game.world.catalog
         kind = catalog.kind(str(hero.prefab[0] if hero else fallen.prefab[waits[handle]]))
         widgets.tile(paint, cell, is_on=handle in session.choice.handles, is_enabled=bool(hero))
         face = Rect(cell.left + 4, cell.bottom + 16, _PORTRAIT - 8, _PORTRAIT - 8)
         paint.icon(face, looks.art[kind], int(looks.colour[session.seat or 0]), theme.WHITE if hero else theme.EDGE)
         if hero:
-            gauge, health = Rect(cell.left + 2, cell.bottom + 8, _PORTRAIT - 4, 7), float(hero.health_fraction[0])
+            gauge = Rect(cell.left + 2, cell.bottom + 8, _PORTRAIT - 4, 7)
+            health = float(hero.health_fraction[0])
             widgets.bar(paint, gauge, health, theme.health_ink(health))
             widgets.bar(paint, gauge._replace(bottom=cell.bottom + 2), hero.mana_fraction[0], theme.MANA)
             paint.text(f"{hero.level[0]}", cell.left + 4, cell.top - 9, theme.GOLD, 12, bold=True, shadow=True)
@@ -144,7 +153,8 @@ def _portraits(paint: Painter, layout: Layout, session: Session, command: Player
 
 
 def _cast_bar(paint: Painter, space: Space, session: Session, casters: Units) -> None:
-    shown, world = session.field.shown, session.game.world
+    shown = session.field.shown
+    world = session.game.world
     for row in shown.rows_of(casters.handle[:1]):
         if not (rect := space.along_bottom(220, 20)):
             return
@@ -154,7 +164,7 @@ def _cast_bar(paint: Painter, space: Space, session: Session, casters: Units) ->
 
 
 def _talents(paint: Painter, space: Space, session: Session, hero: Units) -> None:
-    """The first tier that is open."""
+    """Paint the first tier of talents that is open to choose from."""
     settings = session.game.prefabs[hero.prefab[0]].hero if hero else None
     tiers = settings.talents if settings else []
     for names in [tier for tier in tiers if all(map(hero.check_learn, tier))][:1]:
@@ -162,9 +172,11 @@ def _talents(paint: Painter, space: Space, session: Session, hero: Units) -> Non
         place = space.lowest(space.area.right - 160, 160, height) or space.along_bottom(160, height)
         if not place:
             return
-        right, bottom = place.right, place.bottom
+        right = place.right
+        bottom = place.bottom
         for index, name in enumerate(reversed(names)):
-            buff, rect = session.game.buffs[name], Rect(right - 160, bottom + 30 * index, 160, 26)
+            buff = session.game.buffs[name]
+            rect = Rect(right - 160, bottom + 30 * index, 160, 26)
             tip = [(title_of(name, buff), theme.GOLD), (buff.description, theme.TEXT)]
             widgets.button(paint, rect, title_of(name, buff), partial(hero.choose_talent, name), tip)
         widgets.label(paint, "Choose a talent", right - 80, bottom + 30 * len(names) + 13, theme.GOLD, 13)
@@ -177,7 +189,7 @@ def _plus(paint: Painter, rect: Rect) -> None:
 
 
 def _sweep(share: float, width: int, height: int) -> Image.Image:
-    """A shadow that goes back round the clock."""
+    """Paint a cooldown as a shadow that sweeps round like a clock's hand."""
     picture = Image.new("RGBa", (2 * width, 2 * height))
     ImageDraw.Draw(picture).pieslice((-width, -height, 3 * width, 3 * height), 270 - 360 * share, 270, (0, 0, 0, 175))
     return picture.reduce(2)

@@ -1,4 +1,4 @@
-"""What the picture alone can tell: the players' totals, one thing's portrait, a grid of many, and levels."""
+"""Panels that need only a frame: the players' totals, one thing's portrait, a grid of many, and levels."""
 
 import math
 from functools import partial
@@ -17,14 +17,16 @@ from rts.client.render.renderer import SPRITE_ZOOM
 from rts.engine.ecs.table import Array
 from rts.match.frame import TOTALS, StatusFlag
 
-_CELL, _MOST_LEVELS = 46, 40
+_CELL = 46
+_MOST_LEVELS = 40
 _ROUNDING_ERROR = 1e-3  # a replay stores health in single precision
 _COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
 
 
 def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pitch: float, size: int = 14) -> None:
     """A table of some players' totals."""
-    y, step = rect.top - 8, rect.width * 0.15
+    y = rect.top - 8
+    step = rect.width * 0.15
     for place, (heading, total) in enumerate(_COLUMNS.items()):
         x = rect.right - (len(_COLUMNS) - 1 - place) * step
         paint.text(heading, x, y, theme.FAINT, size - 1, align="right")
@@ -39,15 +41,19 @@ def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pit
 
 def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
     """A shown thing's picture, and under that its health, or the credits in it."""
-    shown, looks, units = field.shown, field.looks, field.frame.units
-    kind, owner = int(shown.kind[row]), int(shown.owner[row])
+    shown = field.shown
+    looks = field.looks
+    units = field.frame.units
+    kind = int(shown.kind[row])
+    owner = int(shown.owner[row])
     paint.fill(frame, theme.PANEL)
     paint.sheen(frame, (*looks.rgb(owner), 70))
     paint.outline(frame, theme.EDGE)
     paint.icon(frame.inset(10), looks.art[kind], int(looks.colour[owner]))
     if shown.signs[row] & StatusFlag.HAS_MANA:
         widgets.bar(paint, frame._replace(bottom=frame.bottom - 2, height=8), shown.mana[row], theme.MANA)
-    gauge, caption = Rect(frame.left, frame.bottom - 13, frame.width, 10), ""
+    gauge = Rect(frame.left, frame.bottom - 13, frame.width, 10)
+    caption = ""
     if looks.amount[kind]:
         widgets.bar(paint, gauge, shown.amount[row] / looks.amount[kind], theme.CYAN)
         caption = f"{shown.amount[row]:,.0f} credits"
@@ -65,7 +71,7 @@ def health_caption(health: float, most: float) -> str:
 
 
 def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
-    """Each hero's, to the left of its bars."""
+    """Paint each hero's level to the left of its bars."""
     shown = field.shown
     for row in np.flatnonzero(shown.level > 0)[:_MOST_LEVELS].tolist() if camera.zoom >= SPRITE_ZOOM else ():
         radius = field.looks.radius[shown.kind[row]]
@@ -78,7 +84,9 @@ def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
 
 def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, hands: InputState) -> None:
     """A cell for each unit, or when they would not fit, for each kind."""
-    shown, looks, choice = session.field.shown, session.field.looks, session.choice
+    shown = session.field.shown
+    looks = session.field.looks
+    choice = session.choice
     columns = max(int((rect.width + theme.GAP) // (_CELL + theme.GAP)), 1)
     room = columns * int((rect.height + theme.GAP) // (_CELL + theme.GAP))
     sorts = shown.kind[rows] * len(looks.colour) + shown.owner[rows]
@@ -93,7 +101,8 @@ def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, hands
             session.command.set_mode()
 
     for index, members in enumerate(cells):
-        cell, kind = rect.cell(index, columns, _CELL), int(shown.kind[members[0]])
+        cell = rect.cell(index, columns, _CELL)
+        kind = int(shown.kind[members[0]])
         health = float(shown.health[members].sum()) / len(members)
         widgets.tile(paint, cell)
         face = Rect(cell.left + 6, cell.bottom + 9, _CELL - 12, _CELL - 12)

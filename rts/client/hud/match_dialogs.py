@@ -17,11 +17,12 @@ from rts.client.saves.save_folder import data_folder, shortened
 from rts.client.session import Session
 from rts.content.to_json import clock
 
-_PAGE, _PITCH = 8, 38
+_PAGE = 8
+_PITCH = 38
 
 
 class MenuCallbacks(NamedTuple):
-    """The ways out of a match."""
+    """Callbacks that leave the match."""
 
     exits: Choices
     load: Callable[[Path], object]
@@ -57,7 +58,8 @@ def dialog(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks
 
 def verdict(session: Session) -> tuple[str, str, Ink]:
     """A heading, a sentence and a colour."""
-    game, seat = session.game, session.last_seat
+    game = session.game
+    seat = session.last_seat
     after = f"after {clock(game.time)}"
     if game.world.scene.plot.waves:
         after += f", with {game.waves.survived} {'wave' if game.waves.survived == 1 else 'waves'} survived"
@@ -83,8 +85,10 @@ def _surrender(paint: Painter, layout: Layout, session: Session) -> None:
 
 
 def _waves(paint: Painter, layout: Layout, session: Session) -> None:
-    room, number = dialogs.box(paint, layout, 460, 250, "JUMP TO A WAVE", theme.CYAN), session.wanted_wave
-    rect, choose = Rect(room.middle[0] - 90, room.top - 44, 180, 34), session.want_wave
+    room = dialogs.box(paint, layout, 460, 250, "JUMP TO A WAVE", theme.CYAN)
+    number = session.wanted_wave
+    rect = Rect(room.middle[0] - 90, room.top - 44, 180, 34)
+    choose = session.want_wave
     widgets.stepper(
         paint,
         rect,
@@ -103,7 +107,7 @@ def _waves(paint: Painter, layout: Layout, session: Session) -> None:
 
 
 def _saves(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks) -> None:
-    """The first page of them. Turning it sends that page to the back."""
+    """Paint the first page of the saves. Turning the page moves its saves to the end of the list."""
     saves = session.saves[:_PAGE]
     room = dialogs.box(paint, layout, 600, 176 + _PITCH * max(len(saves), 1), "LOAD", theme.CYAN)
     for index, save in enumerate(saves):
@@ -116,7 +120,9 @@ def _saves(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks
 
 
 def _result(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks) -> None:
-    game, field, replay = session.game, session.field, session.save_manager.replay
+    game = session.game
+    field = session.field
+    replay = session.save_manager.replay
     seats = [seat for seat in range(len(game.players)) if game.outcome or field.looks.team[seat] == field.team]
     heading, sentence, ink = verdict(session)
     pitch = min(24, 170 // max(len(seats), 1))

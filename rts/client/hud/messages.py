@@ -10,7 +10,9 @@ _TONES = {
     "news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD, "story": theme.CYAN, "warning": theme.GOLD,
     "onslaught": theme.BAD, "success": theme.GOOD,
 }  # fmt: skip
-_SIZE, _LINE, _PADDING = 14, 18, 8
+_SIZE = 14
+_LINE = 18
+_PADDING = 8
 _NARROWEST, _WIDEST = 270, 420  # a notice is a quarter of the window wide, within these limits
 _MOST_LINES = 8
 _STRIP_LINE = 22

@@ -15,10 +15,15 @@ from rts.client.session import Session
 from rts.content.to_json import clock
 from rts.modes.waves.composition import prefabs_of
 
-_WIDTH, _PADDING, _ICON, _LINE, _HEADING = 236, 10, 40, 18, 26
+_WIDTH = 236
+_PADDING = 10
+_ICON = 40
+_LINE = 18
+_HEADING = 26
 _BOSS_BAR = 440  # pixels wide, if there is room
 _SOON = 10  # seconds
-_MOST_BOSSES, _MOST_LINES = 3, 8
+_MOST_BOSSES = 3
+_MOST_LINES = 8
 _STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": theme.BAD}
 
 
@@ -32,7 +37,7 @@ def story(paint: Painter, area: Rect, space: Space, session: Session) -> None:
 def retold(
     paint: Painter, area: Rect, space: Space, wave: int, objectives: Iterable[tuple[str, str]], *, is_cleared: bool
 ) -> None:
-    """The same, for a replay, which has only what was announced."""
+    """Paint the mission's cards for a replay."""
     below = area
     if wave:
         room, below = _card(paint, area, _HEADING + 2 * _PADDING - 4)
@@ -43,7 +48,8 @@ def retold(
 def entrances(paint: Painter, session: Session) -> None:
     """Mark on the minimap where the next wave comes from."""
     if wave := session.game.waves.upcoming:
-        minimap, within = session.field.minimap, Rect(*session.field.minimap.rect).inset(8)
+        minimap = session.field.minimap
+        within = Rect(*session.field.minimap.rect).inset(8)
         side = 16 + 2 * round(1 + math.sin(6 * session.field.now)) * _is_near(wave)
         for x, y in map(minimap.to_screen, wave.places):
             x, y = min(max(x, within.left), within.right), min(max(y, within.bottom), within.top)
@@ -64,7 +70,8 @@ def _take_cards(space: Space, area: Rect, below: Rect) -> None:
 
 
 def _wave_heading(paint: Painter, room: Rect, number: int, left: str) -> None:
-    y, ink = room.top - 8, theme.BAD if left else theme.GOOD
+    y = room.top - 8
+    ink = theme.BAD if left else theme.GOOD
     paint.text(f"Wave {number}", room.left, y, size=18, bold=True)
     paint.text(left or "over", room.right, y, ink, 15, bold=True, align="right")
 
@@ -75,7 +82,8 @@ def _is_near(wave: Upcoming) -> bool:
 
 def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
     """A script's spawns count as waves, but they are shown only while the next is announced or they have a title."""
-    waves, open_waves = session.game.waves, session.game.world.story.open_waves
+    waves = session.game.waves
+    open_waves = session.game.world.story.open_waves
     coming = waves.upcoming
     is_on = bool(waves.number and session.game.world.scene.plot.waves) or any(w["is_told"] for w in open_waves.values())
     if not (coming or is_on):
@@ -90,19 +98,23 @@ def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
 
 
 def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> None:
-    y, left, ink = room.top - 8, room.left, theme.BAD if _is_near(wave) else theme.GOLD
+    y = room.top - 8
+    left = room.left
+    ink = theme.BAD if _is_near(wave) else theme.GOLD
     if wave.has_boss:
         paint.glyph(Rect(left, y - 9, 18, 18), "skull")
         left += 22
     when = "waiting" if wave.seconds is None else clock(math.ceil(wave.seconds))
     paint.text(f"Next: {wave.name or f'wave {wave.number}'}", left, y, size=13, room=room.right - left - 52)
     paint.text(when, room.right, y, ink, 12 if wave.seconds is None else 17, bold=True, align="right")
-    catalog, looks = session.game.world.catalog, session.field.looks
+    catalog = session.game.world.catalog
+    looks = session.field.looks
     attacker = next(iter(session.game.world.stage.attackers()), looks.nobody)
     groups = [(catalog.kind(name), count) for name, count in wave.groups.items() if count and name in catalog.names]
     step = min(_ICON + theme.GAP, (room.width - _ICON) / max(len(groups) - 1, 1))
     for index, (kind, count) in enumerate(groups):
-        cell, look = Rect(room.left + index * step, y - 14 - _ICON, _ICON, _ICON), catalog.prefabs[kind].look
+        cell = Rect(room.left + index * step, y - 14 - _ICON, _ICON, _ICON)
+        look = catalog.prefabs[kind].look
         widgets.tile(paint, cell, is_enabled=False)
         paint.icon(cell.inset(3), looks.art[kind], int(looks.colour[attacker]))
         paint.text(f"{count:,}", cell.right - 1, cell.bottom + 8, size=13, bold=True, align="right", shadow=True)
@@ -131,8 +143,10 @@ def _objectives(paint: Painter, area: Rect, given: Iterable[tuple[str, str]], he
 
 
 def _boss_rows(session: Session) -> list[int]:
-    """Those in sight that have the boss's shape, or its tag, or that a wave names as its boss."""
-    game, shown, kinds = session.game, session.field.shown, session.field.backdrop.kinds
+    """The rows of visible units that have the boss shape or tag, or that a wave names as its boss."""
+    game = session.game
+    shown = session.field.shown
+    kinds = session.field.backdrop.kinds
     is_boss = np.array([kind.shape == "boss" for kind in kinds])[shown.kind]
     if "boss" in game.world.tags:
         is_boss[shown.rows_of(game.units.tagged("boss").handle)] = True
@@ -145,7 +159,7 @@ def _boss_rows(session: Session) -> list[int]:
 
 
 def _bosses(paint: Painter, space: Space, width: float, session: Session) -> None:
-    """A bar for each that is in sight. A click on one goes there."""
+    """Paint a health bar for each visible boss. Clicking one moves the camera to it."""
     shown = session.field.shown
     for index, row in enumerate(_boss_rows(session)):
         if not (rect := space.along_top(width, 22)):

@@ -1,7 +1,7 @@
 """Paints rectangles, pictures and text in one draw call, and remembers where the clickable parts were."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -47,12 +47,16 @@ class Painter:
         self._shelf = (0, 0, 0)  # the next free texel's x and y, and the row's height
         self._frames_since_full = 2
         self._rows: list[float] = []  # for each quad, its rectangle, its place on the sheet and its ink
-        self._batches: dict[int, tuple[object, Any]] = {}  # each flush of the last frame, which most frames repeat
+        self._batches: dict[
+            int, tuple[object, np.ndarray]
+        ] = {}  # each flush of the last frame, which most frames repeat
         self._make_sheet(min(_FIRST_SHEET, self._largest_side))
         self.begin((1, 1), None)
 
     def begin(self, size: tuple[int, int], pointer: Pixel | None) -> None:
-        self._size, self.pointer, self._flushes = size, pointer, 0
+        self._size = size
+        self.pointer = pointer
+        self._flushes = 0
         self._frames_since_full += 1
         self._density = max(current_viewport()[2] / size[0], 1.0)
         self.spots: list[Spot] = []
@@ -89,7 +93,8 @@ class Painter:
         self._add(rect, (x + 2, y + 1, 0, height - 2), ink)
 
     def outline(self, rect: Rect, ink: Ink, width: float = 1) -> None:
-        (left, bottom, across, up), solid = rect, self._solid()
+        left, bottom, across, up = rect
+        solid = self._solid()
         for y in bottom, bottom + up - width:
             self._add((left, y, across, width), solid, ink)
         for x in left, left + across - width:
@@ -122,7 +127,8 @@ class Painter:
         shadow: bool = False,
     ) -> float:
         """One line, with the middle of its capitals at `y`. It returns where the line ends."""
-        text, texels = text_layout.fitted(text, room, size, bold), round(size * self._density)
+        text = text_layout.fitted(text, room, size, bold)
+        texels = round(size * self._density)
         place = self._place((text, texels, bold, "text"), lambda: text_layout.picture(text, texels, bold))
         width, height = place[2] / self._density, place[3] / self._density
         left, bottom = round(x - width * _ALIGNMENTS[align]), round(y - height / 2)
@@ -152,16 +158,22 @@ class Painter:
             most = self._largest_side - 2
             # A clear border, so that filtering reads nothing of a neighbour.
             pixels = np.pad(np.asarray(make().convert("RGBa"))[:most, :most], ((1, 1), (1, 1), (0, 0)))
-            (height, width, _), (x, y, row) = pixels.shape, self._shelf
+            height, width, _ = pixels.shape
+            x, y, row = self._shelf
             if x + width > self._side:
-                x, y, row = 0, y + row, 0
+                x = 0
+                y = y + row
+                row = 0
             if y + height > self._side or width > self._side:
                 self._start_again(max(width, height))
-                x, y, row = 0, 0, 0
+                x = 0
+                y = 0
+                row = 0
             bind(self._sheet)
             layout = gl.GL_RGBA, gl.GL_UNSIGNED_BYTE
             gl.glTexSubImage2D(gl.GL_TEXTURE_2D, 0, x, y, width, height, *layout, pixels.tobytes())
-            self._places[key], self._shelf = (x + 1, y + 1, width - 2, height - 2), (x + width, y, max(row, height))
+            self._places[key] = (x + 1, y + 1, width - 2, height - 2)
+            self._shelf = (x + width, y, max(row, height))
         return self._places[key]
 
     def _start_again(self, least_side: int) -> None:

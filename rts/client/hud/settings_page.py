@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
@@ -12,11 +11,11 @@ from rts.client.saves.save_folder import shortened
 from rts.client.settings import Settings, title
 
 
-def _yes_or_no(is_on: bool) -> str:
+def _yes_or_no(is_on: int) -> str:
     return "On" if is_on else "Off"
 
 
-_CHOICES: dict[str, tuple[Sequence[Any], Callable[[Any], str]]] = {
+_CHOICES: dict[str, tuple[Sequence[int], Callable[[int], str]]] = {
     "volume": (range(0, 101, 10), lambda percent: f"{percent}%" if percent else "Off"),
     "scale": ((0, 100, 125, 150, 200, 250, 300), lambda percent: f"{percent}%" if percent else "Auto"),
     "full_screen": ((False, True), _yes_or_no),
@@ -34,12 +33,14 @@ def settings_page(paint: Painter, room: Rect, settings: Settings) -> None:
         rect = Rect(room.left + index * step, room.top - 48, step - 10, 28)
         paint.text(title(name), rect.left, rect.top + 12, bold=True)
         widgets.stepper(paint, rect, name, getattr(settings, name), choices, partial(settings.change, name), words)
-    step, labels = (room.width + 16) // len(ACTIONS), settings.keymap.labels
+    step = (room.width + 16) // len(ACTIONS)
+    labels = settings.keymap.labels
     for column, (scope, actions) in enumerate(ACTIONS.items()):
         x, y = room.left + column * step, room.top - 76
         paint.text(_HEADINGS[scope], x, y, theme.CYAN, bold=True)
         for line, action in enumerate(actions, 1):
-            rect, is_awaited = Rect(x + step - 84, y - line * _PITCH - 11, 68, 22), action == settings.awaited
+            rect = Rect(x + step - 84, y - line * _PITCH - 11, 68, 22)
+            is_awaited = action == settings.awaited
             paint.text(title(action), x, rect.middle[1], size=13, room=step - 86)
             widgets.tile(paint, rect, is_on=is_awaited)
             ink = theme.GOLD if settings.keymap.keys[action] != USUAL[action] else theme.TEXT

@@ -90,7 +90,8 @@ def fitted(text: str, room: float, size: int, bold: bool = False) -> str:
 @lru_cache(256)
 def wrapped(text: str, room: float, size: int) -> list[str]:
     """Lines that fit, broken at spaces where there are any."""
-    lines, rest = [], plain(text).strip()
+    lines = []
+    rest = plain(text).strip()
     while rest:
         end = max(_letters_in(rest, room, size, False), 1)
         if end < len(rest) and " " in rest[: end + 1]:
@@ -103,7 +104,8 @@ def wrapped(text: str, room: float, size: int) -> list[str]:
 def picture(text: str, size: int, bold: bool) -> Image.Image:
     """White letters, with premultiplied alpha."""
     mask = Image.new("L", (int(width_of(text, size, bold)) + 2, round(size * LINE)))
-    pen, x = ImageDraw.Draw(mask), 0.0
+    pen = ImageDraw.Draw(mask)
+    x = 0.0
     for run, font in _runs(text, size, bold):
         pen.text((round(x), round(size * BASELINE)), run, 255, font, anchor="ls")
         x += font.getlength(run)

@@ -6,17 +6,31 @@ from rts.client.input_state import Pixel
 
 Ink = tuple[int, int, int] | tuple[int, int, int, int]
 
-PANEL, WELL, RAISED, HOVERED = (23, 29, 39), (11, 15, 21), (44, 55, 72), (66, 83, 108)
-EDGE, SHADE = (70, 86, 110), (5, 8, 12)
-TEXT, FAINT, DIMMED = (232, 238, 245), (146, 160, 180), (128, 128, 136)
-GOLD, CYAN, GOOD, BAD = (255, 208, 92), (110, 226, 236), (104, 226, 110), (255, 104, 88)
-WHITE, MANA = (255, 255, 255), (110, 160, 255)
+PANEL = (23, 29, 39)
+WELL = (11, 15, 21)
+RAISED = (44, 55, 72)
+HOVERED = (66, 83, 108)
+EDGE = (70, 86, 110)
+SHADE = (5, 8, 12)
+TEXT = (232, 238, 245)
+FAINT = (146, 160, 180)
+DIMMED = (128, 128, 136)
+GOLD = (255, 208, 92)
+CYAN = (110, 226, 236)
+GOOD = (104, 226, 110)
+BAD = (255, 104, 88)
+WHITE = (255, 255, 255)
+MANA = (110, 160, 255)
 
-LEAST_SIZE, _USUAL_SIZE = (1024, 640), (1880, 1000)
-TOP_BAR, CONSOLE = 36, 184
-MARGIN, GAP = 9, 4
+LEAST_SIZE = (1024, 640)
+_USUAL_SIZE = (1880, 1000)
+TOP_BAR = 36
+CONSOLE = 184
+MARGIN = 9
+GAP = 4
 BUTTON = 52
-CARD_COLUMNS, CARD_ROWS = 5, 3
+CARD_COLUMNS = 5
+CARD_ROWS = 3
 
 
 class Rect(NamedTuple):
@@ -56,7 +70,8 @@ class Layout:
         self.top_bar = Rect(0, height - TOP_BAR, width, TOP_BAR)
         self.console = Rect(0, 0, width, CONSOLE)
         self.battlefield = Rect(0, CONSOLE, width, height - CONSOLE - TOP_BAR)
-        side, across = CARD_ROWS * (BUTTON + GAP) - GAP, CARD_COLUMNS * (BUTTON + GAP) - GAP
+        side = CARD_ROWS * (BUTTON + GAP) - GAP
+        across = CARD_COLUMNS * (BUTTON + GAP) - GAP
         self.minimap = Rect(MARGIN, MARGIN, round(side * min(max(map_size[0] / map_size[1], 1.0), 1.4)), side)
         self.card = Rect(width - MARGIN - across, MARGIN, across, side)
         left = self.minimap.right + MARGIN

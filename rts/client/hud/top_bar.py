@@ -25,7 +25,9 @@ def top_bar(
 ) -> None:
     """`idle` stands in place of the credits when there is no seat."""
     widgets.panel(paint, Rect(rect.left - 1, rect.bottom, rect.width + 2, rect.height + 1))
-    field, pace, y = session.field, session.pace, rect.middle[1]
+    field = session.field
+    pace = session.pace
+    y = rect.middle[1]
     if session.seat is None:
         paint.text(idle, 14, y, theme.FAINT, 15, bold=True)
     else:
@@ -65,7 +67,8 @@ def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float) -> 
     paint.glyph(Rect(110, y - 11, 22, 22), "credits")
     paint.text(f"{int(totals['credits'] + 1e-6):,}", 136, y, theme.CYAN, 17, bold=True, room=80)
     paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN)])
-    used, cap = totals["supply_used"], totals["supply_cap"]
+    used = totals["supply_used"]
+    cap = totals["supply_cap"]
     if used or cap:
         paint.glyph(Rect(218, y - 11, 22, 22), "supply")
         supply = f"{used:g} / {cap:g}" if cap else f"{used:,g}"

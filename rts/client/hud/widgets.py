@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TypeVar
 
 from rts.client.hud import text_layout, theme
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Layout, Rect
 
-_TIP_WIDTH, _TIP_PADDING, _TIP_LINE = 290, 10, 19
+T = TypeVar("T")
+
+_TIP_WIDTH = 290
+_TIP_PADDING = 10
+_TIP_LINE = 19
 _ARROW = 22
-_HINT_WIDTH, _WIDEST_LABEL = 270, 880
+_HINT_WIDTH = 270
+_WIDEST_LABEL = 880
 
 
 def panel(paint: Painter, rect: Rect) -> None:
-    """It also keeps clicks from reaching the battlefield."""
+    """Paint a panel's background, which also keeps clicks from reaching the battlefield."""
     paint.fill(rect, theme.PANEL)
     paint.sheen(Rect(rect.left, rect.top - 34, rect.width, 34), (120, 150, 200, 34))
     paint.outline(rect, theme.EDGE)
@@ -47,17 +52,19 @@ def stepper(
     paint: Painter,
     rect: Rect,
     name: str,
-    value: Any,
-    choices: Sequence[Any],
-    choose: Callable[[Any], object],
-    words: Callable[[Any], str] = lambda value: str(value).capitalize(),
+    value: T,
+    choices: Sequence[T],
+    choose: Callable[[T], object],
+    words: Callable[[T], str] = lambda value: str(value).capitalize(),
 ) -> None:
     """A value between two arrows. Numbers stop at their ends, and other choices go round."""
     well(paint, rect)
     paint.text(words(value), *rect.middle, theme.GOLD, bold=True, align="centre", room=rect.width - 2 * _ARROW)
     for way, sign, left in (-1, "<", rect.left), (+1, ">", rect.right - _ARROW):
-        if type(value) is int:
-            others = [other for other in choices[::way] if way * (other - value) > 0]
+        if isinstance(value, int) and not isinstance(value, bool):
+            others: list[T] = [
+                other for other in choices[::way] if isinstance(other, int) and way * (int(other) - int(value)) > 0
+            ]
         else:
             others = [choices[(choices.index(value) + way) % len(choices)]]
         tile(paint, arrow := rect._replace(left=left, width=_ARROW), is_enabled=bool(others))
@@ -71,10 +78,11 @@ class Pages:
     def __init__(self) -> None:
         self._page = 0
 
-    def in_view(self, paint: Painter, rect: Rect, things: Sequence[Any], most: int) -> Sequence[Any]:
-        """Those of the page that is open, with a way to the others in `rect` if there are any."""
+    def in_view(self, paint: Painter, rect: Rect, things: Sequence[T], most: int) -> Sequence[T]:
+        """The items on the open page. If there are other pages, paint a stepper for them in `rect`."""
         pages = max(-(-len(things) // max(most, 1)), 1)
-        page, turn = self._page % pages, partial(setattr, self, "_page")
+        page = self._page % pages
+        turn = partial(setattr, self, "_page")
         if pages > 1:
             stepper(paint, rect, "page", page, range(pages), turn, lambda n: f"{n + 1} of {pages}")
         return things[page * most :][:most]

@@ -1,6 +1,6 @@
-"""Whose mind the inspector shows, and whose it may.
+"""Which agent the inspector shows, and which it is allowed to show.
 
-A seated player may look into their own team's minds, and into the others' only after choosing to reveal them.
+A seated player may inspect their own team's agents, and the others' only after choosing to reveal them.
 In a sandbox they start revealed.
 """
 
@@ -22,7 +22,8 @@ class Inspection:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.is_open, self.is_revealed = False, session.game.world.scene.keys.sandbox
+        self.is_open = False
+        self.is_revealed = session.game.world.scene.keys.sandbox
         self.layers: set[Layer] = set()
         self.influence: Kind | None = None
         self.player = 0
@@ -32,14 +33,16 @@ class Inspection:
         """The behaviour that is unfolded when there is no room for all; by default, the winner."""
         self.scrolled = 0.0  # in lines; a trackpad scrolls by fractions of one
         self.longest = 0
-        """In the panel's lines. It only grows while it shows one mind, or its buttons would jump about."""
-        self._seat, self._selected, self._unit_title = session.seat, b"", ""
+        """In the panel's lines. It only grows while it shows one agent, or its buttons would jump about."""
+        self._seat = session.seat
+        self._selected = b""
+        self._unit_title = ""
         self._game = session.game
         self._inspectors: dict[str | int, Inspector] = {}  # by a player's name or a unit's handle
 
     @property
     def names(self) -> list[str]:
-        """Of the minds that are no unit's."""
+        """The names of the agents that are not units: the players' commanders and the director."""
         game = self.session.game
         return [*game.players, *([DIRECTOR] if game.world.director and DIRECTOR not in game.players else [])]
 
@@ -49,7 +52,7 @@ class Inspection:
 
     @property
     def inspector(self) -> Inspector | None:
-        """None for a mind that is hidden."""
+        """The chosen agent's inspector, or None if that agent is hidden."""
         return self._inspectors.get(self.names[self.player] if self.unit is None else self.unit)
 
     @property
@@ -69,7 +72,8 @@ class Inspection:
         return (field.looks.team[owners] == field.team) | (field.team is None or self.is_revealed)
 
     def toggle(self) -> None:
-        self.is_open, self._selected = not self.is_open, b""
+        self.is_open = not self.is_open
+        self._selected = b""
         self.show_player(self._first_commander())
 
     def toggle_reveal(self) -> None:
@@ -77,7 +81,7 @@ class Inspection:
         self.update()
 
     def show_player(self, seat: int) -> None:
-        """A side that has no commander's behaviours, but a hero, does its thinking in that."""
+        """Show a player's commander or, if that has no behaviours, the player's hero."""
         self._show(seat, None)
         self.update()
         shown = self.session.field.shown
@@ -90,9 +94,11 @@ class Inspection:
         """Call it before any tick is played, and before drawing."""
         session = self.session
         if session.seat != self._seat:  # what one person revealed, the next did not
-            self._seat, self.is_revealed = session.seat, session.game.world.scene.keys.sandbox
+            self._seat = session.seat
+            self.is_revealed = session.game.world.scene.keys.sandbox
             self._show(self._first_commander(), None)
-        is_stale, self._game = session.game is not self._game, session.game
+        is_stale = session.game is not self._game
+        self._game = session.game
         if self.player >= len(self.names):  # an edit has removed the director
             self._show(self._first_commander(), None)
         if self.is_open and (selected := session.choice.handles.tobytes()) != self._selected:
@@ -113,8 +119,9 @@ class Inspection:
         return [*names, self.unit] if self.unit is not None and self.may_see(self.player) else [*names]
 
     def _follow_the_selection(self) -> None:
-        """It stays with a unit while that is selected, and after its death, which is often the question."""
-        shown, choice = self.session.field.shown, self.session.choice
+        """Keep inspecting a unit while it is selected, and after it dies, so that its death can be explained."""
+        shown = self.session.field.shown
+        choice = self.session.choice
         rows = choice.rows[shown.owner[choice.rows] != self.session.field.looks.nobody]
         if len(rows) and self.unit not in shown.handle[rows].tolist():
             self._show_unit(rows[0])
@@ -127,7 +134,11 @@ class Inspection:
         self._unit_title = self.session.field.backdrop.kinds[shown.kind[row]].title
 
     def _show(self, player: int, unit: int | None) -> None:
-        self.player, self.unit, self.focus, self.scrolled, self.longest = player, unit, None, 0, 0
+        self.player = player
+        self.unit = unit
+        self.focus = None
+        self.scrolled = 0
+        self.longest = 0
 
     def _first_commander(self) -> int:
         game = self.session.game

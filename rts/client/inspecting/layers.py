@@ -20,21 +20,24 @@ from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_L
 
 HEAT = {"threat": (255, 40, 30), "strength": (40, 130, 255), "value": (255, 214, 40)}
 
-_MOST_LINES, _MOST_CIRCLES = 500, 40
+_MOST_LINES = 500
+_MOST_CIRCLES = 40
 _ARROW_PIXELS = 34  # from one to the next, at least
 
 
 class Layers:
     def __init__(self, inspection: Inspection) -> None:
-        self._inspection, self._session = inspection, inspection.session
+        self._inspection = inspection
+        self._session = inspection.session
         self._flow = Flow()
         self._influence: tuple[object, InfluenceMap | None] = None, None
         self.has_flow = False
 
     @property
     def influence(self) -> InfluenceMap | None:
-        """The map that is chosen, made afresh on each beat."""
-        inspection, game = self._inspection, self._session.game
+        """The chosen influence map, which is refreshed every few ticks."""
+        inspection = self._inspection
+        game = self._session.game
         wanted = inspection.influence, inspection.eyes, game.tick // SLOW_TICK_PERIOD
         if wanted != self._influence[0]:
             view = game.view(game.players[inspection.eyes])
@@ -42,8 +45,10 @@ class Layers:
         return self._influence[1]
 
     def draw(self, overlay: Overlay) -> None:
-        inspection, session = self._inspection, self._session
-        shown, area = session.field.shown, session.camera.visible
+        inspection = self._inspection
+        session = self._session
+        shown = session.field.shown
+        area = session.camera.visible
         if inspection.influence and (influence := self.influence):
             shares = np.sqrt(influence.grid / max(influence.grid.max(), 1e-9))
             overlay.heat(shares, influence.cell, HEAT[inspection.influence])
@@ -66,9 +71,11 @@ class Layers:
 
     def _draw_targets(self, overlay: Overlay, rows: Array) -> None:
         """Red to whom it shoots, yellow to whom it chases, and blue to where its brain sends it."""
-        units, shown = self._session.game.world.units, self._session.field.shown
+        units = self._session.game.world.units
+        shown = self._session.field.shown
         layer = np.where(units.order_kind[rows, AI_LAYER] != NO_ORDER, AI_LAYER, PLAYER_LAYER)
-        kind, shot = units.order_kind[rows, layer], units.attack_target[rows]
+        kind = units.order_kind[rows, layer]
+        shot = units.attack_target[rows]
         sought = np.where(kind != NO_ORDER, units.order_target[rows, layer], NOBODY)
         for targets, colour in (np.where(sought != shot, sought, NOBODY), YELLOW), (shot, RED):
             places, found = match(shown.handle, targets)
@@ -86,8 +93,9 @@ class Layers:
                 overlay.circles(units.position[armed], column[armed] + units.radius[armed], RED, bold=True)
 
     def _draw_flow(self, overlay: Overlay, rows: Array) -> None:
-        """Towards the goal of the first that is walking."""
-        session, units = self._session, self._session.game.world.units
+        """Draw the flow field towards the goal of the first unit that is moving."""
+        session = self._session
+        units = self._session.game.world.units
         rows = rows[(units.navigation_move_state[rows] == MOVING) & ~units.flying[rows]]
         self.has_flow = bool(len(rows))
         for row in rows[:1]:

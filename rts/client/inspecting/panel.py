@@ -1,4 +1,4 @@
-"""The inspector's panel: whose mind it is, a bar for each behaviour's score, and the switches between them."""
+"""The inspector's panel: which agent it shows, a bar for each behaviour's score, and the switches between them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,10 @@ from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
 
 _WIDTH = 372
-_LINE, _HEAD, _FOOT, _PADDING = 18, 80, 130, 10
+_LINE = 18
+_HEAD = 80
+_FOOT = 130
+_PADDING = 10
 _SPAN = 30 * TICK_RATE  # of the timeline
 _INKS = (
     (86, 180, 233), (255, 170, 40), (60, 205, 150), (240, 228, 66), (225, 130, 190), (255, 104, 88), (150, 140, 255),
@@ -90,7 +93,8 @@ def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         rect = rect._replace(width=rect.width - 112)
     step = min((rect.width + 2) // max(len(names), 1), 84)
     for seat, name in enumerate(names):
-        tab, is_on = rect._replace(left=rect.left + seat * step, width=step - 2), inspection.player == seat
+        tab = rect._replace(left=rect.left + seat * step, width=step - 2)
+        is_on = inspection.player == seat
         widgets.tile(paint, tab, is_on=is_on and inspection.unit is None, is_enabled=bool(inspection.may_see(seat)))
         paint.fill(tab.inset(3)._replace(height=2), session.field.looks.rgb(seat))
         short = name if step > 36 else name[-1] if name[-1:].isdigit() else name[:1]
@@ -100,8 +104,10 @@ def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
 
 
 def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
-    inspector, game = inspection.inspector, inspection.session.game
-    name, ink = inspection.names[inspection.player], theme.FAINT
+    inspector = inspection.inspector
+    game = inspection.session.game
+    name = inspection.names[inspection.player]
+    ink = theme.FAINT
     if not inspector:
         words = "It is gone." if inspection.may_see(inspection.player) else 'Only "Reveal enemy" shows this mind.'
     elif inspection.unit is None and name not in game.world.commanders and not inspection.is_on_director:
@@ -110,7 +116,8 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         decision = inspector.decision
         words, ink = (f"Running {decision.winner}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
         if inspection.unit is not None and not len(game.world.units.live_rows(np.array([inspection.unit]))):
-            words, ink = "It is dead. This was its last decision.", theme.BAD
+            words = "It is dead. This was its last decision."
+            ink = theme.BAD
         elif decision.options and not inspector.switches:
             words = f"{words}. Its reasons show when it next thinks.".lstrip(". ")
         when = f"decided at {clock(decision.tick / TICK_RATE)}"
@@ -120,7 +127,8 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
 
 
 def _option(paint: Painter, rect: Rect, option: Option, ink: Ink, best: float) -> None:
-    y, has_won = rect.middle[1], option.status == "won"
+    y = rect.middle[1]
+    has_won = option.status == "won"
     if has_won:
         paint.fill(rect._replace(left=rect.left - 4, width=rect.width + 6), (*theme.GOLD, 40))
     paint.fill(Rect(rect.left, y - 5, 4, 10), ink)
@@ -134,7 +142,8 @@ def _option(paint: Painter, rect: Rect, option: Option, ink: Ink, best: float) -
 
 
 def _consideration(paint: Painter, rect: Rect, line: Consideration) -> None:
-    y, tone = rect.middle[1], theme.FAINT if line.score > 0 else theme.BAD
+    y = rect.middle[1]
+    tone = theme.FAINT if line.score > 0 else theme.BAD
     paint.text(line.name, rect.left + 18, y, tone, 12, room=106)
     widgets.bar(paint, Rect(rect.left + 126, y - 3, 106, 7), line.score, theme.FAINT)
     paint.text(f"{line.score:.2f}", rect.left + 268, y, tone, 11, align="right", room=36)
@@ -150,10 +159,13 @@ def _tip(option: Option) -> Tip:
 
 
 def _timeline(paint: Painter, rect: Rect, inspector: Inspector, inks: dict[str, Ink], inspection: Inspection) -> None:
-    """The winners of late, with the present at the right. It stops when its unit dies."""
-    now, switches = min(inspection.session.game.tick, inspector.decision.tick + _SPAN // 6), inspector.switches
+    """Paint the recent winning behaviours, with the present at the right. It stops when its unit dies."""
+    now = min(inspection.session.game.tick, inspector.decision.tick + _SPAN // 6)
+    switches = inspector.switches
     widgets.well(paint, rect)
-    inner, end, count = rect.inset(1), now, 0
+    inner = rect.inset(1)
+    end = now
+    count = 0
     for switch in reversed(switches):
         start = max(switch.tick, now - _SPAN)
         left, right = (round(inner.right - inner.width * (now - tick) / _SPAN) for tick in (start, end))

@@ -11,13 +11,15 @@ from rts.content.scene import find_scene, load_scene
 from rts.match.registry import BUILT_IN
 from rts.sim.core.body import Look
 
-_SCENE, _PICKS = "lanes", "options.Lanes.picks"
+_SCENE = "lanes"
+_PICKS = "options.Lanes.picks"
 _TILE = 92
 
 
 class HeroesPage(Page):
     def __init__(self, starts: Starts) -> None:
-        self._starts, self._scene = starts, load_scene(find_scene(_SCENE), BUILT_IN)
+        self._starts = starts
+        self._scene = load_scene(find_scene(_SCENE), BUILT_IN)
         self._heroes = [prefab for prefab in self._scene.prefabs.values() if prefab.hero and prefab.hero.roles]
         self._chosen = 0
 
@@ -36,7 +38,8 @@ class HeroesPage(Page):
             title = title_of(hero.name, look)
             paint.text(title, tile.middle[0], tile.bottom + 14, size=13, bold=True, align="centre", room=tile.width)
             paint.spot(tile, hero.name, partial(setattr, self, "_chosen", index))
-        hero, y = self._heroes[self._chosen], room.top - _TILE - 48
+        hero = self._heroes[self._chosen]
+        y = room.top - _TILE - 48
         look = hero.look or Look()
         x = paint.text(title_of(hero.name, look), room.left, y, theme.GOLD, 20, bold=True)
         paint.text(", ".join(hero.hero.roles if hero.hero else ()), x + 10, y - 2, theme.FAINT)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rts.client.art.palette import PLAYER_COLOURS
 from rts.client.hud import text_layout, theme, widgets
@@ -19,13 +19,16 @@ from rts.client.settings import Settings
 from rts.content.ai_config import HUMAN
 from rts.content.files import shipped_scenes
 
-_ROW, _CARD = 33, (216, 212)
+T = TypeVar("T")
+
+_ROW = 33
+_CARD = (216, 212)
 
 
 class Starts(NamedTuple):
-    """The ways out of the menu. With no seed, `scene` draws one."""
+    """Callbacks that leave the menu. Given no seed, `scene` picks one at random."""
 
-    scene: Callable[[str, int | None, Mapping[str, Any]], object]
+    scene: Callable[[str, int | None, Mapping[str, object]], object]
     save: Callable[[Path], object]
     replay: Callable[[Path], object]
     quit: Callable[[], object]
@@ -41,7 +44,9 @@ class Page:
 
 class SkirmishPage(Page):
     def __init__(self, skirmish: Skirmish, previews: Previews, starts: Starts) -> None:
-        self._skirmish, self._previews, self._starts = skirmish, previews, starts
+        self._skirmish = skirmish
+        self._previews = previews
+        self._starts = starts
 
     def key(self, name: str) -> None:
         if name == "ENTER":
@@ -49,8 +54,10 @@ class SkirmishPage(Page):
         self._skirmish.type(name)
 
     def draw(self, paint: Painter, room: Rect) -> None:
-        plan, side = self._skirmish, min(room.width - 384, room.height - 76)
-        frame, seed = Rect(room.right - side, room.top - side, side, side), int(plan.seed or 0)
+        plan = self._skirmish
+        side = min(room.width - 384, room.height - 76)
+        frame = Rect(room.right - side, room.top - side, side, side)
+        seed = int(plan.seed or 0)
         widgets.well(paint, frame)
         self._previews.draw(paint, frame.inset(2), shipped_scenes()["skirmish"], seed, plan.overrides())
         if not plan.seed:
@@ -73,7 +80,8 @@ class SkirmishPage(Page):
             paint.fill(Rect(room.left, rect.bottom + 6, 7, 16), PLAYER_COLOURS[seat.name])
             choose = partial(setattr, seat, "commander")
             widgets.stepper(paint, rect, seat.name, seat.commander, plan.commanders, choose, _who)
-            rect, choose = rect._replace(left=rect.right + 6, width=118), partial(setattr, seat, "team")
+            rect = rect._replace(left=rect.right + 6, width=118)
+            choose = partial(setattr, seat, "team")
             teams = range(1, max(plan.count, seat.team) + 1)
             widgets.stepper(paint, rect, f"{seat.name} team", seat.team, teams, choose, "Team {}".format)
         start_line(
@@ -90,14 +98,15 @@ class _Paged(Page):
     def __init__(self) -> None:
         self._pages = widgets.Pages()
 
-    def _in_view(self, paint: Painter, room: Rect, things: Sequence[Any], most: int) -> Sequence[Any]:
+    def _in_view(self, paint: Painter, room: Rect, things: Sequence[T], most: int) -> Sequence[T]:
         return self._pages.in_view(paint, Rect(room.right - 200, room.bottom - 8, 200, 28), things, most)
 
 
 class ScenesPage(_Paged):
     def __init__(self, previews: Previews, starts: Starts) -> None:
         super().__init__()
-        self._previews, self._starts = previews, starts
+        self._previews = previews
+        self._starts = starts
         self._scenes = [(name, path, blurb(path)) for name, path in shipped_scenes().items()]
 
     def draw(self, paint: Painter, room: Rect) -> None:
@@ -118,7 +127,9 @@ class ScenesPage(_Paged):
 class FilesPage(_Paged):
     def __init__(self, entries: list[Entry], choose: Callable[[Path], object], if_none: str) -> None:
         super().__init__()
-        self._entries, self._choose, self._if_none = entries, choose, if_none
+        self._entries = entries
+        self._choose = choose
+        self._if_none = if_none
 
     def key(self, name: str) -> None:
         if name == "ENTER" and self._entries:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
@@ -26,16 +26,19 @@ class Preview(NamedTuple):
 
 
 class Previews:
-    """Each is made once, and one at most in a frame, so that the menu goes on answering."""
+    """A cache of previews. At most one is made in a frame, so that the menu stays responsive."""
 
     def __init__(self, terrain: Terrain) -> None:
-        self._terrain, self._made, self.may_make = terrain, dict[str, Preview](), True
+        self._terrain = terrain
+        self._made = dict[str, Preview]()
+        self.may_make = True
 
-    def draw(self, paint: Painter, rect: Rect, path: Path, seed: int, overrides: Mapping[str, Any]) -> str:
+    def draw(self, paint: Painter, rect: Rect, path: Path, seed: int, overrides: Mapping[str, object]) -> str:
         """Fit the picture in a rectangle, and return the scene's title."""
         key = repr((path, seed, overrides))
         if key not in self._made and self.may_make:
-            self._made[key], self.may_make = self._make(path, seed, overrides), False
+            self._made[key] = self._make(path, seed, overrides)
+            self.may_make = False
         title, picture = self._made.get(key, Preview(path.stem.capitalize(), None))
         if picture:
             scale = min(rect.width / picture.width, rect.height / picture.height)
@@ -44,7 +47,7 @@ class Previews:
             paint.picture(place, key, lambda *size: picture.resize(size, Image.Resampling.LANCZOS))
         return title
 
-    def _make(self, path: Path, seed: int, overrides: Mapping[str, Any]) -> Preview:
+    def _make(self, path: Path, seed: int, overrides: Mapping[str, object]) -> Preview:
         try:
             scene = load_scene(path, BUILT_IN, seed, overrides)
         except ContentError:  # starting it says why
@@ -67,7 +70,8 @@ def _mark(pen: ImageDraw.ImageDraw, scene: Scene, scale: float) -> None:
     numbers = assign_colours([seat.name for seat in scene.players], [seat.colour for seat in scene.players])
     colours = {seat.name: INDEXED_COLOURS[number] for seat, number in zip(scene.players, numbers, strict=True)}
     for placement in sorted(scene.placements, key=lambda placement: bool(scene.prefabs[placement.prefab].building)):
-        prefab, (x, y) = scene.prefabs[placement.prefab], placement.at
+        prefab = scene.prefabs[placement.prefab]
+        x, y = placement.at
         half = max(prefab.body.radius * math.sqrt(placement.count) * scale, 11 if placement.player else 4)
         box = x * scale - half, y * scale - half, x * scale + half, y * scale + half
         shape = pen.rectangle if prefab.building and placement.player else pen.ellipse

@@ -43,10 +43,12 @@ class MenuScreen(Screen):
         super().__init__(hands, paint, Notices())
         ground = read_map_file(next(iter(shipped_maps().values())), SourceLocation(""), Diagnostics())
         assert ground
-        self._scenery, self._camera = Renderer(ground.tiles), Camera((ground.width, ground.height), (1, 1))
+        self._scenery = Renderer(ground.tiles)
+        self._camera = Camera((ground.width, ground.height), (1, 1))
         self._scenery.set_fog(np.zeros_like(ground.open), np.ones_like(ground.open))
         self._previews = previews = Previews(Terrain(ground.tiles))
-        played, watched = Skirmish(is_watched=False), Skirmish(is_watched=True)
+        played = Skirmish(is_watched=False)
+        watched = Skirmish(is_watched=True)
         self._pages: dict[str, Callable[[], Page]] = {
             "Skirmish": lambda: SkirmishPage(played, previews, starts),
             "Lanes": lambda: HeroesPage(starts),
@@ -57,17 +59,21 @@ class MenuScreen(Screen):
             "Replays": lambda: ReplaysPage(all_replays(), starts.replay, "Every match that you play will be here."),
             "Settings": lambda: SettingsPage(hands.settings),
         }
-        self._quit, self.error = starts.quit, ""
+        self._quit = starts.quit
+        self.error = ""
         self.open("Skirmish")
 
     def open(self, name: str) -> None:
-        self.name, self._page = name, self._pages[name]()
+        self._page = self._pages[name]()
+        self.name = name
 
     def show_error(self, message: str) -> None:
         self.error = message
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._size, self._layout, camera = size, Layout(size, (1, 1)), self._camera
+        self._size = size
+        self._layout = Layout(size, (1, 1))
+        camera = self._camera
         camera.resize(size)
         camera.zoom_by(max(32, *np.divide(size, camera.map_size)) / camera.zoom)
         camera.look_at(np.divide(camera.map_size, 2))
@@ -85,7 +91,8 @@ class MenuScreen(Screen):
             self._page.key(name)
 
     def draw(self) -> None:
-        paint, window = self.paint, self._layout.window
+        paint = self.paint
+        window = self._layout.window
         paint.begin(self._size, None if self.error else self.hands.pointer)
         self._scenery.draw(self._camera, _NOBODY, 0.0)
         width, height = min(window.width - 48, _LARGEST[0]), min(window.height - 72, _LARGEST[1])

@@ -1,7 +1,6 @@
 """A skirmish as the person sets it up, and the overrides that make it. Importing this needs no display."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from rts.client.art.palette import PLAYER_COLOURS
 from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN
@@ -23,14 +22,16 @@ class Seat:
 
 
 class Skirmish:
-    """`seed` is its digits, and with none it is drawn for each match."""
+    """A skirmish's set-up. `seed` holds the typed digits. If it is empty, each match gets a random seed."""
 
     def __init__(self, *, is_watched: bool) -> None:
         self.maps = [*shipped_maps(), GENERATED]
         general = [name for name, path in shipped_commanders().items() if path.is_relative_to(PREFABS)]
         levels = [level for level in _LEVELS if level in general]
         self.commanders = list(dict.fromkeys([*([] if is_watched else [HUMAN]), *levels, *general]))
-        self.map, self.seed, self.count = self.maps[0], "", 2
+        self.map = self.maps[0]
+        self.seed = ""
+        self.count = 2
         self._seats = [Seat(name, DEFAULT_COMMANDER, team) for team, name in enumerate(PLAYER_COLOURS, 1)]
         self._seats[0].commander = DEFAULT_COMMANDER if is_watched else HUMAN
         self.choose_map(self.map)
@@ -45,7 +46,8 @@ class Skirmish:
 
     def choose_map(self, name: str) -> None:
         layout = None if name == GENERATED else read_map_file(shipped_maps()[name], SourceLocation(""), Diagnostics())
-        self.map, self.most = name, min(len(layout.starts) if layout else len(self._seats), len(self._seats))
+        self.map = name
+        self.most = min(len(layout.starts) if layout else len(self._seats), len(self._seats))
         self.count = max(min(self.count, self.most), 2)
 
     def type(self, key: str) -> None:
@@ -55,7 +57,7 @@ class Skirmish:
         elif key.isdecimal() and len(key) == 1:  # pyglet names a key that it does not know by its number
             self.seed = (self.seed + key)[:LONGEST_SEED]
 
-    def overrides(self) -> dict[str, Any]:
+    def overrides(self) -> dict[str, object]:
         """Allies sit next to each other, and a team of one goes by its player's name."""
         teams = [seat.team for seat in self.seats]
         players = {

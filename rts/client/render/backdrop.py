@@ -22,7 +22,8 @@ class Backdrop:
 
     def __init__(self, terrain: Terrain) -> None:
         self._terrain = terrain
-        self._shown, self._spare = Surface(1, 1), Surface(1, 1)
+        self._shown = Surface(1, 1)
+        self._spare = Surface(1, 1)
         self._setting: object = None  # whatever, when it changes, spoils the whole picture
         self._corner = 0, 0  # of the picture, in pixels from the map's top left
         self._fog = 0, 1.0  # its revision and its fade
@@ -40,7 +41,8 @@ class Backdrop:
 
         setting = width, height, texel, self._terrain.revision
         slide = (self._corner[0] - x, self._corner[1] - y) if setting == self._setting else (width, height)
-        self._setting, self._corner = setting, (x, y)
+        self._setting = setting
+        self._corner = (x, y)
         stale = np.concatenate((self._slide(*slide, view), self._fog_changes(view, now)))
         if len(stale):
             if np.prod(stale[:, 2:] - stale[:, :2], axis=1).sum() >= width * height * texel**2:
@@ -73,10 +75,12 @@ class Backdrop:
     def _fog_changes(self, view: View, now: float) -> NDArray[np.float64]:
         """The areas in view whose light differs from the last frame's."""
         fog = self._terrain.fog
-        before, self._fog = self._fog, (fog.revision, fog.fade(now))
+        before = self._fog
+        self._fog = (fog.revision, fog.fade(now))
         if before == self._fog:
             return _NOWHERE
-        unfinished, self._fading = self._fading, fog.changed if self._fog[1] < 1 else _NOWHERE
+        unfinished = self._fading
+        self._fading = fog.changed if self._fog[1] < 1 else _NOWHERE
         if fog.revision == before[0]:
             areas = fog.changed
         elif fog.revision == before[0] + 1:

@@ -2,17 +2,15 @@
 
 from dataclasses import dataclass, fields
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rts.client.art.atlas import IS_FIXED, IS_PICTURE, SHAPES
 from rts.client.art.palette import CRYSTAL
 from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import CARGO, FIELD, GUN, PLINTH, RING, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
-
-Column = NDArray[Any]
+from rts.engine.ecs.table import Array
 
 
 class Selected(IntEnum):
@@ -32,32 +30,36 @@ _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _MOST_FULL_BARS = 60  # over a larger selection, they would hide it
-_MOST_RINGS, _RIM, _SHEEN = 200, 1.5, 0.16  # a larger selection is lit up, with rings for this many tiles of its rim
+_MOST_RINGS = 200  # a larger selection is lit up, and has rings only at its rim
+_RIM = 1.5  # tiles
+_SHEEN = 0.16
 _EMPTY_FIELD = 0.45  # its size, as a share of a full one's
 _ALTITUDE = (0.5, 0.8)  # how far a flyer's shadow falls, in tiles
-_FLASH, _REMEMBERED = 0.45, -0.5
-_OVERHANG, _SHADOW_REACH = 2.2, 1.2  # how far a sprite reaches, in radii, and its shadow beyond that, in tiles
+_FLASH = 0.45
+_REMEMBERED = -0.5
+_OVERHANG = 2.2  # how far a sprite reaches, in radii
+_SHADOW_REACH = 1.2  # how far its shadow reaches beyond that, in tiles
 
 
 @dataclass(frozen=True)
 class Bodies:
     """What to draw, a row a body. Each column after `colour` may be one value for all, or be left out."""
 
-    position: Column  # (n, 2) in tiles, already interpolated
-    facing: Column  # (n, 2) unit vectors; of buildings, only a turret's gun turns
-    radius: Column  # half the side, for a building
-    shape: Column  # its number in the atlas
-    colour: Column  # an index in `art.PLAYER_COLOURS`, or `art.NEUTRAL`
-    health: Column | float = 1.0  # a fraction; below 1 it shows a bar
-    built: Column | float = 1.0  # below 1, a scaffold fills in
-    progress: Column | float = -1.0  # from 0 to 1 it shows a bar, for training or research
-    fullness: Column | float = 1.0  # a field shrinks with it
-    carrying: Column | bool = False
-    selected: Column | int = Selected.NO
-    remembered: Column | bool = False  # under fog: dimmed, and with no bars
-    hit: Column | float = 0.0  # a white flash, from 0 to 1
-    flying: Column | bool = False
-    mana: Column | float = -1.0  # from 0 to 1 it shows a bar, and health always does
+    position: Array  # (n, 2) in tiles, already interpolated
+    facing: Array  # (n, 2) unit vectors; of buildings, only a turret's gun turns
+    radius: Array  # half the side, for a building
+    shape: Array  # its number in the atlas
+    colour: Array  # an index in `art.PLAYER_COLOURS`, or `art.NEUTRAL`
+    health: Array | float = 1.0  # a fraction; below 1 it shows a bar
+    built: Array | float = 1.0  # below 1, a scaffold fills in
+    progress: Array | float = -1.0  # from 0 to 1 it shows a bar, for training or research
+    fullness: Array | float = 1.0  # a field shrinks with it
+    carrying: Array | bool = False
+    selected: Array | int = Selected.NO
+    remembered: Array | bool = False  # under fog: dimmed, and with no bars
+    hit: Array | float = 0.0  # a white flash, from 0 to 1
+    flying: Array | bool = False
+    mana: Array | float = -1.0  # from 0 to 1 it shows a bar, and health always does
 
     def __post_init__(self) -> None:
         count = len(self.position)
@@ -67,7 +69,7 @@ class Bodies:
             if shape != wanted and (shape or field.name in ("position", "facing", "radius", "shape", "colour")):
                 raise ValueError(f"Bodies.{field.name} has the shape {shape}, and needs {wanted}.")
 
-    def moved(self, **columns: Column) -> "Bodies":
+    def moved(self, **columns: Array) -> "Bodies":
         """With other values in some columns, which are not checked again."""
         moved = object.__new__(Bodies)
         vars(moved).update(vars(self), **columns)
@@ -100,7 +102,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     crystals = np.flatnonzero(bodies.shape == FIELD)
     body[crystals, SIZE] *= _EMPTY_FIELD + (1 - _EMPTY_FIELD) * np.take(bodies.fullness, crystals)
 
-    def parts(cell: int, where: Column) -> Rows:
+    def parts(cell: int, where: Array) -> Rows:
         if not len(which := where.nonzero()[0]):
             return NO_ROWS
         part = sprite_rows(
@@ -110,10 +112,12 @@ def sprite_layers(bodies: Bodies) -> Layers:
         return part
 
     body = np.ascontiguousarray(body)
-    fixed, finished = IS_FIXED[bodies.shape], body[:, PHASE] >= 1
+    fixed = IS_FIXED[bodies.shape]
+    finished = body[:, PHASE] >= 1
     flying = np.logical_and(bodies.flying, ~fixed)
     walking = ~(fixed | flying)
-    scaffolds, guns = parts(SCAFFOLD, fixed & ~finished), parts(GUN, (bodies.shape == TURRET) & finished)
+    scaffolds = parts(SCAFFOLD, fixed & ~finished)
+    guns = parts(GUN, (bodies.shape == TURRET) & finished)
     pictured = IS_PICTURE[bodies.shape]
     plinths, rings, halos = (
         parts(cell, pictured & where) for cell, where in ((PLINTH, fixed & finished), (RING, walking), (RING, flying))
@@ -121,7 +125,8 @@ def sprite_layers(bodies: Bodies) -> Layers:
     flyers = body.compress(flying, axis=0)
     shadows = flyers.copy()
     shadows[:, A] += _ALTITUDE
-    shadows[:, EXTRA], shadows[:, ALPHA] = -1, 0.3
+    shadows[:, EXTRA] = -1
+    shadows[:, ALPHA] = 0.3
     return Layers(
         np.concatenate((scaffolds, plinths, body.compress(fixed, axis=0), guns)),
         np.concatenate((rings, body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
@@ -158,7 +163,8 @@ class MovingDots:
 
     def of(self, bodies: Bodies, view: View, least: float) -> Rows:
         if not self._made_of or self._made_of[1] != view.pixel or not _differ_only_in_place(self._made_of[0], bodies):
-            self._made_of, self._rows = (bodies, view.pixel), np.ascontiguousarray(dots(bodies, view, least))
+            self._made_of = (bodies, view.pixel)
+            self._rows = np.ascontiguousarray(dots(bodies, view, least))
             self._ends = self._rows.view(np.complex64)[:, :2].T  # a point as one number is copied ten times as fast
             self._spans = self._ends[1] - self._ends[0]
         else:
@@ -179,13 +185,14 @@ def selection_marks(bodies: Bodies, view: View) -> Rows:
     which = np.flatnonzero(selected)
     if len(which) > _MOST_RINGS:
         which = which[_on_the_rim(bodies.position[which])]
-    fixed, radius = IS_FIXED[bodies.shape[which]], bodies.radius[which]
+    fixed = IS_FIXED[bodies.shape[which]]
+    radius = bodies.radius[which]
     size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE * 1.2), 2 * view.pixel) + 4 * view.pixel
     tint = _SELECTION_TINTS.take(selected[which], axis=0)
     return rows(bodies.position.take(which, axis=0), size=size, kind=Mark.RING + fixed, tint=tint)
 
 
-def _on_the_rim(points: Column) -> Column:
+def _on_the_rim(points: Array) -> Array:
     """Which points of a crowd have an empty square next to their own. Rings within it would mostly be covered."""
     squares = np.floor(points / _RIM).astype(np.intp)
     x, y = (squares - squares.min(axis=0) + 1).T
@@ -203,12 +210,14 @@ def bars(bodies: Bodies, view: View) -> Rows:
     progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
     half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
 
-    def bar(where: Column, values: Column | float, drop: Column | float) -> Rows:
+    def bar(where: Array, values: Array | float, drop: Array | float) -> Rows:
         if not len(which := where.nonzero()[0]):
             return NO_ROWS
         radius = bodies.radius.take(which)
         batch = rows(bodies.position.take(which, axis=0), size=half, kind=Mark.BAR, phase=np.take(values, which))
-        left, y, right = batch[:, 0], batch[:, 1], batch[:, 2]
+        left = batch[:, 0]
+        y = batch[:, 1]
+        right = batch[:, 2]
         width = np.maximum(radius * 0.9, 0.4) - half
         left -= width
         right += width

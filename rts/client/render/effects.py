@@ -44,7 +44,8 @@ class Ring:
         self._rows = np.zeros((capacity, WIDTH), np.float32)
         self._start = np.zeros(capacity)
         self._end = np.zeros(capacity)
-        self._added, self._last_end = 0, 0.0
+        self._added = 0
+        self._last_end = 0.0
 
     def add(self, batch: Rows, start: ArrayLike, seconds: ArrayLike) -> None:
         capacity = len(self._rows)
@@ -62,7 +63,8 @@ class Ring:
         if now >= self._last_end:
             return self._rows[:0]
         alive = np.flatnonzero((self._start <= now) & (now < self._end))
-        batch, start = self._rows.take(alive, axis=0), self._start[alive]
+        batch = self._rows.take(alive, axis=0)
+        start = self._start[alive]
         batch[:, PHASE] = (now - start) / (self._end[alive] - start)
         return batch
 
@@ -144,7 +146,8 @@ class Effects:
         """What is in view: scorch rows, sprite rows for wrecks, effect rows and spell rows."""
         scorches, wrecks, air = (ring.playing(now) for ring in (self._scorches, self._wrecks, self._air))
         wrecks[:, ALPHA] = np.minimum(2.5 * (1 - wrecks[:, PHASE]), 0.8)
-        wrecks[:, PHASE], wrecks[:, EXTRA] = 1, _CHARRED
+        wrecks[:, PHASE] = 1
+        wrecks[:, EXTRA] = _CHARRED
         air[:, SIZE] = np.maximum(air[:, SIZE], 1.2 * view.pixel)
         spells = self._spells.playing(now)
         return _in_view(scorches, view), _in_view(wrecks, view, 0), _in_view(air, view), _in_view(spells, view)

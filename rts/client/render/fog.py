@@ -29,7 +29,8 @@ class Fog:
             raise ValueError(f"Fog is {self._shape} like the map, not {visible.shape} and {explored.shape}.")
         light = soften((explored | visible) * np.uint8(_EXPLORED) + visible * np.uint8(_VISIBLE))
         if not self.revision:
-            self._light, now = np.full((*self._shape, 4), 255, np.uint8), None
+            self._light = np.full((*self._shape, 4), 255, np.uint8)
+            now = None
         # Red moves to green: a shift of each texel's little-endian word.
         words = self._light.view("<u4")[..., 0]
         self.changed = _strips(light != words.astype(np.uint8))

@@ -26,7 +26,8 @@ from rts.client.render.textures import Surface
 PING_SECONDS = 3.0
 
 _MAX_PINGS = 32
-_PING_PULSES, _PING_PIXELS = 3, 22
+_PING_PULSES = 3
+_PING_PIXELS = 22
 _LEAST_DOT = 2.0  # pixels
 _CROWD = 400
 
@@ -117,7 +118,8 @@ def _thinned(batch: Rows, view: View) -> Rows:
     if len(batch) < _CROWD:
         return batch
     x, y = (batch[:, A] / (_LEAST_DOT * view.pixel)).astype(np.intp).clip(min=0).T
-    places, order = x * (y.max() + 1) + y, np.arange(len(batch))
+    places = x * (y.max() + 1) + y
+    order = np.arange(len(batch))
     first = np.full(places.max() + 1, len(batch))
     np.minimum.at(first, places, order)
     return batch.compress((batch[:, KIND] == Mark.SQUARE) | (first[places] == order), axis=0)

@@ -8,12 +8,16 @@ from numpy.typing import ArrayLike, NDArray
 from rts.client.render.quads import NO_ROWS, SIZE, TINT, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
 from rts.client.render.sprites import GUN, TURRET, sprite_rows
 
-GREEN, RED, YELLOW, WHITE = (102, 255, 115), (255, 70, 56), (255, 226, 80), (255, 255, 255)
+GREEN = (102, 255, 115)
+RED = (255, 70, 56)
+YELLOW = (255, 226, 80)
+WHITE = (255, 255, 255)
 BLUE = (110, 200, 255)
 
 _ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 73)).view(np.float64).reshape(-1, 2)
 _DASH, _BARB = 7, 7  # pixels
-_BARB_ANGLE, _HOTTEST = 0.5, 0.62  # in radians, and as an opacity
+_BARB_ANGLE = 0.5  # radians
+_HOTTEST = 0.62  # the heat map's greatest opacity
 
 
 class Projectile(IntEnum):
@@ -113,13 +117,15 @@ class Overlay:
         shafts = shafts[(shafts[:, A] != shafts[:, B]).any(axis=1)]
         shafts[:, SIZE] *= view.pixel
         back = np.arctan2(*(shafts[:, A] - shafts[:, B]).T[::-1])
-        angles, barbs = np.concatenate((back - _BARB_ANGLE, back + _BARB_ANGLE)), np.tile(shafts, (2, 1))
+        angles = np.concatenate((back - _BARB_ANGLE, back + _BARB_ANGLE))
+        barbs = np.tile(shafts, (2, 1))
         barbs[:, A] = barbs[:, B] + np.column_stack((np.cos(angles), np.sin(angles))) * _BARB * view.pixel
         return np.concatenate((shafts, barbs))
 
     def layers(self, view: View) -> tuple[Rows, Rows, Rows, Rows]:
         """Rows: marks for lines, effects for projectiles, sprites for ghosts, and marks for their tiles."""
-        lines, projectiles = np.concatenate(self._lines), np.concatenate(self._projectiles)
+        lines = np.concatenate(self._lines)
+        projectiles = np.concatenate(self._projectiles)
         lines[:, SIZE] *= view.pixel
         projectiles = projectiles.compress(view.shows(projectiles[:, A], 2.0), axis=0)
         projectiles[:, SIZE] = np.maximum(projectiles[:, SIZE], 1.5 * view.pixel)

@@ -20,7 +20,14 @@ from pyglet.graphics.vertexbuffer import BufferObject
 
 Rows = NDArray[np.float32]
 
-A, B, SIZE, KIND, PHASE, EXTRA, TINT, ALPHA = slice(0, 2), slice(2, 4), 4, 5, 6, 7, slice(8, 12), 11
+A = slice(0, 2)
+B = slice(2, 4)
+SIZE = 4
+KIND = 5
+PHASE = 6
+EXTRA = 7
+TINT = slice(8, 12)
+ALPHA = 11
 WIDTH = 12
 NO_ROWS: Rows = np.empty((0, WIDTH), np.float32)
 
@@ -100,7 +107,11 @@ def rows(
     out = np.empty((len(a), WIDTH), np.float32, order="F")
     out[:, A] = a
     out[:, B] = out[:, A] if b is None else np.asarray(b).reshape(-1, 2)
-    out[:, SIZE], out[:, KIND], out[:, PHASE], out[:, EXTRA], out[:, TINT] = size, kind, phase, extra, tint
+    out[:, SIZE] = size
+    out[:, KIND] = kind
+    out[:, PHASE] = phase
+    out[:, EXTRA] = extra
+    out[:, TINT] = tint
     return out
 
 

@@ -63,7 +63,8 @@ class Renderer:
         width, height = camera.viewport
         left, top, right, bottom = camera.to_world([(0, height), (width, 0)]).ravel().tolist()
         view = self._backdrop.draw(View(left, top, right, bottom, 1 / camera.zoom), now)
-        close, (across, down) = camera.zoom >= SPRITE_ZOOM, self.terrain.size
+        close = camera.zoom >= SPRITE_ZOOM
+        across, down = self.terrain.size
         if close or (right - left) * (bottom - top) < across * down / 2:  # or else it would leave out too few to pay
             bodies = bodies.within(view)
         scorches, wrecks, flames, spells = self.effects.playing(view, now)

@@ -28,7 +28,8 @@ def sprite_rows(position: ArrayLike, facing: ArrayLike, radius: ArrayLike, cell:
     batch[:, TINT] = TINTS.take(np.asarray(colour, np.intp), axis=0)
     x, y = batch[:, B].T
     upright = atlas.IS_FIXED[cell] | ((x == 0) & (y == 0))
-    x[upright], y[upright] = 1, 0
+    x[upright] = 1
+    y[upright] = 0
     return batch
 
 
@@ -39,7 +40,8 @@ class Sprites:
         names: list[str | atlas.Own] = [*atlas.SPRITES, *own]
         layout = {"CELL": atlas.CELL, "COLUMNS": atlas.COLUMNS, "MIPMAPS": atlas.MIPMAPS}
         self._quads = Quads("sprite", "sprite", SPRITES=len(names), ROWS=-(-len(names) // atlas.COLUMNS), **layout)
-        self._atlas, self._has_own = texture(np.asarray(atlas.atlas(names))), bool(own)
+        self._atlas = texture(np.asarray(atlas.atlas(names)))
+        self._has_own = bool(own)
         # Empty corners cost a software renderer as much as the sprite, so each quad is cut to fit.
         bounds = np.array([atlas.sprite(name).getbbox() or (atlas.CELL // 2,) * 4 for name in names])
         self._quads.program["bounds"] = [tuple(box) for box in (bounds + _MARGIN) / atlas.CELL]
@@ -48,7 +50,8 @@ class Sprites:
         if not len(batch):
             return
         if self._has_own:
-            batch, shapes = batch.copy(), batch[:, KIND].astype(np.intp)
+            batch = batch.copy()
+            shapes = batch[:, KIND].astype(np.intp)
             batch[:, KIND] = atlas.CELLS[shapes]
             batch[atlas.IS_PICTURE[shapes], TINT.start : ALPHA] = _UNTINTED
         bind(self._atlas)

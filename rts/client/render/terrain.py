@@ -82,7 +82,8 @@ class Terrain:
             self._held = np.full((across, down, 3), np.nan)
 
     def _paint_missing(self, view: View, scale: float) -> None:
-        side, texel = _CHUNK / scale, 1 / scale
+        side = _CHUNK / scale
+        texel = 1 / scale
         first = (np.maximum((view.left, view.top), 0) - texel) // side
         last = (np.minimum((view.right, view.bottom), self.size) + texel) // side
         chunks = np.indices(np.maximum(last - first + 1, 0).astype(int)).reshape(2, -1).T + first.astype(int)
@@ -92,7 +93,8 @@ class Terrain:
         missing = (self._held[slots[:, 0], slots[:, 1]] != wanted).any(axis=1)
         if missing.any():
             self._held[slots[:, 0], slots[:, 1]] = wanted
-            chunks, slots = chunks[missing], slots[missing]
+            chunks = chunks[missing]
+            slots = slots[missing]
             with self._cache.drawing():
                 self._paint(
                     np.hstack((chunks, chunks + 1)) * side,

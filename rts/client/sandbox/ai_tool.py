@@ -1,4 +1,4 @@
-"""The tool for minds: swapping a brain or a commander, and dragging a behaviour's numbers while the fight runs."""
+"""The AI tool: swapping a brain or a commander, and dragging a behaviour's numbers while the fight runs."""
 
 import math
 from collections.abc import Callable
@@ -26,8 +26,11 @@ from rts.match.sandbox import edits, tunables
 from rts.match.sandbox.tunables import Tunable
 
 _APPLY_EVERY = 0.35  # seconds, during a drag
-_COLUMN, _LINE, _LINES = 186, 24, 4
-_NONE, _OTHER = "none", "its own"
+_COLUMN = 186
+_LINE = 24
+_LINES = 4
+_NONE = "none"
+_OTHER = "its own"
 _SAMPLES = 80
 
 Span = tuple[float, float]
@@ -45,11 +48,13 @@ class AiTool(Tool):
         self._spans: dict[object, Span] = {}  # as they were first shown, so that a scale does not move under the hand
         self._grips: list[tuple[Rect, Callable[[Pixel], None]]] = []
         self._dragged: tuple[BehaviourSpec, Tunable, Callable[..., Game]] | None = None
-        self._is_applied, self._waited = True, 0.0
+        self._is_applied = True
+        self._waited = 0.0
         self._commanders = [_NONE, *(n for n, path in shipped_commanders().items() if path.is_relative_to(PREFABS))]
 
     def panel(self, paint: Painter, room: Rect) -> None:
-        self._grips, head = [], room._replace(bottom=room.top - 24, height=24)
+        self._grips = []
+        head = room._replace(bottom=room.top - 24, height=24)
         everyone = self.session.game.units
         units = everyone[np.isin(everyone.handle, self.session.choice.handles)]
         mind = self._brain(paint, head, units) if units else self._commander(paint, head)
@@ -88,7 +93,8 @@ class AiTool(Tool):
 
     def _brain(self, paint: Painter, head: Rect, units: Units) -> AgentConfig | None:
         game = self.session.game
-        kind, row = int(units.get("body", "kind")[0]), game.world.units.rows_of(units.handle[:1])[0]
+        kind = int(units.get("body", "kind")[0])
+        row = game.world.units.rows_of(units.handle[:1])[0]
         lender = tunables.owner_of_brain(game, kind, int(game.world.units.mind_brain[row]))
         paint.text(f"{len(units):,} selected. Their brain:", head.left, head.middle[1], bold=True, room=206)
         prefabs = [game.world.catalog.prefabs[kind], *game.prefabs.values()]
@@ -104,7 +110,8 @@ class AiTool(Tool):
         )
         if lender:
             _aside(paint, head, f"A drag changes every {lender}.")
-            self._subject, self._tune = lender, lambda game, *change: tunables.tune_brain(game, lender, *change)
+            self._subject = lender
+            self._tune = lambda game, *change: tunables.tune_brain(game, lender, *change)
         return game.prefabs[lender].brain if lender else None
 
     def _commander(self, paint: Painter, head: Rect) -> AgentConfig | None:
@@ -124,13 +131,14 @@ class AiTool(Tool):
         widgets.stepper(paint, head._replace(left=head.left + 210, width=170), "commander", name, choices, swap, str)
         words = "While you do not play it." if seat.name in game.world.humans else "Select a unit for its brain."
         _aside(paint, head, words)
-        self._subject, self._tune = seat.name, lambda game, *change: tunables.tune_commander(game, seat.name, *change)
+        self._subject = seat.name
+        self._tune = lambda game, *change: tunables.tune_commander(game, seat.name, *change)
         return seat.commander
 
     def _name_of_commander(self, scene: Scene, player: str) -> str:
         """It is in the scene's file, so it is read once."""
         if self._named[0] is not scene or self._named[1] != player:
-            spec: Any = None
+            spec: object = None
             with suppress(ContentError, KeyError):
                 spec = edits.commander_of(scene, player)[1]
             if isinstance(spec, dict) and "extends" in spec:
@@ -156,7 +164,8 @@ class AiTool(Tool):
         self, name: str, table: dict[str, Any], ends: list[Tunable], paint: Painter, room: Rect, part: BehaviourSpec
     ) -> None:
         """Its ends slide along the input, and the corners of `points` go up and down."""
-        plot, index = Rect(room.left + 4, room.bottom + 14, room.width - 8, room.height - 32), ends[0].path[1]
+        plot = Rect(room.left + 4, room.bottom + 14, room.width - 8, room.height - 32)
+        index = ends[0].path[1]
         xs = [x for x, _ in table["points"]] if "points" in table else [end.value for end in ends]
         wide = min(2 * min(xs), 0.0), 1.0 if 0 <= min(xs) <= max(xs) <= 1 else max(1.5 * max(xs), 1.0)
         low, high = span = self._spans.setdefault((self._subject, part.name, index), wide)
@@ -171,7 +180,8 @@ class AiTool(Tool):
             scores = np.asarray(curve.score(np.linspace(low, high, _SAMPLES)), float)
             graph(paint, plot, np.linspace(0, 1, _SAMPLES), scores[:, None], [theme.CYAN])
         for place, (end, x) in enumerate(zip(ends, xs, strict=True)):
-            value, is_upright = self._value(part, end), "points" in table
+            value = self._value(part, end)
+            is_upright = "points" in table
             x = x if is_upright else value
             score = float(curve.score(x)) if curve and not report.problems else 0.5
             knob = Rect(
@@ -193,11 +203,14 @@ class AiTool(Tool):
         value = low + (high - low) * min(max((at[axis] - rect[axis]) / rect[axis + 2], 0.0), 1.0)
         value = round(value) if dial.is_whole else round(value, 2 - math.floor(math.log10(max(high - low, 1e-9)) + 0.3))
         if self._tune and value != self._value(part, dial):
-            self._dragged, self._is_applied = (part, dial._replace(value=value), self._tune), False
+            self._dragged = (part, dial._replace(value=value), self._tune)
+            self._is_applied = False
 
     def _apply(self) -> None:
         if self._dragged and not self._is_applied:
-            (part, dial, tune), self._is_applied, self._waited = self._dragged, True, 0.0
+            part, dial, tune = self._dragged
+            self._is_applied = True
+            self._waited = 0.0
             self.bench.change(tune, part, dial.path, dial.value)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeVarTuple
 
 from rts.api.errors import ScriptError
 from rts.client.hud import theme, widgets
@@ -16,6 +16,8 @@ from rts.engine.ecs.table import Array
 from rts.match.game import Game
 from rts.match.sandbox.undo import History
 
+Arguments = TypeVarTuple("Arguments")
+
 ROW = 26
 _LONGEST_NAME = 32
 
@@ -27,7 +29,7 @@ class Bench:
     side: int = 0
     """The seat that units are placed for."""
 
-    def change(self, make: Callable[..., Game], *arguments: Any) -> bool:
+    def change(self, make: Callable[[Game, *Arguments], Game], *arguments: *Arguments) -> bool:
         """Go on with the game that an edit makes of this one, or say why not."""
         try:
             self.session.switch_game(make(self.session.game, *arguments))
@@ -58,7 +60,9 @@ class Tool:
     """Otherwise clicks select and order, as in play."""
 
     def __init__(self, bench: Bench) -> None:
-        self.bench, self.session, self.pages = bench, bench.session, widgets.Pages()
+        self.bench = bench
+        self.session = bench.session
+        self.pages = widgets.Pages()
 
     def panel(self, paint: Painter, room: Rect) -> None:
         raise NotImplementedError
@@ -84,7 +88,8 @@ class Name:
     """A word that is typed. Until something is, a suggestion stands in."""
 
     def __init__(self, suggest: Callable[[], str]) -> None:
-        self.typed, self._suggest = "", suggest
+        self.typed = ""
+        self._suggest = suggest
 
     def __str__(self) -> str:
         return self.typed or self._suggest()

@@ -30,7 +30,8 @@ _TOOLS: dict[str, tuple[type[Tool] | None, str]] = {
     "Sides": (Sides, "Take over a side, or watch"),
     "Save": (Saving, "Write this as a scene file"),
 }
-_WIDTH, _PITCH = 80, 28
+_WIDTH = 80
+_PITCH = 28
 _REWIND = 5  # seconds
 
 
@@ -38,7 +39,9 @@ class Toolbar:
     """It is there while the scene allows it. A new sandbox starts paused."""
 
     def __init__(self, session: Session, keys: Keys) -> None:
-        self._session, self._keys, self._bench = session, keys, Bench(session, side=session.seat or 0)
+        self._session = session
+        self._keys = keys
+        self._bench = Bench(session, side=session.seat or 0)
         self._made: dict[str, Tool] = {}
         self._chosen = "Play"
         self._held: Callable[[Pixel], None] | None = None
@@ -116,7 +119,8 @@ class Toolbar:
 
     def draw(self, paint: Painter, layout: Layout) -> Rect:
         """Return the part of the battlefield that is beside it."""
-        area, keys = layout.battlefield, self._keys
+        area = layout.battlefield
+        keys = self._keys
         clock = {
             "step": "Pause, and play one tick",
             "rewind": f"Back {_REWIND} seconds, keeping your edits",

@@ -24,7 +24,8 @@ _ENDINGS = {"units": "when one side is left", "buildings": "when one side has bu
 
 
 class Places(Tool):
-    note, uses_ground = "Type a name, and click. Drag a place to move it.", True
+    note = "Type a name, and click. Drag a place to move it."
+    uses_ground = True
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
@@ -56,7 +57,8 @@ class Places(Tool):
         self._held = name, (round(2 * float(point[0])) / 2, round(2 * float(point[1])) / 2)
 
     def release(self) -> None:
-        held, self._held = self._held, None
+        held = self._held
+        self._held = None
         if held and self.bench.change(edits.set_place, *held):
             self.name.typed = ""
 
@@ -90,13 +92,15 @@ class Saving(Tool):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.name, scene = Name(self._free_name), self.session.game.world.scene
+        self.name = Name(self._free_name)
+        scene = self.session.game.world.scene
         self.victory: str = "units" if scene.keys.victory == "none" and not scene.plot.scripts else scene.keys.victory
         self._in_the_way: Path | None = None
 
     def panel(self, paint: Painter, room: Rect) -> None:
         self.name.draw(paint, rect := line(paint, room, 0, "Name", 260))
-        path, beside = self._path(str(self.name)), rect.right + 12
+        path = self._path(str(self.name))
+        beside = rect.right + 12
         paint.text(f"in {shortened(path.parent)}", beside, rect.middle[1], theme.FAINT, 13, room=room.right - beside)
         choose = partial(setattr, self, "victory")
         widgets.stepper(
@@ -116,7 +120,8 @@ class Saving(Tool):
         return self.name.types(key)
 
     def _save(self, *, replace: bool = False) -> None:
-        path, self._in_the_way = self._path(str(self.name)), None
+        path = self._path(str(self.name))
+        self._in_the_way = None
         try:
             save_scene(self.session.game, path, replace=replace, victory=self.victory)
         except FileExistsError:

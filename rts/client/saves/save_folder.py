@@ -43,7 +43,7 @@ def scenes_folder() -> Path:
 
 
 def shortened(path: Path) -> str:
-    """For the screen."""
+    """A path, shortened for the screen."""
     return str("~" / path.relative_to(Path.home()) if path.is_relative_to(Path.home()) else path)
 
 
@@ -81,7 +81,7 @@ class SaveFolder:
         return save.with_suffix(f".{digest}.charts")
 
     def charts_of(self, save: Path | None, digest: str) -> Path | None:
-        """Those beside a save, whose digest may differ in a later release, or else those of a save that was moved."""
+        """The charts file beside a save, whatever its digest, or else the one with this digest, for a moved save."""
         beside = save.parent.glob(f"{glob.escape(save.stem)}.*.charts") if save else ()
         return max(beside, default=None) or max(self.folder.glob(f"*.{digest}.charts"), default=None)
 
@@ -92,7 +92,7 @@ class SaveFolder:
 
 
 def all_saves() -> list[Entry]:
-    """Of every scene, the newest first."""
+    """The saves of every scene, the newest first."""
     saves = _entries(data_folder().glob("saves/*/*.save"), _SAVE_NAME, _describe_save)
     return [save._replace(title=f"{_words(save.path.parent.name[:-7])}: {save.title.lower()}") for save in saves]
 
@@ -102,7 +102,7 @@ def all_replays() -> list[Entry]:
 
 
 def all_scenes() -> list[Entry]:
-    """Those that the sandbox saved."""
+    """The scenes that the sandbox saved."""
     return _entries(scenes_folder().glob("*.toml"), re.compile(r"(.+)\.toml"), lambda name: (name[1], ""))
 
 

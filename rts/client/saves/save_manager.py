@@ -1,4 +1,4 @@
-"""Records and saves the match in hand. A write that fails is told to the player, and stops nothing."""
+"""Records and saves the current match. If a write fails, the player is told and the match goes on."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,15 +26,15 @@ Tell = Callable[[str, Literal["news", "alert"]], object]
 
 
 class SaveManager:
-    """One serves all of a window's matches, each from `begin` to `end`."""
+    """A window has one. It looks after each match in turn, from `begin` to `end`."""
 
     def __init__(self) -> None:
         self.replay: Path | None = None
-        """The latest match's."""
+        """The recording of the latest match."""
         self.scripts: list[Path] = []
-        """The latest match's. They have run in this window already, so a file that needs them may open."""
+        """The latest match's scripts. They have run in this window already, so a file that needs them may open."""
         self.bookmark: Bookmark | None = None
-        """That of the save which the latest match came from."""
+        """The bookmark of the save that the latest match came from."""
         self._game: Game | None = None
         self._mark: Callable[[], Bookmark] | None = None
         self._source: tuple[Game, Path] | None = None  # the latest that `load` gave, and its save
@@ -49,7 +49,9 @@ class SaveManager:
     def begin(self, game: Game, tell: Tell, mark: Callable[[], Bookmark] | None = None) -> None:
         """A game that came from a save has its charts and its bookmark back. `mark` makes the bookmark of a save."""
         self.leave()
-        self._tell, self._mark, self.score_history = tell, mark, ScoreHistory(game)
+        self._tell = tell
+        self._mark = mark
+        self.score_history = ScoreHistory(game)
         if self._copy is not game:
             self._copy = None
         self.record(game)
@@ -66,8 +68,10 @@ class SaveManager:
     def record(self, game: Game) -> None:
         """Finish the replay so far, and begin another."""
         self.end()
-        self.save_folder, self.replay = SaveFolder(game.world.scene), None
-        self._ticks_recorded, self._is_resumed = 0, False
+        self.save_folder = SaveFolder(game.world.scene)
+        self.replay = None
+        self._ticks_recorded = 0
+        self._is_resumed = False
         self.switch_game(game)
         if self._copy:
             return
@@ -81,7 +85,8 @@ class SaveManager:
 
     def switch_game(self, game: Game) -> None:
         """Follow a game that has taken over the last one's recording."""
-        self._game, self.scripts = game, [script.path for script in scripts_of(game.world.scene)]
+        self._game = game
+        self.scripts = [script.path for script in scripts_of(game.world.scene)]
         self.score_history.switch_game(game)
 
     def after_surrender(self) -> None:
@@ -138,10 +143,11 @@ class SaveManager:
 
     def mention(self, path: Path) -> None:
         """Have `report` list a scene that the sandbox wrote."""
-        self._written += [path] * (path not in self._written)
+        if path not in self._written:
+            self._written.append(path)
 
     def latest_quick_save(self) -> Path | None:
-        """Of this scene, and made in this window. Any other may be of a match that the player has forgotten."""
+        """This scene's latest quick save from this window. An older one may be of a forgotten match."""
         return next((save.path for save in self.save_folder.saves("quick") if save.path in self._written), None)
 
     def load(self, path: Path) -> Game:
@@ -156,7 +162,8 @@ class SaveManager:
 
     def watcher_for(self, game: Game) -> Watcher:
         """For a game that `load` gave, it also notices the edits that were made since the save."""
-        loaded, self._loaded = self._loaded, None
+        loaded = self._loaded
+        self._loaded = None
         return loaded[1] if loaded and loaded[0] is game else Watcher(game.world.scene)
 
     def open_replay(self) -> Replay:
@@ -182,7 +189,8 @@ class SaveManager:
 
     def _save_of(self, game: Game) -> Path | None:
         """The save that a game has just come from, whether in this window or on the command line."""
-        source, self._source = self._source, None
+        source = self._source
+        self._source = None
         if source and source[0] is game:
             return source[1]
         path = game.world.scene.path

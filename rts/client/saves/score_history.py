@@ -1,4 +1,4 @@
-"""How each player has fared, noted every few seconds for the end screen."""
+"""Each player's totals, sampled every few seconds for the end screen."""
 
 import json
 from contextlib import suppress
@@ -22,7 +22,8 @@ class ScoreHistory:
 
     def switch_game(self, game: Game) -> None:
         """Follow a game that has taken the last one's place. Whatever was noted after its time is forgotten."""
-        self._game, catalog = game, game.world.catalog
+        self._game = game
+        catalog = game.world.catalog
         self._prices = np.array([catalog.costs[kind].credits for kind in range(len(catalog.prefabs))])
         self._notes = {time: note for time, note in self._notes.items() if time < game.time}
         self._note()
@@ -63,7 +64,9 @@ class ScoreHistory:
         return times, {**army, "Income, a minute": income, "Losses": losses}
 
     def _note(self) -> None:
-        game, players = self._game, self._game.world.players
+        game = self._game
+        players = self._game.world.players
         armies = [game.view(name).army.get("body", "kind") for name in game.players]
-        worth, heads = [self._prices[kinds].sum() for kinds in armies], list(map(len, armies))
+        worth = [self._prices[kinds].sum() for kinds in armies]
+        heads = list(map(len, armies))
         self._notes[game.time] = np.array([worth, heads, players.earned[:-1], players.losses[:-1]], float)

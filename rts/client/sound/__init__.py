@@ -1,1 +1,1 @@
-"""Sound, all of it synthesised: what is heard and how loud, the waves, and the device that plays them."""
+"""Sound, all of it synthesised: what is heard and how loud, the waveforms, and the device that plays them."""

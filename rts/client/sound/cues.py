@@ -21,7 +21,8 @@ class Sound(NamedTuple):
 
 def heard(records: Iterable[Record], looks: PrefabVisuals, camera: Camera) -> list[Sound]:
     """One sound of each name, as loud as the nearest of its sources."""
-    corners, loudest = np.reshape(camera.visible, (2, 2)), dict[str, float]()
+    corners = np.reshape(camera.visible, (2, 2))
+    loudest = dict[str, float]()
     for record in records:
         for name, places in _sources(record, looks):
             if len(places):
@@ -34,7 +35,8 @@ def _sources(record: Record, looks: PrefabVisuals) -> Iterator[tuple[str, Array]
     if record["kind"] not in ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled"):
         return
     seen = record["is_seen"]
-    places, kinds = record["position"][seen], record["prefab"][seen]
+    places = record["position"][seen]
+    kinds = record["prefab"][seen]
     if record["kind"] == "shot":
         styles = looks.shot[kinds]
         yield from ((style, places[styles == style]) for style in ("slash", "tracer", "missile", "shell"))

@@ -1,13 +1,18 @@
 """Plays sounds. With no audio device, or one that fails, the game is silent and goes on."""
 
+from __future__ import annotations
+
 import io
 import math
 import time
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from rts.client.sound.cues import Sound
 from rts.client.sound.synth import wav
+
+if TYPE_CHECKING:
+    from pyglet.media import Player, StaticSource
 
 _VOICES = 12
 _SHORTEST_GAP = 0.08  # seconds from a sound to the next of its name
@@ -17,9 +22,9 @@ class Speaker:
     """It opens the device for the first sound, and never while the volume is 0."""
 
     def __init__(self) -> None:
-        self.voices: list[tuple[float, Any]] = []
+        self.voices: list[tuple[float, Player]] = []
         """When each ends, and its pyglet player."""
-        self._sources: dict[str, Any] = {}
+        self._sources: dict[str, StaticSource] = {}
         self._started: dict[str, float] = {}
         self._is_broken = False
 
@@ -32,7 +37,8 @@ class Speaker:
                 if len(self.voices) < _VOICES and now - self._started.get(name, -math.inf) >= _SHORTEST_GAP:
                     self._start(name, loudness * volume**2, now)  # the ear hears a square as even steps
         except Exception:  # each of pyglet's drivers has errors of its own
-            self._is_broken, self.voices = True, []
+            self._is_broken = True
+            self.voices = []
 
     def close(self) -> None:
         self._release(math.inf)

@@ -75,7 +75,8 @@ SOUNDS: dict[str, tuple[float, Callable[[], Array]]] = {
 def wav(name: str) -> bytes:
     """A sound as a WAV file."""
     peak, recipe = SOUNDS[name]
-    samples, file = recipe(), io.BytesIO()
+    samples = recipe()
+    file = io.BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 2, RATE, 0, "NONE", ""))
         writer.writeframes((samples * (peak * 32767 / np.abs(samples).max())).astype(np.int16).tobytes())

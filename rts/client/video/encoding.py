@@ -1,15 +1,21 @@
 """Turns pictures into a video's file with ffmpeg, one at a time."""
 
+from __future__ import annotations
+
 import shutil
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rts.content import outputs
 from rts.content.outputs import FileError, Kind, writing
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 View = Literal["action", "map"]
 
@@ -73,7 +79,7 @@ class Encoder:
         except (ImportError, RuntimeError):
             raise FileError(path, "a video needs ffmpeg, from the `video` extra: pip install imageio-ffmpeg") from None
 
-    def write(self, pictures: Iterable[Any], size: tuple[int, int]) -> None:
+    def write(self, pictures: Iterable[NDArray[np.uint8]], size: tuple[int, int]) -> None:
         """Each picture is as `Surface.pixels` gives it. A file that is there stays until the new one is whole."""
         first, *later = self.format.passes
         source = f"-f rawvideo -pix_fmt bgr0 -s {size[0]}x{size[1]} -r {self.format.rate} -i -"
@@ -87,8 +93,9 @@ class Encoder:
             ):
                 shutil.copyfileobj(film, file)
 
-    def _run(self, arguments: str, folder: Path, pictures: Iterable[Any] = ()) -> None:
-        command, log = [self._ffmpeg, "-v", "error", "-xerror", *arguments.split()], folder / "log"
+    def _run(self, arguments: str, folder: Path, pictures: Iterable[NDArray[np.uint8]] = ()) -> None:
+        command = [self._ffmpeg, "-v", "error", "-xerror", *arguments.split()]
+        log = folder / "log"
         with log.open("wb") as errors:
             ffmpeg = subprocess.Popen(command, cwd=folder, stdin=subprocess.PIPE, stderr=errors)
         assert ffmpeg.stdin
@@ -96,7 +103,7 @@ class Encoder:
         try:
             for picture in pictures:
                 try:
-                    ffmpeg.stdin.write(picture)
+                    ffmpeg.stdin.write(bytes(picture))
                 except OSError:
                     break
         finally:

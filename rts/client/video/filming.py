@@ -20,8 +20,11 @@ from rts.engine.ecs.table import Array
 from rts.match.replay.replay import Replay
 
 _TALLEST = 720  # a taller film has the same layout, more finely drawn
-_TILES_HIGH, _LEAST_ZOOM = 30, 14.0
-_BOARD, _PITCH, _MARGIN = 340, 18, 10
+_TILES_HIGH = 30
+_LEAST_ZOOM = 14.0
+_BOARD = 340
+_PITCH = 18
+_MARGIN = 10
 _GLASS = (*theme.SHADE, 205)
 
 
@@ -39,8 +42,12 @@ def film(
     scale = max(size[1] / _TALLEST, 1.0)
     area = Rect(0, 0, round(size[0] / scale), round(size[1] / scale))
     viewport = int(area.width), int(area.height)
-    surface, paint, playback = Surface(*size), Painter(), Playback(replay, viewport, 0)
-    camera, field, director = playback.camera, playback.field, AutoCamera(playback)
+    surface = Surface(*size)
+    paint = Painter()
+    playback = Playback(replay, viewport, 0)
+    camera = playback.camera
+    field = playback.field
+    director = AutoCamera(playback)
     playback.pace.speed = speed
     playback.look_through(seat)
     playback.seek(ticks[0])
@@ -84,7 +91,8 @@ class _Chart:
     """Each player's supply so far, where the map leaves room for it."""
 
     def __init__(self, replay: Replay, ticks: Sequence[int], rect: Rect) -> None:
-        totals, self._rect = replay.totals(), rect._replace(height=min(rect.height - 30, 220))
+        totals = replay.totals()
+        self._rect = rect._replace(height=min(rect.height - 30, 220))
         self._ticks = np.linspace(ticks[0], ticks[-1], int(rect.width // 2))
         supply = totals["supply_used"][totals["tick"].searchsorted(self._ticks, "right") - 1]
         self._heights = np.rint(supply / supply.max(initial=1) * (self._rect.height - 2)).astype(int)
@@ -105,7 +113,8 @@ def _board(area: Rect, replay: Replay) -> Rect:
 
 
 def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> None:
-    replay, seats = playback.replay, list(range(len(playback.replay.backdrop.seats)))
+    replay = playback.replay
+    seats = list(range(len(playback.replay.backdrop.seats)))
     board = _board(area, replay)
     paint.fill(board, _GLASS)
     inner = board.inset(10)

@@ -12,8 +12,12 @@ from rts.engine.ecs.table import Array
 from rts.sim.vision import fog_filter
 
 # In the watcher's seconds, whatever the replay's speed.
-_RETHINK, _VISIT, _LINGER, _SHORTEST_SHOT = 0.5, 3.0, 1.0, 1.2
-_LEAST_FORESIGHT, _MOST_FORESIGHT = 3 * TICK_RATE, 10 * TICK_RATE
+_RETHINK = 0.5
+_VISIT = 3.0
+_LINGER = 1.0
+_SHORTEST_SHOT = 1.2
+_LEAST_FORESIGHT = 3 * TICK_RATE
+_MOST_FORESIGHT = 10 * TICK_RATE
 _REACH = 10.0  # tiles from the middle of one fight to its edge
 _FAR = 22.0  # tiles; it cuts to what is further away, as a pan would be a blur of empty ground
 _LOYALTY = 2.0  # how much busier another fight has to be to draw the camera away
@@ -42,11 +46,13 @@ class AutoCamera:
         if math.dist(target, self._target) < _FAR:
             self._target = target
         elif self._now - self._cut >= _SHORTEST_SHOT:
-            self._target, self._cut = target, self._now
+            self._target = target
+            self._cut = self._now
             self._playback.camera.look_at(target)
 
     def _choose(self) -> Array:
-        playback, self._thought = self._playback, self._now
+        playback = self._playback
+        self._thought = self._now
         ahead = int(np.clip(playback.pace.speed * TICK_RATE, _LEAST_FORESIGHT, _MOST_FORESIGHT))
         try:
             events = playback.replay.events(playback.tick, playback.tick + ahead)
@@ -58,7 +64,8 @@ class AutoCamera:
             self._fought = self._now
             return self._thickest(np.concatenate(hits))
         turn = int(self._now / _VISIT) % max(len(playback.field.backdrop.seats), 1)
-        seat, shown = turn if playback.seat is None else playback.seat, playback.field.shown
+        seat = turn if playback.seat is None else playback.seat
+        shown = playback.field.shown
         own = shown.position[shown.owner == seat]
         return self._thickest(own) if len(own) and self._now - self._fought > _LINGER else self._target
 

@@ -41,7 +41,8 @@ class ReplayKeys(CommonKeys):
         self, playback: Playback, hands: InputState, fights: list[int], take_over: Callable[[], object]
     ) -> None:
         super().__init__(playback, hands)
-        self._playback, self._fights = playback, fights
+        self._playback = playback
+        self._fights = fights
         self.bindings |= {
             "play": self._play,
             "pause": self._play,

@@ -16,17 +16,20 @@ class ReplayMission:
     """`wave` is the latest that was told of, and 0 for none. `objectives` has each one's words and state, by name."""
 
     def __init__(self, replay: Replay) -> None:
-        self._replay, self._read_to = replay, replay.first_tick
+        self._replay = replay
+        self._read_to = replay.first_tick
         self._records: list[Record] = []
         self.go_to(replay.first_tick)
 
     def go_to(self, tick: int) -> None:
         """Call it each frame. There is no wave until the track has been read that far."""
         if self._read_to < tick:
-            first, self._read_to = self._read_to, min(self._read_to + _STRIDE, self._replay.last_tick)
+            first = self._read_to
+            self._read_to = min(self._read_to + _STRIDE, self._replay.last_tick)
             with suppress(FileError):  # playing says so when it gets to the damage
                 self._records += [one for one in self._replay.events(first, self._read_to) if one["kind"] in _KINDS]
-        self.wave, self.is_cleared = 0, False
+        self.wave = 0
+        self.is_cleared = False
         self.objectives: dict[str, Objective] = {}
         with suppress(FileError):
             self.objectives = self._replay.objectives(tick)
@@ -35,6 +38,7 @@ class ReplayMission:
             if record["tick"] < since:  # a jump has left that wave behind
                 continue
             if record["kind"] == "wave_started" and record["text"]:
-                self.wave, self.is_cleared = record["wave"], False
+                self.wave = record["wave"]
+                self.is_cleared = False
             elif record["wave"] == self.wave:
                 self.is_cleared = True

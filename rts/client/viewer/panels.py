@@ -9,7 +9,8 @@ from rts.client.input_state import InputState
 from rts.client.viewer.keys import ReplayKeys
 from rts.client.viewer.playback import Playback
 
-_HEIGHT, _PORTRAIT = 26, 58
+_HEIGHT = 26
+_PORTRAIT = 58
 
 
 def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
@@ -24,7 +25,8 @@ def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) 
         ("Fight >", "next_fight", "The next fight"),
     )
     for index, (label, action, words) in enumerate(buttons):
-        is_on, tip = action == "follow" and playback.guide is not None, [(keys.tip(words, action), theme.TEXT)]
+        is_on = action == "follow" and playback.guide is not None
+        tip = [(keys.tip(words, action), theme.TEXT)]
         widgets.button(paint, _cell(rect, index, 3, _HEIGHT), label, partial(keys.do, action), tip, is_on=is_on)
 
 
@@ -34,14 +36,16 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
     columns = 3 if len(seats) < 6 else -(-(len(seats) + 1) // 2)
     height = _HEIGHT if len(seats) >= columns else 2 * _HEIGHT + theme.GAP
     for index, seat in enumerate((None, *range(len(seats)))):
-        cell, name = _cell(rect, index, columns, height), "No fog" if seat is None else seats[seat].name
+        cell = _cell(rect, index, columns, height)
+        name = "No fog" if seat is None else seats[seat].name
         widgets.tile(paint, cell, is_on=seat == playback.seat)
         if seat is not None:
             paint.fill(cell.inset(3)._replace(height=3), playback.field.looks.rgb(seat))
         paint.text(name if columns == 3 else str(index), *cell.middle, bold=True, align="centre", room=80)
         tip = (name if seat is None else f"See what {name} saw") + (f" ({index})" if index < 10 else "")
         paint.spot(cell, f"eyes {index}", partial(playback.look_through, seat), [(tip, theme.TEXT)])
-    button, is_ready = rect._replace(height=rect.height - 2 * (_HEIGHT + theme.GAP) - 4), playback.seat is not None
+    button = rect._replace(height=rect.height - 2 * (_HEIGHT + theme.GAP) - 4)
+    is_ready = playback.seat is not None
     label = "Take over from here" if playback.seat is None else f"Take over as {seats[playback.seat].name}"
     widgets.tile(paint, button, is_enabled=is_ready)
     ink = theme.GOLD if is_ready else theme.DIMMED
@@ -53,7 +57,8 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
 
 def details(paint: Painter, rect: Rect, playback: Playback, hands: InputState) -> None:
     """The totals, and beside them whatever is selected."""
-    field, rows = playback.field, playback.choice.rows
+    field = playback.field
+    rows = playback.choice.rows
     left = rect._replace(width=min(round(rect.width * 0.62), 620))
     right = Rect(left.right + theme.GAP, rect.bottom, rect.width - left.width - theme.GAP, rect.height)
     widgets.well(paint, left)
@@ -72,10 +77,12 @@ def details(paint: Painter, rect: Rect, playback: Playback, hands: InputState) -
 
 
 def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
-    field, shown = playback.field, playback.field.shown
+    field = playback.field
+    shown = playback.field.shown
     frame = Rect(rect.left + 6, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
     info_panels.portrait(paint, frame, field, row)
-    x, owner = frame.right + 12, int(shown.owner[row])
+    x = frame.right + 12
+    owner = int(shown.owner[row])
     paint.text(field.backdrop.kinds[shown.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x)
     if owner != field.looks.nobody:
         name = field.backdrop.seats[owner].name
@@ -85,5 +92,6 @@ def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
 
 
 def _cell(rect: Rect, index: int, columns: int, height: int) -> Rect:
-    (row, column), pitch = divmod(index, columns), (rect.width + theme.GAP) // columns
+    row, column = divmod(index, columns)
+    pitch = (rect.width + theme.GAP) // columns
     return Rect(rect.left + column * pitch, rect.top - height - row * (height + theme.GAP), pitch - theme.GAP, height)

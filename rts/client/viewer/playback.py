@@ -1,4 +1,4 @@
-"""A replay being watched: which tick is shown, and through whose eyes."""
+"""A replay being watched: which tick is shown, and with which player's fog."""
 
 from rts.client.battlefield.world_view import FogArrays
 from rts.client.game_clock import SPEEDS
@@ -12,7 +12,9 @@ class Playback(MatchPresenter):
     """`seek` only notes the tick, and `refresh` shows it, so a drag along the timeline costs one seek a frame."""
 
     def __init__(self, replay: Replay, viewport: tuple[int, int], inset: int) -> None:
-        self.replay, self.tick, self._gaps = replay, replay.first_tick, replay.gaps
+        self.replay = replay
+        self.tick = replay.first_tick
+        self._gaps = replay.gaps
         super().__init__(replay.backdrop_at(self.tick), replay.frame(self.tick), replay.seed, viewport, inset)
         self.pace.speeds = (*SPEEDS, 16.0, 32.0)
         self.is_held = False
@@ -28,11 +30,12 @@ class Playback(MatchPresenter):
 
     @property
     def blend(self) -> float:
-        """Only between neighbouring ticks do bodies glide."""
+        """Bodies are interpolated only between neighbouring ticks."""
         return self.pace.blend if self._is_gliding else max(self.pace.blend, 1.0)
 
     def look_through(self, seat: int | None) -> None:
-        self.seat, self._is_cut = seat, True
+        self.seat = seat
+        self._is_cut = True
 
     def seek(self, tick: float) -> None:
         self.skip(round(tick) - self.tick)
@@ -57,12 +60,16 @@ class Playback(MatchPresenter):
         try:
             self.show()
         except FileError as error:
-            self.tick, self.pace.paused = self.field.frame.tick, True
+            self.tick = self.field.frame.tick
+            self.pace.paused = True
             self.notices.post(error.problems[0].message, "alert")
 
     def show(self) -> None:
-        replay, field, tick = self.replay, self.field, self.tick
-        before, team = field.frame.tick, None if self.seat is None else replay.backdrop.seats[self.seat].team
+        replay = self.replay
+        field = self.field
+        tick = self.tick
+        before = field.frame.tick
+        team = None if self.seat is None else replay.backdrop.seats[self.seat].team
         if (backdrop := replay.backdrop_at(tick)).tiles is not field.backdrop.tiles:
             field.restage(backdrop)
         if self._is_cut or tick < before:
@@ -83,7 +90,8 @@ class Playback(MatchPresenter):
         """Nothing was played in the time that a jump to a wave left out."""
         for before, after in self._gaps:
             if before < self.tick <= after:
-                self.tick, self._is_cut = before if way < 0 and self.tick < after else after, True
+                self.tick = before if way < 0 and self.tick < after else after
+                self._is_cut = True
 
     def _fog_of(self, team: int | None) -> FogArrays:
         self._fog: FogArrays = None if team is None else self.replay.fog(self.tick, team)

@@ -36,8 +36,11 @@ class ReplayScreen(MatchScreen[Playback]):
         inspect: Callable[[Playback], object],
     ) -> None:
         playback = Playback(replay, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
-        self.timeline, self.plot, self.cautions = Timeline(playback), ReplayMission(replay), cautions(replay)
-        self._exits, self._take_over = exits, partial(take_over, playback)
+        self.timeline = Timeline(playback)
+        self.plot = ReplayMission(replay)
+        self.cautions = cautions(replay)
+        self._exits = exits
+        self._take_over = partial(take_over, playback)
         self._keys = ReplayKeys(playback, hands, self.timeline.fights, lambda: self._take_over(playback.tick))
         self._keys.bindings["inspector"] = partial(inspect, playback)
         super().__init__(playback, size, hands, paint)
@@ -71,9 +74,12 @@ class ReplayScreen(MatchScreen[Playback]):
         super().release(at, button)
 
     def _panels(self, space: Space) -> None:
-        playback, paint, layout = self.session, self.paint, self.layout
+        playback = self.session
+        paint = self.paint
+        layout = self.layout
         top_bar(paint, layout.top_bar, playback, self._keys, "Replay")
-        plot, area = self.plot, layout.battlefield
+        plot = self.plot
+        area = layout.battlefield
         mission_panel.retold(paint, area, space, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared)
         space.take(area._replace(height=26))  # for the time that the timeline shows above the pointer
         lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]
@@ -89,7 +95,9 @@ class ReplayScreen(MatchScreen[Playback]):
         self.timeline.draw(paint)
 
     def _dialog(self) -> None:
-        playback, paint, layout = self.session, self.paint, self.layout
+        playback = self.session
+        paint = self.paint
+        layout = self.layout
         if playback.dialog == "menu":
             dialogs.menu(paint, layout, playback, self._exits)
         elif playback.dialog == "help":

@@ -13,33 +13,41 @@ from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
 
 _BAR = 5  # pixels from one pile to the next
-_LABEL_ROOM, _LABEL_STEPS = 70, (5, 10, 30, 60, 120, 300, 600, 1800)
+_LABEL_ROOM = 70
+_LABEL_STEPS = (5, 10, 30, 60, 120, 300, 600, 1800)
 _GAP = 0.03  # of the time that was played; the room that a jump to a wave takes
-_LULL, _RUN_UP = 15 * TICK_RATE, 3 * TICK_RATE
+_LULL = 15 * TICK_RATE
+_RUN_UP = 3 * TICK_RATE
 
 
 class Timeline:
     """`fights` has a tick shortly before each run of losses."""
 
     def __init__(self, playback: Playback) -> None:
-        self._playback, replay = playback, playback.replay
+        self._playback = playback
+        replay = playback.replay
         self._first, self._last = replay.first_tick, max(replay.last_tick, replay.first_tick + 1)
         self._knots = np.array([self._first, *np.ravel(replay.gaps), self._last])
         lengths = np.diff(self._knots).astype(float)  # played and skipped, by turns
         lengths[1::2] = _GAP * max(lengths[::2].sum(), 1)
-        self._length, self._shares = lengths.sum(), np.append(0, lengths.cumsum()) / lengths.sum()
-        self._ticks, self._losses = np.zeros(0, int), np.zeros((0, len(replay.backdrop.seats)))
+        self._length = lengths.sum()
+        self._shares = np.append(0, lengths.cumsum()) / lengths.sum()
+        self._ticks = np.zeros(0, int)
+        self._losses = np.zeros((0, len(replay.backdrop.seats)))
         with suppress(FileError):  # playing says so when it gets to the damage
             totals = replay.totals()
             losses = np.diff(totals["losses"], axis=0).clip(min=0)
-            self._ticks, self._losses = totals["tick"][1:][losses.any(axis=1)], losses[losses.any(axis=1)]
+            self._ticks = totals["tick"][1:][losses.any(axis=1)]
+            self._losses = losses[losses.any(axis=1)]
         starts = self._ticks[np.diff(self._ticks, prepend=-2 * _LULL) > _LULL]
         self.fights: list[int] = (starts - _RUN_UP).clip(min=self._first).tolist()
-        self._seams, self._gaps = replay.segment_ticks[1:], replay.gaps
+        self._seams = replay.segment_ticks[1:]
+        self._gaps = replay.gaps
         self.place(Rect(0, 0, 1, 1))
 
     def place(self, rect: Rect) -> None:
-        self.rect, self._piles = rect, []
+        self.rect = rect
+        self._piles = []
         count = max(int(rect.width // _BAR), 1)
         lost = np.zeros((count, self._losses.shape[1]))
         piles = (np.interp(self._ticks, self._knots, self._shares) * count).astype(int)
@@ -60,7 +68,8 @@ class Timeline:
         return self.rect.left + float(np.interp(tick, self._knots, self._shares)) * self.rect.width
 
     def draw(self, paint: Painter) -> None:
-        rect, now = self.rect, self.x_of(self._playback.tick)
+        rect = self.rect
+        now = self.x_of(self._playback.tick)
         widgets.well(paint, rect)
         paint.fill(rect._replace(width=round(now - rect.left)), (*theme.CYAN, 38))
         least = self._length / TICK_RATE * _LABEL_ROOM / max(rect.width, 1)

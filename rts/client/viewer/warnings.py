@@ -6,7 +6,7 @@ from rts.match.replay.replay import Replay
 
 
 def cautions(replay: Replay) -> list[str]:
-    """Sentences, for the screen and the terminal alike."""
+    """Warnings about a replay, as sentences for the screen or the terminal."""
     found = [f"Note: {change}. It still plays, but taking over may not work." for change in replay.changes()]
     if replay.fault:
         end = clock(replay.last_tick / TICK_RATE)
