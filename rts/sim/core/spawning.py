@@ -7,7 +7,7 @@ import numpy as np
 from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
-from rts.sim.core import events, spawn_placement, stats
+from rts.sim.core import events, public_handles, spawn_placement, stats
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.terrain import footprint
 from rts.sim.vision import fog
@@ -72,6 +72,8 @@ def create(
         **({} if handles is None else {"handle": handles}),
     )
     world.players.spawned[player] += count
+    if handles is None:
+        public_handles.assign(world, kind, player, points)
     if unfinished:
         units.unfinished[rows], units.building_progress[rows] = True, 0.0
         units.health_current[rows] *= FOUNDATION_HEALTH

@@ -59,6 +59,7 @@ class State(Schema):
     brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
+    public_handles: Array | None = saved(None, "by birth; see `rts.sim.core.public_handles`")
     tags: list[str] = saved([""], "the names behind the `tag` column")
     events: EventBuffer = saved([], "what has happened since the last tick ended")
     past_events: EventBuffer = saved([], "what happened in the last tick")
@@ -94,6 +95,7 @@ class World(State):
         fogged = len(self.teams) if scene.keys.fog else 0
         self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
         self.explored = self.visible.copy()
+        self.taken_handles: dict[int, int] = {}  # `public_handles`, to look up; a birth fills it if it is empty
 
         # These are empty, or at rest, whenever a snapshot is taken.
         self.hits = AppendBuffer(HitRows)
@@ -138,6 +140,7 @@ class World(State):
         self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.thought_at = -1
+        self.taken_handles.clear()
         self.fog_version += 1
         self.ledger.clear()
 
