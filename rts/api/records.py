@@ -108,7 +108,7 @@ class Records(Candidates):
         unit_queries.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
         for ability in skills.held_by(world, self._asked) if world.skills.size else ():
             known = ability_summary.at(world, ability, tables.levels_of(world, tables.skills_of(world, rows, ability)))
-            is_able = casting.cast_errors(world, rows, ability, self.handle.copy()) == 0
+            is_able = casting.cast_errors(world, rows, ability, self._table_handles) == 0
             amounts = {code: getattr(known, kind) for kind, code in DAMAGE_KINDS.items()}
             landed = mitigation.before_shields(world, self._others, amounts, known.pierces)
             blows[world.book.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])

@@ -16,7 +16,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
 from rts.sim.combat.kernels import weapons
-from rts.sim.core import nearby
+from rts.sim.core import nearby, public_handles
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.vectors import lengths
@@ -87,7 +87,11 @@ class Sightings(Status):
 
     @property
     def handle(self) -> Array:
-        return read_only(self._world.columns.handle[self._others])
+        return read_only(public_handles.of(self._world, self._table_handles))
+
+    @property
+    def _table_handles(self) -> Array:
+        return self._world.columns.handle[self._others]
 
     @cached_property
     def position(self) -> Array:
@@ -121,7 +125,7 @@ class Sightings(Status):
     @property
     def velocity(self) -> Array:
         """Tiles a second, as (n, 2), for one that is walking."""
-        units = self._world.units
+        units = self._world.columns  # in which a missing sighting reads as 0
         speeds = self.speed * (units.navigation_move_state[self._others] == MOVING)
         return read_only(units.facing[self._others] * np.minimum(speeds, units.navigation_pace[self._others])[:, None])
 

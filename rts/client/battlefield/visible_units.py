@@ -1,6 +1,6 @@
 """What one team may be shown of a frame. Everything drawn or clicked comes through this filter.
 
-Rows are put in the order of birth, because a frame's own order depends on who has died under the fog.
+Rows are put in the order of their handles, because a frame's own order depends on who has died under the fog.
 """
 
 from typing import NamedTuple

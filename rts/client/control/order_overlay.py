@@ -12,7 +12,7 @@ from rts.client.render.overlay import BLUE, GREEN, RED, YELLOW, Overlay
 from rts.client.render.quads import Spell
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.ability_summary import Facts
-from rts.sim.core import spawning
+from rts.sim.core import public_handles, spawning
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import ATTACK, ATTACK_MOVE, BUILD, GATHER, HOLD, NO_ORDER, PATROL, PLAYER_LAYER, REPAIR
@@ -25,7 +25,7 @@ _COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: BLUE, GATHER: BLUE, BUILD: YE
 def draw_plans(overlay: Overlay, world: World, command: PlayerController, looks: PrefabVisuals, team: int) -> None:
     sites = world.sites
     if units := command.units:
-        _orders(overlay, world, world.units.live_rows(units.handle))
+        _orders(overlay, world, public_handles.rows_of(world, units.handle))
     for site in sites.spawn_order[world.team_of[sites.owner[sites.spawn_order]] == team]:
         overlay.site(sites.position[site], sites.half[site], looks.shape[sites.kind[site]])
     for marker in command.markers:

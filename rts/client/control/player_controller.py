@@ -139,7 +139,7 @@ class PlayerController:
         """Select one, by default the next in turn, and return whether it was the selection already."""
         heroes = self.view.units.having("hero")
         before = self._choice.handles.tolist()
-        later = heroes[heroes.handle > before[0]] if len(before) == 1 and before[0] in heroes.handle else heroes
+        later = _after(heroes, before[0]) if len(before) == 1 else heroes
         hero = (later or heroes)[:1] if handle is None else heroes[heroes.handle == handle]
         return self._select(hero, "No hero of yours is on the field") and before == hero.handle.tolist()
 
@@ -165,7 +165,7 @@ class PlayerController:
         """Select the next idle worker in turn, or all of them, and return what was selected."""
         idle = self.view.workers.idle
         if not every:
-            idle = (idle[idle.handle > self._idle_worker] or idle)[:1]
+            idle = (_after(self.view.workers, self._idle_worker).idle or idle)[:1]
         if self._select(idle, "No worker is idle"):
             self._idle_worker = int(idle.handle[-1])
         return idle
@@ -181,3 +181,9 @@ class PlayerController:
             self._choice.select(units.handle)
             self.set_mode()
         return self._notices.report_result(CommandResult("" if units else otherwise))
+
+
+def _after(units: Units, handle: int) -> Units:
+    """Those that follow the one with this handle, or all of them if it is not among them."""
+    places = np.flatnonzero(units.handle == handle)
+    return units[int(places[0]) + 1 :] if len(places) else units

@@ -17,6 +17,7 @@ from rts.client.hud.space import Space
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keymap import label
 from rts.client.session import Session
+from rts.sim.core import public_handles
 
 _SWEEP_STEPS = 32
 _PULSE = 2.0  # seconds; an aura renews its buff before that runs out, so there is nothing to count down
@@ -125,7 +126,7 @@ def _portraits(paint: Painter, layout: Layout, session: Session, command: Player
     fallen = session.game.fallen
     looks = session.field.looks
     waits = {int(fallen.handle[n]): n for n in np.flatnonzero(fallen.owner == command.view.name).tolist()}
-    handles = sorted([*heroes.handle.tolist(), *waits])[:_MOST_PORTRAITS]
+    handles = public_handles.oldest_first(session.game.world, [*heroes.handle.tolist(), *waits])[:_MOST_PORTRAITS]
     for index, handle in enumerate(handles):
         left = layout.card.right + theme.GAP - (len(handles) - index) * (_PORTRAIT + theme.GAP)
         cell = Rect(left, layout.console.top + 5, _PORTRAIT, _PORTRAIT + 12)

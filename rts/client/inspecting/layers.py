@@ -14,6 +14,7 @@ from rts.client.inspecting.inspection import Inspection
 from rts.client.render.overlay import BLUE, RED, WHITE, YELLOW, Overlay
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.sim.core import public_handles
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.movement.modes import MOVING
 from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_LAYER
@@ -60,7 +61,7 @@ class Layers:
         chosen = session.choice.rows
         places = chosen if len(chosen) else bodies_in(shown, session.field.looks, area[:2], area[2:])
         units = session.game.world.units
-        rows = units.live_rows(shown.handle[places[~shown.remembered[places]]])
+        rows = public_handles.rows_of(session.game.world, shown.handle[places[~shown.remembered[places]]])
         confided = rows[inspection.may_see(units.owner[rows])]
         if "flow" in inspection.layers:
             self._draw_flow(overlay, confided if len(chosen) else confided[:0])
@@ -78,7 +79,7 @@ class Layers:
         shot = units.attack_target[rows]
         sought = np.where(kind != NO_ORDER, units.order_target[rows, layer], NOBODY)
         for targets, colour in (np.where(sought != shot, sought, NOBODY), YELLOW), (shot, RED):
-            places, found = match(shown.handle, targets)
+            places, found = match(shown.handle, public_handles.of(self._session.game.world, targets))
             overlay.arrows(units.position[rows[found]], shown.position[places[found]], colour)
         sent = rows[(layer == AI_LAYER) & ((kind == MOVE) | (kind == ATTACK_MOVE))]
         overlay.arrows(units.position[sent], units.order_point[sent, AI_LAYER], BLUE)

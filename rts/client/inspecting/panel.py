@@ -14,6 +14,7 @@ from rts.client.inspecting.inspection import Inspection, Layer
 from rts.client.inspecting.layers import HEAT, Layers
 from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
+from rts.sim.core import public_handles
 
 _WIDTH = 372
 _LINE = 18
@@ -115,7 +116,7 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
     else:
         decision = inspector.decision
         words, ink = (f"Running {decision.winner}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
-        if inspection.unit is not None and not len(game.world.units.live_rows(np.array([inspection.unit]))):
+        if inspection.unit is not None and not len(public_handles.rows_of(game.world, np.array([inspection.unit]))):
             words = "It is dead. This was its last decision."
             ink = theme.BAD
         elif decision.options and not inspector.switches:

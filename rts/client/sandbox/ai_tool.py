@@ -24,6 +24,7 @@ from rts.content.validation import read
 from rts.match.game import Game
 from rts.match.sandbox import edits, tunables
 from rts.match.sandbox.tunables import Tunable
+from rts.sim.core import public_handles
 
 _APPLY_EVERY = 0.35  # seconds, during a drag
 _COLUMN = 186
@@ -94,7 +95,7 @@ class AiTool(Tool):
     def _brain(self, paint: Painter, head: Rect, units: Units) -> AgentConfig | None:
         game = self.session.game
         kind = int(units.get("body", "kind")[0])
-        row = game.world.units.rows_of(units.handle[:1])[0]
+        row = public_handles.rows_of(game.world, units.handle[:1])[0]
         lender = tunables.owner_of_brain(game, kind, int(game.world.units.mind_brain[row]))
         paint.text(f"{len(units):,} selected. Their brain:", head.left, head.middle[1], bold=True, room=206)
         prefabs = [game.world.catalog.prefabs[kind], *game.prefabs.values()]
