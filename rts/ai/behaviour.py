@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from rts.ai.curves import Scores
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
@@ -24,11 +25,11 @@ class Stateful(Schema):
         if "__init__" in vars(cls):
             raise TypeError(f"{cls.__name__} cannot have an __init__; declare its state as `name = saved(...)`")
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, **settings: object) -> None:
         super().__init__(**settings)
         vars(self).update({name: fixed(getattr(self, name)) for name in self.settings()})
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         field = self.declared.get(name)
         if field is None or not field.is_saved:
             what = "is a setting" if field else "is not declared"
@@ -64,7 +65,7 @@ class ScoredBehaviour(Stateful, ABC):
 
     @classmethod
     def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
-        """For settings that name inputs and actions, what the behaviour is to have in their place."""
+        """Read the settings that name inputs and actions. Returns, by setting, the objects that replace the names."""
         return {}
 
     def validate(self) -> Iterator[tuple[str, str]]:
@@ -91,7 +92,7 @@ class UnitBehaviour(ScoredBehaviour):
     """
 
     @abstractmethod
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         """A weight from 0 to 1 for each unit, or one for them all. It only reads."""
 
     @abstractmethod

@@ -2,27 +2,35 @@
 
 from collections.abc import Mapping
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 
+from rts.ai.curves import Scores
 from rts.api.selection import Selection
+from rts.engine.ecs.table import Array
 from rts.sim.core.result import CommandResult
 
-Note = tuple[str, Any, Any]
+Note = tuple[str, Scores | None, Scores]
 """A consideration's name, the input behind it or None, and its score."""
 
 NOTES: ContextVar[list[Note] | None] = ContextVar("notes", default=None)
 """While a watched behaviour is being weighed, the list that its considerations go to."""
 
-_TRUTHS, _BOOL = (CommandResult, Selection), np.dtype(bool)
+_TRUTHS = (CommandResult, Selection)
+_BOOL = np.dtype(bool)
+_Single: TypeAlias = float | np.floating | np.integer | np.bool_ | CommandResult | Selection
 
 
-def consider(**scores: Any) -> Any:
+@overload
+def consider(**scores: _Single) -> float: ...
+@overload
+def consider(**scores: _Single | Array) -> Scores: ...
+def consider(**scores: Any) -> Scores:
     """Multiply scores from 0 to 1, each a number or an array, making up for how many there are. Any zero vetoes.
 
     Of n scores, each s counts as s + s(1 - s)(1 - 1/n). A truth value can only veto, so it does not count towards n.
-    A selection is one, and so is the answer of `can_afford` and its like.
+    A selection counts as a truth value, and so does the result of `can_afford` and its like.
     """
     for name, score in scores.items():
         if isinstance(score, _TRUTHS):
@@ -30,10 +38,11 @@ def consider(**scores: Any) -> Any:
     return weigh(scores, {})
 
 
-def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Any]) -> Any:
+def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Scores]) -> Scores:
+    """Combine scores as `consider` does. `inputs` has the measurement behind each, for the inspector."""
     if (notes := NOTES.get()) is not None:
         notes += [(name, inputs.get(name), score) for name, score in scores.items()]
-    weight: Any = True
+    weight: Scores = True
     graded = []
     for score in scores.values():
         if type(score) is bool or getattr(score, "dtype", None) == _BOOL:
@@ -46,6 +55,6 @@ def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Any]) -> Any:
     return weight if isinstance(weight, np.ndarray) else float(weight)
 
 
-def _clamped(score: Any) -> Any:
-    """A NaN stays one, for the scheduler to refuse."""
+def _clamped(score: Scores) -> Scores:
+    """Limit a score to the range 0 to 1. NaN is kept, so that the scheduler can report it."""
     return score.clip(0.0, 1.0) if isinstance(score, np.ndarray) else min(max(score, 0.0), 1.0)

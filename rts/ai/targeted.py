@@ -1,12 +1,12 @@
 """Behaviours that pick a target in three steps: collect records, value each, and act on the best."""
 
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
+from rts.ai.curves import Scores
 from rts.api.errors import error_at
 from rts.api.records import Choice, Records
 from rts.api.sightings import Sightings
@@ -30,8 +30,9 @@ class Targeted(UnitBehaviour):
     weight: float = setting(0.45, "while an enemy is in sight, and it has a target")
     sides: bool = setting(True, "each unit claims a side of its target, which no other can then have")
 
-    def get_weight(self, units: Units) -> Any:
-        in_sight, armed = units.nearest_enemy.exists, units.armed
+    def get_weight(self, units: Units) -> Scores:
+        in_sight = units.nearest_enemy.exists
+        armed = units.armed
         has_target = in_sight & armed
         if np.count_nonzero(has_target):
             # A step that gives orders cannot run here, and one that is faulty is reported by `execute`.
@@ -49,7 +50,7 @@ class Targeted(UnitBehaviour):
         self.act(units, records.claim(values, sides=self.sides))
 
     def _valued_records(self, units: Units) -> tuple[Records, Array]:
-        collected: Any = self.collect(units)
+        collected: object = self.collect(units)
         if not isinstance(collected, Sightings):
             raise error_at(
                 self.collect, f"collect gave {quote(collected)}; return `units.enemies_within(5)` or the like"
@@ -66,7 +67,7 @@ class Targeted(UnitBehaviour):
         """A record for each pair of a unit and a candidate."""
         return units.enemies_within(units.sight, bounded=True)
 
-    def evaluate(self, records: Records) -> Any:
+    def evaluate(self, records: Records) -> Scores:
         """A value for each record. One of zero or less is never chosen."""
         return ~records.never * records.advantage / (np.maximum(records.health, 1.0) * (1 + ~records.now * records.gap))
 
@@ -79,10 +80,15 @@ class Targeted(UnitBehaviour):
         units[~steps_round].engage(choice[~steps_round])
 
 
-def way_round(units: Units, choice: Choice) -> Any:
-    """Each unit's side, if that is on its own part of the ring. Else a point further round, outside the ring."""
-    here, there = units.position - choice.position, choice.side - choice.position
-    ring, outward = lengths(there), here / np.maximum(lengths(here), 0.01)[:, None]
+def way_round(units: Units, choice: Choice) -> Array:
+    """Where each unit walks next to reach its side of the target without crossing the ring of attackers.
+
+    That is the side itself if it is less than 35 degrees round, and otherwise a waypoint outside the ring.
+    """
+    here = units.position - choice.position
+    there = choice.side - choice.position
+    ring = lengths(there)
+    outward = here / np.maximum(lengths(here), 0.01)[:, None]
     across = outward[:, ::-1] * (-1, 1)
     across *= np.where((across * there).sum(axis=1) < 0, -1, 1)[:, None]
     detour = choice.position + (_COSINE * outward + _SINE * across) * (ring + 2.5 * units.radius)[:, None]

@@ -1,17 +1,21 @@
 """Behaviours that are written wholly in TOML: inputs, through curves, multiplied into a weight for an action."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 
 from rts.ai import curves
 from rts.ai.behaviour import Behaviour, ScoredBehaviour, UnitBehaviour
 from rts.ai.considerations import weigh
+from rts.ai.curves import Scores
+from rts.api.units import Units
+from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation
 from rts.content.validation import read
 from rts.engine.ecs.schema import Definition, setting
+from rts.engine.ecs.table import Array
 
 Span = tuple[float, float]
 MOST_CONSIDERATIONS = 64
@@ -35,7 +39,7 @@ class Curve(Definition):
     invert: bool = setting(False, "1 less the score")
     name: str = setting("", "what the inspector calls it; default: the input's name")
 
-    def score(self, x: Any) -> Any:
+    def score(self, x: Scores) -> Scores:
         if self.below is not None or self.at_least is not None:
             x = (self.below is None or x < self.below) & (self.at_least is None or x >= self.at_least)
         for shape in _SHAPES:
@@ -64,13 +68,15 @@ class Factor(NamedTuple):
 
     name: str
     input: Any
+    """An `Input` for a commander, and a `UnitInput` for a brain."""
     curve: Curve
 
 
-def read_factors(tables: Any, reader: NodeReader, place: SourceLocation) -> tuple[Factor, ...]:
+def read_factors(written: object, reader: NodeReader, place: SourceLocation) -> tuple[Factor, ...]:
     """One consideration, or a list."""
     factors: dict[str, Factor] = {}
-    tables, is_list = (tables, True) if isinstance(tables, list) else ([tables], False)
+    is_list = isinstance(written, list)
+    tables = written if isinstance(written, list) else [written]
     if len(tables) > MOST_CONSIDERATIONS:
         reader.report.add(place, f"the limit is {MOST_CONSIDERATIONS}; list fewer")
         return ()
@@ -80,24 +86,28 @@ def read_factors(tables: Any, reader: NodeReader, place: SourceLocation) -> tupl
         raw = raw if isinstance(raw, dict) else {"input": raw}
         own = {key: raw[key] for key in raw if key in Curve.declared}
         if (curve := read(Curve, own, where, reader.report)) and source:
-            name = curve.name or raw["input"]
+            name = curve.name or str(raw["input"])
             name = f"{name} {index + 1}" if name in factors else name
             factors[name] = Factor(name, source, curve)
     return tuple(factors.values())
 
 
-def _read(factor: Factor, agent: Any) -> Any:
-    """A clock that has run right through the bounds since the last think reads as it did on entering them."""
-    now, curve = factor.input.read(agent), factor.curve
+def _read(factor: Factor, agent: View | Units) -> Scores:
+    """Read a factor's input. A clock that passed both bounds between two thinks reads as the lower bound."""
+    now = factor.input.read(agent)
+    curve = factor.curve
     if curve.below is None or (before := factor.input.at_last_think(agent)) is None:
         return now
     start = curve.at_least or 0.0
     return np.where((before < start) & (now >= curve.below), start, now)[()]
 
 
-def weigh_factors(factors: Sequence[Factor], agent: Any, vetoes: Mapping[str, Any] | None = None) -> Any:
+def weigh_factors(factors: Sequence[Factor], agent: View | Units, vetoes: Mapping[str, Scores] | None = None) -> Scores:
     inputs = {factor.name: _read(factor, agent) for factor in factors}
-    return weigh({**{f.name: f.curve.score(inputs[f.name]) for f in factors}, **(vetoes or {})}, inputs)
+    scores = {factor.name: factor.curve.score(inputs[factor.name]) for factor in factors}
+    if vetoes:
+        scores.update(vetoes)
+    return weigh(scores, inputs)
 
 
 class Composed(ScoredBehaviour):
@@ -112,14 +122,18 @@ class Composed(ScoredBehaviour):
         factors = read_factors(settings.get("considerations", []), reader, place / "considerations")
         return {"action": reader.actions(settings["action"], place / "action"), "considerations": factors}
 
-    def get_weight(self, agent: Any) -> Any:
-        vetoes: dict[str, Any] = {}
+    @overload
+    def get_weight(self, agent: View) -> float: ...
+    @overload
+    def get_weight(self, agent: Units) -> Scores: ...
+    def get_weight(self, agent: View | Units) -> Scores:
+        vetoes: dict[str, Array] = {}
         for action in self.action:
             if (possible := action.is_possible(agent)) is not True:
                 vetoes["can act"] = vetoes.get("can act", True) & np.asarray(possible, bool)
         return self.weight * weigh_factors(self.considerations, agent, vetoes)
 
-    def execute(self, agent: Any) -> None:
+    def execute(self, agent: View | Units) -> None:
         for action in self.action:
             action.perform(agent)
 

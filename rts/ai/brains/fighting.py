@@ -1,14 +1,13 @@
 """Stock behaviours for units."""
 
-from typing import Any
-
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
-from rts.ai.curves import ramp
+from rts.ai.curves import Scores, ramp
 from rts.api.units import Units
 from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
 
 
 class Engage(UnitBehaviour):
@@ -16,7 +15,7 @@ class Engage(UnitBehaviour):
 
     weight: float = setting(0.4, "while an enemy is in sight")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         return self.weight * consider(enemy_in_sight=units.nearest_enemy.exists, armed=units.armed)
 
     def execute(self, units: Units) -> None:
@@ -29,9 +28,9 @@ class FocusFire(UnitBehaviour):
     weight: float = setting(0.5, "while an armed enemy is in range")
     every: float = setting(0.5, "seconds between choices")
 
-    chooses_at: Any = saved(0.0)
+    chooses_at: Array = saved(0.0)
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         return self.weight * consider(armed_enemy_in_range=units.target.armed) if units.nearest_enemy else 0.0
 
     def execute(self, units: Units) -> None:
@@ -53,7 +52,7 @@ class Retreat(UnitBehaviour):
     below: float = setting(0.35, "the share of its health at which it starts to want to", most=1)
     distance: float = setting(3.0, "how far it steps back each time")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):
             return 0.0
         in_danger = (units.since_hit < 1.0) | ((enemy.gap < enemy.attack_range + 0.5) & (units.ready_in > 0.1))
@@ -69,7 +68,7 @@ class Mend(UnitBehaviour):
 
     weight: float = setting(0.45, "while that friend is out of reach")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         if not (patient := units.patient):
             return 0.0
         return self.weight * consider(friend_hurt=patient.exists, too_far=patient.gap > units.get("healer", "range"))

@@ -1,10 +1,9 @@
 """Three styles of fighting, each a targeted behaviour that overrides the steps in which it differs."""
 
-from typing import Any
-
 import numpy as np
 
 from rts.ai.considerations import consider
+from rts.ai.curves import Scores
 from rts.ai.targeted import Targeted
 from rts.api.records import Choice, Records
 from rts.api.units import Units
@@ -16,7 +15,7 @@ _SHORTEST_KITE = 1.5  # a weapon with less range is for close quarters
 class Surround(Targeted):
     """Close in on the nearest enemy that has a side free, and go round to that side."""
 
-    def evaluate(self, records: Records) -> Any:
+    def evaluate(self, records: Records) -> Scores:
         return ~records.never / (1 + np.maximum(records.gap, 0.0))
 
 
@@ -27,13 +26,13 @@ class Flee(Targeted):
     margin: float = setting(4.0, "how near the edge of that enemy's range is close")
     sides = False
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):
             return 0.0
         is_close = enemy.gap < enemy.attack_range + self.margin
         return self.weight * consider(close=is_close, can_hurt_it=enemy.threat > 0, can_move=units.speed > 0)
 
-    def evaluate(self, records: Records) -> Any:
+    def evaluate(self, records: Records) -> Scores:
         return (records.threat > 0) / (1 + np.maximum(records.gap - records.attack_range, 0.0) + 0.01 * records.gap)
 
     def act(self, units: Units, choice: Choice) -> None:
@@ -46,7 +45,7 @@ class Kite(Flee):
     weight: float = setting(0.7, "while such an enemy is close")
     margin: float = setting(1.5, "how near the edge of that enemy's range is close")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):
             return 0.0
         return self.weight * consider(

@@ -1,7 +1,6 @@
 """Stock behaviours for commanders: the army."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from rts.api.units import Units
 from rts.api.view import View
 from rts.content.validation import Amount, PrefabName
 from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
 
 _SCATTER = 7919  # a prime, so that stepping by it visits every place in a list
 
@@ -26,7 +26,7 @@ def size(units: Units) -> float:
     return float(units.supply.sum()) or len(units)
 
 
-def muster_point(me: View) -> Any:
+def muster_point(me: View) -> Array:
     """Where the army waits: in front of the base that is nearest to the enemy."""
     bases = me.buildings.having("dropoff")
     return toward(bases.closest_to(me.enemy_start).center if bases else me.start, np.divide(me.map_size, 2), 9)
@@ -95,7 +95,8 @@ class Scout(Behaviour):
         if places := [*me.enemy_starts, *far]:
             scout.move(toward(places[self.trips % len(places)], me.start, 8))
             scout.move(muster_point(me), queue=True)
-        self.trips, self.leaves_at = self.trips + 1, me.time + self.every
+        self.trips = self.trips + 1
+        self.leaves_at = me.time + self.every
 
 
 class Defend(Behaviour):
@@ -110,7 +111,8 @@ class Defend(Behaviour):
 
     def execute(self, me: View) -> None:
         intruders = self._intruders(me)
-        there, threat = intruders.closest_to(intruders).center, strength(intruders)
+        there = intruders.closest_to(intruders).center
+        threat = strength(intruders)
         guards = me.army[me.army.distance_to(there) < 3 * self.radius]
         if threat > max(strength(guards), self.alarm * strength(me.army)):
             guards = me.army
@@ -132,12 +134,13 @@ class Hunter(Behaviour):
 
     searched: int = saved(0, "how many places the search has been to")
 
-    def next_goal(self, me: View, units: Units) -> Any:
+    def next_goal(self, me: View, units: Units) -> Array | None:
         """The nearest place that is worth attacking, or None.
 
         Walkers leave what they cannot get to for last, and then try it only every other minute.
         """
-        known, starts = me.enemy_buildings, np.reshape(me.enemy_starts, (-1, 2))
+        known = me.enemy_buildings
+        starts = np.reshape(me.enemy_starts, (-1, 2))
         x, y = np.minimum(starts, np.subtract(me.map_size, 1)).astype(int).T
         goals = [known.position[known.health > 0], starts[~me.explored[y, x]], me.enemies.position]
         walks = [places[me.can_reach(units.position[0], places)] for places in goals]
@@ -171,7 +174,7 @@ class Strike(Hunter):
     give_up: float = setting(0.4, "the share of its supply at which a strike that is outmatched turns back", most=1)
     cooldown = 3.0
 
-    squad: Any = saved(None, "the units on the present strike")
+    squad: Units | None = saved(None, "the units on the present strike")
     set_out_with: float = saved(0.0)
     strikes: int = saved(0)
     counted: tuple[int, float] = saved((0, 0.0), "the army's size at the last muster, and when that was")
@@ -184,28 +187,32 @@ class Strike(Hunter):
 
     def execute(self, me: View) -> None:
         if self.squad:
-            self._press_on(me)
+            self._press_on(me, self.squad)
         elif self._is_ready(me) or len(me.army) == self.counted[0]:
-            self.squad, self.set_out_with = me.army, size(me.army)
+            self.squad = me.army
+            self.set_out_with = size(me.army)
             self.strikes += 1
             self._advance(me, self.squad.idle)
         else:
-            self.counted, place, waiting = (len(me.army), me.time), muster_point(me), me.army.idle
+            self.counted = len(me.army), me.time
+            place = muster_point(me)
+            waiting = me.army.idle
             waiting[waiting.distance_to(place) > 10].attack_move(place)
 
     def _is_ready(self, me: View) -> bool:
         return not me.buildings or size(me.army) >= min(self.first + self.growth * self.strikes, self.most)
 
-    def _press_on(self, me: View) -> None:
-        is_spent = me.buildings and size(self.squad) < self.give_up * self.set_out_with
-        if is_spent and strength(me.enemies.within(self.squad, 15)) > strength(self.squad):
-            self.squad.move(muster_point(me))
+    def _press_on(self, me: View, squad: Units) -> None:
+        is_spent = me.buildings and size(squad) < self.give_up * self.set_out_with
+        if is_spent and strength(me.enemies.within(squad, 15)) > strength(squad):
+            squad.move(muster_point(me))
             self.squad = None
             return
-        reserves = me.army.idle - self.squad
+        reserves = me.army.idle - squad
         if size(reserves) >= self.first / 2:
-            self.squad |= reserves
-        self._advance(me, self.squad.idle)
+            squad |= reserves
+            self.squad = squad
+        self._advance(me, squad.idle)
 
     def _advance(self, me: View, units: Units) -> None:
         if not units:

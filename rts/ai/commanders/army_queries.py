@@ -4,14 +4,14 @@ Behaviours share no state, so they tell each other what a unit is doing by its o
 on an errand: it is retreating, scouting or raiding. The rest are the *troops*, which any of them may command.
 """
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.ai.commanders.army import muster_point
 from rts.ai.commanders.economy import toward
 from rts.api.units import Units
 from rts.api.view import View
+from rts.engine.ecs.table import Array
 
 BODY = 10.0  # the radius of an army that is together
 BASE = 13.0  # an enemy this near a building is a threat to it
@@ -22,33 +22,33 @@ def on_beat(me: View, seconds: float = 0.5) -> bool:
     return not me.time % seconds
 
 
-def distance(a: Any, b: Any) -> float:
+def distance(a: ArrayLike, b: ArrayLike) -> float:
     return float(np.sqrt(np.square(np.subtract(a, b)).sum()))
 
 
-def near(points: Any, others: Any, radius: float) -> Any:
+def near(points: Array, others: Array, radius: float) -> Array:
     """For each of the points, whether any of the others is within the radius."""
-    return (_squared_distances(points, others) <= radius * radius).any(axis=1)
+    return np.any(_squared_distances(points, others) <= radius * radius, axis=1)
 
 
-def _squared_distances(points: Any, others: Any) -> Any:
+def _squared_distances(points: Array, others: Array) -> Array:
     x, y = points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1]
     return x * x + y * y
 
 
-def around(units: Units, point: Any, radius: float) -> Units:
+def around(units: Units, point: ArrayLike | Units, radius: float) -> Units:
     """Those within the radius of a point. For a few hundred units this is quicker than `within`."""
     return units[units.distance_to(point) <= radius]
 
 
-def heart(units: Units) -> Any:
+def heart(units: Units) -> Array:
     """The place where these units are thickest. Unlike their centre, it is never between two groups."""
     places = units.position
     tried = places[:: len(places) // 16 + 1]
     return tried[np.maximum(BODY * BODY - _squared_distances(tried, places), 0).sum(axis=1).argmax()]
 
 
-def inland(me: View, start: Any, distance: float) -> Any:
+def inland(me: View, start: Array | tuple[float, float], distance: float) -> Array:
     """The point that lies a distance from another, toward the middle of the map."""
     return toward(start, np.divide(me.map_size, 2), distance)
 
@@ -75,13 +75,13 @@ def intruders(me: View) -> Units:
     return enemies[near(enemies.position, me.buildings.position, BASE) & (enemies.armed | enemies.has("building"))]
 
 
-def refuge(me: View) -> Any:
+def refuge(me: View) -> Array:
     """Where a beaten army should make its stand: by the buildings that train more of it."""
     works = me.buildings.having("production")
     return heart(works) if works else np.array(me.start)
 
 
-def camp(me: View) -> Any:
+def camp(me: View) -> Array:
     """Where the army waits: close by a lone base, and otherwise half way to the most exposed one."""
     front = muster_point(me)
     if len(me.buildings.having("dropoff")) < 2:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from math import fsum, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from rts.api.units import Units
@@ -81,7 +81,8 @@ def odds(me: View, ours: Force, theirs: Force) -> float:
     """From 0, a certain loss, through 0.5, an even fight, to 1. Twice as many of one unit give nearly 0.8."""
     if me not in _KINDS:
         _KINDS[me] = cache(partial(_kind, me.prefabs))
-    we_last, they_last = _lasts(_KINDS[me], ours, theirs), _lasts(_KINDS[me], theirs, ours)
+    we_last = _lasts(_KINDS[me], ours, theirs)
+    they_last = _lasts(_KINDS[me], theirs, ours)
     return we_last / (we_last + they_last) if they_last else 1.0
 
 
@@ -110,19 +111,21 @@ def _guns(kinds: _Kinds, force: Force, reach: float) -> list[tuple[float, dict[s
 
 
 def _kind(prefabs: Mapping[str, Prefab], name: str) -> _Kind:
-    prefab, armed = prefabs[name], [other for other in prefabs.values() if other.attack and other.health]
+    prefab = prefabs[name]
+    armed = [other for other in prefabs.values() if other.attack and other.health]
     healing = prefab.healer.rate if prefab.healer else 0.0
     if not (prefab.attack and prefab.health):
         return _Kind(0.0, 0.0, healing, {})
-    rates = {victim.name: _rate(prefab.attack, victim) for victim in armed}
+    rates = {victim.name: _rate(prefab, victim) for victim in armed}
     health = prefab.health.max
     toughness = health * sqrt(sqrt(health / 100))  # a large unit goes on firing where small ones would have fallen
     return _Kind(toughness, prefab.attack.range, healing, rates)
 
 
-def _rate(attack: Any, victim: Prefab) -> float:
-    """The damage a second that a weapon does to one prefab."""
-    if not victim.health:
+def _rate(attacker: Prefab, victim: Prefab) -> float:
+    """The damage a second that one prefab's weapon does to another."""
+    attack = attacker.attack
+    if not attack or not victim.health:
         return 0.0
     factor = attack.factor_against(victim, {victim.name, *victim.body.classes})
     hit = victim.health.would_take(attack.damage * factor, attack.kind)

@@ -1,7 +1,6 @@
 """Stock behaviours for commanders: the economy and the base."""
 
 from collections import Counter
-from typing import Any
 
 import numpy as np
 
@@ -12,18 +11,20 @@ from rts.api.known_structures import KnownStructures
 from rts.api.view import View
 from rts.content.validation import PrefabName, ResearchName
 from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
 
 HOME_RADIUS = 11.0  # the fields this near a drop-off are its own
 
 
 def home_fields(me: View, *, finished: bool = True) -> KnownStructures:
     """The fields that the player has a drop-off beside."""
-    fields, depots = me.fields, me.buildings.having("dropoff")
+    fields = me.fields
+    depots = me.buildings.having("dropoff")
     places = (depots.finished if finished else depots).position
     return fields[(np.square(fields.position[:, None] - places).sum(axis=2) <= HOME_RADIUS**2).any(axis=1)]
 
 
-def toward(start: Any, goal: Any, distance: float) -> Any:
+def toward(start: Array | tuple[float, ...], goal: Array | tuple[float, ...], distance: float) -> Array:
     """The point that lies a distance along the way from one point to another."""
     way = np.subtract(goal, start)
     return start + way * (distance / max(np.sqrt(np.square(way).sum()), 1.0))
@@ -195,13 +196,15 @@ class Expand(Behaviour):
     def plan(self, me: View) -> tuple[float, ...]:
         """Where to build next, or nowhere."""
         home = home_fields(me, finished=False)
-        rich, bases = int((home.amount > 300).sum()), me.count(self.building)
+        rich = int((home.amount > 300).sum())
+        bases = me.count(self.building)
         is_full = len(me.workers) >= self.per_field * rich and rich < self.most_fields
         is_guarded = me.army.supply.sum() >= self.army * min(bases, 3) or rich < 3
         has_hope = me.can_afford(self.building) or (bases and me.workers.doing("gather"))
         if not (is_full and is_guarded and has_hope) or me.pending(self.building) or me.enemies.within(me.start, 25):
             return ()
-        fields, taken = me.fields, (me.buildings | me.allies).having("dropoff").position
+        fields = me.fields
+        taken = (me.buildings | me.allies).having("dropoff").position
         rivals = np.concatenate((me.enemy_buildings.position, np.reshape(me.enemy_starts, (-1, 2))))
         free = me.can_reach(me.start, fields.position).copy()
         for places, clearance in ((taken, HOME_RADIUS), (rivals, 1.5 * HOME_RADIUS)):

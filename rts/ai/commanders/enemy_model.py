@@ -2,7 +2,6 @@
 
 from math import fsum
 from statistics import median_high
-from typing import Any
 
 import numpy as np
 
@@ -33,17 +32,20 @@ class Watcher(Behaviour):
     fears: float = setting(8.0, "the credits a second that it takes the enemy to spend on soldiers, seen or not")
     most_feared: float = setting(2500.0, "and the most that it takes on trust")
 
-    seen: dict[int, Any] = saved({}, "by handle: when it was last seen, where, its prefab and its owner")
+    seen: dict[int, tuple[float, float, float, str, str]] = saved(
+        {}, "by handle: when it was last seen, where, its prefab and its owner"
+    )
     fallen: dict[str, float] = saved({}, "the enemies that it has seen die")
     looked_at: float = saved(0.0)
 
     def look(self, me: View) -> None:
-        enemies, seen = me.enemies, self.seen
+        enemies = me.enemies
+        seen = self.seen
         if enemies:
             names = enemies.prefab.tolist()
             soldiers = {name for name in set(names) if is_soldier(me.prefabs[name])}
             notes = zip(enemies.handle.tolist(), enemies.position.tolist(), names, enemies.owner.tolist(), strict=True)
-            seen |= {handle: (me.time, *at, name, owner) for handle, at, name, owner in notes if name in soldiers}
+            seen |= {handle: (me.time, x, y, name, owner) for handle, (x, y), name, owner in notes if name in soldiers}
         if gone := [handle for handle, note in seen.items() if note[0] == self.looked_at < me.time]:
             places = np.array([seen[handle][1:3] for handle in gone])
             for handle in np.array(gone)[near(places, me.units.position, _POINT_BLANK)].tolist():
@@ -63,7 +65,9 @@ class Watcher(Behaviour):
 
     def expected(self, me: View) -> Force:
         """That army as it may be by now: as large as it fears, with a little of all that the player can train."""
-        known, offers, fallen = self.known(me), on_offer(me), worth(me, self.fallen)
+        known = self.known(me)
+        offers = on_offer(me)
+        fallen = worth(me, self.fallen)
         seen = worth(me, known)
         away = min(me.time - median_high(note[0] for note in self.seen.values()), _STALE) if known else 0
         feared = min(self.fears * (me.time - _OPENING) - fallen - _invested(me), self.most_feared)

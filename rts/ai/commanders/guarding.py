@@ -1,7 +1,5 @@
 """Defending the bases, with soldiers and at need with workers."""
 
-from typing import Any
-
 from rts.ai.behaviour import Behaviour
 from rts.ai.commanders.army_queries import (
     BASE,
@@ -106,7 +104,7 @@ class Militia(Behaviour):
     dares: float = setting(0.4, "the odds, with the workers, at which they fight", most=1)
     every: float = setting(1.5, "seconds between orders")
 
-    called: Any = saved(None, "the workers who are fighting")
+    called: Units | None = saved(None, "the workers who are fighting")
     orders_at: float = saved(0.0)
 
     def get_weight(self, me: View) -> float:
@@ -129,7 +127,8 @@ class Militia(Behaviour):
         """Give the workers their orders, and return those who are to fight."""
         there = heart(foes)
         workers = around(me.workers - me.army, there, 2 * BODY)
-        ours, theirs = census(fighters(around(me.units, there, BASE))), census(around(me.enemies, there, BODY))
+        ours = census(fighters(around(me.units, there, BASE)))
+        theirs = census(around(me.enemies, there, BODY))
         if not workers or odds(me, ours, theirs) >= self.needed:
             return workers[:0]
         hands = workers.closest_to(there, 3 * len(foes) + 1)

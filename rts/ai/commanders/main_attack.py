@@ -1,7 +1,5 @@
 """The main army: gathering it, leading it out when it should win, and bringing it back when it would not."""
 
-from typing import Any
-
 import numpy as np
 
 from rts.ai.behaviour import Behaviour
@@ -27,11 +25,12 @@ from rts.ai.curves import ramp
 from rts.api.units import Units
 from rts.api.view import View
 from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
 
 _BATTLEFIELD = 17.0  # those this near the middle of a fight will take part in it
 
 
-def _send(units: Units, goal: Any) -> None:
+def _send(units: Units, goal: Array) -> None:
     """Attack-move, unless all are already there or on their way, since a new order costs a new path."""
     if units and not near(units.destination, goal[None], BODY)[units.armed | ~units.armed.any()].all():
         units.attack_move(goal)
@@ -80,7 +79,8 @@ class Assault(Hunter, Watcher):
     def execute(self, me: View) -> None:
         self.look(me)
         self._estimate(me)
-        was_out, self.is_out = self.is_out, self._resolve(me) > 0
+        was_out = self.is_out
+        self.is_out = self._resolve(me) > 0
         if self.is_out:
             army = troops(me)
             if intruders(me):  # those who have been sent to meet them are left to it
@@ -118,7 +118,8 @@ class Assault(Hunter, Watcher):
             if army.idle:
                 self.search(me, army.idle)
             return
-        rest, is_fighting = army - body, bool(body.nearest_enemy)
+        rest = army - body
+        is_fighting = bool(body.nearest_enemy)
         may_wait = not is_fighting and me.time % 30 < 20  # but not for ever, since some may be unable to come
         if may_wait and len(around(rest, middle, 3 * BODY)) > len(body) / 2:
             _send(army, middle)

@@ -1,7 +1,6 @@
 """Small parties that go out alone: one to look, and one to kill workers. Both run from any real fight."""
 
 from abc import abstractmethod
-from typing import Any
 
 import numpy as np
 
@@ -13,11 +12,13 @@ from rts.api.units import Units
 from rts.api.view import View
 from rts.content.validation import PrefabName
 from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
 
 
-def far_fields(me: View) -> list[Any]:
+def far_fields(me: View) -> list[Array]:
     """The middle of each cluster of fields on the enemy's side of the map, furthest from its start first."""
-    fields, places = me.fields, []
+    fields = me.fields
+    places = []
     fields = fields[fields.distance_to(me.enemy_start) < fields.distance_to(me.start) + 10]
     fields = fields[~near(fields.position, (me.buildings | me.allies).position, 12)]
     while fields:
@@ -37,7 +38,7 @@ class Errand(Behaviour):
     every: float = setting(15.0, "seconds from the end of one trip to the next")
     weight: float = setting(0.68, "to train or send a party; to call one home, it is 0.95")
 
-    party: Any = saved(None, "those who are out")
+    party: Units | None = saved(None, "those who are out")
     trips: int = saved(0)
     leaves_at: float = saved(0.0)
 
@@ -45,12 +46,12 @@ class Errand(Behaviour):
     def set_out(self, me: View, party: Units) -> None:
         """Give the party its orders: moves and patrols, so that the army leaves it alone."""
 
-    def is_done(self, me: View) -> bool:
-        return bool(self.party.idle)
+    def is_done(self, me: View, party: Units) -> bool:
+        return bool(party.idle)
 
     def get_weight(self, me: View) -> float:
         if self.party:
-            return 0.95 * (on_beat(me) and (self._is_in_danger(me) or self.is_done(me)))
+            return 0.95 * (on_beat(me) and (self._is_in_danger(me, self.party) or self.is_done(me, self.party)))
         if me.time < self.leaves_at or not (me.count(self.unit) or me.producers(self.unit)):
             return 0.0
         return self.weight * (army_supply(me) >= self.army)
@@ -58,19 +59,21 @@ class Errand(Behaviour):
     def execute(self, me: View) -> None:
         if self.party:
             self.party.move(camp(me))
-            self.party, self.leaves_at = None, me.time + self.every
+            self.party = None
+            self.leaves_at = me.time + self.every
         elif len(ready := troops(me).of_type(self.unit)) >= self.size:
-            self.party, self.leaves_at = ready[: self.size], me.time + 3 * self.every  # for if none comes back
+            self.party = ready[: self.size]
+            self.leaves_at = me.time + 3 * self.every  # in case none comes back
             self.set_out(me, self.party)
             self.trips += 1
         elif me.count(self.unit) >= self.size or not me.can_train(self.unit) or me.train(self.unit):
             self.leaves_at = me.time + 2
 
-    def _is_in_danger(self, me: View) -> bool:
+    def _is_in_danger(self, me: View, party: Units) -> bool:
         if not (enemies := me.enemies):
             return False
-        foes = enemies[enemies.armed & near(enemies.position, self.party.position, self.wary)]
-        return bool(foes) and odds(me, census(self.party), census(fighters(foes))) < 0.7
+        foes = enemies[enemies.armed & near(enemies.position, party.position, self.wary)]
+        return bool(foes) and odds(me, census(party), census(fighters(foes))) < 0.7
 
 
 class Recon(Errand):
@@ -79,7 +82,7 @@ class Recon(Errand):
     def set_out(self, me: View, party: Units) -> None:
         others = far_fields(me)[:-1] if self.trips % 2 else []
         first = self.trips // 2 % max(len(others), 1)
-        for turn, place in enumerate([*others[first : first + 2], me.enemy_start]):
+        for turn, place in enumerate([*others[first : first + 2], np.array(me.enemy_start)]):
             party.move(toward(place, me.start, 5), queue=turn > 0)
 
 
@@ -93,12 +96,13 @@ class Harass(Errand):
     weight = 0.58
 
     def set_out(self, me: View, party: Units) -> None:
-        places, known = far_fields(me), me.enemy_buildings.position
-        places = [place for place in places if near(place[None], known, 12)[0]] or places or [me.enemy_start]
+        places = far_fields(me)
+        known = me.enemy_buildings.position
+        places = [place for place in places if near(place[None], known, 12)[0]] or places or [np.array(me.enemy_start)]
         place = places[self.trips % len(places)]
         party.move(toward(place, me.start, 8), together=True)
         party.patrol(place, queue=True)
 
-    def is_done(self, me: View) -> bool:
-        there = self.party.doing("patrol")
-        return super().is_done(me) or bool(there and not around(me.enemies, there, 13).having("worker"))
+    def is_done(self, me: View, party: Units) -> bool:
+        there = party.doing("patrol")
+        return super().is_done(me, party) or bool(there and not around(me.enemies, there, 13).having("worker"))

@@ -2,14 +2,18 @@
 
 from contextvars import ContextVar
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from rts.ai.curves import Scores
 from rts.api.arguments import read_only
 from rts.api.units import Units
 from rts.engine.ecs.table import Array
 from rts.sim.core.vectors import lengths
+
+if TYPE_CHECKING:
+    from rts.ai.desires.cast_candidates import CastCandidates
 
 EVERYWHERE = 4096.0
 CLOSE = 9.0
@@ -24,7 +28,7 @@ class Wish(NamedTuple):
     """What one mode would like."""
 
     mode: str
-    desire: Any
+    desire: Scores
     """For each hero, or one for all."""
     interest: Array | None
     """For each pair."""
@@ -35,12 +39,14 @@ class HeroBlackboard:
     unless they are said to have one for each hero."""
 
     def __init__(self, units: Units, gaps: Array | None) -> None:
-        self.units, self.time, self._gaps = units, units.time, gaps
+        self.units = units
+        self.time = units.time
+        self._gaps = gaps
         self.near = units.neighbours(EVERYWHERE if gaps is None else gaps, bounded=True)
         self.wishes: dict[str, Wish] = {}
-        """Those of the modes that have been weighed so far."""
-        self.chances: dict[str, Any] = {}
-        """Likewise, what the abilities' layer has weighed."""
+        """What each mode that has been weighed so far wants, by its class name."""
+        self.candidates: dict[str, CastCandidates] = {}
+        """The cast candidates that have been weighed so far, by the behaviour's class name."""
         self._starts = self.near.unit.searchsorted(np.arange(len(units)))
 
     @classmethod
@@ -55,7 +61,7 @@ class HeroBlackboard:
 
     @staticmethod
     def latest() -> "HeroBlackboard":
-        """In `execute`, the one that was weighed."""
+        """For use in `execute`: the blackboard that `get_weight` used in this think."""
         now = _LATEST.get()
         assert now is not None
         return now
@@ -74,7 +80,7 @@ class HeroBlackboard:
         return values.take(self.near.unit, axis=0)
 
     def distance_from(self, points: Array) -> Array:
-        """From a point of each hero's."""
+        """For each pair, the distance from the other unit to a point. `points` has one for each hero."""
         return read_only(lengths(self.near.position - self.each(points)))
 
     def best(self, scores: Array) -> tuple[Array, Array]:
@@ -147,7 +153,8 @@ class HeroBlackboard:
     @cached_property
     def is_safe(self) -> Array:
         """Whether the hero can go there: the nearest enemy tower is far off, has creeps to shoot, or is outmatched."""
-        near, towers = self.near, self.is_tower & self.near.is_enemy
+        near = self.near
+        towers = self.is_tower & self.near.is_enemy
         beyond = self.distance_from_best(towers * self.nearness) - self.each(self.most(towers * near.attack_range))
         is_under = beyond <= _TOWER_MARGIN
         ours = self.total(self.might * (near.is_ally & self.is_close))
@@ -180,4 +187,4 @@ class HeroBlackboard:
         return (self.enemy_creeps & self.is_close & self.is_safe) * (1 + self.nearness / (1 + self.near.health))
 
 
-_LATEST: ContextVar[HeroBlackboard | None] = ContextVar("situation", default=None)
+_LATEST: ContextVar[HeroBlackboard | None] = ContextVar("hero_blackboard", default=None)

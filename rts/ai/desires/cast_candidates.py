@@ -1,4 +1,4 @@
-"""Chances: every ready ability of every hero, beside every unit that it might be cast at."""
+"""Cast candidates: every ready ability of every hero, paired with every unit that it might be cast at."""
 
 from functools import cached_property
 
@@ -13,9 +13,9 @@ from rts.sim.core.vectors import lengths
 MAP_WIDE = 100.0
 """An area of this radius is taken to cover the map."""
 FURTHEST_WALK = 4.0
-"""Nothing further out of an ability's reach than this is a chance for it."""
+"""Nothing further out of an ability's reach than this is a candidate for it."""
 
-_MOST_CHANCES = 200  # for one ability, heroes first and then the nearest: weighing costs the square of their number
+_MOST_CANDIDATES = 200  # for one ability, heroes first and then the nearest; the cost is quadratic
 _SUMMONS_REACH = 6.0  # what is summoned beside its caster is taken to be good for enemies this near
 
 
@@ -35,21 +35,28 @@ def join(first: Array, second: Array) -> tuple[Array, Array]:
 
 
 class CastCandidates:
-    """Each array has a value a chance. An ability that harms is paired with enemies, and one that helps with friends,
-    its caster among them; one that only moves its caster is paired with the enemies that it might leave behind."""
+    """Each array has one value for each candidate.
+
+    An ability that harms is paired with enemies. One that helps is paired with friends, including its caster.
+    One that only moves its caster is paired with the enemies that it might leave behind.
+    """
 
     def __init__(self, now: HeroBlackboard, spells: Spells) -> None:
-        near, known, reach = now.near, spells.facts, reach_of(spells)
+        near = now.near
+        known = spells.facts
+        reach = reach_of(spells)
         fit = ((now.is_prey | near.is_ally) & ~now.is_building & (now.is_hero | (near.gap <= 2 * CLOSE))).nonzero()[0]
         spell, pair = join(spells.unit, near.unit.take(fit))
         pair = fit.take(pair)
         for_foe = (known.harms | ~known.helps).take(spell) & (known.pierces.take(spell) | ~near.magic_immune.take(pair))
         is_meant = np.where(near.is_enemy.take(pair), for_foe, known.helps.take(spell))
         kept = (is_meant & (near.gap.take(pair) <= reach.take(spell) + FURTHEST_WALK)).nonzero()[0]
-        if len(kept) > _MOST_CHANCES:
+        if len(kept) > _MOST_CANDIDATES:
             kept = kept[np.lexsort((near.gap.take(pair[kept]), ~now.is_hero.take(pair[kept]), spell[kept]))]
-            kept = np.sort(kept[rank_in_group(spell[kept]) < _MOST_CHANCES])
-        self.now, self._spell, self._pair = now, spell.take(kept), pair.take(kept)
+            kept = np.sort(kept[rank_in_group(spell[kept]) < _MOST_CANDIDATES])
+        self.now = now
+        self._spell = spell.take(kept)
+        self._pair = pair.take(kept)
         self._spells = spells._take(self._spell)
         self.unit = self._spells.unit
         """Its caster's position in `now.units`."""
@@ -68,7 +75,7 @@ class CastCandidates:
         return self._spells.name
 
     def casters(self, values: Array) -> Array:
-        """From a value for each of `now.units`: `chances.casters(chances.now.units.owner) == "blue1"`."""
+        """From a value for each of `now.units`: `c.casters(c.now.units.owner) == "blue1"`."""
         return values.take(self.unit, axis=0)
 
     def targets(self, values: Array) -> Array:
@@ -129,7 +136,8 @@ class CastCandidates:
     @cached_property
     def is_mode_target(self) -> Array:
         """Whether the target is the one that the mode is going for, or with no mode the one that it is shooting."""
-        now, found = self.now, np.zeros(len(self), bool)
+        now = self.now
+        found = np.zeros(len(self), bool)
         interests = [wish.interest for wish in now.wishes.values()]
         for index in set(self._mode[self.at_hero].tolist()):
             if index == len(interests):
@@ -154,34 +162,44 @@ class CastCandidates:
     # What is round the target
 
     def is_beside(self, others: Array, distance: float, among: Array) -> Array:
-        """For the chances of a mask: whether one of `now.near`'s pairs of another mask is this near the target."""
-        near, chances, pairs = self.now.near, among.nonzero()[0], others.nonzero()[0]
-        mine, theirs = join(self.unit.take(chances), near.unit.take(pairs))
-        apart = lengths(self.target.position[chances[mine]] - near.position[pairs[theirs]])
-        return np.bincount(chances[mine[apart <= distance]], minlength=len(self)) > 0
+        """For the candidates in the mask `among`: whether a pair in the mask `others` is this near the target."""
+        near = self.now.near
+        chosen = among.nonzero()[0]
+        pairs = others.nonzero()[0]
+        mine, theirs = join(self.unit.take(chosen), near.unit.take(pairs))
+        apart = lengths(self.target.position[chosen[mine]] - near.position[pairs[theirs]])
+        return np.bincount(chosen[mine[apart <= distance]], minlength=len(self)) > 0
 
     def catches(self, among: Array) -> Array:
-        """For the chances of a mask: how many of those targets a cast at this one would hit. An area that is cast at
-        a point is given the best `aim`."""
-        known, hits, now = self.facts, np.zeros(len(self)), self.now
+        """For the candidates in the mask `among`: how many of those targets the cast would hit.
+
+        An area that is cast at a point also has its `aim` set to the best point.
+        """
+        known = self.facts
+        hits = np.zeros(len(self))
+        now = self.now
         is_placed = among & known.at_point & (known.radius > 0)
         for name in set(self.ability[is_placed].tolist()):
             alike = (is_placed & (self.ability == name)).nonzero()[0]
             spans = np.zeros((3, len(now.units)))
             spans[:, self.unit[alike]] = self.reach[alike], known.radius[alike], (known.cast_time + known.delay)[alike]
             best = self.target[alike].best_area(spans[0], spans[1], lead=spans[2])
-            hits[alike], self.aim[alike] = best.hits[self.unit[alike]], best.point[self.unit[alike]]
+            hits[alike] = best.hits[self.unit[alike]]
+            self.aim[alike] = best.point[self.unit[alike]]
         if len(rest := (among & ~is_placed).nonzero()[0]):
             at, other = (rest.take(side) for side in join(*[self._spell.take(rest)] * 2))
             hits += np.bincount(at, self._would_catch(at, other) & self.in_reach.take(at), len(self))
         return np.minimum(hits, known.most)
 
     def _would_catch(self, at: Array, other: Array) -> Array:
-        known, spots = self.facts, self.target.position - self.casters(self.now.units.position)
-        aims, others, girth = spots.take(at, axis=0), spots.take(other, axis=0), self.target.radius.take(other)
+        known = self.facts
+        spots = self.target.position - self.casters(self.now.units.position)
+        aims = spots.take(at, axis=0)
+        others = spots.take(other, axis=0)
+        radius = self.target.radius.take(other)
         ahead = aims / np.maximum(lengths(aims), 0.01)[:, None]
         along = ahead[:, 0] * others[:, 0] + ahead[:, 1] * others[:, 1]
         aside = np.abs(ahead[:, 0] * others[:, 1] - ahead[:, 1] * others[:, 0])
-        on_line = (along > 0) & (along <= known.length.take(at)) & (aside <= known.width.take(at) / 2 + girth)
+        on_line = (along > 0) & (along <= known.length.take(at)) & (aside <= known.width.take(at) / 2 + radius)
         centres = aims * (known.at_unit | known.at_point).take(at)[:, None]
-        return on_line | (lengths(others - centres) <= (known.radius + known.hop).take(at) + girth)
+        return on_line | (lengths(others - centres) <= (known.radius + known.hop).take(at) + radius)

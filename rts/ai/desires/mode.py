@@ -1,11 +1,12 @@
 """The first layer: what a mode is."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
+from rts.ai.curves import Scores
 from rts.ai.desires.blackboard import HeroBlackboard, Wish
 from rts.api.units import Units
 from rts.engine.ecs.schema import snake_case
@@ -24,10 +25,10 @@ class Mode(UnitBehaviour):
         cls.called = getattr(cls, "called", snake_case(cls.__name__).removesuffix("_mode"))
 
     @abstractmethod
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Array | None]:
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
         """A desire for each hero, or one for all; and an interest in each of `now.near`'s pairs, or None."""
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         now = HeroBlackboard.of(units)
         desire, interest = self.plan(now)
         now.wishes[type(self).__name__] = Wish(self.called, desire * self.multiplier, interest)

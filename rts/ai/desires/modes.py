@@ -3,17 +3,16 @@
 Where a mode adds up its interests, those in friends are the smaller, so that it fights whenever it can.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rts.ai.considerations import consider
-from rts.ai.curves import ramp
+from rts.ai.curves import Scores, ramp
 from rts.ai.desires.blackboard import CLOSE, EVERYWHERE, HeroBlackboard
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.mode import Mode
 from rts.api.units import Units
 from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.table import Array
 from rts.sim.core.vectors import lengths
 
 _NOTHING = Desire.NONE, None
@@ -23,7 +22,7 @@ _LATELY = 2.0  # seconds
 class LaneMode(Mode):
     """Keep with the front of its own lane, and take last hits."""
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
         ours = now.near.is_ally & ~now.is_hero & now.near.shares_tag
         front = ours * now.from_home / EVERYWHERE
         return Desire.LOW * consider(has_a_lane=now.most(ours)), front + now.easy_creeps
@@ -32,7 +31,7 @@ class LaneMode(Mode):
 class FarmMode(Mode):
     """Kill creeps that no enemy hero is there to guard."""
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
         crowd = ramp(now.total(now.easy_creeps > 0), 0, 3)
         return Desire.MODERATE * 0.8 * consider(creeps=crowd, unopposed=~now.faces_hero), now.easy_creeps
 
@@ -42,10 +41,12 @@ class PushMode(Mode):
 
     gathers: tuple[float, float] = setting((5, 11), "the levels over which it comes to prefer that to its own lane")
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
-        near, units = now.near, now.units
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
+        near = now.near
+        units = now.units
         towers = now.is_prey & now.is_building & now.is_close & now.is_safe
-        has_tower, is_late = now.most(towers), ramp(units.level, *self.gathers)
+        has_tower = now.most(towers)
+        is_late = ramp(units.level, *self.gathers)
         desire = Desire.MODERATE * consider(
             tower_or_level=np.maximum(has_tower, is_late), odds=ramp(now.odds, 0.35, 0.5)
         )
@@ -63,7 +64,7 @@ class DefendMode(Mode):
 
     base: float = setting(12.0, "a building this near home is worth any walk")
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
         near = now.near
         if not np.count_nonzero(struck := near.is_ally & now.is_building & (near.since_hit < 2 * _LATELY)):
             return _NOTHING
@@ -81,7 +82,7 @@ class AttackMode(Mode):
 
     chase: float = setting(5.0, "how far beyond its weapon's range it will go")
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
         if not np.count_nonzero(now.faces_hero):
             return _NOTHING
         health = now.near.health_fraction
@@ -97,8 +98,9 @@ class RoamMode(Mode):
     reach: float = setting(36.0, "how far it will go")
     level: int = setting(3, "the lowest at which it does")
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
-        near, units = now.near, now.units
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
+        near = now.near
+        units = now.units
         if not np.count_nonzero(prey := now.enemy_heroes & ~now.is_close & (near.gap < self.reach)):
             return _NOTHING
         opening = prey * now.is_safe * ramp(near.health_fraction, 1.1, 0.4) * ramp(near.gap, 2 * self.reach, CLOSE)
@@ -115,7 +117,7 @@ class HelpMode(Mode):
 
     reach: float = setting(22.0, "how far it will go")
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
         near = now.near
         if not np.count_nonzero(struck := now.other_heroes & (near.since_hit < _LATELY) & (near.gap < self.reach)):
             return _NOTHING
@@ -137,17 +139,19 @@ class RetreatMode(Mode):
     below: float = setting(0.3, "the share of its health at which it goes home", most=1)
     until: float = setting(0.9, "the share at which it comes out again", most=1)
 
-    mending_until: Any = saved(0.0, "the time at which it stops mending, unless it has gone on")
+    mending_until: Array = saved(0.0, "the time at which it stops mending, unless it has gone on")
 
-    def plan(self, now: HeroBlackboard) -> tuple[Any, Any]:
-        near, health = now.near, now.units.health_fraction
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
+        near = now.near
+        health = now.units.health_fraction
         shot = now.most(now.is_tower & near.is_shooting_it) & (health < 0.7)
         reasons = {
             "mending": self._is_mending(now.units),
             "outmatched": ramp(now.odds + 0.2 * health, 0.62, 0.42) * (now.faces_hero | (health < 0.6)),
             "tower": 0.8 * (shot | ~now.is_safe[near.is_itself]),
         }
-        return Desire.VERY_HIGH * np.max([consider(**{name: score}) for name, score in reasons.items()], axis=0), None
+        weights = np.array([consider(**{name: score}) for name, score in reasons.items()])
+        return Desire.VERY_HIGH * weights.max(axis=0), None
 
     def execute(self, units: Units) -> None:
         home = units.get("hero", "home")
@@ -155,5 +159,5 @@ class RetreatMode(Mode):
         if np.count_nonzero(away := ~units.is_busy & (lengths(units.position - home) > 2)):
             units[away].move(home[away])
 
-    def _is_mending(self, units: Units) -> Any:
+    def _is_mending(self, units: Units) -> Array:
         return units.health_fraction < np.where(self.mending_until > units.time, self.until, self.below)

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from rts.ai.behaviour import UnitBehaviour
 from rts.ai.monsters.fsm import Monster, State, read_states
 from rts.ai.monsters.movement import Group, Roam
 from rts.ai.monsters.rules import Rule, read_when
 from rts.ai.monsters.skills import MOST_SKILLS, Call, Called, Skills
+from rts.ai.nodes import UnitAction
 from rts.ai.nodes.instant_actions import AddAbility, Enter, SwapAbilities
 from rts.ai.nodes.monsters import Cast
 from rts.content.ai_config import MOST_BEHAVIOURS, BehaviourSpec, Planner, build_part
@@ -18,17 +20,20 @@ from rts.content.validation import read, read_values
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.table import Array
 
-GROUP, RULE, CALLED, TRANSITION = 100, 200, 300, 400
+GROUP = 100
+RULE = 200
+CALLED = 300
+TRANSITION = 400
 """Ranks. Rules and transitions count up from theirs, so that the first written is the highest."""
-_TACTICS = {"skills": Skills, "group": Group, "roam": Roam}
+_TACTICS: dict[str, type[UnitBehaviour]] = {"skills": Skills, "group": Group, "roam": Roam}
 _STATE_WEIGHT = 0.3  # of a state's own action, against any behaviours that the state has
 
 
 class Node(NamedTuple):
     name: str
     is_peaceful: bool
-    on_enter: tuple[Any, ...]
-    on_exit: tuple[Any, ...]
+    on_enter: tuple[UnitAction, ...]
+    on_exit: tuple[UnitAction, ...]
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class CompiledMonster:
     """It starts in the first. A brain with no states has one, with no name."""
     during: Mapping[str, list[str]]
     """The states in which each behaviour can run."""
-    actions: tuple[Any, ...]
+    actions: tuple[UnitAction, ...]
     """All that its rules and states do, for a reset to undo."""
     casts: tuple[str, ...]
     """The abilities that its skills and rules cast."""
@@ -50,7 +55,7 @@ class CompiledMonster:
         fix_attributes(self)
 
     def is_waiting(self, states: Array) -> Array:
-        """Which of these states' numbers is the one that hides a monster. It has to be freed if it loses that."""
+        """Which of these state numbers are `waiting`. A monster is hidden there, so must be shown if the state goes."""
         return states == next((n for n, state in enumerate(self.states) if state.name == "waiting"), len(self.states))
 
 
@@ -58,7 +63,10 @@ class MonsterPlanner(Planner):
     keys = ("monster", "states", "rules", *_TACTICS)
 
     def __init__(self, tables: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> None:
-        self._tables, self._reader, self._place, self._report = tables, reader, place, reader.report
+        self._tables = tables
+        self._reader = reader
+        self._place = place
+        self._report = reader.report
         self._monster = None
         if "monster" in tables:
             self._monster = read(Monster, tables["monster"], place / "monster", self._report) or Monster()
@@ -69,19 +77,21 @@ class MonsterPlanner(Planner):
         self._fighting = [name for name, state in self._states.items() if not state.peaceful]
         self._during: dict[str, list[str]] = {}
         self._calls: list[Call] = []
-        self._actions: list[Any] = []
-        self._ways: dict[str, set[str]] = {name: set() for name in self._states}
+        self._actions: list[UnitAction] = []
+        self._exits: dict[str, set[str]] = {name: set() for name in self._states}
 
     def finish(self, listed: list[BehaviourSpec], names: list[str]) -> tuple[list[BehaviourSpec], CompiledMonster]:
         ordinary = [*self._tactics(), *listed]
-        self._share_out(ordinary, [*names, *_TACTICS.keys() & self._tables.keys()])
-        transitions, rules, doings = list(self._transitions()), list(self._rules()), list(self._doings())
+        self._assign_to_states(ordinary, [*names, *_TACTICS.keys() & self._tables.keys()])
+        transitions = list(self._transitions())
+        rules = list(self._rules())
+        state_actions = list(self._state_actions())
         nodes = tuple(self._node(name, state) for name, state in self._states.items())
-        called = [BehaviourSpec("called skills", Called, {"rank": CALLED}, {"calls": tuple(self._calls)})] * bool(
-            self._calls
-        )
+        called = []
+        if self._calls:
+            called.append(BehaviourSpec("called skills", Called, {"rank": CALLED}, {"calls": tuple(self._calls)}))
         self._during["called skills"] = list(self._states)
-        parts = [*_ranked(transitions, TRANSITION), *called, *_ranked(rules, RULE), *ordinary, *doings]
+        parts = [*_ranked(transitions, TRANSITION), *called, *_ranked(rules, RULE), *ordinary, *state_actions]
         self._check(parts)
         skills = [entry.skill for part in ordinary if part.cls is Skills for entry in part.terms["use"]]
         cast = dict.fromkeys(one.ability for one in (*skills, *(call.cast for call in self._calls)))
@@ -90,18 +100,20 @@ class MonsterPlanner(Planner):
         limits = (self._monster.patience, self._monster.leash) if self._monster else (Monster.patience, math.inf)
         return parts, CompiledMonster(nodes, self._during, tuple(self._actions), tuple(cast), known, *limits)
 
-    def _part(self, name: str, cls: Any, raw: Any, place: SourceLocation, **defaults: Any) -> BehaviourSpec | None:
+    def _part(
+        self, name: str, cls: type[UnitBehaviour], raw: object, place: SourceLocation, **defaults: object
+    ) -> BehaviourSpec | None:
         if not self._report.is_table(raw, place):
             return None
         return build_part(name, cls, defaults | read_values(cls, raw, place, self._report), self._reader, place)
 
     def _tactics(self) -> Iterator[BehaviourSpec]:
         for key, cls in _TACTICS.items():
-            rank = GROUP * (cls is Group)
+            rank = GROUP if cls is Group else 0
             if key in self._tables and (part := self._part(key, cls, self._tables[key], self._place / key, rank=rank)):
                 yield part
 
-    def _share_out(self, parts: list[BehaviourSpec], names: list[str]) -> None:
+    def _assign_to_states(self, parts: list[BehaviourSpec], names: list[str]) -> None:
         peaceful = {name for state in self._states.values() if state.peaceful for name in state.behaviours or ()}
         lists = {}
         for name, state in self._states.items():
@@ -124,7 +136,8 @@ class MonsterPlanner(Planner):
                     continue
                 if goal not in self._states:
                     self._report.add_unknown(place, "state", goal, self.states)
-                when, enter = read_when(raw, self._reader, place), Enter(state=nearest(goal, self.states) or name)
+                when = read_when(raw, self._reader, place)
+                enter = Enter(state=nearest(goal, self.states) or name)
                 yield self._ruled(
                     BehaviourSpec(f"{name} > {goal}", Rule, {}, {"when": when, "action": (enter,)}), [name]
                 )
@@ -140,7 +153,7 @@ class MonsterPlanner(Planner):
                 during = part.settings.get("during")
                 yield self._ruled(part, during if isinstance(during, list) else self._fighting)
 
-    def _doings(self) -> Iterator[BehaviourSpec]:
+    def _state_actions(self) -> Iterator[BehaviourSpec]:
         for name, state in self._states.items():
             if state.action:
                 if name in self._during:
@@ -159,7 +172,7 @@ class MonsterPlanner(Planner):
             lists[1] += self._calling(entrance, [name])
         return Node(name, state.peaceful, *lists)
 
-    def _read_actions(self, name: str, state: State, key: str) -> tuple[Any, ...]:
+    def _read_actions(self, name: str, state: State, key: str) -> tuple[UnitAction, ...]:
         raw = getattr(state, key)
         return self._reader.actions(raw, self._place / "states" / name / key) if raw else ()
 
@@ -167,7 +180,7 @@ class MonsterPlanner(Planner):
         self._during[part.name] = during
         return replace(part, terms={**part.terms, "action": self._calling(part.terms["action"], during)})
 
-    def _calling(self, actions: tuple[Any, ...], during: list[str]) -> tuple[Any, ...]:
+    def _calling(self, actions: tuple[UnitAction, ...], during: list[str]) -> tuple[UnitAction, ...]:
         """The actions, with each cast turned into a call for it."""
         self._note(actions, during)
         return tuple(self._call(action) if type(action) is Cast else action for action in actions)
@@ -176,10 +189,10 @@ class MonsterPlanner(Planner):
         self._calls.append(Call(cast=cast, bit=1 << len(self._calls)))
         return self._calls[-1]
 
-    def _note(self, actions: tuple[Any, ...], during: list[str]) -> None:
+    def _note(self, actions: tuple[UnitAction, ...], during: list[str]) -> None:
         self._actions += actions
         for name in during:
-            self._ways[name] |= {action.state for action in actions if isinstance(action, Enter)}
+            self._exits[name] |= {action.state for action in actions if isinstance(action, Enter)}
 
     def _check(self, parts: list[BehaviourSpec]) -> None:
         if len(parts) > MOST_BEHAVIOURS or len(self._calls) > MOST_SKILLS:
@@ -188,7 +201,7 @@ class MonsterPlanner(Planner):
             self._report.add(self._place, "this brain has nothing to do; give it `behaviours`, a rule or a transition")
         reached = list(self._states)[:1]
         for name in reached:
-            reached += sorted(self._ways.get(name, set()) - {*reached})
+            reached += sorted(self._exits.get(name, set()) - {*reached})
         for name, raw in self._tables.get("states", {}).items():
             if raw is not False and name not in reached:
                 advice = f"add `to.{name}` to another state, or a rule that enters it"

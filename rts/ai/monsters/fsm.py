@@ -16,7 +16,7 @@ class Monster(Definition):
     """Gives a brain the standard states: `waiting`, `idle` or `patrol`, `combat` and `disengage`."""
 
     entrance: float | None = setting(None, "it lies hidden until it sees an enemy within this gap, or its wave arrives")
-    on_entrance: Any = setting([], "actions for when it comes out")
+    on_entrance: object = setting([], "actions for when it comes out")
     patrol: list[Spot] = setting([], "places that it walks round while at peace")
     wander: float = setting(0.0, "how far from its post it strolls while idle")
     leash: float = setting(14.0, "how far from its post it fights", above=0)
@@ -36,13 +36,15 @@ class Monster(Definition):
 class State(Definition):
     """One of `states`, by its name. A standard state's name changes that state."""
 
-    to: dict[str, Any] = setting({}, "by a state's name, the conditions for going there, as a rule's; `false` is never")
-    action: Any = setting([], "what it keeps doing here")
+    to: dict[str, object] = setting(
+        {}, "by a state's name, the conditions for going there, as a rule's; `false` is never"
+    )
+    action: object = setting([], "what it keeps doing here")
     behaviours: list[str] | None = setting(
         None, "those that run here; default: none if it is peaceful or has an `action`, or else the fighting ones"
     )
-    on_enter: Any = setting([], "actions")
-    on_exit: Any = setting([], "actions")
+    on_enter: object = setting([], "actions")
+    on_exit: object = setting([], "actions")
     peaceful: bool = setting(False, "it is no part of a fight: rules, the leash and its pack pass it over")
     start: bool = setting(False, "it begins here; default: in the first")
 
@@ -50,7 +52,7 @@ class State(Definition):
 def read_states(
     raw: Mapping[str, Any], monster: Monster | None, place: SourceLocation, report: Diagnostics
 ) -> dict[str, State]:
-    """The first is the one that it starts in."""
+    """Read a brain's states, over the standard ones if it is a monster. It starts in the first of the result."""
     if len(raw) > MOST_BEHAVIOURS:
         report.add(place, f"the limit is {MOST_BEHAVIOURS} states; list fewer")
     tables = _standard(monster) if monster else {}
@@ -68,7 +70,7 @@ def read_states(
 
 
 def _standard(monster: Monster) -> dict[str, Any]:
-    peace: dict[str, Any] = {"peaceful": True, "to": {"combat": "has_target"}}
+    peace: dict[str, object] = {"peaceful": True, "to": {"combat": "has_target"}}
     if monster.patrol:
         peace["action"] = {"do": "patrol", "through": [list(p) for p in monster.patrol if isinstance(p, tuple)]}
     elif monster.wander:
@@ -91,8 +93,8 @@ def _peace(monster: Monster) -> str:
     return "patrol" if monster.patrol else "idle"
 
 
-def _ways_out(monster: Monster) -> dict[str, Any]:
-    """Of every fighting state. A marcher has no home to go to, and so is not healed after each fight."""
+def _ways_out(monster: Monster) -> dict[str, object]:
+    """The transitions out of every fighting state. A marcher has no home, and so is not healed after each fight."""
     is_alone = {"input": "has_target", "invert": True, "name": "no target"}
     is_leashed = {"input": "home_distance", "at_least": monster.leash}
     has_tried = {"input": "timer", "at_least": monster.patience}

@@ -1,11 +1,12 @@
 """How a monster moves in a fight: it hunts its target, waits for its turn, or roams."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import consider
+from rts.ai.curves import Scores
 from rts.ai.monsters import blackboard
 from rts.ai.monsters.blackboard import NO_BEARING, brain_of, recall, remember, stand, target_of
 from rts.ai.targeted import way_round
@@ -28,7 +29,7 @@ class Hunt(UnitBehaviour):
 
     weight: float = setting(0.42, "while it has a target")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         return self.weight * consider(has_target=blackboard.has_target(units))
 
     def execute(self, units: Units) -> None:
@@ -37,7 +38,8 @@ class Hunt(UnitBehaviour):
             lost.move(recall(lost, "lead"))
         goes_round = (recall(units, "bearing") != NO_BEARING) & (recall(units, "placed_by") > units._world.tick)
         if np.count_nonzero(goes_round):
-            gap, reach = target.gap, units.attack_range
+            gap = target.gap
+            reach = units.attack_range
             goes_round &= (gap <= reach + _LAST_STEPS) & ~_is_placed(units, target, np.where(gap <= reach, 1.0, 0.5))
             _go_to_place(units[goes_round], target[goes_round])
         go_for(units[~goes_round], target[~goes_round])
@@ -47,7 +49,8 @@ def go_for(units: Units, target: Sightings) -> None:
     """Attack. A monster with no weapon closes in all the same, since its abilities and auras work at close range."""
     if np.count_nonzero(unarmed := ~units.armed):
         units[unarmed].follow(target[unarmed])
-        units, target = units[~unarmed], target[~unarmed]
+        units = units[~unarmed]
+        target = target[~unarmed]
     units.attack(target)
 
 
@@ -65,12 +68,13 @@ class Roam(UnitBehaviour):
     lull: float = setting(1.0, "a weapon counts as ready when it is within this many seconds of it")
     weight: float = setting(0.5, "while nothing is ready")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         is_idle = ~units.armed | (units.ready_in > self.lull)
         return self.weight * consider(target_in_sight=target_of(units).exists, no_weapon_ready=is_idle)
 
     def execute(self, units: Units) -> None:
-        world, target = units._world, target_of(units)
+        world = units._world
+        target = target_of(units)
         is_due = recall(units, "roams_at") <= world.tick + EPSILON
         is_off = np.abs(target.gap - self.radius) > _SLACK
         stand(units[~units.is_busy])
@@ -117,7 +121,7 @@ class Group(UnitBehaviour):
     turn: float = setting(3.0, "seconds that a turn lasts, after the walk in", above=0)
     radius: float = setting(2.5, "the gap at which those that do not roam wait")
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         is_waiting = ~recall(units, "has_turn")
         return consider(target_in_sight=target_of(units).exists, not_its_turn=is_waiting)
 
@@ -133,7 +137,7 @@ class Group(UnitBehaviour):
         stand(units[~goes])
 
 
-def _is_placed(units: Units, target: Sightings, radii: Any) -> Array:
+def _is_placed(units: Units, target: Sightings, radii: float | Array) -> Array:
     return lengths(target.position + recall(units, "place") - units.position) <= radii * units.radius
 
 

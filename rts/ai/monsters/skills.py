@@ -7,6 +7,7 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import NOTES, weigh
+from rts.ai.curves import Scores
 from rts.ai.monsters.blackboard import brain_of, recall, remember, target_of
 from rts.ai.monsters.rules import When, holds, read_when
 from rts.ai.nodes import UnitAction
@@ -26,7 +27,7 @@ MOST_SKILLS = 60  # in either list; the calls are bits of one number
 class Skill(Cast):
     """An entry of `skills.use`. An ability's name alone is one too."""
 
-    when: Any = setting([], "conditions, as a rule's")
+    when: object = setting([], "conditions, as a rule's")
     weight: float = setting(1.0, "its share, when the order is `chance`", above=0)
     starting_cooldown: float = setting(0.0, "seconds from when the monster enters its state")
     within: float | None = setting(
@@ -52,7 +53,8 @@ class Skills(UnitBehaviour):
 
     @classmethod
     def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
-        entries, place = [], place / "use"
+        entries = []
+        place = place / "use"
         if not 0 < len(settings["use"]) <= MOST_SKILLS:
             reader.report.add(place, f"list from 1 to {MOST_SKILLS} skills")
         for index, raw in enumerate(settings["use"][:MOST_SKILLS]):
@@ -61,7 +63,7 @@ class Skills(UnitBehaviour):
                 entries.append(Entry(skill, read_when(skill.when, reader, place / index / "when")))
         return {"use": tuple(entries)}
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         ready = self._ready(units)
         if (notes := NOTES.get()) is not None:
             notes += [(entry.skill.ability, None, row) for entry, row in zip(self.use, ready, strict=True)]
@@ -82,7 +84,8 @@ class Skills(UnitBehaviour):
 
     def _ready(self, units: Units) -> Array:
         """(skills, units): which could be cast now."""
-        target, tick = target_of(units), units._world.tick + EPSILON
+        target = target_of(units)
+        tick = units._world.tick + EPSILON
         ready = np.zeros((len(self.use), len(units)), bool)
         is_rested = tick >= recall(units, "cast_at") + self.shared_cooldown * TICK_RATE
         turn = {"its turn": recall(units, "has_turn")} if brain_of(units).group else {}
@@ -98,7 +101,8 @@ class Skills(UnitBehaviour):
 
     def _choose(self, units: Units, ready: Array) -> Array:
         if self.order == "chance":
-            world, rows = units._world, units._rows
+            world = units._world
+            rows = units._rows
             sums = (ready * np.array([entry.skill.weight for entry in self.use])[:, None]).cumsum(axis=0)
             keys = world.units.owner[rows], world.units.owner_spawn_index[rows], recall(units, "casts")
             return (sums > rng.uniform(world.seed, "skills", *keys) * sums[-1]).argmax(axis=0)
@@ -107,7 +111,7 @@ class Skills(UnitBehaviour):
         return np.where(ready, turns, len(ready)).argmin(axis=0)
 
 
-def _farthest(skill: Skill, units: Units) -> Any:
+def _farthest(skill: Skill, units: Units) -> float | Array:
     if skill.within is not None:
         return skill.within
     if units._world.scene.abilities[skill.ability].target != "none":
@@ -123,8 +127,8 @@ class Call(UnitAction):
     cast: Cast
     bit: int
 
-    def is_possible(self, units: Units) -> Any:
-        return self.cast.is_possible(units) & (recall(units, "calls") & self.bit == 0)
+    def is_possible(self, units: Units) -> Scores:
+        return np.logical_and(self.cast.is_possible(units), recall(units, "calls") & self.bit == 0)
 
     def perform(self, units: Units) -> None:
         remember(units, calls=recall(units, "calls") | self.bit)
@@ -136,7 +140,7 @@ class Called(UnitBehaviour):
     may_wait = True
     calls: Any = ()
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         return weigh({"a rule called": recall(units, "calls") != 0}, {})
 
     def execute(self, units: Units) -> None:

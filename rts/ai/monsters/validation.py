@@ -1,19 +1,22 @@
 """Finds the casts that a monster's brain asks for, and that its body could never make."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
+from rts.ai.monsters.compiler import CompiledMonster
 from rts.content.ai_config import AgentConfig
-from rts.content.prefabs import Prefab
+from rts.content.prefabs import Definitions, Prefab
+from rts.content.scene import Scene
 
 
-def hopeless_casts(brain: AgentConfig | None, prefab: Prefab, defined: Any) -> Iterator[str]:
-    """`defined` has the `abilities`, `buffs` and `research` in play."""
+def hopeless_casts(brain: AgentConfig | None, prefab: Prefab, defined: Definitions | Scene) -> Iterator[str]:
+    """A message for each cast that could never be made."""
     if not (brain and brain.plan):
         return
-    plan, caster = brain.plan, prefab.caster
+    plan = brain.plan
+    caster = prefab.caster
     most = np.inf if caster and _may_gain_mana(prefab, plan, defined) else getattr(caster, "mana", 0.0)
     for name in filter(defined.abilities.__contains__, plan.casts):
         ability = defined.abilities[name]
@@ -25,7 +28,7 @@ def hopeless_casts(brain: AgentConfig | None, prefab: Prefab, defined: Any) -> I
             yield f"a hero has to learn {name!r}; add it to the `caster.abilities` and `hero.build` of {prefab.name!r}"
 
 
-def _may_gain_mana(prefab: Prefab, plan: Any, defined: Any) -> bool:
+def _may_gain_mana(prefab: Prefab, plan: CompiledMonster, defined: Definitions | Scene) -> bool:
     """By levels, by research, or by a buff that it gives itself."""
     hero = prefab.hero
     listed = prefab.caster.abilities if prefab.caster else []
@@ -33,6 +36,9 @@ def _may_gain_mana(prefab: Prefab, plan: Any, defined: Any) -> bool:
     names = [getattr(action, "buff", None) for action in plan.actions]
     names += [getattr(ability, "passive", None) for ability in own]
     names += [name for tier in (hero.talents if hero else ()) for name in tier]
-    changers = [*defined.research.values(), *filter(None, map(defined.buffs.get, names))]
-    tables: list[Any] = [hero.growth if hero else {}, *(table for one in changers for table in (one.add, one.multiply))]
+    changers = [*defined.research.values(), *(defined.buffs[name] for name in names if name and name in defined.buffs)]
+    tables: list[Mapping[str, Any]] = [
+        hero.growth if hero else {},
+        *(table for one in changers for table in (one.add, one.multiply)),
+    ]
     return any("mana" in table.get("caster", ()) for table in tables)

@@ -1,6 +1,6 @@
 """Stock inputs and actions for commanders."""
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from rts.ai.nodes import Action, Input
 from rts.api.influence import Kind
@@ -10,29 +10,32 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.schema import setting
 from rts.sim.core.clock import last_due
 
+if TYPE_CHECKING:
+    from rts.match.setup import MatchWorld
+
 
 class Time(Input):
     """The match's clock, in seconds."""
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return me.time
 
-    def at_last_think(self, me: View) -> Any:
-        world: Any = me._world
+    def at_last_think(self, me: View) -> float:
+        world = cast("MatchWorld", me._world)
         return last_due(world.tick, world.commanders[world.scene.players[me._player].name].think_every) / TICK_RATE
 
 
 class Credits(Input):
     """What it has to spend."""
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return me.credits
 
 
 class FreeSupply(Input):
     """The supply that is not yet taken."""
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return me.supply_cap - me.supply_used
 
 
@@ -41,7 +44,7 @@ class Count(Input):
 
     of: Prerequisite = setting(doc="a prefab or research")
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return me.count(self.of)
 
 
@@ -50,7 +53,7 @@ class Army(Input):
 
     idle: bool = setting(False, "count only those with no order")
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return len(me.army.idle if self.idle else me.army)
 
 
@@ -59,7 +62,7 @@ class Enemies(Input):
 
     of: PrefabName | None = setting(None, "a prefab; default: all")
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return len(me.enemies.of_type(self.of) if self.of else me.enemies)
 
 
@@ -69,7 +72,7 @@ class Threat(Input):
     kind: ClassVar[Kind] = "threat"
     at: Spot | None = setting(None, "default: the most at any of its buildings, or else at its start")
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         places = self.at or (me.buildings.position if me.buildings else me.start)
         found = me.influence(self.kind).at(places)
         return found if isinstance(found, float) else found.max()
@@ -86,7 +89,7 @@ class Value(Input):
 
     at: Spot | None = setting(None, "default: wherever that is highest")
 
-    def read(self, me: View) -> Any:
+    def read(self, me: View) -> float:
         return me.influence("value").at(self.at) if self.at else me.influence("value").grid.max()
 
 
@@ -95,7 +98,7 @@ class Train(Action):
 
     item: Prerequisite = setting(doc="a prefab or research")
 
-    def is_possible(self, me: View) -> Any:
+    def is_possible(self, me: View) -> bool:
         return bool(me.producers(self.item, free=True) and me.can_train(self.item))
 
     def perform(self, me: View) -> None:
@@ -108,7 +111,7 @@ class Build(Action):
     item: PrefabName = setting(doc="a prefab")
     near: Spot | None = setting(None, "default: its start")
 
-    def is_possible(self, me: View) -> Any:
+    def is_possible(self, me: View) -> bool:
         return bool(me.can_build(self.item))
 
     def perform(self, me: View) -> None:
@@ -120,7 +123,7 @@ class Attack(Action):
 
     to: Spot | None = setting(None, "default: where the enemy's value is highest, or else the enemy's start")
 
-    def is_possible(self, me: View) -> Any:
+    def is_possible(self, me: View) -> bool:
         return bool(me.army.idle)
 
     def perform(self, me: View) -> None:
@@ -132,7 +135,7 @@ class Recall(Action):
 
     to: Spot | None = setting(None, "default: its start")
 
-    def is_possible(self, me: View) -> Any:
+    def is_possible(self, me: View) -> bool:
         return bool(me.army)
 
     def perform(self, me: View) -> None:

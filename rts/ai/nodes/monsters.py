@@ -1,9 +1,10 @@
-"""Inputs and actions about targets, skills and posts. Any brain can name them."""
+"""Inputs and actions about targets, skills and posts. Every brain can name them."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
+from rts.ai.curves import Scores
 from rts.ai.monsters import blackboard
 from rts.ai.monsters.blackboard import recall, remember, target_of
 from rts.ai.monsters.movement import go_for
@@ -14,6 +15,7 @@ from rts.content.validation import AbilityName, BuffName, Spot
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import rng
 from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs
 from rts.sim.core.vectors import lengths
 from rts.sim.movement import path_queries
@@ -25,14 +27,14 @@ _PATH_SLACK = 0.5  # a path ends in the middle of a tile
 class HasTarget(UnitInput):
     """Whether it has a target, seen or not."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return blackboard.has_target(units)
 
 
 class TargetDistance(UnitInput):
     """The gap to its target; infinite with none in sight."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return target_of(units).gap
 
 
@@ -41,15 +43,16 @@ class TargetHealth(UnitInput):
 
     is_share = True
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return target_of(units).health_fraction
 
 
 class TargetCasting(UnitInput):
     """Whether its target is casting or channelling, or has begun a cast since the last think."""
 
-    def read(self, units: Units) -> Any:
-        target, began = target_of(units), units._world.units.caster_began
+    def read(self, units: Units) -> Scores:
+        target = target_of(units)
+        began = units._world.units.caster_began
         return target.casting | (target.exists & (began[target._others] >= blackboard.last_think(units)))
 
 
@@ -58,7 +61,7 @@ class Mana(UnitInput):
 
     is_share = True
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.mana_fraction
 
 
@@ -72,10 +75,11 @@ class Stacks(UnitInput):
     of: Literal["self", "target", "enemies", "allies", "anyone"] = setting("self", "whose; allies include itself")
     radius: float | None = setting(None, "the gap within which others count; default: its sight", most=4096)
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         if self.of in ("self", "target"):
             return self._count(units, units if self.of == "self" else target_of(units))
-        world, most = units._world, np.zeros(len(units), np.int64)
+        world = units._world
+        most = np.zeros(len(units), np.int64)
         if world.brief_stacks or np.count_nonzero(world.buffs.buff == world.book.buff(self.buff)):
             for side, find in (("enemies", units.enemies_within), ("allies", units.allies_within)):
                 if self.of in (side, "anyone"):
@@ -83,8 +87,9 @@ class Stacks(UnitInput):
                     np.maximum.at(most, pairs.unit, self._count(units, pairs))
         return most
 
-    def _count(self, units: Units, holders: Units | Sightings) -> Any:
-        world, held = units._world, holders.stacks(self.buff)
+    def _count(self, units: Units, holders: Units | Sightings) -> Array:
+        world = units._world
+        held = holders.stacks(self.buff)
         if not world.brief_stacks:
             return held
         return np.maximum(held, holders._read(buffs.missed_since(world, self.buff, blackboard.last_think(units)).take))
@@ -93,32 +98,33 @@ class Stacks(UnitInput):
 class Timer(UnitInput):
     """Seconds since it entered its state. With rules and no states, since it was born; with neither, the clock."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return (units._world.tick - recall(units, "since")) / TICK_RATE
 
-    def at_last_think(self, units: Units) -> Any:
+    def at_last_think(self, units: Units) -> Scores:
         return (blackboard.last_think(units) - recall(units, "since")) / TICK_RATE
 
 
 class HomeDistance(UnitInput):
     """Tiles to its post; 0 while it has a standing goal."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return lengths(units.position - blackboard.homes(units._world, units._rows))
 
 
 class Marching(UnitInput):
     """Whether it has a standing goal, as a wave's units do."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return blackboard.is_marching(units._world, units._rows)
 
 
 class WaveArrived(UnitInput):
     """Whether it came with a wave, and has marched as far as it will."""
 
-    def read(self, units: Units) -> Any:
-        table, rows = units._world.units, units._rows
+    def read(self, units: Units) -> Scores:
+        table = units._world.units
+        rows = units._rows
         has_walked = table.navigation_end.take(rows, axis=0).any(axis=1)  # an ambusher that a script placed has not
         has_stopped = has_walked & ~blackboard.is_marching(units._world, rows)
         return (table.wave[rows] > 0) & (has_stopped | (table.navigation_speed[rows] == 0))
@@ -128,9 +134,11 @@ class CutOff(UnitInput):
     """Whether the nearest that it can walk to its target is too far for its weapon and its skills; or it has no
     skills, and a weapon that can never hit the target."""
 
-    def read(self, units: Units) -> Any:
-        world, target = units._world, target_of(units)
-        plan, abilities = getattr(blackboard.brain_of(units), "plan", None), world.scene.abilities
+    def read(self, units: Units) -> Scores:
+        world = units._world
+        target = target_of(units)
+        plan = getattr(blackboard.brain_of(units), "plan", None)
+        abilities = world.scene.abilities
         skills = [abilities[name] for name in (plan.casts if plan else ()) if abilities[name].affects != "allies"]
         reach = np.maximum(units.attack_range, max((np.max(skill.range) for skill in skills), default=0.0))
         goal, end = (world.units[f"navigation_{name}"].take(units._rows, axis=0) for name in ("planned", "end"))
@@ -149,7 +157,7 @@ class CutOff(UnitInput):
 class Alerted(UnitInput):
     """Whether a monster with its tag is fighting an enemy that is within its own leash."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return recall(units, "alerted")
 
 
@@ -161,7 +169,7 @@ class Cast(UnitAction):
         None, "`ally` is the most hurt in sight, and the default for an ability that affects allies"
     )
 
-    def is_possible(self, units: Units) -> Any:
+    def is_possible(self, units: Units) -> Scores:
         return units.can_cast(self.ability, self._aim(units))
 
     def perform(self, units: Units) -> None:
@@ -179,7 +187,7 @@ class Cast(UnitAction):
 class Attack(UnitAction):
     """Go straight for its target. In a rule, that pays no heed to its group."""
 
-    def is_possible(self, units: Units) -> Any:
+    def is_possible(self, units: Units) -> Scores:
         return target_of(units).exists
 
     def perform(self, units: Units) -> None:
@@ -191,7 +199,7 @@ class Flee(UnitAction):
 
     distance: float = setting(4.0, "how far ahead it aims")
 
-    def is_possible(self, units: Units) -> Any:
+    def is_possible(self, units: Units) -> Scores:
         return blackboard.has_target(units)
 
     def perform(self, units: Units) -> None:
@@ -208,7 +216,7 @@ class GoHome(UnitAction):
 class Pastime(UnitAction):
     """It gives way to a standing goal."""
 
-    def is_possible(self, units: Units) -> Any:
+    def is_possible(self, units: Units) -> Scores:
         return ~blackboard.is_marching(units._world, units._rows)
 
 
@@ -232,11 +240,12 @@ class Patrol(Pastime):
 
     through: list[Spot] = setting(doc="places or [x, y]")
 
-    def is_possible(self, units: Units) -> Any:
-        return super().is_possible(units) & bool(self.through)
+    def is_possible(self, units: Units) -> Scores:
+        return np.logical_and(super().is_possible(units), bool(self.through))
 
     def perform(self, units: Units) -> None:
-        points, legs = np.array(self.through), recall(units, "leg") % len(self.through)
+        points = np.array(self.through)
+        legs = recall(units, "leg") % len(self.through)
         has_stopped = ~units.is_busy & units._world.units.navigation_arrived[units._rows]
         away = units.distance_to(points[legs])
         legs = (legs + ((away <= _AT_POINT) | (has_stopped & (away <= 3 * _AT_POINT)))) % len(points)

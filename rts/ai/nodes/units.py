@@ -1,9 +1,8 @@
 """Stock inputs and actions for brains."""
 
-from typing import Any
-
 import numpy as np
 
+from rts.ai.curves import Scores
 from rts.ai.monsters.blackboard import last_think
 from rts.ai.nodes import UnitAction, UnitInput
 from rts.api.units import Units
@@ -19,17 +18,17 @@ class Health(UnitInput):
 
     is_share = True
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.health_fraction
 
 
 class SinceHit(UnitInput):
     """Seconds since it was last damaged; infinite if it never was."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.since_hit
 
-    def at_last_think(self, units: Units) -> Any:
+    def at_last_think(self, units: Units) -> Scores:
         ticks = last_think(units) - units._world.units.hit_at[units._rows]
         return np.where(ticks > 0, ticks / TICK_RATE, -np.inf)  # a hit on that very tick came after the think
 
@@ -37,17 +36,17 @@ class SinceHit(UnitInput):
 class ReadyIn(UnitInput):
     """Seconds until its weapon is ready."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.ready_in
 
 
 class Time(UnitInput):
     """The match's clock, in seconds."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.time
 
-    def at_last_think(self, units: Units) -> Any:
+    def at_last_think(self, units: Units) -> Scores:
         return last_think(units) / TICK_RATE
 
 
@@ -56,14 +55,14 @@ class Distance(UnitInput):
 
     to: Spot = setting(doc="a place or [x, y]")
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.distance_to(self.to)
 
 
 class EnemyDistance(UnitInput):
     """The gap to the nearest enemy in sight; infinite with none."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.nearest_enemy.gap
 
 
@@ -72,14 +71,14 @@ class EnemyHealth(UnitInput):
 
     is_share = True
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.nearest_enemy.health_fraction
 
 
 class RangeAdvantage(UnitInput):
     """How many tiles further it shoots than the nearest enemy."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.attack_range - units.nearest_enemy.attack_range
 
 
@@ -88,35 +87,35 @@ class EnemiesNear(UnitInput):
 
     radius: float = setting(6.0, "the gap that counts as close", most=4096)
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.enemies_within(self.radius, bounded=True).count()
 
 
 class AlliesNear(EnemiesNear):
     """How many others of its own team are close by."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return np.maximum(units.allies_within(self.radius, bounded=True).count() - 1, 0)
 
 
 class Threat(UnitInput):
     """The enemy's damage a second where it stands, from the influence map."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.influence("threat")
 
 
 class Strength(UnitInput):
     """Its own team's damage a second where it stands, from the influence map."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.influence("strength")
 
 
 class Value(UnitInput):
     """The price of what the enemy has round it, from the influence map."""
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         return units.influence("value")
 
 
@@ -125,7 +124,7 @@ class Odds(UnitInput):
 
     is_share = True
 
-    def read(self, units: Units) -> Any:
+    def read(self, units: Units) -> Scores:
         threat = units.influence("threat")
         return 1 - threat / np.maximum(threat + units.influence("strength"), 1e-9)
 
@@ -133,7 +132,7 @@ class Odds(UnitInput):
 class Engage(UnitAction):
     """Fight the best enemy in sight."""
 
-    def is_possible(self, units: Units) -> Any:
+    def is_possible(self, units: Units) -> Scores:
         return units.nearest_enemy.exists & units.armed
 
     def perform(self, units: Units) -> None:
@@ -153,7 +152,7 @@ class MoveAway(UnitAction):
 
     distance: float = setting(3.0, "how far")
 
-    def is_possible(self, units: Units) -> Any:
+    def is_possible(self, units: Units) -> Scores:
         return units.nearest_enemy.exists
 
     def perform(self, units: Units) -> None:
