@@ -31,6 +31,11 @@ class Columns:
     def __init_subclass__(cls) -> None:
         hints = get_type_hints(cls, include_extras=True)
         arrays = {name: hint.__metadata__[0] for name, hint in hints.items() if name not in Columns.__annotations__}
+        cls.declare(arrays)
+
+    @classmethod
+    def declare(cls, arrays: dict[str, types.Array]) -> None:
+        """Give the class its columns, each with its numba type."""
         cls._numba_type_ = _ColumnsType(cls.__name__, arrays)
 
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:

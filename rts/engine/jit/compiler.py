@@ -180,14 +180,29 @@ class _FirstCompile(event.Listener):  # type: ignore[misc]
 @functools.cache
 def _cache_tag(module: str) -> str:
     """numba notices an edit to a kernel's own file, but not to what that imports. So their digest names the entry."""
-    imported = re.findall(r"^from (rts\.[\w.]+) import", _source(module), re.MULTILINE)
-    used = (_source(name) + _cache_tag(name) for name in imported)
+    used = (_source(name) + _cache_tag(name) for name in _imported_files(module))
     return "_" + hashlib.sha256(repr((*used, numba.config.BOUNDSCHECK)).encode()).hexdigest()[:8]
+
+
+def _imported_files(module: str) -> list[str]:
+    """The modules named by a module's `from rts... import` lines, whether before the `import` or after it."""
+    found = []
+    for home, names in re.findall(r"^from (rts\.[\w.]+) import (\([^)]*\)|.*)", _source(module), re.MULTILINE):
+        if _file_of(home).is_file():
+            found.append(home)
+        else:  # it is a package
+            modules = (f"{home}.{name}" for name in re.findall(r"\w+", names))
+            found += [name for name in modules if _file_of(name).is_file()]
+    return found
+
+
+def _file_of(module: str) -> Path:
+    return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
 
 
 @functools.cache
 def _source(module: str) -> str:
-    return _ROOT.joinpath(*module.split(".")).with_suffix(".py").read_text(encoding="utf-8")
+    return _file_of(module).read_text(encoding="utf-8")
 
 
 _waiting: list[Dispatcher] = []

@@ -9,7 +9,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.combat.attack import Attack
 from rts.sim.combat.healing import Healer
-from rts.sim.combat.projectiles import Projectile
+from rts.sim.combat.projectile_columns import Projectile
 from rts.sim.core.features import Feature
 from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World

@@ -7,29 +7,14 @@ dodged. Splash spares the shooter's own team. A shot lands even if its shooter h
 import numpy as np
 
 from rts.engine.constants import POSITION_EPSILON
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, mitigation
 from rts.sim.combat.kernels import missiles
-from rts.sim.combat.kernels.missiles import Missiles
 from rts.sim.combat.kernels.weapons import Shots
+from rts.sim.combat.projectile_columns import Missiles
 from rts.sim.core import events, nearby
 from rts.sim.core.world import World
 from rts.sim.vision import fog
-
-
-class Projectile(Schema):
-    position: tuple[float, float] = saved((0.0, 0.0))
-    aim: tuple[float, float] = saved((0.0, 0.0))
-    target: int = saved(NOBODY)
-    speed: float = saved(0.0, most=float("inf"))
-    amount: float = saved(0.0)
-    code: int = saved(0)
-    splash: float = saved(0.0)
-    source: int = saved(NOBODY)
-    kind: int = saved(0, "its shooter's", indexes="prefabs")
-    owner: int = saved(0, indexes="players")
 
 
 def launch(world: World, shots: Shots, count: int) -> None:

@@ -4,28 +4,13 @@ import math
 
 from rts.engine.constants import TICK_RATE
 from rts.engine.jit.arrays import Floats, Floats2, Ints
-from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import mitigated
 from rts.sim.combat.kernels.hits import HitRows, add_hit
 from rts.sim.combat.kernels.weapons import Shots
+from rts.sim.combat.projectile_columns import Missiles
 from rts.sim.core.kernels.units import UnitColumns, row_of
-
-
-class Missiles(Columns):
-    """The table of `rts.sim.combat.projectiles`."""
-
-    position: Floats2
-    aim: Floats2
-    target: Ints
-    speed: Floats
-    amount: Floats
-    code: Ints
-    splash: Floats
-    source: Ints
-    kind: Ints
-    owner: Ints
 
 
 @unchecked_kernel
