@@ -330,12 +330,14 @@ class Selection(Status):
         """A component's setting or saved field: `units.get(Shield, "charge")`. Text is "" for those that lack it."""
         cls = self._component(component)
         column = self._column_name(cls, field)
+        audience = cls.declared[field].visible
+        if audience == "scenario" and self._authority != SCENARIO:
+            name = column or f"{cls.key}.{field}"
+            raise PermissionError(f"{name} would tell of enemies under the fog, so only a scenario can read it")
+        rows = self._rows if audience == "everyone" else self._private_rows
         if column is None:
-            return read_only(setting_by_kind(self._world, cls, field)[self._world.columns.kind[self._rows]])
-        if column in _UNDER_FOG and self._authority != SCENARIO:
-            raise PermissionError(f"{column} would tell of enemies under the fog, so only a scenario can read it")
-        is_private = cls.declared[field].is_saved and column not in _IN_PLAIN_SIGHT
-        return read_only(self._world.units[column].take(self._private_rows if is_private else self._rows, axis=0))
+            return read_only(setting_by_kind(self._world, cls, field)[self._world.columns.kind[rows]])
+        return read_only(self._world.units[column].take(rows, axis=0))
 
     def _given_orders(self) -> Array:
         return self._world.columns.order_kind[:, PLAYER_LAYER][self._private_rows]
@@ -360,8 +362,6 @@ def selection_of(world: World, value: object) -> Selection:
     return value
 
 
-_IN_PLAIN_SIGHT = ("position", "facing", "health_current", "building_progress", "resource_left", "worker_load")
-_UNDER_FOG = ("seen_by", "hit_by", "attack_chase_target", "attack_target", "vision_enemy", "caster_target")
 _ORDER_CODES = {name: code for code, name in orders.NAMES.items()}
 
 
