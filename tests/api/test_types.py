@@ -23,6 +23,7 @@ from typing import Any, assert_type
 from numpy.typing import NDArray
 
 import rts
+from rts.sim.core.world import World
 
 
 def think(me: rts.View, units: rts.Units, event: rts.Event, game: rts.Scenario) -> rts.Wait:
@@ -43,6 +44,14 @@ def think(me: rts.View, units: rts.Units, event: rts.Event, game: rts.Scenario) 
     print(me.prefabs["tank"].attack.range)  # refused
     print(rts.Unit)  # refused
     return rts.after(1)
+
+
+def system(world: World) -> None:
+    assert_type(world.units.health_current, NDArray[Any])
+    assert_type(world.buffs.ends, NDArray[Any])
+    print(world.units.helth_current)  # refused
+    print(world.units.ends)  # refused
+    print(world.tik)  # refused
 """
 
 
