@@ -9,6 +9,7 @@ from rts.api.arguments import Index, Where, read_only
 from rts.api.selection import Selection
 from rts.content.diagnostics import quote
 from rts.engine.ecs.table import Array
+from rts.sim.core import public_handles
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 
@@ -29,7 +30,7 @@ class KnownStructures:
     def __contains__(self, other: "KnownStructures | Selection") -> bool:
         """Whether it has all of the other's things, of which there must be some."""
         handles = handles_of(self._world, other)
-        return len(handles) > 0 and bool(np.isin(handles, self.handle).all())
+        return len(handles) > 0 and bool(np.isin(handles, self._table_handles).all())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, KnownStructures | Selection):
@@ -42,7 +43,14 @@ class KnownStructures:
     def __getitem__(self, index: Index) -> "KnownStructures":
         return KnownStructures(self._world, self._known.take(arguments.distinct_positions(index, len(self))))
 
-    handle = _column("handle")
+    @property
+    def handle(self) -> Array:
+        return read_only(public_handles.of(self._world, self._table_handles))
+
+    @property
+    def _table_handles(self) -> Array:
+        return self._known["handle"].copy()
+
     position = _column("position")
     radius = _column("radius")
     health = _column("health_current")
@@ -73,8 +81,8 @@ class KnownStructures:
 
 
 def handles_of(world: World, things: object) -> Array:
-    """Check an argument that should be landmarks or a selection of this game, and give its handles."""
+    """Check an argument that should be landmarks or a selection of this game, and give the handles for a command."""
     if not isinstance(things, KnownStructures | Selection):
         raise TypeError(f"this should be a selection, not {quote(things)}")
     arguments.require_same_game(world, things)
-    return things.handle
+    return things._table_handles

@@ -13,7 +13,7 @@ from rts.content.diagnostics import quote, unknown
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.table import Array
-from rts.sim.core import nearby
+from rts.sim.core import nearby, public_handles
 from rts.sim.core.vectors import dots, lengths
 from rts.sim.core.world import World
 from rts.sim.economy import production
@@ -121,7 +121,7 @@ class Selection(Status):
         is_last[::-1][np.unique(rows[::-1], return_index=True)[1]] = True
         return is_last
 
-    def as_saved_data(self) -> tuple[object, ...]:
+    def _as_saved_data(self) -> tuple[object, ...]:
         return self._handles, *self._authority
 
     def __len__(self) -> int:
@@ -150,7 +150,7 @@ class Selection(Status):
 
     def __hash__(self) -> int:
         """Of the members that it was made with, so that a dict still finds it after some have died."""
-        return hash(frozenset(self._handles.tolist()))
+        return hash(frozenset(public_handles.of(self._world, self._handles).tolist()))
 
     def __or__(self, other: "Selection") -> Self:
         handles = np.union1d(self._handles, selection_of(self._world, other)._handles)
@@ -227,7 +227,16 @@ class Selection(Status):
 
     # Reading
 
-    handle = _column("handle", "Numbers that stand for these units, and never for any other.")
+    @property
+    def handle(self) -> Array:
+        """Numbers that stand for these units, and never for any other. Their size and order mean nothing."""
+        return read_only(public_handles.of(self._world, self._table_handles))
+
+    @property
+    def _table_handles(self) -> Array:
+        """The handles that commands take. They must not reach a player."""
+        return self._world.columns.handle[self._rows]
+
     position = _column("position", "Centres, as (n, 2).")
     radius = _column("radius", "")
     flying = _column("flying", "")
@@ -282,7 +291,7 @@ class Selection(Status):
     @cached_per_think
     def ready_in(self) -> Array:
         """Seconds until each weapon is ready to aim and fire."""
-        units, rows = self._world.columns, self._rows
+        units, rows = self._world.columns, self._private_rows
         return read_only(np.maximum(units.attack_cooldown_left[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
 
     @property
@@ -315,8 +324,8 @@ class Selection(Status):
     def damaged_by(self, others: "Selection", seconds: float) -> Array:
         """Whether any of the others has damaged each one in the last seconds, of which five are remembered."""
         victims, sources = recent_wounds(self._world, seconds)
-        is_theirs = np.isin(sources, selection_of(self._world, others).handle)
-        return read_only(np.isin(self.handle, victims[is_theirs]))
+        is_theirs = np.isin(sources, selection_of(self._world, others)._table_handles)
+        return read_only(np.isin(self._table_handles, victims[is_theirs]))
 
     def is_in(self, other: "Selection") -> Array:
         members = np.zeros(len(self._world.units), bool)
@@ -337,7 +346,8 @@ class Selection(Status):
         rows = self._rows if audience == "everyone" else self._private_rows
         if column is None:
             return read_only(setting_by_kind(self._world, cls, field)[self._world.columns.kind[rows]])
-        return read_only(self._world.units[column].take(rows, axis=0))
+        values = self._world.units[column].take(rows, axis=0)
+        return read_only(public_handles.of(self._world, values) if column in public_handles.COLUMNS else values)
 
     def _given_orders(self) -> Array:
         return self._world.columns.order_kind[:, PLAYER_LAYER][self._private_rows]

@@ -70,8 +70,7 @@ def test_a_flyer_takes_the_straight_way_and_a_wide_body_the_wide_way():
 
 
 def depots(game, workers):
-    units = game.world.units
-    return units.position[units.rows_of(workers.get("worker", "depot"))].tolist()
+    return [game.units[game.units.handle == depot].position[0].tolist() for depot in workers.get("worker", "depot")]
 
 
 @pytest.mark.parametrize("wall", [WALL, (20, 0, 21, 40)])

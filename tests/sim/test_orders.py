@@ -178,10 +178,10 @@ def test_a_pursuer_goes_to_where_its_target_entered_the_fog():
 
 def test_an_order_to_a_dead_unit_does_not_reach_the_one_in_its_slot():
     game, dead = one("walker", (5, 5))
-    slot = dead.handle[0] & 0xFFFFFF
+    slot = dead._table_handles[0] & 0xFFFFFF
     dead.kill()
     heir = game.spawn("walker", at=(5, 5), player="blue")
-    assert heir.handle[0] & 0xFFFFFF == slot
+    assert heir._table_handles[0] & 0xFFFFFF == slot
     before = game.digest()
     dead.move((20, 20))
     dead.hold()

@@ -29,7 +29,7 @@ Revive = Callable[[Any], Any]
 class Storable(Protocol):
     """An object that a saved field may hold, besides plain data."""
 
-    def as_saved_data(self) -> Any: ...
+    def _as_saved_data(self) -> Any: ...
 
 
 class SavedAsList(ABC):
@@ -72,7 +72,7 @@ class Freezer:
         if isinstance(value, SavedAsList):
             return self.freeze(value.as_list())
         if isinstance(value, Storable):
-            return {"object": freeze(value.as_saved_data())}
+            return {"object": freeze(value._as_saved_data())}
         raise _unsavable(kind.__name__)
 
     def _afresh(self) -> "Freezer":

@@ -45,11 +45,11 @@ def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Seque
 
 
 def _unit(replay: Replay, game: Game, number: int) -> tuple[str, int]:
-    unit = game.units[game.units.handle >> SLOT_BITS == number]
+    unit = game.units[game.units._table_handles >> SLOT_BITS == number]
     if not unit:
         raise FileError(replay.path, f"there is no unit {number} at that moment; leave out --unit for a list")
     with game.inspect(unit) as inspector:
-        return inspector.decision.agent, int(unit.handle[0])
+        return inspector.decision.agent, int(unit._table_handles[0])
 
 
 def _census(game: Game) -> list[dict[str, Any]]:

@@ -73,7 +73,8 @@ def test_monsters_spread_over_the_bearings_and_all_attack(count, bearings, expec
     game, imps, _ = arena(f"group.bearings = {bearings}", count, more="[prefabs.imp.attack]\nrange = 0.6")
     game.run(5)
     assert sorted(stands(imps, bearings)) == expected
-    assert {h for event in events(game, "shot", 1) for h in event["handle"].tolist()} == set(imps.handle.tolist())
+    shooters = {handle for event in events(game, "shot", 1) for handle in event["handle"].tolist()}
+    assert shooters == set(imps._table_handles.tolist())
 
 
 def test_a_bearing_that_falls_empty_is_filled_and_one_in_a_wall_is_not_used():
@@ -101,7 +102,7 @@ def test_never_more_than_k_attack_at_once_and_all_get_a_turn(roam):
     imps |= game.spawn("elder", 3, at=(25, 20), player="red")
     shots = [event["handle"].tolist() for event in events(game, "shot", 9)]
     counts = Counter(handle for handles in shots for handle in handles)
-    assert max(map(len, shots)) == 2 and counts.keys() == set(imps.handle.tolist())
+    assert max(map(len, shots)) == 2 and counts.keys() == set(imps._table_handles.tolist())
     assert min(counts.values()) >= 15  # most of a turn of 20 ticks
 
 
