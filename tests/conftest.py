@@ -3,6 +3,7 @@
 A bare `pytest` uses a few cores. Naming tests, or giving `-n`, leaves that to you.
 """
 
+import gc
 import os
 
 import platformdirs
@@ -16,7 +17,14 @@ def pytest_cmdline_main(config):
     is_bare = not config.invocation_params.args and not hasattr(config, "workerinput")
     if is_bare and config.pluginmanager.hasplugin("xdist"):
         config.option.numprocesses = min(os.cpu_count() or 1, MOST_PROCESSES)
+        config.option.dist = "worksteal"  # so that no core is left alone with the slow tests at the end
     return (yield)
+
+
+def pytest_collection_finish():
+    """The tests and the compiler's objects last the whole run, so searching them for garbage only takes time."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def move_user_folders(patch, folder):
