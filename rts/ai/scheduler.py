@@ -17,7 +17,6 @@ from rts.ai.considerations import NOTES, Note
 from rts.ai.kernels import utility_select
 from rts.ai.kernels.utility_select import IDLE as IDLE
 from rts.api.errors import ScriptError
-from rts.api.selection import OWN_BRAIN
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.ai_config import AgentConfig
@@ -26,6 +25,7 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import rng
 from rts.engine.ecs.component import ColumnDefaults, saved_defaults
 from rts.engine.ecs.table import Array, Table
+from rts.sim.core.authority import OWN_BRAIN
 from rts.sim.core.clock import Cadence
 from rts.sim.core.world import World
 

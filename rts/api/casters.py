@@ -11,7 +11,7 @@ from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.known_structures import KnownStructures
 from rts.api.neighbours import Neighbours
-from rts.api.selection import SCENARIO, Selection, selection_of
+from rts.api.selection import Selection, selection_of
 from rts.api.sightings import Sightings
 from rts.api.spells import Spells
 from rts.content.diagnostics import quote
@@ -20,11 +20,15 @@ from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import ability_summary, casting, commands, skills, tables
+from rts.sim.abilities import ability_summary, casting, skills, tables
+from rts.sim.abilities import commands as ability_commands
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability
+from rts.sim.core.authority import SCENARIO, Authority
+from rts.sim.core.commands import power_refusal
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
+from rts.sim.heroes import commands as hero_commands
 from rts.sim.heroes import heroes
 
 
@@ -104,7 +108,9 @@ class Casters(Selection):
         if target is None and world.book.abilities[number].target != "none":
             raise ValueError(f"{ability!r} needs a target: a {world.book.abilities[number].target.replace('_', ' ')}")
         targets, points = (column[self._is_owned()] for column in self._aims(number, target))
-        return commands.cast(world, self._owned_handles(), number, targets, points, self._authority.layer, bool(queue))
+        return ability_commands.cast(
+            world, self._issuer_for(target), self._owned_handles(), number, targets, points, bool(queue)
+        )
 
     # Heroes
 
@@ -141,18 +147,22 @@ class Casters(Selection):
 
     def learn(self, ability: str) -> CommandResult:
         """Spend a skill point."""
-        return commands.learn(self._world, self._owned_handles(), self._world.book.ability(ability))
+        return hero_commands.learn(
+            self._world, self._authority, self._owned_handles(), self._world.book.ability(ability)
+        )
 
     def choose_talent(self, talent: str) -> CommandResult:
-        return commands.choose_talent(self._world, self._owned_handles(), self._world.book.buff(talent))
+        return hero_commands.choose_talent(
+            self._world, self._authority, self._owned_handles(), self._world.book.buff(talent)
+        )
 
     def spend_points(self) -> None:
         """Spend whatever points heroes have, and choose whatever talents are open, as their builds say."""
-        commands.spend_points(self._world, self._owned_handles())
+        hero_commands.spend_points(self._world, self._authority, self._owned_handles())
 
     def follow_build(self, follows: bool = True) -> None:
         """Have heroes spend their points and choose their talents by themselves, as bots do; or leave that to you."""
-        commands.follow_build(self._world, self._owned_handles(), bool(follows))
+        hero_commands.follow_build(self._world, self._authority, self._owned_handles(), bool(follows))
 
     @property
     def buffs(self) -> list[str]:
@@ -181,20 +191,31 @@ class Casters(Selection):
                 LARGEST_NUMBER if seconds == math.inf else min(arguments.amount(seconds, "seconds"), LARGEST_NUMBER)
             )
         givers = None if source is None else self._givers(selection_of(self._world, source))
-        commands.add_buff(self._world, handles, number, seconds, _level(level), givers, self._signed(data, "data"))
+        ability_commands.add_buff(
+            self._world, self._authority, handles, number, seconds, _level(level), givers, self._signed(data, "data")
+        )
 
     def remove_buff(self, buff: str) -> None:
         """Take every stack away. Its `on_end` does not run."""
-        commands.remove_buff(self._world, self._require_scenario("remove_buff"), self._world.book.buff(buff))
+        ability_commands.remove_buff(
+            self._world, self._authority, self._require_scenario("remove_buff"), self._world.book.buff(buff)
+        )
 
     def add_ability(self, ability: str, level: int = 1) -> None:
         """Give each an ability, or set the level at which it has it."""
         number = self._world.book.ability(ability)
-        commands.set_ability(self._world, self._require_scenario("add_ability"), number, _level(level), True)
+        ability_commands.set_ability(
+            self._world, self._authority, self._require_scenario("add_ability"), number, _level(level), True
+        )
 
     def remove_ability(self, ability: str) -> None:
-        commands.set_ability(
-            self._world, self._require_scenario("remove_ability"), self._world.book.ability(ability), 0, False
+        ability_commands.set_ability(
+            self._world,
+            self._authority,
+            self._require_scenario("remove_ability"),
+            self._world.book.ability(ability),
+            0,
+            False,
         )
 
     def knock_back(self, origin: arguments.Where, distance: ArrayLike, seconds: ArrayLike = 0.3) -> None:
@@ -208,7 +229,7 @@ class Casters(Selection):
                 arguments.amounts(*given).clip(max=LARGEST_NUMBER)
                 for given in ((distance, count, "the distance"), (seconds, count, "seconds"))
             )
-            commands.knock_back(self._world, handles, origins, *how)
+            ability_commands.knock_back(self._world, self._authority, handles, origins, *how)
 
     def strengthen(self, factors: Mapping[str, ArrayLike]) -> None:
         """Multiply stats for good: `{"health.max": 1.5}`. The factors outlast research, buffs and a change of owner."""
@@ -221,16 +242,20 @@ class Casters(Selection):
             for stat, factor in factors.items()
         }
         for stat, values in checked.items():
-            commands.strengthen(self._world, handles, stat, self._combined(values, np.multiply))
+            ability_commands.strengthen(
+                self._world, self._authority, handles, stat, self._combined(values, np.multiply)
+            )
 
     def add_experience(self, amount: ArrayLike) -> None:
         amounts = arguments.amounts(amount, len(self), "experience").clip(max=LARGEST_NUMBER)
-        commands.add_experience(self._world, self._require_scenario("add_experience"), self._combined(amounts, np.add))
+        hero_commands.add_experience(
+            self._world, self._authority, self._require_scenario("add_experience"), self._combined(amounts, np.add)
+        )
 
     def add_mana(self, amount: ArrayLike) -> None:
         """A negative amount takes mana away."""
         amounts = self._combined(self._signed(amount, "mana"), np.add)
-        commands.add_mana(self._world, self._require_scenario("add_mana"), amounts)
+        ability_commands.add_mana(self._world, self._authority, self._require_scenario("add_mana"), amounts)
 
     def _is_owned(self) -> Any:
         """An index of the entries that take a command: a player's own units, and each of them once."""
@@ -244,6 +269,11 @@ class Casters(Selection):
         """The handles to give a command. They are distinct and alive, which commands and kernels rely on."""
         return self._world.columns.handle[self._rows[self._is_owned()]]
 
+    def _issuer_for(self, targets: object) -> Authority:
+        """Whose order it is. A script that aims a player's units at a selection of its own is not bound by the fog."""
+        is_from_script = isinstance(targets, Selection) and targets._authority == SCENARIO
+        return SCENARIO if is_from_script and self._authority.player is not None else self._authority
+
     def _require_scenario(self, power: str) -> Array:
         """`_owned_handles`, for a scenario's power."""
         self._require_power(power)
@@ -256,7 +286,7 @@ class Casters(Selection):
 
     def _require_power(self, power: str) -> None:
         if self._authority != SCENARIO:
-            raise PermissionError(f"`{power}` is a scenario's power, which players and brains do not have")
+            raise PermissionError(power_refusal(power))
 
     def _combined(self, values: Array, combine: np.ufunc) -> Array:
         """From a value for each entry, one for each of the `_subjects`: the sum or the product of its entries'."""

@@ -10,13 +10,13 @@ from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.content.diagnostics import quote
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, unit_effects
 from rts.sim.abilities.effect import Impacts
 from rts.sim.combat import health
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import read_only
-from rts.api.selection import Authority
 from rts.api.units import Units
 from rts.engine.ecs.table import Array
+from rts.sim.core.authority import Authority
 from rts.sim.core.events import KINDS
 from rts.sim.core.world import World
 from rts.sim.vision import fog_filter

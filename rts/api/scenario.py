@@ -10,7 +10,6 @@ from rts.api import arguments
 from rts.api.arguments import Where
 from rts.api.casters import Fallen
 from rts.api.events import Events
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.api.view import View
 from rts.api.waves import Waves
@@ -19,8 +18,10 @@ from rts.content.validation import Point
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.definitions import Ability, Buff
-from rts.sim.core import announcements, commands
+from rts.sim.core import announcements, scenario_powers
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
+from rts.sim.economy import commands as economy_commands
 
 T = TypeVar("T")
 State = Literal["open", "done", "failed"]
@@ -43,7 +44,7 @@ class Random:
     def random(self, size: int) -> Array: ...
     def random(self, size: int | None = None) -> float | Array:
         """A number in [0, 1), or an array of them."""
-        draws = commands.draw(self._world, 1 if size is None else arguments.whole(size, "the size"))
+        draws = scenario_powers.draw(self._world, SCENARIO, 1 if size is None else arguments.whole(size, "the size"))
         return float(draws[0]) if size is None else draws
 
     @overload
@@ -140,8 +141,8 @@ class Scenario:
         if not isinstance(tag, str | None):
             raise TypeError(f"a tag should be text, not {tag!r}")
         owner = world.neutral if player is None else arguments.player(world, player)
-        handles = commands.spawn(
-            world, kind, owner, arguments.whole(count, "the count"), arguments.place(world, at), tag
+        handles = scenario_powers.spawn(
+            world, SCENARIO, kind, owner, arguments.whole(count, "the count"), arguments.place(world, at), tag
         )
         return Units(world, handles, SCENARIO, may_repeat=False)
 
@@ -153,25 +154,29 @@ class Scenario:
     def add_credits(self, player: str, amount: float) -> None:
         """A negative amount takes credits away, down to 0."""
         size = arguments.amount(abs(amount), "the amount")
-        commands.add_credits(self._world, arguments.player(self._world, player), math.copysign(size, amount))
+        economy_commands.add_credits(
+            self._world, SCENARIO, arguments.player(self._world, player), math.copysign(size, amount)
+        )
 
     def win(self, team: str) -> None:
         """End the match in favour of a team, or of a player's team."""
-        commands.end(self._world, "victory", self._team(team))
+        scenario_powers.end(self._world, SCENARIO, "victory", self._team(team))
 
     def lose(self, team: str) -> None:
         """End the match against a team, or a player's team. If there is just one other, that wins."""
         others = [other for other in self._world.teams if other != self._team(team)]
-        commands.end(self._world, *(("victory", others[0]) if len(others) == 1 else ("defeat", None)))
+        scenario_powers.end(self._world, SCENARIO, *(("victory", others[0]) if len(others) == 1 else ("defeat", None)))
 
     def say(self, text: str, *, at: Where | None = None, to: str | None = None) -> None:
         """Show a message to everyone, or to a player's team. With `at`, that place is marked on the minimap."""
         place = None if at is None else arguments.destination(self._world, at)
-        announcements.say(self._world, arguments.text(text), place, self._audience(to))
+        announcements.say(self._world, SCENARIO, arguments.text(text), place, self._audience(to))
 
     def ping(self, at: Where, *, to: str | None = None, look: bool = False) -> None:
         """Mark a place on the minimap. With `look`, the camera goes there too."""
-        announcements.ping(self._world, arguments.destination(self._world, at), self._audience(to), bool(look))
+        announcements.ping(
+            self._world, SCENARIO, arguments.destination(self._world, at), self._audience(to), bool(look)
+        )
 
     def objective(self, name: str, text: str | None = None, *, state: State | None = None) -> None:
         """Add an objective, or change the text or the state of the one that has this name."""
@@ -181,7 +186,7 @@ class Scenario:
         if name not in known and len(known) >= announcements.MOST_OBJECTIVES:
             raise ValueError(f"the limit is {announcements.MOST_OBJECTIVES} objectives; use a name again")
         state = arguments.one_of(state or (known[name].state if name in known else "open"), get_args(State), "state")
-        announcements.set_objective(self._world, arguments.text(name), arguments.text(text), str(state))
+        announcements.set_objective(self._world, SCENARIO, arguments.text(name), arguments.text(text), str(state))
 
     @property
     def objectives(self) -> dict[str, Objective]:

@@ -1,7 +1,7 @@
 """Selections: choosing units, and reading them as arrays."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, Self, TypeVar, cast
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby, public_handles
+from rts.sim.core.authority import SCENARIO, Authority
 from rts.sim.core.vectors import dots, lengths
 from rts.sim.core.world import World
 from rts.sim.economy import production
@@ -23,16 +24,6 @@ from rts.sim.vision import fog
 from rts.spatial.arrays import as_radii
 
 T = TypeVar("T")
-
-
-class Authority(NamedTuple):
-    """Whose selection it is, which decides what it shows and what it may do."""
-
-    player: int | None  # a player sees through the fog of war, and orders only its own
-    layer: int
-
-
-SCENARIO, OWN_BRAIN = Authority(None, PLAYER_LAYER), Authority(None, AI_LAYER)
 
 
 def cached_per_think(read: Callable[[Any], T]) -> T:

@@ -21,14 +21,17 @@ from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
+from rts.sim.combat import commands as combat_commands
 from rts.sim.combat.damage_kinds import HEALING
 from rts.sim.combat.health import DAMAGE_KINDS
-from rts.sim.core import commands, ranges
+from rts.sim.core import commands, ranges, scenario_powers
 from rts.sim.core.result import CommandResult
 from rts.sim.core.vectors import lengths
+from rts.sim.economy import commands as economy_commands
 from rts.sim.movement import nearest
 from rts.sim.movement.formations import Formation
 from rts.sim.movement.navigation import STANCES, Stance
+from rts.sim.orders import commands as order_commands
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ENGAGE, FOCUS, FOLLOW, HOLD, MOVE, NO_ORDER, PATROL
 
 Targets = Selection | Sightings | KnownStructures
@@ -151,25 +154,29 @@ class Units(Casters):
 
     def hold(self, *, queue: bool = False) -> None:
         """Stand firm, and shoot what comes in range. Nobody can push a unit that holds."""
-        commands.stay(self._world, self._owned_handles(), HOLD, self._authority.layer, bool(queue))
+        order_commands.stop_or_hold(self._world, self._authority, self._owned_handles(), HOLD, bool(queue))
 
     def stop(self, *, queue: bool = False) -> None:
         """Drop every order. Queued, it ends a patrol or a hold."""
-        commands.stay(self._world, self._owned_handles(), NO_ORDER, self._authority.layer, bool(queue))
+        order_commands.stop_or_hold(self._world, self._authority, self._owned_handles(), NO_ORDER, bool(queue))
 
     def engage(self, targets: Targets | None = None) -> None:
         """For a brain: fight these targets, or the best enemy in sight, as far as the unit's stance and leash allow."""
         if self._authority.layer != AI_LAYER:
             raise PermissionError("only a brain can `engage`; use `attack_move` or `set_stance`")
         if targets is None:
-            commands.stay(self._world, self._owned_handles(), ENGAGE, AI_LAYER, False)
+            order_commands.stop_or_hold(self._world, self._authority, self._owned_handles(), ENGAGE, False)
         else:
             self._pursue(FOCUS, targets, False)
 
     def set_stance(self, stance: Stance, *, leash: float | None = None) -> None:
         posture = STANCES[arguments.one_of(stance, STANCES, "stance")]
-        commands.set_stance(
-            self._world, self._owned_handles(), posture, None if leash is None else arguments.amount(leash, "the leash")
+        order_commands.set_stance(
+            self._world,
+            self._authority,
+            self._owned_handles(),
+            posture,
+            None if leash is None else arguments.amount(leash, "the leash"),
         )
 
     def gather(self, near: Where, *, queue: bool = False) -> CommandResult:
@@ -179,8 +186,8 @@ class Units(Casters):
             return CommandResult("There is no field there" if self else "Nobody is selected")
         if isinstance(near, Selection | KnownStructures):
             near = near[[self._nearest_by_walk(near)]]
-        return commands.gather(
-            self._world, self._owned_handles(), arguments.destination(self._world, near), bool(queue)
+        return economy_commands.gather(
+            self._world, self._authority, self._owned_handles(), arguments.destination(self._world, near), bool(queue)
         )
 
     def repair(self, building: Selection, *, count: int | None = None, queue: bool = False) -> CommandResult:
@@ -196,7 +203,7 @@ class Units(Casters):
             rows = commands.rows_with(self._world, crew, "has_worker")[0]
             walks = nearest.for_units(self._world, rows, job.position, job.radius)[1]
             crew = self._world.units.handle[rows[walks.argsort(kind="stable")[: arguments.whole(count, "the count")]]]
-        return commands.repair(self._world, crew, job.handle.copy(), bool(queue))
+        return economy_commands.repair(self._world, self._authority, crew, job.handle.copy(), bool(queue))
 
     def _nearest_by_walk(self, places: Selection | KnownStructures) -> int:
         """Which of the places is nearest for the most central of these units that can get to any."""
@@ -211,29 +218,41 @@ class Units(Casters):
     def rally(self, to: Where) -> None:
         """Send what these buildings train to a point. Workers sent to a field gather there."""
         if self:
-            commands.rally(self._world, self._owned_handles(), arguments.destination(self._world, to))
+            economy_commands.rally(
+                self._world, self._authority, self._owned_handles(), arguments.destination(self._world, to)
+            )
 
     def cancel(self, place: int = -1) -> CommandResult:
         """Cancel foundations, or else an item in the longest queue: by default its last. The price comes back."""
         if not isinstance(place, Integral):
             raise ValueError(f"a place in a queue should be a whole number, not {quote(place)}")
-        return commands.cancel(self._world, self._owned_handles(), int(place))
+        return economy_commands.cancel(self._world, self._authority, self._owned_handles(), int(place))
 
     # A scenario's powers
 
     def damage(self, amount: ArrayLike, kind: str = "pure") -> None:
         """Take hit points. Armour reduces "physical" damage, and magic resistance "magical"."""
         code = DAMAGE_KINDS[arguments.one_of(kind, DAMAGE_KINDS, "kind of damage")]
-        commands.hit(self._world, self._entries("damage"), arguments.amounts(amount, len(self), "damage"), code)
+        combat_commands.hit(
+            self._world, self._authority, self._entries("damage"), arguments.amounts(amount, len(self), "damage"), code
+        )
 
     def heal(self, amount: ArrayLike) -> None:
-        commands.hit(self._world, self._entries("heal"), arguments.amounts(amount, len(self), "healing"), HEALING)
+        combat_commands.hit(
+            self._world,
+            self._authority,
+            self._entries("heal"),
+            arguments.amounts(amount, len(self), "healing"),
+            HEALING,
+        )
 
     def kill(self) -> None:
-        commands.kill(self._world, self._require_scenario("kill"))
+        combat_commands.kill(self._world, self._authority, self._require_scenario("kill"))
 
     def give_to(self, player: str) -> None:
-        commands.give(self._world, self._require_scenario("give_to"), arguments.player(self._world, player))
+        scenario_powers.give(
+            self._world, self._authority, self._require_scenario("give_to"), arguments.player(self._world, player)
+        )
 
     def set_brain(self, brain: str | AgentConfig | None) -> None:
         """Give them the brain of a prefab, by that prefab's name; or none."""
@@ -245,7 +264,7 @@ class Units(Casters):
         for number in np.unique(had := units.mind_brain[self._rows]).tolist():
             if number and (old := catalog.brains[number - 1]).plan and old != mind:
                 self[(had == number) & old.plan.is_waiting(units.mind_state[self._rows])].remove_buff("hidden")
-        commands.set_brain(self._world, handles, catalog.brains.index(mind) + 1 if mind else 0)
+        scenario_powers.set_brain(self._world, self._authority, handles, catalog.brains.index(mind) + 1 if mind else 0)
 
     def set(self, component: type[Component] | str, field: str, values: ArrayLike) -> None:
         """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
@@ -268,7 +287,7 @@ class Units(Casters):
         limits = ranges.limits(self._world, cls.declared[field])
         if limits and len(outside := values[(values < limits[0]) | (values > limits[1])]):
             raise ValueError(f"{cls.key}.{field} runs from {limits[0]} to {limits[1]}, so it cannot be {outside[0]}")
-        commands.write(self._world, self._owned_handles(), column, values[self._is_owned()])
+        scenario_powers.write(self._world, self._authority, self._owned_handles(), column, values[self._is_owned()])
 
     def _forbid_in_brain(self, verb: str) -> None:
         if self._authority.layer == AI_LAYER:
@@ -284,8 +303,10 @@ class Units(Casters):
             formation = None
         goal = goal[self._is_owned()] if goal.ndim == 2 else goal
         facing = None if facing is None else arguments.direction(facing)
-        handles, layer = self._owned_handles(), self._authority.layer
-        commands.walk(self._world, handles, kind, goal, layer, bool(queue), formation, facing, bool(together))
+        handles = self._owned_handles()
+        order_commands.move(
+            self._world, self._authority, handles, kind, goal, bool(queue), formation, facing, bool(together)
+        )
 
     def _pursue(self, kind: int, targets: Targets, queue: bool) -> None:
         if not isinstance(targets, Targets):
@@ -304,10 +325,11 @@ class Units(Casters):
             goes_on = kind == ATTACK and self._authority.layer != AI_LAYER
             count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
             turns = self._world.index(points).k_nearest(self.position, count)[0]
-        pursuers, layer = self._owned_handles(), self._authority.layer
+        pursuers = self._owned_handles()
+        issuer = self._issuer_for(targets)
         for turn, chosen in enumerate(turns[self._is_owned()].T):
             real = handles[chosen] != NOBODY
             aims = handles[chosen[real]], points[chosen[real]]
-            commands.pursue(self._world, pursuers[real], kind, *aims, layer, bool(queue) or turn > 0)
+            order_commands.target_unit(self._world, issuer, pursuers[real], kind, *aims, bool(queue) or turn > 0)
         if not isinstance(targets, Sightings) and goes_on and count < len(targets):
             self.attack_move(targets, queue=True)

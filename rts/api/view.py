@@ -10,16 +10,18 @@ from rts.api.arguments import Where, read_only
 from rts.api.events import Events
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.known_structures import KnownStructures, handles_of
-from rts.api.selection import Authority, Selection, selection_of
+from rts.api.selection import Selection, selection_of
 from rts.api.units import Units
 from rts.content.prefabs import Prefab
 from rts.content.validation import Point
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.sim.core import commands, nearby, spawning
+from rts.sim.core import nearby, spawning
+from rts.sim.core.authority import Authority
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, building_placement, construction, gathering, production
+from rts.sim.economy import commands as economy_commands
 from rts.sim.orders.kinds import PLAYER_LAYER
 from rts.sim.vision import fog, fog_memory
 
@@ -215,7 +217,9 @@ class View:
 
     def train(self, name: str, *, at: Selection | None = None) -> CommandResult:
         """Queue a unit where the queue is shortest, or at one of the buildings given."""
-        return commands.produce(self._world, self._player, self._world.catalog.item(name), self._handles(at))
+        return economy_commands.produce(
+            self._world, self._authority, self._player, self._world.catalog.item(name), self._handles(at)
+        )
 
     def research(self, name: str, *, at: Selection | None = None) -> CommandResult:
         return self.train(name, at=at)
@@ -231,8 +235,9 @@ class View:
     ) -> CommandResult:
         """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start."""
         point = arguments.destination(self._world, next(where for where in (at, near, self.start) if where is not None))
-        return commands.build(
+        return economy_commands.build(
             self._world,
+            self._authority,
             self._player,
             self._world.catalog.kind(name),
             point,

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from rts.api import arguments
 from rts.api.arguments import Where
-from rts.api.selection import SCENARIO, selection_of
+from rts.api.selection import selection_of
 from rts.api.units import Units
 from rts.content.diagnostics import quote
 from rts.content.validation import Point
 from rts.sim.core import wave_members, waves
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 
 
@@ -71,14 +72,16 @@ class Waves:
         """Announce a wave, and return its number. With an empty `message`, it comes and goes unannounced."""
         world, text = self._world, None if message is None else arguments.text(message)
         place = None if at is None else arguments.destination(world, at)
-        return waves.begin_wave(world, arguments.player(world, player), arguments.text(name), text, place)
+        return waves.begin_wave(world, SCENARIO, arguments.player(world, player), arguments.text(name), text, place)
 
     def enlist(self, number: int, units: Units) -> None:
-        waves.enlist(self._world, selection_of(self._world, units).distinct.handle.copy(), self._checked(number))
+        waves.enlist(
+            self._world, SCENARIO, selection_of(self._world, units).distinct.handle.copy(), self._checked(number)
+        )
 
     def close(self, number: int) -> None:
         """Say that all of a wave's units are out, so that it can be cleared."""
-        waves.close_wave(self._world, self._checked(number))
+        waves.close_wave(self._world, SCENARIO, self._checked(number))
 
     def expect(
         self,
@@ -99,7 +102,7 @@ class Waves:
         time = None if seconds is None else world.time + arguments.amount(seconds, "seconds")
         points = [tuple(arguments.destination(world, place).tolist()) for place in places]
         shown = {"time": time, "groups": counts, "name": arguments.text(name), "places": points, "boss": bool(has_boss)}
-        waves.expect_wave(world, shown)
+        waves.expect_wave(world, SCENARIO, shown)
 
     def _checked(self, number: int) -> int:
         if number not in self._world.story.open_waves:

@@ -24,6 +24,8 @@ from rts.match.game import Game
 from rts.match.reloading import jump_to_wave
 from rts.modes.surrender import allies_fight_on, has_forces, surrender
 from rts.modes.victory import standing_teams
+from rts.sim.core.authority import Authority
+from rts.sim.orders.kinds import PLAYER_LAYER
 
 _NOT_LOST = "The match is not lost. A script that goes on failing in the same place will not pause it again."
 _LAST_GOOD = "The match goes on as it was. Mend the file and save it, and this goes away."
@@ -124,7 +126,7 @@ class Session(MatchPresenter):
 
     def surrender(self) -> None:
         assert self.seat is not None
-        surrender(self.game.world, self.seat)
+        surrender(self.game.world, Authority(self.seat, PLAYER_LAYER), self.seat)
         self._beaten.add(self.seat)
         self.save_manager.after_surrender()
         self.refresh()

@@ -1,7 +1,8 @@
 """A match that Python code runs."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from rts.ai.scheduler import Scheduler
 from rts.api import arguments
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
-from rts.api.selection import Authority, selection_of
+from rts.api.selection import selection_of
 from rts.api.units import Units
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_BITS
@@ -27,9 +28,11 @@ from rts.match.script_hooks import ScriptHooks
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
 from rts.match.tick import TICK
+from rts.modes import surrender  # noqa: F401 (a save or a replay may hold its command)
 from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim.combat import health
-from rts.sim.core import events
+from rts.sim.core import command_queue, events
+from rts.sim.core.authority import Authority
 from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 
 TIME_LIMIT = 3600.0
@@ -80,6 +83,8 @@ class Game(Scenario):
         if self._globals.is_in_use:
             self._globals.enter()
         try:
+            if world.command_queue:
+                command_queue.run_due(world)
             world.in_tick = True
             for _, system in self.systems:
                 try:
@@ -103,6 +108,19 @@ class Game(Scenario):
         if world.errors:
             first, world.errors = world.errors[0], []
             raise first
+
+    @contextmanager
+    def delayed(self, *, ticks: int) -> Iterator[None]:
+        """Orders and purchases in this block take effect so many ticks later. A scenario's powers still act at once.
+
+        Each is answered now, as the match stands. One that fails when its tick comes is a "refused" event.
+        """
+        before = self.world.command_delay
+        self.world.command_delay = arguments.whole(ticks, "ticks")
+        try:
+            yield
+        finally:
+            self.world.command_delay = before
 
     def weights(self, agent: str | Units) -> dict[str, Any]:
         """Each behaviour's latest weight: a number for a player's commander, or an array for a selection's brains."""

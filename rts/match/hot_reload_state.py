@@ -88,6 +88,7 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
     units.health_current[:] = np.where(units.health_max == maxima, units.health_current, shares * units.health_max)
     queues, prefabs = units.production_queue, len(old.catalog.prefabs)
     queues[queues >= prefabs] += len(world.catalog.prefabs) - prefabs
+    _renumber_queued_research(old, world)
     _change_minds(old, world)
     if _effects(old) != _effects(world):  # what is in flight can no longer be told apart
         for table in (world.pending, world.shoves, world.brushes):
@@ -106,6 +107,15 @@ def _fit_ranges(world: MatchWorld) -> None:
                 values = table[column]
                 is_outside = ~((limits[0] <= values) & (values <= limits[1]))
                 np.copyto(values, table.defaults[column], where=is_outside)
+
+
+def _renumber_queued_research(old: MatchWorld, world: MatchWorld) -> None:
+    """Research is numbered after the prefabs, so a new prefab moves it along."""
+    prefabs = len(old.catalog.prefabs)
+    for stored in world.command_queue:
+        item = stored["arguments"].get("item")
+        if isinstance(item, int) and item >= prefabs:
+            stored["arguments"]["item"] = item + len(world.catalog.prefabs) - prefabs
 
 
 def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> None:

@@ -14,13 +14,13 @@ import numpy as np
 
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.content.diagnostics import quote
 from rts.engine.ecs.hook import Hook, HookKind
 from rts.engine.ecs.table import Array
 from rts.match.script_globals import ScriptGlobals
 from rts.sim.combat import health
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
 

@@ -18,11 +18,13 @@ from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.waves.director import Director
 from rts.modes.waves.validation import wave_problems
 from rts.sim.abilities import death
-from rts.sim.core import commands, spawn_placement, spawning, stats
+from rts.sim.core import spawn_placement, spawning, stats
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.hooks import Hooks
 from rts.sim.core.jitter import jitter
 from rts.sim.core.world import World
-from rts.sim.orders.kinds import ATTACK_MOVE, PLAYER_LAYER
+from rts.sim.orders import commands as order_commands
+from rts.sim.orders.kinds import ATTACK_MOVE
 from rts.sim.vision import fog
 
 _FEATURE_TABLES = {name: schema for feature in FEATURES for name, schema in feature.tables.items()}
@@ -77,7 +79,17 @@ def populate(world: MatchWorld) -> None:
             jitter(world, rows, scene.keys.jitter)
         if placement.attack_move:
             goal = spawn_placement.on_map(world, placement.attack_move)
-            commands.walk(world, world.units.handle[rows], ATTACK_MOVE, goal, PLAYER_LAYER, False, None, None, False)
+            order_commands.move(
+                world,
+                SCENARIO,
+                world.units.handle[rows],
+                ATTACK_MOVE,
+                goal,
+                queue=False,
+                formation=None,
+                facing=None,
+                together=False,
+            )
     for brain in world.brains:
         if isinstance(brain, MonsterBrain):
             brain.wake()

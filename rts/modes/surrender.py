@@ -5,8 +5,10 @@ import numpy as np
 from rts.modes.victory import VICTORY, standing_teams
 from rts.sim.abilities import tables
 from rts.sim.combat import health
-from rts.sim.core import commands
+from rts.sim.core import scenario_powers
+from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command
+from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
 
@@ -21,8 +23,8 @@ def allies_fight_on(world: World, player: int) -> bool:
     return any(has_forces(world, ally) for ally in team if ally != player)
 
 
-@command
-def surrender(world: World, player: int) -> None:
+@command(for_brains=False)
+def surrender(world: World, issuer: Authority, player: int) -> CommandResult:
     """End the match or, if others still have it to decide, destroy all that the player has."""
     if player not in range(world.neutral):
         raise ValueError(f"there is no player number {player}")
@@ -32,9 +34,10 @@ def surrender(world: World, player: int) -> None:
     if allies_fight_on(world, player) or (has_victory_rule and len(rivals) > 1):
         _destroy_forces(world, player)
     elif len(rivals) == 1:
-        commands.end(world, VICTORY, world.teams[rivals[0]])
+        scenario_powers.set_outcome(world, VICTORY, world.teams[rivals[0]])
     else:
-        commands.end(world, "defeat", None)
+        scenario_powers.set_outcome(world, "defeat", None)
+    return YES
 
 
 def _destroy_forces(world: World, player: int) -> None:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from rts.engine.constants import TICK_RATE
-from rts.sim.core import commands
+from rts.sim.core import scenario_powers
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.world import World
 
@@ -30,6 +31,6 @@ def check_victory(world: Any) -> None:
         return
     if _present(world).bit_count() < 2 and len(standing := standing_teams(world)) < 2:
         winner = world.teams[standing[0]] if standing else None
-        commands.end(world, VICTORY if standing else MUTUAL_DESTRUCTION, winner)
+        scenario_powers.end(world, SCENARIO, VICTORY if standing else MUTUAL_DESTRUCTION, winner)
     elif 0 < keys.stalemate * TICK_RATE <= world.tick + 1 - world.last_activity and not world.stage.is_counting_down():
-        commands.end(world, STALEMATE, None)
+        scenario_powers.end(world, SCENARIO, STALEMATE, None)

@@ -6,6 +6,7 @@ from worlds import match
 
 import rts
 from rts.modes.surrender import surrender
+from rts.sim.core.authority import SCENARIO
 
 ALLY = '[players.green]\nteam = "blue"'
 
@@ -74,7 +75,7 @@ def test_a_player_who_loses_everything_in_a_team_is_told_once_and_keeps_the_team
 
 def test_in_a_free_for_all_the_others_play_on():
     game = camp(("depot", "green", 30, 20), extra="[players.green]")
-    surrender(game.world, 0)
+    surrender(game.world, SCENARIO, 0)
     game.run(1)
     assert not game.outcome and sorted(set(game.units.owner) - {""}) == ["green", "red"]
 
@@ -82,7 +83,7 @@ def test_in_a_free_for_all_the_others_play_on():
 @pytest.mark.parametrize(("more", "ending"), [("", ("victory", "red")), ("[players.green]", ("defeat", None))])
 def test_a_mission_with_no_rule_of_victory_is_lost(more, ending):
     game = match(more)
-    surrender(game.world, 0)
+    surrender(game.world, SCENARIO, 0)
     assert (game.outcome, game.winner) == ending
 
 
@@ -93,7 +94,7 @@ def test_a_hero_that_surrenders_in_the_lanes_never_comes_back(is_down, tmp_path)
     game.run(1)
     if is_down:
         game.units.owned_by(name).kill()
-    surrender(game.world, game.players.index(name))
+    surrender(game.world, SCENARIO, game.players.index(name))
     game.save(tmp_path / "a.save")
     game = rts.load(tmp_path / "a.save")
     game.run(20)

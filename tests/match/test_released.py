@@ -57,6 +57,15 @@ def test_a_released_replay_can_be_taken_over(scene):
     assert game.tick == replay.first_tick + 5
 
 
+def test_a_released_replays_commands_are_played_again():
+    """Its player trains, builds, gathers, repairs, walks, attacks, learns and casts, and a script spawns and hits."""
+    replay = rts.Replay(RELEASE / "commands.replay")
+    assert replay.verify().checks == 12
+    assert replay.verify()
+    game = replay.game_at(replay.last_tick)
+    assert game.units.of_type("pyromancer").order.tolist() == ["cast"]
+
+
 def test_released_settings_are_all_kept(tmp_path, monkeypatch):
     shutil.copy(RELEASE / "settings.toml", tmp_path)
     monkeypatch.setattr(platformdirs, "user_config_path", lambda *_, **__: tmp_path)

@@ -14,11 +14,11 @@ from rts.ai.monsters.movement import Group, Roam
 from rts.ai.monsters.skills import Called, Skills
 from rts.ai.scheduler import Brain, as_weight
 from rts.api.errors import ScriptError
-from rts.api.selection import SCENARIO
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import MOVE, PLAYER_LAYER
 

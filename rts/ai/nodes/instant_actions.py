@@ -10,7 +10,6 @@ import numpy as np
 from rts.ai.monsters import blackboard
 from rts.ai.monsters.blackboard import brain_of, remember
 from rts.ai.nodes import UnitAction
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.content.ai_nodes import StateName
 from rts.content.effects import MOST_LEVELS
@@ -18,6 +17,7 @@ from rts.content.validation import AbilityName, BuffName
 from rts.engine.ecs.component import saved_defaults
 from rts.engine.ecs.schema import setting
 from rts.sim.abilities import buffs, tables
+from rts.sim.core.authority import SCENARIO
 
 _OUTLASTS_RESET = ("state", "since", "fights", "leg", "casts")
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.client.control.card import look_of
 from rts.client.hud import heroes, text_layout, theme, widgets
@@ -16,6 +15,7 @@ from rts.client.hud.theme import Rect
 from rts.client.input_state import InputState
 from rts.client.session import Session
 from rts.match.frame import StatusFlag
+from rts.sim.core.authority import SCENARIO
 from rts.sim.economy import production
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import PLAYER_LAYER

@@ -15,6 +15,7 @@ from rts.engine.ecs.table import Array
 from rts.match.sandbox import edits
 from rts.match.sandbox.erasing import erase
 from rts.sim.core import spawning
+from rts.sim.core.authority import SCENARIO
 from rts.sim.movement.terrain import footprint
 
 _COUNTS, _SIZES = (1, 5, 10, 25, 50, 100, 500), (1, 2, 3, 5, 8, 13)
@@ -175,5 +176,5 @@ class Eraser(_RoundBrush):
 
     def _erase(self, handles: Array) -> None:
         if len(handles):
-            erase(self.session.game.world, handles.copy())
+            erase(self.session.game.world, SCENARIO, handles.copy())
             self.bench.history.set_up()

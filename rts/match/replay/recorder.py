@@ -16,6 +16,7 @@ from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
 from rts.match.state import fingerprints
 from rts.match.storage import container, saves
+from rts.sim.core.command_record import CommandRecord
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.event_buffer import EventBuffer
 
@@ -91,7 +92,7 @@ class Recorder:
         }
         self._frames: list[Frame] = [frame_of(world)]
         self._events = EventBuffer()
-        self._commands: list[Any] = []
+        self._commands: list[dict[str, object]] = []
         self._rows = 0
         self._fog = FogWriter(world)
         self._objective_changes: list[list[object]] = []
@@ -133,8 +134,9 @@ class Recorder:
             return self._game.snapshot()
         return None
 
-    def _note_command(self, name: str, arguments: tuple[Any, ...]) -> None:
-        self._commands.append([self._game.tick, name, snapshot.freeze(list(arguments))])
+    def _note_command(self, record: CommandRecord) -> None:
+        """A queued command is noted when it is given, and not again when it takes effect."""
+        self._commands.append({"given": self._game.tick, "record": snapshot.freeze(record.stored())})
 
     def _flush(self, state: dict[str, Any] | None) -> None:
         """Write the frames in hand and, given a snapshot, a check on it. The last frame also opens the next chunk."""

@@ -28,7 +28,6 @@ from rts.match.sandbox import erasing  # noqa: F401 (a replay may hold its comma
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user
-from rts.modes import surrender  # noqa: F401 (a replay may hold its command)
 
 _LONGEST_FLIGHT = 3 * TICK_RATE
 

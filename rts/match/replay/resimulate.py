@@ -1,5 +1,6 @@
 """Playing a recorded match again, from a snapshot and the outside commands, and comparing it with the record."""
 
+import copy
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -12,20 +13,18 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_text
 from rts.content.outputs import FileError
 from rts.content.registry import ScriptFile, digest_of
-from rts.content.scene import MOST_UNITS
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import snapshot
 from rts.engine.ecs.handles import SLOT_BITS
 from rts.match.frame import UnitRows, frame_of
 from rts.match.game import Game
 from rts.match.loading import resume
-from rts.match.replay import track
+from rts.match.replay import old_commands, track
 from rts.match.replay.index import Log
 from rts.match.state import fingerprints
 from rts.match.storage import container, migrations, scripts, validate_state
-from rts.sim.core.commands import COMMANDS
-
-_LARGEST_COUNT = 100 * MOST_UNITS
+from rts.sim.core import commands
+from rts.sim.core.command_record import CommandRecord
 
 
 @dataclass(frozen=True)
@@ -56,10 +55,11 @@ class Resimulation:
     def __init__(self, log: Log, named: list[ScriptFile], chunk: Callable[[int], track.Chunk]) -> None:
         self._log, self._named, self._chunk = log, named, chunk
         self._path = log.reader.path
-        self._commands: dict[int, list[Any]] = {}
+        self._commands: dict[int, list[CommandRecord]] = {}
         with container.corrupt_on_error(self._path):
-            for tick, *command in (command for span in log.spans for command in span.commands):
-                self._commands.setdefault(tick, []).append(command)
+            for span in log.spans:
+                for given, record in map(_read_command, span.commands):
+                    self._commands.setdefault(given, []).append(record)
 
     def script_changes(self) -> list[str]:
         with container.corrupt_on_error(self._path):
@@ -136,16 +136,8 @@ class Resimulation:
 
     def _obey(self, game: Game) -> None:
         with container.corrupt_on_error(self._path):
-            for name, frozen in self._commands.get(game.tick, ()):
-                arguments = snapshot.thaw(frozen, lambda _: None)
-                if name == "strengthen":
-                    handles, stat, factors = arguments
-                    arguments = handles, migrations.stat_named(stat), factors
-                for value in arguments:
-                    is_finite = name == "write" or not isinstance(value, float | np.ndarray) or np.isfinite(value).all()
-                    if not is_finite or (isinstance(value, int) and abs(value) > _LARGEST_COUNT):
-                        raise ValueError(f"a recorded {name} command holds an impossible value")
-                COMMANDS[name](game.world, *(v.copy() if isinstance(v, np.ndarray) else v for v in arguments))
+            for record in self._commands.get(game.tick, ()):
+                commands.submit(game.world, copy.deepcopy(record))  # the world may keep a part of it
             if game.tick in self._commands:
                 validate_state.check_values(game.world)
 
@@ -192,6 +184,14 @@ class Resimulation:
         unit = game.units[game.units.handle == handle]
         number = f"unit {handle >> SLOT_BITS}"
         return f"{number} ({unit.owner[0] or 'nobody'}'s {unit.prefab[0]}, handle {handle})" if unit else number
+
+
+def _read_command(entry: Any) -> tuple[int, CommandRecord]:
+    """The tick at which a recorded command was given, and its record."""
+    if isinstance(entry, list):
+        tick, name, values = entry
+        return tick, old_commands.upgraded(tick, name, snapshot.thaw(values, lambda _: None))
+    return entry["given"], CommandRecord.from_stored(snapshot.thaw(entry["record"], lambda _: None))
 
 
 def _short(path: str) -> str:

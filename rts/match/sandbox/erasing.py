@@ -4,12 +4,12 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import tables
 from rts.sim.combat import health
 from rts.sim.core import removal
-from rts.sim.core.commands import command
+from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
 from rts.sim.vision import fog
 
 
-@command
+@scenario_power()
 def erase(world: World, handles: Array) -> None:
     """Nobody dies: there is no wreck, no loss and no buff's last effect, and a hero does not come back."""
     health.resolve_damage(world)

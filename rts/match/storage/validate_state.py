@@ -18,7 +18,7 @@ from rts.engine.ecs.snapshot import SavedAsList
 from rts.engine.ecs.table import Array, Table
 from rts.match.setup import declared_fields
 from rts.sim.abilities import displacement, states
-from rts.sim.core import ranges, stats
+from rts.sim.core import command_queue, ranges, stats
 from rts.sim.core.world import World
 from rts.sim.movement.modes import BY_FIELD
 from rts.sim.orders import orders
@@ -129,6 +129,7 @@ def _check_links(world: World) -> None:
     waiting = units.rows_of(queued.unit)
     _require("queued.unit", bool((waiting >= 0).all()))
     _require("units.order_queued", np.array_equal(np.bincount(waiting, minlength=len(units)), units.order_queued))
+    command_queue.validate(world)
     _require("tags", all(isinstance(tag, str) for tag in world.tags) and world.tags[:1] == [""])
     _require("winner", world.winner is None or world.winner in world.teams)
     for event in (*world.events, *world.past_events):

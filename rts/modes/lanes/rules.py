@@ -19,7 +19,8 @@ from rts.engine.ecs.schema import saved, setting
 from rts.modes.lanes.draft import assign, draft
 from rts.modes.scripts.script import Script, after, on, when
 from rts.modes.victory import MUTUAL_DESTRUCTION
-from rts.sim.core import commands
+from rts.sim.core import scenario_powers
+from rts.sim.core.authority import SCENARIO
 
 
 class Lanes(Script):
@@ -108,7 +109,7 @@ class Lanes(Script):
         if not any(game.prefabs[prefab].building for prefab in event.prefab.tolist()):
             return
         if not any(self.cores.values()):
-            commands.end(game._world, MUTUAL_DESTRUCTION, None)
+            scenario_powers.end(game._world, SCENARIO, MUTUAL_DESTRUCTION, None)
         for side, enemy in self._sides():
             core = self.cores[side]
             if not core:

@@ -14,6 +14,7 @@ from rts.modes.scripts.runner import Runner
 from rts.modes.waves import breaching
 from rts.modes.waves.runner import DataWaves
 from rts.sim.core import wave_members, waves
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 
 DATA_WAVES = "[[waves]]"
@@ -93,8 +94,8 @@ class ScriptHost:
             if not len(theirs := rows[(units.owner[rows] == player) & (units.wave[rows] == 0)]):
                 continue
             if player not in unnamed:
-                unnamed[player] = waves.begin_wave(world, player, "", "", units.position[theirs[0]])
-            waves.enlist(world, units.handle[theirs], unnamed[player])
+                unnamed[player] = waves.begin_wave(world, SCENARIO, player, "", "", units.position[theirs[0]])
+            waves.enlist(world, SCENARIO, units.handle[theirs], unnamed[player])
 
     def _open_ways(self) -> None:
         """Scripts' waves break through buildings too. The data waves see to their own."""
@@ -113,4 +114,4 @@ class ScriptHost:
             if is_over or not len(wave_members.members(world, number)):
                 del world.story.unnamed[player]
                 if wave:
-                    waves.close_wave(world, number)
+                    waves.close_wave(world, SCENARIO, number)

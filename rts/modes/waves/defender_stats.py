@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.content.prefabs import Prefab
 from rts.engine.ecs.table import Array
 from rts.modes.waves.composition import Composition, Squad, prefabs_of
 from rts.modes.waves.director import Situation
 from rts.sim.core import nearby
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rts.api.arguments import Where
-from rts.api.selection import SCENARIO
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
@@ -15,6 +14,7 @@ from rts.modes.waves.config import Wave
 from rts.sim.abilities import states
 from rts.sim.combat import health
 from rts.sim.core import nearby, wave_members
+from rts.sim.core.authority import SCENARIO
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement import formations, nearest

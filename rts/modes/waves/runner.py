@@ -15,6 +15,7 @@ from rts.modes.waves import defender_stats, marching, reload_diff, routes, spawn
 from rts.modes.waves.composition import Composition, Squad, is_spent
 from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
 from rts.sim.core import wave_members, waves
+from rts.sim.core.authority import SCENARIO
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
 _PATIENCE = 60.0  # seconds for which a wave that gets nowhere waits, before it withdraws
@@ -148,7 +149,7 @@ class DataWaves(Script):
         state["plan"] = plan
         if due - game.time > EPSILON:
             place = self._sides(game, key, state["done"] + 1, plan)[0, :2]
-            waves.warn_of_wave(world, game.waves.number + 1, wave.name, due - game.time, place)
+            waves.warn_of_wave(world, SCENARIO, game.waves.number + 1, wave.name, due - game.time, place)
 
     def _begin(self, game: Scenario, key: int, due: float) -> None:
         state, wave = self.progress[key], game._world.scene.plot.waves[key]
@@ -160,7 +161,7 @@ class DataWaves(Script):
             return
         if not len(sides := self._sides(game, key, repeat, plan)):
             state.update(cleared=game.time, over=wave.repeat == FOREVER)
-            waves.skip_wave(game._world, wave.name, _NO_SOURCE)
+            waves.skip_wave(game._world, SCENARIO, wave.name, _NO_SOURCE)
             return
         number = game.waves.begin(wave.player, wave.name, message=wave.message, at=sides[0, :2])
         pending = [{**s._asdict(), "out": 0, "due": game.time + wave.groups[s.group].delay} for s in squads]
@@ -182,7 +183,7 @@ class DataWaves(Script):
             news = "is skipped from here on" if len(wave_members.members(world, number)) else "is skipped"
             self._call_off(game, number, f"{news}: {_NO_SOURCE}")
         if state["squads"]:
-            waves.hold_back(world, number, sum(squad["count"] - squad["out"] for squad in state["squads"]))
+            waves.hold_back(world, SCENARIO, number, sum(squad["count"] - squad["out"] for squad in state["squads"]))
         elif not world.story.open_waves[number]["is_out"]:
             game.waves.close(number)
         times = []
@@ -213,7 +214,7 @@ class DataWaves(Script):
 
     def _call_off(self, game: Scenario, number: int, news: str) -> None:
         self.live[number].update(squads=[], is_called_off=True)
-        waves.call_off_wave(game._world, number, news)
+        waves.call_off_wave(game._world, SCENARIO, number, news)
 
     def _ended(self, game: Scenario, state: dict[str, Any]) -> None:
         wave = game._world.scene.plot.waves[state["key"]]
@@ -228,7 +229,7 @@ class DataWaves(Script):
         entries = game._world.scene.plot.waves
         known = [key for key in schedule if schedule[key] is not None or not isinstance(entries[key].start, Trigger)]
         if not known:
-            waves.expect_wave(game._world, None)
+            waves.expect_wave(game._world, SCENARIO, None)
             return
         key = min(known, key=lambda key: (schedule[key] is None, schedule[key] or 0))
         (muster, squads), state, due = self._muster(game, key), self.progress[key], schedule[key]

@@ -7,7 +7,7 @@ import numpy as np
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.core import events
-from rts.sim.core.commands import command
+from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
 from rts.sim.vision import fog
 
@@ -25,17 +25,17 @@ def announce(world: World, kind: str, text: str, at: Any = None, player: int | N
         world.story.log = [*world.story.log[1 - _LOG_LENGTH :], (world.tick, text)]
 
 
-@command
+@scenario_power()
 def say(world: World, text: str, at: Array | None, player: int | None) -> None:
     announce(world, "message", text, at, player)
 
 
-@command
+@scenario_power()
 def ping(world: World, at: Array, player: int | None, look: bool) -> None:
     announce(world, "ping", "", at, player, look=look)
 
 
-@command
+@scenario_power()
 def set_objective(world: World, name: str, text: str, state: str) -> None:
     """A change of text alone, as in a count that goes down, is not announced."""
     before = world.story.objectives.get(name)

@@ -12,7 +12,8 @@ from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.core import wave_members
 from rts.sim.core.announcements import announce
-from rts.sim.core.commands import command
+from rts.sim.core.authority import SCENARIO
+from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
 
 
@@ -32,7 +33,7 @@ def dismiss(world: World, *groups: Array) -> None:
         pending.remove(np.arange(waiting, pending.size))
 
 
-@command
+@scenario_power()
 def begin_wave(world: World, player: int, name: str, message: str | None, at: Array | None) -> int:
     story = world.story
     story.wave, story.upcoming = story.wave + 1, None
@@ -44,38 +45,38 @@ def begin_wave(world: World, player: int, name: str, message: str | None, at: Ar
     return story.wave
 
 
-@command
+@scenario_power()
 def enlist(world: World, handles: Array, number: int) -> None:
     world.units.wave[world.units.live_rows(handles)] = number
     world.story.open_waves[number]["tick"] = world.tick
     world.units.invalidate()
 
 
-@command
+@scenario_power()
 def close_wave(world: World, number: int) -> None:
     world.story.open_waves[number]["is_out"] = True
     world.story.open_waves[number].pop("to_come", None)
     world.units.invalidate()
 
 
-@command
+@scenario_power()
 def hold_back(world: World, number: int, count: int) -> None:
     """Say how many of a wave's units are still to come out."""
     world.story.open_waves[number]["to_come"] = count
 
 
-@command
+@scenario_power()
 def call_off_wave(world: World, number: int, news: str) -> None:
     """No more of a wave's units come, and it will not count as cleared. The `news` follows its title."""
     wave = world.story.open_waves[number]
-    close_wave(world, number)
+    close_wave(world, SCENARIO, number)
     if not wave.get("is_called_off"):
         wave["is_called_off"] = True
         world.story.skipped += 1
     announce(world, "wave_skipped", f"{title(number, wave['name'])} {news}", wave=number, name=wave["name"])
 
 
-@command
+@scenario_power()
 def skip_wave(world: World, name: str, reason: str) -> None:
     story = world.story
     story.wave, story.skipped, story.upcoming = story.wave + 1, story.skipped + 1, None
@@ -84,12 +85,12 @@ def skip_wave(world: World, name: str, reason: str) -> None:
     world.units.invalidate()
 
 
-@command
+@scenario_power()
 def expect_wave(world: World, upcoming: dict[str, Any] | None) -> None:
     world.story.upcoming = upcoming
 
 
-@command
+@scenario_power()
 def warn_of_wave(world: World, number: int, name: str, seconds: float, at: Array | None) -> None:
     announce(world, "wave_warned", f"{title(number, name)} comes in {seconds:.0f} s", at, wave=number, name=name)
 

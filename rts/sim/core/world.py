@@ -16,6 +16,7 @@ from rts.sim.abilities.catalog import AbilityCatalog
 from rts.sim.combat.kernels.hits import HitRows
 from rts.sim.combat.kernels.weapons import Scanners, Shots
 from rts.sim.core.catalog import Catalog
+from rts.sim.core.command_record import CommandRecord, StoredCommand
 from rts.sim.core.event_buffer import EventBuffer
 from rts.sim.core.hooks import Hooks
 from rts.sim.core.kernels.neighbours import Gathered
@@ -68,6 +69,7 @@ class State(Schema):
     draws: int = saved(0, "how many random draws scripts have made")
     outcome: str | None = saved(None, "how the match ended")
     winner: str | None = saved(None)
+    command_queue: list[StoredCommand] = saved([], "commands that wait for a later tick, the soonest first")
 
 
 class World(State):
@@ -106,7 +108,8 @@ class World(State):
         self.scoring: str | None = None  # the behaviour whose weight is being read
         self.think_cache: dict[object, Any] = {}  # what has been read meanwhile, while nothing can change
 
-        self.on_command: Callable[[str, tuple[Any, ...]], object] | None = None
+        self.on_command: Callable[[CommandRecord], object] | None = None
+        self.command_delay = 0  # commands that are given between ticks are queued for this many ticks later
         self.replaced_at: int | None = None  # the tick at which a reload made a new game of this one
         self.command_count = 0  # goes up with each command that is accepted
         self.fog_version = 0  # goes up whenever what the teams see may have changed

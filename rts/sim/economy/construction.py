@@ -6,7 +6,7 @@ worker is called away or dies first, if the ground turns out to be taken, or if 
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.core import events, nearby, spawning
-from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, building_placement, dropoffs
 from rts.sim.movement import nearest
@@ -69,10 +69,18 @@ def can_build(world: World, player: int, kind: int) -> CommandResult:
     return accounts.is_unlocked(world, player, kind) and accounts.can_afford(world, player, kind)
 
 
-def order(
+class Job(NamedTuple):
+    """Who is to put a building up, and where."""
+
+    worker: Array  # one row
+    centre: Array
+    queue: bool
+
+
+def plan_job(
     world: World, player: int, kind: int, point: Array, exact: bool, among: Array | None, queue: bool
-) -> CommandResult:
-    """Pay for a building at or near a point, and send the handiest worker. A gatherer goes back to work after."""
+) -> Job | CommandResult:
+    """Choose the handiest worker and a place at or near a point, or say why there is none. It changes nothing."""
     if not (answer := can_build(world, player, kind)):
         return answer
     units, rows, half = world.units, builders(world, player, kind), world.catalog.prefabs[kind].body.radius
@@ -89,6 +97,13 @@ def order(
             return answer
     elif (centre := building_placement.find_site(world, plan, kind, point, worker[0])) is None:
         return CommandResult(f"There is no room for {world.catalog.title(kind)}")
+    return Job(worker, centre, queue)
+
+
+def order(world: World, player: int, kind: int, job: Job) -> None:
+    """Pay for a building, and send its worker. A gatherer goes back to work afterwards."""
+    worker, centre, queue = job
+    half = world.catalog.prefabs[kind].body.radius
     paid = accounts.charge(world, player, kind)
     site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half, paid=paid)
     accounts.invalidate_economy(world)
@@ -97,7 +112,6 @@ def order(
     if afterwards:
         orders.give(world, worker, afterwards, queue=True)
     drop_abandoned(world)
-    return YES
 
 
 def _handiest(world: World, rows: Array, centre: Array, half: float) -> Array:

@@ -1,0 +1,164 @@
+"""The commands that give units their orders. See `rts.sim.core.commands`."""
+
+import numpy as np
+
+from rts.engine.ecs.table import Array
+from rts.sim.core import events, nearby
+from rts.sim.core.authority import Authority
+from rts.sim.core.commands import command, rows_with
+from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.world import World
+from rts.sim.movement import formations
+from rts.sim.orders import orders
+from rts.sim.orders.kinds import (
+    AI_LAYER,
+    ATTACK,
+    ATTACK_MOVE,
+    ENGAGE,
+    ESCORT,
+    FOCUS,
+    FOLLOW,
+    HOLD,
+    MOVE,
+    NO_ORDER,
+    PATROL,
+    PLAYER_LAYER,
+)
+from rts.sim.orders.orders import Order
+
+# The kinds of order that each command can give, by the issuer's layer
+_WALKS = {PLAYER_LAYER: (MOVE, ATTACK_MOVE, PATROL), AI_LAYER: (MOVE, ATTACK_MOVE)}
+_PURSUITS = {PLAYER_LAYER: (ATTACK, FOLLOW), AI_LAYER: (ATTACK, FOLLOW, FOCUS)}
+_STOPS = {PLAYER_LAYER: (NO_ORDER, HOLD), AI_LAYER: (NO_ORDER, HOLD, ENGAGE)}
+_WRONG_KIND = CommandResult("That kind of order cannot be given in this way")
+
+
+def issue(world: World, rows: Array, order: Order, layer: int, queue: bool) -> None:
+    if layer == AI_LAYER:
+        orders.set_ai_order(world, rows, order)
+    else:
+        orders.give(world, rows, order, queue=queue)
+
+
+def _can_move(issuer: Authority, kind: int) -> CommandResult:
+    return YES if kind in _WALKS[issuer.layer] else _WRONG_KIND
+
+
+@command(predicate=_can_move)
+def move(
+    world: World,
+    issuer: Authority,
+    handles: Array,
+    kind: int,
+    goal: Array,
+    queue: bool,
+    formation: str | None,
+    facing: Array | None,
+    together: bool,
+) -> CommandResult:
+    """Move, attack-move or patrol, to one goal for the group or to one for each unit."""
+    if kind not in _WALKS[issuer.layer]:
+        return _WRONG_KIND
+    units = world.units
+    layer = issuer.layer
+    rows, places = rows_with(world, handles, "navigation_speed")
+    if not len(rows):
+        return YES
+    pace = units.navigation_speed[rows].min() if together else orders.FULL_SPEED
+    if goal.ndim == 2:
+        goal = goal.take(places, axis=0)
+        order = Order(kind, goal, goal, extent=units.radius[rows], pace=pace)
+    else:
+        keeps_shape = len(rows) > 1 and (formation or layer == PLAYER_LAYER)
+        points = formations.slots(world, rows, goal, formation, facing) if keeps_shape else goal
+        extent = np.where((points == goal).all(axis=-1), formations.packed_radius(world, rows), 2 * units.radius[rows])
+        order = Order(kind, points, goal, extent=extent, pace=pace, returns=formations.RETURNS if formation else 0)
+    if kind == ATTACK_MOVE and layer == PLAYER_LAYER and goal.ndim == 1:
+        order = _with_escorts(world, rows, order, ~units.has_attack[rows])
+    issue(world, rows, order, layer, queue)
+    return YES
+
+
+def _can_target(issuer: Authority, kind: int) -> CommandResult:
+    return YES if kind in _PURSUITS[issuer.layer] else _WRONG_KIND
+
+
+@command(predicate=_can_target)
+def target_unit(
+    world: World, issuer: Authority, handles: Array, kind: int, targets: Array, points: Array, queue: bool
+) -> CommandResult:
+    """Attack, focus or follow. Each unit has a target, and the place where that was last seen."""
+    if kind not in _PURSUITS[issuer.layer]:
+        return _WRONG_KIND
+    units = world.units
+    layer = issuer.layer
+    rows = units.rows_of(handles)
+    armed = units.has_attack[rows] & (kind != FOLLOW)
+    valid = ((rows >= 0) & (handles != targets) & (armed | (units.navigation_speed[rows] > 0))).nonzero()[0]
+    rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
+    victims = units.rows_of(targets)
+    known = (victims >= 0) & ((units.seen_by[victims] >> units.team[rows]) & 1 == 1)
+    extent = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and len(rows) > 1 else 0.0
+    order = Order(kind, points, points, targets, extent)
+    if kind == ATTACK:
+        is_useless = ~armed | (known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0))
+        if np.count_nonzero(is_useless):
+            order = _without_useless_attacks(world, rows, order, is_useless, layer, queue)
+    if queue and isinstance(order.kind, np.ndarray):
+        rows, order = rows[order.kind != NO_ORDER], order.only(order.kind != NO_ORDER)
+    issue(world, rows, order, layer, queue)
+    if not queue:
+        units.order_lost[rows[known], layer] = False
+    return YES
+
+
+def _without_useless_attacks(
+    world: World, rows: Array, order: Order, is_useless: Array, layer: int, queue: bool
+) -> Order:
+    """Units do not walk up to what they cannot hit. They escort those that can, or else stay where they are."""
+    if layer == AI_LAYER:
+        return order._replace(kind=np.where(is_useless, ENGAGE, ATTACK))
+    if is_useless.all() and not queue:
+        events.emit(world, "refused", rows, reason="It cannot attack that")
+    return _with_escorts(world, rows, order._replace(kind=np.where(is_useless, NO_ORDER, ATTACK)), is_useless)
+
+
+def _with_escorts(world: World, rows: Array, order: Order, is_useless: Array) -> Order:
+    """Of units that are sent to fight, each walker that is of no use in it keeps behind the nearest that is."""
+    units = world.units
+    walks = units.navigation_speed[rows] > 0
+    escorts, leaders = is_useless & walks, rows[~is_useless & walks]
+    if not len(leaders) or not escorts.any():
+        return order
+    chosen = nearby.Nearby(world, leaders).nearest(units.position[rows[escorts]])[0]
+    places = np.empty(len(units), np.int64)
+    places[rows] = np.arange(len(rows))
+    targets, vias = np.full(len(rows), order.target), np.full((len(rows), 2), order.via)
+    targets[escorts], vias[escorts] = units.handle[chosen], vias[places[chosen]]  # a shared `via` marks a shared order
+    extents = np.where(escorts, 0.0, order.extent)
+    return order._replace(kind=np.where(escorts, ESCORT, order.kind), via=vias, target=targets, extent=extents)
+
+
+def _can_stop(issuer: Authority, kind: int) -> CommandResult:
+    return YES if kind in _STOPS[issuer.layer] else _WRONG_KIND
+
+
+@command(predicate=_can_stop)
+def stop_or_hold(world: World, issuer: Authority, handles: Array, kind: int, queue: bool) -> CommandResult:
+    """Stop, hold or engage."""
+    if kind not in _STOPS[issuer.layer]:
+        return _WRONG_KIND
+    issue(world, world.units.live_rows(handles), Order(kind), issuer.layer, queue)
+    return YES
+
+
+@command()
+def set_stance(world: World, issuer: Authority, handles: Array, stance: int, leash: float | None) -> CommandResult:
+    units = world.units
+    rows = units.live_rows(handles)
+    units.navigation_posture[rows] = stance
+    idle = rows[(units.order_kind[rows, PLAYER_LAYER] == NO_ORDER) & ~units.navigation_strayed[rows]]
+    units.navigation_home[idle] = units.position[idle]  # a chase with no leash may have left its post far behind
+    if leash is not None:
+        units.navigation_leash[rows] = leash
+    return YES
