@@ -140,19 +140,23 @@ class View:
 
     @property
     def enemy_starts(self) -> list[Point]:
-        """Where its living enemies started, nearest first."""
+        """Where its enemies started, nearest first, but for those of whom its team has found nothing left.
+
+        That is one whose start the team has explored, and none of whose units it sees or remembers.
+        """
         world, (x, y) = self._world, self.start
-        rivals = [
-            (len(accounts.owned(world, index)), seat.start)
-            for index, seat in enumerate(world.scene.players)
-            if seat.team != self.team
-        ]
-        starts = [start for units, start in rivals if units] or [start for _, start in rivals]
+        rivals = {index: seat.start for index, seat in enumerate(world.scene.players) if seat.team != self.team}
+        starts = list(rivals.values())
+        if len(rivals) > 1:
+            known = fog_memory.known_owners(world, self._team)
+            explored = fog_memory.has_explored(world, self._team, np.array(starts))
+            may_live = known[list(rivals)] | ~explored
+            starts = [starts[place] for place in np.flatnonzero(may_live)] or starts
         return sorted(starts, key=lambda start: (start[0] - x) ** 2 + (start[1] - y) ** 2)
 
     @property
     def enemy_start(self) -> Point:
-        """The nearest living enemy's start. With no enemy at all, the player's own."""
+        """The nearest of `enemy_starts`. With no enemy at all, the player's own."""
         return next(iter(self.enemy_starts), self.start)
 
     @property
@@ -247,7 +251,7 @@ class View:
         )
 
     def _handles(self, selection: Selection | None) -> Array | None:
-        return None if selection is None else selection_of(self._world, selection).distinct.handle.copy()
+        return None if selection is None else selection_of(self._world, selection).distinct._table_handles
 
     def _own(self, key: str, chosen: Callable[[Any], Array]) -> Units:
         def select() -> Units:

@@ -7,6 +7,7 @@ import numpy as np
 
 from rts.engine.ecs.table import Array
 from rts.sim.core.world import World
+from rts.sim.vision.fog_filter import sees
 from rts.sim.vision.kernels import known_structures as kernels
 
 
@@ -26,3 +27,19 @@ def hostile(world: World, team: int) -> Array:
     known = known_structures(world, team)
     is_hostile = np.array([each not in (team, len(world.teams)) for each in world.team_of.tolist()])
     return known.compress(is_hostile[known["owner"]])
+
+
+def known_owners(world: World, team: int) -> Array:
+    """For each player, whether the team sees or remembers anything of theirs."""
+    units, memories = world.units, world.memories
+    known = np.zeros(len(world.team_of), bool)
+    known[units.owner[sees(team, units.seen_by)]] = True
+    known[memories.owner[memories.team == team]] = True
+    return known
+
+
+def has_explored(world: World, team: int, points: Array) -> Array:
+    if not world.scene.keys.fog:
+        return np.ones(len(points), bool)
+    x, y = np.minimum(points.astype(np.int64), (world.terrain.width - 1, world.terrain.height - 1)).T
+    return (world.explored[team, y, x // 64] >> x % 64) & 1 == 1
