@@ -24,6 +24,7 @@ from rts.sim.abilities import ability_summary, casting, skills, tables
 from rts.sim.abilities import commands as ability_commands
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability
+from rts.sim.core import public_handles
 from rts.sim.core.authority import SCENARIO, Authority
 from rts.sim.core.commands import power_refusal
 from rts.sim.core.result import CommandResult
@@ -45,7 +46,8 @@ class Fallen(NamedTuple):
     @classmethod
     def of(cls, world: World, rows: Array) -> "Fallen":
         fallen, owners = world.fallen, np.array([*(player.name for player in world.scene.players), ""])
-        who = fallen.unit[rows], np.array(world.catalog.names)[fallen.kind[rows]], owners[fallen.owner[rows]]
+        handles = public_handles.of(world, fallen.unit[rows])
+        who = handles, np.array(world.catalog.names)[fallen.kind[rows]], owners[fallen.owner[rows]]
         return cls(*who, fallen.hero_level[rows], (fallen.returns[rows] - world.tick) / TICK_RATE)
 
 
@@ -303,7 +305,7 @@ class Casters(Selection):
             return source._handles.copy()
         if len(source) not in (0, 1, len(self)) and self:
             raise ValueError(f"the source should be one unit, or one for each of the {len(self)}, not {len(source)}")
-        return source.handle.copy()
+        return source._table_handles
 
     def _signed(self, values: ArrayLike, name: str) -> Array:
         return np.copysign(arguments.amounts(np.abs(values), len(self), name), values)
@@ -331,12 +333,12 @@ class Casters(Selection):
         if isinstance(target, Sightings):
             if len(target) != count:
                 raise ValueError(f"there are {len(target)} sightings for {count} units; filter both with one mask")
-            handles, points = np.where(target.exists, target.handle, casting.NO_TARGET), target.position.copy()
+            handles, points = np.where(target.exists, target._table_handles, casting.NO_TARGET), target.position.copy()
         elif isinstance(target, Selection | KnownStructures):
             if not target:
                 return np.full(count, casting.NO_TARGET), self.position.copy()
             nearest = world.index(target.position).nearest(self.position)[0]
-            handles, points = target.handle[nearest], target.position[nearest]
+            handles, points = target._table_handles[nearest], target.position[nearest]
         elif kind == "unit":
             raise TypeError(
                 f"{world.book.ability_names[ability]!r} is cast at a unit, so give it a selection or sightings"

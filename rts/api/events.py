@@ -9,6 +9,7 @@ from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.units import Units
 from rts.engine.ecs.table import Array
+from rts.sim.core import public_handles
 from rts.sim.core.authority import Authority
 from rts.sim.core.events import KINDS
 from rts.sim.core.world import World
@@ -32,10 +33,10 @@ class Event:
         return f"<Event: {len(self)} {self.kind} at tick {self.tick}>"
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._record or name.endswith("seen_by"):
-            raise AttributeError(f"this event has no {name!r}")
-        value = self._record[name]
-        if name == "prefab":
+        value = self._detail(name)
+        if name in public_handles.HANDLES_IN_EVENTS:
+            value = public_handles.of(self._world, value)
+        elif name == "prefab":
             value = self._world.catalog.name_of[value]
         elif name in ("owner", "source_owner"):
             value = np.array([*(player.name for player in self._world.scene.players), ""])[value]
@@ -49,7 +50,12 @@ class Event:
     @property
     def sources(self) -> Units:
         """For "damaged" and "died": those who did it, as far as they are still there."""
-        return self._selection(self.source)
+        return self._selection(self._detail("source"))
+
+    def _detail(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._record or name.endswith("seen_by"):
+            raise AttributeError(f"this event has no {name!r}")
+        return self._record[name]
 
     def _selection(self, handles: Array) -> Units:
         return Units(self._world, np.unique(handles), self._authority, may_repeat=False)

@@ -203,7 +203,7 @@ class Units(Casters):
             rows = commands.rows_with(self._world, crew, "has_worker")[0]
             walks = nearest.for_units(self._world, rows, job.position, job.radius)[1]
             crew = self._world.units.handle[rows[walks.argsort(kind="stable")[: arguments.whole(count, "the count")]]]
-        return economy_commands.repair(self._world, self._authority, crew, job.handle.copy(), bool(queue))
+        return economy_commands.repair(self._world, self._authority, crew, job._table_handles, bool(queue))
 
     def _nearest_by_walk(self, places: Selection | KnownStructures) -> int:
         """Which of the places is nearest for the most central of these units that can get to any."""
@@ -316,7 +316,7 @@ class Units(Casters):
             return
         if isinstance(targets, Selection):
             targets = targets.distinct
-        handles, points = targets.handle, targets.position
+        handles, points = targets._table_handles, targets.position
         if isinstance(targets, Sightings):
             if len(targets) != len(self):
                 raise ValueError(f"there are {len(targets)} sightings for {len(self)} units; filter both with one mask")

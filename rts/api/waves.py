@@ -76,7 +76,7 @@ class Waves:
 
     def enlist(self, number: int, units: Units) -> None:
         waves.enlist(
-            self._world, SCENARIO, selection_of(self._world, units).distinct.handle.copy(), self._checked(number)
+            self._world, SCENARIO, selection_of(self._world, units).distinct._table_handles, self._checked(number)
         )
 
     def close(self, number: int) -> None:

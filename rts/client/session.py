@@ -24,6 +24,7 @@ from rts.match.game import Game
 from rts.match.reloading import jump_to_wave
 from rts.modes.surrender import allies_fight_on, has_forces, surrender
 from rts.modes.victory import standing_teams
+from rts.sim.core import public_handles
 from rts.sim.core.authority import Authority
 from rts.sim.orders.kinds import PLAYER_LAYER
 
@@ -274,7 +275,8 @@ class Session(MatchPresenter):
             self._report(str(error))
         self.save_manager.after_tick()
         world = self.game.world
-        for record in self._advance(frame_of(world), world.past_events.as_list(), self._fog()):
+        records = [public_handles.in_event(world, record) for record in world.past_events]
+        for record in self._advance(frame_of(world), records, self._fog()):
             if record["kind"] == "ping" and record["look"]:
                 self.camera.look_at(record["position"][0])
         if self.command:

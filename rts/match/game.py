@@ -128,7 +128,7 @@ class Game(Scenario):
         if isinstance(agent, str):
             latest = world.players.mind_weights[arguments.player(world, agent)].tolist()
             return dict(zip(world.commanders[agent].names, latest, strict=False)) if agent in world.commanders else {}
-        rows = world.units.live_rows(selection_of(world, agent).handle)
+        rows = world.units.live_rows(selection_of(world, agent)._table_handles)
         weights: dict[str, Any] = {}
         for number, brain in enumerate(world.brains, 1):
             has_it = world.units.mind_brain[rows] == number
@@ -146,7 +146,7 @@ class Game(Scenario):
             return Inspector(agent, handle, [world.commanders[agent]] if agent in world.commanders else [], self.tick)
         if len(selection_of(world, agent)) != 1:
             raise ValueError(f"an inspector watches one unit, and this selection has {len(agent)}; try `units[0]`")
-        handle = int(agent.handle[0])
+        handle = int(agent._table_handles[0])
         name = f"{agent.owner[0] or 'nobody'}'s {agent.prefab[0]} {handle >> SLOT_BITS}"
         return Inspector(name, handle, world.brains, self.tick)
 

@@ -86,7 +86,7 @@ def test_rock_spares_buildings_moves_walkers_and_outlasts_a_reload():
 
 def test_an_erased_hero_does_not_die_or_come_back():
     game = match()
-    erase(game.world, SCENARIO, game.spawn("pyromancer", at=(5, 5), player="blue").handle)
+    erase(game.world, SCENARIO, game.spawn("pyromancer", at=(5, 5), player="blue")._table_handles)
     game.step()
     assert not game.units and not len(game.fallen.handle) and not list(game.events.of_kind("died"))
 

@@ -15,6 +15,7 @@ from rts.client.hud.theme import Rect
 from rts.client.input_state import InputState
 from rts.client.session import Session
 from rts.match.frame import StatusFlag
+from rts.sim.core import public_handles
 from rts.sim.core.authority import SCENARIO
 from rts.sim.economy import production
 from rts.sim.orders import orders
@@ -50,7 +51,7 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
     shown, looks = field.shown, field.looks
     kind, owner = int(shown.kind[row]), int(shown.owner[row])
     # Of something remembered, nothing is read from the world: it may have changed or gone.
-    live = [] if shown.remembered[row] else world.units.live_rows(shown.handle[[row]]).tolist()
+    live = [] if shown.remembered[row] else public_handles.rows_of(world, shown.handle[[row]]).tolist()
     frame = Rect(rect.left, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
     portrait(paint, frame, field, row)
 

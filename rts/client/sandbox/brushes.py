@@ -14,7 +14,7 @@ from rts.client.sandbox.tool import Bench, Tool, line
 from rts.engine.ecs.table import Array
 from rts.match.sandbox import edits
 from rts.match.sandbox.erasing import erase
-from rts.sim.core import spawning
+from rts.sim.core import public_handles, spawning
 from rts.sim.core.authority import SCENARIO
 from rts.sim.movement.terrain import footprint
 
@@ -176,5 +176,6 @@ class Eraser(_RoundBrush):
 
     def _erase(self, handles: Array) -> None:
         if len(handles):
-            erase(self.session.game.world, SCENARIO, handles.copy())
+            world = self.session.game.world
+            erase(world, SCENARIO, world.units.handle[public_handles.rows_of(world, handles)])
             self.bench.history.set_up()

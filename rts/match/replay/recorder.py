@@ -16,6 +16,7 @@ from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
 from rts.match.state import fingerprints
 from rts.match.storage import container, saves
+from rts.sim.core import public_handles
 from rts.sim.core.command_record import CommandRecord
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.event_buffer import EventBuffer
@@ -148,6 +149,7 @@ class Recorder:
             "fog": self._fog.finish_chunk(),
             "objectives": self._objective_changes,
         }
+        chunk["events"] = [public_handles.in_event(world, alike) for alike in chunk["events"]]
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
         if state and is_kept:
             records += _snapshot_records(state, SNAPSHOT)

@@ -181,9 +181,13 @@ class Resimulation:
         return Verdict(1)
 
     def _name(self, game: Game, handle: int) -> str:
-        unit = game.units[game.units.handle == handle]
-        number = f"unit {handle >> SLOT_BITS}"
-        return f"{number} ({unit.owner[0] or 'nobody'}'s {unit.prefab[0]}, handle {handle})" if unit else number
+        """A frame has public handles, and a snapshot has the table's."""
+        units = game.units
+        unit = units[(units.handle == handle) | (units._table_handles == handle)]
+        if not unit:
+            return f"the unit with handle {handle}"
+        number = unit._table_handles[0] >> SLOT_BITS
+        return f"unit {number} ({unit.owner[0] or 'nobody'}'s {unit.prefab[0]}, handle {unit.handle[0]})"
 
 
 def _read_command(entry: Any) -> tuple[int, CommandRecord]:

@@ -35,6 +35,9 @@ def check_shapes(world: World, state: Mapping[str, Any]) -> None:
         mine, stored = getattr(world, name), state[name]
         if isinstance(mine, Table):
             _check_table(name, mine, stored, MOST_UNITS if name == "units" else SLOT_MASK)
+        elif name == "public_handles":
+            count = state["units"]["births"] + 1
+            _require(name, stored is None or (stored.shape == (count,) and stored.dtype == np.int64))
         elif isinstance(mine, np.ndarray):
             _require(name, stored.shape == mine.shape and stored.dtype == mine.dtype)
         elif isinstance(mine, int):
