@@ -26,7 +26,7 @@ _TOOLS: dict[str, tuple[type[Tool] | None, str]] = {
     "Ground": (GroundBrush, "Paint the map"),
     "Erase": (Eraser, "Take units out"),
     "Places": (Places, "Name points, for scripts and waves"),
-    "AiTool": (AiTool, "Swap and tune brains and commanders"),
+    "Minds": (AiTool, "Swap and tune brains and commanders"),
     "Sides": (Sides, "Take over a side, or watch"),
     "Save": (Saving, "Write this as a scene file"),
 }
