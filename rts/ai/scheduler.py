@@ -23,6 +23,7 @@ from rts.content.ai_config import AgentConfig
 from rts.content.diagnostics import quote
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import rng
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import ColumnDefaults, saved_defaults
 from rts.engine.ecs.table import Array, Table
 from rts.sim.core.authority import OWN_BRAIN
@@ -211,7 +212,7 @@ class Brain(Scheduler):
         units, rows = self.table, self.table.where("mind_brain", self._number + 1)
         if not len(units.having("unfinished")):
             return rows
-        return units.cached(("brain", self._number), lambda: rows[~units.unfinished[rows]])
+        return _finished_with_brain(self._world, self._number)
 
     def _agents(self, rows: Array) -> Units:
         return Units.of_rows(self._world, rows, OWN_BRAIN)
@@ -235,3 +236,9 @@ class Brain(Scheduler):
                 )
             column[rows] = values
         return result
+
+
+@cached("units.version")
+def _finished_with_brain(world: World, number: int) -> Array:
+    rows = world.units.where("mind_brain", number + 1)
+    return rows[~world.units.unfinished[rows]]

@@ -1,27 +1,25 @@
 """Components' settings that have no column, such as text, points and lists. A unit has its prefab's."""
 
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.table import Array
 from rts.sim.core.world import World
 
 
+@cached()
 def setting_by_kind(world: World, component: type[Component], name: str) -> Array:
     """Each prefab's value. Where there is none, text is "", a number or a point is 0, and anything else is None."""
-    key = ("setting", component.key, name)
-    if key not in world.caches:
-        parts = [prefab.parts.get(component.key) for prefab in world.catalog.prefabs]
-        world.caches[key] = _as_array([getattr(part, name) if part else None for part in parts])
-    return world.caches[key]
+    parts = [prefab.parts.get(component.key) for prefab in world.catalog.prefabs]
+    return _as_array([getattr(part, name) if part else None for part in parts])
 
 
-def _as_array(values: list[Any]) -> Array:
+def _as_array(values: list[object]) -> Array:
     given = [value for value in values if value is not None]
-    blank: Any
+    blank: object
     if all(isinstance(value, str) for value in given):
         blank = ""
     elif all(isinstance(value, Real) for value in given):

@@ -12,6 +12,7 @@ from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
 from rts.api.units import Units
 from rts.content.diagnostics import quote
+from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, unit_effects
 from rts.sim.abilities.effect import Impacts
@@ -75,12 +76,15 @@ class Effect(effect.Effect):
         raise NotImplementedError(f"{type(self).__name__} needs an `apply(self, game, hits)`")
 
     def land(self, world: World, impacts: Impacts) -> None:
-        if "scenario" not in world.caches:
-            world.caches["scenario"] = Scenario(world)
         hits = Hits(world, impacts)
         try:
-            self.apply(world.caches["scenario"], hits)
+            self.apply(_scenario_of(world), hits)
         except (Exception, SystemExit) as error:
             world.errors.append(ScriptError.of(error, type(self).__name__, self.apply, world.tick))
         finally:
             hits._is_landing = False
+
+
+@cached(agrees=interchangeable)
+def _scenario_of(world: World) -> Scenario:
+    return Scenario(world)

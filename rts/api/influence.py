@@ -11,6 +11,7 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby
 from rts.sim.core.world import World
@@ -50,10 +51,12 @@ def influence(world: World, team: int, kind: Kind) -> InfluenceMap:
     arguments.one_of(kind, get_args(Kind), "influence map")
     if not world.in_tick:
         return _make(world, team, kind)
-    kept: dict[object, tuple[int, InfluenceMap]] = world.units.cached("influence", dict)
-    if kept.get((team, kind), (-1,))[0] != world.tick:
-        kept[team, kind] = world.tick, _make(world, team, kind)
-    return kept[team, kind][1]
+    return _of_this_tick(world, team, kind)
+
+
+@cached("units.version", "tick")
+def _of_this_tick(world: World, team: int, kind: Kind) -> InfluenceMap:
+    return _make(world, team, kind)
 
 
 def for_units(world: World, rows: Array, kind: Kind, points: Array) -> Array:

@@ -8,6 +8,7 @@ from rts.api.arguments import Index, plain_positions, read_only, require_same_ga
 from rts.api.sightings import Sightings
 from rts.api.status import Status
 from rts.content.diagnostics import quote
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, casting, mitigation
 from rts.sim.abilities.ability_summary import Facts
@@ -53,10 +54,7 @@ class Spells:
 
     @cached_property
     def name(self) -> Array:
-        tables = self._world.book.tables
-        if "names" not in tables:
-            tables["names"] = np.array(self._world.book.ability_names)
-        return read_only(tables["names"].take(self._abilities))
+        return read_only(_ability_names(self._world).take(self._abilities))
 
     @cached_property
     def facts(self) -> Facts:
@@ -72,3 +70,8 @@ class Spells:
             raise ValueError(f"there are {len(targets)} sightings for {len(self)} spells; give each spell one")
         blows = {code: getattr(self.facts, kind) for kind, code in DAMAGE_KINDS.items()}
         return targets._read(lambda rows: mitigation.landing(self._world, rows, blows, self.facts.pierces))
+
+
+@cached()
+def _ability_names(world: World) -> Array:
+    return np.array(world.book.ability_names)

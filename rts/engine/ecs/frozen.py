@@ -29,7 +29,7 @@ def _fixed_type(kind: type) -> type:
 _FIXED = {kind: _fixed_type(kind) for kind in (list, dict, set)}
 
 
-def is_fixed(value: Any) -> bool:
+def is_fixed(value: object) -> bool:
     return type(value) in _FIXED.values() or (type(value) is np.ndarray and not value.flags.writeable)
 
 

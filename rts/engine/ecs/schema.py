@@ -146,7 +146,7 @@ class Schema:
                 fields[name] = Field(value, hint=hint)
         cls.declared = fields
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         for name, field in self.declared.items():
             vars(self)[name] = values.pop(name) if name in values else copy.deepcopy(field.default)
         if values:
@@ -172,14 +172,14 @@ class Schema:
 class Definition(Schema):
     """Settings that never change once they are loaded, at any depth. So they can be handed to anyone."""
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         super().__init__(**values)
         fix_attributes(self)
 
     def __delattr__(self, name: str) -> None:
         raise AttributeError(f"{type(self).__name__} is a definition, so its {name!r} cannot be removed")
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is a definition, so its {name!r} cannot be changed")
 
 

@@ -11,7 +11,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rts.engine.ecs import kernels
 from rts.engine.ecs.component import ColumnDefaults, StoredDefault
@@ -95,7 +95,8 @@ class Table:
         self.side_tables = self._make_side_tables(blanks)
         self.size = 0
         self.births = 0
-        self.version = 0  # goes up whenever what `cached` kept is dropped
+        self.version = 0  # goes up when rows come or go, and with `invalidate`
+        self.edits = 0  # the same, but a removal does not count
         self.spawn_order: Array = np.zeros(0, np.int64)
         """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
         self._aside = np.zeros(0, np.int64)
@@ -136,7 +137,7 @@ class Table:
     def __getitem__(self, name: str) -> Array:
         return getattr(self, name)
 
-    def template(self, values: Mapping[str, Any]) -> Template:
+    def template(self, values: Mapping[str, ArrayLike]) -> Template:
         def lanes(names: list[str], dtype: type) -> Array:
             blanks = ((name, self._dense[name]) for name in names)
             row = (np.full_like(blank, values[name]) if name in values else blank for name, blank in blanks)
@@ -249,6 +250,7 @@ class Table:
 
     def invalidate(self) -> None:
         self.version += 1
+        self.edits += 1
         self._derived.clear()
         self._lasting.clear()
 

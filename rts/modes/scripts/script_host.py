@@ -1,13 +1,13 @@
 """The scripts' part of the tick: clear the spent waves, run each script, and note who has waves to come."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rts.api.scenario import Scenario
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import SLOT_BITS
 from rts.modes.scripts import wait_conditions
 from rts.modes.scripts.runner import Runner
@@ -78,8 +78,7 @@ class ScriptHost:
             return True
         if any(world.team_of[wave["player"]] == team for wave in world.story.open_waves.values()):
             return True
-        scripts: list[Any] = [runner.script for runner in self._data]
-        return any(team in world.units.cached("to come", partial(s.teams_to_come, self.game)) for s in scripts)
+        return team in _teams_to_come(world, self)
 
     def is_counting_down(self) -> bool:
         """Whether a wave is to come at a set time."""
@@ -115,3 +114,9 @@ class ScriptHost:
                 del world.story.unnamed[player]
                 if wave:
                     waves.close_wave(world, SCENARIO, number)
+
+
+@cached("units.version")
+def _teams_to_come(world: World, host: ScriptHost) -> set[int]:
+    scripts: list[Any] = [runner.script for runner in host._data]
+    return {team for script in scripts for team in script.teams_to_come(host.game)}

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from rts.api.scenario import Scenario
 from rts.engine.constants import EPSILON
 from rts.engine.ecs import rng
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import saved
 from rts.engine.ecs.table import Array
 from rts.modes.scripts.script import Script, Wait, after, first_of, when, when_cleared, when_entered, when_hurt
@@ -16,6 +17,7 @@ from rts.modes.waves.composition import Composition, Squad, is_spent
 from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
 from rts.sim.core import wave_members, waves
 from rts.sim.core.authority import SCENARIO
+from rts.sim.core.world import World
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
 _PATIENCE = 60.0  # seconds for which a wave that gets nowhere waits, before it withdraws
@@ -249,10 +251,7 @@ class DataWaves(Script):
         plot, state = game._world.scene.plot, self.progress[key]
         plan: Any = state["plan"] or _AS_WRITTEN
         muster = Composition(plot.waves[key], state["done"] + 1, plot.difficulty * plan["size"], plan["favour"])
-        kept = game._world.caches
-        if kept.get("muster", (None,))[0] != muster:
-            kept["muster"] = muster, muster.squads(game.prefabs, game.seed, key)
-        return kept["muster"]
+        return muster, _squads(game._world, key, muster.repeat, muster.size, tuple(muster.favour.items()))
 
     def _sources(self, game: Scenario, wave: Wave) -> Array:
         return routes.sources(game._world, wave.origins, game.players.index(wave.player))
@@ -267,3 +266,9 @@ class DataWaves(Script):
         elif side is None and wave.pick == "random":
             side = int(rng.uniform(game.seed, "sides", key, repeat)[0] * len(sources))
         return sources if side is None or not len(sources) else sources[side % len(sources), None]
+
+
+@cached(keep=1)
+def _squads(world: World, key: int, repeat: int, size: float, favour: tuple[tuple[str, float], ...]) -> list[Squad]:
+    composition = Composition(world.scene.plot.waves[key], repeat, size, dict(favour))
+    return composition.squads(world.scene.prefabs, world.seed, key)

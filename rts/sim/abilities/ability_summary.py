@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.content.effects import MOST_LEVELS
 from rts.engine.constants import EPSILON
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.area_effects import Spreading
@@ -80,18 +81,15 @@ class _Table(NamedTuple):
     """By ability and level. Level 0 reads as level 1, and one past the last as the last."""
 
 
+@cached()
 def _table(world: World) -> _Table:
     book = world.book
-    if "facts" not in book.tables:
-        levels = np.array([ability.levels for ability in book.abilities])
-        read = [
-            _Reader(world, level + 1).read(ability) for ability in book.abilities for level in range(ability.levels)
-        ]
-        lines = np.array(read, float).T.copy()
-        steps = np.arange(-1, MOST_LEVELS).clip(0, levels[:, None] - 1)
-        columns = (levels.cumsum() - levels)[:, None] + steps
-        book.tables["facts"] = _Table(lines[:_FIRST_TRUTH], lines[_FIRST_TRUTH:] != 0, columns)
-    return book.tables["facts"]
+    levels = np.array([ability.levels for ability in book.abilities])
+    read = [_Reader(world, level + 1).read(ability) for ability in book.abilities for level in range(ability.levels)]
+    lines = np.array(read, float).T.copy()
+    steps = np.arange(-1, MOST_LEVELS).clip(0, levels[:, None] - 1)
+    columns = (levels.cumsum() - levels)[:, None] + steps
+    return _Table(lines[:_FIRST_TRUTH], lines[_FIRST_TRUTH:] != 0, columns)
 
 
 def at(world: World, abilities: Any, levels: Array, casters: Array | None = None) -> Facts:

@@ -7,6 +7,7 @@ import numpy as np
 from rts.content.effects import ByLevel, Effects, Tiles, by_level
 from rts.content.validation import ClassName
 from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states
@@ -25,13 +26,10 @@ def caught(
     world: World, impacts: Impacts, points: Array, radii: Array, side: Side, buildings: bool = False
 ) -> tuple[Array, Array]:
     """Each impact's number beside each unit whose body its circle touches, by impact and then by age."""
-    units, teams = world.units, world.team_of[impacts.owner]
+    teams = world.team_of[impacts.owner]
     asking, found = [NO_ROWS], [NO_ROWS]
     for team, theirs in effect.groups(teams):
-        rows = units.cached(
-            ("side", team, side, buildings),
-            lambda: units.spawn_order[states.is_on_side(world, units.spawn_order, team, side, buildings)],  # noqa: B023
-        )
+        rows = _on_side(world, team, side, buildings)
         if len(rows):
             reach, centres = radii[theirs] + nearby.outer_radius(world, rows).max() + POSITION_EPSILON, points[theirs]
             index = Nearby(world, rows)
@@ -160,3 +158,9 @@ class Projectile(Effect):
 
     def resume(self, world: World, impacts: Impacts) -> None:
         effect.run(world, self.then, impacts)
+
+
+@cached("units.version")
+def _on_side(world: World, team: int, side: states.Side, buildings: bool) -> Array:
+    rows = world.units.spawn_order
+    return rows[states.is_on_side(world, rows, team, side, buildings)]

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import area_effects, effect, states, tables
@@ -72,7 +73,7 @@ def _give_alike(
         if buff.stacking == "refresh" and buff.stacks > 1:
             longest = ticks[impacts.target.searchsorted(buffs.target[held])]
             buffs.ends[held] = np.maximum(buffs.ends[held], world.tick + longest)
-        buffs.forget("soonest")
+        world.buff_timer_version += 1
     if len(fresh):
         pulses = world.tick + buff.every * TICK_RATE if buff.each_pulse or buff.aura else np.inf
         columns = {name: values[fresh] for name, values in columns.items()}
@@ -129,15 +130,18 @@ def missed_since(world: World, name: str, tick: int) -> Array:
     return most
 
 
+@cached("buffs.version", "buff_timer_version")
+def _next_due(world: World) -> float:
+    return min(world.buffs.ends.min(), world.buffs.pulses.min())
+
+
 def update(world: World) -> None:
     """The central timer. It runs late in a tick, so a buff of one second is over when twenty have been played."""
     buffs, now = world.buffs, world.tick + 1 + EPSILON
-    if not buffs.size or (soonest := buffs.cached("soonest", lambda: [0.0]))[0] > now:
+    if not buffs.size or _next_due(world) > now:
         return
+    world.buff_timer_version += 1
     pulsing, ending = (buffs.pulses <= now).nonzero()[0], (buffs.ends <= now).nonzero()[0]
-    if not len(pulsing) and not len(ending):  # only a quiet tick pays to find out how many more will be
-        soonest[0] = min(buffs.ends.min(), buffs.pulses.min())
-        return
     due = pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON]
     pulses = _by_buff(world, tables.in_force(world, due))
     ends = _by_buff(world, tables.in_force(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]]))
@@ -194,13 +198,18 @@ def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
         _grant(world, oldest_first(world.units, rows), name)
 
 
+@cached()
+def _state_bits(world: World) -> Array:
+    """By buff, the states that it gives."""
+    return np.array([sum({states.BITS[state] for state in buff.states}) for buff in world.book.buffs])
+
+
 def _recompute_flags(world: World, rows: Array) -> None:
-    units, book, stacks = world.units, world.book, tables.stacks_on(world, rows)
-    if "bits" not in book.tables:
-        book.tables["bits"] = np.array([sum({states.BITS[state] for state in buff.states}) for buff in book.buffs])
+    units = world.units
+    stacks = tables.stacks_on(world, rows)
     before = units.states[rows]
     units.states[rows] &= ~states.FROM_BUFFS
-    np.bitwise_or.at(units.states, tables.holders(world, stacks), book.tables["bits"][world.buffs.buff[stacks]])
+    np.bitwise_or.at(units.states, tables.holders(world, stacks), _state_bits(world)[world.buffs.buff[stacks]])
     now = units.states[rows]
     orders.break_casts(world, oldest_first(units, rows[now & states.MUTED != 0]))
     if len(changed := rows[(before ^ now) & states.HIDDEN != 0]):

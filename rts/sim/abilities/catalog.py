@@ -8,6 +8,7 @@ import numpy as np
 from rts.content.diagnostics import unknown
 from rts.content.effects import parts_of
 from rts.content.scene import Scene
+from rts.engine.ecs.cache import Cache, cached
 from rts.engine.ecs.table import Array
 
 
@@ -18,6 +19,7 @@ class AbilityCatalog:
         self.buffs, self.buff_names = list(scene.buffs.values()), list(scene.buffs)
         self._abilities = {name: number for number, name in enumerate(scene.abilities)}
         self._buffs = {name: number for number, name in enumerate(scene.buffs)}
+        self.cache: Cache = {}
         self.tables: dict[object, Any] = {}
         """For whatever else follows from the definitions alone."""
 
@@ -34,11 +36,10 @@ class AbilityCatalog:
     def title(self, ability: int) -> str:
         return self.abilities[ability].title or self.ability_names[ability].replace("_", " ").capitalize()
 
+    @cached()
     def buffs_with(self, setting: str) -> Array:
         """By buff: whether it has this setting."""
-        if setting not in self.tables:
-            self.tables[setting] = np.array([bool(getattr(buff, setting)) for buff in self.buffs], bool)
-        return self.tables[setting]
+        return np.array([bool(getattr(buff, setting)) for buff in self.buffs], bool)
 
     @cached_property
     def parts(self) -> list[Any]:

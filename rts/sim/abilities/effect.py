@@ -11,6 +11,7 @@ import numpy as np
 
 from rts.content.effects import parts_of
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Schema, saved, setting, snake_case
 from rts.engine.ecs.table import Array, Table
@@ -158,12 +159,17 @@ def schedule(world: World, effect: Schema, impacts: Impacts, *, seconds: Any = n
     world.pending.add(impacts.size, effect=world.book.number_of(effect), **when, **impacts._asdict())
 
 
+@cached("pending.version")
+def _next_due(world: World) -> float:
+    return world.pending.due.min()
+
+
 def resume(world: World) -> None:
     pending = world.pending
     if not pending.size:
         return
     flying, now = pending.having("speed"), world.tick + 1 + EPSILON
-    if not len(flying) and pending.cached("soonest", pending.due.min) > now:
+    if not len(flying) and _next_due(world) > now:
         return
     is_due = pending.due <= now
     if len(flying):

@@ -74,4 +74,4 @@ def absorb(world: World, victims: Array, amounts: Array) -> None:
     amounts[softened] = amounts[softened] / harm[victims[softened]] * left[victims[softened]]
     if len(broken := shields[buffs.shield[shields] <= EPSILON]):
         buffs.ends[broken] = world.tick
-        buffs.forget("soonest")
+        world.buff_timer_version += 1

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rts.content.effects import MOST_LEVELS
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY, SLOT_MASK
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
@@ -70,14 +71,17 @@ def total(world: World, rows: Array, stacks: Array, values: Array | None = None)
 
 def skills_of(world: World, rows: Array, ability: int) -> Array:
     """Each unit's row in `world.skills` for an ability, or -1."""
+    return _skill_rows(world, ability)[rows]
+
+
+@cached("units.version", "skills.version")
+def _skill_rows(world: World, ability: int) -> Array:
     units, skills = world.units, world.skills
-    kept: dict[int, tuple[int, Array]] = units.cached("skills", dict)
-    if kept.get(ability, (None,))[0] != skills.version:
-        alike, found = (skills.ability == ability).nonzero()[0], np.full(len(units) + 1, -1)
-        found[units.rows_of(skills.unit[alike])] = alike  # a fallen hero's go to the spare place at the end
-        found[-1] = -1
-        kept[ability] = skills.version, found
-    return kept[ability][1][rows]
+    alike = (skills.ability == ability).nonzero()[0]
+    found = np.full(len(units) + 1, -1)
+    found[units.rows_of(skills.unit[alike])] = alike  # a fallen hero's go to the spare place at the end
+    found[-1] = -1
+    return found
 
 
 def skill_column(world: World, skills: Array, name: str) -> Array:

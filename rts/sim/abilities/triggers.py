@@ -4,6 +4,7 @@ import numpy as np
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs import rng
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, tables
 from rts.sim.abilities.definitions import Trigger
@@ -26,7 +27,7 @@ def fire(world: World) -> None:
     if not buffs.size or not world.past_events:
         return
     firing = []
-    for trigger, index, stacks, held_by in buffs.cached("triggers", lambda: _armed(world)):
+    for trigger, index, stacks, held_by in _armed(world):
         kind, holder, other = _OCCASIONS[trigger.when]
         records = [r for r in world.past_events.of_kind(kind) if not held_by.isdisjoint(r[holder].tolist())]
         if records:
@@ -37,6 +38,7 @@ def fire(world: World) -> None:
         effect.run(world, trigger.effects, impacts)
 
 
+@cached("buffs.version")
 def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
     """Each trigger in play and its place in its buff, with the stacks, by their holders' age, and those holders."""
     buffs = world.buffs

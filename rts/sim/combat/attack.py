@@ -9,6 +9,7 @@ from rts.content.effects import Effects, wrong_levels
 from rts.content.prefabs import Prefab
 from rts.content.validation import Amount, ClassName
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Stat, saved, setting
@@ -71,15 +72,17 @@ class Attack(Component):
 
 def scan(world: World) -> None:
     """Units whose scan is due find their nearest enemy, and choose a target."""
-    cadence = world.units.cached("scans", lambda: Cadence(*_intervals(world)), survives_removal=True)
+    cadence = _scan_cadence(world)
     if cadence.is_due(world.tick):
         due = np.array(cadence.due(), float)
         for team in range(len(world.teams)):
             _scan(world, team, due)
 
 
-def _intervals(world: World) -> set[float]:
-    return {seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()}
+@cached("units.edits", agrees=lambda kept, fresh: set(kept.intervals) >= set(fresh.intervals))
+def _scan_cadence(world: World) -> Cadence:
+    """Every unit's interval. One that only the dead had does no harm, so a death does not renew this."""
+    return Cadence(*{seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()})
 
 
 def _scan(world: World, team: int, due: Array) -> None:

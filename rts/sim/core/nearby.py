@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.core.kernels import neighbours, unit_queries
 from rts.sim.core.kernels.neighbours import Box, Gathered
@@ -34,25 +35,24 @@ def seen(world: World, team: int, rows: Array) -> Array:
 
 
 def foes(world: World, team: int, *, seen: bool) -> tuple["Nearby", float]:
-    """A team's foes, or those that it sees, and their girth. Whoever asks first has them found for all."""
-    units, moment = world.units, (world.units.version, world.fog_version, world.position_version)
-    kept = world.caches.get(("foes", team, seen))
-    if kept is None or kept[0] != moment:
-        rows = np.empty(units.size, np.int64)
-        count, widest = unit_queries.list_foes(world.columns, units.spawn_order, team, len(world.teams), seen, rows)
-        kept = world.caches["foes", team, seen] = moment, (Nearby(world, rows[:count]), widest)
-    return kept[1]
+    """A team's foes, or those that it sees, and the largest of their radii."""
+    return _foes(world, team, seen)
 
 
+@cached("units.version", "fog_version", "position_version")
+def _foes(world: World, team: int, seen: bool) -> tuple["Nearby", float]:
+    units = world.units
+    rows = np.empty(units.size, np.int64)
+    count, widest = unit_queries.list_foes(world.columns, units.spawn_order, team, len(world.teams), seen, rows)
+    return Nearby(world, rows[:count]), widest
+
+
+@cached("units.version")
 def extents(world: World) -> Array:
     """Three lines: each unit's outer radius, its sight and its scope. See `rts.sim.core.kernels.units`."""
-
-    def measure() -> Array:
-        lines = np.empty((3, world.units.size))
-        unit_queries.measure_extents(world.columns, lines[0], lines[1], lines[2])
-        return lines
-
-    return world.units.cached("extents", measure)
+    lines = np.empty((3, world.units.size))
+    unit_queries.measure_extents(world.columns, lines[0], lines[1], lines[2])
+    return lines
 
 
 def max_radius(world: World, rows: Array) -> float:

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, ValidationInfo
 
 from rts.content.diagnostics import Diagnostics, unknown
 from rts.content.validation import LARGEST_NUMBER, Amount, ClassName, Prerequisite, mark_on
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import ColumnDefaults, StatColumn
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Field, is_built_in, setting
@@ -135,11 +136,11 @@ def _factor_rows(world: World) -> Array:
     return places
 
 
-def values_of(world: World, player: int, kind: int) -> dict[str, Any]:
-    """The columns of a new unit of this kind, after its owner's research."""
+def _values_of(world: World, kind: int, researched: bytes) -> dict[str, Any]:
+    """The columns of a new unit of this kind. `researched` has a byte for each research, which is 1 if it is done."""
     catalog, stats = world.catalog, world.scene.registry.stats
     values = dict(catalog.base_values[kind])
-    studies = [catalog.research[index] for index in np.flatnonzero(world.players.researched[player])]
+    studies = [study for study, is_done in zip(catalog.research, researched, strict=True) if is_done]
     studies = [s for s in studies if not s.applies_to or catalog.classes[kind].intersection(s.applies_to)]
     changed = set()
     for key in ("add", "multiply"):
@@ -170,12 +171,14 @@ def _within_limits(field: Field, values: Array, bases: Array) -> Array:
 
 
 def template_of(world: World, player: int, kind: int) -> Template:
-    key = (kind, world.players.researched[player].tobytes())
-    if key not in world.catalog.templates:
-        values = values_of(world, player, kind)
-        full = {"health_current": values.get("health_max", 0), "caster_current": values.get("caster_mana", 0)}
-        world.catalog.templates[key] = world.units.template(values | full)
-    return world.catalog.templates[key]
+    return _template(world, kind, world.players.researched[player].tobytes())
+
+
+@cached()
+def _template(world: World, kind: int, researched: bytes) -> Template:
+    values = _values_of(world, kind, researched)
+    full = {"health_current": values.get("health_max", 0), "caster_current": values.get("caster_mana", 0)}
+    return world.units.template(values | full)
 
 
 def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> None:
@@ -214,15 +217,18 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
 
 
 def _researched(world: World, player: int, kind: int) -> Array:
+    return _base_stats(world, kind, world.players.researched[player].tobytes())
+
+
+@cached()
+def _base_stats(world: World, kind: int, researched: bytes) -> Array:
     """(2, stats): each stat after research, or NaN where the prefab lacks it; and a hero's growth in it."""
-    key, kept = ("stats", kind, world.players.researched[player].tobytes()), world.catalog.templates
-    if key not in kept:
-        values, hero = values_of(world, player, kind), world.catalog.prefabs[kind].hero
-        stats = world.scene.registry.stats
-        growth = dict(changes(hero.growth if hero else {}))
-        bases = [values.get(stat.column, np.nan) for stat in stats.values()]
-        kept[key] = np.array([bases, [growth.get(name, 0.0) for name in stats]])
-    return kept[key]
+    values = _values_of(world, kind, researched)
+    hero = world.catalog.prefabs[kind].hero
+    stats = world.scene.registry.stats
+    growth = dict(changes(hero.growth if hero else {}))
+    bases = [values.get(stat.column, np.nan) for stat in stats.values()]
+    return np.array([bases, [growth.get(name, 0.0) for name in stats]])
 
 
 class _Modifiers:
@@ -232,21 +238,22 @@ class _Modifiers:
         stacks = tables.in_force(world, tables.stacks_on(world, rows))
         places = np.empty(len(world.units), np.int64)
         places[rows] = np.arange(len(rows))
-        self._book, self._whose = world.book, places[tables.holders(world, stacks)]
+        self._world = world
+        self._whose = places[tables.holders(world, stacks)]
         self._buffs, self._levels = world.buffs.buff[stacks], world.buffs.level[stacks]
 
     def over(self, stat: str, values: Array) -> Array:
         for key, operation in (("add", np.add), ("multiply", np.multiply)):
-            if len(self._whose) and (table := self._table(key, stat, operation.identity)) is not None:
+            if len(self._whose) and (table := _buff_table(self._world, key, stat, operation.identity)) is not None:
                 operation.at(values, self._whose, table[self._buffs, np.minimum(self._levels, table.shape[1]) - 1])
         return values
 
-    def _table(self, key: str, stat: str, nothing: Any) -> Array | None:
-        """By buff and level; or None, if no buff changes the stat in this way."""
-        book = self._book
-        if (key, stat) not in book.tables:
-            amounts = [dict(changes(getattr(buff, key))).get(stat, nothing) for buff in book.buffs]
-            levels = np.arange(max(buff.levels for buff in book.buffs)) + 1
-            table = np.array([at_level(amount, levels) for amount in amounts])
-            book.tables[key, stat] = table if (table != nothing).any() else None
-        return book.tables[key, stat]
+
+@cached()
+def _buff_table(world: World, key: str, stat: str, nothing: float) -> Array | None:
+    """By buff and level; or None, if no buff changes the stat in this way."""
+    buffs = world.book.buffs
+    amounts = [dict(changes(getattr(buff, key))).get(stat, nothing) for buff in buffs]
+    levels = np.arange(max(buff.levels for buff in buffs)) + 1
+    table = np.array([at_level(amount, levels) for amount in amounts])
+    return table if (table != nothing).any() else None

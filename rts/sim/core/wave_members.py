@@ -7,6 +7,7 @@ summons comes with the same wave, even if the member has died meanwhile.
 import numpy as np
 
 from rts.content.effects import parts_of
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.core.world import World
@@ -24,8 +25,13 @@ def wave_of(world: World, rows: Array) -> Array:
 def members(world: World, number: int | None = None) -> Array:
     """The rows of one wave's units, or of every wave's, oldest first."""
     rows = world.units.having("wave")
-    numbers = world.units.cached("waves' members", lambda: wave_of(world, rows))
+    numbers = _wave_numbers(world)
     return rows[(numbers > 0) & (number is None or numbers == number)]
+
+
+@cached("units.version")
+def _wave_numbers(world: World) -> Array:
+    return wave_of(world, world.units.having("wave"))
 
 
 def left(world: World) -> int:
@@ -69,15 +75,13 @@ def _summoners(sources: Array, targets: Array) -> Array:
     return np.where(sources == NOBODY, targets, sources)
 
 
+@cached()
 def _leads_to_summons(world: World) -> Array:
     """For each of the book's parts, whether there is a summons among the effects under it."""
-    tables = world.book.tables
-    if "leads to summons" not in tables:
-        tables["leads to summons"] = np.array(
-            [
-                any(key and getattr(inner, "key", None) == "summon" for key, inner in parts_of(part))
-                for part in world.book.parts
-            ],
-            bool,
-        )
-    return tables["leads to summons"]
+    return np.array(
+        [
+            any(key and getattr(inner, "key", None) == "summon" for key, inner in parts_of(part))
+            for part in world.book.parts
+        ],
+        bool,
+    )

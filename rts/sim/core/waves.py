@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.core import wave_members
@@ -99,7 +100,7 @@ def clear_finished_waves(world: World) -> None:
     """End the waves that have nobody left."""
     story = world.story
     if story.open_waves:
-        for number in world.units.cached("spent waves", lambda: _spent(world)):
+        for number in _spent(world):
             if not world.is_dry_run and wave_members.awaits_summons(world, number):
                 continue
             wave = story.open_waves.pop(number)
@@ -110,6 +111,7 @@ def clear_finished_waves(world: World) -> None:
             world.units.invalidate()
 
 
+@cached("units.version")
 def _spent(world: World) -> list[int]:
     present = set(np.unique(world.units.wave[wave_members.members(world)]).tolist())
     return [number for number, wave in world.story.open_waves.items() if wave["is_out"] and number not in present]

@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.content.scene import Scene
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import Cache
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array, Table
 from rts.engine.jit.arrays import Ints
@@ -117,6 +118,10 @@ class World(State):
         self.scanners, self.shots = self.units.scratch(Scanners), self.units.scratch(Shots)
         self.gathered = self.units.scratch(Gathered)
         self.changes, self.row_scratch = self.units.scratch(Changes), self.units.scratch(RowScratch)
+        self.economy_version = 0  # and this, whenever a production queue or a building site changes
+        self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
+        self.cache: Cache = {}  # see `rts.engine.ecs.cache`
+        self._scratch: dict[str, Array] = {}
         self.ledger: dict[object, Any] = {}  # see `rts.sim.economy.accounts`
         self.caches: dict[object, Any] = {}
 
@@ -146,10 +151,11 @@ class World(State):
         self.taken_handles.clear()
         self.fog_version += 1
         self.ledger.clear()
+        self.economy_version += 1
 
     def scratch(self, name: str, size: int) -> Array:
         """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""
-        buffer = self.caches.get(name)
+        buffer = self._scratch.get(name)
         if buffer is None or len(buffer) < size:
-            buffer = self.caches[name] = np.empty(2 * size, np.int64)
+            buffer = self._scratch[name] = np.empty(2 * size, np.int64)
         return buffer

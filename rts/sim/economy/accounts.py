@@ -1,14 +1,12 @@
 """Credits, supply and prerequisites: what things cost, and whether a player can have them."""
 
-import functools
-from collections.abc import Callable
 from operator import add, mul
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
 
 from rts.content.validation import Prerequisite
 from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
@@ -16,8 +14,8 @@ from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 
-P = ParamSpec("P")
-T = TypeVar("T")
+cached_economy = cached("units.version", "economy_version")
+"""Keeps a function's answers until the units, a queue or a site changes."""
 
 
 class Cost(Component):
@@ -93,23 +91,9 @@ def owned(world: World, player: int) -> Array:
     return world.units.where("owner", player)
 
 
-def cached_economy(compute: Callable[Concatenate[World, P], T]) -> Callable[Concatenate[World, P], T]:
-    """Keep a function's answers until the units, a queue or a site changes."""
-
-    @functools.wraps(compute)
-    def recall(world: World, *arguments: Any) -> Any:
-        key, version = (compute, arguments), world.units.version
-        kept = world.ledger.get(key)
-        if kept is None or kept[0] != version:
-            kept = world.ledger[key] = version, compute(world, *arguments)  # type: ignore[call-arg]
-        return kept[1]
-
-    return cast(Any, recall)
-
-
 def invalidate_economy(world: World) -> None:
     """Whoever changes a queue or a site calls this."""
-    world.ledger.clear()
+    world.economy_version += 1
 
 
 @cached_economy
@@ -146,7 +130,7 @@ def can_afford(world: World, player: int, item: int) -> CommandResult:
     return YES
 
 
-@cached_economy
+@cached()
 def _cannot_afford(world: World, item: int) -> CommandResult:
     return CommandResult(f"Not enough credits: {world.catalog.title(item)} costs {world.catalog.costs[item].credits:g}")
 

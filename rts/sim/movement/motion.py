@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
 from rts.sim.abilities.states import DISPLACED
@@ -32,12 +33,16 @@ class _Buffers:
         )
 
 
+@cached("columns.length", agrees=interchangeable)
+def _buffers(world: World) -> _Buffers:
+    return _Buffers(world)
+
+
 def move(world: World) -> None:
     if world.movement_asleep:
         return
-    u, spawn_order, room, kept = world.columns, world.units.spawn_order, world.terrain.room, world.caches.get("crowd")
-    if kept is None or kept.bodies.length != u.length:
-        kept = world.caches["crowd"] = _Buffers(world)
+    u, spawn_order, room = world.columns, world.units.spawn_order, world.terrain.room
+    kept = _buffers(world)
     while True:
         result = motion.move(
             u, spawn_order, DISPLACED, kept.bins, kept.contacts, kept.bodies, room, kept.camps, world.tick
@@ -57,7 +62,7 @@ def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array
     is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | flies)
     if len(stopped := is_stopped.nonzero()[0]):
         starts, radii, way = starts[stopped], radii[stopped], ends[stopped] - starts[stopped]
-        thin = (np.ceil(2 * radii) - 1) / 2 + 0.01  # one that was put against a wall can still leave it
+        thin = 1 - node_shift(np.ceil(2 * radii)) + 0.01  # one that was put against a wall can still leave it
         radii = np.where(navigation.clear_ways(world, radii, starts, starts), radii, thin)
         is_stopped[stopped] = ~navigation.clear_ways(world, radii, starts, ends[stopped])
         reached, spans = starts.copy(), np.abs(way).max(axis=1)
