@@ -53,7 +53,8 @@ def reference() -> str:
     parts = ["# Reference", "Generated from the declarations by `python docs/make_reference.py`.", "## Scenes"]
     parts += [section(title, cls) for title, cls in SCENE.items()]
     parts += [
-        f"Research, buffs and a hero's growth can change {', '.join(f'`{stat}`' for stat in sorted(BUILT_IN.stats))}.",
+        f"Research, buffs and a hero's growth can change these stats, and any that a [script declares]"
+        f"(components.md#what-a-field-can-declare): {', '.join(f'`{stat}`' for stat in sorted(BUILT_IN.stats))}.",
         "## Components",
     ]
     parts += [section(f"`{key}`", cls) for key, cls in BUILT_IN.components.items()]
@@ -103,7 +104,12 @@ def default(field: Field) -> str:
 
 def meaning(field: Field) -> str:
     options = ", ".join(f"`{option}`" for option in choices(field.hint))
-    return "; ".join(filter(None, (field.doc, options and f"one of {options}", field.stat and "a stat")))
+    notes = [field.doc, options and f"one of {options}"]
+    if field.stat:
+        notes.append("a stat")
+    if field.visible == "team":
+        notes.append("other teams cannot read it")
+    return "; ".join(filter(None, notes))
 
 
 def choices(hint: Any) -> list[str]:

@@ -90,6 +90,16 @@ class Registry:
         """Every component's stats, by their full names."""
         return {name: stat for component in self.components.values() for name, stat in component.stats().items()}
 
+    @cached_property
+    def tracked(self) -> dict[str, str]:
+        """The column of each field that replays track, by its full name."""
+        return {
+            f"{key}.{name}": component.prefix + name
+            for key, component in self.components.items()
+            for name, declared in component.declared.items()
+            if declared.tracked
+        }
+
     def with_scripts(
         self, names: Iterable[str], folder: Path, place: SourceLocation, report: Diagnostics
     ) -> "Registry":
@@ -177,6 +187,8 @@ class Registry:
         for name, declared in component.declared.items():
             if declared.stat and declared.hint not in (int, float):
                 yield name, "only a number can be a stat; declare it as a float, or remove `stat`"
+            if declared.tracked and not component.has_column(name):
+                yield name, "only a number, or a `saved()` field, can be tracked; remove `tracked`"
             if declared.indexes is not None and declared.indexes not in self.indexable:
                 yield name, unknown("list", declared.indexes, self.indexable)
             elif declared.indexes is not None and component.column_defaults()[component.prefix + name].dtype != int:

@@ -1,5 +1,6 @@
 """What can be seen of a match, as plain arrays. The window draws these, whether they are live or from a replay."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntFlag
 from typing import Any, Literal, NamedTuple
@@ -136,6 +137,8 @@ class Frame(NamedTuple):
     missiles: Missiles
     totals: Array
     """(seats, TOTALS)"""
+    tracked: Mapping[str, Array]
+    """The fields that are declared with `tracked=True`, by names such as `barrier.left`. Each has a row a unit."""
 
 
 def backdrop_of(world: World) -> MatchInfo:
@@ -176,7 +179,8 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     )
     recalled = memories.cached("shown", lambda: LastSeenRows(*_copies(memories, *_RECALLED)))
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
-    return Frame(world.tick, figures, recalled, missiles, _totals(world))
+    tracked = {name: np.array(units[column]) for name, column in world.scene.registry.tracked.items()}
+    return Frame(world.tick, figures, recalled, missiles, _totals(world), tracked)
 
 
 def _copies(table: Any, *names: str) -> Any:

@@ -104,9 +104,10 @@ def _fit_ranges(world: MatchWorld) -> None:
         table = getattr(world, name)
         for column, field in fields.items():
             if limits := ranges.limits(world, field):
-                values = table[column]
+                values = np.asarray(table[column])
                 is_outside = ~((limits[0] <= values) & (values <= limits[1]))
-                np.copyto(values, table.defaults[column], where=is_outside)
+                if is_outside.any():
+                    table[column][:] = np.where(is_outside, table.defaults[column], values)
 
 
 def _renumber_queued_research(old: MatchWorld, world: MatchWorld) -> None:

@@ -23,7 +23,7 @@ from rts.match.replay import code_hash, migrations
 from rts.match.replay.fog_track import Fog, StoredFog
 from rts.match.replay.index import segments
 from rts.match.replay.resimulate import Resimulation, Verdict
-from rts.match.replay.track import Chunk, between
+from rts.match.replay.track import Chunk, between, joined_fields
 from rts.match.sandbox import erasing  # noqa: F401 (a replay may hold its command)
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
@@ -131,14 +131,16 @@ class Replay:
         return {name: objective for since, name, objective in announced if since < tick}
 
     def track(self) -> dict[str, Array]:
-        """Every stored frame's units, end to end: `tick`, `prefab`, `player`, and each column of a frame's units."""
-        ticks, parts = [], []
+        """Every stored frame's units, end to end: `tick`, `prefab`, `player`, their columns, and tracked fields."""
+        ticks, parts, tracked = [], [], []
         for chunk, skip in self._chunks():
             ticks.append(chunk.ticks.repeat(np.diff(chunk.unit_starts))[chunk.unit_starts[skip] :])
             parts.append([column[chunk.unit_starts[skip] :] for column in chunk.all_units()])
+            tracked.append({name: values[chunk.unit_starts[skip] :] for name, values in chunk.tracked.items()})
         columns = dict(zip(UnitRows._fields, map(np.concatenate, zip(*parts, strict=True)), strict=True))
         prefabs = np.array([kind.name for kind in self.backdrop.kinds])[columns["kind"]]
         players = np.array([*(seat.name for seat in self.backdrop.seats), ""])[columns["owner"]]
+        columns |= joined_fields(tracked, [len(part) for part in ticks])
         return {"tick": np.concatenate(ticks), "prefab": prefabs, "player": players, **columns}
 
     def totals(self) -> dict[str, Array]:

@@ -53,6 +53,7 @@ def pack(frames: Sequence[Frame], events: EventBuffer) -> dict[str, Any]:
         "ticks": np.array([frame.tick for frame in frames]),
         "units": _pack_columns([frame.units for frame in frames]),
         "memories": _pack_columns([frame.memories for frame in frames]),
+        "tracked": {name: np.concatenate([frame.tracked[name] for frame in frames]) for name in frames[0].tracked},
         "totals": np.stack([frame.totals for frame in frames]),
         "events": [{name: _narrowed(values) for name, values in alike.items()} for alike in events.joined()],
     }
@@ -84,6 +85,10 @@ class Chunk:
         self._units, self._memories = dict.fromkeys(_POWERS, nothing) | data["units"], data["memories"]
         self.unit_starts = self._checked(self._units, UnitRows._fields)
         self._memory_starts = self._checked(self._memories, LastSeenRows._fields)
+        self.tracked: dict[str, Array] = data.get("tracked", {})
+        for name, values in self.tracked.items():
+            if "." not in name or values.dtype.kind not in "bif" or len(values) != self.unit_starts[-1]:
+                raise ValueError(f"the track's {name} does not fit its frames")
         self._packed_events = data["events"]
         self._objectives = [
             (int(tick), {str(name): _objective(text, state) for name, text, state in listed})
@@ -91,9 +96,11 @@ class Chunk:
         ]
 
     def frame(self, index: int) -> Frame:
-        units = _unpack(UnitRows, self._units, slice(*self.unit_starts[index : index + 2]))
+        rows = slice(*self.unit_starts[index : index + 2])
+        units = _unpack(UnitRows, self._units, rows)
+        tracked = {name: values[rows].copy() for name, values in self.tracked.items()}
         memories = _unpack(LastSeenRows, self._memories, slice(*self._memory_starts[index : index + 2]))
-        return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index])
+        return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index], tracked)
 
     def objectives(self, tick: int) -> dict[str, Objective] | None:
         """By name, as they stood at a tick. Format 1 did not store them, and gives None."""
@@ -153,13 +160,26 @@ def _unpack(cls: type[Columns], columns: Mapping[str, Array], part: slice) -> Co
     return cls._make(map(restored, cls._fields))
 
 
+def joined_fields(parts: Sequence[Mapping[str, Array]], lengths: Sequence[int]) -> dict[str, Array]:
+    """Chunks' tracked fields, end to end. One that a reload added, removed or reshaped is 0 where it was not there."""
+    latest = {name: values for part in parts for name, values in part.items()}
+    columns = {}
+    for name, last in latest.items():
+        pieces = []
+        for part, length in zip(parts, lengths, strict=True):
+            is_there = name in part and part[name].shape[1:] == last.shape[1:]
+            pieces.append(part[name] if is_there else np.zeros((length, *last.shape[1:]), last.dtype))
+        columns[name] = np.concatenate(pieces)
+    return columns
+
+
 def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
     """The frame of a tick between two recorded ones, less the units that are known to have died by then."""
-    units = (
-        UnitRows._make(column[~np.isin(before.units.handle, dead)] for column in before.units)
-        if len(dead)
-        else before.units
-    )
+    units, tracked = before.units, before.tracked
+    if len(dead):
+        is_alive = ~np.isin(units.handle, dead)
+        units = UnitRows._make(column[is_alive] for column in units)
+        tracked = {name: values[is_alive] for name, values in tracked.items()}
     if after.tick > before.tick and len(after.units.handle):
         order = after.units.handle.argsort()
         later = order[after.units.handle.searchsorted(units.handle, sorter=order).clip(max=len(order) - 1)]
@@ -168,4 +188,4 @@ def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
         units = units._replace(
             position=units.position + (after.units.position[later] - units.position) * share, facing=facing
         )
-    return before._replace(tick=tick, units=units)
+    return before._replace(tick=tick, units=units, tracked=tracked)

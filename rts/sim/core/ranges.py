@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from rts.engine.ecs.component import StoredDefault
 from rts.engine.ecs.schema import Field
 from rts.sim.core.world import World
 from rts.sim.orders import orders
@@ -23,9 +24,16 @@ LIST_LENGTHS: dict[str, Callable[[World], int]] = {
 
 def limits(world: World, field: Field) -> tuple[float, float] | None:
     """The least and the most of a saved field, or None if it declares no range."""
-    if not field.is_saved or (field.least is None and field.most is None and field.indexes is None):
+    if not field.is_saved:
         return None
+    least = -math.inf if field.least is None else field.least
     most = math.inf if field.most is None else field.most
-    if field.indexes is None:
-        return -math.inf if field.least is None else field.least, most
-    return field.least or 0, min(most, LIST_LENGTHS[field.indexes](world) - 1)
+    if field.indexes is not None:
+        least = field.least or 0
+        most = min(most, LIST_LENGTHS[field.indexes](world) - 1)
+    if field.bits < StoredDefault.bits:
+        least = max(least, -(2 ** (field.bits - 1)))
+        most = min(most, 2 ** (field.bits - 1) - 1)
+    elif field.least is None and field.most is None and field.indexes is None:
+        return None
+    return least, most
