@@ -8,7 +8,6 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,27 +23,28 @@ from rts.content.diagnostics import quote
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import rng
 from rts.engine.ecs.cache import cached
-from rts.engine.ecs.component import ColumnDefaults, saved_defaults
+from rts.engine.ecs.component import ColumnDefaults, in_side_table, saved_defaults
 from rts.engine.ecs.table import Array, Table
 from rts.sim.core.authority import OWN_BRAIN
 from rts.sim.core.clock import Cadence
 from rts.sim.core.world import World
 
-_MIND_COLUMNS = itemgetter(*utility_select.Agents._fields)
+_SIDE_TABLE = "mind"
 _NO_NOISE, _NO_ORDERS = np.zeros((0, 0)), np.zeros((0, 2), np.int64)
 
 
 def mind_columns(minds: Iterable[AgentConfig]) -> ColumnDefaults:
     """The scheduler's state, for a table whose rows have any of these minds."""
     most = max((len(mind.parts) for mind in minds), default=0)
-    return {"mind_running": np.array(IDLE), "mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
+    by_behaviour = {"mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
+    return {"mind_running": np.array(IDLE), **in_side_table(_SIDE_TABLE, by_behaviour)}
 
 
 def brain_columns(brains: list[AgentConfig]) -> ColumnDefaults:
     """`mind_columns`, and a column for each `saved()` field of a unit behaviour."""
     columns = {"mind_brain": np.array(0), **mind_columns(brains)}
     for part in (part for brain in brains for part in brain.parts):
-        columns |= saved_defaults(part.cls, f"{part.name}.")
+        columns |= in_side_table(_SIDE_TABLE, saved_defaults(part.cls, f"{part.name}."))
     return columns
 
 
@@ -122,7 +122,11 @@ class Scheduler(ABC):
         world.scoring = None
         world.think_cache.clear()
         orders = world.columns.order_kind if table is world.units else _NO_ORDERS
-        minds = utility_select.Agents._make(_MIND_COLUMNS(table.buffers))
+        side = table.side_tables[_SIDE_TABLE]
+        places = side.claim(rows)
+        minds = utility_select.Agents(
+            table.buffers["mind_running"], places, side.buffers["mind_weights"], side.buffers["mind_ready_at"]
+        )
         while (bad := utility_select.choose(minds, orders, self._tuning, now, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")

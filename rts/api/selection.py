@@ -337,7 +337,9 @@ class Selection(Status):
         rows = self._rows if audience == "everyone" else self._private_rows
         if column is None:
             return read_only(setting_by_kind(self._world, cls, field)[self._world.columns.kind[rows]])
-        values = self._world.units[column].take(rows, axis=0)
+        units = self._world.units
+        values = units[column].take(rows, axis=0)
+        values = values.astype(units.defaults[column].dtype, copy=False)  # it may be stored narrow
         return read_only(public_handles.of(self._world, values) if column in public_handles.COLUMNS else values)
 
     def _given_orders(self) -> Array:

@@ -56,7 +56,7 @@ class Sightings(Status):
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
         others, exists = np.empty(len(rows), np.int64), np.empty(len(rows), bool)
-        unit_queries.find_seen(world.columns, rows, world.units.buffers[column], others, exists)
+        unit_queries.find_seen(world.columns, rows, world.units[column].take(rows), others, exists)
         return cls(world, rows, others, exists)
 
     def _read(self, values: Callable[[Array], Array]) -> Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.engine.constants import EPSILON
-from rts.engine.jit.arrays import Floats, Floats2, Ints, Ints2
+from rts.engine.jit.arrays import Cells, Floats, Floats2, Ints, Ints2
 from rts.engine.jit.compiler import inline, select, unchecked_kernel
 from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_LAYER
 
@@ -14,9 +14,10 @@ IDLE = -1
 
 
 class Agents(NamedTuple):
-    mind_running: Ints  # the behaviour that won last time, or -1
-    mind_weights: Floats2  # the latest weights
-    mind_ready_at: Floats2  # the tick at which each behaviour's cooldown is over
+    running: Ints  # by row: the behaviour that won last time, or -1
+    places: Cells  # for each of a batch's rows, its place in the side table that holds the two below
+    weights: Floats2  # the latest weights
+    ready_at: Floats2  # the tick at which each behaviour's cooldown is over
 
 
 class BehaviourParams(NamedTuple):
@@ -53,8 +54,8 @@ def choose(agents: Agents, orders: Ints2, tuning: BehaviourParams, now: Decision
     for index in range(len(now.rows)):
         i, winner = now.rows[index], _strongest(agents, tuning, now, index, tick)
         if len(orders):
-            winner = _take_over(agents, orders, i, winner)
-        agents.mind_running[i] = now.winners[index] = winner
+            winner = _take_over(agents, orders, i, agents.places[index], winner)
+        agents.running[i] = now.winners[index] = winner
         if winner != IDLE:
             now.ends[winner] += 1
     start = 0
@@ -70,14 +71,15 @@ def choose(agents: Agents, orders: Ints2, tuning: BehaviourParams, now: Decision
 @inline
 def _strongest(agents: Agents, tuning: BehaviourParams, now: DecisionBatch, index: int, tick: int) -> int:
     """Who wins is hard to predict, so this has no branch on it."""
-    i, winner, best_rank, best = np.uint64(now.rows[index]), IDLE, -math.inf, 0.0
-    incumbent = agents.mind_running[i]
+    place = np.uint64(agents.places[index])
+    incumbent = agents.running[now.rows[index]]
+    winner, best_rank, best = IDLE, -math.inf, 0.0
     for behaviour in range(len(now.weights)):
-        weight = agents.mind_weights[i, behaviour] = now.weights[behaviour, index]
+        weight = agents.weights[place, behaviour] = now.weights[behaviour, index]
         if weight == 0 and not len(now.noise):
             continue
         rank, running, score = tuning.rank[behaviour], behaviour == incumbent, weight * tuning.multiplier[behaviour]
-        can_run = (score > 0) & (tick + EPSILON >= agents.mind_ready_at[i, behaviour])
+        can_run = (score > 0) & (tick + EPSILON >= agents.ready_at[place, behaviour])
         noise = now.noise[behaviour, index] if len(now.noise) else 0.0
         score += select(running, tuning.commitment[behaviour], 0.0) + noise
         wins = can_run & ((rank > best_rank) | (rank == best_rank) & ((score > best) | (score == best) & running))
@@ -92,13 +94,13 @@ def _strongest(agents: Agents, tuning: BehaviourParams, now: DecisionBatch, inde
 
 
 @inline
-def _take_over(agents: Agents, orders: Ints2, i: int, winner: int) -> int:
+def _take_over(agents: Agents, orders: Ints2, i: int, place: int, winner: int) -> int:
     """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
     falling to nothing; a walk that nothing replaces goes on to its end."""
-    running, doing = agents.mind_running[i], orders[i, AI_LAYER]
+    running, doing = agents.running[i], orders[i, AI_LAYER]
     winner = IDLE if orders[i, PLAYER_LAYER] >= MOVE else winner
     if winner != running and (
-        winner != IDLE or (agents.mind_weights[i, running] <= 0 and doing != MOVE and doing != ATTACK_MOVE)
+        winner != IDLE or (agents.weights[place, running] <= 0 and doing != MOVE and doing != ATTACK_MOVE)
     ):
         orders[i, AI_LAYER] = NO_ORDER
     return winner

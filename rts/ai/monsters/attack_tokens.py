@@ -126,7 +126,7 @@ def _spread(world: World, members: Members, rings: Array, count: int, gaps: Arra
     aside = (file - (abreast - 1) / 2) * pitch / out
     x, y = way[:, 0] - aside * way[:, 1], way[:, 1] + aside * way[:, 0]
     scale = out / np.maximum(np.sqrt(x * x + y * y), POSITION_EPSILON)
-    units.mind_place[:, 0][rows], units.mind_place[:, 1][rows] = x * scale, y * scale
+    units.mind_place[rows] = np.array((x * scale, y * scale)).T
 
 
 def _balance(held: Array, rings: Array, is_open: Array, is_fit: Array, ways: Array, at: Array, gaps: Array) -> None:

@@ -26,8 +26,8 @@ UNBORN = NO_BEARING = -1
 LONG_AGO = -1e9
 
 
-class MonsterBlackboard(Schema):
-    """Every unit's columns, each with `mind_` before its name. Times are ticks."""
+class MonsterBlackboard(Schema, sparse=True):
+    """Units' columns, each with `mind_` before its name. Times are ticks."""
 
     state: int = saved(UNBORN)
     since: float = saved(0.0, "when it entered its state")
@@ -130,23 +130,28 @@ def stand(units: Units) -> None:
 def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:
     """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
     units, tick = world.units, world.tick
-    before = units.mind_target[rows]
-    minds, bonus, has_effects = units.view(aggro.Minds), world.catalog.bonus, world.catalog.has_effects
-    aggro.notice(world.columns, minds, rows, bonus, has_effects, tick, period, patience * TICK_RATE, HIDDEN)
+    blackboard = units.side_tables["monster_blackboard"]
+    places = blackboard.claim(rows)
+    minds = blackboard.view(aggro.Minds)
+    before = minds.mind_target.take(places)
+    bonus, has_effects = world.catalog.bonus, world.catalog.has_effects
+    aggro.notice(world.columns, minds, rows, places, bonus, has_effects, tick, period, patience * TICK_RATE, HIDDEN)
+    blackboard.buffers["mind_alerted"][places] = False
     _hear_pack(world, rows, tick - patience * TICK_RATE, leash)
-    if len(changed := rows[units.mind_target[rows] != before]):
+    if len(changed := rows[minds.mind_target.take(places) != before]):
         units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING
 
 
 def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
     """A pack is the monsters of a team that share a tag. Its news is that of the fighter who met an enemy last."""
     units = world.units
-    units.mind_alerted[rows] = False
     if not len(rows := rows[(units.tag[rows] > 0) & (~units.mind_fights[rows] | (units.mind_met[rows] < world.tick))]):
         return
-    if not len(fighters := units.spawn_order[(units.mind_fights & (units.mind_met >= since))[units.spawn_order]]):
+    if not len(fighters := units.spawn_order[units.mind_fights[units.spawn_order]]):
         return
-    fighters = fighters[: aggro.keep_engaged(world.columns, units.view(aggro.Minds), fighters, HIDDEN)]
+    if not len(fighters := fighters[units.mind_met[fighters] >= since]):
+        return
+    fighters = fighters[: aggro.keep_engaged(world.columns, fighters, units.mind_target[fighters], HIDDEN)]
     fighters = fighters[units.mind_met[fighters].argsort(kind="stable")]
     seats = len(world.team_of)
     latest = np.full(len(world.tags) * seats, -1)

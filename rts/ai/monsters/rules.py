@@ -15,7 +15,6 @@ from rts.content.diagnostics import SourceLocation
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.schema import setting
-from rts.engine.ecs.table import Array
 
 SPENT = LARGEST_NUMBER * TICK_RATE
 """The tick at which a rule that fires only once is ready again."""
@@ -71,7 +70,10 @@ class Rule(UnitBehaviour):
     def get_weight(self, units: Units) -> Any:
         met = holds(self.when, units)
         if np.count_nonzero(met):
-            is_ready = self._ready_at(units)[units._rows] <= units._world.tick + EPSILON
+            is_ready = (
+                units._world.units.mind_ready_at[units._rows, self._place_in_brain(units)]
+                <= units._world.tick + EPSILON
+            )
             able = np.ones(len(units), bool)
             if len(asked := (met & is_ready).nonzero()[0]):
                 some = units._where(asked)
@@ -81,9 +83,9 @@ class Rule(UnitBehaviour):
 
     def execute(self, units: Units) -> None:
         if self.once:
-            self._ready_at(units)[units._rows] = SPENT
+            units._world.units.mind_ready_at[units._rows, self._place_in_brain(units)] = SPENT
         for action in self.action:
             action.perform(units)
 
-    def _ready_at(self, units: Units) -> Array:
-        return units._world.units.mind_ready_at[:, brain_of(units).behaviours.index(self)]
+    def _place_in_brain(self, units: Units) -> int:
+        return brain_of(units).behaviours.index(self)

@@ -173,7 +173,7 @@ class Buff(Power):
         effect.run(world, self.on_death, impacts)
 
 
-class Caster(Component):
+class Caster(Component, sparse=True):
     """Gives a unit abilities and mana. Any unit can be given abilities that cost no mana."""
 
     abilities: list[AbilityName] = setting([], "a hero has to learn them, and any other unit has them at `level`")
@@ -199,7 +199,7 @@ class Caster(Component):
             yield "abilities", "an ability is listed twice; remove one"
 
 
-class Hero(Component):
+class Hero(Component, sparse=True):
     """Lets a unit gain levels, learn its abilities, choose talents, and come back from death."""
 
     levels: int = setting(16, "the highest; each gives a skill point", least=1, most=MOST_LEVELS)
@@ -241,7 +241,7 @@ class Hero(Component):
                 yield f"its build has {name!r}, which it lacks; add that to `caster.abilities`"
 
 
-class Bounty(Component):
+class Bounty(Component, sparse=True):
     """What its death is worth to its enemies. Without this, that is experience of a quarter of its health."""
 
     credits: float = setting(0.0, "for the player who lands the last hit")

@@ -63,8 +63,9 @@ class Mana(Effect):
     def land(self, world: World, impacts: Impacts) -> None:
         units = world.units
         rows = units.rows_of(impacts.target)
-        np.add.at(units.caster_current, rows, impacts.value(self.mana))
-        units.caster_current[rows] = units.caster_current[rows].clip(0, units.caster_mana[rows])
+        mana = np.array(units.caster_current)
+        np.add.at(mana, rows, impacts.value(self.mana))
+        units.caster_current[rows] = mana[rows].clip(0, units.caster_mana[rows])
 
 
 class Buff(Effect):

@@ -27,13 +27,13 @@ class Cost(Component):
     requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
 
 
-class Supply(Component):
+class Supply(Component, sparse=True):
     """Raises its owner's supply cap."""
 
     provides: float = setting(doc="how much")
 
 
-class Income(Component):
+class Income(Component, sparse=True):
     """Earns credits for its owner."""
 
     rate: float = setting(doc="credits a second", stat=Stat(is_cached=True))

@@ -30,7 +30,7 @@ BUILD_PERIOD = TICK_RATE // 2  # ticks from one round of work to the next
 _QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
 
 
-class Building(Component):
+class Building(Component, sparse=True):
     """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
 
     progress: float = saved(1.0, visible="everyone")

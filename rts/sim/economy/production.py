@@ -132,10 +132,13 @@ def _start(world: World, row: int, since: float) -> None:
 
 def _pop(world: World, row: int, place: int, since: float) -> tuple[int, float]:
     """Take an item out of a queue, and return it with what was paid for it."""
-    queue, prices = world.units.production_queue[row], world.units.production_paid[row]
-    item, paid = int(queue[place]), float(prices[place])
-    prices[place:] = [*prices[place + 1 :], 0.0]
-    queue[place:] = [*queue[place + 1 :], EMPTY]
+    units = world.units
+    queue = units.production_queue[row].tolist()
+    prices = units.production_paid[row].tolist()
+    item = queue.pop(place)
+    paid = prices.pop(place)
+    units.production_queue[row] = [*queue, EMPTY]
+    units.production_paid[row] = [*prices, 0.0]
     if place == 0:
         _start(world, row, since)
     accounts.invalidate_economy(world)

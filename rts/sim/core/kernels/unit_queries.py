@@ -33,9 +33,9 @@ def list_foes(
 
 @kernel
 def find_seen(u: UnitColumns, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
-    """For each row, the row of its entry in a column of handles, if that unit is alive and seen; else -1."""
+    """For each row, the row of the handle given for it, if that unit is alive and seen; else -1."""
     for index in range(len(rows)):
-        i, handle = rows[index], handles[rows[index]]
+        i, handle = rows[index], handles[index]
         j = row_of(u, handle) if handle != NOBODY else -1
         is_seen = j >= 0 and sees(u, i, j)
         others[index], exists[index] = j if is_seen else -1, is_seen
