@@ -44,7 +44,7 @@ class Attack(Component):
     on_the_move: bool = setting(False, "it fires while walking")
     effects: Effects = setting([], "what else lands on each unit that it hits")
 
-    damage_code: int = saved(PHYSICAL)
+    damage_code: int = saved(PHYSICAL, bits=8)
     cooldown_left: float = saved(0.0, "ticks until it can fire")
     target: int = saved(NOBODY, "whom it is shooting", visible="scenario")
     chase_target: int = saved(NOBODY, "whom it would chase, if its order or stance lets it", visible="scenario")

@@ -43,11 +43,11 @@ class Navigation(Component):
     )
     leash: float = setting(0.0, "how far from its post it chases; default: its sight, and at least 6", visible="team")
 
-    posture: int = saved(AUTO, "its stance now", least=0, most=len(STANCES) - 1, survives_death=True)
+    posture: int = saved(AUTO, "its stance now", least=0, most=len(STANCES) - 1, survives_death=True, bits=8)
     home: tuple[float, float] = saved((0.0, 0.0), "its post: where its last order ended")
     strayed: bool = saved(False, "it has left its post, and is to walk back")
     returns: int = saved(0, "how many more times it goes back to its place in a formation, if it is pushed out")
-    move_state: int = saved(IDLE, least=IDLE, most=ANCHORED)
+    move_state: int = saved(IDLE, least=IDLE, most=ANCHORED, bits=8)
     pace: float = saved(0.0, "a limit on its speed this tick", least=0, most=1e18)
     ignores_allies: bool = saved(False, "it passes through friends, as gatherers do")
     goal: tuple[float, float] = saved((0.0, 0.0))
@@ -55,7 +55,7 @@ class Navigation(Component):
     via: tuple[float, float] = saved((0.0, 0.0), "its group's goal, which it heads for until its own is in view")
     settles: bool = saved(False, "the goal is a place to stop at, not something to catch")
     planned: tuple[float, float] = saved((-1e9, -1e9), "the goal as it was when the course was planned")
-    path_mode: int = saved(UNPLANNED, least=UNPLANNED, most=BY_SEARCH)
+    path_mode: int = saved(UNPLANNED, least=UNPLANNED, most=BY_SEARCH, bits=8)
     detours: bool = saved(False, "its path goes round units that bar a passage")
     path_budget_spent: int = saved(
         0, "how many nodes of its field earlier ticks' budgets have paid for", least=0, most=2**40
@@ -64,20 +64,20 @@ class Navigation(Component):
     remaining: float = saved(0.0, "the length of the way to the end, when it last needed a path")
     aim: tuple[float, float] = saved((0.0, 0.0))
     bumped: bool = saved(False, "it has touched a wall, so it checks that the way is still clear")
-    turn: int = saved(0, "how far it has turned aside to pass blockers", least=-10, most=10)
-    side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that")
+    turn: int = saved(0, "how far it has turned aside to pass blockers", least=-10, most=10, bits=8)
+    side: int = saved(0, "which way round them it is going, as the ticks for which it will remember that", bits=16)
     subtile_remainder: tuple[float, float] = saved(
         (0.0, 0.0),
         "the part of its last step that snapping rounded away",
         least=-POSITION_EPSILON,
         most=POSITION_EPSILON,
     )
-    blocked_ticks: int = saved(0, "how long it has been held up")
-    choke_ticks: int = saved(0, "how long it has been at the mouth of a gap")
+    blocked_ticks: int = saved(0, "how long it has been held up", bits=16)
+    choke_ticks: int = saved(0, "how long it has been at the mouth of a gap", bits=16)
     jostled: int = saved(0, "for how many ticks it has been pushed to and fro at rest, without leaving its spot")
     spot: tuple[float, float] = saved((0.0, 0.0), "where that count began")
     best: float = saved(0.0, "the nearest that it has been to the end")
-    stall: int = saved(0, "ticks since it last came nearer")
+    stall: int = saved(0, "ticks since it last came nearer", bits=32)
     arrived: bool = saved(False)
 
     def starting_values(self) -> dict[str, Any]:

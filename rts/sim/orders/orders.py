@@ -59,7 +59,7 @@ class Orders(Schema):
     extent: Any = saved((0.0, 0.0), "a group's near enough, half the side of a chore's square, or a cast's ability")
     lost: Any = saved((False, False), "the target is out of sight")
     pace: float = saved(FULL_SPEED, least=0, most=1e18)
-    queued: int = saved(0, "how many orders wait behind this one", least=0, most=LONGEST_QUEUE + 1)
+    queued: int = saved(0, "how many orders wait behind this one", least=0, most=LONGEST_QUEUE + 1, bits=16)
     at_work: bool = saved(False, "it is within reach of its chore")
 
 

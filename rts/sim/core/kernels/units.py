@@ -5,7 +5,7 @@ Bodies are circles, or squares for buildings: `half_extent` is the half-side of 
 
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.kernels import find
-from rts.engine.jit.arrays import Bools, Bools2, Floats, Floats2, Floats3, Ints, Ints2
+from rts.engine.jit.arrays import Bools, Bools2, Cells, Floats, Floats2, Floats3, Int8s, Ints, Ints2, Shorts
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline
 from rts.engine.pathing.geometry import length
@@ -46,13 +46,13 @@ class UnitColumns(Columns):
     order_extent: Floats2
     order_lost: Bools2
     order_pace: Floats
-    order_queued: Ints
+    order_queued: Shorts
     order_at_work: Bools
 
     attack_range: Floats
     attack_min_range: Floats
     attack_damage: Floats
-    attack_damage_code: Ints
+    attack_damage_code: Int8s
     attack_cooldown: Floats
     attack_scan: Floats
     attack_windup: Floats
@@ -65,27 +65,27 @@ class UnitColumns(Columns):
     attack_splash: Floats
 
     navigation_speed: Floats
-    navigation_move_state: Ints
+    navigation_move_state: Int8s
     navigation_pace: Floats
     navigation_ignores_allies: Bools
     navigation_aim: Floats2
-    navigation_turn: Ints
-    navigation_side: Ints
-    navigation_blocked_ticks: Ints
-    navigation_choke_ticks: Ints
+    navigation_turn: Int8s
+    navigation_side: Shorts
+    navigation_blocked_ticks: Shorts
+    navigation_choke_ticks: Shorts
     navigation_detours: Bools
     navigation_jostled: Ints
     navigation_spot: Floats2
-    navigation_path_mode: Ints
+    navigation_path_mode: Int8s
     navigation_subtile_remainder: Floats2
     navigation_bumped: Bools
     navigation_settles: Bools
     navigation_end: Floats2
     navigation_home: Floats2
     navigation_best: Floats
-    navigation_stall: Ints
+    navigation_stall: Cells
     navigation_arrived: Bools
-    navigation_posture: Ints
+    navigation_posture: Int8s
     navigation_leash: Floats
     navigation_strayed: Bools
     navigation_returns: Ints
