@@ -160,8 +160,9 @@ class Resimulation:
     def _against_snapshot(self, game: Game, index: int) -> Verdict:
         with container.corrupt_on_error(self._path):
             state = migrations.upgraded(self._log.reader.read(self._log.snapshots[index][1]))
-            stored, units = state["world"]["units"]["columns"], game.world.units
-            columns = {name: [stored[name], units[name]] for name in units.defaults if name in stored}
+            stored = state["world"]["units"]["columns"]
+            simulated = game.world.units.snapshot()["columns"]
+            columns = {name: [stored[name], values] for name, values in simulated.items() if name in stored}
             verdict = self._difference(game, "units.", columns, lambda name, row: [side[row] for side in columns[name]])
             return verdict and self._against_check(game, fingerprints(state))
 

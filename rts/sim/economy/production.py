@@ -21,7 +21,7 @@ QUEUE_LENGTH = 8
 EMPTY = -1
 
 
-class Production(Component):
+class Production(Component, sparse=True):
     """Trains units and carries out research, one item at a time."""
 
     trains: list[PrefabName] = setting([], "the units that it can train")
