@@ -86,8 +86,9 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
     stats.refresh(world, units.spawn_order)
     _fit_ranges(world)
     units.health_current[:] = np.where(units.health_max == maxima, units.health_current, shares * units.health_max)
-    queues, prefabs = units.production_queue, len(old.catalog.prefabs)
-    queues[queues >= prefabs] += len(world.catalog.prefabs) - prefabs
+    prefabs = len(old.catalog.prefabs)
+    researching = (units.production_queue >= prefabs).nonzero()
+    units.production_queue[researching] += len(world.catalog.prefabs) - prefabs
     _renumber_queued_research(old, world)
     _change_minds(old, world)
     if _effects(old) != _effects(world):  # what is in flight can no longer be told apart
