@@ -43,7 +43,7 @@ class App:
     def __init__(
         self,
         window: BaseWindow,
-        hands: InputState,
+        input_state: InputState,
         size: tuple[int, int],
         first: Game | Replay | None,
         again: Callable[[], Game] | None,
@@ -51,7 +51,7 @@ class App:
     ) -> None:
         window.switch_to()
         self._window = window
-        self._hands = hands
+        self._input_state = input_state
         self._paint = Painter()
         self._size = size
         self._again = again
@@ -67,14 +67,18 @@ class App:
 
     def before_closing(self) -> None:
         """Save a match that a person is still playing, as leaving it by the menu does."""
-        if isinstance(self.screen, PlayScreen) and not self.screen.session.is_decided and self.screen.session.command:
+        if (
+            isinstance(self.screen, PlayScreen)
+            and not self.screen.session.is_decided
+            and self.screen.session.controller
+        ):
             self.save_manager.save("left")
 
     @cached_property
     def _menu(self) -> MenuScreen:
         self._window.set_caption(_NAME)
-        load, watch = (partial(self._open, way) for way in (self.save_manager.load, self._replay))
-        return MenuScreen(self._hands, self._paint, Starts(self._start, load, watch, self._close))
+        load, watch = (partial(self._open, loader) for loader in (self.save_manager.load, self._replay))
+        return MenuScreen(self._input_state, self._paint, Starts(self._start, load, watch, self._close))
 
     @overload
     def _screen_for(self, subject: Game, exits: Choices | None = None) -> PlayScreen: ...
@@ -84,22 +88,24 @@ class App:
 
     def _screen_for(self, subject: Game | Replay, exits: Choices | None = None) -> PlayScreen | ReplayScreen:
         self._window.switch_to()
-        common = self._size, self._hands, self._paint
+        common = self._size, self._input_state, self._paint
         again = {"New match": partial(self._go_to, self._again)} if self._again else {}
         exits = exits or {**again, "Main menu": self._go_to_menu, "Quit": self._close}
         if isinstance(subject, Replay):
             self._window.set_caption(f"Replay: {plain(subject.backdrop.title)[:100]}")
             return ReplayScreen(subject, *common, exits, self._take_over, self._inspect)
         self._window.set_caption(plain(subject.title)[:100])
-        ways = MenuCallbacks(exits, self._load, partial(self._go_to, self.save_manager.open_replay))
-        return PlayScreen(subject, *common, self.save_manager, ways)
+        callbacks = MenuCallbacks(exits, self._load, partial(self._go_to, self.save_manager.open_replay))
+        return PlayScreen(subject, *common, self.save_manager, callbacks)
 
-    def _go_to(self, opening: Callable[[], Game | Replay]) -> None:
+    def _go_to(self, load: Callable[[], Game | Replay]) -> None:
         is_first = isinstance(self.screen, MenuScreen) and not all_replays()
-        self._say_first("Loading... The very first match takes up to half a minute." if is_first else "Loading...")
-        with self._errors_shown():
-            subject = opening()
-            if (note := "" if isinstance(subject, Replay) else self._put_away()) is not None:
+        self._show_busy_notice(
+            "Loading... The very first match takes up to half a minute." if is_first else "Loading..."
+        )
+        with self._showing_errors():
+            subject = load()
+            if (note := "" if isinstance(subject, Replay) else self._save_before_leaving()) is not None:
                 self.screen = self._screen_for(subject)
                 if note:
                     self.screen.notices.post(note)
@@ -108,15 +114,15 @@ class App:
         self._again = partial(opened, scene, seed, overrides)
         self._go_to(self._again)
 
-    def _open(self, way: Callable[[Path], Game | Replay], path: Path) -> None:
+    def _open(self, loader: Callable[[Path], Game | Replay], path: Path) -> None:
         self._again = None
-        self._go_to(partial(way, path))
+        self._go_to(partial(loader, path))
 
     def _replay(self, path: Path) -> Replay:
         return Replay(path, scripts=self.save_manager.scripts)
 
     def _go_to_menu(self) -> None:
-        if (note := self._put_away()) is not None:
+        if (note := self._save_before_leaving()) is not None:
             self._return_to(menu := self._menu)
             self._window.set_caption(_NAME)
             menu.open(menu.name)
@@ -126,9 +132,9 @@ class App:
     def _load(self, path: Path) -> None:
         assert isinstance(self.screen, PlayScreen)
         left = self.screen.session
-        with self._errors_shown():
+        with self._showing_errors():
             game = self.save_manager.load(path)
-            if (note := self._put_away()) is not None:
+            if (note := self._save_before_leaving()) is not None:
                 self.screen = screen = self._screen_for(game)
                 if (
                     not self.save_manager.bookmark
@@ -136,10 +142,10 @@ class App:
                     and screen.session.seat == left.seat
                 ):
                     screen.session.restore(left.bookmark().model_copy(update={"out": []}))
-                screen.session.pace.paused |= left.pace.paused
+                screen.session.game_clock.paused |= left.game_clock.paused
                 screen.notices.post(f"Loaded, at {clock(game.time)}. {note}".strip())
 
-    def _put_away(self) -> str | None:
+    def _save_before_leaving(self) -> str | None:
         """Save a match that is still going on, and return what to tell its player. None means that they should stay."""
         if not isinstance(self.screen, PlayScreen) or (game := self.screen.session.game).outcome:
             return ""
@@ -162,8 +168,8 @@ class App:
             return
         name = replay.backdrop.seats[seat].name
         playback.offer = None
-        self._say_first("Re-creating the match...")
-        with self._errors_shown():
+        self._show_busy_notice("Re-creating the match...")
+        with self._showing_errors():
             try:
                 game = replay.game_at(tick, humans=[name])
             except ContentError:
@@ -171,8 +177,8 @@ class App:
                 raise
             self.screen = screen = self._screen_for(game)
             _keep_camera(playback, screen.session)
-            screen.session.pace.paused = True
-            key = self._hands.labels["pause"]
+            screen.session.game_clock.paused = True
+            key = self._input_state.labels["pause"]
             screen.notices.post(f"You are {name}, at {clock(tick / TICK_RATE)}. {key} starts the clock.")
 
     def _inspect(self, playback: Playback) -> None:
@@ -182,8 +188,8 @@ class App:
         if playback.replay.outcome and playback.is_at_end:
             playback.notices.post("The match is over here. Go back a little to inspect it.", "refusal")
             return
-        self._say_first("Re-creating the match...")
-        with self._errors_shown():
+        self._show_busy_notice("Re-creating the match...")
+        with self._showing_errors():
             game = playback.replay.game_at(playback.tick)
             self.save_manager.expect_copy(game)
             screen = self._screen_for(
@@ -192,28 +198,28 @@ class App:
             self.screen = screen
             session = screen.session
             session.set_local_player(None)
-            session.choice.select(playback.choice.handles)
+            session.selection.select(playback.selection.handles)
             _keep_camera(playback, session)
-            session.pace.paused = playback.pace.paused = True
+            session.game_clock.paused = playback.game_clock.paused = True
             screen.inspection.toggle()
-            key = self._hands.labels["pause"]
+            key = self._input_state.labels["pause"]
             screen.notices.post(f"This is a live copy. {key} runs it, and Esc leads back to the replay.", "story")
 
-    def _return_to(self, stage: Screen) -> None:
+    def _return_to(self, screen: Screen) -> None:
         self.save_manager.leave()
-        self.screen = stage
+        self.screen = screen
         self._paint.spots.clear()
-        stage.resize(self._size)
+        screen.resize(self._size)
 
-    def _say_first(self, text: str) -> None:
+    def _show_busy_notice(self, text: str) -> None:
         """Show a notice for as long as the next step takes, which may have to compile the simulation."""
-        self.screen.notices.showing.append(Notice(text, "news"))
+        self.screen.notices.active.append(Notice(text, "news"))
         self.screen.draw()
         self._window.flip()
-        self.screen.notices.showing.pop()
+        self.screen.notices.active.pop()
 
     @contextmanager
-    def _errors_shown(self) -> Iterator[None]:
+    def _showing_errors(self) -> Iterator[None]:
         try:
             yield
         except (ContentError, ScriptError) as error:

@@ -15,11 +15,11 @@ class CameraInput:
         self._minimap = minimap
         self._dragging: Button | None = None
 
-    def update(self, seconds: float, hands: InputState, size: tuple[int, int]) -> None:
-        right = hands.holds("scroll_right") - hands.holds("scroll_left")
-        up = hands.holds("scroll_up") - hands.holds("scroll_down")
-        if hands.pointer and hands.settings.edge_scroll and not self._dragging:
-            x, y = hands.pointer
+    def update(self, seconds: float, input_state: InputState, size: tuple[int, int]) -> None:
+        right = input_state.holds("scroll_right") - input_state.holds("scroll_left")
+        up = input_state.holds("scroll_up") - input_state.holds("scroll_down")
+        if input_state.pointer and input_state.settings.edge_scroll and not self._dragging:
+            x, y = input_state.pointer
             right = right or (x >= size[0] - _EDGE) - (x < _EDGE)
             up = up or (y >= size[1] - _EDGE) - (y < _EDGE)
         if right or up:

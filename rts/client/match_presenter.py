@@ -27,18 +27,18 @@ _MOST_SOUNDS = 32
 
 
 class MatchPresenter:
-    """`seat` is the player whose fog is shown, or None for no fog. Orders need a `command`. A dialog pauses."""
+    """`seat` is the player whose fog is shown, or None for no fog. Orders need a `controller`. A dialog pauses."""
 
     def __init__(self, backdrop: MatchInfo, frame: Frame, seed: int, viewport: tuple[int, int], inset: int) -> None:
         height, width = backdrop.tiles.shape
         self.seed = seed
-        self.pace = GameClock()
+        self.game_clock = GameClock()
         self.notices = Notices()
         self.camera = Camera((width, height), viewport, inset=inset)
         self.field = Battlefield(backdrop, frame, None, None)
         self.seat: int | None = None
-        self.choice = Selection(self.field, None)
-        self.command: PlayerController | None = None
+        self.selection = Selection(self.field, None)
+        self.controller: PlayerController | None = None
         self._dialog: Dialog | None = None
         self._is_from_menu = False
         self.error = ""
@@ -60,12 +60,12 @@ class MatchPresenter:
     @property
     def blend(self) -> float:
         """How far the picture has got from the frame before to the latest one."""
-        return self.pace.blend
+        return self.game_clock.blend
 
     def update(self, seconds: float) -> None:
         """Let real time pass."""
         self.notices.age(min(seconds, 1.0))  # one that was posted after a long load has yet to be read
-        self.choice.prune()
+        self.selection.prune()
         if (self.camera.centre != self._guided_to).any():
             self.guide = None
         if self.guide and not self.dialog:
@@ -80,7 +80,7 @@ class MatchPresenter:
         """Go to a unit, and stay with it whenever it is shown."""
 
         def guide(seconds: float) -> None:
-            for position in self.field.shown.position[self.field.shown.rows_of(handle)]:
+            for position in self.field.visible_units.position[self.field.visible_units.rows_of(handle)]:
                 self.camera.glide_to(position, seconds)
 
         guide(math.inf)
@@ -98,22 +98,22 @@ class MatchPresenter:
 
     def home_of(self, seat: int) -> np.ndarray:
         """A point that shows a seat's base and its fields."""
-        shown = self.field.shown
+        visible_units = self.field.visible_units
         seats = self.field.backdrop.seats
         start = np.array(seats[seat].start if seats else self.camera.centre)
-        is_field = self.field.looks.amount[shown.kind] > 0
-        fields = shown.position[is_field & (np.hypot(*(shown.position - start).T) < _BASE_REACH)]
+        is_field = self.field.visuals.amount[visible_units.kind] > 0
+        fields = visible_units.position[is_field & (np.hypot(*(visible_units.position - start).T) < _BASE_REACH)]
         return 0.7 * start + 0.3 * fields.mean(axis=0) if len(fields) else start
 
     def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> list[Record]:
         """Go on to a frame. Show and sound the events that its team sees, and return those."""
-        shown = fog_filter.events_to_show(records, self.field.team)
-        self.field.advance(frame, shown, fog)
-        self.notices.show_announcements(shown, self.field.minimap)
-        self.sounds += heard(shown, self.field.looks, self.camera)
-        return shown
+        visible_units = fog_filter.events_to_show(records, self.field.team)
+        self.field.advance(frame, visible_units, fog)
+        self.notices.show_announcements(visible_units, self.field.minimap)
+        self.sounds += heard(visible_units, self.field.visuals, self.camera)
+        return visible_units
 
-    def _frame_the_opening(self) -> None:
-        if len(self.field.shown.handle) > _CROWD:
+    def _set_opening_view(self) -> None:
+        if len(self.field.visible_units.handle) > _CROWD:
             self.camera.zoom_by(_CROWD_ZOOM / self.camera.zoom)
         self.go_home()

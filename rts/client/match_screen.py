@@ -20,17 +20,17 @@ Subject = TypeVar("Subject", bound=MatchPresenter)
 
 
 class MatchScreen(Screen, Generic[Subject]):
-    def __init__(self, session: Subject, size: tuple[int, int], hands: InputState, paint: Painter) -> None:
-        super().__init__(hands, paint, session.notices)
+    def __init__(self, session: Subject, size: tuple[int, int], input_state: InputState, paint: Painter) -> None:
+        super().__init__(input_state, paint, session.notices)
         self.session = session
-        self._mouse = Mouse(session, hands)
-        self._panning = CameraInput(session.camera, session.field.minimap)
+        self._mouse = Mouse(session, input_state)
+        self._camera_input = CameraInput(session.camera, session.field.minimap)
         self.resize(size)
         backdrop = session.field.backdrop
         names = backdrop.title, *(seat.name for seat in backdrop.seats), *(kind.title for kind in backdrop.kinds)
         if not all(map(text_layout.can_show, names)):
             self.notices.post("No font here has all of this scene's letters (for Chinese, install Noto Sans CJK)")
-        if unshown := session.field.looks.unshown:
+        if unshown := session.field.visuals.unshown:
             self.notices.post(f"{unshown[0]} has a plain shape: a match can show {MOST_OWN} drawings and pictures")
 
     @abstractmethod
@@ -49,8 +49,8 @@ class MatchScreen(Screen, Generic[Subject]):
     @property
     def is_aiming(self) -> bool:
         return bool(
-            self.session.command
-            and (self.session.command.aiming or self.session.command.casting)
+            self.session.controller
+            and (self.session.controller.aiming or self.session.controller.casting)
             and not self.session.dialog
         )
 
@@ -73,12 +73,12 @@ class MatchScreen(Screen, Generic[Subject]):
         if self.session.dialog:
             self._mouse.let_go()
         else:
-            self._panning.update(seconds, self.hands, self._size)
+            self._camera_input.update(seconds, self.input_state, self._size)
         self.session.update(seconds)
 
     def key_up(self, name: str) -> None:
-        if name in ("LSHIFT", "RSHIFT") and self.session.command:
-            self.session.command.stop_queueing()
+        if name in ("LSHIFT", "RSHIFT") and self.session.controller:
+            self.session.controller.stop_queueing()
 
     def press(self, at: Pixel, button: Button) -> None:
         spot = self.paint.spot_at(at)
@@ -86,28 +86,28 @@ class MatchScreen(Screen, Generic[Subject]):
         if self.session.dialog or (spot and not on_minimap):
             super().press(at, button)
         elif not self._mouse.press(at, button, on_minimap=on_minimap):
-            self._panning.press(at, button)
+            self._camera_input.press(at, button)
         self.session.refresh()
 
     def drag(self, at: Pixel, by: Pixel) -> None:
-        self._panning.drag(at, by)
+        self._camera_input.drag(at, by)
 
     def release(self, at: Pixel, button: Button) -> None:
-        self._panning.release(button)
+        self._camera_input.release(button)
         self._mouse.release(at, button)
 
     def scroll(self, at: Pixel, notches: float) -> None:
         if not self.session.dialog:
-            self._panning.scroll(at, notches)
+            self._camera_input.scroll(at, notches)
 
     def draw(self) -> None:
         session = self.session
         paint = self.paint
         layout = self.layout
-        pointer = self.hands.pointer
+        pointer = self.input_state.pointer
         paint.begin(self._size, None if session.dialog or self._mouse.is_down else pointer)
         overlay = self._overlay(pointer if layout.battlefield.contains(pointer) and not session.dialog else None)
-        session.field.draw(session.camera, session.blend, session.choice.handles, overlay)
+        session.field.draw(session.camera, session.blend, session.selection.handles, overlay)
         info_panels.levels(paint, session.field, session.camera)
 
         if pointer and (box := self._mouse.box(pointer)):
@@ -124,12 +124,12 @@ class MatchScreen(Screen, Generic[Subject]):
         if session.dialog:
             dialogs.cover(paint, layout, pointer)
             if session.dialog == "settings":
-                dialogs.settings(paint, layout, session, self.hands.settings)
+                dialogs.settings(paint, layout, session, self.input_state.settings)
             else:
                 self._dialog()
             messages.notices_in_a_strip(paint, layout.window._replace(height=24), self.notices)
         else:
-            if session.pace.paused:
+            if session.game_clock.paused:
                 messages.along_top(paint, space, "PAUSED", theme.CYAN, 16)
             messages.notices_at_the_side(paint, space, self.notices)
         widgets.tooltip(paint, layout)

@@ -30,25 +30,27 @@ class PlayScreen(MatchScreen[Session]):
         self,
         game: Game,
         size: tuple[int, int],
-        hands: InputState,
+        input_state: InputState,
         paint: Painter,
-        keeper: SaveManager,
-        ways: MenuCallbacks,
+        save_manager: SaveManager,
+        callbacks: MenuCallbacks,
     ) -> None:
-        super().__init__(Session(game, keeper, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE), size, hands, paint)
-        self._keys = Keys(self.session, hands)
-        self._ways = ways
+        super().__init__(
+            Session(game, save_manager, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE), size, input_state, paint
+        )
+        self._keys = Keys(self.session, input_state)
+        self._callbacks = callbacks
         self.inspection = Inspection(self.session)
         self._layers = Layers(self.inspection)
         self._inspector_rect = Rect(0, 0, 0, 0)
         self._keys.bindings |= {
-            "quick_save": partial(keeper.save, "quick"),
+            "quick_save": partial(save_manager.save, "quick"),
             "quick_load": self._quick_load,
             "inspector": self.inspection.toggle,
         }
         self.toolbar = Toolbar(self.session, self._keys)
-        if keeper.bookmark:
-            self.session.restore(keeper.bookmark)
+        if save_manager.bookmark:
+            self.session.restore(save_manager.bookmark)
         self._hint: tuple[object, str] = None, ""  # and the moment that it was chosen for
 
     def key(self, name: str) -> None:
@@ -88,11 +90,13 @@ class PlayScreen(MatchScreen[Session]):
     def _quick_load(self) -> None:
         session = self.session
         if path := session.save_manager.latest_quick_save():
-            self._ways.load(path)
+            self._callbacks.load(path)
         elif session.save_manager.save_folder.saves():
             session.offer_saves()
         else:
-            session.notices.post(f"This scene has no save yet. {self.hands.labels['quick_save']} makes one.", "refusal")
+            session.notices.post(
+                f"This scene has no save yet. {self.input_state.labels['quick_save']} makes one.", "refusal"
+            )
 
     def _panels(self, space: Space) -> None:
         """Panels that have a fixed place are painted first. The others fit round them, in order of importance."""
@@ -101,7 +105,7 @@ class PlayScreen(MatchScreen[Session]):
         layout = self.layout
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
         if not self.toolbar.tool:
-            selection(paint, layout.selection, session, self.hands)
+            selection(paint, layout.selection, session, self.input_state)
             buttons.card(paint, layout.card, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys)
         heroes.hero_portraits(paint, layout, session, self._keys)
@@ -116,7 +120,7 @@ class PlayScreen(MatchScreen[Session]):
         mission_panel.story(paint, area, space, session)
         self._prompt(space)
         heroes.hero_prompts(paint, space, session)
-        if session.editing.fault and (rect := space.along_bottom(260, 26)):
+        if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
         self._advise(space)
 
@@ -126,10 +130,10 @@ class PlayScreen(MatchScreen[Session]):
         return overlap(rect, self.layout.battlefield) and not is_in_inspector
 
     def _prompt(self, space: Space) -> None:
-        command = self.session.command
-        if command and command.wants_point:
-            name = command.casting
-            verb = (command.aiming or "build").capitalize()
+        controller = self.session.controller
+        if controller and controller.wants_point:
+            name = controller.casting
+            verb = (controller.aiming or "build").capitalize()
             verb = title_of(name, self.session.game.abilities[name]) if name else verb
             prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
             messages.along_bottom(self.paint, space, prompt, theme.TEXT, 13)
@@ -138,16 +142,18 @@ class PlayScreen(MatchScreen[Session]):
         mission_panel.entrances(self.paint, self.session)
 
     def _advise(self, space: Space) -> None:
-        command = self.session.command
-        settings = self.hands.settings
-        if command and settings.hints and not self.toolbar.is_allowed:
-            if (moment := (int(command.view.time), command, self.session.choice.handles[:1].tolist())) != self._hint[0]:
-                self._hint = moment, hints.hint(command, self.session.game.world.catalog, self.hands.labels)
+        controller = self.session.controller
+        settings = self.input_state.settings
+        if controller and settings.hints and not self.toolbar.is_allowed:
+            if (
+                moment := (int(controller.view.time), controller, self.session.selection.handles[:1].tolist())
+            ) != self._hint[0]:
+                self._hint = moment, hints.hint(controller, self.session.game.world.catalog, self.input_state.labels)
             if self._hint[1]:
                 widgets.hint(self.paint, space, self._hint[1], partial(settings.change, "hints", False))
 
     def _dialog(self) -> None:
-        dialog(self.paint, self.layout, self.session, self._ways, self.hands.labels)
+        dialog(self.paint, self.layout, self.session, self._callbacks, self.input_state.labels)
 
     def _overlay(self, pointer: Pixel | None) -> Overlay:
         """The player's orders, aim and building ghost. If the ghost cannot be placed, a label says why."""
@@ -156,17 +162,19 @@ class PlayScreen(MatchScreen[Session]):
         if self.inspection.is_open:
             self._layers.draw(overlay)
         self.toolbar.preview(self.paint, overlay, pointer)
-        command = session.command
+        controller = session.controller
         world = session.game.world
         field = session.field
-        if command and field.team is not None:
-            order_overlay.draw_plans(overlay, world, command, field.looks, field.team)
-            if command.casting and pointer and command.casting in command.units.abilities:
-                order_overlay.draw_aim(overlay, command, field, command.casting, session.camera.to_world(pointer))
-            if command.placing and pointer:
+        if controller and field.team is not None:
+            order_overlay.draw_plans(overlay, world, controller, field.visuals, field.team)
+            if controller.casting and pointer and controller.casting in controller.units.abilities:
+                order_overlay.draw_aim(overlay, controller, field, controller.casting, session.camera.to_world(pointer))
+            if controller.placing and pointer:
                 point = session.camera.to_world(pointer)
                 if not (
-                    answer := order_overlay.draw_ghost(overlay, world, command, field.looks, command.placing, point)
+                    answer := order_overlay.draw_ghost(
+                        overlay, world, controller, field.visuals, controller.placing, point
+                    )
                 ):
                     half = widgets.label_size(answer.reason, 13)[0] / 2
                     x = min(max(pointer[0], half), self.layout.window.right - half)

@@ -9,8 +9,8 @@ from rts.client.sound.cues import Sound
 
 
 class Screen(ABC):
-    def __init__(self, hands: InputState, paint: Painter, notices: Notices) -> None:
-        self.hands = hands
+    def __init__(self, input_state: InputState, paint: Painter, notices: Notices) -> None:
+        self.input_state = input_state
         self.paint = paint
         self.notices = notices
         paint.spots.clear()  # they are the last screen's

@@ -1,4 +1,4 @@
-"""A match being played in the window: its clock, whose eyes and hands it has, and which dialog is open.
+"""A match being played in the window: its clock, which player is in control, and which dialog is open.
 
 An edit or a jump puts another `Game` in the place of `game`, so nothing else should keep hold of that.
 """
@@ -35,12 +35,13 @@ _MOST_DIGITS = 3  # of a wave's number
 
 
 class Session(MatchPresenter):
-    """`seat` is the player at the controls. For a spectator, it and `command` are None."""
+    """`seat` is the player at the controls. For a spectator, it and `controller` are None."""
 
-    def __init__(self, game: Game, keeper: SaveManager, viewport: tuple[int, int], inset: int) -> None:
+    def __init__(self, game: Game, save_manager: SaveManager, viewport: tuple[int, int], inset: int) -> None:
         super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
-        self.game, self.save_manager = game, keeper
-        self.editing = HotReload(keeper.watcher_for(game))
+        self.game = game
+        self.save_manager = save_manager
+        self.hot_reload = HotReload(save_manager.watcher_for(game))
         self.before_tick: Callable[[], object] = bool
         self.wanted_wave = 1
         """The one that the "wave" dialog offers."""
@@ -56,9 +57,9 @@ class Session(MatchPresenter):
         self._jump_judged_at: int | None = None  # a tick
         self._standing = self._standing_teams()
         self.set_local_player(self.last_seat)
-        self._frame_the_opening()
+        self._set_opening_view()
         self._judge()
-        keeper.begin(game, self.notices.post, self.bookmark)
+        save_manager.begin(game, self.notices.post, self.bookmark)
 
     @property
     def humans(self) -> list[int]:
@@ -91,16 +92,16 @@ class Session(MatchPresenter):
 
     def bookmark(self) -> Bookmark:
         groups = {
-            seat: {digit: handles.tolist() for digit, handles in choice.groups.items()}
-            for seat, (choice, _) in self._seats.items()
+            seat: {digit: handles.tolist() for digit, handles in selection.groups.items()}
+            for seat, (selection, _) in self._seats.items()
             if seat is not None
         }
         return Bookmark(
             seat=self.seat,
             centre=tuple(self.camera.centre.tolist()),
             zoom=self.camera.zoom,
-            paused=self.pace.paused,
-            selected=self.choice.handles.tolist(),
+            paused=self.game_clock.paused,
+            selected=self.selection.handles.tolist(),
             groups=groups,
             out=sorted(self._beaten),
         )
@@ -111,16 +112,18 @@ class Session(MatchPresenter):
         if bookmark.seat in self.humans:
             self.set_local_player(bookmark.seat)
         for seat in set(bookmark.groups) & set(self.humans):
-            choice, _ = self._controls_of(seat)
-            choice.groups = {
+            selection, _ = self._controls_of(seat)
+            selection.groups = {
                 digit: np.unique(np.array(group, np.int64)) for digit, group in bookmark.groups[seat].items()
             }
-        self.choice.select(np.array(bookmark.selected, np.int64))
-        self.choice.prune()
+        self.selection.select(np.array(bookmark.selected, np.int64))
+        self.selection.prune()
         self.camera.zoom_by(bookmark.zoom / self.camera.zoom)
         self.camera.look_at(bookmark.centre)
-        self.pace.paused = bookmark.paused
-        self._has_units = bool(self.command and self.command.view.units)  # so the camera does not go to a lone hero
+        self.game_clock.paused = bookmark.paused
+        self._has_units = bool(
+            self.controller and self.controller.view.units
+        )  # so the camera does not go to a lone hero
 
     def offer_surrender(self) -> None:
         self.dialog = "surrender"
@@ -137,7 +140,7 @@ class Session(MatchPresenter):
     def set_local_player(self, seat: int | None) -> None:
         """Take a seat, with the selection and the groups that it had."""
         self.seat = seat
-        self.choice, self.command = self._controls_of(seat)
+        self.selection, self.controller = self._controls_of(seat)
         self.last_seat = self.last_seat if seat is None else seat
         self.notices.forget()
         team = None if seat is None else self.field.backdrop.seats[seat].team
@@ -153,14 +156,16 @@ class Session(MatchPresenter):
             self.notices.post(f"You are now {self.game.players[self.last_seat or 0]}")
 
     def offer_saves(self) -> None:
-        self.saves, self.dialog = self.save_manager.save_folder.saves(), "load"
+        self.saves = self.save_manager.save_folder.saves()
+        self.dialog = "load"
 
     def offer_waves(self) -> None:
         self.want_wave(self.game.waves.number + 1)
         self.dialog = "wave"
 
     def want_wave(self, number: int) -> None:
-        self.wanted_wave, self._typed = max(number, first_wave_on_offer(self.game)), ""
+        self.wanted_wave = max(number, first_wave_on_offer(self.game))
+        self._typed = ""
 
     def type_wave(self, key: str) -> None:
         """The first digit takes the place of the number that was offered."""
@@ -169,16 +174,19 @@ class Session(MatchPresenter):
 
     def jump(self) -> None:
         """Go to the wave that is wanted. For one that has begun the match starts again, with other units."""
-        number, self.dialog = self.wanted_wave, None
+        number = self.wanted_wave
+        self.dialog = None
         starts_again = number <= self.game.waves.number
         try:
             self.switch_game(jump_to_wave(self.game, number))
         except ContentError as error:
             reasons = (problem if problem.key else problem.message for problem in error.problems)
-            self.error, self.dialog = "\n".join(f"Cannot jump: {reason}" for reason in reasons), "error"
+            self.error = "\n".join(f"Cannot jump: {reason}" for reason in reasons)
+            self.dialog = "error"
             return
         except ScriptError as error:
-            self.error, self.dialog = str(error), "error"
+            self.error = str(error)
+            self.dialog = "error"
             return
         if starts_again:
             send_to_gather(self.game)
@@ -193,50 +201,54 @@ class Session(MatchPresenter):
         self.switch_game(game)
         self._beaten.clear()
         self.notices.forget()
-        self._standing, self.pace.paused, self.pace.blend = self._standing_teams(), True, 1.0
+        self._standing = self._standing_teams()
+        self.game_clock.paused = True
+        self.game_clock.blend = 1.0
         if self.seat is None and self.humans:  # they had lost, and were watching
             self.set_local_player(self.last_seat)
 
     def step(self) -> None:
         """Pause, and play one tick."""
-        self.pace.paused, self.pace.blend = True, 1.0
+        self.game_clock.paused = True
+        self.game_clock.blend = 1.0
         if not self.game.outcome:
             self._step()
 
     def switch_game(self, game: Game) -> None:
-        """The camera, the selections, the groups, the pace and the charts stay."""
+        """The camera, the selections, the groups, the speed and the charts stay."""
         is_cut = game.tick != self.game.tick
         self.game = game
         self.save_manager.switch_game(game)
-        for _, command in self._seats.values():
-            if command:
-                command.view = game.view(command.view.name)
-                command.set_mode()
-        self.field.restage(backdrop_of(game.world))
+        for _, controller in self._seats.values():
+            if controller:
+                controller.view = game.view(controller.view.name)
+                controller.set_mode()
+        self.field.set_scene(backdrop_of(game.world))
         if is_cut:
             self.field.cut(frame_of(game.world), self.field.team, self._fog())
         self.refresh()
 
     def show_fault(self) -> None:
         self.notices.withdraw(_APPLIED)
-        self.error, self.dialog = f"{self.editing.fault}\n{_LAST_GOOD}", "error"
+        self.error = f"{self.hot_reload.fault}\n{_LAST_GOOD}"
+        self.dialog = "error"
 
     def update(self, seconds: float) -> None:
-        if not self.game.outcome and self.editing.is_due(seconds):
+        if not self.game.outcome and self.hot_reload.is_due(seconds):
             self._apply_edit()
         if self.game.outcome:
-            self.pace.coast(seconds)
+            self.game_clock.coast(seconds)
         elif not self.dialog:
-            self.pace.run(seconds, self._step)
+            self.game_clock.run(seconds, self._step)
         super().update(seconds)
-        if self.command:
-            self.command.update(seconds)
+        if self.controller:
+            self.controller.update(seconds)
 
     def refresh(self) -> None:
         self.field.advance(frame_of(self.game.world), (), self._fog())
 
     def close_dialog(self) -> None:
-        """Who is out of the match goes on as a spectator, but with their team's fog while that fights on."""
+        """A player who is out becomes a spectator, with their team's fog for as long as the team fights on."""
         closed = self.dialog
         super().close_dialog()
         if closed == "end" and self.seat is not None and (self.game.outcome or not self.team_fights_on):
@@ -246,22 +258,23 @@ class Session(MatchPresenter):
 
     def _controls_of(self, seat: int | None) -> tuple[Selection, PlayerController | None]:
         if seat not in self._seats:
-            choice = Selection(self.field, seat)
-            command = (
+            selection = Selection(self.field, seat)
+            controller = (
                 None
                 if seat is None
-                else PlayerController(self.game.view(self.game.players[seat]), choice, self.notices)
+                else PlayerController(self.game.view(self.game.players[seat]), selection, self.notices)
             )
-            self._seats[seat] = choice, command
+            self._seats[seat] = selection, controller
         return self._seats[seat]
 
     def _apply_edit(self) -> None:
-        if not (edited := self.editing.applied_to(self.game)):
+        if not (edited := self.hot_reload.applied_to(self.game)):
             self.show_fault()
             return
         self.switch_game(edited)
         self._errors_seen.clear()
-        self._may_jump, self._jump_judged_at = False, None
+        self._may_jump = False
+        self._jump_judged_at = None
         if self.dialog == "error":
             self.close_dialog()
         self.notices.post(_APPLIED)
@@ -279,22 +292,23 @@ class Session(MatchPresenter):
         for record in self._advance(frame_of(world), records, self._fog()):
             if record["kind"] == "ping" and record["look"]:
                 self.camera.look_at(record["position"][0])
-        if self.command:
-            self.notices.show_alerts(self.command.view, world.catalog, self.field.minimap)
-            self._greet_a_lone_hero(self.command)
+        if self.controller:
+            self.notices.show_alerts(self.controller.view, world.catalog, self.field.minimap)
+            self._greet_a_lone_hero(self.controller)
         if not self.dialog:
             self._judge()
         if self.dialog == "end":
-            has_won = not self.command or self.command.view.team == self.game.winner
+            has_won = not self.controller or self.controller.view.team == self.game.winner
             self.notices.sounds.append("victory" if has_won else "defeat")
         return not self.dialog
 
-    def _greet_a_lone_hero(self, command: PlayerController) -> None:
+    def _greet_a_lone_hero(self, controller: PlayerController) -> None:
         """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""
-        had_units, self._has_units = self._has_units, bool(command.view.units)
-        if command.has_lone_hero and not had_units:
-            command.select_hero()
-            self.camera.look_at(command.units.position[0])
+        had_units = self._has_units
+        self._has_units = bool(controller.view.units)
+        if controller.has_lone_hero and not had_units:
+            controller.select_hero()
+            self.camera.look_at(controller.units.position[0])
             self.lead(self.guide)  # a camera that was following it still is
 
     def _report(self, message: str) -> None:
@@ -304,7 +318,8 @@ class Session(MatchPresenter):
             self.notices.post(f"A script is still failing: {place.rpartition(', in ')[2]}", "refusal")
         else:
             self._errors_seen.add(place)
-            self.error, self.dialog = f"{' '.join(message.splitlines())}\n{_NOT_LOST}", "error"
+            self.error = f"{' '.join(message.splitlines())}\n{_NOT_LOST}"
+            self.dialog = "error"
 
     def _judge(self) -> None:
         world = self.game.world
@@ -332,6 +347,6 @@ class Session(MatchPresenter):
         return set(standing_teams(self.game.world))
 
     def _fog(self) -> FogArrays:
-        if self.command and self.field.backdrop.fog:
-            return self.command.view.visible, self.command.view.explored
+        if self.controller and self.field.backdrop.fog:
+            return self.controller.view.visible, self.controller.view.explored
         return None

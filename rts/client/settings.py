@@ -30,15 +30,15 @@ class Settings(Schema):
 
     def __init__(self) -> None:
         self.path = platformdirs.user_config_path("rts-sandbox", appauthor=False) / "settings.toml"
-        report = Diagnostics()
+        diagnostics = Diagnostics()
         place = SourceLocation(str(self.path))
-        raw = (read_toml(self.path, place, report) if os.path.lexists(self.path) else None) or {}
-        values = read_values(Settings, raw, place, report, ["keys"])
+        raw = (read_toml(self.path, place, diagnostics) if os.path.lexists(self.path) else None) or {}
+        values = read_values(Settings, raw, place, diagnostics, ["keys"])
         super().__init__(**{name: value for name, value in values.items() if value is not INVALID})
-        self.keymap = Keymap(_keys(raw.get("keys", {}), place / "keys", report))
+        self.keymap = Keymap(_keys(raw.get("keys", {}), place / "keys", diagnostics))
         self.awaited: str | None = None
         """The action that gets the next key to be pressed."""
-        self.problems = [*map(str, report.problems), _KEPT] if report.problems else []
+        self.problems = [*map(str, diagnostics.problems), _KEPT] if diagnostics.problems else []
         self.news = self.problems[-3:]
         """What the person has yet to be told."""
 
@@ -104,13 +104,13 @@ def title(action: str) -> str:
     return action.replace("_", " ").capitalize()
 
 
-def _keys(table: object, place: SourceLocation, report: Diagnostics) -> dict[str, str]:
+def _keys(table: object, place: SourceLocation, diagnostics: Diagnostics) -> dict[str, str]:
     sound = {}
-    for action, key in table.items() if report.is_table(table, place) and isinstance(table, dict) else ():
+    for action, key in table.items() if diagnostics.is_table(table, place) and isinstance(table, dict) else ():
         if action not in USUAL:
-            report.add(place / action, unknown("action", action, USUAL))
+            diagnostics.add(place / action, unknown("action", action, USUAL))
         elif str(key).upper() not in BINDABLE:
-            report.add(place / action, unknown("key", str(key).upper(), BINDABLE))
+            diagnostics.add(place / action, unknown("key", str(key).upper(), BINDABLE))
         else:
             sound[action] = key.upper()
     return sound

@@ -38,10 +38,10 @@ class GameWindow:
         self.speaker = Speaker()
         self._desktop = system or desktop.current()
         self._pressed: dict[int, Button] = {}  # what each mouse button that is down was taken for
-        self._hands = InputState(self.settings)
+        self._input_state = InputState(self.settings)
         self._is_aiming = self.is_over = False
         self._size = self._measure()
-        self.app = App(window, self._hands, self._size, first, again, self.on_close)
+        self.app = App(window, self._input_state, self._size, first, again, self.on_close)
         window.push_handlers(self)
 
     @property
@@ -79,7 +79,7 @@ class GameWindow:
 
     def frame(self, seconds: float) -> None:
         self.window.switch_to()
-        self._heed_settings()
+        self._apply_settings()
         self.screen.update(seconds)
         self.speaker.play(self.screen.sounds(), self.settings.volume / 100)
         if self._is_aiming != self.screen.is_aiming:
@@ -102,7 +102,7 @@ class GameWindow:
         self._note(modifiers)
         if name is None or self._desktop.is_shortcut(name, modifiers):
             return True
-        self._hands.held.add(name)
+        self._input_state.held.add(name)
         if settings.awaited:
             settings.bind(name)
         elif name == settings.keymap.keys["full_screen"]:
@@ -114,44 +114,44 @@ class GameWindow:
     def on_key_release(self, symbol: int | None, modifiers: int) -> None:
         self._note(modifiers)
         if symbol in (key.LCOMMAND, key.RCOMMAND):
-            self._hands.held.clear()  # macOS reports no other key's release while Cmd is down
+            self._input_state.held.clear()  # macOS reports no other key's release while Cmd is down
         if name := self._desktop.key_name(symbol):
-            self._hands.held.discard(name)
+            self._input_state.held.discard(name)
             self.screen.key_up(name)
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
-        self._hands.pointer = self._scaled(x, y)
+        self._input_state.pointer = self._scaled(x, y)
 
     def on_mouse_leave(self, x: float, y: float) -> None:
-        self._hands.pointer = None
+        self._input_state.pointer = None
 
     def on_deactivate(self) -> None:
-        self._hands.pointer = None
-        self._hands.held.clear()
+        self._input_state.pointer = None
+        self._input_state.held.clear()
 
     def on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._note(modifiers)
-        self._hands.pointer = self._scaled(x, y)
+        self._input_state.pointer = self._scaled(x, y)
         self.settings.awaited = None
         if meant := self._desktop.button(button, modifiers):
             self._pressed[button] = meant
             self.screen.press(self._scaled(x, y), meant)
 
     def on_mouse_drag(self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int) -> None:
-        self._hands.pointer = self._scaled(x, y)
+        self._input_state.pointer = self._scaled(x, y)
         self.screen.drag(self._scaled(x, y), self._scaled(dx, dy))
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._note(modifiers)
         if not theme.Rect(0, 0, *self.window.get_size()).contains((x, y)):
-            self._hands.pointer = None
+            self._input_state.pointer = None
         if meant := self._pressed.pop(button, None):
             self.screen.release(self._scaled(x, y), meant)
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
         self.screen.scroll(self._scaled(x, y), up)
 
-    def _heed_settings(self) -> None:
+    def _apply_settings(self) -> None:
         if self.settings.full_screen != self.window.fullscreen:
             self.window.set_fullscreen(self.settings.full_screen)
         if (size := self._measure()) != self._size:
@@ -171,5 +171,5 @@ class GameWindow:
         return x * shrink, y * shrink
 
     def _note(self, modifiers: int) -> None:
-        self._hands.shift = bool(modifiers & key.MOD_SHIFT)
-        self._hands.ctrl = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))
+        self._input_state.shift = bool(modifiers & key.MOD_SHIFT)
+        self._input_state.ctrl = bool(modifiers & (key.MOD_CTRL | key.MOD_COMMAND))

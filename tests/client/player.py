@@ -32,11 +32,11 @@ class Player:
 
     @property
     def selected(self):
-        return set(self.session.choice.handles.tolist())
+        return set(self.session.selection.handles.tolist())
 
     @property
     def notices(self):
-        return [notice.text for notice in self.session.notices.showing]
+        return [notice.text for notice in self.session.notices.active]
 
     def settle(self):
         self.window.dispatch_events()

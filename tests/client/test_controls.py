@@ -88,7 +88,7 @@ def test_shift_queues_waypoints_and_buildings(sit):
     player.click((24, 8), hold="shift")
     player.click((24, 12), hold="shift")
     player.press("LSHIFT")
-    assert not player.session.command.placing, "letting go of shift ends the mode"
+    assert not player.session.controller.placing, "letting go of shift ends the mode"
     assert worker.destination.tolist() == [[10, 5]] and me.credits == 800
     player.wait(40, until=lambda: len(me.buildings.of_type("depot")) == 2)
 
@@ -171,9 +171,9 @@ def test_every_offer_gets_a_key_of_its_own_and_long_lists_have_pages(sit):
     player.click(me.buildings)
     from rts.client.control.card import actions
 
-    first = actions(player.session.command, game.world.catalog, player.app.settings.keymap)
+    first = actions(player.session.controller, game.world.catalog, player.app.settings.keymap)
     player.click("More")
-    offered = first[:-1] + actions(player.session.command, game.world.catalog, player.app.settings.keymap)[:-1]
+    offered = first[:-1] + actions(player.session.controller, game.world.catalog, player.app.settings.keymap)[:-1]
     assert first[0].key == "Q" and len({action.key for action in offered}) == len(offered) == 19
     player.press(offered[17].key)
     assert me.pending("kind_17") == 1

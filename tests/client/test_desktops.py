@@ -148,7 +148,7 @@ def test_on_macos_ctrl_learns_and_cmd_only_sets_groups(sit, mac):
     player.send("on_key_press", None, 0)
     player.send("on_key_release", None, 0)
     player.press("Q", "W", "H", "1", hold="command")
-    assert game.digest() == digest and list(player.session.choice.members("1")) == list(hero.handle)
+    assert game.digest() == digest and list(player.session.selection.members("1")) == list(hero.handle)
     player.press("Q", hold="ctrl")
     assert game.digest() != digest
 

@@ -98,8 +98,8 @@ def test_the_menu_starts_lanes_with_the_chosen_hero_and_one_colour_a_team(sit):
     for name in "Lanes", "thornbow", "Start (Enter)":
         player.click(name)
     player.wait(0.1)
-    assert player.session.command.units.prefab.tolist() == ["thornbow"]
-    assert len(set(player.session.field.looks.colour[:-1].tolist())) == 2
+    assert player.session.controller.units.prefab.tolist() == ["thornbow"]
+    assert len(set(player.session.field.visuals.colour[:-1].tolist())) == 2
     player.press("F4")
     player.click("commander blue3")
     assert player.app.screen.inspection.unit == player.session.game.view("blue3").units.handle[0]

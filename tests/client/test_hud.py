@@ -52,11 +52,11 @@ def crowd_the_screen(player):
     """Ten groups, an order that waits for its point, a pause and as many notices as there can be."""
     session = player.session
     player.wait(0.2)
-    own = session.command.view.units
-    session.choice.select(own[own.speed > 0].handle[:1])
+    own = session.controller.view.units
+    session.selection.select(own[own.speed > 0].handle[:1])
     player.press(*"1234567890", hold="ctrl")
     player.press("A")
-    session.pace.paused = True
+    session.game_clock.paused = True
     for text in NOTICES:
         session.notices.post(text)
     player.settle()
@@ -171,7 +171,7 @@ def test_health_reads_from_one_to_its_maximum(sit, most, damage, caption):
     unit = game.spawn("odd", at=(20, 20), player="blue")
     unit.damage(damage)
     player = sit(game)
-    player.session.choice.select(unit.handle)
+    player.session.selection.select(unit.handle)
     assert caption in dict(texts(player))
 
 
@@ -185,7 +185,7 @@ def test_an_allys_queue_is_in_the_allys_colour(sit):
     paint, colours = player.app.screen.paint, []
     paint.icon = lambda rect, shape, colour, *more: colours.append((shape, colour))
     player.settle()
-    green = player.session.field.looks.colour[game.players.index("green")]
+    green = player.session.field.visuals.colour[game.players.index("green")]
     assert colours == [("barracks", green), ("ranger", green)]
 
 

@@ -99,7 +99,7 @@ def test_no_mind_and_no_overlay_changes_the_digest_or_the_matchs_fields(sit):
         player.click(name)
     for name, subject in ("Threat", "ranger"), ("Strength", "scout"), ("Value", "ranger"):
         player.click(name)
-        player.session.choice.select(watched.units.of_type(subject).handle)
+        player.session.selection.select(watched.units.of_type(subject).handle)
         for _ in range(3):
             player.wait(0.5)
     unwatched.run(ticks=watched.tick)
@@ -117,7 +117,7 @@ def test_what_is_under_the_fog_changes_no_overlay(sit):
         own = game.spawn("rifle", at=(8, 5), player="blue") | game.spawn("walker", at=(18, 13), player="blue")
         own[1].move((50, 10))
         player = sit(game, looks=True)
-        player.session.choice.select(own.handle)
+        player.session.selection.select(own.handle)
         player.press("F4")
         player.wait(0.3)
         player.session.camera.zoom_by(0.45)

@@ -36,7 +36,7 @@ def test_a_quick_load_goes_on_digest_for_digest_and_keeps_the_match_that_was_lef
     assert player.notices[-1].startswith("Saved in ")
     unbroken = digests(player, 6)
     player.press("F9")
-    assert player.session.game is not game and player.session.command
+    assert player.session.game is not game and player.session.controller
     assert digests(player, 3) == unbroken[:3]
 
     player.press("ESCAPE")
@@ -206,13 +206,13 @@ def test_a_save_keeps_the_groups_the_camera_and_the_pause_for_any_window(sit, da
     workers = group_and_look(player, game)
     player.press("F3", "F5", "F3")
     player.session.camera.look_at((0, 0))
-    player.session.choice.groups.clear()
+    player.session.selection.groups.clear()
     player.press("F9")
     (path,) = data.glob("saves/*/quick-*.save")
     for opening in (lambda: player), (lambda: sit(rts.load(path))):
         session = opening().session
-        assert session.game is not game and set(session.choice.members("3").tolist()) == workers
-        assert (session.pace.paused, session.camera.zoom, session.camera.centre.tolist()) == (True, 48, [40, 12])
+        assert session.game is not game and set(session.selection.members("3").tolist()) == workers
+        assert (session.game_clock.paused, session.camera.zoom, session.camera.centre.tolist()) == (True, 48, [40, 12])
 
 
 @pytest.mark.parametrize("bookmark", [None, "{", '{"seat": "x"}'])
@@ -225,7 +225,7 @@ def test_a_save_with_no_sound_bookmark_opens_with_the_groups_and_the_pause_in_ha
         path.write_text(bookmark)
     workers = group_and_look(player, game)
     player.press("F3", "F9", "3")
-    assert player.session.game is not game and player.selected == workers and player.session.pace.paused
+    assert player.session.game is not game and player.selected == workers and player.session.game_clock.paused
 
 
 def test_loading_and_inspecting_leave_no_replays_of_a_few_seconds(sit, data):

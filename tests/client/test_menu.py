@@ -95,7 +95,7 @@ def test_a_rebound_key_works_at_once_is_kept_and_takes_a_buttons_letter(sit, fil
     player.click("Resume")
     player.click(me.workers[0])
     player.press("S")
-    assert player.session.command.aiming == "attack"
+    assert player.session.controller.aiming == "attack"
     player.press("ESCAPE")
     player.click(me.buildings)
     player.press("W", "O")  # the worker's button has the next letter of its name

@@ -42,7 +42,7 @@ def test_a_curve_is_dragged_a_side_taken_and_the_fight_rewound_with_valid_replay
     player = sit(rts.load("sandbox"))
     start = player.session.game.units.position.copy()
     player.press("F7", "F7")
-    assert player.session.game.tick == 2 and player.session.pace.paused
+    assert player.session.game.tick == 2 and player.session.game_clock.paused
     player.click("Minds")
     player.click(player.session.game.units[0])
     x, y = player.pixel("curve health 1")

@@ -79,7 +79,9 @@ def test_an_edit_applies_while_paused_and_a_faulty_one_loses_nothing(sit):
     edit(game, "sped", "speed")
     player.wait(1, until=lambda: not player.session.dialog)
     assert player.session.game.view("blue").workers.speed.tolist() == [5, 5]
-    assert player.selected == selected == set(player.session.choice.members("1")) and player.session.pace.paused
+    assert (
+        player.selected == selected == set(player.session.selection.members("1")) and player.session.game_clock.paused
+    )
     assert inspection.inspector and player.session.game.recorder
 
     player.click((12, 14), "right")
@@ -142,7 +144,7 @@ def test_the_viewer_has_the_wave_and_the_objectives_of_any_moment(sit, tmp_path)
         game.waves.units().kill()
         game.run(8)
     player = sit(Replay(tmp_path / "a.replay"))
-    plot = player.app.screen.plot
+    plot = player.app.screen.mission
     for tick, wave, is_cleared, state in (230, 1, True, "failed"), (10, 0, False, "open"), (70, 1, False, "failed"):
         player.session.seek(tick)
         player.wait(0.1)

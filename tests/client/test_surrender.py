@@ -67,7 +67,7 @@ def test_a_player_who_loses_everything_in_a_team_is_told_once_and_keeps_the_team
     player.click("Keep watching")
     player.wait(1)
     assert player.session.dialog is None
-    assert game.units.owned_by("red").handle[0] not in player.session.field.shown.handle
+    assert game.units.owned_by("red").handle[0] not in player.session.field.visible_units.handle
     game.units.owned_by("red").kill()
     player.wait(0.2)
     assert heading(player) == "VICTORY"

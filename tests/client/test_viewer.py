@@ -43,7 +43,7 @@ def on_timeline(player, share):
 
 
 def owners(player):
-    return set(player.session.field.shown.owner.tolist())
+    return set(player.session.field.visible_units.owner.tolist())
 
 
 def test_the_timeline_scrubs_both_ways_with_a_real_mouse(sit, xdotool, path):
@@ -99,12 +99,12 @@ def test_taking_over_goes_on_from_that_tick_as_that_player_and_is_recorded(sit, 
     player.press("2")
     player.click("take over")
     game = player.session.game
-    assert (game.tick, game.world.humans, player.session.pace.paused) == (401, ["red"], True)
+    assert (game.tick, game.world.humans, player.session.game_clock.paused) == (401, ["red"], True)
     assert np.array_equal(game.units.position, replay.game_at(401).units.position)
     player.press("F2", "H", "F3")
     player.wait(10)
     player.press("F5", "F9")
-    assert list(player.session.command.view.army.order) == ["hold"]
+    assert list(player.session.controller.view.army.order) == ["hold"]
     player.leave()
     assert [bool(rts.Replay(made).verify()) for made in data.glob("replays/*")] == [True]
 
@@ -171,7 +171,7 @@ def test_the_inspector_opens_on_a_live_copy_and_leads_back(sit, path):
     viewer = player.app.screen
     player.session.seek(30)
     player.settle()
-    player.click(player.session.field.shown.position[0])
+    player.click(player.session.field.visible_units.position[0])
     selected = player.selected
     player.press("F4")
     assert player.session.game.digest() == replay.game_at(30).digest() and player.session.seat is None

@@ -61,7 +61,7 @@ def test_real_keys_mean_the_same_with_shift_down(sit, xdotool):
     assert player.selected == set((me.workers | me.army).handle)
     for _ in range(3):
         player.press("PLUS")
-    assert player.session.pace.speed == 4
+    assert player.session.game_clock.speed == 4
 
 
 def test_what_is_under_the_fog_changes_no_pixel(sit):
@@ -127,7 +127,7 @@ def test_a_body_is_drawn_between_its_two_latest_places(sit):
     game.units.of_type("dummy").kill()  # which moves the walker to another row
     player.app.frame(0.0125)
     field = player.session.field
-    drawn = field._bodies.position[field.shown.rows_of(walker.handle)[0]]
+    drawn = field._bodies.position[field.visible_units.rows_of(walker.handle)[0]]
     assert walker.center[0] > before[0]
     assert drawn == pytest.approx(0.75 * before + 0.25 * walker.center)
 
@@ -160,8 +160,8 @@ def test_a_beaten_player_may_watch_the_others_fight_on(sit):
     assert verdict(player) == "YOU ARE OUT" and not game.outcome
     player.click("Keep watching")
     player.wait(1)
-    assert game.tick > 20 and player.session.command is None
-    assert len(player.session.field.shown.handle) == len(game.units)
+    assert game.tick > 20 and player.session.controller is None
+    assert len(player.session.field.visible_units.handle) == len(game.units)
     game.units.owned_by("red").kill()
     player.wait(1)
     assert (game.winner, verdict(player)) == ("green", "DEFEAT")
@@ -170,7 +170,7 @@ def test_a_beaten_player_may_watch_the_others_fight_on(sit):
 def test_with_no_human_seat_it_shows_everything_and_takes_no_orders(sit):
     game = camp(overrides={"players.blue.commander": {"behaviours": ["strike"]}})
     player = sit(game)
-    assert len(player.session.field.shown.handle) == len(game.units)
+    assert len(player.session.field.visible_units.handle) == len(game.units)
     digest = game.digest()
     player.drag((8, 7), (11, 13))
     player.click((20, 10), "right")
@@ -183,7 +183,7 @@ def test_tab_goes_to_the_next_human_seat_and_its_fog(sit):
     player, blue, red = sit(game), game.view("blue"), game.view("red")
     player.click(blue.buildings)
     player.press("TAB")
-    assert set(player.session.field.shown.handle) == {*red.units.handle, *red.fields.handle}
+    assert set(player.session.field.visible_units.handle) == {*red.units.handle, *red.fields.handle}
     player.click(red.army)
     player.press("H", "TAB")
     assert list(red.army.order) == ["hold"] and player.selected == set(blue.buildings.handle)
@@ -194,7 +194,7 @@ def test_escape_cancels_a_mode_then_opens_the_menu_and_never_quits(sit):
     player = sit(game, again=camp)
     player.click(game.view("blue").workers[0])
     player.press("A", "ESCAPE")
-    assert not player.session.command.aiming and not player.session.dialog
+    assert not player.session.controller.aiming and not player.session.dialog
     player.press("ESCAPE")
     player.wait(1)
     assert (player.session.dialog, game.tick) == ("menu", 0)
@@ -238,7 +238,7 @@ def test_random_input_breaks_nothing_and_commands_only_the_own_side(sit):
     player = sit(game)
     keys = [*"AMSHPBDKWRGVFTXZ12", "F2", "PERIOD", "SPACE", "BACKSPACE", "TAB"]
     for _ in range(70):
-        shown, hold = player.session.field.shown, random.choice(["", "", "", "shift", "ctrl"])
+        shown, hold = player.session.field.visible_units, random.choice(["", "", "", "shift", "ctrl"])
         anywhere, body = random.uniform((0, 0), (1024, 600)).tolist(), player.pixel(random.choice(shown.position))
         start = body if random.random() < 0.6 and 0 < body[1] < 600 else anywhere
         end = anywhere if random.random() < 0.2 else None

@@ -14,14 +14,14 @@ _MUZZLE = 1.4  # in radii from a body's centre
 _BEAM_SECONDS = 0.3
 
 
-def stage(effects: Effects, record: Record, looks: PrefabVisuals, before: VisibleUnits) -> None:
+def add_effects(effects: Effects, record: Record, visuals: PrefabVisuals, before: VisibleUnits) -> None:
     """`before` is what was shown before it happened, which knows how the dead were facing."""
     start = record["tick"] / TICK_RATE
     seen = record["is_seen"]
     at = record["position"]
     kinds = record["prefab"]
     if record["kind"] == "shot":
-        _shots(effects, record, seen, record["is_aim_seen"], looks, start)
+        _shots(effects, record, seen, record["is_aim_seen"], visuals, start)
     elif record["kind"] == "healed":
         seen = seen & record["is_aim_seen"]
         effects.heals(at[seen], record["aim"][seen], start, _BEAM_SECONDS)
@@ -31,7 +31,7 @@ def stage(effects: Effects, record: Record, looks: PrefabVisuals, before: Visibl
         rows, found = match(before.handle, record["handle"][seen])
         facing = np.zeros((len(rows), 2))
         facing[found] = before.facing[rows[found]]
-        effects.deaths(at[seen], facing, looks.radius[kinds[seen]], looks.shape[kinds[seen]], start)
+        effects.deaths(at[seen], facing, visuals.radius[kinds[seen]], visuals.shape[kinds[seen]], start)
 
 
 def unit_vectors(vectors: Array) -> Array:
@@ -39,11 +39,13 @@ def unit_vectors(vectors: Array) -> Array:
     return vectors * scale.repeat(2).reshape(-1, 2)  # several times as fast as broadcasting it
 
 
-def _shots(effects: Effects, record: Record, seen: Array, aim_seen: Array, looks: PrefabVisuals, start: float) -> None:
+def _shots(
+    effects: Effects, record: Record, seen: Array, aim_seen: Array, visuals: PrefabVisuals, start: float
+) -> None:
     at = record["position"]
     aim = record["aim"]
-    style = looks.shot[record["prefab"]]
-    muzzle = at + unit_vectors(aim - at) * (_MUZZLE * looks.radius[record["prefab"], None])
+    style = visuals.shot[record["prefab"]]
+    muzzle = at + unit_vectors(aim - at) * (_MUZZLE * visuals.radius[record["prefab"], None])
     both = seen & aim_seen
     if (tracers := both & (style == "tracer")).any():
         effects.tracers(muzzle[tracers], aim[tracers], start)

@@ -28,20 +28,20 @@ _SIGNS = (  # each with its look, its colour, its size in radii, and how many ra
 )
 
 
-def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: PrefabVisuals) -> None:
+def add_effects(effects: Effects, records: Sequence[Record], team: int | None, visuals: PrefabVisuals) -> None:
     for record in records:
         kind = record["kind"]
         start = record["tick"] / TICK_RATE
         at = record["position"]
         if kind in ("cast", "burst", "swept", "hopped", "launched"):
-            _reaching(effects, record, team, looks, start)
+            _reaching(effects, record, team, visuals, start)
             if kind == "burst" and (record["radius"] > WIDEST).any():
-                _from_the_sky(effects, record, records, looks)
+                _from_the_sky(effects, record, records, visuals)
         elif kind in ("buffed", "levelled", "respawned"):
             rows = some(np.arange(len(at)), _MOST_MARKED)
-            radii = looks.radius[record["prefab"][rows]]
-            if kind == "buffed" and record["name"] in looks.is_harmful:
-                colour = RED if looks.is_harmful[record["name"]] else GREEN
+            radii = visuals.radius[record["prefab"][rows]]
+            if kind == "buffed" and record["name"] in visuals.is_harmful:
+                colour = RED if visuals.is_harmful[record["name"]] else GREEN
                 effects.spells(Spell.HALO, at[rows], at[rows], 2.2 * radii, colour, start, 0.4)
             elif kind != "buffed":
                 for lag in 0.0, 0.2, 0.4:
@@ -49,21 +49,21 @@ def stage(effects: Effects, records: Sequence[Record], team: int | None, looks: 
                     effects.spells(Spell.HALO, at[rows], at[rows], 4.5 * radii, colour, start + lag, 0.7)
 
 
-def mark(overlay: Overlay, shown: VisibleUnits, positions: Array, looks: PrefabVisuals, now: float) -> None:
+def mark(overlay: Overlay, visible_units: VisibleUnits, positions: Array, visuals: PrefabVisuals, now: float) -> None:
     """Stuns, shields and the like, on the bodies that have them."""
-    marked = some(np.flatnonzero(shown.signs & (StatusFlag.HAS_MANA - 1)), _MOST_MARKED)
+    marked = some(np.flatnonzero(visible_units.signs & (StatusFlag.HAS_MANA - 1)), _MOST_MARKED)
     for sign, look, colour, size, height in _SIGNS if len(marked) else ():
-        if len(rows := marked[shown.signs[marked] & sign.value != 0]):
-            radii = looks.radius[shown.kind[rows]]
+        if len(rows := marked[visible_units.signs[marked] & sign.value != 0]):
+            radii = visuals.radius[visible_units.kind[rows]]
             sizes = size * np.minimum(radii, 0.5) + (radii - 0.5).clip(min=0)
             overlay.sign(look, positions[rows] - np.outer(radii, (0, height)), sizes, colour, 1.4 * now % 1)
 
 
-def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabVisuals, start: float) -> None:
+def _reaching(effects: Effects, record: Record, team: int | None, visuals: PrefabVisuals, start: float) -> None:
     kind = record["kind"]
     at = record["position"]
     aim = record["aim"]
-    colours = looks.magic[record["prefab"]]
+    colours = visuals.magic[record["prefab"]]
     seen = record["is_seen"]
     aim_seen = record["is_aim_seen"]
 
@@ -72,9 +72,9 @@ def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabV
         effects.spells(look, a[where], b[where], sizes, colours[where], start, times)
 
     if kind == "cast":
-        add(Spell.HALO, seen, at, at, 3 * looks.radius[record["prefab"]], 0.3)
+        add(Spell.HALO, seen, at, at, 3 * visuals.radius[record["prefab"]], 0.3)
         if team is not None:
-            colours = np.where((looks.team[record["owner"]] == team)[:, None], colours, RED)
+            colours = np.where((visuals.team[record["owner"]] == team)[:, None], colours, RED)
         warns = aim_seen & (record["delay"] > 0) & (record["radius"] > 0) & (record["radius"] <= WIDEST)
         add(Spell.WARNING, warns, aim, aim, record["radius"], record["delay"])
     elif kind == "burst":
@@ -89,10 +89,10 @@ def _reaching(effects: Effects, record: Record, team: int | None, looks: PrefabV
             add(Spell.ORB, seen & aim_seen, at, aim, 0.3, np.maximum(np.hypot(*(aim - at).T) / record["speed"], 0.1))
 
 
-def _from_the_sky(effects: Effects, burst: Record, records: Sequence[Record], looks: PrefabVisuals) -> None:
+def _from_the_sky(effects: Effects, burst: Record, records: Sequence[Record], visuals: PrefabVisuals) -> None:
     is_wide = burst["radius"] > WIDEST
     for hurt in (other for other in records if other["kind"] == "damaged" and other["tick"] == burst["tick"]):
         is_struck = np.isin(hurt["source"], burst["handle"][is_wide])
         at = hurt["position"][is_struck]
-        colour = looks.magic[burst["prefab"][is_wide.argmax()]]
+        colour = visuals.magic[burst["prefab"][is_wide.argmax()]]
         effects.spells(Spell.BOLT, at + _SKY, at, 0.8, colour, burst["tick"] / TICK_RATE, 0.6)

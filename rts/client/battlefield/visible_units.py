@@ -53,11 +53,11 @@ def some(rows: Array, most: int) -> Array:
     return rows[:: max(-(-len(rows) // most), 1)]
 
 
-def shown_to(team: int | None, frame: Frame, looks: PrefabVisuals) -> VisibleUnits:
+def visible_to(team: int | None, frame: Frame, visuals: PrefabVisuals) -> VisibleUnits:
     units = frame.units
     memories = frame.memories
     health = np.divide(units.health, units.max_health, out=np.ones(len(units.health)), where=units.max_health > 0)
-    is_told = (units.progress > 0) & (team is None or looks.team[units.owner] == team)
+    is_told = (units.progress > 0) & (team is None or visuals.team[units.owner] == team)
     progress = np.where(is_told, units.progress, NO_PROGRESS)
     present = units.handle, units.kind, units.owner, units.position, units.facing, health, units.built, progress
     now = VisibleUnits(*present, units.amount, np.zeros(len(health), bool), units.mana, units.level, units.signs)
@@ -83,19 +83,21 @@ def missiles_over(visible: Array | None, missiles: Missiles) -> Missiles:
     return Missiles._make(column.take(rows, axis=0) for column in missiles)
 
 
-def body_at(shown: VisibleUnits, looks: PrefabVisuals, point: ArrayLike, slack: float) -> int | None:
+def body_at(visible_units: VisibleUnits, visuals: PrefabVisuals, point: ArrayLike, slack: float) -> int | None:
     """The row under a point, or the nearest within `slack` tiles. Flyers are above walkers, and those above roofs."""
-    away = np.abs(shown.position - point)
-    fixed = looks.is_building[shown.kind]
-    gaps = np.where(fixed, away.max(axis=1), np.hypot(*away.T)) - looks.radius[shown.kind]
+    away = np.abs(visible_units.position - point)
+    fixed = visuals.is_building[visible_units.kind]
+    gaps = np.where(fixed, away.max(axis=1), np.hypot(*away.T)) - visuals.radius[visible_units.kind]
     if not len(rows := np.flatnonzero(gaps <= slack)):
         return None
-    height = np.where(gaps[rows] <= 0, 1 + looks.flying[shown.kind[rows]] + ~fixed[rows], 0)
+    height = np.where(gaps[rows] <= 0, 1 + visuals.flying[visible_units.kind[rows]] + ~fixed[rows], 0)
     return int(rows[np.lexsort((gaps[rows], -height))[0]])
 
 
-def bodies_in(shown: VisibleUnits, looks: PrefabVisuals, corner: ArrayLike, opposite: ArrayLike) -> Array:
+def bodies_in(visible_units: VisibleUnits, visuals: PrefabVisuals, corner: ArrayLike, opposite: ArrayLike) -> Array:
     """The rows that a box touches."""
-    radius = looks.radius[shown.kind, None]
+    radius = visuals.radius[visible_units.kind, None]
     low, high = np.minimum(corner, opposite), np.maximum(corner, opposite)
-    return np.flatnonzero(((shown.position + radius >= low) & (shown.position - radius <= high)).all(axis=1))
+    return np.flatnonzero(
+        ((visible_units.position + radius >= low) & (visible_units.position - radius <= high)).all(axis=1)
+    )

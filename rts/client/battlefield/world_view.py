@@ -7,7 +7,7 @@ import numpy as np
 from rts.client.battlefield import event_vfx, spells
 from rts.client.battlefield.event_vfx import unit_vectors
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
-from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, shown_to
+from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, visible_to
 from rts.client.camera import Camera
 from rts.client.render import Bodies, Minimap, Overlay, Projectile, Renderer, Selected
 from rts.client.render.quads import current_viewport, viewport
@@ -36,19 +36,19 @@ class Battlefield:
 
     def __init__(self, backdrop: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
         self.backdrop = backdrop
-        self.looks = PrefabVisuals(backdrop)
-        self._renderer = Renderer(backdrop.tiles, self.looks.own)
+        self.visuals = PrefabVisuals(backdrop)
+        self._renderer = Renderer(backdrop.tiles, self.visuals.own)
         self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
         self.cut(frame, team, fog)
 
-    def restage(self, backdrop: MatchInfo) -> None:
+    def set_scene(self, backdrop: MatchInfo) -> None:
         """Switch to the terrain and the sprites of an edited scene. Its map has the same size."""
         before = self.backdrop
-        own = self.looks.own
+        own = self.visuals.own
         self.backdrop = backdrop
-        self.looks = PrefabVisuals(backdrop)
-        if self.looks.own != own:
-            self._renderer.set_looks(self.looks.own)
+        self.visuals = PrefabVisuals(backdrop)
+        if self.visuals.own != own:
+            self._renderer.set_looks(self.visuals.own)
         if not np.array_equal(backdrop.tiles, before.tiles):
             self._renderer.set_terrain(backdrop.tiles)
 
@@ -57,13 +57,13 @@ class Battlefield:
         self.team = team
         self.frame = frame
         self.now = frame.tick / TICK_RATE
-        self.shown: VisibleUnits = shown_to(team, frame, self.looks)
+        self.visible_units: VisibleUnits = visible_to(team, frame, self.visuals)
         self._missiles: Missiles = missiles_over(fog and fog[0], frame.missiles)
-        self._before = self.shown
+        self._before = self.visible_units
         self._missiles_before = self._missiles
-        self._hit_at = np.full(len(self.shown.handle), -np.inf)
+        self._hit_at = np.full(len(self.visible_units.handle), -np.inf)
         self._rest: Bodies | None = None
-        self._selected = self.shown.handle[:0]
+        self._selected = self.visible_units.handle[:0]
         self._renderer.effects.clear()
         self.minimap.clear()
         self._fog = fog or (np.ones(self.backdrop.tiles.shape, bool),) * 2
@@ -74,8 +74,8 @@ class Battlefield:
 
         `records` are what `fog_filter.events_to_show` gives for its team.
         """
-        last = self.shown
-        self.shown = shown_to(self.team, frame, self.looks)
+        last = self.visible_units
+        self.visible_units = visible_to(self.team, frame, self.visuals)
         if frame.tick != self.frame.tick:
             self._before = last
             self._missiles_before = self._missiles
@@ -83,13 +83,15 @@ class Battlefield:
         self._missiles = missiles_over(fog and fog[0], frame.missiles)
         self._rest = None
         start = (frame.tick - 1) / TICK_RATE
-        self._hit_at = _carried(last.handle, self._hit_at, self.shown.handle, np.full(len(self.shown.handle), -np.inf))
+        self._hit_at = _carried(
+            last.handle, self._hit_at, self.visible_units.handle, np.full(len(self.visible_units.handle), -np.inf)
+        )
         for record in records:
-            event_vfx.stage(self._renderer.effects, record, self.looks, last)
+            event_vfx.add_effects(self._renderer.effects, record, self.visuals, last)
             if record["kind"] == "damaged":
-                rows = self.shown.rows_of(record["handle"])
-                self._hit_at[rows[~self.shown.remembered[rows]]] = start
-        spells.stage(self._renderer.effects, records, self.team, self.looks)
+                rows = self.visible_units.rows_of(record["handle"])
+                self._hit_at[rows[~self.visible_units.remembered[rows]]] = start
+        spells.add_effects(self._renderer.effects, records, self.team, self.visuals)
         if fog and not all(map(np.array_equal, fog, self._fog)):
             self._fog = fog
             self._renderer.set_fog(*fog, start)
@@ -105,18 +107,18 @@ class Battlefield:
         earlier = self._missiles_before
         if len(shots.handle):
             origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
-            style = np.where((self.looks.shot == "missile")[shots.kind], Projectile.MISSILE, Projectile.SHELL)
+            style = np.where((self.visuals.shot == "missile")[shots.kind], Projectile.MISSILE, Projectile.SHELL)
             place = origin + (shots.position - origin) * min(blend, 1.0)
             overlay.projectiles(place, unit_vectors(shots.aim - origin), style)
         if camera.zoom >= SPRITE_ZOOM:
-            spells.mark(overlay, self.shown, self.positions, self.looks, self.now)
+            spells.mark(overlay, self.visible_units, self.positions, self.visuals, self.now)
         width = current_viewport()[2]
         with viewport(0, 0, width, round(camera.viewport[1] * width / camera.viewport[0])):
             self._renderer.draw(camera, self._bodies, self.now, overlay)
 
     @property
     def positions(self) -> Array:
-        """Where `draw` last put each of `shown`."""
+        """Where `draw` last put each of `visible_units`."""
         return self._bodies.position
 
     def draw_minimap(self, camera: Camera) -> None:
@@ -128,42 +130,42 @@ class Battlefield:
         if self._rest is None or not np.array_equal(selected, self._selected):
             self._rest = self._bodies_at_rest(selected)
             self._selected = selected
-            shown = self.shown
+            visible_units = self.visible_units
             before = self._before
-            rows, found = match(before.handle, shown.handle)
-            self._stride = _change(before.position, shown.position, rows, found)
-            self._turn = _change(before.facing, shown.facing, rows, found)
-        bodies = self._rest.moved(position=self.shown.position + self._stride * (blend - 1))
+            rows, found = match(before.handle, visible_units.handle)
+            self._stride = _change(before.position, visible_units.position, rows, found)
+            self._turn = _change(before.facing, visible_units.facing, rows, found)
+        bodies = self._rest.moved(position=self.visible_units.position + self._stride * (blend - 1))
         if not is_close:
             return bodies
         flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
-        flash[self.looks.is_building[self.shown.kind]] /= 3  # a building under fire would strobe
-        return bodies.moved(facing=unit_vectors(self.shown.facing + self._turn * (blend - 1)), hit=flash)
+        flash[self.visuals.is_building[self.visible_units.kind]] /= 3  # a building under fire would strobe
+        return bodies.moved(facing=unit_vectors(self.visible_units.facing + self._turn * (blend - 1)), hit=flash)
 
     def _bodies_at_rest(self, selected: Array) -> Bodies:
-        shown = self.shown
-        looks = self.looks
-        marks = np.zeros(len(shown.handle), np.int8)
-        chosen = shown.rows_of(selected)
-        is_friend = self.team is None or looks.team[shown.owner[chosen]] == self.team
+        visible_units = self.visible_units
+        visuals = self.visuals
+        marks = np.zeros(len(visible_units.handle), np.int8)
+        chosen = visible_units.rows_of(selected)
+        is_friend = self.team is None or visuals.team[visible_units.owner[chosen]] == self.team
         sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
-        marks[chosen] = np.where(shown.owner[chosen] == looks.nobody, Selected.NEUTRAL, sides)
-        full = looks.amount[shown.kind]
+        marks[chosen] = np.where(visible_units.owner[chosen] == visuals.nobody, Selected.NEUTRAL, sides)
+        full = visuals.amount[visible_units.kind]
         return Bodies(
-            shown.position,
-            shown.facing,
-            looks.radius[shown.kind],
-            looks.shape[shown.kind],
-            looks.colour[shown.owner],
-            health=shown.health,
-            built=shown.built,
-            progress=shown.progress,
-            fullness=np.divide(shown.amount, full, out=np.ones(len(full)), where=full > 0),
-            carrying=(shown.amount > 0) & (full == 0),
+            visible_units.position,
+            visible_units.facing,
+            visuals.radius[visible_units.kind],
+            visuals.shape[visible_units.kind],
+            visuals.colour[visible_units.owner],
+            health=visible_units.health,
+            built=visible_units.built,
+            progress=visible_units.progress,
+            fullness=np.divide(visible_units.amount, full, out=np.ones(len(full)), where=full > 0),
+            carrying=(visible_units.amount > 0) & (full == 0),
             selected=marks,
-            remembered=shown.remembered,
-            flying=looks.flying[shown.kind],
-            mana=np.where(shown.signs & StatusFlag.HAS_MANA.value, shown.mana, -1.0),
+            remembered=visible_units.remembered,
+            flying=visuals.flying[visible_units.kind],
+            mana=np.where(visible_units.signs & StatusFlag.HAS_MANA.value, visible_units.mana, -1.0),
         )
 
 

@@ -49,45 +49,45 @@ class Action:
     power: Power | None = None
 
 
-def actions(command: PlayerController, catalog: Catalog, keymap: Keymap) -> list[Action]:
+def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> list[Action]:
     """At most `SLOTS`, each with a key of its own. A longer list is cut into pages."""
-    if not (units := command.units):
+    if not (units := controller.units):
         return []
     prefabs = [catalog.prefabs[kind] for kind in np.unique(units.get("body", "kind"))]
     builds = _distinct(prefab.worker.builds for prefab in prefabs if prefab.worker)
-    if command.browsing or command.placing:
-        back = Action("Back", "cancel", "ESCAPE", lambda _: command.cancel_mode())
-        offered = [*(_building(command, catalog, name) for name in builds), back]
+    if controller.browsing or controller.placing:
+        back = Action("Back", "cancel", "ESCAPE", lambda _: controller.cancel_mode())
+        offered = [*(_building(controller, catalog, name) for name in builds), back]
     else:
-        offered = _orders(command, units.finished, bool(builds)) + _production(command, catalog, units)
-        offered += _abilities(command, units)
+        offered = _orders(controller, units.finished, bool(builds)) + _production(controller, catalog, units)
+        offered += _abilities(controller, units)
     offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
         return offered
-    start = command.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)
-    more = Action("More", "move", "PAGEDOWN", lambda _: command.turn_page(), caption="More")
+    start = controller.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)
+    more = Action("More", "move", "PAGEDOWN", lambda _: controller.turn_page(), caption="More")
     return [*offered[start : start + SLOTS - 1], more]
 
 
-def _orders(command: PlayerController, units: Units, can_build: bool) -> list[Action]:
+def _orders(controller: PlayerController, units: Units, can_build: bool) -> list[Action]:
     movers = units[units.speed > 0]
     workers = units.having("worker")
-    attack = _aimed(command, "attack", "Attack an enemy, or go to a point and fight on the way.")
+    attack = _aimed(controller, "attack", "Attack an enemy, or go to a point and fight on the way.")
     stop = Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order.")
     if not movers:
         return [attack, stop] if units.armed.any() else []
     stances = list(STANCES)
-    marching = command.marching
+    marching = controller.marching
     stance = stances[list(STANCES.values()).index(movers.get("navigation", "posture")[0])]
     following = cast(Stance, stances[(stances.index(stance) + 1) % len(stances)])
     formation = marching.formation or "loose"
     offered = [
-        _aimed(command, "move", "Go to a point without fighting, or follow a friend."),
+        _aimed(controller, "move", "Go to a point without fighting, or follow a friend."),
         stop,
         Action(
             "Hold", "hold", "hold", lambda shift: units.hold(queue=shift), "Stand firm, and shoot what is in range."
         ),
-        _aimed(command, "patrol", "Go there and back for ever, fighting on the way."),
+        _aimed(controller, "patrol", "Go there and back for ever, fighting on the way."),
         attack,
         Action(
             f"Stance: {stance}",
@@ -101,7 +101,7 @@ def _orders(command: PlayerController, units: Units, can_build: bool) -> list[Ac
             f"Formation: {formation}",
             formation,
             "formation",
-            lambda _: command.next_formation(),
+            lambda _: controller.next_formation(),
             "The shape that a group takes where you send it: loose, line, box or wedge.",
             caption=formation.capitalize(),
         ),
@@ -109,50 +109,50 @@ def _orders(command: PlayerController, units: Units, can_build: bool) -> list[Ac
             "March together",
             "together",
             "together",
-            lambda _: command.toggle_together(),
+            lambda _: controller.toggle_together(),
             "A group that you send keeps to its slowest member's pace.",
             caption="On" if marching.together else "Off",
             is_on=marching.together,
         ),
     ]
     if workers.get("worker", "capacity").any():
-        offered.append(_aimed(command, "gather", "Dig credits from a field."))
+        offered.append(_aimed(controller, "gather", "Dig credits from a field."))
     if workers:
-        offered.append(_aimed(command, "repair", "Mend a building, or help to put it up."))
+        offered.append(_aimed(controller, "repair", "Mend a building, or help to put it up."))
     if can_build:
         offered.append(
-            Action("Build", "build", "build", lambda _: command.set_mode(browsing=True), "Choose a building.")
+            Action("Build", "build", "build", lambda _: controller.set_mode(browsing=True), "Choose a building.")
         )
     return offered
 
 
-def _production(command: PlayerController, catalog: Catalog, units: Units) -> list[Action]:
+def _production(controller: PlayerController, catalog: Catalog, units: Units) -> list[Action]:
     producers = units.finished.having("production")
     prefabs = [catalog.prefabs[kind] for kind in np.unique(producers.get("body", "kind")).tolist()]
     parts = [prefab.production for prefab in prefabs if prefab.production]
     names = _distinct(part.trains + part.researches for part in parts)
-    offered = [_product(command, catalog, name, producers) for name in names]
+    offered = [_product(controller, catalog, name, producers) for name in names]
     if any(part.trains for part in parts):
-        offered.append(_aimed(command, "rally", "Where new units go. Workers sent to a field gather there."))
+        offered.append(_aimed(controller, "rally", "Where new units go. Workers sent to a field gather there."))
     if units.unfinished or producers.queue_length.any():
         title = "Cancel construction" if units.unfinished else "Cancel the last in the queue"
         offered.append(
-            Action(title, "cancel", "cancel", lambda _: command.cancel_work(), "Its whole price comes back.")
+            Action(title, "cancel", "cancel", lambda _: controller.cancel_work(), "Its whole price comes back.")
         )
     return offered
 
 
-def _abilities(command: PlayerController, units: Units) -> list[Action]:
+def _abilities(controller: PlayerController, units: Units) -> list[Action]:
     """An action for each ability. If the ability is not learnt yet, its button learns it."""
     offered = []
     for name, definition in units.abilities.items():
         power = Power.of(units, name, definition)
         is_new = not power.level and power.learning is not None
         answer = cast(CommandResult, power.learning) if is_new else units.check_cast(name)
-        do = partial(_unshifted, command.learn if is_new else command.choose_ability, name)
+        do = partial(_unshifted, controller.learn if is_new else controller.choose_ability, name)
         title = title_of(name, definition)
         key = definition.hotkey
-        is_on = command.casting == name
+        is_on = controller.casting == name
         offered.append(Action(title, power.glyph, key, do, definition.description, answer, is_on=is_on, power=power))
     return offered
 
@@ -161,20 +161,20 @@ def _unshifted(do: Callable[[str], object], name: str, _: bool) -> None:
     do(name)
 
 
-def _aimed(command: PlayerController, verb: Verb, note: str) -> Action:
+def _aimed(controller: PlayerController, verb: Verb, note: str) -> Action:
     return Action(
-        verb.capitalize(), verb, verb, lambda _: command.set_mode(aiming=verb), note, is_on=command.aiming == verb
+        verb.capitalize(), verb, verb, lambda _: controller.set_mode(aiming=verb), note, is_on=controller.aiming == verb
     )
 
 
-def _building(command: PlayerController, catalog: Catalog, name: str) -> Action:
-    action = _item(catalog, name, lambda _: command.set_mode(placing=name), command.view.can_build(name))
-    return replace(action, is_on=command.placing == name)
+def _building(controller: PlayerController, catalog: Catalog, name: str) -> Action:
+    action = _item(catalog, name, lambda _: controller.set_mode(placing=name), controller.view.can_build(name))
+    return replace(action, is_on=controller.placing == name)
 
 
-def _product(command: PlayerController, catalog: Catalog, name: str, producers: Units) -> Action:
-    answer = command.view.can_train(name, at=producers)
-    action = _item(catalog, name, lambda shift: command.train(name, many=shift), answer)
+def _product(controller: PlayerController, catalog: Catalog, name: str, producers: Units) -> Action:
+    answer = controller.view.can_train(name, at=producers)
+    action = _item(catalog, name, lambda shift: controller.train(name, many=shift), answer)
     is_unit = not catalog.is_research(catalog.item(name))
     return replace(action, note=f"{action.note} Shift trains {BATCH}.".strip()) if is_unit else action
 

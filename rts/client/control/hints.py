@@ -14,20 +14,20 @@ _ENOUGH_SOLDIERS = 8
 _SUPPLY_IN_HAND = 3
 
 
-def hint(command: PlayerController, catalog: Catalog, keys: Mapping[str, str]) -> str:
+def hint(controller: PlayerController, catalog: Catalog, keys: Mapping[str, str]) -> str:
     """It reads only the player's own view. `keys` are the keymap's labels."""
-    me = command.view
+    me = controller.view
     if me.time >= SECONDS or not me.units:
         return ""
     if heroes := me.units.having("hero"):
-        if not command.units.having("hero"):
+        if not controller.units.having("hero"):
             return f"Select your hero by its portrait, at the right, or with the {keys['hero']} key. Twice follows it."
         if heroes.skill_points.any():
             return "You have a skill point. Click the + on an ability, at the bottom right, or press Ctrl and its key."
         if not me.workers:
             casting = "To cast, press an ability's key and click on its target."
             return f"Right-click to move or attack. {casting} With {keys['hero']}, the camera follows you."
-    if not command.has_selected:
+    if not controller.has_selected:
         return f"Click something of yours, or drag a box round your units. {keys['help']} lists the controls."
     prefabs = {prefab.name: prefab for prefab in catalog.prefabs}
     owned = [catalog.prefabs[kind] for kind in np.unique(me.units.get("body", "kind"))]
@@ -61,6 +61,6 @@ def hint(command: PlayerController, catalog: Catalog, keys: Mapping[str, str]) -
         return f"You will need an army: {how_to_build(sites[0].name)}"
     if camps and len(me.army) < _ENOUGH_SOLDIERS:
         return f"Train an army at your {title(camps[0].name)}. Shift trains five, and a right-click sets where they go."
-    if me.army and not command.has_attacked:
+    if me.army and not controller.has_attacked:
         return f"{keys['army']} selects your army. Press {keys['attack']} and click to attack; the minimap works too."
     return f"{keys['inspector']} shows why any of your units does what it does."

@@ -58,22 +58,22 @@ class CommonKeys:
     among: tuple[str, ...]
     """The keymap's actions that apply."""
 
-    def __init__(self, session: MatchPresenter, hands: InputState) -> None:
-        self._showing = session
-        self.hands = hands
+    def __init__(self, session: MatchPresenter, input_state: InputState) -> None:
+        self._presenter = session
+        self.input_state = input_state
         self.bindings: dict[str, Callable[[], object]] = {
             "escape": self._menu,
             "menu": self._menu,
             "help": lambda: setattr(session, "dialog", "help"),
-            "pause": lambda: setattr(session.pace, "paused", not session.pace.paused),
-            "faster": lambda: session.pace.change_speed(+1),
-            "slower": lambda: session.pace.change_speed(-1),
+            "pause": lambda: setattr(session.game_clock, "paused", not session.game_clock.paused),
+            "faster": lambda: session.game_clock.change_speed(+1),
+            "slower": lambda: session.game_clock.change_speed(-1),
             "go_to_base": session.go_home,
         }
 
     def press(self, key: str) -> None:
-        session = self._showing
-        action = self.hands.settings.keymap.action(key, self.among)
+        session = self._presenter
+        action = self.input_state.settings.keymap.action(key, self.among)
         if session.dialog and action not in _IN_DIALOGS:
             if key in ("ESCAPE", "ENTER") or action == session.dialog == "help":
                 session.close_dialog()
@@ -86,20 +86,20 @@ class CommonKeys:
         self.bindings[action]()
 
     def tip(self, words: str, action: str) -> str:
-        return f"{words} ({self.hands.labels.get(action, 'Esc')})"
+        return f"{words} ({self.input_state.labels.get(action, 'Esc')})"
 
     def _unbound(self, key: str) -> None:
         pass
 
     def _menu(self) -> None:
-        self._showing.dialog = "menu"
+        self._presenter.dialog = "menu"
 
 
 class Keys(CommonKeys):
     among = IN_MATCH
 
-    def __init__(self, session: Session, hands: InputState) -> None:
-        super().__init__(session, hands)
+    def __init__(self, session: Session, input_state: InputState) -> None:
+        super().__init__(session, input_state)
         self._session = session
         self._last_recall = (-math.inf, "")
         self.bindings |= {
@@ -113,30 +113,34 @@ class Keys(CommonKeys):
 
     def offered(self) -> list[Action]:
         """What the card shows."""
-        command = self._session.command
-        return actions(command, self._session.game.world.catalog, self.hands.settings.keymap) if command else []
+        controller = self._session.controller
+        return (
+            actions(controller, self._session.game.world.catalog, self.input_state.settings.keymap)
+            if controller
+            else []
+        )
 
     def _unbound(self, key: str) -> None:
         if key.isdigit() and len(key) == 1:
             self._group(key)
         else:
             for action in self.offered():
-                if action.key == key and (action.power or not self.hands.ctrl):
+                if action.key == key and (action.power or not self.input_state.ctrl):
                     self.perform(action)
 
     def hero(self, handle: int | None = None) -> None:
         """Select a hero. If it is selected already, the camera follows it."""
-        if (command := self._session.command) and command.select_hero(handle):
-            self._session.follow(command.units.handle)
+        if (controller := self._session.controller) and controller.select_hero(handle):
+            self._session.follow(controller.units.handle)
 
     def perform(self, action: Action) -> None:
-        if action.power and self.hands.ctrl and self._session.command:
-            self._session.command.learn(action.power.name)
+        if action.power and self.input_state.ctrl and self._session.controller:
+            self._session.controller.learn(action.power.name)
         elif self._session.notices.report_result(action.answer):
-            action.do(self.hands.shift)
+            action.do(self.input_state.shift)
 
     def _escape(self) -> None:
-        if not (self._session.command and self._session.command.cancel_mode()):
+        if not (self._session.controller and self._session.controller.cancel_mode()):
             self._menu()
 
     def _menu(self) -> None:
@@ -144,27 +148,27 @@ class Keys(CommonKeys):
 
     def _group(self, digit: str) -> None:
         session = self._session
-        choice = self._session.choice
-        if self.hands.ctrl or self.hands.shift:
-            choice.set_group(digit, add=self.hands.shift)
-        elif len(members := choice.members(digit)):
-            choice.select(members)
-            if session.command:
-                session.command.set_mode()
+        selection = self._session.selection
+        if self.input_state.ctrl or self.input_state.shift:
+            selection.set_group(digit, add=self.input_state.shift)
+        elif len(members := selection.members(digit)):
+            selection.select(members)
+            if session.controller:
+                session.controller.set_mode()
             then, last = self._last_recall
             self._last_recall = (time.monotonic(), digit)
             if last == digit and time.monotonic() - then < DOUBLE_SECONDS:
-                places = session.field.shown.position[choice.rows]
+                places = session.field.visible_units.position[selection.rows]
                 # A split group's middle is empty ground, so go to the member that is nearest to it.
                 session.camera.look_at(places[np.hypot(*(places - places.mean(axis=0)).T).argmin()])
 
     def _army(self) -> None:
-        if self._session.command:
-            self._session.command.select_army()
+        if self._session.controller:
+            self._session.controller.select_army()
 
     def _idle_worker(self) -> None:
-        command = self._session.command
-        if command and (workers := command.next_idle_worker(every=self.hands.shift)):
+        controller = self._session.controller
+        if controller and (workers := controller.next_idle_worker(every=self.input_state.shift)):
             self._session.camera.look_at(workers.position[0])
 
     def _last_alert(self) -> None:

@@ -15,9 +15,9 @@ _SLACK, _MINIMAP_SLACK = 6, 2  # pixels by which a click may miss
 
 
 class Mouse:
-    def __init__(self, session: MatchPresenter, hands: InputState) -> None:
+    def __init__(self, session: MatchPresenter, input_state: InputState) -> None:
         self._session = session
-        self._hands = hands
+        self._input_state = input_state
         self._anchor: Array | None = None  # in tiles, so that the box stays on the ground while the camera moves
         self._last_click = (-math.inf, -1)  # when, and on which handle
 
@@ -36,17 +36,17 @@ class Mouse:
         """The body under the pointer, on the battlefield."""
         field = self._session.field
         camera = self._session.camera
-        return body_at(field.shown, field.looks, camera.to_world(at), _SLACK / camera.zoom)
+        return body_at(field.visible_units, field.visuals, camera.to_world(at), _SLACK / camera.zoom)
 
     def press(self, at: Pixel, button: Button, *, on_minimap: bool) -> bool:
         """Whether the press was used."""
-        command = self._session.command
-        if command and command.wants_point and button == "right":
-            command.cancel_mode()
-        elif command and button == ("left" if command.wants_point else "right"):
-            if on_minimap and command.placing:
+        controller = self._session.controller
+        if controller and controller.wants_point and button == "right":
+            controller.cancel_mode()
+        elif controller and button == ("left" if controller.wants_point else "right"):
+            if on_minimap and controller.placing:
                 return False
-            command.point_at(*self._aim(at, on_minimap), queue=self._hands.shift)
+            controller.point_at(*self._aim(at, on_minimap), queue=self._input_state.shift)
         elif button == "left" and not on_minimap:
             self._anchor = self._session.camera.to_world(at)
         else:
@@ -55,27 +55,27 @@ class Mouse:
 
     def release(self, at: Pixel, button: Button) -> None:
         session = self._session
-        shift = self._hands.shift
+        shift = self._input_state.shift
         if button != "left" or self._anchor is None:
             return
         if self.box(at):
-            session.choice.box(self._anchor, session.camera.to_world(at), shift=shift)
+            session.selection.box(self._anchor, session.camera.to_world(at), shift=shift)
         elif (row := self.row_at(at)) is None:
-            session.choice.click(None, shift=shift)
+            session.selection.click(None, shift=shift)
         else:
             then, last = self._last_click
             now = time.monotonic()
-            handle = int(session.field.shown.handle[row])
+            handle = int(session.field.visible_units.handle[row])
             # With shift, a second click on a unit that the first one added takes it out again.
             is_double = handle == last and now - then < DOUBLE_SECONDS and not shift
             self._last_click = now, handle
-            if is_double or self._hands.ctrl:
-                session.choice.alike(row, session.camera.visible, shift=shift)
+            if is_double or self._input_state.ctrl:
+                session.selection.alike(row, session.camera.visible, shift=shift)
             else:
-                session.choice.click(row, shift=shift)
+                session.selection.click(row, shift=shift)
         self._anchor = None
-        if session.command:
-            session.command.set_mode()
+        if session.controller:
+            session.controller.set_mode()
 
     def let_go(self) -> None:
         self._anchor = None
@@ -85,11 +85,11 @@ class Mouse:
         field = self._session.field
         if on_minimap:
             point = field.minimap.to_world(at)
-            fixed = field.looks.is_building[field.shown.kind]
-            shown = VisibleUnits._make(column[fixed] for column in field.shown)
-            row = body_at(shown, field.looks, point, _MINIMAP_SLACK * field.minimap.tiles_a_pixel)
+            fixed = field.visuals.is_building[field.visible_units.kind]
+            visible_units = VisibleUnits._make(column[fixed] for column in field.visible_units)
+            row = body_at(visible_units, field.visuals, point, _MINIMAP_SLACK * field.minimap.tiles_a_pixel)
         else:
             point = self._session.camera.to_world(at)
-            shown = field.shown
+            visible_units = field.visible_units
             row = self.row_at(at)
-        return point, None if row is None else int(shown.handle[row])
+        return point, None if row is None else int(visible_units.handle[row])

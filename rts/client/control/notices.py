@@ -43,25 +43,25 @@ class Notice(NamedTuple):
 
 class Notices:
     def __init__(self) -> None:
-        self.showing: list[Notice] = []
+        self.active: list[Notice] = []
         self.last_alert: Array | None = None
         self.sounds: deque[str] = deque(maxlen=_MOST)
         """The names of those that the window has yet to play."""
         self._fights: list[tuple[float, Array]] = []
 
     def post(self, text: str, tone: Tone = "news") -> None:
-        if not any(old.text == text and old.age < _ECHO for old in self.showing):
+        if not any(old.text == text and old.age < _ECHO for old in self.active):
             self.sounds.append(tone)
         notice = Notice(text, tone, -min(_READING * len(text), SECONDS) if tone == "story" else 0.0)
         self.withdraw(text)
-        self.showing = [*self.showing, notice][-_MOST:]
+        self.active = [*self.active, notice][-_MOST:]
 
     def withdraw(self, text: str) -> None:
-        self.showing = [old for old in self.showing if old.text != text]
+        self.active = [old for old in self.active if old.text != text]
 
     def forget(self) -> None:
         """Drop every notice, after a change of player or a jump in time."""
-        self.showing = []
+        self.active = []
         self.last_alert = None
 
     def report_result(self, answer: CommandResult) -> bool:
@@ -71,7 +71,7 @@ class Notices:
         return bool(answer)
 
     def age(self, seconds: float) -> None:
-        self.showing = [old._replace(age=old.age + seconds) for old in self.showing if old.age + seconds < SECONDS]
+        self.active = [old._replace(age=old.age + seconds) for old in self.active if old.age + seconds < SECONDS]
 
     def show_announcements(self, records: Iterable[Record], minimap: Minimap) -> None:
         """Tell of what a scenario has announced to a team. It needs only the records, so it serves a replay too."""

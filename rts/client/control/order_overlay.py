@@ -22,40 +22,40 @@ _MOST_TARGETS = 12  # those nearest to the pointer are ringed
 _COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: BLUE, GATHER: BLUE, BUILD: YELLOW, REPAIR: YELLOW}
 
 
-def draw_plans(overlay: Overlay, world: World, command: PlayerController, looks: PrefabVisuals, team: int) -> None:
+def draw_plans(overlay: Overlay, world: World, controller: PlayerController, visuals: PrefabVisuals, team: int) -> None:
     sites = world.sites
-    if units := command.units:
+    if units := controller.units:
         _orders(overlay, world, public_handles.rows_of(world, units.handle))
     for site in sites.spawn_order[world.team_of[sites.owner[sites.spawn_order]] == team]:
-        overlay.site(sites.position[site], sites.half[site], looks.shape[sites.kind[site]])
-    for marker in command.markers:
+        overlay.site(sites.position[site], sites.half[site], visuals.shape[sites.kind[site]])
+    for marker in controller.markers:
         overlay.marker(marker.point, min(marker.age / MARKER_SECONDS, 1.0), attack=marker.is_attack)
 
 
 def draw_ghost(
-    overlay: Overlay, world: World, command: PlayerController, looks: PrefabVisuals, name: str, point: Array
+    overlay: Overlay, world: World, controller: PlayerController, visuals: PrefabVisuals, name: str, point: Array
 ) -> CommandResult:
     """Show the building where it would stand, and return whether it may."""
     kind = world.catalog.kind(name)
     prefab = world.catalog.prefabs[kind]
-    answer = command.view.can_build(name, at=point)
+    answer = controller.view.can_build(name, at=point)
     centre = spawning.aligned(world, point, prefab.body.radius)
-    overlay.ghost(centre, prefab.body.radius, looks.shape[kind], allowed=bool(answer))
+    overlay.ghost(centre, prefab.body.radius, visuals.shape[kind], allowed=bool(answer))
     if prefab.attack:
         overlay.circles(centre, prefab.attack.range + prefab.body.radius)
     return answer
 
 
-def draw_aim(overlay: Overlay, command: PlayerController, field: Battlefield, name: str, point: Array) -> None:
+def draw_aim(overlay: Overlay, controller: PlayerController, field: Battlefield, name: str, point: Array) -> None:
     """An ability's range, its area or its line, and the units that it can be cast at."""
-    units = command.units
+    units = controller.units
     if not (caster := units[units.can_cast(name)].closest_to(point)):
         return
     ability = units.abilities[name]
     at = caster.position[0]
     facts = Facts._make(column[0] for column in caster.facts(name))
     reach = facts.range + caster.get("body", "radius")[0]
-    colour = field.looks.magic[caster.get("body", "kind")[0]]
+    colour = field.visuals.magic[caster.get("body", "kind")[0]]
     overlay.circles(at, reach, colour, bold=True)
     way = unit_vectors((point - at)[None])[0]
     if facts.length:
@@ -67,7 +67,7 @@ def draw_aim(overlay: Overlay, command: PlayerController, field: Battlefield, na
     elif 0 < facts.radius <= WIDEST:
         overlay.sign(Spell.WARNING, point, facts.radius, colour)
     if ability.target == "unit":
-        view = command.view
+        view = controller.view
         others = {"enemies": view.enemies, "allies": view.allies | view.units}.get(ability.affects)
         for target in (view.enemies | view.allies | view.units if others is None else others).closest_to(
             point, _MOST_TARGETS

@@ -29,9 +29,9 @@ class Marker(NamedTuple):
 class PlayerController:
     """At most one of `aiming`, `casting`, `placing` and `browsing` is set. They lapse when the selection changes."""
 
-    def __init__(self, view: View, choice: Selection, notices: Notices) -> None:
+    def __init__(self, view: View, selection: Selection, notices: Notices) -> None:
         self.view = view
-        self._choice = choice
+        self._selection = selection
         self._notices = notices
         self.marching = Marching()
         self.markers: list[Marker] = []
@@ -50,7 +50,7 @@ class PlayerController:
         own = self.view.units
         if self.has_lone_hero:
             return own
-        return own[match(np.sort(self._choice.handles), own.handle)[1]] if len(self._choice.handles) else own[:0]
+        return own[match(np.sort(self._selection.handles), own.handle)[1]] if len(self._selection.handles) else own[:0]
 
     @property
     def has_lone_hero(self) -> bool:
@@ -88,15 +88,15 @@ class PlayerController:
 
     def update(self, seconds: float) -> None:
         self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
-        self.has_selected |= bool(len(self._choice.handles))
-        has_units = len(self._choice.handles) or self.has_lone_hero
+        self.has_selected |= bool(len(self._selection.handles))
+        has_units = len(self._selection.handles) or self.has_lone_hero
         if not has_units or (self.casting and self.casting not in self.units.abilities):
             self.set_mode()
 
     def point_at(self, point: Array, handle: int | None, *, queue: bool) -> None:
         """Give the order that is waiting for a point, or else the natural one. Shift keeps the mode for another."""
         if not (units := self.units):
-            if len(self._choice.handles):
+            if len(self._selection.handles):
                 self._notices.report_result(CommandResult("That is not yours to command"))
             self.set_mode()
             return
@@ -138,7 +138,7 @@ class PlayerController:
     def select_hero(self, handle: int | None = None) -> bool:
         """Select one, by default the next in turn, and return whether it was the selection already."""
         heroes = self.view.units.having("hero")
-        before = self._choice.handles.tolist()
+        before = self._selection.handles.tolist()
         later = _after(heroes, before[0]) if len(before) == 1 else heroes
         hero = (later or heroes)[:1] if handle is None else heroes[heroes.handle == handle]
         return self._select(hero, "No hero of yours is on the field") and before == hero.handle.tolist()
@@ -178,7 +178,7 @@ class PlayerController:
 
     def _select(self, units: Units, otherwise: str) -> bool:
         if units:
-            self._choice.select(units.handle)
+            self._selection.select(units.handle)
             self.set_mode()
         return self._notices.report_result(CommandResult("" if units else otherwise))
 

@@ -53,23 +53,23 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
 def item_picture(paint: Painter, rect: Rect, session: Session, item: int, owner: int, ink: Ink = theme.WHITE) -> None:
     """A prefab in its owner's colour, or the sign of some research."""
     catalog = session.game.world.catalog
-    looks = session.field.looks
+    visuals = session.field.visuals
     if catalog.is_research(item):
         study = catalog.research[item - len(catalog.prefabs)]
         paint.glyph(rect, _RESEARCH_GLYPHS.get(next(iter(study.add | study.multiply), ""), "research"), ink)
     else:
-        paint.icon(rect, looks.art[item], int(looks.colour[owner]), ink)
+        paint.icon(rect, visuals.art[item], int(visuals.colour[owner]), ink)
 
 
 def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
     """Idle workers, the army and the control groups."""
     bottom = layout.console.top + 5
-    command = session.command
-    if command and command.view.army and not command.has_lone_hero:
+    controller = session.controller
+    if controller and controller.view.army and not controller.has_lone_hero:
         rect = Rect(theme.MARGIN, bottom, 80, 24)
         tip = [(keys.tip("Select the whole army", "army"), theme.TEXT)]
-        widgets.button(paint, rect, f"Army {len(command.view.army)}", partial(keys.do, "army"), tip)
-    if command and (idle := command.view.workers.idle):
+        widgets.button(paint, rect, f"Army {len(controller.view.army)}", partial(keys.do, "army"), tip)
+    if controller and (idle := controller.view.workers.idle):
         rect = Rect(layout.minimap.right - 80, bottom, 80, 24)
         tip = [
             (keys.tip("Go to the next idle worker", "idle_worker"), theme.TEXT),
@@ -81,20 +81,22 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
 
 def _group_chips(paint: Painter, row: Rect, session: Session, keys: Keys) -> None:
     """Where there are too many for the row, they are narrower, and have no pictures."""
-    choice = session.choice
-    shown = session.field.shown
+    selection = session.selection
+    visible_units = session.field.visible_units
     groups = {
-        digit: members for digit in "1234567890" if digit in choice.groups and len(members := choice.members(digit))
+        digit: members
+        for digit in "1234567890"
+        if digit in selection.groups and len(members := selection.members(digit))
     }
     width = min(_CHIP_WIDTH, row.width // max(len(groups), 1) - theme.GAP)
     for index, (digit, members) in enumerate(groups.items()):
         rect = row._replace(left=row.left + index * (width + theme.GAP), width=width)
-        widgets.tile(paint, rect, is_on=members.tobytes() == choice.handles.tobytes())
+        widgets.tile(paint, rect, is_on=members.tobytes() == selection.handles.tobytes())
         paint.text(digit, rect.left + 5, rect.middle[1], theme.GOLD, 13, bold=True)
         if width == _CHIP_WIDTH:
-            first = shown.rows_of(members)[0]
+            first = visible_units.rows_of(members)[0]
             picture = Rect(rect.left + 17, rect.bottom + 2, 20, 20)
-            item_picture(paint, picture, session, shown.kind[first], shown.owner[first])
+            item_picture(paint, picture, session, visible_units.kind[first], visible_units.owner[first])
         paint.text(str(len(members)), rect.right - 3, rect.middle[1], size=12, align="right", room=width - 18)
         paint.spot(rect, f"group {digit}", partial(keys.press, digit), [(f"Group {digit}", theme.TEXT)])
 

@@ -17,10 +17,10 @@ from rts.engine.ecs.table import Array
 _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
 
 
-def charts(paint: Painter, room: Rect, chronicle: ScoreHistory, colours: dict[int, Colour]) -> None:
+def charts(paint: Painter, room: Rect, score_history: ScoreHistory, colours: dict[int, Colour]) -> None:
     """Side by side, for the seats that have a colour."""
-    times, curves = chronicle.curves()
-    first, last = map(clock, chronicle.span)
+    times, curves = score_history.curves()
+    first, last = map(clock, score_history.span)
     step = (room.width + 16) // len(curves)
     for index, (heading, values) in enumerate(curves.items()):
         plot = Rect(room.left + index * step, room.bottom + 18, step - 16, room.height - 40)

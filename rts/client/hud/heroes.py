@@ -27,7 +27,7 @@ _MOST_PORTRAITS = 5
 
 
 def ability(paint: Painter, cell: Rect, session: Session, keys: Keys, action: Action, power: Power) -> None:
-    red, green, blue = session.field.looks.magic[power.kind].tolist()
+    red, green, blue = session.field.visuals.magic[power.kind].tolist()
     is_lit = bool(power.level and (action.answer or power.definition.is_passive))
     widgets.tile(paint, cell, is_on=action.is_on, is_enabled=is_lit)
     paint.sheen(cell.inset(2), (red, green, blue, 90 if is_lit else 20))
@@ -64,9 +64,9 @@ def ability(paint: Painter, cell: Rect, session: Session, keys: Keys, action: Ac
     tip: Tip = [heading, (power.price, theme.MANA), (action.note, theme.TEXT), (power.figures, theme.CYAN)]
     tip = [*tip, (f"{rank}. {learning}", theme.FAINT), (refusal, theme.BAD)]
     paint.spot(cell, action.title, partial(keys.perform, action), tip)
-    if power.learning and session.command:
+    if power.learning and session.controller:
         _plus(paint, plus := Rect(cell.right - 19, cell.top - 19, 20, 20))
-        paint.spot(plus, f"learn {power.name}", partial(session.command.learn, power.name), tip)
+        paint.spot(plus, f"learn {power.name}", partial(session.controller.learn, power.name), tip)
 
 
 def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
@@ -97,21 +97,21 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
 
 
 def hero_portraits(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
-    if session.command and session.game.world.has_powers:
-        _portraits(paint, layout, session, session.command, keys)
+    if session.controller and session.game.world.has_powers:
+        _portraits(paint, layout, session, session.controller, keys)
 
 
 def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
     """The talents to choose from, the bar of a cast, and the wait for a hero that is all that the player has."""
-    command = session.command
+    controller = session.controller
     fallen = session.game.fallen
-    if not (command and session.game.world.has_powers):
+    if not (controller and session.game.world.has_powers):
         return
-    selected = command.units
+    selected = controller.units
     _talents(paint, space, session, selected.having("hero")[:1])
     _cast_bar(paint, space, session, selected[selected.casting])
-    waiting = np.flatnonzero(fallen.owner == command.view.name)
-    if len(waiting) and not command.view.units:
+    waiting = np.flatnonzero(fallen.owner == controller.view.name)
+    if len(waiting) and not controller.view.units:
         catalog = session.game.world.catalog
         next_back = waiting[fallen.back_in[waiting].argmin()]
         title = catalog.title(catalog.kind(str(fallen.prefab[next_back])))
@@ -120,12 +120,12 @@ def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
         )
 
 
-def _portraits(paint: Painter, layout: Layout, session: Session, command: PlayerController, keys: Keys) -> None:
+def _portraits(paint: Painter, layout: Layout, session: Session, controller: PlayerController, keys: Keys) -> None:
     """The player's heroes, above the card, in an order that a death does not change."""
-    heroes = command.view.units.having("hero")
+    heroes = controller.view.units.having("hero")
     fallen = session.game.fallen
-    looks = session.field.looks
-    waits = {int(fallen.handle[n]): n for n in np.flatnonzero(fallen.owner == command.view.name).tolist()}
+    visuals = session.field.visuals
+    waits = {int(fallen.handle[n]): n for n in np.flatnonzero(fallen.owner == controller.view.name).tolist()}
     handles = public_handles.oldest_first(session.game.world, [*heroes.handle.tolist(), *waits])[:_MOST_PORTRAITS]
     for index, handle in enumerate(handles):
         left = layout.card.right + theme.GAP - (len(handles) - index) * (_PORTRAIT + theme.GAP)
@@ -133,9 +133,9 @@ def _portraits(paint: Painter, layout: Layout, session: Session, command: Player
         hero = heroes[heroes.handle == handle]
         catalog = session.game.world.catalog
         kind = catalog.kind(str(hero.prefab[0] if hero else fallen.prefab[waits[handle]]))
-        widgets.tile(paint, cell, is_on=handle in session.choice.handles, is_enabled=bool(hero))
+        widgets.tile(paint, cell, is_on=handle in session.selection.handles, is_enabled=bool(hero))
         face = Rect(cell.left + 4, cell.bottom + 16, _PORTRAIT - 8, _PORTRAIT - 8)
-        paint.icon(face, looks.art[kind], int(looks.colour[session.seat or 0]), theme.WHITE if hero else theme.EDGE)
+        paint.icon(face, visuals.art[kind], int(visuals.colour[session.seat or 0]), theme.WHITE if hero else theme.EDGE)
         if hero:
             gauge = Rect(cell.left + 2, cell.bottom + 8, _PORTRAIT - 4, 7)
             health = float(hero.health_fraction[0])
@@ -154,12 +154,12 @@ def _portraits(paint: Painter, layout: Layout, session: Session, command: Player
 
 
 def _cast_bar(paint: Painter, space: Space, session: Session, casters: Units) -> None:
-    shown = session.field.shown
+    visible_units = session.field.visible_units
     world = session.game.world
-    for row in shown.rows_of(casters.handle[:1]):
+    for row in visible_units.rows_of(casters.handle[:1]):
         if not (rect := space.along_bottom(220, 20)):
             return
-        widgets.bar(paint, rect, shown.progress[row], (60, 140, 190))
+        widgets.bar(paint, rect, visible_units.progress[row], (60, 140, 190))
         title = world.book.title(int(casters.get("caster", "ability")[0]))
         paint.text(title, *rect.middle, size=13, bold=True, align="centre", shadow=True, room=rect.width)
 

@@ -35,30 +35,33 @@ def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pit
             paint.text(figure, x, y - line * pitch, size=size, align="right")
     for line, seat in enumerate(seats, 1):
         name = field.backdrop.seats[seat].name
-        paint.fill(Rect(rect.left, y - line * pitch - size / 2 + 1, 6, size - 2), field.looks.rgb(seat))
+        paint.fill(Rect(rect.left, y - line * pitch - size / 2 + 1, 6, size - 2), field.visuals.rgb(seat))
         paint.text(name, rect.left + 13, y - line * pitch, size=size, bold=True, room=rect.width / 4 - 14)
 
 
 def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
     """A shown thing's picture, and under that its health, or the credits in it."""
-    shown = field.shown
-    looks = field.looks
+    visible_units = field.visible_units
+    visuals = field.visuals
     units = field.frame.units
-    kind = int(shown.kind[row])
-    owner = int(shown.owner[row])
+    kind = int(visible_units.kind[row])
+    owner = int(visible_units.owner[row])
     paint.fill(frame, theme.PANEL)
-    paint.sheen(frame, (*looks.rgb(owner), 70))
+    paint.sheen(frame, (*visuals.rgb(owner), 70))
     paint.outline(frame, theme.EDGE)
-    paint.icon(frame.inset(10), looks.art[kind], int(looks.colour[owner]))
-    if shown.signs[row] & StatusFlag.HAS_MANA:
-        widgets.bar(paint, frame._replace(bottom=frame.bottom - 2, height=8), shown.mana[row], theme.MANA)
+    paint.icon(frame.inset(10), visuals.art[kind], int(visuals.colour[owner]))
+    if visible_units.signs[row] & StatusFlag.HAS_MANA:
+        widgets.bar(paint, frame._replace(bottom=frame.bottom - 2, height=8), visible_units.mana[row], theme.MANA)
     gauge = Rect(frame.left, frame.bottom - 13, frame.width, 10)
     caption = ""
-    if looks.amount[kind]:
-        widgets.bar(paint, gauge, shown.amount[row] / looks.amount[kind], theme.CYAN)
-        caption = f"{shown.amount[row]:,.0f} credits"
-    elif not shown.remembered[row] and units.max_health[unit := (units.handle == shown.handle[row]).argmax()]:
-        widgets.bar(paint, gauge, shown.health[row], theme.health_ink(shown.health[row]))
+    if visuals.amount[kind]:
+        widgets.bar(paint, gauge, visible_units.amount[row] / visuals.amount[kind], theme.CYAN)
+        caption = f"{visible_units.amount[row]:,.0f} credits"
+    elif (
+        not visible_units.remembered[row]
+        and units.max_health[unit := (units.handle == visible_units.handle[row]).argmax()]
+    ):
+        widgets.bar(paint, gauge, visible_units.health[row], theme.health_ink(visible_units.health[row]))
         caption = health_caption(float(units.health[unit]), float(units.max_health[unit]))
     paint.text(caption, gauge.middle[0], gauge.bottom - 11, size=13, bold=True, align="centre")
 
@@ -72,46 +75,46 @@ def health_caption(health: float, most: float) -> str:
 
 def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
     """Paint each hero's level to the left of its bars."""
-    shown = field.shown
-    for row in np.flatnonzero(shown.level > 0)[:_MOST_LEVELS].tolist() if camera.zoom >= SPRITE_ZOOM else ():
-        radius = field.looks.radius[shown.kind[row]]
+    visible_units = field.visible_units
+    for row in np.flatnonzero(visible_units.level > 0)[:_MOST_LEVELS].tolist() if camera.zoom >= SPRITE_ZOOM else ():
+        radius = field.visuals.radius[visible_units.kind[row]]
         x, y = camera.to_screen(field.positions[row] - (max(0.9 * radius, 0.4), radius + 0.22)).tolist()
         if 0 < x < camera.viewport[0] and camera.inset < y < camera.viewport[1]:
             paint.fill(badge := Rect(x - 17, y - 1, 17, 15), theme.SHADE)
-            paint.outline(badge, field.looks.rgb(shown.owner[row]))
-            paint.text(f"{shown.level[row]}", *badge.middle, theme.GOLD, 10, bold=True, align="centre")
+            paint.outline(badge, field.visuals.rgb(visible_units.owner[row]))
+            paint.text(f"{visible_units.level[row]}", *badge.middle, theme.GOLD, 10, bold=True, align="centre")
 
 
-def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, hands: InputState) -> None:
+def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, input_state: InputState) -> None:
     """A cell for each unit, or when they would not fit, for each kind."""
-    shown = session.field.shown
-    looks = session.field.looks
-    choice = session.choice
+    visible_units = session.field.visible_units
+    visuals = session.field.visuals
+    selection = session.selection
     columns = max(int((rect.width + theme.GAP) // (_CELL + theme.GAP)), 1)
     room = columns * int((rect.height + theme.GAP) // (_CELL + theme.GAP))
-    sorts = shown.kind[rows] * len(looks.colour) + shown.owner[rows]
+    sorts = visible_units.kind[rows] * len(visuals.colour) + visible_units.owner[rows]
     if len(rows) <= room:
         cells = list(rows[sorts.argsort(kind="stable"), None])
     else:
         cells = [rows[sorts == sort] for sort in np.unique(sorts)[:room]]
 
     def pick(handles: Array, alike: Array) -> None:
-        choice.narrow(alike if hands.ctrl else handles, remove=hands.shift)
-        if session.command:
-            session.command.set_mode()
+        selection.narrow(alike if input_state.ctrl else handles, remove=input_state.shift)
+        if session.controller:
+            session.controller.set_mode()
 
     for index, members in enumerate(cells):
         cell = rect.cell(index, columns, _CELL)
-        kind = int(shown.kind[members[0]])
-        health = float(shown.health[members].sum()) / len(members)
+        kind = int(visible_units.kind[members[0]])
+        health = float(visible_units.health[members].sum()) / len(members)
         widgets.tile(paint, cell)
         face = Rect(cell.left + 6, cell.bottom + 9, _CELL - 12, _CELL - 12)
-        paint.icon(face, looks.art[kind], int(looks.colour[shown.owner[members[0]]]))
+        paint.icon(face, visuals.art[kind], int(visuals.colour[visible_units.owner[members[0]]]))
         widgets.bar(paint, Rect(cell.left + 2, cell.bottom + 2, _CELL - 4, 6), health, theme.health_ink(health))
         if len(members) > 1:
             paint.text(str(len(members)), cell.right - 1, cell.top - 9, size=13, bold=True, align="right", shadow=True)
         title = session.field.backdrop.kinds[kind].title
         advice = f"Click selects it, shift takes it out, {CTRL_WITH_CLICK} selects its kind."
         tip = [(title, theme.GOLD), (advice, theme.FAINT)]
-        alike = shown.handle[rows[shown.kind[rows] == kind]]
-        paint.spot(cell, f"selected {index}", partial(pick, shown.handle[members], alike), tip)
+        alike = visible_units.handle[rows[visible_units.kind[rows] == kind]]
+        paint.spot(cell, f"selected {index}", partial(pick, visible_units.handle[members], alike), tip)

@@ -29,7 +29,9 @@ class MenuCallbacks(NamedTuple):
     watch: Callable[[], object]
 
 
-def dialog(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks, labels: Mapping[str, str]) -> None:
+def dialog(
+    paint: Painter, layout: Layout, session: Session, callbacks: MenuCallbacks, labels: Mapping[str, str]
+) -> None:
     if session.dialog == "menu":
         more: dict[str, Callable[[], object]] = {
             "Save": partial(session.save_manager.save, "saved"),
@@ -39,21 +41,21 @@ def dialog(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks
             more["Jump to a wave"] = session.offer_waves
         if session.may_surrender:
             more["Surrender"] = session.offer_surrender
-        dialogs.menu(paint, layout, session, {**more, **ways.exits})
+        dialogs.menu(paint, layout, session, {**more, **callbacks.exits})
         note = f"Saves and replays are in {shortened(data_folder())}"
         widgets.label(paint, note, layout.window.middle[0], 40, theme.FAINT, 13)
     elif session.dialog == "help":
         dialogs.controls(paint, layout, session, HELP, labels)
     elif session.dialog == "load":
-        _saves(paint, layout, session, ways)
+        _saves(paint, layout, session, callbacks)
     elif session.dialog == "wave":
         _waves(paint, layout, session)
     elif session.dialog == "surrender":
         _surrender(paint, layout, session)
     elif session.dialog == "error":
-        dialogs.error(paint, layout, "ERROR", session.error, {"Continue": session.close_dialog, **ways.exits})
+        dialogs.error(paint, layout, "ERROR", session.error, {"Continue": session.close_dialog, **callbacks.exits})
     else:
-        _result(paint, layout, session, ways)
+        _result(paint, layout, session, callbacks)
 
 
 def verdict(session: Session) -> tuple[str, str, Ink]:
@@ -106,35 +108,35 @@ def _waves(paint: Painter, layout: Layout, session: Session) -> None:
     dialogs.row(paint, room, {"Jump": session.jump, "Cancel": session.close_dialog})
 
 
-def _saves(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks) -> None:
+def _saves(paint: Painter, layout: Layout, session: Session, callbacks: MenuCallbacks) -> None:
     """Paint the first page of the saves. Turning the page moves its saves to the end of the list."""
     saves = session.saves[:_PAGE]
     room = dialogs.box(paint, layout, 600, 176 + _PITCH * max(len(saves), 1), "LOAD", theme.CYAN)
     for index, save in enumerate(saves):
         rect = Rect(room.left, room.top - _PITCH * (index + 1) + 4, room.width, _PITCH - 6)
-        dialogs.file_row(paint, rect, save, [save.detail], f"save {index}", ways.load)
+        dialogs.file_row(paint, rect, save, [save.detail], f"save {index}", callbacks.load)
     note = "The match in hand is saved first." if saves else "This scene has no save yet."
     paint.text(note, room.middle[0], room.bottom + BUTTON_HEIGHT + 22, theme.FAINT, 13, align="centre")
     more = {"More": partial(setattr, session, "saves", session.saves[_PAGE:] + saves)} if session.saves[_PAGE:] else {}
     dialogs.row(paint, room, {"Cancel": session.close_dialog, **more})
 
 
-def _result(paint: Painter, layout: Layout, session: Session, ways: MenuCallbacks) -> None:
+def _result(paint: Painter, layout: Layout, session: Session, callbacks: MenuCallbacks) -> None:
     game = session.game
     field = session.field
     replay = session.save_manager.replay
-    seats = [seat for seat in range(len(game.players)) if game.outcome or field.looks.team[seat] == field.team]
+    seats = [seat for seat in range(len(game.players)) if game.outcome or field.visuals.team[seat] == field.team]
     heading, sentence, ink = verdict(session)
     pitch = min(24, 170 // max(len(seats), 1))
     room = dialogs.box(paint, layout, 940, 450 + pitch * len(seats), heading, ink, 48)
     paint.text(sentence, room.middle[0], room.top - 4, size=16, align="centre", room=room.width)
     scores(paint, room._replace(height=room.height - 26), field, seats, pitch, min(pitch - 1, 14))
-    colours = {seat: field.looks.rgb(seat) for seat in seats}
+    colours = {seat: field.visuals.rgb(seat) for seat in seats}
     plots = room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180)
     charts(paint, plots, session.save_manager.score_history, colours)
     if replay:
         x, y = room.middle[0], room.bottom + BUTTON_HEIGHT + 22
         paint.text(f"Replay: {shortened(replay)}", x, y, theme.FAINT, 12, align="centre", room=room.width)
     stay = {"See the map" if game.outcome else "Keep watching": session.close_dialog}
-    watch = {"Watch the replay": ways.watch} if replay and session.is_decided else {}
-    dialogs.row(paint, room, {**stay, **watch, **ways.exits})
+    watch = {"Watch the replay": callbacks.watch} if replay and session.is_decided else {}
+    dialogs.row(paint, room, {**stay, **watch, **callbacks.exits})

@@ -22,7 +22,7 @@ def notices_at_the_side(paint: Painter, space: Space, notices: Notices) -> None:
     """Down the right side, the latest first. One that has no room there goes down the left side."""
     area = space.area
     widest = min(max(area.width // 4, _NARROWEST), _WIDEST)
-    for age_rank, notice in enumerate(reversed(notices.showing)):
+    for age_rank, notice in enumerate(reversed(notices.active)):
         lines = text_layout.wrapped(notice.text, widest - 2 * _PADDING, _SIZE)[:_MOST_LINES]
         width = max((text_layout.width_of(line, _SIZE) for line in lines), default=0) + 2 * _PADDING + 2
         height = _LINE * len(lines) + _PADDING
@@ -37,7 +37,7 @@ def notices_in_a_strip(paint: Painter, strip: Rect, notices: Notices) -> None:
     """As many lines as fit, the latest first. It is for the margin of a menu or a dialog."""
     room = min(strip.width - 80, 840)
     lines = [
-        (line, notice) for notice in reversed(notices.showing) for line in text_layout.wrapped(notice.text, room, 13)
+        (line, notice) for notice in reversed(notices.active) for line in text_layout.wrapped(notice.text, room, 13)
     ]
     for index, (line, notice) in enumerate(lines[: int(strip.height // _STRIP_LINE)], 1):
         width = text_layout.width_of(line, 13) + 2 * _PADDING

@@ -108,15 +108,15 @@ def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> No
     paint.text(f"Next: {wave.name or f'wave {wave.number}'}", left, y, size=13, room=room.right - left - 52)
     paint.text(when, room.right, y, ink, 12 if wave.seconds is None else 17, bold=True, align="right")
     catalog = session.game.world.catalog
-    looks = session.field.looks
-    attacker = next(iter(session.game.world.stage.attackers()), looks.nobody)
+    visuals = session.field.visuals
+    attacker = next(iter(session.game.world.stage.attackers()), visuals.nobody)
     groups = [(catalog.kind(name), count) for name, count in wave.groups.items() if count and name in catalog.names]
     step = min(_ICON + theme.GAP, (room.width - _ICON) / max(len(groups) - 1, 1))
     for index, (kind, count) in enumerate(groups):
         cell = Rect(room.left + index * step, y - 14 - _ICON, _ICON, _ICON)
         look = catalog.prefabs[kind].look
         widgets.tile(paint, cell, is_enabled=False)
-        paint.icon(cell.inset(3), looks.art[kind], int(looks.colour[attacker]))
+        paint.icon(cell.inset(3), visuals.art[kind], int(visuals.colour[attacker]))
         paint.text(f"{count:,}", cell.right - 1, cell.bottom + 8, size=13, bold=True, align="right", shadow=True)
         tip = [(f"{catalog.title(kind)} x {count:,}", theme.GOLD), (look.description if look else "", theme.TEXT)]
         paint.spot(cell, f"coming {catalog.names[kind]}", tip=tip)
@@ -145,30 +145,30 @@ def _objectives(paint: Painter, area: Rect, given: Iterable[tuple[str, str]], he
 def _boss_rows(session: Session) -> list[int]:
     """The rows of visible units that have the boss shape or tag, or that a wave names as its boss."""
     game = session.game
-    shown = session.field.shown
+    visible_units = session.field.visible_units
     kinds = session.field.backdrop.kinds
-    is_boss = np.array([kind.shape == "boss" for kind in kinds])[shown.kind]
+    is_boss = np.array([kind.shape == "boss" for kind in kinds])[visible_units.kind]
     if "boss" in game.world.tags:
-        is_boss[shown.rows_of(game.units.tagged("boss").handle)] = True
+        is_boss[visible_units.rows_of(game.units.tagged("boss").handle)] = True
     for wave in game.world.scene.plot.waves:
         for group in wave.groups:
             if group.boss and group.tag in game.world.tags:
                 tagged = game.units.tagged(group.tag)
-                is_boss[shown.rows_of(tagged.handle[np.isin(tagged.prefab, prefabs_of(group))])] = True
-    return np.flatnonzero(is_boss & ~shown.remembered)[:_MOST_BOSSES].tolist()
+                is_boss[visible_units.rows_of(tagged.handle[np.isin(tagged.prefab, prefabs_of(group))])] = True
+    return np.flatnonzero(is_boss & ~visible_units.remembered)[:_MOST_BOSSES].tolist()
 
 
 def _bosses(paint: Painter, space: Space, width: float, session: Session) -> None:
     """Paint a health bar for each visible boss. Clicking one moves the camera to it."""
-    shown = session.field.shown
+    visible_units = session.field.visible_units
     for index, row in enumerate(_boss_rows(session)):
         if not (rect := space.along_top(width, 22)):
             return
-        widgets.bar(paint, rect, shown.health[row], (200, 44, 40))
+        widgets.bar(paint, rect, visible_units.health[row], (200, 44, 40))
         paint.outline(rect, theme.GOLD)
         paint.glyph(Rect(rect.left + 3, rect.bottom + 2, 18, 18), "skull")
-        title = session.field.backdrop.kinds[shown.kind[row]].title
+        title = session.field.backdrop.kinds[visible_units.kind[row]].title
         paint.text(title, *rect.middle, bold=True, align="centre", shadow=True, room=width - 110)
-        share = f"{math.ceil(100 * shown.health[row] - 1e-6)}%"
+        share = f"{math.ceil(100 * visible_units.health[row] - 1e-6)}%"
         paint.text(share, rect.right - 5, rect.middle[1], size=13, bold=True, align="right", shadow=True)
-        paint.spot(rect, f"boss {index}", partial(session.camera.look_at, shown.position[row]))
+        paint.spot(rect, f"boss {index}", partial(session.camera.look_at, visible_units.position[row]))

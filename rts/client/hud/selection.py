@@ -1,4 +1,4 @@
-"""The selection panel: one thing's facts and queue, or a grid of many."""
+"""The selection panel: one thing's stats and queue, or a grid of many."""
 
 import math
 from functools import partial
@@ -21,7 +21,8 @@ from rts.sim.economy import production
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import PLAYER_LAYER
 
-_PORTRAIT, _QUEUE_CELL = 116, 38
+_PORTRAIT = 116
+_QUEUE_CELL = 38
 _DOING = {
     "attack_move": "Advancing", "patrol": "Patrolling", "escort": "Escorting", "move": "Moving", "attack": "Attacking",
     "follow": "Following", "hold": "Holding", "gather": "Gathering", "build": "Going to build", "repair": "Working",
@@ -29,13 +30,14 @@ _DOING = {
 }  # fmt: skip
 
 
-def selection(paint: Painter, rect: Rect, session: Session, hands: InputState) -> None:
+def selection(paint: Painter, rect: Rect, session: Session, input_state: InputState) -> None:
     widgets.well(paint, rect)
-    rows, inner = session.choice.rows, rect.inset(9)
+    rows = session.selection.rows
+    inner = rect.inset(9)
     if len(rows) == 1:
         _one(paint, inner, session, int(rows[0]))
     elif len(rows):
-        many(paint, inner, session, rows, hands)
+        many(paint, inner, session, rows, input_state)
     elif session.seat is None:
         seats = list(range(len(session.game.players)))
         pitch = min(128 // max(len(seats), 1), 16)
@@ -43,27 +45,32 @@ def selection(paint: Painter, rect: Rect, session: Session, hands: InputState) -
     else:
         x, y = rect.middle
         paint.text("Click or drag to select. Right-click to give an order.", x, y + 12, theme.FAINT, align="centre")
-        paint.text(f"{hands.labels['help']} shows the controls.", x, y - 12, theme.DIMMED, align="centre")
+        paint.text(f"{input_state.labels['help']} shows the controls.", x, y - 12, theme.DIMMED, align="centre")
 
 
 def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
-    field, world = session.field, session.game.world
-    shown, looks = field.shown, field.looks
-    kind, owner = int(shown.kind[row]), int(shown.owner[row])
+    field = session.field
+    world = session.game.world
+    visible_units = field.visible_units
+    visuals = field.visuals
+    kind = int(visible_units.kind[row])
+    owner = int(visible_units.owner[row])
     # Of something remembered, nothing is read from the world: it may have changed or gone.
-    live = [] if shown.remembered[row] else public_handles.rows_of(world, shown.handle[[row]]).tolist()
+    live = [] if visible_units.remembered[row] else public_handles.rows_of(world, visible_units.handle[[row]]).tolist()
     frame = Rect(rect.left, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
     portrait(paint, frame, field, row)
 
     body = Rect(frame.right + 14, rect.bottom, rect.width - _PORTRAIT - 14, rect.height)
     x = paint.text(field.backdrop.kinds[kind].title, body.left, body.top - 11, size=20, bold=True, room=body.width / 2)
-    if owner not in (session.seat, looks.nobody):
-        x = paint.text(session.game.players[owner], x + 8, body.top - 13, looks.rgb(owner), bold=True, room=80)
-    is_told = field.team in (None, looks.team[owner])
+    if owner not in (session.seat, visuals.nobody):
+        x = paint.text(session.game.players[owner], x + 8, body.top - 13, visuals.rgb(owner), bold=True, room=80)
+    is_told = field.team in (None, visuals.team[owner])
     status = _status(session, row, live[0], is_told) if live else "As last seen"
     paint.text(status, x + 10, body.top - 13, theme.GOLD, room=body.right - x - 10)
-    if shown.built[row] < 1:
-        widgets.bar(paint, Rect(body.left, body.top - 52, min(body.width, 332), 14), shown.built[row], theme.CYAN)
+    if visible_units.built[row] < 1:
+        widgets.bar(
+            paint, Rect(body.left, body.top - 52, min(body.width, 332), 14), visible_units.built[row], theme.CYAN
+        )
     elif live and is_told and world.units.production_queue[live[0], 0] != production.EMPTY:
         _queue(paint, body, session, world.units.production_queue[live[0]].tolist(), row)
     else:
@@ -76,7 +83,8 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         else:
             for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 13)[:2]):
                 paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
-        columns, step = max(int(body.width // 104), 4), min(body.width / 4, 104)
+        columns = max(int(body.width // 104), 4)
+        step = min(body.width / 4, 104)
         stats = _stats(session, live[0])[: 2 * columns] if live else []
         for index, (name, value) in enumerate(stats):
             x, y = body.left + index % columns * step, body.top - 82 - index // columns * 38
@@ -87,8 +95,9 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
 
 
 def _level(paint: Painter, frame: Rect, hero: Units, is_told: bool) -> None:
-    """Along the top of its portrait."""
-    rect, share = Rect(frame.left, frame.top - 15, frame.width, 15), float(hero.level_progress[0]) * is_told
+    """Paint a hero's level along the top of its portrait."""
+    rect = Rect(frame.left, frame.top - 15, frame.width, 15)
+    share = float(hero.level_progress[0]) * is_told
     widgets.bar(paint, rect, share, (150, 110, 30))
     paint.text(f"Level {hero.level[0]}", *rect.middle, size=11, bold=True, align="centre", shadow=True)
     if is_told:
@@ -100,22 +109,25 @@ def _level(paint: Painter, frame: Rect, hero: Units, is_told: bool) -> None:
 
 
 def _status(session: Session, row: int, live: int, is_told: bool) -> str:
-    units, built = session.game.world.units, session.field.shown.built[row]
+    units = session.game.world.units
+    built = session.field.visible_units.built[row]
     if built < 1:
         return f"Under construction, {max(built, 0):.0%}"
-    if session.field.shown.signs[row] & StatusFlag.STUNNED:
+    if session.field.visible_units.signs[row] & StatusFlag.STUNNED:
         return "Stunned"
-    if session.field.shown.signs[row] & StatusFlag.CASTING:
+    if session.field.visible_units.signs[row] & StatusFlag.CASTING:
         return "Casting"
     if not is_told or not units.has_navigation[live]:
         return ""
-    doing, waiting = _DOING.get(orders.NAMES[units.order_kind[live, PLAYER_LAYER]], "Idle"), units.order_queued[live]
+    doing = _DOING.get(orders.NAMES[units.order_kind[live, PLAYER_LAYER]], "Idle")
+    waiting = units.order_queued[live]
     return f"{doing}, then {waiting} more" if waiting else doing
 
 
 def _stats(session: Session, live: int) -> list[tuple[str, str]]:
     world = session.game.world
-    units, prefab = world.units, world.catalog.prefabs[world.units.kind[live]]
+    units = world.units
+    prefab = world.catalog.prefabs[world.units.kind[live]]
 
     def stat(name: str, column: str, unit: str = "") -> tuple[str, str]:
         value = round(float(units[column][live]), 1)
@@ -137,8 +149,11 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
 
 
 def _queue(paint: Painter, body: Rect, session: Session, items: list[int], row: int) -> None:
-    catalog, shown, command = session.game.world.catalog, session.field.shown, session.command
-    progress, width = max(shown.progress[row], 0.0), len(items) * (_QUEUE_CELL + theme.GAP) - theme.GAP
+    catalog = session.game.world.catalog
+    visible_units = session.field.visible_units
+    controller = session.controller
+    progress = max(visible_units.progress[row], 0.0)
+    width = len(items) * (_QUEUE_CELL + theme.GAP) - theme.GAP
     paint.text(catalog.title(items[0]), body.left, body.top - 46, bold=True, room=width - 60)
     left = f"{math.ceil((1 - progress) * catalog.costs[items[0]].time - 1e-6)} s"
     paint.text(left, body.left + width, body.top - 46, theme.FAINT, align="right")
@@ -149,7 +164,7 @@ def _queue(paint: Painter, body: Rect, session: Session, items: list[int], row: 
             widgets.well(paint, cell)
             continue
         widgets.tile(paint, cell, is_on=place == 0)
-        item_picture(paint, cell.inset(4), session, item, int(shown.owner[row]))
-        if command and shown.owner[row] == session.seat:
+        item_picture(paint, cell.inset(4), session, item, int(visible_units.owner[row]))
+        if controller and visible_units.owner[row] == session.seat:
             tip = [(catalog.title(item), theme.GOLD), ("Click to cancel. Its whole price comes back.", theme.TEXT)]
-            paint.spot(cell, f"queued {place}", partial(command.cancel_work, place), tip)
+            paint.spot(cell, f"queued {place}", partial(controller.cancel_work, place), tip)

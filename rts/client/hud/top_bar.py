@@ -26,7 +26,7 @@ def top_bar(
     """`idle` stands in place of the credits when there is no seat."""
     widgets.panel(paint, Rect(rect.left - 1, rect.bottom, rect.width + 2, rect.height + 1))
     field = session.field
-    pace = session.pace
+    game_clock = session.game_clock
     y = rect.middle[1]
     if session.seat is None:
         paint.text(idle, 14, y, theme.FAINT, 15, bold=True)
@@ -44,14 +44,16 @@ def top_bar(
     key_button("Help", 48, "help", "The controls")
     if "inspector" in keys.bindings:
         key_button("Why?", 50, "inspector", "Why did it do that? The inspector", is_on=is_inspecting)
-    key_button("Pause", 56, "pause", "Pause", is_on=pace.paused)
+    key_button("Pause", 56, "pause", "Pause", is_on=game_clock.paused)
     x -= 8
     key_button("+", 24, "faster", "Faster")
-    is_slow = pace.kept < _LAGGING
-    speed = f"{pace.speed * pace.kept:.1f}x" if is_slow else f"{pace.speed:g}x"
+    is_slow = game_clock.kept < _LAGGING
+    speed = f"{game_clock.speed * game_clock.kept:.1f}x" if is_slow else f"{game_clock.speed:g}x"
     paint.text(speed, x - 24, y, theme.GOLD if is_slow else theme.TEXT, bold=True, align="centre")
     if is_slow:
-        paint.spot(Rect(x - 44, y - 12, 44, 24), "speed", tip=[(f"Too busy to keep up {pace.speed:g}x", theme.GOLD)])
+        paint.spot(
+            Rect(x - 44, y - 12, 44, 24), "speed", tip=[(f"Too busy to keep up {game_clock.speed:g}x", theme.GOLD)]
+        )
     x -= 44
     key_button("-", 24, "slower", "Slower")
     middle = rect.middle[0]
@@ -62,7 +64,7 @@ def top_bar(
 
 def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float) -> None:
     totals = dict(zip(TOTALS, session.field.frame.totals[seat].tolist(), strict=True))
-    paint.fill(Rect(12, y - 7, 6, 14), session.field.looks.rgb(seat))
+    paint.fill(Rect(12, y - 7, 6, 14), session.field.visuals.rgb(seat))
     paint.text(session.field.backdrop.seats[seat].name, 25, y, bold=True, room=78)
     paint.glyph(Rect(110, y - 11, 22, 22), "credits")
     paint.text(f"{int(totals['credits'] + 1e-6):,}", 136, y, theme.CYAN, 17, bold=True, room=80)

@@ -26,11 +26,14 @@ class Flow:
         self, field: Battlefield, walker: Array, radius: float, goal: Array, area: tuple[float, ...], step: int
     ) -> tuple[Array, Array]:
         """Points in an area, `step` tiles apart, and the unit vectors along which a walker would leave them."""
-        shown, looks, size = field.shown, field.looks, size_of(radius)
-        fixed = looks.is_building[shown.kind]
-        if (known := (field.backdrop.tiles.tobytes(), shown.handle[fixed].tobytes())) != self._known:
-            self._known, self._terrain = known, Terrain(TileMap(field.backdrop.tiles).open)
-            self._terrain.stamp_footprints(shown.position[fixed], looks.radius[shown.kind[fixed]], +1)
+        visible_units = field.visible_units
+        visuals = field.visuals
+        size = size_of(radius)
+        fixed = visuals.is_building[visible_units.kind]
+        if (known := (field.backdrop.tiles.tobytes(), visible_units.handle[fixed].tobytes())) != self._known:
+            self._known = known
+            self._terrain = Terrain(TileMap(field.backdrop.tiles).open)
+            self._terrain.stamp_footprints(visible_units.position[fixed], visuals.radius[visible_units.kind[fixed]], +1)
         ground = self._terrain.ground(size)
         shift = node_shift(size)
         last = np.subtract(ground.fits.shape[::-1], 1)
@@ -42,7 +45,8 @@ class Flow:
             if ground.regions[goal_y, goal_x] != region:
                 nodes = np.flatnonzero(ground.regions == region)
                 end = nodes[np.hypot(nodes % ground.width - goal_x, nodes // ground.width - goal_y).argmin()]
-            self._made_for, self._field = wanted, FlowField(ground, end)
+            self._field = FlowField(ground, end)
+            self._made_for = wanted
         left, top, right, bottom = (max(math.ceil(side / step), 0) * step for side in area)
         ys, xs = np.nonzero(ground.regions[top : bottom + step : step, left : right + step : step] == region)
         starts = (top + ys * step) * ground.width + left + xs * step

@@ -69,7 +69,7 @@ class Inspection:
 
     def may_see(self, owners: Array | int) -> Array:
         field = self.session.field
-        return (field.looks.team[owners] == field.team) | (field.team is None or self.is_revealed)
+        return (field.visuals.team[owners] == field.team) | (field.team is None or self.is_revealed)
 
     def toggle(self) -> None:
         self.is_open = not self.is_open
@@ -84,8 +84,8 @@ class Inspection:
         """Show a player's commander or, if that has no behaviours, the player's hero."""
         self._show(seat, None)
         self.update()
-        shown = self.session.field.shown
-        heroes = np.flatnonzero((shown.owner == seat) & (shown.level > 0))
+        visible_units = self.session.field.visible_units
+        heroes = np.flatnonzero((visible_units.owner == seat) & (visible_units.level > 0))
         if len(heroes) and self.inspector and not self.inspector.decision.options:
             self._show_unit(heroes[0])
             self.update()
@@ -101,7 +101,7 @@ class Inspection:
         self._game = session.game
         if self.player >= len(self.names):  # an edit has removed the director
             self._show(self._first_commander(), None)
-        if self.is_open and (selected := session.choice.handles.tobytes()) != self._selected:
+        if self.is_open and (selected := session.selection.handles.tobytes()) != self._selected:
             self._selected = selected
             self._follow_the_selection()
         wanted = self._agents() if self.is_open else []
@@ -120,18 +120,18 @@ class Inspection:
 
     def _follow_the_selection(self) -> None:
         """Keep inspecting a unit while it is selected, and after it dies, so that its death can be explained."""
-        shown = self.session.field.shown
-        choice = self.session.choice
-        rows = choice.rows[shown.owner[choice.rows] != self.session.field.looks.nobody]
-        if len(rows) and self.unit not in shown.handle[rows].tolist():
+        visible_units = self.session.field.visible_units
+        selection = self.session.selection
+        rows = selection.rows[visible_units.owner[selection.rows] != self.session.field.visuals.nobody]
+        if len(rows) and self.unit not in visible_units.handle[rows].tolist():
             self._show_unit(rows[0])
-        elif not len(rows) and self.unit is not None and len(shown.rows_of(np.array([self.unit]))):
+        elif not len(rows) and self.unit is not None and len(visible_units.rows_of(np.array([self.unit]))):
             self._show(self.player if self.may_see(self.player) else self._first_commander(), None)
 
     def _show_unit(self, row: int) -> None:
-        shown = self.session.field.shown
-        self._show(int(shown.owner[row]), int(shown.handle[row]))
-        self._unit_title = self.session.field.backdrop.kinds[shown.kind[row]].title
+        visible_units = self.session.field.visible_units
+        self._show(int(visible_units.owner[row]), int(visible_units.handle[row]))
+        self._unit_title = self.session.field.backdrop.kinds[visible_units.kind[row]].title
 
     def _show(self, player: int, unit: int | None) -> None:
         self.player = player

@@ -48,20 +48,22 @@ class Layers:
     def draw(self, overlay: Overlay) -> None:
         inspection = self._inspection
         session = self._session
-        shown = session.field.shown
+        visible_units = session.field.visible_units
         area = session.camera.visible
         if inspection.influence and (influence := self.influence):
             shares = np.sqrt(influence.grid / max(influence.grid.max(), 1e-9))
             overlay.heat(shares, influence.cell, HEAT[inspection.influence])
-        if inspection.unit is not None and len(session.choice.handles) > 1:  # which of them it is
-            at = shown.position[shown.rows_of(np.array([inspection.unit]))]
+        if inspection.unit is not None and len(session.selection.handles) > 1:  # which of them it is
+            at = visible_units.position[visible_units.rows_of(np.array([inspection.unit]))]
             overlay.arrows(at - (0, 2.2), at - (0, 0.8), WHITE)
         if not inspection.layers:
             return
-        chosen = session.choice.rows
-        places = chosen if len(chosen) else bodies_in(shown, session.field.looks, area[:2], area[2:])
+        chosen = session.selection.rows
+        places = chosen if len(chosen) else bodies_in(visible_units, session.field.visuals, area[:2], area[2:])
         units = session.game.world.units
-        rows = public_handles.rows_of(session.game.world, shown.handle[places[~shown.remembered[places]]])
+        rows = public_handles.rows_of(
+            session.game.world, visible_units.handle[places[~visible_units.remembered[places]]]
+        )
         confided = rows[inspection.may_see(units.owner[rows])]
         if "flow" in inspection.layers:
             self._draw_flow(overlay, confided if len(chosen) else confided[:0])
@@ -73,14 +75,14 @@ class Layers:
     def _draw_targets(self, overlay: Overlay, rows: Array) -> None:
         """Red to whom it shoots, yellow to whom it chases, and blue to where its brain sends it."""
         units = self._session.game.world.units
-        shown = self._session.field.shown
+        visible_units = self._session.field.visible_units
         layer = np.where(units.order_kind[rows, AI_LAYER] != NO_ORDER, AI_LAYER, PLAYER_LAYER)
         kind = units.order_kind[rows, layer]
         shot = units.attack_target[rows]
         sought = np.where(kind != NO_ORDER, units.order_target[rows, layer], NOBODY)
         for targets, colour in (np.where(sought != shot, sought, NOBODY), YELLOW), (shot, RED):
-            places, found = match(shown.handle, public_handles.of(self._session.game.world, targets))
-            overlay.arrows(units.position[rows[found]], shown.position[places[found]], colour)
+            places, found = match(visible_units.handle, public_handles.of(self._session.game.world, targets))
+            overlay.arrows(units.position[rows[found]], visible_units.position[places[found]], colour)
         sent = rows[(layer == AI_LAYER) & ((kind == MOVE) | (kind == ATTACK_MOVE))]
         overlay.arrows(units.position[sent], units.order_point[sent, AI_LAYER], BLUE)
 
@@ -102,5 +104,5 @@ class Layers:
         for row in rows[:1]:
             step = math.ceil(_ARROW_PIXELS / session.camera.zoom - 0.1)
             walk = units.position[row], units.radius[row], units.navigation_via[row]
-            points, ways = self._flow.arrows(session.field, *walk, session.camera.visible, step)
-            overlay.arrows(points - 0.3 * step * ways, points + 0.3 * step * ways, WHITE)
+            points, directions = self._flow.arrows(session.field, *walk, session.camera.visible, step)
+            overlay.arrows(points - 0.3 * step * directions, points + 0.3 * step * directions, WHITE)

@@ -97,7 +97,7 @@ def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         tab = rect._replace(left=rect.left + seat * step, width=step - 2)
         is_on = inspection.player == seat
         widgets.tile(paint, tab, is_on=is_on and inspection.unit is None, is_enabled=bool(inspection.may_see(seat)))
-        paint.fill(tab.inset(3)._replace(height=2), session.field.looks.rgb(seat))
+        paint.fill(tab.inset(3)._replace(height=2), session.field.visuals.rgb(seat))
         short = name if step > 36 else name[-1] if name[-1:].isdigit() else name[:1]
         paint.text(short, tab.middle[0], tab.middle[1] + 1, size=12, bold=True, align="centre", room=step - 4)
         tip = [(f"{name}'s mind" if name in session.game.players else "The waves' director", theme.TEXT)]

@@ -39,8 +39,8 @@ _NOBODY = Bodies(np.zeros((0, 2)), np.zeros((0, 2)), np.zeros(0), np.zeros(0, in
 class MenuScreen(Screen):
     """A window keeps one, so a skirmish stays as it was last set up."""
 
-    def __init__(self, hands: InputState, paint: Painter, starts: Starts) -> None:
-        super().__init__(hands, paint, Notices())
+    def __init__(self, input_state: InputState, paint: Painter, starts: Starts) -> None:
+        super().__init__(input_state, paint, Notices())
         ground = read_map_file(next(iter(shipped_maps().values())), SourceLocation(""), Diagnostics())
         assert ground
         self._scenery = Renderer(ground.tiles)
@@ -57,7 +57,7 @@ class MenuScreen(Screen):
             "Watch AI against AI": lambda: SkirmishPage(watched, previews, starts),
             "Load": lambda: FilesPage(all_saves(), starts.save, "Nothing is saved yet."),
             "Replays": lambda: ReplaysPage(all_replays(), starts.replay, "Every match that you play will be here."),
-            "Settings": lambda: SettingsPage(hands.settings),
+            "Settings": lambda: SettingsPage(input_state.settings),
         }
         self._quit = starts.quit
         self.error = ""
@@ -93,7 +93,7 @@ class MenuScreen(Screen):
     def draw(self) -> None:
         paint = self.paint
         window = self._layout.window
-        paint.begin(self._size, None if self.error else self.hands.pointer)
+        paint.begin(self._size, None if self.error else self.input_state.pointer)
         self._scenery.draw(self._camera, _NOBODY, 0.0)
         width, height = min(window.width - 48, _LARGEST[0]), min(window.height - 72, _LARGEST[1])
         whole = Rect((window.width - width) // 2, (window.height - height) // 2 - 12, width, height)
@@ -104,7 +104,7 @@ class MenuScreen(Screen):
         self._previews.may_make = True
         self._page.draw(paint, panel.inset(24)._replace(height=height - 86))
         if self.error:
-            dialogs.cover(paint, self._layout, self.hands.pointer)
+            dialogs.cover(paint, self._layout, self.input_state.pointer)
             dialogs.error(paint, self._layout, "CANNOT OPEN THAT", self.error, {"Close": partial(self.show_error, "")})
         margin = window._replace(bottom=whole.top, height=window.top - whole.top - 2)
         messages.notices_in_a_strip(paint, margin, self.notices)

@@ -77,10 +77,10 @@ class Bodies:
 
     def within(self, view: View) -> "Bodies":
         """Those that may touch the view, with every column a full array."""
-        shown = np.flatnonzero(view.shows(self.position, self.radius * _OVERHANG + _SHADOW_REACH))
+        in_view = np.flatnonzero(view.shows(self.position, self.radius * _OVERHANG + _SHADOW_REACH))
         columns = {name: np.asarray(column) for name, column in vars(self).items()}
         picked = {
-            name: each.take(shown, 0) if each.ndim else np.full(len(shown), each) for name, each in columns.items()
+            name: each.take(in_view, 0) if each.ndim else np.full(len(in_view), each) for name, each in columns.items()
         }
         return self.moved(**picked)
 

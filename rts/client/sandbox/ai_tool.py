@@ -57,15 +57,15 @@ class AiTool(Tool):
         self._grips = []
         head = room._replace(bottom=room.top - 24, height=24)
         everyone = self.session.game.units
-        units = everyone[np.isin(everyone.handle, self.session.choice.handles)]
-        mind = self._brain(paint, head, units) if units else self._commander(paint, head)
-        if not mind or not mind.parts:
+        units = everyone[np.isin(everyone.handle, self.session.selection.handles)]
+        agent = self._brain(paint, head, units) if units else self._commander(paint, head)
+        if not agent or not agent.parts:
             words = "It has no behaviours. Choose some above, or select a unit."
             paint.text(words, room.middle[0], room.middle[1] - 12, theme.FAINT, align="centre")
             return
-        part = next((part for part in mind.parts if part.name == self.behaviour), mind.parts[0])
-        step = min(room.width // len(mind.parts), 120)
-        for index, other in enumerate(mind.parts):
+        part = next((part for part in agent.parts if part.name == self.behaviour), agent.parts[0])
+        step = min(room.width // len(agent.parts), 120)
+        for index, other in enumerate(agent.parts):
             tab = Rect(room.left + index * step, room.top - 50, step - 2, 22)
             widgets.tile(paint, tab, is_on=other is part)
             paint.text(other.name, *tab.middle, size=12, align="centre", room=tab.width - 4)
@@ -148,18 +148,18 @@ class AiTool(Tool):
         return self._named[2]
 
     def _sliders(self, numbers: list[Tunable], paint: Painter, room: Rect, part: BehaviourSpec) -> None:
-        for index, dial in enumerate(numbers):
+        for index, tunable in enumerate(numbers):
             rect = Rect(room.left, room.top - _LINE * (index + 1) + 2, room.width, _LINE - 3)
-            value = self._value(part, dial)
-            low, high = self._spans.setdefault((self._subject, part.name, dial.path), _span_of(dial))
+            value = self._value(part, tunable)
+            low, high = self._spans.setdefault((self._subject, part.name, tunable.path), _span_of(tunable))
             widgets.bar(paint, rect, (value - low) / max(high - low, 1e-9), (44, 96, 132))
             paint.outline(rect, theme.GOLD if rect.contains(paint.pointer) else theme.EDGE)
-            paint.text(dial.path[0], rect.left + 6, rect.middle[1], size=12, room=rect.width - 56, shadow=True)
+            paint.text(tunable.path[0], rect.left + 6, rect.middle[1], size=12, room=rect.width - 56, shadow=True)
             paint.text(
                 f"{value:g}", rect.right - 4, rect.middle[1], theme.GOLD, 12, bold=True, align="right", shadow=True
             )
-            paint.spot(rect, f"dial {dial.path[0]}", tip=[(dial.path[0], theme.GOLD), (dial.doc, theme.TEXT)])
-            self._grips.append((rect, partial(self._drag, part, dial, rect, 0, (low, high))))
+            paint.spot(rect, f"dial {tunable.path[0]}", tip=[(tunable.path[0], theme.GOLD), (tunable.doc, theme.TEXT)])
+            self._grips.append((rect, partial(self._drag, part, tunable, rect, 0, (low, high))))
 
     def _curve(
         self, name: str, table: dict[str, Any], ends: list[Tunable], paint: Painter, room: Rect, part: BehaviourSpec
@@ -175,16 +175,18 @@ class AiTool(Tool):
         paint.text(name, room.left + 4, room.top - 8, size=12, bold=True, room=room.width)
         paint.fill(plot, theme.PANEL)
         paint.outline(plot, theme.EDGE)
-        report = Diagnostics()
-        curve = read(Curve, {key: table[key] for key in table if key in Curve.declared}, SourceLocation(""), report)
-        if curve and not report.problems:
+        diagnostics = Diagnostics()
+        curve = read(
+            Curve, {key: table[key] for key in table if key in Curve.declared}, SourceLocation(""), diagnostics
+        )
+        if curve and not diagnostics.problems:
             scores = np.asarray(curve.score(np.linspace(low, high, _SAMPLES)), float)
             graph(paint, plot, np.linspace(0, 1, _SAMPLES), scores[:, None], [theme.CYAN])
         for place, (end, x) in enumerate(zip(ends, xs, strict=True)):
             value = self._value(part, end)
             is_upright = "points" in table
             x = x if is_upright else value
-            score = float(curve.score(x)) if curve and not report.problems else 0.5
+            score = float(curve.score(x)) if curve and not diagnostics.problems else 0.5
             knob = Rect(
                 plot.left + plot.width * (x - low) / (high - low) - 5, plot.bottom + plot.height * score - 5, 10, 10
             )
@@ -195,32 +197,34 @@ class AiTool(Tool):
                 (knob.inset(-6), partial(self._drag, part, end, plot, int(is_upright), (0, 1) if is_upright else span))
             )
 
-    def _value(self, part: BehaviourSpec, dial: Tunable) -> float:
-        is_dragged = self._dragged and (self._dragged[0].name, self._dragged[1].path) == (part.name, dial.path)
-        return self._dragged[1].value if self._dragged and is_dragged else dial.value
+    def _value(self, part: BehaviourSpec, tunable: Tunable) -> float:
+        is_dragged = self._dragged and (self._dragged[0].name, self._dragged[1].path) == (part.name, tunable.path)
+        return self._dragged[1].value if self._dragged and is_dragged else tunable.value
 
-    def _drag(self, part: BehaviourSpec, dial: Tunable, rect: Rect, axis: int, span: Span, at: Pixel) -> None:
+    def _drag(self, part: BehaviourSpec, tunable: Tunable, rect: Rect, axis: int, span: Span, at: Pixel) -> None:
         low, high = span
         value = low + (high - low) * min(max((at[axis] - rect[axis]) / rect[axis + 2], 0.0), 1.0)
-        value = round(value) if dial.is_whole else round(value, 2 - math.floor(math.log10(max(high - low, 1e-9)) + 0.3))
-        if self._tune and value != self._value(part, dial):
-            self._dragged = (part, dial._replace(value=value), self._tune)
+        value = (
+            round(value) if tunable.is_whole else round(value, 2 - math.floor(math.log10(max(high - low, 1e-9)) + 0.3))
+        )
+        if self._tune and value != self._value(part, tunable):
+            self._dragged = (part, tunable._replace(value=value), self._tune)
             self._is_applied = False
 
     def _apply(self) -> None:
         if self._dragged and not self._is_applied:
-            part, dial, tune = self._dragged
+            part, tunable, tune = self._dragged
             self._is_applied = True
             self._waited = 0.0
-            self.bench.change(tune, part, dial.path, dial.value)
+            self.bench.change(tune, part, tunable.path, tunable.value)
 
 
 def _aside(paint: Painter, head: Rect, words: str) -> None:
     paint.text(words, head.left + 390, head.middle[1], theme.FAINT, 13, room=head.width - 500)
 
 
-def _span_of(dial: Tunable) -> Span:
+def _span_of(tunable: Tunable) -> Span:
     """What a slider runs over: a good way to each side of its value."""
-    if dial.most is None:
-        return dial.least, max(2 * dial.value, dial.least + 1, 4 * dial.is_whole)
-    return dial.least, min(dial.most, max(4 * dial.value, 1))
+    if tunable.most is None:
+        return tunable.least, max(2 * tunable.value, tunable.least + 1, 4 * tunable.is_whole)
+    return tunable.least, min(tunable.most, max(4 * tunable.value, 1))

@@ -18,26 +18,31 @@ from rts.sim.core import public_handles, spawning
 from rts.sim.core.authority import SCENARIO
 from rts.sim.movement.terrain import footprint
 
-_COUNTS, _SIZES = (1, 5, 10, 25, 50, 100, 500), (1, 2, 3, 5, 8, 13)
+_COUNTS = (1, 5, 10, 25, 50, 100, 500)
+_SIZES = (1, 2, 3, 5, 8, 13)
 _GROUNDS = {
     "Grass": (".", (96, 140, 64)), "Dirt": ("G", (150, 120, 84)), "Marsh": ("S", (70, 116, 96)),
     "Rock": ("@", (150, 146, 138)), "Trees": ("T", (30, 96, 50)), "Water": ("W", (50, 120, 190)),
 }  # fmt: skip
-_CELL, _LEFT = 44, 210
+_CELL = 44
+_LEFT = 210
 _PITCH = 2.3  # radii from one of a crowd to the next
 _MOST_PREVIEWED = 4000  # tiles
 
 
 class UnitBrush(Tool):
-    note, uses_ground = "Click or drag on the map.", True
+    note = "Click or drag on the map."
+    uses_ground = True
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.prefab, self.count = "ranger", 5
+        self.prefab = "ranger"
+        self.count = 5
         self._last = np.zeros(2)
 
     def panel(self, paint: Painter, room: Rect) -> None:
-        catalog, looks = self.session.game.world.catalog, self.session.field.looks
+        catalog = self.session.game.world.catalog
+        visuals = self.session.field.visuals
         self.bench.choose_side(paint, line(paint, room, 0, "Side"))
         widgets.stepper(
             paint, line(paint, room, 1, "Brush"), "count", self.count, _COUNTS, partial(setattr, self, "count")
@@ -48,24 +53,26 @@ class UnitBrush(Tool):
         grid = room._replace(left=room.left + _LEFT, width=room.width - _LEFT)
         columns = max(int((grid.width + theme.GAP) // (_CELL + theme.GAP)), 1)
         kinds = sorted(
-            range(len(catalog.prefabs)), key=lambda kind: (looks.is_building[kind], bool(catalog.prefabs[kind].hero))
+            range(len(catalog.prefabs)), key=lambda kind: (visuals.is_building[kind], bool(catalog.prefabs[kind].hero))
         )
         for index, kind in enumerate(self.pages.in_view(paint, line(paint, room, 3, ""), kinds, 3 * columns)):
-            cell, prefab = grid.cell(index, columns, _CELL), catalog.prefabs[kind]
+            cell = grid.cell(index, columns, _CELL)
+            prefab = catalog.prefabs[kind]
             widgets.tile(paint, cell, is_on=prefab.name == self.prefab)
-            paint.icon(cell.inset(4), looks.art[kind], int(looks.colour[self.bench.side]))
+            paint.icon(cell.inset(4), visuals.art[kind], int(visuals.colour[self.bench.side]))
             tip = [(catalog.title(kind), theme.GOLD), (prefab.look.description if prefab.look else "", theme.TEXT)]
             paint.spot(cell, f"prefab {prefab.name}", partial(setattr, self, "prefab", prefab.name), tip)
 
     def preview(self, overlay: Overlay, point: Array | None) -> None:
-        world, looks = self.session.game.world, self.session.field.looks
+        world = self.session.game.world
+        visuals = self.session.field.visuals
         prefab = world.scene.prefabs[self.prefab]
         if point is not None and prefab.building:
             centre = spawning.aligned(world, point, prefab.body.radius)
-            shape = looks.shape[world.catalog.kind(self.prefab)]
+            shape = visuals.shape[world.catalog.kind(self.prefab)]
             overlay.ghost(centre, prefab.body.radius, shape, allowed=self._has_room(point))
         elif point is not None:
-            overlay.circles(point, self._width / 2, looks.rgb(self.bench.side), bold=True)
+            overlay.circles(point, self._width / 2, visuals.rgb(self.bench.side), bold=True)
 
     def stroke(self, point: Array, *, is_first: bool) -> None:
         game = self.session.game
@@ -74,7 +81,8 @@ class UnitBrush(Tool):
             if is_first:
                 self.session.notices.post("Something is in the way", "refusal")
         elif is_first or math.dist(point, self._last) >= self._width:
-            self._last, player = point, None if prefab.resource or not game.players else game.players[self.bench.side]
+            self._last = point
+            player = None if prefab.resource or not game.players else game.players[self.bench.side]
             try:
                 game.spawn(self.prefab, 1 if prefab.building else self.count, at=point, player=player)
             except ValueError as error:
@@ -87,12 +95,14 @@ class UnitBrush(Tool):
         return prefab.body.radius * (2 if prefab.building else _PITCH * math.sqrt(self.count))
 
     def _has_room(self, point: Array) -> bool:
-        world, half = self.session.game.world, self.session.game.prefabs[self.prefab].body.radius
+        world = self.session.game.world
+        half = self.session.game.prefabs[self.prefab].body.radius
         return bool(world.terrain.open[footprint(spawning.aligned(world, point, half), half)].all())
 
 
 class _RoundBrush(Tool):
-    uses_ground, size = True, 3
+    uses_ground = True
+    size = 3
     _last = np.zeros(2)
 
     def panel(self, paint: Painter, room: Rect) -> None:
@@ -101,7 +111,8 @@ class _RoundBrush(Tool):
 
     def _gaps(self, points: Array, point: Array, *, is_first: bool) -> Array:
         """From points to the way that the pointer has come, so that a quick stroke skips nothing."""
-        start, self._last = point if is_first else self._last, point
+        start = point if is_first else self._last
+        self._last = point
         way = point - start
         along = ((points - start) @ way / max(way @ way, 1e-9)).clip(0, 1)
         return np.hypot(*(points - start - np.outer(along, way)).T)
@@ -114,7 +125,8 @@ class GroundBrush(_RoundBrush):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.ground, self._stroke = "Rock", np.zeros(self.session.game.map_size[::-1], bool)
+        self.ground = "Rock"
+        self._stroke = np.zeros(self.session.game.map_size[::-1], bool)
 
     def panel(self, paint: Painter, room: Rect) -> None:
         super().panel(paint, room)
@@ -170,9 +182,10 @@ class Eraser(_RoundBrush):
             overlay.circles(point, self.size / 2, RED, bold=True)
 
     def stroke(self, point: Array, *, is_first: bool) -> None:
-        shown, looks = self.session.field.shown, self.session.field.looks
-        gaps = self._gaps(shown.position, point, is_first=is_first) - looks.radius[shown.kind]
-        self._erase(shown.handle[(gaps <= self.size / 2) & ~shown.remembered])
+        visible_units = self.session.field.visible_units
+        visuals = self.session.field.visuals
+        gaps = self._gaps(visible_units.position, point, is_first=is_first) - visuals.radius[visible_units.kind]
+        self._erase(visible_units.handle[(gaps <= self.size / 2) & ~visible_units.remembered])
 
     def _erase(self, handles: Array) -> None:
         if len(handles):

@@ -46,7 +46,7 @@ class Bench:
         players = self.session.game.players
         if players:
             widgets.stepper(paint, rect, "side", players[self.side], players, self._take_side, str)
-            paint.fill(rect.inset(2)._replace(left=rect.left + 24, width=6), self.session.field.looks.rgb(self.side))
+            paint.fill(rect.inset(2)._replace(left=rect.left + 24, width=6), self.session.field.visuals.rgb(self.side))
 
     def _take_side(self, name: str) -> None:
         self.side = self.session.game.players.index(name)

@@ -52,9 +52,9 @@ class Toolbar:
             "reset": partial(self._if_allowed, self._go_back, self._bench.history.reset),
         }
         if self.is_allowed and not session.game.tick:
-            session.pace.paused = True
+            session.game_clock.paused = True
             session.notices.post(
-                f"Set up a fight with the tools. {keys.hands.labels['pause']} starts the clock.", "story"
+                f"Set up a fight with the tools. {keys.input_state.labels['pause']} starts the clock.", "story"
             )
 
     @property
@@ -149,8 +149,8 @@ class Toolbar:
     def _choose(self, name: str) -> None:
         self.release()
         self._chosen = name
-        if self._session.command:
-            self._session.command.set_mode()
+        if self._session.controller:
+            self._session.controller.set_mode()
 
     def _on_map(self, at: Pixel) -> Array:
         return self._session.camera.to_world(at).clip(0, np.subtract(self._session.game.map_size, 1e-3))

@@ -79,7 +79,7 @@ class Sides(Tool):
             label = "Watch, with no fog" if seat is None else f"Play {session.game.players[seat]}"
             widgets.button(paint, rect, label, partial(self._take, seat), is_on=seat == session.seat)
             if seat is not None:
-                paint.fill(rect.inset(4)._replace(width=6), session.field.looks.rgb(seat))
+                paint.fill(rect.inset(4)._replace(width=6), session.field.visuals.rgb(seat))
 
     def _take(self, seat: int | None) -> None:
         if self.bench.change(change_seats, [] if seat is None else [self.session.game.players[seat]]):

@@ -19,29 +19,29 @@ class Sound(NamedTuple):
     loudness: float = 1.0
 
 
-def heard(records: Iterable[Record], looks: PrefabVisuals, camera: Camera) -> list[Sound]:
+def heard(records: Iterable[Record], visuals: PrefabVisuals, camera: Camera) -> list[Sound]:
     """One sound of each name, as loud as the nearest of its sources."""
     corners = np.reshape(camera.visible, (2, 2))
     loudest = dict[str, float]()
     for record in records:
-        for name, places in _sources(record, looks):
+        for name, places in _sources(record, visuals):
             if len(places):
                 gap = np.abs(places - places.clip(*corners)).max(axis=1).min()
                 loudest[name] = max(loudest.get(name, 0.0), 1 - gap / _CARRY)
     return [Sound(name, near * min(camera.zoom / _FULL_ZOOM, 1.0)) for name, near in loudest.items() if near > 0]
 
 
-def _sources(record: Record, looks: PrefabVisuals) -> Iterator[tuple[str, Array]]:
+def _sources(record: Record, visuals: PrefabVisuals) -> Iterator[tuple[str, Array]]:
     if record["kind"] not in ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled"):
         return
     seen = record["is_seen"]
     places = record["position"][seen]
     kinds = record["prefab"][seen]
     if record["kind"] == "shot":
-        styles = looks.shot[kinds]
+        styles = visuals.shot[kinds]
         yield from ((style, places[styles == style]) for style in ("slash", "tracer", "missile", "shell"))
     elif record["kind"] == "died":
-        yield "death", places[~looks.is_building[kinds]]
-        yield "collapse", places[looks.is_building[kinds] & (looks.amount[kinds] == 0)]
+        yield "death", places[~visuals.is_building[kinds]]
+        yield "collapse", places[visuals.is_building[kinds] & (visuals.amount[kinds] == 0)]
     else:
         yield record["kind"], places

@@ -47,14 +47,14 @@ def film(
     playback = Playback(replay, viewport, 0)
     camera = playback.camera
     field = playback.field
-    director = AutoCamera(playback)
-    playback.pace.speed = speed
+    auto_camera = AutoCamera(playback)
+    playback.game_clock.speed = speed
     playback.look_through(seat)
     playback.seek(ticks[0])
     playback.show()
     if view == "action":
         camera.zoom_by(max(area.height / _TILES_HIGH, _LEAST_ZOOM) / camera.zoom)
-        director.cut()
+        auto_camera.cut()
     else:
         camera.zoom_by(0)
         # The map stands to the right, to leave the totals as much room as there is.
@@ -67,14 +67,14 @@ def film(
     moving = max(ticks.index(ticks[-1]), 1)  # pictures; the rest linger on the result
     for number, tick in enumerate(ticks):
         if tick == playback.tick == ticks[-1]:
-            playback.pace.coast(1 / rate)
+            playback.game_clock.coast(1 / rate)
         else:
             playback.skip(tick - playback.tick)
         playback.show()
         if view == "action":
-            director.update(1 / rate)
+            auto_camera.update(1 / rate)
         with surface.drawing():
-            field.draw(camera, playback.blend, playback.choice.handles, Overlay())
+            field.draw(camera, playback.blend, playback.selection.handles, Overlay())
             paint.begin(viewport, None)
             _captions(paint, area, playback, min(number / moving, 1))
             if chart:
@@ -104,7 +104,7 @@ class _Chart:
         for seat, line in enumerate(self._heights[self._ticks <= playback.tick].T.tolist()):
             for step, (one, other) in enumerate(pairwise(line)):
                 piece = Rect(rect.left + 2 * step, rect.bottom + min(one, other), 2, abs(one - other) + 2)
-                paint.fill(piece, playback.field.looks.rgb(seat))
+                paint.fill(piece, playback.field.visuals.rgb(seat))
 
 
 def _board(area: Rect, replay: Replay) -> Rect:
@@ -121,7 +121,7 @@ def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> No
     paint.text(clock(playback.tick / TICK_RATE), inner.left, inner.top - 10, size=22, bold=True)
     eyes = "" if playback.seat is None else f", as {replay.backdrop.seats[playback.seat].name} saw it"
     paint.text(replay.backdrop.title + eyes, inner.left + 76, inner.top - 11, theme.FAINT, room=inner.width - 120)
-    paint.text(f"{playback.pace.speed:g}x", inner.right, inner.top - 11, theme.GOLD, bold=True, align="right")
+    paint.text(f"{playback.game_clock.speed:g}x", inner.right, inner.top - 11, theme.GOLD, bold=True, align="right")
     info_panels.scores(paint, inner._replace(height=inner.height - 30), playback.field, seats, _PITCH, 12)
     paint.fill(area._replace(height=4), _GLASS)
     paint.fill(Rect(0, 0, round(area.width * done), 4), theme.GOLD)

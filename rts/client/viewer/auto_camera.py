@@ -53,7 +53,7 @@ class AutoCamera:
     def _choose(self) -> Array:
         playback = self._playback
         self._thought = self._now
-        ahead = int(np.clip(playback.pace.speed * TICK_RATE, _LEAST_FORESIGHT, _MOST_FORESIGHT))
+        ahead = int(np.clip(playback.game_clock.speed * TICK_RATE, _LEAST_FORESIGHT, _MOST_FORESIGHT))
         try:
             events = playback.replay.events(playback.tick, playback.tick + ahead)
         except FileError:  # playing says so when it gets to the damage
@@ -65,8 +65,8 @@ class AutoCamera:
             return self._thickest(np.concatenate(hits))
         turn = int(self._now / _VISIT) % max(len(playback.field.backdrop.seats), 1)
         seat = turn if playback.seat is None else playback.seat
-        shown = playback.field.shown
-        own = shown.position[shown.owner == seat]
+        visible_units = playback.field.visible_units
+        own = visible_units.position[visible_units.owner == seat]
         return self._thickest(own) if len(own) and self._now - self._fought > _LINGER else self._target
 
     def _thickest(self, points: Array) -> Array:

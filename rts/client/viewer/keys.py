@@ -38,9 +38,9 @@ class ReplayKeys(CommonKeys):
     among = IN_REPLAY
 
     def __init__(
-        self, playback: Playback, hands: InputState, fights: list[int], take_over: Callable[[], object]
+        self, playback: Playback, input_state: InputState, fights: list[int], take_over: Callable[[], object]
     ) -> None:
-        super().__init__(playback, hands)
+        super().__init__(playback, input_state)
         self._playback = playback
         self._fights = fights
         self.bindings |= {
@@ -66,16 +66,16 @@ class ReplayKeys(CommonKeys):
     def _play(self) -> None:
         """At the end, it starts again."""
         playback = self._playback
-        playback.pace.paused = not (playback.pace.paused or playback.is_at_end)
+        playback.game_clock.paused = not (playback.game_clock.paused or playback.is_at_end)
         if playback.is_at_end:
             playback.seek(playback.replay.first_tick)
 
     def _skip(self, way: int) -> None:
-        self._playback.seek(self._playback.tick + way * TICK_RATE * (60 if self.hands.shift else 10))
+        self._playback.seek(self._playback.tick + way * TICK_RATE * (60 if self.input_state.shift else 10))
 
     def _step(self, way: int) -> None:
-        self._playback.pace.paused = True
-        self._playback.skip(way * (TICK_RATE if self.hands.shift else 1))
+        self._playback.game_clock.paused = True
+        self._playback.skip(way * (TICK_RATE if self.input_state.shift else 1))
 
     def _fight(self, way: int) -> None:
         playback = self._playback

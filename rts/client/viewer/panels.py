@@ -15,7 +15,7 @@ _PORTRAIT = 58
 
 def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
     """Two rows of three buttons."""
-    play = "Again" if playback.is_at_end else "Play" if playback.pace.paused else "Pause"
+    play = "Again" if playback.is_at_end else "Play" if playback.game_clock.paused else "Pause"
     buttons = (
         ("-10 s", "skip_back", "Back 10 seconds"),
         (play, "play", play),
@@ -40,7 +40,7 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
         name = "No fog" if seat is None else seats[seat].name
         widgets.tile(paint, cell, is_on=seat == playback.seat)
         if seat is not None:
-            paint.fill(cell.inset(3)._replace(height=3), playback.field.looks.rgb(seat))
+            paint.fill(cell.inset(3)._replace(height=3), playback.field.visuals.rgb(seat))
         paint.text(name if columns == 3 else str(index), *cell.middle, bold=True, align="centre", room=80)
         tip = (name if seat is None else f"See what {name} saw") + (f" ({index})" if index < 10 else "")
         paint.spot(cell, f"eyes {index}", partial(playback.look_through, seat), [(tip, theme.TEXT)])
@@ -55,10 +55,10 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
     paint.spot(button, "take over", partial(keys.do, "take_over"), [(heading, theme.GOLD), (note, theme.TEXT)])
 
 
-def details(paint: Painter, rect: Rect, playback: Playback, hands: InputState) -> None:
+def details(paint: Painter, rect: Rect, playback: Playback, input_state: InputState) -> None:
     """The totals, and beside them whatever is selected."""
     field = playback.field
-    rows = playback.choice.rows
+    rows = playback.selection.rows
     left = rect._replace(width=min(round(rect.width * 0.62), 620))
     right = Rect(left.right + theme.GAP, rect.bottom, rect.width - left.width - theme.GAP, rect.height)
     widgets.well(paint, left)
@@ -71,24 +71,26 @@ def details(paint: Painter, rect: Rect, playback: Playback, hands: InputState) -
     if len(rows) == 1:
         _one(paint, right.inset(8), playback, int(rows[0]))
     elif len(rows):
-        info_panels.many(paint, right.inset(2), playback, rows, hands)
+        info_panels.many(paint, right.inset(2), playback, rows, input_state)
     else:
         paint.text("Click a unit for its health.", *right.middle, theme.DIMMED, 13, align="centre", room=right.width)
 
 
 def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
     field = playback.field
-    shown = playback.field.shown
+    visible_units = playback.field.visible_units
     frame = Rect(rect.left + 6, rect.top - _PORTRAIT, _PORTRAIT, _PORTRAIT)
     info_panels.portrait(paint, frame, field, row)
     x = frame.right + 12
-    owner = int(shown.owner[row])
-    paint.text(field.backdrop.kinds[shown.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x)
-    if owner != field.looks.nobody:
+    owner = int(visible_units.owner[row])
+    paint.text(
+        field.backdrop.kinds[visible_units.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x
+    )
+    if owner != field.visuals.nobody:
         name = field.backdrop.seats[owner].name
-        paint.text(name, x, rect.top - 32, field.looks.rgb(owner), bold=True, room=rect.right - x)
-    building = f"{max(shown.built[row], 0):.0%} built" if shown.built[row] < 1 else ""
-    paint.text("As last seen" if shown.remembered[row] else building, x, rect.top - 52, theme.GOLD, 13)
+        paint.text(name, x, rect.top - 32, field.visuals.rgb(owner), bold=True, room=rect.right - x)
+    building = f"{max(visible_units.built[row], 0):.0%} built" if visible_units.built[row] < 1 else ""
+    paint.text("As last seen" if visible_units.remembered[row] else building, x, rect.top - 52, theme.GOLD, 13)
 
 
 def _cell(rect: Rect, index: int, columns: int, height: int) -> Rect:

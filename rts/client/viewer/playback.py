@@ -16,13 +16,13 @@ class Playback(MatchPresenter):
         self.tick = replay.first_tick
         self._gaps = replay.gaps
         super().__init__(replay.backdrop_at(self.tick), replay.frame(self.tick), replay.seed, viewport, inset)
-        self.pace.speeds = (*SPEEDS, 16.0, 32.0)
+        self.game_clock.speeds = (*SPEEDS, 16.0, 32.0)
         self.is_held = False
         """The timeline is being dragged."""
         self.offer: int | None = None
         """A stored tick to take over at, in place of one that could not be re-created."""
         self._is_cut = self._is_gliding = False
-        self._frame_the_opening()
+        self._set_opening_view()
 
     @property
     def is_at_end(self) -> bool:
@@ -31,7 +31,7 @@ class Playback(MatchPresenter):
     @property
     def blend(self) -> float:
         """Bodies are interpolated only between neighbouring ticks."""
-        return self.pace.blend if self._is_gliding else max(self.pace.blend, 1.0)
+        return self.game_clock.blend if self._is_gliding else max(self.game_clock.blend, 1.0)
 
     def look_through(self, seat: int | None) -> None:
         self.seat = seat
@@ -44,14 +44,14 @@ class Playback(MatchPresenter):
     def skip(self, ticks: int) -> None:
         """Like `seek`, but going forward shows the shots and the deaths on the way."""
         self.tick = min(max(self.tick + ticks, self.replay.first_tick), self.replay.last_tick)
-        self.pace.blend = 1.0
+        self.game_clock.blend = 1.0
         self._cross_gaps(ticks)
 
     def update(self, seconds: float) -> None:
         if self.is_at_end:
-            self.pace.coast(seconds)
+            self.game_clock.coast(seconds)
         elif not (self.dialog or self.is_held):
-            self.pace.run(seconds, self._step)
+            self.game_clock.run(seconds, self._step)
         self.refresh()
         super().update(seconds)
 
@@ -61,7 +61,7 @@ class Playback(MatchPresenter):
             self.show()
         except FileError as error:
             self.tick = self.field.frame.tick
-            self.pace.paused = True
+            self.game_clock.paused = True
             self.notices.post(error.problems[0].message, "alert")
 
     def show(self) -> None:
@@ -71,7 +71,7 @@ class Playback(MatchPresenter):
         before = field.frame.tick
         team = None if self.seat is None else replay.backdrop.seats[self.seat].team
         if (backdrop := replay.backdrop_at(tick)).tiles is not field.backdrop.tiles:
-            field.restage(backdrop)
+            field.set_scene(backdrop)
         if self._is_cut or tick < before:
             field.cut(replay.frame(tick), team, self._fog_of(team))
             self._is_cut = self._is_gliding = False

@@ -29,7 +29,7 @@ class ReplayScreen(MatchScreen[Playback]):
         self,
         replay: Replay,
         size: tuple[int, int],
-        hands: InputState,
+        input_state: InputState,
         paint: Painter,
         exits: Choices,
         take_over: Callable[[Playback, int], object],
@@ -37,13 +37,13 @@ class ReplayScreen(MatchScreen[Playback]):
     ) -> None:
         playback = Playback(replay, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
         self.timeline = Timeline(playback)
-        self.plot = ReplayMission(replay)
+        self.mission = ReplayMission(replay)
         self.cautions = cautions(replay)
         self._exits = exits
         self._take_over = partial(take_over, playback)
-        self._keys = ReplayKeys(playback, hands, self.timeline.fights, lambda: self._take_over(playback.tick))
+        self._keys = ReplayKeys(playback, input_state, self.timeline.fights, lambda: self._take_over(playback.tick))
         self._keys.bindings["inspector"] = partial(inspect, playback)
-        super().__init__(playback, size, hands, paint)
+        super().__init__(playback, size, input_state, paint)
 
     def resize(self, size: tuple[int, int]) -> None:
         super().resize(size)
@@ -52,7 +52,7 @@ class ReplayScreen(MatchScreen[Playback]):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        self.plot.go_to(self.session.tick)
+        self.mission.go_to(self.session.tick)
 
     def key(self, name: str) -> None:
         self._keys.press(name)
@@ -78,9 +78,11 @@ class ReplayScreen(MatchScreen[Playback]):
         paint = self.paint
         layout = self.layout
         top_bar(paint, layout.top_bar, playback, self._keys, "Replay")
-        plot = self.plot
+        mission = self.mission
         area = layout.battlefield
-        mission_panel.retold(paint, area, space, plot.wave, plot.objectives.values(), is_cleared=plot.is_cleared)
+        mission_panel.retold(
+            paint, area, space, mission.wave, mission.objectives.values(), is_cleared=mission.is_cleared
+        )
         space.take(area._replace(height=26))  # for the time that the timeline shows above the pointer
         lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]
         for line in reversed(lines[:6]):
@@ -89,7 +91,7 @@ class ReplayScreen(MatchScreen[Playback]):
             ending = result(playback.replay) if playback.replay.outcome else "The recording ends here"
             messages.along_top(paint, space, ending, theme.GOLD, 26)
         lower = layout.selection.height - _TIMELINE - 2 * theme.GAP
-        panels.details(paint, layout.selection._replace(height=lower), playback, self.hands)
+        panels.details(paint, layout.selection._replace(height=lower), playback, self.input_state)
         panels.transport(paint, layout.card, playback, self._keys)
         panels.eyes(paint, layout.card._replace(height=lower), playback, self._keys)
         self.timeline.draw(paint)
@@ -101,7 +103,7 @@ class ReplayScreen(MatchScreen[Playback]):
         if playback.dialog == "menu":
             dialogs.menu(paint, layout, playback, self._exits)
         elif playback.dialog == "help":
-            dialogs.controls(paint, layout, playback, HELP, self.hands.labels)
+            dialogs.controls(paint, layout, playback, HELP, self.input_state.labels)
         else:
             choices: dict[str, Callable[[], object]] = {"Keep watching": playback.close_dialog}
             if (offer := playback.offer) is not None:

@@ -58,7 +58,7 @@ class Timeline:
         tops = np.ceil(heights.cumsum(axis=1))
         for pile, seat in np.argwhere(lost)[::-1].tolist():  # the tallest first, and the others over it
             bar = Rect(rect.left + pile * rect.width / count, rect.bottom + 1, _BAR - 1, float(tops[pile, seat]))
-            self._piles.append((bar, self._playback.field.looks.rgb(seat)))
+            self._piles.append((bar, self._playback.field.visuals.rgb(seat)))
 
     def tick_at(self, x: float) -> int:
         tick = round(float(np.interp((x - self.rect.left) / self.rect.width, self._shares, self._knots)))
