@@ -49,7 +49,9 @@ class SideTable:
         places = links[rows]
         if np.count_nonzero(places) == places.size:
             return places
-        wanted = np.atleast_1d(np.arange(len(links))[rows] if np.asarray(rows).dtype.kind != "i" else rows)
+        wanted = np.asarray(rows).ravel()
+        if wanted.dtype.kind != "i":  # a mask or a slice
+            wanted = np.arange(len(links))[rows]
         self._give_places(np.unique(wanted[links[wanted] == 0] % len(links)))
         return links[rows]
 
@@ -154,7 +156,11 @@ class SparseColumn(NDArrayOperatorsMixin):
     def dtype(self) -> np.dtype[Any]:
         return self.values.dtype
 
-    if not TYPE_CHECKING:
+    if TYPE_CHECKING:
+
+        def __array_ufunc__(self, *args: Any, **kwargs: Any) -> Any: ...  # operators need only `__array__`
+
+    else:
 
         def __getattr__(self, name: str) -> Any:
             """An array's other attributes, such as `shape` and `min`, are those of a read-only copy."""
