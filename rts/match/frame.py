@@ -9,8 +9,9 @@ import numpy as np
 
 from rts.content.prefabs import Prefab
 from rts.engine.constants import EPSILON, TICK_RATE
-from rts.engine.ecs.table import Array
+from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import ability_summary, effect, states, tables
+from rts.sim.core import public_handles
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, production
 from rts.sim.vision import fog
@@ -156,7 +157,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     """
     units, memories, shots = world.units, world.memories, world.projectiles
     handle, kind, owner, max_health = units.cached(
-        "shown", lambda: _copies(units, "handle", "kind", "owner", "health_max")
+        "shown", lambda: _with_handles(world, units, "handle", "kind", "owner", "health_max")
     )
     position, facing, health, built, seen_by = _copies(
         units, "position", "facing", "health_current", "building_progress", "seen_by"
@@ -177,7 +178,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
         seen_by,
         *_powers(world),
     )
-    recalled = memories.cached("shown", lambda: LastSeenRows(*_copies(memories, *_RECALLED)))
+    recalled = memories.cached("shown", lambda: LastSeenRows(*_with_handles(world, memories, *_RECALLED)))
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
     tracked = {name: np.array(units[column]) for name, column in world.scene.registry.tracked.items()}
     return Frame(world.tick, figures, recalled, missiles, _totals(world), tracked)
@@ -185,6 +186,12 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
 
 def _copies(table: Any, *names: str) -> Any:
     return [getattr(table, name).copy() for name in names]
+
+
+def _with_handles(world: World, table: Table, *names: str) -> list[Array]:
+    """Copies of some columns, with public handles in the one that holds units' handles."""
+    copies = zip(names, _copies(table, *names), strict=True)
+    return [public_handles.of(world, column) if name in ("handle", "unit") else column for name, column in copies]
 
 
 def _progress(world: World) -> Array:

@@ -68,6 +68,7 @@ def resume(setup: Any, snapshot: Any, source: Path, named: list[ScriptFile], aut
         game = Game(MatchWorld(scene, arguments.whole(setup["seed"], "the seed"), humans))
         snapshot = migrations.upgraded(snapshot)
         validate_state.check_shapes(game.world, snapshot["world"])
+        game.world.public_handles = None  # unless the snapshot has them
         game.restore(snapshot, check=validate_state.check_values)
         return game
 

@@ -116,7 +116,7 @@ def test_credit_stays_with_its_own_caster_when_another_has_died(land):
     def probe(hits):
         assert hits.has_caster.tolist() == [False] * 5 + [True] * 10 and len(hits.casters) == 10
         hits.targets.add_buff("branded", source=hits.casters)
-        expected.extend([0] * 5 + hits.casters.handle.tolist())
+        expected.extend([0] * 5 + hits.casters._table_handles.tolist())
 
     game, _ = land(probe, meanwhile=lambda casters: casters[0].kill())
     assert sorted(game.world.buffs.source) == expected

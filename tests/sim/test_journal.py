@@ -5,6 +5,7 @@ import pytest
 from worlds import match
 
 import rts
+from rts.sim.core import public_handles
 
 
 def duel():
@@ -48,7 +49,7 @@ def test_a_replay_has_the_same_events_whichever_were_read_while_it_was_recorded(
         game.systems.append(("reader", lambda world: world.tick in read_at and list(world.events)))
         for _ in range(24):
             game.step(), twin.step()
-            live += twin.world.past_events
+            live += [public_handles.in_event(twin.world, record) for record in twin.world.past_events]
     recorded = rts.Replay(tmp_path / "duel.replay").events(1, 25)
     assert len(live) == 5
     np.testing.assert_equal(recorded, live)

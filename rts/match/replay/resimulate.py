@@ -23,7 +23,7 @@ from rts.match.replay import old_commands, track
 from rts.match.replay.index import Log
 from rts.match.state import fingerprints
 from rts.match.storage import container, migrations, scripts, validate_state
-from rts.sim.core import commands
+from rts.sim.core import commands, public_handles
 from rts.sim.core.command_record import CommandRecord
 
 
@@ -185,10 +185,11 @@ class Resimulation:
         """A frame has public handles, and a snapshot has the table's."""
         units = game.units
         unit = units[(units.handle == handle) | (units._table_handles == handle)]
-        if not unit:
-            return f"the unit with handle {handle}"
-        number = unit._table_handles[0] >> SLOT_BITS
-        return f"unit {number} ({unit.owner[0] or 'nobody'}'s {unit.prefab[0]}, handle {unit.handle[0]})"
+        if unit:
+            whose = f"{unit.owner[0] or 'nobody'}'s {unit.prefab[0]}"
+            return f"unit {unit._table_handles[0] >> SLOT_BITS} ({whose}, handle {unit.handle[0]})"
+        number = public_handles.birth_number(game.world, handle)
+        return f"the unit with handle {handle}" if number is None else f"unit {number}"
 
 
 def _read_command(entry: Any) -> tuple[int, CommandRecord]:

@@ -56,6 +56,14 @@ def rows_of(world: World, handles: Array) -> Array:
     return rows[np.isin(of(world, world.units.handle[rows]), handles)]
 
 
+def birth_number(world: World, handle: int) -> int | None:
+    """How many units were born before the one with this public handle; None if there has been no such unit."""
+    if world.public_handles is None:
+        return handle >> SLOT_BITS
+    numbers = np.flatnonzero(world.public_handles[1:] == handle)
+    return int(numbers[0]) if len(numbers) else None
+
+
 def oldest_first(world: World, handles: list[int]) -> list[int]:
     if world.public_handles is None:
         return sorted(handles)

@@ -9,6 +9,7 @@ import numpy as np
 from rts.content.scene import Scene
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.cache import Cache
+from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array, Table
 from rts.engine.jit.arrays import Ints
@@ -98,6 +99,7 @@ class World(State):
         fogged = len(self.teams) if scene.keys.fog else 0
         self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
         self.explored = self.visible.copy()
+        self.public_handles = np.array([NOBODY], np.int64)
         self.taken_handles: dict[int, int] = {}  # `public_handles`, to look up; a birth fills it if it is empty
 
         # These are empty, or at rest, whenever a snapshot is taken.

@@ -1,0 +1,236 @@
+"""Two worlds that differ only under the fog give a team equal values from everything public on its view.
+
+What is public is found by introspection, so a new attribute is covered as soon as it exists. A new method must have
+parameters that `arguments_for` can fill, or be listed among the verbs.
+"""
+
+import inspect
+import itertools
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pytest
+from worlds import match
+
+import rts
+
+HOME, FRONT, OUTPOST, FAR, FURTHEST = (20, 20), (25, 20), (50, 8), (80, 50), (80, 10)
+PLAYERS = f"""
+[players.blue]
+start = {list(HOME)}
+credits = 500
+[players.red]
+start = {list(FAR)}
+credits = 5000
+[players.green]
+start = {list(FURTHEST)}
+"""
+VERBS = {
+    "move", "attack_move", "patrol", "move_away", "attack", "follow", "hold", "stop", "engage", "set_stance", "gather",
+    "repair", "rally", "cancel", "damage", "heal", "kill", "give_to", "set_brain", "set", "train", "research", "build",
+    "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
+    "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana",
+}  # fmt: skip
+CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
+REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
+
+
+def world(mischief):
+    """Blue has a base, remembers an outpost, and is in a fight. The seed `mischief` decides what it cannot see."""
+    game, random = match(PLAYERS, size=(96, 64), fog=True), np.random.default_rng(mischief)
+
+    def meddle():
+        for player in ("red", "green"):
+            start, goal = random.uniform((70, 28), (90, 36), (2, 2))
+            game.spawn("walker", int(random.integers(0, 9)), at=start, player=player).move(goal)
+        hidden = game.units.within((80, 32), 14)
+        hidden[random.random(len(hidden)) < 0.4].kill()
+        game.add_credits("red", int(random.integers(100)))
+
+    def spawn(prefab, count, at, player):
+        meddle()
+        return game.spawn(prefab, count, at=at, player=player)
+
+    field = game.spawn("field", at=(86, 56))
+    game.spawn("field", at=(14, 26))
+    spawn("base", 1, (16, 20), "blue")
+    spawn("worker", 2, (14, 24), "blue").gather((14, 26))
+    spawn("base", 1, FAR, "red")
+    rival, outpost = spawn("depot", 1, FURTHEST, "green"), spawn("depot", 1, OUTPOST, "red")
+    scout = spawn("walker", 1, (46, 8), "blue")
+    game.run(0.5)
+    scout.kill()
+    game.run(0.5)
+
+    if mischief % 2:
+        (rival | outpost | field | game.units.owned_by("green")).kill()
+        game.spawn("barracks", at=(60, 40), player="red")
+        game.view("red").train("worker")
+    spawn("rifle", 3, HOME, "blue").hold()
+    spawn("pyromancer", 1, (20, 23), "blue").spend_points()
+    foes = spawn("rifle", 3, FRONT, "red")
+    foes.hold()
+    foes.set_stance("defensive", leash=random.uniform(5, 20))
+    spawn("depot", 1, (25, 15), "red")
+    spawn("dummy", 1, (22, 17), "blue")
+    if mischief % 2:
+        game.units.owned_by("green").kill()
+    return game
+
+
+def arguments_for(me, game):
+    """Values to try, by a parameter's name."""
+    points = [HOME, OUTPOST, FAR, (60, 40)]
+    return {
+        **dict.fromkeys(("point", "where", "at", "start", "goal"), points),
+        **dict.fromkeys(("gap", "radius", "reach"), (6, 200)),
+        **dict.fromkeys(("other", "others", "target"), (me.units, me.enemies)),
+        "targets": [me.units.nearest_enemy],
+        "name": ["worker", "depot"],
+        "ability": list(me.units.abilities)[:1],
+        "buff": ["stunned"],
+        "kind": ["threat", "strength", "value"],
+        "goals": [points],
+        "fields": [me.fields],
+        "player": game.players,
+        "component": ["attack"],
+        "tag": [""],
+        "order": ["hold"],
+        "prefabs": ["rifle"],
+        "kinds": ["shot"],
+        "seconds": [2],
+        "amount": [10],
+        "scores": [1.0],
+    }
+
+
+class Survey:
+    """Everything that can be read from a view, by the expression that reads it."""
+
+    def __init__(self, game):
+        me = game.view("blue")
+        self.found = {}
+        self._arguments = arguments_for(me, game)
+        self._components = game.world.scene.registry.components
+        self._visit("me", me, ())
+
+    def _visit(self, path, value, kinds_above):
+        if isinstance(value, np.ndarray):
+            self.found[path] = repr(value.tolist())
+        elif not type(value).__module__.startswith("rts.api") and not inspect.isgenerator(value):
+            self.found[path] = repr(list(value) if isinstance(value, Mapping) else value)
+        elif type(value) in kinds_above or len(kinds_above) > 2:
+            self._visit(f"{path}.handle", getattr(value, "handle", None), ())
+        else:
+            self._open(path, value, (*kinds_above, type(value)))
+
+    def _open(self, path, thing, kinds):
+        if inspect.isgenerator(thing):
+            self.found[path] = [repr(event) for event in thing]
+            return
+        if isinstance(thing, rts.Units):
+            self.found[f"hash({path})"] = hash(thing)
+        elif isinstance(thing, Iterable) and not isinstance(thing, tuple):
+            for place, event in enumerate(thing):
+                self._visit(f"{path}[{place}]", event, kinds)
+        details = {name for name in getattr(thing, "_record", ()) if hasattr(thing, name)}  # an event's
+        inherited = set(dir(tuple)) if isinstance(thing, tuple) else set()
+        for name in sorted({*dir(thing), *details} - VERBS - CONSTRUCTORS - inherited):
+            if not name.startswith("_"):
+                self._read(f"{path}.{name}", lambda name=name: getattr(thing, name), kinds)
+
+    def _read(self, path, read, kinds):
+        try:
+            value = read()
+        except REFUSALS as refusal:
+            self.found[path] = repr(refusal)
+            return
+        if not inspect.ismethod(value):
+            self._visit(path, value, kinds)
+            return
+        for place, arguments in enumerate(self._calls_of(value)):
+            plain = tuple(each for each in arguments if isinstance(each, str | int | tuple))
+            self._read(f"{path}#{place}{plain}", lambda arguments=arguments: value(*arguments), kinds)
+
+    def _calls_of(self, method):
+        if method.__name__ == "get":
+            return [(key, field) for key, component in self._components.items() for field in component.declared]
+        needed = [
+            parameter.name
+            for parameter in inspect.signature(method).parameters.values()
+            if parameter.default is parameter.empty
+        ]
+        return itertools.product(*(self._arguments[name] for name in needed))
+
+
+def survey(mischief):
+    game, found = world(mischief), {}
+    for ticks in (1, 100):
+        game.run(ticks=ticks)
+        while not list(game.view("blue").events):
+            game.step()
+        found |= {f"{path} at tick {game.tick}": value for path, value in Survey(game).found.items()}
+    return found
+
+
+@pytest.fixture(scope="module")
+def first():
+    return survey(0)
+
+
+def test_the_survey_reaches_what_a_view_hands_out(first):
+    for part in ("enemies.handle", "enemy_buildings.handle", "nearest_enemy.handle", "].source", "'leash'", "#0(6,)."):
+        assert any(part in path for path in first), part
+
+
+@pytest.mark.parametrize("mischief", [1, 2, 3])
+def test_nothing_on_a_view_depends_on_what_is_under_the_fog(first, mischief):
+    second = survey(mischief)
+    assert sorted(path for path in first.keys() | second.keys() if first.get(path) != second.get(path)) == []
+
+
+def test_a_seen_enemys_handle_does_not_give_its_owners_count():
+    def handles(hidden):
+        game = match(fog=True)
+        game.spawn("walker", at=(5, 5), player="blue")
+        game.spawn("walker", hidden, at=(35, 35), player="red")
+        game.spawn("walker", at=(8, 5), player="red")
+        game.step()
+        return game.view("blue").enemies.handle.tolist()
+
+    assert len(handles(0)) == 1 and handles(0) == handles(1) == handles(20)
+
+
+def test_handles_are_distinct_and_agree_between_views_events_fields_and_saves(tmp_path):
+    game = match()
+    twins = [game.spawn("dummy", at=(9, 5), player="red") for _ in range(3)]
+    handles = [twin.handle[0] for twin in twins]
+    twins[0].kill()
+    game.save(tmp_path / "a.save")
+    for each in (game, rts.load(tmp_path / "a.save")):
+        heir, rifle = each.spawn("dummy", at=(9, 5), player="red"), each.spawn("rifle", at=(5, 5), player="blue")
+        assert len({*handles, heir.handle[0]}) == 4
+        living = [*handles[1:], heir.handle[0]]
+        assert each.view("blue").enemies.handle.tolist() == living == each.units[:3].handle.tolist()
+        while not (shots := list(each.events.of_kind("shot"))):
+            each.step()
+        assert shots[0].handle == rifle.handle
+        assert shots[0].target == rifle.target.handle == rifle.get("attack", "target")
+
+
+def test_an_enemys_weapon_is_not_read():
+    game = match()
+    game.spawn("rifle", at=(5, 5), player="red")
+    with pytest.raises(PermissionError):
+        _ = game.view("blue").enemies.ready_in
+
+
+def test_an_enemys_start_is_dropped_once_the_team_has_found_nothing_there():
+    game = match(PLAYERS, size=(96, 64), fog=True)
+    me = game.view("blue")
+    game.spawn("walker", at=FAR, player="red")
+    game.step()
+    assert me.enemy_starts == [FURTHEST, FAR]
+    game.spawn("walker", at=FURTHEST, player="blue")
+    game.run(1)
+    assert me.enemy_starts == [FAR]
