@@ -23,6 +23,13 @@ class Event:
     see the manual.
     """
 
+    kind: str
+    tick: int
+    handle: Array
+    prefab: Array
+    owner: Array
+    position: Array
+
     def __init__(self, world: World, record: dict[str, Any], authority: Authority) -> None:
         self._world, self._record, self._authority = world, record, authority
 

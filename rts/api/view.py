@@ -1,9 +1,9 @@
 """One player's view of the match: what it can see, and what it can do. People and commanders get the same."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
@@ -15,6 +15,7 @@ from rts.api.units import Units
 from rts.content.prefabs import Prefab
 from rts.content.validation import Point
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby, spawning
 from rts.sim.core.authority import Authority
@@ -24,8 +25,6 @@ from rts.sim.economy import accounts, building_placement, construction, gatherin
 from rts.sim.economy import commands as economy_commands
 from rts.sim.orders.kinds import PLAYER_LAYER
 from rts.sim.vision import fog, fog_memory
-
-T = TypeVar("T")
 
 
 class View:
@@ -40,7 +39,6 @@ class View:
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
         makers = [kinds.tobytes() for kinds in world.catalog.makers]
         self._like = list(map(makers.index, makers))  # by item, the first that the same buildings offer
-        self._sightings: tuple[object, dict[str, Any]] = (None, {})
 
     @property
     def time(self) -> float:
@@ -73,25 +71,20 @@ class View:
     @property
     def units(self) -> Units:
         """Everything that the player owns."""
-        return self._own("units", lambda units: np.ones(len(units), bool))
+        return _own(self._world, self._player, None)
 
     @property
     def army(self) -> Units:
         """Its units that can move, but for workers. An armed worker that cannot gather is in both."""
-        return self._own(
-            "army",
-            lambda units: (
-                units.has_navigation & (~units.has_worker | (units.has_attack & (units.worker_capacity == 0)))
-            ),
-        )
+        return _army(self._world, self._player)
 
     @property
     def workers(self) -> Units:
-        return self._own("workers", lambda units: units.has_worker)
+        return _own(self._world, self._player, "has_worker")
 
     @property
     def buildings(self) -> Units:
-        return self._own("buildings", lambda units: units.has_building)
+        return _own(self._world, self._player, "has_building")
 
     @property
     def allies(self) -> Units:
@@ -102,10 +95,7 @@ class View:
     @property
     def enemies(self) -> Units:
         """The hostile units and buildings that its team sees now."""
-        world, team = self._world, self._team
-        return self._seen(
-            "enemies", lambda: Units.of_rows(world, nearby.foes(world, team, seen=True)[0].rows, self._authority)
-        )
+        return _enemies(self._world, self._player)
 
     @property
     def enemy_buildings(self) -> KnownStructures:
@@ -186,7 +176,7 @@ class View:
             arguments.points(self._world, start), arguments.points(self._world, goal)
         )
 
-    def can_reach(self, start: Where, goals: Any) -> Array:
+    def can_reach(self, start: Where, goals: ArrayLike) -> Array:
         """For each of (n, 2) points, whether the terrain lets a walker get there from `start`."""
         world, regions = self._world, self._world.terrain.static_grid.regions[1:-1, 1:-1]
         x, y = arguments.destination(world, start).astype(int)
@@ -253,22 +243,29 @@ class View:
     def _handles(self, selection: Selection | None) -> Array | None:
         return None if selection is None else selection_of(self._world, selection).distinct._table_handles
 
-    def _own(self, key: str, chosen: Callable[[Any], Array]) -> Units:
-        def select() -> Units:
-            rows = accounts.owned(self._world, self._player)
-            return Units.of_rows(self._world, rows[chosen(self._world.units)[rows]], self._authority, own=True)
 
-        return self._world.units.cached((key, self._player), select)
+@cached("units.version")
+def _own(world: World, player: int, column: str | None) -> Units:
+    """A player's units for which a column is true, or all of them."""
+    rows = accounts.owned(world, player)
+    if column:
+        rows = rows[world.units[column][rows]]
+    return Units.of_rows(world, rows, Authority(player, PLAYER_LAYER), own=True)
 
-    def _seen(self, key: str, compute: Callable[[], T]) -> T:
-        """Keep something until the units, or what the team sees of them, next change."""
-        moment = (self._world.units.version, self._world.fog_version)
-        if self._sightings[0] != moment:
-            self._sightings = moment, {}
-        kept = self._sightings[1]
-        if key not in kept:
-            kept[key] = compute()
-        return kept[key]
+
+@cached("units.version")
+def _army(world: World, player: int) -> Units:
+    units = world.units
+    is_fighter = ~units.has_worker | (units.has_attack & (units.worker_capacity == 0))
+    rows = accounts.owned(world, player)
+    rows = rows[(units.has_navigation & is_fighter)[rows]]
+    return Units.of_rows(world, rows, Authority(player, PLAYER_LAYER), own=True)
+
+
+@cached("units.version", "fog_version")
+def _enemies(world: World, player: int) -> Units:
+    rows = nearby.foes(world, world.team_of.item(player), seen=True)[0].rows
+    return Units.of_rows(world, rows, Authority(player, PLAYER_LAYER))
 
 
 @accounts.cached_economy

@@ -16,6 +16,7 @@ from rts.engine.ecs.handles import SLOT_BITS, SLOT_MASK
 from rts.engine.ecs.schema import Field, is_built_in
 from rts.engine.ecs.snapshot import SavedAsList
 from rts.engine.ecs.table import Array, Table
+from rts.engine.pathing.geometry import node_shift
 from rts.match.setup import declared_fields
 from rts.sim.abilities import displacement, states
 from rts.sim.core import command_queue, ranges, stats
@@ -117,7 +118,7 @@ def _check_bodies(world: World) -> None:
         expected = np.array([values.get(column, False) for values in world.catalog.base_values])
         _require(f"units.{column}", np.array_equal(units[column], expected[units.kind]))
     walks = units.has_navigation & ~units.flying
-    inset = ((np.ceil(2 * units.radius) - 1) / 2 * walks)[:, None]
+    inset = ((1 - node_shift(np.ceil(2 * units.radius))) * walks)[:, None]
     is_inside = ((units.position >= inset) & (units.position < size + (units.half_extent > 0)[:, None] * 64)).all(
         axis=1
     )

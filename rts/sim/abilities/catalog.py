@@ -20,8 +20,6 @@ class AbilityCatalog:
         self._abilities = {name: number for number, name in enumerate(scene.abilities)}
         self._buffs = {name: number for number, name in enumerate(scene.buffs)}
         self.cache: Cache = {}
-        self.tables: dict[object, Any] = {}
-        """For whatever else follows from the definitions alone."""
 
     def ability(self, name: str) -> int:
         if name not in self._abilities:

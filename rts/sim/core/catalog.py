@@ -48,7 +48,6 @@ class Catalog:
         self.has_effects = np.array([kind in self.weapon_effects for kind in range(len(self.prefabs))])
         self.takes_supply = [cost.supply for cost in self.costs]
         self.gives_supply = [values.get("supply_provides", 0.0) for values in self.base_values]
-        self.templates: dict[object, Any] = {}
 
     def kind(self, name: str) -> int:
         if not isinstance(name, str):

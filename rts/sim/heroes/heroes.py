@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rts.engine.constants import EPSILON
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, skills, tables
@@ -22,14 +23,20 @@ def update(world: World) -> None:
     units, fallen = world.units, world.fallen
     for record in world.past_events.of_kind("died"):
         _reward(world, record)
-    if fallen.size and fallen.cached("soonest", fallen.returns.min) <= world.tick + 1 + EPSILON:
+    if fallen.size and _next_return(world) <= world.tick + 1 + EPSILON:
         _respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
-    if len(rows := units.cached("unplanned", lambda: _unplanned(world))):
+    if len(rows := _unplanned(world)):
         units.hero_planned[rows] = units.hero_level[rows]
-        units.forget("unplanned")
+        units.invalidate()
         spend_points(world, rows)
 
 
+@cached("fallen.version")
+def _next_return(world: World) -> float:
+    return world.fallen.returns.min()
+
+
+@cached("units.version")
 def _unplanned(world: World) -> Array:
     """The heroes that follow their builds, and have not yet at this level."""
     units, rows = world.units, world.units.having("has_hero")
@@ -39,18 +46,17 @@ def _unplanned(world: World) -> Array:
     return rows[np.where(units.hero_follows[rows] < 0, is_bot[units.owner[rows]], units.hero_follows[rows]) == 1]
 
 
+@cached()
 def _worth(world: World) -> Array:
     """By kind: credits, experience, and the share by which a level raises them."""
-    if "worth" not in world.book.tables:
-        world.book.tables["worth"] = np.array(
-            [
-                (p.bounty.credits, p.bounty.experience, p.bounty.growth)
-                if p.bounty
-                else (0.0, _EXPERIENCE_A_HIT_POINT * p.health.max if p.health else 0.0, 0.0)
-                for p in world.catalog.prefabs
-            ]
-        )
-    return world.book.tables["worth"]
+    return np.array(
+        [
+            (p.bounty.credits, p.bounty.experience, p.bounty.growth)
+            if p.bounty
+            else (0.0, _EXPERIENCE_A_HIT_POINT * p.health.max if p.health else 0.0, 0.0)
+            for p in world.catalog.prefabs
+        ]
+    )
 
 
 def _reward(world: World, deaths: dict[str, Any]) -> None:
@@ -90,7 +96,7 @@ def gain(world: World, rows: Array, experience: Array) -> None:
         units.hero_points[rising] += 1
     if len(risen := rows[units.hero_level[rows] > before]):
         buffs.recompute_stats(world, risen)
-        units.forget("unplanned")
+        units.invalidate()
         events.emit(world, "levelled", risen, level=units.hero_level[risen])
 
 
