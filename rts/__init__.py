@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rts.ai.behaviour import Behaviour as Behaviour
     from rts.ai.behaviour import UnitBehaviour as UnitBehaviour
     from rts.ai.considerations import consider as consider
+    from rts.ai.curves import Scores as Scores
     from rts.ai.curves import ramp as ramp
     from rts.ai.nodes import Action as Action
     from rts.ai.nodes import Input as Input
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from rts.api.errors import ScriptError as ScriptError
     from rts.api.events import Event as Event
     from rts.api.events import Events as Events
+    from rts.api.known_structures import KnownStructures as KnownStructures
+    from rts.api.records import Choice as Choice
     from rts.api.records import Records as Records
     from rts.api.scenario import Scenario as Scenario
     from rts.api.sightings import Sightings as Sightings
@@ -31,8 +34,10 @@ if TYPE_CHECKING:
     from rts.content.effects import Effects as Effects
     from rts.content.prefabs import Prefab as Prefab
     from rts.content.validation import AbilityName as AbilityName
+    from rts.content.validation import Amount as Amount
     from rts.content.validation import BuffName as BuffName
     from rts.content.validation import PrefabName as PrefabName
+    from rts.content.validation import ResearchName as ResearchName
     from rts.content.validation import Spot as Spot
     from rts.engine.ecs.component import Component as Component
     from rts.engine.ecs.hook import modify_damage as modify_damage
@@ -42,6 +47,7 @@ if TYPE_CHECKING:
     from rts.engine.ecs.schema import saved as saved
     from rts.engine.ecs.schema import setting as setting
     from rts.engine.ecs.system import system as system
+    from rts.engine.ecs.table import Array as Array
     from rts.lab.duel import duel as duel
     from rts.lab.sweep import sweep as sweep
     from rts.lab.tournament import tournament as tournament
@@ -71,6 +77,7 @@ _HOMES = {
     "UnitBehaviour": "ai.behaviour",
     "consider": "ai.considerations",
     "ramp": "ai.curves",
+    "Scores": "ai.curves",
     "Targeted": "ai.targeted",
     "Action": "ai.nodes",
     "Input": "ai.nodes",
@@ -93,6 +100,11 @@ _HOMES = {
     "BuffName": "content.validation",
     "PrefabName": "content.validation",
     "Spot": "content.validation",
+    "ResearchName": "content.validation",
+    "Amount": "content.validation",
+    "KnownStructures": "api.known_structures",
+    "Choice": "api.records",
+    "Array": "engine.ecs.table",
     "ByLevel": "content.effects",
     "Effects": "content.effects",
     "ContentError": "content.diagnostics",

@@ -72,20 +72,20 @@ class Factor(NamedTuple):
     curve: Curve
 
 
-def read_factors(written: object, reader: NodeReader, place: SourceLocation) -> tuple[Factor, ...]:
+def read_factors(written: object, reader: NodeReader, location: SourceLocation) -> tuple[Factor, ...]:
     """One consideration, or a list."""
     factors: dict[str, Factor] = {}
     is_list = isinstance(written, list)
     tables = written if isinstance(written, list) else [written]
     if len(tables) > MOST_CONSIDERATIONS:
-        reader.report.add(place, f"the limit is {MOST_CONSIDERATIONS}; list fewer")
+        reader.diagnostics.add(location, f"the limit is {MOST_CONSIDERATIONS}; list fewer")
         return ()
     for index, raw in enumerate(tables):
-        where = place / index if is_list else place
+        where = location / index if is_list else location
         source = reader.input(raw, where, Curve.declared)
         raw = raw if isinstance(raw, dict) else {"input": raw}
         own = {key: raw[key] for key in raw if key in Curve.declared}
-        if (curve := read(Curve, own, where, reader.report)) and source:
+        if (curve := read(Curve, own, where, reader.diagnostics)) and source:
             name = curve.name or str(raw["input"])
             name = f"{name} {index + 1}" if name in factors else name
             factors[name] = Factor(name, source, curve)
@@ -118,9 +118,9 @@ class Composed(ScoredBehaviour):
     weight: float = setting(1.0, "what it weighs when every consideration scores 1")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
-        factors = read_factors(settings.get("considerations", []), reader, place / "considerations")
-        return {"action": reader.actions(settings["action"], place / "action"), "considerations": factors}
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+        factors = read_factors(settings.get("considerations", []), reader, location / "considerations")
+        return {"action": reader.actions(settings["action"], location / "action"), "considerations": factors}
 
     @overload
     def get_weight(self, agent: View) -> float: ...

@@ -23,7 +23,7 @@ _SHARED = ("commitment", "confusion")
 
 
 class AgentSettings(Definition):
-    """The keys of a brain or a commander. Any other key is a behaviour's name, and holds its settings."""
+    """The keys of a brain or a commander. Every other key is a behaviour's name, and holds its settings."""
 
     behaviours: list[str] = setting(
         doc="stock ones in lower case, and a script's classes by name; a monster needs none"
@@ -35,7 +35,7 @@ class AgentSettings(Definition):
 
 @dataclass(frozen=True)
 class BehaviourSpec:
-    """One behaviour of a mind."""
+    """One behaviour of a brain or a commander: its class and its settings."""
 
     name: str
     cls: type[Schema]
@@ -57,7 +57,7 @@ class AgentConfig:
     parts: tuple[BehaviourSpec, ...]
     think_every: float
     scripts: tuple[ScriptFile, ...] = ()
-    tables: Mapping[str, Any] = field(default_factory=dict)
+    tables: Mapping[str, object] = field(default_factory=dict)
     """Its planner's keys, as they were written."""
     plan: Any = field(default=None, compare=False)
 
@@ -65,7 +65,7 @@ class AgentConfig:
         fix_attributes(self)
 
     def as_data(self) -> dict[str, Any]:
-        """The table that gives this mind again, with every default of the listed behaviours written out."""
+        """The table that gives this configuration again, with every default of the listed behaviours written out."""
         listed = [part for part in self.parts if part.is_listed]
         defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in listed}
         settings = {part.name: {**defaults[part.name], **part.settings} for part in listed}
@@ -73,7 +73,7 @@ class AgentConfig:
 
 
 class Planner(ABC):
-    """Reads the keys of a mind that stand for behaviours which its author need not list."""
+    """Turns keys such as a monster's `rules` into behaviours, which the author then need not list."""
 
     keys: ClassVar[tuple[str, ...]]
     states: list[str]
@@ -83,11 +83,11 @@ class Planner(ABC):
     """The default."""
 
     @abstractmethod
-    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> None: ...
+    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> None: ...
 
     @abstractmethod
-    def finish(self, listed: list[BehaviourSpec], names: list[str]) -> tuple[list[BehaviourSpec], Any]:
-        """All of the mind's parts, and its plan. `names` are those listed, whether or not they were sound."""
+    def finish(self, listed: list[BehaviourSpec], names: list[str]) -> tuple[list[BehaviourSpec], object]:
+        """Return all the behaviours, and the compiled plan. `names` are those listed, valid or not."""
 
 
 @dataclass(frozen=True)
@@ -95,151 +95,163 @@ class Planned(ClassRegistry):
     planner: type[Planner] | None = None
 
 
-def planner_keys(repertoire: ClassRegistry) -> list[str]:
-    """A behaviour of the same name comes first."""
-    planner = getattr(repertoire, "planner", None)
-    return [key for key in planner.keys if key not in repertoire.named] if planner else []
+def planner_keys(classes: ClassRegistry) -> list[str]:
+    """The keys that the registry's planner reads, less any that a behaviour has as its name."""
+    planner = getattr(classes, "planner", None)
+    return [key for key in planner.keys if key not in classes.named] if planner else []
 
 
-def read_mind_values(
+def read_agent_values(
     raw: Mapping[str, Any],
     parent: Mapping[str, Any],
-    repertoire: ClassRegistry,
-    place: SourceLocation,
-    report: Diagnostics,
+    classes: ClassRegistry,
+    location: SourceLocation,
+    diagnostics: Diagnostics,
     besides: tuple[str, ...] = (),
 ) -> dict[str, Any]:
     """Check one table, and lay it over its parent's values."""
-    repertoire = repertoire.composing(merged(parent, raw))
-    excused = [key for key in raw if isinstance(raw[key], dict) and report.excuses(key, repertoire.named)]
-    planned = planner_keys(repertoire)
-    own = read_values(AgentSettings, raw, place, report, [*besides, *repertoire.named, *excused, *planned])
-    own |= {k: raw[k] for k in planned if k in raw and (raw[k] is False or report.is_table(raw[k], place / k))}
-    if any(nearest(key, planned) for key in raw.keys() - {*own, *besides, *repertoire.named}):
+    classes = classes.composing(merged(parent, raw))
+    excused = [key for key in raw if isinstance(raw[key], dict) and diagnostics.excuses(key, classes.named)]
+    planned = planner_keys(classes)
+    own = read_values(AgentSettings, raw, location, diagnostics, [*besides, *classes.named, *excused, *planned])
+    own |= {k: raw[k] for k in planned if k in raw and (raw[k] is False or diagnostics.is_table(raw[k], location / k))}
+    if any(nearest(key, planned) for key in raw.keys() - {*own, *besides, *classes.named}):
         own.setdefault("behaviours", parent.get("behaviours", INVALID))  # with that key right, it would need none
     listed = own.get("behaviours", [])
     for index, name in enumerate([] if listed is INVALID else listed):
-        if name not in repertoire.named:
-            report.add_unknown(place / "behaviours" / index, "behaviour", name, repertoire.named)
+        if name not in classes.named:
+            diagnostics.add_unknown(location / "behaviours" / index, "behaviour", name, classes.named)
         elif name in listed[:index]:
-            report.add(place / "behaviours" / index, f"{name!r} is listed twice; remove one")
-        elif inspect.isabstract(repertoire.named[name]):
-            report.add(place / "behaviours" / index, f"{name} needs both get_weight and execute; add what it lacks")
+            diagnostics.add(location / "behaviours" / index, f"{name!r} is listed twice; remove one")
+        elif inspect.isabstract(classes.named[name]):
+            diagnostics.add(
+                location / "behaviours" / index, f"{name} needs both get_weight and execute; add what it lacks"
+            )
     listed = own.get("behaviours", parent.get("behaviours", []))
     for name, table in raw.items():
-        if name in repertoire.named and report.is_table(table, place / name):
-            own[name] = read_values(repertoire.named[name], table, place / name, report)
+        if name in classes.named and diagnostics.is_table(table, location / name):
+            own[name] = read_values(classes.named[name], table, location / name, diagnostics)
             is_listed = listed is INVALID or name in listed  # asked first, as looking for a misspelling is slow
-            if not is_listed and all(nearest(other, repertoire.named) != name for other in listed):
-                report.add(place / name, "these settings would do nothing; add it to `behaviours` or remove them")
+            if not is_listed and all(nearest(other, classes.named) != name for other in listed):
+                diagnostics.add(
+                    location / name, "these settings would do nothing; add it to `behaviours` or remove them"
+                )
     return merged(parent, own)
 
 
-def build_mind(
+def build_agent(
     values: Mapping[str, Any],
-    repertoire: ClassRegistry,
-    place: SourceLocation,
-    report: Diagnostics,
+    classes: ClassRegistry,
+    location: SourceLocation,
+    diagnostics: Diagnostics,
     scripts: tuple[ScriptFile, ...] = (),
 ) -> AgentConfig | None:
-    repertoire, report.names["state"] = repertoire.composing(values), ()
-    reader, planner = NodeReader(repertoire, report), None
+    classes = classes.composing(values)
+    diagnostics.names["state"] = ()
+    reader = NodeReader(classes, diagnostics)
+    planner = None
     given = {key: values[key] for key in AgentSettings.declared if key in values}
-    if tables := {key: values[key] for key in planner_keys(repertoire) if values.get(key, False) is not False}:
-        planner = vars(repertoire)["planner"](tables, reader, place)
-        report.names["state"], listed = planner.states, given.get("behaviours", [])
+    if tables := {key: values[key] for key in planner_keys(classes) if values.get(key, False) is not False}:
+        planner = vars(classes)["planner"](tables, reader, location)
+        diagnostics.names["state"], listed = planner.states, given.get("behaviours", [])
         listed = [*([] if listed is INVALID else listed), *planner.behaviours]
         given = {"think_every": planner.think_every, **given, "behaviours": list(dict.fromkeys(listed))}
-    keys = build(AgentSettings, given, place, report)
+    keys = build(AgentSettings, given, location, diagnostics)
     if keys is None:
         return None
     if len(keys.behaviours) > MOST_BEHAVIOURS:
-        report.add(place / "behaviours", f"the limit is {MOST_BEHAVIOURS} behaviours; list fewer")
+        diagnostics.add(location / "behaviours", f"the limit is {MOST_BEHAVIOURS} behaviours; list fewer")
     shared = {key: getattr(keys, key) for key in _SHARED if getattr(keys, key) is not None}
-    parts, plan = [], None
-    for name in filter(repertoire.named.__contains__, keys.behaviours):
-        if part := build_part(name, repertoire.named[name], {**shared, **values.get(name, {})}, reader, place / name):
+    parts = []
+    plan = None
+    for name in filter(classes.named.__contains__, keys.behaviours):
+        if part := build_behaviour(
+            name, classes.named[name], {**shared, **values.get(name, {})}, reader, location / name
+        ):
             parts.append(replace(part, is_listed=True))
     if planner:
         parts, plan = planner.finish(parts, keys.behaviours)
     return AgentConfig(tuple(parts), keys.think_every, scripts, tables, plan)
 
 
-def build_part(
-    name: str, cls: Any, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation
+def build_behaviour(
+    name: str, cls: Any, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation
 ) -> BehaviourSpec | None:
-    if inspect.isabstract(cls) or not build(cls, settings, place, reader.report):
+    if inspect.isabstract(cls) or not build(cls, settings, location, reader.diagnostics):
         return None
     valid = {key: value for key, value in settings.items() if value is not INVALID}
-    return BehaviourSpec(name, cls, settings, cls.read_terms(valid, reader, place))
+    return BehaviourSpec(name, cls, settings, cls.read_terms(valid, reader, location))
 
 
 class CommanderReader:
     """Reads one commander: a shipped name, a TOML file, `file.py:Name`, or a table like such a file's."""
 
-    def __init__(self, registry: Registry, report: Diagnostics) -> None:
-        self._registry, self._report = registry, report
+    def __init__(self, registry: Registry, diagnostics: Diagnostics) -> None:
+        self._registry = registry
+        self._diagnostics = diagnostics
         self._open: list[Path] = []
 
-    def read(self, spec: object, folder: Path, place: SourceLocation) -> AgentConfig | None:
+    def read(self, spec: object, folder: Path, location: SourceLocation) -> AgentConfig | None:
         before = len(self._registry.scripts)
-        values = self._values(spec, folder, place)
+        values = self._values(spec, folder, location)
         if values is None:
             return None
         scripts = self._registry.scripts[before:]
-        return build_mind(values, self._registry.commanders, place, self._report, scripts)
+        return build_agent(values, self._registry.commanders, location, self._diagnostics, scripts)
 
-    def _values(self, spec: object, folder: Path, place: SourceLocation) -> dict[str, Any] | None:
+    def _values(self, spec: object, folder: Path, location: SourceLocation) -> dict[str, Any] | None:
         if isinstance(spec, dict):
-            return self._from_table(spec, folder, place)
+            return self._from_table(spec, folder, location)
         if not isinstance(spec, str):
-            self._report.add(place, f"should be a commander's name, a file or a table, not {quote(spec)}")
+            self._diagnostics.add(location, f"should be a commander's name, a file or a table, not {quote(spec)}")
             return None
         file, _, name = spec.rpartition(":")
         if file.endswith(".py"):
-            return self._default_with(folder / file, name, place)
+            return self._default_with(folder / file, name, location)
         if spec.endswith(".toml"):
-            return self._from_file(folder / spec, place)
+            return self._from_file(folder / spec, location)
         if spec in (shipped := shipped_commanders()):
-            return self._from_file(shipped[spec], place)
+            return self._from_file(shipped[spec], location)
         advice = f"add the class's name, as in {spec}:MyBehaviour" if spec.endswith(".py") else None
-        self._report.add(place, advice or unknown("commander", spec, [*shipped, HUMAN]))
+        self._diagnostics.add(location, advice or unknown("commander", spec, [*shipped, HUMAN]))
         return None
 
-    def _from_file(self, path: Path, place: SourceLocation) -> dict[str, Any] | None:
-        if (raw := read_toml(path, place, self._report, defines_names=True)) is None:
+    def _from_file(self, path: Path, location: SourceLocation) -> dict[str, Any] | None:
+        if (raw := read_toml(path, location, self._diagnostics, defines_names=True)) is None:
             return None
         if path.resolve() in self._open:
             chain = " -> ".join(file.name for file in (*self._open, path))
-            self._report.add(place, f"these commanders extend each other in a cycle: {chain}; remove one `extends`")
+            self._diagnostics.add(
+                location, f"these commanders extend each other in a cycle: {chain}; remove one `extends`"
+            )
             return None
         self._open.append(path.resolve())
         values = self._from_table(raw, path.parent, SourceLocation(str(path)))
         self._open.pop()
         return values
 
-    def _from_table(self, raw: dict[str, Any], folder: Path, place: SourceLocation) -> dict[str, Any] | None:
-        parent = self._values(raw["extends"], folder, place / "extends") if "extends" in raw else {}
-        scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), place / "scripts", self._report)
+    def _from_table(self, raw: dict[str, Any], folder: Path, location: SourceLocation) -> dict[str, Any] | None:
+        parent = self._values(raw["extends"], folder, location / "extends") if "extends" in raw else {}
+        scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), location / "scripts", self._diagnostics)
         if scripts is INVALID:
-            self._report.skipped.append(None)
+            self._diagnostics.skipped.append(None)
         else:
-            self._registry = self._registry.with_scripts(scripts, folder, place / "scripts", self._report)
+            self._registry = self._registry.with_scripts(scripts, folder, location / "scripts", self._diagnostics)
         meant = {nearest(key, _FILE_KEYS) for key in raw.keys() - {*_FILE_KEYS, *self._registry.commanders.named}}
         if parent is None or meant & {*_FILE_KEYS}:
-            self._report.skipped.append(None)
+            self._diagnostics.skipped.append(None)
         inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
-        return read_mind_values(raw, inherited, self._registry.commanders, place, self._report, _FILE_KEYS)
+        return read_agent_values(raw, inherited, self._registry.commanders, location, self._diagnostics, _FILE_KEYS)
 
-    def _default_with(self, path: Path, name: str, place: SourceLocation) -> dict[str, Any] | None:
-        values = self._values(DEFAULT_COMMANDER, path.parent, place) or {}
-        problems = len(self._report.problems)
-        self._registry = self._registry.with_script(path, place, self._report)
-        if len(self._report.problems) > problems:
+    def _default_with(self, path: Path, name: str, location: SourceLocation) -> dict[str, Any] | None:
+        values = self._values(DEFAULT_COMMANDER, path.parent, location) or {}
+        problems = len(self._diagnostics.problems)
+        self._registry = self._registry.with_script(path, location, self._diagnostics)
+        if len(self._diagnostics.problems) > problems:
             return None
         theirs = [other for other in self._registry.commanders.named if other not in values["behaviours"]]
         if name not in theirs:
-            self._report.add(place, f"{path.name}: {unknown('Behaviour', name, theirs)}")
+            self._diagnostics.add(location, f"{path.name}: {unknown('Behaviour', name, theirs)}")
             return None
         own = {"behaviours": [*values["behaviours"], name]}
-        return read_mind_values(own, values, self._registry.commanders, SourceLocation(str(path)), self._report)
+        return read_agent_values(own, values, self._registry.commanders, SourceLocation(str(path)), self._diagnostics)

@@ -16,7 +16,8 @@ from rts.content.files import LARGEST_FILE, PREFABS
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-PICTURE, DRAWING = "data:image/png;base64,", "drawing:"
+PICTURE = "data:image/png;base64,"
+DRAWING = "drawing:"
 COLOURS = ("team", "dark_team", "white", "silver", "steel", "iron", "black", "yellow", "orange", "glass", "green",
            "bone", "brown")  # fmt: skip
 MOST_PARTS = MOST_CORNERS = 64
@@ -38,7 +39,7 @@ class Part(NamedTuple):
     mirror: bool
 
 
-def checked_shape(value: object, names: Collection[str], report: Diagnostics) -> str:
+def checked_shape(value: object, names: Collection[str], diagnostics: Diagnostics) -> str:
     """One of the names, or a picture or a drawing as text. A `ValueError` says what is wrong."""
     if isinstance(value, list):
         value = DRAWING + json.dumps(value)
@@ -49,7 +50,7 @@ def checked_shape(value: object, names: Collection[str], report: Diagnostics) ->
     elif value.startswith(PICTURE):
         picture_of(value)
     elif value.lower().endswith(".png"):
-        return _embedded(_find(value, report))
+        return _embedded(_find(value, diagnostics))
     elif value not in names:
         raise ValueError("a picture has to be a .png file" if "." in value else unknown("value", value, names))
     return value
@@ -98,9 +99,9 @@ def _is_sound(form: str, numbers: Any) -> bool:
     return are(5 if form == "rod" else 3, numbers) and numbers[-1] >= 0.001 and numbers[:2] != numbers[2:4]
 
 
-def _find(name: str, report: Diagnostics) -> Path:
+def _find(name: str, diagnostics: Diagnostics) -> Path:
     """In the folder of a scene or of a file that it includes, or below it."""
-    folders = {file.parent for file in report.files if file.suffix == ".toml"} | {PREFABS.resolve()}
+    folders = {file.parent for file in diagnostics.files if file.suffix == ".toml"} | {PREFABS.resolve()}
     paths = {path for folder in folders if (path := (folder / name).resolve()).is_relative_to(folder)}
     try:
         found = sorted(path for path in paths if path.is_file())
@@ -110,7 +111,7 @@ def _find(name: str, report: Diagnostics) -> Path:
         raise ValueError(f"{name!r} could be {found[0]} or {found[1]}; rename one")
     if not found:
         raise ValueError(f"there is no picture {name!r}; it has to be in this file's folder, or below it")
-    report.files.add(found[0])
+    diagnostics.files.add(found[0])
     return found[0]
 
 
@@ -118,7 +119,8 @@ def _embedded(path: Path) -> str:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise ValueError(f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")
-        picture, file = _decoded(path.read_bytes(), str(path), LARGEST_SIDE), io.BytesIO()
+        picture = _decoded(path.read_bytes(), str(path), LARGEST_SIDE)
+        file = io.BytesIO()
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
     picture.thumbnail((_STORED_SIDE, _STORED_SIDE))

@@ -4,7 +4,10 @@ import difflib
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
+
+if TYPE_CHECKING:
+    from rts.engine.ecs.component import Component
 
 _MOST_LISTED = 12
 _LONGEST_QUOTE = 60
@@ -12,7 +15,7 @@ _PLAINLY_MISSPELT = 0.75  # how like a known name another has to be, from 0 to 1
 
 
 class SourceLocation(NamedTuple):
-    """A file, and a dotted key in it. `place / "health"` is one level down."""
+    """A file, and a dotted key in it. `location / "health"` is one level down."""
 
     file: str
     key: str = ""
@@ -50,20 +53,20 @@ class Diagnostics:
     problems: list[Diagnostic] = field(default_factory=list)
     names: dict[str, Collection[str]] = field(default_factory=dict)
     effects: Mapping[str, Any] = field(default_factory=dict)
-    components: Mapping[str, Any] = field(default_factory=dict)
-    places: dict[str, Any] = field(default_factory=dict)
+    components: Mapping[str, type["Component"]] = field(default_factory=dict)
+    places: dict[str, tuple[float, float]] = field(default_factory=dict)
     map_size: tuple[int, int] | None = None
     files: set[Path] = field(default_factory=set)
     """Every file that has been read."""
     skipped: list[str | None] = field(default_factory=list)
     """The text of whatever could not be loaded, and might have defined names. None where even the text is lacking."""
 
-    def add(self, place: SourceLocation, message: str) -> None:
-        self.problems.append(Diagnostic(*place, message))
+    def add(self, location: SourceLocation, message: str) -> None:
+        self.problems.append(Diagnostic(*location, message))
 
-    def add_unknown(self, place: SourceLocation, kind: str, name: object, known: Collection[str]) -> None:
+    def add_unknown(self, location: SourceLocation, kind: str, name: object, known: Collection[str]) -> None:
         if not self.excuses(name, known):
-            self.add(place, unknown(kind, name, known))
+            self.add(location, unknown(kind, name, known))
 
     def excuses(self, name: object, known: Collection[str]) -> bool:
         """Whether a name may be unknown only because of a fault that is already reported."""
@@ -72,9 +75,10 @@ class Diagnostics:
             for text in self.skipped
         )
 
-    def is_table(self, value: object, place: SourceLocation) -> bool:
+    def is_table(self, value: object, location: SourceLocation) -> TypeGuard[dict[str, Any]]:
+        """Whether a value is a table. If it is not, that is reported."""
         if not isinstance(value, dict):
-            self.add(place, f"should be a table of keys and values, not {quote(value)}")
+            self.add(location, f"should be a table of keys and values, not {quote(value)}")
         return isinstance(value, dict)
 
     def raise_if_any(self) -> None:

@@ -27,49 +27,51 @@ class _Levelled(PlainValidator):
 
 
 def by_level(least: float, most: float = LARGEST_NUMBER, *, optional: bool = False) -> PlainValidator:
-    def check(value: Any) -> Any:
+    def check(value: object) -> float | list[float] | None:
         if value is None and optional:
             return None
-        numbers = value if isinstance(value, list) else [value]
+        numbers: list[Any] = value if isinstance(value, list) else [value]
         if not 0 < len(numbers) <= MOST_LEVELS or any(type(number) not in (int, float) for number in numbers):
             raise ValueError(f"should be a number, or a list with one for each level, not {quote(value)}")
         if not all(least <= number <= most for number in numbers):
             raise ValueError(f"should be from {least:,.10g} to {most:,.10g}, not {quote(value)}")
-        return list(map(float, value)) if isinstance(value, list) else float(value)
+        return list(map(float, value)) if isinstance(value, list) else float(numbers[0])
 
     return _Levelled(check)
 
 
-def _read_effects(raw: Any, place: SourceLocation, report: Diagnostics) -> Any:
+def _read_effects(raw: object, location: SourceLocation, diagnostics: Diagnostics) -> object:
     if not isinstance(raw, list) or len(raw) > _MOST_EFFECTS:
         advice = f"a list of at most {_MOST_EFFECTS} effects, such as [{{ damage = 40 }}]"
-        report.add(place, f"should be {advice}, not {quote(raw)}")
+        diagnostics.add(location, f"should be {advice}, not {quote(raw)}")
         return INVALID
-    if raw and place.key.count("[") >= _DEEPEST_EFFECT:
-        report.add(place, f"effects go more than {_DEEPEST_EFFECT} deep; put some side by side")
+    if raw and location.key.count("[") >= _DEEPEST_EFFECT:
+        diagnostics.add(location, f"effects go more than {_DEEPEST_EFFECT} deep; put some side by side")
         return INVALID
-    effects = [_read_effect(table, place / index, report) for index, table in enumerate(raw)]
+    effects = [_read_effect(table, location / index, diagnostics) for index, table in enumerate(raw)]
     return effects if all(effects) else INVALID
 
 
-def _read_effect(raw: Any, place: SourceLocation, report: Diagnostics) -> Any:
-    if not report.is_table(raw, place):
+def _read_effect(raw: object, location: SourceLocation, diagnostics: Diagnostics) -> Schema | None:
+    if not diagnostics.is_table(raw, location):
         return None
-    named = [report.effects[key] for key in raw if key in report.effects]
+    named = [diagnostics.effects[key] for key in raw if key in diagnostics.effects]
     if not named:
         name = next(iter(raw), "")
         if change := _BY_A_BUFF.get(name):
             advice = f'write {{ buff = "NAME", seconds = 3 }}, and under [buffs.NAME], `{change}`'
-            report.add(place, f"{name!r} is no effect, but the work of a buff; {advice}")
+            diagnostics.add(location, f"{name!r} is no effect, but the work of a buff; {advice}")
         else:
-            report.add_unknown(place, "effect", name, report.effects)
+            diagnostics.add_unknown(location, "effect", name, diagnostics.effects)
         return None
     cls = max(named, key=lambda cls: len(raw.keys() & cls.declared.keys()))
-    if others := [key for key in raw if key in report.effects and key not in cls.declared]:
+    if others := [key for key in raw if key in diagnostics.effects and key not in cls.declared]:
         where = "inside `then = [...]`" if any(other.spreads for other in named) else "in a table of its own"
-        report.add(place, f"a table holds one effect, and this has {cls.key!r} and {others[0]!r}; put one {where}")
+        diagnostics.add(
+            location, f"a table holds one effect, and this has {cls.key!r} and {others[0]!r}; put one {where}"
+        )
         return None
-    return read(cls, raw, place, report)
+    return read(cls, raw, location, diagnostics)
 
 
 ByLevel = Annotated[Any, by_level(0)]
@@ -91,7 +93,8 @@ def parts_of(definition: Schema, key: str = "") -> Iterator[tuple[str, Schema]]:
 def on_nobody(key: str, effects: list[Any], cause: str = "") -> Iterator[tuple[str, str]]:
     """Faults for the effects that need a unit where there can be none. A `cause` says why the list itself has none."""
     for index, effect in enumerate(effects):
-        where, lack = f"{key}[{index}]", "" if effect.on == "caster" else cause
+        where = f"{key}[{index}]"
+        lack = "" if effect.on == "caster" else cause
         if lack and effect.needs_unit:
             advice = 'put it in an area, as in { area = 1, then = [...] }, or add `on = "caster"`'
             yield where, f"{effect.key} needs a unit, and {lack}; {advice}"
@@ -111,7 +114,7 @@ def wrong_levels(definition: Schema, levels: int) -> Iterator[tuple[str, str]]:
     """Faults for the lists, anywhere in a definition, that do not have one value a level."""
     for key, part in parts_of(definition):
         for name, value in vars(part).items():
-            if isinstance(value, list) and mark_on(part.declared[name].hint, _Levelled):
+            if isinstance(value, list) and mark_on(part.declared[name].hint, _Levelled) is not None:
                 yield from wrong_length(key + name, value, levels)
 
 

@@ -14,7 +14,8 @@ LARGEST_FILE = 32 * 2**20
 _PACKAGE = Path(__file__).parent.parent
 # An installed copy has the data inside the package, and a checkout has it alongside.
 _DATA = _PACKAGE if (_PACKAGE / "scenes").is_dir() else _PACKAGE.parent
-SCENES, PREFABS = _DATA / "scenes", _DATA / "prefabs"
+SCENES = _DATA / "scenes"
+PREFABS = _DATA / "prefabs"
 
 _kept_texts: ContextVar[Mapping[Path, str] | None] = ContextVar("kept_texts", default=None)
 
@@ -47,39 +48,41 @@ def reading_as(texts: Mapping[Path, str]) -> Iterator[None]:
         _kept_texts.reset(token)
 
 
-def read_text(path: Path, asked_at: SourceLocation, report: Diagnostics) -> str | None:
+def read_text(path: Path, asked_at: SourceLocation, diagnostics: Diagnostics) -> str | None:
     """A file's text, or None with the reason reported at the place that named the file."""
     if (kept := _kept_texts.get()) and path in kept:
         return kept[path]
     try:
         if is_named_as_stored(path):  # every scene and script is read here, so no such file can run code
-            report.add(asked_at, f"{path} is named as a save or a replay, so it is not read as a scene or a script")
+            diagnostics.add(
+                asked_at, f"{path} is named as a save or a replay, so it is not read as a scene or a script"
+            )
         elif path.exists() and not path.is_file():
-            report.add(asked_at, f"{path} is not a file")
+            diagnostics.add(asked_at, f"{path} is not a file")
         elif path.stat().st_size > LARGEST_FILE:
-            report.add(asked_at, f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")
+            diagnostics.add(asked_at, f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")
         else:
-            report.files.add(path.resolve())
+            diagnostics.files.add(path.resolve())
             return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        report.add(SourceLocation(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
+        diagnostics.add(SourceLocation(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
     except (OSError, ValueError) as error:
-        report.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}{_look_alike(path)}")
+        diagnostics.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}{_look_alike(path)}")
     return None
 
 
 def read_toml(
-    path: Path, asked_at: SourceLocation, report: Diagnostics, *, defines_names: bool = False
+    path: Path, asked_at: SourceLocation, diagnostics: Diagnostics, *, defines_names: bool = False
 ) -> dict[str, Any] | None:
-    text = read_text(path, asked_at, report)
+    text = read_text(path, asked_at, diagnostics)
     try:
         if text is not None:
             return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        report.add(SourceLocation(str(path)), f"this is not valid TOML: {error}")
+        diagnostics.add(SourceLocation(str(path)), f"this is not valid TOML: {error}")
     if defines_names:
-        report.skipped.append(text)
+        diagnostics.skipped.append(text)
     return None
 
 

@@ -8,13 +8,13 @@ such a product are first snapped to a binary grid: it is then exact, and every C
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import ndimage
 
 from rts.content.tile_map import MAX_SIDE, TileMap, Tiles
+from rts.engine.ecs.table import Array
 
 Points = NDArray[np.complex128]
 Floats = NDArray[np.float64]
@@ -104,7 +104,7 @@ class _Board:
         mask.flat[self.index(near[_length(near - points) <= radius])] = True
         return mask
 
-    def repeat(self, values: NDArray[Any]) -> NDArray[Any]:
+    def repeat(self, values: Array) -> Array:
         """Copy the wedge east of the centre over every other seat's."""
         source = centres = self.centres()
         for turn in self.turns[1:]:
@@ -120,7 +120,8 @@ def _plan(board: _Board, bits: np.random.PCG64) -> tuple[Points, Points, Points]
     Roads meet at a gate before the start. They lead to the natural, to the centre, and past the contested
     site to the next seat's gate. Plans are drawn in batches until one has room for everything.
     """
-    half, turns = board.size / 2, board.turns
+    half = board.size / 2
+    turns = board.turns
 
     def draw(low: float, high: float) -> Floats:
         return _uniform(bits, 256, low, high)
@@ -258,7 +259,8 @@ def _noise(board: _Board, bits: np.random.PCG64, cell: int) -> Floats:
         values = (values[:, knot] * (1 - blend) + values[:, knot + 1] * blend).T
     # Whole numbers sum to the same total in any order, and each seat adds them in its own.
     sheet = np.rint(values * 1024).astype(np.int32).ravel()
-    wider, centres = _Board(side, board.turns), board.centres()
+    wider = _Board(side, board.turns)
+    centres = board.centres()
     total = np.zeros(centres.shape, dtype=np.int64)
     for turn in board.turns:
         total += sheet[wider.index(centres * turn)]

@@ -22,7 +22,7 @@ class MapConfig(Definition):
 
     size: tuple[Side, Side] | None = setting(None, "an open map of this width and height")
     file: str | None = setting(None, "a shipped map's name, a Moving AI `.map` file, or a TOML file of these keys")
-    generate: dict[str, Any] | None = setting(None, "a generated map, fair and symmetric")
+    generate: dict[str, object] | None = setting(None, "a generated map, fair and symmetric")
     rows: str | None = setting(None, "a line of letters a row: `. G S` are open and `@ O T W` are blocked")
     starts: list[Point] | None = setting(None, "where the seats start, in order round the map")
     fields: list[Point] | None = setting(None, "the centre of each resource field")
@@ -38,30 +38,31 @@ class GenerateConfig(Definition):
 
 
 def read_map(
-    raw: object, folder: Path, place: SourceLocation, report: Diagnostics, players: int = 2, seed: int = 0
+    raw: object, folder: Path, location: SourceLocation, diagnostics: Diagnostics, players: int = 2, seed: int = 0
 ) -> TileMap | None:
-    if not report.is_table(raw, place):
+    if not diagnostics.is_table(raw, location):
         return None
-    values = read_values(MapConfig, raw, place, report)
+    values = read_values(MapConfig, raw, location, diagnostics)
     sources = [key for key in SOURCES if key in values]
     if len(sources) != 1:
         has = f"it has {' and '.join(sources)}" if sources else "for example, `size = [64, 64]`"
-        report.add(place, f"a map needs exactly one of {', '.join(SOURCES)}; {has}")
+        diagnostics.add(location, f"a map needs exactly one of {', '.join(SOURCES)}; {has}")
     if len(sources) != 1 or any(value is INVALID for value in values.values()):
         return None
-    keys, where = MapConfig(**values), place / sources[0]
+    keys = MapConfig(**values)
+    where = location / sources[0]
     try:
         if keys.size:
             layout: TileMap | None = TileMap.blank(*keys.size)
         elif keys.file is not None:
-            layout = read_map_file(shipped_maps().get(keys.file, folder / keys.file), where, report)
+            layout = read_map_file(shipped_maps().get(keys.file, folder / keys.file), where, diagnostics)
         elif keys.generate is not None:
-            layout = _generate(keys.generate, where, report, players, seed)
+            layout = _generate(keys.generate, where, diagnostics, players, seed)
         else:
             layout = TileMap(parse_rows(keys.rows or ""))
     except MapError as error:
         for line, message in error.problems:
-            report.add(where, f"line {line}: {message}")
+            diagnostics.add(where, f"line {line}: {message}")
         return None
     if layout is None:
         return None
@@ -69,41 +70,43 @@ def read_map(
     for key, points in marks.items():
         for index, (x, y) in enumerate(points):
             if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):
-                report.add(place / key / index, f"[{x:g}, {y:g}] is not on open ground; move it")
+                diagnostics.add(location / key / index, f"[{x:g}, {y:g}] is not on open ground; move it")
     name = Path(keys.file).stem if keys.file else "generated" if keys.generate is not None else ""
     return replace(layout, name=name, **marks)
 
 
-def read_map_file(path: Path, asked_at: SourceLocation, report: Diagnostics) -> TileMap | None:
+def read_map_file(path: Path, asked_at: SourceLocation, diagnostics: Diagnostics) -> TileMap | None:
     if not path.suffix and not os.path.exists(path):
-        report.add(asked_at, unknown("map", path.name, shipped_maps()))
+        diagnostics.add(asked_at, unknown("map", path.name, shipped_maps()))
         return None
     if path.suffix == ".toml":
-        raw = read_toml(path, asked_at, report)
+        raw = read_toml(path, asked_at, diagnostics)
         if raw is not None and "file" in raw:
-            report.add(SourceLocation(str(path), "file"), "a map file cannot name another; name that one in the scene")
+            diagnostics.add(
+                SourceLocation(str(path), "file"), "a map file cannot name another; name that one in the scene"
+            )
             return None
-        return None if raw is None else read_map(raw, path.parent, SourceLocation(str(path)), report)
-    text = read_text(path, asked_at, report)
+        return None if raw is None else read_map(raw, path.parent, SourceLocation(str(path)), diagnostics)
+    text = read_text(path, asked_at, diagnostics)
     try:
         return None if text is None else TileMap(parse_moving_ai(text))
     except MapError as error:
         for line, message in error.problems:
-            report.add(SourceLocation(str(path), f"line {line}"), message)
+            diagnostics.add(SourceLocation(str(path), f"line {line}"), message)
         return None
 
 
 def _generate(
-    raw: dict[str, Any], place: SourceLocation, report: Diagnostics, players: int, seed: int
+    raw: dict[str, object], location: SourceLocation, diagnostics: Diagnostics, players: int, seed: int
 ) -> TileMap | None:
     from rts.content.generator import generate
 
-    values = read_values(GenerateConfig, raw, place, report)
+    values = read_values(GenerateConfig, raw, location, diagnostics)
     if INVALID in values.values():
         return None
     given = {key: value for key, value in values.items() if value is not None}
     try:
         return generate(**{"players": max(players, 2), "seed": seed, **given})
     except ValueError as error:
-        report.add(place, str(error))
+        diagnostics.add(location, str(error))
         return None

@@ -27,20 +27,20 @@ def parse_override(text: str) -> tuple[str, Any]:
         return key.strip(), {"True": True, "False": False}.get(value.strip(), value.strip())
 
 
-def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, Any], report: Diagnostics) -> None:
+def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, object], diagnostics: Diagnostics) -> None:
     """Apply those that change the scene's own file."""
     for key, value in overrides.items():
         if not _is_in_library(path := _split(key)):
-            with _reported(key, report):
+            with _reported(key, diagnostics):
                 _prepare(scene, path)
                 _assign(scene, path, _located(path, copy.deepcopy(value)))
 
 
-def apply_library_overrides(library: Library, overrides: Mapping[str, Any], report: Diagnostics) -> None:
+def apply_library_overrides(library: Library, overrides: Mapping[str, object], diagnostics: Diagnostics) -> None:
     """Apply those that change a prefab, research, an ability or a buff, whichever file defines it."""
     for key, value in overrides.items():
         if _is_in_library(path := _split(key)):
-            with _reported(key, report):
+            with _reported(key, diagnostics):
                 _assign(library.table_to_change(path[0], path[1]), path[2:], copy.deepcopy(value))
 
 
@@ -59,15 +59,15 @@ def _is_in_library(path: list[str]) -> bool:
 
 
 @contextmanager
-def _reported(key: str, report: Diagnostics) -> Iterator[None]:
+def _reported(key: str, diagnostics: Diagnostics) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        report.add(SourceLocation(ORIGIN, key), str(error))
+        diagnostics.add(SourceLocation(ORIGIN, key), str(error))
 
 
 def _prepare(scene: dict[str, Any], path: list[str]) -> None:
-    """Make room for a key in the way that its user would mean it."""
+    """Reshape the scene so that a key can be set: drop the map's other source, or expand a commander's name."""
     section = scene.setdefault(path[0], {}) if len(path) > 1 else None
     if not isinstance(section, dict):
         return
@@ -83,7 +83,7 @@ def _prepare(scene: dict[str, Any], path: list[str]) -> None:
                 section[name]["commander"] = {"extends": section[name]["commander"]}
 
 
-def _located(path: list[str], value: Any) -> Any:
+def _located(path: list[str], value: object) -> object:
     """A file named in an override is looked for in the working folder first, and then in the scene's."""
     value = str(value) if isinstance(value, Path) else value
     if path[-1] in ("commander", "stand_in", "file") and isinstance(value, str):
@@ -93,7 +93,7 @@ def _located(path: list[str], value: Any) -> Any:
     return value
 
 
-def _assign(node: Any, path: list[str], value: Any) -> None:
+def _assign(node: Any, path: list[str], value: object) -> None:
     for depth, part in enumerate(path):
         key: Any = part
         if isinstance(node, list):

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
 
-from rts.content.ai_config import AgentConfig, AgentSettings, build_mind, planner_keys, read_mind_values
+from rts.content.ai_config import AgentConfig, AgentSettings, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import PREFABS, read_toml
 from rts.content.registry import Registry
@@ -20,11 +20,12 @@ from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, setting
 
 if TYPE_CHECKING:
-    from rts.sim.abilities.definitions import Bounty, Caster, Hero
+    from rts.sim.abilities.definitions import Ability, Bounty, Buff, Caster, Hero
     from rts.sim.combat.attack import Attack
     from rts.sim.combat.healing import Healer
     from rts.sim.combat.health import Health
     from rts.sim.core.body import Body, Look
+    from rts.sim.core.stats import Research
     from rts.sim.economy.accounts import Cost, Income, Supply
     from rts.sim.economy.construction import Building
     from rts.sim.economy.gathering import Dropoff, Resource, Worker
@@ -113,65 +114,69 @@ class Prefab:
 
 
 class Definitions(NamedTuple):
-    """What is sound in each section, by name."""
+    """The valid definitions of each section, by name."""
 
     prefabs: dict[str, Prefab]
-    research: dict[str, Any]
-    abilities: dict[str, Any]
-    buffs: dict[str, Any]
+    research: dict[str, "Research"]
+    abilities: dict[str, "Ability"]
+    buffs: dict[str, "Buff"]
 
 
 class _Entry(NamedTuple):
     raw: dict[str, Any]
-    place: SourceLocation
+    location: SourceLocation
 
 
 class Library:
     """Collects the files' tables, and then turns them into definitions."""
 
-    def __init__(self, registry: Registry, report: Diagnostics, *, shipped: bool = True) -> None:
-        self.registry, self._report = registry, report
+    def __init__(self, registry: Registry, diagnostics: Diagnostics, *, shipped: bool = True) -> None:
+        self.registry = registry
+        self._diagnostics = diagnostics
         self.files: list[Path] = []
         self._shipped = _shipped_entries() if shipped else {section: {} for section in SECTIONS}
         self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
         self._resolved: dict[SourceLocation, dict[str, Any] | None] = {}
 
     def add(
-        self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, place: SourceLocation, depth: int = 0
+        self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, location: SourceLocation, depth: int = 0
     ) -> None:
         """Take in a file's includes, scripts and sections. `keys` are its checked top-level values."""
         files = LibraryConfig(**{key: value for key, value in keys.items() if value is not INVALID})
         if INVALID in keys.values():
-            self._report.skipped.append(None)
+            self._diagnostics.skipped.append(None)
         for index, name in enumerate(files.include):
-            self.add_file(folder / name, place / "include" / index, depth + 1)
-        self.registry = self.registry.with_scripts(files.scripts, folder, place / "scripts", self._report)
+            self.add_file(folder / name, location / "include" / index, depth + 1)
+        self.registry = self.registry.with_scripts(files.scripts, folder, location / "scripts", self._diagnostics)
         for section, entries in self._own.items():
-            tables = section_of(raw, section, place, self._report)
+            tables = section_of(raw, section, location, self._diagnostics)
             for name in tables:
-                where = place / section / name
+                where = location / section / name
                 if name in entries:
                     advice = "rename one, or give it another name and use `extends`"
-                    self._report.add(where, f"this is also defined in {entries[name].place.file}; {advice}")
-                elif self._report.is_table(tables[name], where):
+                    self._diagnostics.add(where, f"this is also defined in {entries[name].location.file}; {advice}")
+                elif self._diagnostics.is_table(tables[name], where):
                     entries[name] = _Entry(tables[name], where)
                 else:
-                    self._report.skipped.append(f"{name} {tables[name]}")
+                    self._diagnostics.skipped.append(f"{name} {tables[name]}")
 
     def add_file(self, path: Path, asked_at: SourceLocation, depth: int = 0) -> None:
         if depth > DEEPEST_NESTING:
-            self._report.add(asked_at, f"includes go more than {DEEPEST_NESTING} deep; list the files side by side")
-            self._report.skipped.append(None)
+            self._diagnostics.add(
+                asked_at, f"includes go more than {DEEPEST_NESTING} deep; list the files side by side"
+            )
+            self._diagnostics.skipped.append(None)
             return
-        raw = read_toml(path, asked_at, self._report, defines_names=True)
+        raw = read_toml(path, asked_at, self._diagnostics, defines_names=True)
         if raw is not None and path.resolve() not in self.files:
             self.files.append(path.resolve())
-            keys = read_values(LibraryConfig, raw, SourceLocation(str(path)), self._report, SECTIONS)
+            keys = read_values(LibraryConfig, raw, SourceLocation(str(path)), self._diagnostics, SECTIONS)
             self.add(raw, keys, path.parent, SourceLocation(str(path)), depth)
 
     def table_to_change(self, section: str, name: str) -> dict[str, Any]:
         """The raw table of something in a section. A shipped one becomes the scene's own first."""
-        own, shipped = self._own[section], self._shipped[section]
+        own = self._own[section]
+        shipped = self._shipped[section]
         if name not in own:
             if name not in shipped:
                 raise ValueError(unknown(_ONE_OF[section], name, own | shipped))
@@ -179,18 +184,18 @@ class Library:
         return own[name].raw
 
     def leaves(self) -> dict[str, SourceLocation]:
-        """Where each of the files' own prefabs is written, but for those that another extends, and may complete."""
+        """Where each of the files' own prefabs is written. Parents are left out, as a child may complete them."""
         own = self._own["prefabs"]
         parents = {str(entry.raw.get("extends")) for name, entry in own.items() if entry.raw.get("extends") != name}
-        return {name: entry.place for name, entry in own.items() if name not in parents}
+        return {name: entry.location for name, entry in own.items() if name not in parents}
 
     def definitions(self) -> Definitions:
-        """It also tells the report every name."""
+        """Build every definition. This also gives the diagnostics the names that later checks need."""
         prefabs, research, abilities, buffs = (self._shipped[section] | self._own[section] for section in SECTIONS)
         classes = {
             name for entry in (*self._shipped["prefabs"].values(), *prefabs.values()) for name in _classes(entry)
         }
-        self._report.names |= {
+        self._diagnostics.names |= {
             "prefab": prefabs,
             "research": research,
             "prefab or research": prefabs | research,
@@ -198,17 +203,17 @@ class Library:
             "ability": abilities,
             "buff": buffs,
         }
-        self._report.effects = self.registry.effects.named
-        self._report.components = self.registry.components
+        self._diagnostics.effects = self.registry.effects.named
+        self._diagnostics.components = self.registry.components
         for what, entries in (("prefabs", research | prefabs), ("abilities", abilities), ("buffs", buffs)):
             if len(entries) > MOST_PREFABS:
-                self._report.add(
-                    SourceLocation([*entries.values()][-1].place.file), f"the limit is {MOST_PREFABS} {what}"
+                self._diagnostics.add(
+                    SourceLocation([*entries.values()][-1].location.file), f"the limit is {MOST_PREFABS} {what}"
                 )
                 return Definitions({}, {}, {}, {})
         for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
-            self._report.add(own.place, f"{name!r} is both a prefab and research; rename one")
+            self._diagnostics.add(own.location, f"{name!r} is both a prefab and research; rename one")
         built = {name: self._prefab(name, entry) for name, entry in prefabs.items()}
         registry = self.registry
         found = Definitions(
@@ -219,7 +224,7 @@ class Library:
             for name, entry in self._own[section].items():
                 own = getattr(found, section).get(name)
                 for key, message in own.conflicts(found.abilities, found.buffs) if own else ():
-                    self._report.add(entry.place / key, message)
+                    self._diagnostics.add(entry.location / key, message)
         return found
 
     def _read(self, cls: type[Definition], entries: Mapping[str, _Entry]) -> dict[str, Any]:
@@ -228,92 +233,107 @@ class Library:
         made = {}
         for name, entry in entries.items():
             kept = _SHIPPED_DEFINITIONS if id(entry) in shipped else {}
-            made[name] = kept[entry.place] = kept.get(entry.place) or read(cls, *entry, self._report)
+            made[name] = kept[entry.location] = kept.get(entry.location) or read(cls, *entry, self._diagnostics)
         return {name: definition for name, definition in made.items() if definition}
 
     def _prefab(self, name: str, entry: _Entry) -> Prefab | None:
-        """One that is shipped is built once, for all the scenes whose scripts cannot have changed its words."""
+        """One that is shipped is built once, and shared by all the scenes that have no scripts."""
         if entry is not self._shipped["prefabs"].get(name) or self.registry.scripts:
             return self._build(name, entry)
-        prefab = _SHIPPED_DEFINITIONS[entry.place] = _SHIPPED_DEFINITIONS.get(entry.place) or self._build(name, entry)
+        prefab = _SHIPPED_DEFINITIONS[entry.location] = _SHIPPED_DEFINITIONS.get(entry.location) or self._build(
+            name, entry
+        )
         return prefab
 
     def _build(self, name: str, entry: _Entry) -> Prefab | None:
         values = self._resolve(name, entry, [])
         if values is None:
             return None
-        report, place, components = self._report, entry.place, self.registry.components
+        diagnostics = self._diagnostics
+        location = entry.location
+        components = self.registry.components
         if "body" not in values:
-            report.add(place, "a prefab needs a body; add `body = { radius = 0.4 }` or `extends`")
+            diagnostics.add(location, "a prefab needs a body; add `body = { radius = 0.4 }` or `extends`")
         tables = {key: table for key, table in values.items() if table is not INVALID}
-        built = {key: build(components[key], tables[key], place / key, report) for key in tables if key != "brain"}
+        built = {
+            key: build(components[key], tables[key], location / key, diagnostics) for key in tables if key != "brain"
+        }
         brain = (
-            build_mind(tables["brain"], self.registry.brains, place / "brain", report) if "brain" in tables else None
+            build_agent(tables["brain"], self.registry.brains, location / "brain", diagnostics)
+            if "brain" in tables
+            else None
         )
         parts = {key: part for key, part in built.items() if part}
         if "body" not in parts or len(parts) < len(values.keys() - {"brain"}) or INVALID in values["body"].values():
             return None
         for key, part in parts.items():
             for conflict in part.conflicts(parts):
-                report.add(place / key, conflict)
+                diagnostics.add(location / key, conflict)
         return Prefab(name, parts, brain, tuple(components))
 
     def _resolve(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
         """A prefab's checked values over its ancestors'; None if an ancestor is missing."""
-        if entry.place not in self._resolved:
+        if entry.location not in self._resolved:
             parent = self._parent(name, entry, chain) if "extends" in entry.raw else {}
             values = self._over(parent, entry)
-            self._resolved[entry.place] = None if parent is None or "extends" in values else values
-        return self._resolved[entry.place]
+            self._resolved[entry.location] = None if parent is None or "extends" in values else values
+        return self._resolved[entry.location]
 
     def _parent(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
-        parent, place = entry.raw["extends"], entry.place / "extends"
-        shipped, own = self._shipped["prefabs"], self._own["prefabs"]
-        if not isinstance(parent, str) or parent not in self._report.names["prefab"]:
-            self._report.add_unknown(place, "prefab", parent, self._report.names["prefab"])
+        parent = entry.raw["extends"]
+        location = entry.location / "extends"
+        shipped = self._shipped["prefabs"]
+        own = self._own["prefabs"]
+        if not isinstance(parent, str) or parent not in self._diagnostics.names["prefab"]:
+            self._diagnostics.add_unknown(location, "prefab", parent, self._diagnostics.names["prefab"])
         elif parent in shipped and (parent == name or parent not in own or entry is shipped.get(name)):
             return self._resolve(parent, shipped[parent], [])
         elif parent in (*chain, name):
             cycle = " -> ".join([*chain, name, parent][[*chain, name].index(parent) :])
-            self._report.add(place, f"these prefabs extend each other in a cycle: {cycle}; remove one `extends`")
+            self._diagnostics.add(
+                location, f"these prefabs extend each other in a cycle: {cycle}; remove one `extends`"
+            )
         elif len(chain) >= DEEPEST_NESTING:
-            self._report.add(place, f"`extends` goes more than {DEEPEST_NESTING} deep; shorten the chain")
+            self._diagnostics.add(location, f"`extends` goes more than {DEEPEST_NESTING} deep; shorten the chain")
         else:
             return self._resolve(parent, own[parent], [*chain, name])
         return None
 
     def _over(self, parent: dict[str, Any] | None, entry: _Entry) -> dict[str, Any]:
-        """What is misspelt or no table is INVALID in the result, and so is what is laid over that."""
-        values, report, components = dict(parent or {}), self._report, self.registry.components
+        """Lay a prefab's table over its parent's values. A faulty component becomes INVALID."""
+        values = dict(parent or {})
+        diagnostics = self._diagnostics
+        components = self.registry.components
         for key, table in entry.raw.items():
-            place, inherited = entry.place / key, INVALID if parent is None else parent.get(key, {})
+            location = entry.location / key
+            inherited = INVALID if parent is None else parent.get(key, {})
             if key == "extends":
                 continue
             if key not in components and key in (*planner_keys(self.registry.brains), *AgentSettings.declared):
-                report.add(place, f"this is a key of the brain; write `brain.{key}`")
+                diagnostics.add(location, f"this is a key of the brain; write `brain.{key}`")
             elif key != "brain" and key not in components:
-                report.add_unknown(place, "component", key, [*components, "brain", "extends"])
+                diagnostics.add_unknown(location, "component", key, [*components, "brain", "extends"])
                 if (meant := nearest(key, [*components, "brain", "extends"])) and meant not in entry.raw:
                     values[meant] = INVALID
             elif table is False:
                 values.pop(key, None)
-            elif not report.is_table(table, place):
+            elif not diagnostics.is_table(table, location):
                 values[key] = INVALID
             elif key == "brain":
                 inherited = {"behaviours": INVALID} if inherited is INVALID else inherited
-                values[key] = read_mind_values(table, inherited, self.registry.brains, place, report)
+                values[key] = read_agent_values(table, inherited, self.registry.brains, location, diagnostics)
             else:
-                own = read_values(components[key], table, place, report)
+                own = read_values(components[key], table, location, diagnostics)
                 values[key] = INVALID if inherited is INVALID else merged(inherited, own)
         return values
 
 
-def section_of(raw: Mapping[str, Any], key: str, place: SourceLocation, report: Diagnostics) -> dict[str, Any]:
+def section_of(raw: Mapping[str, Any], key: str, location: SourceLocation, diagnostics: Diagnostics) -> dict[str, Any]:
     """A table of named things. If it is misspelt or no table, the names in it are not reported as unknown."""
-    report.skipped += [str(raw[other]) for other in misspellings(raw, key)]
-    if report.is_table(raw.get(key, {}), place / key):
+    diagnostics.skipped += [str(raw[other]) for other in misspellings(raw, key)]
+    if diagnostics.is_table(raw.get(key, {}), location / key):
         return raw.get(key, {})
-    report.skipped.append(None)
+    diagnostics.skipped.append(None)
     return {}
 
 
@@ -330,9 +350,11 @@ def _classes(entry: _Entry) -> list[str]:
 
 @cache
 def _shipped_entries() -> dict[str, dict[str, _Entry]]:
-    report = Diagnostics()
-    files = {path: read_toml(path, SourceLocation(str(path)), report) or {} for path in sorted(PREFABS.glob("*.toml"))}
-    report.raise_if_any()
+    diagnostics = Diagnostics()
+    files = {
+        path: read_toml(path, SourceLocation(str(path)), diagnostics) or {} for path in sorted(PREFABS.glob("*.toml"))
+    }
+    diagnostics.raise_if_any()
     return {
         section: {
             name: _Entry(table, SourceLocation(str(path)) / section / name)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
@@ -18,6 +18,11 @@ from rts.content.validation import INVALID, Count, PlayerName, Point, PrefabName
 from rts.engine.ecs import rng
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, Field, setting
+
+if TYPE_CHECKING:
+    from rts.modes.mission import MissionDef
+    from rts.sim.abilities.definitions import Ability, Buff
+    from rts.sim.core.stats import Research
 
 MOST_PLAYERS = 16
 MOST_UNITS = 1_000_000
@@ -45,8 +50,8 @@ class SceneConfig(LibraryConfig):
 class PlayerConfig(Definition):
     """A seat."""
 
-    commander: Any = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
-    stand_in: Any = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
+    commander: object = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
+    stand_in: object = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
     team: str | None = setting(None, "default: the player's own name")
     start: Spot | None = setting(None, "default: its seat on the map, or else where its first units stand")
     credits: float | None = setting(None, "default: the opening's, or 0")
@@ -94,10 +99,10 @@ class Scene:
     players: tuple[Player, ...]
     placements: tuple[Placement, ...]
     prefabs: Mapping[str, Prefab]
-    research: Mapping[str, Any]
-    abilities: Mapping[str, Any]
-    buffs: Mapping[str, Any]
-    plot: Any
+    research: Mapping[str, "Research"]
+    abilities: Mapping[str, "Ability"]
+    buffs: Mapping[str, "Buff"]
+    plot: "MissionDef"
     """Its waves, director and scripts."""
     registry: Registry
     files: tuple[Path, ...]
@@ -106,7 +111,7 @@ class Scene:
     """Whether another seed may give another map, or other starts."""
     sources: tuple[Path, ...] = ()
     """Every file that it was read from. One that came from a save has none."""
-    overrides: Mapping[str, Any] = field(default_factory=dict)
+    overrides: Mapping[str, object] = field(default_factory=dict)
     whole_path: Path | None = None
 
     def __post_init__(self) -> None:
@@ -132,59 +137,70 @@ def find_scene(name: str | Path) -> Path:
     return Path(name)
 
 
-def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, Any] | None = None) -> Scene:
+def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, object] | None = None) -> Scene:
     """Read and check a scene. A `ContentError` lists everything that is wrong with it."""
-    report = Diagnostics()
-    raw = read_toml(path, SourceLocation(""), report)
-    report.raise_if_any()
+    diagnostics = Diagnostics()
+    raw = read_toml(path, SourceLocation(""), diagnostics)
+    diagnostics.raise_if_any()
     assert raw is not None
-    return read_scene(raw, path, Library(registry, report), report, seed, overrides or {})
+    return read_scene(raw, path, Library(registry, diagnostics), diagnostics, seed, overrides or {})
 
 
 def read_scene(
-    raw: dict[str, Any], path: Path, library: Library, report: Diagnostics, seed: int, overrides: Mapping[str, Any]
+    raw: dict[str, Any],
+    path: Path,
+    library: Library,
+    diagnostics: Diagnostics,
+    seed: int,
+    overrides: Mapping[str, object],
 ) -> Scene:
-    place, folder = SourceLocation(str(path)), path.parent
-    apply_overrides(raw, overrides, report)
-    seats = section_of(raw, "players", place, report)
-    report.names["player"] = seats
+    location = SourceLocation(str(path))
+    folder = path.parent
+    apply_overrides(raw, overrides, diagnostics)
+    seats = section_of(raw, "players", location, diagnostics)
+    diagnostics.names["player"] = seats
     if len(seats) > MOST_PLAYERS:
-        report.add(place / "players", f"there are {len(seats)} players, and the limit is {MOST_PLAYERS}")
-        report.raise_if_any()
+        diagnostics.add(location / "players", f"there are {len(seats)} players, and the limit is {MOST_PLAYERS}")
+        diagnostics.raise_if_any()
 
     layout = None
     if "map" in raw or not misspellings(raw, "map"):
-        layout = read_map(raw.get("map", {}), folder, place / "map", report, len(seats), seed)
-    report.map_size = (layout.width, layout.height) if layout else None
-    for name, value in section_of(raw, "places", place, report).items():
-        report.places[name] = read_value(Field(None, hint=Spot), value, place / "places" / name, report)
+        layout = read_map(raw.get("map", {}), folder, location / "map", diagnostics, len(seats), seed)
+    diagnostics.map_size = (layout.width, layout.height) if layout else None
+    for name, value in section_of(raw, "places", location, diagnostics).items():
+        diagnostics.places[name] = read_value(Field(None, hint=Spot), value, location / "places" / name, diagnostics)
 
     files = {
         key: raw[key] for key in raw if nearest(key, [*SceneConfig.declared, *SCENE_TABLES]) in LibraryConfig.declared
     }
-    library.add(raw, read_values(LibraryConfig, files, place, report), folder, place)
-    apply_library_overrides(library, overrides, report)
+    library.add(raw, read_values(LibraryConfig, files, location, diagnostics), folder, location)
+    apply_library_overrides(library, overrides, diagnostics)
     definitions = library.definitions()
-    keys = read(SceneConfig, raw, place, report, SCENE_TABLES) or SceneConfig()
-    opening = read(Opening, raw.get("opening", {}), place / "opening", report) or Opening()
-    placements = _placements(raw.get("units", []), definitions.prefabs, layout, place / "units", report)
+    keys = read(SceneConfig, raw, location, diagnostics, SCENE_TABLES) or SceneConfig()
+    opening = read(Opening, raw.get("opening", {}), location / "opening", diagnostics) or Opening()
+    placements = _placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
 
-    plot = library.registry.read_plot(raw, library.registry, place, report)
+    plot = library.registry.read_plot(raw, library.registry, location, diagnostics)
 
-    players, given = [], [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
+    players = []
+    given = [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
-        where = place / "players" / name
-        player = read(PlayerConfig, table, where, report) or PlayerConfig()
+        where = location / "players" / name
+        player = read(PlayerConfig, table, where, diagnostics) or PlayerConfig()
         is_human = player.commander == HUMAN
         key, spec = ("stand_in", player.stand_in) if is_human else ("commander", player.commander)
-        commander = None if spec is None else CommanderReader(library.registry, report).read(spec, folder, where / key)
+        commander = (
+            None if spec is None else CommanderReader(library.registry, diagnostics).read(spec, folder, where / key)
+        )
         if layout is None:
             continue
         start = player.start or _start(name, seat % len(seats), len(seats), layout, placements, bool(opening.units))
         if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
-            report.add(where, f"{seats_there}; give it a `start`, choose a larger map or set `map.generate = {{}}`")
+            diagnostics.add(
+                where, f"{seats_there}; give it a `start`, choose a larger map or set `map.generate = {{}}`"
+            )
         start = start or (layout.width / 2, layout.height / 2)
         credits = opening.credits if player.credits is None else player.credits
         players.append(Player(name, player.team or name, start, credits, player.colour, is_human, commander))
@@ -192,15 +208,15 @@ def read_scene(
 
     placements = given + placements
     if sum(placement.count for placement in placements) > MOST_UNITS:
-        report.add(place / "units", f"the limit is {MOST_UNITS:,} units in all; place fewer")
-    report.raise_if_any()
+        diagnostics.add(location / "units", f"the limit is {MOST_UNITS:,} units in all; place fewer")
+    diagnostics.raise_if_any()
     assert layout is not None
     return Scene(
         path,
         keys.title or path.stem,
         keys,
         layout,
-        report.places,
+        diagnostics.places,
         tuple(players),
         tuple(placements),
         *definitions,
@@ -208,7 +224,7 @@ def read_scene(
         library.registry,
         tuple(library.files),
         opening.shuffle or "generate" in raw["map"],
-        tuple(sorted(report.files)),
+        tuple(sorted(diagnostics.files)),
         dict(overrides),
         path.absolute(),
     )
@@ -221,21 +237,26 @@ def _start(name: str, seat: int, seats: int, layout: TileMap, placed: list[Place
 
 
 def _placements(
-    raw: object, prefabs: Mapping[str, Prefab], layout: TileMap | None, place: SourceLocation, report: Diagnostics
+    raw: object,
+    prefabs: Mapping[str, Prefab],
+    layout: TileMap | None,
+    location: SourceLocation,
+    diagnostics: Diagnostics,
 ) -> list[Placement]:
     if not isinstance(raw, list):
-        report.add(place, "should be a list of tables; write [[units]] above each")
+        diagnostics.add(location, "should be a list of tables; write [[units]] above each")
         return []
     placements = []
     for index, table in enumerate(raw):
-        placement = read(Placement, table, place / index, report)
+        placement = read(Placement, table, location / index, diagnostics)
         if placement is None or layout is None or placement.prefab not in prefabs or placement.at is INVALID:
             continue
         placements.append(placement)
-        prefab, (x, y) = prefabs[placement.prefab], placement.at
+        prefab = prefabs[placement.prefab]
+        (x, y) = placement.at
         if not nearest("player", table) and not prefab.resource:
-            report.add(place / index / "player", "this key is required; say whose they are")
+            diagnostics.add(location / index / "player", "this key is required; say whose they are")
         stands_there = placement.count == table.get("count", 1) == 1 and not prefab.body.flying
         if stands_there and not layout.open[min(int(y), layout.height - 1), min(int(x), layout.width - 1)]:
-            report.add(place / index / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
+            diagnostics.add(location / index / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
     return placements

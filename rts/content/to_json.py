@@ -1,10 +1,8 @@
-"""Values as JSON and people take them."""
-
-from typing import Any
+"""Formatting values for JSON and for people."""
 
 
-def plain(value: Any) -> Any:
-    """What stands in JSON for a value that it has no type for."""
+def plain(value: object) -> object:
+    """The `default` for `json.dumps`: arrays become lists, and anything else becomes text."""
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 

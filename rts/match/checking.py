@@ -25,10 +25,11 @@ _MAP_KEYS = {"rows", "starts", "fields", "size", "generate"}
 
 def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Diagnostic]]:
     """The files that the paths stand for, and everything that is wrong with them."""
-    report, files = Diagnostics(), []
+    diagnostics = Diagnostics()
+    files = []
     for name in paths:
-        files += _files_at(name, report)
-    tables = {path: read_toml(path, SourceLocation(""), report) for path in files if path.suffix not in _BY_SUFFIX}
+        files += _files_at(name, diagnostics)
+    tables = {path: read_toml(path, SourceLocation(""), diagnostics) for path in files if path.suffix not in _BY_SUFFIX}
     kinds = {path: _kind_of(raw) for path, raw in tables.items() if raw is not None}
     kinds |= {path: _BY_SUFFIX[path.suffix] for path in files if path.suffix in _BY_SUFFIX}
     checks = {path: _check(path, kind, tables.get(path) or {}) for path, kind in kinds.items()}
@@ -36,11 +37,11 @@ def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Diagnostic]]:
         # A file that another one reads may lean on that one's names, so it is judged there and not alone.
         readers = [other for other in checks if other != path and own.files < checks[other].files]
         if kinds[path] == "scene" or not readers or not own.files:
-            report.problems += own.problems
-    return files, list(dict.fromkeys(report.problems))
+            diagnostics.problems += own.problems
+    return files, list(dict.fromkeys(diagnostics.problems))
 
 
-def _files_at(name: str, report: Diagnostics) -> list[Path]:
+def _files_at(name: str, diagnostics: Diagnostics) -> list[Path]:
     if os.path.isdir(name):
         found = (path for path in sorted(Path(name).rglob("*")) if path.suffix in (".toml", ".map"))
         files = [
@@ -49,12 +50,12 @@ def _files_at(name: str, report: Diagnostics) -> list[Path]:
             if p.name not in _NOT_CONTENT and not any(part.startswith(".") for part in p.relative_to(name).parts)
         ]
         if not files:
-            report.add(SourceLocation(name), "this folder has no .toml or .map files")
+            diagnostics.add(SourceLocation(name), "this folder has no .toml or .map files")
         return files
     try:
         return [find_scene(name)]
     except ContentError as error:
-        report.problems += error.problems
+        diagnostics.problems += error.problems
         return []
 
 
@@ -69,45 +70,47 @@ def _kind_of(raw: dict[str, Any]) -> str:
 
 
 def _check(path: Path, kind: str, raw: dict[str, Any]) -> Diagnostics:
-    report = Diagnostics(files={path.resolve()} if raw else set())
-    library = Library(BUILT_IN, report)
+    diagnostics = Diagnostics(files={path.resolve()} if raw else set())
+    library = Library(BUILT_IN, diagnostics)
     if kind == "map":
-        read_map_file(path, SourceLocation(""), report)
+        read_map_file(path, SourceLocation(""), diagnostics)
     elif kind == "script":
-        BUILT_IN.with_script(path, SourceLocation(""), report)
+        BUILT_IN.with_script(path, SourceLocation(""), diagnostics)
     elif kind == "scene":
         try:
-            _check_scene(read_scene(raw, path, library, report, 0, {}), library, report)
+            _check_scene(read_scene(raw, path, library, diagnostics, 0, {}), library, diagnostics)
         except ContentError as error:
-            report.problems += error.problems
+            diagnostics.problems += error.problems
     else:
         if kind == "prefabs" and path.resolve().parent != PREFABS.resolve():
             library.add_file(path, SourceLocation(""))
-        _check_casts(library.definitions(), library, report)
+        _check_casts(library.definitions(), library, diagnostics)
         if kind == "commander":
-            CommanderReader(BUILT_IN, report).read(path.name, path.parent, SourceLocation(str(path)))
-    return report
+            CommanderReader(BUILT_IN, diagnostics).read(path.name, path.parent, SourceLocation(str(path)))
+    return diagnostics
 
 
-def _check_scene(scene: Scene, library: Library, report: Diagnostics) -> None:
-    _check_casts(scene, library, report)
+def _check_scene(scene: Scene, library: Library, diagnostics: Diagnostics) -> None:
+    _check_casts(scene, library, diagnostics)
     for cls in scene.registry.brains.named.values():
-        for place, message in cls.slips(scene.abilities) if issubclass(cls, UseAbilities) else ():
-            report.add(place, message)
+        for location, message in cls.slips(scene.abilities) if issubclass(cls, UseAbilities) else ():
+            diagnostics.add(location, message)
     for number, wave in enumerate(scene.plot.waves):
         for index, group in enumerate(wave.groups):
             for name in prefabs_of(group):
                 for message in hopeless_casts(group.brain, scene.prefabs[name], scene):
-                    report.add(SourceLocation(str(scene.path), "waves") / number / "groups" / index / "brain", message)
+                    diagnostics.add(
+                        SourceLocation(str(scene.path), "waves") / number / "groups" / index / "brain", message
+                    )
     populate(world := MatchWorld(scene, 0, ()))
     if any(issubclass(part.cls, Lanes) for part in scene.plot.scripts):
         world.stage.run()  # which holds the draft
-        report.problems += [Diagnostic("", "", str(error)) for error in world.errors]
+        diagnostics.problems += [Diagnostic("", "", str(error)) for error in world.errors]
 
 
-def _check_casts(defined: Definitions | Scene, library: Library, report: Diagnostics) -> None:
+def _check_casts(defined: Definitions | Scene, library: Library, diagnostics: Diagnostics) -> None:
     """A prefab with no health is passed over, as it may be there only to lend its brain."""
-    for name, place in library.leaves().items():
+    for name, location in library.leaves().items():
         if (prefab := defined.prefabs.get(name)) and prefab.health:
             for message in hopeless_casts(prefab.brain, prefab, defined):
-                report.add(place / "brain", message)
+                diagnostics.add(location / "brain", message)

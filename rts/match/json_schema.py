@@ -34,7 +34,7 @@ def scene_schema() -> JsonSchema:
     group = _table(Group, pool=_list(_table(Pick)), brain=brain)
     start = _or({"type": "number"}, {"const": CLEARED}, _table(Trigger))
     wave = _table(Wave, groups=_list(group), start=start, repeat=_or({"type": "integer"}, {"const": FOREVER}))
-    commander = _or({"type": "string"}, _mind(BUILT_IN.commanders))
+    commander = _or({"type": "string"}, _agent(BUILT_IN.commanders))
     sections = {"research": BUILT_IN.research, "abilities": BUILT_IN.ability, "buffs": BUILT_IN.buff}
     scene = _table(
         SceneConfig,
@@ -46,9 +46,9 @@ def scene_schema() -> JsonSchema:
         waves=_list(wave),
         prefabs=_named(prefab),
         **{key: _named(_table(cls)) for key, cls in sections.items()},
-        **_table(MissionConfig, director=_or({"type": "boolean"}, _mind(BUILT_IN.directors)))["properties"],
+        **_table(MissionConfig, director=_or({"type": "boolean"}, _agent(BUILT_IN.directors)))["properties"],
     )
-    definitions = {"brain": _or(_mind(BUILT_IN.brains, **_monster()), _NOTHING), "when": _when(), "action": _action()}
+    definitions = {"brain": _or(_agent(BUILT_IN.brains, **_monster()), _NOTHING), "when": _when(), "action": _action()}
     return {"$schema": "http://json-schema.org/draft-07/schema#", **scene, "definitions": definitions}
 
 
@@ -91,19 +91,20 @@ def _action() -> JsonSchema:
     return _or(one, _list(one))
 
 
-def _names(repertoire: ClassRegistry) -> JsonSchema:
-    return _or({"enum": list(repertoire.named)}, {"type": "string"})
+def _names(classes: ClassRegistry) -> JsonSchema:
+    return _or({"enum": list(classes.named)}, {"type": "string"})
 
 
-def _mind(repertoire: ClassRegistry, **planned: JsonSchema) -> JsonSchema:
-    names = _list(_names(repertoire))
-    settings = {name: _table(cls, _PARTIAL) | {"additionalProperties": True} for name, cls in repertoire.named.items()}
+def _agent(classes: ClassRegistry, **planned: JsonSchema) -> JsonSchema:
+    names = _list(_names(classes))
+    settings = {name: _table(cls, _PARTIAL) | {"additionalProperties": True} for name, cls in classes.named.items()}
     return _table(AgentSettings, _PARTIAL, behaviours=names, **settings, **planned) | {"additionalProperties": True}
 
 
 def _of_hint(hint: Any) -> JsonSchema:
     """What a validator reads may be written in several ways, so only its plain text and numbers are pinned down."""
-    origin, parts = get_origin(hint), [part for part in get_args(hint) if part is not type(None)]
+    origin = get_origin(hint)
+    parts = [part for part in get_args(hint) if part is not type(None)]
     if origin is Literal:
         return {"enum": parts}
     if origin is Annotated:

@@ -10,12 +10,12 @@ import io
 import random
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from operator import is_
 from types import CellType, CodeType, FunctionType, SimpleNamespace
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -29,7 +29,8 @@ from rts.engine.ecs.hook import Hook
 from rts.engine.ecs.snapshot import Freezer, Revive, thaw
 from rts.engine.ecs.system import System
 
-Changes = dict[str, Any]
+Key = TypeVar("Key")
+Changes = dict[str, object]
 """The contents of each object that a match has changed, by a name such as `SEEN` or `Boss.phases[0]`."""
 
 _STORES = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_ATTR", "DELETE_ATTR")
@@ -39,27 +40,27 @@ _ADVICE = "keep it in a field of your Script or behaviour, declared as `name = s
 class _Access(NamedTuple):
     """How to read a shallow copy of what a mutable object holds, and how to put one back."""
 
-    read: Callable[[Any], Any]
+    read: Callable[[Any], object]
     write: Callable[[Any, Any], object]
 
 
-def _refill_dict(target: dict[Any, Any], contents: dict[Any, Any]) -> None:
+def _refill_dict(target: dict[Key, object], contents: dict[Key, object]) -> None:
     target.clear()
     for key, item in contents.items():
         target[key] = item
 
 
-def _refill_sequence(target: list[Any] | deque[Any], contents: list[Any]) -> None:
+def _refill_sequence(target: list[object] | deque[object], contents: list[object]) -> None:
     target.clear()
     target.extend(contents)
 
 
-def _refill_set(target: set[Any], contents: list[Any]) -> None:
+def _refill_set(target: set[object], contents: list[object]) -> None:
     target.clear()
     target.update(contents)
 
 
-def _read_cell(cell: CellType) -> list[Any]:
+def _read_cell(cell: CellType) -> list[object]:
     with suppress(ValueError):  # it is empty
         return [cell.cell_contents]
     return [None]
@@ -85,7 +86,7 @@ _GENERATORS: dict[type, _Access] = {
 
 
 class _Mutable(NamedTuple):
-    target: Any
+    target: object
     access: _Access
     initial: Any
 
@@ -97,7 +98,7 @@ class _Mutable(NamedTuple):
         return not _are_same(contents, self.initial)
 
 
-def _are_same(these: Any, those: Any) -> bool:
+def _are_same(these: Collection[object], those: Collection[object]) -> bool:
     return len(these) == len(those) and all(map(is_, these, those))
 
 
@@ -107,7 +108,7 @@ def _are_equal(one: Any, other: Any) -> bool:
     return one.tobytes() == other.tobytes() if isinstance(one, np.ndarray) else bool(one == other)
 
 
-class _RefusedIterator(Iterator[Any]):
+class _RefusedIterator(Iterator[object]):
     """Stands in for an iterator such as `itertools.count()`, whose place can be neither copied nor saved."""
 
     def __next__(self) -> NoReturn:
@@ -117,7 +118,7 @@ class _RefusedIterator(Iterator[Any]):
 class _Namespace:
     """A module's or a class's names, and what they were bound to at first."""
 
-    def __init__(self, names: Mapping[str, Any], cls: type | None) -> None:
+    def __init__(self, names: Mapping[str, object], cls: type | None) -> None:
         self.names = names
         self.cls = cls
         self.initial = dict(names)
@@ -204,7 +205,7 @@ class _Module:
             if type(value) not in _GENERATORS and not isinstance(value, set):  # a set's order differs between runs
                 waiting.extend(self._parts_of(name, contents))
 
-    def _access_to(self, value: Any) -> _Access | None:
+    def _access_to(self, value: object) -> _Access | None:
         for kind, access in _ACCESS.items():
             if isinstance(value, kind):
                 return access
@@ -212,7 +213,7 @@ class _Module:
             return _ATTRIBUTES
         return _GENERATORS.get(type(value))
 
-    def _parts_of(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    def _parts_of(self, name: str, value: object) -> Iterator[tuple[str, object]]:
         if isinstance(value, dict | list | tuple):
             for index, item in enumerate(value.values() if isinstance(value, dict) else value):
                 if not isinstance(item, str | int | float):
@@ -229,11 +230,11 @@ class _Module:
         elif isinstance(value, System | Hook):
             yield name, value.run
 
-    def _is_own(self, value: Any) -> bool:
+    def _is_own(self, value: object) -> bool:
         return bool(value.__module__ == self._name)
 
 
-def _public(names: Mapping[str, Any], prefix: str) -> list[tuple[str, Any]]:
+def _public(names: Mapping[str, object], prefix: str) -> list[tuple[str, object]]:
     return [(prefix + name, value) for name, value in names.items() if not name.startswith("__")]
 
 
@@ -241,7 +242,7 @@ def _inner_code(code: CodeType) -> list[CodeType]:
     return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
 
 
-def _imported(names: Mapping[str, Any], own_name: str) -> set[int]:
+def _imported(names: Mapping[str, object], own_name: str) -> set[int]:
     """The ids of those globals that another module has too. They are that module's, and no match's."""
     candidates = {id(value) for _, value in _public(names, "") if isinstance(value, (*_ACCESS, *_GENERATORS))}
     found: set[int] = set()
@@ -293,9 +294,9 @@ class ScriptGlobals:
                     errors.append(error)
         return errors
 
-    def snapshot(self) -> dict[str, Any]:
-        """It goes by the scripts' digests, so a script that has been edited starts afresh."""
-        state: dict[str, Any] = {}
+    def snapshot(self) -> dict[str, dict[str, object]]:
+        """What the match has changed, keyed by each script's digest, so a script that has been edited starts afresh."""
+        state: dict[str, dict[str, object]] = {}
         self.enter()
         for key, (module, _) in self._shares.items():
             freezer = Freezer(keeps_numpy_types=True)
@@ -307,9 +308,9 @@ class ScriptGlobals:
                     raise ScriptError(f"{place}: {error}. For a cache, use `functools.cache`") from None
         return state
 
-    def restore(self, state: Mapping[str, Any], revive: Revive) -> None:
+    def restore(self, state: Mapping[str, Mapping[str, object]], revive: Revive) -> None:
         for key, (module, _) in self._shares.items():
-            met: list[Any] = []
+            met: list[object] = []
             stored = {name: thaw(data, revive, met) for name, data in state.get(key, {}).items()}
             self._shares[key] = module, {name: stored[name] for name in stored if name in module.mutables}
         self.enter()

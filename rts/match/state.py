@@ -60,7 +60,7 @@ def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive
     if "production_paid" not in state["world"]["units"]["columns"]:  # stored by 0.1.0
         accounts.assume_list_prices(world)
     snapshot.restore(world.story, state.get("story", {}), revive, [])
-    met: list[Any] = []
+    met: list[object] = []
     for section, owner, name, holder in _holders(world):
         if not _continues(state, section, name):
             met = []
@@ -72,7 +72,7 @@ def facts(state: Mapping[str, Any]) -> dict[str, Any]:
     found = {"seed": state["seed"]}
     for section in ("world", "story"):
         found[section] = snapshot.facts(state.get(section, {}), [])
-    met: list[Any] = []
+    met: list[object] = []
     for section in ("commanders", "directors", "scripts"):
         for owner, holders in state.get(section, {}).items():
             for name, fields in holders.items():
@@ -88,9 +88,9 @@ def _continues(state: Mapping[str, Any], section: str, name: str) -> bool:
 
 def _holders(world: MatchWorld) -> Iterator[tuple[str, str, str, Schema]]:
     """Every behaviour and script that has state outside the tables, with its three keys in a snapshot."""
-    for section, minds in (("commanders", world.commanders), ("directors", {DIRECTOR: world.director})):
-        for owner, mind in minds.items():
-            for name, behaviour in zip(mind.names, mind.behaviours, strict=True) if mind else ():
+    for section, schedulers in (("commanders", world.commanders), ("directors", {DIRECTOR: world.director})):
+        for owner, scheduler in schedulers.items():
+            for name, behaviour in zip(scheduler.names, scheduler.behaviours, strict=True) if scheduler else ():
                 yield section, owner, name, behaviour
     for runner in world.stage.runners:
         yield "scripts", runner.name, "fields", runner.script

@@ -1,10 +1,11 @@
 """The tick: every system, in the order in which they run."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from rts.ai.scheduler import Brain
+from rts.match.setup import MatchWorld
 from rts.modes import victory
 from rts.sim.abilities import buffs, casting, displacement, effect, triggers
 from rts.sim.combat import attack, healing, health, projectiles
@@ -15,35 +16,35 @@ from rts.sim.orders import orders
 from rts.sim.vision import fog
 
 
-def scripts(world: Any) -> None:
+def scripts(world: MatchWorld) -> None:
     if world.stage.runners or world.story.open_waves:
         world.stage.run()
 
 
-def commanders(world: Any) -> None:
+def commanders(world: MatchWorld) -> None:
     """A command changes nothing that another team can see, so every commander sees the same state."""
     for commander in world.commanders.values():
         commander.think()
 
 
-def brains(world: Any) -> None:
+def brains(world: MatchWorld) -> None:
     for brain in world.units.cached("brains", lambda: _brains_in_use(world), survives_removal=True):
         brain.think()
     world.thought_at = world.tick
 
 
-def _brains_in_use(world: Any) -> list[Any]:
+def _brains_in_use(world: MatchWorld) -> list[Brain]:
     in_use = np.bincount(world.units.mind_brain).nonzero()[0].tolist()
     return [world.brains[number - 1] for number in in_use if number]
 
 
-def abilities(world: Any) -> None:
+def abilities(world: MatchWorld) -> None:
     if world.has_powers:
         triggers.fire(world)
         casting.update(world)
 
 
-def effects(world: Any) -> None:
+def effects(world: MatchWorld) -> None:
     """Whatever goes on by itself: shoves, buffs, what was put off, and heroes."""
     if world.has_powers:
         displacement.update(world)
@@ -52,7 +53,7 @@ def effects(world: Any) -> None:
         heroes.update(world)
 
 
-TICK: tuple[tuple[str, Callable[[Any], object]], ...] = (
+TICK: tuple[tuple[str, Callable[[MatchWorld], object]], ...] = (
     ("scripts", scripts),
     ("vision", fog.update),
     ("scan", attack.scan),

@@ -1,11 +1,11 @@
-"""A scene's plot: its waves, their director and difficulty, and the scripts that run."""
+"""A scene's mission: its waves, their director and difficulty, and the scripts that run."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from rts.api.errors import ScriptError
-from rts.content.ai_config import AgentConfig, BehaviourSpec, build_mind, read_mind_values
+from rts.content.ai_config import AgentConfig, BehaviourSpec, build_agent, read_agent_values
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.validation import INVALID, build, read_value, read_values
@@ -17,17 +17,17 @@ from rts.sim.core.waves import title
 from rts.sim.core.world import World
 
 DIFFICULTIES = {"easy": 0.7, "normal": 1.0, "hard": 1.4}
-MindReader = Callable[[Any, ClassRegistry, SourceLocation, Diagnostics], AgentConfig | None]
+AgentReader = Callable[[dict[str, Any], ClassRegistry, SourceLocation, Diagnostics], AgentConfig | None]
 
 
 class MissionConfig(Definition):
     """More of a scene's top level."""
 
-    difficulty: Any = setting(
+    difficulty: object = setting(
         "normal", 'a factor on waves\' counts and budgets, and on bosses\' health; "easy" is 0.7 and "hard" 1.4'
     )
-    director: Any = setting(False, "true for the stock director, or a table with the keys of a commander")
-    options: dict[str, Any] = setting({}, "`[options.Name]` has the settings of the `Script` of that name")
+    director: object = setting(False, "true for the stock director, or a table with the keys of a commander")
+    options: dict[str, object] = setting({}, "`[options.Name]` has the settings of the `Script` of that name")
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,11 @@ class MissionDef:
         return [group.brain for wave in self.waves for group in wave.groups if group.brain]
 
     def refusal(self, world: World, key: int, number: int, error: Exception) -> ScriptError:
-        place, name = f"waves[{key}]", title(number, self.waves[key].name)
-        return ScriptError(f"{world.scene.path}, in {place} at tick {world.tick}: {name} cannot spawn: {error}")
+        location = f"waves[{key}]"
+        name = title(number, self.waves[key].name)
+        return ScriptError(f"{world.scene.path}, in {location} at tick {world.tick}: {name} cannot spawn: {error}")
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
         return {
             "waves": parser.as_data(self.waves),
             "difficulty": self.difficulty,
@@ -54,61 +55,73 @@ class MissionDef:
         }
 
 
-def _typed_mind(raw: Any, repertoire: ClassRegistry, place: SourceLocation, report: Diagnostics) -> AgentConfig | None:
-    if not report.is_table(raw, place):
+def _read_agent(
+    raw: Any, known: ClassRegistry, location: SourceLocation, diagnostics: Diagnostics
+) -> AgentConfig | None:
+    if not diagnostics.is_table(raw, location):
         return None
-    return build_mind(read_mind_values(raw, {}, repertoire, place, report), repertoire, place, report)
+    return build_agent(read_agent_values(raw, {}, known, location, diagnostics), known, location, diagnostics)
 
 
 def read_mission(
     raw: Mapping[str, Any],
     registry: Registry,
-    place: SourceLocation,
-    report: Diagnostics,
-    stored_mind: MindReader | None = None,
+    location: SourceLocation,
+    diagnostics: Diagnostics,
+    stored_agent: AgentReader | None = None,
 ) -> MissionDef:
-    """`raw` is a scene's top level or, with `stored_mind`, what `Plot.as_data` gave."""
-    values = read_values(MissionConfig, {key: raw[key] for key in MissionConfig.declared if key in raw}, place, report)
-    keys, read_mind = MissionConfig(**{k: v for k, v in values.items() if v is not INVALID}), stored_mind or _typed_mind
-    director, table = None, {} if keys.director is True else keys.director
-    if table is not False and report.is_table(table, place / "director"):
-        table = {"behaviours": list(BEHAVIOURS)} | table
-        director = read_mind(table, registry.directors, place / "director", report)
-    scripts = _scripts(keys.options, registry.plots, place / "options", report, is_stored=bool(stored_mind))
-    reader = parser.WaveReader(
-        report,
-        lambda table, where: read_mind(table, registry.brains, where, report),
-        _tags_in([raw.get("units"), raw.get("waves")]),
-        knows_all_tags=not (registry.scripts or stored_mind),
+    """`raw` is a scene's top level or, with `stored_agent`, what `MissionDef.as_data` gave."""
+    values = read_values(
+        MissionConfig, {key: raw[key] for key in MissionConfig.declared if key in raw}, location, diagnostics
     )
-    waves = reader.waves(raw.get("waves", []), place / "waves")
-    return MissionDef(waves, _difficulty(keys.difficulty, place / "difficulty", report), director, scripts)
+    keys = MissionConfig(**{k: v for k, v in values.items() if v is not INVALID})
+    read_agent = stored_agent or _read_agent
+    director = None
+    table = {} if keys.director is True else keys.director
+    if table is not False and diagnostics.is_table(table, location / "director"):
+        table = {"behaviours": list(BEHAVIOURS)} | table
+        director = read_agent(table, registry.directors, location / "director", diagnostics)
+    scripts = _scripts(keys.options, registry.plots, location / "options", diagnostics, is_stored=bool(stored_agent))
+    reader = parser.WaveReader(
+        diagnostics,
+        lambda table, where: read_agent(table, registry.brains, where, diagnostics),
+        _tags_in([raw.get("units"), raw.get("waves")]),
+        knows_all_tags=not (registry.scripts or stored_agent),
+    )
+    waves = reader.waves(raw.get("waves", []), location / "waves")
+    return MissionDef(waves, _difficulty(keys.difficulty, location / "difficulty", diagnostics), director, scripts)
 
 
-def _difficulty(raw: Any, place: SourceLocation, report: Diagnostics) -> float:
+def _difficulty(raw: Any, location: SourceLocation, diagnostics: Diagnostics) -> float:
     if not isinstance(raw, str):
-        return read_value(Field(None, hint=float, above=0, most=1000), raw, place, report)
+        return read_value(Field(None, hint=float, above=0, most=1000), raw, location, diagnostics)
     if raw not in DIFFICULTIES:
-        report.add(place, f"{unknown('difficulty', raw, DIFFICULTIES)}, or give a factor")
+        diagnostics.add(location, f"{unknown('difficulty', raw, DIFFICULTIES)}, or give a factor")
     return DIFFICULTIES.get(raw, 1.0)
 
 
 def _scripts(
-    settings: Mapping[str, Any], repertoire: ClassRegistry, place: SourceLocation, report: Diagnostics, is_stored: bool
+    settings: Mapping[str, Any],
+    known: ClassRegistry,
+    location: SourceLocation,
+    diagnostics: Diagnostics,
+    is_stored: bool,
 ) -> tuple[BehaviourSpec, ...]:
     """Every `Script` that no other extends. A stored setting that an edited script no longer has is dropped."""
-    classes = repertoire.named
+    classes = known.named
     running = {name: cls for name, cls in classes.items() if not any(cls in c.__mro__[1:] for c in classes.values())}
     for name in () if is_stored else sorted(settings.keys() - running.keys()):
-        report.add_unknown(place / name, "Script", name, running)
-    parts = []
+        diagnostics.add_unknown(location / name, "Script", name, running)
+    specs = []
     for name, cls in running.items():
         table = settings.get(name, {})
-        if report.is_table(table, place / name):
+        if diagnostics.is_table(table, location / name):
             table = {key: table[key] for key in table if key in cls.settings() or not is_stored}
-            if build(cls, values := read_values(cls, table, place / name, report), place / name, report):
-                parts.append(BehaviourSpec(name, cls, values))
-    return tuple(parts)
+            if build(
+                cls, values := read_values(cls, table, location / name, diagnostics), location / name, diagnostics
+            ):
+                specs.append(BehaviourSpec(name, cls, values))
+    return tuple(specs)
 
 
 def _tags_in(raw: Any) -> set[str]:

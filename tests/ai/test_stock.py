@@ -1,5 +1,8 @@
 """Each stock behaviour does its job, and `normal` copes with any scene."""
 
+import ast
+from pathlib import Path
+
 import pytest
 from worlds import match, run_until, walled
 
@@ -235,3 +238,15 @@ def test_mend_walks_to_a_hurt_friend():
     friend = game.spawn("walker", at=(27, 20), player="blue")
     friend.damage(50)
     run_until(game, lambda: friend.health[0] == 100, 10)
+
+
+@pytest.mark.parametrize("folder", ["brains", "commanders"])
+def test_stock_behaviours_import_only_public_names_and_each_other(folder):
+    files = list((Path(rts.__file__).parent / "ai" / folder).glob("*.py"))
+    assert files
+    for file in files:
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module == "rts":
+                assert {alias.name for alias in node.names} <= set(rts.__all__), file.name
+            elif isinstance(node, ast.ImportFrom) and node.module.startswith("rts."):
+                assert node.module.startswith(f"rts.ai.{folder}."), file.name

@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from rts.ai.behaviour import UnitBehaviour
-from rts.ai.considerations import consider
-from rts.ai.curves import Scores, ramp
-from rts.api.units import Units
-from rts.engine.ecs.schema import saved, setting
-from rts.engine.ecs.table import Array
+from rts import Array, Scores, UnitBehaviour, Units, consider, ramp, saved, setting
 
 
 class Engage(UnitBehaviour):

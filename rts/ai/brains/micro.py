@@ -2,12 +2,7 @@
 
 import numpy as np
 
-from rts.ai.considerations import consider
-from rts.ai.curves import Scores
-from rts.ai.targeted import Targeted
-from rts.api.records import Choice, Records
-from rts.api.units import Units
-from rts.engine.ecs.schema import setting
+from rts import Choice, Records, Scores, Targeted, Units, consider, setting
 
 _SHORTEST_KITE = 1.5  # a weapon with less range is for close quarters
 

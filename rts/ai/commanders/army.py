@@ -4,14 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rts.ai.behaviour import Behaviour
+from rts import Amount, Array, Behaviour, PrefabName, Units, View, consider, saved, setting
 from rts.ai.commanders.economy import toward
-from rts.ai.considerations import consider
-from rts.api.units import Units
-from rts.api.view import View
-from rts.content.validation import Amount, PrefabName
-from rts.engine.ecs.schema import saved, setting
-from rts.engine.ecs.table import Array
 
 _SCATTER = 7919  # a prime, so that stepping by it visits every place in a list
 

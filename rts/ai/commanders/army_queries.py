@@ -7,11 +7,9 @@ on an errand: it is retreating, scouting or raiding. The rest are the *troops*, 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rts import Array, Units, View
 from rts.ai.commanders.army import muster_point
 from rts.ai.commanders.economy import toward
-from rts.api.units import Units
-from rts.api.view import View
-from rts.engine.ecs.table import Array
 
 BODY = 10.0  # the radius of an army that is together
 BASE = 13.0  # an enemy this near a building is a threat to it

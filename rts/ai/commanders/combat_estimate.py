@@ -6,9 +6,7 @@ from math import fsum, sqrt
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from rts.api.units import Units
-from rts.api.view import View
-from rts.content.prefabs import Prefab
+from rts import Prefab, Units, View
 
 Force = dict[str, float]
 """How many there are of each prefab. A hurt unit counts as less than one."""

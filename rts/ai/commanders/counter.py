@@ -1,12 +1,8 @@
 """Choosing the army, by what the enemy has been seen to field."""
 
+from rts import Prefab, View, consider, ramp, saved, setting
 from rts.ai.commanders.combat_estimate import Force, census, is_soldier, joined, odds, on_offer, price, scaled, worth
 from rts.ai.commanders.enemy_model import LOOKING, Watcher
-from rts.ai.considerations import consider
-from rts.ai.curves import ramp
-from rts.api.view import View
-from rts.content.prefabs import Prefab
-from rts.engine.ecs.schema import saved, setting
 
 _FEWEST_WORKERS = 11  # with fewer, nothing is more urgent than training more
 
@@ -74,7 +70,8 @@ class Counter(Watcher):
         soldiers = [name for name, prefab in me.prefabs.items() if is_soldier(prefab)]
         ours: Force = {name: me.count(name) for name in soldiers if me.count(name)}
         size = max(worth(me, ours), self.horizon)
-        ours, batch = scaled(me, ours, size), size / 4
+        ours = scaled(me, ours, size)
+        batch = size / 4
         expected = self.expected(me)
         self.chances = odds(me, census(me.army), expected)
         rival = scaled(me, expected, worth(me, ours) + batch)

@@ -4,14 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from rts.ai.behaviour import Behaviour
-from rts.ai.considerations import consider
-from rts.ai.curves import ramp
-from rts.api.known_structures import KnownStructures
-from rts.api.view import View
-from rts.content.validation import PrefabName, ResearchName
-from rts.engine.ecs.schema import saved, setting
-from rts.engine.ecs.table import Array
+from rts import Array, Behaviour, KnownStructures, PrefabName, ResearchName, View, consider, ramp, saved, setting
 
 HOME_RADIUS = 11.0  # the fields this near a drop-off are its own
 

@@ -5,11 +5,9 @@ from statistics import median_high
 
 import numpy as np
 
-from rts.ai.behaviour import Behaviour
+from rts import Behaviour, View, saved, setting
 from rts.ai.commanders.army_queries import BASE, near
 from rts.ai.commanders.combat_estimate import Force, census, is_soldier, joined, odds, on_offer, price, scaled, worth
-from rts.api.view import View
-from rts.engine.ecs.schema import saved, setting
 
 LOOKING = 0.85  # the weight of a look that is due, which has to beat saving up
 _POINT_BLANK = 7.5  # an enemy that vanishes this near one of the player's units has died

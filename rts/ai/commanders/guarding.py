@@ -1,6 +1,6 @@
 """Defending the bases, with soldiers and at need with workers."""
 
-from rts.ai.behaviour import Behaviour
+from rts import Behaviour, PrefabName, Units, View, consider, ramp, saved, setting
 from rts.ai.commanders.army_queries import (
     BASE,
     BODY,
@@ -19,12 +19,6 @@ from rts.ai.commanders.combat_estimate import census, joined, odds
 from rts.ai.commanders.economy import home_fields
 from rts.ai.commanders.enemy_model import LOOKING, Watcher
 from rts.ai.commanders.tech import Saver, can_put_up
-from rts.ai.considerations import consider
-from rts.ai.curves import ramp
-from rts.api.units import Units
-from rts.api.view import View
-from rts.content.validation import PrefabName
-from rts.engine.ecs.schema import saved, setting
 
 
 class Guard(Behaviour):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rts.ai.behaviour import Behaviour
+from rts import Array, Behaviour, Units, View, consider, ramp, saved, setting
 from rts.ai.commanders.army import Hunter
 from rts.ai.commanders.army_queries import (
     BASE,
@@ -20,12 +20,6 @@ from rts.ai.commanders.army_queries import (
 )
 from rts.ai.commanders.combat_estimate import census, joined, odds
 from rts.ai.commanders.enemy_model import Watcher
-from rts.ai.considerations import consider
-from rts.ai.curves import ramp
-from rts.api.units import Units
-from rts.api.view import View
-from rts.engine.ecs.schema import saved, setting
-from rts.engine.ecs.table import Array
 
 _BATTLEFIELD = 17.0  # those this near the middle of a fight will take part in it
 

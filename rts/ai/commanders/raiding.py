@@ -4,15 +4,10 @@ from abc import abstractmethod
 
 import numpy as np
 
-from rts.ai.behaviour import Behaviour
+from rts import Array, Behaviour, PrefabName, Units, View, saved, setting
 from rts.ai.commanders.army_queries import army_supply, around, camp, fighters, near, on_beat, troops
 from rts.ai.commanders.combat_estimate import census, odds
 from rts.ai.commanders.economy import toward
-from rts.api.units import Units
-from rts.api.view import View
-from rts.content.validation import PrefabName
-from rts.engine.ecs.schema import saved, setting
-from rts.engine.ecs.table import Array
 
 
 def far_fields(me: View) -> list[Array]:

@@ -2,11 +2,8 @@
 
 import numpy as np
 
-from rts.ai.behaviour import Behaviour
+from rts import Behaviour, Units, View, saved, setting
 from rts.ai.commanders.army_queries import on_beat, troops
-from rts.api.units import Units
-from rts.api.view import View
-from rts.engine.ecs.schema import saved, setting
 
 
 class Concentrate(Behaviour):
@@ -30,7 +27,8 @@ class Concentrate(Behaviour):
         fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
         harm = np.where(foes.armed, fire, self.support * (foes.speed > 0))
         best = foes.best(harm / foes.hits_to_kill / (1 + (foes.gap > guns.attack_range[foes.unit])), overkill=False)
-        guns, best = guns[best.exists], best[best.exists]
+        guns = guns[best.exists]
+        best = best[best.exists]
         guns.attack(best)
         guns.attack_move(best.position, queue=True)
 

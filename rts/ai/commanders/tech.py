@@ -2,14 +2,10 @@
 
 from abc import abstractmethod
 
-from rts.ai.behaviour import Behaviour
+from rts import Behaviour, PrefabName, ResearchName, Units, View, saved, setting
 from rts.ai.commanders.army_queries import army_supply, inland, on_beat
 from rts.ai.commanders.economy import Expand, home_fields
 from rts.ai.commanders.enemy_model import LOOKING, Watcher
-from rts.api.units import Units
-from rts.api.view import View
-from rts.content.validation import PrefabName, ResearchName
-from rts.engine.ecs.schema import saved, setting
 
 
 def can_put_up(me: View, name: str) -> bool:
@@ -76,7 +72,8 @@ class Develop(Saver):
     weight = 0.66
 
     def wish(self, me: View) -> str | None:
-        workers, credits = len(me.workers), me.credits
+        workers = len(me.workers)
+        credits = me.credits
         for place, (name, needed) in enumerate(zip(self.order, self.workers, strict=False)):
             is_due = workers >= needed or credits >= 2 * self.rich
             if is_due and me.count(name) <= self.order[:place].count(name) and can_put_up(me, name):

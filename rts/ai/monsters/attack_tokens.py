@@ -4,7 +4,7 @@ A *ring* is the monsters of one team that have a `group` and the same target, wh
 whoever has waited longest. A bearing is kept, unless another has two monsters fewer or the target walks off.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import path_queries
 from rts.sim.movement.modes import MOVING
+
+if TYPE_CHECKING:
+    from rts.ai.monsters.brain import MonsterBrain
 
 _ALL = 2**31
 _FAR = 4.0  # one that is this much further out than it should wait gets a turn only if nobody nearer wants it
@@ -41,7 +44,7 @@ class Members(NamedTuple):
     period: Array
 
 
-def coordinate(world: World, squads: list[tuple[Any, Array, Array]]) -> None:
+def coordinate(world: World, squads: list[tuple["MonsterBrain", Array, Array]]) -> None:
     """Each squad is a brain, the rows of its monsters that are free to take part, and their targets' rows."""
     counts = [len(rows) for _, rows, _ in squads]
     if not sum(counts):
@@ -55,14 +58,16 @@ def coordinate(world: World, squads: list[tuple[Any, Array, Array]]) -> None:
     units = world.units
     keys = members.targets * len(world.team_of) + units.team[members.rows]
     numbers = (np.bincount(keys) > 0).cumsum()
-    rings, count = numbers[keys] - 1, int(numbers[-1])
+    rings = numbers[keys] - 1
+    count = int(numbers[-1])
     gaps = nearby.gaps(world, members.rows, members.targets)
     has_turn, fresh = _take_turns(world, members, rings, count, gaps)
     stands = has_turn | ~members.roams
     units.mind_bearing[members.rows[~stands]] = NO_BEARING
     standing = stands.nonzero()[0]
     _spread(world, Members(*(field[standing] for field in members)), rings[standing], count, gaps[standing])
-    rows, places = members.rows[fresh], units.position[members.targets[fresh]] + units.mind_place[members.rows[fresh]]
+    rows = members.rows[fresh]
+    places = units.position[members.targets[fresh]] + units.mind_place[members.rows[fresh]]
     walk = lengths(places - units.position[rows]) / np.maximum(units.navigation_speed[rows], 1.0)
     units.mind_turn_ends[rows] = world.tick + (walk + members.turn[fresh]) * TICK_RATE
 
@@ -75,18 +80,23 @@ def _least(rings: Array, values: Array, count: int) -> Array:
 
 def _ranks(groups: Array, *keys: Array) -> Array:
     """Each one's place in its group, by the keys, of which the last counts most."""
-    order, ranks = np.lexsort((*keys, groups)), np.empty(len(groups), np.int64)
+    order = np.lexsort((*keys, groups))
+    ranks = np.empty(len(groups), np.int64)
     ranks[order] = rank_in_group(groups[order])
     return ranks
 
 
 def _take_turns(world: World, members: Members, rings: Array, count: int, gaps: Array) -> tuple[Array, Array]:
     """Who has a turn, and the places of those whose turn begins now."""
-    units, rows, tick = world.units, members.rows, world.tick
-    had, ends = units.mind_has_turn[rows], units.mind_turn_ends[rows]
+    units = world.units
+    rows = members.rows
+    tick = world.tick
+    had = units.mind_has_turn[rows]
+    ends = units.mind_turn_ends[rows]
     keeps = had & ((ends > tick + EPSILON) | (units.states[rows] & CASTING != 0))
     claims = np.where(keeps, -np.inf, ends + 1e10 * (gaps > members.radius + _FAR))
-    most, has_turn = _least(rings, members.attackers, count), keeps.copy()
+    most = _least(rings, members.attackers, count)
+    has_turn = keeps.copy()
     unsettled = (np.bincount(rings, keeps, count) != np.minimum(most, np.bincount(rings)))[rings].nonzero()[0]
     has_turn[unsettled] = _ranks(rings[unsettled], gaps[unsettled], claims[unsettled]) < most[rings[unsettled]]
     units.mind_placed_by[rows[has_turn & ~had]] = tick + _TO_GO_ROUND
@@ -97,13 +107,16 @@ def _take_turns(world: World, members: Members, rings: Array, count: int, gaps: 
 
 def _spread(world: World, members: Members, rings: Array, count: int, gaps: Array) -> None:
     """Share out the bearings, and work out each one's place on its own."""
-    units, rows, targets = world.units, members.rows, members.targets
+    units = world.units
+    rows = members.rows
+    targets = members.targets
     centres = units.position.take(targets, axis=0)
     offsets = units.position.take(rows, axis=0) - centres
     touching = units.radius[rows] + nearby.outer_radius(world, targets)
     striking = touching + attack_slots.stand_off(world, rows)
     counts = _least(rings, members.bearings, count)  # every ring has one who stands, since it has a turn to give
-    ways, is_open = attack_slots.BEARINGS[counts].reshape(-1, 2), np.arange(MOST_SIDES) < counts[:, None]
+    ways = attack_slots.BEARINGS[counts].reshape(-1, 2)
+    is_open = np.arange(MOST_SIDES) < counts[:, None]
     ring, bearing = is_open.nonzero()
     one = _least(rings, np.arange(len(rings)), count)[ring]
     points = centres[one] + ways[ring * MOST_SIDES + bearing] * striking[one, None]
@@ -116,12 +129,14 @@ def _spread(world: World, members: Members, rings: Array, count: int, gaps: Arra
     units.mind_bearing[rows] = held
     units.mind_placed_by[rows[held != before]] = world.tick + _TO_GO_ROUND
 
-    has_turn, loose = units.mind_has_turn[rows], (held < 0).nonzero()[0]
+    has_turn = units.mind_has_turn[rows]
+    loose = (held < 0).nonzero()[0]
     spots = (rings * MOST_SIDES + held) * 2 + has_turn
     way = ways.take(spots >> 1, axis=0)
     way[loose], spots[loose] = offsets[loose], 2 * is_open.size + loose
     depth, file = np.divmod(_ranks(spots), _ABREAST)
-    abreast, pitch = np.minimum(np.bincount(spots)[spots], _ABREAST), _ELBOW_ROOM * units.radius[rows]
+    abreast = np.minimum(np.bincount(spots)[spots], _ABREAST)
+    pitch = _ELBOW_ROOM * units.radius[rows]
     out = np.where(has_turn, striking, touching + members.radius) + depth * pitch
     aside = (file - (abreast - 1) / 2) * pitch / out
     x, y = way[:, 0] - aside * way[:, 1], way[:, 1] + aside * way[:, 0]
@@ -131,7 +146,8 @@ def _spread(world: World, members: Members, rings: Array, count: int, gaps: Arra
 
 def _balance(held: Array, rings: Array, is_open: Array, is_fit: Array, ways: Array, at: Array, gaps: Array) -> None:
     """Put another monster on each of a ring's emptiest bearings: a newcomer, or else one that stands too deep."""
-    placed, seeks = (held >= 0).nonzero()[0], is_fit & (held < 0)
+    placed = (held >= 0).nonzero()[0]
+    seeks = is_fit & (held < 0)
     spots = rings[placed] * MOST_SIDES + held[placed]
     loads = np.where(is_open, np.bincount(spots, minlength=is_open.size).reshape(is_open.shape), _ALL)
     least = loads.min(axis=1)
@@ -142,7 +158,8 @@ def _balance(held: Array, rings: Array, is_open: Array, is_fit: Array, ways: Arr
         seekers = seekers[_ranks(rings[seekers], gaps[seekers]) < MOST_SIDES]
         which, bearing = (is_open & (loads == least[:, None]))[rings[seekers]].nonzero()
         seekers = seekers[which]
-        spots, here = rings[seekers] * MOST_SIDES + bearing, at.take(seekers, axis=0)
+        spots = rings[seekers] * MOST_SIDES + bearing
+        here = at.take(seekers, axis=0)
         cosines = (ways.take(spots, axis=0) * here).sum(axis=1) / np.maximum(lengths(here), POSITION_EPSILON)
         order = (-cosines).argsort(kind="stable")
         met = order[attack_slots.first_come(seekers[order], spots[order])]

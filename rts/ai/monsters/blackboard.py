@@ -1,12 +1,13 @@
-"""What a monster keeps in mind, and how it comes by its target.
+"""What a monster remembers, and how it comes by its target.
 
 It takes up the best enemy in its own sight, or else whoever has just hit it, or else its pack's. It keeps that until
 another is less than half as far, or can be hurt where this cannot, or until it has had no sign of it for a while.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.ai.kernels import aggro
 from rts.api.sightings import Sightings
@@ -21,6 +22,9 @@ from rts.sim.core.clock import last_due
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
+
+if TYPE_CHECKING:
+    from rts.ai.monsters.brain import MonsterBrain
 
 UNBORN = NO_BEARING = -1
 LONG_AGO = -1e9
@@ -51,7 +55,7 @@ class MonsterBlackboard(Schema, sparse=True):
     roams_left: bool = saved(False, "which way round it goes")
 
 
-def brain_of(units: Units) -> Any:
+def brain_of(units: Units) -> "MonsterBrain":
     """The brain that these units share."""
     world: Any = units._world
     return world.brains[world.units.mind_brain[units._rows[0]] - 1]
@@ -67,14 +71,15 @@ def recall(units: Units, name: str) -> Array:
     return units._world.units[f"mind_{name}"].take(units._rows, axis=0)
 
 
-def remember(units: Units, **values: Any) -> None:
+def remember(units: Units, **values: ArrayLike) -> None:
     for name, value in values.items():
         units._world.units[f"mind_{name}"][units._rows] = value
 
 
 def target_of(units: Units) -> Sightings:
     """Each one's target, while its team sees that. A brain with none of a monster's keys has its nearest enemy."""
-    world, rows = units._world, units._rows
+    world = units._world
+    rows = units._rows
     if not _remembers(units):
         return units.nearest_enemy
     kept = world.think_cache.get((id(units), target_of))
@@ -108,12 +113,13 @@ def is_marching(world: World, rows: Array) -> Array:
 def homes(world: World, rows: Array) -> Array:
     """Each one's post. One that has a standing goal, as a wave has, is at home wherever it is."""
     units = world.units
-    posts, marching = units.navigation_home.take(rows, axis=0), is_marching(world, rows).nonzero()[0]
+    posts = units.navigation_home.take(rows, axis=0)
+    marching = is_marching(world, rows).nonzero()[0]
     posts[marching] = units.position.take(rows[marching], axis=0)
     return posts
 
 
-def hold_fire(world: World, rows: Array, period: Any) -> None:
+def hold_fire(world: World, rows: Array, period: int | Array) -> None:
     """Keep their weapons from being ready before their next think, which is within `period` ticks."""
     world.units.attack_cooldown_left[rows] = np.maximum(world.units.attack_cooldown_left[rows], period)
 
@@ -157,9 +163,11 @@ def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
     latest = np.full(len(world.tags) * seats, -1)
     np.maximum.at(latest, units.tag[fighters] * seats + units.team[fighters], np.arange(len(fighters)))
     heard = latest[units.tag[rows] * seats + units.team[rows]]
-    rows, tellers = rows[heard >= 0], fighters[heard[heard >= 0]]
+    rows = rows[heard >= 0]
+    tellers = fighters[heard[heard >= 0]]
     is_near = lengths(units.mind_lead.take(tellers, axis=0) - homes(world, rows)) <= leash
-    rows, tellers = rows[is_near], tellers[is_near]
+    rows = rows[is_near]
+    tellers = tellers[is_near]
     units.mind_alerted[rows] = True
     is_same = (units.mind_target[rows] == units.mind_target[tellers]) & (units.mind_met[rows] < units.mind_met[tellers])
     joins = is_same | (units.mind_target[rows] == NOBODY)

@@ -13,7 +13,7 @@ from rts.ai.monsters.skills import MOST_SKILLS, Call, Called, Skills
 from rts.ai.nodes import UnitAction
 from rts.ai.nodes.instant_actions import AddAbility, Enter, SwapAbilities
 from rts.ai.nodes.monsters import Cast
-from rts.content.ai_config import MOST_BEHAVIOURS, BehaviourSpec, Planner, build_part
+from rts.content.ai_config import MOST_BEHAVIOURS, BehaviourSpec, Planner, build_behaviour
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation, nearest
 from rts.content.validation import read, read_values
@@ -62,15 +62,15 @@ class CompiledMonster:
 class MonsterPlanner(Planner):
     keys = ("monster", "states", "rules", *_TACTICS)
 
-    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> None:
+    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> None:
         self._tables = tables
         self._reader = reader
-        self._place = place
-        self._report = reader.report
+        self._location = location
+        self._diagnostics = reader.diagnostics
         self._monster = None
         if "monster" in tables:
-            self._monster = read(Monster, tables["monster"], place / "monster", self._report) or Monster()
-        self._states = read_states(tables.get("states", {}), self._monster, place / "states", self._report)
+            self._monster = read(Monster, tables["monster"], location / "monster", self._diagnostics) or Monster()
+        self._states = read_states(tables.get("states", {}), self._monster, location / "states", self._diagnostics)
         self.states = [name for name in self._states if name]
         self.behaviours = ["hunt"] if tables.keys() & {"monster", "group"} else []
         self.think_every = 0.25 if self._monster else 0.0
@@ -101,16 +101,20 @@ class MonsterPlanner(Planner):
         return parts, CompiledMonster(nodes, self._during, tuple(self._actions), tuple(cast), known, *limits)
 
     def _part(
-        self, name: str, cls: type[UnitBehaviour], raw: object, place: SourceLocation, **defaults: object
+        self, name: str, cls: type[UnitBehaviour], raw: object, location: SourceLocation, **defaults: object
     ) -> BehaviourSpec | None:
-        if not self._report.is_table(raw, place):
+        if not self._diagnostics.is_table(raw, location):
             return None
-        return build_part(name, cls, defaults | read_values(cls, raw, place, self._report), self._reader, place)
+        return build_behaviour(
+            name, cls, defaults | read_values(cls, raw, location, self._diagnostics), self._reader, location
+        )
 
     def _tactics(self) -> Iterator[BehaviourSpec]:
         for key, cls in _TACTICS.items():
             rank = GROUP if cls is Group else 0
-            if key in self._tables and (part := self._part(key, cls, self._tables[key], self._place / key, rank=rank)):
+            if key in self._tables and (
+                part := self._part(key, cls, self._tables[key], self._location / key, rank=rank)
+            ):
                 yield part
 
     def _assign_to_states(self, parts: list[BehaviourSpec], names: list[str]) -> None:
@@ -121,8 +125,8 @@ class MonsterPlanner(Planner):
             lists[name] = usual if state.behaviours is None else state.behaviours
             for index, one in enumerate(lists[name]):
                 if one not in names:
-                    self._report.add_unknown(
-                        self._place / "states" / name / "behaviours" / index, "behaviour", one, names
+                    self._diagnostics.add_unknown(
+                        self._location / "states" / name / "behaviours" / index, "behaviour", one, names
                     )
         for part in parts:
             self._during[part.name] = [name for name, own in lists.items() if part.name in own]
@@ -131,12 +135,12 @@ class MonsterPlanner(Planner):
     def _transitions(self) -> Iterator[BehaviourSpec]:
         for name, state in self._states.items():
             for goal, raw in state.to.items():
-                place = self._place / "states" / name / "to" / goal
+                location = self._location / "states" / name / "to" / goal
                 if raw is False:
                     continue
                 if goal not in self._states:
-                    self._report.add_unknown(place, "state", goal, self.states)
-                when = read_when(raw, self._reader, place)
+                    self._diagnostics.add_unknown(location, "state", goal, self.states)
+                when = read_when(raw, self._reader, location)
                 enter = Enter(state=nearest(goal, self.states) or name)
                 yield self._ruled(
                     BehaviourSpec(f"{name} > {goal}", Rule, {}, {"when": when, "action": (enter,)}), [name]
@@ -144,12 +148,12 @@ class MonsterPlanner(Planner):
 
     def _rules(self) -> Iterator[BehaviourSpec]:
         for name, raw in self._tables.get("rules", {}).items():
-            place = self._place / "rules" / name
+            location = self._location / "rules" / name
             if raw is False:
                 continue
             if name in self._during or name in self._states:
-                self._report.add(place, "a behaviour or a state has this name too; rename one")
-            if part := self._part(name, Rule, raw, place):
+                self._diagnostics.add(location, "a behaviour or a state has this name too; rename one")
+            if part := self._part(name, Rule, raw, location):
                 during = part.settings.get("during")
                 yield self._ruled(part, during if isinstance(during, list) else self._fighting)
 
@@ -157,7 +161,7 @@ class MonsterPlanner(Planner):
         for name, state in self._states.items():
             if state.action:
                 if name in self._during:
-                    self._report.add(self._place / "states" / name, "a behaviour has this name too; rename one")
+                    self._diagnostics.add(self._location / "states" / name, "a behaviour has this name too; rename one")
                 terms = {"when": ((),), "action": self._read_actions(name, state, "action")}
                 yield self._ruled(BehaviourSpec(name, Rule, {"multiplier": _STATE_WEIGHT}, terms), [name])
 
@@ -166,15 +170,15 @@ class MonsterPlanner(Planner):
         for key in ("on_enter", "on_exit"):
             lists.append(self._calling(self._read_actions(name, state, key), []))
             if any(isinstance(action, Enter) for action in lists[-1]):
-                self._report.add(self._place / "states" / name / key, "this could go round for ever; use `to`")
+                self._diagnostics.add(self._location / "states" / name / key, "this could go round for ever; use `to`")
         if self._monster and name == "waiting" and self._monster.on_entrance:
-            entrance = self._reader.actions(self._monster.on_entrance, self._place / "monster" / "on_entrance")
+            entrance = self._reader.actions(self._monster.on_entrance, self._location / "monster" / "on_entrance")
             lists[1] += self._calling(entrance, [name])
         return Node(name, state.peaceful, *lists)
 
     def _read_actions(self, name: str, state: State, key: str) -> tuple[UnitAction, ...]:
         raw = getattr(state, key)
-        return self._reader.actions(raw, self._place / "states" / name / key) if raw else ()
+        return self._reader.actions(raw, self._location / "states" / name / key) if raw else ()
 
     def _ruled(self, part: BehaviourSpec, during: list[str]) -> BehaviourSpec:
         self._during[part.name] = during
@@ -196,16 +200,20 @@ class MonsterPlanner(Planner):
 
     def _check(self, parts: list[BehaviourSpec]) -> None:
         if len(parts) > MOST_BEHAVIOURS or len(self._calls) > MOST_SKILLS:
-            self._report.add(self._place, f"the limit is {MOST_BEHAVIOURS} behaviours, rules and transitions in all")
+            self._diagnostics.add(
+                self._location, f"the limit is {MOST_BEHAVIOURS} behaviours, rules and transitions in all"
+            )
         if not parts:
-            self._report.add(self._place, "this brain has nothing to do; give it `behaviours`, a rule or a transition")
+            self._diagnostics.add(
+                self._location, "this brain has nothing to do; give it `behaviours`, a rule or a transition"
+            )
         reached = list(self._states)[:1]
         for name in reached:
             reached += sorted(self._exits.get(name, set()) - {*reached})
         for name, raw in self._tables.get("states", {}).items():
             if raw is not False and name not in reached:
                 advice = f"add `to.{name}` to another state, or a rule that enters it"
-                self._report.add(self._place / "states" / name, f"nothing leads to this state; {advice}")
+                self._diagnostics.add(self._location / "states" / name, f"nothing leads to this state; {advice}")
 
 
 def _ranked(parts: list[BehaviourSpec], least: int) -> list[BehaviourSpec]:

@@ -50,22 +50,22 @@ class State(Definition):
 
 
 def read_states(
-    raw: Mapping[str, Any], monster: Monster | None, place: SourceLocation, report: Diagnostics
+    raw: Mapping[str, Any], monster: Monster | None, location: SourceLocation, diagnostics: Diagnostics
 ) -> dict[str, State]:
     """Read a brain's states, over the standard ones if it is a monster. It starts in the first of the result."""
     if len(raw) > MOST_BEHAVIOURS:
-        report.add(place, f"the limit is {MOST_BEHAVIOURS} states; list fewer")
+        diagnostics.add(location, f"the limit is {MOST_BEHAVIOURS} states; list fewer")
     tables = _standard(monster) if monster else {}
     for name, table in list(raw.items())[:MOST_BEHAVIOURS]:
-        if table is not False and report.is_table(table, place / name):
+        if table is not False and diagnostics.is_table(table, location / name):
             usual = tables.get(name) or ({"to": _ways_out(monster)} if monster and not table.get("peaceful") else {})
             tables[name] = merged(usual, table)
             for key in usual.keys() & table.keys() & {"on_enter", "on_exit"}:
                 tables[name][key] = [*(table[key] if isinstance(table[key], list) else [table[key]]), *usual[key]]
-    states = {name: read(State, table, place / name, report) or State() for name, table in tables.items()}
+    states = {name: read(State, table, location / name, diagnostics) or State() for name, table in tables.items()}
     starts = [name for name, state in states.items() if state.start]
     for name in starts[1:]:
-        report.add(place / name / "start", f"it already starts in {starts[0]!r}; remove one")
+        diagnostics.add(location / name / "start", f"it already starts in {starts[0]!r}; remove one")
     return {name: states[name] for name in (*starts, *states)} or {"": State()}
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.considerations import weigh
+from rts.ai.curves import Scores
 from rts.ai.monsters.blackboard import brain_of
 from rts.ai.toml_behaviour import Factor, read_factors, weigh_factors
 from rts.api.units import Units
@@ -15,6 +16,7 @@ from rts.content.diagnostics import SourceLocation
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.schema import setting
+from rts.engine.ecs.table import Array
 
 SPENT = LARGEST_NUMBER * TICK_RATE
 """The tick at which a rule that fires only once is ready again."""
@@ -24,19 +26,19 @@ When = tuple[tuple[Factor, ...], ...]
 """Alternatives, each of conditions that all have to hold."""
 
 
-def read_when(raw: Any, reader: NodeReader, place: SourceLocation) -> When:
+def read_when(raw: object, reader: NodeReader, location: SourceLocation) -> When:
     """A condition; or a list of them; or a list of such lists."""
     if not (isinstance(raw, list) and any(isinstance(one, list) for one in raw)):
-        return (read_factors(raw, reader, place),)
+        return (read_factors(raw, reader, location),)
     if len(raw) > MOST_ALTERNATIVES:
-        reader.report.add(place, f"the limit is {MOST_ALTERNATIVES} alternatives; list fewer")
+        reader.diagnostics.add(location, f"the limit is {MOST_ALTERNATIVES} alternatives; list fewer")
     return tuple(
-        tuple(f._replace(name="or " * (index > 0) + f.name) for f in read_factors(one, reader, place / index))
+        tuple(f._replace(name=f"or {f.name}" if index else f.name) for f in read_factors(one, reader, location / index))
         for index, one in enumerate(raw[:MOST_ALTERNATIVES])
     )
 
 
-def holds(when: When, units: Units) -> Any:
+def holds(when: When, units: Units) -> Array:
     """A condition with a curve holds while it scores above 0."""
     met = np.zeros(len(units), bool)
     for factors in when:
@@ -59,15 +61,15 @@ class Rule(UnitBehaviour):
     during: list[StateName] | None = setting(None, "the states in which it applies; default: all but the peaceful ones")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
-        when = read_when(settings.get("when", []), reader, place / "when")
-        return {"when": when, "action": reader.actions(settings["action"], place / "action")}
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+        when = read_when(settings.get("when", []), reader, location / "when")
+        return {"when": when, "action": reader.actions(settings["action"], location / "action")}
 
     @property
     def is_instant(self) -> bool:
         return all(action.is_instant for action in self.action)
 
-    def get_weight(self, units: Units) -> Any:
+    def get_weight(self, units: Units) -> Scores:
         met = holds(self.when, units)
         if np.count_nonzero(met):
             is_ready = (

@@ -52,15 +52,15 @@ class Skills(UnitBehaviour):
     weight: float = setting(0.75, "while one is ready")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, place: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
         entries = []
-        place = place / "use"
+        location = location / "use"
         if not 0 < len(settings["use"]) <= MOST_SKILLS:
-            reader.report.add(place, f"list from 1 to {MOST_SKILLS} skills")
+            reader.diagnostics.add(location, f"list from 1 to {MOST_SKILLS} skills")
         for index, raw in enumerate(settings["use"][:MOST_SKILLS]):
             table = {"ability": raw} if isinstance(raw, str) else raw
-            if skill := read(Skill, table, place / index, reader.report):
-                entries.append(Entry(skill, read_when(skill.when, reader, place / index / "when")))
+            if skill := read(Skill, table, location / index, reader.diagnostics):
+                entries.append(Entry(skill, read_when(skill.when, reader, location / index / "when")))
         return {"use": tuple(entries)}
 
     def get_weight(self, units: Units) -> Scores:

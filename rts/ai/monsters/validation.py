@@ -9,6 +9,8 @@ from rts.ai.monsters.compiler import CompiledMonster
 from rts.content.ai_config import AgentConfig
 from rts.content.prefabs import Definitions, Prefab
 from rts.content.scene import Scene
+from rts.sim.abilities.definitions import Buff
+from rts.sim.core.stats import Research
 
 
 def hopeless_casts(brain: AgentConfig | None, prefab: Prefab, defined: Definitions | Scene) -> Iterator[str]:
@@ -36,7 +38,10 @@ def _may_gain_mana(prefab: Prefab, plan: CompiledMonster, defined: Definitions |
     names = [getattr(action, "buff", None) for action in plan.actions]
     names += [getattr(ability, "passive", None) for ability in own]
     names += [name for tier in (hero.talents if hero else ()) for name in tier]
-    changers = [*defined.research.values(), *(defined.buffs[name] for name in names if name and name in defined.buffs)]
+    changers: list[Research | Buff] = [
+        *defined.research.values(),
+        *(defined.buffs[name] for name in names if name and name in defined.buffs),
+    ]
     tables: list[Mapping[str, Any]] = [
         hero.growth if hero else {},
         *(table for one in changers for table in (one.add, one.multiply)),

@@ -44,7 +44,8 @@ def stored(name: str, values: Array) -> Array:
     dtype, steps = _STORED[name]
     if not steps:
         return values.astype(dtype)
-    scaled, limits = values * steps, np.iinfo(dtype)
+    scaled = values * steps
+    limits = np.iinfo(dtype)
     return np.rint(scaled, out=scaled).clip(limits.min, limits.max, out=scaled).astype(dtype)
 
 
@@ -59,14 +60,14 @@ def pack(frames: Sequence[Frame], events: EventBuffer) -> dict[str, Any]:
     }
 
 
-def _pack_columns(tables: Sequence[Any]) -> dict[str, Array]:
+def _pack_columns(tables: Sequence[UnitRows] | Sequence[LastSeenRows]) -> dict[str, Array]:
     columns = zip(tables[0]._fields, zip(*tables, strict=True), strict=True)
     packed = {name: stored(name, np.concatenate(parts)) for name, parts in columns}
     packed = {name: values for name, values in packed.items() if name not in _POWERS or values.any()}
     return {"counts": np.array([len(table.handle) for table in tables]), **packed}
 
 
-def _narrowed(values: Any) -> Any:
+def _narrowed(values: object) -> object:
     return values.astype(np.float32) if isinstance(values, np.ndarray) and values.dtype.kind == "f" else values
 
 
@@ -82,7 +83,8 @@ class Chunk:
             raise ValueError("the track's frames are out of order")
         self._limits = {"kind": len(backdrop.kinds), "owner": len(backdrop.seats) + 1, "team": len(backdrop.teams) + 1}
         nothing = np.zeros(len(data["units"]["handle"]), np.uint8)
-        self._units, self._memories = dict.fromkeys(_POWERS, nothing) | data["units"], data["memories"]
+        self._units = dict.fromkeys(_POWERS, nothing) | data["units"]
+        self._memories = data["memories"]
         self.unit_starts = self._checked(self._units, UnitRows._fields)
         self._memory_starts = self._checked(self._memories, LastSeenRows._fields)
         self.tracked: dict[str, Array] = data.get("tracked", {})
@@ -131,7 +133,8 @@ class Chunk:
         ):
             raise ValueError("the track's counts do not fit its frames")
         for name in names:
-            values, shape = columns[name], (counts.sum(), 2) if name in _POINTS else (counts.sum(),)
+            values = columns[name]
+            shape = (counts.sum(), 2) if name in _POINTS else (counts.sum(),)
             is_sound = values.shape == shape and values.dtype == _STORED[name][0]
             if is_sound and values.size and (name in self._limits or values.dtype.kind == "f"):
                 is_sound = 0 <= values.min() <= values.max() < self._limits.get(name, np.inf)
@@ -146,7 +149,7 @@ def _objective(text: str, state: State) -> Objective:
     return Objective(str(text), state)
 
 
-def _event_part(values: Any, part: slice, index: int) -> Any:
+def _event_part(values: Array | list[object], part: slice, index: int) -> object:
     if isinstance(values, np.ndarray):
         return values[part].astype(float if values.dtype.kind == "f" else values.dtype)
     return values[index]
@@ -154,7 +157,8 @@ def _event_part(values: Any, part: slice, index: int) -> Any:
 
 def _unpack(cls: type[Columns], columns: Mapping[str, Array], part: slice) -> Columns:
     def restored(name: str) -> Array:
-        values, steps = columns[name][part], _STORED[name][1]
+        values = columns[name][part]
+        steps = _STORED[name][1]
         return values / steps if steps else values.astype(float if values.dtype.kind == "f" else np.int64)
 
     return cls._make(map(restored, cls._fields))
@@ -175,7 +179,8 @@ def joined_fields(parts: Sequence[Mapping[str, Array]], lengths: Sequence[int]) 
 
 def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
     """The frame of a tick between two recorded ones, less the units that are known to have died by then."""
-    units, tracked = before.units, before.tracked
+    units = before.units
+    tracked = before.tracked
     if len(dead):
         is_alive = ~np.isin(units.handle, dead)
         units = UnitRows._make(column[is_alive] for column in units)

@@ -1,7 +1,7 @@
 """Explaining a moment of a replay, by playing up to it again with inspectors open."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from rts.ai.inspector import Inspector
 from rts.content.diagnostics import unknown
@@ -16,10 +16,17 @@ HISTORY = 30 * TICK_RATE
 """Switches go back at least this many ticks."""
 
 
+class UnitGroup(TypedDict):
+    player: str
+    prefab: str
+    winner: str | None
+    units: list[int]
+
+
 class Moment(NamedTuple):
     tick: int
     inspectors: list[Inspector]
-    census: list[dict[str, Any]]
+    census: list[UnitGroup]
     """The numbers of the units that have brains, by player, prefab and the behaviour that runs."""
 
 
@@ -27,7 +34,8 @@ def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Seque
     """The latest decisions, up to and including those of a tick. With no agent named, those of every commander."""
     after = min(tick + 1, replay.last_tick)
     seats = [seat.name for seat in replay.backdrop.seats]
-    seats += [DIRECTOR] * bool(DIRECTOR in players and replay.game_at(replay.first_tick).world.director)
+    if DIRECTOR in players and replay.game_at(replay.first_tick).world.director:
+        seats.append(DIRECTOR)
     for name in players:
         if name not in seats:
             raise FileError(replay.path, unknown("player", name, seats))
@@ -35,8 +43,9 @@ def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Seque
     inspectors: list[Inspector] = []
 
     def open_inspectors(game: Game) -> None:
-        everyone = [name for name, mind in game.world.commanders.items() if mind.names]
-        everyone += [DIRECTOR] * bool(game.world.director)
+        everyone = [name for name, commander in game.world.commanders.items() if commander.names]
+        if game.world.director:
+            everyone.append(DIRECTOR)
         inspectors.extend(map(game.inspect, players or (() if units else everyone)))
         inspectors.extend(Inspector(name, handle, game.world.brains, game.tick) for name, handle in chosen)
 
@@ -52,8 +61,9 @@ def _unit(replay: Replay, game: Game, number: int) -> tuple[str, int]:
         return inspector.decision.agent, int(unit._table_handles[0])
 
 
-def _census(game: Game) -> list[dict[str, Any]]:
-    units, groups = game.world.units, dict[tuple[str, str, str | None], list[int]]()
+def _census(game: Game) -> list[UnitGroup]:
+    units = game.world.units
+    groups = dict[tuple[str, str, str | None], list[int]]()
     for brain in game.world.brains:
         for row in brain.rows().tolist():
             running = [*brain.names, None][units.mind_running[row]]

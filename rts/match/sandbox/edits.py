@@ -1,6 +1,6 @@
 """Edits to the scene of a match in hand. Each gives a new `Game`, or raises `ContentError` and changes nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from rts.match.sandbox import recovery
 from rts.match.sandbox.recovery import rows_of
 
 
-def override(game: Game, changes: Mapping[str, Any]) -> Game:
+def override(game: Game, changes: Mapping[str, object]) -> Game:
     """Each change takes the place of earlier ones to its key, and to the keys under that."""
     if not game.world.scene.sources:
         return change_scene(game, recovery.overridden(game.world.scene, game.seed, changes))
@@ -28,7 +28,7 @@ def override(game: Game, changes: Mapping[str, Any]) -> Game:
     return reload(game, {**kept, **changes})
 
 
-def table_of(scene: Scene, overrides: Mapping[str, Any] | None = None) -> dict[str, Any]:
+def table_of(scene: Scene, overrides: Mapping[str, object] | None = None) -> dict[str, Any]:
     """What a scene's file holds, with the overrides that are not of prefabs and the like."""
     if not scene.sources:
         return recovery.table_of(scene)
@@ -40,19 +40,20 @@ def table_of(scene: Scene, overrides: Mapping[str, Any] | None = None) -> dict[s
 
 def paint(game: Game, where: Array, letter: str) -> Game:
     """Give a letter to the tiles of a (height, width) mask. Those under buildings and the map's starts stay open."""
-    scene, terrain = game.world.scene, game.world.terrain
+    scene = game.world.scene
+    terrain = game.world.terrain
     if letter in BLOCKED_LETTERS:
         where = where & (terrain.open | ~terrain.static_walkable)
         for x, y in scene.layout.starts:
             where[int(y), int(x)] = False
     ground = TileMap(np.where(where, ord(letter), scene.layout.tiles))
 
-    def is_open(at: Any) -> bool:
+    def is_open(at: str | Sequence[float]) -> bool:
         x, y = scene.places[at] if isinstance(at, str) else at
         return bool(ground.open[min(int(y), ground.height - 1), min(int(x), ground.width - 1)])
 
     marks = {"starts": list(scene.layout.starts), "fields": list(filter(is_open, scene.layout.fields))}
-    changes: dict[str, Any] = {"map": {"rows": rows_of(ground), **marks}}
+    changes: dict[str, object] = {"map": {"rows": rows_of(ground), **marks}}
     placed = table_of(scene).get("units", [])
     if len(standing := [one for one in placed if one.get("count", 1) > 1 or is_open(one["at"])]) < len(placed):
         changes["units"] = standing  # the others have walked off or been erased, and could not start there again

@@ -23,32 +23,34 @@ from rts.match.storage.scripts import scripts_of
 from rts.sim.abilities.effect import Effect
 
 
-def overridden(scene: Scene, seed: int, overrides: Mapping[str, Any]) -> Scene:
+def overridden(scene: Scene, seed: int, overrides: Mapping[str, object]) -> Scene:
     """The scene with these changes made part of it. It has no files either."""
-    report = Diagnostics()
+    diagnostics = Diagnostics()
     registry = replace(BUILT_IN, trusted=frozenset(script.path for script in scripts_of(scene)))
-    edited = read_scene(table_of(scene), scene.path, Library(registry, report), report, seed, overrides)
+    edited = read_scene(table_of(scene), scene.path, Library(registry, diagnostics), diagnostics, seed, overrides)
     return replace(edited, sources=(), overrides={})
 
 
 def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> dict[str, Any]:
     """Scripts are listed by their whole paths, unless they are given other names."""
     names = script_names or {script.path: str(script.path) for script in scripts_of(scene)}
-    plot, table = scene.plot, _written(scene.keys)
+    mission = scene.plot
+    table = _written(scene.keys)
     table["scripts"] = [names[script.path] for script in scene.registry.scripts]
     table["map"] = {"rows": rows_of(scene.layout)}
     table["places"] = _written(scene.places)
     table["players"] = {player.name: _seat(player, names) for player in scene.players}
     shipped = Library(BUILT_IN, Diagnostics()).definitions()
     for section in SECTIONS:
-        usual, own = _written(getattr(shipped, section)), _written(getattr(scene, section))
+        usual = _written(getattr(shipped, section))
+        own = _written(getattr(scene, section))
         table[section] = {name: one for name, one in own.items() if one != usual.get(name)}
-    table["waves"] = _written(plot.waves)
-    table["options"] = {part.name: _written(part.settings) for part in plot.scripts if part.settings}
-    if plot.difficulty != 1:
-        table["difficulty"] = plot.difficulty
-    if plot.director:
-        table["director"] = _written(plot.director)
+    table["waves"] = _written(mission.waves)
+    table["options"] = {part.name: _written(part.settings) for part in mission.scripts if part.settings}
+    if mission.difficulty != 1:
+        table["difficulty"] = mission.difficulty
+    if mission.director:
+        table["director"] = _written(mission.director)
     return table
 
 
@@ -56,7 +58,7 @@ def rows_of(layout: TileMap) -> str:
     return "".join(f"{row.tobytes().decode()}\n" for row in layout.tiles)
 
 
-def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, Any]:
+def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, object]:
     commander = _commander(player.commander, script_names) if player.commander else None
     seat = {
         "commander": HUMAN if player.is_human else commander,
@@ -69,24 +71,26 @@ def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, Any]:
     return {key: value for key, value in seat.items() if value is not None}
 
 
-def _commander(mind: AgentConfig, script_names: Mapping[Path, str]) -> str | dict[str, Any]:
+def _commander(config: AgentConfig, script_names: Mapping[Path, str]) -> str | dict[str, object]:
     """A shipped commander's name, if it is just that one, or else its table."""
-    table = _written(mind)
-    if mind.scripts:
-        return {"scripts": [script_names[script.path] for script in mind.scripts], **table}
+    table = _written(config)
+    if config.scripts:
+        return {"scripts": [script_names[script.path] for script in config.scripts], **table}
     return next((name for name, shipped in _stock_commanders().items() if shipped == table), table)
 
 
 @cache
-def _stock_commanders() -> dict[str, dict[str, Any]]:
+def _stock_commanders() -> dict[str, dict[str, object]]:
     """The tables of the shipped commanders that belong to no one scene."""
-    report = Diagnostics()
-    Library(BUILT_IN, report).definitions()  # which tells the report the prefabs' names
+    diagnostics = Diagnostics()
+    Library(BUILT_IN, diagnostics).definitions()  # which gives the diagnostics the prefabs' names
     names = [name for name, path in shipped_commanders().items() if path.is_relative_to(PREFABS)]
-    return {name: _written(CommanderReader(BUILT_IN, report).read(name, PREFABS, SourceLocation(""))) for name in names}
+    return {
+        name: _written(CommanderReader(BUILT_IN, diagnostics).read(name, PREFABS, SourceLocation(""))) for name in names
+    }
 
 
-def _written(value: Any) -> Any:
+def _written(value: object) -> Any:
     """A checked value as a file would have it. Settings that are at their defaults are left out."""
     match value:
         case Prefab():
@@ -109,7 +113,7 @@ def _written(value: Any) -> Any:
     return value
 
 
-def _changed(cls: type[Schema], values: Mapping[str, Any]) -> dict[str, Any]:
+def _changed(cls: type[Schema], values: Mapping[str, object]) -> dict[str, object]:
     settings = cls.settings()
     written = _written({name: value for name, value in values.items() if name in settings})
     return {name: value for name, value in written.items() if value != _written(settings[name].default)}

@@ -33,31 +33,36 @@ def settings_of(part: BehaviourSpec) -> list[Tunable]:
             is_whole = field.hint in (int, int | None)
             least = (field.least or 0.0) if field.above is None else field.above + (1 if is_whole else 0.01)
             found.append(Tunable((name,), value, min(least, value), field.most, is_whole, field.doc))
-    return sorted(found, key=lambda dial: (dial.path[0] not in _FIRST, dial.path[0] in ScoredBehaviour.declared))
+    return sorted(
+        found, key=lambda tunable: (tunable.path[0] not in _FIRST, tunable.path[0] in ScoredBehaviour.declared)
+    )
 
 
 def curves_of(part: BehaviourSpec) -> Iterator[tuple[str, dict[str, Any], list[Tunable]]]:
     """Each consideration that has a curve: its name, its table, and its numbers. Of `points`, those are the scores."""
     tables = part.settings.get("considerations", []) if issubclass(part.cls, Composed) else []
     for index, table in enumerate(tables):
-        dials = []
+        tunables = []
         for key, numbers in table.items() if isinstance(table, dict) else ():
             path = "considerations", index, key
             if key in ("linear", "power", "logistic", "bell"):
-                dials += [Tunable((*path, place), number) for place, number in enumerate(numbers[:2])]
+                tunables += [Tunable((*path, position), number) for position, number in enumerate(numbers[:2])]
             elif key in ("step", "below", "at_least"):
-                dials.append(Tunable(path, numbers))
+                tunables.append(Tunable(path, numbers))
             elif key == "points":
-                dials += [Tunable((*path, place, 1), score, most=1) for place, (_, score) in enumerate(numbers)]
-        if dials:
-            yield table.get("name") or table["input"], table, dials
+                tunables += [
+                    Tunable((*path, position, 1), score, most=1) for position, (_, score) in enumerate(numbers)
+                ]
+        if tunables:
+            yield table.get("name") or table["input"], table, tunables
 
 
 def turned(part: BehaviourSpec, path: tuple[Any, ...], value: float) -> Any:
-    """The value of the setting that a dial belongs to, with the dial at a number."""
-    node = whole = copy.deepcopy({path[0]: part.settings.get(path[0])})
+    """The value of the setting that a tunable belongs to, with that one number replaced."""
+    whole = copy.deepcopy({path[0]: part.settings.get(path[0])})
+    node: Any = whole
     for step in path[:-1]:
-        node = node[step]  # type: ignore[assignment]
+        node = node[step]
     node[path[-1]] = value
     return whole[path[0]]
 
@@ -76,5 +81,5 @@ def tune_commander(game: Game, player: str, part: BehaviourSpec, path: tuple[Any
 def owner_of_brain(game: Game, kind: int, number: int) -> str | None:
     """The prefab whose brain a unit of some kind has: its own, unless that was swapped. A wave group's has none."""
     catalog = game.world.catalog
-    mind = catalog.brains[number - 1] if number else None
-    return next((one.name for one in (catalog.prefabs[kind], *catalog.prefabs) if mind and one.brain == mind), None)
+    brain = catalog.brains[number - 1] if number else None
+    return next((one.name for one in (catalog.prefabs[kind], *catalog.prefabs) if brain and one.brain == brain), None)

@@ -26,9 +26,11 @@ import zstandard
 from rts.content import outputs
 from rts.content.diagnostics import ContentError
 from rts.content.outputs import FileError
+from rts.engine.ecs.table import Array
 
 VERSION = 2
-SAVE, REPLAY = "save", "replay"
+SAVE = "save"
+REPLAY = "replay"
 
 _MAGIC = {SAVE: b"\x89RTSsave", REPLAY: b"\x89RTSplay"}
 OUTPUTS = {kind: outputs.Kind(f"a {kind}", re.escape(magic)) for kind, magic in _MAGIC.items()}
@@ -37,7 +39,8 @@ _ARRAY = "\0array"
 _PLAIN_TYPE = re.compile(r"[<>|](b1|[iu][1248]|f[248]|U[0-9]{1,6})")
 _LEVEL = -1  # quick, because a replay is packed while its match runs
 # No real record unpacks to more than this, plus so many times its packed size.
-_ANY_RECORD, _BEST_RATIO = 64 * 2**20, 2000
+_ANY_RECORD = 64 * 2**20
+_BEST_RATIO = 2000
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError, struct.error)
 
 
@@ -61,10 +64,10 @@ def kind_of(path: Path) -> str | None:
     return None
 
 
-def pack(tag: bytes, tree: Any) -> bytes:
-    arrays: list[Any] = []
+def pack(tag: bytes, tree: object) -> bytes:
+    arrays: list[bytes] = []
 
-    def describe(array: Any) -> Any:
+    def describe(array: Array) -> dict[str, list[str | int]]:
         arrays.append(array.tobytes())
         return {_ARRAY: [array.dtype.str, *array.shape]}
 
@@ -145,7 +148,8 @@ class Reader:
         while (start := self._file.tell()) < size:
             cut_short = CutShortError(self.path, f"this file is truncated: it ends after {size:,} bytes, in mid-record")
             damaged = FileError(self.path, f"this file is corrupted: the record at byte {start:,} fails its checksum")
-            frame, checks = self._file.read(_FRAME.size), self._file.read(_CHECKS.size)
+            frame = self._file.read(_FRAME.size)
+            checks = self._file.read(_CHECKS.size)
             if len(checks) < _CHECKS.size:
                 raise cut_short
             (tag, packed, unpacked), (frame_crc, payload_crc) = _FRAME.unpack(frame), _CHECKS.unpack(checks)
@@ -163,7 +167,7 @@ def _unpack(raw: bytes) -> Any:
     """The arrays are read-only views of `raw`."""
     offset = end = _LENGTH.size + _LENGTH.unpack_from(raw)[0]
 
-    def revive(node: dict[str, Any]) -> Any:
+    def revive(node: dict[str, Any]) -> object:
         nonlocal offset
         if _ARRAY not in node:
             return node

@@ -11,17 +11,19 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from rts.content.ai_config import AgentConfig, build_mind, planner_keys, read_mind_values
+from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.prefabs import MOST_PREFABS, Prefab
 from rts.content.registry import ClassRegistry, Registry, ScriptFile
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
 from rts.content.tile_map import TileMap, parse_rows
 from rts.content.to_json import plain
-from rts.content.validation import INVALID, Spot, read, read_value
+from rts.content.validation import INVALID, D, Spot, read, read_value
 from rts.engine.ecs.schema import Field, Schema
 from rts.match.registry import BUILT_IN
 from rts.match.storage import scripts
+from rts.sim.abilities.definitions import Ability, Buff
+from rts.sim.core.stats import Research
 
 
 class _AnyName(Collection[str]):
@@ -68,13 +70,15 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
 def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFile]) -> Scene:
     """It has no placements: the units are in the snapshot that is stored with it."""
     paths = scripts.locate(data["scripts"], named, source)
-    abilities, buffs = data.get("abilities", {}), data.get("buffs", {})
+    abilities = data.get("abilities", {})
+    buffs = data.get("buffs", {})
     largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs))
     if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
-    layout, place = TileMap(parse_rows(data["rows"]), name=str(data.get("map_name", ""))), SourceLocation(str(source))
-    report = Diagnostics(map_size=(layout.width, layout.height))
-    report.names = {
+    layout = TileMap(parse_rows(data["rows"]), name=str(data.get("map_name", "")))
+    location = SourceLocation(str(source))
+    diagnostics = Diagnostics(map_size=(layout.width, layout.height))
+    diagnostics.names = {
         "prefab": data["prefabs"],
         "research": data["research"],
         "prefab or research": data["prefabs"] | data["research"],
@@ -83,44 +87,52 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
         "ability": abilities,
         "buff": buffs,
     }
-    registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], report)
-    report.effects = registry.effects.named
-    report.components = registry.components
+    registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], diagnostics)
+    diagnostics.effects = registry.effects.named
+    diagnostics.components = registry.components
     for name, point in data["places"].items():
-        report.places[name] = read_value(Field(None, hint=Spot), point, place / "places" / name, report)
-    keys = read(SceneConfig, data["keys"], place, report)
+        diagnostics.places[name] = read_value(Field(None, hint=Spot), point, location / "places" / name, diagnostics)
+    keys = read(SceneConfig, data["keys"], location, diagnostics)
     prefabs = {
-        name: _prefab(name, raw, registry, place / "prefabs" / name, report) for name, raw in data["prefabs"].items()
+        name: _prefab(name, raw, registry, location / "prefabs" / name, diagnostics)
+        for name, raw in data["prefabs"].items()
     }
-    research = {
-        name: read(registry.research, raw, place / "research" / name, report) for name, raw in data["research"].items()
-    }
-    abilities, buffs = (
-        {name: read(cls, _changed(cls, raw), place / section / name, report) for name, raw in tables.items()}
-        for section, cls, tables in (("abilities", registry.ability, abilities), ("buffs", registry.buff, buffs))
+    research = _definitions(Research, data["research"], location / "research", diagnostics)
+    abilities = _definitions(
+        Ability, {n: _changed(Ability, raw) for n, raw in abilities.items()}, location / "abilities", diagnostics
     )
+    buffs = _definitions(Buff, {n: _changed(Buff, raw) for n, raw in buffs.items()}, location / "buffs", diagnostics)
     players = [
-        _player(name, raw, registry, paths, place / "players" / name, report) for name, raw in data["players"].items()
+        _player(name, raw, registry, paths, location / "players" / name, diagnostics)
+        for name, raw in data["players"].items()
     ]
-    plot = registry.read_plot(data.get("plot", {}), registry, place, report, _mind)
-    report.raise_if_any()
+    mission = registry.read_plot(data.get("plot", {}), registry, location, diagnostics, _agent)
+    diagnostics.raise_if_any()
     assert keys is not None
     return Scene(
         source,
         keys.title,
         keys,
         layout,
-        report.places,
+        diagnostics.places,
         tuple(players),
         (),
         prefabs,
         research,
         abilities,
         buffs,
-        plot,
+        mission,
         registry,
         (),
     )
+
+
+def _definitions(
+    cls: type[D], tables: Mapping[str, object], location: SourceLocation, diagnostics: Diagnostics
+) -> dict[str, D]:
+    """The valid definitions of a section, by name."""
+    definitions = {name: read(cls, raw, location / name, diagnostics) for name, raw in tables.items()}
+    return {name: definition for name, definition in definitions.items() if definition is not None}
 
 
 def _plain(value: Any) -> Any:
@@ -151,49 +163,52 @@ def _changed(cls: type[Schema], stored: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in stored.items() if key in settings and value != _plain(settings[key].default)}
 
 
-def _with_scripts(registry: Registry, paths: list[Path], report: Diagnostics) -> Registry:
+def _with_scripts(registry: Registry, paths: list[Path], diagnostics: Diagnostics) -> Registry:
     for path in paths:
-        registry = registry.with_script(path, SourceLocation(""), report)
+        registry = registry.with_script(path, SourceLocation(""), diagnostics)
     return registry
 
 
-def _mind(
-    raw: Mapping[str, Any], repertoire: ClassRegistry, place: SourceLocation, report: Diagnostics
+def _agent(
+    raw: Mapping[str, Any], classes: ClassRegistry, location: SourceLocation, diagnostics: Diagnostics
 ) -> AgentConfig | None:
-    repertoire = repertoire.composing(raw)
+    classes = classes.composing(raw)
     table = {"behaviours": raw["behaviours"], "think_every": raw["think_every"]}
-    table |= {key: raw[key] for key in planner_keys(repertoire) if key in raw}
-    table |= {
-        name: _changed(repertoire.named[name], raw[name]) for name in raw["behaviours"] if name in repertoire.named
-    }
-    return build_mind(read_mind_values(table, {}, repertoire, place, report), repertoire, place, report)
+    table |= {key: raw[key] for key in planner_keys(classes) if key in raw}
+    table |= {name: _changed(classes.named[name], raw[name]) for name in raw["behaviours"] if name in classes.named}
+    return build_agent(read_agent_values(table, {}, classes, location, diagnostics), classes, location, diagnostics)
 
 
 def _prefab(
-    name: str, raw: Mapping[str, Any], registry: Registry, place: SourceLocation, report: Diagnostics
+    name: str, raw: Mapping[str, Any], registry: Registry, location: SourceLocation, diagnostics: Diagnostics
 ) -> Prefab:
     parts = {}
     for key, table in {"body": raw["body"], **raw}.items():
         if key in registry.components:
             cls = registry.components[key]
-            parts[key] = read(cls, _changed(cls, table), place / key, report)
+            parts[key] = read(cls, _changed(cls, table), location / key, diagnostics)
         elif key != "brain":
-            report.add(place / key, unknown("component", key, registry.components))
+            diagnostics.add(location / key, unknown("component", key, registry.components))
     sound = {key: part for key, part in parts.items() if part}
     for key, part in sound.items():
         for conflict in part.conflicts(sound):
-            report.add(place / key, conflict)
-    brain = _mind(raw["brain"], registry.brains, place / "brain", report) if "brain" in raw else None
+            diagnostics.add(location / key, conflict)
+    brain = _agent(raw["brain"], registry.brains, location / "brain", diagnostics) if "brain" in raw else None
     return Prefab(name, sound, brain, tuple(registry.components))
 
 
 def _player(
-    name: str, raw: Mapping[str, Any], registry: Registry, paths: list[Path], place: SourceLocation, report: Diagnostics
+    name: str,
+    raw: Mapping[str, Any],
+    registry: Registry,
+    paths: list[Path],
+    location: SourceLocation,
+    diagnostics: Diagnostics,
 ) -> Player:
-    keys = read(PlayerConfig, raw["keys"], place, report) or PlayerConfig()
-    own = _with_scripts(registry, [paths[index] for index in raw["scripts"]], report)
-    mind = raw["commander"] and _mind(raw["commander"], own.commanders, place / "commander", report)
-    commander = replace(mind, scripts=own.scripts[len(registry.scripts) :]) if mind else None
+    keys = read(PlayerConfig, raw["keys"], location, diagnostics) or PlayerConfig()
+    own = _with_scripts(registry, [paths[index] for index in raw["scripts"]], diagnostics)
+    config = raw["commander"] and _agent(raw["commander"], own.commanders, location / "commander", diagnostics)
+    commander = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
     start = (0.0, 0.0) if keys.start in (None, INVALID) else keys.start
     return Player(
         name, keys.team or name, start or (0.0, 0.0), keys.credits or 0.0, keys.colour, bool(raw["is_human"]), commander

@@ -4,7 +4,7 @@ It reads the scene by convention. Two players own a building tagged "core", and 
 with one hero. A lane's towers, creeps and heroes are tagged with its name, which is how bots find their way.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -17,7 +17,7 @@ from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, Sourc
 from rts.content.validation import Count, PlayerName, PrefabName
 from rts.engine.ecs.schema import saved, setting
 from rts.modes.lanes.draft import assign, draft
-from rts.modes.scripts.script import Script, after, on, when
+from rts.modes.scripts.script import Script, Wait, after, on, when
 from rts.modes.victory import MUTUAL_DESTRUCTION
 from rts.sim.core import scenario_powers
 from rts.sim.core.authority import SCENARIO
@@ -40,8 +40,8 @@ class Lanes(Script):
     training_price: float = setting(250.0, "the credits for which a hero trains, as each wave sets out", above=0)
     training: float = setting(1.06, "a factor on its health and damage each time", above=0)
 
-    heroes: dict[str, Any] = saved({}, "each seat's hero, as a selection")
-    cores: dict[str, Any] = saved({}, "by owner")
+    heroes: dict[str, Units] = saved({}, "each seat's hero, as a selection")
+    cores: dict[str, Units] = saved({}, "by owner")
     people: list[str] = saved([], "the seats that people play")
     wave: int = saved(0)
 
@@ -65,7 +65,7 @@ class Lanes(Script):
         if not any(self.roles.values()):
             yield "roles", 'some lane has to want a hero, as in `{ mid = ["mid"] }`'
 
-    def start(self, game: Scenario) -> Any:
+    def start(self, game: Scenario) -> list[Wait] | None:
         self.cores = {str(core.owner[0]): core for core in game.units.tagged("core")}
         seats = [player for player in game.players if player not in self.cores]
         try:
@@ -79,7 +79,7 @@ class Lanes(Script):
         game.objective("core", "Break through a lane, and destroy the enemy's core")
         return [self.take_seats(game), after(self.first_wave, then=self.send_wave)]
 
-    def take_seats(self, game: Scenario) -> Any:
+    def take_seats(self, game: Scenario) -> Wait:
         """People's heroes get their own brains, and the rest a bot's. A save may be opened with others in the seats."""
         self.people = game.humans
         self._tend(game, [hero for hero in self.heroes.values() if hero])
@@ -88,7 +88,7 @@ class Lanes(Script):
     def seats_changed(self, game: Scenario) -> bool:
         return self.people != game.humans
 
-    def send_wave(self, game: Scenario) -> Any:
+    def send_wave(self, game: Scenario) -> Wait | None:
         if not all(self.cores.values()):
             return None
         for side, enemy in self._sides():
@@ -123,11 +123,13 @@ class Lanes(Script):
 
     def _check(self, game: Scenario, seats: list[str]) -> None:
         """Refuse what in the scene's file does not fit these rules."""
-        options, heroes, report = self._options(game), _roles_of_heroes(game), Diagnostics()
+        options = self._options(game)
+        heroes = _roles_of_heroes(game)
+        report = Diagnostics()
         if len(self.cores) != 2:
             cause = f'two players should each own a building tagged "core", and {len(self.cores)} do'
             report.add(SourceLocation(options.file, "units"), cause)
-        names: list[tuple[SourceLocation, str, str, Any]] = [
+        names: list[tuple[SourceLocation, str, str, Collection[str]]] = [
             *((options / "pool" / index, "hero", hero, heroes) for index, hero in enumerate(self.pool)),
             *((options / "picks" / seat, "seat", seat, seats) for seat in self.picks),
             *((options / "picks" / seat, "hero", hero, heroes) for seat, hero in self.picks.items()),
@@ -173,7 +175,8 @@ class Lanes(Script):
                 hero.spend_points()
 
     def _send(self, game: Scenario, side: str, enemy: str, lane: str) -> Units:
-        gate, creeps = f"{game.view(side).team}_{lane}", game.units[:0]
+        gate = f"{game.view(side).team}_{lane}"
+        creeps = game.units[:0]
         for prefab, count in self.creeps.items():
             creeps |= game.spawn(prefab, count, at=gate, player=side, tag=lane)
         creeps.attack_move(lane)
@@ -203,7 +206,7 @@ def _brains(game: Scenario) -> list[str]:
     return [name for name, prefab in game.prefabs.items() if prefab.brain]
 
 
-def _answer(method: Any, given: tuple[Any, ...], kind: str, options: Sequence[str | None]) -> Any:
+def _answer(method: Callable[..., object], given: tuple[object, ...], kind: str, options: Sequence[str | None]) -> Any:
     """What a method that may be the user's returns, which has to be one of the options."""
     name = method(*given)
     if not isinstance(name, str | None) or name not in options:

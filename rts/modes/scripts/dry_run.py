@@ -1,12 +1,11 @@
 """A dry run of a match's scripts. Nobody moves or fights: time skips ahead, and each wave just dies after a while.
 
-What a script waits for that only a battle could bring is taken as done once nothing else is left to happen.
+Some waits can end only through a battle. Each is assumed to be over once nothing else is left to happen.
 """
 
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.modes.scripts import wait_conditions
@@ -21,12 +20,14 @@ CLEARED_IN = 30.0
 """The seconds that a wave lasts, unless another time is given."""
 
 # It ends when there has been no new wave for this many ticks, steps of the scripts, or other new units.
-_QUIET_TICKS, _QUIET_STEPS, _QUIET_UNITS = 6 * 3600 * TICK_RATE, 20_000, 500
+_QUIET_TICKS = 6 * 3600 * TICK_RATE
+_QUIET_STEPS = 20_000
+_QUIET_UNITS = 500
 _MOST_TURNS = 30  # a loop that has gone round this often, and has brought no wave, is left waiting
 _LIKELIEST_FIRST = ("area", "event", "condition", "hurt", "cleared")
 
 
-def _identity(runner: Runner, wait: Waiting) -> tuple[Any, ...]:
+def _identity(runner: Runner, wait: Waiting) -> tuple[str, str, str]:
     """What is the same about a wait each time that a loop comes back to it."""
     return runner.name, wait["kind"], wait["then"]
 
@@ -34,17 +35,25 @@ def _identity(runner: Runner, wait: Waiting) -> tuple[Any, ...]:
 class DryRun:
     """Iterating plays one dry tick at a time. After each, `world.past_events` has what happened in it."""
 
-    def __init__(self, world: World, stage: ScriptHost, clear: float = CLEARED_IN) -> None:
-        self._world, self._stage, self._clear = world, stage, max(round(clear * TICK_RATE), 1)
+    def __init__(self, world: World, host: ScriptHost, clear: float = CLEARED_IN) -> None:
+        self._world = world
+        self._host = host
+        self._clear = max(round(clear * TICK_RATE), 1)
         self._newest = world.tick
-        self._turns: Counter[tuple[Any, ...]] = Counter()  # since the last wave, how often each wait was taken as over
+        self._turns: Counter[tuple[str, str, str]] = (
+            Counter()
+        )  # since the last wave, how often each wait was taken as over
         self.assumed: list[tuple[int, str]] = []
         """Each wait that was taken as over, once, with the tick at which it first was."""
 
     def __iter__(self) -> Iterator[None]:
-        world, quiet, (since, crowd) = self._world, 0, (self._world.tick, self._bystanders())
+        world = self._world
+        quiet = 0
+        since = world.tick
+        crowd = self._bystanders()
         while world.tick - since < _QUIET_TICKS and quiet < _QUIET_STEPS and self._bystanders() - crowd < _QUIET_UNITS:
-            number, outcome = world.story.wave, (world.outcome, world.winner)
+            number = world.story.wave
+            outcome = (world.outcome, world.winner)
             turns = self._turns.total()
             self._play()
             world.outcome, world.winner = outcome
@@ -53,7 +62,9 @@ class DryRun:
             quiet += 1
             has_assumed = self._turns.total() > turns
             if world.story.wave > number:
-                quiet, since, crowd = 0, world.tick, self._bystanders()
+                quiet = 0
+                since = world.tick
+                crowd = self._bystanders()
                 self._turns.clear()
             yield
             if not world.past_events and not has_assumed:
@@ -67,13 +78,15 @@ class DryRun:
     def _play(self) -> None:
         world = self._world
         world.in_tick = world.is_dry_run = True
-        self._stage.run(self._assume)
+        self._host.run(self._assume)
         due = [n for n, wave in world.story.open_waves.items() if world.tick + 1 >= wave["tick"] + self._clear]
         waves.dismiss(world, *(wave_members.members(world, number) for number in due))
         if world.events:
             self._newest = world.tick
         events.close_tick(world)
-        world.tick, world.in_tick, world.is_dry_run = world.tick + 1, False, False
+        world.tick = world.tick + 1
+        world.in_tick = False
+        world.is_dry_run = False
 
     def _assume(self) -> None:
         for due, runner, thread, wait in () if self._world.events else self._assumptions()[:1]:
@@ -86,14 +99,14 @@ class DryRun:
                 runner.resume(thread, wait)
 
     def _threads(self) -> list[tuple[Runner, list[Waiting]]]:
-        return [(runner, thread) for runner in self._stage.runners for thread in runner.threads]
+        return [(runner, thread) for runner in self._host.runners for thread in runner.threads]
 
     def _timed(self) -> list[int]:
         """The ticks at which waits end and waves die."""
         world = self._world
         ticks = [math.ceil(w["due"] - EPSILON) for _, thread in self._threads() for w in thread if w["kind"] == "time"]
         manned = [wave for number, wave in world.story.open_waves.items() if len(wave_members.members(world, number))]
-        unnamed = [world.tick + TICK_RATE] * bool(world.story.unnamed)
+        unnamed = [world.tick + TICK_RATE] if world.story.unnamed else []
         return ticks + unnamed + [wave["tick"] + self._clear - 1 for wave in manned]
 
     def _assumptions(self) -> list[tuple[int, Runner, list[Waiting], Waiting]]:
@@ -101,12 +114,14 @@ class DryRun:
 
         A script that only keeps time does not hold these up for long, and nor does an endless series of waves.
         """
-        world, found = self._world, []
+        world = self._world
+        found = []
         for runner, thread in self._threads():
-            script: Any = runner.script
+            script = runner.script
             if isinstance(script, DataWaves):
-                since = script.ready_for(self._stage.game, *thread[0]["args"]) if thread[0]["args"] else None
-                found += [] if since is None else [(round(since * TICK_RATE) + self._clear, runner, thread, thread[0])]
+                since = script.ready_for(self._host.game, *thread[0]["args"]) if thread[0]["args"] else None
+                if since is not None:
+                    found.append((round(since * TICK_RATE) + self._clear, runner, thread, thread[0]))
             elif not world.story.open_waves and all(wait["kind"] != "time" for wait in thread):
                 due = self._newest + self._clear * (10 if self._timed() else 1)
                 found += [(due, runner, thread, wait) for wait in thread if self._may_assume(runner, wait)]

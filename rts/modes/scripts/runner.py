@@ -1,7 +1,6 @@
 """Runs one script: its first step, its handlers, and the step behind each wait that is over."""
 
 import inspect
-from typing import Any
 
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
@@ -19,11 +18,13 @@ class Runner(Schema):
 
     has_started: bool = saved(False)
     threads: list[list[Waiting]] = saved([], "each goes on at the first of its waits that is over")
-    failed: list[tuple[str, tuple[Any, ...]]] = saved([], "the steps to try again, with their arguments")
+    failed: list[tuple[str, tuple[object, ...]]] = saved([], "the steps to try again, with their arguments")
 
     def __init__(self, name: str, script: Script, game: Scenario) -> None:
         super().__init__()
-        self.name, self.script, self._game = name, script, game
+        self.name = name
+        self.script = script
+        self._game = game
         self._handlers = handlers_of(type(script))
 
     def run(self) -> None:
@@ -47,7 +48,9 @@ class Runner(Schema):
     def reloaded(self) -> None:
         """Fit what was saved to a script that has been edited. A `ValueError` says why it does not fit."""
         if self.script.restarts:
-            self.has_started, self.threads, self.failed = False, [], []
+            self.has_started = False
+            self.threads = []
+            self.failed = []
         for name, args in self.failed:
             if hasattr(self.script, name):
                 self.threads.append([{"kind": "time", "then": name, "args": args, "since": -1, "due": 0.0}])
@@ -68,7 +71,7 @@ class Runner(Schema):
                 self.resume(thread, wait)
                 return
 
-    def _step(self, name: str, args: tuple[Any, ...], now: float | None = None, *, may_retry: bool = True) -> None:
+    def _step(self, name: str, args: tuple[object, ...], now: float | None = None, *, may_retry: bool = True) -> None:
         game = self._game
         try:
             MADE.set(False)
@@ -82,7 +85,8 @@ class Runner(Schema):
                 [wait_conditions.begin(one, self.script, game, since) for one in members_of(w)] for w in waits
             ]
         except (Exception, SystemExit) as error:
-            self.failed += [(name, args)] * may_retry
+            if may_retry:
+                self.failed.append((name, args))
             self._fail(error, name)
 
     def _drop(self, thread: list[Waiting]) -> None:
@@ -93,12 +97,15 @@ class Runner(Schema):
         self._game._world.errors.append(ScriptError.of(error, f"{self.name}.{name}", function, self._game.tick))
 
 
-def _waits_in(returned: Any) -> list[Wait]:
-    waits = [one for one in (returned if isinstance(returned, list | tuple) else [returned]) if one is not None]
-    for one in waits:
+def _waits_in(returned: object) -> list[Wait]:
+    waits = []
+    for one in returned if isinstance(returned, list | tuple) else [returned]:
+        if one is None:
+            continue
         if inspect.isgenerator(one) or inspect.iscoroutine(one):
             one.close()
             raise TypeError("a step cannot yield or await, because that cannot be saved; return the wait instead")
         if not isinstance(one, Wait):
             raise TypeError(f"a step returns a wait such as after(5, then=self.go_on), or nothing, not {quote(one)}")
+        waits.append(one)
     return waits

@@ -17,7 +17,7 @@ from rts.api.selection import Selection
 from rts.content.diagnostics import quote
 from rts.sim.core.events import KINDS
 
-Step = Callable[..., Any]
+Step = Callable[..., object]
 Handler = TypeVar("Handler", bound=Step)
 
 MADE = ContextVar("made", default=False)
@@ -30,7 +30,7 @@ class Script(Stateful):
     restarts: ClassVar[bool] = False
     """Whether a reload drops its waits and calls `start` again. Its saved fields are kept either way."""
 
-    def start(self, game: Scenario) -> Any:
+    def start(self, game: Scenario) -> object:
         """The first step, in the first tick."""
 
     def validate(self) -> Iterator[tuple[str, str]]:
@@ -44,7 +44,7 @@ class Wait:
     kind: str
     terms: dict[str, Any]
     then: Step | None
-    args: tuple[Any, ...] = ()
+    args: tuple[object, ...] = ()
 
     def __post_init__(self) -> None:
         MADE.set(True)
@@ -52,8 +52,9 @@ class Wait:
             method_name(self.then, "`then`")
 
 
-def method_name(method: Any, role: str) -> str:
-    script, name = getattr(method, "__self__", None), getattr(method, "__name__", "")
+def method_name(method: object, role: str) -> str:
+    script = getattr(method, "__self__", None)
+    name = getattr(method, "__name__", "")
     if inspect.ismethod(method) and isinstance(script, Script) and getattr(script, name, None) == method:
         return name
     what = "a lambda" if name == "<lambda>" else quote(method)
@@ -61,19 +62,19 @@ def method_name(method: Any, role: str) -> str:
     raise TypeError(f"{role} should be a method of the script, such as self.rest: {what} cannot be saved{advice}")
 
 
-def after(seconds: float, then: Step | None = None, *args: Any) -> Wait:
-    """Wait for a time, and at least until the next tick. Any `args` are passed to `then`, after the game."""
+def after(seconds: float, then: Step | None = None, *args: object) -> Wait:
+    """Wait for a time, and at least until the next tick. The `args` are passed to `then`, after the game."""
     return Wait("time", {"seconds": arguments.amount(seconds, "seconds")}, then, args)
 
 
-def when_cleared(units: str | Selection, then: Step | None = None, *args: Any) -> Wait:
+def when_cleared(units: str | Selection, then: Step | None = None, *args: object) -> Wait:
     """Wait until every unit with a tag, or of a selection, has died or changed sides."""
     if not isinstance(units, str | Selection):
         raise TypeError(f"when_cleared takes a tag or a selection, not {quote(units)}")
     return Wait("cleared", {"units": units}, then, args)
 
 
-def when_hurt(units: str | Selection, below: float, then: Step | None = None, *args: Any) -> Wait:
+def when_hurt(units: str | Selection, below: float, then: Step | None = None, *args: object) -> Wait:
     """Wait until one of them has under this share of its health, or they are all gone."""
     if arguments.amount(below, "the share of health") > 1:
         raise ValueError(f"a share of health runs from 0 to 1; write {below:g}% as {below / 100:g}")
@@ -82,7 +83,7 @@ def when_hurt(units: str | Selection, below: float, then: Step | None = None, *a
 
 
 def when_entered(
-    place: Where, radius: float = 3.0, then: Step | None = None, *args: Any, by: str | Selection | None = None
+    place: Where, radius: float = 3.0, then: Step | None = None, *args: object, by: str | Selection | None = None
 ) -> Wait:
     """Wait until a unit that can move is within a circle: one of a player's, with a tag, or of a selection.
 
@@ -92,14 +93,14 @@ def when_entered(
 
 
 def when_event(
-    kind: str, then: Step | None = None, *args: Any, player: str | None = None, prefab: str | None = None
+    kind: str, then: Step | None = None, *args: object, player: str | None = None, prefab: str | None = None
 ) -> Wait:
     """Wait for an event, which is then in `game.events`."""
     arguments.one_of(kind, KINDS, "kind of event")
     return Wait("event", {"event": kind, "player": player, "prefab": prefab}, then, args)
 
 
-def when(condition: Step, then: Step | None = None, *args: Any) -> Wait:
+def when(condition: Step, then: Step | None = None, *args: object) -> Wait:
     """Wait until a method of the script, which is given the game on every tick, returns something true."""
     return Wait("condition", {"test": method_name(condition, "a condition")}, then, args)
 

@@ -1,7 +1,6 @@
 """The scripts' part of the tick: clear the spent waves, run each script, and note who has waves to come."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -26,15 +25,20 @@ LONGEST_WAVE = 30 * TICK_RATE
 
 class ScriptHost:
     def __init__(self, world: World) -> None:
-        self._world, self.game, plot = world, Scenario(world), world.scene.plot
-        self._data = [Runner(DATA_WAVES, DataWaves(), self.game)] if plot.waves else []
-        self._own = [Runner(part.name, part.make(), self.game) for part in plot.scripts]
+        self._world = world
+        self.game = Scenario(world)
+        mission = world.scene.plot
+        self._wave_scripts = [DataWaves()] if mission.waves else []
+        self._data = [Runner(DATA_WAVES, script, self.game) for script in self._wave_scripts]
+        self._own = [Runner(part.name, part.make(), self.game) for part in mission.scripts]
         self.runners = self._data + self._own
 
     def set(self) -> None:
         """Before the first tick, see who defends, and which sides are there only for scripts to fill."""
-        world, seats = self._world, self._world.scene.players
-        attackers, placed = {wave.player for wave in world.scene.plot.waves}, set(world.units.owner.tolist())
+        world = self._world
+        seats = self._world.scene.players
+        attackers = {wave.player for wave in world.scene.plot.waves}
+        placed = set(world.units.owner.tolist())
         ranks = [(s.name not in attackers, s.is_human, bool(s.commander), n in placed) for n, s in enumerate(seats)]
         world.story.defender = ranks.index(max(ranks)) if ranks else -1
         world.story.scripted = [n for n in self.attackers() if n not in placed and seats[n].name not in attackers]
@@ -63,7 +67,7 @@ class ScriptHost:
             self._open_ways()
 
     def wake(self) -> None:
-        """After a rehearsal, have the data waves work their times out afresh."""
+        """After a dry run, have the data waves work their times out afresh."""
         for runner in self._data:
             runner.reloaded()
 
@@ -85,7 +89,8 @@ class ScriptHost:
         return bool((upcoming := self._world.story.upcoming) and (upcoming["time"] or 0) > self._world.time)
 
     def _count_as_waves(self, births: int) -> None:
-        world, units = self._world, self._world.units
+        world = self._world
+        units = self._world.units
         rows = units.spawn_order[units.handle[units.spawn_order] >> SLOT_BITS >= births]
         rows = rows[units.navigation_speed[rows] > 0]
         for player in np.intersect1d(units.owner[rows], self.attackers()).tolist():
@@ -99,8 +104,7 @@ class ScriptHost:
     def _open_ways(self) -> None:
         """Scripts' waves break through buildings too. The data waves see to their own."""
         world = self._world
-        scripts: list[Any] = [runner.script for runner in self._data]
-        steered = [number for script in scripts for number in script.live]
+        steered = [number for script in self._wave_scripts for number in script.live]
         if len(world.story.open_waves) > len(steered):
             rows = wave_members.members(world)
             breaching.open_ways(world, rows[~np.isin(world.units.wave[rows], steered)])
@@ -118,5 +122,4 @@ class ScriptHost:
 
 @cached("units.version")
 def _teams_to_come(world: World, host: ScriptHost) -> set[int]:
-    scripts: list[Any] = [runner.script for runner in host._data]
-    return {team for script in scripts for team in script.teams_to_come(host.game)}
+    return {team for script in host._wave_scripts for team in script.teams_to_come(host.game)}

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from rts.api import arguments
+from rts.api.events import Event
 from rts.api.scenario import Scenario
 from rts.api.selection import Selection
 from rts.api.units import Units
@@ -26,7 +27,8 @@ def begin(wait: Wait, script: Script, game: Scenario, now: float) -> Waiting:
         raise TypeError("say what to do when the wait is over, with then=self.some_method")
     if wait.then.__self__ is not script:  # type: ignore[attr-defined]
         raise TypeError("a script can go on only with a method of its own")
-    world, terms = game._world, dict(wait.terms)
+    world = game._world
+    terms = dict(wait.terms)
     if wait.kind == "time":
         terms = {"due": now + terms["seconds"] * TICK_RATE}
     elif wait.kind == "area":
@@ -94,7 +96,8 @@ def describe(wait: Waiting, world: World) -> str:
             return "a unit at [{:g}, {:g}]".format(*wait["place"])
     subject = repr(wait["units"]) if isinstance(wait["units"], str) else "a selection"
     is_unheard_of = isinstance(wait["units"], str) and wait["units"] not in world.tags
-    return f"{subject} to be {wait['kind']}" + ", though no unit has had that tag" * is_unheard_of
+    caveat = ", though no unit has had that tag" if is_unheard_of else ""
+    return f"{subject} to be {wait['kind']}{caveat}"
 
 
 def _subjects(game: Scenario, units: str | Units) -> Units:
@@ -120,7 +123,7 @@ def _walkers(game: Scenario, by: str | Units | None) -> Units:
     return by if isinstance(by, Selection) else world.units.cached(("walkers", by), find)
 
 
-def _is_wanted(event: Any, wait: Waiting) -> bool:
+def _is_wanted(event: Event, wait: Waiting) -> bool:
     wanted = np.ones(len(event), bool)
     for key, field in (("player", "owner"), ("prefab", "prefab")):
         if wait[key] is not None:

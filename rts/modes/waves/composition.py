@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from rts.modes.waves.config import Group, Pick, Wave
 from rts.sim.core.stats import changes
 
 _ENDLESS = 1e15
+_DrawKey = tuple[int, str, int, int, int]
+"""Seeds a group's draws: the match's seed, a label, and the numbers of the table, the repeat and the group."""
 
 
 class Squad(NamedTuple):
@@ -47,8 +49,9 @@ class Composition(NamedTuple):
             factors["health.max"] = factors.get("health.max", 1.0) * self.size
         return {stat: factor for stat, factor in factors.items() if factor != 1}
 
-    def _counts(self, group: Group, prefabs: Mapping[str, Prefab], key: tuple[Any, ...]) -> dict[str, int]:
-        steps, cap = self.repeat - group.first, _ENDLESS if group.most is None else group.most
+    def _counts(self, group: Group, prefabs: Mapping[str, Prefab], key: _DrawKey) -> dict[str, int]:
+        steps = self.repeat - group.first
+        cap = _ENDLESS if group.most is None else group.most
         factor = round(math.exp(min(steps * math.log(group.compound), math.log(_ENDLESS))), 6)
         amount = max((group.budget if group.pool else group.count) + group.grow * steps, 0) * factor
         if group.pool:
@@ -59,9 +62,7 @@ class Composition(NamedTuple):
             count = max(math.floor(count * self.size * self.favour.get(group.prefab, 1.0) + 0.5), 1)
         return {group.prefab: int(min(count, cap))}
 
-    def _drawn(
-        self, group: Group, budget: float, prefabs: Mapping[str, Prefab], key: tuple[Any, ...]
-    ) -> dict[str, int]:
+    def _drawn(self, group: Group, budget: float, prefabs: Mapping[str, Prefab], key: _DrawKey) -> dict[str, int]:
         """Draw by weight from what the rest of the budget pays for, until it pays for nothing."""
         picks = [pick for pick in group.pool if pick.first <= self.repeat]
         prices = np.array([points_of(pick, prefabs) for pick in picks])
@@ -71,7 +72,8 @@ class Composition(NamedTuple):
             sure = min(max(int(budget / prices[prices <= budget + EPSILON].max()), 1), MOST_UNITS + 1)
             draws = rng.uniform(*key, counts.sum() + np.arange(sure))
             drawn = np.bincount(odds.searchsorted(draws * odds[-1], "right"), minlength=len(picks))
-            counts, budget = counts + drawn, budget - math.fsum(drawn * prices)
+            counts = counts + drawn
+            budget = budget - math.fsum(drawn * prices)
         totals = dict.fromkeys((pick.prefab for pick in picks), 0)
         for pick, count in zip(picks, counts.tolist(), strict=True):
             totals[pick.prefab] += count

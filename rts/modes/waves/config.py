@@ -10,7 +10,12 @@ from rts.engine.ecs.schema import Definition, setting
 from rts.sim.core.stats import Amounts, wrong_factors
 from rts.sim.movement.formations import Formation
 
-CLEARED, FOREVER, NEAREST = "cleared", "forever", "nearest"
+CLEARED = "cleared"
+FOREVER = "forever"
+NEAREST = "nearest"
+Origin = tuple[float, float] | dict[str, str]
+"""A point, or `{"tag": name}`."""
+Destination = Origin | Literal["nearest"]
 MOST_ENTRIES = 10_000
 """Of waves in a scene, of groups in a wave, and of prefabs in a pool."""
 
@@ -79,7 +84,7 @@ class Wave(Definition):
     """`[[waves]]`: one wave, or a series of them."""
 
     player: PlayerName = setting(doc="whose they are")
-    from_: Any = setting(doc="where they come out: a place, `[x, y]`, the tag of some buildings, or a list")
+    from_: object = setting(doc="where they come out: a place, `[x, y]`, the tag of some buildings, or a list")
     groups: list[Any] = setting(doc="who comes: tables with the keys below")
     to: Any = setting(NEAREST, 'their goal: a place, `[x, y]`, a tag, or "nearest" for the nearest enemy')
     via: list[Spot] = setting([], "waypoints")
@@ -104,7 +109,7 @@ class Wave(Definition):
     directed: bool = setting(True, "the scene's director, if it has one, may change it")
 
     @property
-    def origins(self) -> list[Any]:
+    def origins(self) -> list[Origin]:
         """Points, and `{"tag": name}` tables."""
         return getattr(self, "from")
 

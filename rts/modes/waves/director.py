@@ -1,15 +1,15 @@
-"""The director: a mind that decides once before each wave, on the same scheduler as any other."""
+"""The director: an agent that decides once before each wave, on the same scheduler as any other."""
 
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
 from rts.ai.behaviour import ScoredBehaviour
 from rts.ai.considerations import consider
-from rts.ai.curves import ramp
+from rts.ai.curves import Scores, ramp
 from rts.ai.registries import named
 from rts.ai.scheduler import Scheduler
 from rts.api import arguments
@@ -21,6 +21,15 @@ from rts.engine.ecs.table import Array
 from rts.sim.core.world import World
 
 NAME = "director"
+
+
+class WavePlan(TypedDict):
+    """What the director decided for one wave. `Situation` describes the fields."""
+
+    size: float
+    rest: float
+    side: int | None
+    favour: dict[str, float]
 
 
 @dataclass(slots=True)
@@ -56,16 +65,15 @@ class Situation:
         """How many decisions there have been since one of these behaviours last won."""
         return next((count for count, name in enumerate(self.history[::-1]) if name in names), len(self.history))
 
-    def plan(self) -> dict[str, Any]:
-        side, names = (
-            None if self.side is None else arguments.whole(self.side, "the side"),
-            [p.name for p in self.prefabs],
-        )
+    def plan(self) -> WavePlan:
+        side = None if self.side is None else arguments.whole(self.side, "the side")
+        names = [p.name for p in self.prefabs]
         favour = {
             str(arguments.one_of(name, names, "prefab of this wave")): arguments.amount(factor, "a favour")
             for name, factor in self.favour.items()
         }
-        size, rest = arguments.amount(self.size, "the size"), arguments.amount(self.rest, "the rest")
+        size = arguments.amount(self.size, "the size")
+        rest = arguments.amount(self.rest, "the rest")
         return {"size": size, "rest": rest, "side": side, "favour": favour}
 
 
@@ -164,17 +172,18 @@ BEHAVIOURS = named((BuildUp, Peak, Relax, Probe, Counter))
 
 
 class Director(Scheduler):
-    """Its state is in the players' table, in the row of the nobody who owns the resources."""
+    """Its state is in the players' table, in the row of the neutral player."""
 
-    def __init__(self, world: World, mind: AgentConfig) -> None:
-        super().__init__(world, mind, world.players)
+    def __init__(self, world: World, config: AgentConfig) -> None:
+        super().__init__(world, config, world.players)
         self._row = np.array([world.neutral])
-        self.plan: dict[str, Any] | None = None
+        self.plan: WavePlan | None = None
         """What the latest decision came to; None if nothing won, or the winner failed."""
 
     def direct(self, situation: Situation) -> str:
         """Let the strongest behaviour change the situation, and return its name."""
-        self._situation, self.plan = situation, None
+        self._situation = situation
+        self.plan = None
         self.decide(self._row)
         return [*self.names, ""][self.table.mind_running[self._row[0]]]
 
@@ -184,12 +193,12 @@ class Director(Scheduler):
     def _agents(self, rows: Array) -> Situation:
         return self._situation
 
-    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+    def _call(self, index: int, method: str, rows: Array, agents: object) -> Scores:
         result = super()._call(index, method, rows, agents)
         if method == "execute":
             self.plan = self._situation.plan()
             self._world.command_count += 1
         return result
 
-    def _keys(self, rows: Array) -> tuple[Any, ...]:
+    def _keys(self, rows: Array) -> tuple[int | Array, ...]:
         return (self._world.neutral,)

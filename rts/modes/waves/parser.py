@@ -7,115 +7,136 @@ from typing import Any
 
 from rts.content.ai_config import AgentConfig
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
-from rts.content.validation import INVALID, Amount, Spot, build, read_value, read_values
+from rts.content.validation import INVALID, Amount, D, Spot, build, read_value, read_values
 from rts.engine.ecs.schema import Field, Schema
 from rts.modes.waves.config import CLEARED, FOREVER, MOST_ENTRIES, NEAREST, Group, Trigger, Wave
 
 
 @dataclass(frozen=True)
 class WaveReader:
-    report: Diagnostics
+    diagnostics: Diagnostics
     read_brain: Callable[[Any, SourceLocation], AgentConfig | None]
     tags: Collection[str]
     """Those that the scene's units and waves have."""
     knows_all_tags: bool
     """False where a script may give others."""
 
-    def waves(self, raw: Any, place: SourceLocation) -> tuple[Wave, ...]:
+    def waves(self, raw: object, location: SourceLocation) -> tuple[Wave, ...]:
         if not isinstance(raw, list):
-            self.report.add(place, "should be a list of tables; write [[waves]] above each")
+            self.diagnostics.add(location, "should be a list of tables; write [[waves]] above each")
             return ()
-        waves = self._each(raw, place, self._wave)
+        waves = self._each(raw, location, self._wave)
         for index, (before, wave) in enumerate(pairwise(waves), 1):
             if before and wave and before.repeat == FOREVER and wave.start == CLEARED:
-                self.report.add(place / index / "start", "the waves above go on for ever; give this one a time")
+                self.diagnostics.add(location / index / "start", "the waves above go on for ever; give this one a time")
         return tuple(filter(None, waves))
 
-    def _each(self, raw: list[Any], place: SourceLocation, read_one: Callable[[Any, SourceLocation], Any]) -> list[Any]:
+    def _each(
+        self,
+        raw: list[object],
+        location: SourceLocation,
+        read_one: Callable[[dict[str, object], SourceLocation], D | None],
+    ) -> list[D | None]:
         if len(raw) > MOST_ENTRIES:
-            self.report.add(place, f"the limit is {MOST_ENTRIES:,}; use `repeat`")
+            self.diagnostics.add(location, f"the limit is {MOST_ENTRIES:,}; use `repeat`")
             return []
-        return [self.report.is_table(one, place / i) and read_one(one, place / i) for i, one in enumerate(raw)]
+        return [
+            read_one(one, location / i) if self.diagnostics.is_table(one, location / i) else None
+            for i, one in enumerate(raw)
+        ]
 
-    def _read(self, cls: Any, raw: Any, place: SourceLocation, **readers: Callable[[Any, SourceLocation], Any]) -> Any:
-        """`checking.read`, with a reader of their own for some keys. A table with any fault in it gives None."""
-        problems, values = len(self.report.problems), read_values(cls, raw, place, self.report)
+    def _read(
+        self,
+        cls: type[D],
+        raw: dict[str, object],
+        location: SourceLocation,
+        **readers: Callable[[Any, SourceLocation], object],
+    ) -> D | None:
+        """`validation.read`, with a reader of their own for some keys. A table with any fault in it gives None."""
+        problems = len(self.diagnostics.problems)
+        values = read_values(cls, raw, location, self.diagnostics)
         for key, read_one in readers.items():
             if values.get(key) is not None and values[key] is not INVALID:
-                values[key] = read_one(values[key], place / key)
-        definition = build(cls, values, place, self.report)
-        return definition if len(self.report.problems) == problems else None
+                values[key] = read_one(values[key], location / key)
+        definition = build(cls, values, location, self.diagnostics)
+        return definition if len(self.diagnostics.problems) == problems else None
 
-    def _wave(self, raw: Any, place: SourceLocation) -> Wave | None:
+    def _wave(self, raw: dict[str, object], location: SourceLocation) -> Wave | None:
         readers = {"from": self._origins, "to": self._goal, "start": self._start, "repeat": self._repeat}
-        wave = self._read(Wave, raw, place, groups=self._groups, **readers)
+        wave = self._read(Wave, raw, location, groups=self._groups, **readers)
         if "every" in raw and not nearest("repeat", raw):
-            self.report.add(place / "every", 'this needs a `repeat`, which is a number of waves or "forever"')
-        for index, group in enumerate(wave.groups if wave else ()):
+            self.diagnostics.add(location / "every", 'this needs a `repeat`, which is a number of waves or "forever"')
+        if wave is None:
+            return None
+        for index, group in enumerate(wave.groups):
             if group.first > wave.total:
                 advice = f"this is beyond `repeat`, which is {wave.repeat}, so the group would never come"
-                self.report.add(place / "groups" / index / "first", advice)
+                self.diagnostics.add(location / "groups" / index / "first", advice)
             if group.escort and not any(other.boss for other in wave.groups):
-                self.report.add(place / "groups" / index / "escort", "no group here has `boss = true` to be escorted")
+                self.diagnostics.add(
+                    location / "groups" / index / "escort", "no group here has `boss = true` to be escorted"
+                )
         return wave
 
-    def _groups(self, raw: list[Any], place: SourceLocation) -> list[Group]:
+    def _groups(self, raw: list[object], location: SourceLocation) -> list[Group | None]:
         if not raw:
-            self.report.add(place, 'a wave needs a group, such as { prefab = "brawler", count = 4 }')
-        return self._each(raw, place, self._group)
+            self.diagnostics.add(location, 'a wave needs a group, such as { prefab = "brawler", count = 4 }')
+        return self._each(raw, location, self._group)
 
-    def _group(self, raw: Any, place: SourceLocation) -> Group | None:
+    def _group(self, raw: dict[str, object], location: SourceLocation) -> Group | None:
         if not (nearest("prefab", raw) or raw.get("pool")):
-            self.report.add(place, "a group needs a `prefab` or a `pool`")
-        return self._read(Group, raw, place, brain=self.read_brain)
+            self.diagnostics.add(location, "a group needs a `prefab` or a `pool`")
+        return self._read(Group, raw, location, brain=self.read_brain)
 
-    def _origins(self, raw: Any, place: SourceLocation) -> list[Any]:
+    def _origins(self, raw: object, location: SourceLocation) -> list[object]:
         if not isinstance(raw, list) or not raw or isinstance(raw[0], int | float):
-            return [self._where(raw, place)]
-        return [self._where(one, place / index) for index, one in enumerate(raw)]
+            return [self._where(raw, location)]
+        return [self._where(one, location / index) for index, one in enumerate(raw)]
 
-    def _goal(self, raw: Any, place: SourceLocation) -> Any:
-        return raw if raw == NEAREST and raw not in self.report.places else self._where(raw, place, [NEAREST])
+    def _goal(self, raw: object, location: SourceLocation) -> object:
+        return raw if raw == NEAREST and raw not in self.diagnostics.places else self._where(raw, location, [NEAREST])
 
-    def _where(self, raw: Any, place: SourceLocation, besides: Collection[str] = ()) -> Any:
+    def _where(self, raw: object, location: SourceLocation, besides: Collection[str] = ()) -> object:
         """A point or a tag. `{ tag = "name" }` is for one that only a script gives."""
         match raw:
-            case {"tag": str()} if len(raw) == 1:
+            case {"tag": str(), **others} if not others:
                 return raw
-            case str() if raw not in self.report.places:
+            case str() if raw not in self.diagnostics.places:
                 if raw not in self.tags:
-                    self.report.add_unknown(place, "place or tag", raw, [*self.report.places, *self.tags, *besides])
+                    self.diagnostics.add_unknown(
+                        location, "place or tag", raw, [*self.diagnostics.places, *self.tags, *besides]
+                    )
                 return {"tag": raw}
-        return read_value(Field(None, hint=Spot), raw, place, self.report)
+        return read_value(Field(None, hint=Spot), raw, location, self.diagnostics)
 
-    def _start(self, raw: Any, place: SourceLocation) -> Any:
+    def _start(self, raw: object, location: SourceLocation) -> object:
         if isinstance(raw, dict):
-            return self._trigger(raw, place)
+            return self._trigger(raw, location)
         if not isinstance(raw, str):
-            return read_value(Field(None, hint=Amount), raw, place, self.report)
+            return read_value(Field(None, hint=Amount), raw, location, self.diagnostics)
         if raw != CLEARED:
-            self.report.add(
-                place, f'should be seconds, "cleared" or a trigger such as {{ dead = "boss" }}, not {raw!r}'
+            self.diagnostics.add(
+                location, f'should be seconds, "cleared" or a trigger such as {{ dead = "boss" }}, not {raw!r}'
             )
         return raw
 
-    def _trigger(self, raw: dict[str, Any], place: SourceLocation) -> Trigger | None:
-        trigger = self._read(Trigger, raw, place)
+    def _trigger(self, raw: dict[str, object], location: SourceLocation) -> Trigger | None:
+        trigger = self._read(Trigger, raw, location)
         if trigger and not (trigger.enter or trigger.dead or trigger.hurt):
-            self.report.add(place, "a trigger needs one of `enter`, `dead` and `hurt`")
+            self.diagnostics.add(location, "a trigger needs one of `enter`, `dead` and `hurt`")
         for key in ("dead", "hurt", "by") if trigger else ():
-            known = [*self.tags, *(self.report.names["player"] if key == "by" else ())]
+            known = [*self.tags, *(self.diagnostics.names["player"] if key == "by" else ())]
             if (name := getattr(trigger, key)) is not None and name not in known and self.knows_all_tags:
-                self.report.add(place / key, unknown("player or tag" if key == "by" else "tag", name, known))
+                self.diagnostics.add(location / key, unknown("player or tag" if key == "by" else "tag", name, known))
         return trigger
 
-    def _repeat(self, raw: Any, place: SourceLocation) -> Any:
+    def _repeat(self, raw: object, location: SourceLocation) -> object:
         if raw != FOREVER and (type(raw) is not int or raw < 1):
-            self.report.add(place, f'should be a whole number, 1 or more, or "forever", not {quote(raw)}')
+            self.diagnostics.add(location, f'should be a whole number, 1 or more, or "forever", not {quote(raw)}')
         return raw
 
 
-def as_data(value: Any) -> Any:
+def as_data(value: object) -> Any:
     """A wave as the table that gives it again."""
     if isinstance(value, Schema):
         return {name: as_data(getattr(value, name)) for name in value.settings()}

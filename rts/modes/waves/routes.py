@@ -1,13 +1,12 @@
 """Where a wave's units come out, where they are going, and whether they can get there."""
 
-from typing import Any
-
 import numpy as np
 
 from rts.engine.ecs.table import Array
-from rts.modes.waves.config import NEAREST
+from rts.modes.waves.config import Destination, Origin
 from rts.modes.waves.reach import ARMS_LENGTH, Goal, Reach
 from rts.sim.core import nearby, spawn_placement
+from rts.sim.core.body import Body
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.terrain import Terrain
 
@@ -17,12 +16,13 @@ def tagged(world: World, tag: str) -> Array:
     return rows[world.units.tag[rows] == world.tags.index(tag)] if tag in world.tags else NO_ROWS
 
 
-def sources(world: World, origins: list[Any], player: int) -> Array:
+def sources(world: World, origins: list[Origin], player: int) -> Array:
     """(n, 3): each spawn point that is left, and half the side of the building that stands on it, or 0.
 
     A spawner that the enemy has taken over is as good as destroyed.
     """
-    units, found = world.units, []
+    units = world.units
+    found = []
     for origin in origins:
         if isinstance(origin, dict):
             rows = tagged(world, origin["tag"])
@@ -33,7 +33,7 @@ def sources(world: World, origins: list[Any], player: int) -> Array:
     return np.reshape(found, (-1, 3))
 
 
-def door(world: World, source: Array, body: Any, toward: Array) -> Array:
+def door(world: World, source: Array, body: Body, toward: Array) -> Array:
     """The point that a group is packed round."""
     if body.flying:
         return spawn_placement.on_map(world, source[:2])
@@ -49,7 +49,7 @@ def standing_near(world: World, row: int, point: Array) -> Array:
     return spawn_placement.nearest_open(world, point, world.units.radius[row])
 
 
-def quarry(world: World, goal: Any, player: int, kind: int) -> Array:
+def quarry(world: World, goal: Destination, player: int, kind: int) -> Array:
     """The rows of the units that a goal stands for. Of enemies, those that a kind can hit come before the rest."""
     if isinstance(goal, dict) and len(rows := tagged(world, goal["tag"])):
         return rows
@@ -58,9 +58,9 @@ def quarry(world: World, goal: Any, player: int, kind: int) -> Array:
     return hittable if len(hittable) else foes
 
 
-def aim(world: World, goal: Any, player: int, kind: int, points: Array) -> Array:
+def aim(world: World, goal: Destination, player: int, kind: int, points: Array) -> Array:
     """Which way the goal lies from these points, as the crow flies. When a tag's units are gone, it is the enemy."""
-    if goal != NEAREST and not isinstance(goal, dict):
+    if not isinstance(goal, str | dict):
         return np.tile(goal, (len(points), 1)).astype(float)
     rows = nearby.Nearby(world, quarry(world, goal, player, kind)).nearest(points)[0]
     return world.units.position[rows] if rows.min(initial=0) >= 0 else points

@@ -1,7 +1,7 @@
 """Letting a wave's units out."""
 
 import math
-from typing import Any
+from typing import TypedDict
 
 import numpy as np
 
@@ -14,13 +14,23 @@ from rts.modes.waves.composition import Composition
 from rts.modes.waves.config import Group, Wave
 from rts.sim.core import wave_members
 
-Pending = dict[str, Any]
-"""A squad on its way out: its `group`, `prefab` and `count`, how many are `out`, and when the next is `due`."""
+
+class Pending(TypedDict):
+    """A squad on its way out."""
+
+    group: int
+    prefab: str
+    count: int
+    out: int
+    """How many have spawned."""
+    due: float
+    """When the next one spawns."""
 
 
-def let_out(game: Scenario, number: int, muster: Composition, squads: list[Pending], sources: Array) -> None:
+def let_out(game: Scenario, number: int, composition: Composition, squads: list[Pending], sources: Array) -> None:
     """Spawn those that are due, as far as the cap allows. Each squad is shared out among the spawn points."""
-    wave, parties = muster.wave, dict[tuple[int, bool], Units]()
+    wave = composition.wave
+    parties = dict[tuple[int, bool], Units]()
     has_boss = any(wave.groups[squad["group"]].boss for squad in squads)
     for turn, squad in enumerate(squads):
         group = wave.groups[squad["group"]]
@@ -28,7 +38,7 @@ def let_out(game: Scenario, number: int, muster: Composition, squads: list[Pendi
         is_party = has_boss and (group.boss or group.escort)
         shares = np.bincount((turn + squad["out"] + np.arange(count)) * (not is_party) % len(sources))
         for side in shares.nonzero()[0].tolist():
-            units = _spawn(game, muster, group, squad["prefab"], int(shares[side]), sources[side])
+            units = _spawn(game, composition, group, squad["prefab"], int(shares[side]), sources[side])
             game.waves.enlist(number, units)
             parties[side, is_party] = parties[side, is_party] | units if (side, is_party) in parties else units
         if count:
@@ -39,7 +49,7 @@ def let_out(game: Scenario, number: int, muster: Composition, squads: list[Pendi
 
 
 def next_due(game: Scenario, wave: Wave, squads: list[Pending]) -> float:
-    """A rehearsal lets a whole wave out when its last unit is due."""
+    """When the next unit spawns. A dry run spawns a whole wave when its last unit is due."""
     if game._world.is_dry_run:
         return max(squad["due"] + wave.stagger * (squad["count"] - squad["out"] - 1) for squad in squads)
     return min(squad["due"] for squad in squads)
@@ -55,13 +65,15 @@ def _due(game: Scenario, wave: Wave, squad: Pending) -> int:
     return int(min(squad["count"] - squad["out"], count, room))
 
 
-def _spawn(game: Scenario, muster: Composition, group: Group, prefab: str, count: int, source: Array) -> Units:
-    world, wave = game._world, muster.wave
-    player, kind = game.players.index(wave.player), world.catalog.kind(prefab)
+def _spawn(game: Scenario, composition: Composition, group: Group, prefab: str, count: int, source: Array) -> Units:
+    world = game._world
+    wave = composition.wave
+    player = game.players.index(wave.player)
+    kind = world.catalog.kind(prefab)
     toward = np.array(wave.via[0]) if wave.via else routes.aim(world, wave.to, player, kind, source[None, :2])[0]
     door = routes.door(world, source, game.prefabs[prefab].body, toward)
     units = game.spawn(prefab, count, at=door, player=wave.player, tag=tag_of(wave, group))
-    if factors := muster.factors(group):
+    if factors := composition.factors(group):
         units.strengthen(factors)
     if group.brain:
         units.set_brain(group.brain)

@@ -1,11 +1,11 @@
 """What can be judged of a scene's waves only once its map is laid out and its units are placed."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
 from rts.content.diagnostics import Diagnostic, SourceLocation
+from rts.content.prefabs import Prefab
 from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.table import Array
 from rts.modes.waves import routes
@@ -20,9 +20,10 @@ _MOST_GOALS = 64  # of the units that a goal stands for, only the nearest are tr
 
 def wave_problems(world: World) -> Iterator[Diagnostic]:
     """Buildings can be destroyed, so only the terrain counts as in the way."""
-    plot, bare = world.scene.plot, Terrain(world.terrain.static_walkable)
+    mission = world.scene.plot
+    bare = Terrain(world.terrain.static_walkable)
     judged: dict[str, list[tuple[str, str]]] = {}
-    for index, wave in enumerate(plot.waves):
+    for index, wave in enumerate(mission.waves):
         route = repr((wave.player, wave.origins, wave.via, wave.to))
         faults = list(_numbers(world, wave, index))
         for name in dict.fromkeys(name for group in wave.groups for name in prefabs_of(group)):
@@ -48,9 +49,11 @@ def _numbers(world: World, wave: Wave, entry: int) -> Iterator[tuple[str, str]]:
 
 
 def _ways(world: World, bare: Terrain, wave: Wave, name: str) -> Iterator[tuple[str, str]]:
-    prefab, kind = world.scene.prefabs[name], world.catalog.kind(name)
+    prefab = world.scene.prefabs[name]
+    kind = world.catalog.kind(name)
     player = [seat.name for seat in world.scene.players].index(wave.player)
-    body, walks = prefab.body, prefab.navigation and prefab.navigation.speed
+    body = prefab.body
+    walks = prefab.navigation and prefab.navigation.speed
     for origin in wave.origins:
         if (
             isinstance(origin, dict)
@@ -81,15 +84,19 @@ def _covered(world: World, x: float, y: float) -> float:
     return 0.0 if world.terrain.open[int(y), int(x)] else 2 * float(world.units.half_extent.max())
 
 
-def _legs(world: World, bare: Terrain, wave: Wave, prefab: Any, player: int, start: Array) -> Iterator[tuple[str, str]]:
+def _legs(
+    world: World, bare: Terrain, wave: Wave, prefab: Prefab, player: int, start: Array
+) -> Iterator[tuple[str, str]]:
     legs = [(f"via[{index}]", [(point, 0.0)]) for index, point in enumerate(wave.via)]
     if isinstance(wave.to, tuple):
         legs.append(("to", [(wave.to, 0.0)]))
     elif wave.to == NEAREST or wave.to["tag"] in world.tags:
-        units, rows = world.units, routes.quarry(world, wave.to, player, world.catalog.kind(prefab.name))
+        units = world.units
+        rows = routes.quarry(world, wave.to, player, world.catalog.kind(prefab.name))
         rows = rows[np.square(units.position[rows] - start).sum(axis=1).argsort()[:_MOST_GOALS]]
         reach = units.radius[rows] + (prefab.attack.range if prefab.attack else 0.0)
-        legs += [("to", list(zip(units.position[rows], reach, strict=True)))] * bool(len(rows))
+        if len(rows):
+            legs.append(("to", list(zip(units.position[rows], reach, strict=True))))
     for key, goals in legs:
         if all(routes.way(bare, prefab.body.radius, start, np.array(at), slack) is None for at, slack in goals):
             width = size_of(prefab.body.radius)
@@ -97,5 +104,5 @@ def _legs(world: World, bare: Terrain, wave: Wave, prefab: Any, player: int, sta
             yield key, f"cannot reach {_shown(goals[0][0])} from {_shown(start)}: {cause}"
 
 
-def _shown(point: Any) -> str:
+def _shown(point: Array | tuple[float, float]) -> str:
     return f"[{point[0]:g}, {point[1]:g}]"
