@@ -12,6 +12,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, casting, mitigation, skills, tables
 from rts.sim.combat import attack_slots
 from rts.sim.combat.health import DAMAGE_KINDS
+from rts.sim.combat.kernels import weapon_range
 from rts.sim.core import nearby
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.world import World
@@ -139,10 +140,8 @@ class Records(Candidates):
 
     def _can_shoot(self, shooters: Array, factors: Array) -> Array:
         units = self._world.units
-        least = units.attack_min_range[shooters]
-        in_range = (self.gap <= units.attack_range[shooters] + POSITION_EPSILON) & (
-            (least == 0) | (self.gap >= least - POSITION_EPSILON)
-        )
+        in_range = np.empty(len(shooters), bool)
+        weapon_range.find_in_range(self._world.columns, shooters, self.gap.copy(), in_range)
         return in_range & (factors > 0) & ~units.unfinished[shooters]
 
 

@@ -14,6 +14,7 @@ from facts import match_facts, replay_facts
 import rts
 from rts.client.settings import Settings
 from rts.lab.batch.journal import Journal
+from rts.sim.orders.kinds import CAST
 
 RELEASE = Path(__file__).with_name("fixtures") / "0.1.0"
 SCENES = ["battle", "classic", "dungeon", "lanes", "rescue", "sandbox", "skirmish", "survival"]
@@ -64,6 +65,15 @@ def test_a_released_replays_commands_are_played_again():
     assert replay.verify()
     game = replay.game_at(replay.last_tick)
     assert game.units.of_type("pyromancer").order.tolist() == ["cast"]
+
+
+def test_a_released_cast_order_keeps_its_ability():
+    replay = rts.Replay(RELEASE / "commands.replay")
+    game = replay.game_at(replay.last_tick)
+    world = game.world
+    present = world.units.order_ability[world.units.order_kind == CAST]
+    waiting = world.queued.ability[world.queued.kind == CAST]
+    assert [world.book.ability_names[number] for number in (*present, *waiting)] == ["eruption", "flame_wave"]
 
 
 def test_released_settings_are_all_kept(tmp_path, monkeypatch):

@@ -8,7 +8,7 @@ import numpy as np
 from rts.engine.constants import EPSILON
 from rts.engine.jit.arrays import Cells, Floats, Floats2, Ints, Ints2
 from rts.engine.jit.compiler import inline, select, unchecked_kernel
-from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_LAYER
+from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, IS_DIRECT, MOVE, NO_ORDER, PLAYER_LAYER
 
 IDLE = -1
 
@@ -98,7 +98,7 @@ def _take_over(agents: Agents, orders: Ints2, i: int, place: int, winner: int) -
     """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
     falling to nothing; a walk that nothing replaces goes on to its end."""
     running, doing = agents.running[i], orders[i, AI_LAYER]
-    winner = IDLE if orders[i, PLAYER_LAYER] >= MOVE else winner
+    winner = IDLE if IS_DIRECT[orders[i, PLAYER_LAYER]] else winner
     if winner != running and (
         winner != IDLE or (agents.weights[place, running] <= 0 and doing != MOVE and doing != ATTACK_MOVE)
     ):

@@ -20,7 +20,7 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
-from rts.sim.orders.kinds import MOVE, PLAYER_LAYER
+from rts.sim.orders.kinds import IS_DIRECT, PLAYER_LAYER
 
 
 class MonsterBrain(Brain):
@@ -114,7 +114,7 @@ class MonsterBrain(Brain):
         units, rows = self.table, self.rows()
         targets = Sightings.of_column(self._world, rows, "mind_target")
         is_in = targets.exists & self._during[self.behaviours.index(self.group)][units.mind_state[rows]]
-        is_in &= self._is_free[units.mind_running[rows]] & (units.order_kind[:, PLAYER_LAYER][rows] < MOVE)
+        is_in &= self._is_free[units.mind_running[rows]] & ~IS_DIRECT[units.order_kind[:, PLAYER_LAYER][rows]]
         out = rows[~is_in]
         units.mind_has_turn[out], units.mind_bearing[out], units.mind_place[out] = False, blackboard.NO_BEARING, 0.0
         return rows[is_in], targets._others[is_in]

@@ -181,7 +181,10 @@ def _count(report: Preview, world: World, rows: Array) -> None:
     row.damage += float((units.attack_damage[rows] / np.maximum(units.attack_cooldown[rows], 1e-3)).sum())
     if units.order_kind[first, PLAYER_LAYER] != NO_ORDER:
         later = queued.spawn_order[queued.unit[queued.spawn_order] == units.handle[first]]
-        stops = np.floor([units.position[first], units.order_via[first, PLAYER_LAYER], *queued.via[later]]) + 0.5
+        stops = (
+            np.floor([units.position[first], units.order_group_goal[first, PLAYER_LAYER], *queued.group_goal[later]])
+            + 0.5
+        )
         march = March(float(units.radius[first]), bool(units.flying[first]), tuple(map(tuple, stops.tolist())))
         if report.marches.setdefault(march, [])[-1:] != [row.wave]:
             report.marches[march].append(row.wave)

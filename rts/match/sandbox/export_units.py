@@ -25,7 +25,7 @@ def census(game: Game) -> tuple[list[dict[str, object]], dict[str, dict[str, obj
     prefabs = {}
     rows = units.spawn_order[(units.wave[units.spawn_order] == 0) & ~units.is_from_script[units.spawn_order]]
     is_marching = np.isin(units.order_kind[rows, PLAYER_LAYER], (ATTACK_MOVE, ESCORT))
-    goals = np.where(is_marching[:, None], np.rint(units.order_via[rows, PLAYER_LAYER]), -1).astype(int)
+    goals = np.where(is_marching[:, None], np.rint(units.order_group_goal[rows, PLAYER_LAYER]), -1).astype(int)
     traits = np.column_stack((units.owner[rows], units.kind[rows], units.mind_brain[rows], units.tag[rows], goals))
     sorts, sort_of = np.unique(traits, axis=0, return_inverse=True)
     for sort, (owner, kind, brain, tag, *goal) in enumerate(sorts.tolist()):

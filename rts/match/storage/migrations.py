@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rts.engine.ecs.handles import SLOT_BITS
+from rts.sim.orders.kinds import CAST
 
 _WORLD_FIELDS = {"is_calm": "movement_asleep", "wounds": "damage_log"}
 _FORMAT_1_STATS = (
@@ -29,9 +30,16 @@ _UNIT_COLUMNS = {
     "navigation_paid": "navigation_path_budget_spent",
     "navigation_carry": "navigation_subtile_remainder",
     "navigation_goal_square": "navigation_goal_half_extent",
+    "order_via": "order_group_goal",
+    "order_extent": "order_arrive_radius",
     "attack_prey": "attack_chase_target",
     "attack_reload": "attack_cooldown_left",
 }
+
+
+_QUEUED_COLUMNS = {"via": "group_goal", "extent": "arrive_radius"}
+INEXACT_COLUMNS = ("order_arrive_radius", "order_ability")
+"""What a finished cast has left in these cannot be told from format 1. The rules never read it."""
 
 
 def upgraded(snapshot: Mapping[str, Any]) -> dict[str, Any]:
@@ -46,7 +54,20 @@ def _world_from_format_1(stored: Mapping[str, Any]) -> dict[str, Any]:
     world["stat_factors"] = _stat_factors_from_format_1(world)
     for name in world.keys() & {"units", "fallen", "memories"}:
         world[name] = {**world[name], "columns": _renamed(world[name]["columns"], _UNIT_COLUMNS)}
+    world["units"] = _with_abilities(world["units"], "order_")
+    queued = _renamed(world["queued"]["columns"], _QUEUED_COLUMNS)
+    world["queued"] = _with_abilities({**world["queued"], "columns": queued}, "")
     return world
+
+
+def _with_abilities(table: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    """Format 1 kept the number of a cast's ability in place of the order's radius."""
+    columns = dict(table["columns"])
+    is_cast = columns[prefix + "kind"] == CAST
+    radii = columns[prefix + "arrive_radius"]
+    columns[prefix + "ability"] = np.where(is_cast, radii, 0).astype(np.int64)
+    columns[prefix + "arrive_radius"] = np.where(is_cast, 0.0, radii)
+    return {**table, "columns": columns}
 
 
 def _stat_factors_from_format_1(world: Mapping[str, Any]) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from rts.sim.abilities import displacement, states
 from rts.sim.core import command_queue, ranges, stats
 from rts.sim.core.world import World
 from rts.sim.movement.modes import BY_FIELD
-from rts.sim.orders import orders
+from rts.sim.orders.kinds import CAST
 
 _HUGE = 1e18
 _FASTEST = 1e5
@@ -144,10 +144,10 @@ def _check_powers(world: World) -> None:
     units, book, fallen = world.units, world.book, world.fallen
     is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any()
     _require("has_powers", world.has_powers or not is_used)
-    cast = np.concatenate([kinds.ravel() == orders.CAST for kinds in (units.order_kind, world.queued.kind)])
-    told = np.concatenate((units.order_extent.ravel(), world.queued.extent))[cast]
+    cast = np.concatenate([kinds.ravel() == CAST for kinds in (units.order_kind, world.queued.kind)])
+    told = np.concatenate((units.order_ability.ravel(), world.queued.ability))[cast]
     _require("units.order_kind", world.skills.size or not len(told))
-    _within("units.order_extent", told, 0, len(book.abilities) - 1)
+    _within("units.order_ability", told, 0, len(book.abilities) - 1)
     _within(
         "units.caster_ability", units.caster_ability[units.states & states.CASTING != 0], 0, len(book.abilities) - 1
     )

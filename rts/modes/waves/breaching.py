@@ -106,7 +106,9 @@ def break_through(world: World, rows: Array, goal: Goal) -> bool:
         has_way = True
         centre = units.position[breach.building]
         near_enough = formations.packed_radius(world, squad) + units.attack_range[squad[0]]
-        march = Order(ATTACK_MOVE, breach.approach, breach.approach, extent=near_enough, pace=units.order_pace[squad])
+        march = Order(
+            ATTACK_MOVE, breach.approach, breach.approach, arrive_radius=near_enough, pace=units.order_pace[squad]
+        )
         orders.put_first(world, squad, march, Order(ATTACK, centre, centre, units.handle[breach.building]))
     return has_way
 
@@ -119,11 +121,11 @@ def open_ways(world: World, rows: Array) -> Array:
     rows = rows[units.order_kind[rows, PLAYER_LAYER] == ATTACK_MOVE]
     if not len(rows):
         return NO_ROWS
-    rows = rows[~path_queries.can_reach(world, rows, units.order_via[rows, PLAYER_LAYER])]
+    rows = rows[~path_queries.can_reach(world, rows, units.order_group_goal[rows, PLAYER_LAYER])]
     cut_off = [NO_ROWS]
-    for alike in alike_groups(world, rows, *units.order_via[rows, PLAYER_LAYER].T):
+    for alike in alike_groups(world, rows, *units.order_group_goal[rows, PLAYER_LAYER].T):
         first = alike[0]
-        goal = goal_at_point(world, first, units.order_via[first, PLAYER_LAYER].copy())
+        goal = goal_at_point(world, first, units.order_group_goal[first, PLAYER_LAYER].copy())
         if not reach_of(world, first, units.position[first]).meets(goal) and not break_through(world, alike, goal):
             cut_off.append(alike)
     return np.concatenate(cut_off)

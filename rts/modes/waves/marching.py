@@ -69,7 +69,7 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
         is_stranded[alike] = not _hunt(world, alike, wave.to)
     if not len(walkers) or not (is_marching | is_stranded)[walkers].all():
         return Progress(is_cut_off, None)
-    distances = lengths(units.order_via[walkers, PLAYER_LAYER] - units.position[walkers]) * ~is_stranded[walkers]
+    distances = lengths(units.order_group_goal[walkers, PLAYER_LAYER] - units.position[walkers]) * ~is_stranded[walkers]
     return Progress(is_cut_off, math.fsum(distances.tolist()) / len(walkers))
 
 
@@ -157,7 +157,7 @@ def _hunt(world: World, rows: Array, goal: Any) -> bool:
         points = units.position[targets.rows]
     is_to_go = (points != units.position[rows]).any(axis=1)
     if not targets.needs_breach:
-        is_new = (points != units.order_via[rows, PLAYER_LAYER]).any(axis=1)
+        is_new = (points != units.order_group_goal[rows, PLAYER_LAYER]).any(axis=1)
         is_idle = units.order_kind[rows, PLAYER_LAYER] == NO_ORDER
         is_to_go &= is_new | (is_idle & (not targets.is_hopeless))
     _attack_move(world, rows[is_to_go], points[is_to_go])
@@ -172,7 +172,7 @@ def _go_to_place(world: World, rows: Array, place: Array, crowd: float, was_cut_
     start, goal = units.position[first], breaching.goal_at_point(world, first, place)
     if units.flying[first] or breaching.reach_of(world, first, start).meets(goal):
         # An unarmed unit stops when the armed ones that it kept behind are gone, and a summoned one has had no order.
-        has_had_order = units.order_via[rows, PLAYER_LAYER].any(axis=1)
+        has_had_order = units.order_group_goal[rows, PLAYER_LAYER].any(axis=1)
         may_be_short = was_cut_off | ~units.has_attack[rows] | ~has_had_order
         is_far = lengths(units.position[rows] - place) > crowd + goal.half + _THERE
         short = rows[may_be_short & is_far]

@@ -1,6 +1,6 @@
 """Casting: walk into range, stand for the cast time, pay, take effect, and perhaps channel.
 
-A cast is an order, whose extent is the ability's number. Once it has begun, no brain can call it off: only a stun, a
+A cast is an order, which names its ability. Once it has begun, no brain can call it off: only a stun, a
 silence, a shove or a new order from a player or a script. All of a tick's casts are settled before any takes effect, so
 two units can stun each other.
 """
@@ -22,7 +22,7 @@ from rts.sim.core.vectors import directions
 from rts.sim.core.world import World
 from rts.sim.movement.modes import MOVING
 from rts.sim.orders import orders
-from rts.sim.orders.kinds import AI_LAYER, NO_ORDER, PLAYER_LAYER
+from rts.sim.orders.kinds import AI_LAYER, CAST, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog
 from rts.sim.vision.fog_filter import sees
 
@@ -111,8 +111,8 @@ def update(world: World) -> None:
         units.caster_current[rows] = np.minimum(regained, units.caster_mana[rows])
     if len(rows := orders.told_to_cast(world)) and len(rows := states.lacking(world, rows, states.HALTED)):
         rows = effect.oldest_first(units, rows)
-        layers = np.where(units.order_kind[rows, PLAYER_LAYER] == orders.CAST, PLAYER_LAYER, AI_LAYER)
-        for ability, places in effect.groups(units.order_extent[rows, layers].astype(np.int64)):
+        layers = np.where(units.order_kind[rows, PLAYER_LAYER] == CAST, PLAYER_LAYER, AI_LAYER)
+        for ability, places in effect.groups(units.order_ability[rows, layers]):
             _approach(world, rows[places], layers[places], ability)
     if len(rows := (units.states & CASTING).nonzero()[0]):
         due = rows[np.minimum(units.caster_due[rows], units.caster_until[rows]) <= world.tick + EPSILON]

@@ -11,8 +11,8 @@ from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with, scenario_power
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
-from rts.sim.orders import orders
 from rts.sim.orders.commands import issue
+from rts.sim.orders.kinds import CAST
 from rts.sim.orders.orders import Order
 
 
@@ -29,7 +29,7 @@ def cast(
     rows, places = rows_with(world, handles, "handle")
     found = casting.cast_errors(world, rows, ability, targets[places], later=queue)
     if len(places := places[found == 0]):
-        order = Order(orders.CAST, points[places], points[places], targets[places], ability)
+        order = Order(CAST, points[places], points[places], targets[places], ability=ability)
         issue(world, rows[found == 0], order, issuer.layer, queue)
     return casting.answer(world, ability, found)
 

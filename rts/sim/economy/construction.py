@@ -22,7 +22,7 @@ from rts.sim.core.world import World
 from rts.sim.economy import accounts, building_placement, dropoffs
 from rts.sim.movement import nearest
 from rts.sim.orders import orders
-from rts.sim.orders.kinds import BUILD, GATHER, NO_ORDER, PLAYER_LAYER, REPAIR
+from rts.sim.orders.kinds import BUILD, CAST, GATHER, IS_CHORE, NO_ORDER, PLAYER_LAYER, REPAIR
 from rts.sim.orders.orders import Order
 
 REPAIR_PRICE = 0.25  # mending a building from nothing costs this share of its price
@@ -130,7 +130,8 @@ def _handiest(world: World, rows: Array, centre: Array, half: float) -> Array:
 def _put_off_gathering(world: World, worker: Array) -> Order | None:
     """The gathering that a worker is doing, or is to go back to after its chores, as an order to give again."""
     units, queued, doing = world.units, world.queued, world.units.order_kind[worker[0], PLAYER_LAYER]
-    if doing >= GATHER and len(last := orders.last_queued(world, worker)) and queued.kind[last[0]] == GATHER:
+    may_go_back = IS_CHORE[doing] or doing == CAST
+    if may_go_back and len(last := orders.last_queued(world, worker)) and queued.kind[last[0]] == GATHER:
         planned = Order(*(queued[name][last] for name in Order._fields))
         orders.unqueue(world, last)
         return planned

@@ -55,6 +55,6 @@ def _redirect(world: World, rows: Array, depots: Array) -> None:
     units = world.units
     has_one = depots >= 0
     units.worker_returning[rows] = has_one
-    units.order_via[rows, PLAYER_LAYER] = units.position[np.where(has_one, depots, rows)]
-    units.order_extent[rows, PLAYER_LAYER] = np.where(has_one, units.radius[depots], _WAITING_ROOM)
+    units.order_group_goal[rows, PLAYER_LAYER] = units.position[np.where(has_one, depots, rows)]
+    units.order_arrive_radius[rows, PLAYER_LAYER] = np.where(has_one, units.radius[depots], _WAITING_ROOM)
     units.order_at_work[rows] = False

@@ -14,7 +14,7 @@ from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.kernels.avoidance import WORST_JAM
 from rts.sim.movement.modes import MOVING, UNPLANNED
 from rts.sim.movement.terrain import NavGrid, Terrain, size_of
-from rts.sim.orders.kinds import HOLD, MOVE, PLAYER_LAYER
+from rts.sim.orders.kinds import HOLD, IS_DIRECT, PLAYER_LAYER
 
 _HELD_UP = WORST_JAM * 2 // 3  # a jam this bad, or as many ticks without getting nearer
 _QUEUE = 8.0  # tiles from a barred door within which it is taken to be what holds a walker up
@@ -76,7 +76,7 @@ def _at_doors(world: World, rows: Array) -> Array:
         Nearby(world, among).nearest(units.position[rows], _QUEUE)[0] >= 0
         for among in (by_walls, by_walls[units.team[by_walls] == team])
     )
-    is_sent = units.navigation_settles[rows] | (units.order_kind[rows, PLAYER_LAYER] >= MOVE)
+    is_sent = units.navigation_settles[rows] | IS_DIRECT[units.order_kind[rows, PLAYER_LAYER]]
     return rows[np.where(is_sent, by_any, by_friend)]
 
 

@@ -67,12 +67,14 @@ def move(
     pace = units.navigation_speed[rows].min() if together else orders.FULL_SPEED
     if goal.ndim == 2:
         goal = goal.take(places, axis=0)
-        order = Order(kind, goal, goal, extent=units.radius[rows], pace=pace)
+        order = Order(kind, goal, goal, arrive_radius=units.radius[rows], pace=pace)
     else:
         keeps_shape = len(rows) > 1 and (formation or layer == PLAYER_LAYER)
         points = formations.slots(world, rows, goal, formation, facing) if keeps_shape else goal
-        extent = np.where((points == goal).all(axis=-1), formations.packed_radius(world, rows), 2 * units.radius[rows])
-        order = Order(kind, points, goal, extent=extent, pace=pace, returns=formations.RETURNS if formation else 0)
+        radius = np.where((points == goal).all(axis=-1), formations.packed_radius(world, rows), 2 * units.radius[rows])
+        order = Order(
+            kind, points, goal, arrive_radius=radius, pace=pace, returns=formations.RETURNS if formation else 0
+        )
     if kind == ATTACK_MOVE and layer == PLAYER_LAYER and goal.ndim == 1:
         order = _with_escorts(world, rows, order, ~units.has_attack[rows])
     issue(world, rows, order, layer, queue)
@@ -98,8 +100,8 @@ def target_unit(
     rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
     victims = units.rows_of(targets)
     known = (victims >= 0) & ((units.seen_by[victims] >> units.team[rows]) & 1 == 1)
-    extent = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and len(rows) > 1 else 0.0
-    order = Order(kind, points, points, targets, extent)
+    radius = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and len(rows) > 1 else 0.0
+    order = Order(kind, points, points, targets, radius)
     if kind == ATTACK:
         is_useless = ~armed | (known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0))
         if np.count_nonzero(is_useless):
@@ -133,10 +135,14 @@ def _with_escorts(world: World, rows: Array, order: Order, is_useless: Array) ->
     chosen = nearby.Nearby(world, leaders).nearest(units.position[rows[escorts]])[0]
     places = np.empty(len(units), np.int64)
     places[rows] = np.arange(len(rows))
-    targets, vias = np.full(len(rows), order.target), np.full((len(rows), 2), order.via)
-    targets[escorts], vias[escorts] = units.handle[chosen], vias[places[chosen]]  # a shared `via` marks a shared order
-    extents = np.where(escorts, 0.0, order.extent)
-    return order._replace(kind=np.where(escorts, ESCORT, order.kind), via=vias, target=targets, extent=extents)
+    targets = np.full(len(rows), order.target)
+    targets[escorts] = units.handle[chosen]
+    goals = np.full((len(rows), 2), order.group_goal)
+    goals[escorts] = goals[places[chosen]]  # a shared goal marks a shared order
+    radii = np.where(escorts, 0.0, order.arrive_radius)
+    return order._replace(
+        kind=np.where(escorts, ESCORT, order.kind), group_goal=goals, target=targets, arrive_radius=radii
+    )
 
 
 def _can_stop(issuer: Authority, kind: int) -> CommandResult:

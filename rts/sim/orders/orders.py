@@ -21,27 +21,20 @@ from rts.sim.orders.kernels import orders as kernels
 from rts.sim.orders.kinds import (
     AI_LAYER,
     ATTACK,
-    ATTACK_MOVE,
     BUILD,
+    CAST,
     ENGAGE,
-    ESCORT,
-    FOCUS,
     FOLLOW,
-    GATHER,
     HOLD,
-    MOVE,
+    IS_DIRECT,
+    IS_WALK,
+    KINDS,
     NO_ORDER,
     PATROL,
     PLAYER_LAYER,
-    REPAIR,
 )
 
-CAST = REPAIR + 1  # no kernel sees it: `rts.sim.abilities.casting` carries it out
-NAMES = {
-    NO_ORDER: "idle", ATTACK_MOVE: "attack_move", PATROL: "patrol", ESCORT: "escort", MOVE: "move", ATTACK: "attack",
-    FOLLOW: "follow", HOLD: "hold", ENGAGE: "engage", FOCUS: "focus", GATHER: "gather", BUILD: "build",
-    REPAIR: "repair", CAST: "cast",
-}  # fmt: skip
+NAMES = {code: kind.name for code, kind in enumerate(KINDS)}
 LONGEST_QUEUE = 256
 FULL_SPEED = 1e9
 _IN_CAST = states.CASTING | states.CHANNELLING
@@ -53,10 +46,11 @@ class Orders(Schema):
     kind: Any = saved((NO_ORDER, NO_ORDER), indexes="orders")
     target: Any = saved((NOBODY, NOBODY))
     point: Any = saved(((0.0, 0.0), (0.0, 0.0)), "where to go, or where the target was last seen")
-    via: Any = saved(
+    group_goal: Any = saved(
         ((0.0, 0.0), (0.0, 0.0)), "the point that its whole group was given; for a chore, where the work is"
     )
-    extent: Any = saved((0.0, 0.0), "a group's near enough, half the side of a chore's square, or a cast's ability")
+    arrive_radius: Any = saved((0.0, 0.0), "how near to its point is near enough; for a chore, half the square's side")
+    ability: Any = saved((0, 0), "the one that a cast is of", bits=32)
     lost: Any = saved((False, False), "the target is out of sight")
     pace: float = saved(FULL_SPEED, least=0, most=1e18)
     queued: int = saved(0, "how many orders wait behind this one", least=0, most=LONGEST_QUEUE + 1, bits=16)
@@ -68,10 +62,11 @@ class Queued(Schema):
     kind: int = saved(NO_ORDER, indexes="orders")
     target: int = saved(NOBODY)
     point: tuple[float, float] = saved((0.0, 0.0))
-    via: tuple[float, float] = saved((0.0, 0.0))
-    extent: float = saved(0.0)
+    group_goal: tuple[float, float] = saved((0.0, 0.0))
+    arrive_radius: float = saved(0.0)
     pace: float = saved(FULL_SPEED, least=0, most=1e18)
     returns: int = saved(0)
+    ability: int = saved(0, bits=32)
 
 
 class Order(NamedTuple):
@@ -79,15 +74,16 @@ class Order(NamedTuple):
 
     kind: Any
     point: Any = 0.0
-    via: Any = 0.0
+    group_goal: Any = 0.0
     target: Any = NOBODY
-    extent: Any = 0.0
+    arrive_radius: Any = 0.0
     pace: Any = FULL_SPEED
     returns: Any = 0
+    ability: Any = 0
 
     def only(self, picked: Array) -> "Order":
         """The order of some of its units."""
-        shared_axes = (1 if name in ("point", "via") else 0 for name in self._fields)
+        shared_axes = (1 if name in ("point", "group_goal") else 0 for name in self._fields)
         return Order._make(
             v[picked] if getattr(v, "ndim", 0) > axes else v for v, axes in zip(self, shared_axes, strict=True)
         )
@@ -119,7 +115,7 @@ def put_first(world: World, rows: Array, first: Order, *then: Order) -> None:
     rows = rows[has_room]
     waiting, counts = _queued_for(world, rows), units.order_queued[rows]
     later = {name: queued[name][waiting] for name in Queued.declared}
-    layered = ("kind", "point", "via", "target", "extent")
+    layered = ("kind", "point", "group_goal", "target", "arrive_radius", "ability")
     present = Order(
         **{name: units[f"order_{name}"][rows, PLAYER_LAYER] for name in layered},
         pace=units.order_pace[rows],
@@ -149,7 +145,7 @@ def finish(world: World, rows: Array) -> None:
     kinds, walked = units.order_kind[rows, PLAYER_LAYER], units.navigation_speed[rows] > 0
     if len(patrols := rows[(kinds == PATROL) & walked]):
         _loop(world, patrols)
-    walked &= (kinds <= PATROL) | (kinds == MOVE)
+    walked &= IS_WALK[kinds] | (kinds == NO_ORDER)
     units.navigation_home[rows] = np.where(walked[:, None], units.navigation_end[rows], units.position[rows])
     units.order_kind[rows, PLAYER_LAYER], units.navigation_strayed[rows] = NO_ORDER, False
     while len(rows := rows[units.order_queued[rows] > 0]):
@@ -202,7 +198,7 @@ def told_to_cast(world: World) -> Array:
     if not world.skills.size or not len(places := (kinds.ravel() == CAST).nonzero()[0]):
         return NO_ROWS
     rows, layers = np.divmod(places, 2)
-    return rows[(layers == PLAYER_LAYER) | (kinds[rows, PLAYER_LAYER] < MOVE)]
+    return rows[(layers == PLAYER_LAYER) | ~IS_DIRECT[kinds[rows, PLAYER_LAYER]]]
 
 
 def end_casts(world: World, rows: Array) -> None:
@@ -261,17 +257,17 @@ def _loop(world: World, rows: Array) -> None:
     units, queued = world.units, world.queued
     if len(queued):
         rows = rows[~np.isin(units.handle[rows], queued.unit[queued.kind != PATROL])]
-    start, extent = units.navigation_home[rows], units.order_extent[rows, PLAYER_LAYER]
-    _enqueue(world, rows, Order(PATROL, start, start, extent=extent, pace=units.order_pace[rows]))
+    start = units.navigation_home[rows]
+    radius = units.order_arrive_radius[rows, PLAYER_LAYER]
+    _enqueue(world, rows, Order(PATROL, start, start, arrive_radius=radius, pace=units.order_pace[rows]))
 
 
 def _walk_right_up(world: World, rows: Array) -> None:
     """A walk with an order behind it ends when it is near enough. These units' last one is to end on its point."""
     units, queued, last = world.units, world.queued, last_queued(world, rows)
-    queued.extent[last[queued.kind[last] <= MOVE]] = 0.0
-    units.order_extent[
-        rows[(units.order_queued[rows] == 0) & (units.order_kind[rows, PLAYER_LAYER] <= MOVE)], PLAYER_LAYER
-    ] = 0.0
+    queued.arrive_radius[last[IS_WALK[queued.kind[last]]]] = 0.0
+    is_on_last_walk = (units.order_queued[rows] == 0) & IS_WALK[units.order_kind[rows, PLAYER_LAYER]]
+    units.order_arrive_radius[rows[is_on_last_walk], PLAYER_LAYER] = 0.0
 
 
 def _queued_for(world: World, rows: Array) -> Array:
@@ -299,9 +295,12 @@ def _write(world: World, rows: Array, layer: int, order: Order) -> None:
     units = world.columns
     units.order_kind[:, layer][rows] = order.kind
     if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
-        units.order_target[:, layer][rows], units.order_extent[:, layer][rows] = order.target, order.extent
+        units.order_target[:, layer][rows] = order.target
+        units.order_arrive_radius[:, layer][rows] = order.arrive_radius
+        if world.has_powers:
+            world.units.order_ability[:, layer][rows] = order.ability
         _set_points(units.order_point, rows, layer, order.point)
-        _set_points(units.order_via, rows, layer, order.via)
+        _set_points(units.order_group_goal, rows, layer, order.group_goal)
         units.order_lost[:, layer][rows] = True  # until the unit has looked
 
 

@@ -10,10 +10,11 @@ from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
 from rts.sim.combat.kernels.hits import EventRows, HitRows, add_hit, write_event
+from rts.sim.combat.kernels.weapon_range import is_in_range
 from rts.sim.core.constants import CORNER, DEFAULT_SCAN
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, row_of, sees
 from rts.sim.movement.modes import MOVING
-from rts.sim.orders.kinds import AI_LAYER, ATTACK, MOVE, PASSIVE, PLAYER_LAYER
+from rts.sim.orders.kinds import AI_LAYER, ATTACK, IS_DIRECT, PASSIVE, PLAYER_LAYER
 
 _TOO_NEAR = -1  # in place of a menace, for an enemy inside the minimum range
 
@@ -31,17 +32,10 @@ class Shots(Columns):
 
 
 @inline
-def _is_in_range(u: UnitColumns, i: int, away: float) -> bool:
-    return away <= u.attack_range[i] + POSITION_EPSILON and (
-        u.attack_min_range[i] == 0 or away >= u.attack_min_range[i] - POSITION_EPSILON
-    )
-
-
-@inline
 def _target_row(u: UnitColumns, i: int, bonus: Floats2, has_effects: Bools) -> int:
     """The row of the unit's target while it is alive, hostile, seen, in range and open to the weapon; else -1."""
     j = row_of(u, u.attack_target[i])
-    if j < 0 or u.team[j] == u.team[i] or not sees(u, i, j) or not _is_in_range(u, i, gap(u, i, j)):
+    if j < 0 or u.team[j] == u.team[i] or not sees(u, i, j) or not is_in_range(u, i, gap(u, i, j)):
         return -1
     return j if weapon_factor(u, i, j, bonus, has_effects) > 0 else -1
 
@@ -166,7 +160,7 @@ def choose_targets(
             away, factor = gap(u, i, j), weapon_factor(u, i, j, bonus, has_effects)
             if factor == 0:
                 continue
-            if _is_in_range(u, i, away):
+            if is_in_range(u, i, away):
                 worth_it = not _is_delayed(u, i) or claimed[j] < u.health_current[j] - EPSILON
                 rank = (worth_it, _threat_class(u, j), factor, u.handle[j] == u.attack_target[i], -away, -u.handle[j])
                 if target < 0 or rank > target_rank:
@@ -208,7 +202,7 @@ def fire(
             continue
         j = _target_row(u, i, bonus, has_effects) if u.attack_target[i] != NOBODY else -1
         if j >= 0 and u.navigation_posture[i] == PASSIVE:
-            layer = PLAYER_LAYER if u.order_kind[i, PLAYER_LAYER] >= MOVE else AI_LAYER
+            layer = PLAYER_LAYER if IS_DIRECT[u.order_kind[i, PLAYER_LAYER]] else AI_LAYER
             j = j if u.order_kind[i, layer] == ATTACK else -1
         if j < 0 or u.unfinished[i]:
             j, u.attack_target[i] = -1, NOBODY

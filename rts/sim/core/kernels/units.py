@@ -42,8 +42,8 @@ class UnitColumns(Columns):
     order_kind: Ints2
     order_target: Ints2
     order_point: Floats3
-    order_via: Floats3
-    order_extent: Floats2
+    order_group_goal: Floats3
+    order_arrive_radius: Floats2
     order_lost: Bools2
     order_pace: Floats
     order_queued: Shorts

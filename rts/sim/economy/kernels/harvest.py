@@ -60,8 +60,11 @@ def _head_home(u: UnitColumns, i: int) -> int:
     depot = _depot_row(u, i)
     if depot < 0:
         return NO_DEPOT
-    u.worker_returning[i], u.order_extent[i, PLAYER_LAYER] = True, u.radius[depot]
-    u.order_via[i, PLAYER_LAYER, 0], u.order_via[i, PLAYER_LAYER, 1] = u.position[depot, 0], u.position[depot, 1]
+    u.worker_returning[i], u.order_arrive_radius[i, PLAYER_LAYER] = True, u.radius[depot]
+    u.order_group_goal[i, PLAYER_LAYER, 0], u.order_group_goal[i, PLAYER_LAYER, 1] = (
+        u.position[depot, 0],
+        u.position[depot, 1],
+    )
     return NOTHING
 
 
@@ -73,12 +76,12 @@ def _deliver(u: UnitColumns, i: int, credits: Floats, earned: Floats) -> int:
     credits[u.owner[i]] += u.worker_load[i]
     earned[u.owner[i]] += u.worker_load[i]
     field = row_of(u, u.order_target[i, PLAYER_LAYER])
-    u.worker_load[i], u.worker_returning[i], u.order_extent[i, PLAYER_LAYER] = (
+    u.worker_load[i], u.worker_returning[i], u.order_arrive_radius[i, PLAYER_LAYER] = (
         0.0,
         False,
         u.radius[field] if field >= 0 else 1.0,
     )
-    u.order_via[i, PLAYER_LAYER, 0], u.order_via[i, PLAYER_LAYER, 1] = (
+    u.order_group_goal[i, PLAYER_LAYER, 0], u.order_group_goal[i, PLAYER_LAYER, 1] = (
         u.order_point[i, PLAYER_LAYER, 0],
         u.order_point[i, PLAYER_LAYER, 1],
     )

@@ -6,6 +6,7 @@ from rts.engine.jit.arrays import Bools, Floats2, Ints
 from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_factor
+from rts.sim.combat.kernels.weapon_range import is_too_far, is_too_near
 from rts.sim.core.constants import WORK_REACH
 from rts.sim.core.kernels.units import UnitColumns, gap, gap_to, row_of, sees
 from rts.sim.core.status_bits import ROOTED
@@ -23,6 +24,8 @@ from rts.sim.orders.kinds import (
     FOLLOW,
     GATHER,
     HOLD,
+    IS_CHORE,
+    IS_DIRECT,
     MOVE,
     NO_ORDER,
     PASSIVE,
@@ -53,7 +56,7 @@ def execute_orders(
     for i in rows:
         if not u.has_navigation[i] and not u.has_attack[i]:
             continue
-        by_brain = u.order_kind[i, PLAYER_LAYER] < MOVE and u.order_kind[i, AI_LAYER] != NO_ORDER
+        by_brain = not IS_DIRECT[u.order_kind[i, PLAYER_LAYER]] and u.order_kind[i, AI_LAYER] != NO_ORDER
         layer, gait = AI_LAYER if by_brain else PLAYER_LAYER, u.navigation_move_state[i]
         u.navigation_move_state[i], u.order_at_work[i] = IDLE, False
         u.navigation_ignores_allies[i] = u.order_kind[i, layer] == GATHER
@@ -83,7 +86,7 @@ def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, h
     if kind == HOLD:
         u.navigation_move_state[i] = ANCHORED
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
-    if kind >= GATHER:
+    if IS_CHORE[kind]:
         return _go_to_work(u, i)
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
         is_over = _pursue(u, i, layer, bonus, has_effects, tick)
@@ -114,14 +117,14 @@ def _travel(u: UnitColumns, i: int, layer: int) -> bool:
     x, y = u.order_point[i, layer, 0], u.order_point[i, layer, 1]
     goes_on = u.order_kind[i, PLAYER_LAYER] != NO_ORDER if layer == AI_LAYER else u.order_queued[i] > 0
     passes = goes_on or u.order_kind[i, layer] == PATROL  # a group need not squeeze through the very point
-    if passes and length(x - u.position[i, 0], y - u.position[i, 1]) <= u.order_extent[i, layer]:
+    if passes and length(x - u.position[i, 0], y - u.position[i, 1]) <= u.order_arrive_radius[i, layer]:
         if layer == PLAYER_LAYER:
             u.navigation_end[i, 0], u.navigation_end[i, 1] = x, y
         return True
     if _has_arrived(u, i, x, y):
         return True
     _head_for(u, i, x, y, 0.0, True)
-    u.navigation_via[i, 0], u.navigation_via[i, 1] = u.order_via[i, layer, 0], u.order_via[i, layer, 1]
+    u.navigation_via[i, 0], u.navigation_via[i, 1] = u.order_group_goal[i, layer, 0], u.order_group_goal[i, layer, 1]
     if layer == PLAYER_LAYER:
         u.navigation_pace[i] = u.order_pace[i]
     return False
@@ -167,10 +170,10 @@ def _fight(u: UnitColumns, i: int, leash: float, tick: int) -> bool:
             u.attack_chase_target[i] = NOBODY
         return True  # it waits for its next scan, or a second at most
     x, y, away = u.position[j, 0], u.position[j, 1], gap(u, i, j)
-    if _is_too_near(u, i, away):
+    if is_too_near(u, i, away):
         from_home = length(u.position[i, 0] - u.navigation_home[i, 0], u.position[i, 1] - u.navigation_home[i, 1])
         return from_home < leash and _back_off(u, i, j, tick)
-    if away > u.attack_range[i] + POSITION_EPSILON:
+    if is_too_far(u, i, away):
         home_x, home_y = u.navigation_home[i, 0], u.navigation_home[i, 1]
         too_far = length(x - home_x, y - home_y) - u.radius[j] - u.radius[i] - u.attack_range[i] > leash
         slack = leash - length(u.position[i, 0] - home_x, u.position[i, 1] - home_y)
@@ -205,17 +208,12 @@ def _ends_out_of_range(u: UnitColumns, i: int, j: int) -> bool:
 def _close_on(u: UnitColumns, i: int, j: int, away: float, tick: int) -> None:
     """Get a target within the weapon's reach, and shoot it."""
     x, y = u.position[j, 0], u.position[j, 1]
-    if away > u.attack_range[i] + POSITION_EPSILON:
+    if is_too_far(u, i, away):
         _head_for(u, i, x, y, u.half_extent[j], False)
-    elif _is_too_near(u, i, away):
+    elif is_too_near(u, i, away):
         _back_off(u, i, j, tick)
     else:
         u.attack_target[i] = u.handle[j]
-
-
-@inline
-def _is_too_near(u: UnitColumns, i: int, away: float) -> bool:
-    return u.attack_min_range[i] > 0 and away < u.attack_min_range[i] - POSITION_EPSILON
 
 
 @inline
@@ -266,7 +264,7 @@ def _pursue(u: UnitColumns, i: int, layer: int, bonus: Floats2, has_effects: Boo
     u.order_point[i, layer, 0], u.order_point[i, layer, 1] = u.position[j, 0], u.position[j, 1]
     away = gap(u, i, j)
     if u.order_kind[i, layer] == FOLLOW:
-        if away > _FOLLOW_GAP + u.order_extent[i, layer]:
+        if away > _FOLLOW_GAP + u.order_arrive_radius[i, layer]:
             _head_for(u, i, u.position[j, 0], u.position[j, 1], u.half_extent[j], False)
             return False
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
@@ -293,7 +291,7 @@ def _escort(u: UnitColumns, i: int, rows: Ints) -> bool:
     foe = row_of(u, u.attack_chase_target[j])
     if foe >= 0 and sees(u, i, foe) and gap(u, i, foe) < gap(u, j, foe) + _ESCORT_GAP / 2:
         _head_away(u, i, x, y, u.position[foe, 0], u.position[foe, 1], behind)
-    elif gap(u, i, j) > _ESCORT_GAP + u.order_extent[i, PLAYER_LAYER]:
+    elif gap(u, i, j) > _ESCORT_GAP + u.order_arrive_radius[i, PLAYER_LAYER]:
         _head_for(u, i, x, y, 0.0, False)
     else:
         return not _shares_order(u, i, j) and u.order_queued[j] <= u.order_queued[i]  # it may yet come to that order
@@ -305,8 +303,8 @@ def _shares_order(u: UnitColumns, i: int, j: int) -> bool:
     if u.order_kind[j, PLAYER_LAYER] == NO_ORDER:
         return False
     return (
-        u.order_via[j, PLAYER_LAYER, 0] == u.order_via[i, PLAYER_LAYER, 0]
-        and u.order_via[j, PLAYER_LAYER, 1] == u.order_via[i, PLAYER_LAYER, 1]
+        u.order_group_goal[j, PLAYER_LAYER, 0] == u.order_group_goal[i, PLAYER_LAYER, 0]
+        and u.order_group_goal[j, PLAYER_LAYER, 1] == u.order_group_goal[i, PLAYER_LAYER, 1]
     )
 
 
@@ -323,7 +321,11 @@ def _nearest_leader(u: UnitColumns, i: int, rows: Ints) -> int:
 @inline
 def _go_to_work(u: UnitColumns, i: int) -> bool:
     """Walk up to the square that a chore is at. The chore is over if it cannot be reached."""
-    x, y, square = u.order_via[i, PLAYER_LAYER, 0], u.order_via[i, PLAYER_LAYER, 1], u.order_extent[i, PLAYER_LAYER]
+    x, y, square = (
+        u.order_group_goal[i, PLAYER_LAYER, 0],
+        u.order_group_goal[i, PLAYER_LAYER, 1],
+        u.order_arrive_radius[i, PLAYER_LAYER],
+    )
     if gap_to(u, i, x, y, square, square) <= WORK_REACH:
         u.order_at_work[i] = True
         return False
