@@ -83,13 +83,18 @@ class Scheduler(ABC):
         self.names = [part.name for part in mind.parts]
         self.behaviours: list[Any] = [part.make() for part in mind.parts]
         self.listeners: list[Callable[[Scheduler, DecisionTrace], object]] = []
+        self.supervisor: Callable[[Callable[[], None]], None] | None = None
+        """If set, it is handed each round of decisions to run, so that it can time it."""
         self._tuning = utility_select.BehaviourParams(*map(self._each, utility_select.BehaviourParams._fields))
         self._confusion = self._each("confusion")[:, None]
         self._is_confused = bool(self._confusion.any())
 
     def think(self) -> None:
         if self.cadence.is_due(self._world.tick) and len(rows := self.rows()):
-            self.decide(rows)
+            if self.supervisor:
+                self.supervisor(partial(self.decide, rows))
+            else:
+                self.decide(rows)
 
     def decide(self, rows: Array) -> None:
         count, winners, grouped = len(self.behaviours), np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)

@@ -78,6 +78,8 @@ class Registry:
     """The `ScriptFile` classes."""
     read_plot: Callable[..., Any]
     system_names: tuple[str, ...]
+    optional: frozenset[type[Component]] = frozenset()
+    """The built-in components that give way to a script's of the same name."""
     systems: tuple[System, ...] = ()
     hooks: tuple[Hook, ...] = ()
     """These two are those that scripts added."""
@@ -157,7 +159,7 @@ class Registry:
         if system.after not in self.system_names:
             report.add_unknown(place, "system", system.after, self.system_names)
             report.skipped.append(system.name)
-        elif system.name in self.system_names:
+        elif any(system.name == other.name for other in self.systems):
             report.add(place, f"there is already a system called {system.name!r}; rename this one")
         else:
             return replace(self, systems=(*self.systems, system), system_names=(*self.system_names, system.name))
@@ -178,7 +180,8 @@ class Registry:
         return replace(self, components={**self.components, component.key: component})
 
     def _clashes(self, key: str, columns: Collection[str]) -> bool:
-        taken = {column for other in self.components.values() for column in other.column_defaults()}
+        rivals = [other for other in self.components.values() if other.key != key or other not in self.optional]
+        taken = {column for other in rivals for column in other.column_defaults()}
         for group, prefix in self.unit_state.items():
             taken.update(column_fields(group, prefix))
         return key in PREFAB_KEYS or f"{key}_" in self.unit_state.values() or not taken.isdisjoint(columns)

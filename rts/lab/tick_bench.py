@@ -13,7 +13,7 @@ import numpy as np
 
 from rts.match.game import Game
 from rts.match.loading import load_table
-from rts.sim.core.world import World
+from rts.match.setup import MatchWorld
 
 SQUAD = 100
 APPROACH_TICKS = 40
@@ -77,8 +77,8 @@ def measure(units: int, ticks: int, index: str, repeats: int) -> Measurement:
 def _timed(game: Game, ticks: int) -> Timings:
     spent = dict.fromkeys((name for name, _ in game.systems), 0.0)
 
-    def clocked(name: str, system: Callable[[World], object]) -> Callable[[World], None]:
-        def run(world: World) -> None:
+    def clocked(name: str, system: Callable[[MatchWorld], object]) -> Callable[[MatchWorld], None]:
+        def run(world: MatchWorld) -> None:
             started = time.perf_counter()
             system(world)
             spent[name] += time.perf_counter() - started

@@ -33,10 +33,13 @@ from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim.combat import health
 from rts.sim.core import command_queue, events
 from rts.sim.core.authority import Authority
+from rts.sim.core.clock import next_due
 from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 
 TIME_LIMIT = 3600.0
 """The seconds at which a match with no window stops, unless it is told otherwise."""
+
+_OWN = " (script)"  # follows the name of a script's system, where a built-in one has the same
 
 
 class Game(Scenario):
@@ -46,7 +49,7 @@ class Game(Scenario):
         super().__init__(world)
         self.world = world
         """The columns behind the match, for the window and for tools. Scripts have no need of it."""
-        self.systems: list[tuple[str, Callable[[Any], object]]] = list(TICK)
+        self.systems: list[tuple[str, Callable[[MatchWorld], object]]] = list(TICK)
         self.recorder: Recorder | None = None
         for system in world.scene.registry.systems:
             self._insert(system)
@@ -246,11 +249,18 @@ class Game(Scenario):
 
     def _insert(self, system: System) -> None:
         """Put a script's system after the one that it names, and after any that were put there before it."""
-        names, built_in = [name for name, _ in self.systems], dict(TICK)
-        place = names.index(system.after) + 1
+        names = [name for name, _ in self.systems]
+        built_in = [name for name, _ in TICK]
+        after = system.after
+        if after + _OWN in names:
+            after += _OWN
+        while after not in names:  # its feature is not in use
+            after = built_in[built_in.index(after) - 1]
+        place = names.index(after) + 1
         while place < len(names) and names[place] not in built_in:
             place += 1
-        self.systems.insert(place, (system.name, partial(self._run_system, system)))
+        name = system.name + _OWN if system.name in built_in else system.name
+        self.systems.insert(place, (name, partial(self._run_system, system)))
 
     def _run_with_hooks(self, system: Callable[[MatchWorld], object], world: MatchWorld) -> None:
         try:
@@ -259,6 +269,8 @@ class Game(Scenario):
             self.script_hooks.run_waiting()
 
     def _run_system(self, system: System, world: MatchWorld) -> None:
+        if system.every and next_due(world.tick, system.every) != world.tick:
+            return
         try:
             system.run(self)
         except (Exception, SystemExit) as error:

@@ -2,6 +2,7 @@
 
 from rts.ai.registries import BRAINS, COMMANDERS
 from rts.content.registry import ClassRegistry, Registry
+from rts.engine.ecs.schema import snake_case
 from rts.match.features import FEATURES
 from rts.match.tick import TICK
 from rts.modes.mission import read_mission
@@ -21,9 +22,12 @@ BUILT_IN = Registry(
     research=Research,
     ability=Ability,
     buff=Buff,
-    effects=ClassRegistry(Effect, {effect.key: effect for feature in FEATURES for effect in feature.effects}),
+    effects=ClassRegistry(
+        Effect, {snake_case(effect.__name__): effect for feature in FEATURES for effect in feature.effects}
+    ),
     directors=ClassRegistry(DirectorBehaviour, BEHAVIOURS),
     plots=ClassRegistry(Script, {}),
     read_plot=read_mission,
+    optional=frozenset(component for feature in FEATURES if feature.is_optional for component in feature.components),
     system_names=tuple(name for name, _ in TICK),
 )

@@ -109,6 +109,7 @@ def jump_to_wave(game: Game, number: int) -> Game:
     waves.dismiss(world, rows[world.units.wave[rows] < number])
     next(iter(DryRun(world, world.stage)))  # in which those that were still out are found cleared
     world.stage.wake()
+    new.script_hooks.run_waiting()
     fog.update_fog(world)
     return _hand_over(game, new)
 

@@ -17,6 +17,7 @@ from rts.match.features import FEATURES
 from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.waves.director import Director
 from rts.modes.waves.validation import wave_problems
+from rts.modes.world import ModeWorld
 from rts.sim.abilities import death
 from rts.sim.core import spawn_placement, spawning, stats
 from rts.sim.core.authority import SCENARIO
@@ -31,27 +32,29 @@ _FEATURE_TABLES = {name: schema for feature in FEATURES for name, schema in feat
 _PLAYER_STATE = [group for feature in FEATURES for group in feature.player_state]
 
 
-class MatchWorld(World):
+class MatchWorld(ModeWorld):
     """An empty world with a table for everything in the scene, and the minds that play in it."""
 
     def __init__(self, scene: Scene, seed: int, humans: Collection[str]) -> None:
         compile_kernels()
         super().__init__(scene, seed, _tables(scene))
+        self.features = [feature for feature in FEATURES if feature.is_used_by(scene)]
         self.hooks = Hooks(
-            on_spawn=[feature.on_spawn for feature in FEATURES if feature.on_spawn],
-            modify_damage=[feature.modify_damage for feature in FEATURES if feature.modify_damage],
-            on_remove=[feature.on_remove for feature in FEATURES if feature.on_remove],
-            on_change_owner=[feature.on_change_owner for feature in FEATURES if feature.on_change_owner],
+            on_spawn=[feature.on_spawn for feature in self.features if feature.on_spawn],
+            modify_damage=[feature.modify_damage for feature in self.features if feature.modify_damage],
+            on_remove=[feature.on_remove for feature in self.features if feature.on_remove],
+            on_change_owner=[feature.on_change_owner for feature in self.features if feature.on_change_owner],
         )
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
-        self.brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
-        self.commanders = {
+        brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
+        commanders = {
             seat.name: Commander(self, seat.commander, player)
             for player, seat in enumerate(scene.players)
             if seat.commander and seat.name not in humans
         }
-        self.director = Director(self, scene.plot.director) if scene.plot.director else None
-        self.stage = ScriptHost(self)
+        self.add_agents(brains, commanders)
+        director = Director(self, scene.plot.director) if scene.plot.director else None
+        self.add_mission(ScriptHost(self), director)
 
 
 MatchWorld.declared |= {name: saved(None) for name in _FEATURE_TABLES if name not in MatchWorld.declared}

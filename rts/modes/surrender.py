@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.modes.victory import VICTORY, standing_teams
+from rts.modes.world import mode_world
 from rts.sim.abilities import tables
 from rts.sim.combat import health
 from rts.sim.core import scenario_powers
@@ -29,7 +30,7 @@ def surrender(world: World, issuer: Authority, player: int) -> CommandResult:
     if player not in range(world.neutral):
         raise ValueError(f"there is no player number {player}")
     has_victory_rule = world.scene.keys.victory != "none"
-    teams = standing_teams(world) if has_victory_rule else range(len(world.teams))
+    teams = standing_teams(mode_world(world)) if has_victory_rule else range(len(world.teams))
     rivals = [team for team in teams if team != world.team_of[player]]
     if allies_fight_on(world, player) or (has_victory_rule and len(rivals) > 1):
         _destroy_forces(world, player)

@@ -1,8 +1,7 @@
 """How a match ends by itself: one team is left, none is, or nothing happens any more."""
 
-from typing import Any
-
 from rts.engine.constants import TICK_RATE
+from rts.modes.world import ModeWorld
 from rts.sim.core import scenario_powers
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.kernels import unit_queries
@@ -11,7 +10,7 @@ from rts.sim.core.world import World
 VICTORY, MUTUAL_DESTRUCTION, STALEMATE = "victory", "mutual destruction", "stalemate"
 
 
-def standing_teams(world: Any) -> list[int]:
+def standing_teams(world: ModeWorld) -> list[int]:
     """The teams that have not lost: those with units, and those with waves to come."""
     present, stage = _present(world), world.stage
     return [
@@ -25,7 +24,7 @@ def _present(world: World) -> int:
     return bits & ~(1 << len(world.teams))  # the last is nobody's
 
 
-def check_victory(world: Any) -> None:
+def check_victory(world: ModeWorld) -> None:
     keys = world.scene.keys
     if keys.victory == "none" or len(world.teams) < 2:
         return

@@ -158,6 +158,38 @@ def reinforce(game):
     assert left(game) == [7, 501, 501]
 
 
+def test_a_system_runs_when_it_is_due_even_under_a_built_in_name(start):
+    game = start("""
+@system(every=0.15)
+def income(game):
+    game.units.set(Barrier, "left", game.units.get(Barrier, "left") + game.tick)
+""")
+    game.run(ticks=10)
+    assert left(game) == [500 + 0 + 3 + 6 + 9]
+
+
+def test_a_scripts_effect_wins_over_a_built_in_one(start):
+    script = """
+class Pull(Effect):
+    pull: float = 0.0
+
+    def apply(self, game, hits):
+        hits.targets.set(Barrier, "left", self.pull)
+"""
+    game = start(script, 'prefabs.thief = { extends = "ranger", attack = { effects = [{ pull = 3 }] } }')
+    game.spawn("thief", player="red", at=(10, 8))
+    game.run(seconds=2)
+    assert left(game)[0] == 3
+
+
+def test_a_buff_strengthens_a_barrier(start):
+    game = start(ABSORB, "buffs.focus = { seconds = 9, multiply = { barrier.strength = 1.5 } }")
+    plated = game.spawn("plated", player="blue", at=(20, 20))
+    plated.add_buff("focus")
+    plated.damage(40, kind="pure")
+    assert plated.health.tolist() == [90]
+
+
 def test_hooks_that_set_each_other_off_for_ever_are_stopped(start):
     game = start("@on_spawn\ndef breed(game, units):\n    game.spawn('dummy', player='blue', at=(20, 20))\n")
     with pytest.raises(rts.ScriptError, match="set each other off 16 times"):

@@ -1,17 +1,15 @@
 """Stock inputs and actions for commanders."""
 
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar
 
 from rts.ai.nodes import Action, Input
+from rts.ai.world import ai_world
 from rts.api.influence import Kind
 from rts.api.view import View
 from rts.content.validation import PrefabName, Prerequisite, Spot
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.schema import setting
 from rts.sim.core.clock import last_due
-
-if TYPE_CHECKING:
-    from rts.match.setup import MatchWorld
 
 
 class Time(Input):
@@ -21,7 +19,7 @@ class Time(Input):
         return me.time
 
     def at_last_think(self, me: View) -> float:
-        world = cast("MatchWorld", me._world)
+        world = ai_world(me._world)
         return last_due(world.tick, world.commanders[world.scene.players[me._player].name].think_every) / TICK_RATE
 
 

@@ -19,8 +19,10 @@ import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -35,7 +37,6 @@ from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
 from rts.lab.batch.worker_process import NOBODY, REPLAY, STACK, THINKER, TICK, open_heartbeat
 from rts.lab.child_process import open_pipes, read_messages, write_message
 from rts.match.game import Game
-from rts.sim.core.clock import next_due
 from rts.sim.core.world import World
 
 # An alarm ends the process even from inside C code, so a hung bot cannot outlive a parent that was killed.
@@ -49,14 +50,12 @@ class Referee:
         self._game = game
         self._heartbeat = heartbeat
         seats = game.world.scene.players
-        self._seats = [
-            (game.players.index(name), game.view(name).team, commander)
-            for name, commander in game.world.commanders.items()
-        ]
         self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
-        self._watchdog = self._next_call = 0
+        self._watchdog = 0
         self.faults: dict[str, str] = {}
-        game.systems = [(name, self._commanders if name == "commanders" else system) for name, system in game.systems]
+        game.systems.insert(0, ("heartbeat", self._beat))
+        for name, commander in game.world.commanders.items():
+            commander.supervisor = partial(self._supervise, game.players.index(name), game.view(name).team)
 
     def play(self, job: Job) -> Result:
         game = self._game
@@ -80,26 +79,24 @@ class Referee:
             course=hashlib.sha256(opening + _visible_state(game)).hexdigest()[:16],
         )
 
-    def _commanders(self, world: World) -> None:
-        """Run the commanders that are due, timing each and updating the heartbeat. Most ticks return early."""
-        heartbeat = self._heartbeat
-        tick = heartbeat[TICK] = world.tick
-        if tick < self._next_call:
-            return
+    def _beat(self, world: World) -> None:
+        self._heartbeat[TICK] = world.tick
+        if world.tick % TICK_RATE == 0:
+            _set_watchdog(self._watchdog)
+
+    def _supervise(self, player: int, team: str, decide: Callable[[], None]) -> None:
+        """Time one round of a commander's decisions, and blame it for any error or hang meanwhile."""
+        errors = self._game.world.errors
+        earlier_errors = len(errors)
         _set_watchdog(self._watchdog)
-        self._next_call = tick + TICK_RATE
-        for player, team, commander in self._seats:
-            if commander.cadence.is_due(tick):
-                errors = len(world.errors)
-                heartbeat[THINKER] = player
-                started = time.perf_counter()
-                commander.think()
-                self.thinking[team] += time.perf_counter() - started
-                heartbeat[THINKER] = NOBODY
-                _set_watchdog(self._watchdog)
-                if len(world.errors) > errors:
-                    self.faults.setdefault(team, _with_traceback(world.errors[errors]))
-            self._next_call = min(self._next_call, next_due(tick + 1, commander.think_every))
+        self._heartbeat[THINKER] = player
+        started = time.perf_counter()
+        decide()
+        self.thinking[team] += time.perf_counter() - started
+        self._heartbeat[THINKER] = NOBODY
+        _set_watchdog(self._watchdog)
+        if len(errors) > earlier_errors:
+            self.faults.setdefault(team, _with_traceback(errors[earlier_errors]))
 
 
 def _visible_state(game: Game) -> bytes:

@@ -15,6 +15,7 @@ from rts.modes.scripts.script import Script, Wait, after, first_of, when, when_c
 from rts.modes.waves import defender_stats, marching, reload_diff, routes, spawner
 from rts.modes.waves.composition import Composition, Squad, is_spent
 from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
+from rts.modes.world import mode_world
 from rts.sim.core import wave_members, waves
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
@@ -143,7 +144,7 @@ class DataWaves(Script):
             state["plan"] = state["plan"] or dict(_AS_WRITTEN)
             return
         plan = dict(_AS_WRITTEN)
-        if (director := world.director) and wave.directed:
+        if (director := mode_world(world).director) and wave.directed:
             dead, (muster, squads) = defender_stats.dead_defenders(world), self._muster(game, key)
             situation = defender_stats.survey(world, muster, squads, sources[:, :2], dead - self.losses, self.history)
             self.history, self.losses = [*self.history[1 - _HISTORY :], director.direct(situation)], dead

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from rts.content.scene import Scene
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema
 from rts.sim.core.hooks import DamageHook, OwnerHook, RemovalHook, SpawnHook
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Feature:
     components: tuple[type[Component], ...] = ()
     """The parts that prefabs can have."""
@@ -20,8 +21,15 @@ class Feature:
     """Columns of `world.players`."""
     tables: Mapping[str, type[Schema]] = field(default_factory=dict)
     """Tables of its own, which are saved with the world, and found as `world.tables[name]`."""
+    is_optional: bool = False
+    """Nothing else reads its columns. So a scene in which no prefab has one of its components goes without its hooks
+    and systems, and a script's component may take the name of one."""
 
     on_spawn: SpawnHook | None = None
     modify_damage: DamageHook | None = None
     on_remove: RemovalHook | None = None
     on_change_owner: OwnerHook | None = None
+
+    def is_used_by(self, scene: Scene) -> bool:
+        parts = (part for prefab in scene.prefabs.values() for part in prefab.parts.values())
+        return not self.is_optional or any(type(part) in self.components for part in parts)

@@ -87,7 +87,6 @@ class World(State):
         self.hooks = Hooks()
         self.humans: list[str] = []  # the seats that people play
         self.story = MissionState()  # saved beside the rest
-        self.director: Any = None
         self.is_dry_run = False  # the scripts are having a dry run
         self.terrain = Terrain(scene.layout.open)
         self.index = index_named(scene.keys.index)
