@@ -17,6 +17,7 @@ from rts.content.scene import Scene
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array, Table
+from rts.engine.pathing.geometry import node_shift
 from rts.match.setup import MatchWorld, declared_fields
 from rts.sim.abilities import buffs, skills, states, tables
 from rts.sim.core import ranges, spawn_placement, spawning, stats
@@ -198,7 +199,7 @@ def _unstick_units(world: MatchWorld) -> None:
     world.rebuild_caches()
     rows = (~units.flying & units.has_navigation).nonzero()[0]
     sizes = np.ceil(2 * units.radius[rows])
-    x, y = np.maximum(units.position[rows] + (1 - (sizes[:, None] - 1) / 2), 0).astype(np.int64).T
+    x, y = np.maximum(units.position[rows] + node_shift(sizes[:, None]), 0).astype(np.int64).T
     for row in rows[world.terrain.room[y, x] < sizes]:
         units.position[row] = spawn_placement.nearest_open(world, units.position[row], units.radius[row])
     units.navigation_path_mode[:], world.movement_asleep = UNPLANNED, False

@@ -10,6 +10,7 @@ import numpy as np
 from rts.content.scene import MOST_UNITS
 from rts.content.validation import PrefabName, ResearchName
 from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import saved, setting
 from rts.engine.ecs.table import Array
@@ -36,14 +37,11 @@ class Production(Component, sparse=True):
     has_rally: bool = saved(False)
 
 
+@cached("units.version")
 def producers(world: World, player: int, item: int) -> Array:
     """The player's finished buildings that offer an item."""
-
-    def find() -> Array:
-        rows = accounts.owned(world, player)
-        return rows[world.catalog.makers[item][world.units.kind[rows]] & ~world.units.unfinished[rows]]
-
-    return world.units.cached(("producers", player, item), find)
+    rows = accounts.owned(world, player)
+    return rows[world.catalog.makers[item][world.units.kind[rows]] & ~world.units.unfinished[rows]]
 
 
 def queue_lengths(world: World, rows: Array) -> Array:
