@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rts.ai.scheduler import Brain
+from rts.engine.ecs.cache import cached
 from rts.match.setup import MatchWorld
 from rts.modes import victory
 from rts.sim.abilities import buffs, casting, displacement, effect, triggers
@@ -28,11 +29,12 @@ def commanders(world: MatchWorld) -> None:
 
 
 def brains(world: MatchWorld) -> None:
-    for brain in world.units.cached("brains", lambda: _brains_in_use(world), survives_removal=True):
+    for brain in _brains_in_use(world):
         brain.think()
     world.thought_at = world.tick
 
 
+@cached("units.edits", agrees=lambda kept, fresh: set(kept) >= set(fresh))
 def _brains_in_use(world: MatchWorld) -> list[Brain]:
     in_use = np.bincount(world.units.mind_brain).nonzero()[0].tolist()
     return [world.brains[number - 1] for number in in_use if number]

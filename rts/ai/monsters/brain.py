@@ -17,6 +17,7 @@ from rts.api.errors import ScriptError
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
@@ -60,8 +61,8 @@ class MonsterBrain(Brain):
     def wake(self) -> None:
         """New monsters learn their skills, and enter their first state."""
         units = self.table
-        if len(new := units.cached(("unborn", self._number), self._unborn)):
-            units.forget(("unborn", self._number))
+        if len(new := _unborn(self._world, self)):
+            units.invalidate()
             pupils = Units.of_rows(self._world, new[~units.has_hero[new]], SCENARIO)
             for ability in self.plan.abilities:
                 pupils[pupils.ability_level(ability) == 0].add_ability(ability)
@@ -84,10 +85,6 @@ class MonsterBrain(Brain):
 
     def state_of(self, row: int) -> str | None:
         return self.states[max(self.table.mind_state[row], 0)] or None
-
-    def _unborn(self) -> Array:
-        rows = self.rows()
-        return rows[self.table.mind_state[rows] == UNBORN]
 
     def _only(self, cls: type) -> Any:
         return next((behaviour for behaviour in self.behaviours if isinstance(behaviour, cls)), None)
@@ -144,3 +141,9 @@ def _spread(values: Any, places: Array, count: int, otherwise: float) -> Any:
     spread = np.full(count, otherwise)
     spread[places] = values if getattr(values, "shape", ()) in ((), places.shape) else np.mean(values)
     return spread
+
+
+@cached("units.version")
+def _unborn(world: World, brain: MonsterBrain) -> Array:
+    rows = brain.rows()
+    return rows[world.units.mind_state[rows] == UNBORN]

@@ -11,6 +11,7 @@ from rts.api.selection import Selection
 from rts.api.units import Units
 from rts.content.diagnostics import nearest, quote, unknown
 from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.snapshot import freeze
 from rts.modes.scripts.script import Script, Wait, method_name
 from rts.sim.core.world import World
@@ -71,12 +72,23 @@ def holding_out(wait: Waiting, game: Scenario) -> Units | None:
     if isinstance(wait["units"], str) and wait["units"] not in game._world.tags:
         return None
     wait["teams"] = wait["teams"] or _teams(game, units)
+    if isinstance(wait["units"], str):
+        return _tagged_in_teams(game._world, game, wait["units"], wait["teams"])
+    return _in_teams(game._world, units, wait["teams"])
 
-    def find() -> Units:
-        return units[(wait["teams"] >> game._world.units.team[units._rows]) & 1 == 1]
 
-    is_tag = isinstance(wait["units"], str)
-    return game._world.units.cached(("holding out", wait["units"], wait["teams"]), find) if is_tag else find()
+def _in_teams(world: World, units: Units, teams: int) -> Units:
+    return units[(teams >> world.units.team[units._rows]) & 1 == 1]
+
+
+@cached("units.version")
+def _tagged_in_teams(world: World, game: Scenario, tag: str, teams: int) -> Units:
+    return _in_teams(world, _tagged(world, game, tag), teams)
+
+
+@cached("units.version")
+def _tagged(world: World, game: Scenario, tag: str) -> Units:
+    return game.units.tagged(tag)
 
 
 def is_for_defeat(wait: Waiting, world: World) -> bool:
@@ -103,7 +115,7 @@ def describe(wait: Waiting, world: World) -> str:
 def _subjects(game: Scenario, units: str | Units) -> Units:
     if not isinstance(units, str):
         return units
-    return game._world.units.cached(("tagged", units), lambda: game.units.tagged(units))
+    return _tagged(game._world, game, units)
 
 
 def _teams(game: Scenario, units: Units) -> int:
@@ -111,16 +123,16 @@ def _teams(game: Scenario, units: Units) -> int:
 
 
 def _walkers(game: Scenario, by: str | Units | None) -> Units:
-    world = game._world
+    return by if isinstance(by, Selection) else _walkers_of(game._world, game, by)
 
-    def find() -> Units:
-        if by is None:
-            units = game.units[world.units.team[world.units.spawn_order] == world.team_of[world.story.defender]]
-        else:
-            units = game.units.owned_by(by) if isinstance(by, str) and by in game.players else _subjects(game, by)
-        return units[units.speed > 0]
 
-    return by if isinstance(by, Selection) else world.units.cached(("walkers", by), find)
+@cached("units.version")
+def _walkers_of(world: World, game: Scenario, by: str | None) -> Units:
+    if by is None:
+        units = game.units[world.units.team[world.units.spawn_order] == world.team_of[world.story.defender]]
+    else:
+        units = game.units.owned_by(by) if isinstance(by, str) and by in game.players else _subjects(game, by)
+    return units[units.speed > 0]
 
 
 def _is_wanted(event: Event, wait: Waiting) -> bool:

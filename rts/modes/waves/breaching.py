@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.modes.waves.reach import ARMS_LENGTH, Goal, Reach
@@ -66,13 +67,15 @@ def reach_by_breaking(world: World, row: int, start: Array, spared: Array = NO_R
     units, buildings = world.units, world.units.having("half_extent")
     solid = buildings[~can_hurt(world, row, buildings) | np.isin(buildings, spared)]
     centres, halves = units.position[solid], units.half_extent[solid]
-    terrains, key = world.caches.setdefault("terrains after breaking", {}), (centres.tobytes(), halves.tobytes())
-    if key not in terrains:
-        if len(terrains) >= _MOST_TERRAINS:
-            del terrains[next(iter(terrains))]
-        terrains[key] = Terrain(world.terrain.static_walkable)
-        terrains[key].stamp_footprints(centres, halves, +1)
-    return Reach(terrains[key], units.radius[row], start)
+    return Reach(_terrain_with(world, centres.tobytes(), halves.tobytes()), units.radius[row], start)
+
+
+@cached(keep=_MOST_TERRAINS, agrees=lambda kept, fresh: np.array_equal(kept.open, fresh.open))
+def _terrain_with(world: World, centres: bytes, halves: bytes) -> Terrain:
+    """The map with only these buildings on it."""
+    terrain = Terrain(world.terrain.static_walkable)
+    terrain.stamp_footprints(np.frombuffer(centres).reshape(-1, 2), np.frombuffer(halves), +1)
+    return terrain
 
 
 def find_breach(world: World, row: int, start: Array, goal: Goal) -> Breach | None:

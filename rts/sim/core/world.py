@@ -123,7 +123,6 @@ class World(State):
         self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
         self.cache: Cache = {}  # see `rts.engine.ecs.cache`
         self._scratch: dict[str, Array] = {}
-        self.ledger: dict[object, Any] = {}  # see `rts.sim.economy.accounts`
         self.caches: dict[object, Any] = {}
 
     @property
@@ -151,7 +150,6 @@ class World(State):
         self.thought_at = -1
         self.taken_handles.clear()
         self.fog_version += 1
-        self.ledger.clear()
         self.economy_version += 1
 
     def scratch(self, name: str, size: int) -> Array:

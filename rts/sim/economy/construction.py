@@ -12,6 +12,7 @@ import numpy as np
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs import rng
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
@@ -52,12 +53,10 @@ class Site(Schema):
     paid: float = saved(0.0)
 
 
+@cached("units.version")
 def builders(world: World, player: int, kind: int) -> Array:
-    def find() -> Array:
-        rows = accounts.owned(world, player)
-        return rows[world.catalog.builders[kind][world.units.kind[rows]]]
-
-    return world.units.cached(("builders", player, kind), find)
+    rows = accounts.owned(world, player)
+    return rows[world.catalog.builders[kind][world.units.kind[rows]]]
 
 
 def can_build(world: World, player: int, kind: int) -> CommandResult:

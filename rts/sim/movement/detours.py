@@ -7,6 +7,7 @@ for the rest of that walk, its paths count them as walls. With no other way, it 
 import numpy as np
 
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
 from rts.sim.core.nearby import Nearby
@@ -82,7 +83,7 @@ def _at_doors(world: World, rows: Array) -> Array:
 
 def _with_blockers(world: World, walkers: Array) -> Terrain:
     """The terrain, less the tiles under some walkers' blockers. It is kept while those tiles stay the same."""
-    units, is_open = world.units, world.terrain.open
+    units = world.units
     team, points = int(units.team[walkers[0]]), units.position[walkers]
     rows = _blockers(world, team)
     at = units.position[rows]
@@ -92,13 +93,15 @@ def _with_blockers(world: World, walkers: Array) -> Terrain:
     rows = rows[world.index(units.navigation_end[walkers]).nearest(units.position[rows], clearance)[0] < 0]
     at, radii = units.position[rows], units.radius[rows, None]
     boxes = np.maximum(np.hstack((np.floor(at - radii), np.ceil(at + radii))), 0).astype(np.int64)
-    kept = world.caches.get(("detours", team))
-    if kept is None or kept[0] is not is_open or not np.array_equal(kept[1], boxes):
-        is_free = is_open.copy()
-        for left, top, right, bottom in boxes.tolist():
-            is_free[top:bottom, left:right] = False
-        kept = world.caches["detours", team] = is_open, boxes, Terrain(is_free)
-    return kept[2]
+    return _without_boxes(world, boxes.tobytes())
+
+
+@cached("terrain", "terrain.version", keep=4, agrees=lambda kept, fresh: np.array_equal(kept.open, fresh.open))
+def _without_boxes(world: World, boxes: bytes) -> Terrain:
+    is_free = world.terrain.open.copy()
+    for left, top, right, bottom in np.frombuffer(boxes, np.int64).reshape(-1, 4).tolist():
+        is_free[top:bottom, left:right] = False
+    return Terrain(is_free)
 
 
 def _nodes(ground: NavGrid, size: int, points: Array) -> Array:

@@ -111,6 +111,7 @@ class Terrain:
         self.height, self.width = is_open.shape
         self._covers = np.zeros(is_open.shape, np.int32)  # how many buildings are on each tile
         self._grounds: dict[int, NavGrid] = {}
+        self.version = 0  # goes up when a building comes or goes
 
     @cached_property
     def open(self) -> Array:
@@ -136,6 +137,7 @@ class Terrain:
         """Put buildings' footprints on the ground (+1), or take them off (-1)."""
         for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
             self._covers[footprint(centre, half)] += change
+        self.version += 1
         self._grounds.clear()
         for name in ("open", "room"):
             vars(self).pop(name, None)
