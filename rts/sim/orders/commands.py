@@ -25,6 +25,7 @@ from rts.sim.orders.kinds import (
     PLAYER_LAYER,
 )
 from rts.sim.orders.orders import Order
+from rts.sim.vision.fog_filter import sees
 
 # The kinds of order that each command can give, by the issuer's layer
 _WALKS = {PLAYER_LAYER: (MOVE, ATTACK_MOVE, PATROL), AI_LAYER: (MOVE, ATTACK_MOVE)}
@@ -99,7 +100,7 @@ def target_unit(
     valid = ((rows >= 0) & (handles != targets) & (armed | (units.navigation_speed[rows] > 0))).nonzero()[0]
     rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
     victims = units.rows_of(targets)
-    known = (victims >= 0) & ((units.seen_by[victims] >> units.team[rows]) & 1 == 1)
+    known = (victims >= 0) & sees(units.team[rows], units.seen_by[victims])
     radius = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and len(rows) > 1 else 0.0
     order = Order(kind, points, points, targets, radius)
     if kind == ATTACK:

@@ -36,12 +36,6 @@ def stamp_vision(u: UnitColumns, count: int, width: int, lit: Ints3, explored: I
         explored.flat[word] |= lit.flat[word]
 
 
-@kernel
-def stamp_circles(centres: Floats2, radii: Floats, width: int, lit: Ints2) -> None:
-    for i in range(len(radii)):
-        _light_circle(lit, width, centres[i, 0], centres[i, 1], radii[i])
-
-
 @inline
 def _light_circle(lit: Ints2, width: int, x: float, y: float, radius: float) -> None:
     for row in range(int(max(y - radius, 0.0)), min(math.ceil(y + radius), len(lit))):
