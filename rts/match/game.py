@@ -27,7 +27,7 @@ from rts.match.script_globals import ScriptGlobals
 from rts.match.script_hooks import ScriptHooks
 from rts.match.setup import MatchWorld
 from rts.match.storage import saves
-from rts.match.tick import TICK
+from rts.match.tick import CYCLE, RESTING, TICK
 from rts.modes import surrender  # noqa: F401 (a save or a replay may hold its command)
 from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim.combat import health
@@ -49,7 +49,9 @@ class Game(Scenario):
         super().__init__(world)
         self.world = world
         """The columns behind the match, for the window and for tools. Scripts have no need of it."""
-        self.systems: list[tuple[str, Callable[[MatchWorld], object]]] = list(TICK)
+        self.systems: list[tuple[str, Callable[[MatchWorld], object]]] = [
+            (system.name, system.run) for system in TICK if system.feature is None or system.feature in world.features
+        ]
         self.recorder: Recorder | None = None
         for system in world.scene.registry.systems:
             self._insert(system)
@@ -89,7 +91,10 @@ class Game(Scenario):
             if world.command_queue:
                 command_queue.run_due(world)
             world.in_tick = True
-            for _, system in self.systems:
+            resting = RESTING[world.tick % CYCLE]
+            for name, system in self.systems:
+                if name in resting:
+                    continue
                 try:
                     system(world)
                 except BaseException as error:
@@ -250,7 +255,7 @@ class Game(Scenario):
     def _insert(self, system: System) -> None:
         """Put a script's system after the one that it names, and after any that were put there before it."""
         names = [name for name, _ in self.systems]
-        built_in = [name for name, _ in TICK]
+        built_in = [each.name for each in TICK]
         after = system.after
         if after + _OWN in names:
             after += _OWN

@@ -29,5 +29,5 @@ BUILT_IN = Registry(
     plots=ClassRegistry(Script, {}),
     read_plot=read_mission,
     optional=frozenset(component for feature in FEATURES if feature.is_optional for component in feature.components),
-    system_names=tuple(name for name, _ in TICK),
+    system_names=tuple(system.name for system in TICK),
 )

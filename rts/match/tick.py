@@ -1,6 +1,8 @@
-"""The tick: every system, in the order in which they run."""
+"""The tick: every system, in the order in which they run, with when each is due."""
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,11 +12,30 @@ from rts.match.setup import MatchWorld
 from rts.modes import victory
 from rts.sim.abilities import buffs, casting, displacement, effect, triggers
 from rts.sim.combat import attack, healing, health, projectiles
+from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.features import Feature
 from rts.sim.economy import accounts, construction, delivery, gathering
 from rts.sim.heroes import heroes
 from rts.sim.movement import motion, navigation
 from rts.sim.orders import orders
 from rts.sim.vision import fog
+
+
+class TickSystem(NamedTuple):
+    name: str
+    """What a script's `after=` calls it."""
+    run: Callable[[MatchWorld], object]
+    every: int = 1
+    """It is due once in this many ticks."""
+    offset: int = 0
+    """At which of those ticks: 0 is the first, and -1 the last."""
+    is_kernel: bool = False
+    """It only calls kernels, unless one of them reports work for Python, such as a path to plan."""
+    feature: Feature | None = None
+    """An optional feature, without which it is left out."""
+
+    def is_due(self, tick: int) -> bool:
+        return (tick - self.offset) % self.every == 0
 
 
 def scripts(world: MatchWorld) -> None:
@@ -55,24 +76,28 @@ def effects(world: MatchWorld) -> None:
         heroes.update(world)
 
 
-TICK: tuple[tuple[str, Callable[[MatchWorld], object]], ...] = (
-    ("scripts", scripts),
-    ("vision", fog.update),
-    ("scan", attack.scan),
-    ("commanders", commanders),
-    ("brains", brains),
-    ("abilities", abilities),
-    ("orders", orders.execute_orders),
-    ("attack", attack.fire),
-    ("navigation", navigation.plan),
-    ("motion", motion.move),
-    ("effects", effects),
-    ("healing", healing.heal),
-    ("gathering", gathering.gather),
-    ("income", accounts.earn),
-    ("construction", construction.construct),
-    ("projectiles", projectiles.fly),
-    ("health", health.update),
-    ("production", delivery.deliver),
-    ("victory", victory.check_victory),
+TICK = (
+    TickSystem("scripts", scripts),
+    TickSystem("vision", fog.update_fog, every=SLOW_TICK_PERIOD),
+    TickSystem("scan", attack.scan),
+    TickSystem("commanders", commanders),
+    TickSystem("brains", brains),
+    TickSystem("abilities", abilities),
+    TickSystem("orders", orders.execute_orders, is_kernel=True),
+    TickSystem("attack", attack.fire, is_kernel=True),
+    TickSystem("navigation", navigation.plan, is_kernel=True),
+    TickSystem("motion", motion.move, is_kernel=True),
+    TickSystem("effects", effects),
+    TickSystem("healing", healing.heal, every=healing.HEAL_PERIOD, offset=-1),
+    TickSystem("gathering", gathering.gather, every=SLOW_TICK_PERIOD, offset=-1, is_kernel=True),
+    TickSystem("income", accounts.earn, every=SLOW_TICK_PERIOD, offset=-1),
+    TickSystem("construction", construction.construct, every=construction.BUILD_PERIOD, offset=-1),
+    TickSystem("projectiles", projectiles.fly, is_kernel=True),
+    TickSystem("health", health.update),
+    TickSystem("production", delivery.deliver),
+    TickSystem("victory", victory.check_victory),
 )
+
+CYCLE = math.lcm(*(system.every for system in TICK))
+RESTING = [frozenset(system.name for system in TICK if not system.is_due(tick)) for tick in range(CYCLE)]
+"""By `tick % CYCLE`, the names of the systems that are not due."""

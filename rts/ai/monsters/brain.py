@@ -13,6 +13,7 @@ from rts.ai.monsters.compiler import GROUP, CompiledMonster
 from rts.ai.monsters.movement import Group, Roam
 from rts.ai.monsters.skills import Called, Skills
 from rts.ai.scheduler import Brain, as_weight
+from rts.ai.world import ai_world
 from rts.api.errors import ScriptError
 from rts.api.sightings import Sightings
 from rts.api.units import Units
@@ -101,7 +102,7 @@ class MonsterBrain(Brain):
 
     def _coordinate(self) -> None:
         """Of the brains that think on this tick, the first does it for all."""
-        world: Any = self._world
+        world = ai_world(self._world)
         grouped = [b for b in world.brains if isinstance(b, MonsterBrain) and b.group and len(b.rows())]
         if next(brain for brain in grouped if brain.cadence.is_due(world.tick)) is self:
             attack_tokens.coordinate(world, [(brain, *brain._members()) for brain in grouped])

@@ -15,7 +15,7 @@ from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World
 from rts.sim.vision import fog
 
-_PULSE = TICK_RATE // 2
+HEAL_PERIOD = TICK_RATE // 2
 
 
 class Healer(Component):
@@ -29,7 +29,7 @@ class Healer(Component):
 
 def heal(world: World) -> None:
     units = world.units
-    if (world.tick + 1) % _PULSE or not len(healers := units.having("has_healer")):
+    if not len(healers := units.having("has_healer")):
         return
     units.healer_patient[healers] = NOBODY
     healers, rows = healers[~units.unfinished[healers]], units.spawn_order
@@ -52,6 +52,6 @@ def _tend(world: World, healers: Array, hurt: Array) -> None:
     kernels.choose_patients(world.columns, healers, offsets, candidates, reached)
     places = (reached >= 0).nonzero()[0]
     working, patients = healers[places], reached[places]
-    health.heal(world, patients, units.healer_rate[working] * _PULSE / TICK_RATE)
+    health.heal(world, patients, units.healer_rate[working] * HEAL_PERIOD / TICK_RATE)
     aims = units.position.take(patients, axis=0)
     events.emit(world, "healed", working, target=units.handle[patients], aim=aims, aim_seen_by=units.seen_by[patients])

@@ -51,7 +51,7 @@ class Account(Schema):
 
 
 def earn(world: World) -> None:
-    if (world.tick + 1) % SLOW_TICK_PERIOD == 0 and len(rows := world.units.having("income_rate")):
+    if len(rows := world.units.having("income_rate")):
         units = world.units
         rows = rows[~units.unfinished[rows]]
         totals = np.bincount(

@@ -167,8 +167,6 @@ def drop_abandoned(world: World) -> None:
 
 def construct(world: World) -> None:
     units = world.units
-    if (world.tick + 1) % BUILD_PERIOD:
-        return
     drop_abandoned(world)
     if not len(rows := units.having("has_worker")):
         return

@@ -11,7 +11,6 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
-from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.economy import dropoffs
@@ -115,7 +114,7 @@ def workers_at(world: World, team: int, fields: Array, besides: Array | None = N
 
 def gather(world: World) -> None:
     units = world.units
-    if (world.tick + 1) % SLOW_TICK_PERIOD or not len(rows := units.having("worker_capacity")):
+    if not len(rows := units.having("worker_capacity")):
         return
     needs, players = np.empty(len(rows), np.int64), world.players
     seated = np.zeros(len(units), np.int64)

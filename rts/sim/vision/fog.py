@@ -13,7 +13,6 @@ from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
 from rts.sim.core import events, nearby
-from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.world import World
 from rts.sim.vision.kernels import sight as kernels
 from rts.sim.vision.kernels.sight import EVERYONE as EVERYONE
@@ -51,11 +50,6 @@ def sight(world: World) -> Array:
 def acquisition_range(world: World) -> Array:
     """How far each unit looks for something to do: its sight, or its reach if friends have to see for it."""
     return nearby.extents(world)[2]
-
-
-def update(world: World) -> None:
-    if world.tick % SLOW_TICK_PERIOD == 0:
-        update_fog(world)
 
 
 def update_fog(world: World) -> None:
