@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntFlag
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from rts.content.prefabs import Prefab
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import ability_summary, effect, states, tables
+from rts.sim.combat.attack import Attack
 from rts.sim.core import public_handles
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, production
@@ -155,14 +156,18 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
 
     Frames share the arrays that have stayed the same, so none may be written to.
     """
-    units, memories, shots = world.units, world.memories, world.projectiles
+    units = world.units
+    memories = world.memories
+    shots = world.projectiles
     handle, kind, owner, max_health = units.cached(
         "shown", lambda: _with_handles(world, units, "handle", "kind", "owner", "health_max")
     )
     position, facing, health, built, seen_by = _copies(
         units, "position", "facing", "health_current", "building_progress", "seen_by"
     )
-    progress, amount, sight = _progress(world), units.resource_left + units.worker_load, fog.sight(world)
+    progress = _progress(world)
+    amount = units.resource_left + units.worker_load
+    sight = fog.sight(world)
     figures = UnitRows(
         handle,
         kind,
@@ -184,7 +189,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     return Frame(world.tick, figures, recalled, missiles, _totals(world), tracked)
 
 
-def _copies(table: Any, *names: str) -> Any:
+def _copies(table: object, *names: str) -> list[Array]:
     return [getattr(table, name).copy() for name in names]
 
 
@@ -205,13 +210,12 @@ def _progress(world: World) -> Array:
 
 def _casting(world: World, rows: Array) -> Array:
     """A cast fills its bar, and a channel empties it."""
-    units, shares = world.units, np.zeros(len(rows))
+    units = world.units
+    shares = np.zeros(len(rows))
     for ability, places in effect.groups(units.caster_ability[rows]):
         alike = rows[places]
-        known, is_channel = (
-            ability_summary.at(world, ability, units.caster_rank[alike]),
-            units.states[alike] & states.CHANNELLING,
-        )
+        known = ability_summary.at(world, ability, units.caster_rank[alike])
+        is_channel = units.states[alike] & states.CHANNELLING
         ticks = np.maximum(np.where(is_channel, known.channel, known.cast_time) * TICK_RATE, 1)
         left = (units.caster_until[alike] - world.tick) / ticks
         shares[places] = np.where(is_channel, left, 1 - left)
@@ -231,7 +235,8 @@ def _powers(world: World) -> tuple[Array, ...]:
 
 
 def _totals(world: World) -> Array:
-    players, totals = world.players, []
+    players = world.players
+    totals = []
     for seat in range(world.neutral):
         money = players.credits.item(seat), players.earned.item(seat)
         totals.append((*money, *accounts.supply(world, seat), players.kills.item(seat), players.losses.item(seat)))
@@ -240,14 +245,15 @@ def _totals(world: World) -> Array:
 
 def _kind(prefab: Prefab, title: str) -> PrefabLook:
     plain = "field" if prefab.resource else "building" if prefab.building else "unit"
-    shape, body = (prefab.look and prefab.look.shape) or plain, prefab.body
+    shape = (prefab.look and prefab.look.shape) or plain
+    body = prefab.body
     amount = prefab.resource.amount if prefab.resource else 0.0
     return PrefabLook(
         prefab.name, title, shape, body.radius, body.flying, bool(prefab.building), _shot(prefab.attack), amount
     )
 
 
-def _shot(attack: Any) -> Shot:
+def _shot(attack: Attack | None) -> Shot:
     if attack is None:
         return "none"
     if attack.projectile_speed:
