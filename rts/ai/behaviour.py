@@ -64,7 +64,7 @@ class ScoredBehaviour(Stateful, ABC):
         return False
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
         """Read the settings that name inputs and actions. Returns, by setting, the objects that replace the names."""
         return {}
 

@@ -26,7 +26,7 @@ _Single: TypeAlias = float | np.floating | np.integer | np.bool_ | CommandResult
 def consider(**scores: _Single) -> float: ...
 @overload
 def consider(**scores: _Single | Array) -> Scores: ...
-def consider(**scores: Any) -> Scores:
+def consider(**scores: object) -> Scores:
     """Multiply scores from 0 to 1, each a number or an array, making up for how many there are. Any zero vetoes.
 
     Of n scores, each s counts as s + s(1 - s)(1 - 1/n). A truth value can only veto, so it does not count towards n.

@@ -118,7 +118,7 @@ class Composed(ScoredBehaviour):
     weight: float = setting(1.0, "what it weighs when every consideration scores 1")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
         factors = read_factors(settings.get("considerations", []), reader, location / "considerations")
         return {"action": reader.actions(settings["action"], location / "action"), "considerations": factors}
 

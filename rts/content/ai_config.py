@@ -83,7 +83,7 @@ class Planner(ABC):
     """The default."""
 
     @abstractmethod
-    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> None: ...
+    def __init__(self, tables: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> None: ...
 
     @abstractmethod
     def finish(self, listed: list[BehaviourSpec], names: list[str]) -> tuple[list[BehaviourSpec], object]:
@@ -102,8 +102,8 @@ def planner_keys(classes: ClassRegistry) -> list[str]:
 
 
 def read_agent_values(
-    raw: Mapping[str, Any],
-    parent: Mapping[str, Any],
+    raw: Mapping[str, object],
+    parent: Mapping[str, object],
     classes: ClassRegistry,
     location: SourceLocation,
     diagnostics: Diagnostics,
@@ -230,7 +230,7 @@ class CommanderReader:
         self._open.pop()
         return values
 
-    def _from_table(self, raw: dict[str, Any], folder: Path, location: SourceLocation) -> dict[str, Any] | None:
+    def _from_table(self, raw: dict[str, object], folder: Path, location: SourceLocation) -> dict[str, Any] | None:
         parent = self._values(raw["extends"], folder, location / "extends") if "extends" in raw else {}
         scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), location / "scripts", self._diagnostics)
         if scripts is INVALID:

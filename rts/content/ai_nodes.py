@@ -39,7 +39,7 @@ class NodeReader:
             self.diagnostics.add(location, "this list is empty; name at least one action")
         return tuple(self._node("action", "do", one, where, ()) for one, where in places)
 
-    def _node(self, kind: str, key: str, raw: Any, location: SourceLocation, besides: Iterable[str]) -> Any:
+    def _node(self, kind: str, key: str, raw: object, location: SourceLocation, besides: Iterable[str]) -> Any:
         named = self.classes.words[kind].named
         where = location if isinstance(raw, str) else location / key
         raw = {key: raw} if isinstance(raw, str) else raw

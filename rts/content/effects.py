@@ -118,6 +118,6 @@ def wrong_levels(definition: Schema, levels: int) -> Iterator[tuple[str, str]]:
                 yield from wrong_length(key + name, value, levels)
 
 
-def wrong_length(key: str, value: Any, levels: int) -> Iterator[tuple[str, str]]:
+def wrong_length(key: str, value: object, levels: int) -> Iterator[tuple[str, str]]:
     if isinstance(value, list) and len(value) != levels:
         yield key, f"this has {len(value)} values, and `levels` is {levels}; give one number, or one for each level"

@@ -27,7 +27,7 @@ def parse_override(text: str) -> tuple[str, Any]:
         return key.strip(), {"True": True, "False": False}.get(value.strip(), value.strip())
 
 
-def apply_overrides(scene: dict[str, Any], overrides: Mapping[str, object], diagnostics: Diagnostics) -> None:
+def apply_overrides(scene: dict[str, object], overrides: Mapping[str, object], diagnostics: Diagnostics) -> None:
     """Apply those that change the scene's own file."""
     for key, value in overrides.items():
         if not _is_in_library(path := _split(key)):
@@ -66,7 +66,7 @@ def _reported(key: str, diagnostics: Diagnostics) -> Iterator[None]:
         diagnostics.add(SourceLocation(ORIGIN, key), str(error))
 
 
-def _prepare(scene: dict[str, Any], path: list[str]) -> None:
+def _prepare(scene: dict[str, object], path: list[str]) -> None:
     """Reshape the scene so that a key can be set: drop the map's other source, or expand a commander's name."""
     section = scene.setdefault(path[0], {}) if len(path) > 1 else None
     if not isinstance(section, dict):
@@ -93,7 +93,7 @@ def _located(path: list[str], value: object) -> object:
     return value
 
 
-def _assign(node: Any, path: list[str], value: object) -> None:
+def _assign(node: object, path: list[str], value: object) -> None:
     for depth, part in enumerate(path):
         key: Any = part
         if isinstance(node, list):

@@ -139,7 +139,12 @@ class Library:
         self._resolved: dict[SourceLocation, dict[str, Any] | None] = {}
 
     def add(
-        self, raw: Mapping[str, Any], keys: Mapping[str, Any], folder: Path, location: SourceLocation, depth: int = 0
+        self,
+        raw: Mapping[str, object],
+        keys: Mapping[str, object],
+        folder: Path,
+        location: SourceLocation,
+        depth: int = 0,
     ) -> None:
         """Take in a file's includes, scripts and sections. `keys` are its checked top-level values."""
         files = LibraryConfig(**{key: value for key, value in keys.items() if value is not INVALID})
@@ -337,7 +342,7 @@ def section_of(raw: Mapping[str, Any], key: str, location: SourceLocation, diagn
     return {}
 
 
-def misspellings(raw: Mapping[str, Any], key: str) -> list[str]:
+def misspellings(raw: Mapping[str, object], key: str) -> list[str]:
     return [other for other in raw if other != key and nearest(other, SCENE_TABLES) == key]
 
 

@@ -40,7 +40,7 @@ class ClassRegistry:
         words = {kind: known.adding(classes) for kind, known in self.words.items()}
         return replace(self, named={**self.named, **added}, words=words)
 
-    def composing(self, mind: Mapping[str, Any]) -> "ClassRegistry":
+    def composing(self, mind: Mapping[str, object]) -> "ClassRegistry":
         """With the behaviours that a mind's table defines. One replaces a stock behaviour of the same name."""
         added = {
             name: self.composed

@@ -124,7 +124,7 @@ def read_values(
     return values
 
 
-def build(cls: type[D], values: Mapping[str, Any], location: SourceLocation, diagnostics: Diagnostics) -> D | None:
+def build(cls: type[D], values: Mapping[str, object], location: SourceLocation, diagnostics: Diagnostics) -> D | None:
     """Make a definition of checked values, or None if one that it needs is missing or wrong."""
     needed = [name for name, field in cls.settings().items() if field.default is REQUIRED]
     for name in needed:
@@ -187,7 +187,7 @@ def _explain(error: "ErrorDetails", field: Field) -> str:
     return f"{message[0].lower()}{message[1:]}, not {quote(error['input'])}"
 
 
-def _literals(hint: Any) -> list[str]:
+def _literals(hint: object) -> list[str]:
     return [hint] if isinstance(hint, str) else [text for part in get_args(hint) for text in _literals(part)]
 
 

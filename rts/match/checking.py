@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from rts.ai.desires import UseAbilities
 from rts.ai.monsters.validation import hopeless_casts
@@ -59,7 +58,7 @@ def _files_at(name: str, diagnostics: Diagnostics) -> list[Path]:
         return []
 
 
-def _kind_of(raw: dict[str, Any]) -> str:
+def _kind_of(raw: dict[str, object]) -> str:
     if raw.keys() & {"map", "players", "units", "title"} or not raw:
         return "scene"
     if raw.keys() & {"behaviours", "behaviors", "extends", "think_every"}:
@@ -69,7 +68,7 @@ def _kind_of(raw: dict[str, Any]) -> str:
     return "prefabs" if raw.keys() & {*SECTIONS, *LibraryConfig.declared} else "scene"
 
 
-def _check(path: Path, kind: str, raw: dict[str, Any]) -> Diagnostics:
+def _check(path: Path, kind: str, raw: dict[str, object]) -> Diagnostics:
     diagnostics = Diagnostics(files={path.resolve()} if raw else set())
     library = Library(BUILT_IN, diagnostics)
     if kind == "map":

@@ -101,7 +101,7 @@ def _agent(classes: ClassRegistry, **planned: JsonSchema) -> JsonSchema:
     return _table(AgentSettings, _PARTIAL, behaviours=names, **settings, **planned) | {"additionalProperties": True}
 
 
-def _of_hint(hint: Any) -> JsonSchema:
+def _of_hint(hint: object) -> JsonSchema:
     """What a validator reads may be written in several ways, so only its plain text and numbers are pinned down."""
     origin = get_origin(hint)
     parts = [part for part in get_args(hint) if part is not type(None)]

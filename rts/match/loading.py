@@ -22,7 +22,7 @@ from rts.match.storage.scripts import named_by_user
 def load(
     source: str | Path,
     seed: int | None = None,
-    overrides: Mapping[str, Any] | None = None,
+    overrides: Mapping[str, object] | None = None,
     *,
     autoplay: bool | None = None,
     scene: str | Path | None = None,

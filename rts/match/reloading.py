@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic
@@ -52,7 +51,7 @@ def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
     return stamps
 
 
-def reload(game: Game, overrides: Mapping[str, Any] | None = None) -> Game:
+def reload(game: Game, overrides: Mapping[str, object] | None = None) -> Game:
     """The same match under its files as they are now. Units, orders and `saved()` fields are kept.
 
     The edited scene has to be one that could be started, so a `ContentError` has whatever `rts check` would say.
@@ -118,7 +117,7 @@ def require_files(scene: Scene) -> None:
     _refuse(scene, ["this match came from a save, so it has no files to read again"] * (not scene.sources))
 
 
-def _read_again(game: Game, overrides: Mapping[str, Any] | None = None) -> Scene:
+def _read_again(game: Game, overrides: Mapping[str, object] | None = None) -> Scene:
     require_files(scene := game.world.scene)
     return load_scene(scene.file, BUILT_IN, game.seed, scene.overrides if overrides is None else overrides)
 

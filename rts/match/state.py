@@ -51,7 +51,7 @@ def digest(world: MatchWorld) -> str:
     return snapshot.digest(facts(capture(world)))
 
 
-def fingerprints(state: Mapping[str, Any]) -> dict[str, int]:
+def fingerprints(state: Mapping[str, object]) -> dict[str, int]:
     return snapshot.fingerprints(facts(state))
 
 
@@ -82,7 +82,7 @@ def facts(state: Mapping[str, Any]) -> dict[str, Any]:
     return {"commanders": {}} | found
 
 
-def _continues(state: Mapping[str, Any], section: str, name: str) -> bool:
+def _continues(state: Mapping[str, object], section: str, name: str) -> bool:
     return (section, name) == _WAITS and "format" in state
 
 

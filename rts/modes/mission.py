@@ -56,7 +56,7 @@ class MissionDef:
 
 
 def _read_agent(
-    raw: Any, known: ClassRegistry, location: SourceLocation, diagnostics: Diagnostics
+    raw: object, known: ClassRegistry, location: SourceLocation, diagnostics: Diagnostics
 ) -> AgentConfig | None:
     if not diagnostics.is_table(raw, location):
         return None
@@ -64,7 +64,7 @@ def _read_agent(
 
 
 def read_mission(
-    raw: Mapping[str, Any],
+    raw: Mapping[str, object],
     registry: Registry,
     location: SourceLocation,
     diagnostics: Diagnostics,
@@ -92,7 +92,7 @@ def read_mission(
     return MissionDef(waves, _difficulty(keys.difficulty, location / "difficulty", diagnostics), director, scripts)
 
 
-def _difficulty(raw: Any, location: SourceLocation, diagnostics: Diagnostics) -> float:
+def _difficulty(raw: object, location: SourceLocation, diagnostics: Diagnostics) -> float:
     if not isinstance(raw, str):
         return read_value(Field(None, hint=float, above=0, most=1000), raw, location, diagnostics)
     if raw not in DIFFICULTIES:
@@ -101,7 +101,7 @@ def _difficulty(raw: Any, location: SourceLocation, diagnostics: Diagnostics) ->
 
 
 def _scripts(
-    settings: Mapping[str, Any],
+    settings: Mapping[str, object],
     known: ClassRegistry,
     location: SourceLocation,
     diagnostics: Diagnostics,
@@ -124,7 +124,7 @@ def _scripts(
     return tuple(specs)
 
 
-def _tags_in(raw: Any) -> set[str]:
+def _tags_in(raw: object) -> set[str]:
     """The tags that units, waves and groups are given, however faulty the tables are otherwise."""
     if isinstance(raw, list):
         return set().union(*map(_tags_in, raw))

@@ -50,7 +50,7 @@ class State(Definition):
 
 
 def read_states(
-    raw: Mapping[str, Any], monster: Monster | None, location: SourceLocation, diagnostics: Diagnostics
+    raw: Mapping[str, object], monster: Monster | None, location: SourceLocation, diagnostics: Diagnostics
 ) -> dict[str, State]:
     """Read a brain's states, over the standard ones if it is a monster. It starts in the first of the result."""
     if len(raw) > MOST_BEHAVIOURS:

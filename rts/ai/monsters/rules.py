@@ -61,7 +61,7 @@ class Rule(UnitBehaviour):
     during: list[StateName] | None = setting(None, "the states in which it applies; default: all but the peaceful ones")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
         when = read_when(settings.get("when", []), reader, location / "when")
         return {"when": when, "action": reader.actions(settings["action"], location / "action")}
 

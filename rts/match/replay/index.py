@@ -59,7 +59,7 @@ class Log:
         self.spans.append(span)
 
 
-def _tick(value: Any) -> int:
+def _tick(value: object) -> int:
     if type(value) is not int or not 0 <= value < 2**48:
         raise ValueError("a tick is impossible")
     return value

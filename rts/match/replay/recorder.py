@@ -139,7 +139,7 @@ class Recorder:
         """A queued command is noted when it is given, and not again when it takes effect."""
         self._commands.append({"given": self._game.tick, "record": snapshot.freeze(record.stored())})
 
-    def _flush(self, state: dict[str, Any] | None) -> None:
+    def _flush(self, state: dict[str, object] | None) -> None:
         """Write the frames in hand and, given a snapshot, a check on it. The last frame also opens the next chunk."""
         frames, world = self._frames, self._game.world
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}

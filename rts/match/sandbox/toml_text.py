@@ -29,12 +29,12 @@ _STRING_OR_COMMENT = re.compile(
 )
 
 
-def laid_out(table: Mapping[str, Any]) -> str:
+def laid_out(table: Mapping[str, object]) -> str:
     """Keys whose value is None are left out."""
     return tomlkit.dumps(_filled(tomlkit.document(), table, 0))
 
 
-def edited(text: str, table: Mapping[str, Any]) -> str:
+def edited(text: str, table: Mapping[str, object]) -> str:
     """The text, changed only where it differs from the table. A comment whose line has gone moves to the end."""
     result = laid_out(table)
     wanted = tomllib.loads(result)
@@ -118,7 +118,7 @@ def _filled(container: Any, table: Mapping[str, Any], depth: int) -> Any:
     return container
 
 
-def _inline(value: Any) -> Any:
+def _inline(value: object) -> Any:
     if isinstance(value, Mapping):
         pairs = (
             f"{tomlkit.key(key).as_string()} = {_inline(part).as_string()}"

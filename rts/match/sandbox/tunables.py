@@ -67,12 +67,12 @@ def turned(part: BehaviourSpec, path: tuple[Any, ...], value: float) -> Any:
     return whole[path[0]]
 
 
-def tune_brain(game: Game, prefab: str, part: BehaviourSpec, path: tuple[Any, ...], value: float) -> Game:
+def tune_brain(game: Game, prefab: str, part: BehaviourSpec, path: tuple[object, ...], value: float) -> Game:
     key = f"prefabs.{key_part(prefab)}.brain.{key_part(part.name)}.{path[0]}"
     return override(game, {key: turned(part, path, value)})
 
 
-def tune_commander(game: Game, player: str, part: BehaviourSpec, path: tuple[Any, ...], value: float) -> Game:
+def tune_commander(game: Game, player: str, part: BehaviourSpec, path: tuple[object, ...], value: float) -> Game:
     key, spec = commander_of(game.world.scene, player)
     table = {"extends": spec} if isinstance(spec, str) else spec
     return override(game, {key: merged(table, {part.name: {path[0]: turned(part, path, value)}})})

@@ -25,7 +25,7 @@ from rts.match.storage.scene_codec import scene_as_data
 from rts.match.storage.scripts import describe, scripts_of
 
 
-def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: Any) -> None:
+def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: object) -> None:
     """`keys` are top-level ones, such as `victory`. It raises `FileExistsError` unless it may `replace` a file.
 
     What would not load is not written. In another folder than its own, the scene gets copies of the files it needs.
@@ -128,7 +128,7 @@ def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str
         table.setdefault(section, {})[name] = short if is_simple else whole
 
 
-def _take_in_includes(table: dict[str, Any], scene: Scene, included: list[dict[str, Any]]) -> None:
+def _take_in_includes(table: dict[str, object], scene: Scene, included: list[dict[str, object]]) -> None:
     """A scene cannot change what a file that it includes defines, so it becomes the scene's own."""
     del table["include"]
     folder = scene.file.resolve().parent

@@ -49,7 +49,7 @@ def upgraded(snapshot: Mapping[str, Any]) -> dict[str, Any]:
     return {**snapshot, "world": _world_from_format_1(snapshot["world"])}
 
 
-def _world_from_format_1(stored: Mapping[str, Any]) -> dict[str, Any]:
+def _world_from_format_1(stored: Mapping[str, object]) -> dict[str, Any]:
     world = _renamed(stored, _WORLD_FIELDS)
     world["stat_factors"] = _stat_factors_from_format_1(world)
     for name in world.keys() & {"units", "fallen", "memories"}:
@@ -92,5 +92,5 @@ def stat_named(stat: str | int) -> str:
     return _FORMAT_1_STATS[stat] if isinstance(stat, int) else stat
 
 
-def _renamed(values: Mapping[str, Any], names: Mapping[str, str]) -> dict[str, Any]:
+def _renamed(values: Mapping[str, object], names: Mapping[str, str]) -> dict[str, Any]:
     return {names.get(name, name): value for name, value in values.items()}

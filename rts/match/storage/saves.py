@@ -17,7 +17,7 @@ def setup_of(world: MatchWorld) -> dict[str, Any]:
     return {"scene": scene, "seed": world.seed, "humans": world.humans}
 
 
-def write(path: Path, world: MatchWorld, snapshot: dict[str, Any], *, force: bool = False) -> None:
+def write(path: Path, world: MatchWorld, snapshot: dict[str, object], *, force: bool = False) -> None:
     container.create(path, SAVE, container.pack(_TAG, {"setup": setup_of(world), "snapshot": snapshot}), force=force)
 
 

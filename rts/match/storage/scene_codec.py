@@ -135,7 +135,7 @@ def _definitions(
     return {name: definition for name, definition in definitions.items() if definition is not None}
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: object) -> Any:
     """pydantic would swallow a Ctrl-C that comes while it works out a value's type, so it gets only the rare values."""
     if value is None or type(value) in (bool, int, float, str):
         return value
@@ -148,7 +148,7 @@ def _plain(value: Any) -> Any:
     return to_jsonable_python(value, fallback=_plainer)
 
 
-def _plainer(odd: Any) -> Any:
+def _plainer(odd: object) -> Any:
     return _settings(odd) if isinstance(odd, Schema) else plain(odd)
 
 
@@ -156,7 +156,7 @@ def _settings(definition: Schema) -> dict[str, Any]:
     return {name: getattr(definition, name) for name in definition.settings()}
 
 
-def _changed(cls: type[Schema], stored: Mapping[str, Any]) -> dict[str, Any]:
+def _changed(cls: type[Schema], stored: Mapping[str, object]) -> dict[str, Any]:
     """The stored settings that a class still has, and that differ from its defaults. A script may have been edited
     since, and a default need not be a value that a file could give."""
     settings = cls.settings()

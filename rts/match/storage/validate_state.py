@@ -195,6 +195,6 @@ def _within(name: str, values: Array, low: float, high: float) -> None:
     _require(name, not values.size or (low <= values.min() and values.max() <= high))
 
 
-def _require(name: str, is_sound: Any) -> None:
+def _require(name: str, is_sound: object) -> None:
     if not is_sound:
         raise ValueError(f"{name} holds an impossible value")
