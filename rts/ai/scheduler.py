@@ -8,11 +8,13 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from rts.ai.behaviour import ScoredBehaviour
 from rts.ai.considerations import NOTES, Note
+from rts.ai.curves import Scores
 from rts.ai.kernels import utility_select
 from rts.ai.kernels.utility_select import IDLE as IDLE
 from rts.api.errors import ScriptError
@@ -30,12 +32,13 @@ from rts.sim.core.clock import Cadence
 from rts.sim.core.world import World
 
 _SIDE_TABLE = "mind"
-_NO_NOISE, _NO_ORDERS = np.zeros((0, 0)), np.zeros((0, 2), np.int64)
+_NO_NOISE = np.zeros((0, 0))
+_NO_ORDERS = np.zeros((0, 2), np.int64)
 
 
-def mind_columns(minds: Iterable[AgentConfig]) -> ColumnDefaults:
-    """The scheduler's state, for a table whose rows have any of these minds."""
-    most = max((len(mind.parts) for mind in minds), default=0)
+def mind_columns(configs: Iterable[AgentConfig]) -> ColumnDefaults:
+    """The scheduler's state, for a table whose rows have any of these configurations."""
+    most = max((len(config.parts) for config in configs), default=0)
     by_behaviour = {"mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
     return {"mind_running": np.array(IDLE), **in_side_table(_SIDE_TABLE, by_behaviour)}
 
@@ -48,7 +51,7 @@ def brain_columns(brains: list[AgentConfig]) -> ColumnDefaults:
     return columns
 
 
-def as_weight(given: Any, agents: object) -> Any:
+def as_weight(given: Scores, agents: object) -> Scores:
     if type(given) is not float:
         array = np.asarray(given)
         if array.dtype.kind not in "biuf":
@@ -77,11 +80,13 @@ class DecisionTrace(NamedTuple):
 
 
 class Scheduler(ABC):
-    def __init__(self, world: World, mind: AgentConfig, table: Table) -> None:
-        self._world, self.table, self.cadence = world, table, Cadence(mind.think_every)
-        self.think_every = mind.think_every
-        self.names = [part.name for part in mind.parts]
-        self.behaviours: list[Any] = [part.make() for part in mind.parts]
+    def __init__(self, world: World, config: AgentConfig, table: Table) -> None:
+        self._world = world
+        self.table = table
+        self.cadence = Cadence(config.think_every)
+        self.think_every = config.think_every
+        self.names = [part.name for part in config.parts]
+        self.behaviours: list[ScoredBehaviour] = [part.make() for part in config.parts]
         self.listeners: list[Callable[[Scheduler, DecisionTrace], object]] = []
         self.supervisor: Callable[[Callable[[], None]], None] | None = None
         """If set, it is handed each round of decisions to run, so that it can time it."""
@@ -97,24 +102,32 @@ class Scheduler(ABC):
                 self.decide(rows)
 
     def decide(self, rows: Array) -> None:
-        count, winners, grouped = len(self.behaviours), np.empty(len(rows), np.int64), np.empty(len(rows), np.int64)
+        count = len(self.behaviours)
+        winners = np.empty(len(rows), np.int64)
+        grouped = np.empty(len(rows), np.int64)
         noise = self._noise(rows) if self._is_confused or self.listeners else _NO_NOISE
-        now = utility_select.DecisionBatch(
+        batch = utility_select.DecisionBatch(
             rows, np.zeros((count, len(rows))), noise, winners, grouped, np.zeros(count, np.int64)
         )
         if not self.listeners:
-            self._choose_and_act(now, self._call)
+            self._choose_and_act(batch, self._call)
             return
-        before, notes = self.table.mind_running[rows], [list[Note]() for _ in range(count)]
-        thought = DecisionTrace(
-            self._world.tick, rows, now.weights, noise, before, now.winners, notes, [0.0] * count, [0] * count
+        before = self.table.mind_running[rows]
+        notes = [list[Note]() for _ in range(count)]
+        trace = DecisionTrace(
+            self._world.tick, rows, batch.weights, noise, before, batch.winners, notes, [0.0] * count, [0] * count
         )
-        self._choose_and_act(now, partial(self._call_watched, thought))
+        self._choose_and_act(batch, partial(self._call_watched, trace))
         for listener in self.listeners:
-            listener(self, thought)
+            listener(self, trace)
 
-    def _choose_and_act(self, now: utility_select.DecisionBatch, call: Callable[..., Any]) -> None:
-        world, table, rows, weights = self._world, self.table, now.rows, now.weights
+    def _choose_and_act(
+        self, batch: utility_select.DecisionBatch, call: Callable[[int, str, Array, object], Scores]
+    ) -> None:
+        world = self._world
+        table = self.table
+        rows = batch.rows
+        weights = batch.weights
         agents = self._agents(rows)
         for index, name in enumerate(self.names):
             world.scoring = name
@@ -129,17 +142,18 @@ class Scheduler(ABC):
         orders = world.columns.order_kind if table is world.units else _NO_ORDERS
         side = table.side_tables[_SIDE_TABLE]
         places = side.claim(rows)
-        minds = utility_select.Agents(
+        state = utility_select.Agents(
             table.buffers["mind_running"], places, side.buffers["mind_weights"], side.buffers["mind_ready_at"]
         )
-        while (bad := utility_select.choose(minds, orders, self._tuning, now, world.tick)) >= 0:
+        while (bad := utility_select.choose(state, orders, self._tuning, batch, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
             weights[bad] = 0.0
         start = 0
-        for index, end in enumerate(now.ends.tolist()):
+        for index, end in enumerate(batch.ends.tolist()):
             if end > start:
-                chosen, start = rows if end - start == len(rows) else now.grouped[start:end], end
+                chosen = rows if end - start == len(rows) else batch.grouped[start:end]
+                start = end
                 if cooldown := self.behaviours[index].cooldown:
                     table.mind_ready_at[chosen, index] = world.tick + cooldown * TICK_RATE
                 try:
@@ -147,14 +161,15 @@ class Scheduler(ABC):
                 except (Exception, SystemExit) as error:
                     self._fail(error, index, "execute")
 
-    def _call_watched(self, thought: DecisionTrace, index: int, method: str, rows: Array, agents: Any) -> Any:
-        token = NOTES.set(thought.notes[index] if method == "get_weight" else None)
-        acts, started = self._world.command_count, time.perf_counter()
+    def _call_watched(self, trace: DecisionTrace, index: int, method: str, rows: Array, agents: object) -> Scores:
+        token = NOTES.set(trace.notes[index] if method == "get_weight" else None)
+        acts = self._world.command_count
+        started = time.perf_counter()
         try:
             return self._call(index, method, rows, agents)
         finally:
-            thought.seconds[index] += time.perf_counter() - started
-            thought.acts[index] += self._world.command_count - acts
+            trace.seconds[index] += time.perf_counter() - started
+            trace.acts[index] += self._world.command_count - acts
             NOTES.reset(token)
 
     @abstractmethod
@@ -162,22 +177,23 @@ class Scheduler(ABC):
         """Its agents' rows in its table."""
 
     @abstractmethod
-    def _agents(self, rows: Array) -> Any:
+    def _agents(self, rows: Array) -> object:
         """What a behaviour is given for these rows."""
 
     @abstractmethod
-    def _keys(self, rows: Array) -> tuple[Any, ...]:
+    def _keys(self, rows: Array) -> tuple[int | Array, ...]:
         """Numbers that tell the agents apart, and that no hidden enemy can change."""
 
     def state_of(self, row: int) -> str | None:
-        """For a mind that has states, an agent's."""
+        """The name of an agent's state, if it has a state machine."""
         return None
 
-    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+    def _call(self, index: int, method: str, rows: Array, agents: object) -> Scores:
         return getattr(self.behaviours[index], method)(agents)
 
     def _fail(self, error: BaseException, index: int, method: str) -> None:
-        function, name = getattr(self.behaviours[index], method), f"{self.names[index]}.{method}"
+        function = getattr(self.behaviours[index], method)
+        name = f"{self.names[index]}.{method}"
         self._world.errors.append(ScriptError.of(error, name, function, self._world.tick))
 
     def _noise(self, rows: Array) -> Array:
@@ -195,9 +211,10 @@ class Scheduler(ABC):
 class Commander(Scheduler):
     """Plays one seat."""
 
-    def __init__(self, world: World, mind: AgentConfig, player: int) -> None:
-        super().__init__(world, mind, world.players)
-        self._row, self._view = np.array([player]), View(world, player)
+    def __init__(self, world: World, config: AgentConfig, player: int) -> None:
+        super().__init__(world, config, world.players)
+        self._row = np.array([player])
+        self._view = View(world, player)
 
     def rows(self) -> Array:
         return self._row
@@ -205,7 +222,7 @@ class Commander(Scheduler):
     def _agents(self, rows: Array) -> View:
         return self._view
 
-    def _keys(self, rows: Array) -> tuple[Any, ...]:
+    def _keys(self, rows: Array) -> tuple[int | Array, ...]:
         return (int(rows[0]),)
 
 
@@ -218,7 +235,8 @@ class Brain(Scheduler):
         self._saved = [list(behaviour.saved_fields()) for behaviour in self.behaviours]
 
     def rows(self) -> Array:
-        units, rows = self.table, self.table.where("mind_brain", self._number + 1)
+        units = self.table
+        rows = self.table.where("mind_brain", self._number + 1)
         if not len(units.having("unfinished")):
             return rows
         return _finished_with_brain(self._world, self._number)
@@ -226,19 +244,21 @@ class Brain(Scheduler):
     def _agents(self, rows: Array) -> Units:
         return Units.of_rows(self._world, rows, OWN_BRAIN)
 
-    def _keys(self, rows: Array) -> tuple[Any, ...]:
+    def _keys(self, rows: Array) -> tuple[int | Array, ...]:
         return self.table.owner[rows], self.table.owner_spawn_index[rows]
 
-    def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
+    def _call(self, index: int, method: str, rows: Array, agents: object) -> Scores:
         """Lend the behaviour these units' saved values for the length of the call."""
         if not self._saved[index]:
             return getattr(self.behaviours[index], method)(agents)
-        behaviour, prefix = self.behaviours[index], self.names[index] + "."
+        behaviour = self.behaviours[index]
+        prefix = self.names[index] + "."
         for name in self._saved[index]:
             vars(behaviour)[name] = self.table[prefix + name].take(rows, axis=0)
         result = getattr(behaviour, method)(agents)
         for name in self._saved[index]:
-            column, values = self.table[prefix + name], np.asarray(vars(behaviour)[name])
+            column = self.table[prefix + name]
+            values = np.asarray(vars(behaviour)[name])
             if values.dtype.kind == "f" and column.dtype.kind != "f":
                 raise TypeError(
                     f"{name} was declared to hold whole numbers; for fractions write `{name}: float = saved(0.0)`"

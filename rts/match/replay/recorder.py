@@ -24,7 +24,11 @@ from rts.sim.core.event_buffer import EventBuffer
 if TYPE_CHECKING:
     from rts.match.game import Game
 
-HEAD, SPAN, CHUNK, SNAPSHOT, END = b"HEAD", b"SPAN", b"TRAK", b"SNAP", b"DONE"
+HEAD = b"HEAD"
+SPAN = b"SPAN"
+CHUNK = b"TRAK"
+SNAPSHOT = b"SNAP"
+END = b"DONE"
 FRAME_EVERY = 2 * SLOW_TICK_PERIOD
 CHUNK_EVERY = 10 * TICK_RATE
 CHECK_EVERY = 30 * TICK_RATE
@@ -82,7 +86,9 @@ class Recorder:
         self._attach()
 
     def _open_segment(self, game: "Game") -> bytes:
-        world, backdrop, self._game = game.world, backdrop_of(game.world), game
+        world = game.world
+        backdrop = backdrop_of(game.world)
+        self._game = game
         speeds = [prefab.attack.projectile_speed if prefab.attack else 0.0 for prefab in world.catalog.prefabs]
         seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
         head = {
@@ -141,11 +147,12 @@ class Recorder:
 
     def _flush(self, state: dict[str, object] | None) -> None:
         """Write the frames in hand and, given a snapshot, a check on it. The last frame also opens the next chunk."""
-        frames, world = self._frames, self._game.world
+        frames = self._frames
+        world = self._game.world
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
         is_kept = world.tick % SNAPSHOT_EVERY == 1  # a snapshot that is kept whole is its own check
         span["check"] = fingerprints(state) if state and not is_kept else None
-        chunk = track.pack(frames, self._events) | {
+        chunk: dict[str, Any] = track.pack(frames, self._events) | {
             "fog": self._fog.finish_chunk(),
             "objectives": self._objective_changes,
         }

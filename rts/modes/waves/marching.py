@@ -1,7 +1,7 @@
 """Keeping a wave's units on their way: what they go for, and what they do when they cannot get to it."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.modes.waves import breaching, routes
-from rts.modes.waves.config import Wave
+from rts.modes.waves.config import Destination, Wave
 from rts.sim.abilities import states
 from rts.sim.combat import health
 from rts.sim.core import nearby, wave_members
@@ -50,7 +50,8 @@ def send(world: World, wave: Wave, units: Units, together: bool) -> None:
 
 def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
     """Let those hurry who were waiting for one that has died, and find a way on for those that have none."""
-    units, rows = world.units, wave_members.members(world, number)
+    units = world.units
+    rows = wave_members.members(world, number)
     orders.keep_pace(world, rows)
     blocked = breaching.open_ways(world, rows)
     walkers = rows[units.navigation_speed[rows] > 0]
@@ -76,7 +77,8 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
 def _is_marching(world: World, rows: Array) -> Array:
     """Whether each is under way, and neither a buff nor its own brain holds it back."""
     units = world.units
-    given, urged = units.order_kind[rows, PLAYER_LAYER], units.order_kind[rows, AI_LAYER]
+    given = units.order_kind[rows, PLAYER_LAYER]
+    urged = units.order_kind[rows, AI_LAYER]
     is_held = (urged == HOLD) | (units.states[rows] & (states.HALTED | states.ROOTED) != 0)
     return ((given == ATTACK_MOVE) | (given == ATTACK) | (given == ESCORT)) & ~is_held
 
@@ -97,13 +99,14 @@ class Targets(NamedTuple):
     """There is no way to any, and these are only the nearest."""
 
 
-def choose_targets(world: World, row: int, points: Array, goal: Any) -> Targets:
+def choose_targets(world: World, row: int, points: Array, goal: Destination) -> Targets:
     """What a unit would go for from each of some connected points: its quarry, or else any enemy that it can hurt."""
     units = world.units
     foes = nearby.foes(world, int(units.team[row]), seen=False)[0].rows
     prey = foes[breaching.can_hurt(world, row, foes)]
     if isinstance(goal, tuple):
-        wanted, choices = NO_ROWS, [prey]
+        wanted = NO_ROWS
+        choices = [prey]
     elif isinstance(goal, dict) and len(tagged := routes.tagged(world, goal["tag"])):
         # A tag may also mark a friend or a flag, which is a place to go to.
         is_enemy = np.isin(tagged, foes) & units.has_health[tagged]
@@ -122,8 +125,10 @@ def choose_targets(world: World, row: int, points: Array, goal: Any) -> Targets:
 
 def _nearest_with_a_way(world: World, row: int, points: Array, candidates: Array) -> Targets | None:
     """The nearest by the walk. Failing that, one that can be shot from afar, and then one behind buildings."""
-    units, start = world.units, points[0]
-    centres, halves = units.position[candidates], units.half_extent[candidates]
+    units = world.units
+    start = points[0]
+    centres = units.position[candidates]
+    halves = units.half_extent[candidates]
     chosen = nearest.for_points(world, points, units.radius[row], units.flying[row], centres, halves)[0]
     if units.flying[row]:
         return Targets(candidates[chosen])
@@ -147,7 +152,7 @@ def _nearest_with_a_way(world: World, row: int, points: Array, candidates: Array
     return None
 
 
-def _hunt(world: World, rows: Array, goal: Any) -> bool:
+def _hunt(world: World, rows: Array, goal: Destination) -> bool:
     """Send alike units after their targets. Return False if they have a way to none."""
     units = world.units
     targets = choose_targets(world, rows[0], units.position[rows], goal)
@@ -168,8 +173,10 @@ def _hunt(world: World, rows: Array, goal: Any) -> bool:
 
 def _go_to_place(world: World, rows: Array, place: Array, crowd: float, was_cut_off: bool) -> bool:
     """Send on those of some alike units that have stopped short of a place. Return False if they have no way there."""
-    units, first = world.units, rows[0]
-    start, goal = units.position[first], breaching.goal_at_point(world, first, place)
+    units = world.units
+    first = rows[0]
+    start = units.position[first]
+    goal = breaching.goal_at_point(world, first, place)
     if units.flying[first] or breaching.reach_of(world, first, start).meets(goal):
         # An unarmed unit stops when the armed ones that it kept behind are gone, and a summoned one has had no order.
         has_had_order = units.order_group_goal[rows, PLAYER_LAYER].any(axis=1)

@@ -15,6 +15,7 @@ from rts.modes.scripts.script import Script, Wait, after, first_of, when, when_c
 from rts.modes.waves import defender_stats, marching, reload_diff, routes, spawner
 from rts.modes.waves.composition import Composition, Squad, is_spent
 from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
+from rts.modes.waves.director import WavePlan
 from rts.modes.world import mode_world
 from rts.sim.core import wave_members, waves
 from rts.sim.core.authority import SCENARIO
@@ -35,7 +36,7 @@ _FRESH: dict[str, Any] = {
     "rest": 1.0,
     "over": False,  # it has nobody left to send, or is endless and has nowhere left to come from
 }
-_AS_WRITTEN: dict[str, Any] = {"size": 1.0, "rest": 1.0, "side": None, "favour": {}}
+_AS_WRITTEN: WavePlan = {"size": 1.0, "rest": 1.0, "side": None, "favour": {}}
 
 
 class DataWaves(Script):
@@ -67,14 +68,16 @@ class DataWaves(Script):
         return [*triggers, self.advance(game)]
 
     def triggered(self, game: Scenario, key: int) -> None:
-        self.progress[key]["triggered"], self.has_news = game.time, True
+        self.progress[key]["triggered"] = game.time
+        self.has_news = True
 
     def is_called_for(self, game: Scenario) -> bool:
         return self.has_news or not self.live.keys() <= game._world.story.open_waves.keys()
 
     def advance(self, game: Scenario) -> Wait | None:
         """Do whatever is due, and wait until more is."""
-        entries, self.has_news = game._world.scene.plot.waves, False
+        entries = game._world.scene.plot.waves
+        self.has_news = False
         for number in [number for number in self.live if number not in game.waves.open]:
             self._ended(game, self.live.pop(number))
         for key, due in self._schedule(game).items():
@@ -93,7 +96,8 @@ class DataWaves(Script):
 
     def teams_to_come(self, game: Scenario) -> set[int]:
         """Those with a wave that is out, or that is still to come and has somewhere to come from."""
-        world, entries = game._world, game._world.scene.plot.waves
+        world = game._world
+        entries = game._world.scene.plot.waves
         has_started = len(self.progress) == len(entries)  # which after an edit it does again, on the next tick
         left, out = (self._schedule(game), self.live.values()) if has_started else (range(len(entries)), ())
         keys = [key for key in left if len(self._sources(game, entries[key]))]
@@ -101,12 +105,13 @@ class DataWaves(Script):
         return {int(world.team_of[game.players.index(player)]) for player in players}
 
     def ready_for(self, game: Scenario, key: int) -> float | None:
-        """For a rehearsal: when the table above this one had sent its last wave, or its first of an endless series."""
+        """For a dry run: when the table above this one had sent its last wave, or its first of an endless series."""
         entries = game._world.scene.plot.waves
         if not key:
             return game._world.story.began
         above = key - 1
-        state, total = self.progress[above], entries[above].total
+        state = self.progress[above]
+        total = entries[above].total
         return (
             state["opened"] if entries[above].repeat == FOREVER else state["began"] if state["done"] >= total else None
         )
@@ -121,7 +126,8 @@ class DataWaves(Script):
     def _schedule(self, game: Scenario) -> dict[int, float | None]:
         """For each table that has waves left, when its next is due; None while that is not known."""
         schedule: dict[int, float | None] = {}
-        out, began = {state["key"] for state in self.live.values()}, game._world.story.began
+        out = {state["key"] for state in self.live.values()}
+        began = game._world.story.began
         above: float | None = began  # when the table above was cleared
         for key, wave in enumerate(game._world.scene.plot.waves):
             state = self.progress[key]
@@ -130,24 +136,32 @@ class DataWaves(Script):
                 above = cleared
                 continue
             if not state["done"]:
-                since, pause = above if wave.start == CLEARED else state["triggered"], wave.delay
+                since = above if wave.start == CLEARED else state["triggered"]
+                pause = wave.delay
                 since = began + wave.start if isinstance(wave.start, float) else since
             else:
                 since, pause = (cleared, wave.delay) if wave.every is None else (state["began"], wave.every)
-            schedule[key], above = None if since is None else since + pause * state["rest"], None
+            schedule[key] = None if since is None else since + pause * state["rest"]
+            above = None
         return schedule
 
     def _plan(self, game: Scenario, key: int, due: float) -> None:
         """Let the director have its say, and give the warning."""
-        world, state, wave = game._world, self.progress[key], game._world.scene.plot.waves[key]
-        if state["plan"] or not len(sources := self._sources(game, wave)) or not self._muster(game, key)[1]:
-            state["plan"] = state["plan"] or dict(_AS_WRITTEN)
+        world = game._world
+        state = self.progress[key]
+        wave = game._world.scene.plot.waves[key]
+        if state["plan"] or not len(sources := self._sources(game, wave)) or not self._next_wave(game, key)[1]:
+            state["plan"] = state["plan"] or _AS_WRITTEN.copy()
             return
-        plan = dict(_AS_WRITTEN)
+        plan = _AS_WRITTEN.copy()
         if (director := mode_world(world).director) and wave.directed:
-            dead, (muster, squads) = defender_stats.dead_defenders(world), self._muster(game, key)
-            situation = defender_stats.survey(world, muster, squads, sources[:, :2], dead - self.losses, self.history)
-            self.history, self.losses = [*self.history[1 - _HISTORY :], director.direct(situation)], dead
+            dead = defender_stats.dead_defenders(world)
+            composition, squads = self._next_wave(game, key)
+            situation = defender_stats.survey(
+                world, composition, squads, sources[:, :2], dead - self.losses, self.history
+            )
+            self.history = [*self.history[1 - _HISTORY :], director.direct(situation)]
+            self.losses = dead
             plan = director.plan or plan
         state["plan"] = plan
         if due - game.time > EPSILON:
@@ -155,8 +169,11 @@ class DataWaves(Script):
             waves.warn_of_wave(world, SCENARIO, game.waves.number + 1, wave.name, due - game.time, place)
 
     def _begin(self, game: Scenario, key: int, due: float) -> None:
-        state, wave = self.progress[key], game._world.scene.plot.waves[key]
-        squads, plan, repeat = self._muster(game, key)[1], state["plan"], state["done"] + 1
+        state = self.progress[key]
+        wave = game._world.scene.plot.waves[key]
+        squads = self._next_wave(game, key)[1]
+        plan = state["plan"]
+        repeat = state["done"] + 1
         state.update(done=repeat, began=max(due, game.time - game.dt), plan=None, rest=plan["rest"])
         state["opened"] = game.time if repeat == 1 else state["opened"]
         if not squads:  # it is no wave at all
@@ -172,12 +189,14 @@ class DataWaves(Script):
 
     def _tend(self, game: Scenario, number: int) -> float | None:
         """Let out and steer a wave's units, and return when it next needs that."""
-        world, state = game._world, self.live[number]
-        wave, plan = world.scene.plot.waves[state["key"]], state["plan"]
+        world = game._world
+        state = self.live[number]
+        wave = world.scene.plot.waves[state["key"]]
+        plan = state["plan"]
         if state["squads"] and len(sides := self._sides(game, state["key"], state["repeat"], plan)):
-            muster = Composition(wave, state["repeat"], world.scene.plot.difficulty * plan["size"], plan["favour"])
+            composition = Composition(wave, state["repeat"], world.scene.plot.difficulty * plan["size"], plan["favour"])
             try:
-                spawner.let_out(game, number, muster, state["squads"], sides)
+                spawner.let_out(game, number, composition, state["squads"], sides)
                 state["squads"] = [squad for squad in state["squads"] if squad["out"] < squad["count"]]
             except ValueError as error:
                 state["squads"] = []
@@ -202,7 +221,8 @@ class DataWaves(Script):
 
     def _steer(self, game: Scenario, number: int, wave: Wave) -> None:
         """Keep a wave moving. One that gets nowhere, and is in no fight, withdraws so that the next can come."""
-        world, state = game._world, self.live[number]
+        world = game._world
+        state = self.live[number]
         progress = marching.steer(world, number, wave, state.get("was_cut_off", False))
         if progress.is_cut_off:
             state["was_cut_off"] = True
@@ -235,32 +255,38 @@ class DataWaves(Script):
             waves.expect_wave(game._world, SCENARIO, None)
             return
         key = min(known, key=lambda key: (schedule[key] is None, schedule[key] or 0))
-        (muster, squads), state, due = self._muster(game, key), self.progress[key], schedule[key]
+        (composition, squads), state, due = self._next_wave(game, key), self.progress[key], schedule[key]
         counts = dict.fromkeys((squad.prefab for squad in squads), 0)
         for squad in squads:
             counts[squad.prefab] += squad.count
         game.waves.expect(
             None if due is None else max(due - game.time, 0),
             counts,
-            name=muster.wave.name,
-            places=self._sides(game, key, muster.repeat, state["plan"] or _AS_WRITTEN)[:, :2],
-            has_boss=any(muster.wave.groups[squad.group].boss for squad in squads),
+            name=composition.wave.name,
+            places=self._sides(game, key, composition.repeat, state["plan"] or _AS_WRITTEN)[:, :2],
+            has_boss=any(composition.wave.groups[squad.group].boss for squad in squads),
         )
 
-    def _muster(self, game: Scenario, key: int) -> tuple[Composition, list[Squad]]:
+    def _next_wave(self, game: Scenario, key: int) -> tuple[Composition, list[Squad]]:
         """A table's next wave."""
-        plot, state = game._world.scene.plot, self.progress[key]
-        plan: Any = state["plan"] or _AS_WRITTEN
-        muster = Composition(plot.waves[key], state["done"] + 1, plot.difficulty * plan["size"], plan["favour"])
-        return muster, _squads(game._world, key, muster.repeat, muster.size, tuple(muster.favour.items()))
+        mission = game._world.scene.plot
+        state = self.progress[key]
+        plan: WavePlan = state["plan"] or _AS_WRITTEN
+        composition = Composition(
+            mission.waves[key], state["done"] + 1, mission.difficulty * plan["size"], plan["favour"]
+        )
+        return composition, _squads(
+            game._world, key, composition.repeat, composition.size, tuple(composition.favour.items())
+        )
 
     def _sources(self, game: Scenario, wave: Wave) -> Array:
         return routes.sources(game._world, wave.origins, game.players.index(wave.player))
 
-    def _sides(self, game: Scenario, key: int, repeat: int, plan: dict[str, Any]) -> Array:
+    def _sides(self, game: Scenario, key: int, repeat: int, plan: WavePlan) -> Array:
         """The spawn points that one repeat uses."""
         entries = game._world.scene.plot.waves
-        wave, side = entries[key], plan["side"]
+        wave = entries[key]
+        side = plan["side"]
         sources = self._sources(game, wave)
         if side is None and wave.pick == "turn":
             side = repeat - 1
