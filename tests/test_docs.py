@@ -44,6 +44,7 @@ def test_the_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
-def test_the_reference_is_current():
-    generated = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["reference"]()
-    assert generated == (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["reference", "api"])
+def test_a_generated_page_is_current(name):
+    generated = runpy.run_path(str(ROOT / "docs" / f"make_{name}.py"))[name]()
+    assert generated == (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")

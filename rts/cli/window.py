@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from rts.cli.common import say, user_errors
 
 if TYPE_CHECKING:
-    from pyglet.window import BaseWindow
-
+    from rts.client.gl_context import BaseWindow
     from rts.match.game import Game
     from rts.match.replay.replay import Replay
 

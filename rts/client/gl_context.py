@@ -15,7 +15,7 @@ from rts.client.hud.theme import LEAST_SIZE
 
 if TYPE_CHECKING:
     from pyglet.display.base import Screen
-    from pyglet.window import BaseWindow
+    from pyglet.window import BaseWindow as BaseWindow
 
 _SIZE = (1440, 900)
 _SHARE_OF_SCREEN = 0.9
