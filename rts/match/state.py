@@ -72,7 +72,7 @@ def facts(state: Mapping[str, Any]) -> dict[str, Any]:
     found = {"seed": state["seed"]}
     for section in ("world", "story"):
         found[section] = snapshot.facts(state.get(section, {}), [])
-    met: list[object] = []
+    met: list[snapshot.Fact] = []
     for section in ("commanders", "directors", "scripts"):
         for owner, holders in state.get(section, {}).items():
             for name, fields in holders.items():

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from rts.engine.ecs.schema import Definition, Field, Schema, is_built_in, snake_case
 
@@ -70,7 +70,7 @@ class Component(Definition):
         fields = {name: field for name, field in cls.settings().items() if field.stat}
         return {f"{cls.key}.{name}": StatColumn(cls.prefix + name, field) for name, field in fields.items()}
 
-    def starting_values(self) -> dict[str, Any]:
+    def starting_values(self) -> dict[str, ArrayLike]:
         """The columns that differ for a new unit that has this component."""
         numbers = [name for name, field in self.settings().items() if field.hint in _NUMBERS]
         return {f"has_{self.key}": True, **{self.prefix + name: getattr(self, name) for name in numbers}}

@@ -8,7 +8,7 @@ compared.
 import hashlib
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -21,7 +21,9 @@ _TAGS = ("tuple", "dict", "same", "fixed", "object", "numpy")
 _SCALARS = frozenset((bool, int, float, str))
 _NUMPY_SCALARS = {np.dtype(code).name: np.dtype(code).type for code in "?bBhHiIqQlLefdU"}
 _LARGEST_FACT = 1000  # values
-Revive = Callable[[Any], Any]
+Fact = tuple[object, int]
+"""A value with its shared containers written out, and how many values that makes."""
+Revive = Callable[[Any], object]
 """Turns what a `Storable` gave back into the object."""
 
 
@@ -29,14 +31,14 @@ Revive = Callable[[Any], Any]
 class Storable(Protocol):
     """An object that a saved field may hold, besides plain data."""
 
-    def _as_saved_data(self) -> Any: ...
+    def _as_saved_data(self) -> object: ...
 
 
 class SavedAsList(ABC):
     """An object that is saved as a list, and so comes back as one."""
 
     @abstractmethod
-    def as_list(self) -> list[Any]:
+    def as_list(self) -> Sequence[object]:
         """A list that outlives the call."""
 
 
@@ -50,7 +52,7 @@ class Freezer:
     def __init__(self, *, keeps_numpy_types: bool = False) -> None:
         self._keeps_numpy_types = keeps_numpy_types
         self._numbers: dict[int, int] = {}
-        self._met: list[Any] = []  # kept alive, so that no other container can get one of their ids
+        self._met: list[object] = []  # kept alive, so that no other container can get one of their ids
 
     def freeze(self, value: Any) -> Any:
         kind = type(value)
@@ -78,7 +80,7 @@ class Freezer:
     def _afresh(self) -> "Freezer":
         return Freezer(keeps_numpy_types=self._keeps_numpy_types)
 
-    def _contents(self, value: Any) -> Any:
+    def _contents(self, value: object) -> object:
         if isinstance(value, list):
             return [self.freeze(item) for item in value]
         if isinstance(value, dict):
@@ -88,7 +90,7 @@ class Freezer:
         raise _unsavable(f"array of {value.dtype}" if isinstance(value, np.ndarray) else type(value).__name__)
 
 
-def freeze(value: Any) -> Any:
+def freeze(value: object) -> Any:
     return Freezer().freeze(value)
 
 
@@ -105,7 +107,7 @@ def capture(owner: Schema, freezer: Freezer | None = None) -> dict[str, Any]:
     return state
 
 
-def restore(owner: Schema, state: Mapping[str, Any], revive: Revive, met: list[Any]) -> None:
+def restore(owner: Schema, state: Mapping[str, Any], revive: Revive, met: list[object]) -> None:
     """Put a snapshot back. A field that it lacks keeps its value. `met` gathers the containers, by their numbers."""
     fields = owner.saved_fields()
     for name, data in state.items():
@@ -123,7 +125,7 @@ def _unsavable(what: str) -> TypeError:
     )
 
 
-def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
+def thaw(data: object, revive: Revive, met: list[object] | None = None) -> Any:
     met = [] if met is None else met
     made: Any
     match data:
@@ -152,20 +154,17 @@ def thaw(data: Any, revive: Revive, met: list[Any] | None = None) -> Any:
     return made
 
 
-def facts(state: Mapping[str, Any], met: list[Any]) -> dict[str, Any]:
+def facts(state: Mapping[str, object], met: list[Fact]) -> dict[str, object]:
     """What `capture` gave, without what depends on how Python held it: sharing, numpy's scalars and read-only flags."""
     return {name: _fact(data, met)[0] for name, data in state.items()}
 
 
-def _fact(data: Any, met: list[Any]) -> tuple[Any, int]:
-    """A value with its shared containers written out, and how many values that makes.
-
-    A large container gives way to its digest, or else sharing could make the result grow exponentially.
-    """
+def _fact(data: object, met: list[Fact]) -> Fact:
+    """A large container gives way to its digest, or else sharing could make the result grow exponentially."""
     if not isinstance(data, list | dict | np.ndarray):
         return data, 1
     number = len(met)
-    fact: Any
+    fact: object
     match data:
         case np.ndarray():
             met.append((data, 1))
@@ -192,16 +191,16 @@ def _fact(data: Any, met: list[Any]) -> tuple[Any, int]:
     return met[number]
 
 
-def _facts(items: list[Any], met: list[Any]) -> tuple[list[Any], int]:
+def _facts(items: list[object], met: list[Fact]) -> tuple[list[object], int]:
     found = [_fact(item, met) for item in items]
     return [fact for fact, _ in found], 1 + sum(size for _, size in found)
 
 
-def digest(snapshot: Any) -> str:
+def digest(snapshot: object) -> str:
     """A short hash that is the same for equal snapshots, in any process."""
     hasher = hashlib.sha256()
 
-    def feed(node: Any) -> None:
+    def feed(node: object) -> None:
         if isinstance(node, np.ndarray):
             hasher.update(f"{node.dtype.str}{node.shape}".encode())
             hasher.update(node.tobytes())
@@ -216,7 +215,7 @@ def digest(snapshot: Any) -> str:
     return hasher.hexdigest()[:16]
 
 
-def fingerprints(snapshot: Mapping[str, Any], path: str = "") -> dict[str, int]:
+def fingerprints(snapshot: Mapping[str, object], path: str = "") -> dict[str, int]:
     """A checksum for each field and column, by its dotted name. Where digests differ, these say in what."""
     found = {}
     for name, node in snapshot.items():

@@ -158,7 +158,7 @@ class SparseColumn(NDArrayOperatorsMixin):
 
     if TYPE_CHECKING:
 
-        def __array_ufunc__(self, *args: Any, **kwargs: Any) -> Any: ...  # operators need only `__array__`
+        def __array_ufunc__(self, *args: object, **kwargs: object) -> Any: ...  # operators need only `__array__`
 
     else:
 

@@ -151,7 +151,7 @@ class Table:
                 sparse.append((side_table, changed))
         return Template(lanes(self._words, np.int64), lanes(self._flags, np.uint8), sparse)
 
-    def add(self, count: int, template: Template | None = None, /, **columns: Any) -> Array:
+    def add(self, count: int, template: Template | None = None, /, **columns: ArrayLike) -> Array:
         """Append rows, and return them. They start as the template, except for the columns given.
 
         With a `handle` column, they are entities that were set aside, coming back.

@@ -10,6 +10,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.area_effects import Spreading
+from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.abilities.effect import at_level
 from rts.sim.core.world import World
 
@@ -92,7 +93,7 @@ def _table(world: World) -> _Table:
     return _Table(lines[:_FIRST_TRUTH], lines[_FIRST_TRUTH:] != 0, columns)
 
 
-def at(world: World, abilities: Any, levels: Array, casters: Array | None = None) -> Facts:
+def at(world: World, abilities: int | Array, levels: Array, casters: Array | None = None) -> Facts:
     """The facts as arrays, of one ability or of one for each level. With the casters' rows, their bonuses count."""
     table, units = _table(world), world.units
     columns = table.columns[abilities, levels]
@@ -105,7 +106,7 @@ def at(world: World, abilities: Any, levels: Array, casters: Array | None = None
     return known
 
 
-def one(world: World, fact: str, abilities: Any, levels: Array) -> Array:
+def one(world: World, fact: str, abilities: int | Array, levels: Array) -> Array:
     """One of `at`'s arrays, without bonuses."""
     table, line = _table(world), Facts._fields.index(fact)
     values = table.numbers[line] if line < _FIRST_TRUTH else table.truths[line - _FIRST_TRUTH]
@@ -117,7 +118,7 @@ class _Reader:
         self._buffs, self._level = world.scene.buffs, np.array([level])
         self._found, self._met = Facts()._asdict(), set[str]()
 
-    def read(self, ability: Any) -> Facts:
+    def read(self, ability: Ability) -> Facts:
         self._found |= {name: self._value(getattr(ability, name)) for name in Facts._fields[:5]}
         self._effects(ability.effects + ability.on_finish, 1)
         self._effects(ability.each_pulse, (self._found["channel"] + EPSILON) // ability.every)
@@ -134,7 +135,7 @@ class _Reader:
             passive=ability.is_passive,
         )
 
-    def _value(self, by_level: Any) -> float:
+    def _value(self, by_level: float | list[float] | None) -> float:
         return float(at_level(by_level, self._level)[0])
 
     def _effects(self, effects: list[Any], times: float) -> None:
@@ -161,7 +162,7 @@ class _Reader:
                 self._buff(self._buffs[effect.buff], effect.seconds)
             self._effects(getattr(effect, "along", []) + getattr(effect, "then", []), times)
 
-    def _buff(self, buff: Any, seconds: Any) -> None:
+    def _buff(self, buff: Buff, seconds: Any) -> None:
         found, seconds = self._found, self._value(buff.seconds if seconds is None else seconds)
         found["harms" if buff.harmful else "helps"] = True
         found["shield"] += self._value(buff.shield)

@@ -7,7 +7,7 @@ Stacks of different strengths never replace or renew each other. The strongest a
 the rest are suppressed: they run down their own time, and come into force if they outlast the others.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,8 +23,13 @@ from rts.sim.core.world import World
 from rts.sim.orders import orders
 from rts.sim.vision import fog
 
+if TYPE_CHECKING:
+    from rts.sim.abilities.definitions import Buff
 
-def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data: Any = 0.0) -> None:
+
+def give(
+    world: World, number: int, impacts: Impacts, seconds: float | Array | None = None, data: float | Array = 0.0
+) -> None:
     """Give each impact's target a stack. A unit may be a target several times."""
     if not impacts.size:
         return
@@ -42,7 +47,7 @@ def give(world: World, number: int, impacts: Impacts, seconds: Any = None, data:
     _recompute(world, np.concatenate(changed), [number])
 
 
-def _strength(buff: Any, levels: Array, powers: Array) -> tuple[Array, Array]:
+def _strength(buff: "Buff", levels: Array, powers: Array) -> tuple[Array, Array]:
     """Stacks are compared by level and then by power. Whichever makes no difference to the buff reads as 0."""
     return levels * buff.goes_by_level, powers * buff.goes_by_power
 
@@ -77,7 +82,11 @@ def _give_alike(
     if len(fresh):
         pulses = world.tick + buff.every * TICK_RATE if buff.each_pulse or buff.aura else np.inf
         columns = {name: values[fresh] for name, values in columns.items()}
-        times = {"first_tick": world.next_brain_tick, "ends": world.tick + ticks[fresh], "pulses": pulses}
+        times: dict[str, float | Array] = {
+            "first_tick": world.next_brain_tick,
+            "ends": world.tick + ticks[fresh],
+            "pulses": pulses,
+        }
         buffs.add(len(fresh), buff=number, **times, **columns)
         events.emit(world, "buffed", rows[fresh], name=world.book.buff_names[number], source=impacts.source[fresh])
     return rows[fresh]
@@ -157,7 +166,7 @@ def update(world: World) -> None:
         effect.run(world, buff.on_end, impacts)
 
 
-def _by_buff(world: World, stacks: Array) -> list[tuple[Any, Impacts]]:
+def _by_buff(world: World, stacks: Array) -> list[tuple["Buff", Impacts]]:
     if not len(stacks):
         return []
     found, stacks = [], oldest_first(world.buffs, stacks)

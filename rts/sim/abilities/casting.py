@@ -5,15 +5,14 @@ silence, a shove or a new order from a player or a script. All of a tick's casts
 two units can stun each other.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, effect, states, tables
-from rts.sim.abilities.effect import Impacts, at_level
+from rts.sim.abilities.definitions import Ability
+from rts.sim.abilities.effect import Effect, Impacts, at_level
 from rts.sim.abilities.states import CASTING, CHANNELLING
 from rts.sim.core import events, nearby
 from rts.sim.core.constants import SLOW_TICK_PERIOD
@@ -36,7 +35,7 @@ _REASONS = (
 )  # fmt: skip
 _BAD_TARGET, _NO_MANA, _COOLING, _UNDER_WAY, _ROOTED, _SILENCED, _HELPLESS, _PASSIVE, _UNKNOWN = range(1, 10)
 
-Landing = tuple[list[Any], Impacts]
+Landing = tuple[list[Effect], Impacts]
 
 
 def cast_errors(world: World, rows: Array, ability: int, targets: Array | None = None, *, later: bool = False) -> Array:
@@ -68,7 +67,7 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     return whose.take(able), abilities.take(able), levels.take(able)
 
 
-def _hindrances(world: World, rows: Array, abilities: Any, levels: Array, ready: Array) -> Array:
+def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array, ready: Array) -> Array:
     """The obstacles that time will mend."""
     units = world.units
     found = _NO_MANA * (
@@ -90,7 +89,7 @@ def answer(world: World, ability: int, found: Array) -> CommandResult:
     return CommandResult(_REASONS[nearest].format(world.book.title(ability))) if nearest else YES
 
 
-def _is_target(world: World, rows: Array, definition: Any, targets: Array) -> Array:
+def _is_target(world: World, rows: Array, definition: Ability, targets: Array) -> Array:
     if definition.target != "unit" and not np.count_nonzero(targets != NOBODY):
         return np.ones(len(rows), bool)
     others, teams = world.units.rows_of(targets), world.units.team[rows]

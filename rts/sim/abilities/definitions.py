@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal
 
+from numpy.typing import ArrayLike
+
 from rts.content.effects import (
     MOST_LEVELS,
     ByLevel,
@@ -41,7 +43,7 @@ class Power(Definition):
     def validate(self) -> Iterator[tuple[str, str]]:
         return wrong_levels(self, self.levels)
 
-    def conflicts(self, abilities: Mapping[str, Any], buffs: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    def conflicts(self, abilities: Mapping[str, "Ability"], buffs: Mapping[str, "Buff"]) -> Iterator[tuple[str, str]]:
         """Yield (key, message) for whatever does not fit the other abilities and buffs."""
         for key, part in parts_of(self):
             for name in ("buff", "passive", "aura"):
@@ -160,7 +162,7 @@ class Buff(Power):
         for key in ("each_pulse", "on_end", "on_death"):
             yield from on_nobody(key, getattr(self, key), "its holder is gone" * (key == "on_death"))
 
-    def conflicts(self, abilities: Mapping[str, Any], buffs: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    def conflicts(self, abilities: Mapping[str, "Ability"], buffs: Mapping[str, "Buff"]) -> Iterator[tuple[str, str]]:
         yield from super().conflicts(abilities, buffs)
         for index, name in enumerate(self.grants):
             if name in abilities and abilities[name].passive:
@@ -226,14 +228,14 @@ class Hero(Component, sparse=True):
     )
     planned: int = saved(0, "the level up to which its build has been followed", survives_death=True)
 
-    def starting_values(self) -> dict[str, Any]:
+    def starting_values(self) -> dict[str, ArrayLike]:
         return super().starting_values() | {"hero_level": 1, "hero_points": 1}
 
     def validate(self) -> Iterator[tuple[str, str]]:
         if len(self.talents) > MOST_TALENTS or not all(self.talents):
             yield "talents", f"there can be {MOST_TALENTS} tiers at most, and each needs a buff"
 
-    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+    def conflicts(self, parts: Mapping[str, Component]) -> Iterator[str]:
         if "building" in parts:
             yield "a building cannot be a hero; remove `hero` or `building`"
         for name in dict.fromkeys(self.build):

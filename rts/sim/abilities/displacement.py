@@ -118,7 +118,13 @@ def knock_back(world: World, impacts: Impacts, distances: Array, seconds: Array,
 
 
 def begin(
-    world: World, rows: Array, impacts: Impacts, goals: Array, seconds: Array, how: Displacing | None, stride: Any = 0.0
+    world: World,
+    rows: Array,
+    impacts: Impacts,
+    goals: Array,
+    seconds: Array,
+    how: Displacing | None,
+    stride: float | Array = 0.0,
 ) -> None:
     units, shoves = world.units, world.shoves
     first = np.unique(units.handle[rows], return_index=True)[1]

@@ -62,7 +62,7 @@ class Impacts(NamedTuple):
     origin: Array
 
     @classmethod
-    def by(cls, world: World, rows: Array, level: Any = 1, pierces: bool = False) -> "Impacts":
+    def by(cls, world: World, rows: Array, level: int | Array = 1, pierces: bool = False) -> "Impacts":
         """Each unit's impact on itself."""
         units, count = world.units, len(rows)
         handles, at = units.handle[rows], units.position.take(rows, axis=0)
@@ -86,11 +86,11 @@ class Impacts(NamedTuple):
         """The same, each landing on a unit."""
         return self._replace(target=world.units.handle[rows], point=world.units.position.take(rows, axis=0))
 
-    def value(self, by_level: Any) -> Array:
+    def value(self, by_level: float | list[float] | None) -> Array:
         return at_level(by_level, self.level)
 
 
-def at_level(by_level: Any, levels: Array) -> Array:
+def at_level(by_level: float | list[float] | None, levels: Array) -> Array:
     """A setting's value for each of these levels. Past its last level, it keeps its last value."""
     if isinstance(by_level, list):
         return np.array(by_level, float).take(levels - 1, mode="clip")
@@ -153,7 +153,9 @@ def _on_units(world: World, impacts: Impacts) -> Impacts:
     return impacts if len(there) == len(rows) else impacts.only(there)
 
 
-def schedule(world: World, effect: Schema, impacts: Impacts, *, seconds: Any = np.inf, speed: Any = 0.0) -> None:
+def schedule(
+    world: World, effect: Schema, impacts: Impacts, *, seconds: float | Array = np.inf, speed: float | Array = 0.0
+) -> None:
     """Have an effect resume after some seconds, or when it has flown to its target."""
     when = {"due": world.tick + seconds * TICK_RATE, "speed": speed, "position": impacts.origin}
     world.pending.add(impacts.size, effect=world.book.number_of(effect), **when, **impacts._asdict())

@@ -1,7 +1,6 @@
 """Shields, which take what is left of a hit after `rts.sim.combat.kernels.damage`; and predictions that count both."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -15,12 +14,12 @@ from rts.sim.core import nearby
 from rts.sim.core.world import World
 
 
-def codes_of(count: int, code: int, pierces: Any) -> Array:
+def codes_of(count: int, code: int, pierces: bool | Array) -> Array:
     """The kind of each of some hits, of which those that are magical may pierce immunity."""
     return np.full(count, np.where(pierces, damage.PIERCING, MAGICAL) if code == MAGICAL else code, np.int64)
 
 
-def before_shields(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
+def before_shields(world: World, rows: Array, blows: Mapping[int, Array], pierces: bool | Array) -> Array:
     """How much would reach each unit, or its shields, of amounts of several kinds of damage at once."""
     lost = np.zeros(len(rows))
     for code, amounts in blows.items():
@@ -36,7 +35,7 @@ def past_shields(world: World, rows: Array, amounts: Array) -> Array:
     return np.maximum(amounts - shields(world)[rows], 0.0) if world.buffs.size else amounts
 
 
-def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: Any) -> Array:
+def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: bool | Array) -> Array:
     """The health that each unit would lose to amounts of several kinds of damage at once."""
     return past_shields(world, rows, before_shields(world, rows, blows, pierces))
 

@@ -1,7 +1,5 @@
 """Which abilities a unit has, and at what level."""
 
-from typing import Any
-
 import numpy as np
 
 from rts.engine.ecs.table import Array
@@ -20,7 +18,7 @@ def grant_abilities(world: World, rows: Array, kind: int) -> None:
             set_level(world, rows, world.book.ability(name), 0 if prefab.hero else prefab.caster.level)
 
 
-def set_level(world: World, rows: Array, ability: int, levels: Any, *, owned: bool = True) -> None:
+def set_level(world: World, rows: Array, ability: int, levels: int | Array, *, owned: bool = True) -> None:
     """Give an ability, change its level or take it away. Its passive buff follows."""
     skills, definition = buffs.make_skills(world, rows, ability), world.book.abilities[ability]
     levels = np.minimum(np.broadcast_to(levels, len(rows)), definition.levels)

@@ -1,6 +1,6 @@
 """What can be the matter with a unit, as bits of one column, and whom effects can touch."""
 
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def plant(world: World, rows: Array) -> None:
         units.navigation_arrived[rows] = world.movement_asleep = False
 
 
-def is_open_to(world: World, rows: Array, teams: Any, pierces: Any) -> Array:
+def is_open_to(world: World, rows: Array, teams: int | Array, pierces: bool | Array) -> Array:
     """Whether each unit can be touched by an effect of a team's. Only being hidden keeps a friend's off."""
     if not np.count_nonzero((states := world.units.states[rows]) & (UNHURT | MAGIC_IMMUNE)):
         return np.ones(len(rows), bool)
@@ -58,7 +58,7 @@ def is_open_to(world: World, rows: Array, teams: Any, pierces: Any) -> Array:
     return states & np.where(world.units.team[rows] == teams, HIDDEN, guards) == 0
 
 
-def is_on_side(world: World, rows: Array, teams: Any, side: Side, buildings: bool) -> Array:
+def is_on_side(world: World, rows: Array, teams: int | Array, side: Side, buildings: bool) -> Array:
     """Whether each unit has health, and is of the sort that an ability or an effect is meant for."""
     units = world.units
     theirs, fits = units.team[rows], units.has_health[rows]

@@ -1,9 +1,10 @@
 """Attack-in-range: scan for a target, keep it while it is alive, seen and in range, and hit it on the cooldown."""
 
 from collections.abc import Collection, Iterator
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.content.effects import Effects, wrong_levels
 from rts.content.prefabs import Prefab
@@ -50,7 +51,7 @@ class Attack(Component):
     chase_target: int = saved(NOBODY, "whom it would chase, if its order or stance lets it", visible="scenario")
     chases_from: int = saved(0, "the tick until which it has given up chasing")
 
-    def starting_values(self) -> dict[str, Any]:
+    def starting_values(self) -> dict[str, ArrayLike]:
         loaded = {"attack_damage_code": DAMAGE_KINDS[self.kind], "attack_cooldown_left": self.windup * TICK_RATE}
         return super().starting_values() | loaded
 

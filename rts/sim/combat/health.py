@@ -4,8 +4,6 @@ Whatever hurts or heals adds a hit, and all of a tick's hits land together in `r
 kill each other, and no seat gains by going first.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rts.engine.constants import TICK_RATE
@@ -41,7 +39,14 @@ class Health(Component):
         )
 
 
-def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = NOBODY, owners: Any = None) -> None:
+def hit(
+    world: World,
+    victims: Array,
+    amounts: float | Array,
+    codes: int | Array,
+    sources: int | Array = NOBODY,
+    owners: int | Array | None = None,
+) -> None:
     """Add hits. After `victims`, each argument has a value a victim, or one for them all."""
     hits, added = world.hits.reserve(len(victims)), slice(world.hits.size, world.hits.size + len(victims))
     hits.victims[added], hits.amounts[added], hits.codes[added] = victims, amounts, codes
@@ -49,7 +54,7 @@ def hit(world: World, victims: Array, amounts: Any, codes: Any, sources: Any = N
     world.hits.size = added.stop
 
 
-def heal(world: World, rows: Array, amounts: Any) -> None:
+def heal(world: World, rows: Array, amounts: float | Array) -> None:
     hit(world, rows, amounts, HEALING)
 
 

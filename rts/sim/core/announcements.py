@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
@@ -15,7 +16,9 @@ MOST_OBJECTIVES = 100
 _LOG_LENGTH = 100
 
 
-def announce(world: World, kind: str, text: str, at: Any = None, player: int | None = None, **details: Any) -> None:
+def announce(
+    world: World, kind: str, text: str, at: ArrayLike | None = None, player: int | None = None, **details: Any
+) -> None:
     """Tell a player's team, or everyone."""
     audience = fog.EVERYONE if player is None else 1 << int(world.team_of[player])
     who = np.array([NOBODY]), np.array([0]), np.array([world.neutral if player is None else player])

@@ -6,8 +6,6 @@ In a heap of units the pairs grow with the square of their number. So the rules 
 would have over `CROWDED` pairs in all gives each point only its `NEAREST_IN_A_CROWD` nearest.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rts.engine.ecs.cache import cached
@@ -85,7 +83,7 @@ class Nearby:
         self._world, self.rows = world, np.ascontiguousarray(rows, np.int64)
         self._built: tuple[Box, Array, SpatialIndex] | None = None
 
-    def nearest(self, points: Array, reach: Any = np.inf) -> tuple[Array, Array]:
+    def nearest(self, points: Array, reach: float | Array = np.inf) -> tuple[Array, Array]:
         """For each point, the nearest unit and its distance, or -1 and infinity. Ties go to the oldest."""
         points, radii, near, count, box = self._gather(points, reach)
         if count * len(points) > self._world.index.pays_from:
@@ -97,7 +95,7 @@ class Nearby:
         return found, distances
 
     def within(
-        self, points: Array, reach: Any, *, in_order: bool = False, bounded: bool = False
+        self, points: Array, reach: float | Array, *, in_order: bool = False, bounded: bool = False
     ) -> tuple[Array, Array]:
         """Point i has `rows[offsets[i]:offsets[i + 1]]`. Unless `in_order` of age, they differ from index to index."""
         points, radii, near, count, box = self._gather(points, reach)
@@ -113,21 +111,21 @@ class Nearby:
         offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", count * len(points))
         return offsets, found[: neighbours.within(near, count, points, radii, offsets, found)].copy()
 
-    def count(self, points: Array, reach: Any) -> Array:
+    def count(self, points: Array, reach: float | Array) -> Array:
         points, _, near, count, box = self._gather(points, reach)
         return self._indexed(near, count, box)[1].count(points, reach)
 
-    def estimate(self, points: Array, reach: Any, enough: float) -> float:
+    def estimate(self, points: Array, reach: float | Array, enough: float) -> float:
         """About how many `pairs` there would be, or any number over `enough`."""
         points, _, near, count, box = self._gather(points, reach)
         return self._indexed(near, count, box)[1].estimate(points, reach, enough)
 
-    def pairs(self, points: Array, reach: Any, *, bounded: bool = False) -> tuple[Array, Array]:
+    def pairs(self, points: Array, reach: float | Array, *, bounded: bool = False) -> tuple[Array, Array]:
         """Each point's number beside each row in reach of it, sorted by point and then by age."""
         offsets, rows = self.within(points, reach, in_order=True, bounded=bounded)
         return np.arange(len(points)).repeat(offsets[1:] - offsets[:-1]), rows
 
-    def _gather(self, points: Array, reach: Any) -> tuple[Array, Array, Gathered, int, Box]:
+    def _gather(self, points: Array, reach: float | Array) -> tuple[Array, Array, Gathered, int, Box]:
         """The question as kernels take it, and the units that are not plainly beyond reach."""
         world = self._world
         points, radii, near = np.ascontiguousarray(points, float), np.ascontiguousarray(reach, float), world.gathered
@@ -144,7 +142,7 @@ class Nearby:
         return self._built[1:]
 
 
-def bounded_within(index: SpatialIndex, points: Array, reach: Any) -> tuple[Array, Array]:
+def bounded_within(index: SpatialIndex, points: Array, reach: float | Array) -> tuple[Array, Array]:
     """`index.within`, or each point's nearest few if there would be too many pairs. Every index judges that alike."""
     radii, step = np.broadcast_to(reach, len(points)), len(points) // _SAMPLE + 1
     if len(index) * len(points) <= CROWDED or index.count(points[::step], radii[::step]).sum() * step <= CROWDED:

@@ -1,9 +1,9 @@
 """Finding open ground for units to stand on."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.engine.constants import SUBTILES
 from rts.engine.ecs.table import Array
@@ -21,18 +21,18 @@ class NoRoomError(ValueError):
     """There is no open ground on the whole map that a body fits on."""
 
 
-def snap(points: Any) -> Array:
+def snap(points: ArrayLike) -> Array:
     return np.floor(np.asarray(points, float) * SUBTILES + 0.5) / SUBTILES + 0.0
 
 
-def on_map(world: World, points: Any) -> Array:
+def on_map(world: World, points: ArrayLike) -> Array:
     """The nearest snapped points inside the map."""
     points = np.array(points, float, order="C")
     put_on_map(points.reshape(-1, 2), world.terrain.width, world.terrain.height)
     return points
 
 
-def by_nearness(world: World, points: Array, near: Any) -> Array:
+def by_nearness(world: World, points: Array, near: Array) -> Array:
     """Their order, nearest first. Ties are broken about the map's middle, so that opposite seats fare alike."""
     offsets, outward = points - near, near - np.array(world.terrain.static_walkable.shape[::-1]) / 2
     along = offsets[:, 0] * outward[0] + offsets[:, 1] * outward[1]
@@ -47,7 +47,7 @@ def honeycomb(reach: float, spacing: float) -> Array:
     return np.stack(((columns + 0.5 * (rows % 2)) * spacing, rows * spacing * _ROW_PITCH), axis=1)
 
 
-def nearest_open(world: World, at: Any, radius: float) -> Array:
+def nearest_open(world: World, at: ArrayLike, radius: float) -> Array:
     """`at` itself if a body can be there, and otherwise the nearest place where it can."""
     size, room = size_of(radius), world.terrain.room
     shift = node_shift(size)
@@ -67,7 +67,7 @@ def nearest_open(world: World, at: Any, radius: float) -> Array:
     raise NoRoomError(f"no open ground on this map is {size} tiles wide")
 
 
-def beside(world: World, centre: Array, half: float, radius: float, toward: Any) -> Array:
+def beside(world: World, centre: Array, half: float, radius: float, toward: Array) -> Array:
     """The place against a building that is nearest to `toward`, on the largest ground that the building touches."""
     size = size_of(radius)
     shift = node_shift(size)
@@ -82,7 +82,7 @@ def beside(world: World, centre: Array, half: float, radius: float, toward: Any)
     return places[by_nearness(world, places, toward)[0]]
 
 
-def spots(world: World, at: Any, count: int, radius: float, flying: bool) -> Array:
+def spots(world: World, at: ArrayLike, count: int, radius: float, flying: bool) -> Array:
     """Places for a group: free ground as near to `at` as can be, and never across a wall from it.
 
     Where that ground is too small, the rest share places, and the crowd makes what room it can.

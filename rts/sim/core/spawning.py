@@ -1,8 +1,7 @@
 """Bringing units into the world."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.schema import Schema, saved
@@ -23,7 +22,7 @@ class Origin(Schema):
     )
 
 
-def spawn(world: World, kind: int, player: int, count: int, at: Any, tag: str | None = None) -> Array:
+def spawn(world: World, kind: int, player: int, count: int, at: ArrayLike, tag: str | None = None) -> Array:
     """Add units round a point, and return their rows. A single one stands exactly there, if the ground allows."""
     prefab = world.catalog.prefabs[kind]
     if len(world.units) + count > MOST_UNITS:
@@ -86,14 +85,14 @@ def create(
     return rows
 
 
-def aligned(world: World, at: Any, half: float) -> Array:
+def aligned(world: World, at: ArrayLike, half: float) -> Array:
     """The nearest centre at which a square lies on whole tiles, inside the map."""
     corner = np.floor(np.asarray(at, float) - half + 0.5)
     limits = (world.terrain.width - 2 * half, world.terrain.height - 2 * half)
     return np.maximum(np.minimum(corner, limits), 0.0) + half
 
 
-def _plots(world: World, at: Any, count: int, half: float) -> Array:
+def _plots(world: World, at: ArrayLike, count: int, half: float) -> Array:
     """Centres for buildings: one exactly there, or several on open ground with lanes between them."""
     if 2 * half > min(world.terrain.static_walkable.shape):
         raise spawn_placement.NoRoomError(f"the map is too small for a building {2 * half:g} tiles wide")

@@ -25,6 +25,7 @@ from rts.sim.economy.accounts import Cost
 FACTOR_LIMITS = (1e-6, 1e9)  # the least and the most that a unit's own factors come to
 _LEAST_SHARE = 0.01
 
+A = TypeVar("A")
 D = TypeVar("D", bound=Definition)
 
 
@@ -85,12 +86,12 @@ class Research(Definition):
         return wrong_factors("multiply", self.multiply)
 
 
-def changes(table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, Any]]:
+def changes(table: Mapping[str, Mapping[str, A]]) -> Iterator[tuple[str, A]]:
     """Each stat in a table such as `{ attack.damage = 2 }`, with its amount."""
     return ((f"{component}.{name}", amount) for component, stats in table.items() for name, amount in stats.items())
 
 
-def wrong_factors(key: str, table: dict[str, dict[str, Any]]) -> Iterator[tuple[str, str]]:
+def wrong_factors(key: str, table: Mapping[str, Mapping[str, float | list[float]]]) -> Iterator[tuple[str, str]]:
     for stat, factor in changes(table):
         if np.min(factor) < _LEAST_SHARE:
             yield key, f"the factor for {stat} should be at least {_LEAST_SHARE}"
@@ -98,7 +99,7 @@ def wrong_factors(key: str, table: dict[str, dict[str, Any]]) -> Iterator[tuple[
 
 def keeping_only(definition: D, known: Collection[str]) -> D:
     """A definition without its changes to stats that are not among these."""
-    pruned: dict[str, dict[str, dict[str, Any]]] = {}
+    pruned: dict[str, dict[str, dict[str, object]]] = {}
     for key, field in definition.declared.items():
         if mark_on(field.hint, _StatNames):
             pruned[key] = {

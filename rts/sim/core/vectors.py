@@ -1,8 +1,7 @@
 """Arithmetic on (n, 2) arrays. It uses only `+ - * /` and square roots, so every processor agrees."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.table import Array
@@ -19,7 +18,7 @@ def dots(first: Array, second: Array) -> Array:
     return first[:, 0] * second[:, 0] + first[:, 1] * second[:, 1]
 
 
-def directions(vectors: Array, otherwise: Any = (1.0, 0.0)) -> Array:
+def directions(vectors: Array, otherwise: ArrayLike = (1.0, 0.0)) -> Array:
     """Vectors of length 1. One that has no length is replaced."""
     sizes = lengths(vectors)[:, None]
     return np.where(sizes > 0, vectors / np.maximum(sizes, EPSILON), otherwise)

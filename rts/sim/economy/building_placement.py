@@ -5,7 +5,7 @@ any width that the team has or that can be trained. So none of them is ever wall
 keeps a way out. A player's checks use what its team knows; the check on a worker's arrival uses the truth.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -106,7 +106,7 @@ def _widths(world: World, team: int) -> list[int]:
     return sorted({1, *world.catalog.exits.tolist(), *map(size_of, radii)})
 
 
-def find_site(world: World, plan: PlacementGrid, kind: int, near: Any, worker: int) -> Array | None:
+def find_site(world: World, plan: PlacementGrid, kind: int, near: Array, worker: int) -> Array | None:
     """The best place for a building near a point, on ground that the worker can get to.
 
     It prefers a lane all round the building, and keeps out from between fields and their drop-off.

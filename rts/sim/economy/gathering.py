@@ -1,9 +1,9 @@
 """Workers carry credits from fields, which run out, to their owner's nearest drop-off."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.content.validation import PrefabName
 from rts.engine.ecs.component import Component
@@ -38,7 +38,7 @@ class Worker(Component):
     returning: bool = saved(False)
     depot: int = saved(NOBODY)
 
-    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+    def conflicts(self, parts: Mapping[str, Component]) -> Iterator[str]:
         if "navigation" not in parts:
             yield "a worker has to walk; add `navigation = { speed = 3 }`"
 
@@ -51,7 +51,7 @@ class Resource(Component):
 
     left: float = saved(0.0, visible="everyone")
 
-    def starting_values(self) -> dict[str, Any]:
+    def starting_values(self) -> dict[str, ArrayLike]:
         return {**super().starting_values(), "resource_left": self.amount}
 
 

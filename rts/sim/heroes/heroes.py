@@ -11,6 +11,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, skills, tables
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core import events, spawn_placement, spawning
+from rts.sim.core.event_buffer import Record
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.vectors import lengths
@@ -59,7 +60,7 @@ def _worth(world: World) -> Array:
     )
 
 
-def _reward(world: World, deaths: dict[str, Any]) -> None:
+def _reward(world: World, deaths: Record) -> None:
     """Only a death at an enemy's hand is worth anything."""
     units, fallen, killers = world.units, world.fallen, deaths["source_owner"]
     sides = world.team_of[deaths["owner"]]

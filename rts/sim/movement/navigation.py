@@ -7,9 +7,10 @@ no hitch and every machine puts off the same walkers until the next tick.
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.component import Component
@@ -80,10 +81,10 @@ class Navigation(Component):
     stall: int = saved(0, "ticks since it last came nearer", bits=32)
     arrived: bool = saved(False)
 
-    def starting_values(self) -> dict[str, Any]:
+    def starting_values(self) -> dict[str, ArrayLike]:
         return {**super().starting_values(), "navigation_posture": STANCES[self.stance]}
 
-    def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
+    def conflicts(self, parts: Mapping[str, Component]) -> Iterator[str]:
         if "building" in parts:
             yield "a building cannot move; remove `navigation` or `building`"
 

@@ -5,8 +5,8 @@ Everything here follows from the map and the buildings, and is computed when fir
 """
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def size_of(radius: float) -> int:
     return math.ceil(2 * radius)
 
 
-def footprint(centre: Any, half: float) -> tuple[slice, slice]:
+def footprint(centre: Sequence[float] | Array, half: float) -> tuple[slice, slice]:
     """The rows and columns of the tiles under a square."""
     left, top = round(centre[0] - half), round(centre[1] - half)
     return slice(max(top, 0), max(top + size_of(half), 0)), slice(max(left, 0), max(left + size_of(half), 0))
@@ -142,7 +142,7 @@ class Terrain:
         for name in ("open", "room"):
             vars(self).pop(name, None)
 
-    def path_length(self, start: Any, goal: Any) -> float:
+    def path_length(self, start: Sequence[float] | Array, goal: Sequence[float] | Array) -> float:
         """The shortest way between the tiles of two points, over the map alone. It is infinite if there is none."""
         ground = self.static_grid
         tiles = [(math.floor(y) + 1, math.floor(x) + 1) for x, y in (start, goal)]

@@ -72,20 +72,21 @@ class Queued(Schema):
 class Order(NamedTuple):
     """One order for several units. Each field has a value a unit, or one for them all."""
 
-    kind: Any
-    point: Any = 0.0
-    group_goal: Any = 0.0
-    target: Any = NOBODY
-    arrive_radius: Any = 0.0
-    pace: Any = FULL_SPEED
-    returns: Any = 0
-    ability: Any = 0
+    kind: int | Array
+    point: float | Array = 0.0
+    group_goal: float | Array = 0.0
+    target: int | Array = NOBODY
+    arrive_radius: float | Array = 0.0
+    pace: float | Array = FULL_SPEED
+    returns: int | Array = 0
+    ability: int | Array = 0
 
     def only(self, picked: Array) -> "Order":
         """The order of some of its units."""
         shared_axes = (1 if name in ("point", "group_goal") else 0 for name in self._fields)
+        values: tuple[Any, ...] = self
         return Order._make(
-            v[picked] if getattr(v, "ndim", 0) > axes else v for v, axes in zip(self, shared_axes, strict=True)
+            v[picked] if getattr(v, "ndim", 0) > axes else v for v, axes in zip(values, shared_axes, strict=True)
         )
 
 
@@ -124,7 +125,7 @@ def put_first(world: World, rows: Array, first: Order, *then: Order) -> None:
     give(world, rows, first.only(has_room))
     for order in then:
         _enqueue(world, rows, order.only(has_room))
-    is_busy = present.kind != NO_ORDER
+    is_busy: Any = present.kind != NO_ORDER
     _enqueue(world, rows[is_busy], present.only(is_busy))
     queued.add(len(waiting), **later)
     units.order_queued[rows] += counts
@@ -304,7 +305,7 @@ def _write(world: World, rows: Array, layer: int, order: Order) -> None:
         units.order_lost[:, layer][rows] = True  # until the unit has looked
 
 
-def _set_points(column: Array, rows: Array, layer: int, points: Any) -> None:
+def _set_points(column: Array, rows: Array, layer: int, points: float | Array) -> None:
     """As complex numbers, which numpy places ten times faster than it does pairs."""
     values = (
         points * (1 + 1j) if isinstance(points, float) else np.ascontiguousarray(points, float).view(complex)[..., 0]
