@@ -267,7 +267,7 @@ def _backdrop(data: Mapping[str, Any]) -> MatchInfo:
 
 
 def _leads_to(earlier: MatchInfo, last: MatchInfo) -> bool:
-    def essence(backdrop: MatchInfo) -> Any:
+    def essence(backdrop: MatchInfo) -> object:
         return backdrop.tiles.shape, backdrop.fog, [seat.team for seat in backdrop.seats]
 
     return essence(earlier) == essence(last) and len(earlier.kinds) <= len(last.kinds)

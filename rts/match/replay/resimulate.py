@@ -36,8 +36,8 @@ class Verdict:
     tick: int | None = None
     field: str | None = None
     unit: str | None = None
-    recorded: Any = None
-    simulated: Any = None
+    recorded: object = None
+    simulated: object = None
 
     def __bool__(self) -> bool:
         return self.tick is None
