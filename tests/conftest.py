@@ -25,6 +25,8 @@ def pytest_collection_finish():
     """The tests and the compiler's objects last the whole run, so searching them for garbage only takes time."""
     gc.freeze()
     gc.set_threshold(20_000)
+    # Hundreds of tests start a process, and without cached bytecode each would compile the whole package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def move_user_folders(patch, folder):

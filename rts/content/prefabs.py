@@ -343,7 +343,7 @@ def section_of(raw: Mapping[str, Any], key: str, location: SourceLocation, diagn
 
 
 def misspellings(raw: Mapping[str, object], key: str) -> list[str]:
-    return [other for other in raw if other != key and nearest(other, SCENE_TABLES) == key]
+    return [other for other in raw if other not in SCENE_TABLES and nearest(other, SCENE_TABLES) == key]
 
 
 def _classes(entry: _Entry) -> list[str]:

@@ -65,7 +65,7 @@ def grass(width, height):
 
 
 def patchwork(width, height):
-    return np.random.default_rng(0).selection(np.frombuffer(b"....GS@OTW", np.uint8), (height, width))
+    return np.random.default_rng(0).choice(np.frombuffer(b"....GS@OTW", np.uint8), (height, width))
 
 
 def count(picture, colour):

@@ -15,6 +15,7 @@ from typing import Any, ClassVar, Literal, get_args, get_origin
 from rts.engine.ecs.frozen import fix_attributes
 
 REQUIRED: Any = object()
+_IMMUTABLE = frozenset((bool, int, float, str, type(None)))
 
 
 Audience = Literal["everyone", "team", "scenario"]
@@ -148,7 +149,12 @@ class Schema:
 
     def __init__(self, **values: object) -> None:
         for name, field in self.declared.items():
-            vars(self)[name] = values.pop(name) if name in values else copy.deepcopy(field.default)
+            if name in values:
+                vars(self)[name] = values.pop(name)
+            elif type(field.default) in _IMMUTABLE:
+                vars(self)[name] = field.default
+            else:
+                vars(self)[name] = copy.deepcopy(field.default)
         if values:
             raise TypeError(f"{type(self).__name__} has no field {next(iter(values))!r}")
 
