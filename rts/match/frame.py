@@ -9,6 +9,7 @@ import numpy as np
 
 from rts.content.prefabs import Prefab
 from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import ability_summary, effect, states, tables
 from rts.sim.combat.attack import Attack
@@ -157,11 +158,8 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     Frames share the arrays that have stayed the same, so none may be written to.
     """
     units = world.units
-    memories = world.memories
     shots = world.projectiles
-    handle, kind, owner, max_health = units.cached(
-        "shown", lambda: _with_handles(world, units, "handle", "kind", "owner", "health_max")
-    )
+    handle, kind, owner, max_health = _steady_columns(world)
     position, facing, health, built, seen_by = _copies(
         units, "position", "facing", "health_current", "building_progress", "seen_by"
     )
@@ -183,10 +181,26 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
         seen_by,
         *_powers(world),
     )
-    recalled = memories.cached("shown", lambda: LastSeenRows(*_with_handles(world, memories, *_RECALLED)))
+    recalled = _last_seen(world)
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
     tracked = {name: np.array(units[column]) for name, column in world.scene.registry.tracked.items()}
     return Frame(world.tick, figures, recalled, missiles, _totals(world), tracked)
+
+
+@cached("units.version")
+def _steady_columns(world: World) -> list[Array]:
+    return _with_handles(world, world.units, "handle", "kind", "owner", "health_max")
+
+
+@cached("memories.version")
+def _last_seen(world: World) -> LastSeenRows:
+    return LastSeenRows(*_with_handles(world, world.memories, *_RECALLED))
+
+
+@cached("units.size")
+def _no_powers(world: World) -> tuple[Array, ...]:
+    count = len(world.units)
+    return np.zeros(count), np.zeros(count, np.uint8), np.zeros(count, np.uint8)
 
 
 def _copies(table: object, *names: str) -> list[Array]:
@@ -226,7 +240,7 @@ def _powers(world: World) -> tuple[Array, ...]:
     """Mana, levels and signs."""
     units = world.units
     if not world.has_powers:
-        return units.cached("no powers", lambda: (np.zeros(len(units)), *np.zeros((2, len(units)), np.uint8)))
+        return _no_powers(world)
     signs = (units.caster_mana > 0) * StatusFlag.HAS_MANA.value
     if len(rows := units.states.nonzero()[0]):
         signs[rows] |= sum(sign.value * (units.states[rows] & bits != 0) for sign, bits in _SIGNS.items())

@@ -78,18 +78,14 @@ def test_a_kernels_view_and_derived_rows_follow_growth():
     assert table.number[501] == 9 and len(table.having("flag")) == 501
 
 
-def test_what_lasts_outlives_a_removal_but_not_an_addition():
+def test_a_removal_raises_the_version_and_only_an_addition_counts_as_an_edit():
     table = Table(BLANKS)
     table.add(5)
-
-    def sizes():
-        return table.cached("now", table.__len__), table.cached("most", table.__len__, survives_removal=True)
-
-    assert sizes() == (5, 5)
+    version, edits = table.version, table.edits
     table.remove(np.array([0, 1]))
-    assert sizes() == (3, 5)
+    assert (table.version > version, table.edits) == (True, edits)
     table.add(1)
-    assert sizes() == (4, 4)
+    assert table.edits > edits
 
 
 def test_slots_that_are_set_aside_are_kept_for_those_that_come_back():

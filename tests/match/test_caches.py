@@ -10,6 +10,7 @@ import rts
 from rts.api.selection import Selection
 from rts.content.files import shipped_scenes
 from rts.engine.ecs.cache import cached
+from rts.engine.ecs.table import Table
 from rts.match.frame import frame_of
 
 SECONDS = {"skirmish": 200, "lanes": 70, "dungeon": 40, "survival": 90, "rescue": 60, "classic": 100, "battle": 2}
@@ -52,14 +53,24 @@ def same(kept, fresh):
     return kept == fresh
 
 
+def stale_indexes(table):
+    """The columns for which `having` or `where` has kept the wrong rows."""
+    for key, rows in table._indexes.items():
+        is_chosen = table[key] != 0 if isinstance(key, str) else table[key[0]] == key[1]
+        if not np.array_equal(rows, table.spawn_order[np.asarray(is_chosen)[table.spawn_order]]):
+            yield key
+
+
 @pytest.mark.parametrize("scene", shipped_scenes())
 def test_no_kept_result_is_stale(scene):
     game = rts.load(scene, 3, autoplay=True)
     world = game.world
     world.cache = CheckedCache(world)
+    tables = [value for value in vars(world).values() if isinstance(value, Table)]
     while game.time < SECONDS.get(scene, 1) and not game.outcome:
         game.run(0.35)
         frame_of(world)
+        world.cache.stale.update(key for table in tables for key in stale_indexes(table))
         assert not world.cache.stale, f"at tick {world.tick}"
     assert world.cache.hits
 

@@ -6,9 +6,9 @@ bits are a generation that the table never gives out twice. So a dead entity's h
 that reused its slot, and sorting handles puts entities in the order of their birth.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,7 +20,6 @@ from rts.engine.ecs.sparse import SideTable
 from rts.engine.jit.columns import Columns, ViewT
 
 Array = NDArray[Any]
-T = TypeVar("T")
 
 _WORD = 8  # bytes
 _FIRST_CAPACITY = 24
@@ -103,8 +102,8 @@ class Table:
         self._views: list[str] = []
         self._bundles: dict[type, Any] = {}
         self._scratch: list[Columns] = []
-        self._derived: dict[object, Any] = {}
-        self._lasting: dict[object, Any] = {}  # the part of that which a removal leaves
+        self._indexes: dict[object, Array] = {}  # the answers of `having` and `where`
+        self._empty_indexes: dict[object, Array] = {}  # those that a removal cannot change
         self._words = [name for name, blank in self._dense.items() if blank.itemsize == _WORD]
         self._flags = [name for name, blank in self._dense.items() if blank.itemsize != _WORD]
         self._blank = self.template({})
@@ -188,7 +187,7 @@ class Table:
             before, self.spawn_order = self.spawn_order, np.empty(self.size - len(rows), np.int64)
             kernels.remove(self._storage, np.ascontiguousarray(rows), before, self.spawn_order)
             self._resize(len(self.spawn_order))
-            self._derived, self.version = self._lasting.copy(), self.version + 1
+            self._indexes, self.version = self._empty_indexes.copy(), self.version + 1
 
     def rows_of(self, handles: Array) -> Array:
         """Each handle's row, or -1 where the entity is gone."""
@@ -203,19 +202,19 @@ class Table:
 
     def having(self, name: str) -> Array:
         """The rows, oldest first, where a column is set. Whoever changes that column calls `invalidate`."""
-        rows = self._derived.get(name)
+        rows = self._indexes.get(name)
         if rows is None:
-            rows = self._derived[name] = self.spawn_order[self[name][self.spawn_order].nonzero()[0]]
+            rows = self._indexes[name] = self.spawn_order[self[name][self.spawn_order].nonzero()[0]]
             if not len(rows):
-                self._lasting[name] = rows
+                self._empty_indexes[name] = rows
         return rows
 
     def where(self, name: str, value: int) -> Array:
         """`having`, for the rows where a column of whole numbers has a value."""
-        rows = self._derived.get((name, value))
+        rows = self._indexes.get((name, value))
         if rows is None:
             rows = np.empty(self.size, np.int64)
-            rows = self._derived[name, value] = rows[
+            rows = self._indexes[name, value] = rows[
                 : kernels.select(self.spawn_order, self.buffers[name], value, rows)
             ]
         return rows
@@ -231,28 +230,12 @@ class Table:
         self._scratch.append(made := bundle.zeros(len(self.row_of)))
         return made
 
-    def cached(self, key: object, compute: Callable[[], T], survives_removal: bool = False) -> T:
-        """Compute something once, and keep it until rows come or go, or `invalidate` is called.
-
-        One that `lasts` is kept when rows go. Whether it has been must make no difference to its user.
-        """
-        if key in self._derived:
-            return self._derived[key]
-        value = self._derived[key] = compute()
-        if survives_removal:
-            self._lasting[key] = value
-        return value
-
-    def forget(self, key: object) -> None:
-        """Drop one thing that `cached` has kept."""
-        self._derived.pop(key, None)
-        self._lasting.pop(key, None)
-
     def invalidate(self) -> None:
+        """Count a change to a column that an index or a cached result may have read."""
         self.version += 1
         self.edits += 1
-        self._derived.clear()
-        self._lasting.clear()
+        self._indexes.clear()
+        self._empty_indexes.clear()
 
     def snapshot(self) -> dict[str, Any]:
         buffers, size = self.buffers, self.size

@@ -123,7 +123,6 @@ class World(State):
         self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
         self.cache: Cache = {}  # see `rts.engine.ecs.cache`
         self._scratch: dict[str, Array] = {}
-        self.caches: dict[object, Any] = {}
 
     @property
     def time(self) -> float:
