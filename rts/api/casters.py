@@ -24,7 +24,7 @@ from rts.sim.abilities import ability_summary, casting, skills, tables
 from rts.sim.abilities import commands as ability_commands
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability
-from rts.sim.core import public_handles
+from rts.sim.core import off_map, public_handles
 from rts.sim.core.authority import SCENARIO, Authority
 from rts.sim.core.commands import power_refusal
 from rts.sim.core.result import CommandResult
@@ -45,7 +45,7 @@ class Fallen(NamedTuple):
 
     @classmethod
     def of(cls, world: World, rows: Array) -> "Fallen":
-        fallen, owners = world.fallen, np.array([*(player.name for player in world.scene.players), ""])
+        fallen, owners = world.off_map, np.array([*(player.name for player in world.scene.players), ""])
         handles = public_handles.of(world, fallen.unit[rows])
         who = handles, np.array(world.catalog.names)[fallen.kind[rows]], owners[fallen.owner[rows]]
         return cls(*who, fallen.hero_level[rows], (fallen.returns[rows] - world.tick) / TICK_RATE)
@@ -135,10 +135,10 @@ class Casters(Selection):
     @property
     def fallen(self) -> Fallen:
         """Those of its members that are waiting to come back. A player knows only of its own team's."""
-        world, rows, player = self._world, self._world.fallen.spawn_order, self._authority.player
+        world, rows, player = self._world, off_map.fallen(self._world), self._authority.player
         if player is not None:
-            rows = rows[world.team_of[world.fallen.owner[rows]] == world.team_of[player]]
-        return Fallen.of(world, rows[np.isin(world.fallen.unit[rows], self._handles)])
+            rows = rows[world.team_of[world.off_map.owner[rows]] == world.team_of[player]]
+        return Fallen.of(world, rows[np.isin(world.off_map.unit[rows], self._handles)])
 
     def can_learn(self, name: str) -> Array:
         """Whether each could learn an ability's next level, or choose a talent, now."""

@@ -18,7 +18,7 @@ from rts.content.validation import Point
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.definitions import Ability, Buff
-from rts.sim.core import announcements, scenario_powers
+from rts.sim.core import announcements, off_map, scenario_powers
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 from rts.sim.economy import commands as economy_commands
@@ -121,7 +121,7 @@ class Scenario:
     @property
     def fallen(self) -> Fallen:
         """Every hero that is waiting to come back."""
-        return Fallen.of(self._world, self._world.fallen.spawn_order)
+        return Fallen.of(self._world, off_map.fallen(self._world))
 
     @property
     def events(self) -> Events:

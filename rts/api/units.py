@@ -254,6 +254,16 @@ class Units(Casters):
             self._world, self._authority, self._require_scenario("give_to"), arguments.player(self._world, player)
         )
 
+    def take_off_map(self) -> None:
+        """Take them off the map, alive. Keep this selection: it is empty until `put_on_map` brings them back."""
+        scenario_powers.take_off_map(self._world, self._authority, self._require_scenario("take_off_map"))
+
+    def put_on_map(self, at: Where) -> None:
+        """Put those of its members that were taken off the map back, packed on open ground round a point."""
+        self._require_power("put_on_map")
+        point = arguments.place(self._world, at)
+        scenario_powers.put_on_map(self._world, self._authority, np.unique(self._handles), point)
+
     def set_brain(self, brain: str | AgentConfig | None) -> None:
         """Give them the brain of a prefab, by that prefab's name; or none."""
         catalog = self._world.catalog
@@ -284,6 +294,10 @@ class Units(Casters):
         values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
         if np.isnan(values).any():
             raise ValueError(f"{column} cannot be NaN")
+        if (bits := cls.declared[field].bits) < 64 and (values.astype(f"int{bits}") != values).any():
+            raise ValueError(
+                f"{column} was declared with bits={bits}, and so holds only whole numbers that fit in that"
+            )
         limits = ranges.limits(self._world, cls.declared[field])
         if limits and len(outside := values[(values < limits[0]) | (values > limits[1])]):
             raise ValueError(f"{cls.key}.{field} runs from {limits[0]} to {limits[1]}, so it cannot be {outside[0]}")

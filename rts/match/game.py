@@ -31,7 +31,7 @@ from rts.match.tick import CYCLE, RESTING, TICK
 from rts.modes import surrender  # noqa: F401 (a save or a replay may hold its command)
 from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim.combat import health
-from rts.sim.core import command_queue, events
+from rts.sim.core import command_queue, events, off_map
 from rts.sim.core.authority import Authority
 from rts.sim.core.clock import next_due
 from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
@@ -101,6 +101,9 @@ class Game(Scenario):
                     self._note_failure(error)
             if world.hits.size or world.doomed:
                 health.resolve_damage(world)
+                self.script_hooks.run_waiting()
+            if world.map_changes:
+                off_map.make_waiting_changes(world)
                 self.script_hooks.run_waiting()
         except BaseException as error:
             self._note_failure(error)

@@ -92,6 +92,7 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
     units.production_queue[researching] += len(world.catalog.prefabs) - prefabs
     _renumber_queued_research(old, world)
     _change_minds(old, world)
+    _redefine_off_map(old, world)
     if _effects(old) != _effects(world):  # what is in flight can no longer be told apart
         for table in (world.pending, world.shoves, world.brushes):
             table.remove(np.arange(len(table)))
@@ -137,6 +138,18 @@ def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> Non
         level = prefab.caster.level if prefab.caster and name in has and not prefab.hero else 0
         skills.set_level(world, rows, world.book.ability(name), level, owned=name in has)
     world.has_powers |= world.catalog.has_powers[kind]
+
+
+def _redefine_off_map(old: MatchWorld, world: MatchWorld) -> None:
+    """Units off the map lose the values that their prefab has lost, and get its brain if any brain has changed."""
+    table = world.off_map
+    for kind in np.unique(table.kind).tolist():
+        places = ((table.kind == kind) & np.isinf(table.returns)).nonzero()[0]
+        before, now = old.catalog.base_values[kind], world.catalog.base_values[kind]
+        for name in (before.keys() - now.keys()) & table.defaults.keys():
+            table[name][places] = table.defaults[name]
+        if old.catalog.brains != world.catalog.brains:
+            table.mind_brain[places] = now["mind_brain"]
 
 
 def _change_minds(old: MatchWorld, world: MatchWorld) -> None:

@@ -1,6 +1,7 @@
 """From a scene to a world."""
 
 from collections.abc import Collection
+from fnmatch import fnmatchcase
 
 import numpy as np
 
@@ -18,11 +19,11 @@ from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.waves.director import Director
 from rts.modes.waves.validation import wave_problems
 from rts.modes.world import ModeWorld
-from rts.sim.abilities import death
 from rts.sim.core import spawn_placement, spawning, stats
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.hooks import Hooks
 from rts.sim.core.jitter import jitter
+from rts.sim.core.off_map import OffMap
 from rts.sim.core.world import World
 from rts.sim.orders import commands as order_commands
 from rts.sim.orders.kinds import ATTACK_MOVE
@@ -30,6 +31,8 @@ from rts.sim.vision import fog
 
 _FEATURE_TABLES = {name: schema for feature in FEATURES for name, schema in feature.tables.items()}
 _PLAYER_STATE = [group for feature in FEATURES for group in feature.player_state]
+_LEFT_BEHIND = [pattern for feature in FEATURES for pattern in feature.left_behind]
+_ALSO_CARRIED = ("mind_brain", "navigation_leash")  # settings that commands can change
 
 
 class MatchWorld(ModeWorld):
@@ -45,6 +48,10 @@ class MatchWorld(ModeWorld):
             on_remove=[feature.on_remove for feature in self.features if feature.on_remove],
             on_change_owner=[feature.on_change_owner for feature in self.features if feature.on_change_owner],
         )
+        fields = declared_fields(scene.registry)["units"]
+        self.lasting_columns = [  # a name with a dot is a behaviour's saved field
+            name for name in self.units.defaults if "." in name or (name in fields and fields[name].survives_death)
+        ]
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
         brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
         commanders = {
@@ -120,10 +127,18 @@ def declared_fields(registry: Registry) -> dict[str, dict[str, Field]]:
         units |= column_fields(group, prefix)
     for component in registry.components.values():
         units |= column_fields(component, component.prefix)
-    fallen = column_fields(death.Fallen) | {name: field for name, field in units.items() if field.survives_death}
+    off_map = column_fields(OffMap) | {name: field for name, field in units.items() if _is_carried(name, field)}
     others = {name: column_fields(cls) for name, cls in _FEATURE_TABLES.items()}
     players = {name: field for group in _PLAYER_STATE for name, field in column_fields(group).items()}
-    return {"units": units, "players": players, "fallen": fallen, **others}
+    return {"units": units, "players": players, "off_map": off_map, **others}
+
+
+def _is_carried(column: str, field: Field) -> bool:
+    """Whether a unit takes a column off the map with it. Its other settings come from its prefab when it is back."""
+    if field.survives_death:
+        return True
+    is_left_behind = any(fnmatchcase(column, pattern) for pattern in _LEFT_BEHIND)
+    return bool(field.is_saved or field.stat) and not is_left_behind
 
 
 def _tables(scene: Scene) -> dict[str, Table]:
@@ -137,10 +152,12 @@ def _tables(scene: Scene) -> dict[str, Table]:
     players = {name: default for group in _PLAYER_STATE for name, default in saved_defaults(group).items()}
     players |= mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
+    declared = declared_fields(registry)["off_map"]
+    carried = {name: blank for name, blank in units.items() if name in declared or name in _ALSO_CARRIED or "." in name}
     columns = {
         "units": units,
         "players": players,
-        "fallen": saved_defaults(death.Fallen) | death.lasting(units, declared_fields(registry)["units"]),
+        "off_map": saved_defaults(OffMap) | carried,
         "stat_factors": stats.factor_columns(registry.stats),
         **{name: saved_defaults(cls) for name, cls in _FEATURE_TABLES.items()},
     }

@@ -4,9 +4,9 @@ import numpy as np
 
 from rts.modes.victory import VICTORY, standing_teams
 from rts.modes.world import mode_world
-from rts.sim.abilities import tables
+from rts.sim.abilities import stowing, tables
 from rts.sim.combat import health
-from rts.sim.core import scenario_powers
+from rts.sim.core import off_map, scenario_powers
 from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command
 from rts.sim.core.result import YES, CommandResult
@@ -15,8 +15,8 @@ from rts.sim.economy import accounts
 
 
 def has_forces(world: World, player: int) -> bool:
-    """Whether a player has a unit, a building, or a hero that is waiting to come back."""
-    return len(accounts.owned(world, player)) > 0 or player in world.fallen.owner
+    """Whether a player has a unit, a building, or one that is off the map and may come back."""
+    return len(accounts.owned(world, player)) > 0 or player in world.off_map.owner
 
 
 def allies_fight_on(world: World, player: int) -> bool:
@@ -43,10 +43,9 @@ def surrender(world: World, issuer: Authority, player: int) -> CommandResult:
 
 def _destroy_forces(world: World, player: int) -> None:
     """Nothing is left to come back: no hero respawns, and no buff has its last effect."""
-    waiting = np.flatnonzero(world.fallen.owner == player)
-    world.skills.remove(np.flatnonzero(np.isin(world.skills.unit, world.fallen.unit[waiting])))
-    world.fallen.remove(waiting)
-    world.units.reserve_slots(world.fallen.unit)
+    waiting = np.flatnonzero(world.off_map.owner == player)
+    stowing.discard(world, world.off_map.unit[waiting])
+    off_map.release(world, waiting)
 
     rows = accounts.owned(world, player)
     world.units.hero_respawn[rows] = 0

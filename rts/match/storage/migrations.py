@@ -54,6 +54,8 @@ def _world_from_format_1(stored: Mapping[str, object]) -> dict[str, Any]:
     world["stat_factors"] = _stat_factors_from_format_1(world)
     for name in world.keys() & {"units", "fallen", "memories"}:
         world[name] = {**world[name], "columns": _renamed(world[name]["columns"], _UNIT_COLUMNS)}
+    if "fallen" in world:
+        world["off_map"] = world.pop("fallen")
     world["units"] = _with_abilities(world["units"], "order_")
     queued = _renamed(world["queued"]["columns"], _QUEUED_COLUMNS)
     world["queued"] = _with_abilities({**world["queued"], "columns": queued}, "")

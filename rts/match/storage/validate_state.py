@@ -19,14 +19,14 @@ from rts.engine.ecs.table import Array, Table
 from rts.engine.pathing.geometry import node_shift
 from rts.match.setup import declared_fields
 from rts.sim.abilities import displacement, states
-from rts.sim.core import command_queue, ranges, stats
+from rts.sim.core import command_queue, off_map, ranges, stats
 from rts.sim.core.world import World
 from rts.sim.movement.modes import BY_FIELD
 from rts.sim.orders.kinds import CAST
 
 _HUGE = 1e18
 _FASTEST = 1e5
-_POWERS = ("skills", "buffs", "pending", "shoves", "brushes", "fallen")
+_POWERS = ("skills", "buffs", "pending", "shoves", "brushes", "stowed_buffs")
 _FIXED = ("radius", "half_extent", "flying")
 
 
@@ -64,6 +64,7 @@ def check_values(world: World) -> None:
     _require("units.mind_state", ((units.mind_state >= -1) & (units.mind_state < counts[units.mind_brain])).all())
     _check_bodies(world)
     _check_links(world)
+    _check_off_map(world)
     _check_powers(world)
 
 
@@ -140,9 +141,22 @@ def _check_links(world: World) -> None:
         check_event(event, len(world.catalog.prefabs), len(world.team_of))
 
 
+def _check_off_map(world: World) -> None:
+    units, table = world.units, world.off_map
+    slots = np.concatenate((units.handle, table.unit)) & SLOT_MASK
+    _within("off_map.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
+    _require("off_map.unit", np.bincount(slots).max(initial=0) <= 1)
+    _within("off_map.mind_brain", table.mind_brain, 0, len(world.catalog.brains))
+    _require("stowed_buffs.target", np.isin(world.tables["stowed_buffs"].target, table.unit).all())
+    for handles, at in world.map_changes:
+        _require("map_changes", handles.ndim == 1 and handles.dtype == np.int64)
+        _require("map_changes", len(np.unique(handles)) == len(handles))
+        _require("map_changes", at is None or (at.shape == (2,) and at.dtype == float and (np.abs(at) <= _HUGE).all()))
+
+
 def _check_powers(world: World) -> None:
-    units, book, fallen = world.units, world.book, world.fallen
-    is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any()
+    units, book = world.units, world.book
+    is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any() or len(off_map.fallen(world))
     _require("has_powers", world.has_powers or not is_used)
     cast = np.concatenate([kinds.ravel() == CAST for kinds in (units.order_kind, world.queued.kind)])
     told = np.concatenate((units.order_ability.ravel(), world.queued.ability))[cast]
@@ -160,9 +174,6 @@ def _check_powers(world: World) -> None:
         )
     for number in set(world.pending.effect.tolist()):
         _require("pending.effect", 0 <= number < len(book.parts) and hasattr(book.parts[number], "resume"))
-    slots = np.concatenate((units.handle, fallen.unit)) & SLOT_MASK
-    _within("fallen.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
-    _require("fallen.unit", np.bincount(slots).max(initial=0) <= 1)
     for tick, victims, sources in world.damage_log:
         is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
         _require("damage_log", type(tick) is int and is_sound)

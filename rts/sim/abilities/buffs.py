@@ -44,7 +44,7 @@ def give(
         if impacts.size > 1:
             alike = alike[np.lexsort((-ticks[alike], impacts.target[alike]))]
         changed.append(_give_alike(world, number, impacts.only(alike), ticks[alike], data[alike], (level, power)))
-    _recompute(world, np.concatenate(changed), [number])
+    recompute(world, np.concatenate(changed), [number])
 
 
 def _strength(buff: "Buff", levels: Array, powers: Array) -> tuple[Array, Array]:
@@ -113,7 +113,7 @@ def remove(world: World, stacks: Array) -> None:
     if len(stacks):
         rows, numbers = tables.holders(world, stacks), np.bincount(world.buffs.buff[stacks]).nonzero()[0]
         world.buffs.remove(stacks)
-        _recompute(world, rows, numbers.tolist())
+        recompute(world, rows, numbers.tolist())
 
 
 def lapse(world: World, stacks: Array) -> None:
@@ -190,7 +190,7 @@ def recompute_stats(world: World, rows: Array, changed: list[str] | None = None)
     health.rescale(world, rows, old_max)
 
 
-def _recompute(world: World, rows: Array, numbers: list[int]) -> None:
+def recompute(world: World, rows: Array, numbers: list[int]) -> None:
     """These units have gained or lost stacks of these buffs."""
     if not len(rows):
         return

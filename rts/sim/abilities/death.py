@@ -1,36 +1,22 @@
 """What becomes of a unit's powers when it dies or changes hands.
 
-A hero that is to come back waits in `world.fallen`, with the columns that outlast death. Its handle is set aside.
+A hero that is to come back waits off the map, with the columns that survive death. It keeps its skills.
 """
-
-from collections.abc import Mapping
 
 import numpy as np
 
 from rts.engine.constants import TICK_RATE
-from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Field, Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states, tables
 from rts.sim.abilities.effect import Impacts
+from rts.sim.core import off_map
 from rts.sim.core.world import World
 from rts.sim.vision import fog
 
 
-class Fallen(Schema):
-    unit: int = saved(NOBODY)
-    returns: float = saved(0.0, "the tick at which it is back")
-
-
-def lasting(columns: ColumnDefaults, fields: Mapping[str, Field]) -> ColumnDefaults:
-    """The columns that outlast a hero's death: those declared to, and behaviours' saved fields."""
-    declared = {name for name, field in fields.items() if field.survives_death}
-    return {name: blank for name, blank in columns.items() if name in declared or "." in name}
-
-
 def die(world: World, rows: Array) -> None:
-    units, buffs, fallen = world.units, world.buffs, world.fallen
+    units, buffs = world.units, world.buffs
     if buffs.size and len(stacks := tables.stacks_on(world, rows)):
         last_words = tables.in_force(world, stacks[world.book.buffs_with("on_death")[buffs.buff[stacks]]])
         for number, places in effect.groups(buffs.buff[last_words]):
@@ -38,15 +24,13 @@ def die(world: World, rows: Array) -> None:
             impacts = Impacts.kept_in(buffs, last_words[places], at)
             effect.schedule(world, world.book.buffs[number], impacts, seconds=0.0)
         buffs.remove(stacks)
-    is_gone = np.zeros(len(units) + 1, bool)  # the last is for the heroes that have fallen already
+    is_gone = np.zeros(len(units) + 1, bool)  # the last is for those that are off the map
     is_gone[rows] = True
     if world.shoves.size:
         world.shoves.remove(is_gone[units.rows_of(world.shoves.unit)].nonzero()[0])
     if len(heroes := rows[units.hero_respawn[rows] > 0]):
         wait = units.hero_respawn[heroes] + units.hero_respawn_growth[heroes] * (units.hero_level[heroes] - 1)
-        kept = {name: units[name][heroes] for name in fallen.defaults if name != "handle" and name in units.defaults}
-        fallen.add(len(heroes), unit=units.handle[heroes], returns=world.tick + wait * TICK_RATE, **kept)
-        units.reserve_slots(fallen.unit)
+        off_map.keep_fallen(world, heroes, world.tick + wait * TICK_RATE)
         is_gone[heroes] = False
     if world.skills.size:
         world.skills.remove(is_gone[units.rows_of(world.skills.unit)].nonzero()[0])

@@ -1,18 +1,21 @@
 """Abilities, buffs, and the effects that both are made of."""
 
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import area_effects, death, displacement, mitigation, skills, unit_effects
+from rts.sim.abilities import area_effects, death, displacement, mitigation, skills, stowing, unit_effects
 from rts.sim.abilities.definitions import Caster
 from rts.sim.abilities.effect import DelayedEffect
 from rts.sim.abilities.states import StatusFlags
 from rts.sim.abilities.tables import Skill, Stack
+from rts.sim.core import off_map
 from rts.sim.core.features import Feature
 from rts.sim.core.world import World
 
 
-def _grant_abilities(world: World, rows: Array, is_new: bool) -> None:
+def _on_spawn(world: World, rows: Array, is_new: bool) -> None:
     kind = int(world.units.kind[rows[0]])
-    if is_new and world.catalog.has_powers[kind]:
+    if not is_new:
+        stowing.unstow(world, rows)
+    elif world.catalog.has_powers[kind]:
         skills.grant_abilities(world, rows, kind)
 
 
@@ -21,8 +24,12 @@ def _absorb(world: World, victims: Array, amounts: Array) -> None:
         mitigation.absorb(world, victims, amounts)
 
 
-def _die(world: World, rows: Array) -> None:
-    if world.has_powers:
+def _on_remove(world: World, rows: Array) -> None:
+    if not world.has_powers:
+        return
+    if off_map.is_leaving(world, rows):
+        stowing.stow(world, rows)
+    else:
         death.die(world, rows)
 
 
@@ -47,15 +54,17 @@ ABILITIES = Feature(
         displacement.Pull,
     ),
     unit_state={StatusFlags: ""},
+    left_behind=("states",),
     tables={
         "skills": Skill,
         "buffs": Stack,
+        stowing.TABLE: Stack,
         "pending": DelayedEffect,
         "shoves": displacement.ForcedMove,
         "brushes": displacement.ForcedMoveHit,
     },
-    on_spawn=_grant_abilities,
+    on_spawn=_on_spawn,
     modify_damage=_absorb,
-    on_remove=_die,
+    on_remove=_on_remove,
     on_change_owner=death.change_hands,
 )

@@ -7,4 +7,5 @@ from rts.sim.core.spawning import Origin
 CORE = Feature(
     components=(Body, Look),
     unit_state={Origin: ""},
+    left_behind=("position", "facing", "half_extent", "team"),
 )

@@ -17,6 +17,8 @@ class Feature:
     """The effects that abilities, buffs and weapons can name."""
     unit_state: Mapping[type[Schema], str] = field(default_factory=dict)
     """Columns that units have whatever their prefab, each group with the prefix of its names."""
+    left_behind: tuple[str, ...] = ()
+    """Its units' columns that start afresh when a unit comes back from off the map. `*` stands for any text."""
     player_state: tuple[type[Schema], ...] = ()
     """Columns of `world.players`."""
     tables: Mapping[str, type[Schema]] = field(default_factory=dict)

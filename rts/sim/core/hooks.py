@@ -19,13 +19,13 @@ FollowUp = Callable[[], None]
 """A hook that runs before a change may return one of these, to be called once the change has been made."""
 
 SpawnHook = Callable[["World", Array, bool], None]
-"""`(world, rows, is_new)`, just after units of one prefab and owner are added. A hero that comes back is not new."""
+"""`(world, rows, is_new)`, just after units of one prefab and owner are added. One back from off the map is not new."""
 
 DamageHook = Callable[["World", Array, Array], None]
 """`(world, victims, amounts)`, with a value a hit, after armour. It changes `amounts` in place. Healing is negative."""
 
 RemovalHook = Callable[["World", Array], FollowUp | None]
-"""`(world, rows)`, just before the rows are removed."""
+"""`(world, rows)`, just before the rows are removed: they are dying, or else `off_map.is_leaving`."""
 
 OwnerHook = Callable[["World", Array, int], FollowUp | None]
 """`(world, rows, player)`, just before the units become that player's."""

@@ -4,12 +4,15 @@ import numpy as np
 
 from rts.engine.ecs.table import Array
 from rts.sim.core import stats
+from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
 
 
-def remove(world: World, rows: Array) -> None:
-    """This moves rows, so only `health.resolve_damage` calls it, when no system holds any."""
+def remove(world: World, rows: Array, after_hooks: FollowUp | None = None) -> None:
+    """This moves rows, so it may be called only when no system holds any."""
     follow_ups = [hook(world, rows) for hook in world.hooks.on_remove]
+    if after_hooks:
+        after_hooks()
     world.units.remove(rows)
     for follow_up in filter(None, follow_ups):
         follow_up()

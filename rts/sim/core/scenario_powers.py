@@ -4,7 +4,7 @@ import numpy as np
 
 from rts.engine.ecs import rng
 from rts.engine.ecs.table import Array
-from rts.sim.core import removal, spawning
+from rts.sim.core import off_map, removal, spawning
 from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import AI_LAYER, NO_ORDER
@@ -26,6 +26,18 @@ def give(world: World, handles: Array, player: int) -> None:
     removal.transfer(world, world.units.live_rows(handles), player)
     if not world.in_tick:
         fog.update_fog(world)
+
+
+@scenario_power()
+def take_off_map(world: World, handles: Array) -> None:
+    if world.units.half_extent[world.units.live_rows(handles)].any():
+        raise ValueError("a building cannot be taken off the map")
+    off_map.change(world, handles, None)
+
+
+@scenario_power()
+def put_on_map(world: World, handles: Array, at: Array) -> None:
+    off_map.change(world, handles, at)
 
 
 @scenario_power()

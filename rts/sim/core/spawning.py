@@ -1,5 +1,7 @@
 """Bringing units into the world."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -25,22 +27,26 @@ class Origin(Schema):
 def spawn(world: World, kind: int, player: int, count: int, at: ArrayLike, tag: str | None = None) -> Array:
     """Add units round a point, and return their rows. A single one stands exactly there, if the ground allows."""
     prefab = world.catalog.prefabs[kind]
-    if len(world.units) + count > MOST_UNITS:
+    if len(world.units) + len(world.off_map) + count > MOST_UNITS:
         raise ValueError(f"{count:,} more {prefab.name!r} would pass the limit of {MOST_UNITS:,} units")
-    radius, flying = prefab.body.radius, prefab.body.flying
     if tag and tag not in world.tags:
         world.tags.append(tag)
     if count == 0:
         return NO_ROWS
+    return create(world, kind, player, points_round(world, kind, count, at), tag)
+
+
+def points_round(world: World, kind: int, count: int, at: ArrayLike) -> Array:
+    """Where so many new units of a kind can stand, as near to a point as can be."""
+    prefab = world.catalog.prefabs[kind]
+    radius, flying = prefab.body.radius, prefab.body.flying
     if prefab.building:
-        points = _plots(world, at, count, radius)
-    elif count > 1:
-        points = spawn_placement.spots(world, at, count, radius, flying)
-    else:
-        points = (spawn_placement.on_map(world, at) if flying else spawn_placement.nearest_open(world, at, radius))[
-            None
-        ]
-    return create(world, kind, player, points, tag)
+        return _plots(world, at, count, radius)
+    if count > 1:
+        return spawn_placement.spots(world, at, count, radius, flying)
+    if flying:
+        return spawn_placement.on_map(world, at)[None]
+    return spawn_placement.nearest_open(world, at, radius)[None]
 
 
 def create(
@@ -51,27 +57,29 @@ def create(
     tag: str | None = None,
     *,
     unfinished: bool = False,
-    handles: Array | None = None,
+    state: Mapping[str, Array] | None = None,
 ) -> Array:
-    """Add a unit at each point, which the caller has checked. With `handles`, they are fallen heroes."""
+    """Add a unit at each point, which the caller has checked.
+
+    Units that come back from off the map have a `state`: their handles, and the other columns that they kept.
+    """
     units, count, team = world.units, len(points), int(world.team_of[player])
     is_public = not world.scene.keys.fog or (player == world.neutral and world.tick == 0)
     inward = np.where(points[:, :1] < world.terrain.width / 2, (1.0, 0.0), (-1.0, 0.0))
-    rows = units.add(
-        count,
-        stats.template_of(world, player, kind),
-        position=points,
-        facing=inward,
-        navigation_home=points,
-        owner=player,
-        team=team,
-        owner_spawn_index=world.players.spawned[player] + np.arange(count),
-        tag=world.tags.index(tag or ""),
-        seen_by=fog.EVERYONE if is_public else 1 << team,
-        **({} if handles is None else {"handle": handles}),
-    )
+    columns = {
+        "position": points,
+        "facing": inward,
+        "navigation_home": points,
+        "owner": player,
+        "team": team,
+        "owner_spawn_index": world.players.spawned[player] + np.arange(count),
+        "tag": world.tags.index(tag or ""),
+        "seen_by": fog.EVERYONE if is_public else 1 << team,
+        **(state or {}),
+    }
+    rows = units.add(count, stats.template_of(world, player, kind), **columns)
     world.players.spawned[player] += count
-    if handles is None:
+    if state is None:
         public_handles.assign(world, kind, player, points)
     if unfinished:
         units.unfinished[rows], units.building_progress[rows] = True, 0.0
@@ -80,7 +88,7 @@ def create(
     world.last_activity = world.tick
     events.emit(world, "spawned", rows)
     for hook in world.hooks.on_spawn:
-        hook(world, rows, handles is None)
+        hook(world, rows, state is None)
     units.invalidate()
     return rows
 

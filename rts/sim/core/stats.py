@@ -123,7 +123,7 @@ def multiply_for_good(world: World, rows: Array, stat: str, factors: Array) -> N
     if (is_new := places < 0).any():
         is_gone = world.units.rows_of(table.unit) < 0
         if is_gone.any():
-            table.remove(np.flatnonzero(is_gone & ~np.isin(table.unit, world.fallen.unit)))
+            table.remove(np.flatnonzero(is_gone & ~np.isin(table.unit, world.off_map.unit)))
         table.add(int(is_new.sum()), unit=handles[is_new])
         places = _factor_rows(world)[rows]
     column = table[world.scene.registry.stats[stat].column]

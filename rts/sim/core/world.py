@@ -54,7 +54,8 @@ class State(Schema):
     pending: Table = saved(None, "effects that wait or fly")
     shoves: Table = saved(None, "forced movements")
     brushes: Table = saved(None, "whom those have met")
-    fallen: Table = saved(None, "heroes that wait to come back")
+    off_map: Table = saved(None, "units that are to come back, such as fallen heroes")
+    map_changes: list[tuple[Array, Array | None]] = saved([], "units about to leave the map, or to return at a point")
     stat_factors: Table = saved(None, "the lasting factors of units that have been strengthened, a column a stat")
     damage_log: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
     deferred_hits: list[tuple[Array, ...]] = saved([], "from scripts' hooks: victims, amounts, kinds, sources, owners")
@@ -85,6 +86,7 @@ class World(State):
         self.catalog, self.book = Catalog(scene), AbilityCatalog(scene)
         self.tables = tables
         self.hooks = Hooks()
+        self.lasting_columns: list[str] = []  # the units' columns that survive death
         self.humans: list[str] = []  # the seats that people play
         self.story = MissionState()  # saved beside the rest
         self.is_dry_run = False  # the scripts are having a dry run
@@ -140,7 +142,7 @@ class World(State):
 
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""
-        self.units.reserve_slots(self.fallen.unit)
+        self.units.reserve_slots(self.off_map.unit)
         buildings = self.units.having("half_extent")
         self.terrain = Terrain(self.scene.layout.open)
         self.terrain.stamp_footprints(self.units.position[buildings], self.units.half_extent[buildings], +1)

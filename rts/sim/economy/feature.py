@@ -45,6 +45,7 @@ def _hand_over(world: World, rows: Array, player: int) -> FollowUp | None:
 ECONOMY = Feature(
     components=(Cost, Worker, Building, production.Production, Supply, Income, Dropoff, Resource),
     player_state=(Account,),
+    left_behind=("worker_dug", "worker_returning", "worker_depot"),
     tables={"sites": Site},
     on_spawn=_review_dropoffs,
     on_remove=_close_down,

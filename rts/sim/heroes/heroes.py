@@ -10,7 +10,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, skills, tables
 from rts.sim.abilities.effect import Impacts
-from rts.sim.core import events, spawn_placement, spawning
+from rts.sim.core import events, off_map
 from rts.sim.core.event_buffer import Record
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.result import YES, CommandResult
@@ -21,7 +21,7 @@ _EXPERIENCE_A_HIT_POINT = 0.25
 
 
 def update(world: World) -> None:
-    units, fallen = world.units, world.fallen
+    units, fallen = world.units, world.off_map
     for record in world.past_events.of_kind("died"):
         _reward(world, record)
     if fallen.size and _next_return(world) <= world.tick + 1 + EPSILON:
@@ -32,9 +32,9 @@ def update(world: World) -> None:
         spend_points(world, rows)
 
 
-@cached("fallen.version")
+@cached("off_map.version")
 def _next_return(world: World) -> float:
-    return world.fallen.returns.min()
+    return world.off_map.returns.min()
 
 
 @cached("units.version")
@@ -62,7 +62,7 @@ def _worth(world: World) -> Array:
 
 def _reward(world: World, deaths: Record) -> None:
     """Only a death at an enemy's hand is worth anything."""
-    units, fallen, killers = world.units, world.fallen, deaths["source_owner"]
+    units, fallen, killers = world.units, world.off_map, deaths["source_owner"]
     sides = world.team_of[deaths["owner"]]
     credits, experience, growth = _worth(world)[deaths["prefab"]].T
     scale = 1.0 * ((deaths["source"] != NOBODY) & (world.team_of[killers] != sides))
@@ -184,22 +184,9 @@ def _follow_build(world: World, rows: Array, prefab: Any) -> None:
 
 
 def _respawn(world: World, due: Array) -> None:
-    units, fallen = world.units, world.fallen
-    kept = {name: fallen[name][due] for name in fallen.defaults if name != "handle" and name in units.defaults}
-    handles, kinds = fallen.unit[due], len(world.catalog.prefabs)
-    fallen.remove(due)
-    for pair, places in effect.groups(kept["owner"] * kinds + kept["kind"]):
-        player, kind = divmod(pair, kinds)
-        body, points = world.catalog.prefabs[kind].body, kept["hero_home"][places]
-        if not body.flying:
-            points = np.array([spawn_placement.nearest_open(world, home, body.radius) for home in points])
-        spawning.create(world, kind, player, points, handles=handles[places])
-    units.reserve_slots(fallen.unit)
-    rows = units.rows_of(handles)
-    for name, values in kept.items():
-        units[name][rows] = values
-    units.invalidate()
-    buffs.recompute_stats(world, rows)
+    units = world.units
+    rows = off_map.revive(world, due, world.off_map.hero_home.take)
+    handles = units.handle[rows]
     world.skills.lent[np.isin(world.skills.unit, handles)] = 0
     for ability in skills.held_by(world, rows):
         theirs = tables.skills_of(world, rows, ability)

@@ -36,4 +36,6 @@ def _free_ground(world: World, rows: Array) -> None:
         navigation.notice_change(world, int(np.bitwise_or.reduce(units.seen_by[buildings])))
 
 
-MOVEMENT = Feature(components=(navigation.Navigation,), on_spawn=_take_ground, on_remove=_free_ground)
+MOVEMENT = Feature(
+    components=(navigation.Navigation,), left_behind=("navigation_*",), on_spawn=_take_ground, on_remove=_free_ground
+)

@@ -18,6 +18,7 @@ def _stop(world: World, rows: Array, player: int) -> None:
 
 ORDERS = Feature(
     unit_state={orders.Orders: "order_"},
+    left_behind=("order_*",),
     tables={"queued": orders.Queued},
     on_remove=_drop_queued_orders,
     on_change_owner=_stop,

@@ -17,6 +17,7 @@ def _show_to_new_team(world: World, rows: Array, player: int) -> None:
 
 VISION = Feature(
     components=(fog.Vision,),
+    left_behind=("seen_by", "vision_enemy"),
     tables={"memories": fog.LastSeen},
     on_change_owner=_show_to_new_team,
 )

@@ -109,7 +109,7 @@ def test_every_ability_is_cast_and_a_save_and_a_replay_of_that_go_on_alike(tmp_p
         game.run(ticks=3)
         game.save(tmp_path / "a.save")
         twin = rts.load(tmp_path / "a.save")
-        assert all(len(table) for table in (twin.world.buffs, twin.world.shoves, twin.world.fallen))
+        assert all(len(table) for table in (twin.world.buffs, twin.world.shoves, twin.world.off_map))
         for _ in range(4):
             cast |= brawl(game, 40)
             brawl(twin, 40)
