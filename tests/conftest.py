@@ -5,6 +5,7 @@ A bare `pytest` uses a few cores. Naming tests, or giving `-n`, leaves that to y
 
 import gc
 import os
+import signal
 
 import platformdirs
 import pytest
@@ -22,11 +23,13 @@ def pytest_cmdline_main(config):
 
 
 def pytest_collection_finish():
-    """The tests and the compiler's objects last the whole run, so searching them for garbage only takes time."""
+    # The tests and the compiler's objects last the whole run, so searching them for garbage only takes time.
     gc.freeze()
     gc.set_threshold(20_000)
     # Hundreds of tests start a process, and without cached bytecode each would compile the whole package again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # A shell starts a background job with Ctrl-C ignored, and the processes that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def move_user_folders(patch, folder):
