@@ -6,6 +6,8 @@ A bare `pytest` uses a few cores. Naming tests, or giving `-n`, leaves that to y
 import gc
 import os
 import signal
+import subprocess
+import sys
 
 import platformdirs
 import pytest
@@ -19,6 +21,9 @@ def pytest_cmdline_main(config):
     if is_bare and config.pluginmanager.hasplugin("xdist"):
         config.option.numprocesses = min(os.cpu_count() or 1, MOST_PROCESSES)
         config.option.dist = "worksteal"  # so that no core is left alone with the slow tests at the end
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests' processes already fill the cores
+        # Compile the kernels once, or else every worker would do so at the same time.
+        subprocess.run([sys.executable, "-c", "import rts; rts.load('sandbox')"], check=False)
     return (yield)
 
 

@@ -10,6 +10,7 @@ from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
 from rts.api.casters import Casters
+from rts.api.influence import Kind as InfluenceKind
 from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.records import Records
 from rts.api.selection import Selection, cached_per_think
@@ -96,7 +97,7 @@ class Units(Casters):
         foes = self.enemies_within(spans[0] + spans[1] + spans[2] * self._world.units.navigation_speed.max(initial=0))
         return foes.best_area(reach, radius, lead=lead, below=below, among=~foes.is_building)
 
-    def influence(self, kind: influence.Kind, at: Where | None = None) -> Array:
+    def influence(self, kind: InfluenceKind, at: Where | None = None) -> Array:
         """Each unit's own team's influence map, where the unit stands or at a point. See `View.influence`."""
         points = self.position if at is None else arguments.destination(self._world, at, len(self))
         return influence.for_units(self._world, self._private_rows, kind, np.broadcast_to(points, (len(self), 2)))
