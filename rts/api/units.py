@@ -250,6 +250,13 @@ class Units(Casters):
     def kill(self) -> None:
         combat_commands.kill(self._world, self._authority, self._require_scenario("kill"))
 
+    def remove(self) -> None:
+        """Take them out of the match for good. Nobody dies, so there is no loss, no bounty and no `on_death` effect.
+
+        Inside a tick, they go before that tick's hits land.
+        """
+        scenario_powers.remove(self._world, self._authority, self._require_scenario("remove"))
+
     def give_to(self, player: str) -> None:
         scenario_powers.give(
             self._world, self._authority, self._require_scenario("give_to"), arguments.player(self._world, player)

@@ -99,7 +99,7 @@ class Game(Scenario):
                     system(world)
                 except BaseException as error:
                     self._note_failure(error)
-            if world.hits.size or world.doomed:
+            if world.hits.size or world.doomed or world.removals:
                 health.resolve_damage(world)
                 self.script_hooks.run_waiting()
             if world.map_changes:

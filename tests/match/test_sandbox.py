@@ -8,11 +8,9 @@ from worlds import match
 
 import rts
 from rts.match.sandbox import edits, tunables
-from rts.match.sandbox.erasing import erase
 from rts.match.sandbox.undo import History
 from rts.match.sandbox.writing import save_scene
 from rts.match.storage.scene_codec import scene_as_data
-from rts.sim.core.authority import SCENARIO
 
 
 def tuned(game, prefab, value):
@@ -86,7 +84,7 @@ def test_rock_spares_buildings_moves_walkers_and_outlasts_a_reload():
 
 def test_an_erased_hero_does_not_die_or_come_back():
     game = match()
-    erase(game.world, SCENARIO, game.spawn("pyromancer", at=(5, 5), player="blue")._table_handles)
+    game.spawn("pyromancer", at=(5, 5), player="blue").remove()
     game.step()
     assert not game.units and not len(game.fallen.handle) and not list(game.events.of_kind("died"))
 

@@ -13,8 +13,7 @@ from rts.client.render.overlay import RED, Overlay
 from rts.client.sandbox.tool import Bench, Tool, line
 from rts.engine.ecs.table import Array
 from rts.match.sandbox import edits
-from rts.match.sandbox.erasing import erase
-from rts.sim.core import public_handles, spawning
+from rts.sim.core import public_handles, scenario_powers, spawning
 from rts.sim.core.authority import SCENARIO
 from rts.sim.movement.terrain import footprint
 
@@ -190,5 +189,5 @@ class Eraser(_RoundBrush):
     def _erase(self, handles: Array) -> None:
         if len(handles):
             world = self.session.game.world
-            erase(world, SCENARIO, world.units.handle[public_handles.rows_of(world, handles)])
+            scenario_powers.remove(world, SCENARIO, world.units.handle[public_handles.rows_of(world, handles)])
             self.bench.history.set_up()

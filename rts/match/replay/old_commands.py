@@ -12,7 +12,7 @@ from rts.sim.core.authority import OWN_BRAIN, SCENARIO
 from rts.sim.core.command_record import CommandRecord
 from rts.sim.orders.kinds import AI_LAYER
 
-RENAMED = {"walk": "move", "pursue": "target_unit", "stay": "stop_or_hold"}
+RENAMED = {"walk": "move", "pursue": "target_unit", "stay": "stop_or_hold", "erase": "remove"}
 PARAMETERS = {
     "walk": "handles kind goal layer queue formation facing together",
     "pursue": "handles kind targets points layer queue",

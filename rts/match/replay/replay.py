@@ -24,7 +24,6 @@ from rts.match.replay.fog_track import Fog, StoredFog
 from rts.match.replay.index import segments
 from rts.match.replay.resimulate import Resimulation, Verdict
 from rts.match.replay.track import Chunk, between, joined_fields
-from rts.match.sandbox import erasing  # noqa: F401 (a replay may hold its command)
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user
@@ -98,7 +97,8 @@ class Replay:
         index = int(chunk.ticks.searchsorted(tick, "right")) - 1
         before, after = chunk.frame(index), chunk.frame(min(index + 1, len(chunk.ticks) - 1))
         recent = self.events(tick - (_LONGEST_FLIGHT if self._speeds.any() else tick - before.tick), tick)
-        dead = [event["handle"] for event in recent if event["kind"] == "died" and event["tick"] >= before.tick]
+        endings = [event for event in recent if event["kind"] in ("died", "removed")]
+        dead = [event["handle"] for event in endings if event["tick"] >= before.tick]
         frame = between(before, after, tick, np.concatenate(dead) if dead else np.zeros(0))
         with container.corrupt_on_error(self.path):
             return frame._replace(missiles=self._missiles([event for event in recent if event["kind"] == "shot"], tick))

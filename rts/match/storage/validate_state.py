@@ -134,6 +134,8 @@ def _check_links(world: World) -> None:
     waiting = units.rows_of(queued.unit)
     _require("queued.unit", bool((waiting >= 0).all()))
     _require("units.order_queued", np.array_equal(np.bincount(waiting, minlength=len(units)), units.order_queued))
+    for handles in world.removals:
+        _require("removals", handles.ndim == 1 and handles.dtype == np.int64)
     command_queue.validate(world)
     _require("tags", all(isinstance(tag, str) for tag in world.tags) and world.tags[:1] == [""])
     _require("winner", world.winner is None or world.winner in world.teams)

@@ -1,4 +1,4 @@
-"""What becomes of a unit's powers when it dies or changes hands.
+"""What becomes of a unit's powers when it dies, is removed or changes hands.
 
 A hero that is to come back waits off the map, with the columns that survive death. It keeps its skills.
 """
@@ -34,6 +34,14 @@ def die(world: World, rows: Array) -> None:
         is_gone[heroes] = False
     if world.skills.size:
         world.skills.remove(is_gone[units.rows_of(world.skills.unit)].nonzero()[0])
+
+
+def erase(world: World, rows: Array) -> None:
+    """These units go without dying, so their buffs have no last effect, and heroes do not come back."""
+    handles = world.units.handle[rows]
+    world.buffs.remove(tables.stacks_on(world, rows))
+    for table in (world.shoves, world.skills):
+        table.remove(np.flatnonzero(np.isin(table.unit, handles)))
 
 
 def change_hands(world: World, rows: Array, player: int) -> None:

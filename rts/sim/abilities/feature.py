@@ -29,6 +29,8 @@ def _on_remove(world: World, rows: Array) -> None:
         return
     if off_map.is_leaving(world, rows):
         stowing.stow(world, rows)
+    elif world.is_erasing:
+        death.erase(world, rows)
     else:
         death.die(world, rows)
 
@@ -43,6 +45,7 @@ ABILITIES = Feature(
         unit_effects.Dispel,
         unit_effects.Interrupt,
         unit_effects.Summon,
+        unit_effects.Remove,
         area_effects.Area,
         area_effects.Line,
         area_effects.Chain,

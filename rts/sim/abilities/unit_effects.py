@@ -13,7 +13,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, mitigation, tables
 from rts.sim.abilities.effect import Effect, Impacts
 from rts.sim.combat import health
-from rts.sim.core import nearby, spawn_placement, spawning, wave_members
+from rts.sim.core import nearby, removal, spawn_placement, spawning, wave_members
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
@@ -98,6 +98,15 @@ class Interrupt(Effect):
 
     def land(self, world: World, impacts: Impacts) -> None:
         orders.break_casts(world, world.units.rows_of(np.unique(impacts.target)))
+
+
+class Remove(Effect):
+    """Takes a unit out of the match. It does not die, so there is no loss, no bounty and no `on_death` effect."""
+
+    remove: Literal[True] = setting(doc="always true")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        removal.mark_for_removal(world, world.units.rows_of(impacts.target))
 
 
 class Summon(Effect):

@@ -91,12 +91,16 @@ def update(world: World) -> None:
         _release_deferred(world)
     if len(rows := world.units.having("health_regen")):
         kernels.regenerate(world.columns, rows)
-    if world.hits.size or world.doomed:
+    if world.hits.size or world.doomed or world.removals:
         resolve_damage(world)
 
 
 def resolve_damage(world: World) -> None:
-    """Land the waiting hits, and remove the dead."""
+    """Land the waiting hits, and remove the dead. Units that are marked for removal go first, and take no hits."""
+    if world.removals:
+        defer(world, 0, 0)
+        removal.erase_marked(world)
+        _release_deferred(world)
     count = world.hits.size
     if (count and _apply_hits(world, count)) or world.doomed:
         _remove_dead(world, count)

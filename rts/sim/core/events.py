@@ -7,6 +7,7 @@ from rts.sim.core.world import World
 
 KINDS = (
     "spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused",
+    "removed",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
 )  # fmt: skip

@@ -25,7 +25,7 @@ DamageHook = Callable[["World", Array, Array], None]
 """`(world, victims, amounts)`, with a value a hit, after armour. It changes `amounts` in place. Healing is negative."""
 
 RemovalHook = Callable[["World", Array], FollowUp | None]
-"""`(world, rows)`, just before the rows are removed: they are dying, or else `off_map.is_leaving`."""
+"""`(world, rows)`, just before the rows go: they die, unless `world.is_erasing` or `off_map.is_leaving`."""
 
 OwnerHook = Callable[["World", Array, int], FollowUp | None]
 """`(world, rows, player)`, just before the units become that player's."""

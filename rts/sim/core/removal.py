@@ -3,7 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
-from rts.sim.core import stats
+from rts.sim.core import events, stats
 from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
 
@@ -16,6 +16,27 @@ def remove(world: World, rows: Array, after_hooks: FollowUp | None = None) -> No
     world.units.remove(rows)
     for follow_up in filter(None, follow_ups):
         follow_up()
+
+
+def mark_for_removal(world: World, rows: Array) -> None:
+    """Have units go, without dying, just before this tick's hits land."""
+    if len(rows):
+        world.removals.append(world.units.handle[rows])
+
+
+def erase_marked(world: World) -> None:
+    """Remove the marked units. This moves rows, so it may be called only when no system holds any."""
+    rows = world.units.live_rows(np.unique(np.concatenate(world.removals)))
+    world.removals = []
+    if not len(rows):
+        return
+    events.emit(world, "removed", rows)
+    world.last_activity = world.tick
+    world.is_erasing = True
+    try:
+        remove(world, rows)
+    finally:
+        world.is_erasing = False
 
 
 def transfer(world: World, rows: Array, player: int) -> None:

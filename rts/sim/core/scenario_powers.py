@@ -4,6 +4,7 @@ import numpy as np
 
 from rts.engine.ecs import rng
 from rts.engine.ecs.table import Array
+from rts.sim.combat import health
 from rts.sim.core import off_map, removal, spawning
 from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
@@ -25,6 +26,15 @@ def spawn(world: World, kind: int, player: int, count: int, at: Array, tag: str 
 def give(world: World, handles: Array, player: int) -> None:
     removal.transfer(world, world.units.live_rows(handles), player)
     if not world.in_tick:
+        fog.update_fog(world)
+
+
+@scenario_power()
+def remove(world: World, handles: Array) -> None:
+    """Nobody dies: there is no wreck, no loss and no buff's last effect, and a hero does not come back."""
+    removal.mark_for_removal(world, world.units.live_rows(handles))
+    if not world.in_tick:
+        health.resolve_damage(world)
         fog.update_fog(world)
 
 

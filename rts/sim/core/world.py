@@ -60,6 +60,7 @@ class State(Schema):
     damage_log: list[tuple[int, Array, Array]] = saved([], "the last seconds' damage: tick, victims and sources")
     deferred_hits: list[tuple[Array, ...]] = saved([], "from scripts' hooks: victims, amounts, kinds, sources, owners")
     deferred_kills: list[Array] = saved([], "from scripts' hooks: handles")
+    removals: list[Array] = saved([], "the handles of units that are about to be removed without dying")
     brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
@@ -106,6 +107,7 @@ class World(State):
         # These are empty, or at rest, whenever a snapshot is taken.
         self.hits = AppendBuffer(HitRows)
         self.doomed: list[Array] = []
+        self.is_erasing = False  # the units that are being removed are not dying
         self.in_tick = False
         self.thought_at = -1  # the latest tick whose brains have run
         self.errors: list[Exception] = []  # from users' code in this tick
