@@ -52,7 +52,7 @@ def replay_facts(replay):
     totals = replay.totals()
     kinds = [event["kind"] for event in replay.events(replay.first_tick, replay.last_tick)]
     ticks = np.linspace(replay.first_tick, replay.last_tick, 4).astype(int).tolist()
-    fogs = [replay.fog(tick, team) for tick in ticks for team in range(len(replay.backdrop.teams))]
+    fogs = [replay.fog(tick, team) for tick in ticks for team in range(len(replay.match_info.teams))]
     return {
         "ticks": [replay.first_tick, replay.last_tick],
         "rows": len(track["tick"]),

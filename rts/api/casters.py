@@ -63,8 +63,8 @@ class Casters(Selection):
     @property
     def abilities(self) -> dict[str, Ability]:
         """The definitions of those that any of these units has or can learn, in the order in which they came."""
-        book = self._world.book
-        return {book.ability_names[n]: book.abilities[n] for n in skills.held_by(self._world, self._private_rows)}
+        catalog = self._world.ability_catalog
+        return {catalog.ability_names[n]: catalog.abilities[n] for n in skills.held_by(self._world, self._private_rows)}
 
     def ability_level(self, ability: str) -> Array:
         """0 for those that do not have it."""
@@ -78,7 +78,7 @@ class Casters(Selection):
     def facts(self, ability: str) -> Facts:
         """What the ability does for each unit, at its level and with its bonuses. Each fact is an array."""
         return ability_summary.at(
-            self._world, self._world.book.ability(ability), self.ability_level(ability), self._private_rows
+            self._world, self._world.ability_catalog.ability(ability), self.ability_level(ability), self._private_rows
         )
 
     @property
@@ -97,18 +97,22 @@ class Casters(Selection):
 
     def check_cast(self, ability: str, target: Target = None) -> CommandResult:
         """Whether any of them could cast it, with the reason if not."""
-        return casting.answer(self._world, self._world.book.ability(ability), self._obstacles(ability, target))
+        return casting.answer(
+            self._world, self._world.ability_catalog.ability(ability), self._obstacles(ability, target)
+        )
 
     def cast(self, ability: str, target: Target = None, *, queue: bool = False) -> CommandResult:
         """Have each unit that can cast it walk into range and do so. The rest keep their orders.
 
         The target is sightings, a selection, of which each takes the nearest, a point, or a point for each unit.
         """
-        world, number = self._world, self._world.book.ability(ability)
+        world, number = self._world, self._world.ability_catalog.ability(ability)
         if not self:
             return CommandResult("Nobody is selected")
-        if target is None and world.book.abilities[number].target != "none":
-            raise ValueError(f"{ability!r} needs a target: a {world.book.abilities[number].target.replace('_', ' ')}")
+        if target is None and world.ability_catalog.abilities[number].target != "none":
+            raise ValueError(
+                f"{ability!r} needs a target: a {world.ability_catalog.abilities[number].target.replace('_', ' ')}"
+            )
         targets, points = (column[self._is_owned()] for column in self._aims(number, target))
         return ability_commands.cast(
             world, self._issuer_for(target), self._owned_handles(), number, targets, points, bool(queue)
@@ -150,12 +154,12 @@ class Casters(Selection):
     def learn(self, ability: str) -> CommandResult:
         """Spend a skill point."""
         return hero_commands.learn(
-            self._world, self._authority, self._owned_handles(), self._world.book.ability(ability)
+            self._world, self._authority, self._owned_handles(), self._world.ability_catalog.ability(ability)
         )
 
     def choose_talent(self, talent: str) -> CommandResult:
         return hero_commands.choose_talent(
-            self._world, self._authority, self._owned_handles(), self._world.book.buff(talent)
+            self._world, self._authority, self._owned_handles(), self._world.ability_catalog.buff(talent)
         )
 
     def spend_points(self) -> None:
@@ -170,7 +174,7 @@ class Casters(Selection):
     def buffs(self) -> list[str]:
         """The names of those that any of these units has, oldest first."""
         numbers = self._world.buffs.buff[tables.stacks_on(self._world, self._rows)]
-        return [self._world.book.buff_names[number] for number in dict.fromkeys(numbers.tolist())]
+        return [self._world.ability_catalog.buff_names[number] for number in dict.fromkeys(numbers.tolist())]
 
     # A scenario's powers
 
@@ -187,7 +191,7 @@ class Casters(Selection):
 
         `source` gets the credit: one unit, or one for each. `data` is a number of your own, for `buff_data`.
         """
-        handles, number = self._entries("add_buff"), self._world.book.buff(buff)
+        handles, number = self._entries("add_buff"), self._world.ability_catalog.buff(buff)
         if seconds is not None:
             seconds = (
                 LARGEST_NUMBER if seconds == math.inf else min(arguments.amount(seconds, "seconds"), LARGEST_NUMBER)
@@ -200,12 +204,12 @@ class Casters(Selection):
     def remove_buff(self, buff: str) -> None:
         """Take every stack away. Its `on_end` does not run."""
         ability_commands.remove_buff(
-            self._world, self._authority, self._require_scenario("remove_buff"), self._world.book.buff(buff)
+            self._world, self._authority, self._require_scenario("remove_buff"), self._world.ability_catalog.buff(buff)
         )
 
     def add_ability(self, ability: str, level: int = 1) -> None:
         """Give each an ability, or set the level at which it has it."""
-        number = self._world.book.ability(ability)
+        number = self._world.ability_catalog.ability(ability)
         ability_commands.set_ability(
             self._world, self._authority, self._require_scenario("add_ability"), number, _level(level), True
         )
@@ -215,7 +219,7 @@ class Casters(Selection):
             self._world,
             self._authority,
             self._require_scenario("remove_ability"),
-            self._world.book.ability(ability),
+            self._world.ability_catalog.ability(ability),
             0,
             False,
         )
@@ -311,22 +315,25 @@ class Casters(Selection):
         return np.copysign(arguments.amounts(np.abs(values), len(self), name), values)
 
     def _skills(self, ability: str) -> Array:
-        return tables.skills_of(self._world, self._private_rows, self._world.book.ability(ability))
+        return tables.skills_of(self._world, self._private_rows, self._world.ability_catalog.ability(ability))
 
     def _learning(self, name: str) -> tuple[Array, CommandResult]:
         world, rows = self._world, self._private_rows
         if name in world.scene.buffs and name not in world.scene.abilities:
-            return heroes.can_choose(world, rows, world.book.buff(name))
-        return heroes.can_learn(world, rows, world.book.ability(name))
+            return heroes.can_choose(world, rows, world.ability_catalog.buff(name))
+        return heroes.can_learn(world, rows, world.ability_catalog.ability(name))
 
     def _obstacles(self, ability: str, target: Target) -> Array:
-        number = self._world.book.ability(ability)
+        number = self._world.ability_catalog.ability(ability)
         targets = None if target is None or not self else self._aims(number, target)[0]
         return casting.cast_errors(self._world, self._private_rows, number, targets)
 
     def _aims(self, ability: int, target: Target) -> tuple[Array, Array]:
         """Each unit's target and point."""
-        world, kind, count = self._world, self._world.book.abilities[ability].target, len(self)
+        world = self._world
+        name = world.ability_catalog.ability_names[ability]
+        kind = world.ability_catalog.abilities[ability].target
+        count = len(self)
         if kind == "none":
             return np.full(count, NOBODY), self.position.copy()
         arguments.require_same_game(world, target)
@@ -340,11 +347,9 @@ class Casters(Selection):
             nearest = world.index(target.position).nearest(self.position)[0]
             handles, points = target._table_handles[nearest], target.position[nearest]
         elif kind == "unit":
-            raise TypeError(
-                f"{world.book.ability_names[ability]!r} is cast at a unit, so give it a selection or sightings"
-            )
+            raise TypeError(f"{name!r} is cast at a unit, so give it a selection or sightings")
         elif target is None:
-            raise ValueError(f"{world.book.ability_names[ability]!r} is cast at a point, so give it a destination")
+            raise ValueError(f"{name!r} is cast at a point, so give it a destination")
         else:
             return np.full(count, NOBODY), np.full((count, 2), arguments.destination(world, target, count))
         return (np.minimum(handles, NOBODY) if kind == "point" else handles), points

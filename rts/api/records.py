@@ -112,7 +112,7 @@ class Records(Candidates):
             is_able = casting.cast_errors(world, rows, ability, self._table_handles) == 0
             amounts = {code: getattr(known, kind) for kind, code in DAMAGE_KINDS.items()}
             landed = mitigation.before_shields(world, self._others, amounts, known.pierces)
-            blows[world.book.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])
+            blows[world.ability_catalog.ability_names[ability]] = is_able * landed * (1 + units.caster_power[rows])
         return blows
 
     def claim(self, scores: ArrayLike, *, sides: bool = True) -> Choice:

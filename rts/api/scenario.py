@@ -190,7 +190,7 @@ class Scenario:
 
     @property
     def objectives(self) -> dict[str, Objective]:
-        return {name: Objective(**fields) for name, fields in self._world.story.objectives.items()}
+        return {name: Objective(**fields) for name, fields in self._world.mission.objectives.items()}
 
     def path_length(self, start: Where, goal: Where) -> float:
         """The shortest way from tile to tile over the map alone: 8 ways, with no cut corners. Infinite if none."""

@@ -74,4 +74,4 @@ class Spells:
 
 @cached()
 def _ability_names(world: World) -> Array:
-    return np.array(world.book.ability_names)
+    return np.array(world.ability_catalog.ability_names)

@@ -76,7 +76,7 @@ class Status:
 
     def buff_left(self, buff: str) -> Array:
         """Seconds until each one's last stack of a buff ends: 0 with none, and infinite if it never does."""
-        world, number = self._world, self._world.book.buff(buff)
+        world, number = self._world, self._world.ability_catalog.buff(buff)
 
         def left(rows: Array) -> Array:
             stacks, ends = tables.stacks_on(world, rows, number), np.full(len(world.units), float(world.tick))
@@ -96,7 +96,7 @@ class Status:
         return self._read(taken)
 
     def _over_stacks(self, buff: str | None, column: str | None) -> Array:
-        world, number = self._world, None if buff is None else self._world.book.buff(buff)
+        world, number = self._world, None if buff is None else self._world.ability_catalog.buff(buff)
 
         def totals(rows: Array) -> Array:
             stacks = tables.in_force(world, tables.stacks_on(world, rows, number))

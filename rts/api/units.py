@@ -171,12 +171,12 @@ class Units(Casters):
             self._pursue(FOCUS, targets, False)
 
     def set_stance(self, stance: Stance, *, leash: float | None = None) -> None:
-        posture = STANCES[arguments.one_of(stance, STANCES, "stance")]
+        stance_code = STANCES[arguments.one_of(stance, STANCES, "stance")]
         order_commands.set_stance(
             self._world,
             self._authority,
             self._owned_handles(),
-            posture,
+            stance_code,
             None if leash is None else arguments.amount(leash, "the leash"),
         )
 

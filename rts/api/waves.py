@@ -9,9 +9,9 @@ from rts.api.selection import selection_of
 from rts.api.units import Units
 from rts.content.diagnostics import quote
 from rts.content.validation import Point
-from rts.sim.core import wave_members, waves
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
+from rts.sim.waves import wave_members, waves
 
 
 class Upcoming(NamedTuple):
@@ -37,17 +37,17 @@ class Waves:
     @property
     def number(self) -> int:
         """How many have begun."""
-        return self._world.story.wave
+        return self._world.waves.wave
 
     @property
     def survived(self) -> int:
         """How many, from the first on, have ended with the defender still standing."""
-        return self._world.story.survived
+        return self._world.waves.survived
 
     @property
     def open(self) -> list[int]:
         """The numbers of those that are not cleared yet."""
-        return list(self._world.story.open_waves)
+        return list(self._world.waves.open_waves)
 
     @property
     def left(self) -> int:
@@ -56,7 +56,7 @@ class Waves:
 
     @property
     def upcoming(self) -> Upcoming | None:
-        if (shown := self._world.story.upcoming) is None:
+        if (shown := self._world.waves.upcoming) is None:
             return None
         seconds = None if shown["time"] is None else max(shown["time"] - self._world.time, 0.0)
         return Upcoming(
@@ -105,6 +105,6 @@ class Waves:
         waves.expect_wave(world, SCENARIO, shown)
 
     def _checked(self, number: int) -> int:
-        if number not in self._world.story.open_waves:
+        if number not in self._world.waves.open_waves:
             raise ValueError(f"wave {number!r} is not open; `begin` gives a new one's number")
         return int(number)

@@ -99,16 +99,16 @@ def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
     from rts.match.frame import TOTALS
 
     with user_errors(as_json):
-        backdrop = recorded.backdrop
+        match_info = recorded.match_info
         frame = recorded.frame(recorded.last_tick)
         changes = recorded.changes()
     players = {
-        seat.name: {"team": backdrop.teams[seat.team], "units": int((frame.units.owner == number).sum())}
+        seat.name: {"team": match_info.teams[seat.team], "units": int((frame.units.owner == number).sum())}
         | dict(zip(TOTALS, frame.totals[number].tolist(), strict=True))
-        for number, seat in enumerate(backdrop.seats)
+        for number, seat in enumerate(match_info.seats)
     }
     return {
-        "scene": backdrop.title,
+        "scene": match_info.title,
         "seed": recorded.seed,
         "first_tick": recorded.first_tick,
         "ticks": recorded.last_tick,

@@ -125,9 +125,9 @@ def summary(game: Game) -> dict[str, Any]:
         "outcome": game.outcome or "time-out",
         "digest": game.digest(),
         "players": players,
-        "waves": {"begun": game.waves.number, "survived": game.waves.survived, "skipped": game.world.story.skipped},
+        "waves": {"begun": game.waves.number, "survived": game.waves.survived, "skipped": game.world.waves.skipped},
         "objectives": {name: objective._asdict() for name, objective in game.objectives.items()},
-        "messages": [{"seconds": tick * game.dt, "text": text} for tick, text in game.world.story.log],
+        "messages": [{"seconds": tick * game.dt, "text": text} for tick, text in game.world.mission.log],
     }
 
 

@@ -101,7 +101,7 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def _seat(replay: Replay, player: str | None) -> int | None:
-    names = [seat.name for seat in replay.backdrop.seats]
+    names = [seat.name for seat in replay.match_info.seats]
     if player is not None and player not in names:
         fail(f"--player should be one of {', '.join(names)}, not {player!r}")
     return None if player is None else names.index(player)

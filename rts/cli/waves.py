@@ -97,7 +97,7 @@ def _show(preview: "Preview") -> None:
         _print_waves(preview)
         more = " More follow; --waves shows them." if preview.goes_on else ""
         say(f"Seed {preview.seed}. Each wave is taken to be cleared {preview.clear:g} s after it is out.{more}")
-    if preview.scene.plot.director:
+    if preview.scene.mission.director:
         say("The director saw a defender that loses nothing, so it will decide otherwise in play.")
     for seconds, wait in preview.assumed[:_MOST_ASSUMED]:
         say(f"At {clock(seconds)}, the wait for {wait} is taken to be over.")

@@ -92,7 +92,7 @@ class App:
         again = {"New match": partial(self._go_to, self._again)} if self._again else {}
         exits = exits or {**again, "Main menu": self._go_to_menu, "Quit": self._close}
         if isinstance(subject, Replay):
-            self._window.set_caption(f"Replay: {plain(subject.backdrop.title)[:100]}")
+            self._window.set_caption(f"Replay: {plain(subject.match_info.title)[:100]}")
             return ReplayScreen(subject, *common, exits, self._take_over, self._inspect)
         self._window.set_caption(plain(subject.title)[:100])
         callbacks = MenuCallbacks(exits, self._load, partial(self._go_to, self.save_manager.open_replay))
@@ -166,7 +166,7 @@ class App:
         if replay.outcome and tick == replay.last_tick:
             playback.notices.post("The match is over here. Go back a little to take over.", "refusal")
             return
-        name = replay.backdrop.seats[seat].name
+        name = replay.match_info.seats[seat].name
         playback.offer = None
         self._show_busy_notice("Re-creating the match...")
         with self._showing_errors():

@@ -8,17 +8,17 @@ from rts.modes.waves.config import Trigger
 
 def has_series_of_waves(game: Game) -> bool:
     """Whether waves come one after another. A mission's, which all wait for the player to do something, do not."""
-    plot = game.world.scene.plot
-    story = game.world.story
-    if plot.waves:
-        return not all(isinstance(wave.start, Trigger) and wave.total == 1 for wave in plot.waves)
-    if not (plot.scripts and (story.scripted or story.wave or story.upcoming)):
+    mission = game.world.scene.mission
+    progress = game.world.waves
+    if mission.waves:
+        return not all(isinstance(wave.start, Trigger) and wave.total == 1 for wave in mission.waves)
+    if not (mission.scripts and (progress.scripted or progress.wave or progress.upcoming)):
         return False
     try:
         world = game.fork().world
-        dry_run = DryRun(world, world.stage)
+        dry_run = DryRun(world, world.script_host)
         for _ in dry_run:
-            if world.story.wave > story.wave:
+            if world.waves.wave > progress.wave:
                 return not dry_run.assumed
     except ScriptError:
         return False

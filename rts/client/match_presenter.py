@@ -29,13 +29,13 @@ _MOST_SOUNDS = 32
 class MatchPresenter:
     """`seat` is the player whose fog is shown, or None for no fog. Orders need a `controller`. A dialog pauses."""
 
-    def __init__(self, backdrop: MatchInfo, frame: Frame, seed: int, viewport: tuple[int, int], inset: int) -> None:
-        height, width = backdrop.tiles.shape
+    def __init__(self, match_info: MatchInfo, frame: Frame, seed: int, viewport: tuple[int, int], inset: int) -> None:
+        height, width = match_info.tiles.shape
         self.seed = seed
         self.game_clock = GameClock()
         self.notices = Notices()
         self.camera = Camera((width, height), viewport, inset=inset)
-        self.field = Battlefield(backdrop, frame, None, None)
+        self.field = Battlefield(match_info, frame, None, None)
         self.seat: int | None = None
         self.selection = Selection(self.field, None)
         self.controller: PlayerController | None = None
@@ -99,7 +99,7 @@ class MatchPresenter:
     def home_of(self, seat: int) -> np.ndarray:
         """A point that shows a seat's base and its fields."""
         visible_units = self.field.visible_units
-        seats = self.field.backdrop.seats
+        seats = self.field.match_info.seats
         start = np.array(seats[seat].start if seats else self.camera.centre)
         is_field = self.field.visuals.amount[visible_units.kind] > 0
         fields = visible_units.position[is_field & (np.hypot(*(visible_units.position - start).T) < _BASE_REACH)]

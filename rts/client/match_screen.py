@@ -26,8 +26,8 @@ class MatchScreen(Screen, Generic[Subject]):
         self._mouse = Mouse(session, input_state)
         self._camera_input = CameraInput(session.camera, session.field.minimap)
         self.resize(size)
-        backdrop = session.field.backdrop
-        names = backdrop.title, *(seat.name for seat in backdrop.seats), *(kind.title for kind in backdrop.kinds)
+        match_info = session.field.match_info
+        names = match_info.title, *(seat.name for seat in match_info.seats), *(kind.title for kind in match_info.kinds)
         if not all(map(text_layout.can_show, names)):
             self.notices.post("No font here has all of this scene's letters (for Chinese, install Noto Sans CJK)")
         if unshown := session.field.visuals.unshown:

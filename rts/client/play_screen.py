@@ -117,7 +117,7 @@ class PlayScreen(MatchScreen[Session]):
             space.take(self._inspector_rect)
             area = area._replace(width=self._inspector_rect.left - area.left)
         space.take(*(spot.rect for spot in paint.spots if self._is_docked(spot.rect)))
-        mission_panel.story(paint, area, space, session)
+        mission_panel.mission(paint, area, space, session)
         self._prompt(space)
         heroes.hero_prompts(paint, space, session)
         if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):

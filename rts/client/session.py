@@ -19,7 +19,7 @@ from rts.client.saves.bookmark import Bookmark
 from rts.client.saves.save_folder import Entry
 from rts.client.saves.save_manager import SaveManager
 from rts.content.diagnostics import ContentError
-from rts.match.frame import backdrop_of, frame_of
+from rts.match.frame import frame_of, match_info_of
 from rts.match.game import Game
 from rts.match.reloading import jump_to_wave
 from rts.modes.surrender import allies_fight_on, has_forces, surrender
@@ -38,7 +38,7 @@ class Session(MatchPresenter):
     """`seat` is the player at the controls. For a spectator, it and `controller` are None."""
 
     def __init__(self, game: Game, save_manager: SaveManager, viewport: tuple[int, int], inset: int) -> None:
-        super().__init__(backdrop_of(game.world), frame_of(game.world), game.seed, viewport, inset)
+        super().__init__(match_info_of(game.world), frame_of(game.world), game.seed, viewport, inset)
         self.game = game
         self.save_manager = save_manager
         self.hot_reload = HotReload(save_manager.watcher_for(game))
@@ -143,7 +143,7 @@ class Session(MatchPresenter):
         self.selection, self.controller = self._controls_of(seat)
         self.last_seat = self.last_seat if seat is None else seat
         self.notices.forget()
-        team = None if seat is None else self.field.backdrop.seats[seat].team
+        team = None if seat is None else self.field.match_info.seats[seat].team
         self.field.cut(frame_of(self.game.world), team, self._fog())
 
     def next_seat(self) -> None:
@@ -223,7 +223,7 @@ class Session(MatchPresenter):
             if controller:
                 controller.view = game.view(controller.view.name)
                 controller.set_mode()
-        self.field.set_scene(backdrop_of(game.world))
+        self.field.set_scene(match_info_of(game.world))
         if is_cut:
             self.field.cut(frame_of(game.world), self.field.team, self._fog())
         self.refresh()
@@ -347,6 +347,6 @@ class Session(MatchPresenter):
         return set(standing_teams(self.game.world))
 
     def _fog(self) -> FogArrays:
-        if self.controller and self.field.backdrop.fog:
+        if self.controller and self.field.match_info.fog:
             return self.controller.view.visible, self.controller.view.explored
         return None

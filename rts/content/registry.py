@@ -76,7 +76,7 @@ class Registry:
     directors: ClassRegistry
     plots: ClassRegistry
     """The `ScriptFile` classes."""
-    read_plot: Callable[..., Any]
+    read_mission: Callable[..., Any]
     system_names: tuple[str, ...]
     optional: frozenset[type[Component]] = frozenset()
     """The built-in components that give way to a script's of the same name."""

@@ -102,7 +102,7 @@ class Scene:
     research: Mapping[str, "Research"]
     abilities: Mapping[str, "Ability"]
     buffs: Mapping[str, "Buff"]
-    plot: "MissionDef"
+    mission: "MissionDef"
     """Its waves, director and scripts."""
     registry: Registry
     files: tuple[Path, ...]
@@ -124,7 +124,7 @@ class Scene:
 
     @property
     def brains(self) -> list[AgentConfig]:
-        return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.plot.brains
+        return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.mission.brains
 
 
 def find_scene(name: str | Path) -> Path:
@@ -180,7 +180,7 @@ def read_scene(
     opening = read(Opening, raw.get("opening", {}), location / "opening", diagnostics) or Opening()
     placements = _placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
 
-    plot = library.registry.read_plot(raw, library.registry, location, diagnostics)
+    mission = library.registry.read_mission(raw, library.registry, location, diagnostics)
 
     players = []
     given = [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
@@ -220,7 +220,7 @@ def read_scene(
         tuple(players),
         tuple(placements),
         *definitions,
-        plot,
+        mission,
         library.registry,
         tuple(library.files),
         opening.shuffle or "generate" in raw["map"],

@@ -94,7 +94,7 @@ def _check_scene(scene: Scene, library: Library, diagnostics: Diagnostics) -> No
     for cls in scene.registry.brains.named.values():
         for location, message in cls.slips(scene.abilities) if issubclass(cls, UseAbilities) else ():
             diagnostics.add(location, message)
-    for number, wave in enumerate(scene.plot.waves):
+    for number, wave in enumerate(scene.mission.waves):
         for index, group in enumerate(wave.groups):
             for name in prefabs_of(group):
                 for message in hopeless_casts(group.brain, scene.prefabs[name], scene):
@@ -102,8 +102,8 @@ def _check_scene(scene: Scene, library: Library, diagnostics: Diagnostics) -> No
                         SourceLocation(str(scene.path), "waves") / number / "groups" / index / "brain", message
                     )
     populate(world := MatchWorld(scene, 0, ()))
-    if any(issubclass(part.cls, Lanes) for part in scene.plot.scripts):
-        world.stage.run()  # which holds the draft
+    if any(issubclass(part.cls, Lanes) for part in scene.mission.scripts):
+        world.script_host.run()  # which holds the draft
         diagnostics.problems += [Diagnostic("", "", str(error)) for error in world.errors]
 
 

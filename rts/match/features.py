@@ -1,7 +1,6 @@
 """Every feature, in the order in which their hooks run. Their systems are in `rts.match.tick`."""
 
 from rts.ai.monsters.feature import MONSTERS
-from rts.modes.waves.feature import WAVES
 from rts.sim.abilities.feature import ABILITIES
 from rts.sim.combat.feature import COMBAT
 from rts.sim.core.feature import CORE
@@ -10,6 +9,7 @@ from rts.sim.heroes.feature import HEROES
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
 from rts.sim.vision.feature import VISION
+from rts.sim.waves.feature import WAVES
 
 FEATURES = (
     CORE,

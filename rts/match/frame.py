@@ -144,7 +144,7 @@ class Frame(NamedTuple):
     """The fields that are declared with `tracked=True`, by names such as `barrier.left`. Each has a row a unit."""
 
 
-def backdrop_of(world: World) -> MatchInfo:
+def match_info_of(world: World) -> MatchInfo:
     scene = world.scene
     seats = [PlayerInfo(p.name, world.teams.index(p.team), p.colour, p.start) for p in scene.players]
     kinds = [_kind(prefab, world.catalog.title(kind)) for kind, prefab in enumerate(world.catalog.prefabs)]
@@ -217,7 +217,7 @@ def _progress(world: World) -> Array:
     progress = np.zeros(len(world.units))
     rows, started, ticks = production.active_items(world)
     progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
-    if world.has_powers and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
+    if world.uses_abilities and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
         progress[casters] = _casting(world, casters)
     return progress
 
@@ -239,7 +239,7 @@ def _casting(world: World, rows: Array) -> Array:
 def _powers(world: World) -> tuple[Array, ...]:
     """Mana, levels and signs."""
     units = world.units
-    if not world.has_powers:
+    if not world.uses_abilities:
         return _no_powers(world)
     signs = (units.caster_mana > 0) * StatusFlag.HAS_MANA.value
     if len(rows := units.states.nonzero()[0]):

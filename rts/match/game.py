@@ -171,7 +171,7 @@ class Game(Scenario):
         for brain, mind in zip(world.brains, world.catalog.brains, strict=True):
             groups = {
                 f"waves[{key}].groups[{number}]": {group.prefab, *(pick.prefab for pick in group.pool)}
-                for key, wave in enumerate(world.scene.plot.waves)
+                for key, wave in enumerate(world.scene.mission.waves)
                 for number, group in enumerate(wave.groups)
                 if group.brain == mind
             }

@@ -136,8 +136,8 @@ def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> Non
     had, has = ({*(one.caster.abilities if one.caster else ())} for one in (old.catalog.prefabs[kind], prefab))
     for name in sorted(had ^ has):
         level = prefab.caster.level if prefab.caster and name in has and not prefab.hero else 0
-        skills.set_level(world, rows, world.book.ability(name), level, owned=name in has)
-    world.has_powers |= world.catalog.has_powers[kind]
+        skills.set_level(world, rows, world.ability_catalog.ability(name), level, owned=name in has)
+    world.uses_abilities |= world.catalog.uses_abilities[kind]
 
 
 def _redefine_off_map(old: MatchWorld, world: MatchWorld) -> None:
@@ -155,8 +155,8 @@ def _redefine_off_map(old: MatchWorld, world: MatchWorld) -> None:
 def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
     """A unit that had some prefab's or wave group's brain gets the one that is now in that place."""
     units = world.units
-    before = [*(prefab.brain for prefab in old.catalog.prefabs), *old.scene.plot.brains]
-    now = [*(prefab.brain for prefab in world.catalog.prefabs[: len(old.catalog.prefabs)]), *world.scene.plot.brains]
+    before = [*(prefab.brain for prefab in old.catalog.prefabs), *old.scene.mission.brains]
+    now = [*(prefab.brain for prefab in world.catalog.prefabs[: len(old.catalog.prefabs)]), *world.scene.mission.brains]
     for kind, number in np.unique(np.column_stack((units.kind, units.mind_brain)), axis=0).tolist():
         rows = ((old.units.kind == kind) & (old.units.mind_brain == number)).nonzero()[0]
         mind = old.catalog.brains[number - 1] if number else None
@@ -167,7 +167,7 @@ def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
             units.order_kind[rows, AI_LAYER] = NO_ORDER
         if mind and mind.plan and (not heir or mind.tables != heir.tables):
             _restate(world, rows, mind.plan, heir and heir.plan)
-    minds = ([*(seat.commander for seat in one.scene.players), one.scene.plot.director] for one in (old, world))
+    minds = ([*(seat.commander for seat in one.scene.players), one.scene.mission.director] for one in (old, world))
     for row, (mind, heir) in enumerate(zip(*minds, strict=True)):
         _renumber(world.players, np.array([row]), mind, heir)
 
@@ -193,15 +193,15 @@ def _restate(world: MatchWorld, rows: Array, plan: Any, heir: Any) -> None:
     units.mind_state[rows], units.mind_calls[rows] = numbers[units.mind_state[rows]], 0
     is_unborn = units.mind_state[rows] == UNBORN
     units.mind_fights[rows[is_unborn]], units.mind_target[rows[is_unborn]] = False, NOBODY
-    buffs.remove(world, tables.stacks_on(world, rows[was_waiting & is_unborn], world.book.buff("hidden")))
+    buffs.remove(world, tables.stacks_on(world, rows[was_waiting & is_unborn], world.ability_catalog.buff("hidden")))
     for ability in (
-        world.book.ability(name) for name in (heir.abilities if heir else ()) if name not in plan.abilities
+        world.ability_catalog.ability(name) for name in (heir.abilities if heir else ()) if name not in plan.abilities
     ):
         skills.set_level(world, rows[~units.has_hero[rows] & (tables.skills_of(world, rows, ability) < 0)], ability, 1)
 
 
 def _effects(world: MatchWorld) -> list[tuple[str, str]]:
-    return [(world.book.home_of(part), type(part).__name__) for part in world.book.parts]
+    return [(world.ability_catalog.home_of(part), type(part).__name__) for part in world.ability_catalog.parts]
 
 
 def _unstick_units(world: MatchWorld) -> None:

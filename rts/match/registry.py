@@ -27,7 +27,7 @@ BUILT_IN = Registry(
     ),
     directors=ClassRegistry(DirectorBehaviour, BEHAVIOURS),
     plots=ClassRegistry(Script, {}),
-    read_plot=read_mission,
+    read_mission=read_mission,
     optional=frozenset(component for feature in FEATURES if feature.is_optional for component in feature.components),
     system_names=tuple(system.name for system in TICK),
 )

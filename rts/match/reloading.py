@@ -18,8 +18,8 @@ from rts.match.loading import begin
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
 from rts.modes.scripts.dry_run import DryRun
-from rts.sim.core import wave_members, waves
 from rts.sim.vision import fog
+from rts.sim.waves import wave_members, waves
 
 
 class Watcher:
@@ -80,7 +80,7 @@ def change_scene(game: Game, edited: Scene) -> Game:
     new.restore(hot_reload_state.reshaped(game.snapshot(), new.world))
     try:
         hot_reload_state.adapt(old, new.world)
-        for runner in new.world.stage.runners:
+        for runner in new.world.script_host.runners:
             runner.reloaded()
     except ValueError as error:
         _refuse(old.scene, [str(error)])
@@ -99,15 +99,15 @@ def jump_to_wave(game: Game, number: int) -> Game:
     else:
         new = begin(hot_reload_state.in_old_order(game.world.scene, _read_again(game)), game.seed, True)
         new.world.tick = new.world.last_activity = game.tick  # a replay's clock cannot go back
-        new.world.story.began = game.time
+        new.world.waves.began = game.time
         new = new.fork(humans=game.world.humans)
     world = new.world
-    if not any(world.story.wave >= number for _ in DryRun(world, world.stage)):
-        _refuse(world.scene, [f"there is no wave {number}; this scene has {world.story.wave}"])
+    if not any(world.waves.wave >= number for _ in DryRun(world, world.script_host)):
+        _refuse(world.scene, [f"there is no wave {number}; this scene has {world.waves.wave}"])
     rows = wave_members.members(world)
     waves.dismiss(world, rows[world.units.wave[rows] < number])
-    next(iter(DryRun(world, world.stage)))  # in which those that were still out are found cleared
-    world.stage.wake()
+    next(iter(DryRun(world, world.script_host)))  # in which those that were still out are found cleared
+    world.script_host.wake()
     new.script_hooks.run_waiting()
     fog.update_fog(world)
     return _hand_over(game, new)

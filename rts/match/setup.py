@@ -60,7 +60,7 @@ class MatchWorld(ModeWorld):
             if seat.commander and seat.name not in humans
         }
         self.add_agents(brains, commanders)
-        director = Director(self, scene.plot.director) if scene.plot.director else None
+        director = Director(self, scene.mission.director) if scene.mission.director else None
         self.add_mission(ScriptHost(self), director)
 
 
@@ -104,8 +104,8 @@ def populate(world: MatchWorld) -> None:
         if isinstance(brain, MonsterBrain):
             brain.wake()
     fog.update_fog(world)
-    world.stage.set()
-    if scene.plot.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
+    world.script_host.set()
+    if scene.mission.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
         raise ContentError(problems)
 
 
@@ -148,7 +148,7 @@ def _tables(scene: Scene) -> dict[str, Table]:
         units |= saved_defaults(group, prefix)
     for component in registry.components.values():
         units |= component.column_defaults()
-    minds = [*(seat.commander for seat in scene.players), scene.plot.director]
+    minds = [*(seat.commander for seat in scene.players), scene.mission.director]
     players = {name: default for group in _PLAYER_STATE for name, default in saved_defaults(group).items()}
     players |= mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)

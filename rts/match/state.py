@@ -26,11 +26,12 @@ _WAITS = ("scripts", "waits")
 
 
 def capture(world: MatchWorld) -> dict[str, Any]:
+    story = snapshot.Freezer()
     state: dict[str, Any] = {
         "seed": world.seed,
         "format": _FORMAT,
         "world": snapshot.capture(world),
-        "story": snapshot.capture(world.story),
+        "story": snapshot.capture(world.mission, story) | snapshot.capture(world.waves, story),
         "commanders": {},
     }
     freezer = None
@@ -59,7 +60,8 @@ def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive
     snapshot.restore(world, state["world"], revive, [])
     if "production_paid" not in state["world"]["units"]["columns"]:  # stored by 0.1.0
         accounts.assume_list_prices(world)
-    snapshot.restore(world.story, state.get("story", {}), revive, [])
+    for part in (world.mission, world.waves):
+        snapshot.restore(part, state.get("story", {}), revive, [])
     met: list[object] = []
     for section, owner, name, holder in _holders(world):
         if not _continues(state, section, name):
@@ -92,6 +94,6 @@ def _holders(world: MatchWorld) -> Iterator[tuple[str, str, str, Schema]]:
         for owner, scheduler in schedulers.items():
             for name, behaviour in zip(scheduler.names, scheduler.behaviours, strict=True) if scheduler else ():
                 yield section, owner, name, behaviour
-    for runner in world.stage.runners:
+    for runner in world.script_host.runners:
         yield "scripts", runner.name, "fields", runner.script
         yield "scripts", runner.name, "waits", runner

@@ -39,8 +39,8 @@ class TickSystem(NamedTuple):
 
 
 def scripts(world: MatchWorld) -> None:
-    if world.stage.runners or world.story.open_waves:
-        world.stage.run()
+    if world.script_host.runners or world.waves.open_waves:
+        world.script_host.run()
 
 
 def commanders(world: MatchWorld) -> None:
@@ -62,14 +62,14 @@ def _brains_in_use(world: MatchWorld) -> list[Brain]:
 
 
 def abilities(world: MatchWorld) -> None:
-    if world.has_powers:
+    if world.uses_abilities:
         triggers.fire(world)
         casting.update(world)
 
 
 def effects(world: MatchWorld) -> None:
     """Whatever goes on by itself: shoves, buffs, what was put off, and heroes."""
-    if world.has_powers:
+    if world.uses_abilities:
         displacement.update(world)
         buffs.update(world)
         effect.resume(world)

@@ -13,8 +13,8 @@ from rts.engine.ecs.schema import Definition, Field, setting
 from rts.modes.waves import parser
 from rts.modes.waves.config import Wave
 from rts.modes.waves.director import BEHAVIOURS
-from rts.sim.core.waves import title
 from rts.sim.core.world import World
+from rts.sim.waves.waves import title
 
 DIFFICULTIES = {"easy": 0.7, "normal": 1.0, "hard": 1.4}
 AgentReader = Callable[[dict[str, Any], ClassRegistry, SourceLocation, Diagnostics], AgentConfig | None]

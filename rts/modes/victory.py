@@ -12,9 +12,11 @@ VICTORY, MUTUAL_DESTRUCTION, STALEMATE = "victory", "mutual destruction", "stale
 
 def standing_teams(world: ModeWorld) -> list[int]:
     """The teams that have not lost: those with units, and those with waves to come."""
-    present, stage = _present(world), world.stage
+    present, script_host = _present(world), world.script_host
     return [
-        team for team in range(len(world.teams)) if present >> team & 1 or (stage.runners and stage.has_more_for(team))
+        team
+        for team in range(len(world.teams))
+        if present >> team & 1 or (script_host.runners and script_host.has_more_for(team))
     ]
 
 
@@ -31,5 +33,8 @@ def check_victory(world: ModeWorld) -> None:
     if _present(world).bit_count() < 2 and len(standing := standing_teams(world)) < 2:
         winner = world.teams[standing[0]] if standing else None
         scenario_powers.end(world, SCENARIO, VICTORY if standing else MUTUAL_DESTRUCTION, winner)
-    elif 0 < keys.stalemate * TICK_RATE <= world.tick + 1 - world.last_activity and not world.stage.is_counting_down():
+    elif (
+        0 < keys.stalemate * TICK_RATE <= world.tick + 1 - world.last_activity
+        and not world.script_host.is_counting_down()
+    ):
         scenario_powers.end(world, SCENARIO, STALEMATE, None)

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 class ModeWorld(AiWorld):
     """A world with its mission's scripts and its waves' director. Every match's world is one."""
 
-    def add_mission(self, stage: ScriptHost, director: Director | None) -> None:
-        self.stage = stage
+    def add_mission(self, script_host: ScriptHost, director: Director | None) -> None:
+        self.script_host = script_host
         self.director = director
 
 

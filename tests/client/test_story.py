@@ -130,9 +130,9 @@ def test_the_viewer_skips_the_gap_of_a_jump_and_shows_each_segments_map(sit):
     ((before, after),), timeline = replay.gaps, player.app.screen.timeline
     assert timeline.x_of(after) - timeline.x_of(before) < timeline.rect.width / 20
     assert timeline.tick_at(timeline.x_of(after + 5)) == after + 5
-    assert (player.session.field.backdrop.tiles == ord(".")).all()
+    assert (player.session.field.match_info.tiles == ord(".")).all()
     player.wait(2, until=lambda: player.session.tick > before)
-    assert player.session.tick == after and np.all(player.session.field.backdrop.tiles[0] == ord("W"))
+    assert player.session.tick == after and np.all(player.session.field.match_info.tiles[0] == ord("W"))
     player.press("COMMA")
     assert player.session.tick == before and replay.verify()
 
@@ -144,8 +144,12 @@ def test_the_viewer_has_the_wave_and_the_objectives_of_any_moment(sit, tmp_path)
         game.waves.units().kill()
         game.run(8)
     player = sit(Replay(tmp_path / "a.replay"))
-    plot = player.app.screen.mission
+    mission = player.app.screen.mission
     for tick, wave, is_cleared, state in (230, 1, True, "failed"), (10, 0, False, "open"), (70, 1, False, "failed"):
         player.session.seek(tick)
         player.wait(0.1)
-        assert (plot.wave, plot.is_cleared, plot.objectives) == (wave, is_cleared, {"hold": ("Hold the camp", state)})
+        assert (mission.wave, mission.is_cleared, mission.objectives) == (
+            wave,
+            is_cleared,
+            {"hold": ("Hold the camp", state)},
+        )

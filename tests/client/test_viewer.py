@@ -156,12 +156,12 @@ def test_the_end_screen_leads_to_the_replay(sit):
 
 
 def test_an_unknown_shape_is_drawn_as_a_plain_one(path):
-    backdrop = rts.Replay(path).backdrop
+    match_info = rts.Replay(path).match_info
 
     def shapes(*names):
-        kinds = [next(kind for kind in backdrop.kinds if kind.name == name) for name in ("tank", "base", "field")]
+        kinds = [next(kind for kind in match_info.kinds if kind.name == name) for name in ("tank", "base", "field")]
         kinds = [kind._replace(shape=name) for kind, name in zip(kinds, names, strict=True)]
-        return PrefabVisuals(replace(backdrop, kinds=kinds)).shape.tolist()
+        return PrefabVisuals(replace(match_info, kinds=kinds)).shape.tolist()
 
     assert shapes("dragon", "castle", "geyser") == shapes("unit", "building", "field")
 

@@ -103,7 +103,7 @@ def test_numpy_values_come_back_with_their_types(tmp_path):
     game.step()
     game.save(tmp_path / "a.save")
     original, *copies = (
-        each.world.stage.runners[0].script.values
+        each.world.script_host.runners[0].script.values
         for each in (game, game.fork(), rts.load(tmp_path / "a.save", scene=scene))
     )
     for values in copies:

@@ -55,7 +55,7 @@ def count(game):
     game.say("counted")
 """)
 game = start('scripts = ["own.py"]', ", loot = { gems = 2 }")
-assert not game.world.tables["drops"].size and len(game.world.story.log) == 2
+assert not game.world.tables["drops"].size and len(game.world.mission.log) == 2
 '''
 
 

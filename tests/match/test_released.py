@@ -73,7 +73,10 @@ def test_a_released_cast_order_keeps_its_ability():
     world = game.world
     present = world.units.order_ability[world.units.order_kind == CAST]
     waiting = world.queued.ability[world.queued.kind == CAST]
-    assert [world.book.ability_names[number] for number in (*present, *waiting)] == ["eruption", "flame_wave"]
+    assert [world.ability_catalog.ability_names[number] for number in (*present, *waiting)] == [
+        "eruption",
+        "flame_wave",
+    ]
 
 
 def test_released_settings_are_all_kept(tmp_path, monkeypatch):

@@ -167,7 +167,7 @@ def test_a_replay_starts_a_new_segment_and_its_earlier_part_stays_watchable(scen
     replay = rts.Replay(tmp_path / "a.replay", scene=scene)
     assert replay.segment_ticks == [0, 120, 502] and replay.verify() and not replay.fault
     assert [replay.frame(tick).units.health[0] for tick in (100, 140, 300, 510)] == [100, 200, 200, 200]
-    assert [chr(replay.backdrop_at(tick).tiles[0, 0]) for tick in (100, 140)] == [".", "@"]
+    assert [chr(replay.match_info_at(tick).tiles[0, 0]) for tick in (100, 140)] == [".", "@"]
     assert [replay.game_at(tick).units.max_health[0] for tick in (100, 140, 300)] == [100, 300, 300]
 
 

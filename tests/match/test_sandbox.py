@@ -69,7 +69,7 @@ def test_a_shipped_scene_is_saved_with_its_units_waves_and_scripts(name, tmp_pat
     assert sorted(loaded.units.prefab) == sorted(game.units.prefab)
     for part in "players", "places":
         assert repr(getattr(loaded.world.scene, part)) == repr(getattr(game.world.scene, part))
-    assert loaded.world.scene.plot.as_data() == game.world.scene.plot.as_data()
+    assert loaded.world.scene.mission.as_data() == game.world.scene.mission.as_data()
 
 
 def test_rock_spares_buildings_moves_walkers_and_outlasts_a_reload():

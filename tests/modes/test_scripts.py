@@ -45,7 +45,7 @@ def source(start, more=""):
 
 def told(start, more="", **scene):
     game = match(FLAG, script=source(start, more), **scene)
-    return game, game.world.stage.runners[0].script
+    return game, game.world.script_host.runners[0].script
 
 
 def test_a_chain_of_timed_waits_keeps_time_and_threads_run_side_by_side():
@@ -155,7 +155,7 @@ def test_several_scripts_survive_a_save_and_a_replay(tmp_path):
         for one in (game, twin):
             one.units.damage(60), one.run(21)
     assert twin.digest() == game.digest() and len(twin.units.tagged("raid")) == 8
-    assert twin.world.stage.runners[1].script.log == [(40, "done"), (60, (1, 2))]
+    assert twin.world.script_host.runners[1].script.log == [(40, "done"), (60, (1, 2))]
     assert rts.Replay(tmp_path / "a.replay", scene=scene).verify()
 
 

@@ -48,7 +48,7 @@ class AddBuff(Change):
 
     def undo(self, units: Units) -> None:
         world = units._world
-        stacks = tables.stacks_on(world, units._rows, world.book.buff(self.buff))
+        stacks = tables.stacks_on(world, units._rows, world.ability_catalog.buff(self.buff))
         buffs.remove(world, stacks[world.buffs.source[stacks] == world.buffs.target[stacks]])
 
 
@@ -116,8 +116,8 @@ class Reset(Change):
         own.heal(own.max_health)
         own.add_mana(own.max_mana)
         world.units.mind_ready_at[rows] = np.minimum(world.units.mind_ready_at[rows], world.tick + 1)
-        blanks = saved_defaults(blackboard.MonsterBlackboard)
-        remember(units, **{name: blank for name, blank in blanks.items() if name not in _OUTLASTS_RESET})
+        defaults = saved_defaults(blackboard.MonsterBlackboard)
+        remember(units, **{name: default for name, default in defaults.items() if name not in _OUTLASTS_RESET})
 
 
 def _own(units: Units) -> Units:

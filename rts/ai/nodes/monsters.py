@@ -80,7 +80,7 @@ class Stacks(UnitInput):
             return self._count(units, units if self.of == "self" else target_of(units))
         world = units._world
         most = np.zeros(len(units), np.int64)
-        if world.brief_stacks or np.count_nonzero(world.buffs.buff == world.book.buff(self.buff)):
+        if world.brief_stacks or np.count_nonzero(world.buffs.buff == world.ability_catalog.buff(self.buff)):
             for side, find in (("enemies", units.enemies_within), ("allies", units.allies_within)):
                 if self.of in (side, "anyone"):
                     pairs = find(units.sight if self.radius is None else self.radius)

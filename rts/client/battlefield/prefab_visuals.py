@@ -13,9 +13,9 @@ from rts.match.frame import MatchInfo, PrefabLook
 class PrefabVisuals:
     """`colour` and `team` are by owner, with a last entry for nobody. The rest are by kind."""
 
-    def __init__(self, backdrop: MatchInfo) -> None:
-        kinds = backdrop.kinds
-        seats = backdrop.seats
+    def __init__(self, match_info: MatchInfo) -> None:
+        kinds = match_info.kinds
+        seats = match_info.seats
         self.radius = np.array([kind.radius for kind in kinds])
         self.own: list[Own] = []
         self.unshown: list[str] = []
@@ -31,10 +31,10 @@ class PrefabVisuals:
         self.shot = np.array([kind.shot for kind in kinds])
         self.magic = np.array([MAGIC.get(kind.shape, ARCANE) for kind in kinds])
         """The colour of each one's abilities."""
-        self.is_harmful = backdrop.is_harmful
+        self.is_harmful = match_info.is_harmful
         self.nobody = len(seats)
         self.colour = np.array([*assign_colours([s.name for s in seats], [s.colour for s in seats]), NEUTRAL])
-        self.team = np.array([*(seat.team for seat in seats), len(backdrop.teams)])
+        self.team = np.array([*(seat.team for seat in seats), len(match_info.teams)])
 
     def rgb(self, owner: int) -> Colour:
         return INDEXED_COLOURS[self.colour[owner]]

@@ -26,31 +26,31 @@ _FLASH_SECONDS = 0.14
 class Battlefield:
     """Needs a current GL context.
 
-    field = Battlefield(backdrop, frame, team, fog)
+    field = Battlefield(match_info, frame, team, fog)
     field.advance(frame, records, fog)              # after each tick
     field.cut(frame, team, fog)                     # after a seek, a load or a change of viewer
-    field.restage(backdrop)                         # after an edit to the scene, and before the next frame
+    field.restage(match_info)                         # after an edit to the scene, and before the next frame
     field.draw(camera, blend, selected, overlay)    # each frame
     field.draw_minimap(camera)
     """
 
-    def __init__(self, backdrop: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
-        self.backdrop = backdrop
-        self.visuals = PrefabVisuals(backdrop)
-        self._renderer = Renderer(backdrop.tiles, self.visuals.own)
+    def __init__(self, match_info: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
+        self.match_info = match_info
+        self.visuals = PrefabVisuals(match_info)
+        self._renderer = Renderer(match_info.tiles, self.visuals.own)
         self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
         self.cut(frame, team, fog)
 
-    def set_scene(self, backdrop: MatchInfo) -> None:
+    def set_scene(self, match_info: MatchInfo) -> None:
         """Switch to the terrain and the sprites of an edited scene. Its map has the same size."""
-        before = self.backdrop
+        before = self.match_info
         own = self.visuals.own
-        self.backdrop = backdrop
-        self.visuals = PrefabVisuals(backdrop)
+        self.match_info = match_info
+        self.visuals = PrefabVisuals(match_info)
         if self.visuals.own != own:
             self._renderer.set_looks(self.visuals.own)
-        if not np.array_equal(backdrop.tiles, before.tiles):
-            self._renderer.set_terrain(backdrop.tiles)
+        if not np.array_equal(match_info.tiles, before.tiles):
+            self._renderer.set_terrain(match_info.tiles)
 
     def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
         """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""
@@ -66,7 +66,7 @@ class Battlefield:
         self._selected = self.visible_units.handle[:0]
         self._renderer.effects.clear()
         self.minimap.clear()
-        self._fog = fog or (np.ones(self.backdrop.tiles.shape, bool),) * 2
+        self._fog = fog or (np.ones(self.match_info.tiles.shape, bool),) * 2
         self._renderer.set_fog(*self._fog)
 
     def advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> None:

@@ -97,7 +97,7 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
 
 
 def hero_portraits(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
-    if session.controller and session.game.world.has_powers:
+    if session.controller and session.game.world.uses_abilities:
         _portraits(paint, layout, session, session.controller, keys)
 
 
@@ -105,7 +105,7 @@ def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
     """The talents to choose from, the bar of a cast, and the wait for a hero that is all that the player has."""
     controller = session.controller
     fallen = session.game.fallen
-    if not (controller and session.game.world.has_powers):
+    if not (controller and session.game.world.uses_abilities):
         return
     selected = controller.units
     _talents(paint, space, session, selected.having("hero")[:1])
@@ -160,7 +160,7 @@ def _cast_bar(paint: Painter, space: Space, session: Session, casters: Units) ->
         if not (rect := space.along_bottom(220, 20)):
             return
         widgets.bar(paint, rect, visible_units.progress[row], (60, 140, 190))
-        title = world.book.title(int(casters.get("caster", "ability")[0]))
+        title = world.ability_catalog.title(int(casters.get("caster", "ability")[0]))
         paint.text(title, *rect.middle, size=13, bold=True, align="centre", shadow=True, room=rect.width)
 
 

@@ -34,7 +34,7 @@ def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pit
             figure = f"{int(field.frame.totals[seat, TOTALS.index(total)] + 1e-6):,}"
             paint.text(figure, x, y - line * pitch, size=size, align="right")
     for line, seat in enumerate(seats, 1):
-        name = field.backdrop.seats[seat].name
+        name = field.match_info.seats[seat].name
         paint.fill(Rect(rect.left, y - line * pitch - size / 2 + 1, 6, size - 2), field.visuals.rgb(seat))
         paint.text(name, rect.left + 13, y - line * pitch, size=size, bold=True, room=rect.width / 4 - 14)
 
@@ -113,7 +113,7 @@ def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, input
         widgets.bar(paint, Rect(cell.left + 2, cell.bottom + 2, _CELL - 4, 6), health, theme.health_ink(health))
         if len(members) > 1:
             paint.text(str(len(members)), cell.right - 1, cell.top - 9, size=13, bold=True, align="right", shadow=True)
-        title = session.field.backdrop.kinds[kind].title
+        title = session.field.match_info.kinds[kind].title
         advice = f"Click selects it, shift takes it out, {CTRL_WITH_CLICK} selects its kind."
         tip = [(title, theme.GOLD), (advice, theme.FAINT)]
         alike = visible_units.handle[rows[visible_units.kind[rows] == kind]]

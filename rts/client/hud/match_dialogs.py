@@ -63,7 +63,7 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
     game = session.game
     seat = session.last_seat
     after = f"after {clock(game.time)}"
-    if game.world.scene.plot.waves:
+    if game.world.scene.mission.waves:
         after += f", with {game.waves.survived} {'wave' if game.waves.survived == 1 else 'waves'} survived"
     if not game.outcome:
         others = "Your allies" if session.team_fights_on else "The others"

@@ -27,7 +27,7 @@ _MOST_LINES = 8
 _STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": theme.BAD}
 
 
-def story(paint: Painter, area: Rect, space: Space, session: Session) -> None:
+def mission(paint: Painter, area: Rect, space: Space, session: Session) -> None:
     """Paint the cards at the top left of an area, and the bosses' bars beside them."""
     below = _objectives(paint, _waves(paint, area, session), session.game.objectives.values(), "OBJECTIVES")
     _take_cards(space, area, below)
@@ -83,9 +83,11 @@ def _is_near(wave: Upcoming) -> bool:
 def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
     """A script's spawns count as waves, but they are shown only while the next is announced or they have a title."""
     waves = session.game.waves
-    open_waves = session.game.world.story.open_waves
+    open_waves = session.game.world.waves.open_waves
     coming = waves.upcoming
-    is_on = bool(waves.number and session.game.world.scene.plot.waves) or any(w["is_told"] for w in open_waves.values())
+    is_on = bool(waves.number and session.game.world.scene.mission.waves) or any(
+        w["is_told"] for w in open_waves.values()
+    )
     if not (coming or is_on):
         return area
     height = _HEADING * is_on + (22 + (_ICON + 6) * bool(coming.groups) if coming else 0)
@@ -109,7 +111,7 @@ def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> No
     paint.text(when, room.right, y, ink, 12 if wave.seconds is None else 17, bold=True, align="right")
     catalog = session.game.world.catalog
     visuals = session.field.visuals
-    attacker = next(iter(session.game.world.stage.attackers()), visuals.nobody)
+    attacker = next(iter(session.game.world.script_host.attackers()), visuals.nobody)
     groups = [(catalog.kind(name), count) for name, count in wave.groups.items() if count and name in catalog.names]
     step = min(_ICON + theme.GAP, (room.width - _ICON) / max(len(groups) - 1, 1))
     for index, (kind, count) in enumerate(groups):
@@ -146,11 +148,11 @@ def _boss_rows(session: Session) -> list[int]:
     """The rows of visible units that have the boss shape or tag, or that a wave names as its boss."""
     game = session.game
     visible_units = session.field.visible_units
-    kinds = session.field.backdrop.kinds
+    kinds = session.field.match_info.kinds
     is_boss = np.array([kind.shape == "boss" for kind in kinds])[visible_units.kind]
     if "boss" in game.world.tags:
         is_boss[visible_units.rows_of(game.units.tagged("boss").handle)] = True
-    for wave in game.world.scene.plot.waves:
+    for wave in game.world.scene.mission.waves:
         for group in wave.groups:
             if group.boss and group.tag in game.world.tags:
                 tagged = game.units.tagged(group.tag)
@@ -167,7 +169,7 @@ def _bosses(paint: Painter, space: Space, width: float, session: Session) -> Non
         widgets.bar(paint, rect, visible_units.health[row], (200, 44, 40))
         paint.outline(rect, theme.GOLD)
         paint.glyph(Rect(rect.left + 3, rect.bottom + 2, 18, 18), "skull")
-        title = session.field.backdrop.kinds[visible_units.kind[row]].title
+        title = session.field.match_info.kinds[visible_units.kind[row]].title
         paint.text(title, *rect.middle, bold=True, align="centre", shadow=True, room=width - 110)
         share = f"{math.ceil(100 * visible_units.health[row] - 1e-6)}%"
         paint.text(share, rect.right - 5, rect.middle[1], size=13, bold=True, align="right", shadow=True)

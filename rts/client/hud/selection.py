@@ -61,7 +61,9 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
     portrait(paint, frame, field, row)
 
     body = Rect(frame.right + 14, rect.bottom, rect.width - _PORTRAIT - 14, rect.height)
-    x = paint.text(field.backdrop.kinds[kind].title, body.left, body.top - 11, size=20, bold=True, room=body.width / 2)
+    x = paint.text(
+        field.match_info.kinds[kind].title, body.left, body.top - 11, size=20, bold=True, room=body.width / 2
+    )
     if owner not in (session.seat, visuals.nobody):
         x = paint.text(session.game.players[owner], x + 8, body.top - 13, visuals.rgb(owner), bold=True, room=80)
     is_told = field.team in (None, visuals.team[owner])
@@ -78,7 +80,7 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         unit = Units.of_rows(world, np.array(live, int), SCENARIO)
         if unit.is_hero.any():
             _level(paint, frame, unit, is_told)
-        if world.has_powers and unit.buffs:
+        if world.uses_abilities and unit.buffs:
             heroes.buffs(paint, body._replace(bottom=body.top - 62), session, unit)
         else:
             for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 13)[:2]):

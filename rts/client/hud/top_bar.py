@@ -58,14 +58,14 @@ def top_bar(
     key_button("-", 24, "slower", "Slower")
     middle = rect.middle[0]
     paint.text(clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
-    paint.text(field.backdrop.title, middle - 48, y, theme.FAINT, align="right", room=middle - 404)
+    paint.text(field.match_info.title, middle - 48, y, theme.FAINT, align="right", room=middle - 404)
     paint.text(f"seed {session.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
 
 
 def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float) -> None:
     totals = dict(zip(TOTALS, session.field.frame.totals[seat].tolist(), strict=True))
     paint.fill(Rect(12, y - 7, 6, 14), session.field.visuals.rgb(seat))
-    paint.text(session.field.backdrop.seats[seat].name, 25, y, bold=True, room=78)
+    paint.text(session.field.match_info.seats[seat].name, 25, y, bold=True, room=78)
     paint.glyph(Rect(110, y - 11, 22, 22), "credits")
     paint.text(f"{int(totals['credits'] + 1e-6):,}", 136, y, theme.CYAN, 17, bold=True, room=80)
     paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN)])

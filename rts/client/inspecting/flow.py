@@ -30,9 +30,9 @@ class Flow:
         visuals = field.visuals
         size = size_of(radius)
         fixed = visuals.is_building[visible_units.kind]
-        if (known := (field.backdrop.tiles.tobytes(), visible_units.handle[fixed].tobytes())) != self._known:
+        if (known := (field.match_info.tiles.tobytes(), visible_units.handle[fixed].tobytes())) != self._known:
             self._known = known
-            self._terrain = Terrain(TileMap(field.backdrop.tiles).open)
+            self._terrain = Terrain(TileMap(field.match_info.tiles).open)
             self._terrain.stamp_footprints(visible_units.position[fixed], visuals.radius[visible_units.kind[fixed]], +1)
         ground = self._terrain.ground(size)
         shift = node_shift(size)

@@ -131,7 +131,7 @@ class Inspection:
     def _show_unit(self, row: int) -> None:
         visible_units = self.session.field.visible_units
         self._show(int(visible_units.owner[row]), int(visible_units.handle[row]))
-        self._unit_title = self.session.field.backdrop.kinds[visible_units.kind[row]].title
+        self._unit_title = self.session.field.match_info.kinds[visible_units.kind[row]].title
 
     def _show(self, player: int, unit: int | None) -> None:
         self.player = player

@@ -94,7 +94,9 @@ class Saving(Tool):
         super().__init__(bench)
         self.name = Name(self._free_name)
         scene = self.session.game.world.scene
-        self.victory: str = "units" if scene.keys.victory == "none" and not scene.plot.scripts else scene.keys.victory
+        self.victory: str = (
+            "units" if scene.keys.victory == "none" and not scene.mission.scripts else scene.keys.victory
+        )
         self._in_the_way: Path | None = None
 
     def panel(self, paint: Painter, room: Rect) -> None:

@@ -24,7 +24,7 @@ def summary_of(entry: Entry) -> Summary:
         replay = Replay(entry.path)
     except ContentError:
         return Summary("", "", "cannot be read")
-    height, width = replay.backdrop.tiles.shape
+    height, width = replay.match_info.tiles.shape
     skipped_ticks = sum(after - before for before, after in replay.gaps)
     return Summary(
         map=f"{replay.map_name} {width}x{height}".strip(),

@@ -108,19 +108,19 @@ class _Chart:
 
 
 def _board(area: Rect, replay: Replay) -> Rect:
-    height = 66 + _PITCH * len(replay.backdrop.seats)
+    height = 66 + _PITCH * len(replay.match_info.seats)
     return Rect(_MARGIN, area.top - _MARGIN - height, _BOARD, height)
 
 
 def _captions(paint: Painter, area: Rect, playback: Playback, done: float) -> None:
     replay = playback.replay
-    seats = list(range(len(playback.replay.backdrop.seats)))
+    seats = list(range(len(playback.replay.match_info.seats)))
     board = _board(area, replay)
     paint.fill(board, _GLASS)
     inner = board.inset(10)
     paint.text(clock(playback.tick / TICK_RATE), inner.left, inner.top - 10, size=22, bold=True)
-    eyes = "" if playback.seat is None else f", as {replay.backdrop.seats[playback.seat].name} saw it"
-    paint.text(replay.backdrop.title + eyes, inner.left + 76, inner.top - 11, theme.FAINT, room=inner.width - 120)
+    eyes = "" if playback.seat is None else f", as {replay.match_info.seats[playback.seat].name} saw it"
+    paint.text(replay.match_info.title + eyes, inner.left + 76, inner.top - 11, theme.FAINT, room=inner.width - 120)
     paint.text(f"{playback.game_clock.speed:g}x", inner.right, inner.top - 11, theme.GOLD, bold=True, align="right")
     info_panels.scores(paint, inner._replace(height=inner.height - 30), playback.field, seats, _PITCH, 12)
     paint.fill(area._replace(height=4), _GLASS)

@@ -63,7 +63,7 @@ class AutoCamera:
         if hits:
             self._fought = self._now
             return self._thickest(np.concatenate(hits))
-        turn = int(self._now / _VISIT) % max(len(playback.field.backdrop.seats), 1)
+        turn = int(self._now / _VISIT) % max(len(playback.field.match_info.seats), 1)
         seat = turn if playback.seat is None else playback.seat
         visible_units = playback.field.visible_units
         own = visible_units.position[visible_units.owner == seat]

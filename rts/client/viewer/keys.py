@@ -60,7 +60,7 @@ class ReplayKeys(CommonKeys):
         }
 
     def _unbound(self, key: str) -> None:
-        if key.isdigit() and int(key) <= len(self._playback.replay.backdrop.seats):
+        if key.isdigit() and int(key) <= len(self._playback.replay.match_info.seats):
             self._playback.look_through(int(key) - 1 if int(key) else None)
 
     def _play(self) -> None:
@@ -88,5 +88,5 @@ class ReplayKeys(CommonKeys):
             playback.notices.post(f"There is no {'later' if way > 0 else 'earlier'} fight", "refusal")
 
     def _next_eyes(self) -> None:
-        turns = [None, *range(len(self._playback.replay.backdrop.seats))]
+        turns = [None, *range(len(self._playback.replay.match_info.seats))]
         self._playback.look_through(turns[(turns.index(self._playback.seat) + 1) % len(turns)])

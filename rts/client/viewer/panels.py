@@ -32,7 +32,7 @@ def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) 
 
 def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
     """A button for each player's fog and for none, and under them the one that takes over."""
-    seats = playback.replay.backdrop.seats
+    seats = playback.replay.match_info.seats
     columns = 3 if len(seats) < 6 else -(-(len(seats) + 1) // 2)
     height = _HEIGHT if len(seats) >= columns else 2 * _HEIGHT + theme.GAP
     for index, seat in enumerate((None, *range(len(seats)))):
@@ -63,7 +63,7 @@ def details(paint: Painter, rect: Rect, playback: Playback, input_state: InputSt
     right = Rect(left.right + theme.GAP, rect.bottom, rect.width - left.width - theme.GAP, rect.height)
     widgets.well(paint, left)
     widgets.well(paint, right)
-    seats = list(range(len(field.backdrop.seats)))
+    seats = list(range(len(field.match_info.seats)))
     pitch = min((rect.height - 24) / max(len(seats), 1), 24)
     info_panels.scores(
         paint, left.inset(8), field, seats, pitch, int(min(max(pitch, 8), 14 if left.width > 400 else 13))
@@ -84,10 +84,10 @@ def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
     x = frame.right + 12
     owner = int(visible_units.owner[row])
     paint.text(
-        field.backdrop.kinds[visible_units.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x
+        field.match_info.kinds[visible_units.kind[row]].title, x, rect.top - 10, size=17, bold=True, room=rect.right - x
     )
     if owner != field.visuals.nobody:
-        name = field.backdrop.seats[owner].name
+        name = field.match_info.seats[owner].name
         paint.text(name, x, rect.top - 32, field.visuals.rgb(owner), bold=True, room=rect.right - x)
     building = f"{max(visible_units.built[row], 0):.0%} built" if visible_units.built[row] < 1 else ""
     paint.text("As last seen" if visible_units.remembered[row] else building, x, rect.top - 52, theme.GOLD, 13)

@@ -15,7 +15,7 @@ class Playback(MatchPresenter):
         self.replay = replay
         self.tick = replay.first_tick
         self._gaps = replay.gaps
-        super().__init__(replay.backdrop_at(self.tick), replay.frame(self.tick), replay.seed, viewport, inset)
+        super().__init__(replay.match_info_at(self.tick), replay.frame(self.tick), replay.seed, viewport, inset)
         self.game_clock.speeds = (*SPEEDS, 16.0, 32.0)
         self.is_held = False
         """The timeline is being dragged."""
@@ -69,9 +69,9 @@ class Playback(MatchPresenter):
         field = self.field
         tick = self.tick
         before = field.frame.tick
-        team = None if self.seat is None else replay.backdrop.seats[self.seat].team
-        if (backdrop := replay.backdrop_at(tick)).tiles is not field.backdrop.tiles:
-            field.set_scene(backdrop)
+        team = None if self.seat is None else replay.match_info.seats[self.seat].team
+        if (match_info := replay.match_info_at(tick)).tiles is not field.match_info.tiles:
+            field.set_scene(match_info)
         if self._is_cut or tick < before:
             field.cut(replay.frame(tick), team, self._fog_of(team))
             self._is_cut = self._is_gliding = False

@@ -33,7 +33,7 @@ class Timeline:
         self._length = lengths.sum()
         self._shares = np.append(0, lengths.cumsum()) / lengths.sum()
         self._ticks = np.zeros(0, int)
-        self._losses = np.zeros((0, len(replay.backdrop.seats)))
+        self._losses = np.zeros((0, len(replay.match_info.seats)))
         with suppress(FileError):  # playing says so when it gets to the damage
             totals = replay.totals()
             losses = np.diff(totals["losses"], axis=0).clip(min=0)

@@ -33,24 +33,24 @@ class Template(NamedTuple):
     sparse: list[tuple[SideTable, dict[str, Array]]]
 
 
-def _side_table_of(blank: Array) -> str | None:
-    return blank.side_table if isinstance(blank, StoredDefault) else None
+def _side_table_of(default: Array) -> str | None:
+    return default.side_table if isinstance(default, StoredDefault) else None
 
 
 def _link_column(side_table: str) -> str:
     return f"{side_table}/place"
 
 
-def _dense_defaults(blanks: ColumnDefaults) -> ColumnDefaults:
+def _dense_defaults(defaults: ColumnDefaults) -> ColumnDefaults:
     """What a row itself holds, in the types that are stored: the dense columns, and a link to each side table."""
     dense: ColumnDefaults = {"handle": np.array(0)}
-    for name, blank in blanks.items():
-        if side_table := _side_table_of(blank):
+    for name, default in defaults.items():
+        if side_table := _side_table_of(default):
             dense[_link_column(side_table)] = np.array(0, np.int32)
-        elif isinstance(blank, StoredDefault):
-            dense[name] = np.array(blank, f"int{blank.bits}")
+        elif isinstance(default, StoredDefault):
+            dense[name] = np.array(default, f"int{default.bits}")
         else:
-            dense[name] = blank
+            dense[name] = default
     return dense
 
 
@@ -82,16 +82,16 @@ class Table:
     `defaults` and snapshots have every column, dense or sparse, and have narrow whole numbers at their full width.
     """
 
-    def __new__(cls, blanks: ColumnDefaults) -> "Table":
-        return super().__new__(_with_columns(tuple(_dense_defaults(blanks))))
+    def __new__(cls, defaults: ColumnDefaults) -> "Table":
+        return super().__new__(_with_columns(tuple(_dense_defaults(defaults))))
 
-    def __init__(self, blanks: ColumnDefaults) -> None:
-        self.defaults = {"handle": np.array(0)} | {name: np.asarray(blank) for name, blank in blanks.items()}
-        self._dense = _dense_defaults(blanks)
+    def __init__(self, defaults: ColumnDefaults) -> None:
+        self.defaults = {"handle": np.array(0)} | {name: np.asarray(default) for name, default in defaults.items()}
+        self._dense = _dense_defaults(defaults)
         self._narrow = [
-            name for name in blanks if name in self._dense and self._dense[name].dtype != blanks[name].dtype
+            name for name in defaults if name in self._dense and self._dense[name].dtype != defaults[name].dtype
         ]
-        self.side_tables = self._make_side_tables(blanks)
+        self.side_tables = self._make_side_tables(defaults)
         self.size = 0
         self.births = 0
         self.version = 0  # goes up when rows come or go, and with `invalidate`
@@ -100,19 +100,19 @@ class Table:
         """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
         self._aside = np.zeros(0, np.int64)
         self._views: list[str] = []
-        self._bundles: dict[type, Any] = {}
+        self._kernel_views: dict[type, Any] = {}
         self._scratch: list[Columns] = []
         self._indexes: dict[object, Array] = {}  # the answers of `having` and `where`
         self._empty_indexes: dict[object, Array] = {}  # those that a removal cannot change
-        self._words = [name for name, blank in self._dense.items() if blank.itemsize == _WORD]
-        self._flags = [name for name, blank in self._dense.items() if blank.itemsize != _WORD]
-        self._blank = self.template({})
+        self._words = [name for name, default in self._dense.items() if default.itemsize == _WORD]
+        self._flags = [name for name, default in self._dense.items() if default.itemsize != _WORD]
+        self._default_row = self.template({})
         self._allocate(_FIRST_CAPACITY)
 
-    def _make_side_tables(self, blanks: ColumnDefaults) -> dict[str, SideTable]:
+    def _make_side_tables(self, defaults: ColumnDefaults) -> dict[str, SideTable]:
         groups: dict[str, ColumnDefaults] = {}
-        for name, blank in blanks.items():
-            if group := _side_table_of(blank):
+        for name, default in defaults.items():
+            if group := _side_table_of(default):
                 groups.setdefault(group, {})[name] = self.defaults[name]
         side_tables = {}
         for group, defaults in groups.items():
@@ -138,15 +138,15 @@ class Table:
 
     def template(self, values: Mapping[str, ArrayLike]) -> Template:
         def lanes(names: list[str], dtype: type) -> Array:
-            blanks = ((name, self._dense[name]) for name in names)
-            row = (np.full_like(blank, values[name]) if name in values else blank for name, blank in blanks)
+            defaults = ((name, self._dense[name]) for name in names)
+            row = (np.full_like(default, values[name]) if name in values else default for name, default in defaults)
             return np.frombuffer(bytearray().join(value.tobytes() for value in row), dtype)
 
         sparse = []
         for side_table in self.side_tables.values():
-            blanks = side_table.defaults
-            given = {name: np.full_like(blanks[name], values[name]) for name in blanks if name in values}
-            if changed := {name: value for name, value in given.items() if value.tobytes() != blanks[name].tobytes()}:
+            defaults = side_table.defaults
+            given = {name: np.full_like(defaults[name], values[name]) for name in defaults if name in values}
+            if changed := {name: value for name, value in given.items() if value.tobytes() != defaults[name].tobytes()}:
                 sparse.append((side_table, changed))
         return Template(lanes(self._words, np.int64), lanes(self._flags, np.uint8), sparse)
 
@@ -157,7 +157,7 @@ class Table:
         """
         start, end = self.size, self.size + count
         self._reserve(end + len(self._aside))
-        words, flags, sparse = template or self._blank
+        words, flags, sparse = template or self._default_row
         kernels.fill(self._storage, words, flags, start, end)
         rows = np.arange(start, end)
         self._resize(end)
@@ -219,15 +219,15 @@ class Table:
             ]
         return rows
 
-    def view(self, bundle: type[ViewT]) -> ViewT:
+    def view(self, view_type: type[ViewT]) -> ViewT:
         """Some columns, in the form that a kernel takes. It follows the table as that grows, so it can be kept."""
-        if bundle not in self._bundles:
-            self._bundles[bundle] = bundle(self.buffers)
-        return self._bundles[bundle]
+        if view_type not in self._kernel_views:
+            self._kernel_views[view_type] = view_type(self.buffers)
+        return self._kernel_views[view_type]
 
-    def scratch(self, bundle: type[ViewT]) -> ViewT:
+    def scratch(self, view_type: type[ViewT]) -> ViewT:
         """New columns for kernels to work in, which grow with the table and lose their contents as they do."""
-        self._scratch.append(made := bundle.zeros(len(self.row_of)))
+        self._scratch.append(made := view_type.zeros(len(self.row_of)))
         return made
 
     def invalidate(self) -> None:
@@ -240,13 +240,13 @@ class Table:
     def snapshot(self) -> dict[str, Any]:
         buffers, size = self.buffers, self.size
         columns = {
-            name: buffers[name][:size].astype(blank.dtype) if name in buffers else self[name].__array__()
-            for name, blank in self.defaults.items()
+            name: buffers[name][:size].astype(default.dtype) if name in buffers else self[name].__array__()
+            for name, default in self.defaults.items()
         }
         return {"births": self.births, "columns": columns}
 
     def restore(self, state: Mapping[str, Any]) -> None:
-        """Take on a snapshot's rows. A column that it lacks starts blank."""
+        """Take on a snapshot's rows. A column that it lacks starts at its default."""
         columns = state["columns"]
         handles = columns["handle"]
         self.births = state["births"]
@@ -255,8 +255,8 @@ class Table:
         self._resize(0)
         self._reserve(int((handles & SLOT_MASK).max(initial=0)))
         self._resize(len(handles))
-        for name, blank in self._dense.items():
-            self.buffers[name][: self.size] = columns.get(name, blank) if name in self.defaults else blank
+        for name, default in self._dense.items():
+            self.buffers[name][: self.size] = columns.get(name, default) if name in self.defaults else default
         for name in self._narrow:
             if name in columns and np.count_nonzero(self.buffers[name][: self.size] != columns[name]):
                 raise ValueError(f"{name} holds an impossible value")
@@ -286,8 +286,8 @@ class Table:
         self.buffers = {"row_of": self.row_of}
         words, flags = self._lay_out(self._words, np.int64, capacity), self._lay_out(self._flags, np.uint8, capacity)
         self._storage = kernels.Storage(*words, *flags, self.buffers["handle"], self.row_of)
-        for bundle in self._bundles.values():
-            bundle.point_at(self.buffers)
+        for view in self._kernel_views.values():
+            view.point_at(self.buffers)
         for scratch in self._scratch:
             scratch.point_at(vars(scratch.zeros(capacity)))
 
@@ -297,9 +297,9 @@ class Table:
         memory: Array = np.zeros(sum(widths) * capacity, dtype)
         lanes, start = list[tuple[int, int]](), 0
         for name, width in zip(names, widths, strict=True):
-            blank = self._dense[name]
+            default = self._dense[name]
             self.buffers[name] = (
-                memory[start : start + width * capacity].view(blank.dtype).reshape(capacity, *blank.shape)
+                memory[start : start + width * capacity].view(default.dtype).reshape(capacity, *default.shape)
             )
             lanes += [(start + lane, width) for lane in range(width)]
             start += width * capacity

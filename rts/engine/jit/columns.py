@@ -72,8 +72,8 @@ ViewT = TypeVar("ViewT", bound=Columns)
 class AppendBuffer(Generic[ViewT]):
     """Columns that kernels add rows to. Whoever lets one add rows then raises `size`."""
 
-    def __init__(self, bundle: type[ViewT]) -> None:
-        self.columns, self.size = bundle.zeros(_FIRST_LENGTH), 0
+    def __init__(self, view_type: type[ViewT]) -> None:
+        self.columns, self.size = view_type.zeros(_FIRST_LENGTH), 0
 
     def reserve(self, rows: int) -> ViewT:
         """The columns, with room for this many more rows."""

@@ -141,8 +141,8 @@ def preview(
     units = world.units
     standing = world.units.having("half_extent")
     buildings = np.column_stack((units.position[standing], units.half_extent[standing], units.owner[standing]))
-    dry_run = DryRun(world, world.stage, arguments.amount(clear, "the time to clear a wave"))
-    defenders = world.scene.players[world.story.defender].team if world.scene.players else ""
+    dry_run = DryRun(world, world.script_host, arguments.amount(clear, "the time to clear a wave"))
+    defenders = world.scene.players[world.waves.defender].team if world.scene.players else ""
     report = Preview(world.scene, seed, clear, [], {}, buildings, [], False, defenders)
     for _ in dry_run:
         for event in world.past_events:
@@ -151,8 +151,8 @@ def preview(
         for event in world.past_events:
             if event["kind"] == "spawned":
                 _count(report, world, units.live_rows(event["handle"]))
-        report.goes_on = world.story.wave > waves
-        if report.goes_on and all(wave["is_out"] for n, wave in world.story.open_waves.items() if n <= waves):
+        report.goes_on = world.waves.wave > waves
+        if report.goes_on and all(wave["is_out"] for n, wave in world.waves.open_waves.items() if n <= waves):
             break
     report.assumed = [(tick / TICK_RATE, wait) for tick, wait in dry_run.assumed]
     return report

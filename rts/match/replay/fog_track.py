@@ -52,15 +52,15 @@ class FogWriter:
 class StoredFog:
     """A chunk's fog, checked against the match that it belongs to."""
 
-    def __init__(self, data: Mapping[str, Array], frames: int, backdrop: MatchInfo) -> None:
+    def __init__(self, data: Mapping[str, Array], frames: int, match_info: MatchInfo) -> None:
         self._first = data["first"]
         self._ends = data["ends"]
         self._places = data["places"]
         self._words = data["words"]
-        self._width = backdrop.tiles.shape[1]
+        self._width = match_info.tiles.shape[1]
         is_sound = (
             all(part.dtype == np.int64 for part in (self._first, self._ends, self._places, self._words))
-            and self._first.shape == (2, *shape_of_bits(backdrop))
+            and self._first.shape == (2, *shape_of_bits(match_info))
             and self._ends.shape == (frames,)
             and self._places.shape == self._words.shape == (self._ends[-1],)
             and ((self._places >= 0) & (self._places < self._first.size)).all()
@@ -74,10 +74,10 @@ class StoredFog:
         return Fog(unpacked(bits[0, team], self._width), unpacked(bits[1, team], self._width))
 
 
-def shape_of_bits(backdrop: MatchInfo) -> tuple[int, int, int]:
+def shape_of_bits(match_info: MatchInfo) -> tuple[int, int, int]:
     """Teams, rows, and words to a row. A match without fog has no teams here."""
-    height, width = backdrop.tiles.shape
-    return len(backdrop.teams) if backdrop.fog else 0, height, (width + 63) // 64
+    height, width = match_info.tiles.shape
+    return len(match_info.teams) if match_info.fog else 0, height, (width + 63) // 64
 
 
 def unpacked(bits: Array, width: int) -> Array:

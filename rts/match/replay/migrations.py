@@ -20,13 +20,13 @@ _MOST_STRIPS = 1_000_000  # lit in one go, which bounds the memory that it takes
 class Format1Fog:
     """A chunk's fog. It stored what had been explored before it began, and each unit's position and sight."""
 
-    def __init__(self, explored: Array, chunk: Chunk, backdrop: MatchInfo) -> None:
-        if explored.shape != shape_of_bits(backdrop) or explored.dtype != np.int64:
+    def __init__(self, explored: Array, chunk: Chunk, match_info: MatchInfo) -> None:
+        if explored.shape != shape_of_bits(match_info) or explored.dtype != np.int64:
             raise ValueError("the track's fog does not fit its map")
         self._explored = explored
         self._chunk = chunk
-        self._team_of = np.array([*(seat.team for seat in backdrop.seats), -1])
-        self._height, self._width = backdrop.tiles.shape
+        self._team_of = np.array([*(seat.team for seat in match_info.seats), -1])
+        self._height, self._width = match_info.tiles.shape
         self._latest: dict[int, tuple[int, Fog]] = {}  # by team, a frame and its fog, for playing to go on from
 
     def at(self, frame: int, team: int) -> Fog:

@@ -11,7 +11,7 @@ from rts.api.errors import ScriptError
 from rts.content.outputs import FileError, writing
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import snapshot
-from rts.match.frame import Frame, backdrop_of, frame_of
+from rts.match.frame import Frame, frame_of, match_info_of
 from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
 from rts.match.state import fingerprints
@@ -62,7 +62,7 @@ class Recorder:
         if world.past_events.entries:
             self._events.extend(world.past_events, self._stale_events)
             self._stale_events = 0
-        if world.story.objectives != self._objectives:
+        if world.mission.objectives != self._objectives:
             self._note_objectives()
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._add_frame()
@@ -87,10 +87,12 @@ class Recorder:
 
     def _open_segment(self, game: "Game") -> bytes:
         world = game.world
-        backdrop = backdrop_of(game.world)
+        match_info = match_info_of(game.world)
         self._game = game
         speeds = [prefab.attack.projectile_speed if prefab.attack else 0.0 for prefab in world.catalog.prefabs]
-        seen = vars(backdrop) | {key: [item._asdict() for item in getattr(backdrop, key)] for key in ("seats", "kinds")}
+        seen = vars(match_info) | {
+            key: [item._asdict() for item in getattr(match_info, key)] for key in ("seats", "kinds")
+        }
         head = {
             "rules": code_hash.fingerprint(),
             "setup": saves.setup_of(world),
@@ -131,7 +133,7 @@ class Recorder:
 
     def _note_objectives(self) -> None:
         world = self._game.world
-        self._objectives = {name: dict(objective) for name, objective in world.story.objectives.items()}
+        self._objectives = {name: dict(objective) for name, objective in world.mission.objectives.items()}
         listed = [[name, objective["text"], objective["state"]] for name, objective in self._objectives.items()]
         self._objective_changes.append([world.tick, listed])
 

@@ -45,12 +45,12 @@ class Replay:
         with container.corrupt_on_error(self.path):
             self._logs = segments(reader)
             self._spans = [(number, span) for number, one in enumerate(self._logs) for span in one.spans]
-            self._backdrops, log = [_backdrop(one.head["backdrop"]) for one in self._logs], self._logs[-1]
-            self.backdrop = self._backdrops[-1]
+            self._match_infos, log = [_match_info(one.head["backdrop"]) for one in self._logs], self._logs[-1]
+            self.match_info = self._match_infos[-1]
             """The last segment's. Its prefabs are those of every earlier one, in the same order, and perhaps more."""
-            if not all(_leads_to(backdrop, self.backdrop) for backdrop in self._backdrops):
+            if not all(_leads_to(match_info, self.match_info) for match_info in self._match_infos):
                 raise ValueError("its segments are not of one match")
-            self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.backdrop.kinds))
+            self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.match_info.kinds))
             self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
             self.map_name = str(log.head["setup"]["scene"].get("map_name", ""))
             """Empty for a map that has no name."""
@@ -84,9 +84,9 @@ class Replay:
         seams = ((earlier.spans[-1].last, later.spans[0].first) for earlier, later in pairwise(self._logs))
         return [(before, after) for before, after in seams if before < after]
 
-    def backdrop_at(self, tick: int) -> MatchInfo:
-        """`backdrop`, with the map as it was at a tick."""
-        return replace(self.backdrop, tiles=self._backdrops[self._segment_at(tick)].tiles)
+    def match_info_at(self, tick: int) -> MatchInfo:
+        """`match_info`, with the map as it was at a tick."""
+        return replace(self.match_info, tiles=self._match_infos[self._segment_at(tick)].tiles)
 
     # The track
 
@@ -112,10 +112,10 @@ class Replay:
 
     def fog(self, tick: int, team: int) -> Fog:
         """What a team saw, and had explored, at a tick."""
-        if team not in range(len(self.backdrop.teams)):
-            raise ValueError(f"a team is given by its place in {self.backdrop.teams}, from 0, and not as {team!r}")
-        height, width = self.backdrop.tiles.shape
-        if not self.backdrop.fog:
+        if team not in range(len(self.match_info.teams)):
+            raise ValueError(f"a team is given by its place in {self.match_info.teams}, from 0, and not as {team!r}")
+        height, width = self.match_info.tiles.shape
+        if not self.match_info.fog:
             return Fog(*np.ones((2, height, width), bool))
         chunk, fog = self._chunk(self._span_at(tick))
         return fog.at(max(int(chunk.ticks.searchsorted(tick, "right")) - 1, 0), team)
@@ -138,8 +138,8 @@ class Replay:
             parts.append([column[chunk.unit_starts[skip] :] for column in chunk.all_units()])
             tracked.append({name: values[chunk.unit_starts[skip] :] for name, values in chunk.tracked.items()})
         columns = dict(zip(UnitRows._fields, map(np.concatenate, zip(*parts, strict=True)), strict=True))
-        prefabs = np.array([kind.name for kind in self.backdrop.kinds])[columns["kind"]]
-        players = np.array([*(seat.name for seat in self.backdrop.seats), ""])[columns["owner"]]
+        prefabs = np.array([kind.name for kind in self.match_info.kinds])[columns["kind"]]
+        players = np.array([*(seat.name for seat in self.match_info.seats), ""])[columns["owner"]]
         columns |= joined_fields(tracked, [len(part) for part in ticks])
         return {"tick": np.concatenate(ticks), "prefab": prefabs, "player": players, **columns}
 
@@ -209,12 +209,12 @@ class Replay:
         span = self._spans[number][1]
         with container.corrupt_on_error(self.path):
             data = self._logs[0].reader.read(span.chunk)
-            chunk = Chunk(data, self.backdrop)
+            chunk = Chunk(data, self.match_info)
             if chunk.ticks[0] != span.first or chunk.ticks[-1] != span.last:
                 raise ValueError("a part of the track does not fit the rest")
             if "fog" in data:
-                return chunk, StoredFog(data["fog"], len(chunk.ticks), self.backdrop)
-            return chunk, migrations.Format1Fog(data["explored"], chunk, self.backdrop)
+                return chunk, StoredFog(data["fog"], len(chunk.ticks), self.match_info)
+            return chunk, migrations.Format1Fog(data["explored"], chunk, self.match_info)
 
     def _read_announced(self, number: int) -> list[tuple[int, str, Objective]]:
         span = self._spans[number][1]
@@ -237,7 +237,7 @@ class Replay:
         )
 
 
-def _backdrop(data: Mapping[str, Any]) -> MatchInfo:
+def _match_info(data: Mapping[str, Any]) -> MatchInfo:
     tiles, teams = data["tiles"], list(map(str, data["teams"]))
     seats = [
         PlayerInfo(str(s["name"]), int(s["team"]), s["colour"] and str(s["colour"]), _point(*s["start"]))
@@ -267,8 +267,8 @@ def _backdrop(data: Mapping[str, Any]) -> MatchInfo:
 
 
 def _leads_to(earlier: MatchInfo, last: MatchInfo) -> bool:
-    def essence(backdrop: MatchInfo) -> object:
-        return backdrop.tiles.shape, backdrop.fog, [seat.team for seat in backdrop.seats]
+    def essence(match_info: MatchInfo) -> object:
+        return match_info.tiles.shape, match_info.fog, [seat.team for seat in match_info.seats]
 
     return essence(earlier) == essence(last) and len(earlier.kinds) <= len(last.kinds)
 

@@ -74,14 +74,18 @@ def _narrowed(values: object) -> object:
 class Chunk:
     """A few seconds of a track, checked against the match that it belongs to."""
 
-    def __init__(self, data: Mapping[str, Any], backdrop: MatchInfo) -> None:
+    def __init__(self, data: Mapping[str, Any], match_info: MatchInfo) -> None:
         self.ticks: Array = data["ticks"].astype(np.int64)
         self.totals: Array = data["totals"].astype(float)
-        if self.totals.shape != (len(self.ticks), len(backdrop.seats), len(TOTALS)) or not len(self.ticks):
+        if self.totals.shape != (len(self.ticks), len(match_info.seats), len(TOTALS)) or not len(self.ticks):
             raise ValueError("the track's totals do not fit its frames")
         if (np.diff(self.ticks) <= 0).any() or not np.isfinite(self.totals).all():
             raise ValueError("the track's frames are out of order")
-        self._limits = {"kind": len(backdrop.kinds), "owner": len(backdrop.seats) + 1, "team": len(backdrop.teams) + 1}
+        self._limits = {
+            "kind": len(match_info.kinds),
+            "owner": len(match_info.seats) + 1,
+            "team": len(match_info.teams) + 1,
+        }
         nothing = np.zeros(len(data["units"]["handle"]), np.uint8)
         self._units = dict.fromkeys(_POWERS, nothing) | data["units"]
         self._memories = data["memories"]

@@ -33,7 +33,7 @@ class Moment(NamedTuple):
 def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Sequence[int] = ()) -> Moment:
     """The latest decisions, up to and including those of a tick. With no agent named, those of every commander."""
     after = min(tick + 1, replay.last_tick)
-    seats = [seat.name for seat in replay.backdrop.seats]
+    seats = [seat.name for seat in replay.match_info.seats]
     if DIRECTOR in players and replay.game_at(replay.first_tick).world.director:
         seats.append(DIRECTOR)
     for name in players:

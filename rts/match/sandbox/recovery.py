@@ -34,7 +34,7 @@ def overridden(scene: Scene, seed: int, overrides: Mapping[str, object]) -> Scen
 def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> dict[str, Any]:
     """Scripts are listed by their whole paths, unless they are given other names."""
     names = script_names or {script.path: str(script.path) for script in scripts_of(scene)}
-    mission = scene.plot
+    mission = scene.mission
     table = _written(scene.keys)
     table["scripts"] = [names[script.path] for script in scene.registry.scripts]
     table["map"] = {"rows": rows_of(scene.layout)}

@@ -11,7 +11,7 @@ import numpy as np
 from rts.engine.ecs.handles import SLOT_BITS
 from rts.sim.orders.kinds import CAST
 
-_WORLD_FIELDS = {"is_calm": "movement_asleep", "wounds": "damage_log"}
+_WORLD_FIELDS = {"is_calm": "movement_asleep", "wounds": "damage_log", "has_powers": "uses_abilities"}
 _FORMAT_1_STATS = (
     "attack.cooldown", "attack.damage", "attack.range", "attack.splash", "healer.range", "healer.rate",
     "health.armour", "health.max", "health.regen", "income.rate", "navigation.speed", "vision.range",

@@ -62,7 +62,7 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
             "research": {name: _settings(study) for name, study in scene.research.items()},
             "abilities": dict(scene.abilities),
             "buffs": dict(scene.buffs),
-            "plot": scene.plot.as_data(),
+            "plot": scene.mission.as_data(),
         }
     )
 
@@ -106,7 +106,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
         _player(name, raw, registry, paths, location / "players" / name, diagnostics)
         for name, raw in data["players"].items()
     ]
-    mission = registry.read_plot(data.get("plot", {}), registry, location, diagnostics, _agent)
+    mission = registry.read_mission(data.get("plot", {}), registry, location, diagnostics, _agent)
     diagnostics.raise_if_any()
     assert keys is not None
     return Scene(

@@ -157,25 +157,26 @@ def _check_off_map(world: World) -> None:
 
 
 def _check_powers(world: World) -> None:
-    units, book = world.units, world.book
+    units, catalog = world.units, world.ability_catalog
     is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any() or len(off_map.fallen(world))
-    _require("has_powers", world.has_powers or not is_used)
+    _require("uses_abilities", world.uses_abilities or not is_used)
     cast = np.concatenate([kinds.ravel() == CAST for kinds in (units.order_kind, world.queued.kind)])
     told = np.concatenate((units.order_ability.ravel(), world.queued.ability))[cast]
     _require("units.order_kind", world.skills.size or not len(told))
-    _within("units.order_ability", told, 0, len(book.abilities) - 1)
+    _within("units.order_ability", told, 0, len(catalog.abilities) - 1)
     _within(
-        "units.caster_ability", units.caster_ability[units.states & states.CASTING != 0], 0, len(book.abilities) - 1
+        "units.caster_ability", units.caster_ability[units.states & states.CASTING != 0], 0, len(catalog.abilities) - 1
     )
     _require("buffs.target", (units.rows_of(world.buffs.target) >= 0).all())
     displaced = (units.states & states.DISPLACED).nonzero()[0]
     _require("shoves.unit", np.array_equal(np.sort(units.rows_of(world.shoves.unit)), displaced))
     for number in set(world.shoves.effect.tolist()) - {displacement.PLAIN}:
         _require(
-            "shoves.effect", 0 <= number < len(book.parts) and isinstance(book.parts[number], displacement.Displacing)
+            "shoves.effect",
+            0 <= number < len(catalog.parts) and isinstance(catalog.parts[number], displacement.Displacing),
         )
     for number in set(world.pending.effect.tolist()):
-        _require("pending.effect", 0 <= number < len(book.parts) and hasattr(book.parts[number], "resume"))
+        _require("pending.effect", 0 <= number < len(catalog.parts) and hasattr(catalog.parts[number], "resume"))
     for tick, victims, sources in world.damage_log:
         is_sound = victims.ndim == 1 and victims.shape == sources.shape and victims.dtype == sources.dtype == np.int64
         _require("damage_log", type(tick) is int and is_sound)

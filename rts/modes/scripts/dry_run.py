@@ -13,8 +13,9 @@ from rts.modes.scripts.runner import Runner
 from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.scripts.wait_conditions import Waiting
 from rts.modes.waves.runner import DataWaves
-from rts.sim.core import events, wave_members, waves
+from rts.sim.core import events
 from rts.sim.core.world import World
+from rts.sim.waves import wave_members, waves
 
 CLEARED_IN = 30.0
 """The seconds that a wave lasts, unless another time is given."""
@@ -52,7 +53,7 @@ class DryRun:
         since = world.tick
         crowd = self._bystanders()
         while world.tick - since < _QUIET_TICKS and quiet < _QUIET_STEPS and self._bystanders() - crowd < _QUIET_UNITS:
-            number = world.story.wave
+            number = world.waves.wave
             outcome = (world.outcome, world.winner)
             turns = self._turns.total()
             self._play()
@@ -61,7 +62,7 @@ class DryRun:
                 raise world.errors[0]
             quiet += 1
             has_assumed = self._turns.total() > turns
-            if world.story.wave > number:
+            if world.waves.wave > number:
                 quiet = 0
                 since = world.tick
                 crowd = self._bystanders()
@@ -79,7 +80,7 @@ class DryRun:
         world = self._world
         world.in_tick = world.is_dry_run = True
         self._host.run(self._assume)
-        due = [n for n, wave in world.story.open_waves.items() if world.tick + 1 >= wave["tick"] + self._clear]
+        due = [n for n, wave in world.waves.open_waves.items() if world.tick + 1 >= wave["tick"] + self._clear]
         waves.dismiss(world, *(wave_members.members(world, number) for number in due))
         if world.events:
             self._newest = world.tick
@@ -105,8 +106,8 @@ class DryRun:
         """The ticks at which waits end and waves die."""
         world = self._world
         ticks = [math.ceil(w["due"] - EPSILON) for _, thread in self._threads() for w in thread if w["kind"] == "time"]
-        manned = [wave for number, wave in world.story.open_waves.items() if len(wave_members.members(world, number))]
-        unnamed = [world.tick + TICK_RATE] if world.story.unnamed else []
+        manned = [wave for number, wave in world.waves.open_waves.items() if len(wave_members.members(world, number))]
+        unnamed = [world.tick + TICK_RATE] if world.waves.unnamed else []
         return ticks + unnamed + [wave["tick"] + self._clear - 1 for wave in manned]
 
     def _assumptions(self) -> list[tuple[int, Runner, list[Waiting], Waiting]]:
@@ -122,7 +123,7 @@ class DryRun:
                 since = script.ready_for(self._host.game, *thread[0]["args"]) if thread[0]["args"] else None
                 if since is not None:
                     found.append((round(since * TICK_RATE) + self._clear, runner, thread, thread[0]))
-            elif not world.story.open_waves and all(wait["kind"] != "time" for wait in thread):
+            elif not world.waves.open_waves and all(wait["kind"] != "time" for wait in thread):
                 due = self._newest + self._clear * (10 if self._timed() else 1)
                 found += [(due, runner, thread, wait) for wait in thread if self._may_assume(runner, wait)]
         return sorted(found, key=lambda one: (one[0], _LIKELIEST_FIRST.index(one[3]["kind"])))

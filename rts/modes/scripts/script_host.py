@@ -12,9 +12,9 @@ from rts.modes.scripts import wait_conditions
 from rts.modes.scripts.runner import Runner
 from rts.modes.waves import breaching
 from rts.modes.waves.runner import DataWaves
-from rts.sim.core import wave_members, waves
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
+from rts.sim.waves import wave_members, waves
 
 DATA_WAVES = "[[waves]]"
 ONE_WAVE = 3 * TICK_RATE
@@ -27,7 +27,7 @@ class ScriptHost:
     def __init__(self, world: World) -> None:
         self._world = world
         self.game = Scenario(world)
-        mission = world.scene.plot
+        mission = world.scene.mission
         self._wave_scripts = [DataWaves()] if mission.waves else []
         self._data = [Runner(DATA_WAVES, script, self.game) for script in self._wave_scripts]
         self._own = [Runner(part.name, part.make(), self.game) for part in mission.scripts]
@@ -37,22 +37,22 @@ class ScriptHost:
         """Before the first tick, see who defends, and which sides are there only for scripts to fill."""
         world = self._world
         seats = self._world.scene.players
-        attackers = {wave.player for wave in world.scene.plot.waves}
+        attackers = {wave.player for wave in world.scene.mission.waves}
         placed = set(world.units.owner.tolist())
         ranks = [(s.name not in attackers, s.is_human, bool(s.commander), n in placed) for n, s in enumerate(seats)]
-        world.story.defender = ranks.index(max(ranks)) if ranks else -1
-        world.story.scripted = [n for n in self.attackers() if n not in placed and seats[n].name not in attackers]
+        world.waves.defender = ranks.index(max(ranks)) if ranks else -1
+        world.waves.scripted = [n for n in self.attackers() if n not in placed and seats[n].name not in attackers]
 
     def attackers(self) -> list[int]:
         """The players that have no commander, and that are against the defender."""
         world = self._world
-        defending = world.team_of[world.story.defender]
+        defending = world.team_of[world.waves.defender]
         return [n for n, seat in enumerate(world.scene.players) if not seat.commander and world.team_of[n] != defending]
 
     def run(self, besides: Callable[[], object] = bool) -> None:
         """`besides` is called with the scripts' steps, so that what it makes them spawn counts as a wave too."""
         world = self._world
-        if world.story.unnamed:
+        if world.waves.unnamed:
             self._close_unnamed()
         waves.clear_finished_waves(world)
         for runner in self._data:
@@ -63,7 +63,7 @@ class ScriptHost:
         besides()
         if world.units.births > births:
             self._count_as_waves(births)
-        if world.story.open_waves and world.tick % TICK_RATE == 0 and not world.is_dry_run:
+        if world.waves.open_waves and world.tick % TICK_RATE == 0 and not world.is_dry_run:
             self._open_ways()
 
     def wake(self) -> None:
@@ -78,15 +78,15 @@ class ScriptHost:
         may_go_on = not all(wait_conditions.is_for_defeat(wait, world) for wait in waits) or (
             self._own and world.events.of_kind("wave_cleared")  # a handler is yet to hear
         )
-        if may_go_on and team in world.team_of[world.story.scripted]:
+        if may_go_on and team in world.team_of[world.waves.scripted]:
             return True
-        if any(world.team_of[wave["player"]] == team for wave in world.story.open_waves.values()):
+        if any(world.team_of[wave["player"]] == team for wave in world.waves.open_waves.values()):
             return True
         return team in _teams_to_come(world, self)
 
     def is_counting_down(self) -> bool:
         """Whether a wave is to come at a set time."""
-        return bool((upcoming := self._world.story.upcoming) and (upcoming["time"] or 0) > self._world.time)
+        return bool((upcoming := self._world.waves.upcoming) and (upcoming["time"] or 0) > self._world.time)
 
     def _count_as_waves(self, births: int) -> None:
         world = self._world
@@ -94,7 +94,7 @@ class ScriptHost:
         rows = units.spawn_order[units.handle[units.spawn_order] >> SLOT_BITS >= births]
         rows = rows[units.navigation_speed[rows] > 0]
         for player in np.intersect1d(units.owner[rows], self.attackers()).tolist():
-            world.story.scripted, unnamed = sorted({*world.story.scripted, player}), world.story.unnamed
+            world.waves.scripted, unnamed = sorted({*world.waves.scripted, player}), world.waves.unnamed
             if not len(theirs := rows[(units.owner[rows] == player) & (units.wave[rows] == 0)]):
                 continue
             if player not in unnamed:
@@ -105,17 +105,17 @@ class ScriptHost:
         """Scripts' waves break through buildings too. The data waves see to their own."""
         world = self._world
         steered = [number for script in self._wave_scripts for number in script.live]
-        if len(world.story.open_waves) > len(steered):
+        if len(world.waves.open_waves) > len(steered):
             rows = wave_members.members(world)
             breaching.open_ways(world, rows[~np.isin(world.units.wave[rows], steered)])
 
     def _close_unnamed(self) -> None:
         world = self._world
-        for player, number in list(world.story.unnamed.items()):
-            wave = world.story.open_waves.get(number)
+        for player, number in list(world.waves.unnamed.items()):
+            wave = world.waves.open_waves.get(number)
             is_over = wave is None or world.tick >= min(wave["tick"] + ONE_WAVE, wave["began"] + LONGEST_WAVE)
             if is_over or not len(wave_members.members(world, number)):
-                del world.story.unnamed[player]
+                del world.waves.unnamed[player]
                 if wave:
                     waves.close_wave(world, SCENARIO, number)
 

@@ -93,7 +93,7 @@ def _tagged(world: World, game: Scenario, tag: str) -> Units:
 
 def is_for_defeat(wait: Waiting, world: World) -> bool:
     """Whether it waits for harm to come to the defender's own units."""
-    return bool(wait.get("teams") == 1 << world.team_of[world.story.defender])
+    return bool(wait.get("teams") == 1 << world.team_of[world.waves.defender])
 
 
 def describe(wait: Waiting, world: World) -> str:
@@ -129,7 +129,7 @@ def _walkers(game: Scenario, by: str | Units | None) -> Units:
 @cached("units.version")
 def _walkers_of(world: World, game: Scenario, by: str | None) -> Units:
     if by is None:
-        units = game.units[world.units.team[world.units.spawn_order] == world.team_of[world.story.defender]]
+        units = game.units[world.units.team[world.units.spawn_order] == world.team_of[world.waves.defender]]
     else:
         units = game.units.owned_by(by) if isinstance(by, str) and by in game.players else _subjects(game, by)
     return units[units.speed > 0]

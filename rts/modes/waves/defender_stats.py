@@ -15,7 +15,7 @@ from rts.sim.core.world import World
 
 
 def dead_defenders(world: World) -> int:
-    return int(world.players.losses[world.team_of == world.team_of[world.story.defender]].sum())
+    return int(world.players.losses[world.team_of == world.team_of[world.waves.defender]].sum())
 
 
 def _strength(prefab: Prefab) -> float:
@@ -27,7 +27,7 @@ def _strength(prefab: Prefab) -> float:
 def survey(
     world: World, muster: Composition, squads: list[Squad], sides: Array, lost: int, history: list[str]
 ) -> Situation:
-    rows, prefabs = nearby.team_rows(world, int(world.team_of[world.story.defender])), world.scene.prefabs
+    rows, prefabs = nearby.team_rows(world, int(world.team_of[world.waves.defender])), world.scene.prefabs
     defenders, kinds, bonus = Units.of_rows(world, rows, SCENARIO), world.units.kind[rows], world.catalog.bonus
     strength = np.sqrt(defenders.health * defenders.attack_damage / np.maximum(defenders.attack_cooldown, 0.05))
     force = sum(squad.count * _strength(prefabs[squad.prefab]) for squad in squads)

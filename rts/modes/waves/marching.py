@@ -13,13 +13,14 @@ from rts.modes.waves import breaching, routes
 from rts.modes.waves.config import Destination, Wave
 from rts.sim.abilities import states
 from rts.sim.combat import health
-from rts.sim.core import nearby, wave_members
+from rts.sim.core import nearby
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement import formations, nearest
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ESCORT, HOLD, NO_ORDER, PLAYER_LAYER
+from rts.sim.waves import wave_members
 
 _THERE = 3.0  # tiles beyond the crowd round a goal
 _MOST_JUDGED = 64  # of targets that nobody can walk up to, only the nearest are tried with a weapon's range

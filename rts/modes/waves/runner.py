@@ -17,9 +17,9 @@ from rts.modes.waves.composition import Composition, Squad, is_spent
 from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
 from rts.modes.waves.director import WavePlan
 from rts.modes.world import mode_world
-from rts.sim.core import wave_members, waves
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
+from rts.sim.waves import wave_members, waves
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
 _PATIENCE = 60.0  # seconds for which a wave that gets nowhere waits, before it withdraws
@@ -49,7 +49,7 @@ class DataWaves(Script):
     losses: int = saved(0, "how many defenders had died by the last of them")
 
     def start(self, game: Scenario) -> list[Wait | None]:
-        entries = game._world.scene.plot.waves
+        entries = game._world.scene.mission.waves
         marks = list(map(reload_diff.marks_of, entries))
         heirs = reload_diff.heirs([state["marks"] for state in self.progress], marks)
         kept = {new: self.progress[old] for old, new in heirs.items()}
@@ -72,11 +72,11 @@ class DataWaves(Script):
         self.has_news = True
 
     def is_called_for(self, game: Scenario) -> bool:
-        return self.has_news or not self.live.keys() <= game._world.story.open_waves.keys()
+        return self.has_news or not self.live.keys() <= game._world.waves.open_waves.keys()
 
     def advance(self, game: Scenario) -> Wait | None:
         """Do whatever is due, and wait until more is."""
-        entries = game._world.scene.plot.waves
+        entries = game._world.scene.mission.waves
         self.has_news = False
         for number in [number for number in self.live if number not in game.waves.open]:
             self._ended(game, self.live.pop(number))
@@ -97,7 +97,7 @@ class DataWaves(Script):
     def teams_to_come(self, game: Scenario) -> set[int]:
         """Those with a wave that is out, or that is still to come and has somewhere to come from."""
         world = game._world
-        entries = game._world.scene.plot.waves
+        entries = game._world.scene.mission.waves
         has_started = len(self.progress) == len(entries)  # which after an edit it does again, on the next tick
         left, out = (self._schedule(game), self.live.values()) if has_started else (range(len(entries)), ())
         keys = [key for key in left if len(self._sources(game, entries[key]))]
@@ -106,9 +106,9 @@ class DataWaves(Script):
 
     def ready_for(self, game: Scenario, key: int) -> float | None:
         """For a dry run: when the table above this one had sent its last wave, or its first of an endless series."""
-        entries = game._world.scene.plot.waves
+        entries = game._world.scene.mission.waves
         if not key:
-            return game._world.story.began
+            return game._world.waves.began
         above = key - 1
         state = self.progress[above]
         total = entries[above].total
@@ -127,9 +127,9 @@ class DataWaves(Script):
         """For each table that has waves left, when its next is due; None while that is not known."""
         schedule: dict[int, float | None] = {}
         out = {state["key"] for state in self.live.values()}
-        began = game._world.story.began
+        began = game._world.waves.began
         above: float | None = began  # when the table above was cleared
-        for key, wave in enumerate(game._world.scene.plot.waves):
+        for key, wave in enumerate(game._world.scene.mission.waves):
             state = self.progress[key]
             cleared = None if key in out else state["cleared"]
             if state["over"] or state["done"] >= wave.total:
@@ -149,7 +149,7 @@ class DataWaves(Script):
         """Let the director have its say, and give the warning."""
         world = game._world
         state = self.progress[key]
-        wave = game._world.scene.plot.waves[key]
+        wave = game._world.scene.mission.waves[key]
         if state["plan"] or not len(sources := self._sources(game, wave)) or not self._next_wave(game, key)[1]:
             state["plan"] = state["plan"] or _AS_WRITTEN.copy()
             return
@@ -170,7 +170,7 @@ class DataWaves(Script):
 
     def _begin(self, game: Scenario, key: int, due: float) -> None:
         state = self.progress[key]
-        wave = game._world.scene.plot.waves[key]
+        wave = game._world.scene.mission.waves[key]
         squads = self._next_wave(game, key)[1]
         plan = state["plan"]
         repeat = state["done"] + 1
@@ -191,22 +191,24 @@ class DataWaves(Script):
         """Let out and steer a wave's units, and return when it next needs that."""
         world = game._world
         state = self.live[number]
-        wave = world.scene.plot.waves[state["key"]]
+        wave = world.scene.mission.waves[state["key"]]
         plan = state["plan"]
         if state["squads"] and len(sides := self._sides(game, state["key"], state["repeat"], plan)):
-            composition = Composition(wave, state["repeat"], world.scene.plot.difficulty * plan["size"], plan["favour"])
+            composition = Composition(
+                wave, state["repeat"], world.scene.mission.difficulty * plan["size"], plan["favour"]
+            )
             try:
                 spawner.let_out(game, number, composition, state["squads"], sides)
                 state["squads"] = [squad for squad in state["squads"] if squad["out"] < squad["count"]]
             except ValueError as error:
                 state["squads"] = []
-                world.errors.append(world.scene.plot.refusal(world, state["key"], number, error))
+                world.errors.append(world.scene.mission.refusal(world, state["key"], number, error))
         elif state["squads"]:
             news = "is skipped from here on" if len(wave_members.members(world, number)) else "is skipped"
             self._call_off(game, number, f"{news}: {_NO_SOURCE}")
         if state["squads"]:
             waves.hold_back(world, SCENARIO, number, sum(squad["count"] - squad["out"] for squad in state["squads"]))
-        elif not world.story.open_waves[number]["is_out"]:
+        elif not world.waves.open_waves[number]["is_out"]:
             game.waves.close(number)
         times = []
         if state["squads"]:  # those whose time is past are being held back
@@ -240,7 +242,7 @@ class DataWaves(Script):
         waves.call_off_wave(game._world, SCENARIO, number, news)
 
     def _ended(self, game: Scenario, state: dict[str, Any]) -> None:
-        wave = game._world.scene.plot.waves[state["key"]]
+        wave = game._world.scene.mission.waves[state["key"]]
         self.progress[state["key"]]["cleared"] = game.time
         if not wave.reward or state.get("is_called_off"):
             return
@@ -249,7 +251,7 @@ class DataWaves(Script):
                 game.add_credits(player, wave.reward)
 
     def _show_next(self, game: Scenario, schedule: dict[int, float | None]) -> None:
-        entries = game._world.scene.plot.waves
+        entries = game._world.scene.mission.waves
         known = [key for key in schedule if schedule[key] is not None or not isinstance(entries[key].start, Trigger)]
         if not known:
             waves.expect_wave(game._world, SCENARIO, None)
@@ -269,7 +271,7 @@ class DataWaves(Script):
 
     def _next_wave(self, game: Scenario, key: int) -> tuple[Composition, list[Squad]]:
         """A table's next wave."""
-        mission = game._world.scene.plot
+        mission = game._world.scene.mission
         state = self.progress[key]
         plan: WavePlan = state["plan"] or _AS_WRITTEN
         composition = Composition(
@@ -284,7 +286,7 @@ class DataWaves(Script):
 
     def _sides(self, game: Scenario, key: int, repeat: int, plan: WavePlan) -> Array:
         """The spawn points that one repeat uses."""
-        entries = game._world.scene.plot.waves
+        entries = game._world.scene.mission.waves
         wave = entries[key]
         side = plan["side"]
         sources = self._sources(game, wave)
@@ -297,5 +299,5 @@ class DataWaves(Script):
 
 @cached(keep=1)
 def _squads(world: World, key: int, repeat: int, size: float, favour: tuple[tuple[str, float], ...]) -> list[Squad]:
-    composition = Composition(world.scene.plot.waves[key], repeat, size, dict(favour))
+    composition = Composition(world.scene.mission.waves[key], repeat, size, dict(favour))
     return composition.squads(world.scene.prefabs, world.seed, key)

@@ -12,7 +12,7 @@ from rts.engine.ecs.table import Array
 from rts.modes.waves import marching, routes
 from rts.modes.waves.composition import Composition
 from rts.modes.waves.config import Group, Wave
-from rts.sim.core import wave_members
+from rts.sim.waves import wave_members
 
 
 class Pending(TypedDict):

@@ -20,7 +20,7 @@ _MOST_GOALS = 64  # of the units that a goal stands for, only the nearest are tr
 
 def wave_problems(world: World) -> Iterator[Diagnostic]:
     """Buildings can be destroyed, so only the terrain counts as in the way."""
-    mission = world.scene.plot
+    mission = world.scene.mission
     bare = Terrain(world.terrain.static_walkable)
     judged: dict[str, list[tuple[str, str]]] = {}
     for index, wave in enumerate(mission.waves):
@@ -42,7 +42,7 @@ def _numbers(world: World, wave: Wave, entry: int) -> Iterator[tuple[str, str]]:
         if group.pool and group.budget < cheapest and group.grow <= 0 and group.compound <= 1:
             yield f"groups[{index}].budget", "cannot spawn this group, as its budget pays for nothing in its pool"
     count = sum(
-        s.count for s in Composition(wave, 1, world.scene.plot.difficulty, {}).squads(prefabs, world.seed, entry)
+        s.count for s in Composition(wave, 1, world.scene.mission.difficulty, {}).squads(prefabs, world.seed, entry)
     )
     if count > MOST_UNITS and not wave.most_alive:
         yield "groups", f"cannot spawn: it would pass the limit of {MOST_UNITS:,} units"

@@ -84,9 +84,9 @@ class _Table(NamedTuple):
 
 @cached()
 def _table(world: World) -> _Table:
-    book = world.book
-    levels = np.array([ability.levels for ability in book.abilities])
-    read = [_Reader(world, level + 1).read(ability) for ability in book.abilities for level in range(ability.levels)]
+    catalog = world.ability_catalog
+    levels = np.array([ability.levels for ability in catalog.abilities])
+    read = [_Reader(world, level + 1).read(ability) for ability in catalog.abilities for level in range(ability.levels)]
     lines = np.array(read, float).T.copy()
     steps = np.arange(-1, MOST_LEVELS).clip(0, levels[:, None] - 1)
     columns = (levels.cumsum() - levels)[:, None] + steps

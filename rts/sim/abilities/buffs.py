@@ -33,8 +33,8 @@ def give(
     """Give each impact's target a stack. A unit may be a target several times."""
     if not impacts.size:
         return
-    world.has_powers = True
-    buff = world.book.buffs[number]
+    world.uses_abilities = True
+    buff = world.ability_catalog.buffs[number]
     ticks = (impacts.value(buff.seconds) if seconds is None else np.full(impacts.size, seconds)) * TICK_RATE
     data = np.full(impacts.size, data)
     levels, powers = _strength(buff, impacts.level, impacts.power)
@@ -56,7 +56,7 @@ def _give_alike(
     world: World, number: int, impacts: Impacts, ticks: Array, data: Array, strength: tuple[int, float]
 ) -> Array:
     """Give stacks of one strength, sorted by target and longest first. Return the rows of those that gain one."""
-    buffs, buff = world.buffs, world.book.buffs[number]
+    buffs, buff = world.buffs, world.ability_catalog.buffs[number]
     rows, turns = world.units.rows_of(impacts.target), nearby.rank_in_group(impacts.target)
     held = tables.stacks_on(world, rows, number)
     if len(held) and buff.stacking != "ignore":
@@ -88,13 +88,15 @@ def _give_alike(
             "pulses": pulses,
         }
         buffs.add(len(fresh), buff=number, **times, **columns)
-        events.emit(world, "buffed", rows[fresh], name=world.book.buff_names[number], source=impacts.source[fresh])
+        events.emit(
+            world, "buffed", rows[fresh], name=world.ability_catalog.buff_names[number], source=impacts.source[fresh]
+        )
     return rows[fresh]
 
 
 def _suppress_weaker(world: World, rows: Array, number: int) -> None:
     """Put each unit's strongest stacks of a buff in force, and among equals the oldest."""
-    buffs, buff = world.buffs, world.book.buffs[number]
+    buffs, buff = world.buffs, world.ability_catalog.buffs[number]
     stacks = tables.stacks_on(world, rows, number)
     if len(stacks) <= buff.stacks:
         buffs.suppressed[stacks] = False
@@ -124,7 +126,9 @@ def lapse(world: World, stacks: Array) -> None:
         world.brief_stacks = [entry for entry in world.brief_stacks if entry[2].max() > oldest]
         for number, places in groups(buffs.buff[brief]):
             alike = brief[places]
-            world.brief_stacks.append((world.book.buff_names[number], buffs.target[alike], buffs.first_tick[alike]))
+            world.brief_stacks.append(
+                (world.ability_catalog.buff_names[number], buffs.target[alike], buffs.first_tick[alike])
+            )
     remove(world, stacks)
 
 
@@ -153,9 +157,11 @@ def update(world: World) -> None:
     pulsing, ending = (buffs.pulses <= now).nonzero()[0], (buffs.ends <= now).nonzero()[0]
     due = pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON]
     pulses = _by_buff(world, tables.in_force(world, due))
-    ends = _by_buff(world, tables.in_force(world, ending[world.book.buffs_with("on_end")[buffs.buff[ending]]]))
+    ends = _by_buff(
+        world, tables.in_force(world, ending[world.ability_catalog.buffs_with("on_end")[buffs.buff[ending]]])
+    )
     for number, places in groups(buffs.buff[due]):
-        buffs.pulses[due[places]] += world.book.buffs[number].every * TICK_RATE
+        buffs.pulses[due[places]] += world.ability_catalog.buffs[number].every * TICK_RATE
     if len(ending):
         lapse(world, ending)
     for buff, impacts in pulses:
@@ -173,14 +179,16 @@ def _by_buff(world: World, stacks: Array) -> list[tuple["Buff", Impacts]]:
     for number, places in groups(world.buffs.buff[stacks]):
         alike = stacks[places]
         at = world.units.position.take(tables.holders(world, alike), axis=0)
-        found.append((world.book.buffs[number], Impacts.kept_in(world.buffs, alike, at)))
+        found.append((world.ability_catalog.buffs[number], Impacts.kept_in(world.buffs, alike, at)))
     return found
 
 
 def _radiate(world: World, buff: Any, impacts: Impacts) -> None:
     impacts = impacts._replace(source=impacts.target, owner=world.units.owner[world.units.rows_of(impacts.target)])
     which, rows = area_effects.caught(world, impacts, impacts.point, impacts.value(buff.aura_radius), buff.aura_affects)
-    give(world, world.book.buff(buff.aura), impacts.only(which).onto(world, rows), buff.every + 2 / TICK_RATE)
+    give(
+        world, world.ability_catalog.buff(buff.aura), impacts.only(which).onto(world, rows), buff.every + 2 / TICK_RATE
+    )
 
 
 def recompute_stats(world: World, rows: Array, changed: list[str] | None = None) -> None:
@@ -194,7 +202,7 @@ def recompute(world: World, rows: Array, numbers: list[int]) -> None:
     """These units have gained or lost stacks of these buffs."""
     if not len(rows):
         return
-    rows, definitions = np.bincount(rows).nonzero()[0], [world.book.buffs[number] for number in numbers]
+    rows, definitions = np.bincount(rows).nonzero()[0], [world.ability_catalog.buffs[number] for number in numbers]
     for number in numbers:
         _suppress_weaker(world, rows, number)
     if changed := {
@@ -210,7 +218,7 @@ def recompute(world: World, rows: Array, numbers: list[int]) -> None:
 @cached()
 def _state_bits(world: World) -> Array:
     """By buff, the states that it gives."""
-    return np.array([sum({states.BITS[state] for state in buff.states}) for buff in world.book.buffs])
+    return np.array([sum({states.BITS[state] for state in buff.states}) for buff in world.ability_catalog.buffs])
 
 
 def _recompute_flags(world: World, rows: Array) -> None:
@@ -226,18 +234,18 @@ def _recompute_flags(world: World, rows: Array) -> None:
 
 
 def _grant(world: World, rows: Array, name: str) -> None:
-    ability, stacks = world.book.ability(name), tables.stacks_on(world, rows)
-    granting = np.array([name in buff.grants for buff in world.book.buffs])
+    ability, stacks = world.ability_catalog.ability(name), tables.stacks_on(world, rows)
+    granting = np.array([name in buff.grants for buff in world.ability_catalog.buffs])
     stacks, levels = stacks[granting[world.buffs.buff[stacks]]], np.zeros(len(world.units), np.int64)
     np.maximum.at(levels, tables.holders(world, stacks), world.buffs.level[stacks])
     skills = make_skills(world, rows, ability)
-    world.skills.lent[skills] = np.minimum(levels[rows], world.book.abilities[ability].levels)
+    world.skills.lent[skills] = np.minimum(levels[rows], world.ability_catalog.abilities[ability].levels)
 
 
 def make_skills(world: World, rows: Array, ability: int) -> Array:
     """Each unit's row in `world.skills`. One that is new starts on the ability's starting cooldown."""
-    world.has_powers = True
+    world.uses_abilities = True
     if len(new := rows[tables.skills_of(world, rows, ability) < 0]):
-        wait = world.book.abilities[ability].starting_cooldown
+        wait = world.ability_catalog.abilities[ability].starting_cooldown
         world.skills.add(len(new), unit=world.units.handle[new], ability=ability, ready=world.tick + wait * TICK_RATE)
     return tables.skills_of(world, rows, ability)

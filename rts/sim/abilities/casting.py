@@ -40,7 +40,7 @@ Landing = tuple[list[Effect], Impacts]
 
 def cast_errors(world: World, rows: Array, ability: int, targets: Array | None = None, *, later: bool = False) -> Array:
     """For each unit, why it cannot cast, or 0. With `later`, only what time will not mend counts."""
-    definition, skills = world.book.abilities[ability], tables.skills_of(world, rows, ability)
+    definition, skills = world.ability_catalog.abilities[ability], tables.skills_of(world, rows, ability)
     levels = tables.levels_of(world, skills)
     if later:
         found = np.zeros(len(rows), np.int64)
@@ -86,7 +86,7 @@ def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array
 def answer(world: World, ability: int, found: Array) -> CommandResult:
     """Yes if any unit can cast, and otherwise the nearest miss."""
     nearest = found.min(initial=_UNKNOWN)
-    return CommandResult(_REASONS[nearest].format(world.book.title(ability))) if nearest else YES
+    return CommandResult(_REASONS[nearest].format(world.ability_catalog.title(ability))) if nearest else YES
 
 
 def _is_target(world: World, rows: Array, definition: Ability, targets: Array) -> Array:
@@ -129,7 +129,7 @@ def _settle(world: World, rows: Array) -> list[Landing]:
 
 
 def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
-    units, definition = world.units, world.book.abilities[ability]
+    units, definition = world.units, world.ability_catalog.abilities[ability]
     targets, points = units.order_target[rows, layers], units.order_point[rows, layers]
     others = units.rows_of(targets)
     is_unit = others >= 0
@@ -167,7 +167,7 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
 
 
 def _impacts(world: World, rows: Array, ability: int) -> Impacts:
-    units, definition = world.units, world.book.abilities[ability]
+    units, definition = world.units, world.ability_catalog.abilities[ability]
     impacts = Impacts.by(world, rows, units.caster_rank[rows], definition.pierces_immunity)
     if definition.target == "none":
         return impacts
@@ -180,12 +180,14 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
     """The cast time is over. Those whose target has gone pay nothing."""
     if not len(rows):
         return []
-    units, definition = world.units, world.book.abilities[ability]
+    units, definition = world.units, world.ability_catalog.abilities[ability]
     units.states[rows] &= ~CASTING
     found = cast_errors(world, rows, ability, units.caster_target[rows])
     is_able = found == 0
     if len(missed := rows[(found == _BAD_TARGET) & units.caster_told[rows]]):
-        events.emit(world, "refused", missed, reason=f"{world.book.title(ability)} missed: it lost its target")
+        events.emit(
+            world, "refused", missed, reason=f"{world.ability_catalog.title(ability)} missed: it lost its target"
+        )
     orders.end_casts(world, rows[~is_able] if definition.channel else rows)
     rows = rows[is_able]
     impacts = _impacts(world, rows, ability)
@@ -200,7 +202,13 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
     aim_seen_by = fog.teams_seeing(world, impacts.point, np.full(len(rows), POSITION_EPSILON)) | 1 << units.team[rows]
     aimed = {"target": impacts.target, "aim": impacts.point, "aim_seen_by": aim_seen_by}
     events.emit(
-        world, "cast", rows, name=world.book.ability_names[ability], radius=known.radius, delay=known.delay, **aimed
+        world,
+        "cast",
+        rows,
+        name=world.ability_catalog.ability_names[ability],
+        radius=known.radius,
+        delay=known.delay,
+        **aimed,
     )
     return [(definition.effects, impacts)]
 
@@ -209,7 +217,7 @@ def _pulse(world: World, rows: Array, ability: int) -> list[Landing]:
     """A channel at a unit also ends when that is no longer a target."""
     if not len(rows):
         return []
-    units, definition = world.units, world.book.abilities[ability]
+    units, definition = world.units, world.ability_catalog.abilities[ability]
     holds = cast_errors(world, rows, ability, units.caster_target[rows], later=True) == 0
     due, until, impacts = units.caster_due[rows], units.caster_until[rows], _impacts(world, rows, ability)
     pulses, is_over = holds & (due <= np.minimum(world.tick, until) + EPSILON), until <= world.tick + EPSILON

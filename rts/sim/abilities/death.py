@@ -18,11 +18,11 @@ from rts.sim.vision import fog
 def die(world: World, rows: Array) -> None:
     units, buffs = world.units, world.buffs
     if buffs.size and len(stacks := tables.stacks_on(world, rows)):
-        last_words = tables.in_force(world, stacks[world.book.buffs_with("on_death")[buffs.buff[stacks]]])
+        last_words = tables.in_force(world, stacks[world.ability_catalog.buffs_with("on_death")[buffs.buff[stacks]]])
         for number, places in effect.groups(buffs.buff[last_words]):
             at = units.position[tables.holders(world, last_words[places])]
             impacts = Impacts.kept_in(buffs, last_words[places], at)
-            effect.schedule(world, world.book.buffs[number], impacts, seconds=0.0)
+            effect.schedule(world, world.ability_catalog.buffs[number], impacts, seconds=0.0)
         buffs.remove(stacks)
     is_gone = np.zeros(len(units) + 1, bool)  # the last is for those that are off the map
     is_gone[rows] = True

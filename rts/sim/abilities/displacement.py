@@ -130,7 +130,7 @@ def begin(
     first = np.unique(units.handle[rows], return_index=True)[1]
     if not len(first := first[units.navigation_speed[rows[first]] > 0]):
         return
-    world.has_powers, rows = True, rows[first]
+    world.uses_abilities, rows = True, rows[first]
     if len(again := rows[units.states[rows] & states.DISPLACED != 0]):
         shoves.remove(np.isin(shoves.unit, units.handle[again]).nonzero()[0])
     orders.break_casts(world, rows)
@@ -138,7 +138,7 @@ def begin(
     shoves.add(
         len(rows),
         unit=units.handle[rows],
-        effect=PLAIN if how is None else world.book.number_of(how),
+        effect=PLAIN if how is None else world.ability_catalog.number_of(how),
         goal=spawn_placement.snap(goals[first]),
         ticks=np.maximum(np.ceil(seconds[first] * TICK_RATE - EPSILON), 1),
         stride=np.broadcast_to(stride, impacts.size)[first],
@@ -161,7 +161,9 @@ def update(world: World) -> None:
     ends, is_blocked = motion.farthest_open(world, rows, start + steps)
     struck[is_blocked], is_over = NOBODY, is_over | is_blocked
     landings = []
-    kinds = [(world.book.parts[number - 1], places) for number, places in effect.groups(numbers + 1) if number]
+    kinds = [
+        (world.ability_catalog.parts[number - 1], places) for number, places in effect.groups(numbers + 1) if number
+    ]
     for how, places in kinds:
         if how.along or how.stop_at_first:
             which, met, shares = _meet(world, how, live[places], rows[places], ends[places] - start[places])

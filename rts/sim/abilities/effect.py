@@ -158,7 +158,7 @@ def schedule(
 ) -> None:
     """Have an effect resume after some seconds, or when it has flown to its target."""
     when = {"due": world.tick + seconds * TICK_RATE, "speed": speed, "position": impacts.origin}
-    world.pending.add(impacts.size, effect=world.book.number_of(effect), **when, **impacts._asdict())
+    world.pending.add(impacts.size, effect=world.ability_catalog.number_of(effect), **when, **impacts._asdict())
 
 
 @cached("pending.version")
@@ -186,7 +186,7 @@ def resume(world: World) -> None:
         impacts, numbers = Impacts.kept_in(pending, due), pending.effect[due]
         pending.remove(due)
         for number, places in groups(numbers):
-            world.book.parts[number].resume(world, impacts.only(places))
+            world.ability_catalog.parts[number].resume(world, impacts.only(places))
 
 
 def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array, aim: Array, **details: Any) -> None:
@@ -194,7 +194,7 @@ def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array
     own, radii = 1 << world.team_of[impacts.owner], details.get("radius", np.zeros(impacts.size))
     radii = np.where(radii > _WIDEST_GLIMPSE, 0.0, radii) + POSITION_EPSILON
     seen_by, aim_seen_by = (fog.teams_seeing(world, points, radii) | own for points in (start, aim))
-    who, name = (impacts.source, impacts.kind, impacts.owner), world.book.home_of(effect)
+    who, name = (impacts.source, impacts.kind, impacts.owner), world.ability_catalog.home_of(effect)
     events.record(world, kind, *who, start, seen_by, name=name, aim=aim, aim_seen_by=aim_seen_by, **details)
 
 

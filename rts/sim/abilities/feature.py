@@ -15,7 +15,7 @@ def _on_spawn(world: World, rows: Array, is_new: bool) -> None:
     kind = int(world.units.kind[rows[0]])
     if not is_new:
         stowing.unstow(world, rows)
-    elif world.catalog.has_powers[kind]:
+    elif world.catalog.uses_abilities[kind]:
         skills.grant_abilities(world, rows, kind)
 
 
@@ -25,7 +25,7 @@ def _absorb(world: World, victims: Array, amounts: Array) -> None:
 
 
 def _on_remove(world: World, rows: Array) -> None:
-    if not world.has_powers:
+    if not world.uses_abilities:
         return
     if off_map.is_leaving(world, rows):
         stowing.stow(world, rows)

@@ -10,21 +10,21 @@ from rts.sim.core.world import World
 
 def grant_abilities(world: World, rows: Array, kind: int) -> None:
     """Give new units of one kind what their prefab says."""
-    world.has_powers = True
+    world.uses_abilities = True
     prefab = world.catalog.prefabs[kind]
     world.units.hero_home[rows] = world.units.position[rows]
     if prefab.caster:
         for name in prefab.caster.abilities:
-            set_level(world, rows, world.book.ability(name), 0 if prefab.hero else prefab.caster.level)
+            set_level(world, rows, world.ability_catalog.ability(name), 0 if prefab.hero else prefab.caster.level)
 
 
 def set_level(world: World, rows: Array, ability: int, levels: int | Array, *, owned: bool = True) -> None:
     """Give an ability, change its level or take it away. Its passive buff follows."""
-    skills, definition = buffs.make_skills(world, rows, ability), world.book.abilities[ability]
+    skills, definition = buffs.make_skills(world, rows, ability), world.ability_catalog.abilities[ability]
     levels = np.minimum(np.broadcast_to(levels, len(rows)), definition.levels)
     world.skills.learnt[skills], world.skills.owned[skills] = levels, owned
     if definition.passive:
-        buff = world.book.buff(definition.passive)
+        buff = world.ability_catalog.buff(definition.passive)
         stacks = tables.stacks_on(world, rows, buff)
         buffs.remove(world, stacks[world.buffs.source[stacks] == world.buffs.target[stacks]])
         impacts = Impacts.by(world, rows[levels > 0], levels[levels > 0], definition.pierces_immunity)

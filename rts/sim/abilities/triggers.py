@@ -42,12 +42,12 @@ def fire(world: World) -> None:
 def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
     """Each trigger in play and its place in its buff, with the stacks, by their holders' age, and those holders."""
     buffs = world.buffs
-    stacks = tables.in_force(world, world.book.buffs_with("triggers").take(buffs.buff).nonzero()[0])
+    stacks = tables.in_force(world, world.ability_catalog.buffs_with("triggers").take(buffs.buff).nonzero()[0])
     stacks = stacks[np.lexsort((buffs.handle[stacks], buffs.target[stacks]))]
     return [
         (trigger, index, stacks[places], set(buffs.target[stacks[places]].tolist()))
         for number, places in effect.groups(buffs.buff[stacks])
-        for index, trigger in enumerate(world.book.buffs[number].triggers)
+        for index, trigger in enumerate(world.ability_catalog.buffs[number].triggers)
     ]
 
 
@@ -67,7 +67,7 @@ def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Arr
     rows, levels = tables.holders(world, stacks), buffs.level[stacks]
     if trigger.chance != 1:
         turns = nearby.rank_in_group(buffs.target[stacks])
-        keys = world.book.number_of(trigger), units.owner[rows], units.owner_spawn_index[rows], turns
+        keys = world.ability_catalog.number_of(trigger), units.owner[rows], units.owner_spawn_index[rows], turns
         lucky = rng.uniform(world.seed, "trigger", world.tick, *keys) < effect.at_level(trigger.chance, levels)
         stacks, others, rows, levels = stacks[lucky], others[lucky], rows[lucky], levels[lucky]
     buffs.ready[stacks, index] = world.tick + effect.at_level(trigger.every, levels) * TICK_RATE

@@ -13,11 +13,12 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, mitigation, tables
 from rts.sim.abilities.effect import Effect, Impacts
 from rts.sim.combat import health
-from rts.sim.core import nearby, removal, spawn_placement, spawning, wave_members
+from rts.sim.core import nearby, removal, spawn_placement, spawning
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
 from rts.sim.orders import orders
+from rts.sim.waves import wave_members
 
 
 def hurt(world: World, impacts: Impacts, amounts: Array, code: int) -> None:
@@ -76,7 +77,7 @@ class Buff(Effect):
 
     def land(self, world: World, impacts: Impacts) -> None:
         seconds = None if self.seconds is None else impacts.value(self.seconds)
-        buffs.give(world, world.book.buff(self.buff), impacts, seconds)
+        buffs.give(world, world.ability_catalog.buff(self.buff), impacts, seconds)
 
 
 class Dispel(Effect):
@@ -85,9 +86,9 @@ class Dispel(Effect):
     dispel: Literal["harmful", "helpful", "all"] = setting(doc="which")
 
     def land(self, world: World, impacts: Impacts) -> None:
-        book, stacks = world.book, tables.stacks_on(world, world.units.rows_of(impacts.target))
-        is_meant = (book.buffs_with("harmful") == (self.dispel == "harmful")) | (self.dispel == "all")
-        goes = (is_meant & book.buffs_with("dispellable"))[world.buffs.buff[stacks]]
+        catalog, stacks = world.ability_catalog, tables.stacks_on(world, world.units.rows_of(impacts.target))
+        is_meant = (catalog.buffs_with("harmful") == (self.dispel == "harmful")) | (self.dispel == "all")
+        goes = (is_meant & catalog.buffs_with("dispellable"))[world.buffs.buff[stacks]]
         buffs.lapse(world, stacks[goes & (world.buffs.ends[stacks] < np.inf)])
 
 

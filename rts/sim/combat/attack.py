@@ -121,5 +121,5 @@ def fire(world: World) -> None:
         journal.noted("shot", world.tick, noted)
         if launched:
             projectiles.launch(world, shots, launched)
-        if world.has_powers:
+        if world.uses_abilities:
             projectiles.carry_effects(world, start)

@@ -33,7 +33,7 @@ def heal(world: World) -> None:
         return
     units.healer_patient[healers] = NOBODY
     healers, rows = healers[~units.unfinished[healers]], units.spawn_order
-    if world.has_powers:
+    if world.uses_abilities:
         healers, rows = states.lacking(world, healers, states.HALTED), states.lacking(world, rows, states.HIDDEN)
     hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.half_extent[rows] == 0)]
     for team in sorted(set(units.team[hurt].tolist())):

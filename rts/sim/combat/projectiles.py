@@ -32,7 +32,7 @@ def fly(world: World) -> None:
     )
     if count:
         landed = landed[:count]
-        if world.has_powers:
+        if world.uses_abilities:
             carry_effects(world, start)
         if has_shell:
             _explode(world, landed[shots.splash[landed].nonzero()[0]])
@@ -66,7 +66,7 @@ def _strike(world: World, rows: Array, victims: Array) -> None:
     shots, hits, start = world.projectiles.view(Missiles), world.hits, world.hits.size
     missiles.strike(shots, rows, world.columns, victims, world.catalog.bonus, hits.reserve(len(rows)), start)
     hits.size += len(rows)
-    if world.has_powers:
+    if world.uses_abilities:
         carry_effects(world, start)
 
 

@@ -25,7 +25,7 @@ def announce(
     position = np.array([(0.0, 0.0) if at is None else at], float)
     events.record(world, kind, *who, position, np.array([audience]), text=text, is_placed=at is not None, **details)
     if text and player is None and not world.is_dry_run:
-        world.story.log = [*world.story.log[1 - _LOG_LENGTH :], (world.tick, text)]
+        world.mission.log = [*world.mission.log[1 - _LOG_LENGTH :], (world.tick, text)]
 
 
 @scenario_power()
@@ -41,8 +41,8 @@ def ping(world: World, at: Array, player: int | None, look: bool) -> None:
 @scenario_power()
 def set_objective(world: World, name: str, text: str, state: str) -> None:
     """A change of text alone, as in a count that goes down, is not announced."""
-    before = world.story.objectives.get(name)
-    world.story.objectives[name] = {"text": text, "state": state}
+    before = world.mission.objectives.get(name)
+    world.mission.objectives[name] = {"text": text, "state": state}
     if before is None or before["state"] != state:
         heading = {"open": "New objective", "done": "Objective complete", "failed": "Objective failed"}[state]
         announce(world, "objective", f"{heading}: {text}", name=name, state=state)

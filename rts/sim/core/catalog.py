@@ -41,7 +41,7 @@ class Catalog:
         widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
         # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.
         self.exits = (self.makers[: len(widths)] * np.array(widths)[:, None]).max(axis=0, initial=1)
-        self.has_powers = [
+        self.uses_abilities = [
             bool(p.caster or p.hero or p.bounty or (p.attack and p.attack.effects)) for p in self.prefabs
         ]
         self.weapon_effects = {k: p.attack.effects for k, p in enumerate(self.prefabs) if p.attack and p.attack.effects}

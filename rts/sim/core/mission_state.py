@@ -1,4 +1,4 @@
-"""What scripts have told the players, and how far the waves have got."""
+"""What scripts have told the players."""
 
 from typing import Any
 
@@ -8,18 +8,3 @@ from rts.engine.ecs.schema import Schema, saved
 class MissionState(Schema):
     objectives: dict[str, dict[str, Any]] = saved({}, "by name: the `text`, and the `state`")
     log: list[tuple[int, str]] = saved([], "the latest announcements, each with its tick")
-    wave: int = saved(0, "how many waves have begun")
-    open_waves: dict[int, dict[str, Any]] = saved({}, "by number, those that are not cleared yet")
-    survived: int = saved(0, "the defender was still standing when every wave up to this one had ended")
-    skipped: int = saved(0)
-    upcoming: dict[str, Any] | None = saved(None, "the next wave, as it is to be shown")
-    unnamed: dict[int, int] = saved({}, "by player, the wave that a script's spawns are joining")
-    scripted: list[int] = saved([], "the attackers that a script has spawned for, or that have nothing else")
-    began: float = saved(0.0, "the time from which waves' own times count")
-    defender: int = saved(-1, "the player whom the waves are against")
-
-
-class WaveMember(Schema):
-    """Every unit's column."""
-
-    wave: int = saved(0, "the number of the wave that it came with", indexes="waves")

@@ -11,12 +11,12 @@ from rts.sim.orders import orders
 LIST_LENGTHS: dict[str, Callable[[World], int]] = {
     "prefabs": lambda world: len(world.catalog.prefabs),
     "items": lambda world: len(world.catalog.names),
-    "abilities": lambda world: len(world.book.abilities),
-    "buffs": lambda world: len(world.book.buffs),
+    "abilities": lambda world: len(world.ability_catalog.abilities),
+    "buffs": lambda world: len(world.ability_catalog.buffs),
     "players": lambda world: len(world.team_of),  # the last is the nobody who owns the resources
     "teams": lambda world: len(world.teams) + 1,  # and that one's team
     "tags": lambda world: len(world.tags),
-    "waves": lambda world: world.story.wave + 1,  # they count from 1, and 0 is none
+    "waves": lambda world: world.waves.wave + 1,  # they count from 1, and 0 is none
     "orders": lambda world: len(orders.NAMES),
 }
 """The lists that `saved(indexes=...)` can name."""

@@ -253,7 +253,7 @@ class _Modifiers:
 @cached()
 def _buff_table(world: World, key: str, stat: str, nothing: float) -> Array | None:
     """By buff and level; or None, if no buff changes the stat in this way."""
-    buffs = world.book.buffs
+    buffs = world.ability_catalog.buffs
     amounts = [dict(changes(getattr(buff, key))).get(stat, nothing) for buff in buffs]
     levels = np.arange(max(buff.levels for buff in buffs)) + 1
     table = np.array([at_level(amount, levels) for amount in amounts])

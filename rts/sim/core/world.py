@@ -26,6 +26,7 @@ from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
 from rts.sim.movement.terrain import Terrain
 from rts.sim.vision.kernels.sight import Changes
+from rts.sim.waves.state import WaveState
 from rts.spatial import index_named
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class State(Schema):
     projectiles: Table = saved(None)
     sites: Table = saved(None, "buildings that are paid for, and that a worker is on its way to")
     memories: Table = saved(None, "what each team last saw of things that do not move")
-    has_powers: bool = saved(False, "there has been an ability, a buff, a shove, a hero or a bounty")
+    uses_abilities: bool = saved(False, "there has been an ability, a buff, a shove, a hero or a bounty")
     skills: Table = saved(None, "each unit's abilities")
     buffs: Table = saved(None, "a row for each stack")
     pending: Table = saved(None, "effects that wait or fly")
@@ -84,12 +85,13 @@ class World(State):
         super().__init__(**tables, events=self._journals[0], past_events=self._journals[1])
         self.scene, self.seed = scene, seed
         self.columns = self.units.view(UnitColumns)  # as kernels take them
-        self.catalog, self.book = Catalog(scene), AbilityCatalog(scene)
+        self.catalog, self.ability_catalog = Catalog(scene), AbilityCatalog(scene)
         self.tables = tables
         self.hooks = Hooks()
         self.lasting_columns: list[str] = []  # the units' columns that survive death
         self.humans: list[str] = []  # the seats that people play
-        self.story = MissionState()  # saved beside the rest
+        self.mission = MissionState()  # these two are saved in a section of their own
+        self.waves = WaveState()
         self.is_dry_run = False  # the scripts are having a dry run
         self.terrain = Terrain(scene.layout.open)
         self.index = index_named(scene.keys.index)

@@ -103,7 +103,11 @@ def gain(world: World, rows: Array, experience: Array) -> None:
 
 def can_learn(world: World, rows: Array, ability: int) -> tuple[Array, CommandResult]:
     """Which heroes can spend a point on an ability; and yes if any can, or else why not."""
-    units, definition, title = world.units, world.book.abilities[ability], world.book.title(ability)
+    units, definition, title = (
+        world.units,
+        world.ability_catalog.abilities[ability],
+        world.ability_catalog.title(ability),
+    )
     theirs = tables.skills_of(world, rows, ability)
     learnt = tables.skill_column(world, theirs, "learnt")
     unlocks = np.take(definition.unlocks, learnt, mode="clip") if definition.unlocks else 2 * learnt + 1
@@ -144,7 +148,7 @@ def can_choose(world: World, rows: Array, talent: int) -> tuple[Array, CommandRe
 
 def _tiers(world: World, rows: Array, talent: int) -> Array:
     """For each hero, a tier that offers a talent, or -1. It is the first one still to choose from, if any is."""
-    tiers, name = np.full(len(rows), -1), world.book.buff_names[talent]
+    tiers, name = np.full(len(rows), -1), world.ability_catalog.buff_names[talent]
     for kind, places in effect.groups(world.units.kind[rows]):
         hero = world.catalog.prefabs[kind].hero
         for tier in reversed([tier for tier, names in enumerate(hero.talents if hero else ()) if name in names]):
@@ -167,10 +171,10 @@ def spend_points(world: World, rows: Array) -> None:
 
 def _follow_build(world: World, rows: Array, prefab: Any) -> None:
     """Each point goes to the build's first step that is open and not yet taken, and past its end to any ability."""
-    units, book, build = world.units, world.book, prefab.hero.build
-    steps = [(book.ability(name), build[:index].count(name)) for index, name in enumerate(build)]
-    spare = [book.ability(name) for name in (prefab.caster.abilities if prefab.caster else ())]
-    steps += [(ability, level) for ability in spare for level in range(book.abilities[ability].levels)]
+    units, catalog, build = world.units, world.ability_catalog, prefab.hero.build
+    steps = [(catalog.ability(name), build[:index].count(name)) for index, name in enumerate(build)]
+    spare = [catalog.ability(name) for name in (prefab.caster.abilities if prefab.caster else ())]
+    steps += [(ability, level) for ability in spare for level in range(catalog.abilities[ability].levels)]
     for ability, level in steps:
         if not len(eager := rows[units.hero_points[rows] > 0]):
             break
@@ -180,7 +184,7 @@ def _follow_build(world: World, rows: Array, prefab: Any) -> None:
     for tier, names in enumerate(prefab.hero.talents):
         is_open = units.hero_level[rows] >= (tier + 1) * prefab.hero.talent_every
         if len(choosing := rows[is_open & (units.hero_chosen[rows, tier] < 0)]):
-            choose(world, choosing, book.buff(names[0]))
+            choose(world, choosing, catalog.buff(names[0]))
 
 
 def _respawn(world: World, due: Array) -> None:

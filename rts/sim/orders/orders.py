@@ -102,7 +102,7 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
         rows, order = rows[~busy], order.only(~busy)
     else:
         clear_queues(world, rows)
-        if world.has_powers:
+        if world.uses_abilities:
             units.states[rows] &= ~_IN_CAST
     units.navigation_home[rows] = units.position.take(rows, axis=0)
     units.navigation_arrived[rows], units.navigation_stall[rows] = False, 0
@@ -222,7 +222,7 @@ def break_casts(world: World, rows: Array) -> None:
 def execute_orders(world: World) -> None:
     units = world.units
     rows, finished = units.spawn_order, world.row_scratch.rows
-    if world.has_powers:
+    if world.uses_abilities:
         rows = _unhindered(world, rows)
     catalog, too_near = world.catalog, world.scratch("too near", units.size)
     count, backing, stirring = kernels.execute_orders(
@@ -298,7 +298,7 @@ def _write(world: World, rows: Array, layer: int, order: Order) -> None:
     if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
         units.order_target[:, layer][rows] = order.target
         units.order_arrive_radius[:, layer][rows] = order.arrive_radius
-        if world.has_powers:
+        if world.uses_abilities:
             world.units.order_ability[:, layer][rows] = order.ability
         _set_points(units.order_point, rows, layer, order.point)
         _set_points(units.order_group_goal, rows, layer, order.group_goal)

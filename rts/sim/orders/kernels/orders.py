@@ -82,7 +82,7 @@ def execute_orders(
 @inline
 def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int) -> bool:
     """Return whether the order is over."""
-    kind, given, posture = u.order_kind[i, layer], u.order_kind[i, PLAYER_LAYER], u.navigation_posture[i]
+    kind, given, stance = u.order_kind[i, layer], u.order_kind[i, PLAYER_LAYER], u.navigation_posture[i]
     if kind == HOLD:
         u.navigation_move_state[i] = ANCHORED
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
@@ -90,18 +90,18 @@ def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, h
         return _go_to_work(u, i)
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
         is_over = _pursue(u, i, layer, bonus, has_effects, tick)
-        on_guard = kind == FOCUS or (kind == ATTACK and (posture == DEFENSIVE or posture == STAND))
+        on_guard = kind == FOCUS or (kind == ATTACK and (stance == DEFENSIVE or stance == STAND))
         if not (on_guard and given == NO_ORDER and u.navigation_move_state[i] != IDLE):
             return is_over
         # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
         u.order_kind[i, AI_LAYER], u.navigation_move_state[i], kind = ENGAGE, IDLE, ENGAGE
     if given == ESCORT and (kind == ESCORT or kind == ENGAGE):
-        is_fighting = posture != PASSIVE and _fight(u, i, _NO_LIMIT, tick)
+        is_fighting = stance != PASSIVE and _fight(u, i, _NO_LIMIT, tick)
         return not is_fighting and _escort(u, i, rows)
     if kind != MOVE:
         marching = given == ATTACK_MOVE or given == PATROL or kind == ATTACK_MOVE
-        leashed = not marching and (posture == DEFENSIVE or (posture == AUTO and kind == ENGAGE))
-        may_chase = posture != PASSIVE and (marching or leashed or posture == AGGRESSIVE)
+        leashed = not marching and (stance == DEFENSIVE or (stance == AUTO and kind == ENGAGE))
+        may_chase = stance != PASSIVE and (marching or leashed or stance == AGGRESSIVE)
         if may_chase and _fight(u, i, u.navigation_leash[i] if leashed else _NO_LIMIT, tick):
             u.navigation_strayed[i] |= leashed and u.navigation_move_state[i] == MOVING
             return False

@@ -15,8 +15,8 @@ from rts.sim.core.world import World
 
 def wave_of(world: World, rows: Array) -> Array:
     """The number of the wave that each unit is in, or 0."""
-    units, open_waves = world.units, world.story.open_waves
-    players = np.full(world.story.wave + 1, -1)
+    units, open_waves = world.units, world.waves.open_waves
+    players = np.full(world.waves.wave + 1, -1)
     players[list(open_waves)] = [wave["player"] for wave in open_waves.values()]
     numbers = units.wave[rows]
     return np.where(players[numbers] == units.owner[rows], numbers, 0)
@@ -36,16 +36,16 @@ def _wave_numbers(world: World) -> Array:
 
 def left(world: World) -> int:
     """How many units the open waves have alive, or still to let out."""
-    return len(members(world)) + sum(wave.get("to_come", 0) for wave in world.story.open_waves.values())
+    return len(members(world)) + sum(wave.get("to_come", 0) for wave in world.waves.open_waves.values())
 
 
 def enlist_summoned(world: World, rows: Array, sources: Array, targets: Array) -> None:
     """New units join their summoners' waves, unless nothing can kill them. Each has the handles of its impact."""
     units = world.units
-    if not world.story.open_waves:
+    if not world.waves.open_waves:
         return
     summoners = _summoners(sources, targets)
-    for number, wave in world.story.open_waves.items():
+    for number, wave in world.waves.open_waves.items():
         known = np.concatenate((units.handle[members(world, number)], np.array(wave.get("fallen", ()), np.int64)))
         joining = rows[np.isin(summoners, known) & (units.owner[rows] == wave["player"]) & units.has_health[rows]]
         units.wave[joining] = number
@@ -54,16 +54,16 @@ def enlist_summoned(world: World, rows: Array, sources: Array, targets: Array) -
 
 def note_deaths(world: World, rows: Array) -> None:
     """Remember dying members, in a scene where their effects could still summon something."""
-    if world.story.open_waves and _leads_to_summons(world).any():
+    if world.waves.open_waves and _leads_to_summons(world).any():
         numbers = wave_of(world, rows)
         for number in np.unique(numbers[numbers > 0]).tolist():
-            fallen = world.story.open_waves[number].setdefault("fallen", [])
+            fallen = world.waves.open_waves[number].setdefault("fallen", [])
             fallen += np.sort(world.units.handle[rows[numbers == number]]).tolist()
 
 
 def awaits_summons(world: World, number: int) -> bool:
     """Whether an effect of a wave's dead is under way that may summon more."""
-    pending, fallen = world.pending, world.story.open_waves[number].get("fallen")
+    pending, fallen = world.pending, world.waves.open_waves[number].get("fallen")
     if not fallen or not pending.size:
         return False
     is_theirs = np.isin(_summoners(pending.source, pending.target), fallen)
@@ -77,11 +77,11 @@ def _summoners(sources: Array, targets: Array) -> Array:
 
 @cached()
 def _leads_to_summons(world: World) -> Array:
-    """For each of the book's parts, whether there is a summons among the effects under it."""
+    """For each part in the ability catalog, whether any effect under it summons units."""
     return np.array(
         [
             any(key and getattr(inner, "key", None) == "summon" for key, inner in parts_of(part))
-            for part in world.book.parts
+            for part in world.ability_catalog.parts
         ],
         bool,
     )

@@ -1,4 +1,4 @@
-"""The book of waves: which have begun, and how each ends. `rts.sim.core.wave_members` says who is in one.
+"""Which waves have begun, and how each ends. `rts.sim.waves.wave_members` says who is in one.
 
 A wave is cleared, once, when it has let out all of its units and has no member left. One that is called off ends in
 the same way, but does not count as cleared.
@@ -11,11 +11,11 @@ import numpy as np
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
-from rts.sim.core import wave_members
 from rts.sim.core.announcements import announce
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
+from rts.sim.waves import wave_members
 
 
 def title(number: int, name: str) -> str:
@@ -36,59 +36,59 @@ def dismiss(world: World, *groups: Array) -> None:
 
 @scenario_power()
 def begin_wave(world: World, player: int, name: str, message: str | None, at: Array | None) -> int:
-    story = world.story
-    story.wave, story.upcoming = story.wave + 1, None
-    text = title(story.wave, name) if message is None else message
+    progress = world.waves
+    progress.wave, progress.upcoming = progress.wave + 1, None
+    text = title(progress.wave, name) if message is None else message
     state = {"name": name, "player": player, "is_out": False, "is_told": bool(text), "tick": world.tick}
-    story.open_waves[story.wave] = state | {"began": world.tick}
-    announce(world, "wave_started", text, at, wave=story.wave, name=name)
+    progress.open_waves[progress.wave] = state | {"began": world.tick}
+    announce(world, "wave_started", text, at, wave=progress.wave, name=name)
     world.last_activity = world.tick
-    return story.wave
+    return progress.wave
 
 
 @scenario_power()
 def enlist(world: World, handles: Array, number: int) -> None:
     world.units.wave[world.units.live_rows(handles)] = number
-    world.story.open_waves[number]["tick"] = world.tick
+    world.waves.open_waves[number]["tick"] = world.tick
     world.units.invalidate()
 
 
 @scenario_power()
 def close_wave(world: World, number: int) -> None:
-    world.story.open_waves[number]["is_out"] = True
-    world.story.open_waves[number].pop("to_come", None)
+    world.waves.open_waves[number]["is_out"] = True
+    world.waves.open_waves[number].pop("to_come", None)
     world.units.invalidate()
 
 
 @scenario_power()
 def hold_back(world: World, number: int, count: int) -> None:
     """Say how many of a wave's units are still to come out."""
-    world.story.open_waves[number]["to_come"] = count
+    world.waves.open_waves[number]["to_come"] = count
 
 
 @scenario_power()
 def call_off_wave(world: World, number: int, news: str) -> None:
     """No more of a wave's units come, and it will not count as cleared. The `news` follows its title."""
-    wave = world.story.open_waves[number]
+    wave = world.waves.open_waves[number]
     close_wave(world, SCENARIO, number)
     if not wave.get("is_called_off"):
         wave["is_called_off"] = True
-        world.story.skipped += 1
+        world.waves.skipped += 1
     announce(world, "wave_skipped", f"{title(number, wave['name'])} {news}", wave=number, name=wave["name"])
 
 
 @scenario_power()
 def skip_wave(world: World, name: str, reason: str) -> None:
-    story = world.story
-    story.wave, story.skipped, story.upcoming = story.wave + 1, story.skipped + 1, None
-    announce(world, "wave_skipped", f"{title(story.wave, name)} is skipped: {reason}", wave=story.wave, name=name)
+    progress = world.waves
+    progress.wave, progress.skipped, progress.upcoming = progress.wave + 1, progress.skipped + 1, None
+    announce(world, "wave_skipped", f"{title(progress.wave, name)} is skipped: {reason}", wave=progress.wave, name=name)
     _note_survival(world)
     world.units.invalidate()
 
 
 @scenario_power()
 def expect_wave(world: World, upcoming: dict[str, Any] | None) -> None:
-    world.story.upcoming = upcoming
+    world.waves.upcoming = upcoming
 
 
 @scenario_power()
@@ -98,12 +98,12 @@ def warn_of_wave(world: World, number: int, name: str, seconds: float, at: Array
 
 def clear_finished_waves(world: World) -> None:
     """End the waves that have nobody left."""
-    story = world.story
-    if story.open_waves:
+    progress = world.waves
+    if progress.open_waves:
         for number in _spent(world):
             if not world.is_dry_run and wave_members.awaits_summons(world, number):
                 continue
-            wave = story.open_waves.pop(number)
+            wave = progress.open_waves.pop(number)
             if not wave.get("is_called_off"):
                 text = f"{title(number, wave['name'])} is cleared" if wave["is_told"] else ""
                 announce(world, "wave_cleared", text, wave=number, name=wave["name"])
@@ -114,10 +114,10 @@ def clear_finished_waves(world: World) -> None:
 @cached("units.version")
 def _spent(world: World) -> list[int]:
     present = set(np.unique(world.units.wave[wave_members.members(world)]).tolist())
-    return [number for number, wave in world.story.open_waves.items() if wave["is_out"] and number not in present]
+    return [number for number, wave in world.waves.open_waves.items() if wave["is_out"] and number not in present]
 
 
 def _note_survival(world: World) -> None:
-    story = world.story
-    if story.defender >= 0 and (world.units.team == world.team_of[story.defender]).any():
-        story.survived = min(story.open_waves, default=story.wave + 1) - 1
+    progress = world.waves
+    if progress.defender >= 0 and (world.units.team == world.team_of[progress.defender]).any():
+        progress.survived = min(progress.open_waves, default=progress.wave + 1) - 1

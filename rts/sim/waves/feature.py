@@ -1,8 +1,8 @@
 """Waves of attackers."""
 
-from rts.sim.core import wave_members
 from rts.sim.core.features import Feature
-from rts.sim.core.mission_state import WaveMember
+from rts.sim.waves import wave_members
+from rts.sim.waves.state import WaveMember
 
 WAVES = Feature(
     unit_state={WaveMember: ""},

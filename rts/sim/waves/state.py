@@ -1,0 +1,25 @@
+"""How far the waves have got, and which wave each unit came with."""
+
+from typing import Any
+
+from rts.engine.ecs.schema import Schema, saved
+
+
+class WaveState(Schema):
+    """`world.waves`."""
+
+    wave: int = saved(0, "how many waves have begun")
+    open_waves: dict[int, dict[str, Any]] = saved({}, "by number, those that are not cleared yet")
+    survived: int = saved(0, "the defender was still standing when every wave up to this one had ended")
+    skipped: int = saved(0)
+    upcoming: dict[str, Any] | None = saved(None, "the next wave, as it is to be shown")
+    unnamed: dict[int, int] = saved({}, "by player, the wave that a script's spawns are joining")
+    scripted: list[int] = saved([], "the attackers that a script has spawned for, or that have nothing else")
+    began: float = saved(0.0, "the time from which waves' own times count")
+    defender: int = saved(-1, "the player whom the waves are against")
+
+
+class WaveMember(Schema):
+    """Every unit's column."""
+
+    wave: int = saved(0, "the number of the wave that it came with", indexes="waves")
