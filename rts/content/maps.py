@@ -9,7 +9,7 @@ import pydantic
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text, read_toml, shipped_maps
-from rts.content.tile_map import MAX_SIDE, MapError, TileMap, parse_moving_ai, parse_rows
+from rts.content.tile_map import MAX_SIDE, MapError, TileMap, parse_heights, parse_moving_ai, parse_rows
 from rts.content.validation import INVALID, Point, read_values
 from rts.engine.ecs.schema import Definition, setting
 
@@ -24,6 +24,7 @@ class MapConfig(Definition):
     file: str | None = setting(None, "a shipped map's name, a Moving AI `.map` file, or a TOML file of these keys")
     generate: dict[str, object] | None = setting(None, "a generated map, fair and symmetric")
     rows: str | None = setting(None, "a line of letters a row: `. G S` are open and `@ O T W` are blocked")
+    heights: str | None = setting(None, "a digit a tile; a step of 1 is a ramp, and a step of 2 or more is a cliff")
     starts: list[Point] | None = setting(None, "where the seats start, in order round the map")
     fields: list[Point] | None = setting(None, "the centre of each resource field")
 
@@ -60,6 +61,9 @@ def read_map(
             layout = _generate(keys.generate, where, diagnostics, players, seed)
         else:
             layout = TileMap(parse_rows(keys.rows or ""))
+        if layout and keys.heights is not None:
+            where = location / "heights"
+            layout = replace(layout, heights=parse_heights(keys.heights, layout.width, layout.height))
     except MapError as error:
         for line, message in error.problems:
             diagnostics.add(where, f"line {line}: {message}")

@@ -2,12 +2,15 @@
 
 Tile (i, j) spans [i, i+1) x [j, j+1) with y downward, and is `tiles[j, i]`. A tile is one letter:
 `.` grass, `G` dirt and `S` marsh are open; `@` and `O` rock, `T` trees and `W` water are blocked.
+
+Each tile also has a height, from 0 to 9. A step of one between two tiles that share a side is a slope, which can be
+walked. A step of two or more is a cliff, and the upper tile is blocked. So a ramp is a patch of 1 between 0 and 2.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 
@@ -18,12 +21,15 @@ MAX_SIDE = 2048
 MAX_PROBLEMS = 20
 OPEN_LETTERS = ".GS"
 BLOCKED_LETTERS = "@OTW"
+MAX_HEIGHT = 9
+CLIFF_STEP = 2
 
 Tiles = NDArray[np.uint8]
 Problem = tuple[int, str]
 
 _IS_OPEN = np.array([chr(code) in OPEN_LETTERS for code in range(256)])
 _UNKNOWN_LETTER = re.compile(f"[^{re.escape(OPEN_LETTERS + BLOCKED_LETTERS)}]")
+_NOT_A_DIGIT = re.compile("[^0-9]")
 _LEGEND = f"use {' '.join(OPEN_LETTERS)} for open ground and {' '.join(BLOCKED_LETTERS)} for blocked"
 _HEADER = (
     ("type octile", re.compile(r"type\s+octile")),
@@ -45,12 +51,16 @@ class TileMap:
     """The centre of each resource field."""
     name: str = ""
     """That of the file which it came from, or "generated". A map that a scene describes itself has none."""
+    heights: Tiles = field(default_factory=lambda: np.zeros((), np.uint8))
+    """A read-only (height, width) array of numbers from 0 to 9. Left out, the ground is level."""
 
     def __post_init__(self) -> None:
-        # A private copy, so that no later write by the caller can leave `open` stale.
-        tiles = np.array(self.tiles, dtype=np.uint8, order="C")
-        tiles.flags.writeable = False
-        object.__setattr__(self, "tiles", tiles)
+        # Private copies, so that no later write by the caller can leave `open` stale.
+        shape = np.shape(self.tiles)
+        for name in ("tiles", "heights"):
+            values = np.array(np.broadcast_to(getattr(self, name), shape), dtype=np.uint8, order="C")
+            values.flags.writeable = False
+            object.__setattr__(self, name, values)
 
     @classmethod
     def blank(cls, width: int, height: int) -> "TileMap":
@@ -70,9 +80,21 @@ class TileMap:
     @cached_property
     def open(self) -> NDArray[np.bool_]:
         """A read-only (height, width) array that is true where the ground can be walked on."""
-        walkable = _IS_OPEN[self.tiles]
+        walkable = _IS_OPEN[self.tiles] & ~find_cliffs(self.heights)
         walkable.flags.writeable = False
         return walkable
+
+    def as_text(self) -> dict[str, str]:
+        """The `rows` of a `[map]` table, and its `heights` unless they are all 0."""
+        grids = {"rows": self.tiles, "heights": self.heights + ord("0")} if self.heights.any() else {"rows": self.tiles}
+        return {key: "".join(f"{row.tobytes().decode()}\n" for row in grid) for key, grid in grids.items()}
+
+
+def find_cliffs(heights: Tiles) -> NDArray[np.bool_]:
+    """Which tiles stand two or more above a tile that they share a side with."""
+    around = np.pad(heights, 1, mode="edge")
+    lowest = np.minimum.reduce([around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]])
+    return heights >= lowest + CLIFF_STEP
 
 
 class MapError(ValueError):
@@ -92,6 +114,26 @@ def parse_rows(text: str) -> Tiles:
     # The commonest length is the intended one, so a slip in the first row is blamed on that row.
     width = Counter(len(row) for row in rows if row).most_common(1)[0][0]
     return _to_tiles(rows, first, width, "the map's width is")
+
+
+def parse_heights(text: str, width: int, height: int) -> Tiles:
+    """Read a scene's `heights`, which has a digit for each tile of a map of this size."""
+    first, body = _trim(text, 1)
+    rows = [row.strip() for row in body.split("\n")] if body else []
+    if problems := list(islice(_height_problems(rows, first, width, height), MAX_PROBLEMS)):
+        raise MapError(problems)
+    return np.frombuffer("".join(rows).encode("ascii"), dtype=np.uint8).reshape(height, width) - np.uint8(ord("0"))
+
+
+def _height_problems(rows: list[str], first: int, width: int, height: int) -> Iterator[Problem]:
+    if len(rows) != height:
+        yield first, f"there are {len(rows)} rows of heights, but the map has {height}; write a digit for each tile"
+    for number, row in enumerate(rows, first):
+        if wrong := _NOT_A_DIGIT.search(row):
+            yield number, f"{wrong[0]!r} at tile {wrong.end()} of this row is not a height; use the digits 0 to 9"
+        if len(row) != width:
+            remedy = f"add {width - len(row)}" if len(row) < width else f"remove {len(row) - width}"
+            yield number, f"this row's length is {len(row)}, but the map's width is {width}; {remedy}"
 
 
 def parse_moving_ai(text: str) -> Tiles:

@@ -1,6 +1,7 @@
 """Edits to the scene of a match in hand. Each gives a new `Game`, or raises `ContentError` and changes nothing."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,12 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_toml
 from rts.content.overrides import apply_overrides, key_part
 from rts.content.scene import Scene
-from rts.content.tile_map import BLOCKED_LETTERS, TileMap
+from rts.content.tile_map import BLOCKED_LETTERS, CLIFF_STEP, TileMap
 from rts.content.validation import Point
 from rts.engine.ecs.table import Array
 from rts.match.game import Game
 from rts.match.reloading import change_scene, reload
 from rts.match.sandbox import recovery
-from rts.match.sandbox.recovery import rows_of
 
 
 def override(game: Game, changes: Mapping[str, object]) -> Game:
@@ -40,20 +40,40 @@ def table_of(scene: Scene, overrides: Mapping[str, object] | None = None) -> dic
 
 def paint(game: Game, where: Array, letter: str) -> Game:
     """Give a letter to the tiles of a (height, width) mask. Those under buildings and the map's starts stay open."""
-    scene = game.world.scene
-    terrain = game.world.terrain
+    layout = game.world.scene.layout
     if letter in BLOCKED_LETTERS:
-        where = where & (terrain.open | ~terrain.static_walkable)
-        for x, y in scene.layout.starts:
-            where[int(y), int(x)] = False
-    ground = TileMap(np.where(where, ord(letter), scene.layout.tiles))
+        where = where & ~_must_stay_open(game)
+    return _set_ground(game, replace(layout, tiles=np.where(where, ord(letter), layout.tiles)))
+
+
+def paint_height(game: Game, where: Array, height: int) -> Game:
+    """Give a height to the tiles of a mask. It stops short of buildings and starts, so that no cliff runs under one."""
+    from scipy import ndimage
+
+    layout = game.world.scene.layout
+    is_another_level = np.abs(layout.heights.astype(np.int64) - height) >= CLIFF_STEP
+    where = where & ~(ndimage.binary_dilation(_must_stay_open(game)) & ndimage.binary_dilation(is_another_level))
+    return _set_ground(game, replace(layout, heights=np.where(where, height, layout.heights)))
+
+
+def _must_stay_open(game: Game) -> Array:
+    """The tiles under buildings, and the map's starts."""
+    terrain = game.world.terrain
+    is_taken = terrain.static_walkable & ~terrain.open
+    for x, y in game.world.scene.layout.starts:
+        is_taken[int(y), int(x)] = True
+    return is_taken
+
+
+def _set_ground(game: Game, ground: TileMap) -> Game:
+    scene = game.world.scene
 
     def is_open(at: str | Sequence[float]) -> bool:
         x, y = scene.places[at] if isinstance(at, str) else at
         return bool(ground.open[min(int(y), ground.height - 1), min(int(x), ground.width - 1)])
 
     marks = {"starts": list(scene.layout.starts), "fields": list(filter(is_open, scene.layout.fields))}
-    changes: dict[str, object] = {"map": {"rows": rows_of(ground), **marks}}
+    changes: dict[str, object] = {"map": {**ground.as_text(), **marks}}
     placed = table_of(scene).get("units", [])
     if len(standing := [one for one in placed if one.get("count", 1) > 1 or is_open(one["at"])]) < len(placed):
         changes["units"] = standing  # the others have walked off or been erased, and could not start there again

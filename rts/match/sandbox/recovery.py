@@ -16,7 +16,6 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders
 from rts.content.prefabs import SECTIONS, Library, Prefab
 from rts.content.scene import Player, Scene, read_scene
-from rts.content.tile_map import TileMap
 from rts.engine.ecs.schema import Schema
 from rts.match.registry import BUILT_IN
 from rts.match.storage.scripts import scripts_of
@@ -37,7 +36,7 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> di
     mission = scene.mission
     table = _written(scene.keys)
     table["scripts"] = [names[script.path] for script in scene.registry.scripts]
-    table["map"] = {"rows": rows_of(scene.layout)}
+    table["map"] = scene.layout.as_text()
     table["places"] = _written(scene.places)
     table["players"] = {player.name: _seat(player, names) for player in scene.players}
     shipped = Library(BUILT_IN, Diagnostics()).definitions()
@@ -52,10 +51,6 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> di
     if mission.director:
         table["director"] = _written(mission.director)
     return table
-
-
-def rows_of(layout: TileMap) -> str:
-    return "".join(f"{row.tobytes().decode()}\n" for row in layout.tiles)
 
 
 def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, object]:

@@ -78,11 +78,11 @@ def _table(game: Game, keys: dict[str, Any], earlier_keys: Container[str]) -> di
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)
     ground = table.pop("map")
     if "file" in ground:
-        ground = {"file": ground["file"], "fields": [] if scene.layout.fields else None}
-    elif (scene.layout.tiles == ord(".")).all():
+        ground = ground | {"starts": None, "fields": [] if scene.layout.fields else None}
+    elif (scene.layout.tiles == ord(".")).all() and not scene.layout.heights.any():
         ground = {"size": list(game.map_size)}
     else:
-        ground = {"rows": recovery.rows_of(scene.layout)}
+        ground = scene.layout.as_text()
     usual = {name: field.default for name, field in SceneConfig.settings().items()}
     ordered = {"title": None} | table | {"units": units, "map": ground}
     return {

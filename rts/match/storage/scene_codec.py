@@ -16,7 +16,7 @@ from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.prefabs import MOST_PREFABS, Prefab
 from rts.content.registry import ClassRegistry, Registry, ScriptFile
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
-from rts.content.tile_map import TileMap, parse_rows
+from rts.content.tile_map import TileMap, parse_heights, parse_rows
 from rts.content.to_json import plain
 from rts.content.validation import INVALID, D, Spot, read, read_value
 from rts.engine.ecs.schema import Field, Schema
@@ -55,7 +55,7 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
             "keys": _settings(scene.keys) | {"title": scene.title, "scripts": [], "include": []},
             "scripts": scripts.describe(used),
             "scene_scripts": len(scene.registry.scripts),
-            "rows": "\n".join(row.tobytes().decode() for row in scene.layout.tiles),
+            **scene.layout.as_text(),
             "places": dict(scene.places),
             "players": players,
             "prefabs": {name: prefab.as_data() for name, prefab in scene.prefabs.items()},
@@ -76,6 +76,8 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
     if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
     layout = TileMap(parse_rows(data["rows"]), name=str(data.get("map_name", "")))
+    if "heights" in data:
+        layout = replace(layout, heights=parse_heights(data["heights"], layout.width, layout.height))
     location = SourceLocation(str(source))
     diagnostics = Diagnostics(map_size=(layout.width, layout.height))
     diagnostics.names = {
