@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 if TYPE_CHECKING:
     from rts.engine.ecs.component import Component
 
+CREDITS = "credits"
+"""The resource that every scene has."""
+
 _MOST_LISTED = 12
 _LONGEST_QUOTE = 60
 _PLAINLY_MISSPELT = 0.75  # how like a known name another has to be, from 0 to 1
@@ -51,7 +54,7 @@ class Diagnostics:
     """The problems found so far, and what the checks need to know: the names in play, and the map."""
 
     problems: list[Diagnostic] = field(default_factory=list)
-    names: dict[str, Collection[str]] = field(default_factory=dict)
+    names: dict[str, Collection[str]] = field(default_factory=lambda: {"resource": [CREDITS]})
     effects: Mapping[str, Any] = field(default_factory=dict)
     components: Mapping[str, type["Component"]] = field(default_factory=dict)
     places: dict[str, tuple[float, float]] = field(default_factory=dict)

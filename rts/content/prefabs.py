@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
 
 from rts.content.ai_config import AgentConfig, AgentSettings, build_agent, planner_keys, read_agent_values
-from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, unknown
+from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import PREFABS, read_toml
 from rts.content.registry import Registry
+from rts.content.resources import MOST_RESOURCES, name_problems
 from rts.content.validation import INVALID, build, merged, read, read_values
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.frozen import fix_attributes
@@ -60,6 +61,7 @@ class LibraryConfig(Definition):
 
     scripts: list[str] = setting([], "Python files, in this file's folder or below it")
     include: list[str] = setting([], "files with more prefabs, research, abilities and buffs")
+    resources: list[str] = setting([], "the names of what players gather and spend, besides credits")
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,7 @@ class Library:
         self.registry = registry
         self._diagnostics = diagnostics
         self.files: list[Path] = []
+        self.resources = [CREDITS]
         self._shipped = _shipped_entries() if shipped else {section: {} for section in SECTIONS}
         self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
         self._resolved: dict[SourceLocation, dict[str, Any] | None] = {}
@@ -153,6 +156,7 @@ class Library:
         for index, name in enumerate(files.include):
             self.add_file(folder / name, location / "include" / index, depth + 1)
         self.registry = self.registry.with_scripts(files.scripts, folder, location / "scripts", self._diagnostics)
+        self._add_resources(files.resources, location / "resources")
         for section, entries in self._own.items():
             tables = section_of(raw, section, location, self._diagnostics)
             for name in tables:
@@ -164,6 +168,16 @@ class Library:
                     entries[name] = _Entry(tables[name], where)
                 else:
                     self._diagnostics.skipped.append(f"{name} {tables[name]}")
+
+    def _add_resources(self, names: list[str], location: SourceLocation) -> None:
+        if len({*self.resources, *names}) > MOST_RESOURCES:
+            self._diagnostics.add(location, f"the limit is {MOST_RESOURCES} resources, with credits")
+            self._diagnostics.raise_if_any()
+        for index, name in enumerate(names):
+            for problem in name_problems(name):
+                self._diagnostics.add(location / index, problem)
+            if name not in self.resources:
+                self.resources.append(name)
 
     def add_file(self, path: Path, asked_at: SourceLocation, depth: int = 0) -> None:
         if depth > DEEPEST_NESTING:
@@ -207,6 +221,7 @@ class Library:
             "class": classes | prefabs.keys(),
             "ability": abilities,
             "buff": buffs,
+            "resource": self.resources,
         }
         self._diagnostics.effects = self.registry.effects.named
         self._diagnostics.components = self.registry.components

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
-from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
+from rts.content.diagnostics import CREDITS, ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import read_toml, shipped_scenes
 from rts.content.maps import read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SCENE_TABLES, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
+from rts.content.resources import Amounts, OtherResources
 from rts.content.tile_map import TileMap
 from rts.content.validation import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
 from rts.engine.ecs import rng
@@ -55,13 +56,13 @@ class PlayerConfig(Definition):
     team: str | None = setting(None, "default: the player's own name")
     start: Spot | None = setting(None, "default: its seat on the map, or else where its first units stand")
     credits: float | None = setting(None, "default: the opening's, or 0")
+    resources: OtherResources = setting({}, "its other resources, such as `{ gas = 100 }`; default: the opening's")
     colour: Colour | None = setting(None, "default: the player's name if that is one, else the next free")
 
 
-class Opening(Definition):
+class Opening(Amounts):
     """What every player gets at its start."""
 
-    credits: float = setting(0.0, "credits")
     units: dict[PrefabName, Count] = setting({}, "how many of each prefab")
     shuffle: bool = setting(False, "the seed turns the players round the map's starts, so that none has the better one")
 
@@ -87,6 +88,8 @@ class Player:
     is_human: bool
     commander: AgentConfig | None
     """For a human's seat, its stand-in."""
+    resources: Mapping[str, float] = field(default_factory=dict)
+    """What it starts with besides credits."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +116,8 @@ class Scene:
     """Every file that it was read from. One that came from a save has none."""
     overrides: Mapping[str, object] = field(default_factory=dict)
     whole_path: Path | None = None
+    resources: tuple[str, ...] = (CREDITS,)
+    """All that players gather and spend, credits first."""
 
     def __post_init__(self) -> None:
         fix_attributes(self)
@@ -203,7 +208,8 @@ def read_scene(
             )
         start = start or (layout.width / 2, layout.height / 2)
         credits = opening.credits if player.credits is None else player.credits
-        players.append(Player(name, player.team or name, start, credits, player.colour, is_human, commander))
+        resources = {**opening.resources, **player.resources}
+        players.append(Player(name, player.team or name, start, credits, player.colour, is_human, commander, resources))
         given += [Placement(prefab=kind, at=start, player=name, count=count) for kind, count in opening.units.items()]
 
     placements = given + placements
@@ -227,6 +233,7 @@ def read_scene(
         tuple(sorted(diagnostics.files)),
         dict(overrides),
         path.absolute(),
+        tuple(library.resources),
     )
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_args
 import pydantic
 from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationError, ValidationInfo
 
-from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
+from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, nearest, quote, unknown
 from rts.content.to_json import plain
 from rts.engine.ecs.schema import REQUIRED, Field, Schema, is_built_in
 
@@ -63,6 +63,7 @@ ResearchName = Annotated[str, name_of("research")]
 Prerequisite = Annotated[str, name_of("prefab or research")]
 ClassName = Annotated[str, name_of("class")]
 PlayerName = Annotated[str, name_of("player")]
+ResourceName = Annotated[str, name_of("resource")]
 Spot = Annotated[Point, PlainValidator(_spot)]
 Amount = Annotated[float, pydantic.Field(ge=0, le=LARGEST_NUMBER)]
 Count = Annotated[int, pydantic.Field(ge=0, le=LARGEST_NUMBER)]
@@ -78,6 +79,27 @@ class ReadWith:
 def mark_on(hint: object, kind: type[Mark]) -> Mark | None:
     """An `Annotated` hint's mark of one kind, or None."""
     return next((mark for mark in getattr(hint, "__metadata__", ()) if isinstance(mark, kind)), None)
+
+
+BY_NAME = "by name"
+"""Annotates a `resources` setting whose entries can also be written as keys of the table that holds it."""
+
+
+def takes_amounts(cls: type[Schema]) -> bool:
+    """Whether a table takes each resource's name as a key, as `cost = { credits = 50, gas = 10 }` does."""
+    field = cls.declared.get("resources")
+    return field is not None and BY_NAME in getattr(field.hint, "__metadata__", ())
+
+
+def table_of(cls: type[Schema]) -> ReadWith:
+    """For a setting that is a definition or None: `Annotated[Amounts | None, table_of(Amounts)]`."""
+
+    def read_one(raw: object, location: SourceLocation, diagnostics: Diagnostics) -> object:
+        if raw is None:
+            return None
+        return read(cls, raw, location, diagnostics) or INVALID
+
+    return ReadWith(read_one)
 
 
 def tables_of(cls: type[Schema], most: int) -> ReadWith:
@@ -111,17 +133,43 @@ def read_values(
 ) -> dict[str, Any]:
     """Check the keys that a table has. Those that it lacks may yet come from a parent."""
     settings = cls.settings()
+    resources = diagnostics.names["resource"] if takes_amounts(cls) else ()
     values = {}
+    amounts = {}
     for key, value in raw.items():
         if key in settings:
             values[key] = read_value(settings[key], value, location / key, diagnostics)
         elif key in cls.declared:
             diagnostics.add(location / key, "this is saved state, not a setting; remove it")
+        elif key in resources:
+            amounts[key] = read_value(settings[CREDITS], value, location / key, diagnostics)
         elif key not in besides:
-            diagnostics.add(location / key, unknown("key", key, [*settings, *besides]))
-            if (meant := nearest(key, [*settings, *besides])) in settings:
+            known = [*settings, *resources, *besides]
+            message = unknown("key", key, known)
+            meant = nearest(key, known)
+            if resources and meant is None and type(value) in (int, float):
+                message += f'. If it is a resource, add `resources = ["{key}"]` at the top of the file'
+            diagnostics.add(location / key, message)
+            if meant in settings:
                 values.setdefault(meant, INVALID)
+    if resources:
+        _collect_amounts(values, amounts, location, diagnostics)
     return values
+
+
+def _collect_amounts(
+    values: dict[str, Any], named: Mapping[str, float], location: SourceLocation, diagnostics: Diagnostics
+) -> None:
+    """Leave credits under `credits` and all other resources under `resources`, wherever each was written."""
+    listed = values.get("resources", {})
+    if listed is INVALID or not (listed or named):
+        return
+    for name in listed.keys() & {*named, *values}:
+        diagnostics.add(location / name, "this is also given in `resources`; remove one of the two")
+    amounts = {name: amount for name, amount in {**listed, **named}.items() if amount is not INVALID}
+    if CREDITS in amounts:
+        values[CREDITS] = amounts.pop(CREDITS)
+    values["resources"] = amounts
 
 
 def build(cls: type[D], values: Mapping[str, object], location: SourceLocation, diagnostics: Diagnostics) -> D | None:

@@ -59,7 +59,8 @@ def in_old_order(old: Scene, edited: Scene) -> Scene:
         is_stock = prefab.brain and all(is_built_in(part.cls) for part in prefab.brain.parts)
         brain = prefab.brain if is_stock else None
         sections["prefabs"][name] = Prefab(name, parts, brain, tuple(edited.registry.components))
-    return replace(edited, **sections)
+    resources = tuple(dict.fromkeys((*old.resources, *edited.resources)))
+    return replace(edited, resources=resources, **sections)
 
 
 def reshaped(state: dict[str, Any], world: MatchWorld) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
 from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.registry import Registry
 from rts.content.scene import Scene
-from rts.engine.ecs.component import column_fields, saved_defaults
+from rts.engine.ecs.component import column_fields, saved_defaults, widened
 from rts.engine.ecs.schema import Field, saved
 from rts.engine.ecs.table import Table
 from rts.engine.jit.compiler import compile_kernels
@@ -25,6 +25,7 @@ from rts.sim.core.hooks import Hooks
 from rts.sim.core.jitter import jitter
 from rts.sim.core.off_map import OffMap
 from rts.sim.core.world import World
+from rts.sim.economy import accounts
 from rts.sim.orders import commands as order_commands
 from rts.sim.orders.kinds import ATTACK_MOVE
 from rts.sim.vision import fog
@@ -152,7 +153,9 @@ def _tables(scene: Scene) -> dict[str, Table]:
     players = {name: default for group in _PLAYER_STATE for name, default in saved_defaults(group).items()}
     players |= mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
-    declared = declared_fields(registry)["off_map"]
+    players |= accounts.stock_columns(scene)
+    fields = declared_fields(registry)
+    declared = fields["off_map"]
     carried = {name: blank for name, blank in units.items() if name in declared or name in _ALSO_CARRIED or "." in name}
     columns = {
         "units": units,
@@ -161,4 +164,7 @@ def _tables(scene: Scene) -> dict[str, Table]:
         "stat_factors": stats.factor_columns(registry.stats),
         **{name: saved_defaults(cls) for name, cls in _FEATURE_TABLES.items()},
     }
+    for table, declarations in fields.items():
+        for name in (name for name, field in declarations.items() if field.per_resource):
+            columns[table][name] = widened(columns[table][name], len(scene.resources))
     return {name: Table(defaults) for name, defaults in columns.items()}

@@ -33,6 +33,14 @@ def in_side_table(name: str, columns: ColumnDefaults) -> ColumnDefaults:
     return marked
 
 
+def widened(blank: NDArray[Any], places: int) -> NDArray[Any]:
+    """A column's default with a last axis added. It is stored in the same way."""
+    wide = blank[..., None].repeat(places, axis=-1)
+    if isinstance(blank, StoredDefault):
+        vars(wide).update(vars(blank))
+    return wide
+
+
 class Component(Definition):
     """A part of a prefab.
 

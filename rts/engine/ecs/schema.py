@@ -46,6 +46,7 @@ class Field:
     survives_death: bool | None = None
     tracked: bool = False
     bits: int = 64
+    per_resource: bool = False
     hint: Any = None
 
     def __post_init__(self) -> None:
@@ -91,6 +92,7 @@ def saved(
     visible: Audience = "team",
     survives_death: bool | None = None,
     bits: Literal[8, 16, 32, 64] = 64,
+    per_resource: bool = False,
     tracked: bool = False,
 ) -> Any:
     """Declare state, which goes into saves and the digest. The keywords are for a field that is a column.
@@ -98,7 +100,8 @@ def saved(
     A save is refused if it holds a value outside `least` and `most`. `indexes` names a list, such as "prefabs" or
     "players", in which the value is a place; add `least=-1` if -1 stands for none. `survives_death` says whether a hero
     comes back with the value that it died with: by default a script's fields do, and the built-in ones do not.
-    `bits` stores a whole number that is always small in less room.
+    `bits` stores a whole number that is always small in less room. `per_resource` gives the column a last axis, with a
+    place for each of the scene's resources, credits first.
     """
     return Field(
         default,
@@ -110,6 +113,7 @@ def saved(
         visible=visible,
         survives_death=survives_death,
         bits=bits,
+        per_resource=per_resource,
         tracked=tracked,
     )
 

@@ -12,9 +12,10 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_agent_values
-from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
+from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, unknown
 from rts.content.prefabs import MOST_PREFABS, Prefab
 from rts.content.registry import ClassRegistry, Registry, ScriptFile
+from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
 from rts.content.tile_map import TileMap, parse_heights, parse_rows
 from rts.content.to_json import plain
@@ -43,7 +44,7 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
     used = scripts.scripts_of(scene)
     players = {
         player.name: {
-            "keys": {key: getattr(player, key) for key in ("team", "start", "credits", "colour")},
+            "keys": {key: getattr(player, key) for key in ("team", "start", "credits", "resources", "colour")},
             "is_human": player.is_human,
             "commander": player.commander and player.commander.as_data(),
             "scripts": [used.index(script) for script in player.commander.scripts] if player.commander else [],
@@ -52,7 +53,8 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
     }
     return _plain(
         {
-            "keys": _settings(scene.keys) | {"title": scene.title, "scripts": [], "include": []},
+            "keys": _settings(scene.keys)
+            | {"title": scene.title, "scripts": [], "include": [], "resources": scene.resources[1:]},
             "scripts": scripts.describe(used),
             "scene_scripts": len(scene.registry.scripts),
             **scene.layout.as_text(),
@@ -75,6 +77,9 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
     largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs))
     if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
+    resources = tuple(dict.fromkeys((CREDITS, *data["keys"].get("resources", ()))))
+    if len(resources) > MOST_RESOURCES:
+        raise ValueError("it has too many resources")
     layout = TileMap(parse_rows(data["rows"]), name=str(data.get("map_name", "")))
     if "heights" in data:
         layout = replace(layout, heights=parse_heights(data["heights"], layout.width, layout.height))
@@ -88,6 +93,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
         "player": data["players"],
         "ability": abilities,
         "buff": buffs,
+        "resource": resources,
     }
     registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], diagnostics)
     diagnostics.effects = registry.effects.named
@@ -126,6 +132,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
         mission,
         registry,
         (),
+        resources=resources,
     )
 
 
@@ -213,5 +220,12 @@ def _player(
     commander = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
     start = (0.0, 0.0) if keys.start in (None, INVALID) else keys.start
     return Player(
-        name, keys.team or name, start or (0.0, 0.0), keys.credits or 0.0, keys.colour, bool(raw["is_human"]), commander
+        name,
+        keys.team or name,
+        start or (0.0, 0.0),
+        keys.credits or 0.0,
+        keys.colour,
+        bool(raw["is_human"]),
+        commander,
+        keys.resources,
     )

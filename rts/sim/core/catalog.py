@@ -1,7 +1,7 @@
 """A scene's prefabs and research, numbered, with the tables that systems look them up in."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,6 +11,16 @@ from rts.content.prefabs import Prefab
 from rts.content.scene import Scene
 from rts.engine.ecs.table import Array
 from rts.sim.movement.terrain import size_of
+
+
+class HasAmounts(Protocol):
+    """A cost, a bounty, or anything else that names an amount of each resource."""
+
+    @property
+    def credits(self) -> float: ...
+
+    @property
+    def resources(self) -> Mapping[str, float]: ...
 
 
 class Catalog:
@@ -23,7 +33,10 @@ class Catalog:
         self.name_of = np.array(self.names)  # to look many up at once
         self._items = {name: item for item, name in enumerate(self.names)}
         self.costs: list[Any] = [prefab.cost or scene.registry.components["cost"]() for prefab in self.prefabs]
-        self.costs += [study.cost for study in self.research]
+        self.costs += [study.full_cost for study in self.research]
+        self.resources = scene.resources
+        self.prices = np.array([self.amounts_of(cost) for cost in self.costs])  # by item, and then by resource
+        self.prices.flags.writeable = False
         self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
 
         self.brains: list[AgentConfig] = []  # prefabs with equal brains share one, and are scored in one batch
@@ -67,6 +80,16 @@ class Catalog:
         if name not in self._items:
             raise ValueError(unknown("prefab or research", name, self.names))
         return self._items[name]
+
+    def resource(self, name: str) -> int:
+        """A resource's number. That of credits is 0."""
+        if name not in self.resources:
+            raise ValueError(unknown("resource", name, self.resources))
+        return self.resources.index(name)
+
+    def amounts_of(self, definition: HasAmounts) -> Array:
+        """A definition's amounts as an array, with a place for each resource."""
+        return np.array([definition.credits, *(definition.resources.get(name, 0.0) for name in self.resources[1:])])
 
     def is_research(self, item: int) -> bool:
         return item >= len(self.prefabs)

@@ -11,7 +11,8 @@ import numpy as np
 from pydantic import BeforeValidator, ValidationInfo
 
 from rts.content.diagnostics import Diagnostics, unknown
-from rts.content.validation import LARGEST_NUMBER, Amount, ClassName, Prerequisite, mark_on
+from rts.content.resources import OtherResources
+from rts.content.validation import LARGEST_NUMBER, Amount, ClassName, Prerequisite, mark_on, table_of
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import ColumnDefaults, StatColumn
 from rts.engine.ecs.handles import NOBODY
@@ -24,6 +25,7 @@ from rts.sim.economy.accounts import Cost
 
 FACTOR_LIMITS = (1e-6, 1e9)  # the least and the most that a unit's own factors come to
 _LEAST_SHARE = 0.01
+_COST_KEYS = ("credits", "resources", "time", "requires")  # those that research has too
 
 A = TypeVar("A")
 D = TypeVar("D", bound=Definition)
@@ -69,6 +71,10 @@ class Research(Definition):
     """`[research.NAME]`: an upgrade that a player buys once, at a building whose `production` lists it."""
 
     credits: float = setting(0.0, "its price")
+    resources: OtherResources = setting({}, "its price in other resources, which can also be written as `gas = 10`")
+    cost: Annotated[Cost | None, table_of(Cost)] = setting(
+        None, "its price and time in one table, as for a prefab"
+    )
     time: float = setting(0.0, "seconds")
     requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
     applies_to: list[ClassName] = setting([], "classes or prefabs; default: all")
@@ -79,11 +85,20 @@ class Research(Definition):
     hotkey: str = setting("", "the letter that starts it")
 
     @property
-    def cost(self) -> Cost:
-        return Cost(credits=self.credits, time=self.time, requires=self.requires)
+    def full_cost(self) -> Cost:
+        """What it takes, whether that was written in `cost` or beside it."""
+        cost = self.cost or Cost()
+        return Cost(**{key: getattr(self, key) or getattr(cost, key) for key in _COST_KEYS})
 
     def validate(self) -> Iterator[tuple[str, str]]:
-        return wrong_factors("multiply", self.multiply)
+        yield from wrong_factors("multiply", self.multiply)
+        for key, field in Cost.settings().items():
+            if self.cost is None or getattr(self.cost, key) == field.default:
+                continue
+            if key not in _COST_KEYS:
+                yield "cost", f"research has no `{key}`; remove it"
+            elif getattr(self, key):
+                yield "cost", f"`{key}` is given both here and beside `cost`; remove one of the two"
 
 
 def changes(table: Mapping[str, Mapping[str, A]]) -> Iterator[tuple[str, A]]:

@@ -99,7 +99,11 @@ class World(State):
         self.teams = list(dict.fromkeys(player.team for player in scene.players))
         self.team_of = np.array([*(self.teams.index(player.team) for player in scene.players), len(self.teams)])
         self.neutral = len(scene.players)
-        self.players.add(len(self.team_of), credits=[*(player.credits for player in scene.players), 0])
+        self.players.add(len(self.team_of))
+        for seat, player in enumerate(scene.players):
+            stock = self.catalog.amounts_of(player)
+            self.players.credits[seat] = stock[0]
+            self.players.resources[seat] = stock[1:]
         fogged = len(self.teams) if scene.keys.fog else 0
         self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
         self.explored = self.visible.copy()

@@ -1,18 +1,26 @@
-"""Credits, supply and prerequisites: what things cost, and whether a player can have them."""
+"""Resources, supply and prerequisites: what things cost, and whether a player can have them."""
 
 from operator import add, mul
+from typing import TypeAlias
 
 import numpy as np
 
-from rts.content.validation import Prerequisite
+from rts.content.diagnostics import CREDITS
+from rts.content.resources import OtherResources
+from rts.content.scene import Scene
+from rts.content.validation import Prerequisite, ResourceName
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
-from rts.engine.ecs.component import Component
+from rts.engine.ecs.component import ColumnDefaults, Component
 from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
+
+Price: TypeAlias = Array
+"""An amount of each of the scene's resources, credits first. An item's is `world.catalog.prices[item]`, and a column
+that keeps one is declared with `saved(0.0, per_resource=True)`."""
 
 cached_economy = cached("units.version", "economy_version")
 """Keeps a function's answers until the units, a queue or a site changes."""
@@ -22,6 +30,7 @@ class Cost(Component):
     """What it takes to train or build one."""
 
     credits: float = setting(0.0, "paid when it is ordered, and given back if that is cancelled")
+    resources: OtherResources = setting({}, "the same in other resources, which can also be written as `gas = 10`")
     supply: float = setting(0.0, "taken up from when it is ordered until it dies")
     time: float = setting(0.0, "seconds of training, or of one worker's building")
     requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
@@ -34,9 +43,10 @@ class Supply(Component, sparse=True):
 
 
 class Income(Component, sparse=True):
-    """Earns credits for its owner."""
+    """Earns credits, or another resource, for its owner."""
 
-    rate: float = setting(doc="credits a second", stat=Stat(is_cached=True))
+    rate: float = setting(doc="how much a second", stat=Stat(is_cached=True))
+    kind: ResourceName = setting(CREDITS, "the resource that it earns")
 
 
 class Account(Schema):
@@ -50,40 +60,94 @@ class Account(Schema):
     losses: int = saved(0)
 
 
+def stock_columns(scene: Scene) -> ColumnDefaults:
+    """Each player's columns for the resources besides credits. They match the three that credits have."""
+    names = ("resources", "resources_earned", "resources_from_scripts")
+    return {name: np.zeros(len(scene.resources) - 1) for name in names}
+
+
+def stock(world: World, player: int) -> Price:
+    """What a player has of each resource."""
+    return np.append(world.players.credits[player], world.players.resources[player])
+
+
+def earnings(world: World, player: int) -> Price:
+    """A player's income so far in each resource."""
+    return np.append(world.players.earned[player], world.players.resources_earned[player])
+
+
 def earn(world: World) -> None:
     if len(rows := world.units.having("income_rate")):
         units = world.units
         rows = rows[~units.unfinished[rows]]
-        totals = np.bincount(
-            units.owner[rows], units.income_rate[rows] * SLOW_TICK_PERIOD / TICK_RATE, len(world.players)
-        )
-        world.players.credits[:] += totals
-        world.players.earned[:] += totals
+        width = len(world.catalog.resources)
+        places = units.owner[rows] * width + _income_resources(world)[units.kind[rows]]
+        amounts = units.income_rate[rows] * SLOW_TICK_PERIOD / TICK_RATE
+        pay_all(world, np.bincount(places, amounts, len(world.players) * width).reshape(-1, width))
 
 
-def grant(world: World, player: int, amount: float) -> None:
-    """A reward, which counts as earned. A negative one takes credits away, down to 0."""
-    world.players.credits[player] = max(world.players.credits[player] + amount, 0.0)
-    world.players.earned[player] += max(amount, 0.0)
+@cached()
+def _income_resources(world: World) -> Array:
+    """By kind, the resource that it earns."""
+    catalog = world.catalog
+    return np.array([catalog.resource(prefab.income.kind) if prefab.income else 0 for prefab in catalog.prefabs])
 
 
-def charge(world: World, player: int, item: int) -> float:
-    """Take an item's price, and return it. The caller keeps it for a refund, because a reload can change prices."""
-    price = world.catalog.costs[item].credits
-    world.players.credits[player] = max(world.players.credits[player] - price, 0.0)
+def pay_all(world: World, incomes: Array) -> None:
+    """Give every player its income, from a (players, resources) array."""
+    players = world.players
+    players.credits[:] += incomes[:, 0]
+    players.earned[:] += incomes[:, 0]
+    if incomes.shape[1] > 1:
+        players.resources[:] += incomes[:, 1:]
+        players.resources_earned[:] += incomes[:, 1:]
+
+
+def grant(world: World, player: int, amounts: Price) -> None:
+    """A reward, which counts as earned. A negative amount takes some away, down to 0."""
+    _add(world, player, amounts)
+    world.players.earned[player] += max(amounts[0], 0.0)
+    world.players.resources_earned[player] += np.maximum(amounts[1:], 0.0)
+
+
+def can_pay(world: World, player: int, price: Price, title: str) -> CommandResult:
+    """Whether the player has a price. The refusal names each resource that is short, and the thing by its title."""
+    is_short = stock(world, player) + EPSILON < price
+    return _too_dear(world, price, is_short, title) if is_short.any() else YES
+
+
+def _too_dear(world: World, price: Price, is_short: Array, title: str) -> CommandResult:
+    names = [world.catalog.resources[place].replace("_", " ") for place in is_short.nonzero()[0]]
+    amounts = [f"{amount:g}" for amount in price[is_short]]
+    if len(names) > 1:
+        amounts = [f"{amount} {name}" for amount, name in zip(amounts, names, strict=True)]
+    return CommandResult(f"Not enough {' or '.join(names)}: {title} costs {' and '.join(amounts)}")
+
+
+def charge(world: World, player: int, price: Price) -> Price:
+    """Take a price, and return it. The caller keeps it for a refund, because a reload can change prices."""
+    _add(world, player, -price)
     return price
 
 
-def refund(world: World, player: int, paid: float) -> None:
-    world.players.credits[player] += paid
+def refund(world: World, player: int, paid: Price) -> None:
+    """Give back all or part of what was charged. It does not count as earned."""
+    _add(world, player, paid)
+
+
+def _add(world: World, player: int, amounts: Price) -> None:
+    players = world.players
+    players.credits[player] = max(players.credits[player] + amounts[0], 0.0)
+    if len(amounts) > 1:
+        players.resources[player] = np.maximum(players.resources[player] + amounts[1:], 0.0)
 
 
 def assume_list_prices(world: World) -> None:
     """For state from a release that kept no record of what was paid: all that is on order cost what it does now."""
     units, sites = world.units, world.sites
-    prices = np.array([*(cost.credits for cost in world.catalog.costs), 0.0])  # the last is for a queue's empty places
+    prices = np.pad(world.catalog.prices, ((0, 1), (0, 0)))  # the row of zeros is for a queue's empty places
     units.production_paid[:] = prices[units.production_queue]
-    units.building_paid[:] = prices[units.kind] * units.unfinished
+    units.building_paid[:] = prices[units.kind] * units.unfinished[:, None]
     sites.paid[:] = prices[sites.kind]
 
 
@@ -118,10 +182,13 @@ def supply(world: World, player: int) -> tuple[float, float]:
 
 
 def can_afford(world: World, player: int, item: int) -> CommandResult:
-    """Whether the player has the credits and the supply."""
+    """Whether the player has the resources and the supply."""
     cost, credits = world.catalog.costs[item], world.players.credits.item(player)
-    if credits + EPSILON < cost.credits:
-        return _cannot_afford(world, item)
+    if cost.resources:
+        if not (answer := can_pay(world, player, world.catalog.prices[item], world.catalog.title(item))):
+            return answer
+    elif credits + EPSILON < cost.credits:  # commanders ask this very often, so it goes without arrays
+        return _lacks_credits(world, item)
     if cost.supply:
         used, cap = supply(world, player)
         if used + cost.supply > cap + EPSILON:
@@ -131,8 +198,9 @@ def can_afford(world: World, player: int, item: int) -> CommandResult:
 
 
 @cached()
-def _cannot_afford(world: World, item: int) -> CommandResult:
-    return CommandResult(f"Not enough credits: {world.catalog.title(item)} costs {world.catalog.costs[item].credits:g}")
+def _lacks_credits(world: World, item: int) -> CommandResult:
+    price = world.catalog.prices[item]
+    return _too_dear(world, price, price > 0, world.catalog.title(item))
 
 
 @cached_economy

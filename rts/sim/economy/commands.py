@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from rts.engine.ecs.table import Array
 from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with, scenario_power
@@ -124,7 +126,20 @@ def rally(world: World, issuer: Authority, handles: Array, point: Array) -> Comm
 
 @scenario_power()
 def add_credits(world: World, player: int, amount: float) -> None:
-    before = world.players.credits[player]
-    accounts.grant(world, player, amount)
+    _add_resource(world, player, 0, amount)
+
+
+@scenario_power()
+def add_resource(world: World, player: int, resource: str, amount: float) -> None:
+    _add_resource(world, player, world.catalog.resource(resource), amount)
+
+
+def _add_resource(world: World, player: int, resource: int, amount: float) -> None:
+    before = accounts.stock(world, player)
+    amounts = np.zeros(len(before))
+    amounts[resource] = amount
+    accounts.grant(world, player, amounts)
     if world.in_tick:
-        world.players.credits_from_scripts[player] += world.players.credits[player] - before
+        added = accounts.stock(world, player) - before
+        world.players.credits_from_scripts[player] += added[0]
+        world.players.resources_from_scripts[player] += added[1:]

@@ -35,7 +35,7 @@ class Building(Component, sparse=True):
     """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
 
     progress: float = saved(1.0, visible="everyone")
-    paid: float = saved(0.0, "the credits paid for it, while it is a foundation")
+    paid: float = saved(0.0, "what was paid for it, while it is a foundation", per_resource=True)
 
     def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
         body = parts["body"]
@@ -50,7 +50,7 @@ class Site(Schema):
     kind: int = saved(0, indexes="prefabs")
     position: tuple[float, float] = saved((0.0, 0.0))
     half: float = saved(0.0)
-    paid: float = saved(0.0)
+    paid: float = saved(0.0, per_resource=True)
 
 
 @cached("units.version")
@@ -103,7 +103,7 @@ def order(world: World, player: int, kind: int, job: Job) -> None:
     """Pay for a building, and send its worker. A gatherer goes back to work afterwards."""
     worker, centre, queue = job
     half = world.catalog.prefabs[kind].body.radius
-    paid = accounts.charge(world, player, kind)
+    paid = accounts.charge(world, player, world.catalog.prices[kind])
     site = world.sites.add(1, owner=player, kind=kind, position=centre, half=half, paid=paid)
     accounts.invalidate_economy(world)
     afterwards = _put_off_gathering(world, worker)
@@ -188,7 +188,7 @@ def _start_building(world: World, worker: Array) -> None:
     units, sites = world.units, world.sites
     site = sites.rows_of(units.order_target[worker, PLAYER_LAYER])
     player, kind, centre = int(sites.owner[site[0]]), int(sites.kind[site[0]]), sites.position[site]
-    half, paid = sites.half[site], float(sites.paid[site[0]])
+    half, paid = sites.half[site], sites.paid[site[0]].copy()
     sites.remove(site)
     accounts.invalidate_economy(world)
     foes = nearby.foes(world, int(world.team_of[player]), seen=False)[0].rows
@@ -245,14 +245,20 @@ def _advance_construction(world: World, targets: Array) -> None:
 
 
 def _repair(world: World, workers: Array, targets: Array) -> None:
-    units, credits = world.units, world.players.credits
+    units = world.units
     missing = 1 - units.health_current[targets] / units.health_max[targets]
     hands = np.bincount(targets)[targets]
     share = np.minimum(
         (BUILD_PERIOD / TICK_RATE) / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands
     )
-    bills = np.bincount(units.owner[workers], share * REPAIR_PRICE * units.cost_credits[targets], len(credits))
-    solvent = bills <= credits
-    credits[solvent] -= bills[solvent]
-    paid = solvent[units.owner[workers]]
+    prices = world.catalog.prices[units.kind[targets]]
+    prices[:, 0] = units.cost_credits[targets]  # a script may have changed it for this building
+    owners = units.owner[workers]
+    bills = np.zeros((len(world.players), prices.shape[1]))
+    np.add.at(bills, owners, (share * REPAIR_PRICE)[:, None] * prices)
+    paid = np.zeros(len(workers), bool)
+    for player in set(owners.tolist()):
+        if (bills[player] <= accounts.stock(world, player)).all():
+            accounts.charge(world, player, bills[player])
+            paid |= owners == player
     health.heal(world, targets[paid], share[paid] * units.health_max[targets[paid]] + EPSILON)

@@ -45,7 +45,7 @@ def _exit(world: World, row: int, kind: int) -> Array:
     )
 
 
-def _release(world: World, row: int, kind: int, paid: float) -> None:
+def _release(world: World, row: int, kind: int, paid: accounts.Price) -> None:
     units = world.units
     player, has_rally = int(units.owner[row]), units.production_has_rally[row]
     toward = units.production_rally[row].copy()

@@ -17,6 +17,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
+from rts.sim.economy.accounts import Price
 
 QUEUE_LENGTH = 8
 EMPTY = -1
@@ -31,7 +32,7 @@ class Production(Component, sparse=True):
     queue: tuple[int, ...] = saved(
         (EMPTY,) * QUEUE_LENGTH, "items, the one in hand first", least=EMPTY, indexes="items"
     )
-    paid: tuple[float, ...] = saved((0.0,) * QUEUE_LENGTH, "the credits paid for each of those")
+    paid: tuple[float, ...] = saved((0.0,) * QUEUE_LENGTH, "what was paid for each of those", per_resource=True)
     due: float = saved(math.inf, "the tick count at which the item in hand is ready")
     rally: tuple[float, float] = saved((0.0, 0.0))
     has_rally: bool = saved(False)
@@ -71,7 +72,7 @@ def enqueue(world: World, player: int, item: int, among: Array | None = None) ->
     rows = _candidates(world, player, item, among)
     lengths = queue_lengths(world, rows)
     row, place = rows[lengths.argmin()], lengths.min()
-    world.units.production_paid[row, place] = accounts.charge(world, player, item)
+    world.units.production_paid[row, place] = accounts.charge(world, player, world.catalog.prices[item])
     world.units.production_queue[row, place] = item
     if place == 0:
         _start(world, row, world.tick)
@@ -95,7 +96,7 @@ def cancel_all(world: World, rows: Array) -> None:
             pass
 
 
-def take_ready(world: World) -> list[tuple[int, int, float]]:
+def take_ready(world: World) -> list[tuple[int, int, Price]]:
     """Remove the items that are ready by the end of this tick. Return each one's building, itself and its price."""
     units, now = world.units, world.tick + 1 + EPSILON
     if _soonest(world) > now or len(units) >= MOST_UNITS:
@@ -128,15 +129,15 @@ def _start(world: World, row: int, since: float) -> None:
     world.units.production_due[row] = math.inf if item == EMPTY else since + world.catalog.costs[item].time * TICK_RATE
 
 
-def _pop(world: World, row: int, place: int, since: float) -> tuple[int, float]:
+def _pop(world: World, row: int, place: int, since: float) -> tuple[int, Price]:
     """Take an item out of a queue, and return it with what was paid for it."""
     units = world.units
     queue = units.production_queue[row].tolist()
     prices = units.production_paid[row].tolist()
     item = queue.pop(place)
-    paid = prices.pop(place)
+    paid = np.array(prices.pop(place))
     units.production_queue[row] = [*queue, EMPTY]
-    units.production_paid[row] = [*prices, 0.0]
+    units.production_paid[row] = [*prices, np.zeros_like(paid)]
     if place == 0:
         _start(world, row, since)
     accounts.invalidate_economy(world)
