@@ -4,8 +4,8 @@ A scene's prefab replaces a shipped one of the same name. One that extends its o
 """
 
 import copy
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
@@ -109,6 +109,11 @@ class Prefab:
     def get(self, component: type[ComponentT]) -> ComponentT | None:
         """Its settings of a component, or None if it lacks that."""
         return cast(ComponentT | None, self.parts.get(component.key))
+
+    def among(self, components: Iterable[str]) -> "Prefab":
+        """The same prefab, for a scene that knows these components."""
+        keys = tuple(components)
+        return self if keys == self.component_keys else replace(self, component_keys=keys)
 
     def as_data(self) -> dict[str, Any]:
         data = {key: {name: getattr(part, name) for name in part.settings()} for key, part in self.parts.items()}
@@ -248,22 +253,21 @@ class Library:
         return found
 
     def _read(self, cls: type[Definition], entries: Mapping[str, _Entry]) -> dict[str, Any]:
-        """The sound definitions of a section. One that is shipped is read once, as no scene can spoil it."""
+        """The sound definitions of a section. One that is shipped is read once, and shared by the scenes."""
         shipped = {id(entry) for section in self._shipped.values() for entry in section.values()}
         made = {}
         for name, entry in entries.items():
-            kept = _SHIPPED_DEFINITIONS if id(entry) in shipped else {}
+            kept = _SHIPPED_DEFINITIONS if id(entry) in shipped and not self.registry.shadows_built_ins else {}
             made[name] = kept[entry.location] = kept.get(entry.location) or read(cls, *entry, self._diagnostics)
         return {name: definition for name, definition in made.items() if definition}
 
     def _prefab(self, name: str, entry: _Entry) -> Prefab | None:
-        """One that is shipped is built once, and shared by all the scenes that have no scripts."""
-        if entry is not self._shipped["prefabs"].get(name) or self.registry.scripts:
+        """One that is shipped is built once, and shared by the scenes."""
+        if entry is not self._shipped["prefabs"].get(name) or self.registry.shadows_built_ins:
             return self._build(name, entry)
-        prefab = _SHIPPED_DEFINITIONS[entry.location] = _SHIPPED_DEFINITIONS.get(entry.location) or self._build(
-            name, entry
-        )
-        return prefab
+        prefab = _SHIPPED_DEFINITIONS.get(entry.location) or self._build(name, entry)
+        _SHIPPED_DEFINITIONS[entry.location] = prefab
+        return prefab.among(self.registry.components) if prefab else None
 
     def _build(self, name: str, entry: _Entry) -> Prefab | None:
         values = self._resolve(name, entry, [])

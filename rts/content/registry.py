@@ -86,6 +86,8 @@ class Registry:
     scripts: tuple[ScriptFile, ...] = ()
     trusted: frozenset[Path] = frozenset()
     """Scripts that the user has named already, and so may lie anywhere."""
+    shadows_built_ins: bool = False
+    """A script's class may have taken a name that the shipped definitions use, so that they would read differently."""
 
     @cached_property
     def stats(self) -> dict[str, StatColumn]:
@@ -134,6 +136,7 @@ class Registry:
             plots=self.plots.adding(classes),
             hooks=tuple(dict.fromkeys([*self.hooks, *(v for v in values if isinstance(v, Hook))])),
             scripts=(*self.scripts, script),
+            shadows_built_ins=self.shadows_built_ins or any(map(self._may_shadow, classes)),
         )
         for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
             if isinstance(value, System):
@@ -143,6 +146,14 @@ class Registry:
             elif issubclass(value, self.effects.base):
                 registry = registry._with_effect(value, SourceLocation(str(path), value.__name__), report)
         return registry
+
+    def _may_shadow(self, cls: type) -> bool:
+        if issubclass(cls, Component):
+            return cls.key in self.components
+        if issubclass(cls, self.effects.base):
+            return snake_case(cls.__name__) in self.effects.named
+        # Behaviours, inputs and actions go by their classes' names, and the stock ones are in lower case.
+        return issubclass(cls, Schema) and cls.__name__.islower()
 
     def _with_effect(self, effect: type[Schema], place: SourceLocation, report: Diagnostics) -> "Registry":
         key = snake_case(effect.__name__)

@@ -65,7 +65,9 @@ class MatchWorld(ModeWorld):
         self.add_mission(ScriptHost(self), director)
 
 
-MatchWorld.declared |= {name: saved(None) for name in _FEATURE_TABLES if name not in MatchWorld.declared}
+MatchWorld._declare_fields(
+    MatchWorld.declared | {name: saved(None) for name in _FEATURE_TABLES if name not in MatchWorld.declared}
+)
 
 
 def populate(world: MatchWorld) -> None:

@@ -56,9 +56,11 @@ class Component(Definition):
         super().__init_subclass__(sparse)
         cls.key = snake_case(cls.__name__)
         cls.prefix = vars(cls).get("prefix", cls.key + "_")
+        fields = dict(cls.declared)
         for name, field in cls.declared.items():
             if field.survives_death is None and not field.stat and not is_built_in(cls):
-                cls.declared[name] = replace(field, survives_death=True)
+                fields[name] = replace(field, survives_death=True)
+        cls._declare_fields(fields)
 
     @classmethod
     def column_defaults(cls) -> ColumnDefaults:

@@ -8,7 +8,7 @@ fog filter and the reference docs are all made from the same declarations.
 import copy
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, get_args, get_origin
 
@@ -132,6 +132,8 @@ class Schema:
 
     declared: ClassVar[dict[str, Field]] = {}
     _is_sparse: ClassVar[bool] = False
+    _declared_settings: ClassVar[dict[str, Field]] = {}
+    _declared_state: ClassVar[dict[str, Field]] = {}
 
     def __init_subclass__(cls, sparse: bool = False) -> None:
         if sparse:
@@ -149,7 +151,14 @@ class Schema:
                 fields[name] = replace(fields[name], default=value)
             elif hint is not None:
                 fields[name] = Field(value, hint=hint)
+        cls._declare_fields(fields)
+
+    @classmethod
+    def _declare_fields(cls, fields: dict[str, Field]) -> None:
+        """Give the class its fields, in place of those that it had."""
         cls.declared = fields
+        cls._declared_settings = {name: field for name, field in fields.items() if not field.is_saved}
+        cls._declared_state = {name: field for name, field in fields.items() if field.is_saved}
 
     def __init__(self, **values: object) -> None:
         for name, field in self.declared.items():
@@ -163,12 +172,12 @@ class Schema:
             raise TypeError(f"{type(self).__name__} has no field {next(iter(values))!r}")
 
     @classmethod
-    def settings(cls) -> dict[str, Field]:
-        return {name: field for name, field in cls.declared.items() if not field.is_saved}
+    def settings(cls) -> Mapping[str, Field]:
+        return cls._declared_settings
 
     @classmethod
-    def saved_fields(cls) -> dict[str, Field]:
-        return {name: field for name, field in cls.declared.items() if field.is_saved}
+    def saved_fields(cls) -> Mapping[str, Field]:
+        return cls._declared_state
 
     def validate(self) -> Iterator[tuple[str, str]]:
         """Yield (key, message) for settings that are each valid, but do not fit together."""

@@ -1,11 +1,13 @@
 """A scene as data that needs no other file, and back again.
 
 Every setting is written out, so the match does not change with a later release's prefabs or defaults. On the way
-back it passes the same checks as a scene's file does.
+back it passes the same checks as a scene's file does. A definition that is stored just as it is shipped is not read
+again.
 """
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, unknown
-from rts.content.prefabs import MOST_PREFABS, Prefab
+from rts.content.prefabs import MOST_PREFABS, SECTIONS, Definitions, Library, Prefab
 from rts.content.registry import ClassRegistry, Registry, ScriptFile
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
@@ -60,13 +62,19 @@ def scene_as_data(scene: Scene) -> dict[str, Any]:
             **scene.layout.as_text(),
             "places": dict(scene.places),
             "players": players,
-            "prefabs": {name: prefab.as_data() for name, prefab in scene.prefabs.items()},
-            "research": {name: _settings(study) for name, study in scene.research.items()},
-            "abilities": dict(scene.abilities),
-            "buffs": dict(scene.buffs),
+            **_sections(scene),
             "plot": scene.mission.as_data(),
         }
     )
+
+
+def _sections(definitions: Scene | Definitions) -> dict[str, object]:
+    return {
+        "prefabs": {name: prefab.as_data() for name, prefab in definitions.prefabs.items()},
+        "research": {name: _settings(study) for name, study in definitions.research.items()},
+        "abilities": dict(definitions.abilities),
+        "buffs": dict(definitions.buffs),
+    }
 
 
 def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFile]) -> Scene:
@@ -101,15 +109,14 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
     for name, point in data["places"].items():
         diagnostics.places[name] = read_value(Field(None, hint=Spot), point, location / "places" / name, diagnostics)
     keys = read(SceneConfig, data["keys"], location, diagnostics)
-    prefabs = {
-        name: _prefab(name, raw, registry, location / "prefabs" / name, diagnostics)
-        for name, raw in data["prefabs"].items()
-    }
-    research = _definitions(Research, data["research"], location / "research", diagnostics)
-    abilities = _definitions(
-        Ability, {n: _changed(Ability, raw) for n, raw in abilities.items()}, location / "abilities", diagnostics
-    )
-    buffs = _definitions(Buff, {n: _changed(Buff, raw) for n, raw in buffs.items()}, location / "buffs", diagnostics)
+    shipped = _stored_as_shipped(data, registry)
+    prefabs = {}
+    for name, raw in data["prefabs"].items():
+        prefab = shipped.prefabs.get(name) or _prefab(name, raw, registry, location / "prefabs" / name, diagnostics)
+        prefabs[name] = prefab.among(registry.components)
+    research = _definitions(Research, data["research"], shipped.research, location / "research", diagnostics)
+    abilities = _definitions(Ability, abilities, shipped.abilities, location / "abilities", diagnostics)
+    buffs = _definitions(Buff, buffs, shipped.buffs, location / "buffs", diagnostics)
     players = [
         _player(name, raw, registry, paths, location / "players" / name, diagnostics)
         for name, raw in data["players"].items()
@@ -136,12 +143,42 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
     )
 
 
+@cache
+def _shipped() -> tuple[Definitions, dict[str, Any]]:
+    """The shipped definitions, and the data that they are stored as."""
+    definitions = Library(BUILT_IN, Diagnostics()).definitions()
+    return definitions, _plain(_sections(definitions))
+
+
+def _stored_as_shipped(data: Mapping[str, Any], registry: Registry) -> Definitions:
+    """The shipped definitions that the data holds unchanged, which need not be read again."""
+    definitions, shipped_data = _shipped()
+    # They name one another, so they are known to be sound only where every name is there.
+    lacks_names = any(name not in data.get(section, {}) for section in SECTIONS for name in shipped_data[section])
+    unchanged = Definitions({}, {}, {}, {})
+    if lacks_names or registry.shadows_built_ins:
+        return unchanged
+    for section in SECTIONS:
+        for name, table in shipped_data[section].items():
+            if data[section][name] == table:
+                getattr(unchanged, section)[name] = getattr(definitions, section)[name]
+    return unchanged
+
+
 def _definitions(
-    cls: type[D], tables: Mapping[str, object], location: SourceLocation, diagnostics: Diagnostics
+    cls: type[D],
+    tables: Mapping[str, Any],
+    shipped: Mapping[str, D],
+    location: SourceLocation,
+    diagnostics: Diagnostics,
 ) -> dict[str, D]:
     """The valid definitions of a section, by name."""
-    definitions = {name: read(cls, raw, location / name, diagnostics) for name, raw in tables.items()}
-    return {name: definition for name, definition in definitions.items() if definition is not None}
+    definitions = {}
+    for name, raw in tables.items():
+        definition = shipped.get(name) or read(cls, _changed(cls, raw), location / name, diagnostics)
+        if definition is not None:
+            definitions[name] = definition
+    return definitions
 
 
 def _plain(value: object) -> Any:

@@ -119,4 +119,4 @@ class Wave(Definition):
 
 
 # `from` is a keyword, so the class has to spell it otherwise.
-Wave.declared = {name.removesuffix("_"): field for name, field in Wave.declared.items()}
+Wave._declare_fields({name.removesuffix("_"): field for name, field in Wave.declared.items()})
