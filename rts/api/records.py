@@ -12,9 +12,8 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, casting, mitigation, skills, tables
 from rts.sim.combat import attack_slots
 from rts.sim.combat.health import DAMAGE_KINDS
-from rts.sim.combat.kernels import weapon_range
+from rts.sim.combat.kernels import weapon_queries, weapon_range
 from rts.sim.core import nearby
-from rts.sim.core.kernels import unit_queries
 from rts.sim.core.world import World
 from rts.sim.movement import path_queries
 
@@ -87,7 +86,7 @@ class Records(Candidates):
     def hits_to_kill(self) -> Array:
         """How many hits of the unit's weapon would kill the enemy, as a fraction; infinite if they do no damage."""
         world, damage = self._world, np.empty(len(self))
-        unit_queries.find_weapon_damage(world.columns, self._rows, self._others, world.catalog.bonus, damage)
+        weapon_queries.find_weapon_damage(world.columns, self._rows, self._others, world.catalog.bonus, damage)
         left = self.health + mitigation.shields(world)[self._others] if world.buffs.size else self.health
         return read_only(np.divide(left, damage, out=np.full(len(self), np.inf), where=damage > 0))
 
@@ -106,7 +105,7 @@ class Records(Candidates):
         """By means: what would reach each enemy. Shields are left out, since wearing one down is of use too."""
         world, units, rows = self._world, self._world.units, self._rows
         blows = {"": np.zeros(len(self)), "attack": np.empty(len(self))}
-        unit_queries.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
+        weapon_queries.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
         for ability in skills.held_by(world, self._asked) if world.skills.size else ():
             known = ability_summary.at(world, ability, tables.levels_of(world, tables.skills_of(world, rows, ability)))
             is_able = casting.cast_errors(world, rows, ability, self._table_handles) == 0

@@ -340,7 +340,7 @@ class Selection(Status):
         units = self._world.units
         values = units[column].take(rows, axis=0)
         values = values.astype(units.defaults[column].dtype, copy=False)  # it may be stored narrow
-        return read_only(public_handles.of(self._world, values) if column in public_handles.COLUMNS else values)
+        return read_only(public_handles.of(self._world, values) if cls.declared[field].is_handle else values)
 
     def _given_orders(self) -> Array:
         return self._world.columns.order_kind[:, PLAYER_LAYER][self._private_rows]

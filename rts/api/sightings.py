@@ -15,7 +15,7 @@ from rts.api.status import Status, recent_wounds
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
-from rts.sim.combat.kernels import weapons
+from rts.sim.combat.kernels import weapon_queries, weapons
 from rts.sim.core import nearby, public_handles
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.nearby import Nearby
@@ -137,7 +137,7 @@ class Sightings(Status):
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
         world, factors = self._world, np.empty(len(self))
-        unit_queries.find_factors(
+        weapon_queries.find_factors(
             world.columns, attackers, victims, world.catalog.bonus, world.catalog.has_effects, factors
         )
         return read_only(factors)

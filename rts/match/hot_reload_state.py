@@ -83,11 +83,12 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
     units = world.units
     shares = np.divide(units.health_current, units.health_max, out=np.ones(len(units)), where=units.health_max > 0)
     maxima = units.health_max.copy()
+    health = units.health_current.copy()
     for kind in np.unique(units.kind).tolist():
         _redefine(old, world, kind, (units.kind == kind).nonzero()[0])
     stats.refresh(world, units.spawn_order)
     _fit_ranges(world)
-    units.health_current[:] = np.where(units.health_max == maxima, units.health_current, shares * units.health_max)
+    units.health_current[:] = np.where(units.health_max == maxima, health, shares * units.health_max)
     prefabs = len(old.catalog.prefabs)
     researching = (units.production_queue >= prefabs).nonzero()
     units.production_queue[researching] += len(world.catalog.prefabs) - prefabs

@@ -21,11 +21,11 @@ from rts.modes.waves.validation import wave_problems
 from rts.modes.world import ModeWorld
 from rts.sim.core import spawn_placement, spawning, stats
 from rts.sim.core.authority import SCENARIO
-from rts.sim.core.hooks import Hooks
-from rts.sim.core.jitter import jitter
+from rts.sim.core.features import hooks_of
 from rts.sim.core.off_map import OffMap
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
+from rts.sim.movement.jitter import jitter
 from rts.sim.orders import commands as order_commands
 from rts.sim.orders.kinds import ATTACK_MOVE
 from rts.sim.vision import fog
@@ -43,12 +43,7 @@ class MatchWorld(ModeWorld):
         compile_kernels()
         super().__init__(scene, seed, _tables(scene))
         self.features = [feature for feature in FEATURES if feature.is_used_by(scene)]
-        self.hooks = Hooks(
-            on_spawn=[feature.on_spawn for feature in self.features if feature.on_spawn],
-            modify_damage=[feature.modify_damage for feature in self.features if feature.modify_damage],
-            on_remove=[feature.on_remove for feature in self.features if feature.on_remove],
-            on_change_owner=[feature.on_change_owner for feature in self.features if feature.on_change_owner],
-        )
+        self.hooks = hooks_of(self.features)
         fields = declared_fields(scene.registry)["units"]
         self.lasting_columns = [  # a name with a dot is a behaviour's saved field
             name for name in self.units.defaults if "." in name or (name in fields and fields[name].survives_death)

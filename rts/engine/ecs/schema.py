@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, get_args, get_origin
 
 from rts.engine.ecs.frozen import fix_attributes
+from rts.engine.ecs.handles import NOBODY
 
 REQUIRED: Any = object()
 _IMMUTABLE = frozenset((bool, int, float, str, type(None)))
@@ -30,6 +31,8 @@ class Stat:
     """Changes leave at least a hundredth of it, as they do of a setting that must be `above` 0."""
     is_cached: bool = False
     """Caches are worked out from it, so a change drops them."""
+    pool: str | None = None
+    """A column of which this is the maximum. It starts full, and keeps its share when the maximum changes."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class Field:
     tracked: bool = False
     bits: int = 64
     per_resource: bool = False
+    is_handle: bool = False
     hint: Any = None
 
     def __post_init__(self) -> None:
@@ -116,6 +120,11 @@ def saved(
         per_resource=per_resource,
         tracked=tracked,
     )
+
+
+def saved_handle(doc: str = "", *, visible: Audience = "team") -> Any:
+    """Declare a column that holds a unit's handle, or `NOBODY`. The API shows the public handle in its place."""
+    return Field(NOBODY, doc, is_saved=True, visible=visible, is_handle=True)
 
 
 def is_built_in(cls: type) -> bool:

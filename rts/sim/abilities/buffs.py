@@ -17,7 +17,6 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import area_effects, effect, states, tables
 from rts.sim.abilities.effect import Impacts, groups, oldest_first
-from rts.sim.combat import health
 from rts.sim.core import events, nearby, stats
 from rts.sim.core.world import World
 from rts.sim.orders import orders
@@ -191,13 +190,6 @@ def _radiate(world: World, buff: Any, impacts: Impacts) -> None:
     )
 
 
-def recompute_stats(world: World, rows: Array, changed: list[str] | None = None) -> None:
-    """Work out some stats again, and keep each unit's share of its health."""
-    old_max = world.units.health_max[rows]
-    stats.refresh(world, rows, changed)
-    health.rescale(world, rows, old_max)
-
-
 def recompute(world: World, rows: Array, numbers: list[int]) -> None:
     """These units have gained or lost stacks of these buffs."""
     if not len(rows):
@@ -208,7 +200,7 @@ def recompute(world: World, rows: Array, numbers: list[int]) -> None:
     if changed := {
         stat for buff in definitions for table in (buff.add, buff.multiply) for stat, _ in stats.changes(table)
     }:
-        recompute_stats(world, rows, sorted(changed))
+        stats.refresh(world, rows, sorted(changed))
     if any(buff.states for buff in definitions):
         _recompute_flags(world, rows)
     for name in dict.fromkeys(name for buff in definitions for name in buff.grants):

@@ -72,7 +72,7 @@ def knock_back(world: World, handles: Array, origins: Array, distances: Array, s
 def strengthen(world: World, handles: Array, stat: str, factors: Array) -> None:
     rows, places = rows_with(world, handles, "handle")
     stats.multiply_for_good(world, rows, stat, factors[places])
-    buffs.recompute_stats(world, rows, [stat])
+    stats.refresh(world, rows, [stat])
 
 
 @scenario_power()

@@ -11,8 +11,8 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states, tables
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core import off_map
+from rts.sim.core.constants import NO_ONE
 from rts.sim.core.world import World
-from rts.sim.vision import fog
 
 
 def die(world: World, rows: Array) -> None:
@@ -48,4 +48,4 @@ def change_hands(world: World, rows: Array, player: int) -> None:
     """The buffs that units have of their own go over with them."""
     buffs, stacks = world.buffs, tables.stacks_on(world, rows)
     buffs.owner[stacks[(buffs.source[stacks] == buffs.target[stacks]) | (buffs.source[stacks] == NOBODY)]] = player
-    world.units.seen_by[rows[world.units.states[rows] & states.HIDDEN != 0]] = fog.NO_ONE
+    world.units.seen_by[rows[world.units.states[rows] & states.HIDDEN != 0]] = NO_ONE

@@ -20,8 +20,7 @@ from rts.content.effects import (
 from rts.content.validation import AbilityName, BuffName, Count, tables_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Definition, saved, setting
+from rts.engine.ecs.schema import Definition, Stat, saved, saved_handle, setting
 from rts.sim.abilities import effect
 from rts.sim.abilities.effect import Impacts
 from rts.sim.abilities.states import Side, State
@@ -180,7 +179,7 @@ class Caster(Component, sparse=True):
 
     abilities: list[AbilityName] = setting([], "a hero has to learn them, and any other unit has them at `level`")
     level: int = setting(1, "of its abilities, as far as they go", least=1)
-    mana: float = setting(0.0, "the most that it holds, and what it starts with", stat=True)
+    mana: float = setting(0.0, "the most that it holds, and what it starts with", stat=Stat(pool="caster_current"))
     regen: float = setting(0.0, "mana a second", stat=True)
     power: float = setting(0.0, "its effects' damage and healing are multiplied by 1 + this", stat=True)
     haste: float = setting(0.0, "its cooldowns are divided by 1 + this", stat=True)
@@ -190,7 +189,7 @@ class Caster(Component, sparse=True):
     ability: int = saved(0, "what it is casting, while its states say that it is")
     told: bool = saved(False, "on an order from a player or a script")
     rank: int = saved(1, "at what level")
-    target: int = saved(NOBODY, visible="scenario")
+    target: int = saved_handle(visible="scenario")
     point: tuple[float, float] = saved((0.0, 0.0))
     began: float = saved(float("-inf"), "the tick at which its latest cast began")
     due: float = saved(0.0, "the tick at which it takes effect, or next pulses")

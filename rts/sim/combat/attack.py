@@ -12,8 +12,7 @@ from rts.content.validation import Amount, ClassName
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Stat, saved, setting
+from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
@@ -47,8 +46,8 @@ class Attack(Component):
 
     damage_code: int = saved(PHYSICAL, bits=8)
     cooldown_left: float = saved(0.0, "ticks until it can fire")
-    target: int = saved(NOBODY, "whom it is shooting", visible="scenario")
-    chase_target: int = saved(NOBODY, "whom it would chase, if its order or stance lets it", visible="scenario")
+    target: int = saved_handle("whom it is shooting", visible="scenario")
+    chase_target: int = saved_handle("whom it would chase, if its order or stance lets it", visible="scenario")
     chases_from: int = saved(0, "the tick until which it has given up chasing")
 
     def starting_values(self) -> dict[str, ArrayLike]:

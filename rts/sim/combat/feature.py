@@ -1,7 +1,5 @@
 """Hit points, weapons and healers."""
 
-from functools import partial
-
 import numpy as np
 
 from rts.engine.ecs.handles import NOBODY
@@ -11,12 +9,11 @@ from rts.sim.combat.attack import Attack
 from rts.sim.combat.healing import Healer
 from rts.sim.combat.projectile_columns import Projectile
 from rts.sim.core.features import Feature
-from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
 
 
-def _change_sides(world: World, rows: Array, player: int) -> FollowUp:
-    """They drop their targets, and their new team drops them. They keep their share of health under new research."""
+def _change_sides(world: World, rows: Array, player: int) -> None:
+    """They drop their targets, and their new team drops them."""
     units = world.units
     handles = units.handle[rows]
     is_new_ally = units.team == world.team_of[player]
@@ -25,7 +22,6 @@ def _change_sides(world: World, rows: Array, player: int) -> FollowUp:
         targets[np.isin(targets, handles) & is_new_ally] = NOBODY
     units.healer_patient[rows] = NOBODY
     units.healer_patient[np.isin(units.healer_patient, handles)] = NOBODY
-    return partial(health.rescale, world, rows, units.health_max[rows])
 
 
 COMBAT = Feature(
@@ -33,4 +29,5 @@ COMBAT = Feature(
     left_behind=("attack_target", "attack_chase*", "attack_damage_code", "healer_patient"),
     tables={"projectiles": Projectile},
     on_change_owner=_change_sides,
+    after_command=health.resolve_damage,
 )

@@ -5,7 +5,7 @@ import numpy as np
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Stat, saved, setting
+from rts.engine.ecs.schema import Stat, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import health
@@ -24,7 +24,7 @@ class Healer(Component):
     range: float = setting(doc="the gap between the two bodies, in tiles", most=4096, stat=Stat(is_cached=True))
     rate: float = setting(doc="hit points a second", stat=True)
 
-    patient: int = saved(NOBODY, "whom it is healing, or else the most hurt friend in sight")
+    patient: int = saved_handle("whom it is healing, or else the most hurt friend in sight")
 
 
 def heal(world: World) -> None:

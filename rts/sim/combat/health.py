@@ -25,7 +25,7 @@ _MEMORY_TICKS = round(MEMORY * TICK_RATE)
 class Health(Component):
     """Lets a unit be hurt. Without it, nothing can target the unit."""
 
-    max: float = setting(doc="hit points", above=0, stat=Stat(is_cached=True))
+    max: float = setting(doc="hit points", above=0, stat=Stat(is_cached=True, pool="health_current"))
     regen: float = setting(0.0, "hit points a second", stat=Stat(is_cached=True))
     armour: float = setting(0.0, "physical damage is multiplied by 1 / (1 + 0.06 x armour)", stat=True)
     magic_resistance: float = setting(0.0, "the share of magical damage that it ignores", most=1, stat=True)
@@ -104,14 +104,6 @@ def resolve_damage(world: World) -> None:
     count = world.hits.size
     if (count and _apply_hits(world, count)) or world.doomed:
         _remove_dead(world, count)
-
-
-def rescale(world: World, rows: Array, old_max: Array) -> None:
-    """Keep units' share of their health, after their maximum has changed."""
-    units = world.units
-    if len(changed := (units.health_max[rows] != old_max).nonzero()[0]):
-        rows = rows[changed]
-        units.health_current[rows] = units.health_current[rows] / old_max[changed] * units.health_max[rows]
 
 
 def _apply_hits(world: World, count: int) -> bool:

@@ -9,8 +9,8 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.core import events
 from rts.sim.core.commands import scenario_power
+from rts.sim.core.constants import EVERYONE
 from rts.sim.core.world import World
-from rts.sim.vision import fog
 
 MOST_OBJECTIVES = 100
 _LOG_LENGTH = 100
@@ -20,7 +20,7 @@ def announce(
     world: World, kind: str, text: str, at: ArrayLike | None = None, player: int | None = None, **details: Any
 ) -> None:
     """Tell a player's team, or everyone."""
-    audience = fog.EVERYONE if player is None else 1 << int(world.team_of[player])
+    audience = EVERYONE if player is None else 1 << int(world.team_of[player])
     who = np.array([NOBODY]), np.array([0]), np.array([world.neutral if player is None else player])
     position = np.array([(0.0, 0.0) if at is None else at], float)
     events.record(world, kind, *who, position, np.array([audience]), text=text, is_placed=at is not None, **details)

@@ -6,8 +6,7 @@ from pydantic import PlainValidator
 
 from rts.content.artwork import checked_shape
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import saved, setting
+from rts.engine.ecs.schema import saved, saved_handle, setting
 
 Shape = Literal[
     "unit", "worker", "drone", "brawler", "ranger", "scout", "tank", "artillery", "medic", "gunship",
@@ -39,7 +38,7 @@ class Body(Component):
     seen_by: int = saved(0, "a bit for each team that sees it", visible="scenario")
     unfinished: bool = saved(False, "it is under construction, and does nothing yet")
     kills: int = saved(0, survives_death=True)
-    hit_by: int = saved(NOBODY, visible="scenario")
+    hit_by: int = saved_handle(visible="scenario")
     hit_at: float = saved(float("-inf"), "the tick at which it was last damaged")
 
 

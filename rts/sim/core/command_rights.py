@@ -16,7 +16,6 @@ from rts.engine.ecs.table import Array
 from rts.sim.core import nearby
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
-from rts.sim.vision import fog_memory
 
 
 def check_arguments(world: World, player: int, arguments: Mapping[str, object]) -> CommandResult:
@@ -43,5 +42,5 @@ def _knows_all(world: World, player: int, targets: Array) -> bool:
     seen = nearby.seen(world, team, world.units.live_rows(targets))
     if len(seen) == len(targets):
         return True
-    remembered = fog_memory.known_structures(world, team)["handle"]
+    remembered = world.memories.unit[world.memories.team == team]
     return bool(np.isin(targets, np.concatenate((world.units.handle[seen], remembered))).all())

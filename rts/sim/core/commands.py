@@ -18,13 +18,11 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 
 from rts.engine.ecs.table import Array
-from rts.sim.combat import health
 from rts.sim.core import command_rights
 from rts.sim.core.authority import OWN_BRAIN, SCENARIO, Authority
 from rts.sim.core.command_record import CommandRecord
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
-from rts.sim.economy import construction
 from rts.sim.orders.kinds import PLAYER_LAYER
 
 P = ParamSpec("P")
@@ -153,8 +151,8 @@ def validate(record: CommandRecord) -> None:
 
 def settle(world: World) -> None:
     """Finish what a command has begun between ticks, where no system will run to do so."""
-    health.resolve_damage(world)
-    construction.drop_abandoned(world)
+    for hook in world.hooks.after_command:
+        hook(world)
     world.last_activity = world.tick
 
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from rts.engine.ecs.snapshot import SavedAsList
 from rts.engine.jit.columns import AppendBuffer
-from rts.sim.combat.kernels import hits
-from rts.sim.combat.kernels.hits import EventRows
+from rts.sim.core.kernels.event_rows import EventRows, copy_events
 
 Record = dict[str, Any]
 
@@ -62,7 +61,7 @@ class EventBuffer(AppendBuffer[EventRows], SavedAsList):
         """Add the events of another, but for its first few."""
         shift = self.size
         if other.size:
-            hits.copy_events(other.columns, other.size, self.reserve(other.size), shift)
+            copy_events(other.columns, other.size, self.reserve(other.size), shift)
             self.size += other.size
         for each in other.entries[skipped:]:
             self.entries.append((each[0], each[1], each[2] + shift, each[3] + shift) if type(each) is tuple else each)

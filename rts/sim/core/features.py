@@ -1,12 +1,12 @@
 """What a feature declares. Each folder has one, in its `feature.py`, and `rts.match.features` lists them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
 
 from rts.content.scene import Scene
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema
-from rts.sim.core.hooks import DamageHook, OwnerHook, RemovalHook, SpawnHook
+from rts.sim.core.hooks import DamageHook, Hooks, OwnerHook, RemovalHook, SpawnHook, StatsHook, WorldHook
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,19 @@ class Feature:
     modify_damage: DamageHook | None = None
     on_remove: RemovalHook | None = None
     on_change_owner: OwnerHook | None = None
+    modify_stats: StatsHook | None = None
+    after_command: WorldHook | None = None
+    after_units_change: WorldHook | None = None
 
     def is_used_by(self, scene: Scene) -> bool:
         parts = (part for prefab in scene.prefabs.values() for part in prefab.parts.values())
         return not self.is_optional or any(type(part) in self.components for part in parts)
+
+
+def hooks_of(features: Iterable[Feature]) -> Hooks:
+    hooks = Hooks()
+    for feature in features:
+        for point in fields(Hooks):
+            if hook := getattr(feature, point.name):
+                getattr(hooks, point.name).append(hook)
+    return hooks

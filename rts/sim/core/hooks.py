@@ -1,7 +1,7 @@
-"""The four points at which the core lets features act: spawning, damage, removal and change of owner.
+"""The points at which the core lets features act. It calls no feature by name.
 
-Each is a list of functions, called in the order of `rts.match.features`.
-Scripts' hooks join the same lists, through `rts.match.script_hooks`.
+Each is a list of functions, called in the order of `rts.match.features`. Scripts' hooks join the lists for spawning,
+damage, removal and change of owner, through `rts.match.script_hooks`.
 """
 
 from __future__ import annotations
@@ -30,6 +30,14 @@ RemovalHook = Callable[["World", Array], FollowUp | None]
 OwnerHook = Callable[["World", Array, int], FollowUp | None]
 """`(world, rows, player)`, just before the units become that player's."""
 
+StatModifier = Callable[[str, Array], Array]
+"""`(stat, values)` gives the changed values of one stat, such as "attack.damage". It may change them in place."""
+
+StatsHook = Callable[["World", Array], StatModifier]
+"""`(world, rows)`, when these units' stats are about to be worked out again."""
+
+WorldHook = Callable[["World"], None]
+
 
 @dataclass
 class Hooks:
@@ -37,3 +45,8 @@ class Hooks:
     modify_damage: list[DamageHook] = field(default_factory=list)
     on_remove: list[RemovalHook] = field(default_factory=list)
     on_change_owner: list[OwnerHook] = field(default_factory=list)
+    modify_stats: list[StatsHook] = field(default_factory=list)
+    after_command: list[WorldHook] = field(default_factory=list)
+    """After a command between ticks, where no system will run to finish what it began."""
+    after_units_change: list[WorldHook] = field(default_factory=list)
+    """After units have come, gone or changed hands, at a time when no system is about to notice."""

@@ -14,10 +14,8 @@ import numpy as np
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
-from rts.sim.combat import health
 from rts.sim.core import removal, spawn_placement, spawning, stats
 from rts.sim.core.world import World
-from rts.sim.vision import fog
 
 
 class OffMap(Schema):
@@ -99,7 +97,7 @@ def _make_change(world: World, handles: Array, at: Array | None) -> None:
         take_off(world, world.units.live_rows(handles))
     else:
         put_back(world, handles, at)
-    fog.update_fog(world)
+    spawning.report_units_changed(world)
 
 
 def _carried_columns(world: World) -> list[str]:
@@ -132,7 +130,5 @@ def _bring_back(world: World, places: Array, columns: list[str], points_for: Cal
         spawning.create(world, kind, player, points, state=state)
         units.reserve_slots(table.unit)
     rows = units.rows_of(handles)
-    old_max = units.health_max[rows]
     stats.refresh(world, rows)
-    health.rescale(world, rows, old_max)
     return rows

@@ -20,10 +20,6 @@ from rts.sim.core.world import World
 
 _BYTES = 6  # few enough that a float holds a handle exactly
 HANDLES_IN_EVENTS = ("handle", "source", "target")
-COLUMNS = (
-    "hit_by", "vision_enemy", "attack_target", "attack_chase_target", "healer_patient", "worker_depot", "caster_target",
-)  # fmt: skip
-"""Those of components' columns that hold handles."""
 
 
 def assign(world: World, kind: int, player: int, points: Array) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from rts.engine.ecs.component import StoredDefault
 from rts.engine.ecs.schema import Field
 from rts.sim.core.world import World
-from rts.sim.orders import orders
+from rts.sim.orders.kinds import KINDS
 
 LIST_LENGTHS: dict[str, Callable[[World], int]] = {
     "prefabs": lambda world: len(world.catalog.prefabs),
@@ -17,7 +17,7 @@ LIST_LENGTHS: dict[str, Callable[[World], int]] = {
     "teams": lambda world: len(world.teams) + 1,  # and that one's team
     "tags": lambda world: len(world.tags),
     "waves": lambda world: world.waves.wave + 1,  # they count from 1, and 0 is none
-    "orders": lambda world: len(orders.NAMES),
+    "orders": lambda world: len(KINDS),
 }
 """The lists that `saved(indexes=...)` can name."""
 

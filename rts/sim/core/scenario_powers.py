@@ -4,12 +4,10 @@ import numpy as np
 
 from rts.engine.ecs import rng
 from rts.engine.ecs.table import Array
-from rts.sim.combat import health
 from rts.sim.core import off_map, removal, spawning
-from rts.sim.core.commands import scenario_power
+from rts.sim.core.commands import scenario_power, settle
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import AI_LAYER, NO_ORDER
-from rts.sim.vision import fog
 
 
 @scenario_power()
@@ -18,7 +16,7 @@ def spawn(world: World, kind: int, player: int, count: int, at: Array, tag: str 
     if world.in_tick:
         world.units.is_from_script[rows] = True
     else:
-        fog.update_fog(world)
+        spawning.report_units_changed(world)
     return world.units.handle[rows]
 
 
@@ -26,7 +24,7 @@ def spawn(world: World, kind: int, player: int, count: int, at: Array, tag: str 
 def give(world: World, handles: Array, player: int) -> None:
     removal.transfer(world, world.units.live_rows(handles), player)
     if not world.in_tick:
-        fog.update_fog(world)
+        spawning.report_units_changed(world)
 
 
 @scenario_power()
@@ -34,8 +32,8 @@ def remove(world: World, handles: Array) -> None:
     """Nobody dies: there is no wreck, no loss and no buff's last effect, and a hero does not come back."""
     removal.mark_for_removal(world, world.units.live_rows(handles))
     if not world.in_tick:
-        health.resolve_damage(world)
-        fog.update_fog(world)
+        settle(world)
+        spawning.report_units_changed(world)
 
 
 @scenario_power()

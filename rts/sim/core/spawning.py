@@ -9,9 +9,9 @@ from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.core import events, public_handles, spawn_placement, stats
+from rts.sim.core.constants import EVERYONE
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.terrain import footprint
-from rts.sim.vision import fog
 
 FOUNDATION_HEALTH = 0.1  # the share of its health that a building starts construction with
 
@@ -74,7 +74,7 @@ def create(
         "team": team,
         "owner_spawn_index": world.players.spawned[player] + np.arange(count),
         "tag": world.tags.index(tag or ""),
-        "seen_by": fog.EVERYONE if is_public else 1 << team,
+        "seen_by": EVERYONE if is_public else 1 << team,
         **(state or {}),
     }
     rows = units.add(count, stats.template_of(world, player, kind), **columns)
@@ -91,6 +91,12 @@ def create(
         hook(world, rows, state is None)
     units.invalidate()
     return rows
+
+
+def report_units_changed(world: World) -> None:
+    """Tell features that units have come, gone or changed hands, at a time when no system is about to notice."""
+    for hook in world.hooks.after_units_change:
+        hook(world)
 
 
 def aligned(world: World, at: ArrayLike, half: float) -> Array:

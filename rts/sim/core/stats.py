@@ -18,8 +18,6 @@ from rts.engine.ecs.component import ColumnDefaults, StatColumn
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Field, is_built_in, setting
 from rts.engine.ecs.table import Array, Template
-from rts.sim.abilities import tables
-from rts.sim.abilities.effect import at_level
 from rts.sim.core.world import World
 from rts.sim.economy.accounts import Cost
 
@@ -193,12 +191,16 @@ def template_of(world: World, player: int, kind: int) -> Template:
 @cached()
 def _template(world: World, kind: int, researched: bytes) -> Template:
     values = _values_of(world, kind, researched)
-    full = {"health_current": values.get("health_max", 0), "caster_current": values.get("caster_mana", 0)}
-    return world.units.template(values | full)
+    full_pools = {
+        field.stat.pool: values.get(column, 0)
+        for column, field in world.scene.registry.stats.values()
+        if field.stat and field.stat.pool
+    }
+    return world.units.template(values | full_pools)
 
 
 def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> None:
-    """Work out some stats afresh, or all. Mana keeps its share; health is for the caller to rescale."""
+    """Work out some stats afresh, or all. Pools, such as health and mana, keep their share."""
     if not len(rows):
         return
     units, kinds, stats = world.units, len(world.catalog.prefabs), world.scene.registry.stats
@@ -208,7 +210,7 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
     places = distinct.searchsorted(pairs)
     numbers = list(stats)
     factor_rows = _factor_rows(world)[rows] if world.stat_factors.size else None
-    modifiers = _Modifiers(world, rows)
+    modifiers = [hook(world, rows) for hook in world.hooks.modify_stats]
     is_stale = False
     for name in stats if changed is None else changed:
         column_name, field = stats[name]
@@ -217,14 +219,15 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
         values = bases + growths * (units.hero_level[rows] - 1)
         if factor_rows is not None:
             values *= np.where(factor_rows < 0, 1.0, world.stat_factors[column_name][factor_rows])
-        values = _within_limits(field, modifiers.over(name, values), bases)
+        for modify in modifiers:
+            values = modify(name, values)
+        values = _within_limits(field, values, bases)
         if len(differ := ((values != column[rows]) & ~np.isnan(bases)).nonzero()[0]):
             theirs, values = rows[differ], values[differ]
-            if name == "caster.mana":
-                shares = np.divide(
-                    units.caster_current[theirs], column[theirs], out=np.ones(len(theirs)), where=column[theirs] > 0
-                )
-                units.caster_current[theirs] = shares * values
+            if field.stat and field.stat.pool:
+                pool = units[field.stat.pool]
+                shares = np.divide(pool[theirs], column[theirs], out=np.ones(len(theirs)), where=column[theirs] > 0)
+                pool[theirs] = shares * values
             column[theirs] = values
             if field.stat and field.stat.is_cached:
                 is_stale = True
@@ -245,31 +248,3 @@ def _base_stats(world: World, kind: int, researched: bytes) -> Array:
     growth = dict(changes(hero.growth if hero else {}))
     bases = [values.get(stat.column, np.nan) for stat in stats.values()]
     return np.array([bases, [growth.get(name, 0.0) for name in stats]])
-
-
-class _Modifiers:
-    """The buffs on some units. Each stack in force counts, oldest first."""
-
-    def __init__(self, world: World, rows: Array) -> None:
-        stacks = tables.in_force(world, tables.stacks_on(world, rows))
-        places = np.empty(len(world.units), np.int64)
-        places[rows] = np.arange(len(rows))
-        self._world = world
-        self._whose = places[tables.holders(world, stacks)]
-        self._buffs, self._levels = world.buffs.buff[stacks], world.buffs.level[stacks]
-
-    def over(self, stat: str, values: Array) -> Array:
-        for key, operation in (("add", np.add), ("multiply", np.multiply)):
-            if len(self._whose) and (table := _buff_table(self._world, key, stat, operation.identity)) is not None:
-                operation.at(values, self._whose, table[self._buffs, np.minimum(self._levels, table.shape[1]) - 1])
-        return values
-
-
-@cached()
-def _buff_table(world: World, key: str, stat: str, nothing: float) -> Array | None:
-    """By buff and level; or None, if no buff changes the stat in this way."""
-    buffs = world.ability_catalog.buffs
-    amounts = [dict(changes(getattr(buff, key))).get(stat, nothing) for buff in buffs]
-    levels = np.arange(max(buff.levels for buff in buffs)) + 1
-    table = np.array([at_level(amount, levels) for amount in amounts])
-    return table if (table != nothing).any() else None

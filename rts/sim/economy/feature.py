@@ -10,7 +10,7 @@ from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
 from rts.sim.economy import dropoffs, production
 from rts.sim.economy.accounts import Account, Cost, Income, Supply
-from rts.sim.economy.construction import Building, Site
+from rts.sim.economy.construction import Building, Site, drop_abandoned
 from rts.sim.economy.gathering import Dropoff, Resource, Worker
 from rts.sim.movement.feature import teams_seeing_it_rise
 
@@ -50,4 +50,5 @@ ECONOMY = Feature(
     on_spawn=_review_dropoffs,
     on_remove=_close_down,
     on_change_owner=_hand_over,
+    after_command=drop_abandoned,
 )

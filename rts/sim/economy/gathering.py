@@ -7,8 +7,7 @@ from numpy.typing import ArrayLike
 
 from rts.content.validation import PrefabName
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Stat, saved, setting
+from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.core.vectors import lengths
@@ -36,7 +35,7 @@ class Worker(Component):
     load: float = saved(0.0, visible="everyone")
     dug: float = saved(0.0, "seconds spent on this load")
     returning: bool = saved(False)
-    depot: int = saved(NOBODY)
+    depot: int = saved_handle()
 
     def conflicts(self, parts: Mapping[str, Component]) -> Iterator[str]:
         if "navigation" not in parts:

@@ -10,7 +10,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, skills, tables
 from rts.sim.abilities.effect import Impacts
-from rts.sim.core import events, off_map
+from rts.sim.core import events, off_map, stats
 from rts.sim.core.event_buffer import Record
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.result import YES, CommandResult
@@ -96,7 +96,7 @@ def gain(world: World, rows: Array, experience: Array) -> None:
         units.hero_level[rising] += 1
         units.hero_points[rising] += 1
     if len(risen := rows[units.hero_level[rows] > before]):
-        buffs.recompute_stats(world, risen)
+        stats.refresh(world, risen)
         units.invalidate()
         events.emit(world, "levelled", risen, level=units.hero_level[risen])
 

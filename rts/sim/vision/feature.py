@@ -20,4 +20,5 @@ VISION = Feature(
     left_behind=("seen_by", "vision_enemy"),
     tables={"memories": fog.LastSeen},
     on_change_owner=_show_to_new_team,
+    after_units_change=fog.update_fog,
 )

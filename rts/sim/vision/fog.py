@@ -9,14 +9,12 @@ import numpy as np
 
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import Schema, Stat, saved, setting
+from rts.engine.ecs.schema import Schema, Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
 from rts.sim.core import events, nearby
 from rts.sim.core.world import World
 from rts.sim.vision.kernels import sight as kernels
-from rts.sim.vision.kernels.sight import EVERYONE as EVERYONE
-from rts.sim.vision.kernels.sight import NO_ONE as NO_ONE
 
 
 class Vision(Component):
@@ -24,7 +22,7 @@ class Vision(Component):
 
     range: float = setting(doc="from its centre, in tiles", most=4096, stat=Stat(is_cached=True))
 
-    enemy: int = saved(NOBODY, "the nearest enemy at its last scan", visible="scenario")
+    enemy: int = saved_handle("the nearest enemy at its last scan", visible="scenario")
 
 
 class LastSeen(Schema):

@@ -2,10 +2,11 @@
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Floats, Floats2, Ints
+from rts.engine.jit.arrays import Floats, Ints
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.sim.combat.kernels.damage import mitigated
+from rts.sim.core.kernels.event_rows import EventRows, write_event
 from rts.sim.core.kernels.units import UnitColumns, row_of
 
 _UNHURT, _DOOMED = -1, -2
@@ -22,43 +23,14 @@ class HitRows(Columns):
     kinds: Ints  # the source's, for a weapon's hit
 
 
-class EventRows(Columns):
-    """Events, a row for each unit that one happens to. Each kind fills in the details that it has."""
-
-    handle: Ints
-    prefab: Ints
-    owner: Ints
-    position: Floats2
-    seen_by: Ints
-    target: Ints
-    aim: Floats2
-    aim_seen_by: Ints
-    amount: Floats
-    source: Ints
-    source_owner: Ints
-
-
-@inline
-def write_event(notes: EventRows, at: int, u: UnitColumns, i: int) -> None:
-    notes.handle[at], notes.prefab[at], notes.owner[at] = u.handle[i], u.kind[i], u.owner[i]
-    notes.position[at, 0], notes.position[at, 1], notes.seen_by[at] = u.position[i, 0], u.position[i, 1], u.seen_by[i]
-
-
-@unchecked_kernel
-def copy_events(notes: EventRows, count: int, to: EventRows, start: int) -> None:
-    for i in range(count):
-        at = start + i
-        to.handle[at], to.prefab[at], to.owner[at] = notes.handle[i], notes.prefab[i], notes.owner[i]
-        to.seen_by[at], to.target[at], to.aim_seen_by[at] = notes.seen_by[i], notes.target[i], notes.aim_seen_by[i]
-        to.amount[at], to.source[at], to.source_owner[at] = notes.amount[i], notes.source[i], notes.source_owner[i]
-        for axis in range(2):
-            to.position[at, axis], to.aim[at, axis] = notes.position[i, axis], notes.aim[i, axis]
-
-
 @inline
 def add_hit(hits: HitRows, at: int, victim: int, amount: float, code: int, source: int, owner: int, kind: int) -> None:
-    hits.victims[at], hits.amounts[at], hits.codes[at] = victim, amount, code
-    hits.sources[at], hits.owners[at], hits.kinds[at] = source, owner, kind
+    hits.victims[at] = victim
+    hits.amounts[at] = amount
+    hits.codes[at] = code
+    hits.sources[at] = source
+    hits.owners[at] = owner
+    hits.kinds[at] = kind
 
 
 @unchecked_kernel

@@ -9,9 +9,10 @@ from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
-from rts.sim.combat.kernels.hits import EventRows, HitRows, add_hit, write_event
+from rts.sim.combat.kernels.hits import HitRows, add_hit
 from rts.sim.combat.kernels.weapon_range import is_in_range
 from rts.sim.core.constants import CORNER, DEFAULT_SCAN
+from rts.sim.core.kernels.event_rows import EventRows, write_event
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, row_of, sees
 from rts.sim.movement.modes import MOVING
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, IS_DIRECT, PASSIVE, PLAYER_LAYER

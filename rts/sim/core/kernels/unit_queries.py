@@ -3,9 +3,8 @@
 import math
 
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints, ReadInts
+from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints
 from rts.engine.jit.compiler import kernel, unchecked_kernel
-from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, gap_to, outer_radius, row_of, sees, sight_of
 
 
@@ -23,12 +22,12 @@ def list_foes(
     u: UnitColumns, spawn_order: Ints, team: int, neutral: int, only_seen: bool, foes: Ints
 ) -> tuple[int, float]:
     """Write the rows of a team's foes. Return their number, and the largest outer radius."""
-    count, girth = 0, 0.0
+    count, max_radius = 0, 0.0
     for i in spawn_order:
         counts = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team | (not only_seen)) & 1
-        foes[count], girth = i, max(girth, outer_radius(u, i) * counts)
+        foes[count], max_radius = i, max(max_radius, outer_radius(u, i) * counts)
         count += counts
-    return count, girth
+    return count, max_radius
 
 
 @kernel
@@ -64,25 +63,7 @@ def measure_pairs(u: UnitColumns, rows: Ints, others: Ints, gaps: Floats) -> Non
         gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf
 
 
-@kernel
-def find_factors(
-    u: UnitColumns, attackers: ReadInts, victims: ReadInts, bonus: Floats2, has_effects: Bools, factors: Floats
-) -> None:
-    """Each attacker's damage factor against its victim, or 0 where the victim is immune or either is -1."""
-    for pair in range(len(factors)):
-        i, j = attackers[pair], victims[pair]
-        is_of_use = min(i, j) >= 0 and weapon_factor(u, i, j, bonus, has_effects) > 0
-        factors[pair] = bonus[u.kind[i], u.kind[j]] if is_of_use else 0.0
-
-
-@kernel
-def find_weapon_damage(u: UnitColumns, attackers: ReadInts, victims: ReadInts, bonus: Floats2, amounts: Floats) -> None:
-    """The health that one hit of each attacker's weapon would take from its victim, before shields."""
-    for pair in range(len(amounts)):
-        amounts[pair] = weapon_damage(u, attackers[pair], victims[pair], bonus)
-
-
 @unchecked_kernel
-def measure_extents(u: UnitColumns, outer: Floats, sight: Floats, scope: Floats) -> None:
+def measure_extents(u: UnitColumns, outer: Floats, sight: Floats, acquisition: Floats) -> None:
     for i in range(len(outer)):
-        outer[i], sight[i], scope[i] = outer_radius(u, i), sight_of(u, i), acquisition_range(u, i)
+        outer[i], sight[i], acquisition[i] = outer_radius(u, i), sight_of(u, i), acquisition_range(u, i)

@@ -10,9 +10,8 @@ import numpy as np
 from rts.engine.jit.arrays import Floats, Floats2, Ints, Ints2, Ints3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.sim.core.constants import EVERYONE, NO_ONE
 from rts.sim.core.kernels.units import UnitColumns, sight_of
-
-EVERYONE, NO_ONE = -1, 0
 
 
 class Changes(Columns):
