@@ -19,7 +19,8 @@ from mypy.types import Instance, Type
 sys.path.insert(1, str(Path(__file__).parents[1]))  # mypy needs the first place for itself
 from rts.content.diagnostics import unknown
 from rts.content.files import shipped_scenes
-from rts.content.scene import find_scene, load_scene
+from rts.content.finding import find_scene
+from rts.content.scene import load_scene
 from rts.match.registry import BUILT_IN
 from rts.match.setup import _tables
 

@@ -12,6 +12,7 @@ from rts.ai.monsters.rules import Rule
 from rts.ai.monsters.skills import Skill, Skills
 from rts.ai.toml_behaviour import Composed, Curve
 from rts.content.ai_config import AgentSettings
+from rts.content.extending import ExtendsConfig
 from rts.content.maps import GenerateConfig, MapConfig
 from rts.content.registry import ClassRegistry
 from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
@@ -25,6 +26,7 @@ from rts.sim.abilities.effect import Effect
 
 SCENE = {
     "The top level": SceneConfig,
+    "The top level, to extend a scene": ExtendsConfig,
     "The top level, for waves and scripts": MissionConfig,
     "`[map]`": MapConfig,
     "`map.generate`": GenerateConfig,

@@ -63,9 +63,11 @@ class Diagnostics:
     """Every file that has been read."""
     skipped: list[str | None] = field(default_factory=list)
     """The text of whatever could not be loaded, and might have defined names. None where even the text is lacking."""
+    origins: dict[SourceLocation, SourceLocation] = field(default_factory=dict)
+    """Where the values that a scene inherits were written."""
 
     def add(self, location: SourceLocation, message: str) -> None:
-        self.problems.append(Diagnostic(*location, message))
+        self.problems.append(Diagnostic(*origin_of(location, self.origins), message))
 
     def add_unknown(self, location: SourceLocation, kind: str, name: object, known: Collection[str]) -> None:
         if not self.excuses(name, known):
@@ -87,6 +89,17 @@ class Diagnostics:
     def raise_if_any(self) -> None:
         if self.problems:
             raise ContentError(dict.fromkeys(self.problems))
+
+
+def origin_of(location: SourceLocation, origins: Mapping[SourceLocation, SourceLocation]) -> SourceLocation:
+    """The file and the key at which a value was written, which may be an ancestor's."""
+    file, key = location
+    ends = [len(key), *(index for index in reversed(range(len(key))) if key[index] in ".[")]
+    for end in ends:
+        if origin := origins.get(SourceLocation(file, key[:end])):
+            written = SourceLocation(origin.file, origin.key + key[end:])
+            return written if written.file == file else origin_of(written, origins)
+    return location
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

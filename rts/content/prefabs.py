@@ -142,8 +142,10 @@ class Library:
         self._diagnostics = diagnostics
         self.files: list[Path] = []
         self.resources = [CREDITS]
+        self.inherited_files: list[Path] = []
         self._shipped = _shipped_entries() if shipped else {section: {} for section in SECTIONS}
         self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
+        self._inherited: set[SourceLocation] = set()
         self._resolved: dict[SourceLocation, dict[str, Any] | None] = {}
 
     def add(
@@ -166,7 +168,9 @@ class Library:
             tables = section_of(raw, section, location, self._diagnostics)
             for name in tables:
                 where = location / section / name
-                if name in entries:
+                if name in entries and entries[name].location in self._inherited:
+                    self._change_inherited(entries, name, tables[name], where)
+                elif name in entries:
                     advice = "rename one, or give it another name and use `extends`"
                     self._diagnostics.add(where, f"this is also defined in {entries[name].location.file}; {advice}")
                 elif self._diagnostics.is_table(tables[name], where):
@@ -184,6 +188,36 @@ class Library:
             if name not in self.resources:
                 self.resources.append(name)
 
+    def pass_on(self) -> None:
+        """What has been added so far is a parent scene's, so the files that follow may change it."""
+        self._inherited = {entry.location for entries in self._own.values() for entry in entries.values()}
+        self.inherited_files += self.files
+        self.files = []
+
+    def defined(self) -> set[tuple[str, str]]:
+        """The section and the name of all that the files have defined so far."""
+        return {(section, name) for section, entries in self._own.items() for name in entries}
+
+    def _change_inherited(self, entries: dict[str, _Entry], name: str, table: object, where: SourceLocation) -> None:
+        """The table is laid over the inherited one, unless it extends something else."""
+        if not self._diagnostics.is_table(table, where):
+            return
+        if table.get("extends", name) == name:
+            old = entries[name]
+            table = {key: value for key, value in table.items() if key != "extends"}
+            self._note_origins(old.raw, old.location, table, where)
+            table = merged(old.raw, table)
+        entries[name] = _Entry(table, where)
+
+    def _note_origins(
+        self, inherited: Mapping[str, object], theirs: SourceLocation, own: Mapping[str, object], ours: SourceLocation
+    ) -> None:
+        for key, old in inherited.items():
+            if key not in own:
+                self._diagnostics.origins[ours / key] = theirs / key
+            elif isinstance(old, dict) and isinstance(new := own[key], dict):
+                self._note_origins(old, theirs / key, new, ours / key)
+
     def add_file(self, path: Path, asked_at: SourceLocation, depth: int = 0) -> None:
         if depth > DEEPEST_NESTING:
             self._diagnostics.add(
@@ -192,7 +226,7 @@ class Library:
             self._diagnostics.skipped.append(None)
             return
         raw = read_toml(path, asked_at, self._diagnostics, defines_names=True)
-        if raw is not None and path.resolve() not in self.files:
+        if raw is not None and path.resolve() not in (*self.files, *self.inherited_files):
             self.files.append(path.resolve())
             keys = read_values(LibraryConfig, raw, SourceLocation(str(path)), self._diagnostics, SECTIONS)
             self.add(raw, keys, path.parent, SourceLocation(str(path)), depth)

@@ -1,16 +1,23 @@
 """Scenes: a map, players, and the units that they start with."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
-from rts.content.diagnostics import CREDITS, ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
-from rts.content.files import read_toml, shipped_scenes
+from rts.content.diagnostics import (
+    CREDITS,
+    Diagnostics,
+    SourceLocation,
+    nearest,
+    origin_of,
+)
+from rts.content.extending import ExtendsConfig, inherit
+from rts.content.files import SCENES, read_toml
 from rts.content.maps import read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
+from rts.content.packs import unpacked_folder
 from rts.content.prefabs import SCENE_TABLES, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
 from rts.content.resources import Amounts, OtherResources
@@ -118,6 +125,8 @@ class Scene:
     whole_path: Path | None = None
     resources: tuple[str, ...] = (CREDITS,)
     """All that players gather and spend, credits first."""
+    origins: Mapping[SourceLocation, SourceLocation] = field(default_factory=dict)
+    """Where the values that it inherits were written."""
 
     def __post_init__(self) -> None:
         fix_attributes(self)
@@ -128,18 +137,22 @@ class Scene:
         return self.whole_path if self.whole_path and self.whole_path != self.path.absolute() else self.path
 
     @property
+    def is_users_file(self) -> bool:
+        """Whether it was read from a file that the user edits, and not from a shipped one, a packed mod or a save."""
+        folder = self.file.resolve().parent
+        is_packed = folder.is_relative_to(unpacked_folder().resolve())
+        return bool(self.sources) and folder != SCENES.resolve() and not is_packed
+
+    def location_of(self, *keys: str | int) -> SourceLocation:
+        """Where a key was written: in the scene's own file, or in one that it extends."""
+        location = SourceLocation(str(self.path))
+        for key in keys:
+            location /= key
+        return origin_of(location, self.origins)
+
+    @property
     def brains(self) -> list[AgentConfig]:
         return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.mission.brains
-
-
-def find_scene(name: str | Path) -> Path:
-    """A shipped scene by name, or else a path."""
-    shipped = shipped_scenes()
-    if isinstance(name, str) and name in shipped:
-        return shipped[name]
-    if not Path(name).suffix and not os.path.exists(name):
-        raise ContentError([Diagnostic("", "", unknown("scene", str(name), shipped))])
-    return Path(name)
 
 
 def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, object] | None = None) -> Scene:
@@ -161,6 +174,7 @@ def read_scene(
 ) -> Scene:
     location = SourceLocation(str(path))
     folder = path.parent
+    raw = inherit(raw, path, overrides, library, diagnostics)
     apply_overrides(raw, overrides, diagnostics)
     seats = section_of(raw, "players", location, diagnostics)
     diagnostics.names["player"] = seats
@@ -181,7 +195,7 @@ def read_scene(
     library.add(raw, read_values(LibraryConfig, files, location, diagnostics), folder, location)
     apply_library_overrides(library, overrides, diagnostics)
     definitions = library.definitions()
-    keys = read(SceneConfig, raw, location, diagnostics, SCENE_TABLES) or SceneConfig()
+    keys = read(SceneConfig, raw, location, diagnostics, [*SCENE_TABLES, *ExtendsConfig.declared]) or SceneConfig()
     opening = read(Opening, raw.get("opening", {}), location / "opening", diagnostics) or Opening()
     placements = _placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
 
@@ -234,6 +248,7 @@ def read_scene(
         dict(overrides),
         path.absolute(),
         tuple(library.resources),
+        diagnostics.origins,
     )
 
 

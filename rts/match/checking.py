@@ -9,9 +9,10 @@ from rts.ai.monsters.validation import hopeless_casts
 from rts.content.ai_config import CommanderReader
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.files import PREFABS, read_toml
+from rts.content.finding import find_scene, is_scene
 from rts.content.maps import read_map_file
 from rts.content.prefabs import SECTIONS, Definitions, Library, LibraryConfig
-from rts.content.scene import Scene, find_scene, read_scene
+from rts.content.scene import Scene, read_scene
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
 from rts.modes.lanes import Lanes
@@ -29,7 +30,7 @@ def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Diagnostic]]:
     for name in paths:
         files += _files_at(name, diagnostics)
     tables = {path: read_toml(path, SourceLocation(""), diagnostics) for path in files if path.suffix not in _BY_SUFFIX}
-    kinds = {path: _kind_of(raw) for path, raw in tables.items() if raw is not None}
+    kinds = {path: _kind_of(raw, path.parent) for path, raw in tables.items() if raw is not None}
     kinds |= {path: _BY_SUFFIX[path.suffix] for path in files if path.suffix in _BY_SUFFIX}
     checks = {path: _check(path, kind, tables.get(path) or {}) for path, kind in kinds.items()}
     for path, own in checks.items():
@@ -58,8 +59,8 @@ def _files_at(name: str, diagnostics: Diagnostics) -> list[Path]:
         return []
 
 
-def _kind_of(raw: dict[str, object]) -> str:
-    if raw.keys() & {"map", "players", "units", "title"} or not raw:
+def _kind_of(raw: dict[str, object], folder: Path) -> str:
+    if is_scene(raw, folder) or not raw:
         return "scene"
     if raw.keys() & {"behaviours", "behaviors", "extends", "think_every"}:
         return "commander"
@@ -98,9 +99,7 @@ def _check_scene(scene: Scene, library: Library, diagnostics: Diagnostics) -> No
         for index, group in enumerate(wave.groups):
             for name in prefabs_of(group):
                 for message in hopeless_casts(group.brain, scene.prefabs[name], scene):
-                    diagnostics.add(
-                        SourceLocation(str(scene.path), "waves") / number / "groups" / index / "brain", message
-                    )
+                    diagnostics.add(scene.location_of("waves", number, "groups", index, "brain"), message)
     populate(world := MatchWorld(scene, 0, ()))
     if any(issubclass(part.cls, Lanes) for part in scene.mission.scripts):
         world.script_host.run()  # which holds the draft

@@ -12,6 +12,7 @@ from rts.ai.monsters.rules import Rule
 from rts.ai.monsters.skills import Skill, Skills
 from rts.ai.toml_behaviour import Curve
 from rts.content.ai_config import AgentSettings
+from rts.content.extending import ExtendsConfig
 from rts.content.maps import GenerateConfig, MapConfig
 from rts.content.registry import ClassRegistry
 from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
@@ -39,13 +40,14 @@ def scene_schema() -> JsonSchema:
     scene = _table(
         SceneConfig,
         map=_table(MapConfig, generate=_table(GenerateConfig)),
-        places=_named({"type": "array", "items": {"type": "number"}}),
-        players=_named(_table(PlayerConfig, commander=commander)),
-        opening=_table(Opening),
+        places=_named(_or({"type": "array", "items": {"type": "number"}}, _NOTHING)),
+        players=_named(_or(_table(PlayerConfig, commander=_or(commander, _NOTHING)), _NOTHING)),
+        opening=_or(_table(Opening), _NOTHING),
         units=_list(_table(Placement)),
         waves=_list(wave),
         prefabs=_named(prefab),
-        **{key: _named(_table(cls)) for key, cls in sections.items()},
+        **{key: _named(_table(cls, _PARTIAL)) for key, cls in sections.items()},
+        **_table(ExtendsConfig)["properties"],
         **_table(MissionConfig, director=_or({"type": "boolean"}, _agent(BUILT_IN.directors)))["properties"],
     )
     definitions = {"brain": _or(_agent(BUILT_IN.brains, **_monster()), _NOTHING), "when": _when(), "action": _action()}

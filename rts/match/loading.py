@@ -6,11 +6,12 @@ from typing import Any
 
 from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics
-from rts.content.files import is_named_as_stored
+from rts.content.files import is_named_as_stored, shipped_scenes
+from rts.content.finding import find_scene
 from rts.content.outputs import FileError
 from rts.content.prefabs import Library
 from rts.content.registry import ScriptFile
-from rts.content.scene import Scene, find_scene, load_scene, read_scene
+from rts.content.scene import Scene, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
@@ -51,7 +52,7 @@ def load(
 def is_stored(source: str | Path) -> bool:
     """Whether this names a save or a replay, sound or not, and not a scene."""
     path = Path(source)
-    return is_named_as_stored(path) or (container.kind_of(path) is not None and find_scene(source) == path)
+    return is_named_as_stored(path) or (container.kind_of(path) is not None and source not in shipped_scenes())
 
 
 def load_table(table: dict[str, Any], seed: int = 0) -> Game:

@@ -81,7 +81,7 @@ def populate(world: MatchWorld) -> None:
             rows = spawning.spawn(world, kind, player, placement.count, at, placement.tag)
         except spawn_placement.NoRoomError as error:
             raise ContentError(
-                [Diagnostic(str(scene.path), "units", f"cannot place {placement.prefab!r}: {error}")]
+                [Diagnostic(*scene.location_of("units"), f"cannot place {placement.prefab!r}: {error}")]
             ) from None
         if scene.keys.jitter:
             jitter(world, rows, scene.keys.jitter)

@@ -7,7 +7,8 @@ from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.menu.pages import Page, Starts, start_line
-from rts.content.scene import find_scene, load_scene
+from rts.content.finding import find_scene
+from rts.content.scene import load_scene
 from rts.match.registry import BUILT_IN
 from rts.sim.core.body import Look
 

@@ -12,7 +12,6 @@ from rts.client.render.overlay import YELLOW, Overlay
 from rts.client.sandbox.tool import ROW, Bench, Name, Tool, line
 from rts.client.saves.save_folder import scenes_folder, shortened
 from rts.content.diagnostics import ContentError
-from rts.content.files import SCENES
 from rts.content.validation import Point
 from rts.engine.ecs.table import Array
 from rts.match.reloading import change_seats
@@ -138,8 +137,7 @@ class Saving(Tool):
     def _path(self, name: str) -> Path:
         """Beside the scene's own file, unless that is shipped."""
         scene = self.session.game.world.scene
-        is_theirs = scene.sources and scene.file.resolve().parent != SCENES.resolve()
-        return (scene.file.resolve().parent if is_theirs else scenes_folder()) / f"{name}.toml"
+        return (scene.file.resolve().parent if scene.is_users_file else scenes_folder()) / f"{name}.toml"
 
     def _free_name(self) -> str:
         return next(name for number in count(1) if not self._path(name := f"scene_{number}").exists())

@@ -12,8 +12,9 @@ import scipy
 
 from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_text, reading_as
+from rts.content.finding import find_scene
 from rts.content.registry import ScriptFile, digest_of
-from rts.content.scene import Placement, Scene, find_scene, load_scene
+from rts.content.scene import Placement, Scene, load_scene
 from rts.lab.batch.jobs import BatchError, Bundle
 from rts.match.game import Game
 from rts.match.loading import begin

@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.content.ai_config import DEFAULT_COMMANDER
 from rts.content.diagnostics import Diagnostics, SourceLocation
+from rts.content.extending import combined, lineage
 from rts.content.files import read_toml
 from rts.content.overrides import apply_overrides, key_part
 from rts.content.scene import Scene
@@ -29,11 +30,13 @@ def override(game: Game, changes: Mapping[str, object]) -> Game:
 
 
 def table_of(scene: Scene, overrides: Mapping[str, object] | None = None) -> dict[str, Any]:
-    """What a scene's file holds, with the overrides that are not of prefabs and the like."""
+    """What a scene's file holds and inherits, with the overrides that are not of prefabs and the like."""
     if not scene.sources:
         return recovery.table_of(scene)
     table = read_toml(scene.file, SourceLocation(""), report := Diagnostics()) or {}
-    apply_overrides(table, scene.overrides if overrides is None else overrides, report)
+    overrides = scene.overrides if overrides is None else overrides
+    table = combined(lineage(table, scene.file, overrides, report), report)
+    apply_overrides(table, overrides, report)
     report.raise_if_any()
     return table
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from rts.content import outputs
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation
-from rts.content.files import SCENES, read_text, read_toml, shipped_commanders, shipped_maps
+from rts.content.extending import SceneFile, add_to_library, inherited_from, lineage, without_inherited
+from rts.content.files import read_text, read_toml, shipped_commanders, shipped_maps, shipped_scenes
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SECTIONS, Library
@@ -40,7 +41,12 @@ def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: o
     title: str | None = path.stem.replace("_", " ").replace("-", " ").capitalize()
     if earlier and path.exists():
         title = earlier_keys.get("title")
-    table = _table(game, {"title": title, **keys}, earlier_keys)
+    ancestors = _ancestors(scene)
+    inherited = inherited_from(ancestors)
+    table = _table(game, {"title": title, **keys}, earlier_keys | inherited, ancestors)
+    if ancestors:
+        table = _own_part(table, inherited)
+        table["extends"] = _parents_name(table["extends"], ancestors[-1], scene, path.parent)
     if earlier:
         text = toml_text.edited(earlier, table)
     else:
@@ -55,19 +61,46 @@ def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: o
 
 def _earlier_text(scene: Scene, path: Path) -> str:
     """The file whose comments are to be kept. A shipped scene's are about that scene, and not about this one."""
-    is_theirs = scene.sources and scene.file.resolve().parent != SCENES.resolve()
-    for file in (path, scene.file) if is_theirs else (path,):
+    for file in (path, scene.file) if scene.is_users_file else (path,):
         if read_toml(file, SourceLocation(""), Diagnostics()):
             return read_text(file, SourceLocation(""), Diagnostics()) or ""
     return ""
 
 
-def _table(game: Game, keys: dict[str, Any], earlier_keys: Container[str]) -> dict[str, Any]:
+def _ancestors(scene: Scene) -> list[SceneFile]:
+    if not scene.sources:
+        return []
+    return lineage(table_of(scene), scene.file, {}, Diagnostics())[:-1]
+
+
+def _own_part(table: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any]:
+    """What a scene that extends another has to say. A list goes on being appended while it starts as the parent's."""
+    own = without_inherited(table, inherited)
+    appended = []
+    for key in own.pop("append", []):
+        first = inherited.get(key, [])
+        if key != "units" and key in own and own[key][: len(first)] == first:
+            own[key] = own[key][len(first) :]
+            appended.append(key)
+    return own | {"append": appended or None}
+
+
+def _parents_name(name: str, parent: SceneFile, scene: Scene, folder: Path) -> str:
+    """What `extends` has to say in a folder. A parent that lies in the scene's own folder is copied there."""
+    home = scene.file.resolve().parent
+    if name in shipped_scenes() or folder.resolve() == home or parent.path.resolve().is_relative_to(home):
+        return name
+    return (home / name).resolve().as_posix()
+
+
+def _table(
+    game: Game, keys: dict[str, Any], earlier_keys: Container[str], ancestors: list[SceneFile]
+) -> dict[str, Any]:
     """A key at its default is left out, unless the earlier file had it."""
     scene = game.world.scene
     overrides = _telling(scene, game.seed)
     table = (table_of(scene, overrides) if scene.sources else recovery.table_of(scene, _script_names(scene))) | keys
-    _take_in_library(table, scene, overrides)
+    _take_in_library(table, scene, overrides, ancestors)
     units, prefabs = census(game)
     table["prefabs"] = table.get("prefabs", {}) | prefabs
     has_starts = table.pop("opening", None) or scene.layout.starts
@@ -102,7 +135,9 @@ def _telling(scene: Scene, seed: int) -> dict[str, Any]:
     return overrides
 
 
-def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str, Any]) -> None:
+def _take_in_library(
+    table: dict[str, Any], scene: Scene, overrides: Mapping[str, Any], ancestors: list[SceneFile]
+) -> None:
     """Write in the overrides of prefabs and the like. A shipped prefab is extended by just what has changed."""
     changes: dict[str, Any] = {}
     for key, value in overrides.items():
@@ -116,14 +151,21 @@ def _take_in_library(table: dict[str, Any], scene: Scene, overrides: Mapping[str
     if any(name in file.get(section, {}) for section, name in changed for file in included):
         _take_in_includes(table, scene, included)
     library = Library(BUILT_IN, report)
+    add_to_library(ancestors, library, report)
+    inherited = library.defined()
     library.add(table, {}, scene.file.parent, SourceLocation(""))
     own = {(section, name) for section in SECTIONS for name in table.get(section, {})}
     apply_library_overrides(library, overrides, report)
-    for section, name in (pair for pair in changed if pair not in own):
+    for section, name in (pair for pair in changed if pair in inherited):
+        whole = library.table_to_change(section, name)
+        tables = table.setdefault(section, {})
+        short = merged(tables.get(name, {}), changes["changed"][section][name])
+        tables[name] = short if merged(whole, short) == whole else whole
+    for section, name in (pair for pair in changed if pair not in own | inherited):
         whole = library.table_to_change(section, name)
         short = {"extends": name, **changes["changed"][section][name]}
         # Extending the shipped one would miss a change to its parent, and could not change one entry of a list.
-        is_simple = section == "prefabs" and (section, whole.get("extends")) not in (*changed, *own)
+        is_simple = section == "prefabs" and (section, whole.get("extends")) not in (*changed, *own, *inherited)
         is_simple &= merged(whole, short) == whole | {"extends": name}
         table.setdefault(section, {})[name] = short if is_simple else whole
 
@@ -132,7 +174,10 @@ def _take_in_includes(table: dict[str, object], scene: Scene, included: list[dic
     """A scene cannot change what a file that it includes defines, so it becomes the scene's own."""
     del table["include"]
     folder = scene.file.resolve().parent
-    table["scripts"] = [Path(os.path.relpath(script.path, folder)).as_posix() for script in scene.registry.scripts]
+    paths = [script.path for script in scene.registry.scripts]
+    if "extends" in table:  # the others are its ancestors', which go on listing them
+        paths = [path for path in paths if path.is_relative_to(folder)]
+    table["scripts"] = [Path(os.path.relpath(path, folder)).as_posix() for path in paths]
     for file in included:
         table |= merged({key: file[key] for key in SECTIONS if key in file}, table)
 

@@ -10,9 +10,10 @@ from typing import Literal, TypedDict
 
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.files import SCENES, read_text
+from rts.content.finding import find_scene
 from rts.content.outputs import FileError
 from rts.content.registry import ScriptFile, digest_of
-from rts.content.scene import Scene, find_scene, load_scene
+from rts.content.scene import Scene, load_scene
 from rts.match.registry import BUILT_IN
 
 _MATCHED_BY: tuple[Literal["digest", "name"], ...] = ("digest", "name")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rts.content.diagnostics import Diagnostic, SourceLocation
+from rts.content.diagnostics import Diagnostic
 from rts.content.prefabs import Prefab
 from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.table import Array
@@ -31,7 +31,7 @@ def wave_problems(world: World) -> Iterator[Diagnostic]:
                 judged[route + name] = list(_ways(world, bare, wave, name))
             faults += judged[route + name]
         for key, message in faults:
-            where = SourceLocation(str(world.scene.path), "waves") / index / key
+            where = world.scene.location_of("waves", index, key)
             yield Diagnostic(*where, f"{f'wave {wave.name!r}' if wave.name else 'this wave'} {message}")
 
 
