@@ -91,6 +91,16 @@ class UnitBehaviour(ScoredBehaviour):
     Each `saved()` field is an array here, with a value for each of the units in the call.
     """
 
+    needs_enemy: ClassVar[bool] = False
+    """It weighs 0 while none of its units has an enemy in sight, so the scheduler need not ask it then."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # The promise is about one `get_weight`, so it does not pass to a class that has another.
+        promiser = next(base for base in cls.__mro__ if "needs_enemy" in vars(base))
+        if getattr(promiser, "get_weight", None) is not cls.get_weight:
+            cls.needs_enemy = False
+
     @abstractmethod
     def get_weight(self, units: Units) -> Scores:
         """A weight from 0 to 1 for each unit, or one for them all. It only reads."""

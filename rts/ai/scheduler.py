@@ -6,7 +6,7 @@ The rule for the winner is in `rts.ai.kernels.utility_select`.
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -93,6 +93,8 @@ class Scheduler(ABC):
         self._tuning = utility_select.BehaviourParams(*map(self._each, utility_select.BehaviourParams._fields))
         self._confusion = self._each("confusion")[:, None]
         self._is_confused = bool(self._confusion.any())
+        self._everything = range(len(self.behaviours))
+        self._idle_rows: Array | None = None  # the rows of the last think, if no behaviour was worth asking in it
 
     def think(self) -> None:
         if self.cadence.is_due(self._world.tick) and len(rows := self.rows()):
@@ -102,43 +104,55 @@ class Scheduler(ABC):
                 self.decide(rows)
 
     def decide(self, rows: Array) -> None:
+        """Run one round. While someone listens every behaviour is asked, so that each can explain its weight."""
+        asked = self._everything if self.listeners else self._worth_asking(rows)
+        if not asked and rows is self._idle_rows:
+            return
+        self._idle_rows = None if asked else rows
         count = len(self.behaviours)
         winners = np.empty(len(rows), np.int64)
         grouped = np.empty(len(rows), np.int64)
-        noise = self._noise(rows) if self._is_confused or self.listeners else _NO_NOISE
+        noise = self._noise(rows) if self.listeners else _NO_NOISE
         batch = utility_select.DecisionBatch(
             rows, np.zeros((count, len(rows))), noise, winners, grouped, np.zeros(count, np.int64)
         )
         if not self.listeners:
-            self._choose_and_act(batch, self._call)
+            self._choose_and_act(batch, asked, self._call)
             return
         before = self.table.mind_running[rows]
         notes = [list[Note]() for _ in range(count)]
         trace = DecisionTrace(
             self._world.tick, rows, batch.weights, noise, before, batch.winners, notes, [0.0] * count, [0] * count
         )
-        self._choose_and_act(batch, partial(self._call_watched, trace))
+        self._choose_and_act(batch, asked, partial(self._call_watched, trace))
         for listener in self.listeners:
             listener(self, trace)
 
     def _choose_and_act(
-        self, batch: utility_select.DecisionBatch, call: Callable[[int, str, Array, object], Scores]
+        self,
+        batch: utility_select.DecisionBatch,
+        asked: Sequence[int],
+        call: Callable[[int, str, Array, object], Scores],
     ) -> None:
         world = self._world
         table = self.table
         rows = batch.rows
         weights = batch.weights
         agents = self._agents(rows)
-        for index, name in enumerate(self.names):
-            world.scoring = name
+        contenders = 0
+        for index in asked:
+            world.scoring = self.names[index]
             try:
                 weight = call(index, "get_weight", rows, agents)
                 if type(weight) is not float or weight:  # most of a commander's are a plain 0
                     weights[index] = as_weight(weight, agents)
+                    contenders += 1
             except (Exception, SystemExit) as error:
                 self._fail(error, index, "get_weight")
         world.scoring = None
         world.think_cache.clear()
+        if contenders > 1 and self._is_confused and batch.noise is _NO_NOISE:  # noise cannot unseat a sole contender
+            batch = batch._replace(noise=self._noise(rows))
         orders = world.columns.order_kind if table is world.units else _NO_ORDERS
         side = table.side_tables[_SIDE_TABLE]
         places = side.claim(rows)
@@ -183,6 +197,10 @@ class Scheduler(ABC):
     @abstractmethod
     def _keys(self, rows: Array) -> tuple[int | Array, ...]:
         """Numbers that tell the agents apart, and that no hidden enemy can change."""
+
+    def _worth_asking(self, rows: Array) -> Sequence[int]:
+        """The indexes of the behaviours that may weigh more than 0 for these rows."""
+        return self._everything
 
     def state_of(self, row: int) -> str | None:
         """The name of an agent's state, if it has a state machine."""
@@ -233,6 +251,10 @@ class Brain(Scheduler):
         super().__init__(world, world.catalog.brains[number], world.units)
         self._number = number
         self._saved = [list(behaviour.saved_fields()) for behaviour in self.behaviours]
+        self._in_peace = [
+            index for index, each in enumerate(self.behaviours) if not getattr(each, "needs_enemy", False)
+        ]
+        self._selection: tuple[Array, Units] | None = None  # the latest, with its rows
 
     def rows(self) -> Array:
         units = self.table
@@ -242,7 +264,14 @@ class Brain(Scheduler):
         return _finished_with_brain(self._world, self._number)
 
     def _agents(self, rows: Array) -> Units:
-        return Units.of_rows(self._world, rows, OWN_BRAIN)
+        if self._selection is None or rows is not self._selection[0]:
+            self._selection = rows, Units.of_rows(self._world, rows, OWN_BRAIN)
+        return self._selection[1]
+
+    def _worth_asking(self, rows: Array) -> Sequence[int]:
+        if len(self._in_peace) == len(self._everything) or np.count_nonzero(self._world.columns.vision_enemy[rows]):
+            return self._everything
+        return self._in_peace
 
     def _keys(self, rows: Array) -> tuple[int | Array, ...]:
         return self.table.owner[rows], self.table.owner_spawn_index[rows]

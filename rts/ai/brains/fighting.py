@@ -9,6 +9,7 @@ class Engage(UnitBehaviour):
     """Fight the best enemy in sight. A unit with no order keeps within its leash, and then walks home."""
 
     weight: float = setting(0.4, "while an enemy is in sight")
+    needs_enemy = True
 
     def get_weight(self, units: Units) -> Scores:
         return self.weight * consider(enemy_in_sight=units.nearest_enemy.exists, armed=units.armed)
@@ -22,6 +23,7 @@ class FocusFire(UnitBehaviour):
 
     weight: float = setting(0.5, "while an armed enemy is in range")
     every: float = setting(0.5, "seconds between choices")
+    needs_enemy = True
 
     chooses_at: Array = saved(0.0)
 
@@ -46,6 +48,7 @@ class Retreat(UnitBehaviour):
 
     below: float = setting(0.35, "the share of its health at which it starts to want to", most=1)
     distance: float = setting(3.0, "how far it steps back each time")
+    needs_enemy = True
 
     def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):

@@ -20,6 +20,7 @@ class Flee(Targeted):
     weight: float = setting(0.8, "while such an enemy is close")
     margin: float = setting(4.0, "how near the edge of that enemy's range is close")
     sides = False
+    needs_enemy = True
 
     def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):
@@ -39,6 +40,7 @@ class Kite(Flee):
 
     weight: float = setting(0.7, "while such an enemy is close")
     margin: float = setting(1.5, "how near the edge of that enemy's range is close")
+    needs_enemy = True
 
     def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):

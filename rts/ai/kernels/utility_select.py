@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.engine.constants import EPSILON
-from rts.engine.jit.arrays import Cells, Floats, Floats2, Ints, Ints2
+from rts.engine.jit.arrays import Floats, Floats2, Ints, Ints2
 from rts.engine.jit.compiler import inline, select, unchecked_kernel
 from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, IS_DIRECT, MOVE, NO_ORDER, PLAYER_LAYER
 
@@ -15,7 +15,7 @@ IDLE = -1
 
 class Agents(NamedTuple):
     running: Ints  # by row: the behaviour that won last time, or -1
-    places: Cells  # for each of a batch's rows, its place in the side table that holds the two below
+    places: Ints  # for each of a batch's rows, its place in the side table that holds the two below
     weights: Floats2  # the latest weights
     ready_at: Floats2  # the tick at which each behaviour's cooldown is over
 

@@ -2,6 +2,7 @@
 
 It takes up the best enemy in its own sight, or else whoever has just hit it, or else its pack's. It keeps that until
 another is less than half as far, or can be hurt where this cannot, or until it has had no sign of it for a while.
+A pack is the monsters of a team that share a tag. Its news is that of the fighter who met an enemy last.
 """
 
 from typing import TYPE_CHECKING, Any
@@ -10,24 +11,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.ai.kernels import aggro
+from rts.ai.kernels.aggro import NO_BEARING as NO_BEARING
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
-from rts.sim.abilities.states import HIDDEN
 from rts.sim.combat.attack_slots import MOST_SIDES
 from rts.sim.core.clock import last_due
-from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
 
 if TYPE_CHECKING:
     from rts.ai.monsters.brain import MonsterBrain
 
-UNBORN = NO_BEARING = -1
+UNBORN = -1
 LONG_AGO = -1e9
+_SIDE_TABLE = "monster_blackboard"
 
 
 class MonsterBlackboard(Schema, sparse=True):
@@ -68,12 +69,18 @@ def last_think(units: Units) -> int:
 
 
 def recall(units: Units, name: str) -> Array:
-    return units._world.units[f"mind_{name}"].take(units._rows, axis=0)
+    return getattr(units._world.units, f"mind_{name}")[units._rows]
 
 
 def remember(units: Units, **values: ArrayLike) -> None:
+    remember_at(units._world, units._rows, **values)
+
+
+def remember_at(world: World, rows: Array, **values: ArrayLike) -> None:
+    blackboard = world.units.side_tables[_SIDE_TABLE]
+    places = blackboard.claim(rows)
     for name, value in values.items():
-        units._world.units[f"mind_{name}"][units._rows] = value
+        blackboard.buffers[f"mind_{name}"][places] = value
 
 
 def target_of(units: Units) -> Sightings:
@@ -96,7 +103,7 @@ def has_target(units: Units) -> Array:
 
 
 def _remembers(units: Units) -> bool:
-    return bool(units) and units._world.units.mind_state[units._rows[0]] != UNBORN
+    return UNBORN not in units._world.units.mind_state[units._rows[:1]].tolist() and bool(units)
 
 
 def lead_of(units: Units) -> Array:
@@ -112,10 +119,8 @@ def is_marching(world: World, rows: Array) -> Array:
 
 def homes(world: World, rows: Array) -> Array:
     """Each one's post. One that has a standing goal, as a wave has, is at home wherever it is."""
-    units = world.units
-    posts = units.navigation_home.take(rows, axis=0)
-    marching = is_marching(world, rows).nonzero()[0]
-    posts[marching] = units.position.take(rows[marching], axis=0)
+    posts = np.empty((len(rows), 2))
+    aggro.find_homes(world.columns, rows, posts)
     return posts
 
 
@@ -135,41 +140,22 @@ def stand(units: Units) -> None:
 
 def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:
     """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
-    units, tick = world.units, world.tick
-    blackboard = units.side_tables["monster_blackboard"]
-    places = blackboard.claim(rows)
-    minds = blackboard.view(aggro.Minds)
-    before = minds.mind_target.take(places)
-    bonus, has_effects = world.catalog.bonus, world.catalog.has_effects
-    aggro.notice(world.columns, minds, rows, places, bonus, has_effects, tick, period, patience * TICK_RATE, HIDDEN)
-    blackboard.buffers["mind_alerted"][places] = False
-    _hear_pack(world, rows, tick - patience * TICK_RATE, leash)
-    if len(changed := rows[minds.mind_target.take(places) != before]):
-        units.mind_has_turn[changed], units.mind_bearing[changed] = False, NO_BEARING
-
-
-def _hear_pack(world: World, rows: Array, since: float, leash: float) -> None:
-    """A pack is the monsters of a team that share a tag. Its news is that of the fighter who met an enemy last."""
-    units = world.units
-    if not len(rows := rows[(units.tag[rows] > 0) & (~units.mind_fights[rows] | (units.mind_met[rows] < world.tick))]):
-        return
-    if not len(fighters := units.spawn_order[units.mind_fights[units.spawn_order]]):
-        return
-    if not len(fighters := fighters[units.mind_met[fighters] >= since]):
-        return
-    fighters = fighters[: aggro.keep_engaged(world.columns, fighters, units.mind_target[fighters], HIDDEN)]
-    fighters = fighters[units.mind_met[fighters].argsort(kind="stable")]
+    units, catalog = world.units, world.catalog
+    blackboard = units.side_tables[_SIDE_TABLE]
+    blackboard.claim(rows)
     seats = len(world.team_of)
-    latest = np.full(len(world.tags) * seats, -1)
-    np.maximum.at(latest, units.tag[fighters] * seats + units.team[fighters], np.arange(len(fighters)))
-    heard = latest[units.tag[rows] * seats + units.team[rows]]
-    rows = rows[heard >= 0]
-    tellers = fighters[heard[heard >= 0]]
-    is_near = lengths(units.mind_lead.take(tellers, axis=0) - homes(world, rows)) <= leash
-    rows = rows[is_near]
-    tellers = tellers[is_near]
-    units.mind_alerted[rows] = True
-    is_same = (units.mind_target[rows] == units.mind_target[tellers]) & (units.mind_met[rows] < units.mind_met[tellers])
-    joins = is_same | (units.mind_target[rows] == NOBODY)
-    for column in (units.mind_target, units.mind_lead, units.mind_met):
-        column[rows[joins]] = column[tellers[joins]]
+    packs = aggro.Packs(units.spawn_order, units.tag, seats, np.empty(len(world.tags) * seats, np.int64))
+    aggro.notice(
+        world.columns,
+        blackboard.view(aggro.Minds),
+        blackboard.links(),
+        rows,
+        np.empty(len(rows), np.int64),
+        packs,
+        catalog.bonus,
+        catalog.has_effects,
+        world.tick,
+        period,
+        float(patience * TICK_RATE),
+        float(leash),
+    )

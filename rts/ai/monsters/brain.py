@@ -1,6 +1,7 @@
 """The brain of a monster: an ordinary one, whose behaviours each belong to some of its states."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from rts.ai.considerations import NOTES
 from rts.ai.monsters import attack_tokens, blackboard
-from rts.ai.monsters.blackboard import UNBORN, recall, remember
+from rts.ai.monsters.blackboard import UNBORN, recall, remember, remember_at
 from rts.ai.monsters.compiler import GROUP, CompiledMonster
 from rts.ai.monsters.movement import Group, Roam
 from rts.ai.monsters.skills import Called, Skills
@@ -37,13 +38,15 @@ class MonsterBrain(Brain):
         self.group, self.roam, self._called = (self._only(cls) for cls in (Group, Roam, Called))
         self._casters = [behaviour for behaviour in self.behaviours if isinstance(behaviour, Skills | Called)]
         self._during = np.array([[name in self.plan.during[part] for name in self.states] for part in self.names])
+        self._in_state = [set(during.nonzero()[0].tolist()) for during in self._during.T]  # behaviours' indexes
+        self._is_in_one_state = False  # all of those who are deciding
         self._is_instant = np.array([*(behaviour.is_instant for behaviour in self.behaviours), False])
         self._is_free = np.array([*(behaviour.rank <= GROUP for behaviour in self.behaviours), True])
 
     def think(self) -> None:
         world = self._world
         self.wake()
-        if self._casters:
+        if self._casters and world.past_events.entries:
             self._hear_casts()
         if not self.cadence.is_due(world.tick) or not len(rows := self.rows()):
             return
@@ -52,12 +55,12 @@ class MonsterBrain(Brain):
             self._called.drop_hopeless(self._agents(rows))
         if self.group:
             self._coordinate()
-        while len(rows):
-            self.decide(rows)
-            rows = rows[self._is_instant[self.table.mind_running[rows]]]
+        self.decide(rows)
+        while len(rows := rows[self._is_instant[self.table.mind_running[rows]]]):
             ready = self.table.mind_ready_at
             done = rows, self.table.mind_running[rows]
             ready[done] = np.maximum(ready[done], world.tick + 1)  # so each fires at most once, and this ends
+            self.decide(rows)
 
     def wake(self) -> None:
         """New monsters learn their skills, and enter their first state."""
@@ -113,21 +116,28 @@ class MonsterBrain(Brain):
         targets = Sightings.of_column(self._world, rows, "mind_target")
         is_in = targets.exists & self._during[self.behaviours.index(self.group)][units.mind_state[rows]]
         is_in &= self._is_free[units.mind_running[rows]] & ~IS_DIRECT[units.order_kind[:, PLAYER_LAYER][rows]]
-        out = rows[~is_in]
-        units.mind_has_turn[out], units.mind_bearing[out], units.mind_place[out] = False, blackboard.NO_BEARING, 0.0
+        if len(out := rows[~is_in]):
+            remember_at(self._world, out, has_turn=False, bearing=blackboard.NO_BEARING, place=0.0)
         return rows[is_in], targets._others[is_in]
+
+    def _worth_asking(self, rows: Array) -> Sequence[int]:
+        asked = super()._worth_asking(rows)
+        if len(self.states) == 1:
+            return asked
+        states = set(self.table.mind_state[rows].tolist())
+        self._is_in_one_state = len(states) == 1
+        active = set[int]().union(*[self._in_state[state] for state in states])
+        return [index for index in asked if index in active]
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:
         """A behaviour is weighed only for the units that are in its states."""
-        if method != "get_weight" or len(self.states) == 1:
+        if method != "get_weight" or len(self.states) == 1 or (self._is_in_one_state and not self.listeners):
             return super()._call(index, method, rows, agents)
         during, readings, notes = self._during[index], self._world.think_cache, NOTES.get()
         if (key := during.tobytes()) not in readings:
             places = during[self.table.mind_state[rows]].nonzero()[0]
             readings[key] = places, agents if len(places) == len(rows) else self._agents(rows[places])
         places, some = readings[key]
-        if not len(places) and notes is None:
-            return 0.0
         given = as_weight(super()._call(index, method, rows[places], some), some) if len(places) else 0.0
         if notes is not None:
             gate = "in " + " or ".join(np.array(self.states)[during]), None, during[self.table.mind_state[rows]]

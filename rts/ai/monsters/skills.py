@@ -155,7 +155,10 @@ class Called(UnitBehaviour):
         remember(units, calls=recall(units, "calls") & ~bits)
 
     def drop_hopeless(self, units: Units) -> None:
-        units = units[recall(units, "calls") != 0]
+        calls = recall(units, "calls")
+        if not np.count_nonzero(calls):
+            return
+        units = units[calls != 0]
         if units := units[~(units.casting | units.stunned | units.displaced)]:
             bits = sum(call.bit * call.cast.is_possible(units) for call in self.calls)
             remember(units, calls=recall(units, "calls") & bits)

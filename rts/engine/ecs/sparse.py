@@ -19,17 +19,18 @@ from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.jit.columns import Columns, ViewT
 
 Array = NDArray[Any]
-Places = NDArray[np.int32]
+Places = NDArray[np.int64]
 """Rows of a side table. They are valid until the next write to it."""
 Key: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | Array
 
 _FIRST_CAPACITY = 16
+_SMALL_TABLE = 1024  # rows
 
 
 class SideTable:
     """Some columns of a table, stored only for the entities that have been given a value in one of them."""
 
-    def __init__(self, defaults: ColumnDefaults, links: Callable[[], Places]) -> None:
+    def __init__(self, defaults: ColumnDefaults, links: Callable[[], Array]) -> None:
         self.defaults = defaults
         self.links = links
         """Gives each live row of the main table its place here, as a writable view."""
@@ -38,22 +39,35 @@ class SideTable:
         self.capacity = _FIRST_CAPACITY
         self._used = 1
         self._views: dict[type, Any] = {}
+        self._copied_links: Array | None = None
+        self._places: Array = np.zeros(0, np.int64)
 
     def __len__(self) -> int:
         """How many entities have a row of their own."""
         return int(np.count_nonzero(self.links()))
 
+    def places(self) -> Array:
+        """The links, for reading. They are stored in 32 bits, and numpy indexes by a few of 64 bits twice as fast.
+
+        So a small table keeps a wide copy. The main table makes a new view of its links whenever rows come or go.
+        """
+        links = self.links()
+        if links is not self._copied_links:
+            self._places = links.astype(np.int64) if len(links) <= _SMALL_TABLE else links
+            self._copied_links = links
+        return self._places
+
     def claim(self, rows: Key) -> Places:
         """The places of these rows of the main table, each of which is given one of its own if it has none."""
-        links = self.links()
-        places = links[rows]
+        places = self.places()[rows]
         if np.count_nonzero(places) == places.size:
-            return places
+            return places.astype(np.int64, copy=False)
+        links = self.links()
         wanted = np.asarray(rows).ravel()
         if wanted.dtype.kind != "i":  # a mask or a slice
             wanted = np.arange(len(links))[rows]
         self._give_places(np.unique(wanted[links[wanted] == 0] % len(links)))
-        return links[rows]
+        return links[rows].astype(np.int64)
 
     def add(self, rows: Array, values: Mapping[str, Array]) -> None:
         """Give places to these new rows of the main table, with these values where they are not the defaults."""
@@ -88,6 +102,7 @@ class SideTable:
         start = self._used
         self._used += len(rows)
         self.links()[rows] = np.arange(start, self._used)
+        self._copied_links = None
         return slice(start, self._used)
 
     def _compact(self, room: int) -> None:
@@ -115,21 +130,22 @@ class SparseColumn(NDArrayOperatorsMixin):
     numpy would have given a view, the copy is read-only, and that mistake is an error.
     """
 
-    __slots__ = ("_links", "side_table", "values")
+    __slots__ = ("_places", "side_table", "values")
 
     def __init__(self, side_table: SideTable, name: str) -> None:
         self.side_table = side_table
         self.values = side_table.buffers[name]
-        self._links = side_table.links
+        self._places = side_table.places
 
     def take(self, rows: Array, axis: int = 0) -> Array:
-        return self.values.take(self._links()[rows], axis)
+        return self.values.take(self._places()[rows], axis)
 
     def __getitem__(self, key: Key | tuple[Key, ...]) -> Any:
         if isinstance(key, np.ndarray):
-            return self.values.take(self._links()[key], 0)
+            values = self.values
+            return values[self._places()[key]] if values.ndim == 1 else values.take(self._places()[key], 0)
         rows, *rest = key if isinstance(key, tuple) else (key,)
-        found = self.values[self._links()[rows], *rest]
+        found = self.values[self._places()[rows], *rest]
         if isinstance(found, np.ndarray) and not isinstance(rows, np.ndarray | list):
             found = found.copy()
             found.flags.writeable = False
@@ -144,13 +160,13 @@ class SparseColumn(NDArrayOperatorsMixin):
             self.values[places] = value
 
     def __len__(self) -> int:
-        return len(self._links())
+        return len(self.side_table.links())
 
     def __iter__(self) -> Any:
         return iter(self[:])
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
-        return np.asarray(self.values.take(self._links(), 0), dtype)
+        return np.asarray(self.values.take(self._places(), 0), dtype)
 
     @property
     def dtype(self) -> np.dtype[Any]:
