@@ -30,10 +30,10 @@ attack = { range = 0.2, damage = 10, cooldown = 0.5 }
 """
 
 
-def write_scene(extra="", *, size=(40, 40), rows=None, script=None, fog=False, victory="none", top=""):
+def write_scene(extra="", *, size=(40, 40), rows=None, heights=None, script=None, fog=False, victory="none", top=""):
     """A scene with the players blue and red, who have no commanders, and the prefabs above.
 
-    `top` is TOML for the top level, and `extra` is more tables. `rows` is a list of strings.
+    `top` is TOML for the top level, and `extra` is more tables. `rows` and `heights` are lists of strings.
     """
     folder = Path(tempfile.mkdtemp(dir=_FOLDER.name))
     lines = [f"fog = {str(fog).lower()}", f'victory = "{victory}"', dedent(top)]
@@ -41,6 +41,8 @@ def write_scene(extra="", *, size=(40, 40), rows=None, script=None, fog=False, v
         (folder / "script.py").write_text(dedent(script), encoding="utf-8")
         lines.append('scripts = ["script.py"]')
     ground = 'rows = """\n' + "\n".join(rows) + '\n"""' if rows else f"size = {list(size)}"
+    if heights:
+        ground += '\nheights = """\n' + "\n".join(heights) + '\n"""'
     players = [f"[players.{name}]" for name in ("blue", "red") if f"[players.{name}]" not in extra]
     text = "\n".join([*lines, "[map]", ground, *players, PREFABS, dedent(extra)])
     (folder / "scene.toml").write_text(text, encoding="utf-8")

@@ -44,7 +44,7 @@ class Records(Candidates):
     @cached_property
     def now(self) -> Array:
         """The unit can attack it from where it stands."""
-        return read_only(self._can_shoot(self._rows, self.advantage))
+        return read_only(self._can_shoot(self._rows, self._others, self.advantage))
 
     @cached_property
     def after_moving(self) -> Array:
@@ -74,7 +74,7 @@ class Records(Candidates):
     @property
     def threatens(self) -> Array:
         """The enemy can hit the unit where it stands."""
-        return read_only(self._can_shoot(self._others, self.threat))
+        return read_only(self._can_shoot(self._others, self._rows, self.threat))
 
     @cached_property
     def free_sides(self) -> Array:
@@ -137,10 +137,12 @@ class Records(Candidates):
         served, points = round_them.share_out(scores[pairs], self._asked)
         return pairs[served], points
 
-    def _can_shoot(self, shooters: Array, factors: Array) -> Array:
+    def _can_shoot(self, shooters: Array, targets: Array, factors: Array) -> Array:
         units = self._world.units
         in_range = np.empty(len(shooters), bool)
-        weapon_range.find_in_range(self._world.columns, shooters, self.gap.copy(), in_range)
+        weapon_range.find_in_range(
+            self._world.columns, shooters, targets, self.gap.copy(), self._world.obstacles, in_range
+        )
         return in_range & (factors > 0) & ~units.unfinished[shooters]
 
 

@@ -42,6 +42,10 @@ class SceneConfig(LibraryConfig):
 
     title: str = setting("", "shown in the window; default: the file's name")
     fog: bool = setting(True, "whether each team sees only what its units see")
+    line_of_sight: bool = setting(False, "rock, trees and higher ground block sight and direct fire")
+    uphill_damage: float = setting(
+        0.75, "with `line_of_sight`, the share of its damage that a shot at higher ground does", above=0, most=1
+    )
     index: Literal["kdtree", "grid", "brute"] = setting("kdtree", "what answers range queries; the match is the same")
     victory: Literal["units", "buildings", "none"] = setting("units", "the last team that has any of these wins")
     stalemate: float = setting(

@@ -14,6 +14,7 @@ Bytes2 = Annotated[NDArray[np.uint8], types.uint8[:, ::1]]
 Int8s = Annotated[NDArray[np.int8], types.int8[::1]]
 Shorts = Annotated[NDArray[np.int16], types.int16[::1]]
 Shorts2 = Annotated[NDArray[np.int16], types.int16[:, ::1]]
+Shorts3 = Annotated[NDArray[np.int16], types.int16[:, :, ::1]]
 Cells = Annotated[NDArray[np.int32], types.int32[::1]]
 Cells2 = Annotated[NDArray[np.int32], types.int32[:, ::1]]
 Rows = Annotated[NDArray[np.uint32], types.uint32[::1]]  # unsigned, so numba does not test for a negative index

@@ -66,4 +66,5 @@ def is_on_side(world: World, rows: Array, teams: int | Array, side: Side, buildi
         fits &= ~units.has_building[rows]
     if side == "allies":
         return fits & (theirs == teams)
-    return fits & (theirs != len(world.teams)) & ((theirs != teams) | (side == "all"))
+    is_bystander = (theirs == len(world.teams)) & ~units.has_attack[rows]
+    return fits & ~is_bystander & ((theirs != teams) | (side == "all"))

@@ -42,6 +42,7 @@ class Attack(Component):
     bonus: dict[ClassName, Amount] = setting({}, "damage factors against classes or prefabs: `{ armoured = 2 }`")
     targets: Literal["all", "ground", "air"] = setting("all", "what it can hit")
     on_the_move: bool = setting(False, "it fires while walking")
+    lobs: bool = setting(False, "it fires over obstacles, at whatever its team sees, and its splash fells trees")
     effects: Effects = setting([], "what else lands on each unit that it hits")
 
     damage_code: int = saved(PHYSICAL, bits=8)
@@ -49,6 +50,8 @@ class Attack(Component):
     target: int = saved_handle("whom it is shooting", visible="scenario")
     chase_target: int = saved_handle("whom it would chase, if its order or stance lets it", visible="scenario")
     chases_from: int = saved(0, "the tick until which it has given up chasing")
+    exposed_to: int = saved(0, "a bit for each team that sees it because it has fired", bits=32, visible="scenario")
+    exposed_ticks: int = saved(0, "how much longer they do", least=0, bits=8, visible="scenario")
 
     def starting_values(self) -> dict[str, ArrayLike]:
         loaded = {"attack_damage_code": DAMAGE_KINDS[self.kind], "attack_cooldown_left": self.windup * TICK_RATE}
@@ -75,8 +78,15 @@ def scan(world: World) -> None:
     cadence = _scan_cadence(world)
     if cadence.is_due(world.tick):
         due = np.array(cadence.due(), float)
-        for team in range(len(world.teams)):
+        for team in range(_fighting_teams(world)):
             _scan(world, team, due)
+
+
+@cached("units.version")
+def _fighting_teams(world: World) -> int:
+    """How many teams scan. The neutral, who are last, do only if any of them is armed."""
+    units = world.units
+    return len(world.teams) + bool(units.has_attack[nearby.team_rows(world, len(world.teams))].any())
 
 
 @cached("units.edits", agrees=lambda kept, fresh: set(kept.intervals) >= set(fresh.intervals))
@@ -94,10 +104,11 @@ def _scan(world: World, team: int, due: Array) -> None:
     nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
     bonus, has_effects = catalog.bonus, catalog.has_effects
     if count := weapons.first_look(
-        columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus
+        columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus, world.obstacles
     ):
         offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count], bounded=True)
-        weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, projectiles.incoming(world))
+        claimed = projectiles.incoming(world)
+        weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, claimed, world.obstacles)
 
 
 def fire(world: World) -> None:
@@ -115,6 +126,8 @@ def fire(world: World) -> None:
         room,
         start,
         shots,
+        world.obstacles,
+        world.scene.keys.uphill_damage,
     )
     if noted > journal.size:
         journal.noted("shot", world.tick, noted)

@@ -26,6 +26,7 @@ from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
 from rts.sim.movement.terrain import Terrain
 from rts.sim.vision.kernels.sight import Changes
+from rts.sim.vision.obstacles import obstacles_of
 from rts.sim.waves.state import WaveState
 from rts.spatial import index_named
 
@@ -94,6 +95,7 @@ class World(State):
         self.waves = WaveState()
         self.is_dry_run = False  # the scripts are having a dry run
         self.terrain = Terrain(scene.layout.open)
+        self.obstacles = obstacles_of(scene)
         self.index = index_named(scene.keys.index)
 
         self.teams = list(dict.fromkeys(player.team for player in scene.players))
@@ -107,6 +109,9 @@ class World(State):
         fogged = len(self.teams) if scene.keys.fog else 0
         self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
         self.explored = self.visible.copy()
+        # Scratch for working out lines of sight. See `rts.sim.vision.kernels.sight`.
+        self.visible_sky = self.visible[: fogged if scene.keys.line_of_sight else 0].copy()
+        self.beams = np.empty((2, scene.layout.width + 2, 2))
         self.public_handles = np.array([NOBODY], np.int64)
         self.taken_handles: dict[int, int] = {}  # `public_handles`, to look up; a birth fills it if it is empty
 

@@ -226,7 +226,7 @@ def execute_orders(world: World) -> None:
         rows = _unhindered(world, rows)
     catalog, too_near = world.catalog, world.scratch("too near", units.size)
     count, backing, stirring = kernels.execute_orders(
-        world.columns, rows, catalog.bonus, catalog.has_effects, world.tick, finished, too_near
+        world.columns, rows, catalog.bonus, catalog.has_effects, world.obstacles, world.tick, finished, too_near
     )
     if backing:
         minimum_range.set_off(world, too_near[:backing])

@@ -1,8 +1,9 @@
 """What each team sees, has explored and remembers. It is brought up to date on every beat.
 
 A tile is lit when a unit's circle of sight reaches into it, and a body is seen when any tile under it is lit.
-Terrain does not block sight. A thing that cannot move is remembered from when it leaves a team's sight until the
-team sees its place again.
+With `line_of_sight`, a unit on the ground lights only the tiles that it has a line to, though it sees any flyer in
+its circle; and a unit that has just fired is seen by its victim's team. A thing that cannot move is remembered from
+when it leaves a team's sight until the team sees its place again.
 """
 
 import numpy as np
@@ -13,6 +14,7 @@ from rts.engine.ecs.schema import Schema, Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
 from rts.sim.core import events, nearby
+from rts.sim.core.constants import NO_ONE
 from rts.sim.core.world import World
 from rts.sim.vision.kernels import sight as kernels
 
@@ -21,6 +23,7 @@ class Vision(Component):
     """How far a unit sees. Without it, a unit sees as far as it shoots, heals or works."""
 
     range: float = setting(doc="from its centre, in tiles", most=4096, stat=Stat(is_cached=True))
+    watchtower: bool = setting(False, "it sees over obstacles, for every team that has a walker within 2 tiles of it")
 
     enemy: int = saved_handle("the nearest enemy at its last scan", visible="scenario")
 
@@ -55,8 +58,11 @@ def update_fog(world: World) -> None:
         return
     units, changes = world.units, world.changes
     world.fog_version += 1
-    kernels.stamp_vision(world.columns, units.size, world.terrain.width, world.visible, world.explored)
-    sighted, vanished = kernels.update_seen_by(world.columns, units.spawn_order, world.visible, HIDDEN, changes)
+    columns, lit, sky = world.columns, world.visible, world.visible_sky
+    all_seeing = kernels.stamp_vision(
+        columns, units.size, world.terrain.width, world.obstacles, world.beams, lit, sky, world.explored
+    )
+    sighted, vanished = kernels.update_seen_by(columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, changes)
     if world.memories.size:
         _forget(world)
     if vanished:
@@ -67,7 +73,8 @@ def update_fog(world: World) -> None:
 
 def hide_or_show(world: World, rows: Array) -> None:
     """These units have gone into hiding, or come out."""
-    kernels.update_seen_by(world.columns, np.unique(rows), world.visible, HIDDEN, world.changes)
+    no_sky = world.visible_sky[:0]  # it is not saved, so a flyer over an obstacle waits for the next beat
+    kernels.update_seen_by(world.columns, np.unique(rows), world.visible, no_sky, NO_ONE, HIDDEN, world.changes)
     world.units.invalidate()
 
 
@@ -102,6 +109,10 @@ def _remember(world: World, rows: Array, lost: Array) -> None:
 
 
 def _forget(world: World) -> None:
+    """A memory ends when its place is in sight, or the thing itself is, as a turret that fires from the dark may be."""
     memories = world.memories
-    in_sight = teams_seeing(world, memories.position, memories.radius) & (1 << memories.team)
-    memories.remove(in_sight.nonzero()[0])
+    in_sight = teams_seeing(world, memories.position, memories.radius)
+    if len(world.obstacles):
+        rows = world.units.rows_of(memories.unit)
+        in_sight |= np.where(rows >= 0, world.columns.seen_by[rows], NO_ONE)
+    memories.remove((in_sight & (1 << memories.team)).nonzero()[0])

@@ -1,9 +1,10 @@
 """Whether unit i's weapon reaches across a gap between bodies."""
 
 from rts.engine.constants import POSITION_EPSILON
-from rts.engine.jit.arrays import Bools, Floats, Ints
+from rts.engine.jit.arrays import Bools, Floats, Ints, Shorts3
 from rts.engine.jit.compiler import inline, kernel
 from rts.sim.core.kernels.units import UnitColumns
+from rts.sim.vision.kernels.lines import has_line_of_fire
 
 
 @inline
@@ -22,7 +23,8 @@ def is_in_range(u: UnitColumns, i: int, gap: float) -> bool:
 
 
 @kernel
-def find_in_range(u: UnitColumns, rows: Ints, gaps: Floats, found: Bools) -> None:
-    """Write `is_in_range` for each row and its gap."""
+def find_in_range(u: UnitColumns, rows: Ints, targets: Ints, gaps: Floats, obstacles: Shorts3, found: Bools) -> None:
+    """Write whether each row has its target within range across its gap, and a line of fire to it."""
     for place in range(len(rows)):
-        found[place] = is_in_range(u, rows[place], gaps[place])
+        i, j, gap = rows[place], targets[place], gaps[place]
+        found[place] = min(i, j) >= 0 and is_in_range(u, i, gap) and has_line_of_fire(u, i, j, gap, obstacles)

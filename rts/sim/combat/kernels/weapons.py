@@ -4,7 +4,7 @@ import math
 
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints
+from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Shorts3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
@@ -16,8 +16,11 @@ from rts.sim.core.kernels.event_rows import EventRows, write_event
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, row_of, sees
 from rts.sim.movement.modes import MOVING
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, IS_DIRECT, PASSIVE, PLAYER_LAYER
+from rts.sim.vision.kernels.lines import has_line_of_fire, is_uphill
 
-_TOO_NEAR = -1  # in place of a menace, for an enemy inside the minimum range
+EXPOSURE_TICKS = 3 * TICK_RATE // 2  # with line of sight, how long a shot shows its shooter to the victim's team
+
+_AWKWARD = -1  # in place of a menace, for an enemy inside the minimum range or behind an obstacle
 
 
 class Scanners(Columns):
@@ -33,10 +36,13 @@ class Shots(Columns):
 
 
 @inline
-def _target_row(u: UnitColumns, i: int, bonus: Floats2, has_effects: Bools) -> int:
+def _target_row(u: UnitColumns, i: int, bonus: Floats2, has_effects: Bools, obstacles: Shorts3) -> int:
     """The row of the unit's target while it is alive, hostile, seen, in range and open to the weapon; else -1."""
     j = row_of(u, u.attack_target[i])
-    if j < 0 or u.team[j] == u.team[i] or not sees(u, i, j) or not is_in_range(u, i, gap(u, i, j)):
+    if j < 0 or u.team[j] == u.team[i] or not sees(u, i, j):
+        return -1
+    away = gap(u, i, j)
+    if not is_in_range(u, i, away) or not has_line_of_fire(u, i, j, away, obstacles):
         return -1
     return j if weapon_factor(u, i, j, bonus, has_effects) > 0 else -1
 
@@ -104,6 +110,7 @@ def first_look(
     bonus: Floats2,
     has_effects: Bools,
     best: Floats,
+    obstacles: Shorts3,
 ) -> int:
     """Note each scanner's nearest enemy (-1 for none), and settle what that is enough to settle.
 
@@ -119,14 +126,15 @@ def first_look(
         u.vision_enemy[i], u.attack_chase_target[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
         if nearest[index] < 0:
             continue
-        target = _target_row(u, i, bonus, has_effects) if _takes_aim(u, i) else -1
+        target = _target_row(u, i, bonus, has_effects, obstacles) if _takes_aim(u, i) else -1
         is_content = target >= 0 and _is_ideal(u, i, target, weapon_factor(u, i, target, bonus, has_effects), best)
         if is_content:
             u.attack_chase_target[i] = u.handle[target]
         if j >= 0 and (is_content or not _takes_aim(u, i)):  # with none in sight, a larger body behind it may yet be
             continue
         factor = weapon_factor(u, i, j, bonus, has_effects) if j >= 0 else 0.0
-        if factor > 0 and _threat_class(u, j) == 2 and u.attack_min_range[i] == 0:
+        is_good_prey = factor > 0 and _threat_class(u, j) == 2 and u.attack_min_range[i] == 0
+        if is_good_prey and has_line_of_fire(u, i, j, gap(u, i, j), obstacles):
             u.attack_chase_target[i] = u.handle[j]
             widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, factor, best) else u.attack_range[i]
             wider = widest_gap + u.radius[i] + CORNER * u.half_extent[i] + 2 * POSITION_EPSILON
@@ -138,7 +146,14 @@ def first_look(
 
 @unchecked_kernel
 def choose_targets(
-    u: UnitColumns, s: Scanners, offsets: Ints, candidates: Ints, bonus: Floats2, has_effects: Bools, claimed: Floats
+    u: UnitColumns,
+    s: Scanners,
+    offsets: Ints,
+    candidates: Ints,
+    bonus: Floats2,
+    has_effects: Bools,
+    claimed: Floats,
+    obstacles: Shorts3,
 ) -> None:
     """Give each scanner a target, the best candidate in range, and prey, the best in sight. One that has no nearest
     enemy yet gets that too.
@@ -146,7 +161,7 @@ def choose_targets(
     Best is: not already doomed by the damage in `claimed`; then the most menacing; then the one that the weapon is
     strongest against; then the present target; then the nearest; then the oldest. A shot that is to be
     fired before the next scan, and that takes time to land, is added to `claimed`. One that is inside the
-    minimum range is prey only when there is nobody else.
+    minimum range, or behind an obstacle, is prey only when there is nobody else.
     """
     for index in range(len(offsets) - 1):
         i = s.rows[index]
@@ -156,7 +171,7 @@ def choose_targets(
             continue
         sight = acquisition_range(u, i)
         target, target_rank = -1, (False, 0, 0.0, False, 0.0, 0)
-        prey, prey_rank = -1, (_TOO_NEAR - 1, 0.0, 0)
+        prey, prey_rank = -1, (_AWKWARD - 1, 0.0, 0)
         for j in candidates[offsets[index] : offsets[index + 1]]:
             away, factor = gap(u, i, j), weapon_factor(u, i, j, bonus, has_effects)
             if factor == 0:
@@ -164,10 +179,15 @@ def choose_targets(
             if is_in_range(u, i, away):
                 worth_it = not _is_delayed(u, i) or claimed[j] < u.health_current[j] - EPSILON
                 rank = (worth_it, _threat_class(u, j), factor, u.handle[j] == u.attack_target[i], -away, -u.handle[j])
-                if target < 0 or rank > target_rank:
+                if target >= 0 and rank <= target_rank:
+                    continue
+                if has_line_of_fire(u, i, j, away, obstacles):
                     target, target_rank = j, rank
-            elif away <= sight - u.radius[i] + POSITION_EPSILON:
-                appeal = (_threat_class(u, j) if away > u.attack_range[i] else _TOO_NEAR, -away, -u.handle[j])
+                    continue
+            if away <= sight - u.radius[i] + POSITION_EPSILON:
+                appeal = (_threat_class(u, j) if away > u.attack_range[i] else _AWKWARD, -away, -u.handle[j])
+                if appeal > prey_rank and not has_line_of_fire(u, i, j, away, obstacles):
+                    appeal = (_AWKWARD, -away, -u.handle[j])
                 if appeal > prey_rank:
                     prey, prey_rank = j, appeal
         u.attack_target[i] = u.handle[target] if target >= 0 else NOBODY
@@ -192,6 +212,8 @@ def fire(
     hits: HitRows,
     end: int,
     launched: Shots,
+    obstacles: Shorts3,
+    uphill_damage: float,
 ) -> tuple[int, int, int]:
     """Run the clocks of the weapons of those in none of the `barred` states, and note each shot.
 
@@ -199,9 +221,13 @@ def fire(
     """
     count = 0
     for i in rows:
+        if u.attack_exposed_ticks[i]:
+            u.attack_exposed_ticks[i] -= 1
+            if not u.attack_exposed_ticks[i]:
+                u.attack_exposed_to[i] = 0
         if not u.has_attack[i] or u.states[i] & barred:
             continue
-        j = _target_row(u, i, bonus, has_effects) if u.attack_target[i] != NOBODY else -1
+        j = _target_row(u, i, bonus, has_effects, obstacles) if u.attack_target[i] != NOBODY else -1
         if j >= 0 and u.navigation_posture[i] == PASSIVE:
             layer = PLAYER_LAYER if IS_DIRECT[u.order_kind[i, PLAYER_LAYER]] else AI_LAYER
             j = j if u.order_kind[i, layer] == ATTACK else -1
@@ -219,6 +245,11 @@ def fire(
             notes.target[noted], notes.aim_seen_by[noted] = u.handle[j], u.seen_by[j]
             notes.aim[noted, 0], notes.aim[noted, 1] = u.position[j, 0], u.position[j, 1]
             noted, amount = noted + 1, rounds * u.attack_damage[i]
+            if len(obstacles):
+                u.attack_exposed_to[i] |= 1 << u.team[j]
+                u.attack_exposed_ticks[i] = EXPOSURE_TICKS
+                if is_uphill(u, i, j, obstacles):
+                    amount *= uphill_damage
             if u.attack_projectile_speed[i] or u.attack_splash[i]:
                 launched.shooters[count], launched.victims[count], launched.amounts[count] = i, j, amount
                 count += 1

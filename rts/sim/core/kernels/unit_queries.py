@@ -21,10 +21,14 @@ def list_seen(u: UnitColumns, rows: AnyInts, team: int, seen: Ints) -> int:
 def list_foes(
     u: UnitColumns, spawn_order: Ints, team: int, neutral: int, only_seen: bool, foes: Ints
 ) -> tuple[int, float]:
-    """Write the rows of a team's foes. Return their number, and the largest outer radius."""
+    """Write the rows of a team's foes. Return their number, and the largest outer radius.
+
+    Of the neutral, only the armed are anyone's foes.
+    """
     count, max_radius = 0, 0.0
     for i in spawn_order:
-        counts = (u.team[i] != team) & (u.team[i] != neutral) & (u.seen_by[i] >> team | (not only_seen)) & 1
+        is_hostile = (u.team[i] != team) & ((u.team[i] != neutral) | u.has_attack[i])
+        counts = is_hostile & (u.seen_by[i] >> team | (not only_seen)) & 1
         foes[count], max_radius = i, max(max_radius, outer_radius(u, i) * counts)
         count += counts
     return count, max_radius

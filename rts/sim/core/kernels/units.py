@@ -63,6 +63,9 @@ class UnitColumns(Columns):
     attack_chase_target: Ints
     attack_chases_from: Ints
     attack_splash: Floats
+    attack_lobs: Bools
+    attack_exposed_to: Cells
+    attack_exposed_ticks: Int8s
 
     navigation_speed: Floats
     navigation_move_state: Int8s
@@ -111,6 +114,7 @@ class UnitColumns(Columns):
     resource_seats: Ints
     vision_enemy: Ints
     vision_range: Floats
+    vision_watchtower: Bools
     healer_range: Floats
     healer_patient: Ints
 

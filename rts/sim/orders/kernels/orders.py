@@ -2,7 +2,7 @@
 
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats2, Ints
+from rts.engine.jit.arrays import Bools, Floats2, Ints, Shorts3
 from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_factor
@@ -33,6 +33,7 @@ from rts.sim.orders.kinds import (
     PLAYER_LAYER,
     STAND,
 )
+from rts.sim.vision.kernels.lines import has_line_of_fire, has_line_of_fire_from
 
 CHASE_COOLDOWN = 2 * TICK_RATE  # ticks before a unit tries again, after prey that it could not get in range
 BACK_OFF_DEPTH = 2.0  # a unit backs off to a place at most this far beyond its minimum range
@@ -45,7 +46,14 @@ _NO_LIMIT = 1e9
 
 @unchecked_kernel
 def execute_orders(
-    u: UnitColumns, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int, finished: Ints, too_near: Ints
+    u: UnitColumns,
+    rows: Ints,
+    bonus: Floats2,
+    has_effects: Bools,
+    obstacles: Shorts3,
+    tick: int,
+    finished: Ints,
+    too_near: Ints,
 ) -> tuple[int, int, bool]:
     """Write the rows whose given order is over to `finished`, and those that need a place to back off to to `too_near`.
 
@@ -61,7 +69,7 @@ def execute_orders(
         u.navigation_move_state[i], u.order_at_work[i] = IDLE, False
         u.navigation_ignores_allies[i] = u.order_kind[i, layer] == GATHER
         u.navigation_pace[i] = _NO_LIMIT
-        if _carry_out(u, i, layer, rows, bonus, has_effects, tick):
+        if _carry_out(u, i, layer, rows, bonus, has_effects, obstacles, tick):
             u.navigation_move_state[i] = IDLE
             if by_brain and u.order_kind[i, AI_LAYER] != ENGAGE:  # what ends under `engage` is the march beneath it
                 u.order_kind[i, AI_LAYER] = NO_ORDER
@@ -80,7 +88,9 @@ def execute_orders(
 
 
 @inline
-def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, has_effects: Bools, tick: int) -> bool:
+def _carry_out(
+    u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, has_effects: Bools, obstacles: Shorts3, tick: int
+) -> bool:
     """Return whether the order is over."""
     kind, given, stance = u.order_kind[i, layer], u.order_kind[i, PLAYER_LAYER], u.navigation_posture[i]
     if kind == HOLD:
@@ -89,20 +99,20 @@ def _carry_out(u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, h
     if IS_CHORE[kind]:
         return _go_to_work(u, i)
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
-        is_over = _pursue(u, i, layer, bonus, has_effects, tick)
+        is_over = _pursue(u, i, layer, bonus, has_effects, obstacles, tick)
         on_guard = kind == FOCUS or (kind == ATTACK and (stance == DEFENSIVE or stance == STAND))
         if not (on_guard and given == NO_ORDER and u.navigation_move_state[i] != IDLE):
             return is_over
         # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
         u.order_kind[i, AI_LAYER], u.navigation_move_state[i], kind = ENGAGE, IDLE, ENGAGE
     if given == ESCORT and (kind == ESCORT or kind == ENGAGE):
-        is_fighting = stance != PASSIVE and _fight(u, i, _NO_LIMIT, tick)
+        is_fighting = stance != PASSIVE and _fight(u, i, _NO_LIMIT, obstacles, tick)
         return not is_fighting and _escort(u, i, rows)
     if kind != MOVE:
         marching = given == ATTACK_MOVE or given == PATROL or kind == ATTACK_MOVE
         leashed = not marching and (stance == DEFENSIVE or (stance == AUTO and kind == ENGAGE))
         may_chase = stance != PASSIVE and (marching or leashed or stance == AGGRESSIVE)
-        if may_chase and _fight(u, i, u.navigation_leash[i] if leashed else _NO_LIMIT, tick):
+        if may_chase and _fight(u, i, u.navigation_leash[i] if leashed else _NO_LIMIT, obstacles, tick):
             u.navigation_strayed[i] |= leashed and u.navigation_move_state[i] == MOVING
             return False
         if not marching:
@@ -160,7 +170,7 @@ def _keep_post(u: UnitColumns, i: int) -> None:
 
 
 @inline
-def _fight(u: UnitColumns, i: int, leash: float, tick: int) -> bool:
+def _fight(u: UnitColumns, i: int, leash: float, obstacles: Shorts3, tick: int) -> bool:
     """Shoot or chase what the last scan chose. Return whether that takes up the tick."""
     if u.attack_chase_target[i] == NOBODY:
         return False
@@ -173,7 +183,8 @@ def _fight(u: UnitColumns, i: int, leash: float, tick: int) -> bool:
     if is_too_near(u, i, away):
         from_home = length(u.position[i, 0] - u.navigation_home[i, 0], u.position[i, 1] - u.navigation_home[i, 1])
         return from_home < leash and _back_off(u, i, j, tick)
-    if is_too_far(u, i, away):
+    must_approach = _must_approach(u, i, j, away, obstacles)
+    if must_approach:
         home_x, home_y = u.navigation_home[i, 0], u.navigation_home[i, 1]
         too_far = length(x - home_x, y - home_y) - u.radius[j] - u.radius[i] - u.attack_range[i] > leash
         slack = leash - length(u.position[i, 0] - home_x, u.position[i, 1] - home_y)
@@ -184,31 +195,39 @@ def _fight(u: UnitColumns, i: int, leash: float, tick: int) -> bool:
             and length(x - u.navigation_planned[i, 0], y - u.navigation_planned[i, 1]) < 2
         ):
             short = length(x - u.navigation_end[i, 0], y - u.navigation_end[i, 1]) - u.radius[i] - 1.5 * u.radius[j]
-            is_out_of_reach = short > u.attack_range[i] + 1 or _ends_out_of_range(u, i, j)
+            is_out_of_reach = short > u.attack_range[i] + 1 or _ends_out_of_range(u, i, j, obstacles)
             if is_out_of_reach or u.navigation_remaining[i] > 3 * away + 12:
                 u.attack_chases_from[i] = tick + CHASE_COOLDOWN
         if tick < u.attack_chases_from[i]:
             return u.attack_target[i] != NOBODY
-    _close_on(u, i, j, away, tick)
+    _close_on(u, i, j, away, must_approach, tick)
     return True
 
 
 @inline
-def _ends_out_of_range(u: UnitColumns, i: int, j: int) -> bool:
-    """Whether j still stands where i's path was planned to, and that path ends too far from it for the weapon."""
-    if u.navigation_planned[i, 0] != u.position[j, 0] or u.navigation_planned[i, 1] != u.position[j, 1]:
-        return False
-    return (
-        gap_to(u, j, u.navigation_end[i, 0], u.navigation_end[i, 1], u.radius[i], 0.0)
-        > u.attack_range[i] + 2 * POSITION_EPSILON
-    )
+def _must_approach(u: UnitColumns, i: int, j: int, away: float, obstacles: Shorts3) -> bool:
+    """Whether i has to walk toward j, to get within range or round an obstacle."""
+    if is_too_far(u, i, away):
+        return True
+    return not is_too_near(u, i, away) and not has_line_of_fire(u, i, j, away, obstacles)
 
 
 @inline
-def _close_on(u: UnitColumns, i: int, j: int, away: float, tick: int) -> None:
+def _ends_out_of_range(u: UnitColumns, i: int, j: int, obstacles: Shorts3) -> bool:
+    """Whether j still stands where i's path was planned to, and the weapon cannot hit it from where that path ends."""
+    if u.navigation_planned[i, 0] != u.position[j, 0] or u.navigation_planned[i, 1] != u.position[j, 1]:
+        return False
+    x, y = u.navigation_end[i, 0], u.navigation_end[i, 1]
+    if gap_to(u, j, x, y, u.radius[i], 0.0) > u.attack_range[i] + 2 * POSITION_EPSILON:
+        return True
+    return not has_line_of_fire_from(u, i, x, y, j, obstacles)
+
+
+@inline
+def _close_on(u: UnitColumns, i: int, j: int, away: float, must_approach: bool, tick: int) -> None:
     """Get a target within the weapon's reach, and shoot it."""
     x, y = u.position[j, 0], u.position[j, 1]
-    if is_too_far(u, i, away):
+    if must_approach:
         _head_for(u, i, x, y, u.half_extent[j], False)
     elif is_too_near(u, i, away):
         _back_off(u, i, j, tick)
@@ -249,7 +268,9 @@ def _head_away(u: UnitColumns, i: int, x: float, y: float, from_x: float, from_y
 
 
 @inline
-def _pursue(u: UnitColumns, i: int, layer: int, bonus: Floats2, has_effects: Bools, tick: int) -> bool:
+def _pursue(
+    u: UnitColumns, i: int, layer: int, bonus: Floats2, has_effects: Bools, obstacles: Shorts3, tick: int
+) -> bool:
     """Attack or follow one unit. Out of sight, living or dead, it is sought where it was last seen."""
     j = row_of(u, u.order_target[i, layer])
     if j < 0 and not u.order_lost[i, layer]:
@@ -273,7 +294,7 @@ def _pursue(u: UnitColumns, i: int, layer: int, bonus: Floats2, has_effects: Boo
     if weapon_factor(u, i, j, bonus, has_effects) == 0:  # immunity may end, so a last order waits for that
         return layer == AI_LAYER or u.order_queued[i] > 0
     u.attack_chase_target[i] = u.handle[j]
-    _close_on(u, i, j, away, tick)
+    _close_on(u, i, j, away, _must_approach(u, i, j, away, obstacles), tick)
     return u.navigation_speed[i] == 0 and u.attack_target[i] != u.handle[j]
 
 

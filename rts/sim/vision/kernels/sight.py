@@ -5,13 +5,14 @@ With no fog, `lit` has no teams.
 
 import math
 
-import numpy as np
-
-from rts.engine.jit.arrays import Floats, Floats2, Ints, Ints2, Ints3
+from rts.engine.jit.arrays import Floats, Floats2, Floats3, Ints, Ints3, Shorts3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.sim.core.constants import EVERYONE, NO_ONE
-from rts.sim.core.kernels.units import UnitColumns, sight_of
+from rts.sim.core.kernels.units import UnitColumns, gap, sight_of
+from rts.sim.vision.kernels.lighting import bits_between, light_circle, light_from_ground
+
+WATCHTOWER_REACH = 2.0  # the widest gap across which a unit holds a watchtower
 
 
 class Changes(Columns):
@@ -24,36 +25,64 @@ class Changes(Columns):
 
 
 @unchecked_kernel
-def stamp_vision(u: UnitColumns, count: int, width: int, lit: Ints3, explored: Ints3) -> None:
-    """Light just the tiles that a unit's circle of sight reaches into, and explore them. The neutral see nothing."""
+def stamp_vision(
+    u: UnitColumns, count: int, width: int, obstacles: Shorts3, beams: Floats3, lit: Ints3, sky: Ints3, explored: Ints3
+) -> int:
+    """Light the tiles that each team sees, and explore them. The neutral light nothing.
+
+    Where there are obstacles, `sky` gets the tiles over which a team would see a flyer. Return a bit for each team
+    that sees every unit: that is the neutral, if any of them is armed.
+    """
     for word in range(lit.size):
         lit.flat[word] = 0
+    for word in range(sky.size):
+        sky.flat[word] = 0
+    has_flyers = False
+    if len(obstacles):
+        for i in range(count):
+            has_flyers |= u.flying[i]
+    all_seeing = NO_ONE
     for i in range(count):
-        if u.team[i] < len(lit):
-            _light_circle(lit[u.team[i]], width, u.position[i, 0], u.position[i, 1], sight_of(u, i))
+        x, y, team = u.position[i, 0], u.position[i, 1], u.team[i]
+        if u.vision_watchtower[i]:
+            holders = _teams_at_tower(u, count, i) | 1 << team
+            for holder in range(len(lit)):
+                if holders >> holder & 1:
+                    light_circle(lit[holder], width, x, y, sight_of(u, i))
+        if team == len(lit):
+            all_seeing |= int(u.has_attack[i]) << team
+        elif u.flying[i] or not len(obstacles):
+            light_circle(lit[team], width, x, y, sight_of(u, i))
+        else:
+            light_from_ground(lit[team], obstacles, beams, x, y, sight_of(u, i))
+            if has_flyers:
+                light_circle(sky[team], width, x, y, sight_of(u, i))
     for word in range(lit.size):
         explored.flat[word] |= lit.flat[word]
+    return all_seeing
 
 
 @inline
-def _light_circle(lit: Ints2, width: int, x: float, y: float, radius: float) -> None:
-    for row in range(int(max(y - radius, 0.0)), min(math.ceil(y + radius), len(lit))):
-        rise = max(row - y, y - row - 1, 0.0)
-        run = math.sqrt(max(radius * radius - rise * rise, 0.0))
-        left, right = int(max(x - run, 0.0)), min(math.ceil(x + run), width) - 1
-        if left >> 6 == right >> 6:
-            lit[np.uint64(row), np.uint64(left >> 6)] |= _span(left & 63, right & 63)
-        else:
-            for word in range(left >> 6, (right >> 6) + 1):
-                lit[row, word] |= _bits(word, left, right)
+def _teams_at_tower(u: UnitColumns, count: int, tower: int) -> int:
+    """A bit for each team that has a walker beside a watchtower."""
+    teams = NO_ONE
+    for i in range(count):
+        if u.has_navigation[i] and not u.flying[i] and gap(u, tower, i) <= WATCHTOWER_REACH:
+            teams |= 1 << u.team[i]
+    return teams
 
 
 @unchecked_kernel
-def update_seen_by(u: UnitColumns, rows: Ints, lit: Ints3, hidden: int, changes: Changes) -> tuple[int, int]:
+def update_seen_by(
+    u: UnitColumns, rows: Ints, lit: Ints3, sky: Ints3, all_seeing: int, hidden: int, changes: Changes
+) -> tuple[int, int]:
     """Bring `seen_by` up to date, and return how long the two lists of changes are. `hidden` is a mask of states."""
     sighted = vanished = 0
     for i in rows:
-        before, now = u.seen_by[i], _watching(lit, u.position[i, 0], u.position[i, 1], u.radius[i]) | 1 << u.team[i]
+        x, y, before = u.position[i, 0], u.position[i, 1], u.seen_by[i]
+        now = _watching(lit, x, y, u.radius[i]) | 1 << u.team[i] | all_seeing | u.attack_exposed_to[i]
+        if u.flying[i] and len(sky):
+            now |= _watching(sky, x, y, u.radius[i])
         now = u.seen_by[i] = NO_ONE if u.states[i] & hidden else now
         if now & ~before:
             changes.sighted[sighted], changes.gained[sighted] = i, now & ~before
@@ -80,17 +109,5 @@ def _watching(lit: Ints3, x: float, y: float, radius: float) -> int:
     for row in range(int(max(y - radius, 0.0)), min(math.ceil(y + radius), lit.shape[1])):
         for word in range(left >> 6, (right >> 6) + 1):
             for team in range(len(lit)):
-                teams |= (lit[team, row, word] & _bits(word, left, right) != 0) << team
+                teams |= (lit[team, row, word] & bits_between(word, left, right) != 0) << team
     return teams
-
-
-@inline
-def _bits(word: int, left: int, right: int) -> np.int64:
-    """The bits of a word that lie from column `left` to column `right`."""
-    return _span(max(left - 64 * word, 0), min(right - 64 * word, 63))
-
-
-@inline
-def _span(first: int, last: int) -> np.int64:
-    """A word with these bits set. Python's own integers would grow past 64 bits, where a kernel runs uncompiled."""
-    return (np.int64(-1) << first) & ~(np.int64(-2) << last)
