@@ -89,3 +89,11 @@ def check_invariants(game):
     waiting = np.bincount(world.units.rows_of(world.queued.unit), minlength=len(units))
     assert (waiting == world.units.order_queued).all()
     assert not waiting[world.units.order_kind[:, 0] == 0].any()
+
+
+def write_files(folder, files):
+    """Write texts by their paths from a folder, and return the path of the first."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder / next(iter(files))

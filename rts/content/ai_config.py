@@ -10,7 +10,8 @@ from typing import Any, ClassVar
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
 from rts.content.files import read_toml, shipped_commanders
-from rts.content.registry import ClassRegistry, Registry, ScriptFile
+from rts.content.importing import ScriptFile
+from rts.content.registry import ClassRegistry, Registry
 from rts.content.validation import INVALID, build, merged, read_value, read_values
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, Field, Schema, setting

@@ -63,6 +63,8 @@ class Diagnostics:
     """Every file that has been read."""
     skipped: list[str | None] = field(default_factory=list)
     """The text of whatever could not be loaded, and might have defined names. None where even the text is lacking."""
+    scene_folders: list[Path] = field(default_factory=list)
+    """The folders of the scene and of those that it extends, from which scripts import."""
     origins: dict[SourceLocation, SourceLocation] = field(default_factory=dict)
     """Where the values that a scene inherits were written."""
 

@@ -50,6 +50,7 @@ def inherit(
 ) -> Table:
     """A scene's table with all that it inherits. Its ancestors' scripts and definitions go into the library."""
     files = lineage(table, path, overrides, diagnostics)
+    diagnostics.scene_folders = [file.path.parent.resolve() for file in files]
     if len(files) == 1:
         return table
     files = [_with_own_pictures(file) for file in files]

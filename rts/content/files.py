@@ -1,5 +1,6 @@
 """Finding and reading content files."""
 
+import os
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -46,6 +47,16 @@ def reading_as(texts: Mapping[Path, str]) -> Iterator[None]:
         yield
     finally:
         _kept_texts.reset(token)
+
+
+def names_in(folder: Path) -> frozenset[str]:
+    """The names of a folder's files and folders, if it is one. Within `reading_as`, only the kept files exist."""
+    if kept := _kept_texts.get():
+        return frozenset(path.relative_to(folder).parts[0] for path in kept if folder in path.parents)
+    try:
+        return frozenset(os.listdir(folder))
+    except (OSError, ValueError):
+        return frozenset()
 
 
 def read_text(path: Path, asked_at: SourceLocation, diagnostics: Diagnostics) -> str | None:

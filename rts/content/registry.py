@@ -1,25 +1,21 @@
 """The names that content may use, and how a script adds to them."""
 
-import hashlib
-import sys
-import traceback
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text
+from rts.content.importing import Importer, ScriptFile, folders_for
 from rts.engine.ecs.component import Component, StatColumn, column_fields
 from rts.engine.ecs.hook import Hook
 from rts.engine.ecs.schema import Definition, Schema, is_built_in, snake_case
 from rts.engine.ecs.system import System
 
-SCRIPT_MODULES = "rts_script_"
 PREFAB_KEYS = ("extends", "brain")
 """A prefab's keys that are not components."""
 
@@ -49,15 +45,6 @@ class ClassRegistry:
             if table.keys() & {"action", "considerations"} - self.named.get(name, Schema).declared.keys()
         }
         return replace(self, named={**self.named, **added})
-
-
-@dataclass(frozen=True)
-class ScriptFile:
-    path: Path
-    digest: str
-    module: ModuleType | None = field(default=None, compare=False, repr=False)
-    code: CodeType | None = field(default=None, compare=False, repr=False)
-    """These two are None for a script that has been found, but not run."""
 
 
 @dataclass(frozen=True)
@@ -118,15 +105,28 @@ class Registry:
                 registry = registry.with_script(folder / name, place / index, report)
         return registry
 
-    def with_script(self, path: Path, asked_at: SourceLocation, report: Diagnostics) -> "Registry":
-        """Run a Python file, and add the components, behaviours, effects, systems and hooks that it defines."""
+    def with_script(
+        self, path: Path, asked_at: SourceLocation, report: Diagnostics, folders: Sequence[Path] = ()
+    ) -> "Registry":
+        """Run a Python file, and add what it and its helpers define. `folders` are where it imports from, if known."""
         source = read_text(path, asked_at, report)
         if source is None:
             report.skipped.append(None)
-        if source is None or any(script.path == path.resolve() for script in self.scripts):
+        if not folders:  # or else it is resolved already, perhaps on another machine
+            path = path.resolve()
+            folders = folders_for(path, report.scene_folders, self.scripts)
+        if source is None or any(script.path == path for script in self.scripts):
             return self
-        script = _run(source, ScriptFile(path.resolve(), digest_of(source)), report)
-        values = list(vars(script.module).values())
+        script = Importer(folders, self.scripts, report).run(path, source)
+        registry = replace(self, scripts=(*self.scripts, script))
+        for file in script.files:
+            registry = registry._with_definitions(list(vars(file.module).values()), file.path, report)
+        return registry
+
+    def _with_definitions(self, values: list[object], path: Path, report: Diagnostics) -> "Registry":
+        """Add a module's components, behaviours, effects, systems and hooks, but for those that another has added."""
+        added = {id(value) for value in (*self.systems, *self.components.values(), *self.effects.named.values())}
+        values = [value for value in values if id(value) not in added]
         classes = [v for v in values if isinstance(v, type) and not is_built_in(v)]
         registry = replace(
             self,
@@ -135,7 +135,6 @@ class Registry:
             directors=self.directors.adding(classes),
             plots=self.plots.adding(classes),
             hooks=tuple(dict.fromkeys([*self.hooks, *(v for v in values if isinstance(v, Hook))])),
-            scripts=(*self.scripts, script),
             shadows_built_ins=self.shadows_built_ins or any(map(self._may_shadow, classes)),
         )
         for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
@@ -213,26 +212,3 @@ class Registry:
                 yield name, "an index starts at 0; add `least=-1` if -1 stands for none"
             if declared.is_saved and declared.most is not None and np.max(declared.default) > declared.most:
                 yield name, f"its default is above its `most`, which is {declared.most}"
-
-
-def digest_of(source: str) -> str:
-    return hashlib.sha256(source.encode()).hexdigest()[:16]
-
-
-def _run(source: str, script: ScriptFile, report: Diagnostics) -> ScriptFile:
-    module = ModuleType(SCRIPT_MODULES + script.digest)
-    module.__file__ = str(script.path)
-    sys.modules[module.__name__] = module  # dataclasses and annotations look their module up
-    code = None
-    try:
-        code = compile(source, script.path, "exec")
-        exec(code, vars(module))
-    except (Exception, SystemExit) as error:
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(script.path)]
-        line = lines[-1] if lines else getattr(error, "lineno", None) or 1
-        reason = error.msg if isinstance(error, SyntaxError) else error
-        if isinstance(error, ModuleNotFoundError) and (script.path.parent / f"{error.name}.py").exists():
-            reason = f"{reason}; scripts cannot import each other, so list both in `scripts`, or install a package"
-        report.add(SourceLocation(str(script.path), f"line {line}"), f"{type(error).__name__}: {reason}")
-        report.skipped.append(source)
-    return replace(script, module=module, code=code)

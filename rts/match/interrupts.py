@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from rts.content.registry import SCRIPT_MODULES
+from rts.content.importing import SCRIPT_MODULES
 
 PATIENCE = 2.0
 """The seconds for which Ctrl-C waits for a script."""

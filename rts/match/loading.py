@@ -8,9 +8,9 @@ from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics
 from rts.content.files import is_named_as_stored, shipped_scenes
 from rts.content.finding import find_scene
+from rts.content.importing import ScriptFile
 from rts.content.outputs import FileError
 from rts.content.prefabs import Library
-from rts.content.registry import ScriptFile
 from rts.content.scene import Scene, load_scene, read_scene
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN

@@ -22,7 +22,7 @@ import numpy as np
 
 from rts.api.errors import ScriptError
 from rts.content.files import SCENES
-from rts.content.registry import ScriptFile
+from rts.content.importing import SCRIPT_MODULES, ScriptFile
 from rts.content.scene import Scene
 from rts.engine.ecs.frozen import is_fixed
 from rts.engine.ecs.hook import Hook
@@ -153,16 +153,20 @@ class _Namespace:
 
 
 class _Module:
-    """One run of a script's file, and the match whose contents it has just now."""
+    """One run of a script's or a helper's file, and the match whose contents it has just now."""
 
-    def __init__(self, script: ScriptFile) -> None:
+    def __init__(self, script: ScriptFile, earlier: Collection["_Module"]) -> None:
+        """An object that several modules reach, as after `from helpers import SEEN`, belongs to the earliest."""
         assert script.module and script.code
         self.code = script.code
         self.namespaces = [_Namespace(vars(script.module), None)]
         self.mutables: dict[str, _Mutable] = {}
         self.user: Changes | None = None
-        self._name = script.module.__name__
-        self._find_mutables()
+        self._find_mutables({id(one) for module in earlier for one in module.belongings()})
+
+    def belongings(self) -> list[object]:
+        classes = [namespace.cls for namespace in self.namespaces if namespace.cls]
+        return [*classes, *(mutable.target for mutable in self.mutables.values())]
 
     def changes(self) -> Changes:
         """What the match that has the module has changed."""
@@ -180,7 +184,7 @@ class _Module:
             access.write(target, match.get(name, initial))
         self.user = match
 
-    def line_that_binds(self, name: str) -> int:
+    def line_that_binds(self, name: str) -> int | None:
         waiting = _inner_code(self.code)
         while waiting:
             code = waiting.pop(0)
@@ -188,10 +192,10 @@ class _Module:
                 if step.opname in _STORES and step.argval == name and step.positions:
                     return step.positions.lineno or 1
             waiting += _inner_code(code)
-        return 1
+        return None
 
-    def _find_mutables(self) -> None:
-        seen = _imported(self.namespaces[0].names, self._name)
+    def _find_mutables(self, taken: set[int]) -> None:
+        seen = taken | _imported(self.namespaces[0].names)
         waiting = deque(_public(self.namespaces[0].names, ""))
         while waiting:
             name, value = waiting.popleft()
@@ -209,7 +213,7 @@ class _Module:
         for kind, access in _ACCESS.items():
             if isinstance(value, kind):
                 return access
-        if self._is_own(type(value)) and hasattr(value, "__dict__") and not isinstance(value, type | Enum):
+        if _is_a_scripts(type(value)) and hasattr(value, "__dict__") and not isinstance(value, type | Enum):
             return _ATTRIBUTES
         return _GENERATORS.get(type(value))
 
@@ -218,10 +222,10 @@ class _Module:
             for index, item in enumerate(value.values() if isinstance(value, dict) else value):
                 if not isinstance(item, str | int | float):
                     yield f"{name}[{index}]", item
-        elif isinstance(value, type) and self._is_own(value) and not issubclass(value, Enum):
+        elif isinstance(value, type) and _is_a_scripts(value) and not issubclass(value, Enum):
             self.namespaces.append(_Namespace(vars(value), value))
             yield from _public(vars(value), f"{name}.")
-        elif isinstance(value, FunctionType) and self._is_own(value):
+        elif isinstance(value, FunctionType) and _is_a_scripts(value):
             yield f"{name}'s attributes", vars(value)
             yield f"{name}'s defaults", (*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values())
             yield f"{name}'s closure", value.__closure__
@@ -230,8 +234,9 @@ class _Module:
         elif isinstance(value, System | Hook):
             yield name, value.run
 
-    def _is_own(self, value: object) -> bool:
-        return bool(value.__module__ == self._name)
+
+def _is_a_scripts(value: object) -> bool:
+    return str(value.__module__).startswith(SCRIPT_MODULES)
 
 
 def _public(names: Mapping[str, object], prefix: str) -> list[tuple[str, object]]:
@@ -242,12 +247,12 @@ def _inner_code(code: CodeType) -> list[CodeType]:
     return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
 
 
-def _imported(names: Mapping[str, object], own_name: str) -> set[int]:
-    """The ids of those globals that another module has too. They are that module's, and no match's."""
+def _imported(names: Mapping[str, object]) -> set[int]:
+    """The ids of those globals that an installed module has too. They are that module's, and no match's."""
     candidates = {id(value) for _, value in _public(names, "") if isinstance(value, (*_ACCESS, *_GENERATORS))}
     found: set[int] = set()
     for name, module in list(sys.modules.items()) if candidates else ():
-        if name != own_name:
+        if not name.startswith(SCRIPT_MODULES):
             found |= candidates.intersection(map(id, list(getattr(module, "__dict__", {}).values())))
     return found
 
@@ -265,13 +270,20 @@ class ScriptGlobals:
         self._shares: dict[str, tuple[_Module, Changes]] = {}
         self._players: dict[str, str | None] = {}  # whose commander each script belongs to
         for owner, script in owned:
-            if script.module and script.path.parent != SCENES.resolve():
-                if script.module not in _MODULES:
-                    _MODULES[script.module] = _Module(script)
-                key = f"{script.digest} {owner}"
-                self._shares[key] = _MODULES[script.module], {}
-                self._players[key] = owner or None
+            for helper in script.helpers:  # two helpers may well have the same text
+                self._add_share(f"{helper.digest} {owner} {script.name_of(helper)}", helper, owner)
+            self._add_share(f"{script.digest} {owner}", script, owner)
         self.is_in_use = bool(self._shares)
+
+    def _add_share(self, key: str, file: ScriptFile, owner: str) -> None:
+        if not (file.module and file.code) or file.path.parent == SCENES.resolve():
+            return
+        earlier = [module for module, _ in self._shares.values()]
+        if file.module not in _MODULES:
+            _MODULES[file.module] = _Module(file, earlier)
+        if _MODULES[file.module] not in earlier:  # a script may have been imported before it was listed
+            self._shares[key] = _MODULES[file.module], {}
+            self._players[key] = owner or None
 
     def enter(self) -> None:
         """Give the modules this match's contents."""
@@ -288,11 +300,18 @@ class ScriptGlobals:
                     continue
                 for name in namespace.undo_rebinding():
                     what = f"{namespace.cls.__name__}.{name}" if namespace.cls else f"the global {name}"
-                    place = f"{module.code.co_filename}, line {module.line_that_binds(name)}, at tick {tick}"
+                    place = f"{self._place_that_binds(name, module)}, at tick {tick}"
                     error = ScriptError(f"{place}: a save would lose this change to {what}; {_ADVICE}")
                     error.player = self._players[key]
                     errors.append(error)
         return errors
+
+    def _place_that_binds(self, name: str, home: _Module) -> str:
+        """Another module may do it, as in `helpers.count += 1`."""
+        for module in (home, *(module for module, _ in self._shares.values())):
+            if line := module.line_that_binds(name):
+                return f"{module.code.co_filename}, line {line}"
+        return f"{home.code.co_filename}, line 1"
 
     def snapshot(self) -> dict[str, dict[str, object]]:
         """What the match has changed, keyed by each script's digest, so a script that has been edited starts afresh."""

@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 from PIL import Image
+from worlds import write_files
 
 import rts
 from rts.content.diagnostics import ContentError
@@ -34,15 +35,8 @@ class Idle(Behaviour):
 """
 
 
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder / next(iter(files))
-
-
 def scene_of(folder, files, overrides=None):
-    return load_scene(write(folder, files), BUILT_IN, 0, overrides)
+    return load_scene(write_files(folder, files), BUILT_IN, 0, overrides)
 
 
 def child_of_base(folder, text, overrides=None):
@@ -57,7 +51,7 @@ def places_of_errors(folder, files):
 
 @pytest.mark.parametrize("name", ["skirmish", "classic", "rescue", "lanes"])
 def test_a_scene_that_only_extends_a_shipped_one_plays_the_same_match(tmp_path, name):
-    path = write(tmp_path, {"mine.toml": f'extends = "{name}"'})
+    path = write_files(tmp_path, {"mine.toml": f'extends = "{name}"'})
     games = [rts.load(source, autoplay=True) for source in (name, path)]
     for game in games:
         game.run(1)
@@ -118,7 +112,7 @@ def test_paths_start_at_the_file_that_wrote_them(tmp_path):
         "a/tiny.toml": "size = [7, 5]",
         "a/bot.py": BOT,
     }
-    path = write(tmp_path, files)
+    path = write_files(tmp_path, files)
     Image.new("RGB", (2, 2), "red").save(tmp_path / "a/art.png")
     Image.new("RGB", (2, 2), "blue").save(tmp_path / "c/art.png")
     scene = load_scene(path, BUILT_IN)
@@ -186,15 +180,15 @@ def test_the_sandbox_writes_only_what_differs_from_the_parent(tmp_path, name):
 
 
 def test_the_sandbox_does_not_give_the_inherited_opening_twice(tmp_path):
-    game = rts.load(write(tmp_path, {"mine.toml": 'extends = "skirmish"'}))
+    game = rts.load(write_files(tmp_path, {"mine.toml": 'extends = "skirmish"'}))
     save_scene(game, tmp_path / "mine.toml", replace=True)
     assert len(rts.load(tmp_path / "mine.toml").units) == len(game.units)
 
 
 def test_a_folder_stands_for_the_scene_that_no_other_extends(tmp_path):
-    write(tmp_path, {"base.toml": BASE, "hard.toml": 'extends = "base.toml"', "bot.toml": 'extends = "rush"'})
+    write_files(tmp_path, {"base.toml": BASE, "hard.toml": 'extends = "base.toml"', "bot.toml": 'extends = "rush"'})
     assert find_scene(tmp_path) == tmp_path / "hard.toml"
-    write(tmp_path, {"easy.toml": 'extends = "base.toml"'})
+    write_files(tmp_path, {"easy.toml": 'extends = "base.toml"'})
     with pytest.raises(ContentError, match=r"several scenes \(easy.toml, hard.toml\)"):
         find_scene(tmp_path)
-    assert find_scene(write(tmp_path, {"scene.toml": BASE}).parent) == tmp_path / "scene.toml"
+    assert find_scene(write_files(tmp_path, {"scene.toml": BASE}).parent) == tmp_path / "scene.toml"

@@ -41,8 +41,10 @@ def reusable():
 
 
 def test_a_result_is_reused_only_while_every_file_that_a_script_uses_is_the_same(folder, monkeypatch):
-    monkeypatch.syspath_prepend(folder)
-    files = {"helper.py": "import json\nFIRES = json.load(open('fires.json'))", "fires.json": "0", "fires.txt": "0"}
+    Path("installed").mkdir()  # a module beside the script would be its helper, and count in the batch's hash
+    monkeypatch.syspath_prepend(folder / "installed")
+    module = "import json\nFIRES = json.load(open('fires.json'))"
+    files = {"installed/helper.py": module, "fires.json": "0", "fires.txt": "0"}
     for name, text in files.items():
         Path(name).write_text(text)
     fires = "helper.FIRES + np.loadtxt(HERE / 'fires.txt') + (HERE / 'flag').exists()"

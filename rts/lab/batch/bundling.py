@@ -10,10 +10,9 @@ from pathlib import Path
 import numpy as np
 import scipy
 
-from rts.content.diagnostics import Diagnostics, SourceLocation
-from rts.content.files import read_text, reading_as
+from rts.content.files import reading_as
 from rts.content.finding import find_scene
-from rts.content.registry import ScriptFile, digest_of
+from rts.content.importing import ScriptFile, digest_of
 from rts.content.scene import Placement, Scene, load_scene
 from rts.lab.batch.jobs import BatchError, Bundle
 from rts.match.game import Game
@@ -29,7 +28,7 @@ JITTER = 0.5
 
 def bundle(source: str, seed: int, overrides: Mapping[str, object]) -> Bundle:
     scene = load_scene(find_scene(source), BUILT_IN, seed, overrides)
-    paths = [script.path for script in scripts_of(scene)]
+    scripts = scripts_of(scene)
     scene_data = scene_as_data(scene)
     if scene.keys.jitter is None:
         scene_data["keys"]["jitter"] = JITTER
@@ -39,8 +38,8 @@ def bundle(source: str, seed: int, overrides: Mapping[str, object]) -> Bundle:
         "scene": scene_data,
         "seeded": scene.is_seeded,
         "placements": [vars(placement) for placement in scene.placements],
-        "sources": list(map(_source, paths)),
-        "paths": [path.as_posix() for path in paths],
+        "sources": {file.path.as_posix(): file.source for script in scripts for file in script.files},
+        "scripts": [[path.as_posix() for path in (script.path, *script.folders)] for script in scripts],
     }
     return Bundle(json.dumps(data))
 
@@ -52,21 +51,20 @@ def unbundle(bundled: Bundle, seed: int) -> Game:
 
 
 def _scene_of(bundled: Bundle) -> Scene:
-    """A script runs as it was bundled, but under its own path, so that it finds the files beside it."""
+    """Scripts and helpers run as they were bundled, but under their own paths, to find the files beside them."""
     data = bundled.data
     if data["rules"] != code_hash.fingerprint():
         raise BatchError("a worker has another version of rts-sandbox; install the same one everywhere")
-    sources = {Path(name).resolve(): source for name, source in zip(data["paths"], data["sources"], strict=True)}
+    sources = {Path(name).absolute(): source for name, source in data["sources"].items()}
     for path, source in sources.items():  # tracebacks quote their lines from here
         linecache.cache[str(path)] = len(source), None, source.splitlines(keepends=True), str(path)
-    scripts = [ScriptFile(path, digest_of(source)) for path, source in sources.items()]
+    scripts = []
+    for names in data["scripts"]:
+        path, *folders = (Path(name).absolute() for name in names)
+        scripts.append(ScriptFile(path, digest_of(sources[path]), folders=tuple(folders)))
     with reading_as(sources):
         scene = scene_from_data(data["scene"], Path(data["scene"]["keys"]["title"]), scripts)
     return replace(scene, placements=tuple(Placement(**keys) for keys in data["placements"]))
 
 
 _cached_scene_of = lru_cache(8)(_scene_of)
-
-
-def _source(path: Path) -> str:
-    return read_text(path, SourceLocation(""), Diagnostics()) or ""

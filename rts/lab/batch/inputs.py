@@ -13,7 +13,7 @@ from functools import wraps
 from types import FrameType
 from typing import TypeGuard
 
-from rts.content.registry import SCRIPT_MODULES
+from rts.content.importing import SCRIPT_MODULES
 
 _MISSING = "missing"
 _UNSTEADY = "changed while in use"  # no file's digest is ever equal to this

@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 
 from rts.api.errors import ScriptError
-from rts.content.diagnostics import Diagnostics, SourceLocation
-from rts.content.files import read_text
+from rts.content.importing import ScriptFile
 from rts.content.outputs import FileError
-from rts.content.registry import ScriptFile, digest_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import snapshot
 from rts.engine.ecs.handles import SLOT_BITS
@@ -65,15 +63,10 @@ class Resimulation:
         with container.corrupt_on_error(self._path):
             stored = self._log.head["setup"]["scene"]["scripts"]
             try:
-                paths = scripts.locate(stored, self._named, self._path)
+                found = scripts.locate(stored, self._named, self._path)
             except FileError as error:
                 return [error.problems[0].message]
-            now = [digest_of(read_text(path, SourceLocation(""), Diagnostics()) or "") for path in paths]
-            return [
-                f"{old['name']} has changed since it was recorded"
-                for old, new in zip(stored, now, strict=True)
-                if old["digest"] != new
-            ]
+            return [f"{name} has changed since it was recorded" for name in scripts.changed_files(stored, found)]
 
     def game_at(self, tick: int, since: int, prepare: Callable[[Game], object]) -> Game:
         """The state when that many ticks had been played, with the commands given before the next."""

@@ -15,8 +15,9 @@ from pydantic_core import to_jsonable_python
 
 from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, unknown
+from rts.content.importing import ScriptFile
 from rts.content.prefabs import MOST_PREFABS, SECTIONS, Definitions, Library, Prefab
-from rts.content.registry import ClassRegistry, Registry, ScriptFile
+from rts.content.registry import ClassRegistry, Registry
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
 from rts.content.tile_map import TileMap, parse_heights, parse_rows
@@ -79,7 +80,7 @@ def _sections(definitions: Scene | Definitions) -> dict[str, object]:
 
 def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFile]) -> Scene:
     """It has no placements: the units are in the snapshot that is stored with it."""
-    paths = scripts.locate(data["scripts"], named, source)
+    found = scripts.locate(data["scripts"], named, source)
     abilities = data.get("abilities", {})
     buffs = data.get("buffs", {})
     largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs))
@@ -103,7 +104,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
         "buff": buffs,
         "resource": resources,
     }
-    registry = _with_scripts(BUILT_IN, paths[: data["scene_scripts"]], diagnostics)
+    registry = _with_scripts(BUILT_IN, found[: data["scene_scripts"]], diagnostics)
     diagnostics.effects = registry.effects.named
     diagnostics.components = registry.components
     for name, point in data["places"].items():
@@ -118,7 +119,7 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
     abilities = _definitions(Ability, abilities, shipped.abilities, location / "abilities", diagnostics)
     buffs = _definitions(Buff, buffs, shipped.buffs, location / "buffs", diagnostics)
     players = [
-        _player(name, raw, registry, paths, location / "players" / name, diagnostics)
+        _player(name, raw, registry, found, location / "players" / name, diagnostics)
         for name, raw in data["players"].items()
     ]
     mission = registry.read_mission(data.get("plot", {}), registry, location, diagnostics, _agent)
@@ -209,9 +210,9 @@ def _changed(cls: type[Schema], stored: Mapping[str, object]) -> dict[str, Any]:
     return {key: value for key, value in stored.items() if key in settings and value != _plain(settings[key].default)}
 
 
-def _with_scripts(registry: Registry, paths: list[Path], diagnostics: Diagnostics) -> Registry:
-    for path in paths:
-        registry = registry.with_script(path, SourceLocation(""), diagnostics)
+def _with_scripts(registry: Registry, found: list[ScriptFile], diagnostics: Diagnostics) -> Registry:
+    for script in found:
+        registry = registry.with_script(script.path, SourceLocation(""), diagnostics, script.folders)
     return registry
 
 
@@ -247,12 +248,12 @@ def _player(
     name: str,
     raw: Mapping[str, Any],
     registry: Registry,
-    paths: list[Path],
+    found: list[ScriptFile],
     location: SourceLocation,
     diagnostics: Diagnostics,
 ) -> Player:
     keys = read(PlayerConfig, raw["keys"], location, diagnostics) or PlayerConfig()
-    own = _with_scripts(registry, [paths[index] for index in raw["scripts"]], diagnostics)
+    own = _with_scripts(registry, [found[index] for index in raw["scripts"]], diagnostics)
     config = raw["commander"] and _agent(raw["commander"], own.commanders, location / "commander", diagnostics)
     commander = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
     start = (0.0, 0.0) if keys.start in (None, INVALID) else keys.start

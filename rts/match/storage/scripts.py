@@ -1,28 +1,33 @@
 """Which scripts a stored match used, and finding them again.
 
-A file holds only their names and digests. A shipped script is found by itself; any other has to be named by the
-user, because opening a file must never run code that the user did not choose.
+A file holds only their names and digests. A script that is shipped, or that belongs to a mod in the mods folder, is
+found by itself. Any other has to be named by the user, because opening a file must never run code that the user did
+not choose.
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.files import SCENES, read_text
 from rts.content.finding import find_scene
+from rts.content.importing import ScriptFile, digest_of, file_that_names, folders_for
 from rts.content.outputs import FileError
-from rts.content.registry import ScriptFile, digest_of
+from rts.content.packs import contents_of, installed_mods
 from rts.content.scene import Scene, load_scene
 from rts.match.registry import BUILT_IN
 
-_MATCHED_BY: tuple[Literal["digest", "name"], ...] = ("digest", "name")
+_MATCHED_BY: tuple[tuple[Literal["digest", "name"], ...], ...] = (("digest", "name"), ("digest",), ("name",))
 
 
 class StoredScript(TypedDict):
     name: str
     digest: str
     shipped: bool
+    helpers: NotRequired[list[tuple[str, str]]]
+    """The name and the digest of each."""
 
 
 def scripts_of(scene: Scene) -> list[ScriptFile]:
@@ -36,7 +41,13 @@ def scripts_of(scene: Scene) -> list[ScriptFile]:
 def describe(scripts: Sequence[ScriptFile]) -> list[StoredScript]:
     """A name has only as many of its folders as tell it from the others', because files get passed around."""
     shipped = _shipped().values()
-    return [{"name": _name(s.path, scripts), "digest": s.digest, "shipped": s.path in shipped} for s in scripts]
+    entries = []
+    for script in scripts:
+        entry = StoredScript(name=_name(script.path, scripts), digest=script.digest, shipped=script.path in shipped)
+        if script.helpers:
+            entry["helpers"] = [(script.name_of(helper), helper.digest) for helper in script.helpers]
+        entries.append(entry)
+    return entries
 
 
 def _name(path: Path, scripts: Sequence[ScriptFile]) -> str:
@@ -64,26 +75,76 @@ def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str 
     return list(dict.fromkeys(found))
 
 
-def locate(stored: Sequence[StoredScript], named: list[ScriptFile], source: Path) -> list[Path]:
-    """A path for each stored script. One that the user named matches by its content, or else by its file's name."""
-    paths: list[Path | None] = [_shipped().get(entry["name"]) if entry["shipped"] else None for entry in stored]
-    spare = [script for script in named if script.path not in paths]
-    for key in _MATCHED_BY:
+def locate(stored: Sequence[StoredScript], named: list[ScriptFile], source: Path) -> list[ScriptFile]:
+    """Each stored script as it is now. One that the user named matches by its content, or else by its file's name."""
+    found = [_shipped_script(entry) for entry in stored]
+    spare = [script for script in named if script.path not in [one.path for one in found if one]]
+    for keys in _MATCHED_BY:
         for index, entry in enumerate(stored):
-            match = next((script for script in spare if _matches(script, key, entry[key])), None)
-            if match and paths[index] is None:
-                paths[index] = match.path
+            match = next((script for script in spare if all(_matches(script, key, entry[key]) for key in keys)), None)
+            if match and found[index] is None:
+                found[index] = match
                 spare.remove(match)
-    missing = [str(entry["name"]) for entry, path in zip(stored, paths, strict=True) if path is None]
-    if len(missing) == len(spare) == 1:  # it has been both renamed and edited
-        return [path or spare[0].path for path in paths]
-    if missing:
+    if found.count(None) == len(spare) == 1:  # it has been both renamed and edited
+        return [script or spare[0] for script in found]
+    if None in found:
+        found = _with_an_installed_mod(stored, found)
+    if missing := [str(entry["name"]) for entry, script in zip(stored, found, strict=True) if script is None]:
         raise FileError(
             source,
             f"this match used {', '.join(missing)}, and opening a file runs no code that you have not named; add "
             f"`--scene SCENE.toml` or `--script {missing[0]}`, or in Python `scene=...` or `scripts=[...]`",
         )
-    return [path for path in paths if path]
+    return [script for script in found if script]
+
+
+def changed_files(stored: Sequence[StoredScript], found: Sequence[ScriptFile]) -> list[str]:
+    """The names of the scripts and helpers that are not as they were. None of them is run."""
+    changed = []
+    earlier: list[ScriptFile] = []
+    for entry, script in zip(stored, found, strict=True):
+        folders = script.folders or folders_for(script.path, (), earlier)
+        earlier.append(replace(script, folders=folders))
+        if _digest_at(script.path) != entry["digest"]:
+            changed.append(entry["name"])
+        for name, digest in entry.get("helpers", []):
+            if digest not in (_digest_at(folder / name) for folder in folders):
+                changed.append(name)
+    return changed
+
+
+def _with_an_installed_mod(stored: Sequence[StoredScript], found: list[ScriptFile | None]) -> list[ScriptFile | None]:
+    """Fill the gaps from the first mod in the mods folder that has all of those scripts and helpers, unchanged."""
+    gaps = [entry for entry, script in zip(stored, found, strict=True) if script is None]
+    for mod in installed_mods():
+        listed = _listed_in(mod)
+        matches = [next((one for one in listed if _is_same(one, entry)), None) for entry in gaps]
+        scripts = [script for script in matches if script]
+        if len(scripts) == len(gaps) and not changed_files(gaps, scripts):
+            return [script or scripts.pop(0) for script in found]
+    return found
+
+
+def _listed_in(mod: Path) -> list[ScriptFile]:
+    """The scripts that a mod's own TOML files name. Its other Python files may be tools, and are never run."""
+    try:
+        top = find_scene(mod).parent.resolve()
+    except ContentError:
+        return []
+    paths = [top / file for file in contents_of(top).files if file.suffix == ".py"]
+    return [
+        ScriptFile(path, _digest_at(path))
+        for path in paths
+        if any(file_that_names(path, folder) for folder in path.parents if folder.is_relative_to(top))
+    ]
+
+
+def _digest_at(path: Path) -> str:
+    return digest_of(read_text(path, SourceLocation(""), Diagnostics()) or "")
+
+
+def _is_same(script: ScriptFile, entry: StoredScript) -> bool:
+    return _matches(script, "digest", entry["digest"]) and _matches(script, "name", entry["name"])
 
 
 def _matches(script: ScriptFile, key: str, value: str) -> bool:
@@ -92,6 +153,11 @@ def _matches(script: ScriptFile, key: str, value: str) -> bool:
         if key == "digest"
         else f"/{script.path.as_posix()}".endswith(f"/{value}".replace("//", "/"))
     )
+
+
+def _shipped_script(entry: StoredScript) -> ScriptFile | None:
+    path = _shipped().get(entry["name"]) if entry["shipped"] else None
+    return ScriptFile(path, entry["digest"], folders=(path.parent,)) if path else None
 
 
 def _shipped() -> dict[str, Path]:
