@@ -18,6 +18,13 @@ class ScriptError(RuntimeError):
     player: str | None = None
     """Whose commander keeps state that cannot be saved, where that is the fault."""
 
+    def __init__(self, message: str = "", *, name: str | None = None, place: str | None = None) -> None:
+        super().__init__(message)
+        self.name = name or message
+        """The behaviour, system or step that failed."""
+        self.place = place or message
+        """Where it failed. A fault that comes back on a later tick has the same place."""
+
     @classmethod
     def of(cls, error: BaseException, name: str, function: Callable[..., object] | None, tick: int) -> "ScriptError":
         """Place an error at the last line of the user's that ran, or else at the function that was called."""
@@ -27,7 +34,8 @@ class ScriptError(RuntimeError):
         for frame in traceback.extract_tb(error.__traceback__):
             if frame.filename == getattr(code, "co_filename", None) or not frame.filename.startswith(_NOT_THEIRS):
                 file, line = frame.filename, frame.lineno or line
-        failure = cls(f"{file}, line {line}, in {name} at tick {tick}: {type(error).__name__}: {error}")
+        place = f"{file}, line {line}, in {name}"
+        failure = cls(f"{place} at tick {tick}: {type(error).__name__}: {error}", name=name, place=place)
         failure.__cause__ = error
         return failure
 

@@ -14,6 +14,7 @@ from rts.sim.core import nearby
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, FOLLOW
+from rts.sim.vision import fog_filter
 from rts.sim.vision.fog_filter import sees
 
 
@@ -72,8 +73,10 @@ class Neighbours(Candidates):
 
     @cached_property
     def since_hit(self) -> Array:
-        """Seconds since the other was last damaged; infinite if it never was."""
-        return read_only((self._world.tick - self._world.units.hit_at.take(self._others)) / TICK_RATE)
+        """Seconds since the other was last damaged; infinite if it never was, or has been out of sight since."""
+        world = self._world
+        ticks = fog_filter.last_hit_known(world, world.columns.team[self._rows], self._others)
+        return read_only((world.tick - ticks) / TICK_RATE)
 
     @property
     def is_shooting_it(self) -> Array:

@@ -147,10 +147,11 @@ class Records(Candidates):
 
 
 def _distinct_sides(world: World, rows: Array, targets: Array) -> tuple[attack_slots.AttackSlots, Array]:
-    """`Sides`, made just once for attackers of a target that are alike; and each pair's line in its tables."""
+    """The attack slots, made once for all the like attackers of a target; and each pair's row in those tables."""
     units, attackers = world.units, np.bincount(rows).nonzero()[0]
     traits = [units[name][attackers] for name in ("radius", "attack_range", "attack_min_range", "team", "flying")]
     sorts = np.zeros(len(units), np.int64)
-    sorts[attackers] = np.unique([*traits, path_queries.regions(world, attackers)], axis=1, return_inverse=True)[1]
+    traits.append(path_queries.regions(world, attackers, as_known=True))
+    sorts[attackers] = np.unique(traits, axis=1, return_inverse=True)[1]
     _, firsts, lines = np.unique(targets * len(units) + sorts[rows], return_index=True, return_inverse=True)
     return attack_slots.AttackSlots(world, rows[firsts], targets[firsts]), lines

@@ -20,7 +20,7 @@ from rts.sim.core.world import World
 from rts.sim.economy import production
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import AI_LAYER, HOLD, NO_ORDER, PLAYER_LAYER
-from rts.sim.vision import fog
+from rts.sim.vision import fog, fog_filter
 from rts.spatial.arrays import as_radii
 
 T = TypeVar("T")
@@ -94,7 +94,7 @@ class Selection(Status):
         rows, world = self._rows, self._world
         if not self._is_friendly:
             if np.count_nonzero(world.columns.team[rows] != world.team_of[self._authority.player]):
-                raise PermissionError("a player cannot know another team's orders, targets or queues")
+                raise PermissionError("a player cannot know another team's orders, targets, queues or kills")
             self._is_friendly = len(rows) == len(self._handles)  # or else an enemy may yet come into sight
         return rows
 
@@ -241,7 +241,11 @@ class Selection(Status):
     attack_cooldown = _column("attack_cooldown", "")
     cost = _column("cost_credits", "")
     supply = _column("cost_supply", "")
-    kills = _column("kills", "")
+
+    @cached_per_think
+    def kills(self) -> Array:
+        """How many units each has killed. A player cannot read an enemy's."""
+        return read_only(self._world.columns.kills[self._private_rows])
 
     @property
     def time(self) -> float:
@@ -276,8 +280,13 @@ class Selection(Status):
 
     @cached_per_think
     def since_hit(self) -> Array:
-        """Seconds since each was last damaged; infinite if it never was."""
-        return read_only((self._world.tick - self._world.columns.hit_at[self._rows]) / TICK_RATE)
+        """Seconds since each was last damaged; infinite if it never was, or has been out of sight since."""
+        world, rows, player = self._world, self._rows, self._authority.player
+        if player is None or self._is_friendly:
+            ticks = world.columns.hit_at[rows]
+        else:
+            ticks = fog_filter.last_hit_known(world, world.team_of.item(player), rows)
+        return read_only((world.tick - ticks) / TICK_RATE)
 
     @cached_per_think
     def ready_in(self) -> Array:

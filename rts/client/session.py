@@ -285,7 +285,7 @@ class Session(MatchPresenter):
         try:
             self.game.step()
         except ScriptError as error:
-            self._report(str(error))
+            self._report(error)
         self.save_manager.after_tick()
         world = self.game.world
         records = [public_handles.in_event(world, record) for record in world.past_events]
@@ -311,14 +311,13 @@ class Session(MatchPresenter):
             self.camera.look_at(controller.units.position[0])
             self.lead(self.guide)  # a camera that was following it still is
 
-    def _report(self, message: str) -> None:
+    def _report(self, error: ScriptError) -> None:
         """A fault that comes back every tick pauses only the first time, or the match could never go on."""
-        place = message.partition(" at tick ")[0]
-        if place in self._errors_seen:
-            self.notices.post(f"A script is still failing: {place.rpartition(', in ')[2]}", "refusal")
+        if error.place in self._errors_seen:
+            self.notices.post(f"A script is still failing: {error.name}", "refusal")
         else:
-            self._errors_seen.add(place)
-            self.error = f"{' '.join(message.splitlines())}\n{_NOT_LOST}"
+            self._errors_seen.add(error.place)
+            self.error = f"{' '.join(str(error).splitlines())}\n{_NOT_LOST}"
             self.dialog = "error"
 
     def _judge(self) -> None:

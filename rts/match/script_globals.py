@@ -300,8 +300,9 @@ class ScriptGlobals:
                     continue
                 for name in namespace.undo_rebinding():
                     what = f"{namespace.cls.__name__}.{name}" if namespace.cls else f"the global {name}"
-                    place = f"{self._place_that_binds(name, module)}, at tick {tick}"
-                    error = ScriptError(f"{place}: a save would lose this change to {what}; {_ADVICE}")
+                    place = self._place_that_binds(name, module)
+                    message = f"{place}, at tick {tick}: a save would lose this change to {what}; {_ADVICE}"
+                    error = ScriptError(message, name=what, place=place)
                     error.player = self._players[key]
                     errors.append(error)
         return errors

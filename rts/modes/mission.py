@@ -44,7 +44,9 @@ class MissionDef:
     def refusal(self, world: World, key: int, number: int, error: Exception) -> ScriptError:
         location = f"waves[{key}]"
         name = title(number, self.waves[key].name)
-        return ScriptError(f"{world.scene.path}, in {location} at tick {world.tick}: {name} cannot spawn: {error}")
+        place = f"{world.scene.path}, in {location}"
+        message = f"{place} at tick {world.tick}: {name} cannot spawn: {error}"
+        return ScriptError(message, name=str(location), place=place)
 
     def as_data(self) -> dict[str, object]:
         return {

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pytest
-from worlds import match
+from worlds import match, walled
 
 import rts
 
@@ -58,6 +58,11 @@ def world(mischief):
     spawn("base", 1, FAR, "red")
     rival, outpost = spawn("depot", 1, FURTHEST, "green"), spawn("depot", 1, OUTPOST, "red")
     scout = spawn("walker", 1, (46, 8), "blue")
+    veteran = spawn("dummy", 1, (20, 55), "red")
+    if mischief % 2:  # a building in the way to it, and a wound that has healed before it is seen
+        game.spawn("barracks", at=(20, 41), player="red")
+        veteran.damage(5)
+        veteran.heal(5)
     game.run(0.5)
     scout.kill()
     game.run(0.5)
@@ -73,6 +78,7 @@ def world(mischief):
     foes.set_stance("defensive", leash=random.uniform(5, 20))
     spawn("depot", 1, (25, 15), "red")
     spawn("dummy", 1, (22, 17), "blue")
+    spawn("walker", 1, (20, 60), "blue").hold()
     if mischief % 2:
         game.units.owned_by("green").kill()
     return game
@@ -218,11 +224,55 @@ def test_handles_are_distinct_and_agree_between_views_events_fields_and_saves(tm
         assert shots[0].target == rifle.target.handle == rifle.get("attack", "target")
 
 
-def test_an_enemys_weapon_is_not_read():
+def test_walks_go_round_the_buildings_that_the_team_knows_of():
+    """A corridor leads from a sword to an enemy that a friend sees. A building plugs it half-way, under the fog."""
+    plug = "[prefabs.plug]\nbuilding = {}\nbody = { radius = 1 }\nhealth = { max = 9 }"
+    game = match(plug, rows=walled(60, 4, (0, 0, 60, 1), (0, 3, 60, 4)), fog=True)
+    sword = game.spawn("sword", at=(2, 2), player="blue")
+    game.spawn("walker", at=(58, 2), player="blue")
+    game.spawn("dummy", at=(52, 2), player="red")
+    building = game.spawn("plug", at=(30, 2), player="red")
+
+    def way_to_dummy():
+        game.run(0.5)
+        records = sword.enemies_within(60)
+        is_dummy = records.position[:, 0] == 52
+        return (
+            records.path_distance[is_dummy][0],
+            records.after_moving[is_dummy][0],
+            records.free_sides[is_dummy][0] > 0,
+        )
+
+    is_open, is_shut = (pytest.approx(50 - 2 * 0.4), True, True), (np.inf, False, False)
+    assert way_to_dummy() == is_open
+    scout = game.spawn("walker", at=(25, 2), player="blue")
+    assert way_to_dummy() == is_shut
+    scout.kill()
+    assert way_to_dummy() == is_shut
+    building.kill()
+    assert way_to_dummy() == is_shut  # it is still remembered
+
+
+def test_an_enemys_last_hit_is_known_while_it_has_been_in_sight_ever_since():
+    game = match(fog=True)
+    me = game.view("blue")
+    watcher, enemy = game.spawn("walker", at=(5, 5), player="blue"), game.spawn("dummy", at=(9, 5), player="red")
+    enemy.damage(1)
+    game.run(1)
+    assert me.enemies.since_hit.tolist() == [1]
+    watcher.kill()
+    game.run(1)
+    watcher = game.spawn("walker", at=(5, 5), player="blue")
+    assert me.enemies.since_hit.tolist() == watcher.neighbours(9).since_hit[1:].tolist() == [np.inf]
+    assert game.view("red").units.since_hit.tolist() == enemy.since_hit.tolist() == [2]
+
+
+@pytest.mark.parametrize("name", ["ready_in", "kills"])
+def test_an_enemys_weapon_and_kills_are_not_read(name):
     game = match()
     game.spawn("rifle", at=(5, 5), player="red")
     with pytest.raises(PermissionError):
-        _ = game.view("blue").enemies.ready_in
+        getattr(game.view("blue").enemies, name)
 
 
 def test_an_enemys_start_is_dropped_once_the_team_has_found_nothing_there():

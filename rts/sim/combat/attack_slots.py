@@ -50,10 +50,10 @@ class AttackSlots:
 
     @cached_property
     def open(self) -> Array:
-        """Which sides there are that the attacker can get to."""
+        """Which sides there are that the attacker can get to, as far as its team knows."""
         is_open = np.arange(MOST_SIDES) < self._counts[:, None]
         pairs = is_open.nonzero()[0]
-        is_open[is_open] = path_queries.can_reach(self._world, self._rows[pairs], self.points[is_open])
+        is_open[is_open] = path_queries.can_reach(self._world, self._rows[pairs], self.points[is_open], as_known=True)
         return is_open
 
     def free(self, sharing: Array) -> Array:

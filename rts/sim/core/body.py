@@ -7,6 +7,7 @@ from pydantic import PlainValidator
 from rts.content.artwork import checked_shape
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import saved, saved_handle, setting
+from rts.sim.core.constants import EVERYONE
 
 Shape = Literal[
     "unit", "worker", "drone", "brawler", "ranger", "scout", "tank", "artillery", "medic", "gunship",
@@ -40,6 +41,7 @@ class Body(Component):
     kills: int = saved(0, survives_death=True)
     hit_by: int = saved_handle(visible="scenario")
     hit_at: float = saved(float("-inf"), "the tick at which it was last damaged")
+    hit_seen_by: int = saved(EVERYONE, "a bit for each team that has seen it ever since then", visible="scenario")
 
 
 class Look(Component):

@@ -46,7 +46,8 @@ def _by_owner(world: World, rows: Array) -> Iterator[tuple[Array, Array]]:
 
 def _nearest(world: World, workers: Array, depots: Array) -> Array:
     units = world.units
-    chosen = nearest.for_units(world, workers, units.position[depots], units.radius[depots])[0]
+    # On the true terrain, as the walk itself is: the choice is kept, and a worker would be left stuck with a wrong one.
+    chosen = nearest.for_units(world, workers, units.position[depots], units.radius[depots], as_known=False)[0]
     return np.append(units.handle[depots], NOBODY)[chosen]
 
 

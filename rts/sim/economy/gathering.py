@@ -84,7 +84,7 @@ def _crews(world: World, rows: Array) -> list[Array]:
     """The places among the rows of each set of workers who can get to the same fields."""
     if len(rows) == 1:
         return [np.zeros(1, np.int64)]
-    traits = np.column_stack((np.ceil(2 * world.units.radius[rows]), path_queries.regions(world, rows)))
+    traits = np.column_stack((np.ceil(2 * world.units.radius[rows]), path_queries.regions(world, rows, as_known=True)))
     return [(traits == each).all(axis=1).nonzero()[0] for each in np.unique(traits, axis=0)]
 
 

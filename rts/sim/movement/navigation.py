@@ -21,7 +21,7 @@ from rts.sim.core.world import World
 from rts.sim.movement import detours
 from rts.sim.movement.kernels import steering
 from rts.sim.movement.modes import ANCHORED, BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
-from rts.sim.movement.terrain import NavGrid
+from rts.sim.movement.terrain import NavGrid, Terrain
 from rts.sim.orders.kinds import AGGRESSIVE, AUTO, DEFENSIVE, PASSIVE, STAND
 
 Stance = Literal["auto", "aggressive", "defensive", "hold", "passive"]
@@ -114,10 +114,10 @@ def notice_change(world: World, seen_by: int) -> None:
     world.movement_asleep = False
 
 
-def clear_ways(world: World, radii: Array, origins: Array, points: Array) -> Array:
-    """Whether each body could walk straight from its origin to its point."""
+def clear_ways(world: World, radii: Array, origins: Array, points: Array, terrain: Terrain | None = None) -> Array:
+    """Whether each body could walk straight from its origin to its point, on the true terrain or on another."""
     clear = np.empty(len(radii), bool)
-    steering.mark_clear(world.terrain.room, radii, origins, points, clear)
+    steering.mark_clear((terrain or world.terrain).room, radii, origins, points, clear)
     return clear
 
 

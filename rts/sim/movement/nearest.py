@@ -4,8 +4,8 @@ A place is a square, given by its centre and half its side. A walk ends as soon 
 any side. Its length is the straight gap where the way is clear, and otherwise that of a shortest path over the
 tiles that the body fits on. Flyers go straight.
 
-Every answer follows from the terrain alone, so it is the same after a save or a fork. The searches are flow fields,
-which the terrain keeps until a building rises or falls.
+A choice that a player asks for goes by the terrain that its team knows. Every answer follows from saved state, so it
+is the same after a save or a fork. The searches are flow fields, which are kept until a building comes or goes.
 """
 
 import numpy as np
@@ -17,36 +17,49 @@ from rts.sim.core import spawn_placement
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
-from rts.sim.movement.terrain import NavGrid, size_of
+from rts.sim.movement.terrain import NavGrid, Terrain, size_of
+from rts.sim.vision.known_terrain import known_terrain
 
 _SHORTLIST = 8  # the places with the nearest centres, among which the nearest side is sought
 _ROUND_AN_OBSTACLE = 1.5  # tiles past the nearest open ground that still count as at a blocked rally point
 
 
-def for_units(world: World, rows: Array, centres: Array, halves: Array) -> tuple[Array, Array]:
+def for_units(
+    world: World, rows: Array, centres: Array, halves: Array, *, as_known: bool = True
+) -> tuple[Array, Array]:
     """For each unit, the index of the nearest place and the walk's length; -1 and infinity if it can reach none."""
     units = world.units
-    chosen, walks = np.full(len(rows), -1), np.full(len(rows), np.inf)
-    radii, flies = units.radius[rows], units.flying[rows]
-    for radius, flying in sorted(set(zip(radii.tolist(), flies.tolist(), strict=True))):
-        alike = (radii == radius) & (flies == flying)
-        chosen[alike], walks[alike] = for_points(world, units.position[rows[alike]], radius, flying, centres, halves)
+    chosen = np.full(len(rows), -1)
+    walks = np.full(len(rows), np.inf)
+    radii, flies, teams = units.radius[rows], units.flying[rows], units.team[rows]
+    for radius, flying, team in sorted(set(zip(radii.tolist(), flies.tolist(), teams.tolist(), strict=True))):
+        alike = (radii == radius) & (flies == flying) & (teams == team)
+        terrain = known_terrain(world, team) if as_known else world.terrain
+        points = units.position[rows[alike]]
+        chosen[alike], walks[alike] = for_points(world, points, radius, flying, centres, halves, terrain)
     return chosen, walks
 
 
 def for_points(
-    world: World, points: Array, radius: float, flying: bool, centres: Array, halves: Array
+    world: World,
+    points: Array,
+    radius: float,
+    flying: bool,
+    centres: Array,
+    halves: Array,
+    terrain: Terrain | None = None,
 ) -> tuple[Array, Array]:
-    """`for_units`, for bodies of one kind at these points on the map."""
+    """`for_units`, for bodies of one kind at these points, on the true terrain or on another."""
+    terrain = terrain or world.terrain
     if not len(centres) or not len(points):
         return np.full(len(points), -1), np.full(len(points), np.inf)
     chosen, walks = _straight(world, points, radius, centres, halves)
     if flying:
         return chosen, walks
     # No walk is shorter than the straight way to the nearest place, so only those who lack that need a search.
-    winding = ~_is_clear(world, points, radius, centres[chosen], halves[chosen])
+    winding = ~_is_clear(world, terrain, points, radius, centres[chosen], halves[chosen])
     if winding.any():
-        chosen[winding], found = _search(world, points[winding], size_of(radius), centres, halves)
+        chosen[winding], found = _search(world, terrain, points[winding], size_of(radius), centres, halves)
         walks[winding] = np.maximum(found, walks[winding])
     return chosen, walks
 
@@ -80,7 +93,7 @@ def between(world: World, row: int, centre: Array, half: float, centres: Array, 
 def exit_toward(world: World, centre: Array, half: float, radius: float, goal: Array) -> Array:
     """The point against a building from which the walk to a goal is shortest.
 
-    If no side leads there, it is the point that `placing.beside` gives.
+    If no side leads there, it is the point that `spawn_placement.beside` gives.
     """
     size = size_of(radius)
     ground = world.terrain.ground(size)
@@ -93,7 +106,7 @@ def exit_toward(world: World, centre: Array, half: float, radius: float, goal: A
     doors, ends = doors[ground.regions.take(doors) == region], ends[ground.regions.take(ends) == region]
     points = _points_of(ground, size, doors)
     order = spawn_placement.by_nearness(world, points, goal)
-    if _is_clear(world, points[order[:1]], radius, goal[None], np.zeros(1))[0]:
+    if _is_clear(world, world.terrain, points[order[:1]], radius, goal[None], np.zeros(1))[0]:
         return points[order[0]]
     field = ground.field(*ends.tolist())
     field.reach(doors)
@@ -126,16 +139,20 @@ def _gaps(points: Array, centres: Array, halves: Array) -> Array:
     return lengths(outside.reshape(-1, 2)).reshape(outside.shape[:-1])
 
 
-def _is_clear(world: World, points: Array, radius: float, centres: Array, halves: Array) -> Array:
+def _is_clear(world: World, terrain: Terrain, points: Array, radius: float, centres: Array, halves: Array) -> Array:
     """Whether each body can walk straight up to its square."""
     reach = np.where(halves > 0, halves + radius, 0.0)[:, None]
     ends = centres + np.clip(points - centres, -reach, reach)
-    return navigation.clear_ways(world, np.full(len(points), radius), np.ascontiguousarray(points, float), ends)
+    return navigation.clear_ways(
+        world, np.full(len(points), radius), np.ascontiguousarray(points, float), ends, terrain
+    )
 
 
-def _search(world: World, points: Array, size: int, centres: Array, halves: Array) -> tuple[Array, Array]:
+def _search(
+    world: World, terrain: Terrain, points: Array, size: int, centres: Array, halves: Array
+) -> tuple[Array, Array]:
     """One flow field spreads from all of the places at once, until it has met every body that it can."""
-    ground = world.terrain.ground(size)
+    ground = terrain.ground(size)
     chosen, walks = np.full(len(points), -1), np.full(len(points), np.inf)
     nodes, places = _touching(ground, size, centres, halves)
     goals, firsts = np.unique(nodes, return_index=True)
@@ -164,9 +181,9 @@ def _touching(ground: NavGrid, size: int, centres: Array, halves: Array) -> tupl
 
 
 def _footing(world: World, row: int) -> tuple[NavGrid, int, int]:
-    """A walker's ground, its size, and the region that it stands in."""
+    """A walker's ground as its team knows it, its size, and the region that it stands in."""
     size = size_of(world.units.radius[row])
-    ground = world.terrain.ground(size)
+    ground = known_terrain(world, world.units.team.item(row)).ground(size)
     node = _nodes_of(world, ground, size, world.units.position[[row]])[0]
     return ground, size, int(ground.regions.take(node))
 

@@ -28,6 +28,13 @@ def sees(team: int | Array | None, seen_by: Array) -> Array:
     return (seen_by >> team) & 1 == 1
 
 
+def last_hit_known(world: World, team: int | Array, rows: Array) -> Array:
+    """The tick at which each unit was last damaged. It is -inf for an enemy that has been out of sight since."""
+    units = world.columns
+    is_known = (units.team[rows] == team) | sees(team, units.hit_seen_by[rows])
+    return np.where(is_known, units.hit_at[rows], -np.inf)
+
+
 def event_for_player(world: World, record: Record, player: int) -> dict[str, Any]:
     """The rows of an event that a player's team sees the whole of, with `NOBODY` for any unit that it does not see."""
     team, kind = world.team_of.item(player), record["kind"]

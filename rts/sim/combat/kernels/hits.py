@@ -60,7 +60,9 @@ def apply_damage(
         j = hits.victims[hit]
         u.health_current[j] = min(u.health_current[j], u.health_max[j])
         if hits.amounts[hit] > 0:
-            u.hit_at[j], u.hit_by[j] = tick, hits.sources[hit]
+            u.hit_at[j] = tick
+            u.hit_by[j] = hits.sources[hit]
+            u.hit_seen_by[j] = u.seen_by[j]
             is_fatal |= u.health_current[j] <= EPSILON
             write_event(notes, noted, u, j)
             notes.amount[noted] = hits.amounts[hit]

@@ -24,6 +24,7 @@ class UnitColumns(Columns):
     half_extent: Floats
     hit_at: Floats
     hit_by: Ints
+    hit_seen_by: Ints
     handle: Ints
     row_of: Ints
     seen_by: Ints

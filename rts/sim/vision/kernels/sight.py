@@ -84,6 +84,7 @@ def update_seen_by(
         if u.flying[i] and len(sky):
             now |= _watching(sky, x, y, u.radius[i])
         now = u.seen_by[i] = NO_ONE if u.states[i] & hidden else now
+        u.hit_seen_by[i] &= now
         if now & ~before:
             changes.sighted[sighted], changes.gained[sighted] = i, now & ~before
             sighted += 1
