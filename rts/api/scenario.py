@@ -10,6 +10,7 @@ from rts.api import arguments
 from rts.api.arguments import Where
 from rts.api.casters import Fallen
 from rts.api.events import Events
+from rts.api.paths import Paths
 from rts.api.units import Units
 from rts.api.view import View
 from rts.api.waves import Waves
@@ -22,6 +23,7 @@ from rts.sim.core import announcements, off_map, scenario_powers
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 from rts.sim.economy import commands as economy_commands
+from rts.sim.waves import lives
 
 T = TypeVar("T")
 State = Literal["open", "done", "failed"]
@@ -76,7 +78,7 @@ class Random:
         return options[self.integers(len(options))]
 
 
-class Scenario:
+class Scenario(Paths):
     dt = 1 / TICK_RATE
     """The seconds in a tick."""
 
@@ -192,11 +194,17 @@ class Scenario:
     def objectives(self) -> dict[str, Objective]:
         return {name: Objective(**fields) for name, fields in self._world.mission.objectives.items()}
 
-    def path_length(self, start: Where, goal: Where) -> float:
-        """The shortest way from tile to tile over the map alone: 8 ways, with no cut corners. Infinite if none."""
-        return self._world.terrain.path_length(
-            arguments.points(self._world, start), arguments.points(self._world, goal)
-        )
+    @property
+    def lives(self) -> int | None:
+        """How many the defender has left. None in a scene that has no `lives`."""
+        return lives.left(self._world)
+
+    def add_lives(self, count: int) -> None:
+        """A negative count takes lives away. At 0, the defender loses."""
+        if self.lives is None:
+            raise ValueError("this scene has no `lives`; give it some, as in `lives = 20`")
+        size = min(arguments.whole(abs(count), "the count"), lives.MOST_LIVES)
+        lives.add_lives(self._world, SCENARIO, size if count > 0 else -size)
 
     def _team(self, name: str) -> str:
         teams = {player.name: player.team for player in self._world.scene.players} | {t: t for t in self._world.teams}

@@ -34,6 +34,8 @@ from rts.sim.movement.formations import Formation
 from rts.sim.movement.navigation import STANCES, Stance
 from rts.sim.orders import commands as order_commands
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ENGAGE, FOCUS, FOLLOW, HOLD, MOVE, NO_ORDER, PATROL
+from rts.sim.targeting import commands as targeting_commands
+from rts.sim.targeting.components import PREFERENCES, Preference
 
 Targets = Selection | Sightings | KnownStructures
 
@@ -179,6 +181,19 @@ class Units(Casters):
             stance_code,
             None if leash is None else arguments.amount(leash, "the leash"),
         )
+
+    def set_targeting(self, prefer: Preference) -> CommandResult:
+        """Have those with `targeting` shoot the "first", "last", "strongest" or "nearest" enemy in range."""
+        rule = PREFERENCES.index(arguments.one_of(prefer, PREFERENCES, "targeting"))
+        return targeting_commands.set_targeting(self._world, self._authority, self._owned_handles(), rule)
+
+    @property
+    def targeting(self) -> Array:
+        """Whom each prefers to shoot, or "" for one that has no `targeting`."""
+        if not targeting_commands.is_built_in(self._world):
+            return arguments.read_only(np.full(len(self), ""))
+        names = np.array(PREFERENCES)[self.get("targeting", "rule")]
+        return arguments.read_only(np.where(self.has("targeting"), names, ""))
 
     def gather(self, near: Where, *, queue: bool = False) -> CommandResult:
         """Work the fields round a point, or round the nearest of some by the walk, spread over the least busy."""

@@ -10,6 +10,7 @@ from rts.api.arguments import Where, read_only
 from rts.api.events import Events
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.known_structures import KnownStructures, handles_of
+from rts.api.paths import Paths
 from rts.api.selection import Selection, selection_of
 from rts.api.units import Units
 from rts.content.prefabs import Prefab
@@ -25,10 +26,13 @@ from rts.sim.economy import accounts, building_placement, construction, gatherin
 from rts.sim.economy import commands as economy_commands
 from rts.sim.orders.kinds import PLAYER_LAYER
 from rts.sim.vision import fog, fog_memory
+from rts.sim.waves import early_call, lives
 
 
-class View:
+class View(Paths):
     """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
+
+    _player: int
 
     def __init__(self, world: World, player: int) -> None:
         self._world, self._player, self._authority = world, player, Authority(player, PLAYER_LAYER)
@@ -65,6 +69,18 @@ class View:
     @property
     def events(self) -> Events:
         return Events(self._world, self._authority)
+
+    @property
+    def lives(self) -> int | None:
+        """How many the defender has left. None in a scene that has no `lives`."""
+        return lives.left(self._world)
+
+    def can_send_next_wave(self) -> CommandResult:
+        return early_call.can_call(self._world, self._authority, self._player)
+
+    def send_next_wave(self) -> CommandResult:
+        """Call the next wave early, for the scene's `early_bonus`. Only the defenders of a tower defence can."""
+        return early_call.send_next_wave(self._world, self._authority, self._player)
 
     # Units
 
@@ -170,11 +186,6 @@ class View:
     def influence(self, kind: Kind) -> InfluenceMap:
         """A map of the enemy's damage a second ("threat"), its own team's ("strength"), or the enemy's "value"."""
         return influence(self._world, self._team, kind)
-
-    def path_length(self, start: Where, goal: Where) -> float:
-        return self._world.terrain.path_length(
-            arguments.points(self._world, start), arguments.points(self._world, goal)
-        )
 
     def can_reach(self, start: Where, goals: ArrayLike) -> Array:
         """For each of (n, 2) points, whether the terrain lets a walker get there from `start`."""

@@ -10,8 +10,9 @@ from rts.api.units import Units
 from rts.content.diagnostics import quote
 from rts.content.validation import Point
 from rts.sim.core.authority import SCENARIO
+from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
-from rts.sim.waves import wave_members, waves
+from rts.sim.waves import early_call, wave_members, waves
 
 
 class Upcoming(NamedTuple):
@@ -62,6 +63,17 @@ class Waves:
         return Upcoming(
             self.number + 1, shown["name"], seconds, dict(shown["groups"]), [*shown["places"]], shown["boss"]
         )
+
+    @property
+    def lives_lost(self) -> list[int]:
+        """How many lives each wave that has begun has taken, from the first on. Empty in a scene with no `lives`."""
+        if self._world.scene.keys.lives is None:
+            return []
+        return [self._world.waves.lives_lost.get(number, 0) for number in range(1, self.number + 1)]
+
+    def send_next(self) -> CommandResult:
+        """Have the next of `[[waves]]` begin in the next tick, and pay the defenders the scene's `early_bonus` then."""
+        return early_call.send_next_wave(self._world, SCENARIO, self._world.waves.defender)
 
     def units(self, number: int | None = None) -> Units:
         """The living units of one wave, or of them all. Those that have changed owner are not among them."""

@@ -126,6 +126,8 @@ def summary(game: Game) -> dict[str, Any]:
         "digest": game.digest(),
         "players": players,
         "waves": {"begun": game.waves.number, "survived": game.waves.survived, "skipped": game.world.waves.skipped},
+        "lives": game.lives,
+        "lives_lost": game.waves.lives_lost,
         "objectives": {name: objective._asdict() for name, objective in game.objectives.items()},
         "messages": [{"seconds": tick * game.dt, "text": text} for tick, text in game.world.mission.log],
     }
@@ -134,6 +136,8 @@ def summary(game: Game) -> dict[str, Any]:
 def print_summary(report: dict[str, Any]) -> None:
     result = f"{report['winner']} wins" if report["winner"] is not None else report["outcome"]
     say(f"{report['scene']}, seed {report['seed']}: {result} after {clock(report['seconds'])}")
+    if report.get("lives") is not None:
+        say(f"Lives left: {report['lives']:,}")
     columns = ("units", "earned", "kills", "losses")
     print_table(
         ("player", *columns), ((name, *(f"{row[c]:,.0f}" for c in columns)) for name, row in report["players"].items())

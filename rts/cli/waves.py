@@ -79,12 +79,17 @@ def _print_waves(preview: "Preview") -> None:
     headings = ["wave", "time", "units", "health", "damage/s"]
     if preview.games:
         headings.append("survive")
+    has_lives = preview.games and preview.scene.keys.lives
+    if has_lives:
+        headings.append("lives lost")
     lines = []
     for row in preview.rows:
         line = [f"{row.wave} {row.name}".strip(), clock(row.seconds)]
         line += [f"{figure:,.0f}" for figure in (row.units.total(), row.health, row.damage)]
         if preview.games:
             line.append(percent(row.survival) if row.survival else "unknown")
+        if has_lives:
+            line.append("unknown" if row.lives_lost is None else f"{row.lives_lost:,.1f}")
         line.append("skipped" if row.is_skipped else row.make_up)
         lines.append(line)
     print_table([*headings, "make-up"], lines)

@@ -3,7 +3,7 @@
 from functools import partial
 from string import digits
 
-from rts.client.control import hints, order_overlay
+from rts.client.control import hints, maze_overlay, order_overlay
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
 from rts.client.hud import buttons, heroes, messages, mission_panel, theme, widgets
@@ -23,6 +23,7 @@ from rts.client.sandbox.toolbar import Toolbar
 from rts.client.saves.save_manager import SaveManager
 from rts.client.session import Session
 from rts.match.game import Game
+from rts.sim.economy import building_placement
 
 
 class PlayScreen(MatchScreen[Session]):
@@ -117,7 +118,7 @@ class PlayScreen(MatchScreen[Session]):
             space.take(self._inspector_rect)
             area = area._replace(width=self._inspector_rect.left - area.left)
         space.take(*(spot.rect for spot in paint.spots if self._is_docked(spot.rect)))
-        mission_panel.mission(paint, area, space, session)
+        mission_panel.mission(paint, area, space, session, self._keys)
         self._prompt(space)
         heroes.hero_prompts(paint, space, session)
         if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):
@@ -135,7 +136,8 @@ class PlayScreen(MatchScreen[Session]):
             name = controller.casting
             verb = (controller.aiming or "build").capitalize()
             verb = title_of(name, self.session.game.abilities[name]) if name else verb
-            prompt = f"{verb}: click {'its target' if name else 'where'}. Shift queues, and Esc cancels."
+            where = "its target" if name else "where, or drag a row" if controller.placing else "where"
+            prompt = f"{verb}: click {where}. Shift queues, and Esc cancels."
             messages.along_bottom(self.paint, space, prompt, theme.TEXT, 13)
 
     def _over_the_minimap(self) -> None:
@@ -169,7 +171,7 @@ class PlayScreen(MatchScreen[Session]):
             order_overlay.draw_plans(overlay, world, controller, field.visuals, field.team)
             if controller.casting and pointer and controller.casting in controller.units.abilities:
                 order_overlay.draw_aim(overlay, controller, field, controller.casting, session.camera.to_world(pointer))
-            if controller.placing and pointer:
+            if controller.placing and pointer and not controller.row:
                 point = session.camera.to_world(pointer)
                 if not (
                     answer := order_overlay.draw_ghost(
@@ -180,4 +182,27 @@ class PlayScreen(MatchScreen[Session]):
                     x = min(max(pointer[0], half), self.layout.window.right - half)
                     y = min(pointer[1] + 40, self.layout.battlefield.top - 14)
                     widgets.label(self.paint, answer.reason, x, y, theme.BAD, 13)
+        self._draw_maze(overlay, pointer)
         return overlay
+
+    def _draw_maze(self, overlay: Overlay, pointer: Pixel | None) -> None:
+        """The row that is being dragged and, in a mazing scene, the waves' routes with and without the ghosts."""
+        session = self.session
+        world = session.game.world
+        controller = session.controller
+        if not world.scene.keys.mazing and not (controller and controller.row):
+            return
+        if session.seat is None:
+            plan = building_placement.true_grid(world, world.waves.defender)
+        else:
+            plan = building_placement.known_grid(world, session.seat)
+        with_ghosts = None
+        if controller and pointer:
+            point = session.camera.to_world(pointer)
+            if row := controller.row:
+                visuals = session.field.visuals
+                with_ghosts = maze_overlay.draw_row(overlay, world, plan, visuals, row.name, row.centres(point))
+            elif controller.placing:
+                with_ghosts = maze_overlay.open_with_ghost(world, plan, controller.placing, point)
+        if world.scene.keys.mazing:
+            maze_overlay.draw_routes(overlay, world, plan, with_ghosts)

@@ -55,6 +55,12 @@ class SceneConfig(LibraryConfig):
     jitter: float | None = setting(
         None, "the most tiles by which the seed shifts each starting unit; default: 0, but 0.5 in a batch", most=10
     )
+    lives: int | None = setting(
+        None, "a wave's unit that reaches its `to` leaves, and costs one; at 0 the defender loses", least=1
+    )
+    mazing: bool = setting(False, "a building may stand anywhere that leaves every wave a way that is wide enough")
+    early_bonus: float = setting(0.0, "credits for each defender when the next wave is called early")
+    early_bonus_per_second: float = setting(0.0, "and so many more for each second that the call saves")
     sandbox: bool = setting(False, "the window offers the sandbox's tools")
     field: PrefabName = setting("field", "the prefab that stands at each of the map's `fields`")
 

@@ -1,6 +1,7 @@
 """Every feature, in the order in which their hooks run. Their systems are in `rts.match.tick`."""
 
 from rts.ai.monsters.feature import MONSTERS
+from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities.feature import ABILITIES
 from rts.sim.combat.feature import COMBAT
 from rts.sim.core.feature import CORE
@@ -8,6 +9,7 @@ from rts.sim.economy.feature import ECONOMY
 from rts.sim.heroes.feature import HEROES
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
+from rts.sim.targeting.feature import TARGETING
 from rts.sim.vision.feature import VISION
 from rts.sim.waves.feature import WAVES
 
@@ -19,6 +21,9 @@ FEATURES = (
     COMBAT,
     ECONOMY,
     WAVES,
+    MAZING,
+    LIVES,
+    TARGETING,
     ABILITIES,
     HEROES,
     MONSTERS,

@@ -10,6 +10,8 @@ from rts.ai.scheduler import Brain
 from rts.engine.ecs.cache import cached
 from rts.match.setup import MatchWorld
 from rts.modes import victory
+from rts.modes.tower_defence import leaks, mazing, targeting
+from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities import buffs, casting, displacement, effect, triggers
 from rts.sim.combat import attack, healing, health, projectiles
 from rts.sim.core.constants import SLOW_TICK_PERIOD
@@ -18,6 +20,7 @@ from rts.sim.economy import accounts, construction, delivery, gathering
 from rts.sim.heroes import heroes
 from rts.sim.movement import motion, navigation
 from rts.sim.orders import orders
+from rts.sim.targeting.feature import TARGETING
 from rts.sim.vision import fog
 
 
@@ -78,8 +81,10 @@ def effects(world: MatchWorld) -> None:
 
 TICK = (
     TickSystem("scripts", scripts),
+    TickSystem("mazing", mazing.keep_running, every=SLOW_TICK_PERIOD, feature=MAZING),
     TickSystem("vision", fog.update_fog, every=SLOW_TICK_PERIOD),
     TickSystem("scan", attack.scan),
+    TickSystem("targeting", targeting.choose_targets, feature=TARGETING),
     TickSystem("commanders", commanders),
     TickSystem("brains", brains),
     TickSystem("abilities", abilities),
@@ -93,6 +98,7 @@ TICK = (
     TickSystem("income", accounts.earn, every=SLOW_TICK_PERIOD, offset=-1),
     TickSystem("construction", construction.construct, every=construction.BUILD_PERIOD, offset=-1),
     TickSystem("projectiles", projectiles.fly, is_kernel=True),
+    TickSystem("leaks", leaks.leak, every=SLOW_TICK_PERIOD, offset=-1, feature=LIVES),
     TickSystem("health", health.update),
     TickSystem("production", delivery.deliver),
     TickSystem("victory", victory.check_victory),

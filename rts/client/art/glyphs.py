@@ -138,6 +138,16 @@ def tick(c: Canvas) -> None:
     c.plate([(-0.88, 0.1), (-0.56, -0.22), (-0.24, 0.12), (0.56, -0.76), (0.9, -0.44), (-0.24, 0.78)], HEALING)
 
 
+def target(c: Canvas) -> None:
+    for radius, colour in (0.84, _RED), (0.56, WHITE), (0.28, _RED):
+        c.disc(0, 0, radius, colour)
+
+
+def heart(c: Canvas) -> None:
+    half = [(0.3, -0.74), (0.66, -0.74), (0.9, -0.42), (0.84, 0.0)]
+    c.plate([(0, -0.42), *half, (0, 0.86), *((-x, y) for x, y in reversed(half))], _RED)
+
+
 def _troop(c: Canvas, *places: tuple[float, float]) -> None:
     for x, y in places:
         c.disc(x, y, 0.22, GLASS)
@@ -155,7 +165,7 @@ PAINTERS = {
     painter.__name__: painter
     for painter in (
         *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build),
-        *(stance, loose, line, box, wedge, together),
+        *(stance, loose, line, box, wedge, together, target, heart),
         *(research_weapons, research_armour, research, credits, supply, danger, skull, tick),
     )
 }

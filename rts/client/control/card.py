@@ -18,6 +18,7 @@ from rts.sim.core.catalog import Catalog
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.stats import Research
 from rts.sim.movement.navigation import STANCES, Stance
+from rts.sim.targeting.components import PREFERENCES
 
 SLOTS = 15
 
@@ -28,6 +29,12 @@ _STANCE_NOTES = {
     "defensive": "They chase a short way, and walk back.",
     "hold": "They shoot what is in range, and never chase.",
     "passive": "They do not start a fight.",
+}
+_TARGETING_NOTES = {
+    "first": "It shoots the enemy that has the least way left to go.",
+    "last": "It shoots the enemy that has the most way left to go.",
+    "strongest": "It shoots the enemy that has the most health.",
+    "nearest": "It shoots the nearest enemy.",
 }
 
 
@@ -60,7 +67,7 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         offered = [*(_building(controller, catalog, name) for name in builds), back]
     else:
         offered = _orders(controller, units.finished, bool(builds)) + _production(controller, catalog, units)
-        offered += _abilities(controller, units)
+        offered += _targeting(units.finished) + _abilities(controller, units)
     offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
         return offered
@@ -124,6 +131,24 @@ def _orders(controller: PlayerController, units: Units, can_build: bool) -> list
             Action("Build", "build", "build", lambda _: controller.set_mode(browsing=True), "Choose a building.")
         )
     return offered
+
+
+def _targeting(units: Units) -> list[Action]:
+    """Towers have no stance, so this takes that order's key."""
+    if not (towers := units[units.targeting != ""]):
+        return []
+    present = str(towers.targeting[0])
+    following = PREFERENCES[(PREFERENCES.index(present) + 1) % len(PREFERENCES)]
+    return [
+        Action(
+            f"Target: {present}",
+            "target",
+            "" if (units.speed > 0).any() else "stance",
+            lambda _: towers.set_targeting(following),
+            f"{_TARGETING_NOTES[present]} Press for {following}.",
+            caption="Strong" if present == "strongest" else present.capitalize(),
+        )
+    ]
 
 
 def _production(controller: PlayerController, catalog: Catalog, units: Units) -> list[Action]:

@@ -44,6 +44,7 @@ HELP = {
         ("{pause}", "Pause; orders still work"),
         ("{faster}  {slower}", "Faster, slower"),
         ("{quick_save}  {quick_load}", "Quick save, quick load"),
+        ("{next_wave}", "Call the next wave, in tower defence"),
         ("{next_seat}", "The next human seat"),
         ("Esc", "Cancel a mode, or open the menu"),
         ("{help}", "This help"),
@@ -109,6 +110,7 @@ class Keys(CommonKeys):
             "idle_worker": self._idle_worker,
             "last_alert": self._last_alert,
             "next_seat": session.next_seat,
+            "next_wave": self._next_wave,
         }
 
     def offered(self) -> list[Action]:
@@ -165,6 +167,10 @@ class Keys(CommonKeys):
     def _army(self) -> None:
         if self._session.controller:
             self._session.controller.select_army()
+
+    def _next_wave(self) -> None:
+        if controller := self._session.controller:
+            self._session.notices.report_result(controller.view.send_next_wave())
 
     def _idle_worker(self) -> None:
         controller = self._session.controller

@@ -4,6 +4,7 @@ import math
 import time
 
 from rts.client.battlefield.visible_units import VisibleUnits, body_at
+from rts.client.control.building_row import BuildingRow
 from rts.client.input_state import Button, InputState, Pixel
 from rts.client.match_presenter import MatchPresenter
 from rts.engine.ecs.table import Array
@@ -41,11 +42,14 @@ class Mouse:
     def press(self, at: Pixel, button: Button, *, on_minimap: bool) -> bool:
         """Whether the press was used."""
         controller = self._session.controller
-        if controller and controller.wants_point and button == "right":
+        if controller and (controller.wants_point or controller.row) and button == "right":
             controller.cancel_mode()
         elif controller and button == ("left" if controller.wants_point else "right"):
             if on_minimap and controller.placing:
                 return False
+            if controller.placing:
+                prefab = controller.view.prefabs[controller.placing]
+                controller.row = BuildingRow(prefab, self._session.camera.to_world(at), controller.view.map_size)
             controller.point_at(*self._aim(at, on_minimap), queue=self._input_state.shift)
         elif button == "left" and not on_minimap:
             self._anchor = self._session.camera.to_world(at)
@@ -56,6 +60,8 @@ class Mouse:
     def release(self, at: Pixel, button: Button) -> None:
         session = self._session
         shift = self._input_state.shift
+        if button == "left" and session.controller:
+            session.controller.finish_row(session.camera.to_world(at))
         if button != "left" or self._anchor is None:
             return
         if self.box(at):
@@ -79,6 +85,8 @@ class Mouse:
 
     def let_go(self) -> None:
         self._anchor = None
+        if self._session.controller:
+            self._session.controller.row = None
 
     def _aim(self, at: Pixel, on_minimap: bool) -> tuple[Array, int | None]:
         """A point of the map, and the handle of what is there. On the minimap, only buildings and fields count."""

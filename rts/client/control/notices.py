@@ -82,6 +82,10 @@ class Notices:
                 if record["is_placed"] and (record["text"] or record["kind"] == "ping"):
                     self.last_alert = record["position"][0]
                     minimap.ping(record["position"], record["tick"] / TICK_RATE, _LOOK_HERE)
+            elif record["kind"] == "leaked" and record["lives"].any():
+                self.post("An enemy has got through", "alert")
+                self.last_alert = record["position"][0]
+                minimap.ping(self.last_alert, record["tick"] / TICK_RATE)
 
     def show_alerts(self, view: View, catalog: Catalog, minimap: Minimap) -> None:
         """Post alerts for the last tick's events."""

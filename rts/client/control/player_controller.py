@@ -7,6 +7,7 @@ import numpy as np
 from rts.api.units import Units
 from rts.api.view import View
 from rts.client.battlefield.visible_units import match
+from rts.client.control.building_row import BuildingRow
 from rts.client.control.notices import Notices
 from rts.client.control.orders import Marching, Orders, Target, Verb
 from rts.client.control.selection import Selection
@@ -38,6 +39,7 @@ class PlayerController:
         self.aiming: Verb | None = None
         self.casting: str | None = None
         self.placing: str | None = None
+        self.row: BuildingRow | None = None  # while the button that placed a building is still down
         self.browsing = False  # the build menu is open
         self.page = 0
         self.has_selected = self.has_attacked = False  # ever, for the hints
@@ -82,7 +84,8 @@ class PlayerController:
 
     def cancel_mode(self) -> bool:
         """Leave the current mode, and return whether there was one."""
-        had_one = self.wants_point or self.browsing
+        had_one = self.wants_point or self.browsing or self.row is not None
+        self.row = None
         self.set_mode()
         return had_one
 
@@ -117,6 +120,16 @@ class PlayerController:
             self._is_repeating = self.wants_point
             if not queue:
                 self.set_mode()
+
+    def finish_row(self, pointer: Array) -> None:
+        """Order the rest of the row that is being dragged. The first refusal is told."""
+        row = self.row
+        self.row = None
+        if row is None or not (units := self.units):
+            return
+        answers = [self.view.build(row.name, at=centre, by=units, queue=True) for centre in row.centres(pointer)]
+        if refusals := [answer for answer in answers if not answer]:
+            self._notices.report_result(refusals[0])
 
     def choose_ability(self, name: str) -> None:
         """One that needs no target is cast at once. Choosing one for friends twice casts it on its caster."""

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from rts.api.waves import Upcoming
+from rts.client.control.keys import Keys
 from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.space import Space
@@ -14,33 +15,44 @@ from rts.client.hud.theme import Ink, Rect
 from rts.client.session import Session
 from rts.content.to_json import clock
 from rts.modes.waves.composition import prefabs_of
+from rts.sim.waves import early_call
 
 _WIDTH = 236
 _PADDING = 10
 _ICON = 40
 _LINE = 18
 _HEADING = 26
+_BUTTON = 26
 _BOSS_BAR = 440  # pixels wide, if there is room
 _SOON = 10  # seconds
+_FEW_LIVES = 5
 _MOST_BOSSES = 3
 _MOST_LINES = 8
 _STATES: dict[str, Ink] = {"open": theme.GOLD, "done": theme.GOOD, "failed": theme.BAD}
 
 
-def mission(paint: Painter, area: Rect, space: Space, session: Session) -> None:
+def mission(paint: Painter, area: Rect, space: Space, session: Session, keys: Keys) -> None:
     """Paint the cards at the top left of an area, and the bosses' bars beside them."""
-    below = _objectives(paint, _waves(paint, area, session), session.game.objectives.values(), "OBJECTIVES")
+    below = _waves(paint, _lives(paint, area, session.game.lives), session, keys)
+    below = _objectives(paint, below, session.game.objectives.values(), "OBJECTIVES")
     _take_cards(space, area, below)
     _bosses(paint, space, min(area.width - _WIDTH - 24, _BOSS_BAR), session)
 
 
 def retold(
-    paint: Painter, area: Rect, space: Space, wave: int, objectives: Iterable[tuple[str, str]], *, is_cleared: bool
+    paint: Painter,
+    area: Rect,
+    space: Space,
+    wave: int,
+    objectives: Iterable[tuple[str, str]],
+    *,
+    is_cleared: bool,
+    lives: int | None,
 ) -> None:
     """Paint the mission's cards for a replay."""
-    below = area
+    below = _lives(paint, area, lives)
     if wave:
-        room, below = _card(paint, area, _HEADING + 2 * _PADDING - 4)
+        room, below = _card(paint, below, _HEADING + 2 * _PADDING - 4)
         _wave_heading(paint, room, wave, "" if is_cleared else "under way")
     _take_cards(space, area, _objectives(paint, below, objectives, "OBJECTIVES, AS ANNOUNCED"))
 
@@ -69,6 +81,19 @@ def _take_cards(space: Space, area: Rect, below: Rect) -> None:
         space.take(Rect(area.left + 6, below.top, _WIDTH, area.top - below.top))
 
 
+def _lives(paint: Painter, area: Rect, lives: int | None) -> Rect:
+    if lives is None:
+        return area
+    room, below = _card(paint, area, _HEADING + 2 * _PADDING - 8)
+    y = room.middle[1]
+    paint.glyph(Rect(room.left, y - 11, 22, 22), "heart")
+    paint.text("Lives", room.left + 28, y, size=18, bold=True)
+    paint.text(
+        f"{lives:,}", room.right, y, theme.BAD if lives <= _FEW_LIVES else theme.GOOD, 18, bold=True, align="right"
+    )
+    return below
+
+
 def _wave_heading(paint: Painter, room: Rect, number: int, left: str) -> None:
     y = room.top - 8
     ink = theme.BAD if left else theme.GOOD
@@ -80,7 +105,7 @@ def _is_near(wave: Upcoming) -> bool:
     return wave.seconds is not None and wave.seconds <= _SOON
 
 
-def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
+def _waves(paint: Painter, area: Rect, session: Session, keys: Keys) -> Rect:
     """A script's spawns count as waves, but they are shown only while the next is announced or they have a title."""
     waves = session.game.waves
     open_waves = session.game.world.waves.open_waves
@@ -91,12 +116,24 @@ def _waves(paint: Painter, area: Rect, session: Session) -> Rect:
     if not (coming or is_on):
         return area
     height = _HEADING * is_on + (22 + (_ICON + 6) * bool(coming.groups) if coming else 0)
-    room, below = _card(paint, area, height + 2 * _PADDING - 4)
+    world = session.game.world
+    has_button = bool(coming and session.controller and session.controller.view.can_send_next_wave())
+    room, below = _card(paint, area, height + (_BUTTON + 4) * has_button + 2 * _PADDING - 4)
+    if has_button:
+        _call_button(paint, room._replace(height=_BUTTON), early_call.bonus_now(world), keys)
     if is_on:
         _wave_heading(paint, room, waves.number, f"{waves.left:,} left" if open_waves else "")
     if coming:
         _preview(paint, room._replace(height=room.height - _HEADING * is_on), session, coming)
     return below
+
+
+def _call_button(paint: Painter, rect: Rect, bonus: float, keys: Keys) -> None:
+    tip = [(keys.tip("Call the next wave now", "next_wave"), theme.TEXT)]
+    label = f"Send now: +{bonus:,.0f}" if bonus else "Send now"
+    widgets.tile(paint, rect)
+    paint.text(label, *rect.middle, size=13, bold=True, align="centre")
+    paint.spot(rect, "next wave", partial(keys.do, "next_wave"), tip)
 
 
 def _preview(paint: Painter, room: Rect, session: Session, wave: Upcoming) -> None:

@@ -57,6 +57,12 @@ class Overlay:
         self._lines.append(rows(a, b, size=0.75, kind=Mark.LINE, extra=_DASH * dashed, tint=tint))
         self._lines.append(rows(b, size=3.5, kind=Mark.DOT, tint=tint))
 
+    def route(self, corners: NDArray[np.floating], colour: ArrayLike, *, dashed: bool = False) -> None:
+        """A line through some points, with a dot at each end. It runs under the bodies."""
+        tint = tint_of(colour, 0.8)
+        self._lines.append(rows(corners[:-1], corners[1:], size=1.5, kind=Mark.LINE, extra=_DASH * dashed, tint=tint))
+        self._lines.append(rows(corners[[0, -1]], size=6, kind=Mark.DOT, tint=tint))
+
     def circles(self, centre: ArrayLike, radius: ArrayLike, colour: ArrayLike = WHITE, *, bold: bool = False) -> None:
         """Range circles."""
         # Short lines, because one quad as large as the circle would be slow to fill.

@@ -31,8 +31,10 @@ class ReplayMission:
         self.wave = 0
         self.is_cleared = False
         self.objectives: dict[str, Objective] = {}
+        self.lives: int | None = None
         with suppress(FileError):
             self.objectives = self._replay.objectives(tick)
+            self.lives = self._replay.lives(tick)
         since = max((before for before, after in self._replay.gaps if after <= tick), default=0)
         for record in (one for one in self._records if one["tick"] < tick <= self._read_to):
             if record["tick"] < since:  # a jump has left that wave behind

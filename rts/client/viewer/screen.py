@@ -81,7 +81,13 @@ class ReplayScreen(MatchScreen[Playback]):
         mission = self.mission
         area = layout.battlefield
         mission_panel.retold(
-            paint, area, space, mission.wave, mission.objectives.values(), is_cleared=mission.is_cleared
+            paint,
+            area,
+            space,
+            mission.wave,
+            mission.objectives.values(),
+            is_cleared=mission.is_cleared,
+            lives=mission.lives,
         )
         space.take(area._replace(height=26))  # for the time that the timeline shows above the pointer
         lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]

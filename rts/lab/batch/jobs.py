@@ -101,6 +101,8 @@ class Result:
     waves_survived: int = 0
     course: str | None = None
     """A hash of how the match began and ended. Unlike the digest, it is equal where the seed made no difference."""
+    lives_lost: list[int] = field(default_factory=list)
+    """In a scene that has `lives`, how many were lost to each wave that began."""
     inputs: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """The digests of the modules and data files that users' code used, on their way to the journal."""
 

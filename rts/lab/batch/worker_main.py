@@ -76,6 +76,7 @@ class Referee:
             digest,
             self.thinking,
             waves_survived=game.waves.survived,
+            lives_lost=game.waves.lives_lost,
             course=hashlib.sha256(opening + _visible_state(game)).hexdigest()[:16],
         )
 

@@ -46,6 +46,8 @@ class Row:
     """The units' total damage per second."""
     survival: Estimate | None = None
     """The share of the matches played in which the defender outlasted it."""
+    lives_lost: float | None = None
+    """In a scene that has `lives`, the mean over the matches played that got as far as this wave."""
 
     @property
     def make_up(self) -> str:
@@ -104,6 +106,8 @@ class Preview:
             }
             if self.games:
                 line["survived"], line["low"], line["high"] = row.survival or (None, None, None)
+            if self.games and self.scene.keys.lives:
+                line["lives_lost"] = row.lives_lost
             lines.append(line)
         return lines
 

@@ -39,4 +39,7 @@ def waves(
         for row in made.rows[: min(unfinished, default=None)]:
             outlasted = [result.waves_survived >= row.wave or result.winner == made.defenders for result in results]
             row.survival = statistics.share(list(map(float, outlasted)))
+        for row in made.rows:
+            if lost := [result.lives_lost[row.wave - 1] for result in results if len(result.lives_lost) >= row.wave]:
+                row.lives_lost = sum(lost) / len(lost)
     return made

@@ -20,6 +20,7 @@ from rts.sim.core import public_handles
 from rts.sim.core.command_record import CommandRecord
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.event_buffer import EventBuffer
+from rts.sim.waves import lives
 
 if TYPE_CHECKING:
     from rts.match.game import Game
@@ -64,6 +65,8 @@ class Recorder:
             self._stale_events = 0
         if world.mission.objectives != self._objectives:
             self._note_objectives()
+        if self._lives is not None and lives.left(world) != self._lives:
+            self._note_lives()
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._add_frame()
             self._rows += len(world.units)
@@ -106,6 +109,8 @@ class Recorder:
         self._fog = FogWriter(world)
         self._objective_changes: list[list[object]] = []
         self._note_objectives()
+        self._lives_changes: list[list[int]] = []
+        self._note_lives()
         self._stale_events = len(world.events)  # from before the recording began
         return container.pack(HEAD, head) + _snapshot_records(game.snapshot(), SNAPSHOT)
 
@@ -122,6 +127,7 @@ class Recorder:
         if not self._frames or self._frames[-1].tick < game.tick:
             self._add_frame()
         self._note_objectives()
+        self._note_lives()
         self._events.extend(game.world.events, self._stale_events)  # what commands have done since the last tick
         self._flush(None)
         if state := self._snapshot():
@@ -136,6 +142,12 @@ class Recorder:
         self._objectives = {name: dict(objective) for name, objective in world.mission.objectives.items()}
         listed = [[name, objective["text"], objective["state"]] for name, objective in self._objectives.items()]
         self._objective_changes.append([world.tick, listed])
+
+    def _note_lives(self) -> None:
+        world = self._game.world
+        self._lives = lives.left(world)
+        if self._lives is not None:
+            self._lives_changes.append([world.tick, self._lives])
 
     def _snapshot(self) -> dict[str, Any] | None:
         """A script whose state cannot be saved costs the replay its snapshots, and not its track."""
@@ -157,6 +169,7 @@ class Recorder:
         chunk: dict[str, Any] = track.pack(frames, self._events) | {
             "fog": self._fog.finish_chunk(),
             "objectives": self._objective_changes,
+            "lives": self._lives_changes,
         }
         chunk["events"] = [public_handles.in_event(world, alike) for alike in chunk["events"]]
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)
@@ -165,6 +178,7 @@ class Recorder:
         self._write(records)
         self._frames, self._events, self._commands = frames[-1:], self._events.refilled([]), []
         self._objective_changes = self._objective_changes[-1:]
+        self._lives_changes = self._lives_changes[-1:]
         self._rows = 0
 
     def _write(self, records: bytes) -> None:

@@ -130,6 +130,11 @@ class Replay:
         announced = (each for number in range(span + 1) for each in self._announced(number))
         return {name: objective for since, name, objective in announced if since < tick}
 
+    def lives(self, tick: int) -> int | None:
+        """How many the defender had at a tick. None in a scene that has no `lives`."""
+        tick = max(self.first_tick, min(tick, self.last_tick))
+        return self._chunk(self._span_at(tick))[0].lives(tick)
+
     def track(self) -> dict[str, Array]:
         """Every stored frame's units, end to end: `tick`, `prefab`, `player`, their columns, and tracked fields."""
         ticks, parts, tracked = [], [], []

@@ -100,6 +100,7 @@ class Chunk:
             (int(tick), {str(name): _objective(text, state) for name, text, state in listed})
             for tick, listed in data.get("objectives", ())
         ]
+        self._lives = [(int(tick), int(count)) for tick, count in data.get("lives", ())]
 
     def frame(self, index: int) -> Frame:
         rows = slice(*self.unit_starts[index : index + 2])
@@ -111,6 +112,9 @@ class Chunk:
     def objectives(self, tick: int) -> dict[str, Objective] | None:
         """By name, as they stood at a tick. Format 1 did not store them, and gives None."""
         return next((dict(then) for since, then in reversed(self._objectives) if since <= tick), None)
+
+    def lives(self, tick: int) -> int | None:
+        return next((count for since, count in reversed(self._lives) if since <= tick), None)
 
     def all_units(self) -> UnitRows:
         return _unpack(UnitRows, self._units, slice(None))

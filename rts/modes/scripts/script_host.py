@@ -32,6 +32,7 @@ class ScriptHost:
         self._data = [Runner(DATA_WAVES, script, self.game) for script in self._wave_scripts]
         self._own = [Runner(part.name, part.make(), self.game) for part in mission.scripts]
         self.runners = self._data + self._own
+        self.data_waves = next(iter(self._wave_scripts), None)
 
     def set(self) -> None:
         """Before the first tick, see who defends, and which sides are there only for scripts to fill."""

@@ -89,6 +89,18 @@ def prefabs_of(group: Group) -> list[str]:
     return [group.prefab] if group.prefab else [pick.prefab for pick in group.pool]
 
 
+def prefabs_from(wave: Wave, repeat: int) -> set[str]:
+    """The prefabs that this repeat of a wave, or a later one, may have."""
+    names = set()
+    for group in wave.groups:
+        last = min(wave.total, group.last or math.inf)
+        if last < math.inf:
+            last -= (last - group.first) % group.every
+        if last >= max(repeat, group.first) and group.most != 0 and (group.grow > 0 or _lasts(group, repeat - 1)):
+            names |= {group.prefab} if group.prefab else {p.prefab for p in group.pool if p.weight and p.first <= last}
+    return names
+
+
 def is_spent(wave: Wave, repeat: int) -> bool:
     """Whether no repeat after this one, which was empty, can have a unit."""
     return not any(

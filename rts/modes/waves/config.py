@@ -65,6 +65,7 @@ class Group(Definition):
     escort: bool = setting(False, "it comes out with the wave's boss, and marches at its pace")
     tag: str | None = setting(None, 'a name to select them by; default: "boss" for a boss, and else the wave\'s')
     stats: Amounts = setting({}, "factors, such as `{ health.max = 3 }`")
+    lives: int | None = setting(None, "what each costs if it leaks; default: its prefab's `leak`, or 1", most=10**9)
     buffs: list[BuffName] = setting([], "buffs that they come with")
     brain: Any = setting(None, "a brain in place of the prefab's own")
 

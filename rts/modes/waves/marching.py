@@ -9,7 +9,7 @@ from rts.api.arguments import Where
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.modes.waves import breaching, routes
+from rts.modes.waves import breaching, maze_running, routes, stops
 from rts.modes.waves.config import Destination, Wave
 from rts.sim.abilities import states
 from rts.sim.combat import health
@@ -19,7 +19,7 @@ from rts.sim.core.vectors import lengths
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement import formations, nearest
 from rts.sim.orders import orders
-from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ESCORT, HOLD, NO_ORDER, PLAYER_LAYER
+from rts.sim.orders.kinds import AI_LAYER, ATTACK, ATTACK_MOVE, ESCORT, HOLD, MOVE, NO_ORDER, PLAYER_LAYER
 from rts.sim.waves import wave_members
 
 _THERE = 3.0  # tiles beyond the crowd round a goal
@@ -37,6 +37,10 @@ class Progress(NamedTuple):
 
 def send(world: World, wave: Wave, units: Units, together: bool) -> None:
     """Give units that have just come out their orders."""
+    if maze_running.applies_to(world, wave):
+        units = Units.of_rows(world, maze_running.send(world, wave, units._rows, together=together), SCENARIO)
+        if not units:
+            return
     first = units._rows[0]
     if isinstance(wave.to, tuple):
         goal = np.array(wave.to)
@@ -45,8 +49,15 @@ def send(world: World, wave: Wave, units: Units, together: bool) -> None:
         target = choose_targets(world, first, start[None], wave.to).rows[0]
         goal = world.units.position[target] if target >= 0 else start
     route: list[Where] = [*wave.via, goal.copy()]
+    if _leaks(world, wave):  # each has to get to the very place, and not to its own in a formation round it
+        route[-1] = np.tile(goal, (len(units), 1))
     for leg, point in enumerate(route):
-        units.attack_move(point, queue=leg > 0, formation=wave.formation, together=together)
+        formation = None if np.ndim(point) == 2 else wave.formation
+        units.attack_move(point, queue=leg > 0, formation=formation, together=together)
+
+
+def _leaks(world: World, wave: Wave) -> bool:
+    return world.scene.keys.lives is not None and stops.has_goal(world, wave)
 
 
 def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
@@ -54,6 +65,8 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
     units = world.units
     rows = wave_members.members(world, number)
     orders.keep_pace(world, rows)
+    if maze_running.applies_to(world, wave):
+        maze_running.send_idle(world, wave, rows)
     blocked = breaching.open_ways(world, rows)
     walkers = rows[units.navigation_speed[rows] > 0]
     is_free = (units.order_kind[walkers, PLAYER_LAYER] == NO_ORDER) | np.isin(walkers, blocked)
@@ -64,7 +77,7 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
     is_cut_off = False
     for alike in breaching.alike_groups(world, free):
         if isinstance(wave.to, tuple):
-            crowd = formations.packed_radius(world, rows)
+            crowd = None if _leaks(world, wave) else formations.packed_radius(world, rows)
             if _go_to_place(world, alike, np.array(wave.to), crowd, was_cut_off):
                 continue
             is_cut_off = True
@@ -81,7 +94,8 @@ def _is_marching(world: World, rows: Array) -> Array:
     given = units.order_kind[rows, PLAYER_LAYER]
     urged = units.order_kind[rows, AI_LAYER]
     is_held = (urged == HOLD) | (units.states[rows] & (states.HALTED | states.ROOTED) != 0)
-    return ((given == ATTACK_MOVE) | (given == ATTACK) | (given == ESCORT)) & ~is_held
+    runs_a_maze = (given == MOVE) & world.scene.keys.mazing
+    return ((given == ATTACK_MOVE) | (given == ATTACK) | (given == ESCORT) | runs_a_maze) & ~is_held
 
 
 def is_fighting(world: World, number: int) -> bool:
@@ -172,8 +186,11 @@ def _hunt(world: World, rows: Array, goal: Destination) -> bool:
     return not targets.is_hopeless
 
 
-def _go_to_place(world: World, rows: Array, place: Array, crowd: float, was_cut_off: bool) -> bool:
-    """Send on those of some alike units that have stopped short of a place. Return False if they have no way there."""
+def _go_to_place(world: World, rows: Array, place: Array, crowd: float | None, was_cut_off: bool) -> bool:
+    """Send on those of some alike units that have stopped short of a place. Return False if they have no way there.
+
+    `crowd` is the radius of those who gather there, or None if each has to get to the very place.
+    """
     units = world.units
     first = rows[0]
     start = units.position[first]
@@ -182,8 +199,10 @@ def _go_to_place(world: World, rows: Array, place: Array, crowd: float, was_cut_
         # An unarmed unit stops when the armed ones that it kept behind are gone, and a summoned one has had no order.
         has_had_order = units.order_group_goal[rows, PLAYER_LAYER].any(axis=1)
         may_be_short = was_cut_off | ~units.has_attack[rows] | ~has_had_order
-        is_far = lengths(units.position[rows] - place) > crowd + goal.half + _THERE
-        short = rows[may_be_short & is_far]
+        short = rows
+        if crowd is not None:
+            is_far = lengths(units.position[rows] - place) > crowd + goal.half + _THERE
+            short = rows[may_be_short & is_far]
         _attack_move(world, short, np.tile(place, (len(short), 1)))
         return True
     if not breaching.find_breach(world, first, start, goal):

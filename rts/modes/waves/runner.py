@@ -19,7 +19,7 @@ from rts.modes.waves.director import WavePlan
 from rts.modes.world import mode_world
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
-from rts.sim.waves import wave_members, waves
+from rts.sim.waves import early_call, wave_members, waves
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
 _PATIENCE = 60.0  # seconds for which a wave that gets nowhere waits, before it withdraws
@@ -72,7 +72,8 @@ class DataWaves(Script):
         self.has_news = True
 
     def is_called_for(self, game: Scenario) -> bool:
-        return self.has_news or not self.live.keys() <= game._world.waves.open_waves.keys()
+        state = game._world.waves
+        return self.has_news or state.is_next_called or not self.live.keys() <= state.open_waves.keys()
 
     def advance(self, game: Scenario) -> Wait | None:
         """Do whatever is due, and wait until more is."""
@@ -80,6 +81,8 @@ class DataWaves(Script):
         self.has_news = False
         for number in [number for number in self.live if number not in game.waves.open]:
             self._ended(game, self.live.pop(number))
+        if game._world.waves.is_next_called:
+            self._call_next(game)
         for key, due in self._schedule(game).items():
             if due is not None and game.time + EPSILON >= due - entries[key].warning:
                 self._plan(game, key, due)
@@ -103,6 +106,22 @@ class DataWaves(Script):
         keys = [key for key in left if len(self._sources(game, entries[key]))]
         players = {entries[key].player for key in (*keys, *(state["key"] for state in out))}
         return {int(world.team_of[game.players.index(player)]) for player in players}
+
+    def tables_out(self, game: Scenario) -> dict[int, int]:
+        """For the number of each wave that is out, the index of its table."""
+        tables, open_waves = len(game._world.scene.mission.waves), game._world.waves.open_waves
+        keys = {number: state["key"] for number, state in self.live.items()}
+        return {number: key for number, key in keys.items() if number in open_waves and key < tables}
+
+    def next_repeats(self, game: Scenario) -> tuple[int | None, ...]:
+        """For each table, which repeat comes next, from 1. None for one that has sent its last."""
+        entries = game._world.scene.mission.waves
+        if len(self.progress) != len(entries):  # it has yet to start, or to start again after an edit
+            return (1,) * len(entries)
+        return tuple(
+            None if state["over"] or state["done"] >= wave.total else state["done"] + 1
+            for wave, state in zip(entries, self.progress, strict=True)
+        )
 
     def ready_for(self, game: Scenario, key: int) -> float | None:
         """For a dry run: when the table above this one had sent its last wave, or its first of an endless series."""
@@ -141,9 +160,29 @@ class DataWaves(Script):
                 since = began + wave.start if isinstance(wave.start, float) else since
             else:
                 since, pause = (cleared, wave.delay) if wave.every is None else (state["began"], wave.every)
-            schedule[key] = None if since is None else since + pause * state["rest"]
+            schedule[key] = state.get("called", None if since is None else since + pause * state["rest"])
             above = None
         return schedule
+
+    def _next_table(self, game: Scenario, schedule: dict[int, float | None]) -> int | None:
+        """The one whose wave comes next, leaving out those that wait for a trigger."""
+        entries = game._world.scene.mission.waves
+        known = [key for key in schedule if schedule[key] is not None or not isinstance(entries[key].start, Trigger)]
+        return min(known, key=lambda key: (schedule[key] is None, schedule[key] or 0), default=None)
+
+    def _call_next(self, game: Scenario) -> None:
+        """Make the next wave due now, and pay the bonus for the time that this saves."""
+        world = game._world
+        world.waves.is_next_called = False
+        schedule = self._schedule(game)
+        key = self._next_table(game, schedule)
+        if key is None:
+            return
+        wave, due = world.scene.mission.waves[key], schedule[key]
+        self.progress[key]["called"] = game.time
+        saved_seconds = wave.delay * self.progress[key]["rest"] if due is None else max(due - game.time, 0.0)
+        if bonus := early_call.bonus(world, saved_seconds):
+            self._pay_defenders(game, wave, bonus)
 
     def _plan(self, game: Scenario, key: int, due: float) -> None:
         """Let the director have its say, and give the warning."""
@@ -174,6 +213,7 @@ class DataWaves(Script):
         squads = self._next_wave(game, key)[1]
         plan = state["plan"]
         repeat = state["done"] + 1
+        state.pop("called", None)
         state.update(done=repeat, began=max(due, game.time - game.dt), plan=None, rest=plan["rest"])
         state["opened"] = game.time if repeat == 1 else state["opened"]
         if not squads:  # it is no wave at all
@@ -244,19 +284,20 @@ class DataWaves(Script):
     def _ended(self, game: Scenario, state: dict[str, Any]) -> None:
         wave = game._world.scene.mission.waves[state["key"]]
         self.progress[state["key"]]["cleared"] = game.time
-        if not wave.reward or state.get("is_called_off"):
-            return
+        if wave.reward and not state.get("is_called_off"):
+            self._pay_defenders(game, wave, wave.reward)
+
+    def _pay_defenders(self, game: Scenario, wave: Wave, credits: float) -> None:
         for player in game.players:
             if game.view(player).team != game.view(wave.player).team:
-                game.add_credits(player, wave.reward)
+                game.add_credits(player, credits)
 
     def _show_next(self, game: Scenario, schedule: dict[int, float | None]) -> None:
         entries = game._world.scene.mission.waves
-        known = [key for key in schedule if schedule[key] is not None or not isinstance(entries[key].start, Trigger)]
-        if not known:
+        key = self._next_table(game, schedule)
+        if key is None:
             waves.expect_wave(game._world, SCENARIO, None)
             return
-        key = min(known, key=lambda key: (schedule[key] is None, schedule[key] or 0))
         (composition, squads), state, due = self._next_wave(game, key), self.progress[key], schedule[key]
         counts = dict.fromkeys((squad.prefab for squad in squads), 0)
         for squad in squads:
@@ -268,6 +309,8 @@ class DataWaves(Script):
             places=self._sides(game, key, composition.repeat, state["plan"] or _AS_WRITTEN)[:, :2],
             has_boss=any(composition.wave.groups[squad.group].boss for squad in squads),
         )
+        if shown := game._world.waves.upcoming:  # only a wave that has a pause can be called early
+            shown["pause"] = entries[key].delay * state["rest"]
 
     def _next_wave(self, game: Scenario, key: int) -> tuple[Composition, list[Squad]]:
         """A table's next wave."""

@@ -9,7 +9,7 @@ from rts.api.scenario import Scenario
 from rts.api.units import Units
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.table import Array
-from rts.modes.waves import marching, routes
+from rts.modes.waves import marching, maze_running, routes
 from rts.modes.waves.composition import Composition
 from rts.modes.waves.config import Group, Wave
 from rts.sim.waves import wave_members
@@ -40,6 +40,9 @@ def let_out(game: Scenario, number: int, composition: Composition, squads: list[
         for side in shares.nonzero()[0].tolist():
             units = _spawn(game, composition, group, squad["prefab"], int(shares[side]), sources[side])
             game.waves.enlist(number, units)
+            if group.lives is not None:
+                costs = game._world.waves.open_waves[number].setdefault("lives", {})
+                costs.update(dict.fromkeys(units._table_handles.tolist(), group.lives))
             parties[side, is_party] = parties[side, is_party] | units if (side, is_party) in parties else units
         if count:
             squad["out"] += count
@@ -71,7 +74,10 @@ def _spawn(game: Scenario, composition: Composition, group: Group, prefab: str, 
     player = game.players.index(wave.player)
     kind = world.catalog.kind(prefab)
     toward = np.array(wave.via[0]) if wave.via else routes.aim(world, wave.to, player, kind, source[None, :2])[0]
-    door = routes.door(world, source, game.prefabs[prefab].body, toward)
+    body = game.prefabs[prefab].body
+    door = maze_running.door(world, wave, source, body)
+    if door is None:
+        door = routes.door(world, source, body, toward)
     units = game.spawn(prefab, count, at=door, player=wave.player, tag=tag_of(wave, group))
     if factors := composition.factors(group):
         units.strengthen(factors)

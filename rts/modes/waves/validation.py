@@ -22,6 +22,9 @@ def wave_problems(world: World) -> Iterator[Diagnostic]:
     """Buildings can be destroyed, so only the terrain counts as in the way."""
     mission = world.scene.mission
     bare = Terrain(world.terrain.static_walkable)
+    if world.scene.keys.lives and not mission.scripts and all(wave.to == NEAREST for wave in mission.waves):
+        advice = "no wave has a `to`, so none could take a life; give them a place or a tag to go to"
+        yield Diagnostic(str(world.scene.path), "lives", advice)
     judged: dict[str, list[tuple[str, str]]] = {}
     for index, wave in enumerate(mission.waves):
         route = repr((wave.player, wave.origins, wave.via, wave.to))

@@ -75,7 +75,7 @@ class Attack(Component):
 
 def scan(world: World) -> None:
     """Units whose scan is due find their nearest enemy, and choose a target."""
-    cadence = _scan_cadence(world)
+    cadence = scan_cadence(world)
     if cadence.is_due(world.tick):
         due = np.array(cadence.due(), float)
         for team in range(_fighting_teams(world)):
@@ -90,7 +90,7 @@ def _fighting_teams(world: World) -> int:
 
 
 @cached("units.edits", agrees=lambda kept, fresh: set(kept.intervals) >= set(fresh.intervals))
-def _scan_cadence(world: World) -> Cadence:
+def scan_cadence(world: World) -> Cadence:
     """Every unit's interval. One that only the dead had does no harm, so a death does not renew this."""
     return Cadence(*{seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()})
 

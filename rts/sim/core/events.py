@@ -10,6 +10,7 @@ KINDS = (
     "removed",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
+    "leaked",
 )  # fmt: skip
 
 

@@ -1,12 +1,12 @@
 """What a feature declares. Each folder has one, in its `feature.py`, and `rts.match.features` lists them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 
 from rts.content.scene import Scene
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema
-from rts.sim.core.hooks import DamageHook, Hooks, OwnerHook, RemovalHook, SpawnHook, StatsHook, WorldHook
+from rts.sim.core.hooks import DamageHook, Hooks, OwnerHook, PlacementRule, RemovalHook, SpawnHook, StatsHook, WorldHook
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,16 +26,21 @@ class Feature:
     is_optional: bool = False
     """Nothing else reads its columns. So a scene in which no prefab has one of its components goes without its hooks
     and systems, and a script's component may take the name of one."""
+    is_turned_on: Callable[[Scene], bool] | None = None
+    """For an optional feature that one of the scene's keys asks for, and not its prefabs."""
 
     on_spawn: SpawnHook | None = None
     modify_damage: DamageHook | None = None
     on_remove: RemovalHook | None = None
     on_change_owner: OwnerHook | None = None
+    placement_rule: PlacementRule | None = None
     modify_stats: StatsHook | None = None
     after_command: WorldHook | None = None
     after_units_change: WorldHook | None = None
 
     def is_used_by(self, scene: Scene) -> bool:
+        if self.is_turned_on:
+            return self.is_turned_on(scene)
         parts = (part for prefab in scene.prefabs.values() for part in prefab.parts.values())
         return not self.is_optional or any(type(part) in self.components for part in parts)
 

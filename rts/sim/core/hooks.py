@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING
 from rts.engine.ecs.table import Array
 
 if TYPE_CHECKING:
+    from rts.sim.core.placement_grid import PlacementGrid
+    from rts.sim.core.result import CommandResult
     from rts.sim.core.world import World
 
 FollowUp = Callable[[], None]
@@ -38,6 +40,9 @@ StatsHook = Callable[["World", Array], StatModifier]
 
 WorldHook = Callable[["World"], None]
 
+PlacementRule = Callable[["World", "PlacementGrid", Array, float], "CommandResult"]
+"""`(world, plan, centre, half)`, for a building on open tiles. It takes the place of the rule about leaving a way."""
+
 
 @dataclass
 class Hooks:
@@ -50,3 +55,4 @@ class Hooks:
     """After a command between ticks, where no system will run to finish what it began."""
     after_units_change: list[WorldHook] = field(default_factory=list)
     """After units have come, gone or changed hands, at a time when no system is about to notice."""
+    placement_rule: list[PlacementRule] = field(default_factory=list)

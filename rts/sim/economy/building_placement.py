@@ -3,34 +3,24 @@
 It needs open tiles, and may not cut any ground off from the rest or shut another building in, for a walker of
 any width that the team has or that can be trained. So none of them is ever walled into a pocket, and every factory
 keeps a way out. A player's checks use what its team knows; the check on a worker's arrival uses the truth.
-"""
 
-from typing import NamedTuple
+A feature may have a `placement_rule` of its own, as mazing does, which then takes the place of the rule about ways.
+"""
 
 import numpy as np
 
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby, spawn_placement, spawning
+from rts.sim.core.placement_grid import PlacementGrid
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
+from rts.sim.economy.kernels import placement as kernels
 from rts.sim.movement.terrain import footprint, label_regions, size_of
 from rts.sim.vision import fog_memory
 
 FIELD_CLEARANCE = 3.0  # the least gap between a drop-off and a field
 _SEARCH_REACH = (10, 24, 60)
 _MOST_TRIES = 60
-
-
-class PlacementGrid(NamedTuple):
-    """The ground and its buildings, as someone believes them to be."""
-
-    is_open: Array
-    centres: Array
-    halves: Array
-    kinds: Array
-    fields: Array
-    field_radii: Array
-    widths: list[int]  # of the walkers to leave a way for, narrowest first
 
 
 def known_grid(world: World, player: int) -> PlacementGrid:
@@ -41,12 +31,11 @@ def known_grid(world: World, player: int) -> PlacementGrid:
     centres = np.concatenate((known["position"], sites.position[planned]))
     halves = np.concatenate((np.ceil(2 * known["radius"]) / 2, sites.half[planned]))
     is_open = world.terrain.static_walkable.copy()
-    for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
-        is_open[footprint(centre, half)] = False
+    corners = np.rint(centres - halves[:, None]).astype(np.int64, order="C")
+    kernels.cover_squares(is_open, corners, np.ceil(2 * halves).astype(np.int64))
     kinds, is_field = np.concatenate((known["kind"], sites.kind[planned])), known["resource_left"] > 0
-    return PlacementGrid(
-        is_open, centres, halves, kinds, known["position"][is_field], known["radius"][is_field], _widths(world, team)
-    )
+    fields, field_radii = known["position"][is_field], known["radius"][is_field]
+    return PlacementGrid(is_open, centres, halves, kinds, fields, field_radii, _widths(world, team), team)
 
 
 def true_grid(world: World, player: int) -> PlacementGrid:
@@ -60,6 +49,7 @@ def true_grid(world: World, player: int) -> PlacementGrid:
         units.position[fields],
         units.radius[fields],
         _widths(world, int(world.team_of[player])),
+        None,
     )
 
 
@@ -75,6 +65,11 @@ def can_place(world: World, plan: PlacementGrid, kind: int, centre: Array) -> Co
         )
     if prefab.dropoff and (_gaps(plan.fields, plan.field_radii, centre, half) < FIELD_CLEARANCE).any():
         return CommandResult("That is too near a field")
+    if rules := world.hooks.placement_rule:
+        for rule in rules:
+            if not (answer := rule(world, plan, centre, half)):
+                return answer
+        return YES
     for width in plan.widths:
         has_lane = plan.is_open[footprint(centre, half + width)].sum() == (size + 2 * width) ** 2
         if not has_lane and not (answer := _leaves_a_way(world, plan, kind, centre, width)):

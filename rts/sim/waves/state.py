@@ -17,9 +17,12 @@ class WaveState(Schema):
     scripted: list[int] = saved([], "the attackers that a script has spawned for, or that have nothing else")
     began: float = saved(0.0, "the time from which waves' own times count")
     defender: int = saved(-1, "the player whom the waves are against")
+    is_next_called: bool = saved(False, "the next wave has been called early, and is to begin in the next tick")
+    lives_lost: dict[int, int] = saved({}, "by number, how many lives each wave has taken")
+    lives_added: int = saved(0, "by scripts", least=None)
 
 
 class WaveMember(Schema):
     """Every unit's column."""
 
-    wave: int = saved(0, "the number of the wave that it came with", indexes="waves")
+    wave: int = saved(0, "the number of the wave that it came with", indexes="waves", bits=32)

@@ -1,0 +1,1 @@
+"""Tower defence: building a maze, creeps that leak and cost lives, and how towers choose their targets."""
