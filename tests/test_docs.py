@@ -24,12 +24,13 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     names = {}
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M):
         if file := re.match(r"# ([\w/]+\.(?:py|toml))(, at the end)?\n", code):
+            Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
             with Path(file[1]).open("a" if file[2] else "w", encoding="utf-8") as text:
                 text.write(code)
         elif language == "python":
             exec(compile(code, page.name, "exec"), names)
         elif language == "sh":
-            for line in re.findall(r"^rts ((?:run|check|new|waves|why|replay \S+ --verify).*)", code, re.M):
+            for line in re.findall(r"^rts ((?:run|check|new|pack|waves|why|replay \S+ --verify).*)", code, re.M):
                 result = CliRunner().invoke(app, shlex.split(line, comments=True), catch_exceptions=False)
                 assert result.exit_code == 0, result.output
 

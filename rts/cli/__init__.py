@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from rts.cli import bench, check, duel, new, play, replay, run, sweep, tournament, tune, waves, why
+from rts.cli import bench, check, duel, new, pack, play, replay, run, sweep, tournament, tune, waves, why
 
 _OBJECTS_A_COLLECTION = 20_000
 
@@ -22,6 +22,7 @@ app.command()(play.play)
 app.command()(run.run)
 app.command()(check.check)
 app.command()(new.new)
+app.command()(pack.pack)
 app.command()(waves.waves)
 app.command()(replay.replay)
 app.command()(why.why)

@@ -26,7 +26,9 @@ ReportT = TypeVar("ReportT", bound="Duel | Tournament | Sweep | Tuning")
 
 _MOST_FAULTS_SHOWN = 3
 
-SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help="A shipped scene's name, or a scene's file.")]
+SceneArgument = Annotated[
+    str, typer.Argument(metavar="SCENE", help="A shipped scene's name, or a scene's file, folder or zip file.")
+]
 Seed = Annotated[int, typer.Option(min=0, help="The first seed.")]
 Seconds = Annotated[float, typer.Option(min=0, help="The game time at which a match is a draw.")]
 ThinkLimit = Annotated[float, typer.Option(help="The real seconds after which one decision counts as a hang.")]

@@ -8,7 +8,9 @@ from rts.cli.common import BAD_INPUT, JsonOption, print_json, say, user_errors
 
 
 def check(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders or shipped scenes' names.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders, zip files or shipped scenes' names.")
+    ],
     as_json: JsonOption = False,
 ) -> None:
     """Report every error in scenes, prefabs, commanders, maps and scripts. It runs the scripts."""

@@ -15,7 +15,7 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 SceneArgument = Annotated[
-    str, typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, or a save.")
+    str, typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, folder or zip file, or a save.")
 ]
 SceneOption = Annotated[
     str | None,

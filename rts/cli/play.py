@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 def play(
     scene: Annotated[
         str | None,
-        typer.Argument(metavar="SCENE", help="A shipped scene's name, a scene's file, or a save. [default: the menu]"),
+        typer.Argument(
+            metavar="SCENE", help="A shipped scene, a scene's file, folder or zip, or a save. [default: the menu]"
+        ),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(min=0, help="The same seed gives the same match. [default: random; 0 with no window]")

@@ -77,7 +77,7 @@ class App:
     @cached_property
     def _menu(self) -> MenuScreen:
         self._window.set_caption(_NAME)
-        load, watch = (partial(self._open, loader) for loader in (self.save_manager.load, self._replay))
+        load, watch = (partial(self._open, loader) for loader in (self.save_manager.load, self.save_manager.replay_at))
         return MenuScreen(self._input_state, self._paint, Starts(self._start, load, watch, self._close))
 
     @overload
@@ -117,9 +117,6 @@ class App:
     def _open(self, loader: Callable[[Path], Game | Replay], path: Path) -> None:
         self._again = None
         self._go_to(partial(loader, path))
-
-    def _replay(self, path: Path) -> Replay:
-        return Replay(path, scripts=self.save_manager.scripts)
 
     def _go_to_menu(self) -> None:
         if (note := self._save_before_leaving()) is not None:

@@ -103,14 +103,14 @@ def _matches(name: str, patterns: tuple[str, ...]) -> bool:
     return any(fnmatchcase(name.lower(), pattern) for pattern in patterns)
 
 
-def write_pack(folder: Path, files: list[Path], path: Path, *, force: bool = False) -> None:
-    """The same files give the same bytes. Whatever unpacking would refuse is refused here."""
+def write_pack(files: Mapping[Path, Path], path: Path, *, force: bool = False) -> None:
+    """Pack files, given by their names in the pack. The same files give the same bytes."""
     try:
-        _check_names([PurePosixPath(*file.parts) for file in files], folder)
-        _check_size(len(files), sum((folder / file).stat().st_size for file in files), folder)
-        contents = {file.as_posix(): (folder / file).read_bytes() for file in files}
+        _check_names([PurePosixPath(*name.parts) for name in files], path)
+        _check_size(len(files), sum(file.stat().st_size for file in files.values()), path)
+        contents = {name.as_posix(): file.read_bytes() for name, file in files.items()}
     except OSError as error:
-        raise FileError(Path(error.filename or folder), f"cannot read this: {error.strerror}") from None
+        raise FileError(Path(error.filename or path), f"cannot read this: {error.strerror}") from None
     with outputs.replacing(path, PACK, force=force) as output, zipfile.ZipFile(output, "w") as archive:
         archive.comment = _COMMENT
         for name, content in contents.items():

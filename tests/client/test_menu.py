@@ -5,13 +5,17 @@ import tomllib
 import numpy as np
 import pytest
 from client.scenes import camp
+from worlds import write_files
 
+import rts
 from rts.client.hud.theme import scale_for
 from rts.client.keymap import BINDABLE, IN_MATCH, IN_REPLAY, USUAL, Keymap
 from rts.client.menu.skirmish import Skirmish
+from rts.client.saves.save_folder import SaveFolder, all_saves
 from rts.client.saves.score_history import ScoreHistory
 from rts.client.settings import Settings
 from rts.content.files import shipped_scenes
+from rts.content.packs import mods_folder
 
 
 @pytest.fixture
@@ -39,6 +43,25 @@ def test_from_the_menu_through_a_skirmish_a_save_a_load_and_the_replay(sit):
     player.click("Replays")
     player.press("ENTER")
     assert (player.session.replay.first_tick, player.session.replay.winner) == (40, "blue")
+
+
+def test_a_mod_is_listed_without_being_run_and_its_save_opens_after_another_mod_is_played(sit, capsys):
+    for name in "ab":
+        scene = f'extends = "sandbox"\nsandbox = false\ntitle = "{name}"\nscripts = ["main.py"]'
+        write_files(mods_folder() / name, {"scene.toml": scene, "main.py": f"print('ran {name}')"})
+    game = rts.load(mods_folder() / "a")
+    with SaveFolder(game.world.scene).new_save("saved", 0, 0) as save:
+        game.save(save)
+    capsys.readouterr()
+    player = sit(None)
+    player.click("Mods")
+    player.click("file 1")
+    assert (player.session.game.title, capsys.readouterr().out) == ("b", "ran b\n")
+    player.press("ESCAPE")
+    player.click("Main menu")
+    player.click("Load")
+    player.click(f"file {[entry.path for entry in all_saves()].index(save)}")
+    assert player.session.game.title == "a" and "ran b" not in capsys.readouterr().out
 
 
 def test_the_menu_sets_up_teams_of_ais_offers_every_scene_and_survives_a_bad_file(sit, data):

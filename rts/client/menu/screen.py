@@ -12,6 +12,7 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.input_state import InputState
 from rts.client.menu.heroes import HeroesPage
+from rts.client.menu.mods import ModsPage
 from rts.client.menu.pages import (
     FilesPage,
     Page,
@@ -54,6 +55,7 @@ class MenuScreen(Screen):
             "Lanes": lambda: HeroesPage(starts),
             "Sandbox": lambda: SandboxPage(all_scenes(), starts),
             "Scenes": lambda: ScenesPage(previews, starts),
+            "Mods": lambda: ModsPage(starts),
             "Watch AI against AI": lambda: SkirmishPage(watched, previews, starts),
             "Load": lambda: FilesPage(all_saves(), starts.save, "Nothing is saved yet."),
             "Replays": lambda: ReplaysPage(all_replays(), starts.replay, "Every match that you play will be here."),
@@ -115,7 +117,8 @@ class MenuScreen(Screen):
         paint = self.paint
         paint.text("RTS", rect.left, rect.top - 26, theme.GOLD, 60, bold=True, shadow=True)
         paint.text("SANDBOX", rect.left + 2, rect.top - 76, theme.TEXT, 36, bold=True, shadow=True)
+        step = min((rect.height - 210) // (len(self._pages) - 1), 48)  # in a low window, they close up above Quit
         for index, name in enumerate(self._pages):
-            button = Rect(rect.left, rect.top - 160 - 48 * index, rect.width, 42)
+            button = Rect(rect.left, rect.top - 160 - step * index, rect.width, step - 6)
             widgets.button(paint, button, name, partial(self.open, name), is_on=name == self.name)
         widgets.button(paint, rect._replace(height=44), "Quit", self._quit)

@@ -152,7 +152,10 @@ class SaveManager:
 
     def load(self, path: Path) -> Game:
         """A save that this window made is given its scene's files back."""
-        game = opened(path, None, {}, scripts=self.scripts)
+        try:  # an installed mod's own scripts come first, as the latest match's may merely have the same names
+            game = opened(path, None, {}, scripts=self.scripts if path in self._origins else ())
+        except FileError:
+            game = opened(path, None, {}, scripts=self.scripts)
         self._source = game, path
         if path in self._origins:
             scene, watcher = self._origins[path]
@@ -165,6 +168,11 @@ class SaveManager:
         loaded = self._loaded
         self._loaded = None
         return loaded[1] if loaded and loaded[0] is game else Watcher(game.world.scene)
+
+    def replay_at(self, path: Path) -> Replay:
+        """It gets the latest match's scripts, unless an installed mod has the very ones that it used."""
+        replay = Replay(path)
+        return Replay(path, scripts=self.scripts) if self.scripts and replay.changes() else replay
 
     def open_replay(self) -> Replay:
         assert self.replay
