@@ -13,6 +13,7 @@ from rts.api.units import Units
 from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation
+from rts.content.toml_types import TomlTable
 from rts.content.validation import read
 from rts.engine.ecs.schema import Definition, setting
 from rts.engine.ecs.table import Array
@@ -118,7 +119,7 @@ class Composed(ScoredBehaviour):
     weight: float = setting(1.0, "what it weighs when every consideration scores 1")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> TomlTable:
         factors = read_factors(settings.get("considerations", []), reader, location / "considerations")
         return {"action": reader.actions(settings["action"], location / "action"), "considerations": factors}
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -75,7 +75,7 @@ class Casters(Selection):
         ready = tables.skill_column(self._world, self._skills(ability), "ready")
         return read_only(np.maximum(ready - self._world.tick, 0.0) / TICK_RATE)
 
-    def facts(self, ability: str) -> Facts:
+    def facts(self, ability: str) -> Facts[Array]:
         """What the ability does for each unit, at its level and with its bonuses. Each fact is an array."""
         return ability_summary.at(
             self._world, self._world.ability_catalog.ability(ability), self.ability_level(ability), self._private_rows
@@ -263,7 +263,7 @@ class Casters(Selection):
         amounts = self._combined(self._signed(amount, "mana"), np.add)
         ability_commands.add_mana(self._world, self._authority, self._require_scenario("add_mana"), amounts)
 
-    def _is_owned(self) -> Any:
+    def _is_owned(self) -> Array | slice:
         """An index of the entries that take a command: a player's own units, and each of them once."""
         player = self._authority.player
         if player is None:

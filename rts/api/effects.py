@@ -1,7 +1,6 @@
 """Kinds of effect that a script adds."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,7 +39,7 @@ class Hits:
     def __len__(self) -> int:
         return self._impacts.size
 
-    def value(self, setting: Any) -> Array:
+    def value(self, setting: float | list[float] | None) -> Array:
         """A `ByLevel` setting's value for each hit."""
         levels = np.asarray(np.inf if setting is None else setting)
         if levels.dtype.kind not in "biuf" or levels.ndim > 1 or not levels.size:

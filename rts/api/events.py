@@ -11,6 +11,7 @@ from rts.api.units import Units
 from rts.engine.ecs.table import Array
 from rts.sim.core import public_handles
 from rts.sim.core.authority import Authority
+from rts.sim.core.event_buffer import Record
 from rts.sim.core.events import KINDS
 from rts.sim.core.world import World
 from rts.sim.vision import fog_filter
@@ -30,7 +31,7 @@ class Event:
     owner: Array
     position: Array
 
-    def __init__(self, world: World, record: dict[str, Any], authority: Authority) -> None:
+    def __init__(self, world: World, record: Record, authority: Authority) -> None:
         self._world, self._record, self._authority = world, record, authority
 
     def __len__(self) -> int:

@@ -57,7 +57,7 @@ class Spells:
         return read_only(_ability_names(self._world).take(self._abilities))
 
     @cached_property
-    def facts(self) -> Facts:
+    def facts(self) -> Facts[Array]:
         """As `units.facts(name)` gives them."""
         return ability_summary.at(self._world, self._abilities, self._levels, self._rows.take(self.unit))
 

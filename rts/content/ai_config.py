@@ -12,6 +12,7 @@ from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote,
 from rts.content.files import read_toml, shipped_commanders
 from rts.content.importing import ScriptFile
 from rts.content.registry import ClassRegistry, Registry
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, build, merged, read_value, read_values
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, Field, Schema, setting
@@ -40,8 +41,8 @@ class BehaviourSpec:
 
     name: str
     cls: type[Schema]
-    settings: Mapping[str, Any]
-    terms: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    settings: ReadOnlyTable
+    terms: ReadOnlyTable = field(default_factory=dict, compare=False)
     """Those settings that name inputs and actions, with the objects in place of the names."""
     is_listed: bool = False
     """It is in `behaviours`, and was not made by a planner."""
@@ -65,7 +66,7 @@ class AgentConfig:
     def __post_init__(self) -> None:
         fix_attributes(self)
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> TomlTable:
         """The table that gives this configuration again, with every default of the listed behaviours written out."""
         listed = [part for part in self.parts if part.is_listed]
         defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in listed}
@@ -109,7 +110,7 @@ def read_agent_values(
     location: SourceLocation,
     diagnostics: Diagnostics,
     besides: tuple[str, ...] = (),
-) -> dict[str, Any]:
+) -> TomlTable:
     """Check one table, and lay it over its parent's values."""
     classes = classes.composing(merged(parent, raw))
     excused = [key for key in raw if isinstance(raw[key], dict) and diagnostics.excuses(key, classes.named)]
@@ -141,7 +142,7 @@ def read_agent_values(
 
 
 def build_agent(
-    values: Mapping[str, Any],
+    values: ReadOnlyTable,
     classes: ClassRegistry,
     location: SourceLocation,
     diagnostics: Diagnostics,
@@ -176,7 +177,7 @@ def build_agent(
 
 
 def build_behaviour(
-    name: str, cls: Any, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation
+    name: str, cls: Any, settings: ReadOnlyTable, reader: NodeReader, location: SourceLocation
 ) -> BehaviourSpec | None:
     if inspect.isabstract(cls) or not build(cls, settings, location, reader.diagnostics):
         return None
@@ -200,7 +201,7 @@ class CommanderReader:
         scripts = self._registry.scripts[before:]
         return build_agent(values, self._registry.commanders, location, self._diagnostics, scripts)
 
-    def _values(self, spec: object, folder: Path, location: SourceLocation) -> dict[str, Any] | None:
+    def _values(self, spec: object, folder: Path, location: SourceLocation) -> TomlTable | None:
         if isinstance(spec, dict):
             return self._from_table(spec, folder, location)
         if not isinstance(spec, str):
@@ -217,7 +218,7 @@ class CommanderReader:
         self._diagnostics.add(location, advice or unknown("commander", spec, [*shipped, HUMAN]))
         return None
 
-    def _from_file(self, path: Path, location: SourceLocation) -> dict[str, Any] | None:
+    def _from_file(self, path: Path, location: SourceLocation) -> TomlTable | None:
         if (raw := read_toml(path, location, self._diagnostics, defines_names=True)) is None:
             return None
         if path.resolve() in self._open:
@@ -231,7 +232,7 @@ class CommanderReader:
         self._open.pop()
         return values
 
-    def _from_table(self, raw: dict[str, object], folder: Path, location: SourceLocation) -> dict[str, Any] | None:
+    def _from_table(self, raw: dict[str, object], folder: Path, location: SourceLocation) -> TomlTable | None:
         parent = self._values(raw["extends"], folder, location / "extends") if "extends" in raw else {}
         scripts = read_value(Field([], hint=list[str]), raw.get("scripts", []), location / "scripts", self._diagnostics)
         if scripts is INVALID:
@@ -244,7 +245,7 @@ class CommanderReader:
         inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
         return read_agent_values(raw, inherited, self._registry.commanders, location, self._diagnostics, _FILE_KEYS)
 
-    def _default_with(self, path: Path, name: str, location: SourceLocation) -> dict[str, Any] | None:
+    def _default_with(self, path: Path, name: str, location: SourceLocation) -> TomlTable | None:
         values = self._values(DEFAULT_COMMANDER, path.parent, location) or {}
         problems = len(self._diagnostics.problems)
         self._registry = self._registry.with_script(path, location, self._diagnostics)

@@ -74,10 +74,12 @@ def _read_effect(raw: object, location: SourceLocation, diagnostics: Diagnostics
     return read(cls, raw, location, diagnostics)
 
 
-ByLevel = Annotated[Any, by_level(0)]
-Tiles = Annotated[Any, by_level(0, 4096)]
-Lifetime = Annotated[Any, by_level(0, optional=True)]
-Change = Annotated[Any, by_level(-LARGEST_NUMBER)]
+Numbers = float | list[float]
+"""One number, or one for each level."""
+ByLevel = Annotated[Numbers, by_level(0)]
+Tiles = Annotated[Numbers, by_level(0, 4096)]
+Lifetime = Annotated[Numbers | None, by_level(0, optional=True)]
+Change = Annotated[Numbers, by_level(-LARGEST_NUMBER)]
 Effects = Annotated[list[Any], ReadWith(_read_effects)]
 
 

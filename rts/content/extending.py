@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rts.content.ai_config import HUMAN
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation
@@ -17,10 +17,9 @@ from rts.content.files import read_toml, shipped_maps
 from rts.content.finding import find_scene
 from rts.content.maps import SOURCES
 from rts.content.prefabs import DEEPEST_NESTING, SECTIONS, Library, LibraryConfig
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, read_values
 from rts.engine.ecs.schema import Definition, setting
-
-Table = dict[str, Any]
 
 COMMANDER_KEYS = ("commander", "stand_in")
 
@@ -37,7 +36,7 @@ NOT_MERGED = ("title", *ExtendsConfig.declared, *LibraryConfig.declared, *SECTIO
 
 class SceneFile(NamedTuple):
     path: Path
-    table: Table
+    table: TomlTable
     keys: ExtendsConfig
 
     @property
@@ -46,8 +45,8 @@ class SceneFile(NamedTuple):
 
 
 def inherit(
-    table: Table, path: Path, overrides: Mapping[str, object], library: Library, diagnostics: Diagnostics
-) -> Table:
+    table: TomlTable, path: Path, overrides: Mapping[str, object], library: Library, diagnostics: Diagnostics
+) -> TomlTable:
     """A scene's table with all that it inherits. Its ancestors' scripts and definitions go into the library."""
     files = lineage(table, path, overrides, diagnostics)
     diagnostics.scene_folders = [file.path.parent.resolve() for file in files]
@@ -67,7 +66,7 @@ def add_to_library(ancestors: list[SceneFile], library: Library, diagnostics: Di
         library.registry = replace(library.registry, trusted=library.registry.trusted | _commanders_scripts(file))
 
 
-def lineage(table: Table, path: Path, overrides: Mapping[str, object], diagnostics: Diagnostics) -> list[SceneFile]:
+def lineage(table: TomlTable, path: Path, overrides: Mapping[str, object], diagnostics: Diagnostics) -> list[SceneFile]:
     """A scene's ancestors, the oldest first, and then the scene. It raises `ContentError` if one cannot be read."""
     table = table | {key: overrides[key] for key in ExtendsConfig.declared if key in overrides}
     files: list[SceneFile] = []
@@ -86,7 +85,7 @@ def lineage(table: Table, path: Path, overrides: Mapping[str, object], diagnosti
         path, table = parent
 
 
-def _read_parent(name: str, children: list[SceneFile], diagnostics: Diagnostics) -> tuple[Path, Table] | None:
+def _read_parent(name: str, children: list[SceneFile], diagnostics: Diagnostics) -> tuple[Path, TomlTable] | None:
     location = children[-1].location / "extends"
     try:
         path = find_scene(name, children[-1].path.parent)
@@ -106,12 +105,12 @@ def _read_parent(name: str, children: list[SceneFile], diagnostics: Diagnostics)
     return path, table
 
 
-def inherited_from(ancestors: list[SceneFile]) -> Table:
+def inherited_from(ancestors: list[SceneFile]) -> TomlTable:
     """The keys that a scene gets from its ancestors, but for scripts and definitions."""
     return combined([*ancestors, SceneFile(Path(), {}, ExtendsConfig())], Diagnostics())
 
 
-def combined(files: list[SceneFile], diagnostics: Diagnostics) -> Table:
+def combined(files: list[SceneFile], diagnostics: Diagnostics) -> TomlTable:
     """The last file's table with what it inherits. The paths that its ancestors wrote are made absolute."""
     files = [*map(_with_absolute_paths, files[:-1]), files[-1]]
     table = files[0].table
@@ -120,7 +119,7 @@ def combined(files: list[SceneFile], diagnostics: Diagnostics) -> Table:
     return table
 
 
-def _extended(parent: Table, theirs: SourceLocation, file: SceneFile, diagnostics: Diagnostics) -> Table:
+def _extended(parent: TomlTable, theirs: SourceLocation, file: SceneFile, diagnostics: Diagnostics) -> TomlTable:
     own = file.table
     ours = file.location
     inherited = {key: value for key, value in parent.items() if key not in NOT_MERGED}
@@ -149,8 +148,8 @@ def _gives_another_map(own: object, inherited: object) -> bool:
 
 
 def _laid_over(
-    inherited: Table, theirs: SourceLocation, own: Table, ours: SourceLocation, diagnostics: Diagnostics
-) -> Table:
+    inherited: TomlTable, theirs: SourceLocation, own: TomlTable, ours: SourceLocation, diagnostics: Diagnostics
+) -> TomlTable:
     table = inherited | own
     for key, old in inherited.items():
         new = own.get(key)
@@ -168,7 +167,7 @@ def _laid_over(
     return table
 
 
-def without_inherited(table: Mapping[str, Any], inherited: Mapping[str, Any]) -> Table:
+def without_inherited(table: ReadOnlyTable, inherited: ReadOnlyTable) -> TomlTable:
     """The opposite of merging: what a scene has to say for itself to come out as `table`. None stands for no key."""
     own = {key: value for key, value in table.items() if value is not None}
     for key, old in inherited.items():

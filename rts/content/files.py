@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest
+from rts.content.toml_types import TomlTable
 
 LARGEST_FILE = 32 * 2**20
 
@@ -85,7 +85,7 @@ def read_text(path: Path, asked_at: SourceLocation, diagnostics: Diagnostics) ->
 
 def read_toml(
     path: Path, asked_at: SourceLocation, diagnostics: Diagnostics, *, defines_names: bool = False
-) -> dict[str, Any] | None:
+) -> TomlTable | None:
     text = read_text(path, asked_at, diagnostics)
     try:
         if text is not None:

@@ -3,13 +3,14 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import pydantic
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text, read_toml, shipped_maps
 from rts.content.tile_map import MAX_SIDE, MapError, TileMap, parse_heights, parse_moving_ai, parse_rows
+from rts.content.toml_types import TomlTable
 from rts.content.validation import INVALID, Point, read_values
 from rts.engine.ecs.schema import Definition, setting
 
@@ -70,7 +71,7 @@ def read_map(
         return None
     if layout is None:
         return None
-    marks: dict[str, Any] = {key: tuple(values[key]) for key in ("starts", "fields") if key in values}
+    marks: TomlTable = {key: tuple(values[key]) for key in ("starts", "fields") if key in values}
     for key, points in marks.items():
         for index, (x, y) in enumerate(points):
             if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):

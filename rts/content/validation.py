@@ -12,6 +12,7 @@ from pydantic import AfterValidator, PlainValidator, TypeAdapter, ValidationErro
 
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, nearest, quote, unknown
 from rts.content.to_json import plain
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.engine.ecs.schema import REQUIRED, Field, Schema, is_built_in
 
 if TYPE_CHECKING:
@@ -130,7 +131,7 @@ def read_values(
     location: SourceLocation,
     diagnostics: Diagnostics,
     besides: Iterable[str] = (),
-) -> dict[str, Any]:
+) -> TomlTable:
     """Check the keys that a table has. Those that it lacks may yet come from a parent."""
     settings = cls.settings()
     resources = diagnostics.names["resource"] if takes_amounts(cls) else ()
@@ -158,7 +159,7 @@ def read_values(
 
 
 def _collect_amounts(
-    values: dict[str, Any], named: Mapping[str, float], location: SourceLocation, diagnostics: Diagnostics
+    values: TomlTable, named: Mapping[str, float], location: SourceLocation, diagnostics: Diagnostics
 ) -> None:
     """Leave credits under `credits` and all other resources under `resources`, wherever each was written."""
     listed = values.get("resources", {})
@@ -239,7 +240,7 @@ def _literals(hint: object) -> list[str]:
     return [hint] if isinstance(hint, str) else [text for part in get_args(hint) for text in _literals(part)]
 
 
-def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+def merged(base: ReadOnlyTable, over: ReadOnlyTable) -> TomlTable:
     """Lay one table over another, key by key. Lists are replaced whole."""
     result = dict(base)
     for key, value in over.items():

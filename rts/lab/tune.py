@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from rts.content import outputs
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_toml
 from rts.content.outputs import FileError, Kind
+from rts.content.toml_types import TomlTable
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError, MatchSpec
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
@@ -99,7 +100,7 @@ class Tuning:
             file = _path_from(path.resolve().parent, Path(file).resolve())
         old, new = self.original.win_rate.value, self.tuned.win_rate.value
         document.add(tomlkit.comment(f"Tuned. On fresh seeds it wins {new:.0%}, where the original wins {old:.0%}."))
-        nested: dict[str, Any] = {"extends": file + colon + name}
+        nested: TomlTable = {"extends": file + colon + name}
         for key, value in sorted(self.settings.items(), key=lambda item: "." in item[0]):
             *tables, last = key.split(".")
             table = nested

@@ -12,6 +12,7 @@ from rts.content.importing import ScriptFile
 from rts.content.outputs import FileError
 from rts.content.prefabs import Library
 from rts.content.scene import Scene, load_scene, read_scene
+from rts.content.toml_types import TomlTable
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
@@ -55,7 +56,7 @@ def is_stored(source: str | Path) -> bool:
     return is_named_as_stored(path) or (container.kind_of(path) is not None and source not in shipped_scenes())
 
 
-def load_table(table: dict[str, Any], seed: int = 0) -> Game:
+def load_table(table: TomlTable, seed: int = 0) -> Game:
     """Start a match of a scene that is given as the table that its file would hold."""
     report = Diagnostics()
     return begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from rts.api.errors import ScriptError
 from rts.content.ai_config import AgentConfig, BehaviourSpec, build_agent, read_agent_values
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.registry import ClassRegistry, Registry
+from rts.content.toml_types import TomlTable
 from rts.content.validation import INVALID, build, read_value, read_values
 from rts.engine.ecs.schema import Definition, Field, setting
 from rts.modes.waves import parser
@@ -17,7 +17,7 @@ from rts.sim.core.world import World
 from rts.sim.waves.waves import title
 
 DIFFICULTIES = {"easy": 0.7, "normal": 1.0, "hard": 1.4}
-AgentReader = Callable[[dict[str, Any], ClassRegistry, SourceLocation, Diagnostics], AgentConfig | None]
+AgentReader = Callable[[TomlTable, ClassRegistry, SourceLocation, Diagnostics], AgentConfig | None]
 
 
 class MissionConfig(Definition):

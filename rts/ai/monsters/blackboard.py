@@ -5,7 +5,7 @@ another is less than half as far, or can be hurt where this cannot, or until it 
 A pack is the monsters of a team that share a tag. Its news is that of the fighter who met an enemy last.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,6 +25,7 @@ from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
 
 if TYPE_CHECKING:
     from rts.ai.monsters.brain import MonsterBrain
+    from rts.ai.world import AiWorld
 
 UNBORN = -1
 LONG_AGO = -1e9
@@ -58,8 +59,8 @@ class MonsterBlackboard(Schema, sparse=True):
 
 def brain_of(units: Units) -> "MonsterBrain":
     """The brain that these units share."""
-    world: Any = units._world
-    return world.brains[world.units.mind_brain[units._rows[0]] - 1]
+    world = cast("AiWorld", units._world)
+    return cast("MonsterBrain", world.brains[world.units.mind_brain.item(units._rows[0]) - 1])
 
 
 def last_think(units: Units) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rts.ai.behaviour import UnitBehaviour
 from rts.ai.monsters.fsm import Monster, State, read_states
@@ -16,6 +16,7 @@ from rts.ai.nodes.monsters import Cast
 from rts.content.ai_config import MOST_BEHAVIOURS, BehaviourSpec, Planner, build_behaviour
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation, nearest
+from rts.content.toml_types import ReadOnlyTable
 from rts.content.validation import read, read_values
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.table import Array
@@ -62,7 +63,7 @@ class CompiledMonster:
 class MonsterPlanner(Planner):
     keys = ("monster", "states", "rules", *_TACTICS)
 
-    def __init__(self, tables: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> None:
+    def __init__(self, tables: ReadOnlyTable, reader: NodeReader, location: SourceLocation) -> None:
         self._tables = tables
         self._reader = reader
         self._location = location

@@ -1,10 +1,10 @@
 """A monster's states. The standard ones are written as a designer would write them, and a brain's lie over these."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from rts.content.ai_config import MOST_BEHAVIOURS
 from rts.content.diagnostics import Diagnostics, SourceLocation
+from rts.content.toml_types import TomlTable
 from rts.content.validation import Spot, merged, read
 from rts.engine.ecs.schema import Definition, setting
 
@@ -69,7 +69,7 @@ def read_states(
     return {name: states[name] for name in (*starts, *states)} or {"": State()}
 
 
-def _standard(monster: Monster) -> dict[str, Any]:
+def _standard(monster: Monster) -> TomlTable:
     peace: dict[str, object] = {"peaceful": True, "to": {"combat": "has_target"}}
     if monster.patrol:
         peace["action"] = {"do": "patrol", "through": [list(p) for p in monster.patrol if isinstance(p, tuple)]}

@@ -13,6 +13,7 @@ from rts.ai.toml_behaviour import Factor, read_factors, weigh_factors
 from rts.api.units import Units
 from rts.content.ai_nodes import NodeReader, StateName
 from rts.content.diagnostics import SourceLocation
+from rts.content.toml_types import TomlTable
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.schema import setting
@@ -61,7 +62,7 @@ class Rule(UnitBehaviour):
     during: list[StateName] | None = setting(None, "the states in which it applies; default: all but the peaceful ones")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> TomlTable:
         when = read_when(settings.get("when", []), reader, location / "when")
         return {"when": when, "action": reader.actions(settings["action"], location / "action")}
 

@@ -1,6 +1,5 @@
 """Which skill a monster casts next. Those that rules have called for come first, and then its own list."""
 
-from collections.abc import Mapping
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from rts.ai.nodes.monsters import Cast
 from rts.api.units import Units
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import read
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs import rng
@@ -52,7 +52,7 @@ class Skills(UnitBehaviour):
     weight: float = setting(0.75, "while one is ready")
 
     @classmethod
-    def read_terms(cls, settings: Mapping[str, Any], reader: NodeReader, location: SourceLocation) -> dict[str, Any]:
+    def read_terms(cls, settings: ReadOnlyTable, reader: NodeReader, location: SourceLocation) -> TomlTable:
         entries = []
         location = location / "use"
         if not 0 < len(settings["use"]) <= MOST_SKILLS:

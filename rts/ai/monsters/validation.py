@@ -1,7 +1,6 @@
 """Finds the casts that a monster's brain asks for, and that its body could never make."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from rts.ai.monsters.compiler import CompiledMonster
 from rts.content.ai_config import AgentConfig
 from rts.content.prefabs import Definitions, Prefab
 from rts.content.scene import Scene
+from rts.content.toml_types import ReadOnlyTable
 from rts.sim.abilities.definitions import Buff
 from rts.sim.core.stats import Research
 
@@ -42,7 +42,7 @@ def _may_gain_mana(prefab: Prefab, plan: CompiledMonster, defined: Definitions |
         *defined.research.values(),
         *(defined.buffs[name] for name in names if name and name in defined.buffs),
     ]
-    tables: list[Mapping[str, Any]] = [
+    tables: list[ReadOnlyTable] = [
         hero.growth if hero else {},
         *(table for one in changers for table in (one.add, one.multiply)),
     ]

@@ -23,7 +23,7 @@ class Power(NamedTuple):
     kind: int
     """That unit's prefab."""
     level: int
-    facts: Facts
+    facts: Facts[float]
     cooling: float
     """Seconds."""
     learning: CommandResult | None

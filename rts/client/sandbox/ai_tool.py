@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,7 @@ from rts.content.ai_config import AgentConfig, BehaviourSpec
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders
 from rts.content.scene import Scene
+from rts.content.toml_types import TomlTable
 from rts.content.validation import read
 from rts.match.game import Game
 from rts.match.sandbox import edits, tunables
@@ -162,7 +162,7 @@ class AiTool(Tool):
             self._grips.append((rect, partial(self._drag, part, tunable, rect, 0, (low, high))))
 
     def _curve(
-        self, name: str, table: dict[str, Any], ends: list[Tunable], paint: Painter, room: Rect, part: BehaviourSpec
+        self, name: str, table: TomlTable, ends: list[Tunable], paint: Painter, room: Rect, part: BehaviourSpec
     ) -> None:
         """Its ends slide along the input, and the corners of `points` go up and down."""
         plot = Rect(room.left + 4, room.bottom + 14, room.width - 8, room.height - 32)

@@ -15,7 +15,7 @@ _WORD = 2**64 - 1
 
 def uniform(seed: int, stream: str, *keys: ArrayLike) -> NDArray[np.float64]:
     """Draws in [0, 1), one for each element of the whole-number keys, broadcast together."""
-    state: Any = _mix(seed & _WORD)
+    state = _mix(seed & _WORD)
     for key in (zlib.crc32(stream.encode()), *keys):
         state = _mix(state + (key & _WORD if isinstance(key, int) else np.atleast_1d(key).astype(np.uint64)))
     return np.atleast_1d((state >> 11) / 2.0**53)

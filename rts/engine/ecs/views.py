@@ -1,13 +1,13 @@
 """Kernels' views that are made from declarations."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numba import from_dtype, types
-from numpy.typing import NDArray
 
 from rts.engine.ecs.component import Component, StoredDefault, saved_defaults
 from rts.engine.ecs.schema import Schema
+from rts.engine.ecs.table import Array
 from rts.engine.jit.columns import Columns
 
 
@@ -35,10 +35,10 @@ class ColumnsOf(Columns):
 
     if TYPE_CHECKING:
 
-        def __getattr__(self, name: str) -> NDArray[Any]: ...
+        def __getattr__(self, name: str) -> Array: ...
 
 
-def _array_type(blank: NDArray[Any]) -> types.Array:
+def _array_type(blank: Array) -> types.Array:
     dtype = blank.dtype
     if isinstance(blank, StoredDefault) and not blank.side_table:  # so it is a narrow whole number
         dtype = np.dtype(f"int{blank.bits}")

@@ -57,7 +57,7 @@ class WorkerProcess:
         self._start()
 
     def close(self) -> None:
-        """Any thread may call this. One that is waiting for an answer gets an error."""
+        """It may be called from any thread. One that is waiting for an answer gets an error."""
         self._is_closed = True
         self._child.stop()
         # Windows cannot remove a file that is mapped. The map closes when the last view of it is dropped.

@@ -3,12 +3,12 @@
 These are frozen copies of that release's rules. They must not follow the simulation when it changes.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
 from rts.api.scenario import Objective
+from rts.engine.ecs.plain_data import Stored
 from rts.engine.ecs.table import Array
 from rts.match.frame import MatchInfo
 from rts.match.replay.fog_track import Fog, shape_of_bits, unpacked
@@ -69,7 +69,7 @@ def _circles(centres: Array, radii: Array, width: int, height: int) -> Array:
     return edges.reshape(height, width + 1).cumsum(axis=1)[:, :width] > 0
 
 
-def announced_objectives(events: Iterable[Mapping[str, Any]]) -> list[tuple[int, str, Objective]]:
+def announced_objectives(events: Iterable[Stored]) -> list[tuple[int, str, Objective]]:
     """Each one's tick, name and content. Its words were stored only in an announcement, behind a heading."""
     return [
         (event["tick"], str(event["name"]), Objective(event["text"].partition(": ")[2], event["state"]))

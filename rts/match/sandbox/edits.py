@@ -13,6 +13,7 @@ from rts.content.files import read_toml
 from rts.content.overrides import apply_overrides, key_part
 from rts.content.scene import Scene
 from rts.content.tile_map import BLOCKED_LETTERS, CLIFF_STEP, TileMap
+from rts.content.toml_types import TomlTable
 from rts.content.validation import Point
 from rts.engine.ecs.table import Array
 from rts.match.game import Game
@@ -29,7 +30,7 @@ def override(game: Game, changes: Mapping[str, object]) -> Game:
     return reload(game, {**kept, **changes})
 
 
-def table_of(scene: Scene, overrides: Mapping[str, object] | None = None) -> dict[str, Any]:
+def table_of(scene: Scene, overrides: Mapping[str, object] | None = None) -> TomlTable:
     """What a scene's file holds and inherits, with the overrides that are not of prefabs and the like."""
     if not scene.sources:
         return recovery.table_of(scene)

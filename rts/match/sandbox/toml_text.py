@@ -13,6 +13,7 @@ from tomlkit.items import AoT, InlineTable
 
 from rts.content.prefabs import SECTIONS
 from rts.content.tile_map import BLOCKED_LETTERS, OPEN_LETTERS
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 
 _WIDTH = 110  # letters; a table or a list that would be longer gets lines of its own
 _STRING_OR_COMMENT = re.compile(
@@ -51,7 +52,7 @@ def _comments(text: str) -> Counter[str]:
     return Counter(comment.rstrip() for comment in _STRING_OR_COMMENT.findall(text) if comment)
 
 
-def _edit_table(container: Any, old: dict[str, Any], new: dict[str, Any], depth: int) -> None:
+def _edit_table(container: Any, old: TomlTable, new: TomlTable, depth: int) -> None:
     for key in old.keys() - new.keys():
         del container[key]
     for key, value in new.items():
@@ -69,13 +70,13 @@ def _edit_table(container: Any, old: dict[str, Any], new: dict[str, Any], depth:
             _filled(container, {key: value}, depth)
 
 
-def _edit_units(container: Any, old: list[dict[str, Any]], new: list[dict[str, Any]]) -> None:
+def _edit_units(container: Any, old: list[TomlTable], new: list[TomlTable]) -> None:
     """Each line takes the place of an old one for the same sort of unit, so that comments stay beside it.
 
     `new` is put into the order that the lines get.
     """
     spare = new[:]
-    kept: list[dict[str, Any]] = []
+    kept: list[TomlTable] = []
     for before in old:
         alike = [line for line in spare if all(line.get(key) == before.get(key) for key in ("prefab", "player", "tag"))]
         if not alike:
@@ -95,7 +96,7 @@ def _edit_units(container: Any, old: list[dict[str, Any]], new: list[dict[str, A
     new[:] = kept + spare
 
 
-def _filled(container: Any, table: Mapping[str, Any], depth: int) -> Any:
+def _filled(container: Any, table: ReadOnlyTable, depth: int) -> Any:
     """Plain values first, and then whatever has a heading: the top level's tables, their named parts, and long ones."""
     headed = {}
     for key, value in table.items():

@@ -8,6 +8,7 @@ from rts.ai.behaviour import ScoredBehaviour
 from rts.ai.toml_behaviour import Composed
 from rts.content.ai_config import BehaviourSpec
 from rts.content.overrides import key_part
+from rts.content.toml_types import TomlTable
 from rts.content.validation import merged
 from rts.match.game import Game
 from rts.match.sandbox.edits import commander_of, override
@@ -38,7 +39,7 @@ def settings_of(part: BehaviourSpec) -> list[Tunable]:
     )
 
 
-def curves_of(part: BehaviourSpec) -> Iterator[tuple[str, dict[str, Any], list[Tunable]]]:
+def curves_of(part: BehaviourSpec) -> Iterator[tuple[str, TomlTable, list[Tunable]]]:
     """Each consideration that has a curve: its name, its table, and its numbers. Of `points`, those are the scores."""
     tables = part.settings.get("considerations", []) if issubclass(part.cls, Composed) else []
     for index, table in enumerate(tables):

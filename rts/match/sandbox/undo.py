@@ -2,11 +2,12 @@
 
 from collections import deque
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rts.api.errors import ScriptError
 from rts.content.scene import Scene
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.plain_data import Snapshot
 from rts.match.game import Game
 from rts.match.reloading import change_scene
 from rts.match.setup import MatchWorld
@@ -19,7 +20,7 @@ class Moment(NamedTuple):
     tick: int
     size: int
     scene: Scene
-    state: dict[str, Any]
+    state: Snapshot
 
 
 class History:

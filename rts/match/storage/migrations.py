@@ -4,11 +4,11 @@ Every snapshot that comes from a file passes through `upgraded` before anything 
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
 from rts.engine.ecs.handles import SLOT_BITS
+from rts.engine.ecs.plain_data import Snapshot, Stored
 from rts.sim.orders.kinds import CAST
 
 _WORLD_FIELDS = {"is_calm": "movement_asleep", "wounds": "damage_log", "has_powers": "uses_abilities"}
@@ -42,14 +42,14 @@ INEXACT_COLUMNS = ("order_arrive_radius", "order_ability")
 """What a finished cast has left in these cannot be told from format 1. The rules never read it."""
 
 
-def upgraded(snapshot: Mapping[str, Any]) -> dict[str, Any]:
+def upgraded(snapshot: Stored) -> Snapshot:
     """The snapshot in today's names and layout. The one given is not changed."""
     if "format" in snapshot:
         return dict(snapshot)
     return {**snapshot, "world": _world_from_format_1(snapshot["world"])}
 
 
-def _world_from_format_1(stored: Mapping[str, object]) -> dict[str, Any]:
+def _world_from_format_1(stored: Mapping[str, object]) -> Snapshot:
     world = _renamed(stored, _WORLD_FIELDS)
     world["stat_factors"] = _stat_factors_from_format_1(world)
     for name in world.keys() & {"units", "fallen", "memories"}:
@@ -62,7 +62,7 @@ def _world_from_format_1(stored: Mapping[str, object]) -> dict[str, Any]:
     return world
 
 
-def _with_abilities(table: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+def _with_abilities(table: Stored, prefix: str) -> Snapshot:
     """Format 1 kept the number of a cast's ability in place of the order's radius."""
     columns = dict(table["columns"])
     is_cast = columns[prefix + "kind"] == CAST
@@ -72,7 +72,7 @@ def _with_abilities(table: Mapping[str, Any], prefix: str) -> dict[str, Any]:
     return {**table, "columns": columns}
 
 
-def _stat_factors_from_format_1(world: Mapping[str, Any]) -> dict[str, Any]:
+def _stat_factors_from_format_1(world: Stored) -> Snapshot:
     """Every unit and fallen hero had a factor for each stat. Now only those that were strengthened have any."""
     handles = np.zeros(0, np.int64)
     factors = np.ones((0, len(_FORMAT_1_STATS)))
@@ -94,5 +94,5 @@ def stat_named(stat: str | int) -> str:
     return _FORMAT_1_STATS[stat] if isinstance(stat, int) else stat
 
 
-def _renamed(values: Mapping[str, object], names: Mapping[str, str]) -> dict[str, Any]:
+def _renamed(values: Mapping[str, object], names: Mapping[str, str]) -> Snapshot:
     return {names.get(name, name): value for name, value in values.items()}

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from rts.engine.ecs.plain_data import Snapshot
 from rts.match.setup import MatchWorld
 from rts.match.storage import container
 from rts.match.storage.container import SAVE, CutShortError, Reader
@@ -11,7 +12,7 @@ from rts.match.storage.scene_codec import scene_as_data
 _TAG = b"SAVE"
 
 
-def setup_of(world: MatchWorld) -> dict[str, Any]:
+def setup_of(world: MatchWorld) -> Snapshot:
     """All that a snapshot needs beside it to become a match again."""
     scene = scene_as_data(world.scene) | {"map_name": world.scene.layout.name}
     return {"scene": scene, "seed": world.seed, "humans": world.humans}

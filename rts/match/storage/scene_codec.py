@@ -22,6 +22,7 @@ from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
 from rts.content.tile_map import TileMap, parse_heights, parse_rows
 from rts.content.to_json import plain
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, D, Spot, read, read_value
 from rts.engine.ecs.schema import Field, Schema
 from rts.match.registry import BUILT_IN
@@ -43,7 +44,7 @@ class _AnyName(Collection[str]):
         return 0
 
 
-def scene_as_data(scene: Scene) -> dict[str, Any]:
+def scene_as_data(scene: Scene) -> TomlTable:
     used = scripts.scripts_of(scene)
     players = {
         player.name: {
@@ -78,7 +79,7 @@ def _sections(definitions: Scene | Definitions) -> dict[str, object]:
     }
 
 
-def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFile]) -> Scene:
+def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) -> Scene:
     """It has no placements: the units are in the snapshot that is stored with it."""
     found = scripts.locate(data["scripts"], named, source)
     abilities = data.get("abilities", {})
@@ -145,13 +146,13 @@ def scene_from_data(data: Mapping[str, Any], source: Path, named: list[ScriptFil
 
 
 @cache
-def _shipped() -> tuple[Definitions, dict[str, Any]]:
+def _shipped() -> tuple[Definitions, TomlTable]:
     """The shipped definitions, and the data that they are stored as."""
     definitions = Library(BUILT_IN, Diagnostics()).definitions()
     return definitions, _plain(_sections(definitions))
 
 
-def _stored_as_shipped(data: Mapping[str, Any], registry: Registry) -> Definitions:
+def _stored_as_shipped(data: ReadOnlyTable, registry: Registry) -> Definitions:
     """The shipped definitions that the data holds unchanged, which need not be read again."""
     definitions, shipped_data = _shipped()
     # They name one another, so they are known to be sound only where every name is there.
@@ -168,7 +169,7 @@ def _stored_as_shipped(data: Mapping[str, Any], registry: Registry) -> Definitio
 
 def _definitions(
     cls: type[D],
-    tables: Mapping[str, Any],
+    tables: ReadOnlyTable,
     shipped: Mapping[str, D],
     location: SourceLocation,
     diagnostics: Diagnostics,
@@ -199,11 +200,11 @@ def _plainer(odd: object) -> Any:
     return _settings(odd) if isinstance(odd, Schema) else plain(odd)
 
 
-def _settings(definition: Schema) -> dict[str, Any]:
+def _settings(definition: Schema) -> TomlTable:
     return {name: getattr(definition, name) for name in definition.settings()}
 
 
-def _changed(cls: type[Schema], stored: Mapping[str, object]) -> dict[str, Any]:
+def _changed(cls: type[Schema], stored: Mapping[str, object]) -> TomlTable:
     """The stored settings that a class still has, and that differ from its defaults. A script may have been edited
     since, and a default need not be a value that a file could give."""
     settings = cls.settings()
@@ -217,7 +218,7 @@ def _with_scripts(registry: Registry, found: list[ScriptFile], diagnostics: Diag
 
 
 def _agent(
-    raw: Mapping[str, Any], classes: ClassRegistry, location: SourceLocation, diagnostics: Diagnostics
+    raw: ReadOnlyTable, classes: ClassRegistry, location: SourceLocation, diagnostics: Diagnostics
 ) -> AgentConfig | None:
     classes = classes.composing(raw)
     table = {"behaviours": raw["behaviours"], "think_every": raw["think_every"]}
@@ -227,7 +228,7 @@ def _agent(
 
 
 def _prefab(
-    name: str, raw: Mapping[str, Any], registry: Registry, location: SourceLocation, diagnostics: Diagnostics
+    name: str, raw: ReadOnlyTable, registry: Registry, location: SourceLocation, diagnostics: Diagnostics
 ) -> Prefab:
     parts = {}
     for key, table in {"body": raw["body"], **raw}.items():
@@ -246,7 +247,7 @@ def _prefab(
 
 def _player(
     name: str,
-    raw: Mapping[str, Any],
+    raw: ReadOnlyTable,
     registry: Registry,
     found: list[ScriptFile],
     location: SourceLocation,

@@ -1,10 +1,10 @@
 """What an ability does, in the few numbers that a bot or a tooltip needs. They are read off its definition."""
 
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from rts.content.effects import MOST_LEVELS
+from rts.content.effects import MOST_LEVELS, Effects
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import is_built_in
@@ -14,56 +14,59 @@ from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.abilities.effect import at_level
 from rts.sim.core.world import World
 
+V = TypeVar("V", float, Array)
+"""A fact of one unit, or an array of it for several. Those that are true or false hold booleans."""
 
-class Facts(NamedTuple):
+
+class Facts(NamedTuple, Generic[V]):
     """Amounts are what one unit gets if everything lands on it, before its armour. Times are in seconds."""
 
-    range: Any = 0.0
-    mana: Any = 0.0
-    cooldown: Any = 0.0
-    cast_time: Any = 0.0
-    channel: Any = 0.0
-    delay: Any = 0.0
+    range: V
+    mana: V
+    cooldown: V
+    cast_time: V
+    channel: V
+    delay: V
     """From taking effect to landing, not counting flight."""
-    speed: Any = 0.0
+    speed: V
     """Of its projectile, dash or charge."""
-    radius: Any = 0.0
+    radius: V
     """Of its area."""
-    length: Any = 0.0
+    length: V
     """Of its line."""
-    width: Any = 0.0
-    chain: Any = 0.0
+    width: V
+    chain: V
     """How many units its chain reaches."""
-    hop: Any = 0.0
+    hop: V
     """How far its chain hops."""
-    most: Any = 1.0
+    most: V
     """How many units one cast can hit; infinite for an area or a line with no limit."""
-    physical: Any = 0.0
-    magical: Any = 0.0
-    pure: Any = 0.0
-    healing: Any = 0.0
-    shield: Any = 0.0
-    stun: Any = 0.0
-    interrupts: Any = False
-    slows: Any = False
+    physical: V
+    magical: V
+    pure: V
+    healing: V
+    shield: V
+    stun: V
+    interrupts: V
+    slows: V
     """Or roots."""
-    summons: Any = False
-    moves_caster: Any = False
-    harms: Any = False
+    summons: V
+    moves_caster: V
+    harms: V
     """It is for using on enemies. So is one that shows no sign of helping, and does not just move its caster."""
-    helps: Any = False
+    helps: V
     """It is for using on friends, or on its caster. An ability may do both."""
-    at_unit: Any = False
+    at_unit: V
     """It can be cast at a unit."""
-    at_point: Any = False
-    pierces: Any = False
+    at_point: V
+    pierces: V
     """Magic immunity does not stop it."""
-    selective: Any = False
+    selective: V
     """It reaches only some class."""
-    passive: Any = False
+    passive: V
 
     @property
-    def damage(self) -> Any:
+    def damage(self) -> V:
         return self.physical + self.magical + self.pure
 
 
@@ -93,7 +96,7 @@ def _table(world: World) -> _Table:
     return _Table(lines[:_FIRST_TRUTH], lines[_FIRST_TRUTH:] != 0, columns)
 
 
-def at(world: World, abilities: int | Array, levels: Array, casters: Array | None = None) -> Facts:
+def at(world: World, abilities: int | Array, levels: Array, casters: Array | None = None) -> Facts[Array]:
     """The facts as arrays, of one ability or of one for each level. With the casters' rows, their bonuses count."""
     table, units = _table(world), world.units
     columns = table.columns[abilities, levels]
@@ -115,14 +118,17 @@ def one(world: World, fact: str, abilities: int | Array, levels: Array) -> Array
 
 class _Reader:
     def __init__(self, world: World, level: int) -> None:
-        self._buffs, self._level = world.scene.buffs, np.array([level])
-        self._found, self._met = Facts()._asdict(), set[str]()
+        self._buffs = world.scene.buffs
+        self._level = np.array([level])
+        self._found = dict.fromkeys(Facts._fields, 0.0) | {"most": 1.0}
+        self._met = set[str]()
 
-    def read(self, ability: Ability) -> Facts:
+    def read(self, ability: Ability) -> Facts[float]:
         self._found |= {name: self._value(getattr(ability, name)) for name in Facts._fields[:5]}
         self._effects(ability.effects + ability.on_finish, 1)
         self._effects(ability.each_pulse, (self._found["channel"] + EPSILON) // ability.every)
-        known, has_target = Facts(**self._found), ability.target != "none"
+        known = Facts(**self._found)
+        has_target = ability.target != "none"
         for_friends = has_target and ability.affects == "allies"
         hurts = known.harms or known.damage or known.interrupts or known.slows or known.summons
         helps = for_friends or known.healing or known.shield or (known.helps and not hurts and not known.moves_caster)
@@ -138,7 +144,11 @@ class _Reader:
     def _value(self, by_level: float | list[float] | None) -> float:
         return float(at_level(by_level, self._level)[0])
 
-    def _effects(self, effects: list[Any], times: float) -> None:
+    def _flag(self, fact: str, is_true: bool) -> None:
+        if is_true:
+            self._found[fact] = True
+
+    def _effects(self, effects: Effects, times: float) -> None:
         found = self._found
         for effect in effects:
             for setting, fact in _LARGEST.items():
@@ -147,10 +157,10 @@ class _Reader:
             if isinstance(effect, Spreading):
                 limit = self._value(getattr(effect, "most", getattr(effect, "chain", 0)))
                 found["most"] = max(found["most"], limit or np.inf)
-                found["selective"] |= effect.only is not None
-            found["moves_caster"] |= getattr(effect, "moves_caster", False)
-            found["interrupts"] |= effect.key in ("interrupt", "knockback", "pull")
-            found["summons"] |= effect.key == "summon"
+                self._flag("selective", effect.only is not None)
+            self._flag("moves_caster", getattr(effect, "moves_caster", False))
+            self._flag("interrupts", effect.key in ("interrupt", "knockback", "pull"))
+            self._flag("summons", effect.key == "summon")
             if effect.key == "damage" and effect.on == "target":
                 found[effect.kind] += times * self._value(effect.damage)
             elif effect.key == "heal":
@@ -162,14 +172,15 @@ class _Reader:
                 self._buff(self._buffs[effect.buff], effect.seconds)
             self._effects(getattr(effect, "along", []) + getattr(effect, "then", []), times)
 
-    def _buff(self, buff: Buff, seconds: Any) -> None:
-        found, seconds = self._found, self._value(buff.seconds if seconds is None else seconds)
+    def _buff(self, buff: Buff, lifetime: float | list[float] | None) -> None:
+        found = self._found
+        seconds = self._value(buff.seconds if lifetime is None else lifetime)
         found["harms" if buff.harmful else "helps"] = True
         found["shield"] += self._value(buff.shield)
         found["stun"] = max(found["stun"], seconds if "stunned" in buff.states else 0.0)
-        found["interrupts"] |= bool({"stunned", "silenced"} & {*buff.states})
-        found["slows"] |= (
-            "rooted" in buff.states or self._value(buff.multiply.get("navigation", {}).get("speed", 1)) < 1
+        self._flag("interrupts", bool({"stunned", "silenced"} & {*buff.states}))
+        self._flag(
+            "slows", "rooted" in buff.states or self._value(buff.multiply.get("navigation", {}).get("speed", 1)) < 1
         )
         self._effects(buff.each_pulse, (min(seconds, _LONGEST_COUNTED) + EPSILON) // buff.every)
         self._effects(buff.on_end, 1)

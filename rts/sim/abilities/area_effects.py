@@ -1,10 +1,10 @@
 """Effects that pass others on: to more units, or to a later tick."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
-from rts.content.effects import ByLevel, Effects, Tiles, by_level
+from rts.content.effects import ByLevel, Effects, Numbers, Tiles, by_level
 from rts.content.validation import ClassName
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.cache import cached
@@ -19,7 +19,7 @@ from rts.sim.core.vectors import directions, dots, lengths
 from rts.sim.core.world import NO_ROWS, World
 
 MOST_IMPACTS = 2_000_000
-Speed = Annotated[Any, by_level(0.1, 200)]
+Speed = Annotated[Numbers, by_level(0.1, 200)]
 
 
 def caught(
@@ -108,7 +108,7 @@ class Chain(Spreading):
 
     needs_unit: ClassVar[bool] = True
 
-    chain: Annotated[Any, by_level(1, 64)] = setting(doc="how many units it reaches in all")
+    chain: Annotated[Numbers, by_level(1, 64)] = setting(doc="how many units it reaches in all")
     radius: Tiles = setting(4.0, "how far it hops")
     fade: float = setting(0.0, "the share of its damage and healing that it loses at each hop", most=1)
 

@@ -7,7 +7,7 @@ Stacks of different strengths never replace or renew each other. The strongest a
 the rest are suppressed: they run down their own time, and come into force if they outlast the others.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -182,7 +182,8 @@ def _by_buff(world: World, stacks: Array) -> list[tuple["Buff", Impacts]]:
     return found
 
 
-def _radiate(world: World, buff: Any, impacts: Impacts) -> None:
+def _radiate(world: World, buff: "Buff", impacts: Impacts) -> None:
+    assert buff.aura is not None
     impacts = impacts._replace(source=impacts.target, owner=world.units.owner[world.units.rows_of(impacts.target)])
     which, rows = area_effects.caught(world, impacts, impacts.point, impacts.value(buff.aura_radius), buff.aura_affects)
     give(

@@ -9,6 +9,7 @@ from rts.content.diagnostics import unknown
 from rts.content.effects import parts_of
 from rts.content.scene import Scene
 from rts.engine.ecs.cache import Cache, cached
+from rts.engine.ecs.schema import Schema
 from rts.engine.ecs.table import Array
 
 
@@ -52,7 +53,7 @@ class AbilityCatalog:
         return self._named_parts[self.number_of(part)][0]
 
     @cached_property
-    def _named_parts(self) -> list[tuple[str, Any]]:
+    def _named_parts(self) -> list[tuple[str, Schema]]:
         scene = self._scene
         weapons = [(name, prefab.attack) for name, prefab in scene.prefabs.items() if prefab.attack]
         homes = (*scene.abilities.items(), *scene.buffs.items(), *weapons)

@@ -4,11 +4,11 @@ A displaced unit goes straight, through other bodies, and stops short of the fir
 takes the place of the one that it is in. What cannot walk cannot be displaced.
 """
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
-from rts.content.effects import Effects, Tiles, by_level
+from rts.content.effects import Effects, Numbers, Tiles, by_level
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY, SLOT_BITS, SLOT_MASK
 from rts.engine.ecs.schema import Schema, saved, setting
@@ -26,7 +26,7 @@ from rts.sim.orders import orders
 from rts.sim.vision.fog_filter import sees
 
 PLAIN = -1
-Seconds = Annotated[Any, by_level(0, 600)]
+Seconds = Annotated[Numbers, by_level(0, 600)]
 
 
 class ForcedMove(ImpactColumns):

@@ -1,10 +1,10 @@
 """Effects that change a unit, or make one."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from rts.content.effects import ByLevel, Change, Lifetime, by_level
+from rts.content.effects import ByLevel, Change, Lifetime, Numbers, by_level
 from rts.content.scene import MOST_UNITS
 from rts.content.validation import BuffName, PrefabName
 from rts.engine.ecs.handles import NOBODY
@@ -38,7 +38,7 @@ class Damage(Effect):
 
     damage: ByLevel = setting(doc="hit points")
     kind: Literal["physical", "magical", "pure"] = setting("magical", "armour, magic resistance or nothing reduces it")
-    share: Annotated[Any, by_level(0, 1)] = setting(0.0, "and this share of the health that the target has left")
+    share: Annotated[Numbers, by_level(0, 1)] = setting(0.0, "and this share of the health that the target has left")
 
     def land(self, world: World, impacts: Impacts) -> None:
         amounts = impacts.value(self.damage)
@@ -116,7 +116,7 @@ class Summon(Effect):
     needs_unit: ClassVar[bool] = False
 
     summon: PrefabName = setting(doc="what they are")
-    count: Annotated[Any, by_level(0, 100)] = setting(1.0, "how many")
+    count: Annotated[Numbers, by_level(0, 100)] = setting(1.0, "how many")
     seconds: Lifetime = setting(None, "until they die; default: never")
 
     def land(self, world: World, impacts: Impacts) -> None:

@@ -10,12 +10,12 @@ any. That match goes on showing the table's handles, because its scripts and its
 
 from collections.abc import Mapping
 from hashlib import blake2b
-from typing import Any
 
 import numpy as np
 
 from rts.engine.ecs.handles import NOBODY, SLOT_BITS
 from rts.engine.ecs.table import Array
+from rts.sim.core.event_buffer import Record
 from rts.sim.core.world import World
 
 _BYTES = 6  # few enough that a float holds a handle exactly
@@ -41,7 +41,7 @@ def of(world: World, handles: Array) -> Array:
     return world.public_handles.take((handles >> SLOT_BITS) + (handles > NOBODY), mode="clip")
 
 
-def in_event(world: World, record: Mapping[str, Any]) -> dict[str, Any]:
+def in_event(world: World, record: Mapping[str, Array]) -> Record:
     """An event's record, with public handles in place of the table's."""
     return {**record, **{name: of(world, record[name]) for name in HANDLES_IN_EVENTS if name in record}}
 

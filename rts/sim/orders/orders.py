@@ -5,7 +5,7 @@ goals: the brain may interrupt them, and they resume. Holding, patrolling and fo
 they give way to an order that is queued behind them.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,19 +39,23 @@ LONGEST_QUEUE = 256
 FULL_SPEED = 1e9
 _IN_CAST = states.CASTING | states.CHANNELLING
 
+Point = tuple[float, float]
+
 
 class Orders(Schema):
     """Every unit's columns. Those in pairs have a value for each layer: the given order, and the brain's."""
 
-    kind: Any = saved((NO_ORDER, NO_ORDER), indexes="orders")
-    target: Any = saved((NOBODY, NOBODY))
-    point: Any = saved(((0.0, 0.0), (0.0, 0.0)), "where to go, or where the target was last seen")
-    group_goal: Any = saved(
+    kind: tuple[int, int] = saved((NO_ORDER, NO_ORDER), indexes="orders")
+    target: tuple[int, int] = saved((NOBODY, NOBODY))
+    point: tuple[Point, Point] = saved(((0.0, 0.0), (0.0, 0.0)), "where to go, or where the target was last seen")
+    group_goal: tuple[Point, Point] = saved(
         ((0.0, 0.0), (0.0, 0.0)), "the point that its whole group was given; for a chore, where the work is"
     )
-    arrive_radius: Any = saved((0.0, 0.0), "how near to its point is near enough; for a chore, half the square's side")
-    ability: Any = saved((0, 0), "the one that a cast is of", bits=32)
-    lost: Any = saved((False, False), "the target is out of sight")
+    arrive_radius: tuple[float, float] = saved(
+        (0.0, 0.0), "how near to its point is near enough; for a chore, half the square's side"
+    )
+    ability: tuple[int, int] = saved((0, 0), "the one that a cast is of", bits=32)
+    lost: tuple[bool, bool] = saved((False, False), "the target is out of sight")
     pace: float = saved(FULL_SPEED, least=0, most=1e18)
     queued: int = saved(0, "how many orders wait behind this one", least=0, most=LONGEST_QUEUE + 1, bits=16)
     at_work: bool = saved(False, "it is within reach of its chore")
@@ -84,9 +88,9 @@ class Order(NamedTuple):
     def only(self, picked: Array) -> "Order":
         """The order of some of its units."""
         shared_axes = (1 if name in ("point", "group_goal") else 0 for name in self._fields)
-        values: tuple[Any, ...] = self
         return Order._make(
-            v[picked] if getattr(v, "ndim", 0) > axes else v for v, axes in zip(values, shared_axes, strict=True)
+            value[picked] if isinstance(value, np.ndarray) and value.ndim > axes else value
+            for value, axes in zip(self, shared_axes, strict=True)
         )
 
 
@@ -125,7 +129,7 @@ def put_first(world: World, rows: Array, first: Order, *then: Order) -> None:
     give(world, rows, first.only(has_room))
     for order in then:
         _enqueue(world, rows, order.only(has_room))
-    is_busy: Any = present.kind != NO_ORDER
+    is_busy = np.not_equal(present.kind, NO_ORDER)
     _enqueue(world, rows[is_busy], present.only(is_busy))
     queued.add(len(waiting), **later)
     units.order_queued[rows] += counts
