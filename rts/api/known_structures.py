@@ -54,12 +54,18 @@ class KnownStructures:
     position = _column("position")
     radius = _column("radius")
     health = _column("health_current")
-    amount = _column("resource_left", "The credits left in each field.")
+    amount = _column("resource_left", "How much is left in each field.")
     in_sight = _column("in_sight")
 
     @property
     def prefab(self) -> Array:
         return read_only(self._world.catalog.name_of[self._known["kind"]])
+
+    @property
+    def resource(self) -> Array:
+        """The name of the resource in each field."""
+        catalog = self._world.catalog
+        return read_only(np.array(catalog.resources)[catalog.yields[self._known["kind"]]])
 
     @property
     def center(self) -> Array:

@@ -160,6 +160,15 @@ class Scenario(Paths):
             self._world, SCENARIO, arguments.player(self._world, player), math.copysign(size, amount)
         )
 
+    def add_resource(self, player: str, resource: str, amount: float) -> None:
+        """Give a player some of any resource. A negative amount takes it away, down to 0."""
+        world = self._world
+        world.catalog.resource(resource)
+        size = arguments.amount(abs(amount), "the amount")
+        economy_commands.add_resource(
+            world, SCENARIO, arguments.player(world, player), str(resource), math.copysign(size, amount)
+        )
+
     def win(self, team: str) -> None:
         """End the match in favour of a team, or of a player's team."""
         scenario_powers.end(self._world, SCENARIO, "victory", self._team(team))

@@ -1,6 +1,7 @@
 """One player's view of the match: what it can see, and what it can do. People and commanders get the same."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.paths import Paths
 from rts.api.selection import Selection, selection_of
 from rts.api.units import Units
+from rts.content.diagnostics import unknown
 from rts.content.prefabs import Prefab
 from rts.content.validation import Point
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
@@ -27,6 +29,11 @@ from rts.sim.economy import commands as economy_commands
 from rts.sim.orders.kinds import PLAYER_LAYER
 from rts.sim.vision import fog, fog_memory
 from rts.sim.waves import early_call, lives
+
+
+class _ByResource(dict[str, float]):
+    def __missing__(self, name: str) -> float:
+        raise KeyError(unknown("resource", name, self))
 
 
 class View(Paths):
@@ -51,6 +58,18 @@ class View(Paths):
     @property
     def credits(self) -> float:
         return self._world.players.credits.item(self._player)
+
+    @property
+    def resources(self) -> Mapping[str, float]:
+        """What it has now of each resource, with credits among them: `me.resources["gas"]`."""
+        return self._by_resource(accounts.stock(self._world, self._player))
+
+    def price(self, name: str) -> Mapping[str, float]:
+        """What a prefab or research costs in each resource."""
+        return self._by_resource(self._world.catalog.prices[self._world.catalog.item(name)])
+
+    def _by_resource(self, amounts: Array) -> Mapping[str, float]:
+        return MappingProxyType(_ByResource(zip(self._world.catalog.resources, amounts.tolist(), strict=True)))
 
     @property
     def supply_used(self) -> float:
@@ -197,7 +216,7 @@ class View(Paths):
     # Spending
 
     def can_afford(self, name: str) -> CommandResult:
-        """Whether it has the credits and the supply."""
+        """Whether it has the resources and the supply."""
         return accounts.can_afford(self._world, self._player, self._world.catalog.item(name))
 
     def is_unlocked(self, name: str) -> CommandResult:

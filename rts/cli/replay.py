@@ -96,7 +96,6 @@ def _film(recorded: Replay, path: Path, options: VideoOptions, force: bool, as_j
 def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
     """The last moment, in the shape that `rts run` reports."""
     from rts.engine.constants import TICK_RATE
-    from rts.match.frame import TOTALS
 
     with user_errors(as_json):
         match_info = recorded.match_info
@@ -104,7 +103,7 @@ def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
         changes = recorded.changes()
     players = {
         seat.name: {"team": match_info.teams[seat.team], "units": int((frame.units.owner == number).sum())}
-        | dict(zip(TOTALS, frame.totals[number].tolist(), strict=True))
+        | match_info.report(frame.totals[number])
         for number, seat in enumerate(match_info.seats)
     }
     return {

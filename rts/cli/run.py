@@ -109,11 +109,12 @@ def _print_agent(agent: dict[str, Any]) -> None:
 
 
 def summary(game: Game) -> dict[str, Any]:
-    from rts.match.frame import TOTALS, frame_of
+    from rts.match.frame import frame_of, match_info_of
 
-    totals = frame_of(game.world).totals.tolist()
+    totals = frame_of(game.world).totals
+    match_info = match_info_of(game.world)
     players = {
-        name: {"team": game.view(name).team, "units": len(game.view(name).units), **dict(zip(TOTALS, row, strict=True))}
+        name: {"team": game.view(name).team, "units": len(game.view(name).units), **match_info.report(row)}
         for name, row in zip(game.players, totals, strict=True)
     }
     return {
@@ -139,6 +140,10 @@ def print_summary(report: dict[str, Any]) -> None:
     if report.get("lives") is not None:
         say(f"Lives left: {report['lives']:,}")
     columns = ("units", "earned", "kills", "losses")
-    print_table(
-        ("player", *columns), ((name, *(f"{row[c]:,.0f}" for c in columns)) for name, row in report["players"].items())
-    )
+    players = report["players"]
+    others = list(next(iter(players.values()))["resources"])[1:] if players else []
+    rows = []
+    for name, player in players.items():
+        figures = [*(player[column] for column in columns), *(player["resources_earned"][other] for other in others)]
+        rows.append((name, *(f"{figure:,.0f}" for figure in figures)))
+    print_table(("player", *columns, *(f"{other} earned" for other in others)), rows)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Annotated
 
-from rts.content.diagnostics import CREDITS
-from rts.content.validation import BY_NAME, Amount, ResourceName, takes_amounts
+from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation
+from rts.content.validation import BY_NAME, INVALID, Amount, ReadWith, ResourceName, read, read_value, takes_amounts
 from rts.engine.ecs.schema import Definition, Schema, is_built_in, setting
 
 MOST_RESOURCES = 64
@@ -19,6 +19,25 @@ class Amounts(Definition):
 
     credits: float = setting(0.0, "credits")
     resources: OtherResources = setting({}, "other resources, which can also be written beside it, as `gas = 10`")
+
+    @property
+    def by_name(self) -> dict[str, float]:
+        """The amounts that are not 0."""
+        return {name: amount for name, amount in {CREDITS: self.credits, **self.resources}.items() if amount}
+
+
+def _read_reward(raw: object, location: SourceLocation, diagnostics: Diagnostics) -> object:
+    if isinstance(raw, dict):
+        return read(Amounts, raw, location, diagnostics) or INVALID
+    return read_value(Amounts.declared[CREDITS], raw, location, diagnostics)
+
+
+Reward = Annotated[float | Amounts, ReadWith(_read_reward)]
+"""A number of credits, or a table of amounts."""
+
+
+def resource_title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
 
 
 def name_problems(name: str) -> Iterator[str]:

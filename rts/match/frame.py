@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rts.content.diagnostics import CREDITS
 from rts.content.prefabs import Prefab
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
@@ -66,6 +67,8 @@ class PrefabLook(NamedTuple):
     shot: Shot
     amount: float
     """What a full field holds."""
+    resource: str = CREDITS
+    """What that is an amount of."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,25 @@ class MatchInfo:
     kinds: list[PrefabLook]
     is_harmful: dict[str, bool]
     """By name, for the buffs that run out. Auras and passives come unmarked."""
+    resources: tuple[str, ...] = (CREDITS,)
+
+    @property
+    def total_names(self) -> tuple[str, ...]:
+        """The columns of a frame's totals: `TOTALS`, and then two for each resource besides credits."""
+        return (*TOTALS, *(f"{total}.{name}" for name in self.resources[1:] for total in ("resources", "earned")))
+
+    def stock(self, totals: Array) -> dict[str, float]:
+        """What a player has of each resource, given its row of a frame's totals."""
+        return dict(zip(self.resources, [totals.item(0), *totals[len(TOTALS) :: 2].tolist()], strict=True))
+
+    def report(self, totals: Array) -> dict[str, object]:
+        """A player's row of a frame's totals, as the commands' JSON has it."""
+        earned = [totals.item(1), *totals[len(TOTALS) + 1 :: 2].tolist()]
+        return {
+            **dict(zip(TOTALS, totals.tolist(), strict=False)),
+            "resources": self.stock(totals),
+            "resources_earned": dict(zip(self.resources, earned, strict=True)),
+        }
 
 
 class UnitRows(NamedTuple):
@@ -97,7 +119,7 @@ class UnitRows(NamedTuple):
     progress: Array
     """Of the item that it is training or the ability that it is casting, which only its own team should be shown."""
     amount: Array
-    """The credits in a field, or those that a worker carries."""
+    """What is in a field, or what a worker carries."""
     sight: Array
     seen_by: Array
     """A bit for each team."""
@@ -139,7 +161,7 @@ class Frame(NamedTuple):
     memories: LastSeenRows
     missiles: Missiles
     totals: Array
-    """(seats, TOTALS)"""
+    """(seats, `MatchInfo.total_names`)"""
     tracked: Mapping[str, Array]
     """The fields that are declared with `tracked=True`, by names such as `barrier.left`. Each has a row a unit."""
 
@@ -149,7 +171,9 @@ def match_info_of(world: World) -> MatchInfo:
     seats = [PlayerInfo(p.name, world.teams.index(p.team), p.colour, p.start) for p in scene.players]
     kinds = [_kind(prefab, world.catalog.title(kind)) for kind, prefab in enumerate(world.catalog.prefabs)]
     harmful = {name: buff.harmful for name, buff in scene.buffs.items() if buff.seconds}
-    return MatchInfo(scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds, harmful)
+    return MatchInfo(
+        scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds, harmful, scene.resources
+    )
 
 
 def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
@@ -254,16 +278,31 @@ def _totals(world: World) -> Array:
     for seat in range(world.neutral):
         money = players.credits.item(seat), players.earned.item(seat)
         totals.append((*money, *accounts.supply(world, seat), players.kills.item(seat), players.losses.item(seat)))
-    return np.array(totals, float).reshape(-1, len(TOTALS))
+    common = np.array(totals, float).reshape(-1, len(TOTALS))
+    if len(world.catalog.resources) == 1:
+        return common
+    others = np.stack((players.resources, players.resources_earned), axis=2).reshape(len(players), -1)
+    return np.hstack((common, others[: world.neutral]))
 
 
 def _kind(prefab: Prefab, title: str) -> PrefabLook:
-    plain = "field" if prefab.resource else "building" if prefab.building else "unit"
+    resource = prefab.resource.kind if prefab.resource else CREDITS
+    plain = "building" if prefab.building else "unit"
+    if prefab.resource:
+        plain = "field" if resource == CREDITS else "vent"
     shape = (prefab.look and prefab.look.shape) or plain
     body = prefab.body
     amount = prefab.resource.amount if prefab.resource else 0.0
     return PrefabLook(
-        prefab.name, title, shape, body.radius, body.flying, bool(prefab.building), _shot(prefab.attack), amount
+        prefab.name,
+        title,
+        shape,
+        body.radius,
+        body.flying,
+        bool(prefab.building),
+        _shot(prefab.attack),
+        amount,
+        resource,
     )
 
 

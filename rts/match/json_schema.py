@@ -16,6 +16,7 @@ from rts.content.extending import ExtendsConfig
 from rts.content.maps import GenerateConfig, MapConfig
 from rts.content.registry import ClassRegistry
 from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
+from rts.content.validation import takes_amounts
 from rts.engine.ecs.schema import REQUIRED, Schema
 from rts.match.registry import BUILT_IN
 from rts.modes.mission import MissionConfig
@@ -63,7 +64,8 @@ def _table(cls: type[Schema], partial: bool = False, /, **special: JsonSchema) -
         properties[name] = special.pop(name, _of_hint(field.hint)) | described
     needed = [name for name, field in cls.settings().items() if field.default is REQUIRED and not partial]
     about = {"type": "object", "description": inspect.cleandoc(cls.__doc__ or ""), "required": needed}
-    return about | {"properties": properties | special, "additionalProperties": False}
+    others = {"type": "number"} if takes_amounts(cls) else False
+    return about | {"properties": properties | special, "additionalProperties": others}
 
 
 def _monster() -> dict[str, JsonSchema]:

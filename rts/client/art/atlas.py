@@ -50,6 +50,7 @@ _BUILDINGS = (
     buildings.core,
     buildings.building,
     buildings.field,
+    buildings.vent,
 )
 _PARTS = (buildings.scaffold, buildings.plinth, units.gun, units.cargo, units.ring)
 _PAINTERS = {painter.__name__: painter for painter in (*_UNITS, *_BUILDINGS, *_PARTS)}

@@ -16,6 +16,7 @@ from rts.client.art.palette import (
     STEEL,
     TEAM,
     TEAM_DARK,
+    VAPOUR,
     WHITE,
 )
 
@@ -178,6 +179,14 @@ def field(c: Canvas) -> None:
     )
     for x, y, lean, length in shards:
         _shard(c, complex(x, y), cmath.rect(length, lean))
+
+
+def vent(c: Canvas) -> None:
+    """A ring of dark stones round a glowing pool."""
+    c.plate(around(9, 0.9, 0, 0.04, turn=0.2), (62, 78, 92), 0.14)
+    c.plate(around(9, 0.56, 0, 0, turn=0.5), (28, 110, 60), 0)
+    for x, y, radius in (-0.12, 0.1, 0.3), (0.22, -0.14, 0.2), (-0.16, -0.3, 0.12):
+        c.plate(around(12, radius, x, y), VAPOUR, 0.08)
 
 
 def plinth(c: Canvas) -> None:

@@ -86,6 +86,11 @@ def credits(c: Canvas) -> None:
     c.plate([(0, -0.86), (0.58, -0.36), (0.58, 0.36), (0, 0.86), (-0.58, 0.36), (-0.58, -0.36)], CRYSTAL, 0.26)
 
 
+def resource(c: Canvas) -> None:
+    """Any resource besides credits. It is white, to be tinted."""
+    c.plate(around(6, 0.8, 0, 0), WHITE, 0.26)
+
+
 def supply(c: Canvas) -> None:
     for x, y in (-0.44, 0.42), (0.44, 0.42), (0, -0.42):
         c.box(x - 0.38, y - 0.36, x + 0.38, y + 0.36, HAZARD, bevel=0.1)
@@ -166,6 +171,6 @@ PAINTERS = {
     for painter in (
         *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build),
         *(stance, loose, line, box, wedge, together, target, heart),
-        *(research_weapons, research_armour, research, credits, supply, danger, skull, tick),
+        *(research_weapons, research_armour, research, credits, resource, supply, danger, skull, tick),
     )
 }

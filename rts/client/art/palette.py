@@ -36,6 +36,7 @@ HAZARD: Colour = (240, 188, 52)
 GLASS: Colour = (104, 214, 240)
 FIRE: Colour = (255, 140, 48)
 CRYSTAL: Colour = (92, 226, 232)
+VAPOUR: Colour = (150, 240, 110)
 HEALING: Colour = (48, 204, 112)
 BONE: Colour = (232, 222, 190)
 HIDE: Colour = (138, 98, 62)
@@ -46,6 +47,14 @@ MAGIC: dict[str, Colour] = {
     "archer": (130, 240, 100), "charger": (255, 120, 130), "spinner": (200, 216, 236), "field": CRYSTAL,
 }  # fmt: skip
 """The colour of a caster's abilities, by its shape. Any other's are `ARCANE`."""
+
+
+_RESOURCE_COLOURS = (VAPOUR, (255, 190, 90), (214, 150, 255), (255, 140, 160), (226, 226, 200))
+
+
+def resource_colour(resource: int) -> Colour:
+    """The colour of a resource's sign and figures, by its number. Credits are 0."""
+    return _RESOURCE_COLOURS[(resource - 1) % len(_RESOURCE_COLOURS)] if resource else CRYSTAL
 
 
 def assign_colours(players: Sequence[str], chosen: Sequence[str | None] = ()) -> list[int]:

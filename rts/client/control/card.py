@@ -123,7 +123,7 @@ def _orders(controller: PlayerController, units: Units, can_build: bool) -> list
         ),
     ]
     if workers.get("worker", "capacity").any():
-        offered.append(_aimed(controller, "gather", "Dig credits from a field."))
+        offered.append(_aimed(controller, "gather", "Dig resources from a field."))
     if workers:
         offered.append(_aimed(controller, "repair", "Mend a building, or help to put it up."))
     if can_build:

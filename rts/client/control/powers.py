@@ -52,8 +52,10 @@ class Power(NamedTuple):
 
     @property
     def price(self) -> str:
+        cost = self.definition.cost.by_name if self.definition.cost else {}
+        resources = [f"{amount:g} {name.replace('_', ' ')}" for name, amount in cost.items()]
         parts = (self.facts.mana, "mana"), (self.facts.cooldown, "s cooldown")
-        price = ",  ".join(f"{amount:.3g} {unit}" for amount, unit in parts if amount)
+        price = ",  ".join([*resources, *(f"{amount:.3g} {unit}" for amount, unit in parts if amount)])
         return "Always at work" if self.definition.is_passive else price
 
     @property

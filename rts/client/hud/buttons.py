@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rts.client.art.palette import resource_colour
 from rts.client.control.card import SLOTS, Action
 from rts.client.control.keys import Keys
 from rts.client.hud import heroes, theme, widgets
@@ -9,6 +10,7 @@ from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Layout, Rect
 from rts.client.keymap import label
 from rts.client.session import Session
+from rts.engine.ecs.table import Array
 from rts.sim.core.catalog import Catalog
 
 _CHIP_WIDTH = 70
@@ -40,6 +42,7 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
                 paint, cell.inset(8)._replace(bottom=cell.bottom + 13), session, action.picture, session.seat or 0, ink
             )
             caption = f"{catalog.costs[action.picture].credits:g}"
+            _other_prices(paint, cell, catalog.prices[action.picture], is_lit=bool(action.answer))
             caption_ink = theme.CYAN if action.answer else theme.FAINT
         if caption:
             paint.fill(Rect(cell.left + 2, cell.bottom + 2, cell.width - 4, 13), (*theme.SHADE, 170))
@@ -48,6 +51,15 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
         key_ink = theme.GOLD if action.answer else theme.FAINT
         paint.text(key, cell.left + 4, cell.top - 9, key_ink, 12, bold=True, shadow=True)
         paint.spot(cell, action.title, partial(keys.perform, action), _tip(action, catalog))
+
+
+def _other_prices(paint: Painter, cell: Rect, price: Array, *, is_lit: bool) -> None:
+    """Up the right of a button, the first two resources besides credits that it costs. Its tooltip has them all."""
+    for line, place in enumerate((price[1:].nonzero()[0][:2] + 1).tolist()):
+        y = cell.bottom + 21 + 12 * line
+        paint.fill(Rect(cell.right - 27, y - 6, 25, 12), (*theme.SHADE, 190))
+        ink = resource_colour(place) if is_lit else theme.FAINT
+        paint.text(f"{price[place]:g}", cell.right - 3, y, ink, 11, bold=True, align="right")
 
 
 def item_picture(paint: Painter, rect: Rect, session: Session, item: int, owner: int, ink: Ink = theme.WHITE) -> None:
@@ -106,6 +118,7 @@ def _tip(action: Action, catalog: Catalog) -> Tip:
     tip: list[tuple[str, Ink]] = [(f"{action.title} ({key})" if key else action.title, theme.GOLD)]
     if not isinstance(action.picture, str):
         cost = catalog.costs[action.picture]
-        prices = (cost.credits, "credits"), (cost.supply, "supply"), (cost.time, "seconds")
+        others = ((amount, name.replace("_", " ")) for name, amount in cost.resources.items())
+        prices = (cost.credits, "credits"), *others, (cost.supply, "supply"), (cost.time, "seconds")
         tip.append((",  ".join(f"{amount:g} {unit}" for amount, unit in prices if amount) or "Free", theme.CYAN))
     return [*tip, (action.note, theme.TEXT), (action.answer.reason, theme.BAD)]

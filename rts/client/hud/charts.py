@@ -15,23 +15,28 @@ from rts.content.to_json import clock
 from rts.engine.ecs.table import Array
 
 _SHRINK = 2  # Pillow's lines are jagged, so they are drawn larger
+_MOST_CHARTS = 5
 
 
 def charts(paint: Painter, room: Rect, score_history: ScoreHistory, colours: dict[int, Colour]) -> None:
     """Side by side, for the seats that have a colour."""
     times, curves = score_history.curves()
     first, last = map(clock, score_history.span)
+    *firsts, losses = curves.items()
+    curves = dict([*firsts[: _MOST_CHARTS - 1], losses])
     step = (room.width + 16) // len(curves)
     for index, (heading, values) in enumerate(curves.items()):
         plot = Rect(room.left + index * step, room.bottom + 18, step - 16, room.height - 40)
         values = values[:, list(colours)]
-        paint.text(heading, plot.left, plot.top + 12, bold=True)
-        paint.text(f"up to {values.max(initial=0):,.0f}", plot.right, plot.top + 12, theme.FAINT, 12, align="right")
+        paint.text(heading, plot.left, plot.top + 12, bold=True, room=plot.width)
         widgets.well(paint, plot)
         for quarter in 1, 2, 3:
             paint.fill(plot._replace(bottom=plot.bottom + plot.height * quarter / 4, height=1), theme.PANEL)
         shares = times / max(times[-1], 1e-9), values / max(values.max(initial=0), 1e-9)
         graph(paint, plot.inset(2), *shares, list(colours.values()))
+        paint.text(
+            f"up to {values.max(initial=0):,.0f}", plot.middle[0], plot.bottom - 10, theme.FAINT, 11, align="centre"
+        )
         paint.text(first, plot.left, plot.bottom - 10, theme.FAINT, 11)
         paint.text(last, plot.right, plot.bottom - 10, theme.FAINT, 11, align="right")
 

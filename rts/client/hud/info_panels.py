@@ -14,11 +14,13 @@ from rts.client.input_state import InputState
 from rts.client.keymap import CTRL_WITH_CLICK
 from rts.client.match_presenter import MatchPresenter
 from rts.client.render.renderer import SPRITE_ZOOM
+from rts.content.resources import resource_title
 from rts.engine.ecs.table import Array
-from rts.match.frame import TOTALS, StatusFlag
+from rts.match.frame import StatusFlag
 
 _CELL = 46
 _MOST_LEVELS = 40
+_MOST_OTHER_RESOURCES = 3  # that the table of totals has room for
 _ROUNDING_ERROR = 1e-3  # a replay stores health in single precision
 _COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
 
@@ -26,12 +28,16 @@ _COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "
 def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pitch: float, size: int = 14) -> None:
     """A table of some players' totals."""
     y = rect.top - 8
-    step = rect.width * 0.15
-    for place, (heading, total) in enumerate(_COLUMNS.items()):
-        x = rect.right - (len(_COLUMNS) - 1 - place) * step
-        paint.text(heading, x, y, theme.FAINT, size - 1, align="right")
+    names = field.match_info.total_names
+    others = field.match_info.resources[1 : 1 + _MOST_OTHER_RESOURCES]
+    columns = list(_COLUMNS.items())
+    columns[1:1] = [(resource_title(name), f"resources.{name}") for name in others]
+    step = rect.width * 0.75 / len(columns)
+    for place, (heading, total) in enumerate(columns):
+        x = rect.right - (len(columns) - 1 - place) * step
+        paint.text(heading, x, y, theme.FAINT, size - 1, align="right", room=step if others else rect.width)
         for line, seat in enumerate(seats, 1):
-            figure = f"{int(field.frame.totals[seat, TOTALS.index(total)] + 1e-6):,}"
+            figure = f"{int(field.frame.totals[seat, names.index(total)] + 1e-6):,}"
             paint.text(figure, x, y - line * pitch, size=size, align="right")
     for line, seat in enumerate(seats, 1):
         name = field.match_info.seats[seat].name
@@ -40,7 +46,7 @@ def scores(paint: Painter, rect: Rect, field: Battlefield, seats: list[int], pit
 
 
 def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
-    """A shown thing's picture, and under that its health, or the credits in it."""
+    """A shown thing's picture, and under that its health, or what is left in it."""
     visible_units = field.visible_units
     visuals = field.visuals
     units = field.frame.units
@@ -56,7 +62,7 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
     caption = ""
     if visuals.amount[kind]:
         widgets.bar(paint, gauge, visible_units.amount[row] / visuals.amount[kind], theme.CYAN)
-        caption = f"{visible_units.amount[row]:,.0f} credits"
+        caption = f"{visible_units.amount[row]:,.0f} {field.match_info.kinds[kind].resource.replace('_', ' ')}"
     elif (
         not visible_units.remembered[row]
         and units.max_health[unit := (units.handle == visible_units.handle[row]).argmax()]

@@ -1,17 +1,21 @@
-"""The bar along the top: credits, supply, the match's name, the clock and the speed."""
+"""The bar along the top: resources, supply, the match's name, the clock and the speed."""
 
 from functools import partial
 
+from rts.client.art.palette import resource_colour
 from rts.client.control.keys import CommonKeys
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.match_presenter import MatchPresenter
+from rts.content.resources import resource_title
 from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
 from rts.match.frame import TOTALS
 
 _LAGGING = 0.9  # of the wanted speed
+_RESOURCE_WIDTH = 92
+_TOTALS_END = 356  # where the credits and the supply end
 
 
 def top_bar(
@@ -28,10 +32,12 @@ def top_bar(
     field = session.field
     game_clock = session.game_clock
     y = rect.middle[1]
+    middle = rect.middle[0]
+    taken = 0
     if session.seat is None:
         paint.text(idle, 14, y, theme.FAINT, 15, bold=True)
     else:
-        _resources(paint, session, session.seat, y)
+        taken = _resources(paint, session, session.seat, y, room=middle - 16 - _TOTALS_END)
     x = rect.right - theme.MARGIN
 
     def key_button(label: str, width: int, action: str, words: str, *, is_on: bool = False) -> None:
@@ -56,24 +62,40 @@ def top_bar(
         )
     x -= 44
     key_button("-", 24, "slower", "Slower")
-    middle = rect.middle[0]
     paint.text(clock(field.frame.tick / TICK_RATE), middle, y, size=18, bold=True, align="centre")
-    paint.text(field.match_info.title, middle - 48, y, theme.FAINT, align="right", room=middle - 404)
+    if (room := middle - 48 - _TOTALS_END - taken) > 40:
+        paint.text(field.match_info.title, middle - 48, y, theme.FAINT, align="right", room=room)
     paint.text(f"seed {session.seed}", middle + 48, y, theme.FAINT, room=x - middle - 56)
 
 
-def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float) -> None:
-    totals = dict(zip(TOTALS, session.field.frame.totals[seat].tolist(), strict=True))
+def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float, room: float) -> int:
+    """Returns the width taken by the resources besides credits. Those that `room` cannot hold are in the tooltip."""
+    row = session.field.frame.totals[seat]
+    totals = dict(zip(TOTALS, row.tolist(), strict=False))
+    figures = {name: f"{int(amount + 1e-6):,}" for name, amount in session.field.match_info.stock(row).items()}
+    listed = [
+        (f"{resource_title(name)}: {figures[name]}", resource_colour(place)) for place, name in enumerate(figures)
+    ]
     paint.fill(Rect(12, y - 7, 6, 14), session.field.visuals.rgb(seat))
     paint.text(session.field.match_info.seats[seat].name, 25, y, bold=True, room=78)
     paint.glyph(Rect(110, y - 11, 22, 22), "credits")
-    paint.text(f"{int(totals['credits'] + 1e-6):,}", 136, y, theme.CYAN, 17, bold=True, room=80)
+    paint.text(figures["credits"], 136, y, theme.CYAN, 17, bold=True, room=80)
     paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN)])
+    shown = list(figures)[1 : 1 + max(int(room // _RESOURCE_WIDTH), 1)]
+    for place, name in enumerate(shown, 1):
+        x = 118 + place * _RESOURCE_WIDTH
+        paint.glyph(Rect(x, y - 11, 22, 22), "resource", resource_colour(place))
+        paint.text(figures[name], x + 26, y, resource_colour(place), 17, bold=True, room=_RESOURCE_WIDTH - 28)
+        paint.spot(
+            Rect(x, y - 12, _RESOURCE_WIDTH, 24), f"resource {name}", tip=[listed[place], *listed[len(shown) + 1 :]]
+        )
+    taken = len(shown) * _RESOURCE_WIDTH
     used = totals["supply_used"]
     cap = totals["supply_cap"]
     if used or cap:
-        paint.glyph(Rect(218, y - 11, 22, 22), "supply")
+        paint.glyph(Rect(218 + taken, y - 11, 22, 22), "supply")
         supply = f"{used:g} / {cap:g}" if cap else f"{used:,g}"
-        paint.text(supply, 246, y, theme.BAD if used >= cap > 0 else theme.TEXT, 17, bold=True, room=104)
+        paint.text(supply, 246 + taken, y, theme.BAD if used >= cap > 0 else theme.TEXT, 17, bold=True, room=104)
         tip = [("Supply", theme.GOLD), ("What your units take up, and what your buildings provide.", theme.TEXT)]
-        paint.spot(Rect(218, y - 12, 110, 24), "supply", tip=tip)
+        paint.spot(Rect(218 + taken, y - 12, 110, 24), "supply", tip=tip)
+    return taken

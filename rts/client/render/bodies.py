@@ -7,9 +7,21 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.client.art.atlas import IS_FIXED, IS_PICTURE, SHAPES
-from rts.client.art.palette import CRYSTAL
+from rts.client.art.palette import CRYSTAL, VAPOUR
 from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
-from rts.client.render.sprites import CARGO, FIELD, GUN, PLINTH, RING, SCAFFOLD, TINTS, TURRET, UNIT_SCALE, sprite_rows
+from rts.client.render.sprites import (
+    CARGO,
+    GUN,
+    PLINTH,
+    RING,
+    SCAFFOLD,
+    TINTS,
+    TURRET,
+    UNIT_SCALE,
+    VENT,
+    is_field,
+    sprite_rows,
+)
 from rts.engine.ecs.table import Array
 
 
@@ -29,6 +41,7 @@ _MARKS[SHAPES.index("worker")] = Mark.HOOP
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
+_VENT_TINT = np.array((*VAPOUR, 255)) / 255
 _MOST_FULL_BARS = 60  # over a larger selection, they would hide it
 _MOST_RINGS = 200  # a larger selection is lit up, and has rings only at its rim
 _RIM = 1.5  # tiles
@@ -99,7 +112,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     body[:, PHASE] = bodies.built
     sheen = np.not_equal(bodies.selected, 0) * _SHEEN if np.count_nonzero(bodies.selected) > _MOST_RINGS else 0
     body[:, EXTRA] = np.where(bodies.remembered, _REMEMBERED, np.maximum(np.multiply(bodies.hit, _FLASH), sheen))
-    crystals = np.flatnonzero(bodies.shape == FIELD)
+    crystals = np.flatnonzero(is_field(bodies.shape))
     body[crystals, SIZE] *= _EMPTY_FIELD + (1 - _EMPTY_FIELD) * np.take(bodies.fullness, crystals)
 
     def parts(cell: int, where: Array) -> Rows:
@@ -147,8 +160,9 @@ def dots(bodies: Bodies, view: View, least: float) -> Rows:
         batch[flyers, KIND] = Mark.WING
         batch[flyers, SIZE] *= 1.6
     # Fields are diamonds, so as not to pass for a cyan player's buildings. A mark lies along b - a.
-    crystals = np.flatnonzero(bodies.shape == FIELD)
+    crystals = np.flatnonzero(is_field(bodies.shape))
     batch[crystals, TINT] = _FIELD_TINT
+    batch[bodies.shape == VENT, TINT] = _VENT_TINT
     batch[crystals, B] += 0.01
     batch[crystals, SIZE] *= 0.8
     if np.any(bodies.remembered):
@@ -206,7 +220,7 @@ def bars(bodies: Bodies, view: View) -> Rows:
     seen = np.logical_not(bodies.remembered)
     selected = bodies.selected if np.count_nonzero(bodies.selected) <= _MOST_FULL_BARS else False
     has_mana = np.greater_equal(bodies.mana, 0)
-    wanted = (np.logical_or(selected, np.less(bodies.health, 1)) | has_mana) & seen & (bodies.shape != FIELD)
+    wanted = (np.logical_or(selected, np.less(bodies.health, 1)) | has_mana) & seen & ~is_field(bodies.shape)
     progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
     half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
 

@@ -24,7 +24,7 @@ from rts.client.render.quads import (
     rows,
     tint_of,
 )
-from rts.client.render.sprites import FIELD, sprite_rows
+from rts.client.render.sprites import is_field, sprite_rows
 
 MAX_FLASHES, MAX_REMAINS = 8192, 1024  # past these, the oldest give way
 REMAINS_SECONDS = 10.0
@@ -117,7 +117,7 @@ class Effects:
     ) -> None:
         """Bursts that leave charred wrecks, which fade. A spent field just goes."""
         wrecks = sprite_rows(at, facing, radius, shape, NEUTRAL)
-        burns = np.broadcast_to(np.not_equal(shape, FIELD), len(wrecks))
+        burns = np.broadcast_to(~is_field(shape), len(wrecks))
         radius, start = (np.broadcast_to(each, len(wrecks))[burns] for each in (radius, start))
         self.explosions(wrecks[burns, A], radius * 1.3 + 0.3, start)
         wrecks[:, TINT] = _ASH

@@ -9,8 +9,10 @@ from rts.client.art import atlas
 from rts.client.art.palette import INDEXED_COLOURS
 from rts.client.render.quads import ALPHA, KIND, TINT, B, Quads, Rows, View, current_viewport, rows
 from rts.client.render.textures import bind, texture
+from rts.engine.ecs.table import Array
 
 FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(atlas.SPRITES.index, ("field", "turret", "gun", "cargo", "scaffold"))
+VENT = atlas.SPRITES.index("vent")
 RING, PLINTH = map(atlas.SPRITES.index, ("ring", "plinth"))
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
 UNIT_SCALE = 1.1  # a unit is drawn a little larger than its body, to read better
@@ -19,6 +21,11 @@ _MARGIN = (-3, -3, 3, 3)  # texels round a sprite, for its filtered edge
 _REACH = np.where(atlas.IS_FIXED, atlas.BUILDING_REACH, atlas.UNIT_REACH * UNIT_SCALE).astype(np.float32)
 _REACH[GUN] = atlas.UNIT_REACH * 0.8
 _UNTINTED = (1, 0, 1)  # magenta in place of magenta
+
+
+def is_field(shapes: ArrayLike) -> Array:
+    """Whether each shape is that of a field, of any resource."""
+    return np.equal(shapes, FIELD) | np.equal(shapes, VENT)
 
 
 def sprite_rows(position: ArrayLike, facing: ArrayLike, radius: ArrayLike, cell: ArrayLike, colour: ArrayLike) -> Rows:

@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from rts.content import outputs
+from rts.content.resources import resource_title
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.match.game import Game
 
 _EVERY = 2 * TICK_RATE
 _INCOME_SECONDS = 30  # loads arrive in lumps, so income is averaged over this long
+_COMMON_ROWS = 4  # of a note; it has one more for each resource besides credits
 
 
 class ScoreHistory:
@@ -24,8 +26,13 @@ class ScoreHistory:
         """Follow a game that has taken the last one's place. Whatever was noted after its time is forgotten."""
         self._game = game
         catalog = game.world.catalog
-        self._prices = np.array([catalog.costs[kind].credits for kind in range(len(catalog.prefabs))])
-        self._notes = {time: note for time, note in self._notes.items() if time < game.time}
+        self._prices = catalog.prices.sum(axis=1)
+        height = _COMMON_ROWS + len(catalog.resources) - 1  # a reload may have added a resource
+        self._notes = {
+            time: np.pad(note[:height], ((0, max(height - len(note), 0)), (0, 0)))
+            for time, note in self._notes.items()
+            if time < game.time
+        }
         self._note()
 
     def write(self, path: Path) -> None:
@@ -56,12 +63,19 @@ class ScoreHistory:
         The time that a jump to a wave skips was not played.
         """
         times = np.diff(list(self._notes), prepend=self.span[0]).clip(max=_EVERY / TICK_RATE).cumsum()
-        worth, heads, earned, losses = np.stack(list(self._notes.values()), 1)
+        worth, heads, credits, losses, *others = np.stack(list(self._notes.values()), 1)
         since = times.searchsorted(times - _INCOME_SECONDS)
-        gained = (earned - earned[since]).clip(min=0)  # a jump back to a wave starts the totals again
-        income = gained * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
-        army = {"Army, in credits": worth} if worth.any() else {"Army, in units": heads}
-        return times, {**army, "Income, a minute": income, "Losses": losses}
+
+        def income(earned: Array) -> Array:
+            gained = (earned - earned[since]).clip(min=0)  # a jump back to a wave starts the totals again
+            return gained * 60 / np.maximum(times - times[since], _EVERY / TICK_RATE)[:, None]
+
+        measure = "resources" if others else "credits"
+        army = {f"Army, in {measure}": worth} if worth.any() else {"Army, in units": heads}
+        incomes = {"Income, a minute": income(credits)}
+        for name, earned in zip(self._game.world.catalog.resources[1:], others, strict=True):
+            incomes[f"{resource_title(name)}, a minute"] = income(earned)
+        return times, {**army, **incomes, "Losses": losses}
 
     def _note(self) -> None:
         game = self._game
@@ -69,4 +83,6 @@ class ScoreHistory:
         armies = [game.view(name).army.get("body", "kind") for name in game.players]
         worth = [self._prices[kinds].sum() for kinds in armies]
         heads = list(map(len, armies))
-        self._notes[game.time] = np.array([worth, heads, players.earned[:-1], players.losses[:-1]], float)
+        self._notes[game.time] = np.array(
+            [worth, heads, players.earned[:-1], players.losses[:-1], *players.resources_earned[:-1].T], float
+        )

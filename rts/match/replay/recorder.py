@@ -99,7 +99,7 @@ class Recorder:
         head = {
             "rules": code_hash.fingerprint(),
             "setup": saves.setup_of(world),
-            "backdrop": seen,
+            "backdrop": seen | {"resources": list(match_info.resources)},
             "shot_speeds": speeds,
         }
         self._frames: list[Frame] = [frame_of(world)]

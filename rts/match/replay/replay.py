@@ -11,13 +11,15 @@ from typing import Any, get_args
 import numpy as np
 
 from rts.api.scenario import Objective
+from rts.content.diagnostics import CREDITS
 from rts.content.outputs import FileError
+from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS
 from rts.content.tile_map import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.match.frame import NO_MISSILES, TOTALS, Frame, MatchInfo, Missiles, PlayerInfo, PrefabLook, Shot, UnitRows
+from rts.match.frame import NO_MISSILES, Frame, MatchInfo, Missiles, PlayerInfo, PrefabLook, Shot, UnitRows
 from rts.match.game import Game
 from rts.match.replay import code_hash, migrations
 from rts.match.replay.fog_track import Fog, StoredFog
@@ -149,10 +151,13 @@ class Replay:
         return {"tick": np.concatenate(ticks), "prefab": prefabs, "player": players, **columns}
 
     def totals(self) -> dict[str, Array]:
-        """`tick`, and for each of a player's totals a (frames, players) array."""
+        """`tick`, and for each of a player's totals a (frames, players) array.
+
+        A resource besides credits has two, such as `resources.gas` and `earned.gas`.
+        """
         parts = [(chunk.ticks[skip:], chunk.totals[skip:]) for chunk, skip in self._chunks()]
         ticks, totals = map(np.concatenate, zip(*parts, strict=True))
-        return {"tick": ticks, **{name: totals[:, :, index] for index, name in enumerate(TOTALS)}}
+        return {"tick": ticks, **{name: totals[:, :, index] for index, name in enumerate(self.match_info.total_names)}}
 
     # Playing it again
 
@@ -248,16 +253,20 @@ def _match_info(data: Mapping[str, Any]) -> MatchInfo:
         PlayerInfo(str(s["name"]), int(s["team"]), s["colour"] and str(s["colour"]), _point(*s["start"]))
         for s in data["seats"]
     ]
-    types = (str, str, str, float, bool, bool, str, float)
+    types = (str, str, str, float, bool, bool, str, float, str)
     kinds = [
         PrefabLook._make(cast(kind[name]) for cast, name in zip(types, PrefabLook._fields, strict=True))
-        for kind in data["kinds"]
+        for kind in ({"resource": CREDITS} | stored for stored in data["kinds"])
     ]
+    resources = tuple(map(str, data.get("resources", [CREDITS])))
     is_sound = (
         tiles.dtype == np.uint8
         and tiles.ndim == 2
         and 1 <= min(tiles.shape) <= max(tiles.shape) <= MAX_SIDE
         and not tiles.tobytes().translate(None, (OPEN_LETTERS + BLOCKED_LETTERS).encode())
+        and resources[:1] == (CREDITS,)
+        and len(set(resources)) == len(resources) <= MOST_RESOURCES
+        and all(kind.resource in resources for kind in kinds)
         and len(teams) <= len(seats) <= MOST_PLAYERS
         and all(0 <= seat.team < len(teams) for seat in seats)
         and all(
@@ -268,7 +277,7 @@ def _match_info(data: Mapping[str, Any]) -> MatchInfo:
     if not is_sound:
         raise ValueError("its map, players or prefabs are impossible")
     harmful = {str(name): bool(is_so) for name, is_so in dict(data.get("is_harmful", {})).items()}
-    return MatchInfo(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful)
+    return MatchInfo(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful, resources)
 
 
 def _leads_to(earlier: MatchInfo, last: MatchInfo) -> bool:

@@ -76,9 +76,13 @@ class Chunk:
 
     def __init__(self, data: Mapping[str, Any], match_info: MatchInfo) -> None:
         self.ticks: Array = data["ticks"].astype(np.int64)
-        self.totals: Array = data["totals"].astype(float)
-        if self.totals.shape != (len(self.ticks), len(match_info.seats), len(TOTALS)) or not len(self.ticks):
+        totals = data["totals"].astype(float)
+        width = len(match_info.total_names)
+        fits = totals.shape[:-1] == (len(self.ticks), len(match_info.seats)) and len(TOTALS) <= totals.shape[2] <= width
+        if not fits or not len(self.ticks):
             raise ValueError("the track's totals do not fit its frames")
+        self.totals: Array = np.zeros((*totals.shape[:2], width))  # a later reload may have added a resource
+        self.totals[:, :, : totals.shape[2]] = totals
         if (np.diff(self.ticks) <= 0).any() or not np.isfinite(self.totals).all():
             raise ValueError("the track's frames are out of order")
         self._limits = {

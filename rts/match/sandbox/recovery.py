@@ -36,6 +36,7 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> di
     mission = scene.mission
     table = _written(scene.keys)
     table["scripts"] = [names[script.path] for script in scene.registry.scripts]
+    table["resources"] = list(scene.resources[1:])
     table["map"] = scene.layout.as_text()
     table["places"] = _written(scene.places)
     table["players"] = {player.name: _seat(player, names) for player in scene.players}
@@ -61,6 +62,7 @@ def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, object]
         "team": player.team if player.team != player.name else None,
         "start": list(player.start),
         "credits": player.credits,
+        "resources": dict(player.resources) or None,
         "colour": player.colour,
     }
     return {key: value for key, value in seat.items() if value is not None}

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rts.content import outputs
-from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation
+from rts.content.diagnostics import CREDITS, ContentError, Diagnostics, SourceLocation
 from rts.content.extending import SceneFile, add_to_library, inherited_from, lineage, without_inherited
 from rts.content.files import read_text, read_toml, shipped_commanders, shipped_maps, shipped_scenes
 from rts.content.outputs import FileError, writing
@@ -24,6 +24,7 @@ from rts.match.sandbox.edits import table_of
 from rts.match.sandbox.export_units import census, spot
 from rts.match.storage.scene_codec import scene_as_data
 from rts.match.storage.scripts import describe, scripts_of
+from rts.sim.economy import accounts
 
 
 def save_scene(game: Game, path: str | Path, *, replace: bool = False, **keys: object) -> None:
@@ -106,8 +107,12 @@ def _table(
     has_starts = table.pop("opening", None) or scene.layout.starts
     for player in scene.players:
         seat = table["players"][player.name]
-        from_scripts = game.world.players.credits_from_scripts[game.players.index(player.name)]
-        seat["credits"] = max(round(game.view(player.name).credits - from_scripts), 0) or None
+        stock = accounts.stock_without_scripts(game.world, game.players.index(player.name))
+        amounts = {name: round(amount) for name, amount in zip(scene.resources, stock.tolist(), strict=True)}
+        for name in scene.resources[1:]:
+            seat.pop(name, None)
+        seat["credits"] = amounts.pop(CREDITS) or None
+        seat["resources"] = amounts or None
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)
     ground = table.pop("map")
     if "file" in ground:

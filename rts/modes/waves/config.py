@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
+from rts.content.resources import Reward
 from rts.content.scene import MOST_UNITS
 from rts.content.validation import BuffName, PlayerName, PrefabName, Spot, tables_of
 from rts.engine.constants import TICK_RATE
@@ -106,7 +107,9 @@ class Wave(Definition):
     tag: str | None = setting(None, "a name to select them by")
     warning: float = setting(0.0, "it is announced this many seconds before it comes")
     message: str | None = setting(None, "shown as it starts; default: its number and name")
-    reward: float = setting(0.0, "credits for each of its enemies when it is cleared")
+    reward: Reward = setting(
+        0.0, "for each of its enemies when it is cleared: credits, or a table such as `{ credits = 50, gas = 5 }`"
+    )
     directed: bool = setting(True, "the scene's director, if it has one, may change it")
 
     @property

@@ -6,6 +6,7 @@ Every time follows from the saved progress and the wave's keys, and is never sto
 from typing import Any, ClassVar
 
 from rts.api.scenario import Scenario
+from rts.content.resources import Amounts
 from rts.engine.constants import EPSILON
 from rts.engine.ecs import rng
 from rts.engine.ecs.cache import cached
@@ -287,10 +288,12 @@ class DataWaves(Script):
         if wave.reward and not state.get("is_called_off"):
             self._pay_defenders(game, wave, wave.reward)
 
-    def _pay_defenders(self, game: Scenario, wave: Wave, credits: float) -> None:
+    def _pay_defenders(self, game: Scenario, wave: Wave, reward: float | Amounts) -> None:
+        amounts = reward if isinstance(reward, Amounts) else Amounts(credits=reward)
         for player in game.players:
             if game.view(player).team != game.view(wave.player).team:
-                game.add_credits(player, credits)
+                for resource, amount in amounts.by_name.items():
+                    game.add_resource(player, resource, amount)
 
     def _show_next(self, game: Scenario, schedule: dict[int, float | None]) -> None:
         entries = game._world.scene.mission.waves

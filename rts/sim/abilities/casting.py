@@ -7,7 +7,9 @@ two units can stun each other.
 
 import numpy as np
 
+from rts.content.resources import Amounts
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, effect, states, tables
@@ -19,6 +21,7 @@ from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.vectors import directions
 from rts.sim.core.world import World
+from rts.sim.economy import accounts
 from rts.sim.movement.modes import MOVING
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import AI_LAYER, CAST, NO_ORDER, PLAYER_LAYER
@@ -34,6 +37,7 @@ _REASONS = (
     "It is rooted", "It is silenced", "It cannot act", "{} works by itself", "It does not know {}",
 )  # fmt: skip
 _BAD_TARGET, _NO_MANA, _COOLING, _UNDER_WAY, _ROOTED, _SILENCED, _HELPLESS, _PASSIVE, _UNKNOWN = range(1, 10)
+_SHORT_OF = _UNKNOWN + 1  # and then a number for each resource. It is given only where nothing else is wrong.
 
 Landing = tuple[list[Effect], Impacts]
 
@@ -51,7 +55,30 @@ def cast_errors(world: World, rows: Array, ability: int, targets: Array | None =
     if definition.is_passive:
         found[:] = _PASSIVE
     found[levels == 0] = _UNKNOWN
+    if definition.cost and not later:
+        is_short = _shortages(world, rows, ability)
+        is_too_dear = (found == 0) & is_short.any(axis=1)
+        found[is_too_dear] = _SHORT_OF + is_short.argmax(axis=1)[is_too_dear]
     return found
+
+
+@cached()
+def _prices(world: World) -> Array:
+    """By ability, and then by resource."""
+    return np.array(
+        [world.catalog.amounts_of(ability.cost or Amounts()) for ability in world.ability_catalog.abilities]
+    )
+
+
+@cached()
+def _any_has_price(world: World) -> bool:
+    return bool(_prices(world).any())
+
+
+def _shortages(world: World, rows: Array, abilities: int | Array) -> Array:
+    """By unit and then by resource, whether its player has too little for the ability."""
+    stocks = np.column_stack((world.players.credits, world.players.resources))
+    return stocks[world.units.owner[rows]] + EPSILON < _prices(world)[abilities]
 
 
 def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
@@ -62,6 +89,8 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     held = ((whose >= 0) & (levels > 0)).nonzero()[0]
     abilities, levels, whose = skills.ability.take(held), levels.take(held), whose.take(held)
     found = _hindrances(world, rows.take(whose), abilities, levels, skills.ready.take(held))
+    if _any_has_price(world):
+        found[_shortages(world, rows.take(whose), abilities).any(axis=1)] = _SHORT_OF
     able = ((found == 0) & ~ability_summary.one(world, "passive", abilities, levels)).nonzero()[0]
     able = able.take(np.lexsort((abilities.take(able), whose.take(able))))
     return whose.take(able), abilities.take(able), levels.take(able)
@@ -86,6 +115,9 @@ def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array
 def answer(world: World, ability: int, found: Array) -> CommandResult:
     """Yes if any unit can cast, and otherwise the nearest miss."""
     nearest = found.min(initial=_UNKNOWN)
+    if nearest and len(short := found[found >= _SHORT_OF]):
+        is_short = np.arange(len(world.catalog.resources)) == short[0] - _SHORT_OF
+        return accounts.too_dear(world, _prices(world)[ability], is_short, world.ability_catalog.title(ability))
     return CommandResult(_REASONS[nearest].format(world.ability_catalog.title(ability))) if nearest else YES
 
 
@@ -184,6 +216,8 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
     units.states[rows] &= ~CASTING
     found = cast_errors(world, rows, ability, units.caster_target[rows])
     is_able = found == 0
+    if definition.cost:
+        is_able = _pay(world, rows, ability, found)
     if len(missed := rows[(found == _BAD_TARGET) & units.caster_told[rows]]):
         events.emit(
             world, "refused", missed, reason=f"{world.ability_catalog.title(ability)} missed: it lost its target"
@@ -211,6 +245,20 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
         **aimed,
     )
     return [(definition.effects, impacts)]
+
+
+def _pay(world: World, rows: Array, ability: int, found: Array) -> Array:
+    """Charge each able caster's player in turn, since several casts may want the same money. Return who has paid."""
+    price = _prices(world)[ability]
+    has_paid = np.zeros(len(rows), bool)
+    for place in ((found == 0) | (found >= _SHORT_OF)).nonzero()[0]:
+        player = world.units.owner[rows[place]]
+        if verdict := accounts.can_pay(world, player, price, world.ability_catalog.title(ability)):
+            accounts.charge(world, player, price)
+            has_paid[place] = True
+        elif world.units.caster_told[rows[place]]:
+            events.emit(world, "refused", rows[[place]], reason=verdict.reason)
+    return has_paid
 
 
 def _pulse(world: World, rows: Array, ability: int) -> list[Landing]:

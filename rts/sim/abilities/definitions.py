@@ -17,7 +17,8 @@ from rts.content.effects import (
     wrong_length,
     wrong_levels,
 )
-from rts.content.validation import AbilityName, BuffName, Count, tables_of
+from rts.content.resources import Amounts, OtherResources
+from rts.content.validation import AbilityName, BuffName, Count, table_of, tables_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Definition, Stat, saved, saved_handle, setting
@@ -62,6 +63,9 @@ class Ability(Power):
     pierces_immunity: bool = setting(False, "magic immunity does not stop it")
     range: Tiles = setting(0.0, "the gap between the caster's body and its target")
     mana: ByLevel = setting(0.0, "paid when it takes effect")
+    cost: Annotated[Amounts | None, table_of(Amounts)] = setting(
+        None, "what its player pays when it takes effect, such as `{ credits = 25, gas = 10 }`"
+    )
     cooldown: ByLevel = setting(0.0, "seconds from when it takes effect")
     starting_cooldown: float = setting(0.0, "seconds from when a unit gets it")
     cast_time: ByLevel = setting(0.0, "seconds of standing still before it takes effect")
@@ -246,5 +250,6 @@ class Bounty(Component, sparse=True):
     """What its death is worth to its enemies. Without this, that is experience of a quarter of its health."""
 
     credits: float = setting(0.0, "for the player who lands the last hit")
+    resources: OtherResources = setting({}, "the same in other resources, which can also be written as `gas = 10`")
     experience: float = setting(0.0, "shared by the heroes near")
     growth: float = setting(0.0, "for a hero: the share by which each level after the first raises both")

@@ -13,6 +13,7 @@ Shape = Literal[
     "unit", "worker", "drone", "brawler", "ranger", "scout", "tank", "artillery", "medic", "gunship",
     "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss", "cloud",
     "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
+    "vent",
 ]  # fmt: skip
 _AnyShape = Annotated[
     Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))

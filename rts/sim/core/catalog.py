@@ -37,6 +37,11 @@ class Catalog:
         self.resources = scene.resources
         self.prices = np.array([self.amounts_of(cost) for cost in self.costs])  # by item, and then by resource
         self.prices.flags.writeable = False
+        # By kind: the resource in a field, and whether it takes loads of each resource.
+        self.yields = np.array([self.resource(p.resource.kind) if p.resource else 0 for p in self.prefabs])
+        self.takes = np.array(
+            [[bool(p.dropoff and p.dropoff.accepts(name)) for name in self.resources] for p in self.prefabs]
+        )
         self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
 
         self.brains: list[AgentConfig] = []  # prefabs with equal brains share one, and are scored in one batch
@@ -83,7 +88,7 @@ class Catalog:
 
     def resource(self, name: str) -> int:
         """A resource's number. That of credits is 0."""
-        if name not in self.resources:
+        if not isinstance(name, str) or name not in self.resources:
             raise ValueError(unknown("resource", name, self.resources))
         return self.resources.index(name)
 

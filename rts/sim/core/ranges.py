@@ -11,6 +11,7 @@ from rts.sim.orders.kinds import KINDS
 LIST_LENGTHS: dict[str, Callable[[World], int]] = {
     "prefabs": lambda world: len(world.catalog.prefabs),
     "items": lambda world: len(world.catalog.names),
+    "resources": lambda world: len(world.catalog.resources),
     "abilities": lambda world: len(world.ability_catalog.abilities),
     "buffs": lambda world: len(world.ability_catalog.buffs),
     "players": lambda world: len(world.team_of),  # the last is the nobody who owns the resources

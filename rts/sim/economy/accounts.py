@@ -71,6 +71,13 @@ def stock(world: World, player: int) -> Price:
     return np.append(world.players.credits[player], world.players.resources[player])
 
 
+def stock_without_scripts(world: World, player: int) -> Price:
+    """What a player would have if scripts had given and taken nothing."""
+    players = world.players
+    from_scripts = np.append(players.credits_from_scripts[player], players.resources_from_scripts[player])
+    return np.maximum(stock(world, player) - from_scripts, 0.0)
+
+
 def earnings(world: World, player: int) -> Price:
     """A player's income so far in each resource."""
     return np.append(world.players.earned[player], world.players.resources_earned[player])
@@ -113,10 +120,11 @@ def grant(world: World, player: int, amounts: Price) -> None:
 def can_pay(world: World, player: int, price: Price, title: str) -> CommandResult:
     """Whether the player has a price. The refusal names each resource that is short, and the thing by its title."""
     is_short = stock(world, player) + EPSILON < price
-    return _too_dear(world, price, is_short, title) if is_short.any() else YES
+    return too_dear(world, price, is_short, title) if is_short.any() else YES
 
 
-def _too_dear(world: World, price: Price, is_short: Array, title: str) -> CommandResult:
+def too_dear(world: World, price: Price, is_short: Array, title: str) -> CommandResult:
+    """The refusal for a price, given which of its resources are short."""
     names = [world.catalog.resources[place].replace("_", " ") for place in is_short.nonzero()[0]]
     amounts = [f"{amount:g}" for amount in price[is_short]]
     if len(names) > 1:
@@ -200,7 +208,7 @@ def can_afford(world: World, player: int, item: int) -> CommandResult:
 @cached()
 def _lacks_credits(world: World, item: int) -> CommandResult:
     price = world.catalog.prices[item]
-    return _too_dear(world, price, price > 0, world.catalog.title(item))
+    return too_dear(world, price, price > 0, world.catalog.title(item))
 
 
 @cached_economy

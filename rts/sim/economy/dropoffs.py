@@ -1,4 +1,4 @@
-"""Which drop-off each gatherer carries its loads to: its owner's nearest by the walk.
+"""Which drop-off each gatherer carries its loads to: its owner's nearest by the walk, of those that take the resource.
 
 A worker keeps its choice, as `worker_depot`, until its order or the buildings change. So an ordinary trip searches
 for nothing.
@@ -21,6 +21,16 @@ def choose(world: World, rows: Array) -> None:
     """Choose for workers from where they stand. Those who can reach none wait there."""
     for workers, depots in _by_owner(world, rows):
         world.units.worker_depot[workers] = _nearest(world, workers, depots)
+        if not len(depots):
+            _drop_useless_loads(world, workers)
+
+
+def _drop_useless_loads(world: World, workers: Array) -> None:
+    """Those who are sent to another resource drop a load that nothing takes, or they could never dig again."""
+    units = world.units
+    fields = units.rows_of(units.order_target[workers, PLAYER_LAYER])
+    is_other = (fields >= 0) & (world.catalog.yields[units.kind[fields]] != units.worker_load_kind[workers])
+    units.worker_load[workers[is_other]] = 0.0
 
 
 def review(world: World, seen_by: int) -> None:
@@ -38,10 +48,14 @@ def review(world: World, seen_by: int) -> None:
 
 
 def _by_owner(world: World, rows: Array) -> Iterator[tuple[Array, Array]]:
-    """Each player's share of the workers, with its finished drop-offs."""
+    """The workers of each player and resource, with that player's finished drop-offs that take the resource."""
     units, depots = world.units, world.units.having("has_dropoff")
     for player in sorted(set(units.owner[rows].tolist())):
-        yield rows[units.owner[rows] == player], depots[(units.owner[depots] == player) & ~units.unfinished[depots]]
+        workers = rows[units.owner[rows] == player]
+        own = depots[(units.owner[depots] == player) & ~units.unfinished[depots]]
+        loads = units.worker_load_kind[workers]
+        for resource in sorted(set(loads.tolist())):
+            yield workers[loads == resource], own[world.catalog.takes[units.kind[own], resource]]
 
 
 def _nearest(world: World, workers: Array, depots: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Credits: gathering them, and spending them on buildings, units and research."""
+"""Resources: gathering them, and spending them on buildings, units and research."""
 
 from functools import partial
 

@@ -1,11 +1,12 @@
-"""Workers carry credits from fields, which run out, to their owner's nearest drop-off."""
+"""Workers carry resources from fields, which run out, to their owner's nearest drop-off."""
 
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rts.content.validation import PrefabName
+from rts.content.diagnostics import CREDITS
+from rts.content.validation import PrefabName, ResourceName
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
@@ -27,12 +28,13 @@ class Worker(Component):
     """Gathers, builds and repairs."""
 
     capacity: float = setting(
-        0.0, "the credits that it carries in one trip; 0 cannot gather", stat=Stat(never_zero=True, is_cached=True)
+        0.0, "how much it carries in one trip; 0 cannot gather", stat=Stat(never_zero=True, is_cached=True)
     )
     gather_time: float = setting(2.0, "seconds at the field for one load, counted in quarters")
     builds: list[PrefabName] = setting([], "the buildings that it can put up")
 
     load: float = saved(0.0, visible="everyone")
+    load_kind: int = saved(0, "the resource that it carries, or dug last", indexes="resources", bits=8)
     dug: float = saved(0.0, "seconds spent on this load")
     returning: bool = saved(False)
     depot: int = saved_handle()
@@ -45,7 +47,8 @@ class Worker(Component):
 class Resource(Component):
     """A field. It is gone when it is empty."""
 
-    amount: float = setting(doc="the credits in it", above=0)
+    amount: float = setting(doc="how much is in it", above=0)
+    kind: ResourceName = setting(CREDITS, "the resource that it holds")
     seats: int = setting(1, "how many workers can dig at once", least=1)
 
     left: float = saved(0.0, visible="everyone")
@@ -57,13 +60,26 @@ class Resource(Component):
 class Dropoff(Component):
     """Takes workers' loads."""
 
+    takes: list[ResourceName] = setting([], "the resources that it takes; default: all")
 
-def assignment(world: World, rows: Array, near: Array) -> Order | None:
-    """Orders that spread one team's workers over the least busy fields round a point. None if it knows of none."""
+    def accepts(self, resource: str) -> bool:
+        return not self.takes or resource in self.takes
+
+
+def assignment(world: World, rows: Array, near: Array, resource: int | None = None) -> Order | None:
+    """Orders that spread one team's workers over the least busy fields round a point. None if it knows of none.
+
+    The fields are all of one resource: by default, that of the field nearest to the point.
+    """
     units = world.units
     team = int(units.team[rows[0]])
     known = fog_memory.known_structures(world, team)
     fields = known[(known["resource_left"] > 0) & (lengths(known["position"] - near) <= CLUSTER)]
+    if len(fields) and len(world.catalog.resources) > 1:
+        yields = world.catalog.yields[fields["kind"]]
+        if resource is None:
+            resource = yields[lengths(fields["position"] - near).argmin()]
+        fields = fields[yields == resource]
     if not len(fields):
         return None
     is_named = np.abs(known["position"] - near).max(axis=1) < known["radius"]
@@ -115,9 +131,11 @@ def gather(world: World) -> None:
     units = world.units
     if not len(rows := units.having("worker_capacity")):
         return
-    needs, players = np.empty(len(rows), np.int64), world.players
+    needs = np.empty(len(rows), np.int64)
     seated = np.zeros(len(units), np.int64)
-    if not harvest.harvest(world.columns, rows, seated, players.credits, players.earned, needs):
+    players = world.players
+    stocks = players.credits, players.earned, players.resources, players.resources_earned
+    if not harvest.harvest(world.columns, rows, seated, world.catalog.yields, *stocks, needs):
         return
     for need, remedy in _REMEDIES.items():
         if len(needy := rows[needs == need]):
@@ -134,12 +152,12 @@ def _clear_fields(world: World, rows: Array) -> None:
 
 
 def _move_on(world: World, rows: Array) -> None:
-    """Workers who find their field gone go to its neighbours, or stop."""
+    """Workers who find their field gone go to its neighbours of the same resource, or stop."""
     units = world.units
-    keys = np.stack((units.order_target[rows, PLAYER_LAYER], units.team[rows]), axis=1)
+    keys = np.stack((units.order_target[rows, PLAYER_LAYER], units.team[rows], units.worker_load_kind[rows]), axis=1)
     for key in np.unique(keys, axis=0):
         mates = rows[(keys == key).all(axis=1)]
-        order = assignment(world, mates, units.order_point[mates[0], PLAYER_LAYER])
+        order = assignment(world, mates, units.order_point[mates[0], PLAYER_LAYER], units.worker_load_kind[mates[0]])
         if order:
             orders.give(world, mates, order, queue=True)
         orders.finish(world, mates)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from rts.content.resources import Amounts
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
@@ -16,6 +17,7 @@ from rts.sim.core.nearby import Nearby
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
+from rts.sim.economy import accounts
 
 _EXPERIENCE_A_HIT_POINT = 0.25
 
@@ -49,28 +51,35 @@ def _unplanned(world: World) -> Array:
 
 @cached()
 def _worth(world: World) -> Array:
-    """By kind: credits, experience, and the share by which a level raises them."""
+    """By kind: experience, and the share by which a level raises its bounty."""
     return np.array(
         [
-            (p.bounty.credits, p.bounty.experience, p.bounty.growth)
+            (p.bounty.experience, p.bounty.growth)
             if p.bounty
-            else (0.0, _EXPERIENCE_A_HIT_POINT * p.health.max if p.health else 0.0, 0.0)
+            else (_EXPERIENCE_A_HIT_POINT * p.health.max if p.health else 0.0, 0.0)
             for p in world.catalog.prefabs
         ]
     )
+
+
+@cached()
+def _bounties(world: World) -> Array:
+    """By kind, and then by resource."""
+    catalog = world.catalog
+    return np.array([catalog.amounts_of(prefab.bounty or Amounts()) for prefab in catalog.prefabs])
 
 
 def _reward(world: World, deaths: Record) -> None:
     """Only a death at an enemy's hand is worth anything."""
     units, fallen, killers = world.units, world.off_map, deaths["source_owner"]
     sides = world.team_of[deaths["owner"]]
-    credits, experience, growth = _worth(world)[deaths["prefab"]].T
+    experience, growth = _worth(world)[deaths["prefab"]].T
     scale = 1.0 * ((deaths["source"] != NOBODY) & (world.team_of[killers] != sides))
     if fallen.size and len(grown := growth.nonzero()[0]):
         scale[grown] *= 1 + growth[grown] * ((deaths["handle"][grown, None] == fallen.unit) @ (fallen.hero_level - 1))
-    paid = np.bincount(killers, credits * scale, len(world.players))
-    world.players.credits[:] += paid
-    world.players.earned[:] += paid
+    paid = np.zeros((len(world.players), len(world.catalog.resources)))
+    np.add.at(paid, killers, _bounties(world)[deaths["prefab"]] * scale[:, None])
+    accounts.pay_all(world, paid)
     if len(heroes := units.having("has_hero")):
         dead, near = Nearby(world, heroes).pairs(deaths["position"], units.hero_reach[heroes].max(), bounded=True)
         is_near = lengths(units.position[near] - deaths["position"][dead]) <= units.hero_reach[near]

@@ -108,6 +108,7 @@ class UnitColumns(Columns):
     worker_capacity: Floats
     worker_gather_time: Floats
     worker_load: Floats
+    worker_load_kind: Int8s
     worker_dug: Floats
     worker_returning: Bools
     worker_depot: Ints

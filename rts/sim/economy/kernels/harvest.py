@@ -2,7 +2,7 @@
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Floats, Ints
+from rts.engine.jit.arrays import Floats, Floats2, Ints
 from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.kernels.units import UnitColumns, row_of
@@ -13,8 +13,22 @@ NOTHING, NO_DEPOT, NO_FIELD, EMPTIED_FIELD, NEXT_ORDER = range(5)
 
 
 @unchecked_kernel
-def harvest(u: UnitColumns, rows: Ints, seated: Ints, credits: Floats, earned: Floats, needs: Ints) -> int:
-    """Write what each of the rows needs, and return how many need something. `seated` is zeros, by row."""
+def harvest(
+    u: UnitColumns,
+    rows: Ints,
+    seated: Ints,
+    yields: Ints,
+    credits: Floats,
+    earned: Floats,
+    others: Floats2,
+    others_earned: Floats2,
+    needs: Ints,
+) -> int:
+    """Write what each of the rows needs, and return how many need something.
+
+    `seated` is zeros, by row. `yields` has the resource in each kind of field. `others` and `others_earned` are the
+    players' columns for the resources besides credits.
+    """
     count = 0
     for has_begun in (True, False):  # those who are part way through a load keep their seats
         for index in range(len(rows)):
@@ -25,18 +39,24 @@ def harvest(u: UnitColumns, rows: Ints, seated: Ints, credits: Floats, earned: F
                 continue
             needs[index] = NOTHING
             if u.order_at_work[i] and u.order_kind[i, PLAYER_LAYER] == GATHER:
-                needs[index] = _deliver(u, i, credits, earned) if u.worker_returning[i] else _dig(u, i, seated)
+                if u.worker_returning[i]:
+                    needs[index] = _deliver(u, i, credits, earned, others, others_earned)
+                else:
+                    needs[index] = _dig(u, i, seated, yields)
                 count += needs[index] != NOTHING
     return count
 
 
 @inline
-def _dig(u: UnitColumns, i: int, seated: Ints) -> int:
+def _dig(u: UnitColumns, i: int, seated: Ints, yields: Ints) -> int:
     field = row_of(u, u.order_target[i, PLAYER_LAYER])
     if u.worker_load[i] > 0:
         return _head_home(u, i)
     if field < 0 or u.resource_left[field] <= 0:
         return NO_FIELD if field < 0 else NOTHING
+    if u.worker_load_kind[i] != yields[u.kind[field]]:  # its drop-off may not take the new resource
+        u.worker_load_kind[i] = yields[u.kind[field]]
+        u.worker_depot[i] = NOBODY
     seated[field] += 1
     if seated[field] > u.resource_seats[field]:
         return NOTHING
@@ -69,12 +89,17 @@ def _head_home(u: UnitColumns, i: int) -> int:
 
 
 @inline
-def _deliver(u: UnitColumns, i: int, credits: Floats, earned: Floats) -> int:
+def _deliver(u: UnitColumns, i: int, credits: Floats, earned: Floats, others: Floats2, others_earned: Floats2) -> int:
     if u.worker_depot[i] != NOBODY and _depot_row(u, i) < 0:  # it is gone; the next beat sends the worker on from here
         u.worker_returning[i], u.worker_depot[i] = False, NOBODY
         return NO_DEPOT
-    credits[u.owner[i]] += u.worker_load[i]
-    earned[u.owner[i]] += u.worker_load[i]
+    owner = u.owner[i]
+    if u.worker_load_kind[i] == 0:
+        credits[owner] += u.worker_load[i]
+        earned[owner] += u.worker_load[i]
+    else:
+        others[owner, u.worker_load_kind[i] - 1] += u.worker_load[i]
+        others_earned[owner, u.worker_load_kind[i] - 1] += u.worker_load[i]
     field = row_of(u, u.order_target[i, PLAYER_LAYER])
     u.worker_load[i], u.worker_returning[i], u.order_arrive_radius[i, PLAYER_LAYER] = (
         0.0,
