@@ -27,7 +27,7 @@ def ramp(x: Scores, a: Scores, b: Scores) -> Scores: ...
 def ramp(x: float | Values, a: Scores, b: Scores) -> Scores:
     """0 at `a` and 1 at `b`, clamped, in either direction. Where they are equal it steps up at `a`."""
     span = b - a
-    if isinstance(span, np.ndarray) or isinstance(x, np.ndarray | list | tuple):
+    if isinstance(span, np.ndarray) or isinstance(x, (np.ndarray, list, tuple)):
         x = np.asarray(x)
         has_width = span.all() if isinstance(span, np.ndarray) else span != 0
         if has_width:

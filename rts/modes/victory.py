@@ -1,6 +1,7 @@
 """How a match ends by itself: one team is left, none is, or nothing happens any more."""
 
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.modes.world import ModeWorld
 from rts.sim.core import scenario_powers
 from rts.sim.core.authority import SCENARIO
@@ -20,6 +21,7 @@ def standing_teams(world: ModeWorld) -> list[int]:
     ]
 
 
+@cached("units.version")
 def _present(world: World) -> int:
     """A bit for each team that has units."""
     bits = unit_queries.teams_present(world.columns, world.units.size, world.scene.keys.victory == "buildings")

@@ -32,11 +32,13 @@ class Runner(Schema):
         if not self.has_started:
             self.has_started = True
             self._step("start", ())
-        for name, kinds in self._handlers:
-            for event in game.events.of_kind(*kinds) if game._world.past_events.of_kind(*kinds) else ():
+        past_events = game._world.past_events
+        for name, kinds in self._handlers if past_events.entries else ():
+            for event in game.events.of_kind(*kinds) if past_events.of_kind(*kinds) else ():
                 self._step(name, (event,), may_retry=False)
+        tick = game.tick
         for thread in self.threads[:]:
-            if thread[0]["since"] < game.tick:
+            if thread[0]["since"] < tick:
                 self._poll(thread)
 
     def resume(self, thread: list[Waiting], wait: Waiting) -> None:

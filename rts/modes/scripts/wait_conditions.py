@@ -7,7 +7,7 @@ import numpy as np
 from rts.api import arguments
 from rts.api.events import Event
 from rts.api.scenario import Scenario
-from rts.api.selection import Selection
+from rts.api.selection import Selection, fraction
 from rts.api.units import Units
 from rts.content.diagnostics import nearest, quote, unknown
 from rts.engine.constants import EPSILON, TICK_RATE
@@ -63,18 +63,23 @@ def is_over(wait: Waiting, script: Script, game: Scenario) -> bool:
     left = holding_out(wait, game)
     if left is None:
         return False
-    return not left or (wait["kind"] == "hurt" and left.health_fraction.min() < wait["below"])
+    rows = left._rows
+    if not len(rows) or wait["kind"] != "hurt":
+        return not len(rows)
+    units = game._world.units
+    shares = fraction(units.health_current[rows], units.health_max[rows])
+    return bool(shares[shares.argmin()] < wait["below"])
 
 
 def holding_out(wait: Waiting, game: Scenario) -> Units | None:
     """The units that a wait is for, and that are still on their side. None until some unit has had the tag."""
-    units = _subjects(game, wait["units"])
-    if isinstance(wait["units"], str) and wait["units"] not in game._world.tags:
+    subject = wait["units"]
+    if isinstance(subject, str) and subject not in game._world.tags:
         return None
-    wait["teams"] = wait["teams"] or _teams(game, units)
-    if isinstance(wait["units"], str):
-        return _tagged_in_teams(game._world, game, wait["units"], wait["teams"])
-    return _in_teams(game._world, units, wait["teams"])
+    wait["teams"] = wait["teams"] or _teams(game, _subjects(game, subject))
+    if isinstance(subject, str):
+        return _tagged_in_teams(game._world, game, subject, wait["teams"])
+    return _in_teams(game._world, subject, wait["teams"])
 
 
 def _in_teams(world: World, units: Units, teams: int) -> Units:

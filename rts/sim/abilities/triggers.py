@@ -24,13 +24,13 @@ _OCCASIONS = {
 
 def fire(world: World) -> None:
     buffs = world.buffs
-    if not buffs.size or not world.past_events:
+    if not buffs.size or not world.past_events.entries:
         return
     firing = []
     for trigger, index, stacks, held_by in _armed(world):
         kind, holder, other = _OCCASIONS[trigger.when]
-        records = [r for r in world.past_events.of_kind(kind) if not held_by.isdisjoint(r[holder].tolist())]
-        if records:
+        if world.past_events.mentions(kind, holder, held_by):
+            records = [r for r in world.past_events.of_kind(kind) if not held_by.isdisjoint(r[holder].tolist())]
             parties = (np.concatenate([record[name] for record in records]) for name in (holder, other))
             if impacts := _set_off(world, trigger, index, stacks, *parties):
                 firing.append((trigger, impacts))
@@ -58,7 +58,7 @@ def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Arr
         who, firsts = np.unique(who, return_index=True)
         others = others[firsts]
     else:
-        who, others = np.unique(np.stack((who, others)), axis=1)
+        who, others = np.array(sorted(set(zip(who.tolist(), others.tolist(), strict=True)))).T
     starts = who.searchsorted(buffs.target[stacks])
     counts = who.searchsorted(buffs.target[stacks], side="right") - starts
     if not len(met := np.arange(len(stacks)).repeat(counts)):

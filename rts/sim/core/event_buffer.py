@@ -47,10 +47,22 @@ class EventBuffer(AppendBuffer[EventRows], SavedAsList):
         return self.entries
 
     def of_kind(self, *kinds: str) -> list[Record]:
-        entries = enumerate(self.entries)
-        return [
-            self._record(place) for place, entry in entries if entry[0 if type(entry) is tuple else "kind"] in kinds
-        ]
+        found = []
+        for place, entry in enumerate(self.entries):
+            if entry[0 if type(entry) is tuple else "kind"] in kinds:
+                found.append(self._record(place))
+        return found
+
+    def mentions(self, kind: str, detail: str, values: set[int]) -> bool:
+        """Whether a detail of any event of a kind has one of these values. It makes no records."""
+        for entry in self.entries:
+            if type(entry) is tuple:
+                column = getattr(self.columns, detail)[entry[2] : entry[3]] if entry[0] == kind else None
+            else:
+                column = entry[detail] if entry["kind"] == kind else None
+            if column is not None and not values.isdisjoint(column.tolist()):
+                return True
+        return False
 
     def noted(self, kind: str, tick: int, end: int) -> None:
         """A kernel has added the notes up to here."""

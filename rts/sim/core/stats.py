@@ -70,9 +70,7 @@ class Research(Definition):
 
     credits: float = setting(0.0, "its price")
     resources: OtherResources = setting({}, "its price in other resources, which can also be written as `gas = 10`")
-    cost: Annotated[Cost | None, table_of(Cost)] = setting(
-        None, "its price and time in one table, as for a prefab"
-    )
+    cost: Annotated[Cost | None, table_of(Cost)] = setting(None, "its price and time in one table, as for a prefab")
     time: float = setting(0.0, "seconds")
     requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
     applies_to: list[ClassName] = setting([], "classes or prefabs; default: all")

@@ -12,7 +12,7 @@ import numpy as np
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs import rng
-from rts.engine.ecs.cache import cached
+from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
@@ -21,6 +21,7 @@ from rts.sim.core import events, nearby, spawning
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, building_placement, dropoffs
+from rts.sim.economy.kernels import building as kernels
 from rts.sim.movement import nearest
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import BUILD, CAST, GATHER, IS_CHORE, NO_ORDER, PLAYER_LAYER, REPAIR
@@ -170,18 +171,27 @@ def construct(world: World) -> None:
     drop_abandoned(world)
     if not len(rows := units.having("has_worker")):
         return
-    chores = (units.order_kind[:, PLAYER_LAYER] * units.order_at_work)[rows]
-    founders, menders = rows[chores == BUILD], rows[chores == REPAIR]
+    shift = _shift(world)
+    founding, working = kernels.list_workers(world.columns, rows, shift)
+    if not founding and not working:
+        return
+    founders = shift.founders[:founding].copy()
+    workers = shift.workers[:working].copy()
     if len(founders) > 1:  # two who want the same ground in the same tick draw lots
         founders = founders[
             rng.uniform(
                 world.seed, "found", world.tick, units.owner[founders], units.owner_spawn_index[founders]
             ).argsort()
         ]
-    for worker in founders:
+    for worker in founders.tolist():
         _start_building(world, np.array([worker]))
-    if len(menders):
-        _work(world, menders)
+    if working:
+        _work(world, workers)
+
+
+@cached("columns.length", agrees=interchangeable)
+def _shift(world: World) -> kernels.Shift:
+    return kernels.Shift.zeros(world.columns.length)
 
 
 def _start_building(world: World, worker: Array) -> None:
@@ -212,36 +222,39 @@ def _start_building(world: World, worker: Array) -> None:
 def _work(world: World, workers: Array) -> None:
     """A shift of building or mending. Each worker adds its share."""
     units = world.units
-    targets = units.rows_of(units.order_target[workers, PLAYER_LAYER])
-    friendly = (targets >= 0) & (units.team[targets] == units.team[workers])
-    needed = friendly & (units.unfinished[targets] | (units.health_current[targets] < units.health_max[targets]))
-    if np.count_nonzero(needed) < len(workers):
-        orders.finish(world, workers[~needed])
-        workers, targets = workers[needed], targets[needed]
-    building = units.unfinished[targets]
-    if len(foundations := targets[building]):
-        _advance_construction(world, foundations)
-    if len(foundations) < len(targets):
-        _repair(world, workers[~building], targets[~building])
+    shift = _shift(world)
+    progress = units.side_tables["building"]
+    idle, menders, foundations, completed = kernels.work(
+        world.columns,
+        units.spawn_order,
+        workers,
+        BUILD_PERIOD / TICK_RATE,
+        units.cost_time,
+        progress.links(),
+        progress.buffers["building_progress"],
+        shift,
+    )
+    if idle:
+        orders.finish(world, shift.idle[:idle])
+    if foundations:
+        rows = shift.foundations[:foundations]
+        shares = shift.gains[:foundations] * (1 - spawning.FOUNDATION_HEALTH + EPSILON)
+        health.heal(world, rows, shares * units.health_max[rows])
+    if completed:
+        _complete(world, shift.completed[:completed])
+    if menders:
+        _repair(world, shift.menders[:menders], shift.damaged[:menders])
 
 
-def _advance_construction(world: World, targets: Array) -> None:
-    """`targets` has a foundation once for each of its workers."""
+def _complete(world: World, rows: Array) -> None:
     units = world.units
-    hands = np.bincount(targets)
-    rows = hands.nonzero()[0]
-    rows = rows[units.handle[rows].argsort()]
-    effort = hands[rows] * (BUILD_PERIOD / TICK_RATE) / np.maximum(units.cost_time[rows], EPSILON)
-    gain = np.minimum(effort, 1 - units.building_progress[rows])
-    units.building_progress[rows] += gain
-    health.heal(world, rows, gain * (1 - spawning.FOUNDATION_HEALTH + EPSILON) * units.health_max[rows])
-    if len(done := rows[units.building_progress[rows] >= 1 - EPSILON]):
-        units.unfinished[done], units.building_progress[done] = False, 1.0
-        units.building_paid[done] = 0.0
-        units.invalidate()
-        if len(depots := done[units.has_dropoff[done]]):
-            dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[depots])))
-        events.emit(world, "finished", done)
+    units.unfinished[rows] = False
+    units.building_progress[rows] = 1.0
+    units.building_paid[rows] = 0.0
+    units.invalidate()
+    if len(depots := rows[units.has_dropoff[rows]]):
+        dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[depots])))
+    events.emit(world, "finished", rows)
 
 
 def _repair(world: World, workers: Array, targets: Array) -> None:

@@ -99,7 +99,7 @@ def cancel_all(world: World, rows: Array) -> None:
 def take_ready(world: World) -> list[tuple[int, int, Price]]:
     """Remove the items that are ready by the end of this tick. Return each one's building, itself and its price."""
     units, now = world.units, world.tick + 1 + EPSILON
-    if _soonest(world) > now or len(units) >= MOST_UNITS:
+    if _soonest(world) > now or units.size >= MOST_UNITS:
         return []
     rows = units.spawn_order[units.production_due[units.spawn_order] <= now]
     return [(row, *_pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
@@ -107,7 +107,8 @@ def take_ready(world: World) -> list[tuple[int, int, Price]]:
 
 @accounts.cached_economy
 def _soonest(world: World) -> float:
-    return float(world.units.production_due.min(initial=math.inf))
+    units = world.units
+    return min(units.production_due[units.having("has_production")].tolist(), default=math.inf)
 
 
 @accounts.cached_economy

@@ -33,7 +33,8 @@ def held_up(world: World) -> Array:
         return NO_ROWS
     is_under_way = (units.navigation_move_state[rows] == MOVING) & (units.navigation_path_mode[rows] != UNPLANNED)
     rows = rows[is_under_way & ~units.flying[rows]]
-    at_doors = [_at_doors(world, rows[units.team[rows] == team]) for team in np.unique(units.team[rows])]
+    teams = units.team[rows]
+    at_doors = [_at_doors(world, rows[teams == team]) for team in sorted(set(teams.tolist()))]
     return np.concatenate([NO_ROWS, *at_doors])
 
 

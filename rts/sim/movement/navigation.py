@@ -124,8 +124,10 @@ def clear_ways(world: World, radii: Array, origins: Array, points: Array, terrai
 def _take_detours(world: World, lost: Array) -> Array:
     """Aim those who are held up at a door, or are going round one. Return the rest of those who need a path."""
     units, stuck = world.units, detours.held_up(world)
+    if not len(stuck) and not len(lost):
+        return lost
     is_going_round = units.navigation_detours[lost]
-    if not len(stuck) and not is_going_round.any():
+    if not len(stuck) and not np.count_nonzero(is_going_round):
         return lost
     rows = units.spawn_order[np.isin(units.spawn_order, np.concatenate((stuck, lost[is_going_round])))]
     units.navigation_detours[rows] = False

@@ -10,17 +10,17 @@ is the same after a save or a fork. The searches are flow fields, which are kept
 
 import numpy as np
 
-from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.table import Array
-from rts.engine.pathing.geometry import node_shift
 from rts.sim.core import spawn_placement
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
+from rts.sim.movement.kernels import nodes as kernels
 from rts.sim.movement.terrain import NavGrid, Terrain, size_of
 from rts.sim.vision.known_terrain import known_terrain
 
 _SHORTLIST = 8  # the places with the nearest centres, among which the nearest side is sought
+_NODES_A_PLACE = 32  # a first guess at how many nodes touch one
 _ROUND_AN_OBSTACLE = 1.5  # tiles past the nearest open ground that still count as at a blocked rally point
 
 
@@ -58,7 +58,7 @@ def for_points(
         return chosen, walks
     # No walk is shorter than the straight way to the nearest place, so only those who lack that need a search.
     winding = ~_is_clear(world, terrain, points, radius, centres[chosen], halves[chosen])
-    if winding.any():
+    if np.count_nonzero(winding):
         chosen[winding], found = _search(world, terrain, points[winding], size_of(radius), centres, halves)
         walks[winding] = np.maximum(found, walks[winding])
     return chosen, walks
@@ -83,7 +83,7 @@ def between(world: World, row: int, centre: Array, half: float, centres: Array, 
     nodes, places = _touching(ground, size, centres, halves)
     is_joined = ground.regions.take(nodes) == region
     walks = np.full(len(centres), np.inf)
-    if len(starts) and is_joined.any():
+    if len(starts) and np.count_nonzero(is_joined):
         field = ground.field(*starts.tolist())
         field.reach(nodes[is_joined])
         np.minimum.at(walks, places[is_joined], field.distances(nodes[is_joined]))
@@ -99,8 +99,8 @@ def exit_toward(world: World, centre: Array, half: float, radius: float, goal: A
     ground = world.terrain.ground(size)
     doors, _ = _touching(ground, size, centre[None], np.array([half]))
     ends = _ends_at(world, ground, radius, goal)
-    regions = np.intersect1d(ground.regions.take(doors), ground.regions.take(ends))
-    if not len(regions):
+    regions = sorted(set(ground.regions.take(doors).tolist()) & set(ground.regions.take(ends).tolist()))
+    if not regions:
         return spawn_placement.beside(world, centre, half, radius, goal)
     region = regions[0] if len(regions) == 1 else regions[np.bincount(ground.regions.ravel())[regions].argmax()]
     doors, ends = doors[ground.regions.take(doors) == region], ends[ground.regions.take(ends) == region]
@@ -116,7 +116,7 @@ def exit_toward(world: World, centre: Array, half: float, radius: float, goal: A
 def _ends_at(world: World, ground: NavGrid, radius: float, goal: Array) -> Array:
     """The nodes at which a walk to a point ends: its own, or those round whatever stands on it."""
     size, goal = size_of(radius), spawn_placement.on_map(world, goal)
-    node = _nodes_of(world, ground, size, goal[None])
+    node = _nodes_of(ground, size, goal[None])
     if ground.passable[node[0]]:
         return node
     half = np.abs(spawn_placement.nearest_open(world, goal, radius) - goal).max() - size / 2 + _ROUND_AN_OBSTACLE
@@ -128,7 +128,7 @@ def _straight(world: World, points: Array, radius: float, centres: Array, halves
     if len(centres) > _SHORTLIST:
         shortlist = world.index(centres).k_nearest(points, _SHORTLIST)[0]
     else:
-        shortlist = np.tile(np.arange(len(centres)), (len(points), 1))
+        shortlist = np.arange(len(centres))[None].repeat(len(points), axis=0)
     gaps = _gaps(points[:, None], centres[shortlist], halves[shortlist])
     best = np.arange(len(points)), gaps.argmin(axis=1)
     return shortlist[best], np.maximum(gaps[best] - radius, 0.0)
@@ -142,7 +142,7 @@ def _gaps(points: Array, centres: Array, halves: Array) -> Array:
 def _is_clear(world: World, terrain: Terrain, points: Array, radius: float, centres: Array, halves: Array) -> Array:
     """Whether each body can walk straight up to its square."""
     reach = np.where(halves > 0, halves + radius, 0.0)[:, None]
-    ends = centres + np.clip(points - centres, -reach, reach)
+    ends = centres + np.minimum(np.maximum(points - centres, -reach), reach)
     return navigation.clear_ways(
         world, np.full(len(points), radius), np.ascontiguousarray(points, float), ends, terrain
     )
@@ -156,7 +156,7 @@ def _search(
     chosen, walks = np.full(len(points), -1), np.full(len(points), np.inf)
     nodes, places = _touching(ground, size, centres, halves)
     goals, firsts = np.unique(nodes, return_index=True)
-    starts = _nodes_of(world, ground, size, points)
+    starts = _nodes_of(ground, size, points)
     is_joined = np.isin(ground.regions.take(starts), ground.regions.take(goals))
     if len(starts := starts[is_joined]):
         field = ground.field(*goals.tolist())
@@ -168,36 +168,31 @@ def _search(
 
 def _touching(ground: NavGrid, size: int, centres: Array, halves: Array) -> tuple[Array, Array]:
     """The open nodes at which a body touches a square, each beside the index of that square, in order of index."""
-    last_node = np.array(ground.fits.shape[::-1]) - 1
-    lows = np.clip(np.ceil(centres - halves[:, None]).astype(np.int64) + 1 - size, 0, last_node)
-    highs = np.clip(np.floor(centres + halves[:, None]).astype(np.int64) + 1, 0, last_node)
-    widths, heights = (highs - lows + 1).T
-    counts = widths * heights
-    places = np.arange(len(centres)).repeat(counts)
-    down, across = np.divmod(np.arange(len(places)) - (counts.cumsum() - counts)[places], widths[places])
-    nodes = (lows[places, 1] + down) * ground.width + lows[places, 0] + across
-    is_open = ground.passable[nodes] > 0
-    return nodes[is_open], places[is_open]
+    squares = np.ascontiguousarray(centres, float), np.ascontiguousarray(halves, float)
+    room = _NODES_A_PLACE * len(centres)
+    while True:
+        found = np.empty((2, room), np.int64)
+        count = kernels.list_touching(ground.passable, ground.width, size, *squares, found)
+        if count <= room:
+            return found[0, :count], found[1, :count]
+        room = count
 
 
 def _footing(world: World, row: int) -> tuple[NavGrid, int, int]:
     """A walker's ground as its team knows it, its size, and the region that it stands in."""
     size = size_of(world.units.radius[row])
     ground = known_terrain(world, world.units.team.item(row)).ground(size)
-    node = _nodes_of(world, ground, size, world.units.position[[row]])[0]
+    node = _nodes_of(ground, size, world.units.position[[row]])[0]
     return ground, size, int(ground.regions.take(node))
 
 
-def _nodes_of(world: World, ground: NavGrid, size: int, points: Array) -> Array:
-    """A point on the line between two open nodes counts as at the outer one, so that opposite seats fare alike."""
-    shift = node_shift(size)
-    middle = (world.terrain.width / 2, world.terrain.height / 2)
-    plain, outer = (
-        np.maximum(at + shift, 0).astype(np.int64) @ (1, ground.width)
-        for at in (points, points - POSITION_EPSILON / 2 * (points < middle))
-    )
-    return np.where(ground.passable[plain] & ground.passable[outer], outer, plain)
+def _nodes_of(ground: NavGrid, size: int, points: Array) -> Array:
+    nodes = np.empty(len(points), np.int64)
+    kernels.find_nodes(ground.passable, ground.width, size, np.ascontiguousarray(points, float), nodes)
+    return nodes
 
 
 def _points_of(ground: NavGrid, size: int, nodes: Array) -> Array:
-    return np.column_stack((nodes % ground.width, nodes // ground.width)) + (size / 2 - 1)
+    points = np.empty((len(nodes), 2))
+    points[:, 1], points[:, 0] = np.divmod(nodes, ground.width)
+    return points + (size / 2 - 1)

@@ -60,7 +60,7 @@ def _by_ground(
     sizes = np.ceil(2 * units.radius[rows]) * (asked & ~units.flying[rows])
     terrains = known_terrain.by_team(world, rows) if as_known else [(world.terrain, np.ones(len(rows), bool))]
     for terrain, is_theirs in terrains:
-        for size in np.unique(sizes[is_theirs & (sizes > 0)]).tolist():
+        for size in sorted(set(sizes[is_theirs].tolist()) - {0}):
             ground = terrain.ground(int(size))
             alike = (is_theirs & (sizes == size)).nonzero()[0]
             shift = node_shift(size)
