@@ -42,6 +42,7 @@ class Status:
     displaced = _state(states.DISPLACED, "Whether each is in a dash, a charge, a knockback or a pull.")
     casting = _state(states.CASTING, "Whether each is in an ability's cast time, or its channel.")
     channelling = _state(states.CHANNELLING)
+    morphing = _state(states.MORPHING, "Whether each is in the middle of an `upgrade`.")
     mana = _column("caster_current")
     max_mana = _column("caster_mana")
     magic_resistance = _column("health_magic_resistance")

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
-from rts.api.casters import Casters
 from rts.api.influence import Kind as InfluenceKind
 from rts.api.known_structures import KnownStructures, handles_of
+from rts.api.morphs import Morphers
 from rts.api.records import Records
 from rts.api.selection import Selection, cached_per_think
 from rts.api.sightings import Candidates, Sightings
@@ -43,7 +43,7 @@ _LONGEST_HIT_LIST = 32
 _MOST_QUEUED = 50_000  # a large army gets shorter lists
 
 
-class Units(Casters):
+class Units(Morphers):
     """A selection, with verbs.
 
     Orders to an empty selection do nothing, and so do orders to units that cannot carry them out or that belong to
@@ -239,7 +239,7 @@ class Units(Casters):
             )
 
     def cancel(self, place: int = -1) -> CommandResult:
-        """Cancel foundations, or else an item in the longest queue: by default its last. The price comes back."""
+        """Cancel foundations, or upgrades, or an item in the longest queue: by default its last. It is refunded."""
         if not isinstance(place, Integral):
             raise ValueError(f"a place in a queue should be a whole number, not {quote(place)}")
         return economy_commands.cancel(self._world, self._authority, self._owned_handles(), int(place))

@@ -20,6 +20,7 @@ ACTIONS: dict[Scope, dict[str, str]] = {
     "card": {
         "attack": "A", "move": "M", "patrol": "P", "stop": "S", "hold": "H", "gather": "G", "repair": "R",
         "build": "B", "stance": "V", "formation": "F", "together": "T", "rally": "Z", "cancel": "X",
+        "sell": "L",
     },
     "replay": {
         "play": "SPACE", "skip_back": "J", "skip_on": "L", "step_back": "COMMA", "step_on": "PERIOD",

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from rts.sim.economy.construction import Building
     from rts.sim.economy.gathering import Dropoff, Resource, Worker
     from rts.sim.economy.production import Production
+    from rts.sim.morphing.components import Morph
     from rts.sim.movement.navigation import Navigation
     from rts.sim.vision.fog import Vision
 
@@ -95,6 +96,7 @@ class Prefab:
         caster: Caster | None = field(init=False)
         hero: Hero | None = field(init=False)
         bounty: Bounty | None = field(init=False)
+        morph: Morph | None = field(init=False)
         look: Look | None = field(init=False)
     else:
 

@@ -7,6 +7,7 @@ from rts.sim.combat.feature import COMBAT
 from rts.sim.core.feature import CORE
 from rts.sim.economy.feature import ECONOMY
 from rts.sim.heroes.feature import HEROES
+from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
 from rts.sim.targeting.feature import TARGETING
@@ -26,5 +27,6 @@ FEATURES = (
     TARGETING,
     ABILITIES,
     HEROES,
+    MORPHING,
     MONSTERS,
 )

@@ -17,6 +17,7 @@ from rts.sim.combat.attack import Attack
 from rts.sim.core import public_handles
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, production
+from rts.sim.morphing import under_way
 from rts.sim.vision import fog
 
 Shot = Literal["none", "slash", "tracer", "missile", "shell"]
@@ -117,7 +118,7 @@ class UnitRows(NamedTuple):
     built: Array
     """1 unless it is under construction."""
     progress: Array
-    """Of the item that it is training or the ability that it is casting, which only its own team should be shown."""
+    """Of what it is training, casting or upgrading to, which only its own team should be shown."""
     amount: Array
     """What is in a field, or what a worker carries."""
     sight: Array
@@ -243,6 +244,9 @@ def _progress(world: World) -> Array:
     progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
     if world.uses_abilities and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
         progress[casters] = _casting(world, casters)
+    if under_way.table_of(world).size:
+        rows, shares = under_way.progress(world)
+        progress[rows] = np.maximum(shares, 0.01)
     return progress
 
 

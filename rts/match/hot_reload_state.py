@@ -22,6 +22,8 @@ from rts.match.setup import MatchWorld, declared_fields
 from rts.sim.abilities import buffs, skills, states, tables
 from rts.sim.core import ranges, spawn_placement, spawning, stats
 from rts.sim.economy import accounts
+from rts.sim.morphing import under_way
+from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement import navigation
 from rts.sim.movement.modes import UNPLANNED
 from rts.sim.orders.kinds import AI_LAYER, NO_ORDER
@@ -99,6 +101,8 @@ def adapt(old: MatchWorld, world: MatchWorld) -> None:
         for table in (world.pending, world.shoves, world.brushes):
             table.remove(np.arange(len(table)))
         units.states[:] &= ~states.DISPLACED
+    if MORPHING not in world.features:  # nothing would complete them
+        under_way.cancel(world, units.spawn_order)
     _unstick_units(world)
     accounts.invalidate_economy(world)
 

@@ -17,6 +17,8 @@ from rts.sim.core.body import Look
 from rts.sim.core.catalog import Catalog
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.stats import Research
+from rts.sim.economy.accounts import Cost
+from rts.sim.morphing import upgrades
 from rts.sim.movement.navigation import STANCES, Stance
 from rts.sim.targeting.components import PREFERENCES
 
@@ -54,6 +56,8 @@ class Action:
     caption: str = ""
     is_on: bool = False
     power: Power | None = None
+    cost: Cost | None = None
+    """What the prefab in its picture costs here, if that is not the usual."""
 
 
 def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> list[Action]:
@@ -67,7 +71,9 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         offered = [*(_building(controller, catalog, name) for name in builds), back]
     else:
         offered = _orders(controller, units.finished, bool(builds)) + _production(controller, catalog, units)
-        offered += _targeting(units.finished) + _abilities(controller, units)
+        offered += _targeting(units.finished)
+        offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
+        offered += _abilities(controller, units)
     offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
         return offered
@@ -159,12 +165,37 @@ def _production(controller: PlayerController, catalog: Catalog, units: Units) ->
     offered = [_product(controller, catalog, name, producers) for name in names]
     if any(part.trains for part in parts):
         offered.append(_aimed(controller, "rally", "Where new units go. Workers sent to a field gather there."))
-    if units.unfinished or producers.queue_length.any():
-        title = "Cancel construction" if units.unfinished else "Cancel the last in the queue"
+    if units.unfinished or units.morphing.any() or producers.queue_length.any():
+        title = "Cancel the upgrade" if units.morphing.any() else "Cancel the last in the queue"
+        title = "Cancel construction" if units.unfinished else title
         offered.append(
             Action(title, "cancel", "cancel", lambda _: controller.cancel_work(), "Its whole price comes back.")
         )
     return offered
+
+
+def _upgrades(controller: PlayerController, catalog: Catalog, units: Units) -> list[Action]:
+    offered = []
+    kinds = np.unique(units.get("body", "kind")).tolist()
+    for name in units.upgrades:
+        new = catalog.kind(name)
+        terms = upgrades.terms(catalog, next(old for old in kinds if name in upgrades.choices(catalog, old)), new)
+        resources = dict(zip(catalog.resources, terms.price.tolist(), strict=True))
+        cost = Cost(credits=resources.pop("credits"), resources=resources, supply=terms.supply, time=terms.seconds)
+        action = _item(catalog, name, partial(_unshifted, controller.upgrade, name), units.check_upgrade(name))
+        title = f"Become {action.title}" if terms.is_free else f"Upgrade to {action.title}"
+        note = f"{action.note} The price is for each one." if len(units) > 1 and not terms.is_free else action.note
+        offered.append(replace(action, title=title, key=action.key or action.title[:1], note=note.strip(), cost=cost))
+    return offered
+
+
+def _sale(controller: PlayerController, units: Units) -> list[Action]:
+    if not units.check_sell():
+        return []
+    value = units.sell_value
+    amounts = [f"{round(amount, 1):g} {name.replace('_', ' ')}" for name, amount in value.items() if amount]
+    note = f"You get {' and '.join(amounts) or 'nothing'} back."
+    return [Action("Sell", "credits", "sell", lambda _: controller.sell(), note, caption=f"+{int(value['credits'])}")]
 
 
 def _abilities(controller: PlayerController, units: Units) -> list[Action]:

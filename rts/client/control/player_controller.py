@@ -161,6 +161,14 @@ class PlayerController:
             for _ in range(BATCH - 1 if many else 0):
                 self.view.train(name, at=self.units)
 
+    def upgrade(self, name: str) -> None:
+        if self._notices.report_result(self.units.upgrade(name)):
+            self._notices.sounds.append("order")
+
+    def sell(self) -> None:
+        if self._notices.report_result(self.units.sell()):
+            self._notices.sounds.append("order")
+
     def cancel_work(self, place: int = -1) -> None:
         self._notices.report_result(self.units.cancel(place))
 

@@ -41,8 +41,9 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
             item_picture(
                 paint, cell.inset(8)._replace(bottom=cell.bottom + 13), session, action.picture, session.seat or 0, ink
             )
-            caption = f"{catalog.costs[action.picture].credits:g}"
-            _other_prices(paint, cell, catalog.prices[action.picture], is_lit=bool(action.answer))
+            price = catalog.amounts_of(action.cost or catalog.costs[action.picture])
+            caption = "Free" if action.cost and not price.any() else f"{price[0]:g}"
+            _other_prices(paint, cell, price, is_lit=bool(action.answer))
             caption_ink = theme.CYAN if action.answer else theme.FAINT
         if caption:
             paint.fill(Rect(cell.left + 2, cell.bottom + 2, cell.width - 4, 13), (*theme.SHADE, 170))
@@ -117,7 +118,7 @@ def _tip(action: Action, catalog: Catalog) -> Tip:
     key = label(action.key)
     tip: list[tuple[str, Ink]] = [(f"{action.title} ({key})" if key else action.title, theme.GOLD)]
     if not isinstance(action.picture, str):
-        cost = catalog.costs[action.picture]
+        cost = action.cost or catalog.costs[action.picture]
         others = ((amount, name.replace("_", " ")) for name, amount in cost.resources.items())
         prices = (cost.credits, "credits"), *others, (cost.supply, "supply"), (cost.time, "seconds")
         tip.append((",  ".join(f"{amount:g} {unit}" for amount, unit in prices if amount) or "Free", theme.CYAN))

@@ -14,10 +14,13 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.input_state import InputState
 from rts.client.session import Session
+from rts.engine.constants import TICK_RATE
 from rts.match.frame import StatusFlag
+from rts.sim.abilities import states
 from rts.sim.core import public_handles
 from rts.sim.core.authority import SCENARIO
 from rts.sim.economy import production
+from rts.sim.morphing import under_way
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import PLAYER_LAYER
 
@@ -73,6 +76,8 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         widgets.bar(
             paint, Rect(body.left, body.top - 52, min(body.width, 332), 14), visible_units.built[row], theme.CYAN
         )
+    elif live and is_told and len(entries := under_way.entries_of(world, np.array(live))):
+        _upgrade(paint, body, session, int(entries[0]), row)
     elif live and is_told and world.units.production_queue[live[0], 0] != production.EMPTY:
         _queue(paint, body, session, world.units.production_queue[live[0]].tolist(), row)
     else:
@@ -119,6 +124,8 @@ def _status(session: Session, row: int, live: int, is_told: bool) -> str:
         return "Stunned"
     if session.field.visible_units.signs[row] & StatusFlag.CASTING:
         return "Casting"
+    if units.states[live] & states.MORPHING:
+        return "Upgrading"
     if not is_told or not units.has_navigation[live]:
         return ""
     doing = _DOING.get(orders.NAMES[units.order_kind[live, PLAYER_LAYER]], "Idle")
@@ -148,6 +155,17 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
         bonuses = [name for name, factor in prefab.attack.bonus.items() if factor > 1]
         stats.append(("BONUS AGAINST", ", ".join(bonuses).capitalize()))
     return [(name, value) for name, value in stats if value]
+
+
+def _upgrade(paint: Painter, body: Rect, session: Session, entry: int, row: int) -> None:
+    world = session.game.world
+    morphs = under_way.table_of(world)
+    width = min(body.width, 332)
+    paint.text(f"Becoming {world.catalog.title(morphs.into[entry])}", body.left, body.top - 46, room=width - 60)
+    left = f"{math.ceil((morphs.due[entry] - world.tick) / TICK_RATE)} s"
+    paint.text(left, body.left + width, body.top - 46, theme.FAINT, align="right")
+    progress = max(session.field.visible_units.progress[row], 0.0)
+    widgets.bar(paint, Rect(body.left, body.top - 72, width, 14), progress, theme.CYAN)
 
 
 def _queue(paint: Painter, body: Rect, session: Session, items: list[int], row: int) -> None:

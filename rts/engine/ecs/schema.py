@@ -47,6 +47,7 @@ class Field:
     stat: Stat | None = None
     visible: Audience = "everyone"
     survives_death: bool | None = None
+    survives_morph: bool = True
     tracked: bool = False
     bits: int = 64
     per_resource: bool = False
@@ -95,6 +96,7 @@ def saved(
     indexes: str | None = None,
     visible: Audience = "team",
     survives_death: bool | None = None,
+    survives_morph: bool = True,
     bits: Literal[8, 16, 32, 64] = 64,
     per_resource: bool = False,
     tracked: bool = False,
@@ -104,6 +106,7 @@ def saved(
     A save is refused if it holds a value outside `least` and `most`. `indexes` names a list, such as "prefabs" or
     "players", in which the value is a place; add `least=-1` if -1 stands for none. `survives_death` says whether a hero
     comes back with the value that it died with: by default a script's fields do, and the built-in ones do not.
+    With `survives_morph=False`, a unit that becomes another prefab starts afresh even if both have the component.
     `bits` stores a whole number that is always small in less room. `per_resource` gives the column a last axis, with a
     place for each of the scene's resources, credits first.
     """
@@ -116,6 +119,7 @@ def saved(
         indexes=indexes,
         visible=visible,
         survives_death=survives_death,
+        survives_morph=survives_morph,
         bits=bits,
         per_resource=per_resource,
         tracked=tracked,

@@ -29,6 +29,7 @@ from rts.match.replay.track import Chunk, between, joined_fields
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
 from rts.match.storage.scripts import named_by_user
+from rts.sim.core.world import NO_ROWS
 
 _LONGEST_FLIGHT = 3 * TICK_RATE
 
@@ -101,7 +102,9 @@ class Replay:
         recent = self.events(tick - (_LONGEST_FLIGHT if self._speeds.any() else tick - before.tick), tick)
         endings = [event for event in recent if event["kind"] in ("died", "removed")]
         dead = [event["handle"] for event in endings if event["tick"] >= before.tick]
-        frame = between(before, after, tick, np.concatenate(dead) if dead else np.zeros(0))
+        coming = self.events(before.tick, after.tick + 1) if tick > before.tick else []
+        jumping = [event["handle"] for event in coming if event["kind"] == "teleported"]
+        frame = between(before, after, tick, np.concatenate([NO_ROWS, *dead]), np.concatenate([NO_ROWS, *jumping]))
         with container.corrupt_on_error(self.path):
             return frame._replace(missiles=self._missiles([event for event in recent if event["kind"] == "shot"], tick))
 

@@ -189,8 +189,11 @@ def joined_fields(parts: Sequence[Mapping[str, Array]], lengths: Sequence[int]) 
     return columns
 
 
-def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
-    """The frame of a tick between two recorded ones, less the units that are known to have died by then."""
+def between(before: Frame, after: Frame, tick: int, dead: Array, jumping: Array) -> Frame:
+    """The frame of a tick between two recorded ones, less the units that are known to have died by then.
+
+    Those in `jumping` are teleported between the two, so they are not shown on their way.
+    """
     units = before.units
     tracked = before.tracked
     if len(dead):
@@ -201,6 +204,7 @@ def between(before: Frame, after: Frame, tick: int, dead: Array) -> Frame:
         order = after.units.handle.argsort()
         later = order[after.units.handle.searchsorted(units.handle, sorter=order).clip(max=len(order) - 1)]
         share = (after.units.handle[later] == units.handle)[:, None] * (tick - before.tick) / (after.tick - before.tick)
+        share[np.isin(units.handle, jumping)] = 0.0
         facing = np.where(share >= 0.5, after.units.facing[later], units.facing)
         units = units._replace(
             position=units.position + (after.units.position[later] - units.position) * share, facing=facing

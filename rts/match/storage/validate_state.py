@@ -170,6 +170,10 @@ def _check_powers(world: World) -> None:
     _require("buffs.target", (units.rows_of(world.buffs.target) >= 0).all())
     displaced = (units.states & states.DISPLACED).nonzero()[0]
     _require("shoves.unit", np.array_equal(np.sort(units.rows_of(world.shoves.unit)), displaced))
+    morphs = world.tables["morphs"]
+    morphing = (units.states & states.MORPHING).nonzero()[0]
+    _require("morphs.unit", np.array_equal(np.sort(units.rows_of(morphs.unit)), morphing))
+    _require("morphs.into", (units.kind[units.rows_of(morphs.unit)] != morphs.into).all())
     for number in set(world.shoves.effect.tolist()) - {displacement.PLAIN}:
         _require(
             "shoves.effect",

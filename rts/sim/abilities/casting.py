@@ -107,7 +107,7 @@ def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array
         found[(now & CASTING != 0) & (units.caster_ability.take(rows) == abilities)] = _UNDER_WAY
         found[(now & states.ROOTED != 0) & ability_summary.one(world, "moves_caster", abilities, levels)] = _ROOTED
         found[now & states.SILENCED != 0] = _SILENCED
-        found[now & (states.STUNNED | states.DISPLACED) != 0] = _HELPLESS
+        found[now & (states.STUNNED | states.DISPLACED | states.MORPHING) != 0] = _HELPLESS
     found[units.unfinished.take(rows)] = _HELPLESS
     return found
 
@@ -208,12 +208,29 @@ def _impacts(world: World, rows: Array, ability: int) -> Impacts:
     return impacts._replace(target=units.caster_target[rows], point=units.caster_point[rows])
 
 
+def _without_refused(world: World, rows: Array, ability: int) -> Array:
+    """End the casts that one of the ability's effects refuses, such as a teleport into rock. Return the rest."""
+    impacts, effects = _impacts(world, rows, ability), world.ability_catalog.abilities[ability].effects
+    is_refused = np.zeros(len(rows), bool)
+    for place, row in enumerate(rows):
+        if reason := effect.refusal(world, effects, impacts.only(np.array([place]))):
+            is_refused[place] = True
+            if world.units.caster_told[row]:
+                events.emit(world, "refused", rows[[place]], reason=reason)
+    orders.end_casts(world, rows[is_refused])
+    return rows[~is_refused]
+
+
 def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
     """The cast time is over. Those whose target has gone pay nothing."""
     if not len(rows):
         return []
     units, definition = world.units, world.ability_catalog.abilities[ability]
     units.states[rows] &= ~CASTING
+    for part in definition.effects:
+        if part.can_be_refused:
+            rows = _without_refused(world, rows, ability)
+            break
     found = cast_errors(world, rows, ability, units.caster_target[rows])
     is_able = found == 0
     if definition.cost:

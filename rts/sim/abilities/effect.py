@@ -104,6 +104,8 @@ class Effect(Definition):
     needs_unit: ClassVar[bool] = True
     """It is given only the impacts whose target is there, and open to it."""
     spreads: ClassVar[bool] = False
+    can_be_refused: ClassVar[bool] = False
+    """It has a `refusal`, which is asked before an ability that lists it is paid for."""
 
     on: Literal["target", "caster"] = setting("target", "where it lands")
 
@@ -123,6 +125,10 @@ class Effect(Definition):
     def land(self, world: World, impacts: Impacts) -> None:
         raise NotImplementedError
 
+    def refusal(self, world: World, impact: Impacts) -> str:
+        """Why it could not land on this one impact, or "" if it could."""
+        raise NotImplementedError
+
     def resume(self, world: World, impacts: Impacts) -> None:
         """Go on with impacts that it had put off."""
         raise NotImplementedError
@@ -135,14 +141,26 @@ def _spreads(effect: Effect) -> int:
 
 def run(world: World, effects: Sequence[Effect], impacts: Impacts) -> None:
     for effect in effects if impacts.size else ():
-        theirs = impacts
-        if effect.on == "caster":
-            rows = world.units.rows_of(impacts.source)
-            theirs = impacts.only((rows >= 0).nonzero()[0]).onto(world, rows[rows >= 0])
-        if effect.needs_unit:
-            theirs = _on_units(world, theirs)
-        if theirs.size:
+        if (theirs := _impacts_for(world, effect, impacts)).size:
             effect.land(world, theirs)
+
+
+def refusal(world: World, effects: Sequence[Effect], impact: Impacts) -> str:
+    """Why one of these effects could not land on a single impact, or "" if all could."""
+    for effect in effects:
+        if not effect.can_be_refused:
+            continue
+        theirs = _impacts_for(world, effect, impact)
+        if theirs.size and (reason := effect.refusal(world, theirs)):
+            return reason
+    return ""
+
+
+def _impacts_for(world: World, effect: Effect, impacts: Impacts) -> Impacts:
+    if effect.on == "caster":
+        rows = world.units.rows_of(impacts.source)
+        impacts = impacts.only((rows >= 0).nonzero()[0]).onto(world, rows[rows >= 0])
+    return _on_units(world, impacts) if effect.needs_unit else impacts
 
 
 def _on_units(world: World, impacts: Impacts) -> Impacts:

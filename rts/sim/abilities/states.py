@@ -13,6 +13,7 @@ from rts.sim.core.status_bits import DISPLACED as DISPLACED
 from rts.sim.core.status_bits import HIDDEN as HIDDEN
 from rts.sim.core.status_bits import INVULNERABLE as INVULNERABLE
 from rts.sim.core.status_bits import MAGIC_IMMUNE as MAGIC_IMMUNE
+from rts.sim.core.status_bits import MORPHING as MORPHING
 from rts.sim.core.status_bits import ROOTED as ROOTED
 from rts.sim.core.status_bits import SILENCED as SILENCED
 from rts.sim.core.status_bits import STUNNED as STUNNED
@@ -25,7 +26,7 @@ Side = Literal["enemies", "allies", "all"]
 
 BITS = {name: 1 << bit for bit, name in enumerate(get_args(State))}
 FROM_BUFFS = sum(BITS.values())
-HALTED = STUNNED | DISPLACED | CASTING
+HALTED = STUNNED | DISPLACED | CASTING | MORPHING
 """Such a unit neither obeys nor shoots. Its orders wait."""
 MUTED = STUNNED | SILENCED | DISPLACED
 

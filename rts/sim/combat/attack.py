@@ -45,7 +45,7 @@ class Attack(Component):
     lobs: bool = setting(False, "it fires over obstacles, at whatever its team sees, and its splash fells trees")
     effects: Effects = setting([], "what else lands on each unit that it hits")
 
-    damage_code: int = saved(PHYSICAL, bits=8)
+    damage_code: int = saved(PHYSICAL, bits=8, survives_morph=False)
     cooldown_left: float = saved(0.0, "ticks until it can fire")
     target: int = saved_handle("whom it is shooting", visible="scenario")
     chase_target: int = saved_handle("whom it would chase, if its order or stance lets it", visible="scenario")

@@ -7,7 +7,7 @@ from rts.sim.core.world import World
 
 KINDS = (
     "spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused",
-    "removed",
+    "removed", "morphed", "teleported", "sold",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
     "leaked",

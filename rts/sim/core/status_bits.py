@@ -10,6 +10,7 @@ HIDDEN = 1 << 6
 DISPLACED = 1 << 7
 CASTING = 1 << 8
 CHANNELLING = 1 << 9
+MORPHING = 1 << 10
 
 UNHURT = INVULNERABLE | HIDDEN
 """Such a unit takes no damage."""

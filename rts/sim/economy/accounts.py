@@ -1,5 +1,6 @@
 """Resources, supply and prerequisites: what things cost, and whether a player can have them."""
 
+import math
 from operator import add, mul
 from typing import TypeAlias
 
@@ -34,6 +35,7 @@ class Cost(Component):
     supply: float = setting(0.0, "taken up from when it is ordered until it dies")
     time: float = setting(0.0, "seconds of training, or of one worker's building")
     requires: list[Prerequisite] = setting([], "finished buildings or research that the player must have")
+    sell: float | None = setting(None, "the share of all that was paid that `sell` returns; default: no sale", most=1)
 
 
 class Supply(Component, sparse=True):
@@ -176,7 +178,9 @@ def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     unfinished, kinds, queues = units.unfinished[rows], units.kind[rows], units.production_queue.take(rows, 0).ravel()
     finished = np.bincount(kinds[~unfinished], minlength=size)
     finished[len(world.catalog.prefabs) :] = world.players.researched[player]
-    coming = (kinds[unfinished], queues[queues >= 0], sites.kind[sites.owner == player])
+    coming: tuple[Array, ...] = (kinds[unfinished], queues[queues >= 0], sites.kind[sites.owner == player])
+    if (morphs := world.tables["morphs"]).size:
+        coming += (morphs.into[units.owner[units.rows_of(morphs.unit)] == player],)
     return finished.tolist(), np.bincount(np.concatenate(coming), minlength=size).tolist()
 
 
@@ -185,8 +189,22 @@ def supply(world: World, player: int) -> tuple[float, float]:
     """The supply that a player uses, counting what is on order, and the cap."""
     (finished, coming), catalog = tally(world, player), world.catalog
     used = sum(map(mul, catalog.takes_supply, map(add, finished, coming)))
+    if world.tables["morphs"].size:
+        used -= _counted_twice(world, player)
     cap = sum(map(mul, catalog.gives_supply, finished))
     return used, min(cap, world.scene.keys.supply_limit)
+
+
+def _counted_twice(world: World, player: int) -> float:
+    """A unit in mid-morph takes up the supply of what it is or of what it will be, whichever is more."""
+    morphs, takes = world.tables["morphs"], np.array(world.catalog.takes_supply)
+    rows = world.units.rows_of(morphs.unit)
+    lesser = np.minimum(takes[world.units.kind[rows]], takes[morphs.into])
+    return math.fsum(lesser[world.units.owner[rows] == player])
+
+
+def lacks_supply(world: World, cap: float) -> CommandResult:
+    return CommandResult("Supply is at its limit" if cap >= world.scene.keys.supply_limit else "Not enough supply")
 
 
 def can_afford(world: World, player: int, item: int) -> CommandResult:
@@ -200,8 +218,7 @@ def can_afford(world: World, player: int, item: int) -> CommandResult:
     if cost.supply:
         used, cap = supply(world, player)
         if used + cost.supply > cap + EPSILON:
-            at_limit = cap >= world.scene.keys.supply_limit
-            return CommandResult("Supply is at its limit" if at_limit else "Not enough supply")
+            return lacks_supply(world, cap)
     return YES
 
 

@@ -1,4 +1,4 @@
-"""The commands for gathering, building and production. See `rts.sim.core.commands`."""
+"""The commands for gathering, building, production and selling. See `rts.sim.core.commands`."""
 
 from collections.abc import Iterator
 
@@ -9,7 +9,8 @@ from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with, scenario_power
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
-from rts.sim.economy import accounts, construction, gathering, production
+from rts.sim.economy import accounts, construction, gathering, production, selling
+from rts.sim.morphing import under_way
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import REPAIR
 from rts.sim.orders.orders import Order
@@ -97,24 +98,42 @@ def produce(world: World, issuer: Authority, player: int, item: int, among: Arra
     return production.enqueue(world, player, item, _rows_among(world, among))
 
 
+def _cancels_upgrades(world: World, rows: Array, place: int) -> bool:
+    return place == -1 and len(under_way.among(world, rows)) > 0
+
+
 def _can_cancel(world: World, handles: Array, place: int) -> CommandResult:
     rows = world.units.live_rows(handles)
     longest = production.queue_lengths(world, rows).max(initial=0)
-    if world.units.unfinished[rows].any() or -longest <= place < longest:
+    if world.units.unfinished[rows].any() or -longest <= place < longest or _cancels_upgrades(world, rows, place):
         return YES
     return CommandResult("There is nothing to cancel")
 
 
 @command(predicate=_can_cancel)
 def cancel(world: World, issuer: Authority, handles: Array, place: int) -> CommandResult:
-    """Cancel foundations, or else an item in the longest of these buildings' queues."""
+    """Cancel foundations, or else upgrades, or else an item in the longest of these buildings' queues."""
     if not (answer := _can_cancel(world, handles, place)):
         return answer
     rows = world.units.live_rows(handles)
     if world.units.unfinished[rows].any():
         construction.cancel(world, rows)
         return YES
+    if _cancels_upgrades(world, rows, place):
+        under_way.cancel(world, rows)
+        return YES
     return production.cancel(world, rows[production.queue_lengths(world, rows).argmax()], place)
+
+
+def _can_sell(world: World, handles: Array) -> CommandResult:
+    return selling.can_sell(world, world.units.live_rows(handles))
+
+
+@command(predicate=_can_sell, for_brains=False)
+def sell(world: World, issuer: Authority, handles: Array) -> CommandResult:
+    if answer := _can_sell(world, handles):
+        selling.sell(world, selling.for_sale(world, world.units.live_rows(handles)))
+    return answer
 
 
 @command()

@@ -12,6 +12,7 @@ from rts.sim.economy import dropoffs, production
 from rts.sim.economy.accounts import Account, Cost, Income, Supply
 from rts.sim.economy.construction import Building, Site, drop_abandoned
 from rts.sim.economy.gathering import Dropoff, Resource, Worker
+from rts.sim.economy.selling import Investment
 from rts.sim.movement.feature import teams_seeing_it_rise
 
 
@@ -46,7 +47,7 @@ ECONOMY = Feature(
     components=(Cost, Worker, Building, production.Production, Supply, Income, Dropoff, Resource),
     player_state=(Account,),
     left_behind=("worker_dug", "worker_returning", "worker_depot"),
-    tables={"sites": Site},
+    tables={"sites": Site, "investments": Investment},
     on_spawn=_review_dropoffs,
     on_remove=_close_down,
     on_change_owner=_hand_over,

@@ -64,7 +64,7 @@ def update_fog(world: World) -> None:
     )
     sighted, vanished = kernels.update_seen_by(columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, changes)
     if world.memories.size:
-        _forget(world)
+        _forget(world, sighted > 0)
     if vanished:
         _remember(world, changes.vanished[:vanished], changes.lost[:vanished])
     if sighted:
@@ -108,11 +108,11 @@ def _remember(world: World, rows: Array, lost: Array) -> None:
             world.memories.add(len(gone), team=team, unit=units.handle[gone], **columns)
 
 
-def _forget(world: World) -> None:
-    """A memory ends when its place is in sight, or the thing itself is, as a turret that fires from the dark may be."""
+def _forget(world: World, has_sighted: bool) -> None:
+    """A memory ends when its place is in sight, or the thing itself is, as one that has fired or moved may be."""
     memories = world.memories
     in_sight = teams_seeing(world, memories.position, memories.radius)
-    if len(world.obstacles):
+    if has_sighted:
         rows = world.units.rows_of(memories.unit)
         in_sight |= np.where(rows >= 0, world.columns.seen_by[rows], NO_ONE)
     memories.remove((in_sight & (1 << memories.team)).nonzero()[0])
