@@ -12,7 +12,7 @@ from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation
 from rts.engine.ecs.component import not_numbers, saved_defaults
-from rts.engine.ecs.frozen import fixed
+from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Schema, setting
 from rts.engine.ecs.snapshot import capture, freeze
 
@@ -27,7 +27,7 @@ class Stateful(Schema):
 
     def __init__(self, **settings: object) -> None:
         super().__init__(**settings)
-        vars(self).update({name: fixed(getattr(self, name)) for name in self.settings()})
+        fix_attributes(self, self.settings())
 
     def __setattr__(self, name: str, value: object) -> None:
         field = self.declared.get(name)

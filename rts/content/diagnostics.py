@@ -119,7 +119,10 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
 def nearest(name: object, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known name that this one is a misspelling of, if any."""
     by_lower = {option.lower(): option for option in sorted(known)}
-    close = difflib.get_close_matches(str(name)[:100].lower(), by_lower, 1, likeness)
+    wanted = str(name)[:100].lower()
+    if wanted in by_lower:  # comparing is slow, and nothing can be nearer
+        return by_lower[wanted]
+    close = difflib.get_close_matches(wanted, by_lower, 1, likeness)
     return by_lower[close[0]] if close else None
 
 

@@ -6,7 +6,7 @@ A scene's prefab replaces a shipped one of the same name. One that extends its o
 import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
 
@@ -398,7 +398,12 @@ def section_of(raw: Mapping[str, Any], key: str, location: SourceLocation, diagn
 
 
 def misspellings(raw: Mapping[str, object], key: str) -> list[str]:
-    return [other for other in raw if other not in SCENE_TABLES and nearest(other, SCENE_TABLES) == key]
+    return [other for other in raw if other not in SCENE_TABLES and _nearest_table(other) == key]
+
+
+@lru_cache
+def _nearest_table(key: str) -> str | None:
+    return nearest(key, SCENE_TABLES)
 
 
 def _classes(entry: _Entry) -> list[str]:

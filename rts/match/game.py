@@ -219,8 +219,8 @@ class Game(Scenario):
         self.require_between_ticks("forked")
         humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
-        twin = Game(MatchWorld(self.world.scene, self.seed, seats))
-        twin.restore(self.snapshot())
+        twin = Game(MatchWorld(self.world.scene, self.seed, seats, original=self.world))
+        twin.restore(match_state.capture(self.world, with_tables=False) | {"globals": self._globals.snapshot()})
         return twin
 
     def save(self, path: str | Path, *, force: bool = False) -> None:

@@ -1,7 +1,8 @@
 """From a scene to a world."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from fnmatch import fnmatchcase
+from functools import cache
 
 import numpy as np
 
@@ -39,15 +40,19 @@ _ALSO_CARRIED = ("mind_brain", "navigation_leash")  # settings that commands can
 class MatchWorld(ModeWorld):
     """An empty world with a table for everything in the scene, and the minds that play in it."""
 
-    def __init__(self, scene: Scene, seed: int, humans: Collection[str]) -> None:
-        compile_kernels()
-        super().__init__(scene, seed, _tables(scene))
-        self.features = [feature for feature in FEATURES if feature.is_used_by(scene)]
+    def __init__(self, scene: Scene, seed: int, humans: Collection[str], original: "MatchWorld | None" = None) -> None:
+        """A fork starts with copies of its original's tables, and shares what follows from the scene alone."""
+        if original is None:
+            compile_kernels()
+            fields = declared_fields(scene.registry)
+            super().__init__(scene, seed, _tables(scene, fields))
+            self.features = [feature for feature in FEATURES if feature.is_used_by(scene)]
+            self.lasting_columns = [name for name in self.units.defaults if _survives_death(name, fields["units"])]
+        else:
+            super().__init__(scene, seed, {name: table.copy() for name, table in original.tables.items()}, original)
+            self.features = original.features
+            self.lasting_columns = original.lasting_columns
         self.hooks = hooks_of(self.features)
-        fields = declared_fields(scene.registry)["units"]
-        self.lasting_columns = [  # a name with a dot is a behaviour's saved field
-            name for name in self.units.defaults if "." in name or (name in fields and fields[name].survives_death)
-        ]
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
         brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
         commanders = {
@@ -131,15 +136,24 @@ def declared_fields(registry: Registry) -> dict[str, dict[str, Field]]:
     return {"units": units, "players": players, "off_map": off_map, **others}
 
 
+def _survives_death(column: str, fields: Mapping[str, Field]) -> bool:
+    """A name with a dot is a behaviour's saved field."""
+    return "." in column or (column in fields and bool(fields[column].survives_death))
+
+
 def _is_carried(column: str, field: Field) -> bool:
     """Whether a unit takes a column off the map with it. Its other settings come from its prefab when it is back."""
     if field.survives_death:
         return True
-    is_left_behind = any(fnmatchcase(column, pattern) for pattern in _LEFT_BEHIND)
-    return bool(field.is_saved or field.stat) and not is_left_behind
+    return bool(field.is_saved or field.stat) and not _is_left_behind(column)
 
 
-def _tables(scene: Scene) -> dict[str, Table]:
+@cache
+def _is_left_behind(column: str) -> bool:
+    return any(fnmatchcase(column, pattern) for pattern in _LEFT_BEHIND)
+
+
+def _tables(scene: Scene, fields: dict[str, dict[str, Field]]) -> dict[str, Table]:
     registry = scene.registry
     units = brain_columns(scene.brains)
     for group, prefix in registry.unit_state.items():
@@ -151,7 +165,6 @@ def _tables(scene: Scene) -> dict[str, Table]:
     players |= mind_columns(filter(None, minds))
     players["researched"] = np.zeros(len(scene.research), bool)
     players |= accounts.stock_columns(scene)
-    fields = declared_fields(registry)
     declared = fields["off_map"]
     carried = {name: blank for name, blank in units.items() if name in declared or name in _ALSO_CARRIED or "." in name}
     columns = {

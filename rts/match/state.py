@@ -25,12 +25,12 @@ _WAITS = ("scripts", "waits")
 """A script may pass one of its own lists to a wait. So its waits follow its fields, and number containers with them."""
 
 
-def capture(world: MatchWorld) -> dict[str, Any]:
+def capture(world: MatchWorld, *, with_tables: bool = True) -> dict[str, Any]:
     story = snapshot.Freezer()
     state: dict[str, Any] = {
         "seed": world.seed,
         "format": _FORMAT,
-        "world": snapshot.capture(world),
+        "world": snapshot.capture(world, with_tables=with_tables),
         "story": snapshot.capture(world.mission, story) | snapshot.capture(world.waves, story),
         "commanders": {},
     }
@@ -58,7 +58,8 @@ def fingerprints(state: Mapping[str, object]) -> dict[str, int]:
 
 def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive) -> None:
     snapshot.restore(world, state["world"], revive, [])
-    if "production_paid" not in state["world"]["units"]["columns"]:  # stored by 0.1.0
+    units = state["world"].get("units")
+    if units and "production_paid" not in units["columns"]:  # stored by 0.1.0
         accounts.assume_list_prices(world)
     for part in (world.mission, world.waves):
         snapshot.restore(part, state.get("story", {}), revive, [])

@@ -1,5 +1,6 @@
 """Containers that refuse to change, for settings. Every player and every fork shares those, and no save holds them."""
 
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 import numpy as np
@@ -44,9 +45,9 @@ def fixed(value: Any) -> Any:
     return _FIXED[type(value)](map(fixed, value)) if type(value) in _FIXED else value
 
 
-def fix_attributes(owner: object) -> None:
-    """Replace each of an object's attributes with its `fixed` form."""
+def fix_attributes(owner: object, names: Iterable[str] | None = None) -> None:
+    """Replace each of an object's attributes, or each of those named, with its `fixed` form."""
     attributes = vars(owner)
-    for name, value in attributes.items():
-        if isinstance(value, _CONTAINERS):
-            attributes[name] = fixed(value)
+    for name in attributes if names is None else names:
+        if isinstance(attributes[name], _CONTAINERS):
+            attributes[name] = fixed(attributes[name])

@@ -136,6 +136,17 @@ def is_built_in(cls: type) -> bool:
     return cls.__module__.startswith("rts.")
 
 
+def _is_immutable(value: object) -> bool:
+    return all(map(_is_immutable, value)) if type(value) is tuple else type(value) in _IMMUTABLE
+
+
+def _copy_of(default: object) -> object:
+    """A deep copy. Most are of an empty list or dict, for which `deepcopy` takes long."""
+    if type(default) in (list, dict) and not default:
+        return type(default)()
+    return copy.deepcopy(default)
+
+
 class Schema:
     """A class whose annotated attributes are its fields.
 
@@ -147,6 +158,8 @@ class Schema:
     _is_sparse: ClassVar[bool] = False
     _declared_settings: ClassVar[dict[str, Field]] = {}
     _declared_state: ClassVar[dict[str, Field]] = {}
+    _declared_defaults: ClassVar[dict[str, object]] = {}
+    _mutable_defaults: ClassVar[list[str]] = []
 
     def __init_subclass__(cls, sparse: bool = False) -> None:
         if sparse:
@@ -172,17 +185,19 @@ class Schema:
         cls.declared = fields
         cls._declared_settings = {name: field for name, field in fields.items() if not field.is_saved}
         cls._declared_state = {name: field for name, field in fields.items() if field.is_saved}
+        cls._declared_defaults = {name: field.default for name, field in fields.items()}
+        cls._mutable_defaults = [name for name, field in fields.items() if not _is_immutable(field.default)]
 
     def __init__(self, **values: object) -> None:
-        for name, field in self.declared.items():
-            if name in values:
-                vars(self)[name] = values.pop(name)
-            elif type(field.default) in _IMMUTABLE:
-                vars(self)[name] = field.default
-            else:
-                vars(self)[name] = copy.deepcopy(field.default)
-        if values:
-            raise TypeError(f"{type(self).__name__} has no field {next(iter(values))!r}")
+        for name in values:
+            if name not in self.declared:
+                raise TypeError(f"{type(self).__name__} has no field {name!r}")
+        attributes = vars(self)
+        attributes.update(self._declared_defaults)
+        attributes.update(values)
+        for name in self._mutable_defaults:
+            if name not in values:
+                attributes[name] = _copy_of(attributes[name])
 
     @classmethod
     def settings(cls) -> Mapping[str, Field]:

@@ -94,14 +94,18 @@ def freeze(value: object) -> Any:
     return Freezer().freeze(value)
 
 
-def capture(owner: Schema, freezer: Freezer | None = None) -> dict[str, Any]:
+def capture(owner: Schema, freezer: Freezer | None = None, *, with_tables: bool = True) -> dict[str, Any]:
     """A snapshot of an object's saved fields."""
     state: dict[str, Any] = {}
     freezer = freezer or Freezer()
     for name in owner.saved_fields():
         value = getattr(owner, name)
+        if isinstance(value, Table):
+            if with_tables:
+                state[name] = value.snapshot()
+            continue
         try:
-            state[name] = value.snapshot() if isinstance(value, Table) else freezer.freeze(value)
+            state[name] = freezer.freeze(value)
         except TypeError as error:
             raise TypeError(f"{type(owner).__name__}.{name}: {error}") from None
     return state

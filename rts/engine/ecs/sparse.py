@@ -30,17 +30,26 @@ _SMALL_TABLE = 1024  # rows
 class SideTable:
     """Some columns of a table, stored only for the entities that have been given a value in one of them."""
 
-    def __init__(self, defaults: ColumnDefaults, links: Callable[[], Array]) -> None:
+    def __init__(
+        self, defaults: ColumnDefaults, links: Callable[[], Array], buffers: dict[str, Array] | None = None
+    ) -> None:
         self.defaults = defaults
         self.links = links
         """Gives each live row of the main table its place here, as a writable view."""
-        self.buffers = {name: np.full((_FIRST_CAPACITY, *blank.shape), blank) for name, blank in defaults.items()}
+        self.buffers = buffers or {name: blank[None].repeat(_FIRST_CAPACITY, 0) for name, blank in defaults.items()}
         self.columns = {name: SparseColumn(self, name) for name in defaults}
         self.capacity = _FIRST_CAPACITY
         self._used = 1
         self._views: dict[type, Any] = {}
         self._copied_links: Array | None = None
         self._places: Array = np.zeros(0, np.int64)
+
+    def copy(self, links: Callable[[], Array]) -> "SideTable":
+        """The same values, for a copy of the main table."""
+        twin = SideTable(self.defaults, links, {name: buffer.copy() for name, buffer in self.buffers.items()})
+        twin.capacity = self.capacity
+        twin._used = self._used
+        return twin
 
     def __len__(self) -> int:
         """How many entities have a row of their own."""

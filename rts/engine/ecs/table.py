@@ -6,7 +6,7 @@ bits are a generation that the table never gives out twice. So a dead entity's h
 that reused its slot, and sorting handles puts entities in the order of their birth.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rts.engine.ecs import kernels
-from rts.engine.ecs.component import ColumnDefaults, StoredDefault
+from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.ecs.handles import SLOT_MASK
+from rts.engine.ecs.layout import Layout, link_column
 from rts.engine.ecs.sparse import SideTable
 from rts.engine.jit.columns import Columns, ViewT
 
 Array = NDArray[Any]
 
-_WORD = 8  # bytes
 _FIRST_CAPACITY = 24
 
 
@@ -31,27 +31,6 @@ class Template(NamedTuple):
     words: Array
     flags: Array
     sparse: list[tuple[SideTable, dict[str, Array]]]
-
-
-def _side_table_of(default: Array) -> str | None:
-    return default.side_table if isinstance(default, StoredDefault) else None
-
-
-def _link_column(side_table: str) -> str:
-    return f"{side_table}/place"
-
-
-def _dense_defaults(defaults: ColumnDefaults) -> ColumnDefaults:
-    """What a row itself holds, in the types that are stored: the dense columns, and a link to each side table."""
-    dense: ColumnDefaults = {"handle": np.array(0)}
-    for name, default in defaults.items():
-        if side_table := _side_table_of(default):
-            dense[_link_column(side_table)] = np.array(0, np.int32)
-        elif isinstance(default, StoredDefault):
-            dense[name] = np.array(default, f"int{default.bits}")
-        else:
-            dense[name] = default
-    return dense
 
 
 class _Column:
@@ -82,16 +61,38 @@ class Table:
     `defaults` and snapshots have every column, dense or sparse, and have narrow whole numbers at their full width.
     """
 
+    _layout: Layout
+
     def __new__(cls, defaults: ColumnDefaults) -> "Table":
-        return super().__new__(_with_columns(tuple(_dense_defaults(defaults))))
+        layout = Layout(defaults)
+        table: Table = super().__new__(_with_columns(tuple(layout.dense)))
+        table._layout = layout
+        return table
 
     def __init__(self, defaults: ColumnDefaults) -> None:
-        self.defaults = {"handle": np.array(0)} | {name: np.asarray(default) for name, default in defaults.items()}
-        self._dense = _dense_defaults(defaults)
-        self._narrow = [
-            name for name in defaults if name in self._dense and self._dense[name].dtype != defaults[name].dtype
-        ]
-        self.side_tables = self._make_side_tables(defaults)
+        self._start_empty()
+        for name, columns in self._layout.side_tables.items():
+            self._attach(name, SideTable(columns, self._links_to(name)))
+        self._allocate(_FIRST_CAPACITY)
+
+    def copy(self) -> "Table":
+        """An independent table with the same rows. It has none of this one's kernel views or scratch."""
+        twin = object.__new__(type(self))
+        twin._layout = self._layout
+        twin._start_empty()
+        for name, side_table in self.side_tables.items():
+            twin._attach(name, side_table.copy(twin._links_to(name)))
+        words, word_lanes, flags, flag_lanes, _, row_of = self._storage
+        twin._use_memory(words.copy(), word_lanes, flags.copy(), flag_lanes, row_of.copy())
+        twin.size = self.size
+        twin.births = self.births
+        twin.spawn_order = self.spawn_order.copy()
+        twin._aside = self._aside.copy()
+        return twin
+
+    def _start_empty(self) -> None:
+        self.defaults = self._layout.defaults
+        self.side_tables: dict[str, SideTable] = {}
         self.size = 0
         self.births = 0
         self.version = 0  # goes up when rows come or go, and with `invalidate`
@@ -104,22 +105,13 @@ class Table:
         self._scratch: list[Columns] = []
         self._indexes: dict[object, Array] = {}  # the answers of `having` and `where`
         self._empty_indexes: dict[object, Array] = {}  # those that a removal cannot change
-        self._words = [name for name, default in self._dense.items() if default.itemsize == _WORD]
-        self._flags = [name for name, default in self._dense.items() if default.itemsize != _WORD]
-        self._default_row = self.template({})
-        self._allocate(_FIRST_CAPACITY)
 
-    def _make_side_tables(self, defaults: ColumnDefaults) -> dict[str, SideTable]:
-        groups: dict[str, ColumnDefaults] = {}
-        for name, default in defaults.items():
-            if group := _side_table_of(default):
-                groups.setdefault(group, {})[name] = self.defaults[name]
-        side_tables = {}
-        for group, defaults in groups.items():
-            side_tables[group] = SideTable(defaults, partial(getattr, self, _link_column(group)))
-            for name, column in side_tables[group].columns.items():
-                setattr(self, name, column)
-        return side_tables
+    def _links_to(self, side_table: str) -> Callable[[], Array]:
+        return partial(getattr, self, link_column(side_table))
+
+    def _attach(self, name: str, side_table: SideTable) -> None:
+        self.side_tables[name] = side_table
+        vars(self).update(side_table.columns)
 
     def __len__(self) -> int:
         return self.size
@@ -137,18 +129,13 @@ class Table:
         return getattr(self, name)
 
     def template(self, values: Mapping[str, ArrayLike]) -> Template:
-        def lanes(names: list[str], dtype: type) -> Array:
-            defaults = ((name, self._dense[name]) for name in names)
-            row = (np.full_like(default, values[name]) if name in values else default for name, default in defaults)
-            return np.frombuffer(bytearray().join(value.tobytes() for value in row), dtype)
-
         sparse = []
         for side_table in self.side_tables.values():
             defaults = side_table.defaults
             given = {name: np.full_like(defaults[name], values[name]) for name in defaults if name in values}
             if changed := {name: value for name, value in given.items() if value.tobytes() != defaults[name].tobytes()}:
                 sparse.append((side_table, changed))
-        return Template(lanes(self._words, np.int64), lanes(self._flags, np.uint8), sparse)
+        return Template(self._layout.words.row(values), self._layout.flags.row(values), sparse)
 
     def add(self, count: int, template: Template | None = None, /, **columns: ArrayLike) -> Array:
         """Append rows, and return them. They start as the template, except for the columns given.
@@ -157,7 +144,7 @@ class Table:
         """
         start, end = self.size, self.size + count
         self._reserve(end + len(self._aside))
-        words, flags, sparse = template or self._default_row
+        words, flags, sparse = template or Template(self._layout.words.default_row, self._layout.flags.default_row, [])
         kernels.fill(self._storage, words, flags, start, end)
         rows = np.arange(start, end)
         self._resize(end)
@@ -255,9 +242,9 @@ class Table:
         self._resize(0)
         self._reserve(int((handles & SLOT_MASK).max(initial=0)))
         self._resize(len(handles))
-        for name, default in self._dense.items():
+        for name, default in self._layout.dense.items():
             self.buffers[name][: self.size] = columns.get(name, default) if name in self.defaults else default
-        for name in self._narrow:
+        for name in self._layout.narrow:
             if name in columns and np.count_nonzero(self.buffers[name][: self.size] != columns[name]):
                 raise ValueError(f"{name} holds an impossible value")
         for side_table in self.side_tables.values():
@@ -276,34 +263,29 @@ class Table:
             old = self.buffers
             # An odd number of 64-byte cache lines to a column keeps the columns from sharing the cache's sets.
             self._allocate(max(2 * capacity, size) // 16 * 16 + _FIRST_CAPACITY)
-            for name in self._dense:
+            for name in self._layout.dense:
                 self.buffers[name][: self.size] = old[name][: self.size]
             self.row_of[:capacity] = old["row_of"]
             self._resize(self.size)
 
     def _allocate(self, capacity: int) -> None:
-        self.row_of = np.full(capacity, -1)  # by slot; slot 0 is never used, so handle 0 is nobody
-        self.buffers = {"row_of": self.row_of}
-        words, flags = self._lay_out(self._words, np.int64, capacity), self._lay_out(self._flags, np.uint8, capacity)
-        self._storage = kernels.Storage(*words, *flags, self.buffers["handle"], self.row_of)
+        words = self._layout.words
+        flags = self._layout.flags
+        row_of = np.full(capacity, -1)
+        self._use_memory(
+            words.zeros(capacity), words.lanes(capacity), flags.zeros(capacity), flags.lanes(capacity), row_of
+        )
         for view in self._kernel_views.values():
             view.point_at(self.buffers)
         for scratch in self._scratch:
             scratch.point_at(vars(scratch.zeros(capacity)))
 
-    def _lay_out(self, names: list[str], dtype: type, capacity: int) -> tuple[Array, Array]:
-        """Make these columns in one block of memory. Return that, and its lanes."""
-        widths = [self._dense[name].nbytes // np.dtype(dtype).itemsize for name in names]
-        memory: Array = np.zeros(sum(widths) * capacity, dtype)
-        lanes, start = list[tuple[int, int]](), 0
-        for name, width in zip(names, widths, strict=True):
-            default = self._dense[name]
-            self.buffers[name] = (
-                memory[start : start + width * capacity].view(default.dtype).reshape(capacity, *default.shape)
-            )
-            lanes += [(start + lane, width) for lane in range(width)]
-            start += width * capacity
-        return memory, np.array(lanes, np.int64).reshape(-1, 2)
+    def _use_memory(self, words: Array, word_lanes: Array, flags: Array, flag_lanes: Array, row_of: Array) -> None:
+        self.row_of = row_of  # by slot; slot 0 is never used, so handle 0 is nobody
+        self.buffers = {"row_of": row_of}
+        self.buffers |= self._layout.words.columns(words, len(row_of))
+        self.buffers |= self._layout.flags.columns(flags, len(row_of))
+        self._storage = kernels.Storage(words, word_lanes, flags, flag_lanes, self.buffers["handle"], row_of)
 
     def _resize(self, size: int) -> None:
         self.size = size

@@ -4,6 +4,7 @@ The pointer leads to their common length and then to each one's address. In a ke
 array from those, whose other axes the compiler knows. So indexing needs no multiplication, and bounds checks work.
 """
 
+import ctypes
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
@@ -15,6 +16,7 @@ from numba.core.typing.templates import AttributeTemplate
 from numba.np.numpy_support import as_dtype
 from numpy.typing import NDArray
 
+_NO_BYTES = ctypes.c_char * 0
 _PAIR = 2
 _FIRST_LENGTH = 40
 _STAGGER = 72  # rows
@@ -47,23 +49,30 @@ class Columns:
 
     @classmethod
     def zeros(cls, length: int) -> Self:
-        declared, arrays = cls._numba_type_.arrays, {}
-        for place, (name, kind) in enumerate(declared.items()):
+        arrays = {}
+        for place, (name, dtype, value_shape) in enumerate(cls._numba_type_.forms):
             skipped = place * _STAGGER  # large arrays start at like addresses, and would fight over the CPU's cache
-            arrays[name] = np.zeros(_shape(kind, skipped + length), cls._numba_type_.dtypes[name])[skipped:]
+            arrays[name] = np.zeros((skipped + length, *value_shape), dtype)[skipped:]
         return cls(arrays)
 
     def point_at(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Stand for those of these arrays that are declared, from now on."""
         declared = self._numba_type_.arrays
         self.length = len(arrays[next(iter(declared))])
-        for name, kind in declared.items():
-            array, wanted = arrays[name], (self._numba_type_.dtypes[name], _shape(kind, self.length))
-            if (array.dtype, array.shape) != wanted or not array.flags.carray:
-                raise TypeError(f"{type(self).__name__}.{name} should be {self.length} rows of {kind}")
+        header = [self.length]
+        for name, dtype, value_shape in self._numba_type_.forms:
+            array = arrays[name]
+            if array.dtype != dtype or array.shape != (self.length, *value_shape) or not array.flags.carray:
+                raise TypeError(f"{type(self).__name__}.{name} should be {self.length} rows of {declared[name]}")
             setattr(self, name, array)
-        self._header = np.array([self.length, *(arrays[name].ctypes.data for name in declared)], np.int64)
-        self.address = self._header.ctypes.data
+            header.append(_address_of(array))
+        self._header = np.array(header, np.int64)
+        self.address = _address_of(self._header)
+
+
+def _address_of(array: NDArray[Any]) -> int:
+    """`array.ctypes.data` is the same, and takes three times as long."""
+    return ctypes.addressof(_NO_BYTES.from_buffer(array))
 
 
 ViewT = TypeVar("ViewT", bound=Columns)
@@ -85,7 +94,7 @@ class AppendBuffer(Generic[ViewT]):
         return self.columns
 
 
-def _shape(kind: Any, length: Any, pair: Any = _PAIR) -> tuple[Any, ...]:
+def _shape(kind: Any, length: Any, pair: Any) -> tuple[Any, ...]:
     return (length, *[pair] * (kind.ndim - 1))
 
 
@@ -93,6 +102,8 @@ class _ColumnsType(types.Type):  # type: ignore[misc]
     def __init__(self, name: str, arrays: dict[str, Any]) -> None:
         self.arrays = arrays
         self.dtypes = {name: as_dtype(kind.dtype) for name, kind in arrays.items()}
+        # Each column's name, and the type and shape of one value.
+        self.forms = [(name, self.dtypes[name], (_PAIR,) * (kind.ndim - 1)) for name, kind in arrays.items()]
         self._key = f"{name}{arrays}"  # numba hashes it very often
         super().__init__(name)
 

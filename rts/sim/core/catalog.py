@@ -1,5 +1,6 @@
 """A scene's prefabs and research, numbered, with the tables that systems look them up in."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
@@ -7,7 +8,6 @@ import numpy as np
 
 from rts.content.ai_config import AgentConfig
 from rts.content.diagnostics import unknown
-from rts.content.prefabs import Prefab
 from rts.content.scene import Scene
 from rts.engine.ecs.table import Array
 from rts.sim.movement.terrain import size_of
@@ -50,7 +50,7 @@ class Catalog:
                 self.brains.append(brain)
         self.longest_think = max((brain.think_every for brain in self.brains), default=0.0)
         self.base_values = [self._base_values(kind) for kind in range(len(self.prefabs))]
-        self.bonus = np.array([self._bonuses(prefab) for prefab in self.prefabs])
+        self.bonus = self._bonuses()
         self.best_bonus = self.bonus.max(axis=1)
         self.makers = self._by_item(
             [p.production.trains + p.production.researches if p.production else [] for p in self.prefabs]
@@ -58,7 +58,8 @@ class Catalog:
         self.builders = self._by_item([p.worker.builds if p.worker else [] for p in self.prefabs])
         widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
         # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.
-        self.exits = (self.makers[: len(widths)] * np.array(widths)[:, None]).max(axis=0, initial=1)
+        trained = [prefab.production.trains if prefab.production else [] for prefab in self.prefabs]
+        self.exits = np.array([max([1, *(widths[self._items[name]] for name in names)]) for names in trained])
         self.uses_abilities = [
             bool(p.caster or p.hero or p.bounty or (p.attack and p.attack.effects)) for p in self.prefabs
         ]
@@ -107,7 +108,8 @@ class Catalog:
         """(items, kinds): whether each kind offers each item."""
         table = np.zeros((len(self.names), len(self.prefabs)), bool)
         for kind, names in enumerate(offers):
-            table[[self._items[name] for name in names], kind] = True
+            for name in names:
+                table[self._items[name], kind] = True
         return table
 
     def _base_values(self, kind: int) -> dict[str, Any]:
@@ -117,11 +119,23 @@ class Catalog:
         values["mind_brain"] = self.brains.index(prefab.brain) + 1 if prefab.brain else 0
         return {**values, "kind": kind}
 
-    def _bonuses(self, attacker: Prefab) -> list[float]:
-        """A weapon's damage factor against each kind: 0 where it cannot hit."""
-        if not attacker.attack:
-            return [0.0] * len(self.prefabs)
-        return [
-            attacker.attack.factor_against(victim, classes)
-            for victim, classes in zip(self.prefabs, self.classes, strict=True)
-        ]
+    def _bonuses(self) -> Array:
+        """(kinds, kinds): `Attack.factor_against` for each pair, worked out a row at a time."""
+        table = np.zeros((len(self.prefabs), len(self.prefabs)))
+        members = defaultdict(list)
+        for kind, classes in enumerate(self.classes):
+            for name in classes:
+                members[name].append(kind)
+        kinds_in = {name: np.array(kinds) for name, kinds in members.items()}
+        without_bonus: dict[str, Array] = {}  # by the weapons' `targets`
+        for row, prefab in zip(table, self.prefabs, strict=True):
+            attack = prefab.attack
+            if not attack:
+                continue
+            if attack.targets not in without_bonus:
+                without_bonus[attack.targets] = np.array([attack.factor_against(victim, ()) for victim in self.prefabs])
+            row[:] = without_bonus[attack.targets]
+            for name, bonus in attack.bonus.items():
+                if name in kinds_in:
+                    row[kinds_in[name]] *= bonus
+        return table

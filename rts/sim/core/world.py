@@ -81,12 +81,14 @@ class State(Schema):
 class World(State):
     """Saved state, the scene that it is a match of, and caches that follow from those two."""
 
-    def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table]) -> None:
+    def __init__(self, scene: Scene, seed: int, tables: Mapping[str, Table], original: World | None = None) -> None:
+        """The tables are empty, or else copies of those of an `original`, which is a world of the same scene."""
         self._journals = EventBuffer(), EventBuffer()
         super().__init__(**tables, events=self._journals[0], past_events=self._journals[1])
         self.scene, self.seed = scene, seed
         self.columns = self.units.view(UnitColumns)  # as kernels take them
-        self.catalog, self.ability_catalog = Catalog(scene), AbilityCatalog(scene)
+        self.catalog: Catalog = original.catalog if original else Catalog(scene)
+        self.ability_catalog: AbilityCatalog = original.ability_catalog if original else AbilityCatalog(scene)
         self.tables = tables
         self.hooks = Hooks()
         self.lasting_columns: list[str] = []  # the units' columns that survive death
@@ -101,11 +103,8 @@ class World(State):
         self.teams = list(dict.fromkeys(player.team for player in scene.players))
         self.team_of = np.array([*(self.teams.index(player.team) for player in scene.players), len(self.teams)])
         self.neutral = len(scene.players)
-        self.players.add(len(self.team_of))
-        for seat, player in enumerate(scene.players):
-            stock = self.catalog.amounts_of(player)
-            self.players.credits[seat] = stock[0]
-            self.players.resources[seat] = stock[1:]
+        if not original:
+            self._seat_players()
         fogged = len(self.teams) if scene.keys.fog else 0
         self.visible = np.zeros((fogged, scene.layout.height, -(-scene.layout.width // 64)), np.int64)
         self.explored = self.visible.copy()
@@ -138,6 +137,13 @@ class World(State):
         self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
         self.cache: Cache = {}  # see `rts.engine.ecs.cache`
         self._scratch: dict[str, Array] = {}
+
+    def _seat_players(self) -> None:
+        self.players.add(len(self.team_of))
+        for seat, player in enumerate(self.scene.players):
+            stock = self.catalog.amounts_of(player)
+            self.players.credits[seat] = stock[0]
+            self.players.resources[seat] = stock[1:]
 
     @property
     def time(self) -> float:
