@@ -85,3 +85,20 @@ def test_a_stored_number_too_large_for_its_column_is_refused():
     plain.add(1, gears_current=257)
     with pytest.raises(ValueError, match="gears_current"):
         Table(COLUMNS).restore(plain.snapshot())
+
+
+@settings(max_examples=40, deadline=None, derandomize=True, database=None)
+@given(STEPS, STEPS)
+def test_a_copy_goes_on_as_its_original_would_and_leaves_that_alone(before, after):
+    original = Table(COLUMNS)
+    for step in before:
+        apply(original, *step)
+    at_the_copy = digest(original.snapshot())
+    twin = original.copy()
+    for step in after:
+        apply(twin, *step)
+    assert digest(original.snapshot()) == at_the_copy
+    for step in after:
+        apply(original, *step)
+    assert digest(twin.snapshot()) == digest(original.snapshot())
+    assert np.array_equal(twin.spawn_order, original.spawn_order)
