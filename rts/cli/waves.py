@@ -56,7 +56,7 @@ def waves(
 
     if not math.isfinite(clear):
         fail(f"--clear should be a finite number, not {clear}")
-    chart = chart or (None if as_json else Path(f"{Path(scene).stem}.waves.png"))
+    chart = chart or (None if as_json else Path(f"{Path(scene).resolve().stem}.waves.png"))
     batches.Files(csv, chart, force).check(results)
     with batches.running() as progress, user_errors(as_json):
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)

@@ -30,6 +30,7 @@ class HotReload:
         except (ContentError, ScriptError) as error:
             self.fault = str(error)
             self._watcher.also(problem.file for problem in getattr(error, "problems", ()))
+            self._watcher.also(getattr(error, "files", ()))
             return None
         self.fault = ""
         self._watcher.also(edited.world.scene.sources)

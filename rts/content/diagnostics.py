@@ -41,6 +41,9 @@ class Diagnostic(NamedTuple):
 class ContentError(ValueError):
     """Everything that is wrong with a scene, a prefab, a commander or a map."""
 
+    files: Collection[Path] = ()
+    """The files that were read or looked for. Saving one of them may mend it."""
+
     def __init__(self, problems: Iterable[Diagnostic]) -> None:
         self.problems = list(problems)
         super().__init__(self.problems)
@@ -90,7 +93,9 @@ class Diagnostics:
 
     def raise_if_any(self) -> None:
         if self.problems:
-            raise ContentError(dict.fromkeys(self.problems))
+            error = ContentError(dict.fromkeys(self.problems))
+            error.files = self.files
+            raise error
 
 
 def origin_of(location: SourceLocation, origins: Mapping[SourceLocation, SourceLocation]) -> SourceLocation:

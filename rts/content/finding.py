@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, unknown
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import read_toml, shipped_commanders, shipped_scenes
 from rts.content.outputs import FileError
-from rts.content.packs import is_pack, unpacked
+from rts.content.packs import entries_of, is_pack, unpacked
 
 MAIN_SCENE = "scene.toml"
 TOOLS_FILES = ("pyproject.toml", "ruff.toml", "uv.toml", "pixi.toml", "pytest.toml", "poetry.toml", "mise.toml")
@@ -31,8 +31,12 @@ def find_scene(name: str | Path, folder: Path = Path()) -> Path:
 def _scene_in(folder: Path, given_as: Path) -> Path:
     if os.path.isfile(folder / MAIN_SCENE):
         return folder / MAIN_SCENE
+    entries = entries_of(folder)
+    paths = [path for path in entries if path.suffix == ".toml" and path.name not in TOOLS_FILES]
+    inner = [path for path in entries if os.path.isdir(path) and not path.is_symlink()]
+    if not paths and len(inner) == 1:  # Finder and Explorer add a folder when they compress or extract
+        return _scene_in(inner[0], given_as)
     diagnostics = Diagnostics()
-    paths = [path for path in sorted(folder.glob("*.toml")) if path.name[0] != "." and path.name not in TOOLS_FILES]
     tables = {path: read_toml(path, SourceLocation(""), diagnostics) for path in paths}
     scenes = {path: table for path, table in tables.items() if table and is_scene(table, folder)}
     parents = {folder / str(table.get("extends")) for table in scenes.values()}
@@ -70,4 +74,5 @@ def _names_a_scene(name: str, path: Path, table: dict[str, object]) -> bool:
     if name in shipped_commanders():  # `classic` is also a scene, and a commander's keys are mostly tables
         has_scene_keys = "prefabs" in table or any(isinstance(value, bool) for value in table.values())
         return name in shipped_scenes() and has_scene_keys
-    return name in shipped_scenes() or os.path.isdir(path) or is_pack(path)
+    is_like_a_scenes = nearest(name, [*shipped_scenes(), *shipped_commanders()]) in shipped_scenes()
+    return is_like_a_scenes or os.path.isdir(path) or is_pack(path)

@@ -258,6 +258,7 @@ class Importer:
         file, line = next((place for place in reversed(places) if place[0] in own), (str(script), 1))
         reason = _plain(error.msg if isinstance(error, SyntaxError) else str(error))
         if isinstance(error, ModuleNotFoundError):
+            self._diagnostics.files.update(folder / f"{error.name}.py" for folder in self._folders)  # to be watched
             names = [name[:-3] for listing in self._listings.values() for name in listing if name.endswith(".py")]
             if (meant := nearest(error.name, names)) and meant != error.name:
                 reason += f"; did you mean {meant!r}?"

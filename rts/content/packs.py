@@ -23,6 +23,7 @@ from typing import NamedTuple
 import platformdirs
 
 from rts.content import outputs
+from rts.content.files import names_in
 from rts.content.outputs import FileError
 
 LARGEST_PACK = 256 * 2**20
@@ -63,8 +64,13 @@ def unpacked_folder() -> Path:
 
 def installed_mods() -> list[Path]:
     """The folders and zip files in the mods folder. None of them is opened."""
-    paths = [path for path in mods_folder().glob("*") if not _matches(path.name, _CLUTTER)]
+    paths = entries_of(mods_folder())
     return sorted((path for path in paths if os.path.isdir(path) or is_pack(path)), key=lambda p: p.name.casefold())
+
+
+def entries_of(folder: Path) -> list[Path]:
+    """A folder's files and folders, without the hidden ones and those that a file manager adds."""
+    return [folder / name for name in sorted(names_in(folder)) if not _matches(name, _CLUTTER)]
 
 
 def is_pack(path: Path) -> bool:
@@ -136,11 +142,6 @@ def unpacked(path: Path) -> Path:
         raise FileError(path, f"this is not a whole zip file ({error}); pack or download it again") from None
     except OSError as error:
         raise FileError(path, f"cannot unpack this: {error.strerror or error}") from None
-    # Finder and Explorer put what they compress inside one folder.
-    while members and all(len(name.parts) > 1 for name in members) and len({name.parts[0] for name in members}) == 1:
-        top = next(iter(members)).parts[0]
-        folder /= top
-        members = {name.relative_to(top): member for name, member in members.items()}
     return folder
 
 

@@ -137,7 +137,7 @@ class Registry:
             hooks=tuple(dict.fromkeys([*self.hooks, *(v for v in values if isinstance(v, Hook))])),
             shadows_built_ins=self.shadows_built_ins or any(map(self._may_shadow, classes)),
         )
-        for value in dict.fromkeys(v for v in values if isinstance(v, System) or any(v is c for c in classes)):
+        for value in dict.fromkeys(v for v in values if isinstance(v, System | type) and not _is_the_games(v)):
             if isinstance(value, System):
                 registry = registry._with_system(value, SourceLocation(str(path), value.name), report)
             elif issubclass(value, Component):
@@ -212,3 +212,7 @@ class Registry:
                 yield name, "an index starts at 0; add `least=-1` if -1 stands for none"
             if declared.is_saved and declared.most is not None and np.max(declared.default) > declared.most:
                 yield name, f"its default is above its `most`, which is {declared.most}"
+
+
+def _is_the_games(value: System | type) -> bool:
+    return isinstance(value, type) and is_built_in(value)

@@ -14,7 +14,7 @@ from rts.content.ai_config import CommanderReader
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.extending import lineage
 from rts.content.files import PREFABS, read_text, read_toml
-from rts.content.finding import TOOLS_FILES, find_scene, is_scene
+from rts.content.finding import MAIN_SCENE, TOOLS_FILES, find_scene, is_scene
 from rts.content.maps import read_map_file
 from rts.content.outputs import FileError
 from rts.content.packs import contents_of, is_pack
@@ -66,7 +66,7 @@ def check_paths(paths: Iterable[str]) -> tuple[list[Path], list[Diagnostic]]:
     tables = {
         path: read_toml(path, SourceLocation(""), diagnostics) for path in content if path.suffix not in _BY_SUFFIX
     }
-    sources = [_Source(path, _kind_of(raw, path.parent), raw) for path, raw in tables.items() if raw is not None]
+    sources = [_Source(path, _kind_of(raw, path), raw) for path, raw in tables.items() if raw is not None]
     sources += [_Source(path, _BY_SUFFIX[path.suffix], {}) for path in content if path.suffix in _BY_SUFFIX]
     checks = [_Checked(source, _check(*source)) for source in sources]
     for checked in checks:
@@ -155,8 +155,8 @@ def _check_syntax(path: Path, diagnostics: Diagnostics) -> None:
         diagnostics.add(location, f"{type(error).__name__}: {getattr(error, 'msg', error)}")
 
 
-def _kind_of(raw: dict[str, object], folder: Path) -> str:
-    if is_scene(raw, folder) or not raw:
+def _kind_of(raw: dict[str, object], path: Path) -> str:
+    if path.name == MAIN_SCENE or is_scene(raw, path.parent) or not raw:
         return "scene"
     if raw.keys() & {"behaviours", "behaviors", "extends", "think_every"}:
         return "commander"

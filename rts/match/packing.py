@@ -22,6 +22,7 @@ def pack(folder: Path, path: Path, *, force: bool = False) -> Contents:
         raise FileError(path, "a packed mod's name has to end in .zip")
     outputs.check(path, PACK, force=force)
     scene = find_scene(folder)
+    folder = scene.parent
     contents = _without_earlier_packs(contents_of(folder), folder, path)
     checked = check_scene_file(scene)
     checked.raise_if_any()

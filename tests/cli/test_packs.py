@@ -80,6 +80,8 @@ def test_a_pack_has_the_mods_files_and_nothing_else_and_is_the_same_each_time(fo
 
 def test_a_folder_is_a_scene(folder):
     assert credits_after_a_tick(rts.load(folder)) == credits_after_a_tick(rts.load(str(folder))) == 3
+    shutil.copytree(folder, folder.with_name("extracted") / "toll")
+    assert credits_after_a_tick(rts.load(folder.with_name("extracted"))) == 3
 
 
 def test_a_pack_is_a_scene_for_python_commands_batches_and_other_scenes(packed):

@@ -8,9 +8,11 @@ import pytest
 from worlds import write_files
 
 import rts
+from rts.client.hot_reload import HotReload
 from rts.content.diagnostics import ContentError
 from rts.lab.batch.bundling import bundle, unbundle
 from rts.match.reloading import Watcher
+from rts.match.sandbox.writing import save_scene
 
 SCENE = """
 scripts = ["main.py"]
@@ -129,6 +131,23 @@ def test_an_edited_helper_reloads_and_changes_a_batchs_hash(tmp_path):
     assert [watcher.has_changed(), watcher.has_changed()] == [False, True]
     assert (paid(game), paid(rts.reload(game))) == (1, 20)
     assert bundle(str(path), 0, {}).digest != digest
+
+
+def test_writing_a_missing_helper_mends_a_reload_that_failed(tmp_path):
+    game = rts.load(mod(tmp_path, "amount = 1"))
+    reloading = HotReload(Watcher(game.world.scene))
+    mod(tmp_path, "from helpers import amount")
+    assert [reloading.is_due(1), reloading.is_due(1), reloading.applied_to(game)] == [False, True, None]
+    (tmp_path / "helpers.py").write_text("amount = 2")
+    assert [reloading.is_due(1), reloading.is_due(1), paid(reloading.applied_to(game))] == [False, True, 2]
+
+
+def test_the_sandbox_copies_helpers_with_a_scene_even_one_that_came_from_a_save(tmp_path):
+    game = rts.load(path := mod(tmp_path / "mod", "", "from pkg.sub import amount", **PACKAGE))
+    game.save(tmp_path / "a.save")
+    for name, one in {"a": game, "b": rts.load(tmp_path / "a.save", scene=path)}.items():
+        save_scene(one, tmp_path / name / "copy.toml")
+        assert paid(rts.load(tmp_path / name)) == 7
 
 
 def test_a_helpers_globals_belong_to_each_match_and_are_saved(tmp_path):

@@ -193,10 +193,21 @@ def _script_names(scene: Scene) -> dict[Path, str]:
     return {script.path: entry["name"] for script, entry in zip(scripts, describe(scripts), strict=True)}
 
 
+def _helper_names(scene: Scene) -> dict[Path, str]:
+    """Each helper is copied to where its script will look first."""
+    names = _script_names(scene)
+    return {
+        helper.path: (Path(names[script.path]).parent / script.name_of(helper)).as_posix()
+        for script in scripts_of(scene)
+        for helper in script.helpers
+        if helper.path not in names
+    }
+
+
 def _files_needed(scene: Scene) -> dict[Path, str]:
     """Each file that the scene needs, and its path from the scene's folder."""
     if not scene.sources:
-        return _script_names(scene)
+        return _script_names(scene) | _helper_names(scene)
     home, found_by_name = scene.file.resolve().parent, (*shipped_maps().values(), *shipped_commanders().values())
     sources = set(scene.sources) - {scene.file.resolve(), *(path.resolve() for path in found_by_name)}
     return {source: source.relative_to(home).as_posix() for source in sources if source.is_relative_to(home)}
