@@ -26,8 +26,8 @@ from rts.spatial.arrays import as_radii
 T = TypeVar("T")
 
 
-def cached_per_think(read: Callable[[Any], T]) -> T:
-    """A property that is read only once while a mind weighs its behaviours, however many of them ask."""
+def once_per_think(read: Callable[[Any], T]) -> Callable[[Any], T]:
+    """Keep a reading of a selection while an agent weighs its behaviours. Nothing can change the world meanwhile."""
 
     def once(self: Any) -> T:
         world = self._world
@@ -38,7 +38,12 @@ def cached_per_think(read: Callable[[Any], T]) -> T:
             kept = world.think_cache[id(self), read] = read(self), self  # so that nothing else can take its id
         return kept[0]
 
-    return cast(T, property(once, doc=read.__doc__))
+    return once
+
+
+def cached_per_think(read: Callable[[Any], T]) -> T:
+    """`once_per_think`, as a property."""
+    return cast(T, property(once_per_think(read), doc=read.__doc__))
 
 
 def _column(name: str, doc: str) -> Array:

@@ -36,6 +36,20 @@ class CheckedCache(dict):
         return kept
 
 
+class CheckedThinkCache(dict):
+    """The same, for the readings that are kept while an agent weighs its behaviours."""
+
+    def __init__(self, stale):
+        super().__init__()
+        self.stale = stale
+
+    def get(self, key):
+        kept = super().get(key)
+        if kept is not None and not same(kept[0], key[1](kept[1])):
+            self.stale.add(key[1].__qualname__)
+        return kept
+
+
 def same(kept, fresh):
     if kept is fresh:
         return True
@@ -66,6 +80,7 @@ def test_no_kept_result_is_stale(scene):
     game = rts.load(scene, 3, autoplay=True)
     world = game.world
     world.cache = CheckedCache(world)
+    world.think_cache = CheckedThinkCache(world.cache.stale)
     tables = [value for value in vars(world).values() if isinstance(value, Table)]
     while game.time < SECONDS.get(scene, 1) and not game.outcome:
         game.run(0.35)

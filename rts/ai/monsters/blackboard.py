@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from rts.ai.kernels import aggro
 from rts.ai.kernels.aggro import NO_BEARING as NO_BEARING
+from rts.api.selection import once_per_think
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
@@ -86,16 +87,12 @@ def remember_at(world: World, rows: Array, **values: ArrayLike) -> None:
 
 def target_of(units: Units) -> Sightings:
     """Each one's target, while its team sees that. A brain with none of a monster's keys has its nearest enemy."""
-    world = units._world
-    rows = units._rows
-    if not _remembers(units):
-        return units.nearest_enemy
-    kept = world.think_cache.get((id(units), target_of))
-    if kept is None:
-        kept = Sightings.of_column(world, rows, "mind_target"), units  # so that nothing else can take its id
-        if world.scoring:
-            world.think_cache[id(units), target_of] = kept
-    return kept[0]
+    return _remembered_target(units) if _remembers(units) else units.nearest_enemy
+
+
+@once_per_think
+def _remembered_target(units: Units) -> Sightings:
+    return Sightings.of_column(units._world, units._rows, "mind_target")
 
 
 def has_target(units: Units) -> Array:

@@ -98,7 +98,8 @@ def _table(world: World) -> _Table:
 
 def at(world: World, abilities: int | Array, levels: Array, casters: Array | None = None) -> Facts[Array]:
     """The facts as arrays, of one ability or of one for each level. With the casters' rows, their bonuses count."""
-    table, units = _table(world), world.units
+    table = _table(world)
+    units = world.units
     columns = table.columns[abilities, levels]
     numbers = table.numbers.take(columns, axis=1)
     known = Facts(*numbers, *table.truths.take(columns, axis=1))
@@ -111,7 +112,8 @@ def at(world: World, abilities: int | Array, levels: Array, casters: Array | Non
 
 def one(world: World, fact: str, abilities: int | Array, levels: Array) -> Array:
     """One of `at`'s arrays, without bonuses."""
-    table, line = _table(world), Facts._fields.index(fact)
+    table = _table(world)
+    line = Facts._fields.index(fact)
     values = table.numbers[line] if line < _FIRST_TRUTH else table.truths[line - _FIRST_TRUTH]
     return values.take(table.columns[abilities, levels])
 

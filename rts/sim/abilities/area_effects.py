@@ -25,13 +25,15 @@ Speed = Annotated[Numbers, by_level(0.1, 200)]
 def caught(
     world: World, impacts: Impacts, points: Array, radii: Array, side: Side, buildings: bool = False
 ) -> tuple[Array, Array]:
-    """Each impact's number beside each unit whose body its circle touches, by impact and then by age."""
+    """Pairs of an impact's index and the row of a unit that its circle touches, sorted by impact and then by age."""
     teams = world.team_of[impacts.owner]
-    asking, found = [NO_ROWS], [NO_ROWS]
+    asking = [NO_ROWS]
+    found = [NO_ROWS]
     for team, theirs in effect.groups(teams):
         rows = _on_side(world, team, side, buildings)
         if len(rows):
-            reach, centres = radii[theirs] + nearby.outer_radius(world, rows).max() + POSITION_EPSILON, points[theirs]
+            reach = radii[theirs] + nearby.outer_radius(world, rows).max() + POSITION_EPSILON
+            centres = points[theirs]
             index = Nearby(world, rows)
             if len(theirs) * len(index.rows) > MOST_IMPACTS and index.count(centres, reach).sum() > MOST_IMPACTS:
                 world.errors.append(RuntimeError(f"an effect would hit over {MOST_IMPACTS:,} times at once; narrow it"))
@@ -39,7 +41,8 @@ def caught(
             which, rows = index.pairs(centres, reach)
             asking.append(theirs[which])
             found.append(rows)
-    which, rows = np.concatenate(asking), np.concatenate(found)
+    which = np.concatenate(asking)
+    rows = np.concatenate(found)
     nothing = np.zeros(len(rows))
     is_hit = (
         nearby.gaps_to(world, rows, points.take(which, axis=0), nothing, nothing) <= radii[which] + POSITION_EPSILON
@@ -79,7 +82,8 @@ class Area(Spreading):
         if self.most:
             order = np.lexsort((lengths(world.units.position[rows] - impacts.point[which]), which))
             order = order[nearby.rank_in_group(which) < impacts.value(self.most)[which]]
-            which, rows = which[order], rows[order]
+            which = which[order]
+            rows = rows[order]
         effect.run(world, self.then, impacts._replace(origin=impacts.point).only(which).onto(world, rows))
 
 
@@ -90,13 +94,16 @@ class Line(Spreading):
     width: Tiles = setting(1.0, "from edge to edge")
 
     def land(self, world: World, impacts: Impacts) -> None:
-        start, length, half = impacts.origin, impacts.value(self.line), impacts.value(self.width) / 2
+        start = impacts.origin
+        length = impacts.value(self.line)
+        half = impacts.value(self.width) / 2
         ahead = directions(impacts.point - start)
         way = ahead * length[:, None]
         effect.show(world, "swept", self, impacts, start, start + way, radius=half)
         which, rows = self.reached(world, impacts, start + way / 2, length / 2 + half)
         along = dots(world.units.position[rows] - start[which], ahead[which])
-        nearest, nothing = start[which] + ahead[which] * np.minimum(along, length[which])[:, None], np.zeros(len(rows))
+        nearest = start[which] + ahead[which] * np.minimum(along, length[which])[:, None]
+        nothing = np.zeros(len(rows))
         is_hit = (along >= 0) & (
             nearby.gaps_to(world, rows, nearest, nothing, nothing) <= half[which] + POSITION_EPSILON
         )
@@ -114,14 +121,16 @@ class Chain(Spreading):
 
     def land(self, world: World, impacts: Impacts) -> None:
         rows = world.units.rows_of(impacts.target)
-        impacts, visited = impacts.onto(world, rows), rows[:, None]
+        impacts = impacts.onto(world, rows)
+        visited = rows[:, None]
         while impacts.size:
             effect.show(world, "hopped", self, impacts, impacts.origin, impacts.point)
             effect.run(world, self.then, impacts)
             which, rows = self.reached(world, impacts, impacts.point, impacts.value(self.radius))
             is_new = (visited[which] != rows[:, None]).all(axis=1)
             is_new &= visited.shape[1] + 1 <= impacts.value(self.chain)[which]
-            which, rows = which[is_new], rows[is_new]
+            which = which[is_new]
+            rows = rows[is_new]
             best = nearby.best_of_each(which, -lengths(world.units.position[rows] - impacts.point[which]))
             impacts = impacts._replace(origin=impacts.point, power=impacts.power * (1 - self.fade))
             impacts = impacts.only(which[best]).onto(world, rows[best])

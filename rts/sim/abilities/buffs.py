@@ -55,8 +55,10 @@ def _give_alike(
     world: World, number: int, impacts: Impacts, ticks: Array, data: Array, strength: tuple[int, float]
 ) -> Array:
     """Give stacks of one strength, sorted by target and longest first. Return the rows of those that gain one."""
-    buffs, buff = world.buffs, world.ability_catalog.buffs[number]
-    rows, turns = world.units.rows_of(impacts.target), nearby.rank_in_group(impacts.target)
+    buffs = world.buffs
+    buff = world.ability_catalog.buffs[number]
+    rows = world.units.rows_of(impacts.target)
+    turns = nearby.rank_in_group(impacts.target)
     held = tables.stacks_on(world, rows, number)
     if len(held) and buff.stacking != "ignore":
         levels, powers = _strength(buff, buffs.level[held], buffs.power[held])
@@ -69,7 +71,8 @@ def _give_alike(
         extra = ((turns >= room) & (turns < buff.stacks)).nonzero()[0]
         taken = held[buffs.target[held].searchsorted(impacts.target[extra]) + turns[extra] - room[extra]]
         gives_way = (buffs.ends[taken] < np.inf) | (ticks[extra] == np.inf)  # a passing buff leaves a passive alone
-        extra, taken = extra[gives_way], taken[gives_way]
+        extra = extra[gives_way]
+        taken = taken[gives_way]
         for name, values in columns.items():
             buffs[name][taken] = values[extra]
         later = np.maximum(buffs.ends[taken], world.tick + ticks[extra])
@@ -95,7 +98,8 @@ def _give_alike(
 
 def _suppress_weaker(world: World, rows: Array, number: int) -> None:
     """Put each unit's strongest stacks of a buff in force, and among equals the oldest."""
-    buffs, buff = world.buffs, world.ability_catalog.buffs[number]
+    buffs = world.buffs
+    buff = world.ability_catalog.buffs[number]
     stacks = tables.stacks_on(world, rows, number)
     if len(stacks) <= buff.stacks:
         buffs.suppressed[stacks] = False
@@ -106,20 +110,22 @@ def _suppress_weaker(world: World, rows: Array, number: int) -> None:
 
 
 def from_nobody(world: World, rows: Array, level: int) -> Impacts:
-    """Impacts for a buff that is on its holder's side, and that nobody gets the credit for."""
+    """Impacts for a buff with no source. It counts as its holder's side's, and earns nobody a kill."""
     return Impacts.by(world, rows, level)._replace(source=np.full(len(rows), NOBODY), power=np.ones(len(rows)))
 
 
 def remove(world: World, stacks: Array) -> None:
     if len(stacks):
-        rows, numbers = tables.holders(world, stacks), np.bincount(world.buffs.buff[stacks]).nonzero()[0]
+        rows = tables.holders(world, stacks)
+        numbers = np.bincount(world.buffs.buff[stacks]).nonzero()[0]
         world.buffs.remove(stacks)
         recompute(world, rows, numbers.tolist())
 
 
 def lapse(world: World, stacks: Array) -> None:
     """Remove stacks that have run out or been dispelled, and note those so brief that a brain may have missed them."""
-    buffs, oldest = world.buffs, world.tick - world.catalog.longest_think * TICK_RATE
+    buffs = world.buffs
+    oldest = world.tick - world.catalog.longest_think * TICK_RATE
     if len(brief := stacks[buffs.first_tick[stacks] > oldest]):
         brief = oldest_first(buffs, tables.in_force(world, brief))
         world.brief_stacks = [entry for entry in world.brief_stacks if entry[2].max() > oldest]
@@ -132,7 +138,7 @@ def lapse(world: World, stacks: Array) -> None:
 
 
 def missed_since(world: World, name: str, tick: int) -> Array:
-    """For every unit, the most stacks of a buff that came after the brains of that tick, and have lapsed together."""
+    """For every unit, the most stacks of a buff that were given and ended since that tick, unseen by its brain."""
     most = np.zeros(len(world.units), np.int64)
     for buff, holders, first_ticks in world.brief_stacks:
         if buff == name:
@@ -149,11 +155,13 @@ def _next_due(world: World) -> float:
 
 def update(world: World) -> None:
     """The central timer. It runs late in a tick, so a buff of one second is over when twenty have been played."""
-    buffs, now = world.buffs, world.tick + 1 + EPSILON
+    buffs = world.buffs
+    now = world.tick + 1 + EPSILON
     if not buffs.size or _next_due(world) > now:
         return
     world.buff_timer_version += 1
-    pulsing, ending = (buffs.pulses <= now).nonzero()[0], (buffs.ends <= now).nonzero()[0]
+    pulsing = (buffs.pulses <= now).nonzero()[0]
+    ending = (buffs.ends <= now).nonzero()[0]
     due = pulsing[buffs.pulses[pulsing] <= buffs.ends[pulsing] + EPSILON]
     pulses = _by_buff(world, tables.in_force(world, due))
     ends = _by_buff(
@@ -174,7 +182,8 @@ def update(world: World) -> None:
 def _by_buff(world: World, stacks: Array) -> list[tuple["Buff", Impacts]]:
     if not len(stacks):
         return []
-    found, stacks = [], oldest_first(world.buffs, stacks)
+    found = []
+    stacks = oldest_first(world.buffs, stacks)
     for number, places in groups(world.buffs.buff[stacks]):
         alike = stacks[places]
         at = world.units.position.take(tables.holders(world, alike), axis=0)
@@ -192,10 +201,11 @@ def _radiate(world: World, buff: "Buff", impacts: Impacts) -> None:
 
 
 def recompute(world: World, rows: Array, numbers: list[int]) -> None:
-    """These units have gained or lost stacks of these buffs."""
+    """Update the stats, states and granted abilities of units that have gained or lost stacks of these buffs."""
     if not len(rows):
         return
-    rows, definitions = np.bincount(rows).nonzero()[0], [world.ability_catalog.buffs[number] for number in numbers]
+    rows = np.bincount(rows).nonzero()[0]
+    definitions = [world.ability_catalog.buffs[number] for number in numbers]
     for number in numbers:
         _suppress_weaker(world, rows, number)
     if changed := {
@@ -227,9 +237,11 @@ def _recompute_flags(world: World, rows: Array) -> None:
 
 
 def _grant(world: World, rows: Array, name: str) -> None:
-    ability, stacks = world.ability_catalog.ability(name), tables.stacks_on(world, rows)
+    ability = world.ability_catalog.ability(name)
+    stacks = tables.stacks_on(world, rows)
     granting = np.array([name in buff.grants for buff in world.ability_catalog.buffs])
-    stacks, levels = stacks[granting[world.buffs.buff[stacks]]], np.zeros(len(world.units), np.int64)
+    stacks = stacks[granting[world.buffs.buff[stacks]]]
+    levels = np.zeros(len(world.units), np.int64)
     np.maximum.at(levels, tables.holders(world, stacks), world.buffs.level[stacks])
     skills = make_skills(world, rows, ability)
     world.skills.lent[skills] = np.minimum(levels[rows], world.ability_catalog.abilities[ability].levels)

@@ -22,8 +22,8 @@ from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.vectors import directions
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
-from rts.sim.movement.modes import MOVING
 from rts.sim.orders import orders
+from rts.sim.orders.kernels import orders as order_kernels
 from rts.sim.orders.kinds import AI_LAYER, CAST, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog
 from rts.sim.vision.fog_filter import sees
@@ -43,8 +43,9 @@ Landing = tuple[list[Effect], Impacts]
 
 
 def cast_errors(world: World, rows: Array, ability: int, targets: Array | None = None, *, later: bool = False) -> Array:
-    """For each unit, why it cannot cast, or 0. With `later`, only what time will not mend counts."""
-    definition, skills = world.ability_catalog.abilities[ability], tables.skills_of(world, rows, ability)
+    """For each unit, why it cannot cast, or 0. With `later`, reasons that will pass with time are ignored."""
+    definition = world.ability_catalog.abilities[ability]
+    skills = tables.skills_of(world, rows, ability)
     levels = tables.levels_of(world, skills)
     if later:
         found = np.zeros(len(rows), np.int64)
@@ -85,9 +86,12 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     """Everything that these units could cast now, by unit: its place among the rows, the ability and its level."""
     skills, places = world.skills, np.full(len(world.units) + 1, -1)  # the last is for fallen heroes
     places[rows] = np.arange(len(rows))
-    levels, whose = np.maximum(skills.learnt, skills.lent), places.take(world.units.rows_of(skills.unit))
+    levels = np.maximum(skills.learnt, skills.lent)
+    whose = places.take(world.units.rows_of(skills.unit))
     held = ((whose >= 0) & (levels > 0)).nonzero()[0]
-    abilities, levels, whose = skills.ability.take(held), levels.take(held), whose.take(held)
+    abilities = skills.ability.take(held)
+    levels = levels.take(held)
+    whose = whose.take(held)
     found = _hindrances(world, rows.take(whose), abilities, levels, skills.ready.take(held))
     if _any_has_price(world):
         found[_shortages(world, rows.take(whose), abilities).any(axis=1)] = _SHORT_OF
@@ -97,7 +101,7 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
 
 
 def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array, ready: Array) -> Array:
-    """The obstacles that time will mend."""
+    """The reasons for refusing a cast that will pass with time, such as a cooldown or too little mana."""
     units = world.units
     found = _NO_MANA * (
         units.caster_current.take(rows) + EPSILON < ability_summary.one(world, "mana", abilities, levels)
@@ -113,7 +117,7 @@ def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array
 
 
 def answer(world: World, ability: int, found: Array) -> CommandResult:
-    """Yes if any unit can cast, and otherwise the nearest miss."""
+    """Accept if any unit can cast. Otherwise, give the reason of the unit that is closest to being able to."""
     nearest = found.min(initial=_UNKNOWN)
     if nearest and len(short := found[found >= _SHORT_OF]):
         is_short = np.arange(len(world.catalog.resources)) == short[0] - _SHORT_OF
@@ -124,7 +128,8 @@ def answer(world: World, ability: int, found: Array) -> CommandResult:
 def _is_target(world: World, rows: Array, definition: Ability, targets: Array) -> Array:
     if definition.target != "unit" and not np.count_nonzero(targets != NOBODY):
         return np.ones(len(rows), bool)
-    others, teams = world.units.rows_of(targets), world.units.team[rows]
+    others = world.units.rows_of(targets)
+    teams = world.units.team[rows]
     fits = (others >= 0) & states.is_on_side(world, others, teams, definition.affects, definition.buildings)
     fits &= states.is_open_to(world, others, teams, definition.pierces_immunity)
     if definition.needs_sight:
@@ -152,7 +157,8 @@ def update(world: World) -> None:
 
 
 def _settle(world: World, rows: Array) -> list[Landing]:
-    units, landings = world.units, []
+    units = world.units
+    landings = []
     for ability, places in effect.groups(units.caster_ability[rows]):
         is_channelling = units.states[rows[places]] & CHANNELLING != 0
         landings += _pulse(world, rows[places[is_channelling]], ability)
@@ -161,8 +167,10 @@ def _settle(world: World, rows: Array) -> list[Landing]:
 
 
 def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
-    units, definition = world.units, world.ability_catalog.abilities[ability]
-    targets, points = units.order_target[rows, layers], units.order_point[rows, layers]
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
+    targets = units.order_target[rows, layers]
+    points = units.order_point[rows, layers]
     others = units.rows_of(targets)
     is_unit = others >= 0
     points[is_unit] = units.position[others[is_unit]]
@@ -172,21 +180,26 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
     is_near = (gaps <= at_level(definition.range, levels) + units.caster_reach[rows] + POSITION_EPSILON) | (
         definition.target == "none"
     )
-    is_stuck = units.navigation_arrived[rows] & (units.navigation_goal[rows] == points).all(axis=1)
+    is_stuck = np.empty(len(rows), bool)
+    order_kernels.find_arrived(world.columns, rows, points, is_stuck)
     found = cast_errors(world, rows, ability, targets)
-    is_off = (found != 0) | (~is_near & (is_stuck | (units.navigation_speed[rows] == 0)))
-    begins, walks = is_near & ~is_off, ~is_near & ~is_off
+    is_off = (found != 0) | (~is_near & is_stuck)
+    begins = is_near & ~is_off
+    walks = ~is_near & ~is_off
     if len(walkers := rows[walks]):
-        units.navigation_move_state[walkers], units.navigation_pace[walkers] = MOVING, orders.FULL_SPEED
-        units.navigation_goal[walkers] = units.navigation_via[walkers] = points[walks]
-        units.navigation_goal_half_extent[walkers], units.navigation_settles[walkers] = squares[walks], ~is_unit[walks]
-        units.order_at_work[walkers] = units.navigation_ignores_allies[walkers] = world.movement_asleep = False
+        order_kernels.head_for(world.columns, walkers, points[walks], squares[walks], ~is_unit[walks])
+        units.navigation_pace[walkers] = orders.FULL_SPEED
+        units.navigation_ignores_allies[walkers] = False
+        units.order_at_work[walkers] = False
+        world.movement_asleep = False
     if len(casters := rows[begins]):
         units.states[casters] |= CASTING
         units.caster_began[casters] = world.tick
-        units.caster_ability[casters], units.caster_rank[casters] = ability, levels[begins]
+        units.caster_ability[casters] = ability
+        units.caster_rank[casters] = levels[begins]
         units.caster_told[casters] = layers[begins] == PLAYER_LAYER
-        units.caster_target[casters], units.caster_point[casters] = targets[begins], points[begins]
+        units.caster_target[casters] = targets[begins]
+        units.caster_point[casters] = points[begins]
         due = world.tick + at_level(definition.cast_time, levels[begins]) * TICK_RATE
         units.caster_due[casters] = units.caster_until[casters] = due
         if definition.target != "none":
@@ -199,7 +212,8 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
 
 
 def _impacts(world: World, rows: Array, ability: int) -> Impacts:
-    units, definition = world.units, world.ability_catalog.abilities[ability]
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
     impacts = Impacts.by(world, rows, units.caster_rank[rows], definition.pierces_immunity)
     if definition.target == "none":
         return impacts
@@ -225,7 +239,8 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
     """The cast time is over. Those whose target has gone pay nothing."""
     if not len(rows):
         return []
-    units, definition = world.units, world.ability_catalog.abilities[ability]
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
     units.states[rows] &= ~CASTING
     for part in definition.effects:
         if part.can_be_refused:
@@ -279,13 +294,17 @@ def _pay(world: World, rows: Array, ability: int, found: Array) -> Array:
 
 
 def _pulse(world: World, rows: Array, ability: int) -> list[Landing]:
-    """A channel at a unit also ends when that is no longer a target."""
+    """Run the pulses that are due. A channel at a unit ends when that unit stops being a valid target."""
     if not len(rows):
         return []
-    units, definition = world.units, world.ability_catalog.abilities[ability]
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
     holds = cast_errors(world, rows, ability, units.caster_target[rows], later=True) == 0
-    due, until, impacts = units.caster_due[rows], units.caster_until[rows], _impacts(world, rows, ability)
-    pulses, is_over = holds & (due <= np.minimum(world.tick, until) + EPSILON), until <= world.tick + EPSILON
+    due = units.caster_due[rows]
+    until = units.caster_until[rows]
+    impacts = _impacts(world, rows, ability)
+    pulses = holds & (due <= np.minimum(world.tick, until) + EPSILON)
+    is_over = until <= world.tick + EPSILON
     units.caster_due[rows[pulses]] += definition.every * TICK_RATE
     orders.end_casts(world, rows[is_over | ~holds])
     finished = impacts.only((holds & is_over).nonzero()[0])

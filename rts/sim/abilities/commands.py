@@ -38,7 +38,7 @@ def cast(
 def add_buff(
     world: World, handles: Array, buff: int, seconds: float | None, level: int, source: Array | None, data: Array
 ) -> None:
-    """The largest number of seconds is for ever."""
+    """Give a buff. The largest allowed number of seconds makes it permanent."""
     rows, places = rows_with(world, handles, "handle")
     impacts = buffs.from_nobody(world, rows, level)
     if source is not None and len(source):

@@ -16,7 +16,8 @@ from rts.sim.core.world import World
 
 
 def die(world: World, rows: Array) -> None:
-    units, buffs = world.units, world.buffs
+    units = world.units
+    buffs = world.buffs
     if buffs.size and len(stacks := tables.stacks_on(world, rows)):
         last_words = tables.in_force(world, stacks[world.ability_catalog.buffs_with("on_death")[buffs.buff[stacks]]])
         for number, places in effect.groups(buffs.buff[last_words]):
@@ -45,7 +46,8 @@ def erase(world: World, rows: Array) -> None:
 
 
 def change_hands(world: World, rows: Array, player: int) -> None:
-    """The buffs that units have of their own go over with them."""
-    buffs, stacks = world.buffs, tables.stacks_on(world, rows)
+    """When units change owner, the buffs that they gave themselves change owner too."""
+    buffs = world.buffs
+    stacks = tables.stacks_on(world, rows)
     buffs.owner[stacks[(buffs.source[stacks] == buffs.target[stacks]) | (buffs.source[stacks] == NOBODY)]] = player
     world.units.seen_by[rows[world.units.states[rows] & states.HIDDEN != 0]] = NO_ONE

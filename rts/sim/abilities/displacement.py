@@ -110,7 +110,7 @@ def _casters(world: World, impacts: Impacts) -> tuple[Impacts, Array]:
 
 
 def knock_back(world: World, impacts: Impacts, distances: Array, seconds: Array, how: Displacing | None = None) -> None:
-    """One that stands on the very point of the blow goes backward."""
+    """Push units away from a point. One that stands exactly on it is pushed backward."""
     rows = world.units.rows_of(impacts.target)
     at = world.units.position[rows]
     away = directions(at - impacts.origin, -world.units.facing[rows])
@@ -126,11 +126,13 @@ def begin(
     how: Displacing | None,
     stride: float | Array = 0.0,
 ) -> None:
-    units, shoves = world.units, world.shoves
+    units = world.units
+    shoves = world.shoves
     first = np.unique(units.handle[rows], return_index=True)[1]
     if not len(first := first[units.navigation_speed[rows[first]] > 0]):
         return
-    world.uses_abilities, rows = True, rows[first]
+    world.uses_abilities = True
+    rows = rows[first]
     if len(again := rows[units.states[rows] & states.DISPLACED != 0]):
         shoves.remove(np.isin(shoves.unit, units.handle[again]).nonzero()[0])
     orders.break_casts(world, rows)
@@ -147,19 +149,25 @@ def begin(
 
 
 def update(world: World) -> None:
-    units, shoves = world.units, world.shoves
+    units = world.units
+    shoves = world.shoves
     if not shoves.size:
         return
     live = shoves.spawn_order
-    rows, numbers = units.rows_of(shoves.unit[live]), shoves.effect[live]
-    start, ticks, struck = units.position.take(rows, axis=0), shoves.ticks[live], np.full(len(live), NOBODY)
-    steps, is_over = (shoves.goal.take(live, axis=0) - start) / ticks[:, None], ticks <= 1
+    rows = units.rows_of(shoves.unit[live])
+    numbers = shoves.effect[live]
+    start = units.position.take(rows, axis=0)
+    ticks = shoves.ticks[live]
+    struck = np.full(len(live), NOBODY)
+    steps = (shoves.goal.take(live, axis=0) - start) / ticks[:, None]
+    is_over = ticks <= 1
     shoves.ticks[:] -= 1
     if len(homing := shoves.stride[live].nonzero()[0]):
         steps[homing], is_there, struck[homing] = _home(world, live[homing], rows[homing])
         is_over[homing] |= is_there
     ends, is_blocked = motion.farthest_open(world, rows, start + steps)
-    struck[is_blocked], is_over = NOBODY, is_over | is_blocked
+    struck[is_blocked] = NOBODY
+    is_over = is_over | is_blocked
     landings = []
     kinds = [
         (world.ability_catalog.parts[number - 1], places) for number, places in effect.groups(numbers + 1) if number
@@ -170,7 +178,8 @@ def update(world: World) -> None:
             which = places[which]
             if how.stop_at_first:
                 ends[which] = motion.farthest_open(world, rows[which], start[which] + (ends - start)[which] * shares)[0]
-                struck[which], is_over[which] = units.handle[met], True
+                struck[which] = units.handle[met]
+                is_over[which] = True
             landings.append(
                 (how.along, Impacts.kept_in(shoves, live[which])._replace(origin=start[which]).onto(world, met))
             )
@@ -184,7 +193,8 @@ def update(world: World) -> None:
     motion.displace(world, rows, ends)
     if len(done := rows[is_over]):
         units.states[done] &= ~states.DISPLACED
-        units.navigation_path_mode[done], units.navigation_planned[done] = UNPLANNED, -1e9
+        units.navigation_path_mode[done] = UNPLANNED
+        units.navigation_planned[done] = -1e9
         shoves.remove(live[is_over])
         world.brushes.remove((shoves.rows_of(world.brushes.shove) < 0).nonzero()[0])
     for effects, impacts in landings:
@@ -193,11 +203,13 @@ def update(world: World) -> None:
 
 def _home(world: World, charges: Array, rows: Array) -> tuple[Array, Array, Array]:
     """Each charge's step, whether that ends it, and the target that it then touches."""
-    units, shoves = world.units, world.shoves
+    units = world.units
+    shoves = world.shoves
     quarry = units.rows_of(shoves.target[charges])
     is_seen = (quarry >= 0) & sees(units.team[rows], units.seen_by[quarry])
     shoves.goal[charges[is_seen]] = units.position[quarry[is_seen]]
-    way, strides = shoves.goal[charges] - units.position[rows], shoves.stride[charges]
+    way = shoves.goal[charges] - units.position[rows]
+    strides = shoves.stride[charges]
     left = np.maximum(np.where(is_seen, nearby.gaps(world, rows, quarry), lengths(way)), 0.0)
     is_there = left <= strides + POSITION_EPSILON
     steps = directions(way) * np.minimum(left, strides)[:, None]
@@ -205,12 +217,17 @@ def _home(world: World, charges: Array, rows: Array) -> tuple[Array, Array, Arra
 
 
 def _meet(world: World, how: Displacing, live: Array, rows: Array, steps: Array) -> tuple[Array, Array, Array]:
-    """Whom these steps run into for the first time: each step's number, the unit, and the share taken by then."""
-    units, shoves, brushes = world.units, world.shoves, world.brushes
-    start, sizes = units.position[rows], lengths(steps)
-    impacts, reach = Impacts.kept_in(shoves, live), sizes / 2 + units.radius[rows] + POSITION_EPSILON
+    """The new collisions in these steps: each step's index, the unit hit, and how far along the step it was."""
+    units = world.units
+    shoves = world.shoves
+    brushes = world.brushes
+    start = units.position[rows]
+    sizes = lengths(steps)
+    impacts = Impacts.kept_in(shoves, live)
+    reach = sizes / 2 + units.radius[rows] + POSITION_EPSILON
     which, met = area_effects.caught(world, impacts, start + steps / 2, reach, how.affects)
-    to, touching = units.position[met] - start[which], units.radius[met] + units.radius[rows[which]]
+    to = units.position[met] - start[which]
+    touching = units.radius[met] + units.radius[rows[which]]
     ahead = dots(to, directions(steps)[which])
     inside = touching**2 - (dots(to, to) - ahead**2)
     until = np.maximum(ahead - np.sqrt(np.maximum(inside, 0.0)), 0.0)

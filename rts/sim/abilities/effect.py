@@ -17,7 +17,7 @@ from rts.engine.ecs.schema import Definition, Schema, saved, setting, snake_case
 from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import states
 from rts.sim.core import events
-from rts.sim.core.vectors import lengths
+from rts.sim.core.kernels import flight
 from rts.sim.core.world import World
 from rts.sim.vision import fog
 
@@ -63,15 +63,17 @@ class Impacts(NamedTuple):
 
     @classmethod
     def by(cls, world: World, rows: Array, level: int | Array = 1, pierces: bool = False) -> "Impacts":
-        """Each unit's impact on itself."""
-        units, count = world.units, len(rows)
-        handles, at = units.handle[rows], units.position.take(rows, axis=0)
+        """Impacts that have each of these units as both source and target."""
+        units = world.units
+        count = len(rows)
+        handles = units.handle[rows]
+        at = units.position.take(rows, axis=0)
         strength = np.full(count, level), 1 + units.caster_power[rows], np.full(count, pierces)
         return cls(handles, units.kind[rows], units.owner[rows], *strength, handles, at, at)
 
     @classmethod
     def kept_in(cls, table: Table, rows: Array, at: Array | None = None) -> "Impacts":
-        """With `at`, they land there and come from there."""
+        """The impacts stored in some rows of a table. `at` replaces both their point and their origin."""
         places = [table.point.take(rows, axis=0), table.origin.take(rows, axis=0)] if at is None else [at, at]
         return cls._make([table[name].take(rows) for name in cls._fields[:-2]] + places)
 
@@ -83,7 +85,7 @@ class Impacts(NamedTuple):
         return Impacts(*(column.take(places, axis=0) for column in self))
 
     def onto(self, world: World, rows: Array) -> "Impacts":
-        """The same, each landing on a unit."""
+        """These impacts, each redirected to a unit."""
         return self._replace(target=world.units.handle[rows], point=world.units.position.take(rows, axis=0))
 
     def value(self, by_level: float | list[float] | None) -> Array:
@@ -130,7 +132,7 @@ class Effect(Definition):
         raise NotImplementedError
 
     def resume(self, world: World, impacts: Impacts) -> None:
-        """Go on with impacts that it had put off."""
+        """Continue with impacts that this effect has scheduled."""
         raise NotImplementedError
 
 
@@ -188,20 +190,17 @@ def resume(world: World) -> None:
     pending = world.pending
     if not pending.size:
         return
-    flying, now = pending.having("speed"), world.tick + 1 + EPSILON
+    flying = pending.having("speed")
+    now = world.tick + 1 + EPSILON
     if not len(flying) and _next_due(world) > now:
         return
     is_due = pending.due <= now
     if len(flying):
-        targets = world.units.rows_of(pending.target[flying])
-        pending.point[flying[targets >= 0]] = world.units.position[targets[targets >= 0]]
-        way, stride = pending.point[flying] - pending.position[flying], pending.speed[flying] / TICK_RATE
-        left = lengths(way)
-        pending.position[flying] += way * (stride / np.maximum(left, stride))[:, None]
-        is_due[flying] = left <= stride
+        flight.home_in(world.columns, flying, pending.target, pending.speed, pending.position, pending.point, is_due)
     if len(due := is_due.nonzero()[0]):
         due = oldest_first(pending, due)
-        impacts, numbers = Impacts.kept_in(pending, due), pending.effect[due]
+        impacts = Impacts.kept_in(pending, due)
+        numbers = pending.effect[due]
         pending.remove(due)
         for number, places in groups(numbers):
             world.ability_catalog.parts[number].resume(world, impacts.only(places))
@@ -209,10 +208,12 @@ def resume(world: World) -> None:
 
 def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array, aim: Array, **details: Any) -> None:
     """Tell of an effect that reaches from one place to another. Its own side always learns of it."""
-    own, radii = 1 << world.team_of[impacts.owner], details.get("radius", np.zeros(impacts.size))
+    own = 1 << world.team_of[impacts.owner]
+    radii = details.get("radius", np.zeros(impacts.size))
     radii = np.where(radii > _WIDEST_GLIMPSE, 0.0, radii) + POSITION_EPSILON
     seen_by, aim_seen_by = (fog.teams_seeing(world, points, radii) | own for points in (start, aim))
-    who, name = (impacts.source, impacts.kind, impacts.owner), world.ability_catalog.home_of(effect)
+    who = (impacts.source, impacts.kind, impacts.owner)
+    name = world.ability_catalog.home_of(effect)
     events.record(world, kind, *who, start, seen_by, name=name, aim=aim, aim_seen_by=aim_seen_by, **details)
 
 

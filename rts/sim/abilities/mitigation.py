@@ -15,12 +15,12 @@ from rts.sim.core.world import World
 
 
 def codes_of(count: int, code: int, pierces: bool | Array) -> Array:
-    """The kind of each of some hits, of which those that are magical may pierce immunity."""
+    """Each hit's damage code. Magical hits that pierce immunity have a code of their own."""
     return np.full(count, np.where(pierces, damage.PIERCING, MAGICAL) if code == MAGICAL else code, np.int64)
 
 
 def before_shields(world: World, rows: Array, blows: Mapping[int, Array], pierces: bool | Array) -> Array:
-    """How much would reach each unit, or its shields, of amounts of several kinds of damage at once."""
+    """The total of several kinds of damage after each unit's armour, resistance and immunity, but before shields."""
     lost = np.zeros(len(rows))
     for code, amounts in blows.items():
         if np.count_nonzero(amounts):
@@ -58,14 +58,16 @@ def absorb(world: World, victims: Array, amounts: Array) -> None:
     harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
     if not len(shields := tables.among(world, victims[amounts > 0], shields)):
         return
-    left, rows = harm.copy(), tables.holders(world, shields)
+    left = harm.copy()
+    rows = tables.holders(world, shields)
     if np.bincount(rows).max() == 1:
         turns = np.zeros(len(rows), np.int64)
     else:
         order = np.lexsort((buffs.handle[shields], rows))
         shields, rows, turns = shields[order], rows[order], nearby.rank_in_group(rows[order])
     for _, places in groups(turns):
-        stacks, theirs = shields[places], rows[places]
+        stacks = shields[places]
+        theirs = rows[places]
         absorbed = np.minimum(buffs.shield[stacks], left[theirs])
         buffs.shield[stacks] -= absorbed
         left[theirs] -= absorbed

@@ -43,16 +43,17 @@ def lacking(world: World, rows: Array, states: int) -> Array:
 
 
 def plant(world: World, rows: Array) -> None:
-    """Have units stand firm, and start afresh on whatever walk they go on with."""
+    """Anchor units where they stand. Any walk that they resume is planned again."""
     units = world.units
     units.order_at_work[rows] = False
     if len(rows := rows[units.navigation_move_state[rows] != ANCHORED]):
-        units.navigation_move_state[rows], units.navigation_planned[rows] = ANCHORED, -1e9
+        units.navigation_move_state[rows] = ANCHORED
+        units.navigation_planned[rows] = -1e9
         units.navigation_arrived[rows] = world.movement_asleep = False
 
 
 def is_open_to(world: World, rows: Array, teams: int | Array, pierces: bool | Array) -> Array:
-    """Whether each unit can be touched by an effect of a team's. Only being hidden keeps a friend's off."""
+    """Whether each unit can be touched by an effect of a team's. A friendly effect misses only hidden units."""
     if not np.count_nonzero((states := world.units.states[rows]) & (UNHURT | MAGIC_IMMUNE)):
         return np.ones(len(rows), bool)
     guards = np.where(pierces, UNHURT, UNHURT | MAGIC_IMMUNE)
@@ -62,7 +63,8 @@ def is_open_to(world: World, rows: Array, teams: int | Array, pierces: bool | Ar
 def is_on_side(world: World, rows: Array, teams: int | Array, side: Side, buildings: bool) -> Array:
     """Whether each unit has health, and is of the sort that an ability or an effect is meant for."""
     units = world.units
-    theirs, fits = units.team[rows], units.has_health[rows]
+    theirs = units.team[rows]
+    fits = units.has_health[rows]
     if not buildings:
         fits &= ~units.has_building[rows]
     if side == "allies":

@@ -58,7 +58,8 @@ def in_force(world: World, stacks: Array) -> Array:
 
 def among(world: World, rows: Array, stacks: Array | None) -> Array:
     """Those of some stacks, or of all, that these units hold."""
-    targets, chosen = world.buffs.target, np.zeros(len(world.units.row_of), bool)
+    targets = world.buffs.target
+    chosen = np.zeros(len(world.units.row_of), bool)
     chosen[world.units.handle.take(rows) & SLOT_MASK] = True
     found = chosen.take((targets if stacks is None else targets.take(stacks)) & SLOT_MASK).nonzero()[0]
     return found if stacks is None else stacks.take(found)
@@ -76,7 +77,8 @@ def skills_of(world: World, rows: Array, ability: int) -> Array:
 
 @cached("units.version", "skills.version")
 def _skill_rows(world: World, ability: int) -> Array:
-    units, skills = world.units, world.skills
+    units = world.units
+    skills = world.skills
     alike = (skills.ability == ability).nonzero()[0]
     found = np.full(len(units) + 1, -1)
     found[units.rows_of(skills.unit[alike])] = alike  # a fallen hero's go to the spare place at the end

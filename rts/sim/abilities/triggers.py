@@ -40,7 +40,7 @@ def fire(world: World) -> None:
 
 @cached("buffs.version")
 def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
-    """Each trigger in play and its place in its buff, with the stacks, by their holders' age, and those holders."""
+    """Each active trigger, its index in its buff, the stacks that have it (oldest holder first), and their holders."""
     buffs = world.buffs
     stacks = tables.in_force(world, world.ability_catalog.buffs_with("triggers").take(buffs.buff).nonzero()[0])
     stacks = stacks[np.lexsort((buffs.handle[stacks], buffs.target[stacks]))]
@@ -52,7 +52,8 @@ def _armed(world: World) -> list[tuple[Trigger, int, Array, set[int]]]:
 
 
 def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Array, others: Array) -> Impacts | None:
-    buffs, units = world.buffs, world.units
+    buffs = world.buffs
+    units = world.units
     stacks = stacks[buffs.ready[stacks, index] <= world.tick + EPSILON]
     if trigger.every or trigger.spreads_effects:  # areas that answered each other's every hit would multiply
         who, firsts = np.unique(who, return_index=True)
@@ -63,12 +64,17 @@ def _set_off(world: World, trigger: Trigger, index: int, stacks: Array, who: Arr
     counts = who.searchsorted(buffs.target[stacks], side="right") - starts
     if not len(met := np.arange(len(stacks)).repeat(counts)):
         return None
-    stacks, others = stacks[met], others[starts[met] + nearby.rank_in_group(met)]
-    rows, levels = tables.holders(world, stacks), buffs.level[stacks]
+    stacks = stacks[met]
+    others = others[starts[met] + nearby.rank_in_group(met)]
+    rows = tables.holders(world, stacks)
+    levels = buffs.level[stacks]
     if trigger.chance != 1:
         turns = nearby.rank_in_group(buffs.target[stacks])
         keys = world.ability_catalog.number_of(trigger), units.owner[rows], units.owner_spawn_index[rows], turns
         lucky = rng.uniform(world.seed, "trigger", world.tick, *keys) < effect.at_level(trigger.chance, levels)
-        stacks, others, rows, levels = stacks[lucky], others[lucky], rows[lucky], levels[lucky]
+        stacks = stacks[lucky]
+        others = others[lucky]
+        rows = rows[lucky]
+        levels = levels[lucky]
     buffs.ready[stacks, index] = world.tick + effect.at_level(trigger.every, levels) * TICK_RATE
     return Impacts.by(world, rows, levels)._replace(target=others, pierces=buffs.pierces[stacks])

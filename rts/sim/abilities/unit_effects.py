@@ -22,10 +22,11 @@ from rts.sim.waves import wave_members
 
 
 def hurt(world: World, impacts: Impacts, amounts: Array, code: int) -> None:
-    """Damage the targets, to their sources' credit."""
+    """Damage the targets. Kills are credited to the impacts' sources."""
     units = world.units
     rows = units.rows_of(impacts.target)
-    amounts, codes = amounts * impacts.power, mitigation.codes_of(len(rows), code, impacts.pierces)
+    amounts = amounts * impacts.power
+    codes = mitigation.codes_of(len(rows), code, impacts.pierces)
     hits = rows, amounts, codes, impacts.source, np.where(impacts.source == NOBODY, world.neutral, impacts.owner)
     if np.count_nonzero(mortal := units.has_health.take(rows)) < len(rows):
         health.hit(world, *(column[mortal] for column in hits))
@@ -86,7 +87,8 @@ class Dispel(Effect):
     dispel: Literal["harmful", "helpful", "all"] = setting(doc="which")
 
     def land(self, world: World, impacts: Impacts) -> None:
-        catalog, stacks = world.ability_catalog, tables.stacks_on(world, world.units.rows_of(impacts.target))
+        catalog = world.ability_catalog
+        stacks = tables.stacks_on(world, world.units.rows_of(impacts.target))
         is_meant = (catalog.buffs_with("harmful") == (self.dispel == "harmful")) | (self.dispel == "all")
         goes = (is_meant & catalog.buffs_with("dispellable"))[world.buffs.buff[stacks]]
         buffs.lapse(world, stacks[goes & (world.buffs.ends[stacks] < np.inf)])
@@ -128,7 +130,8 @@ class Summon(Effect):
         except spawn_placement.NoRoomError:
             return
         for owner, places in effect.groups(impacts.owner[which]):
-            causes, rows = impacts.only(which[places]), spawning.create(world, kind, owner, points[places])
+            causes = impacts.only(which[places])
+            rows = spawning.create(world, kind, owner, points[places])
             wave_members.enlist_summoned(world, rows, causes.source, causes.target)
             made = causes.onto(world, rows)
             if self.seconds is not None:
@@ -140,7 +143,8 @@ class Summon(Effect):
 
 def _places(world: World, kind: int, points: Array, turns: Array) -> Array:
     """Where each summoned unit stands. Those of one summons take turns at the places round its point."""
-    prefab, points = world.catalog.prefabs[kind], spawn_placement.on_map(world, points)
+    prefab = world.catalog.prefabs[kind]
+    points = spawn_placement.on_map(world, points)
     radius = prefab.body.radius
     if prefab.building:
         return spawning.aligned(world, points, radius)

@@ -96,13 +96,16 @@ def scan_cadence(world: World) -> Cadence:
 
 
 def _scan(world: World, team: int, due: Array) -> None:
-    columns, catalog, scanners = world.columns, world.catalog, world.scanners
+    columns = world.columns
+    catalog = world.catalog
+    scanners = world.scanners
     count, widest = weapons.list_scanners(columns, world.units.spawn_order, team, due, scanners)
     if not count:
         return
     enemies, girth = nearby.foes(world, team, seen=True)
     nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
-    bonus, has_effects = catalog.bonus, catalog.has_effects
+    bonus = catalog.bonus
+    has_effects = catalog.has_effects
     if count := weapons.first_look(
         columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus, world.obstacles
     ):
@@ -112,9 +115,15 @@ def _scan(world: World, team: int, due: Array) -> None:
 
 
 def fire(world: World) -> None:
-    units, journal, hits = world.units, world.events, world.hits
-    most, start, bonus = units.size, hits.size, world.catalog.bonus
-    notes, room, shots = journal.reserve(most), hits.reserve(most), world.shots
+    units = world.units
+    journal = world.events
+    hits = world.hits
+    most = units.size
+    start = hits.size
+    bonus = world.catalog.bonus
+    notes = journal.reserve(most)
+    room = hits.reserve(most)
+    shots = world.shots
     noted, hits.size, launched = weapons.fire(
         world.columns,
         units.spawn_order,

@@ -36,7 +36,9 @@ class AttackSlots:
     """
 
     def __init__(self, world: World, rows: Array, targets: Array) -> None:
-        self._world, self._rows, self._targets = world, rows, targets
+        self._world = world
+        self._rows = rows
+        self._targets = targets
         units = world.units
         distances = units.radius[targets] + units.radius[rows] + stand_off(world, rows)
         fitting = np.full(len(units), MOST_SIDES)
@@ -58,7 +60,9 @@ class AttackSlots:
 
     def free(self, sharing: Array) -> Array:
         """Which open sides no seen body stands on and no friend is bound for, leaving those `sharing` aside."""
-        world, units, is_free = self._world, self._world.units, self.open.copy()
+        world = self._world
+        units = self._world.units
+        is_free = self.open.copy()
         pairs, sides = is_free.nonzero()
         is_other = units.half_extent == 0
         is_other[sharing] = False
@@ -76,18 +80,22 @@ class AttackSlots:
         """The pairs whose attackers get a side, and those sides. High scores go first, and then short walks."""
         units = self._world.units
         pairs, sides = self.free(sharing).nonzero()
-        rows, points = self._rows[pairs], self.points[pairs, sides]
+        rows = self._rows[pairs]
+        points = self.points[pairs, sides]
         order = np.lexsort((np.square(points - units.position[rows]).sum(axis=1), -scores[pairs]))
         places = (self._targets[pairs] * len(self._world.team_of) + units.team[rows]) * MOST_SIDES + sides
         served = order[first_come(rows[order], places[order])]
         return pairs[served], points[served]
 
     def _crowded(self, pairs: Array, sides: Array, bodies: Array, spots: Array) -> Array:
-        units, rows, points = self._world.units, self._rows[pairs], self.points[pairs, sides]
+        units = self._world.units
+        rows = self._rows[pairs]
+        points = self.points[pairs, sides]
         reach = units.radius[rows] + units.radius[bodies].max()
         offsets, found = nearby.bounded_within(self._world.index(spots), points, reach)
         asking = np.arange(len(points)).repeat(np.diff(offsets))
-        rows, others = rows[asking], bodies[found]
+        rows = rows[asking]
+        others = bodies[found]
         near = _ELBOW * (units.radius[rows] + units.radius[others])
         overlaps = np.square(points[asking] - spots[found]).sum(axis=1) < near * near
         in_the_way = (units.flying[rows] == units.flying[others]) & (others != self._targets[pairs[asking]])
@@ -96,11 +104,14 @@ class AttackSlots:
 
 def first_come(askers: Array, things: Array) -> Array:
     """Which requests are met, if they are taken in order and nobody gets two things or shares one."""
-    waiting, met = np.arange(len(askers)), [NO_ROWS]
+    waiting = np.arange(len(askers))
+    met = [NO_ROWS]
     askers, things = (np.unique(keys, return_inverse=True)[1] for keys in (askers, things))
     is_served, is_taken = np.zeros((2, len(askers)), bool)
     while len(waiting):  # a request that is the first of both its asker's and its thing's is met whatever follows
-        who, what, firsts = askers[waiting], things[waiting], np.full((2, len(askers)), len(askers))
+        who = askers[waiting]
+        what = things[waiting]
+        firsts = np.full((2, len(askers)), len(askers))
         np.minimum.at(firsts[0], who, waiting)
         np.minimum.at(firsts[1], what, waiting)
         met.append(waiting[(firsts[0][who] == waiting) & (firsts[1][what] == waiting)])

@@ -32,9 +32,11 @@ def heal(world: World) -> None:
     if not len(healers := units.having("has_healer")):
         return
     units.healer_patient[healers] = NOBODY
-    healers, rows = healers[~units.unfinished[healers]], units.spawn_order
+    healers = healers[~units.unfinished[healers]]
+    rows = units.spawn_order
     if world.uses_abilities:
-        healers, rows = states.lacking(world, healers, states.HALTED), states.lacking(world, rows, states.HIDDEN)
+        healers = states.lacking(world, healers, states.HALTED)
+        rows = states.lacking(world, rows, states.HIDDEN)
     hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.half_extent[rows] == 0)]
     for team in sorted(set(units.team[hurt].tolist())):
         if len(theirs := healers[units.team[healers] == team]):
@@ -43,15 +45,14 @@ def heal(world: World) -> None:
 
 def _tend(world: World, healers: Array, hurt: Array) -> None:
     units = world.units
-    points, reach = (
-        units.position.take(healers, axis=0),
-        fog.acquisition_range(world)[healers] + units.radius[hurt].max(),
-    )
+    points = units.position.take(healers, axis=0)
+    reach = fog.acquisition_range(world)[healers] + units.radius[hurt].max()
     offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True, bounded=True)
     reached = np.empty(len(healers), np.int64)
     kernels.choose_patients(world.columns, healers, offsets, candidates, reached)
     places = (reached >= 0).nonzero()[0]
-    working, patients = healers[places], reached[places]
+    working = healers[places]
+    patients = reached[places]
     health.heal(world, patients, units.healer_rate[working] * HEAL_PERIOD / TICK_RATE)
     aims = units.position.take(patients, axis=0)
     events.emit(world, "healed", working, target=units.handle[patients], aim=aims, aim_seen_by=units.seen_by[patients])

@@ -48,9 +48,13 @@ def hit(
     owners: int | Array | None = None,
 ) -> None:
     """Add hits. After `victims`, each argument has a value a victim, or one for them all."""
-    hits, added = world.hits.reserve(len(victims)), slice(world.hits.size, world.hits.size + len(victims))
-    hits.victims[added], hits.amounts[added], hits.codes[added] = victims, amounts, codes
-    hits.sources[added], hits.owners[added] = sources, world.neutral if owners is None else owners
+    hits = world.hits.reserve(len(victims))
+    added = slice(world.hits.size, world.hits.size + len(victims))
+    hits.victims[added] = victims
+    hits.amounts[added] = amounts
+    hits.codes[added] = codes
+    hits.sources[added] = sources
+    hits.owners[added] = world.neutral if owners is None else owners
     world.hits.size = added.stop
 
 
@@ -66,7 +70,8 @@ def mark_for_death(world: World, rows: Array) -> None:
 
 def defer(world: World, first_hit: int, first_kill: int) -> None:
     """Hold back the hits and kills from these places on, until the next `update`. Rows may move meanwhile."""
-    handles, hits = world.units.handle, world.hits.columns
+    handles = world.units.handle
+    hits = world.hits.columns
     if world.hits.size > first_hit:
         late = slice(first_hit, world.hits.size)
         details = (column[late].copy() for column in (hits.amounts, hits.codes, hits.sources, hits.owners))
@@ -108,20 +113,25 @@ def resolve_damage(world: World) -> None:
 
 def _apply_hits(world: World, count: int) -> bool:
     """Apply the hits, and return whether they have killed anyone."""
-    hits, journal, tick = world.hits.columns, world.events, world.tick
+    hits = world.hits.columns
+    journal = world.events
+    tick = world.tick
     kernels.reduce_hits(world.columns, hits, count)
-    victims, amounts = hits.victims[:count], hits.amounts[:count]
+    victims = hits.victims[:count]
+    amounts = hits.amounts[:count]
     try:
         for modify in world.hooks.modify_damage:
             modify(world, victims, amounts)
     finally:
         world.hits.size = 0
     world.hits.columns = hits  # a hook's own hits may have outgrown these columns, and left a stale copy of them
-    notes, start = journal.reserve(count), journal.size
+    notes = journal.reserve(count)
+    start = journal.size
     end, is_fatal = kernels.apply_damage(world.columns, hits, count, tick, notes, start)
     if end > start:
         journal.noted("damaged", tick, end)
-        world.last_activity, wounds = tick, world.damage_log
+        world.last_activity = tick
+        wounds = world.damage_log
         wounds.append((tick, notes.handle[start:end].copy(), notes.source[start:end].copy()))
         while wounds[0][0] < tick - _MEMORY_TICKS:
             del wounds[0]
@@ -129,10 +139,13 @@ def _apply_hits(world: World, count: int) -> bool:
 
 
 def _remove_dead(world: World, count: int) -> None:
-    units, players, journal = world.units, world.players, world.events
+    units = world.units
+    players = world.players
+    journal = world.events
     doomed = np.concatenate(world.doomed, dtype=np.int64) if world.doomed else NO_ROWS
     world.doomed = []
-    rows, notes = world.scratch("dead", 2 * units.size), journal.reserve(count + len(doomed))
+    rows = world.scratch("dead", 2 * units.size)
+    notes = journal.reserve(count + len(doomed))
     causes = world.hits.columns, count, doomed
     dead = kernels.collect_deaths(
         world.columns, units.spawn_order, *causes, players.kills, players.losses, notes, journal.size, rows

@@ -38,13 +38,15 @@ def _nearest_place(world: World, row: int, prey: int) -> Array | None:
     size = 1 if units.flying[row] else size_of(units.radius[row])
     ground = world.terrain.ground(size)
     shift = node_shift(size)
-    least, centre = units.attack_min_range[row], units.position[prey]
+    least = units.attack_min_range[row]
+    centre = units.position[prey]
     reach = math.ceil(least + BACK_OFF_DEPTH + units.radius[row] + units.radius[prey])
     first = np.maximum((centre + shift).astype(np.int64) - reach, 1)
     last = np.minimum((centre + shift).astype(np.int64) + reach, (world.terrain.width, world.terrain.height))
     cells = np.mgrid[first[0] : last[0] + 1, first[1] : last[1] + 1].reshape(2, -1).T
     places = np.ascontiguousarray(cells + 0.5 - shift)
-    radii, squares = np.full(len(places), units.radius[row]), np.zeros(len(places))
+    radii = np.full(len(places), units.radius[row])
+    squares = np.zeros(len(places))
     gaps = nearby.gaps_to(world, np.full(len(places), prey), places, radii, squares)
     is_open = (gaps >= least + _MARGIN) & (gaps <= least + BACK_OFF_DEPTH)
     start = int((units.position[row] + shift).astype(np.int64) @ (1, ground.width))
@@ -54,7 +56,8 @@ def _nearest_place(world: World, row: int, prey: int) -> Array | None:
         is_open &= (regions[nodes] == regions[start]) & (regions[nodes] > 0)
     if not is_open.any():
         return None
-    nodes, places = nodes[is_open], places[is_open]
+    nodes = nodes[is_open]
+    places = places[is_open]
     if units.flying[row]:
         return places[lengths(places - units.position[row]).argmin()]
     field = FlowField(ground, start)

@@ -32,16 +32,19 @@ class Cadence:
 
     def __init__(self, *intervals: float) -> None:
         self.intervals = intervals
-        self._since, self._next = 0, -1
+        self._since = 0
+        self._next = -1
 
     def is_due(self, tick: int) -> bool:
         if not self._since <= tick <= self._next:
-            self._since, self._next = tick, _NEVER
+            self._since = tick
+            self._next = _NEVER
             for seconds in self.intervals:
                 self._next = min(self._next, next_due(tick, seconds))
         return tick == self._next
 
     def due(self) -> Sequence[float]:
         """Those that fall on the tick for which `is_due` has just been true."""
-        tick, intervals = self._next, self.intervals
+        tick = self._next
+        intervals = self.intervals
         return [seconds for seconds in intervals if next_due(tick, seconds) == tick] if intervals[1:] else intervals

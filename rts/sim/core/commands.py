@@ -184,7 +184,8 @@ def _record(
 
 
 def _check_rights(world: World, record: CommandRecord) -> CommandResult:
-    definition, issuer = COMMANDS[record.name], record.issuer
+    definition = COMMANDS[record.name]
+    issuer = record.issuer
     if issuer == SCENARIO or (issuer == OWN_BRAIN and definition.for_brains):
         return YES
     if not definition.for_players:

@@ -32,7 +32,8 @@ class EventBuffer(AppendBuffer[EventRows], SavedAsList):
         self.entries: list[Any] = []
 
     def refilled(self, records: list[Record]) -> "EventBuffer":
-        self.entries, self.size = records, 0
+        self.entries = records
+        self.size = 0
         return self
 
     def __len__(self) -> int:

@@ -80,7 +80,8 @@ class Nearby:
     """Distinct units to ask about, before anyone moves. Answers are rows. A reach is one number, or one a point."""
 
     def __init__(self, world: World, rows: Array) -> None:
-        self._world, self.rows = world, np.ascontiguousarray(rows, np.int64)
+        self._world = world
+        self.rows = np.ascontiguousarray(rows, np.int64)
         self._built: tuple[Box, Array, SpatialIndex] | None = None
 
     def nearest(self, points: Array, reach: float | Array = np.inf) -> tuple[Array, Array]:
@@ -90,7 +91,8 @@ class Nearby:
             rows, index = self._indexed(near, count, box)
             found, distances = index.nearest(points, reach)
             return np.where(found >= 0, rows.take(found), -1), distances
-        found, distances = np.empty(len(points), np.int64), np.empty(len(points))
+        found = np.empty(len(points), np.int64)
+        distances = np.empty(len(points))
         neighbours.nearest(near, count, points, radii, found, distances)
         return found, distances
 
@@ -108,7 +110,8 @@ class Nearby:
             scratch = np.zeros(len(rows) + len(points) + 2, np.int64)
             neighbours.sort_runs(offsets, found, rows, scratch, np.empty_like(found))
             return offsets, found
-        offsets, found = np.empty(len(points) + 1, np.int64), self._world.scratch("within", count * len(points))
+        offsets = np.empty(len(points) + 1, np.int64)
+        found = self._world.scratch("within", count * len(points))
         return offsets, found[: neighbours.within(near, count, points, radii, offsets, found)].copy()
 
     def count(self, points: Array, reach: float | Array) -> Array:
@@ -128,7 +131,9 @@ class Nearby:
     def _gather(self, points: Array, reach: float | Array) -> tuple[Array, Array, Gathered, int, Box]:
         """The question as kernels take it, and the units that are not plainly beyond reach."""
         world = self._world
-        points, radii, near = np.ascontiguousarray(points, float), np.ascontiguousarray(reach, float), world.gathered
+        points = np.ascontiguousarray(points, float)
+        radii = np.ascontiguousarray(reach, float)
+        near = world.gathered
         count, box = neighbours.gather(world.columns, self.rows, points, radii, near)
         return points, radii, near, count, box
 
@@ -144,7 +149,8 @@ class Nearby:
 
 def bounded_within(index: SpatialIndex, points: Array, reach: float | Array) -> tuple[Array, Array]:
     """`index.within`, or each point's nearest few if there would be too many pairs. Every index judges that alike."""
-    radii, step = np.broadcast_to(reach, len(points)), len(points) // _SAMPLE + 1
+    radii = np.broadcast_to(reach, len(points))
+    step = len(points) // _SAMPLE + 1
     if len(index) * len(points) <= CROWDED or index.count(points[::step], radii[::step]).sum() * step <= CROWDED:
         return index.within(points, reach)
     found = index.k_nearest(points, NEAREST_IN_A_CROWD, radii)[0]

@@ -87,7 +87,8 @@ def change(world: World, handles: Array, at: Array | None) -> None:
 
 def make_waiting_changes(world: World) -> None:
     """Those that hooks ask for meanwhile wait for the next tick, so two hooks cannot set each other off for ever."""
-    waiting, world.map_changes = world.map_changes, []
+    waiting = world.map_changes
+    world.map_changes = []
     for handles, at in waiting:
         _make_change(world, handles, at)
 
@@ -117,7 +118,9 @@ def _copy(world: World, rows: Array, places: Array, columns: Iterable[str]) -> N
 
 def _bring_back(world: World, places: Array, columns: list[str], points_for: Callable[[int, Array], Array]) -> Array:
     """Each is made from its prefab as that is now, and is then given the columns that it took with it."""
-    table, units, kinds = world.off_map, world.units, len(world.catalog.prefabs)
+    table = world.off_map
+    units = world.units
+    kinds = len(world.catalog.prefabs)
     handles = table.unit[places]
     entries = table.handle[places]  # places move as others come back
     pairs = table.owner[places] * kinds + table.kind[places]

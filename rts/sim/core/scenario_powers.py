@@ -50,11 +50,13 @@ def put_on_map(world: World, handles: Array, at: Array) -> None:
 
 @scenario_power()
 def set_brain(world: World, handles: Array, number: int) -> None:
-    units, rows = world.units, world.units.live_rows(handles)
+    units = world.units
+    rows = world.units.live_rows(handles)
     rows = rows[units.mind_brain[rows] != number]
     for column in (name for name in units.defaults if name.startswith("mind_")):
         units[column][rows] = units.defaults[column]
-    units.mind_brain[rows], units.order_kind[rows, AI_LAYER] = number, NO_ORDER
+    units.mind_brain[rows] = number
+    units.order_kind[rows, AI_LAYER] = NO_ORDER
     units.invalidate()
 
 

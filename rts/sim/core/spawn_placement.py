@@ -34,7 +34,8 @@ def on_map(world: World, points: ArrayLike) -> Array:
 
 def by_nearness(world: World, points: Array, near: Array) -> Array:
     """Their order, nearest first. Ties are broken about the map's middle, so that opposite seats fare alike."""
-    offsets, outward = points - near, near - np.array(world.terrain.static_walkable.shape[::-1]) / 2
+    offsets = points - near
+    outward = near - np.array(world.terrain.static_walkable.shape[::-1]) / 2
     along = offsets[:, 0] * outward[0] + offsets[:, 1] * outward[1]
     across = offsets[:, 0] * outward[1] - offsets[:, 1] * outward[0]
     return np.lexsort((across, along, np.square(offsets).sum(axis=1)))
@@ -42,14 +43,16 @@ def by_nearness(world: World, points: Array, near: Array) -> Array:
 
 def honeycomb(reach: float, spacing: float) -> Array:
     """Offsets `spacing` apart that cover a square, with (0, 0) among them."""
-    across, down = int(reach / spacing), int(reach / (spacing * _ROW_PITCH))
+    across = int(reach / spacing)
+    down = int(reach / (spacing * _ROW_PITCH))
     rows, columns = np.mgrid[-down : down + 1, -across : across + 1].reshape(2, -1)
     return np.stack(((columns + 0.5 * (rows % 2)) * spacing, rows * spacing * _ROW_PITCH), axis=1)
 
 
 def nearest_open(world: World, at: ArrayLike, radius: float) -> Array:
     """`at` itself if a body can be there, and otherwise the nearest place where it can."""
-    size, room = size_of(radius), world.terrain.room
+    size = size_of(radius)
+    room = world.terrain.room
     shift = node_shift(size)
     at = on_map(world, at)
     x, y = (max(int(value + shift), 0) for value in at)

@@ -39,7 +39,8 @@ def spawn(world: World, kind: int, player: int, count: int, at: ArrayLike, tag: 
 def points_round(world: World, kind: int, count: int, at: ArrayLike) -> Array:
     """Where so many new units of a kind can stand, as near to a point as can be."""
     prefab = world.catalog.prefabs[kind]
-    radius, flying = prefab.body.radius, prefab.body.flying
+    radius = prefab.body.radius
+    flying = prefab.body.flying
     if prefab.building:
         return _plots(world, at, count, radius)
     if count > 1:
@@ -63,7 +64,9 @@ def create(
 
     Units that come back from off the map have a `state`: their handles, and the other columns that they kept.
     """
-    units, count, team = world.units, len(points), int(world.team_of[player])
+    units = world.units
+    count = len(points)
+    team = int(world.team_of[player])
     is_public = not world.scene.keys.fog or (player == world.neutral and world.tick == 0)
     inward = np.where(points[:, :1] < world.terrain.width / 2, (1.0, 0.0), (-1.0, 0.0))
     columns = {
@@ -82,7 +85,8 @@ def create(
     if state is None:
         public_handles.assign(world, kind, player, points)
     if unfinished:
-        units.unfinished[rows], units.building_progress[rows] = True, 0.0
+        units.unfinished[rows] = True
+        units.building_progress[rows] = 0.0
         units.health_current[rows] *= FOUNDATION_HEALTH
     world.movement_asleep = False
     world.last_activity = world.tick
@@ -113,7 +117,8 @@ def _plots(world: World, at: ArrayLike, count: int, half: float) -> Array:
     centre = aligned(world, at, half)
     if count == 1:
         return centre[None]
-    pitch, terrain = int(2 * half) + 1, world.terrain
+    pitch = int(2 * half) + 1
+    terrain = world.terrain
     steps = (
         np.arange(-(max(terrain.static_walkable.shape) // pitch), max(terrain.static_walkable.shape) // pitch + 1)
         * pitch

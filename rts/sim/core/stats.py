@@ -129,7 +129,8 @@ def factor_columns(stats: Mapping[str, StatColumn]) -> ColumnDefaults:
 
 def multiply_for_good(world: World, rows: Array, stat: str, factors: Array) -> None:
     """Multiply these units' own factors for a stat. The caller then has the stat worked out again."""
-    table, handles = world.stat_factors, world.units.handle[rows]
+    table = world.stat_factors
+    handles = world.units.handle[rows]
     places = _factor_rows(world)[rows]
     if (is_new := places < 0).any():
         is_gone = world.units.rows_of(table.unit) < 0
@@ -150,7 +151,8 @@ def _factor_rows(world: World) -> Array:
 
 def _values_of(world: World, kind: int, researched: bytes) -> dict[str, Any]:
     """The columns of a new unit of this kind. `researched` has a byte for each research, which is 1 if it is done."""
-    catalog, stats = world.catalog, world.scene.registry.stats
+    catalog = world.catalog
+    stats = world.scene.registry.stats
     values = dict(catalog.base_values[kind])
     studies = [study for study, is_done in zip(catalog.research, researched, strict=True) if is_done]
     studies = [s for s in studies if not s.applies_to or catalog.classes[kind].intersection(s.applies_to)]
@@ -201,7 +203,9 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
     """Work out some stats afresh, or all. Pools, such as health and mana, keep their share."""
     if not len(rows):
         return
-    units, kinds, stats = world.units, len(world.catalog.prefabs), world.scene.registry.stats
+    units = world.units
+    kinds = len(world.catalog.prefabs)
+    stats = world.scene.registry.stats
     pairs = units.owner[rows] * kinds + units.kind[rows]
     distinct = np.bincount(pairs).nonzero()[0]
     researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
@@ -221,7 +225,8 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
             values = modify(name, values)
         values = _within_limits(field, values, bases)
         if len(differ := ((values != column[rows]) & ~np.isnan(bases)).nonzero()[0]):
-            theirs, values = rows[differ], values[differ]
+            theirs = rows[differ]
+            values = values[differ]
             if field.stat and field.stat.pool:
                 pool = units[field.stat.pool]
                 shares = np.divide(pool[theirs], column[theirs], out=np.ones(len(theirs)), where=column[theirs] > 0)

@@ -154,7 +154,8 @@ def _add(world: World, player: int, amounts: Price) -> None:
 
 def assume_list_prices(world: World) -> None:
     """For state from a release that kept no record of what was paid: all that is on order cost what it does now."""
-    units, sites = world.units, world.sites
+    units = world.units
+    sites = world.sites
     prices = np.pad(world.catalog.prices, ((0, 1), (0, 0)))  # the row of zeros is for a queue's empty places
     units.production_paid[:] = prices[units.production_queue]
     units.building_paid[:] = prices[units.kind] * units.unfinished[:, None]
@@ -173,9 +174,13 @@ def invalidate_economy(world: World) -> None:
 @cached_economy
 def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     """By item, how many the player has finished, and how many more are paid for."""
-    units, sites, size = world.units, world.sites, len(world.catalog.names)
+    units = world.units
+    sites = world.sites
+    size = len(world.catalog.names)
     rows = owned(world, player)
-    unfinished, kinds, queues = units.unfinished[rows], units.kind[rows], units.production_queue.take(rows, 0).ravel()
+    unfinished = units.unfinished[rows]
+    kinds = units.kind[rows]
+    queues = units.production_queue.take(rows, 0).ravel()
     finished = np.bincount(kinds[~unfinished], minlength=size)
     finished[len(world.catalog.prefabs) :] = world.players.researched[player]
     coming: tuple[Array, ...] = (kinds[unfinished], queues[queues >= 0], sites.kind[sites.owner == player])
@@ -209,7 +214,8 @@ def lacks_supply(world: World, cap: float) -> CommandResult:
 
 def can_afford(world: World, player: int, item: int) -> CommandResult:
     """Whether the player has the resources and the supply."""
-    cost, credits = world.catalog.costs[item], world.players.credits.item(player)
+    cost = world.catalog.costs[item]
+    credits = world.players.credits.item(player)
     if cost.resources:
         if not (answer := can_pay(world, player, world.catalog.prices[item], world.catalog.title(item))):
             return answer

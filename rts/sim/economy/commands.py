@@ -139,7 +139,8 @@ def sell(world: World, issuer: Authority, handles: Array) -> CommandResult:
 @command()
 def rally(world: World, issuer: Authority, handles: Array, point: Array) -> CommandResult:
     rows, _ = rows_with(world, handles, "has_production")
-    world.units.production_rally[rows], world.units.production_has_rally[rows] = point, True
+    world.units.production_rally[rows] = point
+    world.units.production_has_rally[rows] = True
     return YES
 
 

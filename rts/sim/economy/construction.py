@@ -83,7 +83,9 @@ def plan_job(
     """Choose the handiest worker and a place at or near a point, or say why there is none. It changes nothing."""
     if not (answer := can_build(world, player, kind)):
         return answer
-    units, rows, half = world.units, builders(world, player, kind), world.catalog.prefabs[kind].body.radius
+    units = world.units
+    rows = builders(world, player, kind)
+    half = world.catalog.prefabs[kind].body.radius
     if among is not None and not len(rows := rows[np.isin(rows, among)]):
         return CommandResult(f"None of those units can build {world.catalog.title(kind)}")
     worker = _handiest(world, rows, spawning.aligned(world, point, half), half)
@@ -128,8 +130,10 @@ def _handiest(world: World, rows: Array, centre: Array, half: float) -> Array:
 
 
 def _put_off_gathering(world: World, worker: Array) -> Order | None:
-    """The gathering that a worker is doing, or is to go back to after its chores, as an order to give again."""
-    units, queued, doing = world.units, world.queued, world.units.order_kind[worker[0], PLAYER_LAYER]
+    """The gather order that a worker should return to after building, if it has one now or in its queue."""
+    units = world.units
+    queued = world.queued
+    doing = world.units.order_kind[worker[0], PLAYER_LAYER]
     may_go_back = IS_CHORE[doing] or doing == CAST
     if may_go_back and len(last := orders.last_queued(world, worker)) and queued.kind[last[0]] == GATHER:
         planned = Order(*(queued[name][last] for name in Order._fields))
@@ -137,7 +141,8 @@ def _put_off_gathering(world: World, worker: Array) -> Order | None:
         return planned
     if doing != GATHER:
         return None
-    field, there = units.order_target[worker, PLAYER_LAYER], units.order_point[worker, PLAYER_LAYER]
+    field = units.order_target[worker, PLAYER_LAYER]
+    there = units.order_point[worker, PLAYER_LAYER]
     rows = units.live_rows(field)
     return Order(GATHER, there, there, field, units.radius[rows] if len(rows) else 1.0)
 
@@ -154,7 +159,9 @@ def cancel(world: World, rows: Array) -> None:
 
 def drop_abandoned(world: World) -> None:
     """Give back the price of every site that no worker is going to any longer."""
-    sites, units, queued = world.sites, world.units, world.queued
+    sites = world.sites
+    units = world.units
+    queued = world.queued
     if sites.size:
         current = units.order_target[units.order_kind[:, PLAYER_LAYER] == BUILD, PLAYER_LAYER]
         wanted = {*current.tolist(), *queued.target[queued.kind == BUILD].tolist()}
@@ -195,10 +202,14 @@ def _shift(world: World) -> kernels.Shift:
 
 
 def _start_building(world: World, worker: Array) -> None:
-    units, sites = world.units, world.sites
+    units = world.units
+    sites = world.sites
     site = sites.rows_of(units.order_target[worker, PLAYER_LAYER])
-    player, kind, centre = int(sites.owner[site[0]]), int(sites.kind[site[0]]), sites.position[site]
-    half, paid = sites.half[site], sites.paid[site[0]].copy()
+    player = int(sites.owner[site[0]])
+    kind = int(sites.kind[site[0]])
+    centre = sites.position[site]
+    half = sites.half[site]
+    paid = sites.paid[site[0]].copy()
     sites.remove(site)
     accounts.invalidate_economy(world)
     foes = nearby.foes(world, int(world.team_of[player]), seen=False)[0].rows
@@ -214,7 +225,8 @@ def _start_building(world: World, worker: Array) -> None:
         return
     new = spawning.create(world, kind, player, centre, unfinished=True)
     units.building_paid[new] = paid
-    units.order_kind[worker, PLAYER_LAYER], units.order_target[worker, PLAYER_LAYER] = REPAIR, units.handle[new]
+    units.order_kind[worker, PLAYER_LAYER] = REPAIR
+    units.order_target[worker, PLAYER_LAYER] = units.handle[new]
     if not world.catalog.costs[kind].time:
         _work(world, worker)
 

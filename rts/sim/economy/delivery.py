@@ -33,8 +33,10 @@ def _apply_research(world: World, row: int, item: int) -> None:
 
 def _exit(world: World, row: int, kind: int) -> Array:
     """Where a unit appears: on the side that leads to the rally point, or else on the one toward the map's middle."""
-    units, body = world.units, world.catalog.prefabs[kind].body
-    centre, half = units.position[row], units.radius[row]
+    units = world.units
+    body = world.catalog.prefabs[kind].body
+    centre = units.position[row]
+    half = units.radius[row]
     if body.flying:
         return centre
     if units.production_has_rally[row]:
@@ -46,7 +48,8 @@ def _exit(world: World, row: int, kind: int) -> Array:
 
 def _release(world: World, row: int, kind: int, paid: accounts.Price) -> None:
     units = world.units
-    player, has_rally = int(units.owner[row]), units.production_has_rally[row]
+    player = int(units.owner[row])
+    has_rally = units.production_has_rally[row]
     toward = units.production_rally[row].copy()
     try:
         door = _exit(world, row, kind)

@@ -49,7 +49,8 @@ def review(world: World, seen_by: int) -> None:
 
 def _by_owner(world: World, rows: Array) -> Iterator[tuple[Array, Array]]:
     """The workers of each player and resource, with that player's finished drop-offs that take the resource."""
-    units, depots = world.units, world.units.having("has_dropoff")
+    units = world.units
+    depots = world.units.having("has_dropoff")
     for player in sorted(set(units.owner[rows].tolist())):
         workers = rows[units.owner[rows] == player]
         own = depots[(units.owner[depots] == player) & ~units.unfinished[depots]]

@@ -50,7 +50,8 @@ def queue_lengths(world: World, rows: Array) -> Array:
 
 
 def can_produce(world: World, player: int, item: int, among: Array | None = None) -> CommandResult:
-    catalog, rows = world.catalog, _candidates(world, player, item, among)
+    catalog = world.catalog
+    rows = _candidates(world, player, item, among)
     if not len(rows):
         return CommandResult(f"No finished building offers {catalog.title(item)}")
     if catalog.is_research(item):
@@ -71,7 +72,8 @@ def enqueue(world: World, player: int, item: int, among: Array | None = None) ->
         return answer
     rows = _candidates(world, player, item, among)
     lengths = queue_lengths(world, rows)
-    row, place = rows[lengths.argmin()], lengths.min()
+    row = rows[lengths.argmin()]
+    place = lengths.min()
     world.units.production_paid[row, place] = accounts.charge(world, player, world.catalog.prices[item])
     world.units.production_queue[row, place] = item
     if place == 0:
@@ -98,7 +100,8 @@ def cancel_all(world: World, rows: Array) -> None:
 
 def take_ready(world: World) -> list[tuple[int, int, Price]]:
     """Remove the items that are ready by the end of this tick. Return each one's building, itself and its price."""
-    units, now = world.units, world.tick + 1 + EPSILON
+    units = world.units
+    now = world.tick + 1 + EPSILON
     if _soonest(world) > now or units.size >= MOST_UNITS:
         return []
     rows = units.spawn_order[units.production_due[units.spawn_order] <= now]

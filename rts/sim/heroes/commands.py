@@ -35,7 +35,8 @@ def spend_points(world: World, issuer: Authority, handles: Array) -> CommandResu
 @command()
 def follow_build(world: World, issuer: Authority, handles: Array, follows: bool) -> CommandResult:
     rows, _ = rows_with(world, handles, "has_hero")
-    world.units.hero_follows[rows], world.units.hero_planned[rows] = follows, 0
+    world.units.hero_follows[rows] = follows
+    world.units.hero_planned[rows] = 0
     world.units.invalidate()
     return YES
 

@@ -23,7 +23,8 @@ _EXPERIENCE_A_HIT_POINT = 0.25
 
 
 def update(world: World) -> None:
-    units, fallen = world.units, world.off_map
+    units = world.units
+    fallen = world.off_map
     for record in world.past_events.of_kind("died"):
         _reward(world, record)
     if fallen.size and _next_return(world) <= world.tick + 1 + EPSILON:
@@ -41,8 +42,9 @@ def _next_return(world: World) -> float:
 
 @cached("units.version")
 def _unplanned(world: World) -> Array:
-    """The heroes that follow their builds, and have not yet at this level."""
-    units, rows = world.units, world.units.having("has_hero")
+    """The heroes that follow their builds, and have not yet spent their points at their present level."""
+    units = world.units
+    rows = world.units.having("has_hero")
     if not len(rows := rows[units.hero_planned[rows] < units.hero_level[rows]]):
         return rows
     is_bot = np.array([*(seat.name not in world.humans for seat in world.scene.players), True])
@@ -71,7 +73,9 @@ def _bounties(world: World) -> Array:
 
 def _reward(world: World, deaths: Record) -> None:
     """Only a death at an enemy's hand is worth anything."""
-    units, fallen, killers = world.units, world.off_map, deaths["source_owner"]
+    units = world.units
+    fallen = world.off_map
+    killers = deaths["source_owner"]
     sides = world.team_of[deaths["owner"]]
     experience, growth = _worth(world)[deaths["prefab"]].T
     scale = 1.0 * ((deaths["source"] != NOBODY) & (world.team_of[killers] != sides))
@@ -84,19 +88,22 @@ def _reward(world: World, deaths: Record) -> None:
         dead, near = Nearby(world, heroes).pairs(deaths["position"], units.hero_reach[heroes].max(), bounded=True)
         is_near = lengths(units.position[near] - deaths["position"][dead]) <= units.hero_reach[near]
         shares = is_near & (units.team[near] != sides[dead])
-        near, dead = near[shares], dead[shares]
+        near = near[shares]
+        dead = dead[shares]
         gains = np.bincount(near, (experience * scale)[dead] / np.bincount(dead)[dead], len(units))
         gain(world, heroes, gains[heroes])
 
 
 def needed(world: World, rows: Array, levels: Array) -> Array:
-    """The experience in all at which each hero reaches a level."""
+    """The total experience that each hero needs to reach a level."""
     units = world.units
     return (levels - 1) * (units.hero_first_level_up[rows] + units.hero_level_up_growth[rows] * (levels - 2) / 2)
 
 
 def gain(world: World, rows: Array, experience: Array) -> None:
-    units, before, rising = world.units, world.units.hero_level[rows], rows
+    units = world.units
+    before = world.units.hero_level[rows]
+    rising = rows
     units.hero_experience[rows] += experience
     while len(rising):
         levels = units.hero_level[rising] + 1
@@ -112,11 +119,9 @@ def gain(world: World, rows: Array, experience: Array) -> None:
 
 def can_learn(world: World, rows: Array, ability: int) -> tuple[Array, CommandResult]:
     """Which heroes can spend a point on an ability; and yes if any can, or else why not."""
-    units, definition, title = (
-        world.units,
-        world.ability_catalog.abilities[ability],
-        world.ability_catalog.title(ability),
-    )
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
+    title = world.ability_catalog.title(ability)
     theirs = tables.skills_of(world, rows, ability)
     learnt = tables.skill_column(world, theirs, "learnt")
     unlocks = np.take(definition.unlocks, learnt, mode="clip") if definition.unlocks else 2 * learnt + 1
@@ -147,7 +152,8 @@ def learn(world: World, rows: Array, ability: int) -> CommandResult:
 
 def can_choose(world: World, rows: Array, talent: int) -> tuple[Array, CommandResult]:
     """`can_learn`, for a talent."""
-    units, tiers = world.units, _tiers(world, rows, talent)
+    units = world.units
+    tiers = _tiers(world, rows, talent)
     return _sift(
         (tiers >= 0, "That is not one of its talents"),
         (units.hero_chosen[rows, tiers] < 0, "It has chosen a talent of that tier"),
@@ -157,7 +163,8 @@ def can_choose(world: World, rows: Array, talent: int) -> tuple[Array, CommandRe
 
 def _tiers(world: World, rows: Array, talent: int) -> Array:
     """For each hero, a tier that offers a talent, or -1. It is the first one still to choose from, if any is."""
-    tiers, name = np.full(len(rows), -1), world.ability_catalog.buff_names[talent]
+    tiers = np.full(len(rows), -1)
+    name = world.ability_catalog.buff_names[talent]
     for kind, places in effect.groups(world.units.kind[rows]):
         hero = world.catalog.prefabs[kind].hero
         for tier in reversed([tier for tier, names in enumerate(hero.talents if hero else ()) if name in names]):
@@ -180,7 +187,9 @@ def spend_points(world: World, rows: Array) -> None:
 
 def _follow_build(world: World, rows: Array, prefab: Any) -> None:
     """Each point goes to the build's first step that is open and not yet taken, and past its end to any ability."""
-    units, catalog, build = world.units, world.ability_catalog, prefab.hero.build
+    units = world.units
+    catalog = world.ability_catalog
+    build = prefab.hero.build
     steps = [(catalog.ability(name), build[:index].count(name)) for index, name in enumerate(build)]
     spare = [catalog.ability(name) for name in (prefab.caster.abilities if prefab.caster else ())]
     steps += [(ability, level) for ability in spare for level in range(catalog.abilities[ability].levels)]

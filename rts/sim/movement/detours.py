@@ -41,7 +41,8 @@ def held_up(world: World) -> Array:
 def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
     """For walkers of one team and size: the terrain with their blockers as walls, their first and last nodes on it,
     and whether a way joins the two."""
-    units, size = world.units, size_of(world.units.radius[rows[0]])
+    units = world.units
+    size = size_of(world.units.radius[rows[0]])
     points = units.position[rows]
     terrain = _with_blockers(world, rows)
     ground = terrain.ground(size)
@@ -56,7 +57,8 @@ def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
 def _blockers(world: World, team: int) -> Array:
     """The bodies that a team's walkers cannot push, and that show no sign of leaving: friends who hold or cannot
     move, and the enemies that it sees standing."""
-    units, rows = world.units, world.units.spawn_order
+    units = world.units
+    rows = world.units.spawn_order
     stands = (units.navigation_move_state != MOVING) & ~units.flying & (units.half_extent == 0)
     is_firm = (units.team != team) | (units.order_kind[:, PLAYER_LAYER] == HOLD) | (units.navigation_speed == 0)
     return rows[(stands & is_firm & ((units.seen_by >> team) & 1 == 1))[rows]]
@@ -67,7 +69,9 @@ def _at_doors(world: World, rows: Array) -> Array:
 
     Enemies do not count for one that is chasing of its own accord, since it will fight them.
     """
-    units, room, team = world.units, world.terrain.room, int(world.units.team[rows[0]])
+    units = world.units
+    room = world.terrain.room
+    team = int(world.units.team[rows[0]])
     blockers = _blockers(world, team)
     margins = units.radius[blockers] + 2 * units.radius[rows].max()
     x, y = np.maximum(units.position[blockers] - margins[:, None] + 1, 0).astype(np.int64).T
@@ -85,14 +89,16 @@ def _at_doors(world: World, rows: Array) -> Array:
 def _with_blockers(world: World, walkers: Array) -> Terrain:
     """The terrain, less the tiles under some walkers' blockers. It is kept while those tiles stay the same."""
     units = world.units
-    team, points = int(units.team[walkers[0]]), units.position[walkers]
+    team = int(units.team[walkers[0]])
+    points = units.position[walkers]
     rows = _blockers(world, team)
     at = units.position[rows]
     rows = rows[((at >= points.min(axis=0) - _HORIZON) & (at <= points.max(axis=0) + _HORIZON)).all(axis=1)]
     # Whoever stands at the end of a walk is what it is for, and would otherwise wall that end off.
     clearance = 1.5 * (units.radius[rows] + np.ceil(2 * units.radius[walkers[0]]))
     rows = rows[world.index(units.navigation_end[walkers]).nearest(units.position[rows], clearance)[0] < 0]
-    at, radii = units.position[rows], units.radius[rows, None]
+    at = units.position[rows]
+    radii = units.radius[rows, None]
     boxes = np.maximum(np.hstack((np.floor(at - radii), np.ceil(at + radii))), 0).astype(np.int64)
     return _without_boxes(world, boxes.tobytes())
 

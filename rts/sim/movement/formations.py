@@ -37,7 +37,8 @@ def slots(world: World, rows: Array, goal: Array, formation: str | None, facing:
         spacing = max(2 * radii[len(radii) // 2] + _SPACING, radii[-2:].sum())
         offsets = _arranged(positions - goal, formation, heading, spacing)
     else:
-        offsets, packed = positions - middle, packed_radius(world, rows)
+        offsets = positions - middle
+        packed = packed_radius(world, rows)
         spread = math.sqrt(np.square(offsets).sum(axis=1).max())
         if spread > max(packed + _LOOSEST, 1.6 * packed) or np.square(goal - middle).sum() <= spread * spread:
             return gathered
@@ -56,7 +57,8 @@ def _clear(world: World, rows: Array, origins: Array, points: Array) -> Array:
 
 def _arranged(standing: Array, formation: str, heading: Array, spacing: float) -> Array:
     """A formation's offsets from its middle, in the order of the units that are to take them."""
-    count, size = len(standing), math.sqrt(heading[0] ** 2 + heading[1] ** 2)
+    count = len(standing)
+    size = math.sqrt(heading[0] ** 2 + heading[1] ** 2)
     ahead = heading / size if size else np.array([1.0, 0.0])
     if formation == "wedge":
         widths = np.arange(1, math.ceil((math.sqrt(8 * count + 1) - 1) / 2) + 1)
@@ -80,8 +82,10 @@ def _match(standing: Array, offsets: Array) -> Array:
 
     if len(standing) <= _LARGEST_MATCHING:
         return linear_sum_assignment(np.sqrt(np.square(standing[:, None] - offsets).sum(axis=2)))[1]
-    axis, half = np.ptp(offsets, axis=0).argmax(), len(standing) // 2
-    unit_order, slot_order = standing[:, axis].argsort(kind="stable"), offsets[:, axis].argsort(kind="stable")
+    axis = np.ptp(offsets, axis=0).argmax()
+    half = len(standing) // 2
+    unit_order = standing[:, axis].argsort(kind="stable")
+    slot_order = offsets[:, axis].argsort(kind="stable")
     matched = np.empty(len(standing), np.int64)
     for part in (slice(half), slice(half, None)):
         matched[unit_order[part]] = slot_order[part][_match(standing[unit_order[part]], offsets[slot_order[part]])]

@@ -27,7 +27,8 @@ class _Buffers:
         units = world.columns.length
         self.bins, self.bodies = Bins.zeros(CELLS_A_UNIT * units + SPARE_CELLS), Bodies.zeros(units)
         self.contacts = Contacts.zeros(_CONTACTS_EACH * units)
-        tiles, nodes = world.terrain.static_walkable.shape, world.terrain.room.size
+        tiles = world.terrain.static_walkable.shape
+        nodes = world.terrain.room.size
         self.camps = Camps(
             np.zeros(tiles, np.int32), np.zeros(tiles, np.int32), np.empty(nodes, np.int32), np.zeros(nodes, bool)
         )
@@ -41,7 +42,9 @@ def _buffers(world: World) -> _Buffers:
 def move(world: World) -> None:
     if world.movement_asleep:
         return
-    u, spawn_order, room = world.columns, world.units.spawn_order, world.terrain.room
+    u = world.columns
+    spawn_order = world.units.spawn_order
+    room = world.terrain.room
     kept = _buffers(world)
     while True:
         result = motion.move(
@@ -50,24 +53,29 @@ def move(world: World) -> None:
         if result != motion.OUT_OF_ROOM:
             break
         kept.contacts = Contacts.zeros(2 * kept.contacts.length)
-    world.movement_asleep, world.position_version = result == motion.STILL, world.position_version + 1
+    world.movement_asleep = result == motion.STILL
+    world.position_version = world.position_version + 1
 
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:
     """How far each unit gets on the straight way to its goal, and whether a wall stops it."""
-    units, ends = world.units, spawn_placement.snap(goals)
+    units = world.units
+    ends = spawn_placement.snap(goals)
     flies = units.flying[rows]
     ends[flies] = spawn_placement.on_map(world, ends[flies])
-    starts, radii = units.position.take(rows, axis=0), units.radius[rows]
+    starts = units.position.take(rows, axis=0)
+    radii = units.radius[rows]
     is_stopped = ~(navigation.clear_ways(world, radii, starts, ends) | flies)
     if len(stopped := is_stopped.nonzero()[0]):
         starts, radii, way = starts[stopped], radii[stopped], ends[stopped] - starts[stopped]
         thin = 1 - node_shift(np.ceil(2 * radii)) + 0.01  # one that was put against a wall can still leave it
         radii = np.where(navigation.clear_ways(world, radii, starts, starts), radii, thin)
         is_stopped[stopped] = ~navigation.clear_ways(world, radii, starts, ends[stopped])
-        reached, spans = starts.copy(), np.abs(way).max(axis=1)
+        reached = starts.copy()
+        spans = np.abs(way).max(axis=1)
         while np.count_nonzero(is_unsure := spans > _NEAR_ENOUGH):
-            way, spans = way / 2, spans / 2
+            way = way / 2
+            spans = spans / 2
             tried = spawn_placement.snap(reached + way)
             is_nearer = is_unsure & navigation.clear_ways(world, radii, starts, tried)
             reached[is_nearer] = tried[is_nearer]
@@ -77,20 +85,20 @@ def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array
 
 def displace(world: World, rows: Array, points: Array) -> None:
     """Put units where `farthest_open` has said that they can go."""
-    world.units.position[rows], world.movement_asleep, world.position_version = (
-        points,
-        False,
-        world.position_version + 1,
-    )
+    world.units.position[rows] = points
+    world.movement_asleep = False
+    world.position_version = world.position_version + 1
 
 
 def evict(world: World, centres: Array, half: float) -> Array:
     """Move those on whom buildings have just risen to open ground. Return those that no longer fit anywhere."""
-    units, crushed = world.units, []
+    units = world.units
+    crushed = []
     rows = units.spawn_order[((units.half_extent == 0) & ~units.flying)[units.spawn_order]]
     for radius in np.unique(units.radius[rows]).tolist():
         alike = rows[units.radius[rows] == radius]
-        points, size = units.position[alike], size_of(radius)
+        points = units.position[alike]
+        size = size_of(radius)
         nodes = (points + node_shift(size)).astype(np.int64)
         for row in alike[world.terrain.room[nodes[:, 1], nodes[:, 0]] < size]:
             building = centres[np.abs(centres - units.position[row]).max(axis=1).argmin()]
@@ -99,7 +107,8 @@ def evict(world: World, centres: Array, half: float) -> Array:
             except (
                 spawn_placement.NoRoomError
             ):  # it is rooted for what is left of the tick, since no path starts in a wall
-                units.navigation_speed[row], units.navigation_move_state[row] = 0.0, IDLE
+                units.navigation_speed[row] = 0.0
+                units.navigation_move_state[row] = IDLE
                 crushed.append(row)
             units.navigation_path_mode[row] = UNPLANNED
     return np.array(crushed, np.int64)

@@ -110,7 +110,8 @@ def notice_change(world: World, seen_by: int) -> None:
     """A building has risen or fallen. Teams that saw it think again at once, and the rest when they meet it."""
     units = world.units
     knowing = (seen_by >> units.team) & 1 == 1
-    units.navigation_path_mode[knowing], units.navigation_path_budget_spent[knowing] = UNPLANNED, 0
+    units.navigation_path_mode[knowing] = UNPLANNED
+    units.navigation_path_budget_spent[knowing] = 0
     world.movement_asleep = False
 
 
@@ -123,7 +124,8 @@ def clear_ways(world: World, radii: Array, origins: Array, points: Array, terrai
 
 def _take_detours(world: World, lost: Array) -> Array:
     """Aim those who are held up at a door, or are going round one. Return the rest of those who need a path."""
-    units, stuck = world.units, detours.held_up(world)
+    units = world.units
+    stuck = detours.held_up(world)
     if not len(stuck) and not len(lost):
         return lost
     is_going_round = units.navigation_detours[lost]
@@ -141,7 +143,8 @@ def _take_detours(world: World, lost: Array) -> Array:
             trails, distances = terrain.ground(size).paths(starts[has_way], ends[has_way], _TRAIL, budget)
             routed = alike[has_way][: len(distances)]
             steering.take_aim(world.columns, routed, terrain.room, trails, 0.0)
-            units.navigation_path_mode[routed], units.navigation_remaining[routed] = BY_SEARCH, distances
+            units.navigation_path_mode[routed] = BY_SEARCH
+            units.navigation_remaining[routed] = distances
             units.navigation_detours[alike[has_way]] = True
     return lost[~units.navigation_detours[lost]]
 
@@ -153,14 +156,16 @@ def _find_paths(world: World, ground: NavGrid, rows: Array, shares: int) -> None
     steering.find_ends(world.columns, rows, world.terrain.room, ground.regions, starts, ends)
     least = max(_SMALLEST_GROUP, len(ground.passable) // _NODES_A_WALKER)
     if len(rows) >= least:
-        alone, budget = np.ones(len(rows), bool), _FIELD_BUDGET // shares
+        alone = np.ones(len(rows), bool)
+        budget = _FIELD_BUDGET // shares
         for members in _groups(ends * len(world.team_of) + units.team[rows], least, ground.most_fields):
             alone[members] = False
             budget -= _follow_field(world, ground, rows[members], starts[members], ends[members[0]], budget)
         # Those already under way go first: they would stop dead, and the others have not yet started.
         loners = alone.nonzero()[0]
         loners = loners[(units.navigation_path_mode[rows[loners]] == UNPLANNED).argsort(kind="stable")]
-        rows, starts, ends = rows[loners], starts[loners], ends[loners]
+        rows = rows[loners]
+        starts, ends = starts[loners], ends[loners]
     if len(rows):
         trails, distances = ground.paths(starts, ends, _TRAIL, _SEARCH_BUDGET // shares)
         _aim(world, rows[: len(distances)], trails, distances, BY_SEARCH)
@@ -196,4 +201,5 @@ def _aim(world: World, rows: Array, trails: Array, distances: Array, course: int
     units = world.units
     breadth = units.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
     steering.take_aim(world.columns, rows, world.terrain.room, trails, breadth)
-    units.navigation_path_mode[rows], units.navigation_remaining[rows] = course, distances
+    units.navigation_path_mode[rows] = course
+    units.navigation_remaining[rows] = distances

@@ -31,7 +31,9 @@ def for_units(
     units = world.units
     chosen = np.full(len(rows), -1)
     walks = np.full(len(rows), np.inf)
-    radii, flies, teams = units.radius[rows], units.flying[rows], units.team[rows]
+    radii = units.radius[rows]
+    flies = units.flying[rows]
+    teams = units.team[rows]
     for radius, flying, team in sorted(set(zip(radii.tolist(), flies.tolist(), teams.tolist(), strict=True))):
         alike = (radii == radius) & (flies == flying) & (teams == team)
         terrain = known_terrain(world, team) if as_known else world.terrain
@@ -103,7 +105,8 @@ def exit_toward(world: World, centre: Array, half: float, radius: float, goal: A
     if not regions:
         return spawn_placement.beside(world, centre, half, radius, goal)
     region = regions[0] if len(regions) == 1 else regions[np.bincount(ground.regions.ravel())[regions].argmax()]
-    doors, ends = doors[ground.regions.take(doors) == region], ends[ground.regions.take(ends) == region]
+    doors = doors[ground.regions.take(doors) == region]
+    ends = ends[ground.regions.take(ends) == region]
     points = _points_of(ground, size, doors)
     order = spawn_placement.by_nearness(world, points, goal)
     if _is_clear(world, world.terrain, points[order[:1]], radius, goal[None], np.zeros(1))[0]:
@@ -115,7 +118,8 @@ def exit_toward(world: World, centre: Array, half: float, radius: float, goal: A
 
 def _ends_at(world: World, ground: NavGrid, radius: float, goal: Array) -> Array:
     """The nodes at which a walk to a point ends: its own, or those round whatever stands on it."""
-    size, goal = size_of(radius), spawn_placement.on_map(world, goal)
+    size = size_of(radius)
+    goal = spawn_placement.on_map(world, goal)
     node = _nodes_of(ground, size, goal[None])
     if ground.passable[node[0]]:
         return node
@@ -153,7 +157,8 @@ def _search(
 ) -> tuple[Array, Array]:
     """One flow field spreads from all of the places at once, until it has met every body that it can."""
     ground = terrain.ground(size)
-    chosen, walks = np.full(len(points), -1), np.full(len(points), np.inf)
+    chosen = np.full(len(points), -1)
+    walks = np.full(len(points), np.inf)
     nodes, places = _touching(ground, size, centres, halves)
     goals, firsts = np.unique(nodes, return_index=True)
     starts = _nodes_of(ground, size, points)

@@ -107,7 +107,8 @@ class Ways:
 
     def distances(self, points: Array, stop: Stop) -> Array:
         """How far a body at each point has to walk to a stop. It is infinite for one that has no way."""
-        field, nodes = self._field(stop), self.nodes_at(points)
+        field = self._field(stop)
+        nodes = self.nodes_at(points)
         distances = field.distances(nodes)
         has_way = np.isfinite(distances)
         if has_way.any():  # counting from the next node on tells apart those who share a tile
@@ -120,7 +121,8 @@ class Ways:
         starts = starts[np.isin(self.regions_at(starts), list(self.regions_joining(stops)))]
         if not len(starts):
             return None
-        legs, length = [], 0.0
+        legs = []
+        length = 0.0
         for stop in stops:
             field = self._field(stop)
             distances = field.distances(starts)

@@ -98,7 +98,10 @@ def target_unit(
     rows = units.rows_of(handles)
     armed = units.has_attack[rows] & (kind != FOLLOW)
     valid = ((rows >= 0) & (handles != targets) & (armed | (units.navigation_speed[rows] > 0))).nonzero()[0]
-    rows, armed, targets, points = rows[valid], armed[valid], targets[valid], points.take(valid, axis=0)
+    rows = rows[valid]
+    armed = armed[valid]
+    targets = targets[valid]
+    points = points.take(valid, axis=0)
     victims = units.rows_of(targets)
     known = (victims >= 0) & sees(units.team[rows], units.seen_by[victims])
     radius = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and len(rows) > 1 else 0.0
@@ -108,7 +111,8 @@ def target_unit(
         if np.count_nonzero(is_useless):
             order = _without_useless_attacks(world, rows, order, is_useless, layer, queue)
     if queue and isinstance(order.kind, np.ndarray):
-        rows, order = rows[order.kind != NO_ORDER], order.only(order.kind != NO_ORDER)
+        rows = rows[order.kind != NO_ORDER]
+        order = order.only(order.kind != NO_ORDER)
     issue(world, rows, order, layer, queue)
     if not queue:
         units.order_lost[rows[known], layer] = False
@@ -130,7 +134,8 @@ def _with_escorts(world: World, rows: Array, order: Order, is_useless: Array) ->
     """Of units that are sent to fight, each walker that is of no use in it keeps behind the nearest that is."""
     units = world.units
     walks = units.navigation_speed[rows] > 0
-    escorts, leaders = is_useless & walks, rows[~is_useless & walks]
+    escorts = is_useless & walks
+    leaders = rows[~is_useless & walks]
     if not len(leaders) or not escorts.any():
         return order
     chosen = nearby.Nearby(world, leaders).nearest(units.position[rows[escorts]])[0]

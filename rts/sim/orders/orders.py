@@ -103,22 +103,26 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
         if np.isscalar(order.kind) and order.kind in (NO_ORDER, HOLD):
             _walk_right_up(world, rows[has_room])
         _enqueue(world, rows[has_room], order.only(has_room))
-        rows, order = rows[~busy], order.only(~busy)
+        rows = rows[~busy]
+        order = order.only(~busy)
     else:
         clear_queues(world, rows)
         if world.uses_abilities:
             units.states[rows] &= ~_IN_CAST
     units.navigation_home[rows] = units.position.take(rows, axis=0)
-    units.navigation_arrived[rows], units.navigation_stall[rows] = False, 0
+    units.navigation_arrived[rows] = False
+    units.navigation_stall[rows] = 0
     _begin(world, rows, order)
 
 
 def put_first(world: World, rows: Array, first: Order, *then: Order) -> None:
     """Give the units some orders, after which they go on with those that they had. A full queue leaves no room."""
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     has_room = units.order_queued[rows] + len(then) < LONGEST_QUEUE
     rows = rows[has_room]
-    waiting, counts = _queued_for(world, rows), units.order_queued[rows]
+    waiting = _queued_for(world, rows)
+    counts = units.order_queued[rows]
     later = {name: queued[name][waiting] for name in Queued.declared}
     layered = ("kind", "point", "group_goal", "target", "arrive_radius", "ability")
     present = Order(
@@ -147,14 +151,17 @@ def stop(world: World, rows: Array) -> None:
 def finish(world: World, rows: Array) -> None:
     """End the units' given orders, and start their next ones."""
     units = world.units
-    kinds, walked = units.order_kind[rows, PLAYER_LAYER], units.navigation_speed[rows] > 0
+    kinds = units.order_kind[rows, PLAYER_LAYER]
+    walked = units.navigation_speed[rows] > 0
     if len(patrols := rows[(kinds == PATROL) & walked]):
         _loop(world, patrols)
     walked &= IS_WALK[kinds] | (kinds == NO_ORDER)
     units.navigation_home[rows] = np.where(walked[:, None], units.navigation_end[rows], units.position[rows])
-    units.order_kind[rows, PLAYER_LAYER], units.navigation_strayed[rows] = NO_ORDER, False
+    units.order_kind[rows, PLAYER_LAYER] = NO_ORDER
+    units.navigation_strayed[rows] = False
     while len(rows := rows[units.order_queued[rows] > 0]):
-        queued, waiting = world.queued, _queued_for(world, rows)
+        queued = world.queued
+        waiting = _queued_for(world, rows)
         waiting = waiting[np.unique(queued.unit[waiting], return_index=True)[1]]
         rows = units.rows_of(queued.unit[waiting])
         _begin(world, rows, Order(*(queued[name][waiting] for name in Order._fields)))
@@ -183,7 +190,8 @@ def unqueue(world: World, waiting: Array) -> None:
 
 def forget_targets(world: World, dying: Array) -> None:
     """Drop queued orders to attack or follow these units, for the teams that see them die."""
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     if len(queued) and len(hunts := ((queued.kind == ATTACK) | (queued.kind == FOLLOW)).nonzero()[0]):
         witnesses = np.zeros(len(units) + 1, np.int64)  # the last is for targets that are gone already
         witnesses[dying] = units.seen_by[dying]
@@ -225,10 +233,12 @@ def break_casts(world: World, rows: Array) -> None:
 
 def execute_orders(world: World) -> None:
     units = world.units
-    rows, finished = units.spawn_order, world.row_scratch.rows
+    rows = units.spawn_order
+    finished = world.row_scratch.rows
     if world.uses_abilities:
         rows = _unhindered(world, rows)
-    catalog, too_near = world.catalog, world.scratch("too near", units.size)
+    catalog = world.catalog
+    too_near = world.scratch("too near", units.size)
     count, backing, stirring = kernels.execute_orders(
         world.columns, rows, catalog.bonus, catalog.has_effects, world.obstacles, world.tick, finished, too_near
     )
@@ -248,7 +258,8 @@ def execute_orders(world: World) -> None:
 
 def _unhindered(world: World, rows: Array) -> Array:
     """Those that can obey. A stun, a shove or a cast outranks every order, which goes on afterwards."""
-    halted, casters = (world.units.states & states.HALTED).nonzero()[0], told_to_cast(world)
+    halted = (world.units.states & states.HALTED).nonzero()[0]
+    casters = told_to_cast(world)
     if not len(halted) and not len(casters):
         return rows
     states.plant(world, halted)
@@ -259,7 +270,8 @@ def _unhindered(world: World, rows: Array) -> Array:
 
 def _loop(world: World, rows: Array) -> None:
     """Put the start of a patrol's leg at the back of its queue, unless another kind of order waits there."""
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     if len(queued):
         rows = rows[~np.isin(units.handle[rows], queued.unit[queued.kind != PATROL])]
     start = units.navigation_home[rows]
@@ -268,8 +280,10 @@ def _loop(world: World, rows: Array) -> None:
 
 
 def _walk_right_up(world: World, rows: Array) -> None:
-    """A walk with an order behind it ends when it is near enough. These units' last one is to end on its point."""
-    units, queued, last = world.units, world.queued, last_queued(world, rows)
+    """Make these units' last walk end exactly on its point. A walk with an order behind it would stop short."""
+    units = world.units
+    queued = world.queued
+    last = last_queued(world, rows)
     queued.arrive_radius[last[IS_WALK[queued.kind[last]]]] = 0.0
     is_on_last_walk = (units.order_queued[rows] == 0) & IS_WALK[units.order_kind[rows, PLAYER_LAYER]]
     units.order_arrive_radius[rows[is_on_last_walk], PLAYER_LAYER] = 0.0
@@ -291,9 +305,11 @@ def _enqueue(world: World, rows: Array, order: Order) -> None:
 def _begin(world: World, rows: Array, order: Order) -> None:
     units = world.units
     _write(world, rows, PLAYER_LAYER, order)
-    units.order_kind[rows, AI_LAYER], units.order_pace[rows] = NO_ORDER, order.pace
+    units.order_kind[rows, AI_LAYER] = NO_ORDER
+    units.order_pace[rows] = order.pace
     units.order_at_work[rows] = units.navigation_strayed[rows] = units.worker_returning[rows] = False
-    units.worker_depot[rows], units.navigation_returns[rows] = NOBODY, order.returns
+    units.worker_depot[rows] = NOBODY
+    units.navigation_returns[rows] = order.returns
 
 
 def _write(world: World, rows: Array, layer: int, order: Order) -> None:
@@ -310,7 +326,7 @@ def _write(world: World, rows: Array, layer: int, order: Order) -> None:
 
 
 def _set_points(column: Array, rows: Array, layer: int, points: float | Array) -> None:
-    """As complex numbers, which numpy places ten times faster than it does pairs."""
+    """Write points as complex numbers, which numpy assigns ten times faster than pairs."""
     values = (
         points * (1 + 1j) if isinstance(points, float) else np.ascontiguousarray(points, float).view(complex)[..., 0]
     )

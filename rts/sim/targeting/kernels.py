@@ -38,12 +38,14 @@ def choose(
     """
     for tower in range(len(rows)):
         i = rows[tower]
-        target, best = -1, (0.0, 0.0, 0)
+        target = -1
+        best = (0.0, 0.0, 0)
         for j in candidates[offsets[tower] : offsets[tower + 1]]:
             away = gap(u, i, j)
             if is_in_range(u, i, away) and weapon_factor(u, i, j, bonus, has_effects) > 0:
                 rank = (_appeal(u, j, rules[tower], way_left[j]), -away, -u.handle[j])
                 if target < 0 or rank > best:
-                    target, best = j, rank
+                    target = j
+                    best = rank
         if target >= 0:
             u.attack_target[i] = u.attack_chase_target[i] = u.handle[target]

@@ -9,7 +9,8 @@ from rts.sim.vision import fog
 
 
 def _show_to_new_team(world: World, rows: Array, player: int) -> None:
-    units, memories = world.units, world.memories
+    units = world.units
+    memories = world.memories
     team = int(world.team_of[player])
     units.seen_by[rows] |= 1 << team
     memories.remove(np.flatnonzero(np.isin(memories.unit, units.handle[rows]) & (memories.team == team)))

@@ -37,7 +37,8 @@ def last_hit_known(world: World, team: int | Array, rows: Array) -> Array:
 
 def event_for_player(world: World, record: Record, player: int) -> dict[str, Any]:
     """The rows of an event that a player's team sees the whole of, with `NOBODY` for any unit that it does not see."""
-    team, kind = world.team_of.item(player), record["kind"]
+    team = world.team_of.item(player)
+    kind = record["kind"]
     if kind in _OWNERS_ONLY:
         return _rows(record, record["owner"] == player)
     is_seen, is_aim_seen = _ends_seen(record, team)
@@ -99,8 +100,10 @@ def _has_hurt_in_sight(burst: Record, records: list[Record], team: int | None) -
 def _without_hidden_ends(record: dict[str, Any]) -> dict[str, Any]:
     """A hidden start moves to the aim. A hidden aim keeps only its direction, which whoever aims is seen to face."""
     if "aim" in record:
-        start, aim = record["position"], record["aim"]
-        is_seen, is_aim_seen = record["is_seen"][:, None], record["is_aim_seen"][:, None]
+        start = record["position"]
+        aim = record["aim"]
+        is_seen = record["is_seen"][:, None]
+        is_aim_seen = record["is_aim_seen"][:, None]
         ahead = start + (aim - start) / np.maximum(lengths(aim - start), EPSILON)[:, None]
         record["aim"] = np.where(is_aim_seen, aim, np.where(is_seen, ahead, 0.0))
         record["position"] = np.where(is_seen, start, record["aim"])

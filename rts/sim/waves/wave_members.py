@@ -15,7 +15,8 @@ from rts.sim.core.world import World
 
 def wave_of(world: World, rows: Array) -> Array:
     """The number of the wave that each unit is in, or 0."""
-    units, open_waves = world.units, world.waves.open_waves
+    units = world.units
+    open_waves = world.waves.open_waves
     players = np.full(world.waves.wave + 1, -1)
     players[list(open_waves)] = [wave["player"] for wave in open_waves.values()]
     numbers = units.wave[rows]
@@ -40,7 +41,7 @@ def left(world: World) -> int:
 
 
 def enlist_summoned(world: World, rows: Array, sources: Array, targets: Array) -> None:
-    """New units join their summoners' waves, unless nothing can kill them. Each has the handles of its impact."""
+    """Add summoned units to their summoners' waves, unless they cannot be killed. The handles are their impacts'."""
     units = world.units
     if not world.waves.open_waves:
         return
@@ -63,7 +64,8 @@ def note_deaths(world: World, rows: Array) -> None:
 
 def awaits_summons(world: World, number: int) -> bool:
     """Whether an effect of a wave's dead is under way that may summon more."""
-    pending, fallen = world.pending, world.waves.open_waves[number].get("fallen")
+    pending = world.pending
+    fallen = world.waves.open_waves[number].get("fallen")
     if not fallen or not pending.size:
         return False
     is_theirs = np.isin(_summoners(pending.source, pending.target), fallen)

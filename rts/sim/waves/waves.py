@@ -27,7 +27,8 @@ def dismiss(world: World, *groups: Array) -> None:
     pending = world.pending
     for rows in groups:
         health.mark_for_death(world, rows)
-    losses, waiting = world.players.losses.copy(), pending.size
+    losses = world.players.losses.copy()
+    waiting = pending.size
     health.resolve_damage(world)
     world.players.losses[:] = losses
     if pending.size > waiting:
@@ -37,7 +38,8 @@ def dismiss(world: World, *groups: Array) -> None:
 @scenario_power()
 def begin_wave(world: World, player: int, name: str, message: str | None, at: Array | None) -> int:
     progress = world.waves
-    progress.wave, progress.upcoming = progress.wave + 1, None
+    progress.wave = progress.wave + 1
+    progress.upcoming = None
     text = title(progress.wave, name) if message is None else message
     state = {"name": name, "player": player, "is_out": False, "is_told": bool(text), "tick": world.tick}
     progress.open_waves[progress.wave] = state | {"began": world.tick}
@@ -80,7 +82,9 @@ def call_off_wave(world: World, number: int, news: str) -> None:
 @scenario_power()
 def skip_wave(world: World, name: str, reason: str) -> None:
     progress = world.waves
-    progress.wave, progress.skipped, progress.upcoming = progress.wave + 1, progress.skipped + 1, None
+    progress.wave = progress.wave + 1
+    progress.skipped = progress.skipped + 1
+    progress.upcoming = None
     announce(world, "wave_skipped", f"{title(progress.wave, name)} is skipped: {reason}", wave=progress.wave, name=name)
     _note_survival(world)
     world.units.invalidate()

@@ -15,9 +15,13 @@ def choose_patients(u: UnitColumns, healers: Ints, offsets: Ints, candidates: In
     `reached` gets the row of a patient that is in range, or -1.
     """
     for index in range(len(healers)):
-        i, best, reached[index] = healers[index], -math.inf, -1
+        i = healers[index]
+        best = -math.inf
+        reached[index] = -1
         for j in candidates[offsets[index] : offsets[index + 1]]:
             is_in_range = gap(u, i, j) <= u.healer_range[i] + POSITION_EPSILON
             need = is_in_range - u.health_current[j] / u.health_max[j]
             if j != i and need > best:
-                best, u.healer_patient[i], reached[index] = need, u.handle[j], j if is_in_range else -1
+                best = need
+                u.healer_patient[i] = u.handle[j]
+                reached[index] = j if is_in_range else -1

@@ -66,7 +66,8 @@ def apply_damage(
             is_fatal |= u.health_current[j] <= EPSILON
             write_event(notes, noted, u, j)
             notes.amount[noted] = hits.amounts[hit]
-            notes.source[noted], notes.source_owner[noted] = hits.sources[hit], hits.owners[hit]
+            notes.source[noted] = hits.sources[hit]
+            notes.source_owner[noted] = hits.owners[hit]
             noted += 1
     return noted, is_fatal
 
@@ -89,13 +90,15 @@ def collect_deaths(
     The heaviest hit gets the credit. `kills` and `losses` are by player, and the last is nobody. Return how many
     have died, and leave their rows at the start of `scratch`, which has two places a unit.
     """
-    dead, blamed = 0, scratch[len(spawn_order) :]
+    dead = 0
+    blamed = scratch[len(spawn_order) :]
     for i in range(len(spawn_order)):
         blamed[i] = _UNHURT
     for i in doomed:
         blamed[i] = _DOOMED
     for hit in range(count):
-        j, amount = hits.victims[hit], hits.amounts[hit]
+        j = hits.victims[hit]
+        amount = hits.amounts[hit]
         if amount > 0 and u.health_current[j] <= EPSILON and (blamed[j] < 0 or amount > hits.amounts[blamed[j]]):
             blamed[j] = hit
     for turn in range(2 if len(doomed) else 1):
@@ -109,6 +112,8 @@ def collect_deaths(
                 kills[owner] += 1
                 losses[u.owner[i]] += 1
                 write_event(notes, noted + dead, u, i)
-                notes.source[noted + dead], notes.source_owner[noted + dead], scratch[dead] = source, owner, i
+                notes.source[noted + dead] = source
+                notes.source_owner[noted + dead] = owner
+                scratch[dead] = i
                 dead += 1
     return dead

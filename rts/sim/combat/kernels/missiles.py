@@ -2,14 +2,13 @@
 
 import math
 
-from rts.engine.constants import TICK_RATE
 from rts.engine.jit.arrays import Floats, Floats2, Ints
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
-from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import mitigated
 from rts.sim.combat.kernels.hits import HitRows, add_hit
 from rts.sim.combat.kernels.weapons import Shots
 from rts.sim.combat.projectile_columns import Missiles
+from rts.sim.core.kernels.flight import fly_toward
 from rts.sim.core.kernels.units import UnitColumns, row_of
 
 
@@ -17,13 +16,19 @@ from rts.sim.core.kernels.units import UnitColumns, row_of
 def launch(m: Missiles, rows: Ints, u: UnitColumns, shots: Shots) -> None:
     """Make each of these new rows the missile of a shot. One with no speed arrives in this same tick."""
     for shot in range(len(rows)):
-        row, i, j = rows[shot], shots.shooters[shot], shots.victims[shot]
+        row = rows[shot]
+        i, j = shots.shooters[shot], shots.victims[shot]
         for axis in range(2):
-            m.position[row, axis], m.aim[row, axis] = u.position[i, axis], u.position[j, axis]
+            m.position[row, axis] = u.position[i, axis]
+            m.aim[row, axis] = u.position[j, axis]
         m.speed[row] = u.attack_projectile_speed[i] if u.attack_projectile_speed[i] > 0 else math.inf
-        m.target[row], m.amount[row] = u.handle[j], shots.amounts[shot]
-        m.code[row], m.splash[row] = u.attack_damage_code[i], u.attack_splash[i]
-        m.source[row], m.kind[row], m.owner[row] = u.handle[i], u.kind[i], u.owner[i]
+        m.target[row] = u.handle[j]
+        m.amount[row] = shots.amounts[shot]
+        m.code[row] = u.attack_damage_code[i]
+        m.splash[row] = u.attack_splash[i]
+        m.source[row] = u.handle[i]
+        m.kind[row] = u.kind[i]
+        m.owner[row] = u.owner[i]
 
 
 @unchecked_kernel
@@ -34,17 +39,13 @@ def fly(
 
     Return how many have arrived, where the hits now end, and whether there is a shell among them.
     """
-    count, has_shell = 0, False
+    count = 0
+    has_shell = False
     for i in rows:
         j = row_of(u, m.target[i])
         if j >= 0 and m.splash[i] == 0:
             m.aim[i, 0], m.aim[i, 1] = u.position[j, 0], u.position[j, 1]
-        dx, dy = m.aim[i, 0] - m.position[i, 0], m.aim[i, 1] - m.position[i, 1]
-        left, stride = length(dx, dy), m.speed[i] / TICK_RATE
-        share = min(stride / max(left, 1e-9), 1.0)
-        m.position[i, 0] += dx * share
-        m.position[i, 1] += dy * share
-        if left <= stride:
+        if fly_toward(m.position, m.aim, i, m.speed[i]):
             landed[count] = i
             count += 1
             has_shell |= m.splash[i] > 0

@@ -26,5 +26,6 @@ def is_in_range(u: UnitColumns, i: int, gap: float) -> bool:
 def find_in_range(u: UnitColumns, rows: Ints, targets: Ints, gaps: Floats, obstacles: Shorts3, found: Bools) -> None:
     """Write whether each row has its target within range across its gap, and a line of fire to it."""
     for place in range(len(rows)):
-        i, j, gap = rows[place], targets[place], gaps[place]
+        i, j = rows[place], targets[place]
+        gap = gaps[place]
         found[place] = min(i, j) >= 0 and is_in_range(u, i, gap) and has_line_of_fire(u, i, j, gap, obstacles)

@@ -73,11 +73,13 @@ def _is_in_sight(u: UnitColumns, i: int, j: int) -> bool:
 @inline
 def _nearest_in_sight(u: UnitColumns, i: int, candidates: Ints) -> int:
     """The handle of the one whose centre is nearest, and then of the oldest."""
-    least, best = math.inf, NOBODY
+    least = math.inf
+    best = NOBODY
     for j in candidates:
         squared = (u.position[j, 0] - u.position[i, 0]) ** 2 + (u.position[j, 1] - u.position[i, 1]) ** 2
         if (squared, u.handle[j]) < (least, best) and _is_in_sight(u, i, j):
-            least, best = squared, u.handle[j]
+            least = squared
+            best = u.handle[j]
     return best
 
 
@@ -90,13 +92,16 @@ def _is_ideal(u: UnitColumns, i: int, j: int, factor: float, best: Floats) -> bo
 @unchecked_kernel
 def list_scanners(u: UnitColumns, spawn_order: Ints, team: int, due: Floats, s: Scanners) -> tuple[int, float]:
     """Write a team's units that have one of these scan intervals. Return their number, and the widest scope."""
-    count, widest = 0, 0.0
+    count = 0
+    widest = 0.0
     for i in spawn_order:
         if u.team[i] == team:
             for seconds in due:
                 if seconds == (u.attack_scan[i] if u.has_attack[i] else DEFAULT_SCAN):
-                    s.rows[count], s.points[count, 0], s.points[count, 1] = i, u.position[i, 0], u.position[i, 1]
-                    count, widest = count + 1, max(widest, acquisition_range(u, i))
+                    s.rows[count] = i
+                    s.points[count, 0], s.points[count, 1] = u.position[i, 0], u.position[i, 1]
+                    count = count + 1
+                    widest = max(widest, acquisition_range(u, i))
     return count, widest
 
 
@@ -123,7 +128,8 @@ def first_look(
         wider = acquisition_range(u, i)
         if j >= 0 and not _is_in_sight(u, i, j):
             j = -1
-        u.vision_enemy[i], u.attack_chase_target[i] = u.handle[j] if j >= 0 else NOBODY, NOBODY
+        u.vision_enemy[i] = u.handle[j] if j >= 0 else NOBODY
+        u.attack_chase_target[i] = NOBODY
         if nearest[index] < 0:
             continue
         target = _target_row(u, i, bonus, has_effects, obstacles) if _takes_aim(u, i) else -1
@@ -138,7 +144,8 @@ def first_look(
             u.attack_chase_target[i] = u.handle[j]
             widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, factor, best) else u.attack_range[i]
             wider = widest_gap + u.radius[i] + CORNER * u.half_extent[i] + 2 * POSITION_EPSILON
-        s.rows[unsure], s.radii[unsure] = i, wider + girth
+        s.rows[unsure] = i
+        s.radii[unsure] = wider + girth
         s.points[unsure, 0], s.points[unsure, 1] = u.position[i, 0], u.position[i, 1]
         unsure += distances[index] <= wider + girth
     return unsure
@@ -170,10 +177,13 @@ def choose_targets(
         if not _takes_aim(u, i):
             continue
         sight = acquisition_range(u, i)
-        target, target_rank = -1, (False, 0, 0.0, False, 0.0, 0)
-        prey, prey_rank = -1, (_AWKWARD - 1, 0.0, 0)
+        target = -1
+        target_rank = (False, 0, 0.0, False, 0.0, 0)
+        prey = -1
+        prey_rank = (_AWKWARD - 1, 0.0, 0)
         for j in candidates[offsets[index] : offsets[index + 1]]:
-            away, factor = gap(u, i, j), weapon_factor(u, i, j, bonus, has_effects)
+            away = gap(u, i, j)
+            factor = weapon_factor(u, i, j, bonus, has_effects)
             if factor == 0:
                 continue
             if is_in_range(u, i, away):
@@ -182,14 +192,16 @@ def choose_targets(
                 if target >= 0 and rank <= target_rank:
                     continue
                 if has_line_of_fire(u, i, j, away, obstacles):
-                    target, target_rank = j, rank
+                    target = j
+                    target_rank = rank
                     continue
             if away <= sight - u.radius[i] + POSITION_EPSILON:
                 appeal = (_threat_class(u, j) if away > u.attack_range[i] else _AWKWARD, -away, -u.handle[j])
                 if appeal > prey_rank and not has_line_of_fire(u, i, j, away, obstacles):
                     appeal = (_AWKWARD, -away, -u.handle[j])
                 if appeal > prey_rank:
-                    prey, prey_rank = j, appeal
+                    prey = j
+                    prey_rank = appeal
         u.attack_target[i] = u.handle[target] if target >= 0 else NOBODY
         fires_soon = u.attack_cooldown_left[i] < (u.attack_windup[i] + u.attack_scan[i]) * TICK_RATE
         if target >= 0 and _is_delayed(u, i) and fires_soon:
@@ -232,7 +244,8 @@ def fire(
             layer = PLAYER_LAYER if IS_DIRECT[u.order_kind[i, PLAYER_LAYER]] else AI_LAYER
             j = j if u.order_kind[i, layer] == ATTACK else -1
         if j < 0 or u.unfinished[i]:
-            j, u.attack_target[i] = -1, NOBODY
+            j = -1
+            u.attack_target[i] = NOBODY
         busy = u.navigation_move_state[i] == MOVING and not (u.attack_on_the_move[i] or u.navigation_arrived[i])
         if j < 0 or busy:  # the wind-up is the part of the clock that runs only while aiming
             u.attack_cooldown_left[i] = max(u.attack_cooldown_left[i] - 1, u.attack_windup[i] * TICK_RATE)
@@ -242,16 +255,20 @@ def fire(
             rounds = int((EPSILON - u.attack_cooldown_left[i]) / period) + 1
             u.attack_cooldown_left[i] += rounds * period
             write_event(notes, noted, u, i)
-            notes.target[noted], notes.aim_seen_by[noted] = u.handle[j], u.seen_by[j]
+            notes.target[noted] = u.handle[j]
+            notes.aim_seen_by[noted] = u.seen_by[j]
             notes.aim[noted, 0], notes.aim[noted, 1] = u.position[j, 0], u.position[j, 1]
-            noted, amount = noted + 1, rounds * u.attack_damage[i]
+            noted = noted + 1
+            amount = rounds * u.attack_damage[i]
             if len(obstacles):
                 u.attack_exposed_to[i] |= 1 << u.team[j]
                 u.attack_exposed_ticks[i] = EXPOSURE_TICKS
                 if is_uphill(u, i, j, obstacles):
                     amount *= uphill_damage
             if u.attack_projectile_speed[i] or u.attack_splash[i]:
-                launched.shooters[count], launched.victims[count], launched.amounts[count] = i, j, amount
+                launched.shooters[count] = i
+                launched.victims[count] = j
+                launched.amounts[count] = amount
                 count += 1
             else:
                 amount *= bonus[u.kind[i], u.kind[j]]
@@ -274,9 +291,11 @@ def pick_pairs(
     """
     best = (False, 0.0)
     for pair in range(len(askers)):
-        asker, j = askers[pair], others[pair]
+        asker = askers[pair]
+        j = others[pair]
         rank = (not len(claimed) or claimed[j] < u.health_current[j] - EPSILON, scores[pair])
         if scores[pair] > 0 and (picks[asker] < 0 or rank > best):
-            picks[asker], best = j, rank
+            picks[asker] = j
+            best = rank
         if len(claimed) and picks[asker] >= 0 and (pair == len(askers) - 1 or askers[pair + 1] != asker):
             claimed[picks[asker]] += weapon_damage(u, rows[asker], picks[asker], bonus)

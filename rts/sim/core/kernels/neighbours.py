@@ -37,14 +37,20 @@ def _squared_distance(near: Gathered, place: int, x: float, y: float) -> float:
 @unchecked_kernel
 def gather(u: UnitColumns, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, near: Gathered) -> tuple[int, Box]:
     """Write those of the rows that are in the box round the circles. Return their number, and that box."""
-    left, top, right, bottom, count = math.inf, math.inf, -math.inf, -math.inf, 0
+    left, top = math.inf, math.inf
+    right, bottom = -math.inf, -math.inf
+    count = 0
     for point in range(len(points)):
-        x, y, radius = points[point, 0], points[point, 1], _radius(radii, point) + _ROUNDING
-        left, right = min(left, x - radius), max(right, x + radius)
-        top, bottom = min(top, y - radius), max(bottom, y + radius)
+        x, y = points[point, 0], points[point, 1]
+        radius = _radius(radii, point) + _ROUNDING
+        left = min(left, x - radius)
+        right = max(right, x + radius)
+        top = min(top, y - radius)
+        bottom = max(bottom, y + radius)
     for i in rows:
         x, y = u.position[i, 0], u.position[i, 1]
-        near.rows[count], near.points[count, 0], near.points[count, 1] = i, x, y
+        near.rows[count] = i
+        near.points[count, 0], near.points[count, 1] = x, y
         count += (left <= x) & (x <= right) & (top <= y) & (y <= bottom)
     return count, (left, top, right, bottom)
 
@@ -53,11 +59,15 @@ def gather(u: UnitColumns, rows: ReadInts, points: ReadFloats2, radii: ReadFloat
 def nearest(near: Gathered, count: int, points: ReadFloats2, radii: ReadFloats, found: Ints, distances: Floats) -> None:
     """For each point, the first of the nearest rows in range and its distance; or -1 and infinity."""
     for point in range(len(points)):
-        x, y, best, least = points[point, 0], points[point, 1], -1, _in_order(math.inf)
+        x, y = points[point, 0], points[point, 1]
+        best = -1
+        least = _in_order(math.inf)
         for place in range(count):
             squared = _in_order(_squared_distance(near, place, x, y))
-            best, least = place if squared < least else best, min(least, squared)
-        found[point], distances[point] = -1, math.inf
+            best = place if squared < least else best
+            least = min(least, squared)
+        found[point] = -1
+        distances[point] = math.inf
         if best >= 0 and _squared_distance(near, best, x, y) <= _radius(radii, point) ** 2:
             found[point], distances[point] = near.rows[best], math.sqrt(_squared_distance(near, best, x, y))
 
@@ -73,7 +83,8 @@ def within(near: Gathered, count: int, points: ReadFloats2, radii: ReadFloats, o
     """Write each point's run of the rows in range, in their order. Return how many there are in all."""
     total = offsets[0] = 0
     for point in range(len(points)):
-        x, y, limit = points[point, 0], points[point, 1], _radius(radii, point) ** 2
+        x, y = points[point, 0], points[point, 1]
+        limit = _radius(radii, point) ** 2
         for place in range(count):
             found[np.uint64(total)] = place
             total += _squared_distance(near, place, x, y) <= limit

@@ -25,7 +25,8 @@ def list_foes(
 
     Of the neutral, only the armed are anyone's foes.
     """
-    count, max_radius = 0, 0.0
+    count = 0
+    max_radius = 0.0
     for i in spawn_order:
         is_hostile = (u.team[i] != team) & ((u.team[i] != neutral) | u.has_attack[i])
         counts = is_hostile & (u.seen_by[i] >> team | (not only_seen)) & 1
@@ -38,10 +39,12 @@ def list_foes(
 def find_seen(u: UnitColumns, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
     """For each row, the row of the handle given for it, if that unit is alive and seen; else -1."""
     for index in range(len(rows)):
-        i, handle = rows[index], handles[index]
+        i = rows[index]
+        handle = handles[index]
         j = row_of(u, handle) if handle != NOBODY else -1
         is_seen = j >= 0 and sees(u, i, j)
-        others[index], exists[index] = j if is_seen else -1, is_seen
+        others[index] = j if is_seen else -1
+        exists[index] = is_seen
 
 
 @unchecked_kernel

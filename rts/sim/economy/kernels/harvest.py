@@ -64,7 +64,8 @@ def _dig(u: UnitColumns, i: int, seated: Ints, yields: Ints) -> int:
     if u.worker_dug[i] < u.worker_gather_time[i] - EPSILON:
         return NO_DEPOT if _depot_row(u, i) < 0 else NOTHING  # it chooses as it digs, and so loses no time
     is_last = u.resource_left[field] <= u.worker_capacity[i] + EPSILON
-    u.worker_load[i], u.worker_dug[i] = u.resource_left[field] if is_last else u.worker_capacity[i], 0.0
+    u.worker_load[i] = u.resource_left[field] if is_last else u.worker_capacity[i]
+    u.worker_dug[i] = 0.0
     u.resource_left[field] -= u.worker_load[i]
     return EMPTIED_FIELD if is_last else _head_home(u, i)
 
@@ -80,7 +81,8 @@ def _head_home(u: UnitColumns, i: int) -> int:
     depot = _depot_row(u, i)
     if depot < 0:
         return NO_DEPOT
-    u.worker_returning[i], u.order_arrive_radius[i, PLAYER_LAYER] = True, u.radius[depot]
+    u.worker_returning[i] = True
+    u.order_arrive_radius[i, PLAYER_LAYER] = u.radius[depot]
     u.order_group_goal[i, PLAYER_LAYER, 0], u.order_group_goal[i, PLAYER_LAYER, 1] = (
         u.position[depot, 0],
         u.position[depot, 1],
@@ -91,7 +93,8 @@ def _head_home(u: UnitColumns, i: int) -> int:
 @inline
 def _deliver(u: UnitColumns, i: int, credits: Floats, earned: Floats, others: Floats2, others_earned: Floats2) -> int:
     if u.worker_depot[i] != NOBODY and _depot_row(u, i) < 0:  # it is gone; the next beat sends the worker on from here
-        u.worker_returning[i], u.worker_depot[i] = False, NOBODY
+        u.worker_returning[i] = False
+        u.worker_depot[i] = NOBODY
         return NO_DEPOT
     owner = u.owner[i]
     if u.worker_load_kind[i] == 0:
@@ -101,11 +104,9 @@ def _deliver(u: UnitColumns, i: int, credits: Floats, earned: Floats, others: Fl
         others[owner, u.worker_load_kind[i] - 1] += u.worker_load[i]
         others_earned[owner, u.worker_load_kind[i] - 1] += u.worker_load[i]
     field = row_of(u, u.order_target[i, PLAYER_LAYER])
-    u.worker_load[i], u.worker_returning[i], u.order_arrive_radius[i, PLAYER_LAYER] = (
-        0.0,
-        False,
-        u.radius[field] if field >= 0 else 1.0,
-    )
+    u.worker_load[i] = 0.0
+    u.worker_returning[i] = False
+    u.order_arrive_radius[i, PLAYER_LAYER] = u.radius[field] if field >= 0 else 1.0
     u.order_group_goal[i, PLAYER_LAYER, 0], u.order_group_goal[i, PLAYER_LAYER, 1] = (
         u.order_point[i, PLAYER_LAYER, 0],
         u.order_point[i, PLAYER_LAYER, 1],

@@ -82,20 +82,25 @@ def _widen(room: Bytes2, camps: Camps, col: int, row: int, disc: float) -> int:
 
     Return its radius, in steps of widening.
     """
-    width, found = room.shape[1], camps.found
-    steps, needed = int(disc / _WIDENING), math.pi * disc * disc
-    found[0], camps.is_found[row * width + col] = row * width + col, True
+    width = room.shape[1]
+    found = camps.found
+    steps = int(disc / _WIDENING)
+    needed = math.pi * disc * disc
+    found[0] = row * width + col
+    camps.is_found[row * width + col] = True
     inside, count = 0, 1  # `found` has those inside the disc first, and then their open neighbours
     while True:
         place = inside
         while place < count and inside < needed:
             node = found[place]
             if length(float(node % width - col), float(node // width - row)) <= steps * _WIDENING:
-                found[place], found[inside] = found[inside], node
+                found[place] = found[inside]
+                found[inside] = node
                 inside += 1
                 for other in (node - 1, node + 1, node - width, node + width):
                     if room[other // width, other % width] and not camps.is_found[other]:
-                        found[count], camps.is_found[other] = other, True
+                        found[count] = other
+                        camps.is_found[other] = True
                         count += 1
             place += 1
         if inside >= needed or inside == count:
@@ -110,11 +115,14 @@ def _widen(room: Bytes2, camps: Camps, col: int, row: int, disc: float) -> int:
 def _check_progress(u: UnitColumns, i: int) -> None:
     if u.navigation_aim[i, 0] != u.navigation_end[i, 0] or u.navigation_aim[i, 1] != u.navigation_end[i, 1]:
         # The way may lead away from the end, so only a jam counts as getting no nearer.
-        u.navigation_best[i], u.navigation_stall[i] = 1e9, u.navigation_blocked_ticks[i] // 2
+        u.navigation_best[i] = 1e9
+        u.navigation_stall[i] = u.navigation_blocked_ticks[i] // 2
         return
-    left, enough = _left(u, i), 0.01
+    left = _left(u, i)
+    enough = 0.01
     if left < u.navigation_best[i] - 0.25 * min(u.navigation_speed[i], u.navigation_pace[i]) / TICK_RATE:
-        u.navigation_best[i], u.navigation_stall[i] = left, 0
+        u.navigation_best[i] = left
+        u.navigation_stall[i] = 0
     else:
         u.navigation_stall[i] += 1
     if u.navigation_settles[i] and u.navigation_stall[i] >= _PATIENCE:  # something is standing on the end

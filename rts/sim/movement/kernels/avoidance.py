@@ -121,10 +121,13 @@ def meet(u: UnitColumns, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodie
 def _meet(u: UnitColumns, c: Contacts, pair: int, s: Bodies) -> None:
     i, j = c.ends[pair, 0], c.ends[pair, 1]
     meeting = np.uint32((s.manner[i] * _MANNER_COUNT + s.manner[j]) * 2 + (u.team[i] == u.team[j]))
-    overlap, share, ways = _TERMS[meeting, 0], _TERMS[meeting, 1], _WAYS[meeting]
+    overlap = _TERMS[meeting, 0]
+    share = _TERMS[meeting, 1]
+    ways = _WAYS[meeting]
     share = select(share == _BY_SIZE, u.radius[j] ** 2 / (u.radius[i] ** 2 + u.radius[j] ** 2), share)
     are_opposed = _are_opposed(u, i, j) & (ways & _ABREAST != 0)
-    depth, touching = _overlap(u, i, j), u.radius[i] + u.radius[j]
+    depth = _overlap(u, i, j)
+    touching = u.radius[i] + u.radius[j]
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     overlap = select(are_opposed, max(s.passing[i], s.passing[j]), overlap)
     if u.navigation_move_state[i] + u.navigation_move_state[j] == IDLE and u.team[i] == u.team[j]:
@@ -132,10 +135,8 @@ def _meet(u: UnitColumns, c: Contacts, pair: int, s: Bodies) -> None:
     linger = max(u.navigation_choke_ticks[i], u.navigation_choke_ticks[j])
     if linger > _WEDGED and ways & _ABREAST and linger / _WEDGED - 1 > overlap:
         # Friends who reach a gap abreast could hold each other out of it for ever, so the younger slowly gives.
-        share, overlap = (
-            (0.0 if u.owner_spawn_index[i] < u.owner_spawn_index[j] else 1.0),
-            min(linger / _WEDGED - 1, 1.0),
-        )
+        share = 0.0 if u.owner_spawn_index[i] < u.owner_spawn_index[j] else 1.0
+        overlap = min(linger / _WEDGED - 1, 1.0)
     ways = select(overlap < 1, ways, ways & ~(_I_HEEDS | _J_HEEDS))
     if u.navigation_side[i] * u.navigation_side[j] < 0 and ways & _ABREAST:
         ways = _agree_on_a_side(u, i, j, ways)
@@ -152,13 +153,19 @@ def _meet(u: UnitColumns, c: Contacts, pair: int, s: Bodies) -> None:
 
 @inline
 def _get_ready(u: UnitColumns, i: int, s: Bodies, room: Bytes2) -> None:
-    x, y, radius, lingers = u.position[i, 0], u.position[i, 1], u.radius[i], False
+    x, y = u.position[i, 0], u.position[i, 1]
+    radius = u.radius[i]
+    lingers = False
     s.before[i, 0], s.before[i, 1] = x, y
     s.manner[i] = 6 * (u.navigation_speed[i] == 0) + 3 * u.navigation_ignores_allies[i] + u.navigation_move_state[i]
     s.is_free[i] = (
         ~u.flying[i] & (u.navigation_speed[i] <= _SHORT_STRIDE * TICK_RATE) & has_clearance(room, radius, x, y)
     )
-    s.veers[i], s.crush[i], s.pressure[i], s.first_link[i], s.next_turn[i] = False, 0.0, 0.0, -1, 0
+    s.veers[i] = False
+    s.crush[i] = 0.0
+    s.pressure[i] = 0.0
+    s.first_link[i] = -1
+    s.next_turn[i] = 0
     if u.navigation_move_state[i] == MOVING:
         dx, dy = u.navigation_aim[i, 0] - x, u.navigation_aim[i, 1] - y
         left = length(dx, dy)
@@ -188,7 +195,10 @@ def _take_turns(c: Contacts, pairs: int, s: Bodies) -> int:
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
         turn = max(s.next_turn[i], s.next_turn[j], pair // _PAIRS_A_TURN)
-        c.turns[pair], s.next_turn[i], s.next_turn[j], turns = turn, turn + 1, turn + 1, max(turns, turn + 1)
+        c.turns[pair] = turn
+        s.next_turn[i] = turn + 1
+        s.next_turn[j] = turn + 1
+        turns = max(turns, turn + 1)
         starts[turn + 2] += 1
     for turn in range(turns):
         starts[turn + 2] += starts[turn + 1]
@@ -221,7 +231,8 @@ def _agree_on_a_side(u: UnitColumns, i: int, j: int, ways: int) -> int:
     i, j, heeds = (i, j, _I_HEEDS) if u.navigation_side[i] < 0 else (j, i, _J_HEEDS)
     dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
     if ways & heeds and dy * u.facing[i, 0] - dx * u.facing[i, 1] < 0:
-        u.navigation_side[i], u.navigation_turn[i] = -u.navigation_side[i], -u.navigation_turn[i]
+        u.navigation_side[i] = -u.navigation_side[i]
+        u.navigation_turn[i] = -u.navigation_turn[i]
         return ways & ~heeds
     return ways
 
@@ -231,7 +242,8 @@ def _heed_friend(
     u: UnitColumns, i: int, j: int, s: Bodies, heeds: bool, oncoming: bool, dx: float, dy: float, depth: float
 ) -> None:
     """A walker that `heeds` keeps right of an oncoming friend, and does not crush one that is in front."""
-    ahead, aside = dx * u.facing[i, 0] + dy * u.facing[i, 1], dy * u.facing[i, 0] - dx * u.facing[i, 1]
+    ahead = dx * u.facing[i, 0] + dy * u.facing[i, 1]
+    aside = dy * u.facing[i, 0] - dx * u.facing[i, 1]
     waits = heeds & ~oncoming & (ahead > abs(aside)) & s.may_wait[i]
     s.veers[i] |= heeds & oncoming & (ahead > 0)
     s.pressure[i] = max(s.pressure[i], select(waits, max(depth, s.crush[j]) - s.slack[j], 0.0))
@@ -240,7 +252,8 @@ def _heed_friend(
 @inline
 def follow_link(c: Contacts, link: int) -> tuple[int, int]:
     """The blocker that a link leads to, and the next link."""
-    pair, end = np.uint32(link >> 1), link & 1
+    pair = np.uint32(link >> 1)
+    end = link & 1
     return c.ends[pair, 1 - end], c.next_link[pair, end]
 
 

@@ -55,7 +55,9 @@ def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Co
     side = _LEAST_SIDE
     while side * side <= len(spawn_order):
         side *= 2
-    starts, wrap, bodies = b.starts, side - 1, 0
+    starts = b.starts
+    wrap = side - 1
+    bodies = 0
     for cell in range(side * side + 2):
         starts[cell] = 0
     for i in spawn_order:
@@ -67,9 +69,11 @@ def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Co
     for cell in range(side * side):
         starts[cell + 2] += starts[cell + 1]
     for index in range(bodies):
-        i, place = b.rows[index], starts[b.cells[index] + 1]
+        i = b.rows[index]
+        place = starts[b.cells[index] + 1]
         starts[b.cells[index] + 1] += 1
-        b.cells[index], b.members[place] = place, i
+        b.cells[index] = place
+        b.members[place] = i
         reach = u.radius[i] + max(
             u.navigation_speed[i] / TICK_RATE * (u.navigation_move_state[i] == MOVING), CONTACT_SLACK
         )
@@ -95,18 +99,25 @@ def _may_block(u: UnitColumns, i: int, j: int) -> bool:
 @inline
 def _add_contacts(u: UnitColumns, b: Bins, side: int, place: int, c: Contacts, count: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
-    i, wrap = b.members[place], side - 1
-    x, y, height = b.points[place, 0], u.position[i, 1], b.points[place, 1]
-    reach, rank = b.sizes[place, 0], b.sizes[place, 1]
-    allowance, spare = int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5)), _EXTRA_LOOKS
-    most, most_with_blockers = min(count + allowance, len(c.ends)), min(count + _WITH_BLOCKERS * allowance, len(c.ends))
+    i = b.members[place]
+    wrap = side - 1
+    x, y = b.points[place, 0], u.position[i, 1]
+    height = b.points[place, 1]
+    reach = b.sizes[place, 0]
+    rank = b.sizes[place, 1]
+    allowance = int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5))
+    spare = _EXTRA_LOOKS
+    most = min(count + allowance, len(c.ends))
+    most_with_blockers = min(count + _WITH_BLOCKERS * allowance, len(c.ends))
     left, top = _line(x - 2 * reach), _line(y - 2 * reach)
     right = min(_line(x + 2 * reach), left + wrap)
     for row in range(top, min(_line(y + 2 * reach), top + wrap) + 1):
-        base, col = (row & wrap) * side, left
+        base = (row & wrap) * side
+        col = left
         while col <= right:
             stop = min(right, col | wrap)  # cells up to the wrap lie in one run
-            other, end = b.starts[np.uint32(base + (col & wrap))], b.starts[np.uint32(base + (stop & wrap) + 1)]
+            other = b.starts[np.uint32(base + (col & wrap))]
+            end = b.starts[np.uint32(base + (stop & wrap) + 1)]
             is_crowded = count + end - other > most
             for there in range(other, end):
                 if is_crowded and count >= most:

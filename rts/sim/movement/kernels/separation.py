@@ -86,7 +86,8 @@ def _push_turn(u: UnitColumns, c: Contacts, start: int, end: int) -> int:
     """Return how many pairs overlapped. They are listed first, because a branch on each would be mispredicted."""
     count = 0
     for pair in range(start, end):
-        i, j, c.overlapping[np.uint64(count)] = c.sorted_ends[pair, 0], c.sorted_ends[pair, 1], pair
+        i, j = c.sorted_ends[pair, 0], c.sorted_ends[pair, 1]
+        c.overlapping[np.uint64(count)] = pair
         dx, dy = u.position[j, 0] - u.position[i, 0], u.position[j, 1] - u.position[i, 1]
         count += dx * dx + dy * dy < c.sorted_terms[pair, 0] ** 2
     for index in range(count):
@@ -127,13 +128,17 @@ def _is_squeezed(u: UnitColumns, i: int, c: Contacts, s: Bodies, x: float, y: fl
     enemies, is let through them, or it could never get out."""
     dx, dy = x - s.before[i, 0], y - s.before[i, 1]
     is_planted = u.navigation_move_state[i] == ANCHORED
-    link, squeezed, inside = s.first_link[i] if dx or dy else -1, 0, 0
+    link = s.first_link[i] if dx or dy else -1
+    squeezed = 0
+    inside = 0
     while link >= 0:
         j, link = follow_link(c, link)
         to_x, to_y = s.before[j, 0] - s.before[i, 0], s.before[j, 1] - s.before[i, 1]
         along = max(0.0, min((to_x * dx + to_y * dy) / (dx * dx + dy * dy), 1.0))
-        was, nearest = to_x * to_x + to_y * to_y, (to_x - along * dx) ** 2 + (to_y - along * dy) ** 2
-        touching, side = u.radius[i] + u.radius[j], 1 if u.team[i] == u.team[j] else 2
+        was = to_x * to_x + to_y * to_y
+        nearest = (to_x - along * dx) ** 2 + (to_y - along * dy) ** 2
+        touching = u.radius[i] + u.radius[j]
+        side = 1 if u.team[i] == u.team[j] else 2
         if nearest < min(was, ((1 - DEEPEST_SQUEEZE) * touching) ** 2):
             squeezed |= side
         if was < ((1 - STANDING_OVERLAP) * touching) ** 2 and u.navigation_move_state[j] != MOVING:

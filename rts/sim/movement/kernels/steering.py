@@ -29,10 +29,14 @@ def steer(u: UnitColumns, rows: Ints, room: Bytes2, on_beat: bool, lost: Ints) -
         x, y = u.position[i, 0], u.position[i, 1]
         goal_x, goal_y = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
         moved = length(goal_x - u.navigation_planned[i, 0], goal_y - u.navigation_planned[i, 1])
-        settles, course = u.navigation_settles[i], u.navigation_path_mode[i]
+        settles = u.navigation_settles[i]
+        course = u.navigation_path_mode[i]
         if moved > (0.0 if settles else _NEW_GOAL):
-            course, u.navigation_path_budget_spent[i], u.navigation_turn[i] = UNPLANNED, 0, 0
-            u.navigation_best[i], u.navigation_stall[i] = 1e9, 0
+            course = UNPLANNED
+            u.navigation_path_budget_spent[i] = 0
+            u.navigation_turn[i] = 0
+            u.navigation_best[i] = 1e9
+            u.navigation_stall[i] = 0
             u.navigation_aim[i, 0], u.navigation_aim[i, 1] = x, y
         u.navigation_detours[i] &= course == BY_SEARCH
         if u.navigation_detours[i]:  # the straight way may look clear, but units bar it
@@ -77,7 +81,8 @@ def _needs_path(u: UnitColumns, i: int, room: Bytes2, on_beat: bool) -> bool:
     course = u.navigation_path_mode[i]
     if course == UNPLANNED or (course == BY_FIELD and on_beat):
         return True
-    x, y, aim_x, aim_y = u.position[i, 0], u.position[i, 1], u.navigation_aim[i, 0], u.navigation_aim[i, 1]
+    x, y = u.position[i, 0], u.position[i, 1]
+    aim_x, aim_y = u.navigation_aim[i, 0], u.navigation_aim[i, 1]
     if aim_x != u.navigation_end[i, 0] or aim_y != u.navigation_end[i, 1]:
         left = length(aim_x - x, aim_y - y)
         if left < (_CORNER_AHEAD if on_beat else min(u.navigation_speed[i] / TICK_RATE, 0.5)):
@@ -88,7 +93,8 @@ def _needs_path(u: UnitColumns, i: int, room: Bytes2, on_beat: bool) -> bool:
 @inline
 def _approach(u: UnitColumns, i: int, room: Bytes2) -> tuple[float, float]:
     """Where the walker would stand if nothing were in between: at its goal, or against a square one."""
-    x, y, square = u.navigation_goal[i, 0], u.navigation_goal[i, 1], u.navigation_goal_half_extent[i]
+    x, y = u.navigation_goal[i, 0], u.navigation_goal[i, 1]
+    square = u.navigation_goal_half_extent[i]
     if square > 0:
         reach = square + u.radius[i]
         dx, dy = u.position[i, 0] - x, u.position[i, 1] - y
@@ -112,7 +118,8 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
     for index in range(len(rows)):
         i = rows[index]
         size, shift, core = shape_of(u.radius[i])
-        col, row = int(u.position[i, 0] + shift), int(u.position[i, 1] + shift)
+        col = int(u.position[i, 0] + shift)
+        row = int(u.position[i, 1] + shift)
         region = regions[row, col]
         if (
             u.navigation_path_mode[i] == UNPLANNED
@@ -142,8 +149,10 @@ def _nearest_node(
 ) -> int:
     """The node of a region nearest to a square round (x, y). `pull` breaks ties toward the walker."""
     height, width = regions.shape
-    centre_col, centre_row = max(0, min(int(x), width - 1)), max(0, min(int(y), height - 1))
-    best, best_node = 1e18, from_row * width + from_col
+    centre_col = max(0, min(int(x), width - 1))
+    centre_row = max(0, min(int(y), height - 1))
+    best = 1e18
+    best_node = from_row * width + from_col
     for ring in range(max(width, height)):
         if ring - square - 1 > best:
             break
@@ -154,7 +163,8 @@ def _nearest_node(
                     away = length(max(abs(col + 0.5 - x) - square, 0.0), max(abs(row + 0.5 - y) - square, 0.0))
                     away += pull * length(float(col - from_col), float(row - from_row))
                     if away < best:
-                        best, best_node = away, row * width + col
+                        best = away
+                        best_node = row * width + col
     return best_node
 
 
@@ -165,17 +175,20 @@ def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, breadth: fl
     Shortest paths all touch the same corners, which would draw an army out into single file. So at a corner each
     walker swings wide by its own share of `breadth`, where there is room.
     """
-    width, share = room.shape[1], len(trails) // len(rows)
+    width = room.shape[1]
+    share = len(trails) // len(rows)
     for walker in range(len(rows)):
         i = rows[walker]
         shift = shape_of(u.radius[i])[1]
         end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
-        last, tried = int(end_y + shift) * width + int(end_x + shift), -1
+        last = int(end_y + shift) * width + int(end_x + shift)
+        tried = -1
         x = y = beyond_x = beyond_y = -1.0
         for index in range(share - 1, -1, -1):
             node = trails[walker * share + index]
             if node != tried:
-                tried, beyond_x, beyond_y = node, x, y
+                tried = node
+                beyond_x, beyond_y = x, y
                 x, y = (end_x, end_y) if node == last else (node % width + 0.5 - shift, node // width + 0.5 - shift)
                 if is_clear(room, u.radius[i], u.position[i, 0], u.position[i, 1], x, y):
                     break

@@ -48,18 +48,21 @@ def _feel_the_way(
     A walker keeps to the side that it chose, and turns back one notch a tick. So it follows the outline of a whole
     line or ring, and does not fall back into each hollow.
     """
-    turn, memory = abs(u.navigation_turn[i]), u.navigation_side[i]
+    turn = abs(u.navigation_turn[i])
+    memory = u.navigation_side[i]
     side = 1 if memory > 0 or (memory == 0 and u.owner_spawn_index[i] & 1) else -1
     notches = side * max(turn - 1, 0)
     for attempt in range(_WIDEST_TURN + _HALF_TURN + 1):
-        cosine, sine = _COSINES[notches + 24], _COSINES[notches + 21]
+        cosine = _COSINES[notches + 24]
+        sine = _COSINES[notches + 21]
         step_x, step_y = dx * cosine - dy * sine, dx * sine + dy * cosine
         free = _free_share(u, i, c, s, step_x, step_y)
         if notches == 0 and (free == 1 or (free > 0.1 and memory == 0)):
             u.navigation_turn[i], u.navigation_side[i] = 0, side * max(abs(memory) - 1, 0)
             return step_x * free, step_y * free
         if free == 1 and (s.is_free[i] or not _is_into_wall(u, i, room, step_x, step_y)):
-            u.navigation_turn[i], u.navigation_side[i] = notches, _SIDE_MEMORY if notches > 0 else -_SIDE_MEMORY
+            u.navigation_turn[i] = notches
+            u.navigation_side[i] = _SIDE_MEMORY if notches > 0 else -_SIDE_MEMORY
             return step_x, step_y
         if memory == 0:  # each side in turn
             notches = (attempt + 2) // 2 * (-side if attempt % 2 else side)
@@ -78,7 +81,9 @@ def _feel_the_way(
 @inline
 def _free_share(u: UnitColumns, i: int, c: Contacts, s: Bodies, dx: float, dy: float) -> float:
     """How much of a step can be taken before it meets a blocker."""
-    free, link, squared = 1.0, s.first_link[i], dx * dx + dy * dy
+    free = 1.0
+    link = s.first_link[i]
+    squared = dx * dx + dy * dy
     while link >= 0:
         j, link = follow_link(c, link)
         to_x, to_y = s.before[j, 0] - s.before[i, 0], s.before[j, 1] - s.before[i, 1]

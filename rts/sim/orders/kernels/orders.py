@@ -2,8 +2,8 @@
 
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats2, Ints, Shorts3
-from rts.engine.jit.compiler import inline, unchecked_kernel
+from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Shorts3
+from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_factor
 from rts.sim.combat.kernels.weapon_range import is_too_far, is_too_near
@@ -60,13 +60,17 @@ def execute_orders(
     Return their numbers, and whether anyone walks or has changed its gait. `bonus` and `has_effects` are as in
     `weapon_factor`.
     """
-    count, backing, stirring = 0, 0, False
+    count = 0
+    backing = 0
+    stirring = False
     for i in rows:
         if not u.has_navigation[i] and not u.has_attack[i]:
             continue
         by_brain = not IS_DIRECT[u.order_kind[i, PLAYER_LAYER]] and u.order_kind[i, AI_LAYER] != NO_ORDER
-        layer, gait = AI_LAYER if by_brain else PLAYER_LAYER, u.navigation_move_state[i]
-        u.navigation_move_state[i], u.order_at_work[i] = IDLE, False
+        layer = AI_LAYER if by_brain else PLAYER_LAYER
+        gait = u.navigation_move_state[i]
+        u.navigation_move_state[i] = IDLE
+        u.order_at_work[i] = False
         u.navigation_ignores_allies[i] = u.order_kind[i, layer] == GATHER
         u.navigation_pace[i] = _NO_LIMIT
         if _carry_out(u, i, layer, rows, bonus, has_effects, obstacles, tick):
@@ -77,7 +81,8 @@ def execute_orders(
                 finished[count] = i
                 count += 1
         if u.navigation_move_state[i] == _NEEDS_PLACE:
-            u.navigation_move_state[i], too_near[backing] = IDLE, i
+            u.navigation_move_state[i] = IDLE
+            too_near[backing] = i
             backing += 1
         if u.navigation_move_state[i] == IDLE and u.attack_target[i] != NOBODY:
             u.navigation_move_state[i] = ANCHORED
@@ -92,7 +97,9 @@ def _carry_out(
     u: UnitColumns, i: int, layer: int, rows: Ints, bonus: Floats2, has_effects: Bools, obstacles: Shorts3, tick: int
 ) -> bool:
     """Return whether the order is over."""
-    kind, given, stance = u.order_kind[i, layer], u.order_kind[i, PLAYER_LAYER], u.navigation_posture[i]
+    kind = u.order_kind[i, layer]
+    given = u.order_kind[i, PLAYER_LAYER]
+    stance = u.navigation_posture[i]
     if kind == HOLD:
         u.navigation_move_state[i] = ANCHORED
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
@@ -104,7 +111,9 @@ def _carry_out(
         if not (on_guard and given == NO_ORDER and u.navigation_move_state[i] != IDLE):
             return is_over
         # Its brain chose whom to shoot, but how far it chases is for its stance and leash to say.
-        u.order_kind[i, AI_LAYER], u.navigation_move_state[i], kind = ENGAGE, IDLE, ENGAGE
+        u.order_kind[i, AI_LAYER] = ENGAGE
+        u.navigation_move_state[i] = IDLE
+        kind = ENGAGE
     if given == ESCORT and (kind == ESCORT or kind == ENGAGE):
         is_fighting = stance != PASSIVE and _fight(u, i, _NO_LIMIT, obstacles, tick)
         return not is_fighting and _escort(u, i, rows)
@@ -150,9 +159,25 @@ def _has_arrived(u: UnitColumns, i: int, x: float, y: float) -> bool:
 @inline
 def _head_for(u: UnitColumns, i: int, x: float, y: float, square: float, settles: bool) -> None:
     if u.navigation_speed[i] > 0:
-        u.navigation_move_state[i], u.navigation_goal_half_extent[i], u.navigation_settles[i] = MOVING, square, settles
+        u.navigation_move_state[i] = MOVING
+        u.navigation_goal_half_extent[i] = square
+        u.navigation_settles[i] = settles
         u.navigation_goal[i, 0] = u.navigation_via[i, 0] = x
         u.navigation_goal[i, 1] = u.navigation_via[i, 1] = y
+
+
+@kernel
+def head_for(u: UnitColumns, rows: Ints, points: Floats2, squares: Floats, settles: Bools) -> None:
+    """Send units toward points, for an order that is carried out elsewhere, such as a cast."""
+    for index in range(len(rows)):
+        _head_for(u, rows[index], points[index, 0], points[index, 1], squares[index], settles[index])
+
+
+@kernel
+def find_arrived(u: UnitColumns, rows: Ints, points: Floats2, has_arrived: Bools) -> None:
+    """Whether each unit is as near to its point as it can get."""
+    for index in range(len(rows)):
+        has_arrived[index] = _has_arrived(u, rows[index], points[index, 0], points[index, 1])
 
 
 @inline
@@ -179,7 +204,8 @@ def _fight(u: UnitColumns, i: int, leash: float, obstacles: Shorts3, tick: int) 
         if tick % TICK_RATE == 0:
             u.attack_chase_target[i] = NOBODY
         return True  # it waits for its next scan, or a second at most
-    x, y, away = u.position[j, 0], u.position[j, 1], gap(u, i, j)
+    x, y = u.position[j, 0], u.position[j, 1]
+    away = gap(u, i, j)
     if is_too_near(u, i, away):
         from_home = length(u.position[i, 0] - u.navigation_home[i, 0], u.position[i, 1] - u.navigation_home[i, 1])
         return from_home < leash and _back_off(u, i, j, tick)
@@ -331,22 +357,21 @@ def _shares_order(u: UnitColumns, i: int, j: int) -> bool:
 
 @inline
 def _nearest_leader(u: UnitColumns, i: int, rows: Ints) -> int:
-    best, leader = (_NO_LIMIT, 0), -1
+    best = (_NO_LIMIT, 0)
+    leader = -1
     for j in rows:
         can_lead = u.has_attack[j] and u.order_kind[j, PLAYER_LAYER] != ESCORT
         if can_lead and u.team[j] == u.team[i] and _shares_order(u, i, j) and (gap(u, i, j), u.handle[j]) < best:
-            best, leader = (gap(u, i, j), u.handle[j]), j
+            best = (gap(u, i, j), u.handle[j])
+            leader = j
     return leader
 
 
 @inline
 def _go_to_work(u: UnitColumns, i: int) -> bool:
     """Walk up to the square that a chore is at. The chore is over if it cannot be reached."""
-    x, y, square = (
-        u.order_group_goal[i, PLAYER_LAYER, 0],
-        u.order_group_goal[i, PLAYER_LAYER, 1],
-        u.order_arrive_radius[i, PLAYER_LAYER],
-    )
+    x, y = u.order_group_goal[i, PLAYER_LAYER, 0], u.order_group_goal[i, PLAYER_LAYER, 1]
+    square = u.order_arrive_radius[i, PLAYER_LAYER]
     if gap_to(u, i, x, y, square, square) <= WORK_REACH:
         u.order_at_work[i] = True
         return False

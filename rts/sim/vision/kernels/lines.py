@@ -62,7 +62,8 @@ def has_line_of_fire_from(u: UnitColumns, i: int, x: float, y: float, j: int, ob
 def _is_line_clear(obstacles: Shorts3, x: int, y: int, end_x: int, end_y: int) -> bool:
     """Walk the tiles that a line touches. Its level is that of the higher end."""
     level = max(obstacles[y, x, HEIGHT], obstacles[end_y, end_x, HEIGHT])
-    across, down = abs(end_x - x), abs(end_y - y)
+    across = abs(end_x - x)
+    down = abs(end_y - y)
     step_x = 1 if end_x > x else -1
     step_y = 1 if end_y > y else -1
     lead = across - down  # above 0 the line leaves this tile by a side, below 0 by the top or bottom

@@ -43,7 +43,8 @@ def stamp_vision(
             has_flyers |= u.flying[i]
     all_seeing = NO_ONE
     for i in range(count):
-        x, y, team = u.position[i, 0], u.position[i, 1], u.team[i]
+        x, y = u.position[i, 0], u.position[i, 1]
+        team = u.team[i]
         if u.vision_watchtower[i]:
             holders = _teams_at_tower(u, count, i) | 1 << team
             for holder in range(len(lit)):
@@ -79,17 +80,20 @@ def update_seen_by(
     """Bring `seen_by` up to date, and return how long the two lists of changes are. `hidden` is a mask of states."""
     sighted = vanished = 0
     for i in rows:
-        x, y, before = u.position[i, 0], u.position[i, 1], u.seen_by[i]
+        x, y = u.position[i, 0], u.position[i, 1]
+        before = u.seen_by[i]
         now = _watching(lit, x, y, u.radius[i]) | 1 << u.team[i] | all_seeing | u.attack_exposed_to[i]
         if u.flying[i] and len(sky):
             now |= _watching(sky, x, y, u.radius[i])
         now = u.seen_by[i] = NO_ONE if u.states[i] & hidden else now
         u.hit_seen_by[i] &= now
         if now & ~before:
-            changes.sighted[sighted], changes.gained[sighted] = i, now & ~before
+            changes.sighted[sighted] = i
+            changes.gained[sighted] = now & ~before
             sighted += 1
         if before & ~now and u.navigation_speed[i] == 0:
-            changes.vanished[vanished], changes.lost[vanished] = i, before & ~now
+            changes.vanished[vanished] = i
+            changes.lost[vanished] = before & ~now
             vanished += 1
     return sighted, vanished
 
@@ -105,7 +109,8 @@ def _watching(lit: Ints3, x: float, y: float, radius: float) -> int:
     """A bit for every team that has a lit tile under a body."""
     if not len(lit):
         return EVERYONE
-    left, right = int(max(x - radius, 0.0)), min(math.ceil(x + radius) - 1, lit.shape[2] * 64 - 1)
+    left = int(max(x - radius, 0.0))
+    right = min(math.ceil(x + radius) - 1, lit.shape[2] * 64 - 1)
     teams = NO_ONE
     for row in range(int(max(y - radius, 0.0)), min(math.ceil(y + radius), lit.shape[1])):
         for word in range(left >> 6, (right >> 6) + 1):
