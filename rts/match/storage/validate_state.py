@@ -20,6 +20,7 @@ from rts.engine.pathing.geometry import node_shift
 from rts.match.setup import declared_fields
 from rts.sim.abilities import displacement, states
 from rts.sim.core import command_queue, off_map, ranges, stats
+from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
 from rts.sim.movement.modes import BY_FIELD
 from rts.sim.orders.kinds import CAST
@@ -158,7 +159,8 @@ def _check_off_map(world: World) -> None:
 
 def _check_powers(world: World) -> None:
     units, catalog = world.units, world.ability_catalog
-    is_used = any(getattr(world, name).size for name in _POWERS) or units.states.any() or len(off_map.fallen(world))
+    has_states = (units.states & ~RUNS_MAZE).any()
+    is_used = any(getattr(world, name).size for name in _POWERS) or has_states or len(off_map.fallen(world))
     _require("uses_abilities", world.uses_abilities or not is_used)
     cast = np.concatenate([kinds.ravel() == CAST for kinds in (units.order_kind, world.queued.kind)])
     told = np.concatenate((units.order_ability.ravel(), world.queued.ability))[cast]

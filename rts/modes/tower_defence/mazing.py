@@ -23,7 +23,7 @@ from rts.sim.core import nearby
 from rts.sim.core.constants import EVERYONE
 from rts.sim.core.placement_grid import PlacementGrid
 from rts.sim.core.result import YES, CommandResult
-from rts.sim.core.world import World
+from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement import navigation, ways
 from rts.sim.movement.terrain import Terrain, size_of
 from rts.sim.movement.ways import Stop, Ways
@@ -47,8 +47,8 @@ def can_place(world: World, plan: PlacementGrid, centre: Array, half: float) -> 
     buildings = Buildings(plan.centres, plan.halves)
     before = ways.terrain_of(world, plan.is_open)
     after = Terrain(ways.with_building(plan.is_open, centre, half))
-    for size, course in _wave_courses(world, _still_to_spawn(world), buildings):
-        if not Ways(after, size).regions_joining(course) and Ways(before, size).regions_joining(course):
+    for size, passed in _wave_courses(world, _still_to_spawn(world), buildings):
+        if not Ways(after, size).regions_joining(passed) and Ways(before, size).regions_joining(passed):
             if size == 1:
                 return CommandResult("It would block the way")
             return CommandResult(f"It would leave no way for creeps that are {size} tiles wide")
@@ -200,8 +200,11 @@ def _corners(world: World, tiles: bytes, courses: tuple[Course, ...]) -> list[Ar
 
 
 def keep_running(world: ModeWorld) -> None:
+    members = [NO_ROWS]
     for number, wave in waves_with_goals(world).items():
-        maze_running.send_idle(world, wave, wave_members.members(world, number))
+        members.append(wave_members.members(world, number))
+        maze_running.send_idle(world, wave, members[-1])
+    maze_running.mark_runners(world, np.concatenate(members))
 
 
 def reroute_on_spawn(world: World, rows: Array, is_new: bool) -> None:

@@ -49,10 +49,11 @@ def send(world: World, wave: Wave, units: Units, together: bool) -> None:
         target = choose_targets(world, first, start[None], wave.to).rows[0]
         goal = world.units.position[target] if target >= 0 else start
     route: list[Where] = [*wave.via, goal.copy()]
-    if _leaks(world, wave):  # each has to get to the very place, and not to its own in a formation round it
+    leaks = _leaks(world, wave)
+    if leaks:  # each has to get to the very place, and not to its own in a formation round it
         route[-1] = np.tile(goal, (len(units), 1))
     for leg, point in enumerate(route):
-        formation = None if np.ndim(point) == 2 else wave.formation
+        formation = None if leaks and leg == len(wave.via) else wave.formation
         units.attack_move(point, queue=leg > 0, formation=formation, together=together)
 
 

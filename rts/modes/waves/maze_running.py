@@ -1,4 +1,7 @@
-"""In a mazing scene, a wave that has a goal walks to it without fighting, for as long as it has a way."""
+"""In a mazing scene, a wave that has a goal walks to it without fighting, for as long as it has a way.
+
+Meanwhile its units have the state `RUNS_MAZE`, so that a defender cannot shut the way by standing in it.
+"""
 
 import numpy as np
 
@@ -7,6 +10,7 @@ from rts.modes.waves import breaching, stops
 from rts.modes.waves.config import Wave
 from rts.sim.core import spawn_placement
 from rts.sim.core.body import Body
+from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement import formations, ways
 from rts.sim.movement.terrain import size_of
@@ -46,6 +50,7 @@ def send(world: World, wave: Wave, rows: Array, *, first_stop: int = 0, together
         for leg, point in enumerate(waypoints):
             order = Order(MOVE, point, point, arrive_radius=units.radius[alike] + _BY_A_WAYPOINT, pace=pace)
             orders.give(world, alike, order, queue=leg > 0)
+            units.states[alike] |= RUNS_MAZE
     return np.concatenate(cut_off)
 
 
@@ -60,6 +65,13 @@ def send_idle(world: World, wave: Wave, members: Array) -> None:
         idle = idle[stops.way_left(world, wave, idle) > formations.packed_radius(world, members) + _THERE]
     if len(idle):
         send(world, wave, idle, first_stop=len(wave.via))
+
+
+def mark_runners(world: World, members: Array) -> None:
+    """Of these units, those that are on their way run the maze. Nobody else does."""
+    units = world.units
+    units.states[:] &= ~RUNS_MAZE
+    units.states[members[units.order_kind[members, PLAYER_LAYER] == MOVE]] |= RUNS_MAZE
 
 
 def _waypoints(world: World, wave: Wave, row: int, first_stop: int) -> list[Array]:

@@ -13,13 +13,13 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import saved
 from rts.engine.ecs.table import Array
 from rts.modes.scripts.script import Script, Wait, after, first_of, when, when_cleared, when_entered, when_hurt
-from rts.modes.waves import defender_stats, marching, reload_diff, routes, spawner
+from rts.modes.waves import defender_stats, marching, maze_running, reload_diff, routes, spawner
 from rts.modes.waves.composition import Composition, Squad, is_spent
 from rts.modes.waves.config import CLEARED, FOREVER, Trigger, Wave
 from rts.modes.waves.director import WavePlan
 from rts.modes.world import mode_world
 from rts.sim.core.authority import SCENARIO
-from rts.sim.core.world import World
+from rts.sim.core.world import NO_ROWS, World
 from rts.sim.waves import early_call, wave_members, waves
 
 _STEERING = 1.0  # seconds between looks at a wave that is out, or held back
@@ -51,6 +51,8 @@ class DataWaves(Script):
 
     def start(self, game: Scenario) -> list[Wait | None]:
         entries = game._world.scene.mission.waves
+        if not game._world.scene.keys.mazing:  # an edit may have turned it off
+            maze_running.mark_runners(game._world, NO_ROWS)
         marks = list(map(reload_diff.marks_of, entries))
         heirs = reload_diff.heirs([state["marks"] for state in self.progress], marks)
         kept = {new: self.progress[old] for old, new in heirs.items()}

@@ -22,9 +22,10 @@ from rts.sim.combat.kernels import weapons
 from rts.sim.core import nearby
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import DEFAULT_SCAN
+from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
 
-_BARRED = states.HALTED | states.DISARMED
+_BARRED = states.HALTED | states.DISARMED | RUNS_MAZE
 
 
 class Attack(Component):

@@ -11,6 +11,8 @@ DISPLACED = 1 << 7
 CASTING = 1 << 8
 CHANNELLING = 1 << 9
 MORPHING = 1 << 10
+RUNS_MAZE = 1 << 16
+"""Such a unit holds its fire, and its body touches only those of others that run the maze."""
 
 UNHURT = INVULNERABLE | HIDDEN
 """Such a unit takes no damage."""

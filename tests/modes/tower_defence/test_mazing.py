@@ -10,6 +10,7 @@ import pytest
 from modes.tower_defence.mazes import column, maze, put_walls, wave
 from worlds import run_until
 
+import rts
 from rts.modes.tower_defence import mazing
 from rts.sim.economy import building_placement
 
@@ -116,18 +117,36 @@ def test_two_teams_cannot_close_the_way_together_or_learn_of_hidden_creeps():
 
 
 @pytest.mark.parametrize("fog", [False, True])
-def test_creeps_turn_at_once_and_leave_the_maze_alone(fog):
+def test_creeps_turn_at_once_and_leave_the_maze_alone(fog, tmp_path):
     groups = '{ prefab = "creep", count = 12 }, { prefab = "ogre" }, { prefab = "bat" }'
     game = maze(wave(groups, start=0), top="mazing = true\nlives = 50", fog=fog)
     put_walls(game, column(7, gaps=(7, 8)))
     game.run(0.5)
     put_walls(game, column(13, gaps=(0, 1)))
-    copy = game.fork()
+    game.save(tmp_path / "maze.save")
+    copy = rts.load(tmp_path / "maze.save")
     run_until(game, lambda: not game.waves.left, 20)
     assert game.lives == 50 - 12 - 3 - 1
     assert (game.units.having("building").health == 50).all()
     copy.run(game.time - copy.time)
     assert copy.digest() == game.digest()
+
+
+def test_creeps_pass_a_defender_in_a_gap_and_hold_their_fire_at_a_waypoint():
+    route = "from = [1, 4]\nvia = [[9.5, 1.5]]\nto = [18, 4]"
+    game = maze(wave('{ prefab = "creep", count = 5 }', 0, route), top="mazing = true\nlives = 6")
+    put_walls(game, column(10, gaps=[4]))
+    game.spawn("walker", at=(10.5, 4.5), player="blue").hold()
+    run_until(game, lambda: game.lives == 1, 12)
+    assert (game.view("blue").units.having("health").health_fraction == 1).all()
+
+
+def test_with_no_lives_creeps_attack_the_keep_when_they_get_there():
+    keep = '[[units]]\nprefab = "block"\nplayer = "blue"\ntag = "keep"\nat = [18, 4]\n'
+    game = maze(keep, wave(start=0, route='from = [1, 4]\nto = "keep"'))
+    put_walls(game, column(10, gaps=[0]))
+    run_until(game, lambda: not game.units.tagged("keep"), 12)
+    assert game.units.having("building").health.tolist() == [50] * 8
 
 
 def test_a_keep_and_a_spawner_need_only_one_open_side():

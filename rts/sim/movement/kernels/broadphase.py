@@ -10,6 +10,7 @@ from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, noinline
 from rts.sim.core.constants import CONTACT_SLACK
 from rts.sim.core.kernels.units import UnitColumns
+from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.movement.modes import ANCHORED, MOVING
 
 # These bound the cost of a pile. Past so many pairs a body adds only blockers, and looks at only so many more bodies.
@@ -29,7 +30,7 @@ class Bins(Columns):
     cells: Rows  # for each of those: its cell, and then its place among the members
     starts: Rows  # by cell: its first member
     members: Rows  # rows, sorted by cell
-    points: Floats2  # of each member; a flyer's is far off
+    points: Floats2  # of each member; a flyer's is far off, and so is a maze runner's
     sizes: Floats2  # of each member: its reach, and a rank that no two share
 
 
@@ -77,7 +78,8 @@ def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Co
         reach = u.radius[i] + max(
             u.navigation_speed[i] / TICK_RATE * (u.navigation_move_state[i] == MOVING), CONTACT_SLACK
         )
-        b.points[place, 0], b.points[place, 1] = u.position[i, 0], u.position[i, 1] + _SKY * u.flying[i]
+        height = _SKY * u.flying[i] + 2 * _SKY * (u.states[i] & RUNS_MAZE != 0)
+        b.points[place, 0], b.points[place, 1] = u.position[i, 0], u.position[i, 1] + height
         b.sizes[place, 0], b.sizes[place, 1] = reach, math.ceil(reach * SUBTILES) * bodies + index
     count = 0
     for index in range(bodies):
