@@ -287,9 +287,10 @@ def _plain(text: str) -> str:
 
 
 def _new_folder_module(folder: Path) -> ModuleType:
-    spec = ModuleSpec(_package_name(folder), SourceFileLoader("", str(folder / _PACKAGE_FILE)), is_package=True)
+    name = _package_name(folder)
+    spec = ModuleSpec(name, SourceFileLoader(name, str(folder / _PACKAGE_FILE)), is_package=True)
     spec.submodule_search_locations = [str(folder)]
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
     return module
 
 

@@ -72,6 +72,12 @@ def test_every_form_of_import_works_here_and_on_a_worker_without_the_files(tmp_p
     assert not {"helpers", "pkg", "plain"} & sys.modules.keys()
 
 
+def test_a_script_reads_the_data_beside_it_as_a_packages_resource(tmp_path):
+    (tmp_path / "amount.txt").write_text("9")
+    top = "from importlib import resources\namount = int((resources.files(__package__) / 'amount.txt').read_text())"
+    assert paid(rts.load(mod(tmp_path, top))) == 9
+
+
 def test_two_mods_with_the_same_names_do_not_meet(tmp_path):
     games = [
         rts.load(mod(tmp_path / str(amount), "", "from helpers import amount", helpers=f"amount = {amount}"))
