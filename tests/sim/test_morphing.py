@@ -1,6 +1,7 @@
 """Morphs, teleports, upgrades and sales."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 import pytest
@@ -320,3 +321,57 @@ def test_a_scripts_own_morph_component_wins():
     egg = game.spawn("egg", at=(5, 5), player="blue")
     assert egg.get("morph", "rate")[0] == 2
     assert not egg.upgrades and egg.morph("rifle")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_mix_of_the_verbs_leaves_a_match_that_saves_exactly(seed, tmp_path):
+    game, random = new_game(fog=True), np.random.default_rng(seed)
+    names = ["arrow", "cannon", "keep", "grub", "brute", "mortar", "moth", "witch", "worker", "pyromancer", "base"]
+    for turn in range(120):
+        point = random.uniform(0, 40, 2)
+        if len(game.units) < 16:
+            game.spawn("grub", 3, at=point, player=random.choice(game.players))
+        some = game.units[random.random(len(game.units)) < 0.25]
+        verbs = [
+            partial(some.morph, random.choice(names)),
+            partial(some.upgrade, random.choice(names[:6])),
+            partial(some.teleport, point),
+            partial(some.attack_move, point),
+            partial(some.knock_back, point, 3),
+            partial(some[:1].give_to, "blue"),
+            some[:1].sell,
+            some[:1].cancel,
+        ]
+        verbs[random.integers(len(verbs))]()
+        game.run(ticks=2)
+        if turn % 20 == 19:
+            twin = reloaded(game, tmp_path)
+            assert np.array_equal(twin.world.terrain.open, game.world.terrain.open)
+            for one in (game, twin):
+                one.run(ticks=10)
+            assert twin.digest() == game.digest()
+
+
+def test_an_effect_can_bring_its_target_to_the_caster_or_send_it_to_a_fixed_point(tmp_path):
+    game = match("""
+        [prefabs.mage]
+        extends = "walker"
+        caster = { abilities = ["fetch", "exile"] }
+        [abilities.fetch]
+        target = "unit"
+        range = 30
+        effects = [{ teleport = true, who = "target" }]
+        [abilities.exile]
+        target = "unit"
+        range = 30
+        effects = [{ teleport = true, who = "target", to = [30, 4] }]
+    """)
+    mage = game.spawn("mage", at=(5, 5), player="blue")
+    foe = game.spawn("walker", at=(20, 20), player="red")
+    mage.cast("fetch", foe)
+    game.run(1)
+    assert foe.distance_to(mage)[0] < 1
+    mage.cast("exile", foe)
+    game = reloaded(game, tmp_path)
+    game.run(1)
+    assert game.view("red").units.position[0].tolist() == [30, 4]

@@ -57,7 +57,7 @@ def transform(world: World, rows: Array, kind: int, points: Array) -> None:
         with relocation.changing_ground(world, rows):
             _rewrite(world, rows, old, kind, points)
     before, after = world.catalog.prefabs[old], world.catalog.prefabs[kind]
-    if bool(before.dropoff) != bool(after.dropoff):
+    if before.dropoff or after.dropoff:
         dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[rows])))
     if before.resource and not after.resource:
         relocation.call_off_work_on(world, rows)
