@@ -50,4 +50,4 @@ def test_the_card_upgrades_cancels_and_sells(sit):
     assert "Not enough credits: Cannon costs 100" in player.notices
     player.press("W")
     player.wait(2, until=lambda: tower.prefab[0] == "crawler")
-    assert player.selected == tower
+    assert player.selected == set(tower.handle)

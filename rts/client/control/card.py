@@ -70,9 +70,9 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         back = Action("Back", "cancel", "ESCAPE", lambda _: controller.cancel_mode())
         offered = [*(_building(controller, catalog, name) for name in builds), back]
     else:
-        offered = _orders(controller, units.finished, bool(builds)) + _production(controller, catalog, units)
-        offered += _targeting(units.finished)
+        offered = _orders(controller, units.finished, bool(builds)) + _targeting(units.finished)
         offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
+        offered += _production(controller, catalog, units)  # last, so that Cancel never appears under the pointer
         offered += _abilities(controller, units)
     offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
