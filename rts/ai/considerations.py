@@ -32,9 +32,14 @@ def consider(**scores: object) -> Scores:
     Of n scores, each s counts as s + s(1 - s)(1 - 1/n). A truth value can only veto, so it does not count towards n.
     A selection counts as a truth value, and so does the result of `can_afford` and its like.
     """
+    are_truths = True
     for name, score in scores.items():
         if isinstance(score, _TRUTHS):
             scores[name] = bool(score)
+        elif type(score) is not bool:
+            are_truths = False
+    if are_truths and NOTES.get() is None:  # as most of a commander's are
+        return 0.0 if False in scores.values() else 1.0
     return weigh(scores, {})
 
 

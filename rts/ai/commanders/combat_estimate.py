@@ -33,6 +33,7 @@ class _Kind(NamedTuple):
 
 _Kinds = Callable[[str], _Kind]
 _KINDS: WeakKeyDictionary[View, _Kinds] = WeakKeyDictionary()  # only a cache: it follows from the prefabs
+_SOLDIERS: WeakKeyDictionary[View, list[str]] = WeakKeyDictionary()  # and so does this
 
 
 def census(units: Units) -> Force:
@@ -70,9 +71,16 @@ def is_soldier(prefab: Prefab) -> bool:
     )
 
 
+def soldiers(me: View) -> list[str]:
+    """The names of the prefabs that belong in an army."""
+    if me not in _SOLDIERS:
+        _SOLDIERS[me] = [name for name, prefab in me.prefabs.items() if is_soldier(prefab)]
+    return _SOLDIERS[me]
+
+
 def on_offer(me: View) -> list[str]:
     """The soldiers that the player could train now, given the credits."""
-    return [name for name, p in me.prefabs.items() if is_soldier(p) and me.producers(name) and me.is_unlocked(name)]
+    return [name for name in soldiers(me) if me.producers(name) and me.is_unlocked(name)]
 
 
 def odds(me: View, ours: Force, theirs: Force) -> float:

@@ -75,15 +75,16 @@ class ScriptHost:
     def has_more_for(self, team: int) -> bool:
         """Whether a team has waves out or to come, or is a script's to fill and that waits for more than a defeat."""
         world = self._world
+        if team in _teams_to_come(world, self):
+            return True
+        if any(world.team_of.item(wave["player"]) == team for wave in world.waves.open_waves.values()):
+            return True
+        if not any(world.team_of.item(player) == team for player in world.waves.scripted):
+            return False
         waits = (wait for runner in self._own for thread in runner.threads for wait in thread)
-        may_go_on = not all(wait_conditions.is_for_defeat(wait, world) for wait in waits) or (
-            self._own and world.events.of_kind("wave_cleared")  # a handler is yet to hear
-        )
-        if may_go_on and team in world.team_of[world.waves.scripted]:
+        if not all(wait_conditions.is_for_defeat(wait, world) for wait in waits):
             return True
-        if any(world.team_of[wave["player"]] == team for wave in world.waves.open_waves.values()):
-            return True
-        return team in _teams_to_come(world, self)
+        return bool(self._own and world.events.of_kind("wave_cleared"))  # a handler is yet to hear
 
     def is_counting_down(self) -> bool:
         """Whether a wave is to come at a set time."""

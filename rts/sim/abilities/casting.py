@@ -142,18 +142,24 @@ def update(world: World) -> None:
     if not world.skills.size:
         return
     if (world.tick + 1) % SLOW_TICK_PERIOD == 0:
-        rows = units.having("has_caster")
-        regained = units.caster_current[rows] + units.caster_regen[rows] * SLOW_TICK_PERIOD / TICK_RATE
-        units.caster_current[rows] = np.minimum(regained, units.caster_mana[rows])
+        _regain_mana(world)
     if len(rows := orders.told_to_cast(world)) and len(rows := states.lacking(world, rows, states.HALTED)):
         rows = effect.oldest_first(units, rows)
         layers = np.where(units.order_kind[rows, PLAYER_LAYER] == CAST, PLAYER_LAYER, AI_LAYER)
         for ability, places in effect.groups(units.order_ability[rows, layers]):
             _approach(world, rows[places], layers[places], ability)
-    if len(rows := (units.states & CASTING).nonzero()[0]):
+    if len(rows := states.rows_in(world, CASTING)):
         due = rows[np.minimum(units.caster_due[rows], units.caster_until[rows]) <= world.tick + EPSILON]
         for effects, impacts in _settle(world, effect.oldest_first(units, due)) if len(due) else ():
             effect.run(world, effects, impacts)
+
+
+def _regain_mana(world: World) -> None:
+    casters = world.units.side_tables["caster"]
+    places = casters.claim(world.units.having("has_caster"))
+    columns = casters.buffers
+    regained = columns["caster_current"][places] + columns["caster_regen"][places] * SLOW_TICK_PERIOD / TICK_RATE
+    columns["caster_current"][places] = np.minimum(regained, columns["caster_mana"][places])
 
 
 def _settle(world: World, rows: Array) -> list[Landing]:

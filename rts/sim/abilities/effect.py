@@ -219,9 +219,9 @@ def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array
 
 def groups(numbers: Array) -> Iterator[tuple[int, Array]]:
     """Each distinct number, lowest first, with the places that have it."""
-    distinct = np.bincount(numbers).nonzero()[0].tolist()
+    distinct = sorted(set(numbers.tolist()))
     return ((n, (numbers == n).nonzero()[0] if len(distinct) > 1 else np.arange(len(numbers))) for n in distinct)
 
 
 def oldest_first(table: Table, rows: Array) -> Array:
-    return rows.take(table.handle.take(rows).argsort())
+    return rows[table.handle[rows].argsort()]

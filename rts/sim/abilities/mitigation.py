@@ -42,12 +42,14 @@ def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: bool
 
 def shields(world: World) -> Array:
     """For every unit, how much its shields will still absorb."""
-    stacks = _shielding(world)
+    if not len(stacks := _shielding(world)):
+        return np.zeros(len(world.units))
     return np.bincount(tables.holders(world, stacks), world.buffs.shield[stacks], len(world.units))
 
 
 def _shielding(world: World) -> Array:
-    return tables.in_force(world, (world.buffs.shield > 0).nonzero()[0])
+    stacks = world.buffs.shield.nonzero()[0]
+    return tables.in_force(world, stacks[world.buffs.shield[stacks] > 0]) if len(stacks) else stacks
 
 
 def absorb(world: World, victims: Array, amounts: Array) -> None:
@@ -55,9 +57,9 @@ def absorb(world: World, victims: Array, amounts: Array) -> None:
     buffs = world.buffs
     if not len(shields := _shielding(world)):
         return
-    harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
     if not len(shields := tables.among(world, victims[amounts > 0], shields)):
         return
+    harm = np.bincount(victims, np.maximum(amounts, 0.0), len(world.units))
     left = harm.copy()
     rows = tables.holders(world, shields)
     if np.bincount(rows).max() == 1:

@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
+from rts.sim.core.kernels import unit_queries
 from rts.sim.core.status_bits import CASTING as CASTING
 from rts.sim.core.status_bits import CHANNELLING as CHANNELLING
 from rts.sim.core.status_bits import DISARMED as DISARMED
@@ -40,6 +41,12 @@ class StatusFlags(Schema):
 def lacking(world: World, rows: Array, states: int) -> Array:
     """Those of the rows that are in none of these states."""
     return rows[world.units.states.take(rows) & states == 0]
+
+
+def rows_in(world: World, states: int) -> Array:
+    """The rows, in order, of the units that are in any of these states."""
+    rows = np.empty(world.units.size, np.int64)
+    return rows[: unit_queries.list_in_states(world.columns, len(rows), states, rows)]
 
 
 def plant(world: World, rows: Array) -> None:

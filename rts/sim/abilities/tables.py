@@ -88,8 +88,7 @@ def _skill_rows(world: World, ability: int) -> Array:
 
 def skill_column(world: World, skills: Array, name: str) -> Array:
     """A column's values for what `skills_of` gave, with 0 for -1."""
-    column = world.skills[name]
-    return column[skills] * (skills >= 0) if len(column) else np.zeros(len(skills), column.dtype)
+    return world.skills.buffers[name][skills]
 
 
 def levels_of(world: World, skills: Array) -> Array:

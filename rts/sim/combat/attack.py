@@ -87,7 +87,7 @@ def scan(world: World) -> None:
 def _fighting_teams(world: World) -> int:
     """How many teams scan. The neutral, who are last, do only if any of them is armed."""
     units = world.units
-    return len(world.teams) + bool(units.has_attack[nearby.team_rows(world, len(world.teams))].any())
+    return len(world.teams) + bool(np.count_nonzero(units.has_attack[nearby.team_rows(world, len(world.teams))]))
 
 
 @cached("units.edits", agrees=lambda kept, fresh: set(kept.intervals) >= set(fresh.intervals))
@@ -104,6 +104,8 @@ def _scan(world: World, team: int, due: Array) -> None:
     if not count:
         return
     enemies, girth = nearby.foes(world, team, seen=True)
+    if not len(enemies.rows):
+        return
     nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
     bonus = catalog.bonus
     has_effects = catalog.has_effects

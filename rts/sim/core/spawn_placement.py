@@ -45,7 +45,9 @@ def honeycomb(reach: float, spacing: float) -> Array:
     """Offsets `spacing` apart that cover a square, with (0, 0) among them."""
     across = int(reach / spacing)
     down = int(reach / (spacing * _ROW_PITCH))
-    rows, columns = np.mgrid[-down : down + 1, -across : across + 1].reshape(2, -1)
+    rows, columns = np.divmod(np.arange((2 * down + 1) * (2 * across + 1)), 2 * across + 1)
+    rows -= down
+    columns -= across
     return np.stack(((columns + 0.5 * (rows % 2)) * spacing, rows * spacing * _ROW_PITCH), axis=1)
 
 
@@ -101,6 +103,8 @@ def spots(world: World, at: ArrayLike, count: int, radius: float, flying: bool) 
             break
         reach *= 1.6
     order = by_nearness(world, free, anchor)
+    if len(free) >= count:
+        return free.take(order[:count], axis=0)
     return np.resize(np.concatenate((free[order[:count]], points, [anchor])), (count, 2))
 
 

@@ -63,7 +63,7 @@ def _nearest(world: World, workers: Array, depots: Array) -> Array:
     units = world.units
     # On the true terrain, as the walk itself is: the choice is kept, and a worker would be left stuck with a wrong one.
     chosen = nearest.for_units(world, workers, units.position[depots], units.radius[depots], as_known=False)[0]
-    return np.append(units.handle[depots], NOBODY)[chosen]
+    return np.array([*units.handle[depots].tolist(), NOBODY])[chosen]
 
 
 def _redirect(world: World, rows: Array, depots: Array) -> None:

@@ -12,10 +12,11 @@ from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import NO_ROWS, World
+from rts.sim.movement.kernels import blockers as kernels
 from rts.sim.movement.kernels.avoidance import WORST_JAM
-from rts.sim.movement.modes import MOVING, UNPLANNED
 from rts.sim.movement.terrain import NavGrid, Terrain, size_of
-from rts.sim.orders.kinds import HOLD, IS_DIRECT, PLAYER_LAYER
+from rts.sim.orders.kinds import IS_DIRECT, PLAYER_LAYER
+from rts.spatial.arrays import largest
 
 _HELD_UP = WORST_JAM * 2 // 3  # a jam this bad, or as many ticks without getting nearer
 _QUEUE = 8.0  # tiles from a barred door within which it is taken to be what holds a walker up
@@ -28,11 +29,10 @@ def held_up(world: World) -> Array:
     if world.tick % (TICK_RATE * (1 + world.terrain.static_walkable.size // _TILES_A_SECOND)):
         return NO_ROWS
     units = world.units
-    is_stuck = np.maximum(units.navigation_blocked_ticks, units.navigation_stall) >= _HELD_UP
-    if not len(rows := units.spawn_order[is_stuck[units.spawn_order]]):
+    rows = np.empty(units.size, np.int64)
+    if not (count := kernels.list_held_up(world.columns, units.spawn_order, _HELD_UP, rows)):
         return NO_ROWS
-    is_under_way = (units.navigation_move_state[rows] == MOVING) & (units.navigation_path_mode[rows] != UNPLANNED)
-    rows = rows[is_under_way & ~units.flying[rows]]
+    rows = rows[:count]
     teams = units.team[rows]
     at_doors = [_at_doors(world, rows[teams == team]) for team in sorted(set(teams.tolist()))]
     return np.concatenate([NO_ROWS, *at_doors])
@@ -57,11 +57,8 @@ def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
 def _blockers(world: World, team: int) -> Array:
     """The bodies that a team's walkers cannot push, and that show no sign of leaving: friends who hold or cannot
     move, and the enemies that it sees standing."""
-    units = world.units
-    rows = world.units.spawn_order
-    stands = (units.navigation_move_state != MOVING) & ~units.flying & (units.half_extent == 0)
-    is_firm = (units.team != team) | (units.order_kind[:, PLAYER_LAYER] == HOLD) | (units.navigation_speed == 0)
-    return rows[(stands & is_firm & ((units.seen_by >> team) & 1 == 1))[rows]]
+    rows = np.empty(world.units.size, np.int64)
+    return rows[: kernels.list_blockers(world.columns, world.units.spawn_order, team, rows)]
 
 
 def _at_doors(world: World, rows: Array) -> Array:
@@ -73,9 +70,7 @@ def _at_doors(world: World, rows: Array) -> Array:
     room = world.terrain.room
     team = int(world.units.team[rows[0]])
     blockers = _blockers(world, team)
-    margins = units.radius[blockers] + 2 * units.radius[rows].max()
-    x, y = np.maximum(units.position[blockers] - margins[:, None] + 1, 0).astype(np.int64).T
-    by_walls = blockers[room[y, x] < 2 * margins + 1]
+    by_walls = blockers[: kernels.keep_by_walls(world.columns, blockers, room, 2 * largest(units.radius[rows]))]
     if not len(by_walls):
         return NO_ROWS
     by_any, by_friend = (

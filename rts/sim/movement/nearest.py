@@ -29,15 +29,16 @@ def for_units(
 ) -> tuple[Array, Array]:
     """For each unit, the index of the nearest place and the walk's length; -1 and infinity if it can reach none."""
     units = world.units
-    chosen = np.full(len(rows), -1)
-    walks = np.full(len(rows), np.inf)
+    chosen = np.empty(len(rows), np.int64)
+    walks = np.empty(len(rows))
     radii = units.radius[rows]
     flies = units.flying[rows]
     teams = units.team[rows]
-    for radius, flying, team in sorted(set(zip(radii.tolist(), flies.tolist(), teams.tolist(), strict=True))):
-        alike = (radii == radius) & (flies == flying) & (teams == team)
+    sorts = sorted(set(zip(radii.tolist(), flies.tolist(), teams.tolist(), strict=True)))
+    for radius, flying, team in sorts:
+        alike = (radii == radius) & (flies == flying) & (teams == team) if len(sorts) > 1 else slice(None)
         terrain = known_terrain(world, team) if as_known else world.terrain
-        points = units.position[rows[alike]]
+        points = units.position.take(rows[alike], axis=0)
         chosen[alike], walks[alike] = for_points(world, points, radius, flying, centres, halves, terrain)
     return chosen, walks
 

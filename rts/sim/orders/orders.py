@@ -17,16 +17,15 @@ from rts.sim.combat import minimum_range
 from rts.sim.core import events
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.modes import MOVING
+from rts.sim.orders.kernels import casts
 from rts.sim.orders.kernels import orders as kernels
 from rts.sim.orders.kinds import (
     AI_LAYER,
     ATTACK,
     BUILD,
-    CAST,
     ENGAGE,
     FOLLOW,
     HOLD,
-    IS_DIRECT,
     IS_WALK,
     KINDS,
     NO_ORDER,
@@ -207,11 +206,10 @@ def clear_queues(world: World, rows: Array) -> None:
 
 def told_to_cast(world: World) -> Array:
     """The rows whose order in force is a cast."""
-    kinds = world.units.order_kind
-    if not world.skills.size or not len(places := (kinds.ravel() == CAST).nonzero()[0]):
+    if not world.skills.size:
         return NO_ROWS
-    rows, layers = np.divmod(places, 2)
-    return rows[(layers == PLAYER_LAYER) | ~IS_DIRECT[kinds[rows, PLAYER_LAYER]]]
+    rows = np.empty(world.units.size, np.int64)
+    return rows[: casts.list_told_to_cast(world.columns, len(rows), rows)]
 
 
 def end_casts(world: World, rows: Array) -> None:
@@ -246,7 +244,7 @@ def execute_orders(world: World) -> None:
         minimum_range.set_off(world, too_near[:backing])
     if stirring:
         world.movement_asleep = False
-    if world.buffs.size and len(rooted := (units.states & states.ROOTED).nonzero()[0]):
+    if world.buffs.size and len(rooted := states.rows_in(world, states.ROOTED)):
         states.plant(world, rooted[units.navigation_move_state[rooted] == MOVING])
     if count:
         rows = finished[:count]
@@ -258,14 +256,14 @@ def execute_orders(world: World) -> None:
 
 def _unhindered(world: World, rows: Array) -> Array:
     """Those that can obey. A stun, a shove or a cast outranks every order, which goes on afterwards."""
-    halted = (world.units.states & states.HALTED).nonzero()[0]
+    halted = states.rows_in(world, states.HALTED)
     casters = told_to_cast(world)
     if not len(halted) and not len(casters):
         return rows
     states.plant(world, halted)
-    is_free = np.ones(len(world.units), bool)
-    is_free[halted] = is_free[casters] = False
-    return rows[is_free.take(rows)]
+    is_hindered = np.zeros(world.units.size, bool)
+    is_hindered[halted] = is_hindered[casters] = True
+    return rows[~is_hindered[rows]]
 
 
 def _loop(world: World, rows: Array) -> None:

@@ -91,7 +91,10 @@ def _is_ideal(u: UnitColumns, i: int, j: int, factor: float, best: Floats) -> bo
 
 @unchecked_kernel
 def list_scanners(u: UnitColumns, spawn_order: Ints, team: int, due: Floats, s: Scanners) -> tuple[int, float]:
-    """Write a team's units that have one of these scan intervals. Return their number, and the widest scope."""
+    """Write a team's units that have one of these scan intervals. Return their number, and the widest scope.
+
+    Each forgets the enemies that its last scan found.
+    """
     count = 0
     widest = 0.0
     for i in spawn_order:
@@ -100,7 +103,8 @@ def list_scanners(u: UnitColumns, spawn_order: Ints, team: int, due: Floats, s: 
                 if seconds == (u.attack_scan[i] if u.has_attack[i] else DEFAULT_SCAN):
                     s.rows[count] = i
                     s.points[count, 0], s.points[count, 1] = u.position[i, 0], u.position[i, 1]
-                    count = count + 1
+                    u.vision_enemy[i] = u.attack_chase_target[i] = NOBODY
+                    count += 1
                     widest = max(widest, acquisition_range(u, i))
     return count, widest
 
@@ -129,7 +133,6 @@ def first_look(
         if j >= 0 and not _is_in_sight(u, i, j):
             j = -1
         u.vision_enemy[i] = u.handle[j] if j >= 0 else NOBODY
-        u.attack_chase_target[i] = NOBODY
         if nearest[index] < 0:
             continue
         target = _target_row(u, i, bonus, has_effects, obstacles) if _takes_aim(u, i) else -1

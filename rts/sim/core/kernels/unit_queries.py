@@ -18,6 +18,15 @@ def list_seen(u: UnitColumns, rows: AnyInts, team: int, seen: Ints) -> int:
 
 
 @unchecked_kernel
+def list_in_states(u: UnitColumns, size: int, states: int, found: Ints) -> int:
+    count = 0
+    for i in range(size):
+        found[count] = i
+        count += u.states[i] & states != 0
+    return count
+
+
+@unchecked_kernel
 def list_foes(
     u: UnitColumns, spawn_order: Ints, team: int, neutral: int, only_seen: bool, foes: Ints
 ) -> tuple[int, float]:
