@@ -18,6 +18,7 @@ BLUE, RED = Authority(0, PLAYER_LAYER), Authority(1, PLAYER_LAYER)
 FOR_PLAYERS = {
     *("move", "target_unit", "stop_or_hold", "set_stance", "gather", "repair", "build", "produce", "cancel", "rally"),
     *("cast", "learn", "choose_talent", "spend_points", "follow_build", "surrender"),
+    *("upgrade", "sell", "set_targeting", "send_next_wave"),
 }
 
 
