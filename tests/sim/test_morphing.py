@@ -375,3 +375,63 @@ def test_an_effect_can_bring_its_target_to_the_caster_or_send_it_to_a_fixed_poin
     game = reloaded(game, tmp_path)
     game.run(1)
     assert game.view("red").units.position[0].tolist() == [30, 4]
+
+
+DIGGER = """
+from rts import UnitBehaviour
+
+class Dig(UnitBehaviour):
+    def get_weight(self, units):
+        return 1.0
+
+    def execute(self, units):
+        assert "brain" in units.upgrade("rifle").reason or units.morphing.all()
+        units.upgrade("dummy")
+"""
+
+
+def test_a_brain_can_order_only_a_free_morph_and_gives_way_to_the_new_prefabs():
+    content = """
+        [prefabs.mole]
+        extends = "walker"
+        morph = { to = ["rifle"], free = ["dummy"] }
+        brain = { behaviours = ["Dig"] }
+    """
+    game = match(content, script=DIGGER)
+    mole = game.spawn("mole", at=(5, 5), player="blue")
+    game.run(2)
+    assert (mole.prefab[0], game.weights(mole)) == ("dummy", {})
+
+
+def test_a_morphed_creep_stays_in_its_wave_and_a_removed_one_lets_the_wave_end():
+    game = match("""
+        [[waves]]
+        player = "red"
+        from = [5, 5]
+        to = [35, 35]
+        groups = [{ prefab = "walker", count = 1 }]
+    """)
+    run_until(game, lambda: len(game.units), 30)
+    game.units.morph("rifle")
+    game.run(1)
+    assert game.waves.units().prefab.tolist() == ["rifle"]
+    game.units.remove()
+    run_until(game, lambda: list(game.events.of_kind("wave_cleared")), 2)
+
+
+def test_a_morph_takes_on_its_owners_research():
+    game = match("""
+        [players.blue]
+        credits = 10
+        [research.scopes]
+        applies_to = ["rifle"]
+        add = { attack.range = 2 }
+        [prefabs.school]
+        extends = "dummy"
+        production = { researches = ["scopes"] }
+    """)
+    school = game.spawn("school", at=(5, 5), player="blue")
+    assert game.view("blue").research("scopes")
+    game.run(1)
+    school.morph("rifle")
+    assert school.attack_range[0] == 5 + 2
