@@ -13,6 +13,7 @@ from rts.sim.core.authority import SCENARIO
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
 from rts.sim.waves import early_call, wave_members, waves
+from rts.sim.waves.state import NextWave
 
 
 class Upcoming(NamedTuple):
@@ -113,7 +114,7 @@ class Waves:
         }
         time = None if seconds is None else world.time + arguments.amount(seconds, "seconds")
         points = [tuple(arguments.destination(world, place).tolist()) for place in places]
-        shown = {"time": time, "groups": counts, "name": arguments.text(name), "places": points, "boss": bool(has_boss)}
+        shown = NextWave(time=time, groups=counts, name=arguments.text(name), places=points, boss=bool(has_boss))
         waves.expect_wave(world, SCENARIO, shown)
 
     def _checked(self, number: int) -> int:

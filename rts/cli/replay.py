@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -93,7 +93,7 @@ def _film(recorded: Replay, path: Path, options: VideoOptions, force: bool, as_j
         say("Wrote {video}: {seconds:.1f} s at {speed:g}x, {size[0]}x{size[1]}".format(**made))
 
 
-def _summary(recorded: Replay, as_json: bool) -> dict[str, Any]:
+def _summary(recorded: Replay, as_json: bool) -> dict[str, object]:
     """The last moment, in the shape that `rts run` reports."""
     from rts.engine.constants import TICK_RATE
 

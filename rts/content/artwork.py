@@ -89,9 +89,10 @@ def _part(table: object, name: str) -> Part:
 
 
 def _is_sound(form: str, numbers: Any) -> bool:
-    def are(count: int, values: Any) -> bool:
-        fits = isinstance(values, list) and len(values) == count
-        return fits and all(type(value) in (int, float) and abs(value) <= REACH for value in values)
+    def are(count: int, values: object) -> bool:
+        if not isinstance(values, list) or len(values) != count:
+            return False
+        return all(type(value) in (int, float) and abs(value) <= REACH for value in values)
 
     if form == "plate":
         is_list = isinstance(numbers, list) and 3 <= len(numbers) <= MOST_CORNERS

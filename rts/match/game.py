@@ -19,6 +19,7 @@ from rts.api.selection import selection_of
 from rts.api.units import Units
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_BITS
+from rts.engine.ecs.plain_data import Snapshot
 from rts.engine.ecs.system import System
 from rts.match import interrupts
 from rts.match import state as match_state
@@ -178,11 +179,11 @@ class Game(Scenario):
             brains.append(BrainTally(brain, world.catalog.names, groups))
         return AiReport(minds, brains)
 
-    def snapshot(self) -> dict[str, Any]:
+    def snapshot(self) -> Snapshot:
         """All of the match's state, as plain data that shares nothing with it."""
         return match_state.capture(self.world) | {"globals": self._globals.snapshot()}
 
-    def restore(self, state: dict[str, Any], *, check: Callable[[MatchWorld], object] = bool) -> None:
+    def restore(self, state: Snapshot, *, check: Callable[[MatchWorld], object] = bool) -> None:
         """Go back to a snapshot of a match of the same scene and seed. Any recording ends here.
 
         `check` sees the state before anything is computed from it.

@@ -10,11 +10,13 @@ from typing import Any
 import numpy as np
 
 from rts.ai.monsters.blackboard import UNBORN
+from rts.ai.monsters.compiler import CompiledMonster
 from rts.ai.scheduler import IDLE
 from rts.content.ai_config import AgentConfig
 from rts.content.prefabs import SECTIONS, Prefab
 from rts.content.scene import Scene
 from rts.engine.ecs.handles import NOBODY
+from rts.engine.ecs.plain_data import Snapshot
 from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array, Table
 from rts.engine.pathing.geometry import node_shift
@@ -65,7 +67,7 @@ def in_old_order(old: Scene, edited: Scene) -> Scene:
     return replace(edited, resources=resources, **sections)
 
 
-def reshaped(state: dict[str, Any], world: MatchWorld) -> dict[str, Any]:
+def reshaped(state: Snapshot, world: MatchWorld) -> Snapshot:
     """A snapshot whose columns fit a world's. One that has changed its type starts afresh; a wider one is padded."""
     for key, stored in state["world"].items():
         if isinstance(table := getattr(world, key), Table):
@@ -172,7 +174,7 @@ def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
         if _renumber(units, rows, mind, heir):
             units.order_kind[rows, AI_LAYER] = NO_ORDER
         if mind and mind.plan and (not heir or mind.tables != heir.tables):
-            _restate(world, rows, mind.plan, heir and heir.plan)
+            _carry_over_states(world, rows, mind.plan, heir.plan if heir else None)
     minds = ([*(seat.commander for seat in one.scene.players), one.scene.mission.director] for one in (old, world))
     for row, (mind, heir) in enumerate(zip(*minds, strict=True)):
         _renumber(world.players, np.array([row]), mind, heir)
@@ -191,7 +193,7 @@ def _renumber(table: Table, rows: Array, mind: AgentConfig | None, heir: AgentCo
     return True
 
 
-def _restate(world: MatchWorld, rows: Array, plan: Any, heir: Any) -> None:
+def _carry_over_states(world: MatchWorld, rows: Array, plan: CompiledMonster, heir: CompiledMonster | None) -> None:
     """A monster keeps its state by name, and learns any skill that is new. One whose state is gone starts again."""
     units, names = world.units, [state.name for state in (heir.states if heir else ())]
     numbers = np.array([*(names.index(state.name) if state.name in names else UNBORN for state in plan.states), UNBORN])

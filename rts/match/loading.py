@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics
@@ -13,6 +12,7 @@ from rts.content.outputs import FileError
 from rts.content.prefabs import Library
 from rts.content.scene import Scene, load_scene, read_scene
 from rts.content.toml_types import TomlTable
+from rts.engine.ecs.plain_data import Stored
 from rts.match.game import Game
 from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld, populate
@@ -62,7 +62,9 @@ def load_table(table: TomlTable, seed: int = 0) -> Game:
     return begin(read_scene(table, Path("scene.toml"), Library(BUILT_IN, report), report, seed, {}), seed, True)
 
 
-def resume(setup: Any, snapshot: Any, source: Path, named: list[ScriptFile], autoplay: bool | None = None) -> Game:
+def resume(
+    setup: Stored, snapshot: Stored, source: Path, named: list[ScriptFile], autoplay: bool | None = None
+) -> Game:
     """Make a match of a setup and a snapshot that came from a file."""
     with container.corrupt_on_error(source):
         scene = scene_from_data(setup["scene"], source, named)

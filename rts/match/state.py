@@ -11,10 +11,10 @@ globals     what scripts have changed in their modules; `script_globals` keeps i
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from rts.api.errors import ScriptError
 from rts.engine.ecs import snapshot
+from rts.engine.ecs.plain_data import Snapshot, Stored
 from rts.engine.ecs.schema import Schema
 from rts.match.setup import MatchWorld
 from rts.modes.waves.director import NAME as DIRECTOR
@@ -25,9 +25,9 @@ _WAITS = ("scripts", "waits")
 """A script may pass one of its own lists to a wait. So its waits follow its fields, and number containers with them."""
 
 
-def capture(world: MatchWorld, *, with_tables: bool = True) -> dict[str, Any]:
+def capture(world: MatchWorld, *, with_tables: bool = True) -> Snapshot:
     story = snapshot.Freezer()
-    state: dict[str, Any] = {
+    state: Snapshot = {
         "seed": world.seed,
         "format": _FORMAT,
         "world": snapshot.capture(world, with_tables=with_tables),
@@ -56,7 +56,7 @@ def fingerprints(state: Mapping[str, object]) -> dict[str, int]:
     return snapshot.fingerprints(facts(state))
 
 
-def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive) -> None:
+def restore(world: MatchWorld, state: Stored, revive: snapshot.Revive) -> None:
     snapshot.restore(world, state["world"], revive, [])
     units = state["world"].get("units")
     if units and "production_paid" not in units["columns"]:  # stored by 0.1.0
@@ -70,7 +70,7 @@ def restore(world: MatchWorld, state: Mapping[str, Any], revive: snapshot.Revive
         snapshot.restore(holder, state.get(section, {}).get(owner, {}).get(name, {}), revive, met)
 
 
-def facts(state: Mapping[str, Any]) -> dict[str, Any]:
+def facts(state: Stored) -> Snapshot:
     """The declared state in a snapshot, with no trace of how Python held it."""
     found = {"seed": state["seed"]}
     for section in ("world", "story"):

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from rts.engine.ecs.schema import Definition, Field, Schema, is_built_in, snake_case
 
-ColumnDefaults = dict[str, NDArray[Any]]
+Array = NDArray[Any]
+ColumnDefaults = dict[str, Array]
 """For each column, the value that a new row starts with. It also gives the column's type and shape."""
 
 _NUMBERS = (bool, int, float)
@@ -33,7 +34,7 @@ def in_side_table(name: str, columns: ColumnDefaults) -> ColumnDefaults:
     return marked
 
 
-def widened(blank: NDArray[Any], places: int) -> NDArray[Any]:
+def widened(blank: Array, places: int) -> Array:
     """A column's default with a last axis added. It is stored in the same way."""
     wide = blank[..., None].repeat(places, axis=-1)
     if isinstance(blank, StoredDefault):
@@ -123,7 +124,7 @@ def _as_declared(declared: type[Schema], columns: ColumnDefaults) -> ColumnDefau
     return in_side_table(snake_case(declared.__name__), columns) if declared._is_sparse else columns
 
 
-def _default(declared: type[Schema], name: str, field: Field) -> NDArray[Any]:
+def _default(declared: type[Schema], name: str, field: Field) -> Array:
     blank = np.array(field.default)
     if blank.dtype.kind not in "bif":
         raise TypeError(

@@ -5,14 +5,11 @@ The dense columns lie in two blocks: one of 8-byte words, and one of bytes for a
 """
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from rts.engine.ecs.component import ColumnDefaults, StoredDefault
-
-Array = NDArray[Any]
+from rts.engine.ecs.component import Array, ColumnDefaults, StoredDefault
 
 _WORD = 8  # bytes
 

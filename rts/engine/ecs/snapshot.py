@@ -14,6 +14,7 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from rts.engine.ecs.frozen import fixed, is_fixed
+from rts.engine.ecs.plain_data import Snapshot, Stored
 from rts.engine.ecs.schema import Schema
 from rts.engine.ecs.table import Table
 
@@ -94,9 +95,9 @@ def freeze(value: object) -> Any:
     return Freezer().freeze(value)
 
 
-def capture(owner: Schema, freezer: Freezer | None = None, *, with_tables: bool = True) -> dict[str, Any]:
+def capture(owner: Schema, freezer: Freezer | None = None, *, with_tables: bool = True) -> Snapshot:
     """A snapshot of an object's saved fields."""
-    state: dict[str, Any] = {}
+    state: Snapshot = {}
     freezer = freezer or Freezer()
     for name in owner.saved_fields():
         value = getattr(owner, name)
@@ -111,7 +112,7 @@ def capture(owner: Schema, freezer: Freezer | None = None, *, with_tables: bool 
     return state
 
 
-def restore(owner: Schema, state: Mapping[str, Any], revive: Revive, met: list[object]) -> None:
+def restore(owner: Schema, state: Stored, revive: Revive, met: list[object]) -> None:
     """Put a snapshot back. A field that it lacks keeps its value. `met` gathers the containers, by their numbers."""
     fields = owner.saved_fields()
     for name, data in state.items():

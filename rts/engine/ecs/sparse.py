@@ -7,7 +7,7 @@ of its own. The rows of removed entities are reclaimed when the side table fills
 Who has a row of its own is no fact of the game: snapshots hold a value for every entity, as for any other column.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,10 +15,9 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from rts.engine.ecs.component import ColumnDefaults
+from rts.engine.ecs.component import Array, ColumnDefaults
 from rts.engine.jit.columns import Columns, ViewT
 
-Array = NDArray[Any]
 Places = NDArray[np.int64]
 """Rows of a side table. They are valid until the next write to it."""
 Key: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | Array
@@ -171,14 +170,14 @@ class SparseColumn(NDArrayOperatorsMixin):
     def __len__(self) -> int:
         return len(self.side_table.links())
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[Array]:
         return iter(self[:])
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         return np.asarray(self.values.take(self._places(), 0), dtype)
 
     @property
-    def dtype(self) -> np.dtype[Any]:
+    def dtype(self) -> np.dtype[np.generic]:
         return self.values.dtype
 
     if TYPE_CHECKING:

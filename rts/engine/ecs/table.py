@@ -17,6 +17,7 @@ from rts.engine.ecs import kernels
 from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.ecs.handles import SLOT_MASK
 from rts.engine.ecs.layout import Layout, link_column
+from rts.engine.ecs.plain_data import Snapshot, Stored
 from rts.engine.ecs.sparse import SideTable
 from rts.engine.jit.columns import Columns, ViewT
 
@@ -224,7 +225,7 @@ class Table:
         self._indexes.clear()
         self._empty_indexes.clear()
 
-    def snapshot(self) -> dict[str, Any]:
+    def snapshot(self) -> Snapshot:
         buffers, size = self.buffers, self.size
         columns = {
             name: buffers[name][:size].astype(default.dtype) if name in buffers else self[name].__array__()
@@ -232,7 +233,7 @@ class Table:
         }
         return {"births": self.births, "columns": columns}
 
-    def restore(self, state: Mapping[str, Any]) -> None:
+    def restore(self, state: Stored) -> None:
         """Take on a snapshot's rows. A column that it lacks starts at its default."""
         columns = state["columns"]
         handles = columns["handle"]

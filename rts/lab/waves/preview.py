@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from rts.match.loading import is_stored, load
 from rts.modes.scripts.dry_run import CLEARED_IN, DryRun
 from rts.modes.waves import routes
 from rts.sim.abilities import mitigation
+from rts.sim.core.event_buffer import Record
 from rts.sim.core.world import World
 from rts.sim.movement.terrain import Terrain
 from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
@@ -162,7 +163,7 @@ def preview(
     return report
 
 
-def _note(report: Preview, event: Mapping[str, Any]) -> None:
+def _note(report: Preview, event: Record) -> None:
     """A wave has begun or been skipped. One that had begun counts as skipped only if nobody came."""
     is_skipped = event["kind"] == "wave_skipped"
     if is_skipped and (begun := [row for row in report.rows if row.wave == event["wave"]]):

@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from rts.engine.ecs.plain_data import Stored
 from rts.match.replay import recorder
 from rts.match.storage.container import CutShortError, Reader, Record
 
@@ -51,7 +52,7 @@ class Log:
             raise ValueError("it does not begin with a snapshot")
         self.head = reader.read(records[0])
 
-    def _add_span(self, data: Any, chunk: Record) -> None:
+    def _add_span(self, data: Stored, chunk: Record) -> None:
         span = Span(_tick(data["first"]), _tick(data["last"]), chunk, list(data["commands"]), data["check"])
         follows = not self.spans or span.first == self.spans[-1].last
         if not (follows and 0 <= span.last - span.first <= 2 * recorder.CHUNK_EVERY):

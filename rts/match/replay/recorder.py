@@ -5,12 +5,13 @@ Each record is handed to the operating system as soon as it is whole, so a crash
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Self
 
 from rts.api.errors import ScriptError
 from rts.content.outputs import FileError, writing
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs import snapshot
+from rts.engine.ecs.plain_data import Snapshot
 from rts.match.frame import Frame, frame_of, match_info_of
 from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
@@ -149,7 +150,7 @@ class Recorder:
         if self._lives is not None:
             self._lives_changes.append([world.tick, self._lives])
 
-    def _snapshot(self) -> dict[str, Any] | None:
+    def _snapshot(self) -> Snapshot | None:
         """A script whose state cannot be saved costs the replay its snapshots, and not its track."""
         with suppress(ScriptError):
             return self._game.snapshot()
@@ -166,7 +167,7 @@ class Recorder:
         span = {"first": frames[0].tick, "last": frames[-1].tick, "commands": self._commands}
         is_kept = world.tick % SNAPSHOT_EVERY == 1  # a snapshot that is kept whole is its own check
         span["check"] = fingerprints(state) if state and not is_kept else None
-        chunk: dict[str, Any] = track.pack(frames, self._events) | {
+        chunk: Snapshot = track.pack(frames, self._events) | {
             "fog": self._fog.finish_chunk(),
             "objectives": self._objective_changes,
             "lives": self._lives_changes,
@@ -190,7 +191,7 @@ class Recorder:
             self.error = error
 
 
-def _snapshot_records(state: dict[str, Any], tag: bytes) -> bytes:
+def _snapshot_records(state: Snapshot, tag: bytes) -> bytes:
     """A snapshot, and after it a small record that says of when, so that opening a replay need not unpack it."""
     summary = {key: state["world"][key] for key in ("tick", "outcome", "winner")}
     return container.pack(b"STAT", state) + container.pack(tag, summary)

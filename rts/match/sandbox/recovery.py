@@ -16,6 +16,7 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders
 from rts.content.prefabs import SECTIONS, Library, Prefab
 from rts.content.scene import Player, Scene, read_scene
+from rts.content.toml_types import TomlTable
 from rts.engine.ecs.schema import Schema
 from rts.match.registry import BUILT_IN
 from rts.match.storage.scripts import scripts_of
@@ -30,7 +31,7 @@ def overridden(scene: Scene, seed: int, overrides: Mapping[str, object]) -> Scen
     return replace(edited, sources=(), overrides={})
 
 
-def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> dict[str, Any]:
+def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> TomlTable:
     """Scripts are listed by their whole paths, unless they are given other names."""
     names = script_names or {script.path: str(script.path) for script in scripts_of(scene)}
     mission = scene.mission

@@ -1,7 +1,6 @@
 """Saves: one record, with the scene, who plays it, and a snapshot."""
 
 from pathlib import Path
-from typing import Any
 
 from rts.engine.ecs.plain_data import Snapshot
 from rts.match.setup import MatchWorld
@@ -22,7 +21,7 @@ def write(path: Path, world: MatchWorld, snapshot: dict[str, object], *, force: 
     container.create(path, SAVE, container.pack(_TAG, {"setup": setup_of(world), "snapshot": snapshot}), force=force)
 
 
-def read(path: Path) -> tuple[Any, Any]:
+def read(path: Path) -> tuple[Snapshot, Snapshot]:
     """The setup and the snapshot."""
     reader = Reader(path, SAVE)
     if reader.fault or not reader.records:

@@ -1,7 +1,7 @@
 """What a designer writes: abilities, buffs, and the components that give them to a prefab."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from numpy.typing import ArrayLike
 
@@ -222,7 +222,7 @@ class Hero(Component, sparse=True):
     level: int = saved(0, least=0, most=MOST_LEVELS, survives_death=True)
     experience: float = saved(0.0, survives_death=True)
     points: int = saved(0, "skill points to spend", survives_death=True)
-    chosen: Any = saved(
+    chosen: tuple[int, ...] = saved(
         (-1,) * MOST_TALENTS, "its talent of each tier, or -1", least=-1, indexes="buffs", survives_death=True
     )
     home: tuple[float, float] = saved((0.0, 0.0), "where it comes back", survives_death=True)

@@ -1,7 +1,5 @@
 """Commands by which a scenario speaks to the players. Each is an event that happens to no unit."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -17,13 +15,26 @@ _LOG_LENGTH = 100
 
 
 def announce(
-    world: World, kind: str, text: str, at: ArrayLike | None = None, player: int | None = None, **details: Any
+    world: World, kind: str, text: str, at: ArrayLike | None = None, player: int | None = None, **details: object
 ) -> None:
     """Tell a player's team, or everyone."""
     audience = EVERYONE if player is None else 1 << int(world.team_of[player])
-    who = np.array([NOBODY]), np.array([0]), np.array([world.neutral if player is None else player])
+    handle = np.array([NOBODY])
+    prefab = np.array([0])
+    owner = np.array([world.neutral if player is None else player])
     position = np.array([(0.0, 0.0) if at is None else at], float)
-    events.record(world, kind, *who, position, np.array([audience]), text=text, is_placed=at is not None, **details)
+    events.record(
+        world,
+        kind,
+        handle,
+        prefab,
+        owner,
+        position,
+        np.array([audience]),
+        text=text,
+        is_placed=at is not None,
+        **details,
+    )
     if text and player is None and not world.is_dry_run:
         world.mission.log = [*world.mission.log[1 - _LOG_LENGTH :], (world.tick, text)]
 

@@ -1,7 +1,5 @@
 """Events: batches of things that happened, with what is needed to show them after the units are gone."""
 
-from typing import Any
-
 from rts.engine.ecs.table import Array
 from rts.sim.core.world import World
 
@@ -14,17 +12,25 @@ KINDS = (
 )  # fmt: skip
 
 
-def emit(world: World, kind: str, rows: Array, **details: Any) -> None:
+def emit(world: World, kind: str, rows: Array, *, seen_by: Array | None = None, **details: object) -> None:
     """Note that something happened to these units. Each detail has a value a unit, or one for them all."""
     if len(rows):
         units = world.columns
-        who = units.handle[rows], units.kind[rows], units.owner[rows]
-        seen_by = details.pop("seen_by") if "seen_by" in details else units.seen_by[rows]
-        record(world, kind, *who, units.position.take(rows, axis=0), seen_by, **details)
+        if seen_by is None:
+            seen_by = units.seen_by[rows]
+        position = units.position.take(rows, axis=0)
+        record(world, kind, units.handle[rows], units.kind[rows], units.owner[rows], position, seen_by, **details)
 
 
 def record(
-    world: World, kind: str, handle: Array, prefab: Array, owner: Array, position: Array, seen_by: Array, **details: Any
+    world: World,
+    kind: str,
+    handle: Array,
+    prefab: Array,
+    owner: Array,
+    position: Array,
+    seen_by: Array,
+    **details: object,
 ) -> None:
     """`emit`, for something that is not where its unit is, or whose unit may be gone."""
     who = {"handle": handle, "prefab": prefab, "owner": owner}

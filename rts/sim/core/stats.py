@@ -5,7 +5,7 @@ A stat goes by its full name, such as `attack.damage`.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, TypeVar
 
 import numpy as np
 from pydantic import BeforeValidator, ValidationInfo
@@ -149,7 +149,7 @@ def _factor_rows(world: World) -> Array:
     return places
 
 
-def _values_of(world: World, kind: int, researched: bytes) -> dict[str, Any]:
+def _values_of(world: World, kind: int, researched: bytes) -> dict[str, float]:
     """The columns of a new unit of this kind. `researched` has a byte for each research, which is 1 if it is done."""
     catalog = world.catalog
     stats = world.scene.registry.stats

@@ -53,7 +53,8 @@ def for_sale(world: World, rows: Array) -> Array:
 
 def proceeds(world: World, rows: Array) -> Array:
     """(units, resources): what each of some units that are for sale would fetch."""
-    worth, places = world.catalog.prices[world.units.kind[rows]], _investments(world, rows)
+    worth = world.catalog.prices[world.units.kind[rows]]
+    places = _investments(world, rows)
     worth[places >= 0] += world.tables["investments"].over_price[places[places >= 0]]
     return np.maximum(worth, 0.0) * _shares(world, rows)[:, None]
 

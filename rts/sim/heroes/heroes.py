@@ -1,9 +1,8 @@
 """Heroes: bounties, experience, levels, skill points, talents, and coming back from death."""
 
-from typing import Any
-
 import numpy as np
 
+from rts.content.prefabs import Prefab
 from rts.content.resources import Amounts
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.cache import cached
@@ -134,7 +133,7 @@ def can_learn(world: World, rows: Array, ability: int) -> tuple[Array, CommandRe
 
 
 def _sift(*tests: tuple[Array, str]) -> tuple[Array, CommandResult]:
-    able: Any = True
+    able = np.ones(len(tests[0][0]), bool)
     for passes, reason in tests:
         if not np.count_nonzero(able := able & passes):
             return able, CommandResult(reason)
@@ -185,10 +184,11 @@ def spend_points(world: World, rows: Array) -> None:
         _follow_build(world, rows[places], world.catalog.prefabs[kind])
 
 
-def _follow_build(world: World, rows: Array, prefab: Any) -> None:
+def _follow_build(world: World, rows: Array, prefab: Prefab) -> None:
     """Each point goes to the build's first step that is open and not yet taken, and past its end to any ability."""
     units = world.units
     catalog = world.ability_catalog
+    assert prefab.hero is not None
     build = prefab.hero.build
     steps = [(catalog.ability(name), build[:index].count(name)) for index, name in enumerate(build)]
     spare = [catalog.ability(name) for name in (prefab.caster.abilities if prefab.caster else ())]

@@ -26,7 +26,8 @@ def after_morph(world: World, rows: Array, kind: int) -> tuple[Array, Array]:
     A building stays on its spot. A walker that grows may step aside, but its new body still covers its old centre, so
     it never passes through a wall. New buildings take their ground in the order of the rows.
     """
-    units, prefab = world.units, world.catalog.prefabs[kind]
+    units = world.units
+    prefab = world.catalog.prefabs[kind]
     points = units.position[rows]
     fits = np.ones(len(rows), bool)
     old_half = float(units.half_extent[rows[0]])
@@ -57,7 +58,8 @@ def after_teleport(world: World, rows: Array, to: Array) -> tuple[Array, Array]:
     prefab = world.catalog.prefabs[world.units.kind[rows[0]]]
     points = np.broadcast_to(to, (len(rows), 2)).copy()
     fits = np.ones(len(rows), bool)
-    radius, is_packed = prefab.body.radius, to.ndim == 1 and len(rows) > 1
+    radius = prefab.body.radius
+    is_packed = to.ndim == 1 and len(rows) > 1
     if not prefab.body.flying:
         x, y = points.astype(np.int64).T
         fits = world.terrain.static_walkable[y, x]
@@ -98,7 +100,8 @@ def _landing_place(world: World, point: Array, radius: float) -> Array | None:
         landing = spawn_placement.nearest_open(world, point, radius)
     except spawn_placement.NoRoomError:
         return None
-    units, reach = world.units, size_of(radius) / 2
+    units = world.units
+    reach = size_of(radius) / 2
     buildings = units.having("half_extent")
     under = buildings[np.abs(units.position[buildings] - point).max(axis=1) <= units.half_extent[buildings]]
     if len(under):

@@ -11,7 +11,8 @@ from rts.sim.vision import fog
 
 def teleport(world: World, rows: Array, to: Array) -> CommandResult:
     """Move distinct units to a point on the map, or each to its own. Those with no room stay where they are."""
-    done, refused = 0, []
+    done = 0
+    refused = []
     for kind, places in groups(world.units.kind[rows]):
         alike = rows[places]
         points, fits = room.after_teleport(world, alike, to if to.ndim == 1 else to[places])

@@ -69,7 +69,8 @@ def can_upgrade(world: World, rows: Array, kind: int, *, only_free: bool) -> Com
 
 def upgrade(world: World, rows: Array, kind: int, *, only_free: bool) -> CommandResult:
     """Start as many of these units as can be paid for, taking those of one kind in the order given."""
-    started, refused = 0, []
+    started = 0
+    refused = []
     for verdict in _verdicts(world, rows, kind, only_free):
         refused += verdict.refused
         if len(able := verdict.able):
@@ -112,7 +113,8 @@ def _complete(world: World, rows: Array, old: int, kind: int) -> None:
         under_way.cancel(world, rows[~fits])
         events.emit(world, "refused", rows[~fits], reason=reason)
     if fits.any():
-        table, entries = under_way.table_of(world), under_way.entries_of(world, rows[fits])
+        table = under_way.table_of(world)
+        entries = under_way.entries_of(world, rows[fits])
         selling.add_worth(world, world.units.rows_of(table.unit[entries]), table.paid[entries])
         under_way.end(world, entries)
         morphs.transform(world, rows[fits], kind, points[fits])
@@ -120,7 +122,8 @@ def _complete(world: World, rows: Array, old: int, kind: int) -> None:
 
 def _offering(world: World, rows: Array, kind: int) -> Array:
     """Those of the units whose prefab can become a kind."""
-    kinds, name = world.units.kind[rows], world.catalog.names[kind]
+    kinds = world.units.kind[rows]
+    name = world.catalog.names[kind]
     return rows[np.isin(kinds, [old for old in np.unique(kinds).tolist() if name in choices(world.catalog, old)])]
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.sim.core import event_buffer
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 
@@ -35,7 +36,7 @@ def last_hit_known(world: World, team: int | Array, rows: Array) -> Array:
     return np.where(is_known, units.hit_at[rows], -np.inf)
 
 
-def event_for_player(world: World, record: Record, player: int) -> dict[str, Any]:
+def event_for_player(world: World, record: Record, player: int) -> event_buffer.Record:
     """The rows of an event that a player's team sees the whole of, with `NOBODY` for any unit that it does not see."""
     team = world.team_of.item(player)
     kind = record["kind"]
@@ -80,7 +81,7 @@ def _ends_seen(record: Record, team: int | None) -> tuple[Array, Array]:
     return is_seen, sees(team, record["aim_seen_by"]) if "aim_seen_by" in record else is_seen
 
 
-def _rows(record: Record, is_kept: Array) -> dict[str, Any]:
+def _rows(record: Record, is_kept: Array) -> event_buffer.Record:
     return {name: value[is_kept] if isinstance(value, np.ndarray) else value for name, value in record.items()}
 
 
@@ -97,7 +98,7 @@ def _has_hurt_in_sight(burst: Record, records: list[Record], team: int | None) -
     return has_hurt
 
 
-def _without_hidden_ends(record: dict[str, Any]) -> dict[str, Any]:
+def _without_hidden_ends(record: event_buffer.Record) -> event_buffer.Record:
     """A hidden start moves to the aim. A hidden aim keeps only its direction, which whoever aims is seen to face."""
     if "aim" in record:
         start = record["position"]

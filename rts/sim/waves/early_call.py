@@ -20,8 +20,10 @@ def bonus(world: World, seconds: float) -> float:
 
 def bonus_now(world: World) -> float:
     """While a wave waits for the last to be cleared, the time that a call saves is the pause that would follow."""
-    upcoming = world.waves.upcoming or {}
-    if upcoming.get("time") is None:
+    upcoming = world.waves.upcoming
+    if upcoming is None:
+        return bonus(world, 0.0)
+    if upcoming["time"] is None:
         return bonus(world, upcoming.get("pause", 0.0))
     return bonus(world, max(upcoming["time"] - world.time, 0.0))
 

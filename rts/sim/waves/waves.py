@@ -4,8 +4,6 @@ A wave is cleared, once, when it has let out all of its units and has no member 
 the same way, but does not count as cleared.
 """
 
-from typing import Any
-
 import numpy as np
 
 from rts.engine.ecs.cache import cached
@@ -16,6 +14,7 @@ from rts.sim.core.authority import SCENARIO
 from rts.sim.core.commands import scenario_power
 from rts.sim.core.world import World
 from rts.sim.waves import wave_members
+from rts.sim.waves.state import NextWave, OpenWave
 
 
 def title(number: int, name: str) -> str:
@@ -38,11 +37,12 @@ def dismiss(world: World, *groups: Array) -> None:
 @scenario_power()
 def begin_wave(world: World, player: int, name: str, message: str | None, at: Array | None) -> int:
     progress = world.waves
-    progress.wave = progress.wave + 1
+    progress.wave += 1
     progress.upcoming = None
     text = title(progress.wave, name) if message is None else message
-    state = {"name": name, "player": player, "is_out": False, "is_told": bool(text), "tick": world.tick}
-    progress.open_waves[progress.wave] = state | {"began": world.tick}
+    progress.open_waves[progress.wave] = OpenWave(
+        name=name, player=player, is_out=False, is_told=bool(text), tick=world.tick, began=world.tick
+    )
     announce(world, "wave_started", text, at, wave=progress.wave, name=name)
     world.last_activity = world.tick
     return progress.wave
@@ -82,8 +82,8 @@ def call_off_wave(world: World, number: int, news: str) -> None:
 @scenario_power()
 def skip_wave(world: World, name: str, reason: str) -> None:
     progress = world.waves
-    progress.wave = progress.wave + 1
-    progress.skipped = progress.skipped + 1
+    progress.wave += 1
+    progress.skipped += 1
     progress.upcoming = None
     announce(world, "wave_skipped", f"{title(progress.wave, name)} is skipped: {reason}", wave=progress.wave, name=name)
     _note_survival(world)
@@ -91,7 +91,7 @@ def skip_wave(world: World, name: str, reason: str) -> None:
 
 
 @scenario_power()
-def expect_wave(world: World, upcoming: dict[str, Any] | None) -> None:
+def expect_wave(world: World, upcoming: NextWave | None) -> None:
     world.waves.upcoming = upcoming
 
 
