@@ -22,7 +22,7 @@ from rts.content.files import shipped_scenes
 from rts.content.finding import find_scene
 from rts.content.scene import load_scene
 from rts.match.registry import BUILT_IN
-from rts.match.setup import _tables
+from rts.match.setup import _tables, declared_fields
 
 TABLE = "rts.engine.ecs.table.Table"
 
@@ -30,8 +30,9 @@ TABLE = "rts.engine.ecs.table.Table"
 @cache
 def columns_by_table() -> dict[str, list[str]]:
     columns: dict[str, set[str]] = defaultdict(set)
-    for scene in shipped_scenes():
-        for name, table in _tables(load_scene(find_scene(scene), BUILT_IN)).items():
+    for scene_name in shipped_scenes():
+        scene = load_scene(find_scene(scene_name), BUILT_IN)
+        for name, table in _tables(scene, declared_fields(scene.registry)).items():
             columns[name].update(table.defaults)
     return {name: sorted(found) for name, found in columns.items()}
 
