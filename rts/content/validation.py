@@ -151,7 +151,7 @@ def read_values(
             if resources and meant is None and type(value) in (int, float):
                 message += f'. If it is a resource, add `resources = ["{key}"]` at the top of the file'
             diagnostics.add(location / key, message)
-            if meant in settings:
+            if meant is not None and meant in settings:
                 values.setdefault(meant, INVALID)
     if resources:
         _collect_amounts(values, amounts, location, diagnostics)

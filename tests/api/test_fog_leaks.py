@@ -29,7 +29,8 @@ VERBS = {
     "move", "attack_move", "patrol", "move_away", "attack", "follow", "hold", "stop", "engage", "set_stance", "gather",
     "repair", "rally", "cancel", "damage", "heal", "kill", "give_to", "set_brain", "set", "train", "research", "build",
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
-    "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana",
+    "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana", "upgrade", "morph", "teleport",
+    "sell", "set_targeting",
 }  # fmt: skip
 CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
@@ -102,6 +103,9 @@ def arguments_for(me, game):
         "component": ["attack"],
         "tag": [""],
         "order": ["hold"],
+        "prefab": ["rifle"],
+        "building": ["depot"],
+        "sites": [[(30, 30)]],
         "prefabs": ["rifle"],
         "kinds": ["shot"],
         "seconds": [2],

@@ -33,7 +33,7 @@ class Block:
             lanes += [(start, lane, width) for lane in range(width)]
             start += width
         self._lanes = np.array(lanes, np.int64).reshape(-1, 3)
-        self.default_row = np.frombuffer(bytearray().join(value.tobytes() for value in defaults.values()), dtype)
+        self.default_row: Array = np.frombuffer(bytearray().join(value.tobytes() for value in defaults.values()), dtype)
         self._offsets = {name: offset for name, _, _, offset in self._columns}
 
     def zeros(self, capacity: int) -> Array:
