@@ -13,7 +13,7 @@ from rts.ai.monsters.skills import Skill, Skills
 from rts.ai.toml_behaviour import Composed, Curve
 from rts.content.ai_config import AgentSettings
 from rts.content.extending import ExtendsConfig
-from rts.content.maps import GenerateConfig, MapConfig
+from rts.content.maps import GenerateConfig, MapConfig, MapObject
 from rts.content.registry import ClassRegistry
 from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
 from rts.engine.ecs.schema import REQUIRED, Field, Schema
@@ -29,6 +29,7 @@ SCENE = {
     "The top level, to extend a scene": ExtendsConfig,
     "The top level, for waves and scripts": MissionConfig,
     "`[map]`": MapConfig,
+    "`map.objects`": MapObject,
     "`map.generate`": GenerateConfig,
     "`[players.NAME]`": PlayerConfig,
     "`[opening]`": Opening,

@@ -15,6 +15,7 @@ from rts.sim.core.world import World
 from rts.sim.economy import building_placement
 from rts.sim.movement import ways
 from rts.sim.movement.terrain import Terrain
+from rts.sim.vision.known_terrain import known_map
 
 
 class Paths:
@@ -33,7 +34,7 @@ class Paths:
         """The length of the shortest way, over the map alone or round `buildings` too. Infinite if there is none."""
         points, size = self._points(start, via, goal), _size(width)
         if not buildings and size == 1 and len(points) == 2:
-            return self._world.terrain.path_length(*points)
+            return self._map().path_length(*points)
         terrain, stops = self._ground(points, buildings)
         route = ways.route_between(terrain, size, stops)
         return route.length if route else math.inf
@@ -72,10 +73,13 @@ class Paths:
             raise TypeError(f"`via` should be a list of places, such as [{via!r}]")
         return [arguments.points(self._world, place) for place in (start, *via, goal)]
 
+    def _map(self) -> Terrain:
+        return known_map(self._world, None if self._player is None else self._world.team_of.item(self._player))
+
     def _ground(self, points: list[Array], buildings: bool) -> tuple[Terrain, list[ways.Stop]]:
         world = self._world
         if not buildings:
-            is_open, centres, halves = world.terrain.static_walkable, np.zeros((0, 2)), np.zeros(0)
+            is_open, centres, halves = self._map().static_walkable, np.zeros((0, 2)), np.zeros(0)
         elif self._player is None:
             rows = world.units.having("half_extent")
             is_open, centres, halves = world.terrain.open, world.units.position[rows], world.units.half_extent[rows]

@@ -23,6 +23,7 @@ from rts.sim.core import announcements, off_map, scenario_powers
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 from rts.sim.economy import commands as economy_commands
+from rts.sim.trees import commands as tree_commands
 from rts.sim.waves import lives
 
 T = TypeVar("T")
@@ -136,9 +137,9 @@ class Scenario(Paths):
     def spawn(
         self, prefab: str, count: int = 1, *, at: Where, player: str | None = None, tag: str | None = None
     ) -> Units:
-        """Add units, packed on open ground round a point. Only a resource may have no player."""
+        """Add units, packed on open ground round a point. Resources and neutral prefabs need no player."""
         world, kind = self._world, self._world.catalog.kind(prefab)
-        if player is None and not world.catalog.prefabs[kind].resource:
+        if player is None and not world.catalog.prefabs[kind].may_be_neutral:
             raise ValueError(f"say whose the {prefab} is, with player=")
         if not isinstance(tag, str | None):
             raise TypeError(f"a tag should be text, not {tag!r}")
@@ -147,6 +148,13 @@ class Scenario(Paths):
             world, SCENARIO, kind, owner, arguments.whole(count, "the count"), arguments.place(world, at), tag
         )
         return Units(world, handles, SCENARIO, may_repeat=False)
+
+    def fell_trees(self, at: Where, radius: float = 0.0) -> int:
+        """Fell every tree whose tile a circle touches, and return how many that is."""
+        world = self._world
+        return tree_commands.fell_trees(
+            world, SCENARIO, arguments.place(world, at), arguments.amount(radius, "the radius")
+        )
 
     @property
     def humans(self) -> list[str]:

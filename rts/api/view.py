@@ -28,6 +28,7 @@ from rts.sim.economy import accounts, building_placement, construction, gatherin
 from rts.sim.economy import commands as economy_commands
 from rts.sim.orders.kinds import PLAYER_LAYER
 from rts.sim.vision import fog, fog_memory
+from rts.sim.vision.known_terrain import known_map
 from rts.sim.waves import early_call, lives
 
 
@@ -142,6 +143,11 @@ class View(Paths):
         """Every field is known from the start, and its amount is as last seen."""
         return KnownStructures(self._world, fog_memory.fields(self._world, self._team))
 
+    @property
+    def landmarks(self) -> KnownStructures:
+        """The buildings that nobody owns, but for fields: watchtowers, rocks and camps, as its team last saw them."""
+        return KnownStructures(self._world, fog_memory.landmarks(self._world, self._team))
+
     def workers_at(self, fields: KnownStructures) -> Array:
         """How many of the team's workers each of these fields has."""
         return gathering.workers_at(self._world, self._team, handles_of(self._world, fields))
@@ -186,8 +192,11 @@ class View(Paths):
 
     @property
     def terrain(self) -> Array:
-        """(height, width), and true where the map is open. Buildings do not show in it."""
-        return read_only(self._world.terrain.static_walkable.view())
+        """(height, width), and true where the map is open. Buildings do not show in it.
+
+        A tree that has fallen still stands in it until the team sees that.
+        """
+        return read_only(known_map(self._world, self._team).static_walkable.view())
 
     @property
     def visible(self) -> Array:
@@ -208,7 +217,7 @@ class View(Paths):
 
     def can_reach(self, start: Where, goals: ArrayLike) -> Array:
         """For each of (n, 2) points, whether the terrain lets a walker get there from `start`."""
-        world, regions = self._world, self._world.terrain.static_grid.regions[1:-1, 1:-1]
+        world, regions = self._world, known_map(self._world, self._team).static_grid.regions[1:-1, 1:-1]
         x, y = arguments.destination(world, start).astype(int)
         tiles = arguments.destination(world, np.reshape(goals, (-1, 2)), np.size(goals) // 2).astype(int)
         return read_only(regions[tiles[:, 1], tiles[:, 0]] == regions[y, x])

@@ -11,11 +11,18 @@ from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_text, read_toml, shipped_maps
 from rts.content.tile_map import MAX_SIDE, MapError, TileMap, parse_heights, parse_moving_ai, parse_rows
 from rts.content.toml_types import TomlTable
-from rts.content.validation import INVALID, Point, read_values
+from rts.content.validation import INVALID, Point, read, read_values
 from rts.engine.ecs.schema import Definition, setting
 
 SOURCES = ("size", "file", "generate", "rows")
 Side = Annotated[int, pydantic.Field(ge=1, le=MAX_SIDE)]
+
+
+class MapObject(Definition):
+    """Something that stands on a map from the beginning, and belongs to nobody."""
+
+    prefab: str = setting(doc='a resource, or a prefab of the class "neutral"')
+    at: Point = setting(doc="[x, y]")
 
 
 class MapConfig(Definition):
@@ -28,6 +35,7 @@ class MapConfig(Definition):
     heights: str | None = setting(None, "a digit a tile; a step of 1 is a ramp, and a step of 2 or more is a cliff")
     starts: list[Point] | None = setting(None, "where the seats start, in order round the map")
     fields: list[Point] | None = setting(None, "the centre of each resource field")
+    objects: list[TomlTable] | None = setting(None, "things with no owner, each `{ prefab = ..., at = [x, y] }`")
 
 
 class GenerateConfig(Definition):
@@ -76,6 +84,9 @@ def read_map(
         for index, (x, y) in enumerate(points):
             if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):
                 diagnostics.add(location / key / index, f"[{x:g}, {y:g}] is not on open ground; move it")
+    if keys.objects is not None:
+        things = [read(MapObject, raw, location / "objects" / n, diagnostics) for n, raw in enumerate(keys.objects)]
+        marks["objects"] = tuple((it.prefab, it.at) for it in things if it and INVALID not in (it.prefab, it.at))
     name = Path(keys.file).stem if keys.file else "generated" if keys.generate is not None else ""
     return replace(layout, name=name, **marks)
 

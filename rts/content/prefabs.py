@@ -108,6 +108,11 @@ class Prefab:
         for key in (*self.component_keys, *self.parts):
             vars(self).setdefault(key, self.parts.get(key))
 
+    @property
+    def may_be_neutral(self) -> bool:
+        """Whether it can be placed with no owner."""
+        return bool(self.resource) or "neutral" in self.body.classes
+
     def get(self, component: type[ComponentT]) -> ComponentT | None:
         """Its settings of a component, or None if it lacks that."""
         return cast(ComponentT | None, self.parts.get(component.key))

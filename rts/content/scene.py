@@ -44,7 +44,7 @@ class SceneConfig(LibraryConfig):
     fog: bool = setting(True, "whether each team sees only what its units see")
     line_of_sight: bool = setting(False, "rock, trees and higher ground block sight and direct fire")
     uphill_damage: float = setting(
-        0.75, "with `line_of_sight`, the share of its damage that a shot at higher ground does", above=0, most=1
+        0.5, "with `line_of_sight`, the share of its damage that a shot at higher ground does", above=0, most=1
     )
     index: Literal["kdtree", "grid", "brute"] = setting("kdtree", "what answers range queries; the match is the same")
     victory: Literal["units", "buildings", "none"] = setting("units", "the last team that has any of these wins")
@@ -89,7 +89,7 @@ class Placement(Definition):
 
     prefab: PrefabName = setting(doc="what they are")
     at: Spot = setting(doc="a place or [x, y]; a single unit stands exactly there, and a building on the nearest tiles")
-    player: PlayerName | None = setting(None, "their owner; only a resource may have none")
+    player: PlayerName | None = setting(None, "their owner; a resource or a prefab of the class `neutral` needs none")
     count: int = setting(1, "more than one are packed on open ground round `at`", most=MOST_UNITS)
     tag: str | None = setting(None, "a name to select them by")
     attack_move: Spot | None = setting(None, "where they attack-move to, from the first tick")
@@ -213,6 +213,8 @@ def read_scene(
 
     players = []
     given = [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
+    if layout:
+        given += _map_objects(layout, definitions.prefabs, location / "map" / "objects", diagnostics)
     turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
         where = location / "players" / name
@@ -268,6 +270,20 @@ def _start(name: str, seat: int, seats: int, layout: TileMap, placed: list[Place
     return (on_map or first) if opens else (first or on_map)
 
 
+def _map_objects(
+    layout: TileMap, prefabs: Mapping[str, Prefab], location: SourceLocation, diagnostics: Diagnostics
+) -> list[Placement]:
+    for index, (name, (x, y)) in enumerate(layout.objects):
+        if name not in prefabs:
+            diagnostics.add_unknown(location / index / "prefab", "prefab", name, prefabs)
+        elif not prefabs[name].may_be_neutral:
+            cause = f'a {name} needs an owner; add "neutral" to its `body.classes`, or place it among the [[units]]'
+            diagnostics.add(location / index / "prefab", cause)
+        if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):
+            diagnostics.add(location / index / "at", f"[{x:g}, {y:g}] is not on open ground; move it")
+    return [Placement(prefab=name, at=at) for name, at in layout.objects]
+
+
 def _placements(
     raw: object,
     prefabs: Mapping[str, Prefab],
@@ -286,7 +302,7 @@ def _placements(
         placements.append(placement)
         prefab = prefabs[placement.prefab]
         (x, y) = placement.at
-        if not nearest("player", table) and not prefab.resource:
+        if not nearest("player", table) and not prefab.may_be_neutral:
             diagnostics.add(location / index / "player", "this key is required; say whose they are")
         stands_there = placement.count == table.get("count", 1) == 1 and not prefab.body.flying
         if stands_there and not layout.open[min(int(y), layout.height - 1), min(int(x), layout.width - 1)]:

@@ -10,7 +10,7 @@ walked. A step of two or more is a cliff, and the upper tile is blocked. So a ra
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -54,6 +54,8 @@ class TileMap:
     """That of the file which it came from, or "generated". A map that a scene describes itself has none."""
     heights: Tiles = field(default_factory=lambda: np.zeros((), np.uint8))
     """A read-only (height, width) array of numbers from 0 to 9. Left out, the ground is level."""
+    objects: tuple[tuple[str, tuple[float, float]], ...] = ()
+    """Things that belong to nobody, such as watchtowers: each is a prefab's name and a point."""
 
     def __post_init__(self) -> None:
         # Private copies, so that no later write by the caller can leave `open` stale.
@@ -84,6 +86,27 @@ class TileMap:
         walkable = _IS_OPEN[self.tiles] & ~find_cliffs(self.heights)
         walkable.flags.writeable = False
         return walkable
+
+    @cached_property
+    def trees(self) -> NDArray[np.bool_]:
+        """A read-only (height, width) array that is true where a tree can be felled. One on a cliff cannot."""
+        can_fall = (self.tiles == ord("T")) & ~find_cliffs(self.heights)
+        can_fall.flags.writeable = False
+        return can_fall
+
+    def trees_at(self, points: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The columns and the rows of the `trees` that lie under any of these (n, 2) points."""
+        is_inside = ((points >= 0) & (points < (self.width, self.height))).all(axis=1)
+        columns, rows = points[is_inside].astype(np.int64).T
+        has_tree = self.trees[rows, columns]
+        return columns[has_tree], rows[has_tree]
+
+    def with_stumps(self, points: NDArray[np.float64]) -> "TileMap":
+        """The same map with dirt in place of the trees at these points."""
+        columns, rows = self.trees_at(points)
+        tiles = self.tiles.copy()
+        tiles[rows, columns] = ord("G")
+        return replace(self, tiles=tiles)
 
     def as_text(self) -> dict[str, str]:
         """The `rows` of a `[map]` table, and its `heights` unless they are all 0."""

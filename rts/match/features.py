@@ -11,6 +11,7 @@ from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
 from rts.sim.targeting.feature import TARGETING
+from rts.sim.trees.feature import TREES
 from rts.sim.vision.feature import VISION
 from rts.sim.waves.feature import WAVES
 
@@ -28,5 +29,6 @@ FEATURES = (
     ABILITIES,
     HEROES,
     MORPHING,
+    TREES,
     MONSTERS,
 )

@@ -84,6 +84,7 @@ class MatchInfo:
     kinds: list[PrefabLook]
     is_harmful: dict[str, bool]
     """By name, for the buffs that run out. Auras and passives come unmarked."""
+    heights: Array
     resources: tuple[str, ...] = (CREDITS,)
 
     @property
@@ -144,6 +145,17 @@ class LastSeenRows(NamedTuple):
     amount: Array
 
 
+class StumpRows(NamedTuple):
+    """The trees that have been felled."""
+
+    position: Array
+    seen_by: Array
+    """A bit for each team that knows of it."""
+
+
+NO_STUMPS = StumpRows(np.zeros((0, 2)), np.zeros(0, np.int64))
+
+
 class Missiles(NamedTuple):
     handle: Array
     kind: Array
@@ -165,6 +177,7 @@ class Frame(NamedTuple):
     """(seats, `MatchInfo.total_names`)"""
     tracked: Mapping[str, Array]
     """The fields that are declared with `tracked=True`, by names such as `barrier.left`. Each has a row a unit."""
+    stumps: StumpRows = NO_STUMPS
 
 
 def match_info_of(world: World) -> MatchInfo:
@@ -173,7 +186,15 @@ def match_info_of(world: World) -> MatchInfo:
     kinds = [_kind(prefab, world.catalog.title(kind)) for kind, prefab in enumerate(world.catalog.prefabs)]
     harmful = {name: buff.harmful for name, buff in scene.buffs.items() if buff.seconds}
     return MatchInfo(
-        scene.title, scene.layout.tiles, scene.keys.fog, world.teams, seats, kinds, harmful, scene.resources
+        scene.title,
+        scene.layout.tiles,
+        scene.keys.fog,
+        world.teams,
+        seats,
+        kinds,
+        harmful,
+        scene.layout.heights,
+        scene.resources,
     )
 
 
@@ -209,7 +230,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     recalled = _last_seen(world)
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
     tracked = {name: np.array(units[column]) for name, column in world.scene.registry.tracked.items()}
-    return Frame(world.tick, figures, recalled, missiles, _totals(world), tracked)
+    return Frame(world.tick, figures, recalled, missiles, _totals(world), tracked, _stumps(world))
 
 
 @cached("units.version")
@@ -220,6 +241,11 @@ def _steady_columns(world: World) -> list[Array]:
 @cached("memories.version")
 def _last_seen(world: World) -> LastSeenRows:
     return LastSeenRows(*_with_handles(world, world.memories, *_RECALLED))
+
+
+@cached("stumps.version")
+def _stumps(world: World) -> StumpRows:
+    return StumpRows(*_copies(world.stumps, *StumpRows._fields))
 
 
 @cached("units.size")

@@ -36,9 +36,18 @@ CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
 
 
+def ground():
+    """Beside blue's base, and well within its range of sight: a plateau, and a wood with a clearing behind it."""
+    tiles, heights = np.full((64, 96), "."), np.full((64, 96), "0")
+    heights[6:15, 12:22] = "2"
+    tiles[14:27, 8:11] = "T"
+    return {"rows": list(map("".join, tiles)), "heights": list(map("".join, heights))}
+
+
 def world(mischief):
     """Blue has a base, remembers an outpost, and is in a fight. The seed `mischief` decides what it cannot see."""
-    game, random = match(PLAYERS, size=(96, 64), fog=True), np.random.default_rng(mischief)
+    game = match(PLAYERS, **ground(), fog=True, top="line_of_sight = true")
+    random = np.random.default_rng(mischief)
 
     def meddle():
         for player in ("red", "green"):
@@ -72,6 +81,9 @@ def world(mischief):
         (rival | outpost | field | game.units.owned_by("green")).kill()
         game.spawn("barracks", at=(60, 40), player="red")
         game.view("red").train("worker")
+    for hiding_place in ((17, 11), (6, 20)):
+        game.spawn("walker", mischief, at=hiding_place, player="red")
+    game.fell_trees((8.5, 17.5 + mischief))
     spawn("rifle", 3, HOME, "blue").hold()
     spawn("pyromancer", 1, (20, 23), "blue").spend_points()
     foes = spawn("rifle", 3, FRONT, "red")

@@ -193,6 +193,16 @@ def test_high_ground_is_unseen_from_below_but_a_shot_shows_the_shooter_briefly()
     assert not game.view("blue").visible[:, 15:].any()
     (below | above).set_stance("hold")
     run_until(game, lambda: above.health[0] < 100, 1)
-    assert above.health[0] == 100 - 10 * 0.75
+    assert above.health[0] == 100 - 10 * 0.5
     (below | above).set_stance("passive")
     assert run_until(game, lambda: not game.view("blue").enemies, 2) >= 1
+
+
+@pytest.mark.parametrize(("gap", "is_hit"), [(6.9, True), (7.1, False)])
+def test_a_rifle_reaches_two_tiles_further_downhill(gap, is_hit):
+    game = match(size=(30, 20), heights=PLATEAU, **ON)
+    above = game.spawn("rifle", at=(17, 3), player="red")
+    below = game.spawn("rifle", at=(17 - 0.8 - gap, 3), player="blue")
+    (above | below).hold()
+    game.run(1)
+    assert (below.health[0] < 100) == is_hit and above.health[0] == 100

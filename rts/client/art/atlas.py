@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from rts.client.art import buildings, custom_sprites, heroes, units
+from rts.client.art import buildings, custom_sprites, heroes, neutral, units
 from rts.client.art.canvas import Canvas
 from rts.content.artwork import PICTURE
 
@@ -51,6 +51,10 @@ _BUILDINGS = (
     buildings.building,
     buildings.field,
     buildings.vent,
+    neutral.rich_field,
+    neutral.watchtower,
+    neutral.rocks,
+    neutral.camp,
 )
 _PARTS = (buildings.scaffold, buildings.plinth, units.gun, units.cargo, units.ring)
 _PAINTERS = {painter.__name__: painter for painter in (*_UNITS, *_BUILDINGS, *_PARTS)}
@@ -69,7 +73,8 @@ MOST_OWN = 128  # looks in one match
 
 _OWN = np.arange(4 * MOST_OWN)
 CELLS = np.concatenate((np.arange(len(SPRITES)), len(SPRITES) + _OWN // 4))
-IS_FIXED = np.concatenate(([painter.__module__ == buildings.__name__ for painter in _PAINTERS.values()], _OWN & 1 > 0))
+_UPRIGHT = (*_BUILDINGS, buildings.scaffold, buildings.plinth)
+IS_FIXED = np.concatenate(([painter in _UPRIGHT for painter in _PAINTERS.values()], _OWN & 1 > 0))
 IS_PICTURE = np.concatenate((np.zeros(len(SPRITES), bool), _OWN & 2 > 0))
 """These three are by a shape's number. A picture keeps its own colours, and stands on a base in its owner's."""
 

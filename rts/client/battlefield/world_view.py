@@ -12,10 +12,11 @@ from rts.client.camera import Camera
 from rts.client.render import Bodies, Minimap, Overlay, Projectile, Renderer, Selected
 from rts.client.render.quads import current_viewport, viewport
 from rts.client.render.renderer import SPRITE_ZOOM
+from rts.content.tile_map import TileMap
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.match.frame import Frame, MatchInfo, Missiles, StatusFlag
-from rts.sim.vision.fog_filter import Record
+from rts.match.frame import NO_STUMPS, Frame, MatchInfo, Missiles, StatusFlag
+from rts.sim.vision.fog_filter import Record, sees
 
 FogArrays = tuple[Array, Array] | None
 """Which tiles are visible, and which explored, each as (height, width). None is no fog."""
@@ -37,7 +38,10 @@ class Battlefield:
     def __init__(self, match_info: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
         self.match_info = match_info
         self.visuals = PrefabVisuals(match_info)
-        self._renderer = Renderer(match_info.tiles, self.visuals.own)
+        self._renderer = Renderer(match_info.tiles, self.visuals.own, match_info.heights)
+        self.ground = TileMap(match_info.tiles, heights=match_info.heights)
+        """The map as it is drawn, without the trees that the viewer knows to have fallen."""
+        self._stumps = NO_STUMPS.position
         self.minimap = Minimap(self._renderer, (0, 0, 1, 1))
         self.cut(frame, team, fog)
 
@@ -49,13 +53,26 @@ class Battlefield:
         self.visuals = PrefabVisuals(match_info)
         if self.visuals.own != own:
             self._renderer.set_looks(self.visuals.own)
-        if not np.array_equal(match_info.tiles, before.tiles):
-            self._renderer.set_terrain(match_info.tiles)
+        if not (np.array_equal(match_info.tiles, before.tiles) and np.array_equal(match_info.heights, before.heights)):
+            self._repaint_ground()
+
+    def _show_stumps(self) -> None:
+        stumps = self.frame.stumps
+        if len(stumps.position) or len(self._stumps):
+            known = stumps.position[sees(self.team, stumps.seen_by)]
+            if not np.array_equal(known, self._stumps):
+                self._stumps = known
+                self._repaint_ground()
+
+    def _repaint_ground(self) -> None:
+        self.ground = TileMap(self.match_info.tiles, heights=self.match_info.heights).with_stumps(self._stumps)
+        self._renderer.set_terrain(self.ground.tiles, self.ground.heights)
 
     def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
         """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""
         self.team = team
         self.frame = frame
+        self._show_stumps()
         self.now = frame.tick / TICK_RATE
         self.visible_units: VisibleUnits = visible_to(team, frame, self.visuals)
         self._missiles: Missiles = missiles_over(fog and fog[0], frame.missiles)
@@ -80,6 +97,7 @@ class Battlefield:
             self._before = last
             self._missiles_before = self._missiles
         self.frame = frame
+        self._show_stumps()
         self._missiles = missiles_over(fog and fog[0], frame.missiles)
         self._rest = None
         start = (frame.tick - 1) / TICK_RATE

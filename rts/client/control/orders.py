@@ -33,6 +33,8 @@ class Target(NamedTuple):
         if handle is None:
             return cls(point)
         enemy = among(view.enemies) or among(view.enemy_buildings)
+        if not enemy and (landmark := among(view.landmarks)) and landmark.health[0] > 0:
+            enemy = landmark
         return cls(point, enemy, among(view.units, view.allies), among(view.fields))
 
 

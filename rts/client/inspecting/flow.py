@@ -9,7 +9,6 @@ import numpy as np
 
 from rts.client.battlefield.event_vfx import unit_vectors
 from rts.client.battlefield.world_view import Battlefield
-from rts.content.tile_map import TileMap
 from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
 from rts.sim.movement.terrain import FlowField, Terrain, size_of
@@ -30,9 +29,9 @@ class Flow:
         visuals = field.visuals
         size = size_of(radius)
         fixed = visuals.is_building[visible_units.kind]
-        if (known := (field.match_info.tiles.tobytes(), visible_units.handle[fixed].tobytes())) != self._known:
+        if (known := (field.ground, visible_units.handle[fixed].tobytes())) != self._known:
             self._known = known
-            self._terrain = Terrain(TileMap(field.match_info.tiles).open)
+            self._terrain = Terrain(field.ground.open)
             self._terrain.stamp_footprints(visible_units.position[fixed], visuals.radius[visible_units.kind[fixed]], +1)
         ground = self._terrain.ground(size)
         shift = node_shift(size)

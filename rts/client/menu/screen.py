@@ -44,7 +44,7 @@ class MenuScreen(Screen):
         super().__init__(input_state, paint, Notices())
         ground = read_map_file(next(iter(shipped_maps().values())), SourceLocation(""), Diagnostics())
         assert ground
-        self._scenery = Renderer(ground.tiles)
+        self._scenery = Renderer(ground.tiles, heights=ground.heights)
         self._camera = Camera((ground.width, ground.height), (1, 1))
         self._scenery.set_fog(np.zeros_like(ground.open), np.ones_like(ground.open))
         self._previews = previews = Previews(Terrain(ground.tiles))

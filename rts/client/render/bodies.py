@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.client.art.atlas import IS_FIXED, IS_PICTURE, SHAPES
-from rts.client.art.palette import CRYSTAL, VAPOUR
+from rts.client.art.palette import CRYSTAL, HAZARD, VAPOUR
 from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import (
     CARGO,
     GUN,
     PLINTH,
+    RICH_FIELD,
     RING,
     SCAFFOLD,
     TINTS,
@@ -42,6 +43,7 @@ _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _VENT_TINT = np.array((*VAPOUR, 255)) / 255
+_RICH_FIELD_TINT = np.array((*HAZARD, 255)) / 255
 _MOST_FULL_BARS = 60  # over a larger selection, they would hide it
 _MOST_RINGS = 200  # a larger selection is lit up, and has rings only at its rim
 _RIM = 1.5  # tiles
@@ -163,6 +165,7 @@ def dots(bodies: Bodies, view: View, least: float) -> Rows:
     crystals = np.flatnonzero(is_field(bodies.shape))
     batch[crystals, TINT] = _FIELD_TINT
     batch[bodies.shape == VENT, TINT] = _VENT_TINT
+    batch[bodies.shape == RICH_FIELD, TINT] = _RICH_FIELD_TINT
     batch[crystals, B] += 0.01
     batch[crystals, SIZE] *= 0.8
     if np.any(bodies.remembered):

@@ -1,6 +1,7 @@
 // Paints the ground, lit from the top left. An edge wanders from its tile's by about a fifth of a tile.
 uniform sampler2D cover;  // a texel a tile: rock, water, trees, dirt
 uniform sampler2D depth;  // rock, water and trees again, blurred; then marsh
+uniform sampler2D relief;  // height, cliff, ramp
 uniform sampler2D grain;
 uniform vec2 map_size;
 uniform float pixel;
@@ -14,6 +15,9 @@ const float EDGE = 0.45;  // a little under a half, so that a lone tile keeps it
 vec4 noise(vec2 at) { return texture(grain, at) * 2.0 - 1.0; }
 
 vec4 covering(vec2 at) { return texture(cover, at / map_size); }
+
+// The height in steps, how much of a cliff, and how much of a ramp.
+vec3 relief_at(vec2 at) { return texture(relief, at / map_size).rgb * vec3(255.0 / 28.0, 1.0, 1.0); }
 
 // 0 below the level and 1 above it, with a texel between.
 float past(float level, float value) {
@@ -55,6 +59,18 @@ void main() {
     marsh = mix(marsh, vec3(0.25, 0.39, 0.37), ramp(0.2, 0.28, puddle));
     ground = mix(ground, marsh, ramp(0.3, 0.65, deep.a + 0.15 * fine.r));
 
+    // Height: higher ground is paler and warmer. A ramp is a worn track with steps across it, and a slope is shaded.
+    vec3 land = relief_at(at);
+    vec3 land_sunward = relief_at(at + TO_LIGHT * 0.7);
+    ground = mix(ground, ground * vec3(1.9, 1.55, 1.6), 1.0 - exp(-0.42 * land.r));
+    vec2 uphill = vec2(relief_at(at + vec2(4.0, 0.0)).r - relief_at(at - vec2(4.0, 0.0)).r,
+                       relief_at(at + vec2(0.0, 4.0)).r - relief_at(at - vec2(0.0, 4.0)).r);
+    float along = abs(uphill.x) > abs(uphill.y) ? at.x : at.y;
+    float tread = ramp(0.55, 0.95, fract(along * 2.0)) * ramp(0.25, 0.08, pixel) * ramp(0.05, 0.3, length(uphill));
+    vec3 track = vec3(0.76, 0.65, 0.45) * (1.0 + 0.05 * fine.a - 0.2 * tread);
+    ground = mix(ground, track, 0.9 * ramp(0.3, 0.6, land.b + 0.1 * fine.r));
+    ground *= 1.0 + 0.16 * clamp(land.r - land_sunward.r, -1.0, 1.0);
+
     // Water: a beach, foam, shallows, then the deep.
     vec3 sand = vec3(0.74, 0.68, 0.49) * (1.0 + 0.05 * fine.b - 0.25 * ramp(0.3, EDGE, here.g));
     ground = mix(ground, sand, ramp(0.1, 0.2, max(here.g, deep.g * 0.75) + 0.07 * fine.r));
@@ -66,6 +82,18 @@ void main() {
 
     ground = mix(ground, vec3(0.11, 0.22, 0.14), ramp(0.25, 0.7, here.b));
     ground *= mix(vec3(1.0), SHADOW, ramp(0.25, 0.6, max(max(sunward.r, sunward.b), here.r * 1.2)));
+
+    // A cliff: a ribbed face that darkens toward its foot, under a bright lip, and its shadow on the ground below.
+    float drop = max(land_sunward.r, relief_at(at + TO_LIGHT * 1.3).r) - land.r;
+    ground *= mix(vec3(1.0), SHADOW, ramp(0.9, 1.7, drop));
+    float nearby_top = max(max(relief_at(at + vec2(0.8, 0.0)).r, relief_at(at - vec2(0.8, 0.0)).r),
+                           max(relief_at(at + vec2(0.0, 0.8)).r, relief_at(at - vec2(0.0, 0.8)).r));
+    float nearby_foot = min(min(relief_at(at + vec2(0.8, 0.0)).r, relief_at(at - vec2(0.8, 0.0)).r),
+                            min(relief_at(at + vec2(0.0, 0.8)).r, relief_at(at - vec2(0.0, 0.8)).r));
+    float climb = ramp(nearby_top - 2.01, nearby_top, 0.5 * (land.r + nearby_foot));
+    vec3 crag = vec3(0.5, 0.39, 0.29) * (0.3 + 0.95 * climb + 0.3 * fine.b + 0.16 * mid.a);
+    crag = mix(crag, vec3(0.86, 0.8, 0.62), ramp(0.68, 0.8, climb + 0.06 * fine.r));
+    ground = mix(ground, crag, past(EDGE - 0.1, land.g + 0.05 * fine.r));
 
     // Rock: a terraced top above a south face, both inside the blocked tiles.
     float rock = here.r + 0.04 * fine.r;

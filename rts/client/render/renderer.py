@@ -34,8 +34,10 @@ class Renderer:
     `now` is in game seconds. Bodies and effects are drawn whatever the fog, so pass only those that are seen.
     """
 
-    def __init__(self, tiles: NDArray[np.uint8], own: Sequence[Own] = ()) -> None:
-        self.terrain = Terrain(tiles)
+    def __init__(
+        self, tiles: NDArray[np.uint8], own: Sequence[Own] = (), heights: NDArray[np.uint8] | None = None
+    ) -> None:
+        self.terrain = Terrain(tiles, heights)
         self.effects = Effects()
         self.marks = Quads("stroke", "mark", **Mark.__members__)
         self._flames = Quads("stroke", "effect", **Effect.__members__)
@@ -47,16 +49,16 @@ class Renderer:
     def set_looks(self, own: Sequence[Own]) -> None:
         self._sprites = Sprites(own)
 
-    def set_terrain(self, tiles: NDArray[np.uint8]) -> None:
+    def set_terrain(self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None) -> None:
         """Show other ground. A map of a new size starts without fog."""
-        self.terrain.set_tiles(tiles)
+        self.terrain.set_tiles(tiles, heights)
 
     def set_fog(self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None = None) -> None:
         """Take two (height, width) arrays. Given `now`, the change fades in over a quarter of a second.
 
         Leave `now` out while the game is paused, as a fade needs the clock to run.
         """
-        self.terrain.fog.set(visible, explored, now)
+        self.terrain.fog.set(self.terrain.with_faces(visible), self.terrain.with_faces(explored), now)
 
     def draw(self, camera: Camera, bodies: Bodies, now: float, overlay: Overlay | None = None) -> None:
         """Cover the whole viewport. There is no need to clear it first."""

@@ -13,6 +13,7 @@ from rts.engine.ecs.table import Array
 
 FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(atlas.SPRITES.index, ("field", "turret", "gun", "cargo", "scaffold"))
 VENT = atlas.SPRITES.index("vent")
+RICH_FIELD = atlas.SPRITES.index("rich_field")
 RING, PLINTH = map(atlas.SPRITES.index, ("ring", "plinth"))
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
 UNIT_SCALE = 1.1  # a unit is drawn a little larger than its body, to read better
@@ -25,7 +26,7 @@ _UNTINTED = (1, 0, 1)  # magenta in place of magenta
 
 def is_field(shapes: ArrayLike) -> Array:
     """Whether each shape is that of a field, of any resource."""
-    return np.equal(shapes, FIELD) | np.equal(shapes, VENT)
+    return np.equal(shapes, FIELD) | np.equal(shapes, RICH_FIELD) | np.equal(shapes, VENT)
 
 
 def sprite_rows(position: ArrayLike, facing: ArrayLike, radius: ArrayLike, cell: ArrayLike, colour: ArrayLike) -> Rows:

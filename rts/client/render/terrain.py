@@ -14,16 +14,18 @@ from numpy.typing import NDArray
 from rts.client.render.fog import Fog, soften
 from rts.client.render.quads import Quads, View, current_viewport, rows
 from rts.client.render.textures import Surface, bind, texture
+from rts.content.tile_map import MAX_HEIGHT, find_cliffs
 
 _CHUNK = 64  # texels
 _MAX_DENSITY = math.sqrt(2)  # texels a pixel; the cache's scale is the power of two nearest to the zoom
 _NOISE_SIZE = 256
+_RAMP_SPAN = 9  # tiles
 
 
 class Terrain:
-    """Draws a (height, width) array of map letters."""
+    """Draws a (height, width) array of map letters, and one of heights if the ground is not level."""
 
-    def __init__(self, tiles: NDArray[np.uint8]) -> None:
+    def __init__(self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None) -> None:
         self._painter = Quads("chunk", "paint")
         self._screen = Quads("ground", "ground")
         self._noise = texture(_noise(), repeat=True)
@@ -31,9 +33,9 @@ class Terrain:
         self._held = np.full((1, 1, 3), np.nan)  # for each slot: the chunk's column, row and scale
         self.size = (0, 0)
         self.revision = 0
-        self.set_tiles(tiles)
+        self.set_tiles(tiles, heights)
 
-    def set_tiles(self, tiles: NDArray[np.uint8]) -> None:
+    def set_tiles(self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None) -> None:
         """Show other ground. A map of a new size starts without fog."""
         if tiles.ndim != 2 or tiles.dtype != np.uint8 or not tiles.size:
             raise ValueError(f"Terrain is a (height, width) uint8 array, not {tiles.dtype} {tiles.shape}.")
@@ -44,11 +46,20 @@ class Terrain:
         self._cover = texture(np.stack((rock, water, trees, dirt), axis=-1) * np.uint8(255))
         inland = [soften(soften(each) - each) for each in (rock, water, trees)]
         self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
+        self._relief = texture(_relief(np.zeros_like(tiles) if heights is None else heights))
+        self._is_obstacle = (rock | trees).view(bool) | (heights is not None and find_cliffs(heights))
         self._held[:] = np.nan
         self.revision += 1
         if self.size != tiles.shape[::-1]:
             self.size = tiles.shape[1], tiles.shape[0]
             self.fog = Fog(self.size)
+
+    def with_faces(self, lit: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Some tiles, and the rock, trees and cliffs beside them. Line of sight stops just short of those."""
+        if lit.shape != self._is_obstacle.shape:
+            return lit  # the fog will refuse it
+        around = np.pad(lit, 1)
+        return lit | self._is_obstacle & (around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
 
     def draw(self, view: View, areas: NDArray[np.float64], now: float) -> None:
         """Draw (n, 4) rectangles of a view that fills the viewport, with its top row first."""
@@ -104,9 +115,26 @@ class Terrain:
 
     def _paint(self, areas: NDArray[np.generic], targets: NDArray[np.generic], scale: float) -> None:
         """Paint (n, 4) rectangles of the world into rectangles of the surface, where it runs from 0 to 1."""
-        bind(self._cover, self._depth, self._noise)
+        bind(self._cover, self._depth, self._noise, self._relief)
         batch = rows(areas[:, :2], areas[:, 2:], tint=targets)
-        self._painter.draw(batch, View(0, 1, 1, 0, 1 / scale), cover=0, depth=1, grain=2, map_size=self.size)
+        self._painter.draw(batch, View(0, 1, 1, 0, 1 / scale), cover=0, depth=1, grain=2, relief=3, map_size=self.size)
+
+
+def _relief(heights: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """For each tile: its height above the map's lowest, whether it is a cliff, and whether it is a ramp.
+
+    A tile is drawn as a ramp when there is both lower and higher ground near it.
+    """
+    if not heights.any():
+        return np.zeros((1, 1, 4), np.uint8)
+    from scipy import ndimage
+
+    raised = heights - heights.min()
+    is_cliff = find_cliffs(heights)
+    lowest, highest = ndimage.minimum_filter(heights, _RAMP_SPAN), ndimage.maximum_filter(heights, _RAMP_SPAN)
+    is_ramp = (lowest < heights) & (heights < highest) & ~is_cliff
+    channels = raised * np.uint8(255 // MAX_HEIGHT), is_cliff * np.uint8(255), is_ramp * np.uint8(255), raised * 0
+    return np.stack(channels, axis=-1)
 
 
 @cache

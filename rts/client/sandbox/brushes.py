@@ -23,6 +23,8 @@ _GROUNDS = {
     "Grass": (".", (96, 140, 64)), "Dirt": ("G", (150, 120, 84)), "Marsh": ("S", (70, 116, 96)),
     "Rock": ("@", (150, 146, 138)), "Trees": ("T", (30, 96, 50)), "Water": ("W", (50, 120, 190)),
 }  # fmt: skip
+_HEIGHTS = {"Low": (0, (70, 104, 52)), "Ramp": (1, (140, 140, 84)), "High": (2, (176, 190, 110))}
+_BRUSHES = _GROUNDS | _HEIGHTS
 _CELL = 44
 _LEFT = 210
 _PITCH = 2.3  # radii from one of a crowd to the next
@@ -81,7 +83,7 @@ class UnitBrush(Tool):
                 self.session.notices.post("Something is in the way", "refusal")
         elif is_first or math.dist(point, self._last) >= self._width:
             self._last = point
-            player = None if prefab.resource or not game.players else game.players[self.bench.side]
+            player = None if prefab.may_be_neutral or not game.players else game.players[self.bench.side]
             try:
                 game.spawn(self.prefab, 1 if prefab.building else self.count, at=point, player=player)
             except ValueError as error:
@@ -129,19 +131,18 @@ class GroundBrush(_RoundBrush):
 
     def panel(self, paint: Painter, room: Rect) -> None:
         super().panel(paint, room)
-        step = min((room.width - _LEFT) // len(_GROUNDS), 110)
-        for index, (name, (_, colour)) in enumerate(_GROUNDS.items()):
+        step = min((room.width - _LEFT) // len(_BRUSHES), 110)
+        for index, (name, (value, colour)) in enumerate(_BRUSHES.items()):
             rect = Rect(room.left + _LEFT + index * step, room.top - 104, step - theme.GAP, 104)
             widgets.tile(paint, rect, is_on=name == self.ground)
             paint.fill(rect.inset(6)._replace(bottom=rect.bottom + 44, height=54), colour)
             paint.text(name, rect.middle[0], rect.bottom + 30, bold=True, align="centre")
-            paint.text(
-                "open" if index < 3 else "blocked", rect.middle[0], rect.bottom + 13, theme.FAINT, 12, align="centre"
-            )
+            note = f"height {value}" if name in _HEIGHTS else "open" if index < 3 else "blocked"
+            paint.text(note, rect.middle[0], rect.bottom + 13, theme.FAINT, 12, align="centre")
             paint.spot(rect, name, partial(setattr, self, "ground", name))
 
     def preview(self, overlay: Overlay, point: Array | None) -> None:
-        colour = _GROUNDS[self.ground][1]
+        colour = _BRUSHES[self.ground][1]
         overlay.tiles(some(np.argwhere(self._stroke), _MOST_PREVIEWED)[:, ::-1] + 0.5, colour)
         if point is not None:
             overlay.circles(self._snapped(point), self.size / 2, bold=True)
@@ -157,7 +158,10 @@ class GroundBrush(_RoundBrush):
 
     def release(self) -> None:
         if self._stroke.any():
-            self.bench.change(edits.paint, self._stroke, _GROUNDS[self.ground][0])
+            if self.ground in _HEIGHTS:
+                self.bench.change(edits.paint_height, self._stroke, _HEIGHTS[self.ground][0])
+            else:
+                self.bench.change(edits.paint, self._stroke, _GROUNDS[self.ground][0])
             self._stroke[:] = False
 
     def _snapped(self, point: Array) -> Array:

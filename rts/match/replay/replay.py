@@ -15,7 +15,7 @@ from rts.content.diagnostics import CREDITS
 from rts.content.outputs import FileError
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS
-from rts.content.tile_map import BLOCKED_LETTERS, MAX_SIDE, OPEN_LETTERS
+from rts.content.tile_map import BLOCKED_LETTERS, MAX_HEIGHT, MAX_SIDE, OPEN_LETTERS
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
@@ -89,7 +89,8 @@ class Replay:
 
     def match_info_at(self, tick: int) -> MatchInfo:
         """`match_info`, with the map as it was at a tick."""
-        return replace(self.match_info, tiles=self._match_infos[self._segment_at(tick)].tiles)
+        then = self._match_infos[self._segment_at(tick)]
+        return replace(self.match_info, tiles=then.tiles, heights=then.heights)
 
     # The track
 
@@ -262,6 +263,7 @@ def _match_info(data: Mapping[str, Any]) -> MatchInfo:
         for kind in ({"resource": CREDITS} | stored for stored in data["kinds"])
     ]
     resources = tuple(map(str, data.get("resources", [CREDITS])))
+    heights = data.get("heights", np.zeros_like(tiles))
     is_sound = (
         tiles.dtype == np.uint8
         and tiles.ndim == 2
@@ -270,6 +272,8 @@ def _match_info(data: Mapping[str, Any]) -> MatchInfo:
         and resources[:1] == (CREDITS,)
         and len(set(resources)) == len(resources) <= MOST_RESOURCES
         and all(kind.resource in resources for kind in kinds)
+        and (heights.dtype, heights.shape) == (tiles.dtype, tiles.shape)
+        and heights.max() <= MAX_HEIGHT
         and len(teams) <= len(seats) <= MOST_PLAYERS
         and all(0 <= seat.team < len(teams) for seat in seats)
         and all(
@@ -280,7 +284,7 @@ def _match_info(data: Mapping[str, Any]) -> MatchInfo:
     if not is_sound:
         raise ValueError("its map, players or prefabs are impossible")
     harmful = {str(name): bool(is_so) for name, is_so in dict(data.get("is_harmful", {})).items()}
-    return MatchInfo(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful, resources)
+    return MatchInfo(str(data["title"]), tiles, bool(data["fog"]), teams, seats, kinds, harmful, heights, resources)
 
 
 def _leads_to(earlier: MatchInfo, last: MatchInfo) -> bool:

@@ -11,11 +11,11 @@ import numpy as np
 
 from rts.api.scenario import Objective, State
 from rts.engine.ecs.table import Array
-from rts.match.frame import NO_MISSILES, TOTALS, Frame, LastSeenRows, MatchInfo, UnitRows
+from rts.match.frame import NO_MISSILES, NO_STUMPS, TOTALS, Frame, LastSeenRows, MatchInfo, StumpRows, UnitRows
 from rts.match.storage.validate_state import check_event
 from rts.sim.core.event_buffer import EventBuffer
 
-Columns = TypeVar("Columns", UnitRows, LastSeenRows)
+Columns = TypeVar("Columns", UnitRows, LastSeenRows, StumpRows)
 
 # How each column is stored: its type, and for one of whole numbers that holds fractions, how many steps make 1.
 _STORED: dict[str, tuple[str, int]] = {
@@ -54,17 +54,18 @@ def pack(frames: Sequence[Frame], events: EventBuffer) -> dict[str, Any]:
         "ticks": np.array([frame.tick for frame in frames]),
         "units": _pack_columns([frame.units for frame in frames]),
         "memories": _pack_columns([frame.memories for frame in frames]),
+        "stumps": _pack_columns([frame.stumps for frame in frames]) if len(frames[-1].stumps.seen_by) else None,
         "tracked": {name: np.concatenate([frame.tracked[name] for frame in frames]) for name in frames[0].tracked},
         "totals": np.stack([frame.totals for frame in frames]),
         "events": [{name: _narrowed(values) for name, values in alike.items()} for alike in events.joined()],
     }
 
 
-def _pack_columns(tables: Sequence[UnitRows] | Sequence[LastSeenRows]) -> dict[str, Array]:
+def _pack_columns(tables: Sequence[UnitRows] | Sequence[LastSeenRows] | Sequence[StumpRows]) -> dict[str, Array]:
     columns = zip(tables[0]._fields, zip(*tables, strict=True), strict=True)
     packed = {name: stored(name, np.concatenate(parts)) for name, parts in columns}
     packed = {name: values for name, values in packed.items() if name not in _POWERS or values.any()}
-    return {"counts": np.array([len(table.handle) for table in tables]), **packed}
+    return {"counts": np.array([len(table.position) for table in tables]), **packed}
 
 
 def _narrowed(values: object) -> object:
@@ -95,6 +96,8 @@ class Chunk:
         self._memories = data["memories"]
         self.unit_starts = self._checked(self._units, UnitRows._fields)
         self._memory_starts = self._checked(self._memories, LastSeenRows._fields)
+        self._stumps = data.get("stumps")
+        self._stump_starts = self._checked(self._stumps, StumpRows._fields) if self._stumps else []
         self.tracked: dict[str, Array] = data.get("tracked", {})
         for name, values in self.tracked.items():
             if "." not in name or values.dtype.kind not in "bif" or len(values) != self.unit_starts[-1]:
@@ -111,7 +114,10 @@ class Chunk:
         units = _unpack(UnitRows, self._units, rows)
         tracked = {name: values[rows].copy() for name, values in self.tracked.items()}
         memories = _unpack(LastSeenRows, self._memories, slice(*self._memory_starts[index : index + 2]))
-        return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index], tracked)
+        stumps = NO_STUMPS
+        if self._stumps:
+            stumps = _unpack(StumpRows, self._stumps, slice(*self._stump_starts[index : index + 2]))
+        return Frame(int(self.ticks[index]), units, memories, NO_MISSILES, self.totals[index], tracked, stumps)
 
     def objectives(self, tick: int) -> dict[str, Objective] | None:
         """By name, as they stood at a tick. Format 1 did not store them, and gives None."""

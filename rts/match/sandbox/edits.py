@@ -77,7 +77,8 @@ def _set_ground(game: Game, ground: TileMap) -> Game:
         return bool(ground.open[min(int(y), ground.height - 1), min(int(x), ground.width - 1)])
 
     marks = {"starts": list(scene.layout.starts), "fields": list(filter(is_open, scene.layout.fields))}
-    changes: dict[str, object] = {"map": {**ground.as_text(), **marks}}
+    objects = [{"prefab": name, "at": list(at)} for name, at in scene.layout.objects if is_open(at)]
+    changes: dict[str, object] = {"map": {**ground.as_text(), **marks, "objects": objects}}
     placed = table_of(scene).get("units", [])
     if len(standing := [one for one in placed if one.get("count", 1) > 1 or is_open(one["at"])]) < len(placed):
         changes["units"] = standing  # the others have walked off or been erased, and could not start there again

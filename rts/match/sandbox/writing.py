@@ -115,8 +115,11 @@ def _table(
         seat["resources"] = amounts or None
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)
     ground = table.pop("map")
-    if "file" in ground:
-        ground = ground | {"starts": None, "fields": [] if scene.layout.fields else None}
+    if game.world.stumps.size:
+        ground = scene.layout.with_stumps(game.world.stumps.position).as_text()
+    elif "file" in ground:
+        among_units = {key: [] if getattr(scene.layout, key) else None for key in ("fields", "objects")}
+        ground = ground | {"starts": None} | among_units
     elif (scene.layout.tiles == ord(".")).all() and not scene.layout.heights.any():
         ground = {"size": list(game.map_size)}
     else:

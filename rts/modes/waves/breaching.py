@@ -70,7 +70,7 @@ def reach_by_breaking(world: World, row: int, start: Array, spared: Array = NO_R
     return Reach(_terrain_with(world, centres.tobytes(), halves.tobytes()), units.radius[row], start)
 
 
-@cached(keep=_MOST_TERRAINS, agrees=lambda kept, fresh: np.array_equal(kept.open, fresh.open))
+@cached("stumps.version", keep=_MOST_TERRAINS, agrees=lambda kept, fresh: np.array_equal(kept.open, fresh.open))
 def _terrain_with(world: World, centres: bytes, halves: bytes) -> Terrain:
     """The map with only these buildings on it."""
     terrain = Terrain(world.terrain.static_walkable)

@@ -84,7 +84,7 @@ def _clear_of_rock(world: World, stop: Stop, size: int) -> Stop:
     return stop
 
 
-@cached(agrees=interchangeable)
+@cached("stumps.version", agrees=interchangeable)
 def _bare_terrain(world: World) -> Terrain:
     return Terrain(world.terrain.static_walkable)
 

@@ -43,7 +43,7 @@ class Attack(Component):
     bonus: dict[ClassName, Amount] = setting({}, "damage factors against classes or prefabs: `{ armoured = 2 }`")
     targets: Literal["all", "ground", "air"] = setting("all", "what it can hit")
     on_the_move: bool = setting(False, "it fires while walking")
-    lobs: bool = setting(False, "it fires over obstacles, at whatever its team sees, and its splash fells trees")
+    lobs: bool = setting(False, "with `line_of_sight`, it fires over obstacles, and its splash fells trees")
     effects: Effects = setting([], "what else lands on each unit that it hits")
 
     damage_code: int = saved(PHYSICAL, bits=8, survives_morph=False)

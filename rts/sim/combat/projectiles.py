@@ -7,6 +7,7 @@ dodged. Splash spares the shooter's own team. A shot lands even if its shooter h
 import numpy as np
 
 from rts.engine.constants import POSITION_EPSILON
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, mitigation
 from rts.sim.combat.kernels import missiles
@@ -14,6 +15,7 @@ from rts.sim.combat.kernels.weapons import Shots
 from rts.sim.combat.projectile_columns import Missiles
 from rts.sim.core import events, nearby
 from rts.sim.core.world import World
+from rts.sim.trees import trees
 from rts.sim.vision import fog
 
 
@@ -70,11 +72,18 @@ def _strike(world: World, rows: Array, victims: Array) -> None:
         carry_effects(world, start)
 
 
+@cached()
+def _lobbing_kinds(world: World) -> Array:
+    return np.array([bool(prefab.attack and prefab.attack.lobs) for prefab in world.catalog.prefabs])
+
+
 def _explode(world: World, shells: Array) -> None:
     shots = world.projectiles
     points, radii = shots.aim.take(shells, axis=0), shots.splash[shells]
     shooters = shots.source[shells], shots.kind[shells], shots.owner[shells]
     events.record(world, "exploded", *shooters, points, fog.teams_seeing(world, points, radii), radius=radii)
+    if len(world.obstacles) and (is_lobbed := _lobbing_kinds(world)[shots.kind[shells]]).any():
+        trees.fell(world, points[is_lobbed], radii[is_lobbed])
     teams, radii = world.team_of[shots.owner[shells]], radii + POSITION_EPSILON
     for team in sorted(set(teams.tolist())):
         (foes, girth), theirs = nearby.foes(world, team, seen=False), (teams == team).nonzero()[0]

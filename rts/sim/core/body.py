@@ -14,6 +14,7 @@ Shape = Literal[
     "stormcaster", "firecaster", "charger", "guardian", "spinner", "archer", "creep", "beast", "boss", "cloud",
     "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
     "vent",
+    "rich_field", "watchtower", "rocks", "camp",
 ]  # fmt: skip
 _AnyShape = Annotated[
     Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))

@@ -26,7 +26,7 @@ from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
 from rts.sim.movement.terrain import Terrain
 from rts.sim.vision.kernels.sight import Changes
-from rts.sim.vision.obstacles import obstacles_of
+from rts.sim.vision.obstacles import clear_tiles, obstacles_of
 from rts.sim.waves.state import WaveState
 from rts.spatial import index_named
 
@@ -49,6 +49,7 @@ class State(Schema):
     queued: Table = saved(None, "orders that wait their turn")
     projectiles: Table = saved(None)
     sites: Table = saved(None, "buildings that are paid for, and that a worker is on its way to")
+    stumps: Table = saved(None, "the trees that have been felled")
     memories: Table = saved(None, "what each team last saw of things that do not move")
     uses_abilities: bool = saved(False, "there has been an ability, a buff, a shove, a hero or a bounty")
     skills: Table = saved(None, "each unit's abilities")
@@ -163,7 +164,10 @@ class World(State):
         """Make everything that is not saved agree with the state, after that has been replaced."""
         self.units.reserve_slots(self.off_map.unit)
         buildings = self.units.having("half_extent")
+        if self.terrain.static_walkable is not self.scene.layout.open:  # trees had fallen
+            self.obstacles[:] = obstacles_of(self.scene)
         self.terrain = Terrain(self.scene.layout.open)
+        self.clear_stumps(self.stumps.position)
         self.terrain.stamp_footprints(self.units.position[buildings], self.units.half_extent[buildings], +1)
         self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
@@ -171,6 +175,12 @@ class World(State):
         self.taken_handles.clear()
         self.fog_version += 1
         self.economy_version += 1
+
+    def clear_stumps(self, points: Array) -> None:
+        """Make the caches of the ground agree that the trees at these points are gone."""
+        columns, rows = self.scene.layout.trees_at(points)
+        self.terrain.open_tiles(columns, rows)
+        clear_tiles(self.obstacles, columns, rows)
 
     def scratch(self, name: str, size: int) -> Array:
         """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""

@@ -17,6 +17,7 @@ from rts.sim.core.world import World
 from rts.sim.economy.kernels import placement as kernels
 from rts.sim.movement.terrain import footprint, label_regions, size_of
 from rts.sim.vision import fog_memory
+from rts.sim.vision.known_terrain import known_map
 
 FIELD_CLEARANCE = 3.0  # the least gap between a drop-off and a field
 _SEARCH_REACH = (10, 24, 60)
@@ -30,7 +31,7 @@ def known_grid(world: World, player: int) -> PlacementGrid:
     planned = world.team_of[sites.owner] == team
     centres = np.concatenate((known["position"], sites.position[planned]))
     halves = np.concatenate((np.ceil(2 * known["radius"]) / 2, sites.half[planned]))
-    is_open = world.terrain.static_walkable.copy()
+    is_open = known_map(world, team).static_walkable.copy()
     corners = np.rint(centres - halves[:, None]).astype(np.int64, order="C")
     kernels.cover_squares(is_open, corners, np.ceil(2 * halves).astype(np.int64))
     kinds, is_field = np.concatenate((known["kind"], sites.kind[planned])), known["resource_left"] > 0
@@ -60,9 +61,8 @@ def can_place(world: World, plan: PlacementGrid, kind: int, centre: Array) -> Co
     if plan.is_open[tiles].shape != (size, size):
         return CommandResult("That is off the map")
     if not plan.is_open[tiles].all():
-        return CommandResult(
-            "Something is in the way" if world.terrain.static_walkable[tiles].all() else "The ground is blocked there"
-        )
+        is_bare = known_map(world, plan.known_to).static_walkable[tiles].all()
+        return CommandResult("Something is in the way" if is_bare else "The ground is blocked there")
     if prefab.dropoff and (_gaps(plan.fields, plan.field_radii, centre, half) < FIELD_CLEARANCE).any():
         return CommandResult("That is too near a field")
     if rules := world.hooks.placement_rule:
@@ -109,7 +109,7 @@ def find_site(world: World, plan: PlacementGrid, kind: int, near: Array, worker:
     prefab = world.catalog.prefabs[kind]
     half, size = prefab.body.radius, size_of(prefab.body.radius)
     start = spawning.aligned(world, near, half)
-    regions = world.terrain.static_grid.regions[1:-1, 1:-1]
+    regions = known_map(world, plan.known_to).static_grid.regions[1:-1, 1:-1]
     x, y = world.units.position[worker].astype(np.int64)
     for lane in (*reversed(plan.widths), 0):
         for reach in _SEARCH_REACH:

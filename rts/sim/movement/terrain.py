@@ -111,7 +111,7 @@ class Terrain:
         self.height, self.width = is_open.shape
         self._covers = np.zeros(is_open.shape, np.int32)  # how many buildings are on each tile
         self._grounds: dict[int, NavGrid] = {}
-        self.version = 0  # goes up when a building comes or goes
+        self.version = 0  # goes up when a building comes or goes, or a tree falls
 
     @cached_property
     def open(self) -> Array:
@@ -137,6 +137,17 @@ class Terrain:
         """Put buildings' footprints on the ground (+1), or take them off (-1)."""
         for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
             self._covers[footprint(centre, half)] += change
+        self._changed()
+
+    def open_tiles(self, columns: Array, rows: Array) -> None:
+        """Make some of the map's own tiles walkable, as when the trees on them fall."""
+        if len(rows):
+            self.static_walkable = self.static_walkable.copy()
+            self.static_walkable[rows, columns] = True
+            vars(self).pop("static_grid", None)
+            self._changed()
+
+    def _changed(self) -> None:
         self.version += 1
         self._grounds.clear()
         for name in ("open", "room"):

@@ -65,6 +65,8 @@ def update_fog(world: World) -> None:
     sighted, vanished = kernels.update_seen_by(columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, changes)
     if world.memories.size:
         _forget(world, sighted > 0)
+    if world.stumps.size:
+        _notice_stumps(world)
     if vanished:
         _remember(world, changes.vanished[:vanished], changes.lost[:vanished])
     if sighted:
@@ -106,6 +108,14 @@ def _remember(world: World, rows: Array, lost: Array) -> None:
         if len(gone := rows[lost & (1 << team) != 0]):
             columns = {name: units[name][gone] for name in _REMEMBERED}
             world.memories.add(len(gone), team=team, unit=units.handle[gone], **columns)
+
+
+def _notice_stumps(world: World) -> None:
+    stumps = world.stumps
+    seen_by = stumps.seen_by | teams_seeing(world, stumps.position, np.full(stumps.size, 0.5))
+    if (seen_by != stumps.seen_by).any():
+        stumps.seen_by[:] = seen_by
+        stumps.invalidate()
 
 
 def _forget(world: World, has_sighted: bool) -> None:

@@ -23,6 +23,11 @@ def fields(world: World, team: int) -> Array:
     return known.take(known["resource_left"].nonzero()[0])
 
 
+def landmarks(world: World, team: int) -> Array:
+    known = known_structures(world, team)
+    return known.compress((known["owner"] == world.neutral) & (known["resource_left"] == 0))
+
+
 def hostile(world: World, team: int) -> Array:
     known = known_structures(world, team)
     is_hostile = np.array([each not in (team, len(world.teams)) for each in world.team_of.tolist()])

@@ -1,4 +1,5 @@
 """The ground as a team believes it to be: the map, less the buildings that the team sees or remembers.
+A tree that has fallen still stands in it until the team sees its stump.
 
 Questions and choices that go by the length of a walk are answered on it, so that they tell nothing of hidden buildings.
 Bodies themselves walk on the true ground.
@@ -21,7 +22,23 @@ def known_terrain(world: World, team: int) -> Terrain:
     if not world.scene.keys.fog:
         return world.terrain
     footprints = _known_footprints(world, team)
-    return world.terrain if footprints is None else _terrain_with(world, footprints)
+    if footprints is None and known_map(world, team) is world.terrain:
+        return world.terrain
+    if footprints is None:
+        buildings = world.units.having("half_extent")
+        footprints = np.column_stack((world.units.position[buildings], world.units.half_extent[buildings])).tobytes()
+    return _terrain_with(world, footprints, _known_stumps(world, team))
+
+
+def known_map(world: World, team: int | None) -> Terrain:
+    """A terrain to ask only of the map beneath the buildings. With a team of None, it is the true one."""
+    if team is None or not world.stumps.size or sees(team, world.stumps.seen_by).all():
+        return world.terrain
+    return _terrain_with(world, b"", _known_stumps(world, team))
+
+
+def _known_stumps(world: World, team: int) -> bytes:
+    return world.stumps.position[sees(team, world.stumps.seen_by)].tobytes()
 
 
 def by_team(world: World, rows: Array) -> Iterator[tuple[Terrain, Array]]:
@@ -54,8 +71,9 @@ def _has_same_ground(kept: Terrain, fresh: Terrain) -> bool:
 
 
 @cached(keep=_MOST_KEPT, agrees=_has_same_ground)
-def _terrain_with(world: World, footprints: bytes) -> Terrain:
+def _terrain_with(world: World, footprints: bytes, stumps: bytes) -> Terrain:
     table = np.frombuffer(footprints).reshape(-1, 3)
-    terrain = Terrain(world.terrain.static_walkable)
+    terrain = Terrain(world.scene.layout.open)
+    terrain.open_tiles(*world.scene.layout.trees_at(np.frombuffer(stumps).reshape(-1, 2)))
     terrain.stamp_footprints(table[:, :2], table[:, 2], +1)
     return terrain

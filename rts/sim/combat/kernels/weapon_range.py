@@ -4,7 +4,7 @@ from rts.engine.constants import POSITION_EPSILON
 from rts.engine.jit.arrays import Bools, Floats, Ints, Shorts3
 from rts.engine.jit.compiler import inline, kernel
 from rts.sim.core.kernels.units import UnitColumns
-from rts.sim.vision.kernels.lines import has_line_of_fire
+from rts.sim.vision.kernels.lines import gap_for_range, has_line_of_fire
 
 
 @inline
@@ -27,5 +27,7 @@ def find_in_range(u: UnitColumns, rows: Ints, targets: Ints, gaps: Floats, obsta
     """Write whether each row has its target within range across its gap, and a line of fire to it."""
     for place in range(len(rows)):
         i, j = rows[place], targets[place]
-        gap = gaps[place]
-        found[place] = min(i, j) >= 0 and is_in_range(u, i, gap) and has_line_of_fire(u, i, j, gap, obstacles)
+        found[place] = False
+        if min(i, j) >= 0:
+            gap = gap_for_range(u, i, j, gaps[place], obstacles)
+            found[place] = is_in_range(u, i, gap) and has_line_of_fire(u, i, j, gap, obstacles)

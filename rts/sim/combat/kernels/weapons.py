@@ -16,7 +16,7 @@ from rts.sim.core.kernels.event_rows import EventRows, write_event
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, row_of, sees
 from rts.sim.movement.modes import MOVING
 from rts.sim.orders.kinds import AI_LAYER, ATTACK, IS_DIRECT, PASSIVE, PLAYER_LAYER
-from rts.sim.vision.kernels.lines import has_line_of_fire, is_uphill
+from rts.sim.vision.kernels.lines import DOWNHILL_RANGE, gap_for_range, has_line_of_fire, is_uphill
 
 EXPOSURE_TICKS = 3 * TICK_RATE // 2  # with line of sight, how long a shot shows its shooter to the victim's team
 
@@ -41,7 +41,7 @@ def _target_row(u: UnitColumns, i: int, bonus: Floats2, has_effects: Bools, obst
     j = row_of(u, u.attack_target[i])
     if j < 0 or u.team[j] == u.team[i] or not sees(u, i, j):
         return -1
-    away = gap(u, i, j)
+    away = gap_for_range(u, i, j, gap(u, i, j), obstacles)
     if not is_in_range(u, i, away) or not has_line_of_fire(u, i, j, away, obstacles):
         return -1
     return j if weapon_factor(u, i, j, bonus, has_effects) > 0 else -1
@@ -145,7 +145,8 @@ def first_look(
         is_good_prey = factor > 0 and _threat_class(u, j) == 2 and u.attack_min_range[i] == 0
         if is_good_prey and has_line_of_fire(u, i, j, gap(u, i, j), obstacles):
             u.attack_chase_target[i] = u.handle[j]
-            widest_gap = min(u.attack_range[i], gap(u, i, j)) if _is_ideal(u, i, j, factor, best) else u.attack_range[i]
+            reach = u.attack_range[i] + (DOWNHILL_RANGE if is_uphill(u, j, i, obstacles) else 0.0)
+            widest_gap = min(reach, gap(u, i, j)) if _is_ideal(u, i, j, factor, best) else reach
             wider = widest_gap + u.radius[i] + CORNER * u.half_extent[i] + 2 * POSITION_EPSILON
         s.rows[unsure] = i
         s.radii[unsure] = wider + girth
@@ -189,7 +190,7 @@ def choose_targets(
             factor = weapon_factor(u, i, j, bonus, has_effects)
             if factor == 0:
                 continue
-            if is_in_range(u, i, away):
+            if is_in_range(u, i, gap_for_range(u, i, j, away, obstacles)):
                 worth_it = not _is_delayed(u, i) or claimed[j] < u.health_current[j] - EPSILON
                 rank = (worth_it, _threat_class(u, j), factor, u.handle[j] == u.attack_target[i], -away, -u.handle[j])
                 if target >= 0 and rank <= target_rank:

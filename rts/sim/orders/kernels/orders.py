@@ -33,7 +33,7 @@ from rts.sim.orders.kinds import (
     PLAYER_LAYER,
     STAND,
 )
-from rts.sim.vision.kernels.lines import has_line_of_fire, has_line_of_fire_from
+from rts.sim.vision.kernels.lines import gap_for_range, has_line_of_fire, has_line_of_fire_from
 
 CHASE_COOLDOWN = 2 * TICK_RATE  # ticks before a unit tries again, after prey that it could not get in range
 BACK_OFF_DEPTH = 2.0  # a unit backs off to a place at most this far beyond its minimum range
@@ -233,7 +233,7 @@ def _fight(u: UnitColumns, i: int, leash: float, obstacles: Shorts3, tick: int) 
 @inline
 def _must_approach(u: UnitColumns, i: int, j: int, away: float, obstacles: Shorts3) -> bool:
     """Whether i has to walk toward j, to get within range or round an obstacle."""
-    if is_too_far(u, i, away):
+    if is_too_far(u, i, gap_for_range(u, i, j, away, obstacles)):
         return True
     return not is_too_near(u, i, away) and not has_line_of_fire(u, i, j, away, obstacles)
 

@@ -57,15 +57,32 @@ def _light_from_tile(
     rows_above = row - int(max(y - radius, 0.0))
     rows_below = min(math.ceil(y + radius), len(lit)) - 1 - row
     for step, rows in ((-1, rows_above), (1, rows_below)):
-        beams[1, 0, 0] = 2 * (first - column) - 1
-        beams[1, 0, 1] = 2 * (last - column) + 1
-        count = 1
         distance = 1
+        if first == left and last == right:
+            distance += _light_open_rows(lit, obstacles, level, row, step, rows, x, y, radius)
+        beams[distance & 1, 0, 0] = 2 * (first - column) - 1
+        beams[distance & 1, 0, 1] = 2 * (last - column) + 1
+        count = 1
         while count and distance <= rows:
             reached = row + step * distance
-            left, right = _chord(reached, width, x, y, radius)
-            count = _cross_row(lit, obstacles, beams, count, level, column, reached, distance, left, right)
+            start, stop = _chord(reached, width, x, y, radius)
+            count = _cross_row(lit, obstacles, beams, count, level, column, reached, distance, start, stop)
             distance += 1
+
+
+@inline
+def _light_open_rows(
+    lit: Ints2, obstacles: Shorts3, level: int, row: int, step: int, rows: int, x: float, y: float, radius: float
+) -> int:
+    """Light the circle's rows, from the one after this, until one has an obstacle. They need no beams. Count them."""
+    for done in range(rows):
+        row += step
+        left, right = _chord(row, obstacles.shape[1], x, y, radius)
+        tile = obstacles[np.uint64(row), np.uint64(left)]
+        if tile[TOP] > level or tile[RUN_END] < right:
+            return done
+        _light_run(lit, row, left, right)
+    return rows
 
 
 @inline
@@ -84,15 +101,15 @@ def _cross_row(
     """Light what the beams reach from column `left` to `right` of a row. Return how many beams pass the row."""
     reaching = distance & 1
     passed = 0
-    near = 1 / (distance - 0.5)  # these turn an offset in columns into a slope, at the row's two edges
-    far = 1 / (distance + 0.5)
     for beam in range(count):
         low, high = beams[reaching, beam, 0], beams[reaching, beam, 1]
         start = max(left, column + math.floor(low * distance - 0.5 * abs(low)))
         stop = min(right, column + math.ceil(high * distance + 0.5 * abs(high)))
+        near = 1 / (distance - 0.5)  # these turn an offset in columns into a slope, at the row's two edges
+        far = 1 / (distance + 0.5)
         while start <= stop:
-            end = int(obstacles[row, start, RUN_END])
-            if obstacles[row, start, TOP] <= level:
+            end = int(obstacles[np.uint64(row), np.uint64(start), RUN_END])
+            if obstacles[np.uint64(row), np.uint64(start), TOP] <= level:
                 while end < stop and obstacles[row, end + 1, TOP] <= level:
                     end = int(obstacles[row, end + 1, RUN_END])
                 left_edge = start - column - 0.5

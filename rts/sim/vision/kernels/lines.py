@@ -17,6 +17,9 @@ TOP = 1  # the height, or more than any height where there is rock or a tree
 RUN_END = 2  # the last column of the run of tiles in this row that have the same top
 CLEARANCE = 3  # no tile that is fewer columns and rows away than this has a top above this tile's height
 
+DOWNHILL_RANGE = 2.0  # how much further a ranged weapon reaches toward lower ground
+
+_MELEE_RANGE = 1.0
 _TOUCHING = 0.3  # bodies with no more than this between them have no room for an obstacle there
 
 
@@ -91,6 +94,15 @@ def is_uphill(u: UnitColumns, i: int, j: int, obstacles: Shorts3) -> bool:
     if not len(obstacles) or u.flying[i] or u.flying[j]:
         return False
     return _height_under(u, j, obstacles) > _height_under(u, i, obstacles)
+
+
+@inline
+def gap_for_range(u: UnitColumns, i: int, j: int, gap: float, obstacles: Shorts3) -> float:
+    """The gap to compare with i's range. A target that only a shot downhill can reach counts as just within range."""
+    is_just_beyond = _MELEE_RANGE < u.attack_range[i] < gap <= u.attack_range[i] + DOWNHILL_RANGE
+    if len(obstacles) and is_just_beyond and is_uphill(u, j, i, obstacles):
+        return u.attack_range[i]
+    return gap
 
 
 @inline

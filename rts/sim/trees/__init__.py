@@ -1,0 +1,1 @@
+"""Trees that fall, and what each team knows of that."""
