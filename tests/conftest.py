@@ -4,6 +4,7 @@ A bare `pytest` uses a few cores. Naming tests, or giving `-n`, leaves that to y
 """
 
 import gc
+import itertools
 import os
 import signal
 import subprocess
@@ -13,6 +14,8 @@ import platformdirs
 import pytest
 
 MOST_PROCESSES = 4
+
+_test_numbers = itertools.count()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -51,11 +54,16 @@ def move_user_folders(patch, folder):
 @pytest.fixture(autouse=True, scope="session")
 def shared_user_folders(tmp_path_factory):
     """For fixtures that outlast a test."""
+    folder = tmp_path_factory.mktemp("user")
     with pytest.MonkeyPatch.context() as patch:
-        move_user_folders(patch, tmp_path_factory.mktemp("user"))
-        yield
+        move_user_folders(patch, folder)
+        yield folder
 
 
 @pytest.fixture(autouse=True)
-def user_folders(tmp_path, monkeypatch):
-    move_user_folders(monkeypatch, tmp_path)
+def user_folders(request, monkeypatch, shared_user_folders):
+    """Each test has its own. They lie in its `tmp_path` if it has one, as making that gets slower with every test."""
+    if "tmp_path" in request.fixturenames:
+        move_user_folders(monkeypatch, request.getfixturevalue("tmp_path"))
+    else:
+        move_user_folders(monkeypatch, shared_user_folders / f"test-{next(_test_numbers)}")

@@ -17,6 +17,9 @@ from typing import IO
 
 _HEADER = struct.Struct("<Q")  # the length of the message that follows
 
+# What the child imports lasts as long as it does, so searching that for garbage would only slow it down.
+_PROGRAM = "import gc; gc.disable(); from {module} import main; gc.freeze(); gc.enable(); main()"
+
 
 class ChildProcess:
     """Runs a module's `main()`, with the parent's import path. With `new_session`, Ctrl-C does not reach it."""
@@ -26,7 +29,7 @@ class ChildProcess:
     ) -> None:
         import_path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {module} import main; main()", *arguments],
+            [sys.executable, "-P", "-c", _PROGRAM.format(module=module), *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**environment, "PYTHONPATH": import_path},

@@ -5,7 +5,6 @@ hangs or dies its parent can tell whose code was running.
 """
 
 import faulthandler
-import gc
 import hashlib
 import json
 import math
@@ -154,7 +153,6 @@ def main() -> None:
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
     heartbeat = open_heartbeat(folder)
     inputs = Inputs()
-    gc.freeze()  # what has been imported lives as long as the process, so no collection need search it
     while True:
         try:
             reply = {"value": _answer(json.loads(inbox.get()), folder, heartbeat, inputs)}
