@@ -13,9 +13,11 @@ from rts.ai.monsters.skills import Skill, Skills
 from rts.ai.toml_behaviour import Composed, Curve
 from rts.content.ai_config import AgentSettings
 from rts.content.extending import ExtendsConfig
+from rts.content.factions import Faction, Opening, SceneOpening
 from rts.content.maps import GenerateConfig, MapConfig, MapObject
 from rts.content.registry import ClassRegistry
-from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
+from rts.content.resources import Amounts
+from rts.content.scene import Placement, PlayerConfig, SceneConfig
 from rts.engine.ecs.schema import REQUIRED, Field, Schema
 from rts.match.registry import BUILT_IN
 from rts.modes.mission import MissionConfig
@@ -32,7 +34,10 @@ SCENE = {
     "`map.objects`": MapObject,
     "`map.generate`": GenerateConfig,
     "`[players.NAME]`": PlayerConfig,
-    "`[opening]`": Opening,
+    "`[opening]`": SceneOpening,
+    "`[factions.NAME]`": Faction,
+    "A faction's `opening`": Opening,
+    "An ability's `cost`, and a wave's `reward`": Amounts,
     "`[[units]]`": Placement,
     "`[research.NAME]`": BUILT_IN.research,
     "`[abilities.NAME]`": BUILT_IN.ability,

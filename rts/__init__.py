@@ -32,7 +32,13 @@ if TYPE_CHECKING:
     from rts.content.diagnostics import ContentError as ContentError
     from rts.content.effects import ByLevel as ByLevel
     from rts.content.effects import Effects as Effects
+    from rts.content.job_names import BuildingToBuild as BuildingToBuild
+    from rts.content.job_names import ResearchToBuy as ResearchToBuy
+    from rts.content.job_names import SupplyToAdd as SupplyToAdd
+    from rts.content.job_names import UnitMix as UnitMix
+    from rts.content.job_names import UnitToTrain as UnitToTrain
     from rts.content.prefabs import Prefab as Prefab
+    from rts.content.tech_tree import TechTree as TechTree
     from rts.content.validation import AbilityName as AbilityName
     from rts.content.validation import Amount as Amount
     from rts.content.validation import BuffName as BuffName
@@ -90,6 +96,12 @@ _HOMES = {
     "Events": "api.events",
     "Wait": "modes.scripts.script",
     "Prefab": "content.prefabs",
+    "TechTree": "content.tech_tree",
+    "BuildingToBuild": "content.job_names",
+    "ResearchToBuy": "content.job_names",
+    "SupplyToAdd": "content.job_names",
+    "UnitMix": "content.job_names",
+    "UnitToTrain": "content.job_names",
     "Sightings": "api.sightings",
     "CommandResult": "sim.core.result",
     "Records": "api.records",

@@ -11,6 +11,7 @@ from rts.api.units import Units
 from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation
+from rts.content.tech_tree import TechTree
 from rts.engine.ecs.component import not_numbers, saved_defaults
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Schema, setting
@@ -83,6 +84,10 @@ class Behaviour(ScoredBehaviour):
     @abstractmethod
     def execute(self, me: View) -> None:
         """Called at each think that it wins."""
+
+    def settings_for(self, tree: TechTree) -> Mapping[str, object]:
+        """Settings to use in place of its own, in a seat that has this tech tree. It is asked as the scene loads."""
+        return {}
 
 
 class UnitBehaviour(ScoredBehaviour):

@@ -15,6 +15,7 @@ from rts.api.paths import Paths
 from rts.api.selection import Selection, selection_of
 from rts.api.units import Units
 from rts.content.diagnostics import unknown
+from rts.content.factions import DEFAULT_FACTION
 from rts.content.prefabs import Prefab
 from rts.content.validation import Point
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
@@ -47,6 +48,8 @@ class View(Paths):
         self._team = int(world.team_of[player])
         seat = world.scene.players[player]
         self.name, self.team, self.start = seat.name, seat.team, seat.start
+        self.faction = seat.faction or DEFAULT_FACTION
+        self.resource_names = world.scene.resources
         self.map_size = (world.terrain.width, world.terrain.height)
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
         makers = [kinds.tobytes() for kinds in world.catalog.makers]

@@ -14,7 +14,7 @@ from rts.content.to_json import clock
 if TYPE_CHECKING:
     from rts.lab.duel import Duel
 
-_COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name."
+_COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name. Add @FACTION to choose its faction."
 
 
 def duel(

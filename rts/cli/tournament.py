@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 def tournament(
     scene: SceneArgument,
-    commanders: Annotated[list[str], typer.Argument(metavar="COMMANDER...", help="Two or more.")],
+    commanders: Annotated[
+        list[str], typer.Argument(metavar="COMMANDER...", help="Two or more. Add @FACTION to choose one's faction.")
+    ],
     maps: Annotated[
         list[str] | None, typer.Option("--map", help="Give it again for more. [default: the scene's]")
     ] = None,

@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
-from rts.content.files import read_toml, shipped_commanders
+from rts.content.files import PREFABS, read_toml, shipped_commanders
 from rts.content.importing import ScriptFile
 from rts.content.registry import ClassRegistry, Registry
+from rts.content.tech_tree import TechTree
 from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, build, merged, read_value, read_values
 from rts.engine.ecs.frozen import fix_attributes
@@ -53,6 +54,14 @@ class BehaviourSpec:
     def make(self) -> Any:
         return self.cls(**{**self.settings, **self.terms})
 
+    def fitted_to(self, tree: TechTree) -> "BehaviourSpec":
+        """A commander's behaviour, with the settings that it asks for in a seat that has this tech tree."""
+        behaviour = self.make()
+        changes = {
+            key: value for key, value in behaviour.settings_for(tree).items() if value != getattr(behaviour, key)
+        }
+        return replace(self, settings={**self.settings, **changes}) if changes else self
+
 
 @dataclass(frozen=True)
 class AgentConfig:
@@ -65,6 +74,9 @@ class AgentConfig:
 
     def __post_init__(self) -> None:
         fix_attributes(self)
+
+    def fitted_to(self, tree: TechTree) -> "AgentConfig":
+        return replace(self, parts=tuple(part.fitted_to(tree) for part in self.parts))
 
     def as_data(self) -> TomlTable:
         """The table that gives this configuration again, with every default of the listed behaviours written out."""
@@ -228,7 +240,11 @@ class CommanderReader:
             )
             return None
         self._open.append(path.resolve())
+        prefabs = self._diagnostics.prefabs
+        if path.is_relative_to(PREFABS):  # a shipped commander makes do in a scene that has changed what it names
+            self._diagnostics.prefabs = {}
         values = self._from_table(raw, path.parent, SourceLocation(str(path)))
+        self._diagnostics.prefabs = prefabs
         self._open.pop()
         return values
 

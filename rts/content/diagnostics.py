@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 if TYPE_CHECKING:
+    from rts.content.prefabs import Prefab
     from rts.engine.ecs.component import Component
 
 CREDITS = "credits"
@@ -60,6 +61,8 @@ class Diagnostics:
     names: dict[str, Collection[str]] = field(default_factory=lambda: {"resource": [CREDITS]})
     effects: Mapping[str, Any] = field(default_factory=dict)
     components: Mapping[str, type["Component"]] = field(default_factory=dict)
+    prefabs: Mapping[str, "Prefab"] = field(default_factory=dict)
+    """Those to check a commander's settings against. It is empty where they are not to be checked."""
     places: dict[str, tuple[float, float]] = field(default_factory=dict)
     map_size: tuple[int, int] | None = None
     files: set[Path] = field(default_factory=set)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
 
 from rts.content.ai_config import AgentConfig, AgentSettings, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, nearest, unknown
+from rts.content.factions import Faction
 from rts.content.files import PREFABS, read_toml
 from rts.content.registry import Registry
 from rts.content.resources import MOST_RESOURCES, name_problems
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 
 MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
-_ONE_OF = {"prefabs": "prefab", "research": "research", "abilities": "ability", "buffs": "buff"}
+_ONE_OF = {"prefabs": "prefab", "research": "research", "abilities": "ability", "buffs": "buff", "factions": "faction"}
 SECTIONS = tuple(_ONE_OF)
 SCENE_TABLES = (
     "map",
@@ -61,7 +62,7 @@ class LibraryConfig(Definition):
     """What a scene and a file of prefabs have in common."""
 
     scripts: list[str] = setting([], "Python files, in this file's folder or below it")
-    include: list[str] = setting([], "files with more prefabs, research, abilities and buffs")
+    include: list[str] = setting([], "files with more prefabs, research, abilities, buffs and factions")
     resources: list[str] = setting([], "the names of what players gather and spend, besides credits")
 
 
@@ -134,6 +135,7 @@ class Definitions(NamedTuple):
     research: dict[str, "Research"]
     abilities: dict[str, "Ability"]
     buffs: dict[str, "Buff"]
+    factions: dict[str, Faction]
 
 
 class _Entry(NamedTuple):
@@ -256,7 +258,9 @@ class Library:
 
     def definitions(self) -> Definitions:
         """Build every definition. This also gives the diagnostics the names that later checks need."""
-        prefabs, research, abilities, buffs = (self._shipped[section] | self._own[section] for section in SECTIONS)
+        prefabs, research, abilities, buffs, factions = (
+            self._shipped[section] | self._own[section] for section in SECTIONS
+        )
         classes = {
             name for entry in (*self._shipped["prefabs"].values(), *prefabs.values()) for name in _classes(entry)
         }
@@ -267,16 +271,22 @@ class Library:
             "class": classes | prefabs.keys(),
             "ability": abilities,
             "buff": buffs,
+            "faction": factions,
             "resource": self.resources,
         }
         self._diagnostics.effects = self.registry.effects.named
         self._diagnostics.components = self.registry.components
-        for what, entries in (("prefabs", research | prefabs), ("abilities", abilities), ("buffs", buffs)):
+        for what, entries in (
+            ("prefabs", research | prefabs),
+            ("abilities", abilities),
+            ("buffs", buffs),
+            ("factions", factions),
+        ):
             if len(entries) > MOST_PREFABS:
                 self._diagnostics.add(
                     SourceLocation([*entries.values()][-1].location.file), f"the limit is {MOST_PREFABS} {what}"
                 )
-                return Definitions({}, {}, {}, {})
+                return Definitions({}, {}, {}, {}, {})
         for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
             self._diagnostics.add(own.location, f"{name!r} is both a prefab and research; rename one")
@@ -284,8 +294,16 @@ class Library:
         registry = self.registry
         found = Definitions(
             {name: prefab for name, prefab in built.items() if prefab},
-            *map(self._read, (registry.research, registry.ability, registry.buff), (research, abilities, buffs)),
+            self._read(registry.research, research),
+            self._read(registry.ability, abilities),
+            self._read(registry.buff, buffs),
+            self._read(Faction, factions),
         )
+        if not self._diagnostics.problems:  # or a prefab that is only missing would make more of them
+            self._diagnostics.prefabs = found.prefabs
+            for name, entry in self._own["factions"].items():
+                for message in found.factions[name].conflicts(found.prefabs, found.research):
+                    self._diagnostics.add(entry.location / "opening" / "units", message)
         for section in ("abilities", "buffs"):
             for name, entry in self._own[section].items():
                 own = getattr(found, section).get(name)

@@ -1,7 +1,7 @@
 """Scenes: a map, players, and the units that they start with."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,15 +14,17 @@ from rts.content.diagnostics import (
     origin_of,
 )
 from rts.content.extending import ExtendsConfig, inherit
+from rts.content.factions import Faction, FactionName, SceneOpening
 from rts.content.files import SCENES, read_toml
 from rts.content.maps import read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.packs import unpacked_folder
-from rts.content.prefabs import SCENE_TABLES, Library, LibraryConfig, Prefab, misspellings, section_of
+from rts.content.prefabs import SCENE_TABLES, Definitions, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
-from rts.content.resources import Amounts, OtherResources
+from rts.content.resources import OtherResources
+from rts.content.tech_tree import TechTree
 from rts.content.tile_map import TileMap
-from rts.content.validation import INVALID, Count, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
+from rts.content.validation import INVALID, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
 from rts.engine.ecs import rng
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, Field, setting
@@ -70,18 +72,12 @@ class PlayerConfig(Definition):
 
     commander: object = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
     stand_in: object = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
+    faction: FactionName | None = setting(None, "whose opening it gets; default: that of `[opening]`")
     team: str | None = setting(None, "default: the player's own name")
     start: Spot | None = setting(None, "default: its seat on the map, or else where its first units stand")
     credits: float | None = setting(None, "default: the opening's, or 0")
     resources: OtherResources = setting({}, "its other resources, such as `{ gas = 100 }`; default: the opening's")
     colour: Colour | None = setting(None, "default: the player's name if that is one, else the next free")
-
-
-class Opening(Amounts):
-    """What every player gets at its start."""
-
-    units: dict[PrefabName, Count] = setting({}, "how many of each prefab")
-    shuffle: bool = setting(False, "the seed turns the players round the map's starts, so that none has the better one")
 
 
 class Placement(Definition):
@@ -107,6 +103,8 @@ class Player:
     """For a human's seat, its stand-in."""
     resources: Mapping[str, float] = field(default_factory=dict)
     """What it starts with besides credits."""
+    faction: str | None = None
+    """None where neither the seat nor the scene's opening names one."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +120,7 @@ class Scene:
     research: Mapping[str, "Research"]
     abilities: Mapping[str, "Ability"]
     buffs: Mapping[str, "Buff"]
+    factions: Mapping[str, Faction]
     mission: "MissionDef"
     """Its waves, director and scripts."""
     registry: Registry
@@ -206,7 +205,7 @@ def read_scene(
     apply_library_overrides(library, overrides, diagnostics)
     definitions = library.definitions()
     keys = read(SceneConfig, raw, location, diagnostics, [*SCENE_TABLES, *ExtendsConfig.declared]) or SceneConfig()
-    opening = read(Opening, raw.get("opening", {}), location / "opening", diagnostics) or Opening()
+    common = read(SceneOpening, raw.get("opening", {}), location / "opening", diagnostics) or SceneOpening()
     placements = _placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
 
     mission = library.registry.read_mission(raw, library.registry, location, diagnostics)
@@ -215,7 +214,7 @@ def read_scene(
     given = [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     if layout:
         given += _map_objects(layout, definitions.prefabs, location / "map" / "objects", diagnostics)
-    turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if opening.shuffle else 0
+    turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if common.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
         where = location / "players" / name
         player = read(PlayerConfig, table, where, diagnostics) or PlayerConfig()
@@ -226,6 +225,8 @@ def read_scene(
         )
         if layout is None:
             continue
+        faction = player.faction or common.faction
+        opening = common.for_seat(faction, definitions.factions, has_all_units="opening.units" in overrides)
         start = player.start or _start(name, seat % len(seats), len(seats), layout, placements, bool(opening.units))
         if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
@@ -235,8 +236,12 @@ def read_scene(
         start = start or (layout.width / 2, layout.height / 2)
         credits = opening.credits if player.credits is None else player.credits
         resources = {**opening.resources, **player.resources}
-        players.append(Player(name, player.team or name, start, credits, player.colour, is_human, commander, resources))
-        given += [Placement(prefab=kind, at=start, player=name, count=count) for kind, count in opening.units.items()]
+        players.append(
+            Player(name, player.team or name, start, credits, player.colour, is_human, commander, resources, faction)
+        )
+        for kind, count in opening.units.items():
+            is_field = faction and kind in definitions.prefabs and definitions.prefabs[kind].resource
+            given.append(Placement(prefab=kind, at=start, player=None if is_field else name, count=count))
 
     placements = given + placements
     if sum(placement.count for placement in placements) > MOST_UNITS:
@@ -249,19 +254,39 @@ def read_scene(
         keys,
         layout,
         diagnostics.places,
-        tuple(players),
+        tuple(_with_fitted_commanders(players, placements, definitions)),
         tuple(placements),
         *definitions,
         mission,
         library.registry,
         tuple(library.files),
-        opening.shuffle or "generate" in raw["map"],
+        common.shuffle or "generate" in raw["map"],
         tuple(sorted(diagnostics.files)),
         dict(overrides),
         path.absolute(),
         tuple(library.resources),
         diagnostics.origins,
     )
+
+
+def _with_fitted_commanders(
+    players: list[Player], placements: list[Placement], defined: Definitions
+) -> Iterator[Player]:
+    """Each player, with its commander's settings changed to suit what its starting units can make.
+
+    One with no faction and no worker is left alone, since a script may yet give it the units that it is to play.
+    """
+    of_factions: set[str] = set()
+    for faction in defined.factions.values():
+        of_factions |= TechTree(defined.prefabs, defined.research, faction.opening.units).names
+    for player in players:
+        start = (placement.prefab for placement in placements if placement.player == player.name and placement.count)
+        tree = TechTree(defined.prefabs, defined.research, start, of_factions)
+        has_worker = any(defined.prefabs[name].worker for name in tree.names & defined.prefabs.keys())
+        if player.commander and (player.faction or has_worker):
+            yield replace(player, commander=player.commander.fitted_to(tree))
+        else:
+            yield player
 
 
 def _start(name: str, seat: int, seats: int, layout: TileMap, placed: list[Placement], opens: bool) -> Point | None:

@@ -74,6 +74,8 @@ def duel(
 ) -> Duel:
     """Play commander A against B on seeds counted from `seed`, each twice with the seats swapped.
 
+    Each keeps its faction in both seats: the one that it names, as in `hard@union`, or else that of the scene's first
+    team for A and that of its second for B.
     `keep_losses` is a folder for the replays of the games that A loses. For the other keywords, see `Options`.
     """
     scene = str(scene)
@@ -83,8 +85,12 @@ def duel(
     seeds = seeds_for(games, seed)
     with Runner(["duel", scene, a, b, overrides], Options(**options), 2 * len(seeds)) as runner:
         arena = Arena.of(scene, overrides, runner.inspect(scene, overrides))
+        first, second = arena.side_factions()
         specs = arena.paired_specs(
-            Contender(a), Contender(b), seeds, None if keep_losses is None else Path(keep_losses)
+            Contender.named(a, first),
+            Contender.named(b, second),
+            seeds,
+            None if keep_losses is None else Path(keep_losses),
         )
         results = runner.play(specs)
     return Duel(specs, results, scene, a, b, runner.replays, runner.path)

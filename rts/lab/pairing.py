@@ -1,5 +1,6 @@
 """Paired games between two commanders: each seed is played twice, with the seats swapped."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -7,6 +8,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from rts.content.factions import DEFAULT_FACTION
 from rts.content.overrides import key_part
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError, Bundle, MatchSpec, Result
@@ -19,6 +21,15 @@ class Contender(NamedTuple):
 
     commander: str
     settings: Mapping[str, object] = {}
+    faction: str | None = None
+    """The one that it plays in either seat. With None, it plays the seat's."""
+
+    @classmethod
+    def named(cls, name: str, faction: str | None = None) -> "Contender":
+        """Read `hard` or `hard@raiders`. `faction` is for a name that gives none."""
+        if found := re.fullmatch(r"(.+)@([\w-]+)", name):
+            return cls(found[1], faction=found[2])
+        return cls(name, faction=faction)
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,8 @@ class Arena:
     overrides: Mapping[str, object]
     teams: Mapping[str, list[str]]
     """Each team's players."""
+    factions: Mapping[str, str | None] = field(default_factory=dict)
+    """Each player's, or None where the scene names none."""
 
     @classmethod
     def of(cls, scene: str, overrides: Mapping[str, object], bundle: Bundle) -> "Arena":
@@ -40,7 +53,15 @@ class Arena:
             raise BatchError(f"{scene} has fewer than two teams, so there is nobody to play against; add a player")
         led = [team for team in teams if any(bundle.players[name]["commander"] for name in teams[team])]
         chosen = [*led, *(team for team in teams if team not in led)][:2]
-        return cls(scene, overrides, {team: names for team, names in teams.items() if team in chosen})
+        factions = {name: player["keys"].get("faction") for name, player in bundle.players.items()}
+        return cls(scene, overrides, {team: names for team, names in teams.items() if team in chosen}, factions)
+
+    def side_factions(self) -> list[str | None]:
+        """The faction of each of the two teams, if each has just one and they differ. Otherwise both are None."""
+        first, second = ({self.factions.get(name) for name in names} for names in self.teams.values())
+        if len(first) == len(second) == 1 and first != second:
+            return [first.pop() or DEFAULT_FACTION, second.pop() or DEFAULT_FACTION]
+        return [None, None]
 
     def paired_specs(
         self, a: Contender, b: Contender, seeds: Sequence[int], replays: Path | None = None
@@ -57,6 +78,8 @@ class Arena:
                         raise BatchError(f"{clash} would do nothing, because the two take turns in that seat; {advice}")
                     overrides[key] = contender.commander
                     overrides |= {f"{key}.{setting}": value for setting, value in contender.settings.items()}
+                for name in self.teams[team] if contender.faction else ():
+                    overrides[f"players.{key_part(name)}.faction"] = contender.faction
             seatings.append((overrides, teams))
         return [
             MatchSpec(self.scene, seed, overrides, teams, replays) for seed in seeds for overrides, teams in seatings

@@ -84,7 +84,10 @@ def tournament(
     overrides: Mapping[str, object] | None = None,
     **options: Unpack[OptionKeywords],
 ) -> Tournament:
-    """Play `games` paired games between every two commanders, on each map or else on the scene's own."""
+    """Play `games` paired games between every two commanders, on each map or else on the scene's own.
+
+    One that is named as `hard@union` plays that faction in either seat.
+    """
     scene = str(scene)
     names = list(map(str, commanders))
     boards = list(map(str, maps))
@@ -93,9 +96,10 @@ def tournament(
         raise BatchError(f"a tournament needs 2 to {MOST_COMMANDERS} commanders, with no commander or map named twice")
     settings = [dict(overrides or {}) | {"map.file": board} for board in boards] or [dict(overrides or {})]
     keys = [(*pair, board) for pair in combinations(range(len(names)), 2) for board in range(len(settings))]
+    contenders = [Contender.named(name) for name in names]
     each = 2 * len(seeds)
     with Runner(["tournament", scene, names, settings], Options(**options), each * len(keys)) as runner:
         arenas = [Arena.of(scene, setting, runner.inspect(scene, setting)) for setting in settings]
-        planned = [arenas[board].paired_specs(Contender(names[a]), Contender(names[b]), seeds) for a, b, board in keys]
+        planned = [arenas[board].paired_specs(contenders[a], contenders[b], seeds) for a, b, board in keys]
         series = play_series(runner, planned)
     return Tournament(scene, names, boards, dict(zip(keys, series, strict=True)), runner.path)

@@ -13,9 +13,10 @@ from rts.ai.monsters.skills import Skill, Skills
 from rts.ai.toml_behaviour import Curve
 from rts.content.ai_config import AgentSettings
 from rts.content.extending import ExtendsConfig
+from rts.content.factions import Faction, SceneOpening
 from rts.content.maps import GenerateConfig, MapConfig
 from rts.content.registry import ClassRegistry
-from rts.content.scene import Opening, Placement, PlayerConfig, SceneConfig
+from rts.content.scene import Placement, PlayerConfig, SceneConfig
 from rts.content.validation import takes_amounts
 from rts.engine.ecs.schema import REQUIRED, Schema
 from rts.match.registry import BUILT_IN
@@ -37,13 +38,18 @@ def scene_schema() -> JsonSchema:
     start = _or({"type": "number"}, {"const": CLEARED}, _table(Trigger))
     wave = _table(Wave, groups=_list(group), start=start, repeat=_or({"type": "integer"}, {"const": FOREVER}))
     commander = _or({"type": "string"}, _agent(BUILT_IN.commanders))
-    sections = {"research": BUILT_IN.research, "abilities": BUILT_IN.ability, "buffs": BUILT_IN.buff}
+    sections = {
+        "research": BUILT_IN.research,
+        "abilities": BUILT_IN.ability,
+        "buffs": BUILT_IN.buff,
+        "factions": Faction,
+    }
     scene = _table(
         SceneConfig,
         map=_table(MapConfig, generate=_table(GenerateConfig)),
         places=_named(_or({"type": "array", "items": {"type": "number"}}, _NOTHING)),
         players=_named(_or(_table(PlayerConfig, commander=_or(commander, _NOTHING)), _NOTHING)),
-        opening=_or(_table(Opening), _NOTHING),
+        opening=_or(_table(SceneOpening), _NOTHING),
         units=_list(_table(Placement)),
         waves=_list(wave),
         prefabs=_named(prefab),

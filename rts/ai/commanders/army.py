@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rts import Amount, Array, Behaviour, PrefabName, Units, View, consider, saved, setting
+from rts import Array, Behaviour, PrefabName, TechTree, UnitMix, Units, View, consider, saved, setting
 from rts.ai.commanders.economy import toward
+from rts.ai.commanders.purchases import lacks_other_resource
+from rts.ai.commanders.roles import own_mix, own_scout
 
 _SCATTER = 7919  # a prime, so that stepping by it visits every place in a list
 
@@ -32,9 +34,12 @@ class TrainArmy(Behaviour):
     Where none of its buildings offers anything in the mix, it trains the fighters that they do offer.
     """
 
-    mix: dict[PrefabName, Amount] = setting({"ranger": 1.0}, "each unit's share of the army, by count")
+    mix: UnitMix = setting({"ranger": 1.0}, "each unit's share of the army, by count")
 
     rallies_at: float = saved(0.0)
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"mix": own_mix(tree, self.mix)}
 
     def get_weight(self, me: View) -> float:
         return 0.55 * consider(can_train=self._next(me) is not None)
@@ -47,9 +52,11 @@ class TrainArmy(Behaviour):
             me.buildings[~me.buildings.has("dropoff")].rally(muster_point(me))
 
     def _next(self, me: View) -> str | None:
-        """The unit that is most wanted, of those that a building is free for. It waits for that one's price."""
+        """The unit that is most wanted, of those that a building is free for. It waits for that one's credits."""
         mix = self.mix if any(map(me.producers, self.mix)) else dict.fromkeys(_fighters_on_offer(me), 1.0)
         options = [name for name in mix if mix[name] and me.producers(name, free=True) and me.is_unlocked(name)]
+        if len(me.resource_names) > 1:
+            options = [name for name in options if not lacks_other_resource(me, name)]
         choice = min(options, key=lambda name: (me.count(name) + 1) / mix[name], default=None)
         return choice if choice and me.can_afford(choice) else None
 
@@ -73,6 +80,9 @@ class Scout(Behaviour):
 
     trips: int = saved(0)
     leaves_at: float = saved(0.0)
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"unit": own_scout(tree, self.unit)}
 
     def get_weight(self, me: View) -> float:
         if not consider(trip_due=me.time >= self.leaves_at and not me.pending(self.unit)):

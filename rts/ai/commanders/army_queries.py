@@ -57,8 +57,12 @@ def troops(me: View) -> Units:
 
 
 def army_supply(me: View) -> float:
-    """A quick measure of the army, with what is in training: the supply in use, less one for each worker."""
-    return me.supply_used - len(me.workers)
+    """A quick measure of the army, with what is in training: the supply in use, less the workers'.
+
+    In a game that has no supply, it is the number of soldiers.
+    """
+    used = me.supply_used
+    return used - float(me.workers.supply.sum()) if used else len(me.army)
 
 
 def fighters(units: Units) -> Units:

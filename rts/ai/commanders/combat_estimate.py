@@ -55,9 +55,9 @@ def scaled(me: View, force: Force, credits: float) -> Force:
 
 
 def price(me: View, name: str) -> float:
-    """What a prefab costs, with the supply that it takes, and at least 1."""
+    """What a prefab costs in all resources, with the supply that it takes, and at least 1."""
     cost = me.prefabs[name].cost
-    return max(float(cost.credits + _SUPPLY_PRICE * cost.supply), 1.0) if cost else 1.0
+    return max(float(cost.credits + sum(cost.resources.values()) + _SUPPLY_PRICE * cost.supply), 1.0) if cost else 1.0
 
 
 def worth(me: View, force: Force) -> float:

@@ -3,6 +3,7 @@
 from rts import Prefab, View, consider, ramp, saved, setting
 from rts.ai.commanders.combat_estimate import Force, census, is_soldier, joined, odds, on_offer, price, scaled, worth
 from rts.ai.commanders.enemy_model import LOOKING, Watcher
+from rts.ai.commanders.purchases import lacks_other_resource
 
 _FEWEST_WORKERS = 11  # with fewer, nothing is more urgent than training more
 
@@ -64,6 +65,8 @@ class Counter(Watcher):
     def _next(self, me: View) -> str | None:
         """The best soldier that a building is free for."""
         wishes = self.wishes if me.credits >= self.rich else self.wishes[: self.good]
+        if len(me.resource_names) > 1:
+            wishes = [name for name in wishes if not lacks_other_resource(me, name)]
         return next((name for name in wishes if me.producers(name, free=True)), None)
 
     def _choose(self, me: View) -> None:

@@ -4,7 +4,33 @@ from collections import Counter
 
 import numpy as np
 
-from rts import Array, Behaviour, KnownStructures, PrefabName, ResearchName, View, consider, ramp, saved, setting
+from rts import (
+    Array,
+    Behaviour,
+    BuildingToBuild,
+    KnownStructures,
+    ResearchToBuy,
+    SupplyToAdd,
+    TechTree,
+    Units,
+    UnitToTrain,
+    View,
+    consider,
+    ramp,
+    saved,
+    setting,
+)
+from rts.ai.commanders.purchases import can_order, lacks_other_resource, order
+from rts.ai.commanders.roles import (
+    has_gatherers,
+    own_base,
+    own_build_order,
+    own_extra_buildings,
+    own_research,
+    own_supply,
+    own_worker,
+)
+from rts.ai.commanders.work_crews import crews
 
 HOME_RADIUS = 11.0  # the fields this near a drop-off are its own
 
@@ -17,6 +43,10 @@ def home_fields(me: View, *, finished: bool = True) -> KnownStructures:
     return fields[(np.square(fields.position[:, None] - places).sum(axis=2) <= HOME_RADIUS**2).any(axis=1)]
 
 
+def are_busy(buildings: Units) -> bool:
+    return bool(buildings.having("production").queue_length.all())
+
+
 def toward(start: Array | tuple[float, ...], goal: Array | tuple[float, ...], distance: float) -> Array:
     """The point that lies a distance along the way from one point to another."""
     way = np.subtract(goal, start)
@@ -24,7 +54,10 @@ def toward(start: Array | tuple[float, ...], goal: Array | tuple[float, ...], di
 
 
 class Gather(Behaviour):
-    """Put idle workers on the least busy fields, and now and then move some from crowded fields to free ones."""
+    """Put idle workers on the least busy fields, and now and then move some from crowded fields to free ones.
+
+    With several resources, it shares the workers out by the prices of what is on offer, and by what has piled up.
+    """
 
     per_field: float = setting(2.0, "how many workers keep a field busy", above=0)
     review_every: float = setting(15.0, "seconds between looks at the crowding")
@@ -43,27 +76,42 @@ class Gather(Behaviour):
         self.has_fields = bool(fields) and bool(me.workers.get("worker", "capacity").any())
         if not self.has_fields:
             return
+        if len(me.resource_names) == 1:
+            self._spread(me, fields, me.workers)
+            return
+        for own_fields, crew in crews(me, fields, self.per_field):
+            is_there = (crew.destination[:, None] == own_fields.position).all(axis=2).any(axis=1)
+            self._send(me, crew[~is_there] | crew.idle, own_fields)
+            self._spread(me, own_fields, crew)
+
+    def _spread(self, me: View, fields: KnownStructures, crew: Units) -> None:
         crowd = me.workers_at(fields)
-        spare = me.workers.idle
+        spare = crew.idle
         if not spare and crowd.min() < self.per_field:
-            busy = me.workers.doing("gather")
+            busy = crew.doing("gather")
             at_home = (busy.destination[:, None] == fields.position).all(axis=2)
             crowded = at_home[:, crowd.argmax()] & (crowd.max() > self.per_field)
             spare = busy[~at_home.any(axis=1)] | busy[crowded][int(self.per_field) :]
-        for worker in spare[:6]:
-            worker.gather(fields[(crowd < self.per_field) | (crowd == crowd.min())])
+        self._send(me, spare, fields)
+
+    def _send(self, me: View, workers: Units, fields: KnownStructures) -> None:
+        for worker in workers[:6]:
             crowd = me.workers_at(fields)
+            worker.gather(fields[(crowd < self.per_field) | (crowd == crowd.min())])
 
 
 class TrainWorkers(Behaviour):
     """Train workers until the fields are busy."""
 
-    worker: PrefabName = setting("worker", "what to train")
+    worker: UnitToTrain = setting("worker", "what to train")
     per_field: float = setting(2.2, "how many to have for each field beside a base")
     most: int = setting(40, "never more than this")
 
     wanted: float = saved(0.0)
     reviews_at: float = saved(0.0)
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"worker": own_worker(tree, self.worker)}
 
     def get_weight(self, me: View) -> float:
         if not consider(too_few=bool(me.count(self.worker) < self.wanted or me.time >= self.reviews_at)):
@@ -82,33 +130,45 @@ class TrainWorkers(Behaviour):
 class AddSupply(Behaviour):
     """Raise the supply cap before it is reached."""
 
-    building: PrefabName = setting("depot", "what to build")
+    building: SupplyToAdd = setting("depot", "what to build, or to train if it is a unit")
     spare: float = setting(2.0, "the free supply to keep")
     spare_share: float = setting(0.2, "and this share of the cap besides")
     cooldown = 1.0
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"building": own_supply(tree, self.building)}
 
     def get_weight(self, me: View) -> float:
         gives = me.prefabs[self.building].supply
         cap = me.supply_cap + me.pending(self.building) * (gives.provides if gives else 0)
         wanted = self.spare + self.spare_share * cap
         is_short = bool(gives) and cap < me.supply_limit and cap - me.supply_used <= wanted
-        if not consider(short=is_short) or not consider(can_build=me.can_build(self.building)):
+        if not consider(short=is_short) or not consider(can_build=can_order(me, self.building)):
             return 0.0
         return 0.75 + 0.15 * consider(urgency=ramp(cap - me.supply_used, wanted, 0))
 
     def execute(self, me: View) -> None:
-        me.build(self.building, near=me.start)
+        order(me, self.building, me.start)
 
 
 class Build(Behaviour):
     """Put up buildings in a set order, and replace those that fall. With credits to spare, add more."""
 
-    order: list[PrefabName] = setting(["barracks", "barracks", "factory", "lab"], "what to build, first to last")
+    order: list[BuildingToBuild] = setting(["barracks", "barracks", "factory", "lab"], "what to build, first to last")
     workers_each: float = setting(5.0, "how many workers it wants for each building in the order")
-    extra: list[PrefabName] = setting(["barracks", "factory"], "what to add when all are busy and credits pile up")
+    extra: list[BuildingToBuild] = setting(["barracks", "factory"], "what to add when all are busy and credits pile up")
     rich: float = setting(450.0, "the credits at which they have")
     most_extra: int = setting(5, "never more than this many of each")
     cooldown = 2.0
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        plan = [name for _, name in own_build_order(tree, self.order)]
+        workers_each = self.workers_each
+        if len(plan) > len(self.order):  # so that it ends with as many workers as the order would have
+            workers_each *= len(self.order) / len(plan)
+        if plan != self.order and not has_gatherers(tree):
+            workers_each = 0.0
+        return {"order": plan, "workers_each": workers_each, "extra": own_extra_buildings(tree, self.extra)}
 
     def get_weight(self, me: View) -> float:
         choice = self._next(me)
@@ -119,19 +179,19 @@ class Build(Behaviour):
             bases = me.buildings.having("dropoff")
             guards = me.prefabs[choice].attack and bases
             anchor = bases.closest_to(me.enemy_start).center if guards else me.start
-            me.build(choice, near=toward(anchor, np.divide(me.map_size, 2), 6 if guards else 5))
+            order(me, choice, toward(anchor, np.divide(me.map_size, 2), 6 if guards else 5))
 
     def _next(self, me: View) -> str | None:
         wanted: Counter[str] = Counter()
         for name in self.order[: int(len(me.workers) / max(self.workers_each, 0.01))]:
             wanted[name] += 1
-            if me.count(name) < wanted[name] and me.is_unlocked(name):
+            if me.count(name) < wanted[name] and me.is_unlocked(name) and not lacks_other_resource(me, name):
                 return name
         if me.credits < self.rich:
             return None
         for name in sorted(self.extra, key=me.count):
             has_room = me.count(name) < self.most_extra and not me.pending(name) and me.is_unlocked(name)
-            if has_room and me.buildings.of_type(name).queue_length.all():
+            if has_room and are_busy(me.buildings.of_type(name)) and not lacks_other_resource(me, name):
                 return name
         return None
 
@@ -164,7 +224,7 @@ class Expand(Behaviour):
     While it is saving up it goes on winning, which keeps behaviours of less weight from spending.
     """
 
-    building: PrefabName = setting("base", "what to build")
+    building: BuildingToBuild = setting("base", "what to build")
     per_field: float = setting(2.0, "how many workers for each field mean that home is full")
     most_fields: int = setting(14, "it wants no more working fields than this")
     army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
@@ -175,8 +235,12 @@ class Expand(Behaviour):
     site: tuple[float, ...] = saved((), "where it is saving up to build")
     plans_at: float = saved(0.0)
 
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"building": own_base(tree, self.building)}
+
     def get_weight(self, me: View) -> float:
-        is_due = self.site or (me.time >= self.plans_at and me.workers)
+        is_saving = self.site and not lacks_other_resource(me, self.building)
+        is_due = is_saving or (me.time >= self.plans_at and me.workers)
         return consider(planning_or_saving=bool(is_due)) * (self.weight if me.count(self.building) else 1.0)
 
     def execute(self, me: View) -> None:
@@ -192,11 +256,12 @@ class Expand(Behaviour):
         rich = int((home.amount > 300).sum())
         bases = me.count(self.building)
         is_full = len(me.workers) >= self.per_field * rich and rich < self.most_fields
-        is_guarded = me.army.supply.sum() >= self.army * min(bases, 3) or rich < 3
+        is_guarded = (me.army.supply.sum() or len(me.army)) >= self.army * min(bases, 3) or rich < 3
         has_hope = me.can_afford(self.building) or (bases and me.workers.doing("gather"))
         if not (is_full and is_guarded and has_hope) or me.pending(self.building) or me.enemies.within(me.start, 25):
             return ()
         fields = me.fields
+        fields = fields[fields.resource == "credits"] or fields
         taken = (me.buildings | me.allies).having("dropoff").position
         rivals = np.concatenate((me.enemy_buildings.position, np.reshape(me.enemy_starts, (-1, 2))))
         free = me.can_reach(me.start, fields.position).copy()
@@ -224,8 +289,11 @@ class Expand(Behaviour):
 class Upgrade(Behaviour):
     """Research, in a set order, once there is an army to gain by it."""
 
-    order: list[ResearchName] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
+    order: list[ResearchToBuy] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
     army: int = setting(12, "how many units it wants first")
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"order": own_research(tree, self.order)}
 
     def get_weight(self, me: View) -> float:
         return 0.58 * (consider(army=len(me.army) >= self.army) and consider(can_research=self._next(me) is not None))

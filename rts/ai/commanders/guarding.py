@@ -1,6 +1,6 @@
 """Defending the bases, with soldiers and at need with workers."""
 
-from rts import Behaviour, PrefabName, Units, View, consider, ramp, saved, setting
+from rts import Behaviour, BuildingToBuild, TechTree, Units, View, consider, ramp, saved, setting
 from rts.ai.commanders.army_queries import (
     BASE,
     BODY,
@@ -18,6 +18,7 @@ from rts.ai.commanders.army_queries import (
 from rts.ai.commanders.combat_estimate import census, joined, odds
 from rts.ai.commanders.economy import home_fields
 from rts.ai.commanders.enemy_model import LOOKING, Watcher
+from rts.ai.commanders.roles import own_defence
 from rts.ai.commanders.tech import Saver, can_put_up
 
 
@@ -60,13 +61,16 @@ class Guard(Behaviour):
 class Fortify(Saver, Watcher):
     """Put up a tower while the army that it has seen would beat its own."""
 
-    building: PrefabName = setting("turret", "what to build")
+    building: BuildingToBuild = setting("turret", "what to build")
     below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
     weight = 0.82
     memory = 60.0
 
     is_behind: bool = saved(False)
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"building": own_defence(tree, self.building)}
 
     def get_weight(self, me: View) -> float:
         return LOOKING if self._is_due(me) else super().get_weight(me)

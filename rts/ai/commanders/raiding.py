@@ -4,10 +4,11 @@ from abc import abstractmethod
 
 import numpy as np
 
-from rts import Array, Behaviour, PrefabName, Units, View, saved, setting
+from rts import Array, Behaviour, PrefabName, TechTree, Units, View, saved, setting
 from rts.ai.commanders.army_queries import army_supply, around, camp, fighters, near, on_beat, troops
 from rts.ai.commanders.combat_estimate import census, odds
 from rts.ai.commanders.economy import toward
+from rts.ai.commanders.roles import own_scout
 
 
 def far_fields(me: View) -> list[Array]:
@@ -40,6 +41,9 @@ class Errand(Behaviour):
     @abstractmethod
     def set_out(self, me: View, party: Units) -> None:
         """Give the party its orders: moves and patrols, so that the army leaves it alone."""
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"unit": own_scout(tree, self.unit)}
 
     def is_done(self, me: View, party: Units) -> bool:
         return bool(party.idle)

@@ -2,21 +2,21 @@
 
 from abc import abstractmethod
 
-from rts import Behaviour, PrefabName, ResearchName, Units, View, saved, setting
+from rts import Behaviour, BuildingToBuild, ResearchToBuy, SupplyToAdd, TechTree, View, saved, setting
 from rts.ai.commanders.army_queries import army_supply, inland, on_beat
-from rts.ai.commanders.economy import Expand, home_fields
+from rts.ai.commanders.economy import Expand, are_busy, home_fields
 from rts.ai.commanders.enemy_model import LOOKING, Watcher
+from rts.ai.commanders.purchases import lacks_other_resource, order
+from rts.ai.commanders.roles import has_gatherers, own_build_order, own_extra_buildings, own_research, own_supply
 
 
 def can_put_up(me: View, name: str) -> bool:
-    """Whether it lacks nothing for a building but the credits."""
-    if not me.prefabs[name].building or not me.is_unlocked(name):
+    """Whether it lacks nothing for a prefab but the credits."""
+    if not me.is_unlocked(name) or lacks_other_resource(me, name):
         return False
+    if not me.prefabs[name].building:
+        return bool(me.producers(name))
     return any(p.worker and name in p.worker.builds and me.count(p.name) for p in me.prefabs.values())
-
-
-def _are_busy(buildings: Units) -> bool:
-    return bool(buildings.having("production").queue_length.all())
 
 
 class Saver(Behaviour):
@@ -32,7 +32,7 @@ class Saver(Behaviour):
 
     def buy(self, me: View, name: str) -> object:
         """Order it, and return the answer."""
-        return me.build(name, near=inland(me, me.start, 2))
+        return order(me, name, inland(me, me.start, 2))
 
     def get_weight(self, me: View) -> float:
         return self.weight * (me.time >= self.rests_until and self.wish(me) is not None)
@@ -47,10 +47,13 @@ class Saver(Behaviour):
 class KeepSupply(Saver):
     """Keep enough supply free for all that its buildings could train while the next depot goes up."""
 
-    building: PrefabName = setting("depot", "what to build")
+    building: SupplyToAdd = setting("depot", "what to build, or to train if it is a unit")
     spare: float = setting(0.17, "the share of the cap to keep free")
     most: float = setting(18.0, "and the most supply that this comes to")
     weight = 0.8
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"building": own_supply(tree, self.building)}
 
     def wish(self, me: View) -> str | None:
         gives = me.prefabs[self.building].supply
@@ -62,14 +65,23 @@ class KeepSupply(Saver):
 class Develop(Saver):
     """Put up each building of a plan as the workers reach its number, and more of whatever cannot keep up."""
 
-    order: list[PrefabName] = setting(["barracks", "factory", "lab", "factory", "barracks"], "first to last")
+    order: list[BuildingToBuild] = setting(["barracks", "factory", "lab", "factory", "barracks"], "first to last")
     workers: list[int] = setting([7, 11, 13, 18, 21], "how many workers it wants before each of them")
-    extra: list[PrefabName] = setting(
+    extra: list[BuildingToBuild] = setting(
         ["factory", "barracks", "refinery"], "what to add when all are busy and credits pile up"
     )
     rich: float = setting(450.0, "the credits at which they have")
     most_extra: int = setting(7, "never more than this many of each")
     weight = 0.66
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        changes: dict[str, object] = {"extra": own_extra_buildings(tree, self.extra)}
+        named = self.order[: len(self.workers)]
+        plan = own_build_order(tree, named)
+        if plan != list(enumerate(named)):
+            changes["order"] = [name for _, name in plan]
+            changes["workers"] = [self.workers[place] if has_gatherers(tree) else 0 for place, _ in plan]
+        return changes
 
     def wish(self, me: View) -> str | None:
         workers = len(me.workers)
@@ -80,7 +92,7 @@ class Develop(Saver):
                 return name
         for name in self.extra if credits >= self.rich else ():
             has_room = me.count(name) < self.most_extra and me.pending(name) < credits // self.rich
-            if has_room and can_put_up(me, name) and _are_busy(me.buildings.finished.of_type(name)):
+            if has_room and can_put_up(me, name) and are_busy(me.buildings.finished.of_type(name)):
                 return name
         return None
 
@@ -88,15 +100,18 @@ class Develop(Saver):
 class Research(Saver):
     """Buy each upgrade once the army is so large that improving it does more than adding to it."""
 
-    order: list[ResearchName] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
+    order: list[ResearchToBuy] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
     army: float = setting(21.0, "the army supply that it wants for the first")
     growth: float = setting(11.0, "and how much more for each later one")
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"order": own_research(tree, self.order)}
 
     def wish(self, me: View) -> str | None:
         for place, name in enumerate(self.order):
             if not me.count(name):
                 is_worth_it = army_supply(me) >= self.army + place * self.growth and me.producers(name, free=True)
-                return name if is_worth_it and me.is_unlocked(name) else None
+                return name if is_worth_it and me.is_unlocked(name) and not lacks_other_resource(me, name) else None
         return None
 
     def buy(self, me: View, name: str) -> object:

@@ -55,7 +55,7 @@ class SkirmishPage(Page):
 
     def draw(self, paint: Painter, room: Rect) -> None:
         plan = self._skirmish
-        side = min(room.width - 384, room.height - 76)
+        side = min(room.width - 484, room.height - 76)
         frame = Rect(room.right - side, room.top - side, side, side)
         seed = int(plan.seed or 0)
         widgets.well(paint, frame)
@@ -64,7 +64,7 @@ class SkirmishPage(Page):
             note = "An example: the seed decides who starts where."
             paint.text(note, frame.middle[0], frame.bottom - 14, theme.FAINT, 12, align="centre")
 
-        def field(line: float, name: str, width: int = 264) -> Rect:
+        def field(line: float, name: str, width: int = 368) -> Rect:
             rect = Rect(room.left + 96, room.top - 28 - line * _ROW, width, 28)
             paint.text(name, room.left + 14 * (line > 3), rect.middle[1], bold=True)
             return rect
@@ -76,11 +76,15 @@ class SkirmishPage(Page):
         ink = theme.GOLD if plan.seed else theme.FAINT
         paint.text(plan.seed or "Random, or type a number", *rect.middle, ink, align="centre")
         for line, seat in enumerate(plan.seats):
-            rect = field(line + 3.5, seat.name.capitalize(), 140)
+            rect = field(line + 3.5, seat.name.capitalize(), 124)
             paint.fill(Rect(room.left, rect.bottom + 6, 7, 16), PLAYER_COLOURS[seat.name])
             choose = partial(setattr, seat, "commander")
             widgets.stepper(paint, rect, seat.name, seat.commander, plan.commanders, choose, _who)
             rect = rect._replace(left=rect.right + 6, width=118)
+            choose = partial(setattr, seat, "faction")
+            factions = list(plan.factions)
+            widgets.stepper(paint, rect, f"{seat.name} faction", seat.faction, factions, choose, plan.faction_title)
+            rect = rect._replace(left=rect.right + 6, width=114)
             choose = partial(setattr, seat, "team")
             teams = range(1, max(plan.count, seat.team) + 1)
             widgets.stepper(paint, rect, f"{seat.name} team", seat.team, teams, choose, "Team {}".format)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from rts.client.art.palette import PLAYER_COLOURS
 from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN
 from rts.content.diagnostics import Diagnostics, SourceLocation
+from rts.content.factions import DEFAULT_FACTION
 from rts.content.files import PREFABS, shipped_commanders, shipped_maps
 from rts.content.maps import read_map_file
+from rts.content.prefabs import Library
+from rts.match.registry import BUILT_IN
 
 GENERATED = "generated"
 LONGEST_SEED = 9  # digits
@@ -19,6 +22,7 @@ class Seat:
     name: str
     commander: str
     team: int
+    faction: str = DEFAULT_FACTION
 
 
 class Skirmish:
@@ -29,6 +33,8 @@ class Skirmish:
         general = [name for name, path in shipped_commanders().items() if path.is_relative_to(PREFABS)]
         levels = [level for level in _LEVELS if level in general]
         self.commanders = list(dict.fromkeys([*([] if is_watched else [HUMAN]), *levels, *general]))
+        factions = Library(BUILT_IN, Diagnostics()).definitions().factions
+        self.factions = {name: factions[name] for name in (DEFAULT_FACTION, *factions)}
         self.map = self.maps[0]
         self.seed = ""
         self.count = 2
@@ -50,6 +56,9 @@ class Skirmish:
         self.most = min(len(layout.starts) if layout else len(self._seats), len(self._seats))
         self.count = max(min(self.count, self.most), 2)
 
+    def faction_title(self, name: str) -> str:
+        return self.factions[name].title or name.replace("_", " ").capitalize()
+
     def type(self, key: str) -> None:
         """Digits and Backspace edit the seed."""
         if key == "BACKSPACE":
@@ -60,9 +69,11 @@ class Skirmish:
     def overrides(self) -> dict[str, object]:
         """Allies sit next to each other, and a team of one goes by its player's name."""
         teams = [seat.team for seat in self.seats]
-        players = {
-            seat.name: {"commander": seat.commander} | ({"team": f"team {seat.team}"} if is_shared else {})
-            for seat in sorted(self.seats, key=lambda seat: seat.team)
-            for is_shared in [teams.count(seat.team) > 1]
-        }
+        players = {}
+        for seat in sorted(self.seats, key=lambda seat: seat.team):
+            players[seat.name] = {"commander": seat.commander}
+            if teams.count(seat.team) > 1:
+                players[seat.name]["team"] = f"team {seat.team}"
+            if seat.faction != DEFAULT_FACTION:
+                players[seat.name]["faction"] = seat.faction
         return {"map": {"generate": {}} if self.map == GENERATED else {"file": self.map}, "players": players}

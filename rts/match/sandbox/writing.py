@@ -104,13 +104,14 @@ def _table(
     _take_in_library(table, scene, overrides, ancestors)
     units, prefabs = census(game)
     table["prefabs"] = table.get("prefabs", {}) | prefabs
-    has_starts = table.pop("opening", None) or scene.layout.starts
+    has_starts = table.pop("opening", None) or scene.layout.starts or any(seat.faction for seat in scene.players)
     for player in scene.players:
         seat = table["players"][player.name]
         stock = accounts.stock_without_scripts(game.world, game.players.index(player.name))
         amounts = {name: round(amount) for name, amount in zip(scene.resources, stock.tolist(), strict=True)}
         for name in scene.resources[1:]:
             seat.pop(name, None)
+        seat["faction"] = None  # its opening's units are among those placed
         seat["credits"] = amounts.pop(CREDITS) or None
         seat["resources"] = amounts or None
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)

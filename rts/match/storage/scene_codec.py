@@ -15,6 +15,7 @@ from pydantic_core import to_jsonable_python
 
 from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, unknown
+from rts.content.factions import Faction
 from rts.content.importing import ScriptFile
 from rts.content.prefabs import MOST_PREFABS, SECTIONS, Definitions, Library, Prefab
 from rts.content.registry import ClassRegistry, Registry
@@ -48,7 +49,9 @@ def scene_as_data(scene: Scene) -> TomlTable:
     used = scripts.scripts_of(scene)
     players = {
         player.name: {
-            "keys": {key: getattr(player, key) for key in ("team", "start", "credits", "resources", "colour")},
+            "keys": {
+                key: getattr(player, key) for key in ("team", "start", "credits", "resources", "colour", "faction")
+            },
             "is_human": player.is_human,
             "commander": player.commander and player.commander.as_data(),
             "scripts": [used.index(script) for script in player.commander.scripts] if player.commander else [],
@@ -76,6 +79,7 @@ def _sections(definitions: Scene | Definitions) -> dict[str, object]:
         "research": {name: _settings(study) for name, study in definitions.research.items()},
         "abilities": dict(definitions.abilities),
         "buffs": dict(definitions.buffs),
+        "factions": dict(definitions.factions),
     }
 
 
@@ -84,7 +88,8 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
     found = scripts.locate(data["scripts"], named, source)
     abilities = data.get("abilities", {})
     buffs = data.get("buffs", {})
-    largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs))
+    factions = data.get("factions", {})
+    largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs), len(factions))
     if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
     resources = tuple(dict.fromkeys((CREDITS, *data["keys"].get("resources", ()))))
@@ -103,6 +108,7 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
         "player": data["players"],
         "ability": abilities,
         "buff": buffs,
+        "faction": factions,
         "resource": resources,
     }
     registry = _with_scripts(BUILT_IN, found[: data["scene_scripts"]], diagnostics)
@@ -119,6 +125,7 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
     research = _definitions(Research, data["research"], shipped.research, location / "research", diagnostics)
     abilities = _definitions(Ability, abilities, shipped.abilities, location / "abilities", diagnostics)
     buffs = _definitions(Buff, buffs, shipped.buffs, location / "buffs", diagnostics)
+    factions = _definitions(Faction, factions, shipped.factions, location / "factions", diagnostics)
     players = [
         _player(name, raw, registry, found, location / "players" / name, diagnostics)
         for name, raw in data["players"].items()
@@ -138,6 +145,7 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
         research,
         abilities,
         buffs,
+        factions,
         mission,
         registry,
         (),
@@ -157,7 +165,7 @@ def _stored_as_shipped(data: ReadOnlyTable, registry: Registry) -> Definitions:
     definitions, shipped_data = _shipped()
     # They name one another, so they are known to be sound only where every name is there.
     lacks_names = any(name not in data.get(section, {}) for section in SECTIONS for name in shipped_data[section])
-    unchanged = Definitions({}, {}, {}, {})
+    unchanged = Definitions({}, {}, {}, {}, {})
     if lacks_names or registry.shadows_built_ins:
         return unchanged
     for section in SECTIONS:
@@ -267,4 +275,5 @@ def _player(
         bool(raw["is_human"]),
         commander,
         keys.resources,
+        keys.faction,
     )

@@ -82,7 +82,7 @@ class Composition(NamedTuple):
 
 def points_of(pick: Pick, prefabs: Mapping[str, Prefab]) -> float:
     cost = prefabs[pick.prefab].cost
-    return pick.points or (cost and cost.credits) or 1.0
+    return pick.points or (cost and cost.credits + sum(cost.resources.values())) or 1.0
 
 
 def prefabs_of(group: Group) -> list[str]:
