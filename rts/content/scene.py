@@ -14,7 +14,7 @@ from rts.content.diagnostics import (
     origin_of,
 )
 from rts.content.extending import ExtendsConfig, inherit
-from rts.content.factions import Faction, FactionName, SceneOpening
+from rts.content.factions import Faction, FactionName, Opening, SceneOpening
 from rts.content.files import SCENES, read_toml
 from rts.content.maps import read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
@@ -89,6 +89,10 @@ class Placement(Definition):
     count: int = setting(1, "more than one are packed on open ground round `at`", most=MOST_UNITS)
     tag: str | None = setting(None, "a name to select them by")
     attack_move: Spot | None = setting(None, "where they attack-move to, from the first tick")
+
+
+class Outbuilding(Placement):
+    """An opening's buildings after its first. Each is given a free site near `at`, where the first one stands."""
 
 
 @dataclass(frozen=True)
@@ -239,9 +243,7 @@ def read_scene(
         players.append(
             Player(name, player.team or name, start, credits, player.colour, is_human, commander, resources, faction)
         )
-        for kind, count in opening.units.items():
-            is_field = faction and kind in definitions.prefabs and definitions.prefabs[kind].resource
-            given.append(Placement(prefab=kind, at=start, player=None if is_field else name, count=count))
+        given += _opening_placements(opening, name, start, definitions.prefabs)
 
     placements = given + placements
     if sum(placement.count for placement in placements) > MOST_UNITS:
@@ -267,6 +269,19 @@ def read_scene(
         tuple(library.resources),
         diagnostics.origins,
     )
+
+
+def _opening_placements(opening: Opening, player: str, start: Point, prefabs: Mapping[str, Prefab]) -> list[Placement]:
+    """Its fields come last, and belong to nobody."""
+    names = [name for name, count in opening.units.items() if count and name in prefabs]
+    placements = []
+    has_building = False
+    for name in sorted(names, key=lambda name: bool(prefabs[name].resource)):
+        cls = Outbuilding if has_building and prefabs[name].building else Placement
+        owner = None if prefabs[name].resource else player
+        placements.append(cls(prefab=name, at=start, player=owner, count=opening.units[name]))
+        has_building |= bool(prefabs[name].building)
+    return placements
 
 
 def _with_fitted_commanders(

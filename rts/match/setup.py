@@ -10,7 +10,7 @@ from rts.ai.monsters.brain import MonsterBrain
 from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
 from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.registry import Registry
-from rts.content.scene import Scene
+from rts.content.scene import Outbuilding, Scene
 from rts.engine.ecs.component import column_fields, saved_defaults, widened
 from rts.engine.ecs.schema import Field, saved
 from rts.engine.ecs.table import Table
@@ -25,7 +25,7 @@ from rts.sim.core.authority import SCENARIO
 from rts.sim.core.features import hooks_of
 from rts.sim.core.off_map import OffMap
 from rts.sim.core.world import World
-from rts.sim.economy import accounts
+from rts.sim.economy import accounts, building_placement
 from rts.sim.movement.jitter import jitter
 from rts.sim.orders import commands as order_commands
 from rts.sim.orders.kinds import ATTACK_MOVE
@@ -34,6 +34,7 @@ from rts.sim.vision import fog
 _FEATURE_TABLES = {name: schema for feature in FEATURES for name, schema in feature.tables.items()}
 _PLAYER_STATE = [group for feature in FEATURES for group in feature.player_state]
 _LEFT_BEHIND = [pattern for feature in FEATURES for pattern in feature.left_behind]
+_FIELD_DISTANCE = 7.0  # from a start to the fields of its opening
 _ALSO_CARRIED = ("mind_brain", "navigation_leash")  # settings that commands can change
 
 
@@ -83,7 +84,10 @@ def populate(world: MatchWorld) -> None:
         ):
             at = _doorstep(world, at)
         try:
-            rows = spawning.spawn(world, kind, player, placement.count, at, placement.tag)
+            if isinstance(placement, Outbuilding):
+                rows = np.concatenate([_spawn_outbuilding(world, kind, player, at) for _ in range(placement.count)])
+            else:
+                rows = spawning.spawn(world, kind, player, placement.count, at, placement.tag)
         except spawn_placement.NoRoomError as error:
             raise ContentError(
                 [Diagnostic(*scene.location_of("units"), f"cannot place {placement.prefab!r}: {error}")]
@@ -110,6 +114,20 @@ def populate(world: MatchWorld) -> None:
     world.script_host.set()
     if scene.mission.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
         raise ContentError(problems)
+
+
+def _spawn_outbuilding(world: World, kind: int, player: int, start: np.ndarray) -> np.ndarray:
+    """A building goes beside the one at the start, and a field some way to its side, in every seat alike."""
+    near = start
+    if world.catalog.prefabs[kind].resource:
+        x, y = start - np.array((world.terrain.width, world.terrain.height)) / 2
+        sideways = np.array((-y, x)) if x or y else np.array((1.0, 0.0))
+        near = spawn_placement.on_map(world, start + _FIELD_DISTANCE * sideways / np.abs(sideways).max())
+    first = int(np.square(world.units.position - start).sum(axis=1).argmin())
+    site = building_placement.find_site(world, building_placement.true_grid(world, player), kind, near, first)
+    if site is None:
+        raise spawn_placement.NoRoomError("there is no room for it near the start")
+    return spawning.spawn(world, kind, player, 1, site)
 
 
 def _tile(world: World, at: np.ndarray) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import rts
@@ -40,6 +41,20 @@ def test_each_seat_gets_its_faction_s_opening_and_keeps_its_faction_in_a_save(sc
     game = rts.load(tmp_path / "match.save")
     assert opening_of(game, "blue") == ("raiders", 200, {"camp": 1, "looter": 6})
     assert opening_of(game, "red") == ("union", 200, {"base": 1, "worker": 6})
+
+
+def test_an_opening_s_buildings_and_fields_stand_clear_of_each_other(scene):
+    units = {"well": 2, "camp": 1, "pit": 2, "cistern": 1, "looter": 6}
+    game = rts.load(scene, overrides={"factions.raiders.opening.units": units})
+    buildings = game.units.having("building")
+    gaps = (
+        np.abs(buildings.position[:, None] - buildings.position).max(axis=2)
+        - buildings.radius
+        - buildings.radius[:, None]
+    )
+    assert (gaps[np.triu_indices(len(buildings), 1)] >= 0).all()
+    assert game.view("blue").buildings.of_type("camp").position.tolist() == [[14, 20]]
+    assert not game.view("blue").units.of_type("well") and len(game.units.of_type("well")) == 2 + 1
 
 
 def test_the_scene_s_credits_go_to_every_seat_and_its_units_only_to_its_own_faction(scene):

@@ -8,7 +8,8 @@ import numpy as np
 from rts import KnownStructures, Units, View
 
 _UNITS_BOUGHT = 3.0  # it expects to buy each unit on offer this many times, and each building or research once
-_PLENTY = 500.0  # a resource's need is halved when it has that resource's share of this much
+_PLENTY = 500.0  # a resource is plentiful at its share of this much, or at its highest price if that is more
+_LEAST_NEED = 0.15  # of a resource that it has too little of to buy something, so that somebody gathers it
 
 
 def needs(me: View) -> dict[str, float]:
@@ -22,12 +23,17 @@ def needs(me: View) -> dict[str, float]:
         if prefab.worker:
             offered |= dict.fromkeys(prefab.worker.builds, 1.0)
     totals = dict.fromkeys(me.resource_names, 0.0) | {"credits": 1.0}
+    dearest = dict.fromkeys(me.resource_names, 0.0)
     for name in filter(me.is_unlocked, offered):
         for resource, amount in me.price(name).items():
             totals[resource] += offered[name] * amount
-    shares = {resource: total / sum(totals.values()) for resource, total in totals.items() if total}
-    stock = me.resources
-    return {resource: share / (1 + stock[resource] / (_PLENTY * share)) for resource, share in shares.items()}
+            dearest[resource] = max(dearest[resource], amount)
+    need = {}
+    for resource, stock in me.resources.items():
+        if share := totals[resource] / sum(totals.values()):
+            plenty = stock / max(_PLENTY * share, dearest[resource])
+            need[resource] = max(share / (1 + plenty * plenty), _LEAST_NEED if stock < dearest[resource] else 0.0)
+    return need
 
 
 def crews(me: View, home: KnownStructures, per_field: float) -> Iterator[tuple[KnownStructures, Units]]:
