@@ -230,7 +230,8 @@ def _impacts(world: World, rows: Array, ability: int) -> Impacts:
 
 def _without_refused(world: World, rows: Array, ability: int) -> Array:
     """End the casts that one of the ability's effects refuses, such as a teleport into rock. Return the rest."""
-    impacts, effects = _impacts(world, rows, ability), world.ability_catalog.abilities[ability].effects
+    impacts = _impacts(world, rows, ability)
+    effects = world.ability_catalog.abilities[ability].effects
     is_refused = np.zeros(len(rows), bool)
     for place, row in enumerate(rows):
         if reason := effect.refusal(world, effects, impacts.only(np.array([place]))):

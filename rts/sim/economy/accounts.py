@@ -202,7 +202,8 @@ def supply(world: World, player: int) -> tuple[float, float]:
 
 def _counted_twice(world: World, player: int) -> float:
     """A unit in mid-morph takes up the supply of what it is or of what it will be, whichever is more."""
-    morphs, takes = world.tables["morphs"], np.array(world.catalog.takes_supply)
+    morphs = world.tables["morphs"]
+    takes = np.array(world.catalog.takes_supply)
     rows = world.units.rows_of(morphs.unit)
     lesser = np.minimum(takes[world.units.kind[rows]], takes[morphs.into])
     return math.fsum(lesser[world.units.owner[rows] == player])

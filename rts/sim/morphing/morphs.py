@@ -27,7 +27,8 @@ from rts.sim.vision import fog
 def morph(world: World, rows: Array, kind: int) -> CommandResult:
     """Make distinct units into a kind at once, and for nothing. Those with no room stay as they are."""
     rows = rows[world.units.kind[rows] != kind]
-    done, refused = 0, []
+    done = 0
+    refused = []
     for _, places in groups(world.units.kind[rows]):
         alike = rows[places]
         points, fits = room.after_morph(world, alike, kind)
@@ -56,7 +57,8 @@ def transform(world: World, rows: Array, kind: int, points: Array) -> None:
     else:
         with relocation.changing_ground(world, rows):
             _rewrite(world, rows, old, kind, points)
-    before, after = world.catalog.prefabs[old], world.catalog.prefabs[kind]
+    before = world.catalog.prefabs[old]
+    after = world.catalog.prefabs[kind]
     if before.dropoff or after.dropoff:
         dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[rows])))
     if before.resource and not after.resource:
@@ -70,8 +72,10 @@ def transform(world: World, rows: Array, kind: int, points: Array) -> None:
 
 
 def _rewrite(world: World, rows: Array, old: int, kind: int, points: Array) -> None:
-    units, catalog = world.units, world.catalog
-    before, after = catalog.prefabs[old], catalog.prefabs[kind]
+    units = world.units
+    catalog = world.catalog
+    before = catalog.prefabs[old]
+    after = catalog.prefabs[kind]
     health_share = _share(units.health_current[rows], units.health_max[rows])
     mana_share = _share(units.caster_current[rows], units.caster_mana[rows])
     has_usual_stance = units.navigation_posture[rows] == catalog.base_values[old].get("navigation_posture", 0)
@@ -102,10 +106,12 @@ def _share(amounts: Array, maxima: Array) -> Array:
 @cached()
 def _new_values(world: World, old: int, kind: int) -> dict[str, Any]:
     """The columns that a morph from one kind to another overwrites, each with the value that a new unit has."""
-    registry, catalog = world.scene.registry, world.catalog
+    registry = world.scene.registry
+    catalog = world.catalog
     columns = ["kind", "half_extent"]
     for key, component in registry.components.items():
-        had, has = key in catalog.prefabs[old].parts, key in catalog.prefabs[kind].parts
+        had = key in catalog.prefabs[old].parts
+        has = key in catalog.prefabs[kind].parts
         if had or has:
             columns.append(f"has_{key}")
             for column, field in column_fields(component, component.prefix).items():
@@ -126,7 +132,8 @@ def _cancel_production(world: World, rows: Array, kind: int) -> None:
 
 
 def _drop_impossible_chores(world: World, rows: Array) -> None:
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     is_lost = IS_CHORE & ~units.has_worker[rows[0]]
     is_lost[GATHER] = not units.worker_capacity[rows[0]]
     orders.unqueue(world, np.flatnonzero(is_lost[queued.kind] & np.isin(queued.unit, units.handle[rows])))
@@ -135,8 +142,10 @@ def _drop_impossible_chores(world: World, rows: Array) -> None:
 
 def _change_brains(world: World, rows: Array, old: int, kind: int) -> None:
     """Units that have their prefab's brain get the new prefab's. One that a wave or a script gave them stays."""
-    units, catalog = world.units, world.catalog
-    before, after = catalog.base_values[old]["mind_brain"], catalog.base_values[kind]["mind_brain"]
+    units = world.units
+    catalog = world.catalog
+    before = catalog.base_values[old]["mind_brain"]
+    after = catalog.base_values[kind]["mind_brain"]
     if before == after:
         return
     rows = rows[units.mind_brain[rows] == before]
@@ -156,7 +165,8 @@ def _abilities_of(world: World, kind: int) -> list[int]:
 
 def _break_casts(world: World, rows: Array, old: int, kind: int) -> None:
     """A cast goes on only if the unit is a caster before and after, and keeps that ability."""
-    units, prefabs = world.units, world.catalog.prefabs
+    units = world.units
+    prefabs = world.catalog.prefabs
     casting = rows[units.states[rows] & states.CASTING != 0]
     if bool(prefabs[old].caster) == bool(prefabs[kind].caster):
         lost = np.setdiff1d(_abilities_of(world, old), _abilities_of(world, kind))
@@ -167,8 +177,10 @@ def _break_casts(world: World, rows: Array, old: int, kind: int) -> None:
 def _change_abilities(world: World, rows: Array, old: int, kind: int) -> None:
     """Cooldowns run on. A hero keeps what it has learnt, and gets back the points that it spent on what it loses."""
     units = world.units
-    before, after = world.catalog.prefabs[old], world.catalog.prefabs[kind]
-    had, has = _abilities_of(world, old), _abilities_of(world, kind)
+    before = world.catalog.prefabs[old]
+    after = world.catalog.prefabs[kind]
+    had = _abilities_of(world, old)
+    has = _abilities_of(world, kind)
     world.uses_abilities |= world.catalog.uses_abilities[kind]
     if after.hero and not before.hero:
         units.hero_home[rows] = units.position[rows]
