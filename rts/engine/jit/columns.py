@@ -72,7 +72,7 @@ class Columns:
 
 def _address_of(array: NDArray[Any]) -> int:
     """`array.ctypes.data` is the same, and takes three times as long."""
-    return ctypes.addressof(_NO_BYTES.from_buffer(array))
+    return ctypes.addressof(_NO_BYTES.from_buffer(array.data))
 
 
 ViewT = TypeVar("ViewT", bound=Columns)
