@@ -121,7 +121,8 @@ class Selection(Status):
         return self._handles, *self._authority
 
     def __len__(self) -> int:
-        return len(self._rows)
+        is_current = self._is_friendly and self._version == self._world.units.version
+        return len(self._found if is_current else self._rows)
 
     def __iter__(self) -> Iterator[Self]:
         return iter([self[index] for index in range(len(self))])

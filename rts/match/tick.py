@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rts.ai.monsters.brain import MonsterBrain, unborn
 from rts.ai.scheduler import Brain
 from rts.engine.ecs.cache import cached
 from rts.match.setup import MatchWorld
@@ -14,6 +15,7 @@ from rts.modes.tower_defence import leaks, mazing, targeting
 from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities import buffs, casting, displacement, effect, triggers
 from rts.sim.combat import attack, healing, health, projectiles
+from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.features import Feature
 from rts.sim.economy import accounts, construction, delivery, gathering
@@ -34,8 +36,6 @@ class TickSystem(NamedTuple):
     """It is due once in this many ticks."""
     offset: int = 0
     """At which of those ticks: 0 is the first, and -1 the last."""
-    is_kernel: bool = False
-    """It only calls kernels, unless one of them reports work for Python, such as a path to plan."""
     feature: Feature | None = None
     """An optional feature, without which it is left out."""
 
@@ -50,20 +50,46 @@ def scripts(world: MatchWorld) -> None:
 
 def commanders(world: MatchWorld) -> None:
     """A command changes nothing that another team can see, so every commander sees the same state."""
-    for commander in world.commanders.values():
-        commander.think()
+    if _commanders_cadence(world).is_due(world.tick):
+        for commander in world.commanders.values():
+            commander.think()
+
+
+@cached(agrees=lambda kept, fresh: kept.intervals == fresh.intervals)
+def _commanders_cadence(world: MatchWorld) -> Cadence:
+    return Cadence(*{commander.think_every for commander in world.commanders.values()})
 
 
 def brains(world: MatchWorld) -> None:
-    for brain in _brains_in_use(world):
-        brain.think()
+    in_use = _brains_in_use(world)
+    if in_use.cadence.is_due(world.tick) or (in_use.monsters and _monsters_have_news(world)):
+        for brain in in_use.brains:
+            brain.think()
     world.thought_at = world.tick
 
 
-@cached("units.edits", agrees=lambda kept, fresh: set(kept) >= set(fresh))
-def _brains_in_use(world: MatchWorld) -> list[Brain]:
-    in_use = np.bincount(world.units.mind_brain).nonzero()[0].tolist()
-    return [world.brains[number - 1] for number in in_use if number]
+class _BrainsInUse(NamedTuple):
+    brains: list[Brain]
+    monsters: list[MonsterBrain]
+    cadence: Cadence
+
+
+@cached("units.edits", agrees=lambda kept, fresh: set(kept.brains) >= set(fresh.brains))
+def _brains_in_use(world: MatchWorld) -> _BrainsInUse:
+    numbers = np.bincount(world.units.mind_brain).nonzero()[0].tolist()
+    in_use = [world.brains[number - 1] for number in numbers if number]
+    monsters = [brain for brain in in_use if isinstance(brain, MonsterBrain)]
+    return _BrainsInUse(in_use, monsters, Cadence(*{brain.think_every for brain in in_use}))
+
+
+def _monsters_have_news(world: MatchWorld) -> bool:
+    """Between their thinks, monsters' brains only wake the newborn and hear of casts."""
+    return _has_unborn(world) or bool(world.past_events.of_kind("cast"))
+
+
+@cached("units.version")
+def _has_unborn(world: MatchWorld) -> bool:
+    return any(len(unborn(world, brain)) for brain in _brains_in_use(world).monsters)
 
 
 def abilities(world: MatchWorld) -> None:
@@ -90,17 +116,17 @@ TICK = (
     TickSystem("commanders", commanders),
     TickSystem("brains", brains),
     TickSystem("abilities", abilities),
-    TickSystem("orders", orders.execute_orders, is_kernel=True),
-    TickSystem("attack", attack.fire, is_kernel=True),
-    TickSystem("navigation", navigation.plan, is_kernel=True),
-    TickSystem("motion", motion.move, is_kernel=True),
+    TickSystem("orders", orders.execute_orders),
+    TickSystem("attack", attack.fire),
+    TickSystem("navigation", navigation.plan),
+    TickSystem("motion", motion.move),
     TickSystem("effects", effects),
     TickSystem("healing", healing.heal, every=healing.HEAL_PERIOD, offset=-1),
-    TickSystem("gathering", gathering.gather, every=SLOW_TICK_PERIOD, offset=-1, is_kernel=True),
+    TickSystem("gathering", gathering.gather, every=SLOW_TICK_PERIOD, offset=-1),
     TickSystem("income", accounts.earn, every=SLOW_TICK_PERIOD, offset=-1),
     TickSystem("construction", construction.construct, every=construction.BUILD_PERIOD, offset=-1),
     TickSystem("morphing", upgrades.update, feature=MORPHING),
-    TickSystem("projectiles", projectiles.fly, is_kernel=True),
+    TickSystem("projectiles", projectiles.fly),
     TickSystem("leaks", leaks.leak, every=SLOW_TICK_PERIOD, offset=-1, feature=LIVES),
     TickSystem("health", health.update),
     TickSystem("production", delivery.deliver),

@@ -1,7 +1,5 @@
 """Stock behaviours for commanders: the economy and the base."""
 
-from collections import Counter
-
 import numpy as np
 
 from rts import (
@@ -182,9 +180,9 @@ class Build(Behaviour):
             order(me, choice, toward(anchor, np.divide(me.map_size, 2), 6 if guards else 5))
 
     def _next(self, me: View) -> str | None:
-        wanted: Counter[str] = Counter()
+        wanted: dict[str, int] = {}
         for name in self.order[: int(len(me.workers) / max(self.workers_each, 0.01))]:
-            wanted[name] += 1
+            wanted[name] = wanted.get(name, 0) + 1
             if me.count(name) < wanted[name] and me.is_unlocked(name) and not lacks_other_resource(me, name):
                 return name
         if me.credits < self.rich:

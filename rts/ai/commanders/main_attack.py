@@ -68,7 +68,7 @@ class Assault(Hunter, Watcher):
 
     def get_weight(self, me: View) -> float:
         is_due = me.time >= self.looked_at + self.every * (1 if self.is_out else 2)
-        return (0.4 + 0.4 * self._resolve(me)) * is_due
+        return 0.4 + 0.4 * self._resolve(me) if is_due else 0.0
 
     def execute(self, me: View) -> None:
         self.look(me)

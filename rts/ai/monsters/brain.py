@@ -65,7 +65,7 @@ class MonsterBrain(Brain):
     def wake(self) -> None:
         """New monsters learn their skills, and enter their first state."""
         units = self.table
-        if len(new := _unborn(self._world, self)):
+        if len(new := unborn(self._world, self)):
             units.invalidate()
             pupils = Units.of_rows(self._world, new[~units.has_hero[new]], SCENARIO)
             for ability in self.plan.abilities:
@@ -155,6 +155,6 @@ def _spread(values: Any, places: Array, count: int, otherwise: float) -> Any:
 
 
 @cached("units.version")
-def _unborn(world: World, brain: MonsterBrain) -> Array:
+def unborn(world: World, brain: MonsterBrain) -> Array:
     rows = brain.rows()
     return rows[world.units.mind_state[rows] == UNBORN]

@@ -75,9 +75,10 @@ class ScriptHost:
     def has_more_for(self, team: int) -> bool:
         """Whether a team has waves out or to come, or is a script's to fill and that waits for more than a defeat."""
         world = self._world
+        for wave in world.waves.open_waves.values():
+            if world.team_of.item(wave["player"]) == team:
+                return True
         if team in _teams_to_come(world, self):
-            return True
-        if any(world.team_of.item(wave["player"]) == team for wave in world.waves.open_waves.values()):
             return True
         if not any(world.team_of.item(player) == team for player in world.waves.scripted):
             return False

@@ -21,6 +21,7 @@ from rts.sim.core import events, nearby, stats
 from rts.sim.core.world import World
 from rts.sim.orders import orders
 from rts.sim.vision import fog
+from rts.spatial.arrays import smallest
 
 if TYPE_CHECKING:
     from rts.sim.abilities.definitions import Buff
@@ -150,7 +151,7 @@ def missed_since(world: World, name: str, tick: int) -> Array:
 
 @cached("buffs.version", "buff_timer_version")
 def _next_due(world: World) -> float:
-    return min(world.buffs.ends.min(), world.buffs.pulses.min())
+    return min(smallest(world.buffs.ends), smallest(world.buffs.pulses))
 
 
 def update(world: World) -> None:

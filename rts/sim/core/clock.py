@@ -34,9 +34,15 @@ class Cadence:
         self.intervals = intervals
         self._since = 0
         self._next = -1
+        periods = sorted(float(seconds * TICK_RATE) for seconds in intervals)
+        is_regular = periods and 1 <= periods[0] < _NEVER and all(period % periods[0] == 0 for period in periods)
+        self._period = int(periods[0]) if is_regular and periods[0].is_integer() else 0
+        """In ticks, where all of the intervals are multiples of one whole number of them. Otherwise it is 0."""
 
     def is_due(self, tick: int) -> bool:
-        if not self._since <= tick <= self._next:
+        if self._period:
+            self._next = tick + -tick % self._period
+        elif not self._since <= tick <= self._next:
             self._since = tick
             self._next = _NEVER
             for seconds in self.intervals:

@@ -211,13 +211,17 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
     researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
     places = distinct.searchsorted(pairs)
     numbers = list(stats)
+    is_lacking = np.isnan(researched[:, 0]).all(axis=0).tolist()  # none of these units has the stat
     factor_rows = _factor_rows(world)[rows] if world.stat_factors.size else None
     modifiers = [hook(world, rows) for hook in world.hooks.modify_stats]
     is_stale = False
     for name in stats if changed is None else changed:
+        number = numbers.index(name)
+        if is_lacking[number]:
+            continue
         column_name, field = stats[name]
         column = units[column_name]
-        bases, growths = researched[places, :, numbers.index(name)].T
+        bases, growths = researched[places, :, number].T
         values = bases + growths * (units.hero_level[rows] - 1)
         if factor_rows is not None:
             values *= np.where(factor_rows < 0, 1.0, world.stat_factors[column_name][factor_rows])

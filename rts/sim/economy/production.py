@@ -104,7 +104,8 @@ def take_ready(world: World) -> list[tuple[int, int, Price]]:
     now = world.tick + 1 + EPSILON
     if _soonest(world) > now or units.size >= MOST_UNITS:
         return []
-    rows = units.spawn_order[units.production_due[units.spawn_order] <= now]
+    rows = units.having("has_production")
+    rows = rows[units.production_due[rows] <= now]
     return [(row, *_pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
 
 

@@ -7,6 +7,7 @@ no hitch and every machine puts off the same walkers until the next tick.
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -174,10 +175,10 @@ def _find_paths(world: World, ground: NavGrid, rows: Array, shares: int) -> None
 def _groups(keys: Array, least: int, most: int) -> list[Array]:
     """The places of each run of at least `least` equal keys: the `most` longest runs, longest first."""
     order = keys.argsort(kind="stable")
-    edges = np.concatenate(([0], np.flatnonzero(np.diff(keys[order])) + 1, [len(keys)]))
-    sizes = np.diff(edges)
-    largest = (-sizes).argsort(kind="stable")[:most]
-    return [order[edges[group] : edges[group + 1]] for group in largest[sizes[largest] >= least]]
+    ordered = keys[order]
+    edges = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(keys)]
+    runs = [order[start:end] for start, end in pairwise(edges) if end - start >= least]
+    return sorted(runs, key=len, reverse=True)[:most]
 
 
 def _follow_field(world: World, ground: NavGrid, rows: Array, starts: Array, end: int, budget: int) -> int:

@@ -17,6 +17,7 @@ from rts.sim.core import events, nearby
 from rts.sim.core.constants import NO_ONE
 from rts.sim.core.world import World
 from rts.sim.vision.kernels import sight as kernels
+from rts.sim.vision.kernels.known_structures import Memories
 
 
 class Vision(Component):
@@ -121,8 +122,8 @@ def _notice_stumps(world: World) -> None:
 def _forget(world: World, has_sighted: bool) -> None:
     """A memory ends when its place is in sight, or the thing itself is, as one that has fired or moved may be."""
     memories = world.memories
-    in_sight = teams_seeing(world, memories.position, memories.radius)
-    if has_sighted:
-        rows = world.units.rows_of(memories.unit)
-        in_sight |= np.where(rows >= 0, world.columns.seen_by[rows], NO_ONE)
-    memories.remove((in_sight & (1 << memories.team)).nonzero()[0])
+    rows = np.empty(memories.size, np.int64)
+    if count := kernels.list_forgotten(
+        world.columns, memories.view(Memories), len(rows), world.visible, has_sighted, rows
+    ):
+        memories.remove(rows[:count])

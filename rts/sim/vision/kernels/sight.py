@@ -9,7 +9,8 @@ from rts.engine.jit.arrays import Floats, Floats2, Floats3, Ints, Ints3, Shorts3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.sim.core.constants import EVERYONE, NO_ONE
-from rts.sim.core.kernels.units import UnitColumns, gap, sight_of
+from rts.sim.core.kernels.units import UnitColumns, gap, row_of, sight_of
+from rts.sim.vision.kernels.known_structures import Memories
 from rts.sim.vision.kernels.lighting import bits_between, light_circle, light_from_ground
 
 WATCHTOWER_REACH = 2.0  # the widest gap across which a unit holds a watchtower
@@ -102,6 +103,20 @@ def update_seen_by(
 def teams_seeing(position: Floats2, radius: Floats, lit: Ints3, seen_by: Ints) -> None:
     for i in range(len(radius)):
         seen_by[i] = _watching(lit, position[i, 0], position[i, 1], radius[i])
+
+
+@unchecked_kernel
+def list_forgotten(u: UnitColumns, m: Memories, size: int, lit: Ints3, has_sighted: bool, forgotten: Ints) -> int:
+    count = 0
+    for memory in range(size):
+        in_sight = _watching(lit, m.position[memory, 0], m.position[memory, 1], m.radius[memory])
+        i = row_of(u, m.unit[memory]) if has_sighted else -1
+        if i >= 0:
+            in_sight |= u.seen_by[i]
+        if in_sight >> m.team[memory] & 1:
+            forgotten[count] = memory
+            count += 1
+    return count
 
 
 @inline
