@@ -103,9 +103,21 @@ def _read(factor: Factor, agent: View | Units) -> Scores:
     return np.where((before < start) & (now >= curve.below), start, now)[()]
 
 
-def weigh_factors(factors: Sequence[Factor], agent: View | Units, vetoes: Mapping[str, Scores] | None = None) -> Scores:
-    inputs = {factor.name: _read(factor, agent) for factor in factors}
-    scores = {factor.name: factor.curve.score(inputs[factor.name]) for factor in factors}
+def weigh_factors(
+    factors: Sequence[Factor],
+    agent: View | Units,
+    vetoes: Mapping[str, Scores] | None = None,
+    *,
+    stop_at_zero: bool = False,
+) -> Scores:
+    """With `stop_at_zero`, the factors after one that scores 0 for every agent are not read."""
+    inputs = {}
+    scores = {}
+    for factor in factors:
+        inputs[factor.name] = _read(factor, agent)
+        scores[factor.name] = factor.curve.score(inputs[factor.name])
+        if stop_at_zero and not np.count_nonzero(scores[factor.name]):
+            return 0.0
     if vetoes:
         scores.update(vetoes)
     return weigh(scores, inputs)

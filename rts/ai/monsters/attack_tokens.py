@@ -54,7 +54,7 @@ def coordinate(world: World, squads: list[tuple["MonsterBrain", Array, Array]]) 
         for b, _, _ in squads
     ]
     who = (np.concatenate([squad[part] for squad in squads]) for part in (1, 2))
-    members = Members(*who, *(np.repeat(values, counts) for values in zip(*settings, strict=True)))
+    members = Members(*who, *(np.array(values).repeat(counts) for values in zip(*settings, strict=True)))
     units = world.units
     keys = members.targets * len(world.team_of) + units.team[members.rows]
     numbers = (np.bincount(keys) > 0).cumsum()
@@ -66,6 +66,8 @@ def coordinate(world: World, squads: list[tuple["MonsterBrain", Array, Array]]) 
     units.mind_bearing[members.rows[~stands]] = NO_BEARING
     standing = stands.nonzero()[0]
     _spread(world, Members(*(field[standing] for field in members)), rings[standing], count, gaps[standing])
+    if not len(fresh):
+        return
     rows = members.rows[fresh]
     places = units.position[members.targets[fresh]] + units.mind_place[members.rows[fresh]]
     walk = lengths(places - units.position[rows]) / np.maximum(units.navigation_speed[rows], 1.0)

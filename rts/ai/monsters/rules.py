@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rts.ai.behaviour import UnitBehaviour
-from rts.ai.considerations import weigh
+from rts.ai.considerations import NOTES, weigh
 from rts.ai.curves import Scores
 from rts.ai.monsters.blackboard import brain_of
 from rts.ai.toml_behaviour import Factor, read_factors, weigh_factors
@@ -42,8 +42,11 @@ def read_when(raw: object, reader: NodeReader, location: SourceLocation) -> When
 def holds(when: When, units: Units) -> Array:
     """A condition with a curve holds while it scores above 0."""
     met = np.zeros(len(units), bool)
+    is_watched = NOTES.get() is not None
     for factors in when:
-        met |= weigh_factors(factors, units) > 0
+        weight = weigh_factors(factors, units, stop_at_zero=not is_watched)
+        if isinstance(weight, np.ndarray) or weight:
+            met |= weight > 0
     return met
 
 

@@ -20,6 +20,8 @@ from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs import rng
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
+from rts.sim.abilities import tables
+from rts.spatial.arrays import smallest
 
 MOST_SKILLS = 60  # in either list; the calls are bits of one number
 
@@ -67,7 +69,7 @@ class Skills(UnitBehaviour):
         ready = self._ready(units)
         if (notes := NOTES.get()) is not None:
             notes += [(entry.skill.ability, None, row) for entry, row in zip(self.use, ready, strict=True)]
-        return self.weight * (ready.any(axis=0) | units.casting)
+        return self.weight * (ready.any(axis=0) | units.casting if np.count_nonzero(ready) else units.casting)
 
     def execute(self, units: Units) -> None:
         if units := units[~units.casting]:
@@ -90,8 +92,13 @@ class Skills(UnitBehaviour):
         is_rested = tick >= recall(units, "cast_at") + self.shared_cooldown * TICK_RATE
         turn = {"its turn": recall(units, "has_turn")} if brain_of(units).group else {}
         is_free = weigh({"has a target": target.exists, "shared cooldown": is_rested, **turn}, {})
+        may_skip = NOTES.get() is None  # an inspector shows every skill's conditions
+        if may_skip and not np.count_nonzero(is_free):
+            return ready
         seconds = (tick - recall(units, "since")) / TICK_RATE
         for row, (skill, when) in zip(ready, self.use, strict=True):
+            if may_skip and _is_cooling_for_all(units, skill.ability):
+                continue
             row[:] = is_free & (seconds >= skill.starting_cooldown)
             if np.count_nonzero(row) and any(when):
                 row &= holds(when, units)
@@ -109,6 +116,13 @@ class Skills(UnitBehaviour):
         first = recall(units, "next_skill") * (self.order == "sequence")
         turns = (np.arange(len(ready))[:, None] - first) % len(ready)
         return np.where(ready, turns, len(ready)).argmin(axis=0)
+
+
+def _is_cooling_for_all(units: Units, ability: str) -> bool:
+    """The commonest reason why a skill cannot be cast, and the quickest to find."""
+    world = units._world
+    ready_at = tables.skill_column(world, units._skills(ability), "ready")
+    return smallest(ready_at) > world.tick + EPSILON
 
 
 def _farthest(skill: Skill, units: Units) -> float | Array:

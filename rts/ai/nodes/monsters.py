@@ -140,10 +140,12 @@ class CutOff(UnitInput):
         plan = getattr(blackboard.brain_of(units), "plan", None)
         abilities = world.scene.abilities
         skills = [abilities[name] for name in (plan.casts if plan else ()) if abilities[name].affects != "allies"]
-        reach = np.maximum(units.attack_range, max((np.max(skill.range) for skill in skills), default=0.0))
-        goal, end = (world.units[f"navigation_{name}"].take(units._rows, axis=0) for name in ("planned", "end"))
-        is_short = lengths(end - target.position) > units.radius + target.radius + reach + _PATH_SLACK
-        is_short &= target.exists & (target.gap > reach) & (lengths(goal - target.position) <= _AT_POINT)
+        reach = np.maximum(units.attack_range, max((_longest(skill.range) for skill in skills), default=0.0))
+        is_short = target.exists & (target.gap > reach)
+        if np.count_nonzero(is_short):
+            goal, end = (world.units[f"navigation_{name}"].take(units._rows, axis=0) for name in ("planned", "end"))
+            is_short &= lengths(end - target.position) > units.radius + target.radius + reach + _PATH_SLACK
+            is_short &= lengths(goal - target.position) <= _AT_POINT
         if np.count_nonzero(is_short):
             is_short[is_short] = ~path_queries.can_reach(world, units._rows[is_short], target.position[is_short])
         if not skills:
@@ -152,6 +154,10 @@ class CutOff(UnitInput):
                 units.armed & target.exists & (world.catalog.bonus[kinds[units._rows], kinds[target._others]] == 0)
             )
         return is_short
+
+
+def _longest(by_level: float | list[float]) -> float:
+    return max(by_level) if isinstance(by_level, list) else by_level
 
 
 class Alerted(UnitInput):

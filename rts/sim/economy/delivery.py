@@ -14,6 +14,8 @@ from rts.sim.vision import fog_memory
 
 
 def deliver(world: World) -> None:
+    if not len(world.units.having("has_production")):
+        return
     for row, item, paid in production.take_ready(world):
         if world.catalog.is_research(item):
             _apply_research(world, row, item)

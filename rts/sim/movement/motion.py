@@ -95,7 +95,7 @@ def evict(world: World, centres: Array, half: float) -> Array:
     units = world.units
     crushed = []
     rows = units.spawn_order[((units.half_extent == 0) & ~units.flying)[units.spawn_order]]
-    for radius in np.unique(units.radius[rows]).tolist():
+    for radius in sorted(set(units.radius[rows].tolist())):
         alike = rows[units.radius[rows] == radius]
         points = units.position[alike]
         size = size_of(radius)

@@ -16,6 +16,7 @@ from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
 from rts.sim.movement.kernels import nodes as kernels
+from rts.sim.movement.kernels import straight_walks
 from rts.sim.movement.terrain import NavGrid, Terrain, size_of
 from rts.sim.vision.known_terrain import known_terrain
 
@@ -56,11 +57,12 @@ def for_points(
     terrain = terrain or world.terrain
     if not len(centres) or not len(points):
         return np.full(len(points), -1), np.full(len(points), np.inf)
-    chosen, walks = _straight(world, points, radius, centres, halves)
+    points = np.ascontiguousarray(points, float)
+    chosen, walks, ends = _straight(world, points, radius, centres, halves)
     if flying:
         return chosen, walks
     # No walk is shorter than the straight way to the nearest place, so only those who lack that need a search.
-    winding = ~_is_clear(world, terrain, points, radius, centres[chosen], halves[chosen])
+    winding = ~navigation.clear_ways(world, np.full(len(points), radius), points, ends, terrain)
     if np.count_nonzero(winding):
         chosen[winding], found = _search(world, terrain, points[winding], size_of(radius), centres, halves)
         walks[winding] = np.maximum(found, walks[winding])
@@ -79,7 +81,7 @@ def can_reach(world: World, row: int, centres: Array, halves: Array) -> Array:
 def between(world: World, row: int, centre: Array, half: float, centres: Array, halves: Array) -> Array:
     """How far a unit would walk from one place to each of some others; infinite where it cannot get to both."""
     if world.units.flying[row]:
-        return _gaps(centre, centres, halves + half)
+        return lengths(np.maximum(np.abs(centre - centres) - (halves + half)[:, None], 0.0))
     ground, size, region = _footing(world, row)
     starts, _ = _touching(ground, size, centre[None], np.array([half]))
     starts = starts[ground.regions.take(starts) == region]
@@ -110,7 +112,7 @@ def exit_toward(world: World, centre: Array, half: float, radius: float, goal: A
     ends = ends[ground.regions.take(ends) == region]
     points = _points_of(ground, size, doors)
     order = spawn_placement.by_nearness(world, points, goal)
-    if _is_clear(world, world.terrain, points[order[:1]], radius, goal[None], np.zeros(1))[0]:
+    if navigation.clear_ways(world, np.array([radius], float), points[order[:1]], np.array([goal], float))[0]:
         return points[order[0]]
     field = ground.field(*ends.tolist())
     field.reach(doors)
@@ -128,29 +130,18 @@ def _ends_at(world: World, ground: NavGrid, radius: float, goal: Array) -> Array
     return _touching(ground, size, goal[None], np.array([half]))[0]
 
 
-def _straight(world: World, points: Array, radius: float, centres: Array, halves: Array) -> tuple[Array, Array]:
-    """The place whose side is nearest to each body in a straight line, and the gap."""
+def _straight(world: World, points: Array, radius: float, centres: Array, halves: Array) -> tuple[Array, Array, Array]:
+    """The place whose side is nearest to each body in a straight line, the gap, and where that walk would end."""
     if len(centres) > _SHORTLIST:
-        shortlist = world.index(centres).k_nearest(points, _SHORTLIST)[0]
+        shortlist = np.ascontiguousarray(world.index(centres).k_nearest(points, _SHORTLIST)[0], np.int64)
     else:
-        shortlist = np.arange(len(centres))[None].repeat(len(points), axis=0)
-    gaps = _gaps(points[:, None], centres[shortlist], halves[shortlist])
-    best = np.arange(len(points)), gaps.argmin(axis=1)
-    return shortlist[best], np.maximum(gaps[best] - radius, 0.0)
-
-
-def _gaps(points: Array, centres: Array, halves: Array) -> Array:
-    outside = np.maximum(np.abs(points - centres) - halves[..., None], 0.0)
-    return lengths(outside.reshape(-1, 2)).reshape(outside.shape[:-1])
-
-
-def _is_clear(world: World, terrain: Terrain, points: Array, radius: float, centres: Array, halves: Array) -> Array:
-    """Whether each body can walk straight up to its square."""
-    reach = np.where(halves > 0, halves + radius, 0.0)[:, None]
-    ends = centres + np.minimum(np.maximum(points - centres, -reach), reach)
-    return navigation.clear_ways(
-        world, np.full(len(points), radius), np.ascontiguousarray(points, float), ends, terrain
-    )
+        shortlist = np.arange(len(centres))[None]
+    chosen = np.empty(len(points), np.int64)
+    gaps = np.empty(len(points))
+    ends = np.empty((len(points), 2))
+    squares = np.ascontiguousarray(centres, float), np.ascontiguousarray(halves, float)
+    straight_walks.choose(points, float(radius), *squares, shortlist, chosen, gaps, ends)
+    return chosen, gaps, ends
 
 
 def _search(
