@@ -53,7 +53,7 @@ class SceneOpening(Definition):
 
     def for_seat(self, faction: str | None, factions: Mapping[str, Faction], *, has_all_units: bool) -> Opening:
         """The opening of a seat that plays a faction, or none. With `has_all_units`, `units` replaces the faction's."""
-        if faction not in factions:
+        if faction is None or faction not in factions:
             return Opening(credits=self.credits or 0.0, resources=self.resources, units=self.units)
         own = factions[faction].opening
         if self.faction is None:

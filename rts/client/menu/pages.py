@@ -61,7 +61,7 @@ class SkirmishPage(Page):
         widgets.well(paint, frame)
         self._previews.draw(paint, frame.inset(2), shipped_scenes()["skirmish"], seed, plan.overrides())
         if not plan.seed:
-            note = "An example: the seed decides who starts where."
+            note = "The seed decides who starts where."
             paint.text(note, frame.middle[0], frame.bottom - 14, theme.FAINT, 12, align="centre")
 
         def field(line: float, name: str, width: int = 368) -> Rect:
