@@ -42,6 +42,7 @@ attack = { range = 0.2 }
 [prefabs.hut]
 body = { radius = 1 }
 building = {}
+production = { trains = ["wolf"] }
 [[units]]
 prefab = "grunt"
 player = "blue"
