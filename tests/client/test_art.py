@@ -46,11 +46,11 @@ def test_a_sprite_keeps_clear_of_its_neighbours(name):
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_all_but_a_field_wear_their_owners_colour_and_no_magenta(shape):
+def test_all_but_fields_and_rocks_wear_their_owners_colour_and_no_magenta(shape):
     blue, red = (np.asarray(icon(shape, colour, 64), int) for colour in (0, PLAYER_COLOURS["red"]))
     solid = blue[..., 3] > 200
     share = (np.abs(blue - red).max(axis=2) > 60)[solid].mean()
-    assert share == 0 if shape == "field" else share > 0.1
+    assert share == 0 if shape in ("field", "rich_field", "vent", "rocks") else share > 0.1
     assert (np.minimum(blue[..., 0], blue[..., 2]) - blue[..., 1])[solid].max() < 40
 
 

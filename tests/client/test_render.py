@@ -141,7 +141,7 @@ def test_a_frame_does_not_depend_on_the_frames_before_it(render):
         assert np.abs(kept.shot(now=now) - fresh.shot(now=now)).max() <= 6, step
 
 
-@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape != "field"])
+@pytest.mark.parametrize("shape", [shape for shape in SHAPES if shape not in ("field", "rich_field", "vent", "rocks")])
 def test_a_body_is_drawn_at_its_place_in_its_colour(stage, shape):
     picture = stage.shot(stage.bodies(shape, (22, 14), radius=1, colour=RED))
     assert_allclose(stage.changes(stage.shot(), picture).mean(axis=0), (22, 14), atol=0.3)
@@ -329,3 +329,17 @@ def test_dots_that_have_only_moved_are_drawn_as_fresh_ones_are(render):
     assert_allclose(kept.shot(moved), fresh.shot(moved), atol=2)
     recoloured = moved.moved(shape=np.full(3, SHAPES.index("tank")))
     assert not np.array_equal(kept.shot(recoloured), fresh.shot(moved))
+
+
+def test_a_cliff_a_ramp_and_high_ground_each_look_unlike_the_ground_below(stage):
+    tiles = np.full(stage.renderer.terrain.size[::-1], ord("."), np.uint8)
+    heights = np.zeros_like(tiles)
+    heights[:, 20:] = 2
+    heights[12:16, 17:20] = 1
+    stage.renderer.set_terrain(tiles)
+    level = stage.shot()
+    stage.renderer.set_terrain(tiles, heights)
+    changed = stage.changes(level, stage.shot())
+    for place in ((20.5, 18), (18.5, 14), (24, 14)):
+        assert np.hypot(*(changed - place).T).min() < 0.5
+    assert changed[:, 0].min() > 15

@@ -1,7 +1,7 @@
 """Things that belong to nobody. They are drawn as buildings are, on a footprint that runs from -1 to 1."""
 
 from rts.client.art.canvas import Canvas, around, shade
-from rts.client.art.palette import BONE, CONCRETE, FIRE, GLASS, HAZARD, HIDE, INK, IRON, WHITE
+from rts.client.art.palette import BONE, CONCRETE, FIRE, GLASS, HAZARD, HIDE, INK, IRON, TEAM, WHITE
 
 _STONE = (138, 128, 112)
 
@@ -22,7 +22,7 @@ def watchtower(c: Canvas) -> None:
     """A slim stone tower with a great lens on its top."""
     c.plate(around(6, 0.95, 0, 0.05, turn=0), CONCRETE, 0.06, height=0.06)
     c.disc(0, -0.38, 0.44, BONE, height=0.72)
-    c.plate(around(6, 0.56, 0, -0.44, turn=0), IRON, 0.06, height=0.08)
+    c.plate(around(6, 0.56, 0, -0.44, turn=0), TEAM, 0.06, height=0.08)
     c.disc(0, -0.47, 0.34, WHITE)
     c.dome(0, -0.48, 0.25, GLASS)
 
@@ -36,9 +36,9 @@ def rocks(c: Canvas) -> None:
 
 
 def camp(c: Canvas) -> None:
-    """A tent of hides, a fire and a chest of gold."""
+    """A tent, a fire and a chest of gold."""
     c.plate(around(8, 0.96), shade(HIDE, -0.35), 0.03)
-    c.plate(around(6, 0.56, -0.2, -0.34), HIDE, 0.42, height=0.16)
+    c.plate(around(6, 0.56, -0.2, -0.34), TEAM, 0.42, height=0.16)
     c.disc(-0.5, 0.56, 0.2, IRON)
     c.dome(-0.5, 0.54, 0.13, FIRE)
     c.box(0.06, 0.2, 0.8, 0.62, shade(HIDE, 0.15), height=0.16)

@@ -119,8 +119,9 @@ def _table(
     if game.world.stumps.size:
         ground = scene.layout.with_stumps(game.world.stumps.position).as_text()
     elif "file" in ground:
-        among_units = {key: [] if getattr(scene.layout, key) else None for key in ("fields", "objects")}
-        ground = ground | {"starts": None} | among_units
+        # The file's fields and objects are written among the units.
+        ground = ground | {"starts": None, "fields": [] if scene.layout.fields else None}
+        ground["objects"] = [] if scene.layout.objects else None
     elif (scene.layout.tiles == ord(".")).all() and not scene.layout.heights.any():
         ground = {"size": list(game.map_size)}
     else:
