@@ -62,7 +62,7 @@ void main() {
     // Height: higher ground is paler and warmer. A ramp is a worn track with steps across it, and a slope is shaded.
     vec3 land = relief_at(at);
     vec3 land_sunward = relief_at(at + TO_LIGHT * 0.7);
-    ground = mix(ground, ground * vec3(1.9, 1.55, 1.6), 1.0 - exp(-0.42 * land.r));
+    ground = mix(ground, ground * 1.1 + vec3(0.27, 0.23, 0.13), 1.0 - exp(-0.42 * land.r));
     vec2 uphill = vec2(relief_at(at + vec2(4.0, 0.0)).r - relief_at(at - vec2(4.0, 0.0)).r,
                        relief_at(at + vec2(0.0, 4.0)).r - relief_at(at - vec2(0.0, 4.0)).r);
     float along = abs(uphill.x) > abs(uphill.y) ? at.x : at.y;
