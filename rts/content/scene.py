@@ -73,6 +73,7 @@ class PlayerConfig(Definition):
     commander: object = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
     stand_in: object = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
     faction: FactionName | None = setting(None, "whose opening it gets; default: that of `[opening]`")
+    opening: bool = setting(True, "false gives it nothing of any opening, for a seat whose units are all placed")
     team: str | None = setting(None, "default: the player's own name")
     start: Spot | None = setting(None, "default: its seat on the map, or else where its first units stand")
     credits: float | None = setting(None, "default: the opening's, or 0")
@@ -231,6 +232,8 @@ def read_scene(
             continue
         faction = player.faction or common.faction
         opening = common.for_seat(faction, definitions.factions, has_all_units="opening.units" in overrides)
+        if not player.opening:
+            opening = Opening()
         start = player.start or _start(name, seat % len(seats), len(seats), layout, placements, bool(opening.units))
         if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
@@ -295,7 +298,9 @@ def _with_fitted_commanders(
     for faction in defined.factions.values():
         of_factions |= TechTree(defined.prefabs, defined.research, faction.opening.units).names
     for player in players:
-        start = (placement.prefab for placement in placements if placement.player == player.name and placement.count)
+        start = [placement.prefab for placement in placements if placement.player == player.name and placement.count]
+        if player.faction:
+            start += defined.factions[player.faction].opening.units
         tree = TechTree(defined.prefabs, defined.research, start, of_factions)
         has_worker = any(defined.prefabs[name].worker for name in tree.names & defined.prefabs.keys())
         if player.commander and (player.faction or has_worker):

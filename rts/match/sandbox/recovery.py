@@ -62,6 +62,8 @@ def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, object]
         "stand_in": commander if player.is_human and commander != DEFAULT_COMMANDER else None,
         "team": player.team if player.team != player.name else None,
         "start": list(player.start),
+        "faction": player.faction,
+        "opening": False if player.faction else None,
         "credits": player.credits,
         "resources": dict(player.resources) or None,
         "colour": player.colour,

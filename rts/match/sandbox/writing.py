@@ -111,7 +111,8 @@ def _table(
         amounts = {name: round(amount) for name, amount in zip(scene.resources, stock.tolist(), strict=True)}
         for name in scene.resources[1:]:
             seat.pop(name, None)
-        seat["faction"] = None  # its opening's units are among those placed
+        seat["faction"] = player.faction
+        seat["opening"] = False if player.faction else None  # its opening's units are among those placed
         seat["credits"] = amounts.pop(CREDITS) or None
         seat["resources"] = amounts or None
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)
