@@ -41,8 +41,10 @@ class Curve(Definition):
     name: str = setting("", "what the inspector calls it; default: the input's name")
 
     def score(self, x: Scores) -> Scores:
-        if self.below is not None or self.at_least is not None:
-            x = (self.below is None or x < self.below) & (self.at_least is None or x >= self.at_least)
+        if self.below is not None:
+            x = x < self.below if self.at_least is None else (x < self.below) & (x >= self.at_least)
+        elif self.at_least is not None:
+            x = x >= self.at_least
         for shape in _SHAPES:
             if (numbers := getattr(self, shape)) is not None:
                 x = getattr(curves, shape)(x, *(numbers if isinstance(numbers, tuple) else [numbers]))

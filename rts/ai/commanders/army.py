@@ -1,6 +1,7 @@
 """Stock behaviours for commanders: the army."""
 
 from collections.abc import Iterator
+from math import fsum
 
 import numpy as np
 
@@ -19,7 +20,7 @@ def strength(units: Units) -> float:
 
 def size(units: Units) -> float:
     """Their supply, or their number in a game that has none."""
-    return float(units.supply.sum()) or len(units)
+    return fsum(units.supply.tolist()) or len(units)
 
 
 def muster_point(me: View) -> Array:

@@ -4,6 +4,8 @@ Behaviours share no state, so they tell each other what a unit is doing by its o
 on an errand: it is retreating, scouting or raiding. The rest are the *troops*, which any of them may command.
 """
 
+from math import fsum
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -62,7 +64,7 @@ def army_supply(me: View) -> float:
     In a game that has no supply, it is the number of soldiers.
     """
     used = me.supply_used
-    return used - float(me.workers.supply.sum()) if used else len(me.army)
+    return used - fsum(me.workers.supply.tolist()) if used else len(me.army)
 
 
 def fighters(units: Units) -> Units:

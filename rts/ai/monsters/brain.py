@@ -126,7 +126,9 @@ class MonsterBrain(Brain):
             return asked
         states = set(self.table.mind_state[rows].tolist())
         self._is_in_one_state = len(states) == 1
-        active = set[int]().union(*[self._in_state[state] for state in states])
+        active: set[int] = set()
+        for state in states:
+            active |= self._in_state[state]
         return [index for index in asked if index in active]
 
     def _call(self, index: int, method: str, rows: Array, agents: Any) -> Any:

@@ -45,8 +45,10 @@ def holds(when: When, units: Units) -> Array:
     is_watched = NOTES.get() is not None
     for factors in when:
         weight = weigh_factors(factors, units, stop_at_zero=not is_watched)
-        if isinstance(weight, np.ndarray) or weight:
-            met |= weight > 0
+        if isinstance(weight, np.ndarray):
+            met |= weight if weight.dtype == bool else weight > 0
+        elif weight > 0:
+            met[:] = True
     return met
 
 

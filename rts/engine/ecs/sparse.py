@@ -146,7 +146,8 @@ class SparseColumn(NDArrayOperatorsMixin):
         self._places = side_table.places
 
     def take(self, rows: Array, axis: int = 0) -> Array:
-        return self.values.take(self._places()[rows], axis)
+        places = self._places()[rows]
+        return self.values[places] if self.values.ndim == 1 else self.values.take(places, axis)
 
     def __getitem__(self, key: Key | tuple[Key, ...]) -> Any:
         if isinstance(key, np.ndarray):
