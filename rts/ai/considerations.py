@@ -56,7 +56,8 @@ def weigh(scores: Mapping[str, Any], inputs: Mapping[str, Scores]) -> Scores:
             graded.append(_clamped(score))
     for score in graded:
         make_up = 1 - 1 / len(graded)
-        weight = weight * (score * (1 + make_up - make_up * score) if make_up else score)
+        made_up = score * (1 + make_up - make_up * score) if make_up else score
+        weight = made_up if weight is True else weight * made_up
     return weight if isinstance(weight, np.ndarray) else float(weight)
 
 

@@ -255,7 +255,7 @@ def _no_powers(world: World) -> tuple[Array, ...]:
 
 
 def _copies(table: object, *names: str) -> list[Array]:
-    return [getattr(table, name).copy() for name in names]
+    return [np.array(getattr(table, name)) for name in names]
 
 
 def _with_handles(world: World, table: Table, *names: str) -> list[Array]:

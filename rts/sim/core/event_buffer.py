@@ -8,7 +8,8 @@ import numpy as np
 
 from rts.engine.ecs.snapshot import SavedAsList
 from rts.engine.jit.columns import AppendBuffer
-from rts.sim.core.kernels.event_rows import EventRows, copy_events
+from rts.sim.core.kernels import event_rows
+from rts.sim.core.kernels.event_rows import EventRows
 
 Record = dict[str, Any]
 
@@ -74,7 +75,7 @@ class EventBuffer(AppendBuffer[EventRows], SavedAsList):
         """Add the events of another, but for its first few."""
         shift = self.size
         if other.size:
-            copy_events(other.columns, other.size, self.reserve(other.size), shift)
+            event_rows.copy_events(other.columns, other.size, self.reserve(other.size), shift)
             self.size += other.size
         for each in other.entries[skipped:]:
             self.entries.append((each[0], each[1], each[2] + shift, each[3] + shift) if type(each) is tuple else each)
