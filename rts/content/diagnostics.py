@@ -60,6 +60,7 @@ class Diagnostics:
     problems: list[Diagnostic] = field(default_factory=list)
     names: dict[str, Collection[str]] = field(default_factory=lambda: {"resource": [CREDITS]})
     effects: Mapping[str, Any] = field(default_factory=dict)
+    replaced_effects: Mapping[str, Any] = field(default_factory=dict)
     components: Mapping[str, type["Component"]] = field(default_factory=dict)
     prefabs: Mapping[str, "Prefab"] = field(default_factory=dict)
     """Those to check a commander's settings against. It is empty where they are not to be checked."""

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, quote
+from rts.content.shipped import is_shipped
 from rts.content.validation import INVALID, LARGEST_NUMBER, ReadWith, mark_on, read
 from rts.engine.ecs.schema import Schema
 
@@ -64,6 +65,10 @@ def _read_effect(raw: object, location: SourceLocation, diagnostics: Diagnostics
         else:
             diagnostics.add_unknown(location, "effect", name, diagnostics.effects)
         return None
+    # Where a script has taken a built-in effect's name, the class that fits the keys wins. In a tie, a shipped file
+    # means the built-in one, and any other file the script's.
+    replaced = [diagnostics.replaced_effects[key] for key in raw if key in diagnostics.replaced_effects]
+    named = replaced + named if is_shipped(location) else named + replaced
     cls = max(named, key=lambda cls: len(raw.keys() & cls.declared.keys()))
     if others := [key for key in raw if key in diagnostics.effects and key not in cls.declared]:
         where = "inside `then = [...]`" if any(other.spreads for other in named) else "in a table of its own"

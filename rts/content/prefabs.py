@@ -6,16 +6,17 @@ A scene's prefab replaces a shipped one of the same name. One that extends its o
 import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar, cast
 
 from rts.content.ai_config import AgentConfig, AgentSettings, build_agent, planner_keys, read_agent_values
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, nearest, unknown
 from rts.content.factions import Faction
-from rts.content.files import PREFABS, read_toml
+from rts.content.files import read_toml
 from rts.content.registry import Registry
 from rts.content.resources import MOST_RESOURCES, name_problems
+from rts.content.shipped import Entry, shipped_entries, without_components
 from rts.content.validation import INVALID, build, merged, read, read_values
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.frozen import fix_attributes
@@ -138,11 +139,6 @@ class Definitions(NamedTuple):
     factions: dict[str, Faction]
 
 
-class _Entry(NamedTuple):
-    raw: dict[str, Any]
-    location: SourceLocation
-
-
 class Library:
     """Collects the files' tables, and then turns them into definitions."""
 
@@ -152,10 +148,11 @@ class Library:
         self.files: list[Path] = []
         self.resources = [CREDITS]
         self.inherited_files: list[Path] = []
-        self._shipped = _shipped_entries() if shipped else {section: {} for section in SECTIONS}
-        self._own: dict[str, dict[str, _Entry]] = {section: {} for section in SECTIONS}
+        self._shipped = shipped_entries(SECTIONS) if shipped else {section: {} for section in SECTIONS}
+        self._own: dict[str, dict[str, Entry]] = {section: {} for section in SECTIONS}
         self._inherited: set[SourceLocation] = set()
         self._resolved: dict[SourceLocation, dict[str, Any] | None] = {}
+        self._reads_shipped_as_usual = True
 
     def add(
         self,
@@ -172,6 +169,9 @@ class Library:
         for index, name in enumerate(files.include):
             self.add_file(folder / name, location / "include" / index, depth + 1)
         self.registry = self.registry.with_scripts(files.scripts, folder, location / "scripts", self._diagnostics)
+        if self.registry.replaced_components or self.registry.replaces_behaviours:
+            self._shipped = without_components(self._shipped, self.registry.replaced_components)
+            self._reads_shipped_as_usual = False
         self._add_resources(files.resources, location / "resources")
         for section, entries in self._own.items():
             tables = section_of(raw, section, location, self._diagnostics)
@@ -183,7 +183,7 @@ class Library:
                     advice = "rename one, or give it another name and use `extends`"
                     self._diagnostics.add(where, f"this is also defined in {entries[name].location.file}; {advice}")
                 elif self._diagnostics.is_table(tables[name], where):
-                    entries[name] = _Entry(tables[name], where)
+                    entries[name] = Entry(tables[name], where)
                 else:
                     self._diagnostics.skipped.append(f"{name} {tables[name]}")
 
@@ -207,7 +207,7 @@ class Library:
         """The section and the name of all that the files have defined so far."""
         return {(section, name) for section, entries in self._own.items() for name in entries}
 
-    def _change_inherited(self, entries: dict[str, _Entry], name: str, table: object, where: SourceLocation) -> None:
+    def _change_inherited(self, entries: dict[str, Entry], name: str, table: object, where: SourceLocation) -> None:
         """The table is laid over the inherited one, unless it extends something else."""
         if not self._diagnostics.is_table(table, where):
             return
@@ -216,7 +216,7 @@ class Library:
             table = {key: value for key, value in table.items() if key != "extends"}
             self._note_origins(old.raw, old.location, table, where)
             table = merged(old.raw, table)
-        entries[name] = _Entry(table, where)
+        entries[name] = Entry(table, where)
 
     def _note_origins(
         self, inherited: Mapping[str, object], theirs: SourceLocation, own: Mapping[str, object], ours: SourceLocation
@@ -247,7 +247,7 @@ class Library:
         if name not in own:
             if name not in shipped:
                 raise ValueError(unknown(_ONE_OF[section], name, own | shipped))
-            own[name] = _Entry(copy.deepcopy(shipped[name].raw), SourceLocation("override") / section / name)
+            own[name] = Entry(copy.deepcopy(shipped[name].raw), SourceLocation("override") / section / name)
         return own[name].raw
 
     def leaves(self) -> dict[str, SourceLocation]:
@@ -275,6 +275,7 @@ class Library:
             "resource": self.resources,
         }
         self._diagnostics.effects = self.registry.effects.named
+        self._diagnostics.replaced_effects = self.registry.replaced_effects
         self._diagnostics.components = self.registry.components
         for what, entries in (
             ("prefabs", research | prefabs),
@@ -311,24 +312,24 @@ class Library:
                     self._diagnostics.add(entry.location / key, message)
         return found
 
-    def _read(self, cls: type[Definition], entries: Mapping[str, _Entry]) -> dict[str, Any]:
+    def _read(self, cls: type[Definition], entries: Mapping[str, Entry]) -> dict[str, Any]:
         """The sound definitions of a section. One that is shipped is read once, and shared by the scenes."""
         shipped = {id(entry) for section in self._shipped.values() for entry in section.values()}
         made = {}
         for name, entry in entries.items():
-            kept = _SHIPPED_DEFINITIONS if id(entry) in shipped and not self.registry.shadows_built_ins else {}
+            kept = _SHIPPED_DEFINITIONS if id(entry) in shipped and self._reads_shipped_as_usual else {}
             made[name] = kept[entry.location] = kept.get(entry.location) or read(cls, *entry, self._diagnostics)
         return {name: definition for name, definition in made.items() if definition}
 
-    def _prefab(self, name: str, entry: _Entry) -> Prefab | None:
+    def _prefab(self, name: str, entry: Entry) -> Prefab | None:
         """One that is shipped is built once, and shared by the scenes."""
-        if entry is not self._shipped["prefabs"].get(name) or self.registry.shadows_built_ins:
+        if entry is not self._shipped["prefabs"].get(name) or not self._reads_shipped_as_usual:
             return self._build(name, entry)
         prefab = _SHIPPED_DEFINITIONS.get(entry.location) or self._build(name, entry)
         _SHIPPED_DEFINITIONS[entry.location] = prefab
         return prefab.among(self.registry.components) if prefab else None
 
-    def _build(self, name: str, entry: _Entry) -> Prefab | None:
+    def _build(self, name: str, entry: Entry) -> Prefab | None:
         values = self._resolve(name, entry, [])
         if values is None:
             return None
@@ -354,7 +355,7 @@ class Library:
                 diagnostics.add(location / key, conflict)
         return Prefab(name, parts, brain, tuple(components))
 
-    def _resolve(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
+    def _resolve(self, name: str, entry: Entry, chain: list[str]) -> dict[str, Any] | None:
         """A prefab's checked values over its ancestors'; None if an ancestor is missing."""
         if entry.location not in self._resolved:
             parent = self._parent(name, entry, chain) if "extends" in entry.raw else {}
@@ -362,7 +363,7 @@ class Library:
             self._resolved[entry.location] = None if parent is None or "extends" in values else values
         return self._resolved[entry.location]
 
-    def _parent(self, name: str, entry: _Entry, chain: list[str]) -> dict[str, Any] | None:
+    def _parent(self, name: str, entry: Entry, chain: list[str]) -> dict[str, Any] | None:
         parent = entry.raw["extends"]
         location = entry.location / "extends"
         shipped = self._shipped["prefabs"]
@@ -382,7 +383,7 @@ class Library:
             return self._resolve(parent, own[parent], [*chain, name])
         return None
 
-    def _over(self, parent: dict[str, Any] | None, entry: _Entry) -> dict[str, Any]:
+    def _over(self, parent: dict[str, Any] | None, entry: Entry) -> dict[str, Any]:
         """Lay a prefab's table over its parent's values. A faulty component becomes INVALID."""
         values = dict(parent or {})
         diagnostics = self._diagnostics
@@ -429,25 +430,8 @@ def _nearest_table(key: str) -> str | None:
     return nearest(key, SCENE_TABLES)
 
 
-def _classes(entry: _Entry) -> list[str]:
+def _classes(entry: Entry) -> list[str]:
     match entry.raw:
         case {"body": {"classes": list(names)}}:
             return [name for name in names if isinstance(name, str)]
     return []
-
-
-@cache
-def _shipped_entries() -> dict[str, dict[str, _Entry]]:
-    diagnostics = Diagnostics()
-    files = {
-        path: read_toml(path, SourceLocation(str(path)), diagnostics) or {} for path in sorted(PREFABS.glob("*.toml"))
-    }
-    diagnostics.raise_if_any()
-    return {
-        section: {
-            name: _Entry(table, SourceLocation(str(path)) / section / name)
-            for path, raw in files.items()
-            for name, table in raw.get(section, {}).items()
-        }
-        for section in SECTIONS
-    }

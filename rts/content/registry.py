@@ -73,13 +73,20 @@ class Registry:
     scripts: tuple[ScriptFile, ...] = ()
     trusted: frozenset[Path] = frozenset()
     """Scripts that the user has named already, and so may lie anywhere."""
-    shadows_built_ins: bool = False
-    """A script's class may have taken a name that the shipped definitions use, so that they would read differently."""
+    replaced_effects: Mapping[str, type[Schema]] = field(default_factory=dict)
+    """The built-in effects whose names scripts have taken. The shipped abilities still use them."""
+    replaces_behaviours: bool = False
+    """A script's class may have taken the name of a stock behaviour, and the shipped prefabs' brains then use it."""
 
     @cached_property
     def stats(self) -> dict[str, StatColumn]:
         """Every component's stats, by their full names."""
         return {name: stat for component in self.components.values() for name, stat in component.stats().items()}
+
+    @property
+    def replaced_components(self) -> set[str]:
+        """The names that scripts' components have taken from built-in ones, which the shipped prefabs then lack."""
+        return {built_in.key for built_in in self.optional if self.components[built_in.key] is not built_in}
 
     @cached_property
     def tracked(self) -> dict[str, str]:
@@ -135,7 +142,7 @@ class Registry:
             directors=self.directors.adding(classes),
             plots=self.plots.adding(classes),
             hooks=tuple(dict.fromkeys([*self.hooks, *(v for v in values if isinstance(v, Hook))])),
-            shadows_built_ins=self.shadows_built_ins or any(map(self._may_shadow, classes)),
+            replaces_behaviours=self.replaces_behaviours or any(map(_may_replace_a_behaviour, classes)),
         )
         for value in dict.fromkeys(v for v in values if isinstance(v, System | type) and not _is_the_games(v)):
             if isinstance(value, System):
@@ -146,14 +153,6 @@ class Registry:
                 registry = registry._with_effect(value, SourceLocation(str(path), value.__name__), report)
         return registry
 
-    def _may_shadow(self, cls: type) -> bool:
-        if issubclass(cls, Component):
-            return cls.key in self.components
-        if issubclass(cls, self.effects.base):
-            return snake_case(cls.__name__) in self.effects.named
-        # Behaviours, inputs and actions go by their classes' names, and the stock ones are in lower case.
-        return issubclass(cls, Schema) and cls.__name__.islower()
-
     def _with_effect(self, effect: type[Schema], place: SourceLocation, report: Diagnostics) -> "Registry":
         key = snake_case(effect.__name__)
         if key in self.effects.named and not is_built_in(self.effects.named[key]):
@@ -162,7 +161,10 @@ class Registry:
             report.add(place, f"an effect is written by its own name, so it needs a setting called {key!r}; add one")
             report.skipped.append(key)
         else:
-            return replace(self, effects=ClassRegistry(self.effects.base, {**self.effects.named, key: effect}))
+            named = self.effects.named
+            replaced = {**self.replaced_effects, key: named[key]} if key in named else self.replaced_effects
+            effects = ClassRegistry(self.effects.base, {**named, key: effect})
+            return replace(self, effects=effects, replaced_effects=replaced)
         return self
 
     def _with_system(self, system: System, place: SourceLocation, report: Diagnostics) -> "Registry":
@@ -216,3 +218,8 @@ class Registry:
 
 def _is_the_games(value: System | type) -> bool:
     return isinstance(value, type) and is_built_in(value)
+
+
+def _may_replace_a_behaviour(cls: type) -> bool:
+    """Behaviours, inputs and actions go by their classes' names, and the stock ones are in lower case."""
+    return issubclass(cls, Schema) and cls.__name__.islower()

@@ -156,7 +156,7 @@ def test_a_damaged_settings_file_is_kept_aside_and_says_so(file, damage):
     assert aside.read_bytes() == damage and str(aside) in settings.news[-1] and Settings().volume == 10
 
 
-def test_a_setting_that_cannot_be_written_lasts_and_says_so():
+def test_a_setting_that_cannot_be_written_lasts_and_says_so(tmp_path):
     Settings().path.parents[1].touch()
     settings = Settings()
     settings.change("volume", 10)

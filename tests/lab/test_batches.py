@@ -169,6 +169,7 @@ def test_a_file_that_is_not_results_is_left_alone(folder):
 
 
 def test_results_of_format_1_are_read(folder):
+    from rts.lab.batch.jobs import Result
     from rts.lab.batch.journal import Journal
 
     (folder / "old.jsonl").write_text(
@@ -178,15 +179,6 @@ def test_results_of_format_1_are_read(folder):
     )
     journal = Journal(folder / "old.jsonl")
     journal.close()
-    assert tuple(vars(journal.results["k"]).values()) == (
-        "red",
-        "victory",
-        464.05,
-        "d",
-        {"red": 0.2},
-        {},
-        2.1,
-        0,
-        None,
-        {},
-    )
+    stored = Result("red", "victory", 464.05, "d", {"red": 0.2}, {}, 2.1)
+    assert journal.results["k"] == stored
+    assert (stored.waves_survived, stored.course) == (0, None)

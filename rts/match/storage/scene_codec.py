@@ -113,6 +113,7 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
     }
     registry = _with_scripts(BUILT_IN, found[: data["scene_scripts"]], diagnostics)
     diagnostics.effects = registry.effects.named
+    diagnostics.replaced_effects = registry.replaced_effects
     diagnostics.components = registry.components
     for name, point in data["places"].items():
         diagnostics.places[name] = read_value(Field(None, hint=Spot), point, location / "places" / name, diagnostics)
@@ -166,7 +167,7 @@ def _stored_as_shipped(data: ReadOnlyTable, registry: Registry) -> Definitions:
     # They name one another, so they are known to be sound only where every name is there.
     lacks_names = any(name not in data.get(section, {}) for section in SECTIONS for name in shipped_data[section])
     unchanged = Definitions({}, {}, {}, {}, {})
-    if lacks_names or registry.shadows_built_ins:
+    if lacks_names or registry.replaces_behaviours:
         return unchanged
     for section in SECTIONS:
         for name, table in shipped_data[section].items():
