@@ -9,9 +9,13 @@ import os
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import platformdirs
 import pytest
+from warm_start import start_process
+
+from rts.lab import child_process
 
 MOST_PROCESSES = 4
 
@@ -67,3 +71,10 @@ def user_folders(request, monkeypatch, shared_user_folders):
         move_user_folders(monkeypatch, request.getfixturevalue("tmp_path"))
     else:
         move_user_folders(monkeypatch, shared_user_folders / f"test-{next(_test_numbers)}")
+
+
+@pytest.fixture(autouse=True)
+def warm_workers(monkeypatch):
+    """Set RTS_COLD_WORKERS to start every worker as users do."""
+    if sys.platform == "linux" and not os.environ.get("RTS_COLD_WORKERS"):
+        monkeypatch.setattr(child_process, "subprocess", SimpleNamespace(**vars(subprocess) | {"Popen": start_process}))
