@@ -11,6 +11,7 @@ from rts.content.diagnostics import unknown
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import mitigation, states, tables
+from rts.sim.cloaking import cloaks
 from rts.sim.combat import health
 from rts.sim.core.world import NO_ROWS, World
 
@@ -49,6 +50,16 @@ class Status:
     is_hero = _column("has_hero")
     is_building = _column("has_building")
     level = _column("hero_level", "0 for those that are not heroes.")
+
+    @property
+    def cloaked(self) -> Array:
+        """Whether each one's cloak is working, so that its enemies need a detector to see it."""
+        return self._read(lambda rows: cloaks.is_cloaked(self._world, rows))
+
+    @property
+    def detection_range(self) -> Array:
+        """How far each detects cloaked units: 0 for those that do not."""
+        return self._read(lambda rows: cloaks.detection_range(self._world, rows))
 
     @property
     def mana_fraction(self) -> Array:

@@ -3,6 +3,7 @@
 from rts.ai.monsters.feature import MONSTERS
 from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities.feature import ABILITIES
+from rts.sim.cloaking.feature import CLOAKING
 from rts.sim.combat.feature import COMBAT
 from rts.sim.core.feature import CORE
 from rts.sim.economy.feature import ECONOMY
@@ -29,6 +30,7 @@ FEATURES = (
     ABILITIES,
     HEROES,
     MORPHING,
+    CLOAKING,
     TREES,
     MONSTERS,
 )

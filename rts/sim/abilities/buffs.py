@@ -233,7 +233,7 @@ def _recompute_flags(world: World, rows: Array) -> None:
     np.bitwise_or.at(units.states, tables.holders(world, stacks), _state_bits(world)[world.buffs.buff[stacks]])
     now = units.states[rows]
     orders.break_casts(world, oldest_first(units, rows[now & states.MUTED != 0]))
-    if len(changed := rows[(before ^ now) & states.HIDDEN != 0]):
+    if len(changed := rows[(before ^ now) & states.AFFECTS_SIGHT != 0]):
         fog.hide_or_show(world, changed)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
+from rts.sim.core import status_bits
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.status_bits import CASTING as CASTING
 from rts.sim.core.status_bits import CHANNELLING as CHANNELLING
@@ -22,13 +23,16 @@ from rts.sim.core.status_bits import UNHURT as UNHURT
 from rts.sim.core.world import World
 from rts.sim.movement.modes import ANCHORED
 
-State = Literal["stunned", "silenced", "rooted", "disarmed", "magic_immune", "invulnerable", "hidden"]
+State = Literal[
+    "stunned", "silenced", "rooted", "disarmed", "magic_immune", "invulnerable", "hidden", "cloaked", "revealed"
+]
 Side = Literal["enemies", "allies", "all"]
 
-BITS = {name: 1 << bit for bit, name in enumerate(get_args(State))}
+BITS: dict[str, int] = {name: getattr(status_bits, name.upper()) for name in get_args(State)}
 FROM_BUFFS = sum(BITS.values())
 HALTED = STUNNED | DISPLACED | CASTING | MORPHING
 """Such a unit neither obeys nor shoots. Its orders wait."""
+AFFECTS_SIGHT = HIDDEN | status_bits.CLOAKED | status_bits.REVEALED
 MUTED = STUNNED | SILENCED | DISPLACED
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from rts.content.ai_config import AgentConfig
 from rts.content.diagnostics import unknown
 from rts.content.scene import Scene
+from rts.engine.ecs.component import Component
 from rts.engine.ecs.table import Array
 from rts.sim.movement.terrain import size_of
 
@@ -42,6 +43,7 @@ class Catalog:
         self.takes = np.array(
             [[bool(p.dropoff and p.dropoff.accepts(name)) for name in self.resources] for p in self.prefabs]
         )
+        self._having: dict[type[Component], Array] = {}
         self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
 
         self.brains: list[AgentConfig] = []  # prefabs with equal brains share one, and are scored in one batch
@@ -81,6 +83,12 @@ class Catalog:
         for name in prefabs:
             chosen[self.kind(name)] = True
         return chosen
+
+    def having(self, component: type[Component]) -> Array:
+        """By kind, whether it has a component. A script's component of the same name does not count."""
+        if component not in self._having:
+            self._having[component] = np.array([type(p.parts.get(component.key)) is component for p in self.prefabs])
+        return self._having[component]
 
     def item(self, name: str) -> int:
         if name not in self._items:

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field, fields
 from rts.content.scene import Scene
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema
-from rts.sim.core.hooks import DamageHook, Hooks, OwnerHook, PlacementRule, RemovalHook, SpawnHook, StatsHook, WorldHook
+from rts.sim.core.hooks import (
+    ConcealHook,
+    DamageHook,
+    Hooks,
+    OwnerHook,
+    PlacementRule,
+    RemovalHook,
+    SpawnHook,
+    StatsHook,
+    WorldHook,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,7 @@ class Feature:
     on_change_owner: OwnerHook | None = None
     placement_rule: PlacementRule | None = None
     modify_stats: StatsHook | None = None
+    conceal: ConcealHook | None = None
     after_command: WorldHook | None = None
     after_units_change: WorldHook | None = None
 

@@ -40,6 +40,9 @@ StatsHook = Callable[["World", Array], StatModifier]
 
 WorldHook = Callable[["World"], None]
 
+ConcealHook = Callable[["World"], Array | None]
+"""`(world)` gives every unit a bit for each team that cannot see it even in plain sight; or None, for no unit."""
+
 PlacementRule = Callable[["World", "PlacementGrid", Array, float], "CommandResult"]
 """`(world, plan, centre, half)`, for a building on open tiles. It takes the place of the rule about leaving a way."""
 
@@ -55,4 +58,5 @@ class Hooks:
     """After a command between ticks, where no system will run to finish what it began."""
     after_units_change: list[WorldHook] = field(default_factory=list)
     """After units have come, gone or changed hands, at a time when no system is about to notice."""
+    conceal: list[ConcealHook] = field(default_factory=list)
     placement_rule: list[PlacementRule] = field(default_factory=list)

@@ -90,9 +90,11 @@ def create(
         units.health_current[rows] *= FOUNDATION_HEALTH
     world.movement_asleep = False
     world.last_activity = world.tick
-    events.emit(world, "spawned", rows)
+    seen_by = units.seen_by[rows]
+    events.emit(world, "spawned", rows, seen_by=seen_by)
     for hook in world.hooks.on_spawn:
         hook(world, rows, state is None)
+    seen_by &= units.seen_by[rows]  # the event keeps this array, and must not show a unit that a hook has hidden
     units.invalidate()
     return rows
 

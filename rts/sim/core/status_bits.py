@@ -11,6 +11,9 @@ DISPLACED = 1 << 7
 CASTING = 1 << 8
 CHANNELLING = 1 << 9
 MORPHING = 1 << 10
+CLOAKED = 1 << 11
+REVEALED = 1 << 12
+"""No cloak of such a unit's works."""
 RUNS_MAZE = 1 << 16
 """Such a unit holds its fire, and its body touches only those of others that run the maze."""
 

@@ -67,6 +67,7 @@ class State(Schema):
     brief_stacks: list[tuple[str, Array, Array]] = saved([], "buffs that lapsed soon: name, holders and first ticks")
     visible: Array = saved(None, "one bit a tile for each team")
     explored: Array = saved(None)
+    is_concealing: bool = saved(False, "there is no fog, but a cloak hid a unit when sight was last worked out")
     public_handles: Array | None = saved(None, "by birth; see `rts.sim.core.public_handles`")
     tags: list[str] = saved([""], "the names behind the `tag` column")
     events: EventBuffer = saved([], "what has happened since the last tick ended")

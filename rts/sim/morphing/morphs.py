@@ -13,6 +13,7 @@ from rts.engine.ecs.component import column_fields
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, skills, states, tables
 from rts.sim.abilities.effect import groups
+from rts.sim.cloaking.components import Cloak
 from rts.sim.core import events, stats
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
@@ -66,6 +67,8 @@ def transform(world: World, rows: Array, kind: int, points: Array) -> None:
     _drop_impossible_chores(world, rows)
     _change_brains(world, rows, old, kind)
     _change_abilities(world, rows, old, kind)
+    if world.catalog.having(Cloak)[[old, kind]].any():
+        fog.hide_or_show(world, rows)
     units.invalidate()
     accounts.invalidate_economy(world)
     events.emit(world, "morphed", rows, was=before.name)

@@ -15,7 +15,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities.states import HIDDEN
 from rts.sim.core import events, nearby
 from rts.sim.core.constants import NO_ONE
-from rts.sim.core.world import World
+from rts.sim.core.world import NO_ROWS, World
 from rts.sim.vision.kernels import sight as kernels
 from rts.sim.vision.kernels.known_structures import Memories
 
@@ -55,7 +55,10 @@ def acquisition_range(world: World) -> Array:
 
 
 def update_fog(world: World) -> None:
+    concealed = _concealed(world)
     if not world.scene.keys.fog:
+        if len(concealed) or world.is_concealing:
+            _update_without_fog(world, concealed)
         return
     units, changes = world.units, world.changes
     world.fog_version += 1
@@ -63,7 +66,9 @@ def update_fog(world: World) -> None:
     all_seeing = kernels.stamp_vision(
         columns, units.size, world.terrain.width, world.obstacles, world.beams, lit, sky, world.explored
     )
-    sighted, vanished = kernels.update_seen_by(columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, changes)
+    sighted, vanished = kernels.update_seen_by(
+        columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, concealed, changes
+    )
     if world.memories.size:
         _forget(world, sighted > 0)
     if world.stumps.size:
@@ -75,10 +80,36 @@ def update_fog(world: World) -> None:
 
 
 def hide_or_show(world: World, rows: Array) -> None:
-    """These units have gone into hiding, or come out."""
-    no_sky = world.visible_sky[:0]  # it is not saved, so a flyer over an obstacle waits for the next beat
-    kernels.update_seen_by(world.columns, np.unique(rows), world.visible, no_sky, NO_ONE, HIDDEN, world.changes)
+    """These units have gone into hiding or under a cloak, or come out."""
     world.units.invalidate()
+    concealed = _concealed(world)
+    world.is_concealing |= len(concealed) > 0 and not world.scene.keys.fog
+    no_sky = world.visible_sky[:0]  # it is not saved, so a flyer over an obstacle waits for the next beat
+    kernels.update_seen_by(
+        world.columns, np.unique(rows), world.visible, no_sky, NO_ONE, HIDDEN, concealed, world.changes
+    )
+    world.fog_version += 1
+
+
+def _concealed(world: World) -> Array:
+    """For every unit, a bit for each team that cannot see it even in plain sight. It is empty if there are none."""
+    concealed = NO_ROWS
+    for hook in world.hooks.conceal:
+        if (bits := hook(world)) is not None:
+            concealed = concealed | bits if len(concealed) else bits
+    return concealed
+
+
+def _update_without_fog(world: World, concealed: Array) -> None:
+    """With no fog, sight changes only while something is concealed, and once more when nothing is."""
+    world.fog_version += 1
+    world.is_concealing = len(concealed) > 0
+    everywhere = world.visible
+    changes = world.changes
+    rows = world.units.spawn_order
+    sighted, _ = kernels.update_seen_by(world.columns, rows, everywhere, everywhere, NO_ONE, HIDDEN, concealed, changes)
+    if sighted:
+        events.emit(world, "sighted", changes.sighted[:sighted], seen_by=changes.gained[:sighted].copy())
 
 
 def teams_seeing(world: World, points: Array, radii: Array) -> Array:
