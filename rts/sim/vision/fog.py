@@ -66,9 +66,8 @@ def update_fog(world: World) -> None:
     all_seeing = kernels.stamp_vision(
         columns, units.size, world.terrain.width, world.obstacles, world.beams, lit, sky, world.explored
     )
-    sighted, vanished = kernels.update_seen_by(
-        columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, concealed, changes
-    )
+    sighted, vanished = kernels.update_seen_by(columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, changes)
+    sighted = _conceal(world, concealed, sighted)
     if world.memories.size:
         _forget(world, sighted > 0)
     if world.stumps.size:
@@ -85,9 +84,8 @@ def hide_or_show(world: World, rows: Array) -> None:
     concealed = _concealed(world)
     world.is_concealing |= len(concealed) > 0 and not world.scene.keys.fog
     no_sky = world.visible_sky[:0]  # it is not saved, so a flyer over an obstacle waits for the next beat
-    kernels.update_seen_by(
-        world.columns, np.unique(rows), world.visible, no_sky, NO_ONE, HIDDEN, concealed, world.changes
-    )
+    kernels.update_seen_by(world.columns, np.unique(rows), world.visible, no_sky, NO_ONE, HIDDEN, world.changes)
+    _conceal(world, concealed, 0)
     world.fog_version += 1
 
 
@@ -100,6 +98,23 @@ def _concealed(world: World) -> Array:
     return concealed
 
 
+def _conceal(world: World, concealed: Array, sighted: int) -> int:
+    """Take the concealed out of sight, and off the list of the newly sighted. Return that list's new length.
+
+    Nobody remembers them: a team that watches a thing cloak does not go on believing that it is there.
+    """
+    if not len(concealed):
+        return sighted
+    changes = world.changes
+    world.units.seen_by[:] &= ~concealed
+    world.units.hit_seen_by[:] &= ~concealed
+    gained = changes.gained[:sighted] & ~concealed[changes.sighted[:sighted]]
+    kept = gained.nonzero()[0]
+    changes.sighted[: len(kept)] = changes.sighted[kept]
+    changes.gained[: len(kept)] = gained[kept]
+    return len(kept)
+
+
 def _update_without_fog(world: World, concealed: Array) -> None:
     """With no fog, sight changes only while something is concealed, and once more when nothing is."""
     world.fog_version += 1
@@ -107,8 +122,8 @@ def _update_without_fog(world: World, concealed: Array) -> None:
     everywhere = world.visible
     changes = world.changes
     rows = world.units.spawn_order
-    sighted, _ = kernels.update_seen_by(world.columns, rows, everywhere, everywhere, NO_ONE, HIDDEN, concealed, changes)
-    if sighted:
+    sighted, _ = kernels.update_seen_by(world.columns, rows, everywhere, everywhere, NO_ONE, HIDDEN, changes)
+    if sighted := _conceal(world, concealed, sighted):
         events.emit(world, "sighted", changes.sighted[:sighted], seen_by=changes.gained[:sighted].copy())
 
 
