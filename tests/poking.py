@@ -95,6 +95,9 @@ class Poker:
         spread = []
         for name, parameter in inspect.signature(method).parameters.items():
             if parameter.kind is parameter.VAR_POSITIONAL:
+                if len(given) < list(inspect.signature(method).parameters).index(name):
+                    continue  # an earlier one was left out, so these cannot follow
+                spread += [given.pop(earlier) for earlier in list(given)]
                 spread.append(self._argument(name, count))
             elif parameter.default is parameter.empty or self.random.random() < 0.5:
                 given[name] = self._argument(name, count, thing)

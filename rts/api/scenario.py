@@ -10,6 +10,7 @@ from rts.api import arguments
 from rts.api.arguments import Where
 from rts.api.casters import Fallen
 from rts.api.events import Events
+from rts.api.hud import ScenarioHud
 from rts.api.paths import Paths
 from rts.api.units import Units
 from rts.api.view import View
@@ -79,7 +80,7 @@ class Random:
         return options[self.integers(len(options))]
 
 
-class Scenario(Paths):
+class Scenario(Paths, ScenarioHud):
     dt = 1 / TICK_RATE
     """The seconds in a tick."""
 

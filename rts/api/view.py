@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.events import Events
+from rts.api.hud import PlayerHud
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.paths import Paths
@@ -38,7 +39,7 @@ class _ByResource(dict[str, float]):
         raise KeyError(unknown("resource", name, self))
 
 
-class View(Paths):
+class View(Paths, PlayerHud):
     """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
 
     _player: int

@@ -27,7 +27,7 @@ from rts.cli.common import (
     say,
     user_errors,
 )
-from rts.content.to_json import clock
+from rts.content.to_json import clock, figure
 
 if TYPE_CHECKING:
     from rts.match.game import Game
@@ -129,6 +129,7 @@ def summary(game: Game) -> dict[str, Any]:
         "waves": {"begun": game.waves.number, "survived": game.waves.survived, "skipped": game.world.waves.skipped},
         "lives": game.lives,
         "lives_lost": game.waves.lives_lost,
+        "counters": game.counters,
         "objectives": {name: objective._asdict() for name, objective in game.objectives.items()},
         "messages": [{"seconds": tick * game.dt, "text": text} for tick, text in game.world.mission.log],
     }
@@ -139,11 +140,13 @@ def print_summary(report: dict[str, Any]) -> None:
     say(f"{report['scene']}, seed {report['seed']}: {result} after {clock(report['seconds'])}")
     if report.get("lives") is not None:
         say(f"Lives left: {report['lives']:,}")
+    for name, value in report.get("counters", {}).items():
+        say(f"{name}: {figure(value)}")
     columns = ("units", "earned", "kills", "losses")
     players = report["players"]
     others = list(next(iter(players.values()))["resources"])[1:] if players else []
     rows = []
     for name, player in players.items():
         figures = [*(player[column] for column in columns), *(player["resources_earned"][other] for other in others)]
-        rows.append((name, *(f"{figure:,.0f}" for figure in figures)))
+        rows.append((name, *(f"{amount:,.0f}" for amount in figures)))
     print_table(("player", *columns, *(f"{other} earned" for other in others)), rows)

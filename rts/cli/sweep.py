@@ -9,7 +9,7 @@ import typer
 from rts.cli import batches
 from rts.cli.batches import Chart, Cluster, Csv, Results, SceneArgument, Seconds, Seed, ThinkLimit, Workers, percent
 from rts.cli.common import ForceOption, JsonOption, SetOption, fail, overrides_of, print_table
-from rts.content.to_json import clock
+from rts.content.to_json import clock, figure
 
 if TYPE_CHECKING:
     from rts.lab.sweep import Sweep
@@ -68,6 +68,7 @@ def _axis(text: str) -> tuple[str, list[object]]:
 
 
 def _show(sweep: "Sweep") -> None:
+    names = sweep.counter_names
     rows = [
         (
             *cell.values.values(),
@@ -75,12 +76,12 @@ def _show(sweep: "Sweep") -> None:
             row["losses"],
             percent(cell.win_rate),
             clock(cell.series.mean_seconds),
+            *(figure(cell.counters.get(name, "")) for name in names),
             row["faults"],
         )
         for cell, row in zip(sweep.cells, sweep.table(), strict=True)
     ]
-    print_table(
-        (*sweep.grid, "wins", "losses", f"{sweep.subject}'s win rate (95% interval)", "mean length", "faults"), rows
-    )
+    win_rate = f"{sweep.subject}'s win rate (95% interval)"
+    print_table((*sweep.grid, "wins", "losses", win_rate, "mean length", *names, "faults"), rows)
     games = sum(len(cell.series.results) for cell in sweep.cells)
     batches.show_repeats(games, sum(cell.distinct_games for cell in sweep.cells))

@@ -20,7 +20,7 @@ from rts.cli.common import (
     say,
     user_errors,
 )
-from rts.content.to_json import clock
+from rts.content.to_json import clock, figure
 
 if TYPE_CHECKING:
     from rts.lab.waves.preview import Preview
@@ -76,6 +76,9 @@ def waves(
 
 
 def _print_waves(preview: "Preview") -> None:
+    from rts.lab import counters
+
+    names = counters.names_in(row.counters for row in preview.rows)
     headings = ["wave", "time", "units", "health", "damage/s"]
     if preview.games:
         headings.append("survive")
@@ -85,14 +88,15 @@ def _print_waves(preview: "Preview") -> None:
     lines = []
     for row in preview.rows:
         line = [f"{row.wave} {row.name}".strip(), clock(row.seconds)]
-        line += [f"{figure:,.0f}" for figure in (row.units.total(), row.health, row.damage)]
+        line += [f"{amount:,.0f}" for amount in (row.units.total(), row.health, row.damage)]
         if preview.games:
             line.append(percent(row.survival) if row.survival else "unknown")
         if has_lives:
             line.append("unknown" if row.lives_lost is None else f"{row.lives_lost:,.1f}")
+        line += [figure(row.counters.get(name, "")) for name in names]
         line.append("skipped" if row.is_skipped else row.make_up)
         lines.append(line)
-    print_table([*headings, "make-up"], lines)
+    print_table([*headings, *names, "make-up"], lines)
 
 
 def _show(preview: "Preview") -> None:

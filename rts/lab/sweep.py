@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Unpack
 
 from rts.content.diagnostics import unknown
-from rts.lab import statistics
+from rts.lab import counters, statistics
 from rts.lab.batch.jobs import BatchError, MatchSpec
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
 from rts.lab.pairing import Arena, Contender, Series, play_series, seeds_for
@@ -27,6 +27,11 @@ class Cell:
     distinct_games: int
     """How many games count in the win rate. The rest repeat those."""
 
+    @property
+    def counters(self) -> dict[str, float]:
+        """The mean of each of the scripts' counters at the end of a match."""
+        return counters.means(result.counters for result in self.series.results)
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -37,7 +42,12 @@ class Sweep:
     cells: list[Cell]
     results_file: Path
 
+    @property
+    def counter_names(self) -> list[str]:
+        return counters.names_in(cell.counters for cell in self.cells)
+
     def table(self) -> list[dict[str, object]]:
+        names = self.counter_names
         return [
             {
                 **cell.values,
@@ -50,6 +60,7 @@ class Sweep:
                 "mean_seconds": cell.series.mean_seconds,
                 "faults": sum(bool(result.faults) for result in cell.series.results),
                 "distinct_games": cell.distinct_games,
+                **counters.columns(cell.counters, names),
             }
             for cell in self.cells
         ]
@@ -60,7 +71,7 @@ class Sweep:
             "subject": self.subject,
             "grid": self.grid,
             "results_file": str(self.results_file),
-            "rows": self.table(),
+            "rows": [row | {"counters": cell.counters} for row, cell in zip(self.table(), self.cells, strict=True)],
         }
 
 

@@ -80,8 +80,7 @@ def change_scene(game: Game, edited: Scene) -> Game:
     new.restore(hot_reload_state.reshaped(game.snapshot(), new.world))
     try:
         hot_reload_state.adapt(old, new.world)
-        for runner in new.world.script_host.runners:
-            runner.reloaded()
+        new.world.script_host.reloaded()
     except ValueError as error:
         _refuse(old.scene, [str(error)])
     return _hand_over(game, new)

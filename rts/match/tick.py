@@ -44,7 +44,7 @@ class TickSystem(NamedTuple):
 
 
 def scripts(world: MatchWorld) -> None:
-    if world.script_host.runners or world.waves.open_waves:
+    if world.script_host.runners or world.waves.open_waves or world.mission.choices:
         world.script_host.run()
 
 

@@ -6,7 +6,8 @@ from PIL import Image
 from rts.client.art import glyphs, powers
 from rts.client.art.atlas import IS_FIXED, SHAPES, Own, sprite
 from rts.client.art.canvas import Canvas
-from rts.client.art.palette import INDEXED_COLOURS, Colour
+from rts.client.art.palette import INDEXED_COLOURS, WHITE, Colour
+from rts.content.artwork import DRAWING, PICTURE
 
 _PAINTERS = glyphs.PAINTERS | powers.PAINTERS
 GLYPHS = tuple(_PAINTERS)
@@ -35,12 +36,24 @@ def icon(shape: str | int | Own, colour: Colour | int, pixels: int) -> Image.Ima
 
 
 def glyph(name: str, pixels: int) -> Image.Image:
-    """The symbol for an order, a resource or an ability: one of `GLYPHS`."""
+    """The symbol for an order, a resource or an ability: one of `GLYPHS`, or a designer's own icon."""
+    if is_own(name):
+        return _own_icon(Own(name, is_building=True), pixels)
     if name not in GLYPHS:
         raise ValueError(f"There is no glyph {name!r}. The glyphs are: {', '.join(GLYPHS)}.")
     canvas = Canvas(pixels * _GLYPH_SHRINK, reach=1.0, ink=0.06)
     _PAINTERS[name](canvas)
     return canvas.image(_GLYPH_SHRINK).convert("RGBA")
+
+
+def is_own(icon: str) -> bool:
+    return icon.startswith((PICTURE, DRAWING))
+
+
+def _own_icon(icon: Own, pixels: int) -> Image.Image:
+    """An icon has no owner, so the parts of a drawing that would have the owner's colour are white."""
+    picture = sprite(icon).convert("RGBA")
+    return _framed(picture if icon.is_picture else _tinted(picture, WHITE), pixels)
 
 
 def _framed(picture: Image.Image, pixels: int) -> Image.Image:

@@ -41,6 +41,8 @@ class Power(NamedTuple):
 
     @property
     def glyph(self) -> str:
+        if self.definition.icon:
+            return self.definition.icon
         facts = self.facts
         fits = {
             "aura": self.definition.is_passive, "summon": facts.summons, "ram": facts.moves_caster and facts.stun,
@@ -71,6 +73,8 @@ def title_of(name: str, definition: Ability | Buff | Look) -> str:
 
 
 def buff_glyph(buff: Buff) -> str:
+    if buff.icon:
+        return buff.icon
     fits: dict[str, object] = {
         "star": "stunned" in buff.states, "barred": buff.harmful and buff.states, "ward": buff.shield or buff.states,
         "dash": "navigation" in buff.multiply and not buff.harmful, "aura": buff.aura or buff.triggers,

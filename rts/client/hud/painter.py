@@ -9,6 +9,7 @@ from pyglet import gl
 
 from rts.client import art
 from rts.client.art.atlas import Own
+from rts.client.art.icons import is_own
 from rts.client.hud import text_layout, theme
 from rts.client.hud.theme import Ink, Rect
 from rts.client.input_state import Pixel
@@ -105,6 +106,10 @@ class Painter:
         self._add(rect, self._place((shape, colour, side), lambda: art.icon(shape, colour, side)), ink)
 
     def glyph(self, rect: Rect, name: str, ink: Ink = theme.WHITE) -> None:
+        """A designer's own icon keeps its colours, and takes only the ink's brightness."""
+        if is_own(name):
+            brightness = max(ink[:3])
+            ink = brightness, brightness, brightness
         side = round(rect.width * self._density)
         self._add(rect, self._place((name, side), lambda: art.glyph(name, side)), ink)
 

@@ -103,6 +103,10 @@ class Result:
     """A hash of how the match began and ended. Unlike the digest, it is equal where the seed made no difference."""
     lives_lost: list[int] = field(default_factory=list)
     """In a scene that has `lives`, how many were lost to each wave that began."""
+    counters: dict[str, float | str] = field(default_factory=dict)
+    """The scripts' counters at the end."""
+    wave_counters: list[dict[str, float | str]] = field(default_factory=list)
+    """The same for each wave that began, as they stood just before the tick in which the next began, or at the end."""
     inputs: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
     """The digests of the modules and data files that users' code used, on their way to the journal."""
 

@@ -52,6 +52,8 @@ class Referee:
         self.thinking = dict.fromkeys((seat.team for seat in seats if seat.commander), 0.0)
         self._watchdog = 0
         self.faults: dict[str, str] = {}
+        self._counters = game.world.mission.counters  # as they were when the latest tick began
+        self._wave_counters: list[dict[str, float | str]] = []
         game.systems.insert(0, ("heartbeat", self._beat))
         for name, commander in game.world.commanders.items():
             commander.supervisor = partial(self._supervise, game.players.index(name), game.view(name).team)
@@ -68,6 +70,8 @@ class Referee:
             return forfeit(job, self.faults or {team: _with_traceback(error)}, game.time, thinking=self.thinking)
         finally:
             _set_watchdog(0)
+        self._note_waves(game.world)
+        wave_counters = [*self._wave_counters, game.counters][: game.waves.number]
         return Result(
             game.winner,
             game.outcome or "time-out",
@@ -76,10 +80,19 @@ class Referee:
             self.thinking,
             waves_survived=game.waves.survived,
             lives_lost=game.waves.lives_lost,
+            counters=game.counters,
+            wave_counters=wave_counters if any(wave_counters) else [],
             course=hashlib.sha256(opening + _visible_state(game)).hexdigest()[:16],
         )
 
+    def _note_waves(self, world: World) -> None:
+        """A wave's counters are final once the next has begun."""
+        while len(self._wave_counters) + 1 < world.waves.wave:
+            self._wave_counters.append({name: counter["value"] for name, counter in self._counters.items()})
+        self._counters = world.mission.counters
+
     def _beat(self, world: World) -> None:
+        self._note_waves(world)
         self._heartbeat[TICK] = world.tick
         if world.tick % TICK_RATE == 0:
             _set_watchdog(self._watchdog)

@@ -13,6 +13,7 @@ from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.scene import Scene
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.lab import counters
 from rts.lab.statistics import Estimate
 from rts.match.loading import is_stored, load
 from rts.modes.scripts.dry_run import CLEARED_IN, DryRun
@@ -49,6 +50,8 @@ class Row:
     """The share of the matches played in which the defender outlasted it."""
     lives_lost: float | None = None
     """In a scene that has `lives`, the mean over the matches played that got as far as this wave."""
+    counters: dict[str, float] = field(default_factory=dict)
+    """The means of the scripts' counters in those matches, when the next wave began or the match ended."""
 
     @property
     def make_up(self) -> str:
@@ -94,6 +97,7 @@ class Preview:
 
     def table(self) -> list[dict[str, object]]:
         lines = []
+        names = counters.names_in(row.counters for row in self.rows)
         for row in self.rows:
             line: dict[str, object] = {
                 "wave": row.wave,
@@ -109,7 +113,7 @@ class Preview:
                 line["survived"], line["low"], line["high"] = row.survival or (None, None, None)
             if self.games and self.scene.keys.lives:
                 line["lives_lost"] = row.lives_lost
-            lines.append(line)
+            lines.append(line | counters.columns(row.counters, names))
         return lines
 
     def as_data(self) -> dict[str, object]:
@@ -120,7 +124,10 @@ class Preview:
             "games": self.games,
             "distinct_games": self.distinct_games,
             "unfinished": self.unfinished,
-            "waves": [line | {"units": dict(row.units)} for line, row in zip(self.table(), self.rows, strict=True)],
+            "waves": [
+                line | {"units": dict(row.units), "counters": row.counters}
+                for line, row in zip(self.table(), self.rows, strict=True)
+            ],
             "routes": [{"waves": waves, "points": list(stops)} for (_, _, stops), waves in self.marches.items()],
             "assumed": [{"seconds": seconds, "wait": wait} for seconds, wait in self.assumed],
             "goes_on": self.goes_on,

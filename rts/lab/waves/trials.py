@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Unpack
 
-from rts.lab import statistics
+from rts.lab import counters, statistics
 from rts.lab.batch.jobs import MatchSpec
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
 from rts.lab.pairing import distinct
@@ -42,4 +42,6 @@ def waves(
         for row in made.rows:
             if lost := [result.lives_lost[row.wave - 1] for result in results if len(result.lives_lost) >= row.wave]:
                 row.lives_lost = sum(lost) / len(lost)
+            reached = (result for result in results if len(result.wave_counters) >= row.wave)
+            row.counters = counters.means(result.wave_counters[row.wave - 1] for result in reached)
     return made

@@ -15,6 +15,7 @@ from rts.engine.ecs.plain_data import Snapshot
 from rts.match.frame import Frame, frame_of, match_info_of
 from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
+from rts.match.replay.hud_track import HudWriter
 from rts.match.state import fingerprints
 from rts.match.storage import container, saves
 from rts.sim.core import public_handles
@@ -68,6 +69,7 @@ class Recorder:
             self._note_objectives()
         if self._lives is not None and lives.left(world) != self._lives:
             self._note_lives()
+        self._hud.note(world)
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._add_frame()
             self._rows += len(world.units)
@@ -108,6 +110,7 @@ class Recorder:
         self._commands: list[dict[str, object]] = []
         self._rows = 0
         self._fog = FogWriter(world)
+        self._hud = HudWriter(world)
         self._objective_changes: list[list[object]] = []
         self._note_objectives()
         self._lives_changes: list[list[int]] = []
@@ -129,6 +132,7 @@ class Recorder:
             self._add_frame()
         self._note_objectives()
         self._note_lives()
+        self._hud.note(game.world)
         self._events.extend(game.world.events, self._stale_events)  # what commands have done since the last tick
         self._flush(None)
         if state := self._snapshot():
@@ -171,6 +175,7 @@ class Recorder:
             "fog": self._fog.finish_chunk(),
             "objectives": self._objective_changes,
             "lives": self._lives_changes,
+            "hud": self._hud.finish_chunk(),
         }
         chunk["events"] = [public_handles.in_event(world, alike) for alike in chunk["events"]]
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)

@@ -23,6 +23,7 @@ from rts.match.frame import NO_MISSILES, Frame, MatchInfo, Missiles, PlayerInfo,
 from rts.match.game import Game
 from rts.match.replay import code_hash, migrations
 from rts.match.replay.fog_track import Fog, StoredFog
+from rts.match.replay.hud_track import ScriptHud
 from rts.match.replay.index import segments
 from rts.match.replay.resimulate import Resimulation, Verdict
 from rts.match.replay.track import Chunk, between, joined_fields
@@ -140,6 +141,15 @@ class Replay:
         """How many the defender had at a tick. None in a scene that has no `lives`."""
         tick = max(self.first_tick, min(tick, self.last_tick))
         return self._chunk(self._span_at(tick))[0].lives(tick)
+
+    def counters(self, tick: int) -> dict[str, float | str]:
+        """The value of each of the scripts' counters at a tick, by name."""
+        return {name: counter["value"] for name, counter in self.script_hud(tick).counters.items()}
+
+    def script_hud(self, tick: int) -> ScriptHud:
+        """The scripts' counters, buttons and choices at a tick, with all that is needed to draw them."""
+        tick = max(self.first_tick, min(tick, self.last_tick))
+        return self._chunk(self._span_at(tick))[0].hud.at(tick)
 
     def track(self) -> dict[str, Array]:
         """Every stored frame's units, end to end: `tick`, `prefab`, `player`, their columns, and tracked fields."""

@@ -22,6 +22,7 @@ from rts.sim.abilities import displacement, states
 from rts.sim.core import command_queue, off_map, ranges, stats
 from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
+from rts.sim.hud import validation as hud
 from rts.sim.movement.modes import BY_FIELD
 from rts.sim.orders.kinds import CAST
 
@@ -67,6 +68,7 @@ def check_values(world: World) -> None:
     _check_links(world)
     _check_off_map(world)
     _check_powers(world)
+    _check_hud(world)
 
 
 def _check_table(name: str, table: Table, stored: Mapping[str, Any], most: int) -> None:
@@ -196,6 +198,15 @@ def _check_powers(world: World) -> None:
     for buff, holders, ticks in world.brief_stacks:
         is_sound = holders.ndim == 1 and holders.shape == ticks.shape and holders.dtype == np.int64
         _require("brief_stacks", isinstance(buff, str) and is_sound and len(holders) and ticks.dtype == float)
+
+
+def _check_hud(world: World) -> None:
+    mission = world.mission
+    hud.check_counters(mission.counters, len(world.teams))
+    hud.check_buttons(mission.buttons, len(world.teams))
+    hud.check_choices(mission.choices, len(world.teams))
+    hud.check_replies(mission.replies, world.neutral)
+    _require("replying", mission.replying is None)
 
 
 def check_event(event: Mapping[str, Any], kinds: int, owners: int) -> None:

@@ -47,6 +47,10 @@ class Runner(Schema):
         is_punctual = self._game.tick - 1 < wait.get("due", -1) <= self._game.tick
         self._step(wait["then"], wait["args"], wait["due"] if is_punctual else None)
 
+    def call(self, name: str, args: tuple[object, ...]) -> None:
+        """Run the step of a button or a choice."""
+        self._step(name, args)
+
     def reloaded(self) -> None:
         """Fit what was saved to a script that has been edited. A `ValueError` says why it does not fit."""
         if self.script.restarts:

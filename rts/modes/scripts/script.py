@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, TypeVar
 
 from rts.ai.behaviour import Stateful
-from rts.api import arguments
+from rts.api import arguments, steps
 from rts.api.arguments import Where
 from rts.api.scenario import Scenario
 from rts.api.selection import Selection
@@ -24,7 +24,7 @@ MADE = ContextVar("made", default=False)
 """Whether the step in hand has made a wait, which it then has to return."""
 
 
-class Script(Stateful):
+class Script(Stateful, steps.HasSteps):
     """It runs when the scene lists its file. A step returns a wait, a list of waits to go on side by side, or None."""
 
     restarts: ClassVar[bool] = False
@@ -53,13 +53,7 @@ class Wait:
 
 
 def method_name(method: object, role: str) -> str:
-    script = getattr(method, "__self__", None)
-    name = getattr(method, "__name__", "")
-    if inspect.ismethod(method) and isinstance(script, Script) and getattr(script, name, None) == method:
-        return name
-    what = "a lambda" if name == "<lambda>" else quote(method)
-    advice = "; leave out the brackets after its name" if method is None or isinstance(method, Wait) else ""
-    raise TypeError(f"{role} should be a method of the script, such as self.rest: {what} cannot be saved{advice}")
+    return steps.method_name(method, role, was_called=method is None or isinstance(method, Wait))
 
 
 def after(seconds: float, then: Step | None = None, *args: object) -> Wait:

@@ -8,7 +8,7 @@ from rts.api.scenario import Scenario
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import SLOT_BITS
-from rts.modes.scripts import wait_conditions
+from rts.modes.scripts import replies, wait_conditions
 from rts.modes.scripts.runner import Runner
 from rts.modes.waves import breaching
 from rts.modes.waves.runner import DataWaves
@@ -61,11 +61,19 @@ class ScriptHost:
         births = world.units.births
         for runner in self._own:
             runner.run()
+        if world.mission.replies or world.mission.choices:
+            replies.run_replies(world, self._own)
         besides()
         if world.units.births > births:
             self._count_as_waves(births)
         if world.waves.open_waves and world.tick % TICK_RATE == 0 and not world.is_dry_run:
             self._open_ways()
+
+    def reloaded(self) -> None:
+        """Fit what was saved to scripts that have been edited. A `ValueError` says why it does not fit."""
+        for runner in self.runners:
+            runner.reloaded()
+        replies.fit_to_reload(self._world, self._own)
 
     def wake(self) -> None:
         """After a dry run, have the data waves work their times out afresh."""
@@ -82,6 +90,8 @@ class ScriptHost:
             return True
         if not any(world.team_of.item(player) == team for player in world.waves.scripted):
             return False
+        if replies.awaits_player(world):
+            return True
         waits = (wait for runner in self._own for thread in runner.threads for wait in thread)
         if not all(wait_conditions.is_for_defeat(wait, world) for wait in waits):
             return True

@@ -18,6 +18,7 @@ from rts.content.effects import (
     wrong_levels,
 )
 from rts.content.resources import Amounts, OtherResources
+from rts.content.symbols import Icon
 from rts.content.validation import AbilityName, BuffName, Count, table_of, tables_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
@@ -38,6 +39,7 @@ class Power(Definition):
 
     title: str = setting("", "default: its name")
     description: str = setting("", "for its tooltip")
+    icon: Icon | None = setting(None, "a symbol's name, a PNG file or a drawing; default: a symbol for what it does")
     levels: int = setting(1, "most numbers here may be a list, with one for each level", least=1, most=MOST_LEVELS)
 
     def validate(self) -> Iterator[tuple[str, str]]:

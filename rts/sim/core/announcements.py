@@ -15,10 +15,18 @@ _LOG_LENGTH = 100
 
 
 def announce(
-    world: World, kind: str, text: str, at: ArrayLike | None = None, player: int | None = None, **details: object
+    world: World,
+    kind: str,
+    text: str,
+    at: ArrayLike | None = None,
+    player: int | None = None,
+    teams: int | None = None,
+    **details: object,
 ) -> None:
-    """Tell a player's team, or everyone."""
+    """Tell a player's team, or everyone. `teams`, which has a bit for each, names another audience."""
     audience = EVERYONE if player is None else 1 << int(world.team_of[player])
+    if teams is not None:
+        audience = teams
     handle = np.array([NOBODY])
     prefab = np.array([0])
     owner = np.array([world.neutral if player is None else player])

@@ -8,6 +8,7 @@ KINDS = (
     "removed", "morphed", "teleported", "sold",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
+    "pressed", "asked", "chosen",
     "leaked",
 )  # fmt: skip
 

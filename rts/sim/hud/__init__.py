@@ -1,0 +1,1 @@
+"""What scripts put on the HUD: counters, buttons and choices."""
