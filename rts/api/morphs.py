@@ -24,15 +24,17 @@ class Morphers(Casters):
         kinds = np.unique(self._world.units.kind[self._rows]).tolist()
         return list(dict.fromkeys(name for kind in kinds for name in upgrades.choices(self._world.catalog, kind)))
 
-    def upgrade(self, prefab: str) -> CommandResult:
+    def upgrade(self, prefab: str, *, queue: bool = False) -> CommandResult:
         """Have as many as can be paid for become a prefab that their `morph` lists. `cancel` gives the price back.
 
         Until the time is up they neither move nor shoot, and their orders wait. It is refused only if none can start.
+        With `queue`, it follows their other orders, their construction and their upgrades, and is paid for then.
         """
         kind = self._world.catalog.kind(prefab)
         if not self:
             return _NOBODY_SELECTED
-        return morph_commands.upgrade(self._world, self._authority, self._owned_handles(), kind)
+        order = morph_commands.queue_upgrade if queue else morph_commands.upgrade
+        return order(self._world, self._authority, self._owned_handles(), kind)
 
     def check_upgrade(self, prefab: str) -> CommandResult:
         """What `upgrade` would answer. It changes nothing."""

@@ -20,7 +20,7 @@ from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.features import Feature
 from rts.sim.economy import accounts, construction, delivery, gathering
 from rts.sim.heroes import heroes
-from rts.sim.morphing import upgrades
+from rts.sim.morphing import queued_upgrades
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement import motion, navigation
 from rts.sim.orders import orders
@@ -125,7 +125,7 @@ TICK = (
     TickSystem("gathering", gathering.gather, every=SLOW_TICK_PERIOD, offset=-1),
     TickSystem("income", accounts.earn, every=SLOW_TICK_PERIOD, offset=-1),
     TickSystem("construction", construction.construct, every=construction.BUILD_PERIOD, offset=-1),
-    TickSystem("morphing", upgrades.update, feature=MORPHING),
+    TickSystem("morphing", queued_upgrades.update, feature=MORPHING),
     TickSystem("projectiles", projectiles.fly),
     TickSystem("leaks", leaks.leak, every=SLOW_TICK_PERIOD, offset=-1, feature=LIVES),
     TickSystem("health", health.update),

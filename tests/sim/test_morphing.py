@@ -435,3 +435,42 @@ def test_a_morph_takes_on_its_owners_research():
     game.run(1)
     school.morph("rifle")
     assert school.attack_range[0] == 5 + 2
+
+
+def test_a_queued_upgrade_waits_its_turn_and_is_paid_for_then(start):
+    game = start.fork()
+    me = game.view("blue")
+    game.spawn("grub", at=(5, 15), player="blue")
+    grub = me.units.of_type("grub")
+    game.spawn("keep", at=(5, 35), player="blue")  # for the supply
+    grub.move((10, 15))
+    assert grub.upgrade("mortar", queue=True) and not grub.upgrade("moth", queue=True)
+    assert grub.upgrade("brute", queue=True) and grub.upgrade("grub", queue=True) and me.credits == 1000
+    run_until(game, lambda: grub.morphing.any(), 5)
+    assert grub.distance_to((10, 15))[0] < 1
+    game = game.fork()
+    run_until(game, lambda: any(game.events.of_kind("refused")), 2)  # a mortar cannot become a brute
+    game.run(2)
+    assert game.units.of_type("grub").order.tolist() == ["idle"] and game.view("blue").credits == 1000
+
+
+def test_upgrades_queue_behind_one_another_and_a_new_order_drops_them(start):
+    for stops, result, credits in (False, "cannon", 870), (True, "keep", 950):
+        game = start.fork()
+        game.spawn("arrow", at=(10, 15), player="blue")
+        tower = game.view("blue").units.of_type("arrow")
+        assert tower.upgrade("keep", queue=True) and tower.morphing.all() and tower.upgrade("cannon", queue=True)
+        if stops:
+            tower.stop()
+        game.run(4)
+        assert (tower.prefab[0], game.view("blue").credits) == (result, credits)
+
+
+def test_an_upgraded_building_still_meets_requirements_for_what_it_was(start):
+    game = start.fork()
+    me = game.view("blue")
+    assert not me.is_unlocked("laser")
+    game.spawn("keep", at=(10, 15), player="blue")
+    assert me.units.of_type("keep").upgrade("cannon")
+    game.run(3)
+    assert not me.count("keep") and me.is_unlocked("laser")

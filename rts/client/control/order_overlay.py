@@ -15,7 +15,18 @@ from rts.sim.abilities.ability_summary import Facts
 from rts.sim.core import public_handles, spawning
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
-from rts.sim.orders.kinds import ATTACK, ATTACK_MOVE, BUILD, GATHER, HOLD, NO_ORDER, PATROL, PLAYER_LAYER, REPAIR
+from rts.sim.orders.kinds import (
+    ATTACK,
+    ATTACK_MOVE,
+    BUILD,
+    GATHER,
+    HOLD,
+    NO_ORDER,
+    PATROL,
+    PLAYER_LAYER,
+    REPAIR,
+    UPGRADE,
+)
 
 _MOST_ROUTES = 24  # of a larger selection, only so many units' routes are drawn
 _MOST_TARGETS = 12  # those nearest to the pointer are ringed
@@ -95,7 +106,7 @@ def _routes(overlay: Overlay, world: World, rows: Array) -> None:
     who = np.concatenate((rows, units.rows_of(queued.unit[waiting])))
     kinds = np.concatenate((units.order_kind[rows, PLAYER_LAYER], queued.kind[waiting]))
     ends = np.concatenate((units.order_point[rows, PLAYER_LAYER], queued.point[waiting]))
-    is_leg = (kinds != NO_ORDER) & (kinds != HOLD) & ((kinds != GATHER) | (np.arange(len(who)) >= len(rows)))
+    is_leg = ~np.isin(kinds, (NO_ORDER, HOLD, UPGRADE)) & ((kinds != GATHER) | (np.arange(len(who)) >= len(rows)))
     legs = np.flatnonzero(is_leg)
     if len(legs := legs[units.handle[who[legs]].argsort(kind="stable")]):
         who = who[legs]

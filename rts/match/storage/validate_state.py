@@ -24,7 +24,7 @@ from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
 from rts.sim.hud import validation as hud
 from rts.sim.movement.modes import BY_FIELD
-from rts.sim.orders.kinds import CAST
+from rts.sim.orders.kinds import CAST, UPGRADE
 
 _HUGE = 1e18
 _FASTEST = 1e5
@@ -174,6 +174,9 @@ def _check_powers(world: World) -> None:
     _require("buffs.target", (units.rows_of(world.buffs.target) >= 0).all())
     displaced = (units.states & states.DISPLACED).nonzero()[0]
     _require("shoves.unit", np.array_equal(np.sort(units.rows_of(world.shoves.unit)), displaced))
+    upgrade = np.concatenate([kinds.ravel() == UPGRADE for kinds in (units.order_kind, world.queued.kind)])
+    into = np.concatenate((units.order_ability.ravel(), world.queued.ability))[upgrade]
+    _within("units.order_ability", into, 0, len(world.catalog.prefabs) - 1)
     morphs = world.tables["morphs"]
     morphing = (units.states & states.MORPHING).nonzero()[0]
     _require("morphs.unit", np.array_equal(np.sort(units.rows_of(morphs.unit)), morphing))

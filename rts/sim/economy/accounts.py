@@ -18,6 +18,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
+from rts.sim.morphing import lineage
 
 Price: TypeAlias = Array
 """An amount of each of the scene's resources, credits first. An item's is `world.catalog.prices[item]`, and a column
@@ -239,6 +240,12 @@ def _lacks_credits(world: World, item: int) -> CommandResult:
 def is_unlocked(world: World, player: int, item: int) -> CommandResult:
     catalog = world.catalog
     needed = [catalog.item(name) for name in catalog.costs[item].requires]
-    if missing := [catalog.title(other) for other in needed if not tally(world, player)[0][other]]:
+    if missing := [catalog.title(other) for other in needed if not _meets(world, player, other)]:
         return CommandResult(f"{catalog.title(item)} requires {' and '.join(missing)}")
     return YES
+
+
+def _meets(world: World, player: int, item: int) -> bool:
+    """Whether the player has a prerequisite, or something that it can be upgraded into."""
+    finished = tally(world, player)[0]
+    return bool(finished[item]) or any(finished[kind] for kind in lineage.descendants(world, item))

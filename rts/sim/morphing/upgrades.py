@@ -24,6 +24,9 @@ from rts.sim.morphing import morphs, relocation, room, under_way
 from rts.sim.morphing.components import Morph
 from rts.sim.movement.terrain import footprint
 
+UNABLE = states.STUNNED | states.DISPLACED | states.MORPHING
+"""The states in which a unit cannot begin an upgrade."""
+
 
 class Terms(NamedTuple):
     """What it takes for one unit to become another kind."""
@@ -140,7 +143,7 @@ def _verdicts(world: World, rows: Array, kind: int, only_free: bool) -> Iterator
     """Each is worked out when it is asked for, so it allows for what has been spent on the ones before."""
     units = world.units
     rows = _offering(world, rows, kind)
-    rows = states.lacking(world, rows[~units.unfinished[rows]], states.STUNNED | states.DISPLACED | states.MORPHING)
+    rows = states.lacking(world, rows[~units.unfinished[rows]], UNABLE)
     for player, theirs in groups(units.owner[rows]):
         for old, places in groups(units.kind[rows[theirs]]):
             alike = rows[theirs[places]]

@@ -44,6 +44,7 @@ GATHER = _add(OrderKind("gather", is_direct=True, is_chore=True))
 BUILD = _add(OrderKind("build", is_direct=True, is_chore=True))
 REPAIR = _add(OrderKind("repair", is_direct=True, is_chore=True))
 CAST = _add(OrderKind("cast", is_direct=True))  # `rts.sim.abilities.casting` carries it out
+UPGRADE = _add(OrderKind("upgrade", is_direct=True))  # `rts.sim.morphing.queued_upgrades` starts it
 
 # The table's columns, which numpy and kernels index by code
 IS_DIRECT = np.array([kind.is_direct for kind in KINDS])

@@ -53,7 +53,7 @@ class Orders(Schema):
     arrive_radius: tuple[float, float] = saved(
         (0.0, 0.0), "how near to its point is near enough; for a chore, half the square's side"
     )
-    ability: tuple[int, int] = saved((0, 0), "the one that a cast is of", bits=32)
+    ability: tuple[int, int] = saved((0, 0), "the one that a cast is of; for an upgrade, the new prefab", bits=32)
     lost: tuple[bool, bool] = saved((False, False), "the target is out of sight")
     pace: float = saved(FULL_SPEED, least=0, most=1e18)
     queued: int = saved(0, "how many orders wait behind this one", least=0, most=LONGEST_QUEUE + 1, bits=16)
