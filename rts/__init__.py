@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from rts.api.sightings import Sightings as Sightings
     from rts.api.units import Units as Units
     from rts.api.view import View as View
+    from rts.api.wave_routes import WaveRoute as WaveRoute
     from rts.content.diagnostics import ContentError as ContentError
     from rts.content.effects import ByLevel as ByLevel
     from rts.content.effects import Effects as Effects
@@ -108,6 +109,7 @@ _HOMES = {
     "Scenario": "api.scenario",
     "Units": "api.units",
     "View": "api.view",
+    "WaveRoute": "api.wave_routes",
     "AbilityName": "content.validation",
     "BuffName": "content.validation",
     "PrefabName": "content.validation",

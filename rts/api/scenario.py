@@ -213,6 +213,11 @@ class Scenario(Paths, ScenarioHud):
         return {name: Objective(**fields) for name, fields in self._world.mission.objectives.items()}
 
     @property
+    def difficulty(self) -> float:
+        """The scene's `difficulty`, as a factor: 1 is normal."""
+        return self._world.scene.mission.difficulty
+
+    @property
     def lives(self) -> int | None:
         """How many the defender has left. None in a scene that has no `lives`."""
         return lives.left(self._world)

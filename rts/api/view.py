@@ -15,6 +15,7 @@ from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.paths import Paths
 from rts.api.selection import Selection, selection_of
 from rts.api.units import Units
+from rts.api.wave_routes import WaveRoute, wave_routes
 from rts.content.diagnostics import unknown
 from rts.content.factions import DEFAULT_FACTION
 from rts.content.prefabs import Prefab
@@ -98,6 +99,11 @@ class View(Paths, PlayerHud):
     def lives(self) -> int | None:
         """How many the defender has left. None in a scene that has no `lives`."""
         return lives.left(self._world)
+
+    @property
+    def wave_routes(self) -> list[WaveRoute]:
+        """Each different way that the scene's `[[waves]]` take to a goal: its `start`, `via`, `goal` and `width`."""
+        return wave_routes(self._world, self._team)
 
     def can_send_next_wave(self) -> CommandResult:
         return early_call.can_call(self._world, self._authority, self._player)

@@ -31,6 +31,7 @@ MATCHES = {  # the scene, the seed, overrides and seconds
     "lanes": ("lanes", 5, {}, 300),
     "dungeon": ("dungeon", 6, {}, 150),
     "survival": ("survival", 7, {}, 360),
+    "maze": ("maze", 10, {}, 200),
     "rescue": ("rescue", 8, {}, 150),
     "sandbox": ("sandbox", 9, {}, 10),
 }

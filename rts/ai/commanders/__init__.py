@@ -5,9 +5,11 @@ from rts.ai.commanders.counter import Counter
 from rts.ai.commanders.economy import AddSupply, Build, Expand, Gather, Repair, TrainWorkers, Upgrade
 from rts.ai.commanders.guarding import Fortify, Guard, Militia
 from rts.ai.commanders.main_attack import Assault, Muster, Withdraw
+from rts.ai.commanders.mazing import Wall
 from rts.ai.commanders.raiding import Harass, Recon
 from rts.ai.commanders.tactics import Concentrate, PullBack
 from rts.ai.commanders.tech import Develop, Hasten, KeepSupply, Research, Settle
+from rts.ai.commanders.towers import Arm
 
 COMMANDER_BEHAVIOURS = (
     Gather,
@@ -37,4 +39,6 @@ COMMANDER_BEHAVIOURS = (
     Harass,
     Concentrate,
     PullBack,
+    Wall,
+    Arm,
 )
