@@ -324,6 +324,11 @@ class Selection(Status):
         """How many items each is training or researching."""
         return read_only(production.queue_lengths(self._world, self._private_rows))
 
+    @property
+    def work_saved(self) -> Array:
+        """The seconds of work that each has in its `production.reserve` for the next items."""
+        return read_only(production.reserves(self._world, self._private_rows))
+
     def distance_to(self, where: Where) -> Array:
         return read_only(lengths(self.position - arguments.points(self._world, where, len(self))))
 

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from rts.cli import bench, check, duel, new, pack, play, replay, run, sweep, tournament, tune, waves, why
+from rts.cli import balance, bench, check, duel, new, pack, play, replay, run, sweep, tournament, tune, waves, why
 
 _OBJECTS_A_COLLECTION = 20_000
 
@@ -30,6 +30,7 @@ app.command()(duel.duel)
 app.command()(tournament.tournament)
 app.command()(sweep.sweep)
 app.command()(tune.tune)
+app.command()(balance.balance)
 app.add_typer(bench.app, name="bench")
 
 

@@ -75,19 +75,26 @@ class Files:
 
 
 @contextmanager
-def running() -> Iterator[Callable[[int, int], None]]:
-    """Give a callback that shows a batch's progress."""
+def progress_bar(noun: str) -> Iterator[Callable[[int, int], None]]:
+    """Give a callback that shows how many of how many are done."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
-    columns = BarColumn(), MofNCompleteColumn(), "games", TimeElapsedColumn(), TimeRemainingColumn()
+    columns = BarColumn(), MofNCompleteColumn(), noun, TimeElapsedColumn(), TimeRemainingColumn()
     bar = Progress(
         *columns, console=Console(stderr=True), transient=True, refresh_per_second=2, disable=not sys.stderr.isatty()
     )
     task = bar.add_task("", total=None)
+    with bar:
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def running() -> Iterator[Callable[[int, int], None]]:
+    """Give a callback that shows a batch's progress."""
     try:
-        with user_errors(), bar:
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        with user_errors(), progress_bar("games") as progress:
+            yield progress
     except KeyboardInterrupt:
         say("Stopped. The finished games are kept, and the same command goes on from here.", err=True)
         raise typer.Exit(INTERRUPTED) from None

@@ -31,6 +31,8 @@ class TechTree:
         """Those that it can train or build, the earliest and then the cheapest first."""
         self.research = [name for name in self._needs if name not in prefabs]
         """That which it can buy, in the same order."""
+        self.morphs = self._reachable_morphs()
+        """The units that it can get only by paying for a morph, each with the unit that becomes it."""
 
     def __contains__(self, name: object) -> bool:
         """Whether it can ever train, build or research this."""
@@ -74,6 +76,19 @@ class TechTree:
             for name in newest:
                 self._needs[name] = [offered.pop(name), *self._requires(name)]
             had.update(newest)
+
+    def _reachable_morphs(self) -> dict[str, str]:
+        had = self.names
+        sources = [name for name in (*self.start, *self._needs) if name in self.all_prefabs]
+        found: dict[str, str] = {}
+        for source in sources:  # the list grows, since what a unit becomes may morph again
+            morph = self.all_prefabs[source].parts.get("morph")
+            for name in getattr(morph, "to", ()):
+                is_unit = name in self.all_prefabs and not self.all_prefabs[name].building
+                if is_unit and name not in had and name not in found and had.issuperset(self._requires(name)):
+                    found[name] = source
+                    sources.append(name)
+        return found
 
     def _offers(self, maker: str) -> list[str]:
         prefabs = self.all_prefabs

@@ -3,6 +3,7 @@
 from rts.ai.commanders.army import Defend, Scout, Strike, TrainArmy
 from rts.ai.commanders.counter import Counter
 from rts.ai.commanders.economy import AddSupply, Build, Expand, Gather, Repair, TrainWorkers, Upgrade
+from rts.ai.commanders.evolving import Evolve
 from rts.ai.commanders.guarding import Fortify, Guard, Militia
 from rts.ai.commanders.main_attack import Assault, Muster, Withdraw
 from rts.ai.commanders.mazing import Wall
@@ -26,6 +27,7 @@ COMMANDER_BEHAVIOURS = (
     KeepSupply,
     Develop,
     Research,
+    Evolve,
     Settle,
     Hasten,
     Counter,

@@ -120,12 +120,15 @@ def own_build_order(tree: TechTree, named: Sequence[str]) -> list[tuple[int, str
                 plan.append((place, step))
 
     barracks = _barracks(tree)
+    unlocks = _unlocks(tree) if all(name in tree.start for name in barracks) else []
     foreign = [name for name in dict.fromkeys(named) if tree.is_foreign(name)]
     their_barracks = [name for name in foreign if _trains_soldiers(tree.all_prefabs[name], tree)]
     for place, name in enumerate(named):
         prefab = tree.all_prefabs[name]
         if name not in foreign:
             plan.append((place, name))
+        elif name in their_barracks and unlocks:
+            add(place, unlocks[their_barracks.index(name) % len(unlocks)], only_once=True)
         elif name in their_barracks and barracks:
             add(place, barracks[their_barracks.index(name) % len(barracks)])
         elif prefab.attack:
@@ -145,9 +148,17 @@ def _barracks(tree: TechTree) -> list[str]:
     return [prefab.name for prefab in [prefab for prefab in found if not prefab.dropoff] or found]
 
 
+def _unlocks(tree: TechTree) -> list[str]:
+    """What its soldiers require, earliest first. Where the base trains them all, these do for barracks."""
+    soldiers = [prefab.name for prefab in tree.prefabs if is_soldier(prefab)]
+    steps = dict.fromkeys(step for soldier in soldiers for step in tree.steps_to(soldier))
+    return [step for step in steps if step in tree.all_prefabs and tree.all_prefabs[step].building]
+
+
 def _technology(tree: TechTree) -> Iterable[str]:
     """All that it takes to have every soldier and all research on offer."""
     goals = [*(prefab.name for prefab in tree.prefabs if is_soldier(prefab)), *tree.research]
+    goals += [needed for cost in map(tree.cost, tree.morphs) if cost for needed in cost.requires]
     return dict.fromkeys(step for goal in goals for step in tree.steps_to(goal))
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from rts.client.art import buildings, custom_sprites, heroes, neutral, units
+from rts.client.art import buildings, custom_sprites, heroes, neutral, swarm, units
 from rts.client.art.canvas import Canvas
 from rts.content.artwork import PICTURE
 
@@ -37,6 +37,7 @@ _UNITS = (
     heroes.beast,
     heroes.boss,
     heroes.cloud,
+    *swarm.CREATURES,
 )
 _BUILDINGS = (
     buildings.base,
@@ -55,8 +56,9 @@ _BUILDINGS = (
     neutral.watchtower,
     neutral.rocks,
     neutral.camp,
+    *swarm.GROWTHS,
 )
-_PARTS = (buildings.scaffold, buildings.plinth, units.gun, units.cargo, units.ring)
+_PARTS = (buildings.scaffold, buildings.plinth, units.gun, units.cargo, units.ring, swarm.cocoon)
 _PAINTERS = {painter.__name__: painter for painter in (*_UNITS, *_BUILDINGS, *_PARTS)}
 
 SPRITES = tuple(_PAINTERS)  # in the order of the atlas's cells, row by row
@@ -73,10 +75,12 @@ MOST_OWN = 128  # looks in one match
 
 _OWN = np.arange(4 * MOST_OWN)
 CELLS = np.concatenate((np.arange(len(SPRITES)), len(SPRITES) + _OWN // 4))
-_UPRIGHT = (*_BUILDINGS, buildings.scaffold, buildings.plinth)
+_UPRIGHT = (*_BUILDINGS, buildings.scaffold, buildings.plinth, swarm.cocoon)
 IS_FIXED = np.concatenate(([painter in _UPRIGHT for painter in _PAINTERS.values()], _OWN & 1 > 0))
 IS_PICTURE = np.concatenate((np.zeros(len(SPRITES), bool), _OWN & 2 > 0))
 """These three are by a shape's number. A picture keeps its own colours, and stands on a base in its owner's."""
+IS_ORGANIC = np.isin(np.arange(len(CELLS)), [SPRITES.index(p.__name__) for p in (*swarm.CREATURES, *swarm.GROWTHS)])
+"""By a shape's number, whether it spits, bites and bursts, where the others fire and explode."""
 
 _CLEAR_RIM = 10  # texels
 _PICTURE_REACH = (1.3, 0.92)  # in radii, of a unit and of a building

@@ -40,6 +40,11 @@ VAPOUR: Colour = (150, 240, 110)
 HEALING: Colour = (48, 204, 112)
 BONE: Colour = (232, 222, 190)
 HIDE: Colour = (138, 98, 62)
+CHITIN: Colour = (84, 54, 40)
+FLESH: Colour = (190, 112, 92)
+MEMBRANE: Colour = (236, 208, 160)
+ACID: Colour = (184, 240, 56)
+AMBER: Colour = (255, 186, 48)
 
 ARCANE: Colour = (196, 130, 255)
 MAGIC: dict[str, Colour] = {

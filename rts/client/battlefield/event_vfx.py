@@ -26,7 +26,9 @@ def add_effects(effects: Effects, record: Record, visuals: PrefabVisuals, before
         seen = seen & record["is_aim_seen"]
         effects.heals(at[seen], record["aim"][seen], start, _BEAM_SECONDS)
     elif record["kind"] == "exploded":
-        effects.explosions(at[seen], record["radius"][seen], start)
+        is_acid = visuals.is_organic[kinds]
+        for burst, which in (effects.explosions, seen & ~is_acid), (effects.splashes, seen & is_acid):
+            burst(at[which], record["radius"][which], start)
     elif record["kind"] == "died" and seen.any():
         rows, found = match(before.handle, record["handle"][seen])
         facing = np.zeros((len(rows), 2))
@@ -47,11 +49,14 @@ def _shots(
     style = visuals.shot[record["prefab"]]
     muzzle = at + unit_vectors(aim - at) * (_MUZZLE * visuals.radius[record["prefab"], None])
     both = seen & aim_seen
-    if (tracers := both & (style == "tracer")).any():
+    is_acid = visuals.is_organic[record["prefab"]]
+    if (spits := both & is_acid & (style == "tracer")).any():
+        effects.spits(muzzle[spits], aim[spits], start)
+    if (tracers := both & ~is_acid & (style == "tracer")).any():
         effects.tracers(muzzle[tracers], aim[tracers], start)
     if (slashes := both & (style == "slash")).any():
         effects.slashes(at[slashes], aim[slashes], start)
-    if (launches := seen & ~tracers & (style != "slash")).any():
+    if (launches := seen & ~tracers & ~is_acid & (style != "slash")).any():
         effects.flashes(muzzle[launches], start)
     if (impacts := aim_seen & ~seen & (style == "tracer")).any():
         effects.flashes(aim[impacts], start, 0.25)

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from rts.client.art import NEUTRAL, SHAPES, assign_colours
-from rts.client.art.atlas import MOST_OWN, Own, sprite
+from rts.client.art.atlas import IS_ORGANIC, MOST_OWN, Own, sprite
 from rts.client.art.palette import ARCANE, INDEXED_COLOURS, MAGIC, Colour
 from rts.match.frame import MatchInfo, PrefabLook
 
@@ -27,6 +27,7 @@ class PrefabVisuals:
         )
         self.flying = np.array([kind.flying for kind in kinds])
         self.is_building = np.array([kind.is_building for kind in kinds])
+        self.is_organic = IS_ORGANIC[self.shape]
         self.amount = np.array([kind.amount for kind in kinds])
         self.shot = np.array([kind.shot for kind in kinds])
         self.magic = np.array([MAGIC.get(kind.shape, ARCANE) for kind in kinds])

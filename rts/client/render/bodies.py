@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rts.client.art.atlas import IS_FIXED, IS_PICTURE, SHAPES
+from rts.client.art.atlas import IS_FIXED, IS_ORGANIC, IS_PICTURE, SHAPES
 from rts.client.art.palette import CRYSTAL, HAZARD, VAPOUR
 from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import (
     CARGO,
+    COCOON,
     GUN,
     PLINTH,
     RICH_FIELD,
@@ -38,7 +39,7 @@ class Selected(IntEnum):
 _SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32)
 _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32)  # by thirds
 _MARKS = np.where(IS_FIXED, Mark.SQUARE, Mark.DOT).astype(np.float32)  # by shape
-_MARKS[SHAPES.index("worker")] = Mark.HOOP
+_MARKS[[SHAPES.index("worker"), SHAPES.index("grub")]] = Mark.HOOP
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
 _MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
@@ -131,7 +132,9 @@ def sprite_layers(bodies: Bodies) -> Layers:
     finished = body[:, PHASE] >= 1
     flying = np.logical_and(bodies.flying, ~fixed)
     walking = ~(fixed | flying)
-    scaffolds = parts(SCAFFOLD, fixed & ~finished)
+    organic = IS_ORGANIC[bodies.shape]
+    scaffolds = parts(SCAFFOLD, fixed & ~finished & ~organic)
+    cocoons = parts(COCOON, fixed & ~finished & organic)
     guns = parts(GUN, (bodies.shape == TURRET) & finished)
     pictured = IS_PICTURE[bodies.shape]
     plinths, rings, halos = (
@@ -143,7 +146,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     shadows[:, EXTRA] = -1
     shadows[:, ALPHA] = 0.3
     return Layers(
-        np.concatenate((scaffolds, plinths, body.compress(fixed, axis=0), guns)),
+        np.concatenate((scaffolds, cocoons, plinths, body.compress(fixed, axis=0), guns)),
         np.concatenate((rings, body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
         np.concatenate((shadows, halos, flyers, parts(CARGO, np.logical_and(bodies.carrying, flying)))),
     )

@@ -56,6 +56,12 @@ void main() {
         matter.rgb += vec3(0.4, 0.33, 0.22) * ramp(0.06, 0.0, abs(r - 0.3 - 1.6 * age)) * ramp(0.4, 0.1, age);
         vec2 rays = wave(p / max(r, 1e-3) * 1.6 + seed * vec2(5.0, 9.0));
         heat = ramp(0.8, 1.0, rays.x * rays.y) * ramp(0.1, 0.0, abs(r - 0.9 * grown)) * ramp(0.8, 0.3, age);
+    } else if (kind == SPLASH) {
+        float grown = 1.0 - (1.0 - age) * (1.0 - age) * (1.0 - age);
+        float puddle = ramp(0.0, 0.08, 0.15 + 0.4 * grown - r + 0.14 * billow);
+        vec2 rays = wave(p / max(r, 1e-3) * 1.3 + seed * vec2(5.0, 9.0));
+        float drops = ramp(0.4, 0.6, rays.x * rays.y) * ramp(0.09, 0.05, abs(r - 0.88 * grown));
+        matter = vec4(ink.rgb * (0.8 + 0.2 * lumps.x), 1.0) * max(puddle, drops) * ramp(1.0, 0.3, age) * 0.85;
     } else if (kind == ORDER) {
         float ring = 0.62 - 0.45 * age;
         float ticks = ramp(0.09, 0.04, min(abs(p.x), abs(p.y))) * step(ring, r) * step(r, ring + 0.36);

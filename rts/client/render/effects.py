@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.client.art import NEUTRAL
+from rts.client.art.atlas import IS_ORGANIC
 from rts.client.render.quads import (
     ALPHA,
     EXTRA,
@@ -30,6 +31,7 @@ MAX_FLASHES, MAX_REMAINS = 8192, 1024  # past these, the oldest give way
 REMAINS_SECONDS = 10.0
 
 _GUNFIRE = (1.0, 0.72, 0.25, 1)
+ACID_TINT = (0.6, 0.95, 0.15, 1)
 _BLADE = (0.75, 0.88, 1.0, 1)
 _HEALING = (0.2, 1.0, 0.5, 1)
 _ASH = (0.4, 0.33, 0.28, 1)
@@ -91,6 +93,16 @@ class Effects:
         """Muzzle flashes alone, for guns that launch projectiles."""
         self._air.add(rows(at, size=radius, kind=Effect.FLASH, tint=_GUNFIRE), start, 0.11)
 
+    def spits(self, a: ArrayLike, b: ArrayLike, start: ArrayLike) -> None:
+        """Streaks of acid from `a`, which splash at `b`."""
+        self._air.add(rows(a, b, size=0.09, kind=Effect.TRACER, tint=ACID_TINT), start, 0.2)
+        self.splashes(b, 0.3, np.add(start, 0.1))
+
+    def splashes(self, at: ArrayLike, radius: ArrayLike, start: ArrayLike) -> None:
+        """Bursts of acid, which dry up."""
+        splash = rows(at, size=np.multiply(radius, 1.25), kind=Effect.SPLASH, tint=ACID_TINT)
+        self._air.add(splash, start, 0.3 + 0.4 * splash[:, SIZE])
+
     def slashes(self, a: ArrayLike, b: ArrayLike, start: ArrayLike) -> None:
         """Blades swung by bodies at `a` towards `b`."""
         batch = rows(a, b, size=0.95, kind=Effect.SLASH, tint=_BLADE)
@@ -115,13 +127,15 @@ class Effects:
         shape: ArrayLike,
         start: ArrayLike,
     ) -> None:
-        """Bursts that leave charred wrecks, which fade. A spent field just goes."""
+        """Bursts that leave charred wrecks, which fade. A creature splashes, and a spent field just goes."""
         wrecks = sprite_rows(at, facing, radius, shape, NEUTRAL)
         burns = np.broadcast_to(~is_field(shape), len(wrecks))
-        radius, start = (np.broadcast_to(each, len(wrecks))[burns] for each in (radius, start))
-        self.explosions(wrecks[burns, A], radius * 1.3 + 0.3, start)
+        is_organic = np.broadcast_to(IS_ORGANIC[np.asarray(shape, np.intp)], len(wrecks))
+        radius, start = (np.broadcast_to(each, len(wrecks)) for each in (radius, start))
+        for burst, which in (self.explosions, burns & ~is_organic), (self.splashes, is_organic):
+            burst(wrecks[which, A], radius[which] * 1.3 + 0.3, start[which])
         wrecks[:, TINT] = _ASH
-        self._wrecks.add(wrecks[burns], start, REMAINS_SECONDS)
+        self._wrecks.add(wrecks[burns], start[burns], REMAINS_SECONDS)
 
     def spells(
         self,

@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from rts.client.render.effects import ACID_TINT
 from rts.client.render.quads import NO_ROWS, SIZE, TINT, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
 from rts.client.render.sprites import GUN, TURRET, sprite_rows
 
@@ -25,6 +26,7 @@ class Projectile(IntEnum):
 
     SHELL = 0
     MISSILE = 1
+    ACID = 2
 
 
 class Overlay:
@@ -49,7 +51,9 @@ class Overlay:
         missile = np.equal(style, Projectile.MISSILE)
         head = np.reshape(position, (-1, 2))
         tail = head - np.reshape(direction, (-1, 2)) * np.where(missile, 1.3, 0.7).reshape(-1, 1)
-        self._projectiles.append(rows(tail, head, size=0.14, kind=Effect.SHELL + missile, tint=(1, 0.6, 0.2, 1)))
+        batch = rows(tail, head, size=0.14, kind=Effect.SHELL + missile, tint=(1, 0.6, 0.2, 1))
+        batch[np.broadcast_to(np.equal(style, Projectile.ACID), len(batch)), TINT] = ACID_TINT
+        self._projectiles.append(batch)
 
     def lines(self, a: ArrayLike, b: ArrayLike, colour: ArrayLike = GREEN, *, dashed: bool = True) -> None:
         """Waypoint and rally lines from `a` to `b`, with a dot at `b`. They run under the bodies."""

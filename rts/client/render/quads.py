@@ -57,6 +57,7 @@ class Effect(IntEnum):
     ORDER = 5
     SHELL = 6
     MISSILE = 7
+    SPLASH = 8
 
 
 class Spell(IntEnum):

@@ -14,6 +14,7 @@ from rts.engine.ecs.table import Array
 FIELD, TURRET, GUN, CARGO, SCAFFOLD = map(atlas.SPRITES.index, ("field", "turret", "gun", "cargo", "scaffold"))
 VENT = atlas.SPRITES.index("vent")
 RICH_FIELD = atlas.SPRITES.index("rich_field")
+COCOON = atlas.SPRITES.index("cocoon")
 RING, PLINTH = map(atlas.SPRITES.index, ("ring", "plinth"))
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
 UNIT_SCALE = 1.1  # a unit is drawn a little larger than its body, to read better

@@ -12,6 +12,21 @@ from rts.sim.vision.fog_filter import Record
 
 _CARRY = 8.0  # tiles beyond the edge of the view
 _FULL_ZOOM = 24.0  # from further out, everything is fainter
+_AUDIBLE = ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled", "finished", "morphed")
+_ORGANIC = {
+    "slash": "bite",
+    "tracer": "spit",
+    "missile": "spit",
+    "shell": "retch",
+    "exploded": "splash",
+    "death": "squelch",
+    "collapse": "wither",
+    "cast": "hatch",
+    "finished": "hatch",
+    "morphed": "hatch",
+}
+"""What an organic shape sounds like, in place of each of these."""
+_SILENT = ("finished", "morphed")  # unless it is organic
 
 
 class Sound(NamedTuple):
@@ -32,16 +47,25 @@ def heard(records: Iterable[Record], visuals: PrefabVisuals, camera: Camera) -> 
 
 
 def _sources(record: Record, visuals: PrefabVisuals) -> Iterator[tuple[str, Array]]:
-    if record["kind"] not in ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled"):
+    if record["kind"] not in _AUDIBLE:
         return
     seen = record["is_seen"]
     places = record["position"][seen]
     kinds = record["prefab"][seen]
-    if record["kind"] == "shot":
+    is_organic = visuals.is_organic[kinds]
+    for name, makes_it in _sounds_of(record["kind"], kinds, visuals):
+        yield _ORGANIC.get(name, name), places[makes_it & is_organic]
+        if name not in _SILENT:
+            yield name, places[makes_it & ~is_organic]
+
+
+def _sounds_of(event: str, kinds: Array, visuals: PrefabVisuals) -> Iterator[tuple[str, Array]]:
+    """Each sound that an event can make, with which of these kinds make it."""
+    if event == "shot":
         styles = visuals.shot[kinds]
-        yield from ((style, places[styles == style]) for style in ("slash", "tracer", "missile", "shell"))
-    elif record["kind"] == "died":
-        yield "death", places[~visuals.is_building[kinds]]
-        yield "collapse", places[visuals.is_building[kinds] & (visuals.amount[kinds] == 0)]
+        yield from ((style, styles == style) for style in ("slash", "tracer", "missile", "shell"))
+    elif event == "died":
+        yield "death", ~visuals.is_building[kinds]
+        yield "collapse", visuals.is_building[kinds] & (visuals.amount[kinds] == 0)
     else:
-        yield record["kind"], places
+        yield event, np.ones(len(kinds), bool)

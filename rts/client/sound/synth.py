@@ -33,6 +33,18 @@ def _notes(*semitones: int, step: float = 0.09, ring: float = 0.35) -> Array:
     return _mix(*(np.pad(_tone(pitch, pitch, ring), (round(n * step * RATE), 0)) for n, pitch in enumerate(pitches)))
 
 
+def _chitter(low: float, high: float, seconds: float, rate: float, decay: float = 3.0) -> Array:
+    """Noise that is chopped into so many clicks a second."""
+    noise = _noise(low, high, seconds, decay)
+    return noise * (1 - np.arange(len(noise)) * rate / RATE % 1) ** 3
+
+
+def _bubbles(*pitches: float, step: float = 0.05) -> Array:
+    """Short rising blips, one after another."""
+    blips = (_tone(pitch, 1.8 * pitch, 0.07, 3) for pitch in pitches)
+    return _mix(*(np.pad(blip, (round(n * step * RATE), 0)) for n, blip in enumerate(blips)))
+
+
 def _shaped(raw: Array, decay: float) -> Array:
     times = np.arange(len(raw)) / RATE
     edges = np.minimum(np.minimum(times, times[::-1]) / _EDGE, 1)
@@ -52,6 +64,13 @@ SOUNDS: dict[str, tuple[float, Callable[[], Array]]] = {
     "exploded": (0.34, lambda: _mix(_noise(40, 450, 0.6), 0.7 * _tone(100, 35, 0.4))),
     "death": (0.26, lambda: _mix(_noise(120, 1100, 0.35), 0.6 * _tone(240, 60, 0.25))),
     "collapse": (0.45, lambda: _mix(_noise(25, 260, 1.4, 4), 0.4 * _noise(400, 2000, 0.5), _tone(80, 28, 0.9))),
+    "bite": (0.17, lambda: _mix(_chitter(900, 3500, 0.12, 32), 0.5 * _tone(260, 110, 0.06))),
+    "spit": (0.15, lambda: _mix(_noise(2200, 5000, 0.13, 3), 0.7 * _tone(420, 1300, 0.06))),
+    "retch": (0.26, lambda: _mix(_chitter(90, 600, 0.3, 38), 0.8 * _bubbles(130, 190, step=0.08))),
+    "splash": (0.26, lambda: _mix(_noise(1500, 6000, 0.5, 3), 0.8 * _bubbles(210, 340, 260, 420))),
+    "squelch": (0.24, lambda: _mix(_chitter(250, 1400, 0.22, 55), 0.6 * _tone(1500, 380, 0.16), 0.6 * _bubbles(150))),
+    "wither": (0.42, lambda: _mix(_chitter(40, 400, 1.2, 17), _tone(150, 38, 1.1, 2.5), 0.5 * _bubbles(90, 140, 70))),
+    "hatch": (0.14, lambda: _mix(_chitter(1500, 5000, 0.1, 45), np.pad(_bubbles(700, 950), (RATE // 12, 0)))),
     "healed": (0.05, lambda: _tone(1100, 1500, 0.2)),
     "cast": (0.2, lambda: _mix(_tone(330, 990, 0.25, 3), 0.4 * _noise(1500, 5000, 0.3))),
     "hopped": (0.24, lambda: _mix(_noise(1800, 7000, 0.22, 3), 0.5 * _tone(2200, 120, 0.16))),

@@ -15,6 +15,8 @@ Shape = Literal[
     "building", "base", "depot", "barracks", "factory", "lab", "refinery", "turret", "tower", "core", "field",
     "vent",
     "rich_field", "watchtower", "rocks", "camp",
+    "grub", "mite", "quill", "scarab", "moth", "lantern", "drifter", "trapjaw", "bloater", "goliath",
+    "hive", "pod", "den", "roost", "gland", "thorn",
 ]  # fmt: skip
 _AnyShape = Annotated[
     Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))

@@ -51,15 +51,20 @@ def _repairers(world: World, handles: Array, building: Array) -> Array:
 
 
 def _can_repair(world: World, handles: Array, building: Array) -> CommandResult:
-    return YES if len(_repairers(world, handles, building)) else _CANNOT_REPAIR
+    if not len(_repairers(world, handles, building)):
+        return _CANNOT_REPAIR
+    site = world.units.live_rows(building)[0]
+    if world.units.unfinished[site] and world.units.building_grows[site]:
+        return CommandResult("It grows by itself")
+    return YES
 
 
 @command(predicate=_can_repair, for_brains=False)
 def repair(world: World, issuer: Authority, handles: Array, building: Array, queue: bool) -> CommandResult:
     """Mend a friendly building, or help to put it up. `building` has one handle."""
+    if not (answer := _can_repair(world, handles, building)):
+        return answer
     rows = _repairers(world, handles, building)
-    if not len(rows):
-        return _CANNOT_REPAIR
     site = world.units.live_rows(building)[0]
     centre = world.units.position[site]
     orders.give(world, rows, Order(REPAIR, centre, centre, building[0], world.units.half_extent[site]), queue=queue)

@@ -3,9 +3,12 @@
 A building is paid for when it is ordered, and is then a *site* that only its team knows of. When the worker gets
 there, the site becomes a foundation, which grows while workers stand at it. What was paid comes back if the
 worker is called away or dies first, if the ground turns out to be taken, or if the foundation is cancelled.
+
+A building that `grows` needs nobody to stand at it, and one that `consumes` its worker takes that worker's place.
 """
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,13 +17,13 @@ from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs import rng
 from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.component import Component
-from rts.engine.ecs.schema import Schema, saved
+from rts.engine.ecs.schema import Schema, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
-from rts.sim.core import events, nearby, spawning
+from rts.sim.core import events, nearby, removal, spawn_placement, spawning
 from rts.sim.core.result import CommandResult
-from rts.sim.core.world import World
-from rts.sim.economy import accounts, building_placement, dropoffs
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.economy import accounts, building_placement, dropoffs, production
 from rts.sim.economy.kernels import building as kernels
 from rts.sim.movement import nearest
 from rts.sim.orders import orders
@@ -35,8 +38,12 @@ _QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
 class Building(Component, sparse=True):
     """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
 
+    grows: bool = setting(False, "once begun it finishes by itself, and workers cannot hasten it")
+    consumes: bool = setting(False, "the worker who begins it is used up, and comes back if it is cancelled")
+
     progress: float = saved(1.0, visible="everyone")
     paid: float = saved(0.0, "what was paid for it, while it is a foundation", per_resource=True)
+    made_of: int = saved(-1, "the prefab of the worker that it has used up", least=-1, indexes="prefabs")
 
     def conflicts(self, parts: Mapping[str, Any]) -> Iterator[str]:
         body = parts["body"]
@@ -44,6 +51,8 @@ class Building(Component, sparse=True):
             yield f"a building covers whole tiles; make its body's radius 0.5, 1, 1.5 or the like, not {body.radius:g}"
         if body.flying:
             yield "a building cannot fly; remove `flying` or `building`"
+        if self.consumes and not self.grows:
+            yield "a building that consumes its worker has nobody to finish it; add `grows = true`"
 
 
 class Site(Schema):
@@ -92,6 +101,8 @@ def plan_job(
     queue |= among is None and units.order_kind[worker[0], PLAYER_LAYER] in (BUILD, REPAIR)
     if queue and units.order_queued[worker[0]] >= orders.LONGEST_QUEUE:
         return CommandResult("The worker has too many orders")
+    if queue and _will_be_consumed(world, worker[0]):
+        return CommandResult("The worker is already on its way to become a building")
     plan = building_placement.known_grid(world, player)
     if exact:
         centre: Any = spawning.aligned(world, point, half)
@@ -129,6 +140,16 @@ def _handiest(world: World, rows: Array, centre: Array, half: float) -> Array:
     return rows[np.lexsort((straight, walks, is_away, has_chore, np.isinf(walks)))[:1]]
 
 
+def _will_be_consumed(world: World, worker: int) -> bool:
+    units = world.units
+    queued = world.queued
+    targets = queued.target[(queued.unit == units.handle[worker]) & (queued.kind == BUILD)]
+    if units.order_kind[worker, PLAYER_LAYER] == BUILD:
+        targets = np.append(targets, units.order_target[worker, PLAYER_LAYER])
+    kinds = world.sites.kind[world.sites.live_rows(targets)]
+    return any(world.catalog.base_values[kind].get("building_consumes") for kind in kinds.tolist())
+
+
 def _put_off_gathering(world: World, worker: Array) -> Order | None:
     """The gather order that a worker should return to after building, if it has one now or in its queue."""
     units = world.units
@@ -148,13 +169,16 @@ def _put_off_gathering(world: World, worker: Array) -> Order | None:
 
 
 def cancel(world: World, rows: Array) -> None:
-    """Pull foundations down, and give their price back."""
+    """Pull foundations down, and give back their price and any worker that they have used up."""
     units = world.units
     rows = rows[units.unfinished[rows] & (units.building_progress[rows] >= 0)]
     for row in rows:
         accounts.refund(world, units.owner[row], units.building_paid[row])
     units.building_progress[rows] = -np.inf  # so that it can be neither finished nor refunded again this tick
     health.mark_for_death(world, rows)
+    for row in rows[units.building_made_of[rows] >= 0]:
+        with suppress(spawn_placement.NoRoomError):
+            spawning.spawn(world, int(units.building_made_of[row]), int(units.owner[row]), 1, units.position[row])
 
 
 def drop_abandoned(world: World) -> None:
@@ -176,11 +200,12 @@ def drop_abandoned(world: World) -> None:
 def construct(world: World) -> None:
     units = world.units
     drop_abandoned(world)
-    if not len(rows := units.having("has_worker")):
+    growing = _growing(world)
+    if not len(rows := units.having("has_worker")) and not len(growing):
         return
     shift = _shift(world)
     founding, working = kernels.list_workers(world.columns, rows, shift)
-    if not founding and not working:
+    if not founding and not working and not len(growing):
         return
     founders = shift.founders[:founding].copy()
     workers = shift.workers[:working].copy()
@@ -192,8 +217,15 @@ def construct(world: World) -> None:
         ]
     for worker in founders.tolist():
         _start_building(world, np.array([worker]))
-    if working:
-        _work(world, workers)
+    if working or len(growing):
+        _work(world, workers, growing)
+
+
+@cached("units.version")
+def _growing(world: World) -> Array:
+    """The rows of the foundations that need no worker."""
+    rows = world.units.unfinished.nonzero()[0]
+    return rows[world.units.building_grows[rows]] if len(rows) else rows
 
 
 @cached("columns.length", agrees=interchangeable)
@@ -225,14 +257,27 @@ def _start_building(world: World, worker: Array) -> None:
         return
     new = spawning.create(world, kind, player, centre, unfinished=True)
     units.building_paid[new] = paid
+    if units.building_grows[new[0]]:
+        _leave_to_grow(world, worker, new)
+        return
     units.order_kind[worker, PLAYER_LAYER] = REPAIR
     units.order_target[worker, PLAYER_LAYER] = units.handle[new]
     if not world.catalog.costs[kind].time:
-        _work(world, worker)
+        _work(world, worker, NO_ROWS)
 
 
-def _work(world: World, workers: Array) -> None:
-    """A shift of building or mending. Each worker adds its share."""
+def _leave_to_grow(world: World, worker: Array, foundation: Array) -> None:
+    units = world.units
+    orders.finish(world, worker)
+    if units.building_consumes[foundation[0]]:
+        units.building_made_of[foundation] = units.kind[worker]
+        removal.mark_for_removal(world, worker)
+    if not units.cost_time[foundation[0]]:
+        _work(world, NO_ROWS, foundation)
+
+
+def _work(world: World, workers: Array, growing: Array) -> None:
+    """A shift of building or mending. Each worker adds its share, and a growing foundation adds as much as one."""
     units = world.units
     shift = _shift(world)
     progress = units.side_tables["building"]
@@ -240,6 +285,7 @@ def _work(world: World, workers: Array) -> None:
         world.columns,
         units.spawn_order,
         workers,
+        growing,
         BUILD_PERIOD / TICK_RATE,
         units.cost_time,
         progress.links(),
@@ -263,6 +309,8 @@ def _complete(world: World, rows: Array) -> None:
     units.unfinished[rows] = False
     units.building_progress[rows] = 1.0
     units.building_paid[rows] = 0.0
+    units.building_made_of[rows] = -1
+    production.empty_reserves(world, rows)
     units.invalidate()
     if len(depots := rows[units.has_dropoff[rows]]):
         dropoffs.review(world, int(np.bitwise_or.reduce(1 << units.team[depots])))

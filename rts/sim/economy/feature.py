@@ -16,7 +16,10 @@ from rts.sim.economy.selling import Investment
 from rts.sim.movement.feature import teams_seeing_it_rise
 
 
-def _review_dropoffs(world: World, rows: Array, is_new: bool) -> None:
+def _open_up(world: World, rows: Array, is_new: bool) -> None:
+    """They have nothing in reserve. Teams that see a building rise choose their drop-offs again."""
+    if is_new and world.units.has_production[rows[0]]:
+        production.empty_reserves(world, rows)
     if world.units.half_extent[rows[0]]:
         dropoffs.review(world, teams_seeing_it_rise(world, rows))
 
@@ -48,7 +51,7 @@ ECONOMY = Feature(
     player_state=(Account,),
     left_behind=("worker_dug", "worker_returning", "worker_depot"),
     tables={"sites": Site, "investments": Investment},
-    on_spawn=_review_dropoffs,
+    on_spawn=_open_up,
     on_remove=_close_down,
     on_change_owner=_hand_over,
     after_command=drop_abandoned,

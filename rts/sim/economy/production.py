@@ -1,6 +1,8 @@
 """Training queues, research and rally points.
 
 An item is paid for when it joins a queue, and what was paid comes back if it is cancelled or its building falls.
+
+A building with a `reserve` saves up the time for which it is idle, and takes that off the time of its next items.
 """
 
 import math
@@ -21,6 +23,7 @@ from rts.sim.economy.accounts import Price
 
 QUEUE_LENGTH = 8
 EMPTY = -1
+_QUICKEST_FROM_RESERVE = TICK_RATE // 2  # ticks; so that a brood walks out one by one, and is no heap
 
 
 class Production(Component, sparse=True):
@@ -28,12 +31,14 @@ class Production(Component, sparse=True):
 
     trains: list[PrefabName] = setting([], "the units that it can train")
     researches: list[ResearchName] = setting([], "the research that it offers")
+    reserve: float = setting(0.0, "the most seconds of work that it saves up while idle, to finish later items sooner")
 
     queue: tuple[int, ...] = saved(
         (EMPTY,) * QUEUE_LENGTH, "items, the one in hand first", least=EMPTY, indexes="items"
     )
     paid: tuple[float, ...] = saved((0.0,) * QUEUE_LENGTH, "what was paid for each of those", per_resource=True)
     due: float = saved(math.inf, "the tick count at which the item in hand is ready")
+    spent_until: float = saved(0.0, "with a reserve, the tick up to which its time has gone into finished items")
     rally: tuple[float, float] = saved((0.0, 0.0))
     has_rally: bool = saved(False)
 
@@ -106,7 +111,28 @@ def take_ready(world: World) -> list[tuple[int, int, Price]]:
         return []
     rows = units.having("has_production")
     rows = rows[units.production_due[rows] <= now]
+    if len(saving := rows[units.production_reserve[rows] > 0]):
+        units.production_spent_until[saving] += _ticks_in_hand(world, saving)
     return [(row, *_pop(world, row, 0, max(units.production_due[row], world.tick))) for row in rows.tolist()]
+
+
+def reserves(world: World, rows: Array) -> Array:
+    """The seconds of work that each has saved up, less what the item in hand will use."""
+    units = world.units
+    ticks = world.tick - units.production_spent_until[rows] - _ticks_in_hand(world, rows)
+    return (ticks / TICK_RATE).clip(0, units.production_reserve[rows] * ~units.unfinished[rows])
+
+
+def empty_reserves(world: World, rows: Array) -> None:
+    """A new building has saved nothing up."""
+    if len(saving := rows[world.units.production_reserve[rows] > 0]):
+        world.units.production_spent_until[saving] = world.tick
+
+
+def _ticks_in_hand(world: World, rows: Array) -> Array:
+    """How many ticks of work the first item in each one's queue takes in all."""
+    items = world.units.production_queue[rows, 0].tolist()
+    return np.array([0.0 if item == EMPTY else world.catalog.costs[item].time * TICK_RATE for item in items])
 
 
 @accounts.cached_economy
@@ -120,7 +146,7 @@ def active_items(world: World) -> tuple[Array, Array, Array]:
     """The rows of the busy buildings, the tick at which each began its item, and how many ticks that takes."""
     units = world.units
     rows = (units.production_queue[:, 0] != EMPTY).nonzero()[0]
-    ticks = np.array([max(world.catalog.costs[item].time * TICK_RATE, 1) for item in units.production_queue[rows, 0]])
+    ticks = np.maximum(_ticks_in_hand(world, rows), 1)
     return rows, units.production_due[rows] - ticks, ticks
 
 
@@ -130,8 +156,15 @@ def _candidates(world: World, player: int, item: int, among: Array | None) -> Ar
 
 
 def _start(world: World, row: int, since: float) -> None:
-    item = world.units.production_queue[row, 0]
-    world.units.production_due[row] = math.inf if item == EMPTY else since + world.catalog.costs[item].time * TICK_RATE
+    units = world.units
+    item = units.production_queue[row, 0]
+    ticks = math.inf if item == EMPTY else world.catalog.costs[item].time * TICK_RATE
+    due = since + ticks
+    if reserve := units.production_reserve[row]:
+        began = max(units.production_spent_until[row], since - reserve * TICK_RATE)
+        units.production_spent_until[row] = began
+        due = max(began + ticks, since + min(ticks, _QUICKEST_FROM_RESERVE))
+    units.production_due[row] = due
 
 
 def _pop(world: World, row: int, place: int, since: float) -> tuple[int, Price]:

@@ -41,6 +41,7 @@ def work(
     u: UnitColumns,
     spawn_order: Ints,
     workers: Ints,
+    growing: Ints,
     seconds: float,
     build_time: Floats,
     places: Cells,
@@ -49,6 +50,7 @@ def work(
 ) -> tuple[int, int, int, int]:
     """Have each worker put so many seconds into its foundation. A row's `progress` is at its place in `places`.
 
+    The `growing` foundations gain as much as one worker would give them, whoever is there.
     Return the lengths of the lists `idle`, `menders`, `foundations` and `completed`. The last two are oldest first.
     """
     idle = menders = foundations = completed = 0
@@ -66,6 +68,8 @@ def work(
         else:
             s.idle[idle] = i
             idle += 1
+    for j in growing:
+        s.hands[j] = 1
     for j in spawn_order:
         if s.hands[j]:
             gain = min(s.hands[j] * seconds / max(build_time[j], EPSILON), 1 - progress[places[j]])
