@@ -15,6 +15,7 @@ from rts.modes.tower_defence import leaks, mazing, targeting
 from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities import buffs, casting, displacement, effect, triggers
 from rts.sim.combat import attack, healing, health, projectiles
+from rts.sim.combat.kernels import footing
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.features import Feature
@@ -117,6 +118,7 @@ TICK = (
     TickSystem("brains", brains),
     TickSystem("abilities", abilities),
     TickSystem("orders", orders.execute_orders),
+    TickSystem("footing", attack.settle_footing, every=footing.STEP_PERIOD),
     TickSystem("attack", attack.fire),
     TickSystem("navigation", navigation.plan),
     TickSystem("motion", motion.move),

@@ -18,7 +18,7 @@ from rts.sim.abilities import states
 from rts.sim.combat import projectiles
 from rts.sim.combat.damage_kinds import PHYSICAL
 from rts.sim.combat.health import DAMAGE_KINDS
-from rts.sim.combat.kernels import weapons
+from rts.sim.combat.kernels import footing, weapons
 from rts.sim.core import nearby
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import DEFAULT_SCAN
@@ -53,6 +53,9 @@ class Attack(Component):
     chases_from: int = saved(0, "the tick until which it has given up chasing")
     exposed_to: int = saved(0, "a bit for each team that sees it because it has fired", bits=32, visible="scenario")
     exposed_ticks: int = saved(0, "how much longer they do", least=0, bits=8, visible="scenario")
+    footing: int = saved(
+        footing.NO_FOOTING, "the height that it has lately stood at, in twelfths", least=-1, bits=8, visible="scenario"
+    )
 
     def starting_values(self) -> dict[str, ArrayLike]:
         loaded = {"attack_damage_code": DAMAGE_KINDS[self.kind], "attack_cooldown_left": self.windup * TICK_RATE}
@@ -115,6 +118,16 @@ def _scan(world: World, team: int, due: Array) -> None:
         offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count], bounded=True)
         claimed = projectiles.incoming(world)
         weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, claimed, world.obstacles)
+
+
+def settle_footing(world: World) -> None:
+    if _has_slopes(world):
+        footing.settle(world.columns, world.units.having("has_attack"), world.obstacles)
+
+
+@cached()
+def _has_slopes(world: World) -> bool:
+    return world.scene.keys.line_of_sight and bool(np.ptp(world.scene.layout.heights))
 
 
 def fire(world: World) -> None:

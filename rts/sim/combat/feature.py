@@ -26,7 +26,14 @@ def _change_sides(world: World, rows: Array, player: int) -> None:
 
 COMBAT = Feature(
     components=(health.Health, Attack, Healer),
-    left_behind=("attack_target", "attack_chase*", "attack_exposed*", "attack_damage_code", "healer_patient"),
+    left_behind=(
+        "attack_target",
+        "attack_chase*",
+        "attack_exposed*",
+        "attack_footing",
+        "attack_damage_code",
+        "healer_patient",
+    ),
     tables={"projectiles": Projectile},
     on_change_owner=_change_sides,
     after_command=health.resolve_damage,

@@ -9,6 +9,7 @@ from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
+from rts.sim.combat.kernels.footing import has_worse_footing
 from rts.sim.combat.kernels.hits import HitRows, add_hit
 from rts.sim.combat.kernels.weapon_range import is_in_range
 from rts.sim.core.constants import CORNER, DEFAULT_SCAN
@@ -267,7 +268,7 @@ def fire(
             if len(obstacles):
                 u.attack_exposed_to[i] |= 1 << u.team[j]
                 u.attack_exposed_ticks[i] = EXPOSURE_TICKS
-                if is_uphill(u, i, j, obstacles):
+                if is_uphill(u, i, j, obstacles) or has_worse_footing(u, i, j):
                     amount *= uphill_damage
             if u.attack_projectile_speed[i] or u.attack_splash[i]:
                 launched.shooters[count] = i

@@ -67,6 +67,7 @@ class UnitColumns(Columns):
     attack_lobs: Bools
     attack_exposed_to: Cells
     attack_exposed_ticks: Int8s
+    attack_footing: Int8s
 
     navigation_speed: Floats
     navigation_move_state: Int8s

@@ -18,8 +18,8 @@ RUN_END = 2  # the last column of the run of tiles in this row that have the sam
 CLEARANCE = 3  # no tile that is fewer columns and rows away than this has a top above this tile's height
 
 DOWNHILL_RANGE = 2.0  # how much further a ranged weapon reaches toward lower ground
+MELEE_RANGE = 1.0  # a weapon with no more than this is for fighting hand to hand
 
-_MELEE_RANGE = 1.0
 _TOUCHING = 0.3  # bodies with no more than this between them have no room for an obstacle there
 
 
@@ -93,20 +93,20 @@ def is_uphill(u: UnitColumns, i: int, j: int, obstacles: Shorts3) -> bool:
     """Whether both units are on the ground, and j stands higher than i."""
     if not len(obstacles) or u.flying[i] or u.flying[j]:
         return False
-    return _height_under(u, j, obstacles) > _height_under(u, i, obstacles)
+    return height_under(u, j, obstacles) > height_under(u, i, obstacles)
 
 
 @inline
 def gap_for_range(u: UnitColumns, i: int, j: int, gap: float, obstacles: Shorts3) -> float:
     """The gap to compare with i's range. A target that only a shot downhill can reach counts as just within range."""
-    is_just_beyond = _MELEE_RANGE < u.attack_range[i] < gap <= u.attack_range[i] + DOWNHILL_RANGE
+    is_just_beyond = MELEE_RANGE < u.attack_range[i] < gap <= u.attack_range[i] + DOWNHILL_RANGE
     if len(obstacles) and is_just_beyond and is_uphill(u, j, i, obstacles):
         return u.attack_range[i]
     return gap
 
 
 @inline
-def _height_under(u: UnitColumns, i: int, obstacles: Shorts3) -> int:
+def height_under(u: UnitColumns, i: int, obstacles: Shorts3) -> int:
     left, right = tiles_at(u.position[i, 0], obstacles.shape[1])
     top, bottom = tiles_at(u.position[i, 1], obstacles.shape[0])
     upper = max(obstacles[top, left, HEIGHT], obstacles[top, right, HEIGHT])
