@@ -57,7 +57,7 @@ def checked_shape(value: object, names: Collection[str], diagnostics: Diagnostic
 
 
 def picture_of(shape: str) -> "Image":
-    return _decoded(base64.b64decode(shape.removeprefix(PICTURE)), "the stored picture", _STORED_SIDE)
+    return decoded_png(base64.b64decode(shape.removeprefix(PICTURE)), "the stored picture", _STORED_SIDE)
 
 
 def parts_of(shape: str) -> list[Part]:
@@ -120,7 +120,7 @@ def _embedded(path: Path) -> str:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise ValueError(f"{path} is over the limit of {LARGEST_FILE // 2**20} MB")
-        picture = _decoded(path.read_bytes(), str(path), LARGEST_SIDE)
+        picture = decoded_png(path.read_bytes(), str(path), LARGEST_SIDE)
         file = io.BytesIO()
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
@@ -130,14 +130,18 @@ def _embedded(path: Path) -> str:
     return PICTURE + base64.b64encode(file.getvalue()).decode()
 
 
-def _decoded(data: bytes, name: str, most: int) -> "Image":
+def in_rgba(picture: "Image") -> "Image":
+    is_deep = picture.mode.startswith("I")  # 16 bits of grey, which `convert` would clip
+    return (picture.point(lambda grey: grey / 257) if is_deep else picture).convert("RGBA")
+
+
+def decoded_png(data: bytes, name: str, most: int) -> "Image":
     from PIL import PngImagePlugin
 
     try:
         picture = PngImagePlugin.PngImageFile(io.BytesIO(data))
         if max(picture.size) <= most:
-            is_deep = picture.mode.startswith("I")  # 16 bits of grey, which `convert` would clip
-            return (picture.point(lambda grey: grey / 257) if is_deep else picture).convert("RGBA")
+            return in_rgba(picture)
     except (OSError, SyntaxError, ValueError):
         raise ValueError(f"{name} is not a whole PNG file; export it again as one") from None
     raise ValueError(f"{name} is {picture.width} by {picture.height} pixels; shrink it to {most} a side or less")

@@ -79,7 +79,7 @@ def read_text(path: Path, asked_at: SourceLocation, diagnostics: Diagnostics) ->
         line = error.object.count(b"\n", 0, error.start) + 1
         diagnostics.add(SourceLocation(str(path), f"line {line}"), "this is not UTF-8 text; save the file as UTF-8")
     except (OSError, ValueError) as error:
-        diagnostics.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}{_look_alike(path)}")
+        diagnostics.add(asked_at, f"cannot read {path}: {getattr(error, 'strerror', error)}{look_alike(path)}")
     return None
 
 
@@ -97,7 +97,7 @@ def read_toml(
     return None
 
 
-def _look_alike(path: Path) -> str:
+def look_alike(path: Path) -> str:
     try:
         close = nearest(path.name, (other.name for other in path.parent.iterdir() if other.suffix == path.suffix))
     except (OSError, ValueError):

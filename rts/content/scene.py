@@ -16,6 +16,7 @@ from rts.content.diagnostics import (
 from rts.content.extending import ExtendsConfig, inherit
 from rts.content.factions import Faction, FactionName, Opening, SceneOpening
 from rts.content.files import SCENES, read_toml
+from rts.content.map_units import starts_by_player, unit_tables, with_known_units
 from rts.content.maps import read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.packs import unpacked_folder
@@ -200,6 +201,7 @@ def read_scene(
     if "map" in raw or not misspellings(raw, "map"):
         layout = read_map(raw.get("map", {}), folder, location / "map", diagnostics, len(seats), seed)
     diagnostics.map_size = (layout.width, layout.height) if layout else None
+    diagnostics.places.update(layout.places if layout else {})
     for name, value in section_of(raw, "places", location, diagnostics).items():
         diagnostics.places[name] = read_value(Field(None, hint=Spot), value, location / "places" / name, diagnostics)
 
@@ -209,6 +211,8 @@ def read_scene(
     library.add(raw, read_values(LibraryConfig, files, location, diagnostics), folder, location)
     apply_library_overrides(library, overrides, diagnostics)
     definitions = library.definitions()
+    layout = layout and with_known_units(layout, definitions.prefabs)
+    own_starts = starts_by_player(layout, seats, diagnostics)
     keys = read(SceneConfig, raw, location, diagnostics, [*SCENE_TABLES, *ExtendsConfig.declared]) or SceneConfig()
     common = read(SceneOpening, raw.get("opening", {}), location / "opening", diagnostics) or SceneOpening()
     placements = _placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
@@ -234,7 +238,8 @@ def read_scene(
         opening = common.for_seat(faction, definitions.factions, has_all_units="opening.units" in overrides)
         if not player.opening:
             opening = Opening()
-        start = player.start or _start(name, seat % len(seats), len(seats), layout, placements, bool(opening.units))
+        start = player.start or own_starts.get(name)
+        start = start or _start(name, seat, list(seats), own_starts, layout, placements, bool(opening.units))
         if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
             diagnostics.add(
@@ -309,8 +314,20 @@ def _with_fitted_commanders(
             yield player
 
 
-def _start(name: str, seat: int, seats: int, layout: TileMap, placed: list[Placement], opens: bool) -> Point | None:
-    on_map = layout.starts[seat * len(layout.starts) // seats] if len(layout.starts) >= seats else None
+def _start(
+    name: str,
+    seat: int,
+    players: list[str],
+    taken: Mapping[str, Point],
+    layout: TileMap,
+    placed: list[Placement],
+    opens: bool,
+) -> Point | None:
+    """The players for whom the map has no start of their own share its other starts."""
+    starts = [start for start in layout.starts if start not in taken.values()]
+    seats = len(players) - len(taken)
+    seat = (seat - sum(other in taken for other in players[: players.index(name)])) % seats
+    on_map = starts[seat * len(starts) // seats] if len(starts) >= seats else None
     first = next((placement.at for placement in placed if placement.player == name), None)
     return (on_map or first) if opens else (first or on_map)
 
@@ -324,7 +341,7 @@ def _map_objects(
         elif not prefabs[name].may_be_neutral:
             cause = f'a {name} needs an owner; add "neutral" to its `body.classes`, or place it among the [[units]]'
             diagnostics.add(location / index / "prefab", cause)
-        if not (0 <= x < layout.width and 0 <= y < layout.height and layout.open[int(y), int(x)]):
+        if not layout.is_open_at((x, y)):
             diagnostics.add(location / index / "at", f"[{x:g}, {y:g}] is not on open ground; move it")
     return [Placement(prefab=name, at=at) for name, at in layout.objects]
 
@@ -340,16 +357,16 @@ def _placements(
         diagnostics.add(location, "should be a list of tables; write [[units]] above each")
         return []
     placements = []
-    for index, table in enumerate(raw):
-        placement = read(Placement, table, location / index, diagnostics)
+    for table, where in [*unit_tables(layout), *((table, location / index) for index, table in enumerate(raw))]:
+        placement = read(Placement, table, where, diagnostics)
         if placement is None or layout is None or placement.prefab not in prefabs or placement.at is INVALID:
             continue
         placements.append(placement)
         prefab = prefabs[placement.prefab]
         (x, y) = placement.at
         if not nearest("player", table) and not prefab.may_be_neutral:
-            diagnostics.add(location / index / "player", "this key is required; say whose they are")
+            diagnostics.add(where / "player", "this key is required; say whose they are")
         stands_there = placement.count == table.get("count", 1) == 1 and not prefab.body.flying
         if stands_there and not layout.open[min(int(y), layout.height - 1), min(int(x), layout.width - 1)]:
-            diagnostics.add(location / index / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
+            diagnostics.add(where / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
     return placements

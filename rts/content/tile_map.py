@@ -9,13 +9,18 @@ walked. A step of two or more is a cliff, and the upper tile is blocked. So a ra
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rts.content.diagnostics import SourceLocation
+from rts.content.map_art import MapArt
+from rts.content.toml_types import TomlTable
 
 MAX_SIDE = 2048
 MAX_PROBLEMS = 20
@@ -40,6 +45,18 @@ _HEADER = (
 )
 
 
+class MapUnit(NamedTuple):
+    """An object of a Tiled map that may stand for units."""
+
+    kind: str
+    """Its class, which may be a prefab's name."""
+    keys: TomlTable
+    """As in a table of `[[units]]`."""
+    location: SourceLocation
+    stamp: tuple[int, int] | None
+    """Its layer and its row in the map's picture."""
+
+
 @dataclass(frozen=True, eq=False)
 class TileMap:
     """The ground of one map, with the places where players start and resources lie."""
@@ -56,6 +73,13 @@ class TileMap:
     """A read-only (height, width) array of numbers from 0 to 9. Left out, the ground is level."""
     objects: tuple[tuple[str, tuple[float, float]], ...] = ()
     """Things that belong to nobody, such as watchtowers: each is a prefab's name and a point."""
+    # Only a Tiled map has the rest.
+    art: MapArt | None = None
+    places: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    seats: tuple[tuple[str, tuple[float, float], SourceLocation], ...] = ()
+    """Those of the `starts` that name a player."""
+    units: tuple[MapUnit, ...] = ()
+    places_units: bool = True
 
     def __post_init__(self) -> None:
         # Private copies, so that no later write by the caller can leave `open` stale.
@@ -94,6 +118,11 @@ class TileMap:
         can_fall.flags.writeable = False
         return can_fall
 
+    def is_open_at(self, point: tuple[float, float]) -> bool:
+        """Whether a point is on the map, and on ground that can be walked on."""
+        x, y = point
+        return 0 <= x < self.width and 0 <= y < self.height and bool(self.open[int(y), int(x)])
+
     def trees_at(self, points: NDArray[np.float64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The columns and the rows of the `trees` that lie under any of these (n, 2) points."""
         is_inside = ((points >= 0) & (points < (self.width, self.height))).all(axis=1)
@@ -111,7 +140,11 @@ class TileMap:
     def as_text(self) -> dict[str, str]:
         """The `rows` of a `[map]` table, and its `heights` unless they are all 0."""
         grids = {"rows": self.tiles, "heights": self.heights + ord("0")} if self.heights.any() else {"rows": self.tiles}
-        return {key: "".join(f"{row.tobytes().decode()}\n" for row in grid) for key, grid in grids.items()}
+        return {key: grid_as_text(grid) for key, grid in grids.items()}
+
+
+def grid_as_text(letters: Tiles) -> str:
+    return "".join(f"{row.tobytes().decode()}\n" for row in letters)
 
 
 def find_cliffs(heights: Tiles) -> NDArray[np.bool_]:

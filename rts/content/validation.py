@@ -40,6 +40,8 @@ def name_of(kind: str) -> AfterValidator:
 def _spot(value: object, info: ValidationInfo) -> Point:
     diagnostics = _diagnostics(info)
     if isinstance(value, str):
+        if value not in diagnostics.places and {f"{value} 1", f"{value} 2"} <= diagnostics.places.keys():
+            raise ValueError(f"several places are called {value!r}; rename one, or choose one, such as '{value} 1'")
         if value not in diagnostics.places and not diagnostics.excuses(value, diagnostics.places):
             raise ValueError(unknown("place", value, diagnostics.places))
         return diagnostics.places.get(value, INVALID)

@@ -15,7 +15,7 @@ from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, Sourc
 from rts.content.extending import lineage
 from rts.content.files import PREFABS, read_text, read_toml
 from rts.content.finding import MAIN_SCENE, TOOLS_FILES, find_scene, is_scene
-from rts.content.maps import read_map_file
+from rts.content.maps import TILED_SUFFIXES, read_map_file
 from rts.content.outputs import FileError
 from rts.content.packs import contents_of, is_pack
 from rts.content.prefabs import SECTIONS, Definitions, Library, LibraryConfig
@@ -25,7 +25,7 @@ from rts.match.setup import MatchWorld, populate
 from rts.modes.lanes import Lanes
 from rts.modes.waves.composition import prefabs_of
 
-_BY_SUFFIX = {".map": "map", ".py": "script"}
+_BY_SUFFIX = dict.fromkeys((".map", *TILED_SUFFIXES), "map") | {".py": "script"}
 _MAP_KEYS = {"rows", "starts", "fields", "size", "generate"}
 
 
@@ -86,10 +86,12 @@ def check_scene_file(path: Path) -> Diagnostics:
 
 def _files_in(folder: Path) -> list[Path]:
     files = contents_of(folder).files
-    content = [file for file in files if file.suffix in (".toml", ".map") and file.name not in TOOLS_FILES]
+    content = [
+        file for file in files if file.suffix in (".toml", ".map", *TILED_SUFFIXES) and file.name not in TOOLS_FILES
+    ]
     content = [file for file in content if "tests" not in file.parts]
     if not content:
-        raise FileError(folder, "this folder has no .toml or .map files")
+        raise FileError(folder, "this folder has no .toml, .map, .tmx or .tmj files")
     return [folder / file for file in (*content, *(file for file in files if file.suffix == ".py"))]
 
 

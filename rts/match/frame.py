@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rts.content.diagnostics import CREDITS
+from rts.content.map_art import MapArt
 from rts.content.prefabs import Prefab
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
@@ -86,6 +87,8 @@ class MatchInfo:
     """By name, for the buffs that run out. Auras and passives come unmarked."""
     heights: Array
     resources: tuple[str, ...] = (CREDITS,)
+    art: MapArt | None = None
+    """The map's own picture, if it is from Tiled."""
 
     @property
     def total_names(self) -> tuple[str, ...]:
@@ -195,6 +198,7 @@ def match_info_of(world: World) -> MatchInfo:
         harmful,
         scene.layout.heights,
         scene.resources,
+        art=scene.layout.art,
     )
 
 

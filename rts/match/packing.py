@@ -13,6 +13,9 @@ from rts.content.outputs import FileError
 from rts.content.packs import PACK, Contents, contents_of, is_pack, unpacked, write_pack
 from rts.match.checking import check_scene_file
 
+_NAME_FILES = (".toml", ".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj")
+"""The kinds of file that name others."""
+
 
 def pack(folder: Path, path: Path, *, force: bool = False) -> Contents:
     """Check the mod's scene, which runs its scripts, and write the zip. Return what was packed and what was not."""
@@ -52,7 +55,7 @@ def _missing_files(needed: set[Path], folder: Path, packed: list[Path]) -> Itera
     elsewhere = [SCENES.resolve(), PREFABS.resolve(), *(unpacked(file).resolve() for file in present if is_pack(file))]
     for file in sorted(needed):
         if file.resolve() in present:
-            text = read_text(file, SourceLocation(""), Diagnostics()) if file.suffix == ".toml" else None
+            text = read_text(file, SourceLocation(""), Diagnostics()) if file.suffix in _NAME_FILES else None
             if text and any(f"{quote}{home.as_posix()}/" in text for quote in "\"'"):
                 yield Diagnostic(str(file), "", f"this names a file in {home} in full; give the path from here instead")
         elif file.is_relative_to(home):

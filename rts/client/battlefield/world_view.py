@@ -38,7 +38,7 @@ class Battlefield:
     def __init__(self, match_info: MatchInfo, frame: Frame, team: int | None, fog: FogArrays) -> None:
         self.match_info = match_info
         self.visuals = PrefabVisuals(match_info)
-        self._renderer = Renderer(match_info.tiles, self.visuals.own, match_info.heights)
+        self._renderer = Renderer(match_info.tiles, self.visuals.own, match_info.heights, match_info.art)
         self.ground = TileMap(match_info.tiles, heights=match_info.heights)
         """The map as it is drawn, without the trees that the viewer knows to have fallen."""
         self._stumps = NO_STUMPS.position
@@ -53,7 +53,8 @@ class Battlefield:
         self.visuals = PrefabVisuals(match_info)
         if self.visuals.own != own:
             self._renderer.set_looks(self.visuals.own)
-        if not (np.array_equal(match_info.tiles, before.tiles) and np.array_equal(match_info.heights, before.heights)):
+        is_same = np.array_equal(match_info.tiles, before.tiles) and np.array_equal(match_info.heights, before.heights)
+        if not is_same or match_info.art is not before.art:
             self._repaint_ground()
 
     def _show_stumps(self) -> None:
@@ -66,7 +67,7 @@ class Battlefield:
 
     def _repaint_ground(self) -> None:
         self.ground = TileMap(self.match_info.tiles, heights=self.match_info.heights).with_stumps(self._stumps)
-        self._renderer.set_terrain(self.ground.tiles, self.ground.heights)
+        self._renderer.set_terrain(self.ground.tiles, self.ground.heights, self.match_info.art)
 
     def cut(self, frame: Frame, team: int | None, fog: FogArrays) -> None:
         """Show a frame as a team sees it, or with None all of it, and forget whatever came before."""

@@ -54,7 +54,7 @@ class Previews:
             return Preview(path.stem.capitalize(), None)
         scale = _SIDE / max(scene.layout.tiles.shape)
         size = max(round(scene.layout.width * scale), 1), max(round(scene.layout.height * scale), 1)
-        self._terrain.set_tiles(scene.layout.tiles, scene.layout.heights)
+        self._terrain.set_tiles(scene.layout.tiles, scene.layout.heights, scene.layout.art)
         picture = Image.frombytes("RGB", size, self._terrain.overview(*size).pixels().tobytes(), "raw", "BGRX")
         _mark(ImageDraw.Draw(picture), scene, scale)
         return Preview(scene.title, picture)

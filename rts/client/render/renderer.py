@@ -17,6 +17,7 @@ from rts.client.render.quads import Effect, Mark, Quads, Rows, Spell, View, blen
 from rts.client.render.sprites import Sprites
 from rts.client.render.terrain import Terrain
 from rts.client.render.textures import texture, upload
+from rts.content.map_art import MapArt
 
 SPRITE_ZOOM = 13.0  # pixels a tile; below it, bodies are plain marks with no bars
 
@@ -35,9 +36,13 @@ class Renderer:
     """
 
     def __init__(
-        self, tiles: NDArray[np.uint8], own: Sequence[Own] = (), heights: NDArray[np.uint8] | None = None
+        self,
+        tiles: NDArray[np.uint8],
+        own: Sequence[Own] = (),
+        heights: NDArray[np.uint8] | None = None,
+        art: MapArt | None = None,
     ) -> None:
-        self.terrain = Terrain(tiles, heights)
+        self.terrain = Terrain(tiles, heights, art)
         self.effects = Effects()
         self.marks = Quads("stroke", "mark", **Mark.__members__)
         self._flames = Quads("stroke", "effect", **Effect.__members__)
@@ -49,9 +54,11 @@ class Renderer:
     def set_looks(self, own: Sequence[Own]) -> None:
         self._sprites = Sprites(own)
 
-    def set_terrain(self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None) -> None:
+    def set_terrain(
+        self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None, art: MapArt | None = None
+    ) -> None:
         """Show other ground. A map of a new size starts without fog."""
-        self.terrain.set_tiles(tiles, heights)
+        self.terrain.set_tiles(tiles, heights, art)
 
     def set_fog(self, visible: NDArray[np.bool_], explored: NDArray[np.bool_], now: float | None = None) -> None:
         """Take two (height, width) arrays. Given `now`, the change fades in over a quarter of a second.

@@ -12,8 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rts.client.render.fog import Fog, soften
+from rts.client.render.map_art import ArtPainter
 from rts.client.render.quads import Quads, View, current_viewport, rows
 from rts.client.render.textures import Surface, bind, texture
+from rts.content.map_art import MapArt
 from rts.content.tile_map import MAX_HEIGHT, find_cliffs
 
 _CHUNK = 64  # texels
@@ -23,9 +25,15 @@ _RAMP_SPAN = 9  # tiles
 
 
 class Terrain:
-    """Draws a (height, width) array of map letters, and one of heights if the ground is not level."""
+    """Draws a (height, width) array of map letters, and one of heights if the ground is not level.
 
-    def __init__(self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None) -> None:
+    A map's own picture is painted over that ground.
+    """
+
+    def __init__(
+        self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None, art: MapArt | None = None
+    ) -> None:
+        self._art: ArtPainter | None = None
         self._painter = Quads("chunk", "paint")
         self._screen = Quads("ground", "ground")
         self._noise = texture(_noise(), repeat=True)
@@ -33,9 +41,11 @@ class Terrain:
         self._held = np.full((1, 1, 3), np.nan)  # for each slot: the chunk's column, row and scale
         self.size = (0, 0)
         self.revision = 0
-        self.set_tiles(tiles, heights)
+        self.set_tiles(tiles, heights, art)
 
-    def set_tiles(self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None) -> None:
+    def set_tiles(
+        self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None, art: MapArt | None = None
+    ) -> None:
         """Show other ground. A map of a new size starts without fog."""
         if tiles.ndim != 2 or tiles.dtype != np.uint8 or not tiles.size:
             raise ValueError(f"Terrain is a (height, width) uint8 array, not {tiles.dtype} {tiles.shape}.")
@@ -48,6 +58,10 @@ class Terrain:
         self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
         self._relief = texture(_relief(np.zeros_like(tiles) if heights is None else heights))
         self._is_obstacle = (rock | trees).view(bool) | (heights is not None and find_cliffs(heights))
+        if art is not (self._art and self._art.art):
+            self._art = art and ArtPainter(art)
+        if self._art:
+            self._art.set_tiles(tiles)
         self._held[:] = np.nan
         self.revision += 1
         if self.size != tiles.shape[::-1]:
@@ -118,6 +132,8 @@ class Terrain:
         bind(self._cover, self._depth, self._noise, self._relief)
         batch = rows(areas[:, :2], areas[:, 2:], tint=targets)
         self._painter.draw(batch, View(0, 1, 1, 0, 1 / scale), cover=0, depth=1, grain=2, relief=3, map_size=self.size)
+        if self._art:
+            self._art.paint(areas, targets)
 
 
 def _relief(heights: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -99,6 +99,7 @@ class Recorder:
         seen = vars(match_info) | {
             key: [item._asdict() for item in getattr(match_info, key)] for key in ("seats", "kinds")
         }
+        del seen["art"]  # the setup has it
         head = {
             "rules": code_hash.fingerprint(),
             "setup": saves.setup_of(world),

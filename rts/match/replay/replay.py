@@ -12,6 +12,7 @@ import numpy as np
 
 from rts.api.scenario import Objective
 from rts.content.diagnostics import CREDITS
+from rts.content.map_art import MapArt
 from rts.content.outputs import FileError
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS
@@ -49,7 +50,8 @@ class Replay:
         with container.corrupt_on_error(self.path):
             self._logs = segments(reader)
             self._spans = [(number, span) for number, one in enumerate(self._logs) for span in one.spans]
-            self._match_infos, log = [_match_info(one.head["backdrop"]) for one in self._logs], self._logs[-1]
+            self._match_infos = list(_match_infos(one.head for one in self._logs))
+            log = self._logs[-1]
             self.match_info = self._match_infos[-1]
             """The last segment's. Its prefabs are those of every earlier one, in the same order, and perhaps more."""
             if not all(_leads_to(match_info, self.match_info) for match_info in self._match_infos):
@@ -91,7 +93,7 @@ class Replay:
     def match_info_at(self, tick: int) -> MatchInfo:
         """`match_info`, with the map as it was at a tick."""
         then = self._match_infos[self._segment_at(tick)]
-        return replace(self.match_info, tiles=then.tiles, heights=then.heights)
+        return replace(self.match_info, tiles=then.tiles, heights=then.heights, art=then.art)
 
     # The track
 
@@ -259,6 +261,19 @@ class Replay:
         return Missiles(
             handle[flying] * _LONGEST_FLIGHT + fired[flying] % _LONGEST_FLIGHT, kind[flying], position, aim[flying]
         )
+
+
+def _match_infos(heads: Iterable[Mapping[str, Any]]) -> Iterator[MatchInfo]:
+    """Each segment's. They share the map's picture for as long as it stays the same."""
+    art = None
+    for head in heads:
+        match_info = _match_info(head["backdrop"])
+        stored = head["setup"]["scene"].get("art")
+        if stored is None:
+            art = None
+        elif art is None or art.data != stored:
+            art = MapArt.from_data(stored, match_info.tiles.shape)
+        yield replace(match_info, art=art)
 
 
 def _match_info(data: Mapping[str, Any]) -> MatchInfo:

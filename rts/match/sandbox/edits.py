@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from rts.content.ai_config import DEFAULT_COMMANDER
-from rts.content.diagnostics import Diagnostics, SourceLocation
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.extending import combined, lineage
 from rts.content.files import read_toml
+from rts.content.maps import names_tiled_map, painted_over
 from rts.content.overrides import apply_overrides, key_part
 from rts.content.scene import Scene
 from rts.content.tile_map import BLOCKED_LETTERS, CLIFF_STEP, TileMap
@@ -61,11 +62,12 @@ def paint_height(game: Game, where: Array, height: int) -> Game:
 
 
 def _must_stay_open(game: Game) -> Array:
-    """The tiles under buildings, and the map's starts."""
+    """The tiles under buildings, and those where the map itself puts a player or a unit."""
     terrain = game.world.terrain
     is_taken = terrain.static_walkable & ~terrain.open
-    for x, y in game.world.scene.layout.starts:
-        is_taken[int(y), int(x)] = True
+    layout = game.world.scene.layout
+    for x, y in [*layout.starts, *(unit.keys["at"] for unit in layout.units if layout.places_units)]:
+        is_taken[min(int(y), layout.height - 1), min(int(x), layout.width - 1)] = True
     return is_taken
 
 
@@ -78,8 +80,13 @@ def _set_ground(game: Game, ground: TileMap) -> Game:
 
     marks = {"starts": list(scene.layout.starts), "fields": list(filter(is_open, scene.layout.fields))}
     objects = [{"prefab": name, "at": list(at)} for name, at in scene.layout.objects if is_open(at)]
+    table = table_of(scene)
     changes: dict[str, object] = {"map": {**ground.as_text(), **marks, "objects": objects}}
-    placed = table_of(scene).get("units", [])
+    if names_tiled_map(table["map"]):
+        changes["map"] = painted_over(table["map"], scene.layout, ground) | {"objects": objects}
+        if len(marks["fields"]) < len(scene.layout.fields):
+            changes["map.fields"] = marks["fields"]
+    placed = table.get("units", [])
     if len(standing := [one for one in placed if one.get("count", 1) > 1 or is_open(one["at"])]) < len(placed):
         changes["units"] = standing  # the others have walked off or been erased, and could not start there again
     return override(game, changes)
@@ -90,7 +97,12 @@ def set_place(game: Game, name: str, at: Point) -> Game:
 
 
 def remove_place(game: Game, name: str) -> Game:
-    return override(game, {"places": {other: list(at) for other, at in game.places.items() if other != name}})
+    scene = game.world.scene
+    on_map = scene.layout.places
+    if name in on_map and scene.places[name] == on_map[name]:
+        raise ContentError([Diagnostic("", "", f"{name} is an object of the map; remove it in Tiled")])
+    kept = {other: list(at) for other, at in scene.places.items() if other != name and at != on_map.get(other)}
+    return override(game, {"places": kept})
 
 
 def commander_of(scene: Scene, player: str) -> tuple[str, Any]:

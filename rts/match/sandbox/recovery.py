@@ -28,7 +28,8 @@ def overridden(scene: Scene, seed: int, overrides: Mapping[str, object]) -> Scen
     diagnostics = Diagnostics()
     registry = replace(BUILT_IN, trusted=frozenset(script.path for script in scripts_of(scene)))
     edited = read_scene(table_of(scene), scene.path, Library(registry, diagnostics), diagnostics, seed, overrides)
-    return replace(edited, sources=(), overrides={})
+    art = scene.layout.art if edited.layout.tiles.shape == scene.layout.tiles.shape else None
+    return replace(edited, layout=replace(edited.layout, art=art), sources=(), overrides={})
 
 
 def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> TomlTable:

@@ -11,6 +11,7 @@ from rts.content import outputs
 from rts.content.diagnostics import CREDITS, ContentError, Diagnostics, SourceLocation
 from rts.content.extending import SceneFile, add_to_library, inherited_from, lineage, without_inherited
 from rts.content.files import read_text, read_toml, shipped_commanders, shipped_maps, shipped_scenes
+from rts.content.maps import names_tiled_map, painted_over
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.prefabs import SECTIONS, Library
@@ -117,8 +118,12 @@ def _table(
         seat["resources"] = amounts or None
         seat["start"] = seat.get("start") or (spot(game, player.start) if has_starts else None)
     ground = table.pop("map")
-    if game.world.stumps.size:
-        ground = scene.layout.with_stumps(game.world.stumps.position).as_text()
+    felled = scene.layout.with_stumps(game.world.stumps.position)
+    if names_tiled_map(ground):
+        ground = painted_over(ground, scene.layout, felled)
+        ground["with_units"] = False if scene.layout.units else None
+    if game.world.stumps.size and not names_tiled_map(ground):
+        ground = felled.as_text()
     elif "file" in ground:
         # The file's fields and objects are written among the units.
         ground = ground | {"starts": None, "fields": [] if scene.layout.fields else None}

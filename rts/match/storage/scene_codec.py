@@ -17,6 +17,7 @@ from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_a
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, unknown
 from rts.content.factions import Faction
 from rts.content.importing import ScriptFile
+from rts.content.map_art import MapArt
 from rts.content.prefabs import MOST_PREFABS, SECTIONS, Definitions, Library, Prefab
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.resources import MOST_RESOURCES
@@ -58,7 +59,8 @@ def scene_as_data(scene: Scene) -> TomlTable:
         }
         for player in scene.players
     }
-    return _plain(
+    art = {"art": scene.layout.art.data} if scene.layout.art else {}
+    return art | _plain(
         {
             "keys": _settings(scene.keys)
             | {"title": scene.title, "scripts": [], "include": [], "resources": scene.resources[1:]},
@@ -98,6 +100,8 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
     layout = TileMap(parse_rows(data["rows"]), name=str(data.get("map_name", "")))
     if "heights" in data:
         layout = replace(layout, heights=parse_heights(data["heights"], layout.width, layout.height))
+    if "art" in data:
+        layout = replace(layout, art=MapArt.from_data(data["art"], layout.tiles.shape))
     location = SourceLocation(str(source))
     diagnostics = Diagnostics(map_size=(layout.width, layout.height))
     diagnostics.names = {
