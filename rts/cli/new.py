@@ -1,9 +1,10 @@
-"""`rts new`: a scene and a script to start from."""
+"""`rts new`: a scene, a script and a test to start from."""
 
 import json
 import os
 import shlex
 from contextlib import ExitStack
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,18 +12,27 @@ import typer
 
 from rts.cli.common import JsonOption, fail, print_json, say, user_errors
 
-_STARTER = Path(__file__).with_name("starter")
+_TEMPLATES = Path(__file__).with_name("templates")
+_FILES = ("scene.toml", "script.py", "test_scene.py")
+
+
+class Template(StrEnum):
+    WAVES = "waves"
+    MAZE = "maze"
+    FACTION = "faction"
+    MISSION = "mission"
 
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder, which is made if it is not there.")],
+    template: Annotated[Template, typer.Option(help="The kind of game to start from.")] = Template.WAVES,
     force: Annotated[bool, typer.Option("--force", help="Replace files of the same names.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Write a short scene and a script that run as they are, and a JSON Schema for editors to complete from."""
+    """Write a short scene, a script and a test that run as they are, and a JSON Schema for editors."""
     from rts.match.json_schema import scene_schema
 
-    texts = {name: (_STARTER / name).read_text(encoding="utf-8") for name in ("scene.toml", "script.py")}
+    texts = {name: (_TEMPLATES / template / name).read_text(encoding="utf-8") for name in _FILES}
     texts["scene.schema.json"] = json.dumps(scene_schema(), indent=1) + "\n"
     with user_errors():
         _write_all(folder, texts, force)
@@ -31,7 +41,9 @@ def new(
         print_json({"scene": scene, "files": [str(folder / name) for name in texts]})
     else:
         say(f"Wrote {', '.join(texts)} in {folder}. Next:")
-        say(f"  rts waves {shlex.quote(scene)}\n  rts play {shlex.quote(scene)}")
+        if template in (Template.WAVES, Template.MAZE):
+            say(f"  rts waves {shlex.quote(scene)}")
+        say(f"  rts play {shlex.quote(scene)}\n  pytest {shlex.quote(str(folder))}")
 
 
 def _write_all(folder: Path, texts: dict[str, str], force: bool) -> None:

@@ -1,4 +1,5 @@
 import json
+import runpy
 
 import pytest
 from typer.testing import CliRunner
@@ -23,6 +24,16 @@ def test_a_new_scene_checks_runs_and_is_never_written_over(starter):
     assert (report["winner"], report["waves"]["survived"]) == ("blue", 2)
     starter.write_text("mine")
     assert command("new", starter.parent).exit_code == 2 and starter.read_text() == "mine"
+
+
+@pytest.mark.parametrize("template", ["waves", "maze", "faction", "mission"])
+def test_each_template_checks_and_passes_its_own_tests(template, tmp_path):
+    assert command("new", tmp_path, "--template", template).exit_code == 0
+    assert command("check", tmp_path).exit_code == 0
+    tests = [test for name, test in runpy.run_path(str(tmp_path / "test_scene.py")).items() if name.startswith("test_")]
+    assert tests
+    for test in tests:
+        test()
 
 
 def test_the_schema_takes_every_shipped_scene_and_catches_a_slip(starter):
