@@ -26,7 +26,7 @@ from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
 from rts.sim.movement.terrain import Terrain
 from rts.sim.vision.kernels.sight import Changes
-from rts.sim.vision.obstacles import clear_tiles, obstacles_of
+from rts.sim.vision.obstacles import clear_tiles, empty_viewsheds, obstacles_of
 from rts.sim.waves.state import WaveState
 from rts.spatial import index_named
 
@@ -100,6 +100,7 @@ class World(State):
         self.is_dry_run = False  # the scripts are having a dry run
         self.terrain = Terrain(scene.layout.open)
         self.obstacles = obstacles_of(scene)
+        self.viewsheds = empty_viewsheds(self.obstacles)
         self.index = index_named(scene.keys.index)
 
         self.teams = list(dict.fromkeys(player.team for player in scene.players))
@@ -182,6 +183,7 @@ class World(State):
         columns, rows = self.scene.layout.trees_at(points)
         self.terrain.open_tiles(columns, rows)
         clear_tiles(self.obstacles, columns, rows)
+        self.viewsheds.keys[:] = 0
 
     def scratch(self, name: str, size: int) -> Array:
         """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""

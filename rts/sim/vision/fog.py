@@ -64,7 +64,15 @@ def update_fog(world: World) -> None:
     world.fog_version += 1
     columns, lit, sky = world.columns, world.visible, world.visible_sky
     all_seeing = kernels.stamp_vision(
-        columns, units.size, world.terrain.width, world.obstacles, world.beams, lit, sky, world.explored
+        columns,
+        units.size,
+        world.terrain.width,
+        world.obstacles,
+        world.beams,
+        *world.viewsheds,
+        lit,
+        sky,
+        world.explored,
     )
     sighted, vanished = kernels.update_seen_by(columns, units.spawn_order, lit, sky, all_seeing, HIDDEN, changes)
     sighted = _conceal(world, concealed, sighted)

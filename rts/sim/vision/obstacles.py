@@ -4,12 +4,25 @@ It is one (height, width, 4) array, whose last axis `rts.sim.vision.kernels.line
 `line_of_sight` it has no rows.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rts.content.scene import Scene
 from rts.content.tile_map import MAX_HEIGHT, MAX_SIDE, OPAQUE_LETTERS
 from rts.engine.ecs.table import Array
+from rts.sim.vision.kernels.lighting import VIEWSHED_REACH
 from rts.sim.vision.kernels.lines import CLEARANCE, HEIGHT, RUN_END, TOP
+
+_MOST_VIEWSHEDS = 2**16  # 16 MB when all are in use
+
+
+class Viewsheds(NamedTuple):
+    """What can be seen from each tile, as `rts.sim.vision.kernels.lighting` keeps it."""
+
+    keys: Array
+    bits: Array
+    canvas: Array
 
 
 def obstacles_of(scene: Scene) -> Array:
@@ -29,6 +42,17 @@ def obstacles_of(scene: Scene) -> Array:
         clearance = MAX_SIDE if is_clear.all() else ndimage.distance_transform_cdt(is_clear)[heights == level]
         obstacles[..., CLEARANCE][heights == level] = clearance
     return obstacles
+
+
+def empty_viewsheds(obstacles: Array) -> Viewsheds:
+    """On a large map, tiles share slots."""
+    height, width = obstacles.shape[:2]
+    slots = min(height * width, _MOST_VIEWSHEDS)
+    return Viewsheds(
+        keys=np.zeros(slots, np.int64),
+        bits=np.empty((slots, 2 * VIEWSHED_REACH + 1), np.int64),
+        canvas=np.zeros((height, -(-width // 64)), np.int64),
+    )
 
 
 def clear_tiles(obstacles: Array, columns: Array, rows: Array) -> None:

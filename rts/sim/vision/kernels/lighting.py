@@ -3,18 +3,26 @@
 Among obstacles, sight spreads a row at a time, up the map and then down it, as a list of beams. A beam is an open
 range of slopes, in columns a row, from the centre of the unit's tile. Each run of clear tiles that a beam meets lets
 a narrower beam through to the next row. That lights just the tiles to which `rts.sim.vision.kernels.lines` has a line.
+
+What can be seen from a tile, its viewshed, changes only when a tree falls. So it is kept, and a unit then has only to
+cut its circle out of it. A tile's slot is its number, modulo the number of slots. By slot, `keys` has the tile's number
+times `_REACHES` plus how far the viewshed reaches, or 0 for none, and `viewsheds` has a word for each row, in which the
+tile itself is bit `VIEWSHED_REACH` of row `VIEWSHED_REACH`. `canvas` is scratch like `lit`, and is left blank.
 """
 
 import math
 
 import numpy as np
 
-from rts.engine.jit.arrays import Floats3, Ints2, Shorts3
+from rts.engine.jit.arrays import Floats3, Ints, Ints2, Shorts3
 from rts.engine.jit.compiler import inline, noinline
 from rts.sim.vision.kernels.lines import CLEARANCE, HEIGHT, RUN_END, TOP, tiles_at
 
 # Slopes are ratios of small whole numbers. Two that differ do so by far more than this, and rounding by far less.
 _ROUNDING = 1e-9
+
+VIEWSHED_REACH = 15  # the most columns and rows that a kept viewshed reaches from its tile
+_REACHES = VIEWSHED_REACH + 1
 
 
 @inline
@@ -26,7 +34,17 @@ def light_circle(lit: Ints2, width: int, x: float, y: float, radius: float) -> N
 
 
 @noinline
-def light_from_ground(lit: Ints2, obstacles: Shorts3, beams: Floats3, x: float, y: float, radius: float) -> None:
+def light_from_ground(
+    lit: Ints2,
+    obstacles: Shorts3,
+    beams: Floats3,
+    keys: Ints,
+    viewsheds: Ints2,
+    canvas: Ints2,
+    x: float,
+    y: float,
+    radius: float,
+) -> None:
     """Light those of a circle's tiles that are in line of sight of its centre. Obstacles themselves stay dark."""
     width = obstacles.shape[1]
     left, right = tiles_at(x, width)
@@ -36,10 +54,60 @@ def light_from_ground(lit: Ints2, obstacles: Shorts3, beams: Floats3, x: float, 
     elif radius > 0:
         for row in range(top, bottom + 1):
             for column in range(left, right + 1):
-                _light_from_tile(lit, obstacles, beams, column, row, x, y, radius)
+                if radius > VIEWSHED_REACH:
+                    _light_from_tile(lit, obstacles, beams, column, row, x, y, radius)
+                else:
+                    slot = _find_viewshed(obstacles, beams, keys, viewsheds, canvas, column, row, math.ceil(radius))
+                    _light_viewshed(lit, width, viewsheds, slot, column, row, x, y, radius)
 
 
 @inline
+def _find_viewshed(
+    obstacles: Shorts3, beams: Floats3, keys: Ints, viewsheds: Ints2, canvas: Ints2, column: int, row: int, reach: int
+) -> int:
+    """The slot of a tile's viewshed, which holds any circle of this radius whose centre is on the tile."""
+    tile = row * obstacles.shape[1] + column
+    slot = tile if tile < len(keys) else tile % len(keys)
+    if reach <= keys[slot] - tile * _REACHES < _REACHES:
+        return slot
+    keys[slot] = tile * _REACHES + reach
+    radius = reach + 0.75  # no point on a tile is further than that from its centre
+    _light_from_tile(canvas, obstacles, beams, column, row, column + 0.5, row + 0.5, radius)
+    first_word = max(column - reach - 1, 0) >> 6
+    last_word = min((column + reach + 1) >> 6, canvas.shape[1] - 1)
+    for lit_row in range(max(row - reach - 1, 0), min(row + reach + 2, len(canvas))):
+        bits = np.int64(0)
+        for word in range(first_word, last_word + 1):
+            bits |= _shifted(canvas[lit_row, word], 64 * word - column + VIEWSHED_REACH)
+            canvas[lit_row, word] = 0
+        if abs(lit_row - row) <= reach:
+            viewsheds[slot, lit_row - row + VIEWSHED_REACH] = bits
+    return slot
+
+
+@inline
+def _light_viewshed(
+    lit: Ints2, width: int, viewsheds: Ints2, slot: int, column: int, row: int, x: float, y: float, radius: float
+) -> None:
+    """Light the part of a viewshed that a circle reaches into. A row that has nothing new to light is passed over."""
+    origin = column - VIEWSHED_REACH  # the column of a viewshed's bit 0
+    first_row, end_row = int(max(y - radius, 0.0)), min(math.ceil(y + radius), len(lit))
+    for word in range(int(max(x - radius, 0.0)) >> 6, ((min(math.ceil(x + radius), width) - 1) >> 6) + 1):
+        for lit_row in range(first_row, end_row):
+            seen = _shifted(viewsheds[np.uint64(slot), np.uint64(lit_row - row + VIEWSHED_REACH)], origin - 64 * word)
+            if seen & ~lit[np.uint64(lit_row), np.uint64(word)]:
+                left, right = _chord(lit_row, width, x, y, radius)
+                if left >> 6 <= word <= right >> 6:
+                    lit[np.uint64(lit_row), np.uint64(word)] |= seen & bits_between(word, left, right)
+
+
+@inline
+def _shifted(bits: np.int64, places: int) -> np.int64:
+    """Move bits up, or down for a negative number, by fewer than 64 places. Zeros come in at both ends."""
+    return bits << places if places >= 0 else (bits >> -places) & _span(0, 63 + places)
+
+
+@noinline
 def _light_from_tile(
     lit: Ints2, obstacles: Shorts3, beams: Floats3, column: int, row: int, x: float, y: float, radius: float
 ) -> None:

@@ -5,7 +5,7 @@ With no fog, `lit` has no teams.
 
 import math
 
-from rts.engine.jit.arrays import Floats, Floats2, Floats3, Ints, Ints3, Shorts3
+from rts.engine.jit.arrays import Floats, Floats2, Floats3, Ints, Ints2, Ints3, Shorts3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.sim.core.constants import EVERYONE, NO_ONE
@@ -27,7 +27,17 @@ class Changes(Columns):
 
 @unchecked_kernel
 def stamp_vision(
-    u: UnitColumns, count: int, width: int, obstacles: Shorts3, beams: Floats3, lit: Ints3, sky: Ints3, explored: Ints3
+    u: UnitColumns,
+    count: int,
+    width: int,
+    obstacles: Shorts3,
+    beams: Floats3,
+    keys: Ints,
+    viewsheds: Ints2,
+    canvas: Ints2,
+    lit: Ints3,
+    sky: Ints3,
+    explored: Ints3,
 ) -> int:
     """Light the tiles that each team sees, and explore them. The neutral light nothing.
 
@@ -56,7 +66,7 @@ def stamp_vision(
         elif u.flying[i] or not len(obstacles):
             light_circle(lit[team], width, x, y, sight_of(u, i))
         else:
-            light_from_ground(lit[team], obstacles, beams, x, y, sight_of(u, i))
+            light_from_ground(lit[team], obstacles, beams, keys, viewsheds, canvas, x, y, sight_of(u, i))
             if has_flyers:
                 light_circle(sky[team], width, x, y, sight_of(u, i))
     for word in range(lit.size):
