@@ -15,7 +15,7 @@ from rts.content.diagnostics import (
 )
 from rts.content.extending import ExtendsConfig, inherit
 from rts.content.factions import Faction, FactionName, Opening, SceneOpening
-from rts.content.files import SCENES, read_toml
+from rts.content.files import SCENES, read_toml, shipped_maps
 from rts.content.map_units import starts_by_player, unit_tables, with_known_units
 from rts.content.maps import read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
@@ -222,6 +222,8 @@ def read_scene(
     players = []
     given = [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     if layout:
+        if "objects" not in raw["map"] and layout.name in (*shipped_maps(), "generated"):
+            layout = _without_redefined_objects(layout, definitions.prefabs)
         given += _map_objects(layout, definitions.prefabs, location / "map" / "objects", diagnostics)
     turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if common.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
@@ -330,6 +332,12 @@ def _start(
     on_map = starts[seat * len(starts) // seats] if len(starts) >= seats else None
     first = next((placement.at for placement in placed if placement.player == name), None)
     return (on_map or first) if opens else (first or on_map)
+
+
+def _without_redefined_objects(layout: TileMap, prefabs: Mapping[str, Prefab]) -> TileMap:
+    """A scene may have a `camp` of its own, for a player to build. Our maps then go without theirs."""
+    redefined = {name for name, prefab in prefabs.items() if not prefab.may_be_neutral}
+    return replace(layout, objects=tuple((name, at) for name, at in layout.objects if name not in redefined))
 
 
 def _map_objects(

@@ -9,15 +9,17 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from rts.client.art.palette import CRYSTAL, INDEXED_COLOURS, INK, assign_colours
+from rts.client.art.palette import CRYSTAL, HAZARD, INDEXED_COLOURS, INK, NEUTRAL_COLOUR, WHITE, assign_colours
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.render.terrain import Terrain
 from rts.content.diagnostics import ContentError
+from rts.content.prefabs import Prefab
 from rts.content.scene import Scene, load_scene
 from rts.match.registry import BUILT_IN
 
 _SIDE = 512  # texels along the map's longer side
+_HOSTILE = (214, 72, 48)
 
 
 class Preview(NamedTuple):
@@ -71,8 +73,28 @@ def _mark(pen: ImageDraw.ImageDraw, scene: Scene, scale: float) -> None:
     colours = {seat.name: INDEXED_COLOURS[number] for seat, number in zip(scene.players, numbers, strict=True)}
     for placement in sorted(scene.placements, key=lambda placement: bool(scene.prefabs[placement.prefab].building)):
         prefab = scene.prefabs[placement.prefab]
-        x, y = placement.at
-        half = max(prefab.body.radius * math.sqrt(placement.count) * scale, 11 if placement.player else 4)
-        box = x * scale - half, y * scale - half, x * scale + half, y * scale + half
-        shape = pen.rectangle if prefab.building and placement.player else pen.ellipse
-        shape(box, colours.get(placement.player or "", CRYSTAL), INK, 2 if placement.player else 1)
+        x, y = (part * scale for part in placement.at)
+        half = prefab.body.radius * math.sqrt(placement.count) * scale
+        if placement.player:
+            shape = pen.rectangle if prefab.building else pen.ellipse
+            shape(_square(x, y, max(half, 11)), colours[placement.player], INK, 2)
+        else:
+            _mark_neutral(pen, prefab, x, y, half)
+
+
+def _mark_neutral(pen: ImageDraw.ImageDraw, prefab: Prefab, x: float, y: float, half: float) -> None:
+    """A field is a dot, gold if it is rich. A watchtower is a white triangle, a camp is red, and rocks are grey."""
+    if prefab.resource:
+        pen.ellipse(_square(x, y, max(half, 4)), HAZARD if prefab.look.shape == "rich_field" else CRYSTAL, INK)
+    elif prefab.vision and prefab.vision.watchtower:
+        pen.polygon([(x, y - 12), (x + 10, y + 7), (x - 10, y + 7)], WHITE, INK, 2)
+    elif prefab.attack:
+        pen.ellipse(_square(x, y, max(half, 3)), _HOSTILE, INK)
+    elif "bounty" in prefab.parts:
+        pen.regular_polygon((x, y, max(half, 9)), 4, 45, _HOSTILE, INK, 2)
+    else:
+        pen.rectangle(_square(x, y, max(half, 4)), NEUTRAL_COLOUR, INK, 2)
+
+
+def _square(x: float, y: float, half: float) -> tuple[float, float, float, float]:
+    return x - half, y - half, x + half, y + half
