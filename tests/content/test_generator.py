@@ -282,7 +282,7 @@ def test_a_scene_may_use_the_name_of_a_maps_object_for_a_prefab_of_its_own(groun
     assert game.units.of_type("watchtower") and not game.units.of_type("camp")
 
 
-@pytest.mark.parametrize(("players", "checksum"), [(2, 3522143389), (5, 421892245), (8, 3701919765)])
+@pytest.mark.parametrize(("players", "checksum"), [(2, 2469957559), (5, 3688732688), (8, 2408400697)])
 def test_a_seed_gives_the_same_map_everywhere(players, checksum):
     """Saves and replays rely on this. The checksums are recorded, and change only with the design."""
     layout = generate(players, 7)

@@ -26,7 +26,7 @@ class Landmarks(NamedTuple):
 def place_landmarks(board: Board, bits: np.random.PCG64, plan: Plan) -> Landmarks | None:
     """None if the plan has no room for them."""
     roads = plan.roads[:: max(len(plan.roads) // _ROAD_SAMPLES, 1)].ravel()
-    low_roads = roads[distances(roads, plan.bases[0]) > PLATEAU_RADIUS + 2]
+    low_roads = roads[distances(roads, plan.bases[0]) > PLATEAU_RADIUS + 3]
     fields = np.concatenate(plan.fields, axis=None)
     reach = board.size / 2 - 3
     spots = board.whole(uniform(bits, _TRIES, -reach, reach) + 1j * uniform(bits, _TRIES, -reach, reach))
@@ -53,7 +53,7 @@ def place_landmarks(board: Board, bits: np.random.PCG64, plan: Plan) -> Landmark
     towers = board.for_each_seat(posts[np.min(room, axis=0).clip(max=2).argmax()])
 
     # Guards see 7 tiles, so a camp keeps away from where workers dig and armies pass.
-    limits = (plan.bases[0], 25), (plan.bases[1:], 12), (fields, 11), (towers, 11)
+    limits = (plan.bases[0], 25), (plan.bases[1:], 12), (fields, 11.5), (towers, 11)
     for places, least in limits:
         spots = spots[distances(spots, places) >= least]
     spots = spots[length(spots - spots * board.turns[1]) >= 11]
@@ -67,4 +67,6 @@ def place_landmarks(board: Board, bits: np.random.PCG64, plan: Plan) -> Landmark
     for place in towers[0], camps[0]:
         road = low_roads[length(low_roads - place).argmin()]
         trails.append(snap(place + (road - place) * (np.arange(board.size) / board.size)))
+    if distances(np.concatenate(trails), plan.bases[0]).min() < PLATEAU_RADIUS + 2:
+        return None
     return Landmarks(towers, camps, guards, np.outer(trails, board.turns))

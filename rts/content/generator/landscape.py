@@ -50,6 +50,7 @@ def grow_tiles(
     plateaus = board.discs(plan.bases[0], PLATEAU_RADIUS)
     walkable = _smooth(board.repeat(_passages(blocked | plateaus))) | plateaus
     walkable = walkable & (margin > 0) | _cleared(board, plan, landmarks, 0.9)
+    walkable |= board.discs(plan.main_roads, WAY_RADIUS)
     cliffs = find_cliffs(heights)
     built_on = board.squares(np.concatenate((*plan.fields, landmarks.towers, landmarks.camps), axis=None), 2)
     built_on |= board.squares(plan.back_doors, ROCKS_SIDE)
