@@ -14,7 +14,10 @@ from rts.content.scene import SceneConfig
 from rts.match.loading import load_table
 
 SIDE = 256
-ARMIES = (["ranger"], ["tank"], ["brawler"], ["ranger", "ranger", "brawler", "tank"])
+ARMIES = (
+    *(["ranger"], ["tank"], ["brawler"], ["ranger", "ranger", "brawler", "tank"]),
+    *(["quill"], ["mite"], ["mite", "mite", "quill", "scarab"]),
+)
 
 
 def as_text(grid: np.ndarray) -> str:

@@ -102,7 +102,7 @@ def balance(
     pairings = list(combinations(range(len(armies)), 2)) * fights
     random = np.random.default_rng(seed)
     planned = [_equal_armies(armies[a], armies[b], prices, budget, random) for a, b in pairings]
-    left = play(loaded, planned, prices, seed, progress)
+    left = play(loaded, planned, prices, seed, progress).worth
     lead = left[:, 0] - left[:, 1]
     wins = np.zeros((len(armies), len(armies)))
     margins = np.zeros_like(wins)

@@ -40,17 +40,22 @@ class Fight(NamedTuple):
     other: Army
 
 
+class Remains(NamedTuple):
+    """What is left of the armies. Each is a (fights, 2) array."""
+
+    worth: Array
+    """As a share of the army's price. A hurt unit counts for its share of health."""
+    survivors: Array
+
+
 def play(
     scene: Scene,
     fights: Sequence[Fight],
     prices: Mapping[str, float],
     seed: int,
     progress: Callable[[int, int], object] | None = None,
-) -> Array:
-    """(fights, 2): the share of its price that each army has left. A hurt unit counts for its share of health.
-
-    The seed draws each fight's bearing, distance and grouping, and which army has the first seat.
-    """
+) -> Remains:
+    """The seed draws each fight's bearing, distance and grouping, and which army has the first seat."""
     across = min(math.isqrt(len(fights) - 1) + 1, _PENS_ACROSS)
     empty = begin(_with_pens(scene, across), seed, True)
     random = np.random.default_rng((seed, len(fights)))
@@ -59,11 +64,11 @@ def play(
         batch = fights[start : start + across**2]
         is_swapped = random.random(len(batch)) < 0.5
         seated = [Fight(*fight[::-1]) if swaps else fight for fight, swaps in zip(batch, is_swapped, strict=True)]
-        shares = _Pens(empty.fork(), across, prices).play(seated, random)
-        left.append(np.where(is_swapped[:, None], shares[:, ::-1], shares))
+        remains = _Pens(empty.fork(), across, prices).play(seated, random)
+        left.append(np.where(is_swapped[:, None, None], remains[:, ::-1], remains))
         if progress:
             progress(start + len(batch), len(fights))
-    return np.concatenate(left)
+    return Remains(*np.moveaxis(np.concatenate(left), -1, 0))
 
 
 def _with_pens(scene: Scene, across: int) -> Scene:
@@ -87,19 +92,21 @@ class _Pens:
         self._worth: dict[int, float] = {}  # by handle, so that a morph changes none, and a summoned unit has none
 
     def play(self, fights: Sequence[Fight], random: np.random.Generator) -> Array:
+        """(fights, 2, 2): for each army, the two figures of `Remains`."""
         game = self._game
         for pen, fight in enumerate(fights):
             self._place(pen, fight, random)
-        paid = self._worth_left()
-        left = paid.copy()
-        is_open = np.arange(len(paid)) < len(fights)
+        left = self._census()
+        paid = left[: len(fights), :, 0].copy()
+        is_open = np.arange(len(left)) < len(fights)
         while is_open.any() and game.time < SECONDS:
             self._send_at_each_other()
             game.run(_ORDER_PERIOD)
-            left[is_open] = self._worth_left()[is_open]
-            is_open &= left.all(axis=1)
+            left[is_open] = self._census()[is_open]
+            is_open &= left[..., 0].all(axis=1)
             game.units[~is_open[self._pens(game.units)]].remove()
-        return left[: len(fights)] / paid[: len(fights)]
+        left[: len(fights), :, 0] /= paid
+        return left[: len(fights)]
 
     def _place(self, pen: int, fight: Fight, random: np.random.Generator) -> None:
         middle = (np.array(divmod(pen, self._across)[::-1]) + 0.5) * _PEN
@@ -117,13 +124,13 @@ class _Pens:
     def _sums(self, units: Units, values: Array) -> Array:
         return np.bincount(self._pens(units), values, self._across**2)
 
-    def _worth_left(self) -> Array:
-        """(pens, 2)"""
+    def _census(self) -> Array:
+        """(pens, 2, 2): each army's worth, and its number."""
         sums = []
         for side in map(self._game.units.owned_by, self._game.players):
             worth = np.array([self._worth.get(handle, 0.0) for handle in side.handle.tolist()])
-            sums.append(self._sums(side, worth * side.health_fraction))
-        return np.column_stack(sums).astype(float)
+            sums.append([self._sums(side, worth * side.health_fraction), self._sums(side, worth > 0)])
+        return np.array(sums, float).transpose(2, 0, 1)
 
     def _send_at_each_other(self) -> None:
         """Idle units attack-move to the oldest enemy in their pen, so armies that have slipped past turn round."""
