@@ -127,6 +127,7 @@ class Battlefield:
         if len(shots.handle):
             origin = _carried(earlier.handle, earlier.position, shots.handle, shots.position)
             style = np.where((self.visuals.shot == "missile")[shots.kind], Projectile.MISSILE, Projectile.SHELL)
+            style[self.visuals.is_organic[shots.kind]] = Projectile.ACID
             place = origin + (shots.position - origin) * min(blend, 1.0)
             overlay.projectiles(place, unit_vectors(shots.aim - origin), style)
         if camera.zoom >= SPRITE_ZOOM:
