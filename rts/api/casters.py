@@ -20,7 +20,7 @@ from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import ability_summary, casting, skills, tables
+from rts.sim.abilities import ability_summary, autocast, casting, instants, skills, tables
 from rts.sim.abilities import commands as ability_commands
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability
@@ -117,6 +117,29 @@ class Casters(Selection):
         return ability_commands.cast(
             world, self._issuer_for(target), self._owned_handles(), number, targets, points, bool(queue)
         )
+
+    def toggle(self, ability: str, on: bool | None = None) -> CommandResult:
+        """Switch a toggle on or off, in the coming tick. By default it goes on, unless it is on for all that can."""
+        number = self._world.ability_catalog.ability(ability)
+        if not self:
+            return CommandResult("Nobody is selected")
+        wish = None if on is None else bool(on)
+        return ability_commands.toggle(self._world, self._authority, self._owned_handles(), number, wish)
+
+    def is_on(self, ability: str) -> Array:
+        """Whether each has a toggle on, or has been told to switch it on."""
+        return read_only(instants.is_on(self._world, self._private_rows, self._world.ability_catalog.ability(ability)))
+
+    def set_autocast(self, ability: str, on: bool = True) -> CommandResult:
+        """Have them use an ability that has `autocast` by themselves, or leave it to you."""
+        number = self._world.ability_catalog.ability(ability)
+        if not self:
+            return CommandResult("Nobody is selected")
+        return ability_commands.set_autocast(self._world, self._authority, self._owned_handles(), number, bool(on))
+
+    def autocasts(self, ability: str) -> Array:
+        """Whether each uses an ability by itself."""
+        return read_only(autocast.is_on(self._world, self._private_rows, self._world.ability_catalog.ability(ability)))
 
     # Heroes
 

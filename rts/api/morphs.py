@@ -79,7 +79,7 @@ class Morphers(Casters):
         points = points[self._is_owned()] if points.ndim == 2 else points
         return morph_commands.teleport(self._world, self._authority, handles, points)
 
-    def _check(self, name: str, **more: int) -> CommandResult:
+    def _check(self, name: str, **more: object) -> CommandResult:
         if not self:
             return _NOBODY_SELECTED
         record = CommandRecord(self._world.tick, self._authority, name, {"handles": self._owned_handles(), **more})

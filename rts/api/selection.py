@@ -344,7 +344,7 @@ class Selection(Status):
         return members[self._rows]
 
     def has(self, component: type[Component] | str) -> Array:
-        return read_only(self._world.units.buffers[f"has_{self._component(component).key}"][self._rows])
+        return read_only(self._world.units[f"has_{self._component(component).key}"][self._rows])
 
     def get(self, component: type[Component] | str, field: str) -> Array:
         """A component's setting or saved field: `units.get(Shield, "charge")`. Text is "" for those that lack it."""

@@ -14,6 +14,7 @@ from rts.sim.abilities import mitigation, states, tables
 from rts.sim.cloaking import cloaks
 from rts.sim.combat import health
 from rts.sim.core.world import NO_ROWS, World
+from rts.sim.shields import shields
 
 
 def _state(bits: int, doc: str = "") -> Array:
@@ -68,8 +69,13 @@ class Status:
 
     @property
     def shield(self) -> Array:
-        """How much damage each one's buffs will still absorb."""
-        return self._over_stacks(None, "shield")
+        """How much damage each one's own shield and its buffs will still absorb."""
+        return self._read(mitigation.shields(self._world).take)
+
+    @property
+    def max_shield(self) -> Array:
+        """What each one's own shield holds when it is full: 0 for those that have none."""
+        return self._read(lambda rows: shields.capacities(self._world, rows))
 
     def is_of(self, name: str) -> Array:
         """Whether each is of a class or a prefab."""
@@ -107,8 +113,8 @@ class Status:
 
         return self._read(taken)
 
-    def _over_stacks(self, buff: str | None, column: str | None) -> Array:
-        world, number = self._world, None if buff is None else self._world.ability_catalog.buff(buff)
+    def _over_stacks(self, buff: str, column: str | None) -> Array:
+        world, number = self._world, self._world.ability_catalog.buff(buff)
 
         def totals(rows: Array) -> Array:
             stacks = tables.in_force(world, tables.stacks_on(world, rows, number))

@@ -3,6 +3,7 @@
 from rts.ai.monsters.feature import MONSTERS
 from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities.feature import ABILITIES
+from rts.sim.cargo.feature import CARGO
 from rts.sim.cloaking.feature import CLOAKING
 from rts.sim.combat.feature import COMBAT
 from rts.sim.core.feature import CORE
@@ -11,6 +12,7 @@ from rts.sim.heroes.feature import HEROES
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
+from rts.sim.shields.feature import SHIELDS
 from rts.sim.targeting.feature import TARGETING
 from rts.sim.trees.feature import TREES
 from rts.sim.vision.feature import VISION
@@ -31,6 +33,8 @@ FEATURES = (
     HEROES,
     MORPHING,
     CLOAKING,
+    SHIELDS,
+    CARGO,
     TREES,
     MONSTERS,
 )

@@ -13,7 +13,9 @@ from rts.match.setup import MatchWorld
 from rts.modes import victory
 from rts.modes.tower_defence import leaks, mazing, targeting
 from rts.modes.tower_defence.feature import LIVES, MAZING
-from rts.sim.abilities import buffs, casting, displacement, effect, triggers
+from rts.sim.abilities import autocast, buffs, casting, displacement, effect, instants, triggers
+from rts.sim.cargo import boarding, garrisons
+from rts.sim.cargo.feature import CARGO
 from rts.sim.combat import attack, healing, health, projectiles
 from rts.sim.combat.kernels import footing
 from rts.sim.core.clock import Cadence
@@ -25,6 +27,8 @@ from rts.sim.morphing import queued_upgrades
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement import motion, navigation
 from rts.sim.orders import orders
+from rts.sim.shields import shields
+from rts.sim.shields.feature import SHIELDS
 from rts.sim.targeting.feature import TARGETING
 from rts.sim.vision import fog
 
@@ -97,6 +101,7 @@ def abilities(world: MatchWorld) -> None:
     if world.uses_abilities:
         triggers.fire(world)
         casting.update(world)
+        instants.update(world)
 
 
 def effects(world: MatchWorld) -> None:
@@ -109,6 +114,7 @@ def effects(world: MatchWorld) -> None:
 
 
 TICK = (
+    TickSystem("boarding", boarding.update, every=SLOW_TICK_PERIOD, feature=CARGO),
     TickSystem("scripts", scripts),
     TickSystem("mazing", mazing.keep_running, every=SLOW_TICK_PERIOD, feature=MAZING),
     TickSystem("vision", fog.update_fog, every=SLOW_TICK_PERIOD),
@@ -116,10 +122,12 @@ TICK = (
     TickSystem("targeting", targeting.choose_targets, feature=TARGETING),
     TickSystem("commanders", commanders),
     TickSystem("brains", brains),
+    TickSystem("autocast", autocast.update, every=SLOW_TICK_PERIOD),
     TickSystem("abilities", abilities),
     TickSystem("orders", orders.execute_orders),
     TickSystem("footing", attack.settle_footing, every=footing.STEP_PERIOD),
     TickSystem("attack", attack.fire),
+    TickSystem("garrisons", garrisons.fire, every=SLOW_TICK_PERIOD, feature=CARGO),
     TickSystem("navigation", navigation.plan),
     TickSystem("motion", motion.move),
     TickSystem("effects", effects),
@@ -131,6 +139,7 @@ TICK = (
     TickSystem("projectiles", projectiles.fly),
     TickSystem("leaks", leaks.leak, every=SLOW_TICK_PERIOD, offset=-1, feature=LIVES),
     TickSystem("health", health.update),
+    TickSystem("shields", shields.recharge, every=SLOW_TICK_PERIOD, offset=-1, feature=SHIELDS),
     TickSystem("production", delivery.deliver),
     TickSystem("victory", victory.check_victory),
 )

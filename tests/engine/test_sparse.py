@@ -20,7 +20,11 @@ class Gears(Component):
     current: int = saved(1, bits=8)
 
 
-COLUMNS = Cargo.column_defaults() | Gears.column_defaults()
+class Winch(Component, sparse=True):
+    rope: float = saved(0.0)
+
+
+COLUMNS = Cargo.column_defaults() | Winch.column_defaults() | Gears.column_defaults()
 PLAIN = {name: np.array(blank) for name, blank in COLUMNS.items()}
 ROWS = st.lists(st.integers(0, 200), max_size=30)
 STEPS = st.lists(
@@ -39,6 +43,7 @@ def apply(table, verb, numbers):
         table.remove(np.unique(rows))
     elif verb == "write":
         table.cargo_seats[rows] += rows
+        table.winch_rope[rows // 2] += 1
     elif verb == "write one" and len(rows):
         table.cargo_hatch[int(rows[0]), 1] = len(rows)
     elif verb == "mask":
@@ -68,7 +73,7 @@ def test_only_those_with_a_value_take_up_room_even_after_a_reload_and_much_turno
     table.restore(table.snapshot())
     assert len(table.side_tables["cargo"]) == 3
     assert table.side_tables["cargo"].capacity < 50
-    assert table.row_bytes == 8 + 8 + 4 + 1 + 1 + 1  # the handle, its slot, the link, two flags and the gear
+    assert table.row_bytes == 8 + 8 + 4 + 1 + 1  # the handle, its slot, the link, and the gears with their flag
 
 
 def test_a_write_that_would_be_lost_in_a_copy_is_an_error():

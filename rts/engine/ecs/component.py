@@ -47,11 +47,13 @@ class Component(Definition):
 
     `class HeatSink(Component)` is set in TOML as `heat_sink = {...}`. Its numeric settings and its saved fields
     become columns (`heat_sink_rate`), with one value a unit, and `has_heat_sink` says which units have it.
-    With `class HeatSink(Component, sparse=True)`, the other units have no room set aside for those values.
+    With `class HeatSink(Component, sparse=True)`, the other units have no room set aside for any of that.
     """
 
     key: ClassVar[str]
     prefix: ClassVar[str]
+    is_flag_dense: ClassVar[bool] = False
+    """Though it is sparse, its `has_` column is in every unit's row, where the hot kernels read it."""
 
     def __init_subclass__(cls, sparse: bool = False) -> None:
         super().__init_subclass__(sparse)
@@ -68,7 +70,10 @@ class Component(Definition):
         """The columns, as they are for a unit that lacks this component."""
         numbers = {name: f for name, f in cls.settings().items() if f.hint in _NUMBERS}
         columns = {cls.prefix + name: np.zeros((), f.hint) for name, f in numbers.items()}
-        return {f"has_{cls.key}": np.array(False), **_as_declared(cls, columns), **saved_defaults(cls, cls.prefix)}
+        flag = {f"has_{cls.key}": np.array(False)}
+        if not cls.is_flag_dense:
+            flag = _as_declared(cls, flag)
+        return flag | _as_declared(cls, columns) | saved_defaults(cls, cls.prefix)
 
     @classmethod
     def has_column(cls, name: str) -> bool:

@@ -13,9 +13,8 @@ from rts.engine.ecs.component import Array, ColumnDefaults, StoredDefault
 
 _WORD = 8  # bytes
 
-
-def link_column(side_table: str) -> str:
-    return f"{side_table}/place"
+DIRECTORY_COLUMN = "directory/entry"
+"""It leads to all of an entity's rows in side tables."""
 
 
 class Block:
@@ -67,7 +66,7 @@ class Layout:
         self.defaults: ColumnDefaults = {"handle": np.array(0)}
         """Every column, dense or sparse, with narrow whole numbers at their full width."""
         self.dense: ColumnDefaults = {"handle": np.array(0)}
-        """What a row itself holds, in the types that are stored: the dense columns, and a link to each side table."""
+        """What a row itself holds, in the types that are stored: the dense columns, and one link for the rest."""
         self.narrow: list[str] = []
         self.side_tables: dict[str, ColumnDefaults] = {}
         for name, default in declared.items():
@@ -75,7 +74,7 @@ class Layout:
             if not isinstance(default, StoredDefault):
                 self.dense[name] = default
             elif default.side_table:
-                self.dense[link_column(default.side_table)] = np.array(0, np.int32)
+                self.dense[DIRECTORY_COLUMN] = np.array(0, np.int32)
                 self.side_tables.setdefault(default.side_table, {})[name] = self.defaults[name]
             else:
                 self.dense[name] = np.array(default, f"int{default.bits}")

@@ -1,8 +1,9 @@
 """Side tables, which hold the columns that few of a table's rows use.
 
-The main table keeps one small column of links for each side table. A link of 0 leads to the side table's first row,
-which holds the defaults and is shared by all who have never been given a value. The first write gives an entity a row
-of its own. The rows of removed entities are reclaimed when the side table fills up, so a removal costs nothing here.
+The main table keeps one small column, however many side tables there are. That leads to an entry in a directory, which
+has a link for each side table. A link of 0 leads to the side table's first row, which holds the defaults and is shared
+by all who have never been given a value. The first write gives an entity a row of its own. The directory works in the
+same way. What removed entities had is reclaimed when the room runs out, so a removal costs nothing here.
 
 Who has a row of its own is no fact of the game: snapshots hold a value for every entity, as for any other column.
 """
@@ -26,26 +27,73 @@ _FIRST_CAPACITY = 16
 _SMALL_TABLE = 1024  # rows
 
 
+class Directory:
+    """For the entities that have a row in any side table, their link to each."""
+
+    def __init__(self, side_tables: int, entries: Callable[[], Array]) -> None:
+        self.entries = entries
+        """Gives each live row of the main table its entry here, as a view that is made anew when rows come or go."""
+        self._links = np.zeros((side_tables, _FIRST_CAPACITY), np.int32)
+        self._used = 1
+
+    def copy(self, entries: Callable[[], Array]) -> "Directory":
+        twin = Directory(0, entries)
+        twin._links = self._links.copy()
+        twin._used = self._used
+        return twin
+
+    def links(self, side_table: int) -> Array:
+        """A copy of the links to one side table, by the main table's rows."""
+        return self._links[side_table].take(self.entries())
+
+    def link(self, side_table: int, rows: Array, places: Array) -> None:
+        """Link these distinct rows of the main table to their places in a side table."""
+        entries = self.entries()
+        new = rows[entries[rows] == 0]
+        if self._used + len(new) > self._links.shape[1]:
+            self._compact(len(new))
+        entries[new] = np.arange(self._used, self._used + len(new))
+        self._used += len(new)
+        self._links[side_table, entries[rows]] = places
+
+    def _compact(self, room: int) -> None:
+        entries = self.entries()
+        rows = entries.nonzero()[0]
+        self._used = 1 + len(rows)
+        links = np.zeros((len(self._links), _capacity_for(self._used, room, len(entries))), np.int32)
+        links[:, 1 : self._used] = self._links[:, entries[rows]]
+        entries[rows] = np.arange(1, self._used)
+        self._links = links
+
+
+def _capacity_for(used: int, room: int, main_rows: int) -> int:
+    """The main table's length counts too, so that scanning it costs little for each place that is given out."""
+    return 2 * used + room + main_rows // 16 + _FIRST_CAPACITY
+
+
 class SideTable:
     """Some columns of a table, stored only for the entities that have been given a value in one of them."""
 
     def __init__(
-        self, defaults: ColumnDefaults, links: Callable[[], Array], buffers: dict[str, Array] | None = None
+        self, defaults: ColumnDefaults, directory: Directory, number: int, buffers: dict[str, Array] | None = None
     ) -> None:
         self.defaults = defaults
-        self.links = links
-        """Gives each live row of the main table its place here, as a writable view."""
+        self._directory = directory
+        self._number = number
+        self._entries = directory.entries
         self.buffers = buffers or {name: blank[None].repeat(_FIRST_CAPACITY, 0) for name, blank in defaults.items()}
         self.columns = {name: SparseColumn(self, name) for name in defaults}
         self.capacity = _FIRST_CAPACITY
         self._used = 1
         self._views: dict[type, Any] = {}
-        self._copied_links: Array | None = None
+        self._read_from: Array | None = None  # the directory's entries, as they were when these two were worked out
+        self._links: Array = np.zeros(0, np.int32)
         self._places: Array = np.zeros(0, np.int64)
 
-    def copy(self, links: Callable[[], Array]) -> "SideTable":
+    def copy(self, directory: Directory) -> "SideTable":
         """The same values, for a copy of the main table."""
-        twin = SideTable(self.defaults, links, {name: buffer.copy() for name, buffer in self.buffers.items()})
+        buffers = {name: buffer.copy() for name, buffer in self.buffers.items()}
+        twin = SideTable(self.defaults, directory, self._number, buffers)
         twin.capacity = self.capacity
         twin._used = self._used
         return twin
@@ -54,15 +102,18 @@ class SideTable:
         """How many entities have a row of their own."""
         return int(np.count_nonzero(self.links()))
 
-    def places(self) -> Array:
-        """The links, for reading. They are stored in 32 bits, and numpy indexes by a few of 64 bits twice as fast.
+    def links(self) -> Array:
+        """Each live row of the main table's place here, in 32 bits. It is for reading, until the next write."""
+        self.places()
+        return self._links
 
-        So a small table keeps a wide copy. The main table makes a new view of its links whenever rows come or go.
-        """
-        links = self.links()
-        if links is not self._copied_links:
+    def places(self) -> Array:
+        """The links. numpy indexes by a few numbers of 64 bits twice as fast, so a small table keeps a wide copy."""
+        entries = self._entries()
+        if entries is not self._read_from:
+            self._links = links = self._directory.links(self._number)
             self._places = links.astype(np.int64) if len(links) <= _SMALL_TABLE else links
-            self._copied_links = links
+            self._read_from = entries
         return self._places
 
     def claim(self, rows: Key) -> Places:
@@ -75,7 +126,7 @@ class SideTable:
         if wanted.dtype.kind != "i":  # a mask or a slice
             wanted = np.arange(len(links))[rows]
         self._give_places(np.unique(wanted[links[wanted] == 0] % len(links)))
-        return links[rows].astype(np.int64)
+        return self.links()[rows].astype(np.int64)
 
     def add(self, rows: Array, values: Mapping[str, Array]) -> None:
         """Give places to these new rows of the main table, with these values where they are not the defaults."""
@@ -91,7 +142,7 @@ class SideTable:
 
     def restore(self, stored: Mapping[str, Array]) -> None:
         """Take on a value for each row of the main table, whose links are all 0. A column left out has its default."""
-        count = len(self.links())
+        count = len(self._entries())
         given, has_value = {}, np.zeros(count, bool)
         for name in self.defaults.keys() & stored.keys():
             # Bytes are compared, because 0.0 and -0.0 are equal and yet have different digests.
@@ -109,9 +160,12 @@ class SideTable:
             self._compact(len(rows))
         start = self._used
         self._used += len(rows)
-        self.links()[rows] = np.arange(start, self._used)
-        self._copied_links = None
+        self._link(rows, np.arange(start, self._used))
         return slice(start, self._used)
+
+    def _link(self, rows: Array, places: Array) -> None:
+        self._directory.link(self._number, rows, places)
+        self._read_from = None
 
     def _compact(self, room: int) -> None:
         """Move the rows in use into new buffers with room for at least this many more."""
@@ -119,13 +173,12 @@ class SideTable:
         rows = links.nonzero()[0]
         places = links[rows]
         self._used = 1 + len(rows)
-        # The main table's length counts too, so that scanning its links costs little for each place given out.
-        self.capacity = 2 * self._used + room + len(links) // 16 + _FIRST_CAPACITY
+        self.capacity = _capacity_for(self._used, room, len(links))
         for name, blank in self.defaults.items():
             values = np.full((self.capacity, *blank.shape), blank)
             values[1 : self._used] = self.buffers[name][places]
             self.buffers[name] = self.columns[name].values = values
-        links[rows] = np.arange(1, self._used)
+        self._link(rows, np.arange(1, self._used))
         view: Columns
         for view in self._views.values():
             view.point_at(self.buffers)

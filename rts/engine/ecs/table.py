@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike, NDArray
 from rts.engine.ecs import kernels
 from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.ecs.handles import SLOT_MASK
-from rts.engine.ecs.layout import Layout, link_column
+from rts.engine.ecs.layout import DIRECTORY_COLUMN, Layout
 from rts.engine.ecs.plain_data import Snapshot, Stored
-from rts.engine.ecs.sparse import SideTable
+from rts.engine.ecs.sparse import Directory, SideTable
 from rts.engine.jit.columns import Columns, ViewT
 
 Array = NDArray[Any]
@@ -72,8 +72,9 @@ class Table:
 
     def __init__(self, defaults: ColumnDefaults) -> None:
         self._start_empty()
-        for name, columns in self._layout.side_tables.items():
-            self._attach(name, SideTable(columns, self._links_to(name)))
+        self._directory = Directory(len(self._layout.side_tables), self._directory_entries())
+        for number, (name, columns) in enumerate(self._layout.side_tables.items()):
+            self._attach(name, SideTable(columns, self._directory, number))
         self._allocate(_FIRST_CAPACITY)
 
     def copy(self) -> "Table":
@@ -81,8 +82,9 @@ class Table:
         twin = object.__new__(type(self))
         twin._layout = self._layout
         twin._start_empty()
+        twin._directory = self._directory.copy(twin._directory_entries())
         for name, side_table in self.side_tables.items():
-            twin._attach(name, side_table.copy(twin._links_to(name)))
+            twin._attach(name, side_table.copy(twin._directory))
         words, word_lanes, flags, flag_lanes, _, row_of = self._storage
         twin._use_memory(words.copy(), word_lanes, flags.copy(), flag_lanes, row_of.copy())
         twin.size = self.size
@@ -107,8 +109,8 @@ class Table:
         self._indexes: dict[object, Array] = {}  # the answers of `having` and `where`
         self._empty_indexes: dict[object, Array] = {}  # those that a removal cannot change
 
-    def _links_to(self, side_table: str) -> Callable[[], Array]:
-        return partial(getattr, self, link_column(side_table))
+    def _directory_entries(self) -> Callable[[], Array]:
+        return partial(getattr, self, DIRECTORY_COLUMN)
 
     def _attach(self, name: str, side_table: SideTable) -> None:
         self.side_tables[name] = side_table
@@ -119,7 +121,7 @@ class Table:
 
     @property
     def row_bytes(self) -> int:
-        """The room that every entity takes, with its links to the side tables and its entry in `row_of`."""
+        """The room that every entity takes, with its link to the side tables and its entry in `row_of`."""
         return sum(buffer[0].nbytes for buffer in self.buffers.values())
 
     if TYPE_CHECKING:

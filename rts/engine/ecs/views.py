@@ -23,7 +23,7 @@ class ColumnsOf(Columns):
 
         recharge(world.units.view(BarrierColumns), world.units.having("has_barrier"))
 
-    A sparse class's view is taken of its side table, and has no `has_` column. A field that is neither one value nor
+    A sparse class's view is taken of its side table. A field that is neither one value nor
     a pair, such as a queue, is left out. `prefix` is for a class that is not a component, and so does not know its own.
     """
 

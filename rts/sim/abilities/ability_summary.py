@@ -129,6 +129,8 @@ class _Reader:
         self._found |= {name: self._value(getattr(ability, name)) for name in Facts._fields[:5]}
         self._effects(ability.effects + ability.on_finish, 1)
         self._effects(ability.each_pulse, (self._found["channel"] + EPSILON) // ability.every)
+        if ability.toggle:
+            self._buff(self._buffs[ability.toggle], None)
         known = Facts(**self._found)
         has_target = ability.target != "none"
         for_friends = has_target and ability.affects == "allies"

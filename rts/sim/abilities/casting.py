@@ -76,6 +76,11 @@ def _any_has_price(world: World) -> bool:
     return bool(_prices(world).any())
 
 
+@cached()
+def _toggles(world: World) -> list[int]:
+    return [number for number, ability in enumerate(world.ability_catalog.abilities) if ability.toggle]
+
+
 def _shortages(world: World, rows: Array, abilities: int | Array) -> Array:
     """By unit and then by resource, whether its player has too little for the ability."""
     stocks = np.column_stack((world.players.credits, world.players.resources))
@@ -95,6 +100,8 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     found = _hindrances(world, rows.take(whose), abilities, levels, skills.ready.take(held))
     if _any_has_price(world):
         found[_shortages(world, rows.take(whose), abilities).any(axis=1)] = _SHORT_OF
+    if len(toggles := _toggles(world)):  # a brain that cast one whenever it could would only flick it on and off
+        found[np.isin(abilities, toggles)] = _PASSIVE
     able = ((found == 0) & ~ability_summary.one(world, "passive", abilities, levels)).nonzero()[0]
     able = able.take(np.lexsort((abilities.take(able), whose.take(able))))
     return whose.take(able), abilities.take(able), levels.take(able)
@@ -199,22 +206,30 @@ def _approach(world: World, rows: Array, layers: Array, ability: int) -> None:
         units.order_at_work[walkers] = False
         world.movement_asleep = False
     if len(casters := rows[begins]):
-        units.states[casters] |= CASTING
-        units.caster_began[casters] = world.tick
-        units.caster_ability[casters] = ability
-        units.caster_rank[casters] = levels[begins]
-        units.caster_told[casters] = layers[begins] == PLAYER_LAYER
-        units.caster_target[casters] = targets[begins]
-        units.caster_point[casters] = points[begins]
-        due = world.tick + at_level(definition.cast_time, levels[begins]) * TICK_RATE
-        units.caster_due[casters] = units.caster_until[casters] = due
-        if definition.target != "none":
-            units.facing[casters] = directions(points[begins] - units.position[casters], units.facing[casters])
+        begin(world, casters, ability, targets[begins], points[begins], layers[begins] == PLAYER_LAYER)
     units.order_kind[rows[~walks & (layers == AI_LAYER)], AI_LAYER] = NO_ORDER
     if len(dropped := rows[is_off & (layers == PLAYER_LAYER)]):
         why = answer(world, ability, found[is_off & (layers == PLAYER_LAYER)]).reason
         events.emit(world, "refused", dropped, reason=why or "It cannot get in range")
         orders.finish(world, dropped)
+
+
+def begin(world: World, rows: Array, ability: int, targets: Array, points: Array, is_told: Array) -> None:
+    """Start the cast time of units that are able and in range. The order of one that `is_told` ends with its cast."""
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
+    levels = tables.levels_of(world, tables.skills_of(world, rows, ability))
+    units.states[rows] |= CASTING
+    units.caster_began[rows] = world.tick
+    units.caster_ability[rows] = ability
+    units.caster_rank[rows] = levels
+    units.caster_told[rows] = is_told
+    units.caster_target[rows] = targets
+    units.caster_point[rows] = points
+    due = world.tick + at_level(definition.cast_time, levels) * TICK_RATE
+    units.caster_due[rows] = units.caster_until[rows] = due
+    if definition.target != "none":
+        units.facing[rows] = directions(points - units.position[rows], units.facing[rows])
 
 
 def _impacts(world: World, rows: Array, ability: int) -> Impacts:
@@ -254,9 +269,7 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
             rows = _without_refused(world, rows, ability)
             break
     found = cast_errors(world, rows, ability, units.caster_target[rows])
-    is_able = found == 0
-    if definition.cost:
-        is_able = _pay(world, rows, ability, found)
+    is_able = charge_players(world, rows, ability, found, units.caster_told[rows])
     if len(missed := rows[(found == _BAD_TARGET) & units.caster_told[rows]]):
         events.emit(
             world, "refused", missed, reason=f"{world.ability_catalog.title(ability)} missed: it lost its target"
@@ -264,13 +277,21 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
     orders.end_casts(world, rows[~is_able] if definition.channel else rows)
     rows = rows[is_able]
     impacts = _impacts(world, rows, ability)
-    units.caster_current[rows] = np.maximum(units.caster_current[rows] - impacts.value(definition.mana), 0.0)
-    rest = impacts.value(definition.cooldown) / (1 + units.caster_haste[rows])
-    world.skills.ready[tables.skills_of(world, rows, ability)] = world.tick + rest * TICK_RATE
+    spend_and_announce(world, rows, ability, impacts)
     if definition.channel:
         units.states[rows] |= CASTING | CHANNELLING
         units.caster_due[rows] = world.tick + definition.every * TICK_RATE
         units.caster_until[rows] = world.tick + impacts.value(definition.channel) * TICK_RATE
+    return [(definition.effects, impacts)]
+
+
+def spend_and_announce(world: World, rows: Array, ability: int, impacts: Impacts) -> None:
+    """These units' casts take effect: they lose the mana, start the cooldown, and are seen to cast."""
+    units = world.units
+    definition = world.ability_catalog.abilities[ability]
+    units.caster_current[rows] = np.maximum(units.caster_current[rows] - impacts.value(definition.mana), 0.0)
+    rest = impacts.value(definition.cooldown) / (1 + units.caster_haste[rows])
+    world.skills.ready[tables.skills_of(world, rows, ability)] = world.tick + rest * TICK_RATE
     known = ability_summary.at(world, ability, impacts.level)
     aim_seen_by = fog.teams_seeing(world, impacts.point, np.full(len(rows), POSITION_EPSILON)) | 1 << units.team[rows]
     aimed = {"target": impacts.target, "aim": impacts.point, "aim_seen_by": aim_seen_by}
@@ -283,11 +304,12 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
         delay=known.delay,
         **aimed,
     )
-    return [(definition.effects, impacts)]
 
 
-def _pay(world: World, rows: Array, ability: int, found: Array) -> Array:
+def charge_players(world: World, rows: Array, ability: int, found: Array, is_told: Array) -> Array:
     """Charge each able caster's player in turn, since several casts may want the same money. Return who has paid."""
+    if not world.ability_catalog.abilities[ability].cost:
+        return found == 0
     price = _prices(world)[ability]
     has_paid = np.zeros(len(rows), bool)
     for place in ((found == 0) | (found >= _SHORT_OF)).nonzero()[0]:
@@ -295,7 +317,7 @@ def _pay(world: World, rows: Array, ability: int, found: Array) -> Array:
         if verdict := accounts.can_pay(world, player, price, world.ability_catalog.title(ability)):
             accounts.charge(world, player, price)
             has_paid[place] = True
-        elif world.units.caster_told[rows[place]]:
+        elif is_told[place]:
             events.emit(world, "refused", rows[[place]], reason=verdict.reason)
     return has_paid
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import buffs, casting, displacement, skills, tables
+from rts.sim.abilities import autocast, buffs, casting, displacement, instants, skills, tables
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core import stats
 from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with, scenario_power
-from rts.sim.core.result import CommandResult
+from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.orders.commands import issue
 from rts.sim.orders.kinds import CAST
@@ -18,6 +18,8 @@ from rts.sim.orders.orders import Order
 
 def _can_cast(world: World, handles: Array, ability: int, targets: Array, queue: bool) -> CommandResult:
     rows, places = rows_with(world, handles, "handle")
+    if world.ability_catalog.abilities[ability].is_instant:
+        return instants.can_call(world, rows, ability, None)
     return casting.answer(world, ability, casting.cast_errors(world, rows, ability, targets[places], later=queue))
 
 
@@ -27,11 +29,41 @@ def cast(
 ) -> CommandResult:
     """Those that cannot cast keep the orders that they have."""
     rows, places = rows_with(world, handles, "handle")
+    if world.ability_catalog.abilities[ability].is_instant:
+        return instants.call(world, rows, ability, None)
     found = casting.cast_errors(world, rows, ability, targets[places], later=queue)
     if len(places := places[found == 0]):
         order = Order(CAST, points[places], points[places], targets[places], ability=ability)
         issue(world, rows[found == 0], order, issuer.layer, queue)
     return casting.answer(world, ability, found)
+
+
+def _can_toggle(world: World, handles: Array, ability: int, on: bool | None) -> CommandResult:
+    if world.ability_catalog.abilities[ability].toggle is None:
+        return CommandResult(f"{world.ability_catalog.title(ability)} is not a toggle")
+    return instants.can_call(world, world.units.live_rows(handles), ability, on)
+
+
+@command(predicate=_can_toggle)
+def toggle(world: World, issuer: Authority, handles: Array, ability: int, on: bool | None) -> CommandResult:
+    return _can_toggle(world, handles, ability, on) and instants.call(
+        world, world.units.live_rows(handles), ability, on
+    )
+
+
+def _can_set_autocast(world: World, handles: Array, ability: int) -> CommandResult:
+    title = world.ability_catalog.title(ability)
+    if world.ability_catalog.abilities[ability].autocast is None:
+        return CommandResult(f"{title} cannot be autocast")
+    levels = tables.levels_of(world, tables.skills_of(world, world.units.live_rows(handles), ability))
+    return YES if levels.any() else CommandResult(f"It does not know {title}")
+
+
+@command(predicate=_can_set_autocast)
+def set_autocast(world: World, issuer: Authority, handles: Array, ability: int, on: bool) -> CommandResult:
+    if answer := _can_set_autocast(world, handles, ability):
+        autocast.switch(world, world.units.live_rows(handles), ability, on)
+    return answer
 
 
 @scenario_power()

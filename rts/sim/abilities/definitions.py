@@ -48,7 +48,7 @@ class Power(Definition):
     def conflicts(self, abilities: Mapping[str, "Ability"], buffs: Mapping[str, "Buff"]) -> Iterator[tuple[str, str]]:
         """Yield (key, message) for whatever does not fit the other abilities and buffs."""
         for key, part in parts_of(self):
-            for name in ("buff", "passive", "aura"):
+            for name in ("buff", "passive", "aura", "toggle"):
                 buff = buffs.get(getattr(part, name, ""))
                 if buff and 1 < buff.levels < self.levels:
                     yield key + name, f"that buff has {buff.levels} levels, and this has {self.levels}; make them equal"
@@ -77,11 +77,19 @@ class Ability(Power):
     each_pulse: Effects = setting([], "what each pulse of the channel does")
     on_finish: Effects = setting([], "what a channel does if nothing has broken it")
     passive: BuffName | None = setting(None, "a buff that its owner always has, at the ability's level")
+    instant: bool = setting(False, "it has no target, and takes effect without disturbing its caster's orders")
+    toggle: BuffName | None = setting(None, "a buff that its caster switches on and off. It is instant.")
+    drain: ByLevel = setting(0.0, "mana a second while its toggle is on; it goes off when that runs out")
+    autocast: bool | None = setting(None, "units can be left to use it by themselves; true has them do so at first")
     unlocks: list[Count] = setting([], "the level at which a hero can learn each of its levels; default: 1, 3, 5, ...")
 
     @property
     def is_passive(self) -> bool:
-        return not (self.effects or self.each_pulse or self.on_finish)
+        return not (self.effects or self.each_pulse or self.on_finish or self.toggle)
+
+    @property
+    def is_instant(self) -> bool:
+        return self.instant or self.toggle is not None
 
     def validate(self) -> Iterator[tuple[str, str]]:
         yield from super().validate()
@@ -89,6 +97,15 @@ class Ability(Power):
         for key in ("each_pulse", "on_finish"):
             if getattr(self, key) and not self.channel:
                 yield key, "only a channelled ability has this; set `channel`, or use `effects`"
+        for key in ("target", "cast_time", "channel"):
+            if self.is_instant and getattr(self, key) != self.declared[key].default:
+                yield key, "an instant ability or a toggle cannot have this; remove one of the two"
+        if self.drain and not self.toggle:
+            yield "drain", "only a toggle drains mana; set `toggle`, or use `mana`"
+        if self.toggle and self.toggle == self.passive:
+            yield "toggle", "this is its `passive` buff too, and so could never be off; remove one of the two"
+        if self.autocast is not None and self.is_passive:
+            yield "autocast", "this ability has nothing to cast; give it `effects`, or remove `autocast`"
         for key in ("effects", "each_pulse", "on_finish"):
             yield from on_nobody(key, getattr(self, key), "this ability is cast at a point" * (self.target == "point"))
 

@@ -1,7 +1,9 @@
 """Abilities, buffs, and the effects that both are made of."""
 
+from functools import partial
+
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import area_effects, death, displacement, mitigation, skills, stowing, unit_effects
+from rts.sim.abilities import area_effects, death, displacement, mitigation, skills, stowing, unit_effects, unlocking
 from rts.sim.abilities.definitions import Caster
 from rts.sim.abilities.effect import DelayedEffect
 from rts.sim.abilities.stat_modifiers import BuffModifiers
@@ -9,6 +11,7 @@ from rts.sim.abilities.states import StatusFlags
 from rts.sim.abilities.tables import Skill, Stack
 from rts.sim.core import off_map
 from rts.sim.core.features import Feature
+from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
 
 
@@ -18,6 +21,12 @@ def _on_spawn(world: World, rows: Array, is_new: bool) -> None:
         stowing.unstow(world, rows)
     elif world.catalog.uses_abilities[kind]:
         skills.grant_abilities(world, rows, kind)
+    unlocking.grant(world, rows)
+
+
+def _on_change_owner(world: World, rows: Array, player: int) -> FollowUp:
+    death.change_hands(world, rows, player)
+    return partial(unlocking.review, world, rows, world.units.owner[rows], world.units.kind[rows])
 
 
 def _absorb(world: World, victims: Array, amounts: Array) -> None:
@@ -71,5 +80,5 @@ ABILITIES = Feature(
     modify_damage=_absorb,
     modify_stats=BuffModifiers,
     on_remove=_on_remove,
-    on_change_owner=death.change_hands,
+    on_change_owner=_on_change_owner,
 )

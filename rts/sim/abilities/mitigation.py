@@ -11,7 +11,9 @@ from rts.sim.abilities.effect import groups
 from rts.sim.combat.damage_kinds import MAGICAL
 from rts.sim.combat.kernels import damage
 from rts.sim.core import nearby
+from rts.sim.core.optional import rows_having
 from rts.sim.core.world import World
+from rts.sim.shields.components import Shield
 
 
 def codes_of(count: int, code: int, pierces: bool | Array) -> Array:
@@ -32,7 +34,7 @@ def before_shields(world: World, rows: Array, blows: Mapping[int, Array], pierce
 
 def past_shields(world: World, rows: Array, amounts: Array) -> Array:
     """What each unit's shields would leave of an amount."""
-    return np.maximum(amounts - shields(world)[rows], 0.0) if world.buffs.size else amounts
+    return np.maximum(amounts - shields(world)[rows], 0.0) if has_shields(world) else amounts
 
 
 def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: bool | Array) -> Array:
@@ -40,11 +42,20 @@ def landing(world: World, rows: Array, blows: Mapping[int, Array], pierces: bool
     return past_shields(world, rows, before_shields(world, rows, blows, pierces))
 
 
+def has_shields(world: World) -> bool:
+    """Whether any unit may have one."""
+    return bool(world.buffs.size or len(rows_having(world, Shield)))
+
+
 def shields(world: World) -> Array:
-    """For every unit, how much its shields will still absorb."""
-    if not len(stacks := _shielding(world)):
-        return np.zeros(len(world.units))
-    return np.bincount(tables.holders(world, stacks), world.buffs.shield[stacks], len(world.units))
+    """For every unit, how much its own shield and those of its buffs will still absorb."""
+    units = world.units
+    totals = np.zeros(len(units))
+    if len(rows := rows_having(world, Shield)):
+        totals[rows] = units.shield_current[rows] * ~units.unfinished[rows]
+    if len(stacks := _shielding(world)):
+        totals += np.bincount(tables.holders(world, stacks), world.buffs.shield[stacks], len(units))
+    return totals
 
 
 def _shielding(world: World) -> Array:

@@ -19,12 +19,14 @@ def grant_abilities(world: World, rows: Array, kind: int) -> None:
 
 
 def set_level(world: World, rows: Array, ability: int, levels: int | Array, *, owned: bool = True) -> None:
-    """Give an ability, change its level or take it away. Its passive buff follows."""
+    """Give an ability, change its level or take it away. Its passive buff follows, and a lost toggle goes off."""
     skills = buffs.make_skills(world, rows, ability)
     definition = world.ability_catalog.abilities[ability]
     levels = np.minimum(np.broadcast_to(levels, len(rows)), definition.levels)
     world.skills.learnt[skills] = levels
     world.skills.owned[skills] = owned
+    if definition.toggle:
+        buffs.remove(world, tables.own_stacks(world, rows[levels == 0], world.ability_catalog.buff(definition.toggle)))
     if definition.passive:
         buff = world.ability_catalog.buff(definition.passive)
         stacks = tables.stacks_on(world, rows, buff)

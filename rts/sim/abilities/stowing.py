@@ -6,6 +6,7 @@ Its skills stay where they are, and their cooldowns run on.
 
 import numpy as np
 
+from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import buffs, tables
 from rts.sim.core.world import World
@@ -28,6 +29,13 @@ def unstow(world: World, rows: Array) -> None:
         numbers = np.unique(stowed.buff[stacks]).tolist()
         _move(stowed, stacks, world.buffs, world.tick)
         buffs.recompute(world, rows, numbers)
+
+
+def change_hands(world: World, handles: Array, player: int) -> None:
+    """These units have changed owner while off the map, and so have the buffs that they gave themselves."""
+    stowed = world.tables[TABLE]
+    is_own = (stowed.source == stowed.target) | (stowed.source == NOBODY)
+    stowed.owner[is_own & np.isin(stowed.target, handles)] = player
 
 
 def discard(world: World, handles: Array) -> None:

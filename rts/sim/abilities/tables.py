@@ -38,6 +38,8 @@ class Skill(Schema):
     learnt: int = saved(0, "its own level")
     lent: int = saved(0, "the level at which a buff grants it")
     ready: float = saved(0.0, "the tick at which its cooldown ends")
+    called: bool = saved(False, "it is instant, and is to be used or switched in this tick")
+    autocast_flipped: bool = saved(False, "its autocast is not as the ability's starts")
 
 
 def holders(world: World, stacks: Array) -> Array:
@@ -49,6 +51,13 @@ def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     """These units' stacks, of one buff or of all, oldest first."""
     alike = None if buff is None else (world.buffs.buff == buff).nonzero()[0]
     return oldest_first(world.buffs, among(world, rows, alike))
+
+
+def own_stacks(world: World, rows: Array, buff: int) -> Array:
+    """The stacks of a buff that these units have given themselves for good, as a passive or a toggle does."""
+    buffs = world.buffs
+    stacks = stacks_on(world, rows, buff)
+    return stacks[(buffs.source[stacks] == buffs.target[stacks]) & np.isinf(buffs.ends[stacks])]
 
 
 def in_force(world: World, stacks: Array) -> Array:

@@ -11,6 +11,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.cloaking.components import Cloak, Detector
 from rts.sim.core import nearby
+from rts.sim.core.optional import rows_having
 from rts.sim.core.status_bits import CLOAKED, REVEALED
 from rts.sim.core.world import NO_ROWS, World
 
@@ -34,7 +35,7 @@ def cloaked_rows(world: World) -> Array:
 
 def detection_range(world: World, rows: Array) -> Array:
     """0 for a unit that is not a detector, or is still being built."""
-    if not world.catalog.having(Detector).any():
+    if not len(rows_having(world, Detector)):
         return np.zeros(len(rows))
     return world.units.detector_range[rows] * ~world.units.unfinished[rows]
 
@@ -68,12 +69,11 @@ def _detected(world: World, detectors: Array, cloaked: Array) -> tuple[Array, Ar
 def _wearers(world: World) -> tuple[Array, Array]:
     """The units with a cloak that nothing has lifted; and those of them that show themselves when they fire."""
     units = world.units
-    has_cloak = world.catalog.having(Cloak)
-    if not (world.buffs.size or has_cloak[units.kind].any()):
+    if not (world.buffs.size or len(rows_having(world, Cloak))):
         return NO_ROWS, NO_ROWS
     rows = units.spawn_order
     states = units.states[rows]
-    by_prefab = has_cloak[units.kind[rows]] & ~units.unfinished[rows]
+    by_prefab = world.catalog.having(Cloak)[units.kind[rows]] & ~units.unfinished[rows]
     by_buff = states & CLOAKED != 0
     is_wearing = (by_prefab | by_buff) & (states & REVEALED == 0)
     only_by_prefab = rows[is_wearing & ~by_buff]
@@ -83,6 +83,5 @@ def _wearers(world: World) -> tuple[Array, Array]:
 
 @cached("units.version")
 def _detectors(world: World) -> Array:
-    units = world.units
-    rows = units.spawn_order
-    return rows[world.catalog.having(Detector)[units.kind[rows]] & ~units.unfinished[rows]]
+    rows = rows_having(world, Detector)
+    return rows[~world.units.unfinished[rows]]

@@ -115,7 +115,6 @@ def _apply_hits(world: World, count: int) -> bool:
     """Apply the hits, and return whether they have killed anyone."""
     hits = world.hits.columns
     journal = world.events
-    tick = world.tick
     kernels.reduce_hits(world.columns, hits, count)
     victims = hits.victims[:count]
     amounts = hits.amounts[:count]
@@ -126,16 +125,23 @@ def _apply_hits(world: World, count: int) -> bool:
         world.hits.size = 0
     world.hits.columns = hits  # a hook's own hits may have outgrown these columns, and left a stale copy of them
     notes = journal.reserve(count)
-    start = journal.size
-    end, is_fatal = kernels.apply_damage(world.columns, hits, count, tick, notes, start)
-    if end > start:
-        journal.noted("damaged", tick, end)
-        world.last_activity = tick
-        wounds = world.damage_log
-        wounds.append((tick, notes.handle[start:end].copy(), notes.source[start:end].copy()))
-        while wounds[0][0] < tick - _MEMORY_TICKS:
-            del wounds[0]
+    end, is_fatal = kernels.apply_damage(world.columns, hits, count, world.tick, notes, journal.size)
+    if end > journal.size:
+        note_hits(world, end)
     return is_fatal
+
+
+def note_hits(world: World, end: int) -> None:
+    """A kernel has written hits to the events, up to here."""
+    journal = world.events
+    tick = world.tick
+    added = slice(journal.size, end)
+    journal.noted("damaged", tick, end)
+    world.last_activity = tick
+    wounds = world.damage_log
+    wounds.append((tick, journal.columns.handle[added].copy(), journal.columns.source[added].copy()))
+    while wounds[0][0] < tick - _MEMORY_TICKS:
+        del wounds[0]
 
 
 def _remove_dead(world: World, count: int) -> None:

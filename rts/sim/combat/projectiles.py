@@ -46,7 +46,7 @@ def incoming(world: World) -> Array:
     shots, totals = world.projectiles, np.zeros(world.units.size)
     if shots.size:
         missiles.sum_incoming(shots.view(Missiles), shots.spawn_order, world.columns, world.catalog.bonus, totals)
-    if world.buffs.size:
+    if mitigation.has_shields(world):
         totals -= mitigation.shields(world)
     return totals
 

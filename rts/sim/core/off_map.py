@@ -1,4 +1,4 @@
-"""Units that are alive and off the map: heroes that wait to respawn, and whatever has been taken off.
+"""Units that are alive and off the map: heroes that wait to respawn, passengers, and whatever else has been taken off.
 
 Such a unit has a row in `world.off_map` and none in `world.units`, so no system sees it. Its handle is reserved, and
 is the same when it comes back. Features hear of its going through the removal hook, and of its return through the spawn
@@ -23,6 +23,7 @@ class OffMap(Schema):
 
     unit: int = saved(NOBODY)
     returns: float = saved(math.inf, "the tick at which a fallen hero is back; the rest wait until they are put back")
+    carrier: int = saved(NOBODY, "the unit that it is inside")
 
 
 def fallen(world: World) -> Array:
@@ -41,10 +42,11 @@ def keep_fallen(world: World, rows: Array, returns: Array) -> None:
     _copy(world, rows, _reserve(world, rows, returns), world.lasting_columns)
 
 
-def take_off(world: World, rows: Array) -> None:
+def take_off(world: World, rows: Array, carriers: Array | int = NOBODY) -> None:
     """This moves rows, so it may be called only when no system holds any."""
     if len(rows):
         places = _reserve(world, rows, math.inf)
+        world.off_map.carrier[places] = carriers
         removal.remove(world, rows, after_hooks=partial(_copy, world, rows, places, _carried_columns(world)))
 
 
@@ -56,7 +58,12 @@ def put_back(world: World, handles: Array, at: Array) -> None:
     def points_for(kind: int, alike: Array) -> Array:
         return spawning.points_round(world, kind, len(alike), at)
 
-    _bring_back(world, places, _carried_columns(world), points_for)
+    bring_back(world, places, points_for)
+
+
+def bring_back(world: World, places: Array, points_for: Callable[[int, Array], Array]) -> Array:
+    """Put back units that were taken off the map, and return their rows. `points_for(kind, places)` says where."""
+    return _bring_back(world, places, _carried_columns(world), points_for)
 
 
 def revive(world: World, places: Array, homes: Callable[[Array], Array]) -> Array:

@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, ValidationInfo
 
 from rts.content.diagnostics import Diagnostics, unknown
 from rts.content.resources import OtherResources
-from rts.content.validation import LARGEST_NUMBER, Amount, ClassName, Prerequisite, mark_on, table_of
+from rts.content.validation import LARGEST_NUMBER, AbilityName, Amount, ClassName, Prerequisite, mark_on, table_of
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import ColumnDefaults, StatColumn
 from rts.engine.ecs.handles import NOBODY
@@ -76,6 +76,7 @@ class Research(Definition):
     applies_to: list[ClassName] = setting([], "classes or prefabs; default: all")
     add: Amounts = setting({}, "such as `{ attack.damage = 2 }`")
     multiply: Amounts = setting({}, "such as `{ navigation.speed = 1.25 }`")
+    grants: list[AbilityName] = setting([], "abilities that the units it applies to gain")
     title: str = setting("", "default: its name")
     description: str = setting("", "for its tooltip")
     hotkey: str = setting("", "the letter that starts it")

@@ -13,6 +13,7 @@ from rts.content.validation import Prerequisite, ResourceName
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import ColumnDefaults, Component
+from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.core.constants import SLOW_TICK_PERIOD
@@ -183,6 +184,8 @@ def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     kinds = units.kind[rows]
     queues = units.production_queue.take(rows, 0).ravel()
     finished = np.bincount(kinds[~unfinished], minlength=size)
+    if (away := world.off_map).size:  # passengers count, and fallen heroes do not
+        finished += np.bincount(away.kind[(away.owner == player) & (away.carrier != NOBODY)], minlength=size)
     finished[len(world.catalog.prefabs) :] = world.players.researched[player]
     coming: tuple[Array, ...] = (kinds[unfinished], queues[queues >= 0], sites.kind[sites.owner == player])
     if (morphs := world.tables["morphs"]).size:

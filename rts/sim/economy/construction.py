@@ -9,7 +9,7 @@ A building that `grows` needs nobody to stand at it, and one that `consumes` its
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -37,6 +37,8 @@ _QUICKEST_REPAIR = 10.0  # seconds, for one worker, from nothing
 
 class Building(Component, sparse=True):
     """Makes the body a square that blocks the tiles under it. Its side is twice the radius."""
+
+    is_flag_dense: ClassVar[bool] = True
 
     grows: bool = setting(False, "once begun it finishes by itself, and workers cannot hasten it")
     consumes: bool = setting(False, "the worker who begins it is used up, and comes back if it is cancelled")

@@ -8,12 +8,13 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved, setting
 
 
-class Morph(Component):
+class Morph(Component, sparse=True):
     """Lets a unit be ordered to `upgrade` into other prefabs. It does nothing else meanwhile."""
 
     to: list[PrefabName] = setting([], "what it can become, each for that prefab's cost and time")
     free: list[PrefabName] = setting([], "what it can become for nothing, as a gun that deploys or packs up does")
     time: float | None = setting(None, "seconds that a free morph takes; default: none")
+    packs_to_move: bool = setting(True, "if it cannot move, an order to starts a free morph into something that can")
 
     @property
     def choices(self) -> list[str]:

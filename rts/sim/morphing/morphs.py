@@ -1,7 +1,7 @@
 """Turning units into another prefab, in their own rows. So whatever refers to a unit by its handle stays right.
 
 Settings come from the new prefab. A saved field keeps its value if both prefabs have its component, unless it is
-declared with `survives_morph=False`. Health and mana keep their shares.
+declared with `survives_morph=False`. Health, mana and shields keep their shares.
 """
 
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import column_fields
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import buffs, skills, states, tables
+from rts.sim.abilities import buffs, skills, states, tables, unlocking
 from rts.sim.abilities.effect import groups
 from rts.sim.cloaking.components import Cloak
 from rts.sim.core import events, stats
@@ -67,6 +67,7 @@ def transform(world: World, rows: Array, kind: int, points: Array) -> None:
     _drop_impossible_chores(world, rows)
     _change_brains(world, rows, old, kind)
     _change_abilities(world, rows, old, kind)
+    unlocking.review(world, rows, units.owner[rows], np.full(len(rows), old))
     if world.catalog.having(Cloak)[[old, kind]].any():
         fog.hide_or_show(world, rows)
     units.invalidate()
@@ -79,15 +80,19 @@ def _rewrite(world: World, rows: Array, old: int, kind: int, points: Array) -> N
     catalog = world.catalog
     before = catalog.prefabs[old]
     after = catalog.prefabs[kind]
-    health_share = _share(units.health_current[rows], units.health_max[rows])
-    mana_share = _share(units.caster_current[rows], units.caster_mana[rows])
+    pools = {
+        field.stat.pool: column
+        for column, field in world.scene.registry.stats.values()
+        if field.stat and field.stat.pool
+    }
+    shares = {pool: _share(units[pool][rows], units[maximum][rows]) for pool, maximum in pools.items()}
     has_usual_stance = units.navigation_posture[rows] == catalog.base_values[old].get("navigation_posture", 0)
     for column, value in _new_values(world, old, kind).items():
         units[column][rows] = value
     units.invalidate()
     stats.refresh(world, rows)
-    units.health_current[rows] = health_share * units.health_max[rows]
-    units.caster_current[rows] = mana_share * units.caster_mana[rows]
+    for pool, maximum in pools.items():
+        units[pool][rows] = shares[pool] * units[maximum][rows]
     if not after.health:
         waiting = world.hits.columns
         waiting.amounts[: world.hits.size][np.isin(waiting.victims[: world.hits.size], rows)] = 0.0

@@ -8,6 +8,7 @@ from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
+from rts.sim.morphing import packing
 from rts.sim.movement import formations
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import (
@@ -63,9 +64,11 @@ def move(
     units = world.units
     layer = issuer.layer
     rows, places = rows_with(world, handles, "navigation_speed")
+    pace = units.navigation_speed[rows].min(initial=orders.FULL_SPEED) if together else orders.FULL_SPEED
+    if layer == PLAYER_LAYER and packing.may_apply(world, len(rows) < len(handles)):
+        rows, places = packing.set_off(world, handles, unless_firing=kind == ATTACK_MOVE)
     if not len(rows):
         return YES
-    pace = units.navigation_speed[rows].min() if together else orders.FULL_SPEED
     if goal.ndim == 2:
         goal = goal.take(places, axis=0)
         order = Order(kind, goal, goal, arrive_radius=units.radius[rows], pace=pace)

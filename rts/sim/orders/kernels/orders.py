@@ -7,7 +7,7 @@ from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_factor
 from rts.sim.combat.kernels.weapon_range import is_too_far, is_too_near
-from rts.sim.core.constants import WORK_REACH
+from rts.sim.core.constants import BOARDING_GAP, WORK_REACH
 from rts.sim.core.kernels.units import UnitColumns, gap, gap_to, row_of, sees
 from rts.sim.core.status_bits import ROOTED
 from rts.sim.movement.modes import ANCHORED, BY_FIELD, IDLE, MOVING
@@ -17,6 +17,7 @@ from rts.sim.orders.kinds import (
     ATTACK,
     ATTACK_MOVE,
     AUTO,
+    BOARD,
     DEFENSIVE,
     ENGAGE,
     ESCORT,
@@ -32,6 +33,7 @@ from rts.sim.orders.kinds import (
     PATROL,
     PLAYER_LAYER,
     STAND,
+    UNLOAD,
 )
 from rts.sim.vision.kernels.lines import gap_for_range, has_line_of_fire, has_line_of_fire_from
 
@@ -105,6 +107,10 @@ def _carry_out(
         return layer == PLAYER_LAYER and u.order_queued[i] > 0
     if IS_CHORE[kind]:
         return _go_to_work(u, i)
+    if kind == BOARD:
+        return _go_to_carrier(u, i)
+    if kind == UNLOAD:
+        return False
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
         is_over = _pursue(u, i, layer, bonus, has_effects, obstacles, tick)
         on_guard = kind == FOCUS or (kind == ATTACK and (stance == DEFENSIVE or stance == STAND))
@@ -365,6 +371,22 @@ def _nearest_leader(u: UnitColumns, i: int, rows: Ints) -> int:
             best = (gap(u, i, j), u.handle[j])
             leader = j
     return leader
+
+
+@inline
+def _go_to_carrier(u: UnitColumns, i: int) -> bool:
+    """Walk up to a carrier, or as near as can be, and wait there. The order is over if the carrier is gone."""
+    j = row_of(u, u.order_target[i, PLAYER_LAYER])
+    if j < 0 or u.owner[j] != u.owner[i]:
+        return True
+    x, y = u.position[j, 0], u.position[j, 1]
+    u.order_point[i, PLAYER_LAYER, 0], u.order_point[i, PLAYER_LAYER, 1] = x, y
+    away = gap(u, i, j)
+    is_stuck = _has_arrived(u, i, x, y)
+    u.order_at_work[i] = away <= BOARDING_GAP or is_stuck
+    if away > WORK_REACH:
+        _head_for(u, i, x, y, u.half_extent[j], False)
+    return False
 
 
 @inline

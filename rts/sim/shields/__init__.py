@@ -1,0 +1,1 @@
+"""Regenerating shields."""
