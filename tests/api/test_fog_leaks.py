@@ -24,13 +24,25 @@ start = {list(FAR)}
 credits = 5000
 [players.green]
 start = {list(FURTHEST)}
+
+[prefabs.mole]
+extends = "walker"
+cloak = {{}}
+[prefabs.eye]
+extends = "dummy"
+detector = {{ range = 2 }}
+[prefabs.ferry]
+extends = "walker"
+body = {{ flying = true }}
+health = {{ max = 9000 }}
+cargo = {{ room = 8 }}
 """
 VERBS = {
     "move", "attack_move", "patrol", "move_away", "attack", "follow", "hold", "stop", "engage", "set_stance", "gather",
     "repair", "rally", "cancel", "damage", "heal", "kill", "give_to", "set_brain", "set", "train", "research", "build",
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
     "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana", "upgrade", "morph", "teleport",
-    "sell", "set_targeting",
+    "sell", "set_targeting", "board", "unload", "toggle", "set_autocast",
 }  # fmt: skip
 CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
@@ -83,6 +95,7 @@ def world(mischief):
         game.view("red").train("worker")
     for hiding_place in ((17, 11), (6, 20)):
         game.spawn("walker", mischief, at=hiding_place, player="red")
+    sneak(game, mischief)
     game.fell_trees((8.5, 17.5 + mischief))
     spawn("rifle", 3, HOME, "blue").hold()
     spawn("pyromancer", 1, (20, 23), "blue").spend_points()
@@ -95,6 +108,15 @@ def world(mischief):
     if mischief % 2:
         game.units.owned_by("green").kill()
     return game
+
+
+def sneak(game, mischief):
+    """In blue's plain sight: a carrier whose load it cannot know, and cloaked units that it has not detected."""
+    ferry = game.spawn("ferry", at=(23, 27), player="red")
+    game.spawn("mole", mischief, at=(23, 27), player="red").board(ferry)
+    game.spawn("mole", 3 - mischief, at=(17, 27), player="red").move((19, 29))
+    game.spawn("mole", at=(12, 22), player="red")
+    game.spawn("eye", at=(12, 21), player="blue")
 
 
 def arguments_for(me, game):
@@ -110,6 +132,7 @@ def arguments_for(me, game):
         "buff": ["stunned"],
         "kind": ["threat", "strength", "value"],
         "goals": [points],
+        "carriers": [me.units],
         "fields": [me.fields],
         "player": game.players,
         "component": ["attack"],
@@ -203,6 +226,15 @@ def first():
 def test_the_survey_reaches_what_a_view_hands_out(first):
     for part in ("enemies.handle", "enemy_buildings.handle", "nearest_enemy.handle", "].source", "'leash'", "#0(6,)."):
         assert any(part in path for path in first), part
+
+
+def test_the_worlds_differ_in_cargo_and_in_cloaked_units_that_are_in_range_of_sight():
+    game = world(2)
+    game.run(1)
+    me = game.view("blue")
+    assert game.units.of_type("ferry").cargo_used.tolist() == [2] and me.enemies.of_type("ferry")
+    assert [me.sees(mole) for mole in game.units.of_type("mole")] == [True, True]
+    assert len(me.enemies.of_type("mole")) == 1
 
 
 @pytest.mark.parametrize("mischief", [1, 2, 3])

@@ -1,7 +1,6 @@
 """What every unit pays for, and what only a few do."""
 
 import numpy as np
-
 from worlds import match
 
 import rts

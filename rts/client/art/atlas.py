@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from rts.client.art import buildings, custom_sprites, heroes, neutral, swarm, units
+from rts.client.art import buildings, custom_sprites, heroes, neutral, swarm, union, units
 from rts.client.art.canvas import Canvas
 from rts.content.artwork import PICTURE
 
@@ -38,6 +38,7 @@ _UNITS = (
     heroes.boss,
     heroes.cloud,
     *swarm.CREATURES,
+    *union.UNITS,
 )
 _BUILDINGS = (
     buildings.base,
@@ -57,6 +58,7 @@ _BUILDINGS = (
     neutral.rocks,
     neutral.camp,
     *swarm.GROWTHS,
+    *union.BUILDINGS,
 )
 _PARTS = (buildings.scaffold, buildings.plinth, units.gun, units.cargo, units.ring, swarm.cocoon)
 _PAINTERS = {painter.__name__: painter for painter in (*_UNITS, *_BUILDINGS, *_PARTS)}

@@ -12,10 +12,10 @@ def siege_gun(c: Canvas) -> None:
         c.plate(around(4, 0.27, x, y, turn=0), HAZARD)
     c.plate(around(8, 0.92), IRON, 0.08)
     c.disc(0, 0, 0.7, TEAM)
-    c.rod((-0.2, 0), (1.7, 0), 0.2, PLATE)
+    c.rod((-0.2, 0), (1.6, 0), 0.2, PLATE)
     c.rod((-0.8, 0), (0.66, 0), 0.4, IRON)
     c.stripe(1.04, -0.1, 1.22, 0.1, TEAM)
-    c.box(1.48, -0.17, 1.74, 0.17, IRON)
+    c.box(1.4, -0.17, 1.64, 0.17, IRON)
 
 
 def airlifter(c: Canvas) -> None:
@@ -46,7 +46,7 @@ def spotter(c: Canvas) -> None:
 def infiltrator(c: Canvas) -> None:
     """A hooded figure in a trailing cape, with a very long rifle."""
     c.plate(mirrored((0.2, 0.74), (-0.5, 0.86), (-1.3, 0.5), (-0.98, 0.2), (-1.36, 0)), TEAM_DARK, 0.1)
-    c.rod((0.5, 0.26), (1.78, 0.26), 0.11, STEEL)
+    c.rod((0.5, 0.26), (1.64, 0.26), 0.11, STEEL)
     c.rod((0, 0.26), (1.0, 0.26), 0.24, RUBBER)
     c.plate(mirrored((0.34, 0.5), (0, 0.8), (-0.46, 0.6)), TEAM, 0.1)
     c.plate(mirrored((0.6, 0), (0.3, 0.38), (-0.3, 0.36), (-0.62, 0)), IRON, 0.1)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from rts.content.scene import MOST_UNITS
-from rts.engine.ecs.handles import SLOT_BITS, SLOT_MASK
+from rts.engine.ecs.handles import NOBODY, SLOT_BITS, SLOT_MASK
 from rts.engine.ecs.schema import Field, is_built_in
 from rts.engine.ecs.snapshot import SavedAsList
 from rts.engine.ecs.table import Array, Table
@@ -151,6 +151,8 @@ def _check_off_map(world: World) -> None:
     slots = np.concatenate((units.handle, table.unit)) & SLOT_MASK
     _within("off_map.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
     _require("off_map.unit", np.bincount(slots).max(initial=0) <= 1)
+    aboard = table.carrier[table.carrier != NOBODY]
+    _require("off_map.carrier", np.isin(aboard, np.concatenate((units.handle, table.unit))).all())
     _within("off_map.mind_brain", table.mind_brain, 0, len(world.catalog.brains))
     _require("stowed_buffs.target", np.isin(world.tables["stowed_buffs"].target, table.unit).all())
     for handles, at in world.map_changes:

@@ -17,6 +17,7 @@ Shape = Literal[
     "rich_field", "watchtower", "rocks", "camp",
     "grub", "mite", "quill", "scarab", "moth", "lantern", "drifter", "trapjaw", "bloater", "goliath",
     "hive", "pod", "den", "roost", "gland", "thorn",
+    "siege_gun", "airlifter", "spotter", "infiltrator", "pillbox",
 ]  # fmt: skip
 _AnyShape = Annotated[
     Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))

@@ -5,7 +5,7 @@ from rts.sim.core.world import World
 
 KINDS = (
     "spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused",
-    "removed", "morphed", "teleported", "sold",
+    "removed", "morphed", "teleported", "boarded", "unloaded", "switched_off", "sold",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
     "pressed", "asked", "chosen",

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.sim.abilities import unlocking
 from rts.sim.core import events, spawn_placement, spawning, stats
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, gathering, production
@@ -27,6 +28,7 @@ def _apply_research(world: World, row: int, item: int) -> None:
     player = world.units.owner[row]
     world.players.researched[player, item - len(world.catalog.prefabs)] = True
     stats.refresh(world, accounts.owned(world, player))
+    unlocking.grant(world, accounts.owned(world, player))
     accounts.invalidate_economy(world)
     events.emit(world, "researched", np.array([row]), item=world.catalog.names[item])
 
