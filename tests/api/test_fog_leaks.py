@@ -42,7 +42,7 @@ VERBS = {
     "repair", "rally", "cancel", "damage", "heal", "kill", "give_to", "set_brain", "set", "train", "research", "build",
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
     "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana", "upgrade", "morph", "teleport",
-    "sell", "set_targeting", "board", "unload", "toggle", "set_autocast",
+    "sell", "set_targeting", "board", "unload", "toggle", "set_autocast", "answer", "press",
 }  # fmt: skip
 CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)

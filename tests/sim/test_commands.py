@@ -19,6 +19,7 @@ FOR_PLAYERS = {
     *("move", "target_unit", "stop_or_hold", "set_stance", "gather", "repair", "build", "produce", "cancel", "rally"),
     *("cast", "learn", "choose_talent", "spend_points", "follow_build", "surrender"),
     *("upgrade", "sell", "set_targeting", "send_next_wave"),
+    *("queue_upgrade", "press", "answer", "board", "unload", "toggle", "set_autocast"),
 }
 
 
