@@ -8,12 +8,14 @@ from numpy.typing import ArrayLike
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
+from rts.api.bases import Base, bases_of
 from rts.api.events import Events
 from rts.api.hud import PlayerHud
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.paths import Paths
 from rts.api.selection import Selection, selection_of
+from rts.api.team import TeamPlay
 from rts.api.units import Units
 from rts.api.wave_routes import WaveRoute, wave_routes
 from rts.content.diagnostics import unknown
@@ -40,7 +42,7 @@ class _ByResource(dict[str, float]):
         raise KeyError(unknown("resource", name, self))
 
 
-class View(Paths, PlayerHud):
+class View(Paths, PlayerHud, TeamPlay):
     """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
 
     _player: int
@@ -161,6 +163,11 @@ class View(Paths, PlayerHud):
     def workers_at(self, fields: KnownStructures) -> Array:
         """How many of the team's workers each of these fields has."""
         return gathering.workers_at(self._world, self._team, handles_of(self._world, fields))
+
+    @property
+    def bases(self) -> list[Base]:
+        """Each finished drop-off that has fields near it, with its `workers` and the `room` for them. Oldest first."""
+        return bases_of(self._world, self._player, self._authority)
 
     def count(self, name: str) -> int:
         """How many of a prefab, or of research, the player has or has paid for."""

@@ -16,6 +16,7 @@ ACTIONS: dict[Scope, dict[str, str]] = {
     "match": {
         "army": "F2", "idle_worker": "PERIOD", "last_alert": "SPACE", "quick_save": "F5", "quick_load": "F9",
         "hero": "GRAVE", "rewind": "F6", "step": "F7", "reset": "F8", "next_wave": "COMMA",
+        "ping": "SLASH", "gift": "SEMICOLON",
     },
     "card": {
         "attack": "A", "move": "M", "patrol": "P", "stop": "S", "hold": "H", "gather": "G", "repair": "R",

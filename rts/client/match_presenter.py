@@ -13,12 +13,13 @@ from rts.client.control.notices import Notices
 from rts.client.control.player_controller import PlayerController
 from rts.client.control.selection import Selection
 from rts.client.game_clock import GameClock
+from rts.client.income import IncomeMeter
 from rts.client.sound.cues import Sound, heard
 from rts.match.frame import Frame, MatchInfo
 from rts.sim.vision import fog_filter
 from rts.sim.vision.fog_filter import Record
 
-Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave", "surrender"]
+Dialog = Literal["menu", "help", "error", "end", "load", "settings", "wave", "surrender", "gift"]
 Guide = Callable[[float], object]
 
 _BASE_REACH = 14.0  # fields this near the start belong in the first picture
@@ -34,6 +35,7 @@ class MatchPresenter:
         self.seed = seed
         self.game_clock = GameClock()
         self.notices = Notices()
+        self.income = IncomeMeter()
         self.camera = Camera((width, height), viewport, inset=inset)
         self.field = Battlefield(match_info, frame, None, None)
         self.seat: int | None = None
@@ -110,6 +112,8 @@ class MatchPresenter:
         visible_units = fog_filter.events_to_show(records, self.field.team)
         self.field.advance(frame, visible_units, fog)
         self.notices.show_announcements(visible_units, self.field.minimap)
+        self.notices.show_team_play(visible_units, self.field.match_info, self.seat, self.field.minimap)
+        self.income.note(frame)
         self.sounds += heard(visible_units, self.field.visuals, self.camera)
         return visible_units
 

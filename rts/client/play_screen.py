@@ -6,9 +6,11 @@ from string import digits
 from rts.client.control import hints, maze_overlay, order_overlay
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
-from rts.client.hud import buttons, heroes, messages, mission_panel, theme, widgets
+from rts.client.hud import buttons, heroes, messages, mission_panel, team_panel, theme, widgets
+from rts.client.hud.economy_panel import BaseLabels, Queues
 from rts.client.hud.match_dialogs import MenuCallbacks, dialog
 from rts.client.hud.painter import Painter
+from rts.client.hud.script_panel import ScriptPanel
 from rts.client.hud.selection import selection
 from rts.client.hud.space import Space, overlap
 from rts.client.hud.theme import Rect
@@ -23,6 +25,7 @@ from rts.client.sandbox.toolbar import Toolbar
 from rts.client.saves.save_manager import SaveManager
 from rts.client.session import Session
 from rts.match.game import Game
+from rts.match.replay.hud_track import hud_of
 from rts.sim.economy import building_placement
 
 
@@ -44,6 +47,10 @@ class PlayScreen(MatchScreen[Session]):
         self.inspection = Inspection(self.session)
         self._layers = Layers(self.inspection)
         self._inspector_rect = Rect(0, 0, 0, 0)
+        self._script_panel = ScriptPanel(self.session)
+        self._base_labels = BaseLabels(self.session)
+        self._queues = Queues(self.session)
+        self._gift_dialog = team_panel.GiftDialog(self.session)
         self._keys.bindings |= {
             "quick_save": partial(save_manager.save, "quick"),
             "quick_load": self._quick_load,
@@ -120,6 +127,9 @@ class PlayScreen(MatchScreen[Session]):
         space.take(*(spot.rect for spot in paint.spots if self._is_docked(spot.rect)))
         mission_panel.mission(paint, area, space, session, self._keys)
         self._prompt(space)
+        team_panel.team_buttons(paint, space, session, self._keys)
+        self._script_panel.draw(paint, space, area.left + 6, hud_of(session.game.world))
+        self._queues.draw(paint, space, layout.selection.left)
         heroes.hero_prompts(paint, space, session)
         if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
@@ -132,7 +142,9 @@ class PlayScreen(MatchScreen[Session]):
 
     def _prompt(self, space: Space) -> None:
         controller = self.session.controller
-        if controller and controller.wants_point:
+        if controller and controller.is_pinging:
+            messages.along_top(self.paint, space, "Ping: click the map or the minimap. Esc cancels.", theme.TEXT, 13)
+        elif controller and controller.wants_point:
             name = controller.casting
             verb = (controller.aiming or "build").capitalize()
             verb = title_of(name, self.session.game.abilities[name]) if name else verb
@@ -155,7 +167,10 @@ class PlayScreen(MatchScreen[Session]):
                 widgets.hint(self.paint, space, self._hint[1], partial(settings.change, "hints", False))
 
     def _dialog(self) -> None:
-        dialog(self.paint, self.layout, self.session, self._callbacks, self.input_state.labels)
+        if self.session.dialog == "gift":
+            self._gift_dialog.draw(self.paint, self.layout)
+        else:
+            dialog(self.paint, self.layout, self.session, self._callbacks, self.input_state.labels)
 
     def _overlay(self, pointer: Pixel | None) -> Overlay:
         """The player's orders, aim and building ghost. If the ghost cannot be placed, a label says why."""
@@ -163,6 +178,8 @@ class PlayScreen(MatchScreen[Session]):
         session = self.session
         if self.inspection.is_open:
             self._layers.draw(overlay)
+        self._base_labels.draw(self.paint)
+        team_panel.pings(self.paint, session)
         self.toolbar.preview(self.paint, overlay, pointer)
         controller = session.controller
         world = session.game.world

@@ -22,11 +22,12 @@ from rts.content.diagnostics import ContentError
 from rts.match.frame import frame_of, match_info_of
 from rts.match.game import Game
 from rts.match.reloading import jump_to_wave
-from rts.modes.surrender import allies_fight_on, has_forces, surrender
+from rts.modes.surrender import allies_fight_on, surrender
 from rts.modes.victory import standing_teams
 from rts.sim.core import public_handles
 from rts.sim.core.authority import Authority
 from rts.sim.orders.kinds import PLAYER_LAYER
+from rts.sim.teams.forces import has_forces
 
 _NOT_LOST = "The match is not lost. A script that goes on failing in the same place will not pause it again."
 _LAST_GOOD = "The match goes on as it was. Mend the file and save it, and this goes away."
@@ -43,6 +44,8 @@ class Session(MatchPresenter):
         self.save_manager = save_manager
         self.hot_reload = HotReload(save_manager.watcher_for(game))
         self.before_tick: Callable[[], object] = bool
+        self.after_reload: Callable[[], object] | None = None
+        """It is called when an edit to the scene's files has been applied."""
         self.wanted_wave = 1
         """The one that the "wave" dialog offers."""
         self._typed = ""
@@ -272,6 +275,8 @@ class Session(MatchPresenter):
             self.show_fault()
             return
         self.switch_game(edited)
+        if self.after_reload:
+            self.after_reload()
         self._errors_seen.clear()
         self._may_jump = False
         self._jump_judged_at = None

@@ -1,6 +1,7 @@
 """The stock behaviours. They use only what a script can use, so any of them can be copied as a start."""
 
 from rts.ai.commanders.army import Defend, Scout, Strike, TrainArmy
+from rts.ai.commanders.assisting import Assist
 from rts.ai.commanders.counter import Counter
 from rts.ai.commanders.economy import AddSupply, Build, Expand, Gather, Repair, TrainWorkers, Upgrade
 from rts.ai.commanders.evolving import Evolve
@@ -41,6 +42,7 @@ COMMANDER_BEHAVIOURS = (
     Harass,
     Concentrate,
     PullBack,
+    Assist,
     Wall,
     Arm,
 )

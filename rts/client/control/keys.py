@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.client.control.card import Action, actions
 from rts.client.control.mouse import DOUBLE_SECONDS
+from rts.client.control.player_controller import PlayerController
 from rts.client.input_state import InputState
 from rts.client.keymap import IN_MATCH
 from rts.client.match_presenter import MatchPresenter
@@ -27,7 +28,7 @@ HELP = {
         ("Ctrl 0-9", "Set a group; shift adds to it"),
         ("0-9", "Recall it; twice to go there"),
         ("{idle_worker}", "Next idle worker; shift for all"),
-        ("{army}  {hero}", "The army; your hero, twice to follow"),
+        ("{army}  {hero}", "Army, hero; twice to go there"),
     ),
     "Order": (
         ("Right click", "Move, attack, gather, repair, rally"),
@@ -39,7 +40,12 @@ HELP = {
         ("{cancel}", "Cancel training or construction"),
         ("Ctrl, its key", "Learn an ability"),
     ),
-    "Look": (*LOOKING, ("{last_alert}", "Go to the last alert"), ("{inspector}", "Why did it do that? And overlays")),
+    "Look": (
+        *LOOKING,
+        ("{last_alert}", "Go to the last alert"),
+        ("{inspector}", "Why did it do that? And overlays"),
+        ("{ping}  {gift}", "Ping for your allies; give resources"),
+    ),
     "Match": (
         ("{pause}", "Pause; orders still work"),
         ("{faster}  {slower}", "Faster, slower"),
@@ -111,6 +117,8 @@ class Keys(CommonKeys):
             "last_alert": self._last_alert,
             "next_seat": session.next_seat,
             "next_wave": self._next_wave,
+            "ping": self._ping,
+            "gift": self._gift,
         }
 
     def offered(self) -> list[Action]:
@@ -157,16 +165,36 @@ class Keys(CommonKeys):
             selection.select(members)
             if session.controller:
                 session.controller.set_mode()
-            then, last = self._last_recall
-            self._last_recall = (time.monotonic(), digit)
-            if last == digit and time.monotonic() - then < DOUBLE_SECONDS:
-                places = session.field.visible_units.position[selection.rows]
-                # A split group's middle is empty ground, so go to the member that is nearest to it.
-                session.camera.look_at(places[np.hypot(*(places - places.mean(axis=0)).T).argmin()])
+            self._go_there_if_twice(digit)
 
     def _army(self) -> None:
-        if self._session.controller:
-            self._session.controller.select_army()
+        if self._session.controller and self._session.controller.select_army():
+            self._go_there_if_twice("army")
+
+    def _go_there_if_twice(self, group: str) -> None:
+        """A group has just been selected. If it also was a moment ago, the camera goes to it."""
+        session = self._session
+        then, last = self._last_recall
+        self._last_recall = (time.monotonic(), group)
+        places = session.field.visible_units.position[session.selection.rows]
+        if last == group and time.monotonic() - then < DOUBLE_SECONDS and len(places):
+            # A split group's middle is empty ground, so go to the member that is nearest to it.
+            session.camera.look_at(places[np.hypot(*(places - np.median(places, axis=0)).T).argmin()])
+
+    def _ping(self) -> None:
+        if (controller := self._session.controller) and self._has_allies(controller):
+            was_pinging = controller.is_pinging
+            controller.cancel_mode()
+            controller.is_pinging = not was_pinging
+
+    def _gift(self) -> None:
+        if (controller := self._session.controller) and self._has_allies(controller):
+            self._session.dialog = "gift"
+
+    def _has_allies(self, controller: PlayerController) -> bool:
+        if not controller.view.team_mates:
+            self._session.notices.post("You have no allies", "refusal")
+        return bool(controller.view.team_mates)
 
     def _next_wave(self) -> None:
         if controller := self._session.controller:

@@ -42,8 +42,10 @@ class Mouse:
     def press(self, at: Pixel, button: Button, *, on_minimap: bool) -> bool:
         """Whether the press was used."""
         controller = self._session.controller
-        if controller and (controller.wants_point or controller.row) and button == "right":
+        if controller and (controller.wants_point or controller.row or controller.is_pinging) and button == "right":
             controller.cancel_mode()
+        elif controller and controller.is_pinging and button == "left":
+            controller.ping(self._aim(at, on_minimap)[0])
         elif controller and button == ("left" if controller.wants_point else "right"):
             if on_minimap and controller.placing:
                 return False

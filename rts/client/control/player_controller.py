@@ -12,11 +12,13 @@ from rts.client.control.notices import Notices
 from rts.client.control.orders import Marching, Orders, Target, Verb
 from rts.client.control.selection import Selection
 from rts.engine.ecs.table import Array
+from rts.sim.core.mission_state import Purpose
 from rts.sim.core.result import CommandResult
 from rts.sim.movement.formations import Formation
 
 MARKER_SECONDS = 0.55
 BATCH = 5  # how many shift trains at once
+_PING_REACH = 6.0  # tiles; what is this near a ping gives it its purpose
 
 
 class Marker(NamedTuple):
@@ -41,6 +43,7 @@ class PlayerController:
         self.placing: str | None = None
         self.row: BuildingRow | None = None  # while the button that placed a building is still down
         self.browsing = False  # the build menu is open
+        self.is_pinging = False  # it needs no selection, so it lapses only when another mode begins
         self.page = 0
         self.has_selected = self.has_attacked = False  # ever, for the hints
         self._is_repeating = False
@@ -74,6 +77,8 @@ class PlayerController:
         self.casting = casting
         self.placing = placing
         self.browsing = browsing
+        if self.wants_point or browsing:
+            self.is_pinging = False
         self.page = 0
         self._is_repeating = False
 
@@ -84,8 +89,9 @@ class PlayerController:
 
     def cancel_mode(self) -> bool:
         """Leave the current mode, and return whether there was one."""
-        had_one = self.wants_point or self.browsing or self.row is not None
+        had_one = self.wants_point or self.browsing or self.row is not None or self.is_pinging
         self.row = None
+        self.is_pinging = False
         self.set_mode()
         return had_one
 
@@ -172,6 +178,34 @@ class PlayerController:
     def cancel_work(self, place: int = -1) -> None:
         self._notices.report_result(self.units.cancel(place))
 
+    def cancel_at(self, handle: int, place: int) -> None:
+        """Cancel an item in the queue of one of several selected buildings."""
+        units = self.units
+        self._notices.report_result(units[units.handle == handle].cancel(place))
+
+    def press(self, name: str) -> None:
+        """One of a script's buttons."""
+        self._notices.report_result(self.view.press(name))
+
+    def answer(self, question: str, option: str) -> None:
+        self._notices.report_result(self.view.answer(option, question=question))
+
+    def ping(self, point: Array) -> None:
+        """Near the team's buildings it asks for defence, and near enemies for an attack."""
+        me = self.view
+        hostile = np.vstack((me.enemies.position, me.enemy_buildings.position, *me.enemy_starts))
+        purpose: Purpose = "look"
+        if (me.buildings | me.allies.having("building")).within(point, _PING_REACH):
+            purpose = "defend"
+        elif (np.hypot(*(hostile - point).T) <= _PING_REACH).any():
+            purpose = "attack"
+        self._notices.report_result(me.ping(point, purpose))
+        self.is_pinging = False
+
+    def give(self, ally: str, amount: float, resource: str) -> None:
+        if self._notices.report_result(self.view.give(ally, amount, resource)):
+            self._notices.post(f"You gave {ally} {amount:,.0f} {resource.replace('_', ' ')}", "gift")
+
     def turn_page(self) -> None:
         self.page += 1
 
@@ -191,11 +225,11 @@ class PlayerController:
             self._idle_worker = int(idle.handle[-1])
         return idle
 
-    def select_army(self) -> None:
+    def select_army(self) -> bool:
         """In a game whose only fighters are its workers, those are the army."""
         workers = self.view.workers
         fighters = workers[workers.armed & (workers.get("worker", "capacity") == 0)]
-        self._select(self.view.army | fighters, "You have no army")
+        return self._select(self.view.army | fighters, "You have no army")
 
     def _select(self, units: Units, otherwise: str) -> bool:
         if units:

@@ -69,8 +69,8 @@ class MacOS(Desktop):
         return key_name(MAC_POSITIONS[code], characters)
 
     def is_shortcut(self, name: str, modifiers: int) -> bool:
-        """Cmd stands in for ctrl only with digits. If it learned abilities too, Cmd+Q would be an easy slip."""
-        if modifiers & key.MOD_COMMAND and not name.isdigit():
+        """Cmd stands in for ctrl only with digits and Z. If it learned abilities too, Cmd+Q would be an easy slip."""
+        if modifiers & key.MOD_COMMAND and not (name.isdigit() or name == "Z"):
             return True
         return super().is_shortcut(name, modifiers)
 

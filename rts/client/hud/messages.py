@@ -8,7 +8,7 @@ from rts.client.hud.theme import Ink, Rect
 
 _TONES = {
     "news": theme.TEXT, "refusal": theme.GOLD, "alert": theme.BAD, "story": theme.CYAN, "warning": theme.GOLD,
-    "onslaught": theme.BAD, "success": theme.GOOD,
+    "onslaught": theme.BAD, "success": theme.GOOD, "ping": theme.CYAN, "gift": theme.GOOD, "ally": (255, 160, 64),
 }  # fmt: skip
 _SIZE = 14
 _LINE = 18

@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from rts.client import income
 from rts.client.art.palette import resource_colour
 from rts.client.control.keys import CommonKeys
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
-from rts.client.hud.theme import Rect
+from rts.client.hud.theme import Ink, Rect
 from rts.client.match_presenter import MatchPresenter
 from rts.content.resources import resource_title
 from rts.content.to_json import clock
@@ -16,6 +17,7 @@ from rts.match.frame import TOTALS
 _LAGGING = 0.9  # of the wanted speed
 _RESOURCE_WIDTH = 92
 _TOTALS_END = 356  # where the credits and the supply end
+_INCOME_TIP = f"Under it is the income a minute, over the last {income.SECONDS} seconds.", theme.TEXT
 
 
 def top_bar(
@@ -79,13 +81,15 @@ def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float, roo
     paint.fill(Rect(12, y - 7, 6, 14), session.field.visuals.rgb(seat))
     paint.text(session.field.match_info.seats[seat].name, 25, y, bold=True, room=78)
     paint.glyph(Rect(110, y - 11, 22, 22), "credits")
-    paint.text(figures["credits"], 136, y, theme.CYAN, 17, bold=True, room=80)
-    paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN)])
+    incomes = session.income.a_minute(seat) or [0.0] * len(figures)
+    _amount(paint, 136, y, figures["credits"], incomes[0], theme.CYAN, room=80)
+    paint.spot(Rect(110, y - 12, 100, 24), "credits", tip=[("Credits", theme.CYAN), _INCOME_TIP])
     shown = list(figures)[1 : 1 + max(int(room // _RESOURCE_WIDTH), 1)]
     for place, name in enumerate(shown, 1):
         x = 118 + place * _RESOURCE_WIDTH
         paint.glyph(Rect(x, y - 11, 22, 22), "resource", resource_colour(place))
-        paint.text(figures[name], x + 26, y, resource_colour(place), 17, bold=True, room=_RESOURCE_WIDTH - 28)
+        rate = incomes[place] if place < len(incomes) else 0.0  # a reload may just have added it
+        _amount(paint, x + 26, y, figures[name], rate, resource_colour(place), room=_RESOURCE_WIDTH - 28)
         paint.spot(
             Rect(x, y - 12, _RESOURCE_WIDTH, 24), f"resource {name}", tip=[listed[place], *listed[len(shown) + 1 :]]
         )
@@ -99,3 +103,13 @@ def _resources(paint: Painter, session: MatchPresenter, seat: int, y: float, roo
         tip = [("Supply", theme.GOLD), ("What your units take up, and what your buildings provide.", theme.TEXT)]
         paint.spot(Rect(218 + taken, y - 12, 110, 24), "supply", tip=tip)
     return taken
+
+
+def _amount(paint: Painter, x: float, y: float, amount: str, a_minute: float, ink: Ink, room: float) -> None:
+    """What there is of a resource and, if any is coming in, the income under it."""
+    if a_minute < 1:
+        paint.text(amount, x, y, ink, 17, bold=True, room=room)
+        return
+    paint.text(amount, x, y + 6, ink, 17, bold=True, room=room)
+    rounded = round(a_minute, -1 if a_minute >= 100 else 0)  # or it would flicker
+    paint.text(f"+{rounded:,.0f}/min", x, y - 10, theme.FAINT, 11, room=room)

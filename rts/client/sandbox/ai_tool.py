@@ -103,7 +103,8 @@ class AiTool(Tool):
         choices = [_NONE, *(lenders[number] for number in sorted(lenders))]
 
         def swap(name: str) -> None:
-            units.set_brain(None if name == _NONE else name)
+            with self.bench.editing():
+                units.set_brain(None if name == _NONE else name)
             self.bench.history.set_up()
 
         widgets.stepper(

@@ -85,7 +85,8 @@ class UnitBrush(Tool):
             self._last = point
             player = None if prefab.may_be_neutral or not game.players else game.players[self.bench.side]
             try:
-                game.spawn(self.prefab, 1 if prefab.building else self.count, at=point, player=player)
+                with self.bench.editing():
+                    game.spawn(self.prefab, 1 if prefab.building else self.count, at=point, player=player)
             except ValueError as error:
                 self.bench.refuse(error)
             self.bench.history.set_up()
@@ -193,5 +194,6 @@ class Eraser(_RoundBrush):
     def _erase(self, handles: Array) -> None:
         if len(handles):
             world = self.session.game.world
-            scenario_powers.remove(world, SCENARIO, world.units.handle[public_handles.rows_of(world, handles)])
+            with self.bench.editing():
+                scenario_powers.remove(world, SCENARIO, world.units.handle[public_handles.rows_of(world, handles)])
             self.bench.history.set_up()

@@ -1,6 +1,7 @@
 """What every tool of the sandbox is, and what they share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVarTuple
 
@@ -14,7 +15,7 @@ from rts.client.session import Session
 from rts.content.diagnostics import ContentError
 from rts.engine.ecs.table import Array
 from rts.match.game import Game
-from rts.match.sandbox.undo import History
+from rts.match.sandbox.undo import EditHistory, History, moment_of
 
 Arguments = TypeVarTuple("Arguments")
 
@@ -28,11 +29,24 @@ class Bench:
     history: History = field(default_factory=History)
     side: int = 0
     """The seat that units are placed for."""
+    edits: EditHistory = field(default_factory=EditHistory)
+    is_mid_gesture: bool = False
+    """The click, drag or key in hand has made an edit already. All that it does is undone together."""
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """What is done in this block can be undone, unless it raises an error."""
+        before = None if self.is_mid_gesture else moment_of(self.session.game)
+        yield
+        if before:
+            self.edits.add(before)
+            self.is_mid_gesture = True
 
     def change(self, make: Callable[[Game, *Arguments], Game], *arguments: *Arguments) -> bool:
         """Go on with the game that an edit makes of this one, or say why not."""
         try:
-            self.session.switch_game(make(self.session.game, *arguments))
+            with self.editing():
+                self.session.switch_game(make(self.session.game, *arguments))
         except (ContentError, ScriptError) as error:
             self.refuse(error)
             return False

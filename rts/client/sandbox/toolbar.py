@@ -30,6 +30,7 @@ _TOOLS: dict[str, tuple[type[Tool] | None, str]] = {
     "Sides": (Sides, "Take over a side, or watch"),
     "Save": (Saving, "Write this as a scene file"),
 }
+_HISTORY = {"Undo": "Take back the last edit (Ctrl Z)", "Redo": "Make it again (Ctrl Shift Z)"}
 _WIDTH = 80
 _PITCH = 28
 _REWIND = 5  # seconds
@@ -46,6 +47,7 @@ class Toolbar:
         self._chosen = "Play"
         self._held: Callable[[Pixel], None] | None = None
         session.before_tick = self._before_tick
+        session.after_reload = self._bench.edits.clear  # undoing would take the file's edit back too
         keys.bindings |= {
             "step": partial(self._if_allowed, session.step),
             "rewind": partial(self._if_allowed, self._go_back, partial(self._bench.history.rewind, seconds=_REWIND)),
@@ -71,7 +73,13 @@ class Toolbar:
         return self._made[self._chosen]
 
     def key(self, name: str) -> bool:
-        """Whether the key was a tool's."""
+        """Whether the key was the sandbox's."""
+        self._end_gesture()
+        state = self._keys.input_state
+        is_history_key = name == "Z" or (name == "Y" and self.tool)  # in play, ctrl and Y may learn an ability
+        if state.ctrl and is_history_key and self.is_allowed and not self._session.dialog:
+            self._undo(is_redo=name == "Y" or state.shift)
+            return True
         if not (tool := self.tool) or self._session.dialog:
             return False
         if name == "ESCAPE":
@@ -80,6 +88,7 @@ class Toolbar:
 
     def press(self, at: Pixel, button: Button, *, on_ground: bool) -> bool:
         """Whether the press was a tool's. A right click on the map puts a brush down."""
+        self._end_gesture()
         if not (tool := self.tool) or self._session.dialog or button == "middle":
             return False
         if on_ground and tool.uses_ground:
@@ -126,7 +135,7 @@ class Toolbar:
             "rewind": f"Back {_REWIND} seconds, keeping your edits",
             "reset": "Back to the set-up, keeping your edits",
         }
-        height = _PITCH * (len(_TOOLS) + len(clock)) + 20
+        height = _PITCH * (len(_TOOLS) + len(clock) + 1) + 20
         widgets.panel(paint, bar := Rect(area.left + 6, area.top - 6 - height, _WIDTH + 12, height))
         button = Rect(bar.left + 6, bar.top - 2, _WIDTH, _PITCH - 3)
         for name, (_, words) in _TOOLS.items():
@@ -134,7 +143,10 @@ class Toolbar:
             widgets.button(
                 paint, button, name, partial(self._choose, name), [(words, theme.TEXT)], is_on=name == self._chosen
             )
-        button = button._replace(bottom=button.bottom - 10)
+        button = button._replace(bottom=button.bottom - 10 - _PITCH)
+        for index, (label, words) in enumerate(_HISTORY.items()):
+            half = button._replace(left=button.left + index * (_WIDTH / 2 + 1), width=_WIDTH / 2 - 1)
+            widgets.button(paint, half, label, partial(self._undo, is_redo=bool(index)), [(words, theme.TEXT)])
         for action, words in clock.items():
             button = button._replace(bottom=button.bottom - _PITCH)
             widgets.button(
@@ -151,6 +163,19 @@ class Toolbar:
         self._chosen = name
         if self._session.controller:
             self._session.controller.set_mode()
+
+    def _end_gesture(self) -> None:
+        if not self._held:
+            self._bench.is_mid_gesture = False
+
+    def _undo(self, *, is_redo: bool) -> None:
+        self.release()
+        edits = self._bench.edits
+        if game := (edits.redo if is_redo else edits.undo)(self._session.game):
+            self._bench.history.start_from(game)
+            self._session.go_back_to(game)
+        else:
+            self._session.notices.post(f"There is nothing to {'redo' if is_redo else 'undo'}", "refusal")
 
     def _on_map(self, at: Pixel) -> Array:
         return self._session.camera.to_world(at).clip(0, np.subtract(self._session.game.map_size, 1e-3))

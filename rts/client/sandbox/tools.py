@@ -5,6 +5,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from rts.api.errors import ScriptError
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
@@ -81,9 +82,14 @@ class Sides(Tool):
                 paint.fill(rect.inset(4)._replace(width=6), session.field.visuals.rgb(seat))
 
     def _take(self, seat: int | None) -> None:
-        if self.bench.change(change_seats, [] if seat is None else [self.session.game.players[seat]]):
-            self.session.set_local_player(seat)
-            self.session.last_seat = seat
+        session = self.session
+        try:
+            session.switch_game(change_seats(session.game, [] if seat is None else [session.game.players[seat]]))
+        except ScriptError as error:
+            self.bench.refuse(error)
+        else:
+            session.set_local_player(seat)
+            session.last_seat = seat
 
 
 class Saving(Tool):

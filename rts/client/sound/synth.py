@@ -85,6 +85,9 @@ SOUNDS: dict[str, tuple[float, Callable[[], Array]]] = {
     "warning": (0.28, lambda: _notes(-12, -12, -7, step=0.2, ring=0.3)),
     "onslaught": (0.36, lambda: _mix(_tone(110, 104, 1.3, 2), 0.7 * _tone(165, 156, 1.3, 2), _noise(30, 200, 0.5))),
     "success": (0.26, lambda: _notes(-2, 2, 5, 10, step=0.08, ring=0.45)),
+    "ping": (0.26, lambda: _mix(_tone(1760, 1760, 0.6, 6), 0.4 * np.pad(_tone(1760, 1760, 0.5, 6), (RATE // 6, 0)))),
+    "gift": (0.22, lambda: _notes(14, 19, 22, 26, step=0.045, ring=0.2)),
+    "ally": (0.22, lambda: _notes(1, -4, 1, step=0.17, ring=0.24)),
     "victory": (0.35, lambda: _notes(-9, -5, -2, 3, 7, 10, 15, step=0.12, ring=0.9)),
     "defeat": (0.35, lambda: _notes(0, -4, -7, -12, step=0.3, ring=1.1)),
 }

@@ -1,10 +1,11 @@
-"""The waves and the objectives at any moment of a replay."""
+"""The waves, the objectives and the scripts' HUD at any moment of a replay."""
 
 from contextlib import suppress
 
 from rts.api.scenario import Objective
 from rts.content.outputs import FileError
 from rts.engine.constants import TICK_RATE
+from rts.match.replay.hud_track import NO_HUD
 from rts.match.replay.replay import Replay
 from rts.sim.vision.fog_filter import Record
 
@@ -32,7 +33,9 @@ class ReplayMission:
         self.is_cleared = False
         self.objectives: dict[str, Objective] = {}
         self.lives: int | None = None
+        self.hud = NO_HUD
         with suppress(FileError):
+            self.hud = self._replay.script_hud(tick)
             self.objectives = self._replay.objectives(tick)
             self.lives = self._replay.lives(tick)
         since = max((before for before, after in self._replay.gaps if after <= tick), default=0)

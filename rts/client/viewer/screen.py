@@ -6,6 +6,7 @@ from functools import partial
 from rts.client.hud import dialogs, messages, mission_panel, text_layout, theme
 from rts.client.hud.dialogs import Choices
 from rts.client.hud.painter import Painter
+from rts.client.hud.script_panel import ScriptPanel
 from rts.client.hud.space import Space
 from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
@@ -38,6 +39,7 @@ class ReplayScreen(MatchScreen[Playback]):
         playback = Playback(replay, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE)
         self.timeline = Timeline(playback)
         self.mission = ReplayMission(replay)
+        self._script_panel = ScriptPanel(playback)
         self.cautions = cautions(replay)
         self._exits = exits
         self._take_over = partial(take_over, playback)
@@ -93,6 +95,7 @@ class ReplayScreen(MatchScreen[Playback]):
         lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]
         for line in reversed(lines[:6]):
             messages.along_bottom(paint, space, line, theme.GOLD, 13)
+        self._script_panel.draw(paint, space, area.left + 6, mission.hud)
         if playback.is_at_end:
             ending = result(playback.replay) if playback.replay.outcome else "The recording ends here"
             messages.along_top(paint, space, ending, theme.GOLD, 26)

@@ -3,7 +3,7 @@
 For each of the three, a chunk has a list of `[tick, [[name, thing], ...]]`: how it began, and each change.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from rts.sim.core.world import World
@@ -20,7 +20,11 @@ class ScriptHud(NamedTuple):
 
 
 NO_HUD = ScriptHud({}, {}, {})
-_CHECKS = (validation.check_counters, validation.check_buttons, validation.check_choices)
+_CHECKS: tuple[Callable[[Any, int], None], ...] = (
+    validation.check_counters,
+    validation.check_buttons,
+    validation.check_choices,
+)
 
 
 def hud_of(world: World) -> ScriptHud:

@@ -7,7 +7,7 @@ Each function raises a `ValueError` that names the field.
 
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from rts.engine.pathing.geometry import node_shift
 from rts.match.setup import declared_fields
 from rts.sim.abilities import displacement, states
 from rts.sim.core import command_queue, off_map, ranges, stats
+from rts.sim.core.mission_state import Purpose
 from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
 from rts.sim.hud import validation as hud
@@ -69,6 +70,7 @@ def check_values(world: World) -> None:
     _check_off_map(world)
     _check_powers(world)
     _check_hud(world)
+    _check_team_play(world)
 
 
 def _check_table(name: str, table: Table, stored: Mapping[str, Any], most: int) -> None:
@@ -212,6 +214,18 @@ def _check_hud(world: World) -> None:
     hud.check_choices(mission.choices, len(world.teams))
     hud.check_replies(mission.replies, world.neutral)
     _require("replying", mission.replying is None)
+
+
+def _check_team_play(world: World) -> None:
+    players = range(world.neutral)
+    for ping in world.mission.pings:
+        _require("pings", type(ping["tick"]) is type(ping["player"]) is int and ping["player"] in players)
+        _require("pings", ping["purpose"] in get_args(Purpose) and np.shape(ping["at"]) == (2,))
+        _within("pings", np.array(ping["at"], float), -_HUGE, _HUGE)
+    for gift in world.mission.gifts:
+        _require("gifts", type(gift["tick"]) is type(gift["player"]) is int and gift["player"] in players)
+        _require("gifts", gift["recipient"] in players and isinstance(gift["resource"], str))
+        _require("gifts", 0 <= gift["amount"] < np.inf)
 
 
 def check_event(event: Mapping[str, Any], kinds: int, owners: int) -> None:

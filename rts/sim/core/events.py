@@ -8,7 +8,7 @@ KINDS = (
     "removed", "morphed", "teleported", "boarded", "unloaded", "switched_off", "sold",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
-    "pressed", "asked", "chosen",
+    "pressed", "asked", "chosen", "pinged", "gift", "mined_out",
     "leaked",
 )  # fmt: skip
 

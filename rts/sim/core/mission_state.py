@@ -1,9 +1,26 @@
-"""What scripts have told the players."""
+"""What scripts have told the players, and what allies have told each other."""
 
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from rts.engine.ecs.schema import Schema, saved
 from rts.sim.hud.state import Reply, StoredButton, StoredChoice, StoredCounter
+
+Purpose = Literal["look", "attack", "defend"]
+
+
+class StoredPing(TypedDict):
+    tick: int
+    player: int
+    at: tuple[float, float]
+    purpose: Purpose
+
+
+class StoredGift(TypedDict):
+    tick: int
+    player: int
+    recipient: int
+    resource: str
+    amount: float
 
 
 class MissionState(Schema):
@@ -14,3 +31,5 @@ class MissionState(Schema):
     choices: dict[str, StoredChoice] = saved({}, "by question, those that are still to be made")
     replies: list[Reply] = saved([], "the presses and answers whose steps run in the next tick")
     replying: int | None = saved(None, "while such a step runs, the player who replied")
+    pings: list[StoredPing] = saved([], "the latest that players have made")
+    gifts: list[StoredGift] = saved([], "the latest")

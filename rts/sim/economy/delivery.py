@@ -68,3 +68,5 @@ def _release(world: World, row: int, kind: int, paid: accounts.Price) -> None:
             if (np.abs(fields["position"] - toward).max(axis=1, initial=0) <= fields["radius"]).any():
                 chore = gathering.assignment(world, new, toward)
         orders.give(world, new, chore or Order(MOVE, toward, toward))
+    elif units.worker_capacity[new[0]] and (work := gathering.find_work(world, new)):
+        orders.give(world, new, work)

@@ -11,9 +11,10 @@ from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
+from rts.sim.core import events
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
-from rts.sim.economy import dropoffs
+from rts.sim.economy import bases, dropoffs
 from rts.sim.economy.kernels import harvest
 from rts.sim.movement import nearest, path_queries
 from rts.sim.orders import orders
@@ -96,6 +97,43 @@ def assignment(world: World, rows: Array, near: Array, resource: int | None = No
     return _order_for(fields, chosen)
 
 
+def find_work(world: World, rows: Array, resource: int | None = None) -> Order | None:
+    """Orders for some of a player's workers who have none: the fields of its nearest base that they can get to.
+
+    A new worker, for which no `resource` is given, prefers credits. One whose base is mined out goes, if there is no
+    other base, to the nearest fields that no enemy is known to hold. A commander is left to place its own workers.
+    """
+    units = world.units
+    row = rows.item(0)
+    player = units.owner.item(row)
+    seat = world.scene.players[player]
+    if seat.commander and seat.name not in world.humans:
+        return None
+    fields, depots = bases.fields_by_base(world, player)
+    yields = world.catalog.yields[fields["kind"]]
+    is_at_base = depots >= 0
+    if resource is None:
+        choices = [is_at_base & (yields == 0), is_at_base]
+    else:
+        choices = [is_at_base & (yields == resource), (yields == resource) & ~_is_held(world, row, fields)]
+    for is_wanted in choices:
+        if len(wanted := fields[is_wanted]):
+            [chosen], _ = nearest.for_units(world, rows[:1], wanted["position"], wanted["radius"])
+            if chosen >= 0:
+                return assignment(world, rows, wanted["position"][chosen], int(yields[is_wanted][chosen]))
+    return None
+
+
+def _is_held(world: World, row: int, fields: Array) -> Array:
+    """Whether each field is near the start of one of a worker's enemies, or near a known building of theirs."""
+    team = world.units.team.item(row)
+    starts = [seat.start for number, seat in enumerate(world.scene.players) if world.team_of[number] != team]
+    is_held = np.zeros(len(fields), bool)
+    for place in (*starts, *fog_memory.hostile(world, team)["position"]):
+        is_held |= lengths(fields["position"] - place) < bases.REACH
+    return is_held
+
+
 def _crews(world: World, rows: Array) -> list[Array]:
     """The places among the rows of each set of workers who can get to the same fields."""
     if len(rows) == 1:
@@ -152,15 +190,28 @@ def _clear_fields(world: World, rows: Array) -> None:
 
 
 def _move_on(world: World, rows: Array) -> None:
-    """Workers who find their field gone go to its neighbours of the same resource, or stop."""
+    """Workers who find their field gone go to its neighbours of the same resource. With none, the base is mined out."""
     units = world.units
     keys = np.stack((units.order_target[rows, PLAYER_LAYER], units.team[rows], units.worker_load_kind[rows]), axis=1)
     for key in np.unique(keys, axis=0):
         mates = rows[(keys == key).all(axis=1)]
-        order = assignment(world, mates, units.order_point[mates[0], PLAYER_LAYER], units.worker_load_kind[mates[0]])
-        if order:
+        resource = units.worker_load_kind.item(mates[0])
+        if order := assignment(world, mates, units.order_point[mates[0], PLAYER_LAYER], resource):
             orders.give(world, mates, order, queue=True)
+        else:
+            _leave_base(world, mates, resource)
         orders.finish(world, mates)
+
+
+def _leave_base(world: World, rows: Array, resource: int) -> None:
+    units = world.units
+    for player in np.unique(units.owner[rows]).tolist():
+        crew = rows[units.owner[rows] == player]
+        free = crew[units.order_queued[crew] == 0]
+        order = find_work(world, free, resource) if len(free) else None
+        if order:
+            orders.give(world, free, order, queue=True)
+        events.emit(world, "mined_out", crew, resource=world.catalog.resources[resource], moved_on=order is not None)
 
 
 _REMEDIES = {

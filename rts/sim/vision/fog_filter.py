@@ -18,7 +18,7 @@ from rts.sim.core.world import World
 Record = Mapping[str, Any]
 """An event, as `rts.sim.core.events` makes it. Each array in it has a row for each unit."""
 
-_OWNERS_ONLY = ("researched", "refused", "sold")
+_OWNERS_ONLY = ("researched", "refused", "sold", "mined_out")
 _FROM_AFAR = ("exploded", "burst", "swept", "hopped", "launched")  # their units may be far from where they happen
 
 

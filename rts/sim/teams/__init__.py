@@ -1,0 +1,1 @@
+"""What allies do for each other: pings and gifts."""
