@@ -1,7 +1,8 @@
 """The camera: which part of the map is on the screen.
 
 The world is in tiles, from the top left, with y downward. The screen is in pixels, from the bottom left, with
-y upward. The HUD covers the lowest `inset` pixels, and `centre` is shown in the middle of what is left.
+y upward. Panels cover parts of the lowest `inset` pixels, so `centre` is shown in the middle of what is above them,
+and the map's bottom edge can be raised clear of them.
 Every change ends clamped, so the camera never strays from the map.
 """
 
@@ -39,9 +40,9 @@ class Camera:
 
     @property
     def visible(self) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom, in tiles, of what shows above the HUD. It may reach past the map."""
-        half = self._clear_size / (2 * self.zoom)
-        left, top, right, bottom = map(float, np.concatenate((self.centre - half, self.centre + half)))
+        """Left, top, right and bottom, in tiles, of what shows. It may reach past the map."""
+        width, height = self.viewport
+        left, top, right, bottom = self.to_world([(0, height), (width, 0)]).ravel().tolist()
         return left, top, right, bottom
 
     def to_screen(self, points: ArrayLike) -> NDArray[np.float64]:

@@ -35,7 +35,7 @@ class MatchScreen(Screen, Generic[Subject]):
 
     @abstractmethod
     def _panels(self, space: Space) -> None:
-        """Paint the top bar, what the console holds beside the minimap, and what floats over the battlefield."""
+        """Paint the top bar, the panels beside the minimap, and what floats over the battlefield."""
 
     @abstractmethod
     def _dialog(self) -> None: ...
@@ -105,8 +105,9 @@ class MatchScreen(Screen, Generic[Subject]):
         paint = self.paint
         layout = self.layout
         pointer = self.input_state.pointer
+        is_on_ground = layout.battlefield.contains(pointer) and not session.dialog and not paint.spot_at(pointer)
         paint.begin(self._size, None if session.dialog or self._mouse.is_down else pointer)
-        overlay = self._overlay(pointer if layout.battlefield.contains(pointer) and not session.dialog else None)
+        overlay = self._overlay(pointer if is_on_ground else None)
         session.field.draw(session.camera, session.blend, session.selection.handles, overlay)
         info_panels.levels(paint, session.field, session.camera)
 
@@ -114,7 +115,7 @@ class MatchScreen(Screen, Generic[Subject]):
             (left, right), (bottom, top) = (sorted(map(round, ends)) for ends in zip(*box, strict=True))
             paint.fill(Rect(left, bottom, right - left, top - bottom), (*theme.GOOD, 36))
             paint.outline(Rect(left, bottom, right - left, top - bottom), theme.GOOD)
-        widgets.panel(paint, Rect(-1, -1, layout.console.width + 2, layout.console.height + 1))
+        widgets.panel(paint, layout.minimap.inset(-theme.PADDING))
         widgets.well(paint, layout.minimap)
         space = Space(layout.battlefield)
         self._panels(space)

@@ -112,11 +112,13 @@ class PlayScreen(MatchScreen[Session]):
         paint = self.paint
         layout = self.layout
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
-        if not self.toolbar.tool:
-            selection(paint, layout.selection, session, self.input_state)
-            buttons.card(paint, layout.card, session, self._keys)
-        buttons.shortcuts(paint, layout, session, self._keys)
-        heroes.hero_portraits(paint, layout, session, self._keys)
+        if self.toolbar.tool:
+            left_panel = right_panel = layout.console
+        else:
+            left_panel = selection(paint, layout.selection, session, self.input_state)
+            right_panel = buttons.card(paint, layout, session, self._keys)
+        buttons.shortcuts(paint, layout, session, self._keys, left_panel.top)
+        heroes.hero_portraits(paint, right_panel, session, self._keys)
         floor = max(spot.rect.top for spot in paint.spots if spot.rect.top < layout.top_bar.bottom)
         area = self.toolbar.draw(paint, layout) if self.toolbar.is_allowed else layout.battlefield
         if self.inspection.is_open:
@@ -124,7 +126,7 @@ class PlayScreen(MatchScreen[Session]):
             self._inspector_rect = panel(paint, above_shortcuts, self.inspection, self._layers)
             space.take(self._inspector_rect)
             area = area._replace(width=self._inspector_rect.left - area.left)
-        space.take(*(spot.rect for spot in paint.spots if self._is_docked(spot.rect)))
+        space.take(*self._docked())
         mission_panel.mission(paint, area, space, session, self._keys)
         self._prompt(space)
         team_panel.team_buttons(paint, space, session, self._keys)
@@ -135,10 +137,11 @@ class PlayScreen(MatchScreen[Session]):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
         self._advise(space)
 
-    def _is_docked(self, rect: Rect) -> bool:
-        """Whether a button or a panel lies over the battlefield, outside the inspector."""
-        is_in_inspector = self.inspection.is_open and overlap(rect, self._inspector_rect)
-        return overlap(rect, self.layout.battlefield) and not is_in_inspector
+    def _docked(self) -> list[Rect]:
+        """The panels painted so far, and the buttons that lie on the battlefield beside them."""
+        panels = [spot.rect for spot in self.paint.spots if spot.name == "panel"]
+        loose = [spot.rect for spot in self.paint.spots if not any(overlap(spot.rect, rect) for rect in panels)]
+        return panels + loose
 
     def _prompt(self, space: Space) -> None:
         controller = self.session.controller
@@ -150,7 +153,7 @@ class PlayScreen(MatchScreen[Session]):
             verb = title_of(name, self.session.game.abilities[name]) if name else verb
             where = "its target" if name else "where, or drag a row" if controller.placing else "where"
             prompt = f"{verb}: click {where}. Shift queues, and Esc cancels."
-            messages.along_bottom(self.paint, space, prompt, theme.TEXT, 13)
+            messages.along_top(self.paint, space, prompt, theme.TEXT, 13)
 
     def _over_the_minimap(self) -> None:
         mission_panel.entrances(self.paint, self.session)

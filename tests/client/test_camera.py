@@ -12,7 +12,7 @@ def camera(size=(200, 100)):
 def test_the_centre_is_midway_above_the_hud_and_south_is_down():
     assert_allclose(camera().to_screen([(100, 50), (101, 52)]), [(640, 420), (660, 380)])
     assert_allclose(camera().to_world((660, 380)), (101, 52))
-    assert camera().visible == (68, 35, 132, 65)
+    assert camera().visible == (68, 35, 132, 71)
 
 
 def test_panning_is_in_screen_pixels():
@@ -44,7 +44,7 @@ def test_zooming_right_out_shows_the_whole_map_in_the_middle(size):
     view.zoom_by(1e-9, (0, 0))
     left, top, right, bottom = view.visible
     assert max(left, top) < 1e-9
-    assert_allclose((right + left, bottom + top), size)
+    assert_allclose((right + left, bottom - view.inset / view.zoom + top), size)
 
 
 @pytest.mark.parametrize("size", [(3, 3), (64, 16), (2048, 2048)])
@@ -57,7 +57,8 @@ def test_no_moves_lose_the_map(size):
         view.zoom_by(random.lognormal(), random.uniform(0, 1000, 2))
         view.pan(*random.normal(0, 2000, 2))
         assert view.min_zoom <= view.zoom <= MAX_ZOOM
-        for low, high, side in zip(view.visible[:2], view.visible[2:], size, strict=True):
+        left, top = view.visible[:2]
+        for low, high, side in zip((left, top), 2 * view.centre - (left, top), size, strict=True):
             assert (low > -1e-6 and high < side + 1e-6) or low + high == pytest.approx(side)
         points = random.uniform(0, 50, (4, 2))
         assert_allclose(view.to_world(view.to_screen(points)), points, atol=1e-6)

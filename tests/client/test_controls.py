@@ -163,7 +163,7 @@ def test_the_ghost_is_green_where_it_may_stand_and_red_where_not(sit):
 
 
 def test_every_offer_gets_a_key_of_its_own_and_long_lists_have_pages(sit):
-    names = [f"kind_{index}" for index in range(18)]
+    names = [f"kind_{index}" for index in range(30)]
     prefabs = "".join(f'[prefabs.{name}]\nextends = "walker"\nlook = {{ hotkey = "q" }}\n' for name in names)
     game, me, player = start(
         sit, extra=f'{prefabs}[prefabs.base]\nextends = "base"\nproduction = {{ trains = {names} }}\n'
@@ -173,10 +173,12 @@ def test_every_offer_gets_a_key_of_its_own_and_long_lists_have_pages(sit):
 
     first = actions(player.session.controller, game.world.catalog, player.app.settings.keymap)
     player.click("More")
-    offered = first[:-1] + actions(player.session.controller, game.world.catalog, player.app.settings.keymap)[:-1]
-    assert first[0].key == "Q" and len({action.key for action in offered}) == len(offered) == 19
-    player.press(offered[17].key)
-    assert me.pending("kind_17") == 1
+    second = actions(player.session.controller, game.world.catalog, player.app.settings.keymap)
+    assert first[0].key == "Q" and len({action.title for action in first[:-1] + second[:-1]}) == 31
+    for page in first, second:
+        assert len({action.key for action in page} - {""}) == len(page)
+    player.press(second[-3].key)
+    assert me.pending("kind_29") == 1
 
 
 def test_one_fight_raises_one_alert_and_space_goes_there(sit):

@@ -90,6 +90,31 @@ def test_no_text_covers_other_text_and_none_is_in_the_middle(sit, size, scene):
         player.press("F4")
 
 
+def test_panels_leave_most_of_the_bottom_to_the_battlefield_and_clicks_go_between_them(sit):
+    game = camp(("ranger", "blue", 20, 12), ("ranger", "blue", 21, 12))
+    player = sit(game)
+    layout = player.app.screen.layout
+
+    def panels():
+        return [spot.rect for spot in player.app.screen.paint.spots if spot.name == "panel" and spot.rect.bottom <= 0]
+
+    assert panels() == [layout.minimap.inset(-6)]
+    player.press("F2")
+    assert sum(rect.width * rect.height for rect in panels()) < 0.14 * layout.window.width * layout.window.height
+    between = layout.window.middle[0], 20
+    player.drag_pixels(between, button="right")
+    assert len(player.session.controller.markers) == 1
+    player.drag_pixels((layout.window.right - 3, 3), button="right")
+    assert len(player.session.controller.markers) == 1
+
+
+def test_a_lone_hero_has_no_buttons_for_groups(sit):
+    player = sit(rts.load("lanes", 1, autoplay=False))
+    player.wait(0.1)
+    player.press("QUOTELEFT")
+    assert "Attack" in offered(player) and not {"Formation: loose", "March together"} & offered(player)
+
+
 def test_whatever_is_placed_lies_on_the_battlefield_and_clear_of_the_rest():
     random = np.random.default_rng(1)
     for _ in range(20):

@@ -22,7 +22,7 @@ from rts.sim.morphing import upgrades
 from rts.sim.movement.navigation import STANCES, Stance
 from rts.sim.targeting.components import PREFERENCES
 
-SLOTS = 15
+SLOTS = 24
 
 _STANCE_CAPTIONS = {"aggressive": "Chase", "defensive": "Guard"}
 _STANCE_NOTES = {
@@ -74,12 +74,11 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
         offered += _production(controller, catalog, units)  # last, so that Cancel never appears under the pointer
         offered += _abilities(controller, units)
-    offered = _lettered(offered, keymap)
     if len(offered) <= SLOTS:
-        return offered
+        return _lettered(offered, keymap)
     start = controller.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)
     more = Action("More", "move", "PAGEDOWN", lambda _: controller.turn_page(), caption="More")
-    return [*offered[start : start + SLOTS - 1], more]
+    return [*_lettered(offered[start : start + SLOTS - 1], keymap), more]
 
 
 def _orders(controller: PlayerController, units: Units, can_build: bool) -> list[Action]:
@@ -128,6 +127,8 @@ def _orders(controller: PlayerController, units: Units, can_build: bool) -> list
             is_on=marching.together,
         ),
     ]
+    if len(units) == 1 and units.is_hero.any():
+        offered = [action for action in offered if action.key not in ("formation", "together")]
     if workers.get("worker", "capacity").any():
         offered.append(_aimed(controller, "gather", "Dig resources from a field."))
     if workers:

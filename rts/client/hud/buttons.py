@@ -1,4 +1,4 @@
-"""The command card's buttons, and the row of shortcuts above the console."""
+"""The command card's buttons, and the row of shortcuts above the minimap."""
 
 from functools import partial
 
@@ -17,17 +17,25 @@ _CHIP_WIDTH = 70
 _RESEARCH_GLYPHS = {"attack": "research_weapons", "health": "research_armour"}
 
 
-def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
+def card(paint: Painter, layout: Layout, session: Session, keys: Keys) -> Rect:
+    """Paint as many rows as the actions need, and return their panel.
+
+    The first row is the lowest, so that no button moves when another is added.
+    """
     catalog = session.game.world.catalog
     offered = keys.offered()
+    if not offered:
+        return layout.card(0)
     orders = sum(not action.power for action in offered)
     skipped = min(-orders % theme.CARD_COLUMNS, SLOTS - len(offered))  # abilities start a row, if there is room
     slots = {index + skipped * (index >= orders): action for index, action in enumerate(offered)}
-    for index in range(SLOTS):
-        cell = rect.cell(index, theme.CARD_COLUMNS, theme.BUTTON)
-        if not (action := slots.get(index)):
-            widgets.well(paint, cell)
-            continue
+    rows = max(slots) // theme.CARD_COLUMNS + 1
+    panel = layout.card(rows)
+    widgets.panel(paint, panel)
+    for index, action in slots.items():
+        row, column = divmod(index, theme.CARD_COLUMNS)
+        place = (rows - 1 - row) * theme.CARD_COLUMNS + column
+        cell = panel.inset(theme.PADDING).cell(place, theme.CARD_COLUMNS, theme.BUTTON)
         if action.power:
             heroes.ability(paint, cell, session, keys, action, action.power)
             continue
@@ -52,6 +60,7 @@ def card(paint: Painter, rect: Rect, session: Session, keys: Keys) -> None:
         key_ink = theme.GOLD if action.answer else theme.FAINT
         paint.text(key, cell.left + 4, cell.top - 9, key_ink, 12, bold=True, shadow=True)
         paint.spot(cell, action.title, partial(keys.perform, action), _tip(action, catalog))
+    return panel
 
 
 def _other_prices(paint: Painter, cell: Rect, price: Array, *, is_lit: bool) -> None:
@@ -74,12 +83,12 @@ def item_picture(paint: Painter, rect: Rect, session: Session, item: int, owner:
         paint.icon(rect, visuals.art[item], int(visuals.colour[owner]), ink)
 
 
-def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
-    """Idle workers, the army and the control groups."""
+def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys, selection_top: float) -> None:
+    """The army and idle workers above the minimap, and the control groups above the selection."""
     bottom = layout.console.top + 5
     controller = session.controller
     if controller and controller.view.army and not controller.has_lone_hero:
-        rect = Rect(theme.MARGIN, bottom, 80, 24)
+        rect = Rect(layout.minimap.left, bottom, 80, 24)
         tip = [(keys.tip("Select the whole army", "army"), theme.TEXT)]
         widgets.button(paint, rect, f"Army {len(controller.view.army)}", partial(keys.do, "army"), tip)
     if controller and (idle := controller.view.workers.idle):
@@ -89,7 +98,8 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys) -> N
             ("Shift selects them all.", theme.FAINT),
         ]
         widgets.button(paint, rect, f"Idle {len(idle)}", partial(keys.do, "idle_worker"), tip, is_on=True)
-    _group_chips(paint, layout.selection._replace(bottom=bottom, height=24), session, keys)
+    row = Rect(layout.selection.left + theme.GAP, selection_top + 5, layout.selection.width - theme.GAP, 24)
+    _group_chips(paint, row, session, keys)
 
 
 def _group_chips(paint: Painter, row: Rect, session: Session, keys: Keys) -> None:

@@ -14,7 +14,7 @@ from rts.client.control.powers import Power, buff_glyph, title_of
 from rts.client.hud import messages, theme, widgets
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.space import Space
-from rts.client.hud.theme import Ink, Layout, Rect
+from rts.client.hud.theme import Ink, Rect
 from rts.client.keymap import label
 from rts.client.session import Session
 from rts.sim.core import public_handles
@@ -96,9 +96,9 @@ def buffs(paint: Painter, room: Rect, session: Session, unit: Units) -> None:
         paint.spot(cell, f"buff {name}", tip=tip)
 
 
-def hero_portraits(paint: Painter, layout: Layout, session: Session, keys: Keys) -> None:
+def hero_portraits(paint: Painter, card: Rect, session: Session, keys: Keys) -> None:
     if session.controller and session.game.world.uses_abilities:
-        _portraits(paint, layout, session, session.controller, keys)
+        _portraits(paint, card, session, session.controller, keys)
 
 
 def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
@@ -120,7 +120,7 @@ def hero_prompts(paint: Painter, space: Space, session: Session) -> None:
         )
 
 
-def _portraits(paint: Painter, layout: Layout, session: Session, controller: PlayerController, keys: Keys) -> None:
+def _portraits(paint: Painter, card: Rect, session: Session, controller: PlayerController, keys: Keys) -> None:
     """The player's heroes, above the card, in an order that a death does not change."""
     heroes = controller.view.units.having("hero")
     fallen = session.game.fallen
@@ -128,8 +128,8 @@ def _portraits(paint: Painter, layout: Layout, session: Session, controller: Pla
     waits = {int(fallen.handle[n]): n for n in np.flatnonzero(fallen.owner == controller.view.name).tolist()}
     handles = public_handles.oldest_first(session.game.world, [*heroes.handle.tolist(), *waits])[:_MOST_PORTRAITS]
     for index, handle in enumerate(handles):
-        left = layout.card.right + theme.GAP - (len(handles) - index) * (_PORTRAIT + theme.GAP)
-        cell = Rect(left, layout.console.top + 5, _PORTRAIT, _PORTRAIT + 12)
+        left = card.right - (len(handles) - index) * (_PORTRAIT + theme.GAP)
+        cell = Rect(left, card.top + 5, _PORTRAIT, _PORTRAIT + 12)
         hero = heroes[heroes.handle == handle]
         catalog = session.game.world.catalog
         kind = catalog.kind(str(hero.prefab[0] if hero else fallen.prefab[waits[handle]]))

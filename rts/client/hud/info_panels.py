@@ -18,7 +18,7 @@ from rts.content.resources import resource_title
 from rts.engine.ecs.table import Array
 from rts.match.frame import StatusFlag
 
-_CELL = 46
+_CELL = 40
 _MOST_LEVELS = 40
 _MOST_OTHER_RESOURCES = 3  # that the table of totals has room for
 _ROUNDING_ERROR = 1e-3  # a replay stores health in single precision
@@ -55,7 +55,7 @@ def portrait(paint: Painter, frame: Rect, field: Battlefield, row: int) -> None:
     paint.fill(frame, theme.PANEL)
     paint.sheen(frame, (*visuals.rgb(owner), 70))
     paint.outline(frame, theme.EDGE)
-    paint.icon(frame.inset(10), visuals.art[kind], int(visuals.colour[owner]))
+    paint.icon(frame.inset(6), visuals.art[kind], int(visuals.colour[owner]))
     if visible_units.signs[row] & StatusFlag.HAS_MANA:
         widgets.bar(paint, frame._replace(bottom=frame.bottom - 2, height=8), visible_units.mana[row], theme.MANA)
     gauge = Rect(frame.left, frame.bottom - 13, frame.width, 10)
@@ -85,10 +85,29 @@ def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
     for row in np.flatnonzero(visible_units.level > 0)[:_MOST_LEVELS].tolist() if camera.zoom >= SPRITE_ZOOM else ():
         radius = field.visuals.radius[visible_units.kind[row]]
         x, y = camera.to_screen(field.positions[row] - (max(0.9 * radius, 0.4), radius + 0.22)).tolist()
-        if 0 < x < camera.viewport[0] and camera.inset < y < camera.viewport[1]:
+        if 0 < x < camera.viewport[0] and 0 < y < camera.viewport[1]:
             paint.fill(badge := Rect(x - 17, y - 1, 17, 15), theme.SHADE)
             paint.outline(badge, field.visuals.rgb(visible_units.owner[row]))
             paint.text(f"{visible_units.level[row]}", *badge.middle, theme.GOLD, 10, bold=True, align="centre")
+
+
+def grid_for(most: Rect, session: MatchPresenter, rows: Array) -> Rect:
+    """The part of `most`, from its bottom left, that `many` needs."""
+    columns, cells = _cells(most, session, rows)
+    lines = math.ceil(len(cells) / columns)
+    width = theme.grid_length(math.ceil(len(cells) / lines), _CELL)
+    return most._replace(width=width, height=theme.grid_length(lines, _CELL))
+
+
+def _cells(rect: Rect, session: MatchPresenter, rows: Array) -> tuple[int, list[Array]]:
+    """How many columns fit, and the rows that each cell stands for."""
+    visible_units = session.field.visible_units
+    columns = max(int((rect.width + theme.GAP) // (_CELL + theme.GAP)), 1)
+    room = columns * int((rect.height + theme.GAP) // (_CELL + theme.GAP))
+    sorts = visible_units.kind[rows] * len(session.field.visuals.colour) + visible_units.owner[rows]
+    if len(rows) <= room:
+        return columns, list(rows[sorts.argsort(kind="stable"), None])
+    return columns, [rows[sorts == sort] for sort in np.unique(sorts)[:room]]
 
 
 def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, input_state: InputState) -> None:
@@ -96,13 +115,7 @@ def many(paint: Painter, rect: Rect, session: MatchPresenter, rows: Array, input
     visible_units = session.field.visible_units
     visuals = session.field.visuals
     selection = session.selection
-    columns = max(int((rect.width + theme.GAP) // (_CELL + theme.GAP)), 1)
-    room = columns * int((rect.height + theme.GAP) // (_CELL + theme.GAP))
-    sorts = visible_units.kind[rows] * len(visuals.colour) + visible_units.owner[rows]
-    if len(rows) <= room:
-        cells = list(rows[sorts.argsort(kind="stable"), None])
-    else:
-        cells = [rows[sorts == sort] for sort in np.unique(sorts)[:room]]
+    columns, cells = _cells(rect, session, rows)
 
     def pick(handles: Array, alike: Array) -> None:
         selection.narrow(alike if input_state.ctrl else handles, remove=input_state.shift)

@@ -9,7 +9,7 @@ from rts.api.units import Units
 from rts.client.control.card import look_of
 from rts.client.hud import heroes, text_layout, theme, widgets
 from rts.client.hud.buttons import item_picture
-from rts.client.hud.info_panels import many, portrait, scores
+from rts.client.hud.info_panels import grid_for, many, portrait, scores
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.input_state import InputState
@@ -24,8 +24,9 @@ from rts.sim.morphing import under_way
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import PLAYER_LAYER
 
-_PORTRAIT = 116
+_PORTRAIT = 80
 _QUEUE_CELL = 38
+_SCORE_PITCH = 16
 _DOING = {
     "attack_move": "Advancing", "patrol": "Patrolling", "escort": "Escorting", "move": "Moving", "attack": "Attacking",
     "follow": "Following", "hold": "Holding", "gather": "Gathering", "build": "Going to build", "repair": "Working",
@@ -33,22 +34,26 @@ _DOING = {
 }  # fmt: skip
 
 
-def selection(paint: Painter, rect: Rect, session: Session, input_state: InputState) -> None:
-    widgets.well(paint, rect)
+def selection(paint: Painter, most: Rect, session: Session, input_state: InputState) -> Rect:
+    """Paint a panel that is no larger than its contents need, from the bottom left of `most`, and return it."""
     rows = session.selection.rows
-    inner = rect.inset(9)
     if len(rows) == 1:
-        _one(paint, inner, session, int(rows[0]))
-    elif len(rows):
-        many(paint, inner, session, rows, input_state)
-    elif session.seat is None:
+        widgets.panel(paint, most)
+        _one(paint, most.inset(8), session, int(rows[0]))
+        return most
+    if len(rows):
+        grid = grid_for(most._replace(height=theme.CONSOLE).inset(theme.PADDING), session, rows)
+        widgets.panel(paint, grid.inset(-theme.PADDING))
+        many(paint, grid, session, rows, input_state)
+        return grid.inset(-theme.PADDING)
+    if session.seat is None:
         seats = list(range(len(session.game.players)))
-        pitch = min(128 // max(len(seats), 1), 16)
-        scores(paint, inner._replace(width=min(inner.width, 640)), session.field, seats, pitch, min(pitch, 14))
-    else:
-        x, y = rect.middle
-        paint.text("Click or drag to select. Right-click to give an order.", x, y + 12, theme.FAINT, align="centre")
-        paint.text(f"{input_state.labels['help']} shows the controls.", x, y - 12, theme.DIMMED, align="centre")
+        pitch = min(136 // max(len(seats), 1), _SCORE_PITCH)
+        panel = most._replace(height=pitch * len(seats) + 34)
+        widgets.panel(paint, panel)
+        scores(paint, panel.inset(9), session.field, seats, pitch, min(pitch, 14))
+        return panel
+    return most._replace(height=0)
 
 
 def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
@@ -64,14 +69,12 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
     portrait(paint, frame, field, row)
 
     body = Rect(frame.right + 14, rect.bottom, rect.width - _PORTRAIT - 14, rect.height)
-    x = paint.text(
-        field.match_info.kinds[kind].title, body.left, body.top - 11, size=20, bold=True, room=body.width / 2
-    )
+    x = paint.text(field.match_info.kinds[kind].title, body.left, body.top - 9, size=18, bold=True, room=body.width / 2)
     if owner not in (session.seat, visuals.nobody):
-        x = paint.text(session.game.players[owner], x + 8, body.top - 13, visuals.rgb(owner), bold=True, room=80)
+        x = paint.text(session.game.players[owner], x + 8, body.top - 10, visuals.rgb(owner), bold=True, room=80)
     is_told = field.team in (None, visuals.team[owner])
     status = _status(session, row, live[0], is_told) if live else "As last seen"
-    paint.text(status, x + 10, body.top - 13, theme.GOLD, room=body.right - x - 10)
+    paint.text(status, x + 10, body.top - 10, theme.GOLD, room=body.right - x - 10)
     if visible_units.built[row] < 1:
         widgets.bar(
             paint, Rect(body.left, body.top - 52, min(body.width, 332), 14), visible_units.built[row], theme.CYAN
@@ -86,19 +89,27 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         if unit.is_hero.any():
             _level(paint, frame, unit, is_told)
         if world.uses_abilities and unit.buffs:
-            heroes.buffs(paint, body._replace(bottom=body.top - 62), session, unit)
+            heroes.buffs(paint, body._replace(bottom=body.top - 52), session, unit)
         else:
-            for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 13)[:2]):
-                paint.text(text, body.left, body.top - 38 - 17 * line, theme.FAINT, 13)
-        columns = max(int(body.width // 104), 4)
-        step = min(body.width / 4, 104)
-        stats = _stats(session, live[0])[: 2 * columns] if live else []
-        for index, (name, value) in enumerate(stats):
-            x, y = body.left + index % columns * step, body.top - 82 - index // columns * 38
-            paint.text(name, x, y, theme.FAINT, 11, room=step - 4)
-            paint.text(
-                value, x, y - 16, size=15, bold=True, room=step - 4 if index < len(stats) - 1 else body.right - x
-            )
+            for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 12)[:2]):
+                paint.text(text, body.left, body.top - 31 - 15 * line, theme.FAINT, 12)
+        if live:
+            _stat_lines(paint, body, _stats(session, live[0]))
+
+
+def _stat_lines(paint: Painter, body: Rect, stats: list[tuple[str, str]]) -> None:
+    """Three lines of names and values, along the bottom."""
+    x = body.left
+    y = body.bottom + 41
+    for name, value in stats:
+        width = text_layout.width_of(name, 10) + text_layout.width_of(value, 13, True) + 6
+        if x + width > body.right and x > body.left:
+            x = body.left
+            y -= 17
+        if y < body.bottom:
+            break
+        x = paint.text(name, x, y, theme.FAINT, 10)
+        x = paint.text(value, x + 2, y, size=13, bold=True, room=body.right - x) + 12
 
 
 def _level(paint: Painter, frame: Rect, hero: Units, is_told: bool) -> None:
@@ -161,11 +172,11 @@ def _upgrade(paint: Painter, body: Rect, session: Session, entry: int, row: int)
     world = session.game.world
     morphs = under_way.table_of(world)
     width = min(body.width, 332)
-    paint.text(f"Becoming {world.catalog.title(morphs.into[entry])}", body.left, body.top - 46, room=width - 60)
+    paint.text(f"Becoming {world.catalog.title(morphs.into[entry])}", body.left, body.top - 38, room=width - 60)
     left = f"{math.ceil((morphs.due[entry] - world.tick) / TICK_RATE)} s"
-    paint.text(left, body.left + width, body.top - 46, theme.FAINT, align="right")
+    paint.text(left, body.left + width, body.top - 38, theme.FAINT, align="right")
     progress = max(session.field.visible_units.progress[row], 0.0)
-    widgets.bar(paint, Rect(body.left, body.top - 72, width, 14), progress, theme.CYAN)
+    widgets.bar(paint, Rect(body.left, body.top - 61, width, 12), progress, theme.CYAN)
 
 
 def _queue(paint: Painter, body: Rect, session: Session, items: list[int], row: int) -> None:
@@ -174,12 +185,12 @@ def _queue(paint: Painter, body: Rect, session: Session, items: list[int], row: 
     controller = session.controller
     progress = max(visible_units.progress[row], 0.0)
     width = len(items) * (_QUEUE_CELL + theme.GAP) - theme.GAP
-    paint.text(catalog.title(items[0]), body.left, body.top - 46, bold=True, room=width - 60)
+    paint.text(catalog.title(items[0]), body.left, body.top - 38, bold=True, room=width - 60)
     left = f"{math.ceil((1 - progress) * catalog.costs[items[0]].time - 1e-6)} s"
-    paint.text(left, body.left + width, body.top - 46, theme.FAINT, align="right")
-    widgets.bar(paint, Rect(body.left, body.top - 72, width, 14), progress, theme.CYAN)
+    paint.text(left, body.left + width, body.top - 38, theme.FAINT, align="right")
+    widgets.bar(paint, Rect(body.left, body.top - 61, width, 12), progress, theme.CYAN)
     for place, item in enumerate(items):
-        cell = body._replace(height=body.height - 82).cell(place, len(items), _QUEUE_CELL)
+        cell = body._replace(height=body.height - 68).cell(place, len(items), _QUEUE_CELL)
         if item == production.EMPTY:
             widgets.well(paint, cell)
             continue

@@ -25,12 +25,13 @@ MANA = (110, 160, 255)
 LEAST_SIZE = (1024, 640)
 _USUAL_SIZE = (1880, 1000)
 TOP_BAR = 36
-CONSOLE = 184
+CONSOLE = 176  # the height of the minimap's panel
 MARGIN = 9
+PADDING = 6  # between a panel's edge and what it holds
 GAP = 4
-BUTTON = 52
-CARD_COLUMNS = 5
-CARD_ROWS = 3
+BUTTON = 50
+CARD_COLUMNS = 6
+_SELECTION = (500, 124)
 
 
 class Rect(NamedTuple):
@@ -64,18 +65,30 @@ class Rect(NamedTuple):
 
 
 class Layout:
+    """The battlefield fills the window under the top bar, and panels lie over its bottom corners."""
+
     def __init__(self, size: tuple[int, int], map_size: tuple[int, int]) -> None:
         width, height = size
         self.window = Rect(0, 0, width, height)
         self.top_bar = Rect(0, height - TOP_BAR, width, TOP_BAR)
-        self.console = Rect(0, 0, width, CONSOLE)
-        self.battlefield = Rect(0, CONSOLE, width, height - CONSOLE - TOP_BAR)
-        side = CARD_ROWS * (BUTTON + GAP) - GAP
-        across = CARD_COLUMNS * (BUTTON + GAP) - GAP
-        self.minimap = Rect(MARGIN, MARGIN, round(side * min(max(map_size[0] / map_size[1], 1.0), 1.4)), side)
-        self.card = Rect(width - MARGIN - across, MARGIN, across, side)
-        left = self.minimap.right + MARGIN
-        self.selection = Rect(left, MARGIN, self.card.left - MARGIN - left, side)
+        self.battlefield = Rect(0, 0, width, height - TOP_BAR)
+        side = CONSOLE - 2 * PADDING
+        self.minimap = Rect(PADDING, PADDING, round(side * min(max(map_size[0] / map_size[1], 1.0), 1.3)), side)
+        left = self.minimap.right + PADDING
+        self.console = Rect(left, 0, width - left, CONSOLE)
+        """All that is beside the minimap. Only a replay and the sandbox's tools fill it."""
+        self.selection = Rect(left, 0, min(_SELECTION[0], self.card(1).left - left), _SELECTION[1])
+        """The panel of one selected thing. That of many is no wider."""
+
+    def card(self, rows: int) -> Rect:
+        """The panel of a command card that has so many rows of buttons."""
+        width = grid_length(CARD_COLUMNS, BUTTON) + 2 * PADDING
+        height = grid_length(rows, BUTTON) + 2 * PADDING if rows else 0
+        return Rect(self.window.right - width, 0, width, height)
+
+
+def grid_length(cells: int, side: float) -> float:
+    return cells * (side + GAP) - GAP
 
 
 def scale_for(size: tuple[int, int], percent: int, desktop_scale: float = 1.0) -> float:

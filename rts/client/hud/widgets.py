@@ -135,10 +135,11 @@ def tooltip(paint: Painter, layout: Layout) -> None:
     left = min(max(spot.rect.middle[0] - width / 2, theme.MARGIN), layout.window.right - theme.MARGIN - width)
     is_low = spot.rect.bottom < layout.window.middle[1]
     below = min(spot.rect.bottom, layout.top_bar.bottom) - 6 - height
-    bottom = max(spot.rect.top, layout.console.top) + 6 if is_low else below
-    rect = Rect(left, bottom, width, height)
     around = [one.rect for one in paint.spots if one.name == "panel" and one.rect.contains(spot.rect.middle)]
-    if around and around[-1].width < layout.window.width / 2:  # one at a side of the battlefield
+    is_docked = bool(around) and around[-1].bottom <= 0
+    above = (around[-1].top if is_docked else spot.rect.top) + 6
+    rect = Rect(left, above if is_low else below, width, height)
+    if around and not is_docked and around[-1].width < layout.window.width / 2:  # one at a side of the battlefield
         beside = around[-1].right + 6 if around[-1].left < layout.window.middle[0] else around[-1].left - 6 - width
         rect = Rect(beside, spot.rect.top - height, width, height)
     paint.fill(rect, (*theme.WELL, 244))

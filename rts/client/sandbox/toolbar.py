@@ -153,7 +153,8 @@ class Toolbar:
                 paint, button, action.capitalize(), partial(keys.do, action), [(keys.tip(words, action), theme.TEXT)]
             )
         if tool := self.tool:
-            widgets.well(paint, rect := layout.selection._replace(width=layout.card.right - layout.selection.left))
+            widgets.panel(paint, layout.console)
+            widgets.well(paint, rect := layout.console.inset(theme.PADDING))
             tool.panel(paint, room := rect.inset(9))
             paint.text(tool.note, room.left, room.bottom + 4, theme.FAINT, 13, room=room.width)
         return area._replace(left=bar.right, width=area.right - bar.right)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rts.client.hud import dialogs, messages, mission_panel, text_layout, theme
+from rts.client.hud import dialogs, messages, mission_panel, text_layout, theme, widgets
 from rts.client.hud.dialogs import Choices
 from rts.client.hud.painter import Painter
 from rts.client.hud.script_panel import ScriptPanel
@@ -23,6 +23,7 @@ from rts.engine.constants import TICK_RATE
 from rts.match.replay.replay import Replay
 
 _TIMELINE = 56  # pixels high
+_BUTTONS_WIDTH = 276
 
 
 class ReplayScreen(MatchScreen[Playback]):
@@ -49,7 +50,9 @@ class ReplayScreen(MatchScreen[Playback]):
 
     def resize(self, size: tuple[int, int]) -> None:
         super().resize(size)
-        middle = self.layout.selection
+        console = self.layout.console.inset(theme.PADDING)
+        self._buttons = console._replace(left=console.right - _BUTTONS_WIDTH, width=_BUTTONS_WIDTH)
+        self._middle = middle = console._replace(width=console.width - _BUTTONS_WIDTH - theme.PADDING)
         self.timeline.place(Rect(middle.left, middle.top - _TIMELINE, middle.width, _TIMELINE))
 
     def update(self, seconds: float) -> None:
@@ -91,7 +94,7 @@ class ReplayScreen(MatchScreen[Playback]):
             is_cleared=mission.is_cleared,
             lives=mission.lives,
         )
-        space.take(area._replace(height=26))  # for the time that the timeline shows above the pointer
+        space.take(area._replace(height=theme.CONSOLE + 26))  # the timeline shows a time above the pointer
         lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]
         for line in reversed(lines[:6]):
             messages.along_bottom(paint, space, line, theme.GOLD, 13)
@@ -99,10 +102,11 @@ class ReplayScreen(MatchScreen[Playback]):
         if playback.is_at_end:
             ending = result(playback.replay) if playback.replay.outcome else "The recording ends here"
             messages.along_top(paint, space, ending, theme.GOLD, 26)
-        lower = layout.selection.height - _TIMELINE - 2 * theme.GAP
-        panels.details(paint, layout.selection._replace(height=lower), playback, self.input_state)
-        panels.transport(paint, layout.card, playback, self._keys)
-        panels.eyes(paint, layout.card._replace(height=lower), playback, self._keys)
+        widgets.panel(paint, layout.console)
+        lower = self._middle.height - _TIMELINE - 2 * theme.GAP
+        panels.details(paint, self._middle._replace(height=lower), playback, self.input_state)
+        panels.transport(paint, self._buttons, playback, self._keys)
+        panels.eyes(paint, self._buttons._replace(height=lower), playback, self._keys)
         self.timeline.draw(paint)
 
     def _dialog(self) -> None:
