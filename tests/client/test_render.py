@@ -152,7 +152,7 @@ def test_a_body_is_drawn_at_its_place_in_its_colour(stage, shape):
 def test_a_gun_points_along_the_facing_and_a_building_stays_upright(stage):
     for facing in (0, 1), (-1, 0):
         offsets = stage.changes(stage.shot(), stage.shot(stage.bodies(facing=facing, radius=1))) - MIDDLE
-        assert (offsets @ facing).max() > 1.65 > -(offsets @ facing).min()
+        assert (offsets @ facing).max() > 1.5 > -(offsets @ facing).min()
     for shape, turns in ("turret", True), ("factory", False):
         east, south = (stage.shot(stage.bodies(shape, facing=facing, radius=1)) for facing in ((1, 0), (0, 1)))
         assert bool(len(stage.changes(east, south))) == turns

@@ -28,7 +28,8 @@ from rts.sim.orders.kinds import (
     UPGRADE,
 )
 
-_MOST_ROUTES = 24  # of a larger selection, only so many units' routes are drawn
+_MOST_ROUTES = 6  # of a larger selection, only so many units' routes are drawn
+_MOST_RANGES = 24
 _MOST_TARGETS = 12  # those nearest to the pointer are ringed
 _COLOURS = {ATTACK: RED, ATTACK_MOVE: RED, PATROL: BLUE, GATHER: BLUE, BUILD: YELLOW, REPAIR: YELLOW}
 
@@ -94,7 +95,7 @@ def _orders(overlay: Overlay, world: World, rows: Array) -> None:
     if len(rallying := rows[units.production_has_rally[rows]]):
         overlay.lines(units.position[rallying], units.production_rally[rallying], YELLOW)
         overlay.circles(units.production_rally[rallying], np.full(len(rallying), 0.4), YELLOW)
-    if len(turrets := rows[units.has_attack[rows] & (units.half_extent[rows] > 0)][:_MOST_ROUTES]):
+    if len(turrets := rows[units.has_attack[rows] & (units.half_extent[rows] > 0)][:_MOST_RANGES]):
         overlay.circles(units.position[turrets], units.attack_range[turrets] + units.radius[turrets])
 
 

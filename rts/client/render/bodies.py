@@ -36,7 +36,7 @@ class Selected(IntEnum):
     NEUTRAL = 3
 
 
-_SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.4, 1, 0.45, 1), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32)
+_SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.55, 1, 0.6, 0.75), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32)
 _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32)  # by thirds
 _MARKS = np.where(IS_FIXED, Mark.SQUARE, Mark.DOT).astype(np.float32)  # by shape
 _MARKS[[SHAPES.index("worker"), SHAPES.index("grub")]] = Mark.HOOP
@@ -45,7 +45,7 @@ _MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _VENT_TINT = np.array((*VAPOUR, 255)) / 255
 _RICH_FIELD_TINT = np.array((*HAZARD, 255)) / 255
-_MOST_FULL_BARS = 60  # over a larger selection, they would hide it
+_MOST_FULL_BARS = 4  # in a larger selection only the hurt have bars, so that they stand out
 _MOST_RINGS = 200  # a larger selection is lit up, and has rings only at its rim
 _RIM = 1.5  # tiles
 _SHEEN = 0.16
@@ -207,7 +207,7 @@ def selection_marks(bodies: Bodies, view: View) -> Rows:
         which = which[_on_the_rim(bodies.position[which])]
     fixed = IS_FIXED[bodies.shape[which]]
     radius = bodies.radius[which]
-    size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE * 1.2), 2 * view.pixel) + 4 * view.pixel
+    size = np.maximum(np.where(fixed, radius, radius * UNIT_SCALE), 2 * view.pixel) + 4 * view.pixel
     tint = _SELECTION_TINTS.take(selected[which], axis=0)
     return rows(bodies.position.take(which, axis=0), size=size, kind=Mark.RING + fixed, tint=tint)
 
@@ -228,7 +228,7 @@ def bars(bodies: Bodies, view: View) -> Rows:
     has_mana = np.greater_equal(bodies.mana, 0)
     wanted = (np.logical_or(selected, np.less(bodies.health, 1)) | has_mana) & seen & ~is_field(bodies.shape)
     progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
-    half = min(max(round(0.075 / view.pixel * 2) / 2, 2), 4) * view.pixel
+    half = min(max(round(0.06 / view.pixel * 2) / 2, 2), 4) * view.pixel
 
     def bar(where: Array, values: Array | float, drop: Array | float) -> Rows:
         if not len(which := where.nonzero()[0]):
