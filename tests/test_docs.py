@@ -1,18 +1,11 @@
-"""The manual's examples run, its links lead somewhere, and its reference is current.
-
-A block whose first line is `# name.ext` is a file, or with `, at the end` is added to one. Other `python` blocks run in
-order, and so do the commands in `sh` blocks that need no window. `console` blocks are too slow to run here.
-"""
+"""The manual's examples run, its links lead somewhere, and its reference is current."""
 
 import re
 import runpy
-import shlex
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
-
-from rts.cli import app
+from manual import run_examples
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -21,18 +14,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    names = {}
-    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M):
-        if file := re.match(r"# ([\w/]+\.(?:py|toml))(, at the end)?\n", code):
-            Path(file[1]).parent.mkdir(parents=True, exist_ok=True)
-            with Path(file[1]).open("a" if file[2] else "w", encoding="utf-8") as text:
-                text.write(code)
-        elif language == "python":
-            exec(compile(code, page.name, "exec"), names)
-        elif language == "sh":
-            for line in re.findall(r"^rts ((?:run|check|new|pack|waves|why|replay \S+ --verify).*)", code, re.M):
-                result = CliRunner().invoke(app, shlex.split(line, comments=True), catch_exceptions=False)
-                assert result.exit_code == 0, result.output
+    run_examples(page)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -77,13 +77,16 @@ def is_pack(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and os.path.isfile(path)
 
 
-def contents_of(folder: Path) -> Contents:
-    """A mod's own files, without caches, version control, virtual environments, saves and the usual secrets."""
+def contents_of(folder: Path, only: Collection[str] | None = None) -> Contents:
+    """A mod's own files, without caches, version control, virtual environments, saves and the usual secrets.
+
+    `only` has the names, at the top of the folder, of the files and folders to look at.
+    """
     contents = Contents([], [])
     for top, folders, files in os.walk(folder):
         for name in sorted([*folders, *files]):
             path = Path(top, name)
-            is_own = _is_own(path, folder)
+            is_own = (only is None or path.parent != folder or name in only) and _is_own(path, folder)
             if not is_own:
                 contents.left_out.append(path.relative_to(folder))
             elif name not in folders:

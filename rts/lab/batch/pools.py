@@ -7,8 +7,11 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Protocol, Self, TypeVar
 
+from rts.lab.batch import data_files
+from rts.lab.batch.data_files import DataFiles
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result
 from rts.lab.batch.worker_process import WorkerProcess
 
@@ -91,6 +94,7 @@ class ClusterPool:
             raise BatchError('a cluster needs Dask; install it with `pip install "dask[distributed]"`') from None
         self._address = address
         self._futures: dict[Any, Job] = {}
+        self._data_files: dict[object, Any] = {}
         try:
             self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -100,13 +104,16 @@ class ClusterPool:
         from distributed import KilledWorker
 
         # A bundle is sent once, as a task of its own, which Dask can repeat if the worker that held it is lost.
-        texts = {job.bundle.digest: job.bundle.text for job in jobs}
-        bundles = {digest: self._client.submit(Bundle, text) for digest, text in texts.items()}
+        distinct = {job.bundle.digest: job.bundle for job in jobs}
+        sent = {
+            digest: (self._client.submit(Bundle, bundle.text), self._send_data_files(bundle))
+            for digest, bundle in distinct.items()
+        }
         futures = self._futures
         for job in jobs:
             terms = job.seed, job.contenders, job.seconds, job.think_limit, job.records
             futures[
-                self._client.submit(play_on_worker, self._client.id, bundles[job.bundle.digest], *terms, pure=False)
+                self._client.submit(play_on_worker, self._client.id, *sent[job.bundle.digest], *terms, pure=False)
             ] = job
         for future in _as_completed(list(futures), self._require_workers):
             try:
@@ -116,6 +123,15 @@ class ClusterPool:
             except (KilledWorker, OSError, CancelledError) as error:
                 raise BatchError(f"the cluster failed: {error!r}; run the same command again to go on") from None
             yield futures.pop(future), result, replay
+
+    def _send_data_files(self, bundle: Bundle) -> Any:
+        """They are read and sent once for all the bundles that have the same ones."""
+        files = data_files.files_for(bundle)
+        key = tuple(files.items())
+        if key not in self._data_files:
+            gathered = data_files.gathered(bundle, files)
+            self._data_files[key] = self._client.submit(DataFiles, gathered.folders, gathered.digests, gathered.pack)
+        return self._data_files[key]
 
     def _require_workers(self) -> None:
         """If the cluster has no workers, say so, and wait a while for one."""
@@ -152,6 +168,7 @@ _lock = threading.Lock()
 def play_on_worker(
     client: str,
     bundle: Bundle,
+    files: DataFiles,
     seed: int,
     contenders: tuple[str, ...],
     seconds: float,
@@ -163,7 +180,11 @@ def play_on_worker(
         process = _free.pop() if _free else WorkerProcess()
         _busy[process] = client
     try:
-        return process.play(Job(bundle, seed, contenders, seconds, think_limit, records))
+        job = Job(bundle, seed, contenders, seconds, think_limit, records)
+        if files.are_here():
+            return process.play(job)
+        result, replay = process.play(replace(job, bundle=files.moved(bundle)))
+        return files.moved_back(result), replay
     finally:
         with _lock:
             if _busy.pop(process, None):
