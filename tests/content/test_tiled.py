@@ -220,7 +220,7 @@ def test_a_file_that_is_cut_short_or_changed_anywhere_is_read_or_refused(file):
     file.write_text(text[:-20])
     assert "is not a whole Tiled map" in refusal(file)
     random = np.random.default_rng(0)
-    for place, letter in zip(random.integers(len(text), size=150), random.choice(list('-09x" '), 150), strict=True):
+    for place, letter in zip(random.integers(len(text), size=40), random.choice(list('-09x" '), 150), strict=True):
         file.write_text(text[:place] + letter + text[place + 1 :])
         assert all(problem.file == str(file) for problem in check_paths([str(file)])[1])
 

@@ -17,6 +17,8 @@ from rts.content.tiled.documents import Node, TiledError, blaming, keys_of, pars
 from rts.content.tiled.tile_data import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, NUMBER_BITS
 
 LARGEST_IMAGE = 8192 * 8192  # pixels
+MOST_TILES = 100_000
+"""Different ones, counting each way of turning a tile."""
 _ALL_IMAGES = 4 * LARGEST_IMAGE
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP")
 _ROOM_FOR_A_TILESET = 1 << 20
@@ -99,6 +101,7 @@ class Tilesets:
         self._first_gids: list[int] = []
         self._by_first_gid: dict[int, tuple[pytiled_parser.Tileset, Path]] = {}
         self._by_path: dict[Path, int] = {}
+        self._used: set[int] = set()
 
     def add(self, node: Node, file: Path, first_gid: int) -> None:
         """Take a tileset that a file holds or names."""
@@ -127,6 +130,9 @@ class Tilesets:
         return gid - int(tileset.get("firstgid", 1)) + self._by_path[path]
 
     def tile(self, gid: int, used_at: SourceLocation) -> Tile:
+        self._used.add(gid)
+        if len(self._used) > MOST_TILES:
+            raise TiledError(used_at, f"this map uses more different tiles than the limit, which is {MOST_TILES:,}")
         number = gid & NUMBER_BITS
         place = bisect.bisect_right(self._first_gids, number)
         if not place:
