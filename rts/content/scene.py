@@ -17,7 +17,7 @@ from rts.content.extending import ExtendsConfig, inherit
 from rts.content.factions import Faction, FactionName, Opening, SceneOpening
 from rts.content.files import SCENES, read_toml, shipped_maps
 from rts.content.map_units import starts_by_player, unit_tables, with_known_units
-from rts.content.maps import read_map
+from rts.content.maps import TILED_SUFFIXES, read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
 from rts.content.packs import unpacked_folder
 from rts.content.prefabs import SCENE_TABLES, Definitions, Library, LibraryConfig, Prefab, misspellings, section_of
@@ -173,6 +173,10 @@ class Scene:
 def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, object] | None = None) -> Scene:
     """Read and check a scene. A `ContentError` lists everything that is wrong with it."""
     diagnostics = Diagnostics()
+    if path.suffix.lower() in TILED_SUFFIXES:
+        advice = f'name it in one, with `file = "{path.name}"` under [map]'
+        diagnostics.add(SourceLocation(str(path)), f"this is a map and not a scene; {advice}")
+        diagnostics.raise_if_any()
     raw = read_toml(path, SourceLocation(""), diagnostics)
     diagnostics.raise_if_any()
     assert raw is not None

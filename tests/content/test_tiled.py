@@ -213,6 +213,11 @@ def test_a_bad_map_is_refused_with_its_file_and_the_cause(file, layers, keys, wo
     assert file.name in line
 
 
+def test_a_map_is_not_taken_for_a_scene(file):
+    with pytest.raises(ContentError, match="this is a map and not a scene"):
+        rts.load(write_map(file))
+
+
 def test_a_file_that_is_cut_short_or_changed_anywhere_is_read_or_refused(file):
     text = write_map(file, tiles("Walls", WALLS, "zlib"), objects(box(1, 1, 1, 1, gid=1, name="a"))).read_text()
     file.write_text("\ufeff\r\n" + text, encoding="utf-8")
@@ -220,7 +225,7 @@ def test_a_file_that_is_cut_short_or_changed_anywhere_is_read_or_refused(file):
     file.write_text(text[:-20])
     assert "is not a whole Tiled map" in refusal(file)
     random = np.random.default_rng(0)
-    for place, letter in zip(random.integers(len(text), size=40), random.choice(list('-09x" '), 150), strict=True):
+    for place, letter in zip(random.integers(len(text), size=40), random.choice(list('-09x" '), 40), strict=True):
         file.write_text(text[:place] + letter + text[place + 1 :])
         assert all(problem.file == str(file) for problem in check_paths([str(file)])[1])
 

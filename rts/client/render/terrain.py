@@ -59,7 +59,7 @@ class Terrain:
         self._relief = texture(_relief(np.zeros_like(tiles) if heights is None else heights))
         self._is_obstacle = (rock | trees).view(bool) | (heights is not None and find_cliffs(heights))
         if art is not (self._art and self._art.art):
-            self._art = art and ArtPainter(art)
+            self._art = ArtPainter(art) if art else None
         if self._art:
             self._art.set_tiles(tiles)
         self._held[:] = np.nan

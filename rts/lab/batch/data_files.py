@@ -80,7 +80,7 @@ def files_for(bundle: Bundle) -> dict[Path, Path]:
 
     A mod sends all that `rts pack` would. Any other folder may hold anything, so only what is named goes from there.
     """
-    files = {}
+    files: dict[Path, Path] = {}
     for number, folder in enumerate(folders_of(bundle)):
         is_mod = os.path.isfile(folder / MAIN_SCENE) or folder.is_relative_to(unpacked_folder().resolve())
         names = contents_of(folder).files if is_mod else _named_in(folder, bundle)
