@@ -23,7 +23,7 @@ class Search(NamedTuple):
     cost: Cells  # by node: 1 + its distance from the source
     parent: Cells
     touched: Cells
-    heap: Ints  # estimate << _NODE_BITS | node
+    heap: Ints  # estimate << _NODE_BITS | node, with the node's bits flipped in some searches
 
 
 @kernel
@@ -63,10 +63,13 @@ def search(s: Search, width: int, starts: Ints, goals: Ints, trails: Ints, dista
 @inline
 def _search(s: Search, width: int, start: int, goal: int, trail: Ints) -> tuple[int, int]:
     # Searching from the goal leaves each parent pointing the way that the walker goes.
-    s.cost[goal], s.parent[goal], s.touched[0], s.heap[0] = 1, goal, goal, goal
+    # Ties go by the nodes' numbers, which count backward for a walker in the map's second half. So opposite seats take
+    # opposite ways, where two are equally long.
+    flip = _NODE_MASK if 2 * start >= len(s.passable) else 0
+    s.cost[goal], s.parent[goal], s.touched[0], s.heap[0] = 1, goal, goal, goal ^ flip
     touched, waiting, work = 1, 1, 0
     while waiting:
-        node = s.heap[0] & _NODE_MASK
+        node = (s.heap[0] & _NODE_MASK) ^ flip
         waiting = _pop(s.heap, waiting)
         if node == start:
             break
@@ -85,7 +88,7 @@ def _search(s: Search, width: int, start: int, goal: int, trail: Ints) -> tuple[
                     s.touched[touched] = other
                     touched += 1
                 s.cost[other], s.parent[other] = cost, node
-                waiting = _push(s.heap, waiting, (cost + _octile(width, other, start)) << _NODE_BITS | other)
+                waiting = _push(s.heap, waiting, (cost + _octile(width, other, start)) << _NODE_BITS | (other ^ flip))
     distance = s.cost[start] - 1
     node = turn = start
     for index in range(len(trail)):

@@ -49,10 +49,16 @@ class FlowField:
         self._wave = flow_field.Wavefront(np.zeros(nodes, np.int32), queues, lengths, spent, np.zeros(1, np.int64))
         self._wave.cost[list(goals)] = 1
         queues[0, : len(goals)] = goals
+        self.last_used = 0  # by its ground's clock
 
     def reach(self, nodes: Array, allowance: int = 2**62) -> int:
         """Spread to the nodes, or everywhere if there are none. See `fields.spread`."""
         return flow_field.spread(self._wave, self._ground.passable, self._ground.width, nodes, allowance)
+
+    @property
+    def expiry(self) -> int:
+        """When it is to make room, by its ground's clock. The more nodes it has cost, the longer it is kept."""
+        return self.last_used + int(self._wave.spent.item(self._wave.ring.item(0)))
 
     def distances(self, nodes: Array) -> Array:
         cost = self._wave.cost[nodes]
@@ -78,16 +84,23 @@ class NavGrid:
         self.passable = self.fits.view(np.uint8).ravel()
         self.most_fields = max(2, min(_MOST_FIELDS, FIELD_MEMORY // (_BYTES_A_NODE * room.size)))
         self._fields: dict[tuple[int, ...], FlowField] = {}
+        self._clock = 0  # the expiry of the last field that made room
 
     @cached_property
     def regions(self) -> Array:
         return label_regions(self.fits)
 
     def field(self, *goals: int) -> FlowField:
-        """The field for some goals, shared by everyone who asks. The one unused for longest makes room."""
-        self._fields[goals] = self._fields.pop(goals) if goals in self._fields else FlowField(self, *goals)
-        if len(self._fields) > self.most_fields:
-            del self._fields[next(iter(self._fields))]
+        """The field for some goals, shared by everyone who asks.
+
+        Room is made by the GreedyDual rule, so that a stream of short chases does not push out the long marches.
+        """
+        if goals not in self._fields:
+            if len(self._fields) >= self.most_fields:
+                first_to_go = min(self._fields, key=lambda kept: self._fields[kept].expiry)
+                self._clock = self._fields.pop(first_to_go).expiry
+            self._fields[goals] = FlowField(self, *goals)
+        self._fields[goals].last_used = self._clock
         return self._fields[goals]
 
     def paths(self, starts: Array, goals: Array, length: int, budget: int = 2**62) -> tuple[Array, Array]:

@@ -118,8 +118,7 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
     for index in range(len(rows)):
         i = rows[index]
         size, shift, core = shape_of(u.radius[i])
-        col = int(u.position[i, 0] + shift)
-        row = int(u.position[i, 1] + shift)
+        col, row = _node_at(room, size, u.position[i, 0] + shift, u.position[i, 1] + shift)
         region = regions[row, col]
         if (
             u.navigation_path_mode[i] == UNPLANNED
@@ -140,21 +139,42 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
             x, y = off_walls(room, size, core, x, y)
             u.navigation_end[i, 0], u.navigation_end[i, 1] = x - shift, y - shift
         starts[index] = row * width + col
-        ends[index] = int(u.navigation_end[i, 1] + shift) * width + int(u.navigation_end[i, 0] + shift)
+        end_col, end_row = _node_at(room, size, u.navigation_end[i, 0] + shift, u.navigation_end[i, 1] + shift)
+        ends[index] = end_row * width + end_col
+
+
+@inline
+def _node_at(room: Bytes2, size: int, x: float, y: float) -> tuple[int, int]:
+    """The column and the row for a point on a body's grid.
+
+    A point on the line between two open nodes is at the outer one, so that opposite seats fare alike.
+    """
+    col, row = int(x), int(y)
+    outward_x, outward_y = 2 * x + size - 1 - room.shape[1], 2 * y + size - 1 - room.shape[0]
+    if room[row, col] >= size:
+        if x == col and (outward_x, outward_y) < (0.0, 0.0) and room[row, col - 1] >= size:
+            col -= 1
+        if y == row and (outward_y, -outward_x) < (0.0, 0.0) and room[row - 1, col] >= size:
+            row -= 1
+    return col, row
 
 
 @inline
 def _nearest_node(
     regions: Cells2, region: int, x: float, y: float, square: float, from_col: int, from_row: int, pull: float
 ) -> int:
-    """The node of a region nearest to a square round (x, y). `pull` breaks ties toward the walker."""
+    """The node of a region nearest to a square round (x, y). `pull` breaks ties toward the walker.
+
+    Other ties go toward the map's middle, and then to one hand of the line from there, whatever the compass says.
+    """
     height, width = regions.shape
     centre_col = max(0, min(int(x), width - 1))
     centre_row = max(0, min(int(y), height - 1))
-    best = 1e18
+    outward_x, outward_y = x - width / 2, y - height / 2
+    best = (1e18, 0.0, 0.0)
     best_node = from_row * width + from_col
     for ring in range(max(width, height)):
-        if ring - square - 1 > best:
+        if ring - square - 1 > best[0]:
             break
         for row in range(max(centre_row - ring, 0), min(centre_row + ring, height - 1) + 1):
             stride = 1 if abs(row - centre_row) == ring else 2 * ring
@@ -162,8 +182,10 @@ def _nearest_node(
                 if 0 <= col < width and regions[row, col] == region:
                     away = length(max(abs(col + 0.5 - x) - square, 0.0), max(abs(row + 0.5 - y) - square, 0.0))
                     away += pull * length(float(col - from_col), float(row - from_row))
-                    if away < best:
-                        best = away
+                    dx, dy = col + 0.5 - x, row + 0.5 - y
+                    rank = (away, dx * outward_x + dy * outward_y, dx * outward_y - dy * outward_x)
+                    if rank < best:
+                        best = rank
                         best_node = row * width + col
     return best_node
 
@@ -179,9 +201,10 @@ def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, breadth: fl
     share = len(trails) // len(rows)
     for walker in range(len(rows)):
         i = rows[walker]
-        shift = shape_of(u.radius[i])[1]
+        size, shift, _ = shape_of(u.radius[i])
         end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
-        last = int(end_y + shift) * width + int(end_x + shift)
+        end_col, end_row = _node_at(room, size, end_x + shift, end_y + shift)
+        last = end_row * width + end_col
         tried = -1
         x = y = beyond_x = beyond_y = -1.0
         for index in range(share - 1, -1, -1):
