@@ -35,7 +35,7 @@ class Maze(Script):
     score: int = saved(0)
 
     def start(self, game: Scenario) -> None:
-        game.objective("hold", "Keep every wave from the keep")
+        game.objective("hold", "Hold out for 30 waves")
         game.say("Build rows of walls to make the way long, and turn some of them into towers.")
         game.counter("Interest", f"{self.interest:.0%}, up to {self.most_interest}", icon="credits")
         self.add_points(game, 0)

@@ -8,6 +8,7 @@ import numpy as np
 from rts import Array, Behaviour, BuildingToBuild, Prefab, View, WaveRoute, saved, setting
 
 _MOST_IN_A_THINK = 4
+_RICH = 10  # towers that it can afford
 _LEAST_GAIN = 2.0  # tiles that a wall off the lines has to add to the way
 
 
@@ -66,7 +67,14 @@ class Wall(Behaviour):
                 return
 
     def _wall(self, me: View) -> Prefab | None:
-        return me.prefabs[self.wall] if self.wall else next(iter(buildable(me)), None)
+        if self.wall:
+            return me.prefabs[self.wall]
+        if not (offered := buildable(me)):
+            return None
+        wall = offered[0]
+        tower = next((one for one in offered if one.attack and one.body.radius == wall.body.radius), wall)
+        # A wall that can never become a tower takes a good place for ever, so a rich player builds with towers.
+        return tower if not wall.morph and me.credits >= _RICH * price(me, tower.name) else wall
 
     def _wants(self, me: View, wall: Prefab) -> bool:
         if not me.can_build(wall.name):

@@ -5,6 +5,7 @@ import numpy as np
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, match
 from rts.client.render import Effects
+from rts.client.render.quads import Spell
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.core.vectors import lengths
@@ -12,6 +13,11 @@ from rts.sim.vision.fog_filter import Record
 
 _MUZZLE = 1.4  # in radii from a body's centre
 _BEAM_SECONDS = 0.3
+_FLOURISHES = {  # each with its look, its colour, and its size in radii
+    "morphed": (Spell.GATHER, (150, 230, 255), 2.0),
+    "sold": (Spell.STARS, (255, 214, 80), 1.6),
+    "leaked": (Spell.NOVA, (255, 60, 50), 6.0),
+}
 
 
 def add_effects(effects: Effects, record: Record, visuals: PrefabVisuals, before: VisibleUnits) -> None:
@@ -34,6 +40,11 @@ def add_effects(effects: Effects, record: Record, visuals: PrefabVisuals, before
         facing = np.zeros((len(rows), 2))
         facing[found] = before.facing[rows[found]]
         effects.deaths(at[seen], facing, visuals.radius[kinds[seen]], visuals.shape[kinds[seen]], start)
+    elif record["kind"] in _FLOURISHES:
+        look, colour, size = _FLOURISHES[record["kind"]]
+        radii = visuals.radius[kinds[seen]]
+        effects.spells(look, at[seen], at[seen], size * radii, colour, start, 0.7)
+        effects.spells(Spell.HALO, at[seen], at[seen], 2.2 * radii, colour, start, 0.6)
 
 
 def unit_vectors(vectors: Array) -> Array:

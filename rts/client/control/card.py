@@ -12,6 +12,7 @@ from rts.api.units import Units
 from rts.client.control.orders import Verb
 from rts.client.control.player_controller import BATCH, PlayerController
 from rts.client.control.powers import Power, title_of
+from rts.client.control.workers import only_builds
 from rts.client.keymap import ACTIONS, IN_MATCH, Keymap
 from rts.sim.core.body import Look
 from rts.sim.core.catalog import Catalog
@@ -70,7 +71,11 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         back = Action("Back", "cancel", "ESCAPE", lambda _: controller.cancel_mode())
         offered = [*(_building(controller, catalog, name) for name in builds), back]
     else:
-        offered = _orders(controller, units.finished, bool(builds)) + _targeting(units.finished)
+        if builds and all(map(only_builds, prefabs)):
+            offered = [_building(controller, catalog, name) for name in builds]
+            offered.append(Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order."))
+        else:
+            offered = _orders(controller, units.finished, bool(builds)) + _targeting(units.finished)
         offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
         offered += _production(controller, catalog, units)  # last, so that Cancel never appears under the pointer
         offered += _abilities(controller, units)
@@ -183,7 +188,7 @@ def _upgrades(controller: PlayerController, catalog: Catalog, units: Units) -> l
         terms = upgrades.terms(catalog, next(old for old in kinds if name in upgrades.choices(catalog, old)), new)
         resources = dict(zip(catalog.resources, terms.price.tolist(), strict=True))
         cost = Cost(credits=resources.pop("credits"), resources=resources, supply=terms.supply, time=terms.seconds)
-        action = _item(catalog, name, partial(_unshifted, controller.upgrade, name), units.check_upgrade(name))
+        action = _item(catalog, name, partial(controller.upgrade, name), units.check_upgrade(name))
         title = f"Become {action.title}" if terms.is_free else f"Upgrade to {action.title}"
         note = f"{action.note} The price is for each one." if len(units) > 1 and not terms.is_free else action.note
         offered.append(replace(action, title=title, key=action.key or action.title[:1], note=note.strip(), cost=cost))

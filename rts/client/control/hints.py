@@ -5,12 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from rts.client.control.player_controller import PlayerController
+from rts.client.control.workers import only_builds
 from rts.content.prefabs import Prefab
 from rts.sim.core.catalog import Catalog
 
 SECONDS = 300
 _ENOUGH_WORKERS = 10
 _ENOUGH_SOLDIERS = 8
+_ENOUGH_WALLS = 4
 _SUPPLY_IN_HAND = 3
 
 
@@ -27,6 +29,8 @@ def hint(controller: PlayerController, catalog: Catalog, keys: Mapping[str, str]
         if not me.workers:
             casting = "To cast, press an ability's key and click on its target."
             return f"Right-click to move or attack. {casting} With {keys['hero']}, the camera follows you."
+    if me.lives is not None and any(only_builds(me.prefabs[name]) for name in set(me.workers.prefab)):
+        return _tower_defence_hint(controller, keys)
     if not controller.has_selected:
         return f"Click something of yours, or drag a box round your units. {keys['help']} lists the controls."
     prefabs = {prefab.name: prefab for prefab in catalog.prefabs}
@@ -64,3 +68,14 @@ def hint(controller: PlayerController, catalog: Catalog, keys: Mapping[str, str]
     if me.army and not controller.has_attacked:
         return f"{keys['army']} selects your army. Press {keys['attack']} and click to attack; the minimap works too."
     return f"{keys['inspector']} shows why any of your units does what it does."
+
+
+def _tower_defence_hint(controller: PlayerController, keys: Mapping[str, str]) -> str:
+    me = controller.view
+    if len(me.buildings) < _ENOUGH_WALLS:
+        if not controller.units.having("worker"):
+            return f"To build, select your builder: click it, or press {keys['idle_worker']}."
+        return "Choose a building at the bottom right, and drag to build a row. The orange line is the creeps' way."
+    if not me.buildings.armed.any():
+        return "Nothing shoots yet. Build a tower by the orange line, or click a wall and upgrade it."
+    return "Click a tower to upgrade or sell it. Point at the next wave's creeps, at the top left, to read about them."

@@ -167,7 +167,7 @@ class Notices:
                 self.post(f"{catalog.title(catalog.item(event.prefab[mine[0]]))} {words}", tone)
             elif event.kind == "researched":
                 self.post(f"{catalog.title(catalog.item(event.item))} is researched")
-            elif event.kind == "finished" and is_building:
+            elif event.kind == "finished" and is_building and catalog.costs[catalog.item(event.prefab[mine[0]])].time:
                 self.post(f"{catalog.title(catalog.item(event.prefab[mine[0]]))} is complete")
                 minimap.ping(event.position[mine], view.time, _GOOD_NEWS)
             elif event.kind == "damaged" and _is_lone_hero(view):

@@ -11,6 +11,7 @@ from rts.client.control.building_row import BuildingRow
 from rts.client.control.notices import Notices
 from rts.client.control.orders import Marching, Orders, Target, Verb
 from rts.client.control.selection import Selection
+from rts.client.control.workers import only_builds
 from rts.engine.ecs.table import Array
 from rts.sim.core.mission_state import Purpose
 from rts.sim.core.result import CommandResult
@@ -97,6 +98,8 @@ class PlayerController:
 
     def update(self, seconds: float) -> None:
         self.markers = [old._replace(age=old.age + seconds) for old in self.markers if old.age < MARKER_SECONDS]
+        if not len(self._selection.handles):
+            self._select_lone_builder()
         self.has_selected |= bool(len(self._selection.handles))
         has_units = len(self._selection.handles) or self.has_lone_hero
         if not has_units or (self.casting and self.casting not in self.units.abilities):
@@ -112,7 +115,9 @@ class PlayerController:
         target = Target.at(self.view, point, handle)
         orders = Orders(self.view, units, self.marching, queue=queue)
         if self.placing:
-            answer = self.view.build(self.placing, at=point, by=units, queue=queue)
+            # A tower defence's builder is always in hand, so a new building must not drop the row that it is on.
+            is_queued = queue or all(only_builds(self.view.prefabs[name]) for name in set(units.prefab))
+            answer = self.view.build(self.placing, at=point, by=units, queue=is_queued)
         elif self.casting in units.abilities:
             answer = orders.cast(self.casting, target)
         else:
@@ -167,8 +172,8 @@ class PlayerController:
             for _ in range(BATCH - 1 if many else 0):
                 self.view.train(name, at=self.units)
 
-    def upgrade(self, name: str) -> None:
-        if self._notices.report_result(self.units.upgrade(name)):
+    def upgrade(self, name: str, queue: bool = False) -> None:
+        if self._notices.report_result(self.units.upgrade(name, queue=queue)):
             self._notices.sounds.append("order")
 
     def sell(self) -> None:
@@ -230,6 +235,12 @@ class PlayerController:
         workers = self.view.workers
         fighters = workers[workers.armed & (workers.get("worker", "capacity") == 0)]
         return self._select(self.view.army | fighters, "You have no army")
+
+    def _select_lone_builder(self) -> None:
+        """With nothing else selected, a tower defence's card offers what can be built."""
+        workers = self.view.workers
+        if len(workers) == 1 and only_builds(self.view.prefabs[workers.prefab[0]]):
+            self._selection.select(workers.handle)
 
     def _select(self, units: Units, otherwise: str) -> bool:
         if units:

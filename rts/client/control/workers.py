@@ -1,5 +1,6 @@
-"""The first order of a new match, which every player would give anyway."""
+"""Conveniences for workers: the first order of a new match, and telling a tower defence's builder from the rest."""
 
+from rts.content.prefabs import Prefab
 from rts.match.game import Game
 
 _REACH = 14.0  # tiles
@@ -16,3 +17,8 @@ def send_to_gather(game: Game) -> None:
             if fields := me.fields.within(camp.center, _REACH):
                 camp.gather(fields)
             workers = workers - camp
+
+
+def only_builds(prefab: Prefab) -> bool:
+    """Whether it neither gathers, fights nor can be hurt, so that building is all that a player wants of it."""
+    return bool(prefab.worker and not (prefab.worker.capacity or prefab.attack or prefab.health))

@@ -127,6 +127,8 @@ def _result(paint: Painter, layout: Layout, session: Session, callbacks: MenuCal
     replay = session.save_manager.replay
     seats = [seat for seat in range(len(game.players)) if game.outcome or field.visuals.team[seat] == field.team]
     heading, sentence, ink = verdict(session)
+    if score := session.save_manager.score:
+        sentence = f"{sentence}. {score.sentence}"
     pitch = min(24, 170 // max(len(seats), 1))
     room = dialogs.box(paint, layout, 940, 450 + pitch * len(seats), heading, ink, 48)
     paint.text(sentence, room.middle[0], room.top - 4, size=16, align="centre", room=room.width)

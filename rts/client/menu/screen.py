@@ -11,6 +11,7 @@ from rts.client.hud import dialogs, messages, theme, widgets
 from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.input_state import InputState
+from rts.client.menu.difficulty import DifficultyPage
 from rts.client.menu.heroes import HeroesPage
 from rts.client.menu.mods import ModsPage
 from rts.client.menu.pages import (
@@ -52,6 +53,8 @@ class MenuScreen(Screen):
         watched = Skirmish(is_watched=True)
         self._pages: dict[str, Callable[[], Page]] = {
             "Skirmish": lambda: SkirmishPage(played, previews, starts),
+            "Maze": lambda: DifficultyPage("maze", previews, starts),
+            "Survival": lambda: DifficultyPage("survival", previews, starts),
             "Lanes": lambda: HeroesPage(starts),
             "Sandbox": lambda: SandboxPage(all_scenes(), starts),
             "Scenes": lambda: ScenesPage(previews, starts),

@@ -41,6 +41,7 @@ class Overlay:
         self._footprints = [NO_ROWS]
         self._ghosts = [NO_ROWS]
         self._arrows = [NO_ROWS]
+        self._circles = [NO_ROWS]
         self.signs = [NO_ROWS]
         """Spell rows."""
         self.wash: tuple[NDArray[np.uint8], Rows] | None = None
@@ -68,11 +69,11 @@ class Overlay:
         self._lines.append(rows(corners[[0, -1]], size=6, kind=Mark.DOT, tint=tint))
 
     def circles(self, centre: ArrayLike, radius: ArrayLike, colour: ArrayLike = WHITE, *, bold: bool = False) -> None:
-        """Range circles."""
+        """Range circles. They lie over the bodies, or a maze would hide them."""
         # Short lines, because one quad as large as the circle would be slow to fill.
         rim = np.reshape(centre, (-1, 1, 2)) + np.reshape(radius, (-1, 1, 1)) * _ROUND
         tint = np.broadcast_to(tint_of(colour, 0.9 if bold else 0.5), (len(rim), 4)).repeat(len(_ROUND) - 1, axis=0)
-        self._lines.append(rows(rim[:, :-1], rim[:, 1:], size=0.75, kind=Mark.LINE, tint=tint))
+        self._circles.append(rows(rim[:, :-1], rim[:, 1:], size=0.75, kind=Mark.LINE, tint=tint))
 
     def outline(self, corners: NDArray[np.floating], colour: ArrayLike) -> None:
         """A polygon."""
@@ -131,6 +132,11 @@ class Overlay:
         barbs = np.tile(shafts, (2, 1))
         barbs[:, A] = barbs[:, B] + np.column_stack((np.cos(angles), np.sin(angles))) * _BARB * view.pixel
         return np.concatenate((shafts, barbs))
+
+    def circle_marks(self, view: View) -> Rows:
+        marks = np.concatenate(self._circles)
+        marks[:, SIZE] *= view.pixel
+        return marks
 
     def layers(self, view: View) -> tuple[Rows, Rows, Rows, Rows]:
         """Rows: marks for lines, effects for projectiles, sprites for ghosts, and marks for their tiles."""

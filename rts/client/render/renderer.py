@@ -100,7 +100,7 @@ class Renderer:
                 self._spells.draw(spells, view)
             self._sprites.draw(ghosts, view)
             self.marks.draw(footprints, view)
-            self.marks.draw(overlay.arrow_marks(view), view)
+            self.marks.draw(np.concatenate((overlay.circle_marks(view), overlay.arrow_marks(view))), view)
             if close:
                 self.marks.draw(bars(bodies, view), view)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from rts.client.launch import opened
+from rts.client.saves import best_scores
 from rts.client.saves.bookmark import Bookmark, read_bookmark, write_bookmark
 from rts.client.saves.save_folder import Purpose, SaveFolder, shortened
 from rts.client.saves.score_history import ScoreHistory
@@ -35,6 +36,9 @@ class SaveManager:
         """The latest match's scripts. They have run in this window already, so a file that needs them may open."""
         self.bookmark: Bookmark | None = None
         """The bookmark of the save that the latest match came from."""
+        self.score: best_scores.Score | None = None
+        """The latest match's, once it has ended, if it counts."""
+        self._may_score = False
         self._game: Game | None = None
         self._mark: Callable[[], Bookmark] | None = None
         self._source: tuple[Game, Path] | None = None  # the latest that `load` gave, and its save
@@ -57,6 +61,8 @@ class SaveManager:
         self.record(game)
         save = self._save_of(game)
         self._is_resumed = save is not None or game.tick > 0
+        self.score = None
+        self._may_score = not self._copy and (save is not None or game.tick == 0)  # and not from `--wave`
         self.bookmark = read_bookmark(save) if save else None
         if game.tick and (charts := self.save_folder.charts_of(save, game.digest())):
             self.score_history.read(charts)
@@ -84,8 +90,9 @@ class SaveManager:
             self._fail("This match is not being recorded", error)
 
     def switch_game(self, game: Game) -> None:
-        """Follow a game that has taken over the last one's recording."""
+        """Follow a game that has taken over the last one's recording. After an edit or a jump, no score counts."""
         self._game = game
+        self._may_score = False
         self.scripts = [script.path for script in scripts_of(game.world.scene)]
         self.score_history.switch_game(game)
 
@@ -93,12 +100,15 @@ class SaveManager:
         assert self._game
         self.score_history.switch_game(self._game)
         if self._game.outcome:
+            self._keep_score(self._game)
             self.end()
 
     def after_tick(self) -> None:
         if game := self._game:
             self._ticks_recorded += 1
             self.score_history.after_tick()
+            if game.outcome:
+                self._keep_score(game)
             if game.outcome or (game.recorder and game.recorder.error):
                 self.end()
             if not game.outcome and game.tick % AUTOSAVE_EVERY == 0 and not self._copy:
@@ -187,6 +197,14 @@ class SaveManager:
             if path.exists()
         ]
         return [*dict.fromkeys(self._failures), *kept]
+
+    def _keep_score(self, game: Game) -> None:
+        if self._may_score:
+            self._may_score = False
+            try:
+                self.score = best_scores.record(game)
+            except FileError as error:
+                self._fail("The best score was not kept", error)
 
     def _close_recording(self) -> None:
         try:

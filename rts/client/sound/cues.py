@@ -12,7 +12,10 @@ from rts.sim.vision.fog_filter import Record
 
 _CARRY = 8.0  # tiles beyond the edge of the view
 _FULL_ZOOM = 24.0  # from further out, everything is fainter
-_AUDIBLE = ("shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled", "finished", "morphed")
+_AUDIBLE = (
+    "shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled", "finished", "morphed", "sold",
+    "leaked",
+)  # fmt: skip
 _ORGANIC = {
     "slash": "bite",
     "tracer": "spit",
@@ -26,7 +29,7 @@ _ORGANIC = {
     "morphed": "hatch",
 }
 """What an organic shape sounds like, in place of each of these."""
-_SILENT = ("finished", "morphed")  # unless it is organic
+_SILENT = ("finished",)  # unless it is organic
 
 
 class Sound(NamedTuple):

@@ -266,6 +266,8 @@ def _start_building(world: World, worker: Array) -> None:
     units.order_target[worker, PLAYER_LAYER] = units.handle[new]
     if not world.catalog.costs[kind].time:
         _work(world, worker, NO_ROWS)
+        if not units.unfinished[new[0]]:  # so that a row of walls takes one round of work each, and not two
+            orders.finish(world, worker)
 
 
 def _leave_to_grow(world: World, worker: Array, foundation: Array) -> None:
