@@ -43,6 +43,7 @@ VERBS = {
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
     "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana", "upgrade", "morph", "teleport",
     "sell", "set_targeting", "board", "unload", "toggle", "set_autocast", "answer", "press",
+    "ping", "give",
 }  # fmt: skip
 CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
@@ -145,6 +146,7 @@ def arguments_for(me, game):
         "kinds": ["shot"],
         "seconds": [2],
         "amount": [10],
+        "to": game.players,
         "scores": [1.0],
     }
 
