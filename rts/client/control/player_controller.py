@@ -19,7 +19,7 @@ from rts.sim.movement.formations import Formation
 
 MARKER_SECONDS = 0.55
 BATCH = 5  # how many shift trains at once
-_PING_REACH = 6.0  # tiles; what is this near a ping gives it its purpose
+_PING_REACH = 9.0  # tiles; what is this near a ping gives it its purpose
 
 
 class Marker(NamedTuple):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rts.client.income import SECONDS as INCOME_SECONDS
 from rts.content import outputs
 from rts.content.resources import resource_title
 from rts.engine.constants import TICK_RATE
@@ -13,7 +14,6 @@ from rts.engine.ecs.table import Array
 from rts.match.game import Game
 
 _EVERY = 2 * TICK_RATE
-_INCOME_SECONDS = 30  # loads arrive in lumps, so income is averaged over this long
 _COMMON_ROWS = 4  # of a note; it has one more for each resource besides credits
 
 
@@ -64,7 +64,7 @@ class ScoreHistory:
         """
         times = np.diff(list(self._notes), prepend=self.span[0]).clip(max=_EVERY / TICK_RATE).cumsum()
         worth, heads, credits, losses, *others = np.stack(list(self._notes.values()), 1)
-        since = times.searchsorted(times - _INCOME_SECONDS)
+        since = times.searchsorted(times - INCOME_SECONDS)
 
         def income(earned: Array) -> Array:
             gained = (earned - earned[since]).clip(min=0)  # a jump back to a wave starts the totals again
