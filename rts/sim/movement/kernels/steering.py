@@ -139,8 +139,21 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
             x, y = off_walls(room, size, core, x, y)
             u.navigation_end[i, 0], u.navigation_end[i, 1] = x - shift, y - shift
         starts[index] = row * width + col
-        end_col, end_row = _node_at(room, size, u.navigation_end[i, 0] + shift, u.navigation_end[i, 1] + shift)
-        ends[index] = end_row * width + end_col
+        ends[index] = _end_node(u, i, room)
+
+
+@kernel
+def list_end_nodes(u: UnitColumns, rows: Ints, room: Bytes2, ends: Ints) -> None:
+    for index in range(len(rows)):
+        ends[index] = _end_node(u, rows[index], room)
+
+
+@inline
+def _end_node(u: UnitColumns, i: int, room: Bytes2) -> int:
+    """The node at which a walker's path has to end, for `take_aim` to know it."""
+    size, shift, _ = shape_of(u.radius[i])
+    col, row = _node_at(room, size, u.navigation_end[i, 0] + shift, u.navigation_end[i, 1] + shift)
+    return int(row * room.shape[1] + col)
 
 
 @inline
@@ -201,10 +214,9 @@ def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, breadth: fl
     share = len(trails) // len(rows)
     for walker in range(len(rows)):
         i = rows[walker]
-        size, shift, _ = shape_of(u.radius[i])
+        shift = shape_of(u.radius[i])[1]
         end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
-        end_col, end_row = _node_at(room, size, end_x + shift, end_y + shift)
-        last = end_row * width + end_col
+        last = _end_node(u, i, room)
         tried = -1
         x = y = beyond_x = beyond_y = -1.0
         for index in range(share - 1, -1, -1):
