@@ -12,7 +12,7 @@ from rts.sim.core.result import CommandResult
 from rts.sim.economy import commands as economy_commands
 from rts.sim.economy import selling
 from rts.sim.morphing import commands as morph_commands
-from rts.sim.morphing import upgrades
+from rts.sim.morphing import packing, upgrades
 
 _NOBODY_SELECTED = CommandResult("Nobody is selected")
 
@@ -23,6 +23,12 @@ class Morphers(Casters):
         """The prefabs that any of them can be told to become, whether or not that can be paid for."""
         kinds = np.unique(self._world.units.kind[self._rows]).tolist()
         return list(dict.fromkeys(name for kind in kinds for name in upgrades.choices(self._world.catalog, kind)))
+
+    @property
+    def can_move(self) -> Array:
+        """Whether each would obey `move`: it has a speed, or it is deployed and would pack up."""
+        world = self._world
+        return arguments.read_only((self.speed > 0) | (packing.packed_kinds(world)[world.units.kind[self._rows]] >= 0))
 
     def upgrade(self, prefab: str, *, queue: bool = False) -> CommandResult:
         """Have as many as can be paid for become a prefab that their `morph` lists. `cancel` gives the price back.

@@ -35,9 +35,10 @@ class Screen(ABC):
         return False
 
     def press(self, at: Pixel, button: Button) -> None:
-        if (spot := self.paint.spot_at(at)) and spot.click and button == "left":
+        spot = self.paint.spot_at(at)
+        if spot and (click := {"left": spot.click, "right": spot.right_click}.get(button)):
             self.notices.sounds.append("click")
-            spot.click()
+            click()
 
     def sounds(self) -> list[Sound]:
         """The sounds to play that have come up since the last call."""

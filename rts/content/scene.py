@@ -64,6 +64,14 @@ class SceneConfig(LibraryConfig):
     mazing: bool = setting(False, "a building may stand anywhere that leaves every wave a way that is wide enough")
     early_bonus: float = setting(0.0, "credits for each defender when the next wave is called early")
     early_bonus_per_second: float = setting(0.0, "and so many more for each second that the call saves")
+    foundation_damage: float = setting(2.0, "an unfinished building takes this many times the damage", above=0)
+    work_under_fire: float = setting(
+        0.25, "the share of the usual speed of building and repair, for 3 seconds after a hit", above=0, most=1
+    )
+    defence_range: float | None = setting(
+        None, "an armed building must be this near a finished drop-off of its team's; default: anywhere", above=0
+    )
+    full_refunds: bool = setting(False, "a cancelled foundation returns its whole price, however hurt it is")
     sandbox: bool = setting(False, "the window offers the sandbox's tools")
     field: PrefabName = setting("field", "the prefab that stands at each of the map's `fields`")
 

@@ -14,11 +14,13 @@ from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import ability_summary, effect, states, tables
+from rts.sim.cloaking import cloaks
 from rts.sim.combat.attack import Attack
 from rts.sim.core import public_handles
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, production
 from rts.sim.morphing import under_way
+from rts.sim.shields import shields
 from rts.sim.vision import fog
 
 Shot = Literal["none", "slash", "tracer", "missile", "shell"]
@@ -134,6 +136,10 @@ class UnitRows(NamedTuple):
     """0 unless it is a hero."""
     signs: Array
     """The bits of `StatusFlag`."""
+    shield: Array
+    """What is left of its own shield."""
+    max_shield: Array
+    cloaked: Array
 
 
 class LastSeenRows(NamedTuple):
@@ -230,6 +236,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
         sight,
         seen_by,
         *_powers(world),
+        *_defences(world),
     )
     recalled = _last_seen(world)
     missiles = Missiles(*_copies(shots, *Missiles._fields)) if with_missiles and len(shots) else NO_MISSILES
@@ -304,6 +311,24 @@ def _powers(world: World) -> tuple[Array, ...]:
         signs[rows] |= sum(sign.value * (units.states[rows] & bits != 0) for sign, bits in _SIGNS.items())
     signs[tables.holders(world, world.buffs.shield.nonzero()[0])] |= StatusFlag.SHIELDED.value
     return units.caster_current / np.maximum(units.caster_mana, EPSILON), units.hero_level.copy(), signs
+
+
+def _defences(world: World) -> tuple[Array, ...]:
+    """Shields, what they hold when they are full, and cloaks."""
+    units = world.units
+    shield, max_shield, cloaked = _no_defences(world)
+    if len(shields.bearers(world)):
+        shield, max_shield = _copies(units, "shield_current", "shield_max")
+    if len(rows := cloaks.cloaked_rows(world)):
+        cloaked = cloaked.copy()
+        cloaked[rows] = True
+    return shield, max_shield, cloaked
+
+
+@cached("units.size")
+def _no_defences(world: World) -> tuple[Array, ...]:
+    count = len(world.units)
+    return np.zeros(count), np.zeros(count), np.zeros(count, bool)
 
 
 def _totals(world: World) -> Array:

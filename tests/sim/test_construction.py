@@ -35,7 +35,7 @@ def test_a_foundation_waits_for_a_worker_and_keeps_its_damage():
     assert me.buildings.unfinished
     peon.repair(me.buildings)
     run_until(game, lambda: me.buildings.finished, 7)
-    assert me.buildings.health[0] == pytest.approx(170)
+    assert me.buildings.health[0] == pytest.approx(200 - 2 * 30)
 
 
 @pytest.mark.parametrize("mishap", ["stop", "kill", "give_to", "cancel"])
@@ -58,6 +58,7 @@ def test_repair_costs_a_quarter_of_the_price_of_what_it_mends(credits, health, l
     game, me, peon = with_peon(credits)
     farm = game.spawn("farm", at=(12, 10), player="blue")
     farm.damage(100)
+    game.run(seconds=3)  # until it is no longer under fire
     assert peon.repair(farm)
     game.run(seconds=8)
     assert (farm.health[0], me.credits) == pytest.approx((health, left))

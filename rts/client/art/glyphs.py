@@ -1,7 +1,7 @@
 """Symbols for orders and resources. Each fits between -1 and 1."""
 
 from rts.client.art.canvas import Canvas, around, mirrored
-from rts.client.art.palette import BONE, CRYSTAL, FIRE, GLASS, HAZARD, HEALING, IRON, PLATE, STEEL, WHITE
+from rts.client.art.palette import BONE, CRYSTAL, FIRE, GLASS, HAZARD, HEALING, IRON, PLATE, STEEL, WHITE, Colour
 
 _RED = (232, 72, 60)
 _WOOD = (176, 124, 72)
@@ -158,6 +158,33 @@ def _troop(c: Canvas, *places: tuple[float, float]) -> None:
         c.disc(x, y, 0.22, GLASS)
 
 
+def board(c: Canvas) -> None:
+    _hold(c)
+    _arrow(c, 0.36, -0.86, HEALING)
+
+
+def load(c: Canvas) -> None:
+    _hold(c)
+    _arrow(c, 0.36, -0.86, GLASS)
+
+
+def unload(c: Canvas) -> None:
+    _hold(c)
+    _arrow(c, -0.9, 0.34, HAZARD)
+
+
+def _hold(c: Canvas) -> None:
+    """An open box, seen from the side."""
+    inside = [(0.54, 0), (0.54, 0.56), (-0.54, 0.56), (-0.54, 0)]
+    c.plate([(-0.82, 0), (-0.82, 0.84), (0.82, 0.84), (0.82, 0), *inside], PLATE, 0.05)
+
+
+def _arrow(c: Canvas, tip: float, tail: float, colour: Colour) -> None:
+    """An upright arrow."""
+    neck = tip + 0.45 * (tail - tip)
+    c.plate([(y, x) for x, y in mirrored((tip, 0), (neck, 0.44), (neck, 0.17), (tail, 0.17))], colour, 0.05)
+
+
 def _shield(c: Canvas) -> None:
     c.plate([(0, -0.84), (0.7, -0.62), (0.62, 0.26), (0, 0.86), (-0.62, 0.26), (-0.7, -0.62)], PLATE, 0.11)
 
@@ -169,7 +196,7 @@ def _upgrade(c: Canvas) -> None:
 PAINTERS = {
     painter.__name__: painter
     for painter in (
-        *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build),
+        *(move, attack, stop, hold, patrol, repair, gather, rally, cancel, build, board, load, unload),
         *(stance, loose, line, box, wedge, together, target, heart),
         *(research_weapons, research_armour, research, credits, resource, supply, danger, skull, tick),
     )

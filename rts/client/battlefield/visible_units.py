@@ -13,7 +13,7 @@ from rts.engine.ecs.table import Array
 from rts.match.frame import Frame, LastSeenRows, Missiles, StatusFlag
 from rts.sim.vision.fog_filter import sees
 
-NO_PROGRESS = -1.0
+NO_PROGRESS = NO_SHIELD = -1.0
 
 
 class VisibleUnits(NamedTuple):
@@ -33,6 +33,9 @@ class VisibleUnits(NamedTuple):
     mana: Array
     level: Array
     signs: Array
+    shield: Array
+    """A fraction, or `NO_SHIELD`."""
+    cloaked: Array
 
     def rows_of(self, handles: Array) -> Array:
         """The rows of these handles. Those that are not visible are left out."""
@@ -60,14 +63,15 @@ def visible_to(team: int | None, frame: Frame, visuals: PrefabVisuals) -> Visibl
     is_told = (units.progress > 0) & (team is None or visuals.team[units.owner] == team)
     progress = np.where(is_told, units.progress, NO_PROGRESS)
     present = units.handle, units.kind, units.owner, units.position, units.facing, health, units.built, progress
-    now = VisibleUnits(*present, units.amount, np.zeros(len(health), bool), units.mana, units.level, units.signs)
+    shield = np.divide(units.shield, units.max_shield, out=np.full(len(health), NO_SHIELD), where=units.max_shield > 0)
+    powers = units.mana, units.level, units.signs, shield, units.cloaked
+    now = VisibleUnits(*present, units.amount, np.zeros(len(health), bool), *powers)
     rows = np.flatnonzero(sees(team, units.seen_by) & (units.signs & StatusFlag.HIDDEN.value == 0))
     if count := len(recalled := np.flatnonzero(memories.team == (-1 if team is None else team))):
         old = LastSeenRows._make(column[recalled] for column in memories)
         past = old.handle, old.kind, old.owner, old.position, np.tile((1.0, 0.0), (count, 1)), np.ones(count), old.built
-        then = VisibleUnits(
-            *past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool), *np.zeros((3, count), np.uint8)
-        )
+        no_powers = *np.zeros((3, count), np.uint8), np.full(count, NO_SHIELD), np.zeros(count, bool)
+        then = VisibleUnits(*past, np.full(count, NO_PROGRESS), old.amount, np.ones(count, bool), *no_powers)
         now = VisibleUnits._make(map(np.concatenate, zip(now, then, strict=True)))
         rows = np.concatenate((rows, len(health) + np.arange(count)))
     rows = rows[now.handle[rows].argsort(kind="stable")]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rts.client.battlefield import event_vfx, spells
+from rts.client.battlefield import defences, event_vfx, spells
 from rts.client.battlefield.event_vfx import unit_vectors
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, visible_to
@@ -107,8 +107,9 @@ class Battlefield:
         )
         for record in records:
             event_vfx.add_effects(self._renderer.effects, record, self.visuals, last)
+            defences.add_effects(self._renderer.effects, record, self.visuals)
             if record["kind"] == "damaged":
-                rows = self.visible_units.rows_of(record["handle"])
+                rows = self.visible_units.rows_of(record["handle"][record["amount"] > 0])
                 self._hit_at[rows[~self.visible_units.remembered[rows]]] = start
         spells.add_effects(self._renderer.effects, records, self.team, self.visuals)
         if fog and not all(map(np.array_equal, fog, self._fog)):
@@ -158,6 +159,8 @@ class Battlefield:
         bodies = self._rest.moved(position=self.visible_units.position + self._stride * (blend - 1))
         if not is_close:
             return bodies
+        if self.visible_units.cloaked.any():
+            bodies = bodies.moved(opacity=defences.opacities(self.visible_units, self.now))
         flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
         flash[self.visuals.is_building[self.visible_units.kind]] /= 3  # a building under fire would strobe
         return bodies.moved(facing=unit_vectors(self.visible_units.facing + self._turn * (blend - 1)), hit=flash)
@@ -186,6 +189,7 @@ class Battlefield:
             remembered=visible_units.remembered,
             flying=visuals.flying[visible_units.kind],
             mana=np.where(visible_units.signs & StatusFlag.HAS_MANA.value, visible_units.mana, -1.0),
+            shield=visible_units.shield,
         )
 
 

@@ -9,6 +9,7 @@ from typing import cast
 import numpy as np
 
 from rts.api.units import Units
+from rts.client.control import cargo
 from rts.client.control.orders import Verb
 from rts.client.control.player_controller import BATCH, PlayerController
 from rts.client.control.powers import Power, title_of
@@ -76,6 +77,7 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
             offered.append(Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order."))
         else:
             offered = _orders(controller, units.finished, bool(builds)) + _targeting(units.finished)
+        offered += _cargo(controller, units)
         offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
         offered += _production(controller, catalog, units)  # last, so that Cancel never appears under the pointer
         offered += _abilities(controller, units)
@@ -88,6 +90,8 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
 
 def _orders(controller: PlayerController, units: Units, can_build: bool) -> list[Action]:
     movers = units[units.speed > 0]
+    if not movers and units.can_move.any():
+        return _deployed_orders(controller, units)
     workers = units.having("worker")
     attack = _aimed(controller, "attack", "Attack an enemy, or go to a point and fight on the way.")
     stop = Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order.")
@@ -145,6 +149,27 @@ def _orders(controller: PlayerController, units: Units, can_build: bool) -> list
     return offered
 
 
+def _deployed_orders(controller: PlayerController, units: Units) -> list[Action]:
+    return [
+        _aimed(controller, "move", "Pack up, and go to a point."),
+        Action("Stop", "stop", "stop", lambda _: units.stop(), "Drop every order."),
+        _aimed(controller, "attack", "Attack an enemy in range, or pack up and fight on the way to a point."),
+    ]
+
+
+def _cargo(controller: PlayerController, units: Units) -> list[Action]:
+    """Boarding is offered only while the player has something to board."""
+    offered = []
+    if carriers := cargo.carriers_among(units):
+        where = "Go to a point, and let everyone out." if carriers.speed.any() else "Send everyone out, to a point."
+        unload = _aimed(controller, "unload", f"{where} Click the carrier itself to unload on the spot.")
+        offered.append(_aimed(controller, "load", "Have a walker get in. A right click on it does the same."))
+        offered.append(replace(unload, answer=carriers.check_unload()))
+    elif cargo.walkers_among(units) and cargo.carriers_among(controller.view.units):
+        offered.append(_aimed(controller, "board", "Get into a transport or a garrison. A right click does the same."))
+    return [replace(action, key="") for action in offered]
+
+
 def _targeting(units: Units) -> list[Action]:
     """Towers have no stance, so this takes that order's key."""
     if not (towers := units[units.targeting != ""]):
@@ -174,9 +199,8 @@ def _production(controller: PlayerController, catalog: Catalog, units: Units) ->
     if units.unfinished or units.morphing.any() or producers.queue_length.any():
         title = "Cancel the upgrade" if units.morphing.any() else "Cancel the last in the queue"
         title = "Cancel construction" if units.unfinished else title
-        offered.append(
-            Action(title, "cancel", "cancel", lambda _: controller.cancel_work(), "Its whole price comes back.")
-        )
+        note = "Its price comes back, less for any damage." if units.unfinished else "Its whole price comes back."
+        offered.append(Action(title, "cancel", "cancel", lambda _: controller.cancel_work(), note))
     return offered
 
 
@@ -211,10 +235,12 @@ def _abilities(controller: PlayerController, units: Units) -> list[Action]:
         power = Power.of(units, name, definition)
         is_new = not power.level and power.learning is not None
         answer = cast(CommandResult, power.learning) if is_new else units.check_cast(name)
+        is_switched_on = bool(units.is_on(name).any())
+        answer = YES if is_switched_on else answer
         do = partial(_unshifted, controller.learn if is_new else controller.choose_ability, name)
         title = title_of(name, definition)
         key = definition.hotkey
-        is_on = controller.casting == name
+        is_on = controller.casting == name or is_switched_on
         offered.append(Action(title, power.glyph, key, do, definition.description, answer, is_on=is_on, power=power))
     return offered
 

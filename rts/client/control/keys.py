@@ -144,8 +144,11 @@ class Keys(CommonKeys):
             self._session.follow(controller.units.handle)
 
     def perform(self, action: Action) -> None:
-        if action.power and self.input_state.ctrl and self._session.controller:
-            self._session.controller.learn(action.power.name)
+        controller = self._session.controller
+        if action.power and self.input_state.ctrl and controller:
+            controller.learn(action.power.name)
+        elif action.power and action.power.definition.autocast is not None and self.input_state.shift and controller:
+            controller.switch_autocast(action.power.name)
         elif self._session.notices.report_result(action.answer):
             action.do(self.input_state.shift)
 

@@ -12,9 +12,11 @@ from rts.client.render.overlay import BLUE, GREEN, RED, YELLOW, Overlay
 from rts.client.render.quads import Spell
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.ability_summary import Facts
+from rts.sim.cloaking import cloaks
 from rts.sim.core import public_handles, spawning
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
+from rts.sim.morphing import packing
 from rts.sim.orders.kinds import (
     ATTACK,
     ATTACK_MOVE,
@@ -97,6 +99,12 @@ def _orders(overlay: Overlay, world: World, rows: Array) -> None:
         overlay.circles(units.production_rally[rallying], np.full(len(rallying), 0.4), YELLOW)
     if len(turrets := rows[units.has_attack[rows] & (units.half_extent[rows] > 0)][:_MOST_RANGES]):
         overlay.circles(units.position[turrets], units.attack_range[turrets] + units.radius[turrets])
+    is_deployed = packing.packed_kinds(world)[units.kind[rows]] >= 0
+    if len(guns := rows[units.has_attack[rows] & is_deployed][:_MOST_RANGES]):
+        overlay.circles(units.position[guns], units.attack_range[guns] + units.radius[guns])
+    reach = cloaks.detection_range(world, rows)
+    if len(detectors := reach.nonzero()[0][:_MOST_RANGES]):
+        overlay.circles(units.position[rows[detectors]], reach[detectors], BLUE)
 
 
 def _routes(overlay: Overlay, world: World, rows: Array) -> None:

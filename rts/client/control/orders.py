@@ -8,13 +8,14 @@ import numpy as np
 from rts.api.known_structures import KnownStructures
 from rts.api.units import Units
 from rts.api.view import View
+from rts.client.control import cargo
 from rts.client.control.powers import title_of
 from rts.engine.ecs.table import Array
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.movement.formations import Formation
 
 Group = TypeVar("Group", Units, KnownStructures)
-Verb = Literal["move", "attack", "patrol", "gather", "repair", "rally"]
+Verb = Literal["move", "attack", "patrol", "gather", "repair", "rally", "board", "load", "unload"]
 
 
 class Target(NamedTuple):
@@ -54,7 +55,7 @@ class Orders:
         self._units = units
         self._marching = marching
         self._queue = queue
-        self._movers = units[units.speed > 0]
+        self._movers = units[units.can_move]
         self._workers = units.having("worker")
         self._gatherers = self._workers[self._workers.get("worker", "capacity") > 0]
 
@@ -72,13 +73,18 @@ class Orders:
         if friend and self._workers and _needs_work(friend):
             self._walk(units - self._workers, target)
             return self.repair(target)
+        if friend and friend.is_in(self._view.units)[0]:
+            if cargo.carriers_among(friend) and cargo.walkers_among(units):
+                return self.board(target)
+            if len(cargo.carriers_among(units)) == len(units) and cargo.walkers_among(friend):
+                return self.load(target)
         return self.move(target)
 
     def move(self, target: Target) -> CommandResult:
         if not self._movers:
             return CommandResult("That cannot move")
         leader = target.friend
-        if leader and leader.speed[0] and not leader.is_in(self._units)[0]:
+        if leader and leader.speed[0] and not leader.is_in(self._units)[0] and self._movers.speed.all():
             self._movers.follow(leader, queue=self._queue)
         else:
             self._walk(self._movers, target)
@@ -116,6 +122,17 @@ class Orders:
     def rally(self, target: Target) -> CommandResult:
         self._units.rally(target.field or target.point)
         return YES
+
+    def board(self, target: Target) -> CommandResult:
+        return cargo.board(self._units, target.friend, queue=self._queue)
+
+    def load(self, target: Target) -> CommandResult:
+        return cargo.pick_up(self._units, target.friend)
+
+    def unload(self, target: Target) -> CommandResult:
+        """A click on one of the carriers unloads them where they are."""
+        is_on_itself = target.friend and target.friend.is_in(cargo.carriers_among(self._units))[0]
+        return self._units.unload(None if is_on_itself else target.point, queue=self._queue)
 
     def cast(self, name: str, target: Target) -> CommandResult:
         """The nearest selected unit that can cast the ability casts it."""

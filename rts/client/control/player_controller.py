@@ -176,6 +176,16 @@ class PlayerController:
         if self._notices.report_result(self.units.upgrade(name, queue=queue)):
             self._notices.sounds.append("order")
 
+    def unload(self, passenger: int) -> None:
+        """Let one out. A carrier that is already letting another out does that first."""
+        units = self.units
+        self._notices.report_result(units.unload(only=passenger, queue=bool(units.doing("unload"))))
+
+    def switch_autocast(self, name: str) -> None:
+        units = self.units
+        if self._notices.report_result(units.set_autocast(name, not units.autocasts(name).any())):
+            self._notices.sounds.append("order")
+
     def sell(self) -> None:
         if self._notices.report_result(self.units.sell()):
             self._notices.sounds.append("order")

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from rts.api.units import Units
 from rts.client.battlefield.spells import WIDEST
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability, Buff
+from rts.sim.abilities.effect import at_level
 from rts.sim.core.body import Look
 from rts.sim.core.result import CommandResult
 
@@ -28,6 +31,8 @@ class Power(NamedTuple):
     """Seconds."""
     learning: CommandResult | None
     """Whether it can learn the next level, if it has a point to spend."""
+    autocasts: bool = False
+    """Whether any of the group uses it by itself."""
 
     @classmethod
     def of(cls, units: Units, name: str, definition: Ability) -> "Power":
@@ -37,7 +42,8 @@ class Power(NamedTuple):
         facts = Facts._make(column[best] for column in units.facts(name))
         learning = units.check_learn(name) if units.skill_points.any() else None
         kind = int(units.get("body", "kind")[best])
-        return cls(name, definition, kind, int(levels[best]), facts, float(cooling[best]), learning)
+        autocasts = bool(units.autocasts(name).any())
+        return cls(name, definition, kind, int(levels[best]), facts, float(cooling[best]), learning, autocasts)
 
     @property
     def glyph(self) -> str:
@@ -56,7 +62,8 @@ class Power(NamedTuple):
     def price(self) -> str:
         cost = self.definition.cost.by_name if self.definition.cost else {}
         resources = [f"{amount:g} {name.replace('_', ' ')}" for name, amount in cost.items()]
-        parts = (self.facts.mana, "mana"), (self.facts.cooldown, "s cooldown")
+        drain = at_level(self.definition.drain, np.array([max(self.level, 1)]))[0]
+        parts = (self.facts.mana, "mana"), (drain, "mana a second"), (self.facts.cooldown, "s cooldown")
         price = ",  ".join([*resources, *(f"{amount:.3g} {unit}" for amount, unit in parts if amount)])
         return "Always at work" if self.definition.is_passive else price
 

@@ -63,7 +63,14 @@ def ability(paint: Painter, cell: Rect, session: Session, keys: Keys, action: Ac
     refusal = action.answer.reason if power.level and not power.definition.is_passive else ""
     tip: Tip = [heading, (power.price, theme.MANA), (action.note, theme.TEXT), (power.figures, theme.CYAN)]
     tip = [*tip, (f"{rank}. {learning}", theme.FAINT), (refusal, theme.BAD)]
-    paint.spot(cell, action.title, partial(keys.perform, action), tip)
+    switch = None
+    if power.definition.autocast is not None and session.controller:
+        switch = partial(session.controller.switch_autocast, power.name)
+        state = "on" if power.autocasts else "off"
+        tip = [*tip, (f"Autocast is {state}. Right click, or Shift+{key}, to switch it.", theme.FAINT)]
+        ink = theme.GOLD if power.autocasts else theme.FAINT
+        paint.text("auto", cell.right - 3, cell.top - 8, ink, 10, bold=True, align="right", shadow=True)
+    paint.spot(cell, action.title, partial(keys.perform, action), tip, switch)
     if power.learning and session.controller:
         _plus(paint, plus := Rect(cell.right - 19, cell.top - 19, 20, 20))
         paint.spot(plus, f"learn {power.name}", partial(session.controller.learn, power.name), tip)

@@ -31,6 +31,7 @@ class Spot(NamedTuple):
     name: str
     click: Callable[[], object] | None
     tip: Tip
+    right_click: Callable[[], object] | None = None
 
 
 class Painter:
@@ -76,8 +77,15 @@ class Painter:
             self._quads.draw(self._batches[self._flushes][1], View(0, self._size[1], self._size[0], 0, 1))
         self._rows = []
 
-    def spot(self, rect: Rect, name: str, click: Callable[[], object] | None = None, tip: Tip = ()) -> None:
-        self.spots.append(Spot(rect, name, click, tip))
+    def spot(
+        self,
+        rect: Rect,
+        name: str,
+        click: Callable[[], object] | None = None,
+        tip: Tip = (),
+        right_click: Callable[[], object] | None = None,
+    ) -> None:
+        self.spots.append(Spot(rect, name, click, tip, right_click))
 
     def spot_at(self, at: Pixel | None) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.rect.contains(at)), None)

@@ -41,6 +41,7 @@ _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.
 _MARKS = np.where(IS_FIXED, Mark.SQUARE, Mark.DOT).astype(np.float32)  # by shape
 _MARKS[[SHAPES.index("worker"), SHAPES.index("grub")]] = Mark.HOOP
 _PROGRESS_TINT = (0.45, 0.85, 1, 1)
+_SHIELD_TINT = (0.75, 0.95, 1, 1)
 _MANA_TINT = (0.3, 0.5, 1, 1)
 _FIELD_TINT = np.array((*CRYSTAL, 255)) / 255
 _VENT_TINT = np.array((*VAPOUR, 255)) / 255
@@ -76,6 +77,8 @@ class Bodies:
     hit: Array | float = 0.0  # a white flash, from 0 to 1
     flying: Array | bool = False
     mana: Array | float = -1.0  # from 0 to 1 it shows a bar, and health always does
+    shield: Array | float = -1.0  # from 0 to 1 it shows a bar over the health's, and below 1 health shows too
+    opacity: Array | float = 1.0
 
     def __post_init__(self) -> None:
         count = len(self.position)
@@ -113,6 +116,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     """The sprites of bodies that came from `Bodies.within`."""
     body = sprite_rows(bodies.position, bodies.facing, bodies.radius, bodies.shape, bodies.colour)
     body[:, PHASE] = bodies.built
+    body[:, ALPHA] = bodies.opacity
     sheen = np.not_equal(bodies.selected, 0) * _SHEEN if np.count_nonzero(bodies.selected) > _MOST_RINGS else 0
     body[:, EXTRA] = np.where(bodies.remembered, _REMEMBERED, np.maximum(np.multiply(bodies.hit, _FLASH), sheen))
     crystals = np.flatnonzero(is_field(bodies.shape))
@@ -125,6 +129,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
             bodies.position[which], bodies.facing[which], bodies.radius[which], cell, bodies.colour[which]
         )
         part[:, EXTRA] = body[which, EXTRA]
+        part[:, ALPHA] = body[which, ALPHA]
         return part
 
     body = np.ascontiguousarray(body)
@@ -144,7 +149,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     shadows = flyers.copy()
     shadows[:, A] += _ALTITUDE
     shadows[:, EXTRA] = -1
-    shadows[:, ALPHA] = 0.3
+    shadows[:, ALPHA] *= 0.3
     return Layers(
         np.concatenate((scaffolds, cocoons, plinths, body.compress(fixed, axis=0), guns)),
         np.concatenate((rings, body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
@@ -226,7 +231,9 @@ def bars(bodies: Bodies, view: View) -> Rows:
     seen = np.logical_not(bodies.remembered)
     selected = bodies.selected if np.count_nonzero(bodies.selected) <= _MOST_FULL_BARS else False
     has_mana = np.greater_equal(bodies.mana, 0)
-    wanted = (np.logical_or(selected, np.less(bodies.health, 1)) | has_mana) & seen & ~is_field(bodies.shape)
+    has_shield = np.greater_equal(bodies.shield, 0)
+    is_hurt = np.less(bodies.health, 1) | (has_shield & np.less(bodies.shield, 1))
+    wanted = (np.logical_or(selected, is_hurt) | has_mana) & seen & ~is_field(bodies.shape)
     progress = np.where(np.less(bodies.built, 1), bodies.built, bodies.progress)
     half = min(max(round(0.06 / view.pixel * 2) / 2, 2), 4) * view.pixel
 
@@ -256,4 +263,8 @@ def bars(bodies: Bodies, view: View) -> Rows:
         mana = bar(has_mana, bodies.mana, 0)
         mana[:, TINT] = _MANA_TINT
         work = np.concatenate((mana, work))
+    if has_shield.any():
+        shield = bar(wanted & has_shield, bodies.shield, -step * (1 + has_mana))
+        shield[:, TINT] = _SHIELD_TINT
+        work = np.concatenate((shield, work))
     return np.concatenate((health, work)) if len(work) else health

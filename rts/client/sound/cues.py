@@ -14,7 +14,7 @@ _CARRY = 8.0  # tiles beyond the edge of the view
 _FULL_ZOOM = 24.0  # from further out, everything is fainter
 _AUDIBLE = (
     "shot", "died", "exploded", "healed", "cast", "hopped", "swept", "levelled", "finished", "morphed", "sold",
-    "leaked",
+    "leaked", "boarded", "unloaded", "switched_off", "damaged",
 )  # fmt: skip
 _ORGANIC = {
     "slash": "bite",
@@ -55,6 +55,9 @@ def _sources(record: Record, visuals: PrefabVisuals) -> Iterator[tuple[str, Arra
     seen = record["is_seen"]
     places = record["position"][seen]
     kinds = record["prefab"][seen]
+    if record["kind"] == "damaged":  # only a shield makes a sound of its own
+        yield "deflected", places[record["amount"][seen] == 0]
+        return
     is_organic = visuals.is_organic[kinds]
     for name, makes_it in _sounds_of(record["kind"], kinds, visuals):
         yield _ORGANIC.get(name, name), places[makes_it & is_organic]

@@ -36,8 +36,11 @@ _STORED: dict[str, tuple[str, int]] = {
     "mana": ("u1", 50),
     "level": ("u1", 0),
     "signs": ("u1", 0),
+    "shield": ("f4", 0),
+    "max_shield": ("f4", 0),
+    "cloaked": ("?", 0),
 }
-_POWERS = ("mana", "level", "signs")  # left out of a chunk in which they are all 0
+_POWERS = ("mana", "level", "signs", "shield", "max_shield", "cloaked")  # left out of a chunk in which they are all 0
 _POINTS = ("position", "facing")
 
 
@@ -92,8 +95,8 @@ class Chunk:
             "owner": len(match_info.seats) + 1,
             "team": len(match_info.teams) + 1,
         }
-        nothing = np.zeros(len(data["units"]["handle"]), np.uint8)
-        self._units = dict.fromkeys(_POWERS, nothing) | data["units"]
+        count = len(data["units"]["handle"])
+        self._units = {name: np.zeros(count, _STORED[name][0]) for name in _POWERS} | data["units"]
         self._memories = data["memories"]
         self.unit_starts = self._checked(self._units, UnitRows._fields)
         self._memory_starts = self._checked(self._memories, LastSeenRows._fields)

@@ -15,6 +15,7 @@ from rts.sim.abilities.effect import Impacts, at_level
 from rts.sim.core import events
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
+from rts.sim.core.status_bits import ROOTED
 from rts.sim.core.world import NO_ROWS, World
 
 
@@ -61,6 +62,14 @@ def _plan(world: World, rows: Array, ability: int, on: bool | None) -> tuple[Arr
     if on is False or (on is None and already.any() and not can_start.any()):
         return rows[already], YES
     return rows[can_start], YES if already.any() or can_start.any() else casting.answer(world, ability, errors)
+
+
+def uproot(world: World, rows: Array) -> None:
+    """These units have been sent somewhere, so any toggle that roots them goes off."""
+    if len(rooted := rows[world.units.states[rows] & ROOTED != 0]):
+        for ability, definition in enumerate(world.ability_catalog.abilities):
+            if definition.toggle and "rooted" in world.scene.buffs[definition.toggle].states:
+                call(world, rooted, ability, False)
 
 
 def update(world: World) -> None:

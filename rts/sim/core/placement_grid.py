@@ -16,3 +16,4 @@ class PlacementGrid(NamedTuple):
     field_radii: Array
     widths: list[int]  # of the walkers to leave a way for, narrowest first
     known_to: int | None  # the team that believes it, or None for the truth
+    team: int  # the builder's

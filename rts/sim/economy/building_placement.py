@@ -36,7 +36,7 @@ def known_grid(world: World, player: int) -> PlacementGrid:
     kernels.cover_squares(is_open, corners, np.ceil(2 * halves).astype(np.int64))
     kinds, is_field = np.concatenate((known["kind"], sites.kind[planned])), known["resource_left"] > 0
     fields, field_radii = known["position"][is_field], known["radius"][is_field]
-    return PlacementGrid(is_open, centres, halves, kinds, fields, field_radii, _widths(world, team), team)
+    return PlacementGrid(is_open, centres, halves, kinds, fields, field_radii, _widths(world, team), team, team)
 
 
 def true_grid(world: World, player: int) -> PlacementGrid:
@@ -51,6 +51,7 @@ def true_grid(world: World, player: int) -> PlacementGrid:
         units.radius[fields],
         _widths(world, int(world.team_of[player])),
         None,
+        int(world.team_of[player]),
     )
 
 
@@ -65,6 +66,8 @@ def can_place(world: World, plan: PlacementGrid, kind: int, centre: Array) -> Co
         return CommandResult("Something is in the way" if is_bare else "The ground is blocked there")
     if prefab.dropoff and (_gaps(plan.fields, plan.field_radii, centre, half) < FIELD_CLEARANCE).any():
         return CommandResult("That is too near a field")
+    if not (answer := is_near_a_base(world, plan.team, kind, centre)):
+        return answer
     if rules := world.hooks.placement_rule:
         for rule in rules:
             if not (answer := rule(world, plan, centre, half)):
@@ -75,6 +78,19 @@ def can_place(world: World, plan: PlacementGrid, kind: int, centre: Array) -> Co
         if not has_lane and not (answer := _leaves_a_way(world, plan, kind, centre, width)):
             return answer
     return YES
+
+
+def is_near_a_base(world: World, team: int, kind: int, centre: Array) -> CommandResult:
+    """The rule of a scene's `defence_range`, which keeps turrets from being walked into an enemy's base."""
+    limit = world.scene.keys.defence_range
+    if limit is None or not world.catalog.prefabs[kind].attack:
+        return YES
+    units = world.units
+    rows = units.having("has_dropoff")
+    bases = rows[(units.team[rows] == team) & units.has_building[rows] & ~units.unfinished[rows]]
+    if (np.square(units.position[bases] - centre).sum(axis=1) <= limit**2).any():
+        return YES
+    return CommandResult(f"{world.catalog.title(kind)} must be within {limit:g} tiles of a base")
 
 
 def _leaves_a_way(world: World, plan: PlacementGrid, kind: int, centre: Array, width: int) -> CommandResult:

@@ -2,7 +2,8 @@
 
 A building is paid for when it is ordered, and is then a *site* that only its team knows of. When the worker gets
 there, the site becomes a foundation, which grows while workers stand at it. What was paid comes back if the
-worker is called away or dies first, if the ground turns out to be taken, or if the foundation is cancelled.
+worker is called away or dies first, if the ground turns out to be taken, or if the foundation is cancelled
+unhurt. `rts.sim.economy.under_fire` has the rules for one that is attacked.
 
 A building that `grows` needs nobody to stand at it, and one that `consumes` its worker takes that worker's place.
 """
@@ -23,7 +24,7 @@ from rts.sim.combat import health
 from rts.sim.core import events, nearby, removal, spawn_placement, spawning
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import NO_ROWS, World
-from rts.sim.economy import accounts, building_placement, dropoffs, production
+from rts.sim.economy import accounts, building_placement, dropoffs, production, under_fire
 from rts.sim.economy.kernels import building as kernels
 from rts.sim.movement import nearest
 from rts.sim.orders import orders
@@ -110,6 +111,8 @@ def plan_job(
         centre: Any = spawning.aligned(world, point, half)
         if not (answer := building_placement.can_place(world, plan, kind, centre)):
             return answer
+    elif not (answer := building_placement.is_near_a_base(world, plan.team, kind, point)):
+        return answer
     elif (centre := building_placement.find_site(world, plan, kind, point, worker[0])) is None:
         return CommandResult(f"There is no room for {world.catalog.title(kind)}")
     return Job(worker, centre, queue)
@@ -174,8 +177,8 @@ def cancel(world: World, rows: Array) -> None:
     """Pull foundations down, and give back their price and any worker that they have used up."""
     units = world.units
     rows = rows[units.unfinished[rows] & (units.building_progress[rows] >= 0)]
-    for row in rows:
-        accounts.refund(world, units.owner[row], units.building_paid[row])
+    for row, share in zip(rows, under_fire.refund_shares(world, rows), strict=True):
+        accounts.refund(world, units.owner[row], share * units.building_paid[row])
     units.building_progress[rows] = -np.inf  # so that it can be neither finished nor refunded again this tick
     health.mark_for_death(world, rows)
     for row in rows[units.building_made_of[rows] >= 0]:
@@ -285,13 +288,14 @@ def _work(world: World, workers: Array, growing: Array) -> None:
     units = world.units
     shift = _shift(world)
     progress = units.side_tables["building"]
+    rates = under_fire.work_rates(world)
     idle, menders, foundations, completed = kernels.work(
         world.columns,
         units.spawn_order,
         workers,
         growing,
         BUILD_PERIOD / TICK_RATE,
-        units.cost_time,
+        units.cost_time / rates,
         progress.links(),
         progress.buffers["building_progress"],
         shift,
@@ -305,7 +309,7 @@ def _work(world: World, workers: Array, growing: Array) -> None:
     if completed:
         _complete(world, shift.completed[:completed])
     if menders:
-        _repair(world, shift.menders[:menders], shift.damaged[:menders])
+        _repair(world, shift.menders[:menders], shift.damaged[:menders], rates)
 
 
 def _complete(world: World, rows: Array) -> None:
@@ -321,13 +325,12 @@ def _complete(world: World, rows: Array) -> None:
     events.emit(world, "finished", rows)
 
 
-def _repair(world: World, workers: Array, targets: Array) -> None:
+def _repair(world: World, workers: Array, targets: Array, rates: Array) -> None:
     units = world.units
     missing = 1 - units.health_current[targets] / units.health_max[targets]
     hands = np.bincount(targets)[targets]
-    share = np.minimum(
-        (BUILD_PERIOD / TICK_RATE) / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands
-    )
+    seconds = rates[targets] * BUILD_PERIOD / TICK_RATE
+    share = np.minimum(seconds / np.maximum(units.cost_time[targets], _QUICKEST_REPAIR), missing / hands)
     prices = world.catalog.prices[units.kind[targets]]
     prices[:, 0] = units.cost_credits[targets]  # a script may have changed it for this building
     owners = units.owner[workers]

@@ -8,7 +8,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.core.features import Feature
 from rts.sim.core.hooks import FollowUp
 from rts.sim.core.world import World
-from rts.sim.economy import dropoffs, production
+from rts.sim.economy import dropoffs, production, under_fire
 from rts.sim.economy.accounts import Account, Cost, Income, Supply
 from rts.sim.economy.construction import Building, Site, drop_abandoned
 from rts.sim.economy.gathering import Dropoff, Resource, Worker
@@ -52,6 +52,7 @@ ECONOMY = Feature(
     left_behind=("worker_dug", "worker_returning", "worker_depot"),
     tables={"sites": Site, "investments": Investment},
     on_spawn=_open_up,
+    modify_damage=under_fire.harm_foundations,
     on_remove=_close_down,
     on_change_owner=_hand_over,
     after_command=drop_abandoned,

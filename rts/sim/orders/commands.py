@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.sim.abilities import instants
 from rts.sim.core import events, nearby
 from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with
@@ -69,6 +70,8 @@ def move(
         rows, places = packing.set_off(world, handles, unless_firing=kind == ATTACK_MOVE)
     if not len(rows):
         return YES
+    if layer == PLAYER_LAYER and world.buffs.size and not queue:
+        instants.uproot(world, rows)
     if goal.ndim == 2:
         goal = goal.take(places, axis=0)
         order = Order(kind, goal, goal, arrive_radius=units.radius[rows], pace=pace)
