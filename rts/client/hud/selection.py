@@ -11,6 +11,7 @@ from rts.client.hud import heroes, text_layout, theme, widgets
 from rts.client.hud.buttons import item_picture
 from rts.client.hud.info_panels import grid_for, many, portrait, scores
 from rts.client.hud.painter import Painter
+from rts.client.hud.passengers import passengers
 from rts.client.hud.theme import Rect
 from rts.client.input_state import InputState
 from rts.client.session import Session
@@ -30,7 +31,7 @@ _SCORE_PITCH = 16
 _DOING = {
     "attack_move": "Advancing", "patrol": "Patrolling", "escort": "Escorting", "move": "Moving", "attack": "Attacking",
     "follow": "Following", "hold": "Holding", "gather": "Gathering", "build": "Going to build", "repair": "Working",
-    "cast": "Casting",
+    "cast": "Casting", "board": "Boarding", "unload": "Unloading",
 }  # fmt: skip
 
 
@@ -88,7 +89,9 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         unit = Units.of_rows(world, np.array(live, int), SCENARIO)
         if unit.is_hero.any():
             _level(paint, frame, unit, is_told)
-        if world.uses_abilities and unit.buffs:
+        if is_told and unit.cargo_used.any():
+            passengers(paint, body._replace(height=body.height - 20), session, unit, owner)
+        elif world.uses_abilities and unit.buffs:
             heroes.buffs(paint, body._replace(bottom=body.top - 52), session, unit)
         else:
             for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 12)[:2]):
@@ -156,6 +159,7 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
     stats = [stat("DAMAGE", "attack_damage", f" / {units.attack_cooldown[live]:.2g} s"), stat("RANGE", "attack_range")]
     if most := units.caster_mana[live]:
         stats.append(("MANA", f"{int(units.caster_current[live] + 1e-6)} / {int(most + 1e-6)}"))
+    stats += _defence_stats(session, live)
     stats += [stat("ARMOUR", "health_armour"), stat("SPEED", "navigation_speed"), stat("HEALS", "healer_rate", " / s")]
     if prefab.attack:
         stats.append(("HITS", prefab.attack.targets.capitalize()))
@@ -166,6 +170,22 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
         bonuses = [name for name, factor in prefab.attack.bonus.items() if factor > 1]
         stats.append(("BONUS AGAINST", ", ".join(bonuses).capitalize()))
     return [(name, value) for name, value in stats if value]
+
+
+def _defence_stats(session: Session, live: int) -> list[tuple[str, str]]:
+    world = session.game.world
+    unit = Units.of_rows(world, np.array([live]), SCENARIO)
+    stats = []
+    if room := unit.cargo_room[0]:
+        is_told = session.field.team in (None, world.units.team[live])
+        stats.append(("ROOM", f"{unit.cargo_used[0]:g} / {room}" if is_told else str(room)))
+    if most := unit.max_shield[0]:
+        stats.append(("SHIELD", f"{math.ceil(world.units.shield_current[live] - 1e-6)} / {most:.0f}"))
+    if reach := unit.detection_range[0]:
+        stats.append(("DETECTS", f"{round(reach, 1):g}"))
+    if unit.cloaked[0]:
+        stats.append(("CLOAK", "On"))
+    return stats
 
 
 def _upgrade(paint: Painter, body: Rect, session: Session, entry: int, row: int) -> None:
