@@ -45,6 +45,18 @@ def test_from_the_menu_through_a_skirmish_a_save_a_load_and_the_replay(sit):
     assert (player.session.replay.first_tick, player.session.replay.winner) == (40, "blue")
 
 
+def test_the_first_page_starts_a_game_and_continues_it(sit):
+    player = sit(None)
+    player.click("play survival")
+    game = player.session.game
+    player.wait(1)
+    player.press("ESCAPE")
+    player.click("Main menu")
+    player.click("Play")
+    player.click("Continue")
+    assert (game.title, player.session.game.digest()) == ("Survival", game.digest())
+
+
 def test_a_mod_is_listed_without_being_run_and_its_save_opens_after_another_mod_is_played(sit, capsys):
     for name in "ab":
         scene = f'extends = "sandbox"\nsandbox = false\ntitle = "{name}"\nscripts = ["main.py"]'

@@ -119,12 +119,7 @@ class ScenesPage(_Paged):
         for index, (name, path, words) in enumerate(self._in_view(paint, room, self._scenes, columns * rows)):
             row, column = divmod(index, columns)
             card = Rect(room.left + column * width, room.top - (row + 1) * height + 8, width - 8, height - 8)
-            widgets.tile(paint, card)
-            widgets.well(paint, frame := card.inset(7)._replace(bottom=card.bottom + 78, height=card.height - 85))
-            title = self._previews.draw(paint, frame.inset(1), path, 0, {})
-            paint.text(title, frame.left, frame.bottom - 15, theme.GOLD, 16, bold=True, room=frame.width)
-            for line, text in enumerate(text_layout.wrapped(words, frame.width, 12)[:3]):
-                paint.text(text, frame.left, frame.bottom - 35 - 15 * line, size=12)
+            scene_card(paint, card, self._previews, path, words)
             paint.spot(card, name, partial(self._starts.scene, name, None, {}))
 
 
@@ -178,6 +173,16 @@ class SettingsPage(Page):
 
     def draw(self, paint: Painter, room: Rect) -> None:
         settings_page(paint, room, self._settings)
+
+
+def scene_card(paint: Painter, card: Rect, previews: Previews, path: Path, words: str) -> None:
+    """A scene's map, with its title and some words under that."""
+    widgets.tile(paint, card)
+    widgets.well(paint, frame := card.inset(7)._replace(bottom=card.bottom + 78, height=card.height - 85))
+    title = previews.draw(paint, frame.inset(1), path, 0, {})
+    paint.text(title, frame.left, frame.bottom - 15, theme.GOLD, 16, bold=True, room=frame.width)
+    for line, text in enumerate(text_layout.wrapped(words, frame.width, 12)[:3]):
+        paint.text(text, frame.left, frame.bottom - 35 - 15 * line, size=12)
 
 
 def start_line(

@@ -1,4 +1,4 @@
-"""The main menu. It opens on a skirmish that is ready to start, so Enter alone begins a match."""
+"""The main menu. It opens on the main games, where Enter alone begins a skirmish."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,7 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Layout, Rect
 from rts.client.input_state import InputState
 from rts.client.menu.difficulty import DifficultyPage
+from rts.client.menu.games import GamesPage
 from rts.client.menu.heroes import HeroesPage
 from rts.client.menu.mods import ModsPage
 from rts.client.menu.pages import (
@@ -52,6 +53,7 @@ class MenuScreen(Screen):
         played = Skirmish(is_watched=False)
         watched = Skirmish(is_watched=True)
         self._pages: dict[str, Callable[[], Page]] = {
+            "Play": lambda: GamesPage(previews, starts, self.open),
             "Skirmish": lambda: SkirmishPage(played, previews, starts),
             "Maze": lambda: DifficultyPage("maze", previews, starts),
             "Survival": lambda: DifficultyPage("survival", previews, starts),
@@ -66,11 +68,12 @@ class MenuScreen(Screen):
         }
         self._quit = starts.quit
         self.error = ""
-        self.open("Skirmish")
+        self.open("Play")
 
-    def open(self, name: str) -> None:
+    def open(self, name: str) -> Page:
         self._page = self._pages[name]()
         self.name = name
+        return self._page
 
     def show_error(self, message: str) -> None:
         self.error = message
