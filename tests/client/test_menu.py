@@ -48,6 +48,7 @@ def test_from_the_menu_through_a_skirmish_a_save_a_load_and_the_replay(sit):
 def test_the_first_page_starts_a_game_and_continues_it(sit):
     player = sit(None)
     player.click("play survival")
+    player.press("ENTER")
     game = player.session.game
     player.wait(1)
     player.press("ESCAPE")

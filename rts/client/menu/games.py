@@ -9,11 +9,13 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.menu.pages import Page, Starts, scene_card
 from rts.client.menu.previews import Previews, blurb
+from rts.client.saves.best_scores import best_score
 from rts.client.saves.save_folder import all_saves
 from rts.content.files import shipped_scenes
+from rts.modes.mission import DIFFICULTIES
 
 _GAMES = ("skirmish", "maze", "survival", "lanes", "dungeon", "sandbox")
-_WITH_A_PAGE = ("skirmish", "lanes", "sandbox")  # these are set up first, and the others start at once
+_WITH_A_PAGE = ("skirmish", "maze", "survival", "lanes", "sandbox")  # these are set up first; the rest start at once
 _COLUMNS = 3
 _ROWS = 2
 _FOOTER = BUTTON_HEIGHT + 10
@@ -26,6 +28,7 @@ class GamesPage(Page):
         self._open_page = open_page
         scenes = shipped_scenes()
         self._games = [(name, scenes[name], blurb(scenes[name])) for name in _GAMES]
+        self._records = {name: _record(name) for name in _GAMES}
         self._latest = next(iter(all_saves()), None)
 
     def key(self, name: str) -> None:
@@ -39,7 +42,7 @@ class GamesPage(Page):
         for index, (name, path, words) in enumerate(self._games):
             row, column = divmod(index, _COLUMNS)
             card = Rect(room.left + column * width, room.top - (row + 1) * height + 8, width - 8, height - 8)
-            scene_card(paint, card, self._previews, path, words)
+            scene_card(paint, card, self._previews, path, words, self._records[name])
             paint.spot(card, f"play {name}", partial(self._choose, name))
         button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT)
         paint.text("Enter starts a skirmish.", room.left, button.middle[1], theme.FAINT)
@@ -52,3 +55,11 @@ class GamesPage(Page):
             self._open_page(name.capitalize())
         else:
             self._starts.scene(name, None, {})
+
+
+def _record(scene: str) -> str:
+    """The best score at the hardest difficulty that has one, or nothing."""
+    for name, factor in reversed(DIFFICULTIES.items()):
+        if (best := best_score(scene, factor)) is not None:
+            return f"Best on {name}: {best:,.0f}"
+    return ""

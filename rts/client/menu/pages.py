@@ -175,12 +175,14 @@ class SettingsPage(Page):
         settings_page(paint, room, self._settings)
 
 
-def scene_card(paint: Painter, card: Rect, previews: Previews, path: Path, words: str) -> None:
-    """A scene's map, with its title and some words under that."""
+def scene_card(paint: Painter, card: Rect, previews: Previews, path: Path, words: str, record: str = "") -> None:
+    """A scene's map, with its title, any best score and some words under that."""
     widgets.tile(paint, card)
     widgets.well(paint, frame := card.inset(7)._replace(bottom=card.bottom + 78, height=card.height - 85))
     title = previews.draw(paint, frame.inset(1), path, 0, {})
     paint.text(title, frame.left, frame.bottom - 15, theme.GOLD, 16, bold=True, room=frame.width)
+    if record:
+        paint.text(record, frame.right, frame.bottom - 15, theme.CYAN, 12, bold=True, align="right")
     for line, text in enumerate(text_layout.wrapped(words, frame.width, 12)[:3]):
         paint.text(text, frame.left, frame.bottom - 35 - 15 * line, size=12)
 
