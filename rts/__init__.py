@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rts.ai import curves as curves
     from rts.ai.behaviour import Behaviour as Behaviour
+    from rts.ai.behaviour import SquadBehaviour as SquadBehaviour
     from rts.ai.behaviour import UnitBehaviour as UnitBehaviour
     from rts.ai.considerations import consider as consider
     from rts.ai.curves import Scores as Scores
@@ -16,17 +17,23 @@ if TYPE_CHECKING:
     from rts.ai.nodes import Input as Input
     from rts.ai.nodes import UnitAction as UnitAction
     from rts.ai.nodes import UnitInput as UnitInput
+    from rts.ai.nodes.squads import SquadAction as SquadAction
+    from rts.ai.nodes.squads import SquadInput as SquadInput
     from rts.ai.targeted import Targeted as Targeted
+    from rts.api.candidate_notes import best_of as best_of
     from rts.api.effects import Effect as Effect
     from rts.api.effects import Hits as Hits
     from rts.api.errors import ScriptError as ScriptError
     from rts.api.events import Event as Event
     from rts.api.events import Events as Events
     from rts.api.known_structures import KnownStructures as KnownStructures
+    from rts.api.last_seen import SeenUnits as SeenUnits
+    from rts.api.places import Expansion as Expansion
     from rts.api.records import Choice as Choice
     from rts.api.records import Records as Records
     from rts.api.scenario import Scenario as Scenario
     from rts.api.sightings import Sightings as Sightings
+    from rts.api.squads import Squad as Squad
     from rts.api.units import Units as Units
     from rts.api.view import View as View
     from rts.api.wave_routes import WaveRoute as WaveRoute
@@ -82,6 +89,13 @@ _HOMES = {
     "curves": "ai",
     "Behaviour": "ai.behaviour",
     "UnitBehaviour": "ai.behaviour",
+    "SquadBehaviour": "ai.behaviour",
+    "SquadAction": "ai.nodes.squads",
+    "SquadInput": "ai.nodes.squads",
+    "Squad": "api.squads",
+    "SeenUnits": "api.last_seen",
+    "Expansion": "api.places",
+    "best_of": "api.candidate_notes",
     "consider": "ai.considerations",
     "ramp": "ai.curves",
     "Scores": "ai.curves",

@@ -112,7 +112,7 @@ class Poker:
                 return choose([self._points(count), self._points(count), self.selection(), self._mask(count)])
             case "target" | "targets":
                 return choose([self.selection(), self.selection(), self._points(count), self._sightings(thing)])
-            case "other" | "others" | "building" | "source" | "by" | "units" | "agent" | "fields":
+            case "other" | "others" | "building" | "source" | "by" | "units" | "agent" | "fields" | "ours" | "theirs":
                 return self.selection()
             case "index":
                 some = [self.random.randrange(-count, count) for _ in range(count and choose([1, 3, 200]))]

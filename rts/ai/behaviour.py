@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from rts.ai.curves import Scores
+from rts.api.events import handlers_of
+from rts.api.squads import Squad
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
@@ -55,6 +57,7 @@ class ScoredBehaviour(Stateful, ABC):
     cooldown: float = setting(0.0, "seconds after it executes before it can win again")
     commitment: float = setting(0.05, "added to its score while it is the one running")
     confusion: float = setting(0.0, "seeded noise from 0 up to this is added to its score")
+    channel: str = setting("", "the strongest behaviour of each channel runs; those that name none share one")
 
     may_wait: ClassVar[bool] = False
     """Giving no order is part of its job, so the AI report does not flag that."""
@@ -71,11 +74,31 @@ class ScoredBehaviour(Stateful, ABC):
 
     def validate(self) -> Iterator[tuple[str, str]]:
         super().validate()
-        return not_numbers(self, ScoredBehaviour.declared)
+        return not_numbers(self, [name for name in ScoredBehaviour.declared if name != "channel"])
 
 
-class Behaviour(ScoredBehaviour):
-    """One thing that a commander might do."""
+class SeatBehaviour(ScoredBehaviour):
+    """What a commander lists in `behaviours`: its own, and its squads'."""
+
+    is_for_squads: ClassVar[bool] = False
+
+    def settings_for(self, tree: TechTree) -> Mapping[str, object]:
+        """Settings to use in place of its own, in a seat that has this tech tree. It is asked as the scene loads."""
+        return {}
+
+
+class Behaviour(SeatBehaviour):
+    """One thing that a commander might do.
+
+    A method marked `@on("died")` is called as `(me, event)` for each such event in `me.events`. Those and the two hooks
+    below run before the behaviours are weighed, whether or not this one wins, and may give orders.
+    """
+
+    _handlers: ClassVar[list[tuple[str, tuple[str, ...]]]] = []
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls._handlers = handlers_of(cls)
 
     @abstractmethod
     def get_weight(self, me: View) -> float:
@@ -85,9 +108,27 @@ class Behaviour(ScoredBehaviour):
     def execute(self, me: View) -> None:
         """Called at each think that it wins."""
 
-    def settings_for(self, tree: TechTree) -> Mapping[str, object]:
-        """Settings to use in place of its own, in a seat that has this tech tree. It is asked as the scene loads."""
-        return {}
+    def on_start(self, me: View) -> None:
+        """Called once, at the commander's first think."""
+
+    def on_think(self, me: View) -> None:
+        """Called at every think. It is the place to update what the behaviour remembers."""
+
+
+class SquadBehaviour(SeatBehaviour):
+    """One thing that a squad might do. Each squad has its own values of the `saved()` fields."""
+
+    is_for_squads: ClassVar[bool] = True
+
+    squad: str = setting("", "the name of the squads that have it; default: all of the commander's squads")
+
+    @abstractmethod
+    def get_weight(self, squad: Squad) -> float:
+        """How much it wants to run, from 0 to 1. It only reads."""
+
+    @abstractmethod
+    def execute(self, squad: Squad) -> None:
+        """Called at each think that it wins."""
 
 
 class UnitBehaviour(ScoredBehaviour):

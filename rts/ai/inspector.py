@@ -1,24 +1,35 @@
 """Why did it do that? An inspector listens to one agent's decisions as they are made, and changes none of them."""
 
-from collections import deque
-from collections.abc import Iterable
+from collections import defaultdict, deque
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from rts.ai.commander import Commander
 from rts.ai.curves import Scores
 from rts.ai.monsters.rules import SPENT
 from rts.ai.scheduler import IDLE, Brain, DecisionTrace, Scheduler
+from rts.ai.squads import SquadScheduler
+from rts.api.candidate_notes import CandidateNote, ScoredPairs
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
 
 MOST_SWITCHES = 1000
+MOST_CANDIDATES = 8
 
 
 class Consideration(NamedTuple):
     name: str
     input: float | None
+    score: float
+
+
+class Candidate(NamedTuple):
+    """One of the things that a behaviour chose among, such as a target."""
+
+    name: str
     score: float
 
 
@@ -31,12 +42,16 @@ class Option(NamedTuple):
     rank: int
     status: str
     considerations: list[Consideration]
+    channel: str = ""
+    candidates: Sequence[Candidate] = ()
+    """The best few of its latest choice, best first."""
 
 
 class Decision(NamedTuple):
     agent: str
     tick: int
     winner: str | None
+    """With channels, that of the first channel that has one. Each channel's has the status "won"."""
     options: list[Option]
     note: str
     """Why nothing runs, where nothing does; and for a monster, its state."""
@@ -55,9 +70,15 @@ class Inspector:
         self._agent = agent
         self._handle = handle
         self._schedulers = list(schedulers)
-        self._switches: deque[Switch] = deque(maxlen=MOST_SWITCHES)
+        self._switches: dict[str, deque[Switch]] = defaultdict(lambda: deque(maxlen=MOST_SWITCHES))
         self.decision = Decision(agent, tick, None, [], "It has no behaviours, and only obeys orders.")
         """The latest. Until the agent next thinks, it has only the weights that the match keeps."""
+        self._squads: list[Decision] = []
+        self._squad_schedulers = [
+            each.squads for each in self._schedulers if isinstance(each, Commander) and each.squads
+        ]
+        for squads in self._squad_schedulers:
+            squads.listeners.append(self._record_squad)
         for scheduler in self._schedulers:
             scheduler.listeners.append(self._record)
             if len(found := self._find(scheduler, scheduler.rows())):
@@ -65,10 +86,23 @@ class Inspector:
 
     @property
     def switches(self) -> list[Switch]:
-        """Each change of winner since it was opened, oldest first."""
-        return list(self._switches)
+        """Each change of winner since it was opened, oldest first. With channels, these are the first one's."""
+        return list(next(iter(self._switches.values()), ()))
+
+    @property
+    def channels(self) -> dict[str, list[Switch]]:
+        """Each channel's switches, by its name."""
+        return {name: list(switches) for name, switches in self._switches.items()}
+
+    @property
+    def squads(self) -> list[Decision]:
+        """For a commander, what each of its squads decided at its latest think."""
+        return list(self._squads)
 
     def close(self) -> None:
+        for squads in self._squad_schedulers:
+            squads.listeners.remove(self._record_squad)
+        self._squad_schedulers = []
         for scheduler in self._schedulers:
             scheduler.listeners.remove(self._record)
         self._schedulers = []
@@ -83,28 +117,65 @@ class Inspector:
         return (scheduler.table.handle[rows] == self._handle).nonzero()[0]
 
     def _stored_decision(self, scheduler: Scheduler, row: int, tick: int) -> Decision:
-        running = scheduler.table.mind_running[row]
+        running = [index for index in scheduler.running(np.array([row]))[:, 0].tolist() if index != IDLE]
         weights = scheduler.table.mind_weights[row].tolist()
-        options = [
-            Option(name, weight, max(weight * b.multiplier, 0.0), b.rank, "won" if index == running else "", [])
-            for index, (name, b, weight) in enumerate(zip(scheduler.names, scheduler.behaviours, weights, strict=False))
-        ]
-        name = None if running == IDLE else scheduler.names[running]
-        return Decision(self._agent, tick, name, options, "", scheduler.state_of(row))
+        options = []
+        for index, (name, behaviour) in enumerate(zip(scheduler.names, scheduler.behaviours, strict=True)):
+            score = max(weights[index] * behaviour.multiplier, 0.0)
+            status = "won" if index in running else ""
+            channel = scheduler.channels[scheduler.channel_of[index]]
+            options.append(Option(name, weights[index], score, behaviour.rank, status, [], channel))
+        winner = scheduler.names[running[0]] if running else None
+        return Decision(self._agent, tick, winner, options, "", scheduler.state_of(row))
 
     def _record(self, scheduler: Scheduler, trace: DecisionTrace) -> None:
         for agent_index in self._find(scheduler, trace.rows).tolist():
-            winner = int(trace.winners[agent_index])
-            options = [_option(scheduler, trace, index, agent_index) for index in range(len(scheduler.names))]
-            name = None if winner == IDLE else scheduler.names[winner]
-            row = trace.rows[agent_index]
-            note = "" if name else _why_idle(options, _has_goal(scheduler, row))
-            state = scheduler.state_of(row)
-            if state:
-                note = f"{name}, in the state {state}" if name else f"In the state {state}. {note}"
-            self.decision = Decision(self._agent, trace.tick, name, options, note, state)
-            if not self._switches or self._switches[-1].winner != name:
-                self._switches.append(Switch(trace.tick, name))
+            self.decision = _decision(self._agent, scheduler, trace, agent_index)
+            self._squads = []  # they decide after their commander
+            for channel, winner in zip(scheduler.channels, trace.winners[:, agent_index].tolist(), strict=True):
+                name = None if winner == IDLE else scheduler.names[winner]
+                switches = self._switches[channel]
+                if not switches or switches[-1].winner != name:
+                    switches.append(Switch(trace.tick, name))
+
+    def _record_squad(self, scheduler: Scheduler, trace: DecisionTrace) -> None:
+        assert isinstance(scheduler, SquadScheduler)
+        agent = f"{self._agent}'s {scheduler.title}, of {len(scheduler.squad.units)}"
+        self._squads.append(_decision(agent, scheduler, trace, 0))
+
+
+def _decision(agent: str, scheduler: Scheduler, trace: DecisionTrace, agent_index: int) -> Decision:
+    indexes = filter(scheduler.applies, range(len(scheduler.names)))
+    options = [_option(scheduler, trace, index, agent_index) for index in indexes]
+    winners = [scheduler.names[winner] for winner in trace.winners[:, agent_index].tolist() if winner != IDLE]
+    name = winners[0] if winners else None
+    row = trace.rows[agent_index]
+    note = "" if name else _why_idle(options, _has_goal(scheduler, row))
+    if winners[1:]:
+        note = ", ".join(winners)
+    state = scheduler.state_of(row)
+    if state:
+        note = f"{name}, in the state {state}" if name else f"In the state {state}. {note}"
+    return Decision(agent, trace.tick, name, options, note, state)
+
+
+def _candidates(scheduler: Scheduler, notes: list[CandidateNote], row: int) -> list[Candidate]:
+    """Those of the behaviour's latest choice that this agent had a part in."""
+    world = scheduler._world
+    for note in reversed(notes):
+        if not isinstance(note, ScoredPairs):
+            return sorted((Candidate(*pair) for pair in note), key=lambda each: -each.score)[:MOST_CANDIDATES]
+        pairs = np.flatnonzero(note.rows == row) if isinstance(scheduler, Brain) else np.arange(len(note.rows))
+        best: dict[int, Candidate] = {}
+        for pair in pairs[np.argsort(-note.scores[pairs], kind="stable")].tolist():
+            other = int(note.others[pair])
+            if other not in best and len(best) < MOST_CANDIDATES:
+                x, y = world.units.position[other]
+                name = f"{world.catalog.names[world.units.kind[other]]} at {x:.0f}, {y:.0f}"
+                best[other] = Candidate(name, float(note.scores[pair]))
+        if best:
+            return list(best.values())
+    return []
 
 
 def _option(scheduler: Scheduler, trace: DecisionTrace, index: int, agent_index: int) -> Option:
@@ -113,10 +184,13 @@ def _option(scheduler: Scheduler, trace: DecisionTrace, index: int, agent_index:
         return float(array[agent_index] if array.shape == trace.rows.shape else array.mean())
 
     behaviour = scheduler.behaviours[index]
-    winner = trace.winners[agent_index]
+    channel = scheduler.channel_of[index]
+    winner = trace.winners[channel, agent_index]
     weight = float(trace.weights[index, agent_index])
     score = float(trace.scores[index, agent_index])
-    if index == winner:
+    if index in trace.turns:
+        status = trace.turns[index]
+    elif index == winner:
         status = "won"
     elif weight * behaviour.multiplier <= 0:
         status = "cannot run"
@@ -132,7 +206,9 @@ def _option(scheduler: Scheduler, trace: DecisionTrace, index: int, agent_index:
         for name, given, scored in trace.notes[index]
         if np.size(scored) and not np.isnan(for_agent(scored))  # NaN marks a monster that is in another state
     ]
-    return Option(scheduler.names[index], weight, score, behaviour.rank, status, notes)
+    candidates = _candidates(scheduler, trace.candidates[index], trace.rows[agent_index])
+    name = scheduler.names[index]
+    return Option(name, weight, score, behaviour.rank, status, notes, scheduler.channels[channel], candidates)
 
 
 def _has_goal(scheduler: Scheduler, row: int) -> bool:

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from rts.ai import desires, nodes
-from rts.ai.behaviour import Behaviour, UnitBehaviour
+from rts.ai.behaviour import Behaviour, SquadBehaviour, UnitBehaviour
 from rts.ai.brains.fighting import Engage, FocusFire, Mend, Retreat
 from rts.ai.brains.micro import Flee, Kite, Surround
 from rts.ai.commanders import COMMANDER_BEHAVIOURS
 from rts.ai.monsters.compiler import MonsterPlanner
 from rts.ai.monsters.movement import Hunt
-from rts.ai.nodes import commanders, instant_actions, monsters, units
-from rts.ai.toml_behaviour import ComposedBehaviour, ComposedUnitBehaviour
+from rts.ai.nodes import commanders, instant_actions, monsters, squads, units
+from rts.ai.toml_behaviour import ComposedBehaviour, ComposedSquadBehaviour, ComposedUnitBehaviour
 from rts.content.ai_config import Planned
 from rts.content.registry import ClassRegistry
 from rts.engine.ecs.schema import Schema, snake_case
@@ -28,14 +28,18 @@ BRAINS = Planned(
         "input": ClassRegistry(nodes.UnitInput, named((*units.INPUTS, *monsters.INPUTS))),
         "action": ClassRegistry(nodes.UnitAction, named((*units.ACTIONS, *monsters.ACTIONS, *instant_actions.ACTIONS))),
     },
-    MonsterPlanner,
+    planner=MonsterPlanner,
 )
 COMMANDERS = ClassRegistry(
     Behaviour,
     named(COMMANDER_BEHAVIOURS),
     ComposedBehaviour,
     {
-        "input": ClassRegistry(nodes.Input, named(commanders.INPUTS)),
-        "action": ClassRegistry(nodes.Action, named(commanders.ACTIONS)),
+        "input": ClassRegistry(nodes.Input, named((*commanders.INPUTS, *squads.INPUTS)), squad_base=squads.SquadInput),
+        "action": ClassRegistry(
+            nodes.Action, named((*commanders.ACTIONS, *squads.ACTIONS)), squad_base=squads.SquadAction
+        ),
     },
+    SquadBehaviour,
+    ComposedSquadBehaviour,
 )

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from rts.ai.scheduler import DecisionTrace, Scheduler
+from rts.ai.scheduler import STOOD_IN, DecisionTrace, Scheduler
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import SLOT_MASK
 from rts.engine.ecs.table import Array
@@ -20,6 +20,7 @@ _FLIPPING, _IDLING = 0.25, 0.9  # shares of a behaviour's starts, and of its cal
 
 class BehaviourSummary(TypedDict):
     name: str
+    channel: str
     wins: int
     win_share: float
     starts: int
@@ -53,7 +54,9 @@ class Tally:
         self._may_wait = [behaviour.may_wait for behaviour in scheduler.behaviours]
         self._lasts = np.array([*(not behaviour.is_instant for behaviour in scheduler.behaviours), False])  # last: IDLE
         self._soon = max(1.0, 2 * scheduler.think_every) * TICK_RATE
-        self._ousted = np.zeros((0, 3), np.int64)  # by slot: the handle, the behaviour that lost to another, and when
+        self._channels = [scheduler.channels[channel] for channel in scheduler.channel_of]
+        # By channel and slot: the handle, the behaviour that lost to another, and when.
+        self._ousted = np.zeros((len(scheduler.channels), 0, 3), np.int64)
         scheduler.listeners.append(self._record)
 
     def rows(self) -> list[BehaviourSummary]:
@@ -71,6 +74,7 @@ class Tally:
         }
         return {
             "name": self._names[index],
+            "channel": self._channels[index],
             "wins": wins,
             "win_share": wins / max(self.decisions, 1),
             "starts": starts,
@@ -82,28 +86,33 @@ class Tally:
         }
 
     def _record(self, scheduler: Scheduler, trace: DecisionTrace) -> None:
-        wins = self._counted(trace.winners)
+        wins = self._counted(trace.winners.ravel())
+        is_idle = np.array(trace.acts) == 0
+        for index, turn in trace.turns.items():
+            wins[index] = 1
+            is_idle[index] &= turn == STOOD_IN  # to wait for resources is to do something
         self.decisions += len(trace.rows)
         self._wins += wins
         self._calls += wins > 0
-        self._idle_calls += (wins > 0) & (np.array(trace.acts) == 0)
+        self._idle_calls += (wins > 0) & is_idle
         self._seconds += trace.seconds
-        if len(changed := (trace.winners != trace.before).nonzero()[0]):
-            self._note_switches(scheduler.table.handle[trace.rows[changed]], changed, trace)
+        for channel, is_changed in enumerate(trace.winners != trace.before):
+            if len(changed := is_changed.nonzero()[0]):
+                self._note_switches(channel, scheduler.handles(trace.rows[changed]), changed, trace)
 
-    def _note_switches(self, handles: Array, changed: Array, trace: DecisionTrace) -> None:
-        old = trace.before[changed]
-        new = trace.winners[changed]
+    def _note_switches(self, channel: int, handles: Array, changed: Array, trace: DecisionTrace) -> None:
+        old = trace.before[channel, changed]
+        new = trace.winners[channel, changed]
         slots = handles & SLOT_MASK
-        if slots.max() >= len(self._ousted):
-            self._ousted = np.pad(self._ousted, ((0, slots.max() + 1), (0, 0)))
-        whose, which, when = self._ousted[slots].T
+        if slots.max() >= self._ousted.shape[1]:
+            self._ousted = np.pad(self._ousted, ((0, 0), (0, slots.max() + 1), (0, 0)))
+        whose, which, when = self._ousted[channel, slots].T
         is_contest = self._lasts[old] & self._lasts[new] & (trace.scores[old, changed] > 0)
         self._starts += self._counted(new)
         self._flips += self._counted(
             new[is_contest & (whose == handles) & (which == new) & (trace.tick - when <= self._soon)]
         )
-        self._ousted[slots] = np.stack((handles * is_contest, old, np.full(len(old), trace.tick)), axis=1)
+        self._ousted[channel, slots] = np.stack((handles * is_contest, old, np.full(len(old), trace.tick)), axis=1)
 
     def _counted(self, winners: Array) -> Array:
         return np.bincount(winners + 1, minlength=len(self._names) + 1)[1:]

@@ -1,6 +1,6 @@
-"""The weighted scheduler: ask every behaviour for its weight, and run the strongest.
+"""The weighted scheduler: ask every behaviour for its weight, and run the strongest of each channel.
 
-A commander and a brain differ only in who their agents are: one player, or all the units that share the brain.
+Schedulers differ only in who their agents are: a player, a squad, or all the units that share a brain.
 The rule for the winner is in `rts.ai.kernels.utility_select`.
 """
 
@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from rts.ai.considerations import NOTES, Note
 from rts.ai.curves import Scores
 from rts.ai.kernels import utility_select
 from rts.ai.kernels.utility_select import IDLE as IDLE
+from rts.api.candidate_notes import CANDIDATES, CandidateNote
 from rts.api.errors import ScriptError
 from rts.api.units import Units
-from rts.api.view import View
 from rts.content.ai_config import AgentConfig
 from rts.content.diagnostics import quote
 from rts.engine.constants import TICK_RATE
@@ -34,12 +34,23 @@ from rts.sim.core.world import World
 _SIDE_TABLE = "mind"
 _NO_NOISE = np.zeros((0, 0))
 _NO_ORDERS = np.zeros((0, 2), np.int64)
+_NO_CHANNELS = np.zeros((0, 0), np.int64)
+
+SAVING_UP = "saving up"
+HELD_BACK = "held back"
+STOOD_IN = "stood in"
+
+Call = Callable[[int, str, Array, object], Scores]
+"""`(index, method, rows, agents)` calls a behaviour."""
 
 
 def mind_columns(configs: Iterable[AgentConfig]) -> ColumnDefaults:
     """The scheduler's state, for a table whose rows have any of these configurations."""
+    configs = list(configs)
     most = max((len(config.parts) for config in configs), default=0)
-    by_behaviour = {"mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
+    by_behaviour: ColumnDefaults = {"mind_weights": np.zeros(most), "mind_ready_at": np.zeros(most)}
+    if further := max((len(config.channels) - 1 for config in configs), default=0):
+        by_behaviour["mind_channels"] = np.full(further, IDLE)  # like `mind_running`, which is the first channel's
     return {"mind_running": np.array(IDLE), **in_side_table(_SIDE_TABLE, by_behaviour)}
 
 
@@ -71,15 +82,23 @@ class DecisionTrace(NamedTuple):
     scores: Array
     before: Array
     winners: Array
+    """These two are (channels, rows)."""
     notes: list[list[Note]]
     """Each behaviour's considerations."""
     seconds: list[float]
     """How long each behaviour took."""
     acts: list[int]
     """How many of each behaviour's commands were accepted."""
+    candidates: list[list[CandidateNote]]
+    """What each behaviour chose among."""
+    turns: dict[int, str]
+    """A commander's behaviours that were `SAVING_UP` or `HELD_BACK`, and those that `STOOD_IN` for them."""
 
 
 class Scheduler(ABC):
+    _keeps_scores: ClassVar[bool] = False
+    """`_act` reads the scores, wherever there was a contest."""
+
     def __init__(self, world: World, config: AgentConfig, table: Table) -> None:
         self._world = world
         self.table = table
@@ -88,9 +107,12 @@ class Scheduler(ABC):
         self.names = [part.name for part in config.parts]
         self.behaviours: list[ScoredBehaviour] = [part.make() for part in config.parts]
         self.listeners: list[Callable[[Scheduler, DecisionTrace], object]] = []
-        self.supervisor: Callable[[Callable[[], None]], None] | None = None
-        """If set, it is handed each round of decisions to run, so that it can time it."""
-        self._tuning = utility_select.BehaviourParams(*map(self._each, utility_select.BehaviourParams._fields))
+        self.channels = config.channels
+        self.channel_of = [self.channels.index(part.setting("channel")) for part in config.parts]
+        self._turns: dict[int, str] = {}  # see `DecisionTrace`
+        self._tuning = utility_select.BehaviourParams(
+            self._each("multiplier"), self._each("rank"), self._each("commitment"), np.array(self.channel_of, np.int64)
+        )
         self._confusion = self._each("confusion")[:, None]
         self._is_confused = bool(self._confusion.any())
         self._everything = range(len(self.behaviours))
@@ -98,10 +120,7 @@ class Scheduler(ABC):
 
     def think(self) -> None:
         if self.cadence.is_due(self._world.tick) and len(rows := self.rows()):
-            if self.supervisor:
-                self.supervisor(partial(self.decide, rows))
-            else:
-                self.decide(rows)
+            self.decide(rows)
 
     def decide(self, rows: Array) -> None:
         """Run one round. While someone listens every behaviour is asked, so that each can explain its weight."""
@@ -110,8 +129,9 @@ class Scheduler(ABC):
             return
         self._idle_rows = None if asked else rows
         count = len(self.behaviours)
-        winners = np.empty(len(rows), np.int64)
-        grouped = np.empty(len(rows), np.int64)
+        winners = np.empty(len(rows) * len(self.channels), np.int64)
+        grouped = np.empty(len(winners), np.int64)
+        self._turns = {}
         noise = self._noise(rows) if self.listeners else _NO_NOISE
         batch = utility_select.DecisionBatch(
             rows, np.zeros((count, len(rows))), noise, winners, grouped, np.zeros(count, np.int64)
@@ -119,10 +139,18 @@ class Scheduler(ABC):
         if not self.listeners:
             self._choose_and_act(batch, asked, self._call)
             return
-        before = self.table.mind_running[rows]
-        notes = [list[Note]() for _ in range(count)]
         trace = DecisionTrace(
-            self._world.tick, rows, batch.weights, noise, before, batch.winners, notes, [0.0] * count, [0] * count
+            tick=self._world.tick,
+            rows=rows,
+            weights=batch.weights,
+            scores=noise,
+            before=self.running(rows),
+            winners=winners.reshape(-1, len(rows)),
+            notes=[[] for _ in range(count)],
+            seconds=[0.0] * count,
+            acts=[0] * count,
+            candidates=[[] for _ in range(count)],
+            turns=self._turns,
         )
         self._choose_and_act(batch, asked, partial(self._call_watched, trace))
         for listener in self.listeners:
@@ -132,7 +160,7 @@ class Scheduler(ABC):
         self,
         batch: utility_select.DecisionBatch,
         asked: Sequence[int],
-        call: Callable[[int, str, Array, object], Scores],
+        call: Call,
     ) -> None:
         world = self._world
         table = self.table
@@ -151,32 +179,43 @@ class Scheduler(ABC):
                 self._fail(error, index, "get_weight")
         world.scoring = None
         world.think_cache.clear()
-        if contenders > 1 and self._is_confused and batch.noise is _NO_NOISE:  # noise cannot unseat a sole contender
+        # Noise cannot unseat a sole contender.
+        if contenders > 1 and (self._is_confused or self._keeps_scores) and batch.noise is _NO_NOISE:
             batch = batch._replace(noise=self._noise(rows))
         orders = world.columns.order_kind if table is world.units else _NO_ORDERS
         side = table.side_tables[_SIDE_TABLE]
         places = side.claim(rows)
+        others = side.buffers.get("mind_channels", _NO_CHANNELS)
         state = utility_select.Agents(
-            table.buffers["mind_running"], places, side.buffers["mind_weights"], side.buffers["mind_ready_at"]
+            table.buffers["mind_running"], places, side.buffers["mind_weights"], others, side.buffers["mind_ready_at"]
         )
         while (bad := utility_select.choose(state, orders, self._tuning, batch, world.tick)) >= 0:
             wrong = weights[bad][~np.isfinite(weights[bad])][0]
             self._fail(ValueError(f"get_weight gave {wrong}, and a weight has to be finite"), bad, "get_weight")
             weights[bad] = 0.0
+        self._act(batch, agents, call)
+
+    def _act(self, batch: utility_select.DecisionBatch, agents: object, call: Call) -> None:
+        """Execute each behaviour that has won, in the order in which they are listed."""
+        rows = batch.rows
         start = 0
         for index, end in enumerate(batch.ends.tolist()):
             if end > start:
                 chosen = rows if end - start == len(rows) else batch.grouped[start:end]
                 start = end
-                if cooldown := self.behaviours[index].cooldown:
-                    table.mind_ready_at[chosen, index] = world.tick + cooldown * TICK_RATE
-                try:
-                    call(index, "execute", chosen, agents if chosen is rows else self._agents(chosen))
-                except (Exception, SystemExit) as error:
-                    self._fail(error, index, "execute")
+                self._execute(index, chosen, agents if chosen is rows else self._agents(chosen), call)
+
+    def _execute(self, index: int, rows: Array, agents: object, call: Call) -> None:
+        if cooldown := self.behaviours[index].cooldown:
+            self.table.mind_ready_at[rows, index] = self._world.tick + cooldown * TICK_RATE
+        try:
+            call(index, "execute", rows, agents)
+        except (Exception, SystemExit) as error:
+            self._fail(error, index, "execute")
 
     def _call_watched(self, trace: DecisionTrace, index: int, method: str, rows: Array, agents: object) -> Scores:
         token = NOTES.set(trace.notes[index] if method == "get_weight" else None)
+        candidates_token = CANDIDATES.set(trace.candidates[index])
         acts = self._world.command_count
         started = time.perf_counter()
         try:
@@ -185,6 +224,24 @@ class Scheduler(ABC):
             trace.seconds[index] += time.perf_counter() - started
             trace.acts[index] += self._world.command_count - acts
             NOTES.reset(token)
+            CANDIDATES.reset(candidates_token)
+
+    def running(self, rows: Array) -> Array:
+        """(channels, rows): the behaviour that won last, or `IDLE`."""
+        first = self.table.mind_running[rows][None]
+        if len(self.channels) == 1:
+            return first
+        others = self.table.mind_channels[rows][:, : len(self.channels) - 1].T
+        is_ours = (others >= 0) & (others < len(self.names))  # a unit may have had another brain
+        return np.concatenate((first, np.where(is_ours, others, IDLE)))
+
+    def handles(self, rows: Array) -> Array:
+        """Numbers that stand for these agents for ever."""
+        return self.table.handle[rows]
+
+    def applies(self, index: int) -> bool:
+        """Whether a behaviour belongs to the agents that are deciding."""
+        return True
 
     @abstractmethod
     def rows(self) -> Array:
@@ -224,24 +281,6 @@ class Scheduler(ABC):
 
     def _each(self, setting: str) -> Array:
         return np.array([getattr(behaviour, setting) for behaviour in self.behaviours], float)
-
-
-class Commander(Scheduler):
-    """Plays one seat."""
-
-    def __init__(self, world: World, config: AgentConfig, player: int) -> None:
-        super().__init__(world, config, world.players)
-        self._row = np.array([player])
-        self._view = View(world, player)
-
-    def rows(self) -> Array:
-        return self._row
-
-    def _agents(self, rows: Array) -> View:
-        return self._view
-
-    def _keys(self, rows: Array) -> tuple[int | Array, ...]:
-        return (int(rows[0]),)
 
 
 class Brain(Scheduler):

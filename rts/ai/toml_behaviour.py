@@ -6,18 +6,22 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 
 from rts.ai import curves
-from rts.ai.behaviour import Behaviour, ScoredBehaviour, UnitBehaviour
+from rts.ai.behaviour import Behaviour, ScoredBehaviour, SquadBehaviour, UnitBehaviour
 from rts.ai.considerations import weigh
 from rts.ai.curves import Scores
+from rts.ai.nodes import Action, Input
+from rts.ai.nodes.squads import SquadAction, SquadInput
+from rts.api.squads import Squad
 from rts.api.units import Units
 from rts.api.view import View
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import SourceLocation
 from rts.content.toml_types import TomlTable
 from rts.content.validation import read
-from rts.engine.ecs.schema import Definition, setting
+from rts.engine.ecs.schema import Definition, setting, snake_case
 from rts.engine.ecs.table import Array
 
+Agent = View | Squad | Units
 Span = tuple[float, float]
 MOST_CONSIDERATIONS = 64
 _SHAPES = ("linear", "power", "logistic", "bell", "step", "points")
@@ -95,8 +99,14 @@ def read_factors(written: object, reader: NodeReader, location: SourceLocation) 
     return tuple(factors.values())
 
 
-def _read(factor: Factor, agent: View | Units) -> Scores:
+def _subject(node: object, agent: Agent) -> Agent:
+    """In a squad's behaviour, a commander's input or action is given the player's view."""
+    return agent.me if type(agent) is Squad and isinstance(node, Input | Action) else agent
+
+
+def _read(factor: Factor, agent: Agent) -> Scores:
     """Read a factor's input. A clock that passed both bounds between two thinks reads as the lower bound."""
+    agent = _subject(factor.input, agent)
     now = factor.input.read(agent)
     curve = factor.curve
     if curve.below is None or (before := factor.input.at_last_think(agent)) is None:
@@ -107,7 +117,7 @@ def _read(factor: Factor, agent: View | Units) -> Scores:
 
 def weigh_factors(
     factors: Sequence[Factor],
-    agent: View | Units,
+    agent: Agent,
     vetoes: Mapping[str, Scores] | None = None,
     *,
     stop_at_zero: bool = False,
@@ -138,22 +148,35 @@ class Composed(ScoredBehaviour):
         return {"action": reader.actions(settings["action"], location / "action"), "considerations": factors}
 
     @overload
-    def get_weight(self, agent: View) -> float: ...
+    def get_weight(self, agent: View | Squad) -> float: ...
     @overload
     def get_weight(self, agent: Units) -> Scores: ...
-    def get_weight(self, agent: View | Units) -> Scores:
+    def get_weight(self, agent: Agent) -> Scores:
         vetoes: dict[str, Array] = {}
         for action in self.action:
-            if (possible := action.is_possible(agent)) is not True:
+            if (possible := action.is_possible(_subject(action, agent))) is not True:
                 vetoes["can act"] = vetoes.get("can act", True) & np.asarray(possible, bool)
         return self.weight * weigh_factors(self.considerations, agent, vetoes)
 
-    def execute(self, agent: View | Units) -> None:
+    def execute(self, agent: Agent) -> None:
         for action in self.action:
-            action.perform(agent)
+            action.perform(_subject(action, agent))
 
 
 class ComposedBehaviour(Composed, Behaviour):
+    @classmethod
+    def read_terms(cls, settings: Mapping[str, object], reader: NodeReader, location: SourceLocation) -> TomlTable:
+        terms = super().read_terms(settings, reader, location)
+        for node in (*terms["action"], *(factor.input for factor in terms["considerations"])):
+            if isinstance(node, SquadInput | SquadAction):
+                name = snake_case(type(node).__name__)
+                reader.diagnostics.add(
+                    location, f'{name} is for a squad; say which squads have this, as `squad = "NAME"`'
+                )
+        return terms
+
+
+class ComposedSquadBehaviour(Composed, SquadBehaviour):
     pass
 
 

@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from rts.ai.scheduler import Brain, Commander
+from rts.ai.commander import Commander
+from rts.ai.scheduler import Brain
 from rts.sim.core.world import World
 
 

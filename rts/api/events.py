@@ -1,5 +1,6 @@
 """Events, as scripts and players read them."""
 
+import inspect
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,11 +8,12 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import read_only
+from rts.api.selection import owner_names
 from rts.api.units import Units
 from rts.engine.ecs.table import Array
 from rts.sim.core import public_handles
 from rts.sim.core.authority import Authority
-from rts.sim.core.event_buffer import Record
+from rts.sim.core.event_buffer import EventBuffer, Record
 from rts.sim.core.events import KINDS
 from rts.sim.core.world import World
 from rts.sim.vision import fog_filter
@@ -47,7 +49,7 @@ class Event:
         elif name == "prefab":
             value = self._world.catalog.name_of[value]
         elif name in ("owner", "source_owner"):
-            value = np.array([*(player.name for player in self._world.scene.players), ""])[value]
+            value = owner_names(self._world, value)
         return read_only(value.view()) if isinstance(value, np.ndarray) else value
 
     @property
@@ -70,11 +72,20 @@ class Event:
 
 
 class Events:
-    """What happened in the last tick. Between ticks, it also has what commands have done since."""
+    """What happened in the last tick. Between ticks, it also has what commands have done since.
+
+    While a commander thinks, its `me.events` has all that its team has seen since it last thought, oldest first.
+    """
 
     def __init__(self, world: World, authority: Authority) -> None:
         self._world, self._authority = world, authority
-        self._records = [*world.past_events] if world.in_tick else [*world.past_events, *world.events]
+        budget = world.budget
+        self._records: EventBuffer | list[Record]
+        if budget and budget.player == authority.player:
+            budget.has_lent_events = True
+            self._records = world.commander_states[budget.player].events
+        else:
+            self._records = [*world.past_events] if world.in_tick else [*world.past_events, *world.events]
 
     def __iter__(self) -> Iterator[Event]:
         return self.of_kind(*KINDS)
@@ -83,7 +94,14 @@ class Events:
         for kind in kinds:
             arguments.one_of(kind, KINDS, "kind of event")
         player = self._authority.player
-        records = (record for record in self._records if record["kind"] in kinds)
+        held = self._records.of_kind(*kinds) if isinstance(self._records, EventBuffer) else self._records
+        records = (record for record in held if record["kind"] in kinds)
         if player is not None:
             records = (fog_filter.event_for_player(self._world, record, player) for record in records)
         return (Event(self._world, record, self._authority) for record in records if len(record["handle"]))
+
+
+def handlers_of(cls: type) -> list[tuple[str, tuple[str, ...]]]:
+    """The name of each method that is marked with `@on`, and its kinds of event."""
+    marked = inspect.getmembers(cls, lambda member: inspect.isfunction(member) and hasattr(member, "handles"))
+    return [(name, method.handles) for name, method in marked]

@@ -18,6 +18,7 @@ from rts.sim.core.authority import SCENARIO, Authority
 from rts.sim.core.vectors import dots, lengths
 from rts.sim.core.world import World
 from rts.sim.economy import production
+from rts.sim.movement.velocities import velocities
 from rts.sim.orders import orders
 from rts.sim.orders.kinds import AI_LAYER, HOLD, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog, fog_filter
@@ -265,8 +266,12 @@ class Selection(Status):
     @property
     def owner(self) -> Array:
         """Players' names, and "" for what nobody owns."""
-        names = np.array([*(player.name for player in self._world.scene.players), ""])
-        return read_only(names[self._world.units.owner[self._rows]])
+        return owner_names(self._world, self._world.units.owner[self._rows])
+
+    @property
+    def velocity(self) -> Array:
+        """Tiles a second, as (n, 2), for one that is walking."""
+        return read_only(velocities(self._world, self._rows))
 
     @property
     def center(self) -> Array:
@@ -375,6 +380,11 @@ class Selection(Status):
         if field not in cls.declared:
             raise ValueError(unknown(f"field of {cls.key}", field, cls.declared))
         return cls.prefix + field if cls.has_column(field) else None
+
+
+def owner_names(world: World, players: Array) -> Array:
+    """The name for each player's number, and "" for the neutral player's."""
+    return read_only(np.array([*(player.name for player in world.scene.players), ""])[players])
 
 
 def selection_of(world: World, value: object) -> Selection:

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 
 from rts.api.areas import Areas, best_circles
 from rts.api.arguments import Index, amounts, distinct_positions, mask, pair_scores, positions, read_only
+from rts.api.candidate_notes import CANDIDATES, ScoredPairs
 from rts.api.query_limits import require_room_for
-from rts.api.selection import cached_per_think, fraction
+from rts.api.selection import cached_per_think, fraction, owner_names
 from rts.api.status import Status, recent_wounds
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
@@ -21,7 +22,7 @@ from rts.sim.core.kernels import unit_queries
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import NO_ROWS, World
-from rts.sim.movement.modes import MOVING
+from rts.sim.movement.velocities import velocities
 
 
 def _column(name: str) -> Array:
@@ -125,9 +126,19 @@ class Sightings(Status):
     @property
     def velocity(self) -> Array:
         """Tiles a second, as (n, 2), for one that is walking."""
-        units = self._world.columns  # in which a missing sighting reads as 0
-        speeds = self.speed * (units.navigation_move_state[self._others] == MOVING)
-        return read_only(units.facing[self._others] * np.minimum(speeds, units.navigation_pace[self._others])[:, None])
+        return read_only(velocities(self._world, self._others))
+
+    @property
+    def prefab(self) -> Array:
+        """It is "" where there is none."""
+        names = self._world.catalog.name_of[self._world.columns.kind[self._others]]
+        return read_only(np.where(self.exists, names, ""))
+
+    @property
+    def owner(self) -> Array:
+        """Players' names. It is "" for what nobody owns, and where there is none."""
+        world = self._world
+        return owner_names(world, np.where(self.exists, world.columns.owner[self._others], world.neutral))
 
     def has_damaged(self, seconds: float) -> Array:
         """Whether the other has damaged the unit in the last seconds, of which five are remembered."""
@@ -226,6 +237,8 @@ class Candidates(Sightings):
         With `overkill=False`, enemies that the shots in the air and the earlier units' next hits will kill come last.
         """
         world, scores = self._world, pair_scores(scores, len(self))
+        if (notes := CANDIDATES.get()) is not None:
+            notes.append(ScoredPairs(self._rows, self._others, scores))
         picks, claimed = np.full(len(self._asked), -1), np.zeros(0) if overkill else projectiles.incoming(world)
         pairs = self.unit.copy(), self._others, scores
         weapons.pick_pairs(world.columns, self._asked, *pairs, world.catalog.bonus, claimed, picks)

@@ -13,7 +13,7 @@ from rts.api.events import Events
 from rts.api.hud import PlayerHud
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.known_structures import KnownStructures, handles_of
-from rts.api.paths import Paths
+from rts.api.planning import BuildResult, Planning, build_result
 from rts.api.selection import Selection, selection_of
 from rts.api.team import TeamPlay
 from rts.api.units import Units
@@ -42,7 +42,7 @@ class _ByResource(dict[str, float]):
         raise KeyError(unknown("resource", name, self))
 
 
-class View(Paths, PlayerHud, TeamPlay):
+class View(Planning, PlayerHud, TeamPlay):
     """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
 
     _player: int
@@ -95,6 +95,7 @@ class View(Paths, PlayerHud, TeamPlay):
 
     @property
     def events(self) -> Events:
+        """For a commander, all that its team has seen since it last thought. For anyone else, the last tick's."""
         return Events(self._world, self._authority)
 
     @property
@@ -183,6 +184,11 @@ class View(Paths, PlayerHud, TeamPlay):
         world, item = self._world, self._world.catalog.item(name)
 
         return _producers(world, self._player, self._like[item], free)
+
+    def builders(self, name: str) -> Units:
+        """Its units that can put up a building."""
+        rows = construction.builders(self._world, self._player, self._world.catalog.kind(name))
+        return Units.of_rows(self._world, rows, self._authority, own=True)
 
     # The map
 
@@ -282,10 +288,14 @@ class View(Paths, PlayerHud, TeamPlay):
         at: Where | None = None,
         by: Selection | None = None,
         queue: bool = False,
-    ) -> CommandResult:
-        """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start."""
+    ) -> BuildResult:
+        """Have a worker put up a building: exactly `at` a point, or in a good place `near` one, or near the start.
+
+        The result has the `site` and the `builder`.
+        """
         point = arguments.destination(self._world, next(where for where in (at, near, self.start) if where is not None))
-        return economy_commands.build(
+        sites_before = self._world.sites.births
+        answer = economy_commands.build(
             self._world,
             self._authority,
             self._player,
@@ -295,6 +305,7 @@ class View(Paths, PlayerHud, TeamPlay):
             self._handles(by),
             bool(queue),
         )
+        return build_result(self._world, self._authority, answer, sites_before)
 
     def _handles(self, selection: Selection | None) -> Array | None:
         return None if selection is None else selection_of(self._world, selection).distinct._table_handles

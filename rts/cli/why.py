@@ -12,7 +12,9 @@ from rts.cli.common import JsonOption, SceneOption, ScriptOption, fail, parse_ti
 from rts.content.to_json import clock
 
 if TYPE_CHECKING:
-    from rts.ai.inspector import Inspector, Option
+    from collections.abc import Sequence
+
+    from rts.ai.inspector import Candidate, Consideration, Decision, Inspector, Option
 
 _BAR = 20
 _MOST_SWITCHES = 12
@@ -49,7 +51,7 @@ def why(
         print_json({"tick": moment.tick, "seconds": moment.tick / TICK_RATE, "agents": agents, "units": moment.census})
         return
     for inspector in moment.inspectors:
-        _print_decision(inspector)
+        _print_inspector(inspector)
     if moment.census and not units:
         say("Units, by what they are doing. Explain one with --unit NUMBER.")
         for group in moment.census:
@@ -60,26 +62,45 @@ def why(
         say("No commander or brain is at work at that moment.")
 
 
-def _print_decision(inspector: Inspector) -> None:
+def _print_inspector(inspector: Inspector) -> None:
     from rts.engine.constants import TICK_RATE
 
-    decision = inspector.decision
+    _print_decision(inspector.decision)
+    for channel, switches in inspector.channels.items():
+        latest = (f"{clock(s.tick / TICK_RATE)} {s.winner or 'nothing'}" for s in switches[-_MOST_SWITCHES:])
+        say(f"  lately{f' in {channel}' if channel else ''}: {', '.join(latest)}")
+    say("")
+    for decision in inspector.squads:
+        _print_decision(decision)
+        say("")
+
+
+def _print_decision(decision: Decision) -> None:
+    from rts.engine.constants import TICK_RATE
+
     when = f", at {decision.tick / TICK_RATE:g} s" if decision.options else ""
     say(f"{decision.agent}{when}: {decision.note or decision.winner or 'nothing runs'}")
     names = [name for option in decision.options for name in _labels(option)]
     width = max(map(len, names), default=0)
     top = max([1.0, *(option.score for option in decision.options)])
-    for option in sorted(decision.options, key=lambda option: (option.status != "won", -option.score)):
-        bar = "#" * round(_BAR * option.score / top)
-        rank = f"rank {option.rank}, " if option.rank else ""
-        details = f"weight {option.weight:.2f}, {rank}{option.status}"
-        say(f"  {option.name:{width}}  {bar:{_BAR}} {option.score:5.2f}  {details}")
-        for label, factor in zip(_labels(option)[1:], option.considerations, strict=True):
-            source = "" if factor.input is None else f"  from {factor.input:.4g}"
-            say(f"  {label:{width}}  {'':{_BAR}} {factor.score:5.2f}{source}")
-    if switches := inspector.switches[-_MOST_SWITCHES:]:
-        say("  lately: " + ", ".join(f"{clock(s.tick / TICK_RATE)} {s.winner or 'nothing'}" for s in switches))
-    say("")
+    for channel in dict.fromkeys(sorted((option.channel for option in decision.options), key=bool)):
+        if channel:
+            say(f" channel {channel}")
+        options = [option for option in decision.options if option.channel == channel]
+        for option in sorted(options, key=lambda option: (option.status != "won", -option.score)):
+            _print_option(option, width, top)
+
+
+def _print_option(option: Option, width: int, top: float) -> None:
+    bar = "#" * round(_BAR * option.score / top)
+    rank = f"rank {option.rank}, " if option.rank else ""
+    details = f"weight {option.weight:.2f}, {rank}{option.status}"
+    say(f"  {option.name:{width}}  {bar:{_BAR}} {option.score:5.2f}  {details}")
+    for label, factor in zip(_labels(option)[1:], option.considerations, strict=True):
+        source = "" if factor.input is None else f"  from {factor.input:.4g}"
+        say(f"  {label:{width}}  {'':{_BAR}} {factor.score:5.2f}{source}")
+    if option.candidates:
+        say("    among: " + "; ".join(f"{each.name}: {each.score:.3g}" for each in option.candidates))
 
 
 def _labels(option: Option) -> list[str]:
@@ -87,13 +108,24 @@ def _labels(option: Option) -> list[str]:
 
 
 def _as_data(inspector: Inspector) -> dict[str, object]:
-    """JSON has no infinity, so an endless input is null."""
+    return _decision_data(inspector.decision) | {
+        "switches": [switch._asdict() for switch in inspector.switches],
+        "channels": {name: [switch._asdict() for switch in each] for name, each in inspector.channels.items()},
+        "squads": list(map(_decision_data, inspector.squads)),
+    }
 
-    def factors(option: Option) -> list[dict[str, object]]:
-        return [
-            {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in factor._asdict().items()}
-            for factor in option.considerations
-        ]
 
-    options = [option._asdict() | {"considerations": factors(option)} for option in inspector.decision.options]
-    return inspector.decision._asdict() | {"options": options, "switches": [s._asdict() for s in inspector.switches]}
+def _decision_data(decision: Decision) -> dict[str, object]:
+    options = [
+        option._asdict() | {"considerations": _finite(option.considerations), "candidates": _finite(option.candidates)}
+        for option in decision.options
+    ]
+    return decision._asdict() | {"options": options}
+
+
+def _finite(lines: Sequence[Consideration | Candidate]) -> list[dict[str, object]]:
+    """JSON has no infinity, so an endless number is null."""
+    return [
+        {key: None if isinstance(v, float) and not math.isfinite(v) else v for key, v in line._asdict().items()}
+        for line in lines
+    ]

@@ -16,7 +16,7 @@ from rts.content.tech_tree import TechTree
 from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, build, merged, read_value, read_values
 from rts.engine.ecs.frozen import fix_attributes
-from rts.engine.ecs.schema import Definition, Field, Schema, setting
+from rts.engine.ecs.schema import Definition, Field, Schema, is_built_in, setting
 
 HUMAN = "human"
 DEFAULT_COMMANDER = "normal"
@@ -51,6 +51,12 @@ class BehaviourSpec:
     def __post_init__(self) -> None:
         fix_attributes(self)
 
+    def setting(self, name: str) -> str:
+        """A setting that is text. It is "" where a script's class has a field of its own by that name."""
+        declared = self.cls.settings().get(name)
+        value = self.settings.get(name, declared.default) if declared else ""
+        return value if isinstance(value, str) else ""
+
     def make(self) -> Any:
         return self.cls(**{**self.settings, **self.terms})
 
@@ -75,6 +81,20 @@ class AgentConfig:
     def __post_init__(self) -> None:
         fix_attributes(self)
 
+    @property
+    def squad_parts(self) -> tuple[BehaviourSpec, ...]:
+        """Those of a commander's behaviours that its squads run."""
+        return tuple(part for part in self.parts if _is_for_squads(part.cls))
+
+    @property
+    def own_parts(self) -> tuple[BehaviourSpec, ...]:
+        return tuple(part for part in self.parts if not _is_for_squads(part.cls))
+
+    @property
+    def channels(self) -> list[str]:
+        """Their names, in the order of the behaviours, but with the unnamed one first. There is at least one."""
+        return sorted(dict.fromkeys(part.setting("channel") for part in self.parts), key=bool) or [""]
+
     def fitted_to(self, tree: TechTree) -> "AgentConfig":
         return replace(self, parts=tuple(part.fitted_to(tree) for part in self.parts))
 
@@ -84,6 +104,10 @@ class AgentConfig:
         defaults = {part.name: {n: f.default for n, f in part.cls.settings().items()} for part in listed}
         settings = {part.name: {**defaults[part.name], **part.settings} for part in listed}
         return {"behaviours": list(settings), "think_every": self.think_every, **settings, **self.tables}
+
+
+def _is_for_squads(cls: type[Schema]) -> bool:
+    return getattr(cls, "is_for_squads", False)
 
 
 class Planner(ABC):
@@ -271,5 +295,8 @@ class CommanderReader:
         if name not in theirs:
             self._diagnostics.add(location, f"{path.name}: {unknown('Behaviour', name, theirs)}")
             return None
-        own = {"behaviours": [*values["behaviours"], name]}
+        classes = self._registry.commanders.named
+        scripted = [other for other in theirs if _is_for_squads(classes[other]) and not is_built_in(classes[other])]
+        for_squads = [other for other in scripted if not inspect.isabstract(classes[other])]
+        own = {"behaviours": list(dict.fromkeys([*values["behaviours"], name, *for_squads]))}
         return read_agent_values(own, values, self._registry.commanders, SourceLocation(str(path)), self._diagnostics)

@@ -30,16 +30,20 @@ class ClassRegistry:
     """The class of those that are written in TOML."""
     words: Mapping[str, "ClassRegistry"] = field(default_factory=dict)
     """The inputs and the actions that those can name."""
+    squad_base: type[Schema] | None = None
+    squad_composed: type[Schema] | None = None
+    """Among a commander's, the counterparts of `base` and `composed` that are for its squads."""
 
     def adding(self, classes: Sequence[type]) -> "ClassRegistry":
-        added = {cls.__name__: cls for cls in classes if issubclass(cls, self.base)}
+        bases = self.base, self.squad_base or self.base
+        added = {cls.__name__: cls for cls in classes if issubclass(cls, bases)}
         words = {kind: known.adding(classes) for kind, known in self.words.items()}
         return replace(self, named={**self.named, **added}, words=words)
 
     def composing(self, mind: Mapping[str, object]) -> "ClassRegistry":
         """With the behaviours that a mind's table defines. One replaces a stock behaviour of the same name."""
         added = {
-            name: self.composed
+            name: self.squad_composed if self.squad_composed and "squad" in table else self.composed
             for name, table in mind.items()
             if isinstance(table, dict) and self.composed
             if table.keys() & {"action", "considerations"} - self.named.get(name, Schema).declared.keys()

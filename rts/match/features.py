@@ -9,6 +9,7 @@ from rts.sim.combat.feature import COMBAT
 from rts.sim.core.feature import CORE
 from rts.sim.economy.feature import ECONOMY
 from rts.sim.heroes.feature import HEROES
+from rts.sim.intel.last_seen import LAST_SEEN
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
@@ -23,6 +24,7 @@ FEATURES = (
     ORDERS,
     MOVEMENT,
     VISION,
+    LAST_SEEN,
     COMBAT,
     ECONOMY,
     WAVES,

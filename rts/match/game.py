@@ -16,7 +16,9 @@ from rts.api import arguments
 from rts.api.errors import ScriptError
 from rts.api.scenario import Scenario
 from rts.api.selection import selection_of
+from rts.api.squads import Squad
 from rts.api.units import Units
+from rts.api.view import View
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_BITS
 from rts.engine.ecs.plain_data import Snapshot
@@ -166,6 +168,7 @@ class Game(Scenario):
         """Count, from now on, how often each behaviour of each commander and brain wins, and what it costs."""
         world = self.world
         minds: dict[str, Scheduler] = {f"{name}'s commander": mind for name, mind in world.commanders.items()}
+        minds |= {f"{name}'s squads": mind.squads for name, mind in world.commanders.items() if mind.squads}
         if world.director:
             minds[f"the {DIRECTOR}"] = world.director
         brains = []
@@ -192,7 +195,12 @@ class Game(Scenario):
         if self.recorder:
             self.recorder.close()
 
-        def revive(data: Any) -> Units:
+        def revive(data: Any) -> Units | Squad:
+            if isinstance(data[0], str):
+                _, player, number = data
+                if player not in range(world.neutral) or type(number) is not int:
+                    raise ValueError("a saved squad is impossible")
+                return Squad(View(world, player), number)
             handles, player, layer = data
             if (
                 handles.dtype != np.int64

@@ -182,7 +182,7 @@ def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
 
 def _renumber(table: Table, rows: Array, mind: AgentConfig | None, heir: AgentConfig | None) -> bool:
     """If the list of behaviours has changed, its agents decide afresh. Cooldowns, and spent rules, go by name."""
-    before, now = ([part.name for part in (one.parts if one else ())] for one in (mind, heir))
+    before, now = ([part.name for part in (one.own_parts if one else ())] for one in (mind, heir))
     if before == now:
         return False
     ready = table.mind_ready_at[rows]

@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
+from rts.ai.commander import Commander
 from rts.ai.monsters.brain import MonsterBrain
-from rts.ai.scheduler import Brain, Commander, brain_columns, mind_columns
+from rts.ai.scheduler import Brain, brain_columns, mind_columns
 from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.registry import Registry
 from rts.content.scene import Outbuilding, Scene

@@ -4,7 +4,7 @@ seed        the match's
 format      2; in format 1, which has no such key, a script's waits could share nothing with its fields
 world       the tables, and the world's other saved fields
 story       objectives, messages and waves
-commanders  by player and then by behaviour, its saved fields
+commanders  by player and then by behaviour, its saved fields; and under "", its squads and unheard events
 directors   the same, for the waves' director
 scripts     by script, its `fields` and its `waits`
 globals     what scripts have changed in their modules; `script_globals` keeps it, and the digest leaves it out
@@ -21,6 +21,7 @@ from rts.modes.waves.director import NAME as DIRECTOR
 from rts.sim.economy import accounts
 
 _FORMAT = 2
+_OWN_STATE = ""  # which no behaviour can be called
 _WAITS = ("scripts", "waits")
 """A script may pass one of its own lists to a wait. So its waits follow its fields, and number containers with them."""
 
@@ -95,6 +96,8 @@ def _holders(world: MatchWorld) -> Iterator[tuple[str, str, str, Schema]]:
         for owner, scheduler in schedulers.items():
             for name, behaviour in zip(scheduler.names, scheduler.behaviours, strict=True) if scheduler else ():
                 yield section, owner, name, behaviour
+    for owner, commander in world.commanders.items():
+        yield "commanders", owner, _OWN_STATE, commander.state
     for runner in world.script_host.runners:
         yield "scripts", runner.name, "fields", runner.script
         yield "scripts", runner.name, "waits", runner

@@ -23,6 +23,7 @@ from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.features import Feature
 from rts.sim.economy import accounts, construction, delivery, gathering
 from rts.sim.heroes import heroes
+from rts.sim.intel import last_seen
 from rts.sim.morphing import queued_upgrades
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement import motion, navigation
@@ -55,6 +56,9 @@ def scripts(world: MatchWorld) -> None:
 
 def commanders(world: MatchWorld) -> None:
     """A command changes nothing that another team can see, so every commander sees the same state."""
+    if world.past_events.entries:
+        for state in world.commander_states.values():
+            state.events.extend(world.past_events, 0)
     if _commanders_cadence(world).is_due(world.tick):
         for commander in world.commanders.values():
             commander.think()
@@ -118,6 +122,7 @@ TICK = (
     TickSystem("scripts", scripts),
     TickSystem("mazing", mazing.keep_running, every=SLOW_TICK_PERIOD, feature=MAZING),
     TickSystem("vision", fog.update_fog, every=SLOW_TICK_PERIOD),
+    TickSystem("fog_memory", last_seen.update, every=SLOW_TICK_PERIOD, feature=last_seen.LAST_SEEN),
     TickSystem("scan", attack.scan),
     TickSystem("targeting", targeting.choose_targets, feature=TARGETING),
     TickSystem("commanders", commanders),

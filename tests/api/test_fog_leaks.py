@@ -43,7 +43,7 @@ VERBS = {
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
     "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana", "upgrade", "morph", "teleport",
     "sell", "set_targeting", "board", "unload", "toggle", "set_autocast", "answer", "press",
-    "ping", "give",
+    "ping", "give", "form_squad",
 }  # fmt: skip
 CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
@@ -81,6 +81,7 @@ def world(mischief):
     spawn("base", 1, FAR, "red")
     rival, outpost = spawn("depot", 1, FURTHEST, "green"), spawn("depot", 1, OUTPOST, "red")
     scout = spawn("walker", 1, (46, 8), "blue")
+    lurker = spawn("walker", 1, (48, 4), "red")  # which is remembered, whatever it does next
     veteran = spawn("dummy", 1, (20, 55), "red")
     if mischief % 2:  # a building in the way to it, and a wound that has healed before it is seen
         game.spawn("barracks", at=(20, 41), player="red")
@@ -90,8 +91,9 @@ def world(mischief):
     scout.kill()
     game.run(0.5)
 
+    lurker.move((60, 4 + mischief))
     if mischief % 2:
-        (rival | outpost | field | game.units.owned_by("green")).kill()
+        (rival | lurker | outpost | field | game.units.owned_by("green")).kill()
         game.spawn("barracks", at=(60, 40), player="red")
         game.view("red").train("worker")
     for hiding_place in ((17, 11), (6, 20)):
@@ -127,6 +129,8 @@ def arguments_for(me, game):
         **dict.fromkeys(("point", "where", "at", "start", "goal"), points),
         **dict.fromkeys(("gap", "radius", "reach"), (6, 200)),
         **dict.fromkeys(("other", "others", "target"), (me.units, me.enemies)),
+        "ours": [me.units, {"rifle": 2}],
+        "theirs": [me.enemies, [me.last_seen, me.enemy_buildings], me.units.nearest_enemy],
         "targets": [me.units.nearest_enemy],
         "name": ["worker", "depot"],
         "ability": list(me.units.abilities)[:1],
@@ -160,6 +164,7 @@ class Survey:
         self._arguments = arguments_for(me, game)
         self._components = game.world.scene.registry.components
         self._visit("me", me, ())
+        self._visit("a safe route", me.route((20, 30), FURTHEST, avoid_threat=True), ())
 
     def _visit(self, path, value, kinds_above):
         if isinstance(value, np.ndarray):
@@ -200,6 +205,8 @@ class Survey:
             self._read(f"{path}#{place}{plain}", lambda arguments=arguments: value(*arguments), kinds)
 
     def _calls_of(self, method):
+        if method.__name__ == "route":
+            return [(HOME, FAR)]
         if method.__name__ == "get":
             return [(key, field) for key, component in self._components.items() for field in component.declared]
         needed = [
@@ -226,7 +233,15 @@ def first():
 
 
 def test_the_survey_reaches_what_a_view_hands_out(first):
-    for part in ("enemies.handle", "enemy_buildings.handle", "nearest_enemy.handle", "].source", "'leash'", "#0(6,)."):
+    for part in (
+        "enemies.handle",
+        "enemy_buildings.handle",
+        "nearest_enemy.handle",
+        "].source",
+        "'leash'",
+        "#0(6,).",
+        "seen.age",
+    ):
         assert any(part in path for path in first), part
 
 

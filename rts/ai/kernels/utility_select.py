@@ -15,8 +15,9 @@ IDLE = -1
 
 class Agents(NamedTuple):
     running: Ints  # by row: the behaviour that won last time, or -1
-    places: Ints  # for each of a batch's rows, its place in the side table that holds the two below
+    places: Ints  # for each of a batch's rows, its place in the side table that holds the three below
     weights: Floats2  # the latest weights
+    others: Ints2  # like `running`, for each channel after the first
     ready_at: Floats2  # the tick at which each behaviour's cooldown is over
 
 
@@ -26,6 +27,7 @@ class BehaviourParams(NamedTuple):
     multiplier: Floats
     rank: Floats
     commitment: Floats
+    channel: Ints
 
 
 class DecisionBatch(NamedTuple):
@@ -34,15 +36,16 @@ class DecisionBatch(NamedTuple):
     rows: Ints
     weights: Floats2
     noise: Floats2  # it may be empty; if not, it is left holding the scores, which are 0 for what cannot run
-    winners: Ints
-    grouped: Ints  # the rows that have a winner, sorted by that
+    winners: Ints  # by channel, and then by row
+    grouped: Ints  # the rows of the winners, sorted by behaviour
     ends: Ints  # by behaviour: where its rows end in `grouped`; all zeros to begin with
 
 
 @unchecked_kernel
 def choose(agents: Agents, orders: Ints2, tuning: BehaviourParams, now: DecisionBatch, tick: int) -> int:
-    """Find each row's winner, and make it the running one. `orders` is the units' `order_kind`, or empty for players.
+    """Find each row's winner in each channel, and make it the running one.
 
+    `orders` is the units' `order_kind`, or empty for other agents.
     Return the first behaviour that gave a weight that is not finite, having changed nothing; else -1.
     """
     for behaviour in range(len(now.weights)):
@@ -52,31 +55,44 @@ def choose(agents: Agents, orders: Ints2, tuning: BehaviourParams, now: Decision
         if not is_finite:
             return behaviour
     for index in range(len(now.rows)):
-        i, winner = now.rows[index], _strongest(agents, tuning, now, index, tick)
+        i = now.rows[index]
+        winner = _strongest(agents, tuning, now, index, 0, agents.running[i], tick)
         if len(orders):
             winner = _take_over(agents, orders, i, agents.places[index], winner)
         agents.running[i] = now.winners[index] = winner
         if winner != IDLE:
             now.ends[winner] += 1
+    for channel in range(1, len(now.winners) // len(now.rows)):
+        for index in range(len(now.rows)):
+            place = agents.places[index]
+            winner = _strongest(agents, tuning, now, index, channel, agents.others[place, channel - 1], tick)
+            if len(orders) and IS_DIRECT[orders[now.rows[index], PLAYER_LAYER]]:
+                winner = IDLE
+            agents.others[place, channel - 1] = now.winners[channel * len(now.rows) + index] = winner
+            if winner != IDLE:
+                now.ends[winner] += 1
     start = 0
     for behaviour in range(len(now.ends)):
         now.ends[behaviour], start = start, start + now.ends[behaviour]
-    for index in range(len(now.rows)):
-        if now.winners[index] != IDLE:
-            now.grouped[now.ends[now.winners[index]]] = now.rows[index]
-            now.ends[now.winners[index]] += 1
+    for first in range(0, len(now.winners), len(now.rows)):
+        for index in range(len(now.rows)):
+            winner = now.winners[first + index]
+            if winner != IDLE:
+                now.grouped[now.ends[winner]] = now.rows[index]
+                now.ends[winner] += 1
     return -1
 
 
 @inline
-def _strongest(agents: Agents, tuning: BehaviourParams, now: DecisionBatch, index: int, tick: int) -> int:
+def _strongest(
+    agents: Agents, tuning: BehaviourParams, now: DecisionBatch, index: int, channel: int, incumbent: int, tick: int
+) -> int:
     """Who wins is hard to predict, so this has no branch on it."""
     place = np.uint64(agents.places[index])
-    incumbent = agents.running[now.rows[index]]
     winner, best_rank, best = IDLE, -math.inf, 0.0
     for behaviour in range(len(now.weights)):
         weight = agents.weights[place, behaviour] = now.weights[behaviour, index]
-        if weight == 0 and not len(now.noise):
+        if (weight == 0 and not len(now.noise)) or tuning.channel[behaviour] != channel:
             continue
         rank, running, score = tuning.rank[behaviour], behaviour == incumbent, weight * tuning.multiplier[behaviour]
         can_run = (score > 0) & (tick + EPSILON >= agents.ready_at[place, behaviour])

@@ -144,7 +144,8 @@ def _check_links(world: World) -> None:
     command_queue.validate(world)
     _require("tags", all(isinstance(tag, str) for tag in world.tags) and world.tags[:1] == [""])
     _require("winner", world.winner is None or world.winner in world.teams)
-    for event in (*world.events, *world.past_events):
+    unheard = [event for state in world.commander_states.values() for event in state.events]
+    for event in (*world.events, *world.past_events, *unheard):
         check_event(event, len(world.catalog.prefabs), len(world.team_of))
 
 

@@ -3,11 +3,12 @@
 import inspect
 
 from rts.api.errors import ScriptError
+from rts.api.events import handlers_of
 from rts.api.scenario import Scenario
 from rts.content.diagnostics import quote
 from rts.engine.ecs.schema import Schema, saved
 from rts.modes.scripts import wait_conditions
-from rts.modes.scripts.script import MADE, Script, Wait, handlers_of, members_of
+from rts.modes.scripts.script import MADE, Script, Wait, members_of
 from rts.modes.scripts.wait_conditions import Waiting
 
 MOST_THREADS = 10_000

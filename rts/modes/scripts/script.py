@@ -3,7 +3,6 @@
 A wait is plain data, which names that method. So a script that is waiting can be saved, forked and reloaded.
 """
 
-import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ from typing import Any, ClassVar, TypeVar
 from rts.ai.behaviour import Stateful
 from rts.api import arguments, steps
 from rts.api.arguments import Where
+from rts.api.events import handlers_of
 from rts.api.scenario import Scenario
 from rts.api.selection import Selection
 from rts.content.diagnostics import quote
@@ -114,7 +114,7 @@ def members_of(wait: Wait) -> Sequence[Wait]:
 def on(*kinds: str) -> Callable[[Handler], Handler]:
     """Make a method of a script a handler, called as `(game, event)` for each event of these kinds.
 
-    Like a step, it may return a wait.
+    Like a step, it may return a wait. In a commander's `Behaviour`, it is called as `(me, event)`.
     """
     if not kinds or not all(isinstance(kind, str) for kind in kinds):
         raise TypeError('say which events, as in @on("died")')
@@ -126,8 +126,3 @@ def on(*kinds: str) -> Callable[[Handler], Handler]:
         return method
 
     return mark
-
-
-def handlers_of(script: type[Script]) -> list[tuple[str, tuple[str, ...]]]:
-    """Each handler's name, and its kinds of event."""
-    return [(name, method.handles) for name, method in inspect.getmembers(script, lambda one: hasattr(one, "handles"))]

@@ -150,7 +150,7 @@ def _factor_rows(world: World) -> Array:
     return places
 
 
-def _values_of(world: World, kind: int, researched: bytes) -> dict[str, float]:
+def values_of(world: World, kind: int, researched: bytes) -> dict[str, float]:
     """The columns of a new unit of this kind. `researched` has a byte for each research, which is 1 if it is done."""
     catalog = world.catalog
     stats = world.scene.registry.stats
@@ -191,7 +191,7 @@ def template_of(world: World, player: int, kind: int) -> Template:
 
 @cached()
 def _template(world: World, kind: int, researched: bytes) -> Template:
-    values = _values_of(world, kind, researched)
+    values = values_of(world, kind, researched)
     full_pools = {
         field.stat.pool: values.get(column, 0)
         for column, field in world.scene.registry.stats.values()
@@ -250,7 +250,7 @@ def _researched(world: World, player: int, kind: int) -> Array:
 @cached()
 def _base_stats(world: World, kind: int, researched: bytes) -> Array:
     """(2, stats): each stat after research, or NaN where the prefab lacks it; and a hero's growth in it."""
-    values = _values_of(world, kind, researched)
+    values = values_of(world, kind, researched)
     hero = world.catalog.prefabs[kind].hero
     stats = world.scene.registry.stats
     growth = dict(changes(hero.growth if hero else {}))

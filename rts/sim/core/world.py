@@ -19,6 +19,7 @@ from rts.sim.combat.kernels.hits import HitRows
 from rts.sim.combat.kernels.weapons import Scanners, Shots
 from rts.sim.core.catalog import Catalog
 from rts.sim.core.command_record import CommandRecord, StoredCommand
+from rts.sim.core.commander_state import Budget, CommanderState
 from rts.sim.core.event_buffer import EventBuffer
 from rts.sim.core.hooks import Hooks
 from rts.sim.core.kernels.neighbours import Gathered
@@ -97,6 +98,7 @@ class World(State):
         self.humans: list[str] = []  # the seats that people play
         self.mission = MissionState()  # these two are saved in a section of their own
         self.waves = WaveState()
+        self.commander_states: dict[int, CommanderState] = {}  # by player; saved with the commanders' behaviours
         self.is_dry_run = False  # the scripts are having a dry run
         self.terrain = Terrain(scene.layout.open)
         self.obstacles = obstacles_of(scene)
@@ -124,6 +126,7 @@ class World(State):
         self.in_tick = False
         self.thought_at = -1  # the latest tick whose brains have run
         self.errors: list[Exception] = []  # from users' code in this tick
+        self.budget: Budget | None = None  # that of the commander who is thinking
         self.scoring: str | None = None  # the behaviour whose weight is being read
         self.think_cache: dict[object, Any] = {}  # what has been read meanwhile, while nothing can change
 
@@ -174,6 +177,8 @@ class World(State):
         self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.thought_at = -1
+        for state in self.commander_states.values():
+            state.rebuild_caches()
         self.taken_handles.clear()
         self.fog_version += 1
         self.economy_version += 1

@@ -124,7 +124,29 @@ def grant(world: World, player: int, amounts: Price) -> None:
 def can_pay(world: World, player: int, price: Price, title: str) -> CommandResult:
     """Whether the player has a price. The refusal names each resource that is short, and the thing by its title."""
     is_short = stock(world, player) + EPSILON < price
-    return too_dear(world, price, is_short, title) if is_short.any() else YES
+    return too_dear(world, price, is_short, title) if is_short.any() else _within_budget(world, player, price)
+
+
+def _within_budget(world: World, player: int, price: Price) -> CommandResult:
+    """Whether a price leaves what the player's commander is holding for a stronger wish."""
+    budget = world.budget
+    if budget is None or budget.held is None or budget.player != player:
+        return YES
+    if not ((stock(world, player) - budget.held + EPSILON < price) & (price > 0)).any():
+        return YES
+    budget.is_held_back = True
+    return CommandResult(f"Saving up for {budget.held_for}")
+
+
+def save_for(world: World, player: int, price: Price, title: str) -> CommandResult:
+    """`can_pay`. If the answer is no, and the player's commander is thinking, the price is held until it has done."""
+    answer = can_pay(world, player, price, title)
+    budget = world.budget
+    if not answer and budget and budget.player == player:
+        budget.held = price if budget.held is None else budget.held + price
+        budget.held_for = budget.held_for or title
+        budget.is_saving = True
+    return answer
 
 
 def too_dear(world: World, price: Price, is_short: Array, title: str) -> CommandResult:
@@ -226,6 +248,8 @@ def can_afford(world: World, player: int, item: int) -> CommandResult:
             return answer
     elif credits + EPSILON < cost.credits:  # commanders ask this very often, so it goes without arrays
         return _lacks_credits(world, item)
+    elif world.budget and not (answer := _within_budget(world, player, world.catalog.prices[item])):
+        return answer
     if cost.supply:
         used, cap = supply(world, player)
         if used + cost.supply > cap + EPSILON:

@@ -17,7 +17,7 @@ _LIGHT_PROTECTION = 0.5  # armour or resistance that lets this share through doe
 
 
 @inline
-def _after_protection(amount: float, code: int, armour: float, resistance: float) -> float:
+def protected(amount: float, code: int, armour: float, resistance: float) -> float:
     if code == PHYSICAL:
         return amount / (1 + _ARMOUR_FACTOR * armour)
     if code == MAGICAL or code == PIERCING:
@@ -32,7 +32,7 @@ def mitigated(u: UnitColumns, j: int, amount: float, code: int) -> float:
         return -amount
     if u.states[j] & UNHURT or (code == MAGICAL and u.states[j] & MAGIC_IMMUNE):
         return 0.0
-    return _after_protection(amount, code, u.health_armour[j], u.health_magic_resistance[j])
+    return protected(amount, code, u.health_armour[j], u.health_magic_resistance[j])
 
 
 @inline
@@ -63,4 +63,4 @@ def mitigate(u: UnitColumns, victims: Ints, amounts: Floats, codes: Ints) -> Non
 @kernel
 def after_protection(amount: float, code: int, armour: float, resistance: float) -> float:
     """The health that a hit would take from a unit with these stats and no immunity."""
-    return _after_protection(amount, code, armour, resistance)
+    return protected(amount, code, armour, resistance)

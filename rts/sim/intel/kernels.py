@@ -1,0 +1,100 @@
+"""Keeping the table of last-seen units up to date, and finding where open ground narrows."""
+
+from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints
+from rts.engine.jit.columns import Columns
+from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.sim.core.kernels.units import UnitColumns, row_of
+from rts.sim.movement.modes import MOVING
+
+_WIDEST_CHOKE = 8.0  # from its middle to its side, in tiles
+_NARROWING = 0.75  # a choke is less than this share as wide as the ground on both sides
+_LEAST_NARROWING = 1.5  # and narrower by this many tiles on each side
+
+
+class Traces(Columns):
+    """The table of `rts.sim.intel.last_seen`."""
+
+    team: Ints
+    unit: Ints
+    tick: Ints
+    kind: Ints
+    owner: Ints
+    position: Floats2
+    velocity: Floats2
+    health: Floats
+    attack_damage: Floats
+    armour: Floats
+
+
+@unchecked_kernel
+def refresh(u: UnitColumns, t: Traces, count: int, tick: int, memory: int, noted: Ints, stale: Ints) -> int:
+    """Rewrite the traces of the units that are in sight, and set their teams' bits in `noted`, which is by unit.
+
+    List the traces that are older than `memory` ticks, or of what is no enemy on the move any more. Return how many.
+    """
+    stale_count = 0
+    for trace in range(count):
+        i = row_of(u, t.unit[trace])
+        team = t.team[trace]
+        is_seen = i >= 0 and (u.seen_by[i] >> team) & 1 == 1
+        if is_seen and u.team[i] != team and u.navigation_speed[i] > 0:
+            noted[i] |= 1 << team
+            t.tick[trace] = tick
+            t.kind[trace] = u.kind[i]
+            t.owner[trace] = u.owner[i]
+            t.health[trace] = u.health_current[i]
+            t.attack_damage[trace] = u.attack_damage[i]
+            t.armour[trace] = u.health_armour[i]
+            speed = min(u.navigation_speed[i], u.navigation_pace[i]) if u.navigation_move_state[i] == MOVING else 0.0
+            for axis in range(2):
+                t.position[trace, axis] = u.position[i, axis]
+                t.velocity[trace, axis] = speed * u.facing[i, axis]
+        elif is_seen or tick - t.tick[trace] > memory:
+            stale[stale_count] = trace
+            stale_count += 1
+    return stale_count
+
+
+@unchecked_kernel
+def find_unnoted(u: UnitColumns, teams: int, noted: Ints) -> bool:
+    """Leave in `noted` the enemy teams that see each mobile unit and have no trace of it. Return whether any do."""
+    found = 0
+    for i in range(len(noted)):
+        is_wanted = u.navigation_speed[i] > 0 and u.team[i] < teams
+        noted[i] = u.seen_by[i] & ~noted[i] & ~(1 << u.team[i]) & ((1 << teams) - 1) if is_wanted else 0
+        found |= noted[i]
+    return found != 0
+
+
+@kernel
+def mark_necks(clearance: Floats, width: int, order: Ints, parent: Ints, is_neck: Bools) -> None:
+    """Grow areas outward from the most open tiles, and mark the tiles at which two areas meet through a narrow place.
+
+    The map is flat, and has a blocked border. `order` has the open tiles by falling clearance, and `parent` is all -1.
+    An area goes by its most open tile.
+    """
+    for tile in order:
+        parent[tile] = tile
+        here = clearance[tile]
+        for neighbour in (tile - 1, tile + 1, tile - width, tile + width):
+            if parent[neighbour] < 0:
+                continue
+            ours = _area(parent, tile)
+            theirs = _area(parent, neighbour)
+            if ours == theirs:
+                continue
+            lesser = min(clearance[ours], clearance[theirs])
+            if here <= min(_WIDEST_CHOKE, _NARROWING * lesser, lesser - _LEAST_NARROWING):
+                is_neck[tile] = True
+            elif clearance[ours] > clearance[theirs]:
+                parent[theirs] = ours
+            else:
+                parent[ours] = theirs
+
+
+@inline
+def _area(parent: Ints, tile: int) -> int:
+    while parent[tile] != tile:
+        parent[tile] = parent[parent[tile]]
+        tile = parent[tile]
+    return tile
