@@ -85,13 +85,19 @@ def is_soldier(prefab: rts.Prefab) -> bool:
     return bool(is_for_sale and prefab.navigation and (prefab.attack or prefab.healer))
 
 
+def worth_of(me: rts.View, name: str) -> float:
+    """Its price, with that of what it morphs from."""
+    earlier = [other for other, prefab in me.prefabs.items() if prefab.morph and name in prefab.morph.to]
+    return sum(me.price(name).values()) + (worth_of(me, earlier[0]) if earlier else 0)
+
+
 def muster(game: rts.Game, side: str, names: list[str], credits: float, at: np.ndarray, random) -> None:
     me = game.view(side)
     chosen = random.choice(names, random.integers(1, 5), replace=False).tolist()
     while not any(me.prefabs[name].attack for name in chosen):
         chosen.append(str(random.choice(names)))
     for name, share in zip(chosen, random.dirichlet([2] * len(chosen)), strict=True):
-        game.spawn(name, max(round(credits * share / sum(me.price(name).values())), 1), at=at, player=side)
+        game.spawn(name, max(round(credits * share / worth_of(me, name)), 1), at=at, player=side)
     if random.random() < 0.3:
         world, player = game.world, SIDES.index(side)
         world.players.researched[player] = random.random(len(world.catalog.research)) < 0.5

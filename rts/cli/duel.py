@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from rts.lab.duel import Duel
 
 _COMMANDER = "A shipped commander, a TOML file, or my_ai.py:Name. Add @FACTION to choose its faction."
+_BRAINS = "A and B are the soldiers' brains: a prefab's, engage,kite, a TOML file, my_ai.py:Name, own or none."
 
 
 def duel(
@@ -22,6 +23,7 @@ def duel(
     a: Annotated[str, typer.Argument(metavar="A", help=_COMMANDER)],
     b: Annotated[str, typer.Argument(metavar="B", help=_COMMANDER)],
     games: Annotated[int, typer.Option(min=1, help="In all. They come in pairs, so an odd number is rounded up.")] = 20,
+    brains: Annotated[bool, typer.Option("--brains", help=_BRAINS)] = False,
     seed: Seed = 0,
     settings: SetOption = None,
     keep_losses: Annotated[
@@ -37,7 +39,7 @@ def duel(
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Play two commanders against each other on paired seeds, and say whether the difference is real."""
+    """Play two commanders, or two brains, on paired seeds, and say whether the difference is real."""
     from rts.lab.duel import duel
 
     files = batches.Files(csv, chart, force)
@@ -45,7 +47,15 @@ def duel(
     with batches.running() as progress:
         options = batches.options(workers, cluster, results, seconds, think_limit, progress)
         report = duel(
-            scene, a, b, games, seed=seed, overrides=overrides_of(settings), keep_losses=keep_losses, **options
+            scene,
+            a,
+            b,
+            games,
+            brains=brains,
+            seed=seed,
+            overrides=overrides_of(settings),
+            keep_losses=keep_losses,
+            **options,
         )
     batches.deliver(report, _show, as_json, files)
 
@@ -54,7 +64,7 @@ def _show(duel: "Duel") -> None:
     rate = duel.win_rate
     rates = rate, rate._replace(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
     print_table(
-        ("commander", "wins", "draws", "win rate (95% interval)", "thinking, ms a game second"),
+        (duel.specs[0].mind, "wins", "draws", "win rate (95% interval)", "thinking, ms a game second"),
         (
             (name, duel.wins[side], duel.draws, percent(rates[side]), f"{duel.thinking_ms(side):.2f}")
             for side, name in enumerate((duel.a, duel.b))

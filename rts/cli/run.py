@@ -96,13 +96,17 @@ def run(
             _print_agent(agent)
 
 
+def _label(row: dict[str, Any]) -> str:
+    return f"{row['name']} ({row['channel']})" if row["channel"] else row["name"]
+
+
 def _print_agent(agent: dict[str, Any]) -> None:
     say(f"\n{agent['mind']}: {agent['decisions']:,} decisions")
     figures = (("win_share", ".1%"), ("starts", ","), ("seconds", ".3f"), ("time_share", ".0%"))
     print_table(
         ("behaviour", "wins", "took over", "CPU, s", "of its time", "flags"),
         (
-            (row["name"], *(format(row[key], spec) for key, spec in figures), ", ".join(row["flags"]))
+            (_label(row), *(format(row[key], spec) for key, spec in figures), ", ".join(row["flags"]))
             for row in agent["behaviours"]
         ),
     )

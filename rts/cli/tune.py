@@ -27,6 +27,7 @@ def tune(
     candidates: Annotated[int, typer.Option(help="About how many settings to try.")] = 40,
     games: Annotated[int, typer.Option(min=1, help="For each candidate, against each opponent.")] = 10,
     check_games: Annotated[int, typer.Option(min=1, help="On fresh seeds, against each opponent.")] = 40,
+    brains: Annotated[bool, typer.Option("--brains", help="Tune a brain against brains, named as in `duel`.")] = False,
     seed: Seed = 0,
     settings: SetOption = None,
     seconds: Seconds = 3600,
@@ -39,7 +40,7 @@ def tune(
     force: ForceOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Search a commander's numeric settings, check the best on fresh seeds, and write a commander file."""
+    """Search a commander's or a brain's numeric settings, check the best on fresh seeds, and write them to a file."""
     from rts.lab.tune import check_output, tune
 
     if out is None:
@@ -58,6 +59,7 @@ def tune(
             against,
             bounds,
             games,
+            brains=brains,
             candidates=candidates,
             check_games=check_games,
             seed=seed,
@@ -67,7 +69,7 @@ def tune(
     batches.deliver(report, _show, as_json, files)
     with user_errors():
         report.write(out, force=force)
-    say(f"The tuned commander is {out}", err=as_json)
+    say(f"The tuned {report.tuned.specs[0].mind} is {out}", err=as_json)
 
 
 def _bounds(text: str) -> tuple[str, tuple[float, float] | None]:

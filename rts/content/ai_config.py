@@ -229,13 +229,17 @@ class CommanderReader:
         self._diagnostics = diagnostics
         self._open: list[Path] = []
 
+    @property
+    def _classes(self) -> ClassRegistry:
+        return self._registry.commanders
+
     def read(self, spec: object, folder: Path, location: SourceLocation) -> AgentConfig | None:
         before = len(self._registry.scripts)
         values = self._values(spec, folder, location)
         if values is None:
             return None
         scripts = self._registry.scripts[before:]
-        return build_agent(values, self._registry.commanders, location, self._diagnostics, scripts)
+        return build_agent(values, self._classes, location, self._diagnostics, scripts)
 
     def _values(self, spec: object, folder: Path, location: SourceLocation) -> TomlTable | None:
         if isinstance(spec, dict):
@@ -248,6 +252,9 @@ class CommanderReader:
             return self._default_with(folder / file, name, location)
         if spec.endswith(".toml"):
             return self._from_file(folder / spec, location)
+        return self._named(spec, location)
+
+    def _named(self, spec: str, location: SourceLocation) -> TomlTable | None:
         if spec in (shipped := shipped_commanders()):
             return self._from_file(shipped[spec], location)
         advice = f"add the class's name, as in {spec}:MyBehaviour" if spec.endswith(".py") else None
@@ -279,24 +286,28 @@ class CommanderReader:
             self._diagnostics.skipped.append(None)
         else:
             self._registry = self._registry.with_scripts(scripts, folder, location / "scripts", self._diagnostics)
-        meant = {nearest(key, _FILE_KEYS) for key in raw.keys() - {*_FILE_KEYS, *self._registry.commanders.named}}
+        meant = {nearest(key, _FILE_KEYS) for key in raw.keys() - {*_FILE_KEYS, *self._classes.named}}
         if parent is None or meant & {*_FILE_KEYS}:
             self._diagnostics.skipped.append(None)
         inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
-        return read_agent_values(raw, inherited, self._registry.commanders, location, self._diagnostics, _FILE_KEYS)
+        return read_agent_values(raw, inherited, self._classes, location, self._diagnostics, _FILE_KEYS)
+
+    def _default_values(self, location: SourceLocation) -> TomlTable:
+        """What `file.py:Name` adds its behaviour to."""
+        return self._named(DEFAULT_COMMANDER, location) or {}
 
     def _default_with(self, path: Path, name: str, location: SourceLocation) -> TomlTable | None:
-        values = self._values(DEFAULT_COMMANDER, path.parent, location) or {}
+        values = self._default_values(location)
         problems = len(self._diagnostics.problems)
         self._registry = self._registry.with_script(path, location, self._diagnostics)
         if len(self._diagnostics.problems) > problems:
             return None
-        theirs = [other for other in self._registry.commanders.named if other not in values["behaviours"]]
+        theirs = [other for other in self._classes.named if other not in values["behaviours"]]
         if name not in theirs:
             self._diagnostics.add(location, f"{path.name}: {unknown('Behaviour', name, theirs)}")
             return None
-        classes = self._registry.commanders.named
+        classes = self._classes.named
         scripted = [other for other in theirs if _is_for_squads(classes[other]) and not is_built_in(classes[other])]
         for_squads = [other for other in scripted if not inspect.isabstract(classes[other])]
         own = {"behaviours": list(dict.fromkeys([*values["behaviours"], name, *for_squads]))}
-        return read_agent_values(own, values, self._registry.commanders, SourceLocation(str(path)), self._diagnostics)
+        return read_agent_values(own, values, self._classes, SourceLocation(str(path)), self._diagnostics)

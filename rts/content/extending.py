@@ -21,7 +21,7 @@ from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, read_values
 from rts.engine.ecs.schema import Definition, setting
 
-COMMANDER_KEYS = ("commander", "stand_in")
+COMMANDER_KEYS = ("commander", "stand_in", "brain")
 
 
 class ExtendsConfig(Definition):

@@ -78,15 +78,15 @@ def _prepare(scene: dict[str, object], path: list[str]) -> None:
             raise ValueError(unknown("player", name, section))
         case ["players", name, _, *_] if name not in section and nearest(name, section):
             raise ValueError(f"{unknown('player', name, section)} To add a player of that name, set its whole table")
-        case ["players", name, "commander", _, *_] if isinstance(section.get(name), dict):
-            if isinstance(section[name].get("commander"), str):
-                section[name]["commander"] = {"extends": section[name]["commander"]}
+        case ["players", name, "commander" | "brain" as mind, _, *_] if isinstance(section.get(name), dict):
+            if isinstance(section[name].get(mind), str):
+                section[name][mind] = {"extends": section[name][mind]}
 
 
 def _located(path: list[str], value: object) -> object:
     """A file named in an override is looked for in the working folder first, and then in the scene's."""
     value = str(value) if isinstance(value, Path) else value
-    if path[-1] in ("commander", "stand_in", "file") and isinstance(value, str):
+    if path[-1] in ("commander", "stand_in", "brain", "file") and isinstance(value, str):
         file = value.rpartition(":")[0] if ".py:" in value else value
         if Path(file).suffix and Path(file).is_file():
             return str(Path.cwd() / value)

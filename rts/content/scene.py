@@ -16,6 +16,7 @@ from rts.content.diagnostics import (
 from rts.content.extending import ExtendsConfig, inherit
 from rts.content.factions import Faction, FactionName, Opening, SceneOpening
 from rts.content.files import SCENES, read_toml, shipped_maps
+from rts.content.importing import ScriptFile
 from rts.content.map_units import starts_by_player, unit_tables, with_known_units
 from rts.content.maps import TILED_SUFFIXES, read_map
 from rts.content.overrides import apply_library_overrides, apply_overrides
@@ -23,9 +24,20 @@ from rts.content.packs import unpacked_folder
 from rts.content.prefabs import SCENE_TABLES, Definitions, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
 from rts.content.resources import OtherResources
+from rts.content.seat_brains import BrainReader
 from rts.content.tech_tree import TechTree
 from rts.content.tile_map import TileMap
-from rts.content.validation import INVALID, PlayerName, Point, PrefabName, Spot, read, read_value, read_values
+from rts.content.validation import (
+    INVALID,
+    ClassName,
+    PlayerName,
+    Point,
+    PrefabName,
+    Spot,
+    read,
+    read_value,
+    read_values,
+)
 from rts.engine.ecs import rng
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Definition, Field, setting
@@ -81,6 +93,8 @@ class PlayerConfig(Definition):
 
     commander: object = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
     stand_in: object = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
+    brain: object = setting(None, "one that its units get in place of their own, named as for `rts duel --brains`")
+    brain_for: list[ClassName] = setting([], "which get it; default: the armed that move, but for workers and heroes")
     faction: FactionName | None = setting(None, "whose opening it gets; default: that of `[opening]`")
     opening: bool = setting(True, "false gives it nothing of any opening, for a seat whose units are all placed")
     team: str | None = setting(None, "default: the player's own name")
@@ -119,6 +133,13 @@ class Player:
     """What it starts with besides credits."""
     faction: str | None = None
     """None where neither the seat nor the scene's opening names one."""
+    brain: AgentConfig | None = None
+    brain_for: tuple[str, ...] = ()
+
+    @property
+    def scripts(self) -> list[ScriptFile]:
+        """Those that its commander and its brain bring."""
+        return [script for mind in (self.commander, self.brain) if mind for script in mind.scripts]
 
 
 @dataclass(frozen=True)
@@ -175,7 +196,12 @@ class Scene:
 
     @property
     def brains(self) -> list[AgentConfig]:
-        return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.mission.brains
+        return [prefab.brain for prefab in self.prefabs.values() if prefab.brain] + self.other_brains
+
+    @property
+    def other_brains(self) -> list[AgentConfig]:
+        """Those that are no prefab's: waves' and seats'."""
+        return [*self.mission.brains, *(seat.brain for seat in self.players if seat.brain)]
 
 
 def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, object] | None = None) -> Scene:
@@ -262,9 +288,13 @@ def read_scene(
         start = start or (layout.width / 2, layout.height / 2)
         credits = opening.credits if player.credits is None else player.credits
         resources = {**opening.resources, **player.resources}
-        players.append(
-            Player(name, player.team or name, start, credits, player.colour, is_human, commander, resources, faction)
+        brain = BrainReader(library.registry, diagnostics, definitions.prefabs).read(
+            player.brain, folder, where / "brain"
         )
+        seated = Player(
+            name, player.team or name, start, credits, player.colour, is_human, commander, resources, faction
+        )
+        players.append(replace(seated, brain=brain, brain_for=tuple(player.brain_for)))
         given += _opening_placements(opening, name, start, definitions.prefabs)
 
     placements = given + placements

@@ -67,6 +67,7 @@ def duel(
     b: str | Path,
     games: int = 20,
     *,
+    brains: bool = False,
     seed: int = 0,
     overrides: Mapping[str, object] | None = None,
     keep_losses: str | Path | None = None,
@@ -76,6 +77,7 @@ def duel(
 
     Each keeps its faction in both seats: the one that it names, as in `hard@union`, or else that of the scene's first
     team for A and that of its second for B.
+    With `brains`, A and B are brains for the two sides' soldiers, and the commanders and factions stay in their seats.
     `keep_losses` is a folder for the replays of the games that A loses. For the other keywords, see `Options`.
     """
     scene = str(scene)
@@ -84,8 +86,8 @@ def duel(
     overrides = overrides or {}
     seeds = seeds_for(games, seed)
     with Runner(["duel", scene, a, b, overrides], Options(**options), 2 * len(seeds)) as runner:
-        arena = Arena.of(scene, overrides, runner.inspect(scene, overrides))
-        first, second = arena.side_factions()
+        arena = Arena.of(scene, overrides, runner.inspect(scene, overrides), brains=brains)
+        first, second = [None, None] if brains else arena.side_factions()
         specs = arena.paired_specs(
             Contender.named(a, first),
             Contender.named(b, second),

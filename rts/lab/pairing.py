@@ -42,9 +42,11 @@ class Arena:
     """Each team's players."""
     factions: Mapping[str, str | None] = field(default_factory=dict)
     """Each player's, or None where the scene names none."""
+    mind: str = "commander"
+    """The key of a seat that the two take turns in: this, or "brain"."""
 
     @classmethod
-    def of(cls, scene: str, overrides: Mapping[str, object], bundle: Bundle) -> "Arena":
+    def of(cls, scene: str, overrides: Mapping[str, object], bundle: Bundle, *, brains: bool = False) -> "Arena":
         """Choose the first two teams that have a commander or a human, and make up the number from the others."""
         teams: dict[str, list[str]] = {}
         for name, player in bundle.players.items():
@@ -54,7 +56,8 @@ class Arena:
         led = [team for team in teams if any(bundle.players[name]["commander"] for name in teams[team])]
         chosen = [*led, *(team for team in teams if team not in led)][:2]
         factions = {name: player["keys"].get("faction") for name, player in bundle.players.items()}
-        return cls(scene, overrides, {team: names for team, names in teams.items() if team in chosen}, factions)
+        playing = {team: names for team, names in teams.items() if team in chosen}
+        return cls(scene, overrides, playing, factions, "brain" if brains else "commander")
 
     def side_factions(self) -> list[str | None]:
         """The faction of each of the two teams, if each has just one and they differ. Otherwise both are None."""
@@ -72,7 +75,7 @@ class Arena:
         for teams in ((first, second), (second, first)):
             overrides = dict(self.overrides)
             for team, contender in zip(teams, (a, b), strict=True):
-                for key in (f"players.{key_part(name)}.commander" for name in self.teams[team]):
+                for key in (f"players.{key_part(name)}.{self.mind}" for name in self.teams[team]):
                     if clash := next((old for old in self.overrides if f"{old}.".startswith(f"{key}.")), None):
                         advice = "put the setting in a commander's file, or in a sweep write it as A.KEY or B.KEY"
                         raise BatchError(f"{clash} would do nothing, because the two take turns in that seat; {advice}")
@@ -82,7 +85,9 @@ class Arena:
                     overrides[f"players.{key_part(name)}.faction"] = contender.faction
             seatings.append((overrides, teams))
         return [
-            MatchSpec(self.scene, seed, overrides, teams, replays) for seed in seeds for overrides, teams in seatings
+            MatchSpec(self.scene, seed, overrides, teams, replays, mind=self.mind)
+            for seed in seeds
+            for overrides, teams in seatings
         ]
 
 

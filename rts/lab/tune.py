@@ -1,4 +1,4 @@
-"""A search for a commander's best numeric settings."""
+"""A search for a commander's or a brain's best numeric settings."""
 
 from __future__ import annotations
 
@@ -66,7 +66,8 @@ class Tuning:
     def verdict(self) -> str:
         if not self.gain.excludes(0):
             return "On fresh seeds no real difference shows: the gain could be chance."
-        return f"On fresh seeds the tuned commander really is {'better' if self.gain.value > 0 else 'worse'}."
+        mind = self.tuned.specs[0].mind
+        return f"On fresh seeds the tuned {mind} really is {'better' if self.gain.value > 0 else 'worse'}."
 
     def table(self) -> list[dict[str, float]]:
         return list(self.trials)
@@ -140,6 +141,7 @@ def tune(
     vary: Mapping[str, Bounds | None] | Iterable[str],
     games: int = 10,
     *,
+    brains: bool = False,
     candidates: int = 40,
     check_games: int = 40,
     seed: int = 0,
@@ -150,6 +152,7 @@ def tune(
 
     `vary` maps settings, such as "strike.first", to their bounds; the default is from half to twice the present value.
     About `candidates` are tried, each in `games` games against each opponent, all on the same seeds.
+    With `brains`, the one that is tuned and its opponents are brains, as in `duel`.
     """
     scene = str(scene)
     commander = str(commander)
@@ -162,10 +165,10 @@ def tune(
     fresh = seeds_for(check_games, seeds.stop)
     total = 2 * len(opponents) * (candidates * len(seeds) + 2 * len(fresh))
     with Runner(["tune", scene, commander, opponents, wanted, fixed], Options(**options), total) as runner:
-        arena = Arena.of(scene, fixed, runner.inspect(scene, fixed))
+        arena = Arena.of(scene, fixed, runner.inspect(scene, fixed), brains=brains)
         spec = arena.paired_specs(Contender(commander), Contender(opponents[0]), [0])[0]
         seat = arena.teams[spec.contenders[0]][0]
-        present = _numeric(runner.inspect(scene, spec.overrides).players[seat]["commander"])
+        present = _numeric(runner.inspect(scene, spec.overrides).players[seat].get(arena.mind, {}))
         bounds = _bounds(wanted, present)
         before = {key: present[key] for key in bounds}
 

@@ -1,6 +1,7 @@
 """Every feature, in the order in which their hooks run. Their systems are in `rts.match.tick`."""
 
 from rts.ai.monsters.feature import MONSTERS
+from rts.ai.seat_brains import SEAT_BRAINS
 from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities.feature import ABILITIES
 from rts.sim.cargo.feature import CARGO
@@ -39,4 +40,5 @@ FEATURES = (
     CARGO,
     TREES,
     MONSTERS,
+    SEAT_BRAINS,
 )

@@ -163,8 +163,8 @@ def _redefine_off_map(old: MatchWorld, world: MatchWorld) -> None:
 def _change_minds(old: MatchWorld, world: MatchWorld) -> None:
     """A unit that had some prefab's or wave group's brain gets the one that is now in that place."""
     units = world.units
-    before = [*(prefab.brain for prefab in old.catalog.prefabs), *old.scene.mission.brains]
-    now = [*(prefab.brain for prefab in world.catalog.prefabs[: len(old.catalog.prefabs)]), *world.scene.mission.brains]
+    before = [*(prefab.brain for prefab in old.catalog.prefabs), *old.scene.other_brains]
+    now = [*(prefab.brain for prefab in world.catalog.prefabs[: len(old.catalog.prefabs)]), *world.scene.other_brains]
     for kind, number in np.unique(np.column_stack((units.kind, units.mind_brain)), axis=0).tolist():
         rows = ((old.units.kind == kind) & (old.units.mind_brain == number)).nonzero()[0]
         mind = old.catalog.brains[number - 1] if number else None

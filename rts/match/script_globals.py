@@ -266,7 +266,7 @@ class ScriptGlobals:
     def __init__(self, scene: Scene) -> None:
         owned = [("", script) for script in scene.registry.scripts]
         for seat in scene.players:
-            owned += [(seat.name, script) for script in (seat.commander.scripts if seat.commander else ())]
+            owned += [(seat.name, script) for script in dict.fromkeys(seat.scripts)]
         self._shares: dict[str, tuple[_Module, Changes]] = {}
         self._players: dict[str, str | None] = {}  # whose commander each script belongs to
         for owner, script in owned:

@@ -205,7 +205,10 @@ def test_why_and_the_report_show_squads(tmp_path):
     replay = str(tmp_path / "a.replay")
     run = CliRunner().invoke(app, ["run", scene, "--seconds", "4", "--record", replay, "--ai-report", "--json"])
     assert [agent["mind"] for agent in json.loads(run.stdout)["ai_report"]] == ["blue's commander", "blue's squads"]
-    assert "blue's squad 1, sword, of 2, at 2 s: Rest" in CliRunner().invoke(app, ["why", replay, "--scene", scene, "--at", "2"]).stdout
+    assert (
+        "blue's squad 1, sword, of 2, at 2 s: Rest"
+        in CliRunner().invoke(app, ["why", replay, "--scene", scene, "--at", "2"]).stdout
+    )
     why = json.loads(CliRunner().invoke(app, ["why", replay, "--scene", scene, "--at", "3", "--json"]).stdout)
     assert why["agents"][0]["squads"][0]["winner"] == "March"
 

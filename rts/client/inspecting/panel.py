@@ -6,7 +6,8 @@ from typing import get_args
 
 import numpy as np
 
-from rts.ai.inspector import Consideration, Decision, Inspector, Option
+from rts.ai.inspector import Candidate, Consideration, Decision, Inspector, Option
+from rts.ai.scheduler import STOOD_IN
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Rect
@@ -15,6 +16,8 @@ from rts.client.inspecting.layers import HEAT, Layers
 from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
 from rts.sim.core import public_handles
+
+Line = Option | Consideration | Candidate | str
 
 _WIDTH = 372
 _LINE = 18
@@ -40,7 +43,7 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
     """Paint it at the top right of an area, and return where it lies."""
     inspector = inspection.inspector
     most = max(int((area.height - 12 - _HEAD - _FOOT) // _LINE), 1)
-    lines = _lines(inspector.decision, inspection.focus, most) if inspector else []
+    lines = _lines(inspector, inspection.focus, most) if inspector else []
     inspection.scrolled = max(min(inspection.scrolled, len(lines) - most), 0)
     first = round(inspection.scrolled)
     inspection.longest = max(inspection.longest, len(lines))
@@ -51,7 +54,7 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
     _tabs(paint, inner._replace(bottom=inner.top - 22, height=22), inspection)
     _heading(paint, inner._replace(height=inner.height - 28), inspection)
     if inspector:
-        options = inspector.decision.options
+        options = [option for decision in (inspector.decision, *inspector.squads) for option in decision.options]
         inks: dict[str, Ink] = {option.name: _INKS[index % len(_INKS)] for index, option in enumerate(options)}
         best = max([1.0, *(option.score for option in options)])
         for index, line in enumerate(lines[first:][:most], 1):
@@ -60,8 +63,12 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
                 _option(paint, place, line, inks[line.name], best)
                 fold = partial(setattr, inspection, "focus", None if inspection.focus == line.name else line.name)
                 paint.spot(place, f"behaviour {line.name}", fold, _tip(line))
-            else:
+            elif isinstance(line, Consideration):
                 _consideration(paint, place, line)
+            elif isinstance(line, Candidate):
+                _candidate(paint, place, line)
+            else:
+                paint.text(line, place.left, place.middle[1], theme.FAINT, 12, bold=True, room=place.width)
         if len(lines) > most:
             share = _LINE * most / len(lines)
             bottom = rect.top - _HEAD - (first + most) * share
@@ -71,13 +78,28 @@ def panel(paint: Painter, area: Rect, inspection: Inspection, layers: Layers) ->
     return rect
 
 
-def _lines(decision: Decision, focus: str | None, most: int) -> list[Option | Consideration]:
-    has_room = sum(1 + len(option.considerations) for option in decision.options) <= most
-    return [
-        line
-        for option in decision.options
-        for line in (option, *(option.considerations if has_room or option.name == (focus or decision.winner) else ()))
-    ]
+def _lines(inspector: Inspector, focus: str | None, most: int) -> list[Line]:
+    """The agent's behaviours by channel, and then each of its squads'. A text is a heading."""
+    decisions = [inspector.decision, *inspector.squads]
+    options = [option for decision in decisions for option in decision.options]
+    has_room = sum(1 + len(option.considerations) for option in options) <= most
+    lines: list[Line] = []
+    for decision in decisions:
+        if decision is not inspector.decision:
+            lines.append(decision.agent)
+        for channel in dict.fromkeys(sorted((option.channel for option in decision.options), key=bool)):
+            if channel:
+                lines.append(f"Channel {channel}")
+            for option in decision.options:
+                if option.channel == channel:
+                    lines += _unfolded(option, decision, focus, has_room)
+    return lines
+
+
+def _unfolded(option: Option, decision: Decision, focus: str | None, has_room: bool) -> list[Line]:
+    if option.name == (focus or decision.winner):
+        return [option, *option.considerations, *option.candidates]
+    return [option, *option.considerations] if has_room else [option]
 
 
 def _tabs(paint: Painter, rect: Rect, inspection: Inspection) -> None:
@@ -115,7 +137,8 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
         words = "No AI commands this side. Select a unit to see its brain."
     else:
         decision = inspector.decision
-        words, ink = (f"Running {decision.winner}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
+        running = decision.note if len(inspector.channels) > 1 and decision.note else decision.winner
+        words, ink = (f"Running {running}", theme.GOLD) if decision.winner else (decision.note, theme.FAINT)
         if inspection.unit is not None and not len(public_handles.rows_of(game.world, np.array([inspection.unit]))):
             words = "It is dead. This was its last decision."
             ink = theme.BAD
@@ -129,7 +152,7 @@ def _heading(paint: Painter, rect: Rect, inspection: Inspection) -> None:
 
 def _option(paint: Painter, rect: Rect, option: Option, ink: Ink, best: float) -> None:
     y = rect.middle[1]
-    has_won = option.status == "won"
+    has_won = option.status in ("won", STOOD_IN)
     if has_won:
         paint.fill(rect._replace(left=rect.left - 4, width=rect.width + 6), (*theme.GOLD, 40))
     paint.fill(Rect(rect.left, y - 5, 4, 10), ink)
@@ -153,6 +176,12 @@ def _consideration(paint: Painter, rect: Rect, line: Consideration) -> None:
     paint.spot(rect, f"consideration {line.name}", tip=[(line.name, theme.TEXT)])
 
 
+def _candidate(paint: Painter, rect: Rect, line: Candidate) -> None:
+    y = rect.middle[1]
+    paint.text(f"> {line.name}", rect.left + 18, y, theme.FAINT, 12, room=190)
+    paint.text(_figure(line.score), rect.left + 268, y, theme.FAINT, 11, align="right", room=56)
+
+
 def _tip(option: Option) -> Tip:
     sums = f"Weight {option.weight:.2f}, score {option.score:.2f}, rank {option.rank}."
     rule = "A score is the weight times its multiplier, plus any commitment and confusion. A higher rank always wins."
@@ -160,9 +189,13 @@ def _tip(option: Option) -> Tip:
 
 
 def _timeline(paint: Painter, rect: Rect, inspector: Inspector, inks: dict[str, Ink], inspection: Inspection) -> None:
-    """Paint the recent winning behaviours, with the present at the right. It stops when its unit dies."""
+    """Paint the recent winning behaviours, with the present at the right. It stops when its unit dies.
+
+    With channels, it is of the one whose behaviour is unfolded.
+    """
     now = min(inspection.session.game.tick, inspector.decision.tick + _SPAN // 6)
-    switches = inspector.switches
+    in_focus = (option.channel for option in inspector.decision.options if option.name == inspection.focus)
+    switches = inspector.channels.get(next(in_focus, ""), inspector.switches)
     widgets.well(paint, rect)
     inner = rect.inset(1)
     end = now

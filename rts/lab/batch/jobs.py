@@ -32,6 +32,8 @@ class MatchSpec:
     """A folder to keep its replay in, if the first contender loses."""
     settings: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """By player: numbers of its commander to change. Unlike other overrides, these need no file to be read again."""
+    mind: str = "commander"
+    """The key of the seats that `settings` are for: this, or "brain"."""
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,13 @@ class Bundle:
         """
         return hashlib.sha256(self.text.encode()).hexdigest()[:24]
 
-    def with_settings(self, settings: Mapping[str, Mapping[str, float]]) -> "Bundle":
+    def with_settings(self, settings: Mapping[str, Mapping[str, float]], mind: str = "commander") -> "Bundle":
         """With numbers of players' commanders changed: `{"red": {"strike.first": 20}}`."""
         data = json.loads(self.text)
         for player, values in settings.items():
             for key, value in values.items():
                 *tables, last = key.split(".")
-                table = data["scene"]["players"][player]["commander"]
+                table = data["scene"]["players"][player][mind]
                 for name in tables:
                     table = table[name]
                 table[last] = value

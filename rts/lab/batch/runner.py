@@ -158,7 +158,7 @@ class Runner:
         seeds = [spec.seed if bundle.data["seeded"] else 0 for spec, bundle in zip(specs, plain, strict=True)]
         seeded = load([(spec.scene, seed, dict(spec.overrides)) for spec, seed in zip(specs, seeds, strict=True)])
         changed = (
-            bundle.with_settings(spec.settings) if spec.settings else bundle
+            bundle.with_settings(spec.settings, spec.mind) if spec.settings else bundle
             for spec, bundle in zip(specs, seeded, strict=True)
         )
         return [self._distinct.setdefault(bundle, bundle) for bundle in changed]

@@ -61,6 +61,8 @@ def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, object]
     seat = {
         "commander": HUMAN if player.is_human else commander,
         "stand_in": commander if player.is_human and commander != DEFAULT_COMMANDER else None,
+        "brain": _commander(player.brain, script_names) if player.brain else None,
+        "brain_for": list(player.brain_for) or None,
         "team": player.team if player.team != player.name else None,
         "start": list(player.start),
         "faction": player.faction,

@@ -46,6 +46,13 @@ class _AnyName(Collection[str]):
         return 0
 
 
+def _seat_brain(player: Player, used: list[ScriptFile]) -> TomlTable:
+    if not player.brain:
+        return {}
+    places = [used.index(script) for script in player.brain.scripts]
+    return {"brain": player.brain.as_data(), "brain_scripts": places, "brain_for": list(player.brain_for)}
+
+
 def scene_as_data(scene: Scene) -> TomlTable:
     used = scripts.scripts_of(scene)
     players = {
@@ -56,6 +63,7 @@ def scene_as_data(scene: Scene) -> TomlTable:
             "is_human": player.is_human,
             "commander": player.commander and player.commander.as_data(),
             "scripts": [used.index(script) for script in player.commander.scripts] if player.commander else [],
+            **_seat_brain(player, used),
         }
         for player in scene.players
     }
@@ -270,6 +278,11 @@ def _player(
     own = _with_scripts(registry, [found[index] for index in raw["scripts"]], diagnostics)
     config = raw["commander"] and _agent(raw["commander"], own.commanders, location / "commander", diagnostics)
     commander = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
+    brain = None
+    if "brain" in raw:
+        own = _with_scripts(registry, [found[index] for index in raw["brain_scripts"]], diagnostics)
+        config = _agent(raw["brain"], own.brains, location / "brain", diagnostics)
+        brain = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
     start = (0.0, 0.0) if keys.start in (None, INVALID) else keys.start
     return Player(
         name,
@@ -281,4 +294,6 @@ def _player(
         commander,
         keys.resources,
         keys.faction,
+        brain,
+        tuple(map(str, raw.get("brain_for", ()))),
     )

@@ -31,10 +31,9 @@ class StoredScript(TypedDict):
 
 
 def scripts_of(scene: Scene) -> list[ScriptFile]:
-    """The scene's own, and then its commanders'."""
-    commanders = [player.commander for player in scene.players if player.commander]
+    """The scene's own, and then its seats'."""
     return list(
-        dict.fromkeys([*scene.registry.scripts, *(script for commander in commanders for script in commander.scripts)])
+        dict.fromkeys([*scene.registry.scripts, *(script for player in scene.players for script in player.scripts)])
     )
 
 
