@@ -51,7 +51,10 @@ def random_prefab(random: np.random.Generator) -> dict:
     attack["bonus"] = {"heavy": 1.7} if random.random() < 0.3 else {}
     if reach > 1 and random.random() < 0.5:
         attack |= {"projectile_speed": 15, "splash": float(random.choice([0, 0, 0.8, 1.3]))}
-    worth = math.sqrt(health * (1 + 0.06 * armour) * rate * (1 + attack.get("splash", 0))) * (2.2 + 0.15 * reach)
+    shield = health * random.uniform(0.3, 1) if random.random() < 0.2 else 0
+    worth = math.sqrt((health + shield) * (1 + 0.06 * armour) * rate * (1 + attack.get("splash", 0))) * (
+        2.2 + 0.15 * reach
+    )
     return {
         "body": {"radius": 0.25 + health / 1000, "flying": flying, "classes": ["army", "heavy" if armour else "light"]},
         "health": {"max": health, "armour": armour, "regen": float(random.choice([0, 0, 0, 3]))},
@@ -60,6 +63,7 @@ def random_prefab(random: np.random.Generator) -> dict:
         "attack": attack,
         "brain": {"behaviours": ["engage"], "think_every": 0.5},
         "cost": {"credits": worth},
+        **({"shield": {"max": shield}} if shield else {}),
     }
 
 

@@ -52,9 +52,8 @@ def _units(world: World, team: int, part: object) -> tuple[Array, Array]:
             "a force should be a selection, a squad, sightings, `last_seen`, `enemy_buildings`, counts such as "
             f"{{'ranger': 8}}, or a list of these, not {quote(part)}"
         )
-    table = forces.of_prefabs(world, None, part._known["kind"], np.ones(len(part)))
-    table[:, columns.HEALTH] += part.health - table[:, columns.MAX_HEALTH]  # which leaves its shield full
+    table = forces.of_remembered(world, part._known["kind"], part.health, part.position)
     if isinstance(part, SeenUnits):
         table[:, columns.DAMAGE] = part.attack_damage
         table[:, columns.ARMOUR] = part.armour
-    return part._table_handles, forces.placed(world, table, part.position)
+    return part._table_handles, table

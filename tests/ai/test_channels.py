@@ -150,7 +150,7 @@ def test_a_commander_hears_each_death_in_sight_once_even_across_a_save(tmp_path)
     for each in (game, loaded):
         each.run(2)
         assert field(each, "Listen", "heard") == ["dummy"] * 6 and field(each, "Listen", "read") == 6
-        assert field(each, "Listen", "starts") == 1 and field(each, "Listen", "thinks") == field(each, "Listen", "runs")
+        assert field(each, "Listen", "starts") == 1 and field(each, "Listen", "thinks") == 1 + int(each.time)
     assert game.digest() == loaded.digest()
 
 

@@ -16,7 +16,7 @@ weight = 0.8
 action = { do = "move_away", distance = 4 }
 considerations = [{ input = "health", linear = [0.6, 0.1] }, { input = "enemy_distance", logistic = [9, 1] }]
 """
-NEEDED = {"to": [30, 20], "of": "worker", "item": "depot"}
+NEEDED = {"to": [30, 20], "of": "worker", "item": "depot", "name": "band"}
 FOR_UNITS = {"to": [30, 20], "ability": "quake", "buff": "hasted", "through": [[5, 5]], "state": "only"}
 
 
@@ -97,13 +97,18 @@ def test_every_stock_input_and_action_runs(repertoire):
         name + "_it": {"action": table("do", name, cls), "considerations": factors, "cooldown": 9}
         for name, cls in actions
     }
+    if repertoire is COMMANDERS:  # a squad's behaviour can name them all
+        mind = {name: table | {"squad": "band"} for name, table in mind.items()}
+        mind["form"] = {"action": {"do": "form_squad", "name": "band"}}
     key = "prefabs.rifle.brain" if repertoire is BRAINS else "players.blue.commander"
     states = {"states": {"only": {}}} if repertoire is BRAINS else {}
     game = match(overrides={key: {"behaviours": list(mind), **mind, **states}, "players.blue.credits": 500})
     rifles = game.spawn("rifle", 2, at=(20, 20), player="blue")
     game.spawn("worker", at=(10, 10), player="blue"), game.spawn("dummy", at=(27, 20), player="red")
-    game.run(ticks=len(mind) + 1)
-    assert game.weights(rifles if repertoire is BRAINS else "blue").keys() == mind.keys()
+    with game.inspect(rifles[0] if repertoire is BRAINS else "blue") as inspector:
+        game.run(ticks=len(mind) + 1)
+    decisions = [inspector.decision, *inspector.squads]
+    assert {option.name for decision in decisions for option in decision.options} == mind.keys()
 
 
 def test_a_script_adds_an_input_and_an_action():

@@ -99,6 +99,7 @@ splashing = { extends = "rifle", attack.splash = 1 }
 regrowing = { extends = "rifle", health.regen = 8 }
 cloaked = { extends = "rifle", cloak = {} }
 casting = { extends = "rifle", caster = { abilities = ["zap"] } }
+shielded = { extends = "rifle", shield = { max = 40 } }
 eye = { extends = "walker", detector = {} }
 grounded = { extends = "rifle", attack.targets = "ground" }
 [abilities.zap]
@@ -114,7 +115,7 @@ def me():
     return match(VARIANTS).view("blue")
 
 
-@pytest.mark.parametrize("better", ["long", "armoured", "splashing", "regrowing", "cloaked", "casting"])
+@pytest.mark.parametrize("better", ["long", "armoured", "splashing", "regrowing", "cloaked", "casting", "shielded"])
 def test_each_advantage_tips_an_even_fight(me, better):
     chance = me.predict({better: 10}, {"rifle": 10}).win
     assert chance > 0.6 and me.predict({"rifle": 10}, {better: 10}).win == pytest.approx(1 - chance)

@@ -6,7 +6,7 @@ HEALTH = 1  # what it has left, with shields
 
 # These describe one unit.
 KIND = 2
-CLOAKED = 3
+CLOAKED = 3  # 1, 0 or SHY
 MAX_HEALTH = 4
 ARMOUR = 5
 RESISTANCE = 6
@@ -31,6 +31,8 @@ SPELL_SPREAD = 24  # how many more enemies a cast hits, in a crowd
 STUNS = 25  # how many enemies it keeps stunned, on average
 WIDTH = 26
 
+SHY = 0.5  # a cloak that lifts with each shot
+
 # A group has these besides, while a fight is played out.
 SIDE = 26
 ALIVE = 27  # how many still stand
@@ -38,4 +40,5 @@ LEFT = 28  # their health
 PLACE = 29  # along the line between the two forces
 TAKEN = 30  # damage in this step
 STEP = 31  # the distance walked in this step
-GROUP_WIDTH = 32
+ENGAGED = 32  # seconds for which it has been firing
+GROUP_WIDTH = 33

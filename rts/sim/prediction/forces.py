@@ -11,8 +11,8 @@ from rts.content.prefabs import Prefab
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import ability_summary, mitigation, states, tables
-from rts.sim.cloaking import cloaks
 from rts.sim.core import stats
+from rts.sim.core.status_bits import CLOAKED, REVEALED
 from rts.sim.core.world import World
 from rts.sim.prediction import columns as c
 
@@ -43,6 +43,17 @@ def of_prefabs(world: World, player: int | None, kinds: Array, counts: Array) ->
     return force
 
 
+def of_remembered(world: World, kinds: Array, health: Array, points: Array) -> Array:
+    """Units as they were last seen. Their shields are taken to be full."""
+    force = _new_units(world, b"").take(kinds, 0)
+    force[:, c.HEALTH] = health + np.array([_shield(world, kind) for kind in kinds.tolist()])
+    return _placed(world, force, points)
+
+
+def _shield(world: World, kind: int) -> float:
+    return world.catalog.base_values[kind].get("shield_max", 0.0)
+
+
 def of_units(world: World, team: int, rows: Array) -> Array:
     """Units that the team sees."""
     units = world.units.buffers
@@ -51,18 +62,22 @@ def of_units(world: World, team: int, rows: Array) -> Array:
     for column, name in _STATS.items():
         force[:, column] = units[name][rows]
     force[:, c.HEALTH] = units["health_current"][rows]
-    if world.buffs.size:
+    if mitigation.has_shields(world):
         shields = mitigation.shields(world)[rows]
         force[:, c.HEALTH] += shields
+        force[:, c.MAX_HEALTH] += shields
+    if world.buffs.size:
         force[:, c.HEALTH] *= units["states"][rows] & states.HIDDEN == 0
-    force[:, c.CLOAKED] = cloaks.is_cloaked(world, rows)
+    if world.buffs.size:  # which can give a cloak, or lift one
+        is_by_buff = units["states"][rows] & CLOAKED != 0
+        force[:, c.CLOAKED] = np.maximum(force[:, c.CLOAKED], is_by_buff) * (units["states"][rows] & REVEALED == 0)
     force[units["unfinished"][rows], c.DAMAGE] = 0.0
     if world.skills.size:
         _add_spells(world, team, rows, kinds, force)
-    return placed(world, force, units["position"].take(rows, 0))
+    return _placed(world, force, units["position"].take(rows, 0))
 
 
-def placed(world: World, force: Array, points: Array) -> Array:
+def _placed(world: World, force: Array, points: Array) -> Array:
     """Note how high a force stands, in a scene where that matters."""
     if len(world.obstacles):
         x, y = points.astype(np.int64).T
@@ -82,9 +97,10 @@ def _new_units(world: World, researched: bytes) -> Array:
             row[column] = values.get(name, 0.0)
         row[c.COUNT] = 1
         row[c.KIND] = kind
+        row[c.MAX_HEALTH] += values.get("shield_max", 0.0)
         row[c.HEALTH] = row[c.MAX_HEALTH]
         row[c.PROJECTILE] = values.get("attack_projectile_speed", 0) > 0
-        row[c.CLOAKED] = values.get("cloak_while_firing", False)
+        row[c.CLOAKED] = bool(values.get("has_cloak")) * (1.0 if values.get("cloak_while_firing") else c.SHY)
         row[c.DETECTS] = values.get("detector_range", 0.0) > 0
         row[c.KITES] = bool(prefab.brain and any(part.name == "kite" for part in prefab.brain.parts))
         if prefab.caster:

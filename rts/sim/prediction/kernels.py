@@ -21,6 +21,7 @@ from rts.sim.prediction.columns import (
     DAMAGE,
     DAMAGE_CODE,
     DETECTS,
+    ENGAGED,
     FLYING,
     GROUP_WIDTH,
     HEALING,
@@ -37,6 +38,7 @@ from rts.sim.prediction.columns import (
     RANGE,
     REGEN,
     RESISTANCE,
+    SHY,
     SIDE,
     SPEED,
     SPELL_BURST,
@@ -80,6 +82,12 @@ class Model(NamedTuple):
     spell_burst: float
     spell_rate: float
     uphill: float  # the fire that is lost against higher ground
+    ambush: float  # the fire that is lost against a cloak that lifts with each shot
+    brawl: float  # how much more a unit with no range is shot, since it runs in among them
+    stagger: float  # seconds that it takes the rear of a group to come up, for each tile of its width
+    air_splash: float  # the splash against flyers, as a share of that on the ground
+    bunching: float  # how much more a splash hits of units with no range, which bunch
+    stuns: float
 
 
 @unchecked_kernel
@@ -163,7 +171,17 @@ def _find_rates(groups: Floats2, count: int, bonus: Floats2, model: Model, rates
                 rate /= 1 + model.kiting
             if groups[v, HEIGHT] > groups[a, HEIGHT] + 1 and not groups[a, FLYING] and not groups[v, FLYING]:
                 rate /= 1 + model.uphill
+            if groups[v, CLOAKED] == SHY and not _has_detector(groups, count, groups[a, SIDE]):
+                rate /= 1 + model.ambush
             rates[a, v] = rate
+
+
+@inline
+def _has_detector(groups: Floats2, count: int, side: float) -> bool:
+    found = False
+    for g in range(count):
+        found |= groups[g, SIDE] == side and groups[g, DETECTS] > 0
+    return found
 
 
 @inline
@@ -187,7 +205,7 @@ def _attack(
     stunned = 0.0
     for v in range(foes, foes_end):
         stunned += groups[v, ALIVE] * groups[v, STUNS]
-    awake = standing / (standing + stunned + _TINY)
+    awake = standing / (standing + model.stuns * stunned + _TINY)
     shares = rates[len(rates) - 1]
     is_on = False
     for a in range(first, end):
@@ -198,7 +216,7 @@ def _attack(
         targets = 0.0
         for v in range(foes, foes_end):
             shares[v] = 0.0
-            if groups[v, ALIVE] > 0 and (detects or not groups[v, CLOAKED]):
+            if groups[v, ALIVE] > 0 and (detects or groups[v, CLOAKED] < 1):
                 nearest_foe = min(nearest_foe, _gap(groups, a, v))
                 if rates[a, v] > 0:
                     shares[v] = groups[v, ALIVE]
@@ -217,10 +235,17 @@ def _attack(
         firing = step - (way / groups[a, SPEED] if groups[a, SPEED] > 0 else step * (way > _TINY))
         if firing > 0:
             shooters = awake * _shooters(groups, a, first, end, targets, model)
+            groups[a, ENGAGED] += firing
+            shooters *= groups[a, ENGAGED] / (groups[a, ENGAGED] + model.stagger * _width(groups, a))
             if nearest < groups[a, MIN_RANGE]:
                 shooters *= model.too_close
             _fire(groups, a, foes, foes_end, bonus, model, rates, nearest, shooters * firing)
     return is_on
+
+
+@inline
+def _width(groups: Floats2, g: int) -> float:
+    return groups[g, RADIUS] * math.sqrt(groups[g, COUNT])
 
 
 @inline
@@ -266,11 +291,13 @@ def _fire(
             factor = bonus[int(groups[a, KIND]), int(groups[v, KIND])]
             shares[v] *= (1 + model.suitability * factor * factor) / (1 + model.nearness * (gap - nearest))
             shares[v] *= (1.0 if groups[v, DAMAGE] > 0 else model.unarmed) / (1 + beyond * beyond)
+            shares[v] *= 1 + model.brawl / (1 + groups[v, RANGE])
             total += shares[v]
     for v in range(foes, foes_end):
         if shares[v] > 0:
             others = max(groups[v, ALIVE] - 1, 0.0)
             reach = groups[a, SPLASH] / max(groups[v, RADIUS], 0.1)
+            reach *= model.air_splash if groups[v, FLYING] else 1 + model.bunching / (1 + groups[v, RANGE])
             splashed = min(model.splash * reach * (1 + reach) * others / (others + model.splash_crowd), others)
             groups[v, TAKEN] += effort * shares[v] / total * rates[a, v] * (1 + splashed)
 
@@ -279,13 +306,13 @@ def _fire(
 def _cast(groups: Floats2, a: int, foes: int, foes_end: int, detects: bool, model: Model, step: float) -> None:
     targets = 0.0
     for v in range(foes, foes_end):
-        if detects or not groups[v, CLOAKED]:
+        if detects or groups[v, CLOAKED] < 1:
             targets += groups[v, ALIVE]
     damage = model.spell_burst * groups[a, SPELL_BURST] + model.spell_rate * groups[a, SPELL_RATE] * step
     groups[a, SPELL_BURST] = 0.0
     hit = 1 + min(groups[a, SPELL_SPREAD], max(targets - 1, 0.0) / 2)
     for v in range(foes, foes_end):
-        if detects or not groups[v, CLOAKED]:
+        if detects or groups[v, CLOAKED] < 1:
             each = min(protected(damage, MAGICAL, 0.0, groups[v, RESISTANCE]), groups[v, MAX_HEALTH])
             groups[v, TAKEN] += groups[a, ALIVE] * each * hit * groups[v, ALIVE] / targets
 
