@@ -41,7 +41,8 @@ def cheapest(graph: "csr_array", costs: Array, start: int, goal: int) -> list[in
     from scipy.sparse import csgraph, csr_array
 
     weights = graph.data * costs[graph.indices]
-    from_start = csgraph.dijkstra(csr_array((weights, graph.indices, graph.indptr), graph.shape), indices=start)
+    weighted = csr_array((weights, graph.indices, graph.indptr), graph.shape)
+    from_start = csgraph.dijkstra(weighted, indices=[start])[0]
     if np.isinf(from_start[goal]):
         return []
     way = [goal]
