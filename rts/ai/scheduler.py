@@ -231,7 +231,7 @@ class Scheduler(ABC):
         first = self.table.mind_running[rows][None]
         if len(self.channels) == 1:
             return first
-        others = self.table.mind_channels[rows][:, : len(self.channels) - 1].T
+        others = self.table["mind_channels"][rows][:, : len(self.channels) - 1].T
         is_ours = (others >= 0) & (others < len(self.names))  # a unit may have had another brain
         return np.concatenate((first, np.where(is_ours, others, IDLE)))
 

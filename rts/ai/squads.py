@@ -62,7 +62,7 @@ class SquadScheduler(Scheduler):
                 running[self.channel_of[index]] = index
         self.table.mind_running[0] = running[0]
         if running[1:]:
-            self.table.mind_channels[self._row] = running[1:]
+            self.table["mind_channels"][self._row] = running[1:]
         self._ready_at()[:] = [record["ready_at"].get(name, 0.0) for name in self.names]
         self._idle_rows = None
 

@@ -95,7 +95,7 @@ class Geography(Paths):
         """The positions and owners of the drop-offs that the team knows of, or has ordered."""
         world = self._world
         sites = world.sites
-        is_base = world.catalog.takes.any(axis=1)
+        is_base = np.asarray(world.catalog.takes.any(axis=1))
         standing = known[is_base[known["kind"]]]
         ordered = is_base[sites.kind] & (world.team_of[sites.owner] == self._team)
         return (
