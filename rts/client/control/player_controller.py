@@ -117,7 +117,7 @@ class PlayerController:
         if self.placing:
             # A tower defence's builder is always in hand, so a new building must not drop the row that it is on.
             is_queued = queue or all(only_builds(self.view.prefabs[name]) for name in set(units.prefab))
-            answer = self.view.build(self.placing, at=point, by=units, queue=is_queued)
+            answer: CommandResult = self.view.build(self.placing, at=point, by=units, queue=is_queued)
         elif self.casting in units.abilities:
             answer = orders.cast(self.casting, target)
         else:
