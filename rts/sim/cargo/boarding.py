@@ -52,7 +52,7 @@ def _board(world: World, rows: Array) -> None:
             entering.append(_let_in(world, rows[targets == handle], carrier))
     if entering and len(rows := np.concatenate(entering)):
         carriers = units.order_target[rows, PLAYER_LAYER]
-        events.emit(world, "boarded", rows, target=carriers)
+        events.emit(world, "boarded", rows, source=carriers)
         off_map.take_off(world, rows, carriers)
         world.last_activity = world.tick
 
