@@ -14,7 +14,7 @@ from rts.content.tech_tree import TechTree
 from rts.engine.ecs.table import Array
 from rts.lab.batch.jobs import BatchError
 from rts.lab.batch.runner import check_size
-from rts.lab.staged_fights import MOST_A_SIDE, Army, Fight, play
+from rts.lab.staged_fights import MOST_A_SIDE, Fight, play
 from rts.match.registry import BUILT_IN
 
 Mix = Mapping[str, float]
@@ -90,10 +90,10 @@ def balance(
     for faction in factions:
         if faction not in loaded.factions:
             raise BatchError(unknown("faction", faction, loaded.factions))
-    trees = _trees(loaded, factions)
-    prices = _prices(loaded, _trees(loaded, ()))
+    trees = _trees(loaded, ())
+    prices = _prices(loaded, trees)
     if not mixes:
-        mixes = [mix for tree in trees for mix in _usual_mixes(tree, prices, pairs)]
+        mixes = [mix for tree in _trees(loaded, factions) for mix in _usual_mixes(tree, prices, pairs)]
     named = {_name(mix): mix for mix in map(_Checker(loaded, prices, budget), mixes)}
     if len(named) < 2:
         raise BatchError("it takes two different mixes to fight; name them, as in --mix ranger --mix tank:4+medic")
@@ -101,7 +101,8 @@ def balance(
     armies = list(named.values())
     pairings = list(combinations(range(len(armies)), 2)) * fights
     random = np.random.default_rng(seed)
-    planned = [_equal_armies(armies[a], armies[b], prices, budget, random) for a, b in pairings]
+    buyer = _Buyer(loaded, trees, prices, budget)
+    planned = [buyer.fight(armies[a], armies[b], random) for a, b in pairings]
     left = play(loaded, planned, prices, seed, progress).worth
     lead = left[:, 0] - left[:, 1]
     wins = np.zeros((len(armies), len(armies)))
@@ -188,19 +189,36 @@ class _Checker:
         return {name: share / total for name, share in mix.items()}
 
 
-def _equal_armies(
-    one: Mix, other: Mix, prices: Mapping[str, float], budget: float, random: np.random.Generator
-) -> Fight:
-    """Units come whole, so it draws budgets until one buys both sides the same worth, or as near as can be."""
-    budgets = budget * random.uniform(1 - _BUDGET_SPREAD, 1 + _BUDGET_SPREAD, _BUDGETS_TRIED)
-    counts = []
-    worths = []
-    for mix in (one, other):
-        each = np.array([prices[name] for name in mix])
-        counts.append(np.maximum(np.rint(budgets[:, None] * list(mix.values()) / each), 1).astype(int))
-        worths.append(counts[-1] @ each)
-    best = np.maximum(np.abs(worths[0] - worths[1]) / np.maximum(*worths), _FAIR).argmin()
-    armies: list[Army] = [
-        dict(zip(mix, n[best].tolist(), strict=True)) for mix, n in zip((one, other), counts, strict=True)
-    ]
-    return Fight(*armies)
+class _Buyer:
+    """Turns two mixes into two armies of one price."""
+
+    def __init__(self, scene: Scene, trees: Sequence[TechTree], prices: Mapping[str, float], budget: float) -> None:
+        self._prices = prices
+        self._budget = budget
+        self._cloaked = {name for name, prefab in scene.prefabs.items() if "cloak" in prefab.parts}
+        self._detecting = {name for name, prefab in scene.prefabs.items() if "detector" in prefab.parts}
+        self._detectors: dict[str, str] = {}  # by prefab: the cheapest that its faction has, and that can move
+        for tree in trees:
+            own = [prefab.name for prefab in tree.prefabs if prefab.name in self._detecting and prefab.navigation]
+            if own:
+                self._detectors |= dict.fromkeys([*tree.names, *tree.morphs], min(own, key=tree.price))
+
+    def fight(self, one: Mix, other: Mix, random: np.random.Generator) -> Fight:
+        """Units come whole, so it draws budgets until one buys both sides the same worth, or as near as can be."""
+        budgets = self._budget * random.uniform(1 - _BUDGET_SPREAD, 1 + _BUDGET_SPREAD, _BUDGETS_TRIED)
+        sides = self._counts(one, other, budgets), self._counts(other, one, budgets)
+        worths = np.array([sum(self._prices[name] * counts for name, counts in side.items()) for side in sides])
+        best = np.maximum(np.ptp(worths, axis=0) / worths.max(axis=0), _FAIR).argmin()
+        return Fight(*({name: int(counts[best]) for name, counts in side.items()} for side in sides))
+
+    def _counts(self, mix: Mix, foes: Mix, budgets: Array) -> dict[str, Array]:
+        """By prefab, how many each budget buys. Against cloaks, an army with no detector first pays for one."""
+        counts: dict[str, Array] = {}
+        detector = self._detectors.get(next(iter(mix)))
+        if detector and not self._cloaked.isdisjoint(foes) and self._detecting.isdisjoint(mix):
+            counts[detector] = np.ones(len(budgets))
+            budgets = budgets - self._prices[detector]
+        return {
+            **{name: np.maximum(np.rint(budgets * share / self._prices[name]), 1) for name, share in mix.items()},
+            **counts,
+        }

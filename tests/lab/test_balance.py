@@ -28,7 +28,17 @@ cost = { credits = 150 }
 
 [prefabs.camp]
 extends = "barracks"
-production = { trains = ["fair", "bargain"] }
+production = { trains = ["fair", "bargain", "eye"] }
+
+[prefabs.sneak]
+extends = "fair"
+cloak = {}
+
+[prefabs.eye]
+extends = "walker"
+health = { max = 5000 }
+detector = { range = 12 }
+cost = { credits = 100 }
 
 [factions.band]
 opening = { units = { camp = 1 } }
@@ -55,6 +65,12 @@ def test_fights_differ_favour_no_side_and_follow_from_the_seed(scene):
     )
     assert first.as_data() == again.as_data()
     assert 0.25 < other.scores[0, 1] < 0.75 and other.margins[0, 1] != 0
+
+
+def test_an_army_that_faces_cloaks_pays_for_its_factions_detector(scene):
+    report = balance(scene, [{"bargain": 1}, {"twin": 1}, {"sneak": 1}], budget=800, fights=1)
+    assert report.beats[0, 2] and report.price_gap == 0
+    assert report.margins[2, 1] == 1  # `twin` is of no faction, so it has none to buy
 
 
 @pytest.mark.parametrize(
