@@ -63,6 +63,11 @@ def hint(controller: PlayerController, catalog: Catalog, keys: Mapping[str, str]
         return f"More workers earn more. Select your {title(homes[0].name)}, and click the button at the bottom right."
     if not camps and (sites := [prefab for prefab in buildable if products(prefab, gathering=False)]):
         return f"You will need an army: {how_to_build(sites[0].name)}"
+    soldiers = [prefabs[name] for camp in camps for name in products(camp, gathering=False)]
+    if not any(me.is_unlocked(soldier.name) for soldier in soldiers):
+        needed = {name for soldier in soldiers if soldier.cost for name in soldier.cost.requires}
+        if sites := [prefab for prefab in buildable if prefab.name in needed and me.is_unlocked(prefab.name)]:
+            return "" if me.count(sites[0].name) else f"You will need an army: {how_to_build(sites[0].name)}"
     if camps and len(me.army) < _ENOUGH_SOLDIERS:
         return f"Train an army at your {title(camps[0].name)}. Shift trains five, and a right-click sets where they go."
     if me.army and not controller.has_attacked:

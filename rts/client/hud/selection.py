@@ -133,13 +133,16 @@ def _status(session: Session, row: int, live: int, is_told: bool) -> str:
     units = session.game.world.units
     built = session.field.visible_units.built[row]
     if built < 1:
-        return f"Under construction, {max(built, 0):.0%}"
+        return f"{'Growing' if units.building_grows[live] else 'Under construction'}, {max(built, 0):.0%}"
     if session.field.visible_units.signs[row] & StatusFlag.STUNNED:
         return "Stunned"
     if session.field.visible_units.signs[row] & StatusFlag.CASTING:
         return "Casting"
     if units.states[live] & states.MORPHING:
         return "Upgrading"
+    if is_told and (most := units.production_reserve[live]):
+        saved = production.reserves(session.game.world, np.array([live]))[0]
+        return f"{int(saved)} of {most:g} s saved up"
     if not is_told or not units.has_navigation[live]:
         return ""
     doing = _DOING.get(orders.NAMES[units.order_kind[live, PLAYER_LAYER]], "Idle")
