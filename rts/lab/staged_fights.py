@@ -27,6 +27,7 @@ Army = Mapping[str, int]
 MOST_A_SIDE = 400
 SECONDS = 90  # after which a fight is judged by what is left
 
+_LULL = 14  # seconds in which nobody is hurt, after which a fight is over too
 _PEN = 64  # tiles a side
 _PENS_ACROSS = 8
 _WALL = 7  # tiles on each side, so that nothing sees or shoots into the next pen
@@ -99,11 +100,13 @@ class _Pens:
         left = self._census()
         paid = left[: len(fights), :, 0].copy()
         is_open = np.arange(len(left)) < len(fights)
+        hurt_at = np.zeros(len(left))
         while is_open.any() and game.time < SECONDS:
             self._send_at_each_other()
             game.run(_ORDER_PERIOD)
             left[is_open] = self._census()[is_open]
-            is_open &= left[..., 0].all(axis=1)
+            hurt_at[self._pens(game.units[game.units.since_hit <= _ORDER_PERIOD])] = game.time
+            is_open &= left[..., 0].all(axis=1) & (game.time - hurt_at < _LULL)
             game.units[~is_open[self._pens(game.units)]].remove()
         left[: len(fights), :, 0] /= paid
         return left[: len(fights)]
