@@ -12,7 +12,7 @@ def defenders(game: Scenario) -> list[str]:
 
 @on_spawn
 def toughen(game: Scenario, units: Units) -> None:
-    """Difficulty has already changed the creeps' numbers and the bosses' health. The others' health follows it too."""
+    """Difficulty has already changed the creeps' numbers and the bosses' health. Others' health goes half as far."""
     creeps = units.owned_by(HORDE).having("health")
     if creeps:
         creeps.strengthen({"health.max": 1 + TOUGHER_FOR_EACH_ALLY * (len(defenders(game)) - 1)})
@@ -35,8 +35,7 @@ class Maze(Script):
     score: int = saved(0)
 
     def start(self, game: Scenario) -> None:
-        game.objective("hold", "Hold out for 30 waves")
-        game.say("Build rows of walls to make the way long, and turn some of them into towers.")
+        game.say("Hold out for 30 waves. Make the way long with walls, and turn some of them into towers.")
         game.counter("Interest", f"{self.interest:.0%}, up to {self.most_interest}", icon="credits")
         self.add_points(game, 0)
 
@@ -46,12 +45,14 @@ class Maze(Script):
         self.add_points(game, 10 * len(event) * max(len(game.waves.open), 1))
 
     @on("wave_cleared")
-    def pay_interest(self, game: Scenario, event: Event) -> None:
+    def end_wave(self, game: Scenario, event: Event) -> None:
         for player in defenders(game):
             if earned := min(int(game.view(player).credits * self.interest), self.most_interest):
                 game.add_credits(player, earned)
                 game.say(f"Interest for {player}: {earned} credits")
         self.add_points(game, 5 * (game.lives or 0))
+        if not game.waves.open and not game.waves.upcoming:
+            game.win(defenders(game)[0])
 
     def add_points(self, game: Scenario, points: int) -> None:
         self.score += points

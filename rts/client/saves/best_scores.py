@@ -19,7 +19,9 @@ class Score(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        if self.best_before is None or self.points > self.best_before:
+        if self.best_before is None:
+            return f"Score {self.points:,.0f}."
+        if self.points > self.best_before:
             return f"Score {self.points:,.0f}: a new best!"
         return f"Score {self.points:,.0f}. Your best is {self.best_before:,.0f}."
 
