@@ -113,7 +113,7 @@ class PlayScreen(MatchScreen[Session]):
         layout = self.layout
         top_bar(paint, layout.top_bar, session, self._keys, is_inspecting=self.inspection.is_open)
         if self.toolbar.tool:
-            left_panel = right_panel = layout.console
+            left_panel = right_panel = self.toolbar.tool.place(layout.console)
         else:
             left_panel = selection(paint, layout.selection, session, self.input_state)
             right_panel = buttons.card(paint, layout, session, self._keys)

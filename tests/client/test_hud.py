@@ -100,7 +100,9 @@ def test_panels_leave_most_of_the_bottom_to_the_battlefield_and_clicks_go_betwee
 
     assert panels() == [layout.minimap.inset(-6)]
     player.press("F2")
-    assert sum(rect.width * rect.height for rect in panels()) < 0.14 * layout.window.width * layout.window.height
+    # The minimap of a wide map, a row of two cells, and a card of two rows of six buttons. Gaps are 4, and edges 6.
+    sizes = [(213 + 12, 164 + 12), (2 * 40 + 4 + 12, 40 + 12), (6 * 50 + 5 * 4 + 12, 2 * 50 + 4 + 12)]
+    assert [(rect.width, rect.height) for rect in panels()] == sizes
     between = layout.window.middle[0], 20
     player.drag_pixels(between, button="right")
     assert len(player.session.controller.markers) == 1

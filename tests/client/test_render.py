@@ -149,10 +149,26 @@ def test_a_body_is_drawn_at_its_place_in_its_colour(stage, shape):
     assert count(picture, PLAYER_COLOURS["blue"]) < 20
 
 
+def test_the_ground_goes_on_in_shadow_past_the_edge_and_follows_the_fog_there(stage):
+    stage.camera.inset = 100
+    stage.camera.look_at((0, 1e6))
+    lit = stage.shot()
+    assert 0.5 < lit[70:90].mean() / lit[110:130].mean() < 0.7
+    everywhere = np.ones(stage.camera.map_size[::-1], bool)
+    for visible in everywhere, ~everywhere:
+        stage.renderer.set_fog(visible, everywhere)
+        fogged = stage.shot()
+    assert fogged[:60].mean() < 0.8 * lit[:60].mean()
+
+
 def test_a_gun_points_along_the_facing_and_a_building_stays_upright(stage):
-    for facing in (0, 1), (-1, 0):
+    """A tank's muzzle is 1.58 radii ahead and its tracks 1 behind, in an outline of 0.065. Shadows fall southeast."""
+    from rts.client.render.sprites import UNIT_SCALE
+
+    for facing, shadow_ahead, shadow_behind in ((0, 1), 0.1, 0), ((-1, 0), 0, 0.07):
         offsets = stage.changes(stage.shot(), stage.shot(stage.bodies(facing=facing, radius=1))) - MIDDLE
-        assert (offsets @ facing).max() > 1.5 > -(offsets @ facing).min()
+        reach = (offsets @ facing).max() - shadow_ahead, -(offsets @ facing).min() - shadow_behind
+        assert reach == pytest.approx((1.645 * UNIT_SCALE, 1.065 * UNIT_SCALE), abs=1.5 / stage.camera.zoom)
     for shape, turns in ("turret", True), ("factory", False):
         east, south = (stage.shot(stage.bodies(shape, facing=facing, radius=1)) for facing in ((1, 0), (0, 1)))
         assert bool(len(stage.changes(east, south))) == turns

@@ -41,26 +41,22 @@ def drone(c: Canvas) -> None:
 
 def brawler(c: Canvas) -> None:
     """Huge shoulders and a blade on each fist."""
-    c.box(-0.88, -0.45, -0.2, 0.45, IRON, cut=0.14)
     for side in SIDES:
-        c.plate([(0.5, side * 0.5), (1.6, side * 0.42), (1.15, side * 0.9), (0.5, side * 0.98)], WHITE, 0.1)
-        c.box(0.1, side * 0.74 - 0.24, 0.7, side * 0.74 + 0.24, IRON, cut=0.08)
-    c.box(-0.55, -0.6, 0.4, 0.6, TEAM_DARK, cut=0.2)
+        c.plate([(0.3, side * 0.5), (1.55, side * 0.42), (1.1, side * 0.88), (0.3, side * 0.96)], PLATE, 0.1)
+    c.plate(mirrored((0.42, 0.4), (0.5, 1.0), (-0.25, 1.05), (-0.85, 0.45)), TEAM_DARK, 0.12)
     for side in SIDES:
-        c.plate(around(6, 0.56, -0.14, side * 0.68, turn=0), TEAM, 0.14)
-    c.dome(0.1, 0, 0.34, STEEL)
-    c.stripe(0.26, -0.18, 0.4, 0.18, FIRE)
+        c.plate([(0.42, side * 0.56), (0.46, side * 0.96), (-0.22, side * 1.0), (-0.5, side * 0.66)], TEAM, 0.08)
+    c.dome(0, 0, 0.38, FIRE)
 
 
 def ranger(c: Canvas) -> None:
-    """A slim soldier with a long rifle."""
-    c.box(-0.86, -0.42, -0.2, 0.42, STEEL, cut=0.12)
-    c.rod((0, -0.62), (0.88, 0.16), 0.26, TEAM_DARK)
-    c.rod((0.6, 0.32), (1.62, 0.32), 0.15, PLATE)
+    """A slim soldier with a long rifle. The pale helmet lets each be counted in a crowd."""
+    c.rod((0, -0.58), (0.88, 0.16), 0.26, TEAM_DARK)
+    c.rod((0.6, 0.32), (1.55, 0.32), 0.15, STEEL)
     c.rod((0, 0.32), (0.95, 0.32), 0.3, IRON)
-    c.box(-0.5, -0.88, 0.28, 0.88, TEAM, cut=0.26, bevel=0.12)
-    c.dome(0, 0, 0.42, TEAM)
-    c.plate(mirrored((0.46, 0.14), (0.34, 0.3), (0.22, 0.24)), GLASS, 0)
+    c.box(-0.62, -0.9, 0.28, 0.9, TEAM, cut=0.34, bevel=0.12)
+    c.disc(0, 0, 0.4, WHITE)
+    c.plate(mirrored((0.44, 0.14), (0.34, 0.28), (0.24, 0.22)), GLASS, 0)
 
 
 def scout(c: Canvas) -> None:

@@ -76,7 +76,7 @@ class Layout:
         self.minimap = Rect(PADDING, PADDING, round(side * min(max(map_size[0] / map_size[1], 1.0), 1.3)), side)
         left = self.minimap.right + PADDING
         self.console = Rect(left, 0, width - left, CONSOLE)
-        """All that is beside the minimap. Only a replay and the sandbox's tools fill it."""
+        """All that is beside the minimap. A replay's controls and the sandbox's tools lie within it."""
         self.selection = Rect(left, 0, min(_SELECTION[0], self.card(1).left - left), _SELECTION[1])
         """The panel of one selected thing. That of many is no wider."""
 

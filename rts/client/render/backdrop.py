@@ -13,7 +13,7 @@ from rts.client.render.quads import View, current_viewport
 from rts.client.render.terrain import Terrain
 from rts.client.render.textures import Surface
 
-_BEYOND_THE_MAP = (0.035, 0.045, 0.06, 1.0)
+_BEYOND_THE_MAP = (0.0, 0.005, 0.02, 1.0)
 _NOWHERE = np.empty((0, 4))
 
 
@@ -87,5 +87,7 @@ class Backdrop:
             areas = np.concatenate((unfinished, fog.changed))
         else:
             return np.array([view[:4]])
+        # The light of the map's outermost tiles also falls on the margin beyond them.
+        areas = np.where(areas < 0, -np.inf, np.where(areas > self._terrain.size * 2, np.inf, areas))
         areas = np.clip(areas, view[:2] * 2, view[2:4] * 2)
         return areas[(areas[:, :2] < areas[:, 2:]).all(axis=1)]

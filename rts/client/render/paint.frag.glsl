@@ -1,9 +1,10 @@
 // Paints the ground, lit from the top left. An edge wanders from its tile's by about a fifth of a tile.
 uniform sampler2D cover;  // a texel a tile: rock, water, trees, dirt
 uniform sampler2D depth;  // rock, water and trees again, blurred; then marsh
-uniform sampler2D relief;  // height, cliff, ramp
+uniform sampler2D relief;  // height, cliff, ramp, and the height blurred
 uniform sampler2D grain;
 uniform vec2 map_size;
+uniform float summit;  // the greatest height, in steps
 uniform float pixel;
 noperspective in vec2 world;
 out vec4 colour;
@@ -16,8 +17,8 @@ vec4 noise(vec2 at) { return texture(grain, at) * 2.0 - 1.0; }
 
 vec4 covering(vec2 at) { return texture(cover, at / map_size); }
 
-// The height in steps, how much of a cliff, and how much of a ramp.
-vec3 relief_at(vec2 at) { return texture(relief, at / map_size).rgb * vec3(255.0 / 28.0, 1.0, 1.0); }
+// The height in steps, how much of a cliff, how much of a ramp, and the blurred height.
+vec4 relief_at(vec2 at) { return texture(relief, at / map_size) * vec4(255.0 / 28.0, 1.0, 1.0, summit); }
 
 // 0 below the level and 1 above it, with a texel between.
 float past(float level, float value) {
@@ -59,15 +60,14 @@ void main() {
     marsh = mix(marsh, vec3(0.25, 0.39, 0.37), ramp(0.2, 0.28, puddle));
     ground = mix(ground, marsh, ramp(0.3, 0.65, deep.a + 0.15 * fine.r));
 
-    // Height: higher ground is paler and warmer. A ramp is a worn track with steps across it, and a slope is shaded.
-    vec3 land = relief_at(at);
-    vec3 land_sunward = relief_at(at + TO_LIGHT * 0.7);
+    // Height: higher ground is paler and warmer. A ramp is a flight of steps that grows paler as it climbs.
+    vec4 land = relief_at(at);
+    vec4 land_sunward = relief_at(at + TO_LIGHT * 0.7);
     ground = mix(ground, ground * 1.1 + vec3(0.27, 0.23, 0.13), 1.0 - exp(-0.42 * land.r));
-    vec2 uphill = vec2(relief_at(at + vec2(4.0, 0.0)).r - relief_at(at - vec2(4.0, 0.0)).r,
-                       relief_at(at + vec2(0.0, 4.0)).r - relief_at(at - vec2(0.0, 4.0)).r);
-    float along = abs(uphill.x) > abs(uphill.y) ? at.x : at.y;
-    float tread = ramp(0.55, 0.95, fract(along * 2.0)) * ramp(0.25, 0.08, pixel) * ramp(0.05, 0.3, length(uphill));
-    vec3 track = vec3(0.76, 0.65, 0.45) * (1.0 + 0.05 * fine.a - 0.2 * tread);
+    float stair = fract(land.a * 6.0);
+    float riser = ramp(0.0, 0.08, stair) * ramp(0.5, 0.2, stair) * ramp(0.3, 0.1, pixel);
+    vec3 track = mix(vec3(0.5, 0.41, 0.3), vec3(0.92, 0.82, 0.6), ramp(-0.7, 0.7, land.a - land.r));
+    track *= 1.04 + 0.05 * fine.a - 0.3 * riser;
     ground = mix(ground, track, 0.9 * ramp(0.3, 0.6, land.b + 0.1 * fine.r));
     ground *= 1.0 + 0.16 * clamp(land.r - land_sunward.r, -1.0, 1.0);
 
@@ -93,7 +93,7 @@ void main() {
     float climb = ramp(nearby_top - 2.01, nearby_top, 0.5 * (land.r + nearby_foot));
     vec3 crag = vec3(0.5, 0.39, 0.29) * (0.3 + 0.95 * climb + 0.3 * fine.b + 0.16 * mid.a);
     crag = mix(crag, vec3(0.86, 0.8, 0.62), ramp(0.68, 0.8, climb + 0.06 * fine.r));
-    ground = mix(ground, crag, past(EDGE - 0.1, land.g + 0.05 * fine.r));
+    ground = mix(ground, crag, past(EDGE - 0.1, land.g + 0.05 * fine.r) * ramp(0.6, 0.3, here.b));
 
     // Rock: a terraced top above a south face, both inside the blocked tiles.
     float rock = here.r + 0.04 * fine.r;
@@ -133,6 +133,10 @@ void main() {
     leaves = mix(vec3(0.06, 0.17, 0.14), leaves, sun);
     ground = mix(ground, leaves, ramp(0.0, 1.5 * pixel, tallest));
     ground = mix(ground, vec3(0.14, 0.3, 0.17), here.b * ramp(0.15, 0.5, pixel));
+
+    // Past the map's edge the ground goes on in shadow, and fades out.
+    float beyond = length(max(max(-world, world - map_size), 0.0));
+    ground *= beyond > 0.0 ? 0.62 * ramp(float(MARGIN), 4.0, beyond) : 1.0;
 
     colour = vec4(ground, 1.0);
 }

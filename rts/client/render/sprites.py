@@ -17,7 +17,7 @@ RICH_FIELD = atlas.SPRITES.index("rich_field")
 COCOON = atlas.SPRITES.index("cocoon")
 RING, PLINTH = map(atlas.SPRITES.index, ("ring", "plinth"))
 TINTS = np.array([(*colour, 255) for colour in INDEXED_COLOURS], np.float32) / 255  # by colour index
-UNIT_SCALE = 1.0  # of a unit's sprite to its body; any larger, and neighbours in a crowd run together
+UNIT_SCALE = 0.88  # of a unit's sprite to its body, so that ground shows between neighbours in a crowd
 
 _MARGIN = (-3, -3, 3, 3)  # texels round a sprite, for its filtered edge
 _REACH = np.where(atlas.IS_FIXED, atlas.BUILDING_REACH, atlas.UNIT_REACH * UNIT_SCALE).astype(np.float32)

@@ -22,6 +22,8 @@ _CHUNK = 64  # texels
 _MAX_DENSITY = math.sqrt(2)  # texels a pixel; the cache's scale is the power of two nearest to the zoom
 _NOISE_SIZE = 256
 _RAMP_SPAN = 9  # tiles
+_SLOPE_BLUR = 2.5  # tiles
+_MARGIN = 12  # tiles past the map's edge, over which its ground fades out
 
 
 class Terrain:
@@ -34,7 +36,7 @@ class Terrain:
         self, tiles: NDArray[np.uint8], heights: NDArray[np.uint8] | None = None, art: MapArt | None = None
     ) -> None:
         self._art: ArtPainter | None = None
-        self._painter = Quads("chunk", "paint")
+        self._painter = Quads("chunk", "paint", MARGIN=_MARGIN)
         self._screen = Quads("ground", "ground")
         self._noise = texture(_noise(), repeat=True)
         self._cache = Surface(_CHUNK, _CHUNK, repeat=True)
@@ -57,6 +59,7 @@ class Terrain:
         inland = [soften(soften(each) - each) for each in (rock, water, trees)]
         self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
         self._relief = texture(_relief(np.zeros_like(tiles) if heights is None else heights))
+        self._top = 0.0 if heights is None else float(np.ptp(heights))
         self._is_obstacle = (rock | trees).view(bool) | (heights is not None and find_cliffs(heights))
         if art is not (self._art and self._art.art):
             self._art = ArtPainter(art) if art else None
@@ -83,7 +86,7 @@ class Terrain:
         self._paint_missing(view, scale)
         across, down = self._cache.size
         flipped = view._replace(top=view.bottom, bottom=view.top)
-        self.show(self._cache, (across / scale, down / scale), flipped, areas, now)
+        self.show(self._cache, (across / scale, down / scale), flipped, areas, now, _MARGIN)
 
     def overview(self, width: int, height: int) -> Surface:
         """The whole map, painted at a size in texels."""
@@ -93,12 +96,23 @@ class Terrain:
         return surface
 
     def show(
-        self, painted: Surface, span: tuple[float, float], view: View, areas: NDArray[np.float64], now: float
+        self,
+        painted: Surface,
+        span: tuple[float, float],
+        view: View,
+        areas: NDArray[np.float64],
+        now: float,
+        margin: float = 0.0,
     ) -> None:
-        """Draw (n, 4) rectangles of fogged ground, from a painting that covers `span` tiles."""
+        """Draw (n, 4) rectangles of fogged ground, from a painting that covers `span` tiles.
+
+        It reaches `margin` tiles past the map.
+        """
         bind(painted.texture, self.fog.texture)
         batch = rows(areas[:, :2], areas[:, 2:])
-        self._screen.draw(batch, view, painting=0, fog=1, span=span, map_size=self.size, fade=self.fog.fade(now))
+        self._screen.draw(
+            batch, view, painting=0, fog=1, span=span, map_size=self.size, margin=float(margin), fade=self.fog.fade(now)
+        )
 
     def _fit_cache(self, width: int, height: int) -> None:
         across, down = (math.ceil(side * _MAX_DENSITY / _CHUNK) + 2 for side in (width, height))
@@ -109,8 +123,8 @@ class Terrain:
     def _paint_missing(self, view: View, scale: float) -> None:
         side = _CHUNK / scale
         texel = 1 / scale
-        first = (np.maximum((view.left, view.top), 0) - texel) // side
-        last = (np.minimum((view.right, view.bottom), self.size) + texel) // side
+        first = (np.maximum((view.left, view.top), -_MARGIN) - texel) // side
+        last = (np.minimum((view.right, view.bottom), np.add(self.size, _MARGIN)) + texel) // side
         chunks = np.indices(np.maximum(last - first + 1, 0).astype(int)).reshape(2, -1).T + first.astype(int)
         wanted = np.column_stack((chunks, np.full(len(chunks), scale)))
         counts = self._held.shape[:2]
@@ -131,25 +145,38 @@ class Terrain:
         """Paint (n, 4) rectangles of the world into rectangles of the surface, where it runs from 0 to 1."""
         bind(self._cover, self._depth, self._noise, self._relief)
         batch = rows(areas[:, :2], areas[:, 2:], tint=targets)
-        self._painter.draw(batch, View(0, 1, 1, 0, 1 / scale), cover=0, depth=1, grain=2, relief=3, map_size=self.size)
+        self._painter.draw(
+            batch,
+            View(0, 1, 1, 0, 1 / scale),
+            cover=0,
+            depth=1,
+            grain=2,
+            relief=3,
+            map_size=self.size,
+            summit=self._top,
+        )
         if self._art:
             self._art.paint(areas, targets)
 
 
 def _relief(heights: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """For each tile: its height above the map's lowest, whether it is a cliff, and whether it is a ramp.
+    """For each tile: its height above the map's lowest, whether it is a cliff, whether it is a ramp, and its slope.
 
-    A tile is drawn as a ramp when there is both lower and higher ground near it.
+    A tile is drawn as a ramp when there is both lower and higher ground near it. The slope is the height blurred,
+    as a share of the greatest, and a ramp's steps follow its contours.
     """
     if not heights.any():
         return np.zeros((1, 1, 4), np.uint8)
     from scipy import ndimage
 
-    raised = heights - heights.min()
+    raised = (heights - heights.min()) * np.uint8(255 // MAX_HEIGHT)
     is_cliff = find_cliffs(heights)
     lowest, highest = ndimage.minimum_filter(heights, _RAMP_SPAN), ndimage.maximum_filter(heights, _RAMP_SPAN)
     is_ramp = (lowest < heights) & (heights < highest) & ~is_cliff
-    channels = raised * np.uint8(255 // MAX_HEIGHT), is_cliff * np.uint8(255), is_ramp * np.uint8(255), raised * 0
+    slope = (
+        ndimage.gaussian_filter(raised * np.float32(255 / max(raised.max(), 1)), _SLOPE_BLUR).round().astype(np.uint8)
+    )
+    channels = raised, is_cliff * np.uint8(255), is_ramp * np.uint8(255), slope
     return np.stack(channels, axis=-1)
 
 

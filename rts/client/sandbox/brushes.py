@@ -124,6 +124,7 @@ class GroundBrush(_RoundBrush):
     """A stroke takes effect when it ends."""
 
     note = "Drag on the map."
+    panel_size = 1100, 136
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
@@ -171,6 +172,7 @@ class GroundBrush(_RoundBrush):
 
 class Eraser(_RoundBrush):
     note = "Drag over units, buildings and fields."
+    panel_size = 560, 112
 
     def panel(self, paint: Painter, room: Rect) -> None:
         super().panel(paint, room)

@@ -1,5 +1,6 @@
 """What every tool of the sandbox is, and what they share."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -72,11 +73,18 @@ class Tool:
     note = ""
     uses_ground = False
     """Otherwise clicks select and order, as in play."""
+    panel_size: tuple[float, float] = math.inf, theme.CONSOLE
+    """The most room that its panel has a use for."""
 
     def __init__(self, bench: Bench) -> None:
         self.bench = bench
         self.session = bench.session
         self.pages = widgets.Pages()
+
+    def place(self, console: Rect) -> Rect:
+        """Where its panel lies."""
+        width, height = self.panel_size
+        return console._replace(width=min(width, console.width), height=height)
 
     def panel(self, paint: Painter, room: Rect) -> None:
         raise NotImplementedError

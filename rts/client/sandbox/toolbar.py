@@ -153,8 +153,8 @@ class Toolbar:
                 paint, button, action.capitalize(), partial(keys.do, action), [(keys.tip(words, action), theme.TEXT)]
             )
         if tool := self.tool:
-            widgets.panel(paint, layout.console)
-            widgets.well(paint, rect := layout.console.inset(theme.PADDING))
+            widgets.panel(paint, panel := tool.place(layout.console))
+            widgets.well(paint, rect := panel.inset(theme.PADDING))
             tool.panel(paint, room := rect.inset(9))
             paint.text(tool.note, room.left, room.bottom + 4, theme.FAINT, 13, room=room.width)
         return area._replace(left=bar.right, width=area.right - bar.right)

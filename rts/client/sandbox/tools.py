@@ -25,6 +25,7 @@ _ENDINGS = {"units": "when one side is left", "buildings": "when one side has bu
 
 class Places(Tool):
     note = "Type a name, and click. Drag a place to move it."
+    panel_size = 560, theme.CONSOLE
     uses_ground = True
 
     def __init__(self, bench: Bench) -> None:
@@ -68,6 +69,7 @@ class Places(Tool):
 
 class Sides(Tool):
     note = "The sides that you do not play are left to their commanders."
+    panel_size = 540, theme.CONSOLE
 
     def panel(self, paint: Painter, room: Rect) -> None:
         session = self.session
@@ -94,6 +96,7 @@ class Sides(Tool):
 
 class Saving(Tool):
     note = "Units are saved where they stand now, unhurt. Reset first, to save the fight's start."
+    panel_size = 780, 144
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)

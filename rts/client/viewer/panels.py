@@ -56,24 +56,22 @@ def eyes(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> No
 
 
 def details(paint: Painter, rect: Rect, playback: Playback, input_state: InputState) -> None:
-    """The totals, and beside them whatever is selected."""
+    """A panel of the totals, and beside it one of whatever is selected. They rise from the bottom left of `rect`."""
     field = playback.field
     rows = playback.selection.rows
-    left = rect._replace(width=min(round(rect.width * 0.62), 620))
-    right = Rect(left.right + theme.GAP, rect.bottom, rect.width - left.width - theme.GAP, rect.height)
-    widgets.well(paint, left)
-    widgets.well(paint, right)
     seats = list(range(len(field.match_info.seats)))
-    pitch = min((rect.height - 24) / max(len(seats), 1), 24)
-    info_panels.scores(
-        paint, left.inset(8), field, seats, pitch, int(min(max(pitch, 8), 14 if left.width > 400 else 13))
-    )
+    pitch = min((rect.height - 26) / max(len(seats), 1), 18)
+    totals = rect._replace(width=min(round(rect.width * 0.62), 460), height=round(pitch * len(seats)) + 26)
+    widgets.panel(paint, totals)
+    info_panels.scores(paint, totals.inset(6), field, seats, pitch, int(min(max(pitch, 8), 13)))
+    beside = rect._replace(left=totals.right, width=rect.width - totals.width)
     if len(rows) == 1:
-        _one(paint, right.inset(8), playback, int(rows[0]))
+        widgets.panel(paint, panel := beside._replace(width=min(beside.width, 260), height=_PORTRAIT + 16))
+        _one(paint, panel.inset(8), playback, int(rows[0]))
     elif len(rows):
-        info_panels.many(paint, right.inset(2), playback, rows, input_state)
-    else:
-        paint.text("Click a unit for its health.", *right.middle, theme.DIMMED, 13, align="centre", room=right.width)
+        grid = info_panels.grid_for(beside.inset(theme.PADDING), playback, rows)
+        widgets.panel(paint, grid.inset(-theme.PADDING))
+        info_panels.many(paint, grid, playback, rows, input_state)
 
 
 def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:

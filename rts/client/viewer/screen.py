@@ -8,7 +8,6 @@ from rts.client.hud.dialogs import Choices
 from rts.client.hud.painter import Painter
 from rts.client.hud.script_panel import ScriptPanel
 from rts.client.hud.space import Space
-from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
 from rts.client.input_state import Button, InputState, Pixel
 from rts.client.match_screen import MatchScreen
@@ -24,6 +23,7 @@ from rts.match.replay.replay import Replay
 
 _TIMELINE = 56  # pixels high
 _BUTTONS_WIDTH = 276
+_EYES_HEIGHT = 100
 
 
 class ReplayScreen(MatchScreen[Playback]):
@@ -52,8 +52,9 @@ class ReplayScreen(MatchScreen[Playback]):
         super().resize(size)
         console = self.layout.console.inset(theme.PADDING)
         self._buttons = console._replace(left=console.right - _BUTTONS_WIDTH, width=_BUTTONS_WIDTH)
-        self._middle = middle = console._replace(width=console.width - _BUTTONS_WIDTH - theme.PADDING)
-        self.timeline.place(Rect(middle.left, middle.top - _TIMELINE, middle.width, _TIMELINE))
+        width = self.layout.console.width - _BUTTONS_WIDTH - 2 * theme.PADDING
+        self._strip = self.layout.console._replace(width=width, height=_TIMELINE + 2 * theme.PADDING)
+        self.timeline.place(self._strip.inset(theme.PADDING))
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -94,7 +95,7 @@ class ReplayScreen(MatchScreen[Playback]):
             is_cleared=mission.is_cleared,
             lives=mission.lives,
         )
-        space.take(area._replace(height=theme.CONSOLE + 26))  # the timeline shows a time above the pointer
+        space.take(area._replace(height=theme.CONSOLE))
         lines = [line for text in self.cautions for line in text_layout.wrapped(text, 800, 13)[:2]]
         for line in reversed(lines[:6]):
             messages.along_bottom(paint, space, line, theme.GOLD, 13)
@@ -102,11 +103,13 @@ class ReplayScreen(MatchScreen[Playback]):
         if playback.is_at_end:
             ending = result(playback.replay) if playback.replay.outcome else "The recording ends here"
             messages.along_top(paint, space, ending, theme.GOLD, 26)
-        widgets.panel(paint, layout.console)
-        lower = self._middle.height - _TIMELINE - 2 * theme.GAP
-        panels.details(paint, self._middle._replace(height=lower), playback, self.input_state)
+        strip = self._strip
+        widgets.panel(paint, strip)
+        above = strip._replace(bottom=strip.top, height=theme.CONSOLE - strip.height)
+        panels.details(paint, above, playback, self.input_state)
+        widgets.panel(paint, self._buttons.inset(-theme.PADDING))
         panels.transport(paint, self._buttons, playback, self._keys)
-        panels.eyes(paint, self._buttons._replace(height=lower), playback, self._keys)
+        panels.eyes(paint, self._buttons._replace(height=_EYES_HEIGHT), playback, self._keys)
         self.timeline.draw(paint)
 
     def _dialog(self) -> None:
