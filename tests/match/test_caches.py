@@ -61,6 +61,8 @@ def same(kept, fresh):
         return same(kept.handle, fresh.handle)
     if isinstance(kept, tuple | list):
         return len(kept) == len(fresh) and all(map(same, kept, fresh))
+    if isinstance(kept, dict):
+        return kept.keys() == fresh.keys() and all(same(kept[key], fresh[key]) for key in kept)
     if type(kept).__eq__ is object.__eq__:
         # What an object works out on demand is missing from a fresh one, or None there.
         return all(same(vars(kept)[name], value) for name, value in vars(fresh).items() if value is not None)

@@ -58,6 +58,12 @@ def test_a_released_replay_can_be_taken_over(scene):
     assert game.tick == replay.first_tick + 5
 
 
+@pytest.mark.parametrize("scene", ["classic", "dungeon", "rescue", "sandbox", "skirmish"])
+def test_a_released_replay_still_plays_out_as_it_did(scene):
+    """So it can be taken over at any tick. The other scenes' matches met faults in the rules, which are mended."""
+    assert rts.Replay(RELEASE / f"{scene}.replay").verify()
+
+
 def test_a_released_replays_commands_are_played_again():
     """Its player trains, builds, gathers, repairs, walks, attacks, learns and casts, and a script spawns and hits."""
     replay = rts.Replay(RELEASE / "commands.replay")

@@ -23,7 +23,7 @@ class Search(NamedTuple):
     cost: Cells  # by node: 1 + its distance from the source
     parent: Cells
     touched: Cells
-    heap: Ints  # estimate << _NODE_BITS | node, with the node's bits flipped in some searches
+    heap: Ints  # estimate << _NODE_BITS | node
 
 
 @kernel
@@ -63,13 +63,10 @@ def search(s: Search, width: int, starts: Ints, goals: Ints, trails: Ints, dista
 @inline
 def _search(s: Search, width: int, start: int, goal: int, trail: Ints) -> tuple[int, int]:
     # Searching from the goal leaves each parent pointing the way that the walker goes.
-    # Ties go by the nodes' numbers, which count backward for a walker in the map's second half. So opposite seats take
-    # opposite ways, where two are equally long.
-    flip = _NODE_MASK if 2 * start >= len(s.passable) else 0
-    s.cost[goal], s.parent[goal], s.touched[0], s.heap[0] = 1, goal, goal, goal ^ flip
+    s.cost[goal], s.parent[goal], s.touched[0], s.heap[0] = 1, goal, goal, goal
     touched, waiting, work = 1, 1, 0
     while waiting:
-        node = (s.heap[0] & _NODE_MASK) ^ flip
+        node = s.heap[0] & _NODE_MASK
         waiting = _pop(s.heap, waiting)
         if node == start:
             break
@@ -88,7 +85,7 @@ def _search(s: Search, width: int, start: int, goal: int, trail: Ints) -> tuple[
                     s.touched[touched] = other
                     touched += 1
                 s.cost[other], s.parent[other] = cost, node
-                waiting = _push(s.heap, waiting, (cost + _octile(width, other, start)) << _NODE_BITS | (other ^ flip))
+                waiting = _push(s.heap, waiting, (cost + _octile(width, other, start)) << _NODE_BITS | other)
     distance = s.cost[start] - 1
     node = turn = start
     for index in range(len(trail)):

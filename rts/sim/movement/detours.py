@@ -13,7 +13,6 @@ from rts.engine.pathing.geometry import node_shift
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement.kernels import blockers as kernels
-from rts.sim.movement.kernels import steering
 from rts.sim.movement.kernels.avoidance import WORST_JAM
 from rts.sim.movement.terrain import NavGrid, Terrain, size_of
 from rts.sim.orders.kinds import IS_DIRECT, PLAYER_LAYER
@@ -47,9 +46,7 @@ def routes(world: World, rows: Array) -> tuple[Terrain, Array, Array, Array]:
     points = units.position[rows]
     terrain = _with_blockers(world, rows)
     ground = terrain.ground(size)
-    starts = _nodes(ground, size, points)
-    ends = np.empty(len(rows), np.int64)
-    steering.list_end_nodes(world.columns, rows, world.terrain.room, ends)
+    starts, ends = _nodes(ground, size, points), _nodes(ground, size, units.navigation_end[rows])
     # One that touches a blocker may share a tile with it, and then starts from a step further back.
     behind = points - units.facing[rows]
     starts = np.where(ground.passable[starts], starts, _nodes(ground, size, behind))

@@ -118,7 +118,8 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
     for index in range(len(rows)):
         i = rows[index]
         size, shift, core = shape_of(u.radius[i])
-        col, row = _node_at(room, size, u.position[i, 0] + shift, u.position[i, 1] + shift)
+        col = int(u.position[i, 0] + shift)
+        row = int(u.position[i, 1] + shift)
         region = regions[row, col]
         if (
             u.navigation_path_mode[i] == UNPLANNED
@@ -139,55 +140,21 @@ def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts:
             x, y = off_walls(room, size, core, x, y)
             u.navigation_end[i, 0], u.navigation_end[i, 1] = x - shift, y - shift
         starts[index] = row * width + col
-        ends[index] = _end_node(u, i, room)
-
-
-@kernel
-def list_end_nodes(u: UnitColumns, rows: Ints, room: Bytes2, ends: Ints) -> None:
-    for index in range(len(rows)):
-        ends[index] = _end_node(u, rows[index], room)
-
-
-@inline
-def _end_node(u: UnitColumns, i: int, room: Bytes2) -> int:
-    """The node at which a walker's path has to end, for `take_aim` to know it."""
-    size, shift, _ = shape_of(u.radius[i])
-    col, row = _node_at(room, size, u.navigation_end[i, 0] + shift, u.navigation_end[i, 1] + shift)
-    return int(row * room.shape[1] + col)
-
-
-@inline
-def _node_at(room: Bytes2, size: int, x: float, y: float) -> tuple[int, int]:
-    """The column and the row for a point on a body's grid.
-
-    A point on the line between two open nodes is at the outer one, so that opposite seats fare alike.
-    """
-    col, row = int(x), int(y)
-    outward_x, outward_y = 2 * x + size - 1 - room.shape[1], 2 * y + size - 1 - room.shape[0]
-    if room[row, col] >= size:
-        if x == col and (outward_x, outward_y) < (0.0, 0.0) and room[row, col - 1] >= size:
-            col -= 1
-        if y == row and (outward_y, -outward_x) < (0.0, 0.0) and room[row - 1, col] >= size:
-            row -= 1
-    return col, row
+        ends[index] = int(u.navigation_end[i, 1] + shift) * width + int(u.navigation_end[i, 0] + shift)
 
 
 @inline
 def _nearest_node(
     regions: Cells2, region: int, x: float, y: float, square: float, from_col: int, from_row: int, pull: float
 ) -> int:
-    """The node of a region nearest to a square round (x, y). `pull` breaks ties toward the walker.
-
-    Other ties go toward the map's middle, and then to one hand of the line from there, whatever the compass says.
-    """
+    """The node of a region nearest to a square round (x, y). `pull` breaks ties toward the walker."""
     height, width = regions.shape
     centre_col = max(0, min(int(x), width - 1))
     centre_row = max(0, min(int(y), height - 1))
-    outward_x, outward_y = x - width / 2, y - height / 2
-    best = (1e18, 0.0, 0.0)
+    best = 1e18
     best_node = from_row * width + from_col
     for ring in range(max(width, height)):
-        if ring - square - 1 > best[0]:
+        if ring - square - 1 > best:
             break
         for row in range(max(centre_row - ring, 0), min(centre_row + ring, height - 1) + 1):
             stride = 1 if abs(row - centre_row) == ring else 2 * ring
@@ -195,10 +162,8 @@ def _nearest_node(
                 if 0 <= col < width and regions[row, col] == region:
                     away = length(max(abs(col + 0.5 - x) - square, 0.0), max(abs(row + 0.5 - y) - square, 0.0))
                     away += pull * length(float(col - from_col), float(row - from_row))
-                    dx, dy = col + 0.5 - x, row + 0.5 - y
-                    rank = (away, dx * outward_x + dy * outward_y, dx * outward_y - dy * outward_x)
-                    if rank < best:
-                        best = rank
+                    if away < best:
+                        best = away
                         best_node = row * width + col
     return best_node
 
@@ -216,7 +181,7 @@ def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, breadth: fl
         i = rows[walker]
         shift = shape_of(u.radius[i])[1]
         end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
-        last = _end_node(u, i, room)
+        last = int(end_y + shift) * width + int(end_x + shift)
         tried = -1
         x = y = beyond_x = beyond_y = -1.0
         for index in range(share - 1, -1, -1):
