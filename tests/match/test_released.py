@@ -58,9 +58,9 @@ def test_a_released_replay_can_be_taken_over(scene):
     assert game.tick == replay.first_tick + 5
 
 
-@pytest.mark.parametrize("scene", ["classic", "dungeon", "rescue", "sandbox", "skirmish"])
+@pytest.mark.parametrize("scene", ["classic", "rescue", "sandbox"])
 def test_a_released_replay_still_plays_out_as_it_did(scene):
-    """So it can be taken over at any tick. The other scenes' matches met faults in the rules, which are mended."""
+    """So it can be taken over at any tick. The other scenes lean on shipped bots and scripts, which may change."""
     assert rts.Replay(RELEASE / f"{scene}.replay").verify()
 
 

@@ -154,8 +154,7 @@ class Resimulation:
         with container.corrupt_on_error(self._path):
             state = migrations.upgraded(self._log.reader.read(self._log.snapshots[index][1]))
             if "format" not in state:
-                for name in migrations.INEXACT_COLUMNS:
-                    del state["world"]["units"]["columns"][name]
+                migrations.drop_guesses(state)
             stored = state["world"]["units"]["columns"]
             simulated = game.world.units.snapshot()["columns"]
             columns = {name: [stored[name], values] for name, values in simulated.items() if name in stored}

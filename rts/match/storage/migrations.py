@@ -38,8 +38,6 @@ _UNIT_COLUMNS = {
 
 
 _QUEUED_COLUMNS = {"via": "group_goal", "extent": "arrive_radius"}
-INEXACT_COLUMNS = ("order_arrive_radius", "order_ability")
-"""What a finished cast has left in these cannot be told from format 1. The rules never read it."""
 
 
 def upgraded(snapshot: Stored) -> Snapshot:
@@ -47,6 +45,18 @@ def upgraded(snapshot: Stored) -> Snapshot:
     if "format" in snapshot:
         return dict(snapshot)
     return {**snapshot, "world": _world_from_format_1(snapshot["world"])}
+
+
+def drop_guesses(state: Snapshot) -> None:
+    """Remove from an upgraded snapshot of format 1 what that format cannot tell, before it is compared with a match.
+
+    That is what a finished cast left in two columns, which the rules never read, and the order in which units were
+    strengthened. Their stats show the factors themselves.
+    """
+    world = state["world"]
+    del world["stat_factors"]
+    for name in ("order_arrive_radius", "order_ability"):
+        del world["units"]["columns"][name]
 
 
 def _world_from_format_1(stored: Mapping[str, object]) -> Snapshot:
