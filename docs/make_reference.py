@@ -25,6 +25,7 @@ from rts.modes.waves import config
 from rts.modes.waves.config import Group, Pick, Wave
 from rts.sim.abilities.definitions import Trigger
 from rts.sim.abilities.effect import Effect
+from rts.sim.items.definitions import ItemCost, Upgrade
 
 SCENE = {
     "The top level": SceneConfig,
@@ -43,6 +44,9 @@ SCENE = {
     "`[abilities.NAME]`": BUILT_IN.ability,
     "`[buffs.NAME]`": BUILT_IN.buff,
     "A buff's `triggers`": Trigger,
+    "`[items.NAME]`": BUILT_IN.item,
+    "An item's `cost`": ItemCost,
+    "An item's `upgrades`": Upgrade,
 }
 WAVES = {"`[[waves]]`": Wave, "A trigger": config.Trigger, "A group": Group, "A pool's entry": Pick}
 MONSTERS = {

@@ -197,6 +197,7 @@ class Casters(Selection):
     def buffs(self) -> list[str]:
         """The names of those that any of these units has, oldest first."""
         numbers = self._world.buffs.buff[tables.stacks_on(self._world, self._rows)]
+        numbers = numbers[numbers < self._world.ability_catalog.first_item]
         return [self._world.ability_catalog.buff_names[number] for number in dict.fromkeys(numbers.tolist())]
 
     # A scenario's powers

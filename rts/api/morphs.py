@@ -86,7 +86,7 @@ class Morphers(Casters):
         return morph_commands.teleport(self._world, self._authority, handles, points)
 
     def _check(self, name: str, **more: object) -> CommandResult:
-        if not self:
+        if not self and "fallen" not in more:
             return _NOBODY_SELECTED
         record = CommandRecord(self._world.tick, self._authority, name, {"handles": self._owned_handles(), **more})
         return commands.check(self._world, record)

@@ -24,6 +24,9 @@ from rts.sim.core import announcements, off_map, scenario_powers
 from rts.sim.core.authority import SCENARIO
 from rts.sim.core.world import World
 from rts.sim.economy import commands as economy_commands
+from rts.sim.items import commands as item_commands
+from rts.sim.items import tables as item_tables
+from rts.sim.items.definitions import Item
 from rts.sim.trees import commands as tree_commands
 from rts.sim.waves import lives
 
@@ -93,6 +96,7 @@ class Scenario(Paths, ScenarioHud):
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
         self.abilities: Mapping[str, Ability] = world.scene.abilities
         self.buffs: Mapping[str, Buff] = world.scene.buffs
+        self.items: Mapping[str, Item] = world.scene.items
         self.map_size = (world.terrain.width, world.terrain.height)
 
     @property
@@ -148,6 +152,12 @@ class Scenario(Paths, ScenarioHud):
         handles = scenario_powers.spawn(
             world, SCENARIO, kind, owner, arguments.whole(count, "the count"), arguments.place(world, at), tag
         )
+        return Units(world, handles, SCENARIO, may_repeat=False)
+
+    def drop_item(self, item: str, at: Where) -> Units:
+        """Leave an item on the ground, for the first that comes by with room. Return the unit that it lies in."""
+        world = self._world
+        handles = item_commands.place_item(world, SCENARIO, item_tables.number(world, item), arguments.place(world, at))
         return Units(world, handles, SCENARIO, may_repeat=False)
 
     def fell_trees(self, at: Where, radius: float = 0.0) -> int:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
-from rts.api.carriers import Carriers
 from rts.api.influence import Kind as InfluenceKind
+from rts.api.items import Shoppers
 from rts.api.known_structures import KnownStructures, handles_of
 from rts.api.records import Records
 from rts.api.selection import Selection, cached_per_think
@@ -43,7 +43,7 @@ _LONGEST_HIT_LIST = 32
 _MOST_QUEUED = 50_000  # a large army gets shorter lists
 
 
-class Units(Carriers):
+class Units(Shoppers):
     """A selection, with verbs.
 
     Orders to an empty selection do nothing, and so do orders to units that cannot carry them out or that belong to

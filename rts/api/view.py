@@ -25,7 +25,7 @@ from rts.content.validation import Point
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
-from rts.sim.core import nearby, spawning
+from rts.sim.core import nearby, off_map, spawning
 from rts.sim.core.authority import Authority
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
@@ -121,6 +121,16 @@ class View(Planning, PlayerHud, TeamPlay):
     def units(self) -> Units:
         """Everything that the player owns."""
         return _own(self._world, self._player, None)
+
+    @property
+    def heroes(self) -> Units:
+        """Its heroes. The fallen do not show in it, but it answers for them: see `fallen` and `buy_back`."""
+        world = self._world
+        living = world.units.having("has_hero")
+        fallen = off_map.fallen(world)
+        handles = world.units.handle[living[world.units.owner[living] == self._player]]
+        waiting = world.off_map.unit[fallen[world.off_map.owner[fallen] == self._player]]
+        return Units(world, np.union1d(handles, waiting), self._authority, may_repeat=False)
 
     @property
     def army(self) -> Units:

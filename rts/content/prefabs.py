@@ -33,13 +33,21 @@ if TYPE_CHECKING:
     from rts.sim.economy.construction import Building
     from rts.sim.economy.gathering import Dropoff, Resource, Worker
     from rts.sim.economy.production import Production
+    from rts.sim.items.definitions import Item
     from rts.sim.morphing.components import Morph
     from rts.sim.movement.navigation import Navigation
     from rts.sim.vision.fog import Vision
 
 MOST_PREFABS = 2000
 DEEPEST_NESTING = 64
-_ONE_OF = {"prefabs": "prefab", "research": "research", "abilities": "ability", "buffs": "buff", "factions": "faction"}
+_ONE_OF = {
+    "prefabs": "prefab",
+    "research": "research",
+    "abilities": "ability",
+    "buffs": "buff",
+    "factions": "faction",
+    "items": "item",
+}
 SECTIONS = tuple(_ONE_OF)
 SCENE_TABLES = (
     "map",
@@ -63,7 +71,7 @@ class LibraryConfig(Definition):
     """What a scene and a file of prefabs have in common."""
 
     scripts: list[str] = setting([], "Python files, in this file's folder or below it")
-    include: list[str] = setting([], "files with more prefabs, research, abilities, buffs and factions")
+    include: list[str] = setting([], "files with more prefabs, research, abilities, buffs, factions and items")
     resources: list[str] = setting([], "the names of what players gather and spend, besides credits")
 
 
@@ -137,6 +145,7 @@ class Definitions(NamedTuple):
     abilities: dict[str, "Ability"]
     buffs: dict[str, "Buff"]
     factions: dict[str, Faction]
+    items: dict[str, "Item"]
 
 
 class Library:
@@ -258,7 +267,7 @@ class Library:
 
     def definitions(self) -> Definitions:
         """Build every definition. This also gives the diagnostics the names that later checks need."""
-        prefabs, research, abilities, buffs, factions = (
+        prefabs, research, abilities, buffs, factions, items = (
             self._shipped[section] | self._own[section] for section in SECTIONS
         )
         classes = {
@@ -271,7 +280,9 @@ class Library:
             "class": classes | prefabs.keys(),
             "ability": abilities,
             "buff": buffs,
+            "ability or talent": abilities | buffs,
             "faction": factions,
+            "item": items,
             "resource": self.resources,
         }
         self._diagnostics.effects = self.registry.effects.named
@@ -282,12 +293,13 @@ class Library:
             ("abilities", abilities),
             ("buffs", buffs),
             ("factions", factions),
+            ("items", items),
         ):
             if len(entries) > MOST_PREFABS:
                 self._diagnostics.add(
                     SourceLocation([*entries.values()][-1].location.file), f"the limit is {MOST_PREFABS} {what}"
                 )
-                return Definitions({}, {}, {}, {}, {})
+                return Definitions({}, {}, {}, {}, {}, {})
         for name in sorted(prefabs.keys() & research.keys()):
             own = self._own["research"].get(name) or prefabs[name]
             self._diagnostics.add(own.location, f"{name!r} is both a prefab and research; rename one")
@@ -299,17 +311,21 @@ class Library:
             self._read(registry.ability, abilities),
             self._read(registry.buff, buffs),
             self._read(Faction, factions),
+            self._read(registry.item, items),
         )
         if not self._diagnostics.problems:  # or a prefab that is only missing would make more of them
             self._diagnostics.prefabs = found.prefabs
             for name, entry in self._own["factions"].items():
                 for message in found.factions[name].conflicts(found.prefabs, found.research):
                     self._diagnostics.add(entry.location / "opening" / "units", message)
-        for section in ("abilities", "buffs"):
+        for section in ("abilities", "buffs", "items"):
             for name, entry in self._own[section].items():
                 own = getattr(found, section).get(name)
                 for key, message in own.conflicts(found.abilities, found.buffs) if own else ():
                     self._diagnostics.add(entry.location / key, message)
+        for name, item in found.items.items() if self._own["items"] else ():
+            if fault := item.recipe_fault(name, found.items):
+                self._diagnostics.add(items[name].location / "recipe", fault)
         return found
 
     def _read(self, cls: type[Definition], entries: Mapping[str, Entry]) -> dict[str, Any]:

@@ -63,6 +63,7 @@ class Registry:
     research: type[Definition]
     ability: type[Definition]
     buff: type[Definition]
+    item: type[Definition]
     effects: ClassRegistry
     directors: ClassRegistry
     plots: ClassRegistry

@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from rts.modes.mission import MissionDef
     from rts.sim.abilities.definitions import Ability, Buff
     from rts.sim.core.stats import Research
+    from rts.sim.items.definitions import Item
 
 MOST_PLAYERS = 16
 MOST_UNITS = 1_000_000
@@ -156,6 +157,7 @@ class Scene:
     abilities: Mapping[str, "Ability"]
     buffs: Mapping[str, "Buff"]
     factions: Mapping[str, Faction]
+    items: Mapping[str, "Item"]
     mission: "MissionDef"
     """Its waves, director and scripts."""
     registry: Registry

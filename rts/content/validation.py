@@ -62,6 +62,8 @@ def _diagnostics(info: ValidationInfo) -> Diagnostics:
 PrefabName = Annotated[str, name_of("prefab")]
 AbilityName = Annotated[str, name_of("ability")]
 BuffName = Annotated[str, name_of("buff")]
+ItemName = Annotated[str, name_of("item")]
+BuildStep = Annotated[str, name_of("ability or talent")]
 ResearchName = Annotated[str, name_of("research")]
 Prerequisite = Annotated[str, name_of("prefab or research")]
 ClassName = Annotated[str, name_of("class")]

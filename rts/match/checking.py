@@ -123,7 +123,8 @@ def _is_complete(scene: _Source) -> bool:
 def _is_data(checked: _Checked, checks: list[_Checked]) -> bool:
     """Whether a TOML file is one that another file's script names, in order to read it for itself."""
     source = checked.source
-    if source.path.suffix != ".toml" or source.raw.keys() & {"map", "players", "extends", "behaviours", *SECTIONS}:
+    telling = {"map", "players", "extends", "behaviours", *SECTIONS} - {"items"}  # any data may have `items`
+    if source.path.suffix != ".toml" or source.raw.keys() & telling:
         return False
     files = {file for other in checks for file in other.diagnostics.files} - checked.diagnostics.files
     texts = (read_text(file, SourceLocation(""), Diagnostics()) or "" for file in files if file.suffix == ".py")

@@ -11,6 +11,7 @@ from rts.sim.core.feature import CORE
 from rts.sim.economy.feature import ECONOMY
 from rts.sim.heroes.feature import HEROES
 from rts.sim.intel.last_seen import LAST_SEEN
+from rts.sim.items.feature import ITEMS
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement.feature import MOVEMENT
 from rts.sim.orders.feature import ORDERS
@@ -34,6 +35,7 @@ FEATURES = (
     TARGETING,
     ABILITIES,
     HEROES,
+    ITEMS,
     MORPHING,
     CLOAKING,
     SHIELDS,

@@ -24,6 +24,8 @@ from rts.match.setup import MatchWorld, declared_fields
 from rts.sim.abilities import buffs, skills, states, tables
 from rts.sim.core import ranges, spawn_placement, spawning, stats
 from rts.sim.economy import accounts
+from rts.sim.items import inventory
+from rts.sim.items import tables as item_tables
 from rts.sim.morphing import under_way
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement import navigation
@@ -54,7 +56,7 @@ def in_old_order(old: Scene, edited: Scene) -> Scene:
     """The edited scene, with the old one's numbers. What stays only for old units loses what scripts no longer have."""
     sections: Any = {key: {**getattr(old, key), **getattr(edited, key)} for key in SECTIONS}
     known = edited.registry.stats
-    for key in ("research", "buffs"):
+    for key in ("research", "buffs", "items"):
         sections[key] = {name: stats.keeping_only(definition, known) for name, definition in sections[key].items()}
     for name in old.prefabs.keys() - edited.prefabs.keys():
         prefab = old.prefabs[name]
@@ -85,11 +87,14 @@ def reshaped(state: Snapshot, world: MatchWorld) -> Snapshot:
 def adapt(old: MatchWorld, world: MatchWorld) -> None:
     """Bring a world that has the old one's state into line with its own definitions. Rows are the same in both."""
     units = world.units
+    _renumber_items(old, world)
     shares = np.divide(units.health_current, units.health_max, out=np.ones(len(units)), where=units.health_max > 0)
     maxima = units.health_max.copy()
     health = units.health_current.copy()
     for kind in np.unique(units.kind).tolist():
         _redefine(old, world, kind, (units.kind == kind).nonzero()[0])
+    for row in units.live_rows(np.unique(item_tables.table_of(world).unit)).tolist():
+        inventory.refresh_all(world, row)
     stats.refresh(world, units.spawn_order)
     _fit_ranges(world)
     units.health_current[:] = np.where(units.health_max == maxima, health, shares * units.health_max)
@@ -119,6 +124,14 @@ def _fit_ranges(world: MatchWorld) -> None:
                 is_outside = ~((limits[0] <= values) & (values <= limits[1]))
                 if is_outside.any():
                     table[column][:] = np.where(is_outside, table.defaults[column], values)
+
+
+def _renumber_items(old: MatchWorld, world: MatchWorld) -> None:
+    """Items' buffs are numbered after the rest, so a new buff moves them along."""
+    first = old.ability_catalog.first_item
+    for table in (world.buffs, world.tables["stowed_buffs"]):
+        table.buff[table.buff >= first] += world.ability_catalog.first_item - first
+        table.invalidate()
 
 
 def _renumber_queued_research(old: MatchWorld, world: MatchWorld) -> None:

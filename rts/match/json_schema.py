@@ -43,6 +43,7 @@ def scene_schema() -> JsonSchema:
         "abilities": BUILT_IN.ability,
         "buffs": BUILT_IN.buff,
         "factions": Faction,
+        "items": BUILT_IN.item,
     }
     scene = _table(
         SceneConfig,

@@ -12,6 +12,7 @@ from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.abilities.effect import Effect
 from rts.sim.core.ranges import LIST_LENGTHS
 from rts.sim.core.stats import Research
+from rts.sim.items.definitions import Item
 
 BUILT_IN = Registry(
     components={component.key: component for feature in FEATURES for component in feature.components},
@@ -22,6 +23,7 @@ BUILT_IN = Registry(
     research=Research,
     ability=Ability,
     buff=Buff,
+    item=Item,
     effects=ClassRegistry(
         Effect, {snake_case(effect.__name__): effect for feature in FEATURES for effect in feature.effects}
     ),

@@ -24,6 +24,7 @@ from rts.sim.core.features import Feature
 from rts.sim.economy import accounts, construction, delivery, gathering
 from rts.sim.heroes import heroes
 from rts.sim.intel import last_seen
+from rts.sim.items import feature as items
 from rts.sim.morphing import queued_upgrades
 from rts.sim.morphing.feature import MORPHING
 from rts.sim.movement import motion, navigation
@@ -109,12 +110,13 @@ def abilities(world: MatchWorld) -> None:
 
 
 def effects(world: MatchWorld) -> None:
-    """Whatever goes on by itself: shoves, buffs, what was put off, and heroes."""
+    """Whatever goes on by itself: shoves, buffs, what was put off, heroes and items."""
     if world.uses_abilities:
         displacement.update(world)
         buffs.update(world)
         effect.resume(world)
         heroes.update(world)
+        items.update(world)
 
 
 TICK = (

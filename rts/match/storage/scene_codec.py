@@ -31,6 +31,7 @@ from rts.match.registry import BUILT_IN
 from rts.match.storage import scripts
 from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.core.stats import Research
+from rts.sim.items.definitions import Item
 
 
 class _AnyName(Collection[str]):
@@ -90,6 +91,7 @@ def _sections(definitions: Scene | Definitions) -> dict[str, object]:
         "abilities": dict(definitions.abilities),
         "buffs": dict(definitions.buffs),
         "factions": dict(definitions.factions),
+        "items": dict(definitions.items),
     }
 
 
@@ -99,7 +101,8 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
     abilities = data.get("abilities", {})
     buffs = data.get("buffs", {})
     factions = data.get("factions", {})
-    largest = max(len(data["prefabs"]) + len(data["research"]), len(abilities), len(buffs), len(factions))
+    items = data.get("items", {})
+    largest = max(len(data["prefabs"]) + len(data["research"]), *map(len, (abilities, buffs, factions, items)))
     if len(data["players"]) > MOST_PLAYERS or largest > MOST_PREFABS:
         raise ValueError("it has too many players or prefabs")
     resources = tuple(dict.fromkeys((CREDITS, *data["keys"].get("resources", ()))))
@@ -120,7 +123,9 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
         "player": data["players"],
         "ability": abilities,
         "buff": buffs,
+        "ability or talent": abilities | buffs,
         "faction": factions,
+        "item": items,
         "resource": resources,
     }
     registry = _with_scripts(BUILT_IN, found[: data["scene_scripts"]], diagnostics)
@@ -139,6 +144,10 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
     abilities = _definitions(Ability, abilities, shipped.abilities, location / "abilities", diagnostics)
     buffs = _definitions(Buff, buffs, shipped.buffs, location / "buffs", diagnostics)
     factions = _definitions(Faction, factions, shipped.factions, location / "factions", diagnostics)
+    items = _definitions(Item, items, shipped.items, location / "items", diagnostics)
+    for name, item in items.items():
+        if fault := item.recipe_fault(name, items):
+            diagnostics.add(location / "items" / name / "recipe", fault)
     players = [
         _player(name, raw, registry, found, location / "players" / name, diagnostics)
         for name, raw in data["players"].items()
@@ -159,6 +168,7 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
         abilities,
         buffs,
         factions,
+        items,
         mission,
         registry,
         (),
@@ -178,7 +188,7 @@ def _stored_as_shipped(data: ReadOnlyTable, registry: Registry) -> Definitions:
     definitions, shipped_data = _shipped()
     # They name one another, so they are known to be sound only where every name is there.
     lacks_names = any(name not in data.get(section, {}) for section in SECTIONS for name in shipped_data[section])
-    unchanged = Definitions({}, {}, {}, {}, {})
+    unchanged = Definitions({}, {}, {}, {}, {}, {})
     if lacks_names or registry.replaces_behaviours:
         return unchanged
     for section in SECTIONS:

@@ -17,7 +17,9 @@ class AbilityCatalog:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         self.abilities, self.ability_names = list(scene.abilities.values()), list(scene.abilities)
-        self.buffs, self.buff_names = list(scene.buffs.values()), list(scene.buffs)
+        self.first_item = len(scene.buffs)  # an item is a buff too, and is numbered on from the rest
+        self.buffs = [*scene.buffs.values(), *scene.items.values()]
+        self.buff_names = [*scene.buffs, *(f"items.{name}" for name in scene.items)]
         self._abilities = {name: number for number, name in enumerate(scene.abilities)}
         self._buffs = {name: number for number, name in enumerate(scene.buffs)}
         self.cache: Cache = {}
@@ -56,7 +58,7 @@ class AbilityCatalog:
     def _named_parts(self) -> list[tuple[str, Schema]]:
         scene = self._scene
         weapons = [(name, prefab.attack) for name, prefab in scene.prefabs.items() if prefab.attack]
-        homes = (*scene.abilities.items(), *scene.buffs.items(), *weapons)
+        homes = (*scene.abilities.items(), *scene.buffs.items(), *weapons, *scene.items.items())
         return [(name, part) for name, home in homes for _, part in parts_of(home)]
 
     @cached_property

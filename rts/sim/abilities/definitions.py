@@ -19,7 +19,7 @@ from rts.content.effects import (
 )
 from rts.content.resources import Amounts, OtherResources
 from rts.content.symbols import Icon
-from rts.content.validation import AbilityName, BuffName, Count, table_of, tables_of
+from rts.content.validation import AbilityName, BuffName, BuildStep, Count, ItemName, table_of, tables_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Definition, Stat, saved, saved_handle, setting
@@ -234,8 +234,12 @@ class Hero(Component, sparse=True):
     respawn: float = setting(10.0, "seconds until it is back where it first stood; 0 is never")
     respawn_growth: float = setting(2.0, "seconds more for each level after the first")
     roles: list[str] = setting([], "such as `carry` or `support`, for drafts and bots to read")
-    build: list[AbilityName] = setting([], "the order in which a bot spends its skill points")
-    talents: list[list[BuffName]] = setting([], "tiers of buffs; it keeps one of each for ever, and a bot the first")
+    buyback: float = setting(150.0, "the credits for which it is back at once; 0 is never")
+    buyback_growth: float = setting(40.0, "credits more for each level after the first")
+    buyback_cooldown: float = setting(180.0, "seconds from one buyback to the next")
+    shopping: list[ItemName] = setting([], "the order in which a bot buys its items; default: a list for its role")
+    build: list[BuildStep] = setting([], "the order in which a bot spends its skill points, and the talents it takes")
+    talents: list[list[BuffName]] = setting([], "tiers of buffs; it keeps one of each; a bot's default is the first")
     talent_every: int = setting(5, "a tier opens at each multiple of this level", least=1)
 
     level: int = saved(0, least=0, most=MOST_LEVELS, survives_death=True)
@@ -248,6 +252,7 @@ class Hero(Component, sparse=True):
     follows: int = saved(
         -1, "whether it follows its build; -1 leaves that to whether a person plays it", survives_death=True
     )
+    buyback_at: float = saved(0.0, "the tick from which it can be bought back", survives_death=True)
     planned: int = saved(0, "the level up to which its build has been followed", survives_death=True)
 
     def starting_values(self) -> dict[str, ArrayLike]:
@@ -261,8 +266,9 @@ class Hero(Component, sparse=True):
         if "building" in parts:
             yield "a building cannot be a hero; remove `hero` or `building`"
         for name in dict.fromkeys(self.build):
-            if name not in getattr(parts.get("caster"), "abilities", ()):
-                yield f"its build has {name!r}, which it lacks; add that to `caster.abilities`"
+            is_talent = any(name in tier for tier in self.talents)
+            if not is_talent and name not in getattr(parts.get("caster"), "abilities", ()):
+                yield f"its build has {name!r}, which it lacks; add that to `caster.abilities`, or to its `talents`"
 
 
 class Bounty(Component, sparse=True):

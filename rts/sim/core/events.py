@@ -10,6 +10,7 @@ KINDS = (
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
     "pressed", "asked", "chosen", "pinged", "gift", "mined_out",
     "leaked",
+    "bought", "item_sold", "combined", "delivered", "dropped", "picked_up", "bought_back", "courier_returned",
 )  # fmt: skip
 
 

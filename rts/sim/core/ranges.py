@@ -14,6 +14,7 @@ LIST_LENGTHS: dict[str, Callable[[World], int]] = {
     "resources": lambda world: len(world.catalog.resources),
     "abilities": lambda world: len(world.ability_catalog.abilities),
     "buffs": lambda world: len(world.ability_catalog.buffs),
+    "item_kinds": lambda world: len(world.scene.items),
     "players": lambda world: len(world.team_of),  # the last is the nobody who owns the resources
     "teams": lambda world: len(world.teams) + 1,  # and that one's team
     "tags": lambda world: len(world.tags),

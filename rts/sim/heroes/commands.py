@@ -5,7 +5,7 @@ from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with, scenario_power
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
-from rts.sim.heroes import heroes
+from rts.sim.heroes import buyback, heroes
 
 
 def _can_learn(world: World, handles: Array, ability: int) -> CommandResult:
@@ -39,6 +39,23 @@ def follow_build(world: World, issuer: Authority, handles: Array, follows: bool)
     world.units.hero_planned[rows] = 0
     world.units.invalidate()
     return YES
+
+
+def _can_buy_back(world: World, issuer: Authority, fallen: Array) -> CommandResult:
+    return _best([buyback.check(world, place) for place in buyback.places_of(world, issuer, fallen).tolist()])
+
+
+@command(predicate=_can_buy_back, for_brains=False)
+def buy_back(world: World, issuer: Authority, handles: Array, fallen: Array) -> CommandResult:
+    """`handles` are the selection's living units, which need no buying back."""
+    waiting = world.off_map.unit[buyback.places_of(world, issuer, fallen)]
+    return _best([buyback.buy_back(world, handle) for handle in waiting.tolist()])
+
+
+def _best(answers: list[CommandResult]) -> CommandResult:
+    if not answers:
+        return CommandResult("None of them is a hero that is waiting to come back")
+    return YES if any(answers) else answers[0]
 
 
 @scenario_power()

@@ -9,6 +9,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs, effect, skills, tables
+from rts.sim.abilities.definitions import Hero
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core import events, off_map, stats
 from rts.sim.core.event_buffer import Record
@@ -27,7 +28,7 @@ def update(world: World) -> None:
     for record in world.past_events.of_kind("died"):
         _reward(world, record)
     if fallen.size and _next_return(world) <= world.tick + 1 + EPSILON:
-        _respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
+        respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
     if len(rows := _unplanned(world)):
         units.hero_planned[rows] = units.hero_level[rows]
         units.invalidate()
@@ -189,7 +190,7 @@ def _follow_build(world: World, rows: Array, prefab: Prefab) -> None:
     units = world.units
     catalog = world.ability_catalog
     assert prefab.hero is not None
-    build = prefab.hero.build
+    build = [name for name in prefab.hero.build if prefab.caster and name in prefab.caster.abilities]
     steps = [(catalog.ability(name), build[:index].count(name)) for index, name in enumerate(build)]
     spare = [catalog.ability(name) for name in (prefab.caster.abilities if prefab.caster else ())]
     steps += [(ability, level) for ability in spare for level in range(catalog.abilities[ability].levels)]
@@ -199,13 +200,23 @@ def _follow_build(world: World, rows: Array, prefab: Prefab) -> None:
         is_next = tables.skill_column(world, tables.skills_of(world, eager, ability), "learnt") == level
         if np.count_nonzero(is_next):
             learn(world, eager[is_next], ability)
-    for tier, names in enumerate(prefab.hero.talents):
+    for tier in range(len(prefab.hero.talents)):
         is_open = units.hero_level[rows] >= (tier + 1) * prefab.hero.talent_every
         if len(choosing := rows[is_open & (units.hero_chosen[rows, tier] < 0)]):
-            choose(world, choosing, catalog.buff(names[0]))
+            choose(world, choosing, catalog.buff(_talent_in_build(prefab.hero, tier)))
 
 
-def _respawn(world: World, due: Array) -> None:
+def _talent_in_build(hero: Hero, tier: int) -> str:
+    """Each mention of a talent in the build settles one tier, the lowest that offers it and is not yet settled."""
+    mentioned = list(hero.build)
+    for names in hero.talents[: tier + 1]:
+        talent = next((name for name in mentioned if name in names), names[0])
+        if talent in mentioned:
+            mentioned.remove(talent)
+    return talent
+
+
+def respawn(world: World, due: Array) -> None:
     units = world.units
     rows = off_map.revive(world, due, world.off_map.hero_home.take)
     handles = units.handle[rows]

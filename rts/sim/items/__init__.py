@@ -1,0 +1,1 @@
+"""Items: what units carry, buy, combine, use up, drop and have delivered."""
