@@ -11,9 +11,11 @@ from pydantic import PlainValidator
 from rts.content.diagnostics import Diagnostics, SourceLocation, quote
 from rts.content.shipped import is_shipped
 from rts.content.validation import INVALID, LARGEST_NUMBER, ReadWith, mark_on, read
-from rts.engine.ecs.schema import Schema
+from rts.engine.ecs.schema import Schema, is_built_in
 
 MOST_LEVELS = 100
+HANDED_ON = ("along", "each_step", "then")
+"""The keys under which an effect lists others."""
 _MOST_EFFECTS = 32
 _DEEPEST_EFFECT = 12
 _STATES = {"stun": "stunned", "silence": "silenced", "root": "rooted", "disarm": "disarmed"}
@@ -105,12 +107,16 @@ def on_nobody(key: str, effects: list[Any], cause: str = "") -> Iterator[tuple[s
         if lack and effect.needs_unit:
             advice = 'put it in an area, as in { area = 1, then = [...] }, or add `on = "caster"`'
             yield where, f"{effect.key} needs a unit, and {lack}; {advice}"
-        if effect.key == "dash" and not effect.stop_at_first:
-            lack = "a dash ends at a point unless it has `stop_at_first`"
-        elif effect.key not in ("delay", "projectile"):
+        if not is_built_in(type(effect)):
             lack = ""
-        yield from on_nobody(f"{where}.then", _effects_in(effect, "then"), lack)
-        yield from on_nobody(f"{where}.along", _effects_in(effect, "along"))
+        elif effect.key in ("dash", "leap") and not effect.stop_at_first:
+            lack = f"a {effect.key} ends at a point unless it has `stop_at_first`"
+        elif effect.key == "blink":
+            lack = "a blink ends at a point"
+        elif not (effect.key in ("delay", "telegraph", "projectile") or (effect.key == "summon" and effect.send)):
+            lack = ""
+        for name in HANDED_ON:
+            yield from on_nobody(f"{where}.{name}", _effects_in(effect, name), lack if name == "then" else "")
 
 
 def _effects_in(effect: Schema, name: str) -> list[Any]:

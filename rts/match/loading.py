@@ -67,7 +67,7 @@ def resume(
 ) -> Game:
     """Make a match of a setup and a snapshot that came from a file."""
     with container.corrupt_on_error(source):
-        scene = scene_from_data(setup["scene"], source, named)
+        scene = scene_from_data(migrations.upgraded_scene(setup["scene"]), source, named)
         humans = list(setup["humans"]) if autoplay is None else _humans(scene, autoplay)
         game = Game(MatchWorld(scene, arguments.whole(setup["seed"], "the seed"), humans))
         snapshot = migrations.upgraded(snapshot)

@@ -13,7 +13,7 @@ from rts.match.setup import MatchWorld
 from rts.modes import victory
 from rts.modes.tower_defence import leaks, mazing, targeting
 from rts.modes.tower_defence.feature import LIVES, MAZING
-from rts.sim.abilities import autocast, buffs, casting, displacement, effect, instants, triggers
+from rts.sim.abilities import autocast, buffs, casting, displacement_steps, effect, instants, triggers
 from rts.sim.cargo import boarding, garrisons
 from rts.sim.cargo.feature import CARGO
 from rts.sim.combat import attack, healing, health, projectiles
@@ -112,7 +112,7 @@ def abilities(world: MatchWorld) -> None:
 def effects(world: MatchWorld) -> None:
     """Whatever goes on by itself: shoves, buffs, what was put off, heroes and items."""
     if world.uses_abilities:
-        displacement.update(world)
+        displacement_steps.update(world)
         buffs.update(world)
         effect.resume(world)
         heroes.update(world)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rts.client.battlefield import leaps
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, some
 from rts.client.render import Effects, Overlay
@@ -33,7 +34,7 @@ def add_effects(effects: Effects, records: Sequence[Record], team: int | None, v
         kind = record["kind"]
         start = record["tick"] / TICK_RATE
         at = record["position"]
-        if kind in ("cast", "burst", "swept", "hopped", "launched"):
+        if kind in ("cast", "burst", "swept", "hopped", "launched", "telegraphed", "leapt", "blinked"):
             _reaching(effects, record, team, visuals, start)
             if kind == "burst" and (record["radius"] > WIDEST).any():
                 _from_the_sky(effects, record, records, visuals)
@@ -71,10 +72,20 @@ def _reaching(effects: Effects, record: Record, team: int | None, visuals: Prefa
         sizes, times = (np.broadcast_to(each, len(where))[where] for each in (size, seconds))
         effects.spells(look, a[where], b[where], sizes, colours[where], start, times)
 
-    if kind == "cast":
-        add(Spell.HALO, seen, at, at, 3 * visuals.radius[record["prefab"]], 0.3)
-        if team is not None:
-            colours = np.where((visuals.team[record["owner"]] == team)[:, None], colours, RED)
+    radii = visuals.radius[record["prefab"]]
+    if kind in ("cast", "leapt"):
+        add(Spell.HALO, seen, at, at, 3 * radii, 0.3)
+    if kind in ("cast", "telegraphed") and team is not None:
+        colours = np.where((visuals.team[record["owner"]] == team)[:, None], colours, RED)
+    if kind == "telegraphed":
+        add(Spell.WARNING, seen | aim_seen, at, aim, record["radius"].clip(0.1, WIDEST), record["delay"])
+    elif kind == "leapt":
+        add(Spell.GATHER, seen & aim_seen, aim, aim, 3 * radii, leaps.durations(record))
+    elif kind == "blinked":
+        add(Spell.GATHER, seen, at, at, 3 * radii, 0.4)
+        add(Spell.BOLT, seen & aim_seen, at, aim, 0.2, 0.2)
+        add(Spell.NOVA, aim_seen, aim, aim, 2.5 * radii, 0.4)
+    elif kind == "cast":
         warns = aim_seen & (record["delay"] > 0) & (record["radius"] > 0) & (record["radius"] <= WIDEST)
         add(Spell.WARNING, warns, aim, aim, record["radius"], record["delay"])
     elif kind == "burst":

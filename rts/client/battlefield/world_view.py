@@ -6,6 +6,7 @@ import numpy as np
 
 from rts.client.battlefield import defences, event_vfx, spells
 from rts.client.battlefield.event_vfx import unit_vectors
+from rts.client.battlefield.leaps import Leaps
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, visible_to
 from rts.client.camera import Camera
@@ -82,6 +83,7 @@ class Battlefield:
         self._hit_at = np.full(len(self.visible_units.handle), -np.inf)
         self._rest: Bodies | None = None
         self._selected = self.visible_units.handle[:0]
+        self._leaps = Leaps()
         self._renderer.effects.clear()
         self.minimap.clear()
         self._fog = fog or (np.ones(self.match_info.tiles.shape, bool),) * 2
@@ -108,6 +110,7 @@ class Battlefield:
         for record in records:
             event_vfx.add_effects(self._renderer.effects, record, self.visuals, last)
             defences.add_effects(self._renderer.effects, record, self.visuals)
+            self._leaps.note(record)
             if record["kind"] == "damaged":
                 rows = self.visible_units.rows_of(record["handle"][record["amount"] > 0])
                 self._hit_at[rows[~self.visible_units.remembered[rows]]] = start
@@ -159,6 +162,7 @@ class Battlefield:
         bodies = self._rest.moved(position=self.visible_units.position + self._stride * (blend - 1))
         if not is_close:
             return bodies
+        bodies = self._leaps.lifted(bodies, self.visible_units.handle, self.now)
         if self.visible_units.cloaked.any():
             bodies = bodies.moved(opacity=defences.opacities(self.visible_units, self.now))
         flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)

@@ -29,6 +29,7 @@ void main() {
         wash = within * fade * 0.22;
         opacity = min(12.0 / (size * size), 1.0);  // or else a wide one would hide the fight
     } else if (kind == WARNING) {
+        r = length(vec2(at.x - clamp(at.x, 0.0, len), at.y)) / size;  // a circle, or a strip with round ends
         float within = ramp(1.0, 1.0 - hair, r);
         wash = within * (0.16 + 0.26 * ramp(age + hair, age, r) + 0.6 * ramp(1.0 - 4.0 * hair, 1.0 - 3.0 * hair, r));
     } else if (kind == BOLT) {

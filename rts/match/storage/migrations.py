@@ -59,6 +59,24 @@ def drop_guesses(state: Snapshot) -> None:
         del world["units"]["columns"][name]
 
 
+def upgraded_scene(scene: Stored) -> Snapshot:
+    """A stored scene with today's meanings. The one given is not changed."""
+    sections = scene.keys() & {"prefabs", "abilities", "buffs"}
+    return {**scene, **{name: _without_idle_affects(scene[name]) for name in sections}}
+
+
+def _without_idle_affects(stored: object) -> object:
+    """A released shove, which has no `each_step`, has an `affects` that meant nothing unless it met units."""
+    if isinstance(stored, list):
+        return [_without_idle_affects(part) for part in stored]
+    if not isinstance(stored, dict):
+        return stored
+    table = {key: _without_idle_affects(part) for key, part in stored.items()}
+    if "each_step" not in table and table.get("along") == [] and table.get("stop_at_first") is False:
+        table.pop("affects", None)
+    return table
+
+
 def _world_from_format_1(stored: Mapping[str, object]) -> Snapshot:
     world = _renamed(stored, _WORLD_FIELDS)
     world["stat_factors"] = _stat_factors_from_format_1(world)

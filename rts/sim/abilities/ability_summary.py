@@ -4,12 +4,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from rts.content.effects import MOST_LEVELS, Effects
+from rts.content.effects import HANDED_ON, MOST_LEVELS, Effects
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
-from rts.sim.abilities.area_effects import Spreading
+from rts.sim.abilities.area_effects import Delay, Spreading, Telegraph
 from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.abilities.effect import at_level
 from rts.sim.core.world import World
@@ -29,7 +29,7 @@ class Facts(NamedTuple, Generic[V]):
     delay: V
     """From taking effect to landing, not counting flight."""
     speed: V
-    """Of its projectile, dash or charge."""
+    """Of its projectile, dash, leap or charge."""
     radius: V
     """Of its area."""
     length: V
@@ -71,7 +71,7 @@ class Facts(NamedTuple, Generic[V]):
 
 
 _LARGEST = {"area": "radius", "line": "length", "width": "width", "chain": "chain", "radius": "hop"}
-_LARGEST |= dict.fromkeys(("projectile", "dash", "charge"), "speed")
+_LARGEST |= dict.fromkeys(("projectile", "dash", "leap", "charge"), "speed")
 _LONGEST_COUNTED = 60.0  # seconds of a buff's pulses
 _FIRST_AMOUNT, _PAST_AMOUNTS, _FIRST_TRUTH = map(Facts._fields.index, ("physical", "stun", "interrupts"))
 
@@ -169,12 +169,15 @@ class _Reader:
                 found[effect.kind] += times * self._value(effect.damage)
             elif effect.key == "heal":
                 found["healing"] += times * self._value(effect.heal)
-            elif effect.key == "delay":
-                found["delay"] = max(found["delay"], self._value(effect.delay))
+            elif isinstance(effect, Delay | Telegraph):
+                found["delay"] = max(found["delay"], self._value(getattr(effect, effect.key)))
             elif effect.key == "buff" and effect.buff not in self._met:
                 self._met.add(effect.buff)
                 self._buff(self._buffs[effect.buff], effect.seconds)
-            self._effects(getattr(effect, "along", []) + getattr(effect, "then", []), times)
+            moves_caster = found["moves_caster"]
+            self._effects([inner for key in HANDED_ON for inner in getattr(effect, key, [])], times)
+            if effect.key == "summon":  # what follows moves the summoned
+                found["moves_caster"] = moves_caster
 
     def _buff(self, buff: Buff, lifetime: float | list[float] | None) -> None:
         found = self._found
@@ -187,4 +190,4 @@ class _Reader:
             "slows", "rooted" in buff.states or self._value(buff.multiply.get("navigation", {}).get("speed", 1)) < 1
         )
         self._effects(buff.each_pulse, (min(seconds, _LONGEST_COUNTED) + EPSILON) // buff.every)
-        self._effects(buff.on_end, 1)
+        self._effects(buff.on_end + buff.on_remove, 1)

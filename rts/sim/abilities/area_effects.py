@@ -11,7 +11,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states
-from rts.sim.abilities.effect import Effect, Impacts
+from rts.sim.abilities.effect import Effect, Impacts, Strips
 from rts.sim.abilities.states import Side
 from rts.sim.core import nearby
 from rts.sim.core.nearby import Nearby
@@ -56,13 +56,22 @@ class Spreading(Effect):
     needs_unit: ClassVar[bool] = False
     spreads: ClassVar[bool] = True
 
-    affects: Side = setting("enemies", "whom it reaches, seen or not")
+    affects: Side | None = setting(
+        None, "whom it reaches, seen or not; default: enemies, and allies for each effect in `then` that names them"
+    )
     buildings: bool = setting(False, "it reaches buildings too")
     only: ClassName | None = setting(None, "it reaches only this class or prefab")
     then: Effects = setting(doc="what lands on each of them")
 
+    @property
+    def side(self) -> Side:
+        return effect.side_sought(self.affects, self.then)
+
+    def hand_on(self, world: World, impacts: Impacts) -> None:
+        effect.hand_on(world, self.then, impacts, spares_allies=self.affects is None and self.side == "all")
+
     def reached(self, world: World, impacts: Impacts, points: Array, radii: Array) -> tuple[Array, Array]:
-        which, rows = caught(world, impacts, points, radii, self.affects, self.buildings)
+        which, rows = caught(world, impacts, points, radii, self.side, self.buildings)
         if self.only is None:
             return which, rows
         fits = np.array([self.only in classes for classes in world.catalog.classes])[world.units.kind[rows]]
@@ -75,6 +84,9 @@ class Area(Spreading):
     area: Tiles = setting(doc="its radius; 4096 covers any map")
     most: ByLevel = setting(0.0, "it reaches only so many, nearest first; 0 is all")
 
+    def ground_covered(self, world: World, impacts: Impacts) -> list[Strips]:
+        return [Strips(impacts.point, impacts.point, impacts.value(self.area))]
+
     def land(self, world: World, impacts: Impacts) -> None:
         radii = impacts.value(self.area)
         effect.show(world, "burst", self, impacts, impacts.point, impacts.point, radius=radii)
@@ -84,7 +96,7 @@ class Area(Spreading):
             order = order[nearby.rank_in_group(which) < impacts.value(self.most)[which]]
             which = which[order]
             rows = rows[order]
-        effect.run(world, self.then, impacts._replace(origin=impacts.point).only(which).onto(world, rows))
+        self.hand_on(world, impacts._replace(origin=impacts.point).only(which).onto(world, rows))
 
 
 class Line(Spreading):
@@ -92,6 +104,10 @@ class Line(Spreading):
 
     line: Tiles = setting(doc="its length")
     width: Tiles = setting(1.0, "from edge to edge")
+
+    def ground_covered(self, world: World, impacts: Impacts) -> list[Strips]:
+        way = directions(impacts.point - impacts.origin) * impacts.value(self.line)[:, None]
+        return [Strips(impacts.origin, impacts.origin + way, impacts.value(self.width) / 2)]
 
     def land(self, world: World, impacts: Impacts) -> None:
         start = impacts.origin
@@ -107,7 +123,7 @@ class Line(Spreading):
         is_hit = (along >= 0) & (
             nearby.gaps_to(world, rows, nearest, nothing, nothing) <= half[which] + POSITION_EPSILON
         )
-        effect.run(world, self.then, impacts.only(which[is_hit]).onto(world, rows[is_hit]))
+        self.hand_on(world, impacts.only(which[is_hit]).onto(world, rows[is_hit]))
 
 
 class Chain(Spreading):
@@ -125,7 +141,7 @@ class Chain(Spreading):
         visited = rows[:, None]
         while impacts.size:
             effect.show(world, "hopped", self, impacts, impacts.origin, impacts.point)
-            effect.run(world, self.then, impacts)
+            self.hand_on(world, impacts)
             which, rows = self.reached(world, impacts, impacts.point, impacts.value(self.radius))
             is_new = (visited[which] != rows[:, None]).all(axis=1)
             is_new &= visited.shape[1] + 1 <= impacts.value(self.chain)[which]
@@ -147,6 +163,26 @@ class Delay(Effect):
 
     def land(self, world: World, impacts: Impacts) -> None:
         effect.schedule(world, self, impacts, seconds=impacts.value(self.delay))
+
+    def resume(self, world: World, impacts: Impacts) -> None:
+        effect.run(world, self.then, impacts)
+
+
+class Telegraph(Effect):
+    """A delay that marks the ground on which each area, line, dash and leap in its `then` is going to land."""
+
+    needs_unit: ClassVar[bool] = False
+
+    telegraph: ByLevel = setting(doc="seconds")
+    then: Effects = setting(doc="what lands afterwards, even if the caster has died")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        for coming in self.then:
+            theirs = effect.impacts_for(world, coming, impacts)
+            seconds = theirs.value(self.telegraph)
+            for start, end, radii in coming.ground_covered(world, theirs) if theirs.size else ():
+                effect.show(world, "telegraphed", self, theirs, start, end, radius=radii, delay=seconds)
+        effect.schedule(world, self, impacts, seconds=impacts.value(self.telegraph))
 
     def resume(self, world: World, impacts: Impacts) -> None:
         effect.run(world, self.then, impacts)

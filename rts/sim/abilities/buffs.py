@@ -74,6 +74,8 @@ def _give_alike(
         gives_way = (buffs.ends[taken] < np.inf) | (ticks[extra] == np.inf)  # a passing buff leaves a passive alone
         extra = extra[gives_way]
         taken = taken[gives_way]
+        if buff.stacking == "separate":  # or else the stack is only renewed
+            schedule_on_remove(world, taken)
         for name, values in columns.items():
             buffs[name][taken] = values[extra]
         later = np.maximum(buffs.ends[taken], world.tick + ticks[extra])
@@ -115,7 +117,23 @@ def from_nobody(world: World, rows: Array, level: int) -> Impacts:
     return Impacts.by(world, rows, level)._replace(source=np.full(len(rows), NOBODY), power=np.ones(len(rows)))
 
 
+def schedule_on_remove(world: World, stacks: Array) -> None:
+    """These stacks are about to end. Their effects wait for the `effects` system, as stacks can end at any time."""
+    catalog = world.ability_catalog
+    if not catalog.removals:
+        return
+    stacks = tables.in_force(world, stacks[catalog.buffs_with("on_remove")[world.buffs.buff[stacks]]])
+    for number, impacts in _by_number(world, stacks):
+        effect.schedule(world, catalog.removals[catalog.buff_names[number]], impacts, seconds=0.0)
+
+
 def remove(world: World, stacks: Array) -> None:
+    schedule_on_remove(world, stacks)
+    remove_quietly(world, stacks)
+
+
+def remove_quietly(world: World, stacks: Array) -> None:
+    """Remove stacks that are about to be given again, and so have not ended."""
     if len(stacks):
         rows = tables.holders(world, stacks)
         numbers = np.bincount(world.buffs.buff[stacks]).nonzero()[0]
@@ -181,6 +199,11 @@ def update(world: World) -> None:
 
 
 def _by_buff(world: World, stacks: Array) -> list[tuple["Buff", Impacts]]:
+    return [(world.ability_catalog.buffs[number], impacts) for number, impacts in _by_number(world, stacks)]
+
+
+def _by_number(world: World, stacks: Array) -> list[tuple[int, Impacts]]:
+    """Each buff among some stacks, with their impacts on their holders."""
     if not len(stacks):
         return []
     found = []
@@ -188,7 +211,7 @@ def _by_buff(world: World, stacks: Array) -> list[tuple["Buff", Impacts]]:
     for number, places in groups(world.buffs.buff[stacks]):
         alike = stacks[places]
         at = world.units.position.take(tables.holders(world, alike), axis=0)
-        found.append((world.ability_catalog.buffs[number], Impacts.kept_in(world.buffs, alike, at)))
+        found.append((number, Impacts.kept_in(world.buffs, alike, at)))
     return found
 
 

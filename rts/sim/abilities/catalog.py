@@ -9,7 +9,6 @@ from rts.content.diagnostics import unknown
 from rts.content.effects import parts_of
 from rts.content.scene import Scene
 from rts.engine.ecs.cache import Cache, cached
-from rts.engine.ecs.schema import Schema
 from rts.engine.ecs.table import Array
 
 
@@ -55,11 +54,17 @@ class AbilityCatalog:
         return self._named_parts[self.number_of(part)][0]
 
     @cached_property
-    def _named_parts(self) -> list[tuple[str, Schema]]:
+    def removals(self) -> dict[str, object]:
+        """The `on_remove` of each buff that has one."""
+        return {name: buff.removal() for name, buff in zip(self.buff_names, self.buffs, strict=True) if buff.on_remove}
+
+    @cached_property
+    def _named_parts(self) -> list[tuple[str, object]]:
         scene = self._scene
         weapons = [(name, prefab.attack) for name, prefab in scene.prefabs.items() if prefab.attack]
         homes = (*scene.abilities.items(), *scene.buffs.items(), *weapons, *scene.items.items())
-        return [(name, part) for name, home in homes for _, part in parts_of(home)]
+        parts = [(name, part) for name, home in homes for _, part in parts_of(home)]
+        return [*parts, *self.removals.items()]
 
     @cached_property
     def _numbers(self) -> dict[int, int]:

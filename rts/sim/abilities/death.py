@@ -9,6 +9,7 @@ from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states, tables
+from rts.sim.abilities.buffs import schedule_on_remove
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core import off_map
 from rts.sim.core.constants import NO_ONE
@@ -24,6 +25,7 @@ def die(world: World, rows: Array) -> None:
             at = units.position[tables.holders(world, last_words[places])]
             impacts = Impacts.kept_in(buffs, last_words[places], at)
             effect.schedule(world, world.ability_catalog.buffs[number], impacts, seconds=0.0)
+        schedule_on_remove(world, stacks)
         buffs.remove(stacks)
     is_gone = np.zeros(len(units) + 1, bool)  # the last is for those that are off the map
     is_gone[rows] = True
@@ -38,9 +40,11 @@ def die(world: World, rows: Array) -> None:
 
 
 def erase(world: World, rows: Array) -> None:
-    """These units go without dying, so their buffs have no last effect, and heroes do not come back."""
+    """These units go without dying, so their buffs' `on_death` does not land, and heroes do not come back."""
     handles = world.units.handle[rows]
-    world.buffs.remove(tables.stacks_on(world, rows))
+    stacks = tables.stacks_on(world, rows)
+    schedule_on_remove(world, stacks)
+    world.buffs.remove(stacks)
     for table in (world.shoves, world.skills):
         table.remove(np.flatnonzero(np.isin(table.unit, handles)))
 

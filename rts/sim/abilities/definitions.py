@@ -163,12 +163,13 @@ class Buff(Power):
     aura_affects: Side = setting("allies", "who gets the aura's buff")
     on_end: Effects = setting([], "what lands on the holder when it runs out, but not when it is removed")
     on_death: Effects = setting([], "what lands where the holder dies")
+    on_remove: Effects = setting([], "what lands on the holder, or where it was, however a stack in force ends")
     triggers: Annotated[list[Trigger], tables_of(Trigger, MOST_TRIGGERS)] = setting([], "see `triggers`")
 
     @property
     def goes_by_power(self) -> bool:
         """Whether its giver's `caster.power` can make a difference to it."""
-        return bool(self.shield or self.each_pulse or self.aura or self.on_end or self.on_death)
+        return bool(self.shield or self.each_pulse or self.aura or self.on_end or self.on_death or self.on_remove)
 
     @property
     def goes_by_level(self) -> bool:
@@ -181,7 +182,7 @@ class Buff(Power):
         for key in ("add", "multiply"):
             for stat, amount in stats.changes(getattr(self, key)):
                 yield from wrong_length(f"{key}.{stat}", amount, self.levels)
-        for key in ("each_pulse", "on_end", "on_death"):
+        for key in ("each_pulse", "on_end", "on_death", "on_remove"):
             yield from on_nobody(key, getattr(self, key), "its holder is gone" * (key == "on_death"))
 
     def conflicts(self, abilities: Mapping[str, "Ability"], buffs: Mapping[str, "Buff"]) -> Iterator[tuple[str, str]]:
@@ -191,6 +192,9 @@ class Buff(Power):
                 yield f"grants[{index}]", f"{name!r} is itself a buff, and the two could grant each other for ever"
         if self.aura and self.aura in buffs and buffs[self.aura].aura:
             yield "aura", f"{self.aura!r} has an aura too, so it would spread for ever; give a buff that has none"
+
+    def removal(self) -> effect.Afterwards:
+        return effect.Afterwards(self.on_remove)
 
     def resume(self, world: World, impacts: Impacts) -> None:
         """Its holders have died."""

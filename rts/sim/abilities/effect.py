@@ -4,7 +4,9 @@ An effect is handed a batch of impacts. It acts on them, or hands others on to t
 later. Whatever waits does so in a table, as an impact and the number of the effect that is to go on with it.
 """
 
+import inspect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +18,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Schema, saved, setting, snake_case
 from rts.engine.ecs.table import Array, Table
 from rts.sim.abilities import states
+from rts.sim.abilities.states import Side
 from rts.sim.core import events
 from rts.sim.core.kernels import flight
 from rts.sim.core.world import World
@@ -92,6 +95,14 @@ class Impacts(NamedTuple):
         return at_level(by_level, self.level)
 
 
+class Strips(NamedTuple):
+    """Ground that is within a radius of a segment. A circle starts where it ends."""
+
+    start: Array
+    end: Array
+    radius: Array
+
+
 def at_level(by_level: float | list[float] | None, levels: Array) -> Array:
     """A setting's value for each of these levels. Past its last level, it keeps its last value."""
     if isinstance(by_level, list):
@@ -109,11 +120,23 @@ class Effect(Definition):
     can_be_refused: ClassVar[bool] = False
     """It has a `refusal`, which is asked before an ability that lists it is paid for."""
 
+    has_own_affects: ClassVar[bool] = False
+    """Its class gives `affects` another meaning."""
+
     on: Literal["target", "caster"] = setting("target", "where it lands")
+    affects: Side | None = setting(None, "it passes over units of the other side; default: over none")
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         cls.key = snake_case(cls.__name__)
+        if hint := inspect.get_annotations(cls, eval_str=True).get("affects"):
+            cls.has_own_affects = True
+            cls._declare_fields({**cls.declared, "affects": replace(cls.declared["affects"], hint=hint)})
+
+    @property
+    def target_side(self) -> Side | None:
+        """The side that its target has to be on, if it names one."""
+        return None if self.has_own_affects else self.affects
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and vars(self) == vars(other)
@@ -127,6 +150,10 @@ class Effect(Definition):
     def land(self, world: World, impacts: Impacts) -> None:
         raise NotImplementedError
 
+    def ground_covered(self, world: World, impacts: Impacts) -> list[Strips]:
+        """Where it would reach units, for a telegraph to mark."""
+        return []
+
     def refusal(self, world: World, impact: Impacts) -> str:
         """Why it could not land on this one impact, or "" if it could."""
         raise NotImplementedError
@@ -136,6 +163,16 @@ class Effect(Definition):
         raise NotImplementedError
 
 
+class Afterwards:
+    """A list of effects that can be scheduled, as a buff's `on_remove` is."""
+
+    def __init__(self, effects: Sequence[Effect]) -> None:
+        self._effects = effects
+
+    def resume(self, world: World, impacts: Impacts) -> None:
+        run(world, self._effects, impacts)
+
+
 def _spreads(effect: Effect) -> int:
     keys = [key for key, part in parts_of(effect) if getattr(part, "spreads", False)]
     return max(sum(map(key.startswith, keys)) for key in keys)
@@ -143,8 +180,26 @@ def _spreads(effect: Effect) -> int:
 
 def run(world: World, effects: Sequence[Effect], impacts: Impacts) -> None:
     for effect in effects if impacts.size else ():
-        if (theirs := _impacts_for(world, effect, impacts)).size:
+        if (theirs := impacts_for(world, effect, impacts)).size:
             effect.land(world, theirs)
+
+
+def side_sought(stated: Side | None, effects: Sequence[Effect]) -> Side:
+    """Whom an area or the like looks for. Unless it says, that is enemies, and allies too if an effect is for them."""
+    if stated:
+        return stated
+    is_for_allies = any(effect.target_side in ("allies", "all") and effect.on == "target" for effect in effects)
+    return "all" if is_for_allies else "enemies"
+
+
+def hand_on(world: World, effects: Sequence[Effect], impacts: Impacts, *, spares_allies: bool) -> None:
+    """Run effects on the units that were found. With `spares_allies`, allies get only the effects that name them."""
+    if not spares_allies:
+        run(world, effects, impacts)
+        return
+    for effect in effects:
+        is_for_enemies = effect.target_side is None or effect.on == "caster"
+        run(world, [effect], _on_side(world, impacts, "enemies") if is_for_enemies else impacts)
 
 
 def refusal(world: World, effects: Sequence[Effect], impact: Impacts) -> str:
@@ -152,17 +207,30 @@ def refusal(world: World, effects: Sequence[Effect], impact: Impacts) -> str:
     for effect in effects:
         if not effect.can_be_refused:
             continue
-        theirs = _impacts_for(world, effect, impact)
+        theirs = impacts_for(world, effect, impact)
         if theirs.size and (reason := effect.refusal(world, theirs)):
             return reason
     return ""
 
 
-def _impacts_for(world: World, effect: Effect, impacts: Impacts) -> Impacts:
+def impacts_for(world: World, effect: Effect, impacts: Impacts) -> Impacts:
+    """The impacts that an effect lands with, once its `on` and its `affects` have had their say."""
     if effect.on == "caster":
         rows = world.units.rows_of(impacts.source)
         impacts = impacts.only((rows >= 0).nonzero()[0]).onto(world, rows[rows >= 0])
+    if side := effect.target_side:
+        impacts = _on_side(world, impacts, side)
     return _on_units(world, impacts) if effect.needs_unit else impacts
+
+
+def _on_side(world: World, impacts: Impacts, side: Side) -> Impacts:
+    """The impacts whose target is on a side, and those that have no target."""
+    if side == "all" or not world.units.size:
+        return impacts
+    rows = world.units.rows_of(impacts.target)
+    is_ally = world.units.team[rows] == world.team_of.take(impacts.owner)
+    kept = ((rows < 0) | (is_ally == (side == "allies"))).nonzero()[0]
+    return impacts if len(kept) == len(rows) else impacts.only(kept)
 
 
 def _on_units(world: World, impacts: Impacts) -> Impacts:
@@ -174,7 +242,7 @@ def _on_units(world: World, impacts: Impacts) -> Impacts:
 
 
 def schedule(
-    world: World, effect: Schema, impacts: Impacts, *, seconds: float | Array = np.inf, speed: float | Array = 0.0
+    world: World, effect: object, impacts: Impacts, *, seconds: float | Array = np.inf, speed: float | Array = 0.0
 ) -> None:
     """Have an effect resume after some seconds, or when it has flown to its target."""
     when = {"due": world.tick + seconds * TICK_RATE, "speed": speed, "position": impacts.origin}

@@ -30,7 +30,9 @@ def set_level(world: World, rows: Array, ability: int, levels: int | Array, *, o
     if definition.passive:
         buff = world.ability_catalog.buff(definition.passive)
         stacks = tables.stacks_on(world, rows, buff)
-        buffs.remove(world, stacks[world.buffs.source[stacks] == world.buffs.target[stacks]])
+        own = stacks[world.buffs.source[stacks] == world.buffs.target[stacks]]
+        buffs.schedule_on_remove(world, tables.among(world, rows[levels == 0], own))
+        buffs.remove_quietly(world, own)
         impacts = Impacts.by(world, rows[levels > 0], levels[levels > 0], definition.pierces_immunity)
         buffs.give(world, buff, impacts, np.inf)
 

@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from rts.content.effects import ByLevel, Change, Lifetime, Numbers, by_level
+from rts.content.effects import ByLevel, Change, Effects, Lifetime, Numbers, by_level
 from rts.content.scene import MOST_UNITS
 from rts.content.validation import BuffName, PrefabName
 from rts.engine.ecs.handles import NOBODY
@@ -120,13 +120,16 @@ class Summon(Effect):
     summon: PrefabName = setting(doc="what they are")
     count: Annotated[Numbers, by_level(0, 100)] = setting(1.0, "how many")
     seconds: Lifetime = setting(None, "until they die; default: never")
+    then: Effects = setting([], "what each goes on to do, as the caster, and as its own target")
+    send: bool = setting(False, "they appear by the caster instead, and their `then` is aimed as the cast was")
 
     def land(self, world: World, impacts: Impacts) -> None:
         kind = world.catalog.kind(self.summon)
         which = np.arange(impacts.size).repeat(impacts.value(self.count).astype(np.int64))
         which = which[: MOST_UNITS - len(world.units)]
+        centres = impacts.origin if self.send else impacts.point
         try:
-            points = _places(world, kind, impacts.point[which], nearby.rank_in_group(which))
+            points = _places(world, kind, centres[which], nearby.rank_in_group(which))
         except spawn_placement.NoRoomError:
             return
         for owner, places in effect.groups(impacts.owner[which]):
@@ -136,6 +139,10 @@ class Summon(Effect):
             made = causes.onto(world, rows)
             if self.seconds is not None:
                 effect.schedule(world, self, made, seconds=made.value(self.seconds))
+            if self.then:
+                aimed = causes if self.send else made
+                theirs = aimed._replace(source=made.target, kind=np.full(made.size, kind), origin=made.point)
+                effect.run(world, self.then, theirs)
 
     def resume(self, world: World, impacts: Impacts) -> None:
         health.mark_for_death(world, world.units.live_rows(impacts.target))

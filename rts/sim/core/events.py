@@ -7,6 +7,7 @@ KINDS = (
     "spawned", "damaged", "died", "finished", "sighted", "shot", "exploded", "healed", "researched", "refused",
     "removed", "morphed", "teleported", "boarded", "unloaded", "switched_off", "sold",
     "cast", "interrupted", "burst", "swept", "hopped", "launched", "buffed", "levelled", "respawned",
+    "telegraphed", "leapt", "blinked",
     "message", "ping", "objective", "wave_warned", "wave_started", "wave_cleared", "wave_skipped",
     "pressed", "asked", "chosen", "pinged", "gift", "mined_out",
     "leaked",

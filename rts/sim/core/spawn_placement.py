@@ -51,8 +51,11 @@ def honeycomb(reach: float, spacing: float) -> Array:
     return np.stack(((columns + 0.5 * (rows % 2)) * spacing, rows * spacing * _ROW_PITCH), axis=1)
 
 
-def nearest_open(world: World, at: ArrayLike, radius: float) -> Array:
-    """`at` itself if a body can be there, and otherwise the nearest place where it can."""
+def nearest_open(world: World, at: ArrayLike, radius: float, reach: int = 2) -> Array:
+    """`at` itself if a body can be there, and otherwise the nearest place where it can.
+
+    It looks in a square that reaches so many tiles each way, and doubles that until there is a place in it.
+    """
     size = size_of(radius)
     room = world.terrain.room
     shift = node_shift(size)
@@ -60,7 +63,6 @@ def nearest_open(world: World, at: ArrayLike, radius: float) -> Array:
     x, y = (max(int(value + shift), 0) for value in at)
     if room[y, x] >= size:
         return at
-    reach = 2
     while reach < 4 * max(room.shape):
         top, left = max(y - reach, 0), max(x - reach, 0)
         places = (
@@ -70,6 +72,12 @@ def nearest_open(world: World, at: ArrayLike, radius: float) -> Array:
             return places[by_nearness(world, places, at)[0]]
         reach *= 2
     raise NoRoomError(f"no open ground on this map is {size} tiles wide")
+
+
+def very_nearest_open(world: World, at: Array, radius: float) -> Array:
+    """`nearest_open` can settle for a corner of its square, when a place just beyond one of the sides is nearer."""
+    found = nearest_open(world, at, radius)
+    return nearest_open(world, at, radius, reach=math.ceil(math.sqrt(np.square(found - at).sum())) + 1)
 
 
 def beside(world: World, centre: Array, half: float, radius: float, toward: Array) -> Array:

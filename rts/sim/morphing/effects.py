@@ -1,14 +1,18 @@
-"""The effects that morph a unit, and that teleport one."""
+"""The effects that morph a unit, and that move one at once."""
 
 from typing import ClassVar, Literal
 
 import numpy as np
 
+from rts.content.effects import Effects, Tiles
 from rts.content.validation import PrefabName, Spot
+from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
+from rts.sim.abilities import displacement, effect
 from rts.sim.abilities.effect import Effect, Impacts
 from rts.sim.core import spawn_placement
+from rts.sim.core.vectors import directions, lengths
 from rts.sim.core.world import World
 from rts.sim.morphing import morphs, room, teleports
 
@@ -71,3 +75,32 @@ class Teleport(Effect):
         there = (rows >= 0).nonzero()[0]
         first = there[np.unique(units.handle[rows[there]], return_index=True)[1]]
         return rows[first], spawn_placement.on_map(world, points[first])
+
+
+class Blink(Effect):
+    """The caster is at once on the open ground that is nearest to the point, whatever lies between."""
+
+    needs_unit: ClassVar[bool] = False
+    moves_caster: ClassVar[bool] = True
+
+    blink: Tiles = setting(doc="how far toward the point it aims, at most")
+    then: Effects = setting([], "what lands where it arrives")
+
+    def land(self, world: World, impacts: Impacts) -> None:
+        units = world.units
+        first = np.unique(impacts.source, return_index=True)[1]
+        rows = units.rows_of(impacts.source[first])
+        goes = (rows >= 0).nonzero()[0]
+        goes = goes[units.navigation_speed[rows[goes]] > 0]
+        if not len(goes):
+            return
+        impacts = impacts.only(first[goes])
+        rows = rows[goes]
+        start = units.position[rows]
+        way = impacts.point - start
+        goals = start + directions(way) * np.minimum(lengths(way), impacts.value(self.blink))[:, None]
+        ends = displacement.landing_places(world, rows, goals)
+        effect.show(world, "blinked", self, impacts, start, ends)
+        units.facing[rows] = directions(way, units.facing[rows])
+        teleports.move(world, rows, ends)
+        effect.run(world, self.then, impacts._replace(target=np.full(len(rows), NOBODY), point=ends, origin=ends))

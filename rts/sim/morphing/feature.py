@@ -13,7 +13,7 @@ def _refund_old_owner(world: World, rows: Array, player: int) -> None:
 
 MORPHING = Feature(
     components=(Morph,),
-    effects=(effects.Morph, effects.Teleport),
+    effects=(effects.Morph, effects.Teleport, effects.Blink),
     tables={"morphs": MorphUnderWay},
     is_optional=True,
     on_remove=under_way.cancel,

@@ -19,7 +19,7 @@ def teleport(world: World, rows: Array, to: Array) -> CommandResult:
         if not fits.all():
             refused.append((alike[~fits], no_room(world, kind)))
         if fits.any():
-            _move(world, alike[fits], points[fits])
+            move(world, alike[fits], points[fits])
             done += int(fits.sum())
     return relocation.answer(world, done, refused)
 
@@ -28,7 +28,8 @@ def no_room(world: World, kind: int) -> str:
     return f"There is no room for {world.catalog.title(kind)} there"
 
 
-def _move(world: World, rows: Array, points: Array) -> None:
+def move(world: World, rows: Array, points: Array) -> None:
+    """Put units where they are known to fit. They are all walkers, or all of one kind."""
     units = world.units
     with relocation.changing_ground(world, rows):
         relocation.place(world, rows, points)

@@ -95,6 +95,8 @@ def evict(world: World, centres: Array, half: float) -> Array:
     units = world.units
     crushed = []
     rows = units.spawn_order[((units.half_extent == 0) & ~units.flying)[units.spawn_order]]
+    if world.shoves.size:  # those in a leap find their own ground as they land
+        rows = rows[~np.isin(units.handle[rows], world.shoves.unit[world.shoves.airborne])]
     for radius in sorted(set(units.radius[rows].tolist())):
         alike = rows[units.radius[rows] == radius]
         points = units.position[alike]

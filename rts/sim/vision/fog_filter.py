@@ -19,7 +19,8 @@ Record = Mapping[str, Any]
 """An event, as `rts.sim.core.events` makes it. Each array in it has a row for each unit."""
 
 _OWNERS_ONLY = ("researched", "refused", "sold", "mined_out")
-_FROM_AFAR = ("exploded", "burst", "swept", "hopped", "launched")  # their units may be far from where they happen
+_FROM_AFAR = ("exploded", "burst", "swept", "hopped", "launched", "telegraphed")
+"""Their units may be far from where they happen."""
 
 
 def sees(team: int | Array | None, seen_by: Array) -> Array:
