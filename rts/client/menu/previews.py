@@ -39,7 +39,7 @@ class Previews:
         """Fit the picture in a rectangle, and return the scene's title."""
         key = repr((path, seed, overrides))
         if key not in self._made and self.may_make:
-            self._made[key] = self._make(path, seed, overrides)
+            self._made[key] = self.make(path, seed, overrides)
             self.may_make = False
         title, picture = self._made.get(key, Preview(path.stem.capitalize(), None))
         if picture:
@@ -49,7 +49,7 @@ class Previews:
             paint.picture(place, key, lambda *size: picture.resize(size, Image.Resampling.LANCZOS))
         return title
 
-    def _make(self, path: Path, seed: int, overrides: Mapping[str, object]) -> Preview:
+    def make(self, path: Path, seed: int, overrides: Mapping[str, object]) -> Preview:
         try:
             scene = load_scene(path, BUILT_IN, seed, overrides)
         except ContentError:  # starting it says why

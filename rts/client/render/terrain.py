@@ -86,7 +86,8 @@ class Terrain:
         self._paint_missing(view, scale)
         across, down = self._cache.size
         flipped = view._replace(top=view.bottom, bottom=view.top)
-        self.show(self._cache, (across / scale, down / scale), flipped, areas, now, _MARGIN)
+        margin = 0 if self._art else _MARGIN  # our ground would not match a map's own picture
+        self.show(self._cache, (across / scale, down / scale), flipped, areas, now, margin)
 
     def overview(self, width: int, height: int) -> Surface:
         """The whole map, painted at a size in texels."""
