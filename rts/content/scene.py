@@ -310,7 +310,7 @@ def read_scene(
         keys,
         layout,
         diagnostics.places,
-        tuple(_with_fitted_commanders(players, placements, definitions)),
+        tuple(with_fitted_commanders(players, placements, definitions)),
         tuple(placements),
         *definitions,
         mission,
@@ -338,8 +338,8 @@ def _opening_placements(opening: Opening, player: str, start: Point, prefabs: Ma
     return placements
 
 
-def _with_fitted_commanders(
-    players: list[Player], placements: list[Placement], defined: Definitions
+def with_fitted_commanders(
+    players: list[Player], placements: list[Placement], defined: Definitions | Scene
 ) -> Iterator[Player]:
     """Each player, with its commander's settings changed to suit what its starting units can make.
 

@@ -69,12 +69,17 @@ def resume(
     with container.corrupt_on_error(source):
         scene = scene_from_data(migrations.upgraded_scene(setup["scene"]), source, named)
         humans = list(setup["humans"]) if autoplay is None else _humans(scene, autoplay)
-        game = Game(MatchWorld(scene, arguments.whole(setup["seed"], "the seed"), humans))
-        snapshot = migrations.upgraded(snapshot)
-        validate_state.check_shapes(game.world, snapshot["world"])
-        game.world.public_handles = None  # unless the snapshot has them
-        game.restore(snapshot, check=validate_state.check_values)
-        return game
+        return restored(scene, setup["seed"], humans, snapshot)
+
+
+def restored(scene: Scene, seed: object, humans: Collection[str], snapshot: Stored) -> Game:
+    """A match of a scene, from a snapshot that cannot be trusted. Call it within `container.corrupt_on_error`."""
+    game = Game(MatchWorld(scene, arguments.whole(seed, "the seed"), humans))
+    snapshot = migrations.upgraded(snapshot)
+    validate_state.check_shapes(game.world, snapshot["world"])
+    game.world.public_handles = None  # unless the snapshot has them
+    game.restore(snapshot, check=validate_state.check_values)
+    return game
 
 
 def _humans(scene: Scene, autoplay: bool) -> Collection[str]:

@@ -78,6 +78,15 @@ def pack(tag: bytes, tree: object) -> bytes:
     return frame + _CHECKS.pack(zlib.crc32(frame), zlib.crc32(payload)) + payload
 
 
+def unpack(record: bytes, most: int) -> Any:
+    """What `pack` was given. A record that is damaged, or that holds over `most` bytes, raises a ValueError."""
+    _, packed, unpacked = _FRAME.unpack_from(record)
+    payload = record[_FRAME.size + _CHECKS.size :]
+    if len(payload) != packed or unpacked > most or zstandard.frame_content_size(payload) != unpacked:
+        raise ValueError("a record is not of the size that it says")
+    return _unpack(zstandard.decompress(payload))
+
+
 def create(path: Path, kind: str, records: bytes, *, force: bool = False) -> None:
     """Write a whole file, or leave what was there untouched."""
     outputs.write(path, OUTPUTS[kind], _HEADER.pack(_MAGIC[kind], VERSION) + records, force=force)

@@ -198,7 +198,9 @@ def _check_rights(world: World, record: CommandRecord) -> CommandResult:
 
 
 def _give(world: World, record: CommandRecord) -> CommandResult:
-    """Check and carry out a command that players may give, or queue it while commands are delayed."""
+    """Check and carry out a command that players may give, unless commands are being sent away or delayed."""
+    if world.send_command and not world.in_tick:
+        return world.send_command(record)
     if world.command_delay and not world.in_tick:
         return _queue(world, record._replace(tick=world.tick + world.command_delay))
     allowed = _check_rights(world, record)

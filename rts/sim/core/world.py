@@ -25,6 +25,7 @@ from rts.sim.core.hooks import Hooks
 from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
+from rts.sim.core.result import CommandResult
 from rts.sim.movement.terrain import Terrain
 from rts.sim.vision.kernels.sight import Changes
 from rts.sim.vision.obstacles import clear_tiles, empty_viewsheds, obstacles_of
@@ -132,6 +133,7 @@ class World(State):
 
         self.on_command: Callable[[CommandRecord], object] | None = None
         self.command_delay = 0  # commands that are given between ticks are queued for this many ticks later
+        self.send_command: Callable[[CommandRecord], CommandResult] | None = None  # if set, it gets them instead
         self.replaced_at: int | None = None  # the tick at which a reload made a new game of this one
         self.command_count = 0  # goes up with each command that is accepted
         self.fog_version = 0  # goes up whenever what the teams see may have changed
