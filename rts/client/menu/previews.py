@@ -85,7 +85,8 @@ def _mark(pen: ImageDraw.ImageDraw, scene: Scene, scale: float) -> None:
 def _mark_neutral(pen: ImageDraw.ImageDraw, prefab: Prefab, x: float, y: float, half: float) -> None:
     """A field is a dot, gold if it is rich. A watchtower is a white triangle, a camp is red, and rocks are grey."""
     if prefab.resource:
-        pen.ellipse(_square(x, y, max(half, 4)), HAZARD if prefab.look.shape == "rich_field" else CRYSTAL, INK)
+        is_rich = prefab.look is not None and prefab.look.shape == "rich_field"
+        pen.ellipse(_square(x, y, max(half, 4)), HAZARD if is_rich else CRYSTAL, INK)
     elif prefab.vision and prefab.vision.watchtower:
         pen.polygon([(x, y - 12), (x + 10, y + 7), (x - 10, y + 7)], WHITE, INK, 2)
     elif prefab.attack:
