@@ -182,7 +182,7 @@ def scene_card(paint: Painter, card: Rect, previews: Previews, path: Path, words
     title = previews.draw(paint, frame.inset(1), path, 0, {})
     paint.text(title, frame.left, frame.bottom - 15, theme.GOLD, 16, bold=True, room=frame.width)
     if record:
-        paint.text(record, frame.right, frame.bottom - 15, theme.CYAN, 12, bold=True, align="right")
+        widgets.label(paint, record, frame.middle[0], frame.bottom + 15, theme.CYAN, 12)
     for line, text in enumerate(text_layout.wrapped(words, frame.width, 12)[:3]):
         paint.text(text, frame.left, frame.bottom - 35 - 15 * line, size=12)
 
