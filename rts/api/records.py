@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rts.api import arguments
 from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
 from rts.engine.constants import POSITION_EPSILON
@@ -79,8 +80,31 @@ class Records(Candidates):
     @cached_property
     def free_sides(self) -> Array:
         """How many places round the enemy the unit could attack from, that nobody outside the selection has."""
-        round_them, lines = _distinct_sides(self._world, self._rows, self._others)
-        return read_only(round_them.free(self._asked).sum(axis=1)[lines])
+        return read_only(self.is_side_free.sum(axis=1))
+
+    @cached_property
+    def is_side_free(self) -> Array:
+        """Which places those are: a mask of (records, 16). An enemy with fewer sides has false in the rest."""
+        round_them, lines = self._sides
+        return read_only(round_them.free(self._asked)[lines])
+
+    @cached_property
+    def side_points(self) -> Array:
+        """Where the unit would stand on each of those sides, as (records, 16, 2)."""
+        round_them, lines = self._sides
+        return read_only(round_them.points[lines])
+
+    def is_free_at(self, quarter: str) -> Array:
+        """Whether a side is free at the enemy's "front", "left", "right" or "back", as it faces."""
+        wanted = attack_slots.QUARTERS.index(arguments.one_of(quarter, attack_slots.QUARTERS, "side"))
+        units = self._world.units
+        offsets = self.side_points - units.position[self._others, None]
+        quarters = attack_slots.toward_quarters(units.facing[self._others, None], offsets).argmax(axis=2)
+        return read_only((self.is_side_free & (quarters == wanted)).any(axis=1))
+
+    @cached_property
+    def _sides(self) -> tuple[attack_slots.AttackSlots, Array]:
+        return _distinct_sides(self._world, self._rows, self._others)
 
     @cached_property
     def hits_to_kill(self) -> Array:

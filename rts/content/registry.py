@@ -69,6 +69,8 @@ class Registry:
     plots: ClassRegistry
     """The `ScriptFile` classes."""
     read_mission: Callable[..., Any]
+    check_scene: Callable[..., None]
+    """`(scene, library, diagnostics)` reports what only the whole scene shows to be wrong."""
     system_names: tuple[str, ...]
     optional: frozenset[type[Component]] = frozenset()
     """The built-in components that give way to a script's of the same name."""

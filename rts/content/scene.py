@@ -304,7 +304,7 @@ def read_scene(
         diagnostics.add(location / "units", f"the limit is {MOST_UNITS:,} units in all; place fewer")
     diagnostics.raise_if_any()
     assert layout is not None
-    return Scene(
+    scene = Scene(
         path,
         keys.title or path.stem,
         keys,
@@ -323,6 +323,9 @@ def read_scene(
         tuple(library.resources),
         diagnostics.origins,
     )
+    library.registry.check_scene(scene, library, diagnostics)
+    diagnostics.raise_if_any()
+    return scene
 
 
 def _opening_placements(opening: Opening, player: str, start: Point, prefabs: Mapping[str, Prefab]) -> list[Placement]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rts.ai.desires import UseAbilities
-from rts.ai.monsters.validation import hopeless_casts
 from rts.content.ai_config import CommanderReader
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.extending import lineage
@@ -18,12 +17,12 @@ from rts.content.finding import MAIN_SCENE, TOOLS_FILES, find_scene, is_scene
 from rts.content.maps import TILED_SUFFIXES, read_map_file
 from rts.content.outputs import FileError
 from rts.content.packs import contents_of, is_pack
-from rts.content.prefabs import SECTIONS, Definitions, Library, LibraryConfig
+from rts.content.prefabs import SECTIONS, Library, LibraryConfig
 from rts.content.scene import Scene, read_scene
 from rts.match.registry import BUILT_IN
+from rts.match.scene_checks import check_prefabs
 from rts.match.setup import MatchWorld, populate
 from rts.modes.lanes import Lanes
-from rts.modes.waves.composition import prefabs_of
 
 _BY_SUFFIX = dict.fromkeys((".map", *TILED_SUFFIXES), "map") | {".py": "script"}
 _MAP_KEYS = {"rows", "starts", "fields", "size", "generate"}
@@ -143,7 +142,7 @@ def _problems_beside(scene: _Source, source: _Source) -> list[Diagnostic]:
         library.add_file(source.path, SourceLocation(""))
     definitions = library.definitions()
     if source.kind == "prefabs":
-        _check_casts(definitions, library, diagnostics)
+        check_prefabs(definitions, library, diagnostics)
     else:
         reader = CommanderReader(library.registry, diagnostics)
         reader.read(source.path.name, source.path.parent, SourceLocation(str(source.path)))
@@ -177,37 +176,23 @@ def _check(path: Path, kind: str, raw: dict[str, object]) -> Diagnostics:
         BUILT_IN.with_script(path, SourceLocation(""), diagnostics)
     elif kind == "scene":
         try:
-            _check_scene(read_scene(raw, path, library, diagnostics, 0, {}), library, diagnostics)
+            _check_scene(read_scene(raw, path, library, diagnostics, 0, {}), diagnostics)
         except ContentError as error:
             diagnostics.problems += error.problems
     else:
         if kind == "prefabs" and path.resolve().parent != PREFABS.resolve():
             library.add_file(path, SourceLocation(""))
-        _check_casts(library.definitions(), library, diagnostics)
+        check_prefabs(library.definitions(), library, diagnostics)
         if kind == "commander":
             CommanderReader(BUILT_IN, diagnostics).read(path.name, path.parent, SourceLocation(str(path)))
     return diagnostics
 
 
-def _check_scene(scene: Scene, library: Library, diagnostics: Diagnostics) -> None:
-    _check_casts(scene, library, diagnostics)
+def _check_scene(scene: Scene, diagnostics: Diagnostics) -> None:
     for cls in scene.registry.brains.named.values():
         for location, message in cls.slips(scene.abilities) if issubclass(cls, UseAbilities) else ():
             diagnostics.add(location, message)
-    for number, wave in enumerate(scene.mission.waves):
-        for index, group in enumerate(wave.groups):
-            for name in prefabs_of(group):
-                for message in hopeless_casts(group.brain, scene.prefabs[name], scene):
-                    diagnostics.add(scene.location_of("waves", number, "groups", index, "brain"), message)
     populate(world := MatchWorld(scene, 0, ()))
     if any(issubclass(part.cls, Lanes) for part in scene.mission.scripts):
         world.script_host.run()  # which holds the draft
         diagnostics.problems += [Diagnostic("", "", str(error)) for error in world.errors]
-
-
-def _check_casts(defined: Definitions | Scene, library: Library, diagnostics: Diagnostics) -> None:
-    """A prefab with no health is passed over, as it may be there only to lend its brain."""
-    for name, location in library.leaves().items():
-        if (prefab := defined.prefabs.get(name)) and prefab.health:
-            for message in hopeless_casts(prefab.brain, prefab, defined):
-                diagnostics.add(location / "brain", message)

@@ -4,6 +4,7 @@ from rts.ai.registries import BRAINS, COMMANDERS
 from rts.content.registry import ClassRegistry, Registry
 from rts.engine.ecs.schema import snake_case
 from rts.match.features import FEATURES
+from rts.match.scene_checks import check_scene
 from rts.match.tick import TICK
 from rts.modes.mission import read_mission
 from rts.modes.scripts.script import Script
@@ -30,6 +31,7 @@ BUILT_IN = Registry(
     directors=ClassRegistry(DirectorBehaviour, BEHAVIOURS),
     plots=ClassRegistry(Script, {}),
     read_mission=read_mission,
+    check_scene=check_scene,
     optional=frozenset(component for feature in FEATURES if feature.is_optional for component in feature.components),
     system_names=tuple(system.name for system in TICK),
 )

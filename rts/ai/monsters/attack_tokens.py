@@ -1,13 +1,15 @@
 """The unseen coordinator: it gives the monsters round each target their turns and their bearings.
 
 A *ring* is the monsters of one team that have a `group` and the same target, whatever their brains. A turn goes to
-whoever has waited longest. A bearing is kept, unless another has two monsters fewer or the target walks off.
+whoever has waited longest, or else to the sides that are called. A bearing is kept, unless another has two
+monsters fewer or the target walks off.
 """
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from rts.ai.monsters import side_calls
 from rts.ai.monsters.blackboard import NO_BEARING, hold_fire
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.table import Array
@@ -61,11 +63,15 @@ def coordinate(world: World, squads: list[tuple["MonsterBrain", Array, Array]]) 
     rings = numbers[keys] - 1
     count = int(numbers[-1])
     gaps = nearby.gaps(world, members.rows, members.targets)
-    has_turn, fresh = _take_turns(world, members, rings, count, gaps)
+    calls: dict[int, side_calls.Calls] = {}  # by ring: those of its first brain that has any
+    for (brain, _, _), end, size in zip(squads, np.cumsum(counts).tolist(), counts, strict=True):
+        if brain.group.calls:
+            calls = dict.fromkeys(rings[end - size : end].tolist(), brain.group.calls) | calls
+    has_turn, fresh = _take_turns(world, members, rings, count, gaps, calls)
     stands = has_turn | ~members.roams
     units.mind_bearing[members.rows[~stands]] = NO_BEARING
-    standing = stands.nonzero()[0]
-    _spread(world, Members(*(field[standing] for field in members)), rings[standing], count, gaps[standing])
+    if len(standing := stands.nonzero()[0]):
+        _spread(world, Members(*(field[standing] for field in members)), rings[standing], count, gaps[standing])
     if not len(fresh):
         return
     rows = members.rows[fresh]
@@ -88,7 +94,9 @@ def _ranks(groups: Array, *keys: Array) -> Array:
     return ranks
 
 
-def _take_turns(world: World, members: Members, rings: Array, count: int, gaps: Array) -> tuple[Array, Array]:
+def _take_turns(
+    world: World, members: Members, rings: Array, count: int, gaps: Array, calls: dict[int, side_calls.Calls]
+) -> tuple[Array, Array]:
     """Who has a turn, and the places of those whose turn begins now."""
     units = world.units
     rows = members.rows
@@ -101,6 +109,14 @@ def _take_turns(world: World, members: Members, rings: Array, count: int, gaps: 
     has_turn = keeps.copy()
     unsettled = (np.bincount(rings, keeps, count) != np.minimum(most, np.bincount(rings)))[rings].nonzero()[0]
     has_turn[unsettled] = _ranks(rings[unsettled], gaps[unsettled], claims[unsettled]) < most[rings[unsettled]]
+    for ring, its_calls in calls.items():
+        places = (rings == ring).nonzero()[0]
+        has_turn[places] = keeps[places]
+        if not keeps[places].any():
+            is_near = gaps[places] <= members.radius[places] + _FAR
+            limits = side_calls.Limits(int(most[ring]), int(members.bearings[places].min()))
+            target = int(members.targets[places[0]])
+            has_turn[places] = side_calls.call_next(world, rows[places], target, is_near, its_calls, limits)
     units.mind_placed_by[rows[has_turn & ~had]] = tick + _TO_GO_ROUND
     units.mind_has_turn[rows] = has_turn
     hold_fire(world, rows[had & ~has_turn], members.period[had & ~has_turn] + 1)  # its own think may be a while yet
@@ -116,7 +132,8 @@ def _spread(world: World, members: Members, rings: Array, count: int, gaps: Arra
     offsets = units.position.take(rows, axis=0) - centres
     touching = units.radius[rows] + nearby.outer_radius(world, targets)
     striking = touching + attack_slots.stand_off(world, rows)
-    counts = _least(rings, members.bearings, count)  # every ring has one who stands, since it has a turn to give
+    counts = _least(rings, members.bearings, count)
+    counts[counts == _ALL] = 0  # roamers that wait for a call have nobody who stands
     ways = attack_slots.BEARINGS[counts].reshape(-1, 2)
     is_open = np.arange(MOST_SIDES) < counts[:, None]
     ring, bearing = is_open.nonzero()

@@ -51,6 +51,7 @@ class MonsterBlackboard(Schema, sparse=True):
     cast_at: float = saved(LONG_AGO, "when the last of them did")
     has_turn: bool = saved(False, "its group lets it attack")
     turn_ends: float = saved(LONG_AGO)
+    side_call: int = saved(-1, "the place in its group's `calls` of the one that gave it its last turn")
     bearing: int = saved(NO_BEARING, least=NO_BEARING, most=MOST_SIDES - 1)
     place: tuple[float, float] = saved((0.0, 0.0), "where its group wants it, from its target's centre")
     placed_by: float = saved(0.0, "when it gives up on getting there, and attacks from where it is")

@@ -70,7 +70,7 @@ class MonsterPlanner(Planner):
         self._diagnostics = reader.diagnostics
         self._monster = None
         if "monster" in tables:
-            self._monster = read(Monster, tables["monster"], location / "monster", self._diagnostics) or Monster()
+            self._monster = self._read_monster(tables["monster"], location / "monster")
         self._states = read_states(tables.get("states", {}), self._monster, location / "states", self._diagnostics)
         self.states = [name for name in self._states if name]
         self.behaviours = ["hunt"] if tables.keys() & {"monster", "group"} else []
@@ -100,6 +100,14 @@ class MonsterPlanner(Planner):
         known = tuple(name for name in cast if name not in gained)
         limits = (self._monster.patience, self._monster.leash) if self._monster else (Monster.patience, math.inf)
         return parts, CompiledMonster(nodes, self._during, tuple(self._actions), tuple(cast), known, *limits)
+
+    def _read_monster(self, raw: object, location: SourceLocation) -> Monster:
+        """Its `entrance_when` is read here first, so that a fault is reported once, and where it was written."""
+        monster = read(Monster, raw, location, self._diagnostics) or Monster()
+        faults = len(self._diagnostics.problems)
+        if monster.entrance_when:
+            read_when(monster.entrance_when, self._reader, location / "entrance_when")
+        return monster if len(self._diagnostics.problems) == faults else Monster(entrance=0.0)
 
     def _part(
         self, name: str, cls: type[UnitBehaviour], raw: object, location: SourceLocation, **defaults: object

@@ -16,6 +16,9 @@ class Monster(Definition):
     """Gives a brain the standard states: `waiting`, `idle` or `patrol`, `combat` and `disengage`."""
 
     entrance: float | None = setting(None, "it lies hidden until it sees an enemy within this gap, or its wave arrives")
+    entrance_when: object = setting(
+        [], "it lies hidden until these hold, which are written as a rule's `when`; with no target, it then idles"
+    )
     on_entrance: object = setting([], "actions for when it comes out")
     patrol: list[Spot] = setting([], "places that it walks round while at peace")
     wander: float = setting(0.0, "how far from its post it strolls while idle")
@@ -24,9 +27,13 @@ class Monster(Definition):
         4.0, "seconds for which it looks for a target of which it has no sign, or tries for one that it cannot reach"
     )
 
+    @property
+    def waits(self) -> bool:
+        return self.entrance is not None or bool(self.entrance_when)
+
     def validate(self) -> Iterator[tuple[str, str]]:
-        if self.on_entrance and self.entrance is None:
-            yield "on_entrance", "only a monster that waits has one; set `entrance`"
+        if self.on_entrance and not self.waits:
+            yield "on_entrance", "only a monster that waits has one; set `entrance` or `entrance_when`"
         if self.patrol and self.wander:
             yield "wander", "it has a `patrol`, so it is never idle; remove one"
         if self.wander >= self.leash:
@@ -61,7 +68,7 @@ def read_states(
             usual = tables.get(name) or ({"to": _ways_out(monster)} if monster and not table.get("peaceful") else {})
             tables[name] = merged(usual, table)
             for key in usual.keys() & table.keys() & {"on_enter", "on_exit"}:
-                tables[name][key] = [*(table[key] if isinstance(table[key], list) else [table[key]]), *usual[key]]
+                tables[name][key] = [*_as_list(table[key]), *usual[key]]
     states = {name: read(State, table, location / name, diagnostics) or State() for name, table in tables.items()}
     starts = [name for name, state in states.items() if state.start]
     for name in starts[1:]:
@@ -79,14 +86,28 @@ def _standard(monster: Monster) -> TomlTable:
         "peaceful": True,
         "on_enter": [{"do": "add_buff", "buff": "hidden"}],
         "on_exit": [{"do": "remove_buff", "buff": "hidden"}],
-        "to": {"combat": [[{"input": "enemy_distance", "below": monster.entrance}], ["alerted"], ["wave_arrived"]]},
+        "to": _entrances(monster),
     }
     is_back = [[{"input": "home_distance", "below": _AT_HOME}], [{"input": "timer", "at_least": _LONGEST_WALK_HOME}]]
-    return ({} if monster.entrance is None else {"waiting": waiting}) | {
+    return ({"waiting": waiting} if monster.waits else {}) | {
         _peace(monster): peace,
         "combat": {"to": _ways_out(monster)},
         "disengage": {"peaceful": True, "action": "go_home", "on_exit": ["reset"], "to": {_peace(monster): is_back}},
     }
+
+
+def _entrances(monster: Monster) -> dict[str, object]:
+    """The transitions out of `waiting`."""
+    is_near = [] if monster.entrance is None else [[{"input": "enemy_distance", "below": monster.entrance}]]
+    if not monster.entrance_when:
+        return {"combat": [*is_near, ["alerted"], ["wave_arrived"]]}
+    when = _as_list(monster.entrance_when)
+    cues = [_as_list(one) for one in when] if any(isinstance(one, list) for one in when) else [when]
+    return {"combat": [*is_near, ["alerted"], *(["has_target", *cue] for cue in cues)], _peace(monster): cues}
+
+
+def _as_list(raw: object) -> list[object]:
+    return raw if isinstance(raw, list) else [raw]
 
 
 def _peace(monster: Monster) -> str:

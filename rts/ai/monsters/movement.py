@@ -1,5 +1,6 @@
 """How a monster moves in a fight: it hunts its target, waits for its turn, or roams."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from rts.api.units import Units
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
-from rts.sim.combat.attack_slots import MOST_SIDES
+from rts.sim.combat.attack_slots import MOST_SIDES, Quarter
 from rts.sim.core.vectors import lengths
 from rts.sim.movement import path_queries
 
@@ -120,6 +121,15 @@ class Group(UnitBehaviour):
     attackers: int = setting(0, "how many may attack at once; 0 is all")
     turn: float = setting(3.0, "seconds that a turn lasts, after the walk in", above=0)
     radius: float = setting(2.5, "the gap at which those that do not roam wait")
+    calls: list[list[Quarter]] = setting(
+        [], 'the sides of the target that attack together, in order, as in `[["left", "right"], ["front"]]`'
+    )
+
+    def validate(self) -> Iterator[tuple[str, str]]:
+        yield from super().validate()
+        for index, call in enumerate(self.calls):
+            if not call or len(set(call)) < len(call):
+                yield f"calls[{index}]", 'a call names each of its sides once, as in `["left", "right"]`'
 
     def get_weight(self, units: Units) -> Scores:
         is_waiting = ~recall(units, "has_turn")

@@ -37,6 +37,8 @@ class UnitInput(Definition, ABC):
 
     is_share: ClassVar[bool] = False
     """It runs from 0 to 1, so a bound above that is refused."""
+    in_points: ClassVar[str] = ""
+    """For a share, the input that gives the amount itself."""
 
     @abstractmethod
     def read(self, units: Units) -> Scores:

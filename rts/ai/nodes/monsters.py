@@ -9,6 +9,7 @@ from rts.ai.monsters import blackboard
 from rts.ai.monsters.blackboard import recall, remember, target_of
 from rts.ai.monsters.movement import go_for
 from rts.ai.nodes import UnitAction, UnitInput
+from rts.api.records import Records
 from rts.api.sightings import Sightings
 from rts.api.units import Units
 from rts.content.validation import AbilityName, BuffName, Spot
@@ -17,6 +18,7 @@ from rts.engine.ecs import rng
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs
+from rts.sim.combat.attack_slots import Quarter
 from rts.sim.core.vectors import lengths
 from rts.sim.movement import path_queries
 
@@ -42,9 +44,30 @@ class TargetHealth(UnitInput):
     """The share of its health that its target has left; 0 with none in sight."""
 
     is_share = True
+    in_points = "target_hit_points"
 
     def read(self, units: Units) -> Scores:
         return target_of(units).health_fraction
+
+
+class TargetHitPoints(UnitInput):
+    """How many hit points its target has left; 0 with none in sight."""
+
+    def read(self, units: Units) -> Scores:
+        return target_of(units).health
+
+
+class TargetSideFree(UnitInput):
+    """Whether there is an open place on one side of its target that nobody has, but for those of its own brain."""
+
+    side: Quarter = setting(doc="as the target faces")
+
+    def read(self, units: Units) -> Scores:
+        records = Records.of(target_of(units))
+        is_free = np.zeros(len(units), bool)
+        if len(records):
+            is_free[records.unit] = records.is_free_at(self.side)
+        return is_free
 
 
 class TargetCasting(UnitInput):
@@ -60,9 +83,17 @@ class Mana(UnitInput):
     """The share of its mana that is left."""
 
     is_share = True
+    in_points = "mana_points"
 
     def read(self, units: Units) -> Scores:
         return units.mana_fraction
+
+
+class ManaPoints(UnitInput):
+    """How much mana it has left."""
+
+    def read(self, units: Units) -> Scores:
+        return units.mana
 
 
 class Stacks(UnitInput):
@@ -262,6 +293,6 @@ class Patrol(Pastime):
 
 INPUTS = (
     HasTarget, TargetDistance, TargetHealth, TargetCasting, Mana, Stacks, Timer, HomeDistance, Marching, WaveArrived,
-    CutOff, Alerted,
+    CutOff, Alerted, TargetHitPoints, TargetSideFree, ManaPoints,
 )  # fmt: skip
 ACTIONS = (Cast, Attack, Flee, GoHome, Wander, Patrol)

@@ -17,9 +17,17 @@ class Health(UnitInput):
     """The share of its health that is left."""
 
     is_share = True
+    in_points = "hit_points"
 
     def read(self, units: Units) -> Scores:
         return units.health_fraction
+
+
+class HitPoints(UnitInput):
+    """How many hit points it has left."""
+
+    def read(self, units: Units) -> Scores:
+        return units.health
 
 
 class SinceHit(UnitInput):
@@ -70,9 +78,17 @@ class EnemyHealth(UnitInput):
     """The share of its health that the nearest enemy has left; 0 with none."""
 
     is_share = True
+    in_points = "enemy_hit_points"
 
     def read(self, units: Units) -> Scores:
         return units.nearest_enemy.health_fraction
+
+
+class EnemyHitPoints(UnitInput):
+    """How many hit points the nearest enemy has left; 0 with none."""
+
+    def read(self, units: Units) -> Scores:
+        return units.nearest_enemy.health
 
 
 class RangeAdvantage(UnitInput):
@@ -195,6 +211,6 @@ class Hold(UnitAction):
 
 INPUTS = (
     Health, SinceHit, ReadyIn, Time, Distance, EnemyDistance, EnemyHealth, RangeAdvantage, EnemiesNear, AlliesNear,
-    Threat, Strength, Value, Odds,
+    Threat, Strength, Value, Odds, HitPoints, EnemyHitPoints,
 )  # fmt: skip
 ACTIONS = (Engage, AttackWeakest, MoveAway, SeekSafety, Move, AttackMove, Hold)

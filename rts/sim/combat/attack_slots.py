@@ -1,6 +1,7 @@
 """The places round a target from which it can be attacked, and how attackers share them out."""
 
 from functools import cached_property
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -13,6 +14,17 @@ from rts.sim.orders.kinds import AI_LAYER, MOVE
 FEWEST_SIDES, MOST_SIDES = 3, 16
 _INSIDE_RANGE = 0.7  # the share of its range at which a unit stands
 _ELBOW = 0.8  # a body this near a place, as a share of the two radii together, has it
+
+Quarter = Literal["front", "left", "right", "back"]
+"""A quarter of the circle round a unit, as it faces."""
+QUARTERS: tuple[Quarter, ...] = get_args(Quarter)
+
+
+def toward_quarters(facing: Array, offsets: Array) -> Array:
+    """How far each offset from a unit reaches toward each of `QUARTERS`, on a new last axis. It lies in the largest."""
+    ahead = facing[..., 0] * offsets[..., 0] + facing[..., 1] * offsets[..., 1]
+    leftward = facing[..., 1] * offsets[..., 0] - facing[..., 0] * offsets[..., 1]  # y runs down the map
+    return np.stack((ahead, leftward, -leftward, -ahead), axis=-1)
 
 
 def bearings(count: int) -> Array:

@@ -1,8 +1,10 @@
-"""`rts check` finds the skills and rules that could never work."""
+"""Loading a scene, like `rts check`, finds the skills and rules that could never work."""
 
 import pytest
 from worlds import write_scene
 
+import rts
+from rts.content.diagnostics import ContentError
 from rts.match.checking import check_paths
 
 OGRE = """
@@ -28,11 +30,16 @@ def problems(toml):
         ('brain.rules.r.action = { do = "cast", ability = "calm" }', "prefabs.ogre.brain", "passive"),
         (ZAPS + "caster.mana = 20\nhero = {}", "prefabs.ogre.brain", "has to learn 'zap'"),
         ('brain.rules.r = { when = { input = "mana", below = 30 }, action = "flee" }', "r.when.below", "30% as 0.3"),
+        ('brain.rules.r = { when = { input = "health", below = 30 }, action = "flee" }', "r.when.below", "hit_points"),
+        ('brain.monster.entrance_when = "alertd"', "monster.entrance_when", "did you mean 'alerted'"),
+        ('brain.group.calls = [["left"], []]', "group.calls[1]", "each of its sides once"),
     ],
 )
 def test_what_could_never_happen_is_reported_with_its_place(toml, key, cause):
     (problem,) = problems(toml)
     assert problem.key.endswith(key) and cause in problem.message
+    with pytest.raises(ContentError, match=cause):
+        rts.load(write_scene(OGRE + toml))
 
 
 @pytest.mark.parametrize(

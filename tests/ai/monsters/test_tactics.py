@@ -1,10 +1,13 @@
 """Skill choice, groups and roaming."""
 
 from collections import Counter
+from itertools import groupby
 
 import numpy as np
 import pytest
 from worlds import match, walled
+
+import rts
 
 PREFABS = """
 [prefabs.post]
@@ -20,11 +23,13 @@ e = { effects = [{ mana = 0 }] }
 
 
 def arena(brain, count=1, parent="sword", more="", **scene):
-    game = match(
-        f'{PREFABS}\n[prefabs.imp]\nextends = "{parent}"\n[prefabs.imp.brain]\nmonster = {{}}\n{brain}\n{more}', **scene
-    )
+    """The imps have spent their mana."""
+    imp = f'[prefabs.imp]\nextends = "{parent}"\ncaster.mana = 1\n[prefabs.imp.brain]\nmonster = {{}}'
+    game = match(f"{PREFABS}\n{imp}\n{brain}\n{more}", **scene)
     post = game.spawn("post", at=(20, 20), player="blue")
-    return game, game.spawn("imp", count, at=(15, 20), player="red", tag="imps"), post
+    imps = game.spawn("imp", count, at=(15, 20), player="red", tag="imps")
+    imps.add_mana(-1)
+    return game, imps, post
 
 
 def events(game, kind, seconds):
@@ -128,3 +133,65 @@ def test_a_sidestepper_leaves_its_targets_line_and_then_stays():
     aside = ahead.position
     game.run(2)
     assert abs(aside[0, 1] - 20) > 1.5 and (ahead.position == aside).all() and behind.position.tolist() == [[5, 20]]
+
+
+def side_of(point, target=(20, 20)):
+    """A post faces east, and y runs down the map."""
+    x, y = np.subtract(point, target)
+    return ("front" if x > 0 else "back") if abs(x) > abs(y) else ("right" if y > 0 else "left")
+
+
+@pytest.mark.parametrize(("count", "more"), [(4, ""), (8, ""), (3, "roam = {}")])
+def test_a_pack_attacks_from_both_flanks_and_then_from_the_front(count, more, tmp_path):
+    game, _, post = arena(
+        f'group = {{ bearings = 4, turn = 1.5, calls = [["left", "right"], ["front"]] }}\n{more}', count
+    )
+    game.world.units.facing[post._rows] = (1, 0)
+    sides = [side_of(at) for event in events(game, "shot", 16) for at in event["position"]]
+    phases = [set(run) for _, run in groupby(sides, key="front".__eq__)]
+    assert phases[:4] == [{"left", "right"}, {"front"}] * 2
+    game.save(tmp_path / "now.save")
+    twin = rts.load(tmp_path / "now.save")
+    game.run(4), twin.run(4)
+    assert twin.digest() == game.digest()
+
+
+def test_records_say_which_sides_are_free():
+    game = match(PREFABS, rows=walled(40, 40, (0, 18, 40, 20)))
+    post = game.spawn("post", at=(20, 20.5), player="blue")
+    game.world.units.facing[post._rows] = (1, 0)
+    sword = game.spawn("sword", at=(20, 25), player="red")
+    for offset in ((-1, 0), (-0.75, 0.75)):
+        game.spawn("dummy", at=post.position[0] + offset, player="red")
+    game.step()
+    records = sword.enemies_within(9)
+    assert [side for side in ("front", "left", "right", "back") if records.is_free_at(side)[0]] == ["front", "right"]
+    free = records.side_points[records.is_side_free]
+    assert len(free) == records.free_sides[0] and {side_of(at, (20, 20.5)) for at in free} == {"front", "right"}
+
+
+def test_rules_can_go_by_hit_points_and_by_free_sides():
+    rules = """
+    rules.hurt = { when = { input = "hit_points", below = 30 }, action = { do = "add_buff", buff = "hasted" } }
+    rules.finish.when = [{ input = "target_hit_points", below = 500 }, { input = "target_side_free", side = "back" }]
+    rules.finish.action = { do = "add_buff", buff = "enraged" }
+    """
+    game, imp, post = arena(rules)
+    for harm, stacks in (((70, 0), [0, 0]), ((1, 1e6 - 490), [1, 1])):
+        imp.damage(harm[0]), post.damage(harm[1])
+        game.run(0.6)
+        assert [imp.stacks(name)[0] for name in ("hasted", "enraged")] == stacks
+
+
+@pytest.mark.parametrize(("x", "story"), [(5, ["waiting", "idle"]), (25, ["waiting", "combat"])])
+def test_an_entrance_leads_to_idling_unless_an_enemy_is_in_sight(x, story):
+    monster = 'entrance_when = { input = "time", at_least = 1 }, on_entrance = { do = "add_buff", buff = "enraged" }'
+    game = match(f'[prefabs.imp]\nextends = "sword"\nbrain.monster = {{ {monster} }}')
+    game.spawn("dummy", at=(x, 20), player="blue")
+    imp = game.spawn("imp", at=(30, 20), player="red")
+    states = []
+    with game.inspect(imp) as inspector:
+        for _ in range(2):
+            game.run(0.7)
+            states.append(inspector.decision.state)
+    assert states == story and not imp.hidden[0] and imp.stacks("enraged")[0]
