@@ -30,6 +30,7 @@ _FORMS = {
     "dome": "[x, y, radius], with a radius above 0",
     "rod": "[x, y, x, y, width], from one point to another, with a width above 0",
 }
+_KEYS = (*_FORMS, "colour", "mirror", "turns")
 
 
 class Part(NamedTuple):
@@ -37,6 +38,7 @@ class Part(NamedTuple):
     numbers: list[Any]
     colour: str
     mirror: bool
+    turns: bool
 
 
 def checked_shape(value: object, names: Collection[str], diagnostics: Diagnostics) -> str:
@@ -73,15 +75,17 @@ def parts_of(shape: str) -> list[Part]:
 def _part(table: object, name: str) -> Part:
     if not isinstance(table, dict):
         raise ValueError(f"{name} should be a table such as {{ disc = [0, 0, 1] }}, not {quote(table)}")
-    for key in sorted(table.keys() - {*_FORMS, "colour", "mirror"}):
-        raise ValueError(f"{name}: {unknown('key', key, [*_FORMS, 'colour', 'mirror'])}")
+    for key in sorted(table.keys() - {*_KEYS}):
+        raise ValueError(f"{name}: {unknown('key', key, _KEYS)}")
     if len(forms := [form for form in _FORMS if form in table]) != 1:
         raise ValueError(f"{name} needs exactly one of {', '.join(_FORMS)}")
-    part = Part(forms[0], table[forms[0]], table.get("colour", "team"), table.get("mirror", False))
+    flags = {key: table.get(key, False) for key in ("mirror", "turns")}
+    part = Part(forms[0], table[forms[0]], table.get("colour", "team"), **flags)
     if part.colour not in COLOURS:
         raise ValueError(f"{name}: {unknown('colour', part.colour, COLOURS)}")
-    if not isinstance(part.mirror, bool):
-        raise ValueError(f"{name}: mirror should be true or false, not {quote(part.mirror)}")
+    for key, value in flags.items():
+        if not isinstance(value, bool):
+            raise ValueError(f"{name}: {key} should be true or false, not {quote(value)}")
     if not _is_sound(part.form, part.numbers):
         limits = f"every number is in radii, from {-REACH} to {REACH}"
         raise ValueError(f"{name}: a {part.form} is {_FORMS[part.form]}, and {limits}; not {quote(part.numbers)}")

@@ -105,3 +105,24 @@ def test_a_look_past_the_limit_is_named_in_a_notice(sit):
     )
     (notice,) = sit(rts.load(write_scene(prefabs))).notices
     assert re.fullmatch(r"Odd\d+ has a plain shape: a match can show 128 drawings and pictures", notice)
+
+
+def test_a_buildings_gun_turns_to_what_it_shoots(sit):
+    tower = """
+        [prefabs.tower]
+        extends = "turret"
+        body = { radius = 2 }
+        look.shape = [
+            { disc = [0, 0, 0.95], colour = "black" },
+            { rod = [0, 0, 0.9, 0, 0.4], colour = "yellow", turns = true },
+        ]
+    """
+    game = rts.load(write_scene(tower, size=(32, 20)))
+    game.spawn("tower", at=(16, 10), player="blue")
+    game.spawn("dummy", at=(16, 14), player="red")
+    player = sit(game, looks=True)
+    player.session.camera.look_at((16, 10))
+    player.wait(1.5)
+    picture = player.screenshot()[::-1]
+    below, right = (picture[round(y), round(x)] for x, y in map(player.pixel, [(16.15, 11.2), (17.2, 10)]))
+    assert below[0] > 150 > right[0]

@@ -28,3 +28,12 @@ def test_the_card_changes_targeting_and_a_key_or_a_button_calls_a_wave(sit):
     player.wait(0.2)
     assert (game.waves.number, game.view("blue").credits) == (2, 1014)
     player.wait(8, until=lambda: "An enemy has got through" in player.notices)
+
+
+def test_a_builder_that_has_nothing_else_to_do_is_not_called_idle(sit):
+    game = maze(wave())
+    player = sit(game)
+    assert not [spot.name for spot in player.app.screen.paint.spots if spot.name.startswith("Idle")]
+    game.spawn("worker", at=(3, 3), player="blue")
+    player.wait(0.1)
+    assert player.pixel("Idle 1")

@@ -7,14 +7,14 @@ alone says which cell it has and how it is drawn.
 import math
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from rts.client.art import buildings, custom_sprites, heroes, neutral, swarm, union, units
 from rts.client.art.canvas import Canvas
-from rts.content.artwork import PICTURE
+from rts.content.artwork import PICTURE, Part, parts_of
 
 _UNITS = (
     units.worker,
@@ -74,6 +74,7 @@ MIPMAPS = 5
 UNIT_REACH = 1.9
 BUILDING_REACH = 1.2
 MOST_OWN = 128  # looks in one match
+NO_GUN = -1  # in place of a sprite's number
 
 _OWN = np.arange(4 * MOST_OWN)
 CELLS = np.concatenate((np.arange(len(SPRITES)), len(SPRITES) + _OWN // 4))
@@ -93,14 +94,27 @@ class Own(NamedTuple):
 
     shape: str
     is_building: bool
+    piece: Literal["whole", "base", "gun"] = "whole"
 
     @property
     def is_picture(self) -> bool:
         return self.shape.startswith(PICTURE)
 
+    @property
+    def parts(self) -> list[Part]:
+        """Those of a drawing that belong to this piece."""
+        return [part for part in parts_of(self.shape) if self.piece == "whole" or part.turns == (self.piece == "gun")]
+
+    def pieces(self) -> list["Own"]:
+        """What is drawn on the map: the whole look, or a building's base and then the gun that turns on it."""
+        if self.is_building and not self.is_picture and any(part.turns for part in self.parts):
+            return [self._replace(piece="base"), self._replace(piece="gun")]
+        return [self]
+
     def number(self, place: int) -> int:
         """The sprite's number in the atlas, given its place among the match's custom sprites."""
-        return len(SPRITES) + 4 * place + 2 * self.is_picture + self.is_building
+        is_fixed = self.is_building and self.piece != "gun"
+        return len(SPRITES) + 4 * place + 2 * self.is_picture + is_fixed
 
 
 def sprite(name: str | Own) -> Image.Image:
@@ -131,7 +145,8 @@ def _own(look: Own) -> Image.Image:
     if look.is_picture:
         share = _PICTURE_REACH[look.is_building] / (BUILDING_REACH if look.is_building else UNIT_REACH)
         return custom_sprites.fitted(look.shape, CELL, round(CELL * share))
-    drawn = _painted(lambda canvas: custom_sprites.draw(canvas, look.shape, 0.08 * look.is_building), look.is_building)
+    height = 0.08 if look.is_building and look.piece != "gun" else 0.0  # a south wall would turn with the gun
+    drawn = _painted(lambda canvas: custom_sprites.draw(canvas, look.parts, height), look.is_building)
     return ImageOps.expand(ImageOps.crop(drawn, _CLEAR_RIM), _CLEAR_RIM)
 
 

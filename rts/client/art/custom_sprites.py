@@ -1,5 +1,7 @@
 """Sprites that designers gave their prefabs, made to fit the atlas's cells."""
 
+from collections.abc import Iterable
+
 from PIL import Image
 
 from rts.client.art import palette
@@ -18,9 +20,9 @@ _PAINTS = dict(
 )
 
 
-def draw(canvas: Canvas, shape: str, height: float) -> None:
+def draw(canvas: Canvas, parts: Iterable[artwork.Part], height: float) -> None:
     """A drawing's parts, from the lowest. A mirrored one is also drawn on the other side of the x axis."""
-    for form, numbers, colour, mirror in artwork.parts_of(shape):
+    for form, numbers, colour, mirror, _ in parts:
         for side in (1, -1) if mirror else (1,):
             paint = _PAINTS[colour]
             if form == "plate":

@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from rts.client.art import NEUTRAL, SHAPES, assign_colours
-from rts.client.art.atlas import IS_ORGANIC, MOST_OWN, Own, sprite
+from rts.client.art.atlas import IS_ORGANIC, MOST_OWN, NO_GUN, Own, sprite
 from rts.client.art.palette import ARCANE, INDEXED_COLOURS, MAGIC, Colour
 from rts.match.frame import MatchInfo, PrefabLook
 
@@ -22,9 +22,10 @@ class PrefabVisuals:
         """The titles of those whose own look there is no room for."""
         self.art = [self._art_of(kind) for kind in kinds]
         """What to make each one's icon of."""
-        self.shape = np.array(
-            [art.number(self.own.index(art)) if isinstance(art, Own) else SHAPES.index(art) for art in self.art]
-        )
+        numbers = [self._sprite_numbers(art) for art in self.art]
+        self.shape = np.array([pieces[0] for pieces in numbers])
+        self.gun = np.array([pieces[1] if len(pieces) > 1 else NO_GUN for pieces in numbers])
+        """The sprite that turns on top of a building that a designer has drawn."""
         self.flying = np.array([kind.flying for kind in kinds])
         self.is_building = np.array([kind.is_building for kind in kinds])
         self.is_organic = IS_ORGANIC[self.shape]
@@ -45,10 +46,17 @@ class PrefabVisuals:
         look = Own(kind.shape, kind.is_building)
         if kind.shape in SHAPES:
             return kind.shape
-        if look not in self.own and len(self.own) == MOST_OWN:
+        with suppress(ValueError):
+            new = [piece for piece in look.pieces() if piece not in self.own]
+            if len(self.own) + len(new) <= MOST_OWN:
+                for piece in new:
+                    sprite(piece)
+                self.own += new
+                return look
             self.unshown.append(kind.title)
-        elif look not in self.own:
-            with suppress(ValueError):
-                sprite(look)
-                self.own.append(look)
-        return look if look in self.own else "field" if kind.amount else "building" if kind.is_building else "unit"
+        return "field" if kind.amount else "building" if kind.is_building else "unit"
+
+    def _sprite_numbers(self, art: str | Own) -> list[int]:
+        if isinstance(art, Own):
+            return [piece.number(self.own.index(piece)) for piece in art.pieces()]
+        return [SHAPES.index(art)]

@@ -194,6 +194,7 @@ class Battlefield:
             flying=visuals.flying[visible_units.kind],
             mana=np.where(visible_units.signs & StatusFlag.HAS_MANA.value, visible_units.mana, -1.0),
             shield=visible_units.shield,
+            gun=visuals.gun[visible_units.kind],
         )
 
 

@@ -15,6 +15,7 @@ from rts.sim.economy import building_placement
 from rts.sim.movement import ways
 
 _ROUTE = (255, 140, 110)
+_FLIGHT = (150, 215, 255)
 
 
 def draw_row(
@@ -43,6 +44,8 @@ def open_with_ghost(world: World, plan: PlacementGrid, name: str, point: Array) 
 
 def draw_routes(overlay: Overlay, world: World, plan: PlacementGrid, with_ghosts: Array | None) -> None:
     """The routes as they are and, where the ghosts would change one, the new route. `with_ghosts` is the open tiles."""
+    for corners in mazing.drawn_flights(world, plan.known_to):
+        overlay.route(corners, _FLIGHT, dashed=True)
     present = mazing.drawn_routes(world, plan, plan.is_open)
     coming = present if with_ghosts is None else mazing.drawn_routes(world, plan, with_ghosts)
     for corners in present:

@@ -1,5 +1,7 @@
 """Conveniences for workers: the first order of a new match, and telling a tower defence's builder from the rest."""
 
+from rts.api.units import Units
+from rts.api.view import View
 from rts.content.prefabs import Prefab
 from rts.match.game import Game
 
@@ -22,3 +24,10 @@ def send_to_gather(game: Game) -> None:
 def only_builds(prefab: Prefab) -> bool:
     """Whether it neither gathers, fights nor can be hurt, so that building is all that a player wants of it."""
     return bool(prefab.worker and not (prefab.worker.capacity or prefab.attack or prefab.health))
+
+
+def wasting_time(me: View) -> Units:
+    """The idle workers that could be of use. One that only builds is meant to wait between buildings."""
+    idle = me.workers.idle
+    builders = [name for name in set(idle.prefab.tolist()) if only_builds(me.prefabs[name])]
+    return idle - idle.of_type(*builders) if builders else idle

@@ -5,6 +5,7 @@ from functools import partial
 from rts.client.art.palette import resource_colour
 from rts.client.control.card import SLOTS, Action
 from rts.client.control.keys import Keys
+from rts.client.control.workers import wasting_time
 from rts.client.hud import heroes, theme, widgets
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Layout, Rect
@@ -91,7 +92,7 @@ def shortcuts(paint: Painter, layout: Layout, session: Session, keys: Keys, sele
         rect = Rect(layout.minimap.left, bottom, 80, 24)
         tip = [(keys.tip("Select the whole army", "army"), theme.TEXT)]
         widgets.button(paint, rect, f"Army {len(controller.view.army)}", partial(keys.do, "army"), tip)
-    if controller and (idle := controller.view.workers.idle):
+    if controller and (idle := wasting_time(controller.view)):
         rect = Rect(layout.minimap.right - 80, bottom, 80, 24)
         tip = [
             (keys.tip("Go to the next idle worker", "idle_worker"), theme.TEXT),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rts.client.art.atlas import IS_FIXED, IS_ORGANIC, IS_PICTURE, SHAPES
+from rts.client.art.atlas import BUILDING_REACH, IS_FIXED, IS_ORGANIC, IS_PICTURE, NO_GUN, SHAPES
 from rts.client.art.palette import CRYSTAL, HAZARD, VAPOUR
 from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
 from rts.client.render.sprites import (
@@ -63,7 +63,7 @@ class Bodies:
     """What to draw, a row a body. Each column after `colour` may be one value for all, or be left out."""
 
     position: Array  # (n, 2) in tiles, already interpolated
-    facing: Array  # (n, 2) unit vectors; of buildings, only a turret's gun turns
+    facing: Array  # (n, 2) unit vectors; of buildings, only a gun turns
     radius: Array  # half the side, for a building
     shape: Array  # its number in the atlas
     colour: Array  # an index in `art.PLAYER_COLOURS`, or `art.NEUTRAL`
@@ -79,6 +79,7 @@ class Bodies:
     mana: Array | float = -1.0  # from 0 to 1 it shows a bar, and health always does
     shield: Array | float = -1.0  # from 0 to 1 it shows a bar over the health's, and below 1 health shows too
     opacity: Array | float = 1.0
+    gun: Array | int = NO_GUN  # the number in the atlas of a drawn building's parts that turn
 
     def __post_init__(self) -> None:
         count = len(self.position)
@@ -122,7 +123,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     crystals = np.flatnonzero(is_field(bodies.shape))
     body[crystals, SIZE] *= _EMPTY_FIELD + (1 - _EMPTY_FIELD) * np.take(bodies.fullness, crystals)
 
-    def parts(cell: int, where: Array) -> Rows:
+    def parts(cell: Array | int, where: Array) -> Rows:
         if not len(which := where.nonzero()[0]):
             return NO_ROWS
         part = sprite_rows(
@@ -141,6 +142,10 @@ def sprite_layers(bodies: Bodies) -> Layers:
     scaffolds = parts(SCAFFOLD, fixed & ~finished & ~organic)
     cocoons = parts(COCOON, fixed & ~finished & organic)
     guns = parts(GUN, (bodies.shape == TURRET) & finished)
+    has_gun = (bodies.gun != NO_GUN) & finished
+    drawn_guns = parts(np.compress(has_gun, bodies.gun), has_gun)
+    if len(drawn_guns):
+        drawn_guns[:, SIZE] = BUILDING_REACH * bodies.radius[has_gun]
     pictured = IS_PICTURE[bodies.shape]
     plinths, rings, halos = (
         parts(cell, pictured & where) for cell, where in ((PLINTH, fixed & finished), (RING, walking), (RING, flying))
@@ -151,7 +156,7 @@ def sprite_layers(bodies: Bodies) -> Layers:
     shadows[:, EXTRA] = -1
     shadows[:, ALPHA] *= 0.3
     return Layers(
-        np.concatenate((scaffolds, cocoons, plinths, body.compress(fixed, axis=0), guns)),
+        np.concatenate((scaffolds, cocoons, plinths, body.compress(fixed, axis=0), guns, drawn_guns)),
         np.concatenate((rings, body.compress(walking, axis=0), parts(CARGO, np.logical_and(bodies.carrying, walking)))),
         np.concatenate((shadows, halos, flyers, parts(CARGO, np.logical_and(bodies.carrying, flying)))),
     )

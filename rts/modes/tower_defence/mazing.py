@@ -31,6 +31,7 @@ from rts.sim.orders.kinds import ATTACK_MOVE, MOVE, PLAYER_LAYER
 from rts.sim.waves import wave_members
 
 _MOST_DRAWINGS = 4
+_FLIES = 0  # in place of a walker's size
 _BESIDE = 2  # a wider walker's route that keeps within this many tiles of others is not drawn
 
 
@@ -75,13 +76,13 @@ def _have_way(walker: Ways, course: Course, points: Array) -> Array:
 
 
 def _still_to_spawn(world: ModeWorld) -> set[tuple[int, int]]:
-    """The walkers that are to come, each as the index of a table of `[[waves]]` that has their way, and a size."""
+    """The creeps that are to come, each as the index of a table of `[[waves]]` that has their way, and a size."""
     script = world.script_host.data_waves
     if script is None:
         return set()
     coming = set(_in_waves_to_begin(world, script.next_repeats(world.script_host.game)))
     for number, key in tables_out(world).items():
-        coming |= _walkers(world, key, {squad["prefab"] for squad in script.live[number]["squads"]})
+        coming |= _creeps(world, key, {squad["prefab"] for squad in script.live[number]["squads"]})
     return coming
 
 
@@ -90,14 +91,14 @@ def _in_waves_to_begin(world: World, next_repeats: tuple[int | None, ...]) -> se
     coming: set[tuple[int, int]] = set()
     for key, (wave, repeat) in enumerate(zip(world.scene.mission.waves, next_repeats, strict=True)):
         if repeat is not None:
-            coming |= _walkers(world, key, prefabs_from(wave, repeat))
+            coming |= _creeps(world, key, prefabs_from(wave, repeat))
     return coming
 
 
-def _walkers(world: World, key: int, names: set[str]) -> set[tuple[int, int]]:
+def _creeps(world: World, key: int, names: set[str]) -> set[tuple[int, int]]:
     prefabs = [world.scene.prefabs[name] for name in names if name in world.scene.prefabs]
-    bodies = [prefab.body for prefab in prefabs if prefab.navigation and not prefab.body.flying]
-    return {(_first_alike(world)[key], size_of(body.radius)) for body in bodies}
+    bodies = [prefab.body for prefab in prefabs if prefab.navigation]
+    return {(_first_alike(world)[key], _FLIES if body.flying else size_of(body.radius)) for body in bodies}
 
 
 @cached()
@@ -110,12 +111,12 @@ def _first_alike(world: World) -> list[int]:
     ]
 
 
-def _wave_courses(world: World, walkers: set[tuple[int, int]], buildings: Buildings) -> Iterator[Course]:
-    """A course from each spawn point of these walkers, the narrowest first."""
+def _wave_courses(world: World, creeps: set[tuple[int, int]], buildings: Buildings) -> Iterator[Course]:
+    """A course from each spawn point of these creeps, the narrowest first. Flyers need none."""
     players = [seat.name for seat in world.scene.players]
-    for key, size in sorted(walkers, key=lambda walker: walker[::-1]):
+    for key, size in sorted(creeps, key=lambda creep: creep[::-1]):
         wave = world.scene.mission.waves[key]
-        if stops.has_goal(world, wave):
+        if size != _FLIES and stops.has_goal(world, wave):
             onward = stops.stops_of(world, wave, size, buildings)
             for source in routes.sources(world, wave.origins, players.index(wave.player)):
                 yield Course(size, (stops.stop_at_source(world, source, size, buildings), *onward))
@@ -169,13 +170,31 @@ def drawn_routes(world: World, plan: PlacementGrid, is_open: Array) -> list[Arra
 
     A wider walker's way is left out if it runs beside narrower ones all along.
     """
-    world = mode_world(world)
-    walkers = _still_to_spawn(world)
-    for number, key in tables_out(world).items():
-        kinds = np.unique(world.units.kind[_seen_members(world, number, plan.known_to)]).tolist()
-        walkers |= _walkers(world, key, {world.catalog.names[kind] for kind in kinds})
-    courses = tuple(_wave_courses(world, walkers, Buildings(plan.centres, plan.halves)))
+    creeps = _out_or_to_come(mode_world(world), plan.known_to)
+    courses = tuple(_wave_courses(world, creeps, Buildings(plan.centres, plan.halves)))
     return _corners(world, is_open.tobytes(), courses)
+
+
+def drawn_flights(world: World, team: int | None) -> list[Array]:
+    """The corners of the ways of the flyers that are out or to come. No building changes them."""
+    players = [seat.name for seat in world.scene.players]
+    flights = []
+    for key, size in sorted(_out_or_to_come(mode_world(world), team)):
+        wave = world.scene.mission.waves[key]
+        if size == _FLIES and stops.has_goal(world, wave):
+            for source in routes.sources(world, wave.origins, players.index(wave.player)):
+                corners = np.array([source[:2], *wave.via], float)
+                flights.append(np.concatenate((corners, stops.flight_goals(world, wave, corners[-1:]))))
+    return flights
+
+
+def _out_or_to_come(world: ModeWorld, team: int | None) -> set[tuple[int, int]]:
+    """As `_still_to_spawn`, with the creeps that a team sees."""
+    creeps = _still_to_spawn(world)
+    for number, key in tables_out(world).items():
+        kinds = np.unique(world.units.kind[_seen_members(world, number, team)]).tolist()
+        creeps |= _creeps(world, key, {world.catalog.names[kind] for kind in kinds})
+    return creeps
 
 
 def _seen_members(world: World, number: int, team: int | None) -> Array:

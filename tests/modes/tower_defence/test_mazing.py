@@ -169,6 +169,15 @@ def test_creeps_break_through_a_wall_that_the_scenario_has_closed():
     assert len(game.units.having("building")) >= 7
 
 
+def test_flyers_are_drawn_straight_from_stop_to_stop_and_keep_no_way_open():
+    game = maze(wave('{ prefab = "bat" }', more="via = [[9.5, 1.5]]"))
+    plan = building_placement.known_grid(game.world, 0)
+    (corners,) = mazing.drawn_flights(game.world, 0)
+    assert corners.tolist() == [[1.5, 4.5], [9.5, 1.5], [18.5, 4.5]]
+    assert not mazing.drawn_routes(game.world, plan, plan.is_open)
+    assert not mazing.drawn_flights(maze(wave()).world, 0)
+
+
 def test_the_drawn_route_is_the_shortest_way():
     game = maze(wave())
     put_walls(game, column(10, gaps=[0]))
