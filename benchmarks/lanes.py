@@ -1,8 +1,8 @@
-"""Whole matches of lanes. Run `python benchmarks/lanes.py [SEEDS] [DUELS]`.
+"""Whole matches of lanes. Run `python benchmarks/lanes.py [SEEDS] [DUELS] [SHOPPING_DUELS]`.
 
 First the scene as it ships: who wins, when, how fast it runs, what is cast, and how each hero fares. Then duels, in
-which both teams have the same five heroes and the same modes, and one casts at random. They swap sides each game.
-The times are of this process's CPU, and only of the ticks.
+which both teams have the same five heroes and the same modes, and one casts at random; and then duels in which one
+never spends its gold. They swap sides each game. The times are of this process's CPU, and only of the ticks.
 """
 
 import sys
@@ -17,7 +17,7 @@ import rts
 LIMIT = 30 * 60  # seconds
 
 
-def play(game, casts, records):
+def play(game, casts, records, bought):
     """Return the CPU seconds that it took."""
     seats, took = {}, 0.0
     while not game.outcome and game.time < LIMIT:
@@ -27,6 +27,8 @@ def play(game, casts, records):
         if not seats:
             heroes = game.units.having("hero")
             seats = dict(zip(heroes.owner.tolist(), heroes.prefab.tolist(), strict=True))
+        for event in game.events.of_kind("bought", "bought_back", "delivered"):
+            bought[event.name if event.kind == "bought" else event.kind] += len(event)
         for event in game.events.of_kind("cast", "died"):
             if event.kind == "cast":
                 casts[event.name] += len(event)
@@ -42,9 +44,10 @@ def play(game, casts, records):
 
 def matches(seeds):
     winners, casts, records, minutes, speeds = Counter(), Counter(), defaultdict(Counter), [], []
+    bought = Counter()
     for seed in range(seeds):
         game = rts.load("lanes", seed, autoplay=True)
-        took = play(game, casts, records)
+        took = play(game, casts, records, bought)
         winners[game.winner or "nobody"] += 1
         minutes.append(game.time / 60)
         speeds.append(game.time / took)
@@ -57,17 +60,31 @@ def matches(seeds):
         print(f"{record['kills'] / games:.1f} kills, {record['deaths'] / games:.1f} deaths", end=", ")
         active = [name for name in game.prefabs[hero].caster.abilities if not game.abilities[name].is_passive]
         print(", ".join(f"{casts[name] / games:.1f} {name}" if casts[name] else f"NO {name}" for name in active))
+    print(f"  a game: {bought['delivered'] / seeds:.1f} deliveries, {bought['bought_back'] / seeds:.1f} buybacks")
+    for name, item in game.items.items():
+        uses = f", used {casts[item.active] / seeds:.1f} times" if item.active else ""
+        is_idle = not bought[name] or (item.active and not casts[item.active])
+        print(f"  {name}: bought {bought[name] / seeds:.1f} times a game{uses}{', NEVER USED' if is_idle else ''}")
 
 
-def duels(games):
+def casting_at_random(team):
+    return {"options.Lanes.bots": {team: "gambler"}}
+
+
+def never_buying(team):
+    key = {seat: "stand_in" if seat == "blue1" else "commander" for seat in (f"{team}{n}" for n in range(1, 6))}
+    return {f"players.{seat}.{key[seat]}": {"behaviours": [], "think_every": 3600} for seat in key}
+
+
+def duels(games, handicap):
     heroes, wins = heroes_of(rts.load("lanes")), Counter()
     for seed in range(games):
-        team, gamblers = np.random.default_rng(seed // 2).permutation(heroes)[:5].tolist(), ("red", "blue")[seed % 2]
+        team, weaker = np.random.default_rng(seed // 2).permutation(heroes)[:5].tolist(), ("red", "blue")[seed % 2]
         picks = {f"{side}{seat}": hero for side in ("blue", "red") for seat, hero in enumerate(team, 1)}
-        options = {"options.Lanes.picks": picks, "options.Lanes.bots": {gamblers: "gambler"}}
+        options = {"options.Lanes.picks": picks} | handicap(weaker)
         game = rts.load("lanes", seed, options, autoplay=True)
         game.run(LIMIT)
-        wins["nobody" if not game.winner else "random" if game.winner == gamblers else "desires"] += 1
+        wins["nobody" if not game.winner else handicap.__name__ if game.winner == weaker else "the usual bots"] += 1
     print(f"winners of {games} duels: {dict(wins)}")
 
 
@@ -75,10 +92,12 @@ def heroes_of(game):
     return [name for name, prefab in game.prefabs.items() if prefab.hero]
 
 
-def main(seeds="20", games="50"):
-    for run, count in ((matches, int(seeds)), (duels, int(games))):
-        if count:
-            run(count)
+def main(seeds="20", casting_duels="50", shopping_duels="50"):
+    if int(seeds):
+        matches(int(seeds))
+    for games, handicap in ((int(casting_duels), casting_at_random), (int(shopping_duels), never_buying)):
+        if games:
+            duels(games, handicap)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from rts.ai.behaviour import Behaviour, SquadBehaviour, UnitBehaviour
 from rts.ai.brains.fighting import Engage, FocusFire, Mend, Retreat
 from rts.ai.brains.micro import Flee, Kite, Surround
 from rts.ai.commanders import COMMANDER_BEHAVIOURS
+from rts.ai.desires import shopping
 from rts.ai.monsters.compiler import MonsterPlanner
 from rts.ai.monsters.movement import Hunt
 from rts.ai.nodes import commanders, instant_actions, monsters, squads, units
@@ -32,7 +33,7 @@ BRAINS = Planned(
 )
 COMMANDERS = ClassRegistry(
     Behaviour,
-    named(COMMANDER_BEHAVIOURS),
+    named((*COMMANDER_BEHAVIOURS, *shopping.COMMANDER_BEHAVIOURS)),
     ComposedBehaviour,
     {
         "input": ClassRegistry(nodes.Input, named((*commanders.INPUTS, *squads.INPUTS)), squad_base=squads.SquadInput),

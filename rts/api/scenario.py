@@ -172,6 +172,11 @@ class Scenario(Paths, ScenarioHud):
         """The seats that people play just now."""
         return list(self._world.humans)
 
+    def set_title(self, player: str, title: str) -> None:
+        """Give a player a name to be shown by. Scripts and files still know it by its own."""
+        seat = arguments.player(self._world, player)
+        scenario_powers.set_title(self._world, SCENARIO, seat, arguments.text(title))
+
     def add_credits(self, player: str, amount: float) -> None:
         """A negative amount takes credits away, down to 0."""
         size = arguments.amount(abs(amount), "the amount")

@@ -14,6 +14,7 @@ from rts.sim.abilities import mitigation, states, tables
 from rts.sim.cloaking import cloaks
 from rts.sim.combat import health
 from rts.sim.core.world import NO_ROWS, World
+from rts.sim.items.definitions import Courier
 from rts.sim.shields import shields
 
 
@@ -51,6 +52,11 @@ class Status:
     is_hero = _column("has_hero")
     is_building = _column("has_building")
     level = _column("hero_level", "0 for those that are not heroes.")
+
+    @property
+    def is_courier(self) -> Array:
+        world = self._world
+        return self._read(lambda rows: world.catalog.having(Courier).take(world.units.kind.take(rows)))
 
     @property
     def cloaked(self) -> Array:

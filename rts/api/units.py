@@ -287,6 +287,13 @@ class Units(Shoppers):
         point = arguments.place(self._world, at)
         scenario_powers.put_on_map(self._world, self._authority, np.unique(self._handles), point)
 
+    def set_tag(self, tag: str) -> None:
+        """A scenario's power: give them another tag, or with "" none."""
+        handles = self._require_scenario("set_tag")
+        if not isinstance(tag, str):
+            raise TypeError(f"a tag should be text, not {quote(tag)}")
+        scenario_powers.set_tag(self._world, self._authority, handles, str(tag))
+
     def set_brain(self, brain: str | AgentConfig | None) -> None:
         """Give them the brain of a prefab, by that prefab's name; or none."""
         catalog = self._world.catalog

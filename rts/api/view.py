@@ -10,6 +10,7 @@ from rts.api import arguments
 from rts.api.arguments import Where, read_only
 from rts.api.bases import Base, bases_of
 from rts.api.events import Events
+from rts.api.hero_view import HeroView
 from rts.api.hud import PlayerHud
 from rts.api.influence import InfluenceMap, Kind, influence
 from rts.api.known_structures import KnownStructures, handles_of
@@ -25,7 +26,7 @@ from rts.content.validation import Point
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
-from rts.sim.core import nearby, off_map, spawning
+from rts.sim.core import nearby, spawning
 from rts.sim.core.authority import Authority
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
@@ -42,7 +43,7 @@ class _ByResource(dict[str, float]):
         raise KeyError(unknown("resource", name, self))
 
 
-class View(Planning, PlayerHud, TeamPlay):
+class View(HeroView, Planning, PlayerHud, TeamPlay):
     """It is live: one that is kept goes on showing the present. What it refuses is false, with a `reason`."""
 
     _player: int
@@ -123,16 +124,6 @@ class View(Planning, PlayerHud, TeamPlay):
         return _own(self._world, self._player, None)
 
     @property
-    def heroes(self) -> Units:
-        """Its heroes. The fallen do not show in it, but it answers for them: see `fallen` and `buy_back`."""
-        world = self._world
-        living = world.units.having("has_hero")
-        fallen = off_map.fallen(world)
-        handles = world.units.handle[living[world.units.owner[living] == self._player]]
-        waiting = world.off_map.unit[fallen[world.off_map.owner[fallen] == self._player]]
-        return Units(world, np.union1d(handles, waiting), self._authority, may_repeat=False)
-
-    @property
     def army(self) -> Units:
         """Its units that can move, but for workers. An armed worker that cannot gather is in both."""
         return _army(self._world, self._player)
@@ -144,6 +135,11 @@ class View(Planning, PlayerHud, TeamPlay):
     @property
     def buildings(self) -> Units:
         return _own(self._world, self._player, "has_building")
+
+    @property
+    def title(self) -> str:
+        """What the player is called on screen: its name, unless a script has given it another."""
+        return self._world.mission.player_titles.get(self.name, self.name)
 
     @property
     def allies(self) -> Units:

@@ -7,8 +7,10 @@ from functools import cache
 import numpy as np
 
 from rts.ai.commander import Commander
+from rts.ai.desires import UseAbilities
 from rts.ai.monsters.brain import MonsterBrain
 from rts.ai.scheduler import Brain, brain_columns, mind_columns
+from rts.api.scenario import Scenario
 from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.registry import Registry
 from rts.content.scene import Outbuilding, Scene
@@ -17,6 +19,7 @@ from rts.engine.ecs.schema import Field, saved
 from rts.engine.ecs.table import Table
 from rts.engine.jit.compiler import compile_kernels
 from rts.match.features import FEATURES
+from rts.modes.lanes import rules as lanes
 from rts.modes.scripts.script_host import ScriptHost
 from rts.modes.waves.director import Director
 from rts.modes.waves.validation import wave_problems
@@ -115,6 +118,16 @@ def populate(world: MatchWorld) -> None:
     world.script_host.set()
     if scene.mission.waves and (problems := list(dict.fromkeys(wave_problems(world)))):
         raise ContentError(problems)
+    _check_heroes(world)
+
+
+def _check_heroes(world: MatchWorld) -> None:
+    for runner in world.script_host.runners:
+        lanes.check_at_load(runner.script, Scenario(world))
+    classes = {part.cls: None for brain in world.catalog.brains for part in brain.parts}
+    slips = [slip for cls in classes if issubclass(cls, UseAbilities) for slip in cls.slips(world.scene.abilities)]
+    if slips:
+        raise ContentError([Diagnostic(*location, message) for location, message in slips])
 
 
 def _spawn_outbuilding(world: World, kind: int, player: int, start: np.ndarray) -> np.ndarray:

@@ -10,10 +10,32 @@ from rts.ai.desires.blackboard import HeroBlackboard
 from rts.ai.desires.cast_candidates import CastCandidates
 from rts.ai.desires.desire import Desire
 from rts.ai.desires.mode import Mode
-from rts.ai.desires.modes import AttackMode, DefendMode, FarmMode, HelpMode, LaneMode, PushMode, RetreatMode, RoamMode
+from rts.ai.desires.modes import (
+    AttackMode,
+    DefendMode,
+    FarmMode,
+    GankMode,
+    HelpMode,
+    LaneMode,
+    PushMode,
+    RetreatMode,
+    RoamMode,
+)
+from rts.ai.desires.shopping import BuyBack, BuyItems, CallCourier
 
-__all__ = ["BEHAVIOURS", "CastCandidates", "Desire", "HeroBlackboard", "Mode", "UseAbilities"]
+__all__ = [
+    "BEHAVIOURS",
+    "BuyBack",
+    "BuyItems",
+    "CallCourier",
+    "CastCandidates",
+    "Desire",
+    "HeroBlackboard",
+    "Mode",
+    "UseAbilities",
+]
 
 BEHAVIOURS: tuple[type[UnitBehaviour], ...] = (
-    LaneMode, FarmMode, PushMode, DefendMode, AttackMode, RoamMode, HelpMode, RetreatMode, UseAbilities, CastAtRandom,
+    LaneMode, FarmMode, PushMode, DefendMode, AttackMode, RoamMode, GankMode, HelpMode, RetreatMode,
+    UseAbilities, CastAtRandom,
 )  # fmt: skip

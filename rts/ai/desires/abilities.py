@@ -37,7 +37,7 @@ class UseAbilities(UnitBehaviour):
 
     considerations: ClassVar[tuple[str, ...]] = (
         "interrupt", "finish", "last_hit", "clear_creeps", "stun_attacker", "harass", "hit_mode_target", "hit_back",
-        "contest_tower", "protect", "empower", "escape",
+        "contest_tower", "protect", "empower", "escape", "recover",
     )  # fmt: skip
     holds: ClassVar[tuple[str, ...]] = ("save_for_finisher", "leave_to_ally")
     _taken_over: ClassVar[list[str]] = []
@@ -46,6 +46,8 @@ class UseAbilities(UnitBehaviour):
     harass_above: float = setting(0.4, "the share of its mana above which it harasses", most=1)
     farm_above: float = setting(0.6, "the share of its mana above which it spends any on creeps", most=1)
     crowd: int = setting(3, "the fewest creeps that are worth clearing", least=1)
+    kills: int = setting(2, "in `farm_mode`, the fewest creeps that a spell has to kill", least=1)
+    reach_per_ally: float = setting(2.0, "how much further it walks to cast for each friendly hero near, up to 6")
     finisher_cooldown: float = setting(30.0, "an ability that takes this long to come back is kept for a real fight")
 
     def __init_subclass__(cls) -> None:
@@ -84,11 +86,15 @@ class UseAbilities(UnitBehaviour):
         return Desire.VERY_LOW * (self._can_farm(c, "lane", "farm") & c.in_reach & is_far & c.kills)
 
     def clear_creeps(self, c: CastCandidates) -> Scores:
-        """Hit a crowd of creeps at once."""
-        among = self._can_farm(c, "farm", "push", "defend") & (c.facts.most >= self.crowd)
-        if np.count_nonzero(among) < self.crowd:
+        """Hit a crowd of creeps at once. In farming only kills count, since only they pay."""
+        is_farming = c.in_mode("farm")
+        fewest = np.where(is_farming, self.kills, self.crowd)
+        among = self._can_farm(c, "farm", "push", "defend") & (c.facts.most >= fewest)
+        if np.count_nonzero(among):
+            among &= c.kills | ~is_farming
+        if np.count_nonzero(among) < min(self.kills, self.crowd):
             return Desire.NONE
-        return Desire.LOW * (c.catches(among) >= self.crowd)
+        return Desire.LOW * (c.catches(among) >= fewest)
 
     def stun_attacker(self, c: CastCandidates) -> Scores:
         """While retreating, stop or slow a hero that has just hurt it."""
@@ -103,11 +109,11 @@ class UseAbilities(UnitBehaviour):
         return Desire.LOW * (c.in_mode("lane", "push") & c.at_hero & c.in_reach & has_mana & self._is_cheap(c))
 
     def hit_mode_target(self, c: CastCandidates) -> Scores:
-        """Cast on the hero that its mode is going for, and from further off when friends are there to follow up."""
+        """Cast on the hero that its mode is going for, and from further off the more friends can follow up."""
         if not np.count_nonzero(able := c.at_hero & c.in_mode(*_FIGHTING) & ~c.is_map_wide):
             return Desire.NONE
-        has_friends = c.casters(c.now.most(c.now.other_heroes & c.now.is_close))
-        able &= c.is_mode_target & (c.target.gap <= c.reach + _walk(c, FURTHEST_WALK) * has_friends)
+        friends = c.casters(c.now.total(c.now.other_heroes & c.now.is_close))
+        able &= c.is_mode_target & (c.target.gap <= c.reach + _walk(c, self.reach_per_ally) * friends)
         is_wasted = (c.facts.stun > 0.5) & c.target.stunned
         is_wasted |= self._is_finisher(c) & (c.facts.most == 1) & (c.target.health_fraction > 0.7)
         return np.where(c.mode_desire >= Desire.HIGH, Desire.HIGH, Desire.MODERATE) * (able & ~is_wasted)
@@ -129,14 +135,16 @@ class UseAbilities(UnitBehaviour):
         if not np.count_nonzero(able := c.target.is_ally & c.target.is_hero & (c.target.since_hit < _LATELY)):
             return Desire.NONE
         health = c.target.health_fraction
-        able = able & c.in_reach
+        able = able & c.in_reach & ((c.facts.restores == 0) | (c.facts.healing + c.facts.shield > 0))
         is_worth_it = np.where(self._is_finisher(c), (health < 0.6) & c.casters(c.now.faces_hero), health < 0.8)
         is_worth_it &= (c.facts.channel == 0) | ~c.in_mode("retreat")
         return np.where(health < 0.4, Desire.VERY_HIGH, Desire.MODERATE) * (able & is_worth_it)
 
     def empower(self, c: CastCandidates) -> Scores:
         """Strengthen itself as it goes for a hero."""
-        if not np.count_nonzero(able := c.target.is_itself & (c.facts.healing + c.facts.shield == 0)):
+        if not np.count_nonzero(
+            able := c.target.is_itself & (c.facts.healing + c.facts.shield + c.facts.restores == 0)
+        ):
             return Desire.NONE
         return Desire.MODERATE * (able & c.in_mode(*_FIGHTING) & c.casters(c.now.faces_hero))
 
@@ -150,6 +158,18 @@ class UseAbilities(UnitBehaviour):
         way = c.casters(c.now.home)[able] - here
         c.aim[able] = here + way * (c.reach[able] / np.maximum(lengths(way), 0.01))[:, None]
         return Desire.HIGH * able
+
+    def recover(self, c: CastCandidates) -> Scores:
+        """Away from home, use a salve or a potion as soon as little of it would be wasted."""
+        known = c.facts
+        able = c.target.is_itself & (known.healing + known.restores > 0) & (known.mana == 0) & ~known.harms
+        if not np.count_nonzero(able := able & ~known.at_unit):
+            return Desire.NONE
+        is_hurt = (known.healing > 0) & (c.target.health_fraction < 0.5)
+        is_dry = (known.restores > 0) & (c.mana + known.restores < 0.8 * c.target.max_mana)
+        if not np.count_nonzero(able := able & (is_hurt | is_dry)):
+            return Desire.NONE
+        return Desire.LOW * (able & (c.targets(c.now.from_home) > CLOSE))
 
     # The holds
 

@@ -105,8 +105,8 @@ class HeroBlackboard:
 
     @cached_property
     def is_creep(self) -> Array:
-        """Whatever is neither a hero nor a building."""
-        return ~(self.is_hero | self.is_building)
+        """Whatever is no hero, building or courier."""
+        return ~(self.is_hero | self.is_building | self.near.is_courier)
 
     @cached_property
     def is_tower(self) -> Array:

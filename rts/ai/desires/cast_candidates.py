@@ -12,7 +12,7 @@ from rts.sim.core.vectors import lengths
 
 MAP_WIDE = 100.0
 """An area of this radius is taken to cover the map."""
-FURTHEST_WALK = 4.0
+FURTHEST_WALK = 6.0
 """Nothing further out of an ability's reach than this is a candidate for it."""
 
 _MOST_CANDIDATES = 200  # for one ability, heroes first and then the nearest; the cost is quadratic

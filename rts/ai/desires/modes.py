@@ -55,7 +55,7 @@ class PushMode(Mode):
         team = near.is_ally & now.is_hero
         middle = np.column_stack([now.total(team * along) for along in near.position.T]) / now.total(team)[:, None]
         promise = now.from_home - 0.6 * now.distance_from(middle)  # team mates draw each other to one lane
-        front = (near.is_ally & ~now.is_hero) * (0.25 + promise / EVERYWHERE)
+        front = (near.is_ally & (now.is_creep | now.is_building)) * (0.25 + promise / EVERYWHERE)
         return desire, front + now.easy_creeps + towers * (1 + now.nearness * ~now.each(now.faces_hero))
 
 
@@ -110,6 +110,39 @@ class RoamMode(Mode):
             ready=(units.level >= self.level) & ~now.faces_hero,
         )
         return desire, opening
+
+
+class GankMode(Mode):
+    """Set on an enemy hero together with others. Whoever is there first goes back to meet the rest."""
+
+    party: tuple[int, int] = setting((2, 3), "the fewest and the most heroes that go")
+    reach: float = setting(28.0, "how far they come from")
+    staging: float = setting(14.0, "they go in once enough of them are this near")
+    level: int = setting(5, "the lowest at which a hero joins in")
+
+    def plan(self, now: HeroBlackboard) -> tuple[Scores, Array | None]:
+        near = now.near
+        is_ready = now.units.level >= self.level
+        if not np.count_nonzero(prey := now.enemy_heroes & (near.gap < self.reach) & now.each(is_ready)):
+            return _NOTHING
+        health = near.health_fraction
+        prey = (prey & now.is_safe) * (2 - health)  # team mates agree on the weakest
+        away = now.distance_from_best(prey)
+        able = near.is_ally & now.is_hero & (away < self.reach) & (health > 0.6) & (near.level >= self.level)
+        own_distance = away[near.is_itself]
+        size = now.total(able)
+        desire = (
+            Desire.HIGH
+            * 0.7
+            * consider(
+                able=able[near.is_itself],
+                enough=(size >= self.party[0]) & (size > now.total(now.enemy_heroes & (away <= self.staging))),
+                needed=now.total(able & (away < now.each(own_distance))) < self.party[1],
+                odds=ramp(now.odds, 0.4, 0.55),
+            )
+        )
+        is_early = (own_distance <= self.staging) & (now.total(able & (away <= self.staging)) < self.party[0])
+        return desire, np.where(now.each(is_early), (able & ~near.is_itself) / (1 + away), prey)
 
 
 class HelpMode(Mode):

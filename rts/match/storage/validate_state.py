@@ -214,6 +214,7 @@ def _check_hud(world: World) -> None:
     hud.check_buttons(mission.buttons, len(world.teams))
     hud.check_choices(mission.choices, len(world.teams))
     hud.check_replies(mission.replies, world.neutral)
+    _require("player_titles", all(isinstance(title, str) for title in mission.player_titles.values()))
     _require("replying", mission.replying is None)
 
 

@@ -4,10 +4,13 @@ It reads the scene by convention. Two players own a building tagged "core", and 
 with one hero. A lane's towers, creeps and heroes are tagged with its name, which is how bots find their way.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import reduce
 from operator import or_
 from typing import Any
+
+import numpy as np
 
 from rts.api.errors import ScriptError, error_at
 from rts.api.events import Event
@@ -21,10 +24,14 @@ from rts.modes.scripts.script import Script, Wait, after, on, when
 from rts.modes.victory import MUTUAL_DESTRUCTION
 from rts.sim.core import scenario_powers
 from rts.sim.core.authority import SCENARIO
+from rts.sim.core.vectors import directions
+
+_RETHINK = 1.0  # seconds
+_FROM_HOME = 12.0  # a person who sends a hero further than this has chosen a lane
 
 
 class Lanes(Script):
-    """Extend it in a scene's script. `pick`, `lane`, `learn` and `brain` are there to be overridden."""
+    """Extend it in a scene's script. `pick`, `lane`, `name`, `learn` and `brain` are there to be overridden."""
 
     pool: list[PrefabName] = setting([], "the heroes that bots draft from; default: every prefab that has `hero`")
     picks: dict[PlayerName, PrefabName] = setting({}, "the hero of any seat that is not to be drafted for")
@@ -32,26 +39,33 @@ class Lanes(Script):
         {"mid": ["mid"], "bottom": ["carry", "support"], "top": ["tank", "carry"]}, "the lanes, and whom each wants"
     )
     bots: dict[PlayerName, PrefabName] = setting({}, "by seat or team, the prefab whose brain a bot has; default: bot")
+    names: list[str] = setting([], "what bots are called, in the order of the seats")
     creeps: dict[PrefabName, Count] = setting({"footman": 3, "ram": 1}, "one wave of one lane")
     first_wave: float = setting(5.0, "seconds")
     wave_every: float = setting(30.0, "seconds", least=1)
     creep_growth: float = setting(0.02, "the share by which each wave adds to creeps' health and damage")
     breach: float = setting(1.4, "a factor on both, in a lane where the enemy has no tower left", above=0)
-    training_price: float = setting(250.0, "the credits for which a hero trains, as each wave sets out", above=0)
+    wages: float = setting(0.0, "credits for every seat, as each wave sets out")
+    training_price: float = setting(250.0, "the credits for which a hero then trains; 0 leaves them for items")
     training: float = setting(1.06, "a factor on its health and damage each time", above=0)
 
     heroes: dict[str, Units] = saved({}, "each seat's hero, as a selection")
     cores: dict[str, Units] = saved({}, "by owner")
     people: list[str] = saved([], "the seats that people play")
     wave: int = saved(0)
+    assigned: dict[str, str] = saved({}, "each seat's lane")
 
     def pick(self, game: Scenario, seat: str) -> str | None:
         """The hero that a seat is to have, or None to leave that to the draft, which will not take it again."""
         return self.picks.get(seat)
 
     def lane(self, game: Scenario, seat: str, hero: str) -> str | None:
-        """The lane that a seat's hero is to take, or None to go by its roles."""
+        """The lane that a seat's hero is to take, or None to go by its roles. Asked until creeps set out."""
         return None
+
+    def name(self, game: Scenario, seat: str) -> str:
+        """What a seat is called, while no person plays it."""
+        return dict(zip(self.heroes, self.names, strict=False)).get(seat, seat)
 
     def learn(self, game: Scenario, hero: Units) -> None:
         """Called when a bot's hero appears or gains a level. Points and talents that it leaves go by its build."""
@@ -66,10 +80,10 @@ class Lanes(Script):
             yield "roles", 'some lane has to want a hero, as in `{ mid = ["mid"] }`'
 
     def start(self, game: Scenario) -> list[Wait] | None:
-        self.cores = {str(core.owner[0]): core for core in game.units.tagged("core")}
+        self.cores = _cores(game)
         seats = [player for player in game.players if player not in self.cores]
         try:
-            self._check(game, seats)
+            self._check(game)
             for side, core in self.cores.items():
                 core.add_buff("invulnerable", seconds=float("inf"))
                 self._muster(game, [seat for seat in seats if game.view(seat).team == game.view(side).team])
@@ -77,16 +91,37 @@ class Lanes(Script):
             game._world.errors.append(ScriptError(str(error)))
             return None
         game.objective("core", "Break through a lane, and destroy the enemy's core")
-        return [self.take_seats(game), after(self.first_wave, then=self.send_wave)]
+        return [
+            self.take_seats(game),
+            after(_RETHINK, then=self.review_lanes),
+            after(self.first_wave, then=self.send_wave),
+        ]
 
     def take_seats(self, game: Scenario) -> Wait:
         """People's heroes get their own brains, and the rest a bot's. A save may be opened with others in the seats."""
         self.people = game.humans
+        for seat in self.heroes:
+            game.set_title(seat, seat if seat in self.people else str(self.name(game, seat)))
         self._tend(game, [hero for hero in self.heroes.values() if hero])
         return when(self.seats_changed, then=self.take_seats)
 
     def seats_changed(self, game: Scenario) -> bool:
         return self.people != game.humans
+
+    def review_lanes(self, game: Scenario) -> Wait | None:
+        """Until the creeps set out, a person takes a lane by heading for it, and the bots fit round that."""
+        if self.wave:
+            return None
+        for side in self.cores:
+            seats = [seat for seat in self.assigned if game.view(seat).team == game.view(side).team]
+            if not all(self.heroes[seat] for seat in seats):
+                continue
+            for seat, lane in self._assign(game, {seat: str(self.heroes[seat].prefab[0]) for seat in seats}).items():
+                if lane != self.assigned[seat]:
+                    self.assigned[seat] = lane
+                    self.heroes[seat].set_tag(lane)
+                    game.say(f"{game.view(seat).title} takes the {lane} lane.", to=seat)
+        return after(_RETHINK, then=self.review_lanes)
 
     def send_wave(self, game: Scenario) -> Wait | None:
         if not all(self.cores.values()):
@@ -121,13 +156,15 @@ class Lanes(Script):
     def _options(self, game: Scenario) -> SourceLocation:
         return SourceLocation(str(game._world.scene.path), "options") / type(self).__name__
 
-    def _check(self, game: Scenario, seats: list[str]) -> None:
+    def _check(self, game: Scenario) -> None:
         """Refuse what in the scene's file does not fit these rules."""
         options = self._options(game)
         heroes = _roles_of_heroes(game)
+        cores = _cores(game)
+        seats = [player for player in game.players if player not in cores]
         report = Diagnostics()
-        if len(self.cores) != 2:
-            cause = f'two players should each own a building tagged "core", and {len(self.cores)} do'
+        if len(cores) != 2:
+            cause = f'two players should each own a building tagged "core", and {len(cores)} do'
             report.add(SourceLocation(options.file, "units"), cause)
         names: list[tuple[SourceLocation, str, str, Collection[str]]] = [
             *((options / "pool" / index, "hero", hero, heroes) for index, hero in enumerate(self.pool)),
@@ -137,13 +174,23 @@ class Lanes(Script):
             *(
                 (options / "roles" / lane, "place", place, game.places)
                 for lane in self.roles
-                for place in (lane, *(f"{game.view(side).team}_{lane}" for side in self.cores))
+                for place in (lane, *(f"{game.view(side).team}_{lane}" for side in cores))
             ),
         ]
         for place, kind, name, known in names:
             if name not in known:
                 report.add_unknown(place, kind, name, known)
         report.raise_if_any()
+        for side in cores if type(self).pick is Lanes.pick else ():
+            team = [seat for seat in seats if game.view(seat).team == game.view(side).team]
+            self._draft(game, {seat: self.picks.get(seat) for seat in team}, min)
+
+    def _draft(self, game: Scenario, picks: dict[str, str | None], draw: Callable[[list[str]], str]) -> dict[str, str]:
+        roles = _roles_of_heroes(game)
+        try:
+            return draft(picks, {name: roles[name] for name in self.pool or roles}, self.roles, draw)
+        except ValueError as error:
+            raise ContentError([Diagnostic(*self._options(game) / "pool", str(error))]) from None
 
     def _sides(self) -> list[tuple[str, str]]:
         first, second = self.cores
@@ -153,16 +200,32 @@ class Lanes(Script):
         """Draft one team's heroes, and put them on the field."""
         roles = _roles_of_heroes(game)
         picks = {seat: _answer(self.pick, (game, seat), "hero", [*roles, None]) for seat in seats}
-        try:
-            picked = draft(picks, {name: roles[name] for name in self.pool or roles}, self.roles, game.random.choice)
-        except ValueError as error:
-            raise ContentError([Diagnostic(*self._options(game) / "pool", str(error))]) from None
-        wishes = {seat: _answer(self.lane, (game, seat, picked[seat]), "lane", [*self.roles, None]) for seat in seats}
-        for seat, lane in assign(wishes, {seat: roles[picked[seat]] for seat in seats}, self.roles).items():
+        picked = self._draft(game, picks, game.random.choice)
+        for seat, lane in self._assign(game, {seat: picked[seat] for seat in seats}).items():
+            self.assigned[seat] = lane
             self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
             self.heroes[seat].follow_build(False)
             if seat in game.humans:
                 game.say(f"{seat} plays the {picked[seat].replace('_', ' ')}, in the {lane} lane.", to=seat)
+
+    def _assign(self, game: Scenario, picked: dict[str, str]) -> dict[str, str]:
+        """A lane for each of one team's seats, given their heroes."""
+        roles = _roles_of_heroes(game)
+        wishes = {
+            seat: self._heading_for(game, seat) or _answer(self.lane, (game, seat, hero), "lane", [*self.roles, None])
+            for seat, hero in picked.items()
+        }
+        return assign(wishes, {seat: roles.get(hero, []) for seat, hero in picked.items()}, self.roles)
+
+    def _heading_for(self, game: Scenario, seat: str) -> str | None:
+        """The lane whose middle lies most nearly in the direction in which a person has sent a hero."""
+        if seat not in self.people:
+            return None
+        home = np.array(game.view(seat).start)
+        way = self.heroes[seat].destination[0] - home
+        if math.hypot(*way) < _FROM_HOME:
+            return None
+        return max(self.roles, key=lambda lane: way @ directions((game.places[lane] - home)[None], way[None])[0])
 
     def _tend(self, game: Scenario, heroes: list[Units]) -> None:
         for hero in heroes:
@@ -185,9 +248,21 @@ class Lanes(Script):
 
     def _train(self, game: Scenario) -> None:
         for seat, hero in self.heroes.items():
-            if hero and game.view(seat).credits >= self.training_price:
+            if self.wages:
+                game.add_credits(seat, self.wages)
+            if hero and 0 < self.training_price <= game.view(seat).credits:
                 game.add_credits(seat, -self.training_price)
                 _strengthen(hero, self.training)
+
+
+def check_at_load(script: Script, game: Scenario) -> None:
+    """A subclass with a `start` of its own may yet place what the rules need, so it is checked only then."""
+    if isinstance(script, Lanes) and type(script).start is Lanes.start:
+        script._check(game)
+
+
+def _cores(game: Scenario) -> dict[str, Units]:
+    return {str(core.owner[0]): core for core in game.units.tagged("core")}
 
 
 def _towers(game: Scenario, side: str, lane: str) -> Units:

@@ -12,6 +12,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities.area_effects import Delay, Spreading, Telegraph
 from rts.sim.abilities.definitions import Ability, Buff
 from rts.sim.abilities.effect import at_level
+from rts.sim.abilities.unit_effects import Mana
 from rts.sim.core.world import World
 
 V = TypeVar("V", float, Array)
@@ -47,6 +48,8 @@ class Facts(NamedTuple, Generic[V]):
     healing: V
     shield: V
     stun: V
+    restores: V
+    """The mana that it gives."""
     interrupts: V
     slows: V
     """Or roots."""
@@ -135,7 +138,13 @@ class _Reader:
         has_target = ability.target != "none"
         for_friends = has_target and ability.affects == "allies"
         hurts = known.harms or known.damage or known.interrupts or known.slows or known.summons
-        helps = for_friends or known.healing or known.shield or (known.helps and not hurts and not known.moves_caster)
+        helps = (
+            for_friends
+            or known.healing
+            or known.shield
+            or (known.restores and not hurts)
+            or (known.helps and not hurts and not known.moves_caster)
+        )
         return known._replace(
             harms=not for_friends and bool(hurts or not (helps or known.moves_caster)),
             helps=bool(helps) and not ("unit" in ability.target and ability.affects == "enemies"),
@@ -167,6 +176,8 @@ class _Reader:
             self._flag("summons", effect.key == "summon")
             if effect.key == "damage" and effect.on == "target":
                 found[effect.kind] += times * self._value(effect.damage)
+            elif isinstance(effect, Mana):
+                found["restores"] += times * max(self._value(effect.mana), 0.0)
             elif effect.key == "heal":
                 found["healing"] += times * self._value(effect.heal)
             elif isinstance(effect, Delay | Telegraph):

@@ -25,6 +25,7 @@ class StoredGift(TypedDict):
 
 class MissionState(Schema):
     objectives: dict[str, dict[str, Any]] = saved({}, "by name: the `text`, and the `state`")
+    player_titles: dict[str, str] = saved({}, "by player, what it is called on screen")
     log: list[tuple[int, str]] = saved([], "the latest announcements, each with its tick")
     counters: dict[str, StoredCounter] = saved({}, "by name")
     buttons: dict[str, StoredButton] = saved({}, "by name")

@@ -84,3 +84,16 @@ def set_outcome(world: World, outcome: str, winner: str | None) -> None:
     if world.outcome is None:
         world.outcome = outcome
         world.winner = winner
+
+
+@scenario_power()
+def set_title(world: World, seat: int, title: str) -> None:
+    world.mission.player_titles[world.scene.players[seat].name] = title
+
+
+@scenario_power()
+def set_tag(world: World, handles: Array, tag: str) -> None:
+    if tag not in world.tags:
+        world.tags.append(tag)
+    world.units.tag[world.units.live_rows(handles)] = world.tags.index(tag)
+    world.units.invalidate()

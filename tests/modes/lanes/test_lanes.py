@@ -58,8 +58,8 @@ def test_people_choose_their_heroes_and_play_them_and_bots_draft_round_them():
     ],
 )
 def test_an_option_that_cannot_be_is_refused_by_its_key(key, value, message):
-    with pytest.raises(rts.ScriptError, match=f"lanes.toml: options.Lanes.{message}"):
-        begun(**{f"options.Lanes.{key}": value})
+    with pytest.raises(rts.ContentError, match=f"lanes.toml: options.Lanes.{message}"):
+        rts.load("lanes", 0, {f"options.Lanes.{key}": value})
 
 
 @pytest.mark.parametrize(
@@ -122,13 +122,34 @@ def test_a_core_lies_open_when_a_lane_has_no_towers_and_its_fall_ends_the_match(
     game.run(ticks=2)
     assert core.invulnerable[0]
     red.tagged("mid").kill()
-    game.add_credits("blue1", 260)
-    before = hero(game, "blue1").max_health[0]
     game.run(seconds=1)
     footmen = game.units.of_type("footman").owned_by("blue")
     assert not core.invulnerable[0] and set(footmen.tagged("top").max_health) == {150}
     assert np.allclose(footmen.tagged("mid").max_health, 150 * 1.4)
-    assert hero(game, "blue1").max_health[0] == pytest.approx(before * 1.06) and game.view("blue1").credits == 10
     core.kill()
     game.run(ticks=2)
     assert game.winner == "blue"
+
+
+@pytest.mark.parametrize(("price", "factor", "left"), [(0, 1, 480), (250, 1.06, 230)])
+def test_a_persons_gold_spends_itself_only_in_a_scene_with_training(price, factor, left):
+    game = begun(autoplay=False, **{"options.Lanes.first_wave": 1, "options.Lanes.training_price": price})
+    before = hero(game, "blue1").max_health[0]
+    game.run(seconds=1)
+    assert hero(game, "blue1").max_health[0] == pytest.approx(before * factor) and game.view("blue1").credits == left
+
+
+def test_a_person_takes_a_lane_by_heading_for_it_until_the_creeps_set_out():
+    game = begun(autoplay=False, **{"options.Lanes.first_wave": 2.5})
+    team = game.view("blue1").heroes | game.view("blue1").allies.having("hero")
+    for lane, is_taken in (("top", True), ("mid", True), ("bottom", False)):
+        hero(game, "blue1").move(lane)
+        game.run(seconds=1.05)
+        assert bool(hero(game, "blue1").tagged(lane)) == is_taken
+        assert [len(team.tagged(lane)) for lane in ("top", "mid", "bottom")] == [2, 1, 2]
+    assert [game.view(seat).title for seat in ("blue1", "blue2")] == ["blue1", "Briar"]
+
+
+def test_a_slip_in_a_use_method_is_found_at_load(tmp_path):
+    with pytest.raises(rts.ContentError, match="did you mean 'eruption'"):
+        rts.load(copied(tmp_path, "\nclass UseAbilities(UseAbilities):\n    def use_erupton(self, c): return 0\n"))
