@@ -20,6 +20,7 @@ FOR_PLAYERS = {
     *("cast", "learn", "choose_talent", "spend_points", "follow_build", "surrender"),
     *("upgrade", "sell", "set_targeting", "send_next_wave"),
     *("queue_upgrade", "press", "answer", "board", "unload", "toggle", "set_autocast"),
+    *("buy_item", "sell_item", "drop_item", "pick_up", "call_courier", "buy_back", "ping_team", "give_resource"),
 }
 
 

@@ -19,7 +19,7 @@ def places_of(world: World, issuer: Authority, handles: Array) -> Array:
     if not len(handles) or not world.off_map.size:
         return NO_ROWS
     places = off_map.fallen(world)
-    places = places[np.isin(world.off_map.unit[places], handles)]
+    places = places[(world.off_map.unit[places, None] == handles).any(axis=1)]
     return places if issuer.player is None else places[world.off_map.owner[places] == issuer.player]
 
 

@@ -3,13 +3,14 @@
 import numpy as np
 
 from rts.engine.ecs.cache import cached
+from rts.engine.ecs.table import Array
 from rts.sim.abilities import effect, states
 from rts.sim.abilities import tables as ability_tables
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core.event_buffer import Record
 from rts.sim.core.world import World
 from rts.sim.items import inventory, tables
-from rts.sim.items.tables import CARRIED, Holder
+from rts.sim.items.tables import Holder
 
 
 @cached()
@@ -57,12 +58,17 @@ def _answer_cast(world: World, holder: Holder, record: Record, place: int) -> No
 @cached(f"{tables.TABLE}.version")
 def _with_spent_items(world: World) -> list[int]:
     table = tables.table_of(world)
-    return sorted({table.unit.item(entry) for entry in tables.entries_in(world, CARRIED) if is_spent(world, entry)})
+    return sorted(set(table.unit[(table.charges == 0) & _has_charges(world)[table.item]].tolist()))
+
+
+@cached()
+def _has_charges(world: World) -> Array:
+    return np.array([item.charges > 0 for item in world.scene.items.values()])
 
 
 def is_spent(world: World, entry: int) -> bool:
     table = tables.table_of(world)
-    return not table.charges[entry] and tables.definition(world, table.item.item(entry)).charges > 0
+    return not table.charges[entry] and _has_charges(world).item(table.item[entry])
 
 
 def _discard_spent(world: World, handle: int) -> None:

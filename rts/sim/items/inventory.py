@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import buffs
@@ -83,7 +84,8 @@ def take(world: World, holder: Holder, entries: Sequence[int]) -> None:
     gone = np.array(entries)
     items = table.item[gone].tolist()
     slots = [table.slot[entry] for entry in entries if tables.is_on_its_way(world, entry)]
-    table.part_of[(table.unit == holder.handle) & np.isin(table.part_of, slots)] = NO_SLOT
+    for slot in slots:
+        table.part_of[(table.unit == holder.handle) & (table.part_of == slot)] = NO_SLOT
     table.remove(gone)
     refresh(world, holder, items)
 
@@ -102,18 +104,22 @@ def give(world: World, holder: Holder, item: int, charges: int | None = None, wo
 def combine(world: World, holder: Holder) -> None:
     """Make whatever costs nothing beyond parts that the unit now carries."""
     table = tables.table_of(world)
-    for item, definition in enumerate(world.scene.items.values()):
-        if not definition.recipe or (definition.cost and definition.cost.by_name):
-            continue
+    for item in _free_recipes(world):
         parts = owned_parts(world, holder.handle, item)
         if sorted(table.item[parts].tolist()) == sorted(tables.parts(world, item)) and not table.place[parts].any():
             slot = slot_for(world, holder, item, parts)
             worth = table.worth[parts].sum(axis=0)
             take(world, holder, parts)
-            put(world, holder, item, slot, CARRIED, definition.charges, worth)
+            put(world, holder, item, slot, CARRIED, tables.definition(world, item).charges, worth)
             announce(world, "combined", holder, item)
             combine(world, holder)
             return
+
+
+@cached()
+def _free_recipes(world: World) -> list[int]:
+    items = enumerate(world.scene.items.values())
+    return [number for number, item in items if item.recipe and not (item.cost and item.cost.by_name)]
 
 
 def refresh(world: World, holder: Holder, items: Collection[int]) -> None:

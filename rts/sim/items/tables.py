@@ -125,4 +125,5 @@ def _entries_by_unit(world: World) -> dict[int, list[int]]:
 def entries_in(world: World, *places: int) -> Array:
     """The items that are in any of these places, oldest first."""
     table = table_of(world)
-    return table.spawn_order[np.isin(table.place[table.spawn_order], places)]
+    is_wanted = np.array([place in places for place in range(PUT_DOWN + 1)])
+    return table.spawn_order[is_wanted[table.place[table.spawn_order]]]

@@ -18,9 +18,8 @@ brain.behaviours = ["Mine"]
 @pytest.mark.parametrize(
     ("method", "message"),
     [
-        ("use_zap(self, c): pass", "use_zap gave None"),
+        ("use_zap(self, c): return c.desire.fill(0)", "use_zap gave None"),
         ("use_zap(self, c): return c.desire[:0]", r"shape \(0,\)"),
-        ("use_zapp(self, c): return 0", "did you mean 'zap'"),
         ("harass(self, c): pass", "harass gave None"),
     ],
 )

@@ -3,7 +3,7 @@
 import pytest
 from worlds import match, run_until
 
-MODES = [f"{name}_mode" for name in ("lane", "farm", "push", "defend", "attack", "roam", "help", "retreat")]
+MODES = [f"{name}_mode" for name in ("lane", "farm", "push", "defend", "attack", "roam", "gank", "help", "retreat")]
 PREFABS = f"""
 [prefabs.knight]
 extends = "rifle"
@@ -102,6 +102,18 @@ def test_from_level_three_it_roams_to_a_hurt_hero(game):
     assert mode(game, hero) is None
     hero.add_experience(230)
     assert mode(game, hero) == "roam_mode" and hero.position[0, 0] > 20
+
+
+def test_two_gank_together_and_the_first_goes_back_for_the_second(game):
+    first, victim = bot(game, 37), put(game, "knight", (50, 20))
+    first.add_experience(600)
+    assert mode(game, first) != "gank_mode"
+    first.teleport((37, 20))
+    second = bot(game, 24)
+    second.add_experience(600)
+    assert mode(game, first) == mode(game, second) == "gank_mode" and first.position[0, 0] < 37
+    run_until(game, lambda: victim.damaged_by(first, 2).all() and victim.damaged_by(second, 2).all(), 15)
+    assert victim
 
 
 def test_it_helps_an_ally_that_is_being_hurt(game):

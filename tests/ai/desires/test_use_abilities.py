@@ -54,6 +54,7 @@ class Still:
 
 class Lane(Still, Mode): ...
 class Farm(Still, Mode): ...
+class Push(Still, Mode): ...
 class Attack(Still, Mode): ...
 class Retreat(Still, Mode): ...
 """
@@ -123,8 +124,18 @@ def test_it_last_hits_a_creep_that_its_weapon_cannot_reach(x, health, expected):
 
 
 @pytest.mark.parametrize("ability", ["blast", "beam", "arc", "nova"])
-def test_it_clears_three_creeps_and_not_two(ability):
+def test_in_farming_it_counts_kills_and_not_hits(ability):
     game, _ = scene("farm", ability)
+    put(game, "dummy", (11, 20), health=15)  # its weapon reaches these, so they are no last hits
+    second, third = put(game, "dummy", (11.85, 20)), put(game, "dummy", (12.7, 20))
+    assert not casts(game)
+    second.damage(85)
+    assert names(game) == [ability] and game.units.of_type("dummy") == third
+
+
+@pytest.mark.parametrize("ability", ["blast", "beam", "arc", "nova"])
+def test_in_a_push_it_clears_three_creeps_and_not_two(ability):
+    game, _ = scene("push", ability)
     creeps = put(game, "dummy", (13.5, 20)) | put(game, "dummy", (14.5, 20))
     put(game, "dummy", (3, 22))
     assert not casts(game)
@@ -163,12 +174,27 @@ def test_it_casts_on_its_modes_target_and_not_on_the_weakest():
     assert casts(game) == [("zap", nearest.handle[0])]
 
 
-def test_it_goes_further_for_its_modes_target_with_an_ally_near():
+@pytest.mark.parametrize(("x", "allies"), [(18, 1), (20, 2), (22, 3)])
+def test_it_goes_further_for_its_modes_target_with_each_ally_near(x, allies):
     game, _ = scene("attack", "zap")
-    put(game, "knight", (19, 20))
-    assert not casts(game, 1)
-    put(game, "knight", (8, 22), player="blue")
-    assert names(game, 1) == ["zap"]
+    put(game, "knight", (x, 20))
+    for ally in range(allies):
+        assert not casts(game, 0.5)
+        put(game, "knight", (8, 22 + ally), player="blue")
+    assert names(game, 2) == ["zap"]
+
+
+def test_away_from_home_it_uses_a_salve_when_hurt_and_a_draught_when_dry():
+    game, mage = scene("lane")
+    mage.strengthen({"caster.mana": 3})
+    mage.add_item("salve")
+    mage.add_item("mana_draught")
+    mage.teleport((30, 20))
+    assert not casts(game)
+    mage.add_mana(-250)
+    assert names(game) == ["drink_draught"]
+    mage.damage(600)
+    assert names(game) == ["apply_salve"] and not mage.items
 
 
 @pytest.mark.parametrize(("x", "expected"), [(13, ["zap"]), (16, [])])
@@ -234,10 +260,8 @@ class Mine(UseAbilities):
 
 
 def test_a_slip_in_the_name_of_an_ability_that_is_taken_over_is_an_error():
-    game, _ = scene("lane", "zap", layer="Mine", script="class Mine(UseAbilities):\n    def use_zapp(self, c): ...")
-    put(game, "knight", (16, 20))
-    with pytest.raises(rts.ScriptError, match=r"zapp.*'zap'"):
-        game.step()
+    with pytest.raises(rts.ContentError, match=r"zapp.*'zap'"):
+        scene("lane", "zap", layer="Mine", script="class Mine(UseAbilities):\n    def use_zapp(self, c): ...")
 
 
 def test_modes_that_are_listed_after_the_abilities_are_an_error():
