@@ -282,6 +282,12 @@ class Casters(Selection):
             self._world, self._authority, self._require_scenario("add_experience"), self._combined(amounts, np.add)
         )
 
+    def set_respawn(self, at: arguments.Where) -> None:
+        """Have these heroes come back at a place from now on, as at a checkpoint. It holds for the fallen too."""
+        handles = self._require_scenario("set_respawn")
+        fallen = np.intersect1d(self._handles, self._world.off_map.unit)
+        hero_commands.set_respawn(self._world, self._authority, handles, fallen, arguments.place(self._world, at))
+
     def add_mana(self, amount: ArrayLike) -> None:
         """A negative amount takes mana away."""
         amounts = self._combined(self._signed(amount, "mana"), np.add)

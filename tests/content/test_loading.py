@@ -257,8 +257,12 @@ def fuzz_seed(name):
         raw |= {"director": {"peak": {"size": 2}}, "difficulty": 0.1}
     if name == "dungeon":  # without its story, which takes the places on trust
         raw = {key: raw[key] for key in raw.keys() & {"map", "places", "units"}}
-        raw["players"] = {unit["player"]: {} for unit in raw["units"]}
-        for file in (PREFABS / "heroes.toml", PREFABS / "monsters.toml", SCENES / "dungeon" / "monsters.toml"):
+        raw["players"] = {unit["player"]: {} for unit in raw["units"] if "player" in unit}
+        for file in (
+            PREFABS / "heroes.toml",
+            PREFABS / "monsters.toml",
+            *(SCENES / "dungeon" / f"{part}.toml" for part in ("monsters", "furniture")),
+        ):
             for section, tables in tomllib.loads(file.read_text()).items():
                 raw[section] = tables | raw.get(section, {})
         raw = dict(sorted(raw.items()))

@@ -78,7 +78,7 @@ def _reaching(effects: Effects, record: Record, team: int | None, visuals: Prefa
     if kind in ("cast", "telegraphed") and team is not None:
         colours = np.where((visuals.team[record["owner"]] == team)[:, None], colours, RED)
     if kind == "telegraphed":
-        add(Spell.WARNING, seen | aim_seen, at, aim, record["radius"].clip(0.1, WIDEST), record["delay"])
+        add(Spell.WARNING, seen, at, aim, record["radius"].clip(0.1, WIDEST), record["delay"])
     elif kind == "leapt":
         add(Spell.GATHER, seen & aim_seen, aim, aim, 3 * radii, leaps.durations(record))
     elif kind == "blinked":

@@ -15,7 +15,6 @@ from rts.content.files import shipped_scenes
 from rts.modes.mission import DIFFICULTIES
 
 _GAMES = ("skirmish", "maze", "survival", "lanes", "dungeon", "sandbox")
-_WITH_A_PAGE = ("skirmish", "maze", "survival", "lanes", "sandbox")  # these are set up first; the rest start at once
 _COLUMNS = 3
 _ROWS = 2
 _FOOTER = BUTTON_HEIGHT + 10
@@ -43,18 +42,12 @@ class GamesPage(Page):
             row, column = divmod(index, _COLUMNS)
             card = Rect(room.left + column * width, room.top - (row + 1) * height + 8, width - 8, height - 8)
             scene_card(paint, card, self._previews, path, words, self._records[name])
-            paint.spot(card, f"play {name}", partial(self._choose, name))
+            paint.spot(card, f"play {name}", partial(self._open_page, name.capitalize()))
         button = Rect(room.right - 220, room.bottom, 220, BUTTON_HEIGHT)
         paint.text("Enter starts a skirmish.", room.left, button.middle[1], theme.FAINT)
         if self._latest:
             tip = [("Load the latest save", theme.GOLD), (self._latest.detail, theme.TEXT)]
             widgets.button(paint, button, "Continue", partial(self._starts.save, self._latest.path), tip)
-
-    def _choose(self, name: str) -> None:
-        if name in _WITH_A_PAGE:
-            self._open_page(name.capitalize())
-        else:
-            self._starts.scene(name, None, {})
 
 
 def _record(scene: str) -> str:

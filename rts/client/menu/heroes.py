@@ -1,6 +1,7 @@
-"""The page on which a person chooses a hero for a match of lanes."""
+"""The pages on which a person chooses a hero: for a match of lanes, and for the dungeon."""
 
 from functools import partial
+from typing import get_args
 
 from rts.client.control.powers import title_of
 from rts.client.hud import text_layout, theme, widgets
@@ -8,20 +9,22 @@ from rts.client.hud.painter import Painter
 from rts.client.hud.theme import Rect
 from rts.client.menu.pages import Page, Starts, start_line
 from rts.content.finding import find_scene
+from rts.content.prefabs import Prefab
 from rts.content.scene import load_scene
 from rts.match.registry import BUILT_IN
 from rts.sim.core.body import Look
 
-_SCENE = "lanes"
-_PICKS = "options.Lanes.picks"
 _TILE = 92
 
 
 class HeroesPage(Page):
+    _SCENE = "lanes"
+    _GOAL = "Five heroes against five. Break the enemy's core."
+
     def __init__(self, starts: Starts) -> None:
         self._starts = starts
-        self._scene = load_scene(find_scene(_SCENE), BUILT_IN)
-        self._heroes = [prefab for prefab in self._scene.prefabs.values() if prefab.hero and prefab.hero.roles]
+        self._scene = load_scene(find_scene(self._SCENE), BUILT_IN)
+        self._heroes = self._offered()
         self._chosen = 0
 
     def key(self, name: str) -> None:
@@ -54,8 +57,27 @@ class HeroesPage(Page):
                 paint.text(line, room.left + 170, y, size=13)
                 y -= 18
             y -= 12
-        start_line(paint, room, "Five heroes against five. Break the enemy's core.", self._start)
+        start_line(paint, room, self._GOAL, self._start)
 
     def _start(self) -> None:
+        self._starts.scene(self._SCENE, None, {self._option(): self._heroes[self._chosen].name})
+
+    def _offered(self) -> list[Prefab]:
+        return [prefab for prefab in self._scene.prefabs.values() if prefab.hero and prefab.hero.roles]
+
+    def _option(self) -> str:
+        """The scene's key that takes the chosen hero's name."""
         seat = next(player.name for player in self._scene.players if player.is_human)
-        self._starts.scene(_SCENE, None, {f"{_PICKS}.{seat}": self._heroes[self._chosen].name})
+        return f"options.Lanes.picks.{seat}"
+
+
+class DungeonPage(HeroesPage):
+    _SCENE = "dungeon"
+    _GOAL = "One hero, three lives and seven rooms. Slay the Ash Tyrant."
+
+    def _offered(self) -> list[Prefab]:
+        story = self._scene.registry.plots.named["Dungeon"]
+        return [self._scene.prefabs[name] for name in get_args(story.declared["hero"].hint)]
+
+    def _option(self) -> str:
+        return "options.Dungeon.hero"

@@ -13,7 +13,7 @@ from rts.client.hud.theme import Layout, Rect
 from rts.client.input_state import InputState
 from rts.client.menu.difficulty import DifficultyPage
 from rts.client.menu.games import GamesPage
-from rts.client.menu.heroes import HeroesPage
+from rts.client.menu.heroes import DungeonPage, HeroesPage
 from rts.client.menu.mods import ModsPage
 from rts.client.menu.pages import (
     FilesPage,
@@ -58,6 +58,7 @@ class MenuScreen(Screen):
             "Maze": lambda: DifficultyPage("maze", previews, starts),
             "Survival": lambda: DifficultyPage("survival", previews, starts),
             "Lanes": lambda: HeroesPage(starts),
+            "Dungeon": lambda: DungeonPage(starts),
             "Sandbox": lambda: SandboxPage(all_scenes(), starts),
             "Scenes": lambda: ScenesPage(previews, starts),
             "Mods": lambda: ModsPage(starts),

@@ -39,7 +39,7 @@ def scripts_of(scene: Scene) -> list[ScriptFile]:
 
 def describe(scripts: Sequence[ScriptFile]) -> list[StoredScript]:
     """A name has only as many of its folders as tell it from the others', because files get passed around."""
-    shipped = _shipped().values()
+    shipped = [*_shipped().values(), *_superseded()]
     entries = []
     for script in scripts:
         entry = StoredScript(name=_name(script.path, scripts), digest=script.digest, shipped=script.path in shipped)
@@ -155,8 +155,16 @@ def _matches(script: ScriptFile, key: str, value: str) -> bool:
 
 
 def _shipped_script(entry: StoredScript) -> ScriptFile | None:
-    path = _shipped().get(entry["name"]) if entry["shipped"] else None
+    if not entry["shipped"]:
+        return None
+    earlier = [path for path in _superseded() if path.name == entry["name"] and _digest_at(path) == entry["digest"]]
+    path = earlier[0] if earlier else _shipped().get(entry["name"])
     return ScriptFile(path, entry["digest"], folders=(path.parent,)) if path else None
+
+
+def _superseded() -> list[Path]:
+    """Shipped scripts as earlier releases had them, for the matches that those stored."""
+    return [path.resolve() for path in SCENES.glob("superseded/*.py")]
 
 
 def _shipped() -> dict[str, Path]:

@@ -280,6 +280,10 @@ def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array
     radii = details.get("radius", np.zeros(impacts.size))
     radii = np.where(radii > _WIDEST_GLIMPSE, 0.0, radii) + POSITION_EPSILON
     seen_by, aim_seen_by = (fog.teams_seeing(world, points, radii) | own for points in (start, aim))
+    if kind == "telegraphed":  # a warning is of use only if all of it is shown
+        seen_by = aim_seen_by = seen_by | aim_seen_by | fog.teams_seeing(world, impacts.point, radii)
+    elif kind == "swept":  # where a line ends follows from where it starts, and the way that it goes
+        aim_seen_by = aim_seen_by | seen_by
     who = (impacts.source, impacts.kind, impacts.owner)
     name = world.ability_catalog.home_of(effect)
     events.record(world, kind, *who, start, seen_by, name=name, aim=aim, aim_seen_by=aim_seen_by, **details)

@@ -1,5 +1,7 @@
 """The commands for heroes. See `rts.sim.core.commands`."""
 
+import numpy as np
+
 from rts.engine.ecs.table import Array
 from rts.sim.core.authority import Authority
 from rts.sim.core.commands import command, rows_with, scenario_power
@@ -62,3 +64,9 @@ def _best(answers: list[CommandResult]) -> CommandResult:
 def add_experience(world: World, handles: Array, amounts: Array) -> None:
     rows, places = rows_with(world, handles, "has_hero")
     heroes.gain(world, rows, amounts[places])
+
+
+@scenario_power()
+def set_respawn(world: World, handles: Array, fallen: Array, at: Array) -> None:
+    world.units.hero_home[rows_with(world, handles, "has_hero")[0]] = at
+    world.off_map.hero_home[np.isin(world.off_map.unit, fallen).nonzero()[0]] = at

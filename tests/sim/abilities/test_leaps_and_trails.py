@@ -184,3 +184,13 @@ def test_a_telegraph_marks_the_ground_that_is_then_hit(tmp_path):
     assert (mark.position.tolist(), mark.aim.tolist()) == ([[10, 10]], [[20, 10]])
     assert (mark.radius[0], mark.delay[0], foe.health[0]) == (1.5, 1, 100)
     assert plays_on_alike(game, tmp_path, 1) and foe.health[0] == 85
+
+
+def test_a_telegraph_is_shown_whole_to_whoever_it_is_aimed_at():
+    game = match(MOVES + '[prefabs.mole]\nextends = "walker"\nvision.range = 1', fog=True)
+    game.spawn("mole", at=(15, 10), player="red")
+    game.run(ticks=5)
+    caster(game, "beam").cast("beam", (15, 10))
+    game.step()
+    (mark,) = game.view("red").events.of_kind("telegraphed")
+    assert (mark.position.tolist(), mark.aim.tolist()) == ([[10, 10]], [[20, 10]])
