@@ -31,3 +31,10 @@ def test_the_links_lead_somewhere(page):
 def test_a_generated_page_is_current(name):
     generated = runpy.run_path(str(ROOT / "docs" / f"make_{name}.py"))[name]()
     assert generated == (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def test_the_example_features_imports_are_real():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    imports = re.findall(r"^from rts\.(?!sim\.burning)\S+ import .*", page, re.M)
+    assert imports
+    exec("\n".join(imports), {})

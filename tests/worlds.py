@@ -35,7 +35,8 @@ def write_scene(extra="", *, size=(40, 40), rows=None, heights=None, script=None
 
     `top` is TOML for the top level, and `extra` is more tables. `rows` and `heights` are lists of strings.
     """
-    folder = Path(tempfile.mkdtemp(dir=_FOLDER.name))
+    folder = Path(tempfile.mkdtemp(dir=_FOLDER.name), "scene")  # its name is the default title
+    folder.mkdir()
     lines = [f"fog = {str(fog).lower()}", f'victory = "{victory}"', dedent(top)]
     if script:
         (folder / "script.py").write_text(dedent(script), encoding="utf-8")

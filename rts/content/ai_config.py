@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
-from rts.content.files import PREFABS, read_toml, shipped_commanders
+from rts.content.files import read_toml, shipped_commanders
 from rts.content.importing import ScriptFile
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.tech_tree import TechTree
@@ -20,6 +20,7 @@ from rts.engine.ecs.schema import Definition, Field, Schema, is_built_in, settin
 
 HUMAN = "human"
 DEFAULT_COMMANDER = "normal"
+MAZE_COMMANDER = "mazer"
 MOST_BEHAVIOURS = 64
 _FILE_KEYS = ("extends", "scripts")
 _SHARED = ("commitment", "confusion")
@@ -221,6 +222,17 @@ def build_behaviour(
     return BehaviourSpec(name, cls, settings, cls.read_terms(valid, reader, location))
 
 
+def _in_force(written: ReadOnlyTable, final: ReadOnlyTable) -> TomlTable:
+    """The keys of a table that still have their values after other tables have been laid over it."""
+    kept: TomlTable = {}
+    for key, value in written.items():
+        if isinstance(value, dict) and isinstance(final.get(key), dict):
+            kept[key] = _in_force(value, final[key])
+        elif value == final.get(key):
+            kept[key] = value
+    return kept
+
+
 class CommanderReader:
     """Reads one commander: a shipped name, a TOML file, `file.py:Name`, or a table like such a file's."""
 
@@ -228,6 +240,7 @@ class CommanderReader:
         self._registry = registry
         self._diagnostics = diagnostics
         self._open: list[Path] = []
+        self._users_tables: list[tuple[ReadOnlyTable, SourceLocation]] = []
 
     @property
     def _classes(self) -> ClassRegistry:
@@ -235,11 +248,29 @@ class CommanderReader:
 
     def read(self, spec: object, folder: Path, location: SourceLocation) -> AgentConfig | None:
         before = len(self._registry.scripts)
+        self._users_tables = []
+        prefabs = self._diagnostics.prefabs
+        self._diagnostics.prefabs = {}  # jobs are checked once it is known which settings hold
         values = self._values(spec, folder, location)
+        self._diagnostics.prefabs = prefabs
         if values is None:
             return None
+        if prefabs and self._diagnostics.checks_jobs and not self._diagnostics.problems:
+            self._check_jobs(values)
         scripts = self._registry.scripts[before:]
         return build_agent(values, self._classes, location, self._diagnostics, scripts)
+
+    def _check_jobs(self, values: ReadOnlyTable) -> None:
+        """Read the user's settings again, against the scene's prefabs, but for those that a later table has undone.
+
+        A shipped commander's are left out, since it makes do in a scene that has changed what it names.
+        """
+        classes = self._classes.named
+        for table, location in self._users_tables:
+            for name in values.get("behaviours", ()):
+                if name in table and name in classes:
+                    in_force = _in_force(table[name], values[name])
+                    read_values(classes[name], in_force, location / name, self._diagnostics)
 
     def _values(self, spec: object, folder: Path, location: SourceLocation) -> TomlTable | None:
         if isinstance(spec, dict):
@@ -271,11 +302,9 @@ class CommanderReader:
             )
             return None
         self._open.append(path.resolve())
-        prefabs = self._diagnostics.prefabs
-        if path.is_relative_to(PREFABS):  # a shipped commander makes do in a scene that has changed what it names
-            self._diagnostics.prefabs = {}
         values = self._from_table(raw, path.parent, SourceLocation(str(path)))
-        self._diagnostics.prefabs = prefabs
+        if path in shipped_commanders().values():
+            self._users_tables.clear()
         self._open.pop()
         return values
 
@@ -289,6 +318,7 @@ class CommanderReader:
         meant = {nearest(key, _FILE_KEYS) for key in raw.keys() - {*_FILE_KEYS, *self._classes.named}}
         if parent is None or meant & {*_FILE_KEYS}:
             self._diagnostics.skipped.append(None)
+        self._users_tables.append((raw, location))
         inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
         return read_agent_values(raw, inherited, self._classes, location, self._diagnostics, _FILE_KEYS)
 

@@ -64,6 +64,10 @@ class Diagnostics:
     components: Mapping[str, type["Component"]] = field(default_factory=dict)
     prefabs: Mapping[str, "Prefab"] = field(default_factory=dict)
     """Those to check a commander's settings against. It is empty where they are not to be checked."""
+    checks_jobs: bool = True
+    """False for a scene from a save, where a user's settings cannot be told from a shipped commander's."""
+    top_keys: Collection[str] = ()
+    """Those of a scene's top level."""
     places: dict[str, tuple[float, float]] = field(default_factory=dict)
     map_size: tuple[int, int] | None = None
     files: set[Path] = field(default_factory=set)

@@ -1,11 +1,13 @@
 """Finding and reading content files."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Any
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest
 from rts.content.toml_types import TomlTable
@@ -17,6 +19,8 @@ _PACKAGE = Path(__file__).parent.parent
 _DATA = _PACKAGE if (_PACKAGE / "scenes").is_dir() else _PACKAGE.parent
 SCENES = _DATA / "scenes"
 PREFABS = _DATA / "prefabs"
+
+_FILE_NAME = re.compile(r"[^\n]+\.(py(:\w+)?|toml|png|tmx|tmj|map|zip)", re.IGNORECASE)
 
 _kept_texts: ContextVar[Mapping[Path, str] | None] = ContextVar("kept_texts", default=None)
 
@@ -89,12 +93,22 @@ def read_toml(
     text = read_text(path, asked_at, diagnostics)
     try:
         if text is not None:
-            return tomllib.loads(text)
+            table = tomllib.loads(text)
+            return _with_slashes(table) if "\\" in text else table
     except (ValueError, RecursionError) as error:
         diagnostics.add(SourceLocation(str(path)), f"this is not valid TOML: {error}")
     if defines_names:
         diagnostics.skipped.append(text)
     return None
+
+
+def _with_slashes(value: Any) -> Any:
+    """A mod that was written on Windows, with backslashes in its files' names, has to open on other systems too."""
+    if isinstance(value, dict):
+        return {key: _with_slashes(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_slashes(item) for item in value]
+    return value.replace("\\", "/") if isinstance(value, str) and _FILE_NAME.fullmatch(value) else value
 
 
 def look_alike(path: Path) -> str:

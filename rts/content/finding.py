@@ -31,6 +31,7 @@ def find_scene(name: str | Path, folder: Path = Path()) -> Path:
 def _scene_in(folder: Path, given_as: Path) -> Path:
     if os.path.isfile(folder / MAIN_SCENE):
         return folder / MAIN_SCENE
+    refuse_scene_saved_as_text(folder)
     entries = entries_of(folder)
     paths = [path for path in entries if path.suffix == ".toml" and path.name not in TOOLS_FILES]
     inner = [path for path in entries if os.path.isdir(path) and not path.is_symlink()]
@@ -50,6 +51,13 @@ def _scene_in(folder: Path, given_as: Path) -> Path:
         names = ", ".join(path.name for path in found)
         raise FileError(given_as, f"this has several scenes ({names}); call the main one {MAIN_SCENE}")
     return found[0]
+
+
+def refuse_scene_saved_as_text(folder: Path) -> None:
+    """Notepad and TextEdit may add `.txt` to a name, and Explorer and Finder then hide it."""
+    text_file = folder / f"{MAIN_SCENE}.txt"
+    if os.path.isfile(text_file) and not os.path.isfile(folder / MAIN_SCENE):
+        raise FileError(text_file, f"an editor has added .txt to this file's name; rename it to {MAIN_SCENE}")
 
 
 def is_scene(table: dict[str, object], folder: Path) -> bool:

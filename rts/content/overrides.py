@@ -9,7 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, quote, unknown
+from rts.content.diagnostics import (
+    ContentError,
+    Diagnostic,
+    Diagnostics,
+    SourceLocation,
+    nearest,
+    origin_of,
+    quote,
+    unknown,
+)
 from rts.content.maps import SOURCES
 from rts.content.prefabs import SECTIONS, Library
 
@@ -34,6 +43,13 @@ def apply_overrides(scene: dict[str, object], overrides: Mapping[str, object], d
             with _reported(key, diagnostics):
                 _prepare(scene, path)
                 _assign(scene, path, _located(path, copy.deepcopy(value)))
+
+
+def note_origins(overrides: Mapping[str, object], scene: SourceLocation, diagnostics: Diagnostics) -> None:
+    """A scene's ancestor is not to blame for a value that an override has replaced."""
+    for key in overrides:
+        if origin_of(scene / key, diagnostics.origins) != scene / key:
+            diagnostics.origins[scene / key] = SourceLocation(ORIGIN, key)
 
 
 def apply_library_overrides(library: Library, overrides: Mapping[str, object], diagnostics: Diagnostics) -> None:

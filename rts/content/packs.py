@@ -130,11 +130,17 @@ def write_pack(files: Mapping[Path, Path], path: Path, *, force: bool = False) -
 
 
 def unpacked(path: Path) -> Path:
-    """The folder that holds a pack's files. Nothing is written unless all of them are acceptable."""
+    """The folder that holds a pack's files. Nothing is written unless all of them are acceptable.
+
+    It has the pack's name, so that errors in those files say which mod they are in.
+    """
+    name = path.stem.strip(". ") or "mod"
     try:
         _check_size(0, path.stat().st_size, path)
         with path.open("rb") as file:
-            folder = unpacked_folder() / hashlib.file_digest(file, "sha256").hexdigest()[:16]
+            digest = hashlib.file_digest(file, "sha256")
+            digest.update(os.fsencode(name))
+            folder = unpacked_folder() / digest.hexdigest()[:16] / name
             with zipfile.ZipFile(file) as archive:
                 members = _members(archive, path)
                 if not folder.is_dir():
@@ -201,14 +207,15 @@ def _check_names(names: Collection[PurePosixPath], path: Path) -> None:
 
 def _extract(archive: zipfile.ZipFile, members: Mapping[PurePosixPath, zipfile.ZipInfo], folder: Path) -> None:
     """The folder appears whole or not at all. `zipfile` reads no more of a member than its stated size."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".") as temporary:
+    unpacked_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=unpacked_folder(), prefix=".") as temporary:
         draft = Path(temporary, "draft")
         draft.mkdir()
         for name, member in members.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             with archive.open(member) as source, (draft / name).open("xb") as target:
                 shutil.copyfileobj(source, target)
+        folder.parent.mkdir(exist_ok=True)
         try:
             draft.rename(folder)
         except OSError:

@@ -438,7 +438,13 @@ def section_of(raw: Mapping[str, Any], key: str, location: SourceLocation, diagn
 
 
 def misspellings(raw: Mapping[str, object], key: str) -> list[str]:
-    return [other for other in raw if other not in SCENE_TABLES and _nearest_table(other) == key]
+    """The tables whose names are like this one's. Other keys do not count: `title` is no misspelling of `items`."""
+    tables = [other for other, value in raw.items() if other not in SCENE_TABLES and _holds_tables(value)]
+    return [other for other in tables if _nearest_table(other) == key]
+
+
+def _holds_tables(value: object) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(item, dict) for item in value))
 
 
 @lru_cache

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
+from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, MAZE_COMMANDER, AgentConfig, CommanderReader
 from rts.content.diagnostics import (
     CREDITS,
     Diagnostics,
@@ -16,10 +16,11 @@ from rts.content.diagnostics import (
 from rts.content.extending import ExtendsConfig, inherit
 from rts.content.factions import Faction, FactionName, Opening, SceneOpening
 from rts.content.files import SCENES, read_toml, shipped_maps
+from rts.content.finding import MAIN_SCENE
 from rts.content.importing import ScriptFile
 from rts.content.map_units import starts_by_player, unit_tables, with_known_units
 from rts.content.maps import TILED_SUFFIXES, read_map
-from rts.content.overrides import apply_library_overrides, apply_overrides
+from rts.content.overrides import apply_library_overrides, apply_overrides, note_origins
 from rts.content.packs import unpacked_folder
 from rts.content.prefabs import SCENE_TABLES, Definitions, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
@@ -56,7 +57,7 @@ Colour = Literal["blue", "red", "yellow", "green", "purple", "orange", "cyan", "
 class SceneConfig(LibraryConfig):
     """A scene's top level."""
 
-    title: str = setting("", "shown in the window; default: the file's name")
+    title: str = setting("", "shown in the window; default: the file's name, or for a `scene.toml` its folder's")
     fog: bool = setting(True, "whether each team sees only what its units see")
     line_of_sight: bool = setting(False, "rock, trees and higher ground block sight and direct fire")
     uphill_damage: float = setting(
@@ -93,7 +94,9 @@ class PlayerConfig(Definition):
     """A seat."""
 
     commander: object = setting(None, '`"human"` or a commander; leave it out for a side that scripts drive')
-    stand_in: object = setting(DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window")
+    stand_in: object = setting(
+        DEFAULT_COMMANDER, "the commander that takes a human's seat when there is no window; in a maze, `mazer`"
+    )
     brain: object = setting(None, "one that its units get in place of their own, named as for `rts duel --brains`")
     brain_for: list[ClassName] = setting([], "which get it; default: the armed that move, but for workers and heroes")
     faction: FactionName | None = setting(None, "whose opening it gets; default: that of `[opening]`")
@@ -231,6 +234,8 @@ def read_scene(
     folder = path.parent
     raw = inherit(raw, path, overrides, library, diagnostics)
     apply_overrides(raw, overrides, diagnostics)
+    note_origins(overrides, location, diagnostics)
+    diagnostics.top_keys = [*SceneConfig.declared, *ExtendsConfig.declared]
     seats = section_of(raw, "players", location, diagnostics)
     diagnostics.names["player"] = seats
     if len(seats) > MOST_PLAYERS:
@@ -268,6 +273,8 @@ def read_scene(
     turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if common.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
         where = location / "players" / name
+        if isinstance(table, dict):
+            table = {"stand_in": default_stand_in(keys, mission), **table}
         player = read(PlayerConfig, table, where, diagnostics) or PlayerConfig()
         is_human = player.commander == HUMAN
         key, spec = ("stand_in", player.stand_in) if is_human else ("commander", player.commander)
@@ -306,7 +313,7 @@ def read_scene(
     assert layout is not None
     scene = Scene(
         path,
-        keys.title or path.stem,
+        keys.title or (path.absolute().parent.name if path.name == MAIN_SCENE else path.stem),
         keys,
         layout,
         diagnostics.places,
@@ -326,6 +333,10 @@ def read_scene(
     library.registry.check_scene(scene, library, diagnostics)
     diagnostics.raise_if_any()
     return scene
+
+
+def default_stand_in(keys: SceneConfig, mission: "MissionDef") -> str:
+    return MAZE_COMMANDER if keys.mazing and mission.waves else DEFAULT_COMMANDER
 
 
 def _opening_placements(opening: Opening, player: str, start: Point, prefabs: Mapping[str, Prefab]) -> list[Placement]:

@@ -152,7 +152,9 @@ def read_values(
             known = [*settings, *resources, *besides]
             message = unknown("key", key, known)
             meant = nearest(key, known)
-            if resources and meant is None and type(value) in (int, float):
+            if location.key and meant is None and key in diagnostics.top_keys:
+                message += f". If it is the scene's `{key}`, move it up, above the file's first [table]"
+            elif resources and meant is None and type(value) in (int, float):
                 message += f'. If it is a resource, add `resources = ["{key}"]` at the top of the file'
             diagnostics.add(location / key, message)
             if meant is not None and meant in settings:

@@ -13,7 +13,7 @@ from rts.content.ai_config import CommanderReader
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.extending import lineage
 from rts.content.files import PREFABS, read_text, read_toml
-from rts.content.finding import MAIN_SCENE, TOOLS_FILES, find_scene, is_scene
+from rts.content.finding import MAIN_SCENE, TOOLS_FILES, find_scene, is_scene, refuse_scene_saved_as_text
 from rts.content.maps import TILED_SUFFIXES, read_map_file
 from rts.content.outputs import FileError
 from rts.content.packs import contents_of, is_pack
@@ -84,6 +84,7 @@ def check_scene_file(path: Path) -> Diagnostics:
 
 
 def _files_in(folder: Path) -> list[Path]:
+    refuse_scene_saved_as_text(folder)
     files = contents_of(folder).files
     content = [
         file for file in files if file.suffix in (".toml", ".map", *TILED_SUFFIXES) and file.name not in TOOLS_FILES

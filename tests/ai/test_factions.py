@@ -8,6 +8,7 @@ import pytest
 
 import rts
 from rts.lab.pairing import Arena, Contender
+from rts.match.sandbox import edits
 
 RAIDERS = Path(__file__).with_name("raiders.toml")
 SCENE = """
@@ -122,3 +123,25 @@ def test_each_side_of_a_duel_keeps_its_faction_when_the_seats_are_swapped(scene)
         for spec in arena.paired_specs(a, b, [0]):
             game = rts.load(scene, overrides=spec.overrides)
             assert [game.view(team).faction for team in spec.contenders] == factions
+
+
+@pytest.mark.parametrize(
+    "undoing", [{"train_army": {"mix": {"pyromancer": 0}}}, {"behaviours": ["gather"]}], ids=["zeroed", "unlisted"]
+)
+def test_a_setting_that_a_later_table_undoes_is_no_error(tmp_path, undoing):
+    parent = tmp_path / "parent.toml"
+    parent.write_text('behaviours = ["train_army"]\ntrain_army.mix = { ranger = 1, pyromancer = 1 }')
+    with pytest.raises(rts.ContentError, match=r"parent\.toml: train_army\.mix: nothing can train 'pyromancer'"):
+        rts.load("skirmish", overrides={"players.red.commander": {"extends": str(parent)}})
+    assert rts.load("skirmish", overrides={"players.red.commander": {"extends": str(parent), **undoing}})
+
+
+def test_a_shipped_scenes_own_commander_makes_do_too():
+    changes = {f"prefabs.{name}.production": False for name in ("base", "barracks", "factory")}
+    assert rts.load("classic", overrides=changes | {"players.red.commander": "classic"})
+
+
+def test_a_save_can_be_edited_though_its_stock_commander_names_what_nothing_trains(tmp_path):
+    rts.load("skirmish", overrides={"prefabs.factory.production.trains": ["scout"]}).save(tmp_path / "a.save")
+    edited = edits.override(rts.load(tmp_path / "a.save"), {"prefabs.scout.health.max": 7})
+    assert edited.prefabs["scout"].health.max == 7

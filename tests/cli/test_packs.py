@@ -219,3 +219,32 @@ def test_checking_a_folder_judges_each_file_with_the_scene_that_it_belongs_to(fo
     write_files(folder, faults)
     errors = json.loads(run("check", folder, "--json").stdout)["errors"]
     assert sorted(error["file"] for error in errors) == sorted(str(folder / name) for name in faults)
+
+
+def test_a_mod_goes_by_the_name_of_its_folder_or_zip_file(tmp_path):
+    write_files(tmp_path / "élfes 2", {"scene.toml": "map.size = [8, 8]\nplayers.blue = {}"})
+    assert run("pack", tmp_path / "élfes 2", "--out", tmp_path / "Wood.zip").exit_code == 0
+    assert (rts.load(tmp_path / "élfes 2").title, rts.load(tmp_path / "Wood.zip").title) == ("élfes 2", "Wood")
+    with pytest.raises(ContentError, match=r"Wood.scene\.toml: fog"):
+        rts.load(tmp_path / "Wood.zip", overrides={"fog": 3})
+
+
+def test_files_that_are_named_with_backslashes_are_found(tmp_path):
+    scene = r"""
+        title = 'Up\down'
+        scripts = ['code\main.py']
+        include = ['data\beasts.toml']
+        map.file = 'data\yard.toml'
+        players.blue.commander = 'data\bot.toml'
+    """
+    files = {"data/beasts.toml": "prefabs.imp.body = {}", "data/yard.toml": "size = [8, 9]", "code/main.py": ""}
+    write_files(tmp_path, {"scene.toml": scene, "data/bot.toml": "behaviours = []", **files})
+    game = rts.load(tmp_path)
+    assert (game.title, tuple(game.map_size), "imp" in game.prefabs) == ("Up\\down", (8, 9), True)
+
+
+@pytest.mark.parametrize("command", ["check", "run", "pack"])
+def test_a_scene_that_an_editor_saved_as_text_is_named(tmp_path, command):
+    write_files(tmp_path, {"scene.toml.txt": "map.size = [8, 8]", "yard.toml": "size = [8, 8]"})
+    result = run(command, tmp_path)
+    assert result.exit_code == 2 and "rename it to scene.toml" in result.output

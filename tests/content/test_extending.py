@@ -192,3 +192,20 @@ def test_a_folder_stands_for_the_scene_that_no_other_extends(tmp_path):
     with pytest.raises(ContentError, match=r"several scenes \(easy.toml, hard.toml\)"):
         find_scene(tmp_path)
     assert find_scene(write_files(tmp_path, {"scene.toml": BASE}).parent) == tmp_path / "scene.toml"
+
+
+def test_an_ancestor_is_not_blamed_for_an_override(tmp_path):
+    with pytest.raises(ContentError, match=r"^override: players\.blue\.faction: unknown faction"):
+        scene_of(tmp_path, {"mod.toml": 'extends = "skirmish"'}, {"players.blue.faction": "elves"})
+
+
+def test_a_scenes_key_under_a_table_is_told_where_to_go(tmp_path):
+    with pytest.raises(ContentError, match=r"opening\.lives: .*move it up, above the file's first \[table\]$"):
+        scene_of(tmp_path, {"mod.toml": 'extends = "skirmish"\n[opening]\nlives = 3'})
+
+
+@pytest.mark.parametrize("key", ['title = "Golem hunt"', 'resources = ["golem_dust"]'])
+def test_a_key_that_is_like_a_tables_name_excuses_no_unknown_name(tmp_path, key):
+    scene = f'extends = "skirmish"\n{key}\nprefabs.smith = {{ extends = "worker", worker.builds = ["golem"] }}'
+    with pytest.raises(ContentError, match="unknown prefab 'golem'"):
+        scene_of(tmp_path, {"mod.toml": scene})

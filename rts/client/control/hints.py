@@ -79,7 +79,7 @@ def _tower_defence_hint(controller: PlayerController, keys: Mapping[str, str]) -
     me = controller.view
     if len(me.buildings) < _ENOUGH_WALLS:
         if not controller.units.having("worker"):
-            return f"To build, select your builder: click it, or press {keys['idle_worker']}."
+            return f"To build, select your builder: click it, or press the {keys['idle_worker']} key."
         return "Choose a building at the bottom right, and drag to build a row. The orange line is the creeps' way."
     if not me.buildings.armed.any():
         return "Nothing shoots yet. Build a tower by the orange line, or click a wall and upgrade it."

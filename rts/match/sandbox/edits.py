@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from rts.content.ai_config import DEFAULT_COMMANDER
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
 from rts.content.extending import combined, lineage
 from rts.content.files import read_toml
 from rts.content.maps import names_tiled_map, painted_over
 from rts.content.overrides import apply_overrides, key_part
-from rts.content.scene import Scene
+from rts.content.scene import Scene, default_stand_in
 from rts.content.tile_map import BLOCKED_LETTERS, CLIFF_STEP, TileMap
 from rts.content.toml_types import TomlTable
 from rts.content.validation import Point
@@ -109,7 +108,8 @@ def commander_of(scene: Scene, player: str) -> tuple[str, Any]:
     """The key of whoever plays a seat while no person does, and its value: a name, a table or None."""
     seat = table_of(scene)["players"][player]
     key = "stand_in" if next(one for one in scene.players if one.name == player).is_human else "commander"
-    return f"players.{key_part(player)}.{key}", seat.get(key, DEFAULT_COMMANDER if key == "stand_in" else None)
+    default = default_stand_in(scene.keys, scene.mission) if key == "stand_in" else None
+    return f"players.{key_part(player)}.{key}", seat.get(key, default)
 
 
 def set_commander(game: Game, player: str, commander: str | None) -> Game:

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN, AgentConfig, CommanderReader
+from rts.content.ai_config import HUMAN, AgentConfig, CommanderReader
 from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders
 from rts.content.prefabs import SECTIONS, Library, Prefab
-from rts.content.scene import Player, Scene, read_scene
+from rts.content.scene import Player, Scene, default_stand_in, read_scene
 from rts.content.toml_types import TomlTable
 from rts.engine.ecs.schema import Schema
 from rts.match.registry import BUILT_IN
@@ -25,7 +25,7 @@ from rts.sim.abilities.effect import Effect
 
 def overridden(scene: Scene, seed: int, overrides: Mapping[str, object]) -> Scene:
     """The scene with these changes made part of it. It has no files either."""
-    diagnostics = Diagnostics()
+    diagnostics = Diagnostics(checks_jobs=False)
     registry = replace(BUILT_IN, trusted=frozenset(script.path for script in scripts_of(scene)))
     edited = read_scene(table_of(scene), scene.path, Library(registry, diagnostics), diagnostics, seed, overrides)
     art = scene.layout.art if edited.layout.tiles.shape == scene.layout.tiles.shape else None
@@ -41,7 +41,8 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> To
     table["resources"] = list(scene.resources[1:])
     table["map"] = scene.layout.as_text()
     table["places"] = _written(scene.places)
-    table["players"] = {player.name: _seat(player, names) for player in scene.players}
+    stand_in = default_stand_in(scene.keys, mission)
+    table["players"] = {player.name: _seat(player, stand_in, names) for player in scene.players}
     shipped = Library(BUILT_IN, Diagnostics()).definitions()
     for section in SECTIONS:
         usual = _written(getattr(shipped, section))
@@ -56,11 +57,11 @@ def table_of(scene: Scene, script_names: Mapping[Path, str] | None = None) -> To
     return table
 
 
-def _seat(player: Player, script_names: Mapping[Path, str]) -> dict[str, object]:
+def _seat(player: Player, usual_stand_in: str, script_names: Mapping[Path, str]) -> dict[str, object]:
     commander = _commander(player.commander, script_names) if player.commander else None
     seat = {
         "commander": HUMAN if player.is_human else commander,
-        "stand_in": commander if player.is_human and commander != DEFAULT_COMMANDER else None,
+        "stand_in": commander if player.is_human and commander != usual_stand_in else None,
         "brain": _commander(player.brain, script_names) if player.brain else None,
         "brain_for": list(player.brain_for) or None,
         "team": player.team if player.team != player.name else None,

@@ -196,3 +196,12 @@ def test_a_player_s_paths_go_only_round_what_its_team_knows():
     assert not len(game.path((1, 4), (18, 4), buildings=True))
     assert game.view("blue").path_length((1, 4), (18, 4), buildings=True) == 17
     assert game.path_length((1, 4), (-5, 4), buildings=True) == math.inf
+
+
+def test_the_stock_bot_stands_in_for_a_mazes_defender():
+    def stand_in(game):
+        (seat,) = (seat for seat in game.world.scene.players if seat.is_human)
+        return [part.name for part in seat.commander.parts]
+
+    assert "wall" in stand_in(maze(wave()))
+    assert "wall" not in stand_in(maze()) + stand_in(maze(wave(), top=""))
