@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from rts.api.units import Units
-from rts.sim.core import off_map
+from rts.sim.abilities.definitions import Buff
+from rts.sim.core import nearby, off_map
 from rts.sim.core.authority import Authority
 from rts.sim.core.world import World
 from rts.sim.items import shops, tables
@@ -32,6 +33,11 @@ class HeroView:
         return [Units(self._world, np.array([handle]), self._authority, may_repeat=False) for handle in handles]
 
     @property
+    def buffs(self) -> Mapping[str, Buff]:
+        """The scene's definitions, talents among them."""
+        return self._world.scene.buffs
+
+    @property
     def items(self) -> Mapping[str, Item]:
         """The scene's definitions."""
         return self._world.scene.items
@@ -50,6 +56,14 @@ class HeroView:
             rows = world.units.live_rows(np.unique(tables.table_of(world).unit[waiting]))
             rows = rows[world.units.owner[rows] == self._player]
         return Units.of_rows(world, rows, self._authority, own=True)
+
+    @property
+    def dropped_items(self) -> Units:
+        """The items on the ground that its team sees, to `pick_up`. Their `items` says what they are."""
+        world = self._world
+        lying = tables.entries_in(world, tables.ON_GROUND, tables.PUT_DOWN)
+        rows = world.units.live_rows(tables.table_of(world).unit[lying])
+        return Units.of_rows(world, nearby.seen(world, world.team_of.item(self._player), rows), self._authority)
 
     def _fallen_handles(self) -> list[int]:
         away = self._world.off_map

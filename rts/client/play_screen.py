@@ -6,12 +6,13 @@ from string import digits
 from rts.client.control import hints, maze_overlay, order_overlay
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
-from rts.client.hud import buttons, heroes, messages, mission_panel, team_panel, theme, widgets
+from rts.client.hud import buttons, heroes, inventory, messages, mission_panel, team_panel, theme, widgets
 from rts.client.hud.economy_panel import BaseLabels, Queues
 from rts.client.hud.match_dialogs import MenuCallbacks, dialog
 from rts.client.hud.painter import Painter
 from rts.client.hud.script_panel import ScriptPanel
 from rts.client.hud.selection import selection
+from rts.client.hud.shop import ShopPanel
 from rts.client.hud.space import Space, overlap
 from rts.client.hud.theme import Rect
 from rts.client.hud.top_bar import top_bar
@@ -49,6 +50,7 @@ class PlayScreen(MatchScreen[Session]):
         self._inspector_rect = Rect(0, 0, 0, 0)
         self._script_panel = ScriptPanel(self.session)
         self._base_labels = BaseLabels(self.session)
+        self._shop = ShopPanel(self.session, self._keys.shopping)
         self._queues = Queues(self.session)
         self._gift_dialog = team_panel.GiftDialog(self.session)
         self._keys.bindings |= {
@@ -117,6 +119,7 @@ class PlayScreen(MatchScreen[Session]):
         else:
             left_panel = selection(paint, layout.selection, session, self.input_state)
             right_panel = buttons.card(paint, layout, session, self._keys)
+            inventory.inventory(paint, layout, session, self._keys)
         buttons.shortcuts(paint, layout, session, self._keys, left_panel.top)
         heroes.hero_portraits(paint, right_panel, session, self._keys)
         floor = max(spot.rect.top for spot in paint.spots if spot.rect.top < layout.top_bar.bottom)
@@ -136,6 +139,7 @@ class PlayScreen(MatchScreen[Session]):
         if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
         self._advise(space)
+        self._shop.draw(paint, layout)
 
     def _docked(self) -> list[Rect]:
         """The panels painted so far, and the buttons that lie on the battlefield beside them."""
@@ -182,6 +186,7 @@ class PlayScreen(MatchScreen[Session]):
         if self.inspection.is_open:
             self._layers.draw(overlay)
         self._base_labels.draw(self.paint)
+        inventory.on_the_ground(self.paint, session)
         team_panel.pings(self.paint, session)
         self.toolbar.preview(self.paint, overlay, pointer)
         controller = session.controller

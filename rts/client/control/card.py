@@ -20,6 +20,7 @@ from rts.sim.core.catalog import Catalog
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.stats import Research
 from rts.sim.economy.accounts import Cost
+from rts.sim.heroes.heroes import talent_in_build
 from rts.sim.morphing import upgrades
 from rts.sim.movement.navigation import STANCES, Stance
 from rts.sim.targeting.components import PREFERENCES
@@ -80,7 +81,7 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         offered += _cargo(controller, units)
         offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
         offered += _production(controller, catalog, units)  # last, so that Cancel never appears under the pointer
-        offered += _abilities(controller, units)
+        offered += _talents(controller, units) + _abilities(controller, units)
     if len(offered) <= SLOTS:
         return _lettered(offered, keymap)
     start = controller.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)
@@ -231,7 +232,10 @@ def _sale(controller: PlayerController, units: Units) -> list[Action]:
 def _abilities(controller: PlayerController, units: Units) -> list[Action]:
     """An action for each ability. If the ability is not learnt yet, its button learns it."""
     offered = []
+    in_slots = {controller.view.items[name].active for name in units[units.item_slots > 0][:1].items}
     for name, definition in units.abilities.items():
+        if name in in_slots:
+            continue
         power = Power.of(units, name, definition)
         is_new = not power.level and power.learning is not None
         answer = cast(CommandResult, power.learning) if is_new else units.check_cast(name)
@@ -243,6 +247,27 @@ def _abilities(controller: PlayerController, units: Units) -> list[Action]:
         is_on = controller.casting == name or is_switched_on
         offered.append(Action(title, power.glyph, key, do, definition.description, answer, is_on=is_on, power=power))
     return offered
+
+
+def _talents(controller: PlayerController, units: Units) -> list[Action]:
+    """One button, which lists a lone hero's talents, and takes the one that its build has for the next tier."""
+    settings = controller.view.prefabs[units.prefab[0]].hero if len(units) == 1 else None
+    if not settings or not settings.talents:
+        return []
+    buffs = controller.view.buffs
+    chosen = units.get("hero", "chosen")[0].tolist()
+    lines = []
+    for tier, names in enumerate(settings.talents):
+        names = [list(buffs)[chosen[tier]]] if chosen[tier] >= 0 else names
+        level = (tier + 1) * settings.talent_every
+        lines.append(f"Level {level}: {' or '.join(title_of(name, buffs[name]) for name in names)}.")
+    tier = chosen.index(-1) if -1 in chosen[: len(settings.talents)] else len(settings.talents) - 1
+    talent = talent_in_build(settings, tier)
+    answer = units.check_learn(talent)
+    note = " ".join(lines) + (f" Press for {title_of(talent, buffs[talent])}." if answer else "")
+    return [
+        Action("Talents", "star", "N", lambda _: units.choose_talent(talent), note, answer, "Talents", bool(answer))
+    ]
 
 
 def _unshifted(do: Callable[[str], object], name: str, _: bool) -> None:

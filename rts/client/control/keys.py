@@ -9,10 +9,12 @@ import numpy as np
 from rts.client.control.card import Action, actions
 from rts.client.control.mouse import DOUBLE_SECONDS
 from rts.client.control.player_controller import PlayerController
+from rts.client.control.shopping import Shopping, customer
 from rts.client.input_state import InputState
 from rts.client.keymap import IN_MATCH
 from rts.client.match_presenter import MatchPresenter
 from rts.client.session import Session
+from rts.sim.items import shops
 
 LOOKING = (
     ("{scroll_up}  {scroll_down}, edge", "Scroll; or drag the middle button"),
@@ -39,6 +41,7 @@ HELP = {
         ("{stance}  {formation}  {together}", "Stance, formation, march together"),
         ("{cancel}", "Cancel training or construction"),
         ("Ctrl, its key", "Learn an ability"),
+        ("1-6  {build}  {gather}", "A hero's items, shop and courier"),
     ),
     "Look": (
         *LOOKING,
@@ -109,6 +112,7 @@ class Keys(CommonKeys):
         super().__init__(session, input_state)
         self._session = session
         self._last_recall = (-math.inf, "")
+        self.shopping = Shopping(session.notices)
         self.bindings |= {
             "escape": self._escape,
             "army": self._army,
@@ -133,10 +137,22 @@ class Keys(CommonKeys):
     def _unbound(self, key: str) -> None:
         if key.isdigit() and len(key) == 1:
             self._group(key)
-        else:
-            for action in self.offered():
-                if action.key == key and (action.power or not self.input_state.ctrl):
+        elif actions := [action for action in self.offered() if action.key == key]:
+            for action in actions:
+                if action.power or not self.input_state.ctrl:
                     self.perform(action)
+        else:
+            self._shop_key(key)
+
+    def _shop_key(self, key: str) -> None:
+        """A hero neither builds nor gathers, so those keys open the shop and call the courier."""
+        controller = self._session.controller
+        hero = customer(controller) if controller and shops.scene_has_shops(self._session.game.world) else None
+        action = self.input_state.settings.keymap.action(key, ("build", "gather"))
+        if hero is not None and action == "build":
+            self.shopping.toggle()
+        elif hero is not None and action == "gather":
+            self.shopping.report(hero.call_courier())
 
     def hero(self, handle: int | None = None) -> None:
         """Select a hero. If it is selected already, the camera follows it."""
@@ -153,7 +169,11 @@ class Keys(CommonKeys):
             action.do(self.input_state.shift)
 
     def _escape(self) -> None:
-        if not (self._session.controller and self._session.controller.cancel_mode()):
+        if self._session.controller and self._session.controller.cancel_mode():
+            return
+        if self.shopping.is_open:
+            self.shopping.toggle()
+        else:
             self._menu()
 
     def _menu(self) -> None:
@@ -169,6 +189,8 @@ class Keys(CommonKeys):
             if session.controller:
                 session.controller.set_mode()
             self._go_there_if_twice(digit)
+        elif session.controller and digit not in selection.groups:
+            self.shopping.use_slot(session.controller, int(digit) - 1)
 
     def _army(self) -> None:
         if self._session.controller and self._session.controller.select_army():

@@ -25,6 +25,7 @@ class Target(NamedTuple):
     enemy: Units | KnownStructures | None = None
     friend: Units | None = None
     field: KnownStructures | None = None
+    item: Units | None = None
 
     @classmethod
     def at(cls, view: View, point: Array, handle: int | None) -> "Target":
@@ -36,7 +37,7 @@ class Target(NamedTuple):
         enemy = among(view.enemies) or among(view.enemy_buildings)
         if not enemy and (landmark := among(view.landmarks)) and landmark.health[0] > 0:
             enemy = landmark
-        return cls(point, enemy, among(view.units, view.allies), among(view.fields))
+        return cls(point, enemy, among(view.units, view.allies), among(view.fields), among(view.dropped_items))
 
 
 @dataclass
@@ -65,6 +66,8 @@ class Orders:
         friend = target.friend
         if not self._movers and units.having("production") and not (target.enemy and units.armed.any()):
             return self.rally(target)
+        if target.item and units.item_slots.any():
+            return units.pick_up(target.item, queue=self._queue)
         if target.field and self._gatherers:
             self._walk(units - self._gatherers, target)
             return self.gather(target)

@@ -7,7 +7,7 @@ import numpy as np
 
 from rts.api.units import Units
 from rts.client.control.card import look_of
-from rts.client.hud import heroes, text_layout, theme, widgets
+from rts.client.hud import heroes, inventory, text_layout, theme, widgets
 from rts.client.hud.buttons import item_picture
 from rts.client.hud.info_panels import grid_for, many, portrait, scores
 from rts.client.hud.painter import Painter
@@ -72,7 +72,14 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
     body = Rect(frame.right + 14, rect.bottom, rect.width - _PORTRAIT - 14, rect.height)
     x = paint.text(field.match_info.kinds[kind].title, body.left, body.top - 9, size=18, bold=True, room=body.width / 2)
     if owner not in (session.seat, visuals.nobody):
-        x = paint.text(session.game.players[owner], x + 8, body.top - 10, visuals.rgb(owner), bold=True, room=80)
+        x = paint.text(
+            session.game.view(session.game.players[owner]).title,
+            x + 8,
+            body.top - 10,
+            visuals.rgb(owner),
+            bold=True,
+            room=80,
+        )
     is_told = field.team in (None, visuals.team[owner])
     status = _status(session, row, live[0], is_told) if live else "As last seen"
     paint.text(status, x + 10, body.top - 10, theme.GOLD, room=body.right - x - 10)
@@ -89,11 +96,14 @@ def _one(paint: Painter, rect: Rect, session: Session, row: int) -> None:
         unit = Units.of_rows(world, np.array(live, int), SCENARIO)
         if unit.is_hero.any():
             _level(paint, frame, unit, is_told)
+        if world.uses_abilities and owner != session.seat:
+            inventory.carried(paint, body._replace(bottom=body.top - 52), session, unit)
         if is_told and unit.cargo_used.any():
             passengers(paint, body._replace(height=body.height - 20), session, unit, owner)
         elif world.uses_abilities and unit.buffs:
-            heroes.buffs(paint, body._replace(bottom=body.top - 52), session, unit)
-        else:
+            room = body.width - (inventory.carried_width(unit) if owner != session.seat else 0)
+            heroes.buffs(paint, body._replace(bottom=body.top - 52, width=room), session, unit)
+        elif owner == session.seat or not unit.items:
             for line, text in enumerate(text_layout.wrapped(look.description if look else "", body.width, 12)[:2]):
                 paint.text(text, body.left, body.top - 31 - 15 * line, theme.FAINT, 12)
         if live:

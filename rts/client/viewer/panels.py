@@ -11,6 +11,7 @@ from rts.client.viewer.playback import Playback
 
 _HEIGHT = 26
 _PORTRAIT = 58
+_ITEM = 22
 
 
 def transport(paint: Painter, rect: Rect, playback: Playback, keys: ReplayKeys) -> None:
@@ -89,6 +90,13 @@ def _one(paint: Painter, rect: Rect, playback: Playback, row: int) -> None:
         paint.text(name, x, rect.top - 32, field.visuals.rgb(owner), bold=True, room=rect.right - x)
     building = f"{max(visible_units.built[row], 0):.0%} built" if visible_units.built[row] < 1 else ""
     paint.text("As last seen" if visible_units.remembered[row] else building, x, rect.top - 52, theme.GOLD, 13)
+    if not visible_units.remembered[row]:
+        items = playback.replay.items(int(playback.tick)).get(int(visible_units.handle[row]), [])
+        side = min((rect.right - x) / max(len(items), 1), _ITEM)
+        for index, item in enumerate(items):
+            cell = Rect(x + index * side, rect.bottom - 4, side, side)
+            paint.glyph(cell.inset(1), item.icon)
+            paint.spot(cell, f"carried {item.name}", tip=[(item.title, theme.GOLD)])
 
 
 def _cell(rect: Rect, index: int, columns: int, height: int) -> Rect:

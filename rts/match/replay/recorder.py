@@ -16,6 +16,7 @@ from rts.match.frame import Frame, frame_of, match_info_of
 from rts.match.replay import code_hash, track
 from rts.match.replay.fog_track import FogWriter
 from rts.match.replay.hud_track import HudWriter
+from rts.match.replay.item_track import ItemWriter
 from rts.match.state import fingerprints
 from rts.match.storage import container, saves
 from rts.sim.core import public_handles
@@ -70,6 +71,7 @@ class Recorder:
         if self._lives is not None and lives.left(world) != self._lives:
             self._note_lives()
         self._hud.note(world)
+        self._items.note(world)
         if world.tick % FRAME_EVERY == 1:  # the teams have just looked round
             self._add_frame()
             self._rows += len(world.units)
@@ -112,6 +114,7 @@ class Recorder:
         self._rows = 0
         self._fog = FogWriter(world)
         self._hud = HudWriter(world)
+        self._items = ItemWriter(world)
         self._objective_changes: list[list[object]] = []
         self._note_objectives()
         self._lives_changes: list[list[int]] = []
@@ -134,6 +137,7 @@ class Recorder:
         self._note_objectives()
         self._note_lives()
         self._hud.note(game.world)
+        self._items.note(game.world)
         self._events.extend(game.world.events, self._stale_events)  # what commands have done since the last tick
         self._flush(None)
         if state := self._snapshot():
@@ -177,6 +181,7 @@ class Recorder:
             "objectives": self._objective_changes,
             "lives": self._lives_changes,
             "hud": self._hud.finish_chunk(),
+            "items": self._items.finish_chunk(),
         }
         chunk["events"] = [public_handles.in_event(world, alike) for alike in chunk["events"]]
         records = container.pack(CHUNK, chunk) + container.pack(SPAN, span)

@@ -26,6 +26,7 @@ from rts.match.replay import code_hash, migrations
 from rts.match.replay.fog_track import Fog, StoredFog
 from rts.match.replay.hud_track import ScriptHud
 from rts.match.replay.index import segments
+from rts.match.replay.item_track import ItemLook
 from rts.match.replay.resimulate import Resimulation, Verdict
 from rts.match.replay.track import Chunk, between, joined_fields
 from rts.match.storage import container
@@ -147,6 +148,11 @@ class Replay:
     def counters(self, tick: int) -> dict[str, float | str]:
         """The value of each of the scripts' counters at a tick, by name."""
         return {name: counter["value"] for name, counter in self.script_hud(tick).counters.items()}
+
+    def items(self, tick: int) -> dict[int, list[ItemLook]]:
+        """By a unit's handle, the items that it carries at a tick. Each has a `name`, a `title` and an `icon`."""
+        tick = max(self.first_tick, min(tick, self.last_tick))
+        return {handle: list(held) for handle, held in self._chunk(self._span_at(tick))[0].items.at(tick).items()}
 
     def script_hud(self, tick: int) -> ScriptHud:
         """The scripts' counters, buttons and choices at a tick, with all that is needed to draw them."""

@@ -13,6 +13,7 @@ from rts.api.scenario import Objective, State
 from rts.engine.ecs.table import Array
 from rts.match.frame import NO_MISSILES, NO_STUMPS, TOTALS, Frame, LastSeenRows, MatchInfo, StumpRows, UnitRows
 from rts.match.replay.hud_track import HudChunk
+from rts.match.replay.item_track import ItemChunk
 from rts.match.storage.validate_state import check_event
 from rts.sim.core.event_buffer import EventBuffer
 
@@ -112,6 +113,7 @@ class Chunk:
             for tick, listed in data.get("objectives", ())
         ]
         self._lives = [(int(tick), int(count)) for tick, count in data.get("lives", ())]
+        self.items = ItemChunk(data.get("items", {}))
         self.hud = HudChunk(data.get("hud", {}), len(match_info.teams))
 
     def frame(self, index: int) -> Frame:

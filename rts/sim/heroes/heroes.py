@@ -203,10 +203,10 @@ def _follow_build(world: World, rows: Array, prefab: Prefab) -> None:
     for tier in range(len(prefab.hero.talents)):
         is_open = units.hero_level[rows] >= (tier + 1) * prefab.hero.talent_every
         if len(choosing := rows[is_open & (units.hero_chosen[rows, tier] < 0)]):
-            choose(world, choosing, catalog.buff(_talent_in_build(prefab.hero, tier)))
+            choose(world, choosing, catalog.buff(talent_in_build(prefab.hero, tier)))
 
 
-def _talent_in_build(hero: Hero, tier: int) -> str:
+def talent_in_build(hero: Hero, tier: int) -> str:
     """Each mention of a talent in the build settles one tier, the lowest that offers it and is not yet settled."""
     mentioned = list(hero.build)
     for names in hero.talents[: tier + 1]:
