@@ -81,7 +81,7 @@ def actions(controller: PlayerController, catalog: Catalog, keymap: Keymap) -> l
         offered += _cargo(controller, units)
         offered += _upgrades(controller, catalog, units.finished) + _sale(controller, units)
         offered += _production(controller, catalog, units)  # last, so that Cancel never appears under the pointer
-        offered += _talents(controller, units) + _abilities(controller, units)
+        offered += _abilities(controller, units) + _talents(controller, units)
     if len(offered) <= SLOTS:
         return _lettered(offered, keymap)
     start = controller.page % -(-len(offered) // (SLOTS - 1)) * (SLOTS - 1)

@@ -27,7 +27,7 @@ def card(paint: Painter, layout: Layout, session: Session, keys: Keys) -> Rect:
     offered = keys.offered()
     if not offered:
         return layout.card(0)
-    orders = sum(not action.power for action in offered)
+    orders = next((index for index, action in enumerate(offered) if action.power), len(offered))
     skipped = min(-orders % theme.CARD_COLUMNS, SLOTS - len(offered))  # abilities start a row, if there is room
     slots = {index + skipped * (index >= orders): action for index, action in enumerate(offered)}
     rows = max(slots) // theme.CARD_COLUMNS + 1

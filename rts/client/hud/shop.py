@@ -10,6 +10,7 @@ from rts.client.control.shopping import Shopping, customer
 from rts.client.hud import text_layout, theme, widgets
 from rts.client.hud.inventory import item_tip
 from rts.client.hud.painter import Painter
+from rts.client.hud.space import Space
 from rts.client.hud.theme import Layout, Rect
 from rts.client.session import Session
 from rts.content.diagnostics import CREDITS
@@ -32,7 +33,7 @@ class ShopPanel:
         self._shopping = shopping
         self._pages = widgets.Pages()
 
-    def draw(self, paint: Painter, layout: Layout) -> None:
+    def draw(self, paint: Painter, layout: Layout, space: Space) -> None:
         """In a scene with no shops it has only the details, from which an item can be dropped."""
         session = self._session
         controller = session.controller
@@ -42,8 +43,9 @@ class ShopPanel:
         shelves = _HEADINGS + theme.grid_length(_COLUMNS, _CELL) + 12 if has_shop else 0
         width = shelves + _DETAILS + 20
         height = _TITLE + theme.grid_length(_ROWS, _CELL) + 14
-        panel = Rect(layout.window.right - width - 6, layout.battlefield.top - height - 6, width, height)
+        panel = Rect(6, layout.battlefield.top - height - 6, width, height)
         widgets.panel(paint, panel)
+        space.take(panel)
         y = panel.top - _TITLE / 2
         close = Rect(panel.right - 28, y - 10, 20, 20)
         paint.glyph(close, "cancel", theme.WHITE if close.contains(paint.pointer) else theme.DIMMED)
