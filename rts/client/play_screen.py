@@ -138,8 +138,8 @@ class PlayScreen(MatchScreen[Session]):
         heroes.hero_prompts(paint, space, session)
         if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
-        self._advise(space)
         self._shop.draw(paint, layout, space)
+        self._advise(space)
 
     def _docked(self) -> list[Rect]:
         """The panels painted so far, and the buttons that lie on the battlefield beside them."""

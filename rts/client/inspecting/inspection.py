@@ -81,12 +81,16 @@ class Inspection:
         self.update()
 
     def show_player(self, seat: int) -> None:
-        """Show a player's commander or, if that has no behaviours, the player's hero."""
+        """Show a player's commander. If that has no behaviours, or only a hero to play, the hero comes first."""
+        shown = self.unit
         self._show(seat, None)
         self.update()
         visible_units = self.session.field.visible_units
         heroes = np.flatnonzero((visible_units.owner == seat) & (visible_units.level > 0))
-        if len(heroes) and self.inspector and not self.inspector.decision.options:
+        if not len(heroes) or not self.inspector:
+            return
+        is_alone = np.count_nonzero(visible_units.owner == seat) == 1
+        if not self.inspector.decision.options or (is_alone and shown != visible_units.handle[heroes[0]]):
             self._show_unit(heroes[0])
             self.update()
 

@@ -218,9 +218,8 @@ def talent_in_build(hero: Hero, tier: int) -> str:
 
 def respawn(world: World, due: Array) -> None:
     units = world.units
+    world.skills.lent[np.isin(world.skills.unit, world.off_map.unit[due])] = 0  # its items then grant theirs anew
     rows = off_map.revive(world, due, world.off_map.hero_home.take)
-    handles = units.handle[rows]
-    world.skills.lent[np.isin(world.skills.unit, handles)] = 0
     for ability in skills.held_by(world, rows):
         theirs = tables.skills_of(world, rows, ability)
         has_it = tables.skill_column(world, theirs, "owned")

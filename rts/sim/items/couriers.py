@@ -84,8 +84,9 @@ def update(world: World) -> None:
         _bring_back(world)
     if len(tables.entries_in(world, AT_SHOP, CALLED)):
         _collect(world)
-    if len(tables.entries_in(world, CALLED)):
-        for row in rows_having(world, Courier).tolist():
+    is_wanted = len(tables.entries_in(world, CALLED))
+    for row in rows_having(world, Courier).tolist():
+        if is_wanted or world.units.order_kind[row, AI_LAYER] == FOLLOW:
             _run_errand(world, row)
 
 
@@ -107,13 +108,14 @@ def _collect(world: World) -> None:
     """Units that come by their own team's shop take what waits there. A courier turns back from one that has died."""
     table = tables.table_of(world)
     units = world.units
+    bearers = {NOBODY, *units.handle[rows_having(world, Courier)].tolist()}
+    for handle in set(table.courier.tolist()) - bearers:  # it has morphed into something else
+        _unload(world, (table.courier == handle).nonzero()[0])
     for handle in dict.fromkeys(table.unit[tables.entries_in(world, AT_SHOP, CALLED)].tolist()):
         row = units.rows_of(np.array([handle])).item()
         waiting = np.array([entry for entry in tables.entries_of(world, handle) if tables.is_on_its_way(world, entry)])
         if row < 0:
-            bearers = units.live_rows(np.unique(table.courier[waiting]))
             _unload(world, waiting[table.place[waiting] == CALLED])
-            _go_home(world, bearers)
         elif len(shops.in_range(world, _own_shops(world, row), units.position[row])):
             shops.hand_over(world, Holder.at_row(world, row), waiting[table.courier[waiting] == NOBODY])
 
@@ -140,6 +142,8 @@ def _run_errand(world: World, row: int) -> None:
             _head_for(world, row, nearest)
     is_load = table.courier[called] == units.handle[row]
     if not is_load.any():
+        if not len(wanted) and units.order_kind[row, AI_LAYER] == FOLLOW:  # its load has been cancelled
+            _go_home(world, rows)
         return
     load = table.handle[called[is_load]]
     customers = customers[is_load]

@@ -144,10 +144,11 @@ def test_items_survive_death_and_morphs(start, saves_exactly):
     game.units.teleport((30, 16))
     assert hero.attack_damage[0] == 28
     kill(game, "lord")
-    assert hero.buy("short_sword") and game.units.of_type("dropped_item").items == ["gem"]
+    assert hero.buy("short_sword") and hero.buy("salve") and game.units.of_type("dropped_item").items == ["gem"]
     saves_exactly(game, 21)
     game.run(21)
-    assert hero.attack_damage[0] == 36 and hero.items == ["short_sword"] * 2
+    assert hero.attack_damage[0] == 36 and hero.items == ["short_sword", "short_sword", "salve"]
+    assert hero.use_item("salve")
 
 
 def test_buyback(start, saves_exactly):
@@ -204,6 +205,23 @@ def test_a_courier_delivers_and_loses_nothing_when_it_is_killed(start, saves_exa
     game.run(12)
     assert hero.items == ["swift_greaves"] and me.credits == 1300
     assert game.units.of_type("mule").distance_to((3, 19))[0] < 2
+
+
+def test_a_courier_goes_home_when_its_load_is_cancelled(start):
+    game, me, hero = start(TOWN, STALL + MULE)
+    game.units.of_type("knight").teleport((50, 16))
+    assert hero.buy("boots") and hero.call_courier()
+    game.run(2)
+    assert hero.sell_item("boots") and me.credits == 2000
+    game.run(4)
+    assert game.units.of_type("mule").distance_to((3, 19))[0] < 2
+
+
+def test_an_items_on_remove_lands_when_it_is_sold(start):
+    game, _, hero = start('[items.curse]\ncost.credits = 10\non_remove = [{ damage = 70, kind = "pure" }]')
+    assert hero.buy("curse") and hero.sell_item("curse")
+    game.run(0.2)
+    assert hero.health[0] == 430
 
 
 def test_an_enemy_shows_what_it_carries_and_no_more(start):
