@@ -13,7 +13,8 @@ from rts.api.query_limits import MOST_PAIRS, require_room
 from rts.engine.ecs.table import Array
 from rts.sim.core.nearby import best_of_each
 from rts.sim.core.vectors import directions, lengths
-from rts.spatial.index import SpatialIndex, batches
+from rts.spatial.index import SpatialIndex
+from rts.spatial.limits import batches
 
 _SLACK = 1e-6  # a crossing lies on its circles only as nearly as rounding lets it
 _COUNTED = 100_000  # centres at a time, which bounds the index's scratch memory

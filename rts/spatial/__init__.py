@@ -1,4 +1,4 @@
-"""Range queries over 2D points: one interface, and three indexes that give the same answers.
+"""Queries over 2D points and circles, which may move: one interface, and three indexes that give the same answers.
 
 `GridIndex` is imported on first use, because importing it loads its compiled kernels.
 """
@@ -19,7 +19,7 @@ INDEX_NAMES = ("kdtree", "grid", "brute")
 
 
 def index_named(name: str) -> type[SpatialIndex]:
-    """The index class that a scene's `index` key names, with any kernels that it needs loaded."""
+    """The index class that a scene's `index` key names, with any kernels that a match needs loaded."""
     if name not in INDEX_NAMES:
         raise ValueError(f"there is no index named {name!r}: choose from {', '.join(INDEX_NAMES)}")
     if name == "grid":
@@ -29,5 +29,7 @@ def index_named(name: str) -> type[SpatialIndex]:
 
 def __getattr__(name: str) -> type[SpatialIndex]:
     if name == "GridIndex":
-        return index_named("grid")
+        grid = import_module("rts.spatial.grid")
+        grid.further_kernels()  # a program may ask anything of it, and should not wait in mid-game
+        return cast(type[SpatialIndex], grid.GridIndex)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,12 +1,14 @@
 """The index that compares every query with every point: the plain statement of what the others must find."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rts.spatial.arrays import Floats, Ints, in_range, offsets_of
-from rts.spatial.index import SpatialIndex, batches
+from rts.spatial.index import SpatialIndex
+from rts.spatial.limits import batches
 from rts.spatial.query_order import Scalar
 
 Mask = NDArray[np.bool_]
@@ -17,6 +19,14 @@ _MOST_PICKED = 32  # for more neighbours, sorting is faster than picking them on
 
 class BruteIndex(SpatialIndex):
     """Nothing to build, and a query takes time in proportion to the number of points."""
+
+    _looks_at_every_point = True
+
+    def _nearest_one(self, x: float, y: float, radius: float) -> tuple[int, float]:
+        dx, dy = self._points[:, 0] - x, self._points[:, 1] - y
+        squares = dx * dx + dy * dy
+        row = int(squares.argmin())
+        return (row, math.sqrt(squares[row])) if squares[row] <= radius * radius else (-1, math.inf)
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
         rows, squares = _joined([_least(table, k) for _, table in self._squares(queries)])

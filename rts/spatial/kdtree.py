@@ -15,23 +15,32 @@ tree of a few points is grown only when it is first needed.
 import math
 from functools import cached_property, lru_cache, partial
 from itertools import chain
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from scipy.spatial import cKDTree
 
-from rts.spatial.arrays import Floats, Ints, in_range, largest, no_neighbours, offsets_of, smallest
+from rts.spatial.arrays import (
+    ROUNDING,
+    UNDERFLOW,
+    Floats,
+    Ints,
+    in_range,
+    largest,
+    no_neighbours,
+    offsets_of,
+    smallest,
+    squares_between,
+    widened,
+)
 from rts.spatial.brute import BruteIndex
-from rts.spatial.index import batches, room_for
+from rts.spatial.index import SpatialIndex
+from rts.spatial.limits import batches, room_for
 from rts.spatial.query_order import QueryOrder
 
 Tree: TypeAlias = "cKDTree[None, None]"
-Length = TypeVar("Length", float, Floats)
-
-_ROUNDING = 1e-12  # far more than the tree's relative error in a distance
-_UNDERFLOW = 1e-150  # the square of a shorter distance loses its digits
 
 _SNAP = 1024.0
 _STEP = 1 / _SNAP**2
@@ -42,6 +51,7 @@ _STEPS_REACH = 4096.0  # within this, rounding stays under the margin
 
 _SMALL_TABLE = 12_000  # queries times points
 _FEW_POINTS = 500  # with more, the tree is grown at once
+_FEW_FOR_ONE = 3000  # with more, the tree answers a single query sooner than a look at every point does
 _FEW_QUERIES = 48  # for more, a second tree is faster than Python lists,
 _POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
 _MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
@@ -58,10 +68,14 @@ class KDTreeIndex(BruteIndex):
 
     pays_from = 120_000
 
-    def __init__(self, points: ArrayLike) -> None:
-        super().__init__(points)
+    _looks_at_every_point = False
+
+    def __init__(
+        self, points: ArrayLike, radii: ArrayLike | None = None, layers: ArrayLike | None = None, *, threads: int = 1
+    ) -> None:
+        super().__init__(points, radii, layers, threads=threads)
         self._thinned: tuple[int, Tree, Ints] | None = None
-        if len(self._points) > _FEW_POINTS:
+        if len(self._points) > _FEW_POINTS and radii is None and layers is None:
             _ = self._tree
 
     @cached_property
@@ -83,12 +97,26 @@ class KDTreeIndex(BruteIndex):
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
         if self._is_small(queries):
             return super()._k_nearest(queries, k, radii)
-        reach = _widened(largest(radii)) + self._slack
+        reach = widened(largest(radii)) + self._slack
         if self._lifted and _snapped(queries):
             rows, squares = self._closest_by_height(queries, k, reach)
         else:
             rows, squares = self._closest(queries, k, k + 1, reach)
         return in_range(rows, squares, radii)
+
+    def _nearest_one(self, x: float, y: float, radius: float) -> tuple[int, float]:
+        """The tree's nearest is the answer, unless its second may be as near."""
+        if len(self._points) > _FEW_FOR_ONE:
+            rough, rows = self._tree.query((x, y, 0.0) if self._lifted else (x, y), 2)
+            first, second = np.asarray(rough).tolist()
+            if second * second > widened(first * first) + (_STEP if self._lifted else 0.0):
+                row = np.asarray(rows).item(0)
+                dx, dy = self._points.item(row, 0) - x, self._points.item(row, 1) - y
+                square = dx * dx + dy * dy
+                return (row, math.sqrt(square)) if square <= radius * radius else (-1, math.inf)
+            if len(self._points) > _SMALL_TABLE:
+                return SpatialIndex._nearest_one(self, x, y, radius)
+        return super()._nearest_one(x, y, radius)
 
     def _closest_by_height(self, queries: Floats, k: int, reach: float) -> tuple[Ints, Floats]:
         """The k nearest rows to snapped queries, and their squared distances: inf where out of reach."""
@@ -112,24 +140,25 @@ class KDTreeIndex(BruteIndex):
             rough, found = _query(tree, queries[part], asked, reach)
             found = members.take(found, mode="clip")
             rows[part], squares[part] = found[:, :k], self._exact(queries[part], found[:, :k], rough[:, :k])
-            if len(mixed := np.unique((rough[:, 1:] < _widened(rough[:, :-1])).ravel().nonzero()[0] // (asked - 1))):
+            if len(mixed := np.unique((rough[:, 1:] < widened(rough[:, :-1])).ravel().nonzero()[0] // (asked - 1))):
                 found, exact = found[mixed], self._exact(queries[part][mixed], found[mixed], rough[mixed])
                 order = np.arange(len(mixed))[:, None], np.lexsort((found, exact))[:, :k]
                 rows[part][mixed], squares[part][mixed] = found[order], exact[order]
-            tied = (rough[:, -1] < _widened(rough[:, k - 1])).nonzero()[0] + part.start
+            tied = (rough[:, -1] < widened(rough[:, k - 1])).nonzero()[0] + part.start
             if len(tied):
                 rows[tied], squares[tied] = self._closest(queries[tied], k, 3 * asked, reach)
         return rows, squares
 
     def _exact(self, queries: Floats, found: Ints, rough: Floats) -> Floats:
         """The squared distances of what the tree found."""
-        squares = _squares(self._points.take(found, axis=0), queries[:, None])
+        squares = squares_between(self._points.take(found, axis=0), queries[:, None])
         np.putmask(squares, np.isinf(rough), np.inf)
         return squares
 
     def _without_piles(self, k: int) -> tuple[Tree, Ints]:
         """A flat tree and its points' rows. Of a pile on one spot it keeps the k lowest: no others win."""
-        if not self._thinned or self._thinned[0] != k:
+        thinned = self._thinned  # another thread may replace it
+        if not thinned or thinned[0] != k:
             members = np.arange(len(self))
             x, y = self._points.T
             spots = np.sort(x + math.pi * y)
@@ -140,8 +169,8 @@ class KDTreeIndex(BruteIndex):
                 tree = _tree_of(self._points[members])
             else:
                 tree = _tree_of(self._points) if self._lifted else self._tree
-            self._thinned = k, tree, members
-        return self._thinned[1:]
+            thinned = self._thinned = k, tree, members
+        return thinned[1:]
 
     def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
         if self._is_small(queries):
@@ -155,11 +184,11 @@ class KDTreeIndex(BruteIndex):
         """The query and the row of each point in range, in no order."""
         if self._in_steps(queries, radii):
             return self._candidates(queries, _between_steps(radii))[:2]
-        owners, rows, rough = self._candidates(queries, _widened(radii) + self._slack)
+        owners, rows, rough = self._candidates(queries, widened(radii) + self._slack)
         inner = _narrowed(radii)
         doubtful = (rough >= (inner[0] if smallest(inner) == largest(inner) else inner.take(owners))).nonzero()[0]
         asking = owners[doubtful]
-        squares = _squares(self._points.take(rows[doubtful], axis=0), queries.take(asking, axis=0))
+        squares = squares_between(self._points.take(rows[doubtful], axis=0), queries.take(asking, axis=0))
         misses = doubtful[squares > np.square(radii[asking])]
         return (np.delete(owners, misses), np.delete(rows, misses)) if len(misses) else (owners, rows)
 
@@ -167,7 +196,7 @@ class KDTreeIndex(BruteIndex):
         if self._is_small(queries):
             return super()._count(queries, radii)
         is_exact = self._in_steps(queries, radii)
-        outer = _between_steps(radii) if is_exact else _widened(radii) + self._slack
+        outer = _between_steps(radii) if is_exact else widened(radii) + self._slack
         if len(queries) >= _MANY:
             sample = slice(None, None, max(_SAMPLE_EVERY, len(queries) // _LARGEST_SAMPLE))
             usual = self._count_candidates(queries[sample], outer[sample]).mean()
@@ -189,7 +218,7 @@ class KDTreeIndex(BruteIndex):
     def _pairs(self, radius: float, expected: float) -> Ints:
         if self._lifted and radius < _STEPS_REACH:
             return self._tree.query_pairs(_between_steps(np.array([radius])).item(), output_type="ndarray")
-        pairs = self._tree.query_pairs(_widened(radius) + self._slack, output_type="ndarray")
+        pairs = self._tree.query_pairs(widened(radius) + self._slack, output_type="ndarray")
         keep = np.empty(len(pairs), np.bool_)
         for part in batches(len(pairs), 1, _CACHED):
             ends = self._points.view(np.complex128).take(pairs[part], mode="clip")  # a point as one number: one load
@@ -202,7 +231,7 @@ class KDTreeIndex(BruteIndex):
         if self._is_small(lows):
             return super()._box(lows, highs)
         centres = (lows + highs) / 2
-        reach = _widened(np.maximum(highs - centres, centres - lows).max(axis=1)) + self._slack
+        reach = widened(np.maximum(highs - centres, centres - lows).max(axis=1)) + self._slack
         order, parts = QueryOrder(centres).order if len(lows) >= _MANY else np.arange(len(lows)), []
         # The tree searches squares, and the square around a thin box may hold far more than the box does.
         for stretch in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
@@ -301,16 +330,5 @@ def _between_steps(radii: Floats) -> Floats:
     return reaches if distinct is radii else np.full(len(radii), reaches[0])
 
 
-def _widened(length: Length) -> Length:
-    return length * (1 + _ROUNDING) + _UNDERFLOW
-
-
 def _narrowed(lengths: Floats) -> Floats:
-    return lengths * (1 - _ROUNDING) - _UNDERFLOW
-
-
-def _squares(gathered: Floats, others: Floats) -> Floats:
-    """Squared distances by the exact rule. It overwrites `gathered`."""
-    gathered -= others
-    gathered *= gathered
-    return gathered[..., 0] + gathered[..., 1]
+    return lengths * (1 - ROUNDING) - UNDERFLOW

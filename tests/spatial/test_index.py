@@ -117,6 +117,8 @@ def test_the_grids_kernels_load_only_when_it_is_named():
 import sys, rts.spatial
 rts.spatial.index_named("kdtree")([[0, 0]]).nearest([[1, 1]])
 assert "numba" not in sys.modules
-assert rts.spatial.index_named("grid") is rts.spatial.GridIndex and "rts.spatial.grid_kernels" in sys.modules
+grid = rts.spatial.index_named("grid")
+assert "rts.spatial.kernels.nearest" in sys.modules and "rts.spatial.kernels.edits" not in sys.modules
+assert grid is rts.spatial.GridIndex and "rts.spatial.kernels.edits" in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)

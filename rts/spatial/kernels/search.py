@@ -1,0 +1,156 @@
+"""Listing and counting the points in circles and boxes, and the pairs that are near each other.
+
+The inner loops write every row and keep only the hits, because a branch there would be mispredicted.
+"""
+
+import numpy as np
+
+from rts.engine.jit.arrays import Floats2, Ints
+from rts.engine.jit.compiler import inline
+from rts.engine.jit.extras import nogil_kernel
+from rts.spatial.kernels.layout import (
+    BOTTOM,
+    LEFT,
+    LINK,
+    PARENT,
+    RIGHT,
+    SIZE,
+    TINY,
+    TOP,
+    WIDER,
+    Cells,
+    Grids,
+    cells_of,
+    column_at,
+    farthest,
+    line_at,
+    start_of,
+)
+
+CIRCLE, BOX = range(2)
+
+
+@nogil_kernel
+def search(
+    grids: Grids, shape: int, places: Floats2, extents: Floats2, step: int, queue: Ints, offsets: Ints, found: Ints
+) -> int:
+    """Find the rows in each CIRCLE (a centre, and a radius in one column) or BOX (a low and a high corner).
+
+    It asks every `step`th query, and returns how many rows they find. With a step of 1 `offsets` is complete, and
+    `found` is too if it has two places to spare. `queue` has room for every grid.
+    """
+    frames, layouts, starts, entries, rows = grids
+    total, last = 0, len(found) - 2
+    offsets[0] = 0
+    for query in range(0, len(places), step):
+        x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
+        if shape == BOX:
+            left, top, right, bottom = x, y, extents[query, 0], extents[query, 1]
+        else:
+            reach = extents[query, 0] * WIDER + TINY
+            left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
+        queue[0], waiting = 0, 1
+        while waiting:
+            waiting -= 1
+            grid = queue[np.uint64(waiting)]
+            if _misses(frames, grid, left, top, right, bottom):
+                continue
+            if last == 0 and shape == CIRCLE and farthest(frames, grid, x, y) <= limit:
+                total += layouts[grid, SIZE]
+                continue
+            cells = cells_of(grids, grid)
+            low, high = column_at(cells, left), column_at(cells, right) + 1
+            for line in range(line_at(cells, top), line_at(cells, bottom) + 1):
+                for entry in range(start_of(starts, cells, line, low), start_of(starts, cells, line, high)):
+                    row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
+                    if row < 0:
+                        queue[waiting] = -row
+                        waiting += 1
+                        continue
+                    found[np.uint64(min(total, last))] = row
+                    if shape == BOX:
+                        total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom)
+                    else:
+                        total += (px - x) * (px - x) + (py - y) * (py - y) <= limit
+        offsets[query + 1] = total
+    return total
+
+
+@nogil_kernel
+def pairs(grids: Grids, first: int, end: int, step: int, radius: float, queue: Ints, found: Ints) -> int:
+    """Pair each entry in `range(first, end, step)` with the points in range that come after it.
+
+    Each climbs from its own grid to the outermost. A pair is found once, and takes two places in `found`, lower row
+    first. Returns how many places they take, and `found` is complete if it has two to spare.
+    """
+    frames, layouts, starts, entries, _ = grids
+    total, reach = 0, radius * WIDER + TINY
+    for home in range(len(frames)):
+        cells = cells_of(grids, home)
+        while first < min(end, np.int64(start_of(starts, cells, cells.lines, 0))):
+            query = np.uint64(first)
+            first += step
+            x, y = entries[query, 0], entries[query, 1]
+            if y == np.inf:
+                continue
+            total, waiting = _pair_in(grids, cells, query, np.int64(query) + 1, radius, queue, 0, found, total)
+            own = home
+            while own or waiting:
+                if waiting:
+                    waiting -= 1
+                    grid, after = queue[waiting], 0
+                else:
+                    grid, after = layouts[own, PARENT], layouts[own, LINK] + 1
+                    own = grid
+                if after or not _misses(frames, grid, x - reach, y - reach, x + reach, y + reach):
+                    other = cells_of(grids, grid)
+                    total, waiting = _pair_in(grids, other, query, after, radius, queue, waiting, found, total)
+    return total
+
+
+@inline
+def _pair_in(
+    grids: Grids,
+    cells: Cells,
+    query: np.uint64,
+    after: int,
+    radius: float,
+    queue: Ints,
+    waiting: int,
+    found: Ints,
+    total: int,
+) -> tuple[int, int]:
+    """Pair an entry with one grid's points from `after` on, and queue its links. Returns `total` and `waiting`."""
+    _, _, starts, entries, rows = grids
+    x, y, asker = entries[query, 0], entries[query, 1], rows[query]
+    limit, reach, last = radius * radius, radius * WIDER + TINY, len(found) - 2
+    low, high = column_at(cells, x - reach), column_at(cells, x + reach) + 1
+    for line in range(line_at(cells, y if after else y - reach), line_at(cells, y + reach) + 1):
+        entry = np.uint64(max(np.int64(start_of(starts, cells, line, low)), after))
+        end = np.uint64(start_of(starts, cells, line, high))
+        while entry < end:
+            row, dx, dy = rows[entry], entries[entry, 0] - x, entries[entry, 1] - y
+            entry += np.uint64(1)
+            if row < 0:
+                queue[waiting] = -row
+                waiting += 1
+                continue
+            place = np.uint64(min(total, last))
+            found[place], found[place + np.uint64(1)] = min(asker, row), max(asker, row)
+            total += 2 * (dx * dx + dy * dy <= limit)
+    return total, waiting
+
+
+@inline
+def _misses(frames: Floats2, grid: int, left: float, top: float, right: float, bottom: float) -> bool:
+    frame = frames[np.uint64(grid)]
+    return bool(left > frame[RIGHT] or right < frame[LEFT] or top > frame[BOTTOM] or bottom < frame[TOP])
+
+
+@nogil_kernel
+def copy_runs(found: Ints, sources: Ints, offsets: Ints, rows: Ints) -> None:
+    """Fill each query's run of `rows` from where it starts in `found`."""
+    for query in range(len(sources)):
+        source, run = found[sources[query] :], rows[offsets[query] : offsets[query + 1]]
+        for i in range(len(run)):
+            run[i] = source[i]
