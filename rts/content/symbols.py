@@ -10,6 +10,8 @@ SYMBOLS = (
     "attack", "aura", "barred", "bolt", "build", "burst", "cancel", "credits", "cross", "danger", "dash", "eruption",
     "fall", "gather", "globe", "heart", "hold", "missile", "move", "patrol", "rain", "rally", "ram", "repair",
     "research", "resource", "rise", "skull", "star", "stop", "summon", "supply", "target", "tick", "ward", "wave",
+    "arrow", "bomb", "cog", "dagger", "drop", "eye", "fang", "flame", "fountain", "hammer", "hook", "horn", "leaf",
+    "leap", "paw", "peaks", "ripples", "rocket", "shard", "slashes", "snowflake", "trail", "tree", "whirl",
 )  # fmt: skip
 
 Icon = Annotated[str, PlainValidator(lambda value, info: checked_shape(value, SYMBOLS, info.context))]

@@ -1,7 +1,7 @@
 """A map's ground, and the two kinds of text that describe it: a scene's rows and a Moving AI file.
 
 Tile (i, j) spans [i, i+1) x [j, j+1) with y downward, and is `tiles[j, i]`. A tile is one letter:
-`.` grass, `G` dirt and `S` marsh are open; `@` and `O` rock, `T` trees and `W` water are blocked.
+`.` grass, `G` dirt, `S` marsh and `B` brush are open; `@` and `O` rock, `T` trees and `W` water are blocked.
 
 Each tile also has a height, from 0 to 9. A step of one between two tiles that share a side is a slope, which can be
 walked. A step of two or more is a cliff, and the upper tile is blocked. So a ramp is a patch of 1 between 0 and 2.
@@ -24,7 +24,8 @@ from rts.content.toml_types import TomlTable
 
 MAX_SIDE = 2048
 MAX_PROBLEMS = 20
-OPEN_LETTERS = ".GS"
+BRUSH_LETTER = "B"
+OPEN_LETTERS = ".GSB"
 BLOCKED_LETTERS = "@OTW"
 OPAQUE_LETTERS = "@OT"
 MAX_HEIGHT = 9

@@ -4,6 +4,7 @@ from rts.ai.monsters.feature import MONSTERS
 from rts.ai.seat_brains import SEAT_BRAINS
 from rts.modes.tower_defence.feature import LIVES, MAZING
 from rts.sim.abilities.feature import ABILITIES
+from rts.sim.brush.feature import BRUSH
 from rts.sim.cargo.feature import CARGO
 from rts.sim.cloaking.feature import CLOAKING
 from rts.sim.combat.feature import COMBAT
@@ -38,6 +39,7 @@ FEATURES = (
     ITEMS,
     MORPHING,
     CLOAKING,
+    BRUSH,
     SHIELDS,
     CARGO,
     TREES,

@@ -50,10 +50,11 @@ REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
 
 
 def ground():
-    """Beside blue's base, and well within its range of sight: a plateau, and a wood with a clearing behind it."""
+    """Well within sight of blue's base: a plateau, a wood with a clearing behind it, and brush."""
     tiles, heights = np.full((64, 96), "."), np.full((64, 96), "0")
     heights[6:15, 12:22] = "2"
     tiles[14:27, 8:11] = "T"
+    tiles[26:31, 11:16] = "B"
     return {"rows": list(map("".join, tiles)), "heights": list(map("".join, heights))}
 
 
@@ -96,7 +97,7 @@ def world(mischief):
         (rival | lurker | outpost | field | game.units.owned_by("green")).kill()
         game.spawn("barracks", at=(60, 40), player="red")
         game.view("red").train("worker")
-    for hiding_place in ((17, 11), (6, 20)):
+    for hiding_place in ((17, 11), (6, 20), (13, 29)):
         game.spawn("walker", mischief, at=hiding_place, player="red")
     sneak(game, mischief)
     game.fell_trees((8.5, 17.5 + mischief))
@@ -252,6 +253,14 @@ def test_the_worlds_differ_in_cargo_and_in_cloaked_units_that_are_in_range_of_si
     assert game.units.of_type("ferry").cargo_used.tolist() == [2] and me.enemies.of_type("ferry")
     assert [me.sees(mole) for mole in game.units.of_type("mole")] == [True, True]
     assert len(me.enemies.of_type("mole")) == 1
+
+
+def test_the_worlds_differ_in_brush_that_is_in_range_of_sight():
+    game = world(2)
+    game.run(1)
+    me = game.view("blue")
+    assert len(game.units.of_type("walker").within((13, 29), 2)) == 2
+    assert me.sees((13, 29)) and not me.enemies.within((13, 29), 2)
 
 
 @pytest.mark.parametrize("mischief", [1, 2, 3])

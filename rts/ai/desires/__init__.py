@@ -9,6 +9,7 @@ from rts.ai.desires.abilities import CastAtRandom, UseAbilities
 from rts.ai.desires.blackboard import HeroBlackboard
 from rts.ai.desires.cast_candidates import CastCandidates
 from rts.ai.desires.desire import Desire
+from rts.ai.desires.jungle import JungleMode
 from rts.ai.desires.mode import Mode
 from rts.ai.desires.modes import (
     AttackMode,
@@ -36,6 +37,6 @@ __all__ = [
 ]
 
 BEHAVIOURS: tuple[type[UnitBehaviour], ...] = (
-    LaneMode, FarmMode, PushMode, DefendMode, AttackMode, RoamMode, GankMode, HelpMode, RetreatMode,
+    LaneMode, FarmMode, PushMode, DefendMode, AttackMode, RoamMode, GankMode, HelpMode, RetreatMode, JungleMode,
     UseAbilities, CastAtRandom,
 )  # fmt: skip

@@ -40,7 +40,7 @@ class Mode(UnitBehaviour):
             return
         pairs, exists = now.best(interest)
         if np.count_nonzero(is_new := exists & now.units.is_in(units) & ~now.near.is_pursued.take(pairs)):
-            is_foe = now.near.is_enemy.take(pairs)
+            is_foe = (now.near.is_enemy | (now.near.armed & ~now.near.is_ally)).take(pairs)
             for order, mask in ((Units.attack, is_new & is_foe), (Units.follow, is_new & ~is_foe)):
                 if np.count_nonzero(mask):
                     order(now.units[mask], now.near[pairs[mask]])

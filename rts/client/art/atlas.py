@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from rts.client.art import buildings, custom_sprites, heroes, neutral, swarm, union, units
+from rts.client.art import buildings, custom_sprites, heroes, lane_heroes, neutral, swarm, union, units
 from rts.client.art.canvas import Canvas
 from rts.content.artwork import PICTURE, Part, parts_of
 
@@ -39,6 +39,7 @@ _UNITS = (
     heroes.cloud,
     *swarm.CREATURES,
     *union.UNITS,
+    *lane_heroes.UNITS,
 )
 _BUILDINGS = (
     buildings.base,

@@ -36,7 +36,7 @@ def charger(c: Canvas) -> None:
     for x in -0.85, -0.5, -0.15:
         c.plate(mirrored((x + 0.3, 0), (x, 0.26), (x - 0.1, 0)), STEEL, 0.04)
     for side in SIDES:
-        _mirror(c, side, BONE, (0.5, 0.2), (0.5, 0.62), (1.0, 0.95), (1.62, 0.6), (1.02, 0.62))
+        on_side(c, side, BONE, (0.5, 0.2), (0.5, 0.62), (1.0, 0.95), (1.62, 0.6), (1.02, 0.62))
     c.plate(mirrored((1.12, 0.16), (0.75, 0.42), (0.25, 0.36)), IRON, 0.1)
     c.stripe(0.72, -0.22, 0.84, 0.22, FIRE)
 
@@ -88,8 +88,8 @@ def beast(c: Canvas) -> None:
     """A lean hound with a long tail."""
     c.plate(mirrored((-0.7, 0.16), (-1.6, 0)), HIDE, 0.04)
     for side in SIDES:
-        _mirror(c, side, HIDE, (0.1, 0.3), (0.3, 0.85), (0.78, 0.9), (0.5, 0.3))
-        _mirror(c, side, HIDE, (-0.75, 0.2), (-1.05, 0.85), (-0.55, 0.8), (-0.3, 0.3))
+        on_side(c, side, HIDE, (0.1, 0.3), (0.3, 0.85), (0.78, 0.9), (0.5, 0.3))
+        on_side(c, side, HIDE, (-0.75, 0.2), (-1.05, 0.85), (-0.55, 0.8), (-0.3, 0.3))
     c.plate(mirrored((0.6, 0.36), (0.1, 0.56), (-0.6, 0.42), (-0.9, 0.14)), TEAM, 0.16)
     c.plate(mirrored((1.45, 0.1), (0.95, 0.36), (0.45, 0.46), (0.55, 0)), HIDE, 0.1)
     for side in SIDES:
@@ -101,7 +101,7 @@ def boss(c: Canvas) -> None:
     for side in SIDES:
         for root, tip in ((-0.5, 0.5), (-1.35, 1.0)), ((-0.2, 0.6), (-0.65, 1.42)), ((0.1, 0.6), (0.1, 1.45)):
             c.rod((root[0], side * root[1]), (tip[0], side * tip[1]), 0.17, HIDE)
-        _mirror(c, side, BONE, (0.3, 0.5), (0.7, 1.15), (1.3, 1.05), (1.62, 0.5), (1.15, 0.72), (1.25, 0.35))
+        on_side(c, side, BONE, (0.3, 0.5), (0.7, 1.15), (1.3, 1.05), (1.62, 0.5), (1.15, 0.72), (1.25, 0.35))
     c.plate(mirrored((1.05, 0.2), (0.6, 0.45), (0.3, 0)), IRON)
     c.plate(mirrored((0.66, 0.3), (0.2, 0.88), (-0.6, 0.82), (-1.15, 0.3)), TEAM, 0.18)
     for x, y in around(5, 0.52, -0.24, 0, turn=0):
@@ -121,5 +121,5 @@ def cloud(c: Canvas) -> None:
     c.dome(0, 0, 0.52, TEAM)
 
 
-def _mirror(c: Canvas, side: int, colour: tuple[int, int, int], *points: Point) -> None:
+def on_side(c: Canvas, side: int, colour: tuple[int, int, int], *points: Point) -> None:
     c.plate([(x, y * side) for x, y in points], colour, 0.08)

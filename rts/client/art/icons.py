@@ -3,13 +3,13 @@
 import numpy as np
 from PIL import Image
 
-from rts.client.art import glyphs, powers
+from rts.client.art import emblems, glyphs, powers
 from rts.client.art.atlas import IS_FIXED, SHAPES, Own, sprite
 from rts.client.art.canvas import Canvas
 from rts.client.art.palette import INDEXED_COLOURS, WHITE, Colour
 from rts.content.artwork import DRAWING, PICTURE
 
-_PAINTERS = glyphs.PAINTERS | powers.PAINTERS
+_PAINTERS = glyphs.PAINTERS | powers.PAINTERS | emblems.PAINTERS
 GLYPHS = tuple(_PAINTERS)
 
 _PORTRAIT_ANGLE = 45  # degrees; on the diagonal, a long gun leaves the most room for the body

@@ -50,6 +50,8 @@ ARCANE: Colour = (196, 130, 255)
 MAGIC: dict[str, Colour] = {
     "stormcaster": (110, 200, 255), "cloud": (110, 200, 255), "firecaster": (255, 128, 36), "guardian": (255, 224, 110),
     "archer": (130, 240, 100), "charger": (255, 120, 130), "spinner": (200, 216, 236), "field": CRYSTAL,
+    "treant": (204, 214, 90), "frostcaster": (190, 240, 255), "hunter": (232, 176, 120), "bomber": (255, 186, 48),
+    "tidecaster": (60, 226, 196), "whirlpool": (60, 226, 196),
 }  # fmt: skip
 """The colour of a caster's abilities, by its shape. Any other's are `ARCANE`."""
 

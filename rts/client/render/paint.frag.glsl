@@ -2,6 +2,7 @@
 uniform sampler2D cover;  // a texel a tile: rock, water, trees, dirt
 uniform sampler2D depth;  // rock, water and trees again, blurred; then marsh
 uniform sampler2D relief;  // height, cliff, ramp, and the height blurred
+uniform sampler2D brush;
 uniform sampler2D grain;
 uniform vec2 map_size;
 uniform float summit;  // the greatest height, in steps
@@ -59,6 +60,15 @@ void main() {
     vec3 marsh = vec3(0.33, 0.4, 0.22) * (1.0 + 0.14 * fine.b - 0.25 * ramp(-0.1, 0.2, puddle));
     marsh = mix(marsh, vec3(0.25, 0.39, 0.37), ramp(0.2, 0.28, puddle));
     ground = mix(ground, marsh, ramp(0.3, 0.65, deep.a + 0.15 * fine.r));
+
+    // Brush: tall golden-green blades, which lean in the wind, inside a dark rim.
+    float thicket = texture(brush, at / map_size).r + 0.12 * fine.r;
+    if (thicket > 0.15) {
+        float blades = noise(vec2(world.x + 0.3 * world.y + 0.2 * mid.r, 0.16 * world.y) / 6.0).b * ramp(0.25, 0.06, pixel);
+        vec3 reeds = mix(vec3(0.16, 0.36, 0.14), vec3(0.66, 0.78, 0.26), ramp(-0.45, 0.5, blades));
+        ground *= mix(vec3(1.0), SHADOW, ramp(0.15, 0.4, thicket));
+        ground = mix(ground, reeds * mix(0.7, 1.0, ramp(EDGE, 0.8, thicket)), past(EDGE, thicket + 0.25 * blades));
+    }
 
     // Height: higher ground is paler and warmer. A ramp is a flight of steps that grows paler as it climbs.
     vec4 land = relief_at(at);

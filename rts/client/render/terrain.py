@@ -51,13 +51,14 @@ class Terrain:
         """Show other ground. A map of a new size starts without fog."""
         if tiles.ndim != 2 or tiles.dtype != np.uint8 or not tiles.size:
             raise ValueError(f"Terrain is a (height, width) uint8 array, not {tiles.dtype} {tiles.shape}.")
-        rock, water, trees, dirt, marsh = (
+        rock, water, trees, dirt, marsh, brush = (
             np.logical_or.reduce([tiles == letter for letter in letters]).view(np.uint8)
-            for letters in (b"@O", b"W", b"T", b"G", b"S")
+            for letters in (b"@O", b"W", b"T", b"G", b"S", b"B")
         )
         self._cover = texture(np.stack((rock, water, trees, dirt), axis=-1) * np.uint8(255))
         inland = [soften(soften(each) - each) for each in (rock, water, trees)]
         self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
+        self._brush = texture(np.stack((brush * np.uint8(255),) * 4, axis=-1))
         self._relief = texture(_relief(np.zeros_like(tiles) if heights is None else heights))
         self._top = 0.0 if heights is None else float(np.ptp(heights))
         self._is_obstacle = (rock | trees).view(bool) | (heights is not None and find_cliffs(heights))
@@ -144,7 +145,7 @@ class Terrain:
 
     def _paint(self, areas: NDArray[np.generic], targets: NDArray[np.generic], scale: float) -> None:
         """Paint (n, 4) rectangles of the world into rectangles of the surface, where it runs from 0 to 1."""
-        bind(self._cover, self._depth, self._noise, self._relief)
+        bind(self._cover, self._depth, self._noise, self._relief, self._brush)
         batch = rows(areas[:, :2], areas[:, 2:], tint=targets)
         self._painter.draw(
             batch,
@@ -153,6 +154,7 @@ class Terrain:
             depth=1,
             grain=2,
             relief=3,
+            brush=4,
             map_size=self.size,
             summit=self._top,
         )

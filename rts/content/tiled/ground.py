@@ -15,7 +15,7 @@ from rts.content.tiled.tilesets import Properties
 
 USUAL_BLOCKED = ("walls", "blocked", "collision")
 USUAL_HEIGHTS = ("heights",)
-TERRAINS = {"grass": ".", "dirt": "G", "marsh": "S", "rock": "@", "trees": "T", "water": "W"}
+TERRAINS = {"grass": ".", "dirt": "G", "marsh": "S", "brush": "B", "rock": "@", "trees": "T", "water": "W"}
 
 _NOTHING = -1
 _PLAINLY_MISSPELT = 0.8

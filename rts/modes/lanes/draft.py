@@ -1,20 +1,27 @@
 """Who plays which hero, and where. Whatever has been chosen already stands, and the rest is fitted round it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 
 Roles = Mapping[str, Sequence[str]]
 """For each hero, the roles that it can play, best first; or for each lane, those that it wants."""
 
 
 def draft(
-    chosen: Mapping[str, str | None], pool: Roles, lanes: Roles, draw: Callable[[list[str]], str]
+    teams: Sequence[Mapping[str, str | None]], pool: Roles, lanes: Roles, draw: Callable[[list[str]], str]
 ) -> dict[str, str]:
-    """A hero for each of one team's seats. None is drawn twice, and those that bring a missing role go first."""
-    heroes = {seat: hero for seat, hero in chosen.items() if hero}
-    for seat in (seat for seat in chosen if seat not in heroes):
-        if not (free := [hero for hero in pool if hero not in heroes.values()]):
+    """A hero for each seat of each team. The teams take turns, and heroes that bring a missing role go first.
+
+    None is drawn twice in a match, unless the pool has run out, and never twice in a team.
+    """
+    heroes = {seat: hero for team in teams for seat, hero in team.items() if hero}
+    turns = [(turn, seat, team) for team in teams for turn, seat in enumerate(s for s in team if s not in heroes)]
+    for _, seat, team in sorted(turns, key=itemgetter(0)):
+        ours = [heroes[mate] for mate in team if mate in heroes]
+        if not (free := [hero for hero in pool if hero not in ours]):
             raise ValueError(f"the pool of {len(pool)} heroes has none left for {seat}; add one, or remove a seat")
-        missing = set().union(*lanes.values()).difference(*(pool.get(hero, ()) for hero in heroes.values()))
+        free = [hero for hero in free if hero not in heroes.values()] or free
+        missing = set().union(*lanes.values()).difference(*(pool.get(hero, ()) for hero in ours))
         heroes[seat] = draw([hero for hero in free if missing.intersection(pool[hero])] or free)
     return heroes
 

@@ -45,6 +45,8 @@ class Lanes(Script):
     wave_every: float = setting(30.0, "seconds", least=1)
     creep_growth: float = setting(0.02, "the share by which each wave adds to creeps' health and damage")
     breach: float = setting(1.4, "a factor on both, in a lane where the enemy has no tower left", above=0)
+    camps: dict[str, dict[PrefabName, Count]] = setting({}, "by place, the creatures that live there")
+    camp_every: float = setting(60.0, "seconds between the times at which empty camps are filled", least=1)
     wages: float = setting(0.0, "credits for every seat, as each wave sets out")
     training_price: float = setting(250.0, "the credits for which a hero then trains; 0 leaves them for items")
     training: float = setting(1.06, "a factor on its health and damage each time", above=0)
@@ -53,6 +55,7 @@ class Lanes(Script):
     cores: dict[str, Units] = saved({}, "by owner")
     people: list[str] = saved([], "the seats that people play")
     wave: int = saved(0)
+    creatures: dict[str, Units] = saved({}, "by camp")
     assigned: dict[str, str] = saved({}, "each seat's lane")
 
     def pick(self, game: Scenario, seat: str) -> str | None:
@@ -81,12 +84,11 @@ class Lanes(Script):
 
     def start(self, game: Scenario) -> list[Wait] | None:
         self.cores = _cores(game)
-        seats = [player for player in game.players if player not in self.cores]
         try:
             self._check(game)
-            for side, core in self.cores.items():
+            for core in self.cores.values():
                 core.add_buff("invulnerable", seconds=float("inf"))
-                self._muster(game, [seat for seat in seats if game.view(seat).team == game.view(side).team])
+            self._muster(game)
         except ContentError as error:  # it has its place already, which is no line of Python
             game._world.errors.append(ScriptError(str(error)))
             return None
@@ -95,6 +97,7 @@ class Lanes(Script):
             self.take_seats(game),
             after(_RETHINK, then=self.review_lanes),
             after(self.first_wave, then=self.send_wave),
+            *([after(self.camp_every, then=self.fill_camps)] if self.camps else []),
         ]
 
     def take_seats(self, game: Scenario) -> Wait:
@@ -135,6 +138,14 @@ class Lanes(Script):
         self._train(game)
         return after(self.wave_every, then=self.send_wave)
 
+    def fill_camps(self, game: Scenario) -> Wait:
+        for place, creatures in self.camps.items():
+            if not self.creatures.get(place):
+                spawned = (game.spawn(prefab, count, at=place) for prefab, count in creatures.items())
+                self.creatures[place] = reduce(or_, spawned, game.units[:0])
+                _strengthen(self.creatures[place], 1 + self.creep_growth * self.wave)
+        return after(self.camp_every, then=self.fill_camps)
+
     @on("levelled", "respawned")
     def tend(self, game: Scenario, event: Event) -> None:
         self._tend(game, [hero for hero in event.units if hero.owner[0] in self.heroes])
@@ -170,6 +181,7 @@ class Lanes(Script):
             *((options / "pool" / index, "hero", hero, heroes) for index, hero in enumerate(self.pool)),
             *((options / "picks" / seat, "seat", seat, seats) for seat in self.picks),
             *((options / "picks" / seat, "hero", hero, heroes) for seat, hero in self.picks.items()),
+            *((options / "camps" / place, "place", place, game.places) for place in self.camps),
             *((options / "bots" / seat, "brain", name, _brains(game)) for seat, name in self.bots.items()),
             *(
                 (options / "roles" / lane, "place", place, game.places)
@@ -181,12 +193,14 @@ class Lanes(Script):
             if name not in known:
                 report.add_unknown(place, kind, name, known)
         report.raise_if_any()
-        for side in cores if type(self).pick is Lanes.pick else ():
-            team = [seat for seat in seats if game.view(seat).team == game.view(side).team]
-            self._draft(game, {seat: self.picks.get(seat) for seat in team}, min)
+        if type(self).pick is Lanes.pick:
+            self._draft(game, min)
 
-    def _draft(self, game: Scenario, picks: dict[str, str | None], draw: Callable[[list[str]], str]) -> dict[str, str]:
+    def _draft(self, game: Scenario, draw: Callable[[list[str]], str]) -> dict[str, str]:
         roles = _roles_of_heroes(game)
+        picks = [
+            {seat: _answer(self.pick, (game, seat), "hero", [*roles, None]) for seat in seats} for seats in _teams(game)
+        ]
         try:
             return draft(picks, {name: roles[name] for name in self.pool or roles}, self.roles, draw)
         except ValueError as error:
@@ -196,17 +210,16 @@ class Lanes(Script):
         first, second = self.cores
         return [(first, second), (second, first)]
 
-    def _muster(self, game: Scenario, seats: list[str]) -> None:
-        """Draft one team's heroes, and put them on the field."""
-        roles = _roles_of_heroes(game)
-        picks = {seat: _answer(self.pick, (game, seat), "hero", [*roles, None]) for seat in seats}
-        picked = self._draft(game, picks, game.random.choice)
-        for seat, lane in self._assign(game, {seat: picked[seat] for seat in seats}).items():
-            self.assigned[seat] = lane
-            self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
-            self.heroes[seat].follow_build(False)
-            if seat in game.humans:
-                game.say(f"{seat} plays the {picked[seat].replace('_', ' ')}, in the {lane} lane.", to=seat)
+    def _muster(self, game: Scenario) -> None:
+        """Draft the heroes, and put them on the field."""
+        picked = self._draft(game, game.random.choice)
+        for seats in _teams(game):
+            for seat, lane in self._assign(game, {seat: picked[seat] for seat in seats}).items():
+                self.assigned[seat] = lane
+                self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
+                self.heroes[seat].follow_build(False)
+                if seat in game.humans:
+                    game.say(f"{seat} plays the {picked[seat].replace('_', ' ')}, in the {lane} lane.", to=seat)
 
     def _assign(self, game: Scenario, picked: dict[str, str]) -> dict[str, str]:
         """A lane for each of one team's seats, given their heroes."""
@@ -263,6 +276,13 @@ def check_at_load(script: Script, game: Scenario) -> None:
 
 def _cores(game: Scenario) -> dict[str, Units]:
     return {str(core.owner[0]): core for core in game.units.tagged("core")}
+
+
+def _teams(game: Scenario) -> list[list[str]]:
+    """The heroes' seats on each core's side."""
+    cores = _cores(game)
+    seats = [player for player in game.players if player not in cores]
+    return [[seat for seat in seats if game.view(seat).team == game.view(side).team] for side in cores]
 
 
 def _towers(game: Scenario, side: str, lane: str) -> Units:

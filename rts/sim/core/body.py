@@ -18,6 +18,7 @@ Shape = Literal[
     "grub", "mite", "quill", "scarab", "moth", "lantern", "drifter", "trapjaw", "bloater", "goliath",
     "hive", "pod", "den", "roost", "gland", "thorn",
     "siege_gun", "airlifter", "spotter", "infiltrator", "pillbox",
+    "assassin", "treant", "frostcaster", "hunter", "tidecaster", "bomber", "whirlpool", "golem",
 ]  # fmt: skip
 _AnyShape = Annotated[
     Shape | str, PlainValidator(lambda value, info: checked_shape(value, get_args(Shape), info.context))

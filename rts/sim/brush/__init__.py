@@ -1,0 +1,1 @@
+"""Brush: tiles that hide the units in them."""
