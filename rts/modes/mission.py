@@ -109,20 +109,24 @@ def _scripts(
     diagnostics: Diagnostics,
     is_stored: bool,
 ) -> tuple[BehaviourSpec, ...]:
-    """Every `Script` that no other extends. A stored setting that an edited script no longer has is dropped."""
+    """Every `Script` that no other extends, with its own options laid over those of the scripts that it extends.
+
+    A stored setting that an edited script no longer has is dropped.
+    """
     classes = known.named
     running = {name: cls for name, cls in classes.items() if not any(cls in c.__mro__[1:] for c in classes.values())}
-    for name in () if is_stored else sorted(settings.keys() - running.keys()):
-        diagnostics.add_unknown(location / name, "Script", name, running)
+    for name in () if is_stored else sorted(settings.keys() - classes.keys()):
+        diagnostics.add_unknown(location / name, "Script", name, classes)
     specs = []
     for name, cls in running.items():
-        table = settings.get(name, {})
-        if diagnostics.is_table(table, location / name):
-            table = {key: table[key] for key in table if key in cls.settings() or not is_stored}
-            if build(
-                cls, values := read_values(cls, table, location / name, diagnostics), location / name, diagnostics
-            ):
-                specs.append(BehaviourSpec(name, cls, values))
+        values: dict[str, object] = {}
+        for source in (source for base in reversed(cls.__mro__) for source in classes if classes[source] is base):
+            table = settings.get(source, {})
+            if diagnostics.is_table(table, location / source):
+                table = {key: table[key] for key in table if key in cls.settings() or not is_stored}
+                values |= read_values(cls, table, location / source, diagnostics)
+        if build(cls, values, location / name, diagnostics):
+            specs.append(BehaviourSpec(name, cls, values))
     return tuple(specs)
 
 

@@ -97,6 +97,7 @@ class Mine(Lanes):
     own, heroes = hero(game, "red5"), game.units.having("hero")
     assert own.tagged("top").prefab[0] == "pyromancer" and len(heroes.tagged("top")) == 4
     assert own.ability_level("kindling")[0] == 1 and not heroes.skill_points.any()
+    assert game.view("red5").title == "Juniper"  # from `options.Lanes`, which a subclass has too
     own.add_experience(100)
     game.run(ticks=2)
     assert own.ability_level("flame_wave")[0] == 1  # the next level of kindling needs level 3, so the build goes on
