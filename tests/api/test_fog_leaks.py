@@ -38,6 +38,7 @@ health = {{ max = 9000 }}
 cargo = {{ room = 8 }}
 """
 VERBS = {
+    "buy", "sell_item", "use_item", "drop_item", "pick_up", "call_courier", "buy_back", "add_item", "remove_item",
     "move", "attack_move", "patrol", "move_away", "attack", "follow", "hold", "stop", "engage", "set_stance", "gather",
     "repair", "rally", "cancel", "damage", "heal", "kill", "give_to", "set_brain", "set", "train", "research", "build",
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
@@ -136,6 +137,8 @@ def arguments_for(me, game):
         "name": ["worker", "depot"],
         "ability": list(me.units.abilities)[:1],
         "buff": ["stunned"],
+        "item": ["boots"],
+        "quarter": ["front"],
         "kind": ["threat", "strength", "value"],
         "goals": [points],
         "carriers": [me.units],

@@ -1,6 +1,7 @@
 """The shop's panel: what is on sale, and one item's details with its recipe. The match goes on behind it."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
 from rts.api.units import Units
@@ -106,7 +107,7 @@ class ShopPanel:
         widgets.well(paint, room)
         room = room.inset(8)
         name = self._shopping.shown
-        if name not in game.items:
+        if name is None or name not in game.items:
             advice = "Click an item to see what it does and what it is made of. Right-click buys it."
             self._paragraph(paint, room, room.top - 10, advice, theme.FAINT)
             return
@@ -138,7 +139,7 @@ class ShopPanel:
     def _buttons(self, paint: Painter, row: Rect, hero: Units, name: str) -> None:
         shopping = self._shopping
         alike = [one for one in hero.belongings if one.name == name]
-        buttons = []
+        buttons: list[tuple[str, str, CommandResult, Callable[[], object]]] = []
         if shops.scene_has_shops(self._session.game.world):
             buttons.append(("Buy", "Buy", hero.check_buy(name), partial(shopping.buy, hero, name)))
             if alike:

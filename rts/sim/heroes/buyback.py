@@ -55,7 +55,7 @@ def buy_back(world: World, handle: int) -> CommandResult:
     fallen.hero_buyback_at[place] = world.tick + hero.buyback_cooldown * TICK_RATE
     fallen.returns[place] = world.tick
     fallen.invalidate()
-    who = (fallen[name][places] for name in ("unit", "kind", "owner", "hero_home"))
+    who = fallen.unit[places], fallen.kind[places], fallen.owner[places], fallen.hero_home[places]
     events.record(world, "bought_back", *who, 1 << world.team_of[fallen.owner[places]])
     if not world.in_tick:
         heroes.respawn(world, places)

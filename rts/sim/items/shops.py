@@ -56,7 +56,8 @@ def on_sale(world: World, player: int) -> Array:
     """By item, whether a player could buy it anywhere."""
     if not scene_has_shops(world):
         return _stock(world)[-1]
-    return _stock(world)[world.units.kind[shops_for(world, world.team_of.item(player))]].any(axis=0)
+    kinds = world.units.kind[shops_for(world, world.team_of.item(player))]
+    return _stock(world)[kinds].sum(axis=0) > 0
 
 
 def in_range(world: World, shops: Array, position: Array) -> Array:
