@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 
-from rts.match.loading import load_table
+from rts import load
 
 UNITS, DISPLACED, TICKS = 10_000, 1_000, 200
 LIFE, FLIGHT = 100, 10  # ticks that a buff and a knockback last
@@ -23,7 +23,7 @@ BUFFS = {
 def crowd():
     pawn = {"body": {"radius": 0.4}, "health": {"max": 1000}, "navigation": {"speed": 3.0}}
     scene = {"fog": False, "victory": "none", "map": {"size": [400, 400]}, "players": {"blue": {}}}
-    game = load_table(scene | {"prefabs": {"pawn": pawn}, "buffs": BUFFS})
+    game = load(scene | {"prefabs": {"pawn": pawn}, "buffs": BUFFS})
     for x, y in np.mgrid[60:260:20, 100:300:20].reshape(2, -1).T:
         game.spawn("pawn", UNITS // 100, at=(x, y), player="blue")
     game.units.move(game.units.position + np.array([100, 0]))

@@ -8,8 +8,8 @@ import sys
 
 import numpy as np
 
+from rts import load
 from rts.lab.staged_fights import Fight, play
-from rts.match.loading import load_table
 
 STOCK = ["engage", "focus_fire", "kite", "retreat"]
 RANGED = {
@@ -34,7 +34,7 @@ def survivors(unit: dict, counts: list[tuple[int, int]], brain: list[str]) -> np
         "attack": unit["attack"],
     }
     prefabs = {"first": plain | ({"brain": {"behaviours": brain}} if brain else {}), "second": plain}
-    scene = load_table({"map": {"size": [8, 8]}, "players": {"a": {}, "b": {}}, "prefabs": prefabs}).world.scene
+    scene = load({"map": {"size": [8, 8]}, "players": {"a": {}, "b": {}}, "prefabs": prefabs}).world.scene
     fights = [Fight({"first": first}, {"second": second}) for first, second in counts]
     return play(scene, fights, dict.fromkeys(prefabs, 1.0), seed=0).survivors
 

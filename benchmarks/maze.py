@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
+from rts import load
 from rts.match.game import Game
-from rts.match.loading import load_table
 from rts.modes.tower_defence import mazing
 from rts.sim.economy import building_placement
 from rts.sim.movement import ways
@@ -45,7 +45,7 @@ SCENE = {
 
 def full_maze() -> Game:
     """Lanes that wind across the whole map, between walls of single towers, with the creeps strung out along them."""
-    game = load_table(SCENE)
+    game = load(SCENE)
     for wall, x in enumerate(range(LANE, SIDE - LANE, LANE)):
         for y in range(SIDE - 4):
             game.spawn("stone", at=(x + 0.5, y + 4 * (wall % 2) + 0.5), player="blue")

@@ -14,7 +14,6 @@ from turns import serve
 import rts
 from rts.content.files import shipped_scenes
 from rts.lab import tick_bench
-from rts.match.loading import load_table
 
 MARINE = {  # SMAX's, whose range of 5 is between centres
     "body": {"radius": 0.375},
@@ -49,7 +48,7 @@ def _marine_battle(index: str, seed: int) -> rts.Game:
         for at in random.uniform((x - 2, 14), (x + 2, 18), (size, 2)).tolist():
             units.append({"prefab": "marine", "player": player, "at": at, "attack_move": [32 - x, 16]})
     scene = {"index": index, "map": {"size": [32, 32]}, "players": {"blue": {}, "red": {}}, "units": units}
-    return load_table(scene | {"prefabs": {"marine": MARINE}}, seed)
+    return rts.load(scene | {"prefabs": {"marine": MARINE}}, seed)
 
 
 def tick(units: str, ticks: str) -> Iterator[float]:
@@ -78,7 +77,7 @@ def battle(units: str, seconds: str) -> Iterator[float]:
     for squad, size in zip(scene["units"], np.diff(np.rint(ends * int(units) / ends[-1])), strict=True):
         squad["count"] = int(size)
     for seed in count():
-        game = load_table(scene, seed)
+        game = rts.load(scene, seed)
         assert len(game.units) == int(units)
         yield _speed(game, float(seconds))
 

@@ -20,7 +20,7 @@ import numpy as np
 from scipy.optimize import least_squares, minimize
 
 import rts
-from rts.match.loading import load_table
+from rts import load
 from rts.sim.core import stats
 from rts.sim.prediction import fights, forces
 
@@ -78,7 +78,7 @@ def arena(number: int) -> tuple[str, rts.Game, list[str]]:
         rows = ["2" * 28 + ("1" if 27 <= y < 37 else "2") * 2 + "0" * 34 for y in range(SIZE)]
         scene |= {"fog": True, "line_of_sight": True}
         scene["map"]["heights"] = "\n".join(rows)
-    game = load_table(scene, number)
+    game = load(scene, number)
     prefabs = game.view("a").prefabs
     names = [name for name, prefab in prefabs.items() if is_soldier(prefab)]
     return sort, game, list(scene.get("prefabs", names))

@@ -11,7 +11,7 @@ import time
 import numpy as np
 
 import rts
-from rts.match.loading import load_table
+from rts import load
 
 MIX = {"ranger": 10, "brawler": 4, "tank": 2, "medic": 1, "scout": 1, "artillery": 1, "gunship": 1}
 PLAYERS = [f"p{number}" for number in range(8)]
@@ -52,7 +52,7 @@ CALLS = {
 
 def battle(count: int, piled: bool) -> rts.Game:
     scene = {"victory": "none", "map": {"generate": {"size": 256, "players": 8}}, "players": {p: {} for p in PLAYERS}}
-    game, random = load_table(scene), np.random.default_rng(0)
+    game, random = load(scene), np.random.default_rng(0)
     for squad in range(count // 20):
         at = (128, 128) if piled else random.uniform(10, 246, 2)
         for prefab, size in MIX.items():

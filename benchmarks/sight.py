@@ -11,7 +11,6 @@ import numpy as np
 
 import rts
 from rts.content.scene import SceneConfig
-from rts.match.loading import load_table
 
 SIDE = 256
 ARMIES = (
@@ -39,7 +38,7 @@ def crowd(line_of_sight: bool) -> rts.Game:
     scene = {"map": {"rows": as_text(tiles)}, "players": {"a": {}, "b": {}}, "units": groups}
     # Nobody dies, so that both rules have as many units to deal with.
     scene["prefabs"] = {"ranger": {"extends": "ranger", "health": {"max": 100_000}}}
-    return load_table(scene | {"line_of_sight": line_of_sight}, 0)
+    return rts.load(scene | {"line_of_sight": line_of_sight}, 0)
 
 
 def skirmish(line_of_sight: bool, seed: int) -> rts.Game:
@@ -77,7 +76,7 @@ def high_ground_wins(army: list[str], seed: int, uphill_damage: float, holds: bo
     half_width = random.integers(2, 6)
     heights[20 - half_width : 20 + half_width, 23:26] = "1"
     scene = {"map": {"size": [48, 40], "heights": as_text(heights)}, "players": {"low": {}, "high": {}}}
-    game = load_table(scene | {"line_of_sight": True, "uphill_damage": uphill_damage}, seed)
+    game = rts.load(scene | {"line_of_sight": True, "uphill_damage": uphill_damage}, seed)
     count = int(random.integers(6, 21)) // len(army)
     starts = {"low": random.uniform((6, 8), (12, 32)), "high": random.uniform((28, 18), (31, 22))}
     for player, start in starts.items():

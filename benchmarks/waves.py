@@ -6,7 +6,7 @@ import time
 import tracemalloc
 
 import rts
-from rts.match.loading import load_table
+from rts import load
 
 BASE = {
     "victory": "none",
@@ -20,7 +20,7 @@ WAVE = {"player": "horde", "from": [110, 200], "start": 1, "growth": {"health": 
 def spawning(count: int) -> float:
     """The tick in which the wave comes, with its first orders, paths and steps."""
     groups = [{"prefab": "ranger", "count": count, "stats": {"attack": {"damage": 2}}}]
-    game = load_table(BASE | {"waves": [WAVE | {"groups": groups}]})
+    game = load(BASE | {"waves": [WAVE | {"groups": groups}]})
     game.run(1)
     started = time.perf_counter()
     game.step()
@@ -39,7 +39,7 @@ def memory(waves: int) -> list[tuple[int, float]]:
     """After so many waves of 40, each killed after half a second: Python's heap in MB."""
     pool = [{"prefab": name, "points": 1} for name in ("ranger", "brawler")]
     series = WAVE | {"repeat": "forever", "every": 0.5, "reward": 1, "groups": [{"budget": 40, "pool": pool}]}
-    game, marks = load_table(BASE | {"director": True, "waves": [series]}), []
+    game, marks = load(BASE | {"director": True, "waves": [series]}), []
     tracemalloc.start()
     while game.waves.number < waves:
         game.run(0.5)

@@ -135,7 +135,7 @@ def plain_positions(index: Index, count: int) -> Array:
     if len(picked) == count > 2 and picked.max() <= 1:
         raise ValueError(
             "these zeros and ones could be a mask or positions; write `values != 0` for a mask, "
-            "or `np.unique(values)` for positions"
+            "`np.unique(values)` for positions, or `units.attack_each(foes, values)` for a target each"
         )
     return picked
 
@@ -146,6 +146,18 @@ def distinct_positions(index: Index, count: int) -> Array:
     if len(picked) < 2 or isinstance(index, slice) or np.asarray(index).dtype.kind == "b":
         return picked
     return picked[np.sort(np.unique(picked, return_index=True)[1])]
+
+
+def one_position_each(which: ArrayLike, count: int, among: int) -> Array:
+    """For each of `count` units, a position among so many targets."""
+    array = np.asarray(which)
+    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
+        raise ValueError(f"`which` should be a whole number for each of the {count} units, not {quote(which)}")
+    array = array.astype(np.int64)
+    if count and not 0 <= smallest(array) <= largest(array) < among:
+        unit = int(((array < 0) | (array >= among)).argmax())
+        raise ValueError(f"`which[{unit}]` is {array[unit]}, and there are {among} targets, counted from 0")
+    return array
 
 
 def amount(value: object, name: str) -> float:

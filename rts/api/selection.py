@@ -62,8 +62,10 @@ class Selection(Status):
     It may be kept: it always shows those of its members that are alive and, for a player, in sight. An empty one is
     false. Each array that it gives has one value a unit, and is read-only.
 
-    A unit is in it once, except in an effect's `hits.targets` and `hits.casters` and what is picked from those.
+    A unit is in it once, unless positions that repeat picked it, or it is an effect's `hits.targets` or `hits.casters`.
     """
+
+    _is_picked = False  # by a list of positions, so its order and its repeats are the caller's choice
 
     def __init__(self, world: World, handles: Array, authority: Authority, may_repeat: bool = True) -> None:
         self._world, self._handles, self._authority = world, handles, authority
@@ -129,12 +131,17 @@ class Selection(Status):
         return iter([self[index] for index in range(len(self))])
 
     def __getitem__(self, index: Index) -> Self:
-        """By a mask, a slice, a position, or several positions."""
+        """By a mask, a slice, a position, or several positions, whose order and repeats it keeps."""
         if type(index) is int:
             return self._where([index])
         if type(index) is np.ndarray and index.dtype == bool and index.shape == self._rows.shape:
             return self._where(index.nonzero()[0])
-        return self._where(arguments.distinct_positions(index, len(self)))
+        positions = arguments.plain_positions(index, len(self))
+        picked = self._where(positions)
+        if len(positions) > 1 and not isinstance(index, slice) and np.asarray(index).dtype != bool:
+            picked._is_picked = True
+            picked._may_repeat |= len(set(positions.tolist())) < len(positions)
+        return picked
 
     def __contains__(self, other: "Selection") -> bool:
         """Whether it has all of the other's units. Like a unit that has died, an empty selection is in none."""
@@ -170,7 +177,7 @@ class Selection(Status):
 
     @property
     def distinct(self) -> Self:
-        """Each unit once. Only an effect's `hits.targets` and `hits.casters` can have one more often."""
+        """Each unit once."""
         if not self._may_repeat:
             return self
         return self.of_rows(self._world, self._rows[self._is_last_entry()], self._authority, own=self._is_friendly)

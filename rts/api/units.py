@@ -149,8 +149,18 @@ class Units(Shoppers):
         """Hunt down enemies. Sightings give each unit its own.
 
         Of a selection, each unit takes the nearest first. After 32 at most, it attack-moves to where the rest stood.
+        If that was picked with a position for each unit, as in `foes[which]`, each starts with its own.
         """
         self._pursue(ATTACK, targets, queue)
+
+    def attack_each(self, targets: Selection | KnownStructures, which: ArrayLike, *, queue: bool = False) -> None:
+        """Give each unit one target: unit `i` attacks `targets[which[i]]`, and nothing after it."""
+        if not isinstance(targets, Selection | KnownStructures):
+            raise TypeError(f"the targets should be a selection, not {quote(targets)}")
+        arguments.require_same_game(self._world, targets)
+        chosen = arguments.one_position_each(which, len(self), len(targets))
+        if self:
+            self._target_in_turn(ATTACK, targets, chosen[:, None], queue)
 
     def follow(self, targets: Targets, *, queue: bool = False) -> None:
         self._pursue(FOLLOW, targets, queue)
@@ -358,22 +368,51 @@ class Units(Shoppers):
         arguments.require_same_game(self._world, targets)
         if not self or not len(targets):
             return
-        if isinstance(targets, Selection):
-            targets = targets.distinct
-        handles, points = targets._table_handles, targets.position
         if isinstance(targets, Sightings):
             if len(targets) != len(self):
                 raise ValueError(f"there are {len(targets)} sightings for {len(self)} units; filter both with one mask")
-            turns = np.arange(len(self))[:, None]
-        else:
-            goes_on = kind == ATTACK and self._authority.layer != AI_LAYER
-            count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
-            turns = self._world.index(points).k_nearest(self.position, count)[0]
+            self._target_in_turn(kind, targets, np.arange(len(self))[:, None], queue)
+            return
+        own = None
+        if isinstance(targets, Selection):
+            own = self._own_targets(targets)
+            targets = targets.distinct
+        goes_on = kind == ATTACK and self._authority.layer != AI_LAYER
+        count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
+        turns = self._world.index(targets.position).k_nearest(self.position, count)[0]
+        if own is not None:
+            turns = _starting_with(own, turns)
+        self._target_in_turn(kind, targets, turns, queue)
+        if goes_on and count < len(targets):
+            self.attack_move(targets, queue=True)
+
+    def _own_targets(self, targets: Selection) -> Array | None:
+        """If they were picked with a position for each unit, each one's target as a place in `targets.distinct`."""
+        if not targets._is_picked:
+            return None
+        distinct = targets.distinct._rows
+        if len(targets) == len(self):
+            order = distinct.argsort()
+            return order[distinct.searchsorted(targets._rows, sorter=order)]
+        if len(distinct) < len(targets):
+            raise ValueError(
+                f"these {len(targets)} targets repeat a unit, as if there were one for each, but there are {len(self)} "
+                "units; use `attack_each(foes, which)` with a position for each unit, or pass `targets.distinct`"
+            )
+        return None
+
+    def _target_in_turn(self, kind: int, targets: Targets, turns: Array, queue: bool) -> None:
+        """`turns` has a row for each unit, with the places among the targets of those that it takes, in order."""
+        handles, points = targets._table_handles, targets.position
         pursuers = self._owned_handles()
         issuer = self._issuer_for(targets)
         for turn, chosen in enumerate(turns[self._is_owned()].T):
             real = handles[chosen] != NOBODY
             aims = handles[chosen[real]], points[chosen[real]]
             order_commands.target_unit(self._world, issuer, pursuers[real], kind, *aims, bool(queue) or turn > 0)
-        if not isinstance(targets, Sightings) and goes_on and count < len(targets):
-            self.attack_move(targets, queue=True)
+
+
+def _starting_with(first: Array, turns: Array) -> Array:
+    """Each row with its `first` in front, and the others in their order. The rows stay as long as they were."""
+    others = np.take_along_axis(turns, (turns == first[:, None]).argsort(axis=1, kind="stable"), axis=1)
+    return np.column_stack((first, others[:, :-1]))

@@ -11,6 +11,7 @@ from rts.content.ai_nodes import NodeReader
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest, quote, unknown
 from rts.content.files import read_toml, shipped_commanders
 from rts.content.importing import ScriptFile
+from rts.content.objects import name_of
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.tech_tree import TechTree
 from rts.content.toml_types import ReadOnlyTable, TomlTable
@@ -234,7 +235,7 @@ def _in_force(written: ReadOnlyTable, final: ReadOnlyTable) -> TomlTable:
 
 
 class CommanderReader:
-    """Reads one commander: a shipped name, a TOML file, `file.py:Name`, or a table like such a file's."""
+    """Reads one commander: a shipped name, a TOML file, a class, `file.py:Name`, or a table like such a file's."""
 
     def __init__(self, registry: Registry, diagnostics: Diagnostics) -> None:
         self._registry = registry
@@ -278,9 +279,11 @@ class CommanderReader:
         if not isinstance(spec, str):
             self._diagnostics.add(location, f"should be a commander's name, a file or a table, not {quote(spec)}")
             return None
+        if script := self._registry.objects.get(spec):
+            return self._default_with(script, name_of(script.definition), location)
         file, _, name = spec.rpartition(":")
         if file.endswith(".py"):
-            return self._default_with(folder / file, name, location)
+            return self._default_with(ScriptFile(folder / file, ""), name, location)
         if spec.endswith(".toml"):
             return self._from_file(folder / spec, location)
         return self._named(spec, location)
@@ -322,14 +325,24 @@ class CommanderReader:
         inherited = {"behaviours": INVALID} if parent is None or "extends" in meant else parent
         return read_agent_values(raw, inherited, self._classes, location, self._diagnostics, _FILE_KEYS)
 
+    def _is_behaviour(self, code: object) -> bool:
+        classes = self._classes
+        return isinstance(code, type) and issubclass(code, (classes.base, classes.squad_base or classes.base))
+
     def _default_values(self, location: SourceLocation) -> TomlTable:
-        """What `file.py:Name` adds its behaviour to."""
+        """What a class, or `file.py:Name`, adds its behaviour to."""
         return self._named(DEFAULT_COMMANDER, location) or {}
 
-    def _default_with(self, path: Path, name: str, location: SourceLocation) -> TomlTable | None:
+    def _default_with(self, script: ScriptFile, name: str, location: SourceLocation) -> TomlTable | None:
         values = self._default_values(location)
         problems = len(self._diagnostics.problems)
-        self._registry = self._registry.with_script(path, location, self._diagnostics)
+        path = script.path
+        if not script.definition:
+            self._registry = self._registry.with_script(path, location, self._diagnostics)
+        elif self._is_behaviour(script.definition):
+            self._registry = self._registry.with_object(script, self._diagnostics)
+        else:
+            self._diagnostics.add(location, f"{name} should be a subclass of {self._classes.base.__name__}")
         if len(self._diagnostics.problems) > problems:
             return None
         theirs = [other for other in self._classes.named if other not in values["behaviours"]]

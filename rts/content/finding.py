@@ -1,12 +1,15 @@
 """From what a user calls a scene to its file. It may be a shipped name, a file, a folder or a packed mod."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
 from rts.content.files import read_toml, shipped_commanders, shipped_scenes
+from rts.content.objects import SceneSource
 from rts.content.outputs import FileError
 from rts.content.packs import entries_of, is_pack, unpacked
+from rts.content.toml_types import ReadOnlyTable
 
 MAIN_SCENE = "scene.toml"
 TOOLS_FILES = ("pyproject.toml", "ruff.toml", "uv.toml", "pixi.toml", "pytest.toml", "poetry.toml", "mise.toml")
@@ -26,6 +29,11 @@ def find_scene(name: str | Path, folder: Path = Path()) -> Path:
     if not path.suffix and not os.path.exists(path):
         raise ContentError([Diagnostic("", "", unknown("scene", str(name), shipped))])
     return path
+
+
+def find_source(source: SceneSource) -> Path | ReadOnlyTable:
+    """What `load_scene` takes: a dict as it is, or else the scene's file."""
+    return source if isinstance(source, Mapping) else find_scene(source)
 
 
 def _scene_in(folder: Path, given_as: Path) -> Path:

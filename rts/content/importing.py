@@ -22,7 +22,7 @@ from functools import lru_cache, partial
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rts.content.diagnostics import Diagnostics, SourceLocation, nearest
 from rts.content.files import names_in, read_text
@@ -47,6 +47,8 @@ class ScriptFile:
     """Where its imports are looked for, in order."""
     helpers: tuple["ScriptFile", ...] = field(default=(), compare=False, repr=False)
     """Those that no earlier script had imported, in the order in which they finished running."""
+    definition: Any = field(default=None, compare=False, repr=False)
+    """A class, a system or a hook that was given as an object. Then there is no file, and `path` is only a name."""
 
     @property
     def files(self) -> tuple["ScriptFile", ...]:

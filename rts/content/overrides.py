@@ -20,6 +20,7 @@ from rts.content.diagnostics import (
     unknown,
 )
 from rts.content.maps import SOURCES
+from rts.content.objects import Objects
 from rts.content.prefabs import SECTIONS, Library
 
 ORIGIN = "override"
@@ -34,6 +35,11 @@ def parse_override(text: str) -> tuple[str, Any]:
         return key.strip(), tomllib.loads(f"value = {value}")["value"]
     except ValueError:
         return key.strip(), {"True": True, "False": False}.get(value.strip(), value.strip())
+
+
+def plain_overrides(overrides: Mapping[str, object], objects: Objects) -> dict[str, object]:
+    """The same overrides, with names in place of objects."""
+    return {key: objects.plain(value, _split(key), SourceLocation(ORIGIN, key)) for key, value in overrides.items()}
 
 
 def apply_overrides(scene: dict[str, object], overrides: Mapping[str, object], diagnostics: Diagnostics) -> None:

@@ -80,6 +80,8 @@ class Registry:
     scripts: tuple[ScriptFile, ...] = ()
     trusted: frozenset[Path] = frozenset()
     """Scripts that the user has named already, and so may lie anywhere."""
+    objects: Mapping[str, ScriptFile] = field(default_factory=dict)
+    """The classes, systems and hooks that were given as objects, by the names that stand for them among scripts."""
     replaced_effects: Mapping[str, type[Schema]] = field(default_factory=dict)
     """The built-in effects whose names scripts have taken. The shipped abilities still use them."""
     replaces_behaviours: bool = False
@@ -112,7 +114,9 @@ class Registry:
         registry = self
         for index, name in enumerate(names):
             is_outside = Path(name).is_absolute() or ".." in Path(name).parts
-            if is_outside and Path(name) not in self.trusted:
+            if name in self.objects:
+                registry = registry.with_object(self.objects[name], report)
+            elif is_outside and Path(name) not in self.trusted:
                 report.add(place / index, f"{name!r} is outside this file's folder; move the script into it")
                 report.skipped.append(None)
             else:
@@ -136,6 +140,13 @@ class Registry:
         for file in script.files:
             registry = registry._with_definitions(list(vars(file.module).values()), file.path, report)
         return registry
+
+    def with_object(self, script: ScriptFile, report: Diagnostics) -> "Registry":
+        """Add a class, a system or a hook that was given as an object."""
+        if script in self.scripts:
+            return self
+        registry = replace(self, scripts=(*self.scripts, script))
+        return registry._with_definitions([script.definition], script.path, report)
 
     def _with_definitions(self, values: list[object], path: Path, report: Diagnostics) -> "Registry":
         """Add a module's components, behaviours, effects, systems and hooks, but for those that another has added."""

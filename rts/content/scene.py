@@ -1,6 +1,7 @@
 """Scenes: a map, players, and the units that they start with."""
 
-from collections.abc import Iterator, Mapping
+import copy
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -20,7 +21,8 @@ from rts.content.finding import MAIN_SCENE
 from rts.content.importing import ScriptFile
 from rts.content.map_units import starts_by_player, unit_tables, with_known_units
 from rts.content.maps import TILED_SUFFIXES, read_map
-from rts.content.overrides import apply_library_overrides, apply_overrides, note_origins
+from rts.content.objects import Code, Objects
+from rts.content.overrides import apply_library_overrides, apply_overrides, note_origins, plain_overrides
 from rts.content.packs import unpacked_folder
 from rts.content.prefabs import SCENE_TABLES, Definitions, Library, LibraryConfig, Prefab, misspellings, section_of
 from rts.content.registry import Registry
@@ -28,6 +30,7 @@ from rts.content.resources import OtherResources
 from rts.content.seat_brains import BrainReader
 from rts.content.tech_tree import TechTree
 from rts.content.tile_map import TileMap
+from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import (
     INVALID,
     ClassName,
@@ -51,6 +54,7 @@ if TYPE_CHECKING:
 
 MOST_PLAYERS = 16
 MOST_UNITS = 1_000_000
+_DICT = Path("scene")  # the name of a scene that is a dict; the files that it names are in the working folder
 Colour = Literal["blue", "red", "yellow", "green", "purple", "orange", "cyan", "white"]
 
 
@@ -169,13 +173,17 @@ class Scene:
     is_seeded: bool = False
     """Whether another seed may give another map, or other starts."""
     sources: tuple[Path, ...] = ()
-    """Every file that it was read from. One that came from a save has none."""
+    """Every file that it was read from. One that came from a save or a dict has none."""
     overrides: Mapping[str, object] = field(default_factory=dict)
     whole_path: Path | None = None
     resources: tuple[str, ...] = (CREDITS,)
     """All that players gather and spend, credits first."""
     origins: Mapping[SourceLocation, SourceLocation] = field(default_factory=dict)
     """Where the values that it inherits were written."""
+    table: ReadOnlyTable | None = None
+    """The dict that it was given as, with names in place of objects."""
+    unlisted: tuple[str, ...] = ()
+    """The names of the objects that it has as scripts without listing them."""
 
     def __post_init__(self) -> None:
         fix_attributes(self)
@@ -209,9 +217,46 @@ class Scene:
         return [*self.mission.brains, *(seat.brain for seat in self.players if seat.brain)]
 
 
-def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping[str, object] | None = None) -> Scene:
-    """Read and check a scene. A `ContentError` lists everything that is wrong with it."""
+def load_scene(
+    source: Path | ReadOnlyTable,
+    registry: Registry,
+    seed: int = 0,
+    overrides: Mapping[str, object] | None = None,
+    scripts: Iterable[Code] = (),
+) -> Scene:
+    """Read and check a scene's file or dict. A `ContentError` lists everything that is wrong with it.
+
+    It gets `scripts` besides those that it lists.
+    """
     diagnostics = Diagnostics()
+    objects = Objects(registry.effects.base, diagnostics, registry.objects)
+    if isinstance(source, Path):
+        path, raw = source, _read_file(source, diagnostics)
+    else:
+        path, raw = _DICT, objects.plain(source, (), SourceLocation(str(_DICT)))
+    changes = plain_overrides(overrides or {}, objects)
+    names = [*objects.implied, *map(objects.add, scripts)]
+    diagnostics.raise_if_any()
+    registry = replace(registry, objects={**registry.objects, **objects.scripts})
+    registry = registry.with_scripts(names, path.parent, SourceLocation(str(path)), diagnostics)
+    table = None if isinstance(source, Path) else copy.deepcopy(raw)
+    scene = read_scene(raw, path, Library(registry, diagnostics), diagnostics, seed, changes)
+    return replace(scene, table=table, sources=scene.sources if table is None else (), unlisted=tuple(names))
+
+
+def read_again(scene: Scene, registry: Registry, seed: int, overrides: Mapping[str, object] | None = None) -> Scene:
+    """A scene from its files as they are now, or from its dict, with the objects that it was given."""
+    objects = scene.registry.objects
+    return load_scene(
+        scene.file if scene.table is None else scene.table,
+        replace(registry, objects=objects),
+        seed,
+        scene.overrides if overrides is None else overrides,
+        [objects[name].definition for name in scene.unlisted],
+    )
+
+
+def _read_file(path: Path, diagnostics: Diagnostics) -> TomlTable:
     if path.suffix.lower() in TILED_SUFFIXES:
         advice = f'name it in one, with `file = "{path.name}"` under [map]'
         diagnostics.add(SourceLocation(str(path)), f"this is a map and not a scene; {advice}")
@@ -219,7 +264,7 @@ def load_scene(path: Path, registry: Registry, seed: int = 0, overrides: Mapping
     raw = read_toml(path, SourceLocation(""), diagnostics)
     diagnostics.raise_if_any()
     assert raw is not None
-    return read_scene(raw, path, Library(registry, diagnostics), diagnostics, seed, overrides or {})
+    return raw
 
 
 def read_scene(

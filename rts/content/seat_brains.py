@@ -5,13 +5,13 @@ from pathlib import Path
 
 from rts.content.ai_config import AgentConfig, CommanderReader, read_agent_values
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
+from rts.content.objects import PLAIN_BRAIN
 from rts.content.prefabs import Prefab
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.toml_types import TomlTable
 
 OWN = "own"
 NONE = "none"
-_PLAIN = "engage"
 
 
 class BrainReader(CommanderReader):
@@ -41,4 +41,4 @@ class BrainReader(CommanderReader):
         return read_agent_values({"behaviours": names}, {}, self._classes, location, self._diagnostics)
 
     def _default_values(self, location: SourceLocation) -> TomlTable:
-        return {"behaviours": [_PLAIN]}
+        return {"behaviours": [PLAIN_BRAIN]}

@@ -1,7 +1,7 @@
 """Checks raw TOML values against declared settings."""
 
-import inspect
 import json
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -206,7 +206,8 @@ def _home_of(cls: type, otherwise: SourceLocation | None = None) -> SourceLocati
     """A fault of a script's class is reported there, once, and not at each of its uses."""
     if otherwise and is_built_in(cls):
         return otherwise
-    return SourceLocation(inspect.getfile(cls), cls.__name__)
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None)  # a notebook has none
+    return SourceLocation(file or "", cls.__name__)
 
 
 def read_value(field: Field, value: object, location: SourceLocation, diagnostics: Diagnostics) -> Any:

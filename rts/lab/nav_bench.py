@@ -14,7 +14,7 @@ from rts.content.tile_map import TileMap
 from rts.engine.ecs import rng
 from rts.engine.ecs.table import Array
 from rts.match.game import Game
-from rts.match.loading import load_table
+from rts.match.loading import load
 from rts.sim.core.world import NO_ROWS
 from rts.sim.movement.terrain import FlowField, Terrain, label_regions
 
@@ -42,7 +42,7 @@ class Course:
 
     def game(self) -> Game:
         rows = "\n".join(row.tobytes().decode() for row in self.layout.tiles)
-        return load_table({"map": {"rows": rows}, "players": {"blue": {}}, "prefabs": {"walker": _WALKER}})
+        return load({"map": {"rows": rows}, "players": {"blue": {}}, "prefabs": {"walker": _WALKER}})
 
     def long_march(self) -> tuple[Array, Array]:
         """Two places in the open, far apart."""

@@ -12,7 +12,7 @@ from typing import TypedDict
 import numpy as np
 
 from rts.match.game import Game
-from rts.match.loading import load_table
+from rts.match.loading import load
 from rts.match.setup import MatchWorld
 
 SQUAD = 100
@@ -63,7 +63,7 @@ def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, ob
         "prefabs": {"fighter": _FIGHTER | ({"brain": brain} if brain else {})},
         "units": squads,
     }
-    return load_table(scene, seed)
+    return load(scene, seed, autoplay=True)
 
 
 def measure(units: int, ticks: int, index: str, repeats: int) -> Measurement:

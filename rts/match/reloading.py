@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic
-from rts.content.scene import Scene, load_scene
+from rts.content.scene import Scene, read_again
 from rts.match import hot_reload_state
 from rts.match.game import Game
 from rts.match.loading import begin
@@ -117,8 +117,10 @@ def require_files(scene: Scene) -> None:
 
 
 def _read_again(game: Game, overrides: Mapping[str, object] | None = None) -> Scene:
-    require_files(scene := game.world.scene)
-    return load_scene(scene.file, BUILT_IN, game.seed, scene.overrides if overrides is None else overrides)
+    scene = game.world.scene
+    if scene.table is None:
+        require_files(scene)
+    return read_again(scene, BUILT_IN, game.seed, overrides)
 
 
 def _refuse(scene: Scene, reasons: Iterable[str]) -> None:

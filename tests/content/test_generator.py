@@ -16,7 +16,6 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.generator import DEFAULT_SIZES, SMALLEST_SIZES, generate
 from rts.content.maps import read_map_file
 from rts.content.tile_map import MAX_SIDE
-from rts.match.loading import load_table
 
 DESIGNED = sorted((Path(__file__).parents[2] / "scenes" / "maps").glob("*.toml"))
 SIDES = {"rich_field": 2, "watchtower": 2, "camp": 2, "rocks": 4}
@@ -156,7 +155,7 @@ def test_every_seat_sees_the_same(source):
         "units": units,
         "prefabs": {"gazer": gazer},
     }
-    game = load_table(scene | {"line_of_sight": True}, 0)
+    game = rts.load(scene | {"line_of_sight": True}, 0)
     first = game.view("p0").visible
     assert 0 < first.mean() < 1
     for name, (_, carry_grid) in seats.items():

@@ -13,6 +13,7 @@ import numpy as np
 from rts.api.scenario import Objective
 from rts.content.diagnostics import CREDITS
 from rts.content.map_art import MapArt
+from rts.content.objects import SceneSource
 from rts.content.outputs import FileError
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS
@@ -31,7 +32,7 @@ from rts.match.replay.resimulate import Resimulation, Verdict
 from rts.match.replay.track import Chunk, between, joined_fields
 from rts.match.storage import container
 from rts.match.storage.container import CutShortError, Reader
-from rts.match.storage.scripts import named_by_user
+from rts.match.storage.scripts import NamedScripts, named_by_user
 from rts.sim.core.world import NO_ROWS
 
 _LONGEST_FLIGHT = 3 * TICK_RATE
@@ -43,9 +44,7 @@ class Replay:
     One that ends early, as after a crash, plays as far as it is sound, and `fault` says what is wrong with the rest.
     """
 
-    def __init__(
-        self, path: str | Path, *, scene: str | Path | None = None, scripts: Iterable[str | Path] = ()
-    ) -> None:
+    def __init__(self, path: str | Path, *, scene: SceneSource | None = None, scripts: NamedScripts = ()) -> None:
         self.path, self._named = Path(path), (scene, scripts)
         reader = Reader(self.path, container.REPLAY)
         with container.corrupt_on_error(self.path):

@@ -244,7 +244,10 @@ def _changed(cls: type[Schema], stored: Mapping[str, object]) -> TomlTable:
 
 def _with_scripts(registry: Registry, found: list[ScriptFile], diagnostics: Diagnostics) -> Registry:
     for script in found:
-        registry = registry.with_script(script.path, SourceLocation(""), diagnostics, script.folders)
+        if script.definition:
+            registry = registry.with_object(script, diagnostics)
+        else:
+            registry = registry.with_script(script.path, SourceLocation(""), diagnostics, script.folders)
     return registry
 
 

@@ -5,19 +5,24 @@ found by itself. Any other has to be named by the user, because opening a file m
 not choose.
 """
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypeAlias, TypedDict
 
-from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation
+from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, quote
 from rts.content.files import SCENES, read_text
-from rts.content.finding import find_scene
+from rts.content.finding import find_scene, find_source
 from rts.content.importing import ScriptFile, digest_of, file_that_names, folders_for
+from rts.content.objects import Code, Objects, SceneSource, is_code, scene_name
 from rts.content.outputs import FileError
 from rts.content.packs import contents_of, installed_mods
 from rts.content.scene import Scene, load_scene
 from rts.match.registry import BUILT_IN
+
+NamedScripts: TypeAlias = Iterable[str | Path | Code] | str | Path | Code
+"""Scripts' files, and classes, systems and hooks that are given as objects."""
 
 _MATCHED_BY: tuple[tuple[Literal["digest", "name"], ...], ...] = (("digest", "name"), ("digest",), ("name",))
 
@@ -57,21 +62,31 @@ def _name(path: Path, scripts: Sequence[ScriptFile]) -> str:
     return Path(*path.parts[-depth:]).as_posix()
 
 
-def named_by_user(scene: str | Path | None, scripts: Iterable[str | Path] | str | Path) -> list[ScriptFile]:
+def files_and_objects(scripts: NamedScripts) -> tuple[list[Path], list[Code]]:
+    named = list(scripts) if isinstance(scripts, Iterable) and not isinstance(scripts, str) else [scripts]
+    for script in named:
+        if not (isinstance(script, str | os.PathLike) or is_code(script)):
+            raise TypeError(f"a script should be a path, a script's class, a system or a hook, not {quote(script)}")
+    files = [Path(script) for script in named if isinstance(script, str | os.PathLike)]
+    return files, [script for script in named if not isinstance(script, str | os.PathLike)]
+
+
+def named_by_user(scene: SceneSource | None, scripts: NamedScripts) -> list[ScriptFile]:
     diagnostics = Diagnostics()
+    files, given = files_and_objects(scripts)
     found = []
-    for path in map(Path, [scripts] if isinstance(scripts, str | Path) else scripts):
+    for path in files:
         if (source := read_text(path, SourceLocation(""), diagnostics)) is not None:
             found.append(ScriptFile(path.resolve(), digest_of(source)))
     diagnostics.raise_if_any()
     try:
-        found += scripts_of(load_scene(find_scene(scene), BUILT_IN)) if scene else []
+        listed = scripts_of(load_scene(find_source(scene), BUILT_IN, scripts=given)) if scene else []
     except ContentError as error:
-        advice = Diagnostic(
-            str(scene), "", "only its scripts are needed here, so you can name those with --script instead"
-        )
-        raise ContentError([*error.problems, advice]) from None
-    return list(dict.fromkeys(found))
+        advice = "only its scripts are needed here, so you can name those with --script instead"
+        raise ContentError([*error.problems, Diagnostic(scene_name(scene or ""), "", advice)]) from None
+    known = {script.path.name: script for script in listed if script.definition}
+    objects = Objects(BUILT_IN.effects.base, diagnostics, known)
+    return list(dict.fromkeys([*found, *listed, *(objects.scripts[objects.add(code)] for code in given)]))
 
 
 def locate(stored: Sequence[StoredScript], named: list[ScriptFile], source: Path) -> list[ScriptFile]:
@@ -84,11 +99,14 @@ def locate(stored: Sequence[StoredScript], named: list[ScriptFile], source: Path
             if match and found[index] is None:
                 found[index] = match
                 spare.remove(match)
-    if found.count(None) == len(spare) == 1:  # it has been both renamed and edited
+    if found.count(None) == len(spare) == 1 and not spare[0].definition:  # it has been both renamed and edited
         return [script or spare[0] for script in found]
     if None in found:
         found = _with_an_installed_mod(stored, found)
     if missing := [str(entry["name"]) for entry, script in zip(stored, found, strict=True) if script is None]:
+        if objects := [name.strip("<>").split()[0] for name in missing if name.startswith("<") and name.strip("<> ")]:
+            advice = f"in Python, give the scene's dict as `scene=`, or add `scripts=[{', '.join(objects)}]`"
+            raise FileError(source, f"this match used {', '.join(missing)}, and no code is stored in it; {advice}")
         raise FileError(
             source,
             f"this match used {', '.join(missing)}, and opening a file runs no code that you have not named; add "
@@ -102,6 +120,9 @@ def changed_files(stored: Sequence[StoredScript], found: Sequence[ScriptFile]) -
     changed = []
     earlier: list[ScriptFile] = []
     for entry, script in zip(stored, found, strict=True):
+        if script.definition:
+            changed += [entry["name"]] if script.digest != entry["digest"] else []
+            continue
         folders = script.folders or folders_for(script.path, (), earlier)
         earlier.append(replace(script, folders=folders))
         if _digest_at(script.path) != entry["digest"]:
