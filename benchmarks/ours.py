@@ -77,7 +77,7 @@ def battle(units: str, seconds: str) -> Iterator[float]:
     for squad, size in zip(scene["units"], np.diff(np.rint(ends * int(units) / ends[-1])), strict=True):
         squad["count"] = int(size)
     for seed in count():
-        game = rts.load(scene, seed)
+        game = rts.load(scene, seed, autoplay=True)
         assert len(game.units) == int(units)
         yield _speed(game, float(seconds))
 

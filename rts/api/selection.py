@@ -123,6 +123,9 @@ class Selection(Status):
     def _as_saved_data(self) -> tuple[object, ...]:
         return self._handles, *self._authority
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._world, self._handles, self._authority, self._may_repeat)
+
     def __len__(self) -> int:
         is_current = self._is_friendly and self._version == self._world.units.version
         return len(self._found if is_current else self._rows)

@@ -60,6 +60,9 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
         makers = [kinds.tobytes() for kinds in world.catalog.makers]
         self._like = list(map(makers.index, makers))  # by item, the first that the same buildings offer
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._world, self._player)
+
     @property
     def time(self) -> float:
         return self._world.tick / TICK_RATE

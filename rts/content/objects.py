@@ -6,7 +6,7 @@ reads, stores and reopens scenes sees only names and plain values, as it does fo
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, TypeAlias
@@ -15,10 +15,11 @@ import numpy as np
 
 from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.importing import ScriptFile
+from rts.content.to_json import plain
 from rts.content.toml_types import TomlTable
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.hook import Hook
-from rts.engine.ecs.schema import REQUIRED, Schema, is_built_in, snake_case
+from rts.engine.ecs.schema import Schema, is_built_in, snake_case
 from rts.engine.ecs.system import System
 
 Code: TypeAlias = type[Schema] | System | Hook
@@ -33,6 +34,7 @@ PLAIN_BRAIN = "engage"
 """The behaviour that a brain has besides the one class that it is given as."""
 
 _DEEPEST = 100
+_TOO_DEEP = "a dict or a list holds itself, or is nested too deep"
 
 
 def is_code(value: object) -> bool:
@@ -57,6 +59,39 @@ def mind_name(mind: object) -> str:
     if isinstance(mind, list | tuple):
         return ",".join(map(mind_name, mind))
     return mind.__name__ if isinstance(mind, type) else str(mind)
+
+
+def mind_names(minds: Iterable[object]) -> list[str]:
+    """`mind_name` for each. Where different objects have one name, the later ones are numbered: `Raid (2)`."""
+    names = []
+    seen: dict[str, list[object]] = {}
+    for mind in minds:
+        namesakes = seen.setdefault(name := mind_name(mind), [])
+        key = name if isinstance(mind, str | Path) else id(mind)
+        if key not in namesakes:
+            namesakes.append(key)
+        names.append(f"{name} ({namesakes.index(key) + 1})" if namesakes.index(key) else name)
+    return names
+
+
+def code_in(value: object) -> list[Code]:
+    """The classes, systems and hooks in a value, at any depth."""
+    found: list[Code] = []
+    with_names(value, found.append)
+    return found
+
+
+def with_names(value: object, name: Callable[[Any], object] = name_of, depth: int = 0) -> Any:
+    """A value as JSON can hold it, for reports and keys. `name` gives what stands for a class, a system or a hook."""
+    if depth > _DEEPEST:
+        raise ValueError(_TOO_DEEP)
+    if isinstance(value, Mapping):
+        return {str(with_names(key, name)): with_names(item, name, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [with_names(item, name, depth + 1) for item in value]
+    if value is None or isinstance(value, str | int | float):
+        return value
+    return name(value) if is_code(value) else plain(value)
 
 
 class Objects:
@@ -87,9 +122,9 @@ class Objects:
 
     def _plain(self, value: Any, keys: Sequence[object], location: SourceLocation, used: list[str]) -> Any:
         if len(keys) > _DEEPEST:
-            self._diagnostics.add(SourceLocation(location.file), "a dict or a list holds itself, or is nested too deep")
+            self._diagnostics.add(SourceLocation(location.file), _TOO_DEEP)
             self._diagnostics.raise_if_any()
-        if len(keys) == 3 and keys[0] == "players" and keys[2] in SEAT_MINDS:
+        if len(keys) >= 3 and keys[0] == "players" and keys[-1] in (*SEAT_MINDS, "extends"):
             return self._seat_mind(value, keys, location)
         if keys and keys[-1] == "brain" and isinstance(value, type):
             value = [PLAIN_BRAIN, value]
@@ -117,8 +152,7 @@ class Objects:
         if isinstance(value, os.PathLike):
             return os.fspath(value)
         if is_code(value):
-            is_a_script = "scripts" in keys[-2:-1] or (keys[0] == "players" and keys[-1] == "extends")
-            return self.add(value) if is_a_script else self._use(value, used)
+            return self.add(value) if "scripts" in keys[-2:-1] else self._use(value, used)
         if isinstance(value, Schema):
             name = type(value).__name__
             self._diagnostics.add(location, f"give the class {name} itself, and its settings in a dict under its name")
@@ -130,14 +164,14 @@ class Objects:
     def _table(
         self, table: Mapping[Any, object], keys: Sequence[object], location: SourceLocation, used: list[str]
     ) -> TomlTable:
-        plain = {}
+        copied = {}
         for key, value in table.items():
             name = self._use(key, used) if is_code(key) else key
             if isinstance(name, str):
-                plain[name] = self._plain(value, [*keys, name], location / name, used)
+                copied[name] = self._plain(value, [*keys, name], location / name, used)
             else:
                 self._diagnostics.add(location, f"a key should be text or a script's class, not {key!r}")
-        return plain
+        return copied
 
     def _use(self, code: Code, used: list[str]) -> str:
         """The name by which a file would refer to it."""
@@ -162,9 +196,9 @@ def _parts_of(value: object) -> Iterator[str]:
     if isinstance(value, type):
         for cls in value.__mro__:
             if issubclass(cls, Schema) and not is_built_in(cls):
-                for name, item in vars(cls).items():
-                    if not name.startswith(("__", "_declared")) and item is not REQUIRED and not isinstance(item, type):
-                        yield from (name, *_parts_of(item))
+                for name, item in sorted(vars(cls).items()):
+                    if not name.startswith("__") and not isinstance(item, type) and (parts := [*_parts_of(item)]):
+                        yield from (name, *parts)
         yield value.__name__
     elif isinstance(value, System | Hook):
         yield from _parts_of(tuple(vars(value).values()))

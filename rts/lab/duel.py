@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median
 from typing import Unpack
 
+from rts.content.objects import Mind, SceneSource, mind_names, scene_name
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
 from rts.lab.pairing import Arena, Contender, Series, repeats_note, seeds_for
 
@@ -62,9 +63,9 @@ class Duel(Series):
 
 
 def duel(
-    scene: str | Path,
-    a: str | Path,
-    b: str | Path,
+    scene: SceneSource,
+    a: Mind,
+    b: Mind,
     games: int = 20,
     *,
     brains: bool = False,
@@ -80,9 +81,7 @@ def duel(
     With `brains`, A and B are brains for the two sides' soldiers, and the commanders and factions stay in their seats.
     `keep_losses` is a folder for the replays of the games that A loses. For the other keywords, see `Options`.
     """
-    scene = str(scene)
-    a = str(a)
-    b = str(b)
+    names = mind_names((a, b))
     overrides = overrides or {}
     seeds = seeds_for(games, seed)
     with Runner(["duel", scene, a, b, overrides], Options(**options), 2 * len(seeds)) as runner:
@@ -95,4 +94,4 @@ def duel(
             None if keep_losses is None else Path(keep_losses),
         )
         results = runner.play(specs)
-    return Duel(specs, results, scene, a, b, runner.replays, runner.path)
+    return Duel(specs, results, scene_name(scene), names[0], names[1], runner.replays, runner.path)

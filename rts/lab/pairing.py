@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from rts.content.factions import DEFAULT_FACTION
+from rts.content.objects import Mind, SceneSource, scene_name
 from rts.content.overrides import key_part
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError, Bundle, MatchSpec, Result
@@ -19,15 +20,15 @@ from rts.lab.statistics import Estimate
 class Contender(NamedTuple):
     """A commander, as `--set` would name it, and changes to its settings: `{"strike.first": 20}`."""
 
-    commander: str
+    commander: Mind
     settings: Mapping[str, object] = {}
     faction: str | None = None
     """The one that it plays in either seat. With None, it plays the seat's."""
 
     @classmethod
-    def named(cls, name: str, faction: str | None = None) -> "Contender":
+    def named(cls, name: Mind, faction: str | None = None) -> "Contender":
         """Read `hard` or `hard@raiders`. `faction` is for a name that gives none."""
-        if found := re.fullmatch(r"(.+)@([\w-]+)", name):
+        if isinstance(name, str | Path) and (found := re.fullmatch(r"(.+)@([\w-]+)", str(name))):
             return cls(found[1], faction=found[2])
         return cls(name, faction=faction)
 
@@ -36,7 +37,7 @@ class Contender(NamedTuple):
 class Arena:
     """A scene, and the two teams in it that two commanders take turns to play."""
 
-    scene: str
+    scene: SceneSource
     overrides: Mapping[str, object]
     teams: Mapping[str, list[str]]
     """Each team's players."""
@@ -46,13 +47,17 @@ class Arena:
     """The key of a seat that the two take turns in: this, or "brain"."""
 
     @classmethod
-    def of(cls, scene: str, overrides: Mapping[str, object], bundle: Bundle, *, brains: bool = False) -> "Arena":
+    def of(
+        cls, scene: SceneSource, overrides: Mapping[str, object], bundle: Bundle, *, brains: bool = False
+    ) -> "Arena":
         """Choose the first two teams that have a commander or a human, and make up the number from the others."""
         teams: dict[str, list[str]] = {}
         for name, player in bundle.players.items():
             teams.setdefault(player["keys"]["team"], []).append(name)
         if len(teams) < 2:
-            raise BatchError(f"{scene} has fewer than two teams, so there is nobody to play against; add a player")
+            raise BatchError(
+                f"{scene_name(scene)} has fewer than two teams, so there is nobody to play against; add a player"
+            )
         led = [team for team in teams if any(bundle.players[name]["commander"] for name in teams[team])]
         chosen = [*led, *(team for team in teams if team not in led)][:2]
         factions = {name: player["keys"].get("faction") for name, player in bundle.players.items()}

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Unpack
 
 from rts.content.diagnostics import unknown
+from rts.content.objects import Mind, SceneSource, code_in, mind_name, mind_names, scene_name
 from rts.lab import counters, statistics
 from rts.lab.batch.jobs import BatchError, MatchSpec
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
@@ -76,12 +77,12 @@ class Sweep:
 
 
 def sweep(
-    scene: str | Path,
+    scene: SceneSource,
     grid: Mapping[str, Sequence[object]],
     games: int = 10,
     *,
     team: str | None = None,
-    duel: tuple[str | Path, str | Path] | None = None,
+    duel: tuple[Mind, Mind] | None = None,
     seed: int = 0,
     overrides: Mapping[str, object] | None = None,
     **options: Unpack[OptionKeywords],
@@ -91,7 +92,6 @@ def sweep(
     The scene's own commanders play, and the outcome is the win rate of `team`, by default the first. With `duel`, those
     two commanders play paired games instead, the outcome is A's win rate, and keys such as "A.strike.first" vary them.
     """
-    scene = str(scene)
     axes = {key: list(values) for key, values in grid.items()}
     fixed = dict(overrides or {})
     if not axes or not all(axes.values()):
@@ -106,7 +106,7 @@ def sweep(
         arena = Arena.of(scene, fixed, runner.inspect(scene, fixed))
         points = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
         if duel:
-            subject = str(duel[0])
+            subject = mind_name(duel[0])
             planned = [_paired(arena, duel, point, seeds) for point in points]
         else:
             teams = _teams(arena, team)
@@ -114,18 +114,25 @@ def sweep(
             planned = [[MatchSpec(scene, s, fixed | point, teams) for s in seeds] for point in points]
         series = play_series(runner, planned)
     cells = []
-    for point, played in zip(points, series, strict=True):
+    labels = {key: _labels(values) for key, values in axes.items()}
+    for values, played in zip(product(*labels.values()), series, strict=True):
+        point = dict(zip(labels, values, strict=True))
         if duel:
             cells.append(Cell(point, played, played.win_rate, played.distinct_games))
         else:
             cells.append(Cell(point, played, statistics.share(played.distinct_scores), len(played.distinct_scores)))
-    return Sweep(scene, subject, axes, cells, runner.path)
+    return Sweep(scene_name(scene), subject, labels, cells, runner.path)
 
 
-def _paired(arena: Arena, duel: Sequence[str | Path], point: dict[str, object], seeds: range) -> list[MatchSpec]:
+def _labels(values: list[object]) -> list[object]:
+    """The values as a report has them, with names for those that are or hold classes."""
+    return [name if code_in(value) else value for value, name in zip(values, mind_names(values), strict=True)]
+
+
+def _paired(arena: Arena, duel: Sequence[Mind], point: dict[str, object], seeds: range) -> list[MatchSpec]:
     own = [{key.removeprefix(side): value for key, value in point.items() if key.startswith(side)} for side in _SIDES]
     shared = {key: value for key, value in point.items() if not key.startswith(_SIDES)}
-    a, b = (Contender(str(commander), settings) for commander, settings in zip(duel, own, strict=True))
+    a, b = (Contender(commander, settings) for commander, settings in zip(duel, own, strict=True))
     return Arena(arena.scene, {**arena.overrides, **shared}, arena.teams).paired_specs(a, b, seeds)
 
 

@@ -7,6 +7,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Unpack
 
+from rts.content.objects import Mind, SceneSource, mind_names, scene_name
 from rts.lab import statistics
 from rts.lab.batch.jobs import BatchError
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
@@ -75,8 +76,8 @@ class Tournament:
 
 
 def tournament(
-    scene: str | Path,
-    commanders: Sequence[str | Path],
+    scene: SceneSource,
+    commanders: Sequence[Mind],
     games: int = 10,
     *,
     maps: Sequence[str | Path] = (),
@@ -88,18 +89,18 @@ def tournament(
 
     One that is named as `hard@union` plays that faction in either seat.
     """
-    scene = str(scene)
-    names = list(map(str, commanders))
+    commanders = list(commanders)
+    names = mind_names(commanders)
     boards = list(map(str, maps))
     seeds = seeds_for(games, seed)
     if not 2 <= len(set(names)) == len(names) <= MOST_COMMANDERS or len(set(boards)) < len(boards):
         raise BatchError(f"a tournament needs 2 to {MOST_COMMANDERS} commanders, with no commander or map named twice")
     settings = [dict(overrides or {}) | {"map.file": board} for board in boards] or [dict(overrides or {})]
     keys = [(*pair, board) for pair in combinations(range(len(names)), 2) for board in range(len(settings))]
-    contenders = [Contender.named(name) for name in names]
+    contenders = [Contender.named(commander) for commander in commanders]
     each = 2 * len(seeds)
     with Runner(["tournament", scene, names, settings], Options(**options), each * len(keys)) as runner:
         arenas = [Arena.of(scene, setting, runner.inspect(scene, setting)) for setting in settings]
         planned = [arenas[board].paired_specs(contenders[a], contenders[b], seeds) for a, b, board in keys]
         series = play_series(runner, planned)
-    return Tournament(scene, names, boards, dict(zip(keys, series, strict=True)), runner.path)
+    return Tournament(scene_name(scene), names, boards, dict(zip(keys, series, strict=True)), runner.path)

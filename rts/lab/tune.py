@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Unpack
 from rts.content import outputs
 from rts.content.diagnostics import Diagnostics, SourceLocation, unknown
 from rts.content.files import read_toml
+from rts.content.objects import Mind, SceneSource, mind_names
 from rts.content.outputs import FileError, Kind
 from rts.content.toml_types import TomlTable
 from rts.lab import statistics
@@ -45,6 +46,20 @@ class Tuning:
     original: Series
     """`tuned` and `original` are played on seeds that the search did not use."""
     results_file: Path
+    given: Mind | None = None
+    """The original, as it was given."""
+
+    @property
+    def best(self) -> TomlTable:
+        """The tuned commander or brain as a table, which will do wherever one is wanted."""
+        table: TomlTable = {"extends": self.given or self.commander}
+        for key, value in sorted(self.settings.items(), key=lambda item: "." in item[0]):
+            *tables, last = key.split(".")
+            inner = table
+            for part in tables:
+                inner = inner.setdefault(part, {})
+            inner[last] = value
+        return table
 
     @property
     def gain(self) -> Estimate:
@@ -94,6 +109,8 @@ class Tuning:
         import tomlkit
 
         path = Path(path)
+        if not isinstance(self.given or "", str | Path):
+            raise FileError(path, f"a file cannot extend {self.commander}, which is in no file; use `best` instead")
         check_output(path, self.commander, force=force)
         document = tomlkit.document()
         file, colon, name = self.commander.rpartition(":") if ".py:" in self.commander else (self.commander, "", "")
@@ -101,14 +118,7 @@ class Tuning:
             file = _path_from(path.resolve().parent, Path(file).resolve())
         old, new = self.original.win_rate.value, self.tuned.win_rate.value
         document.add(tomlkit.comment(f"Tuned. On fresh seeds it wins {new:.0%}, where the original wins {old:.0%}."))
-        nested: TomlTable = {"extends": file + colon + name}
-        for key, value in sorted(self.settings.items(), key=lambda item: "." in item[0]):
-            *tables, last = key.split(".")
-            table = nested
-            for part in tables:
-                table = table.setdefault(part, {})
-            table[last] = value
-        document.update(nested)
+        document.update(self.best | {"extends": file + colon + name})
         outputs.write(path, _TUNED, tomlkit.dumps(document).encode(), force=force)
 
 
@@ -135,9 +145,9 @@ def _path_from(folder: Path, file: Path) -> str:
 
 
 def tune(
-    scene: str | Path,
-    commander: str | Path,
-    against: Sequence[str | Path],
+    scene: SceneSource,
+    commander: Mind,
+    against: Sequence[Mind] | Mind,
     vary: Mapping[str, Bounds | None] | Iterable[str],
     games: int = 10,
     *,
@@ -154,10 +164,8 @@ def tune(
     About `candidates` are tried, each in `games` games against each opponent, all on the same seeds.
     With `brains`, the one that is tuned and its opponents are brains, as in `duel`.
     """
-    scene = str(scene)
-    commander = str(commander)
     fixed = dict(overrides or {})
-    opponents = [str(against)] if isinstance(against, str | Path) else list(map(str, against))
+    opponents: list[Mind] = [against] if isinstance(against, str | Path | type | Mapping) else list(against)
     wanted = dict(vary) if isinstance(vary, Mapping) else dict.fromkeys(vary)
     if not opponents or candidates < _SMALLEST_POPULATION:
         raise BatchError(f"tuning needs an opponent, and at least {_SMALLEST_POPULATION} candidates")
@@ -189,7 +197,8 @@ def tune(
         runner.read(specs_for({}, range(seeds.start, fresh.stop)))
         best, trials = _search(lambda settings: play(settings, seeds), before, bounds, candidates, seed)
         tuned, original = play([best, {}], fresh)
-    return Tuning(commander, opponents, before, best, trials, tuned, original, runner.path)
+    name, *rivals = mind_names([commander, *opponents])
+    return Tuning(name, rivals, before, best, trials, tuned, original, runner.path, commander)
 
 
 def _search(

@@ -52,6 +52,7 @@ class Game(Scenario):
         super().__init__(world)
         self.world = world
         """The columns behind the match, for the window and for tools. Scripts have no need of it."""
+        world.game = self
         self.systems: list[tuple[str, Callable[[MatchWorld], object]]] = [
             (system.name, system.run) for system in TICK if system.feature is None or system.feature in world.features
         ]
@@ -231,6 +232,17 @@ class Game(Scenario):
         twin = Game(MatchWorld(self.world.scene, self.seed, seats, original=self.world))
         twin.restore(match_state.capture(self.world, with_tables=False) | {"globals": self._globals.snapshot()})
         return twin
+
+    def __copy__(self) -> "Game":
+        return self.fork()
+
+    def __deepcopy__(self, _: object) -> "Game":
+        return self.fork()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        from rts.match import pickled  # which imports this module
+
+        return pickled.game_of, (pickled.state_of(self),)
 
     def save(self, path: str | Path, *, force: bool = False) -> None:
         """Write everything that `rts.load` needs to go on from here. If that fails, a file that was there is kept.

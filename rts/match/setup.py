@@ -57,6 +57,7 @@ class MatchWorld(ModeWorld):
             super().__init__(scene, seed, {name: table.copy() for name, table in original.tables.items()}, original)
             self.features = original.features
             self.lasting_columns = original.lasting_columns
+        self.game: object = None
         self.hooks = hooks_of(self.features)
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
         brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
@@ -68,6 +69,10 @@ class MatchWorld(ModeWorld):
         self.add_agents(brains, commanders)
         director = Director(self, scene.mission.director) if scene.mission.director else None
         self.add_mission(ScriptHost(self), director)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """It is copied as part of its game, so selections and views that are copied with a game belong to the copy."""
+        return getattr, (self.game, "world")
 
 
 MatchWorld._declare_fields(

@@ -43,6 +43,7 @@ class Inputs:
         self._stamps: dict[str, object] = {}
         self._modules = set(sys.modules)
         self._libraries = {name.partition(".")[0] for name in sys.modules} | sys.stdlib_module_names
+        self._libraries.discard("__main__")  # a notebook's classes arrive with that name
         sys.addaudithook(self._on_audit_event)
         # Python reports no event when code only asks whether a file is there.
         for module, name in ((os, "stat"), (os.path, "exists"), (os.path, "isfile")):

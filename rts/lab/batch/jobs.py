@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from rts.content.diagnostics import ContentError, Diagnostic
+from rts.content.objects import SceneSource
 
 
 class BatchError(ContentError):
@@ -23,7 +24,7 @@ class BatchError(ContentError):
 class MatchSpec:
     """One match to play."""
 
-    scene: str
+    scene: SceneSource
     seed: int
     overrides: Mapping[str, object] = field(default_factory=dict)
     contenders: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Protocol, Self, TypeVar
 
+from rts.content.objects import SceneSource
 from rts.lab.batch import data_files
 from rts.lab.batch.data_files import DataFiles
 from rts.lab.batch.jobs import BatchError, Bundle, Job, Result
@@ -17,7 +18,7 @@ from rts.lab.batch.worker_process import WorkerProcess
 
 T = TypeVar("T")
 FutureT = TypeVar("FutureT", bound="_Future")
-BundleRequest = tuple[str, int, Mapping[str, object]]  # a scene, a seed and overrides
+BundleRequest = tuple[SceneSource, int, Mapping[str, object]]  # a scene, a seed and overrides
 Played = tuple[Job, Result, bytes | None]
 
 _CONNECT_SECONDS = 10

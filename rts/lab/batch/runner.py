@@ -14,6 +14,7 @@ from typing import Self, TypedDict
 import platformdirs
 
 from rts.content import outputs
+from rts.content.objects import SceneSource, scene_name, with_names
 from rts.lab.batch.jobs import BatchError, Bundle, Job, MatchSpec, Result
 from rts.lab.batch.journal import Journal
 from rts.lab.batch.pools import BundleRequest, ClusterPool, LocalPool
@@ -70,7 +71,7 @@ class Runner:
         self._distinct: dict[Bundle, Bundle] = {}
         self.replays: list[Path | None] = []
         """Where the replay of each match of the latest `play` was kept."""
-        name = hashlib.sha256(json.dumps([os.getcwd(), task], default=str).encode()).hexdigest()[:16]
+        name = hashlib.sha256(json.dumps([os.getcwd(), with_names(task)]).encode()).hexdigest()[:16]
         default = platformdirs.user_data_path("rts-sandbox", appauthor=False) / "results" / f"unfinished-{name}.jsonl"
         self.path = Path(options.results or default)
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -97,7 +98,7 @@ class Runner:
                     dated = self.path.name.replace("unfinished", time.strftime("%Y-%m-%d-%H%M%S"))
                     self.path = self.path.rename(self.path.with_name(dated))
 
-    def inspect(self, scene: str, overrides: Mapping[str, object]) -> Bundle:
+    def inspect(self, scene: SceneSource, overrides: Mapping[str, object]) -> Bundle:
         """Load and check a scene."""
         return self._bundle([MatchSpec(scene, 0, overrides)])[0]
 
@@ -123,7 +124,7 @@ class Runner:
                 if replay and _keeps_replay(spec, result):
                     _write_replay(self.replay_path(spec, job), replay)
             first = waiting[job.key][0]
-            about = {"scene": first.scene, "seed": first.seed, "set": dict(first.overrides)}
+            about = {"scene": scene_name(first.scene), "seed": first.seed, "set": with_names(first.overrides)}
             self._journal.add(job.key, result, about | ({"settings": first.settings} if first.settings else {}))
             self._advance(len(waiting[job.key]), 0)
         self.replays = [
@@ -148,7 +149,7 @@ class Runner:
         """
 
         def load(wanted: list[BundleRequest]) -> list[Bundle]:
-            keys = [json.dumps(request, default=str) for request in wanted]
+            keys = [json.dumps(with_names(request, id)) for request in wanted]
             missing = {key: request for key, request in zip(keys, wanted, strict=True) if key not in self._bundles}
             for key, bundle in zip(missing, self._local.bundle(list(missing.values())), strict=True):
                 self._bundles[key] = self._distinct.setdefault(bundle, bundle)

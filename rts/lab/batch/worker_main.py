@@ -1,7 +1,7 @@
 """The child process that loads scenes and plays matches for a `WorkerProcess`. Users' code runs only here.
 
-Its requests and replies are JSON. While it plays it keeps a heartbeat up to date in a shared file, so that if it
-hangs or dies its parent can tell whose code was running.
+Its requests and replies are JSON, with users' classes pickled inside. While it plays it keeps a heartbeat up to date in
+a shared file, so that if it hangs or dies its parent can tell whose code was running.
 """
 
 import faulthandler
@@ -28,11 +28,12 @@ from typing import IO, Any
 import numpy as np
 
 from rts.api.errors import ScriptError
+from rts.content import pickling
 from rts.content.diagnostics import ContentError
 from rts.engine.constants import TICK_RATE
 from rts.lab.batch import bundling, sweeper
 from rts.lab.batch.inputs import Inputs
-from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
+from rts.lab.batch.jobs import BatchError, Bundle, Job, Result, forfeit
 from rts.lab.batch.worker_process import NOBODY, REPLAY, STACK, THINKER, TICK, open_heartbeat
 from rts.lab.child_process import open_pipes, read_messages, write_message
 from rts.match.game import Game
@@ -126,9 +127,18 @@ def _with_traceback(error: BaseException) -> str:
     return f"{error}\n{''.join(traceback.format_exception(error.__cause__ or error))}".rstrip()
 
 
+def _unpickled(text: str) -> Any:
+    try:
+        return pickling.loads(text)
+    except Exception as error:  # it may import a user's module, which may raise anything
+        raise BatchError(
+            f"a worker cannot load the classes that it was sent: {type(error).__name__}: {error}"
+        ) from None
+
+
 def _answer(request: dict[str, Any], folder: Path, heartbeat: memoryview, inputs: Inputs) -> object:
-    if "bundle" not in request:
-        text = bundling.bundle(**request).text
+    if "load" in request:
+        text = bundling.bundle(*_unpickled(request["load"])).text
         inputs.digests()  # of the modules as they were imported, before anyone can edit them
         return text
     job = Job(bundle=Bundle(request.pop("bundle")), **request)

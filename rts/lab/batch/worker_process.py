@@ -11,9 +11,12 @@ import tempfile
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from pickle import PicklingError
 from typing import Any
 
+from rts.content import pickling
 from rts.content.diagnostics import ContentError, Diagnostic
+from rts.content.objects import SceneSource, code_in, scene_name
 from rts.content.to_json import plain
 from rts.engine.constants import TICK_RATE
 from rts.lab.batch import sweeper
@@ -64,11 +67,14 @@ class WorkerProcess:
         self._heartbeat = memoryview(bytearray(self._heartbeat.nbytes)).cast("q")
         sweeper.remove(self._folder)
 
-    def bundle(self, source: str, seed: int, overrides: Mapping[str, object]) -> Bundle:
+    def bundle(self, source: SceneSource, seed: int, overrides: Mapping[str, object]) -> Bundle:
+        request = source, seed, overrides
         try:
-            return Bundle(self._ask({"source": source, "seed": seed, "overrides": overrides}, LOADING_LIMIT))
+            return Bundle(self._ask({"load": pickling.dumps(request, code_in(request))}, LOADING_LIMIT))
+        except PicklingError as error:
+            raise BatchError(str(error)) from None
         except _LostError as loss:
-            raise BatchError(f"while loading {source} and its scripts, {loss.what}") from None
+            raise BatchError(f"while loading {scene_name(source)} and its scripts, {loss.what}") from None
 
     def play(self, job: Job) -> tuple[Result, bytes | None]:
         """The result, and the replay if one was asked for.

@@ -10,6 +10,7 @@ import numpy as np
 
 from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic
+from rts.content.objects import SceneSource
 from rts.content.scene import Scene
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
@@ -135,7 +136,7 @@ class Preview:
 
 
 def preview(
-    scene: str | Path,
+    scene: SceneSource,
     waves: int = 50,
     *,
     clear: float = CLEARED_IN,

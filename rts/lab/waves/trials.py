@@ -1,9 +1,9 @@
 """How far an AI defender gets against a scene's waves."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Unpack
 
+from rts.content.objects import SceneSource
 from rts.lab import counters, statistics
 from rts.lab.batch.jobs import MatchSpec
 from rts.lab.batch.runner import OptionKeywords, Options, Runner
@@ -13,7 +13,7 @@ from rts.modes.scripts.dry_run import CLEARED_IN
 
 
 def waves(
-    scene: str | Path,
+    scene: SceneSource,
     most: int = 50,
     *,
     clear: float = CLEARED_IN,
@@ -28,8 +28,8 @@ def waves(
     """
     made = preview(scene, most, clear=clear, seed=seed, overrides=overrides)
     if play and made.rows:
-        with Runner(["waves", str(scene), play, seed, overrides], Options(**running), play) as runner:
-            results = runner.play([MatchSpec(str(scene), seed + game, overrides or {}) for game in range(play)])
+        with Runner(["waves", scene, play, seed, overrides], Options(**running), play) as runner:
+            results = runner.play([MatchSpec(scene, seed + game, overrides or {}) for game in range(play)])
         made.games = play
         made.results_file = runner.path
         unfinished = [result.waves_survived for result in results if result.outcome in ("time-out", "stalemate")]

@@ -128,7 +128,8 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
         "item": items,
         "resource": resources,
     }
-    registry = _with_scripts(BUILT_IN, found[: data["scene_scripts"]], diagnostics)
+    objects = {script.path.name: script for script in named if script.definition}
+    registry = _with_scripts(replace(BUILT_IN, objects=objects), found[: data["scene_scripts"]], diagnostics)
     diagnostics.effects = registry.effects.named
     diagnostics.replaced_effects = registry.replaced_effects
     diagnostics.components = registry.components
