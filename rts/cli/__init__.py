@@ -7,7 +7,23 @@ import sys
 
 import typer
 
-from rts.cli import balance, bench, check, duel, new, pack, play, replay, run, sweep, tournament, tune, waves, why
+from rts.cli import (
+    balance,
+    bench,
+    check,
+    duel,
+    network,
+    new,
+    pack,
+    play,
+    replay,
+    run,
+    sweep,
+    tournament,
+    tune,
+    waves,
+    why,
+)
 
 _OBJECTS_A_COLLECTION = 20_000
 
@@ -20,6 +36,8 @@ app = typer.Typer(
 )
 app.command()(play.play)
 app.command()(run.run)
+app.command()(network.host)
+app.command()(network.join)
 app.command()(check.check)
 app.command()(new.new)
 app.command()(pack.pack)

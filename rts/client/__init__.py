@@ -15,6 +15,7 @@ session, play_screen   a live match; `launch` opens one, and `hot_reload` applie
 inspecting             its inspector and overlays
 sandbox                its tools, where the scene allows them
 saves                  its saves, its recording, and the score history for its charts
+network                the lobby, and a match that is played over a network
 viewer, video          a replay, in the window and as a film
 menu                   the main menu
 app                    which screen the window shows, and the transitions between screens

@@ -19,6 +19,9 @@ from rts.client.launch import opened
 from rts.client.match_presenter import MatchPresenter
 from rts.client.menu.pages import Starts
 from rts.client.menu.screen import MenuScreen
+from rts.client.network.connection import Connection
+from rts.client.network.lobby import LobbyScreen
+from rts.client.network.screen import NetworkScreen
 from rts.client.play_screen import PlayScreen
 from rts.client.saves.save_folder import all_replays
 from rts.client.saves.save_manager import SaveManager
@@ -30,6 +33,8 @@ from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
+from rts.net.host import Host
+from rts.net.link import NetworkError
 
 if TYPE_CHECKING:
     from pyglet.window import BaseWindow
@@ -57,6 +62,7 @@ class App:
         self._again = again
         self._close = close
         self._unsaved: Game | None = None  # one that could not be saved before leaving, as its player has been told
+        self._connection: Connection | None = None
         self.save_manager = SaveManager()
         self.screen: Screen = self._menu if first is None else self._screen_for(first)
         self.resize(size)
@@ -74,11 +80,31 @@ class App:
         ):
             self.save_manager.save("left")
 
+    def connect(self, open_connection: Callable[[], Connection]) -> None:
+        """Host or join, and show the lobby."""
+        with self._showing_errors():
+            self._connection = connection = open_connection()
+            self.screen = LobbyScreen(
+                connection,
+                self._menu,
+                self._input_state,
+                self._paint,
+                start=self._start_hosted_match,
+                play=self._show_network_match,
+                leave=self._leave_lobby,
+            )
+            self.screen.resize(self._size)
+
+    def disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
     @cached_property
     def _menu(self) -> MenuScreen:
         self._window.set_caption(_NAME)
         load, watch = (partial(self._open, loader) for loader in (self.save_manager.load, self.save_manager.replay_at))
-        return MenuScreen(self._input_state, self._paint, Starts(self._start, load, watch, self._close))
+        return MenuScreen(self._input_state, self._paint, Starts(self._start, load, watch, self._close, self.connect))
 
     @overload
     def _screen_for(self, subject: Game, exits: Choices | None = None) -> PlayScreen: ...
@@ -106,6 +132,7 @@ class App:
         with self._showing_errors():
             subject = load()
             if (note := "" if isinstance(subject, Replay) else self._save_before_leaving()) is not None:
+                self.disconnect()
                 self.screen = self._screen_for(subject)
                 if note:
                     self.screen.notices.post(note)
@@ -117,6 +144,35 @@ class App:
     def _open(self, loader: Callable[[Path], Game | Replay], path: Path) -> None:
         self._again = None
         self._go_to(partial(loader, path))
+
+    def _start_hosted_match(self) -> None:
+        host = self._connection and self._connection.peer
+        assert isinstance(host, Host)
+        if host.objection:
+            self.screen.notices.post(host.objection, "refusal")
+            return
+        self._show_busy_notice("Loading...")
+        with self._showing_errors():
+            host.start()
+            self._show_network_match()
+
+    def _show_network_match(self) -> None:
+        assert self._connection and self._connection.peer.game
+        self._again = None
+        self._window.switch_to()
+        self._window.set_caption(plain(self._connection.peer.game.title)[:100])
+        exits = {"Main menu": self._go_to_menu, "Quit": self._close}
+        callbacks = MenuCallbacks(exits, self._load, partial(self._go_to, self.save_manager.open_replay))
+        common = self._size, self._input_state, self._paint
+        self.screen = NetworkScreen(self._connection.peer, *common, self.save_manager, callbacks, self._host_again)
+
+    def _host_again(self) -> None:
+        self._return_to(self._menu)
+        self._menu.offer_to_host_latest_save()
+
+    def _leave_lobby(self, fault: str) -> None:
+        self._go_to_menu()
+        self._menu.show_error(fault)
 
     def _go_to_menu(self) -> None:
         if (note := self._save_before_leaving()) is not None:
@@ -203,6 +259,7 @@ class App:
             screen.notices.post(f"This is a live copy. {key} runs it, and Esc leads back to the replay.", "story")
 
     def _return_to(self, screen: Screen) -> None:
+        self.disconnect()
         self.save_manager.leave()
         self.screen = screen
         self._paint.spots.clear()
@@ -219,7 +276,7 @@ class App:
     def _showing_errors(self) -> Iterator[None]:
         try:
             yield
-        except (ContentError, ScriptError) as error:
+        except (ContentError, ScriptError, NetworkError) as error:
             self.screen.show_error(str(error))
 
 

@@ -40,9 +40,8 @@ class PlayScreen(MatchScreen[Session]):
         save_manager: SaveManager,
         callbacks: MenuCallbacks,
     ) -> None:
-        super().__init__(
-            Session(game, save_manager, (size[0], size[1] - theme.TOP_BAR), theme.CONSOLE), size, input_state, paint
-        )
+        session = self._new_session(game, save_manager, (size[0], size[1] - theme.TOP_BAR))
+        super().__init__(session, size, input_state, paint)
         self._keys = Keys(self.session, input_state)
         self._callbacks = callbacks
         self.inspection = Inspection(self.session)
@@ -96,6 +95,9 @@ class PlayScreen(MatchScreen[Session]):
             self.inspection.scrolled -= 2 * notches
         else:
             super().scroll(at, notches)
+
+    def _new_session(self, game: Game, save_manager: SaveManager, viewport: tuple[int, int]) -> Session:
+        return Session(game, save_manager, viewport, theme.CONSOLE)
 
     def _quick_load(self) -> None:
         session = self.session

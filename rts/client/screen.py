@@ -46,6 +46,9 @@ class Screen(ABC):
         self.notices.sounds.clear()
         return due
 
+    def type(self, letters: str) -> None:  # noqa: B027
+        """Text, as the keyboard's layout gives it. Backspace is "\\b"."""
+
     def key_up(self, name: str) -> None: ...  # noqa: B027
 
     def drag(self, at: Pixel, by: Pixel) -> None: ...  # noqa: B027

@@ -291,6 +291,14 @@ class Session(MatchPresenter):
             self.game.step()
         except ScriptError as error:
             self._report(error)
+        self._show_tick()
+        if not self.dialog:
+            self._judge()
+        if self.dialog == "end":
+            self._sound_the_result()
+        return not self.dialog
+
+    def _show_tick(self) -> None:
         self.save_manager.after_tick()
         world = self.game.world
         records = [public_handles.in_event(world, record) for record in world.past_events]
@@ -300,12 +308,10 @@ class Session(MatchPresenter):
         if self.controller:
             self.notices.show_alerts(self.controller.view, world.catalog, self.field.minimap)
             self._greet_a_lone_hero(self.controller)
-        if not self.dialog:
-            self._judge()
-        if self.dialog == "end":
-            has_won = not self.controller or self.controller.view.team == self.game.winner
-            self.notices.sounds.append("victory" if has_won else "defeat")
-        return not self.dialog
+
+    def _sound_the_result(self) -> None:
+        has_won = not self.controller or self.controller.view.team == self.game.winner
+        self.notices.sounds.append("victory" if has_won else "defeat")
 
     def _greet_a_lone_hero(self, controller: PlayerController) -> None:
         """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""

@@ -12,12 +12,15 @@ from rts.client.app import App
 from rts.client.desktop.base import Desktop
 from rts.client.desktop.loop import EventLoop
 from rts.client.hud import theme
+from rts.client.hud.text_field import BACKSPACE
 from rts.client.input_state import Button, InputState, Pixel
 from rts.client.screen import Screen
 from rts.client.settings import Settings
 from rts.client.sound.speaker import Speaker
 from rts.match.game import Game
 from rts.match.replay.replay import Replay
+
+_LONGEST_PASTE = 1000
 
 
 class GameWindow:
@@ -73,6 +76,7 @@ class GameWindow:
             self.window.close()
 
     def leave(self) -> None:
+        self.app.disconnect()
         self.app.save_manager.end()
         self.speaker.close()
         self.window.remove_handlers(self)
@@ -118,6 +122,15 @@ class GameWindow:
         if name := self._desktop.key_name(symbol):
             self._input_state.held.discard(name)
             self.screen.key_up(name)
+
+    def on_text(self, text: str) -> None:
+        self.screen.type(text)
+
+    def on_text_motion(self, motion: int) -> None:
+        if motion == key.MOTION_BACKSPACE:
+            self.screen.type(BACKSPACE)
+        elif motion == key.MOTION_PASTE:
+            self.screen.type(self.window.get_clipboard_text()[:_LONGEST_PASTE])
 
     def on_mouse_motion(self, x: float, y: float, dx: float, dy: float) -> None:
         self._input_state.pointer = self._scaled(x, y)

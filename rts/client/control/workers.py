@@ -8,9 +8,9 @@ from rts.match.game import Game
 _REACH = 14.0  # tiles
 
 
-def send_to_gather(game: Game) -> None:
-    """Send each human's idle workers to the fields that they stand beside, as a click would."""
-    for name in game.world.humans:
+def send_to_gather(game: Game, seats: list[str] | None = None) -> None:
+    """Send idle workers to the fields that they stand beside, as a click would. By default, every human's."""
+    for name in seats or game.world.humans:
         me = game.view(name)
         workers = me.workers.idle
         workers = workers[workers.get("worker", "capacity") > 0]

@@ -55,11 +55,11 @@ def row(paint: Painter, room: Rect, choices: Choices) -> None:
         widgets.button(paint, Rect(left + index * (width + gap), room.bottom, width, BUTTON_HEIGHT), label, click)
 
 
-def menu(paint: Painter, layout: Layout, session: MatchPresenter, more: Choices) -> None:
+def menu(paint: Painter, layout: Layout, session: MatchPresenter, more: Choices, heading: str = "PAUSED") -> None:
     show = partial(partial, setattr, session, "dialog")
     choices: Choices = {"Resume": session.close_dialog, "Controls": show("help"), "Settings": show("settings"), **more}
     pitch = BUTTON_HEIGHT + 8
-    room = box(paint, layout, 300, 88 + pitch * len(choices), "PAUSED", theme.CYAN)
+    room = box(paint, layout, 300, 88 + pitch * len(choices), heading, theme.CYAN)
     for index, (label, click) in enumerate(reversed(list(choices.items()))):
         widgets.button(paint, Rect(room.left, room.bottom + index * pitch, room.width, BUTTON_HEIGHT), label, click)
 

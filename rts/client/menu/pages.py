@@ -13,6 +13,7 @@ from rts.client.hud.settings_page import settings_page
 from rts.client.hud.theme import Rect
 from rts.client.menu.previews import Previews, blurb
 from rts.client.menu.skirmish import Skirmish
+from rts.client.network.connection import Connection
 from rts.client.saves.save_folder import Entry
 from rts.client.saves.summaries import summary_of
 from rts.client.settings import Settings
@@ -32,6 +33,7 @@ class Starts(NamedTuple):
     save: Callable[[Path], object]
     replay: Callable[[Path], object]
     quit: Callable[[], object]
+    connect: Callable[[Callable[[], Connection]], object]
 
 
 class Page:
@@ -39,6 +41,9 @@ class Page:
         raise NotImplementedError
 
     def key(self, name: str) -> None:
+        pass
+
+    def type(self, letters: str) -> None:
         pass
 
 

@@ -15,6 +15,7 @@ from rts.client.menu.difficulty import DifficultyPage
 from rts.client.menu.games import GamesPage
 from rts.client.menu.heroes import DungeonPage, HeroesPage
 from rts.client.menu.mods import ModsPage
+from rts.client.menu.network import HostPage, JoinPage, name_field
 from rts.client.menu.pages import (
     FilesPage,
     Page,
@@ -49,9 +50,12 @@ class MenuScreen(Screen):
         self._scenery = Renderer(ground.tiles, heights=ground.heights)
         self._camera = Camera((ground.width, ground.height), (1, 1))
         self._scenery.set_fog(np.zeros_like(ground.open), np.ones_like(ground.open))
-        self._previews = previews = Previews(Terrain(ground.tiles))
+        self.previews = previews = Previews(Terrain(ground.tiles))
         played = Skirmish(is_watched=False)
         watched = Skirmish(is_watched=True)
+        name = name_field()
+        self._host_page = HostPage(name, starts)
+        join_page = JoinPage(name, starts)
         self._pages: dict[str, Callable[[], Page]] = {
             "Play": lambda: GamesPage(previews, starts, self.open),
             "Skirmish": lambda: SkirmishPage(played, previews, starts),
@@ -59,6 +63,8 @@ class MenuScreen(Screen):
             "Survival": lambda: DifficultyPage("survival", previews, starts),
             "Lanes": lambda: HeroesPage(starts),
             "Dungeon": lambda: DungeonPage(starts),
+            "Host": self._host_page.refreshed,
+            "Join": lambda: join_page,
             "Sandbox": lambda: SandboxPage(all_scenes(), starts),
             "Scenes": lambda: ScenesPage(previews, starts),
             "Mods": lambda: ModsPage(starts),
@@ -75,6 +81,10 @@ class MenuScreen(Screen):
         self._page = self._pages[name]()
         self.name = name
         return self._page
+
+    def offer_to_host_latest_save(self) -> None:
+        self._host_page.choose_latest_save()
+        self.open("Host")
 
     def show_error(self, message: str) -> None:
         self.error = message
@@ -99,18 +109,25 @@ class MenuScreen(Screen):
         else:
             self._page.key(name)
 
+    def type(self, letters: str) -> None:
+        if not self.error:
+            self._page.type(letters)
+
+    def draw_scenery(self) -> None:
+        self._scenery.draw(self._camera, _NOBODY, 0.0)
+
     def draw(self) -> None:
         paint = self.paint
         window = self._layout.window
         paint.begin(self._size, None if self.error else self.input_state.pointer)
-        self._scenery.draw(self._camera, _NOBODY, 0.0)
+        self.draw_scenery()
         width, height = min(window.width - 48, _LARGEST[0]), min(window.height - 72, _LARGEST[1])
         whole = Rect((window.width - width) // 2, (window.height - height) // 2 - 12, width, height)
         self._sidebar(whole._replace(width=_SIDEBAR))
         widgets.panel(paint, panel := whole._replace(left=whole.left + _SIDEBAR + 20, width=width - _SIDEBAR - 20))
         paint.fill(Rect(panel.left, panel.top - 3, panel.width, 3), theme.CYAN)
         paint.text(self.name.upper(), panel.left + 24, panel.top - 32, theme.CYAN, 22, bold=True, shadow=True)
-        self._previews.may_make = True
+        self.previews.may_make = True
         self._page.draw(paint, panel.inset(24)._replace(height=height - 86))
         if self.error:
             dialogs.cover(paint, self._layout, self.input_state.pointer)
@@ -124,8 +141,11 @@ class MenuScreen(Screen):
         paint = self.paint
         paint.text("RTS", rect.left, rect.top - 26, theme.GOLD, 60, bold=True, shadow=True)
         paint.text("SANDBOX", rect.left + 2, rect.top - 76, theme.TEXT, 36, bold=True, shadow=True)
-        step = min((rect.height - 210) // (len(self._pages) - 1), 48)  # in a low window, they close up above Quit
-        for index, name in enumerate(self._pages):
-            button = Rect(rect.left, rect.top - 160 - step * index, rect.width, step - 6)
-            widgets.button(paint, button, name, partial(self.open, name), is_on=name == self.name)
+        rows = [["Host", "Join"] if name == "Host" else [name] for name in self._pages if name != "Join"]
+        step = min((rect.height - 210) // (len(rows) - 1), 48)  # in a low window, they close up above Quit
+        for index, names in enumerate(rows):
+            width = (rect.width + 6) // len(names)
+            for column, name in enumerate(names):
+                button = Rect(rect.left + column * width, rect.top - 160 - step * index, width - 6, step - 6)
+                widgets.button(paint, button, name, partial(self.open, name), is_on=name == self.name)
         widgets.button(paint, rect._replace(height=44), "Quit", self._quit)

@@ -1,0 +1,73 @@
+"""How long orders are delayed, and how long the host waits for a player who is behind."""
+
+import math
+from collections import deque
+
+from rts.engine.constants import TICK_RATE
+
+PING_EVERY = 0.25  # seconds
+PATIENCE = 10.0  # seconds for which one player can hold the match still
+PATIENCE_AT_START = 90.0  # the first match on a machine compiles the simulation
+
+_PINGS_KEPT = 20
+_LONGEST_DELAY = 0.8  # seconds; the orders of a player who is further away come late, and nobody else's do
+_STEP_EVERY = 2.0  # seconds between changes of the delay
+_TOLERANCE = 0.1  # ticks; few orders are given so late in a tick that this makes them miss theirs
+_SLACK = 0.3  # ticks by which a shorter delay must be enough, so that it does not go to and fro
+_PATIENCE_A_TICK = 4 / TICK_RATE  # so a machine that manages a quarter of real time is waited for
+
+
+class RoundTrips:
+    """One guest's latest round trips."""
+
+    def __init__(self) -> None:
+        self._seconds: deque[float] = deque(maxlen=_PINGS_KEPT)
+        self._unanswered: dict[int, float] = {}
+
+    @property
+    def usual(self) -> float:
+        """The time that three in four of them beat. A rare slow one makes an order late, and changes nothing."""
+        return sorted(self._seconds)[3 * len(self._seconds) // 4] if self._seconds else 0.0
+
+    def pinged(self, number: int, now: float) -> None:
+        self._unanswered[number] = now
+        self._unanswered.pop(number - _PINGS_KEPT, None)
+
+    def answered(self, number: int, now: float) -> None:
+        if number in self._unanswered:
+            self._seconds.append(now - self._unanswered.pop(number))
+
+
+class Delay:
+    """The ticks from an order to its effect. It is the same for all, and moves slowly to the worst round trip."""
+
+    def __init__(self) -> None:
+        self.ticks = 1
+        self._changed = -math.inf
+
+    def set(self, round_trip: float, speed: float) -> None:
+        self.ticks = max(math.ceil(_in_ticks(round_trip, speed)), 1)
+
+    def adapt(self, round_trip: float, speed: float, now: float) -> None:
+        wanted = _in_ticks(round_trip, speed)
+        step = math.ceil(speed)
+        if now < self._changed + _STEP_EVERY:
+            return
+        if wanted > self.ticks:
+            self.ticks += step
+            self._changed = now
+        elif self.ticks > step and wanted + _SLACK < self.ticks - step:
+            self.ticks -= step
+            self._changed = now
+
+    def lead(self, speed: float) -> float:
+        """How many ticks the host may be ahead of what a player is known to have played."""
+        return self.ticks + TICK_RATE * max(speed / 4, 1)
+
+
+def refilled(patience: float, ticks_played: int) -> float:
+    return min(patience + ticks_played * _PATIENCE_A_TICK, PATIENCE)
+
+
+def _in_ticks(round_trip: float, speed: float) -> float:
+    return min(round_trip, _LONGEST_DELAY) * TICK_RATE * speed - _TOLERANCE

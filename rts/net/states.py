@@ -1,0 +1,70 @@
+"""A whole match as one packet, for a guest who starts, comes back or is repaired. It is checked as a save is.
+
+A packet names its scripts and never holds them. They run only if the guest has its own copies, byte for byte.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from rts.content.importing import ScriptFile
+from rts.content.outputs import FileError
+from rts.content.scene import Scene
+from rts.engine.ecs import snapshot
+from rts.engine.ecs.plain_data import Snapshot, Stored
+from rts.match import state as match_state
+from rts.match.game import Game
+from rts.match.loading import restored, resume
+from rts.match.storage import container, scripts
+from rts.match.storage.scripts import StoredScript
+from rts.net.limits import LARGEST_STATE
+from rts.net.link import NetworkError
+
+TAG = b"STAT"
+SOURCE = Path("the host's match")
+"""What errors name in place of a file."""
+
+
+class State(NamedTuple):
+    """A match between two ticks."""
+
+    snapshot: Snapshot
+    humans: list[str]
+
+    @classmethod
+    def of(cls, game: Game) -> "State":
+        return cls(game.snapshot(), game.world.humans)
+
+    @property
+    def digest(self) -> str:
+        return snapshot.digest(match_state.facts(self.snapshot))
+
+
+def pack(state: State, setup: Stored) -> bytes:
+    return container.pack(TAG, {"setup": {**setup, "humans": state.humans}, "snapshot": state.snapshot})
+
+
+def unpack(packet: bytes, own_scripts: list[ScriptFile], scene: Scene | None) -> Game:
+    """A guest who has the scene already gives it, so that it is not read again."""
+    with container.corrupt_on_error(SOURCE):
+        content = container.unpack(packet, LARGEST_STATE)
+        setup = content["setup"]
+        if scene:
+            return restored(scene, setup["seed"], list(setup["humans"]), content["snapshot"])
+        require_scripts(setup["scene"]["scripts"], own_scripts)
+        return resume(setup, content["snapshot"], SOURCE, own_scripts)
+
+
+def require_scripts(needed: Sequence[StoredScript], own_scripts: list[ScriptFile]) -> None:
+    """Raise a NetworkError that says which of the host's scripts this machine lacks. None of them is run."""
+    try:
+        changed = scripts.changed_files(needed, scripts.locate(needed, own_scripts, SOURCE))
+    except FileError:
+        have = {script.digest for script in own_scripts}
+        names = [entry["name"] for entry in needed if not entry["shipped"] and entry["digest"] not in have]
+        raise NetworkError(
+            f"The host's scene needs {', '.join(names or [entry['name'] for entry in needed])}, and joining runs no "
+            "code from the host. Get your own copy, and put it in your mods folder or name it with --scene or --script."
+        ) from None
+    if changed:
+        raise NetworkError(f"Your copy of {', '.join(changed)} is not the same as the host's.")
