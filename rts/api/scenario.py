@@ -12,6 +12,7 @@ from rts.api.casters import Fallen
 from rts.api.events import Events
 from rts.api.hud import ScenarioHud
 from rts.api.paths import Paths
+from rts.api.standings import HeroDeath, Standing, hero_deaths, standings
 from rts.api.units import Units
 from rts.api.view import View
 from rts.api.waves import Waves
@@ -130,6 +131,16 @@ class Scenario(Paths, ScenarioHud):
     def fallen(self) -> Fallen:
         """Every hero that is waiting to come back."""
         return Fallen.of(self._world, off_map.fallen(self._world))
+
+    @property
+    def standings(self) -> list[Standing]:
+        """The scoreboard: for each player that has had a hero, its level, kills, deaths, assists, gold and items."""
+        return standings(self._world)
+
+    @property
+    def hero_deaths(self) -> list[HeroDeath]:
+        """Every one so far, the oldest first. Each is listed from the tick after it."""
+        return hero_deaths(self._world)
 
     @property
     def events(self) -> Events:

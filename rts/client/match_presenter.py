@@ -15,6 +15,7 @@ from rts.client.control.selection import Selection
 from rts.client.game_clock import GameClock
 from rts.client.income import IncomeMeter
 from rts.client.sound.cues import Sound, heard
+from rts.client.wounds import Wounds
 from rts.match.frame import Frame, MatchInfo
 from rts.sim.vision import fog_filter
 from rts.sim.vision.fog_filter import Record
@@ -36,6 +37,7 @@ class MatchPresenter:
         self.game_clock = GameClock()
         self.notices = Notices()
         self.income = IncomeMeter()
+        self.wounds = Wounds()
         self.camera = Camera((width, height), viewport, inset=inset)
         self.field = Battlefield(match_info, frame, None, None)
         self.seat: int | None = None
@@ -110,6 +112,7 @@ class MatchPresenter:
     def _advance(self, frame: Frame, records: Sequence[Record], fog: FogArrays) -> list[Record]:
         """Go on to a frame. Show and sound the events that its team sees, and return those."""
         visible_units = fog_filter.events_to_show(records, self.field.team)
+        self.wounds.note(visible_units, self.field.visible_units)
         self.field.advance(frame, visible_units, fog)
         self.notices.show_announcements(visible_units, self.field.minimap)
         self.notices.show_team_play(visible_units, self.field.match_info, self.seat, self.field.minimap)

@@ -121,6 +121,7 @@ class MatchScreen(Screen, Generic[Subject]):
         self._panels(space)
         paint.flush()
         session.field.draw_minimap(session.camera)
+        info_panels.heroes_on_minimap(paint, session.field, session.seat)
         self._over_the_minimap()
         if session.dialog:
             dialogs.cover(paint, layout, pointer)

@@ -6,10 +6,11 @@ from string import digits
 from rts.client.control import hints, maze_overlay, order_overlay
 from rts.client.control.keys import Keys
 from rts.client.control.powers import title_of
-from rts.client.hud import buttons, heroes, inventory, messages, mission_panel, team_panel, theme, widgets
+from rts.client.hud import buttons, hero_match, heroes, inventory, messages, mission_panel, team_panel, theme, widgets
 from rts.client.hud.economy_panel import BaseLabels, Queues
 from rts.client.hud.match_dialogs import MenuCallbacks, dialog
 from rts.client.hud.painter import Painter
+from rts.client.hud.scoreboard import HeroMatch
 from rts.client.hud.script_panel import ScriptPanel
 from rts.client.hud.selection import selection
 from rts.client.hud.shop import ShopPanel
@@ -50,6 +51,7 @@ class PlayScreen(MatchScreen[Session]):
         self._script_panel = ScriptPanel(self.session)
         self._base_labels = BaseLabels(self.session)
         self._shop = ShopPanel(self.session, self._keys.shopping)
+        self._hero_match = HeroMatch(self.session)
         self._queues = Queues(self.session)
         self._gift_dialog = team_panel.GiftDialog(self.session)
         self._keys.bindings |= {
@@ -133,6 +135,9 @@ class PlayScreen(MatchScreen[Session]):
             area = area._replace(width=self._inspector_rect.left - area.left)
         space.take(*self._docked())
         mission_panel.mission(paint, area, space, session, self._keys)
+        self._shop.draw(paint, layout, space)
+        self._hero_match.update()
+        hero_match.team_portraits(paint, space, self._hero_match, self._keys)
         self._prompt(space)
         team_panel.team_buttons(paint, space, session, self._keys)
         self._script_panel.draw(paint, space, area.left + 6, hud_of(session.game.world))
@@ -140,8 +145,12 @@ class PlayScreen(MatchScreen[Session]):
         heroes.hero_prompts(paint, space, session)
         if session.hot_reload.fault and (rect := space.along_bottom(260, 26)):
             widgets.button(paint, rect, "The last edit has an error", session.show_fault, is_on=True)
-        self._shop.draw(paint, layout, space)
+        hero_match.death_recap(paint, space, self._hero_match)
+        hero_match.kill_feed(paint, space, self._hero_match)
         self._advise(space)
+        self._keys.shows_scoreboard &= bool(self._hero_match.teams)
+        if self._keys.shows_scoreboard:
+            space.take(hero_match.open_scoreboard(paint, layout, self._hero_match))
 
     def _docked(self) -> list[Rect]:
         """The panels painted so far, and the buttons that lie on the battlefield beside them."""
@@ -179,7 +188,7 @@ class PlayScreen(MatchScreen[Session]):
         if self.session.dialog == "gift":
             self._gift_dialog.draw(self.paint, self.layout)
         else:
-            dialog(self.paint, self.layout, self.session, self._callbacks, self.input_state.labels)
+            dialog(self.paint, self.layout, self.session, self._callbacks, self.input_state.labels, self._hero_match)
 
     def _overlay(self, pointer: Pixel | None) -> Overlay:
         """The player's orders, aim and building ghost. If the ghost cannot be placed, a label says why."""

@@ -54,7 +54,7 @@ HELP = {
         ("{faster}  {slower}", "Faster, slower"),
         ("{quick_save}  {quick_load}", "Quick save, quick load"),
         ("{next_wave}", "Call the next wave, in tower defence"),
-        ("{next_seat}", "The next human seat"),
+        ("{next_seat}", "Scoreboard, or the next human seat"),
         ("Esc", "Cancel a mode, or open the menu"),
         ("{help}", "This help"),
     ),
@@ -113,13 +113,14 @@ class Keys(CommonKeys):
         self._session = session
         self._last_recall = (-math.inf, "")
         self.shopping = Shopping(session.notices)
+        self.shows_scoreboard = False
         self.bindings |= {
             "escape": self._escape,
             "army": self._army,
             "hero": self.hero,
             "idle_worker": self._idle_worker,
             "last_alert": self._last_alert,
-            "next_seat": session.next_seat,
+            "next_seat": self._next_seat,
             "next_wave": self._next_wave,
             "ping": self._ping,
             "gift": self._gift,
@@ -159,6 +160,15 @@ class Keys(CommonKeys):
         if (controller := self._session.controller) and controller.select_hero(handle):
             self._session.follow(controller.units.handle)
 
+    def toggle_scoreboard(self) -> None:
+        self.shows_scoreboard = not self.shows_scoreboard
+
+    def _next_seat(self) -> None:
+        if len(self._session.humans) > 1:
+            self._session.next_seat()
+        else:
+            self.toggle_scoreboard()
+
     def perform(self, action: Action) -> None:
         controller = self._session.controller
         if action.power and self.input_state.ctrl and controller:
@@ -171,7 +181,9 @@ class Keys(CommonKeys):
     def _escape(self) -> None:
         if self._session.controller and self._session.controller.cancel_mode():
             return
-        if self.shopping.is_open:
+        if self.shows_scoreboard:
+            self.toggle_scoreboard()
+        elif self.shopping.is_open:
             self.shopping.toggle()
         else:
             self._menu()

@@ -184,7 +184,9 @@ class Notices:
 
 
 def _is_lone_hero(view: View) -> bool:
-    return len(view.units) == 1 and bool(view.units.is_hero[0])
+    """Living or fallen."""
+    own = view.units
+    return bool(own.is_hero[0]) if len(own) == 1 else not own and bool(view.fallen_heroes)
 
 
 def _first_new(places: Array, alerts: list[tuple[float, Array]], now: float, seconds: float) -> int | None:

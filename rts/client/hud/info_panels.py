@@ -4,12 +4,13 @@ import math
 from functools import partial
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from rts.client.battlefield.world_view import Battlefield
 from rts.client.camera import Camera
 from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter
-from rts.client.hud.theme import Rect
+from rts.client.hud.theme import Ink, Rect
 from rts.client.input_state import InputState
 from rts.client.keymap import CTRL_WITH_CLICK
 from rts.client.match_presenter import MatchPresenter
@@ -20,6 +21,7 @@ from rts.match.frame import StatusFlag
 
 _CELL = 40
 _MOST_LEVELS = 40
+_MINIMAP_HERO = 18
 _MOST_OTHER_RESOURCES = 3  # that the table of totals has room for
 _ROUNDING_ERROR = 1e-3  # a replay stores health in single precision
 _COLUMNS = {"Credits": "credits", "Earned": "earned", "Supply": "supply_used", "Kills": "kills", "Losses": "losses"}
@@ -89,6 +91,29 @@ def levels(paint: Painter, field: Battlefield, camera: Camera) -> None:
             paint.fill(badge := Rect(x - 17, y - 1, 17, 15), theme.SHADE)
             paint.outline(badge, field.visuals.rgb(visible_units.owner[row]))
             paint.text(f"{visible_units.level[row]}", *badge.middle, theme.GOLD, 10, bold=True, align="centre")
+
+
+def heroes_on_minimap(paint: Painter, field: Battlefield, seat: int | None) -> None:
+    """Each one's face, in a ring of its colour. The seat's own are larger, ringed in white, and on top."""
+    visible_units = field.visible_units
+    visuals = field.visuals
+    rows = np.flatnonzero(visible_units.level > 0)[:_MOST_LEVELS].tolist()
+    for row in sorted(rows, key=lambda row: visible_units.owner[row] == seat):
+        owner = visible_units.owner.item(row)
+        side = _MINIMAP_HERO + 4 * (owner == seat)
+        within = Rect(*field.minimap.rect).inset(side / 2)
+        x, y = np.clip(field.minimap.to_screen(field.positions[row]), within[:2], (within.right, within.top)).tolist()
+        badge = Rect(x - side / 2, y - side / 2, side, side)
+        colour = theme.WHITE if owner == seat else visuals.rgb(owner)
+        paint.picture(badge, ("hero's ring", colour), partial(_ring, colour))
+        paint.icon(badge.inset(2), visuals.art[visible_units.kind[row]], int(visuals.colour[owner]))
+
+
+def _ring(colour: Ink, width: int, height: int) -> Image.Image:
+    picture = Image.new("RGBa", (4 * width, 4 * height))
+    box = 0, 0, picture.width - 1, picture.height - 1
+    ImageDraw.Draw(picture).ellipse(box, (*theme.RAISED, 255), (*colour, 255), picture.width // 7)
+    return picture.reduce(4)
 
 
 def grid_for(most: Rect, session: MatchPresenter, rows: Array) -> Rect:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rts.client.control.keys import HELP
-from rts.client.hud import dialogs, theme, widgets
+from rts.client.hud import dialogs, scoreboard, theme, widgets
 from rts.client.hud.charts import charts
 from rts.client.hud.dialogs import BUTTON_HEIGHT, Choices
 from rts.client.hud.info_panels import scores
@@ -30,7 +30,12 @@ class MenuCallbacks(NamedTuple):
 
 
 def dialog(
-    paint: Painter, layout: Layout, session: Session, callbacks: MenuCallbacks, labels: Mapping[str, str]
+    paint: Painter,
+    layout: Layout,
+    session: Session,
+    callbacks: MenuCallbacks,
+    labels: Mapping[str, str],
+    hero_match: scoreboard.HeroMatch,
 ) -> None:
     if session.dialog == "menu":
         more: dict[str, Callable[[], object]] = {
@@ -55,7 +60,7 @@ def dialog(
     elif session.dialog == "error":
         dialogs.error(paint, layout, "ERROR", session.error, {"Continue": session.close_dialog, **callbacks.exits})
     else:
-        _result(paint, layout, session, callbacks)
+        _result(paint, layout, session, callbacks, hero_match)
 
 
 def verdict(session: Session) -> tuple[str, str, Ink]:
@@ -121,21 +126,27 @@ def _saves(paint: Painter, layout: Layout, session: Session, callbacks: MenuCall
     dialogs.row(paint, room, {"Cancel": session.close_dialog, **more})
 
 
-def _result(paint: Painter, layout: Layout, session: Session, callbacks: MenuCallbacks) -> None:
+def _result(
+    paint: Painter, layout: Layout, session: Session, callbacks: MenuCallbacks, hero_match: scoreboard.HeroMatch
+) -> None:
     game = session.game
     field = session.field
     replay = session.save_manager.replay
-    seats = [seat for seat in range(len(game.players)) if game.outcome or field.visuals.team[seat] == field.team]
     heading, sentence, ink = verdict(session)
     if score := session.save_manager.score:
         sentence = f"{sentence}. {score.sentence}"
-    pitch = min(24, 170 // max(len(seats), 1))
-    room = dialogs.box(paint, layout, 940, 450 + pitch * len(seats), heading, ink, 48)
+    if hero_match.teams:
+        room = dialogs.box(paint, layout, 900, 230 + scoreboard.table_height(hero_match), heading, ink, 48)
+        scoreboard.table(paint, room._replace(height=room.height - 26), hero_match)
+    else:
+        seats = [seat for seat in range(len(game.players)) if game.outcome or field.visuals.team[seat] == field.team]
+        pitch = min(24, 170 // max(len(seats), 1))
+        room = dialogs.box(paint, layout, 940, 450 + pitch * len(seats), heading, ink, 48)
+        scores(paint, room._replace(height=room.height - 26), field, seats, pitch, min(pitch - 1, 14))
+        colours = {seat: field.visuals.rgb(seat) for seat in seats}
+        plots = room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180)
+        charts(paint, plots, session.save_manager.score_history, colours)
     paint.text(sentence, room.middle[0], room.top - 4, size=16, align="centre", room=room.width)
-    scores(paint, room._replace(height=room.height - 26), field, seats, pitch, min(pitch - 1, 14))
-    colours = {seat: field.visuals.rgb(seat) for seat in seats}
-    plots = room._replace(bottom=room.bottom + BUTTON_HEIGHT + 40, height=180)
-    charts(paint, plots, session.save_manager.score_history, colours)
     if replay:
         x, y = room.middle[0], room.bottom + BUTTON_HEIGHT + 22
         paint.text(f"Replay: {shortened(replay)}", x, y, theme.FAINT, 12, align="centre", room=room.width)

@@ -123,7 +123,7 @@ class Lanes(Script):
                 if lane != self.assigned[seat]:
                     self.assigned[seat] = lane
                     self.heroes[seat].set_tag(lane)
-                    game.say(f"{game.view(seat).title} takes the {lane} lane.", to=seat)
+                    game.say(f"{_subject(game, seat, 'take')} the {lane} lane.", to=seat)
         return after(_RETHINK, then=self.review_lanes)
 
     def send_wave(self, game: Scenario) -> Wait | None:
@@ -219,7 +219,8 @@ class Lanes(Script):
                 self.heroes[seat] = game.spawn(picked[seat], at=game.view(seat).start, player=seat, tag=lane)
                 self.heroes[seat].follow_build(False)
                 if seat in game.humans:
-                    game.say(f"{seat} plays the {picked[seat].replace('_', ' ')}, in the {lane} lane.", to=seat)
+                    hero = picked[seat].replace("_", " ")
+                    game.say(f"{_subject(game, seat, 'play')} the {hero}, in the {lane} lane.", to=seat)
 
     def _assign(self, game: Scenario, picked: dict[str, str]) -> dict[str, str]:
         """A lane for each of one team's seats, given their heroes."""
@@ -272,6 +273,11 @@ def check_at_load(script: Script, game: Scenario) -> None:
     """A subclass with a `start` of its own may yet place what the rules need, so it is checked only then."""
     if isinstance(script, Lanes) and type(script).start is Lanes.start:
         script._check(game)
+
+
+def _subject(game: Scenario, seat: str, verb: str) -> str:
+    """A message goes to the whole team, so it says "you" only where one person plays."""
+    return f"You {verb}" if game.humans == [seat] else f"{game.view(seat).title} {verb}s"
 
 
 def _cores(game: Scenario) -> dict[str, Units]:

@@ -18,6 +18,7 @@ from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
+from rts.sim.heroes import death_log
 
 _EXPERIENCE_A_HIT_POINT = 0.25
 
@@ -27,6 +28,7 @@ def update(world: World) -> None:
     fallen = world.off_map
     for record in world.past_events.of_kind("died"):
         _reward(world, record)
+        death_log.note(world, record)
     if fallen.size and _next_return(world) <= world.tick + 1 + EPSILON:
         respawn(world, effect.oldest_first(fallen, (fallen.returns <= world.tick + 1 + EPSILON).nonzero()[0]))
     if len(rows := _unplanned(world)):
