@@ -73,17 +73,17 @@ def host(
     from rts.match.game import TIME_LIMIT
     from rts.match.loading import is_stored
     from rts.net import limits, messages
-    from rts.net.door import random_code
+    from rts.net.handshake import random_code
     from rts.net.host import Host
-    from rts.net.plan import Plan
+    from rts.net.match_settings import MatchSettings
     from rts.net.websocket import Address, Server
 
-    if not messages.SLOWEST <= speed <= messages.FASTEST:
-        fail(f"--speed should be from {messages.SLOWEST:g} to {messages.FASTEST:g}, not {speed:g}")
+    if not messages.MIN_SPEED <= speed <= messages.MAX_SPEED:
+        fail(f"--speed should be from {messages.MIN_SPEED:g} to {messages.MAX_SPEED:g}, not {speed:g}")
     if seconds is not None and not math.isfinite(seconds):
         fail(f"--seconds should be a finite number, not {seconds}")
-    if code is not None and not (code.strip() and code.isprintable() and len(code) <= limits.LONGEST_CODE):
-        fail(f"--code should be 1 to {limits.LONGEST_CODE} printable letters; leave it out for a random one")
+    if code is not None and not (code.strip() and code.isprintable() and len(code) <= limits.MAX_CODE_LENGTH):
+        fail(f"--code should be 1 to {limits.MAX_CODE_LENGTH} printable letters; leave it out for a random one")
     if seed is not None and is_stored(scene):
         fail(f"{scene}: a save has its own seed and settings, which cannot be changed")
     _require_no_window(no_window, {"--json": as_json, "--save": save, "--record": record})
@@ -94,15 +94,23 @@ def host(
         require_distinct(Path(scene), record)
         files = Files(save, record, force)
         address = Address.parse(listen)
-        plan = Plan(scene, seed, overrides_of(settings), scene=scripts_scene, scripts=scripts or ())
-        if not plan.open_seats:
+        match_settings = MatchSettings(scene, seed, overrides_of(settings), scene=scripts_scene, scripts=scripts or ())
+        if not match_settings.open_seats:
             fail(f"{scene} has no seat for a person. Open one, as in --set players.red.commander=human")
         window = None if no_window else _window()
         if window:
-            plan.make_room_for_two()
+            match_settings.make_room_for_two()
         server = Server(address, cert, key)
         own_name = None if no_window else name
-        peer = Host(plan, code or random_code(), server.accept, time.monotonic, name=own_name, speed=speed, ticks=ticks)
+        peer = Host(
+            match_settings,
+            code or random_code(),
+            server.accept,
+            time.monotonic,
+            name=own_name,
+            speed=speed,
+            ticks=ticks,
+        )
     say(f"Listening on {server.address}. The code is {peer.code}", err=True)
     if server.address.is_loopback:
         say(f"Only this computer can join. To let others in, add --listen 0.0.0.0:{server.address.port}", err=True)
@@ -112,7 +120,7 @@ def host(
 
         show(window, None, connection=Connection(peer, server))
     else:
-        say(f"The open seats are {', '.join(plan.open_seats)}.", err=True)
+        say(f"The open seats are {', '.join(match_settings.open_seats)}.", err=True)
         play_in_terminal(peer, server, files, None, as_json)
 
 
@@ -148,7 +156,7 @@ def join(
     from rts.content.files import shipped_commanders
     from rts.match.storage.scripts import named_by_user
     from rts.net.guest import Guest
-    from rts.net.websocket import Address, Dialler
+    from rts.net.websocket import Address, Client
 
     _require_no_window(no_window, {"--json": as_json, "--save": save, "--record": record, "--commander": commander})
     if spectate and (seat or commander):
@@ -162,9 +170,9 @@ def join(
         own_scripts = named_by_user(scripts_scene, scripts or ())
         target = Address.parse(address)
         window = None if no_window else _window()
-        dialler = Dialler(target, cert)
+        client = Client(target, cert)
     peer = Guest(
-        dialler.dial,
+        client.connect,
         time.monotonic,
         code,
         name=name,
@@ -179,9 +187,9 @@ def join(
         from rts.cli.window import show
         from rts.client.network.connection import Connection
 
-        show(window, None, connection=Connection(peer, dialler))
+        show(window, None, connection=Connection(peer, client))
     else:
-        play_in_terminal(peer, dialler, files, commander, as_json)
+        play_in_terminal(peer, client, files, commander, as_json)
 
 
 def _require_no_window(no_window: bool, options: dict[str, object]) -> None:

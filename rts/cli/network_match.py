@@ -1,5 +1,6 @@
 """A network match in the terminal. Its result goes to standard output, and the chat and all else to standard error."""
 
+import math
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -24,7 +25,7 @@ from rts.net.websocket import Endpoint
 CUT_SHORT = 1
 """The exit status when the host has gone, or has sent this guest away."""
 
-_TELL_AGAIN_AFTER = 10.0  # seconds, of the same hold-up
+_TELL_AGAIN_AFTER = 10.0  # seconds, of the same stall
 
 
 class Files:
@@ -70,7 +71,7 @@ class _Terminal(Listener):
         self._bot: Bot | None = None
         self._desyncs = DesyncLog()
         self._last_line: tuple[float, Chat] | None = None
-        self._hold_ups: dict[str, float] = {}  # when each was last told
+        self._stalls_told_at: dict[str, float] = {}
         self.began: tuple[float, float] | None = None
         """The real time and the match's."""
 
@@ -82,8 +83,9 @@ class _Terminal(Listener):
             if self._commander and peer.seat is not None:
                 self._bot = Bot(peer, self._commander)
         self._print_chat()
-        if (text := peer.hold_up) and peer.clock() > self._hold_ups.get(text, -_TELL_AGAIN_AFTER) + _TELL_AGAIN_AFTER:
-            self._hold_ups[text] = peer.clock()
+        text = peer.stall_message
+        if text and peer.clock() > self._stalls_told_at.get(text, -math.inf) + _TELL_AGAIN_AFTER:
+            self._stalls_told_at[text] = peer.clock()
             say(text, err=True)
 
     def think(self) -> None:
@@ -126,7 +128,7 @@ def play_in_terminal(peer: Peer, endpoint: Endpoint, files: Files, commander: st
             _keep_files(peer, files)
     game = peer.game
     if not game or not terminal.began:
-        fail(peer.fault)
+        fail(peer.error)
     speed = (game.time - terminal.began[1]) / (time.perf_counter() - terminal.began[0])
     report = summary(game) | {"speed": round(speed, 1)}
     if not peer.is_finished:
@@ -137,15 +139,15 @@ def play_in_terminal(peer: Peer, endpoint: Endpoint, files: Files, commander: st
         print_summary(report)
         say(f"digest {report['digest']}")
     if not peer.is_finished:
-        raise typer.Exit(CUT_SHORT if peer.fault else INTERRUPTED)
+        raise typer.Exit(CUT_SHORT if peer.error else INTERRUPTED)
 
 
 def _keep_files(peer: Peer, files: Files) -> None:
     if not (game := peer.game):
         return
     files.finish_replay(game)
-    if peer.fault:
-        say(peer.fault, err=True)
+    if peer.error:
+        say(peer.error, err=True)
     if files.save or not peer.is_finished:
         files.write_save(game)
         say(f"Saved at {clock(game.time)}. To go on from there: rts host {files.save}", err=True)

@@ -148,8 +148,8 @@ class App:
     def _start_hosted_match(self) -> None:
         host = self._connection and self._connection.peer
         assert isinstance(host, Host)
-        if host.objection:
-            self.screen.notices.post(host.objection, "refusal")
+        if host.start_blocker:
+            self.screen.notices.post(host.start_blocker, "refusal")
             return
         self._show_busy_notice("Loading...")
         with self._showing_errors():

@@ -9,8 +9,8 @@ from rts.engine.ecs.handles import SLOT_BITS
 from rts.match.game import Game
 from rts.match.state import fingerprints
 
-_MOST_UNITS = 5
-_MOST_FIELDS = 20
+_MAX_UNITS = 5
+_MAX_FIELDS = 20
 
 
 def explain(own: Game, hosts: Game) -> str:
@@ -18,9 +18,9 @@ def explain(own: Game, hosts: Game) -> str:
     own_prints, host_prints = fingerprints(own.snapshot()), fingerprints(hosts.snapshot())
     fields = [name for name in host_prints | own_prints if own_prints.get(name) != host_prints.get(name)]
     fields = [name.removeprefix("world.").replace(".columns", "") for name in fields]
-    units = [text for text, _ in zip(_unit_differences(own, hosts), range(_MOST_UNITS), strict=False)]
-    more = f" and {len(fields) - _MOST_FIELDS} more" if len(fields) > _MOST_FIELDS else ""
-    listed = ", ".join(fields[:_MOST_FIELDS]) or "none"
+    units = [text for text, _ in zip(_unit_differences(own, hosts), range(_MAX_UNITS), strict=False)]
+    more = f" and {len(fields) - _MAX_FIELDS} more" if len(fields) > _MAX_FIELDS else ""
+    listed = ", ".join(fields[:_MAX_FIELDS]) or "none"
     return " ".join([f"At tick {hosts.tick} ({clock(hosts.time)}):", *units, f"Fields that differ: {listed}{more}."])
 
 

@@ -19,22 +19,22 @@ from rts.match.storage.scripts import StoredScript
 from rts.net import desync, limits, states
 from rts.net import messages as m
 from rts.net.link import Clock, Link, NetworkError
-from rts.net.peer import UPDATE_BUDGET, Peer
+from rts.net.peer import MAX_IDLE, UPDATE_BUDGET, Peer
 
 _RETRY_EVERY = 0.3  # seconds
 _RETRY_FOR = 30.0
 _RETRY_REFUSED_FOR = 3.0  # nothing listens there any more, so the host has most likely gone
-_LONGEST_SILENCE = 120.0  # the host's first match compiles the simulation
+_MAX_SILENCE = 120.0  # the host's first match compiles the simulation
 _NAME_HOST_AFTER = 0.7
 _REPLAY_WAIT = 30.0
 _STALE_ORDER = 5 * TICK_RATE  # ticks after which an order that was lost is not sent again
-_MOST_TURNS = 100_000  # that may wait to be played
-_MOST_IN_AN_UPDATE = 2000  # packets
+_MAX_TURNS = 100_000  # that may wait to be played
+_MAX_PER_UPDATE = 2000  # packets
 _CATCH_UP = 0.05  # how much faster it plays with one turn waiting; that grows with the square of their number
 
 
 class Guest(Peer):
-    """`dial` opens a link to the host, and the first connection is tried for `wait` seconds.
+    """`open_link` opens a link to the host, and the first connection is tried for `wait` seconds.
 
     One with no window plays each turn as it comes, and is always ready. One with a window evens out the turns'
     arrival.
@@ -42,7 +42,7 @@ class Guest(Peer):
 
     def __init__(
         self,
-        dial: Callable[[], Link],
+        open_link: Callable[[], Link],
         clock: Clock,
         code: str,
         *,
@@ -57,41 +57,41 @@ class Guest(Peer):
         super().__init__(clock)
         self._hello = m.Hello(
             version=m.version(),
-            code=m.printable(code)[: limits.LONGEST_CODE],
-            name=m.printable(name)[: limits.LONGEST_NAME],
-            seat=seat and m.printable(seat)[: limits.LONGEST_CODE],
+            code=m.printable(code)[: limits.MAX_CODE_LENGTH],
+            name=m.printable(name)[: limits.MAX_NAME_LENGTH],
+            seat=seat and m.printable(seat)[: limits.MAX_CODE_LENGTH],
             spectates=spectates,
             uses_stand_in=uses_stand_in,
         )
-        self._dial = dial
+        self._open_link = open_link
         self._has_window = has_window
         self._scripts = list(scripts)
         self._wait = wait
         self._turns: deque[m.Turn] = deque()
-        self._is_welcome = False  # on this link
+        self._is_admitted = False  # on this link
         self._wants_state = False  # on this link, it has yet to have one
-        self._differs = False  # it has asked for a repair
+        self._is_desynced = False  # it has asked for a repair
         self._repair: Game | None = None  # the host's match, for when this one reaches its tick
-        self._reported: int | None = None  # the last tick that the host was told of
+        self._acked_tick: int | None = None  # the last tick that the host was told of
         self._replay: bytes | None = None
         self._orders_taken = 0  # as the last welcome said
-        self._lost_at = self._heard_at = self._turn_at = self._dial_at = clock()
+        self._lost_at = self._heard_at = self._turn_at = self._retry_at = clock()
         self._link: Link | None = self._connect()
 
     @property
-    def hold_up(self) -> str:
+    def stall_message(self) -> str:
         if self.is_finished or self.is_closed or not self.lobby:
             return ""
-        if not self._is_welcome:
+        if not self._is_admitted:
             return "The connection is lost. Trying again..."
-        if self.game and not super().hold_up and self.clock() > self._turn_at + _NAME_HOST_AFTER:
+        if self.game and not super().stall_message and self.clock() > self._turn_at + _NAME_HOST_AFTER:
             return f"Waiting for {next((one.name for one in self.lobby.people if one.is_host), 'the host')}"
-        return super().hold_up
+        return super().stall_message
 
     @property
     def idle_seconds(self) -> float:
-        is_loaded = self.game and self._reported is None and self._is_welcome and not self._wants_state
-        return 0.0 if is_loaded or (self._turns and not self._is_waiting_for_repair) else 0.05
+        is_loaded = self.game and self._acked_tick is None and self._is_admitted and not self._wants_state
+        return 0.0 if is_loaded or (self._turns and not self._is_waiting_for_repair) else MAX_IDLE
 
     def leave(self) -> None:
         if not self.is_closed:
@@ -108,58 +108,58 @@ class Guest(Peer):
         except (NetworkError, ContentError) as error:
             self._close(str(error))
         if not self.is_closed:
-            self._mind_link(self.clock())
+            self._check_link(self.clock())
 
     # The link
 
     def _connect(self) -> Link:
-        link = self._dial()
+        link = self._open_link()
         link.send(m.encode(self._hello))
         self._heard_at = self.clock()
         return link
 
-    def _tell_host(self, message: m.Message) -> None:
-        if self._link and self._is_welcome:
+    def _send_to_host(self, message: m.Message) -> None:
+        if self._link and self._is_admitted:
             self._link.send(m.encode(message))
 
-    def _mind_link(self, now: float) -> None:
+    def _check_link(self, now: float) -> None:
         link = self._link
         if self.is_finished:
             if self._replay is not None or not link or link.is_closed or now > self._heard_at + _REPLAY_WAIT:
                 self._keep_replay()
                 self._close("")
         elif link is None:
-            self._link = self._connect() if now >= self._dial_at else None
+            self._link = self._connect() if now >= self._retry_at else None
         elif link.is_closed and not (self._turns and not self._is_waiting_for_repair):
-            self._retry(link.fault, now)
-        elif now > self._heard_at + _LONGEST_SILENCE:
+            self._retry(link.error, now)
+        elif now > self._heard_at + _MAX_SILENCE:
             self._close("The host has stopped answering.")
 
-    def _retry(self, fault: Exception | None, now: float) -> None:
-        if self._is_welcome:
+    def _retry(self, error: Exception | None, now: float) -> None:
+        if self._is_admitted:
             self._lost_at = now
-        self._is_welcome = False
+        self._is_admitted = False
         self._link = None
-        self._dial_at = now + (_RETRY_EVERY if now > self._lost_at else 0)
-        is_refused = isinstance(fault, ConnectionRefusedError)
+        self._retry_at = now + (_RETRY_EVERY if now > self._lost_at else 0)
+        is_refused = isinstance(error, ConnectionRefusedError)
         if self.lobby and now > self._lost_at + (_RETRY_REFUSED_FOR if is_refused else _RETRY_FOR):
             self._close("The host has gone.")
-        elif not self.lobby and (now >= self._lost_at + self._wait or (fault and not is_refused)):
-            cause = "nobody is hosting there" if is_refused else str(fault or "") or "it does not answer"
+        elif not self.lobby and (now >= self._lost_at + self._wait or (error and not is_refused)):
+            cause = "nobody is hosting there" if is_refused else str(error or "") or "it does not answer"
             self._close(f"Cannot reach the host: {cause}.")
 
-    def _close(self, fault: str) -> None:
+    def _close(self, error: str) -> None:
         if self._link:
-            self._tell_host(m.Bye())
+            self._send_to_host(m.Bye())
             self._link.close()
         self._link = None
         self.is_closed = True
-        self.fault = "" if self.is_finished else fault
+        self.error = "" if self.is_finished else error
 
     # What the host sends
 
     def _receive(self, now: float) -> None:
-        for _ in range(_MOST_IN_AN_UPDATE):
+        for _ in range(_MAX_PER_UPDATE):
             if not self._link or (packet := self._link.receive()) is None:
                 return
             self._heard_at = now
@@ -177,25 +177,25 @@ class Guest(Peer):
                 self._keep_replay()
                 self._close(message.reason or "The host has left.")
             case m.Ping():
-                self._tell_host(m.Pong(number=message.number))
+                self._send_to_host(m.Pong(number=message.number))
             case m.Turn():
-                if len(self._turns) >= _MOST_TURNS:
+                if len(self._turns) >= _MAX_TURNS:
                     raise NetworkError("This machine cannot keep up with the match.")
                 self._turns.append(message)
                 self._turn_at = now
             case m.Lobby():
                 self._check_lobby(message)
-                self._hear(message)
+                self._apply(message)
                 if not (self._has_window or self.game or not self.me or self.me.is_ready):
                     self.set_ready(True)
             case _:
                 self._turn_at = now if isinstance(message, m.Status) else self._turn_at
-                self._hear(message)
+                self._apply(message)
 
     def _enter(self, welcome: m.Welcome) -> None:
         self.name = welcome.name
         self._hello = self._hello.model_copy(update={"token": welcome.token})
-        self._is_welcome = self._wants_state = True
+        self._is_admitted = self._wants_state = True
         self._order_number = max(self._order_number, welcome.orders_taken)
         self._orders_taken = welcome.orders_taken
 
@@ -220,8 +220,8 @@ class Guest(Peer):
             self._repair = game
             self._replay = None  # the host sends it again, now that ours is known to be wrong
             return
-        self._wants_state = self._differs = False
-        self._repair = self._reported = None
+        self._wants_state = self._is_desynced = False
+        self._repair = self._acked_tick = None
         self._turns.clear()
         self._set_game(game)
         self._turn_at = self.clock()
@@ -231,16 +231,16 @@ class Guest(Peer):
         lost = [one for one in self.pending if one.number > self._orders_taken and one.tick + _STALE_ORDER > tick]
         self.pending = deque(lost)
         for order in lost:
-            self._tell_host(order)
+            self._send_to_host(order)
 
     # Playing
 
     @property
     def _is_waiting_for_repair(self) -> bool:
-        return self._differs and self._repair is None
+        return self._is_desynced and self._repair is None
 
     def _play_due(self, now: float, seconds: float) -> None:
-        self.blend += seconds * self.tick_rate * self._haste() if self._has_window else len(self._turns)
+        self.blend += seconds * self.tick_rate * self._catch_up_factor() if self._has_window else len(self._turns)
         while self.blend > 1 and self._play_next():
             self.blend -= 1
             if self.clock() > now + UPDATE_BUDGET:
@@ -249,11 +249,11 @@ class Guest(Peer):
         assert self.game
         tick = self.game.tick
         every = min(2 * max(self.status.speed, 1), 8)
-        if not self._wants_state and (self._reported is None or tick >= self._reported + every):
-            self._reported = tick
-            self._tell_host(m.Played(tick=tick))
+        if not self._wants_state and (self._acked_tick is None or tick >= self._acked_tick + every):
+            self._acked_tick = tick
+            self._send_to_host(m.Ack(tick=tick))
 
-    def _haste(self) -> float:
+    def _catch_up_factor(self) -> float:
         """A late turn leaves it a little behind, which absorbs the next. It makes that up slowly, and more quickly."""
         waiting = len(self._turns) / max(self.status.speed, 1)
         return 1 + _CATCH_UP * waiting**2
@@ -272,9 +272,9 @@ class Guest(Peer):
         turn = self._turns[0]
         if turn.tick != self.game.tick or not set(turn.humans or ()) <= set(self.game.players):
             raise m.ProtocolError("a turn that does not follow the last")
-        if turn.digest and not self._differs and turn.digest != self._digest():
-            self._differs = True
-            self._tell_host(m.Differs(tick=turn.tick))
+        if turn.digest and not self._is_desynced and turn.digest != self._digest():
+            self._is_desynced = True
+            self._send_to_host(m.Desync(tick=turn.tick))
             return False
         self._turns.popleft()
         if turn.is_last:
@@ -295,11 +295,11 @@ class Guest(Peer):
         with suppress(ScriptError):
             report = m.printable(desync.explain(self.game, hosts))[:4000]
         self._repair = None
-        self._differs = False
+        self._is_desynced = False
         if self._turns:  # its digest is of the state that has just come
             self._turns[0] = self._turns[0].model_copy(update={"digest": None})
         self._set_game(hosts)
-        self._tell_host(m.Report(text=report))
+        self._send_to_host(m.DesyncReport(text=report))
         self.listener.desync(f"{self.name} was out of step. {report}")
 
     def _keep_replay(self) -> None:

@@ -22,7 +22,7 @@ class Link(Protocol):
         """Whether it has ended, and all that came has been received."""
 
     @property
-    def fault(self) -> Exception | None:
+    def error(self) -> Exception | None:
         """Why it could not be opened."""
 
     def send(self, packet: Packet) -> None:

@@ -11,10 +11,10 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from rts.match.replay import code_hash
-from rts.net.limits import LONGEST_CHAT, LONGEST_CODE, LONGEST_NAME
+from rts.net.limits import MAX_CHAT_LENGTH, MAX_CODE_LENGTH, MAX_NAME_LENGTH
 
-SLOWEST = 0.25
-FASTEST = 1000.0
+MIN_SPEED = 0.25
+MAX_SPEED = 1000.0
 
 
 class ProtocolError(ValueError):
@@ -25,14 +25,14 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text).strip()
 
 
-Name = Annotated[str, Field(max_length=LONGEST_NAME + 4), AfterValidator(printable)]  # with room for a number
-Line = Annotated[str, Field(max_length=LONGEST_CHAT), AfterValidator(printable)]
+Name = Annotated[str, Field(max_length=MAX_NAME_LENGTH + 4), AfterValidator(printable)]  # with room for a number
+Line = Annotated[str, Field(max_length=MAX_CHAT_LENGTH), AfterValidator(printable)]
 Text = Annotated[str, Field(max_length=4000), AfterValidator(printable)]
 Key = Annotated[str, Field(max_length=500)]
 """A name from the scene, which has to stay as it is."""
-Secret = Annotated[str, Field(max_length=LONGEST_CODE)]
+Secret = Annotated[str, Field(max_length=MAX_CODE_LENGTH)]
 Count = Annotated[int, Field(ge=0, lt=2**48)]
-Pace = Annotated[float, Field(ge=SLOWEST, le=FASTEST)]
+Pace = Annotated[float, Field(ge=MIN_SPEED, le=MAX_SPEED)]
 Value = bool | int | float | Key | list[int] | list[float] | list[list[float]] | None
 
 
@@ -89,7 +89,7 @@ class Order(Message):
     arguments: dict[Key, Value]
 
 
-class Played(Message):
+class Ack(Message):
     tick: Count
 
 
@@ -105,13 +105,13 @@ class Speed(Message):
     speed: Pace
 
 
-class Differs(Message):
+class Desync(Message):
     """Its digest at this tick is not the host's, and it wants the host's state."""
 
     tick: Count
 
 
-class Report(Message):
+class DesyncReport(Message):
     """What it found to differ, once it had the host's state."""
 
     text: Text
@@ -213,8 +213,8 @@ def _by_name(*kinds: type[Message]) -> dict[str, type[Message]]:
     return {kind.__name__: kind for kind in kinds}
 
 
-FROM_STRANGER = _by_name(Hello)
-FROM_GUEST = _by_name(Say, Ready, Sit, Choose, Order, Played, Pong, Pause, Speed, Differs, Report, Bye)
+BEFORE_WELCOME = _by_name(Hello)
+FROM_GUEST = _by_name(Say, Ready, Sit, Choose, Order, Ack, Pong, Pause, Speed, Desync, DesyncReport, Bye)
 FROM_HOST = _by_name(Welcome, Lobby, Chat, Status, Turn, Ping, Bye)
 
 

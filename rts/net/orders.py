@@ -27,7 +27,7 @@ from rts.sim.movement.navigation import STANCES
 from rts.sim.orders.kinds import PLAYER_LAYER
 
 _HUGE = 1e15  # as in the API
-_LARGEST_NUMBER = 4096  # of a place in a queue or in a catalog
+_MAX_INDEX = 4096  # of a place in a queue or in a catalog
 _GONE = CommandResult("Those units are gone")
 
 
@@ -157,8 +157,8 @@ def _numbers(world: World, command: str, name: str) -> range:
         case _, "stance":
             return range(len(STANCES))
         case _, "place":
-            return range(-_LARGEST_NUMBER, _LARGEST_NUMBER)
-    return range(_LARGEST_NUMBER)
+            return range(-_MAX_INDEX, _MAX_INDEX)
+    return range(_MAX_INDEX)
 
 
 def _handles(value: Value, count: int | None, least: int = NOBODY + 1) -> Array:

@@ -14,13 +14,14 @@ from rts.match.game import Game
 from rts.match.reloading import change_seats
 from rts.net import limits, orders
 from rts.net import messages as m
-from rts.net.limits import Allowance
+from rts.net.limits import TokenBucket
 from rts.net.link import Clock
 from rts.sim.core import commands
 from rts.sim.core.command_record import CommandRecord
 from rts.sim.core.result import YES, CommandResult
 
 UPDATE_BUDGET = 0.03  # seconds of ticks in one update, so that messages and frames are not kept waiting
+MAX_IDLE = 0.05  # seconds between updates, at most
 _OWN_SHARE = 0.5  # of each limit, which leaves room for messages that the network bunches together
 _CHAT_LINES = 200
 
@@ -71,13 +72,13 @@ class Peer(ABC):
         """The match has been played to its end."""
         self.is_closed = False
         """Nothing more will happen."""
-        self.fault = ""
+        self.error = ""
         """Why it closed before the match was finished."""
         self.clock = clock
-        self._updated = clock()
+        self._updated_at = clock()
         self._order_number = 0
-        self._orders = Allowance(limits.ORDERS, self._updated, _OWN_SHARE)
-        self._requests = Allowance(limits.REQUESTS, self._updated, _OWN_SHARE)
+        self._orders = TokenBucket(limits.ORDERS, self._updated_at, _OWN_SHARE)
+        self._requests = TokenBucket(limits.REQUESTS, self._updated_at, _OWN_SHARE)
         self._script_errors: set[str] = set()
 
     @property
@@ -95,7 +96,7 @@ class Peer(ABC):
         return TICK_RATE * self.status.speed
 
     @property
-    def hold_up(self) -> str:
+    def stall_message(self) -> str:
         """Why the match is standing still, if it is."""
         if self.is_finished or self.is_closed:
             return ""
@@ -110,8 +111,8 @@ class Peer(ABC):
 
     def update(self) -> None:
         now = self.clock()
-        seconds = now - self._updated
-        self._updated = now
+        seconds = now - self._updated_at
+        self._updated_at = now
         if not self.is_closed:
             self._update(now, seconds)
 
@@ -119,7 +120,7 @@ class Peer(ABC):
     def leave(self) -> None: ...
 
     def say(self, text: str, *, to_allies: bool = False) -> None:
-        if line := m.printable(text)[: limits.LONGEST_CHAT]:
+        if line := m.printable(text)[: limits.MAX_CHAT_LENGTH]:
             self._request(m.Say(text=line, to_allies=to_allies))
 
     def set_ready(self, is_ready: bool) -> None:
@@ -159,31 +160,31 @@ class Peer(ABC):
         except ValueError:
             return CommandResult("That order cannot be sent over the network")
         packet = m.encode(order)
-        if len(packet.encode()) > limits.LARGEST_FROM_GUEST:
+        if len(packet.encode()) > limits.MAX_BYTES_FROM_GUEST:
             return CommandResult("That is too many units for one order")
-        if not self._orders.take(self._allowance_time, limits.order_cost(packet)):
+        if not self._orders.take(self._rate_limit_time, limits.order_cost(packet)):
             return CommandResult("That is too many orders at once")
         self._order_number += 1
         self.pending.append(order)
-        self._tell_host(order)
+        self._send_to_host(order)
         return YES
 
     @abstractmethod
     def _update(self, now: float, seconds: float) -> None: ...
 
     @abstractmethod
-    def _tell_host(self, message: m.Message) -> None: ...
+    def _send_to_host(self, message: m.Message) -> None: ...
 
     @property
-    def _allowance_time(self) -> float:
-        """Allowances fill with real time and with the match's, since a faster match has more to send."""
+    def _rate_limit_time(self) -> float:
+        """Rate limits refill with real time and with the match's, since a faster match has more to send."""
         return self.clock() + (self.game.time if self.game else 0.0)
 
     def _request(self, message: m.Message) -> None:
         if self._requests.take(self.clock()):
-            self._tell_host(message)
+            self._send_to_host(message)
 
-    def _hear(self, message: m.Message) -> None:
+    def _apply(self, message: m.Message) -> None:
         match message:
             case m.Lobby():
                 self.lobby = message

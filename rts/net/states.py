@@ -17,7 +17,7 @@ from rts.match.game import Game
 from rts.match.loading import restored, resume
 from rts.match.storage import container, scripts
 from rts.match.storage.scripts import StoredScript
-from rts.net.limits import LARGEST_STATE
+from rts.net.limits import MAX_STATE_BYTES
 from rts.net.link import NetworkError
 
 TAG = b"STAT"
@@ -47,7 +47,7 @@ def pack(state: State, setup: Stored) -> bytes:
 def unpack(packet: bytes, own_scripts: list[ScriptFile], scene: Scene | None) -> Game:
     """A guest who has the scene already gives it, so that it is not read again."""
     with container.corrupt_on_error(SOURCE):
-        content = container.unpack(packet, LARGEST_STATE)
+        content = container.unpack(packet, MAX_STATE_BYTES)
         setup = content["setup"]
         if scene:
             return restored(scene, setup["seed"], list(setup["humans"]), content["snapshot"])

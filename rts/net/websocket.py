@@ -1,4 +1,4 @@
-"""Links over websockets. Each server and dialler runs an event loop in a thread, and hands packets over in queues."""
+"""Links over websockets. Each server and client runs an event loop in a thread, and hands packets over in queues."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from websockets.asyncio.server import Server as WebSocketServer
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, WebSocketException
 
-from rts.net.limits import LARGEST_FROM_GUEST, LARGEST_FROM_HOST
+from rts.net.limits import MAX_BYTES_FROM_GUEST, MAX_BYTES_FROM_HOST
 from rts.net.link import Link, NetworkError, Packet
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ PORT = 7777
 _PING_EVERY = 2.0  # seconds
 _PING_TIMEOUT = 20.0  # a pong may have to wait behind a snapshot
 _CLOSE_TIMEOUT = 2.0
-_MOST_CONNECTIONS = 128
+_MAX_CONNECTIONS = 128
 _PACKET_OVERHEAD = 100  # bytes, so that empty packets fill a queue too
 _LOG = logging.getLogger("rts.net")
 _LOG.addHandler(logging.NullHandler())  # or else a stranger's bad handshake would be printed
@@ -72,14 +72,14 @@ class Address(NamedTuple):
 class _Link:
     """Each counter has one thread that writes it."""
 
-    def __init__(self, endpoint: "Endpoint", address: str, most_unread: int) -> None:
+    def __init__(self, endpoint: "Endpoint", address: str, max_unread: int) -> None:
         self.address = address
-        self.fault: Exception | None = None
+        self.error: Exception | None = None
         self._endpoint = endpoint
-        self._most_unread = most_unread
+        self._max_unread = max_unread
         self._inbox: deque[Packet] = deque()
         self._outbox: asyncio.Queue[Packet | None] = asyncio.Queue()
-        self._bytes_come = self._bytes_read = self._bytes_queued = self._bytes_sent = 0
+        self._bytes_received = self._bytes_read = self._bytes_queued = self._bytes_sent = 0
         self._is_closing = self._has_ended = False
 
     @property
@@ -89,7 +89,7 @@ class _Link:
     def send(self, packet: Packet) -> None:
         if self._is_closing or self._has_ended:
             return
-        if self._bytes_queued - self._bytes_sent > LARGEST_FROM_HOST // 4:  # the other end is not reading
+        if self._bytes_queued - self._bytes_sent > MAX_BYTES_FROM_HOST // 4:  # the other end is not reading
             self.close()
             return
         self._bytes_queued += len(packet) + _PACKET_OVERHEAD
@@ -118,17 +118,17 @@ class _Link:
             writing.cancel()
             self.end()
 
-    def end(self, fault: Exception | None = None) -> None:
-        self.fault = fault
+    def end(self, error: Exception | None = None) -> None:
+        self.error = error
         self._has_ended = True
-        self._endpoint.has_news.set()
+        self._endpoint.has_activity.set()
 
     async def _take(self, packet: Packet) -> None:
         if not self._is_closing:
-            self._bytes_come += len(packet) + _PACKET_OVERHEAD
+            self._bytes_received += len(packet) + _PACKET_OVERHEAD
             self._inbox.append(packet)
-            self._endpoint.has_news.set()
-        while self._bytes_come - self._bytes_read > self._most_unread and not self._is_closing:
+            self._endpoint.has_activity.set()
+        while self._bytes_received - self._bytes_read > self._max_unread and not self._is_closing:
             await asyncio.sleep(0.02)
 
     async def _write(self, connection: Connection) -> None:
@@ -143,7 +143,7 @@ class Endpoint:
     """An event loop in its own thread."""
 
     def __init__(self) -> None:
-        self.has_news = threading.Event()
+        self.has_activity = threading.Event()
         self.loop = asyncio.new_event_loop()
         self._links: set[asyncio.Task[object]] = set()
         self._thread = threading.Thread(target=self.loop.run_forever, name="network", daemon=True)
@@ -151,8 +151,8 @@ class Endpoint:
 
     def wait(self, seconds: float) -> None:
         """Sleep until a packet or a connection comes, or for that long."""
-        self.has_news.wait(seconds)
-        self.has_news.clear()
+        self.has_activity.wait(seconds)
+        self.has_activity.clear()
 
     def close(self) -> None:
         """Give the links that have been closed a moment to send what is left, and then stop."""
@@ -209,7 +209,7 @@ class Server(Endpoint):
             ssl=context,
             origins=[None],  # a browser always names one, so no web page can connect
             server_header=None,
-            max_size=LARGEST_FROM_GUEST,
+            max_size=MAX_BYTES_FROM_GUEST,
             max_queue=4,
             ping_interval=_PING_EVERY,
             ping_timeout=_PING_TIMEOUT,
@@ -218,12 +218,12 @@ class Server(Endpoint):
         )
 
     async def _serve(self, connection: Connection) -> None:
-        if max(len(self._links), len(self._arrivals)) >= _MOST_CONNECTIONS:
+        if max(len(self._links), len(self._arrivals)) >= _MAX_CONNECTIONS:
             return
         self._note_link()
-        link = _Link(self, str((connection.remote_address or ("",))[0]), LARGEST_FROM_GUEST)
+        link = _Link(self, str((connection.remote_address or ("",))[0]), MAX_BYTES_FROM_GUEST)
         self._arrivals.append(link)
-        self.has_news.set()
+        self.has_activity.set()
         await link.carry(connection)
 
     async def _finish(self) -> None:
@@ -232,7 +232,7 @@ class Server(Endpoint):
         await super()._finish()
 
 
-class Dialler(Endpoint):
+class Client(Endpoint):
     """Opens links to one address. `trusted` is a PEM file that takes the place of the system's certificates."""
 
     def __init__(self, address: Address, trusted: Path | None = None) -> None:
@@ -245,8 +245,8 @@ class Dialler(Endpoint):
         super().__init__()
         self.address = address
 
-    def dial(self) -> Link:
-        link = _Link(self, self.address.host, LARGEST_FROM_HOST)
+    def connect(self) -> Link:
+        link = _Link(self, self.address.host, MAX_BYTES_FROM_HOST)
         asyncio.run_coroutine_threadsafe(self._connect(link), self.loop)
         return link
 
@@ -260,7 +260,7 @@ class Dialler(Endpoint):
                 ssl=self._context,
                 proxy=None,
                 user_agent_header=None,
-                max_size=LARGEST_FROM_HOST,
+                max_size=MAX_BYTES_FROM_HOST,
                 ping_interval=_PING_EVERY,
                 ping_timeout=_PING_TIMEOUT,
                 close_timeout=_CLOSE_TIMEOUT,

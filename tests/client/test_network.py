@@ -57,7 +57,7 @@ def meet(hal, ann):
     hal.click("Start")
     assert not peer(hal).game
     ann.click("Ready")
-    until((hal, ann), lambda: not peer(hal).objection)
+    until((hal, ann), lambda: not peer(hal).start_blocker)
     hal.click("Start")
     until((hal, ann), lambda: peer(ann).game and peer(ann).game.tick > 2)
 
@@ -70,7 +70,7 @@ def test_two_play_until_the_host_leaves_and_the_guest_hosts_the_rest(two):
     meet(hal, ann)
 
     ann.press("F3")
-    until(two, lambda: peer(hal).hold_up == "Paused by Änne" and ann.session.game_clock.paused)
+    until(two, lambda: peer(hal).stall_message == "Paused by Änne" and ann.session.game_clock.paused)
     ann.press("ENTER", "S")
     ann.send("on_text", "good luck")
     ann.press("ENTER")

@@ -1,11 +1,11 @@
 """Setting a match up, the shipped scenes, and bots."""
 
 import pytest
-from net.wires import Network, said, two_armies, units_of
+from net.memory_network import Network, said, two_armies, units_of
 
 from rts.api.errors import ScriptError
 from rts.net.bot import Bot
-from rts.net.plan import Plan
+from rts.net.match_settings import MatchSettings
 
 
 def seat_of(peer, name):
@@ -27,10 +27,10 @@ def test_the_host_sets_the_match_up_and_a_guest_only_its_own_seat():
     ann.sit("blue")
     ann.set_ready(True)
     network.wait(0.2)
-    assert not host.objection and ann.seat == third and said(ann)[-1] == "That is not one of the choices."
+    assert not host.start_blocker and ann.seat == third and said(ann)[-1] == "That is not one of the choices."
     host.choose("blue", "team", "team 1")
     host.choose(None, "map", "generated")
-    assert host.objection == "Waiting for ann to be ready."
+    assert host.start_blocker == "Waiting for ann to be ready."
     host.start()
     network.wait(until=lambda: ann.game)
     seats = [(one.name, one.faction, one.team) for one in ann.game.world.scene.players]
@@ -48,7 +48,7 @@ def test_the_host_sets_the_match_up_and_a_guest_only_its_own_seat():
 @pytest.mark.parametrize("scene", ["skirmish", "lanes", "survival", "maze"])
 def test_a_shipped_scene_is_played_by_two(scene):
     network = Network(scene, name="hal", speed=4.0, ticks=120)
-    network.host.plan.make_room_for_two()
+    network.host.settings.make_room_for_two()
     ann = network.join("ann")
     network.host.start()
     network.wait(until=lambda: ann.game and ann.game.tick > 5)
@@ -64,10 +64,10 @@ def test_a_shipped_scene_is_played_by_two(scene):
 
 @pytest.mark.parametrize("scene", ["survival", "maze"])
 def test_four_can_defend(scene):
-    plan = Plan(scene, 0, {})
-    plan.choose(None, "players", plan.choices["players"].options[-1])
-    game = plan.begin(plan.open_seats)
-    assert len(plan.open_seats) == 4 and all(game.view(seat).workers for seat in plan.open_seats)
+    settings = MatchSettings(scene, 0, {})
+    settings.choose(None, "players", settings.choices["players"].options[-1])
+    game = settings.begin(settings.open_seats)
+    assert len(settings.open_seats) == 4 and all(game.view(seat).workers for seat in settings.open_seats)
 
 
 def seat_a_bot(network, guest, commander):

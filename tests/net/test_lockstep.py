@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 import pytest
-from net.wires import FRAME, Network, said, units_of
+from net.memory_network import FRAME, Network, said, units_of
 
 import rts
 from rts.match.replay.replay import Replay
-from rts.net import pacing
+from rts.net import latency, limits
 
 TICK = 0.05
 
@@ -47,7 +47,7 @@ def test_an_order_takes_the_round_trip_and_at_most_two_ticks_more_and_the_delay_
 
 
 def test_the_delay_follows_the_worst_round_trip_a_tick_at_a_time():
-    delay = pacing.Delay()
+    delay = latency.InputDelay()
     seen = []
     for second in range(40):
         delay.adapt(0.3 if second < 20 else 0.01, 1.0, second)
@@ -70,7 +70,7 @@ def test_pause_and_speed_are_shared_but_a_spectator_has_no_say():
     network.wait(0.2)
     start = bob.game.tick
     network.wait(1)
-    assert (bob.game.tick, eve.hold_up) == (start, "Paused by ann")
+    assert (bob.game.tick, eve.stall_message) == (start, "Paused by ann")
     bob.pause(False)
     network.wait(until=lambda: bob.game.tick > start)
 
@@ -79,11 +79,11 @@ def test_whoever_holds_the_match_up_is_named_then_left_behind_and_can_come_back(
     network = Network()
     ann, bob = network.start()
     network.running.remove(bob)
-    assert network.wait(until=lambda: ann.hold_up == "Waiting for bob") < 2
+    assert network.wait(until=lambda: ann.stall_message == "Waiting for bob") < 2
     stuck = ann.game.tick
-    assert network.wait(12, until=lambda: ann.game.tick > stuck + 5) > pacing.PATIENCE - 1
+    assert network.wait(12, until=lambda: ann.game.tick > stuck + 5) > limits.STALL_BUDGET - 1
     network.wait(until=lambda: "red" in ann.game.world.commanders)
-    assert not ann.hold_up
+    assert not ann.stall_message
     network.running.append(bob)
     network.wait(until=lambda: ann.game.world.humans == ["blue", "red"])
     assert len(network.settle()) == 1
@@ -93,7 +93,7 @@ def test_a_host_that_stands_still_is_named():
     network = Network()
     ann, _ = network.start()
     network.running.remove(network.host)
-    network.wait(2, until=lambda: ann.hold_up == "Waiting for host")
+    network.wait(2, until=lambda: ann.stall_message == "Waiting for host")
 
 
 @pytest.mark.parametrize("frames", [1, 4, 7])
@@ -117,7 +117,7 @@ def test_a_stand_in_plays_a_dropped_seat_until_a_new_process_takes_it_back(tmp_p
     network.running.remove(bob)
     network.ends["bob"].cut()
     network.wait(until=lambda: "red" in ann.game.world.commanders)
-    assert network.join("thief", seat="blue").fault == "ann is in the seat blue."
+    assert network.join("thief", seat="blue").error == "ann is in the seat blue."
     again = network.join("bob", seat="red")
     network.wait(1, until=lambda: again.game and "red" in again.game.world.humans)
     units_of(again).move((35, 25))
@@ -140,7 +140,7 @@ def test_a_late_spectator_catches_up_holds_nobody_up_and_gets_the_whole_replay(t
     network.wait(7, until=lambda: ann.is_finished)
     network.running.append(eve)
     network.wait(until=lambda: eve.is_closed)
-    assert eve.game.digest() == ann.game.digest() and not eve.fault
+    assert eve.game.digest() == ann.game.digest() and not eve.error
     assert (tmp_path / "eve.replay").read_bytes() == (tmp_path / "host.replay").read_bytes()
 
 
@@ -184,7 +184,7 @@ def test_when_the_host_goes_a_guest_can_host_its_own_save(says_goodbye, tmp_path
             end.cut()
     network.host.leave()
     network.wait(until=lambda: ann.is_closed and bob.is_closed)
-    assert ann.fault == ("The host has left." if says_goodbye else "The host has gone.")
+    assert ann.error == ("The host has left." if says_goodbye else "The host has gone.")
     ann.game.save(tmp_path / "a.save")
     alone = rts.load(tmp_path / "a.save")
     alone.run(ticks=30)
@@ -200,7 +200,7 @@ def test_a_guest_outlasts_twenty_seconds_without_a_network():
     network.is_down = True
     network.ends["ann"].cut()
     network.wait(20)
-    assert "connection is lost" in ann.hold_up
+    assert "connection is lost" in ann.stall_message
     network.is_down = False
     network.wait(until=lambda: "blue is played by its player from now on" in said(ann))
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from net.wires import CODE, Network, said, two_armies, units_of
+from net.memory_network import CODE, Network, said, two_armies, units_of
 
 import rts
 from rts.match.storage import container, saves, validate_state
 from rts.match.storage.scripts import named_by_user
-from rts.net import door, limits, messages, orders, states
+from rts.net import handshake, limits, messages, orders, states
 from rts.sim.core.commands import COMMANDS
 
 PLAYERS_COMMANDS = {name: command for name, command in COMMANDS.items() if command.for_players}
@@ -21,7 +21,7 @@ PLAYERS_COMMANDS = {name: command for name, command in COMMANDS.items() if comma
 def test_a_wrong_code_learns_nothing():
     network = Network()
     guest = network.join(code="guess")
-    assert guest.fault == door.WRONG_CODE and not guest.lobby and len(network.ends[""].other.sent) == 2
+    assert guest.error == handshake.WRONG_CODE and not guest.lobby and len(network.ends[""].other.sent) == 2
     assert network.join(code=f" {CODE.upper()} ").lobby
 
 
@@ -33,12 +33,12 @@ def test_guesses_are_slowed_but_a_player_who_comes_back_is_not():
     assert sum(bool(end.other.sent) for end in guesses) == 5  # at 0, 0.5, 1.5, 3.5 and 7.5 seconds
     network.ends["ann"].cut()
     network.wait(0.1)
-    network.wait(0.5, until=lambda: not ann.hold_up)
+    network.wait(0.5, until=lambda: not ann.stall_message)
 
 
 def test_another_version_is_refused_by_name():
     network = Network()
-    end = network.dial()
+    end = network.connect()
     end.send("Hello " + json.dumps({"version": "9.9", "code": CODE, "new_in_9": [1]}))
     network.wait(0.1)
     assert f"The host has version {messages.version()}, and you have 9.9" in end.receive()
@@ -48,11 +48,11 @@ def test_a_scenes_script_runs_only_from_the_guests_own_identical_copy(tmp_path, 
     scene = Path(two_armies(script="print('ran', __file__)"))
     network = Network(str(scene))
     capsys.readouterr()
-    assert "needs script.py" in network.join().fault
+    assert "needs script.py" in network.join().error
     own = Path(shutil.copytree(scene.parent, tmp_path / "own")) / "script.py"
     original = own.read_text()
     own.write_text(original + "\n# edited")
-    assert "script.py is not the same" in network.join(scripts=named_by_user(None, [own])).fault
+    assert "script.py is not the same" in network.join(scripts=named_by_user(None, [own])).error
     assert not capsys.readouterr().out
     own.write_text(original)
     network.start(scripts=named_by_user(None, [own]))
@@ -89,12 +89,12 @@ def test_a_guest_leaves_a_host_that_sends_nonsense(packet):
     network.running.remove(network.host)
     network.ends["ann"].other.send(packet.replace("TICK", str(ann.game.tick)) if isinstance(packet, str) else packet)
     network.wait(until=lambda: ann.is_closed)
-    assert ann.fault.startswith("The host sent ")
+    assert ann.error.startswith("The host sent ")
 
 
 def test_names_and_chat_stay_text():
     network = Network()
-    end = network.dial()
+    end = network.connect()
     end.send("Hello " + json.dumps({"version": messages.version(), "code": CODE, "name": "host\x1b\u202e"}))
     network.wait(0.1)
     end.send("Say " + json.dumps({"text": "a\nb\x1b[2J"}))
@@ -106,18 +106,18 @@ STOP = 'Order {"number": 1, "tick": 0, "name": "stop_or_hold", "arguments": {"ha
 
 
 @pytest.mark.parametrize(
-    ("packets", "fault"),
+    ("packets", "error"),
     [
         (['Say {"text": "hi"}'] * 100, "too many requests"),
         ([STOP] * 1000, "too many orders"),
         (['Pong {"number": 1}'] * 5000, "too many messages"),
-        (["x" * (limits.LARGEST_FROM_GUEST + 1)], "too large a message"),
-        (['Played {"tick": 99999}'], "a tick that has not been played"),
+        (["x" * (limits.MAX_BYTES_FROM_GUEST + 1)], "too large a message"),
+        (['Ack {"tick": 99999}'], "a tick that has not been played"),
         ([b"\x80\x04pickle"], "a message of no known kind"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_peer_that_passes_a_limit_is_dropped_and_the_rest_play_on(packets, fault):
+def test_a_peer_that_passes_a_limit_is_dropped_and_the_rest_play_on(packets, error):
     network = Network()
     ann, bob = network.start()
     network.running.remove(bob)
@@ -125,7 +125,7 @@ def test_a_peer_that_passes_a_limit_is_dropped_and_the_rest_play_on(packets, fau
     for packet in packets:
         network.ends["bob"].send(packet)
     network.wait(1.5)
-    assert f"bob was dropped for sending {fault}" in said(ann)
+    assert f"bob was dropped for sending {error}" in said(ann)
     assert ann.game.tick - start >= 29 and "red" in ann.game.world.commanders
 
 
@@ -142,7 +142,7 @@ def test_an_honest_guest_keeps_itself_within_the_limits():
 def test_a_guest_cannot_keep_the_match_paused_for_ever():
     network = Network()
     ann, _ = network.start()
-    network.host._room.holder_of("blue").pause_left = 1.0
+    network.host._roster.holder_of("blue").pause_budget = 1.0
     for _ in range(3):
         ann.pause(True)
         network.wait(1)
@@ -244,7 +244,7 @@ def fuzz(scene, other, seed, rounds):
         if end is None or end.other.is_closed:
             end = network.join_by_hand(seat=host.game.players[0])
             network.wait(0.5)
-        end.send(f'Played {{"tick": {world.tick}}}')
+        end.send(f'Ack {{"tick": {world.tick}}}')
         for number in range(3):
             packet = fuzzed(chance, world, 3 * turn + number + 1)
             if "surrender" not in str(packet):

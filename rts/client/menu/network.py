@@ -1,4 +1,4 @@
-"""The menu's Host and Join pages. Nothing listens, and nothing is dialled, until their buttons are pressed."""
+"""The menu's Host and Join pages. Nothing listens, and nothing connects, until their buttons are pressed."""
 
 import secrets
 import time
@@ -13,13 +13,13 @@ from rts.client.menu.pages import Page, Starts, start_line
 from rts.client.network.connection import Connection
 from rts.client.saves.save_folder import all_saves
 from rts.content.packs import installed_mods
-from rts.net.door import random_code
 from rts.net.guest import Guest
+from rts.net.handshake import random_code
 from rts.net.host import Host
-from rts.net.limits import LONGEST_CODE, LONGEST_NAME
+from rts.net.limits import MAX_CODE_LENGTH, MAX_NAME_LENGTH
 from rts.net.link import NetworkError
-from rts.net.plan import SCENES, Plan
-from rts.net.websocket import PORT, Address, Dialler, Server
+from rts.net.match_settings import SCENES, MatchSettings
+from rts.net.websocket import PORT, Address, Client, Server
 
 _PITCH = 64
 _LABEL_WIDTH = 130
@@ -30,7 +30,7 @@ _REACHES = {"127.0.0.1": "Only this computer", "0.0.0.0": "Any computer that can
 
 
 def name_field() -> TextField:
-    return TextField("Your name", LONGEST_NAME, hint="What the others see")
+    return TextField("Your name", MAX_NAME_LENGTH, hint="What the others see")
 
 
 class _Form(Page):
@@ -61,7 +61,7 @@ class HostPage(_Form):
     def __init__(self, name: TextField, starts: Starts) -> None:
         self._name = name
         self._port = TextField("Port", 5, str(PORT))
-        self._code = TextField("Code", LONGEST_CODE, random_code())
+        self._code = TextField("Code", MAX_CODE_LENGTH, random_code())
         self._reach = next(iter(_REACHES))
         self._source = SCENES[0]
         self._sources: dict[str, str] = {}
@@ -96,17 +96,17 @@ class HostPage(_Form):
             self._code.text = random_code()
         if not self._port.text.isdecimal() or int(self._port.text) >= 2**16:
             raise NetworkError(f"The port should be a number up to 65535, such as {PORT}.")
-        plan = Plan(self._source, secrets.randbelow(_SEEDS), {})
-        plan.make_room_for_two()
+        settings = MatchSettings(self._source, secrets.randbelow(_SEEDS), {})
+        settings.make_room_for_two()
         server = Server(Address(self._reach, int(self._port.text)))
-        return Connection(Host(plan, self._code.text, server.accept, time.monotonic, name=self._name.text), server)
+        return Connection(Host(settings, self._code.text, server.accept, time.monotonic, name=self._name.text), server)
 
 
 class JoinPage(_Form):
     def __init__(self, name: TextField, starts: Starts) -> None:
         self._name = name
         self._address = TextField("Address", 200, hint=f"192.168.1.20:{PORT}, or wss://...")
-        self._code = TextField("Code", LONGEST_CODE, hint="From the host")
+        self._code = TextField("Code", MAX_CODE_LENGTH, hint="From the host")
         self._spectates = False
         super().__init__([name, self._address, self._code], starts, self._join)
 
@@ -121,12 +121,12 @@ class JoinPage(_Form):
         start_line(paint, room, "No code of the host's runs on your computer.", self._submit, "Join")
 
     def _join(self) -> Connection:
-        dialler = Dialler(Address.parse(self._address.text))
+        client = Client(Address.parse(self._address.text))
         name = self._name.text
         guest = Guest(
-            dialler.dial, time.monotonic, self._code.text, name=name, spectates=self._spectates, has_window=True
+            client.connect, time.monotonic, self._code.text, name=name, spectates=self._spectates, has_window=True
         )
-        return Connection(guest, dialler)
+        return Connection(guest, client)
 
 
 def _labelled(paint: Painter, room: Rect, line: int, label: str, note: str = "") -> Rect:

@@ -18,9 +18,9 @@ from rts.client.network.connection import Connection
 from rts.client.screen import Screen
 from rts.content.files import shipped_maps, shipped_scenes
 from rts.net.host import Host
-from rts.net.limits import LONGEST_CHAT
+from rts.net.limits import MAX_CHAT_LENGTH
+from rts.net.match_settings import OWN_CHOICES, SCENES
 from rts.net.messages import Choice, Lobby, Person, Seat
-from rts.net.plan import OWN_CHOICES, SCENES
 from rts.net.websocket import Server
 
 _LARGEST = (1240, 720)
@@ -50,7 +50,7 @@ class LobbyScreen(Screen):
         self._start = start
         self._play = play
         self._leave = leave
-        self._field = TextField("chat", LONGEST_CHAT, hint="Type to chat")
+        self._field = TextField("chat", MAX_CHAT_LENGTH, hint="Type to chat")
 
     def resize(self, size: tuple[int, int]) -> None:
         self._size = size
@@ -63,7 +63,7 @@ class LobbyScreen(Screen):
         if self.peer.game:
             self._play()
         elif self.peer.is_closed:
-            self._leave(self.peer.fault)
+            self._leave(self.peer.error)
 
     def key(self, name: str) -> None:
         if name == "ENTER":
@@ -160,7 +160,7 @@ class LobbyScreen(Screen):
         if isinstance(self.peer, Host) and not person.is_host:
             cross = Rect(place.right - 22, y - 9, 18, 18)
             paint.glyph(cross, "cancel", theme.WHITE if cross.contains(paint.pointer) else theme.DIMMED)
-            paint.spot(cross, f"remove {person.name}", partial(self.peer.remove, person.name), [("Remove", theme.TEXT)])
+            paint.spot(cross, f"remove {person.name}", partial(self.peer.kick, person.name), [("Remove", theme.TEXT)])
             right -= 20
         state = "Host" if person.is_host else f"{person.round_trip} ms, {'ready' if person.is_ready else 'not ready'}"
         paint.text(state, right, y, theme.GOOD if person.is_ready else theme.BAD, 12, align="right")
@@ -185,7 +185,7 @@ class LobbyScreen(Screen):
             widgets.button(paint, watch, "Only watch", partial(peer.sit, None))
         note = "The host starts the match."
         if isinstance(peer, Host):
-            note = peer.objection
+            note = peer.start_blocker
             widgets.button(paint, button, "Start", self._start, is_on=not note)
         elif peer.seat is not None and peer.me:
             is_ready = peer.me.is_ready

@@ -17,7 +17,7 @@ from rts.client.session import Session
 from rts.content.to_json import clock
 from rts.match.game import Game
 from rts.net.host import Host
-from rts.net.limits import LONGEST_CHAT
+from rts.net.limits import MAX_CHAT_LENGTH
 from rts.net.peer import Peer
 
 _CHAT_WIDTH = 380
@@ -71,7 +71,9 @@ class NetworkScreen(PlayScreen):
             self._field = None
         elif name == "ENTER" and not (self.session.dialog or self.peer.is_closed):
             self._to_allies = self.input_state.shift
-            self._field = TextField("chat", LONGEST_CHAT, hint="To your allies" if self._to_allies else "To everyone")
+            self._field = TextField(
+                "chat", MAX_CHAT_LENGTH, hint="To your allies" if self._to_allies else "To everyone"
+            )
         elif not self._field:
             super().key(name)
 
@@ -80,18 +82,18 @@ class NetworkScreen(PlayScreen):
             self._field.type(letters)
 
     def _prompt(self, space: Space) -> None:
-        self._hold_up(space)
+        self._stall_message(space)
         super()._prompt(space)
         self._chat(space)
 
-    def _hold_up(self, space: Space) -> None:
+    def _stall_message(self, space: Space) -> None:
         peer = self.peer
         is_away = peer.seat is not None and peer.seat not in self.session.game.world.humans and not peer.is_closed
-        if text := peer.hold_up or ("Your stand-in is playing until you have caught up" if is_away else ""):
+        if text := peer.stall_message or ("Your stand-in is playing until you have caught up" if is_away else ""):
             messages.along_top(self.paint, space, text, theme.GOLD, 15)
         for name in peer.status.waiting_for:
             if isinstance(peer, Host) and name != peer.name and (rect := space.along_top(230, 26)):
-                widgets.button(self.paint, rect, f"Go on without {name}", partial(peer.remove, name))
+                widgets.button(self.paint, rect, f"Go on without {name}", partial(peer.kick, name))
 
     def _chat(self, space: Space) -> None:
         peer = self.peer
@@ -117,7 +119,7 @@ class NetworkScreen(PlayScreen):
             self._match_menu()
         elif session.dialog == "error" and session.has_stopped:
             saved = f"The match is saved, at {clock(session.game.time)}. Any of its players can host it from there."
-            text = f"{self.peer.fault or 'The time is up.'}\n{saved if session.is_saved else 'It could not be saved.'}"
+            text = f"{self.peer.error or 'The time is up.'}\n{saved if session.is_saved else 'It could not be saved.'}"
             choices = {"See the map": session.close_dialog, "Host it": self._host_again, **self._callbacks.exits}
             dialogs.error(self.paint, self.layout, "THE MATCH HAS STOPPED", text, choices)
         else:

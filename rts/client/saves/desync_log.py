@@ -9,7 +9,7 @@ from rts.content.outputs import FileError, writing
 from rts.match.game import Game
 from rts.net.messages import version
 
-_MOST_REPORTS = 200
+_MAX_REPORTS = 200
 
 
 class DesyncLog:
@@ -23,7 +23,7 @@ class DesyncLog:
         heading = "" if self.path else f"{game.title}, seed {game.seed}, version {version()}\n"
         self._count += 1
         try:
-            if self._count <= _MOST_REPORTS:
+            if self._count <= _MAX_REPORTS:
                 with writing(path):
                     path.parent.mkdir(parents=True, exist_ok=True)
                     with path.open("a", encoding="utf-8") as file:

@@ -21,7 +21,7 @@ from rts.match.loading import begin, is_stored, load
 from rts.match.registry import BUILT_IN
 from rts.modes.lanes import Lanes
 from rts.modes.mission import DIFFICULTIES
-from rts.net.limits import MOST_PLAYERS
+from rts.net.limits import MAX_PLAYERS
 from rts.net.link import NetworkError
 from rts.net.messages import Choice, Seat
 
@@ -36,7 +36,7 @@ _GENERATED = "generated"
 _DRAFTED = "any"
 
 
-class Plan:
+class MatchSettings:
     """`scene` and `scripts` name a save's scripts, as for `rts.load`."""
 
     def __init__(
@@ -60,7 +60,13 @@ class Plan:
 
     @property
     def open_seats(self) -> list[str]:
-        return [seat.name for seat in self.scene.players if seat.is_human][:MOST_PLAYERS]
+        return [seat.name for seat in self.scene.players if seat.is_human][:MAX_PLAYERS]
+
+    @property
+    def has_no_opponents(self) -> bool:
+        """Whether a match that has to be won has several seats, all on one team."""
+        teams = {seat.team for seat in self.scene.players}
+        return len(teams) == 1 and len(self.scene.players) > 1 and self.scene.keys.victory != "none"
 
     @property
     def choices(self) -> dict[str, Choice]:
@@ -106,9 +112,9 @@ class Plan:
                 self._apply(self._with(seat, key, value) if seat else self._with_setting(key, value))
         except ContentError as error:
             raise NetworkError(error.problems[0].message) from None
-        if len([one for one in self.scene.players if one.is_human]) > MOST_PLAYERS and seat and value == OPEN:
+        if len([one for one in self.scene.players if one.is_human]) > MAX_PLAYERS and seat and value == OPEN:
             self._apply(self._with(seat, key, offered[key].value))
-            raise NetworkError(f"At most {MOST_PLAYERS} seats can be open.")
+            raise NetworkError(f"At most {MAX_PLAYERS} seats can be open.")
 
     def make_room_for_two(self) -> None:
         """Open or add a second seat, where the scene has one for a lone player and allows another."""
@@ -149,10 +155,10 @@ class Plan:
     def _most_seats(self) -> int:
         scene = self.scene
         if self._may_change_map:
-            return MOST_PLAYERS
+            return MAX_PLAYERS
         if not (self._is_skirmish or scene.mission.waves):
             return 0
-        return min(len(scene.layout.starts) - len(scene.players) + len(self._commanded(scene)), MOST_PLAYERS)
+        return min(len(scene.layout.starts) - len(scene.players) + len(self._commanded(scene)), MAX_PLAYERS)
 
     def _choices_of(self, seat: Player) -> dict[str, Choice]:
         was_ai = any(one.name == seat.name and not one.is_human for one in self._written.players)
@@ -221,7 +227,7 @@ def _map_table(name: str) -> dict[str, object]:
 @cache
 def _starts_on(name: str) -> int:
     if name == _GENERATED:
-        return MOST_PLAYERS
+        return MAX_PLAYERS
     layout = read_map_file(shipped_maps()[name], SourceLocation(""), Diagnostics())
     return len(layout.starts) if layout else 0
 

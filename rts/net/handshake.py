@@ -11,16 +11,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rts.net import messages as m
-from rts.net.limits import JOINS, LARGEST_HELLO, Allowance
+from rts.net.limits import JOINS, MAX_HELLO_BYTES, TokenBucket
 from rts.net.link import Link
 
 WRONG_CODE = "That is not the host's code."
 
-_MOST_WAITING = 64
-_MOST_FROM_ONE_ADDRESS = 24
-_PATIENCE = 30.0  # seconds in which a connection must have been let in
+_MAX_WAITING = 64
+_MAX_PER_ADDRESS = 24
+_TIMEOUT = 30.0  # seconds in which a connection must have been let in
 _FIRST_PENALTY = 0.5
-_LONGEST_PENALTY = 4.0
+_MAX_PENALTY = 4.0
 _FORGIVEN_AFTER = 60.0
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another
 
@@ -33,13 +33,13 @@ def is_same_secret(one: str, other: str) -> bool:
     return hmac.compare_digest(one.encode(), other.encode())
 
 
-def turn_away(link: Link, reason: str) -> None:
+def reject(link: Link, reason: str) -> None:
     link.send(m.encode(m.Bye(reason=reason)))
     link.close()
 
 
 @dataclass
-class _Stranger:
+class _Applicant:
     link: Link
     came: float
     hello: m.Hello | None = None
@@ -50,60 +50,60 @@ class _Penalty(NamedTuple):
     until: float
 
 
-class Door:
+class Handshakes:
     def __init__(self, code: str, accept: Callable[[], Link | None], now: float) -> None:
         self._code = code
         self._accept = accept
-        self._strangers: list[_Stranger] = []
+        self._applicants: list[_Applicant] = []
         self._penalties: dict[str, _Penalty] = {}
-        self._joins = Allowance(JOINS, now)
+        self._joins = TokenBucket(JOINS, now)
 
     def admit(self, now: float, tokens: Collection[str]) -> Iterator[tuple[Link, m.Hello]]:
         """Those who have shown the code and the right version since the last call."""
         while link := self._accept():
             self._add(link, now)
         self._penalties = {where: one for where, one in self._penalties.items() if now < one.until + _FORGIVEN_AFTER}
-        for stranger in list(self._strangers):
-            link = stranger.link
-            if not self._read(stranger) or link.is_closed or now > stranger.came + _PATIENCE:
-                self._dismiss(stranger)
-            elif (hello := stranger.hello) and self._is_due(link.address, hello, now, tokens):
+        for applicant in list(self._applicants):
+            link = applicant.link
+            if not self._read(applicant) or link.is_closed or now > applicant.came + _TIMEOUT:
+                self._dismiss(applicant)
+            elif (hello := applicant.hello) and self._is_due(link.address, hello, now, tokens):
                 if refusal := self._refusal(link.address, hello, now):
-                    self._strangers.remove(stranger)
-                    turn_away(link, refusal)
+                    self._applicants.remove(applicant)
+                    reject(link, refusal)
                 elif self._joins.take(now):
-                    self._strangers.remove(stranger)
+                    self._applicants.remove(applicant)
                     yield link, hello
 
     def close(self) -> None:
-        for stranger in list(self._strangers):
-            self._dismiss(stranger)
+        for applicant in list(self._applicants):
+            self._dismiss(applicant)
 
     def _add(self, link: Link, now: float) -> None:
         """The oldest makes way, or else idle connections could keep everyone out."""
-        neighbours = [one for one in self._strangers if one.link.address == link.address]
-        if len(neighbours) >= _MOST_FROM_ONE_ADDRESS:
+        neighbours = [one for one in self._applicants if one.link.address == link.address]
+        if len(neighbours) >= _MAX_PER_ADDRESS:
             self._dismiss(neighbours[0])
-        elif len(self._strangers) >= _MOST_WAITING:
-            self._dismiss(self._strangers[0])
-        self._strangers.append(_Stranger(link, now))
+        elif len(self._applicants) >= _MAX_WAITING:
+            self._dismiss(self._applicants[0])
+        self._applicants.append(_Applicant(link, now))
 
-    def _dismiss(self, stranger: _Stranger) -> None:
-        stranger.link.close()
-        self._strangers.remove(stranger)
+    def _dismiss(self, applicant: _Applicant) -> None:
+        applicant.link.close()
+        self._applicants.remove(applicant)
 
-    def _read(self, stranger: _Stranger) -> bool:
+    def _read(self, applicant: _Applicant) -> bool:
         """Take its hello if that has come, and return False if something else has."""
-        if (packet := stranger.link.receive()) is None:
+        if (packet := applicant.link.receive()) is None:
             return True
-        if stranger.hello or len(packet) > LARGEST_HELLO:
+        if applicant.hello or len(packet) > MAX_HELLO_BYTES:
             return False
         try:
-            hello = m.decode(packet, m.FROM_STRANGER)
+            hello = m.decode(packet, m.BEFORE_WELCOME)
         except m.ProtocolError:
             return False
         assert isinstance(hello, m.Hello)
-        stranger.hello = hello
+        applicant.hello = hello
         return True
 
     def _is_due(self, address: str, hello: m.Hello, now: float, tokens: Collection[str]) -> bool:
@@ -113,7 +113,7 @@ class Door:
     def _refusal(self, address: str, hello: m.Hello, now: float) -> str:
         if not is_same_secret(hello.code.strip().casefold(), self._code.strip().casefold()):
             last = self._penalties.get(address)
-            seconds = min(2 * last.seconds, _LONGEST_PENALTY) if last else _FIRST_PENALTY
+            seconds = min(2 * last.seconds, _MAX_PENALTY) if last else _FIRST_PENALTY
             self._penalties[address] = _Penalty(seconds, now + seconds)
             return WRONG_CODE
         if hello.version != m.version():

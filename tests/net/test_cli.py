@@ -7,8 +7,8 @@ import threading
 import time
 
 import pytest
+from net.memory_network import CODE, two_armies
 from net.proxy import LOOPBACK, Proxy
-from net.wires import CODE, two_armies
 from typer.testing import CliRunner
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
@@ -19,14 +19,14 @@ from rts.net import limits, websocket
 from rts.net.guest import Guest
 from rts.net.host import Host
 from rts.net.link import NetworkError
-from rts.net.plan import Plan
-from rts.net.websocket import Address, Dialler, Server
+from rts.net.match_settings import MatchSettings
+from rts.net.websocket import Address, Client, Server
 
-PATIENCE = 300  # seconds; only a test that fails waits so long
+TIMEOUT = 300  # seconds; only a test that fails waits so long
 
 
 def until(peers, done):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not done():
         assert time.monotonic() < deadline
         time.sleep(0.002)
@@ -53,7 +53,7 @@ def beside():
 
     yield start
     for thread in threads:
-        thread.join(PATIENCE)
+        thread.join(TIMEOUT)
 
 
 def run(*words):
@@ -66,7 +66,7 @@ def test_rts_host_starts_when_its_seat_is_filled_and_prints_what_rts_run_does(cl
     class Watched(Server):
         def __init__(self, *arguments):
             super().__init__(*arguments)
-            guests.append(Guest(closing(Dialler(self.address)).dial, time.monotonic, CODE, uses_stand_in=True))
+            guests.append(Guest(closing(Client(self.address)).connect, time.monotonic, CODE, uses_stand_in=True))
             beside(lambda: until(guests, lambda: guests[0].is_closed))
 
     monkeypatch.setattr(websocket, "Server", Watched)
@@ -80,7 +80,7 @@ def test_rts_host_starts_when_its_seat_is_filled_and_prints_what_rts_run_does(cl
 
 def test_rts_join_exits_with_2_for_a_wrong_code_and_keeps_a_save_when_the_host_goes(closing, beside):
     server = closing(Server(Address(LOOPBACK, 0)))
-    host = Host(Plan("skirmish", 0, {}), CODE, server.accept, time.monotonic, speed=20.0)
+    host = Host(MatchSettings("skirmish", 0, {}), CODE, server.accept, time.monotonic, speed=20.0)
 
     def serve():
         until([host], lambda: host.game and host.game.tick > 60)
@@ -98,9 +98,9 @@ def test_rts_join_exits_with_2_for_a_wrong_code_and_keeps_a_save_when_the_host_g
 def test_a_match_goes_to_one_digest_through_a_proxy_that_delays_and_cuts(closing):
     server = closing(Server(Address(LOOPBACK, 0)))
     proxy = closing(Proxy(server.address.port, round_trip=0.15, jitter=0.05))
-    host = Host(Plan(two_armies(), 0, {}), CODE, server.accept, time.monotonic, speed=4.0)
-    dialler = closing(Dialler(Address(LOOPBACK, proxy.port)))
-    ann, bob = guests = [Guest(dialler.dial, time.monotonic, CODE) for _ in range(2)]
+    host = Host(MatchSettings(two_armies(), 0, {}), CODE, server.accept, time.monotonic, speed=4.0)
+    client = closing(Client(Address(LOOPBACK, proxy.port)))
+    ann, bob = guests = [Guest(client.connect, time.monotonic, CODE) for _ in range(2)]
     peers = [host, *guests]
     until(peers, lambda: ann.game and bob.game)
     ann.game.view(ann.seat).units.move((20, 5))
@@ -118,8 +118,8 @@ def test_a_browser_and_an_oversized_message_are_turned_away(closing):
     with pytest.raises(InvalidStatus):
         connect(server.address.url, origin="http://localhost", proxy=None)
     with connect(server.address.url, proxy=None) as connection, pytest.raises(ConnectionClosed):
-        connection.send("x" * (limits.LARGEST_FROM_GUEST + 1))  # which packs to almost nothing
-        connection.recv(PATIENCE)
+        connection.send("x" * (limits.MAX_BYTES_FROM_GUEST + 1))  # which packs to almost nothing
+        connection.recv(TIMEOUT)
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="there is no openssl to make a certificate with")
@@ -128,10 +128,12 @@ def test_tls_works_with_the_hosts_certificate_and_not_without(closing, tmp_path)
     words = f"req -x509 -newkey ed25519 -nodes -subj /CN=rts -addext subjectAltName=IP:{LOOPBACK}".split()
     subprocess.run(["openssl", *words, "-out", cert, "-keyout", key], check=True, capture_output=True)
     server = closing(Server(Address(LOOPBACK, 0), cert, key))
-    host = Host(Plan(two_armies(), 0, {}), CODE, server.accept, time.monotonic)
-    trusting, wary = (Guest(closing(Dialler(server.address, file)).dial, time.monotonic, CODE) for file in (cert, None))
+    host = Host(MatchSettings(two_armies(), 0, {}), CODE, server.accept, time.monotonic)
+    trusting, wary = (
+        Guest(closing(Client(server.address, file)).connect, time.monotonic, CODE) for file in (cert, None)
+    )
     until([host, trusting, wary], lambda: trusting.lobby and wary.is_closed)
-    assert "certificate verify failed" in wary.fault
+    assert "certificate verify failed" in wary.error
     host.leave()
 
 

@@ -1,4 +1,4 @@
-"""How long orders are delayed, and how long the host waits for a player who is behind."""
+"""Guests' round trips, and the input delay that hides them."""
 
 import math
 from collections import deque
@@ -6,15 +6,12 @@ from collections import deque
 from rts.engine.constants import TICK_RATE
 
 PING_EVERY = 0.25  # seconds
-PATIENCE = 10.0  # seconds for which one player can hold the match still
-PATIENCE_AT_START = 90.0  # the first match on a machine compiles the simulation
 
 _PINGS_KEPT = 20
-_LONGEST_DELAY = 0.8  # seconds; the orders of a player who is further away come late, and nobody else's do
+_MAX_DELAY = 0.8  # seconds; the orders of a player who is further away come late, and nobody else's do
 _STEP_EVERY = 2.0  # seconds between changes of the delay
 _TOLERANCE = 0.1  # ticks; few orders are given so late in a tick that this makes them miss theirs
-_SLACK = 0.3  # ticks by which a shorter delay must be enough, so that it does not go to and fro
-_PATIENCE_A_TICK = 4 / TICK_RATE  # so a machine that manages a quarter of real time is waited for
+_HYSTERESIS = 0.3  # ticks by which a shorter delay must be enough, so that it does not go to and fro
 
 
 class RoundTrips:
@@ -25,7 +22,7 @@ class RoundTrips:
         self._unanswered: dict[int, float] = {}
 
     @property
-    def usual(self) -> float:
+    def typical(self) -> float:
         """The time that three in four of them beat. A rare slow one makes an order late, and changes nothing."""
         return sorted(self._seconds)[3 * len(self._seconds) // 4] if self._seconds else 0.0
 
@@ -38,36 +35,28 @@ class RoundTrips:
             self._seconds.append(now - self._unanswered.pop(number))
 
 
-class Delay:
+class InputDelay:
     """The ticks from an order to its effect. It is the same for all, and moves slowly to the worst round trip."""
 
     def __init__(self) -> None:
         self.ticks = 1
-        self._changed = -math.inf
+        self._changed_at = -math.inf
 
     def set(self, round_trip: float, speed: float) -> None:
         self.ticks = max(math.ceil(_in_ticks(round_trip, speed)), 1)
 
     def adapt(self, round_trip: float, speed: float, now: float) -> None:
+        if now < self._changed_at + _STEP_EVERY:
+            return
         wanted = _in_ticks(round_trip, speed)
         step = math.ceil(speed)
-        if now < self._changed + _STEP_EVERY:
-            return
         if wanted > self.ticks:
             self.ticks += step
-            self._changed = now
-        elif self.ticks > step and wanted + _SLACK < self.ticks - step:
+            self._changed_at = now
+        elif self.ticks > step and wanted + _HYSTERESIS < self.ticks - step:
             self.ticks -= step
-            self._changed = now
-
-    def lead(self, speed: float) -> float:
-        """How many ticks the host may be ahead of what a player is known to have played."""
-        return self.ticks + TICK_RATE * max(speed / 4, 1)
-
-
-def refilled(patience: float, ticks_played: int) -> float:
-    return min(patience + ticks_played * _PATIENCE_A_TICK, PATIENCE)
+            self._changed_at = now
 
 
 def _in_ticks(round_trip: float, speed: float) -> float:
-    return min(round_trip, _LONGEST_DELAY) * TICK_RATE * speed - _TOLERANCE
+    return min(round_trip, _MAX_DELAY) * TICK_RATE * speed - _TOLERANCE

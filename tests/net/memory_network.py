@@ -8,8 +8,8 @@ from worlds import write_scene
 from rts.net import messages
 from rts.net.guest import Guest
 from rts.net.host import Host
+from rts.net.match_settings import MatchSettings
 from rts.net.peer import Listener
-from rts.net.plan import Plan
 
 CODE = "sesame"
 FRAME = 0.025  # seconds
@@ -45,7 +45,7 @@ class End:
         self._network = network
         self.address = address
         self.one_way = one_way
-        self.fault = None
+        self.error = None
         self.other = None
         self.sent = []
         self.is_swallowing = False
@@ -107,8 +107,8 @@ class Network:
         self.is_down = False
         self._arrivals = deque()
         self._random = random.Random(0)
-        plan = Plan(source or two_armies(), 0, overrides or {}, scripts=scripts)
-        self.host = Host(plan, CODE, self._accept, self.clock, **host)
+        settings = MatchSettings(source or two_armies(), 0, overrides or {}, scripts=scripts)
+        self.host = Host(settings, CODE, self._accept, self.clock, **host)
         self.host.listener = Notes(self.host)
         self.running = [self.host]
         self.ends = {}
@@ -116,25 +116,25 @@ class Network:
     def clock(self):
         return self.now
 
-    def dial(self, round_trip=0.0, jitter=0.0, address="here"):
+    def connect(self, round_trip=0.0, jitter=0.0, address="here"):
         def one_way():
             return (round_trip + self._random.uniform(-jitter, jitter)) / 2
 
         near, far = End(self, "host", one_way), End(self, address, one_way)
         near.other, far.other = far, near
         if self.is_down or self.host.is_closed:
-            near.fault = TimeoutError() if self.is_down else ConnectionRefusedError()
+            near.error = TimeoutError() if self.is_down else ConnectionRefusedError()
             near.cut()
         else:
             self._arrivals.append(far)
         return near
 
     def join(self, name="", code=CODE, round_trip=0.0, jitter=0.0, **more):
-        def dial():
-            self.ends[name] = self.dial(round_trip, jitter)
+        def open_link():
+            self.ends[name] = self.connect(round_trip, jitter)
             return self.ends[name]
 
-        guest = Guest(dial, self.clock, code, name=name, **more)
+        guest = Guest(open_link, self.clock, code, name=name, **more)
         guest.listener = Notes(guest)
         self.running.append(guest)
         self.wait(until=lambda: guest.lobby or guest.is_closed)
@@ -142,7 +142,7 @@ class Network:
 
     def join_by_hand(self, **hello):
         """A link that has said hello, for a test to send what it likes."""
-        end = self.dial()
+        end = self.connect()
         end.send(messages.encode(messages.Hello(**{"version": messages.version(), "code": CODE} | hello)))
         return end
 
