@@ -77,7 +77,7 @@ class SpatialIndex:
     def move(self, rows: ArrayLike, points: ArrayLike) -> None:
         """Give these rows new places. One row may come with one bare (x, y)."""
         slots = self._table.require(rows)
-        points = as_points([points] if np.ndim(rows) == 0 and np.ndim(points) == 1 else points, "points")
+        points = as_points(np.atleast_2d(points) if np.ndim(rows) == 0 and np.ndim(points) == 1 else points, "points")
         if len(points) != len(slots):
             raise ValueError(f"points must have shape ({len(slots)}, 2), a place for each row, not {points.shape}")
         self._table.move(slots, points)

@@ -65,7 +65,7 @@ def build(points: Floats2, members: Ints2, homes: Rows, grids: Grids) -> tuple[i
         # Each cell's count becomes its end. Filling it from the back then leaves its start, and keeps rows in order.
         first_child = made
         for cell in range(len(counts)):
-            count = np.int64(counts[cell])
+            count = int(np.int64(counts[cell]))
             if count > CROWD and len(counts) > 1 and made < len(frames) and promised + _most(count) <= len(starts):
                 promised += _most(count)
                 first += count
@@ -80,10 +80,10 @@ def build(points: Floats2, members: Ints2, homes: Rows, grids: Grids) -> tuple[i
                 counts[cell] = entries
         starts[used - 1] = entries
         for back in range(len(own)):
-            i = np.uint64(len(own) - 1 - back)
-            row, end = np.uint64(own[i]), starts[homes[i]]
+            member = np.uint64(len(own) - 1 - back)
+            row, end = np.uint64(own[member]), starts[homes[member]]
             if end < CROWDED:
-                entry = starts[homes[i]] = np.uint32(end - 1)
+                entry = starts[homes[member]] = np.uint32(end - 1)
                 places[entry, 0], places[entry, 1], rows[entry] = points[row, 0], points[row, 1], row
             else:
                 layouts[end - CROWDED, FIRST_MEMBER] -= 1

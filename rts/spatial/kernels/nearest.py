@@ -220,7 +220,7 @@ def bound(grids: Grids, x: float, y: float, radius: float) -> tuple[int, float]:
     grid, cell = _finest(grids, x, y)
     limit, last = radius * radius, len(entries) - 1
     for step in range(-2, 4):
-        beside = np.uint64(min(max(np.int64(starts[np.uint64(cell)]) + step, 0), last))
+        beside = np.uint64(min(max(int(np.int64(starts[np.uint64(cell)])) + step, 0), last))
         dx, dy = entries[beside, 0] - x, entries[beside, 1] - y
         limit = min(limit, dx * dx + dy * dy)
     if grid:  # no other grid has a point inside this one's frame

@@ -87,13 +87,13 @@ def pairs(grids: Grids, first: int, end: int, step: int, radius: float, queue: I
     total, reach = 0, radius * WIDER + TINY
     for home in range(len(frames)):
         cells = cells_of(grids, home)
-        while first < min(end, np.int64(start_of(starts, cells, cells.lines, 0))):
+        while first < min(end, int(np.int64(start_of(starts, cells, cells.lines, 0)))):
             query = np.uint64(first)
             first += step
             x, y = entries[query, 0], entries[query, 1]
             if y == np.inf:
                 continue
-            total, waiting = _pair_in(grids, cells, query, np.int64(query) + 1, radius, queue, 0, found, total)
+            total, waiting = _pair_in(grids, cells, query, int(np.int64(query)) + 1, radius, queue, 0, found, total)
             own = home
             while own or waiting:
                 if waiting:
@@ -126,7 +126,7 @@ def _pair_in(
     limit, reach, last = radius * radius, radius * WIDER + TINY, len(found) - 2
     low, high = column_at(cells, x - reach), column_at(cells, x + reach) + 1
     for line in range(line_at(cells, y if after else y - reach), line_at(cells, y + reach) + 1):
-        entry = np.uint64(max(np.int64(start_of(starts, cells, line, low)), after))
+        entry = np.uint64(max(int(np.int64(start_of(starts, cells, line, low))), after))
         end = np.uint64(start_of(starts, cells, line, high))
         while entry < end:
             row, dx, dy = rows[entry], entries[entry, 0] - x, entries[entry, 1] - y
