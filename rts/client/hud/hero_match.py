@@ -95,7 +95,7 @@ def _kill(paint: Painter, space: Space, match: HeroMatch, death: HeroDeath) -> N
     if not (rect := space.highest(space.area.right - width, width, _FEED_LINE)):
         return
     paint.fill(rect, (*theme.SHADE, 215))
-    if match.session.seat in map(match.seat_of, (death.player, death.killer, *death.assists)):
+    if match.session.seat in [match.seat_of(player) for player in (death.player, death.killer, *death.assists)]:
         paint.outline(rect, theme.GOLD)
     square = Rect(0, rect.bottom + 1, _FEED_LINE - 2, _FEED_LINE - 2)
     y = rect.middle[1]
