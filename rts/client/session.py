@@ -9,6 +9,7 @@ import numpy as np
 
 from rts.api.errors import ScriptError
 from rts.client.battlefield.world_view import FogArrays
+from rts.client.control.lone_hero import awaits_lone_hero
 from rts.client.control.player_controller import PlayerController
 from rts.client.control.selection import Selection
 from rts.client.control.workers import send_to_gather
@@ -124,9 +125,8 @@ class Session(MatchPresenter):
         self.camera.zoom_by(bookmark.zoom / self.camera.zoom)
         self.camera.look_at(bookmark.centre)
         self.game_clock.paused = bookmark.paused
-        self._has_units = bool(
-            self.controller and self.controller.view.units
-        )  # so the camera does not go to a lone hero
+        # So that the camera does not go to a lone hero.
+        self._has_units = bool(self.controller and self.controller.view.units)
 
     def offer_surrender(self) -> None:
         self.dialog = "surrender"
@@ -316,7 +316,7 @@ class Session(MatchPresenter):
     def _greet_a_lone_hero(self, controller: PlayerController) -> None:
         """A player who has nothing else finds their hero selected, and in view, whenever it takes the field."""
         had_units = self._has_units
-        self._has_units = bool(controller.view.units)
+        self._has_units = bool(controller.view.units) and not awaits_lone_hero(controller.view)
         if controller.has_lone_hero and not had_units:
             controller.select_hero()
             self.camera.look_at(controller.units.position[0])

@@ -116,3 +116,19 @@ def test_the_camera_follows_a_hero_until_it_is_moved_by_hand(sit):
     player.session.camera.look_at((17, 10))
     player.wait(0.2)
     assert player.session.camera.centre.tolist() == [17, 10]
+
+
+def test_a_hero_with_summoned_units_is_still_a_lone_hero(sit):
+    game, hero, foe = duel("stormcaller")
+    cloud = game.spawn("storm_cloud", at=(8, 14), player="blue")
+    player = sit(game)
+    player.click(foe)
+    player.click((12, 4), "right")
+    player.wait(0.1)
+    assert hero.doing("move")
+    player.click(cloud)
+    assert player.session.controller.units.handle.tolist() == cloud.handle.tolist()
+    hero.kill()
+    player.wait(10, until=lambda: hero)
+    player.wait(0.1)
+    assert player.selected == {hero.handle[0]}

@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.api.events import Event
 from rts.api.view import View
+from rts.client.control.lone_hero import awaits_lone_hero, has_lone_hero
 from rts.client.render import Minimap
 from rts.content.diagnostics import CREDITS
 from rts.engine.constants import TICK_RATE
@@ -185,8 +186,7 @@ class Notices:
 
 def _is_lone_hero(view: View) -> bool:
     """Living or fallen."""
-    own = view.units
-    return bool(own.is_hero[0]) if len(own) == 1 else not own and bool(view.fallen_heroes)
+    return has_lone_hero(view) or awaits_lone_hero(view)
 
 
 def _first_new(places: Array, alerts: list[tuple[float, Array]], now: float, seconds: float) -> int | None:

@@ -8,6 +8,7 @@ from rts.api.units import Units
 from rts.api.view import View
 from rts.client.battlefield.visible_units import match
 from rts.client.control.building_row import BuildingRow
+from rts.client.control.lone_hero import has_lone_hero
 from rts.client.control.notices import Notices
 from rts.client.control.orders import Marching, Orders, Target, Verb
 from rts.client.control.selection import Selection
@@ -52,15 +53,15 @@ class PlayerController:
 
     @property
     def units(self) -> Units:
-        """The selected units that take this player's orders. A lone hero takes them whatever is selected."""
+        """The selected units that take this player's orders. With none, a lone hero takes them."""
         own = self.view.units
-        if self.has_lone_hero:
-            return own
-        return own[match(np.sort(self._selection.handles), own.handle)[1]] if len(self._selection.handles) else own[:0]
+        handles = self._selection.handles
+        selected = own[match(np.sort(handles), own.handle)[1]] if len(handles) else own[:0]
+        return own[own.is_hero] if not selected and self.has_lone_hero else selected
 
     @property
     def has_lone_hero(self) -> bool:
-        return len(own := self.view.units) == 1 and bool(own.is_hero[0])
+        return has_lone_hero(self.view)
 
     @property
     def wants_point(self) -> bool:

@@ -178,7 +178,9 @@ def _stats(session: Session, live: int) -> list[tuple[str, str]]:
         stats.append(("HITS", prefab.attack.targets.capitalize()))
     stats += [stat("EARNS", "income_rate", " / s"), stat("SUPPLY", "supply_provides"), stat("SIGHT", "vision_range")]
     if session.field.team in (None, units.team[live]):
-        stats += [stat("CARRYING", "worker_load"), stat("KILLS", "kills")]
+        stats.append(stat("CARRYING", "worker_load"))
+        if not prefab.hero:  # a hero's are on the scoreboard, which tells heroes from creeps
+            stats.append(stat("KILLS", "kills"))
     if prefab.attack:  # last, where it has room to run on
         bonuses = [name for name, factor in prefab.attack.bonus.items() if factor > 1]
         stats.append(("BONUS AGAINST", ", ".join(bonuses).capitalize()))
