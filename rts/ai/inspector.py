@@ -57,6 +57,11 @@ class Decision(NamedTuple):
     """Why nothing runs, where nothing does; and for a monster, its state."""
     state: str | None = None
 
+    def _repr_html_(self) -> str:
+        from rts.notebook.matches import decision_html
+
+        return decision_html(self)
+
 
 class Switch(NamedTuple):
     tick: int
@@ -106,6 +111,9 @@ class Inspector:
         for scheduler in self._schedulers:
             scheduler.listeners.remove(self._record)
         self._schedulers = []
+
+    def _repr_html_(self) -> str:
+        return self.decision._repr_html_()
 
     def __enter__(self) -> Self:
         return self

@@ -147,6 +147,11 @@ class AiReport:
         self._commanders = {name: Tally(scheduler) for name, scheduler in commanders.items()}
         self._brains = brains
 
+    def _repr_html_(self) -> str:
+        from rts.notebook.matches import ai_report_html
+
+        return ai_report_html(self)
+
     def as_data(self) -> list[AgentSummary]:
         """A table for each commander and brain that has had to decide."""
         tallies = [*self._commanders.items(), *((tally.title, tally) for tally in self._brains)]

@@ -176,6 +176,11 @@ class Selection(Status):
         names, counts = np.unique(self.prefab, return_counts=True)
         return f"<Units: {', '.join(f'{count} {name}' for name, count in zip(names, counts, strict=True)) or 'none'}>"
 
+    def _repr_html_(self) -> str:
+        from rts.notebook.matches import selection_html
+
+        return selection_html(self)
+
     # Choosing
 
     @property

@@ -60,6 +60,11 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
         makers = [kinds.tobytes() for kinds in world.catalog.makers]
         self._like = list(map(makers.index, makers))  # by item, the first that the same buildings offer
 
+    def _repr_png_(self) -> bytes:
+        from rts.notebook.matches import view_png
+
+        return view_png(self)
+
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self._world, self._player)
 

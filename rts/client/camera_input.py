@@ -2,7 +2,7 @@
 
 from rts.client.camera import Camera
 from rts.client.input_state import Button, InputState, Pixel
-from rts.client.render import Minimap
+from rts.client.render.minimap import Minimap
 
 _PIXELS_A_SECOND = 1100.0
 _EDGE = 5  # pixels

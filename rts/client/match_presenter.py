@@ -7,7 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from rts.client.battlefield.world_view import Battlefield, FogArrays
+from rts.client.battlefield.visible_units import FogArrays
+from rts.client.battlefield.world_view import Battlefield
 from rts.client.camera import Camera
 from rts.client.control.notices import Notices
 from rts.client.control.player_controller import PlayerController

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from rts.api.errors import ScriptError
-from rts.client.battlefield.world_view import FogArrays
+from rts.client.battlefield.visible_units import FogArrays
 from rts.client.control.lone_hero import awaits_lone_hero
 from rts.client.control.player_controller import PlayerController
 from rts.client.control.selection import Selection

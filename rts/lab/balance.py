@@ -40,6 +40,14 @@ class Balance:
     price_gap: float
     """The largest share by which the prices of two armies in a fight differed."""
 
+    def __repr__(self) -> str:
+        return f"<Balance: {len(self.mixes)} mixes>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import balance_html
+
+        return balance_html(self)
+
     @property
     def beats(self) -> Array:
         """(mixes, mixes): whether the first won most of their fights or, where they won as many, had more left."""

@@ -3,8 +3,7 @@
 import io
 import math
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -42,32 +41,42 @@ class _LineStyle(TypedDict):
 
 def draw(report: Duel | Tournament | Sweep | Tuning | Standings, path: str | Path, *, force: bool = False) -> None:
     """It replaces an earlier chart, but no other file unless `force` is given."""
-    with figure_in(path, force=force) as figure:
-        match report:
-            case Standings():
-                _standings(report, figure)
-            case Duel():
-                _duel(report, *figure.subplots(1, 2))
-            case Tournament():
-                _tournament(report, *figure.subplots(1, 2))
-            case Sweep():
-                _sweep(report, *figure.subplots(1, 2))
-            case Tuning():
-                _tuning(report, *figure.subplots(1, 2))
+    write(lambda figure: plot(report, figure), path, force=force)
 
 
-@contextmanager
-def figure_in(path: str | Path, *, force: bool = False) -> Iterator[Figure]:
+def plot(report: Duel | Tournament | Sweep | Tuning | Standings, figure: Figure) -> None:
+    match report:
+        case Standings():
+            _standings(report, figure)
+        case Duel():
+            _duel(report, *figure.subplots(1, 2))
+        case Tournament():
+            _tournament(report, *figure.subplots(1, 2))
+        case Sweep():
+            _sweep(report, *figure.subplots(1, 2))
+        case Tuning():
+            _tuning(report, *figure.subplots(1, 2))
+
+
+def write(fill: Callable[[Figure], None], path: str | Path, *, force: bool = False) -> None:
+    """Write the chart that `fill` plots."""
     path = Path(path)
-    file_format = formats.chart_format(path)
+    outputs.write(path, formats.CHART, _encoded(fill, formats.chart_format(path)), force=force)
+
+
+def png(fill: Callable[[Figure], None]) -> bytes:
+    return _encoded(fill, "png")
+
+
+def _encoded(fill: Callable[[Figure], None], file_format: str) -> bytes:
     fonts = [name for name in _FONTS if name in get_font_names()]  # each letter comes from the first that has it
     with matplotlib.rc_context(_STYLE | {"font.family": fonts}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure((11, 4.2), dpi=110, layout="constrained")
-        yield figure
+        fill(figure)
         picture = io.BytesIO()
         figure.savefig(picture, format=file_format)
-    outputs.write(path, formats.CHART, picture.getvalue(), force=force)
+    return picture.getvalue()
 
 
 def _standings(standings: Standings, figure: Figure) -> None:

@@ -20,6 +20,14 @@ class Duel(Series):
     """For each game, its replay if that was kept."""
     results_file: Path
 
+    def __repr__(self) -> str:
+        return f"<Duel: {self.a} against {self.b}, {self.wins[0]} to {self.wins[1]} in {self.games} games>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import duel_html
+
+        return duel_html(self)
+
     @property
     def games(self) -> int:
         return len(self.results)

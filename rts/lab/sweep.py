@@ -43,6 +43,14 @@ class Sweep:
     cells: list[Cell]
     results_file: Path
 
+    def __repr__(self) -> str:
+        return f"<Sweep: {len(self.cells)} cells of {', '.join(self.grid)}>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import sweep_html
+
+        return sweep_html(self)
+
     @property
     def counter_names(self) -> list[str]:
         return counters.names_in(cell.counters for cell in self.cells)

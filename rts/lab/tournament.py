@@ -26,6 +26,14 @@ class Tournament:
     """By the two commanders' positions, the lower first, and the map's."""
     results_file: Path
 
+    def __repr__(self) -> str:
+        return f"<Tournament, the best first: {', '.join(self.ratings)}>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import tournament_html
+
+        return tournament_html(self)
+
     def pair_scores(self, first: int, second: int) -> list[float]:
         """One commander's scores against another, on all the maps."""
         if first > second:

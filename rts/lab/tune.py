@@ -49,6 +49,14 @@ class Tuning:
     given: Mind | None = None
     """The original, as it was given."""
 
+    def __repr__(self) -> str:
+        return f"<Tuning: {self.commander} with {self.settings}>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import tuning_html
+
+        return tuning_html(self)
+
     @property
     def best(self) -> TomlTable:
         """The tuned commander or brain as a table, which will do wherever one is wanted."""

@@ -1,11 +1,11 @@
 """A match that Python code runs."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,10 +19,12 @@ from rts.api.selection import selection_of
 from rts.api.squads import Squad
 from rts.api.units import Units
 from rts.api.view import View
+from rts.content.to_json import clock
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_BITS
 from rts.engine.ecs.plain_data import Snapshot
 from rts.engine.ecs.system import System
+from rts.engine.ecs.table import Array
 from rts.match import interrupts
 from rts.match import state as match_state
 from rts.match.replay.recorder import Recorder
@@ -41,6 +43,8 @@ from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 
 TIME_LIMIT = 3600.0
 """The seconds at which a match with no window stops, unless it is told otherwise."""
+
+OverlayName = Literal["targets", "ranges", "threat", "strength", "value"]
 
 _OWN = " (script)"  # follows the name of a script's system, where a built-in one has the same
 
@@ -182,6 +186,31 @@ class Game(Scenario):
             }
             brains.append(BrainTally(brain, world.catalog.names, groups))
         return AiReport(minds, brains)
+
+    def render(
+        self,
+        player: str | None = None,
+        *,
+        size: int | tuple[int, int] = 768,
+        area: Sequence[float] | Units | None = None,
+        overlays: Iterable[OverlayName] | OverlayName = (),
+    ) -> Array:
+        """A picture, as (height, width, 3) bytes of RGB. It needs no display, and changes nothing in the match.
+
+        With a player, it shows only what that player's team knows, under its fog. `size` is the longer side in pixels,
+        or a width and a height. `area` is (left, top, right, bottom) in tiles, or a selection to frame.
+        """
+        from rts.client.picture import stills
+
+        return np.array(stills.of_game(self, player, size, area, overlays))
+
+    def __repr__(self) -> str:
+        return f"<Game: {self.world.scene.title} at {clock(self.time)}, with {len(self.world.units):,} units>"
+
+    def _repr_png_(self) -> bytes:
+        from rts.notebook.matches import game_png
+
+        return game_png(self)
 
     def snapshot(self) -> Snapshot:
         """All of the match's state, as plain data that shares nothing with it."""

@@ -16,6 +16,7 @@ BLUE, RED = (list(PLAYER_COLOURS).index(name) for name in ("blue", "red"))
 def render(display):
     import pyglet
 
+    import rts.client.render.minimap  # noqa: F401
     from rts.client import render
 
     window = pyglet.window.Window(WIDTH, HEIGHT)
@@ -31,7 +32,7 @@ def stage(render):
 class Stage:
     def __init__(self, render, tiles, viewport=(WIDTH, HEIGHT)):
         self.render = render
-        self.renderer = render.Renderer(tiles)
+        self.renderer = render.renderer.Renderer(tiles)
         self.camera = Camera(tiles.shape[::-1], viewport)
 
     def bodies(self, shape="tank", at=MIDDLE, facing=(1, 0), radius=0.7, colour=BLUE, **more):
@@ -163,7 +164,7 @@ def test_the_ground_goes_on_in_shadow_past_the_edge_and_follows_the_fog_there(st
 
 def test_a_gun_points_along_the_facing_and_a_building_stays_upright(stage):
     """A tank's muzzle is 1.58 radii ahead and its tracks 1 behind, in an outline of 0.065. Shadows fall southeast."""
-    from rts.client.render.sprites import UNIT_SCALE
+    from rts.client.render.sprite_rows import UNIT_SCALE
 
     for facing, shadow_ahead, shadow_behind in ((0, 1), 0.1, 0), ((-1, 0), 0, 0.07):
         offsets = stage.changes(stage.shot(), stage.shot(stage.bodies(facing=facing, radius=1))) - MIDDLE
@@ -276,7 +277,7 @@ def test_a_ghost_covers_its_footprint_in_green_or_red(stage, allowed, channel):
 
 
 def test_the_minimap_fits_its_rectangle_without_stretching(stage):
-    minimap = stage.render.Minimap(stage.renderer, (10, 20, 80, 80))
+    minimap = stage.render.minimap.Minimap(stage.renderer, (10, 20, 80, 80))
     assert_allclose(minimap.to_screen([(0, 0), (40, 30)]), [(10, 90), (90, 30)])
     assert_allclose(minimap.to_world([(30, 80), (500, -500)]), [(10, 5), (40, 30)])
     assert minimap.contains((10, 20))
@@ -322,7 +323,7 @@ def test_misshapen_arrays_are_refused_by_name(stage):
 
 def test_a_large_selection_has_rings_on_its_rim_only(display):
     from rts.client.render.bodies import Bodies, selection_marks
-    from rts.client.render.quads import View
+    from rts.client.render.rows import View
 
     view = View(0, 0, 40, 40, 0.05)
 

@@ -24,7 +24,7 @@ def icon(shape: str | int | Own, colour: Colour | int, pixels: int) -> Image.Ima
     picture = sprite(name)
     rgb = colour if isinstance(colour, tuple) else INDEXED_COLOURS[colour]
     if isinstance(name, Own) and name.is_picture:
-        stand = _tinted(sprite("plinth" if name.is_building else "ring").convert("RGBA"), rgb)
+        stand = tinted(sprite("plinth" if name.is_building else "ring").convert("RGBA"), rgb)
         return _framed(Image.alpha_composite(stand, picture.convert("RGBA")), pixels)
     if not (name.is_building if isinstance(name, Own) else IS_FIXED[SHAPES.index(name)]):
         # On the diagonal, the medic's cross would read as "cancel".
@@ -32,7 +32,7 @@ def icon(shape: str | int | Own, colour: Colour | int, pixels: int) -> Image.Ima
     picture = picture.convert("RGBA")
     if name == "turret":
         picture.alpha_composite(sprite("gun").rotate(_PORTRAIT_ANGLE, Image.Resampling.BILINEAR).convert("RGBA"))
-    return _framed(_tinted(picture, rgb), pixels)
+    return _framed(tinted(picture, rgb), pixels)
 
 
 def glyph(name: str, pixels: int) -> Image.Image:
@@ -53,7 +53,7 @@ def is_own(icon: str) -> bool:
 def _own_icon(icon: Own, pixels: int) -> Image.Image:
     """An icon has no owner, so the parts of a drawing that would have the owner's colour are white."""
     picture = sprite(icon).convert("RGBA")
-    return _framed(picture if icon.is_picture else _tinted(picture, WHITE), pixels)
+    return _framed(picture if icon.is_picture else tinted(picture, WHITE), pixels)
 
 
 def _framed(picture: Image.Image, pixels: int) -> Image.Image:
@@ -64,7 +64,7 @@ def _framed(picture: Image.Image, pixels: int) -> Image.Image:
     return picture.crop((x - half, y - half, x + half, y + half)).resize((pixels, pixels), Image.Resampling.LANCZOS)
 
 
-def _tinted(picture: Image.Image, colour: Colour) -> Image.Image:
+def tinted(picture: Image.Image, colour: Colour) -> Image.Image:
     """Replace magenta with a colour, as the sprite shader does."""
     rgba = np.array(picture, dtype=np.float32)
     mask = np.maximum(np.minimum(rgba[..., 0], rgba[..., 2]) - rgba[..., 1], 0)

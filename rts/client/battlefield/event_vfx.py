@@ -5,7 +5,7 @@ import numpy as np
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, match
 from rts.client.render import Effects
-from rts.client.render.quads import Spell
+from rts.client.render.rows import Spell
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.core.vectors import lengths

@@ -9,7 +9,7 @@ from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import VisibleUnits, some
 from rts.client.render import Effects, Overlay
 from rts.client.render.overlay import GREEN, RED, WHITE, YELLOW
-from rts.client.render.quads import Spell
+from rts.client.render.rows import Spell
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.match.frame import StatusFlag

@@ -9,9 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
+from rts.client.render import Bodies, Selected
 from rts.engine.ecs.table import Array
 from rts.match.frame import Frame, LastSeenRows, Missiles, StatusFlag
 from rts.sim.vision.fog_filter import sees
+
+FogArrays = tuple[Array, Array] | None
+"""Which tiles are visible, and which explored, each as (height, width). None is no fog."""
 
 NO_PROGRESS = NO_SHIELD = -1.0
 
@@ -76,6 +80,34 @@ def visible_to(team: int | None, frame: Frame, visuals: PrefabVisuals) -> Visibl
         rows = np.concatenate((rows, len(health) + np.arange(count)))
     rows = rows[now.handle[rows].argsort(kind="stable")]
     return VisibleUnits._make(column.take(rows, axis=0) for column in now)
+
+
+def bodies_of(visible_units: VisibleUnits, visuals: PrefabVisuals, team: int | None, selected: Array) -> Bodies:
+    """What to draw of them for a team. `selected` holds handles."""
+    marks = np.zeros(len(visible_units.handle), np.int8)
+    chosen = visible_units.rows_of(selected)
+    is_friend = team is None or visuals.team[visible_units.owner[chosen]] == team
+    sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
+    marks[chosen] = np.where(visible_units.owner[chosen] == visuals.nobody, Selected.NEUTRAL, sides)
+    full = visuals.amount[visible_units.kind]
+    return Bodies(
+        visible_units.position,
+        visible_units.facing,
+        visuals.radius[visible_units.kind],
+        visuals.shape[visible_units.kind],
+        visuals.colour[visible_units.owner],
+        health=visible_units.health,
+        built=visible_units.built,
+        progress=visible_units.progress,
+        fullness=np.divide(visible_units.amount, full, out=np.ones(len(full)), where=full > 0),
+        carrying=(visible_units.amount > 0) & (full == 0),
+        selected=marks,
+        remembered=visible_units.remembered,
+        flying=visuals.flying[visible_units.kind],
+        mana=np.where(visible_units.signs & StatusFlag.HAS_MANA.value, visible_units.mana, -1.0),
+        shield=visible_units.shield,
+        gun=visuals.gun[visible_units.kind],
+    )
 
 
 def missiles_over(visible: Array | None, missiles: Missiles) -> Missiles:

@@ -8,19 +8,17 @@ from rts.client.battlefield import defences, event_vfx, spells
 from rts.client.battlefield.event_vfx import unit_vectors
 from rts.client.battlefield.leaps import Leaps
 from rts.client.battlefield.prefab_visuals import PrefabVisuals
-from rts.client.battlefield.visible_units import VisibleUnits, match, missiles_over, visible_to
+from rts.client.battlefield.visible_units import FogArrays, VisibleUnits, bodies_of, match, missiles_over, visible_to
 from rts.client.camera import Camera
-from rts.client.render import Bodies, Minimap, Overlay, Projectile, Renderer, Selected
+from rts.client.render import Bodies, Overlay, Projectile
+from rts.client.render.bodies import SPRITE_ZOOM, Renderer
+from rts.client.render.minimap import Minimap
 from rts.client.render.quads import current_viewport, viewport
-from rts.client.render.renderer import SPRITE_ZOOM
 from rts.content.tile_map import TileMap
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.match.frame import NO_STUMPS, Frame, MatchInfo, Missiles, StatusFlag
+from rts.match.frame import NO_STUMPS, Frame, MatchInfo, Missiles
 from rts.sim.vision.fog_filter import Record, sees
-
-FogArrays = tuple[Array, Array] | None
-"""Which tiles are visible, and which explored, each as (height, width). None is no fog."""
 
 _FLASH_SECONDS = 0.14
 
@@ -152,7 +150,7 @@ class Battlefield:
     def _bodies_at(self, blend: float, selected: Array, *, is_close: bool) -> Bodies:
         """Only what changes between ticks is worked out for each frame. From afar, facing and flashes do not show."""
         if self._rest is None or not np.array_equal(selected, self._selected):
-            self._rest = self._bodies_at_rest(selected)
+            self._rest = bodies_of(self.visible_units, self.visuals, self.team, selected)
             self._selected = selected
             visible_units = self.visible_units
             before = self._before
@@ -168,34 +166,6 @@ class Battlefield:
         flash = np.clip(1 - (self.now - self._hit_at) / _FLASH_SECONDS, 0, 1)
         flash[self.visuals.is_building[self.visible_units.kind]] /= 3  # a building under fire would strobe
         return bodies.moved(facing=unit_vectors(self.visible_units.facing + self._turn * (blend - 1)), hit=flash)
-
-    def _bodies_at_rest(self, selected: Array) -> Bodies:
-        visible_units = self.visible_units
-        visuals = self.visuals
-        marks = np.zeros(len(visible_units.handle), np.int8)
-        chosen = visible_units.rows_of(selected)
-        is_friend = self.team is None or visuals.team[visible_units.owner[chosen]] == self.team
-        sides = np.where(is_friend, Selected.OWN, Selected.ENEMY)
-        marks[chosen] = np.where(visible_units.owner[chosen] == visuals.nobody, Selected.NEUTRAL, sides)
-        full = visuals.amount[visible_units.kind]
-        return Bodies(
-            visible_units.position,
-            visible_units.facing,
-            visuals.radius[visible_units.kind],
-            visuals.shape[visible_units.kind],
-            visuals.colour[visible_units.owner],
-            health=visible_units.health,
-            built=visible_units.built,
-            progress=visible_units.progress,
-            fullness=np.divide(visible_units.amount, full, out=np.ones(len(full)), where=full > 0),
-            carrying=(visible_units.amount > 0) & (full == 0),
-            selected=marks,
-            remembered=visible_units.remembered,
-            flying=visuals.flying[visible_units.kind],
-            mana=np.where(visible_units.signs & StatusFlag.HAS_MANA.value, visible_units.mana, -1.0),
-            shield=visible_units.shield,
-            gun=visuals.gun[visible_units.kind],
-        )
 
 
 def _change(old: Array, new: Array, rows: Array, found: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from rts.api.events import Event
 from rts.api.view import View
 from rts.client.control.lone_hero import awaits_lone_hero, has_lone_hero
-from rts.client.render import Minimap
+from rts.client.render.minimap import Minimap
 from rts.content.diagnostics import CREDITS
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array

@@ -9,7 +9,7 @@ from rts.client.battlefield.visible_units import some
 from rts.client.battlefield.world_view import Battlefield
 from rts.client.control.player_controller import MARKER_SECONDS, PlayerController
 from rts.client.render.overlay import BLUE, GREEN, RED, YELLOW, Overlay
-from rts.client.render.quads import Spell
+from rts.client.render.rows import Spell
 from rts.engine.ecs.table import Array
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.cloaking import cloaks

@@ -14,7 +14,7 @@ from rts.client.hud.theme import Ink, Rect
 from rts.client.input_state import InputState
 from rts.client.keymap import CTRL_WITH_CLICK
 from rts.client.match_presenter import MatchPresenter
-from rts.client.render.renderer import SPRITE_ZOOM
+from rts.client.render.bodies import SPRITE_ZOOM
 from rts.content.resources import resource_title
 from rts.engine.ecs.table import Array
 from rts.match.frame import StatusFlag

@@ -13,7 +13,8 @@ from rts.client.art.icons import is_own
 from rts.client.hud import text_layout, theme
 from rts.client.hud.theme import Ink, Rect
 from rts.client.input_state import Pixel
-from rts.client.render.quads import WIDTH, Quads, View, blending, current_viewport
+from rts.client.render.quads import Quads, blending, current_viewport
+from rts.client.render.rows import WIDTH, View
 from rts.client.render.textures import bind, texture
 
 _FIRST_SHEET, _LARGEST_SHEET = 2048, 8192  # texels a side

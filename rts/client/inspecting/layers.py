@@ -8,21 +8,16 @@ import math
 import numpy as np
 
 from rts.api.influence import InfluenceMap
-from rts.client.battlefield.visible_units import bodies_in, match, some
+from rts.client.battlefield.visible_units import bodies_in
+from rts.client.inspecting import overlays
 from rts.client.inspecting.flow import Flow
 from rts.client.inspecting.inspection import Inspection
-from rts.client.render.overlay import BLUE, RED, WHITE, YELLOW, Overlay
-from rts.engine.ecs.handles import NOBODY
+from rts.client.render.overlay import WHITE, Overlay
 from rts.engine.ecs.table import Array
 from rts.sim.core import public_handles
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.movement.modes import MOVING
-from rts.sim.orders.kinds import AI_LAYER, ATTACK_MOVE, MOVE, NO_ORDER, PLAYER_LAYER
 
-HEAT = {"threat": (255, 40, 30), "strength": (40, 130, 255), "value": (255, 214, 40)}
-
-_MOST_LINES = 500
-_MOST_CIRCLES = 40
 _ARROW_PIXELS = 34  # from one to the next, at least
 
 
@@ -51,8 +46,7 @@ class Layers:
         visible_units = session.field.visible_units
         area = session.camera.visible
         if inspection.influence and (influence := self.influence):
-            shares = np.sqrt(influence.grid / max(influence.grid.max(), 1e-9))
-            overlay.heat(shares, influence.cell, HEAT[inspection.influence])
+            overlays.draw_influence(overlay, influence, inspection.influence)
         if inspection.unit is not None and len(session.selection.handles) > 1:  # which of them it is
             at = visible_units.position[visible_units.rows_of(np.array([inspection.unit]))]
             overlay.arrows(at - (0, 2.2), at - (0, 0.8), WHITE)
@@ -68,32 +62,9 @@ class Layers:
         if "flow" in inspection.layers:
             self._draw_flow(overlay, confided if len(chosen) else confided[:0])
         if "ranges" in inspection.layers:
-            self._draw_ranges(overlay, some(rows[units.has_attack[rows] | (len(rows) == 1)], _MOST_CIRCLES))
+            overlays.draw_ranges(overlay, session.game.world, rows)
         if "targets" in inspection.layers:
-            self._draw_targets(overlay, some(confided, _MOST_LINES))
-
-    def _draw_targets(self, overlay: Overlay, rows: Array) -> None:
-        """Red to whom it shoots, yellow to whom it chases, and blue to where its brain sends it."""
-        units = self._session.game.world.units
-        visible_units = self._session.field.visible_units
-        layer = np.where(units.order_kind[rows, AI_LAYER] != NO_ORDER, AI_LAYER, PLAYER_LAYER)
-        kind = units.order_kind[rows, layer]
-        shot = units.attack_target[rows]
-        sought = np.where(kind != NO_ORDER, units.order_target[rows, layer], NOBODY)
-        for targets, colour in (np.where(sought != shot, sought, NOBODY), YELLOW), (shot, RED):
-            places, found = match(visible_units.handle, public_handles.of(self._session.game.world, targets))
-            overlay.arrows(units.position[rows[found]], visible_units.position[places[found]], colour)
-        sent = rows[(layer == AI_LAYER) & ((kind == MOVE) | (kind == ATTACK_MOVE))]
-        overlay.arrows(units.position[sent], units.order_point[sent, AI_LAYER], BLUE)
-
-    def _draw_ranges(self, overlay: Overlay, rows: Array) -> None:
-        """Weapons in red, and for one unit alone, its sight in white."""
-        units = self._session.game.world.units
-        if len(rows) == 1 and units.vision_range[rows[0]]:
-            overlay.circles(units.position[rows], units.vision_range[rows], WHITE)
-        for column in units.attack_range, units.attack_min_range:
-            if len(armed := rows[column[rows] > 0]):
-                overlay.circles(units.position[armed], column[armed] + units.radius[armed], RED, bold=True)
+            overlays.draw_targets(overlay, session.game.world, confided, visible_units)
 
     def _draw_flow(self, overlay: Overlay, rows: Array) -> None:
         """Draw the flow field towards the goal of the first unit that is moving."""

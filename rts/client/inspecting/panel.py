@@ -12,7 +12,8 @@ from rts.client.hud import theme, widgets
 from rts.client.hud.painter import Painter, Tip
 from rts.client.hud.theme import Ink, Rect
 from rts.client.inspecting.inspection import Inspection, Layer
-from rts.client.inspecting.layers import HEAT, Layers
+from rts.client.inspecting.layers import Layers
+from rts.client.inspecting.overlays import HEAT
 from rts.content.to_json import clock
 from rts.engine.constants import TICK_RATE
 from rts.sim.core import public_handles

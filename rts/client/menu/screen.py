@@ -28,7 +28,8 @@ from rts.client.menu.pages import (
 )
 from rts.client.menu.previews import Previews
 from rts.client.menu.skirmish import Skirmish
-from rts.client.render import Bodies, Renderer
+from rts.client.render import Bodies
+from rts.client.render.renderer import Renderer
 from rts.client.render.terrain import Terrain
 from rts.client.saves.save_folder import all_replays, all_saves, all_scenes
 from rts.client.screen import Screen

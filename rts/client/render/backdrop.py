@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglet import gl
 
-from rts.client.render.quads import View, current_viewport
+from rts.client.render.quads import current_viewport
+from rts.client.render.rows import View
 from rts.client.render.terrain import Terrain
 from rts.client.render.textures import Surface
 

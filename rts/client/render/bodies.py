@@ -8,8 +8,8 @@ import numpy as np
 
 from rts.client.art.atlas import BUILDING_REACH, IS_FIXED, IS_ORGANIC, IS_PICTURE, NO_GUN, SHAPES
 from rts.client.art.palette import CRYSTAL, HAZARD, VAPOUR
-from rts.client.render.quads import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
-from rts.client.render.sprites import (
+from rts.client.render.rows import ALPHA, EXTRA, KIND, NO_ROWS, PHASE, SIZE, TINT, A, B, Mark, Rows, View, rows
+from rts.client.render.sprite_rows import (
     CARGO,
     COCOON,
     GUN,
@@ -35,6 +35,9 @@ class Selected(IntEnum):
     ENEMY = 2
     NEUTRAL = 3
 
+
+SPRITE_ZOOM = 13.0  # pixels a tile; below it, bodies are plain marks with no bars
+LEAST_DOT = 2.6  # pixels
 
 _SELECTION_TINTS = np.array([(0, 0, 0, 0), (0.55, 1, 0.6, 0.75), (1, 0.3, 0.25, 1), (1, 0.9, 0.3, 1)], np.float32)
 _HEALTH_TINTS = np.array([(1, 0.26, 0.2, 1), (1, 0.82, 0.22, 1), (0.38, 0.95, 0.36, 1)], np.float32)  # by thirds

@@ -10,22 +10,8 @@ from numpy.typing import ArrayLike
 
 from rts.client.art import NEUTRAL
 from rts.client.art.atlas import IS_ORGANIC
-from rts.client.render.quads import (
-    ALPHA,
-    EXTRA,
-    PHASE,
-    SIZE,
-    TINT,
-    WIDTH,
-    A,
-    Effect,
-    Rows,
-    Spell,
-    View,
-    rows,
-    tint_of,
-)
-from rts.client.render.sprites import is_field, sprite_rows
+from rts.client.render.rows import ALPHA, EXTRA, PHASE, SIZE, TINT, WIDTH, A, Effect, Rows, Spell, View, rows, tint_of
+from rts.client.render.sprite_rows import is_field, sprite_rows
 
 MAX_FLASHES, MAX_REMAINS = 8192, 1024  # past these, the oldest give way
 REMAINS_SECONDS = 10.0

@@ -5,11 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from rts.client.render import ground
 from rts.client.render.textures import texture, upload
 
 FADE_SECONDS = 0.25
-
-_EXPLORED, _VISIBLE = 7, 8  # their sum, times the 16 that `soften` gives, fits in a byte
 
 
 class Fog:
@@ -27,7 +26,7 @@ class Fog:
         """Fade to this fog from the time `now`. With None, or the first time, show it at once."""
         if not visible.shape == explored.shape == self._shape:
             raise ValueError(f"Fog is {self._shape} like the map, not {visible.shape} and {explored.shape}.")
-        light = soften((explored | visible) * np.uint8(_EXPLORED) + visible * np.uint8(_VISIBLE))
+        light = ground.light(visible, explored)
         if not self.revision:
             self._light = np.full((*self._shape, 4), 255, np.uint8)
             now = None
@@ -44,15 +43,6 @@ class Fog:
         """How far the last change has got, from 0 to 1. If the clock was wound back, it is complete."""
         part = (now - self._since) / FADE_SECONDS
         return part if 0 <= part < 1 else 1.0
-
-
-def soften(values: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Blur with weights 1, 2, 1 each way. The result is 16 times as large."""
-    padded = np.pad(values, 1, mode="edge")
-    down = padded[1:] + padded[:-1]
-    down = down[1:] + down[:-1]
-    across = down[:, 1:] + down[:, :-1]
-    return across[:, 1:] + across[:, :-1]
 
 
 def _strips(tiles: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pyglet.image import Texture
 
-from rts.client.render.quads import Quads, Rows, View, blending, current_viewport, rows, viewport
+from rts.client.render.quads import Quads, blending, current_viewport, viewport
+from rts.client.render.rows import Rows, View, rows
 from rts.client.render.textures import bind, texture
 from rts.content.map_art import GridLayer, MapArt, StampLayer
 

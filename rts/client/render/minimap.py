@@ -6,21 +6,9 @@ from numpy.typing import ArrayLike, NDArray
 from rts.client.camera import Camera
 from rts.client.render.bodies import Bodies, dots
 from rts.client.render.effects import Ring
-from rts.client.render.quads import (
-    ALPHA,
-    KIND,
-    PHASE,
-    SIZE,
-    A,
-    Mark,
-    Rows,
-    View,
-    blending,
-    current_viewport,
-    rows,
-    viewport,
-)
+from rts.client.render.quads import blending, current_viewport, viewport
 from rts.client.render.renderer import Renderer
+from rts.client.render.rows import ALPHA, KIND, PHASE, SIZE, A, Mark, Rows, View, rows
 from rts.client.render.textures import Surface
 
 PING_SECONDS = 3.0

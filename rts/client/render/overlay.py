@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rts.client.render.effects import ACID_TINT
-from rts.client.render.quads import NO_ROWS, SIZE, TINT, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
-from rts.client.render.sprites import GUN, TURRET, sprite_rows
+from rts.client.render.rows import NO_ROWS, SIZE, TINT, A, B, Effect, Mark, Rows, Spell, View, rows, tint_of
+from rts.client.render.sprite_rows import GUN, TURRET, sprite_rows
 
 GREEN = (102, 255, 115)
 RED = (255, 70, 56)

@@ -10,18 +10,15 @@ from pyglet.image import Texture
 from rts.client.art.atlas import Own
 from rts.client.camera import Camera
 from rts.client.render.backdrop import Backdrop
-from rts.client.render.bodies import Bodies, MovingDots, bars, selection_marks, sprite_layers
+from rts.client.render.bodies import LEAST_DOT, SPRITE_ZOOM, Bodies, MovingDots, bars, selection_marks, sprite_layers
 from rts.client.render.effects import Effects
 from rts.client.render.overlay import Overlay
-from rts.client.render.quads import Effect, Mark, Quads, Rows, Spell, View, blending
+from rts.client.render.quads import Quads, blending
+from rts.client.render.rows import Effect, Mark, Rows, Spell, View
 from rts.client.render.sprites import Sprites
 from rts.client.render.terrain import Terrain
 from rts.client.render.textures import texture, upload
 from rts.content.map_art import MapArt
-
-SPRITE_ZOOM = 13.0  # pixels a tile; below it, bodies are plain marks with no bars
-
-_LEAST_DOT = 2.6  # pixels
 
 
 class Renderer:
@@ -94,7 +91,7 @@ class Renderer:
                 self._sprites.draw(layers.flyers, view)
             else:
                 self.marks.draw(selection_marks(bodies, view), view)
-                self.marks.draw(self._dots.of(bodies, view, _LEAST_DOT), view)
+                self.marks.draw(self._dots.of(bodies, view, LEAST_DOT), view)
             self._flames.draw(np.concatenate((flames, projectiles)), view)
             if len(spells := np.concatenate((*overlay.signs, spells))):
                 self._spells.draw(spells, view)

@@ -6,23 +6,20 @@ slot (i, j) modulo its size. Drawing then reads one texel of ground and one of f
 """
 
 import math
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rts.client.render.fog import Fog, soften
+from rts.client.render import ground
+from rts.client.render.fog import Fog
 from rts.client.render.map_art import ArtPainter
-from rts.client.render.quads import Quads, View, current_viewport, rows
+from rts.client.render.quads import Quads, current_viewport
+from rts.client.render.rows import View, rows
 from rts.client.render.textures import Surface, bind, texture
 from rts.content.map_art import MapArt
-from rts.content.tile_map import MAX_HEIGHT, find_cliffs
 
 _CHUNK = 64  # texels
 _MAX_DENSITY = math.sqrt(2)  # texels a pixel; the cache's scale is the power of two nearest to the zoom
-_NOISE_SIZE = 256
-_RAMP_SPAN = 9  # tiles
-_SLOPE_BLUR = 2.5  # tiles
 _MARGIN = 12  # tiles past the map's edge, over which its ground fades out
 
 
@@ -38,7 +35,7 @@ class Terrain:
         self._art: ArtPainter | None = None
         self._painter = Quads("chunk", "paint", MARGIN=_MARGIN)
         self._screen = Quads("ground", "ground")
-        self._noise = texture(_noise(), repeat=True)
+        self._noise = texture(ground.noise(), repeat=True)
         self._cache = Surface(_CHUNK, _CHUNK, repeat=True)
         self._held = np.full((1, 1, 3), np.nan)  # for each slot: the chunk's column, row and scale
         self.size = (0, 0)
@@ -51,17 +48,14 @@ class Terrain:
         """Show other ground. A map of a new size starts without fog."""
         if tiles.ndim != 2 or tiles.dtype != np.uint8 or not tiles.size:
             raise ValueError(f"Terrain is a (height, width) uint8 array, not {tiles.dtype} {tiles.shape}.")
-        rock, water, trees, dirt, marsh, brush = (
-            np.logical_or.reduce([tiles == letter for letter in letters]).view(np.uint8)
-            for letters in (b"@O", b"W", b"T", b"G", b"S", b"B")
-        )
+        rock, water, trees, dirt, marsh, brush = ground.covers(tiles)
         self._cover = texture(np.stack((rock, water, trees, dirt), axis=-1) * np.uint8(255))
-        inland = [soften(soften(each) - each) for each in (rock, water, trees)]
+        inland = [ground.inland(each) for each in (rock, water, trees)]
         self._depth = texture(np.stack((*inland, marsh * np.uint8(255)), axis=-1))
         self._brush = texture(np.stack((brush * np.uint8(255),) * 4, axis=-1))
-        self._relief = texture(_relief(np.zeros_like(tiles) if heights is None else heights))
+        self._relief = texture(ground.relief(np.zeros_like(tiles) if heights is None else heights))
         self._top = 0.0 if heights is None else float(np.ptp(heights))
-        self._is_obstacle = (rock | trees).view(bool) | (heights is not None and find_cliffs(heights))
+        self._is_obstacle = ground.obstacles(tiles, heights)
         if art is not (self._art and self._art.art):
             self._art = ArtPainter(art) if art else None
         if self._art:
@@ -73,11 +67,10 @@ class Terrain:
             self.fog = Fog(self.size)
 
     def with_faces(self, lit: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """Some tiles, and the rock, trees and cliffs beside them. Line of sight stops just short of those."""
+        """Some tiles, and the rock, trees and cliffs beside them."""
         if lit.shape != self._is_obstacle.shape:
             return lit  # the fog will refuse it
-        around = np.pad(lit, 1)
-        return lit | self._is_obstacle & (around[:-2, 1:-1] | around[2:, 1:-1] | around[1:-1, :-2] | around[1:-1, 2:])
+        return ground.with_faces(lit, self._is_obstacle)
 
     def draw(self, view: View, areas: NDArray[np.float64], now: float) -> None:
         """Draw (n, 4) rectangles of a view that fills the viewport, with its top row first."""
@@ -160,38 +153,3 @@ class Terrain:
         )
         if self._art:
             self._art.paint(areas, targets)
-
-
-def _relief(heights: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """For each tile: its height above the map's lowest, whether it is a cliff, whether it is a ramp, and its slope.
-
-    A tile is drawn as a ramp when there is both lower and higher ground near it. The slope is the height blurred,
-    as a share of the greatest, and a ramp's steps follow its contours.
-    """
-    if not heights.any():
-        return np.zeros((1, 1, 4), np.uint8)
-    from scipy import ndimage
-
-    raised = (heights - heights.min()) * np.uint8(255 // MAX_HEIGHT)
-    is_cliff = find_cliffs(heights)
-    lowest, highest = ndimage.minimum_filter(heights, _RAMP_SPAN), ndimage.maximum_filter(heights, _RAMP_SPAN)
-    is_ramp = (lowest < heights) & (heights < highest) & ~is_cliff
-    slope = (
-        ndimage.gaussian_filter(raised * np.float32(255 / max(raised.max(), 1)), _SLOPE_BLUR).round().astype(np.uint8)
-    )
-    channels = raised, is_cliff * np.uint8(255), is_ramp * np.uint8(255), slope
-    return np.stack(channels, axis=-1)
-
-
-@cache
-def _noise() -> NDArray[np.uint8]:
-    """Four channels of noise that tile: two of clouds, then two of finer blobs."""
-    frequency = np.hypot(np.fft.fftfreq(_NOISE_SIZE)[:, None], np.fft.rfftfreq(_NOISE_SIZE)) * _NOISE_SIZE
-    clouds = np.exp(-frequency / 50) / (frequency + 4) ** 1.3
-    blobs = np.exp(-((frequency / 36) ** 2))
-    spectrum = np.stack((clouds, clouds, blobs, blobs)).astype(np.float32)
-    spectrum[:, 0, 0] = 0
-    angles = np.random.default_rng(1).random(spectrum.shape, np.float32) * np.float32(math.tau)
-    noise = np.fft.irfft2(spectrum * (np.cos(angles) + 1j * np.sin(angles)))
-    noise *= 42 / noise.std(axis=(1, 2), keepdims=True)
-    return np.clip(noise + 128, 0, 255).astype(np.uint8).transpose(1, 2, 0)

@@ -1,6 +1,6 @@
 """A replay being watched: which tick is shown, and with which player's fog."""
 
-from rts.client.battlefield.world_view import FogArrays
+from rts.client.battlefield.visible_units import FogArrays
 from rts.client.game_clock import SPEEDS
 from rts.client.match_presenter import MatchPresenter
 from rts.content.outputs import FileError

@@ -43,6 +43,14 @@ class Standings:
                 old = self.earlier.times.get(_identity(row))
                 row |= {"old_ms": old, "over_old": row["total_ms"] / old if old and row["total_ms"] else None}
 
+    def __repr__(self) -> str:
+        return f"<Standings: {len(self.rows)} rows>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import standings_html
+
+        return standings_html(self)
+
     def overall(self) -> list[Row]:
         """Each index that has a rank, best first: its wins, and the geometric mean of its time over the winner's.
 

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
+from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from rts.lab.charts import BLUE, GREY, ORANGE, band, figure_in
+from rts.lab.charts import BLUE, GREY, ORANGE, band, write
 from rts.lab.waves.preview import Preview
 
 _MOST_KINDS = 9
@@ -17,18 +18,21 @@ _MOST_ROUTES = 200
 
 
 def draw(preview: Preview, path: str | Path, *, force: bool = False) -> None:
-    with figure_in(path, force=force) as figure:
-        figure.set_size_inches(12, 7)
-        figure.suptitle(preview.scene.title)
-        panels = [_make_up, _strength, _survival if preview.games else _times]
-        axes = figure.subplot_mosaic([[str(row), "map"] for row in range(3)], width_ratios=(3, 2))
-        numbers = [row.wave for row in preview.rows]
-        for row, panel in enumerate(panels):
-            panel(axes[str(row)], preview, numbers)
-            axes[str(row)].set_xlim(0.4, len(numbers) + 0.6)
-            axes[str(row)].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-        axes["2"].set_xlabel("wave")
-        _routes(axes["map"], preview)
+    write(lambda figure: plot(preview, figure), path, force=force)
+
+
+def plot(preview: Preview, figure: Figure) -> None:
+    figure.set_size_inches(12, 7)
+    figure.suptitle(preview.scene.title)
+    panels = [_make_up, _strength, _survival if preview.games else _times]
+    axes = figure.subplot_mosaic([[str(row), "map"] for row in range(3)], width_ratios=(3, 2))
+    numbers = [row.wave for row in preview.rows]
+    for row, panel in enumerate(panels):
+        panel(axes[str(row)], preview, numbers)
+        axes[str(row)].set_xlim(0.4, len(numbers) + 0.6)
+        axes[str(row)].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes["2"].set_xlabel("wave")
+    _routes(axes["map"], preview)
 
 
 def _make_up(axes: Axes, preview: Preview, numbers: list[int]) -> None:

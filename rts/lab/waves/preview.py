@@ -84,6 +84,11 @@ class Preview:
     def __repr__(self) -> str:
         return f"<Preview: {len(self.rows)} waves of {self.scene.title}>"
 
+    def _repr_html_(self) -> str:
+        from rts.notebook.reports import preview_html
+
+        return preview_html(self)
+
     def paths(self) -> list[tuple[Array, list[int]]]:
         """Each march as (n, 2) points along its shortest way over the terrain, with its waves."""
         terrain = Terrain(self.scene.layout.open)

@@ -1,7 +1,7 @@
 """Reading a replay."""
 
 import bisect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from rts.api import arguments
 from rts.api.scenario import Objective
 from rts.content.diagnostics import CREDITS
 from rts.content.map_art import MapArt
@@ -18,6 +19,7 @@ from rts.content.outputs import FileError
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS
 from rts.content.tile_map import BLOCKED_LETTERS, MAX_HEIGHT, MAX_SIDE, OPEN_LETTERS
+from rts.content.to_json import clock
 from rts.content.validation import LARGEST_NUMBER
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
@@ -94,6 +96,29 @@ class Replay:
         """`match_info`, with the map as it was at a tick."""
         then = self._match_infos[self._segment_at(tick)]
         return replace(self.match_info, tiles=then.tiles, heights=then.heights, art=then.art)
+
+    def render(
+        self,
+        tick: int,
+        player: str | None = None,
+        *,
+        size: int | tuple[int, int] = 768,
+        area: Sequence[float] | None = None,
+    ) -> Array:
+        """A picture of a tick, as `Game.render` gives."""
+        from rts.client.picture import stills
+
+        if not self.first_tick <= arguments.whole(tick, "the tick") <= self.last_tick:
+            raise self._no_such_tick(tick)
+        return np.array(stills.of_replay(self, tick, player, size, area))
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self.match_info.title}, {clock(self.seconds)} long>"
+
+    def _repr_html_(self) -> str:
+        from rts.notebook.matches import replay_html
+
+        return replay_html(self)
 
     # The track
 
@@ -201,9 +226,7 @@ class Replay:
         If changed rules or scripts no longer lead there, the error says so.
         """
         if not self.first_tick <= tick <= self.last_tick:
-            raise ValueError(
-                f"this replay runs from tick {self.first_tick} to {self.last_tick}, so it has no tick {tick}"
-            )
+            raise self._no_such_tick(tick)
         game = self._rerun(self._segment_at(tick)).game_at(tick, tick if since is None else min(since, tick), prepare)
         return game if humans is None else game.fork(humans=humans)
 
@@ -219,6 +242,9 @@ class Replay:
             if not verdict:
                 break
         return replace(verdict, checks=checks)
+
+    def _no_such_tick(self, tick: int) -> ValueError:
+        return ValueError(f"this replay runs from tick {self.first_tick} to {self.last_tick}, so it has no tick {tick}")
 
     def _rerun(self, segment: int) -> Resimulation:
         first = sum(len(log.spans) for log in self._logs[:segment])
