@@ -195,9 +195,23 @@ def maps(sit: Sit) -> Image.Image:
     return sheet
 
 
+def render(sit: Sit) -> Image.Image:
+    """Three pictures by `game.render`, side by side."""
+    game = skirmish_to_stage()
+    send(game, "blue", UNION, (37, 50), (52, 36))
+    send(game, "red", SWARM, (51, 37), (36, 52))
+    game.run(3.2)
+    views = [
+        game.render(size=SIZE[0] // 3),
+        game.render("blue", size=SIZE[0] // 3, overlays="threat"),
+        game.render(size=SIZE[0] // 3, area=(35, 35, 53, 53), overlays="targets"),
+    ]
+    return Image.fromarray(np.hstack(views))
+
+
 PICTURES = {
     take.__name__: take
-    for take in (menu, skirmish, ramp, swarm, maze, survival, heroes, inspector, sandbox, viewer, maps)
+    for take in (menu, skirmish, ramp, swarm, maze, survival, heroes, inspector, sandbox, viewer, maps, render)
 }
 
 

@@ -1,6 +1,7 @@
 """The window. Only this package imports pyglet.
 
 art, render, camera    pictures, and drawing them from plain arrays
+picture                a match as a still or a GIF, with no display
 sound                  what is heard, and playing it
 battlefield            a match as one team sees it, from frames and event records; it knows no `Game`
 settings, keymap       what the person has chosen, and which key does what

@@ -128,7 +128,7 @@ class Objects:
             return self._seat_mind(value, keys, location)
         if keys and keys[-1] == "brain" and isinstance(value, type):
             value = [PLAIN_BRAIN, value]
-        if keys and keys[-1] in ("brain", "director") and _lists_a_class(value):
+        if keys and keys[-1] in ("brain", "director") and isinstance(value, list | tuple):
             value = {"behaviours": value}
         return self._copy(value, keys, location, used)
 
@@ -137,7 +137,7 @@ class Objects:
         if is_code(value):
             return self.add(value)
         used: list[str] = []
-        mind = self._copy({"behaviours": value} if _lists_a_class(value) else value, keys, location, used)
+        mind = self._copy({"behaviours": value} if isinstance(value, list | tuple) else value, keys, location, used)
         if used and isinstance(mind, dict) and isinstance(listed := mind.get("scripts", []), list):
             mind["scripts"] = [*listed, *used]
         return mind
@@ -181,10 +181,6 @@ class Objects:
             return code.key
         is_an_effect = isinstance(code, type) and issubclass(code, self._effect)
         return snake_case(name_of(code)) if is_an_effect else name_of(code)
-
-
-def _lists_a_class(value: object) -> bool:
-    return isinstance(value, list | tuple) and any(map(is_code, value))
 
 
 def _digest_of(code: Code) -> str:

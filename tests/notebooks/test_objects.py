@@ -120,6 +120,12 @@ def test_a_class_is_a_brain(overrides):
     assert game.view("red").units.center[1] < 9
 
 
+@pytest.mark.parametrize("key", ["players.red.brain", "prefabs.ranger.brain"])
+def test_a_list_of_behaviours_needs_no_class(key):
+    game = rts.load(ARENA, overrides={key: ["kite", "engage"]})
+    assert list(game.weights(game.view("red").units)) == ["kite", "engage"]
+
+
 def test_a_class_plays_as_it_does_from_a_file(tmp_path):
     source = "import rts\nclass Go(rts.Behaviour):\n  def get_weight(self, me): return 1\n  def execute(self, me): me.units.move((9, 9))"  # noqa: E501
     (tmp_path / "go.py").write_text(source)

@@ -11,9 +11,10 @@ from rts.client.battlefield.prefab_visuals import PrefabVisuals
 from rts.client.battlefield.visible_units import FogArrays, VisibleUnits, bodies_of, match, missiles_over, visible_to
 from rts.client.camera import Camera
 from rts.client.render import Bodies, Overlay, Projectile
-from rts.client.render.bodies import SPRITE_ZOOM, Renderer
+from rts.client.render.bodies import SPRITE_ZOOM
 from rts.client.render.minimap import Minimap
 from rts.client.render.quads import current_viewport, viewport
+from rts.client.render.renderer import Renderer
 from rts.content.tile_map import TileMap
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array

@@ -1,5 +1,7 @@
 """The ground, in the colours of `paint.frag.glsl` and with less of its detail. Light comes from the top left."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
@@ -10,7 +12,7 @@ from rts.client.render.rows import View
 from rts.content.tile_map import MAX_HEIGHT
 from rts.engine.ecs.table import Array
 
-Plane = NDArray[np.float32]
+Plane = NDArray[np.floating[Any]]
 """A value for each pixel, or three planes of colour."""
 
 _STRIP = 65_536  # pixels that are painted at once, which keeps the planes small
