@@ -245,7 +245,7 @@ def test_a_flood_of_effects_keeps_only_the_newest(render):
     ring = render.effects.Ring(8)
     points = np.arange(60).reshape(-1, 2)
     for batch in points[:5], points[:0], points[5:27], points[27:]:
-        ring.add(render.quads.rows(batch), batch[:, 0] / 100, 1)
+        ring.add(render.rows.rows(batch), batch[:, 0] / 100, 1)
     assert sorted(ring.playing(0.9)[:, 0]) == list(points[-8:, 0])
 
 

@@ -55,6 +55,12 @@ def test_flipped_tiles_of_an_outside_tileset_with_margins_and_spacing_at_any_sca
     assert np.abs(painted(file, 1) - expected.reshape(6, TILE, 8, TILE, 3).mean(axis=(1, 3))).max() <= 2
 
 
+def test_a_picture_with_no_display_shows_the_tiles_too(file):
+    write_map(file, tiles("Ground", GIDS))
+    game = rts.load({"map": {"file": file}, "players": {"blue": {}}})
+    assert np.abs(game.render(size=8 * TILE) - picture_of(GIDS)).max() <= 1
+
+
 def test_groups_pass_on_their_offset_opacity_tint_and_hiding(file, painted):
     one = np.zeros((6, 8), int)
     one[1, 1] = 5
