@@ -29,6 +29,11 @@ def shipped_scenes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SCENES.glob("*.toml")) if "." not in path.stem}
 
 
+def named_scenes() -> dict[str, Path]:
+    """Every scene that a name alone finds: the shipped games, and the small battles for learners."""
+    return shipped_scenes() | {path.stem: path for path in sorted(SCENES.glob("smax/*.toml"))}
+
+
 def shipped_maps() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SCENES.glob("maps/*.toml"))}
 

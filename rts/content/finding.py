@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, SourceLocation, nearest, unknown
-from rts.content.files import read_toml, shipped_commanders, shipped_scenes
+from rts.content.files import named_scenes, read_toml, shipped_commanders
 from rts.content.objects import SceneSource
 from rts.content.outputs import FileError
 from rts.content.packs import entries_of, is_pack, unpacked
@@ -18,7 +18,7 @@ _SCENE_KEYS = {"map", "players", "units", "title", "waves", "opening"}
 
 def find_scene(name: str | Path, folder: Path = Path()) -> Path:
     """The file of a scene. A path is taken from `folder`, and a packed mod is unpacked first."""
-    shipped = shipped_scenes()
+    shipped = named_scenes()
     if isinstance(name, str) and name in shipped:
         return shipped[name]
     path = folder / name
@@ -89,6 +89,6 @@ def is_scene(table: dict[str, object], folder: Path) -> bool:
 def _names_a_scene(name: str, path: Path, table: dict[str, object]) -> bool:
     if name in shipped_commanders():  # `classic` is also a scene, and a commander's keys are mostly tables
         has_scene_keys = "prefabs" in table or any(isinstance(value, bool) for value in table.values())
-        return name in shipped_scenes() and has_scene_keys
-    is_like_a_scenes = nearest(name, [*shipped_scenes(), *shipped_commanders()]) in shipped_scenes()
+        return name in named_scenes() and has_scene_keys
+    is_like_a_scenes = nearest(name, [*named_scenes(), *shipped_commanders()]) in named_scenes()
     return is_like_a_scenes or os.path.isdir(path) or is_pack(path)

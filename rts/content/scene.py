@@ -198,7 +198,7 @@ class Scene:
         """Whether it was read from a file that the user edits, and not from a shipped one, a packed mod or a save."""
         folder = self.file.resolve().parent
         is_packed = folder.is_relative_to(unpacked_folder().resolve())
-        return bool(self.sources) and folder != SCENES.resolve() and not is_packed
+        return bool(self.sources) and not folder.is_relative_to(SCENES.resolve()) and not is_packed
 
     def location_of(self, *keys: str | int) -> SourceLocation:
         """Where a key was written: in the scene's own file, or in one that it extends."""

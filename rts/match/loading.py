@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rts.api import arguments
 from rts.content.diagnostics import ContentError, Diagnostic, quote
-from rts.content.files import is_named_as_stored, shipped_scenes
+from rts.content.files import is_named_as_stored, named_scenes
 from rts.content.finding import find_source
 from rts.content.importing import ScriptFile
 from rts.content.objects import SceneSource, scene_name
@@ -58,7 +58,7 @@ def is_stored(source: SceneSource) -> bool:
     if isinstance(source, Mapping):
         return False
     path = Path(source)
-    return is_named_as_stored(path) or (container.kind_of(path) is not None and source not in shipped_scenes())
+    return is_named_as_stored(path) or (container.kind_of(path) is not None and source not in named_scenes())
 
 
 def resume(

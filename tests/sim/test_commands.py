@@ -73,7 +73,7 @@ def test_no_command_is_accepted_for_anothers_unit_or_in_anothers_name(game):
 def test_a_scenarios_power_is_refused_even_for_the_players_own_units(game):
     mine = game.view("blue").workers.handle
     for name in COMMANDS.keys() - FOR_PLAYERS:
-        for issuer in (BLUE,) if name == "write" else (BLUE, OWN_BRAIN):
+        for issuer in (BLUE,) if name in ("write", "set_wishes") else (BLUE, OWN_BRAIN):
             assert_refused_everywhere(game, record_of(game, issuer, name, handles=mine, player=0))
 
 

@@ -42,6 +42,10 @@ class Directory:
         twin._used = self._used
         return twin
 
+    @property
+    def is_unused(self) -> bool:
+        return self._used == 1
+
     def links(self, side_table: int) -> Array:
         """A copy of the links to one side table, by the main table's rows."""
         return self._links[side_table].take(self.entries())

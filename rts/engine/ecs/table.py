@@ -255,6 +255,23 @@ class Table:
         self._find_rows()
         self.invalidate()
 
+    def copy_from(self, other: "Table") -> None:
+        """Take on the rows of a table that has the same columns. It is `restore(other.snapshot())`, but quicker."""
+        self.births = other.births
+        if not self.size and not other.size:
+            return
+        if not other.size:
+            self.row_of.fill(-1)
+        elif len(self.row_of) == len(other.row_of) and other._directory.is_unused:
+            self._storage.words[:] = other._storage.words
+            self._storage.flags[:] = other._storage.flags
+            self.row_of[:] = other.row_of
+        else:
+            self.restore(other.snapshot())
+        self._resize(other.size)
+        self.spawn_order = other.spawn_order.copy()
+        self.invalidate()
+
     def _find_rows(self) -> None:
         self.row_of.fill(-1)
         self.row_of[self.handle & SLOT_MASK] = np.arange(self.size)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation, quote
-from rts.content.files import shipped_scenes
+from rts.content.files import named_scenes
 from rts.lab.spatial import points, workloads
 from rts.lab.spatial.cases import METHODS, MOST_FOUND, UNBOUNDED, Case
 from rts.lab.spatial.workloads import GENERATORS, Workload
@@ -139,7 +139,7 @@ def names(values: Iterable[str], kind: str, known: Collection[str], diagnostics:
 
 def is_source(value: str | Path) -> bool:
     """Whether a workload's name is that of a file or a scene."""
-    return _canonical_name(value) not in GENERATORS and (value in shipped_scenes() or bool(Path(value).suffix))
+    return _canonical_name(value) not in GENERATORS and (value in named_scenes() or bool(Path(value).suffix))
 
 
 def read_all(
@@ -156,7 +156,7 @@ def read_all(
             if isinstance(source, str | Path):
                 name = Path(source).name
                 values = points.read(source, seconds)
-                name = f"scene {name}" if source in shipped_scenes() else str(source) if name in found else name
+                name = f"scene {name}" if source in named_scenes() else str(source) if name in found else name
             else:
                 name = f"points {len(found) + 1}"
                 values = points.checked(source, name)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import ContentError, Diagnostic, quote
-from rts.content.files import shipped_scenes
+from rts.content.files import named_scenes
 from rts.spatial.arrays import MAX_COORDINATE, Floats, as_points
 
 MOST_POINTS = 5_000_000
@@ -46,7 +46,7 @@ def read(source: str | Path, seconds: float | None = None) -> Floats:
 def is_a_match(source: object) -> bool:
     if not isinstance(source, str | Path):
         return False
-    return Path(source).suffix.lower() in (".toml", ".save", ".replay") or source in shipped_scenes()
+    return Path(source).suffix.lower() in (".toml", ".save", ".replay") or source in named_scenes()
 
 
 def checked(values: ArrayLike, name: str) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any
 from rts.content import outputs
 from rts.content.diagnostics import CREDITS, ContentError, Diagnostics, SourceLocation
 from rts.content.extending import SceneFile, add_to_library, inherited_from, lineage, without_inherited
-from rts.content.files import read_text, read_toml, shipped_commanders, shipped_maps, shipped_scenes
+from rts.content.files import named_scenes, read_text, read_toml, shipped_commanders, shipped_maps
 from rts.content.maps import names_tiled_map, painted_over
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
@@ -90,7 +90,7 @@ def _own_part(table: dict[str, Any], inherited: dict[str, Any]) -> dict[str, Any
 def _parents_name(name: str, parent: SceneFile, scene: Scene, folder: Path) -> str:
     """What `extends` has to say in a folder. A parent that lies in the scene's own folder is copied there."""
     home = scene.file.resolve().parent
-    if name in shipped_scenes() or folder.resolve() == home or parent.path.resolve().is_relative_to(home):
+    if name in named_scenes() or folder.resolve() == home or parent.path.resolve().is_relative_to(home):
         return name
     return (home / name).resolve().as_posix()
 

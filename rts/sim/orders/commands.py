@@ -6,12 +6,13 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import instants
 from rts.sim.core import events, nearby
 from rts.sim.core.authority import Authority
-from rts.sim.core.commands import command, rows_with
+from rts.sim.core.commands import command, rows_with, scenario_power
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.morphing import packing
 from rts.sim.movement import formations
 from rts.sim.orders import orders
+from rts.sim.orders.kernels import wishes
 from rts.sim.orders.kinds import (
     AI_LAYER,
     ATTACK,
@@ -168,6 +169,14 @@ def stop_or_hold(world: World, issuer: Authority, handles: Array, kind: int, que
         return _WRONG_KIND
     issue(world, world.units.live_rows(handles), Order(kind), issuer.layer, queue)
     return YES
+
+
+@scenario_power(for_brains=True)
+def set_wishes(world: World, handles: Array, kinds: Array, targets: Array, points: Array) -> None:
+    """Give each unit a brain's order of its own: to move to its point, to attack its target, or to hold."""
+    if not len(handles) == len(kinds) == len(targets) or points.shape != (len(handles), 2):
+        raise ValueError("there should be a kind of order, a target and a point for each unit")
+    wishes.set_wishes(world.columns, handles, kinds, targets, points)
 
 
 @command()

@@ -1,0 +1,51 @@
+"""Gymnasium's spaces for a task. An action space samples only what the present masks allow."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from rts.engine.ecs.table import Array
+from rts.envs.task import Task
+
+Observation = dict[str, Array]
+
+
+class MaskedDiscrete(spaces.Discrete[np.int64]):
+    """One agent's actions. A masked action is an error, so `sample()` must never give one."""
+
+    def __init__(self, masks: Array, agent: int) -> None:
+        super().__init__(masks.shape[1])
+        self._masks = masks  # the task's own, which it rewrites at each step
+        self._agent = agent
+
+    def sample(self, mask: Array | None = None, probability: Array | None = None) -> np.int64:
+        if probability is not None:
+            return super().sample(mask, probability)
+        return super().sample(self._masks[self._agent] if mask is None else mask)
+
+
+class MaskedMultiDiscrete(spaces.MultiDiscrete[np.int64]):
+    """The actions of every agent of a vector environment."""
+
+    def __init__(self, masks: Array) -> None:
+        super().__init__(np.full(len(masks), masks.shape[1]))
+        self._masks = masks
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Array:
+        if mask is None and probability is None:
+            return (self.np_random.random(self._masks.shape) + self._masks).argmax(axis=1)
+        if probability is not None:
+            return super().sample(mask, probability)
+        return super().sample(mask)
+
+
+def observation_space(task: Task) -> spaces.Dict:
+    return spaces.Dict(
+        observation=features_space(task.observations.shape[1]),
+        action_mask=spaces.Box(0, 1, task.masks.shape[1:], np.int8),
+    )
+
+
+def features_space(size: int) -> spaces.Box:
+    return spaces.Box(-1.0, 1.0, (size,), np.float32)

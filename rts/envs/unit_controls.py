@@ -1,0 +1,76 @@
+"""Observations, masks and orders for some units. An environment and a trained policy both go through this."""
+
+import numpy as np
+
+from rts.engine.ecs.cache import cached
+from rts.engine.ecs.table import Array
+from rts.envs.kernels import senses, steps
+from rts.envs.layout import FEATURES, FIRST_ATTACK
+from rts.sim.core import nearby
+from rts.sim.core.authority import OWN_BRAIN
+from rts.sim.core.world import NO_ROWS, World
+from rts.sim.orders import commands
+
+_MOST_PAIRS = 100_000  # of an agent and a unit; beyond this, the spatial index says who is near
+
+
+class UnitControls:
+    """`observe` fills the arrays, and `act` gives the orders that its masks allow."""
+
+    def __init__(self, count: int, allies: int, enemies: int) -> None:
+        """There are `count` units, and each is shown at most so many allies and enemies."""
+        self._seen = np.zeros((count, 1 + allies + enemies, len(FEATURES)), np.float32)
+        self.masks = np.zeros((count, FIRST_ATTACK + enemies), np.int8)
+        self._enemies = np.zeros((count, enemies), np.int64)
+        self._nearest = senses.Nearest.zeros(allies + enemies)
+        self._orders = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros((count, 2))
+        self._turned = np.zeros(0, bool)
+
+    @property
+    def observations(self) -> Array:
+        return self._seen.reshape(len(self._seen), -1)
+
+    def observe(self, world: World, handles: Array) -> int:
+        """Return how many of the units are alive."""
+        offsets, candidates = NO_ROWS, world.units.spawn_order
+        if len(handles) * len(candidates) > _MOST_PAIRS:
+            offsets, candidates = _within_sight(world, handles)
+        self._turned = _turned_seats(world)
+        return senses.observe(
+            world.columns,
+            handles,
+            offsets,
+            candidates,
+            self._turned,
+            len(world.teams),
+            world.terrain.static_walkable,
+            world.catalog.bonus,
+            world.obstacles,
+            self._nearest,
+            self._seen,
+            self.masks,
+            self._enemies,
+        )
+
+    def act(self, world: World, handles: Array, actions: Array, seconds: float) -> None:
+        """Give the orders, as the units' brains would. The actions are 64-bit integers that the masks allow."""
+        width, height = world.terrain.width, world.terrain.height
+        orders = self._orders
+        steps.make_orders(world.columns, handles, actions, self._enemies, self._turned, seconds, width, height, *orders)
+        commands.set_wishes(world, OWN_BRAIN, handles, *orders)
+
+
+@cached()
+def _turned_seats(world: World) -> Array:
+    """By player, whether it starts in the half of the map that has the greater x, or failing that the greater y."""
+    middle = (world.terrain.width / 2, world.terrain.height / 2)
+    return np.array([*(tuple(seat.start) > middle for seat in world.scene.players), False])
+
+
+def _within_sight(world: World, handles: Array) -> tuple[Array, Array]:
+    """For each unit, the rows that may be in its sight, oldest first. For a dead one they are of no account."""
+    units = world.units
+    rows = units.rows_of(handles)
+    outer_radii, _, sights = nearby.extents(world)
+    reach = np.where(rows >= 0, sights[rows] + outer_radii.max(), 0.0)
+    return nearby.Nearby(world, units.spawn_order).within(units.position[rows], reach, in_order=True)
