@@ -10,6 +10,7 @@ import numpy as np
 
 from rts.ai.behaviour import Behaviour
 from rts.ai.kernels.utility_select import IDLE, DecisionBatch
+from rts.ai.policies.commanders import CommanderPolicy
 from rts.ai.scheduler import HELD_BACK, SAVING_UP, STOOD_IN, Call, Scheduler
 from rts.ai.squads import SquadScheduler
 from rts.api import squads
@@ -36,6 +37,9 @@ class Commander(Scheduler):
         own = [(index, each) for index, each in enumerate(self.behaviours) if isinstance(each, Behaviour)]
         self._handlers = [(index, name, kinds) for index, each in own for name, kinds in each._handlers]
         self._watchers = [index for index, each in own if type(each).on_think is not Behaviour.on_think]
+        self.policy = next((each for each in self.behaviours if isinstance(each, CommanderPolicy)), None)
+        """The behaviour, if there is one, that scales the others' weights."""
+        self._multipliers = self._tuning.multiplier.copy()
 
     def think(self) -> None:
         if self.cadence.is_due(self._world.tick):
@@ -56,6 +60,8 @@ class Commander(Scheduler):
                 squads.drop_the_lost(world, self._player)
             if self._handlers or self._watchers or not state.has_started:
                 self._run_hooks()
+            if self.policy:
+                self._tuning.multiplier[:] = self._multipliers * self.policy.factors_for(self.names)
             self.decide(self._row)
             if self.squads and state.squads:
                 self.squads.think()

@@ -11,7 +11,7 @@ from rts.ai.curves import Scores
 from rts.ai.monsters.rules import SPENT
 from rts.ai.scheduler import IDLE, Brain, DecisionTrace, Scheduler
 from rts.ai.squads import SquadScheduler
-from rts.api.candidate_notes import CandidateNote, ScoredPairs
+from rts.api.candidate_notes import CandidateNote, ScoredActions, ScoredPairs
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER
@@ -171,6 +171,9 @@ def _candidates(scheduler: Scheduler, notes: list[CandidateNote], row: int) -> l
     """Those of the behaviour's latest choice that this agent had a part in."""
     world = scheduler._world
     for note in reversed(notes):
+        if isinstance(note, ScoredActions):
+            scores = note.scores[note.rows == row].ravel().tolist()
+            note = [pair for pair in zip(note.names, scores, strict=False) if pair[1] > -np.inf]
         if not isinstance(note, ScoredPairs):
             return sorted((Candidate(*pair) for pair in note), key=lambda each: -each.score)[:MOST_CANDIDATES]
         pairs = np.flatnonzero(note.rows == row) if isinstance(scheduler, Brain) else np.arange(len(note.rows))

@@ -11,6 +11,8 @@ from rts.ai.desires import shopping
 from rts.ai.monsters.compiler import MonsterPlanner
 from rts.ai.monsters.movement import Hunt
 from rts.ai.nodes import commanders, instant_actions, monsters, squads, units
+from rts.ai.policies.commanders import CommanderPolicy
+from rts.ai.policies.units import UnitPolicy
 from rts.ai.toml_behaviour import ComposedBehaviour, ComposedSquadBehaviour, ComposedUnitBehaviour
 from rts.content.ai_config import Planned
 from rts.content.registry import ClassRegistry
@@ -23,7 +25,7 @@ def named(classes: Iterable[type[Schema]]) -> dict[str, type[Schema]]:
 
 BRAINS = Planned(
     UnitBehaviour,
-    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee, Hunt, *desires.BEHAVIOURS)),
+    named((Engage, FocusFire, Kite, Retreat, Mend, Surround, Flee, Hunt, *desires.BEHAVIOURS)) | {"policy": UnitPolicy},
     ComposedUnitBehaviour,
     {
         "input": ClassRegistry(nodes.UnitInput, named((*units.INPUTS, *monsters.INPUTS))),
@@ -33,7 +35,7 @@ BRAINS = Planned(
 )
 COMMANDERS = ClassRegistry(
     Behaviour,
-    named((*COMMANDER_BEHAVIOURS, *shopping.COMMANDER_BEHAVIOURS)),
+    named((*COMMANDER_BEHAVIOURS, *shopping.COMMANDER_BEHAVIOURS)) | {"policy": CommanderPolicy},
     ComposedBehaviour,
     {
         "input": ClassRegistry(nodes.Input, named((*commanders.INPUTS, *squads.INPUTS)), squad_base=squads.SquadInput),

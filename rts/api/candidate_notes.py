@@ -17,7 +17,15 @@ class ScoredPairs(NamedTuple):
     scores: Array
 
 
-CandidateNote = ScoredPairs | list[tuple[str, float]]
+class ScoredActions(NamedTuple):
+    """A score for each unit, which is a row of this tick, and each named action. One that is masked has -inf."""
+
+    rows: Array
+    names: list[str]
+    scores: Array
+
+
+CandidateNote = ScoredPairs | ScoredActions | list[tuple[str, float]]
 CANDIDATES: ContextVar[list[CandidateNote] | None] = ContextVar("candidates", default=None)
 
 

@@ -7,12 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rts.envs.layout import FEATURES as FEATURES
+    from rts.ai.policies.commanders import CommanderPolicy as CommanderPolicy
+    from rts.ai.policies.layout import FEATURES as FEATURES
+    from rts.ai.policies.units import UnitPolicy as UnitPolicy
+    from rts.envs.commander import commander_env as commander_env
     from rts.envs.parallel import parallel_env as parallel_env
+    from rts.envs.vector import commander_vector_env as commander_vector_env
+    from rts.envs.vector import vector_env as vector_env
 
 _HOMES = {
-    "parallel_env": "parallel",
-    "FEATURES": "layout",
+    "parallel_env": "envs.parallel",
+    "vector_env": "envs.vector",
+    "commander_env": "envs.commander",
+    "commander_vector_env": "envs.vector",
+    "FEATURES": "ai.policies.layout",
+    "UnitPolicy": "ai.policies.units",
+    "CommanderPolicy": "ai.policies.commanders",
 }
 __all__ = list(_HOMES)
 
@@ -23,7 +33,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any name at all
         if name not in _HOMES:
             raise AttributeError(f"module 'rts.envs' has no attribute {name!r}")
         try:
-            return getattr(import_module(f"rts.envs.{_HOMES[name]}"), name)
+            return getattr(import_module(f"rts.{_HOMES[name]}"), name)
         except ModuleNotFoundError as error:
             if error.name not in ("gymnasium", "pettingzoo"):
                 raise

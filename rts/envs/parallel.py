@@ -12,7 +12,7 @@ from rts.content.objects import SceneSource
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.envs.spaces import MaskedDiscrete, Observation, features_space, observation_space
-from rts.envs.task import RENDER_MODES, render_mode_of
+from rts.envs.wrapping import TaskWrapper
 from rts.envs.unit_task import UnitOptions, UnitTask, unit_rules
 from rts.match.game import Game
 
@@ -24,21 +24,14 @@ def parallel_env(scene: SceneSource, *, render_mode: str | None = None, **option
     return UnitEnv(scene, render_mode=render_mode, **options)
 
 
-class UnitEnv(ParallelEnv):  # type: ignore[misc]
+class UnitEnv(TaskWrapper, ParallelEnv):  # type: ignore[misc]
     """Get one from `parallel_env`."""
 
     def __init__(self, scene: SceneSource, *, render_mode: str | None = None, **options: Unpack[UnitOptions]) -> None:
-        self.render_mode = render_mode_of(render_mode)
-        rules = unit_rules(scene, **options)
-        self._task = task = UnitTask(rules)
-        self.metadata = {
-            "name": "rts_units_v0",
-            "render_modes": RENDER_MODES,
-            "render_fps": TICK_RATE / rules.step_ticks,
-        }
+        self._task = task = UnitTask(unit_rules(scene, **options))
+        self._wrap(task, "rts_units_v0", render_mode)
         self.possible_agents = list(task.agents)
         self.agents: list[str] = []
-        self.action_names = task.action_names
         self.observation_spaces = {agent: observation_space(task) for agent in task.agents}
         self.action_spaces = {agent: MaskedDiscrete(task.masks, place) for place, agent in enumerate(task.agents)}
         self.state_space = features_space(task.state_size)

@@ -6,6 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from rts.engine.ecs.table import Array
+from rts.envs.commander_task import CommanderTask
 from rts.envs.task import Task
 
 Observation = dict[str, Array]
@@ -28,16 +29,20 @@ class MaskedDiscrete(spaces.Discrete[np.int64]):
 class MaskedMultiDiscrete(spaces.MultiDiscrete[np.int64]):
     """The actions of every agent of a vector environment."""
 
-    def __init__(self, masks: Array) -> None:
-        super().__init__(np.full(len(masks), masks.shape[1]))
-        self._masks = masks
+    def __init__(self, masks: list[Array]) -> None:
+        super().__init__(np.full(len(masks) * len(masks[0]), masks[0].shape[1]))
+        self._masks = masks  # each task's own
 
     def sample(self, mask: Any = None, probability: Any = None) -> Array:
-        if mask is None and probability is None:
-            return (self.np_random.random(self._masks.shape) + self._masks).argmax(axis=1)
-        if probability is not None:
+        if mask is not None or probability is not None:
             return super().sample(mask, probability)
-        return super().sample(mask)
+        masks = np.concatenate(self._masks)
+        return (self.np_random.random(masks.shape) + masks).argmax(axis=1)
+
+
+def commander_action_space(task: CommanderTask) -> spaces.Space[Any]:
+    count = len(task.action_names)
+    return spaces.Discrete(count) if task.is_discrete else spaces.Box(-1.0, 1.0, (count,), np.float32)
 
 
 def observation_space(task: Task) -> spaces.Dict:

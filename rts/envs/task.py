@@ -3,18 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from operator import index
-from typing import Any
+from pathlib import Path
+from typing import Any, get_args
 
 import numpy as np
 
+from rts.ai.policies.network import Activation, Layers, network_settings
 from rts.api import arguments
 from rts.content.diagnostics import quote
 from rts.engine.ecs.table import Array
+from rts.envs.exporting import write_policy
 from rts.envs.kernels import steps
-from rts.envs.starts import Replays, Starts
+from rts.envs.rules import Rules
 from rts.match.game import Game
-
-RENDER_MODES = ["rgb_array"]
 
 _SEEDS = 2**31
 _NO_ACTION = -1
@@ -25,13 +26,14 @@ class Task(ABC):
 
     agents: list[str]
     action_names: list[str]
+    observations: Array
+    """(agents, features), each from -1 to 1."""
     masks: Array
+    """(agents, actions)"""
     rewards: Array
 
-    def __init__(self, starts: Starts, replays: Replays, max_steps: int) -> None:
-        self._starts = starts
-        self._replays = replays
-        self._max_steps = max_steps
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
         self._random = np.random.default_rng()
         self._game: Game | None = None
         self._steps = 0
@@ -53,8 +55,8 @@ class Task(ABC):
             seed = arguments.whole(seed, "the seed")
             self._random = np.random.default_rng(seed)
         self.close()
-        self._game = self._starts.begin(seed, self._game)
-        self._replays.note_start(self._game)
+        self._game = self.rules.starts.begin(seed, self._game)
+        self.rules.replays.note_start(self._game)
         self._steps = 0
         self.is_terminated = self.is_truncated = False
         self._begin(self._game)
@@ -63,7 +65,6 @@ class Task(ABC):
 
     def checked(self, actions: Sequence[Any], where: str = "") -> Array:
         """An action for each agent, as `step` takes them. An error names the agent, and then says `where`."""
-        self.require_running(where)
         try:
             numbers = np.fromiter(map(index, actions), np.int64, len(actions))
         except (TypeError, OverflowError):
@@ -72,10 +73,8 @@ class Task(ABC):
             return numbers
         agent, number = self.agents[refused] + where, numbers[refused]
         if not 0 <= number < len(self.action_names):
-            last = len(self.action_names) - 1
-            raise ValueError(
-                f"{agent}: an action should be a whole number from 0 to {last}, not {quote(actions[refused])}"
-            )
+            wanted = f"a whole number from 0 to {len(self.action_names) - 1}"
+            raise ValueError(f"{agent}: an action should be {wanted}, not {quote(actions[refused])}")
         allowed = self.masks[refused].nonzero()[0].tolist()
         raise ValueError(f"{agent}: action {number} ({self.action_names[number]}) is masked; its mask allows {allowed}")
 
@@ -87,10 +86,17 @@ class Task(ABC):
     def step(self, actions: Array) -> None:
         """Take actions that have been `checked`. If the match raises an error, the episode is over."""
         game = self.game
+        world = game.world
         self.is_running = False
         self._steps += 1
-        self.is_terminated = self._play(game, actions)
-        self.is_truncated = self._steps >= self._max_steps and not self.is_terminated
+        self._act(game, actions)
+        # `game.run` would do, but holding Ctrl-C back costs as much as a small tick, and `step` finishes one anyway.
+        for _ in range(self.rules.step_ticks):
+            if world.outcome:
+                break
+            game.step()
+        self.is_terminated = self._observe(game)
+        self.is_truncated = self._steps >= self.rules.max_steps and not self.is_terminated
         if self.is_terminated or self.is_truncated:
             self.close()
         else:
@@ -102,10 +108,12 @@ class Task(ABC):
         if self._game and self._game.recorder:
             self._game.recorder.close()
 
-    @property
-    @abstractmethod
-    def observations(self) -> Array:
-        """(agents, features), each from -1 to 1."""
+    def export(self, layers: Layers, path: str | Path | None, activation: Activation, force: bool) -> dict[str, Any]:
+        arguments.one_of(activation, get_args(Activation), "activation")
+        table = self._mind(network_settings(layers, activation, self.observations.shape[1], len(self.action_names)))
+        if path is not None:
+            write_policy(table, Path(path), force=force)
+        return table
 
     @abstractmethod
     def winners(self) -> Array:
@@ -116,19 +124,15 @@ class Task(ABC):
         """Write the first observations and masks."""
 
     @abstractmethod
-    def _play(self, game: Game, actions: Array) -> bool:
-        """Play one step, write the observations, masks and rewards, and return whether the episode is decided."""
+    def _act(self, game: Game, actions: Array) -> None: ...
 
+    @abstractmethod
+    def _observe(self, game: Game) -> bool:
+        """After a step, write the observations, masks and rewards, and return whether the episode is decided."""
 
-def render_mode_of(mode: str | None) -> str | None:
-    return mode and arguments.one_of(mode, RENDER_MODES, "render_mode")
-
-
-def play_until(game: Game, tick: int) -> None:
-    """`game.run` would do, but holding Ctrl-C back costs as much as a small tick, and `step` finishes one anyway."""
-    world = game.world
-    while world.tick < tick and not world.outcome:
-        game.step()
+    @abstractmethod
+    def _mind(self, network: dict[str, Any]) -> dict[str, Any]:
+        """The table of a brain or a commander that plays as a learner with this network would."""
 
 
 def _as_number(action: Any) -> int:

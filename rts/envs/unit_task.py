@@ -4,20 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypedDict
+from typing import Any
 
 import numpy as np
 
 from rts.api import arguments
 from rts.api.units import Units
-from rts.content.objects import SceneSource
+from rts.content.objects import Mind, SceneSource
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.envs import layout
-from rts.envs.kernels import senses, steps
+from rts.ai.policies import layout
+from rts.ai.policies.kernels import senses
+from rts.envs.kernels import steps
 from rts.envs.starts import Overrides, Replays, Starts, at_least, preview
-from rts.envs.task import Task, play_until
-from rts.envs.unit_controls import UnitControls
+from rts.envs.task import Task
+from rts.envs.rules import Options, Rules, default_seat, rivals, whole_ticks
+from rts.ai.policies.unit_controls import UnitControls
 from rts.match.game import Game
 from rts.sim.core import nearby
 from rts.sim.core.authority import SCENARIO
@@ -25,42 +27,28 @@ from rts.sim.core.world import World
 from rts.sim.orders.kinds import IS_DIRECT, PLAYER_LAYER
 
 SELF_PLAY = "self"
-_MOST_SHOWN = 32  # allies, and as many enemies, unless more are asked for
+_USUAL_MOST = 32  # allies, and as many enemies, unless more are asked for
 _SHOWN_OF_LATECOMERS = 8  # enemies, where there are none at the start
-_LIMIT_SHOWN = 1024
 
 
-class UnitOptions(TypedDict, total=False):
-    player: str | None
-    opponent: object
-    step_seconds: float
-    max_steps: int
+class UnitOptions(Options, total=False):
     allies: int | None
     enemies: int | None
-    overrides: Overrides | None
-    record: str | Path | None
-    record_every: int
 
 
 @dataclass(frozen=True)
-class UnitRules:
-    """What all the matches of one environment share."""
-
-    starts: Starts
-    replays: Replays
+class UnitRules(Rules):
     counts: dict[str, int]
     """How many agents each of their seats has."""
     allies: int
     enemies: int
-    step_ticks: int
-    max_steps: int
 
 
 def unit_rules(
     scene: SceneSource,
     *,
     player: str | None = None,
-    opponent: object = None,
+    opponent: Mind | None = None,
     step_seconds: float = 0.5,
     max_steps: int = 100,
     allies: int | None = None,
@@ -78,8 +66,7 @@ def unit_rules(
     else:
         seats = [default_seat(game, player)]
         if opponent is not None:
-            rivals = [name for name in game.players if game.view(name).team != game.view(seats[0]).team]
-            overrides |= {f"players.{name}.brain": opponent for name in rivals}
+            overrides |= {f"players.{name}.brain": opponent for name in rivals(game, seats[0])}
     starts = Starts(scene, overrides, seats, partial(_hand_over, seats))
     world = starts.opening.world
     counts = {name: len(_agent_rows(world, name)) for name in seats}
@@ -92,30 +79,25 @@ def unit_rules(
     return UnitRules(
         starts,
         Replays(record, record_every),
+        whole_ticks(step_seconds),
+        at_least(1, max_steps, "max_steps"),
         counts,
         _shown(allies, friends, "allies"),
         _shown(enemies, foes or _SHOWN_OF_LATECOMERS, "enemies"),
-        _whole_ticks(step_seconds),
-        at_least(1, max_steps, "max_steps"),
     )
-
-
-def default_seat(game: Game, player: str | None) -> str:
-    """The seat that was asked for, or else the human's, or else the first."""
-    if not game.players:
-        raise ValueError("this scene has no players")
-    return game.view(next(iter([*game.humans, *game.players])) if player is None else player).name
 
 
 class UnitTask(Task):
     """An agent whose unit has died stays to the end, with a blank observation, so that it shares its team's reward."""
 
+    rules: UnitRules
+
     def __init__(self, rules: UnitRules) -> None:
-        super().__init__(rules.starts, rules.replays, rules.max_steps)
-        self._rules = rules
+        super().__init__(rules)
         self.agents = [f"{name}_{number}" for name, count in rules.counts.items() for number in range(count)]
         self.action_names = layout.action_names(rules.enemies)
         self._controls = UnitControls(len(self.agents), rules.allies, rules.enemies)
+        self.observations = self._controls.observations
         self.masks = self._controls.masks
         self.rewards = np.zeros(len(self.agents))
 
@@ -126,12 +108,8 @@ class UnitTask(Task):
         self._harm = np.zeros((2, len(world.teams) + 1))  # by team: before a step, and after it
         self._handles = self._agent_handles(world)
         self._handles_from: World | None = None
-        self._others_in_state = min(len(self._others(world)) or _SHOWN_OF_LATECOMERS, _LIMIT_SHOWN)
+        self._others_in_state = min(len(self._others(world)) or _SHOWN_OF_LATECOMERS, layout.MOST_SHOWN)
         self.state_size = (len(self.agents) + self._others_in_state) * len(layout.FEATURES)
-
-    @property
-    def observations(self) -> Array:
-        return self._controls.observations
 
     def unit(self, agent: str) -> Units:
         place = self.agents.index(arguments.one_of(agent, self.agents, "agent"))
@@ -158,18 +136,23 @@ class UnitTask(Task):
         self._controls.observe(world, self._handles)
         self._measure_harm(world)
 
-    def _play(self, game: Game, actions: Array) -> bool:
+    def _act(self, game: Game, actions: Array) -> None:
+        self._controls.act(game.world, self._handles, actions, self.rules.step_seconds)
+
+    def _observe(self, game: Game) -> bool:
         world = game.world
-        ticks = self._rules.step_ticks
-        self._controls.act(world, self._handles, actions, ticks / TICK_RATE)
-        play_until(game, world.tick + ticks)
         alive = self._controls.observe(world, self._handles)
         self._measure_harm(world)
         if world.winner:
             winners = self.winners()
-            is_self_play = len(self._rules.counts) > 1
+            is_self_play = len(self.rules.counts) > 1
             self.rewards += np.where(winners, 1.0, -1.0 if is_self_play else 0.0)
         return bool(world.outcome) or not alive
+
+    def _mind(self, network: dict[str, Any]) -> dict[str, Any]:
+        rules = self.rules
+        policy = {"allies": rules.allies, "enemies": rules.enemies, "step_seconds": rules.step_seconds, **network}
+        return {"behaviours": ["policy"], "think_every": rules.step_seconds, "policy": policy}
 
     def _measure_harm(self, world: World) -> None:
         """Reward each agent for the harm that has been done since the last call."""
@@ -186,7 +169,7 @@ class UnitTask(Task):
     def _agent_handles(self, world: World) -> Array:
         """If a script gives another seed fewer units, the last agents have none."""
         handles = []
-        for name, count in self._rules.counts.items():
+        for name, count in self.rules.counts.items():
             own = world.units.handle[_agent_rows(world, name)[:count]]
             handles.append(np.pad(own, (0, count - len(own))))
         return np.concatenate(handles)
@@ -227,14 +210,7 @@ def _reward_factors(world: World, teams: Array) -> Array:
 
 def _shown(asked: int | None, present: int, name: str) -> int:
     if asked is None:
-        return min(present, _MOST_SHOWN)
-    if at_least(0, asked, name) > _LIMIT_SHOWN:
-        raise ValueError(f"{name} is {asked}, and the limit is {_LIMIT_SHOWN}")
+        return min(present, _USUAL_MOST)
+    if at_least(0, asked, name) > layout.MOST_SHOWN:
+        raise ValueError(f"{name} is {asked}, and the limit is {layout.MOST_SHOWN}")
     return int(asked)
-
-
-def _whole_ticks(seconds: float) -> int:
-    ticks = arguments.amount(seconds, "step_seconds") * TICK_RATE
-    if ticks < 1 or abs(ticks - round(ticks)) > 1e-6:
-        raise ValueError(f"step_seconds should be a whole number of ticks of {1 / TICK_RATE} s, not {seconds}")
-    return round(ticks)

@@ -1,9 +1,9 @@
-"""Checking actions, turning a unit's action into an order, and measuring the harm that has been done."""
+"""Checking actions, and measuring the harm that has been done."""
 
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.jit.arrays import Bools, Floats, Floats2, Int8s2, Ints, Ints2
 from rts.engine.jit.compiler import unchecked_kernel
-from rts.envs.layout import FIRST_ATTACK, MOVES, STOP
+from rts.ai.policies.layout import FIRST_ATTACK, MOVES, STOP
 from rts.sim.core.kernels.units import UnitColumns, row_of
 from rts.sim.orders.kinds import ATTACK, HOLD, MOVE
 
@@ -15,40 +15,6 @@ def first_refused(actions: Ints, masks: Int8s2) -> int:
         if not (0 <= actions[n] < masks.shape[1] and masks[n, actions[n]]):
             return n
     return -1
-
-
-@unchecked_kernel
-def make_orders(
-    u: UnitColumns,
-    handles: Ints,
-    actions: Ints,
-    enemies: Ints2,
-    turned: Bools,
-    seconds: float,
-    width: int,
-    height: int,
-    kinds: Ints,
-    targets: Ints,
-    points: Floats2,
-) -> None:
-    """Write an order for each allowed action. A move's point lies far enough to last for so many seconds."""
-    for n in range(len(handles)):
-        i = row_of(u, handles[n])
-        action = actions[n]
-        j = row_of(u, enemies[n, action - FIRST_ATTACK]) if action >= FIRST_ATTACK else -1
-        kinds[n] = HOLD
-        targets[n] = NOBODY
-        points[n, 0] = points[n, 1] = 0.0
-        if i >= 0 and action < STOP:
-            kinds[n] = MOVE
-            radius = u.radius[i]
-            way = (-1.0 if turned[u.owner[i]] else 1.0) * (u.navigation_speed[i] * seconds + 2 * radius)
-            points[n, 0] = min(max(u.position[i, 0] + way * MOVES[action, 0], radius), width - radius)
-            points[n, 1] = min(max(u.position[i, 1] + way * MOVES[action, 1], radius), height - radius)
-        elif j >= 0:
-            kinds[n] = ATTACK
-            targets[n] = u.handle[j]
-            points[n, 0], points[n, 1] = u.position[j, 0], u.position[j, 1]
 
 
 @unchecked_kernel

@@ -176,7 +176,7 @@ def set_wishes(world: World, handles: Array, kinds: Array, targets: Array, point
     """Give each unit a brain's order of its own: to move to its point, to attack its target, or to hold."""
     if not len(handles) == len(kinds) == len(targets) or points.shape != (len(handles), 2):
         raise ValueError("there should be a kind of order, a target and a point for each unit")
-    wishes.set_wishes(world.columns, handles, kinds, targets, points)
+    wishes.set_wishes(world.columns, handles, kinds, targets, points, world.terrain.width, world.terrain.height)
 
 
 @command()

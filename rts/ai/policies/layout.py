@@ -9,6 +9,7 @@ MOVE_NAMES = ("move +x", "move -x", "move +y", "move -y")
 MOVES = np.array([(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)])
 STOP = len(MOVES)
 FIRST_ATTACK = STOP + 1
+MOST_SHOWN = 1024  # allies, and as many enemies
 
 
 def action_names(enemies: int) -> list[str]:

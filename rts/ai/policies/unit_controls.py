@@ -4,8 +4,9 @@ import numpy as np
 
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
-from rts.envs.kernels import senses, steps
-from rts.envs.layout import FEATURES, FIRST_ATTACK
+from rts.ai.policies.kernels import senses
+from rts.ai.policies.kernels import actions as kernels
+from rts.ai.policies.layout import FEATURES, FIRST_ATTACK
 from rts.sim.core import nearby
 from rts.sim.core.authority import OWN_BRAIN
 from rts.sim.core.world import NO_ROWS, World
@@ -20,15 +21,12 @@ class UnitControls:
     def __init__(self, count: int, allies: int, enemies: int) -> None:
         """There are `count` units, and each is shown at most so many allies and enemies."""
         self._seen = np.zeros((count, 1 + allies + enemies, len(FEATURES)), np.float32)
+        self.observations = self._seen.reshape(count, -1)
         self.masks = np.zeros((count, FIRST_ATTACK + enemies), np.int8)
         self._enemies = np.zeros((count, enemies), np.int64)
         self._nearest = senses.Nearest.zeros(allies + enemies)
         self._orders = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros((count, 2))
         self._turned = np.zeros(0, bool)
-
-    @property
-    def observations(self) -> Array:
-        return self._seen.reshape(len(self._seen), -1)
 
     def observe(self, world: World, handles: Array) -> int:
         """Return how many of the units are alive."""
@@ -54,9 +52,8 @@ class UnitControls:
 
     def act(self, world: World, handles: Array, actions: Array, seconds: float) -> None:
         """Give the orders, as the units' brains would. The actions are 64-bit integers that the masks allow."""
-        width, height = world.terrain.width, world.terrain.height
         orders = self._orders
-        steps.make_orders(world.columns, handles, actions, self._enemies, self._turned, seconds, width, height, *orders)
+        kernels.make_orders(world.columns, handles, actions, self._enemies, self._turned, seconds, *orders)
         commands.set_wishes(world, OWN_BRAIN, handles, *orders)
 
 

@@ -9,7 +9,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.jit.arrays import Bools, Floats, Floats2, Int8s2, Ints, Ints2, ReadBools2, Shorts3, Singles2, Singles3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
-from rts.envs.layout import (
+from rts.ai.policies.layout import (
     DAMAGE_RATE,
     FIRST_ATTACK,
     HEALTH,
