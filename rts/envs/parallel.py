@@ -9,11 +9,10 @@ from pettingzoo import ParallelEnv
 from rts.api.units import Units
 from rts.content.diagnostics import quote, unknown
 from rts.content.objects import SceneSource
-from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.envs.spaces import MaskedDiscrete, Observation, features_space, observation_space
-from rts.envs.wrapping import TaskWrapper
 from rts.envs.unit_task import UnitOptions, UnitTask, unit_rules
+from rts.envs.wrapping import TaskWrapper
 from rts.match.game import Game
 
 Infos = dict[str, dict[str, bool]]

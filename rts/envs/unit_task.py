@@ -8,18 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from rts.ai.policies import layout
+from rts.ai.policies.kernels import senses
+from rts.ai.policies.unit_controls import UnitControls
 from rts.api import arguments
 from rts.api.units import Units
 from rts.content.objects import Mind, SceneSource
-from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
-from rts.ai.policies import layout
-from rts.ai.policies.kernels import senses
 from rts.envs.kernels import steps
+from rts.envs.rules import Options, Rules, default_seat, rivals, whole_ticks
 from rts.envs.starts import Overrides, Replays, Starts, at_least, preview
 from rts.envs.task import Task
-from rts.envs.rules import Options, Rules, default_seat, rivals, whole_ticks
-from rts.ai.policies.unit_controls import UnitControls
 from rts.match.game import Game
 from rts.sim.core import nearby
 from rts.sim.core.authority import SCENARIO

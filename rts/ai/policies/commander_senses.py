@@ -1,4 +1,4 @@
-"""What a commander that learns is shown. It all comes from the player's view, so fog hides what it hides from anyone."""
+"""What a commander that learns is shown. It all comes from the player's view, and so through the fog."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from rts.ai.policies.kernels import actions as kernels
+from rts.ai.policies.kernels import senses
+from rts.ai.policies.layout import FEATURES, FIRST_ATTACK
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
-from rts.ai.policies.kernels import senses
-from rts.ai.policies.kernels import actions as kernels
-from rts.ai.policies.layout import FEATURES, FIRST_ATTACK
 from rts.sim.core import nearby
 from rts.sim.core.authority import OWN_BRAIN
 from rts.sim.core.world import NO_ROWS, World

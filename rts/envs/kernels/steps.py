@@ -1,11 +1,8 @@
 """Checking actions, and measuring the harm that has been done."""
 
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats, Floats2, Int8s2, Ints, Ints2
+from rts.engine.jit.arrays import Floats, Floats2, Int8s2, Ints
 from rts.engine.jit.compiler import unchecked_kernel
-from rts.ai.policies.layout import FIRST_ATTACK, MOVES, STOP
-from rts.sim.core.kernels.units import UnitColumns, row_of
-from rts.sim.orders.kinds import ATTACK, HOLD, MOVE
+from rts.sim.core.kernels.units import UnitColumns
 
 
 @unchecked_kernel

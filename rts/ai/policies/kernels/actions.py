@@ -1,9 +1,9 @@
 """Turning a unit's action into an order."""
 
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats, Floats2, Int8s2, Ints, Ints2
-from rts.engine.jit.compiler import unchecked_kernel
 from rts.ai.policies.layout import FIRST_ATTACK, MOVES, STOP
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.jit.arrays import Bools, Floats2, Ints, Ints2
+from rts.engine.jit.compiler import unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns, row_of
 from rts.sim.orders.kinds import ATTACK, HOLD, MOVE
 
@@ -37,5 +37,3 @@ def make_orders(
             kinds[n] = ATTACK
             targets[n] = u.handle[j]
             points[n, 0], points[n, 1] = u.position[j, 0], u.position[j, 1]
-
-

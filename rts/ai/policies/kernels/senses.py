@@ -4,11 +4,6 @@ Others come nearest first, and only if they are within its own sight and its tea
 `turned`, the map is turned half round, so that one policy can play either side.
 """
 
-from rts.engine.constants import TICK_RATE
-from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats, Floats2, Int8s2, Ints, Ints2, ReadBools2, Shorts3, Singles2, Singles3
-from rts.engine.jit.columns import Columns
-from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.ai.policies.layout import (
     DAMAGE_RATE,
     FIRST_ATTACK,
@@ -24,6 +19,11 @@ from rts.ai.policies.layout import (
     X,
     Y,
 )
+from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.handles import NOBODY
+from rts.engine.jit.arrays import Bools, Floats, Floats2, Int8s2, Ints, Ints2, ReadBools2, Shorts3, Singles2, Singles3
+from rts.engine.jit.columns import Columns
+from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.sim.combat.kernels.weapon_range import is_in_range
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, outer_radius, row_of, sees
 from rts.sim.vision.kernels.lines import gap_for_range, has_line_of_fire

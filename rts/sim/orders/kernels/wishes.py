@@ -7,7 +7,9 @@ from rts.sim.orders.kinds import AI_LAYER, ATTACK, HOLD, MOVE
 
 
 @kernel
-def set_wishes(u: UnitColumns, handles: Ints, kinds: Ints, targets: Ints, points: Floats2, width: int, height: int) -> None:
+def set_wishes(
+    u: UnitColumns, handles: Ints, kinds: Ints, targets: Ints, points: Floats2, width: int, height: int
+) -> None:
     """A target is one that its unit sees. Units that are gone, and kinds other than these three, are passed over."""
     for index in range(len(handles)):
         i = row_of(u, handles[index])
