@@ -212,17 +212,18 @@ def _with_absolute_paths(file: SceneFile) -> SceneFile:
 def _seat_in(folder: Path, seat: object) -> object:
     if not isinstance(seat, dict):
         return seat
-    return seat | {key: _commander_in(folder, seat[key]) for key in COMMANDER_KEYS if key in seat}
+    return seat | {key: commander_in(folder, seat[key]) for key in COMMANDER_KEYS if key in seat}
 
 
-def _commander_in(folder: Path, commander: object) -> object:
+def commander_in(folder: Path, commander: object) -> object:
+    """A commander as it was written, with its files named from that folder."""
     if isinstance(commander, str) and (commander.endswith(".toml") or ".py:" in commander):
         return str(folder / commander)
     if not isinstance(commander, dict):
         return commander
     table = dict(commander)
     if "extends" in table:
-        table["extends"] = _commander_in(folder, table["extends"])
+        table["extends"] = commander_in(folder, table["extends"])
     if names := _scripts_of(table):
         table["scripts"] = [str(folder / name) for name in names]
     return table

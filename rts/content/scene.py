@@ -143,6 +143,8 @@ class Player:
     """None where neither the seat nor the scene's opening names one."""
     brain: AgentConfig | None = None
     brain_for: tuple[str, ...] = ()
+    commander_as_written: object = field(default=None, compare=False)
+    """The name, file or table that `commander` was read from. A scene that came from a save has none."""
 
     @property
     def scripts(self) -> list[ScriptFile]:
@@ -348,7 +350,7 @@ def read_scene(
         seated = Player(
             name, player.team or name, start, credits, player.colour, is_human, commander, resources, faction
         )
-        players.append(replace(seated, brain=brain, brain_for=tuple(player.brain_for)))
+        players.append(replace(seated, brain=brain, brain_for=tuple(player.brain_for), commander_as_written=spec))
         given += _opening_placements(opening, name, start, definitions.prefabs)
 
     placements = given + placements

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from rts.ai.behaviour import Behaviour
 from rts.ai.policies import commanders
 from rts.content.diagnostics import quote
+from rts.content.extending import commander_in
 from rts.content.objects import Mind, SceneSource
-from rts.content.scene import Scene
+from rts.content.scene import Player, Scene
 from rts.content.tech_tree import TechTree
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
@@ -57,7 +59,7 @@ def commander_rules(
     if commander is not None:
         overrides[f"players.{seat}.commander"] = commander
     loaded = preview(scene, overrides).world.scene
-    table = _commanders_table(loaded, seat)
+    table = _commanders_table(loaded, next(each for each in loaded.players if each.name == seat))
     table[_POLICY] |= {"discrete": bool(discrete), "step_seconds": step_ticks / TICK_RATE}
     key = f"players.{seat}.commander"
     overrides = {path: value for path, value in overrides.items() if not f"{path}.".startswith(f"{key}.")}
@@ -115,7 +117,10 @@ class CommanderTask(Task):
 
     def _mind(self, network: dict[str, Any]) -> dict[str, Any]:
         table = self.rules.commander
-        return table | {_POLICY: table[_POLICY] | network}
+        parent = table["extends"]
+        if isinstance(parent, str):  # a file's name has to hold away from the scene's folder
+            parent = commander_in(self.rules.starts.opening.world.scene.file.parent.absolute(), parent)
+        return table | {"extends": parent, _POLICY: table[_POLICY] | network}
 
     def _policy(self, game: Game) -> commanders.CommanderPolicy:
         policy = game.world.commanders[self.rules.seat].policy
@@ -123,25 +128,29 @@ class CommanderTask(Task):
         return policy
 
 
-def _commanders_table(scene: Scene, seat: str) -> dict[str, Any]:
+def _commanders_table(scene: Scene, seat: Player) -> dict[str, Any]:
     """The seat's commander or stand-in, with a policy that has no network in place of any that it had."""
-    config = next(player.commander for player in scene.players if player.name == seat)
-    parts = [part for part in config.parts if not issubclass(part.cls, commanders.CommanderPolicy)] if config else []
-    scaled = [part.name for part in parts if config and part in config.own_parts]
-    if not config or not scaled:
-        raise ValueError(f'{seat} has no commander with behaviours; give it one, as in `commander="normal"`')
+    parts = seat.commander.parts if seat.commander else ()
+    kept = [part for part in parts if not issubclass(part.cls, commanders.CommanderPolicy)]
+    scaled = [part.name for part in kept if issubclass(part.cls, Behaviour)]
+    if not scaled:
+        raise ValueError(f'{seat.name} has no commander with behaviours; give it one, as in `commander="normal"`')
+    shown = {"resources": list(scene.resources), "prefabs": _prefabs_in_play(scene)}
     return {
-        "scripts": [script.definition or script.path.resolve().as_posix() for script in config.scripts],
-        "behaviours": [*(part.name for part in parts), _POLICY],
-        "think_every": config.think_every,
-        **{part.name: _without_none(config.as_data()[part.name]) for part in parts},
-        _POLICY: {"scales": scaled, "resources": list(scene.resources), "prefabs": _prefabs_in_play(scene)},
+        "extends": _with_objects(seat.commander_as_written, scene),
+        "behaviours": [*(part.name for part in kept), _POLICY],
+        _POLICY: {"scales": scaled, **shown, "sizes": [], "parameters": ""},
     }
 
 
-def _without_none(settings: Any) -> Any:
-    """TOML has no None, and a key that is left out means the same."""
-    return {key: value for key, value in settings.items() if value is not None}
+def _with_objects(value: object, scene: Scene) -> object:
+    """A scene holds names in place of the classes that it was given. This has the classes again."""
+    if isinstance(value, dict):
+        return {key: _with_objects(item, scene) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_with_objects(item, scene) for item in value]
+    objects = scene.registry.objects
+    return objects[value].definition if isinstance(value, str) and value in objects else value
 
 
 def _prefabs_in_play(scene: Scene) -> list[str]:

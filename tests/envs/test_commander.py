@@ -111,9 +111,8 @@ def test_a_recorded_episode_plays_again(tmp_path):
     for _ in range(5):
         env.step(env.action_space.sample())
     replay = rts.Replay(tmp_path / "episode-0-seed-1.replay")
-    assert replay.verify() is None
-    replay.seek(env.game.tick)
-    assert replay.game.digest() == env.game.digest()
+    assert replay.verify()
+    assert replay.game_at(env.game.tick).digest() == env.game.digest()
 
 
 @pytest.mark.parametrize("action", [None, 1, [0, 0], [[0, 0, 0]], [0, np.nan, 0], "abc", [0, [1], 0]])

@@ -151,9 +151,8 @@ def test_a_recorded_episode_plays_again(tmp_path):
     names = sorted(path.name for path in (tmp_path / "episodes").iterdir())
     assert names == ["episode-0-seed-5.replay", "episode-2-seed-7.replay"]
     replay = rts.Replay(tmp_path / "episodes" / names[1])
-    assert replay.verify() is None
-    replay.seek(env.game.tick)
-    assert replay.game.digest() == env.game.digest()
+    assert replay.verify()
+    assert replay.game_at(env.game.tick).digest() == env.game.digest()
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_the_inspector_shows_the_scores_of_the_allowed_actions(env):
     inspector = game.inspect(game.view("blue").units[1])
     game.step()
     expected = dict(zip(env.action_names[:5], forward(LAYERS, seen["observation"]), strict=False))
-    assert dict(inspector.latest.options[0].candidates) == pytest.approx(expected, abs=1e-3)
+    assert dict(inspector.decision.options[0].candidates) == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_save_holds_the_network_and_needs_no_learning_library(env, tmp_path):
