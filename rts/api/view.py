@@ -57,8 +57,6 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
         self.resource_names = world.scene.resources
         self.map_size = (world.terrain.width, world.terrain.height)
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
-        makers = [kinds.tobytes() for kinds in world.catalog.makers]
-        self._like = list(map(makers.index, makers))  # by item, the first that the same buildings offer
 
     def _repr_png_(self) -> bytes:
         from rts.notebook.matches import view_png
@@ -197,7 +195,7 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
         """Its finished buildings that offer a unit or research; with `free`, those whose queue is empty."""
         world, item = self._world, self._world.catalog.item(name)
 
-        return _producers(world, self._player, self._like[item], free)
+        return _producers(world, self._player, world.catalog.made_like[item], free)
 
     def builders(self, name: str) -> Units:
         """Its units that can put up a building."""

@@ -44,7 +44,10 @@ class Measurement(Timings):
     ticks: int
 
 
-def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, object] | None = None) -> Game:
+def battle(
+    units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, object] | None = None, **keys: object
+) -> Game:
+    """`keys` are more of the scene's, such as `line_of_sight`."""
     pairs = math.ceil(units / (2 * SQUAD))
     across = math.ceil(math.sqrt(pairs * _PLOT[1] / _PLOT[0]))
     sizes = np.diff(np.linspace(0, units, 2 * pairs + 1).round().astype(int)).tolist()
@@ -62,6 +65,7 @@ def battle(units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, ob
         "players": {"blue": {}, "red": {}},
         "prefabs": {"fighter": _FIGHTER | ({"brain": brain} if brain else {})},
         "units": squads,
+        **keys,
     }
     return load(scene, seed, autoplay=True)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
@@ -19,12 +20,14 @@ from rts.api.selection import selection_of
 from rts.api.squads import Squad
 from rts.api.units import Units
 from rts.api.view import View
+from rts.content.diagnostics import quote
 from rts.content.to_json import clock
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_BITS
 from rts.engine.ecs.plain_data import Snapshot
-from rts.engine.ecs.system import System
+from rts.engine.ecs.system import Step, System
 from rts.engine.ecs.table import Array
+from rts.engine.threads import MOST_THREADS
 from rts.match import interrupts
 from rts.match import state as match_state
 from rts.match.replay.recorder import Recorder
@@ -57,9 +60,11 @@ class Game(Scenario):
         self.world = world
         """The columns behind the match, for the window and for tools. Scripts have no need of it."""
         world.game = self
-        self.systems: list[tuple[str, Callable[[MatchWorld], object]]] = [
+        self.systems: list[tuple[str, Step]] = [
             (system.name, system.run) for system in TICK if system.feature is None or system.feature in world.features
         ]
+        self._planned: list[tuple[str, Step]] = []  # the systems as they were when these were made
+        self._plans: dict[int, list[Step]] = {}
         self.recorder: Recorder | None = None
         for system in world.scene.registry.systems:
             self._insert(system)
@@ -68,6 +73,20 @@ class Game(Scenario):
         self.script_hooks = ScriptHooks(self, world, self._globals)
         if self.script_hooks.may_wait:
             self.systems = [(name, partial(self._run_with_hooks, system)) for name, system in self.systems]
+
+    @property
+    def threads(self) -> int:
+        """How many threads the match may use: by default one for each core, and 1 in a batch. You can set it.
+
+        Only a match of thousands of units uses more than one, and the result is the same with any number.
+        """
+        return self.world.threads
+
+    @threads.setter
+    def threads(self, count: int) -> None:
+        if isinstance(count, bool) or not isinstance(count, Integral) or count < 1:
+            raise ValueError(f"threads should be a whole number, 1 or more, not {quote(count)}")
+        self.world.threads = min(int(count), MOST_THREADS)
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None) -> None:
         """Play for a while, or until the match ends. With no length given, stop at 60 game minutes.
@@ -99,10 +118,7 @@ class Game(Scenario):
             if world.command_queue:
                 command_queue.run_due(world)
             world.in_tick = True
-            resting = RESTING[world.tick % CYCLE]
-            for name, system in self.systems:
-                if name in resting:
-                    continue
+            for system in self._due(world.tick % CYCLE):
                 try:
                     system(world)
                 except BaseException as error:
@@ -167,7 +183,7 @@ class Game(Scenario):
             raise ValueError(f"an inspector watches one unit, and this selection has {len(agent)}; try `units[0]`")
         handle = int(agent._table_handles[0])
         name = f"{agent.owner[0] or 'nobody'}'s {agent.prefab[0]} {handle >> SLOT_BITS}"
-        return Inspector(name, handle, world.brains, self.tick)
+        return Inspector(name, handle, list(world.brains), self.tick)
 
     def ai_report(self) -> AiReport:
         """Count, from now on, how often each behaviour of each commander and brain wins, and what it costs."""
@@ -224,25 +240,7 @@ class Game(Scenario):
         world = self.world
         if self.recorder:
             self.recorder.close()
-
-        def revive(data: Any) -> Units | Squad:
-            if isinstance(data[0], str):
-                _, player, number = data
-                if player not in range(world.neutral) or type(number) is not int:
-                    raise ValueError("a saved squad is impossible")
-                return Squad(View(world, player), number)
-            handles, player, layer = data
-            if (
-                handles.dtype != np.int64
-                or handles.ndim != 1
-                or player not in (None, *range(world.neutral))
-                or layer not in (PLAYER_LAYER, AI_LAYER)
-            ):
-                raise ValueError("a saved selection is impossible")
-            return Units(world, handles, Authority(player, layer))
-
-        match_state.restore(world, state, revive)
-        self._globals.restore(state.get("globals", {}), revive)
+        self._take_on(state)
         check(world)
         world.rebuild_caches()
 
@@ -259,7 +257,9 @@ class Game(Scenario):
         humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
         twin = Game(MatchWorld(self.world.scene, self.seed, seats, original=self.world))
-        twin.restore(match_state.capture(self.world, with_tables=False) | {"globals": self._globals.snapshot()})
+        twin._take_on(match_state.capture_for_fork(self.world) | {"globals": self._globals.snapshot()})
+        for state in twin.world.commander_states.values():
+            state.rebuild_caches()
         return twin
 
     def __copy__(self) -> "Game":
@@ -280,7 +280,8 @@ class Game(Scenario):
         """
         self.require_between_ticks("saved")
         with interrupts.held():
-            saves.write(Path(path), self.world, self.snapshot(), force=force)
+            state = match_state.capture(self.world, is_lazy=True) | {"globals": self._globals.snapshot()}
+            saves.write(Path(path), self.world, state, force=force)
 
     def record(self, path: str | Path, *, force: bool = False) -> Recorder:
         """Write a replay from now on, until the recorder is closed: `with game.record("a.replay"): game.run()`.
@@ -295,6 +296,36 @@ class Game(Scenario):
     def require_between_ticks(self, verb: str) -> None:
         if self.world.in_tick:
             raise RuntimeError(f"a tick is under way, or one was interrupted; the match cannot be {verb} from here")
+
+    def _due(self, phase: int) -> list[Step]:
+        """The systems that are due at a tick of the cycle. Tools may edit `systems` between ticks."""
+        if self.systems != self._planned:
+            self._planned = self.systems.copy()
+            self._plans.clear()
+        if phase not in self._plans:
+            self._plans[phase] = [system for name, system in self.systems if name not in RESTING[phase]]
+        return self._plans[phase]
+
+    def _take_on(self, state: Snapshot) -> None:
+        match_state.restore(self.world, state, self._revive)
+        self._globals.restore(state.get("globals", {}), self._revive)
+
+    def _revive(self, data: Any) -> Units | Squad:
+        world = self.world
+        if isinstance(data[0], str):
+            _, player, number = data
+            if player not in range(world.neutral) or type(number) is not int:
+                raise ValueError("a saved squad is impossible")
+            return Squad(View(world, player), number)
+        handles, player, layer = data
+        if (
+            handles.dtype != np.int64
+            or handles.ndim != 1
+            or player not in (None, *range(world.neutral))
+            or layer not in (PLAYER_LAYER, AI_LAYER)
+        ):
+            raise ValueError("a saved selection is impossible")
+        return Units(world, handles, Authority(player, layer))
 
     def _note_failure(self, error: BaseException) -> None:
         """Keep an error that broke a system off until the tick is over. Ctrl-C goes before any other."""

@@ -10,6 +10,7 @@ from rts.ai.commander import Commander
 from rts.ai.desires import UseAbilities
 from rts.ai.monsters.brain import MonsterBrain
 from rts.ai.scheduler import Brain, brain_columns, mind_columns
+from rts.ai.world import Brains
 from rts.api.scenario import Scenario
 from rts.content.diagnostics import ContentError, Diagnostic
 from rts.content.registry import Registry
@@ -60,15 +61,17 @@ class MatchWorld(ModeWorld):
         self.game: object = None
         self.hooks = hooks_of(self.features)
         self.humans = [seat.name for seat in scene.players if seat.name in humans]
-        brains = [(MonsterBrain if mind.plan else Brain)(self, n) for n, mind in enumerate(self.catalog.brains)]
         commanders = {
             seat.name: Commander(self, seat.commander, player)
             for player, seat in enumerate(scene.players)
             if seat.commander and seat.name not in humans
         }
-        self.add_agents(brains, commanders)
+        self.add_agents(Brains(len(self.catalog.brains), self._make_brain), commanders)
         director = Director(self, scene.mission.director) if scene.mission.director else None
         self.add_mission(ScriptHost(self), director)
+
+    def _make_brain(self, number: int) -> Brain:
+        return (MonsterBrain if self.catalog.brains[number].plan else Brain)(self, number)
 
     def __reduce__(self) -> tuple[object, ...]:
         """It is copied as part of its game, so selections and views that are copied with a game belong to the copy."""

@@ -26,12 +26,22 @@ _WAITS = ("scripts", "waits")
 """A script may pass one of its own lists to a wait. So its waits follow its fields, and number containers with them."""
 
 
-def capture(world: MatchWorld, *, with_tables: bool = True) -> Snapshot:
+def capture(world: MatchWorld, *, is_lazy: bool = False) -> Snapshot:
+    """A lazy snapshot has a `LazyColumn` for each of the tables' columns."""
+    return _capture(world, snapshot.capture(world, is_lazy=is_lazy))
+
+
+def capture_for_fork(world: MatchWorld) -> Snapshot:
+    """All but the world's own fields, which a fork has copied already."""
+    return _capture(world, {})
+
+
+def _capture(world: MatchWorld, own_fields: Snapshot) -> Snapshot:
     story = snapshot.Freezer()
     state: Snapshot = {
         "seed": world.seed,
         "format": _FORMAT,
-        "world": snapshot.capture(world, with_tables=with_tables),
+        "world": own_fields,
         "story": snapshot.capture(world.mission, story) | snapshot.capture(world.waves, story),
         "commanders": {},
     }

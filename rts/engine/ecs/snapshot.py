@@ -95,15 +95,14 @@ def freeze(value: object) -> Any:
     return Freezer().freeze(value)
 
 
-def capture(owner: Schema, freezer: Freezer | None = None, *, with_tables: bool = True) -> Snapshot:
-    """A snapshot of an object's saved fields."""
+def capture(owner: Schema, freezer: Freezer | None = None, *, is_lazy: bool = False) -> Snapshot:
+    """A snapshot of an object's saved fields. A lazy one copies a table's column only when that is read."""
     state: Snapshot = {}
     freezer = freezer or Freezer()
     for name in owner.saved_fields():
         value = getattr(owner, name)
         if isinstance(value, Table):
-            if with_tables:
-                state[name] = value.snapshot()
+            state[name] = value.lazy_snapshot() if is_lazy else value.snapshot()
             continue
         try:
             state[name] = freezer.freeze(value)

@@ -25,20 +25,20 @@ Key: TypeAlias = int | np.integer[Any] | slice | EllipsisType | list[int] | Arra
 
 _FIRST_CAPACITY = 16
 _SMALL_TABLE = 1024  # rows
+_NO_LINKS = np.zeros(0, np.int32)
 
 
 class Directory:
     """For the entities that have a row in any side table, their link to each."""
 
-    def __init__(self, side_tables: int, entries: Callable[[], Array]) -> None:
+    def __init__(self, side_tables: int, entries: Callable[[], Array], links: Array | None = None) -> None:
         self.entries = entries
         """Gives each live row of the main table its entry here, as a view that is made anew when rows come or go."""
-        self._links = np.zeros((side_tables, _FIRST_CAPACITY), np.int32)
+        self._links = np.zeros((side_tables, _FIRST_CAPACITY), np.int32) if links is None else links
         self._used = 1
 
     def copy(self, entries: Callable[[], Array]) -> "Directory":
-        twin = Directory(0, entries)
-        twin._links = self._links.copy()
+        twin = Directory(len(self._links), entries, self._links.copy())
         twin._used = self._used
         return twin
 
@@ -85,22 +85,27 @@ class SideTable:
         self._directory = directory
         self._number = number
         self._entries = directory.entries
-        self.buffers = buffers or {name: blank[None].repeat(_FIRST_CAPACITY, 0) for name, blank in defaults.items()}
-        self.columns = {name: SparseColumn(self, name) for name in defaults}
-        self.capacity = _FIRST_CAPACITY
+        self.buffers = buffers or {name: np.array(blank[None]) for name, blank in defaults.items()}
+        self._columns: dict[str, SparseColumn] = {}
+        self.capacity = 1
         self._used = 1
         self._views: dict[type, Any] = {}
         self._read_from: Array | None = None  # the directory's entries, as they were when these two were worked out
-        self._links: Array = np.zeros(0, np.int32)
-        self._places: Array = np.zeros(0, np.int64)
+        self._links: Array = _NO_LINKS
+        self._places: Array = _NO_LINKS
 
     def copy(self, directory: Directory) -> "SideTable":
-        """The same values, for a copy of the main table."""
+        """The same values, for a copy of the main table. The row of defaults is never written, so it can be shared."""
+        if self.capacity == 1:
+            return SideTable(self.defaults, directory, self._number, self.buffers)
         buffers = {name: buffer.copy() for name, buffer in self.buffers.items()}
         twin = SideTable(self.defaults, directory, self._number, buffers)
         twin.capacity = self.capacity
         twin._used = self._used
         return twin
+
+    def column(self, name: str) -> "SparseColumn":
+        return self._columns.setdefault(name, SparseColumn(self, name))
 
     def __len__(self) -> int:
         """How many entities have a row of their own."""
@@ -178,10 +183,12 @@ class SideTable:
         places = links[rows]
         self._used = 1 + len(rows)
         self.capacity = _capacity_for(self._used, room, len(links))
-        for name, blank in self.defaults.items():
-            values = np.full((self.capacity, *blank.shape), blank)
-            values[1 : self._used] = self.buffers[name][places]
-            self.buffers[name] = self.columns[name].values = values
+        old = self.buffers
+        self.buffers = {name: np.full((self.capacity, *blank.shape), blank) for name, blank in self.defaults.items()}
+        for name, values in self.buffers.items():
+            values[1 : self._used] = old[name][places]
+        for name, column in self._columns.items():
+            column.values = self.buffers[name]
         self._link(rows, np.arange(1, self._used))
         view: Columns
         for view in self._views.values():

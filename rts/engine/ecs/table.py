@@ -6,7 +6,9 @@ bits are a generation that the table never gives out twice. So a dead entity's h
 that reused its slot, and sorting handles puts entities in the order of their birth.
 """
 
+import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,12 +20,15 @@ from rts.engine.ecs.component import ColumnDefaults
 from rts.engine.ecs.handles import SLOT_MASK
 from rts.engine.ecs.layout import DIRECTORY_COLUMN, Layout
 from rts.engine.ecs.plain_data import Snapshot, Stored
-from rts.engine.ecs.sparse import Directory, SideTable
-from rts.engine.jit.columns import Columns, ViewT
+from rts.engine.ecs.sparse import Directory, SideTable, SparseColumn
+from rts.engine.jit.columns import ViewT
 
 Array = NDArray[Any]
 
 _FIRST_CAPACITY = 24
+_UNUSED_CAPACITY = 8
+"""That of a table which has never had a row. Nothing is written to its memory, so its copies share that."""
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 class Template(NamedTuple):
@@ -46,10 +51,36 @@ class _Column:
         return view
 
 
+class _SideColumn:
+    """Reads as a side table's column, which then stands in for it."""
+
+    def __init__(self, name: str, side_table: str) -> None:
+        self._name = name
+        self._side_table = side_table
+
+    def __get__(self, table: "Table", _: object) -> SparseColumn:
+        column = table.__dict__[self._name] = table.side_tables[self._side_table].column(self._name)
+        return column
+
+
 @cache
-def _with_columns(names: tuple[str, ...]) -> type:
+def _with_columns(dense: tuple[str, ...], sparse: tuple[tuple[str, str], ...]) -> type:
     """A `__getattr__` would do the same, and slow every other attribute of a table down."""
-    return type("Table", (Table,), {name: _Column(name) for name in names if not hasattr(Table, name)})
+    columns = {name: _Column(name) for name in dense if not hasattr(Table, name)}
+    return type("Table", (Table,), columns | {name: _SideColumn(name, side_table) for name, side_table in sparse})
+
+
+@dataclass(frozen=True)
+class LazyColumn:
+    """A column of a snapshot that is not copied until it is read. The table must not change meanwhile."""
+
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+    read: Callable[[], Array]
+
+    @property
+    def nbytes(self) -> int:
+        return self.dtype.itemsize * math.prod(self.shape)
 
 
 class Table:
@@ -66,7 +97,8 @@ class Table:
 
     def __new__(cls, defaults: ColumnDefaults) -> "Table":
         layout = Layout(defaults)
-        table: Table = super().__new__(_with_columns(tuple(layout.dense)))
+        sparse = tuple((name, side_table) for side_table, columns in layout.side_tables.items() for name in columns)
+        table: Table = super().__new__(_with_columns(tuple(layout.dense), sparse))
         table._layout = layout
         return table
 
@@ -74,23 +106,28 @@ class Table:
         self._start_empty()
         self._directory = Directory(len(self._layout.side_tables), self._directory_entries())
         for number, (name, columns) in enumerate(self._layout.side_tables.items()):
-            self._attach(name, SideTable(columns, self._directory, number))
-        self._allocate(_FIRST_CAPACITY)
+            self.side_tables[name] = SideTable(columns, self._directory, number)
+        self._allocate(_UNUSED_CAPACITY)
 
     def copy(self) -> "Table":
-        """An independent table with the same rows. It has none of this one's kernel views or scratch."""
+        """An independent table with the same rows. It has none of this one's scratch."""
         twin = object.__new__(type(self))
         twin._layout = self._layout
         twin._start_empty()
-        twin._directory = self._directory.copy(twin._directory_entries())
+        twin._directory = self._directory.copy(twin._directory_entries()) if self.side_tables else self._directory
         for name, side_table in self.side_tables.items():
-            twin._attach(name, side_table.copy(twin._directory))
-        words, word_lanes, flags, flag_lanes, _, row_of = self._storage
-        twin._use_memory(words.copy(), word_lanes, flags.copy(), flag_lanes, row_of.copy())
+            twin.side_tables[name] = side_table.copy(twin._directory)
+        if len(self.row_of) == _UNUSED_CAPACITY:
+            twin.row_of, twin.buffers, twin._storage = self.row_of, self.buffers, self._storage
+        else:
+            words, word_lanes, flags, flag_lanes, _, row_of = self._storage
+            twin._use_memory(words.copy(), word_lanes, flags.copy(), flag_lanes, row_of.copy())
+            twin.spawn_order = self.spawn_order.copy()
+            blocks = (words, twin._storage.words), (flags, twin._storage.flags), (row_of, twin.row_of)
+            twin._kernel_views = {kind: view.in_copy(twin.buffers, blocks) for kind, view in self._kernel_views.items()}
         twin.size = self.size
         twin.births = self.births
-        twin.spawn_order = self.spawn_order.copy()
-        twin._aside = self._aside.copy()
+        twin._aside = self._aside
         return twin
 
     def _start_empty(self) -> None:
@@ -100,21 +137,17 @@ class Table:
         self.births = 0
         self.version = 0  # goes up when rows come or go, and with `invalidate`
         self.edits = 0  # the same, but a removal does not count
-        self.spawn_order: Array = np.zeros(0, np.int64)
+        self.spawn_order: Array = _NO_ROWS
         """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
-        self._aside = np.zeros(0, np.int64)
+        self._aside = _NO_ROWS
         self._views: list[str] = []
         self._kernel_views: dict[type, Any] = {}
-        self._scratch: list[Columns] = []
+        self._scratch: dict[tuple[type, int], Any] = {}
         self._indexes: dict[object, Array] = {}  # the answers of `having` and `where`
         self._empty_indexes: dict[object, Array] = {}  # those that a removal cannot change
 
     def _directory_entries(self) -> Callable[[], Array]:
         return partial(getattr, self, DIRECTORY_COLUMN)
-
-    def _attach(self, name: str, side_table: SideTable) -> None:
-        self.side_tables[name] = side_table
-        vars(self).update(side_table.columns)
 
     def __len__(self) -> int:
         return self.size
@@ -215,10 +248,14 @@ class Table:
             self._kernel_views[view_type] = view_type(self.buffers)
         return self._kernel_views[view_type]
 
-    def scratch(self, view_type: type[ViewT]) -> ViewT:
-        """New columns for kernels to work in, which grow with the table and lose their contents as they do."""
-        self._scratch.append(made := view_type.zeros(len(self.row_of)))
-        return made
+    def scratch(self, view_type: type[ViewT], user: int = 0) -> ViewT:
+        """Columns for kernels to work in, which grow with the table and lose their contents as they do.
+
+        Each `user` has its own, for work that goes on side by side.
+        """
+        if (view_type, user) not in self._scratch:
+            self._scratch[view_type, user] = view_type.zeros(len(self.row_of))
+        return self._scratch[view_type, user]
 
     def invalidate(self) -> None:
         """Count a change to a column that an index or a cached result may have read."""
@@ -228,12 +265,20 @@ class Table:
         self._empty_indexes.clear()
 
     def snapshot(self) -> Snapshot:
-        buffers, size = self.buffers, self.size
+        return {"births": self.births, "columns": {name: self._copy_of(name) for name in self.defaults}}
+
+    def lazy_snapshot(self) -> Snapshot:
+        """A snapshot of `LazyColumn`s, for writing out one column at a time."""
         columns = {
-            name: buffers[name][:size].astype(default.dtype) if name in buffers else self[name].__array__()
+            name: LazyColumn(default.dtype, (self.size, *default.shape), partial(self._copy_of, name))
             for name, default in self.defaults.items()
         }
         return {"births": self.births, "columns": columns}
+
+    def _copy_of(self, name: str) -> Array:
+        if name in self.buffers:
+            return self.buffers[name][: self.size].astype(self.defaults[name].dtype)
+        return self[name].__array__()
 
     def restore(self, state: Stored) -> None:
         """Take on a snapshot's rows. A column that it lacks starts at its default."""
@@ -279,7 +324,8 @@ class Table:
 
     def _reserve(self, size: int) -> None:
         """Make room for this many rows, and for slots up to this one."""
-        if size >= (capacity := len(self.row_of)):
+        capacity = len(self.row_of)
+        if size >= capacity or (size and capacity == _UNUSED_CAPACITY):
             old = self.buffers
             # An odd number of 64-byte cache lines to a column keeps the columns from sharing the cache's sets.
             self._allocate(max(2 * capacity, size) // 16 * 16 + _FIRST_CAPACITY)
@@ -297,8 +343,8 @@ class Table:
         )
         for view in self._kernel_views.values():
             view.point_at(self.buffers)
-        for scratch in self._scratch:
-            scratch.point_at(vars(scratch.zeros(capacity)))
+        for scratch in self._scratch.values():
+            scratch.reset(capacity)
 
     def _use_memory(self, words: Array, word_lanes: Array, flags: Array, flag_lanes: Array, row_of: Array) -> None:
         self.row_of = row_of  # by slot; slot 0 is never used, so handle 0 is nobody

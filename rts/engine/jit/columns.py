@@ -5,7 +5,7 @@ array from those, whose other axes the compiler knows. So indexing needs no mult
 """
 
 import ctypes
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
 import numpy as np
@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 _NO_BYTES = ctypes.c_char * 0
 _PAIR = 2
 _FIRST_LENGTH = 40
-_STAGGER = 72  # rows
+_CACHE_LINE = 64  # bytes
 
 
 class Columns:
@@ -49,25 +49,51 @@ class Columns:
 
     @classmethod
     def zeros(cls, length: int) -> Self:
-        arrays = {}
-        for place, (name, dtype, value_shape) in enumerate(cls._numba_type_.forms):
-            skipped = place * _STAGGER  # large arrays start at like addresses, and would fight over the CPU's cache
-            arrays[name] = np.zeros((skipped + length, *value_shape), dtype)[skipped:]
-        return cls(arrays)
+        columns = cls.__new__(cls)
+        columns.reset(length)
+        return columns
+
+    def reset(self, length: int) -> None:
+        """Stand for new arrays of zeros, from now on."""
+        # An odd number of cache lines to a column keeps the columns from fighting over the cache's sets.
+        spacing = (length // _CACHE_LINE + 1 | 1) * _CACHE_LINE
+        memory = np.zeros(spacing * self._numba_type_.row_bytes, np.uint8)
+        first = _address_of(memory)
+        header = [length]
+        for name, dtype, value_shape, offset in self._numba_type_.forms:
+            setattr(self, name, np.ndarray((length, *value_shape), dtype, memory, offset * spacing))
+            header.append(first + offset * spacing)
+        self._use_header(np.array(header, np.int64))
+
+    def in_copy(self, arrays: Mapping[str, NDArray[Any]], blocks: Iterable[tuple[NDArray[Any], NDArray[Any]]]) -> Self:
+        """The same columns among other `arrays`. `blocks` has each array that they lie in, with its copy."""
+        header = self._header.copy()
+        addresses = self._header[1:]
+        for block, copy in blocks:
+            start = _address_of(block)
+            header[1:][(start <= addresses) & (addresses < start + block.nbytes)] += _address_of(copy) - start
+        twin = type(self).__new__(type(self))
+        vars(twin).update({name: arrays[name] for name in self._numba_type_.arrays})
+        twin._use_header(header)
+        return twin
 
     def point_at(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Stand for those of these arrays that are declared, from now on."""
         declared = self._numba_type_.arrays
-        self.length = len(arrays[next(iter(declared))])
-        header = [self.length]
-        for name, dtype, value_shape in self._numba_type_.forms:
+        length = len(arrays[next(iter(declared))])
+        header = [length]
+        for name, dtype, value_shape, _ in self._numba_type_.forms:
             array = arrays[name]
-            if array.dtype != dtype or array.shape != (self.length, *value_shape) or not array.flags.carray:
-                raise TypeError(f"{type(self).__name__}.{name} should be {self.length} rows of {declared[name]}")
+            if array.dtype != dtype or array.shape != (length, *value_shape) or not array.flags.carray:
+                raise TypeError(f"{type(self).__name__}.{name} should be {length} rows of {declared[name]}")
             setattr(self, name, array)
             header.append(_address_of(array))
-        self._header = np.array(header, np.int64)
-        self.address = _address_of(self._header)
+        self._use_header(np.array(header, np.int64))
+
+    def _use_header(self, header: NDArray[np.int64]) -> None:
+        self.length: int = header.item(0)
+        self._header = header
+        self.address = _address_of(header)
 
 
 def _address_of(array: NDArray[Any]) -> int:
@@ -102,8 +128,11 @@ class _ColumnsType(types.Type):  # type: ignore[misc]
     def __init__(self, name: str, arrays: dict[str, Any]) -> None:
         self.arrays = arrays
         self.dtypes = {name: as_dtype(kind.dtype) for name, kind in arrays.items()}
-        # Each column's name, and the type and shape of one value.
-        self.forms = [(name, self.dtypes[name], (_PAIR,) * (kind.ndim - 1)) for name, kind in arrays.items()]
+        self.forms = []  # each column's name, the type and shape of one value, and the bytes of a row before it
+        self.row_bytes = 0
+        for column, kind in arrays.items():
+            self.forms.append((column, self.dtypes[column], (_PAIR,) * (kind.ndim - 1), self.row_bytes))
+            self.row_bytes += self.dtypes[column].itemsize * _PAIR ** (kind.ndim - 1)
         self._key = f"{name}{arrays}"  # numba hashes it very often
         super().__init__(name)
 

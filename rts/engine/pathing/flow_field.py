@@ -6,6 +6,8 @@ of the nodes beside it.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from rts.engine.jit.arrays import Bools2, Bytes, Bytes2, Cells, Cells2, Ints
 from rts.engine.jit.compiler import inline, kernel
 from rts.engine.pathing.costs import DIAGONAL, STEP
@@ -28,11 +30,14 @@ class Wavefront(NamedTuple):
 
 
 @kernel
-def measure_clearance(is_open: Bools2, room: Bytes2) -> None:
-    """Fill the inside of `room`, (h + 2, w + 2), from the open tiles, (h, w)."""
-    for y in range(is_open.shape[0], 0, -1):
-        right = 0
-        for x in range(is_open.shape[1], 0, -1):
+def measure_clearance(is_open: Bools2, room: Bytes2, top: int, bottom: int, left: int, end: int) -> None:
+    """Fill `room`, (h + 2, w + 2), from the open tiles, (h, w), for those in `[top:bottom, left:end]`.
+
+    It has to be right already below those and to their right.
+    """
+    for y in range(bottom, top, -1):
+        right = np.int64(room[y, end + 1])
+        for x in range(end, left, -1):
             below = min(room[y + 1, x], room[y + 1, x + 1], LARGEST_ROOM - 1)
             right = (min(right, below) + 1) * is_open[y - 1, x - 1]
             room[y, x] = right

@@ -27,20 +27,24 @@ class Search(NamedTuple):
 
 
 @kernel
-def measure_jumps(passable: Bytes, width: int, jumps: Shorts2) -> None:
-    first, last = width + 1, len(passable) - width - 2
+def measure_jumps(passable: Bytes, width: int, jumps: Shorts2, top: int, bottom: int, left: int, right: int) -> None:
+    """Fill in the jumps along the rows from `top` up to `bottom`, and along the columns from `left` up to `right`."""
+    height = len(passable) // width
     for way in range(4):
         ahead, side = (1, width) if way < 2 else (width, 1)
         ahead = -ahead if way % 2 else ahead
-        for index in range(last - first + 1):
-            node = last - index if ahead > 0 else first + index
-            after = node + ahead
-            if not (passable[node] and passable[after]):
-                jumps[way, node] = 0
-            elif passable[after + side] > passable[node + side] or passable[after - side] > passable[node - side]:
-                jumps[way, node] = 1
-            else:
-                jumps[way, node] = jumps[way, after] + (1 if jumps[way, after] > 0 else -1)
+        first_y, last_y = (max(top, 1), min(bottom, height - 1) - 1) if way < 2 else (1, height - 2)
+        first_x, last_x = (1, width - 2) if way < 2 else (max(left, 1), min(right, width - 1) - 1)
+        for y in range(last_y - first_y + 1):
+            for x in range(last_x - first_x + 1):
+                node = (last_y - y) * width + last_x - x if ahead > 0 else (first_y + y) * width + first_x + x
+                after = node + ahead
+                if not (passable[node] and passable[after]):
+                    jumps[way, node] = 0
+                elif passable[after + side] > passable[node + side] or passable[after - side] > passable[node - side]:
+                    jumps[way, node] = 1
+                else:
+                    jumps[way, node] = jumps[way, after] + (1 if jumps[way, after] > 0 else -1)
 
 
 @kernel

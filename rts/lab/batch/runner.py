@@ -15,6 +15,7 @@ import platformdirs
 
 from rts.content import outputs
 from rts.content.objects import SceneSource, scene_name, with_names
+from rts.engine.threads import usable_cores
 from rts.lab.batch.jobs import BatchError, Bundle, Job, MatchSpec, Result
 from rts.lab.batch.journal import Journal
 from rts.lab.batch.pools import BundleRequest, ClusterPool, LocalPool
@@ -74,10 +75,9 @@ class Runner:
         name = hashlib.sha256(json.dumps([os.getcwd(), with_names(task)]).encode()).hexdigest()[:16]
         default = platformdirs.user_data_path("rts-sandbox", appauthor=False) / "results" / f"unfinished-{name}.jsonl"
         self.path = Path(options.results or default)
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         with ExitStack() as opening:
             self._journal = opening.enter_context(closing(Journal(self.path)))
-            workers = 1 if options.cluster else max(min(options.workers or cores, games), 1)
+            workers = 1 if options.cluster else max(min(options.workers or usable_cores(), games), 1)
             self._local = opening.enter_context(closing(LocalPool(workers)))
             self._pool = (
                 opening.enter_context(closing(ClusterPool(options.cluster))) if options.cluster else self._local

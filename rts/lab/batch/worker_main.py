@@ -147,6 +147,7 @@ def _answer(request: dict[str, Any], folder: Path, heartbeat: memoryview, inputs
     np.random.seed(job.seed % 2**32)  # noqa: NPY002
     started = time.perf_counter()
     game = bundling.unbundle(job.bundle, job.seed)
+    game.threads = 1  # the other cores have workers of their own
     inputs.digests()
     with game.record(folder / REPLAY) if job.records else nullcontext():
         result = Referee(game, heartbeat).play(job)

@@ -47,7 +47,7 @@ def explain(replay: Replay, tick: int, players: Sequence[str] = (), units: Seque
         if game.world.director:
             everyone.append(DIRECTOR)
         inspectors.extend(map(game.inspect, players or (() if units else everyone)))
-        inspectors.extend(Inspector(name, handle, game.world.brains, game.tick) for name, handle in chosen)
+        inspectors.extend(Inspector(name, handle, list(game.world.brains), game.tick) for name, handle in chosen)
 
     game = replay.game_at(after, since=after - HISTORY, prepare=open_inspectors)
     return Moment(tick, inspectors, _census(game))

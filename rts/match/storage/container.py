@@ -9,6 +9,7 @@ Sizes are little-endian, and an array says its own type. A record holds data onl
 and plain arrays.
 """
 
+import io
 import json
 import math
 import os
@@ -26,7 +27,7 @@ import zstandard
 from rts.content import outputs
 from rts.content.diagnostics import ContentError
 from rts.content.outputs import FileError
-from rts.engine.ecs.table import Array
+from rts.engine.ecs.table import Array, LazyColumn
 
 VERSION = 2
 SAVE = "save"
@@ -65,17 +66,40 @@ def kind_of(path: Path) -> str | None:
 
 
 def pack(tag: bytes, tree: object) -> bytes:
-    arrays: list[bytes] = []
+    record = io.BytesIO()
+    write_record(record, tag, tree)
+    return record.getvalue()
 
-    def describe(array: Array) -> dict[str, list[str | int]]:
-        arrays.append(array.tobytes())
+
+def write_record(file: BinaryIO, tag: bytes, tree: object) -> None:
+    """Pack a record into a file that can seek. Of its `LazyColumn`s, only one at a time is in memory."""
+    arrays: list[Array | LazyColumn] = []
+
+    def describe(array: Array | LazyColumn) -> dict[str, list[str | int]]:
+        arrays.append(array)
         return {_ARRAY: [array.dtype.str, *array.shape]}
 
     text = json.dumps(tree, default=describe, separators=(",", ":")).encode()
-    raw = b"".join([_LENGTH.pack(len(text)), text, *arrays])
-    payload = zstandard.compress(raw, _LEVEL)
-    frame = _FRAME.pack(tag, len(payload), len(raw))
-    return frame + _CHECKS.pack(zlib.crc32(frame), zlib.crc32(payload)) + payload
+    unpacked = _LENGTH.size + len(text) + sum(array.nbytes for array in arrays)
+    start = file.tell()
+    file.write(bytes(_FRAME.size + _CHECKS.size))
+    packed = checksum = 0
+    for piece in _compressed(text, arrays, unpacked):
+        packed += file.write(piece)
+        checksum = zlib.crc32(piece, checksum)
+    frame = _FRAME.pack(tag, packed, unpacked)
+    file.seek(start)
+    file.write(frame + _CHECKS.pack(zlib.crc32(frame), checksum))
+    file.seek(packed, os.SEEK_CUR)
+
+
+def _compressed(text: bytes, arrays: list[Array | LazyColumn], size: int) -> Iterator[bytes]:
+    compressor = zstandard.ZstdCompressor(_LEVEL).compressobj(size)
+    yield compressor.compress(_LENGTH.pack(len(text)) + text)
+    for array in arrays:
+        if piece := compressor.compress((array.read() if isinstance(array, LazyColumn) else array).tobytes()):
+            yield piece
+    yield compressor.flush()
 
 
 def unpack(record: bytes, most: int) -> Any:
@@ -89,7 +113,16 @@ def unpack(record: bytes, most: int) -> Any:
 
 def create(path: Path, kind: str, records: bytes, *, force: bool = False) -> None:
     """Write a whole file, or leave what was there untouched."""
-    outputs.write(path, OUTPUTS[kind], _HEADER.pack(_MAGIC[kind], VERSION) + records, force=force)
+    with creating(path, kind, force=force) as file:
+        file.write(records)
+
+
+@contextmanager
+def creating(path: Path, kind: str, *, force: bool = False) -> Iterator[BinaryIO]:
+    """`create`, for records that are written to the file that this gives."""
+    with outputs.replacing(path, OUTPUTS[kind], force=force) as file:
+        file.write(_HEADER.pack(_MAGIC[kind], VERSION))
+        yield file
 
 
 @contextmanager

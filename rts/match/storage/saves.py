@@ -18,7 +18,9 @@ def setup_of(world: MatchWorld) -> Snapshot:
 
 
 def write(path: Path, world: MatchWorld, snapshot: dict[str, object], *, force: bool = False) -> None:
-    container.create(path, SAVE, container.pack(_TAG, {"setup": setup_of(world), "snapshot": snapshot}), force=force)
+    content = {"setup": setup_of(world), "snapshot": snapshot}
+    with container.creating(path, SAVE, force=force) as file:
+        container.write_record(file, _TAG, content)
 
 
 def read(path: Path) -> tuple[Snapshot, Snapshot]:

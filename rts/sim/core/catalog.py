@@ -57,6 +57,8 @@ class Catalog:
         self.makers = self._by_item(
             [p.production.trains + p.production.researches if p.production else [] for p in self.prefabs]
         )
+        makers = [kinds.tobytes() for kinds in self.makers]
+        self.made_like = list(map(makers.index, makers))  # by item, the first that the same buildings offer
         self.builders = self._by_item([p.worker.builds if p.worker else [] for p in self.prefabs])
         widths = [1 if prefab.body.flying else size_of(prefab.body.radius) for prefab in self.prefabs]
         # By kind: how many tiles wide its way out has to be, for the widest walker that it trains.

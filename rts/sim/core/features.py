@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import Any
 
 from rts.content.scene import Scene
 from rts.engine.ecs.component import Component
@@ -57,9 +59,9 @@ class Feature:
 
 
 def hooks_of(features: Iterable[Feature]) -> Hooks:
-    hooks = Hooks()
-    for feature in features:
-        for point in fields(Hooks):
-            if hook := getattr(feature, point.name):
-                getattr(hooks, point.name).append(hook)
-    return hooks
+    return Hooks(*map(list, _hooks_by_point(tuple(features))))
+
+
+@cache
+def _hooks_by_point(features: tuple[Feature, ...]) -> list[list[Any]]:
+    return [[hook for feature in features if (hook := getattr(feature, point.name))] for point in fields(Hooks)]

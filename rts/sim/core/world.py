@@ -14,6 +14,7 @@ from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array, Table
 from rts.engine.jit.arrays import Ints
 from rts.engine.jit.columns import AppendBuffer, Columns
+from rts.engine.threads import MOST_THREADS, usable_cores
 from rts.sim.abilities.catalog import AbilityCatalog
 from rts.sim.combat.kernels.hits import HitRows
 from rts.sim.combat.kernels.weapons import Scanners, Shots
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
 NO_ROWS = np.zeros(0, np.int64)
+UNITS_A_THREAD = 2000
+"""Work on fewer units than this does not pay for handing it to another thread."""
 
 
 class RowScratch(Columns):
@@ -45,6 +48,8 @@ class RowScratch(Columns):
 
 
 class State(Schema):
+    """The items of its lists are never changed in place, so forks share them."""
+
     tick: int = saved(0, "how many ticks have been played")
     units: Table = saved(None)
     players: Table = saved(None, "a row a player, and a last one for the nobody who owns the resources")
@@ -100,9 +105,10 @@ class World(State):
         self.mission = MissionState()  # these two are saved in a section of their own
         self.waves = WaveState()
         self.commander_states: dict[int, CommanderState] = {}  # by player; saved with the commanders' behaviours
+        self.threads: int = original.threads if original else min(usable_cores(), MOST_THREADS)
         self.is_dry_run = False  # the scripts are having a dry run
-        self.terrain = Terrain(scene.layout.open)
-        self.obstacles = obstacles_of(scene)
+        self.terrain: Terrain = original.terrain.copy() if original else Terrain(scene.layout.open)
+        self.obstacles: Array = original.obstacles.copy() if original else obstacles_of(scene)
         self.viewsheds = empty_viewsheds(self.obstacles)
         self.index = index_named(scene.keys.index)
 
@@ -145,6 +151,17 @@ class World(State):
         self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
         self.cache: Cache = {}  # see `rts.engine.ecs.cache`
         self._scratch: dict[str, Array] = {}
+        if original:
+            self._copy_fields(original)
+
+    def _copy_fields(self, original: World) -> None:
+        for name in self.saved_fields():
+            value = getattr(original, name)
+            if isinstance(value, list | np.ndarray):
+                setattr(self, name, value.copy())
+            elif not isinstance(value, Table):
+                setattr(self, name, value)
+        self._refill_journals()
 
     def _seat_players(self) -> None:
         self.players.add(len(self.team_of))
@@ -167,6 +184,10 @@ class World(State):
         """The first tick whose brains will see what happens now."""
         return self.tick + (self.thought_at == self.tick)
 
+    def threads_for(self, units: int) -> int:
+        """How many threads should share some work on so many units."""
+        return 1 if units < 2 * UNITS_A_THREAD else min(self.threads, units // UNITS_A_THREAD)
+
     def rebuild_caches(self) -> None:
         """Make everything that is not saved agree with the state, after that has been replaced."""
         self.units.reserve_slots(self.off_map.unit)
@@ -176,7 +197,7 @@ class World(State):
         self.terrain = Terrain(self.scene.layout.open)
         self.clear_stumps(self.stumps.position)
         self.terrain.stamp_footprints(self.units.position[buildings], self.units.half_extent[buildings], +1)
-        self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
+        self._refill_journals()
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.thought_at = -1
         for state in self.commander_states.values():
@@ -184,6 +205,10 @@ class World(State):
         self.taken_handles.clear()
         self.fog_version += 1
         self.economy_version += 1
+
+    def _refill_journals(self) -> None:
+        """Put the events, which may be lists or another world's, into this one's own buffers."""
+        self.events, self.past_events = map(EventBuffer.refilled, self._journals, ([*self.events], [*self.past_events]))
 
     def clear_stumps(self, points: Array) -> None:
         """Make the caches of the ground agree that the trees at these points are gone."""

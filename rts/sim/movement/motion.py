@@ -1,37 +1,57 @@
 """The only rule that moves units. No unit on the ground is ever on a blocked tile."""
 
+from functools import cached_property
+
 import numpy as np
 
 from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
+from rts.engine.threads import chunks, side_by_side
 from rts.sim.abilities.states import DISPLACED
 from rts.sim.core import spawn_placement
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
-from rts.sim.movement.kernels import motion
+from rts.sim.movement.kernels import arrival, broadphase, islands, motion
 from rts.sim.movement.kernels.arrival import Camps
 from rts.sim.movement.kernels.avoidance import Bodies
 from rts.sim.movement.kernels.broadphase import CELLS_A_UNIT, SPARE_CELLS, Bins, Contacts
+from rts.sim.movement.kernels.islands import Islands
 from rts.sim.movement.modes import IDLE, UNPLANNED
 from rts.sim.movement.terrain import size_of
 
 _CONTACTS_EACH = 8  # to begin with
+_SPARE_CONTACTS = 2  # sorting the pairs into turns needs these
 _NEAR_ENOUGH = 1 / 64  # to a wall that stops a shove
 
 
 class _Buffers:
-    """Working memory for the kernel, for as many units as the table has room for."""
+    """Working memory for the kernels, for as many units as the table has room for."""
 
     def __init__(self, world: World) -> None:
         units = world.columns.length
-        self.bins, self.bodies = Bins.zeros(CELLS_A_UNIT * units + SPARE_CELLS), Bodies.zeros(units)
+        self.bins = Bins.zeros(CELLS_A_UNIT * units + SPARE_CELLS)
+        self.bodies = Bodies.zeros(units)
         self.contacts = Contacts.zeros(_CONTACTS_EACH * units)
+        self.shares: list[tuple[Array, Contacts]] = []  # for each thread, its bodies and their contacts
         tiles = world.terrain.static_walkable.shape
         nodes = world.terrain.room.size
         self.camps = Camps(
             np.zeros(tiles, np.int32), np.zeros(tiles, np.int32), np.empty(nodes, np.int32), np.zeros(nodes, bool)
         )
+
+    @cached_property
+    def islands(self) -> Islands:
+        return Islands.zeros(self.bodies.length)
+
+    def make_more_room(self) -> None:
+        self.contacts = Contacts.zeros(2 * self.contacts.length)
+        self.shares.clear()
+
+    def make_shares(self, count: int) -> None:
+        """Each has room for everything, but memory that is never touched costs nothing."""
+        while len(self.shares) < count:
+            self.shares.append((np.zeros(self.bodies.length, np.uint32), Contacts.zeros(self.contacts.length)))
 
 
 @cached("columns.length", agrees=interchangeable)
@@ -43,18 +63,61 @@ def move(world: World) -> None:
     if world.movement_asleep:
         return
     u = world.columns
-    spawn_order = world.units.spawn_order
     room = world.terrain.room
     kept = _buffers(world)
-    while True:
-        result = motion.move(
-            u, spawn_order, DISPLACED, kept.bins, kept.contacts, kept.bodies, room, kept.camps, world.tick
+    bins = kept.bins
+    bodies, side = broadphase.sort_into_cells(u, world.units.spawn_order, DISPLACED, bins)
+    if (threads := world.threads_for(bodies)) > 1:
+        pairs = _find_islands(world, kept, bodies, side, threads)
+        moved = _move_islands(world, kept, bodies, pairs, threads)
+    else:
+        while True:
+            end = kept.contacts.length - _SPARE_CONTACTS
+            pairs = broadphase.find_contacts(u, bins, side, 0, bodies, kept.contacts, 0, end)
+            if pairs < end:
+                break
+            kept.make_more_room()
+        moved = motion.move(u, bins.rows, bodies, kept.contacts, pairs, kept.bodies, room, world.tick)
+    arrival.stop_at_camps(u, bins, bodies, kept.contacts, pairs, kept.bodies, room, kept.camps)
+    world.movement_asleep = not moved
+    world.position_version += 1
+
+
+def _find_islands(world: World, kept: _Buffers, bodies: int, side: int, threads: int) -> int:
+    """Find the contacts, each thread in its own stretch of them, and deal out the islands. Return how many pairs."""
+
+    def find(part: tuple[slice, slice]) -> int:
+        own, stretch = part
+        return broadphase.find_contacts(
+            world.columns, kept.bins, side, own.start, own.stop, kept.contacts, stretch.start, stretch.stop
         )
-        if result != motion.OUT_OF_ROOM:
+
+    while True:
+        stretches = chunks(kept.contacts.length - _SPARE_CONTACTS, threads)
+        ends = side_by_side(find, list(zip(chunks(bodies, threads), stretches, strict=True)), threads)
+        if all(end < stretch.stop for end, stretch in zip(ends, stretches, strict=True)):
             break
-        kept.contacts = Contacts.zeros(2 * kept.contacts.length)
-    world.movement_asleep = result == motion.STILL
-    world.position_version = world.position_version + 1
+        kept.make_more_room()
+    islands.start_islands(kept.bins, bodies, kept.islands)
+    pairs = 0
+    for end, stretch in zip(ends, stretches, strict=True):
+        pairs = islands.join_islands(kept.contacts, stretch.start, end, pairs, kept.islands)
+    islands.deal_islands(kept.bins, bodies, kept.islands, threads)
+    return pairs
+
+
+def _move_islands(world: World, kept: _Buffers, bodies: int, pairs: int, threads: int) -> bool:
+    """Return whether anyone has moved."""
+
+    def move_share(share: int) -> bool:
+        rows, contacts = kept.shares[share]
+        count, own_pairs = islands.take_share(
+            kept.bins, bodies, kept.contacts, pairs, kept.islands, share, rows, contacts
+        )
+        return motion.move(world.columns, rows, count, contacts, own_pairs, kept.bodies, world.terrain.room, world.tick)
+
+    kept.make_shares(threads)
+    return any(side_by_side(move_share, range(threads), threads))
 
 
 def farthest_open(world: World, rows: Array, goals: Array) -> tuple[Array, Array]:

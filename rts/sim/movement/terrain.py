@@ -4,6 +4,7 @@ Everything here follows from the map and the buildings, and is computed when fir
 `rts.engine.pathing.geometry` for `room`, sizes and nodes.
 """
 
+import copy
 import math
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,6 +18,12 @@ from rts.engine.pathing.costs import STEP
 FIELD_MEMORY = 256 * 2**20
 _BYTES_A_NODE = 8
 _MOST_FIELDS = 64
+_LARGE_MAP = 256**2  # tiles; on a smaller one, measuring it all again is as quick as measuring round a change
+_MOST_PATCHES = 16  # footprints at once
+_DETOUR = 24  # how far from a change to look for a way round it
+
+Tiles = tuple[slice, slice]
+"""Rows and columns."""
 
 
 def size_of(radius: float) -> int:
@@ -24,7 +31,7 @@ def size_of(radius: float) -> int:
     return math.ceil(2 * radius)
 
 
-def footprint(centre: Sequence[float] | Array, half: float) -> tuple[slice, slice]:
+def footprint(centre: Sequence[float] | Array, half: float) -> Tiles:
     """The rows and columns of the tiles under a square."""
     left, top = round(centre[0] - half), round(centre[1] - half)
     return slice(max(top, 0), max(top + size_of(half), 0)), slice(max(left, 0), max(left + size_of(half), 0))
@@ -35,6 +42,29 @@ def label_regions(is_open: Array) -> Array:
     from scipy import ndimage
 
     return ndimage.label(is_open)[0]
+
+
+def _relabel(regions: Array, fits: Array) -> bool:
+    """Bring a window on the regions up to date, where only nodes inside its rim have changed.
+
+    Return False if the window cannot tell that every region is still whole and apart, and still starts at the same
+    node. The last decides its number.
+    """
+    before = label_regions(regions > 0)
+    after = label_regions(fits)
+    labels, firsts = np.unique(after, return_index=True)
+    old_labels, old_firsts = np.unique(before, return_index=True)
+    if not np.array_equal(firsts[labels > 0], old_firsts[old_labels > 0]):
+        return False
+    if not np.array_equal(before[[0, -1]], after[[0, -1]]) or not np.array_equal(before[:, [0, -1]], after[:, [0, -1]]):
+        return False
+    regions[:] = np.append(0, regions.flat[firsts[labels > 0]])[after]
+    return True
+
+
+def _widened(tiles: Tiles, before: int, after: int) -> Tiles:
+    rows, columns = (slice(max(span.start - before, 0), span.stop + after) for span in tiles)
+    return rows, columns
 
 
 class FlowField:
@@ -85,6 +115,20 @@ class NavGrid:
         self.most_fields = max(2, min(_MOST_FIELDS, FIELD_MEMORY // (_BYTES_A_NODE * room.size)))
         self._fields: dict[tuple[int, ...], FlowField] = {}
         self._clock = 0  # the expiry of the last field that made room
+        self.is_shared = False  # forks of a match use it too
+
+    def inherit(self, old: "NavGrid", nodes: Tiles) -> None:
+        """Take the regions and jumps away from a ground that differs only in some nodes, and mend them."""
+        if (regions := vars(old).pop("regions", None)) is not None:
+            window = _widened(nodes, _DETOUR, _DETOUR)
+            if _relabel(regions[window], self.fits[window]):
+                self.regions = regions
+        if (search := vars(old).pop("search_grid", None)) is not None:
+            rows, columns = _widened(nodes, 1, 1)
+            jps.measure_jumps(
+                self.passable, self.width, search.jumps, rows.start, rows.stop, columns.start, columns.stop
+            )
+            self.search_grid = search._replace(passable=self.passable)
 
     @cached_property
     def regions(self) -> Array:
@@ -113,7 +157,7 @@ class NavGrid:
     def search_grid(self) -> jps.Search:
         nodes = len(self.passable)
         jumps = np.zeros((4, nodes), np.int16)
-        jps.measure_jumps(self.passable, self.width, jumps)
+        jps.measure_jumps(self.passable, self.width, jumps, 0, len(self.fits), 0, self.width)
         cost, parent, touched = np.zeros((3, nodes), np.int32)
         return jps.Search(self.passable, jumps, cost, parent, touched, np.empty(2 * nodes, np.int64))
 
@@ -126,6 +170,15 @@ class Terrain:
         self._grounds: dict[int, NavGrid] = {}
         self.version = 0  # goes up when a building comes or goes, or a tree falls
 
+    def copy(self) -> "Terrain":
+        """For a fork. The two share all that has been worked out, until the ground changes for either."""
+        twin = copy.copy(self)
+        twin._covers = self._covers.copy()
+        twin._grounds = self._grounds.copy()
+        for ground in self._grounds.values():
+            ground.is_shared = True
+        return twin
+
     @cached_property
     def open(self) -> Array:
         return self.static_walkable & (self._covers == 0)
@@ -133,7 +186,7 @@ class Terrain:
     @cached_property
     def room(self) -> Array:
         room = np.zeros((self.height + 2, self.width + 2), np.uint8)
-        flow_field.measure_clearance(self.open, room)
+        flow_field.measure_clearance(self.open, room, 0, self.height, 0, self.width)
         return room
 
     def prepare(self) -> None:
@@ -149,8 +202,9 @@ class Terrain:
     def stamp_footprints(self, centres: Array, halves: Array, change: int) -> None:
         """Put buildings' footprints on the ground (+1), or take them off (-1)."""
         for centre, half in zip(centres.tolist(), halves.tolist(), strict=True):
-            self._covers[footprint(centre, half)] += change
-        self._changed()
+            tiles = footprint(centre, half)
+            self._covers[tiles] += change
+            self._changed(tiles if len(halves) <= _MOST_PATCHES else None)
 
     def open_tiles(self, columns: Array, rows: Array) -> None:
         """Make some of the map's own tiles walkable, as when the trees on them fall."""
@@ -158,13 +212,30 @@ class Terrain:
             self.static_walkable = self.static_walkable.copy()
             self.static_walkable[rows, columns] = True
             vars(self).pop("static_grid", None)
-            self._changed()
+            tiles = slice(int(rows.min()), int(rows.max()) + 1), slice(int(columns.min()), int(columns.max()) + 1)
+            self._changed(tiles)
 
-    def _changed(self) -> None:
+    def _changed(self, tiles: Tiles | None) -> None:
+        """Some of these tiles have opened or closed. With None, any may have."""
         self.version += 1
-        self._grounds.clear()
-        for name in ("open", "room"):
-            vars(self).pop(name, None)
+        if tiles and "room" in vars(self) and self._covers.size > _LARGE_MAP:
+            self._patch(tiles)
+        else:
+            self._grounds.clear()
+            vars(self).pop("open", None)
+            vars(self).pop("room", None)
+
+    def _patch(self, tiles: Tiles) -> None:
+        self.open = self.open.copy()
+        self.open[tiles] = self.static_walkable[tiles] & (self._covers[tiles] == 0)
+        self.room = self.room.copy()
+        rows, columns = _widened(tiles, flow_field.LARGEST_ROOM, 0)
+        bottom, right = min(rows.stop, self.height), min(columns.stop, self.width)
+        flow_field.measure_clearance(self.open, self.room, rows.start, bottom, columns.start, right)
+        old_grounds, self._grounds = self._grounds, {}
+        for size, old in old_grounds.items():
+            if not old.is_shared:
+                self.ground(size).inherit(old, _widened(tiles, size, 1))
 
     def path_length(self, start: Sequence[float] | Array, goal: Sequence[float] | Array) -> float:
         """The shortest way between the tiles of two points, over the map alone. It is infinite if there is none."""

@@ -10,8 +10,8 @@ import math
 from typing import NamedTuple
 
 from rts.engine.constants import TICK_RATE
-from rts.engine.jit.arrays import Bools, Bytes2, Cells, Cells2
-from rts.engine.jit.compiler import inline, noinline
+from rts.engine.jit.arrays import Bools, Bytes2, Cells, Cells2, Rows
+from rts.engine.jit.compiler import inline, noinline, unchecked_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.movement.kernels.avoidance import STANDING_OVERLAP, Bodies
@@ -38,15 +38,22 @@ class Camps(NamedTuple):
 
 
 @noinline
-def arrive(
+def check_progress(u: UnitColumns, rows: Rows) -> None:
+    """Say which walkers have arrived by themselves."""
+    for i in rows:
+        u.navigation_arrived[i] = False
+        if u.navigation_move_state[i] == MOVING and u.navigation_path_mode[i] != UNPLANNED:
+            _check_progress(u, i)
+
+
+@unchecked_kernel
+def stop_at_camps(
     u: UnitColumns, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodies, room: Bytes2, camps: Camps
 ) -> None:
+    """Say which walkers have arrived because resting friends fill the ground at their end."""
     for i in b.rows[:bodies]:
-        u.navigation_arrived[i] = False
         if u.navigation_move_state[i] == IDLE:
             camps.area[_home_tile(u, i, camps)] += int(u.radius[i] ** 2 * _AREA_UNIT) + 1
-        elif u.navigation_move_state[i] == MOVING and u.navigation_path_mode[i] != UNPLANNED:
-            _check_progress(u, i)
     for pair in range(pairs):
         i, j = c.ends[pair, 0], c.ends[pair, 1]
         if u.navigation_move_state[i] + u.navigation_move_state[j] == IDLE + MOVING:

@@ -17,7 +17,7 @@ from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, noinline, select
 from rts.engine.pathing.geometry import has_clearance, is_by_wall, length, slide
 from rts.sim.core.kernels.units import UnitColumns
-from rts.sim.movement.kernels.broadphase import Bins, Contacts
+from rts.sim.movement.kernels.broadphase import Contacts
 from rts.sim.movement.modes import ANCHORED, BY_FIELD, IDLE, MOVING
 
 # Overlaps, as shares of the two radii together
@@ -99,12 +99,12 @@ _WAYS = np.array([_ways(*meeting) for meeting in _MEETINGS])
 
 
 @noinline
-def meet(u: UnitColumns, b: Bins, bodies: int, c: Contacts, pairs: int, s: Bodies, room: Bytes2) -> int:
+def meet(u: UnitColumns, rows: Rows, c: Contacts, pairs: int, s: Bodies, room: Bytes2) -> int:
     """Face each walker toward its aim, link bodies to their blockers, and settle the terms of each contact.
 
     Return the number of turns.
     """
-    for i in b.rows[:bodies]:
+    for i in rows:
         _get_ready(u, i, s, room)
     turns = _take_turns(c, pairs, s)
     for pair in range(pairs):

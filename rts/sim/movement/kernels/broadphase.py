@@ -7,7 +7,8 @@ import numpy as np
 from rts.engine.constants import SUBTILES, TICK_RATE
 from rts.engine.jit.arrays import Cells2, Floats2, Ints, Rows, Rows2
 from rts.engine.jit.columns import Columns
-from rts.engine.jit.compiler import inline, noinline
+from rts.engine.jit.compiler import inline, unchecked_kernel
+from rts.engine.jit.extras import nogil_kernel
 from rts.sim.core.constants import CONTACT_SLACK
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.status_bits import RUNS_MAZE
@@ -46,12 +47,11 @@ class Contacts(Columns):
     overlapping: Rows  # scratch for `rts.sim.movement.kernels.separation`
 
 
-@noinline
-def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Contacts) -> tuple[int, int]:
-    """List the round bodies that are in none of the `barred` states, and each near pair of them once.
+@unchecked_kernel
+def sort_into_cells(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins) -> tuple[int, int]:
+    """List the round bodies that are in none of the `barred` states. Return their number, and the side of the grid.
 
-    Return the two numbers; the second is the length of `c` if that is too short. The pairs' order follows age and
-    geometry. `b` has to be `CELLS_A_UNIT` times as long as the units, and `SPARE_CELLS` more.
+    `b` has to be `CELLS_A_UNIT` times as long as the units, and `SPARE_CELLS` more.
     """
     side = _LEAST_SIDE
     while side * side <= len(spawn_order):
@@ -81,10 +81,19 @@ def find_contacts(u: UnitColumns, spawn_order: Ints, barred: int, b: Bins, c: Co
         height = _SKY * u.flying[i] + 2 * _SKY * (u.states[i] & RUNS_MAZE != 0)
         b.points[place, 0], b.points[place, 1] = u.position[i, 0], u.position[i, 1] + height
         b.sizes[place, 0], b.sizes[place, 1] = reach, math.ceil(reach * SUBTILES) * bodies + index
-    count = 0
-    for index in range(bodies):
-        count = _add_contacts(u, b, side, b.cells[index], c, count)
-    return bodies, count
+    return bodies, side
+
+
+@nogil_kernel
+def find_contacts(u: UnitColumns, b: Bins, side: int, first: int, last: int, c: Contacts, start: int, room: int) -> int:
+    """Write the near pairs that the bodies from `first` up to `last` find, from `start` on. Return where they end.
+
+    They end at `room` if there are too many. Each pair is found once, in an order that follows age and geometry.
+    """
+    count = start
+    for index in range(first, last):
+        count = _add_contacts(u, b, side, b.cells[index], c, count, room)
+    return count
 
 
 @inline
@@ -99,7 +108,7 @@ def _may_block(u: UnitColumns, i: int, j: int) -> bool:
 
 
 @inline
-def _add_contacts(u: UnitColumns, b: Bins, side: int, place: int, c: Contacts, count: int) -> int:
+def _add_contacts(u: UnitColumns, b: Bins, side: int, place: int, c: Contacts, count: int, room: int) -> int:
     """A pair is found by its body of longer reach, so one giant does not make everyone look far."""
     i = b.members[place]
     wrap = side - 1
@@ -109,8 +118,8 @@ def _add_contacts(u: UnitColumns, b: Bins, side: int, place: int, c: Contacts, c
     rank = b.sizes[place, 1]
     allowance = int(_CONTACTS_EACH * max(1.0, 2 * reach - 0.5))
     spare = _EXTRA_LOOKS
-    most = min(count + allowance, len(c.ends))
-    most_with_blockers = min(count + _WITH_BLOCKERS * allowance, len(c.ends))
+    most = min(count + allowance, room)
+    most_with_blockers = min(count + _WITH_BLOCKERS * allowance, room)
     left, top = _line(x - 2 * reach), _line(y - 2 * reach)
     right = min(_line(x + 2 * reach), left + wrap)
     for row in range(top, min(_line(y + 2 * reach), top + wrap) + 1):

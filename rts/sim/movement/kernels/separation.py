@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rts.engine.jit.arrays import Bytes2
+from rts.engine.jit.arrays import Bytes2, Rows
 from rts.engine.jit.compiler import inline, noinline
 from rts.engine.pathing.geometry import length, snapped
 from rts.sim.core.constants import CONTACT_SLACK
@@ -17,7 +17,7 @@ from rts.sim.movement.kernels.avoidance import (
     shift,
     stride_of,
 )
-from rts.sim.movement.kernels.broadphase import Bins, Contacts
+from rts.sim.movement.kernels.broadphase import Contacts
 from rts.sim.movement.modes import ANCHORED, IDLE, MOVING
 
 _PASSES = 3
@@ -25,9 +25,9 @@ _LARGEST_PUSH = 0.15  # in one pass
 
 
 @noinline
-def separate(u: UnitColumns, b: Bins, bodies: int, c: Contacts, turns: int, s: Bodies, room: Bytes2, tick: int) -> bool:
+def separate(u: UnitColumns, rows: Rows, c: Contacts, turns: int, s: Bodies, room: Bytes2, tick: int) -> bool:
     """Push overlapping bodies apart, and return whether anyone has moved in this tick."""
-    for i in b.rows[:bodies]:
+    for i in rows:
         s.mark[i, 0], s.mark[i, 1] = u.position[i, 0], u.position[i, 1]
     for sweep in range(_PASSES):
         pushed = 0
@@ -36,14 +36,14 @@ def separate(u: UnitColumns, b: Bins, bodies: int, c: Contacts, turns: int, s: B
             pushed += _push_turn(u, c, c.turn_ends[turn], c.turn_ends[turn + 1])
         if not pushed:
             break
-        for i in b.rows[:bodies]:
+        for i in rows:
             dx, dy = u.position[i, 0] - s.mark[i, 0], u.position[i, 1] - s.mark[i, 1]
             if s.is_free[i] or dx or dy:  # the first is easier to predict
                 share = 1.0 if dx * dx + dy * dy <= _LARGEST_PUSH**2 else _LARGEST_PUSH / length(dx, dy)
                 shift(u, i, s, room, s.mark[i, 0], s.mark[i, 1], dx * share, dy * share)
                 s.mark[i, 0], s.mark[i, 1] = u.position[i, 0], u.position[i, 1]
     moved = False
-    for i in b.rows[:bodies]:
+    for i in rows:
         dx, dy = u.position[i, 0] - s.before[i, 0], u.position[i, 1] - s.before[i, 1]
         farthest = max(stride_of(u, i) * (u.navigation_move_state[i] == MOVING), CONTACT_SLACK) + CONTACT_SLACK
         if dx * dx + dy * dy > farthest * farthest:  # any further, and it could meet a blocker that it did not know of

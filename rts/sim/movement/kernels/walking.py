@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from rts.engine.jit.arrays import Bytes2
+from rts.engine.jit.arrays import Bytes2, Rows
 from rts.engine.jit.compiler import inline, noinline
 from rts.engine.pathing.geometry import length, slide
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.movement.kernels.avoidance import BRUSH, CRUSH, Bodies, follow_link, shift, stride_of
-from rts.sim.movement.kernels.broadphase import Bins, Contacts
+from rts.sim.movement.kernels.broadphase import Contacts
 from rts.sim.movement.modes import MOVING
 
 # A walker turns aside in notches of 30 degrees. To get out of a cup it may have to turn by more than half.
@@ -20,8 +20,8 @@ _SIDE_MEMORY = 8  # ticks of free walking before it forgets which way round it w
 
 
 @noinline
-def walk(u: UnitColumns, b: Bins, bodies: int, c: Contacts, s: Bodies, room: Bytes2) -> None:
-    for i in b.rows[:bodies]:
+def walk(u: UnitColumns, rows: Rows, c: Contacts, s: Bodies, room: Bytes2) -> None:
+    for i in rows:
         if u.navigation_move_state[i] != MOVING:
             continue
         left = length(u.navigation_aim[i, 0] - u.position[i, 0], u.navigation_aim[i, 1] - u.position[i, 1])
