@@ -232,3 +232,15 @@ def test_pause_and_speed(sit):
     player.press("MINUS")
     player.wait(1)
     assert game.tick == 10
+
+
+def test_attacking_a_base_on_the_minimap_is_an_attack_move(sit):
+    game, me, player = start(sit, *SQUAD)
+    base = game.spawn("base", at=(29, 12), player="red")
+    player.wait(0.3)
+    player.press("F2", "A")
+    player.drag_pixels(player.on_minimap(base))
+    assert set(me.army.order) == {"attack_move"}
+    player.press("A")
+    player.click(base)
+    assert set(me.army.order) == {"attack"}

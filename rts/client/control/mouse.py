@@ -52,7 +52,10 @@ class Mouse:
             if controller.placing:
                 prefab = controller.view.prefabs[controller.placing]
                 controller.row = BuildingRow(prefab, self._session.camera.to_world(at), controller.view.map_size)
-            controller.point_at(*self._aim(at, on_minimap), queue=self._input_state.shift)
+            point, handle = self._aim(at, on_minimap)
+            if on_minimap and controller.aiming == "attack":
+                handle = None  # an army that was sent at one building would ignore the defenders on its way
+            controller.point_at(point, handle, queue=self._input_state.shift)
         elif button == "left" and not on_minimap:
             self._anchor = self._session.camera.to_world(at)
         else:

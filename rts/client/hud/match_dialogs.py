@@ -77,7 +77,7 @@ def verdict(session: Session) -> tuple[str, str, Ink]:
         return "DEFEAT", f"The match is lost {after}", theme.BAD
     if game.winner is None:
         return "DRAW", f"{game.outcome.capitalize()} {after}", theme.TEXT
-    sentence = f"{game.winner} wins {after}"
+    sentence = f"{game.winner} won {after}"
     if seat is None:
         return "GAME OVER", sentence, theme.GOLD
     has_won = game.view(game.players[seat]).team == game.winner
