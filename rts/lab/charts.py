@@ -97,8 +97,8 @@ def _standings(standings: Standings, figure: Figure) -> None:
     figure.legend(
         [Line2D([], [], **style) for style in styles.values()], styles, loc="outside right upper", frameon=False
     )
-    figure.supxlabel("points, and as many queries", fontsize="medium")
-    figure.supylabel("ms to build and query: the median, and the spread", fontsize="medium")
+    figure.supxlabel("points", fontsize="medium")
+    figure.supylabel("ms to build and query, or of a frame: the median, and the spread", fontsize="medium")
 
 
 def _times(axes: Axes, rows: list[Row], styles: dict[str, _LineStyle]) -> None:

@@ -4,7 +4,19 @@ import os
 import platform
 from importlib.metadata import distributions
 
-_LIBRARIES = ("rts-sandbox", "numpy", "scipy", "numba", "pykdtree", "scikit-learn")
+_LIBRARIES = (
+    "rts-sandbox",
+    "numpy",
+    "scipy",
+    "numba",
+    "pykdtree",
+    "napf",
+    "scikit-learn",
+    "vesin",
+    "fastquadtree",
+    "geoindex-rs",
+    "pymunk",
+)
 
 
 def describe() -> dict[str, str]:

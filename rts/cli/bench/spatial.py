@@ -22,7 +22,9 @@ def spatial(
     query: Annotated[
         list[str] | None,
         _several(
-            "NAME", "nearest, nearest_within, k_nearest, within, within_each, count, pairs or box. [default: all]"
+            "NAME",
+            "nearest, nearest_within, k_nearest, within, within_each, count, pairs, box, nearest_masked, "
+            "nearest_one, overlaps or raycast. [default: all, and nearest in frames]",
         ),
     ] = None,
     radius: Annotated[list[str] | None, _several("R", "How far a query reaches.")] = None,
@@ -33,13 +35,23 @@ def spatial(
         list[str] | None,
         _several(
             "NAME",
-            "brute, kdtree, grid, scipy, pykdtree, sklearn_kd or sklearn_ball. my_index.py:Name adds your own. "
-            "[default: all that are installed]",
+            "brute, kdtree, grid, scipy, pykdtree, napf, sklearn_kd, sklearn_ball, vesin, fastquadtree, geoindex or "
+            "pymunk. my_index.py:Name adds your own. [default: all that are installed]",
         ),
     ] = None,
     points: Annotated[
         list[str] | None, _several("FILE", "Your own points: .npy, CSV, a scene, a save or a replay.")
     ] = None,
+    moving: Annotated[
+        list[str] | None,
+        _several(
+            "SHARE", "Play frames in which this share of the points moves, as 0.1 or 10%; or a match's: recorded."
+        ),
+    ] = None,
+    queries: Annotated[
+        list[str] | None, _several("N", "How many queries are asked. [default: one for each point; 100 in a frame]")
+    ] = None,
+    threads: Annotated[list[str] | None, _several("N", "Threads that an index may use. [default: 1]")] = None,
     at: Annotated[float | None, typer.Option(metavar="SECONDS", help="The moment of a scene or a replay.")] = None,
     k: Annotated[int, typer.Option("--k", min=1, help="For k_nearest.")] = 8,
     repeats: Annotated[int, typer.Option(min=1, max=1000, help="The median is reported.")] = 5,
@@ -83,6 +95,9 @@ def spatial(
                 neighbours=neighbours,
                 index=index,
                 points=listed(points),
+                moving=moving,
+                queries=queries,
+                threads=threads,
                 at=at,
                 k=k,
                 repeats=repeats,

@@ -3,10 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from rts.lab.spatial.later import Later
+
 if TYPE_CHECKING:
     from rts.lab.spatial.runner import Stopped, benchmark
 
-__all__ = ["Stopped", "benchmark"]
+__all__ = ["Later", "Stopped", "benchmark"]
 
 
 def __getattr__(name: str) -> object:

@@ -19,13 +19,25 @@ BUILT_IN = {  # the module, the class, and the library that it needs
     "brute": ("rts.spatial", "BruteIndex", "numpy"),
     "kdtree": ("rts.spatial", "KDTreeIndex", "scipy"),
     "grid": ("rts.spatial", "GridIndex", "numba"),
-    "scipy": ("rts.lab.spatial.peers", "Scipy", "scipy"),
-    "pykdtree": ("rts.lab.spatial.peers", "Pykdtree", "pykdtree"),
-    "sklearn_kd": ("rts.lab.spatial.peers", "SklearnKD", "sklearn"),
-    "sklearn_ball": ("rts.lab.spatial.peers", "SklearnBall", "sklearn"),
+    "scipy": ("rts.lab.spatial.peers.trees", "Scipy", "scipy"),
+    "pykdtree": ("rts.lab.spatial.peers.trees", "Pykdtree", "pykdtree"),
+    "napf": ("rts.lab.spatial.peers.trees", "Napf", "napf"),
+    "sklearn_kd": ("rts.lab.spatial.peers.trees", "SklearnKD", "sklearn"),
+    "sklearn_ball": ("rts.lab.spatial.peers.trees", "SklearnBall", "sklearn"),
+    "vesin": ("rts.lab.spatial.peers.specialists", "Vesin", "vesin"),
+    "fastquadtree": ("rts.lab.spatial.peers.specialists", "Fastquadtree", "fastquadtree"),
+    "geoindex": ("rts.lab.spatial.peers.specialists", "Geoindex", "geoindex_rs"),
+    "pymunk": ("rts.lab.spatial.peers.specialists", "Pymunk", "pymunk"),
 }
-_ALIASES = {"ckdtree": "scipy", "kd_tree": "kdtree", "brute_force": "brute", "sklearn": "sklearn_kd"}
-_ONE_THREAD = dict.fromkeys((f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")), "1")
+_PACKAGES = {"sklearn": "scikit-learn", "geoindex_rs": "geoindex-rs"}  # where a library is installed by another name
+_ALIASES = {
+    "ckdtree": "scipy",
+    "kd_tree": "kdtree",
+    "brute_force": "brute",
+    "sklearn": "sklearn_kd",
+    "geoindex_rs": "geoindex",
+}
+_THREAD_COUNTS = [f"{name}_NUM_THREADS" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON")]
 _INSIDE = "RTS_HOLDS_AN_INDEX"
 _WARM_UP_SIZE = 50
 # Seconds for importing, and for a first call, which may compile.
@@ -49,8 +61,9 @@ class Backend:
         """The queries that it supports."""
         self._patience = _OUR_PATIENCE if home.startswith("rts.") else _PATIENCE
         self._child: ChildProcess | None = None
-        self._warmed_up: set[str] = set()
-        self._fatal_errors: dict[str, NoResultError] = {}
+        self._threads = 1
+        self._warmed_up: set[tuple[str, bool]] = set()
+        self._fatal_errors: dict[tuple[str, bool], NoResultError] = {}
 
     def start(self) -> list[str]:
         """Returns the queries that the index has methods for."""
@@ -60,7 +73,7 @@ class Backend:
             "rts.lab.spatial.worker",
             # In a virtual environment on Windows, the child's own parent is a launcher, so it is told whom to watch.
             [str(os.getpid())],
-            os.environ | _ONE_THREAD | {_INSIDE: "1"},
+            os.environ | dict.fromkeys(_THREAD_COUNTS, str(self._threads)) | {_INSIDE: "1"},
             new_session=True,  # Ctrl+C is for the benchmark, which then stops this
         )
         self._warmed_up.clear()
@@ -68,19 +81,23 @@ class Backend:
 
     def prepare(self, case: Case) -> None:
         """Start the process if it is not running, and warm the index up on this kind of query."""
-        if case.query in self._fatal_errors:
-            raise self._fatal_errors[case.query]
+        work = case.query, bool(case.frames)
+        if work in self._fatal_errors:
+            raise self._fatal_errors[work]
+        if case.threads != self._threads:  # libraries read their number of threads as they load
+            self.stop()
+            self._threads = case.threads
         if not self._child:
             self.start()
-        if case.query not in self._warmed_up:
+        if work not in self._warmed_up:
             try:
                 self.call(self._patience, "warm_up", case.first(_WARM_UP_SIZE))
             except NoResultError as error:
                 if not self._child:
-                    self._fatal_errors[case.query] = error
+                    self._fatal_errors[work] = error
                     self._patience = _PATIENCE_AFTER_A_HANG
                     raise
-            self._warmed_up.add(case.query)
+            self._warmed_up.add(work)
 
     def call(self, seconds: float, method: str, *arguments: object) -> Any:
         """Call a method of the worker's `Bench`, and end the process if no result comes in time."""
@@ -118,9 +135,9 @@ def choose(wanted: Sequence[str | type], diagnostics: Diagnostics) -> list[Backe
         if name in installed or name == "all":
             ours |= {each: Backend(each, *BUILT_IN[each][:2]) for each in installed if name in (each, "all")}
         elif name in BUILT_IN:
-            diagnostics.add(
-                SourceLocation(text), "this is not installed; add it with `pip install pykdtree scikit-learn`"
-            )
+            library = BUILT_IN[name][2]
+            advice = f"add it with `pip install {_PACKAGES.get(library, library)}`"
+            diagnostics.add(SourceLocation(text), f"this is not installed; {advice}")
         elif text.endswith(".py"):
             diagnostics.add(SourceLocation(text), f"name the class too, as in {text}:MyIndex")
         elif not home:

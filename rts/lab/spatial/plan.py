@@ -5,19 +5,22 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation, quote
 from rts.content.files import named_scenes
-from rts.lab.spatial import points, workloads
-from rts.lab.spatial.cases import METHODS, MOST_FOUND, UNBOUNDED, Case
+from rts.lab.spatial import frames, points, workloads
+from rts.lab.spatial.cases import AMONG_THE_POINTS, METHODS, MOST_FOUND, UNBOUNDED, Case
+from rts.lab.spatial.frames import Frame
+from rts.lab.spatial.verify import BY_DISTANCE
 from rts.lab.spatial.workloads import GENERATORS, Workload
 from rts.spatial import BruteIndex
-from rts.spatial.arrays import MAX_COORDINATE
+from rts.spatial.arrays import MAX_COORDINATE, Floats
 
 _ALIASES = {
     "knn": "k_nearest",
@@ -25,6 +28,10 @@ _ALIASES = {
     "radius": "within",
     "radii": "within_each",
     "all_pairs": "pairs",
+    "circles": "overlaps",
+    "rays": "raycast",
+    "masks": "nearest_masked",
+    "single": "nearest_one",
     "clusters": "clustered",
     "lines": "battle",
     "battle_lines": "battle",
@@ -32,6 +39,12 @@ _ALIASES = {
 }
 _SAMPLE_TABLE = 4_000_000  # queries times points, for judging the size of an answer
 _LEAST_SAMPLE = 16
+_QUERIES_A_FRAME = 100
+_RECORDED_TICKS = 40
+
+RECORDED = "recorded"
+Motion: TypeAlias = float | str | None
+"""The share of the points that moves in a frame, or `RECORDED`, or None for no frames."""
 
 
 class Task(NamedTuple):
@@ -41,55 +54,108 @@ class Task(NamedTuple):
 
     def expected_size(self) -> float:
         """About how many numbers the answer holds."""
-        case = self.case
-        size = len(self.case.points)
-        if case.method in ("nearest", "count", "k_nearest"):
-            return size * (2 * case.arguments[1] if case.method == "k_nearest" else 1)
-        if size * size <= MOST_FOUND:
+        case = self.case.in_frame(0)
+        size = len(case.points)
+        if case.method in (*BY_DISTANCE, "count"):
+            return self.case.queries * (2 * case.arguments[1] if case.method == "k_nearest" else 1)
+        if size * self.case.queries <= MOST_FOUND:
             return 0
-        sample = np.random.default_rng(0).integers(0, size, max(_SAMPLE_TABLE // size, _LEAST_SAMPLE))
-        if case.method == "pairs":
-            return size * BruteIndex(case.points).count(case.points[sample], *case.arguments).mean()
+        sample = np.random.default_rng(0).integers(0, self.case.queries, max(_SAMPLE_TABLE // size, _LEAST_SAMPLE))
+        if case.method in AMONG_THE_POINTS:
+            reach = case.arguments[0] if case.radii is None else 2 * case.radii[sample]
+            return size * BruteIndex(case.points).count(case.points[sample], reach).mean()
         found = getattr(BruteIndex(case.points), case.method)(*case.asking(sample).arguments)[1]
-        return size * len(found) / len(sample)
+        return self.case.queries * len(found) / len(sample)
+
+
+class Source(NamedTuple):
+    """A workload, with the frames that followed it if it is from a match."""
+
+    workload: Workload
+    recording: Sequence[Frame] = ()
 
 
 @dataclass
 class Plan:
     generated: list[str]
     sizes: list[int]
-    given: list[Workload]
-    queries: list[str]
+    given: list[Source]
+    works: list[tuple[str, Motion]]
+    """Each query, and how the points move between its frames."""
     radii: list[float]
     neighbours: list[int]
+    counts: list[int]
+    """Of the queries in a case or a frame. With none, the usual number."""
+    threads: list[int]
     k: int
     seed: int
     snap: bool
 
+    @property
+    def queries(self) -> list[str]:
+        return list(dict.fromkeys(query for query, _ in self.works))
+
     def __len__(self) -> int:
-        each = sum(1 if query in UNBOUNDED else len(self.radii + self.neighbours) for query in self.queries)
-        return (len(self.generated) * len(self.sizes) + len(self.given)) * each
+        sources = len(self.generated) * len(self.sizes) + len(self.given)
+        recordings = sum(bool(source.recording) for source in self.given)
+        return len(self.threads) * sum(
+            (recordings if motion == RECORDED else sources)
+            * (1 if query in UNBOUNDED else len(self.radii + self.neighbours))
+            * len(self._counts(query))
+            for query, motion in self.works
+        )
 
     def tasks(self, queries: Collection[str] = METHODS) -> Iterator[Task]:
         """Smaller sizes come first."""
-        for workload in self._workloads():
-            reaches = {f"radius {radius:g}": radius for radius in self.radii}
-            reaches |= {f"{count} neighbours": workload.radius_for(count) for count in self.neighbours}
-            for query in (query for query in self.queries if query in queries):
-                if query in UNBOUNDED:
-                    yield self._task(workload, query, f"k = {self.k}" if query == "k_nearest" else "", None)
-                else:
-                    yield from (self._task(workload, query, *reach) for reach in reaches.items())
+        for threads in self.threads:
+            for source in self._sources():
+                yield from self._tasks_on(source, queries, threads)
 
-    def _workloads(self) -> Iterator[Workload]:
+    def _sources(self) -> Iterator[Source]:
         for name in self.generated:
-            yield from (workloads.generated(name, size, self.seed, self.snap) for size in self.sizes)
+            yield from (Source(workloads.generated(name, size, self.seed, self.snap)) for size in self.sizes)
         yield from self.given
 
-    def _task(self, workload: Workload, query: str, reach: str, radius: float | None) -> Task:
-        places = workload.places if radius is None else workload.places_for(radius)
-        labels = {"query": query, "workload": workload.name, "n": len(places), "reach": reach, "radius": radius}
-        return Task(Case.of(query, workload.points, places, radius or 0.0, self.k), labels)
+    def _counts(self, query: str) -> Sequence[int | None]:
+        return [None] if query in AMONG_THE_POINTS or not self.counts else self.counts
+
+    def _tasks_on(self, source: Source, queries: Collection[str], threads: int) -> Iterator[Task]:
+        workload = source.workload
+        bounded: dict[str, float | None] = {f"radius {radius:g}": radius for radius in self.radii}
+        bounded |= {f"{count} neighbours": workload.radius_for(count) for count in self.neighbours}
+        for query, motion in self.works:
+            if query not in queries or (motion == RECORDED and not source.recording):
+                continue
+            moves = source.recording if motion == RECORDED else ()
+            if isinstance(motion, float):
+                moves = frames.generated(workload.points, motion, workload.radius_for(1) / 2, self.seed)
+            reaches = {f"k = {self.k}" if query == "k_nearest" else "": None} if query in UNBOUNDED else bounded
+            for (reach, radius), count in product(reaches.items(), self._counts(query)):
+                places = workload.places if radius is None else workload.places_for(radius)
+                asked = (count or _QUERIES_A_FRAME) * len(moves) if moves else count or len(places)
+                case = Case.of(query, workload.points, _spread(places, asked), radius or 0.0, self.k, moves)
+                labels = {"query": query, "workload": workload.name, "n": len(places), "reach": reach, "radius": radius}
+                setting = {"setting": _in_words(motion, count, threads), "queries": case.queries, "threads": threads}
+                share = frames.share_moving(workload.points, moves) if motion == RECORDED else motion
+                yield Task(case._replace(threads=threads), labels | setting | {"moving": share})
+
+
+def _spread(places: Floats, count: int) -> Floats:
+    """So many of the places: all of them as they are, or else in no order, and each as often as it takes."""
+    if count == len(places):
+        return places
+    return places.take(np.resize(np.random.default_rng(0).permutation(len(places)), count), axis=0)
+
+
+def _in_words(motion: Motion, count: int | None, threads: int) -> str:
+    words = []
+    if motion is not None:
+        words.append(f"{100 * motion:g}% moving" if isinstance(motion, float) else "recorded frames")
+    if count:
+        words.append("1 query" if count == 1 else f"{count:,} queries")
+    if threads > 1:
+        words.append(f"{threads} threads")
+    return ", ".join(words)
 
 
 def listed(values: object) -> list[Any]:
@@ -126,6 +192,22 @@ def radii(values: object, diagnostics: Diagnostics) -> list[float]:
     return numbers(values, "radius", 0, MAX_COORDINATE / 10, diagnostics, whole=False)
 
 
+def motions(values: object, diagnostics: Diagnostics) -> list[Motion]:
+    """0.1 and 10% are the same."""
+    found: list[Motion] = []
+    for text in (str(value).strip().lower() for value in listed(values)):
+        try:
+            share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+        except ValueError:
+            share = math.nan
+        if text == RECORDED or 0 <= share <= 1:
+            found.append(text if text == RECORDED else share)
+        else:
+            wanted = f"a share from 0 to 1, a percentage such as 10%, or `{RECORDED}`"
+            diagnostics.add(SourceLocation("moving"), f"should be {wanted}, not {quote(text)}")
+    return list(dict.fromkeys(found))
+
+
 def names(values: Iterable[str], kind: str, known: Collection[str], diagnostics: Diagnostics) -> list[str]:
     found: list[str] = []
     for text in values:
@@ -144,23 +226,28 @@ def is_source(value: str | Path) -> bool:
 
 def read_all(
     sources: Sequence[str | Path | ArrayLike], seconds: float | None, seed: int, diagnostics: Diagnostics
-) -> list[Workload]:
+) -> list[Source]:
     """Each source is a file, a scene's name or an array."""
     if seconds is not None and not any(map(points.is_a_match, sources)):
         diagnostics.add(
             SourceLocation("at"), "this chooses a moment of a scene, a save or a replay, and none was given"
         )
-    found: dict[str, Workload] = {}
+    found: dict[str, Source] = {}
     for source in sources:
+        recording = []
         try:
             if isinstance(source, str | Path):
                 name = Path(source).name
-                values = points.read(source, seconds)
+                if points.is_a_match(source):
+                    moments = points.read_moments(source, seconds, _RECORDED_TICKS)
+                    values, recording = moments[0].points, frames.recorded(moments)
+                else:
+                    values = points.read(source)
                 name = f"scene {name}" if source in named_scenes() else str(source) if name in found else name
             else:
                 name = f"points {len(found) + 1}"
                 values = points.checked(source, name)
-            found[name] = workloads.given(name, values, seed)
+            found[name] = Source(workloads.given(name, values, seed), recording)
         except ContentError as error:
             diagnostics.problems += error.problems
     return list(found.values())

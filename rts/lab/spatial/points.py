@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import NoReturn
 
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from rts.content.diagnostics import ContentError, Diagnostic, quote
 from rts.content.files import named_scenes
+from rts.lab.spatial.frames import Moment
 from rts.spatial.arrays import MAX_COORDINATE, Floats, as_points
 
 MOST_POINTS = 5_000_000
@@ -35,12 +36,23 @@ def read(source: str | Path, seconds: float | None = None) -> Floats:
     path = Path(source)
     try:
         if is_a_match(source):
-            return checked(_of_a_match(source, seconds), str(source))
+            return read_moments(source, seconds, 0)[0].points
         if path.exists() and not path.is_file():
             _refuse(path, 0, "this is not a file")
         return checked(_of_an_array(path) if path.suffix.lower() in (".npy", ".npz") else _of_text(path), str(source))
     except OSError as error:
         _refuse(path, 0, f"cannot read this: {error.strerror}")
+
+
+def read_moments(source: str | Path, seconds: float | None, ticks: int) -> list[Moment]:
+    """A match's units at the moment that `read` would choose, and in up to so many ticks after it."""
+    try:
+        moments = list(takewhile(lambda each: len(each.points), islice(_moments(source, seconds), ticks + 1)))
+    except OSError as error:
+        _refuse(source, 0, f"cannot read this: {error.strerror}")
+    if not moments:
+        _refuse(source, 0, "there are no points in this")
+    return moments
 
 
 def is_a_match(source: object) -> bool:
@@ -61,7 +73,7 @@ def checked(values: ArrayLike, name: str) -> Floats:
     return points
 
 
-def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
+def _moments(source: str | Path, seconds: float | None) -> Iterator[Moment]:
     from rts.engine.constants import TICK_RATE
     from rts.match.loading import is_stored, load
     from rts.match.replay.replay import Replay
@@ -70,7 +82,10 @@ def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
         replay = Replay(source)
         tick = (replay.first_tick + replay.last_tick) // 2 if seconds is None else round(seconds * TICK_RATE)
         _require_moment(source, tick / TICK_RATE, replay.first_tick / TICK_RATE, replay.last_tick / TICK_RATE)
-        return replay.frame(tick).units.position
+        for later in range(tick, replay.last_tick + 1):
+            shown = replay.frame(later).units
+            yield Moment(np.array(shown.handle), np.array(shown.position, float))
+        return
     game = load(source, autoplay=True)
     if seconds is None:
         game.run(0 if is_stored(source) else _SCENE_SECONDS)
@@ -78,7 +93,11 @@ def _of_a_match(source: str | Path, seconds: float | None) -> Floats:
         start = game.time
         game.run(max(seconds - start, 0))
         _require_moment(source, seconds, start, game.time if game.outcome else seconds)
-    return game.units.position
+    while True:
+        yield Moment(np.array(game.units.handle), np.array(game.units.position))
+        if game.outcome:
+            return
+        game.run(1 / TICK_RATE)
 
 
 def _require_moment(source: str | Path, seconds: float, first: float, last: float) -> None:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any, NamedTuple, TypeVar
@@ -13,11 +14,11 @@ from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import read_text
 
 Row = dict[str, Any]
-CaseKey = tuple[str, int, str, str, str]  # the index, the size, the workload, the query and the reach
+CaseKey = tuple[str, int, str, str, str, str]  # the index, the size and the series
 Key = TypeVar("Key")
 
 _BUSY = 0.75
-_TIE = 1.1  # an index within this of the winner's time has not really lost
+TIE = 1.1  # an index within this of the winner's time has not really lost
 
 
 class Earlier(NamedTuple):
@@ -80,6 +81,25 @@ class Standings:
                     found.append({**series._asdict(), **change, "n": min(max(size, small["n"]), large["n"])})
         return found
 
+    def gains_from_threads(self) -> list[Row]:
+        """For each row with several threads, how many times as fast it is as with one: in all, and the query alone."""
+        gains = []
+        same = itemgetter("index", "workload", "query", "reach", "n", "moving", "queries")
+        for first, *others in grouped((row for row in self.rows if row["rank"]), same).values():
+            for row in others if first["threads"] == 1 else ():
+                ratios = {
+                    "gain": first["total_ms"] / row["total_ms"],
+                    "query_gain": first["query_ms"] / row["query_ms"],
+                }
+                gains.append({"index": row["index"], **series_of(row)._asdict(), "n": row["n"], **ratios})
+        return gains
+
+    def advice(self) -> list[str]:
+        """Which index to use for each kind of work, and where that changes, in plain words."""
+        from rts.lab.spatial.advice import advice
+
+        return advice(self.rows)
+
     def disturbed(self) -> int:
         """How many timings spent much of their time off the processor, as they do on a busy machine."""
         times = ((row["processor_ms"], row["total_ms"]) for row in self.rows if row["rank"])
@@ -89,7 +109,12 @@ class Standings:
         return self.rows
 
     def as_data(self) -> dict[str, object]:
-        derived = {"overall": self.overall(), "crossovers": self.crossovers(), "disturbed": self.disturbed()}
+        derived: dict[str, object] = {
+            "overall": self.overall(),
+            "crossovers": self.crossovers(),
+            "disturbed": self.disturbed(),
+        }
+        derived |= {"gains_from_threads": self.gains_from_threads(), "advice": self.advice()}
         earlier = {"old_machine": self.earlier.machine} if self.earlier else {}
         setting = {"machine": self.machine, **earlier, "points": self.points, "complete": self.is_complete}
         return {**setting, "rows": self.rows, "lacking": self.lacking, **derived}
@@ -101,10 +126,11 @@ class Series(NamedTuple):
     workload: str
     query: str
     reach: str
+    setting: str
 
 
 def series_of(row: Row) -> Series:
-    return Series(row["workload"], row["query"], row["reach"])
+    return Series(row["workload"], row["query"], row["reach"], row.get("setting", ""))  # 0.1.0 stored no setting
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
@@ -145,7 +171,7 @@ def _is_tied(rows: list[Row], small: Row, large: Row) -> bool:
     """Whether the later winner was level at every smaller size, or the earlier one stays level at every larger."""
     before = [row for row in rows if row["index"] == large["index"] and row["n"] <= small["n"]]
     after = [row for row in rows if row["index"] == small["index"] and row["n"] >= large["n"]]
-    return any(side and all((row["over_best"] or math.inf) < _TIE for row in side) for side in (before, after))
+    return any(side and all((row["over_best"] or math.inf) < TIE for row in side) for side in (before, after))
 
 
 def _identity(row: Row) -> CaseKey:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from typing import TypeAlias
 
@@ -13,11 +14,11 @@ from rts.lab import machine
 from rts.lab.spatial import backends, plan, results, verify
 from rts.lab.spatial.backends import Backend, NoResultError
 from rts.lab.spatial.cases import METHODS, MOST_FOUND, Case
-from rts.lab.spatial.plan import Plan, Task
+from rts.lab.spatial.plan import RECORDED, Motion, Plan, Source, Task
 from rts.lab.spatial.points import MOST_POINTS
 from rts.lab.spatial.results import Row, Standings
 from rts.lab.spatial.verify import Summary
-from rts.lab.spatial.worker import Timing
+from rts.lab.spatial.worker import Repeat
 from rts.lab.spatial.workloads import GENERATORS
 from rts.spatial.arrays import Floats
 
@@ -33,7 +34,11 @@ _LEAST_LIMIT = 5.0
 _LIMIT_A_POINT = 30e-6
 _GRACE = 2.0  # seconds past the limit, in which a late answer is still taken and checked
 _GRACE_A_POINT = 10e-6
-_LISTING = ("k_nearest", "within", "within_each", "pairs", "box")
+_LISTING = ("k_nearest", "within", "within_each", "pairs", "box", "overlaps")
+_SHARES: list[Motion] = [0.01, 0.1, 1.0]  # of the points, that move in a frame
+_MOST_QUERIES = 1_000_000
+_MOST_THREADS = 256
+_HOPELESS = 3.0  # times the fastest; in the default run, so slow an index is timed only once
 
 
 class Stopped(KeyboardInterrupt):
@@ -52,6 +57,9 @@ def benchmark(
     neighbours: Numbers | None = None,
     index: str | type | Iterable[str | type] | None = None,
     points: PointSource | Iterable[PointSource] | None = None,
+    moving: Numbers | None = None,
+    queries: Numbers | None = None,
+    threads: Numbers | None = None,
     at: float | None = None,
     k: int = 8,
     repeats: int = 5,
@@ -64,7 +72,7 @@ def benchmark(
 ) -> Standings:
     """Time and check spatial indexes. The keywords are the options of `rts bench spatial`.
 
-    Those up to `points` take one value or a list. An index may also be a class, and points an (n, 2) array.
+    Those up to `threads` take one value or a list. An index may also be a class, and points an (n, 2) array.
     A `ContentError` lists everything that is wrong with them.
     """
     diagnostics = Diagnostics()
@@ -85,13 +93,16 @@ def benchmark(
     )
     radii = plan.radii(radius, diagnostics)
     counts = plan.numbers(neighbours, "neighbours", 1, 10_000, diagnostics)
+    given = plan.read_all(sources, at, seed, diagnostics)
     chosen = Plan(
         generated=shapes or ([] if sources else list(GENERATORS)),
         sizes=plan.numbers(sizes, "sizes", 1, MOST_POINTS, diagnostics) or (_FULL_SIZES if full else _SIZES),
-        given=plan.read_all(sources, at, seed, diagnostics),
-        queries=plan.names(plan.listed(query), "query", METHODS, diagnostics) or list(METHODS),
+        given=given,
+        works=_works(query, moving, given, diagnostics),
         radii=radii,
         neighbours=counts if counts or radii else _FULL_NEIGHBOURS if full else _NEIGHBOURS,
+        counts=plan.numbers(queries, "queries", 1, _MOST_QUERIES, diagnostics),
+        threads=plan.numbers(threads, "threads", 1, _MOST_THREADS, diagnostics) or [1],
         k=k,
         seed=seed,
         snap=snap,
@@ -100,20 +111,31 @@ def benchmark(
     earlier = results.read(Path(compare), diagnostics) if compare else None
     diagnostics.raise_if_any()
     _require_memory(chosen, diagnostics)
-    if limit is None and not (plan.listed(sizes) or sources or full):
-        limit = _QUICK_LIMIT
+    is_quick = limit is None and not (plan.listed(sizes) or sources or full)
     rows: list[Row] = []
     is_complete = False
     with _started(indexes, diagnostics), suppress(KeyboardInterrupt):
         for done, task in enumerate(chosen.tasks()):
             progress(done, len(chosen))
-            rows += _measure_case(task, indexes, rows, repeats, limit)
+            rows += _measure_case(task, indexes, rows, repeats, _QUICK_LIMIT if is_quick else limit, is_quick)
         is_complete = True
     lacking = {each.name: [q for q in chosen.queries if q not in each.queries] for each in indexes}
     found = Standings(rows, lacking, machine.describe(), {"seed": seed, "snap": snap, "at": at}, earlier, is_complete)
     if not is_complete:
         raise Stopped(found)
     return found
+
+
+def _works(query: object, moving: object, given: list[Source], diagnostics: Diagnostics) -> list[tuple[str, Motion]]:
+    """With neither option, every query is asked of still points, and `nearest` in frames too."""
+    queries = plan.names(plan.listed(query), "query", METHODS, diagnostics)
+    motions = plan.motions(moving, diagnostics)
+    if RECORDED in motions and not any(source.recording for source in given):
+        cause = "recorded frames need --points to name a scene, a save or a replay, at a moment before its end"
+        diagnostics.add(SourceLocation("moving"), cause)
+    if queries or motions:
+        return list(product(queries or ["nearest"], motions or [None]))
+    return [*product(METHODS, [None]), *product(["nearest"], [*_SHARES, RECORDED])]
 
 
 def _require_memory(chosen: Plan, diagnostics: Diagnostics) -> None:
@@ -158,8 +180,8 @@ class _Attempt:
     status: str = "ok"
     note: str = ""
     peak: float | None = None
-    summary: Summary | None = None
-    timings: list[Timing] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
+    timings: list[Repeat] = field(default_factory=list)
 
     @contextmanager
     def trying(self) -> Iterator[None]:
@@ -171,12 +193,13 @@ class _Attempt:
 
 
 def _measure_case(
-    task: Task, indexes: list[Backend], before: list[Row], repeats: int, limit: float | None
+    task: Task, indexes: list[Backend], before: list[Row], repeats: int, limit: float | None, is_quick: bool
 ) -> list[Row]:
     case = task.case
     fault = _too_large(task)
-    limit = limit or max(_LEAST_LIMIT, _LIMIT_A_POINT * len(case.points))
-    patience = limit + _GRACE + _GRACE_A_POINT * len(case.points)
+    work = max(len(case.points), case.queries) * max(len(case.checked_frames), 1)
+    limit = limit or max(_LEAST_LIMIT, _LIMIT_A_POINT * work)
+    patience = limit + _GRACE + _GRACE_A_POINT * work
     attempts = [_Attempt(backend) for backend in indexes if case.query in backend.queries]
     series = results.series_of(task.labels)
     slow = {row["index"] for row in before if row["status"] == "cut off" and results.series_of(row) == series}
@@ -191,13 +214,15 @@ def _measure_case(
                 raise NoResultError("cut off", f"it would take about {expected:.2g} s, and the limit is {limit:.3g} s")
     _check(case, attempts, patience, moved=False)
     for turn in range(repeats):
+        fastest = min((sum(each.timings[0].usual[:2]) for each in attempts if each.timings), default=0.0)
         for attempt in _still_ok(attempts)[:: -1 if turn % 2 else 1]:
-            if sum(timing.build + timing.query for timing in attempt.timings) < limit:
+            is_hopeless = is_quick and turn and sum(attempt.timings[0].usual[:2]) > _HOPELESS * fastest
+            if not is_hopeless and sum(timing.whole for timing in attempt.timings) < limit:
                 with attempt.trying():
                     attempt.timings.append(attempt.backend.call(patience, "time"))
     _check(case, attempts, patience, moved=True)
     for attempt in attempts:
-        if attempt.status == "lacking":
+        if attempt.status == "lacking" and case.threads == 1 and not case.frames:
             attempt.backend.queries.remove(case.query)
     return results.ranked([_row(task, attempt) for attempt in attempts if attempt.status != "lacking"])
 
@@ -206,16 +231,17 @@ def _check(case: Case, attempts: list[_Attempt], patience: float, *, moved: bool
     answered = []
     for attempt in _still_ok(attempts):
         with attempt.trying():
-            summary, peak = attempt.backend.call(patience, "answer", moved)
-            answered.append(summary)
+            summaries, peak = attempt.backend.call(patience, "answer", moved)
+            answered.append((attempt, summaries))
             if not moved:
-                attempt.summary = summary
+                attempt.summaries = summaries
                 attempt.peak = peak
-    verdicts = verify.verdicts(case.moved() if moved else case, answered) if answered else []
-    for attempt, verdict in zip(_still_ok(attempts), verdicts, strict=True):
-        if verdict:
-            attempt.status = "wrong"
-            attempt.note = verdict
+    for number, still in enumerate((case.moved() if moved else case).stills() if answered else ()):
+        verdicts = verify.verdicts(still.case, [summaries[number] for _, summaries in answered])
+        for (attempt, _), verdict in zip(answered, verdicts, strict=True):
+            if verdict and attempt.status == "ok":
+                attempt.status = "wrong"
+                attempt.note = f"in frame {still.frame}, {verdict}" if case.frames else verdict
 
 
 def _still_ok(attempts: list[_Attempt]) -> list[_Attempt]:
@@ -226,15 +252,16 @@ def _row(task: Task, attempt: _Attempt) -> Row:
     figures: Row = dict.fromkeys(
         ("found", "build_ms", "query_ms", "total_ms", "least_ms", "most_ms", "processor_ms", "peak_mb")
     )
-    if attempt.status == "ok" and attempt.summary and attempt.peak is not None:
-        build, query, processor = 1000 * np.array(attempt.timings).T
+    worst = None
+    if attempt.status == "ok" and attempt.peak is not None:
+        build, query, processor = 1000 * np.array([timing.usual for timing in attempt.timings]).T
         total = build + query
-        is_nearest = "nearest" in task.case.method
+        found = None if task.case.method in verify.BY_DISTANCE else float(attempt.summaries[-1].amounts.mean())
         medians = np.median([build, query, total], axis=1).tolist()
         values = *medians, float(total.min()), float(total.max()), float(np.median(processor)), attempt.peak / 1e6
-        figures = dict(
-            zip(figures, (None if is_nearest else float(attempt.summary.amounts.mean()), *values), strict=True)
-        )
+        figures = dict(zip(figures, (found, *values), strict=True))
+        if task.case.frames:  # a frame that is slow in only one repeat was slowed by the machine
+            worst = 1000 * float(np.median([timing.worst for timing in attempt.timings]))
     correct = {"ok": True, "wrong": False, "failed": False}.get(attempt.status)
     outcome = {"repeats": len(attempt.timings), "correct": correct, "status": attempt.status, "note": attempt.note}
-    return {"index": attempt.backend.name, **task.labels, **figures, **outcome}
+    return {"index": attempt.backend.name, **task.labels, **figures, "worst_ms": worst, **outcome}

@@ -12,18 +12,18 @@ import threading
 import time
 import traceback
 import tracemalloc
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
-
-import numpy as np
 
 from rts.lab.child_process import open_pipes, read_messages, write_message
 from rts.lab.parent import wait_for_end
-from rts.lab.spatial.cases import METHODS, Case
-from rts.lab.spatial.peers import Later
+from rts.lab.spatial import playing
+from rts.lab.spatial.cases import Case
+from rts.lab.spatial.later import Later
+from rts.lab.spatial.playing import Kind, Played, Timing
 from rts.lab.spatial.verify import Summary, WrongAnswerError, summarise
-from rts.spatial.arrays import Floats
 
 _SHORTEST_TIMING = 0.002  # seconds; a quicker tick is played several times over
 _STEP = 8  # each trial before a case has this many times the points of the one before
@@ -31,16 +31,17 @@ _SMALLEST_TRIAL = 100
 _TELLING = 0.01  # the share of the limit that a trial must take before anything is read into it
 
 
-class Timing(NamedTuple):
-    """Seconds."""
-
-    build: float
-    query: float
-    processor: float
+class Repeat(NamedTuple):
+    usual: Timing
+    """The median of the builds and queries, or of the frames."""
+    worst: float
+    """The slowest of them, in seconds."""
+    whole: float
+    """The seconds that one pass through the case takes."""
 
 
 class Bench:
-    _kind: Callable[[Floats], object]
+    _kind: Kind
     """The index's class, set by `load`."""
     _case: Case
     """Set by `take`."""
@@ -48,6 +49,7 @@ class Bench:
     def __init__(self) -> None:
         self.file = ""
         self._ticks = 0
+        self._in_float32 = False
 
     def load(self, home: str, name: str) -> list[str]:
         """Find a class in a module or a file, and say which queries it has methods for."""
@@ -64,62 +66,61 @@ class Bench:
             classes = ", ".join(key for key, value in vars(module).items() if isinstance(value, type))
             raise WrongAnswerError(f"it has no class called {name!r}; it has {classes or 'no classes'}")
         self._kind = kind
-        return [query for query, method in METHODS.items() if hasattr(kind, method) or not isinstance(kind, type)]
+        return playing.queries_of(kind)
 
     def warm_up(self, case: Case) -> None:
-        """Let the index do its first-use imports and compiling, and then pin the process to one core."""
-        self._tick(case.at(0))
-        if sys.platform == "linux":
+        """Let the index do its first-use imports and compiling. With one thread, then pin the process to one core."""
+        self._in_float32 = False
+        self._play(case)
+        if sys.platform == "linux" and case.threads == 1:
             os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
     def take(self, case: Case, limit: float) -> float:
         """Warm up on ever larger parts of a case. Returns the seconds that the whole would take, if over the limit."""
         self._case = case
+        self._in_float32 = getattr(self._kind, "takes_float32", False) and case.fits_float32()
         last = 0.0
         for steps in reversed(range(1, 6)):
             if (size := len(case.points) // _STEP**steps) >= _SMALLEST_TRIAL:
-                spent = self._tick(case.first(size).at(0))[0].processor
+                spent = sum(timing.processor for timing in self._play(case.first(size)).timings)
                 expected = spent * min(spent / last if last else _STEP, _STEP**2) ** steps
                 if spent > _TELLING * limit and expected > limit:
                     return expected
                 last = spent
         return 0.0
 
-    def answer(self, moved: bool) -> tuple[Summary, float | None]:
-        """The summary of an answer and, before the points move, the bytes that building and asking took at most."""
+    def answer(self, moved: bool) -> tuple[list[Summary], float | None]:
+        """The summary of each still's answer and, before the points move, the most bytes that the index took."""
         case = self._case.moved() if moved else self._case
-        given = case.at(0)  # a copy, which the index may change
         with contextlib.nullcontext([None]) if moved else _memory_watch() as peak:
-            answer = self._tick(given)[1]
-        return summarise(case, answer.finish() if isinstance(answer, Later) else answer), peak[0]
+            played = self._play(case)
+        summaries = []
+        for still in case.stills():
+            answer = played.answers[still.frame]
+            answer = answer.finish() if isinstance(answer, Later) else answer
+            is_renumbered = played.keeps_rows and (case.frames or case.layers is not None)
+            summaries.append(summarise(still.case, answer, still.rows if is_renumbered else None))
+        return summaries, peak[0]
 
-    def time(self) -> Timing:
+    def time(self) -> Repeat:
         timings: list[Timing] = []
+        passes = 0
         started = time.perf_counter()
-        while time.perf_counter() - started < _SHORTEST_TIMING or not timings:
+        while time.perf_counter() - started < _SHORTEST_TIMING or not passes:
             self._ticks += 1
-            timings.append(self._tick(self._case.at(self._ticks))[0])
-        return Timing(*np.median(timings, axis=0).tolist())
+            passes += 1
+            timings += self._play(self._case.at(self._ticks)).timings
+        totals = [timing.build + timing.query for timing in timings]
+        return Repeat(Timing(*map(median, zip(*timings, strict=True))), max(totals), sum(totals) / passes)
 
-    def _tick(self, case: Case) -> tuple[Timing, object]:
-        method = case.method
+    def _play(self, case: Case) -> Played:
         gc_was_on = gc.isenabled()
         gc.disable()
         try:
-            processor = _processor_time()
-            started = time.perf_counter()
-            index = self._kind(case.points)
-            built = time.perf_counter()
-            answer = getattr(index, method)(*case.arguments)
-            return Timing(built - started, time.perf_counter() - built, _processor_time() - processor), answer
+            return playing.play(self._kind, case, self._in_float32)
         finally:
             if gc_was_on:
                 gc.enable()
-
-
-def _processor_time() -> float:
-    """Windows counts it in steps of 15.6 ms, which are longer than most trials, so there the wall's clock stands in."""
-    return time.perf_counter() if sys.platform == "win32" else time.process_time()
 
 
 @contextlib.contextmanager

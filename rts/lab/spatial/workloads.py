@@ -34,7 +34,7 @@ class Workload(NamedTuple):
         """The places, with a few moved to where an index that leaves out the boundary goes wrong."""
         places = self.places.copy()
         edge = np.add(self.points[::_ON_THE_EDGE], [radius, 0])
-        is_exact = (edge == _snapped(edge)).all(axis=1) & (radius == _snapped(np.array(radius)))
+        is_exact = (edge == snapped(edge)).all(axis=1) & (radius == snapped(np.array(radius)))
         places[::_ON_THE_EDGE][is_exact] = edge[is_exact]
         return places
 
@@ -42,7 +42,7 @@ class Workload(NamedTuple):
 def generated(name: str, size: int, seed: int, snap: bool) -> Workload:
     """With `snap`, coordinates are multiples of 1/1024, as the game's are."""
     both = GENERATORS[name](np.random.default_rng(seed), size)
-    return Workload(name, *(_snapped(both) if snap else both))
+    return Workload(name, *(snapped(both) if snap else both))
 
 
 def given(name: str, points: Floats, seed: int) -> Workload:
@@ -50,7 +50,7 @@ def given(name: str, points: Floats, seed: int) -> Workload:
     random = np.random.default_rng(seed)
     neighbours = points[KDTreeIndex(points).k_nearest(points, min(4, len(points)))[0][:, -1]]
     places = points + (neighbours - points) * random.random((len(points), 1))
-    return Workload(name, points, _snapped(places) if (points == _snapped(points)).all() else places)
+    return Workload(name, points, snapped(places) if is_snapped(points) else places)
 
 
 def _uniform(random: Generator, size: int) -> Floats:
@@ -89,8 +89,12 @@ def _sparse(random: Generator, size: int) -> Floats:
     return random.normal(centres[random.integers(0, camps, (2, size))], 2)
 
 
-def _snapped(points: Floats) -> Floats:
+def snapped(points: Floats) -> Floats:
     return np.rint(points * _SNAP) / _SNAP
+
+
+def is_snapped(points: Floats) -> bool:
+    return bool((points == snapped(points)).all())
 
 
 GENERATORS: dict[str, Callable[[Generator, int], Floats]] = {
