@@ -20,9 +20,7 @@ def show(standings: Standings, details: bool) -> None:
     else:
         for name, rows in grouped(standings.rows, lambda row: row["workload"]).items():
             _workload(name, rows, standings)
-        say(
-            "\n* is the fastest, and - lacks the query. --details shows every index, its build and query, and its memory."
-        )
+        say("\n* is the fastest, and - lacks the query. --details shows every index, and every figure.")
     _crossovers(standings, details)
     _threads(standings)
     _changes(standings)

@@ -134,7 +134,8 @@ class Case(NamedTuple):
         fewer = frames.generated(points, min(frames.share_moving(self.points, self.frames), 1), 0, 0)
         fewer = fewer[: len(self.frames)]
         rows = size + sum(len(frame.inserted) for frame in fewer)
-        radii, layers = (None if each is None else np.resize(each, rows) for each in (self.radii, self.layers))
+        radii = None if self.radii is None else np.resize(self.radii, rows)
+        layers = None if self.layers is None else np.resize(self.layers, rows)
         return self.asking(slice(queries * len(fewer)))._replace(
             points=points, radii=radii, layers=layers, frames=fewer
         )

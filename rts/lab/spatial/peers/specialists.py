@@ -109,7 +109,7 @@ def _as_nearest(found: list[Any], places: list[Place], max_distance: float) -> t
 
 
 class Geoindex:
-    """Packed R-trees, which are joined. For overlaps that gives boxes that touch, and testing the circles is untimed."""
+    """Packed R-trees, which are joined. For overlaps that gives boxes that touch; testing the circles is untimed."""
 
     takes_float32 = True
 

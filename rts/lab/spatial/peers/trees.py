@@ -3,6 +3,7 @@
 import math
 from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,13 +38,13 @@ class Scipy:
         rows = self._tree.query(tour.queries, k, workers=self._threads)[1]
         return Later(lambda: ranked(self._points, queries, tour.home(np.asarray(rows))))
 
-    def nearest_one(self, x: float, y: float) -> tuple[int, float]:
+    def nearest_one(self, x: float, y: float) -> tuple[object, object]:
         distance, row = self._tree.query((x, y))
         return row, distance
 
     def within(self, queries: Floats, radius: float | Floats) -> Later:
         if len(queries) * _POINTS_A_QUERY < len(self._points):
-            lists = self._tree.query_ball_point(queries, radius, return_sorted=False)
+            lists: Any = self._tree.query_ball_point(queries, radius, return_sorted=False)
             return Later(lambda: (offsets_of(np.array(list(map(len, lists)))), list(chain.from_iterable(lists))))
         tour = Tour(queries if len(queries) >= _HUGE else queries[:0])
         met = self._meet(tour.out(queries), np.max(radius))
