@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 import rts
 from rts.cli import app
-from rts.lab.spatial import benchmark, peers, runner, verify, worker, workloads
+from rts.lab.spatial import benchmark, playing, runner, verify, worker, workloads
+from rts.lab.spatial.backends import BUILT_IN
 from rts.lab.spatial.cases import METHODS, Case
 from rts.lab.spatial.plan import listed
 from rts.lab.spatial.results import Standings, ranked
@@ -66,15 +67,21 @@ def cli(*arguments):
 
 
 @pytest.mark.parametrize("workload", workloads.GENERATORS)
-@pytest.mark.parametrize(
-    ("kind", "library"),
-    [(KDTreeIndex, "scipy"), (peers.Scipy, "scipy"), (peers.Pykdtree, "pykdtree"), (peers.SklearnKD, "sklearn")],
-)
-def test_right_answers_pass(kind, library, workload):
+@pytest.mark.parametrize("name", sorted(BUILT_IN.keys() - {"brute", "grid", "sklearn_ball"}))
+def test_right_answers_pass(name, workload):
+    home, class_name, library = BUILT_IN[name]
     pytest.importorskip(library)
-    for case in (case_of(query, workload) for query, method in METHODS.items() if hasattr(kind, method)):
-        answer = getattr(kind(case.points), case.method)(*case.arguments)
-        assert verdict(case, answer.finish() if isinstance(answer, peers.Later) else answer) == ""
+    bench = worker.Bench()
+    for query in bench.load(home, class_name):
+        case = case_of(query, workload, 120)
+        bench.take(case, limit=1e6)
+        (still,) = case.moved().stills()
+        assert verify.verdicts(still.case, bench.answer(moved=True)[0]) == [""], query
+
+
+def test_pairs_may_come_in_either_order():
+    case = case_of("pairs")
+    assert verdict(case, BruteIndex(case.points).pairs(*case.arguments)[:, ::-1]) == ""
 
 
 @pytest.mark.parametrize(
@@ -85,7 +92,8 @@ def test_right_answers_pass(kind, library, workload):
         ("within", lambda index, q, r: (index.within(q, r)[0], index.within(q, r)[1][::-1]), "not the same ones"),
         ("within", lambda index, q, r: index.within(q, r)[::-1], r"not integers of shape \(301,\)"),
         ("count", lambda index, q, r: None, "its counts are None"),
-        ("pairs", lambda index, r: index.pairs(r)[:, ::-1], "i < j"),
+        ("pairs", lambda index, r: np.vstack([index.pairs(r), index.pairs(r)[:, ::-1]]), "where brute force finds"),
+        ("pairs", lambda index, r: index.pairs(r)[:, [0, 0]], "with itself"),
         ("pairs", lambda index, r: index.pairs(r)[1:], "where brute force finds"),
         ("pairs", lambda index, r: index.pairs(r) + 1, "300, which is not a row"),
         ("nearest", lambda index, q, r: [each[:, 1] for each in index.k_nearest(q, 2)], "other points"),
@@ -216,9 +224,10 @@ def test_a_tie_is_no_change_of_winner(over_b, changes):
 @pytest.mark.parametrize("query", METHODS)
 def test_an_answer_kept_from_the_first_check_fails_the_second(query, workload):
     case = case_of(query, workload)
-    kept = getattr(BruteIndex(case.points), case.method)(*case.arguments)
-    assert verdict(case, kept) == ""
-    assert verdict(case.moved(), kept) != ""
+    (before,), (after,) = case.stills(), case.moved().stills()
+    kept = playing.play(BruteIndex, before.case, in_float32=False).answers[0]
+    assert verdict(before.case, kept) == ""
+    assert verdict(after.case, kept) != ""
 
 
 def test_a_coarse_clock_of_processor_time_cuts_no_healthy_index_off(monkeypatch):

@@ -121,9 +121,9 @@ class Napf:
             lists = self._tree.query_ball_point(tour.queries, padded(radius) ** 2, False)
 
         def finish() -> tuple[Ints, Ints]:
-            runs = [bytes(each) for each in lists]
-            rows = np.frombuffer(b"".join(runs), np.uint32).astype(np.int64)
-            askers = tour.askers(np.arange(len(runs)).repeat([len(run) // 4 for run in runs]))
+            runs = list(lists)
+            rows = np.fromiter(chain.from_iterable(runs), np.int64)
+            askers = tour.askers(np.arange(len(runs)).repeat([len(run) for run in runs]))
             reaches = np.broadcast_to(radius, len(queries))[askers]
             is_near = squares_to(self._points, rows, queries.take(askers, axis=0)) <= reaches * reaches
             return by_query(askers[is_near], rows[is_near], len(queries))
