@@ -114,11 +114,9 @@ class Napf:
         return Later(lambda: ranked(self._points, queries, tour.home(rows)))
 
     def within(self, queries: Floats, radius: float | Floats) -> Later:
+        """It searches as far as the largest radius, because `radii_search` puts all its matches in one list."""
         tour = Tour(queries)
-        if isinstance(radius, np.ndarray):
-            lists = self._tree.radii_search(tour.queries, np.square(padded(tour.out(radius))), False)[0]
-        else:
-            lists = self._tree.query_ball_point(tour.queries, padded(radius) ** 2, False)
+        lists = self._tree.query_ball_point(tour.queries, padded(float(np.max(radius))) ** 2, False)
 
         def finish() -> tuple[Ints, Ints]:
             runs = list(lists)
