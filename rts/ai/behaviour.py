@@ -61,6 +61,8 @@ class ScoredBehaviour(Stateful, ABC):
 
     may_wait: ClassVar[bool] = False
     """Giving no order is part of its job, so the AI report does not flag that."""
+    may_rest: ClassVar[bool] = False
+    """It is for an occasion that many matches never have, so the AI report does not flag it for never winning."""
 
     @property
     def is_instant(self) -> bool:

@@ -52,6 +52,7 @@ class Tally:
         self._wins, self._starts, self._flips, self._calls, self._idle_calls = np.zeros((5, count), np.int64)
         self._seconds = np.zeros(count)
         self._may_wait = [behaviour.may_wait for behaviour in scheduler.behaviours]
+        self._may_rest = [behaviour.may_rest for behaviour in scheduler.behaviours]
         self._lasts = np.array([*(not behaviour.is_instant for behaviour in scheduler.behaviours), False])  # last: IDLE
         self._soon = max(1.0, 2 * scheduler.think_every) * TICK_RATE
         self._channels = [scheduler.channels[channel] for channel in scheduler.channel_of]
@@ -68,7 +69,7 @@ class Tally:
         )
         is_idle = idle == calls > 0 or idle >= max(_ENOUGH, _IDLING * calls)
         flags = {
-            NEVER_WINS: not wins,
+            NEVER_WINS: not wins and not self._may_rest[index],
             FLIP_FLOPS: flips >= max(_ENOUGH, _FLIPPING * starts),
             DOES_NOTHING: is_idle and not self._may_wait[index],
         }

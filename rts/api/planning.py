@@ -15,6 +15,7 @@ from rts.api.selection import Selection
 from rts.api.squads import Squad
 from rts.api.units import Units
 from rts.content.validation import Point
+from rts.engine.ecs import rng
 from rts.sim.core.authority import Authority
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import NO_ROWS, World
@@ -72,6 +73,10 @@ class Planning(Geography):
         first = predicting.table_of(world, self._team, ours, self._player)
         second = predicting.table_of(world, self._team, theirs, None)
         return fights.predict(first, second, world.catalog.bonus)
+
+    def roll(self, name: str) -> float:
+        """A number from 0 to 1 that depends only on the seed, the player and the name: `me.roll("opening")`."""
+        return rng.uniform(self._world.seed, f"roll {arguments.text(name)}", self._player).item()
 
     def save_for(self, name: str | Mapping[str, float]) -> CommandResult:
         """Whether it can pay for a prefab or research, or has amounts such as `{"credits": 400, "gas": 50}`.

@@ -10,6 +10,8 @@ from rts.content.validation import Point
 from rts.engine.constants import TICK_RATE
 from rts.sim.core import nearby
 from rts.sim.core.authority import Authority
+from rts.sim.core.command_record import CommandRecord
+from rts.sim.core.commands import submit
 from rts.sim.core.mission_state import Purpose
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
@@ -39,6 +41,7 @@ class TeamPlay:
     _world: World
     _player: int
     _team: int
+    team: str
     _authority: Authority
 
     @property
@@ -50,6 +53,17 @@ class TeamPlay:
             for number, seat in enumerate(world.scene.players)
             if number != self._player and world.team_of[number] == self._team
         ]
+
+    @property
+    def human_enemies(self) -> list[str]:
+        """The names of the players in other teams that people control."""
+        world = self._world
+        return [seat.name for seat in world.scene.players if seat.name in world.humans and seat.team != self.team]
+
+    def surrender(self) -> CommandResult:
+        """Give up. That ends the match or, if others still have it to decide, destroys all that the player has."""
+        world = self._world
+        return submit(world, CommandRecord(world.tick, self._authority, "surrender", {"player": self._player}))
 
     @property
     def allies_under_attack(self) -> Units:

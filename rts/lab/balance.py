@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from rts.ai.commanders.combat_estimate import is_soldier
+from rts.ai.commanders.forces import is_soldier
 from rts.content.diagnostics import unknown
 from rts.content.finding import find_scene
 from rts.content.scene import Scene, load_scene

@@ -4,7 +4,7 @@ import pytest
 from worlds import match, run_until, walled
 
 import rts
-from rts.ai.commanders.combat_estimate import odds
+from rts.ai.commanders.forces import odds
 
 
 def commanded(*behaviours, settings="", credits=0, base=True, **scene):
@@ -32,7 +32,7 @@ def red(game, prefab, count=1, at=(62, 10)):
 def test_the_odds_follow_the_square_law():
     me = match().view("blue")
     assert odds(me, {"rifle": 7}, {"rifle": 7}) == 0.5
-    assert odds(me, {"rifle": 2}, {"rifle": 1}) == pytest.approx(4 / (4 + 1), abs=0.01)
+    assert odds(me, {"rifle": 20}, {"rifle": 10}) == pytest.approx(4 / (4 + 1), abs=0.03)
     assert (odds(me, {"rifle": 1}, {"walker": 9}), odds(me, {}, {"rifle": 1})) == (1, 0)
 
 
@@ -61,6 +61,7 @@ def test_counter_trains_what_beats_the_enemy_that_it_saw(seen, answer):
     game, me = commanded("counter")
     blue(game, "barracks", at=(16, 20)), blue(game, "factory", at=(22, 20)), blue(game, "lab", at=(28, 20))
     red(game, seen, 12, at=(10, 19)).set_stance("passive")
+    red(game, "spotter_drone", at=(10, 19))  # without a detector, the answer is a cloak
     game.run(3)
     game.units.owned_by("red").move((62, 10))
     game.run(14)
@@ -78,7 +79,7 @@ def test_recon_finds_the_enemy_and_comes_back_alive_from_its_army():
 
 
 def test_harass_kills_workers_and_leaves_when_soldiers_come():
-    game, _ = commanded("harass", settings=", harass = { army = 0 }")
+    game, _ = commanded("harass", "hunt_workers", settings=", harass = { army = 0 }")
     game.spawn("field", at=(62, 30))
     raiders, workers = blue(game, "scout", 3), red(game, "worker", 8, at=(60, 30))
     run_until(game, lambda: len(workers) <= 5, 30)

@@ -1,12 +1,14 @@
 """Stock behaviours for commanders: the army."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import fsum
 
 import numpy as np
 
 from rts import Array, Behaviour, PrefabName, TechTree, UnitMix, Units, View, consider, saved, setting
+from rts.ai.commanders.army_queries import near
 from rts.ai.commanders.economy import toward
+from rts.ai.commanders.forces import hits_flyers
 from rts.ai.commanders.purchases import lacks_other_resource
 from rts.ai.commanders.roles import own_mix, own_scout
 
@@ -23,6 +25,11 @@ def size(units: Units) -> float:
     return fsum(units.supply.tolist()) or len(units)
 
 
+def varied(me: View, name: str, variety: float) -> float:
+    """A factor within `variety` of 1, which the seed picks for each name."""
+    return 1 + variety * (2 * me.roll(name) - 1) if variety else 1.0
+
+
 def muster_point(me: View) -> Array:
     """Where the army waits: in front of the base that is nearest to the enemy."""
     bases = me.buildings.having("dropoff")
@@ -36,11 +43,16 @@ class TrainArmy(Behaviour):
     """
 
     mix: UnitMix = setting({"ranger": 1.0}, "each unit's share of the army, by count")
+    variety: float = setting(0.0, "the seed changes each share by up to this much of it", most=0.95)
 
+    factors: dict[str, float] = saved({}, "what the seed has made of each share")
     rallies_at: float = saved(0.0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
         return {"mix": own_mix(tree, self.mix)}
+
+    def on_start(self, me: View) -> None:
+        self.factors = {name: varied(me, name, self.variety) for name in self.mix}
 
     def get_weight(self, me: View) -> float:
         return 0.55 * consider(can_train=self._next(me) is not None)
@@ -58,8 +70,16 @@ class TrainArmy(Behaviour):
         options = [name for name in mix if mix[name] and me.producers(name, free=True) and me.is_unlocked(name)]
         if len(me.resource_names) > 1:
             options = [name for name in options if not lacks_other_resource(me, name)]
-        choice = min(options, key=lambda name: (me.count(name) + 1) / mix[name], default=None)
+        options = [name for name in options if me.prefabs[name].attack or not _has_enough_unarmed(me, mix, name)]
+        shares = {name: mix[name] * self.factors.get(name, 1.0) for name in options}
+        choice = min(options, key=lambda name: (me.count(name) + 1) / shares[name], default=None)
         return choice if choice and me.can_afford(choice) else None
+
+
+def _has_enough_unarmed(me: View, mix: Mapping[str, float], name: str) -> bool:
+    """Whether healers or the like have their share already. A building may have nothing else to offer."""
+    armed = [other for other in mix if mix[other] and me.prefabs[other].attack]
+    return bool(armed) and me.count(name) / mix[name] > sum(map(me.count, armed)) / sum(mix[other] for other in armed)
 
 
 def _fighters_on_offer(me: View) -> Iterator[str]:
@@ -109,7 +129,10 @@ class Defend(Behaviour):
 
     radius: float = setting(13.0, "how near is near")
     alarm: float = setting(0.3, "the share of the army's strength that makes a threat real")
+    allies: bool = setting(True, "it defends its allies' buildings too")
     cooldown = 3.0
+    may_wait = True
+    may_rest = True
 
     def get_weight(self, me: View) -> float:
         return 0.95 * consider(intruders=me.buildings and me.enemies and self._intruders(me))
@@ -118,17 +141,22 @@ class Defend(Behaviour):
         intruders = self._intruders(me)
         there = intruders.closest_to(intruders).center
         threat = strength(intruders)
-        guards = me.army[me.army.distance_to(there) < 3 * self.radius]
-        if threat > max(strength(guards), self.alarm * strength(me.army)):
-            guards = me.army
+        army = me.army[hits_flyers(me, me.army)] if intruders.flying.all() else me.army
+        guards = army[army.distance_to(there) < 3 * self.radius]
+        if threat > max(strength(guards), self.alarm * strength(army)):
+            guards = army
         guards[guards.distance_to(there) > 6].attack_move(there)
         if not guards and len(intruders) <= 3 and not intruders.flying.all():
             me.workers.within(there, 7).attack_move(there)
 
     def _intruders(self, me: View) -> Units:
         enemies = me.enemies
-        near = np.square(enemies.position[:, None] - me.buildings.position).sum(axis=2) <= self.radius**2
-        return enemies[near.any(axis=1) & (enemies.armed | enemies.has("building"))]
+        buildings = me.buildings | me.allies.having("building") if self.allies and me.team_mates else me.buildings
+        is_harmful = enemies.armed | enemies.has("building")
+        intruders = enemies[near(enemies.position, buildings.position, self.radius) & is_harmful]
+        if intruders.flying.any() and not hits_flyers(me, me.army).any():
+            return intruders[~intruders.flying]
+        return intruders
 
 
 class Hunter(Behaviour):
@@ -145,9 +173,12 @@ class Hunter(Behaviour):
         Walkers leave what they cannot get to for last, and then try it only every other minute.
         """
         known = me.enemy_buildings
+        enemies = me.enemies
         starts = np.reshape(me.enemy_starts, (-1, 2))
         x, y = np.minimum(starts, np.subtract(me.map_size, 1)).astype(int).T
-        goals = [known.position[known.health > 0], starts[~me.explored[y, x]], me.enemies.position]
+        goals = [known.position[known.health > 0], starts[~me.explored[y, x]], enemies.position[~enemies.flying]]
+        if hits_flyers(me, units).any():
+            goals.append(enemies.position)
         walks = [places[me.can_reach(units.position[0], places)] for places in goals]
         if me.time // 60 % 2 or units.flying.all():
             walks += goals
@@ -169,7 +200,7 @@ class Hunter(Behaviour):
 class Strike(Hunter):
     """March on the enemy when the army is large enough, and go on from building to building while it lasts.
 
-    With no building known, it looks at the enemy's start and then searches the map.
+    With no building known, it looks at the enemy's start and then searches the map. It pings its allies as it sets out.
     """
 
     first: float = setting(30.0, "the army supply for the first strike")
@@ -177,7 +208,9 @@ class Strike(Hunter):
     most: float = setting(110.0, "and the most that any waits for")
     patience: float = setting(60.0, "it goes anyway when the army has not grown for this many seconds")
     give_up: float = setting(0.4, "the share of its supply at which a strike that is outmatched turns back", most=1)
+    variety: float = setting(0.0, "the seed changes what each strike waits for by up to this share", most=0.95)
     cooldown = 3.0
+    may_wait = True
 
     squad: Units | None = saved(None, "the units on the present strike")
     set_out_with: float = saved(0.0)
@@ -197,6 +230,8 @@ class Strike(Hunter):
             self.squad = me.army
             self.set_out_with = size(me.army)
             self.strikes += 1
+            if me.team_mates and (goal := self.next_goal(me, self.squad)) is not None:
+                me.ping(goal, "attack")
             self._advance(me, self.squad.idle)
         else:
             self.counted = len(me.army), me.time
@@ -205,7 +240,8 @@ class Strike(Hunter):
             waiting[waiting.distance_to(place) > 10].attack_move(place)
 
     def _is_ready(self, me: View) -> bool:
-        return not me.buildings or size(me.army) >= min(self.first + self.growth * self.strikes, self.most)
+        wanted = (self.first + self.growth * self.strikes) * varied(me, f"strike {self.strikes}", self.variety)
+        return not me.buildings or size(me.army) >= min(wanted, self.most)
 
     def _press_on(self, me: View, squad: Units) -> None:
         is_spent = me.buildings and size(squad) < self.give_up * self.set_out_with

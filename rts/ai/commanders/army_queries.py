@@ -4,17 +4,20 @@ Behaviours share no state, so they tell each other what a unit is doing by its o
 on an errand: it is retreating, scouting or raiding. The rest are the *troops*, which any of them may command.
 """
 
-from math import fsum
+from math import fsum, sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rts import Array, Units, View
-from rts.ai.commanders.army import muster_point
+from rts import Array, KnownStructures, Units, View
 from rts.ai.commanders.economy import toward
+from rts.ai.commanders.forces import Fighters
 
 BODY = 10.0  # the radius of an army that is together
 BASE = 13.0  # an enemy this near a building is a threat to it
+BATTLEFIELD = 18.0  # those this near the middle of a fight will take part in it
+DOORSTEP = 22.0  # an enemy's building or work crew this near a base is an attack
+_FRESH = 12.0  # seconds for which an enemy is taken to be about where it was last seen
 
 
 def on_beat(me: View, seconds: float = 0.5) -> bool:
@@ -23,7 +26,8 @@ def on_beat(me: View, seconds: float = 0.5) -> bool:
 
 
 def distance(a: ArrayLike, b: ArrayLike) -> float:
-    return float(np.sqrt(np.square(np.subtract(a, b)).sum()))
+    x, y = np.subtract(a, b).tolist()
+    return sqrt(x * x + y * y)
 
 
 def near(points: Array, others: Array, radius: float) -> Array:
@@ -43,7 +47,10 @@ def around(units: Units, point: ArrayLike | Units, radius: float) -> Units:
 
 def heart(units: Units) -> Array:
     """The place where these units are thickest. Unlike their centre, it is never between two groups."""
-    places = units.position
+    return thickest(units.position)
+
+
+def thickest(places: Array) -> Array:
     tried = places[:: len(places) // 16 + 1]
     return tried[np.maximum(BODY * BODY - _squared_distances(tried, places), 0).sum(axis=1).argmax()]
 
@@ -51,11 +58,6 @@ def heart(units: Units) -> Array:
 def inland(me: View, start: Array | tuple[float, float], distance: float) -> Array:
     """The point that lies a distance from another, toward the middle of the map."""
     return toward(start, np.divide(me.map_size, 2), distance)
-
-
-def troops(me: View) -> Units:
-    army = me.army
-    return army - army.doing("move") - army.doing("patrol")
 
 
 def army_supply(me: View) -> float:
@@ -85,10 +87,56 @@ def refuge(me: View) -> Array:
     return heart(works) if works else np.array(me.start)
 
 
-def camp(me: View) -> Array:
-    """Where the army waits: close by a lone base, and otherwise half way to the most exposed one."""
-    front = muster_point(me)
-    if len(me.buildings.having("dropoff")) < 2:
-        return toward(front, refuge(me), 3)
-    middle = (front + inland(me, refuge(me), 9)) / 2
-    return middle if me.can_reach(front, middle)[0] else front
+def front(me: View, steps: int = 6, bases: Units | None = None) -> Array:
+    """The place that is some steps along the enemy's way in, from the player's most exposed base."""
+    bases = bases or me.buildings.having("dropoff") or me.buildings
+    enemy = me.enemy_start
+    return way_in(me, bases.closest_to(enemy).center if bases else np.array(me.start), steps)
+
+
+def way_in(me: View, base: Array, steps: int) -> Array:
+    """The place that is some steps from a base, on the way to the enemy."""
+    way = me.path(base, me.enemy_start)
+    return np.array(way[min(steps, len(way) // 2)]) if len(way) else inland(me, base, steps)
+
+
+def free_troops(me: View) -> Units:
+    """The troops that are in no squad, but for transports."""
+    army = me.free_army
+    return army[at_command(army) & (army.cargo_room == 0)] if army else army
+
+
+def at_command(units: Units) -> Array:
+    """For each, whether it is free for a new order: it is not on an errand, casting or boarding."""
+    order = units.order
+    return np.asarray((order == "idle") | (order == "attack_move") | (order == "attack"))
+
+
+def hostile(me: View) -> Units:
+    """The enemies in sight that belong to a player."""
+    enemies = me.enemies
+    return enemies[enemies.owner != ""] if enemies else enemies
+
+
+def known_towers(me: View) -> KnownStructures:
+    """The enemy's armed buildings, as they were last seen."""
+    known = me.enemy_buildings
+    return known[np.array([bool(me.prefabs[name].attack) for name in known.prefab.tolist()], bool)] if known else known
+
+
+def opposition(me: View, place: Array, radius: float) -> list[Fighters]:
+    """All that would fight at a place: the soldiers that have just been seen near it, and the towers that cover it."""
+    seen = me.last_seen
+    towers = known_towers(me)
+    towers = towers[towers.distance_to(place) <= BASE] if towers else towers
+    is_soldier = np.array([not me.prefabs[name].worker for name in seen.prefab.tolist()], bool)
+    return [
+        seen[is_soldier & (seen.age < _FRESH) & (seen.distance_to(place) <= radius)],
+        towers[~np.isin(towers.handle, me.enemies.unfinished.handle)] if towers else towers,
+    ]
+
+
+def send(units: Units, goal: Array, slack: float = BODY) -> None:
+    """Attack-move those that are not already there or on their way, since a new order costs a new path."""
+    if units and (astray := units[~near(units.destination, goal[None], slack)]):
+        astray.attack_move(goal)

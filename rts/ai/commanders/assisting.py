@@ -10,6 +10,7 @@ class Assist(Behaviour):
     """Send the army to where an ally has pinged "attack" or "defend", but not while its own base is being hit."""
 
     calm: float = setting(5.0, "the seconds for which none of its buildings must have been hit")
+    may_rest = True
 
     answered: float = saved(-1.0, "the time of the latest ping that it has answered")
 

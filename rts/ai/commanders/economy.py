@@ -21,7 +21,6 @@ from rts import (
 from rts.ai.commanders.purchases import can_order, lacks_other_resource, order
 from rts.ai.commanders.roles import (
     has_gatherers,
-    own_base,
     own_build_order,
     own_extra_buildings,
     own_research,
@@ -31,6 +30,7 @@ from rts.ai.commanders.roles import (
 from rts.ai.commanders.work_crews import crews
 
 HOME_RADIUS = 11.0  # the fields this near a drop-off are its own
+_UNDER_FIRE = 9.0  # workers keep off a field that an enemy is this near
 
 
 def home_fields(me: View, *, finished: bool = True) -> KnownStructures:
@@ -71,6 +71,10 @@ class Gather(Behaviour):
     def execute(self, me: View) -> None:
         self.reviews_at = me.time + self.review_every
         fields = home_fields(me) or me.fields.closest_to(me.start)
+        if enemies := me.enemies:
+            danger = enemies.position[enemies.armed & ~enemies.has("worker")]
+            is_safe = (np.square(fields.position[:, None] - danger).sum(axis=2) > _UNDER_FIRE**2).all(axis=1)
+            fields = fields[is_safe] or fields
         self.has_fields = bool(fields) and bool(me.workers.get("worker", "capacity").any())
         if not self.has_fields:
             return
@@ -88,8 +92,9 @@ class Gather(Behaviour):
         if not spare and crowd.min() < self.per_field:
             busy = crew.doing("gather")
             at_home = (busy.destination[:, None] == fields.position).all(axis=2)
-            crowded = at_home[:, crowd.argmax()] & (crowd.max() > self.per_field)
-            spare = busy[~at_home.any(axis=1)] | busy[crowded][int(self.per_field) :]
+            is_surplus = (at_home & (at_home.cumsum(axis=0) > self.per_field)).any(axis=1)
+            room = int(np.maximum(np.ceil(self.per_field) - crowd, 0).sum())
+            spare = busy[~at_home.any(axis=1)] | busy[is_surplus][:room]
         self._send(me, spare, fields)
 
     def _send(self, me: View, workers: Units, fields: KnownStructures) -> None:
@@ -103,6 +108,7 @@ class TrainWorkers(Behaviour):
 
     worker: UnitToTrain = setting("worker", "what to train")
     per_field: float = setting(2.2, "how many to have for each field beside a base")
+    spare: int = setting(1, "and how many more, for building and for the next base")
     most: int = setting(40, "never more than this")
 
     wanted: float = saved(0.0)
@@ -119,7 +125,7 @@ class TrainWorkers(Behaviour):
     def execute(self, me: View) -> None:
         if me.time >= self.reviews_at:
             self.reviews_at = me.time + 20
-            self.wanted = min(self.per_field * len(home_fields(me, finished=False)) + 1, self.most)
+            self.wanted = min(self.per_field * len(home_fields(me, finished=False)) + self.spare, self.most)
         while me.count(self.worker) < self.wanted and me.producers(self.worker, free=True):
             if not me.train(self.worker):
                 break
@@ -199,89 +205,30 @@ class Repair(Behaviour):
 
     below: float = setting(0.7, "the share of its health at which a building is mended", most=1)
     every: float = setting(8.0, "seconds between rounds of the base")
+    may_rest = True
 
+    job: Units | None = saved(None, "the building that it has found")
     looks_at: float = saved(0.0)
 
-    def get_weight(self, me: View) -> float:
-        return 0.5 * consider(round_due=me.time >= self.looks_at and bool(me.workers))
-
-    def execute(self, me: View) -> None:
+    def on_think(self, me: View) -> None:
+        if me.time < self.looks_at:
+            return
         self.looks_at = me.time + self.every
         buildings = me.buildings
-        needy = buildings[(buildings.health_fraction < self.below) | (buildings.get("building", "progress") < 1)]
-        if not needy:
-            return
-        tended = (needy.position[:, None] == me.workers.doing("repair").destination).all(axis=2).any(axis=1)
-        if job := needy[~tended & (needy.since_hit > self.every)][:1]:
-            (me.workers.idle | me.workers.doing("gather")).repair(job, count=1)
-
-
-class Expand(Behaviour):
-    """Build a base by the nearest free fields, when the workers have filled those at home or emptied them.
-
-    While it is saving up it goes on winning, which keeps behaviours of less weight from spending.
-    """
-
-    building: BuildingToBuild = setting("base", "what to build")
-    per_field: float = setting(2.0, "how many workers for each field mean that home is full")
-    most_fields: int = setting(14, "it wants no more working fields than this")
-    army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
-    weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
-    every: float = setting(15.0, "seconds between plans")
-    may_wait = True
-
-    site: tuple[float, ...] = saved((), "where it is saving up to build")
-    plans_at: float = saved(0.0)
-
-    def settings_for(self, tree: TechTree) -> dict[str, object]:
-        return {"building": own_base(tree, self.building)}
+        is_begun = buildings.get("building", "progress") < 1
+        needs_builder = ~buildings.get("building", "grows").astype(bool)
+        needy = buildings[np.where(is_begun, needs_builder, buildings.health_fraction < self.below)]
+        if needy:
+            tended = (needy.position[:, None] == me.workers.doing("repair").destination).all(axis=2).any(axis=1)
+            self.job = needy[~tended & (needy.since_hit > self.every)][:1]
 
     def get_weight(self, me: View) -> float:
-        is_saving = self.site and not lacks_other_resource(me, self.building)
-        is_due = is_saving or (me.time >= self.plans_at and me.workers)
-        return consider(planning_or_saving=bool(is_due)) * (self.weight if me.count(self.building) else 1.0)
+        return 0.5 * consider(job=bool(self.job and me.workers))
 
     def execute(self, me: View) -> None:
-        if me.time >= self.plans_at:
-            self.plans_at, self.site = me.time + self.every, self.plan(me)
-        if self.site and me.can_afford(self.building):
-            me.build(self.building, near=self.site)
-            self.site = ()
-
-    def plan(self, me: View) -> tuple[float, ...]:
-        """Where to build next, or nowhere."""
-        home = home_fields(me, finished=False)
-        rich = int((home.amount > 300).sum())
-        bases = me.count(self.building)
-        is_full = len(me.workers) >= self.per_field * rich and rich < self.most_fields
-        is_guarded = (me.army.supply.sum() or len(me.army)) >= self.army * min(bases, 3) or rich < 3
-        has_hope = me.can_afford(self.building) or (bases and me.workers.doing("gather"))
-        if not (is_full and is_guarded and has_hope) or me.pending(self.building) or me.enemies.within(me.start, 25):
-            return ()
-        fields = me.fields
-        fields = fields[fields.resource == "credits"] or fields
-        taken = (me.buildings | me.allies).having("dropoff").position
-        rivals = np.concatenate((me.enemy_buildings.position, np.reshape(me.enemy_starts, (-1, 2))))
-        free = me.can_reach(me.start, fields.position).copy()
-        for places, clearance in ((taken, HOME_RADIUS), (rivals, 1.5 * HOME_RADIUS)):
-            free &= (np.square(fields.position[:, None] - places).sum(axis=2) > clearance**2).all(axis=1)
-        if not (fields := fields[free]):
-            return () if bases else me.start
-        heart = me.buildings.having("dropoff") or me.start
-        first = fields[(fields.distance_to(heart) - 0.5 * fields.distance_to(me.enemy_start)).argmin()]
-        return self._middle(me, fields.within(first, HOME_RADIUS))
-
-    def _middle(self, me: View, cluster: KnownStructures) -> tuple[float, ...]:
-        """The place, clear of the fields, from which the walk to all of them is shortest. Ties go homeward."""
-        steps = np.arange(-9, 10)
-        places = np.round(cluster.center) + np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
-        offsets = np.abs(places[:, None] - cluster.position)
-        places = places[(offsets.max(axis=2).min(axis=1) >= 6).nonzero()[0]]
-        walks = np.sqrt(np.square(places[:, None] - cluster.position).sum(axis=2)).sum(axis=1)
-        for place in places[np.lexsort((np.square(places - me.start).sum(axis=1), walks.round(6)))[:20]]:
-            if me.can_place(self.building, place) and me.can_reach(me.start, place).all():
-                return tuple(place.tolist())
-        return ()
+        if self.job:
+            (me.workers.idle | me.workers.doing("gather")).repair(self.job, count=1)
+        self.job = None
 
 
 class Upgrade(Behaviour):

@@ -2,7 +2,7 @@
 
 from rts import PrefabName, TechTree, Units, View, setting
 from rts.ai.commanders.army_queries import near, on_beat
-from rts.ai.commanders.combat_estimate import is_soldier
+from rts.ai.commanders.forces import is_soldier
 from rts.ai.commanders.purchases import lacks_other_resource
 from rts.ai.commanders.tech import Saver
 

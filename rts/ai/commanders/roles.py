@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import sqrt
 
 from rts import Prefab, TechTree
-from rts.ai.commanders.combat_estimate import is_soldier
+from rts.ai.commanders.forces import is_soldier
 
 _HEALERS_SHARE = 0.3  # beside that of a fighter of the same price
 
@@ -150,9 +150,7 @@ def _barracks(tree: TechTree) -> list[str]:
 
 def _unlocks(tree: TechTree) -> list[str]:
     """What its soldiers require, earliest first. Where the base trains them all, these do for barracks."""
-    soldiers = [prefab.name for prefab in tree.prefabs if is_soldier(prefab)]
-    steps = dict.fromkeys(step for soldier in soldiers for step in tree.steps_to(soldier))
-    return [step for step in steps if step in tree.all_prefabs and tree.all_prefabs[step].building]
+    return _buildings_for(tree, (prefab.name for prefab in tree.prefabs if is_soldier(prefab)))
 
 
 def _technology(tree: TechTree) -> Iterable[str]:
@@ -176,3 +174,33 @@ def _sources(tree: TechTree) -> list[str]:
         if not any(prefab.dropoff and prefab.dropoff.accepts(resource) for prefab in owned):
             sources += [p.name for p in tree.prefabs if p.building and p.dropoff and p.dropoff.accepts(resource)][:1]
     return sources
+
+
+def own_soldiers(tree: TechTree) -> dict[str, list[str]]:
+    """Each soldier that it can get, with the buildings that it needs, and last the building or unit that makes it."""
+    paths = {}
+    for prefab in filter(is_soldier, tree.prefabs):
+        owned = (
+            tree.all_prefabs[name] for name in (*tree.start, *tree.steps_to(prefab.name)) if name in tree.all_prefabs
+        )
+        if maker := next((p.name for p in owned if p.production and prefab.name in p.production.trains), None):
+            paths[prefab.name] = [*_buildings_for(tree, [prefab.name]), maker]
+    for name, source in tree.morphs.items():
+        if source in paths and is_soldier(tree.all_prefabs[name]):
+            cost = tree.cost(name)
+            paths[name] = [*_buildings_for(tree, [source, *(cost.requires if cost else ())]), source]
+    return paths
+
+
+def _buildings_for(tree: TechTree, goals: Iterable[str]) -> list[str]:
+    steps = dict.fromkeys(step for goal in goals for step in tree.steps_to(goal))
+    return [step for step in steps if step in tree.all_prefabs and tree.all_prefabs[step].building]
+
+
+def own_unit_with(tree: TechTree, named: str, component: str) -> str:
+    """The cheapest unit that moves and has a component, such as "detector" or "cargo"."""
+
+    def fits(prefab: Prefab) -> bool:
+        return bool(prefab.navigation and component in prefab.parts)
+
+    return _best(tree, named, fits, lambda prefab: (-tree.price(prefab.name),))

@@ -1,0 +1,305 @@
+"""The main army: where it waits, when it sets out, and when it gives up."""
+
+import numpy as np
+
+from rts import Array, Behaviour, Squad, SquadBehaviour, Units, View, consider, ramp, saved, setting
+from rts.ai.commanders.army import Hunter
+from rts.ai.commanders.army_queries import (
+    BASE,
+    BATTLEFIELD,
+    BODY,
+    around,
+    at_command,
+    distance,
+    free_troops,
+    front,
+    heart,
+    hostile,
+    intruders,
+    known_towers,
+    near,
+    opposition,
+    send,
+    way_in,
+)
+from rts.ai.commanders.economy import toward
+from rts.ai.commanders.enemy_model import Watcher
+from rts.ai.commanders.forces import Force, census, joined, odds, worth
+
+_SHUNNED = 150.0  # seconds for which it prefers other targets to one where it failed
+_RECOVERY = 20.0  # seconds for which it stays at home after a failure
+_ON_CALL = 45.0  # seconds for which it follows an ally's ping
+_ALLIES_SHARE = 0.6  # of another player's army, what it expects to turn up
+
+
+class Muster(Behaviour):
+    """Gather idle soldiers between the first base and the most exposed one, by any tower or atop any ramp."""
+
+    every: float = setting(5.0, "seconds between calls")
+    may_rest = True
+
+    place: tuple[float, ...] = saved(())
+    posts: int = saved(-1, "how many bases and towers there were when it chose the place")
+    stragglers: Units | None = saved(None)
+    calls_at: float = saved(0.0)
+
+    def on_think(self, me: View) -> None:
+        if me.time < self.calls_at or not me.army or not me.buildings:
+            return
+        self.calls_at = me.time + self.every
+        bases = me.buildings.having("dropoff")
+        towers = me.buildings.having("attack")
+        if len(bases) + len(towers) != self.posts:
+            self.posts = len(bases) + len(towers)
+            self.place = self._choose(me, bases, towers)
+        idle = me.free_army.idle
+        idle = idle[idle.distance_to(self.place) > 2 + np.sqrt(len(me.army))]
+        if idle and len(intruders(me)) < 2:
+            self.stragglers = idle[~idle.nearest_enemy.exists]
+
+    def get_weight(self, me: View) -> float:
+        return 0.3 * consider(stragglers=bool(self.stragglers))
+
+    def execute(self, me: View) -> None:
+        if self.stragglers:
+            self.stragglers.idle.attack_move(self.place)
+        self.stragglers = None
+
+    def _choose(self, me: View, bases: Units, towers: Units) -> tuple[float, ...]:
+        place = front(me, 6)
+        if len(bases) > 1 and len(way := me.path(way_in(me, np.array(me.start), 12), place)):
+            place = np.array(way[len(way) // 2])
+        if tower := around(towers, place, BODY).closest_to(place):
+            return tuple(toward(tower.center, me.start, 2).tolist())
+        for slope in me.ramps:
+            if distance(slope.top, place) < 7 and distance(slope.top, me.start) < distance(slope.bottom, me.start):
+                return tuple(toward(slope.bottom, slope.top, distance(slope.bottom, slope.top) + 3).tolist())
+        return tuple(place.tolist())
+
+
+class Assault(Hunter, Watcher):
+    """Lead the army out as one body when it should beat all that the enemy is thought to have, and reinforce it.
+
+    After a failure it wants better odds, and prefers another target. It pings its allies as it sets out, and goes where
+    they ping. The army is a squad named "army". While that has no behaviour running, it marches as with `advance`.
+    """
+
+    sets_out: float = setting(0.74, "the odds at which it sets out", most=1)
+    turns_back: float = setting(0.5, "and those below which it turns back", most=1)
+    least: float = setting(1200.0, "what a growing army has to be worth first")
+    patience: float = setting(45.0, "seconds without growth after which it begins to settle for worse odds")
+    allies: bool = setting(True, "it attacks with its allies, and answers their pings")
+    every: float = setting(2.0, "seconds between orders; it looks at the odds half as often")
+    may_wait = True
+    may_rest = True
+
+    chances: float = saved(0.0, "the odds at the last look")
+    army: float = saved(0.0, "what the army was worth then")
+    grew_at: float = saved(0.0)
+    target: tuple[float, ...] = saved((), "where the squad that is out was last sent")
+    failures: list[tuple[float, float, float]] = saved([], "where an attack was given up, and when")
+    call: tuple[float, ...] = saved((), "the place that an ally has pinged")
+    called_at: float = saved(-_ON_CALL)
+    has_news: bool = saved(False, "it has looked, or heard a ping, since it last gave orders")
+    orders_at: float = saved(0.0)
+
+    def on_think(self, me: View) -> None:
+        if self.allies and me.team_mates:
+            self._listen(me)
+        if me.time < self.looked_at + 2 * self.every:
+            return
+        self.look(me)
+        if self.target and not me.squads_named("army"):
+            self.failures = [*self.failures[-3:], (self.target[0], self.target[1], me.time)]
+            self.target = ()
+            self.grew_at = me.time
+        ours = census(me.army)
+        army = worth(me, ours)
+        if army > self.army and me.supply_used < 0.95 * me.supply_limit:
+            self.grew_at = me.time
+        self.army = army
+        self.chances = self._odds(me, ours) if ours else 0.0
+        self.has_news = bool(self.target or self._resolve(me))
+
+    def get_weight(self, me: View) -> float:
+        if self.target:
+            return 0.8 * consider(orders_due=me.time >= self.orders_at)
+        return 0.4 + 0.4 * self._resolve(me) if self.has_news else 0.0
+
+    def execute(self, me: View) -> None:
+        self.orders_at = me.time + self.every
+        squad = next(iter(me.squads_named("army")), None)
+        if self.has_news:
+            self.has_news = False
+            squad = self._review(me, squad)
+        if squad and not squad.running:
+            _march(squad)
+
+    def _review(self, me: View, squad: Squad | None) -> Squad | None:
+        """Form the squad, add to it and aim it, or else bring it home."""
+        if squad and not self._resolve(me):
+            if not (squad.units.since_hit < 3).any():  # to leave a fight is for `withdraw` to decide
+                squad.units.move(front(me))
+                squad.disband()
+            return squad
+        recruits = free_troops(me)
+        if foes := intruders(me):  # those who have been sent to meet them are left to it
+            recruits = recruits[~near(recruits.destination, foes.position, BASE)]
+        if squad:
+            if len(recruits) > len(squad.units) / 5:
+                squad.add(recruits)
+        elif len(recruits) > len(me.army) / 2:
+            squad = me.form_squad("army", recruits)
+        if squad:
+            self._aim(me, squad)
+        return squad
+
+    def _listen(self, me: View) -> None:
+        for ping in me.pings:
+            if ping.player != me.name and ping.purpose != "look" and me.time - ping.age > self.called_at:
+                self.call = ping.at
+                self.called_at = me.time
+                self.has_news = True
+
+    def _is_called(self, me: View) -> bool:
+        return me.time < self.called_at + _ON_CALL
+
+    def _odds(self, me: View, ours: Force) -> float:
+        """Against the expected army, under the towers round the nearest enemy building."""
+        theirs = self.with_detector(me, self.expected(me))
+        if me.team_mates:
+            theirs = joined({}, theirs, 1 + _ALLIES_SHARE * (len(me.enemy_starts) - 1))
+        if self.allies and (allies := me.allies):
+            ours = joined(ours, census(allies[(allies.speed > 0) & ~allies.has("worker")]), _ALLIES_SHARE)
+        if towers := known_towers(me):
+            theirs = joined(theirs, census(towers.within(me.enemy_buildings.closest_to(me.army), BASE)))
+        return odds(me, ours, theirs)
+
+    def _resolve(self, me: View) -> float:
+        """How much it wants to be out. Once waiting gains nothing, it asks for less and less."""
+        if not self.army:
+            return 0.0
+        if self._is_called(me):
+            return 1.0
+        stale = float(ramp(me.time - self.grew_at, self.patience, 4 * self.patience)) if me.buildings else 1.0
+        recent = [when for _, _, when in self.failures if me.time < when + _SHUNNED]
+        needed = self.turns_back if self.target else self.sets_out + 0.03 * len(recent)
+        if me.supply_used >= 0.95 * me.supply_limit:
+            needed = min(needed, 0.5)
+        needed = needed * (1 - stale) - 0.01
+        is_large = bool(self.target) or stale > 0 or self.army >= self.least
+        is_rested = bool(self.target) or not recent or me.time > recent[-1] + _RECOVERY
+        return float(consider(odds=ramp(self.chances, needed, needed + 0.1), large_enough=is_large, rested=is_rested))
+
+    def _aim(self, me: View, squad: Squad) -> None:
+        units = squad.units
+        body = around(units, heart(units), BODY)
+        goal = np.array(self.call) if self._is_called(me) else self._weak_spot(me, body)
+        if goal is None:
+            squad.goal = None
+            self.target = self.target or me.enemy_start
+            if units.idle:
+                self.search(me, units.idle)
+            return
+        if self.allies and me.team_mates and not self.target and not self._is_called(me):
+            me.ping(goal, "attack")
+        squad.goal = goal
+        self.target = tuple(goal.tolist())
+
+    def _weak_spot(self, me: View, body: Units) -> Array | None:
+        """The enemy building that is nearest, allowing for its towers and for past failures there."""
+        known = me.enemy_buildings
+        places = known.position[(known.health > 0) & (known.owner != "")]
+        places = places[me.can_reach(body.position[0], places)]
+        if not len(places):
+            return self.next_goal(me, body)
+        failed = np.reshape([(x, y) for x, y, when in self.failures if me.time < when + _SHUNNED], (-1, 2))
+        costs = np.sqrt(np.square(places - body.center).sum(axis=1))
+        costs += 8 * near(places, known_towers(me).position, 8) + 30 * near(places, failed, BASE) * (costs > BASE)
+        return np.asarray(places[costs.argmin()])
+
+
+class Advance(SquadBehaviour):
+    """March on the squad's goal as one body, and close in on any army that is met."""
+
+    squad = "army"
+    every: float = setting(2.0, "seconds between orders")
+    may_wait = True
+    may_rest = True
+
+    orders_at: float = saved(0.0)
+
+    def get_weight(self, squad: Squad) -> float:
+        return 0.5
+
+    def execute(self, squad: Squad) -> None:
+        if squad.me.time >= self.orders_at:
+            self.orders_at = squad.me.time + self.every
+            _march(squad)
+
+
+def _march(squad: Squad) -> None:
+    """The body goes at its slowest pace. Those ahead of it fall back on it, and those behind catch up."""
+    me = squad.me
+    units = squad.units
+    units = units[at_command(units) & (units.speed > 0) & ~units.morphing]
+    if not units or squad.goal is None:
+        return
+    goal = np.array(squad.goal)
+    middle = heart(units)
+    foes = around(hostile(me), middle, BATTLEFIELD)
+    foes = foes[foes.armed & ~foes.flying & ~foes.has("worker")] if foes else foes
+    if len(foes) > 2:
+        send(units[~units.target.exists], heart(foes), 5)
+        return
+    is_together = units.distance_to(middle) <= BODY + np.sqrt(len(units)) / 2
+    body = units[is_together]
+    rest = units[~is_together]
+    is_calm = not body.nearest_enemy
+    may_wait = is_calm and me.time % 30 < 20  # but not for ever, since some may be unable to come
+    if may_wait and len(around(rest, middle, 3 * BODY)) > len(body) / 3:
+        send(units, middle)
+        return
+    is_sent = near(body.destination, goal[None], BODY) & (body.order != "idle")
+    if not is_calm:
+        body[~is_sent & ~body.target.exists].attack_move(goal)
+    elif not is_sent[body.armed | ~body.armed.any()].all():
+        body.attack_move(goal, together=True)
+    if rest:
+        is_ahead = may_wait & (rest.distance_to(goal) < distance(middle, goal))
+        send(rest[is_ahead], middle)
+        send(rest[~is_ahead], goal)
+
+
+class Withdraw(Behaviour):
+    """Keep out of a fight that would be lost, or break it off, unless there is nowhere better to fight it."""
+
+    below: float = setting(0.38, "the odds below which it leaves a fight", most=1)
+    avoids: float = setting(0.38, "and those below which it keeps out of one", most=1)
+    cooldown = 2.0
+    may_rest = True
+
+    def get_weight(self, me: View) -> float:
+        if me.time % 1 or not me.enemies or not me.buildings:
+            return 0.0
+        units = _main_army(me)
+        is_hit = units.since_hit < 2
+        engaged = units[is_hit | units.nearest_enemy.armed]
+        if not engaged or near((there := heart(engaged))[None], me.buildings.position, BODY)[0]:
+            return 0.0
+        ours = around(me.units | me.allies if me.team_mates else me.units, there, BATTLEFIELD + 4)
+        ours = ours[~ours.has("building") | ours.armed]
+        if len(ours) < len(units) / 2:
+            return 0.0  # only the vanguard has met the enemy
+        is_full = me.supply_used >= 0.9 * me.supply_limit  # it can replace what it loses, and cannot grow
+        needed = self.below if is_full or is_hit.sum() > 0.15 * len(units) else max(self.avoids, self.below)
+        return float(consider(losing=odds(me, ours, opposition(me, there, BATTLEFIELD + 2)) < needed))
+
+    def execute(self, me: View) -> None:
+        _main_army(me).move(front(me))
+        for squad in me.squads_named("army"):
+            squad.disband()
+
+
+def _main_army(me: View) -> Units:
+    return next((squad.units for squad in me.squads_named("army")), None) or free_troops(me)

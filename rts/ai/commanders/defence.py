@@ -1,0 +1,177 @@
+"""Defending the team's bases against whatever comes: armies, raiders, workers and towers."""
+
+import numpy as np
+
+from rts import Array, Behaviour, BuildingToBuild, TechTree, Units, View, consider, saved, setting
+from rts.ai.commanders.army_queries import (
+    BASE,
+    BODY,
+    DOORSTEP,
+    around,
+    at_command,
+    distance,
+    free_troops,
+    front,
+    heart,
+    hostile,
+    known_towers,
+    near,
+    opposition,
+    refuge,
+    send,
+    thickest,
+)
+from rts.ai.commanders.enemy_model import Watcher
+from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, worth
+from rts.ai.commanders.roles import own_defence
+from rts.ai.commanders.tech import Saver, can_put_up
+
+_AMONG_WORKERS = 10.0  # an enemy this near a base has to be fought
+_SORTIE = 0.13  # the better odds that it wants when only outlying buildings are at stake
+_IN_TIME = 18.0  # soldiers this near a fight will be in it before it is over
+
+
+class Guard(Behaviour):
+    """Meet each group of intruders, and any building by a base, with the nearest soldiers that are enough to crush it.
+
+    If all of them would lose, they wait by the barracks, where time is on their side, and an army that is out comes
+    home.
+    """
+
+    enough: float = setting(0.85, "the odds at which it sends no more", most=1)
+    dares: float = setting(0.45, "the odds below which it waits", most=1)
+    allies: bool = setting(True, "it defends its allies' buildings too")
+    recalls: float = setting(0.25, "it calls an army home for intruders that are worth this share of it")
+    every: float = setting(1.5, "seconds between orders")
+    may_wait = True
+    may_rest = True
+
+    alarms: list[tuple[float, float]] = saved([], "where the intruders are, the largest group first")
+    looks_at: float = saved(0.0)
+
+    def on_think(self, me: View) -> None:
+        if me.time >= self.looks_at and me.army:
+            self.looks_at = me.time + self.every
+            self.alarms = self._find_alarms(me)
+
+    def get_weight(self, me: View) -> float:
+        return 0.85 * consider(intruders=bool(self.alarms))
+
+    def execute(self, me: View) -> None:
+        troops = free_troops(me)
+        for alarm in self.alarms:
+            troops -= self._meet(me, np.array(alarm), troops)
+        self.alarms = []
+
+    def _find_alarms(self, me: View) -> list[tuple[float, float]]:
+        enemies = hostile(me)
+        known = me.enemy_buildings
+        if not (enemies or known):
+            return []
+        buildings = me.buildings
+        if self.allies and me.team_mates:
+            buildings |= me.allies.having("building")
+        bases = buildings.having("dropoff").position
+        places = known.position[near(known.position, bases, DOORSTEP) & (known.owner != "")]
+        if enemies:
+            is_close = near(enemies.position, buildings.position, BASE)
+            is_close |= enemies.has("worker") & near(enemies.position, bases, DOORSTEP)
+            places = np.concatenate((enemies.position[is_close & (enemies.armed | enemies.has("cargo"))], places))
+        if len(places):  # those at home in their own bases are no intruders
+            places = places[~near(places, np.reshape(me.enemy_starts, (-1, 2)), BASE)]
+        alarms: list[tuple[float, float]] = []
+        while len(places) and len(alarms) < 2:
+            x, y = thickest(places).tolist()
+            alarms.append((x, y))
+            places = places[~near(places, np.array([(x, y)]), 1.6 * BODY)]
+        return alarms
+
+    def _meet(self, me: View, there: Array, troops: Units) -> Units:
+        """Give the orders for one group of intruders, and return the soldiers that it has used."""
+        foes = around(me.enemies, there, BASE)
+        if foes and foes.flying.all():
+            troops = troops[hits_flyers(me, troops)]
+        theirs = [*opposition(me, there, 1.3 * BASE), foes.having("worker")]
+        cover = self._cover(me, there)
+        troops = troops.closest_to(there, len(troops))
+        for count in (len(troops) // 6 + 2, len(troops) // 2 + 1):
+            if count < len(troops) and odds(me, [troops[:count], cover], theirs) >= self.enough:
+                send(troops[:count], there, 4)
+                return troops[:count]
+        self._meet_with_all(me, there, troops, cover, theirs)
+        if odds(me, [troops, cover], theirs) < self.dares + _SORTIE:
+            self._recall(me, there, foes)
+        return troops
+
+    def _meet_with_all(self, me: View, there: Array, troops: Units, cover: Units, theirs: list[Fighters]) -> None:
+        if not troops:
+            return
+        stand = refuge(me)
+        is_among_workers = near(there[None], me.buildings.having("dropoff").position, _AMONG_WORKERS)[0]
+        needed = self.dares if is_among_workers else self.dares + _SORTIE
+        is_last_stand = distance(there, stand) < 0.7 * BODY and not known_towers(me).within(there, BODY)
+        if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
+            send(troops, there, 4)
+        elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE:
+            middle = heart(troops)  # together they are enough, so they go together
+            body = around(troops, middle, 1.5 * BODY)
+            send(body, there, 4)
+            send(troops - body, middle)
+        else:
+            away = troops.distance_to(stand)
+            is_clear = away < distance(there, stand) + 3  # they need not pass the enemy
+            troops[is_clear & (away > 6)].move(stand)
+
+    def _cover(self, me: View, there: Array) -> Units:
+        """The team's towers, its fighting workers and the allies' soldiers that are already there."""
+        units = me.buildings | me.workers.doing("attack_move")
+        if me.team_mates:
+            units |= me.allies - me.allies.having("worker")
+        reach = np.where(units.speed > 0, BASE, units.attack_range + 2)
+        return units[units.armed & (units.distance_to(there) < reach)].finished
+
+    def _recall(self, me: View, there: Array, foes: Units) -> None:
+        """Turn an army that is out toward the intruders, unless they are too few to be worth its while."""
+        for squad in me.squads_named("army"):
+            units = squad.units
+            is_serious = worth(me, census(foes[foes.speed > 0])) > self.recalls * worth(me, census(units))
+            if is_serious and not (units.since_hit < 2).any():
+                units[at_command(units)].attack_move(there)
+                squad.disband()
+
+
+class Fortify(Saver, Watcher):
+    """Put up a tower in front of its most exposed base, while the enemy's army would beat its own."""
+
+    building: BuildingToBuild = setting("turret", "what to build")
+    below: float = setting(0.5, "the odds below which it wants one", most=1)
+    most: int = setting(3, "never more than this many")
+    guesses: bool = setting(False, "it counts the soldiers that it has not seen, too")
+    weight = 0.82
+    memory = 60.0
+    may_rest = True
+
+    is_behind: bool = saved(False)
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"building": own_defence(tree, self.building)}
+
+    def on_think(self, me: View) -> None:
+        if me.time < self.looked_at + 5 or me.count(self.building) >= self.most:
+            return
+        self.look(me)
+        ours = joined(census(me.army), {self.building: me.count(self.building)})
+        theirs = self.expected(me) if self.guesses else self.known(me)
+        is_real = worth(me, theirs) > 2 * worth(me, {self.building: 1}) and bool(self.known(me))
+        self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < self.below
+
+    def wish(self, me: View) -> str | None:
+        return self.building if self.is_behind and can_put_up(me, self.building) else None
+
+    def buy(self, me: View, name: str) -> object:
+        self.is_behind = False
+        finished = me.buildings.having("dropoff").finished
+        for site in (front(me, 4, finished), refuge(me)):
+            if len(around(hostile(me), site, BODY)) < 2:  # a foundation would not last under fire
+                return me.build(name, near=site)
+        return False

@@ -1,0 +1,112 @@
+"""Expanding: when to take another base, and where."""
+
+from math import inf
+
+from rts import Behaviour, BuildingToBuild, Expansion, TechTree, View, consider, saved, setting
+from rts.ai.commanders.army_queries import distance
+from rts.ai.commanders.economy import HOME_RADIUS, home_fields
+from rts.ai.commanders.enemy_model import Watcher
+from rts.ai.commanders.purchases import lacks_other_resource
+from rts.ai.commanders.roles import own_base
+
+_SHUNNED = 90.0  # seconds for which a site is left alone after a failure
+_EXPOSED = 10.0  # seconds for which its own army stands still while it pays for a base
+
+
+class Expand(Behaviour):
+    """Build a base by the nearest free fields, when the workers have filled those at home or emptied them.
+
+    It saves up, which keeps behaviours of less weight from spending. A site where a base came to nothing is left
+    alone for a while, and for longer each time.
+    """
+
+    building: BuildingToBuild = setting("base", "what to build")
+    per_field: float = setting(2.0, "how many workers for each field mean that home is full")
+    most_fields: int = setting(14, "it wants no more working fields than this")
+    army: float = setting(8.0, "the army supply that it wants first, for each base that it has")
+    weight: float = setting(0.62, "while it plans or saves up; with no base left, it is 1")
+    every: float = setting(15.0, "seconds between plans")
+    nearly_empty: float = setting(300.0, "a field with less than this left is not counted")
+    may_wait = True
+
+    site: tuple[float, ...] = saved((), "where it is saving up to build")
+    tried: tuple[float, ...] = saved((), "where it last ordered one, until that is finished or has failed")
+    failures: list[tuple[float, float, float]] = saved([], "each site that failed, and when it may be tried again")
+    plans_at: float = saved(0.0)
+
+    def settings_for(self, tree: TechTree) -> dict[str, object]:
+        return {"building": own_base(tree, self.building)}
+
+    def get_weight(self, me: View) -> float:
+        is_saving = self.site and not lacks_other_resource(me, self.building)
+        is_due = is_saving or (me.time >= self.plans_at and me.workers)
+        return consider(planning_or_saving=bool(is_due)) * (self.weight if me.count(self.building) else 1.0)
+
+    def execute(self, me: View) -> None:
+        if me.time >= self.plans_at:
+            self.plans_at = me.time + self.every
+            self._review(me)
+            self.site = self.plan(me)
+        if self.site and me.save_for(self.building):
+            me.build(self.building, near=self.site)
+            self.tried = self.site
+            self.site = ()
+
+    def plan(self, me: View) -> tuple[float, ...]:
+        """Where to build next, or nowhere."""
+        if me.pending(self.building):
+            return ()
+        rich = int((home_fields(me, finished=False).amount > self.nearly_empty).sum())
+        bases = me.count(self.building)
+        is_full = len(me.workers) >= self.per_field * rich and rich < self.most_fields
+        is_guarded = (me.army.supply.sum() or len(me.army)) >= self.army * min(bases, 3) or rich < 3
+        has_hope = me.can_afford(self.building) or (bases and me.workers.doing("gather"))
+        if not (is_full and is_guarded and has_hope):
+            return ()
+        sites = [site for site in me.expansions if self._is_free(me, site)]
+        sites = [site for site in sites if "credits" in site.resources] or sites
+        if not sites:
+            return () if bases else me.start
+        enemy = me.enemy_start
+        return min(sites, key=lambda site: site.distance - 0.3 * distance(site, enemy) - site.amount / 1500).position
+
+    def _is_free(self, me: View, site: Expansion) -> bool:
+        if (
+            site.owner
+            or site.distance == inf
+            or any(distance(site, (x, y)) < 3 and me.time < t for x, y, t in self.failures)
+        ):
+            return False
+        if any(distance(site, start) < 1.5 * HOME_RADIUS for start in me.enemy_starts):
+            return False
+        seen = me.last_seen
+        guards = seen[(seen.age < 20) | (seen.owner == "")].within(site, HOME_RADIUS)
+        is_guarded = any(not me.prefabs[name].worker for name in guards.prefab.tolist())
+        return not (is_guarded or me.enemy_buildings.within(site, 1.5 * HOME_RADIUS))
+
+    def _review(self, me: View) -> None:
+        if not self.tried or me.pending(self.building):
+            return
+        if not me.buildings.of_type(self.building).within(self.tried, HOME_RADIUS):
+            x, y = self.tried
+            times = 1 + sum((x, y) == failure[:2] for failure in self.failures)
+            self.failures = [*self.failures[-20:], (x, y, me.time + _SHUNNED * times)]
+        self.tried = ()
+
+
+class Settle(Expand, Watcher):
+    """`Expand`, but only while its army should hold off the enemy's, or its fields are running out."""
+
+    dares: float = setting(0.8, "the odds that it wants first; less, if the enemy has more bases", most=1)
+    reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
+    army = 0.0
+    every = 4.0
+    weight = 0.72
+
+    def plan(self, me: View) -> tuple[float, ...]:
+        self.look(me)
+        if not (site := super().plan(me)) or home_fields(me, finished=False).amount.sum() < self.reserve:
+            return site
+        theirs = sum(bool(me.prefabs[name].dropoff) for name in me.enemy_buildings.prefab.tolist())
+        is_behind = theirs > me.count(self.building) * len(me.enemy_starts)
+        return site if self.safety(me, _EXPOSED) >= self.dares - 0.3 * is_behind - 0.05 * bool(self.site) else ()
