@@ -37,7 +37,7 @@ class UnitEnv(TaskWrapper, ParallelEnv):  # type: ignore[misc]
 
     @property
     def game(self) -> Game:
-        """The episode's match. A reset may use it again, so `fork()` it to keep it."""
+        """The episode's match."""
         return self._task.game
 
     def unit(self, agent: str) -> Units:

@@ -7,7 +7,6 @@ from pathlib import Path
 from rts.content.diagnostics import quote
 from rts.content.objects import SceneSource
 from rts.content.outputs import writing
-from rts.match import state as match_state
 from rts.match.game import Game
 from rts.match.loading import is_stored, load
 from rts.sim.movement.jitter import jitter
@@ -32,7 +31,7 @@ def at_least(least: int, value: object, name: str) -> int:
 
 
 class Starts:
-    """Loading a scene takes as long as many episodes. So where it can, this puts a game back to its opening."""
+    """Loading a scene takes as long as many episodes. So where it can, this forks one that is at its opening."""
 
     def __init__(
         self,
@@ -52,17 +51,13 @@ class Starts:
         """It is never played."""
         world = self.opening.world
         self._depends_on_seed = bool(world.scene.is_seeded or world.script_host.runners or world.scene.registry.hooks)
-        self._all_but_tables = self.opening.snapshot() | match_state.capture(world, with_tables=False)
 
-    def begin(self, seed: int, used: Game | None = None) -> Game:
-        """A match with this seed, at its first tick. It may be the `used` one, which an earlier call gave."""
+    def begin(self, seed: int) -> Game:
+        """A match with this seed, at its first tick."""
         if self._depends_on_seed:
             game = self._load(seed)
         else:
-            game = used or self.opening.fork()
-            for name, table in self.opening.world.tables.items():
-                game.world.tables[name].copy_from(table)
-            game.restore(self._all_but_tables)
+            game = self.opening.fork()
             game.seed = game.world.seed = seed
         if self._jitter:
             jitter(game.world, game.world.units.spawn_order, self._jitter)
