@@ -1,6 +1,6 @@
 """The verbs and readings of transports and garrisons."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rts.api import arguments
 from rts.api.arguments import Where, read_only
@@ -16,7 +16,8 @@ from rts.sim.core.world import World
 _NOBODY_SELECTED = CommandResult("Nobody is selected")
 
 
-class Passengers(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Passengers:
     """Units that are inside others, with a value each, in the order in which they boarded."""
 
     handle: Array
@@ -25,6 +26,9 @@ class Passengers(NamedTuple):
     max_health: Array
     carrier: Array
     """The handle of the unit that it is inside."""
+
+    def __len__(self) -> int:
+        return len(self.handle)
 
     @classmethod
     def of(cls, world: World, places: Array) -> "Passengers":

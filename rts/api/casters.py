@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,7 +34,8 @@ from rts.sim.heroes import commands as hero_commands
 from rts.sim.heroes import heroes
 
 
-class Fallen(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Fallen:
     """Heroes that wait to come back, with a value each."""
 
     handle: Array
@@ -43,12 +45,20 @@ class Fallen(NamedTuple):
     back_in: Array
     """Seconds."""
 
+    def __len__(self) -> int:
+        return len(self.handle)
+
     @classmethod
     def of(cls, world: World, rows: Array) -> "Fallen":
-        fallen, owners = world.off_map, np.array([*(player.name for player in world.scene.players), ""])
-        handles = public_handles.of(world, fallen.unit[rows])
-        who = handles, np.array(world.catalog.names)[fallen.kind[rows]], owners[fallen.owner[rows]]
-        return cls(*who, fallen.hero_level[rows], (fallen.returns[rows] - world.tick) / TICK_RATE)
+        fallen = world.off_map
+        owners = np.array([*(player.name for player in world.scene.players), ""])
+        return cls(
+            handle=public_handles.of(world, fallen.unit[rows]),
+            prefab=world.catalog.name_of[fallen.kind[rows]],
+            owner=owners[fallen.owner[rows]],
+            level=fallen.hero_level[rows],
+            back_in=(fallen.returns[rows] - world.tick) / TICK_RATE,
+        )
 
 
 Target: TypeAlias = Where | Sightings | KnownStructures | None

@@ -64,6 +64,7 @@ def test_passengers_cross_a_wall_and_come_out_as_they_went_in():
     handles = troops.handle.tolist()
     assert troops.board(ferry) and (troops.order == "board").all()
     run_until(game, lambda: not troops, 4)
+    assert len(ferry.passengers) == len(handles)
     assert sorted(ferry.passengers.handle) == sorted(handles) and ferry.cargo_used[0] == 3
     assert me.supply_used == 3 and me.count("trooper") == 3
     assert ferry.unload((30, 10))

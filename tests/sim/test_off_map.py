@@ -60,7 +60,7 @@ def test_a_unit_comes_back_with_its_handle_and_state_and_without_its_orders(game
     porter.move((35, 35), queue=True)
     game.run(0.5)
     porter.take_off_map()
-    assert not porter and not game.units and not len(game.fallen.handle)
+    assert not porter and not game.units and not game.fallen
     others = game.spawn("dummy", 4, at=(10, 10), player="red")
     game.run(5)
     porter.put_on_map((30, 20))
@@ -94,7 +94,7 @@ def test_a_hero_keeps_its_level_and_skills_and_only_death_starts_its_timer(game)
     assert hero.level == level > 1 and hero.max_mana == mana and len(game.world.skills) == skills
     hero.kill()
     hero.put_on_map((9, 9))
-    assert not hero and len(hero.fallen.handle) == 1
+    assert not hero and len(hero.fallen) == 1
 
 
 def test_inside_a_tick_both_verbs_wait_for_its_end_and_keep_their_order():

@@ -19,7 +19,7 @@ def passengers(paint: Painter, rect: Rect, session: Session, carrier: Units, own
     catalog = session.game.world.catalog
     controller = session.controller if owner == session.seat else None
     pitch = _CELL + theme.GAP
-    count = len(inside.handle)
+    count = len(inside)
     shown = count if count * pitch <= rect.width else max(int((rect.width - _COUNT_WIDTH) // pitch), 0)
     for place in range(shown):
         cell = Rect(rect.left + place * pitch, rect.top - _CELL, _CELL, _CELL)

@@ -65,7 +65,7 @@ class HeroMatch:
         standings = session.game.standings
         others = world.units.having("has_production")
         seats = {self.seat_of(one.player) for one in standings}
-        heroes = len(world.units.having("has_hero")) + len(session.game.fallen.handle)
+        heroes = len(world.units.having("has_hero")) + len(session.game.fallen)
         self.teams = {}
         if seats.isdisjoint(world.units.owner[others].tolist()) and heroes <= len(seats):
             self.deaths = session.game.hero_deaths
