@@ -44,7 +44,7 @@ VERBS = {
     "cast", "learn", "choose_talent", "spend_points", "follow_build", "add_buff", "remove_buff", "knock_back",
     "strengthen", "add_ability", "remove_ability", "add_experience", "add_mana", "upgrade", "morph", "teleport",
     "sell", "set_targeting", "board", "unload", "toggle", "set_autocast", "answer", "press",
-    "ping", "give", "form_squad", "surrender",
+    "ping", "give", "form_squad", "surrender", "attack_each",
 }  # fmt: skip
 CONSTRUCTORS = {"of", "of_rows", "of_column", "castable_by"}
 REFUSALS = (PermissionError, ValueError, TypeError, AttributeError)
