@@ -13,14 +13,14 @@ from numpy.typing import ArrayLike, NDArray
 from rts.engine.jit.compiler import compile_kernels
 from rts.engine.jit.extras import IS_COMPILED, Packed
 from rts.spatial import rays
-from rts.spatial.arrays import Floats, Ints, offsets_of
+from rts.spatial.arrays import Floats, Ints, as_rows, offsets_of
 from rts.spatial.index import SpatialIndex
 from rts.spatial.kernels import build, nearest, search
 from rts.spatial.kernels.layout import CROWD, FIELDS, NO_ROW, SIZE, SLICES, Grids
 from rts.spatial.parts import Part
 from rts.spatial.query_order import QueryOrder
 from rts.spatial.splitting import on_threads
-from rts.spatial.table import Filter, PointTable
+from rts.spatial.table import EVERYTHING, Filter, PointTable
 
 _CELLS_PER_POINT = 8 * SLICES  # room for five or so full grids inside each other
 _SPARE_CELLS = 256 * SLICES
@@ -30,6 +30,7 @@ _SPARE = 2  # places past its answer, on which a search may write
 _SMALL_ANSWER = 16_000  # numbers
 _SAMPLE_EVERY = 61  # queries
 _EDIT_COST = 6  # building a grid of this many points costs about as much as moving one
+_NO_NUMBERS = np.empty(0, np.int64)
 
 compile_kernels()  # now, so that no query of a match ever waits for the compiler
 
@@ -51,8 +52,24 @@ def further_kernels() -> _FurtherKernels:
     return _FurtherKernels(edits, circles, single)
 
 
+class CompiledTable(PointTable):
+    """Kernels do what every frame needs."""
+
+    def require(self, values: ArrayLike) -> Ints:
+        slots = as_rows(values, "rows")
+        numbers = _NO_NUMBERS if self.numbers is None else self.numbers
+        if further_kernels().edits.find_rising(slots, numbers, self.is_present, self._used):
+            return slots
+        return super().require(values)
+
+    def move(self, slots: Ints, points: Floats) -> None:
+        further_kernels().edits.place(self.points, slots, points)
+
+
 class GridIndex(SpatialIndex):
     """Narrow cells, with a finer grid inside each crowded one. Small edits are made in place."""
+
+    _table_class = CompiledTable
 
     def __init__(
         self, points: ArrayLike, radii: ArrayLike | None = None, layers: ArrayLike | None = None, *, threads: int = 1
@@ -85,9 +102,9 @@ class GridIndex(SpatialIndex):
     def _make_part(self, wanted: Filter) -> Part:
         return GridPart(self._table, wanted)
 
-    def _follow(self, slots: Ints, radii: Floats | None = None) -> None:
+    def _note_edit(self, slots: Ints, radii: Floats | None = None) -> None:
         self._single_calls.clear()
-        super()._follow(slots, radii)
+        super()._note_edit(slots, radii)
 
 
 class GridPart(Part):
@@ -117,7 +134,7 @@ class GridPart(Part):
 
     def update(self, slots: Ints) -> bool:
         belongs = self.table.passes(self.wanted, slots)
-        changes = len(slots) if self.wanted == Filter() else np.count_nonzero(belongs)
+        changes = len(slots) if self.wanted == EVERYTHING else np.count_nonzero(belongs)
         if not self.size or changes * _EDIT_COST > max(self.size, _EDIT_COST):
             return False
         edits = further_kernels().edits

@@ -28,12 +28,11 @@ from rts.spatial.circles import Band
 from rts.spatial.limits import batches, require_room
 from rts.spatial.parts import FixedPart, Part
 from rts.spatial.splitting import Answer, Join, join_columns, join_runs, on_threads
-from rts.spatial.table import Filter, PointTable
+from rts.spatial.table import EVERYTHING, Filter, PointTable
 
 Searched = TypeVar("Searched", Part, list[Band])
 
 _MOST_PARTS = 64  # that an index keeps; the oldest makes way
-_EVERYTHING = Filter()
 _parts_lock = threading.Lock()
 
 
@@ -53,18 +52,22 @@ class SpatialIndex:
     pays_from: ClassVar[int] = 20_000
     """Queries times points. For fewer, a compiled look at every pair is quicker than building and asking this."""
     _looks_at_every_point: ClassVar[bool] = False
+    _table_class: ClassVar[type[PointTable]] = PointTable
 
     def __init__(
         self, points: ArrayLike, radii: ArrayLike | None = None, layers: ArrayLike | None = None, *, threads: int = 1
     ) -> None:
         self._points = as_points(points, "points")
-        self._table = PointTable(self._points, *_traits(radii, layers, len(self._points)))
+        self._table = self._table_class(self._points, *_traits(radii, layers, len(self._points)))
         if not isinstance(threads, int | np.integer) or threads < 1:
             raise ValueError(f"threads must be a whole number, 1 or more, not {threads!r}")
         self.threads = int(threads)
         self._parts: dict[Filter, Part] = {}
         self._band_limits: list[float] = []
         self._is_edited = False
+        self._backlog: list[Ints] = []
+        """The slots of edits that the parts have yet to follow. They do so all at once, at the next query."""
+        self._backlog_size = 0
 
     def __len__(self) -> int:
         return self._table.size
@@ -72,7 +75,7 @@ class SpatialIndex:
     @property
     def rows(self) -> Ints:
         """The rows that are in the index, in rising order."""
-        return self._table.rows_of(self._table.slots(_EVERYTHING))
+        return self._table.rows_of(self._table.slots(EVERYTHING))
 
     def move(self, rows: ArrayLike, points: ArrayLike) -> None:
         """Give these rows new places. One row may come with one bare (x, y)."""
@@ -81,7 +84,7 @@ class SpatialIndex:
         if len(points) != len(slots):
             raise ValueError(f"points must have shape ({len(slots)}, 2), a place for each row, not {points.shape}")
         self._table.move(slots, points)
-        self._follow(slots)
+        self._note_edit(slots)
 
     def insert(self, points: ArrayLike, radii: ArrayLike | None = None, layers: ArrayLike | None = None) -> Ints:
         """Add points, and return their rows. These are higher than any before, so a removed row never comes back."""
@@ -91,14 +94,14 @@ class SpatialIndex:
             self._table.make_room(len(points))
             self._forget()
         slots = self._table.append(points, sizes, bits)
-        self._follow(slots, sizes)
-        return self._table.rows_of(slots)
+        self._note_edit(slots, sizes)
+        return self._table.rows_of(slots.copy())
 
     def remove(self, rows: ArrayLike) -> None:
         """Take these rows out. The others keep their numbers."""
         slots = self._table.require(rows)
         self._table.remove(slots)
-        self._follow(slots)
+        self._note_edit(slots)
 
     def change(self, rows: ArrayLike, radii: ArrayLike | None = None, layers: ArrayLike | None = None) -> None:
         """Give these rows new radii, new layers, or both."""
@@ -108,7 +111,7 @@ class SpatialIndex:
             self._table.radii[slots] = sizes
         if bits is not None:
             self._table.layers[slots] = bits
-        self._follow(slots, sizes)
+        self._note_edit(slots, sizes)
 
     def nearest(
         self, queries: ArrayLike, max_distance: ArrayLike = math.inf, mask: ArrayLike | None = None
@@ -281,21 +284,23 @@ class SpatialIndex:
         return join(answers, order.argsort())
 
     def _part(self, mask: int | None) -> Part:
-        return self._filtered(_EVERYTHING if mask is None else Filter(as_mask(mask)))
+        return self._filtered(EVERYTHING if mask is None else Filter(as_mask(mask)))
 
     def _bands(self, mask: int | None) -> list[Band]:
         mask = None if mask is None else as_mask(mask)
         if not self._band_limits:
-            self._band_limits = circles.band_limits(self._table.radii.take(self._table.slots(_EVERYTHING)))
+            self._band_limits = circles.band_limits(self._table.radii.take(self._table.slots(EVERYTHING)))
         tops = self._band_limits
         filters = [Filter(mask, *each) for each in zip([-1.0, *tops], tops, strict=False)]
         parts = map(self._filtered, filters if len(tops) > 1 else [Filter(mask)])
         return [Band(part, widest) for part, widest in zip(parts, tops, strict=True) if part.size]
 
     def _filtered(self, wanted: Filter) -> Part:
+        if self._backlog:
+            self._catch_up()
         if part := self._parts.get(wanted):
             return part
-        if wanted == _EVERYTHING and not self._is_edited:
+        if wanted == EVERYTHING and not self._is_edited:
             return FixedPart(self._table, wanted, self, None)  # not kept, for it would keep this index alive
         part = self._make_part(wanted)
         with _parts_lock:
@@ -310,17 +315,33 @@ class SpatialIndex:
         is_renumbered = len(slots) and slots[-1] != len(slots) - 1
         return FixedPart(self._table, wanted, index, slots if is_renumbered else None)
 
-    def _follow(self, slots: Ints, radii: Floats | None = None) -> None:
-        """Bring the parts up to date after an edit. Those that cannot follow are made again when they are asked for."""
+    def _note_edit(self, slots: Ints, radii: Floats | None = None) -> None:
         if not len(slots):
             return
         self._is_edited = True
         if radii is not None and self._band_limits and largest(radii) > self._band_limits[-1]:
             self._forget()
-        self._parts = {wanted: part for wanted, part in self._parts.items() if part.update(slots)}
+        if self._parts:
+            self._backlog.append(slots)
+            self._backlog_size += len(slots)
+            if self._backlog_size >= self._table.size:
+                self._keep({})
+
+    def _catch_up(self) -> None:
+        """Bring the parts up to date. Those that cannot follow are made again when they are asked for."""
+        with _parts_lock:
+            if self._backlog:
+                slots = np.concatenate(self._backlog)
+                self._keep({wanted: part for wanted, part in self._parts.items() if part.update(slots)})
+
+    def _keep(self, parts: dict[Filter, Part]) -> None:
+        """These parts are up to date, and any others are dropped."""
+        self._parts = parts
+        self._backlog_size = 0
+        self._backlog = []
 
     def _forget(self) -> None:
-        self._parts = {}
+        self._keep({})
         self._band_limits = []
 
 

@@ -24,6 +24,9 @@ class Filter(NamedTuple):
     widest: float = np.inf
 
 
+EVERYTHING = Filter()
+
+
 class PointTable:
     def __init__(self, points: Floats, radii: Floats | None, layers: Bits | None) -> None:
         self.points = points
@@ -47,19 +50,25 @@ class PointTable:
             self._layers = np.full(len(self.points), FIRST_LAYER, np.uint64)
         return self._layers
 
+    @property
+    def is_present(self) -> Bools:
+        if self._is_present is None:
+            self._is_present = np.ones(len(self.points), np.bool_)
+        return self._is_present
+
     def slots(self, wanted: Filter) -> Ints:
         """Those of the points that pass a filter, in order."""
-        if self.size == self._used and wanted == Filter():
+        if self.size == self._used and wanted == EVERYTHING:
             return np.arange(self.size)
-        return self.passes(wanted, np.arange(self._used)).nonzero()[0]
+        return self.passes(wanted, slice(self._used)).nonzero()[0]
 
-    def passes(self, wanted: Filter, slots: Ints) -> Bools:
-        passing = np.ones(len(slots), np.bool_) if self._is_present is None else self._is_present.take(slots)
+    def passes(self, wanted: Filter, slots: Ints | slice) -> Bools:
+        passing = self.is_present[slots]
         if wanted.mask is not None:
-            passing &= self.layers.take(slots) & np.uint64(wanted.mask) != 0
+            passing = passing & (self.layers[slots] & np.uint64(wanted.mask) != 0)
         if wanted.widest < np.inf:
-            radii = self.radii.take(slots)
-            passing &= (wanted.narrower < radii) & (radii <= wanted.widest)
+            radii = self.radii[slots]
+            passing = passing & (wanted.narrower < radii) & (radii <= wanted.widest)
         return passing
 
     def rows_of(self, slots: Ints) -> Ints:
@@ -97,9 +106,7 @@ class PointTable:
         self.points.view(np.complex128)[:, 0][slots] = points.view(np.complex128)[:, 0]
 
     def remove(self, slots: Ints) -> None:
-        if self._is_present is None:
-            self._is_present = np.ones(len(self.points), np.bool_)
-        self._is_present[slots] = False
+        self.is_present[slots] = False
         self.size -= len(slots)
 
     def has_room(self, more: int) -> bool:
@@ -107,7 +114,7 @@ class PointTable:
 
     def make_room(self, more: int) -> None:
         """Move to longer arrays. Slots change."""
-        slots = self.slots(Filter())
+        slots = self.slots(EVERYTHING)
         length = (self.size + more) * 3 // 2 + _SPARE_SLOTS
         if self.size < self._next_row:
             self.numbers = np.resize(self.rows_of(slots), length)

@@ -34,6 +34,51 @@ FULLEST_CELL = 3 * CROWD
 
 
 @unchecked_kernel
+def find_rising(rows: Ints, numbers: Ints, is_present: Bools, used: int) -> bool:
+    """Turn rows into their slots. False, with `rows` spoilt, unless they rise and are all in the table.
+
+    `numbers` holds each slot's row, or is empty if they are the same.
+    """
+    last_row = last_slot = -1
+    for i in range(len(rows)):
+        row = rows[i]
+        if row <= last_row:
+            return False
+        # Rows rise at least as fast as slots, so this is the slot unless some between have been dropped.
+        slot = min(row - (last_row - last_slot), used - 1)
+        if slot < 0:
+            return False
+        found = numbers[np.uint64(slot)] if len(numbers) else slot
+        if found > row:
+            slot = _bisect(numbers, row, max(slot - (found - row), last_slot + 1), slot)
+            found = numbers[slot]
+        if found != row or not is_present[np.uint64(slot)]:
+            return False
+        rows[i] = slot
+        last_row, last_slot = row, slot
+    return True
+
+
+@inline
+def _bisect(numbers: Ints, row: int, low: int, high: int) -> int:
+    """The first place from `low` to `high` whose number is at least `row`."""
+    while low < high:
+        middle = (low + high) // 2
+        if numbers[middle] < row:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@unchecked_kernel
+def place(points: Floats2, slots: Ints, places: Floats2) -> None:
+    for i in range(len(slots)):
+        slot = np.uint64(slots[i])
+        points[slot, 0], points[slot, 1] = places[i, 0], places[i, 1]
+
+
+@unchecked_kernel
 def make_holes(grids: Grids, places: Floats2, rows: Ints, entry_of: Cells) -> None:
     """Copy the entries into longer arrays, with a hole after every few, and note in `entry_of` where each row is."""
     for old in range(len(grids.rows) - 1):
@@ -49,13 +94,17 @@ def make_holes(grids: Grids, places: Floats2, rows: Ints, entry_of: Cells) -> No
 
 @unchecked_kernel
 def update(grids: Grids, entry_of: Cells, points: Floats2, changed: Ints, belongs: Bools) -> bool:
-    """Take the changed rows out, and put in those that belong. False means that the grid must be built again."""
+    """Take the changed rows out, and put in those that belong. A row may be named twice.
+
+    False means that the grid must be built again.
+    """
     for row in changed:
         if entry_of[row] >= 0:
             _take_out(grids, entry_of[row])
             entry_of[row] = -1
     for i in range(len(changed)):
-        if belongs[i] and not _put_in(grids, entry_of, changed[i], points[changed[i], 0], points[changed[i], 1]):
+        row = changed[i]
+        if belongs[i] and entry_of[row] < 0 and not _put_in(grids, entry_of, row, points[row, 0], points[row, 1]):
             return False
     return True
 
