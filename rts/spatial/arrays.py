@@ -17,6 +17,7 @@ MAX_RADIUS = 4 * MAX_COORDINATE
 ROUNDING = 1e-12  # far more than the relative error in a distance
 UNDERFLOW = 1e-150  # the square of a shorter distance loses its digits
 ALL_LAYERS = 2**64 - 1
+_LONG = 2000  # numbers; `argmax` is several times as fast as `max` on far fewer, and as slow on far more
 
 Length = TypeVar("Length", float, Floats)
 
@@ -125,13 +126,13 @@ def owners_of(offsets: Ints) -> Ints:
 
 
 def largest(values: Floats) -> float:
-    """The maximum, or NaN if there is one. On a small array `max` takes several times as long."""
-    return values.item(values.argmax())
+    """The maximum, or NaN if there is one."""
+    return values.item(values.argmax()) if values.size < _LONG else values.max().item()
 
 
 def smallest(values: Floats) -> float:
     """The minimum, or NaN if there is one."""
-    return values.item(values.argmin())
+    return values.item(values.argmin()) if values.size < _LONG else values.min().item()
 
 
 def offsets_of(counts: Ints) -> Ints:

@@ -176,16 +176,16 @@ class GridPart(Part):
         return pairs[: further_kernels().circles.keep_touching(self.table.points, self.table.radii, pairs)]
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
-        rows, squares = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
-        if tour := self._tour(queries):
+        rows, distances = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
+        if tour := self._tour(queries, is_costly=k > 1):
             queries, radii = tour.out(queries), tour.out(radii)
         order = tour.order if tour else np.arange(len(queries))
         if k == 1:
-            nearest.nearest(self._grids, queries, radii, order, self._queue(), rows, squares)
+            nearest.nearest(self._grids, queries, radii, order, self._queue(), rows, distances)
         else:
             net = nearest.Net(*(np.empty(nearest.NET_SIZE, kind) for kind in (np.int64, float, np.float32, np.int64)))
-            nearest.k_nearest(self._grids, queries, radii, order, self._queue(), net, rows, squares)
-        return rows, np.sqrt(squares, out=squares)
+            nearest.k_nearest(self._grids, queries, radii, order, self._queue(), net, rows, distances)
+        return rows, distances
 
     def _within(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
         return self._list(search.CIRCLE, queries, radii[:, None])
@@ -235,8 +235,9 @@ class GridPart(Part):
 
         return offsets, _filled(fill, len(places), len(places) * self.size)
 
-    def _tour(self, queries: Floats) -> QueryOrder | None:
-        return QueryOrder(queries) if len(queries) >= _MANY_QUERIES and self.size > _CACHED_POINTS else None
+    def _tour(self, queries: Floats, is_costly: bool = False) -> QueryOrder | None:
+        pays = len(queries) >= _MANY_QUERIES and (is_costly or self.size > _CACHED_POINTS)
+        return QueryOrder(queries) if pays else None
 
     def _queue(self) -> Ints:
         return np.empty(len(self._grids.frames), np.int64)

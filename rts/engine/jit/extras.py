@@ -1,5 +1,6 @@
-"""More for kernels: ones that release the GIL, packed arrays and vector compares."""
+"""More for kernels: ones that release the GIL, packed arrays, and single instructions."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
@@ -81,3 +82,21 @@ def _vector_count_below(context: Any, keys: types.Type, start: types.Type, key: 
 
 count_below = _vector_count_below if IS_COMPILED else _plain_count_below
 """`count_below(keys, start, key)` is how many of `LANES` float32 keys from `start` on are less than `key`."""
+
+
+def _float_operation(name: str) -> Any:
+    @intrinsic  # type: ignore[untyped-decorator]
+    def operation(context: Any, first: types.Type, second: types.Type) -> object:
+        def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+            double = ir.DoubleType()
+            function = builder.module.declare_intrinsic(f"llvm.{name}", [double], ir.FunctionType(double, [double] * 2))
+            return builder.call(function, arguments, fastmath=("nnan", "nsz"))
+
+        return types.float64(types.float64, types.float64), lower
+
+    return operation
+
+
+# `min` and `max` of two floats that are never NaN, as one instruction. On Arm the built-in ones take two.
+lesser: Callable[[float, float], float] = _float_operation("minnum") if IS_COMPILED else min
+greater: Callable[[float, float], float] = _float_operation("maxnum") if IS_COMPILED else max

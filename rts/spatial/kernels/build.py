@@ -6,7 +6,7 @@ import numpy as np
 
 from rts.engine.jit.arrays import Floats2, Ints, Ints2, Rows
 from rts.engine.jit.compiler import inline
-from rts.engine.jit.extras import nogil_kernel
+from rts.engine.jit.extras import greater, lesser, nogil_kernel
 from rts.spatial.kernels.layout import (
     BOTTOM,
     COLUMNS,
@@ -34,6 +34,9 @@ from rts.spatial.kernels.layout import (
 
 # The outermost grid has empty cells around its points, for them to move into: so many squares, and a share of its span.
 BORDER, BORDER_SHARE = 2.0, 1 / 64
+# Its squares are wider than usual for points that are evenly spread, and narrower for those that lie in clumps.
+WIDEST, NARROWEST = 1.4, 0.8
+MANY = 2000  # points; for fewer, finding that out does not pay
 CROWDED = 2**31  # while a grid is being sorted, a crowded cell's start is this plus the number of its finer grid
 
 
@@ -50,7 +53,7 @@ def build(points: Floats2, members: Ints2, homes: Rows, grids: Grids) -> tuple[i
     while grid < made:
         first, depth = layouts[grid, FIRST_MEMBER], layouts[grid, DEPTH]
         own, handed_down = members[depth % 2, first : first + layouts[grid, SIZE]], members[1 - depth % 2]
-        _fit(points, own, grids, grid, used)
+        _fit(points, own, homes, grids, grid, used)
         cells = cells_of(grids, grid)
         counts = starts[used : used + cells.columns * cells.lines]
         used += len(counts) + 1
@@ -103,15 +106,18 @@ def _most(size: int) -> int:
 
 
 @inline
-def _fit(points: Floats2, members: Ints, grids: Grids, grid: int, first_cell: int) -> None:
+def _fit(points: Floats2, members: Ints, scratch: Rows, grids: Grids, grid: int, first_cell: int) -> None:
     """Lay a grid's cells over its members."""
     left, top, right, bottom = math.inf, math.inf, -math.inf, -math.inf
     for i in range(len(members)):
         x, y = points[np.uint64(members[i]), 0], points[np.uint64(members[i]), 1]
-        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+        left, top, right, bottom = lesser(left, x), lesser(top, y), greater(right, x), greater(bottom, y)
     width, height = right - left, bottom - top
     # A thin grid gets larger cells, so that no search walks through very many empty lines.
     side = max(math.sqrt(width * height / len(members)), max(width, height) / 4 / math.sqrt(len(members)), TINY)
+    if grid == 0 and side > TINY and len(members) >= MANY:
+        crowding = _crowding(points, members, left, top, width + side, height + side, scratch)
+        side = max(side * min(max(WIDEST / crowding ** (1 / 3), NARROWEST), WIDEST), TINY)
     frame, layout = grids.frames[grid], grids.layouts[grid]
     frame[LEFT], frame[TOP], frame[RIGHT], frame[BOTTOM] = left, top, right, bottom
     frame[SIDE], frame[SCALE] = side, 1 / side
@@ -122,3 +128,23 @@ def _fit(points: Floats2, members: Ints, grids: Grids, grid: int, first_cell: in
     layout[FIRST_CELL] = first_cell
     layout[COLUMNS] = int((right - frame[CORNER_X] + border_x) / side * SLICES) + 1
     layout[LINES] = int((bottom - frame[CORNER_Y] + border_y) / side) + 1
+
+
+@inline
+def _crowding(
+    points: Floats2, members: Ints, left: float, top: float, width: float, height: float, counts: Rows
+) -> float:
+    """How many times as many neighbours a point has as in an even spread, from how often a sample shares a patch."""
+    patches, draws = int(math.sqrt(len(members) / 8)), int(4 * math.sqrt(len(members)))  # the first is along each axis
+    for patch in range(patches * patches):
+        counts[patch] = 0
+    across, down = patches / width, patches / height
+    meetings, random = 0, 1
+    for _ in range(draws):
+        random = random * 16807 % (2**31 - 1)  # Lehmer's generator
+        point = points[members[random * len(members) >> 31]]
+        patch = int((point[1] - top) * down) * patches + int((point[0] - left) * across)
+        meetings += int(counts[patch])
+        counts[patch] += 1
+    chance = 1 / (patches * patches) + 1 / len(members)  # a point may also be drawn twice
+    return (meetings + 1) / (chance * draws * draws / 2)

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from rts.engine.jit.arrays import Floats2, Ints, Ints2, Rows
 from rts.engine.jit.compiler import inline
+from rts.engine.jit.extras import greater, lesser
 
 Keys = Annotated[NDArray[np.float32], types.float32[::1]]
 
@@ -67,12 +68,12 @@ def cells_of(grids: Grids, grid: int) -> Cells:
 
 @inline
 def column_at(cells: Cells, x: float) -> int:
-    return int(min(max((x - cells.x) * (cells.scale * SLICES), 0.0), cells.columns - 1.0))
+    return int(lesser(greater((x - cells.x) * (cells.scale * SLICES), 0.0), cells.columns - 1.0))
 
 
 @inline
 def line_at(cells: Cells, y: float) -> int:
-    return int(min(max((y - cells.y) * cells.scale, 0.0), cells.lines - 1.0))
+    return int(lesser(greater((y - cells.y) * cells.scale, 0.0), cells.lines - 1.0))
 
 
 @inline
@@ -90,7 +91,8 @@ def start_of(starts: Rows, cells: Cells, line: int, column: int) -> np.uint32:
 def gaps(frames: Floats2, grid: int, x: float, y: float) -> tuple[float, float]:
     """How far a place lies outside a grid's points, along each axis."""
     frame = frames[np.uint64(grid)]
-    return max(frame[LEFT] - x, x - frame[RIGHT], 0.0), max(frame[TOP] - y, y - frame[BOTTOM], 0.0)
+    across, down = greater(frame[LEFT] - x, x - frame[RIGHT]), greater(frame[TOP] - y, y - frame[BOTTOM])
+    return greater(across, 0.0), greater(down, 0.0)
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 
 from rts.engine.jit.arrays import Floats, Floats2, Ints, Ints2
 from rts.engine.jit.compiler import inline, noinline, select
-from rts.engine.jit.extras import LANES, count_below, nogil_kernel
+from rts.engine.jit.extras import LANES, count_below, greater, lesser, nogil_kernel
 from rts.spatial.kernels.layout import (
     BOTTOM,
     LEFT,
@@ -51,28 +51,29 @@ class Net(NamedTuple):
 
 @nogil_kernel
 def nearest(
-    grids: Grids, queries: Floats2, radii: Floats, order: Ints, queue: Ints, best: Ints2, squares: Floats2
+    grids: Grids, queries: Floats2, radii: Floats, order: Ints, queue: Ints, best: Ints2, distances: Floats2
 ) -> None:
-    """Fill `best` and `squares`, both (queries, 1), with the nearest row and its squared distance, or -1 and inf.
+    """Fill `best` and `distances`, both (queries, 1), with the nearest row and its distance, or -1 and inf.
 
-    Query i is answered in line `order[i]`.
+    Query i is answered in line `order[i]`. Until then, that line holds squared distances.
     """
     for first in range(0, len(queries), AHEAD):
         end = min(first + AHEAD, len(queries))
         # A loop with no hard branches, so the processor works on several queries at once.
         for query in range(np.uint64(first), np.uint64(end)):
             line = np.uint64(order[query])
-            best[line, 0], squares[line, 0] = bound(grids, queries[query, 0], queries[query, 1], radii[query])
+            best[line, 0], distances[line, 0] = bound(grids, queries[query, 0], queries[query, 1], radii[query])
         for query in range(np.uint64(first), np.uint64(end)):
             x, y, line = queries[query, 0], queries[query, 1], np.uint64(order[query])
-            is_sure, best[line, 0], squares[line, 0] = glance(grids, best[line, 0], x, y, squares[line, 0], queue)
+            is_sure, best[line, 0], distances[line, 0] = glance(grids, best[line, 0], x, y, distances[line, 0], queue)
             if not is_sure:
-                walk(grids, x, y, squares[line, 0], queue, best[line], squares[line])
+                walk(grids, x, y, distances[line, 0], queue, best[line], distances[line])
+            distances[line, 0] = math.sqrt(distances[line, 0])
 
 
 @nogil_kernel
 def k_nearest(
-    grids: Grids, queries: Floats2, radii: Floats, order: Ints, queue: Ints, net: Net, best: Ints2, squares: Floats2
+    grids: Grids, queries: Floats2, radii: Floats, order: Ints, queue: Ints, net: Net, best: Ints2, distances: Floats2
 ) -> None:
     """Like `nearest`, with two or more rows in each line, padded with -1 and inf.
 
@@ -84,21 +85,25 @@ def k_nearest(
         if query % AHEAD == 0:  # sizing a net is a long chain of sums, and here the processor works on several at once
             for later in range(query, min(query + AHEAD, len(queries))):
                 sizes = _net_size(grids, queries[later, 0], queries[later, 1], wanted)
-                squares[order[later], 0], squares[order[later], 1] = sizes
+                distances[order[later], 0], distances[order[later], 1] = sizes
+                best[order[later], 0] = -1  # fetches the line's memory early
         x, y, limit = queries[query, 0], queries[query, 1], radii[query] * radii[query]
-        outside, depth = squares[order[query], 0], squares[order[query], 1]
+        line = np.uint64(order[query])
+        outside, depth = distances[line, 0], distances[line, 1]
         count, square, is_enough = 0, limit, False
         for _ in range(CASTS if k <= MOST_NETTED else 0):
-            square = min((outside + depth) * (outside + depth), limit)
+            square = lesser((outside + depth) * (outside + depth), limit)
             count = _gather(grids, x, y, square, queue, net)
             is_enough = count < NET and (count >= k or square == limit)
             if is_enough:
                 break
             depth *= 0.4 if count >= NET else math.sqrt((wanted + 2) / (count + 1))
         if is_enough:
-            _pick(net, count, square, best[order[query]], squares[order[query]])
+            _pick(net, count, square, best[line], distances[line])
         else:
-            walk(grids, x, y, limit, queue, best[order[query]], squares[order[query]])
+            walk(grids, x, y, limit, queue, best[line], distances[line])
+        for place in range(k):
+            distances[line, place] = math.sqrt(distances[line, place])
 
 
 @inline
@@ -120,8 +125,8 @@ def _net_size(grids: Grids, x: float, y: float, wanted: float) -> tuple[float, f
     frame, cells = grids.frames[np.uint64(grid)], cells_of(grids, grid)
     side = frame[SIDE]
     # The density is judged in a box that lies among the grid's points.
-    near_x = max(min(x, frame[RIGHT] - 1.5 * side), frame[LEFT] + 1.5 * side)
-    near_y = max(min(y, frame[BOTTOM] - 1.5 * side), frame[TOP] + 1.5 * side)
+    near_x = greater(lesser(x, frame[RIGHT] - 1.5 * side), frame[LEFT] + 1.5 * side)
+    near_y = greater(lesser(y, frame[BOTTOM] - 1.5 * side), frame[TOP] + 1.5 * side)
     column, line = column_at(cells, x), line_at(cells, y)
     count = _count(grids, grid, line, line + 1, column - 2, column + 3)
     area = 5 / SLICES
@@ -180,7 +185,7 @@ def _gather(grids: Grids, x: float, y: float, limit: float, queue: Ints, net: Ne
 @inline
 def _half_chord(limit: float, gap: float) -> float:
     """How far a circle reaches along a line that passes `gap` from its centre, or a little more."""
-    return math.sqrt(max(limit * WIDER - gap * gap, 0.0)) * WIDER + TINY
+    return math.sqrt(greater(limit * WIDER - gap * gap, 0.0)) * WIDER + TINY
 
 
 @inline
@@ -188,10 +193,13 @@ def _pick(net: Net, count: int, limit: float, best: Ints, squares: Floats) -> No
     """The nearest of the gathered points. A point's place is the number of nearer ones, which needs no branches."""
     k, keys = len(best), net.keys
     scale = 1 / max(limit, TINY * TINY)
-    for i in range(count):
-        keys[i] = net.squares[i] * scale
-    for i in range(LANES):
-        keys[np.uint64(count + i)] = 2.0
+    for i in range(LANES):  # a loop of fixed length needs no branch, and it is usually all
+        keys[i] = net.squares[i] * scale if i < count else 2.0
+    if count > LANES:
+        for i in range(LANES, count):
+            keys[i] = net.squares[i] * scale
+        for i in range(LANES):
+            keys[np.uint64(count + i)] = 2.0
     places = 0
     for i in range(count):
         place = count_below(keys, 0, keys[i])
@@ -222,7 +230,7 @@ def bound(grids: Grids, x: float, y: float, radius: float) -> tuple[int, float]:
     for step in range(-2, 4):
         beside = np.uint64(min(max(int(np.int64(starts[np.uint64(cell)])) + step, 0), last))
         dx, dy = entries[beside, 0] - x, entries[beside, 1] - y
-        limit = min(limit, dx * dx + dy * dy)
+        limit = lesser(limit, dx * dx + dy * dy)
     if grid:  # no other grid has a point inside this one's frame
         room = min(x - frames[grid, LEFT], frames[grid, RIGHT] - x, y - frames[grid, TOP], frames[grid, BOTTOM] - y)
         grid = grid if room > math.sqrt(limit) * WIDER + TINY else 0
@@ -257,7 +265,7 @@ def glance(grids: Grids, grid: int, x: float, y: float, limit: float, queue: Int
                     continue
                 square = dx * dx + dy * dy
                 best = select((square < limit) | ((square == limit) & (row < best)), row, best)
-                limit = min(limit, square)
+                limit = lesser(limit, square)
     return (True, -1, math.inf) if best == NO_ROW else (True, best, limit)
 
 
