@@ -56,7 +56,7 @@ def ray_distance(origin, direction, centre, radius):
 
 
 class EditedIndexes(RuleBasedStateMachine):
-    """The model is a dict of rows. Each edit is followed by every kind of query."""
+    """The model is a dict of rows. One edit or several are followed by every kind of query."""
 
     @initialize(seed=st.integers(0, 2**32), spread=st.sampled_from(list(SPREADS)))
     def build(self, seed, spread):
@@ -73,7 +73,8 @@ class EditedIndexes(RuleBasedStateMachine):
         return self.spread(self.random, count), radii, layers
 
     def some_rows(self):
-        return self.random.permutation(np.array(list(self.model), int))[: self.random.choice([1, 4, 12, 12, 200])]
+        rows = self.random.permutation(np.array(list(self.model), int))[: self.random.choice([1, 4, 12, 12, 200])]
+        return np.sort(rows) if self.random.integers(2) else rows
 
     @rule(step=st.sampled_from([0.0, 0.3, 0.3, 2.0, None, 1e7]))
     def move(self, step):
@@ -85,7 +86,7 @@ class EditedIndexes(RuleBasedStateMachine):
             index.move(rows, points)
         for row, point in zip(rows, points.tolist(), strict=True):
             self.model[row][0] = point
-        self.check()
+        self.sometimes_check()
 
     @rule(count=st.sampled_from([1, 8, 70]))
     def insert(self, count):
@@ -93,7 +94,7 @@ class EditedIndexes(RuleBasedStateMachine):
         rows, *others = (index.insert(points, radii, layers).tolist() for index in self.indexes)
         assert others == [rows, rows] and min(rows) > max(self.model, default=-1)
         self.model |= dict(zip(rows, map(list, zip(points.tolist(), radii.tolist(), layers, strict=True)), strict=True))
-        self.check()
+        self.sometimes_check()
 
     @rule()
     def remove(self):
@@ -102,7 +103,7 @@ class EditedIndexes(RuleBasedStateMachine):
             index.remove(rows)
         for row in rows:
             del self.model[row]
-        self.check()
+        self.sometimes_check()
 
     @rule()
     def change(self):
@@ -112,7 +113,11 @@ class EditedIndexes(RuleBasedStateMachine):
             index.change(rows, radii, layers)
         for row, radius, bits in zip(rows, radii.tolist(), layers, strict=True):
             self.model[row][1:] = radius, bits
-        self.check()
+        self.sometimes_check()
+
+    def sometimes_check(self):
+        if self.random.integers(3):
+            self.check()
 
     def check(self):
         mask = self.masks[self.random.integers(2)]
@@ -256,6 +261,27 @@ def test_bad_input_is_named_and_changes_nothing(kind, call, message):
         call(index)
     assert index.k_nearest([[0, 0]], 3)[1].tolist() == [[0, 10, math.inf]]
     assert index.touching([[0, 2]])[1].tolist() == [] and index.insert([[1, 1]]).tolist() == [3]
+
+
+@every_index
+def test_a_row_that_is_edited_twice_between_queries_is_found_once(kind):
+    index = kind(np.mgrid[:9, :9].reshape(2, -1).T)
+    index.move(0, (2.5, 2.5))
+    index.move(0, (4.5, 4.5))
+    assert (index.within_one(2.5, 2.5, 0.1), index.within_one(4.5, 4.5, 0.1)) == ([], [0])
+
+
+@every_index
+def test_rising_rows_are_told_from_removed_ones_after_their_slots_are_dropped(kind):
+    index = kind(np.zeros((40, 2)))
+    gone = [0, 5, 6, 7, 20, 38]
+    index.remove(gone)
+    index.insert([[0, 0]])
+    for row in [*gone, 41, 2**63 - 1]:
+        with pytest.raises(ValueError, match=f"is row {row}, which"):
+            index.move(sorted([1, 21, row]), np.ones((3, 2)))
+    index.move([1, 8, 21, 40], np.ones((4, 2)))
+    assert index.within_one(1, 1, 0) == [1, 8, 21, 40]
 
 
 def test_a_plug_in_gets_edits_from_its_base_class():

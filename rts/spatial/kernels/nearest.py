@@ -36,6 +36,7 @@ CELL_MARGIN = 1e-6
 NET = 128  # the most points that are gathered for one query
 NET_SIZE = NET + LANES
 MOST_NETTED = 48  # for a larger k, the walk is used at once
+AT_A_TIME = 4  # entries that are gathered
 CASTS = 4  # sizes of net that are tried
 LONGEST_RUN = 4 * NET  # entries in one line of a net; a longer run means that the net is far too large
 
@@ -80,7 +81,7 @@ def k_nearest(
     The quick way gathers the points in a circle that should hold a few more than k.
     """
     k = best.shape[1]
-    wanted = k + 1.7 * math.sqrt(k)
+    wanted = k + 1.5 * math.sqrt(k)
     for query in range(len(queries)):
         if query % AHEAD == 0:  # sizing a net is a long chain of sums, and here the processor works on several at once
             for later in range(query, min(query + AHEAD, len(queries))):
@@ -102,8 +103,7 @@ def k_nearest(
             _pick(net, count, square, best[line], distances[line])
         else:
             walk(grids, x, y, limit, queue, best[line], distances[line])
-        for place in range(k):
-            distances[line, place] = math.sqrt(distances[line, place])
+            _take_roots(distances[line])
 
 
 @inline
@@ -170,15 +170,23 @@ def _gather(grids: Grids, x: float, y: float, limit: float, queue: Ints, net: Ne
             start, end = start_of(starts, cells, line, low), start_of(starts, cells, line, high)
             if count >= NET or end - start > LONGEST_RUN:
                 return NET
-            for entry in range(start, end):
-                dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
-                if row < 0:
-                    queue[waiting] = -row
-                    waiting += 1
-                    continue
-                place, square = np.uint64(min(count, NET)), dx * dx + dy * dy
-                net.rows[place], net.squares[place] = row, square
-                count += square <= limit
+            # A few entries at a time, with the surplus not counted, so that the loop's end is easier to predict.
+            first, signs = np.uint64(start), 0
+            while first < end:
+                count = min(count, NET)
+                for step in range(AT_A_TIME):
+                    entry = min(first + np.uint64(step), np.uint64(end))
+                    dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
+                    place, square = np.uint64(count), dx * dx + dy * dy
+                    net.rows[place], net.squares[place] = row, square
+                    count += (square <= limit) & (entry < end)
+                    signs |= row
+                first += np.uint64(AT_A_TIME)
+            if signs < 0:
+                for link in range(start, end):
+                    if rows[link] < 0:
+                        queue[waiting] = -rows[link]
+                        waiting += 1
     return count
 
 
@@ -189,7 +197,7 @@ def _half_chord(limit: float, gap: float) -> float:
 
 
 @inline
-def _pick(net: Net, count: int, limit: float, best: Ints, squares: Floats) -> None:
+def _pick(net: Net, count: int, limit: float, best: Ints, distances: Floats) -> None:
     """The nearest of the gathered points. A point's place is the number of nearer ones, which needs no branches."""
     k, keys = len(best), net.keys
     scale = 1 / max(limit, TINY * TINY)
@@ -213,12 +221,19 @@ def _pick(net: Net, count: int, limit: float, best: Ints, squares: Floats) -> No
     is_tied = places != count * (count - 1) // 2
     for place in range(0 if is_tied else min(count, k)):
         chosen = np.uint64(net.order[place])
-        best[place], squares[place] = net.rows[chosen], net.squares[chosen]
+        best[place], distances[place] = net.rows[chosen], math.sqrt(net.squares[chosen])
     for place in range(0 if is_tied else count, k):
-        best[place], squares[place] = -1, math.inf
+        best[place], distances[place] = -1, math.inf
     if is_tied:
         for i in range(count):
-            _rank(best, squares, net.rows[i], net.squares[i])
+            _rank(best, distances, net.rows[i], net.squares[i])
+        _take_roots(distances)
+
+
+@inline
+def _take_roots(squares: Floats) -> None:
+    for place in range(len(squares)):
+        squares[place] = math.sqrt(squares[place])
 
 
 @inline
