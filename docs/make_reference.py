@@ -15,9 +15,10 @@ from rts.content.ai_config import AgentSettings
 from rts.content.extending import ExtendsConfig
 from rts.content.factions import Faction, Opening, SceneOpening
 from rts.content.maps import GenerateConfig, MapConfig, MapObject
+from rts.content.placements import Placement
 from rts.content.registry import ClassRegistry
 from rts.content.resources import Amounts
-from rts.content.scene import Placement, PlayerConfig, SceneConfig
+from rts.content.scene import PlayerConfig, SceneConfig
 from rts.engine.ecs.schema import REQUIRED, Field, Schema
 from rts.match.registry import BUILT_IN
 from rts.modes.mission import MissionConfig

@@ -15,8 +15,8 @@ from rts.content.ai_config import HUMAN
 from rts.content.diagnostics import ContentError, Diagnostics, SourceLocation
 from rts.content.files import read_toml, shipped_maps
 from rts.content.finding import find_scene
+from rts.content.library import DEEPEST_NESTING, SECTIONS, Library, LibraryConfig
 from rts.content.maps import SOURCES
-from rts.content.prefabs import DEEPEST_NESTING, SECTIONS, Library, LibraryConfig
 from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import INVALID, read_values
 from rts.engine.ecs.schema import Definition, setting

@@ -19,9 +19,9 @@ from rts.content.diagnostics import (
     quote,
     unknown,
 )
+from rts.content.library import SECTIONS, Library
 from rts.content.maps import SOURCES
 from rts.content.objects import Objects
-from rts.content.prefabs import SECTIONS, Library
 
 ORIGIN = "override"
 

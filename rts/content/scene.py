@@ -19,12 +19,22 @@ from rts.content.factions import Faction, FactionName, Opening, SceneOpening
 from rts.content.files import SCENES, read_toml, shipped_maps
 from rts.content.finding import MAIN_SCENE
 from rts.content.importing import ScriptFile
-from rts.content.map_units import starts_by_player, unit_tables, with_known_units
+from rts.content.library import SCENE_TABLES, Library, LibraryConfig, misspellings, section_of
+from rts.content.map_units import starts_by_player, with_known_units
 from rts.content.maps import TILED_SUFFIXES, read_map
 from rts.content.objects import Code, Objects
 from rts.content.overrides import apply_library_overrides, apply_overrides, note_origins, plain_overrides
 from rts.content.packs import unpacked_folder
-from rts.content.prefabs import SCENE_TABLES, Definitions, Library, LibraryConfig, Prefab, misspellings, section_of
+from rts.content.placements import (
+    MOST_UNITS,
+    Placement,
+    default_start,
+    map_objects,
+    opening_placements,
+    read_placements,
+    without_redefined_objects,
+)
+from rts.content.prefabs import Definitions, Prefab
 from rts.content.registry import Registry
 from rts.content.resources import OtherResources
 from rts.content.seat_brains import BrainReader
@@ -32,9 +42,7 @@ from rts.content.tech_tree import TechTree
 from rts.content.tile_map import TileMap
 from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.content.validation import (
-    INVALID,
     ClassName,
-    PlayerName,
     Point,
     PrefabName,
     Spot,
@@ -53,7 +61,6 @@ if TYPE_CHECKING:
     from rts.sim.items.definitions import Item
 
 MOST_PLAYERS = 16
-MOST_UNITS = 1_000_000
 _DICT = Path("scene")  # the name of a scene that is a dict; the files that it names are in the working folder
 Colour = Literal["blue", "red", "yellow", "green", "purple", "orange", "cyan", "white"]
 
@@ -110,21 +117,6 @@ class PlayerConfig(Definition):
     credits: float | None = setting(None, "default: the opening's, or 0")
     resources: OtherResources = setting({}, "its other resources, such as `{ gas = 100 }`; default: the opening's")
     colour: Colour | None = setting(None, "default: the player's name if that is one, else the next free")
-
-
-class Placement(Definition):
-    """Units that are there from the beginning."""
-
-    prefab: PrefabName = setting(doc="what they are")
-    at: Spot = setting(doc="a place or [x, y]; a single unit stands exactly there, and a building on the nearest tiles")
-    player: PlayerName | None = setting(None, "their owner; a resource or a prefab of the class `neutral` needs none")
-    count: int = setting(1, "more than one are packed on open ground round `at`", most=MOST_UNITS)
-    tag: str | None = setting(None, "a name to select them by")
-    attack_move: Spot | None = setting(None, "where they attack-move to, from the first tick")
-
-
-class Outbuilding(Placement):
-    """An opening's buildings after its first. Each is given a free site near `at`, where the first one stands."""
 
 
 @dataclass(frozen=True)
@@ -307,7 +299,7 @@ def read_scene(
     own_starts = starts_by_player(layout, seats, diagnostics)
     keys = read(SceneConfig, raw, location, diagnostics, [*SCENE_TABLES, *ExtendsConfig.declared]) or SceneConfig()
     common = read(SceneOpening, raw.get("opening", {}), location / "opening", diagnostics) or SceneOpening()
-    placements = _placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
+    placements = read_placements(raw.get("units", []), definitions.prefabs, layout, location / "units", diagnostics)
 
     mission = library.registry.read_mission(raw, library.registry, location, diagnostics)
 
@@ -315,8 +307,8 @@ def read_scene(
     given = [Placement(prefab=keys.field, at=point) for point in (layout.fields if layout else ())]
     if layout:
         if "objects" not in raw["map"] and layout.name in (*shipped_maps(), "generated"):
-            layout = _without_redefined_objects(layout, definitions.prefabs)
-        given += _map_objects(layout, definitions.prefabs, location / "map" / "objects", diagnostics)
+            layout = without_redefined_objects(layout, definitions.prefabs)
+        given += map_objects(layout, definitions.prefabs, location / "map" / "objects", diagnostics)
     turn = int(rng.uniform(seed, "starts")[0] * len(seats)) if common.shuffle else 0
     for seat, (name, table) in enumerate(seats.items(), turn):
         where = location / "players" / name
@@ -335,7 +327,7 @@ def read_scene(
         if not player.opening:
             opening = Opening()
         start = player.start or own_starts.get(name)
-        start = start or _start(name, seat, list(seats), own_starts, layout, placements, bool(opening.units))
+        start = start or default_start(name, seat, list(seats), own_starts, layout, placements, bool(opening.units))
         if start is None and opening.units and isinstance(table, dict) and not nearest("start", table):
             seats_there = f"the map has {len(layout.starts)} starts for {len(seats)} players"
             diagnostics.add(
@@ -351,7 +343,7 @@ def read_scene(
             name, player.team or name, start, credits, player.colour, is_human, commander, resources, faction
         )
         players.append(replace(seated, brain=brain, brain_for=tuple(player.brain_for), commander_as_written=spec))
-        given += _opening_placements(opening, name, start, definitions.prefabs)
+        given += opening_placements(opening, name, start, definitions.prefabs)
 
     placements = given + placements
     if sum(placement.count for placement in placements) > MOST_UNITS:
@@ -386,19 +378,6 @@ def default_stand_in(keys: SceneConfig, mission: "MissionDef") -> str:
     return MAZE_COMMANDER if keys.mazing and mission.waves else DEFAULT_COMMANDER
 
 
-def _opening_placements(opening: Opening, player: str, start: Point, prefabs: Mapping[str, Prefab]) -> list[Placement]:
-    """Its fields come last, and belong to nobody."""
-    names = [name for name, count in opening.units.items() if count and name in prefabs]
-    placements = []
-    has_building = False
-    for name in sorted(names, key=lambda name: bool(prefabs[name].resource)):
-        cls = Outbuilding if has_building and prefabs[name].building else Placement
-        owner = None if prefabs[name].resource else player
-        placements.append(cls(prefab=name, at=start, player=owner, count=opening.units[name]))
-        has_building |= bool(prefabs[name].building)
-    return placements
-
-
 def with_fitted_commanders(
     players: list[Player], placements: list[Placement], defined: Definitions | Scene
 ) -> Iterator[Player]:
@@ -419,67 +398,3 @@ def with_fitted_commanders(
             yield replace(player, commander=player.commander.fitted_to(tree))
         else:
             yield player
-
-
-def _start(
-    name: str,
-    seat: int,
-    players: list[str],
-    taken: Mapping[str, Point],
-    layout: TileMap,
-    placed: list[Placement],
-    opens: bool,
-) -> Point | None:
-    """The players for whom the map has no start of their own share its other starts."""
-    starts = [start for start in layout.starts if start not in taken.values()]
-    seats = len(players) - len(taken)
-    seat = (seat - sum(other in taken for other in players[: players.index(name)])) % seats
-    on_map = starts[seat * len(starts) // seats] if len(starts) >= seats else None
-    first = next((placement.at for placement in placed if placement.player == name), None)
-    return (on_map or first) if opens else (first or on_map)
-
-
-def _without_redefined_objects(layout: TileMap, prefabs: Mapping[str, Prefab]) -> TileMap:
-    """A scene may have a `camp` of its own, for a player to build. Our maps then go without theirs."""
-    redefined = {name for name, prefab in prefabs.items() if not prefab.may_be_neutral}
-    return replace(layout, objects=tuple((name, at) for name, at in layout.objects if name not in redefined))
-
-
-def _map_objects(
-    layout: TileMap, prefabs: Mapping[str, Prefab], location: SourceLocation, diagnostics: Diagnostics
-) -> list[Placement]:
-    for index, (name, (x, y)) in enumerate(layout.objects):
-        if name not in prefabs:
-            diagnostics.add_unknown(location / index / "prefab", "prefab", name, prefabs)
-        elif not prefabs[name].may_be_neutral:
-            cause = f'a {name} needs an owner; add "neutral" to its `body.classes`, or place it among the [[units]]'
-            diagnostics.add(location / index / "prefab", cause)
-        if not layout.is_open_at((x, y)):
-            diagnostics.add(location / index / "at", f"[{x:g}, {y:g}] is not on open ground; move it")
-    return [Placement(prefab=name, at=at) for name, at in layout.objects]
-
-
-def _placements(
-    raw: object,
-    prefabs: Mapping[str, Prefab],
-    layout: TileMap | None,
-    location: SourceLocation,
-    diagnostics: Diagnostics,
-) -> list[Placement]:
-    if not isinstance(raw, list):
-        diagnostics.add(location, "should be a list of tables; write [[units]] above each")
-        return []
-    placements = []
-    for table, where in [*unit_tables(layout), *((table, location / index) for index, table in enumerate(raw))]:
-        placement = read(Placement, table, where, diagnostics)
-        if placement is None or layout is None or placement.prefab not in prefabs or placement.at is INVALID:
-            continue
-        placements.append(placement)
-        prefab = prefabs[placement.prefab]
-        (x, y) = placement.at
-        if not nearest("player", table) and not prefab.may_be_neutral:
-            diagnostics.add(where / "player", "this key is required; say whose they are")
-        stands_there = placement.count == table.get("count", 1) == 1 and not prefab.body.flying
-        if stands_there and not layout.open[min(int(y), layout.height - 1), min(int(x), layout.width - 1)]:
-            diagnostics.add(where / "at", f"[{x:g}, {y:g}] is on a blocked tile; move it to open ground")
-    return placements

@@ -13,7 +13,7 @@ import numpy as np
 
 from rts.api.units import Units
 from rts.content.diagnostics import Diagnostics
-from rts.content.prefabs import Library
+from rts.content.library import Library
 from rts.content.scene import Scene, read_scene
 from rts.content.tile_map import TileMap
 from rts.engine.ecs.table import Array

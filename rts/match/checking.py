@@ -14,10 +14,10 @@ from rts.content.diagnostics import ContentError, Diagnostic, Diagnostics, Sourc
 from rts.content.extending import lineage
 from rts.content.files import PREFABS, read_text, read_toml
 from rts.content.finding import MAIN_SCENE, TOOLS_FILES, find_scene, is_scene, refuse_scene_saved_as_text
+from rts.content.library import SECTIONS, Library, LibraryConfig
 from rts.content.maps import TILED_SUFFIXES, read_map_file
 from rts.content.outputs import FileError
 from rts.content.packs import contents_of, is_pack
-from rts.content.prefabs import SECTIONS, Library, LibraryConfig
 from rts.content.scene import Scene, read_scene
 from rts.match.registry import BUILT_IN
 from rts.match.scene_checks import check_prefabs

@@ -13,7 +13,8 @@ from rts.ai.monsters.blackboard import UNBORN
 from rts.ai.monsters.compiler import CompiledMonster
 from rts.ai.scheduler import IDLE
 from rts.content.ai_config import AgentConfig
-from rts.content.prefabs import SECTIONS, Prefab
+from rts.content.library import SECTIONS
+from rts.content.prefabs import Prefab
 from rts.content.scene import Scene
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.plain_data import Snapshot

@@ -2,7 +2,8 @@
 
 from rts.ai.monsters.validation import hopeless_casts
 from rts.content.diagnostics import Diagnostics
-from rts.content.prefabs import Definitions, Library
+from rts.content.library import Library
+from rts.content.prefabs import Definitions
 from rts.content.scene import Scene
 from rts.modes.waves.composition import prefabs_of
 

@@ -13,8 +13,9 @@ from rts.ai.scheduler import Brain, brain_columns, mind_columns
 from rts.ai.world import Brains
 from rts.api.scenario import Scenario
 from rts.content.diagnostics import ContentError, Diagnostic
+from rts.content.placements import Outbuilding
 from rts.content.registry import Registry
-from rts.content.scene import Outbuilding, Scene
+from rts.content.scene import Scene
 from rts.engine.ecs.component import column_fields, saved_defaults, widened
 from rts.engine.ecs.schema import Field, saved
 from rts.engine.ecs.table import Table

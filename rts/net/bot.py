@@ -12,7 +12,8 @@ import numpy as np
 
 from rts.content.ai_config import CommanderReader
 from rts.content.diagnostics import Diagnostics, SourceLocation
-from rts.content.scene import Placement, Scene, with_fitted_commanders
+from rts.content.placements import Placement
+from rts.content.scene import Scene, with_fitted_commanders
 from rts.match import state as match_state
 from rts.match.game import Game
 from rts.match.setup import MatchWorld

@@ -11,7 +11,7 @@ import pytest
 import rts
 from rts.content.diagnostics import Diagnostics
 from rts.content.files import PREFABS, SCENES
-from rts.content.prefabs import Library
+from rts.content.library import Library
 from rts.content.scene import read_scene
 from rts.match.checking import check_paths
 from rts.match.game import Game

@@ -7,8 +7,8 @@ from rts.content.ai_config import DEFAULT_COMMANDER, HUMAN
 from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.factions import DEFAULT_FACTION
 from rts.content.files import PREFABS, shipped_commanders, shipped_maps
+from rts.content.library import Library
 from rts.content.maps import read_map_file
-from rts.content.prefabs import Library
 from rts.match.registry import BUILT_IN
 
 GENERATED = "generated"

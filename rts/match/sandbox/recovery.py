@@ -14,7 +14,8 @@ import numpy as np
 from rts.content.ai_config import HUMAN, AgentConfig, CommanderReader
 from rts.content.diagnostics import Diagnostics, SourceLocation
 from rts.content.files import PREFABS, shipped_commanders
-from rts.content.prefabs import SECTIONS, Library, Prefab
+from rts.content.library import SECTIONS, Library
+from rts.content.prefabs import Prefab
 from rts.content.scene import Player, Scene, default_stand_in, read_scene
 from rts.content.toml_types import TomlTable
 from rts.engine.ecs.schema import Schema

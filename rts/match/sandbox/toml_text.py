@@ -11,7 +11,7 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable
 
-from rts.content.prefabs import SECTIONS
+from rts.content.library import SECTIONS
 from rts.content.tile_map import BLOCKED_LETTERS, OPEN_LETTERS
 from rts.content.toml_types import ReadOnlyTable, TomlTable
 

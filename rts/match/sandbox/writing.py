@@ -11,10 +11,10 @@ from rts.content import outputs
 from rts.content.diagnostics import CREDITS, ContentError, Diagnostics, SourceLocation
 from rts.content.extending import SceneFile, add_to_library, inherited_from, lineage, without_inherited
 from rts.content.files import named_scenes, read_text, read_toml, shipped_commanders, shipped_maps
+from rts.content.library import SECTIONS, Library
 from rts.content.maps import names_tiled_map, painted_over
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
-from rts.content.prefabs import SECTIONS, Library
 from rts.content.scene import Scene, SceneConfig, load_scene, read_scene
 from rts.content.validation import merged
 from rts.match.game import Game

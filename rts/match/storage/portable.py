@@ -10,7 +10,8 @@ from pathlib import Path
 from rts.content import pickling
 from rts.content.files import reading_as
 from rts.content.importing import ScriptFile, digest_of
-from rts.content.scene import Placement, Scene
+from rts.content.placements import Placement
+from rts.content.scene import Scene
 from rts.content.toml_types import ReadOnlyTable, TomlTable
 from rts.match.storage.scene_codec import scene_as_data, scene_from_data
 from rts.match.storage.scripts import scripts_of

@@ -17,8 +17,9 @@ from rts.content.ai_config import AgentConfig, build_agent, planner_keys, read_a
 from rts.content.diagnostics import CREDITS, Diagnostics, SourceLocation, unknown
 from rts.content.factions import Faction
 from rts.content.importing import ScriptFile
+from rts.content.library import MOST_PREFABS, SECTIONS, Library
 from rts.content.map_art import MapArt
-from rts.content.prefabs import MOST_PREFABS, SECTIONS, Definitions, Library, Prefab
+from rts.content.prefabs import Definitions, Prefab
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.resources import MOST_RESOURCES
 from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig

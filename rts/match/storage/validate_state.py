@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 import numpy as np
 
-from rts.content.scene import MOST_UNITS
+from rts.content.placements import MOST_UNITS
 from rts.engine.ecs.handles import NOBODY, SLOT_BITS, SLOT_MASK
 from rts.engine.ecs.schema import Field, is_built_in
 from rts.engine.ecs.snapshot import SavedAsList

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rts.content.placements import MOST_UNITS
 from rts.content.prefabs import Prefab
-from rts.content.scene import MOST_UNITS
 from rts.engine.constants import EPSILON
 from rts.engine.ecs import rng
 from rts.modes.waves.config import Group, Pick, Wave

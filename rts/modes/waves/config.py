@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
+from rts.content.placements import MOST_UNITS
 from rts.content.resources import Reward
-from rts.content.scene import MOST_UNITS
 from rts.content.validation import BuffName, PlayerName, PrefabName, Spot, tables_of
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.schema import Definition, setting

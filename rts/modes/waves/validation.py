@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rts.content.diagnostics import Diagnostic
+from rts.content.placements import MOST_UNITS
 from rts.content.prefabs import Prefab
-from rts.content.scene import MOST_UNITS
 from rts.engine.ecs.table import Array
 from rts.modes.waves import routes
 from rts.modes.waves.composition import Composition, points_of, prefabs_of

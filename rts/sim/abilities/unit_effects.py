@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 import numpy as np
 
 from rts.content.effects import ByLevel, Change, Effects, Lifetime, Numbers, by_level
-from rts.content.scene import MOST_UNITS
+from rts.content.placements import MOST_UNITS
 from rts.content.validation import BuffName, PrefabName
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import setting

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self, TypedDict
 
 import numpy as np
 
-from rts.content.scene import MOST_UNITS
+from rts.content.placements import MOST_UNITS
 from rts.sim.core.authority import Authority
 from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 

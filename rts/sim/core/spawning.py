@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rts.content.scene import MOST_UNITS
+from rts.content.placements import MOST_UNITS
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.core import events, public_handles, spawn_placement, stats

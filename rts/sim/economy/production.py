@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from rts.content.scene import MOST_UNITS
+from rts.content.placements import MOST_UNITS
 from rts.content.validation import PrefabName, ResearchName
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
