@@ -125,6 +125,17 @@ def _assign(node: object, path: list[str], value: object) -> None:
         elif not isinstance(node, dict):
             raise ValueError(f"{'.'.join(path[:depth])} is {quote(node)}, which has no keys; set it whole")
         if depth == len(path) - 1:
+            if key == "behaviours" and isinstance(node, dict):
+                _drop_unlisted(node, value)
             node[key] = value
         else:
             node = node[key] if isinstance(node, list) else node.setdefault(key, {})
+
+
+def _drop_unlisted(agent: dict[str, object], listed: object) -> None:
+    """A behaviour that an override takes off the list loses its settings, which would otherwise be an error."""
+    before = agent.get("behaviours")
+    if isinstance(before, list) and isinstance(listed, list):
+        for name in before:
+            if isinstance(name, str) and name not in listed and isinstance(agent.get(name), dict):
+                del agent[name]

@@ -131,8 +131,9 @@ def populate(world: MatchWorld) -> None:
 
 
 def _check_heroes(world: MatchWorld) -> None:
-    for runner in world.script_host.runners:
-        lanes.check_at_load(runner.script, Scenario(world))
+    if world.scene.placements:  # a scene that was recovered from a save has none, so its cores are not there yet
+        for runner in world.script_host.runners:
+            lanes.check_at_load(runner.script, Scenario(world))
     classes = {part.cls: None for brain in world.catalog.brains for part in brain.parts}
     slips = [slip for cls in classes if issubclass(cls, UseAbilities) for slip in cls.slips(world.scene.abilities)]
     if slips:

@@ -17,7 +17,14 @@ action = { do = "move_away", distance = 4 }
 considerations = [{ input = "health", linear = [0.6, 0.1] }, { input = "enemy_distance", logistic = [9, 1] }]
 """
 NEEDED = {"to": [30, 20], "of": "worker", "item": "depot", "name": "band"}
-FOR_UNITS = {"to": [30, 20], "ability": "quake", "buff": "hasted", "through": [[5, 5]], "state": "only"}
+FOR_UNITS = {
+    "to": [30, 20],
+    "ability": "quake",
+    "buff": "hasted",
+    "through": [[5, 5]],
+    "state": "only",
+    "side": "front",
+}
 
 
 def flinching(**scene):

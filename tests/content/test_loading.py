@@ -292,3 +292,10 @@ def test_a_mutated_scene_either_plays_or_is_refused_with_places(name, rounds, ti
         else:
             Game(world).run(ticks=ticks)
     assert rounds / 2 < refused < rounds
+
+
+def test_an_override_takes_a_behaviour_off_the_list_with_its_settings():
+    brain = {"behaviours": ["engage", "retreat"], "retreat": {"below": 0.2}}
+    scene = {"map": {"size": [8, 8]}, "prefabs": {"guard": {"extends": "ranger", "brain": brain}}}
+    game = rts.load(scene, overrides={"prefabs.guard.brain.behaviours": ["engage"]})
+    assert [part.name for part in game.prefabs["guard"].brain.parts] == ["engage"]
