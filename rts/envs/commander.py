@@ -36,7 +36,7 @@ class CommanderEnv(TaskWrapper, gymnasium.Env[Array, Any]):
 
     @property
     def game(self) -> Game:
-        """The episode's match."""
+        """The episode's match. A reset may use it again, so `fork()` it to keep it."""
         return self._task.game
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:

@@ -37,7 +37,7 @@ class UnitEnv(TaskWrapper, ParallelEnv):  # type: ignore[misc]
 
     @property
     def game(self) -> Game:
-        """The episode's match."""
+        """The episode's match. A reset may use it again, so `fork()` it to keep it."""
         return self._task.game
 
     def unit(self, agent: str) -> Units:
@@ -94,7 +94,9 @@ class UnitEnv(TaskWrapper, ParallelEnv):  # type: ignore[misc]
 
     def _in_order(self, actions: Mapping[str, Any]) -> list[Any]:
         agents = self._task.agents
-        if not isinstance(actions, dict | Mapping):
+        if type(actions) is dict and list(actions) == agents:
+            return list(actions.values())
+        if not isinstance(actions, Mapping):
             raise TypeError(f"actions should be a dict by agent, such as {{{agents[0]!r}: 0}}, not {quote(actions)}")
         listed = [actions[agent] for agent in agents if agent in actions]
         if len(listed) < len(actions):

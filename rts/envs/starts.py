@@ -52,12 +52,12 @@ class Starts:
         world = self.opening.world
         self._depends_on_seed = bool(world.scene.is_seeded or world.script_host.runners or world.scene.registry.hooks)
 
-    def begin(self, seed: int) -> Game:
-        """A match with this seed, at its first tick."""
+    def begin(self, seed: int, used: Game | None) -> Game:
+        """A match with this seed, at its first tick. It may be the `used` one, which an earlier call gave."""
         if self._depends_on_seed:
             game = self._load(seed)
         else:
-            game = self.opening.fork()
+            game = self.opening._fork_into(used) if used else self.opening.fork()
             game.seed = game.world.seed = seed
         if self._jitter:
             jitter(game.world, game.world.units.spawn_order, self._jitter)

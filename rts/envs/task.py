@@ -55,7 +55,7 @@ class Task(ABC):
             seed = arguments.whole(seed, "the seed")
             self._random = np.random.default_rng(seed)
         self.close()
-        self._game = self.rules.starts.begin(seed)
+        self._game = self.rules.starts.begin(seed, self._game)
         self.rules.replays.note_start(self._game)
         self._steps = 0
         self.is_terminated = self.is_truncated = False

@@ -257,10 +257,20 @@ class Game(Scenario):
         humans = [humans] if isinstance(humans, str) else humans
         seats = self.world.humans if humans is None else [self.view(name).name for name in humans]
         twin = Game(MatchWorld(self.world.scene, self.seed, seats, original=self.world))
-        twin._take_on(match_state.capture_for_fork(self.world) | {"globals": self._globals.snapshot()})
-        for state in twin.world.commander_states.values():
-            state.rebuild_caches()
+        twin._copy_minds(self)
         return twin
+
+    def _fork_into(self, used: "Game") -> "Game":
+        """`fork`, in the memory of an earlier fork if that can be done. This game has not been played since."""
+        if not used.world.return_to(self.world):
+            return self.fork()
+        used._copy_minds(self)
+        return used
+
+    def _copy_minds(self, original: "Game") -> None:
+        self._take_on(match_state.capture_for_fork(original.world) | {"globals": original._globals.snapshot()})
+        for state in self.world.commander_states.values():
+            state.rebuild_caches()
 
     def __copy__(self) -> "Game":
         return self.fork()

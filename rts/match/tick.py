@@ -57,6 +57,8 @@ def scripts(world: MatchWorld) -> None:
 
 def commanders(world: MatchWorld) -> None:
     """A command changes nothing that another team can see, so every commander sees the same state."""
+    if not world.commanders:
+        return
     if world.past_events.entries:
         for state in world.commander_states.values():
             state.events.extend(world.past_events, 0)
@@ -72,7 +74,7 @@ def _commanders_cadence(world: MatchWorld) -> Cadence:
 
 def brains(world: MatchWorld) -> None:
     in_use = _brains_in_use(world)
-    if in_use.cadence.is_due(world.tick) or (in_use.monsters and _monsters_have_news(world)):
+    if in_use.brains and (in_use.cadence.is_due(world.tick) or (in_use.monsters and _monsters_have_news(world))):
         for brain in in_use.brains:
             brain.think()
     world.thought_at = world.tick

@@ -131,6 +131,19 @@ def test_an_episode_depends_on_its_seed_and_not_on_those_before_it(marines):
     assert len(starts) == 5
 
 
+@pytest.mark.parametrize("shot", [{}, {"projectile_speed": 6}])
+@pytest.mark.parametrize("opponent", [None, "engage,kite"])
+def test_a_reset_in_mid_fight_leaves_nothing_behind(shot, opponent):
+    env = parallel_env({"extends": "3m", "prefabs": {"marine": {"attack": shot}}}, opponent=opponent, max_steps=7)
+    digests = []
+    for _ in range(2):
+        env.reset(seed=1)
+        digests.append(env.game.digest())
+        play(env, 1, attack_nearest)
+        digests.append(env.game.digest())
+    assert digests[:2] == digests[2:]
+
+
 def test_the_spatial_index_shows_a_crowd_the_same(monkeypatch):
     env = parallel_env("10m_vs_11m", allies=3, enemies=4, max_steps=8)
 

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 from worlds import match, run_until, walled
 
+import rts
+from rts.sim.combat.kernels import small_scan
+
 PREFABS = """
 [prefabs.post]
 body = { radius = 0.5 }
@@ -198,3 +201,16 @@ def test_a_mortar_does_not_run_from_what_would_keep_up():
     mortar.attack(sword)
     game.run(seconds=2)
     assert lost(far) >= 30
+
+
+@pytest.mark.parametrize(("scene", "seconds"), [("3s5z", 15), ("dungeon", 5)])
+def test_a_small_matchs_scan_is_that_of_a_large_one(scene, seconds, monkeypatch):
+    def digest():
+        game = rts.load(scene, 1, autoplay=True)
+        assert len(game.units) <= 128
+        game.run(seconds)
+        return game.digest()
+
+    in_one_call = digest()
+    monkeypatch.setattr(small_scan, "MOST_UNITS", 0)
+    assert digest() == in_one_call

@@ -300,19 +300,23 @@ class Table:
         self._find_rows()
         self.invalidate()
 
+    def can_copy_from(self, other: "Table") -> bool:
+        """Whether `copy_from` would work: neither has used a side table, and the other's rows fit as they lie."""
+        fits = not other.size or len(self.row_of) == len(other.row_of)
+        return fits and (not self.side_tables or (self._directory.is_unused and other._directory.is_unused))
+
     def copy_from(self, other: "Table") -> None:
-        """Take on the rows of a table that has the same columns. It is `restore(other.snapshot())`, but quicker."""
+        """Take on the rows of a table that has the same columns. Unlike `copy`, it needs no new memory or views."""
         self.births = other.births
+        self._aside = other._aside
         if not self.size and not other.size:
             return
-        if not other.size:
-            self.row_of.fill(-1)
-        elif len(self.row_of) == len(other.row_of) and other._directory.is_unused:
+        if other.size:
             self._storage.words[:] = other._storage.words
             self._storage.flags[:] = other._storage.flags
             self.row_of[:] = other.row_of
         else:
-            self.restore(other.snapshot())
+            self.row_of.fill(-1)
         self._resize(other.size)
         self.spawn_order = other.spawn_order.copy()
         self.invalidate()

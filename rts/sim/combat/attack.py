@@ -10,7 +10,7 @@ from rts.content.effects import Effects, wrong_levels
 from rts.content.prefabs import Prefab
 from rts.content.validation import Amount, ClassName
 from rts.engine.constants import TICK_RATE
-from rts.engine.ecs.cache import cached
+from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
@@ -18,7 +18,7 @@ from rts.sim.abilities import states
 from rts.sim.combat import projectiles
 from rts.sim.combat.damage_kinds import PHYSICAL
 from rts.sim.combat.health import DAMAGE_KINDS
-from rts.sim.combat.kernels import footing, weapons
+from rts.sim.combat.kernels import footing, small_scan, weapons
 from rts.sim.core import nearby
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import DEFAULT_SCAN
@@ -82,8 +82,11 @@ def scan(world: World) -> None:
     cadence = scan_cadence(world)
     if cadence.is_due(world.tick):
         due = np.array(cadence.due(), float)
-        for team in range(_fighting_teams(world)):
-            _scan(world, team, due)
+        if world.units.size > small_scan.MOST_UNITS:
+            for team in range(_fighting_teams(world)):
+                _scan(world, team, due)
+        else:
+            _scan_small_match(world, due)
 
 
 @cached("units.version")
@@ -118,6 +121,31 @@ def _scan(world: World, team: int, due: Array) -> None:
         offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count], bounded=True)
         claimed = projectiles.incoming(world)
         weapons.choose_targets(columns, scanners, offsets, candidates, bonus, has_effects, claimed, world.obstacles)
+
+
+def _scan_small_match(world: World, due: Array) -> None:
+    """Among a few units no index pays, and the calls of `_scan` would cost more than their work."""
+    catalog = world.catalog
+    small_scan.scan(
+        world.columns,
+        world.units.spawn_order,
+        len(world.teams),
+        due,
+        world.scanners,
+        world.gathered,
+        _small_scan_scratch(world),
+        world.scratch("within", small_scan.MOST_PAIRS),
+        catalog.bonus,
+        catalog.has_effects,
+        catalog.best_bonus,
+        projectiles.incoming(world),
+        world.obstacles,
+    )
+
+
+@cached(agrees=interchangeable)
+def _small_scan_scratch(world: World) -> small_scan.Scratch:
+    return small_scan.Scratch.zeros(small_scan.MOST_UNITS + 1)
 
 
 def settle_footing(world: World) -> None:

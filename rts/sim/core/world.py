@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -198,6 +199,20 @@ class World(State):
         self.clear_stumps(self.stumps.position)
         self.terrain.stamp_footprints(self.units.position[buildings], self.units.half_extent[buildings], +1)
         self._refill_journals()
+        self._forget_the_old_state()
+
+    def return_to(self, original: World) -> bool:
+        """Copy the fields of the world that this one was forked from. Where a new fork is quicker, return False."""
+        tables = [(table, original.tables[name]) for name, table in self.tables.items()]
+        if self.terrain.version != original.terrain.version or not all(starmap(Table.can_copy_from, tables)):
+            return False
+        for table, other in tables:
+            table.copy_from(other)
+        self._copy_fields(original)
+        self._forget_the_old_state()
+        return True
+
+    def _forget_the_old_state(self) -> None:
         self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
         self.thought_at = -1
         for state in self.commander_states.values():
