@@ -17,8 +17,7 @@ from rts.api import squads
 from rts.api.view import View
 from rts.content.ai_config import AgentConfig
 from rts.engine.ecs.table import Array
-from rts.sim.core.commander_state import Budget, CommanderState
-from rts.sim.core.event_buffer import EventBuffer
+from rts.sim.core.commander_state import NO_EVENTS, Budget, CommanderState
 from rts.sim.core.world import World
 
 
@@ -54,7 +53,7 @@ class Commander(Scheduler):
     def _think(self) -> None:
         world = self._world
         state = self.state
-        budget = world.budget = Budget(self._player)
+        world.budget = Budget(self._player)
         try:
             if state.squads:
                 squads.drop_the_lost(world, self._player)
@@ -67,7 +66,7 @@ class Commander(Scheduler):
                 self.squads.think()
         finally:
             world.budget = None
-            state.events = EventBuffer() if budget.has_lent_events else state.events.refilled([])
+            state.events = NO_EVENTS
 
     def _run_hooks(self) -> None:
         if not self.state.has_started:

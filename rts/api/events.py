@@ -82,7 +82,6 @@ class Events:
         budget = world.budget
         self._records: EventBuffer | list[Record]
         if budget and budget.player == authority.player:
-            budget.has_lent_events = True
             self._records = world.commander_states[budget.player].events
         else:
             self._records = [*world.past_events] if world.in_tick else [*world.past_events, *world.events]

@@ -1,7 +1,7 @@
 """What each unit of a selection sees: one other unit apiece, or several to choose among."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -14,6 +14,7 @@ from rts.api.query_limits import require_room_for
 from rts.api.selection import cached_per_think, fraction, owner_names
 from rts.api.status import Status, recent_wounds
 from rts.engine.ecs.table import Array
+from rts.engine.threads import side_by_side
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
 from rts.sim.combat.kernels import weapon_queries, weapons
@@ -154,6 +155,11 @@ class Sightings(Status):
         return read_only(factors)
 
 
+def _pairs(question: tuple[Nearby, Array, Array], *, bounded: bool) -> tuple[Array, Array]:
+    index, points, reach = question
+    return index.pairs(points, reach, bounded=bounded)
+
+
 class Candidates(Sightings):
     """Every pair of a unit and an enemy, or an ally, near it. `unit` has each pair's position in the selection."""
 
@@ -165,16 +171,16 @@ class Candidates(Sightings):
                 points, reach = units.position.take(rows.take(mine), axis=0), reaches.take(mine)
                 if allies:
                     mates = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
-                    index, girth = Nearby(world, mates), nearby.max_radius(world, mates)
+                    index, girth = Nearby(world, mates, team), nearby.max_radius(world, mates)
                 else:
                     index, girth = nearby.foes(world, team, seen=True)
                 askers.append(mine)
                 questions.append((index, points, reach + girth))
         if not bounded:
             require_room_for(*questions)
+        answers = side_by_side(partial(_pairs, bounded=bounded), questions, world.threads_for(len(rows)))
         asking, found = [NO_ROWS], [NO_ROWS]
-        for mine, (index, points, reach) in zip(askers, questions, strict=True):
-            which, others = index.pairs(points, reach, bounded=bounded)
+        for mine, (which, others) in zip(askers, answers, strict=True):
             asking.append(mine.take(which))
             found.append(others)
         unit, others = np.concatenate(asking), np.concatenate(found)

@@ -18,6 +18,7 @@ from rts.sim.cargo import boarding, garrisons
 from rts.sim.cargo.feature import CARGO
 from rts.sim.combat import attack, healing, health, projectiles
 from rts.sim.combat.kernels import footing
+from rts.sim.core import commander_state
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.features import Feature
@@ -60,8 +61,7 @@ def commanders(world: MatchWorld) -> None:
     if not world.commanders:
         return
     if world.past_events.entries:
-        for state in world.commander_states.values():
-            state.events.extend(world.past_events, 0)
+        commander_state.pass_on(world.past_events, world.commander_states.values())
     if _commanders_cadence(world).is_due(world.tick):
         for commander in world.commanders.values():
             commander.think()

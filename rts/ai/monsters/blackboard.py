@@ -102,7 +102,8 @@ def has_target(units: Units) -> Array:
 
 
 def _remembers(units: Units) -> bool:
-    return UNBORN not in units._world.units.mind_state[units._rows[:1]].tolist() and bool(units)
+    rows = units._rows
+    return len(rows) > 0 and units._world.units.mind_state.item(rows.item(0)) != UNBORN
 
 
 def lead_of(units: Units) -> Array:

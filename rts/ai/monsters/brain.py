@@ -14,7 +14,7 @@ from rts.ai.monsters.compiler import GROUP, CompiledMonster
 from rts.ai.monsters.movement import Group, Roam
 from rts.ai.monsters.skills import Called, Skills
 from rts.ai.scheduler import Brain, as_weight
-from rts.ai.world import ai_world
+from rts.ai.world import AiWorld, ai_world
 from rts.api.errors import ScriptError
 from rts.api.sightings import Sightings
 from rts.api.units import Units
@@ -106,7 +106,7 @@ class MonsterBrain(Brain):
     def _coordinate(self) -> None:
         """Of the brains that think on this tick, the first does it for all."""
         world = ai_world(self._world)
-        grouped = [b for b in world.brains if isinstance(b, MonsterBrain) and b.group and len(b.rows())]
+        grouped = _with_groups(world)
         if next(brain for brain in grouped if brain.cadence.is_due(world.tick)) is self:
             attack_tokens.coordinate(world, [(brain, *brain._members()) for brain in grouped])
 
@@ -154,6 +154,13 @@ def _spread(values: Any, places: Array, count: int, otherwise: float) -> Any:
     spread = np.full(count, otherwise)
     spread[places] = values if getattr(values, "shape", ()) in ((), places.shape) else np.mean(values)
     return spread
+
+
+@cached("units.version")
+def _with_groups(world: AiWorld) -> list[MonsterBrain]:
+    """The brains in use that have a `group`."""
+    brains = (world.brains[number - 1] for number in sorted(set(world.units.mind_brain.tolist())) if number)
+    return [brain for brain in brains if isinstance(brain, MonsterBrain) and brain.group and len(brain.rows())]
 
 
 @cached("units.version")

@@ -213,6 +213,9 @@ class SparseColumn(NDArrayOperatorsMixin):
         places = self._places()[rows]
         return self.values[places] if self.values.ndim == 1 else self.values.take(places, axis)
 
+    def item(self, row: int, *rest: int) -> Any:
+        return self.values.item(self._places().item(row), *rest)
+
     def __getitem__(self, key: Key | tuple[Key, ...]) -> Any:
         if isinstance(key, np.ndarray):
             values = self.values

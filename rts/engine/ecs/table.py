@@ -240,6 +240,8 @@ class Table:
             rows = self._indexes[name, value] = rows[
                 : kernels.select(self.spawn_order, self.buffers[name], value, rows)
             ]
+            if not len(rows):
+                self._empty_indexes[name, value] = rows
         return rows
 
     def view(self, view_type: type[ViewT]) -> ViewT:
@@ -253,9 +255,10 @@ class Table:
 
         Each `user` has its own, for work that goes on side by side.
         """
-        if (view_type, user) not in self._scratch:
-            self._scratch[view_type, user] = view_type.zeros(len(self.row_of))
-        return self._scratch[view_type, user]
+        columns = self._scratch.get((view_type, user))
+        if columns is None:
+            columns = self._scratch[view_type, user] = view_type.zeros(len(self.row_of))
+        return columns
 
     def invalidate(self) -> None:
         """Count a change to a column that an index or a cached result may have read."""
@@ -361,5 +364,5 @@ class Table:
         self.size = size
         attributes = self.__dict__
         for name in self._views:
-            del attributes[name]
+            attributes.pop(name, None)  # two threads may have listed it
         self._views.clear()

@@ -113,12 +113,12 @@ def at(world: World, abilities: int | Array, levels: Array, casters: Array | Non
     return known
 
 
-def one(world: World, fact: str, abilities: int | Array, levels: Array) -> Array:
-    """One of `at`'s arrays, without bonuses."""
+def by_level(world: World, fact: str) -> Array:
+    """One fact without bonuses, by ability and then by level."""
     table = _table(world)
     line = Facts._fields.index(fact)
     values = table.numbers[line] if line < _FIRST_TRUTH else table.truths[line - _FIRST_TRUTH]
-    return values.take(table.columns[abilities, levels])
+    return values.take(table.columns)
 
 
 class _Reader:

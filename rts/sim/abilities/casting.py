@@ -12,7 +12,7 @@ from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import ability_summary, effect, states, tables
+from rts.sim.abilities import ability_summary, effect, kernels, states, tables
 from rts.sim.abilities.definitions import Ability
 from rts.sim.abilities.effect import Effect, Impacts, at_level
 from rts.sim.abilities.states import CASTING, CHANNELLING
@@ -20,9 +20,10 @@ from rts.sim.core import events, nearby
 from rts.sim.core.constants import SLOW_TICK_PERIOD
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.vectors import directions
-from rts.sim.core.world import World
+from rts.sim.core.world import NO_ROWS, World
 from rts.sim.economy import accounts
 from rts.sim.orders import orders
+from rts.sim.orders.kernels import casts
 from rts.sim.orders.kernels import orders as order_kernels
 from rts.sim.orders.kinds import AI_LAYER, CAST, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog
@@ -31,13 +32,12 @@ from rts.sim.vision.fog_filter import sees
 NO_TARGET = -1
 """In place of a handle: there is nothing to cast at, not even a point."""
 
-# Why a unit cannot cast, from the nearest miss to the farthest. 0 is that it can.
+# By the numbers that `rts.sim.abilities.kernels` gives them
 _REASONS = (
     "", "That is no target for {}", "Not enough mana for {}", "{} is not ready", "It is already casting {}",
     "It is rooted", "It is silenced", "It cannot act", "{} works by itself", "It does not know {}",
 )  # fmt: skip
-_BAD_TARGET, _NO_MANA, _COOLING, _UNDER_WAY, _ROOTED, _SILENCED, _HELPLESS, _PASSIVE, _UNKNOWN = range(1, 10)
-_SHORT_OF = _UNKNOWN + 1  # and then a number for each resource. It is given only where nothing else is wrong.
+_SHORT_OF = kernels.UNKNOWN + 1  # and then a number for each resource. It is given only where nothing else is wrong.
 
 Landing = tuple[list[Effect], Impacts]
 
@@ -46,16 +46,13 @@ def cast_errors(world: World, rows: Array, ability: int, targets: Array | None =
     """For each unit, why it cannot cast, or 0. With `later`, reasons that will pass with time are ignored."""
     definition = world.ability_catalog.abilities[ability]
     skills = tables.skills_of(world, rows, ability)
-    levels = tables.levels_of(world, skills)
-    if later:
-        found = np.zeros(len(rows), np.int64)
-    else:
-        found = _hindrances(world, rows, ability, levels, tables.skill_column(world, skills, "ready"))
+    found = np.empty(len(rows), np.int64)
+    skill_columns = world.skills.view(kernels.Skills)
+    kernels.find_obstacles(
+        world.columns, rows, *_casters(world), skill_columns, skills, _demands(world), world.tick, later, found
+    )
     if targets is not None and definition.target != "none":
-        found = np.maximum(found, _BAD_TARGET * ~_is_target(world, rows, definition, targets))
-    if definition.is_passive:
-        found[:] = _PASSIVE
-    found[levels == 0] = _UNKNOWN
+        found = np.maximum(found, kernels.BAD_TARGET * ~_is_target(world, rows, definition, targets))
     if definition.cost and not later:
         is_short = _shortages(world, rows, ability)
         is_too_dear = (found == 0) & is_short.any(axis=1)
@@ -77,8 +74,9 @@ def _any_has_price(world: World) -> bool:
 
 
 @cached()
-def _toggles(world: World) -> list[int]:
-    return [number for number, ability in enumerate(world.ability_catalog.abilities) if ability.toggle]
+def _is_no_toggle(world: World) -> Array:
+    """By ability."""
+    return np.array([not ability.toggle for ability in world.ability_catalog.abilities])
 
 
 def _shortages(world: World, rows: Array, abilities: int | Array) -> Array:
@@ -89,43 +87,36 @@ def _shortages(world: World, rows: Array, abilities: int | Array) -> Array:
 
 def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     """Everything that these units could cast now, by unit: its place among the rows, the ability and its level."""
-    skills, places = world.skills, np.full(len(world.units) + 1, -1)  # the last is for fallen heroes
+    if not world.skills.size:
+        return NO_ROWS, NO_ROWS, NO_ROWS
+    places = np.full(world.units.size, -1)
     places[rows] = np.arange(len(rows))
-    levels = np.maximum(skills.learnt, skills.lent)
-    whose = places.take(world.units.rows_of(skills.unit))
-    held = ((whose >= 0) & (levels > 0)).nonzero()[0]
-    abilities = skills.ability.take(held)
-    levels = levels.take(held)
-    whose = whose.take(held)
-    found = _hindrances(world, rows.take(whose), abilities, levels, skills.ready.take(held))
+    found = np.empty((3, world.skills.size), np.int64)
+    skills = world.skills.view(kernels.Skills)
+    count = kernels.list_usable(world.columns, places, *_casters(world), skills, _demands(world), world.tick, found)
+    whose, abilities = found[0, :count], found[1, :count]
+    is_able = _is_no_toggle(world).take(abilities)  # a brain would only flick one on and off
     if _any_has_price(world):
-        found[_shortages(world, rows.take(whose), abilities).any(axis=1)] = _SHORT_OF
-    if len(toggles := _toggles(world)):  # a brain that cast one whenever it could would only flick it on and off
-        found[np.isin(abilities, toggles)] = _PASSIVE
-    able = ((found == 0) & ~ability_summary.one(world, "passive", abilities, levels)).nonzero()[0]
-    able = able.take(np.lexsort((abilities.take(able), whose.take(able))))
-    return whose.take(able), abilities.take(able), levels.take(able)
+        is_able &= ~_shortages(world, rows.take(whose), abilities).any(axis=1)
+    order = np.lexsort((abilities, whose))
+    found = found.take(order[is_able.take(order)], axis=1)
+    return found[0], found[1], found[2]
 
 
-def _hindrances(world: World, rows: Array, abilities: int | Array, levels: Array, ready: Array) -> Array:
-    """The reasons for refusing a cast that will pass with time, such as a cooldown or too little mana."""
-    units = world.units
-    found = _NO_MANA * (
-        units.caster_current.take(rows) + EPSILON < ability_summary.one(world, "mana", abilities, levels)
-    )
-    found[ready > world.tick + EPSILON] = _COOLING
-    if np.count_nonzero(now := units.states.take(rows)):
-        found[(now & CASTING != 0) & (units.caster_ability.take(rows) == abilities)] = _UNDER_WAY
-        found[(now & states.ROOTED != 0) & ability_summary.one(world, "moves_caster", abilities, levels)] = _ROOTED
-        found[now & states.SILENCED != 0] = _SILENCED
-        found[now & (states.STUNNED | states.DISPLACED | states.MORPHING) != 0] = _HELPLESS
-    found[units.unfinished.take(rows)] = _HELPLESS
-    return found
+def _casters(world: World) -> tuple[kernels.Casters, Array]:
+    """Their side table, and each unit's place in it."""
+    casters = world.units.side_tables["caster"]
+    return casters.view(kernels.Casters), casters.links()
+
+
+@cached()
+def _demands(world: World) -> kernels.Demands:
+    return kernels.Demands(*(ability_summary.by_level(world, fact) for fact in ("mana", "moves_caster", "passive")))
 
 
 def answer(world: World, ability: int, found: Array) -> CommandResult:
     """Accept if any unit can cast. Otherwise, give the reason of the unit that is closest to being able to."""
-    nearest = found.min(initial=_UNKNOWN)
+    nearest = found.min(initial=kernels.UNKNOWN)
     if nearest and len(short := found[found >= _SHORT_OF]):
         is_short = np.arange(len(world.catalog.resources)) == short[0] - _SHORT_OF
         return accounts.too_dear(world, _prices(world)[ability], is_short, world.ability_catalog.title(ability))
@@ -150,14 +141,14 @@ def update(world: World) -> None:
         return
     if (world.tick + 1) % SLOW_TICK_PERIOD == 0:
         _regain_mana(world)
-    if len(rows := orders.told_to_cast(world)) and len(rows := states.lacking(world, rows, states.HALTED)):
-        rows = effect.oldest_first(units, rows)
+    found = world.scratch("casters", units.size)
+    if count := casts.list_told_to_cast(world.columns, units.spawn_order, states.HALTED, found):
+        rows = found[:count]
         layers = np.where(units.order_kind[rows, PLAYER_LAYER] == CAST, PLAYER_LAYER, AI_LAYER)
         for ability, places in effect.groups(units.order_ability[rows, layers]):
             _approach(world, rows[places], layers[places], ability)
-    if len(rows := states.rows_in(world, CASTING)):
-        due = rows[np.minimum(units.caster_due[rows], units.caster_until[rows]) <= world.tick + EPSILON]
-        for effects, impacts in _settle(world, effect.oldest_first(units, due)) if len(due) else ():
+    if count := kernels.list_due_casts(world.columns, units.spawn_order, *_casters(world), world.tick, found):
+        for effects, impacts in _settle(world, found[:count]):
             effect.run(world, effects, impacts)
 
 
@@ -270,7 +261,7 @@ def _take_effect(world: World, rows: Array, ability: int) -> list[Landing]:
             break
     found = cast_errors(world, rows, ability, units.caster_target[rows])
     is_able = charge_players(world, rows, ability, found, units.caster_told[rows])
-    if len(missed := rows[(found == _BAD_TARGET) & units.caster_told[rows]]):
+    if len(missed := rows[(found == kernels.BAD_TARGET) & units.caster_told[rows]]):
         events.emit(
             world, "refused", missed, reason=f"{world.ability_catalog.title(ability)} missed: it lost its target"
         )

@@ -85,7 +85,7 @@ class Impacts(NamedTuple):
         return len(self.source)
 
     def only(self, places: Array) -> "Impacts":
-        return Impacts(*(column.take(places, axis=0) for column in self))
+        return Impacts._make([column.take(places, 0) for column in self])
 
     def onto(self, world: World, rows: Array) -> "Impacts":
         """These impacts, each redirected to a unit."""
@@ -289,11 +289,13 @@ def show(world: World, kind: str, effect: Effect, impacts: Impacts, start: Array
     events.record(world, kind, *who, start, seen_by, name=name, aim=aim, aim_seen_by=aim_seen_by, **details)
 
 
-def groups(numbers: Array) -> Iterator[tuple[int, Array]]:
+def groups(numbers: Array) -> list[tuple[int, Array]]:
     """Each distinct number, lowest first, with the places that have it."""
-    distinct = sorted(set(numbers.tolist()))
-    return ((n, (numbers == n).nonzero()[0] if len(distinct) > 1 else np.arange(len(numbers))) for n in distinct)
+    distinct = set(numbers.tolist())
+    if len(distinct) == 1:
+        return [(distinct.pop(), np.arange(len(numbers)))]
+    return [(number, (numbers == number).nonzero()[0]) for number in sorted(distinct)]
 
 
 def oldest_first(table: Table, rows: Array) -> Array:
-    return rows[table.handle[rows].argsort()]
+    return rows[table.buffers["handle"][rows].argsort()] if len(rows) > 1 else rows.copy()

@@ -21,7 +21,7 @@ from rts.sim.core.status_bits import SILENCED as SILENCED
 from rts.sim.core.status_bits import STUNNED as STUNNED
 from rts.sim.core.status_bits import UNHURT as UNHURT
 from rts.sim.core.world import World
-from rts.sim.movement.modes import ANCHORED
+from rts.sim.orders.kernels import casts
 
 State = Literal[
     "stunned", "silenced", "rooted", "disarmed", "magic_immune", "invulnerable", "hidden", "cloaked", "revealed"
@@ -55,12 +55,8 @@ def rows_in(world: World, states: int) -> Array:
 
 def plant(world: World, rows: Array) -> None:
     """Anchor units where they stand. Any walk that they resume is planned again."""
-    units = world.units
-    units.order_at_work[rows] = False
-    if len(rows := rows[units.navigation_move_state[rows] != ANCHORED]):
-        units.navigation_move_state[rows] = ANCHORED
-        units.navigation_planned[rows] = -1e9
-        units.navigation_arrived[rows] = world.movement_asleep = False
+    if casts.plant(world.columns, rows):
+        world.movement_asleep = False
 
 
 def is_open_to(world: World, rows: Array, teams: int | Array, pierces: bool | Array) -> Array:

@@ -9,7 +9,8 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY, SLOT_MASK
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
-from rts.sim.abilities.effect import ImpactColumns, oldest_first
+from rts.sim.abilities import kernels
+from rts.sim.abilities.effect import ImpactColumns
 from rts.sim.core.world import World
 
 MOST_TRIGGERS = 4
@@ -49,8 +50,12 @@ def holders(world: World, stacks: Array) -> Array:
 
 def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     """These units' stacks, of one buff or of all, oldest first."""
-    alike = None if buff is None else (world.buffs.buff == buff).nonzero()[0]
-    return oldest_first(world.buffs, among(world, rows, alike))
+    buffs = world.buffs
+    found = np.empty(buffs.size, np.int64)
+    is_chosen = np.zeros(len(world.units.row_of), bool)
+    number = kernels.ANY_BUFF if buff is None else buff
+    stacks = buffs.spawn_order, buffs.buffers["target"], buffs.buffers["buff"]
+    return found[: kernels.list_stacks_on(world.columns, rows, *stacks, number, is_chosen, found)]
 
 
 def own_stacks(world: World, rows: Array, buff: int) -> Array:

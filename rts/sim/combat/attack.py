@@ -1,6 +1,7 @@
 """Attack-in-range: scan for a target, keep it while it is alive, seen and in range, and hit it on the cooldown."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,7 @@ from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
+from rts.engine.threads import side_by_side
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
 from rts.sim.combat.damage_kinds import PHYSICAL
@@ -83,8 +85,8 @@ def scan(world: World) -> None:
     if cadence.is_due(world.tick):
         due = np.array(cadence.due(), float)
         if world.units.size > small_scan.MOST_UNITS:
-            for team in range(_fighting_teams(world)):
-                _scan(world, team, due)
+            teams = range(_fighting_teams(world))
+            side_by_side(partial(_scan, world, due), teams, world.threads_for(world.units.size))
         else:
             _scan_small_match(world, due)
 
@@ -92,8 +94,8 @@ def scan(world: World) -> None:
 @cached("units.version")
 def _fighting_teams(world: World) -> int:
     """How many teams scan. The neutral, who are last, do only if any of them is armed."""
-    units = world.units
-    return len(world.teams) + bool(np.count_nonzero(units.has_attack[nearby.team_rows(world, len(world.teams))]))
+    neutral = nearby.team_rows(world, len(world.teams))
+    return len(world.teams) + bool(len(neutral) and np.count_nonzero(world.columns.has_attack[neutral]))
 
 
 @cached("units.edits", agrees=lambda kept, fresh: set(kept.intervals) >= set(fresh.intervals))
@@ -102,10 +104,11 @@ def scan_cadence(world: World) -> Cadence:
     return Cadence(*{seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()})
 
 
-def _scan(world: World, team: int, due: Array) -> None:
+def _scan(world: World, due: Array, team: int) -> None:
+    """It changes only this team's units, and only in what no other team's scan reads."""
     columns = world.columns
     catalog = world.catalog
-    scanners = world.scanners
+    scanners = world.units.scratch(weapons.Scanners, team)
     count, widest = weapons.list_scanners(columns, world.units.spawn_order, team, due, scanners)
     if not count:
         return

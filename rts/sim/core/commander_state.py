@@ -1,11 +1,15 @@
 """What a commander keeps besides its behaviours' own fields, and the budget of the think that is under way."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
 from rts.sim.core.event_buffer import EventBuffer
+
+NO_EVENTS = EventBuffer()
+"""What a commander has just after it thinks. Nothing is ever added to it."""
 
 
 class SquadRecord(TypedDict):
@@ -30,11 +34,22 @@ class CommanderState(Schema):
     squads_formed: int = saved(0)
 
     def __init__(self) -> None:
-        super().__init__(events=EventBuffer())
+        super().__init__(events=NO_EVENTS)
 
     def rebuild_caches(self) -> None:
         """A snapshot gives the events back as a list."""
-        self.events = EventBuffer().refilled([*self.events])
+        self.events = EventBuffer().refilled([*self.events]) if len(self.events) else NO_EVENTS
+
+
+def pass_on(events: EventBuffer, states: Collection[CommanderState]) -> None:
+    """Add events to those that each commander has yet to hear. Those who think on the same ticks share a buffer."""
+    extended: dict[int, EventBuffer] = {}
+    for state in states:
+        key = id(state.events)
+        if key not in extended:
+            extended[key] = EventBuffer() if state.events is NO_EVENTS else state.events
+            extended[key].extend(events, 0)
+        state.events = extended[key]
 
 
 @dataclass
@@ -49,5 +64,3 @@ class Budget:
     is_saving: bool = False
     is_held_back: bool = False
     """These two tell of the behaviour that is running: it began to save up, or was refused what is held."""
-    has_lent_events: bool = False
-    """A behaviour may have kept `me.events`, so their buffer cannot be used again."""

@@ -42,7 +42,7 @@ def _foes(world: World, team: int, seen: bool) -> tuple["Nearby", float]:
     units = world.units
     rows = np.empty(units.size, np.int64)
     count, widest = unit_queries.list_foes(world.columns, units.spawn_order, team, len(world.teams), seen, rows)
-    return Nearby(world, rows[:count]), widest
+    return Nearby(world, rows[:count], team), widest
 
 
 @cached("units.version")
@@ -79,8 +79,11 @@ def gaps_to(world: World, rows: Array, points: Array, radii: Array, squares: Arr
 class Nearby:
     """Distinct units to ask about, before anyone moves. Answers are rows. A reach is one number, or one a point."""
 
-    def __init__(self, world: World, rows: Array) -> None:
+    def __init__(self, world: World, rows: Array, user: int = 0) -> None:
+        """Those of different users may be asked on different threads at once."""
         self._world = world
+        self._near = world.units.scratch(Gathered, user)
+        self._user = user
         self.rows = np.ascontiguousarray(rows, np.int64)
         self._built: tuple[Box, Array, SpatialIndex] | None = None
 
@@ -111,7 +114,7 @@ class Nearby:
             neighbours.sort_runs(offsets, found, rows, scratch, np.empty_like(found))
             return offsets, found
         offsets = np.empty(len(points) + 1, np.int64)
-        found = self._world.scratch("within", count * len(points))
+        found = self._world.scratch(("within", self._user), count * len(points))
         return offsets, found[: neighbours.within(near, count, points, radii, offsets, found)].copy()
 
     def count(self, points: Array, reach: float | Array) -> Array:
@@ -133,7 +136,7 @@ class Nearby:
         world = self._world
         points = np.ascontiguousarray(points, float)
         radii = np.ascontiguousarray(reach, float)
-        near = world.gathered
+        near = self._near
         count, box = neighbours.gather(world.columns, self.rows, points, radii, near)
         return points, radii, near, count, box
 

@@ -18,13 +18,12 @@ from rts.engine.jit.columns import AppendBuffer, Columns
 from rts.engine.threads import MOST_THREADS, usable_cores
 from rts.sim.abilities.catalog import AbilityCatalog
 from rts.sim.combat.kernels.hits import HitRows
-from rts.sim.combat.kernels.weapons import Scanners, Shots
+from rts.sim.combat.kernels.weapons import Shots
 from rts.sim.core.catalog import Catalog
 from rts.sim.core.command_record import CommandRecord, StoredCommand
 from rts.sim.core.commander_state import Budget, CommanderState
 from rts.sim.core.event_buffer import EventBuffer
 from rts.sim.core.hooks import Hooks
-from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.core.mission_state import MissionState
 from rts.sim.core.result import CommandResult
@@ -35,7 +34,7 @@ from rts.sim.waves.state import WaveState
 from rts.spatial import index_named
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Hashable, Mapping
 
 NO_ROWS = np.zeros(0, np.int64)
 UNITS_A_THREAD = 2000
@@ -145,13 +144,12 @@ class World(State):
         self.command_count = 0  # goes up with each command that is accepted
         self.fog_version = 0  # goes up whenever what the teams see may have changed
         self.position_version = 0  # and this, whenever a body may have moved
-        self.scanners, self.shots = self.units.scratch(Scanners), self.units.scratch(Shots)
-        self.gathered = self.units.scratch(Gathered)
+        self.shots = self.units.scratch(Shots)
         self.changes, self.row_scratch = self.units.scratch(Changes), self.units.scratch(RowScratch)
         self.economy_version = 0  # and this, whenever a production queue or a building site changes
         self.buff_timer_version = 0  # and this, whenever the time at which a buff ends or pulses changes
         self.cache: Cache = {}  # see `rts.engine.ecs.cache`
-        self._scratch: dict[str, Array] = {}
+        self._scratch: dict[Hashable, Array] = {}
         if original:
             self._copy_fields(original)
 
@@ -232,7 +230,7 @@ class World(State):
         clear_tiles(self.obstacles, columns, rows)
         self.viewsheds.keys[:] = 0
 
-    def scratch(self, name: str, size: int) -> Array:
+    def scratch(self, name: Hashable, size: int) -> Array:
         """A buffer of whole numbers for a kernel to write to, reused from tick to tick."""
         buffer = self._scratch.get(name)
         if buffer is None or len(buffer) < size:

@@ -1,6 +1,7 @@
 """Keeping the table of last-seen units up to date, and finding where open ground narrows."""
 
-from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints
+from rts.engine.ecs.handles import SLOT_MASK
+from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns, row_of
@@ -64,6 +65,23 @@ def find_unnoted(u: UnitColumns, teams: int, noted: Ints) -> bool:
         noted[i] = u.seen_by[i] & ~noted[i] & ~(1 << u.team[i]) & ((1 << teams) - 1) if is_wanted else 0
         found |= noted[i]
     return found != 0
+
+
+@kernel
+def list_seen_to_go(u: UnitColumns, t: Traces, rows: AnyInts, is_going: Bools, ended: Ints) -> int:
+    """List the traces of these units that belong to teams that see them.
+
+    `is_going` is by slot, and all false. `ended` has a place for each trace.
+    """
+    for i in rows:
+        is_going[u.handle[i] & SLOT_MASK] = True
+    count = 0
+    for trace in range(len(ended)):
+        if is_going[min(t.unit[trace] & SLOT_MASK, len(is_going) - 1)]:
+            i = row_of(u, t.unit[trace])
+            ended[count] = trace
+            count += i >= 0 and (u.seen_by[i] >> t.team[trace]) & 1 == 1
+    return count
 
 
 @kernel

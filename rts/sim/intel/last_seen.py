@@ -85,10 +85,10 @@ def known(world: World, team: int) -> dict[str, Array]:
 def _forget_those_seen_to_go(world: World, rows: Array) -> None:
     traces = world.tables["traces"]
     if traces.size:
-        witnesses = np.zeros(world.units.size + 1, np.int64)  # the last is for units that have gone already
-        witnesses[rows] = world.units.seen_by[rows]
-        if len(ended := sees(traces.team, witnesses[world.units.rows_of(traces.unit)]).nonzero()[0]):
-            traces.remove(ended)
+        is_going = np.zeros(world.columns.length, bool)
+        ended = np.empty(traces.size, np.int64)
+        count = kernels.list_seen_to_go(world.columns, traces.view(kernels.Traces), rows, is_going, ended)
+        traces.remove(ended[:count])
 
 
 LAST_SEEN = Feature(

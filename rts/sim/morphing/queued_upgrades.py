@@ -10,6 +10,7 @@ from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.morphing import lineage, upgrades
 from rts.sim.orders import orders
+from rts.sim.orders.kernels import casts
 from rts.sim.orders.kinds import NO_ORDER, PLAYER_LAYER, UPGRADE
 from rts.sim.orders.orders import Order
 
@@ -35,10 +36,10 @@ def update(world: World) -> None:
     if not world.uses_abilities:
         return
     units = world.units
-    rows = units.spawn_order
-    rows = rows[units.order_kind[rows, PLAYER_LAYER] == UPGRADE]
-    if not len(rows):
+    found = world.row_scratch.rows
+    if not (count := casts.list_given(world.columns, units.spawn_order, UPGRADE, found)):
         return
+    rows = found[:count]
     rows = states.lacking(world, rows[~units.unfinished[rows]], upgrades.UNABLE)
     for kind, places in groups(units.order_ability[rows, PLAYER_LAYER]):
         if not (answer := upgrades.upgrade(world, rows[places], kind, only_free=False)):

@@ -18,6 +18,7 @@ _SPACING = 0.5  # the gap between neighbours in a formation
 _LOOSEST = 3.0  # a group that reaches this far beyond its packed size has no shape worth keeping
 _SMALL_GROUP = 24  # up to this many sort themselves out again after a detour
 _LARGEST_MATCHING = 256
+_LARGEST_PART = 64  # of a group that is too large to match at once
 
 
 def packed_radius(world: World, rows: Array) -> float:
@@ -73,14 +74,14 @@ def _arranged(standing: Array, formation: str, heading: Array, spacing: float) -
     return offsets[_match(standing, offsets)]
 
 
-def _match(standing: Array, offsets: Array) -> Array:
+def _match(standing: Array, offsets: Array, largest: int = _LARGEST_MATCHING) -> Array:
     """Each unit's slot. The matching with the least total distance has no two paths that cross.
 
     That takes cubic time, so a large group is first halved, along its longer side, until the parts are small.
     """
     from scipy.optimize import linear_sum_assignment
 
-    if len(standing) <= _LARGEST_MATCHING:
+    if len(standing) <= largest:
         return linear_sum_assignment(np.sqrt(np.square(standing[:, None] - offsets).sum(axis=2)))[1]
     axis = np.ptp(offsets, axis=0).argmax()
     half = len(standing) // 2
@@ -88,5 +89,6 @@ def _match(standing: Array, offsets: Array) -> Array:
     slot_order = offsets[:, axis].argsort(kind="stable")
     matched = np.empty(len(standing), np.int64)
     for part in (slice(half), slice(half, None)):
-        matched[unit_order[part]] = slot_order[part][_match(standing[unit_order[part]], offsets[slot_order[part]])]
+        units, slots = unit_order[part], slot_order[part]
+        matched[units] = slots[_match(standing[units], offsets[slots], _LARGEST_PART)]
     return matched

@@ -15,8 +15,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import minimum_range
 from rts.sim.core import events
-from rts.sim.core.world import NO_ROWS, World
-from rts.sim.movement.modes import MOVING
+from rts.sim.core.world import World
 from rts.sim.orders.kernels import casts
 from rts.sim.orders.kernels import orders as kernels
 from rts.sim.orders.kinds import (
@@ -204,14 +203,6 @@ def clear_queues(world: World, rows: Array) -> None:
         world.units.order_queued[rows] = 0
 
 
-def told_to_cast(world: World) -> Array:
-    """The rows whose order in force is a cast."""
-    if not world.skills.size:
-        return NO_ROWS
-    rows = np.empty(world.units.size, np.int64)
-    return rows[: casts.list_told_to_cast(world.columns, len(rows), rows)]
-
-
 def end_casts(world: World, rows: Array) -> None:
     """These units' casts are over, and so are the orders for them."""
     units = world.units
@@ -242,10 +233,10 @@ def execute_orders(world: World) -> None:
     )
     if backing:
         minimum_range.set_off(world, too_near[:backing])
+    if world.buffs.size:
+        stirring |= casts.plant_rooted(world.columns, units.size)
     if stirring:
         world.movement_asleep = False
-    if world.buffs.size and len(rooted := states.rows_in(world, states.ROOTED)):
-        states.plant(world, rooted[units.navigation_move_state[rooted] == MOVING])
     if count:
         rows = finished[:count]
         if len(world.sites):
@@ -256,14 +247,11 @@ def execute_orders(world: World) -> None:
 
 def _unhindered(world: World, rows: Array) -> Array:
     """Those that can obey. A stun, a shove or a cast outranks every order, which goes on afterwards."""
-    halted = states.rows_in(world, states.HALTED)
-    casters = told_to_cast(world)
-    if not len(halted) and not len(casters):
-        return rows
-    states.plant(world, halted)
-    is_hindered = np.zeros(world.units.size, bool)
-    is_hindered[halted] = is_hindered[casters] = True
-    return rows[~is_hindered[rows]]
+    found = world.scratch("unhindered", len(rows))
+    count, has_planted = casts.list_unhindered(world.columns, rows, states.HALTED, world.skills.size > 0, found)
+    if has_planted:
+        world.movement_asleep = False
+    return found[:count]
 
 
 def _loop(world: World, rows: Array) -> None:

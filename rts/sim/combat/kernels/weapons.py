@@ -7,6 +7,7 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Shorts3
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.engine.jit.extras import nogil_kernel
 from rts.engine.pathing.geometry import length
 from rts.sim.combat.kernels.damage import weapon_damage, weapon_factor
 from rts.sim.combat.kernels.footing import has_worse_footing
@@ -90,7 +91,7 @@ def _is_ideal(u: UnitColumns, i: int, j: int, factor: float, best: Floats) -> bo
     return _threat_class(u, j) == 2 and factor == best[u.kind[i]] and not _is_delayed(u, i)
 
 
-@unchecked_kernel
+@nogil_kernel
 def list_scanners(u: UnitColumns, spawn_order: Ints, team: int, due: Floats, s: Scanners) -> tuple[int, float]:
     """Write a team's units that have one of these scan intervals. Return their number, and the widest scope.
 
@@ -110,7 +111,7 @@ def list_scanners(u: UnitColumns, spawn_order: Ints, team: int, due: Floats, s: 
     return count, widest
 
 
-@unchecked_kernel
+@nogil_kernel
 def first_look(
     u: UnitColumns,
     s: Scanners,
@@ -156,7 +157,7 @@ def first_look(
     return unsure
 
 
-@unchecked_kernel
+@nogil_kernel
 def choose_targets(
     u: UnitColumns,
     s: Scanners,

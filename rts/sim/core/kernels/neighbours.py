@@ -7,6 +7,7 @@ import numpy as np
 from rts.engine.jit.arrays import Floats, Floats2, Ints, ReadFloats, ReadFloats2, ReadInts
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.engine.jit.extras import nogil_kernel
 from rts.sim.core.kernels.units import UnitColumns
 
 _ROUNDING = 0.01  # far more than it can be
@@ -34,7 +35,7 @@ def _squared_distance(near: Gathered, place: int, x: float, y: float) -> float:
     return dx * dx + dy * dy
 
 
-@unchecked_kernel
+@nogil_kernel
 def gather(u: UnitColumns, rows: ReadInts, points: ReadFloats2, radii: ReadFloats, near: Gathered) -> tuple[int, Box]:
     """Write those of the rows that are in the box round the circles. Return their number, and that box."""
     left, top = math.inf, math.inf

@@ -5,6 +5,7 @@ import math
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints
 from rts.engine.jit.compiler import kernel, unchecked_kernel
+from rts.engine.jit.extras import nogil_kernel
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, gap_to, outer_radius, row_of, sees, sight_of
 
 
@@ -26,7 +27,7 @@ def list_in_states(u: UnitColumns, size: int, states: int, found: Ints) -> int:
     return count
 
 
-@unchecked_kernel
+@nogil_kernel
 def list_foes(
     u: UnitColumns, spawn_order: Ints, team: int, neutral: int, only_seen: bool, foes: Ints
 ) -> tuple[int, float]:

@@ -1,0 +1,142 @@
+"""The questions about casts and buffs that are asked in nearly every tick. Nothing here changes anything."""
+
+from typing import NamedTuple
+
+from rts.engine.constants import EPSILON
+from rts.engine.ecs.handles import SLOT_MASK
+from rts.engine.jit.arrays import AnyInts, Bools, Bools2, Cells, Floats, Floats2, Ints, Ints2
+from rts.engine.jit.columns import Columns
+from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.sim.core.kernels.units import UnitColumns, row_of
+from rts.sim.core.status_bits import CASTING, DISPLACED, MORPHING, ROOTED, SILENCED, STUNNED
+
+# Why a unit cannot cast, from the nearest miss to the farthest. 0 is that it can.
+BAD_TARGET, NO_MANA, COOLING, UNDER_WAY, IS_ROOTED, IS_SILENCED, HELPLESS, PASSIVE, UNKNOWN = range(1, 10)
+
+ANY_BUFF = -1
+
+
+class Casters(Columns):
+    """Of the side table. A unit's place in it is in `links`."""
+
+    caster_current: Floats
+    caster_ability: Ints
+    caster_due: Floats
+    caster_until: Floats
+
+
+class Skills(Columns):
+    unit: Ints
+    ability: Ints
+    learnt: Ints
+    lent: Ints
+    ready: Floats
+
+
+class Demands(NamedTuple):
+    """What it takes to cast, by ability and then by level."""
+
+    mana: Floats2
+    moves_caster: Bools2
+    is_passive: Bools2
+
+
+@inline
+def _level(s: Skills, skill: int, demands: Demands) -> int:
+    return max(0, min(max(s.learnt[skill], s.lent[skill]), demands.mana.shape[1] - 1)) if skill >= 0 else 0
+
+
+@inline
+def _lasting_obstacle(s: Skills, skill: int, demands: Demands) -> int:
+    level = _level(s, skill, demands)
+    if level == 0:
+        return UNKNOWN
+    return PASSIVE if demands.is_passive[s.ability[skill], level] else 0
+
+
+@inline
+def _obstacle(
+    u: UnitColumns, i: int, c: Casters, place: int, s: Skills, skill: int, demands: Demands, tick: int
+) -> int:
+    lasting = _lasting_obstacle(s, skill, demands)
+    if lasting != 0:
+        return lasting
+    ability = s.ability[skill]
+    level = _level(s, skill, demands)
+    if u.unfinished[i] or u.states[i] & (STUNNED | DISPLACED | MORPHING):
+        return HELPLESS
+    if u.states[i] & SILENCED:
+        return IS_SILENCED
+    if u.states[i] & ROOTED and demands.moves_caster[ability, level]:
+        return IS_ROOTED
+    if u.states[i] & CASTING and c.caster_ability[place] == ability:
+        return UNDER_WAY
+    if s.ready[skill] > tick + EPSILON:
+        return COOLING
+    return NO_MANA if c.caster_current[place] + EPSILON < demands.mana[ability, level] else 0
+
+
+@kernel
+def find_obstacles(
+    u: UnitColumns,
+    rows: AnyInts,
+    c: Casters,
+    links: Cells,
+    s: Skills,
+    skills: Ints,
+    demands: Demands,
+    tick: int,
+    only_lasting: bool,
+    found: Ints,
+) -> None:
+    """For each unit, why it cannot use its skill, which is a row of `s` or -1. Targets and prices are not judged."""
+    for index in range(len(rows)):
+        i = rows[index]
+        if only_lasting:
+            found[index] = _lasting_obstacle(s, skills[index], demands)
+        else:
+            found[index] = _obstacle(u, i, c, links[i], s, skills[index], demands, tick)
+
+
+@unchecked_kernel
+def list_usable(
+    u: UnitColumns, places: Ints, c: Casters, links: Cells, s: Skills, demands: Demands, tick: int, found: Ints2
+) -> int:
+    """List the skills with no obstacle, of the units whose `places` are not -1, and return their number.
+
+    `found` is (3, skills), and gets the place, the ability and the level.
+    """
+    count = 0
+    for skill in range(found.shape[1]):
+        i = row_of(u, s.unit[skill])
+        if i >= 0 and places[i] >= 0 and not _obstacle(u, i, c, links[i], s, skill, demands, tick):
+            found[0, count] = places[i]
+            found[1, count] = s.ability[skill]
+            found[2, count] = _level(s, skill, demands)
+            count += 1
+    return count
+
+
+@unchecked_kernel
+def list_due_casts(u: UnitColumns, spawn_order: Ints, c: Casters, links: Cells, tick: int, found: Ints) -> int:
+    """List those whose cast takes effect, pulses or ends now."""
+    count = 0
+    for i in spawn_order:
+        if u.states[i] & CASTING and min(c.caster_due[links[i]], c.caster_until[links[i]]) <= tick + EPSILON:
+            found[count] = i
+            count += 1
+    return count
+
+
+@kernel
+def list_stacks_on(
+    u: UnitColumns, rows: AnyInts, stacks: Ints, holders: Ints, buffs: Ints, buff: int, is_chosen: Bools, found: Ints
+) -> int:
+    """List those of the stacks that are of a buff, and on one of these units. `is_chosen` is by slot, and all false."""
+    for i in rows:
+        is_chosen[u.handle[i] & SLOT_MASK] = True
+    count = 0
+    for stack in stacks:
+        found[count] = stack
+        count += is_chosen[holders[stack] & SLOT_MASK] & ((buff == ANY_BUFF) | (buffs[stack] == buff))
+    return count
