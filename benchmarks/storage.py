@@ -1,4 +1,4 @@
-"""Saves and replays: their time, size and cost to a tick. Run `python benchmarks/storage.py`."""
+"""Saves and replays: their time, size and cost to a tick, by the processor's clock. Run `python benchmarks/storage.py`."""
 
 import json
 import random
@@ -13,9 +13,9 @@ from rts.lab import machine, tick_bench
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def saving(folder: Path, units: int) -> dict[str, float]:

@@ -50,6 +50,8 @@ _SIGNS = {
     StatusFlag.CASTING: states.CASTING,
     StatusFlag.HIDDEN: states.HIDDEN,
 }
+_ALL_STATES = np.arange(2 * max(_SIGNS.values()))  # as far as their bits have signs
+_SIGNS_BY_STATES = np.sum([sign.value * (_ALL_STATES & bits != 0) for sign, bits in _SIGNS.items()], axis=0)
 
 
 class PlayerInfo(NamedTuple):
@@ -216,9 +218,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     units = world.units
     shots = world.projectiles
     handle, kind, owner, max_health = _steady_columns(world)
-    position, facing, health, built, seen_by = _copies(
-        units, "position", "facing", "health_current", "building_progress", "seen_by"
-    )
+    built = np.array(units.building_progress)
     progress = _progress(world)
     amount = units.resource_left + units.worker_load
     sight = fog.sight(world)
@@ -226,15 +226,15 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
         handle,
         kind,
         owner,
-        position,
-        facing,
-        health,
+        units.position.copy(),
+        units.facing.copy(),
+        units.health_current.copy(),
         max_health,
         built,
         progress,
         amount,
         sight,
-        seen_by,
+        units.seen_by.copy(),
         *_powers(world),
         *_defences(world),
     )
@@ -278,7 +278,8 @@ def _with_handles(world: World, table: Table, *names: str) -> list[Array]:
 def _progress(world: World) -> Array:
     progress = np.zeros(len(world.units))
     rows, started, ticks = production.active_items(world)
-    progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
+    if len(rows):
+        progress[rows] = np.minimum((world.tick - started) / ticks, 1.0)
     if world.uses_abilities and len(casters := (world.units.states & states.CASTING).nonzero()[0]):
         progress[casters] = _casting(world, casters)
     if under_way.table_of(world).size:
@@ -306,11 +307,11 @@ def _powers(world: World) -> tuple[Array, ...]:
     units = world.units
     if not world.uses_abilities:
         return _no_powers(world)
-    signs = (units.caster_mana > 0) * StatusFlag.HAS_MANA.value
-    if len(rows := units.states.nonzero()[0]):
-        signs[rows] |= sum(sign.value * (units.states[rows] & bits != 0) for sign, bits in _SIGNS.items())
+    most_mana = np.asarray(units.caster_mana)
+    signs = (most_mana > 0) * StatusFlag.HAS_MANA.value
+    signs |= _SIGNS_BY_STATES.take(units.states % len(_ALL_STATES))
     signs[tables.holders(world, world.buffs.shield.nonzero()[0])] |= StatusFlag.SHIELDED.value
-    return units.caster_current / np.maximum(units.caster_mana, EPSILON), units.hero_level.copy(), signs
+    return np.asarray(units.caster_current) / np.maximum(most_mana, EPSILON), np.array(units.hero_level), signs
 
 
 def _defences(world: World) -> tuple[Array, ...]:

@@ -5,6 +5,7 @@ The dense columns lie in two blocks: one of 8-byte words, and one of bytes for a
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -81,3 +82,8 @@ class Layout:
                 self.narrow.append(name)
         self.words = Block({name: value for name, value in self.dense.items() if value.itemsize == _WORD}, np.int64)
         self.flags = Block({name: value for name, value in self.dense.items() if value.itemsize != _WORD}, np.uint8)
+
+    @cached_property
+    def empty_columns(self) -> dict[str, Array]:
+        """Every column with no rows. There is nothing in them to change, so snapshots share them."""
+        return {name: np.zeros((0, *default.shape), default.dtype) for name, default in self.defaults.items()}

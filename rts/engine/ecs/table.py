@@ -268,6 +268,8 @@ class Table:
         self._empty_indexes.clear()
 
     def snapshot(self) -> Snapshot:
+        if not self.size:
+            return {"births": self.births, "columns": self._layout.empty_columns.copy()}
         return {"births": self.births, "columns": {name: self._copy_of(name) for name in self.defaults}}
 
     def lazy_snapshot(self) -> Snapshot:

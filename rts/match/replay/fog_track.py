@@ -31,7 +31,7 @@ class FogWriter:
 
     def add_frame(self, world: World) -> None:
         bits = _bits_of(world)
-        places = np.flatnonzero(bits != self._latest)
+        places = (bits != self._latest).ravel().nonzero()[0]
         self._places.append(places)
         self._words.append(bits.take(places))
         self._latest = bits

@@ -68,9 +68,14 @@ def pack(frames: Sequence[Frame], events: EventBuffer) -> dict[str, Any]:
 
 def _pack_columns(tables: Sequence[UnitRows] | Sequence[LastSeenRows] | Sequence[StumpRows]) -> dict[str, Array]:
     columns = zip(tables[0]._fields, zip(*tables, strict=True), strict=True)
-    packed = {name: stored(name, np.concatenate(parts)) for name, parts in columns}
-    packed = {name: values for name, values in packed.items() if name not in _POWERS or values.any()}
+    packed = {name: stored(name, np.concatenate(parts)) for name, parts in columns if not _is_unused(name, parts)}
+    packed = {name: values for name, values in packed.items() if name not in _POWERS or np.count_nonzero(values)}
     return {"counts": np.array([len(table.position) for table in tables]), **packed}
+
+
+def _is_unused(name: str, parts: Sequence[Array]) -> bool:
+    """Frames share their arrays of zeros, so there are few to look at."""
+    return name in _POWERS and not any(map(np.count_nonzero, {id(part): part for part in parts}.values()))
 
 
 def _narrowed(values: object) -> object:

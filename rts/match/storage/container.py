@@ -9,6 +9,7 @@ Sizes are little-endian, and an array says its own type. A record holds data onl
 and plain arrays.
 """
 
+import functools
 import io
 import json
 import math
@@ -77,9 +78,9 @@ def write_record(file: BinaryIO, tag: bytes, tree: object) -> None:
 
     def describe(array: Array | LazyColumn) -> dict[str, list[str | int]]:
         arrays.append(array)
-        return {_ARRAY: [array.dtype.str, *array.shape]}
+        return {_ARRAY: [_type_name(array.dtype), *array.shape]}
 
-    text = json.dumps(tree, default=describe, separators=(",", ":")).encode()
+    text = json.dumps(tree, default=describe, separators=(",", ":"), check_circular=False).encode()
     unpacked = _LENGTH.size + len(text) + sum(array.nbytes for array in arrays)
     start = file.tell()
     file.write(bytes(_FRAME.size + _CHECKS.size))
@@ -93,11 +94,19 @@ def write_record(file: BinaryIO, tag: bytes, tree: object) -> None:
     file.seek(packed, os.SEEK_CUR)
 
 
+@functools.cache
+def _type_name(dtype: np.dtype[Any]) -> str:
+    return dtype.str
+
+
 def _compressed(text: bytes, arrays: list[Array | LazyColumn], size: int) -> Iterator[bytes]:
     compressor = zstandard.ZstdCompressor(_LEVEL).compressobj(size)
     yield compressor.compress(_LENGTH.pack(len(text)) + text)
     for array in arrays:
-        if piece := compressor.compress((array.read() if isinstance(array, LazyColumn) else array).tobytes()):
+        if not array.nbytes:
+            continue
+        values = array.read() if isinstance(array, LazyColumn) else array
+        if piece := compressor.compress(values.tobytes()):
             yield piece
     yield compressor.flush()
 

@@ -198,21 +198,32 @@ def invalidate_economy(world: World) -> None:
 @cached_economy
 def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     """By item, how many the player has finished, and how many more are paid for."""
+    finished, coming = _tallies(world)
+    return finished[player].tolist(), coming[player].tolist()
+
+
+@cached_economy
+def _tallies(world: World) -> tuple[Array, Array]:
+    """`tally` for all players at once, as two tables by player and item."""
     units = world.units
     sites = world.sites
-    size = len(world.catalog.names)
-    rows = owned(world, player)
-    unfinished = units.unfinished[rows]
-    kinds = units.kind[rows]
-    queues = units.production_queue.take(rows, 0).ravel()
-    finished = np.bincount(kinds[~unfinished], minlength=size)
+    shape = len(world.players), len(world.catalog.names)
+    size = shape[0] * shape[1]
+    firsts = units.owner * shape[1]  # for each unit, where its owner's line starts
+    places = firsts + units.kind
+    finished = [places[~units.unfinished]]
     if (away := world.off_map).size:  # passengers count, and fallen heroes do not
-        finished += np.bincount(away.kind[(away.owner == player) & (away.carrier != NOBODY)], minlength=size)
-    finished[len(world.catalog.prefabs) :] = world.players.researched[player]
-    coming: tuple[Array, ...] = (kinds[unfinished], queues[queues >= 0], sites.kind[sites.owner == player])
+        finished.append((away.owner * shape[1] + away.kind)[away.carrier != NOBODY])
+    producers = units.having("has_production")
+    queues = units.production_queue.take(producers, 0)
+    coming = [places[units.unfinished], (firsts[producers, None] + queues)[queues >= 0]]
+    if sites.size:
+        coming.append(sites.owner * shape[1] + sites.kind)
     if (morphs := world.tables["morphs"]).size:
-        coming += (morphs.into[units.owner[units.rows_of(morphs.unit)] == player],)
-    return finished.tolist(), np.bincount(np.concatenate(coming), minlength=size).tolist()
+        coming.append(firsts[units.rows_of(morphs.unit)] + morphs.into)
+    done, paid = (np.bincount(np.concatenate(parts), minlength=size).reshape(shape) for parts in (finished, coming))
+    done[:, len(world.catalog.prefabs) :] = world.players.researched
+    return done, paid
 
 
 @cached_economy
