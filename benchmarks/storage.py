@@ -1,4 +1,4 @@
-"""Saves and replays: their time, size and cost to a tick, by the processor's clock. Run `python benchmarks/storage.py`."""
+"""Saves and replays: their processor time, size and cost to a tick. Run `python benchmarks/storage.py`."""
 
 import json
 import random
