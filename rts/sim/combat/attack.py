@@ -24,6 +24,7 @@ from rts.sim.combat.kernels import footing, small_scan, weapons
 from rts.sim.core import nearby
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import DEFAULT_SCAN
+from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
 
@@ -134,8 +135,8 @@ def _scan_small_match(world: World, due: Array) -> None:
         world.units.spawn_order,
         len(world.teams),
         due,
-        world.scanners,
-        world.gathered,
+        world.units.scratch(weapons.Scanners),
+        world.units.scratch(Gathered),
         _small_scan_scratch(world),
         world.scratch("within", small_scan.MOST_PAIRS),
         catalog.bonus,
