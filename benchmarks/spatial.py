@@ -21,7 +21,7 @@ CLOCK = "processor_ms" if "--processor-time" in sys.argv else "total_ms"
 WORKLOADS = "uniform,clustered,battle"
 # Of the peers, only those that come first somewhere are run.
 PARTS = {
-    "points": (2.0, "scipy,pykdtree,napf,vesin", {"query": "nearest,k_nearest,within,pairs"}),
+    "points": (2.0, "scipy,pykdtree,napf,vesin,warp", {"query": "nearest,k_nearest,within,pairs"}),
     "frames": (2.0, "pykdtree,napf,fastquadtree", {"moving": "1%,10%,100%"}),
     "circles": (2.0, "geoindex,pymunk", {"query": "overlaps,raycast"}),
     "single": (1.0, "kdtree,scipy,fastquadtree", {"query": "nearest_one", "queries": 10_000}),

@@ -16,6 +16,7 @@ _LIBRARIES = (
     "fastquadtree",
     "geoindex-rs",
     "pymunk",
+    "warp-lang",
 )
 
 

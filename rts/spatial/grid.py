@@ -25,6 +25,7 @@ from rts.spatial.table import EVERYTHING, Filter, PointTable
 _CELLS_PER_POINT = 8 * SLICES  # room for five or so full grids inside each other
 _SPARE_CELLS = 256 * SLICES
 _CACHED_POINTS = 30_000  # the grid of more does not fit in the CPU's cache
+_FETCHED_POINTS = 250_000
 _MANY_QUERIES = 5000
 _SPARE = 2  # places past its answer, on which a search may write
 _SMALL_ANSWER = 16_000  # numbers
@@ -214,11 +215,14 @@ class GridPart(Part):
         if tour := self._tour(places):
             places, extents = tour.out(places), tour.out(extents)
         offsets = np.empty(len(places) + 1, np.int64)
-        search.search(self._grids, shape, places, extents, 1, self._queue(), offsets, np.empty(_SPARE, np.int64))
+        search.search(self._grids, shape, places, extents, 1, False, self._queue(), offsets, np.empty(_SPARE, np.int64))
         counts = np.diff(offsets)
         return tour.home(counts)[0] if tour else counts
 
     def _list(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
+        # Bringing long answers back into order costs more than fetching ahead does, where that works.
+        if shape == search.CIRCLE and _CACHED_POINTS < self.size < _FETCHED_POINTS and self._is_flat():
+            return self._find(shape, places, extents, is_cold=True)
         if not (tour := self._tour(places)):
             return self._find(shape, places, extents)
         toured, found = self._find(shape, tour.out(places), tour.out(extents))
@@ -227,17 +231,21 @@ class GridPart(Part):
         search.copy_runs(found, sources, offsets, rows)
         return offsets, rows
 
-    def _find(self, shape: int, places: Floats, extents: Floats) -> tuple[Ints, Ints]:
+    def _find(self, shape: int, places: Floats, extents: Floats, is_cold: bool = False) -> tuple[Ints, Ints]:
         offsets = np.empty(len(places) + 1, np.int64)
 
         def fill(step: int, found: Ints) -> int:
-            return search.search(self._grids, shape, places, extents, step, self._queue(), offsets, found)
+            return search.search(self._grids, shape, places, extents, step, is_cold, self._queue(), offsets, found)
 
         return offsets, _filled(fill, len(places), len(places) * self.size)
 
     def _tour(self, queries: Floats, is_costly: bool = False) -> QueryOrder | None:
         pays = len(queries) >= _MANY_QUERIES and (is_costly or self.size > _CACHED_POINTS)
         return QueryOrder(queries) if pays else None
+
+    def _is_flat(self) -> bool:
+        """Whether most points are in the outermost grid."""
+        return 2 * self._grids.layouts[1:, SIZE].sum() < self.size
 
     def _queue(self) -> Ints:
         return np.empty(len(self._grids.frames), np.int64)

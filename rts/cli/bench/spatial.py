@@ -35,8 +35,8 @@ def spatial(
         list[str] | None,
         _several(
             "NAME",
-            "brute, kdtree, grid, scipy, pykdtree, napf, sklearn_kd, sklearn_ball, vesin, fastquadtree, geoindex or "
-            "pymunk. my_index.py:Name adds your own. [default: all that are installed]",
+            "brute, kdtree, grid, scipy, pykdtree, napf, sklearn_kd, sklearn_ball, vesin, fastquadtree, geoindex, "
+            "pymunk or warp. my_index.py:Name adds your own. [default: all that are installed]",
         ),
     ] = None,
     points: Annotated[

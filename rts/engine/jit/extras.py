@@ -100,3 +100,22 @@ def _float_operation(name: str) -> Any:
 # `min` and `max` of two floats that are never NaN, as one instruction. On Arm the built-in ones take two.
 lesser: Callable[[float, float], float] = _float_operation("minnum") if IS_COMPILED else min
 greater: Callable[[float, float], float] = _float_operation("maxnum") if IS_COMPILED else max
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(context: Any, array: types.Type, place: types.Type) -> object:
+    def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        word = ir.IntType(32)
+        element = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
+        address = builder.bitcast(element, ir.IntType(8).as_pointer())
+        kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
+        for_reading, into_every_cache, of_data = word(0), word(3), word(1)
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, for_reading, into_every_cache, of_data])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), lower
+
+
+prefetch: Callable[[Any, int], None] = _prefetch if IS_COMPILED else lambda array, place: None
+"""`prefetch(array, place)` starts to bring an element of the flat array into the cache. Any place is safe."""

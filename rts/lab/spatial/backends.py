@@ -28,8 +28,10 @@ BUILT_IN = {  # the module, the class, and the library that it needs
     "fastquadtree": ("rts.lab.spatial.peers.specialists", "Fastquadtree", "fastquadtree"),
     "geoindex": ("rts.lab.spatial.peers.specialists", "Geoindex", "geoindex_rs"),
     "pymunk": ("rts.lab.spatial.peers.specialists", "Pymunk", "pymunk"),
+    "warp": ("rts.lab.spatial.peers.warp_grid", "Warp", "warp"),
 }
-_PACKAGES = {"sklearn": "scikit-learn", "geoindex_rs": "geoindex-rs"}  # where a library is installed by another name
+# The libraries that are installed by another name.
+_PACKAGES = {"sklearn": "scikit-learn", "geoindex_rs": "geoindex-rs", "warp": "warp-lang"}
 _ALIASES = {
     "ckdtree": "scipy",
     "kd_tree": "kdtree",

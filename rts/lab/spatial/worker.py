@@ -26,7 +26,7 @@ from rts.lab.spatial.playing import Kind, Played, Timing
 from rts.lab.spatial.verify import Summary, WrongAnswerError, summarise
 
 _SHORTEST_TIMING = 0.002  # seconds; a quicker tick is played several times over
-_STEP = 8  # each trial before a case has this many times the points of the one before
+_STEP = 4  # each trial before a case has this many times the points of the one before
 _SMALLEST_TRIAL = 100
 _TELLING = 0.01  # the share of the limit that a trial must take before anything is read into it
 
@@ -80,7 +80,7 @@ class Bench:
         self._case = case
         self._in_float32 = getattr(self._kind, "takes_float32", False) and case.fits_float32()
         last = 0.0
-        for steps in reversed(range(1, 6)):
+        for steps in reversed(range(1, 8)):
             if (size := len(case.points) // _STEP**steps) >= _SMALLEST_TRIAL:
                 spent = sum(timing.processor for timing in self._play(case.first(size)).timings)
                 expected = spent * min(spent / last if last else _STEP, _STEP**2) ** steps

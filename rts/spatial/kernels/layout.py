@@ -26,6 +26,9 @@ Keys = Annotated[NDArray[np.float32], types.float32[::1]]
 CROWD = 32  # a cell with more points than this gets its own grid
 SLICES = 4  # cells in a square, which holds one point on average. A run of cells costs no more than one does.
 
+# Inner loops take so many entries at a time, which makes their ends easier to predict. Any surplus is not counted.
+LOT = 4
+
 # Cells are ruled out with this much to spare, so that rounding never loses a point.
 ROUNDING = 1e-12
 WIDER = 1 + ROUNDING
@@ -102,3 +105,13 @@ def farthest(frames: Floats2, grid: int, x: float, y: float) -> float:
     dx = max(x - frame[LEFT], frame[RIGHT] - x)
     dy = max(y - frame[TOP], frame[BOTTOM] - y)
     return float(dx * dx + dy * dy)
+
+
+@inline
+def queue_links(rows: Ints, start: np.uint64, end: np.uint64, queue: Ints, waiting: int) -> int:
+    """Add the finer grids among some entries to those that are waiting, and return how many then are."""
+    for entry in range(start, end):
+        if rows[entry] < 0:
+            queue[waiting] = -rows[entry]
+            waiting += 1
+    return waiting

@@ -11,6 +11,7 @@ from rts.engine.jit.extras import LANES, count_below, greater, lesser, nogil_ker
 from rts.spatial.kernels.layout import (
     BOTTOM,
     LEFT,
+    LOT,
     NO_ROW,
     RIGHT,
     SIDE,
@@ -27,6 +28,7 @@ from rts.spatial.kernels.layout import (
     farthest,
     gaps,
     line_at,
+    queue_links,
     start_of,
 )
 
@@ -36,7 +38,6 @@ CELL_MARGIN = 1e-6
 NET = 128  # the most points that are gathered for one query
 NET_SIZE = NET + LANES
 MOST_NETTED = 48  # for a larger k, the walk is used at once
-AT_A_TIME = 4  # entries that are gathered
 CASTS = 4  # sizes of net that are tried
 LONGEST_RUN = 4 * NET  # entries in one line of a net; a longer run means that the net is far too large
 
@@ -170,23 +171,19 @@ def _gather(grids: Grids, x: float, y: float, limit: float, queue: Ints, net: Ne
             start, end = start_of(starts, cells, line, low), start_of(starts, cells, line, high)
             if count >= NET or end - start > LONGEST_RUN:
                 return NET
-            # A few entries at a time, with the surplus not counted, so that the loop's end is easier to predict.
             first, signs = np.uint64(start), 0
             while first < end:
                 count = min(count, NET)
-                for step in range(AT_A_TIME):
+                for step in range(LOT):
                     entry = min(first + np.uint64(step), np.uint64(end))
                     dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
                     place, square = np.uint64(count), dx * dx + dy * dy
                     net.rows[place], net.squares[place] = row, square
                     count += (square <= limit) & (entry < end)
                     signs |= row
-                first += np.uint64(AT_A_TIME)
+                first += np.uint64(LOT)
             if signs < 0:
-                for link in range(start, end):
-                    if rows[link] < 0:
-                        queue[waiting] = -rows[link]
-                        waiting += 1
+                waiting = queue_links(rows, np.uint64(start), np.uint64(end), queue, waiting)
     return count
 
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from rts.engine.jit.arrays import Floats2, Ints
 from rts.engine.jit.compiler import inline
-from rts.engine.jit.extras import nogil_kernel
+from rts.engine.jit.extras import nogil_kernel, prefetch
 from rts.spatial.kernels.layout import (
     BOTTOM,
     LEFT,
     LINK,
+    LOT,
     PARENT,
     RIGHT,
     SIZE,
@@ -20,29 +21,44 @@ from rts.spatial.kernels.layout import (
     WIDER,
     Cells,
     Grids,
+    cell_at,
     cells_of,
     column_at,
     farthest,
     line_at,
+    queue_links,
     start_of,
 )
 
 CIRCLE, BOX = range(2)
+AHEAD = 4  # queries
+FETCHED_LINES, FETCHED_CELLS = 4, 10  # about what a circle with a few points in it spans
 
 
 @nogil_kernel
 def search(
-    grids: Grids, shape: int, places: Floats2, extents: Floats2, step: int, queue: Ints, offsets: Ints, found: Ints
+    grids: Grids,
+    shape: int,
+    places: Floats2,
+    extents: Floats2,
+    step: int,
+    is_cold: bool,
+    queue: Ints,
+    offsets: Ints,
+    found: Ints,
 ) -> int:
     """Find the rows in each CIRCLE (a centre, and a radius in one column) or BOX (a low and a high corner).
 
     It asks every `step`th query, and returns how many rows they find. With a step of 1 `offsets` is complete, and
-    `found` is too if it has two places to spare. `queue` has room for every grid.
+    `found` is too if it has two places to spare. `queue` has room for every grid. `is_cold` means that circles will
+    not find their entries in the processor's cache.
     """
     frames, layouts, starts, entries, rows = grids
     total, last = 0, len(found) - 2
     offsets[0] = 0
     for query in range(0, len(places), step):
+        if is_cold and query + 2 * AHEAD < len(places):
+            _fetch_ahead(grids, places, extents, query)
         x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
         if shape == BOX:
             left, top, right, bottom = x, y, extents[query, 0], extents[query, 1]
@@ -61,19 +77,40 @@ def search(
             cells = cells_of(grids, grid)
             low, high = column_at(cells, left), column_at(cells, right) + 1
             for line in range(line_at(cells, top), line_at(cells, bottom) + 1):
-                for entry in range(start_of(starts, cells, line, low), start_of(starts, cells, line, high)):
-                    row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
-                    if row < 0:
-                        queue[waiting] = -row
-                        waiting += 1
-                        continue
-                    found[np.uint64(min(total, last))] = row
-                    if shape == BOX:
-                        total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom)
-                    else:
-                        total += (px - x) * (px - x) + (py - y) * (py - y) <= limit
+                start = np.uint64(start_of(starts, cells, line, low))
+                end = np.uint64(start_of(starts, cells, line, high))
+                first, signs = start, 0
+                while first < end:
+                    for offset in range(LOT):
+                        entry = min(first + np.uint64(offset), end)
+                        row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
+                        found[np.uint64(min(total, last))] = row
+                        if shape == BOX:
+                            total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom) & (entry < end)
+                        else:
+                            total += ((px - x) * (px - x) + (py - y) * (py - y) <= limit) & (entry < end)
+                        signs |= row
+                    first += np.uint64(LOT)
+                if signs < 0:
+                    waiting = queue_links(rows, start, end, queue, waiting)
         offsets[query + 1] = total
     return total
+
+
+@inline
+def _fetch_ahead(grids: Grids, centres: Floats2, radii: Floats2, query: int) -> None:
+    """Send for a later circle's cells, and for the entries of a sooner one, whose cells have come by now."""
+    cells, sooner, later = cells_of(grids, 0), np.uint64(query + AHEAD), np.uint64(query + 2 * AHEAD)
+    cell = cell_at(cells, centres[later, 0] - radii[later, 0], centres[later, 1] - radii[later, 0])
+    x, y, radius = centres[sooner, 0], centres[sooner, 1], radii[sooner, 0]
+    column, top, bottom = column_at(cells, x - radius), line_at(cells, y - radius), line_at(cells, y + radius)
+    for down in range(FETCHED_LINES):
+        prefetch(grids.starts, cell + down * cells.columns)
+        prefetch(grids.starts, cell + down * cells.columns + FETCHED_CELLS)
+        entry = int(np.int64(start_of(grids.starts, cells, min(top + down, bottom), column)))
+        prefetch(grids.places, 2 * entry)
+        prefetch(grids.places, 2 * (entry + LOT))
+        prefetch(grids.rows, entry)
 
 
 @nogil_kernel
