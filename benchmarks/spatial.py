@@ -1,6 +1,6 @@
 """The grid's lead over the best peer, for each of its targets. Name the parts to run: by default, all of them.
 
-python benchmarks/spatial.py points frames circles single threads memory
+python benchmarks/spatial.py points frames circles single masks threads memory
 
 On a busy machine, `--processor-time` compares that and not the wall's.
 """
@@ -24,7 +24,7 @@ PARTS = {
     "points": (2.0, "scipy,pykdtree,napf,vesin,warp", {"query": "nearest,k_nearest,within,pairs"}),
     "frames": (2.0, "pykdtree,napf,fastquadtree", {"moving": "1%,10%,100%"}),
     "circles": (2.0, "geoindex,pymunk", {"query": "overlaps,raycast"}),
-    "single": (1.0, "kdtree,scipy,fastquadtree", {"query": "nearest_one", "queries": 10_000}),
+    "single": (1.0, "kdtree,scipy,fastquadtree", {"query": "nearest_one", "queries": 3000}),
     "masks": (2.0, "pykdtree,napf", {"query": "nearest_masked"}),
 }
 

@@ -205,7 +205,9 @@ class SpatialIndex:
             raise ValueError(f"x and y must be finite, and at most {MAX_COORDINATE:g} in size, not {x} and {y}")
         if not max_distance >= 0:
             raise ValueError(f"max_distance must be zero or more, not {max_distance}")
-        return self._part(mask).nearest_one(x, y, min(max_distance, MAX_RADIUS))
+        is_as_built = mask is None and not self._is_edited and len(self._points)
+        search = self._nearest_one if is_as_built else self._part(mask).nearest_one
+        return search(x, y, min(max_distance, MAX_RADIUS))
 
     def within_one(self, x: float, y: float, radius: float, mask: int | None = None) -> list[int]:
         """The rows in range of one place, in rising order."""

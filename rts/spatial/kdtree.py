@@ -107,10 +107,10 @@ class KDTreeIndex(BruteIndex):
     def _nearest_one(self, x: float, y: float, radius: float) -> tuple[int, float]:
         """The tree's nearest is the answer, unless its second may be as near."""
         if len(self._points) > _FEW_FOR_ONE:
-            rough, rows = self._tree.query((x, y, 0.0) if self._lifted else (x, y), 2)
-            first, second = np.asarray(rough).tolist()
+            two: Any = self._tree.query((x, y, 0.0) if self._lifted else (x, y), 2)
+            first, second = two[0].tolist()
             if second * second > widened(first * first) + (_STEP if self._lifted else 0.0):
-                row = np.asarray(rows).item(0)
+                row = two[1].item(0)
                 dx, dy = self._points.item(row, 0) - x, self._points.item(row, 1) - y
                 square = dx * dx + dy * dy
                 return (row, math.sqrt(square)) if square <= radius * radius else (-1, math.inf)
