@@ -22,7 +22,7 @@ from rts.spatial.query_order import QueryOrder
 from rts.spatial.splitting import on_threads
 from rts.spatial.table import EVERYTHING, Filter, PointTable
 
-_CELLS_PER_POINT = 8 * SLICES  # room for five or so full grids inside each other
+_CELLS_PER_POINT = 8 * SLICES  # room for several full grids inside each other
 _SPARE_CELLS = 256 * SLICES
 _CACHED_POINTS = 30_000  # the grid of more does not fit in the CPU's cache
 _FETCHED_POINTS = 250_000
