@@ -24,6 +24,11 @@ HANDED_OUT = {
     "rts.sim.core.result": ["CommandResult"],
 }
 """Classes that scripts are given, and so never import."""
+ENVIRONMENTS = {
+    "rts.envs.parallel": ["parallel_env", "UnitEnv"],
+    "rts.envs.commander": ["commander_env", "CommanderEnv"],
+    "rts.envs.vector": ["vector_env", "commander_vector_env", "UnitVectorEnv", "CommanderVectorEnv"],
+}
 INTRODUCTION = """# API reference
 
 Generated from the code by `python docs/make_api.py`. [Python](python.md) shows how the parts fit together, and the
@@ -45,7 +50,17 @@ def api() -> str:
     parts += [entry(name + signature(function), function.__doc__) for name, function in functions.items()]
     parts += ["## Classes in `rts`", *(section(name, cls, documented) for name, cls in classes.items())]
     parts += ["## Classes that are handed out", *(section(name, cls, documented) for name, cls in handed_out.items())]
-    return "\n\n".join(parts) + "\n"
+    return "\n\n".join([*parts, *environments()]) + "\n"
+
+
+def environments() -> list[str]:
+    found = {name: getattr(import_module(module), name) for module, names in ENVIRONMENTS.items() for name in names}
+    return [
+        "## Environments in `rts.envs`",
+        "[Learning](learning.md#options) has their options.",
+        *(entry(name + signature(value), value.__doc__) for name, value in found.items() if inspect.isfunction(value)),
+        *(section(name, value, set()) for name, value in found.items() if is_a_class(value)),
+    ]
 
 
 def is_a_class(value: object) -> bool:

@@ -112,7 +112,8 @@ class CommanderTask(Task):
 
     def _observe(self, game: Game) -> bool:
         self._begin(game)
-        self.rewards[:] = np.where(self.winners(), 1.0, -1.0) if game.world.winner else 0.0
+        is_decided = game.world.winner or game.world.outcome == "defeat"  # a mission can be lost to nobody
+        self.rewards[:] = np.where(self.winners(), 1.0, -1.0) if is_decided else 0.0
         return bool(game.world.outcome)
 
     def _mind(self, network: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from rts.ai.policies.unit_controls import UnitControls
 from rts.api import arguments
 from rts.api.units import Units
 from rts.content.objects import Mind, SceneSource
+from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.envs.kernels import steps
 from rts.envs.rules import Options, Rules, default_seat, rivals, whole_ticks
@@ -28,6 +29,7 @@ from rts.sim.orders.kinds import IS_DIRECT, PLAYER_LAYER
 SELF_PLAY = "self"
 _USUAL_MOST = 32  # allies, and as many enemies, unless more are asked for
 _SHOWN_OF_LATECOMERS = 8  # enemies, where there are none at the start
+_LONGEST_WAIT = TICK_RATE  # ticks
 
 
 class UnitOptions(Options, total=False):
@@ -59,6 +61,7 @@ def unit_rules(
     game = preview(scene, overrides)
     overrides = dict(overrides or {})
     if opponent == SELF_PLAY:
+        _wait_for_units(game, [default_seat(game, player)])
         seats = [name for name in game.players if len(_agent_rows(game.world, name))]
         if len({game.view(name).team for name in seats}) < 2:
             raise ValueError("self-play needs two teams that start with units")
@@ -186,8 +189,15 @@ def _agent_rows(world: World, player: str) -> Array:
     return rows[world.units.has_navigation[rows] | world.units.has_attack[rows]]
 
 
+def _wait_for_units(game: Game, seats: Sequence[str]) -> None:
+    """A seat that starts with no unit may get some from a script as the match begins, as it gets a hero."""
+    while game.tick < _LONGEST_WAIT and not all(len(_agent_rows(game.world, name)) for name in seats):
+        game.step()
+
+
 def _hand_over(seats: Sequence[str], game: Game) -> None:
     """The agents' units lose their brains, and any order that would silence a brain."""
+    _wait_for_units(game, seats)
     world = game.world
     rows = np.concatenate([_agent_rows(world, name) for name in seats])
     Units.of_rows(world, rows, SCENARIO).set_brain(None)

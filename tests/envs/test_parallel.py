@@ -1,5 +1,7 @@
 """The environment in which each unit is an agent."""
 
+import pickle
+
 import numpy as np
 import pytest
 from learners import attack_nearest, play, random_actions
@@ -142,6 +144,21 @@ def test_a_reset_in_mid_fight_leaves_nothing_behind(shot, opponent):
         play(env, 1, attack_nearest)
         digests.append(env.game.digest())
     assert digests[:2] == digests[2:]
+
+
+def test_a_hero_that_a_script_brings_is_an_agent():
+    env = parallel_env("lanes")
+    observations, _ = env.reset(seed=0)
+    assert list(observations) == ["blue1_0"]
+    start = env.unit("blue1_0").position[0]
+    env.step({"blue1_0": 0})
+    assert env.unit("blue1_0").position[0, 0] > start[0] + 1
+
+
+def test_a_copy_goes_on_as_the_original_does(marines):
+    marines.reset(seed=0)
+    twin = pickle.loads(pickle.dumps(marines))
+    np.testing.assert_equal(*(env.step(dict.fromkeys(env.agents, 0)) for env in (marines, twin)))
 
 
 def test_the_spatial_index_shows_a_crowd_the_same(monkeypatch):

@@ -20,8 +20,7 @@ class UnitControls:
 
     def __init__(self, count: int, allies: int, enemies: int) -> None:
         """There are `count` units, and each is shown at most so many allies and enemies."""
-        self._seen = np.zeros((count, 1 + allies + enemies, len(FEATURES)), np.float32)
-        self.observations = self._seen.reshape(count, -1)
+        self.observations = np.zeros((count, (1 + allies + enemies) * len(FEATURES)), np.float32)
         self.masks = np.zeros((count, FIRST_ATTACK + enemies), np.int8)
         self._enemies = np.zeros((count, enemies), np.int64)
         self._nearest = senses.Nearest.zeros(allies + enemies)
@@ -45,7 +44,7 @@ class UnitControls:
             world.catalog.bonus,
             world.obstacles,
             self._nearest,
-            self._seen,
+            self.observations.reshape(len(handles), -1, len(FEATURES)),
             self.masks,
             self._enemies,
         )
