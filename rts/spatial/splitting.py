@@ -12,34 +12,61 @@ from rts.spatial.limits import require_room
 
 Answer: TypeAlias = tuple[NDArray[Any], ...]
 Join: TypeAlias = Callable[[Sequence[Answer], Ints | None], Answer]
-"""Joins the groups' answers. It is also given where each query is among the groups', unless they are in order."""
+"""Joins the groups' answers. It is also given where each query is among the groups', unless each is a thread's."""
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 _LEAST_SHARE = 2000  # queries; fewer do not pay for starting a thread
+_LEAST_COPY = 500_000  # and nor do fewer bytes
 
 
 def on_threads(work: Callable[[slice], Result], size: int, threads: int) -> list[Result]:
     """Do equal slices of some work side by side. The calling thread does the first."""
     threads = max(min(threads, size // _LEAST_SHARE), 1)
     shares = [slice(size * each // threads, size * (each + 1) // threads) for each in range(threads)]
-    if threads == 1:
-        return [work(shares[0])]
-    with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(work, shares[1:])
-        return [work(shares[0]), *others]
+    return _side_by_side(work, shares)
+
+
+def _joined_on_threads(answers: Sequence[Answer]) -> Answer:
+    """Each of the answers' arrays, end to end. Every answer is copied by a thread of its own."""
+    if sum(array.nbytes for array in answers[0]) < _LEAST_COPY:
+        return _joined(answers)
+    ends = np.cumsum([[len(array) for array in answer] for answer in answers], axis=0)
+    wholes = tuple(np.empty((end, *like.shape[1:]), like.dtype) for end, like in zip(ends[-1], answers[0], strict=True))
+
+    def copy(number: int) -> None:
+        for whole, array, end in zip(wholes, answers[number], ends[number], strict=True):
+            whole[end - len(array) : end] = array
+
+    _side_by_side(copy, range(len(answers)))
+    return wholes
+
+
+def _joined(answers: Sequence[Answer]) -> Answer:
+    return tuple(np.concatenate(column) for column in zip(*answers, strict=True))
+
+
+def _side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    if len(jobs) == 1:
+        return [work(jobs[0])]
+    with ThreadPoolExecutor(len(jobs) - 1) as pool:
+        others = pool.map(work, jobs[1:])
+        return [work(jobs[0]), *others]
 
 
 def join_columns(answers: Sequence[Answer], places: Ints | None) -> Answer:
     """For answers whose arrays have a line for each query."""
-    columns = tuple(np.concatenate(column) for column in zip(*answers, strict=True))
-    return columns if places is None else tuple(column.take(places, axis=0) for column in columns)
+    if places is None:
+        return _joined_on_threads(answers)
+    return tuple(column.take(places, axis=0) for column in _joined(answers))
 
 
 def join_runs(answers: Sequence[Answer], places: Ints | None) -> Answer:
     """For offsets and rows."""
     require_room(sum(len(rows) for _, rows in answers))
-    counts = np.concatenate([np.diff(offsets) for offsets, _ in answers])
-    offsets, rows = offsets_of(counts), np.concatenate([rows for _, rows in answers])
+    counted = [(np.diff(offsets), rows) for offsets, rows in answers]
+    counts, rows = _joined_on_threads(counted) if places is None else _joined(counted)
+    offsets = offsets_of(counts)
     if places is None:
         return offsets, rows
     sources, counts = offsets[places], counts[places]

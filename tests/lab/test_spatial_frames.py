@@ -98,6 +98,11 @@ def test_the_command_reports_the_median_and_the_worst_frame():
     assert data["advice"] == ["nearest, 10% moving, 7 queries: only brute has a result at 100 points."]
 
 
+def test_a_scene_supplies_its_own_frames():
+    (row,) = benchmark(points="skirmish", at=2, moving="recorded", index="brute", repeats=1).rows
+    assert (row["setting"], row["correct"]) == ("recorded frames", True) and 0 < row["moving"] < 1
+
+
 @pytest.mark.parametrize(
     ("moving", "message"), [(10, "such as 10%"), (-0.1, "from 0 to 1"), ("recorded", "a scene, a save or a replay")]
 )

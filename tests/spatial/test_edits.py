@@ -221,7 +221,7 @@ def test_threads_change_no_answer(kind):
     random = np.random.default_rng(2)
     points, queries = random.uniform(0, 80, (2, 6001, 2))
     one, three = kind(points, 0.4), kind(points, 0.4, threads=3)
-    np.testing.assert_equal(three.k_nearest(queries, 2), one.k_nearest(queries, 2))
+    np.testing.assert_equal(three.k_nearest(queries, 16), one.k_nearest(queries, 16))
     np.testing.assert_equal(three.raycast(queries, points, 1), one.raycast(queries, points, 1))
     assert listed(three.within(queries, 1)) == listed(one.within(queries, 1))
     assert sorted(three.overlaps().tolist()) == sorted(one.overlaps().tolist())

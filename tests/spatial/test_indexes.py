@@ -163,6 +163,7 @@ def test_answers_come_back_in_the_order_of_the_queries_in_a_huge_set(kind):
     np.testing.assert_equal([each[:40] for each in index.k_nearest(queries, 2)], brute.k_nearest(queries[:40], 2))
     np.testing.assert_equal(index.count(queries, radii)[:40], brute.count(queries[:40], radii[:40]))
     assert listed(index.within(queries, radii))[:40] == listed(brute.within(queries[:40], radii[:40]))
+    assert listed(index.box(queries, queries + 2))[:40] == listed(brute.box(queries[:40], queries[:40] + 2))
 
 
 @every_index
