@@ -223,6 +223,8 @@ class Guest(Peer):
         self._wants_state = self._is_desynced = False
         self._repair = self._acked_tick = None
         self._turns.clear()
+        # From now on it comes back as what it is, even if the host has forgotten it.
+        self._hello = self._hello.model_copy(update={"seat": self.seat, "spectates": self.seat is None})
         self._set_game(game)
         self._turn_at = self.clock()
         self._send_lost_orders(game.tick)

@@ -10,7 +10,7 @@ PING_EVERY = 0.25  # seconds
 _PINGS_KEPT = 20
 _MAX_DELAY = 0.8  # seconds; the orders of a player who is further away come late, and nobody else's do
 _STEP_EVERY = 2.0  # seconds between changes of the delay
-_TOLERANCE = 0.1  # ticks; few orders are given so late in a tick that this makes them miss theirs
+_TOLERANCE = 0.5  # ticks; an order that is given late in a tick may miss its turn, and then goes in the next
 _HYSTERESIS = 0.3  # ticks by which a shorter delay must be enough, so that it does not go to and fro
 
 

@@ -47,6 +47,10 @@ class Member:
     def is_present(self) -> bool:
         return self.is_host or self.link is not None
 
+    def gives_way(self, now: float) -> bool:
+        """Whether another connection may have its seat. After a power cut, its link seems open for a while."""
+        return not self.is_host and (self.link is None or now >= self.heard_at + _SILENCE)
+
     def read(self, packet: Packet, now: float, match_time: float) -> m.Message:
         """Decode one of its packets, and count it against the limits. A faster match may send more, except requests."""
         if len(packet) > limits.MAX_BYTES_FROM_GUEST:
@@ -151,13 +155,12 @@ class Roster:
 
     def _seat_for(self, hello: m.Hello, open_seats: list[str], now: float) -> str | None:
         if hello.seat is None:
-            free = self.free_seats(open_seats)
-            own = [one.seat for one in self.members if one.name == hello.name and one.seat in free]
-            return next(iter([*own, *free]), None)
+            own = [one.seat for one in self.members if one.name == hello.name and one.seat and one.gives_way(now)]
+            return next(iter([*own, *self.free_seats(open_seats)]), None)
         if hello.seat not in open_seats:
             raise NetworkError(f"There is no open seat of that name. The open ones are {', '.join(open_seats)}.")
         holder = self.holder_of(hello.seat)
-        if holder and (holder.is_host or (holder.link and now < holder.heard_at + _SILENCE)):
+        if holder and not holder.gives_way(now):
             raise NetworkError(f"{holder.name} is in the seat {hello.seat}.")
         return hello.seat
 

@@ -16,6 +16,7 @@ from websockets.asyncio.connection import Connection
 from websockets.asyncio.server import Server as WebSocketServer
 from websockets.asyncio.server import serve
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, WebSocketException
+from websockets.extensions.permessage_deflate import ServerPerMessageDeflateFactory
 
 from rts.net.limits import MAX_BYTES_FROM_GUEST, MAX_BYTES_FROM_HOST
 from rts.net.link import Link, NetworkError, Packet
@@ -209,6 +210,8 @@ class Server(Endpoint):
             ssl=context,
             origins=[None],  # a browser always names one, so no web page can connect
             server_header=None,
+            # The usual window of 4 KB is too short to see that an order names the same army as the last one did.
+            extensions=[ServerPerMessageDeflateFactory(server_max_window_bits=15, client_max_window_bits=15)],
             max_size=MAX_BYTES_FROM_GUEST,
             max_queue=4,
             ping_interval=_PING_EVERY,

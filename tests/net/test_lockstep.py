@@ -127,6 +127,32 @@ def test_a_stand_in_plays_a_dropped_seat_until_a_new_process_takes_it_back(tmp_p
     assert Replay(tmp_path / "ann.replay").verify()
 
 
+def test_a_player_whose_link_only_seems_open_gets_the_seat_back_by_name():
+    network = Network()
+    _, bob = network.start()
+    network.running.remove(bob)
+    network.wait(2.5)
+    again = network.join("bob")
+    assert (again.name, again.seat) == ("bob", "red")
+
+
+def test_a_cut_turns_no_spectator_into_a_player_and_no_player_into_another():
+    network = Network()
+    ann, bob = network.start()
+    eve = network.join("eve")
+    network.wait(until=lambda: eve.game)
+    for guest in ann, bob:
+        network.running.remove(guest)
+        network.ends[guest.name].cut()
+    network.ends["eve"].cut()
+    network.wait(1)
+    assert eve.seat is None and not eve.stall_message
+    network.join("carl", seat="red")
+    network.running.append(bob)
+    network.wait(until=lambda: bob.is_closed)
+    assert bob.error == "carl is in the seat red."
+
+
 def test_a_late_spectator_catches_up_holds_nobody_up_and_gets_the_whole_replay(tmp_path):
     network = Network(ticks=160)
     ann, _ = network.start()
