@@ -26,7 +26,6 @@ _RETRY_FOR = 30.0
 _RETRY_REFUSED_FOR = 3.0  # nothing listens there any more, so the host has most likely gone
 _MAX_SILENCE = 120.0  # the host's first match compiles the simulation
 _NAME_HOST_AFTER = 0.7
-_REPLAY_WAIT = 30.0
 _STALE_ORDER = 5 * TICK_RATE  # ticks after which an order that was lost is not sent again
 _MAX_TURNS = 100_000  # that may wait to be played
 _MAX_PER_UPDATE = 2000  # packets
@@ -124,10 +123,9 @@ class Guest(Peer):
 
     def _check_link(self, now: float) -> None:
         link = self._link
-        if self.is_finished:
-            if self._replay is not None or not link or link.is_closed or now > self._heard_at + _REPLAY_WAIT:
-                self._keep_replay()
-                self._close("")
+        if self.is_finished and (self._replay is not None or now > self._heard_at + limits.LINGER):
+            self._keep_replay()
+            self._close("")
         elif link is None:
             self._link = self._connect() if now >= self._retry_at else None
         elif link.is_closed and not (self._turns and not self._is_waiting_for_repair):
@@ -178,6 +176,8 @@ class Guest(Peer):
                 self._close(message.reason or "The host has left.")
             case m.Ping():
                 self._send_to_host(m.Pong(number=message.number))
+            case m.Turn() if self.is_finished:  # it has come back only for the replay
+                pass
             case m.Turn():
                 if len(self._turns) >= _MAX_TURNS:
                     raise NetworkError("This machine cannot keep up with the match.")

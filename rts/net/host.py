@@ -4,6 +4,7 @@ A player whose link is cut, or who stalls the match for too long, is left behind
 player has come back and caught up.
 """
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -25,7 +26,7 @@ from rts.net.turns import OrderSchedule
 
 _MAX_PER_UPDATE = 200  # of one guest's messages
 _MAX_STEP = 0.25  # seconds; a longer wait between updates is not made up for
-_LINGER = 20.0  # seconds after the end, in which guests can finish
+_RETURN_WAIT = 5.0  # seconds for which a match that has ended waits for a guest whose link was cut
 _PINGS_PER_LOBBY = 8  # the lobby is sent again this often, since it shows the round trips
 _PINGS_PER_LOBBY_IN_PLAY = 80
 
@@ -65,6 +66,7 @@ class Host(Peer):
         self._last_tick: int | None = None
         self._pings = 0
         self._pinged_at = self._finished_at = clock()
+        self._cut_at = -math.inf  # when a guest who may come back last lost its link
         self.status = self._pacer.status
         self._host_lobby.publish()
 
@@ -120,7 +122,8 @@ class Host(Peer):
         if now >= self._pinged_at + latency.PING_EVERY:
             self._ping(now)
         if self.is_finished:
-            if not self._roster.guests or now > self._finished_at + _LINGER:
+            have_all_left = not self._roster.guests and now > self._cut_at + _RETURN_WAIT
+            if have_all_left or now > self._finished_at + limits.LINGER:
                 self.leave()
         elif self._pacer.is_paused:
             self._pacer.charge_pause(min(seconds, _MAX_STEP))
@@ -164,6 +167,8 @@ class Host(Peer):
         if goodbye is not None:
             member.send(m.Bye(reason=goodbye))
             member.is_in_control = False
+        elif not is_back:
+            self._cut_at = self.clock()
         member.link.close()
         member.link = None
         if member.is_in_lockstep:

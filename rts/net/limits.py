@@ -7,7 +7,7 @@ MAX_SPECTATORS = 16
 MAX_NAME_LENGTH = 24
 MAX_CHAT_LENGTH = 240
 MAX_CODE_LENGTH = 100
-MAX_HELLO_BYTES = 2048  # bytes
+MAX_HELLO_BYTES = 2048
 MAX_BYTES_FROM_GUEST = 2**20
 MAX_BYTES_FROM_HOST = 2**28  # a snapshot or a replay, packed
 MAX_STATE_BYTES = 2**30  # and a snapshot, unpacked
@@ -15,6 +15,7 @@ BYTES_PER_ORDER = 4000  # a larger order counts as several
 
 STALL_BUDGET = 10.0  # seconds for which one player can hold the match still
 STALL_BUDGET_AT_START = 90.0  # the first match on a machine compiles the simulation
+LINGER = 60.0  # seconds after the end, in which guests can finish and fetch the replay
 PAUSE_BUDGET = 600.0  # seconds for which a guest may keep the match paused, in all
 
 

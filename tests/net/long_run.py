@@ -68,7 +68,7 @@ def main():
         assert all(line.startswith("red ") for line in host.lines if "out of step" in line), "".join(host.lines)
         for process in host, *guests:
             [replay] = [rts.Replay(path) for path in Path(process.folder).rglob("*.replay")]
-            assert (replay.first_tick, replay.seconds, list(replay.gaps)) == (0, SECONDS, [])
+            assert (replay.first_tick, replay.seconds, list(replay.gaps)) == (0, SECONDS, []), process.lines
         assert list(Path(guests[1].folder).rglob("desyncs/*.txt"))
         print(f"The host and {len(guests)} guests end on {reports[0]['digest']}, after {cuts} cuts. The first repair:")
         print(report)

@@ -72,6 +72,10 @@ class End:
         """Both ends learn of it at once, and what was on its way is lost."""
         self._is_shut = self.other._is_shut = True
 
+    def lose_bytes(self):
+        """A state or a replay that is on its way never comes, as if it were too large to beat a cut."""
+        self._coming = deque(entry for entry in self._coming if not isinstance(entry[1], bytes))
+
     def _has_come(self):
         return bool(self._coming) and self._coming[0][0] <= self._network.now
 

@@ -170,6 +170,26 @@ def test_a_late_spectator_catches_up_holds_nobody_up_and_gets_the_whole_replay(t
     assert (tmp_path / "eve.replay").read_bytes() == (tmp_path / "host.replay").read_bytes()
 
 
+@pytest.mark.parametrize("has_last_turn", [False, True])
+def test_a_cut_at_the_very_end_loses_neither_the_result_nor_the_replay(has_last_turn, tmp_path):
+    network = Network(ticks=40)
+    host = network.host
+    ann, bob = network.start(round_trip=0.15)
+    host.listener.record(tmp_path / "host.replay")
+    bob.listener.record(tmp_path / "bob.replay")
+    network.wait(until=lambda: host.is_finished)
+    if has_last_turn:
+        network.ends["bob"].lose_bytes()
+        network.wait(until=lambda: bob.is_finished)
+    network.ends["bob"].cut()
+    network.is_down = True
+    network.wait(1)
+    network.is_down = False
+    network.wait(6, until=lambda: ann.is_closed and bob.is_closed and host.is_closed)
+    assert not bob.error and bob.game.digest() == host.game.digest()
+    assert (tmp_path / "bob.replay").read_bytes() == (tmp_path / "host.replay").read_bytes()
+
+
 @pytest.mark.parametrize("when", [1.0, 3.9], ids=["in play", "in the last ticks"])
 def test_a_desync_is_found_in_two_seconds_repaired_and_reported_with_its_tick_unit_and_field(when):
     network = Network(ticks=80)
