@@ -23,6 +23,7 @@ from rts.client.network.connection import Connection
 from rts.client.network.lobby import LobbyScreen
 from rts.client.network.screen import NetworkScreen
 from rts.client.play_screen import PlayScreen
+from rts.client.saves.bookmark import read_bookmark
 from rts.client.saves.save_folder import all_replays
 from rts.client.saves.save_manager import SaveManager
 from rts.client.screen import Screen
@@ -84,6 +85,8 @@ class App:
         """Host or join, and show the lobby."""
         with self._showing_errors():
             self._connection = connection = open_connection()
+            if isinstance(connection.peer, Host):
+                _take_saved_seat(connection.peer)
             self.screen = LobbyScreen(
                 connection,
                 self._menu,
@@ -278,6 +281,14 @@ class App:
             yield
         except (ContentError, ScriptError, NetworkError) as error:
             self.screen.show_error(str(error))
+
+
+def _take_saved_seat(host: Host) -> None:
+    """One who hosts a save sits where they sat when they made it."""
+    scene = host.settings.scene
+    bookmark = read_bookmark(scene.path)
+    if bookmark and bookmark.seat is not None and bookmark.seat in range(len(scene.players)):
+        host.sit(scene.players[bookmark.seat].name)
 
 
 def _keep_camera(before: MatchPresenter, after: MatchPresenter) -> None:

@@ -120,6 +120,9 @@ class MatchScreen(Screen, Generic[Subject]):
         space = Space(layout.battlefield)
         self._panels(space)
         paint.flush()
+
+    def _pause_message(self) -> str:
+        return "PAUSED"
         session.field.draw_minimap(session.camera)
         info_panels.heroes_on_minimap(paint, session.field, session.seat)
         self._over_the_minimap()
@@ -132,7 +135,7 @@ class MatchScreen(Screen, Generic[Subject]):
             messages.notices_in_a_strip(paint, layout.window._replace(height=24), self.notices)
         else:
             if session.game_clock.paused:
-                messages.along_top(paint, space, "PAUSED", theme.CYAN, 16)
+                messages.along_top(paint, space, self._pause_message(), theme.CYAN, 16)
             messages.notices_at_the_side(paint, space, self.notices)
         widgets.tooltip(paint, layout)
         paint.flush()

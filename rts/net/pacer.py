@@ -29,12 +29,13 @@ class Pacer:
         return self._paused_by is not None
 
     def start(self) -> None:
-        self._reset_delay(self.status.speed)
+        self._reset_delay()
 
     def set_speed(self, member: Member, speed: float) -> None:
         speed = min(speed, _MAX_CHOSEN_SPEED)
         if speed != self.status.speed:
-            self._reset_delay(speed)
+            self._publish(speed=speed)
+            self._reset_delay()
             self._roster.announce(f"{member.name} set the speed to {speed:g}x")
 
     def pause(self, member: Member) -> None:
@@ -77,7 +78,7 @@ class Pacer:
         return [member for member in self._roster.members if member.is_in_lockstep and self._is_behind(member, tick)]
 
     def adapt_delay(self, now: float) -> None:
-        self._delay.adapt(self._worst_round_trip(), self.status.speed, now)
+        self._delay.adapt(self._worst_round_trip(), self._planned_speed, now)
         self._publish(delay=self._delay.ticks)
 
     def note_stall(self, culprits: list[Member], now: float) -> None:
@@ -92,13 +93,18 @@ class Pacer:
             self._stall_began = None
             self._publish(waiting_for=[])
 
+    @property
+    def _planned_speed(self) -> float:
+        """The speed for which the delay and the lead allow. Above it, a bot's orders would come minutes late."""
+        return min(self.status.speed, _MAX_CHOSEN_SPEED)
+
     def _is_behind(self, member: Member, tick: int) -> bool:
-        max_lead = self._delay.ticks + TICK_RATE * max(self.status.speed / 4, 1)
+        max_lead = self._delay.ticks + TICK_RATE * max(self._planned_speed / 4, 1)
         return member.acked_tick is None or tick - member.acked_tick > max_lead
 
-    def _reset_delay(self, speed: float) -> None:
-        self._delay.set(self._worst_round_trip(), speed)
-        self._publish(speed=speed, delay=self._delay.ticks)
+    def _reset_delay(self) -> None:
+        self._delay.set(self._worst_round_trip(), self._planned_speed)
+        self._publish(delay=self._delay.ticks)
 
     def _worst_round_trip(self) -> float:
         return max((guest.round_trips.typical for guest in self._roster.guests if guest.is_in_lockstep), default=0.0)

@@ -88,7 +88,7 @@ def test_two_play_until_the_host_leaves_and_the_guest_hosts_the_rest(two):
     ann.click("Host it")
     hal.click("Join")
     meet(ann, hal)
-    assert peer(hal).game.tick >= stopped_at
+    assert peer(hal).game.tick >= stopped_at and (peer(hal).seat, peer(ann).seat) == ("blue", "red")
 
     hal.press("ESCAPE")
     hal.click("Surrender")

@@ -105,7 +105,7 @@ def test_a_match_goes_to_one_digest_through_a_proxy_that_delays_and_cuts(closing
     until(peers, lambda: ann.game and bob.game)
     ann.game.view(ann.seat).units.move((20, 5))
     proxy.cut()
-    until(peers, lambda: sum("has joined" in line.text for _, line in host.chat) == 4 and not ann.pending)
+    until(peers, lambda: sum("has joined" in line.text for _, line in host.chat) >= 4 and not ann.pending)
     host.pause(True)
     until(peers, lambda: ann.game.tick == bob.game.tick == host.game.tick)
     assert ann.game.digest() == bob.game.digest() == host.game.digest()

@@ -46,6 +46,18 @@ def test_an_order_takes_the_round_trip_and_at_most_two_ticks_more_and_the_delay_
     assert len(delays) == 1
 
 
+def test_however_fast_the_match_runs_an_order_is_only_seconds_of_it_late():
+    network = Network(speed=1000.0)
+    ann, _ = network.start(round_trip=0.05)
+    network.wait(0.3)
+    given = ann.game.tick
+    units_of(ann).move((5, 15))
+    taken = []
+    ann.listener.think = lambda: ann.pending or taken.append(ann.game.tick)
+    network.wait(until=lambda: taken)
+    assert (taken[0] - given) * TICK < 4
+
+
 def test_the_delay_follows_the_worst_round_trip_a_tick_at_a_time():
     delay = latency.InputDelay()
     seen = []

@@ -132,7 +132,8 @@ class MenuScreen(Screen):
         self._page.draw(paint, panel.inset(24)._replace(height=height - 86))
         if self.error:
             dialogs.cover(paint, self._layout, self.input_state.pointer)
-            dialogs.error(paint, self._layout, "CANNOT OPEN THAT", self.error, {"Close": partial(self.show_error, "")})
+            heading = {"Host": "CANNOT HOST", "Join": "CANNOT JOIN"}.get(self.name, "CANNOT OPEN THAT")
+            dialogs.error(paint, self._layout, heading, self.error, {"Close": partial(self.show_error, "")})
         margin = window._replace(bottom=whole.top, height=window.top - whole.top - 2)
         messages.notices_in_a_strip(paint, margin, self.notices)
         widgets.tooltip(paint, self._layout)

@@ -86,10 +86,14 @@ class NetworkScreen(PlayScreen):
         super()._prompt(space)
         self._chat(space)
 
+    def _pause_message(self) -> str:
+        return self.peer.stall_message or super()._pause_message()
+
     def _stall_message(self, space: Space) -> None:
         peer = self.peer
         is_away = peer.seat is not None and peer.seat not in self.session.game.world.humans and not peer.is_closed
-        if text := peer.stall_message or ("Your stand-in is playing until you have caught up" if is_away else ""):
+        text = peer.stall_message or ("Your stand-in is playing until you have caught up" if is_away else "")
+        if text and not self.session.game_clock.paused:
             messages.along_top(self.paint, space, text, theme.GOLD, 15)
         for name in peer.status.waiting_for:
             if isinstance(peer, Host) and name != peer.name and (rect := space.along_top(230, 26)):
@@ -138,3 +142,6 @@ class NetworkScreen(PlayScreen):
         trips = ", ".join(f"{one.name} {'hosts' if one.is_host else f'{one.round_trip} ms'}" for one in people)
         note = f"Orders take {1000 * peer.status.delay / peer.tick_rate:.0f} ms. {trips}"
         widgets.label(self.paint, note, self.layout.window.middle[0], 40, theme.FAINT, 13)
+        if isinstance(peer, Host) and len(people) > 1:
+            warning = "You are the host. If you leave, the match stops for everyone, and each keeps a save."
+            widgets.label(self.paint, warning, self.layout.window.middle[0], 66, theme.GOLD, 13)
