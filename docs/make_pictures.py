@@ -7,7 +7,9 @@ the tests' `Player`. Your own saves and settings are left alone.
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,12 @@ from PIL import Image
 
 import rts
 from rts.client.gl_context import open_window
+from rts.client.network.connection import Connection
 from rts.engine.constants import TICK_RATE
+from rts.net.guest import Guest
+from rts.net.host import Host
+from rts.net.match_settings import MatchSettings
+from rts.net.websocket import Address, Client, Server
 
 DOCS = Path(__file__).resolve().parent
 SIZE = 1280, 720
@@ -177,6 +184,31 @@ def viewer(sit: Sit) -> Image.Image:
         return picture(player)
 
 
+def lobby(sit: Sit) -> Image.Image:
+    """A host on this computer alone, with two guests."""
+    player = sit(None)
+    settings = MatchSettings("skirmish", 1, {})
+    settings.choose(None, "players", "4")
+    server = Server(Address("127.0.0.1", 0))
+    host = Host(settings, "k3f9-w2mq-x7ab", server.accept, time.monotonic, name="Hal")
+    player.app.app.connect(lambda: Connection(host, server))
+    with closing(Client(server.address)) as client:
+        ann, bob = (Guest(client.connect, time.monotonic, host.code, name=name) for name in ("Ann", "Bob"))
+
+        def wait(seconds: float) -> None:
+            for _ in range(round(seconds / 0.01)):
+                time.sleep(0.01)
+                for peer in host, ann, bob:
+                    peer.update()
+
+        wait(1)
+        ann.choose(ann.seat, "faction", "swarm")
+        ann.say("I will try the swarm this time")
+        wait(2)
+        player.settle()
+        return picture(player)
+
+
 def maps(sit: Sit) -> Image.Image:
     """The menu's previews of the shipped maps and of a generated one, four to a row."""
     from rts.client.menu.previews import Previews
@@ -211,7 +243,7 @@ def render(sit: Sit) -> Image.Image:
 
 PICTURES = {
     take.__name__: take
-    for take in (menu, skirmish, ramp, swarm, maze, survival, heroes, inspector, sandbox, viewer, maps, render)
+    for take in (menu, skirmish, ramp, swarm, maze, survival, heroes, inspector, sandbox, viewer, lobby, maps, render)
 }
 
 

@@ -120,9 +120,6 @@ class MatchScreen(Screen, Generic[Subject]):
         space = Space(layout.battlefield)
         self._panels(space)
         paint.flush()
-
-    def _pause_message(self) -> str:
-        return "PAUSED"
         session.field.draw_minimap(session.camera)
         info_panels.heroes_on_minimap(paint, session.field, session.seat)
         self._over_the_minimap()
@@ -139,3 +136,6 @@ class MatchScreen(Screen, Generic[Subject]):
             messages.notices_at_the_side(paint, space, self.notices)
         widgets.tooltip(paint, layout)
         paint.flush()
+
+    def _pause_message(self) -> str:
+        return "PAUSED"

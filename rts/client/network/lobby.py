@@ -26,7 +26,7 @@ from rts.net.websocket import Server
 _LARGEST = (1240, 720)
 _SIDE = 270  # the width of the map and the chat
 _ROW = 32
-_CHOICE_WIDTH = 112
+_CHOICE_WIDTHS = (112, 150)  # the least and the most
 
 
 class LobbyScreen(Screen):
@@ -137,9 +137,10 @@ class LobbyScreen(Screen):
             key: choice for key, choice in seat.choices.items() if key != "player" or is_host or not seat.is_open
         }
         keys = list(seat.choices)
-        left = row.right - len(keys) * (_CHOICE_WIDTH + 4) + 4
+        width = min(max(row.width // 6, _CHOICE_WIDTHS[0]), _CHOICE_WIDTHS[1])
+        left = row.right - len(keys) * (width + 4) + 4
         for key, choice in choices.items():
-            rect = row._replace(left=left + keys.index(key) * (_CHOICE_WIDTH + 4), width=_CHOICE_WIDTH)
+            rect = row._replace(left=left + keys.index(key) * (width + 4), width=width)
             self._choice(rect, seat.name, key, choice, is_host or (seat.name == peer.seat and key in OWN_CHOICES))
         place = row._replace(left=row.left + 80, width=min(left - row.left - 88, 340))
         if holder:
