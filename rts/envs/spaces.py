@@ -12,7 +12,7 @@ from rts.envs.task import Task
 Observation = dict[str, Array]
 
 
-class MaskedDiscrete(spaces.Discrete[np.int64]):
+class MaskedDiscrete(spaces.Discrete):
     """One agent's actions. A masked action is an error, so `sample()` must never give one."""
 
     def __init__(self, masks: Array, agent: int) -> None:
@@ -26,7 +26,7 @@ class MaskedDiscrete(spaces.Discrete[np.int64]):
         return super().sample(self._masks[self._agent] if mask is None else mask)
 
 
-class MaskedMultiDiscrete(spaces.MultiDiscrete[np.int64]):
+class MaskedMultiDiscrete(spaces.MultiDiscrete):
     """The actions of every agent of a vector environment."""
 
     def __init__(self, masks: list[Array]) -> None:
