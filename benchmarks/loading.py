@@ -42,9 +42,9 @@ def milliseconds(work: Callable[[], object], repeats: int) -> float:
     work()  # the first call also loads the kernels and the shipped prefabs
     times = []
     for _ in range(repeats):
-        started = time.perf_counter()
+        started = time.process_time()
         work()
-        times.append(time.perf_counter() - started)
+        times.append(time.process_time() - started)
     return 1000 * median(times)
 
 

@@ -3,7 +3,7 @@
     python -m venv ../peers && ../peers/bin/pip install jaxmarl pyrvo
     python benchmarks/peers.py --python ../peers/bin/python
 
-The spatial indexes and their peers have `rts bench spatial`.
+The spatial indexes and their peers have `rts bench spatial`, and the small scenes have small_matches.py.
 """
 
 import argparse
@@ -48,19 +48,16 @@ def works(options: argparse.Namespace) -> dict[str, Work]:
     def theirs(*arguments: object) -> list[str]:
         return [options.python, "theirs.py", *map(str, arguments)]
 
-    seconds, ticks, match = (0.3, 5, 30) if options.quick else (2, 100, 3600)
+    seconds, ticks = (0.3, 5) if options.quick else (1, 50)
     smax, rvo = "SMAX, x real time", "pyrvo, 10,000 agents, ms a step"
-    marines = {index: f"marines on {index}, x real time" for index in ("kdtree", "grid")}
+    marines = "marines, x real time"
     small, large, memory = "10,000 units, ms a tick", "100,000 units, ms a tick", "100,000 units, peak MB"
-    battle, skirmish = "1,264 units, x real time", f"skirmish, {' against '.join(options.commanders)}, x real time"
+    battle = "1,264 units, x real time"
     helps, starts = "rts --help, s", "rts run skirmish, one tick and exit, s"
     return {
         "marines": Work(
-            {
-                smax: theirs("smax", seconds),
-                **{name: ours("marines", index, seconds) for index, name in marines.items()},
-            },
-            [Target(f"{index} over SMAX", [name, smax], operator.ge, 2) for index, name in marines.items()],
+            {smax: theirs("smax", seconds), marines: ours("marines")},
+            [Target("ours over SMAX", [marines, smax], operator.ge, 4)],
         ),
         "crowd": Work(
             {rvo: theirs("pyrvo", ticks), small: ours("tick", 10_000, ticks)},
@@ -79,10 +76,6 @@ def works(options: argparse.Namespace) -> dict[str, Work]:
             ],
         ),
         "battle": Work({battle: ours("battle", 1264, 30)}, [Target("x real time", [battle], operator.ge, 100)]),
-        "skirmish": Work(
-            {skirmish: ours("skirmish", *options.commanders, match)},
-            [Target("x real time", [skirmish], operator.ge, 500)],
-        ),
         "start": Work(
             {helps: ours("command", "--help"), starts: ours("command", "run", "skirmish", "--seconds", 0.05)},
             [Target("s to help", [helps], operator.le, 0.3), Target("s to a tick", [starts], operator.le, 1.2)],
@@ -108,9 +101,8 @@ def report(work: Work, rounds: int, *, is_whole: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("only", nargs="*", help="marines, crowd, scale, battle, skirmish or start (default: all)")
+    parser.add_argument("only", nargs="*", help="marines, crowd, scale, battle or start (default: all)")
     parser.add_argument("--python", default=sys.executable, help="the interpreter that has the peers")
-    parser.add_argument("--commanders", nargs=2, default=["hard", "hard"], metavar=("BLUE", "RED"))
     parser.add_argument("--rounds", type=int, default=5, help="the median is reported")
     parser.add_argument("--quick", action="store_true", help="only see that everything runs")
     options = parser.parse_args()

@@ -1,7 +1,8 @@
 """Every shipped scene, played by its AI at the usual size and at ten times that. Run `python benchmarks/scenes.py`.
 
 A larger scene has ten times the units that it places, sends in waves or opens with, but no more heroes or buildings.
-The last row is a skirmish of eight `hard` players on a generated map.
+Then come a fight with rules of a script's own, and a skirmish of eight `hard` players on a generated map.
+Times are the processor's, on one thread.
 """
 
 import argparse
@@ -47,12 +48,54 @@ def larger(name: str) -> dict[str, Any]:
     return overrides
 
 
-def played(name: str, overrides: dict[str, Any]) -> str:
-    game, ticks, most = rts.load(name, 7, overrides, autoplay=True), [], 0
-    while not game.outcome and game.time < SECONDS.get(name, USUAL_SECONDS):
-        started = time.perf_counter()
+class Burning(rts.Component):
+    rate: float = 2.0
+    burnt: float = rts.saved(0.0)
+
+
+@rts.system
+def burn(game: rts.Scenario) -> None:
+    alight = game.units.having(Burning)
+    damage = alight.get(Burning, "rate") * game.dt
+    alight.damage(damage)
+    alight.set(Burning, "burnt", alight.get(Burning, "burnt") + damage)
+
+
+class PickOff(rts.UnitBehaviour):
+    def get_weight(self, units: rts.Units) -> rts.Scores:
+        return rts.consider(enemy=units.nearest_enemy.exists, healthy=rts.ramp(units.health_fraction, 0.2, 0.6))
+
+    def execute(self, units: rts.Units) -> None:
+        units.engage(units.weakest_enemy(units.attack_range))
+
+
+def scripted(count: int) -> rts.Game:
+    """Two armies with a component, a system in every tick and a behaviour that are written in Python."""
+    brain = {"behaviours": ["PickOff", "engage"], "think_every": 0.25}
+    routes = {"blue": ([48, 64], [80, 64]), "red": ([80, 64], [48, 64])}
+    scene = {
+        "map": {"size": [128, 128]},
+        "players": {player: {} for player in routes},
+        "prefabs": {"torch": {"extends": "ranger", "burning": {}, "brain": brain}},
+        "units": [
+            {"prefab": "torch", "player": player, "count": count // 2, "at": at, "attack_move": to}
+            for player, (at, to) in routes.items()
+        ],
+    }
+    return rts.load(scene, 7, scripts=[Burning, burn, PickOff])
+
+
+def shipped(name: str, overrides: dict[str, Any]) -> str:
+    return played(rts.load(name, 7, overrides, autoplay=True), SECONDS.get(name, USUAL_SECONDS))
+
+
+def played(game: rts.Game, seconds: float) -> str:
+    game.threads = 1
+    ticks, most = [], 0
+    while not game.outcome and game.time < seconds:
+        started = time.process_time()
         game.step()
-        ticks.append(time.perf_counter() - started)
+        ticks.append(time.process_time() - started)
         most = max(most, game.world.units.size)
     return (
         f"{most:>7,} {game.time / sum(ticks):>9.1f} {1000 * np.quantile(ticks, 0.99):>8.1f} {1000 * max(ticks):>8.1f}"
@@ -65,6 +108,8 @@ if __name__ == "__main__":
     rts.load("survival", autoplay=True).run(400)  # so that no tick below waits for an import
     print(f"{'':16}{'units':>7} {'x real':>9} {'99%, ms':>8} {'worst':>8}")
     for each in parser.parse_args().only or shipped_scenes():
-        print(f"{each:16}{played(each, {})}", flush=True)
-        print(f"{'  ten times':16}{played(each, larger(each))}", flush=True)
-    print(f"{'eight players':16}{played('skirmish', EIGHT)}")
+        print(f"{each:16}{shipped(each, {})}", flush=True)
+        print(f"{'  ten times':16}{shipped(each, larger(each))}", flush=True)
+    print(f"{'scripted':16}{played(scripted(100), 20)}")
+    print(f"{'  ten times':16}{played(scripted(1000), 20)}")
+    print(f"{'eight players':16}{shipped('skirmish', EIGHT)}")

@@ -40,10 +40,10 @@ def smax(seconds: str) -> Iterator[float]:
 
     seeds = count()
     while True:
-        steps, started = 0, time.perf_counter()
-        while time.perf_counter() - started < float(seconds):
+        steps, started = 0, time.process_time()
+        while time.process_time() - started < float(seconds):
             steps += int(battle(next(seeds)))
-        yield steps * env.world_steps_per_env_step * env.time_per_step / (time.perf_counter() - started)
+        yield steps * env.world_steps_per_env_step * env.time_per_step / (time.process_time() - started)
 
 
 def pyrvo(steps: str) -> Iterator[float]:
@@ -59,10 +59,10 @@ def pyrvo(steps: str) -> Iterator[float]:
                 crowd.set_agent_pref_velocity(agent, (-3.15 * side, 0))
         for _ in range(40):  # as long as our squads have to close in
             crowd.do_step()
-        started = time.perf_counter()
+        started = time.process_time()
         for _ in range(int(steps)):
             crowd.do_step()
-        yield 1000 * (time.perf_counter() - started) / int(steps)
+        yield 1000 * (time.process_time() - started) / int(steps)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ class Measurement(Timings):
     index: str
     units: int
     ticks: int
+    threads: int
 
 
 def battle(
@@ -70,12 +71,13 @@ def battle(
     return load(scene, seed, autoplay=True)
 
 
-def measure(units: int, ticks: int, index: str, repeats: int) -> Measurement:
+def measure(units: int, ticks: int, index: str, repeats: int, threads: int = 1) -> Measurement:
     """Play the same ticks several times, and report the run whose total is the median."""
     start = battle(units, index)
+    start.threads = threads
     start.run(ticks=APPROACH_TICKS)
     runs = sorted((_timed(start.fork(), ticks) for _ in range(repeats)), key=lambda run: run["tick_ms"])
-    return {"index": index, "units": units, "ticks": ticks, **runs[len(runs) // 2]}
+    return {"index": index, "units": units, "ticks": ticks, "threads": start.threads, **runs[len(runs) // 2]}
 
 
 def _timed(game: Game, ticks: int) -> Timings:

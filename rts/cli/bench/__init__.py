@@ -46,13 +46,14 @@ def tick(
         typer.Option(help="Give it again to compare. [default: each; brute only up to 10,000 units]"),
     ] = None,
     repeats: Annotated[int, typer.Option(min=1, help="The median run is reported.")] = 3,
+    threads: Annotated[int, typer.Option(min=1, help="How many the match may use.")] = 1,
     as_json: JsonOption = False,
 ) -> None:
     """Time the tick, and each of its systems, in a battle where brains are scored every tick."""
     from rts.lab import tick_bench
 
     indexes = index or [name for name in Index if name != Index.brute or units <= _MOST_FOR_BRUTE_FORCE]
-    rows = [tick_bench.measure(units, ticks, name.value, repeats) for name in indexes]
+    rows = [tick_bench.measure(units, ticks, name.value, repeats, threads) for name in indexes]
     table = [[name, *(f"{row['systems_ms'][name]:.3f}" for row in rows)] for name in rows[0]["systems_ms"]]
     totals = (
         ("whole tick", "tick_ms", ".3f"),
