@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 import rts
-from rts.content.files import shipped_scenes
+from rts.content.files import PREFABS, shipped_scenes
 
 SECONDS = {"battle": 20, "sandbox": 20, "rescue": 60}  # their fighting is over sooner
 USUAL_SECONDS, TIMES = 300, 10
@@ -35,7 +35,10 @@ def larger(name: str) -> dict[str, Any]:
     for group in (group for wave in scene.get("waves", ()) for group in wave["groups"]):
         sizes = {"budget" if "budget" in group else "count": 1, "grow": 0}
         group |= {key: TIMES * group.get(key, usual) for key, usual in sizes.items()}
-    if opening := scene.get("opening"):
+    if "opening" in scene:
+        factions = tomllib.loads((PREFABS / "factions.toml").read_text("utf-8"))["factions"]
+        faction = factions.get(scene["opening"].get("faction"), {})
+        opening = scene["opening"] = faction.get("opening", {}) | scene["opening"]
         opening["units"] = {prefab: grown(prefab, count) for prefab, count in opening["units"].items()}
         opening["credits"] *= TIMES
     overrides = {key: scene[key] for key in ("units", "waves", "opening") if key in scene}

@@ -141,9 +141,11 @@ def _is_immutable(value: object) -> bool:
 
 
 def _copy_of(default: object) -> object:
-    """A deep copy. Most are of an empty list or dict, for which `deepcopy` takes long."""
-    if type(default) in (list, dict) and not default:
-        return type(default)()
+    """A deep copy. Most are of an empty dict or a flat list, for which `deepcopy` takes long."""
+    if type(default) is dict and not default:
+        return {}
+    if type(default) is list and all(map(_is_immutable, default)):
+        return default.copy()
     return copy.deepcopy(default)
 
 

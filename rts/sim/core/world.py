@@ -156,7 +156,7 @@ class World(State):
     def _copy_fields(self, original: World) -> None:
         for name in self.saved_fields():
             value = getattr(original, name)
-            if isinstance(value, list | np.ndarray):
+            if isinstance(value, (list, np.ndarray)):
                 setattr(self, name, value.copy())
             elif not isinstance(value, Table):
                 setattr(self, name, value)
