@@ -33,6 +33,9 @@ def held_up(world: World) -> Array:
     if not (count := kernels.list_held_up(world.columns, units.spawn_order, _HELD_UP, rows)):
         return NO_ROWS
     rows = rows[:count]
+    widest = 2 * largest(world.columns.radius[rows]) + 1
+    if not kernels.keep_by_walls(world.columns, units.spawn_order.copy(), world.terrain.room, widest):
+        return NO_ROWS  # the whole fight is in the open
     teams = units.team[rows]
     at_doors = [_at_doors(world, rows[teams == team]) for team in sorted(set(teams.tolist()))]
     return np.concatenate([NO_ROWS, *at_doors])
