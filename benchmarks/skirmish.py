@@ -13,9 +13,9 @@ def main(seeds: str = "20", *maps: str) -> None:
         winners, minutes, speeds = Counter(), [], []
         for seed in range(int(seeds)):
             game = rts.load("skirmish", seed, {"map.file": name}, autoplay=True)
-            started = time.perf_counter()
+            started = time.process_time()
             game.run()
-            speeds.append(game.time / (time.perf_counter() - started))
+            speeds.append(game.time / (time.process_time() - started))
             minutes.append(game.time / 60)
             winners[game.winner or game.outcome or "time-out"] += 1
         print(f"{name}: {dict(winners)}")

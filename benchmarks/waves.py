@@ -22,17 +22,17 @@ def spawning(count: int) -> float:
     groups = [{"prefab": "ranger", "count": count, "stats": {"attack": {"damage": 2}}}]
     game = load(BASE | {"waves": [WAVE | {"groups": groups}]})
     game.run(1)
-    started = time.perf_counter()
+    started = time.process_time()
     game.step()
-    seconds = time.perf_counter() - started
+    seconds = time.process_time() - started
     assert len(game.waves.units()) == count
     return seconds
 
 
 def previewing() -> float:
-    started = time.perf_counter()
+    started = time.process_time()
     assert len(rts.waves("survival", 50).rows) == 50
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def memory(waves: int) -> list[tuple[int, float]]:

@@ -48,7 +48,7 @@ class Measurement(Timings):
 def battle(
     units: int, index: str = "kdtree", seed: int = 0, brain: dict[str, object] | None = None, **keys: object
 ) -> Game:
-    """`keys` are more of the scene's, such as `line_of_sight`."""
+    """`keys` are more of the scene's, such as `line_of_sight`. The match is held to one thread."""
     pairs = math.ceil(units / (2 * SQUAD))
     across = math.ceil(math.sqrt(pairs * _PLOT[1] / _PLOT[0]))
     sizes = np.diff(np.linspace(0, units, 2 * pairs + 1).round().astype(int)).tolist()
@@ -68,7 +68,9 @@ def battle(
         "units": squads,
         **keys,
     }
-    return load(scene, seed, autoplay=True)
+    game = load(scene, seed, autoplay=True)
+    game.threads = 1
+    return game
 
 
 def measure(units: int, ticks: int, index: str, repeats: int, threads: int = 1) -> Measurement:
