@@ -63,13 +63,13 @@ def duel(
 def _show(duel: "Duel") -> None:
     rate = duel.win_rate
     rates = rate, rate._replace(value=1 - rate.value, low=1 - rate.high, high=1 - rate.low)
-    print_table(
-        (duel.specs[0].mind, "wins", "draws", "win rate (95% interval)", "thinking, ms a game second"),
-        (
-            (name, duel.wins[side], duel.draws, percent(rates[side]), f"{duel.thinking_ms(side):.2f}")
-            for side, name in enumerate((duel.a, duel.b))
-        ),
-    )
+    heads = [duel.specs[0].mind, "wins", "draws", "win rate (95% interval)"]
+    rows = [[name, duel.wins[side], duel.draws, percent(rates[side])] for side, name in enumerate((duel.a, duel.b))]
+    if duel.is_timed:
+        heads.append("thinking, ms a game second")
+        for side, row in enumerate(rows):
+            row.append(f"{duel.thinking_ms(side):.2f}")
+    print_table(heads, rows)
     lengths = [result.seconds for result in duel.results]
     bias = "the seat matters" if duel.first_seat.excludes(0.5) else "no seat bias shows"
     say(f"\n{duel.verdict}")

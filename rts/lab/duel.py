@@ -64,7 +64,7 @@ class Duel(Series):
             "verdict": self.verdict,
             "first_seat": {"team": self.specs[0].contenders[0], **seat._asdict(), "biased": seat.excludes(0.5)},
             "game_seconds": {"median": median(lengths), "least": min(lengths), "most": max(lengths)},
-            "thinking_ms_a_game_second": [self.thinking_ms(0), self.thinking_ms(1)],
+            "thinking_ms_a_game_second": [self.thinking_ms(0), self.thinking_ms(1)] if self.is_timed else None,
             "results_file": str(self.results_file),
             "results": self.table(),
         }

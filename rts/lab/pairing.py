@@ -185,6 +185,11 @@ class Series:
     def mean_seconds(self) -> float:
         return fmean(result.seconds for result in self.results)
 
+    @property
+    def is_timed(self) -> bool:
+        """Commanders' thinking is timed for each side. That of brains is not, since one brain may serve both."""
+        return self.specs[0].mind == "commander"
+
     def thinking_ms(self, side: int) -> float:
         """The wall-clock milliseconds that A (0) or B (1) takes for each second of the game."""
         timed = [(f.contenders[side], r) for f, r in zip(self.specs, self.results, strict=True) if r.thinking]

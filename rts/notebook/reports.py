@@ -18,7 +18,8 @@ from rts.notebook.markup import Bar
 
 def duel_html(duel: Duel) -> str:
     rows = [
-        {"": name, "wins": wins, "draws": duel.draws, "thinking, ms a game second": round(duel.thinking_ms(side), 2)}
+        {"": name, "wins": wins, "draws": duel.draws}
+        | ({"thinking, ms a game second": round(duel.thinking_ms(side), 2)} if duel.is_timed else {})
         for side, (name, wins) in enumerate(zip((duel.a, duel.b), duel.wins, strict=True))
     ]
     return markup.page(

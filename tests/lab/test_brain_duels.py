@@ -56,4 +56,5 @@ def test_a_misspelt_brain_is_named(scene):
 def test_a_brain_that_will_not_fight_loses_in_either_seat(scene, tmp_path):
     sulk = f"{scene.with_name('sulk.py')}:Sulk"
     duel = rts.duel(scene, "engage", sulk, 2, brains=True, seconds=60, workers=1, results=tmp_path / "duel.jsonl")
+    assert duel.as_data()["thinking_ms_a_game_second"] is None
     assert duel.wins == (2, 0)
