@@ -116,6 +116,17 @@ def test_a_flyer_fetches_those_who_cannot_reach_it_and_does_not_unload_over_rock
     assert ferry.cargo_used[0] == 1 and ferry.order[0] == "idle"
 
 
+@pytest.mark.parametrize("waits_at", [(10, 3), (22, 10)], ids=["on open ground", "over rock"])
+def test_a_queued_drop_waits_for_those_who_are_boarding(waits_at):
+    game = match(UNITS, rows=walled(40, 20, (14, 0, 30, 20)))
+    ferry = game.spawn("ferry", at=waits_at, player="blue")
+    troops = game.spawn("trooper", 3, at=(6, 10), player="blue")
+    assert troops.board(ferry) and ferry.unload((35, 10), queue=True)
+    assert ferry.order[0] == "load"
+    run_until(game, lambda: len(troops.within((35, 10), 3)) == 3, 30)
+    assert ferry.order[0] == "idle"
+
+
 def test_passengers_die_with_a_flyer_and_its_killer_has_the_credit():
     game, ferry, _ = loaded()
     ferry.damage(95)

@@ -31,7 +31,7 @@ _SCORE_PITCH = 16
 _DOING = {
     "attack_move": "Advancing", "patrol": "Patrolling", "escort": "Escorting", "move": "Moving", "attack": "Attacking",
     "follow": "Following", "hold": "Holding", "gather": "Gathering", "build": "Going to build", "repair": "Working",
-    "cast": "Casting", "board": "Boarding", "unload": "Unloading",
+    "cast": "Casting", "board": "Boarding", "unload": "Unloading", "load": "Waiting for passengers",
 }  # fmt: skip
 
 

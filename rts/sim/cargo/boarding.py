@@ -16,7 +16,7 @@ from rts.sim.core.constants import BOARDING_GAP
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.orders import orders
-from rts.sim.orders.kinds import BOARD, MOVE, NO_ORDER, PLAYER_LAYER, UNLOAD
+from rts.sim.orders.kinds import BOARD, LOAD, MOVE, NO_ORDER, PLAYER_LAYER, UNLOAD
 from rts.sim.orders.orders import Order
 
 LONGEST_DROP = 2.0  # how far from under a flyer its passengers may land, in tiles
@@ -31,12 +31,15 @@ def update(world: World) -> None:
         return
     units = world.units
     given = units.order_kind[:, PLAYER_LAYER]
-    if not len(rows := ((given == BOARD) | (given == UNLOAD)).nonzero()[0]):
+    if not len(rows := ((given == BOARD) | (given == UNLOAD) | (given == LOAD)).nonzero()[0]):
         return
     rows = states.lacking(world, rows[units.handle[rows].argsort()], states.HALTED)
     boarders = rows[(given[rows] == BOARD) & units.order_at_work[rows]]
+    loaded = [row for row in rows[given[rows] == LOAD].tolist() if not len(holds.on_their_way(world, row))]
     for carrier in rows[given[rows] == UNLOAD].tolist():
         _unload(world, carrier)  # this only adds rows
+    if loaded:
+        orders.finish(world, np.array(loaded))
     if len(boarders):
         _board(world, boarders)
 
@@ -75,12 +78,12 @@ def _let_in(world: World, rows: Array, carrier: int) -> Array:
 
 
 def _fetch(world: World, rows: Array, carrier: int) -> None:
-    """An idle flyer goes to those who cannot walk to it."""
+    """A flyer that is idle, or waiting for them, goes to those who cannot walk to it."""
     units = world.units
-    is_idle = units.order_kind[carrier, PLAYER_LAYER] == NO_ORDER
+    is_idle = units.order_kind[carrier, PLAYER_LAYER] in (NO_ORDER, LOAD)
     if is_idle and units.flying[carrier] and units.navigation_speed[carrier]:
         point = units.position[rows[0]].copy()
-        orders.give(world, np.array([carrier]), Order(MOVE, point, point))
+        orders.put_first(world, np.array([carrier]), Order(MOVE, point, point))
     elif is_idle or not units.navigation_speed[carrier]:
         _refuse(world, rows, f"It cannot get to {world.catalog.title(units.kind[carrier])}")
 

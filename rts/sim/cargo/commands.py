@@ -11,7 +11,7 @@ from rts.sim.core.commands import command
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.orders import orders
-from rts.sim.orders.kinds import BOARD, MOVE, UNLOAD
+from rts.sim.orders.kinds import BOARD, LOAD, MOVE, UNLOAD
 from rts.sim.orders.orders import Order
 
 _NEAR_ENOUGH = 0.5  # tiles from the point at which a carrier is to unload
@@ -106,7 +106,8 @@ def unload(
 ) -> CommandResult:
     """Go to a point and unload there; or, with none, on the spot. A carrier that cannot move sends its passengers.
 
-    `only` has the handle of the one passenger that is to get out, if the rest are not.
+    `only` has the handle of the one passenger that is to get out, if the rest are not. A queued trip waits for those
+    who have been told to board.
     """
     if not (answer := _can_unload(world, handles, only, queue)):
         return answer
@@ -116,6 +117,10 @@ def unload(
         here = world.units.position[rows]
         orders.give(world, rows, Order(UNLOAD, here, here, passenger), queue=queue)
         return YES
+    if queue:
+        awaiting = rows[[len(holds.on_their_way(world, row)) > 0 for row in rows.tolist()]]
+        here = world.units.position[awaiting]
+        orders.give(world, awaiting, Order(LOAD, here, here), queue=True)
     moves = world.units.navigation_speed[rows] > 0
     orders.give(world, rows[moves], Order(MOVE, point, point, arrive_radius=_NEAR_ENOUGH), queue=queue)
     orders.give(world, rows[moves], Order(UNLOAD, point, point, passenger), queue=True)

@@ -45,8 +45,9 @@ BUILD = _add(OrderKind("build", is_direct=True, is_chore=True))
 REPAIR = _add(OrderKind("repair", is_direct=True, is_chore=True))
 CAST = _add(OrderKind("cast", is_direct=True))  # `rts.sim.abilities.casting` carries it out
 UPGRADE = _add(OrderKind("upgrade", is_direct=True))  # `rts.sim.morphing.queued_upgrades` starts it
-BOARD = _add(OrderKind("board", is_direct=True))  # `rts.sim.cargo.boarding` finishes these two
+BOARD = _add(OrderKind("board", is_direct=True))  # `rts.sim.cargo.boarding` finishes these three
 UNLOAD = _add(OrderKind("unload", is_direct=True))
+LOAD = _add(OrderKind("load", is_direct=True))  # a carrier waits for those who are on their way to it
 
 # The table's columns, which numpy and kernels index by code
 IS_DIRECT = np.array([kind.is_direct for kind in KINDS])

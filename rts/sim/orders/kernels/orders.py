@@ -27,6 +27,7 @@ from rts.sim.orders.kinds import (
     HOLD,
     IS_CHORE,
     IS_DIRECT,
+    LOAD,
     MOVE,
     NO_ORDER,
     PASSIVE,
@@ -109,7 +110,7 @@ def _carry_out(
         return _go_to_work(u, i)
     if kind == BOARD:
         return _go_to_carrier(u, i)
-    if kind == UNLOAD:
+    if kind == UNLOAD or kind == LOAD:
         return False
     if kind == ATTACK or kind == FOCUS or kind == FOLLOW:
         is_over = _pursue(u, i, layer, bonus, has_effects, obstacles, tick)
