@@ -54,6 +54,9 @@ class TickSystem(NamedTuple):
 def scripts(world: MatchWorld) -> None:
     if world.script_host.runners or world.waves.open_waves or world.mission.choices:
         world.script_host.run()
+        for brain in _brains_in_use(world).monsters:
+            if brain.states[0] == "waiting":
+                brain.wake()  # an ambush that has just been spawned hides before anyone looks
 
 
 def commanders(world: MatchWorld) -> None:

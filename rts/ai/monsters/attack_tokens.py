@@ -117,6 +117,7 @@ def _take_turns(
             limits = side_calls.Limits(int(most[ring]), int(members.bearings[places].min()))
             target = int(members.targets[places[0]])
             has_turn[places] = side_calls.call_next(world, rows[places], target, is_near, its_calls, limits)
+            units.mind_placed_by[rows[places[has_turn[places]]]] = tick + _TO_GO_ROUND  # even if it had the last turn
     units.mind_placed_by[rows[has_turn & ~had]] = tick + _TO_GO_ROUND
     units.mind_has_turn[rows] = has_turn
     hold_fire(world, rows[had & ~has_turn], members.period[had & ~has_turn] + 1)  # its own think may be a while yet

@@ -39,6 +39,21 @@ def test_a_waiting_monster_cannot_be_seen_or_hurt_until_an_enemy_is_near():
     assert monster.health[0] < 100 and rifle.health[0] < 100
 
 
+def test_an_ambush_that_a_script_spawns_in_plain_view_is_never_sighted():
+    script = """
+from rts import Script, after
+
+class Ambush(Script):
+    def start(self, game):
+        game.spawn("ogre", at=(20, 20), player="red")
+        return after(0.05, then=self.start)
+"""
+    game = match(ogre("monster = { entrance = 0.5 }"), script=script)
+    game.spawn("rifle", at=(15, 20), player="blue")
+    game.run(0.5)
+    assert len(game.units.of_type("ogre")) == 10 and not len(game.view("blue").last_seen)
+
+
 def test_a_waiting_monster_that_loses_its_brain_comes_out_of_hiding():
     game = match(ogre("monster = { entrance = 2 }"))
     monsters = game.spawn("ogre", 2, at=(20, 20), player="red")

@@ -156,6 +156,13 @@ def test_a_pack_attacks_from_both_flanks_and_then_from_the_front(count, more, tm
     assert twin.digest() == game.digest()
 
 
+def test_a_monster_that_is_called_twice_running_goes_round():
+    game, _, post = arena('group = { bearings = 4, turn = 1.5, calls = [["left"], ["front"]] }', 1)
+    game.world.units.facing[post._rows] = (1, 0)
+    sides = [side_of(at) for event in events(game, "shot", 12) for at in event["position"]]
+    assert [side for side, _ in groupby(sides)][:3] == ["left", "front", "left"]
+
+
 def test_records_say_which_sides_are_free():
     game = match(PREFABS, rows=walled(40, 40, (0, 18, 40, 20)))
     post = game.spawn("post", at=(20, 20.5), player="blue")
