@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -72,6 +72,10 @@ class SpatialIndex:
     def __len__(self) -> int:
         return self._table.size
 
+    def __contains__(self, row: object) -> bool:
+        is_row = isinstance(row, int | np.integer) and 0 <= int(row) < 2**63
+        return is_row and self._table.find(np.array([row], np.int64)).item() >= 0
+
     @property
     def rows(self) -> Ints:
         """The rows that are in the index, in rising order."""
@@ -97,9 +101,9 @@ class SpatialIndex:
         self._note_edit(slots, sizes)
         return self._table.rows_of(slots.copy())
 
-    def remove(self, rows: ArrayLike) -> None:
+    def remove(self, rows: ArrayLike | Set[int]) -> None:
         """Take these rows out. The others keep their numbers."""
-        slots = self._table.require(rows)
+        slots = self._table.require(list(rows) if isinstance(rows, Set) else rows)
         self._table.remove(slots)
         self._note_edit(slots)
 

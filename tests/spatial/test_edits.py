@@ -216,6 +216,14 @@ def test_each_query_may_have_its_own_mask(kind):
     assert index.count([], 1, mask=[]).tolist() == []
 
 
+@every_index
+def test_a_game_loop_can_remove_a_set_and_ask_whether_a_row_is_left(kind):
+    index = kind([[0, 0], [3, 4], [6, 8], [9, 9]])
+    index.remove({2, 0})
+    index.insert([[1, 1]])
+    assert [row for row in (-1, *range(6), 2**70, None) if row in index] == [1, 3, 4]
+
+
 @pytest.mark.parametrize("kind", [KDTreeIndex, GridIndex])
 def test_threads_change_no_answer(kind):
     random = np.random.default_rng(2)
