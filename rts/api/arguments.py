@@ -172,6 +172,15 @@ def whole(value: object, name: str) -> int:
     return int(value)
 
 
+def flag(value: object, name: str) -> bool:
+    """One truth value for a whole selection. Text is refused, since "off" would count as true."""
+    array = np.asarray(value)
+    if array.dtype.kind not in "biuf" or array.size != 1:
+        advice = "; to change only some units, pick them first, as in `units[mask]`" if array.ndim else ""
+        raise ValueError(f"{name} should be True or False, not {quote(value)}{advice}")
+    return bool(array.item())
+
+
 def player(world: World, name: str) -> int:
     names = [seat.name for seat in world.scene.players]
     if name not in names:

@@ -133,7 +133,7 @@ class Casters(Selection):
         number = self._world.ability_catalog.ability(ability)
         if not self:
             return CommandResult("Nobody is selected")
-        wish = None if on is None else bool(on)
+        wish = None if on is None else arguments.flag(on, "`on`")
         return ability_commands.toggle(self._world, self._authority, self._owned_handles(), number, wish)
 
     def is_on(self, ability: str) -> Array:
@@ -145,7 +145,8 @@ class Casters(Selection):
         number = self._world.ability_catalog.ability(ability)
         if not self:
             return CommandResult("Nobody is selected")
-        return ability_commands.set_autocast(self._world, self._authority, self._owned_handles(), number, bool(on))
+        wish = arguments.flag(on, "`on`")
+        return ability_commands.set_autocast(self._world, self._authority, self._owned_handles(), number, wish)
 
     def autocasts(self, ability: str) -> Array:
         """Whether each uses an ability by itself."""

@@ -26,7 +26,8 @@ class NodeReader:
         if isinstance(raw, dict) and getattr(node, "is_share", False):
             for key in ("below", "at_least", "step"):
                 if type(bound := raw.get(key, 0)) in (int, float) and bound > 1:
-                    advice = f"write {bound:g}% as {bound / 100:g}"
+                    percent = bound if bound <= 100 else 25
+                    advice = f"write {percent:g}% as {percent / 100:g}"
                     if amount := getattr(node, "in_points", ""):
                         advice += f", or use {amount!r} for the amount"
                     self.diagnostics.add(location / key, f"{raw['input']} is a share, which runs from 0 to 1; {advice}")

@@ -96,7 +96,8 @@ class Diagnostics:
     def is_table(self, value: object, location: SourceLocation) -> TypeGuard[dict[str, Any]]:
         """Whether a value is a table. If it is not, that is reported."""
         if not isinstance(value, dict):
-            self.add(location, f"should be a table of keys and values, not {quote(value)}")
+            advice = "; for one that has only defaults, write `{}`" if value is True else ""
+            self.add(location, f"should be a table of keys and values, not {quote(value)}{advice}")
         return isinstance(value, dict)
 
     def raise_if_any(self) -> None:

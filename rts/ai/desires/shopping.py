@@ -6,14 +6,14 @@ hero, so a subclass can take over one hero and leave the rest to `super()`.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from rts.ai.behaviour import Behaviour
 from rts.ai.desires.desire import Desire
 from rts.api.errors import error_at
 from rts.api.units import Units
 from rts.api.view import View
-from rts.content.diagnostics import unknown
+from rts.content.diagnostics import quote, unknown
 from rts.content.validation import ItemName
 from rts.engine.ecs.schema import saved, setting
 
@@ -58,6 +58,12 @@ class BuyItems(Behaviour):
     def _shop(self, me: View, hero: Units) -> float:
         """Buy what can be bought now, and return the price of what comes next."""
         wanted = self.shopping_list(me, hero)
+        if isinstance(wanted, str) or not isinstance(wanted, Collection):
+            raise error_at(
+                self.shopping_list,
+                f"shopping_list should return a list of items' names, not {quote(wanted)}; "
+                "for the usual list, return `super().shopping_list(me, hero)`",
+            )
         for name in wanted:
             if name not in me.items:
                 raise error_at(self.shopping_list, f"shopping_list gave an {unknown('item', name, me.items)}")

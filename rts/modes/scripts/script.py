@@ -71,7 +71,8 @@ def when_cleared(units: str | Selection, then: Step | None = None, *args: object
 def when_hurt(units: str | Selection, below: float, then: Step | None = None, *args: object) -> Wait:
     """Wait until one of them has under this share of its health, or they are all gone."""
     if arguments.amount(below, "the share of health") > 1:
-        raise ValueError(f"a share of health runs from 0 to 1; write {below:g}% as {below / 100:g}")
+        percent = below if below <= 100 else 25
+        raise ValueError(f"a share of health runs from 0 to 1; write {percent:g}% as {percent / 100:g}")
     terms = when_cleared(units).terms | {"below": float(below)}
     return Wait("hurt", terms, then, args)
 

@@ -95,7 +95,7 @@ class Inventory(Component, sparse=True):
 
     def validate(self) -> Iterator[tuple[str, str]]:
         if len(self.items) > self.slots:
-            yield "items", f"these are {len(self.items)} items for {self.slots} slots; list fewer, or raise `slots`"
+            yield "items", f"these are {len(self.items)} items, and `slots` is {self.slots}; list fewer, or raise it"
 
 
 class Shop(Component, sparse=True):

@@ -60,7 +60,7 @@ def can_give(world: World, player: int, recipient: int, resource: str, amount: f
     if not has_forces(world, recipient):
         return CommandResult(f"{world.scene.players[recipient].name} is out of the match")
     if accounts.stock(world, player)[world.catalog.resource(resource)] + EPSILON < amount:
-        return CommandResult(f"Not enough {resource.replace('_', ' ')} to give {amount:g}")
+        return CommandResult(f"Not enough {resource.replace('_', ' ')} to give {amount:.15g}")
     return YES
 
 

@@ -43,6 +43,10 @@ class Back(BuyBack):
 class Slip(BuyItems):
     def shopping_list(self, me, hero):
         return ["botos"]
+
+class Silent(BuyItems):
+    def shopping_list(self, me, hero):
+        pass
 """
 
 
@@ -90,9 +94,13 @@ def test_a_script_takes_over_one_hero_and_leaves_the_other():
     assert odd and not usual
 
 
-def test_an_unknown_item_in_a_scripts_list_is_named_and_costs_nothing():
-    game, _ = town(("Slip",))
+@pytest.mark.parametrize(
+    ("buyer", "message"),
+    [("Slip", "unknown item 'botos'; did you mean 'boots'"), ("Silent", "a list of items' names, not None")],
+)
+def test_a_slip_in_a_scripts_list_is_named_and_costs_nothing(buyer, message):
+    game, _ = town((buyer,))
     game.add_credits("blue", 500)
-    with pytest.raises(rts.ScriptError, match="unknown item 'botos'; did you mean 'boots'"):
+    with pytest.raises(rts.ScriptError, match=message):
         game.run(seconds=1)
     assert game.view("blue").credits == 500

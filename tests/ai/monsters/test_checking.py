@@ -31,6 +31,7 @@ def problems(toml):
         (ZAPS + "caster.mana = 20\nhero = {}", "prefabs.ogre.brain", "has to learn 'zap'"),
         ('brain.rules.r = { when = { input = "mana", below = 30 }, action = "flee" }', "r.when.below", "30% as 0.3"),
         ('brain.rules.r = { when = { input = "health", below = 30 }, action = "flee" }', "r.when.below", "hit_points"),
+        ('brain.rules.r = { when = { input = "mana", below = 300 }, action = "flee" }', "r.when.below", "25% as 0.25"),
         ('brain.monster.entrance_when = "alertd"', "monster.entrance_when", "did you mean 'alerted'"),
         ('brain.group.calls = [["left"], []]', "group.calls[1]", "each of its sides once"),
     ],

@@ -88,6 +88,14 @@ def test_casting_a_toggle_switches_a_mixed_group_on_and_then_off():
     assert spies.mana.tolist() == [6, 6] and not spies.cloaked.any()
 
 
+@pytest.mark.parametrize("order", ["toggle", "set_autocast"])
+@pytest.mark.parametrize("on", ["off", [True, False]])
+def test_a_switch_takes_one_truth_value(order, on):
+    spies = match(POWERS).spawn("spy", 2, at=(5, 5), player="blue")
+    with pytest.raises(ValueError, match="`on` should be True or False"):
+        getattr(spies, order)("veil", on)
+
+
 def test_a_toggle_on_autocast_is_on_while_an_enemy_is_in_sight():
     game = match(POWERS)
     spy = game.spawn("spy", at=(5, 5), player="blue")
