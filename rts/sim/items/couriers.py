@@ -71,6 +71,15 @@ def lose(world: World, rows: Array, *, returns: bool) -> None:
         world.tables[shops.RETURNS].add(len(rows), home=units.courier_home[rows], due=due, **columns)
 
 
+def turn_back(world: World, rows: Array) -> None:
+    """These units are leaving the map, so the couriers that were heading for them go home."""
+    if len(tables.entries_in(world, CALLED)):
+        units = world.units
+        bearers = rows_having(world, Courier)
+        bearers = bearers[units.order_kind[bearers, AI_LAYER] == FOLLOW]
+        _go_home(world, bearers[np.isin(units.order_target[bearers, AI_LAYER], units.handle[rows])])
+
+
 def _unload(world: World, entries: Array) -> None:
     if len(entries):
         table = tables.table_of(world)
@@ -105,7 +114,7 @@ def _bring_back(world: World) -> None:
 
 
 def _collect(world: World) -> None:
-    """Units that come by their own team's shop take what waits there. A courier turns back from one that has died."""
+    """Units that come by their own team's shop take what waits there. What a fallen one had called for waits again."""
     table = tables.table_of(world)
     units = world.units
     bearers = {NOBODY, *units.handle[rows_having(world, Courier)].tolist()}

@@ -48,6 +48,7 @@ def leave_behind(world: World, rows: Array) -> FollowUp | None:
     is_dying = not world.is_erasing and not is_leaving
     if len(lost := rows[world.catalog.having(Courier)[kinds]]):
         couriers.lose(world, lost, returns=is_dying)
+    couriers.turn_back(world, rows)
     if is_leaving:
         return None
     heaps = []

@@ -207,6 +207,17 @@ def test_a_courier_delivers_and_loses_nothing_when_it_is_killed(start, saves_exa
     assert game.units.of_type("mule").distance_to((3, 19))[0] < 2
 
 
+@pytest.mark.parametrize("fate", ["kill", "remove", "take_off_map"])
+def test_a_courier_goes_home_when_its_customer_has_gone(start, fate):
+    game, _, hero = start(TOWN, STALL + MULE)
+    game.units.of_type("knight").teleport((50, 16))
+    assert hero.buy("boots") and hero.call_courier()
+    game.run(2)
+    getattr(game.units.of_type("knight"), fate)()
+    game.run(4)
+    assert game.units.of_type("mule").distance_to((3, 19))[0] < 2
+
+
 def test_a_courier_goes_home_when_its_load_is_cancelled(start):
     game, me, hero = start(TOWN, STALL + MULE)
     game.units.of_type("knight").teleport((50, 16))
