@@ -36,7 +36,7 @@ def capture_for_fork(world: MatchWorld) -> Snapshot:
     return _capture(world, {})
 
 
-def _capture(world: MatchWorld, own_fields: Snapshot) -> Snapshot:
+def _capture(world: MatchWorld, own_fields: Snapshot, *, has_unheard_events: bool = True) -> Snapshot:
     story = snapshot.Freezer()
     state: Snapshot = {
         "seed": world.seed,
@@ -49,8 +49,11 @@ def _capture(world: MatchWorld, own_fields: Snapshot) -> Snapshot:
     for section, owner, name, holder in _holders(world):
         if not _continues(state, section, name):
             freezer = snapshot.Freezer(keeps_numpy_types=True)
+        without = "events" if name == _OWN_STATE and not has_unheard_events else ""
         try:
-            state.setdefault(section, {}).setdefault(owner, {})[name] = snapshot.capture(holder, freezer)
+            state.setdefault(section, {}).setdefault(owner, {})[name] = snapshot.capture(
+                holder, freezer, without=without
+            )
         except TypeError as error:
             method = getattr(holder, "execute", getattr(holder, "start", None))
             failure = ScriptError.of(error, name if section != "scripts" else owner, method, world.tick)
@@ -61,6 +64,11 @@ def _capture(world: MatchWorld, own_fields: Snapshot) -> Snapshot:
 
 def digest(world: MatchWorld) -> str:
     return snapshot.digest(facts(capture(world)))
+
+
+def quick_digest(world: MatchWorld) -> str:
+    """Without the events that commanders have yet to hear. Those copy the world's, and can be most of the work."""
+    return snapshot.digest(facts(_capture(world, snapshot.capture(world), has_unheard_events=False)))
 
 
 def fingerprints(state: Mapping[str, object]) -> dict[str, int]:

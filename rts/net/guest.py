@@ -274,7 +274,7 @@ class Guest(Peer):
         turn = self._turns[0]
         if turn.tick != self.game.tick or not set(turn.humans or ()) <= set(self.game.players):
             raise m.ProtocolError("a turn that does not follow the last")
-        if turn.digest and not self._is_desynced and turn.digest != self._digest():
+        if turn.digest and not self._is_desynced and turn.digest != states.digest(self.game, turn.is_last):
             self._is_desynced = True
             self._send_to_host(m.Desync(tick=turn.tick))
             return False
@@ -284,12 +284,6 @@ class Guest(Peer):
         else:
             self._play(turn)
         return True
-
-    def _digest(self) -> str | None:
-        assert self.game
-        with suppress(ScriptError):
-            return self.game.digest()
-        return None
 
     def _take_repair(self, hosts: Game) -> None:
         assert self.game

@@ -12,7 +12,7 @@ from rts.api.errors import ScriptError
 from rts.content.diagnostics import ContentError
 from rts.engine.constants import TICK_RATE
 from rts.match.game import Game
-from rts.net import latency, limits, orders
+from rts.net import latency, limits, orders, states
 from rts.net import messages as m
 from rts.net.handshake import Handshakes, reject
 from rts.net.host_lobby import HostLobby
@@ -235,12 +235,19 @@ class Host(Peer):
             case m.Speed() if may_set_pace:
                 self._pacer.set_speed(member, message.speed)
             case m.Desync():
-                self._transfer.repair(member, message.tick, game)
-                if self.is_finished:
-                    self._transfer.send_replay(member)
+                self._repair(member, message.tick, game)
             case m.DesyncReport() if member.owes_report:
                 member.owes_report = False
                 self.listener.desync(f"{member.name} was out of step. {message.text}")
+
+    def _repair(self, member: Member, tick: int, game: Game) -> None:
+        try:
+            self._transfer.repair(member, tick, game)
+        except ScriptError:  # it comes back by itself, and then gets a state or is told why there is none
+            self._drop(member, "could not be repaired")
+            return
+        if self.is_finished:
+            self._transfer.send_replay(member)
 
     # Turns
 
@@ -269,7 +276,7 @@ class Host(Peer):
             self._finish(game)
             return
         ticks_per_digest = round(TICK_RATE * min(self.status.speed, 1))  # a second of the match, or a real one if less
-        digest = self._transfer.checkpoint(game) if game.tick % ticks_per_digest == 0 else None
+        digest = states.digest(game, is_last=False) if game.tick % ticks_per_digest == 0 else None
         humans = self._humans(game.tick)
         changed = sorted(set(humans).symmetric_difference(game.world.humans))
         due = self._schedule.take(game.tick)
@@ -282,7 +289,7 @@ class Host(Peer):
     def _finish(self, game: Game) -> None:
         self.is_finished = True
         self._finished_at = self.clock()
-        self._last_turn = m.Turn(tick=game.tick, digest=self._transfer.checkpoint(game), is_last=True)
+        self._last_turn = m.Turn(tick=game.tick, digest=states.digest(game, is_last=True), is_last=True)
         self._roster.broadcast(self._last_turn)
         with suppress(ContentError):
             self._transfer.keep_replay(self.listener.finish_replay())

@@ -4,14 +4,14 @@ A packet names its scripts and never holds them. They run only if the guest has 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
+from rts.api.errors import ScriptError
 from rts.content.importing import ScriptFile
 from rts.content.outputs import FileError
 from rts.content.scene import Scene
-from rts.engine.ecs import snapshot
-from rts.engine.ecs.plain_data import Snapshot, Stored
+from rts.engine.ecs.plain_data import Stored
 from rts.match import state as match_state
 from rts.match.game import Game
 from rts.match.loading import restored, resume
@@ -25,23 +25,16 @@ SOURCE = Path("the host's match")
 """What errors name in place of a file."""
 
 
-class State(NamedTuple):
-    """A match between two ticks."""
-
-    snapshot: Snapshot
-    humans: list[str]
-
-    @classmethod
-    def of(cls, game: Game) -> "State":
-        return cls(game.snapshot(), game.world.humans)
-
-    @property
-    def digest(self) -> str:
-        return snapshot.digest(match_state.facts(self.snapshot))
+def digest(game: Game, is_last: bool) -> str | None:
+    """What the machines compare before a turn. There is none while a script holds something that cannot be saved."""
+    with suppress(ScriptError):
+        return game.digest() if is_last else match_state.quick_digest(game.world)
+    return None
 
 
-def pack(state: State, setup: Stored) -> bytes:
-    return container.pack(TAG, {"setup": {**setup, "humans": state.humans}, "snapshot": state.snapshot})
+def pack(game: Game, setup: Stored) -> bytes:
+    """It raises a ScriptError while a script holds something that cannot be saved."""
+    return container.pack(TAG, {"setup": {**setup, "humans": game.world.humans}, "snapshot": game.snapshot()})
 
 
 def unpack(packet: bytes, own_scripts: list[ScriptFile], scene: Scene | None) -> Game:

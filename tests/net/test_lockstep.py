@@ -214,8 +214,18 @@ def test_a_desync_is_found_in_two_seconds_repaired_and_reported_with_its_tick_un
     assert ann.game.digest() == bob.game.digest() and not ann.listener.desyncs
     [report] = network.host.listener.desyncs
     assert bob.listener.desyncs == [report]
-    assert f"bob was out of step. At tick {20 * math.ceil(tick / 20)} " in report
+    compared_at = int(report.removeprefix("bob was out of step. At tick ").split()[0])
+    assert 0 <= compared_at - 20 * math.ceil(tick / 20) <= 5  # the next digest's tick, and a round trip
     assert "units.kills of unit 4 (red's rifle) is 7 here, and 0 on the host" in report
+
+
+def test_a_desync_in_a_commanders_own_state_is_found_too():
+    network = Network(overrides={"players.red.commander": "normal"})
+    ann = network.join("ann")
+    network.wait(until=lambda: ann.game and ann.game.tick == 20)  # just before a digest, so that no think puts it right
+    ann.game.world.commanders["red"].state.has_started = False
+    assert network.wait(until=lambda: ann.listener.desyncs) < 2
+    assert len(network.settle()) == 1
 
 
 def test_a_guest_far_behind_is_repaired_from_the_present_state():

@@ -62,12 +62,11 @@ def test_a_scenes_script_runs_only_from_the_guests_own_identical_copy(tmp_path, 
 def test_a_state_cannot_bring_a_script_that_the_lobby_did_not_name_or_an_impossible_value():
     game = rts.load(two_armies(script="print('ran')"))
     with pytest.raises(Exception, match=r"needs script\.py"):
-        states.unpack(states.pack(states.State.of(game), saves.setup_of(game.world)), [], None)
+        states.unpack(states.pack(game, saves.setup_of(game.world)), [], None)
     game = rts.load(two_armies())
-    state = states.State.of(game)
-    state.snapshot["world"]["units"]["columns"]["kind"][0] = 30_000
+    game.world.units.kind[0] = 30_000
     with pytest.raises(rts.ContentError, match="impossible"):
-        states.unpack(states.pack(state, saves.setup_of(game.world)), [], None)
+        states.unpack(states.pack(game, saves.setup_of(game.world)), [], None)
 
 
 @pytest.mark.parametrize(

@@ -95,11 +95,13 @@ def freeze(value: object) -> Any:
     return Freezer().freeze(value)
 
 
-def capture(owner: Schema, freezer: Freezer | None = None, *, is_lazy: bool = False) -> Snapshot:
+def capture(owner: Schema, freezer: Freezer | None = None, *, is_lazy: bool = False, without: str = "") -> Snapshot:
     """A snapshot of an object's saved fields. A lazy one copies a table's column only when that is read."""
     state: Snapshot = {}
     freezer = freezer or Freezer()
     for name in owner.saved_fields():
+        if name == without:
+            continue
         value = getattr(owner, name)
         if isinstance(value, Table):
             state[name] = value.lazy_snapshot() if is_lazy else value.snapshot()
