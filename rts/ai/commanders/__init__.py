@@ -8,7 +8,7 @@ from rts.ai.commanders.attack import Advance, Assault, Muster, Withdraw
 from rts.ai.commanders.build_orders import Develop
 from rts.ai.commanders.counter import Counter
 from rts.ai.commanders.defence import Fortify, Guard
-from rts.ai.commanders.detection import Detect
+from rts.ai.commanders.detection import Detect, Escort
 from rts.ai.commanders.economy import AddSupply, Build, Gather, Repair, TrainWorkers, Upgrade
 from rts.ai.commanders.evolving import Evolve
 from rts.ai.commanders.expansion import Expand, Settle
@@ -52,6 +52,7 @@ COMMANDER_BEHAVIOURS = (
     PullBack,
     Assist,
     Detect,
+    Escort,
     Advance,
     Ferry,
     HuntWorkers,

@@ -82,8 +82,8 @@ def intruders(me: View) -> Units:
 
 
 def refuge(me: View) -> Array:
-    """Where a beaten army should make its stand: by the buildings that train more of it."""
-    works = me.buildings.having("production")
+    """Where a beaten army should make its stand: by its towers, or else by the buildings that train more of it."""
+    works = me.buildings.having("attack").finished or me.buildings.having("production")
     return heart(works) if works else np.array(me.start)
 
 
@@ -92,6 +92,18 @@ def front(me: View, steps: int = 6, bases: Units | None = None) -> Array:
     bases = bases or me.buildings.having("dropoff") or me.buildings
     enemy = me.enemy_start
     return way_in(me, bases.closest_to(enemy).center if bases else np.array(me.start), steps)
+
+
+def crossroads(me: View) -> Array:
+    """The place that covers the first base and the most exposed one. It is atop any ramp that is near."""
+    bases = me.buildings.having("dropoff").finished
+    place = front(me, 6, bases)
+    if len(bases) > 1 and len(way := me.path(way_in(me, np.array(me.start), 12), place)):
+        place = np.array(way[len(way) // 2])
+    for slope in me.ramps:
+        if distance(slope.top, place) < 7 and distance(slope.top, me.start) < distance(slope.bottom, me.start):
+            return toward(slope.bottom, slope.top, distance(slope.bottom, slope.top) + 3)
+    return place
 
 
 def way_in(me: View, base: Array, steps: int) -> Array:

@@ -10,6 +10,7 @@ from rts.ai.commanders.army_queries import (
     BODY,
     around,
     at_command,
+    crossroads,
     distance,
     free_troops,
     front,
@@ -20,7 +21,6 @@ from rts.ai.commanders.army_queries import (
     near,
     opposition,
     send,
-    way_in,
 )
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.enemy_model import Watcher
@@ -29,6 +29,7 @@ from rts.ai.commanders.forces import Force, census, joined, odds, worth
 _SHUNNED = 150.0  # seconds for which it prefers other targets to one where it failed
 _RECOVERY = 20.0  # seconds for which it stays at home after a failure
 _ON_CALL = 45.0  # seconds for which it follows an ally's ping
+_MILITIA = 3.0  # workers
 _ALLIES_SHARE = 0.6  # of another player's army, what it expects to turn up
 
 
@@ -47,11 +48,11 @@ class Muster(Behaviour):
         if me.time < self.calls_at or not me.army or not me.buildings:
             return
         self.calls_at = me.time + self.every
-        bases = me.buildings.having("dropoff")
+        bases = me.buildings.having("dropoff").finished
         towers = me.buildings.having("attack")
         if len(bases) + len(towers) != self.posts:
             self.posts = len(bases) + len(towers)
-            self.place = self._choose(me, bases, towers)
+            self.place = self._choose(me, towers)
         idle = me.free_army.idle
         idle = idle[idle.distance_to(self.place) > 2 + np.sqrt(len(me.army))]
         if idle and len(intruders(me)) < 2:
@@ -65,15 +66,10 @@ class Muster(Behaviour):
             self.stragglers.idle.attack_move(self.place)
         self.stragglers = None
 
-    def _choose(self, me: View, bases: Units, towers: Units) -> tuple[float, ...]:
-        place = front(me, 6)
-        if len(bases) > 1 and len(way := me.path(way_in(me, np.array(me.start), 12), place)):
-            place = np.array(way[len(way) // 2])
-        if tower := around(towers, place, BODY).closest_to(place):
+    def _choose(self, me: View, towers: Units) -> tuple[float, ...]:
+        place = crossroads(me)
+        if tower := around(towers, place, BODY / 2).closest_to(place):
             return tuple(toward(tower.center, me.start, 2).tolist())
-        for slope in me.ramps:
-            if distance(slope.top, place) < 7 and distance(slope.top, me.start) < distance(slope.bottom, me.start):
-                return tuple(toward(slope.bottom, slope.top, distance(slope.bottom, slope.top) + 3).tolist())
         return tuple(place.tolist())
 
 
@@ -167,6 +163,8 @@ class Assault(Hunter, Watcher):
     def _odds(self, me: View, ours: Force) -> float:
         """Against the expected army, under the towers round the nearest enemy building."""
         theirs = self.with_detector(me, self.expected(me))
+        if me.workers:  # the enemy's workers fight too, and are likely to be much like its own
+            theirs = joined(theirs, census(me.workers[:1]), _MILITIA)
         if me.team_mates:
             theirs = joined({}, theirs, 1 + _ALLIES_SHARE * (len(me.enemy_starts) - 1))
         if self.allies and (allies := me.allies):

@@ -3,13 +3,12 @@
 from rts import Prefab, PrefabName, TechTree, View, best_of, consider, ramp, saved, setting
 from rts.ai.commanders.army import varied
 from rts.ai.commanders.army_queries import free_troops, inland, near
-from rts.ai.commanders.enemy_model import Watcher, spending_rate
+from rts.ai.commanders.enemy_model import INCOME, Watcher, spending_rate
 from rts.ai.commanders.forces import Force, census, is_soldier, joined, odds, price, scaled, worth
 from rts.ai.commanders.purchases import lacks_other_resource, order
 from rts.ai.commanders.roles import own_soldiers
 from rts.ai.commanders.tech import can_put_up
 
-_INCOME = 1.35  # credits a second that a gatherer brings in
 _MILITIA = 1  # the workers that it counts on in a fight at home
 _AHEAD = 10.0  # it prepares for the army that the enemy will have in this many seconds
 _AT_THE_GATES = 35.0  # an enemy this near a base is on its way in
@@ -18,6 +17,9 @@ _MOST_UNARMED = 0.13  # the share of an army that may be healers
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
 _MOST_HIDDEN = 0.3  # the share of an army that may rely on the enemy having no answer to it
+_PUNISHING = 0.76  # its weight then: more than workers and a new base have
+_WEAK = 100.0  # an army that is not worth this much more than its own is weak
+_LATE = 220.0  # the time from which it unlocks soldiers however few its workers
 _FEWEST_WORKERS = 7  # with fewer, only an army that it has seen is more urgent than training more
 
 
@@ -34,12 +36,14 @@ class Counter(Watcher):
     safe: float = setting(0.55, "the odds at home at which it is safe", most=1)
     danger: float = setting(0.35, "and those at which it is in full danger", most=1)
     caution: float = setting(0.0, "how much more it wants with far more workers, since only an attack could beat it")
+    punishes: float = setting(0.0, "seconds for which soldiers come first, when a weak enemy takes more bases than it")
     horizon: float = setting(1800.0, "it judges a smaller army as if it had grown to be worth this")
     choosy: float = setting(0.5, "it trains what does this share of the good that the best on offer does", most=1)
     melee: float = setting(0.75, "how it rates a unit with a short range, which arrives first and can be outrun")
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
+    unlocks_at: int = setting(0, "the workers that it wants before it builds to unlock one")
     rich: float = setting(250.0, "the credits at which it trains anything")
     every: float = setting(6.0, "seconds between looks at the enemy; it rates its soldiers at every third")
     soldiers: dict[PrefabName, list[PrefabName]] = setting(
@@ -54,6 +58,7 @@ class Counter(Watcher):
     chances: float = saved(1.0, "the odds at home")
     is_outgunned: bool = saved(False, "an army that it has seen would beat its own")
     army: float = saved(0.0, "what its army is worth, with those in training")
+    punishes_until: float = saved(0.0)
     rates_at: float = saved(0.0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
@@ -81,6 +86,8 @@ class Counter(Watcher):
             return 0.0
         most = self.urgent if self.is_outgunned else self.wary
         need = float(ramp(self.chances, self.safe, self.danger))
+        if me.time < self.punishes_until:
+            return _PUNISHING
         if len(me.workers) < _FEWEST_WORKERS and not self.is_outgunned:
             need = 0.0
         return float(consider(need=self.calm + (most - self.calm) * need))
@@ -111,6 +118,9 @@ class Counter(Watcher):
         self.is_outgunned = chances < self.safe and worth(me, self.army_seen) > self.army
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
+        is_greedy = self.bases_seen > max(len(bases), 2) and worth(me, self.army_seen) < self.army + _WEAK
+        if self.punishes and is_greedy and me.time > self.punishes_until + bool(self.punishes_until) * self.punishes:
+            self.punishes_until = me.time + self.punishes
         self.chances = chances - self.caution * float(ramp(len(me.workers) / max(self.workers, 1), 1.0, 1.5))
         return theirs
 
@@ -186,21 +196,25 @@ class Counter(Watcher):
         lacking = {name: self._lacking(me, name) for name in self.ratings if me.prefabs[name].attack}
         steps = {name: (lacking[name] or [self._works(name)])[0] for name in lacking}
         possible = {step for step in set(steps.values()) if can_put_up(me, step)}
-        fighters = [name for name in steps if steps[name] in possible]
+        may_unlock = len(me.workers) >= self.unlocks_at or me.time > _LATE
+        is_basic = {name: lacking[name] in ([], [self._works(name)]) for name in lacking}
+        fighters = [name for name in steps if steps[name] in possible and (may_unlock or is_basic[name])]
         if not fighters:
             return ""
         favourite = max(fighters, key=lambda name: self.ratings[name] * _DELAY ** len(lacking[name]))
         building = steps[favourite]
         best = max((self.ratings[name] for name in lacking if not lacking[name]), default=0.0)
-        if lacking[favourite] and best and self.ratings[favourite] > _WORTH_UNLOCKING * best:
+        if may_unlock and lacking[favourite] and best and self.ratings[favourite] > _WORTH_UNLOCKING * best:
             return building
+        if me.prefabs[building].dropoff and me.count(building) < 2:
+            return ""  # the second belongs by new fields
         wishes = self._wishes(me)
         rates = {self._works(name): spending_rate(me, name) for name in reversed(fighters) if name in wishes}
         capacity = sum(me.count(works) * rate for works, rate in rates.items())
-        is_short = capacity < _INCOME * len(me.workers) - 4
+        is_short = capacity < INCOME * len(me.workers) - 4
         spare = me.credits - price(me, building) - self.rich * me.pending(building)
         is_outpaced = self.chances < self.safe or (capacity < self.spending and self.chances < self.safe + 0.1)
-        is_urgent = is_short and is_outpaced and not me.pending(building)
+        is_urgent = is_short and (is_outpaced or me.time < self.punishes_until) and not me.pending(building)
         return building if is_urgent or spare >= (0 if is_short else self.rich) else ""
 
     def _lacking(self, me: View, name: str) -> list[str]:

@@ -11,7 +11,6 @@ from rts.ai.commanders.army_queries import (
     at_command,
     distance,
     free_troops,
-    front,
     heart,
     hostile,
     known_towers,
@@ -20,6 +19,7 @@ from rts.ai.commanders.army_queries import (
     refuge,
     send,
     thickest,
+    way_in,
 )
 from rts.ai.commanders.enemy_model import Watcher
 from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, worth
@@ -27,7 +27,13 @@ from rts.ai.commanders.roles import own_defence
 from rts.ai.commanders.tech import Saver, can_put_up
 
 _AMONG_WORKERS = 10.0  # an enemy this near a base has to be fought
-_SORTIE = 0.13  # the better odds that it wants when only outlying buildings are at stake
+_SORTIE = 0.08  # the better odds that it wants when only outlying buildings are at stake
+_FEW = 3
+_COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
+_MOST_ON_A_GUESS = 2  # towers
+_WARNING = 20.0  # seconds that it takes to pay for a tower and build it
+_IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
+_REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
 _IN_TIME = 18.0  # soldiers this near a fight will be in it before it is over
 
 
@@ -76,6 +82,7 @@ class Guard(Behaviour):
         if enemies:
             is_close = near(enemies.position, buildings.position, BASE)
             is_close |= enemies.has("worker") & near(enemies.position, bases, DOORSTEP)
+            is_close |= near(enemies.position, _at_home(me, buildings).position, BODY)
             places = np.concatenate((enemies.position[is_close & (enemies.armed | enemies.has("cargo"))], places))
         if len(places):  # those at home in their own bases are no intruders
             places = places[~near(places, np.reshape(me.enemy_starts, (-1, 2)), BASE)]
@@ -94,7 +101,8 @@ class Guard(Behaviour):
         theirs = [*opposition(me, there, 1.3 * BASE), foes.having("worker")]
         cover = self._cover(me, there)
         troops = troops.closest_to(there, len(troops))
-        for count in (len(troops) // 6 + 2, len(troops) // 2 + 1):
+        is_minor = len(foes) <= _FEW or len(self.alarms) > 1  # more than a few may be the head of an army
+        for count in (len(troops) // 6 + 2, len(troops) // 2 + 1) if is_minor else ():
             if count < len(troops) and odds(me, [troops[:count], cover], theirs) >= self.enough:
                 send(troops[:count], there, 4)
                 return troops[:count]
@@ -108,7 +116,8 @@ class Guard(Behaviour):
             return
         stand = refuge(me)
         is_among_workers = near(there[None], me.buildings.having("dropoff").position, _AMONG_WORKERS)[0]
-        needed = self.dares if is_among_workers else self.dares + _SORTIE
+        is_engaged = (troops.target.exists | (troops.since_hit < 2)).sum() > len(troops) / 4
+        needed = (self.dares if is_among_workers else self.dares + _SORTIE) - _COMMITTED * is_engaged
         is_last_stand = distance(there, stand) < 0.7 * BODY and not known_towers(me).within(there, BODY)
         if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
             send(troops, there, 4)
@@ -140,13 +149,20 @@ class Guard(Behaviour):
                 squad.disband()
 
 
+def _at_home(me: View, buildings: Units) -> Units:
+    """The soldiers that are waiting near the buildings. If some are attacked, all have to fight or all fall back."""
+    idle = me.free_army.idle
+    return idle[near(idle.position, buildings.position, DOORSTEP)]
+
+
 class Fortify(Saver, Watcher):
-    """Put up a tower in front of its most exposed base, while the enemy's army would beat its own."""
+    """Put up a tower in front of its least covered base, while the enemy's army would beat its own."""
 
     building: BuildingToBuild = setting("turret", "what to build")
     below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
     guesses: bool = setting(False, "it counts the soldiers that it has not seen, too")
+    every: float = setting(4.0, "seconds between looks at the enemy")
     weight = 0.82
     memory = 60.0
     may_rest = True
@@ -157,12 +173,16 @@ class Fortify(Saver, Watcher):
         return {"building": own_defence(tree, self.building)}
 
     def on_think(self, me: View) -> None:
-        if me.time < self.looked_at + 5 or me.count(self.building) >= self.most:
+        if me.time < self.looked_at + self.every or me.count(self.building) >= self.most:
             return
         self.look(me)
-        ours = joined(census(me.army), {self.building: me.count(self.building)})
-        theirs = self.expected(me) if self.guesses else self.known(me)
-        is_real = worth(me, theirs) > 2 * worth(me, {self.building: 1}) and bool(self.known(me))
+        towers = me.count(self.building)
+        if len(me.buildings.having("dropoff").finished) > 1:
+            towers = round(towers * _IN_REACH)
+        ours = joined(census(me.army), {self.building: towers})
+        is_guessing = self.guesses and me.count(self.building) < _MOST_ON_A_GUESS and self.bases_seen < 2
+        theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
+        is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < self.below
 
     def wish(self, me: View) -> str | None:
@@ -170,8 +190,16 @@ class Fortify(Saver, Watcher):
 
     def buy(self, me: View, name: str) -> object:
         self.is_behind = False
-        finished = me.buildings.having("dropoff").finished
-        for site in (front(me, 4, finished), refuge(me)):
-            if len(around(hostile(me), site, BODY)) < 2:  # a foundation would not last under fire
-                return me.build(name, near=site)
-        return False
+        bases = me.buildings.having("dropoff").finished
+        towers = me.buildings.of_type(name)
+        foes = hostile(me)
+
+        def cover(base: Units) -> float:
+            return len(around(towers, base, BODY)) + distance(base.center, me.enemy_start) / 100
+
+        for base in sorted(bases, key=cover):
+            site = way_in(me, base.center, 4)
+            is_calm = len(around(foes, site, 0.8 * BODY)) < 2  # a foundation would not last under fire
+            if is_calm and me.build(name, near=site):
+                return True
+        return bool(foes) or me.build(name, near=me.start)

@@ -1,23 +1,29 @@
 """Answering what an army alone cannot: cloaked enemies, and raids from the air."""
 
-from rts import BuildingToBuild, PrefabName, TechTree, View, saved, setting
-from rts.ai.commanders.army_queries import BODY, army_supply, near
+from rts import Behaviour, BuildingToBuild, PrefabName, TechTree, View, consider, saved, setting
+from rts.ai.commanders.army_queries import BODY, army_supply, around, heart, near
 from rts.ai.commanders.economy import toward
-from rts.ai.commanders.forces import census
 from rts.ai.commanders.purchases import order
-from rts.ai.commanders.roles import own_defence, own_unit_with
+from rts.ai.commanders.roles import buildings_for, own_defence, own_unit_with
 from rts.ai.commanders.tech import Saver, can_put_up
+
+_WEAPON_RANGE = 9.0  # a hit with no enemy this near came from one that is hidden
 
 
 class Detect(Saver):
-    """Keep a detector with a large army. Once it has met cloaks or flyers, keep more, and a tower at each base."""
+    """Keep a detector with a large army, or once the enemy could have cloaks. Once it has met some, keep more.
+
+    When its workers are attacked from the air or from hiding, it puts a tower among them.
+    """
 
     detector: PrefabName = setting("spotter_drone", "the unit that detects")
+    needs: list[PrefabName] = setting([], "the buildings that it takes, in order; by default it finds them")
     tower: BuildingToBuild = setting("turret", "what to build among the workers")
     army: float = setting(30.0, "the army supply at which it wants a detector in any case")
-    every: float = setting(4.0, "seconds between looks for signs")
+    every: float = setting(3.0, "seconds between looks for signs")
     weight = 0.78
 
+    fears_cloaks: bool = saved(False, "it has seen a building that unlocks a cloaked soldier")
     met_cloaks: bool = saved(False)
     met_raiders: bool = saved(False, "flyers or cloaks have attacked its workers")
     wanted: str = saved("")
@@ -25,7 +31,9 @@ class Detect(Saver):
     looks_at: float = saved(0.0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
-        return {"detector": own_unit_with(tree, self.detector, "detector"), "tower": own_defence(tree, self.tower)}
+        detector = own_unit_with(tree, self.detector, "detector")
+        needs = self.needs or buildings_for(tree, [detector])
+        return {"detector": detector, "needs": needs, "tower": own_defence(tree, self.tower)}
 
     def on_think(self, me: View) -> None:
         if me.time >= self.looks_at:
@@ -43,28 +51,60 @@ class Detect(Saver):
         return answer
 
     def _read_signs(self, me: View) -> None:
+        if not self.fears_cloaks and (known := me.enemy_buildings):
+            costs = (prefab.cost for prefab in me.prefabs.values() if "cloak" in prefab.parts)
+            seen = set(known.prefab.tolist())
+            self.fears_cloaks = any(cost and cost.requires and seen.issuperset(cost.requires) for cost in costs)
         units = me.units
-        if not (hit := units[units.since_hit < 1.5]):
+        if not (hit := units[units.since_hit < 1]):
             return
         enemies = me.enemies
-        is_from_nowhere = ~near(hit.position, me.last_seen.position, 15) & ~near(hit.position, enemies.position, 15)
-        has_cloaks = any("cloak" in me.prefabs[name].parts for name in census(me.last_seen))
+        is_from_nowhere = ~near(hit.position, enemies.position[enemies.armed], _WEAPON_RANGE)
         at_home = near(hit.position, me.buildings.position, BODY)
-        if has_cloaks or (is_from_nowhere & (at_home | (hit.since_hit < 0.5))).any():
+        if enemies.having("cloak") or is_from_nowhere[at_home].sum() + is_from_nowhere.sum() > 1:
             self.met_cloaks = True
         by_flyers = near(hit.position, enemies.position[enemies.flying & enemies.armed], 7)
         if (hit.has("worker") & at_home & (is_from_nowhere | by_flyers)).any():
             self.met_raiders = True
 
     def _choose(self, me: View) -> str:
-        if self.met_raiders and can_put_up(me, self.tower) and not me.pending(self.tower):
+        is_blind = self.met_cloaks and not me.count(self.detector) and not me.count(self.tower)
+        if (self.met_raiders or is_blind) and can_put_up(me, self.tower) and self._has_few_towers(me):
             towers = me.buildings.of_type(self.tower).position
             for base in me.bases:
-                if base.workers > 4 and not near(base.building.position, towers, 7)[0]:
+                if base.workers > 4 and not near(base.building.position, towers, 9)[0]:
                     fields = me.fields.closest_to(base.building, 4)
                     self.site = tuple(toward(base.building.center, fields.center, 3).tolist())
                     return self.tower
-        supply = army_supply(me)
-        count = (supply >= self.army) + self.met_cloaks * (1 + (supply >= self.army))
-        is_wanted = me.count(self.detector) < count and can_put_up(me, self.detector)
-        return self.detector if is_wanted and me.supply_used + 1 < me.supply_cap else ""
+        is_large = army_supply(me) >= self.army
+        count = (is_large or self.fears_cloaks or self.met_cloaks) + self.met_cloaks * is_large
+        if me.count(self.detector) >= count:
+            return ""
+        self.site = ()
+        name = next((name for name in self.needs if not me.count(name)), self.detector)
+        return name if can_put_up(me, name) and me.supply_used + 1 <= me.supply_cap else ""
+
+    def _has_few_towers(self, me: View) -> bool:
+        return not me.pending(self.tower) and me.count(self.tower) < len(me.buildings.having("dropoff")) + 2
+
+
+class Escort(Behaviour):
+    """Keep each unarmed detector over the middle of the army, where it sees most and is hardest to reach."""
+
+    every: float = setting(4.0, "seconds between orders")
+    may_wait = True
+    may_rest = True
+
+    orders_at: float = saved(0.0)
+
+    def get_weight(self, me: View) -> float:
+        return 0.4 * consider(due=me.time >= self.orders_at and bool(me.army.having("detector")))
+
+    def execute(self, me: View) -> None:
+        self.orders_at = me.time + self.every
+        army = me.army
+        eyes = army[army.has("detector") & ~army.armed & ~army.has("healer")]
+        if eyes and (soldiers := army[army.armed & ~army.flying]):
+            fighting = soldiers[soldiers.since_hit < self.every]
+            body = around(soldiers, heart(fighting or soldiers), BODY)
+            eyes.follow(body.closest_to(body.center))

@@ -110,6 +110,8 @@ class TrainWorkers(Behaviour):
     per_field: float = setting(2.2, "how many to have for each field beside a base")
     spare: int = setting(1, "and how many more, for building and for the next base")
     most: int = setting(40, "never more than this")
+    saves: bool = setting(False, "it holds a worker's price back from whatever weighs less")
+    may_wait = True
 
     wanted: float = saved(0.0)
     reviews_at: float = saved(0.0)
@@ -120,14 +122,15 @@ class TrainWorkers(Behaviour):
     def get_weight(self, me: View) -> float:
         if not consider(too_few=bool(me.count(self.worker) < self.wanted or me.time >= self.reviews_at)):
             return 0.0
-        return 0.75 * consider(credits=me.can_afford(self.worker), free_base=me.producers(self.worker, free=True))
+        has_credits = self.saves or me.can_afford(self.worker)
+        return 0.75 * consider(credits=has_credits, free_base=me.producers(self.worker, free=True))
 
     def execute(self, me: View) -> None:
         if me.time >= self.reviews_at:
-            self.reviews_at = me.time + 20
+            self.reviews_at = me.time + 10
             self.wanted = min(self.per_field * len(home_fields(me, finished=False)) + self.spare, self.most)
         while me.count(self.worker) < self.wanted and me.producers(self.worker, free=True):
-            if not me.train(self.worker):
+            if (self.saves and not me.save_for(self.worker)) or not me.train(self.worker):
                 break
 
 

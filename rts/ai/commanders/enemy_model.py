@@ -2,63 +2,86 @@
 
 from itertools import islice
 
-from rts import Behaviour, View, ramp, saved, setting
+from rts import Behaviour, Event, View, on, ramp, saved, setting
+from rts.ai.commanders.army_queries import distance
 from rts.ai.commanders.forces import Force, census, even_mix, is_soldier, joined, odds, price, scaled, worth
 
-_OPENING = 30.0  # seconds before anyone has soldiers
-_SCOUTING_LASTS = 130.0  # seconds for which a look at the enemy's base says what it can train
-_LONGEST_GUESS = 70.0  # the most seconds of unseen growth that it adds to an army
-_HIDDEN_WORKS = 0.2  # of the usual spending, what it allows for buildings that it has not found
-_DEEPEST_DEBT = -400.0
-_WORKER_TIME = 13.0  # seconds between one base's workers
+INCOME = 1.3  # credits a second that a gatherer brings in
+_WORKER_TIME = 11.0  # seconds between one base's workers
+_WORKER_PRICE = 60.0  # with its supply
 _WORKERS_A_BASE = 12.0
-_YOUNG_BASE = 8.0  # workers
-_WORKER_PRICE = 50.0
+_BASE_TIME = 35.0  # seconds until a new base is at work
+_BASE_PRICE = 380.0
+_MOST_BASES = 3.3  # later ones only replace those that are mined out
+_YOUNG_BASE = 11.0  # workers
+_OPENING = 15.0  # seconds before anything is spent on soldiers
+_LONGEST_GUESS = 60.0  # the most seconds of unseen growth that it adds to an army
+_DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
+_NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
+_DEEPEST_DEBT = -300.0
+_SECOND_TIER = 100.0  # the time from which it expects soldiers that need two buildings
 
 
 class Watcher(Behaviour):
     """A behaviour that keeps accounts of the enemy, and brings them up to date whenever it calls `look`.
 
-    It credits the enemy with an income for soldiers, and takes off each soldier and building that turns up. What is
-    left is the army that it has not seen. So a scout that finds a new base, or no barracks, lowers the guess.
+    It credits the enemy with an income, and takes off its workers, its bases, and the soldiers that have died. What
+    is left, beyond the soldiers that have been seen, is the unseen army. So a scout that finds a new base lowers the
+    guess, and so does one that looks and finds no more soldiers.
     """
 
     memory: float = setting(150.0, "seconds until it forgets an enemy that it has not seen again")
     fears: float = setting(10.0, "the credits a second that it takes a young base to spend on soldiers, seen or not")
     most_feared: float = setting(2500.0, "and the most that it takes on trust")
+    trusts: float = setting(1.0, "the share of the unseen army that it reckons with")
 
     army_seen: dict[str, float] = saved({}, "the largest army that it remembers any one enemy to have")
-    unseen: float = saved(0.0, "the credits that it cannot account for")
+    spent: float = saved(0.0, "what one enemy is thought to have put into soldiers that still live")
+    unseen: float = saved(0.0, "the part of that which it cannot account for")
     workers: float = saved(6.0, "how many one enemy is thought to have")
+    bases: float = saved(1.0, "and how many bases")
+    bases_at_work: float = saved(1.0)
+    bases_seen: float = saved(0.0)
     spending: float = saved(0.0, "the credits a second that it is thought to put into soldiers")
-    invested: float = saved(0.0, "what the enemy's known buildings have kept from its army")
     may_train: list[str] = saved([], "the soldiers that the enemy's known buildings offer")
-    scouted_at: float = saved(-_SCOUTING_LASTS, "when the enemy's start was last in sight")
+    natural: tuple[float, ...] = saved((), "the site that the enemy is likely to take first")
+    empty_at: float = saved(-_NEWS_LASTS, "when that was last in sight")
     looked_at: float = saved(0.0)
+
+    @on("died")
+    def count_the_dead(self, me: View, event: Event) -> None:
+        for name, owner in zip(event.prefab.tolist(), event.owner.tolist(), strict=True):
+            if not owner or owner == me.name or owner in me.team_mates:
+                continue
+            prefab = me.prefabs[name]
+            if prefab.worker:
+                self.workers = max(self.workers - 1, 0)
+            elif prefab.navigation:
+                self.spent -= price(me, name)
+            elif prefab.dropoff:
+                self.bases = self.bases_at_work = max(self.bases_at_work - 1, 1)
 
     def look(self, me: View) -> None:
         seconds = me.time - self.looked_at
         self.looked_at = me.time
-        army, workers = self._remembered(me)
+        self.army_seen, workers = self._remembered(me)
         buildings = census(me.enemy_buildings)
-        starts = me.enemy_starts or [me.start]
-        if me.sees(starts[0]):
-            self.scouted_at = me.time
-        invested = _investment(me, buildings, len(starts))
-        found = max(worth(me, army) - worth(me, self.army_seen), 0) + max(invested - self.invested, 0)
-        if invested != self.invested or not self.may_train:
-            self.may_train = _offered(me, buildings) or _basic_soldiers(me)
-        bases = sum(count for name, count in buildings.items() if me.prefabs[name].dropoff) / len(starts)
-        before = self.workers
-        self._count_workers(me, workers / len(starts), bases, seconds)
-        growth = min((self.workers - before) / max(seconds, 1.0), max(bases, 1) / _WORKER_TIME)
-        rate = self.spending = self._spending(me, buildings, len(starts), growth) if me.time > _OPENING else 0.0
-        most = min(self.most_feared, _LONGEST_GUESS * max(rate, self.fears))
-        self.unseen = min(max(self.unseen + rate * seconds - found, _DEEPEST_DEBT), most)
-        if self.scouted_at == me.time and me.visible.all():
-            self.unseen = 0.0
-        self.army_seen = army
-        self.invested = invested
+        self.may_train = _offered(me, buildings) or _basic_soldiers(me, buildings)
+        enemies = max(len(me.enemy_starts), 1)
+        self.bases_seen = sum(count for name, count in buildings.items() if me.prefabs[name].dropoff) / enemies
+        invested = self._count_bases(me, seconds) + self._count_workers(workers / enemies, seconds)
+        share = self.fears / (INCOME * _YOUNG_BASE)  # the rest goes on buildings and research
+        growth = _WORKER_PRICE * self.bases_at_work / _WORKER_TIME * (self.workers < _WORKERS_A_BASE * self.bases)
+        self.spending = share * max(INCOME * self.workers - growth, 0)
+        if me.time > _OPENING:
+            self.spent += share * (INCOME * self.workers * min(seconds, me.time - _OPENING) - invested)
+        seen = worth(me, self.army_seen)
+        most = 0.0 if me.visible.all() else min(self.most_feared, _LONGEST_GUESS * share * INCOME * self.workers)
+        unseen = min(max(self.spent - seen, _DEEPEST_DEBT if most else 0.0), most)
+        if unseen > 0 and _is_looking(me):
+            unseen /= 1 + seconds / _DOUBT
+        self.unseen = unseen
+        self.spent = seen + unseen
 
     def known(self, me: View) -> Force:
         """The largest army that it remembers any one enemy to have."""
@@ -68,17 +91,17 @@ class Watcher(Behaviour):
         """That army with the unseen part, as it may be in some seconds, and a little of all that it could train."""
         seen = worth(me, self.army_seen)
         mix = joined(self.army_seen, even_mix(me, self.may_train, 300 + seen / 10))
-        return scaled(me, mix, max(seen + max(self.unseen, 0) + ahead * self.spending, 1))
+        return scaled(me, mix, max(seen + max(self.trusts * (self.unseen + ahead * self.spending), 0), 1))
 
     def with_detector(self, me: View, force: Force) -> Force:
         """A force that sees the cloaked. Without one, a single cloaked soldier would seem to beat any army."""
         detectors = (name for name, prefab in me.prefabs.items() if prefab.navigation and "detector" in prefab.parts)
         return {**dict.fromkeys(islice(detectors, 1), 1.0), **force}
 
-    def safety(self, me: View, ahead: float) -> float:
-        """The odds of the player's army and towers, if the army that it expects in some seconds should come."""
-        guards = me.army | me.buildings.having("attack")
-        return odds(me, census(guards), self.with_detector(me, self.expected(me, ahead)))
+    def safety(self, me: View, theirs: Force) -> float:
+        """The odds of the player's army and towers, with a few workers, if a force should come."""
+        guards = me.army | me.buildings.having("attack") | me.workers[:3]
+        return odds(me, census(guards), self.with_detector(me, theirs))
 
     def _remembered(self, me: View) -> tuple[Force, int]:
         """The largest of the enemies' armies, and the number of their workers."""
@@ -95,24 +118,32 @@ class Watcher(Behaviour):
                 army[name] = army.get(name, 0.0) + 1
         return max(armies.values(), key=lambda army: worth(me, army), default={}), workers
 
-    def _count_workers(self, me: View, seen: float, bases: float, seconds: float) -> None:
-        """The guess grows until the enemy's bases are full. A look at its only base corrects it."""
-        bases = min(max(bases, 1.0) + self._staleness(me) * float(ramp(me.time, 100, 250)), 3.0)
-        guess = min(self.workers + seconds * bases / _WORKER_TIME, _WORKERS_A_BASE * bases)
-        if self.scouted_at == me.time and bases == 1 and seen > 3:
-            guess = min(guess, seen + 1)
-        self.workers = max(guess, seen)
+    def _count_bases(self, me: View, seconds: float) -> float:
+        """In time it expects bases that it has not found, unless it has just looked. Returns what the new ones cost."""
+        if not self.natural:
+            sites = sorted(me.expansions, key=lambda site: distance(site, me.enemy_start))
+            self.natural = sites[1].position if len(sites) > 2 else me.enemy_start
+        if me.sees(self.natural):
+            self.empty_at = me.time
+        likely = 1 + 2 * float(ramp(me.time, 150, 400))
+        if self.bases_seen <= 1 and me.time < self.empty_at + _NEWS_LASTS:
+            likely = 1.0
+        before = self.bases
+        self.bases = min(max(self.bases_seen, likely), _MOST_BASES)
+        self.bases_at_work = min(self.bases_at_work + seconds / _BASE_TIME, self.bases)
+        return _BASE_PRICE * max(self.bases - before, 0)
 
-    def _staleness(self, me: View) -> float:
-        return min((me.time - self.scouted_at) / _SCOUTING_LASTS, 1.0)
+    def _count_workers(self, seen: float, seconds: float) -> float:
+        """The guess grows until the enemy's bases are full. Returns what the new ones cost."""
+        before = self.workers
+        guess = before + seconds * int(self.bases_at_work + 0.2) / _WORKER_TIME
+        self.workers = max(min(guess, _WORKERS_A_BASE * self.bases), seen)
+        return _WORKER_PRICE * max(self.workers - before, 0)
 
-    def _spending(self, me: View, buildings: Force, enemies: int, growth: float) -> float:
-        """The credits a second that one enemy is likely to put into soldiers, while it adds workers at this rate."""
-        usual = max(self.fears * self.workers / _YOUNG_BASE - _WORKER_PRICE * max(growth, 0), self.fears / 2)
-        if self.workers < min(3 + me.time / 14, _YOUNG_BASE):  # what it saves on workers goes somewhere
-            return max(usual, self.fears)
-        hidden = _HIDDEN_WORKS + (1 - _HIDDEN_WORKS) * self._staleness(me)
-        return min(usual, _capacity(me, buildings) / enemies + hidden * usual)
+
+def _is_looking(me: View) -> bool:
+    """Whether the team has several of the enemy's things in sight, and so would be likely to see more if there were."""
+    return len(me.enemies) > 2 and bool((me.enemies.owner != "").sum() > 2)
 
 
 def _offered(me: View, buildings: Force) -> list[str]:
@@ -129,31 +160,23 @@ def _offered(me: View, buildings: Force) -> list[str]:
     ]
 
 
-def _basic_soldiers(me: View) -> list[str]:
-    """What to expect of an enemy that it knows nothing about: the armed walkers that any faction trains."""
-    everything = {name: 1.0 for name, prefab in me.prefabs.items() if prefab.building}
-    return [name for name in _offered(me, everything) if me.prefabs[name].attack and not me.prefabs[name].body.flying]
+def _basic_soldiers(me: View, seen: Force) -> list[str]:
+    """What to expect before it has found a barracks: the first soldiers of the enemy's faction, or else of any."""
+    plans = [prefab.worker.builds for prefab in me.prefabs.values() if prefab.worker]
+    plans = [names for names in plans if seen.keys() & set(names)] or plans
+    costs = {name: me.prefabs[name].cost for names in plans for name in names}
+    first = [name for name, cost in costs.items() if not (cost and cost.requires)]
+    works = [name for name in costs if _trains(me, name)] if me.time > _SECOND_TIER else []
+    offered = _offered(me, dict.fromkeys([*first, *works], 1.0))
+    return [name for name in offered if me.prefabs[name].attack and not me.prefabs[name].body.flying]
 
 
-def _capacity(me: View, buildings: Force) -> float:
-    """The credits a second that some buildings could turn into soldiers."""
-    offered = _offered(me, buildings)
-    total = 0.0
-    for name, count in buildings.items():
-        if production := me.prefabs[name].production:
-            total += count * max((spending_rate(me, unit) for unit in production.trains if unit in offered), default=0)
-    return total
+def _trains(me: View, building: str) -> bool:
+    production = me.prefabs[building].production
+    return bool(production and production.trains)
 
 
 def spending_rate(me: View, name: str) -> float:
     """The credits a second that one building spends while it trains a unit."""
     cost = me.prefabs[name].cost
     return price(me, name) / max(cost.time if cost else 0.0, 1.0)
-
-
-def _investment(me: View, buildings: Force, enemies: int) -> float:
-    """What one enemy has put into buildings beyond its first base. Supply is in its soldiers' price."""
-    bases = {name: count for name, count in buildings.items() if me.prefabs[name].dropoff}
-    others = {name: count for name, count in buildings.items() if name not in bases and not me.prefabs[name].supply}
-    first = enemies * max((price(me, name) for name in bases), default=0.0)
-    return (max(worth(me, bases) - first, 0.0) + 0.4 * worth(me, others)) / enemies

@@ -3,7 +3,7 @@
 from math import inf
 
 from rts import Behaviour, BuildingToBuild, Expansion, TechTree, View, consider, saved, setting
-from rts.ai.commanders.army_queries import distance
+from rts.ai.commanders.army_queries import distance, intruders
 from rts.ai.commanders.economy import HOME_RADIUS, home_fields
 from rts.ai.commanders.enemy_model import Watcher
 from rts.ai.commanders.purchases import lacks_other_resource
@@ -11,6 +11,8 @@ from rts.ai.commanders.roles import own_base
 
 _SHUNNED = 90.0  # seconds for which a site is left alone after a failure
 _EXPOSED = 10.0  # seconds for which its own army stands still while it pays for a base
+
+_COMMITMENT = 0.05  # the worse odds that it accepts once it has begun to save
 
 
 class Expand(Behaviour):
@@ -63,12 +65,13 @@ class Expand(Behaviour):
         has_hope = me.can_afford(self.building) or (bases and me.workers.doing("gather"))
         if not (is_full and is_guarded and has_hope):
             return ()
-        sites = [site for site in me.expansions if self._is_free(me, site)]
-        sites = [site for site in sites if "credits" in site.resources] or sites
-        if not sites:
-            return () if bases else me.start
         enemy = me.enemy_start
-        return min(sites, key=lambda site: site.distance - 0.3 * distance(site, enemy) - site.amount / 1500).position
+
+        def cost(site: Expansion) -> tuple[bool, float]:
+            return "credits" not in site.resources, site.distance - 0.3 * distance(site, enemy) - site.amount / 1500
+
+        sites = (site.position for site in sorted(me.expansions, key=cost) if self._is_free(me, site))
+        return next(sites, () if bases else me.start)
 
     def _is_free(self, me: View, site: Expansion) -> bool:
         if (
@@ -97,7 +100,9 @@ class Expand(Behaviour):
 class Settle(Expand, Watcher):
     """`Expand`, but only while its army should hold off the enemy's, or its fields are running out."""
 
-    dares: float = setting(0.8, "the odds that it wants first; less, if the enemy has more bases", most=1)
+    dares: float = setting(0.8, "the odds that it wants first", most=1)
+    dares_first: float = setting(0.0, "if above 0, the odds that do for a second base", most=1)
+    matches: float = setting(0.4, "and those against the seen army alone, if the enemy has more bases", most=1)
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
@@ -107,6 +112,13 @@ class Settle(Expand, Watcher):
         self.look(me)
         if not (site := super().plan(me)) or home_fields(me, finished=False).amount.sum() < self.reserve:
             return site
-        theirs = sum(bool(me.prefabs[name].dropoff) for name in me.enemy_buildings.prefab.tolist())
-        is_behind = theirs > me.count(self.building) * len(me.enemy_starts)
-        return site if self.safety(me, _EXPOSED) >= self.dares - 0.3 * is_behind - 0.05 * bool(self.site) else ()
+        if len(intruders(me)) > 1:
+            return ()
+        if me.can_afford(self.building):  # it has nothing better to do with the credits
+            return site
+        bases = me.count(self.building)
+        if self.bases_seen > bases:  # what the enemy has put into a base cannot attack
+            return site if self.safety(me, self.known(me)) >= self.matches else ()
+        needed = (self.dares_first or self.dares) if bases == 1 else self.dares
+        needed -= _COMMITMENT * bool(self.site)
+        return site if self.safety(me, self.expected(me, _EXPOSED)) >= needed else ()

@@ -77,6 +77,15 @@ def own_scout(tree: TechTree, named: str) -> str:
     return _best(tree, named, lambda prefab: is_soldier(prefab) and prefab.attack, merit)
 
 
+def own_spy(tree: TechTree, named: str) -> str:
+    """The fighter that is fastest for its price."""
+
+    def merit(prefab: Prefab) -> tuple[float]:
+        return ((prefab.navigation.speed if prefab.navigation else 0.0) ** 2 / max(tree.price(prefab.name), 1.0),)
+
+    return _best(tree, named, lambda prefab: is_soldier(prefab) and prefab.attack, merit)
+
+
 def own_research(tree: TechTree, named: Sequence[str]) -> list[str]:
     """Those named. In place of any that are foreign, all the rest of its own follow."""
     kept = [name for name in named if not tree.is_foreign(name)]
@@ -150,7 +159,7 @@ def _barracks(tree: TechTree) -> list[str]:
 
 def _unlocks(tree: TechTree) -> list[str]:
     """What its soldiers require, earliest first. Where the base trains them all, these do for barracks."""
-    return _buildings_for(tree, (prefab.name for prefab in tree.prefabs if is_soldier(prefab)))
+    return buildings_for(tree, (prefab.name for prefab in tree.prefabs if is_soldier(prefab)))
 
 
 def _technology(tree: TechTree) -> Iterable[str]:
@@ -184,15 +193,15 @@ def own_soldiers(tree: TechTree) -> dict[str, list[str]]:
             tree.all_prefabs[name] for name in (*tree.start, *tree.steps_to(prefab.name)) if name in tree.all_prefabs
         )
         if maker := next((p.name for p in owned if p.production and prefab.name in p.production.trains), None):
-            paths[prefab.name] = [*_buildings_for(tree, [prefab.name]), maker]
+            paths[prefab.name] = [*buildings_for(tree, [prefab.name]), maker]
     for name, source in tree.morphs.items():
         if source in paths and is_soldier(tree.all_prefabs[name]):
             cost = tree.cost(name)
-            paths[name] = [*_buildings_for(tree, [source, *(cost.requires if cost else ())]), source]
+            paths[name] = [*buildings_for(tree, [source, *(cost.requires if cost else ())]), source]
     return paths
 
 
-def _buildings_for(tree: TechTree, goals: Iterable[str]) -> list[str]:
+def buildings_for(tree: TechTree, goals: Iterable[str]) -> list[str]:
     steps = dict.fromkeys(step for goal in goals for step in tree.steps_to(goal))
     return [step for step in steps if step in tree.all_prefabs and tree.all_prefabs[step].building]
 

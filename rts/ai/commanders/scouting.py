@@ -1,31 +1,41 @@
 """Scouting: early with a worker, and then again and again with a cheap soldier."""
 
+from itertools import dropwhile
+
 import numpy as np
 
 from rts import Array, Behaviour, PrefabName, TechTree, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import army_supply, distance, free_troops, front, hostile, near
+from rts.ai.commanders.army_queries import army_supply, around, distance, free_troops, front, intruders
 from rts.ai.commanders.economy import toward
-from rts.ai.commanders.roles import own_scout
+from rts.ai.commanders.roles import own_spy
+
+_CHEAP = 40.0  # a scout that costs less than this never turns back
+_MOST_SCARES = 2
+_FEWEST_WORKERS = 6
+_SAME_PLACE = 14.0  # tiles
 
 
 class Recon(Behaviour):
-    """Keep someone looking round the enemy's base, its likely expansions and the way between. It runs from soldiers."""
+    """Keep someone looking round the enemy's base and its likely expansions. Soldiers scare it on to its next stop."""
 
     unit: PrefabName = setting("scout", "what to send; until it can have one, it sends its cheapest soldier")
     size: int = setting(1, "how many", least=1)
     army: float = setting(0.0, "the army supply that it wants first")
-    wary: float = setting(8.0, "how near it lets a soldier or a tower come")
+    wary: float = setting(7.0, "how near it lets a soldier or a tower come")
     worker_at: float = setting(0.0, "the time at which a worker goes for a first look; 0 is never")
     every: float = setting(15.0, "seconds from the end of one trip to the next")
-    weight: float = setting(0.68, "to train or send a party; to call one home, it is 0.95")
+    weight: float = setting(0.68, "to train or send a party; to turn one, it is 0.95")
     may_wait = True
 
     party: Units | None = saved(None, "those who are out")
+    stops: list[tuple[float, float]] = saved([], "where they are going, and where after that")
+    scares: int = saved(0, "how often they have run on this trip")
+    runs_until: float = saved(0.0)
     trips: int = saved(0)
     leaves_at: float = saved(0.0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
-        return {"unit": own_scout(tree, self.unit)}
+        return {"unit": own_spy(tree, self.unit)}
 
     def get_weight(self, me: View) -> float:
         if self.party:
@@ -34,21 +44,35 @@ class Recon(Behaviour):
 
     def execute(self, me: View) -> None:
         if self.party:
-            self.party.move(me.start if self.party.has("worker")[0] else front(me))
-            self.party = None
-            self.leaves_at = me.time + self.every
+            self._turn(me, self.party)
         elif party := self._choose(me):
             self.party = party
-            self.leaves_at = me.time + 3 * self.every  # in case none comes back
-            for turn, place in enumerate(self._tour(me, party)):
-                party.move(place, queue=turn > 0)
+            self.leaves_at = me.time + 2 * self.every  # in case none comes back
+            self.stops = [(x, y) for x, y in self._tour(me, party).tolist()]
+            self.scares = 0
             self.trips += 1
+            party.move(self.stops[0])
         else:
             self.leaves_at = me.time + 3
 
+    def _turn(self, me: View, party: Units) -> None:
+        is_scared = self._is_in_danger(me, party)
+        self.scares += is_scared
+        here, *later = self.stops
+        self.stops = list(dropwhile(lambda stop: is_scared and distance(stop, here) < _SAME_PLACE, later))
+        if not self.stops or self.scares > _MOST_SCARES:
+            party.move(me.start if party.has("worker")[0] else front(me))
+            self.party = None
+            self.leaves_at = me.time + self.every
+            return
+        if is_scared:
+            self.runs_until = me.time + 4
+            party.move(_way_out(me, party.center, 10))
+        party.move(self.stops[0], queue=is_scared)
+
     def _choose(self, me: View) -> Units | None:
-        if self.worker_at and not self.trips and len(me.workers) > 4:
-            return me.workers.doing("gather").closest_to(me.enemy_start)
+        if self.worker_at and not self.trips:
+            return _spare_worker(me)
         if army_supply(me) < self.army:
             return None
         troops = free_troops(me)
@@ -60,31 +84,41 @@ class Recon(Behaviour):
             me.train(self.unit)
             return None
         troops = troops[troops.armed]
-        return troops[int(troops.cost.argmin())] if len(troops) > 2 else None
+        if len(troops) > 4:
+            return troops[int(troops.cost.argmin())]
+        return _spare_worker(me) if self.worker_at and not intruders(me) else None
 
-    def _tour(self, me: View, party: Units) -> list[Array]:
+    def _tour(self, me: View, party: Units) -> Array:
         enemy = np.array(me.enemy_start)
         sites = [site for site in me.expansions if site.owner != me.name and site.owner not in me.team_mates]
         sites = [site for site in sites if distance(site, enemy) > 12 and site.distance < np.inf]
-        theirs = [np.array(site) for site in sorted(sites, key=lambda site: distance(site, enemy))]
-        way = toward(np.zeros(2), me.start - enemy, 7)
-        side = np.array([-way[1], way[0]])
-        circuit = [enemy + way + side / 2, enemy + side]
-        if party.has("worker")[0]:
-            stops = [*circuit, enemy + way, *theirs[:1]]
-        elif self.trips % 3 == 2 and theirs[1:]:
-            turn = 1 + self.trips // 3 % (len(theirs) - 1)
-            stops = [*theirs[turn : turn + 2], *theirs[:1], enemy + way]
+        theirs = [toward(site, me.start, 4) for site in sorted(sites, key=lambda site: distance(site, enemy))]
+        home = toward(enemy, me.start, 5)
+        if party.has("worker")[0] and self.trips == 0:
+            x, y = home - enemy
+            circuit = [home, enemy + (-y, x), enemy - (x, y), enemy + (y, -x)]
+            stops = [*circuit, home, *theirs[:1], home, *theirs[:2], home]
         else:
-            stops = [*theirs[:1], *circuit]
+            turn = 1 + self.trips % min(max(len(theirs) - 1, 1), 2 + self.trips // 3)
+            stops = [*theirs[turn : turn + 1], *theirs[:1], home] if self.trips > 2 else [*theirs[:1], home]
         places = np.clip(stops, 1, np.subtract(me.map_size, 1))
-        return list(places[me.can_reach(party.center, places)]) or [enemy]
+        places = places[me.can_reach(party.center, places)]
+        return places if len(places) else enemy[None]
 
     def _is_in_danger(self, me: View, party: Units) -> bool:
-        if not me.enemies:
+        if me.time < self.runs_until or not me.enemies or party.cost[0] < _CHEAP:
             return False
         if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.7:
             return True
-        enemies = hostile(me)
-        foes = enemies[near(enemies.position, party.position, self.wary + 1)]
+        foes = around(me.enemies, party.position[0], self.wary + 1)
         return bool(foes and foes[foes.armed & ~foes.has("worker")].finished)
+
+
+def _spare_worker(me: View) -> Units | None:
+    return me.workers.doing("gather").closest_to(me.enemy_start) if len(me.workers) > _FEWEST_WORKERS else None
+
+
+def _way_out(me: View, place: Array, steps: int) -> Array:
+    """The point that is some steps from a place, on the way home."""
+    way = me.path(place, me.start)
+    return np.array(way[min(steps, len(way) - 1)]) if len(way) else toward(place, me.start, steps)
