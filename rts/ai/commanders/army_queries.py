@@ -83,7 +83,9 @@ def intruders(me: View) -> Units:
 
 def refuge(me: View) -> Array:
     """Where a beaten army should make its stand: by its towers, or else by the buildings that train more of it."""
-    works = me.buildings.having("attack").finished or me.buildings.having("production")
+    if towers := me.buildings.having("attack").finished:
+        return toward(heart(towers), me.start, 1.5)
+    works = me.buildings.having("production")
     return heart(works) if works else np.array(me.start)
 
 

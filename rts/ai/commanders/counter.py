@@ -17,9 +17,10 @@ _MOST_UNARMED = 0.13  # the share of an army that may be healers
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
 _MOST_HIDDEN = 0.3  # the share of an army that may rely on the enemy having no answer to it
-_PUNISHING = 0.76  # its weight then: more than workers and a new base have
+_PUNISHING = 0.745  # its weight then: more than a new base has, and less than workers have
 _WEAK = 100.0  # an army that is not worth this much more than its own is weak
 _LATE = 220.0  # the time from which it unlocks soldiers however few its workers
+_TELLING = 650.0  # and the worth of a seen army that does as well, since it shows what is needed
 _FEWEST_WORKERS = 7  # with fewer, only an army that it has seen is more urgent than training more
 
 
@@ -113,12 +114,12 @@ class Counter(Watcher):
         if known := me.enemy_buildings:
             close = census(known[near(known.position, bases, 0.7 * _AT_THE_GATES) & (known.owner != "")])
             theirs = joined(theirs, {name: count + 1 for name, count in close.items() if me.prefabs[name].attack})
-        guards = joined(census(me.workers[:_MILITIA]), census(me.buildings.having("attack")))
+        guards = joined(census(me.workers[:_MILITIA]), census(me.buildings.having("attack")[:1]))
         chances = odds(me, joined(army, guards), self.with_detector(me, theirs))
         self.is_outgunned = chances < self.safe and worth(me, self.army_seen) > self.army
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
-        is_greedy = self.bases_seen > max(len(bases), 2) and worth(me, self.army_seen) < self.army + _WEAK
+        is_greedy = self.bases_seen > len(bases) and worth(me, self.army_seen) < self.army + _WEAK
         if self.punishes and is_greedy and me.time > self.punishes_until + bool(self.punishes_until) * self.punishes:
             self.punishes_until = me.time + self.punishes
         self.chances = chances - self.caution * float(ramp(len(me.workers) / max(self.workers, 1), 1.0, 1.5))
@@ -196,7 +197,7 @@ class Counter(Watcher):
         lacking = {name: self._lacking(me, name) for name in self.ratings if me.prefabs[name].attack}
         steps = {name: (lacking[name] or [self._works(name)])[0] for name in lacking}
         possible = {step for step in set(steps.values()) if can_put_up(me, step)}
-        may_unlock = len(me.workers) >= self.unlocks_at or me.time > _LATE
+        may_unlock = len(me.workers) >= self.unlocks_at or me.time > _LATE or worth(me, self.army_seen) > _TELLING
         is_basic = {name: lacking[name] in ([], [self._works(name)]) for name in lacking}
         fighters = [name for name in steps if steps[name] in possible and (may_unlock or is_basic[name])]
         if not fighters:

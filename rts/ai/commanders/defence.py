@@ -29,8 +29,8 @@ from rts.ai.commanders.tech import Saver, can_put_up
 _AMONG_WORKERS = 10.0  # an enemy this near a base has to be fought
 _SORTIE = 0.08  # the better odds that it wants when only outlying buildings are at stake
 _FEW = 3
+_CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
-_MOST_ON_A_GUESS = 2  # towers
 _WARNING = 20.0  # seconds that it takes to pay for a tower and build it
 _IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
 _REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
@@ -48,7 +48,7 @@ class Guard(Behaviour):
     dares: float = setting(0.45, "the odds below which it waits", most=1)
     allies: bool = setting(True, "it defends its allies' buildings too")
     recalls: float = setting(0.25, "it calls an army home for intruders that are worth this share of it")
-    every: float = setting(1.5, "seconds between orders")
+    every: float = setting(1.5, "seconds between looks; in an alarm, 1 at most")
     may_wait = True
     may_rest = True
 
@@ -57,8 +57,8 @@ class Guard(Behaviour):
 
     def on_think(self, me: View) -> None:
         if me.time >= self.looks_at and me.army:
-            self.looks_at = me.time + self.every
             self.alarms = self._find_alarms(me)
+            self.looks_at = me.time + (min(self.every, 1.0) if self.alarms else self.every)
 
     def get_weight(self, me: View) -> float:
         return 0.85 * consider(intruders=bool(self.alarms))
@@ -118,7 +118,7 @@ class Guard(Behaviour):
         is_among_workers = near(there[None], me.buildings.having("dropoff").position, _AMONG_WORKERS)[0]
         is_engaged = (troops.target.exists | (troops.since_hit < 2)).sum() > len(troops) / 4
         needed = (self.dares if is_among_workers else self.dares + _SORTIE) - _COMMITTED * is_engaged
-        is_last_stand = distance(there, stand) < 0.7 * BODY and not known_towers(me).within(there, BODY)
+        is_last_stand = distance(there, stand) < _CLOSE and not known_towers(me).within(there, BODY)
         if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
             send(troops, there, 4)
         elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE:
@@ -129,14 +129,14 @@ class Guard(Behaviour):
         else:
             away = troops.distance_to(stand)
             is_clear = away < distance(there, stand) + 3  # they need not pass the enemy
-            troops[is_clear & (away > 6)].move(stand)
+            troops[is_clear & (away > 3 + np.sqrt(len(troops)) / 2)].move(stand)
 
     def _cover(self, me: View, there: Array) -> Units:
         """The team's towers, its fighting workers and the allies' soldiers that are already there."""
         units = me.buildings | me.workers.doing("attack_move")
         if me.team_mates:
             units |= me.allies - me.allies.having("worker")
-        reach = np.where(units.speed > 0, BASE, units.attack_range + 2)
+        reach = np.where(units.speed > 0, BASE, units.attack_range + 1)
         return units[units.armed & (units.distance_to(there) < reach)].finished
 
     def _recall(self, me: View, there: Array, foes: Units) -> None:
@@ -150,9 +150,9 @@ class Guard(Behaviour):
 
 
 def _at_home(me: View, buildings: Units) -> Units:
-    """The soldiers that are waiting near the buildings. If some are attacked, all have to fight or all fall back."""
-    idle = me.free_army.idle
-    return idle[near(idle.position, buildings.position, DOORSTEP)]
+    """The soldiers that are near the buildings. If some are attacked, all have to fight or all fall back."""
+    troops = free_troops(me)
+    return troops[near(troops.position, buildings.position, 1.5 * DOORSTEP)]
 
 
 class Fortify(Saver, Watcher):
@@ -161,7 +161,7 @@ class Fortify(Saver, Watcher):
     building: BuildingToBuild = setting("turret", "what to build")
     below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
-    guesses: bool = setting(False, "it counts the soldiers that it has not seen, too")
+    guesses: bool = setting(False, "it counts the soldiers that it has not seen, too, for the first")
     every: float = setting(4.0, "seconds between looks at the enemy")
     weight = 0.82
     memory = 60.0
@@ -180,7 +180,7 @@ class Fortify(Saver, Watcher):
         if len(me.buildings.having("dropoff").finished) > 1:
             towers = round(towers * _IN_REACH)
         ours = joined(census(me.army), {self.building: towers})
-        is_guessing = self.guesses and me.count(self.building) < _MOST_ON_A_GUESS and self.bases_seen < 2
+        is_guessing = self.guesses and not me.count(self.building) and self.bases_seen < 2
         theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < self.below

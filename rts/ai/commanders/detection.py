@@ -1,5 +1,7 @@
 """Answering what an army alone cannot: cloaked enemies, and raids from the air."""
 
+import numpy as np
+
 from rts import Behaviour, BuildingToBuild, PrefabName, TechTree, View, consider, saved, setting
 from rts.ai.commanders.army_queries import BODY, army_supply, around, heart, near
 from rts.ai.commanders.economy import toward
@@ -24,6 +26,7 @@ class Detect(Saver):
     weight = 0.78
 
     fears_cloaks: bool = saved(False, "it has seen a building that unlocks a cloaked soldier")
+    mysteries: int = saved(0, "how often it has been hit by nothing that it could see")
     met_cloaks: bool = saved(False)
     met_raiders: bool = saved(False, "flyers or cloaks have attacked its workers")
     wanted: str = saved("")
@@ -59,12 +62,15 @@ class Detect(Saver):
         if not (hit := units[units.since_hit < 1]):
             return
         enemies = me.enemies
-        is_from_nowhere = ~near(hit.position, enemies.position[enemies.armed], _WEAPON_RANGE)
+        seen = me.last_seen
+        culprits = np.concatenate((enemies.position, seen.position[seen.age < 3]))
+        is_from_nowhere = ~near(hit.position, culprits, _WEAPON_RANGE)
         at_home = near(hit.position, me.buildings.position, BODY)
-        if enemies.having("cloak") or is_from_nowhere[at_home].sum() + is_from_nowhere.sum() > 1:
+        self.mysteries += bool(is_from_nowhere.any())  # one may be a shot from a cliff, or the last of a dead gun
+        if enemies.having("cloak") or self.mysteries > (1 if self.fears_cloaks else 3):
             self.met_cloaks = True
         by_flyers = near(hit.position, enemies.position[enemies.flying & enemies.armed], 7)
-        if (hit.has("worker") & at_home & (is_from_nowhere | by_flyers)).any():
+        if (hit.has("worker") & at_home & ((is_from_nowhere & self.met_cloaks) | by_flyers)).any():
             self.met_raiders = True
 
     def _choose(self, me: View) -> str:

@@ -18,7 +18,7 @@ _OPENING = 15.0  # seconds before anything is spent on soldiers
 _LONGEST_GUESS = 60.0  # the most seconds of unseen growth that it adds to an army
 _DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
 _NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
-_DEEPEST_DEBT = -300.0
+_DEEPEST_DEBT = -100.0
 _SECOND_TIER = 100.0  # the time from which it expects soldiers that need two buildings
 
 
@@ -31,7 +31,7 @@ class Watcher(Behaviour):
     """
 
     memory: float = setting(150.0, "seconds until it forgets an enemy that it has not seen again")
-    fears: float = setting(10.0, "the credits a second that it takes a young base to spend on soldiers, seen or not")
+    fears: float = setting(11.0, "the credits a second that it takes a young base to spend on soldiers, seen or not")
     most_feared: float = setting(2500.0, "and the most that it takes on trust")
     trusts: float = setting(1.0, "the share of the unseen army that it reckons with")
 
@@ -99,8 +99,8 @@ class Watcher(Behaviour):
         return {**dict.fromkeys(islice(detectors, 1), 1.0), **force}
 
     def safety(self, me: View, theirs: Force) -> float:
-        """The odds of the player's army and towers, with a few workers, if a force should come."""
-        guards = me.army | me.buildings.having("attack") | me.workers[:3]
+        """The odds of the player's army, with a few workers, if a force should come where it has no towers."""
+        guards = me.army | me.workers[:2]
         return odds(me, census(guards), self.with_detector(me, theirs))
 
     def _remembered(self, me: View) -> tuple[Force, int]:
@@ -142,8 +142,9 @@ class Watcher(Behaviour):
 
 
 def _is_looking(me: View) -> bool:
-    """Whether the team has several of the enemy's things in sight, and so would be likely to see more if there were."""
-    return len(me.enemies) > 2 and bool((me.enemies.owner != "").sum() > 2)
+    """Whether the team is looking into one of the enemy's bases, and so would be likely to see any soldiers there."""
+    enemies = me.enemies
+    return len(enemies) > 2 and bool(enemies.having("dropoff"))
 
 
 def _offered(me: View, buildings: Force) -> list[str]:

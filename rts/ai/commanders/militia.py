@@ -6,7 +6,7 @@ from rts.ai.commanders.economy import home_fields
 from rts.ai.commanders.forces import odds
 
 _AMPLE = 0.75  # the odds at which it calls no more workers
-_CHOICE = 0.1  # the better odds that it wants if the workers could go to another base
+_CHOICE = 0.25  # the better odds that it wants if the workers could go to another base
 
 
 class Militia(Behaviour):

@@ -12,6 +12,7 @@ from rts.ai.commanders.roles import own_spy
 _CHEAP = 40.0  # a scout that costs less than this never turns back
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
+_NEARLY_THERE = 11.0  # this near a stop, it goes on whatever the danger
 _SAME_PLACE = 14.0  # tiles
 
 
@@ -92,7 +93,7 @@ class Recon(Behaviour):
         enemy = np.array(me.enemy_start)
         sites = [site for site in me.expansions if site.owner != me.name and site.owner not in me.team_mates]
         sites = [site for site in sites if distance(site, enemy) > 12 and site.distance < np.inf]
-        theirs = [toward(site, me.start, 4) for site in sorted(sites, key=lambda site: distance(site, enemy))]
+        theirs = [toward(site, me.start, 5) for site in sorted(sites, key=lambda site: distance(site, enemy))]
         home = toward(enemy, me.start, 5)
         if party.has("worker")[0] and self.trips == 0:
             x, y = home - enemy
@@ -107,6 +108,8 @@ class Recon(Behaviour):
 
     def _is_in_danger(self, me: View, party: Units) -> bool:
         if me.time < self.runs_until or not me.enemies or party.cost[0] < _CHEAP:
+            return False
+        if self.stops and distance(party.position[0], self.stops[0]) < _NEARLY_THERE:
             return False
         if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.7:
             return True
