@@ -142,7 +142,7 @@ class Assault(Hunter, Watcher):
         if foes := intruders(me):  # those who have been sent to meet them are left to it
             recruits = recruits[~near(recruits.destination, foes.position, BASE)]
         if squad:
-            if len(recruits) > len(squad.units) / 5:
+            if len(recruits) > 1 + len(squad.units) / 5:
                 squad.add(recruits)
         elif len(recruits) > len(me.army) / 2:
             squad = me.form_squad("army", recruits)

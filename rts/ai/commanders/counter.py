@@ -37,6 +37,7 @@ class Counter(Watcher):
     safe: float = setting(0.55, "the odds at home at which it is safe", most=1)
     danger: float = setting(0.35, "and those at which it is in full danger", most=1)
     caution: float = setting(0.0, "how much more it wants with far more workers, since only an attack could beat it")
+    keeps_lead: bool = setting(False, "while it has more workers than the enemy, what it fears is as urgent as that")
     punishes: float = setting(0.0, "seconds for which soldiers come first, when a weak enemy takes more bases than it")
     horizon: float = setting(1800.0, "it judges a smaller army as if it had grown to be worth this")
     choosy: float = setting(0.5, "it trains what does this share of the good that the best on offer does", most=1)
@@ -85,7 +86,8 @@ class Counter(Watcher):
     def get_weight(self, me: View) -> float:
         if not self.building and not any(self._has_maker(me, name) for name in self._wishes(me)):
             return 0.0
-        most = self.urgent if self.is_outgunned else self.wary
+        is_richer = self.keeps_lead and len(me.workers) > self.workers + 1
+        most = self.urgent if self.is_outgunned or is_richer else self.wary
         need = float(ramp(self.chances, self.safe, self.danger))
         if me.time < self.punishes_until:
             return _PUNISHING
@@ -119,7 +121,7 @@ class Counter(Watcher):
         self.is_outgunned = chances < self.safe and worth(me, self.army_seen) > self.army
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
-        is_greedy = self.bases_seen > len(bases) and worth(me, self.army_seen) < self.army + _WEAK
+        is_greedy = self.bases_seen > max(len(bases), 2) and worth(me, self.army_seen) < self.army + _WEAK
         if self.punishes and is_greedy and me.time > self.punishes_until + bool(self.punishes_until) * self.punishes:
             self.punishes_until = me.time + self.punishes
         self.chances = chances - self.caution * float(ramp(len(me.workers) / max(self.workers, 1), 1.0, 1.5))
@@ -207,8 +209,8 @@ class Counter(Watcher):
         best = max((self.ratings[name] for name in lacking if not lacking[name]), default=0.0)
         if may_unlock and lacking[favourite] and best and self.ratings[favourite] > _WORTH_UNLOCKING * best:
             return building
-        if me.prefabs[building].dropoff and me.count(building) < 2:
-            return ""  # the second belongs by new fields
+        if me.prefabs[building].dropoff and (me.count(building) < 2 or me.credits < price(me, building) + self.rich):
+            return ""  # it belongs by new fields, unless credits are piling up
         wishes = self._wishes(me)
         rates = {self._works(name): spending_rate(me, name) for name in reversed(fighters) if name in wishes}
         capacity = sum(me.count(works) * rate for works, rate in rates.items())

@@ -110,6 +110,7 @@ class Escort(Behaviour):
         self.orders_at = me.time + self.every
         army = me.army
         eyes = army[army.has("detector") & ~army.armed & ~army.has("healer")]
+        eyes -= eyes.doing("move")
         if eyes and (soldiers := army[army.armed & ~army.flying]):
             fighting = soldiers[soldiers.since_hit < self.every]
             body = around(soldiers, heart(fighting or soldiers), BODY)

@@ -14,6 +14,7 @@ _BASE_TIME = 35.0  # seconds until a new base is at work
 _BASE_PRICE = 380.0
 _MOST_BASES = 3.3  # later ones only replace those that are mined out
 _YOUNG_BASE = 11.0  # workers
+_WHILE_GROWING = 0.6  # one that is filling a new base is also putting up the buildings to spend its income
 _OPENING = 15.0  # seconds before anything is spent on soldiers
 _LONGEST_GUESS = 60.0  # the most seconds of unseen growth that it adds to an army
 _DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
@@ -71,6 +72,8 @@ class Watcher(Behaviour):
         self.bases_seen = sum(count for name, count in buildings.items() if me.prefabs[name].dropoff) / enemies
         invested = self._count_bases(me, seconds) + self._count_workers(workers / enemies, seconds)
         share = self.fears / (INCOME * _YOUNG_BASE)  # the rest goes on buildings and research
+        if self.bases_seen > 1 and self.workers < _WORKERS_A_BASE * self.bases_seen:
+            share *= _WHILE_GROWING
         growth = _WORKER_PRICE * self.bases_at_work / _WORKER_TIME * (self.workers < _WORKERS_A_BASE * self.bases)
         self.spending = share * max(INCOME * self.workers - growth, 0)
         if me.time > _OPENING:

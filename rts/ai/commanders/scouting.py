@@ -7,12 +7,13 @@ import numpy as np
 from rts import Array, Behaviour, PrefabName, TechTree, Units, View, consider, saved, setting
 from rts.ai.commanders.army_queries import army_supply, around, distance, free_troops, front, intruders
 from rts.ai.commanders.economy import toward
+from rts.ai.commanders.forces import hits_flyers
 from rts.ai.commanders.roles import own_spy
 
 _CHEAP = 40.0  # a scout that costs less than this never turns back
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
-_NEARLY_THERE = 11.0  # this near a stop, it goes on whatever the danger
+_NEARLY_THERE = 11.0  # this near a stop, one that cannot see it yet goes on whatever the danger
 _SAME_PLACE = 14.0  # tiles
 
 
@@ -77,6 +78,8 @@ class Recon(Behaviour):
         if army_supply(me) < self.army:
             return None
         troops = free_troops(me)
+        if not me.squads_named("army") and not intruders(me):
+            troops |= me.free_army.doing("follow")
         if len(scouts := troops.of_type(self.unit)) >= self.size:
             return scouts.closest_to(me.enemy_start, self.size)
         if me.count(self.unit) >= self.size or me.squads_named("army"):
@@ -109,11 +112,13 @@ class Recon(Behaviour):
     def _is_in_danger(self, me: View, party: Units) -> bool:
         if me.time < self.runs_until or not me.enemies or party.cost[0] < _CHEAP:
             return False
-        if self.stops and distance(party.position[0], self.stops[0]) < _NEARLY_THERE:
+        if party.sight[0] < _NEARLY_THERE and distance(party.position[0], self.stops[0]) < _NEARLY_THERE:
             return False
         if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.7:
             return True
         foes = around(me.enemies, party.position[0], self.wary + 1)
+        if foes and party.flying[0]:
+            foes = foes[hits_flyers(me, foes)]
         return bool(foes and foes[foes.armed & ~foes.has("worker")].finished)
 
 
