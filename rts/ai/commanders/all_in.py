@@ -7,7 +7,7 @@ from rts.ai.commanders.army import Hunter
 from rts.ai.commanders.army_queries import BASE, BODY, around, distance, heart, hostile, opposition, send
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import odds
-from rts.ai.commanders.roles import own_defence
+from rts.ai.commanders.roles import own_base, own_defence
 
 
 class WorkerRush(Hunter):
@@ -52,6 +52,8 @@ class TowerRush(Hunter):
     first: float = setting(13.0, "tiles from the enemy's base to the first tower")
     step: float = setting(3.5, "how much nearer each later one stands")
     most: int = setting(6, "it stops when it has ordered this many")
+    outpost: float = setting(0.0, "if towers need a base near them: tiles from the enemy's to the one that it builds")
+    base: BuildingToBuild = setting("base", "what that is")
     cooldown = 1.0
     may_wait = True
 
@@ -59,7 +61,7 @@ class TowerRush(Hunter):
     ordered: int = saved(0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
-        return {"building": own_defence(tree, self.building)}
+        return {"building": own_defence(tree, self.building), "base": own_base(tree, self.base)}
 
     def get_weight(self, me: View) -> float:
         is_on = me.time >= self.leaves_at and self.ordered < self.most and len(me.workers) > self.crew + 2
@@ -67,25 +69,27 @@ class TowerRush(Hunter):
 
     def execute(self, me: View) -> None:
         towers = me.buildings.of_type(self.building)
-        site = self._next_site(me, towers)
+        outposts = me.buildings.of_type(self.base).within(me.enemy_start, self.outpost + BODY)
+        name = self.base if self.outpost and not outposts else self.building
+        site = _on_the_way_in(me, self.outpost) if name == self.base else self._next_site(me, towers)
         crew = self.builders or me.workers[:0]
         if len(crew) < self.crew - 1 and len(me.workers) > self.crew + 2:
             crew = self.builders = crew | (me.workers - crew).doing("gather")[: self.crew - len(crew)]
         free = crew - crew.doing("build")
-        needy = towers.unfinished or towers[towers.health_fraction < 0.8]
+        needy = outposts.unfinished or towers.unfinished or towers[towers.health_fraction < 0.8]
         needy = needy[~needy.get("building", "grows").astype(bool)]
         if needy:
             (free - free.doing("repair")).repair(needy)
             return
         (free.idle | free.doing("gather")).patrol(toward(site, me.start, 3))
         is_there = bool(around(free, site, BODY))
-        is_lost = self.ordered and not towers and len(opposition(me, site, BASE)[0]) > self.crew
+        is_lost = self.ordered and not (towers or outposts) and len(opposition(me, site, BASE)[0]) > self.crew
         if is_lost:
             self.ordered = self.most
             crew.move(me.start)
-        elif me.is_unlocked(self.building) and me.pending(self.building) < 2 and self.ordered < self.most:
-            can_begin = me.save_for(self.building) and is_there
-            if can_begin and me.build(self.building, near=site, by=free.closest_to(site)):
+        elif me.is_unlocked(name) and me.pending(name) < 1 + (name != self.base) and self.ordered < self.most:
+            can_begin = me.save_for(name) and is_there and not outposts.unfinished
+            if can_begin and me.build(name, near=site, by=free.closest_to(site)):
                 self.ordered += 1
 
     def _next_site(self, me: View, towers: Units) -> Array:
@@ -93,6 +97,11 @@ class TowerRush(Hunter):
         if towers:
             nearest = towers.closest_to(enemy).center
             return toward(enemy, nearest, max(distance(enemy, nearest) - self.step, 6))
-        way = me.path(enemy, me.start)
-        far = [point for point in way if distance(point, enemy) >= self.first]
-        return np.array(far[0]) if far else toward(enemy, me.start, self.first)
+        return _on_the_way_in(me, self.first)
+
+
+def _on_the_way_in(me: View, tiles: float) -> Array:
+    """The point on the way to the enemy's base that is this far from it."""
+    enemy = me.enemy_start
+    far = [point for point in me.path(enemy, me.start) if distance(point, enemy) >= tiles]
+    return np.array(far[0]) if far else toward(enemy, me.start, tiles)

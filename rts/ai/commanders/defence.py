@@ -163,7 +163,7 @@ class Fortify(Saver, Watcher):
     below: float = setting(0.5, "the odds below which it wants one", most=1)
     most: int = setting(3, "never more than this many")
     guesses: bool = setting(False, "it counts the soldiers that it has not seen, too, for the first")
-    every: float = setting(4.0, "seconds between looks at the enemy")
+    every: float = setting(4.0, "seconds between looks at the enemy; twice that once it has a tower")
     weight = 0.82
     memory = 60.0
     may_rest = True
@@ -174,7 +174,8 @@ class Fortify(Saver, Watcher):
         return {"building": own_defence(tree, self.building)}
 
     def on_think(self, me: View) -> None:
-        if me.time < self.looked_at + self.every or me.count(self.building) >= self.most:
+        every = self.every * (2 if me.count(self.building) else 1)
+        if me.time < self.looked_at + every or me.count(self.building) >= self.most:
             return
         self.look(me)
         towers = me.count(self.building)

@@ -109,8 +109,10 @@ class Settle(Expand, Watcher):
     weight = 0.72
 
     def plan(self, me: View) -> tuple[float, ...]:
-        self.look(me)
-        if not (site := super().plan(me)) or home_fields(me, finished=False).amount.sum() < self.reserve:
+        site = super().plan(me)
+        if site or me.time > self.looked_at + 3 * self.every:
+            self.look(me)
+        if not site or home_fields(me, finished=False).amount.sum() < self.reserve:
             return site
         if len(intruders(me)) > 1:
             return ()
