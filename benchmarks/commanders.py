@@ -5,8 +5,8 @@
     python benchmarks/commanders.py factions           `hard` against itself, as the union and as the swarm
     python benchmarks/commanders.py allies             `hard` and `easy`, against the same pair with no helping
 
-`--games` is the number for each pairing. The factions and the seats take turns, and each game has a seed and a map of its
-own. A rival that plays only one faction is named as `bot.toml@union`. A game that is not over after 20 minutes is not won.
+`--games` is the number for each pairing. The factions and the seats take turns, and each game has a seed and a map of
+its own. A rival that plays only one faction is named as `bot.toml@union`. A game that lasts 20 minutes is not won.
 """
 
 import argparse

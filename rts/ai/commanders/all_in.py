@@ -54,7 +54,6 @@ class TowerRush(Hunter):
     most: int = setting(6, "it stops when it has ordered this many")
     outpost: float = setting(0.0, "if towers need a base near them: tiles from the enemy's to the one that it builds")
     base: BuildingToBuild = setting("base", "what that is")
-    cooldown = 1.0
     may_wait = True
 
     builders: Units | None = saved(None)
@@ -81,8 +80,10 @@ class TowerRush(Hunter):
         if needy:
             (free - free.doing("repair")).repair(needy)
             return
-        (free.idle | free.doing("gather")).patrol(toward(site, me.start, 3))
-        is_there = bool(around(free, site, BODY))
+        astray = free.idle | free.doing("gather")
+        astray.move(toward(site, me.start, 3))
+        astray.hold(queue=True)  # so that nothing takes them for idle
+        is_there = bool(around(free, site, 2 * BODY))
         is_lost = self.ordered and not (towers or outposts) and len(opposition(me, site, BASE)[0]) > self.crew
         if is_lost:
             self.ordered = self.most

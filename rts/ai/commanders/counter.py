@@ -17,8 +17,6 @@ _MOST_UNARMED = 0.13  # the share of an army that may be healers
 _DELAY = 0.8  # a factor on a soldier for each building that it still needs
 _SURPRISE = 1.4  # how many soldiers a cloaked one counts for, until the enemy is seen to have a detector
 _MOST_HIDDEN = 0.3  # the share of an army that may rely on the enemy having no answer to it
-_PUNISHING = 0.745  # its weight then: more than a new base has, and less than workers have
-_WEAK = 100.0  # an army that is not worth this much more than its own is weak
 _LATE = 220.0  # the time from which it unlocks soldiers however few its workers
 _TELLING = 650.0  # and the worth of a seen army that does as well, since it shows what is needed
 _FEWEST_WORKERS = 7  # with fewer, only an army that it has seen is more urgent than training more
@@ -38,7 +36,6 @@ class Counter(Watcher):
     danger: float = setting(0.35, "and those at which it is in full danger", most=1)
     caution: float = setting(0.0, "how much more it wants with far more workers, since only an attack could beat it")
     keeps_lead: bool = setting(False, "while it has more workers than the enemy, what it fears is as urgent as that")
-    punishes: float = setting(0.0, "seconds for which soldiers come first, when a weak enemy takes more bases than it")
     horizon: float = setting(1800.0, "it judges a smaller army as if it had grown to be worth this")
     choosy: float = setting(0.5, "it trains what does this share of the good that the best on offer does", most=1)
     melee: float = setting(0.75, "how it rates a unit with a short range, which arrives first and can be outrun")
@@ -60,7 +57,6 @@ class Counter(Watcher):
     chances: float = saved(1.0, "the odds at home")
     is_outgunned: bool = saved(False, "an army that it has seen would beat its own")
     army: float = saved(0.0, "what its army is worth, with those in training")
-    punishes_until: float = saved(0.0)
     rates_at: float = saved(0.0)
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
@@ -89,8 +85,6 @@ class Counter(Watcher):
         is_richer = self.keeps_lead and len(me.workers) > self.workers + 1
         most = self.urgent if self.is_outgunned or is_richer else self.wary
         need = float(ramp(self.chances, self.safe, self.danger))
-        if me.time < self.punishes_until:
-            return _PUNISHING
         if len(me.workers) < _FEWEST_WORKERS and not self.is_outgunned:
             need = 0.0
         return float(consider(need=self.calm + (most - self.calm) * need))
@@ -106,7 +100,7 @@ class Counter(Watcher):
     def _wishes(self, me: View) -> list[str]:
         if not self.offered or me.credits >= self.rich:
             return self.offered
-        least = self.choosy * self.ratings[self.offered[0]]
+        least = self.choosy * next((self.ratings[name] for name in self.offered if me.prefabs[name].attack), 0.0)
         return [name for name in self.offered if self.ratings[name] >= least]
 
     def _assess(self, me: View, army: Force) -> Force:
@@ -121,9 +115,6 @@ class Counter(Watcher):
         self.is_outgunned = chances < self.safe and worth(me, self.army_seen) > self.army
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
-        is_greedy = self.bases_seen > max(len(bases), 2) and worth(me, self.army_seen) < self.army + _WEAK
-        if self.punishes and is_greedy and me.time > self.punishes_until + bool(self.punishes_until) * self.punishes:
-            self.punishes_until = me.time + self.punishes
         self.chances = chances - self.caution * float(ramp(len(me.workers) / max(self.workers, 1), 1.0, 1.5))
         return theirs
 
@@ -217,7 +208,7 @@ class Counter(Watcher):
         is_short = capacity < INCOME * len(me.workers) - 4
         spare = me.credits - price(me, building) - self.rich * me.pending(building)
         is_outpaced = self.chances < self.safe or (capacity < self.spending and self.chances < self.safe + 0.1)
-        is_urgent = is_short and (is_outpaced or me.time < self.punishes_until) and not me.pending(building)
+        is_urgent = is_short and is_outpaced and not me.pending(building)
         return building if is_urgent or spare >= (0 if is_short else self.rich) else ""
 
     def _lacking(self, me: View, name: str) -> list[str]:

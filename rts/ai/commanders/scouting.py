@@ -100,7 +100,7 @@ class Recon(Behaviour):
         home = toward(enemy, me.start, 5)
         if party.has("worker")[0] and self.trips == 0:
             x, y = home - enemy
-            circuit = [home, enemy + (-y, x), enemy - (x, y), enemy + (y, -x)]
+            circuit = enemy + np.array([(x, y), (-y, x), (-x, -y), (y, -x)])
             stops = [*circuit, home, *theirs[:1], home, *theirs[:2], home]
         else:
             turn = 1 + self.trips % min(max(len(theirs) - 1, 1), 2 + self.trips // 3)
