@@ -1,5 +1,6 @@
 """A small scene for each of `hard`'s skills, its estimate of a fight, and `easy`'s manners."""
 
+import numpy as np
 import pytest
 from worlds import match, run_until, walled
 
@@ -227,3 +228,74 @@ def test_easy_leaves_a_newcomer_five_minutes_and_then_finishes_one_who_does_noth
     assert game.view("blue").units.health_fraction.tolist() == [1] * 7
     game.run(400)
     assert game.winner == "red"
+
+
+def test_an_expansion_that_is_found_lowers_the_guess_at_the_unseen_army():
+    def towers_built(enemy_bases):
+        game, me = commanded("fortify", settings=", fortify = { guesses = true }", credits=150)
+        blue(game, "barracks"), blue(game, "worker", at=(12, 14)), blue(game, "spotter_drone", at=(55, 20))
+        for place in enemy_bases:
+            red(game, "base", at=place)
+        game.run(90)
+        return me.count("turret")
+
+    assert (towers_built([(62, 16)]), towers_built([(62, 16), (60, 26)])) == (1, 0)
+
+
+def test_detect_builds_what_a_detector_needs_once_it_sees_where_cloaks_come_from():
+    game = rts.load("skirmish", 1, {"players.blue.commander": {"behaviours": ["detect"]}, "players.blue.credits": 450})
+    me = game.view("blue")
+    game.run(5)
+    assert me.credits == 450
+    game.spawn("lab", at=me.workers.center + 5, player="red")
+    run_until(game, lambda: me.count("spotter_drone"), 90)
+
+
+def test_the_seed_picks_the_opening():
+    def first_building(seed):
+        plans = {"a": [[1, "barracks"]], "b": [[1, "depot"]]}
+        commander = {"behaviours": ["develop"], "develop": {"openings": plans}}
+        game = rts.load("skirmish", seed, {"players.blue.commander": commander})
+        game.run(1)
+        return game.view("blue").count("barracks")
+
+    assert {first_building(seed) for seed in range(6)} == {0, 1}
+
+
+def allied(commander):
+    """Blue has a commander, and green, its ally, is a person."""
+    game = match(
+        f'[players.blue]\ncommander = "{commander}"\nstart = [10, 10]\ncredits = 0\n[players.red]\nstart = [62, 10]\n'
+        '[players.green]\nteam = "blue"\nstart = [10, 32]',
+        size=(70, 40),
+        fog=True,
+    )
+    blue(game, "base", at=(10, 10)), game.spawn("base", at=(10, 34), player="green"), red(game, "base")
+    return game, blue(game, "ranger", 3, at=(16, 10))
+
+
+@pytest.mark.parametrize("commander", ["easy", "normal", "hard"])
+def test_a_commander_defends_its_ally(commander):
+    game, _ = allied(commander)
+    raider = red(game, "ranger", at=(17, 36))
+    run_until(game, lambda: not raider, 25)
+
+
+@pytest.mark.parametrize("commander", ["easy", "normal", "hard"])
+def test_a_commander_answers_a_ping(commander):
+    game, army = allied(commander)
+    game.run(1)
+    game.view("green").ping((40, 35), "attack")
+    run_until(game, lambda: army.within((40, 35), 8), 25)
+
+
+@pytest.mark.parametrize(("enemy", "concedes"), [("human", True), ("easy", False)])
+def test_a_lost_game_is_conceded_only_to_a_person(enemy, concedes):
+    seats = {"players.blue.commander": enemy, "players.red.commander": "normal"}
+    game = rts.load("skirmish", 1, seats)
+    game.run(6)
+    loser = game.view("red")
+    loser.workers.kill()
+    game.spawn("tank", 6, at=np.add(loser.start, (0, 7)), player="blue").set_stance("passive")
+    game.run(25)
+    assert (game.winner == "blue") == concedes

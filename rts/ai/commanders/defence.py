@@ -31,7 +31,8 @@ _SORTIE = 0.08  # the better odds that it wants when only outlying buildings are
 _FEW = 3
 _CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
-_FIRST_BLOW = 80.0  # until this time, it wants to have seen soldiers before it guesses at more
+_FIRST_BLOW = 80.0  # until this time, it guesses only after it has seen soldiers
+_EARLY_ARMY = 90.0  # that are worth this
 _WARNING = 20.0  # seconds that it takes to pay for a tower and build it
 _IN_REACH = 0.7  # the share of its towers that count, once they are spread over several bases
 _REAL_THREAT = 1.4  # the towers that an army has to be worth before it builds one
@@ -119,7 +120,8 @@ class Guard(Behaviour):
         is_among_workers = near(there[None], me.buildings.having("dropoff").position, _AMONG_WORKERS)[0]
         is_engaged = (troops.target.exists | (troops.since_hit < 2)).sum() > len(troops) / 4
         needed = (self.dares if is_among_workers else self.dares + _SORTIE) - _COMMITTED * is_engaged
-        is_last_stand = distance(there, stand) < _CLOSE and not known_towers(me).within(there, BODY)
+        is_cornered = distance(there, stand) < _CLOSE * (1.6 if is_engaged and len(troops) > _FEW else 1.0)
+        is_last_stand = is_cornered and not known_towers(me).within(there, BODY)
         if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
             send(troops, there, 4)
         elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE:
@@ -183,8 +185,7 @@ class Fortify(Saver, Watcher):
             towers = round(towers * _IN_REACH)
         ours = joined(census(me.army), {self.building: towers})
         is_guessing = self.guesses and not me.count(self.building) and self.bases_seen < 2
-        if worth(me, self.known(me)) < price(me, self.building) and me.time < _FIRST_BLOW:
-            is_guessing = False
+        is_guessing &= me.time >= _FIRST_BLOW or worth(me, self.known(me)) >= _EARLY_ARMY
         theirs = self.expected(me, _WARNING) if is_guessing else self.known(me)
         is_real = worth(me, theirs) > _REAL_THREAT * worth(me, {self.building: 1})
         self.is_behind = is_real and odds(me, ours, self.with_detector(me, theirs)) < self.below

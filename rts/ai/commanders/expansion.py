@@ -101,7 +101,7 @@ class Settle(Expand, Watcher):
     """`Expand`, but only while its army should hold off the enemy's, or its fields are running out."""
 
     dares: float = setting(0.8, "the odds that it wants first", most=1)
-    dares_first: float = setting(0.0, "if above 0, the odds that do for a second base", most=1)
+    dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
     matches: float = setting(0.4, "and those against the seen army alone, if the enemy has more bases", most=1)
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
@@ -120,7 +120,7 @@ class Settle(Expand, Watcher):
             return site
         bases = me.count(self.building)
         if self.bases_seen > bases:  # what the enemy has put into a base cannot attack
-            return site if self.safety(me, self.known(me)) >= self.matches else ()
+            return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * bool(self.site)
         return site if self.safety(me, self.expected(me, _EXPOSED)) >= needed else ()

@@ -88,9 +88,7 @@ class Recon(Behaviour):
             me.train(self.unit)
             return None
         troops = troops[troops.armed]
-        if len(troops) > 4:
-            return troops[int(troops.cost.argmin())]
-        return _spare_worker(me) if self.worker_at and not intruders(me) else None
+        return troops[int(troops.cost.argmin())] if len(troops) > 4 else None
 
     def _tour(self, me: View, party: Units) -> Array:
         enemy = np.array(me.enemy_start)
@@ -98,10 +96,10 @@ class Recon(Behaviour):
         sites = [site for site in sites if distance(site, enemy) > 12 and site.distance < np.inf]
         theirs = [toward(site, me.start, 5) for site in sorted(sites, key=lambda site: distance(site, enemy))]
         home = toward(enemy, me.start, 5)
-        if party.has("worker")[0] and self.trips == 0:
+        if party.has("worker")[0]:
             x, y = home - enemy
             circuit = enemy + np.array([(x, y), (-y, x), (-x, -y), (y, -x)])
-            stops = [*circuit, home, *theirs[:1], home, *theirs[:2], home]
+            stops = [*circuit, home, *theirs[:1], home, *theirs[:1]]
         else:
             turn = 1 + self.trips % min(max(len(theirs) - 1, 1), 2 + self.trips // 3)
             stops = [*theirs[turn : turn + 1], *theirs[:1], home] if self.trips > 2 else [*theirs[:1], home]
