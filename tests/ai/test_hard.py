@@ -295,7 +295,7 @@ def test_a_lost_game_is_conceded_only_to_a_person(enemy, concedes):
     game = rts.load("skirmish", 1, seats)
     game.run(6)
     loser = game.view("red")
-    loser.workers.kill()
+    game.units.owned_by("red").having("worker").kill()
     game.spawn("tank", 6, at=np.add(loser.start, (0, 7)), player="blue").set_stance("passive")
     game.run(25)
     assert (game.winner == "blue") == concedes

@@ -239,6 +239,7 @@ class Upgrade(Behaviour):
 
     order: list[ResearchToBuy] = setting(["weapons_1", "armour_1", "weapons_2", "armour_2"], "what to research")
     army: int = setting(12, "how many units it wants first")
+    may_rest = True
 
     def settings_for(self, tree: TechTree) -> dict[str, object]:
         return {"order": own_research(tree, self.order)}

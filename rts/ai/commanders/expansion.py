@@ -6,6 +6,7 @@ from rts import Behaviour, BuildingToBuild, Expansion, TechTree, View, consider,
 from rts.ai.commanders.army_queries import distance, intruders
 from rts.ai.commanders.economy import HOME_RADIUS, home_fields
 from rts.ai.commanders.enemy_model import Watcher
+from rts.ai.commanders.forces import is_soldier
 from rts.ai.commanders.purchases import lacks_other_resource
 from rts.ai.commanders.roles import own_base
 
@@ -102,7 +103,7 @@ class Settle(Expand, Watcher):
 
     dares: float = setting(0.8, "the odds that it wants first", most=1)
     dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
-    matches: float = setting(0.4, "and those against the seen army alone, if the enemy has more bases", most=1)
+    matches: float = setting(0.4, "and those against the seen army alone, if it is rich or has fewer bases", most=1)
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
@@ -116,10 +117,12 @@ class Settle(Expand, Watcher):
             return site
         if len(intruders(me)) > 1:
             return ()
-        if me.can_afford(self.building):  # it has nothing better to do with the credits
-            return site
+        production = me.prefabs[self.building].production
+        is_rich = me.can_afford(self.building)
+        if is_rich and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
+            return site  # it is a barracks too
         bases = me.count(self.building)
-        if self.bases_seen > bases:  # what the enemy has put into a base cannot attack
+        if is_rich or self.bases_seen > bases:
             return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * bool(self.site)
