@@ -24,6 +24,7 @@ class FocusFire(UnitBehaviour):
     weight: float = setting(0.5, "while an armed enemy is in range")
     every: float = setting(0.5, "seconds between choices")
     needs_enemy = True
+    may_rest = True
 
     chooses_at: Array = saved(0.0)
 

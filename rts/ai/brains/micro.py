@@ -41,6 +41,7 @@ class Kite(Flee):
     weight: float = setting(0.7, "while such an enemy is close")
     margin: float = setting(1.5, "how near the edge of that enemy's range is close")
     needs_enemy = True
+    may_rest = True
 
     def get_weight(self, units: Units) -> Scores:
         if not (enemy := units.nearest_enemy):

@@ -22,7 +22,7 @@ from rts.ai.commanders.army_queries import (
     way_in,
 )
 from rts.ai.commanders.enemy_model import Watcher
-from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, price, worth
+from rts.ai.commanders.forces import Fighters, census, hits_flyers, joined, odds, worth
 from rts.ai.commanders.roles import own_defence
 from rts.ai.commanders.tech import Saver, can_put_up
 

@@ -56,8 +56,8 @@ class Detect(Saver):
     def _read_signs(self, me: View) -> None:
         if not self.fears_cloaks and (known := me.enemy_buildings):
             costs = (prefab.cost for prefab in me.prefabs.values() if "cloak" in prefab.parts)
-            seen = set(known.prefab.tolist())
-            self.fears_cloaks = any(cost and cost.requires and seen.issuperset(cost.requires) for cost in costs)
+            built = set(known.prefab.tolist())
+            self.fears_cloaks = any(cost and cost.requires and built.issuperset(cost.requires) for cost in costs)
         units = me.units
         if not (hit := units[units.since_hit < 1]):
             return
