@@ -244,6 +244,7 @@ def check_event(event: Mapping[str, Any], kinds: int, owners: int) -> None:
 
 
 def _within(name: str, values: Array, low: float, high: float) -> None:
+    values = np.asarray(values)  # a sparse column would be copied for each of the three readings
     _require(name, not values.size or (low <= values.min() and values.max() <= high))
 
 
