@@ -70,6 +70,7 @@ class Guest(Peer):
         self._is_admitted = False  # on this link
         self._wants_state = False  # on this link, it has yet to have one
         self._is_desynced = False  # it has asked for a repair
+        self._desynced_at = 0  # the tick whose digest last differed
         self._repair: Game | None = None  # the host's match, for when this one reaches its tick
         self._acked_tick: int | None = None  # the last tick that the host was told of
         self._replay: bytes | None = None
@@ -276,6 +277,7 @@ class Guest(Peer):
             raise m.ProtocolError("a turn that does not follow the last")
         if turn.digest and not self._is_desynced and turn.digest != states.digest(self.game, turn.is_last):
             self._is_desynced = True
+            self._desynced_at = turn.tick
             self._send_to_host(m.Desync(tick=turn.tick))
             return False
         self._turns.popleft()
@@ -287,9 +289,10 @@ class Guest(Peer):
 
     def _take_repair(self, hosts: Game) -> None:
         assert self.game
-        report = f"At tick {hosts.tick}, a script held something that cannot be saved."
+        found = f"At tick {hosts.tick}, a script held something that cannot be saved."
         with suppress(ScriptError):
-            report = m.printable(desync.explain(self.game, hosts))[:4000]
+            found = desync.explain(self.game, hosts)
+        report = m.printable(f"It showed at tick {self._desynced_at}. {found}")[:4000]
         self._repair = None
         self._is_desynced = False
         if self._turns:  # its digest is of the state that has just come

@@ -214,8 +214,7 @@ def test_a_desync_is_found_in_two_seconds_repaired_and_reported_with_its_tick_un
     assert ann.game.digest() == bob.game.digest() and not ann.listener.desyncs
     [report] = network.host.listener.desyncs
     assert bob.listener.desyncs == [report]
-    compared_at = int(report.removeprefix("bob was out of step. At tick ").split()[0])
-    assert 0 <= compared_at - 20 * math.ceil(tick / 20) <= 5  # the next digest's tick, and a round trip
+    assert f"bob was out of step. It showed at tick {20 * math.ceil(tick / 20)}. At tick " in report
     assert "units.kills of unit 4 (red's rifle) is 7 here, and 0 on the host" in report
 
 
