@@ -31,13 +31,16 @@ def best_circles(
     index: Callable[[Array], SpatialIndex], casters: Array, reach: Array, radius: Array, whose: Array, points: Array
 ) -> tuple[Array, Array]:
     """Each point belongs to one caster. `whose` says which, in ascending order."""
-    aims, hits = casters.copy(), np.zeros(len(casters), np.int64)
+    aims = casters.copy()
+    hits = np.zeros(len(casters), np.int64)
     # From here on, each caster's points are measured from it, in radii.
     scale = np.maximum(radius, _SLACK)
-    points, reach = (points - casters[whose]) / scale[whose, None], reach / scale
+    points = (points - casters[whose]) / scale[whose, None]
+    reach = reach / scale
     if not len(kept := (lengths(points) <= reach[whose] + 1 + _SLACK).nonzero()[0]):
         return aims, hits
-    points, whose = points[kept], whose[kept]
+    points = points[kept]
+    whose = whose[kept]
     apart = np.arange(len(casters))[:, None] * np.array([2 * np.abs(points).max() + 8, 0.0])  # so one index serves all
     placed = index(points + apart[whose])
     if len(points) ** 2 > MOST_PAIRS:
@@ -55,7 +58,8 @@ def best_circles(
     )
     askers = np.concatenate((whose, *[whose[first]] * 2, *[whose[on_rim]] * 2))
     in_reach = lengths(centres) <= reach[askers] + _SLACK
-    centres, askers = centres[in_reach], askers[in_reach]
+    centres = centres[in_reach]
+    askers = askers[in_reach]
     parts = batches(len(centres), 1, _COUNTED)
     counts = np.concatenate([placed.count(centres[part] + apart[askers[part]], 1 + _SLACK) for part in parts])
     best = best_of_each(askers, counts)
@@ -72,7 +76,9 @@ def best_circles(
 
 def _crossings(centres: Array, radii: Array, others: Array) -> tuple[Array, Array]:
     """The two points where each circle meets one of radius 1. Where they do not meet, these do no harm."""
-    ahead, apart = directions(others - centres), np.maximum(lengths(others - centres), _SLACK**2)
+    ahead = directions(others - centres)
+    apart = np.maximum(lengths(others - centres), _SLACK**2)
     along = ((apart**2 + radii**2 - 1) / (2 * apart)).clip(-radii, radii)
-    middles, aside = centres + ahead * along[:, None], ahead[:, ::-1] * (-1, 1) * np.sqrt(radii**2 - along**2)[:, None]
+    middles = centres + ahead * along[:, None]
+    aside = ahead[:, ::-1] * (-1, 1) * np.sqrt(radii**2 - along**2)[:, None]
     return middles + aside, middles - aside

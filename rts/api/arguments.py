@@ -77,7 +77,8 @@ def direction(value: object) -> Array:
 
 def place(world: World, where: Where) -> Array:
     """A point that has to be on the map already."""
-    point, size = points(world, where), (world.terrain.width, world.terrain.height)
+    point = points(world, where)
+    size = (world.terrain.width, world.terrain.height)
     if not ((point >= 0) & (point <= size)).all():
         raise ValueError(f"{quote(where)} is off the map, which is {size[0]} by {size[1]}")
     return spawn_placement.on_map(world, point)

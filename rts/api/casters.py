@@ -116,7 +116,8 @@ class Casters(Selection):
 
         The target is sightings, a selection, of which each takes the nearest, a point, or a point for each unit.
         """
-        world, number = self._world, self._world.ability_catalog.ability(ability)
+        world = self._world
+        number = self._world.ability_catalog.ability(ability)
         if not self:
             return CommandResult("Nobody is selected")
         if target is None and world.ability_catalog.abilities[number].target != "none":
@@ -173,7 +174,9 @@ class Casters(Selection):
     @property
     def fallen(self) -> Fallen:
         """Those of its members that are waiting to come back. A player knows only of its own team's."""
-        world, rows, player = self._world, off_map.fallen(self._world), self._authority.player
+        world = self._world
+        rows = off_map.fallen(self._world)
+        player = self._authority.player
         if player is not None:
             rows = rows[world.team_of[world.off_map.owner[rows]] == world.team_of[player]]
         return Fallen.of(world, rows[np.isin(world.off_map.unit[rows], self._handles)])
@@ -226,7 +229,8 @@ class Casters(Selection):
 
         `source` gets the credit: one unit, or one for each. `data` is a number of your own, for `buff_data`.
         """
-        handles, number = self._entries("add_buff"), self._world.ability_catalog.buff(buff)
+        handles = self._entries("add_buff")
+        number = self._world.ability_catalog.buff(buff)
         if seconds is not None:
             seconds = (
                 LARGEST_NUMBER if seconds == math.inf else min(arguments.amount(seconds, "seconds"), LARGEST_NUMBER)
@@ -261,7 +265,8 @@ class Casters(Selection):
 
     def knock_back(self, origin: arguments.Where, distance: ArrayLike, seconds: ArrayLike = 0.3) -> None:
         """Push each away from a point, or from its own. It stops short of any wall."""
-        handles, count = self._entries("knock_back"), len(self)
+        handles = self._entries("knock_back")
+        count = len(self)
         if count:
             origins = np.full((count, 2), arguments.points(self._world, origin, count)).clip(
                 -LARGEST_NUMBER, LARGEST_NUMBER
@@ -359,7 +364,8 @@ class Casters(Selection):
         return tables.skills_of(self._world, self._private_rows, self._world.ability_catalog.ability(ability))
 
     def _learning(self, name: str) -> tuple[Array, CommandResult]:
-        world, rows = self._world, self._private_rows
+        world = self._world
+        rows = self._private_rows
         if name in world.scene.buffs and name not in world.scene.abilities:
             return heroes.can_choose(world, rows, world.ability_catalog.buff(name))
         return heroes.can_learn(world, rows, world.ability_catalog.ability(name))
@@ -381,12 +387,14 @@ class Casters(Selection):
         if isinstance(target, Sightings):
             if len(target) != count:
                 raise ValueError(f"there are {len(target)} sightings for {count} units; filter both with one mask")
-            handles, points = np.where(target.exists, target._table_handles, casting.NO_TARGET), target.position.copy()
+            handles = np.where(target.exists, target._table_handles, casting.NO_TARGET)
+            points = target.position.copy()
         elif isinstance(target, Selection | KnownStructures):
             if not target:
                 return np.full(count, casting.NO_TARGET), self.position.copy()
             nearest = world.index(target.position).nearest(self.position)[0]
-            handles, points = target._table_handles[nearest], target.position[nearest]
+            handles = target._table_handles[nearest]
+            points = target.position[nearest]
         elif kind == "unit":
             raise TypeError(f"{name!r} is cast at a unit, so give it a selection or sightings")
         elif target is None:

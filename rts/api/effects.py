@@ -28,13 +28,15 @@ class Hits:
     """
 
     def __init__(self, world: World, impacts: Impacts) -> None:
-        self._world, self._impacts = world, impacts
+        self._world = world
+        self._impacts = impacts
         self._is_landing = True
         self.targets = Units(world, impacts.target, SCENARIO)
         self.casters = Units(world, impacts.source, SCENARIO)
         """Those that are still alive. They line up with `targets[has_caster]`."""
         self.has_caster = read_only(world.units.rows_of(impacts.source) >= 0)
-        self.level, self.origin = read_only(impacts.level.copy()), read_only(impacts.origin.copy())
+        self.level = read_only(impacts.level.copy())
+        self.origin = read_only(impacts.origin.copy())
 
     def __len__(self) -> int:
         return self._impacts.size

@@ -33,7 +33,8 @@ class ScriptError(RuntimeError):
         file, line = (code.co_filename, code.co_firstlineno) if code else ("?", 0)
         for frame in traceback.extract_tb(error.__traceback__):
             if frame.filename == getattr(code, "co_filename", None) or not frame.filename.startswith(_NOT_THEIRS):
-                file, line = frame.filename, frame.lineno or line
+                file = frame.filename
+                line = frame.lineno or line
         place = f"{file}, line {line}, in {name}"
         failure = cls(f"{place} at tick {tick}: {type(error).__name__}: {error}", name=name, place=place)
         failure.__cause__ = error

@@ -34,7 +34,9 @@ class Event:
     position: Array
 
     def __init__(self, world: World, record: Record, authority: Authority) -> None:
-        self._world, self._record, self._authority = world, record, authority
+        self._world = world
+        self._record = record
+        self._authority = authority
 
     def __len__(self) -> int:
         return len(self._record["handle"])
@@ -78,7 +80,8 @@ class Events:
     """
 
     def __init__(self, world: World, authority: Authority) -> None:
-        self._world, self._authority = world, authority
+        self._world = world
+        self._authority = authority
         budget = world.budget
         self._records: EventBuffer | list[Record]
         if budget and budget.player == authority.player:

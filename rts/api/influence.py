@@ -61,7 +61,8 @@ def _of_this_tick(world: World, team: int, kind: Kind) -> InfluenceMap:
 
 def for_units(world: World, rows: Array, kind: Kind, points: Array) -> Array:
     """Each unit's own team's map, at that unit's point."""
-    values, teams = np.zeros(len(rows)), world.units.team[rows]
+    values = np.zeros(len(rows))
+    teams = world.units.team[rows]
     for team in range(len(world.teams)):
         if len(mates := (teams == team).nonzero()[0]):
             values[mates] = influence(world, team, kind).at(points[mates])
@@ -75,7 +76,8 @@ def _make(world: World, team: int, kind: Kind) -> InfluenceMap:
     margin = int((LONGEST_REACH + FADE) / cell) + 2
     pitch = width + 2 * margin
     cells = ((points // cell).astype(np.int64) + margin) @ (1, pitch)
-    amounts, reaches = np.rint(amounts * _STEPS), np.ceil(np.minimum(reaches, LONGEST_REACH) / cell)
+    amounts = np.rint(amounts * _STEPS)
+    reaches = np.ceil(np.minimum(reaches, LONGEST_REACH) / cell)
     grid = np.zeros((height + 2 * margin) * pitch)
     for reach in np.unique(reaches[amounts > 0]).tolist():
         sums = np.bincount(cells, amounts * (reaches == reach))
@@ -86,7 +88,8 @@ def _make(world: World, team: int, kind: Kind) -> InfluenceMap:
 
 def _sources(world: World, team: int, kind: Kind) -> tuple[Array, Array, Array]:
     """Where each thing is, how much it counts, and how far it reaches at full strength."""
-    units, memories = world.units, world.memories
+    units = world.units
+    memories = world.memories
     is_own = kind == "strength"
     rows = nearby.team_rows(world, team) if is_own else nearby.foes(world, team, seen=True)[0].rows
     recalled = fog.memories_of(world, team)

@@ -65,7 +65,8 @@ class Shoppers(Carriers):
 
     def price_of(self, item: str) -> dict[str, float]:
         """By resource, what the first of them would pay for an item, given the parts that it owns."""
-        world, number = self._world, tables.number(self._world, item)
+        world = self._world
+        number = tables.number(self._world, item)
         _ = self._private_rows
         parts = [inventory.owned_parts(world, holder.handle, number) for holder in self._holders()[:1]]
         price = shops.price_for(world, number, parts[0] if parts else [])
@@ -147,12 +148,14 @@ class Shoppers(Carriers):
 
     def add_item(self, item: str) -> CommandResult:
         """Give each an item for nothing, wherever it is. It is refused if none has room."""
-        handles, number = self._require_scenario("add_item"), tables.number(self._world, item)
+        handles = self._require_scenario("add_item")
+        number = tables.number(self._world, item)
         return item_commands.add_item(self._world, self._authority, handles, self._fallen(), number)
 
     def remove_item(self, item: str) -> CommandResult:
         """Take one away from each that carries any."""
-        handles, number = self._require_scenario("remove_item"), tables.number(self._world, item)
+        handles = self._require_scenario("remove_item")
+        number = tables.number(self._world, item)
         return item_commands.remove_item(self._world, self._authority, handles, self._fallen(), number)
 
     def _fallen(self) -> Array:

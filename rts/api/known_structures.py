@@ -74,7 +74,8 @@ class KnownStructures(Remembered):
     """Buildings or fields that a team sees or remembers. A remembered one may since have changed or gone."""
 
     def __init__(self, world: World, known: Array) -> None:
-        self._world, self._known = world, known
+        self._world = world
+        self._known = known
 
     def __contains__(self, other: "KnownStructures | Selection") -> bool:
         """Whether it has all of the other's things, of which there must be some."""

@@ -22,7 +22,8 @@ class Neighbours(Candidates):
     """Every pair of a unit and one that its team sees near it, in order of `unit`. Each is its own neighbour."""
 
     def __init__(self, world: World, rows: Array, gaps: Array, *, bounded: bool = False) -> None:
-        units, points = world.units, world.units.position.take(rows, axis=0)
+        units = world.units
+        points = world.units.position.take(rows, axis=0)
         reach = gaps + 2 * nearby.outer_radius(world, units.spawn_order).max(initial=0)
         everyone = Nearby(world, units.spawn_order)
         if not bounded:
@@ -38,7 +39,8 @@ class Neighbours(Candidates):
         self._keep(world, rows, which.take(kept), others.take(kept))
 
     def _keep(self, world: World, asked: Array, unit: Array, others: Array) -> None:
-        self._asked, self.unit = asked, read_only(unit)
+        self._asked = asked
+        self.unit = read_only(unit)
         Sightings.__init__(self, world, asked.take(unit), others)
 
     def __getitem__(self, index: Index) -> "Neighbours":
@@ -88,7 +90,8 @@ class Neighbours(Candidates):
     def is_pursued(self) -> Array:
         """Whether the unit's own brain has it attacking or following the other."""
         units = self._world.units
-        kinds, targets = units.order_kind[:, AI_LAYER], units.order_target[:, AI_LAYER]
+        kinds = units.order_kind[:, AI_LAYER]
+        targets = units.order_target[:, AI_LAYER]
         pursued = targets * ((kinds == ATTACK) | (kinds == FOLLOW))
         return read_only(pursued.take(self._rows) == units.handle.take(self._others))
 

@@ -32,7 +32,8 @@ class Paths:
         self, start: Where, goal: Where, *, buildings: bool = False, via: Iterable[Where] = (), width: int = 1
     ) -> float:
         """The length of the shortest way, over the map alone or round `buildings` too. Infinite if there is none."""
-        points, size = self._points(start, via, goal), _size(width)
+        points = self._points(start, via, goal)
+        size = _size(width)
         if not buildings and size == 1 and len(points) == 2:
             return self._map().path_length(*points)
         terrain, stops = self._ground(points, buildings)
@@ -57,7 +58,8 @@ class Paths:
 
         It is infinite where the building would close the way. Sites that are clear of the present way cost no search.
         """
-        world, size = self._world, _size(width)
+        world = self._world
+        size = _size(width)
         prefab = world.catalog.prefabs[world.catalog.kind(building)]
         if not prefab.building:
             raise ValueError(f"{building!r} is not a building")
@@ -79,13 +81,19 @@ class Paths:
     def _ground(self, points: list[Array], buildings: bool) -> tuple[Terrain, list[ways.Stop]]:
         world = self._world
         if not buildings:
-            is_open, centres, halves = self._map().static_walkable, np.zeros((0, 2)), np.zeros(0)
+            is_open = self._map().static_walkable
+            centres = np.zeros((0, 2))
+            halves = np.zeros(0)
         elif self._player is None:
             rows = world.units.having("half_extent")
-            is_open, centres, halves = world.terrain.open, world.units.position[rows], world.units.half_extent[rows]
+            is_open = world.terrain.open
+            centres = world.units.position[rows]
+            halves = world.units.half_extent[rows]
         else:
             known = building_placement.known_grid(world, self._player)
-            is_open, centres, halves = known.is_open, known.centres, known.halves
+            is_open = known.is_open
+            centres = known.centres
+            halves = known.halves
         return ways.terrain_of(world, is_open), [ways.stop_at(point, centres, halves) for point in points]
 
 

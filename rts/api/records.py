@@ -34,12 +34,15 @@ class Records(Candidates):
     @classmethod
     def of(cls, sightings: Sightings) -> "Records":
         """Records of what has been found already, such as `units.nearest_enemy` or `units.allies_within(3)`."""
-        records, pairs = cls.__new__(cls), sightings.exists.nonzero()[0]
+        records = cls.__new__(cls)
+        pairs = sightings.exists.nonzero()[0]
         Sightings.__init__(records, sightings._world, sightings._rows.take(pairs), sightings._others.take(pairs))
         if isinstance(sightings, Candidates):
-            records._asked, records.unit = sightings._asked, sightings.unit
+            records._asked = sightings._asked
+            records.unit = sightings.unit
         else:
-            records._asked, records.unit = sightings._rows, read_only(pairs)
+            records._asked = sightings._rows
+            records.unit = read_only(pairs)
         return records
 
     @cached_property
@@ -109,7 +112,8 @@ class Records(Candidates):
     @cached_property
     def hits_to_kill(self) -> Array:
         """How many hits of the unit's weapon would kill the enemy, as a fraction; infinite if they do no damage."""
-        world, damage = self._world, np.empty(len(self))
+        world = self._world
+        damage = np.empty(len(self))
         weapon_queries.find_weapon_damage(world.columns, self._rows, self._others, world.catalog.bonus, damage)
         left = self.health + mitigation.shields(world)[self._others] if world.buffs.size else self.health
         return read_only(np.divide(left, damage, out=np.full(len(self), np.inf), where=damage > 0))
@@ -127,7 +131,9 @@ class Records(Candidates):
     @cached_property
     def _blows(self) -> dict[str, Array]:
         """By means: what would reach each enemy. Shields are left out, since wearing one down is of use too."""
-        world, units, rows = self._world, self._world.units, self._rows
+        world = self._world
+        units = self._world.units
+        rows = self._rows
         blows = {"": np.zeros(len(self)), "attack": np.empty(len(self))}
         weapon_queries.find_weapon_damage(world.columns, rows, self._others, world.catalog.bonus, blows["attack"])
         for ability in skills.held_by(world, self._asked) if world.skills.size else ():
@@ -144,14 +150,19 @@ class Records(Candidates):
         The highest score chooses first, and takes its nearest free side. A unit whose best target has none left goes
         to its next best; if none of its three best has one, it keeps the best, without a side.
         """
-        world, targets = self._world, self.best(scores)._others
-        places, has_side = world.units.position.take(self._asked, axis=0), np.zeros(len(targets), bool)
+        world = self._world
+        targets = self.best(scores)._others
+        places = world.units.position.take(self._asked, axis=0)
+        has_side = np.zeros(len(targets), bool)
         if sides:
             pairs, points = self._share_out(np.full(len(self), scores, float))
             served = self.unit[pairs]
-            targets[served], places[served], has_side[served] = self._others[pairs], points, True
+            targets[served] = self._others[pairs]
+            places[served] = points
+            has_side[served] = True
         choice = Choice(world, self._asked, targets)
-        choice.side, choice.has_side = read_only(places), read_only(has_side)
+        choice.side = read_only(places)
+        choice.has_side = read_only(has_side)
         return choice
 
     def _share_out(self, scores: Array) -> tuple[Array, Array]:
@@ -172,7 +183,8 @@ class Records(Candidates):
 
 def _distinct_sides(world: World, rows: Array, targets: Array) -> tuple[attack_slots.AttackSlots, Array]:
     """The attack slots, made once for all the like attackers of a target; and each pair's row in those tables."""
-    units, attackers = world.units, np.bincount(rows).nonzero()[0]
+    units = world.units
+    attackers = np.bincount(rows).nonzero()[0]
     traits = [units[name][attackers] for name in ("radius", "attack_range", "attack_min_range", "team", "flying")]
     sorts = np.zeros(len(units), np.int64)
     traits.append(path_queries.regions(world, attackers, as_known=True))

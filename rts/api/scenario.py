@@ -91,8 +91,10 @@ class Scenario(Paths, ScenarioHud):
     def __init__(self, world: World) -> None:
         self._world = world
         self._views = [View(world, player) for player in range(len(world.scene.players))]
-        self.random, self.waves = Random(world), Waves(world)
-        self.seed, self.title = world.seed, world.scene.title
+        self.random = Random(world)
+        self.waves = Waves(world)
+        self.seed = world.seed
+        self.title = world.scene.title
         self.places: Mapping[str, Point] = world.scene.places
         self.prefabs: Mapping[str, Prefab] = world.scene.prefabs
         self.abilities: Mapping[str, Ability] = world.scene.abilities
@@ -154,7 +156,8 @@ class Scenario(Paths, ScenarioHud):
         self, prefab: str, count: int = 1, *, at: Where, player: str | None = None, tag: str | None = None
     ) -> Units:
         """Add units, packed on open ground round a point. Resources and neutral prefabs need no player."""
-        world, kind = self._world, self._world.catalog.kind(prefab)
+        world = self._world
+        kind = self._world.catalog.kind(prefab)
         if player is None and not world.catalog.prefabs[kind].may_be_neutral:
             raise ValueError(f"say whose the {prefab} is, with player=")
         if not isinstance(tag, str | None):

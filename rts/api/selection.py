@@ -68,7 +68,9 @@ class Selection(Status):
     _is_picked = False  # by a list of positions, so its order and its repeats are the caller's choice
 
     def __init__(self, world: World, handles: Array, authority: Authority, may_repeat: bool = True) -> None:
-        self._world, self._handles, self._authority = world, handles, authority
+        self._world = world
+        self._handles = handles
+        self._authority = authority
         self._may_repeat = may_repeat
         self._made_at = world.units.version
         self._found, self._version, self._fog_version = handles, -1, -1  # its rows, and when they were found
@@ -81,7 +83,9 @@ class Selection(Status):
         """`own` says that they are all of the player's team."""
         made = cls(world, world.columns.handle[rows], authority, may_repeat)
         if authority.player is None or not world.buffs.size:  # or else some may be hidden
-            made._found, made._version, made._fog_version = rows, world.units.version, world.fog_version
+            made._found = rows
+            made._version = world.units.version
+            made._fog_version = world.fog_version
             made._is_friendly |= own
         return made
 
@@ -91,15 +95,19 @@ class Selection(Status):
         if self._version != world.units.version or not (self._is_friendly or self._fog_version == world.fog_version):
             if world.is_replaced and self._made_at < world.units.version:
                 raise ValueError("this selection is from before a reload; select its units again from the new game")
-            rows, player = world.units.live_rows(self._handles), self._authority.player
+            rows = world.units.live_rows(self._handles)
+            player = self._authority.player
             self._found = rows if player is None else nearby.seen(world, world.team_of.item(player), rows)
-            self._version, self._fog_version, self._is_friendly = world.units.version, world.fog_version, player is None
+            self._version = world.units.version
+            self._fog_version = world.fog_version
+            self._is_friendly = player is None
         return self._found
 
     @property
     def _private_rows(self) -> Array:
         """The rows, for reading what only their own team can know."""
-        rows, world = self._rows, self._world
+        rows = self._rows
+        world = self._world
         if not self._is_friendly:
             if np.count_nonzero(world.columns.team[rows] != world.team_of[self._authority.player]):
                 raise PermissionError("a player cannot know another team's orders, targets, queues or kills")
@@ -307,7 +315,9 @@ class Selection(Status):
     @cached_per_think
     def since_hit(self) -> Array:
         """Seconds since each was last damaged; infinite if it never was, or has been out of sight since."""
-        world, rows, player = self._world, self._rows, self._authority.player
+        world = self._world
+        rows = self._rows
+        player = self._authority.player
         if player is None or self._is_friendly:
             ticks = world.columns.hit_at[rows]
         else:
@@ -317,7 +327,8 @@ class Selection(Status):
     @cached_per_think
     def ready_in(self) -> Array:
         """Seconds until each weapon is ready to aim and fire."""
-        units, rows = self._world.columns, self._private_rows
+        units = self._world.columns
+        rows = self._private_rows
         return read_only(np.maximum(units.attack_cooldown_left[rows] / TICK_RATE - units.attack_windup[rows], 0.0))
 
     @property
@@ -334,7 +345,8 @@ class Selection(Status):
     @property
     def destination(self) -> Array:
         """Where each one's order sends it, or else its own position."""
-        units, rows = self._world.units, self._private_rows
+        units = self._world.units
+        rows = self._private_rows
         kinds = units.order_kind[rows, PLAYER_LAYER]
         going = (kinds != NO_ORDER) & (kinds != HOLD)
         return read_only(np.where(going[:, None], units.order_point[rows, PLAYER_LAYER], self.position))

@@ -41,8 +41,11 @@ class Sightings(Status):
     """
 
     def __init__(self, world: World, rows: Array, others: Array, exists: Array | None = None) -> None:
-        self._source, self._rows, self._others = world, rows, others
-        self._tick, self._deaths = world.tick, world.units.births - world.units.size
+        self._source = world
+        self._rows = rows
+        self._others = others
+        self._tick = world.tick
+        self._deaths = world.units.births - world.units.size
         self.exists = read_only(others >= 0 if exists is None else exists)
         self._count = int(np.count_nonzero(self.exists))
 
@@ -57,7 +60,8 @@ class Sightings(Status):
     @classmethod
     def of_column(cls, world: World, rows: Array, column: str) -> "Sightings":
         """The units whose handles a column holds, as far as they are alive and their teams can see them."""
-        others, exists = np.empty(len(rows), np.int64), np.empty(len(rows), bool)
+        others = np.empty(len(rows), np.int64)
+        exists = np.empty(len(rows), bool)
         unit_queries.find_seen(world.columns, rows, world.units[column].take(rows), others, exists)
         return cls(world, rows, others, exists)
 
@@ -143,12 +147,14 @@ class Sightings(Status):
 
     def has_damaged(self, seconds: float) -> Array:
         """Whether the other has damaged the unit in the last seconds, of which five are remembered."""
-        units, size = self._world.units, len(self._world.units) + 1
+        units = self._world.units
+        size = len(self._world.units) + 1
         victims, sources = (units.rows_of(handles) + 1 for handles in recent_wounds(self._world, seconds))
         return read_only(np.isin((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
-        world, factors = self._world, np.empty(len(self))
+        world = self._world
+        factors = np.empty(len(self))
         weapon_queries.find_factors(
             world.columns, attackers, victims, world.catalog.bonus, world.catalog.has_effects, factors
         )
@@ -164,29 +170,37 @@ class Candidates(Sightings):
     """Every pair of a unit and an enemy, or an ally, near it. `unit` has each pair's position in the selection."""
 
     def __init__(self, world: World, rows: Array, gaps: Array, *, allies: bool = False, bounded: bool = False) -> None:
-        units, askers, questions = world.units, [], []
-        teams, reaches = units.team.take(rows), gaps + nearby.outer_radius(world, rows)
+        units = world.units
+        askers = []
+        questions = []
+        teams = units.team.take(rows)
+        reaches = gaps + nearby.outer_radius(world, rows)
         for team in range(len(world.teams)):
             if len(mine := (teams == team).nonzero()[0]):
-                points, reach = units.position.take(rows.take(mine), axis=0), reaches.take(mine)
+                points = units.position.take(rows.take(mine), axis=0)
+                reach = reaches.take(mine)
                 if allies:
                     mates = states.lacking(world, nearby.team_rows(world, team), states.HIDDEN)
-                    index, girth = Nearby(world, mates, team), nearby.max_radius(world, mates)
+                    index = Nearby(world, mates, team)
+                    max_radius = nearby.max_radius(world, mates)
                 else:
-                    index, girth = nearby.foes(world, team, seen=True)
+                    index, max_radius = nearby.foes(world, team, seen=True)
                 askers.append(mine)
-                questions.append((index, points, reach + girth))
+                questions.append((index, points, reach + max_radius))
         if not bounded:
             require_room_for(*questions)
         answers = side_by_side(partial(_pairs, bounded=bounded), questions, world.threads_for(len(rows)))
-        asking, found = [NO_ROWS], [NO_ROWS]
+        asking = [NO_ROWS]
+        found = [NO_ROWS]
         for mine, (which, others) in zip(askers, answers, strict=True):
             asking.append(mine.take(which))
             found.append(others)
-        unit, others = np.concatenate(asking), np.concatenate(found)
+        unit = np.concatenate(asking)
+        others = np.concatenate(found)
         apart = nearby.gaps(world, rows.take(unit), others)
         close = (apart <= gaps.take(unit)).nonzero()[0]
-        self._asked, self.unit = rows, read_only(unit.take(close))
+        self._asked = rows
+        self.unit = read_only(unit.take(close))
         super().__init__(world, rows.take(self.unit), others.take(close))
         vars(self)["gap"] = read_only(apart.take(close))
 
@@ -224,8 +238,10 @@ class Candidates(Sightings):
 
         Walkers are taken to go straight on for `lead` seconds. Only those with at most `below` health count.
         """
-        world, count = self._world, len(self._asked)
-        reach, radius = amounts(reach, count, "the reach"), amounts(radius, count, "the radius")
+        world = self._world
+        count = len(self._asked)
+        reach = amounts(reach, count, "the reach")
+        radius = amounts(radius, count, "the radius")
         counted = mask(among, len(self), "`among`") & (self.max_health > 0) & ~self.invulnerable
         if below is not None:
             counted &= self.health <= amounts(below, count, "the health")[self.unit]
@@ -242,10 +258,12 @@ class Candidates(Sightings):
 
         With `overkill=False`, enemies that the shots in the air and the earlier units' next hits will kill come last.
         """
-        world, scores = self._world, pair_scores(scores, len(self))
+        world = self._world
+        scores = pair_scores(scores, len(self))
         if (notes := CANDIDATES.get()) is not None:
             notes.append(ScoredPairs(self._rows, self._others, scores))
-        picks, claimed = np.full(len(self._asked), -1), np.zeros(0) if overkill else projectiles.incoming(world)
+        picks = np.full(len(self._asked), -1)
+        claimed = np.zeros(0) if overkill else projectiles.incoming(world)
         pairs = self.unit.copy(), self._others, scores
         weapons.pick_pairs(world.columns, self._asked, *pairs, world.catalog.bonus, claimed, picks)
         return Sightings(world, self._asked, picks)

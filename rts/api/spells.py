@@ -21,7 +21,10 @@ class Spells:
     """Pairs of a unit and an ability. `unit` has each one's position in the selection, in order. Read it at once."""
 
     def __init__(self, world: World, rows: Array, unit: Array, abilities: Array, levels: Array) -> None:
-        self._source, self._rows, self._abilities, self._levels = world, rows, abilities, levels
+        self._source = world
+        self._rows = rows
+        self._abilities = abilities
+        self._levels = levels
         self._deaths = world.units.births - world.units.size
         self.unit = read_only(unit)
 

@@ -100,10 +100,12 @@ class Status:
 
     def buff_left(self, buff: str) -> Array:
         """Seconds until each one's last stack of a buff ends: 0 with none, and infinite if it never does."""
-        world, number = self._world, self._world.ability_catalog.buff(buff)
+        world = self._world
+        number = self._world.ability_catalog.buff(buff)
 
         def left(rows: Array) -> Array:
-            stacks, ends = tables.stacks_on(world, rows, number), np.full(len(world.units), float(world.tick))
+            stacks = tables.stacks_on(world, rows, number)
+            ends = np.full(len(world.units), float(world.tick))
             np.maximum.at(ends, tables.holders(world, stacks), world.buffs.ends[stacks])
             return (ends[rows] - world.tick) / TICK_RATE
 
@@ -111,7 +113,8 @@ class Status:
 
     def would_take(self, amount: ArrayLike, kind: str = "magical", *, pierces: bool = False) -> Array:
         """The health that a hit would really take from each, after armour, resistance, immunity and shields."""
-        world, code = self._world, health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
+        world = self._world
+        code = health.DAMAGE_KINDS[arguments.one_of(kind, health.DAMAGE_KINDS, "kind of damage")]
 
         def taken(rows: Array) -> Array:
             blows = {code: arguments.amounts(amount, len(rows), "damage")}
@@ -120,7 +123,8 @@ class Status:
         return self._read(taken)
 
     def _over_stacks(self, buff: str, column: str | None) -> Array:
-        world, number = self._world, self._world.ability_catalog.buff(buff)
+        world = self._world
+        number = self._world.ability_catalog.buff(buff)
 
         def totals(rows: Array) -> Array:
             stacks = tables.in_force(world, tables.stacks_on(world, rows, number))

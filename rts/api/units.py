@@ -224,7 +224,8 @@ class Units(Shoppers):
         self._forbid_in_brain("repair")
         if not len(handles_of(self._world, building)) or not self:
             return CommandResult("There is nothing to repair" if self else "Nobody is selected")
-        job, crew = building[[self._nearest_by_walk(building)]], self._owned_handles()
+        job = building[[self._nearest_by_walk(building)]]
+        crew = self._owned_handles()
         if count is not None:
             rows = commands.rows_with(self._world, crew, "has_worker")[0]
             walks = nearest.for_units(self._world, rows, job.position, job.radius)[1]
@@ -310,7 +311,8 @@ class Units(Shoppers):
         mind = catalog.prefabs[catalog.kind(brain)].brain if isinstance(brain, str) else brain
         if mind is not None and mind not in catalog.brains:
             raise ValueError(f"a brain should be a prefab's name, one of this game's brains or None, not {quote(mind)}")
-        handles, units = self._require_scenario("set_brain"), self._world.units
+        handles = self._require_scenario("set_brain")
+        units = self._world.units
         for number in np.unique(had := units.mind_brain[self._rows]).tolist():
             if number and (old := catalog.brains[number - 1]).plan and old != mind:
                 self[(had == number) & old.plan.is_waiting(units.mind_state[self._rows])].remove_buff("hidden")
@@ -403,7 +405,8 @@ class Units(Shoppers):
 
     def _target_in_turn(self, kind: int, targets: Targets, turns: Array, queue: bool) -> None:
         """`turns` has a row for each unit, with the places among the targets of those that it takes, in order."""
-        handles, points = targets._table_handles, targets.position
+        handles = targets._table_handles
+        points = targets.position
         pursuers = self._owned_handles()
         issuer = self._issuer_for(targets)
         for turn, chosen in enumerate(turns[self._is_owned()].T):

@@ -49,10 +49,14 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
     _player: int
 
     def __init__(self, world: World, player: int) -> None:
-        self._world, self._player, self._authority = world, player, Authority(player, PLAYER_LAYER)
+        self._world = world
+        self._player = player
+        self._authority = Authority(player, PLAYER_LAYER)
         self._team = int(world.team_of[player])
         seat = world.scene.players[player]
-        self.name, self.team, self.start = seat.name, seat.team, seat.start
+        self.name = seat.name
+        self.team = seat.team
+        self.start = seat.start
         self.faction = seat.faction or DEFAULT_FACTION
         self.resource_names = world.scene.resources
         self.map_size = (world.terrain.width, world.terrain.height)
@@ -193,7 +197,8 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
 
     def producers(self, name: str, *, free: bool = False) -> Units:
         """Its finished buildings that offer a unit or research; with `free`, those whose queue is empty."""
-        world, item = self._world, self._world.catalog.item(name)
+        world = self._world
+        item = self._world.catalog.item(name)
 
         return _producers(world, self._player, world.catalog.made_like[item], free)
 
@@ -252,7 +257,8 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
 
     def can_reach(self, start: Where, goals: ArrayLike) -> Array:
         """For each of (n, 2) points, whether the terrain lets a walker get there from `start`."""
-        world, regions = self._world, known_map(self._world, self._team).static_grid.regions[1:-1, 1:-1]
+        world = self._world
+        regions = known_map(self._world, self._team).static_grid.regions[1:-1, 1:-1]
         x, y = arguments.destination(world, start).astype(int)
         tiles = arguments.destination(world, np.reshape(goals, (-1, 2)), np.size(goals) // 2).astype(int)
         return read_only(regions[tiles[:, 1], tiles[:, 0]] == regions[y, x])
@@ -279,7 +285,8 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
 
     def can_place(self, name: str, at: Where) -> CommandResult:
         """Whether the ground is fit for the building, as far as its team knows."""
-        world, kind = self._world, self._world.catalog.kind(name)
+        world = self._world
+        kind = self._world.catalog.kind(name)
         centre = spawning.aligned(world, arguments.points(world, at), world.catalog.prefabs[kind].body.radius)
         return building_placement.can_place(world, building_placement.known_grid(world, self._player), kind, centre)
 

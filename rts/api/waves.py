@@ -83,7 +83,8 @@ class Waves:
 
     def begin(self, player: str, name: str = "", *, message: str | None = None, at: Where | None = None) -> int:
         """Announce a wave, and return its number. With an empty `message`, it comes and goes unannounced."""
-        world, text = self._world, None if message is None else arguments.text(message)
+        world = self._world
+        text = None if message is None else arguments.text(message)
         place = None if at is None else arguments.destination(world, at)
         return waves.begin_wave(world, SCENARIO, arguments.player(world, player), arguments.text(name), text, place)
 

@@ -193,7 +193,8 @@ def build_agent(
     given = {key: values[key] for key in AgentSettings.declared if key in values}
     if tables := {key: values[key] for key in planner_keys(classes) if values.get(key, False) is not False}:
         planner = vars(classes)["planner"](tables, reader, location)
-        diagnostics.names["state"], listed = planner.states, given.get("behaviours", [])
+        diagnostics.names["state"] = planner.states
+        listed = given.get("behaviours", [])
         listed = [*([] if listed is INVALID else listed), *planner.behaviours]
         given = {"think_every": planner.think_every, **given, "behaviours": list(dict.fromkeys(listed))}
     keys = build(AgentSettings, given, location, diagnostics)

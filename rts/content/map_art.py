@@ -89,7 +89,8 @@ class MapArt:
         if len(data["layers"]) > MOST_LAYERS + 1:  # and its background
             raise ValueError("its map has too many layers")
         layers: list[GridLayer | StampLayer] = []
-        cells_left, stamps_left = MOST_CELLS, MOST_STAMPS
+        cells_left = MOST_CELLS
+        stamps_left = MOST_STAMPS
         for stored in data["layers"]:
             red, green, blue, alpha = map(float, stored["tint"])
             tint = red, green, blue, alpha

@@ -225,9 +225,11 @@ def load_scene(
     diagnostics = Diagnostics()
     objects = Objects(registry.effects.base, diagnostics, registry.objects)
     if isinstance(source, Path):
-        path, raw = source, _read_file(source, diagnostics)
+        path = source
+        raw = _read_file(source, diagnostics)
     else:
-        path, raw = _DICT, objects.plain(source, (), SourceLocation(str(_DICT)))
+        path = _DICT
+        raw = objects.plain(source, (), SourceLocation(str(_DICT)))
     changes = plain_overrides(overrides or {}, objects)
     names = [*objects.implied, *map(objects.add, scripts)]
     diagnostics.raise_if_any()

@@ -71,7 +71,8 @@ class Task(ABC):
             numbers = np.fromiter(map(_as_number, actions), np.int64, len(actions))
         if (refused := steps.first_refused(numbers, self.masks)) < 0:
             return numbers
-        agent, number = self.agents[refused] + where, numbers[refused]
+        agent = self.agents[refused] + where
+        number = numbers[refused]
         if not 0 <= number < len(self.action_names):
             wanted = f"a whole number from 0 to {len(self.action_names) - 1}"
             raise ValueError(f"{agent}: an action should be {wanted}, not {quote(actions[refused])}")

@@ -141,7 +141,8 @@ class Game(Scenario):
         if self.recorder:
             self.recorder.after_tick()
         if world.errors:
-            first, world.errors = world.errors[0], []
+            first = world.errors[0]
+            world.errors = []
             raise first
 
     @contextmanager

@@ -76,7 +76,8 @@ def reshaped(state: Snapshot, world: MatchWorld) -> Snapshot:
         if isinstance(table := getattr(world, key), Table):
             columns = stored["columns"]
             for name in columns.keys() & table.defaults.keys():
-                blank, values = table.defaults[name], columns[name]
+                blank = table.defaults[name]
+                values = columns[name]
                 if values.shape[1:] != blank.shape or values.dtype != blank.dtype:
                     columns[name] = fresh = np.full((len(values), *blank.shape), blank)
                     if values.ndim == fresh.ndim and np.can_cast(values.dtype, blank.dtype):
@@ -145,7 +146,9 @@ def _renumber_queued_research(old: MatchWorld, world: MatchWorld) -> None:
 
 
 def _redefine(old: MatchWorld, world: MatchWorld, kind: int, rows: Array) -> None:
-    units, before, now = world.units, old.catalog.base_values[kind], world.catalog.base_values[kind]
+    units = world.units
+    before = old.catalog.base_values[kind]
+    now = world.catalog.base_values[kind]
     stats_now = world.scene.registry.stats
     former_stats = {stat.column for name, stat in old.scene.registry.stats.items() if name not in stats_now}
     for name in (before.keys() | now.keys()) & units.defaults.keys() - {"mind_brain"}:
@@ -167,7 +170,8 @@ def _redefine_off_map(old: MatchWorld, world: MatchWorld) -> None:
     table = world.off_map
     for kind in np.unique(table.kind).tolist():
         places = ((table.kind == kind) & np.isinf(table.returns)).nonzero()[0]
-        before, now = old.catalog.base_values[kind], world.catalog.base_values[kind]
+        before = old.catalog.base_values[kind]
+        now = world.catalog.base_values[kind]
         for name in (before.keys() - now.keys()) & table.defaults.keys():
             table[name][places] = table.defaults[name]
         if old.catalog.brains != world.catalog.brains:
@@ -200,7 +204,9 @@ def _renumber(table: Table, rows: Array, mind: AgentConfig | None, heir: AgentCo
     if before == now:
         return False
     ready = table.mind_ready_at[rows]
-    table.mind_running[rows], table.mind_weights[rows], table.mind_ready_at[rows] = IDLE, 0.0, 0.0
+    table.mind_running[rows] = IDLE
+    table.mind_weights[rows] = 0.0
+    table.mind_ready_at[rows] = 0.0
     for index, name in enumerate(before[: ready.shape[1]]):
         if name in now:
             table.mind_ready_at[rows, now.index(name)] = ready[:, index]
@@ -209,12 +215,15 @@ def _renumber(table: Table, rows: Array, mind: AgentConfig | None, heir: AgentCo
 
 def _carry_over_states(world: MatchWorld, rows: Array, plan: CompiledMonster, heir: CompiledMonster | None) -> None:
     """A monster keeps its state by name, and learns any skill that is new. One whose state is gone starts again."""
-    units, names = world.units, [state.name for state in (heir.states if heir else ())]
+    units = world.units
+    names = [state.name for state in (heir.states if heir else ())]
     numbers = np.array([*(names.index(state.name) if state.name in names else UNBORN for state in plan.states), UNBORN])
     was_waiting = plan.is_waiting(units.mind_state[rows])
-    units.mind_state[rows], units.mind_calls[rows] = numbers[units.mind_state[rows]], 0
+    units.mind_state[rows] = numbers[units.mind_state[rows]]
+    units.mind_calls[rows] = 0
     is_unborn = units.mind_state[rows] == UNBORN
-    units.mind_fights[rows[is_unborn]], units.mind_target[rows[is_unborn]] = False, NOBODY
+    units.mind_fights[rows[is_unborn]] = False
+    units.mind_target[rows[is_unborn]] = NOBODY
     buffs.remove(world, tables.stacks_on(world, rows[was_waiting & is_unborn], world.ability_catalog.buff("hidden")))
     for ability in (
         world.ability_catalog.ability(name) for name in (heir.abilities if heir else ()) if name not in plan.abilities
@@ -237,6 +246,7 @@ def _unstick_units(world: MatchWorld) -> None:
     x, y = np.maximum(units.position[rows] + node_shift(sizes[:, None]), 0).astype(np.int64).T
     for row in rows[world.terrain.room[y, x] < sizes]:
         units.position[row] = spawn_placement.nearest_open(world, units.position[row], units.radius[row])
-    units.navigation_path_mode[:], world.movement_asleep = UNPLANNED, False
+    units.navigation_path_mode[:] = UNPLANNED
+    world.movement_asleep = False
     units.invalidate()
     fog.update_fog(world)

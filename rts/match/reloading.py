@@ -30,7 +30,8 @@ class Watcher:
 
     def has_changed(self) -> bool:
         """True once for each change, at the second look, so that a file which is still being written is left alone."""
-        before, self._seen = self._seen, _stamps(self._seen)
+        before = self._seen
+        self._seen = _stamps(self._seen)
         if self._seen != before or self._seen == self._acted_on:
             return False
         self._acted_on = self._seen
@@ -39,7 +40,8 @@ class Watcher:
     def also(self, paths: Iterable[str | Path]) -> None:
         """Watch more files, such as those that a failed edit named."""
         more = _stamps(Path(path).resolve() for path in paths if path)
-        self._seen, self._acted_on = more | self._seen, more | self._acted_on
+        self._seen = more | self._seen
+        self._acted_on = more | self._acted_on
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:

@@ -60,7 +60,8 @@ class ScriptHooks:
         for _ in range(LONGEST_CHAIN):
             if not self._waiting:
                 return
-            due, self._waiting = self._waiting, []
+            due = self._waiting
+            self._waiting = []
             for hook, handles in due:
                 if units := Units(world, handles, SCENARIO, may_repeat=False):
                     self._call(hook, partial(hook.run, self._game, units))
@@ -108,13 +109,15 @@ class ScriptHooks:
         after = before.copy()
         after[rows] = _checked_damage(result, len(rows))
         is_changed = after[struck] != before[struck]
-        harmful, struck = harmful[is_changed], struck[is_changed]
+        harmful = harmful[is_changed]
+        struck = struck[is_changed]
         amounts[harmful] = amounts[harmful] / before[struck] * after[struck]
 
     def _call(self, hook: Hook, call: Callable[[], object]) -> None:
         world = self._world
         was_in_tick = world.in_tick
-        first_hit, first_kill = world.hits.size, len(world.doomed)
+        first_hit = world.hits.size
+        first_kill = len(world.doomed)
         if self._globals.is_in_use:
             self._globals.enter()
         world.in_tick = True

@@ -86,10 +86,12 @@ MatchWorld._declare_fields(
 
 def populate(world: MatchWorld) -> None:
     """Place the scene's units. Buildings go first, so that the rest are packed round them."""
-    scene, names = world.scene, [seat.name for seat in world.scene.players]
+    scene = world.scene
+    names = [seat.name for seat in world.scene.players]
     for placement in sorted(scene.placements, key=lambda placement: not scene.prefabs[placement.prefab].building):
         player = names.index(placement.player) if placement.player is not None else world.neutral
-        kind, at = world.catalog.kind(placement.prefab), np.array(placement.at)
+        kind = world.catalog.kind(placement.prefab)
+        at = np.array(placement.at)
         if (
             placement.player
             and not scene.prefabs[placement.prefab].building

@@ -8,12 +8,15 @@ from rts.sim.core.authority import SCENARIO
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.world import World
 
-VICTORY, MUTUAL_DESTRUCTION, STALEMATE = "victory", "mutual destruction", "stalemate"
+VICTORY = "victory"
+MUTUAL_DESTRUCTION = "mutual destruction"
+STALEMATE = "stalemate"
 
 
 def standing_teams(world: ModeWorld) -> list[int]:
     """The teams that have not lost: those with units, and those with waves to come."""
-    present, script_host = _present(world), world.script_host
+    present = _present(world)
+    script_host = world.script_host
     return [
         team
         for team in range(len(world.teams))

@@ -15,7 +15,8 @@ _MAX_FIELDS = 20
 
 def explain(own: Game, hosts: Game) -> str:
     """One line that names the tick, the first few units that differ with the field of each, and all the fields."""
-    own_prints, host_prints = fingerprints(own.snapshot()), fingerprints(hosts.snapshot())
+    own_prints = fingerprints(own.snapshot())
+    host_prints = fingerprints(hosts.snapshot())
     fields = [name for name in host_prints | own_prints if own_prints.get(name) != host_prints.get(name)]
     fields = [name.removeprefix("world.").replace(".columns", "") for name in fields]
     units = [text for text, _ in zip(_unit_differences(own, hosts), range(_MAX_UNITS), strict=False)]
@@ -31,7 +32,8 @@ def _unit_differences(own: Game, hosts: Game) -> Iterator[str]:
             yield f"{_name(game, row)} exists only {where}."
     _, our_rows, their_rows = np.intersect1d(ours["handle"], theirs["handle"], return_indices=True)
     for column in theirs if len(our_rows) else ():
-        found, wanted = ours[column][our_rows], theirs[column][their_rows]
+        found = ours[column][our_rows]
+        wanted = theirs[column][their_rows]
         differs = (found != wanted) & ((found == found) | (wanted == wanted))  # a script's column may hold NaN
         for place in np.flatnonzero(differs.reshape(len(found), -1).any(axis=1))[:1]:
             values = f"is {found[place].tolist()} here, and {wanted[place].tolist()} on the host"

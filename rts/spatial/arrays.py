@@ -150,7 +150,8 @@ def no_neighbours(queries: int, k: int) -> tuple[Ints, Floats]:
 def in_range(rows: Ints, squares: Floats, radii: Floats) -> tuple[Ints, Floats]:
     """Turn the nearest rows and their squared distances into a `k_nearest` result, in place."""
     beyond = squares > (radii * radii)[:, None]
-    rows[beyond], squares[beyond] = -1, np.inf
+    rows[beyond] = -1
+    squares[beyond] = np.inf
     return rows, np.sqrt(squares, out=squares)
 
 

@@ -72,7 +72,8 @@ def _least(table: Floats, k: int) -> tuple[Ints, Floats]:
     if k > _MOST_PICKED:
         columns = table.argsort(kind="stable")[:, :k].copy()
         return columns, np.take_along_axis(table, columns, axis=1)
-    columns, values = np.empty((len(table), k), np.int64), np.empty((len(table), k))
+    columns = np.empty((len(table), k), np.int64)
+    values = np.empty((len(table), k))
     starts = np.arange(0, table.size, table.shape[1])
     for place in range(k):
         columns[:, place] = least = table.argmin(axis=1)

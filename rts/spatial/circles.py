@@ -55,7 +55,8 @@ def overlaps(bands: Sequence[Band], threads: int) -> Ints:
 
 
 def touching(bands: Sequence[Band], queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
-    askers, found = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    askers = [np.empty(0, np.int64)]
+    found = [np.empty(0, np.int64)]
     for part, widest in bands:
         offsets, slots = part.within(queries, widened(radii + widest))
         owners = owners_of(offsets)

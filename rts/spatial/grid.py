@@ -142,7 +142,8 @@ class GridPart(Part):
         if self._entry_of is None:
             entries = len(self._grids.rows) - 1
             length = entries + entries // edits.HOLE_EVERY + 1
-            places, rows = np.empty((length, 2)), np.empty(length, np.int64)
+            places = np.empty((length, 2))
+            rows = np.empty(length, np.int64)
             self._entry_of = np.full(len(self.table.points), -1, np.int32)
             edits.make_holes(self._grids, places, rows, self._entry_of)
             self._grids = self._grids._replace(places=places, rows=rows)
@@ -177,9 +178,11 @@ class GridPart(Part):
         return pairs[: further_kernels().circles.keep_touching(self.table.points, self.table.radii, pairs)]
 
     def _k_nearest(self, queries: Floats, k: int, radii: Floats) -> tuple[Ints, Floats]:
-        rows, distances = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
+        rows = np.empty((len(queries), k), np.int64)
+        distances = np.empty((len(queries), k))
         if tour := self._tour(queries, is_costly=k > 1):
-            queries, radii = tour.out(queries), tour.out(radii)
+            queries = tour.out(queries)
+            radii = tour.out(radii)
         order = tour.order if tour else np.arange(len(queries))
         if k == 1:
             nearest.nearest(self._grids, queries, radii, order, self._queue(), rows, distances)
@@ -213,7 +216,8 @@ class GridPart(Part):
 
     def _tally(self, shape: int, places: Floats, extents: Floats) -> Ints:
         if tour := self._tour(places):
-            places, extents = tour.out(places), tour.out(extents)
+            places = tour.out(places)
+            extents = tour.out(extents)
         offsets = np.empty(len(places) + 1, np.int64)
         search.search(self._grids, shape, places, extents, 1, False, self._queue(), offsets, np.empty(_SPARE, np.int64))
         counts = np.diff(offsets)
@@ -227,7 +231,8 @@ class GridPart(Part):
             return self._find(shape, places, extents)
         toured, found = self._find(shape, tour.out(places), tour.out(extents))
         sources, counts = tour.home(toured[:-1], np.diff(toured))
-        offsets, rows = offsets_of(counts), np.empty(len(found), np.int64)
+        offsets = offsets_of(counts)
+        rows = np.empty(len(found), np.int64)
         search.copy_runs(found, sources, offsets, rows)
         return offsets, rows
 

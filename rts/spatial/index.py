@@ -202,7 +202,9 @@ class SpatialIndex:
     ) -> tuple[int, float]:
         """`nearest` for one place, as a plain int and float."""
         try:
-            x, y, max_distance = float(x), float(y), float(max_distance)
+            x = float(x)
+            y = float(y)
+            max_distance = float(max_distance)
         except (TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"x, y and max_distance must each be one number: {error}") from None
         if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):

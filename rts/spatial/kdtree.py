@@ -57,7 +57,8 @@ _POINTS_A_QUERY = 64  # unless they are this thinly spread among the points
 _MANY = 5000  # from this many queries or matches, it pays to put them in order by cleverer means
 _HUGE = 300_000  # queries, from which their own tree grows faster in order of place
 _DENSE = 80  # neighbours a query, past which counting twice is faster than listing once; counting once, a third of it
-_SAMPLE_EVERY, _LARGEST_SAMPLE = 61, 400
+_SAMPLE_EVERY = 61
+_LARGEST_SAMPLE = 400
 _CACHED = 8000  # points or pairs that are checked at a time
 _BAND = 3.0
 _PILE = 32  # more points than this on one spot are worth thinning
@@ -139,11 +140,13 @@ class KDTreeIndex(BruteIndex):
         for part in batches(len(queries), asked):
             rough, found = _query(tree, queries[part], asked, reach)
             found = members.take(found, mode="clip")
-            rows[part], squares[part] = found[:, :k], self._exact(queries[part], found[:, :k], rough[:, :k])
+            rows[part] = found[:, :k]
+            squares[part] = self._exact(queries[part], found[:, :k], rough[:, :k])
             if len(mixed := np.unique((rough[:, 1:] < widened(rough[:, :-1])).ravel().nonzero()[0] // (asked - 1))):
                 found, exact = found[mixed], self._exact(queries[part][mixed], found[mixed], rough[mixed])
                 order = np.arange(len(mixed))[:, None], np.lexsort((found, exact))[:, :k]
-                rows[part][mixed], squares[part][mixed] = found[order], exact[order]
+                rows[part][mixed] = found[order]
+                squares[part][mixed] = exact[order]
             tied = (rough[:, -1] < widened(rough[:, k - 1])).nonzero()[0] + part.start
             if len(tied):
                 rows[tied], squares[tied] = self._closest(queries[tied], k, 3 * asked, reach)
@@ -177,7 +180,8 @@ class KDTreeIndex(BruteIndex):
             return super()._within(queries, radii)
         owners, rows = self._matches(queries, radii)
         if len(owners) >= _MANY:  # frees the tree's bulky answer, whose memory then serves for what follows
-            owners, rows = owners.astype(np.int32), rows.astype(np.int32)
+            owners = owners.astype(np.int32)
+            rows = rows.astype(np.int32)
         return _by_query(owners, rows, len(queries))
 
     def _matches(self, queries: Floats, radii: Floats) -> tuple[Ints, Ints]:
@@ -232,7 +236,8 @@ class KDTreeIndex(BruteIndex):
             return super()._box(lows, highs)
         centres = (lows + highs) / 2
         reach = widened(np.maximum(highs - centres, centres - lows).max(axis=1)) + self._slack
-        order, parts = QueryOrder(centres).order if len(lows) >= _MANY else np.arange(len(lows)), []
+        order = QueryOrder(centres).order if len(lows) >= _MANY else np.arange(len(lows))
+        parts = []
         # The tree searches squares, and the square around a thin box may hold far more than the box does.
         for stretch in batches(len(lows), self._count_candidates(centres, reach, np.inf).max(initial=1)):
             part = order[stretch]
@@ -261,12 +266,17 @@ class KDTreeIndex(BruteIndex):
 
     def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints, Floats]:
         if tour := QueryOrder(placed) if len(placed) >= _HUGE else None:
-            placed, reach = tour.out(placed), tour.out(reach)
+            placed = tour.out(placed)
+            reach = tour.out(reach)
         met = _tree_of(placed).sparse_distance_matrix(self._tree, largest(reach), norm, output_type="ndarray")
-        askers, rows, rough = met["i"], met["j"], met["v"]
+        askers = met["i"]
+        rows = met["j"]
+        rough = met["v"]
         if smallest(reach) < largest(reach):
             kept = (rough <= reach[askers]).nonzero()[0]
-            askers, rows, rough = askers[kept], rows[kept], rough[kept]
+            askers = askers[kept]
+            rows = rows[kept]
+            rough = rough[kept]
         return tour.order[askers] if tour else askers, rows, rough
 
     def _count_candidates(self, queries: Floats, reach: Floats, norm: float = 2) -> Ints:

@@ -29,7 +29,9 @@ def collect(search: Search, count: Count, points: int, places: Floats, extents: 
     if most <= budget or (expected := estimate(count, points, places, extents)) <= budget:
         return search(places, extents)
     require_room(expected)
-    counts, rows, total = [], [], 0
+    counts = []
+    rows = []
+    total = 0
     for part in batches(len(places), expected / len(places), budget):
         offsets, found = search(places[part], extents[part])
         total += len(found)
@@ -44,7 +46,8 @@ def estimate(count: Count, points: int, places: Floats, extents: Floats, enough:
     # Steps of the golden ratio spread evenly, and never fall in step with a pattern in the queries.
     steps = np.arange(len(places) // every + 1) * _GOLDEN
     sample = (steps % 1 * len(places)).astype(np.int64)
-    expected, done = 0.0, 0
+    expected = 0.0
+    done = 0
     # In parts that double, so that a result far too large is known for one after the first.
     while done < len(sample) and expected <= enough:
         rows = sample[done : 2 * done + max(1, BATCH // points)]

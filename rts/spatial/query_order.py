@@ -10,7 +10,8 @@ from rts.spatial.arrays import Floats, Ints
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 _SQUARES = 255  # along each axis, so that a square's number has 16 bits, which numpy sorts by radix
-_SAMPLE, _STRAYS = 400, 2
+_SAMPLE = 400
+_STRAYS = 2
 _NARROWEST = 1e-150
 
 

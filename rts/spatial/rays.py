@@ -35,7 +35,8 @@ def distances_to(origins: Floats, directions: Floats, centres: Floats, radii: Fl
     """How far rays go before they meet circles: 0 from inside one, and inf for a miss. The arguments broadcast."""
     to_x, to_y = centres[..., 0] - origins[..., 0], centres[..., 1] - origins[..., 1]
     dx, dy = directions[..., 0], directions[..., 1]
-    along, aside = to_x * dx + to_y * dy, to_x * dy - to_y * dx
+    along = to_x * dx + to_y * dy
+    aside = to_x * dy - to_y * dx
     half_chord = radii * radii - aside * aside
     distances = np.maximum(along - np.sqrt(np.abs(half_chord)), 0.0)
     distances[(half_chord < 0) | (along <= 0)] = np.inf
@@ -44,7 +45,8 @@ def distances_to(origins: Floats, directions: Floats, centres: Floats, radii: Fl
 
 
 def try_every_circle(cast: Cast, table: PointTable, slots: Ints) -> None:
-    centres, radii = table.points.take(slots, axis=0), table.radii.take(slots)
+    centres = table.points.take(slots, axis=0)
+    radii = table.radii.take(slots)
     for part in batches(len(cast.origins), len(slots), SMALL_TABLE):
         distances = distances_to(cast.origins[part, None], cast.directions[part, None], centres, radii)
         distances[slots == cast.ignored[part, None]] = np.inf
@@ -54,14 +56,17 @@ def try_every_circle(cast: Cast, table: PointTable, slots: Ints) -> None:
 
 def march(cast: Cast, part: Part, widest: float) -> None:
     """Each ray tries the circles around its tip, and then goes as far as no other circle can reach."""
-    table, centres = part.table, part.centres()
+    table = part.table
+    centres = part.centres()
     low, high = centres.min(axis=0), centres.max(axis=0)
     # Past the far corner of the centres' box, and a radius more, there is nothing to hit.
     to_corner = np.where(cast.directions > 0, high, low) - cast.origins
     ends = widened((to_corner * cast.directions).sum(axis=1) + widest + np.abs(to_corner).sum(axis=1) * ROUNDING)
-    rays, gone = np.arange(len(ends)), np.zeros(len(ends))
+    rays = np.arange(len(ends))
+    gone = np.zeros(len(ends))
     while len(rays):
-        origins, directions = cast.origins[rays], cast.directions[rays]
+        origins = cast.origins[rays]
+        directions = cast.directions[rays]
         tips = origins + directions * gone[:, None]
         margins = widened(widest + (np.abs(origins).sum(axis=1) + gone) * ROUNDING)
         around = part.k_nearest(tips, np.full(len(rays), 2 * MAX_RADIUS), min(_AT_A_STEP, part.size))[1][:, -1]
@@ -75,12 +80,14 @@ def march(cast: Cast, part: Part, widest: float) -> None:
         _improve(cast, rays[owners[firsts]], slots[firsts], distances[firsts])
         gone += reach * (1 - ROUNDING) - margins
         goes_on = gone <= np.minimum(ends[rays], cast.distances[rays])
-        rays, gone = rays[goes_on], gone[goes_on]
+        rays = rays[goes_on]
+        gone = gone[goes_on]
 
 
 def _improve(cast: Cast, rays: Ints, slots: Ints, distances: Floats) -> None:
     """Keep each of these hits, one a ray, if it is the best so far."""
-    old_slots, old_distances = cast.slots[rays], cast.distances[rays]
+    old_slots = cast.slots[rays]
+    old_distances = cast.distances[rays]
     wins_ties = (old_slots < 0) | (slots < old_slots)
     is_better = (distances < old_distances) | ((distances == old_distances) & wins_ties)
     cast.slots[rays[is_better]] = slots[is_better]

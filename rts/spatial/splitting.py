@@ -69,6 +69,7 @@ def join_runs(answers: Sequence[Answer], places: Ints | None) -> Answer:
     offsets = offsets_of(counts)
     if places is None:
         return offsets, rows
-    sources, counts = offsets[places], counts[places]
+    sources = offsets[places]
+    counts = counts[places]
     offsets = offsets_of(counts)
     return offsets, rows[np.arange(len(rows)) + (sources - offsets[:-1]).repeat(counts)]

@@ -80,7 +80,8 @@ class PointTable:
         if not self._used:
             return np.full(len(rows), -1)
         if self.numbers is None:
-            slots, is_known = rows, rows.view(np.uint64) < self._used
+            slots = rows
+            is_known = rows.view(np.uint64) < self._used
         else:
             slots = self.numbers[: self._used - 1].searchsorted(rows)
             is_known = self.numbers.take(slots) == rows

@@ -213,7 +213,8 @@ class UseAbilities(UnitBehaviour):
         now = HeroBlackboard.of(units, gaps)
         if not len(c := CastCandidates(now, spells)):
             return Desire.NONE
-        now.candidates[type(self).__name__], steps = c, dict(self.desires(c))
+        now.candidates[type(self).__name__] = c
+        steps = dict(self.desires(c))
         if NOTES.get() is not None:
             notes = {name: _best(c, scores) for name, scores in steps.items()}
             for name in (name for name, ability in units.abilities.items() if not ability.is_passive):

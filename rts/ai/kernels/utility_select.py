@@ -89,21 +89,23 @@ def _strongest(
 ) -> int:
     """Who wins is hard to predict, so this has no branch on it."""
     place = np.uint64(agents.places[index])
-    winner, best_rank, best = IDLE, -math.inf, 0.0
+    winner = IDLE
+    best_rank = -math.inf
+    best = 0.0
     for behaviour in range(len(now.weights)):
         weight = agents.weights[place, behaviour] = now.weights[behaviour, index]
         if (weight == 0 and not len(now.noise)) or tuning.channel[behaviour] != channel:
             continue
-        rank, running, score = tuning.rank[behaviour], behaviour == incumbent, weight * tuning.multiplier[behaviour]
+        rank = tuning.rank[behaviour]
+        running = behaviour == incumbent
+        score = weight * tuning.multiplier[behaviour]
         can_run = (score > 0) & (tick + EPSILON >= agents.ready_at[place, behaviour])
         noise = now.noise[behaviour, index] if len(now.noise) else 0.0
         score += select(running, tuning.commitment[behaviour], 0.0) + noise
         wins = can_run & ((rank > best_rank) | (rank == best_rank) & ((score > best) | (score == best) & running))
-        winner, best_rank, best = (
-            select(wins, behaviour, winner),
-            select(wins, rank, best_rank),
-            select(wins, score, best),
-        )
+        winner = select(wins, behaviour, winner)
+        best_rank = select(wins, rank, best_rank)
+        best = select(wins, score, best)
         if len(now.noise):
             now.noise[behaviour, index] = score if can_run else 0.0
     return winner
@@ -113,7 +115,8 @@ def _strongest(
 def _take_over(agents: Agents, orders: Ints2, i: int, place: int, winner: int) -> int:
     """A direct order silences the brain. A new winner ends the old one's order, and so does a chase's weight
     falling to nothing; a walk that nothing replaces goes on to its end."""
-    running, doing = agents.running[i], orders[i, AI_LAYER]
+    running = agents.running[i]
+    doing = orders[i, AI_LAYER]
     winner = IDLE if IS_DIRECT[orders[i, PLAYER_LAYER]] else winner
     if winner != running and (
         winner != IDLE or (agents.weights[place, running] <= 0 and doing != MOVE and doing != ATTACK_MOVE)

@@ -153,7 +153,8 @@ def _spread(world: World, members: Members, rings: Array, count: int, gaps: Arra
     loose = (held < 0).nonzero()[0]
     spots = (rings * MOST_SIDES + held) * 2 + has_turn
     way = ways.take(spots >> 1, axis=0)
-    way[loose], spots[loose] = offsets[loose], 2 * is_open.size + loose
+    way[loose] = offsets[loose]
+    spots[loose] = 2 * is_open.size + loose
     depth, file = np.divmod(_ranks(spots), _ABREAST)
     abreast = np.minimum(np.bincount(spots)[spots], _ABREAST)
     pitch = _ELBOW_ROOM * units.radius[rows]

@@ -140,7 +140,8 @@ def stand(units: Units) -> None:
 
 def notice(world: World, rows: Array, period: int, patience: float, leash: float) -> None:
     """Bring these monsters' targets up to date. They last did so at most `period` ticks ago."""
-    units, catalog = world.units, world.catalog
+    units = world.units
+    catalog = world.catalog
     blackboard = units.side_tables[_SIDE_TABLE]
     blackboard.claim(rows)
     seats = len(world.team_of)

@@ -76,7 +76,8 @@ class MonsterBrain(Brain):
                 self._world.errors.append(ScriptError.of(error, self.states[0], None, self._world.tick))
 
     def enter(self, units: Units, name: str) -> None:
-        number, before = self.states.index(name), recall(units, "state")
+        number = self.states.index(name)
+        before = recall(units, "state")
         state = self.plan.states[number]
         remember(units, state=number, since=self._world.tick, fights=not state.is_peaceful)
         if state.is_peaceful:
@@ -112,7 +113,8 @@ class MonsterBrain(Brain):
 
     def _members(self) -> tuple[Array, Array]:
         """Those that the group can direct, and their targets. The others give up their turns and bearings."""
-        units, rows = self.table, self.rows()
+        units = self.table
+        rows = self.rows()
         targets = Sightings.of_column(self._world, rows, "mind_target")
         is_in = targets.exists & self._during[self.behaviours.index(self.group)][units.mind_state[rows]]
         is_in &= self._is_free[units.mind_running[rows]] & ~IS_DIRECT[units.order_kind[:, PLAYER_LAYER][rows]]
@@ -135,7 +137,9 @@ class MonsterBrain(Brain):
         """A behaviour is weighed only for the units that are in its states."""
         if method != "get_weight" or len(self.states) == 1 or (self._is_in_one_state and not self.listeners):
             return super()._call(index, method, rows, agents)
-        during, readings, notes = self._during[index], self._world.think_cache, NOTES.get()
+        during = self._during[index]
+        readings = self._world.think_cache
+        notes = NOTES.get()
         if (key := during.tobytes()) not in readings:
             places = during[self.table.mind_state[rows]].nonzero()[0]
             readings[key] = places, agents if len(places) == len(rows) else self._agents(rows[places])

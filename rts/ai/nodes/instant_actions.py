@@ -108,7 +108,10 @@ class Reset(Change):
     """Be as new: with full health and mana, no target and no passing buff, and with what its rules did undone."""
 
     def perform(self, units: Units) -> None:
-        world, rows, own, plan = units._world, units._rows, _own(units), getattr(brain_of(units), "plan", None)
+        world = units._world
+        rows = units._rows
+        own = _own(units)
+        plan = getattr(brain_of(units), "plan", None)
         for action in plan.actions if plan else ():
             action.undo(units)
         stacks = tables.stacks_on(world, rows)
@@ -135,7 +138,8 @@ def _swap(units: Units, lost: list[str], gained: list[str], level: int) -> None:
 def _restore(units: Units, abilities: list[str]) -> None:
     """Give them these abilities as they had them at the start."""
     for name in np.unique(units.prefab).tolist():
-        alike, caster = units.of_type(name), units._world.scene.prefabs[name].caster
+        alike = units.of_type(name)
+        caster = units._world.scene.prefabs[name].caster
         _swap(alike, abilities, [one for one in abilities if one in brain_of(units).plan.abilities], 1)
         if caster:
             _swap(alike, [], [one for one in abilities if one in caster.abilities], caster.level)

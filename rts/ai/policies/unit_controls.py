@@ -29,7 +29,8 @@ class UnitControls:
 
     def observe(self, world: World, handles: Array) -> int:
         """Return how many of the units are alive."""
-        offsets, candidates = NO_ROWS, world.units.spawn_order
+        offsets = NO_ROWS
+        candidates = world.units.spawn_order
         if len(handles) * len(candidates) > _MOST_PAIRS:
             offsets, candidates = _within_sight(world, handles)
         self._turned = _turned_seats(world)

@@ -213,7 +213,9 @@ def _mound(c: Canvas, x: float, y: float, radius: float, colour: Colour, height:
 
 def _horn(c: Canvas, root: Point, bend: Point, tip: Point, width: float, colour: Colour) -> None:
     """A curve from `root` that leans toward `bend`, and tapers to a point."""
-    start, middle, end = complex(*root), complex(*bend), complex(*tip)
+    start = complex(*root)
+    middle = complex(*bend)
+    end = complex(*tip)
     left = []
     right = []
     for step in range(6):

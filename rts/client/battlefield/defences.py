@@ -28,9 +28,13 @@ def opacities(visible_units: VisibleUnits, now: float) -> Array:
 def add_effects(effects: Effects, record: Record, visuals: PrefabVisuals) -> None:
     """A bubble flashes where a shield takes a whole hit, and a ring where a unit boards or gets out."""
     if record["kind"] == "damaged":
-        look, colour, rows = Spell.BUBBLE, _SHIELD_COLOUR, np.flatnonzero(record["amount"] == 0)
+        look = Spell.BUBBLE
+        colour = _SHIELD_COLOUR
+        rows = np.flatnonzero(record["amount"] == 0)
     elif record["kind"] in ("boarded", "unloaded"):
-        look, colour, rows = Spell.HALO, _HATCH_COLOUR, np.arange(len(record["position"]))
+        look = Spell.HALO
+        colour = _HATCH_COLOUR
+        rows = np.arange(len(record["position"]))
     else:
         return
     if len(rows := some(rows, _MOST_FLASHES)):

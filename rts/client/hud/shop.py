@@ -19,7 +19,8 @@ from rts.sim.core.result import CommandResult
 from rts.sim.items import shops
 
 _CELL = 42
-_COLUMNS, _ROWS = 8, 7
+_COLUMNS = 8
+_ROWS = 7
 _HEADINGS = 78  # the width of their column
 _DETAILS = 250
 _TITLE = 36

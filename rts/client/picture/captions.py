@@ -12,7 +12,10 @@ _HEIGHT = 28
 _LETTERS = 14
 _GAP = 10
 _SWATCH = 10
-_PANEL, _TEXT, _FAINT, _GOLD = (23, 29, 39), (232, 238, 245), (146, 160, 180), (255, 208, 92)
+_PANEL = (23, 29, 39)
+_TEXT = (232, 238, 245)
+_FAINT = (146, 160, 180)
+_GOLD = (255, 208, 92)
 
 
 def captioned(picture: Image.Image, match_info: MatchInfo, tick: int, note: str, done: float = 0.0) -> Image.Image:

@@ -50,7 +50,8 @@ def of_game(game: Game, player: str | None, size: Size, area: Area, overlays: It
         arguments.require_same_game(world, area)
     match_info = match_info_of(world)
     view = framed(match_info.tiles.shape[::-1], size, area)
-    team, fog = None, None
+    team = None
+    fog = None
     if player is not None:
         me = game.view(player)
         team = match_info.seats[arguments.player(world, player)].team
@@ -64,7 +65,8 @@ def of_game(game: Game, player: str | None, size: Size, area: Area, overlays: It
 def of_replay(replay: Replay, tick: int, player: str | None, size: Size, area: Area) -> Image.Image:
     match_info = replay.match_info_at(tick)
     view = framed(match_info.tiles.shape[::-1], size, area)
-    team, fog = None, None
+    team = None
+    fog = None
     if player is not None:
         teams = {seat.name: seat.team for seat in match_info.seats}
         team = teams[arguments.one_of(player, teams, "player")]

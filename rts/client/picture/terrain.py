@@ -69,7 +69,8 @@ class _Strip:
         self._mid = self._noise(1, 17.0) * self._detail(0.6, 0.12)
         self._fine = self._noise(2, 3.7) * self._detail(0.13, 0.02)
         self._wander = 0.2 * self._noise(3, 23.0) * self._detail(0.6, 0.2)
-        lush, dry = _colour((0.27, 0.43, 0.23)), _colour((0.45, 0.54, 0.27))
+        lush = _colour((0.27, 0.43, 0.23))
+        dry = _colour((0.45, 0.54, 0.27))
         self._colours = lush + (dry - lush) * _ramp(-0.8, 0.8, self._broad + 0.3 * self._mid)
         self._colours *= 1 + 0.05 * self._mid + 0.07 * self._fine
 

@@ -38,7 +38,8 @@ class Backdrop:
         x, y = round(wanted.left / texel), round(wanted.top / texel)
         view = View(x * texel, y * texel, (x + width) * texel, (y + height) * texel, wanted.pixel)
         if self._shown.size != (width, height):
-            self._shown, self._spare = Surface(width, height), Surface(width, height)
+            self._shown = Surface(width, height)
+            self._spare = Surface(width, height)
 
         setting = width, height, texel, self._terrain.revision
         slide = (self._corner[0] - x, self._corner[1] - y) if setting == self._setting else (width, height)

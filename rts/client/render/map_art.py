@@ -68,7 +68,9 @@ def _layer(art: MapArt, layer: GridLayer | StampLayer) -> _Layer:
         stamps = np.array([[0, *layer.offset, width, 0, 0, height]], np.float32)
     else:
         stamps = layer.stamps
-    corner, along, down = stamps[:, 1:3], stamps[:, 3:5], stamps[:, 5:7]
+    corner = stamps[:, 1:3]
+    along = stamps[:, 3:5]
+    down = stamps[:, 5:7]
     batch = rows(corner, along, size=down[:, 0], kind=down[:, 1], tint=art.boxes[stamps[:, 0].astype(int)])
     least = corner + np.minimum(along, 0) + np.minimum(down, 0)
     most = corner + np.maximum(along, 0) + np.maximum(down, 0)

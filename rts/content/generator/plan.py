@@ -90,7 +90,9 @@ def _find_back_way(
     for end in ends:
         for way, foot in zip(ways[fits], feet[fits], strict=True):
             for bend in -1.0, 1.0:
-                tails, heads, bends = np.array([starts[0], foot]), np.array([foot, end]), np.array([0.0, bend])
+                tails = np.array([starts[0], foot])
+                heads = np.array([foot, end])
+                bends = np.array([0.0, bend])
                 road = _curves(tails, heads, bends, 16)
                 is_low = distances(road[:, 1], starts).min() >= _FOOT
                 is_on_map = board.extent(road[:, 1]).max() + 3 <= board.size / 2

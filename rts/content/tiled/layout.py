@@ -87,7 +87,8 @@ def _with_marks(layout: TileMap, tiled: TiledMap, drawing: Drawing, diagnostics:
                     keys["prefab"] = thing.name
                 units.append(MapUnit(thing.kind, keys, thing.location, stamp))
     art = layout.art and layout.art.without(undrawn)
-    starts, fields = tuple(points["start"]), tuple(points["field"])
+    starts = tuple(points["start"])
+    fields = tuple(points["field"])
     return replace(layout, starts=starts, fields=fields, seats=tuple(seats), units=tuple(units), art=art)
 
 

@@ -45,13 +45,16 @@ def allocate_handles(table: Storage, start: int, end: int, births: int, aside: I
                 passed += 1
             elif table.row_of[slot] < 0:
                 break
-        table.handle[row], table.row_of[slot] = (births + row - start) << SLOT_BITS | slot, row
+        table.handle[row] = (births + row - start) << SLOT_BITS | slot
+        table.row_of[slot] = row
 
 
 @kernel
 def remove(table: Storage, rows: Ints, spawn_order: Ints, left: Ints) -> None:
     """Fill the holes from the end, and write to `left` the new rows of the rest of `spawn_order`."""
-    handle, row_of, kept = table.handle, table.row_of, 0
+    handle = table.handle
+    row_of = table.row_of
+    kept = 0
     for row in rows:
         row_of[handle[row] & SLOT_MASK] = -1
     mover = len(left)
@@ -75,7 +78,8 @@ def remove(table: Storage, rows: Ints, spawn_order: Ints, left: Ints) -> None:
 @inline
 def _copy(memory: Any, lanes: Ints2, source: int, target: int) -> None:
     for lane in range(len(lanes)):
-        start, stride = lanes[lane, 0], lanes[lane, 1]
+        start = lanes[lane, 0]
+        stride = lanes[lane, 1]
         memory[start + target * stride] = memory[start + source * stride]
 
 

@@ -169,7 +169,8 @@ class Schema:
         fields = {name: f for base in reversed(cls.__mro__) for name, f in vars(base).get("declared", {}).items()}
         hints = inspect.get_annotations(cls, eval_str=True)
         for name in {**hints, **vars(cls)}:
-            value, hint = vars(cls).get(name, REQUIRED), hints.get(name)
+            value = vars(cls).get(name, REQUIRED)
+            hint = hints.get(name)
             if name.startswith("__") or hint is ClassVar or get_origin(hint) is ClassVar:
                 continue
             if isinstance(value, Field):

@@ -152,10 +152,12 @@ class SideTable:
     def restore(self, stored: Mapping[str, Array]) -> None:
         """Take on a value for each row of the main table, whose links are all 0. A column left out has its default."""
         count = len(self._entries())
-        given, has_value = {}, np.zeros(count, bool)
+        given = {}
+        has_value = np.zeros(count, bool)
         for name in self.defaults.keys() & stored.keys():
             # Bytes are compared, because 0.0 and -0.0 are equal and yet have different digests.
-            blank, values = self.defaults[name].tobytes(), stored[name].tobytes()
+            blank = self.defaults[name].tobytes()
+            values = stored[name].tobytes()
             if values != blank * count:
                 given[name] = stored[name]
                 by_row = np.frombuffer(values, np.uint8).reshape(count, -1)

@@ -118,7 +118,9 @@ class Table:
         for name, side_table in self.side_tables.items():
             twin.side_tables[name] = side_table.copy(twin._directory)
         if len(self.row_of) == _UNUSED_CAPACITY:
-            twin.row_of, twin.buffers, twin._storage = self.row_of, self.buffers, self._storage
+            twin.row_of = self.row_of
+            twin.buffers = self.buffers
+            twin._storage = self._storage
         else:
             words, word_lanes, flags, flag_lanes, _, row_of = self._storage
             twin._use_memory(words.copy(), word_lanes, flags.copy(), flag_lanes, row_of.copy())
@@ -195,7 +197,8 @@ class Table:
             self._find_rows()
         else:
             kernels.allocate_handles(self._storage, start, end, self.births, self._aside)
-            self.spawn_order, self.births = np.concatenate((self.spawn_order, rows)), self.births + count
+            self.spawn_order = np.concatenate((self.spawn_order, rows))
+            self.births = self.births + count
         self.invalidate()
         return rows
 
@@ -207,10 +210,12 @@ class Table:
     def remove(self, rows: Array) -> None:
         """Remove these distinct rows, and fill the holes from the end."""
         if len(rows):
-            before, self.spawn_order = self.spawn_order, np.empty(self.size - len(rows), np.int64)
+            before = self.spawn_order
+            self.spawn_order = np.empty(self.size - len(rows), np.int64)
             kernels.remove(self._storage, np.ascontiguousarray(rows), before, self.spawn_order)
             self._resize(len(self.spawn_order))
-            self._indexes, self.version = self._empty_indexes.copy(), self.version + 1
+            self._indexes = self._empty_indexes.copy()
+            self.version = self.version + 1
 
     def rows_of(self, handles: Array) -> Array:
         """Each handle's row, or -1 where the entity is gone."""

@@ -34,7 +34,8 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 
     def _load_data(self, name: str) -> object:
         stored = Path(self._data_path(name)).read_bytes()
-        data, checksum = stored[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
+        data = stored[:-_CHECKSUM_BYTES]
+        checksum = stored[-_CHECKSUM_BYTES:]
         return pickle.loads(data) if data and checksum == _checksum(data) else None
 
     def _load_index(self) -> dict[object, str]:

@@ -108,7 +108,8 @@ class AppendBuffer(Generic[ViewT]):
     """Columns that kernels add rows to. Whoever lets one add rows then raises `size`."""
 
     def __init__(self, view_type: type[ViewT]) -> None:
-        self.columns, self.size = view_type.zeros(_FIRST_LENGTH), 0
+        self.columns = view_type.zeros(_FIRST_LENGTH)
+        self.size = 0
 
     def reserve(self, rows: int) -> ViewT:
         """The columns, with room for this many more rows."""
@@ -168,7 +169,8 @@ def _column(context: Any, builder: Any, columns: _ColumnsType, header: Any, name
         return value
 
     kind = columns.arrays[name]
-    array, size = context.make_array(kind)(context, builder), columns.dtypes[name].itemsize
+    array = context.make_array(kind)(context, builder)
+    size = columns.dtypes[name].itemsize
     context.populate_array(
         array,
         data=builder.inttoptr(read(1 + list(columns.arrays).index(name)), array.data.type),

@@ -67,7 +67,8 @@ def _plain_count_below(keys: Any, start: int, key: float) -> int:
 def _vector_count_below(context: Any, keys: types.Type, start: types.Type, key: types.Type) -> object:
     def lower(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         word = ir.IntType(32)
-        floats, words = ir.VectorType(ir.FloatType(), LANES), ir.VectorType(word, LANES)
+        floats = ir.VectorType(ir.FloatType(), LANES)
+        words = ir.VectorType(word, LANES)
         first = builder.gep(context.make_array(keys)(context, builder, arguments[0]).data, [arguments[1]])
         loaded = builder.load(builder.bitcast(first, floats.as_pointer()), align=4)
         one = builder.insert_element(floats(None), arguments[2], word(0))
@@ -109,7 +110,9 @@ def _prefetch(context: Any, array: types.Type, place: types.Type) -> object:
         element = builder.gep(context.make_array(array)(context, builder, arguments[0]).data, [arguments[1]])
         address = builder.bitcast(element, ir.IntType(8).as_pointer())
         kind = ir.FunctionType(ir.VoidType(), [address.type, word, word, word])
-        for_reading, into_every_cache, of_data = word(0), word(3), word(1)
+        for_reading = word(0)
+        into_every_cache = word(3)
+        of_data = word(1)
         function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
         builder.call(function, [address, for_reading, into_every_cache, of_data])
         return context.get_dummy_value()

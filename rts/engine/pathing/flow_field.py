@@ -50,8 +50,11 @@ def spread(wave: Wavefront, passable: Bytes, width: int, nodes: Ints, allowance:
     It stops, and returns -1, if that is more than `allowance`. The answer is the same however far the wave had
     already got. With no `nodes`, it spreads everywhere.
     """
-    cost, spent = wave.cost, wave.spent
-    ring, waiting, last = wave.ring[0], 0, 0
+    cost = wave.cost
+    spent = wave.spent
+    ring = wave.ring[0]
+    waiting = 0
+    last = 0
     while True:
         while waiting < len(nodes) and 0 < cost[nodes[waiting]] <= ring * STEP:
             last = max(last, (cost[nodes[waiting]] - 1) // STEP)
@@ -69,10 +72,16 @@ def spread(wave: Wavefront, passable: Bytes, width: int, nodes: Ints, allowance:
 
 @inline
 def _settle(wave: Wavefront, passable: Bytes, width: int, ring: int) -> int:
-    cost, queues, lengths = wave.cost, wave.queues, wave.lengths
-    now, soon, later = ring % 3, (ring + 1) % 3, (ring + 2) % 3
-    soon_length, later_length = lengths[soon], lengths[later]
-    floor, split = ring * STEP, (ring + 2) * STEP
+    cost = wave.cost
+    queues = wave.queues
+    lengths = wave.lengths
+    now = ring % 3
+    soon = (ring + 1) % 3
+    later = (ring + 2) % 3
+    soon_length = lengths[soon]
+    later_length = lengths[later]
+    floor = ring * STEP
+    split = (ring + 2) * STEP
     settled = 0
     for index in range(lengths[now]):
         node = queues[now, index]
@@ -80,8 +89,10 @@ def _settle(wave: Wavefront, passable: Bytes, width: int, ring: int) -> int:
         if here <= floor:
             continue  # a shorter way moved it to an earlier ring
         settled += 1
-        west, east = passable[node - 1], passable[node + 1]
-        north, south = passable[node - width], passable[node + width]
+        west = passable[node - 1]
+        east = passable[node + 1]
+        north = passable[node - width]
+        south = passable[node + width]
         for other, allowed in ((node - 1, west), (node + 1, east), (node - width, north), (node + width, south)):
             old = cost[other]
             if allowed and (old == 0 or old > here + STEP):
@@ -105,7 +116,9 @@ def _settle(wave: Wavefront, passable: Bytes, width: int, ring: int) -> int:
                 elif old == 0 or old > split:
                     queues[soon, soon_length] = other
                     soon_length += 1
-    lengths[now], lengths[soon], lengths[later] = 0, soon_length, later_length
+    lengths[now] = 0
+    lengths[soon] = soon_length
+    lengths[later] = later_length
     return settled
 
 

@@ -53,7 +53,8 @@ def is_open(room: Bytes2, size: int, x: float, y: float) -> bool:
 @inline
 def off_walls(room: Bytes2, size: int, radius: float, x: float, y: float) -> tuple[float, float]:
     """Push a circle at an open node clear of the walls round it. It stays at that node."""
-    col, row = int(x), int(y)
+    col = int(x)
+    row = int(y)
     if room[row - 1, col - 1] >= size + 2:
         return x, y
     side_x, side_y = (1 if x - col >= 0.5 else -1), (1 if y - row >= 0.5 else -1)

@@ -67,8 +67,13 @@ def search(s: Search, width: int, starts: Ints, goals: Ints, trails: Ints, dista
 @inline
 def _search(s: Search, width: int, start: int, goal: int, trail: Ints) -> tuple[int, int]:
     # Searching from the goal leaves each parent pointing the way that the walker goes.
-    s.cost[goal], s.parent[goal], s.touched[0], s.heap[0] = 1, goal, goal, goal
-    touched, waiting, work = 1, 1, 0
+    s.cost[goal] = 1
+    s.parent[goal] = goal
+    s.touched[0] = goal
+    s.heap[0] = goal
+    touched = 1
+    waiting = 1
+    work = 0
     while waiting:
         node = s.heap[0] & _NODE_MASK
         waiting = _pop(s.heap, waiting)
@@ -88,7 +93,8 @@ def _search(s: Search, width: int, start: int, goal: int, trail: Ints) -> tuple[
                 if s.cost[other] == 0:
                     s.touched[touched] = other
                     touched += 1
-                s.cost[other], s.parent[other] = cost, node
+                s.cost[other] = cost
+                s.parent[other] = node
                 waiting = _push(s.heap, waiting, (cost + _octile(width, other, start)) << _NODE_BITS | other)
     distance = s.cost[start] - 1
     node = turn = start
@@ -122,7 +128,10 @@ def _jump(s: Search, width: int, node: int, dx: int, dy: int, target: int) -> tu
         return _run(s, node, dx, dy, x, y)
     steps = 0
     while s.passable[node + dx] and s.passable[node + dy * width] and s.passable[node + dy * width + dx]:
-        node, x, y, steps = node + dy * width + dx, x - dx, y - dy, steps + 1
+        node = node + dy * width + dx
+        x = x - dx
+        y = y - dy
+        steps = steps + 1
         if (x == 0 and y == 0) or _run(s, node, dx, 0, x, y)[1] or _run(s, node, 0, dy, x, y)[1]:
             return steps, True
     return steps, False
@@ -132,7 +141,8 @@ def _jump(s: Search, width: int, node: int, dx: int, dy: int, target: int) -> tu
 def _run(s: Search, node: int, dx: int, dy: int, x: int, y: int) -> tuple[int, bool]:
     """`_jump` along a row or a column, with the target at (x, y) from the node."""
     steps = s.jumps[int(dx < 0) if dx else 2 + (dy < 0), node]
-    ahead, aside = x * dx + y * dy, x * dy + y * dx
+    ahead = x * dx + y * dy
+    aside = x * dy + y * dx
     if aside == 0 and 0 < ahead <= abs(steps):
         return ahead, True
     return abs(steps), steps > 0
@@ -163,7 +173,8 @@ def _push(heap: Ints, size: int, key: int) -> int:
 @inline
 def _pop(heap: Ints, size: int) -> int:
     size -= 1
-    key, hole = heap[size], 0
+    key = heap[size]
+    hole = 0
     while 2 * hole + 1 < size:
         child = 2 * hole + 1
         if child + 1 < size and heap[child + 1] < heap[child]:

@@ -24,7 +24,8 @@ from rts.lab.batch.jobs import BatchError, Bundle, Job, Result, forfeit
 from rts.lab.child_process import ChildProcess
 
 # The heartbeat is two integers in a shared file: the tick being played, and the player whose commander is thinking.
-TICK, THINKER = 0, 1
+TICK = 0
+THINKER = 1
 NOBODY = -1
 HEARTBEAT = "heartbeat"
 STACK = "stack"

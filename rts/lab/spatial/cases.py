@@ -63,7 +63,8 @@ class Case(NamedTuple):
             case "nearest":
                 arguments = (places, math.inf)
             case "nearest_masked":
-                arguments, layers = (places, math.inf), 1 << (rows + 1) % _TEAMS
+                arguments = (places, math.inf)
+                layers = 1 << (rows + 1) % _TEAMS
             case "nearest_one":
                 arguments = (places,)
             case "k_nearest":
@@ -116,7 +117,8 @@ class Case(NamedTuple):
         for number, (rows, points) in moments:
             if self.layers is not None:
                 is_seen = self.layers[rows] & FOES != 0
-                rows, points = rows[is_seen], points.compress(is_seen, axis=0)
+                rows = rows[is_seen]
+                points = points.compress(is_seen, axis=0)
             if len(rows):
                 radii = None if self.radii is None else self.radii[rows]
                 case = Case(self.query, points, self.in_frame(number).arguments, radii, threads=self.threads)
@@ -128,7 +130,8 @@ class Case(NamedTuple):
             size = max(size, self.arguments[1])
         if size >= len(self.points):
             return self
-        points, queries = self.points[:size], max(self.queries * size // len(self.points), 1)
+        points = self.points[:size]
+        queries = max(self.queries * size // len(self.points), 1)
         if not self.frames:
             return self.asking(slice(queries))._replace(points=points)
         fewer = frames.generated(points, min(frames.share_moving(self.points, self.frames), 1), 0, 0)

@@ -46,10 +46,12 @@ def generated(points: Floats, share: float, step: float, seed: int) -> list[Fram
         return places + (snapped(steps) if on_the_lattice else steps)
 
     frames = []
-    rows, points = np.arange(size), points.copy()
+    rows = np.arange(size)
+    points = points.copy()
     for number in range(max(min(FRAMES, _MOST_MOVES // (moving + 1)), _FEWEST_FRAMES)):
         leaving = random.choice(size, turnover, replace=False)
-        removed, inserted = rows[leaving], near(points[random.integers(0, size, turnover)])
+        removed = rows[leaving]
+        inserted = near(points[random.integers(0, size, turnover)])
         rows = np.append(np.delete(rows, leaving), size + number * turnover + np.arange(turnover))
         points = np.concatenate((np.delete(points, leaving, axis=0), inserted))
         movers = np.sort(random.choice(size, moving, replace=False)) if moving < size else np.arange(size)

@@ -240,7 +240,8 @@ def read_all(
                 name = Path(source).name
                 if points.is_a_match(source):
                     moments = points.read_moments(source, seconds, _RECORDED_TICKS)
-                    values, recording = moments[0].points, frames.recorded(moments)
+                    values = moments[0].points
+                    recording = frames.recorded(moments)
                 else:
                     values = points.read(source)
                 name = f"scene {name}" if source in named_scenes() else str(source) if name in found else name

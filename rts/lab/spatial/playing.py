@@ -77,7 +77,8 @@ def _editable(kind: Kind, build: Kind, case: Case, given: Callable[[Any], Any]) 
 
 
 def _build_and_ask(build: Kind, case: Case, given: Callable[[Any], Any]) -> tuple[Timing, object]:
-    points, traits = given(case.points), _traits(case, slice(len(case.points)))
+    points = given(case.points)
+    traits = _traits(case, slice(len(case.points)))
     ask = _question(case, given)
     processor = _processor_time()
     started = time.perf_counter()

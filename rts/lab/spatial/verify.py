@@ -111,7 +111,8 @@ def _nearest(case: Case, answer: object, rows_in: Callable[..., Ints]) -> Summar
     distances = _array(given_distances, "distances", shape, whole=False).reshape(rows.shape)
     if case.radii is None:
         dx, dy = (case.points[:, axis][rows] - places[:, axis, None] for axis in (0, 1))
-        real, scale = np.sqrt(dx * dx + dy * dy), 0.0
+        real = np.sqrt(dx * dx + dy * dy)
+        scale = 0.0
     else:
         directions = as_directions(case.arguments[1], len(places))
         real = rays.distances_to(places[:, None], directions[:, None], case.points[rows], case.radii[rows])

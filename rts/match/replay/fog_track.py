@@ -69,7 +69,8 @@ class StoredFog:
             raise ValueError("the track's fog does not fit its frames")
 
     def at(self, frame: int, team: int) -> Fog:
-        bits, end = self._first.copy(), self._ends[frame]
+        bits = self._first.copy()
+        end = self._ends[frame]
         bits.reshape(-1)[self._places[:end]] = self._words[:end]  # of several changes to a word, the last stays
         return Fog(unpacked(bits[0, team], self._width), unpacked(bits[1, team], self._width))
 

@@ -37,7 +37,9 @@ class Log:
         self.reader = reader
         self.spans: list[Span] = []
         self.snapshots: list[tuple[int, Record]] = []
-        self.is_closed, self.outcome, self.winner = False, None, None
+        self.is_closed = False
+        self.outcome = None
+        self.winner = None
         for previous, record in pairwise(records):
             if record.tag == recorder.SPAN:
                 self._add_span(reader.read(record), previous)

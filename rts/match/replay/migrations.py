@@ -33,7 +33,8 @@ class Format1Fog:
         done, fog = self._latest.get(team, (frame + 1, None))
         if fog is None or done > frame:
             explored = unpacked(self._explored[team], self._width)
-            done, fog = -1, Fog(explored, explored)
+            done = -1
+            fog = Fog(explored, explored)
         for index in range(done + 1, frame + 1):
             visible = self._lit(index, team)
             fog = Fog(visible, fog.explored | visible)

@@ -124,7 +124,8 @@ class Recorder:
 
     def _attach(self) -> None:
         self._flush(None)  # so that there is something to play, however soon a crash comes
-        self._game.recorder, self._game.world.on_command = self, self._note_command
+        self._game.recorder = self
+        self._game.world.on_command = self._note_command
 
     def _close_segment(self) -> None:
         game = self._game

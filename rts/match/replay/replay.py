@@ -47,7 +47,8 @@ class Replay:
     """
 
     def __init__(self, path: str | Path, *, scene: SceneSource | None = None, scripts: NamedScripts = ()) -> None:
-        self.path, self._named = Path(path), (scene, scripts)
+        self.path = Path(path)
+        self._named = (scene, scripts)
         reader = Reader(self.path, container.REPLAY)
         with container.corrupt_on_error(self.path):
             self._logs = segments(reader)
@@ -59,13 +60,15 @@ class Replay:
             if not all(_leads_to(match_info, self.match_info) for match_info in self._match_infos):
                 raise ValueError("its segments are not of one match")
             self._speeds = np.array(log.head["shot_speeds"], float).reshape(len(self.match_info.kinds))
-            self.seed, self.humans = int(log.head["setup"]["seed"]), list(map(str, log.head["setup"]["humans"]))
+            self.seed = int(log.head["setup"]["seed"])
+            self.humans = list(map(str, log.head["setup"]["humans"]))
             self.map_name = str(log.head["setup"]["scene"].get("map_name", ""))
             """Empty for a map that has no name."""
             self.rules_changed: bool = log.head["rules"] != code_hash.fingerprint()
             """Whether this version's rules or stock AI may differ from those that recorded it."""
         self.first_tick, self.last_tick = self._spans[0][1].first, log.spans[-1].last
-        self.outcome, self.winner = log.outcome, log.winner
+        self.outcome = log.outcome
+        self.winner = log.winner
         self.fault: FileError | None = reader.fault
         if not reader.fault and not log.is_closed:
             self.fault = CutShortError(self.path, "this file is truncated: its recording was never finished")
@@ -185,7 +188,9 @@ class Replay:
 
     def track(self) -> dict[str, Array]:
         """Every stored frame's units, end to end: `tick`, `prefab`, `player`, their columns, and tracked fields."""
-        ticks, parts, tracked = [], [], []
+        ticks = []
+        parts = []
+        tracked = []
         for chunk, skip in self._chunks():
             ticks.append(chunk.ticks.repeat(np.diff(chunk.unit_starts))[chunk.unit_starts[skip] :])
             parts.append([column[chunk.unit_starts[skip] :] for column in chunk.all_units()])
@@ -235,7 +240,8 @@ class Replay:
 
         A segment whose scripts a later one replaced cannot be simulated, and is passed over.
         """
-        scripts, checks = [log.head["setup"]["scene"]["scripts"] for log in self._logs], 0
+        scripts = [log.head["setup"]["scene"]["scripts"] for log in self._logs]
+        checks = 0
         for number in (number for number, used in enumerate(scripts) if used == scripts[-1]):
             verdict = self._rerun(number).verify()
             checks += verdict.checks
@@ -308,7 +314,8 @@ def _match_infos(heads: Iterable[Mapping[str, Any]]) -> Iterator[MatchInfo]:
 
 
 def _match_info(data: Mapping[str, Any]) -> MatchInfo:
-    tiles, teams = data["tiles"], list(map(str, data["teams"]))
+    tiles = data["tiles"]
+    teams = list(map(str, data["teams"]))
     seats = [
         PlayerInfo(str(s["name"]), int(s["team"]), s["colour"] and str(s["colour"]), _point(*s["start"]))
         for s in data["seats"]

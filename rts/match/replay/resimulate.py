@@ -51,7 +51,9 @@ class Verdict:
 
 class Resimulation:
     def __init__(self, log: Log, named: list[ScriptFile], chunk: Callable[[int], track.Chunk]) -> None:
-        self._log, self._named, self._chunk = log, named, chunk
+        self._log = log
+        self._named = named
+        self._chunk = chunk
         self._path = log.reader.path
         self._commands: dict[int, list[CommandRecord]] = {}
         with container.corrupt_on_error(self._path):
@@ -83,7 +85,8 @@ class Resimulation:
 
     def verify(self) -> Verdict:
         """A check names the fields that differ, but not the unit. So after one fails, go on to what can."""
-        passed, first = 0, None
+        passed = 0
+        first = None
         for verdict in self._comparisons():
             if verdict:
                 passed += first is None

@@ -141,7 +141,8 @@ def _table(
 
 def _telling(scene: Scene, seed: int) -> dict[str, Any]:
     """The overrides that make a difference. A number that was dragged back to where it was makes none."""
-    overrides, meant = dict(scene.overrides), None
+    overrides = dict(scene.overrides)
+    meant = None
     for key in scene.overrides:
         fewer = {other: value for other, value in overrides.items() if other != key}
         with suppress(ContentError):
@@ -162,7 +163,8 @@ def _take_in_library(
             apply_overrides(changes, {f"changed.{key}": value}, Diagnostics())
     if not changes:
         return
-    report, included = Diagnostics(), [read_toml(file, SourceLocation(""), Diagnostics()) or {} for file in scene.files]
+    report = Diagnostics()
+    included = [read_toml(file, SourceLocation(""), Diagnostics()) or {} for file in scene.files]
     changed = [(section, name) for section, tables in changes["changed"].items() for name in tables]
     if any(name in file.get(section, {}) for section, name in changed for file in included):
         _take_in_includes(table, scene, included)
@@ -219,7 +221,8 @@ def _files_needed(scene: Scene) -> dict[Path, str]:
     """Each file that the scene needs, and its path from the scene's folder."""
     if not scene.sources:
         return _script_names(scene) | _helper_names(scene)
-    home, found_by_name = scene.file.resolve().parent, (*shipped_maps().values(), *shipped_commanders().values())
+    home = scene.file.resolve().parent
+    found_by_name = (*shipped_maps().values(), *shipped_commanders().values())
     sources = set(scene.sources) - {scene.file.resolve(), *(path.resolve() for path in found_by_name)}
     return {source: source.relative_to(home).as_posix() for source in sources if source.is_relative_to(home)}
 

@@ -36,7 +36,8 @@ _FIXED = ("radius", "half_extent", "flying")
 def check_shapes(world: World, state: Mapping[str, Any]) -> None:
     """Whether a snapshot fits this world. A field that it lacks is fine: it may be from an earlier release."""
     for name in world.saved_fields().keys() & state.keys():
-        mine, stored = getattr(world, name), state[name]
+        mine = getattr(world, name)
+        stored = state[name]
         if isinstance(mine, Table):
             _check_table(name, mine, stored, MOST_UNITS if name == "units" else SLOT_MASK)
         elif name == "public_handles":
@@ -53,7 +54,8 @@ def check_shapes(world: World, state: Mapping[str, Any]) -> None:
 
 def check_values(world: World) -> None:
     """Whether the world's state is one that the rules could have reached, as far as safety needs."""
-    units, kinds = world.units, len(world.catalog.prefabs)
+    units = world.units
+    kinds = len(world.catalog.prefabs)
     _check_declared(world)
     _within("units.mind_brain", units.mind_brain, 0, len(world.catalog.brains))
     _within("units.mind_running", units.mind_running, -1, units.mind_weights.shape[1] - 1)
@@ -74,11 +76,13 @@ def check_values(world: World) -> None:
 
 
 def _check_table(name: str, table: Table, stored: Mapping[str, Any], most: int) -> None:
-    columns, births = stored["columns"], stored["births"]
+    columns = stored["columns"]
+    births = stored["births"]
     handles = columns["handle"]
     _require(f"{name}.births", type(births) is int and 0 <= births < 2**38)
     for column in table.defaults.keys() & columns.keys():
-        blank, values = table.defaults[column], columns[column]
+        blank = table.defaults[column]
+        values = columns[column]
         _require(f"{name}.{column}", values.dtype == blank.dtype and values.shape == (len(handles), *blank.shape))
     slots = handles & SLOT_MASK
     _within(f"{name}.handle", slots, 1, min(births, most))
@@ -119,7 +123,8 @@ def _safe_range(column: str, blank: Array, field: Field | None) -> tuple[float, 
 
 
 def _check_bodies(world: World) -> None:
-    units, size = world.units, np.array(world.terrain.static_walkable.shape[::-1])
+    units = world.units
+    size = np.array(world.terrain.static_walkable.shape[::-1])
     for column in (*_FIXED, *(name for name in units.defaults if name.startswith("has_"))):
         expected = np.array([values.get(column, False) for values in world.catalog.base_values])
         _require(f"units.{column}", np.array_equal(units[column], expected[units.kind]))
@@ -135,7 +140,8 @@ def _check_bodies(world: World) -> None:
 
 
 def _check_links(world: World) -> None:
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     waiting = units.rows_of(queued.unit)
     _require("queued.unit", bool((waiting >= 0).all()))
     _require("units.order_queued", np.array_equal(np.bincount(waiting, minlength=len(units)), units.order_queued))
@@ -150,7 +156,8 @@ def _check_links(world: World) -> None:
 
 
 def _check_off_map(world: World) -> None:
-    units, table = world.units, world.off_map
+    units = world.units
+    table = world.off_map
     slots = np.concatenate((units.handle, table.unit)) & SLOT_MASK
     _within("off_map.unit", slots, 1, min(units.births, 2 * MOST_UNITS))
     _require("off_map.unit", np.bincount(slots).max(initial=0) <= 1)
@@ -165,7 +172,8 @@ def _check_off_map(world: World) -> None:
 
 
 def _check_powers(world: World) -> None:
-    units, catalog = world.units, world.ability_catalog
+    units = world.units
+    catalog = world.ability_catalog
     has_states = (units.states & ~RUNS_MAZE).any()
     is_used = any(getattr(world, name).size for name in _POWERS) or has_states or len(off_map.fallen(world))
     _require("uses_abilities", world.uses_abilities or not is_used)

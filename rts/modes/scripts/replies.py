@@ -17,7 +17,8 @@ def run_replies(world: World, runners: Sequence[Runner]) -> None:
     for question, choice in mission.choices.items():
         if _is_overdue(world, choice):
             commands.settle_choice(world, question, choice["default"], None)
-    replies, mission.replies = mission.replies, []
+    replies = mission.replies
+    mission.replies = []
     for reply in replies:
         if runner := _runner_of(reply["then"], runners):
             mission.replying = reply["player"]

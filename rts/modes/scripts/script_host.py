@@ -107,7 +107,8 @@ class ScriptHost:
         rows = units.spawn_order[units.handle[units.spawn_order] >> SLOT_BITS >= births]
         rows = rows[units.navigation_speed[rows] > 0]
         for player in np.intersect1d(units.owner[rows], self.attackers()).tolist():
-            world.waves.scripted, unnamed = sorted({*world.waves.scripted, player}), world.waves.unnamed
+            world.waves.scripted = sorted({*world.waves.scripted, player})
+            unnamed = world.waves.unnamed
             if not len(theirs := rows[(units.owner[rows] == player) & (units.wave[rows] == 0)]):
                 continue
             if player not in unnamed:

@@ -154,7 +154,8 @@ def _ordered_courses(world: World, rows: Array, buildings: Buildings) -> Iterato
     """Units that a script has sent have to be able to get to each point that they were sent to."""
     if not len(rows):
         return
-    units, queued = world.units, world.queued
+    units = world.units
+    queued = world.queued
     waiting = np.flatnonzero(np.isin(queued.unit, units.handle[rows]))
     who = np.concatenate((rows, units.rows_of(queued.unit[waiting])))
     kinds = np.concatenate((units.order_kind[rows, PLAYER_LAYER], queued.kind[waiting]))

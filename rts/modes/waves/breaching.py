@@ -64,9 +64,11 @@ def reach_of(world: World, row: int, start: Array) -> Reach:
 
 def reach_by_breaking(world: World, row: int, start: Array, spared: Array = NO_ROWS) -> Reach:
     """Where a unit could go if every building that it can hurt were gone, but for those that are `spared`."""
-    units, buildings = world.units, world.units.having("half_extent")
+    units = world.units
+    buildings = world.units.having("half_extent")
     solid = buildings[~can_hurt(world, row, buildings) | np.isin(buildings, spared)]
-    centres, halves = units.position[solid], units.half_extent[solid]
+    centres = units.position[solid]
+    halves = units.half_extent[solid]
     return Reach(_terrain_with(world, centres.tobytes(), halves.tobytes()), units.radius[row], start)
 
 
@@ -80,7 +82,8 @@ def _terrain_with(world: World, centres: bytes, halves: bytes) -> Terrain:
 
 def find_breach(world: World, row: int, start: Array, goal: Goal) -> Breach | None:
     """The first building to break, for a unit that is cut off from a goal. None if breaking would not help."""
-    now, spared = reach_of(world, row, start), NO_ROWS
+    now = reach_of(world, row, start)
+    spared = NO_ROWS
     for _ in range(_MOST_TRIES):
         later = reach_by_breaking(world, row, start, spared)
         end = later.nearest_node(goal)
@@ -101,7 +104,8 @@ def find_breach(world: World, row: int, start: Array, goal: Goal) -> Breach | No
 
 def break_through(world: World, rows: Array, goal: Goal) -> bool:
     """Have alike units that are cut off from a goal open a way to it. Return False if they cannot."""
-    units, has_way = world.units, False
+    units = world.units
+    has_way = False
     for squad in groups_by(rows, *(units.position[rows] // _SQUAD_TILES).T):
         breach = find_breach(world, squad[0], units.position[squad[0]], goal)
         if breach is None:
@@ -170,6 +174,8 @@ def _drop_hopeless_attacks(world: World, rows: Array) -> None:
 
 def _buildings_in(world: World, low: Array, high: Array) -> Array:
     """Those that overlap the box between two corners."""
-    units, buildings = world.units, world.units.having("half_extent")
-    centres, halves = units.position[buildings], units.half_extent[buildings, None]
+    units = world.units
+    buildings = world.units.having("half_extent")
+    centres = units.position[buildings]
+    halves = units.half_extent[buildings, None]
     return buildings[((centres + halves > low) & (centres - halves < high)).all(axis=1)]

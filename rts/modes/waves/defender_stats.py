@@ -27,8 +27,11 @@ def _strength(prefab: Prefab) -> float:
 def survey(
     world: World, muster: Composition, squads: list[Squad], sides: Array, lost: int, history: list[str]
 ) -> Situation:
-    rows, prefabs = nearby.team_rows(world, int(world.team_of[world.waves.defender])), world.scene.prefabs
-    defenders, kinds, bonus = Units.of_rows(world, rows, SCENARIO), world.units.kind[rows], world.catalog.bonus
+    rows = nearby.team_rows(world, int(world.team_of[world.waves.defender]))
+    prefabs = world.scene.prefabs
+    defenders = Units.of_rows(world, rows, SCENARIO)
+    kinds = world.units.kind[rows]
+    bonus = world.catalog.bonus
     strength = np.sqrt(defenders.health * defenders.attack_damage / np.maximum(defenders.attack_cooldown, 0.05))
     force = sum(squad.count * _strength(prefabs[squad.prefab]) for squad in squads)
     nearest = np.square(defenders.position[:, None] - sides).sum(axis=2).argmin(axis=1)

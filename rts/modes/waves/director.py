@@ -128,7 +128,8 @@ class Relax(DirectorBehaviour):
         return consider(needs_a_rest=max(ramp(now.losses, 0.1, 0.3), 0.9 * (now.history[-1:] == ["peak"])))
 
     def execute(self, now: Situation) -> None:
-        now.size, now.rest = self.size, self.rest
+        now.size = self.size
+        now.rest = self.rest
 
 
 class Probe(DirectorBehaviour):

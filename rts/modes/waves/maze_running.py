@@ -31,7 +31,8 @@ def door(world: World, wave: Wave, source: Array, body: Body) -> Array | None:
     """The place at a spawn point from which the way is shortest. None if there is no way, or no need of one."""
     if body.flying or not applies_to(world, wave):
         return None
-    size, buildings = size_of(body.radius), stops.standing_buildings(world)
+    size = size_of(body.radius)
+    buildings = stops.standing_buildings(world)
     course = [stops.stop_at_source(world, source, size, buildings), *stops.stops_of(world, wave, size, buildings)]
     route = ways.route_between(world.terrain, size, course)
     return None if route is None else Ways(world.terrain, size).points_at(route.legs[0][:1])[0]

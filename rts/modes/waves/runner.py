@@ -112,7 +112,8 @@ class DataWaves(Script):
 
     def tables_out(self, game: Scenario) -> dict[int, int]:
         """For the number of each wave that is out, the index of its table."""
-        tables, open_waves = len(game._world.scene.mission.waves), game._world.waves.open_waves
+        tables = len(game._world.scene.mission.waves)
+        open_waves = game._world.waves.open_waves
         keys = {number: state["key"] for number, state in self.live.items()}
         return {number: key for number, key in keys.items() if number in open_waves and key < tables}
 
@@ -181,7 +182,8 @@ class DataWaves(Script):
         key = self._next_table(game, schedule)
         if key is None:
             return
-        wave, due = world.scene.mission.waves[key], schedule[key]
+        wave = world.scene.mission.waves[key]
+        due = schedule[key]
         self.progress[key]["called"] = game.time
         saved_seconds = wave.delay * self.progress[key]["rest"] if due is None else max(due - game.time, 0.0)
         if bonus := early_call.bonus(world, saved_seconds):

@@ -105,7 +105,8 @@ def by_size(world: World, rows: Array) -> Iterator[tuple[int, Array]]:
 def way_left(world: World, wave: Wave, rows: Array) -> Array:
     """How far each unit of a wave that has a goal still has to walk or fly. It is infinite for one with no way."""
     units = world.units
-    points, heading_for = units.position[rows], next_stops(world, wave, rows)
+    points = units.position[rows]
+    heading_for = next_stops(world, wave, rows)
     left = np.zeros(len(rows))
     if (flies := units.flying[rows]).any():
         left[flies] = _flight_left(world, wave, rows[flies], heading_for[flies])

@@ -134,7 +134,9 @@ def _cast_at_others(world: World, rows: Array, ability: int) -> None:
     fits &= _is_worth_it(world, targets, ability, is_friendly=is_friendly)
     if not fits.any():
         return
-    which, targets, gaps = which[fits], targets[fits], gaps[fits]
+    which = which[fits]
+    targets = targets[fits]
+    gaps = gaps[fits]
     best = nearby.best_of_each(
         which, -units.health_current[targets] / units.health_max[targets] if is_friendly else -gaps
     )

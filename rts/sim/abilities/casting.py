@@ -94,7 +94,8 @@ def castable(world: World, rows: Array) -> tuple[Array, Array, Array]:
     found = np.empty((3, world.skills.size), np.int64)
     skills = world.skills.view(kernels.Skills)
     count = kernels.list_usable(world.columns, places, *_casters(world), skills, _demands(world), world.tick, found)
-    whose, abilities = found[0, :count], found[1, :count]
+    whose = found[0, :count]
+    abilities = found[1, :count]
     is_able = _is_no_toggle(world).take(abilities)  # a brain would only flick one on and off
     if _any_has_price(world):
         is_able &= ~_shortages(world, rows.take(whose), abilities).any(axis=1)

@@ -15,7 +15,8 @@ from rts.engine.ecs.table import Array
 class AbilityCatalog:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        self.abilities, self.ability_names = list(scene.abilities.values()), list(scene.abilities)
+        self.abilities = list(scene.abilities.values())
+        self.ability_names = list(scene.abilities)
         self.first_item = len(scene.buffs)  # an item is a buff too, and is numbered on from the rest
         self.buffs = [*scene.buffs.values(), *scene.items.values()]
         self.buff_names = [*scene.buffs, *(f"items.{name}" for name in scene.items)]

@@ -27,7 +27,8 @@ def _assign_seats(world: World, handles: Array, targets: Array, queue: bool) -> 
     carriers = units.live_rows(targets)
     waiting = units.live_rows(handles)
     waiting = waiting[~np.isin(waiting, carriers)]
-    seated, chosen = [NO_ROWS], [NO_ROWS]
+    seated = [NO_ROWS]
+    chosen = [NO_ROWS]
     reason = "That cannot carry anything"
     was_full = False
     for carrier in carriers[holds.room(world, carriers) > 0].tolist():

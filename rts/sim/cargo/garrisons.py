@@ -54,14 +54,14 @@ def fire(world: World) -> None:
 
 
 def _volley(world: World, team: int, places: Array, carriers: Array) -> None:
-    foes, girth = nearby.foes(world, team, seen=True)
+    foes, max_radius = nearby.foes(world, team, seen=True)
     if not len(foes.rows):
         return
     table = world.off_map
     units = world.units
     kinds = table.kind[places]
     furthest = table.attack_range[places] + units.cargo_extra_range[carriers]
-    reach = furthest + nearby.outer_radius(world, carriers) + girth + POSITION_EPSILON
+    reach = furthest + nearby.outer_radius(world, carriers) + max_radius + POSITION_EPSILON
     offsets, candidates = foes.within(units.position[carriers], reach, bounded=True)
     if not len(candidates):
         return

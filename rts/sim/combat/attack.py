@@ -113,14 +113,14 @@ def _scan(world: World, due: Array, team: int) -> None:
     count, widest = weapons.list_scanners(columns, world.units.spawn_order, team, due, scanners)
     if not count:
         return
-    enemies, girth = nearby.foes(world, team, seen=True)
+    enemies, max_radius = nearby.foes(world, team, seen=True)
     if not len(enemies.rows):
         return
-    nearest, distances = enemies.nearest(scanners.points[:count], widest + girth)
+    nearest, distances = enemies.nearest(scanners.points[:count], widest + max_radius)
     bonus = catalog.bonus
     has_effects = catalog.has_effects
     if count := weapons.first_look(
-        columns, scanners, nearest, distances, girth, bonus, has_effects, catalog.best_bonus, world.obstacles
+        columns, scanners, nearest, distances, max_radius, bonus, has_effects, catalog.best_bonus, world.obstacles
     ):
         offsets, candidates = enemies.within(scanners.points[:count], scanners.radii[:count], bounded=True)
         claimed = projectiles.incoming(world)

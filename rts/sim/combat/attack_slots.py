@@ -11,7 +11,8 @@ from rts.sim.core.world import NO_ROWS, World
 from rts.sim.movement import path_queries
 from rts.sim.orders.kinds import AI_LAYER, MOVE
 
-FEWEST_SIDES, MOST_SIDES = 3, 16
+FEWEST_SIDES = 3
+MOST_SIDES = 16
 _INSIDE_RANGE = 0.7  # the share of its range at which a unit stands
 _ELBOW = 0.8  # a body this near a place, as a share of the two radii together, has it
 

@@ -25,10 +25,13 @@ def launch(world: World, shots: Shots, count: int) -> None:
 
 
 def fly(world: World) -> None:
-    shots, hits = world.projectiles, world.hits
+    shots = world.projectiles
+    hits = world.hits
     if not shots.size:
         return
-    landed, room, start = world.scratch("landed", shots.size), hits.reserve(shots.size), hits.size
+    landed = world.scratch("landed", shots.size)
+    room = hits.reserve(shots.size)
+    start = hits.size
     count, hits.size, has_shell = missiles.fly(
         shots.view(Missiles), shots.spawn_order, world.columns, world.team_of, world.catalog.bonus, room, start, landed
     )
@@ -43,7 +46,8 @@ def fly(world: World) -> None:
 
 def incoming(world: World) -> Array:
     """For each unit, the damage that is in the air for it, less its shields. So it may be negative."""
-    shots, totals = world.projectiles, np.zeros(world.units.size)
+    shots = world.projectiles
+    totals = np.zeros(world.units.size)
     if shots.size:
         missiles.sum_incoming(shots.view(Missiles), shots.spawn_order, world.columns, world.catalog.bonus, totals)
     if mitigation.has_shields(world):
@@ -53,8 +57,14 @@ def incoming(world: World) -> Array:
 
 def carry_effects(world: World, start: int) -> None:
     """Land what else the weapons' hits from this one on bring. It comes from where each shooter is by now."""
-    units, catalog, hits, added = world.units, world.catalog, world.hits.columns, slice(start, world.hits.size)
-    victims, sources, kinds, owners = hits.victims[added], hits.sources[added], hits.kinds[added], hits.owners[added]
+    units = world.units
+    catalog = world.catalog
+    hits = world.hits.columns
+    added = slice(start, world.hits.size)
+    victims = hits.victims[added]
+    sources = hits.sources[added]
+    kinds = hits.kinds[added]
+    owners = hits.owners[added]
     for kind in sorted(catalog.weapon_effects.keys() & kinds.tolist()):
         theirs = (kinds == kind) & (catalog.bonus[kind, units.kind[victims]] > 0)
         shooters = units.rows_of(sources[theirs])
@@ -65,7 +75,9 @@ def carry_effects(world: World, start: int) -> None:
 
 
 def _strike(world: World, rows: Array, victims: Array) -> None:
-    shots, hits, start = world.projectiles.view(Missiles), world.hits, world.hits.size
+    shots = world.projectiles.view(Missiles)
+    hits = world.hits
+    start = world.hits.size
     missiles.strike(shots, rows, world.columns, victims, world.catalog.bonus, hits.reserve(len(rows)), start)
     hits.size += len(rows)
     if world.uses_abilities:
@@ -79,12 +91,14 @@ def _lobbing_kinds(world: World) -> Array:
 
 def _explode(world: World, shells: Array) -> None:
     shots = world.projectiles
-    points, radii = shots.aim.take(shells, axis=0), shots.splash[shells]
+    points = shots.aim.take(shells, axis=0)
+    radii = shots.splash[shells]
     shooters = shots.source[shells], shots.kind[shells], shots.owner[shells]
     events.record(world, "exploded", *shooters, points, fog.teams_seeing(world, points, radii), radius=radii)
     if len(world.obstacles) and (is_lobbed := _lobbing_kinds(world)[shots.kind[shells]]).any():
         trees.fell(world, points[is_lobbed], radii[is_lobbed])
-    teams, radii = world.team_of[shots.owner[shells]], radii + POSITION_EPSILON
+    teams = world.team_of[shots.owner[shells]]
+    radii = radii + POSITION_EPSILON
     for team in sorted(set(teams.tolist())):
         (foes, girth), theirs = nearby.foes(world, team, seen=False), (teams == team).nonzero()[0]
         asking, victims = foes.pairs(points.take(theirs, axis=0), radii[theirs] + girth, bounded=True)

@@ -64,7 +64,8 @@ def nearest_open(world: World, at: ArrayLike, radius: float, reach: int = 2) -> 
     if room[y, x] >= size:
         return at
     while reach < 4 * max(room.shape):
-        top, left = max(y - reach, 0), max(x - reach, 0)
+        top = max(y - reach, 0)
+        left = max(x - reach, 0)
         places = (
             np.argwhere(room[top : y + reach + 1, left : x + reach + 1] >= size)[:, ::-1] + (left, top) + (0.5 - shift)
         )

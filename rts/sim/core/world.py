@@ -94,7 +94,8 @@ class World(State):
         """The tables are empty, or else copies of those of an `original`, which is a world of the same scene."""
         self._journals = EventBuffer(), EventBuffer()
         super().__init__(**tables, events=self._journals[0], past_events=self._journals[1])
-        self.scene, self.seed = scene, seed
+        self.scene = scene
+        self.seed = seed
         self.columns = self.units.view(UnitColumns)  # as kernels take them
         self.catalog: Catalog = original.catalog if original else Catalog(scene)
         self.ability_catalog: AbilityCatalog = original.ability_catalog if original else AbilityCatalog(scene)
@@ -211,7 +212,11 @@ class World(State):
         return True
 
     def _forget_the_old_state(self) -> None:
-        self.hits.size, self.doomed, self.errors, self.in_tick, self.scoring = 0, [], [], False, None
+        self.hits.size = 0
+        self.doomed = []
+        self.errors = []
+        self.in_tick = False
+        self.scoring = None
         self.thought_at = -1
         for state in self.commander_states.values():
             state.rebuild_caches()

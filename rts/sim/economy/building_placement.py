@@ -26,7 +26,8 @@ _MOST_TRIES = 60
 
 def known_grid(world: World, player: int) -> PlacementGrid:
     """What the player's team sees or remembers, and the sites that its workers are on their way to."""
-    team, sites = int(world.team_of[player]), world.sites
+    team = int(world.team_of[player])
+    sites = world.sites
     known = fog_memory.known_structures(world, team)
     planned = world.team_of[sites.owner] == team
     centres = np.concatenate((known["position"], sites.position[planned]))
@@ -34,14 +35,17 @@ def known_grid(world: World, player: int) -> PlacementGrid:
     is_open = known_map(world, team).static_walkable.copy()
     corners = np.rint(centres - halves[:, None]).astype(np.int64, order="C")
     kernels.cover_squares(is_open, corners, np.ceil(2 * halves).astype(np.int64))
-    kinds, is_field = np.concatenate((known["kind"], sites.kind[planned])), known["resource_left"] > 0
-    fields, field_radii = known["position"][is_field], known["radius"][is_field]
+    kinds = np.concatenate((known["kind"], sites.kind[planned]))
+    is_field = known["resource_left"] > 0
+    fields = known["position"][is_field]
+    field_radii = known["radius"][is_field]
     return PlacementGrid(is_open, centres, halves, kinds, fields, field_radii, _widths(world, team), team, team)
 
 
 def true_grid(world: World, player: int) -> PlacementGrid:
     units = world.units
-    buildings, fields = units.having("half_extent"), units.having("has_resource")
+    buildings = units.having("half_extent")
+    fields = units.having("has_resource")
     return PlacementGrid(
         world.terrain.open,
         units.position[buildings],
@@ -57,7 +61,8 @@ def true_grid(world: World, player: int) -> PlacementGrid:
 
 def can_place(world: World, plan: PlacementGrid, kind: int, centre: Array) -> CommandResult:
     prefab = world.catalog.prefabs[kind]
-    half, size = prefab.body.radius, size_of(prefab.body.radius)
+    half = prefab.body.radius
+    size = size_of(prefab.body.radius)
     tiles = footprint(centre, half)
     if plan.is_open[tiles].shape != (size, size):
         return CommandResult("That is off the map")
@@ -94,7 +99,8 @@ def is_near_a_base(world: World, team: int, kind: int, centre: Array) -> Command
 
 
 def _leaves_a_way(world: World, plan: PlacementGrid, kind: int, centre: Array, width: int) -> CommandResult:
-    exits, half = world.catalog.exits, world.catalog.prefabs[kind].body.radius
+    exits = world.catalog.exits
+    half = world.catalog.prefabs[kind].body.radius
     built_on = plan.is_open.copy()
     built_on[footprint(centre, half)] = False
     before, after = _fits(plan.is_open, width), _fits(built_on, width)
@@ -112,7 +118,8 @@ def _leaves_a_way(world: World, plan: PlacementGrid, kind: int, centre: Array, w
 
 
 def _widths(world: World, team: int) -> list[int]:
-    units, rows = world.units, nearby.team_rows(world, team)
+    units = world.units
+    rows = nearby.team_rows(world, team)
     radii = set(units.radius[rows[units.has_navigation[rows] & ~units.flying[rows]]].tolist())
     return sorted({1, *world.catalog.exits.tolist(), *map(size_of, radii)})
 
@@ -123,7 +130,8 @@ def find_site(world: World, plan: PlacementGrid, kind: int, near: Array, worker:
     It prefers a lane all round the building, and keeps out from between fields and their drop-off.
     """
     prefab = world.catalog.prefabs[kind]
-    half, size = prefab.body.radius, size_of(prefab.body.radius)
+    half = prefab.body.radius
+    size = size_of(prefab.body.radius)
     start = spawning.aligned(world, near, half)
     regions = known_map(world, plan.known_to).static_grid.regions[1:-1, 1:-1]
     x, y = world.units.position[worker].astype(np.int64)
@@ -154,7 +162,8 @@ def _gaps(centres: Array, halves: Array, centre: Array, half: float) -> Array:
 
 def _has_way_out(fits: Array, centre: Array, half: float, width: int) -> bool:
     """Whether a walker of this width can stand against one of a building's sides."""
-    centre, half = centre - (width - 1) / 2, half + (width - 1) / 2
+    centre = centre - (width - 1) / 2
+    half = half + (width - 1) / 2
     (rows, columns), (wider_rows, wider_columns) = footprint(centre, half), footprint(centre, half + 1)
     return bool(fits[wider_rows, columns].any() or fits[rows, wider_columns].any())
 

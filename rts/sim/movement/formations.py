@@ -89,6 +89,7 @@ def _match(standing: Array, offsets: Array, largest: int = _LARGEST_MATCHING) ->
     slot_order = offsets[:, axis].argsort(kind="stable")
     matched = np.empty(len(standing), np.int64)
     for part in (slice(half), slice(half, None)):
-        units, slots = unit_order[part], slot_order[part]
+        units = unit_order[part]
+        slots = slot_order[part]
         matched[units] = slots[_match(standing[units], offsets[slots], _LARGEST_PART)]
     return matched

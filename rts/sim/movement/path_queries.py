@@ -38,7 +38,8 @@ def distances(world: World, rows: Array, others: Array, gaps: Array) -> Array:
     """How far each unit has to walk to touch another, which is `gaps` away in a straight line, as its team knows."""
     units = world.units
     lengths = gaps.copy()
-    here, there = units.position[rows], units.position[others]
+    here = units.position[rows]
+    there = units.position[others]
     half = (units.half_extent[others] + units.radius[rows] * (units.half_extent[others] > 0))[:, None]
     ends = there + np.clip(here - there, -half, half)  # a building is met at its side
     reachable = can_reach(world, rows, ends, as_known=True) & (units.navigation_speed[rows] > 0)

@@ -74,7 +74,8 @@ class FlowField:
         nodes = len(ground.passable)
         self._ground = ground
         # Pages that the wave never reaches are never touched, and so take no memory.
-        queues, spent = np.empty((3, nodes), np.int32), np.zeros(2 * nodes, np.int32)
+        queues = np.empty((3, nodes), np.int32)
+        spent = np.zeros(2 * nodes, np.int32)
         lengths = np.array([len(goals), 0, 0])
         self._wave = flow_field.Wavefront(np.zeros(nodes, np.int32), queues, lengths, spent, np.zeros(1, np.int64))
         self._wave.cost[list(goals)] = 1
@@ -110,7 +111,8 @@ class NavGrid:
     """Where bodies of one size can go."""
 
     def __init__(self, room: Array, size: int) -> None:
-        self.fits, self.width = room >= size, room.shape[1]
+        self.fits = room >= size
+        self.width = room.shape[1]
         self.passable = self.fits.view(np.uint8).ravel()
         self.most_fields = max(2, min(_MOST_FIELDS, FIELD_MEMORY // (_BYTES_A_NODE * room.size)))
         self._fields: dict[tuple[int, ...], FlowField] = {}
@@ -149,7 +151,8 @@ class NavGrid:
 
     def paths(self, starts: Array, goals: Array, length: int, budget: int = 2**62) -> tuple[Array, Array]:
         """Trails and distances for as many of the walks as the budget covers."""
-        trails, distances = np.empty(len(starts) * length, np.int64), np.empty(len(starts), np.int64)
+        trails = np.empty(len(starts) * length, np.int64)
+        distances = np.empty(len(starts), np.int64)
         done = jps.search(self.search_grid, self.width, starts, goals, trails, distances, budget)
         return trails[: done * length], distances[:done] / STEP
 
@@ -230,9 +233,11 @@ class Terrain:
         self.open[tiles] = self.static_walkable[tiles] & (self._covers[tiles] == 0)
         self.room = self.room.copy()
         rows, columns = _widened(tiles, flow_field.LARGEST_ROOM, 0)
-        bottom, right = min(rows.stop, self.height), min(columns.stop, self.width)
+        bottom = min(rows.stop, self.height)
+        right = min(columns.stop, self.width)
         flow_field.measure_clearance(self.open, self.room, rows.start, bottom, columns.start, right)
-        old_grounds, self._grounds = self._grounds, {}
+        old_grounds = self._grounds
+        self._grounds = {}
         for size, old in old_grounds.items():
             if not old.is_shared:
                 self.ground(size).inherit(old, _widened(tiles, size, 1))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 # A unit has one order on each layer: from a player or a script, and from its own brain.
-PLAYER_LAYER, AI_LAYER = 0, 1
+PLAYER_LAYER = 0
+AI_LAYER = 1
 
 
 class OrderKind(NamedTuple):

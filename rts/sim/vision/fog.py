@@ -60,9 +60,12 @@ def update_fog(world: World) -> None:
         if len(concealed) or world.is_concealing:
             _update_without_fog(world, concealed)
         return
-    units, changes = world.units, world.changes
+    units = world.units
+    changes = world.changes
     world.fog_version += 1
-    columns, lit, sky = world.columns, world.visible, world.visible_sky
+    columns = world.columns
+    lit = world.visible
+    sky = world.visible_sky
     all_seeing = kernels.stamp_vision(
         columns,
         units.size,

@@ -12,8 +12,10 @@ from rts.sim.vision.kernels import known_structures as kernels
 
 
 def known_structures(world: World, team: int) -> Array:
-    units, memories = world.units, world.memories
-    known, remembered = np.empty(units.size + memories.size, kernels.FIXTURE), memories.view(kernels.Memories)
+    units = world.units
+    memories = world.memories
+    known = np.empty(units.size + memories.size, kernels.FIXTURE)
+    remembered = memories.view(kernels.Memories)
     count = kernels.list_known(world.columns, units.spawn_order, remembered, memories.spawn_order, team, known)
     return known.take(known["handle"][:count].argsort(kind="stable"))
 
@@ -36,7 +38,8 @@ def hostile(world: World, team: int) -> Array:
 
 def known_owners(world: World, team: int) -> Array:
     """For each player, whether the team sees or remembers anything of theirs."""
-    units, memories = world.units, world.memories
+    units = world.units
+    memories = world.memories
     known = np.zeros(len(world.team_of), bool)
     known[units.owner[sees(team, units.seen_by)]] = True
     known[memories.owner[memories.team == team]] = True

@@ -33,9 +33,11 @@ from rts.spatial.kernels.layout import (
 )
 
 # The outermost grid has empty cells around its points, for them to move into: so many squares, and a share of its span.
-BORDER, BORDER_SHARE = 2.0, 1 / 64
+BORDER = 2.0
+BORDER_SHARE = 1 / 64
 # Its squares are wider than usual for points that are evenly spread, and narrower for those that lie in clumps.
-WIDEST, NARROWEST = 1.4, 0.8
+WIDEST = 1.4
+NARROWEST = 0.8
 MANY = 2000  # points; for fewer, finding that out does not pay
 CROWDED = 2**31  # while a grid is being sorted, a crowded cell's start is this plus the number of its finer grid
 
@@ -48,11 +50,19 @@ def build(points: Floats2, members: Ints2, homes: Rows, grids: Grids) -> tuple[i
     than its parent's. Where `starts` or `frames` runs out of room, a crowded cell just stays crowded.
     """
     frames, layouts, starts, places, rows = grids
-    layouts[0, FIRST_MEMBER], layouts[0, SIZE], layouts[0, DEPTH] = 0, members.shape[1], 0
-    grid, made, entries, used, promised = 0, 1, 0, 0, 0
+    layouts[0, FIRST_MEMBER] = 0
+    layouts[0, SIZE] = members.shape[1]
+    layouts[0, DEPTH] = 0
+    grid = 0
+    made = 1
+    entries = 0
+    used = 0
+    promised = 0
     while grid < made:
-        first, depth = layouts[grid, FIRST_MEMBER], layouts[grid, DEPTH]
-        own, handed_down = members[depth % 2, first : first + layouts[grid, SIZE]], members[1 - depth % 2]
+        first = layouts[grid, FIRST_MEMBER]
+        depth = layouts[grid, DEPTH]
+        own = members[depth % 2, first : first + layouts[grid, SIZE]]
+        handed_down = members[1 - depth % 2]
         _fit(points, own, homes, grids, grid, used)
         cells = cells_of(grids, grid)
         counts = starts[used : used + cells.columns * cells.lines]
@@ -73,9 +83,13 @@ def build(points: Floats2, members: Ints2, homes: Rows, grids: Grids) -> tuple[i
                 promised += _most(count)
                 first += count
                 child = layouts[made]
-                child[FIRST_MEMBER], child[SIZE], child[DEPTH] = first, count, depth + 1
-                child[PARENT], child[LINK] = grid, entries
-                counts[cell], rows[entries] = CROWDED + made, -made
+                child[FIRST_MEMBER] = first
+                child[SIZE] = count
+                child[DEPTH] = depth + 1
+                child[PARENT] = grid
+                child[LINK] = entries
+                counts[cell] = CROWDED + made
+                rows[entries] = -made
                 made += 1
                 entries += 1
             else:
@@ -84,15 +98,19 @@ def build(points: Floats2, members: Ints2, homes: Rows, grids: Grids) -> tuple[i
         starts[used - 1] = entries
         for back in range(len(own)):
             member = np.uint64(len(own) - 1 - back)
-            row, end = np.uint64(own[member]), starts[homes[member]]
+            row = np.uint64(own[member])
+            end = starts[homes[member]]
             if end < CROWDED:
                 entry = starts[homes[member]] = np.uint32(end - 1)
-                places[entry, 0], places[entry, 1], rows[entry] = points[row, 0], points[row, 1], row
+                places[entry, 0] = points[row, 0]
+                places[entry, 1] = points[row, 1]
+                rows[entry] = row
             else:
                 layouts[end - CROWDED, FIRST_MEMBER] -= 1
                 handed_down[layouts[end - CROWDED, FIRST_MEMBER]] = row
         for finer in range(first_child, made):
-            point, link = points[handed_down[layouts[finer, FIRST_MEMBER]]], layouts[finer, LINK]
+            point = points[handed_down[layouts[finer, FIRST_MEMBER]]]
+            link = layouts[finer, LINK]
             starts[cell_at(cells, point[0], point[1])] = link
             places[link, 0], places[link, 1] = point[0], math.inf
         grid += 1
@@ -118,13 +136,19 @@ def _fit(points: Floats2, members: Ints, scratch: Rows, grids: Grids, grid: int,
     if grid == 0 and side > TINY and len(members) >= MANY:
         crowding = _crowding(points, members, left, top, width + side, height + side, scratch)
         side = max(side * min(max(WIDEST / crowding ** (1 / 3), NARROWEST), WIDEST), TINY)
-    frame, layout = grids.frames[grid], grids.layouts[grid]
-    frame[LEFT], frame[TOP], frame[RIGHT], frame[BOTTOM] = left, top, right, bottom
-    frame[SIDE], frame[SCALE] = side, 1 / side
+    frame = grids.frames[grid]
+    layout = grids.layouts[grid]
+    frame[LEFT] = left
+    frame[TOP] = top
+    frame[RIGHT] = right
+    frame[BOTTOM] = bottom
+    frame[SIDE] = side
+    frame[SCALE] = 1 / side
     border_x = border_y = 0.0
     if grid == 0 and side > TINY:
         border_x, border_y = BORDER * side + BORDER_SHARE * width, BORDER * side + BORDER_SHARE * height
-    frame[CORNER_X], frame[CORNER_Y] = left - border_x, top - border_y
+    frame[CORNER_X] = left - border_x
+    frame[CORNER_Y] = top - border_y
     layout[FIRST_CELL] = first_cell
     layout[COLUMNS] = int((right - frame[CORNER_X] + border_x) / side * SLICES) + 1
     layout[LINES] = int((bottom - frame[CORNER_Y] + border_y) / side) + 1
@@ -139,7 +163,8 @@ def _crowding(
     for patch in range(patches * patches):
         counts[patch] = 0
     across, down = patches / width, patches / height
-    meetings, random = 0, 1
+    meetings = 0
+    random = 1
     for _ in range(draws):
         random = random * 16807 % (2**31 - 1)  # Lehmer's generator
         point = points[members[random * len(members) >> 31]]

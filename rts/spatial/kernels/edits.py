@@ -55,7 +55,8 @@ def find_rising(rows: Ints, numbers: Ints, is_present: Bools, used: int) -> bool
         if found != row or not is_present[np.uint64(slot)]:
             return False
         rows[i] = slot
-        last_row, last_slot = row, slot
+        last_row = row
+        last_slot = slot
     return True
 
 
@@ -84,10 +85,16 @@ def make_holes(grids: Grids, places: Floats2, rows: Ints, entry_of: Cells) -> No
     for old in range(len(grids.rows) - 1):
         entry = old + old // HOLE_EVERY
         x = grids.places[old, 0]
-        places[entry, 0], places[entry, 1], rows[entry] = x, grids.places[old, 1], grids.rows[old]
-        places[entry + 1, 0], places[entry + 1, 1], rows[entry + 1] = x, math.inf, NO_ROW
+        places[entry, 0] = x
+        places[entry, 1] = grids.places[old, 1]
+        rows[entry] = grids.rows[old]
+        places[entry + 1, 0] = x
+        places[entry + 1, 1] = math.inf
+        rows[entry + 1] = NO_ROW
         _note(grids, entry_of, grids.rows[old], entry)
-    places[-1, 0], places[-1, 1], rows[-1] = 0.0, math.inf, NO_ROW
+    places[-1, 0] = 0.0
+    places[-1, 1] = math.inf
+    rows[-1] = NO_ROW
     for cell in range(len(grids.starts)):
         grids.starts[cell] += grids.starts[cell] // HOLE_EVERY
 
@@ -119,8 +126,10 @@ def _note(grids: Grids, entry_of: Cells, row: int, entry: int) -> None:
 
 @inline
 def _take_out(grids: Grids, entry: int) -> None:
-    grids.places[entry, 1], grids.rows[entry] = math.inf, NO_ROW
-    grid, end = 0, len(grids.frames)
+    grids.places[entry, 1] = math.inf
+    grids.rows[entry] = NO_ROW
+    grid = 0
+    end = len(grids.frames)
     while end - grid > 1:  # the grids' entries are in the order of the grids
         middle = (grid + end) // 2
         if grids.starts[cells_of(grids, middle).first] <= entry:
@@ -147,7 +156,9 @@ def _put_in(grids: Grids, entry_of: Cells, row: int, x: float, y: float) -> bool
     frames, layouts, starts, places, rows = grids
     if not _covers(grids, 0, x, y):
         return False
-    grid, finer, cell = -1, 0, 0
+    grid = -1
+    finer = 0
+    cell = 0
     while finer != grid:
         grid = finer
         frame = frames[grid]
@@ -162,7 +173,9 @@ def _put_in(grids: Grids, entry_of: Cells, row: int, x: float, y: float) -> bool
                 finer = -rows[other]
     entry = _open_entry(grids, entry_of, grid, cell)
     if entry >= 0:
-        places[entry, 0], places[entry, 1], rows[entry] = x, y, row
+        places[entry, 0] = x
+        places[entry, 1] = y
+        rows[entry] = row
         entry_of[row] = entry
     return entry >= 0
 
@@ -170,8 +183,11 @@ def _put_in(grids: Grids, entry_of: Cells, row: int, x: float, y: float) -> bool
 @inline
 def _open_entry(grids: Grids, entry_of: Cells, grid: int, cell: int) -> int:
     """Bring the grid's nearest hole into a cell. Returns where it now is, or -1 if none is near."""
-    starts, rows, cells = grids.starts, grids.rows, cells_of(grids, grid)
-    first, end = np.int64(starts[cells.first]), np.int64(start_of(starts, cells, cells.lines, 0))
+    starts = grids.starts
+    rows = grids.rows
+    cells = cells_of(grids, grid)
+    first = np.int64(starts[cells.first])
+    end = np.int64(start_of(starts, cells, cells.lines, 0))
     start, stop = np.int64(starts[cell]), np.int64(starts[cell + 1])
     for entry in range(start, stop):
         if rows[entry] == NO_ROW:
@@ -198,6 +214,7 @@ def _open_entry(grids: Grids, entry_of: Cells, grid: int, cell: int) -> int:
 
 @inline
 def _shift(grids: Grids, entry_of: Cells, source: int, entry: int) -> None:
-    places, rows = grids.places, grids.rows
+    places = grids.places
+    rows = grids.rows
     places[entry, 0], places[entry, 1], rows[entry] = places[source, 0], places[source, 1], rows[source]
     _note(grids, entry_of, rows[entry], entry)

@@ -65,7 +65,8 @@ class Cells(NamedTuple):
 
 @inline
 def cells_of(grids: Grids, grid: int) -> Cells:
-    frame, layout = grids.frames[np.uint64(grid)], grids.layouts[np.uint64(grid)]
+    frame = grids.frames[np.uint64(grid)]
+    layout = grids.layouts[np.uint64(grid)]
     return Cells(frame[CORNER_X], frame[CORNER_Y], frame[SCALE], layout[FIRST_CELL], layout[COLUMNS], layout[LINES])
 
 

@@ -66,7 +66,9 @@ def nearest(
             line = np.uint64(order[query])
             best[line, 0], distances[line, 0] = bound(grids, queries[query, 0], queries[query, 1], radii[query])
         for query in range(np.uint64(first), np.uint64(end)):
-            x, y, line = queries[query, 0], queries[query, 1], np.uint64(order[query])
+            x = queries[query, 0]
+            y = queries[query, 1]
+            line = np.uint64(order[query])
             is_sure, best[line, 0], distances[line, 0] = glance(grids, best[line, 0], x, y, distances[line, 0], queue)
             if not is_sure:
                 walk(grids, x, y, distances[line, 0], queue, best[line], distances[line])
@@ -89,10 +91,15 @@ def k_nearest(
                 sizes = _net_size(grids, queries[later, 0], queries[later, 1], wanted)
                 distances[order[later], 0], distances[order[later], 1] = sizes
                 best[order[later], 0] = -1  # fetches the line's memory early
-        x, y, limit = queries[query, 0], queries[query, 1], radii[query] * radii[query]
+        x = queries[query, 0]
+        y = queries[query, 1]
+        limit = radii[query] * radii[query]
         line = np.uint64(order[query])
-        outside, depth = distances[line, 0], distances[line, 1]
-        count, square, is_enough = 0, limit, False
+        outside = distances[line, 0]
+        depth = distances[line, 1]
+        count = 0
+        square = limit
+        is_enough = False
         for _ in range(CASTS if k <= MOST_NETTED else 0):
             square = lesser((outside + depth) * (outside + depth), limit)
             count = _gather(grids, x, y, square, queue, net)
@@ -110,7 +117,8 @@ def k_nearest(
 @inline
 def _finest(grids: Grids, x: float, y: float) -> tuple[int, int]:
     """The finest grid at a place, and the place's cell in it."""
-    starts, grid = grids.starts, 0
+    starts = grids.starts
+    grid = 0
     while True:
         cell = np.uint64(cell_at(cells_of(grids, grid), x, y))
         # An empty cell's start is some other cell's entry, or a spare one after the last.
@@ -123,16 +131,19 @@ def _finest(grids: Grids, x: float, y: float) -> tuple[int, int]:
 def _net_size(grids: Grids, x: float, y: float, wanted: float) -> tuple[float, float]:
     """How far a place is from the points, and how much farther a circle must reach to hold about `wanted` of them."""
     grid = _finest(grids, x, y)[0]
-    frame, cells = grids.frames[np.uint64(grid)], cells_of(grids, grid)
+    frame = grids.frames[np.uint64(grid)]
+    cells = cells_of(grids, grid)
     side = frame[SIDE]
     # The density is judged in a box that lies among the grid's points.
     near_x = greater(lesser(x, frame[RIGHT] - 1.5 * side), frame[LEFT] + 1.5 * side)
     near_y = greater(lesser(y, frame[BOTTOM] - 1.5 * side), frame[TOP] + 1.5 * side)
-    column, line = column_at(cells, x), line_at(cells, y)
+    column = column_at(cells, x)
+    line = line_at(cells, y)
     count = _count(grids, grid, line, line + 1, column - 2, column + 3)
     area = 5 / SLICES
     if count < 8:
-        column, line = column_at(cells, near_x), line_at(cells, near_y)
+        column = column_at(cells, near_x)
+        line = line_at(cells, near_y)
         count = _count(grids, grid, line - 1, line + 2, column - 6, column + 7)
         area = 3 * 13 / SLICES
     depth = side * math.sqrt(wanted / math.pi * area / (count + 0.5))
@@ -146,7 +157,8 @@ def _net_size(grids: Grids, x: float, y: float, wanted: float) -> tuple[float, f
 @inline
 def _count(grids: Grids, grid: int, top: int, bottom: int, low: int, high: int) -> int:
     """The entries in a block of cells."""
-    cells, count = cells_of(grids, grid), 0
+    cells = cells_of(grids, grid)
+    count = 0
     low, high = max(low, 0), min(high, cells.columns)
     for line in range(max(top, 0), min(bottom, cells.lines)):
         count += int(start_of(grids.starts, cells, line, high)) - int(start_of(grids.starts, cells, line, low))
@@ -157,7 +169,9 @@ def _count(grids: Grids, grid: int, top: int, bottom: int, low: int, high: int) 
 def _gather(grids: Grids, x: float, y: float, limit: float, queue: Ints, net: Net) -> int:
     """Put the points within a squared distance into the net, and count them. `NET` or more means too many."""
     frames, _, starts, entries, rows = grids
-    queue[0], waiting, count = 0, 1, 0
+    queue[0] = 0
+    waiting = 1
+    count = 0
     while waiting:
         waiting -= 1
         grid = queue[np.uint64(waiting)]
@@ -171,14 +185,19 @@ def _gather(grids: Grids, x: float, y: float, limit: float, queue: Ints, net: Ne
             start, end = start_of(starts, cells, line, low), start_of(starts, cells, line, high)
             if count >= NET or end - start > LONGEST_RUN:
                 return NET
-            first, signs = np.uint64(start), 0
+            first = np.uint64(start)
+            signs = 0
             while first < end:
                 count = min(count, NET)
                 for step in range(LOT):
                     entry = min(first + np.uint64(step), np.uint64(end))
-                    dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
-                    place, square = np.uint64(count), dx * dx + dy * dy
-                    net.rows[place], net.squares[place] = row, square
+                    dx = entries[entry, 0] - x
+                    dy = entries[entry, 1] - y
+                    row = rows[entry]
+                    place = np.uint64(count)
+                    square = dx * dx + dy * dy
+                    net.rows[place] = row
+                    net.squares[place] = square
                     count += (square <= limit) & (entry < end)
                     signs |= row
                 first += np.uint64(LOT)
@@ -196,7 +215,8 @@ def _half_chord(limit: float, gap: float) -> float:
 @inline
 def _pick(net: Net, count: int, limit: float, best: Ints, distances: Floats) -> None:
     """The nearest of the gathered points. A point's place is the number of nearer ones, which needs no branches."""
-    k, keys = len(best), net.keys
+    k = len(best)
+    keys = net.keys
     scale = 1 / max(limit, TINY * TINY)
     for i in range(LANES):  # a loop of fixed length needs no branch, and it is usually all
         keys[i] = net.squares[i] * scale if i < count else 2.0
@@ -218,9 +238,11 @@ def _pick(net: Net, count: int, limit: float, best: Ints, distances: Floats) -> 
     is_tied = places != count * (count - 1) // 2
     for place in range(0 if is_tied else min(count, k)):
         chosen = np.uint64(net.order[place])
-        best[place], distances[place] = net.rows[chosen], math.sqrt(net.squares[chosen])
+        best[place] = net.rows[chosen]
+        distances[place] = math.sqrt(net.squares[chosen])
     for place in range(0 if is_tied else count, k):
-        best[place], distances[place] = -1, math.inf
+        best[place] = -1
+        distances[place] = math.inf
     if is_tied:
         for i in range(count):
             _rank(best, distances, net.rows[i], net.squares[i])
@@ -238,7 +260,8 @@ def bound(grids: Grids, x: float, y: float, radius: float) -> tuple[int, float]:
     """A grid that holds a place's nearest point, and a limit to its squared distance, from the entries beside it."""
     frames, _, starts, entries, _ = grids
     grid, cell = _finest(grids, x, y)
-    limit, last = radius * radius, len(entries) - 1
+    limit = radius * radius
+    last = len(entries) - 1
     for step in range(-2, 4):
         beside = np.uint64(min(max(int(np.int64(starts[np.uint64(cell)])) + step, 0), last))
         dx, dy = entries[beside, 0] - x, entries[beside, 1] - y
@@ -256,21 +279,27 @@ def glance(grids: Grids, grid: int, x: float, y: float, limit: float, queue: Int
     Returns True, the row and its squared distance. If the box is too large, returns False and a limit.
     """
     frames, _, starts, entries, rows = grids
-    queue[0], waiting, best = grid, 1, NO_ROW
+    queue[0] = grid
+    waiting = 1
+    best = NO_ROW
     while waiting:
         waiting -= 1
         grid = queue[np.uint64(waiting)]
         out_x, out_y = gaps(frames, grid, x, y)
         if out_x * out_x + out_y * out_y > limit:
             continue
-        across, down, side = _half_chord(limit, out_y), _half_chord(limit, out_x), frames[np.uint64(grid), SIDE]
+        across = _half_chord(limit, out_y)
+        down = _half_chord(limit, out_x)
+        side = frames[np.uint64(grid), SIDE]
         if (across - out_x) * (down - out_y) > (GLANCE * side) * (GLANCE * side) or side == TINY:
             return False, -1, limit
         cells = cells_of(grids, grid)
         low, high = column_at(cells, x - across), column_at(cells, x + across) + 1
         for line in range(line_at(cells, y - down), line_at(cells, y + down) + 1):
             for entry in range(start_of(starts, cells, line, low), start_of(starts, cells, line, high)):
-                dx, dy, row = entries[entry, 0] - x, entries[entry, 1] - y, rows[entry]
+                dx = entries[entry, 0] - x
+                dy = entries[entry, 1] - y
+                row = rows[entry]
                 if row < 0:
                     queue[waiting] = -row
                     waiting += 1
@@ -291,8 +320,11 @@ def walk(grids: Grids, x: float, y: float, limit: float, queue: Ints, best: Ints
     frames, layouts, starts, entries, rows = grids
     k = len(best)
     for place in range(k):
-        best[place], squares[place] = -1, math.inf
-    queue[0], visited, queued = 0, 0, 1
+        best[place] = -1
+        squares[place] = math.inf
+    queue[0] = 0
+    visited = 0
+    queued = 1
     while visited < queued:
         grid = queue[visited]
         visited += 1
@@ -302,14 +334,17 @@ def walk(grids: Grids, x: float, y: float, limit: float, queue: Ints, best: Ints
         cells = cells_of(grids, grid)
         if frames[grid, LEFT] == frames[grid, RIGHT] and frames[grid, TOP] == frames[grid, BOTTOM]:
             # All on one spot, in the order of their rows: only the first k can matter.
-            entry, left = np.int64(starts[cells.first]), min(k, layouts[grid, SIZE])
+            entry = np.int64(starts[cells.first])
+            left = min(k, layouts[grid, SIZE])
             while left:
                 if rows[entry] != NO_ROW:
                     limit = min(limit, _rank(best, squares, rows[entry], farthest(frames, grid, x, y)))
                     left -= 1
                 entry += 1
             continue
-        side, column, home = frames[grid, SIDE], column_at(cells, x), line_at(cells, y)
+        side = frames[grid, SIDE]
+        column = column_at(cells, x)
+        home = line_at(cells, y)
         level = (y - cells.y) * cells.scale
         for up in range(2):
             line = home - up
@@ -317,12 +352,16 @@ def walk(grids: Grids, x: float, y: float, limit: float, queue: Ints, best: Ints
                 gap_y = max(max(line - level, level - line - 1) - CELL_MARGIN, 0.0) * side
                 if out_x * out_x + gap_y * gap_y > limit * WIDER + TINY * TINY:
                     break
-                first, end = start_of(starts, cells, line, 0), start_of(starts, cells, line + 1, 0)
+                first = start_of(starts, cells, line, 0)
+                end = start_of(starts, cells, line + 1, 0)
                 for back in range(2):
-                    entry, step = np.int64(start_of(starts, cells, line, column)) - back, 1 - 2 * back
+                    entry = np.int64(start_of(starts, cells, line, column)) - back
+                    step = 1 - 2 * back
                     while first <= entry < end:
                         at = np.uint64(entry)
-                        dx, dy, row = entries[at, 0] - x, entries[at, 1] - y, rows[at]
+                        dx = entries[at, 0] - x
+                        dy = entries[at, 1] - y
+                        row = rows[at]
                         # A cell's entries are in no order, so the next may be up to one cell nearer.
                         gap_x = max(dx * step - side * (1 / SLICES + CELL_MARGIN), 0.0)
                         if gap_x * gap_x + gap_y * gap_y > limit * WIDER + TINY * TINY:
@@ -347,8 +386,10 @@ def _rank(best: Ints, squares: Floats, row: int, square: float) -> float:
         if ahead < square or (ahead == square and best[place - 1] < row):
             break
         if place < k:
-            best[place], squares[place] = best[place - 1], ahead
+            best[place] = best[place - 1]
+            squares[place] = ahead
         place -= 1
     if place < k:
-        best[place], squares[place] = row, square
+        best[place] = row
+        squares[place] = square
     return float(squares[k - 1])

@@ -54,18 +54,22 @@ def search(
     not find their entries in the processor's cache.
     """
     frames, layouts, starts, entries, rows = grids
-    total, last = 0, len(found) - 2
+    total = 0
+    last = len(found) - 2
     offsets[0] = 0
     for query in range(0, len(places), step):
         if is_cold and query + 2 * AHEAD < len(places):
             _fetch_ahead(grids, places, extents, query)
-        x, y, limit = places[query, 0], places[query, 1], extents[query, 0] * extents[query, 0]
+        x = places[query, 0]
+        y = places[query, 1]
+        limit = extents[query, 0] * extents[query, 0]
         if shape == BOX:
             left, top, right, bottom = x, y, extents[query, 0], extents[query, 1]
         else:
             reach = extents[query, 0] * WIDER + TINY
             left, top, right, bottom = x - reach, y - reach, x + reach, y + reach
-        queue[0], waiting = 0, 1
+        queue[0] = 0
+        waiting = 1
         while waiting:
             waiting -= 1
             grid = queue[np.uint64(waiting)]
@@ -79,11 +83,14 @@ def search(
             for line in range(line_at(cells, top), line_at(cells, bottom) + 1):
                 start = np.uint64(start_of(starts, cells, line, low))
                 end = np.uint64(start_of(starts, cells, line, high))
-                first, signs = start, 0
+                first = start
+                signs = 0
                 while first < end:
                     for offset in range(LOT):
                         entry = min(first + np.uint64(offset), end)
-                        row, px, py = rows[entry], entries[entry, 0], entries[entry, 1]
+                        row = rows[entry]
+                        px = entries[entry, 0]
+                        py = entries[entry, 1]
                         found[np.uint64(min(total, last))] = row
                         if shape == BOX:
                             total += (left <= px) & (px <= right) & (top <= py) & (py <= bottom) & (entry < end)
@@ -100,10 +107,16 @@ def search(
 @inline
 def _fetch_ahead(grids: Grids, centres: Floats2, radii: Floats2, query: int) -> None:
     """Send for a later circle's cells, and for the entries of a sooner one, whose cells have come by now."""
-    cells, sooner, later = cells_of(grids, 0), np.uint64(query + AHEAD), np.uint64(query + 2 * AHEAD)
+    cells = cells_of(grids, 0)
+    sooner = np.uint64(query + AHEAD)
+    later = np.uint64(query + 2 * AHEAD)
     cell = cell_at(cells, centres[later, 0] - radii[later, 0], centres[later, 1] - radii[later, 0])
-    x, y, radius = centres[sooner, 0], centres[sooner, 1], radii[sooner, 0]
-    column, top, bottom = column_at(cells, x - radius), line_at(cells, y - radius), line_at(cells, y + radius)
+    x = centres[sooner, 0]
+    y = centres[sooner, 1]
+    radius = radii[sooner, 0]
+    column = column_at(cells, x - radius)
+    top = line_at(cells, y - radius)
+    bottom = line_at(cells, y + radius)
     for down in range(FETCHED_LINES):
         prefetch(grids.starts, cell + down * cells.columns)
         prefetch(grids.starts, cell + down * cells.columns + FETCHED_CELLS)
@@ -121,7 +134,8 @@ def pairs(grids: Grids, first: int, end: int, step: int, radius: float, queue: I
     first. Returns how many places they take, and `found` is complete if it has two to spare.
     """
     frames, layouts, starts, entries, _ = grids
-    total, reach = 0, radius * WIDER + TINY
+    total = 0
+    reach = radius * WIDER + TINY
     for home in range(len(frames)):
         cells = cells_of(grids, home)
         while first < min(end, int(np.int64(start_of(starts, cells, cells.lines, 0)))):
@@ -135,9 +149,11 @@ def pairs(grids: Grids, first: int, end: int, step: int, radius: float, queue: I
             while own or waiting:
                 if waiting:
                     waiting -= 1
-                    grid, after = queue[waiting], 0
+                    grid = queue[waiting]
+                    after = 0
                 else:
-                    grid, after = layouts[own, PARENT], layouts[own, LINK] + 1
+                    grid = layouts[own, PARENT]
+                    after = layouts[own, LINK] + 1
                     own = grid
                 if after or not _misses(frames, grid, x - reach, y - reach, x + reach, y + reach):
                     other = cells_of(grids, grid)
@@ -159,21 +175,28 @@ def _pair_in(
 ) -> tuple[int, int]:
     """Pair an entry with one grid's points from `after` on, and queue its links. Returns `total` and `waiting`."""
     _, _, starts, entries, rows = grids
-    x, y, asker = entries[query, 0], entries[query, 1], rows[query]
-    limit, reach, last = radius * radius, radius * WIDER + TINY, len(found) - 2
+    x = entries[query, 0]
+    y = entries[query, 1]
+    asker = rows[query]
+    limit = radius * radius
+    reach = radius * WIDER + TINY
+    last = len(found) - 2
     low, high = column_at(cells, x - reach), column_at(cells, x + reach) + 1
     for line in range(line_at(cells, y if after else y - reach), line_at(cells, y + reach) + 1):
         entry = np.uint64(max(int(np.int64(start_of(starts, cells, line, low))), after))
         end = np.uint64(start_of(starts, cells, line, high))
         while entry < end:
-            row, dx, dy = rows[entry], entries[entry, 0] - x, entries[entry, 1] - y
+            row = rows[entry]
+            dx = entries[entry, 0] - x
+            dy = entries[entry, 1] - y
             entry += np.uint64(1)
             if row < 0:
                 queue[waiting] = -row
                 waiting += 1
                 continue
             place = np.uint64(min(total, last))
-            found[place], found[place + np.uint64(1)] = min(asker, row), max(asker, row)
+            found[place] = min(asker, row)
+            found[place + np.uint64(1)] = max(asker, row)
             total += 2 * (dx * dx + dy * dy <= limit)
     return total, waiting
 
@@ -188,6 +211,7 @@ def _misses(frames: Floats2, grid: int, left: float, top: float, right: float, b
 def copy_runs(found: Ints, sources: Ints, offsets: Ints, rows: Ints) -> None:
     """Fill each query's run of `rows` from where it starts in `found`."""
     for query in range(len(sources)):
-        source, run = found[sources[query] :], rows[offsets[query] : offsets[query + 1]]
+        source = found[sources[query] :]
+        run = rows[offsets[query] : offsets[query + 1]]
         for i in range(len(run)):
             run[i] = source[i]

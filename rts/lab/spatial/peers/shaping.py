@@ -40,7 +40,8 @@ def squares_to(points: ArrayLike, rows: Ints, places: ArrayLike) -> Floats:
 
 def nearest(points: ArrayLike, queries: ArrayLike, rows: ArrayLike, max_distance: float) -> tuple[Ints, Floats]:
     """A row past the last stands for none."""
-    points, rows = np.asarray(points), np.asarray(rows, np.int64).ravel()
+    points = np.asarray(points)
+    rows = np.asarray(rows, np.int64).ravel()
     squares = squares_to(points, rows % len(points), queries)
     is_found = (rows < len(points)) & (squares <= max_distance * max_distance)
     return np.where(is_found, rows, -1), np.where(is_found, np.sqrt(squares), np.inf)

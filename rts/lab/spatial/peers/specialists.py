@@ -94,7 +94,8 @@ class _EditedQuadtree(Fastquadtree):
         self._places += points
 
     def move(self, rows: list[int], points: list[Place]) -> None:
-        update, places = self._tree.update_tuple, self._places
+        update = self._tree.update_tuple
+        places = self._places
         for row, point in zip(rows, points, strict=True):
             update(row, places[row], point)
             places[row] = point
@@ -169,7 +170,8 @@ class Pymunk:
     def raycast(self, origins: Floats, directions: Floats, max_distance: float) -> Later:
         tour = Tour(origins)
         ends = tour.out(origins + directions * (max_distance / np.hypot(*directions.T))[:, None])
-        first, everything = self._space.segment_query_first, self._everything
+        first = self._space.segment_query_first
+        everything = self._everything
         hits = [first(*ray, 0, everything) for ray in zip(tour.queries.tolist(), ends.tolist(), strict=True)]
 
         def finish() -> tuple[Ints, Floats]:
@@ -177,7 +179,8 @@ class Pymunk:
             rows = tour.home(np.array([row_of[id(hit.shape)] if hit else -1 for hit in hits]))
             distances = tour.home(np.array([hit.alpha * max_distance if hit else math.inf for hit in hits]))
             offsets, around = KDTreeIndex(self._points, self._radii).touching(origins)
-            rows[owners_of(offsets)], distances[owners_of(offsets)] = around, 0
+            rows[owners_of(offsets)] = around
+            distances[owners_of(offsets)] = 0
             return rows, distances
 
         return Later(finish)

@@ -55,7 +55,8 @@ class Warp:
             reach += _ROUNDING * np.abs(self._points).max()
         width = _CELL * reach
         tour = Tour(queries)
-        points, places = _in_space(self._points, width / 2), _in_space(tour.queries, width / 2)
+        points = _in_space(self._points, width / 2)
+        places = _in_space(tour.queries, width / 2)
         across, down = (float(np.ptp(axis)) / width + 4 for axis in self._points.T)
         shrinking = min(math.sqrt(_MOST_CELLS * len(points) / (across * down)), 1)
         grid = warp.HashGrid(int(across * shrinking) + 2, int(down * shrinking) + 2, 1, device="cpu")

@@ -9,7 +9,8 @@ from rts.sim.combat.kernels.damage import mitigated
 from rts.sim.core.kernels.event_rows import EventRows, write_event
 from rts.sim.core.kernels.units import UnitColumns, row_of
 
-_UNHURT, _DOOMED = -1, -2
+_UNHURT = -1
+_DOOMED = -2
 
 
 class HitRows(Columns):

@@ -70,7 +70,8 @@ def nearest(near: Gathered, count: int, points: ReadFloats2, radii: ReadFloats, 
         found[point] = -1
         distances[point] = math.inf
         if best >= 0 and _squared_distance(near, best, x, y) <= _radius(radii, point) ** 2:
-            found[point], distances[point] = near.rows[best], math.sqrt(_squared_distance(near, best, x, y))
+            found[point] = near.rows[best]
+            distances[point] = math.sqrt(_squared_distance(near, best, x, y))
 
 
 @inline

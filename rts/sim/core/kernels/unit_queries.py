@@ -40,7 +40,8 @@ def list_foes(
     for i in spawn_order:
         is_hostile = (u.team[i] != team) & ((u.team[i] != neutral) | u.has_attack[i])
         counts = is_hostile & (u.seen_by[i] >> team | (not only_seen)) & 1
-        foes[count], max_radius = i, max(max_radius, outer_radius(u, i) * counts)
+        foes[count] = i
+        max_radius = max(max_radius, outer_radius(u, i) * counts)
         count += counts
     return count, max_radius
 
@@ -83,4 +84,6 @@ def measure_pairs(u: UnitColumns, rows: Ints, others: Ints, gaps: Floats) -> Non
 @unchecked_kernel
 def measure_extents(u: UnitColumns, outer: Floats, sight: Floats, acquisition: Floats) -> None:
     for i in range(len(outer)):
-        outer[i], sight[i], acquisition[i] = outer_radius(u, i), sight_of(u, i), acquisition_range(u, i)
+        outer[i] = outer_radius(u, i)
+        sight[i] = sight_of(u, i)
+        acquisition[i] = acquisition_range(u, i)

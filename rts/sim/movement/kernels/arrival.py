@@ -75,7 +75,8 @@ def _camp_radius(u: UnitColumns, i: int, room: Bytes2, camps: Camps) -> float:
     disc = math.sqrt(camps.area[home] / _AREA_UNIT / PACKING)
     if u.flying[i] or disc <= _SMALL_DISC:
         return disc
-    top, left = max(int(home[0] - disc) + 1, 0), max(int(home[1] - disc) + 1, 0)
+    top = max(int(home[0] - disc) + 1, 0)
+    left = max(int(home[1] - disc) + 1, 0)
     if room[top, left] > 2 * disc + 1:  # no wall is near
         return disc
     if camps.reach[home] == 0:

@@ -38,7 +38,11 @@ _SHORT_STRIDE = 0.37  # with its pushes, this takes a body less than a tile, and
 _PAIRS_A_TURN = 64  # or so, which keeps a turn's bodies near each other in memory
 _BY_SIZE = -1.0
 # How a pair of bodies, i and j, treat each other, as bits. Those abreast are friends who both walk.
-_I_BLOCKED, _J_BLOCKED, _I_HEEDS, _J_HEEDS, _ABREAST = 1, 2, 4, 8, 16
+_I_BLOCKED = 1
+_J_BLOCKED = 2
+_I_HEEDS = 4
+_J_HEEDS = 8
+_ABREAST = 16
 
 
 class Bodies(Columns):
@@ -93,7 +97,8 @@ def _ways(i: _Manner, j: _Manner, friends: bool) -> int:
 
 
 _MANNERS = [_Manner(*each) for each in product((False, True), (False, True), (IDLE, MOVING, ANCHORED))]
-_MANNER_COUNT, _MEETINGS = len(_MANNERS), list(product(_MANNERS, _MANNERS, (False, True)))
+_MANNER_COUNT = len(_MANNERS)
+_MEETINGS = list(product(_MANNERS, _MANNERS, (False, True)))
 _TERMS = np.array([_terms(*meeting) for meeting in _MEETINGS], float)
 _WAYS = np.array([_ways(*meeting) for meeting in _MEETINGS])
 

@@ -20,7 +20,8 @@ _EXTRA_LOOKS = 2000
 _WITH_BLOCKERS = 4  # with those, it has at most this many times as many pairs
 _CELLS_A_TILE = 0.8
 _LEAST_SIDE = 8  # of the grid, which is a power of two
-CELLS_A_UNIT, SPARE_CELLS = 4, _LEAST_SIDE**2 + 2
+CELLS_A_UNIT = 4
+SPARE_CELLS = _LEAST_SIDE**2 + 2
 _SKY = 8192.0
 
 

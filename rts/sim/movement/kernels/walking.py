@@ -13,7 +13,8 @@ from rts.sim.movement.kernels.broadphase import Contacts
 from rts.sim.movement.modes import MOVING
 
 # A walker turns aside in notches of 30 degrees. To get out of a cup it may have to turn by more than half.
-_HALF_TURN, _WIDEST_TURN = 6, 10
+_HALF_TURN = 6
+_WIDEST_TURN = 10
 _COSINES = np.tile((1.0, 0.8660254, 0.5, 0.0, -0.5, -0.8660254, -1.0, -0.8660254, -0.5, 0.0, 0.5, 0.8660254), 4)
 _VEER = 0.70710678
 _SIDE_MEMORY = 8  # ticks of free walking before it forgets which way round it was going
@@ -58,7 +59,8 @@ def _feel_the_way(
         step_x, step_y = dx * cosine - dy * sine, dx * sine + dy * cosine
         free = _free_share(u, i, c, s, step_x, step_y)
         if notches == 0 and (free == 1 or (free > 0.1 and memory == 0)):
-            u.navigation_turn[i], u.navigation_side[i] = 0, side * max(abs(memory) - 1, 0)
+            u.navigation_turn[i] = 0
+            u.navigation_side[i] = side * max(abs(memory) - 1, 0)
             return step_x * free, step_y * free
         if free == 1 and (s.is_free[i] or not _is_into_wall(u, i, room, step_x, step_y)):
             u.navigation_turn[i] = notches

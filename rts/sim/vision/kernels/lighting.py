@@ -91,7 +91,8 @@ def _light_viewshed(
 ) -> None:
     """Light the part of a viewshed that a circle reaches into. A row that has nothing new to light is passed over."""
     origin = column - VIEWSHED_REACH  # the column of a viewshed's bit 0
-    first_row, end_row = int(max(y - radius, 0.0)), min(math.ceil(y + radius), len(lit))
+    first_row = int(max(y - radius, 0.0))
+    end_row = min(math.ceil(y + radius), len(lit))
     for word in range(int(max(x - radius, 0.0)) >> 6, ((min(math.ceil(x + radius), width) - 1) >> 6) + 1):
         for lit_row in range(first_row, end_row):
             seen = _shifted(viewsheds[np.uint64(slot), np.uint64(lit_row - row + VIEWSHED_REACH)], origin - 64 * word)

@@ -45,7 +45,8 @@ def has_line_of_fire_from(u: UnitColumns, i: int, x: float, y: float, j: int, ob
     inside = max(u.half_extent[j] - 0.5, 0.0)
     aim_x = min(max(x, u.position[j, 0] - inside), u.position[j, 0] + inside)
     aim_y = min(max(y, u.position[j, 1] - inside), u.position[j, 1] + inside)
-    height, width = obstacles.shape[0], obstacles.shape[1]
+    height = obstacles.shape[0]
+    width = obstacles.shape[1]
     left, right = tiles_at(x, width)
     top, bottom = tiles_at(y, height)
     if max(abs(aim_x - x), abs(aim_y - y)) + 1 < obstacles[top, left, CLEARANCE]:
