@@ -154,3 +154,8 @@ def test_a_person_takes_a_lane_by_heading_for_it_until_the_creeps_set_out():
 def test_a_slip_in_a_use_method_is_found_at_load(tmp_path):
     with pytest.raises(rts.ContentError, match="did you mean 'eruption'"):
         rts.load(copied(tmp_path, "\nclass UseAbilities(UseAbilities):\n    def use_erupton(self, c): return 0\n"))
+
+
+def test_every_item_is_on_sale_in_the_shipped_scene():
+    game = rts.load("lanes")
+    assert set(game.view("blue1").items_on_sale) == set(game.items)
