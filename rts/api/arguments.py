@@ -196,9 +196,13 @@ def one_of(name: Option, options: Collection[str], kind: str) -> Option:
 
 
 def read_only(array: Array) -> Array:
-    """What authors get is a copy, so a write to it would be lost. This makes that an error."""
-    array.setflags(False)  # type: ignore[call-arg]  # it is `write`, and naming it would double the cost
-    return array
+    """What authors get is a copy, so a write to it would be lost. This makes that an error.
+
+    The array itself stays writable, because it may be shared, and kernels refuse one that is not.
+    """
+    view = array.view()
+    view.setflags(False)  # type: ignore[call-arg]  # it is `write`, and naming it would double the cost
+    return view
 
 
 def text(value: object) -> str:

@@ -52,7 +52,7 @@ class Event:
             value = self._world.catalog.name_of[value]
         elif name in ("owner", "source_owner"):
             value = owner_names(self._world, value)
-        return read_only(value.view()) if isinstance(value, np.ndarray) else value
+        return read_only(value) if isinstance(value, np.ndarray) else value
 
     @property
     def units(self) -> Units:

@@ -236,7 +236,7 @@ class View(HeroView, Planning, PlayerHud, TeamPlay):
 
         A tree that has fallen still stands in it until the team sees that.
         """
-        return read_only(known_map(self._world, self._team).static_walkable.view())
+        return read_only(known_map(self._world, self._team).static_walkable)
 
     @property
     def visible(self) -> Array:

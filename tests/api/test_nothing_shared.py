@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import rts
+from rts.sim.core.world import NO_ROWS
 
 PLAIN = (str, int, float, np.generic, type, type(None))
 
@@ -80,6 +81,15 @@ def test_no_array_that_a_view_hands_out_writes_through_to_the_match():
         if isinstance(thing, np.ndarray) and thing.flags.writeable:
             thing.fill(1)
     assert game.digest() == before
+
+
+@pytest.mark.parametrize("scene", ["3m", "maze"])
+def test_handing_an_array_out_does_not_lock_the_one_that_kernels_use(scene):
+    game = rts.load(scene)
+    me = game.view(game.players[0])
+    assert not me.units.spells.unit.flags.writeable
+    handed_out(me, "me", {})
+    assert NO_ROWS.flags.writeable
 
 
 @pytest.mark.parametrize("copied", [copy.copy, copy.deepcopy, lambda value: pickle.loads(pickle.dumps(value))])
