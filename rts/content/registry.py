@@ -35,8 +35,9 @@ class ClassRegistry:
     """Among a commander's, the counterparts of `base` and `composed` that are for its squads."""
 
     def adding(self, classes: Sequence[type]) -> "ClassRegistry":
-        bases = self.base, self.squad_base or self.base
-        added = {cls.__name__: cls for cls in classes if issubclass(cls, bases)}
+        bases = {self.base, self.squad_base}
+        # On an abstract base, `issubclass` asks every subclass, and each match of a batch defines more of them.
+        added = {cls.__name__: cls for cls in classes if not bases.isdisjoint(cls.__mro__)}
         words = {kind: known.adding(classes) for kind, known in self.words.items()}
         return replace(self, named={**self.named, **added}, words=words)
 
