@@ -67,6 +67,7 @@ def test_a_misspelt_component_is_an_error_and_a_missing_one_is_none():
         _ = prefabs["rifle"].atack
 
 
+@pytest.mark.slow
 def test_a_type_checker_knows_the_api_and_refuses_misspellings(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     script = tmp_path / "authors_script.py"

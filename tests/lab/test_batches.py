@@ -22,6 +22,7 @@ def stored(path):
     return len(Path(path).read_text().splitlines()) - 1
 
 
+@pytest.mark.slow
 def test_a_hundred_seeds_give_the_same_results_on_one_worker_on_two_and_on_four():
     runs = [games(rts.duel(SCENE, "sharp.toml", "blunt.toml", 200, workers=workers)) for workers in (1, 2, 4)]
     assert runs[0] == runs[1] == runs[2]
@@ -39,6 +40,7 @@ def test_each_game_is_the_match_that_rts_run_would_play_with_the_same_jitter():
     assert duel.thinking_ms(0) > 0
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results_without_the_files_and_despite_a_killed_worker(folder):
     distributed = pytest.importorskip("distributed")
     expected, killed = games(rts.duel(SCENE, "slow.toml", "blunt.toml", 30, workers=2)), []
@@ -121,6 +123,7 @@ def test_results_are_reused_until_a_bot_or_the_scene_changes(folder):
     assert stored("r.jsonl") == 35
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals to one process")
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (KILL, -9)])
 def test_the_same_command_resumes_after_ctrl_c_or_a_crash(stop, status, folder):

@@ -75,6 +75,7 @@ def test_a_sweep_of_a_behaviours_setting_finds_its_peak():
     assert "blunt.toml's win rate" in result.stdout
 
 
+@pytest.mark.slow
 def test_tuning_finds_a_known_best_and_writes_a_commander_that_plays_from_another_folder():
     Path("out").mkdir()
     line = "tune showdown.toml blunt.toml --against sharp.toml --vary Shoot.aim=0:12 --candidates 18 --games 20"

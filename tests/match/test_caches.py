@@ -77,6 +77,7 @@ def stale_indexes(table):
             yield key
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", shipped_scenes())
 def test_no_kept_result_is_stale(scene):
     game = rts.load(scene, 3, autoplay=True)

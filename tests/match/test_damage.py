@@ -124,6 +124,7 @@ def damage_under_sound_checksums(source, target, seed):
     container.create(target, kind, b"".join(packed))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "seeds"), [("a.save", 200), ("a.replay", 80)])
 def test_impossible_contents_are_refused_or_harmless(name, seeds, files, tmp_path):
     refused = 0

@@ -80,6 +80,7 @@ def trail(game, steps=4):
     return digests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", shipped_scenes())
 def test_a_shipped_scene_goes_on_in_a_new_process_digest_for_digest(scene, tmp_path):
     game, expected = rts.load(scene, 3, autoplay=True), []
@@ -92,6 +93,7 @@ def test_a_shipped_scene_goes_on_in_a_new_process_digest_for_digest(scene, tmp_p
     assert json.loads(done.stdout) == expected
 
 
+@pytest.mark.slow
 def test_a_loaded_skirmish_has_the_same_ending(tmp_path):
     game = rts.load("skirmish", 2, autoplay=True)
     game.run(300)

@@ -53,6 +53,7 @@ def test_classic_beats_a_player_who_does_nothing():
     assert game.winner == "red"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "ground", [{"file": "crossing"}, {"file": "highlands"}, {"file": "quadrant"}, {"generate": {}}]
 )
