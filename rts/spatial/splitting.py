@@ -1,30 +1,28 @@
 """Asking queries in groups, and joining the answers: a group for each thread, or for each mask."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rts.engine.threads import chunks, side_by_side
 from rts.spatial.arrays import Ints, offsets_of
 from rts.spatial.limits import require_room
 
 Answer: TypeAlias = tuple[NDArray[Any], ...]
 Join: TypeAlias = Callable[[Sequence[Answer], Ints | None], Answer]
 """Joins the groups' answers. It is also given where each query is among the groups', unless each is a thread's."""
-Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_LEAST_SHARE = 2000  # queries; fewer do not pay for starting a thread
+_LEAST_SHARE = 2000  # queries; fewer do not pay for waking a thread
 _LEAST_COPY = 500_000  # and nor do fewer bytes
 
 
 def on_threads(work: Callable[[slice], Result], size: int, threads: int) -> list[Result]:
     """Do equal slices of some work side by side. The calling thread does the first."""
     threads = max(min(threads, size // _LEAST_SHARE), 1)
-    shares = [slice(size * each // threads, size * (each + 1) // threads) for each in range(threads)]
-    return _side_by_side(work, shares)
+    return side_by_side(work, chunks(size, threads), threads)
 
 
 def _joined_on_threads(answers: Sequence[Answer]) -> Answer:
@@ -38,20 +36,12 @@ def _joined_on_threads(answers: Sequence[Answer]) -> Answer:
         for whole, array, end in zip(wholes, answers[number], ends[number], strict=True):
             whole[end - len(array) : end] = array
 
-    _side_by_side(copy, range(len(answers)))
+    side_by_side(copy, range(len(answers)), len(answers))
     return wholes
 
 
 def _joined(answers: Sequence[Answer]) -> Answer:
     return tuple(np.concatenate(column) for column in zip(*answers, strict=True))
-
-
-def _side_by_side(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    if len(jobs) == 1:
-        return [work(jobs[0])]
-    with ThreadPoolExecutor(len(jobs) - 1) as pool:
-        others = pool.map(work, jobs[1:])
-        return [work(jobs[0]), *others]
 
 
 def join_columns(answers: Sequence[Answer], places: Ints | None) -> Answer:
