@@ -112,7 +112,7 @@ def compile_kernels(announce: Callable[[str], object] = lambda text: print(text,
     with contextlib.ExitStack() as partner:
 
         def on_first_compile() -> None:
-            announce("Compiling the simulation. This happens once, and takes up to 20 seconds.")
+            announce("Compiling the simulation. This happens once, and takes about 20 seconds.")
             partner.enter_context(_compile_worker())
 
         with event.install_listener("numba:compile", _FirstCompile(on_first_compile)):
