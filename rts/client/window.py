@@ -94,7 +94,8 @@ class GameWindow:
         self.window.flip()
 
     def on_close(self) -> bool:
-        self.app.before_closing()
+        if not self.is_over:  # a double click on Quit asks twice before the window goes
+            self.app.before_closing()
         self.is_over = True
         pyglet.app.exit()
         return True

@@ -120,6 +120,16 @@ def test_an_exception_closes_the_recording(display, data):
     rts.Replay(next(data.glob("replays/*")))
 
 
+def test_two_requests_to_quit_in_one_frame_make_one_save(display, data):
+    from rts.client.gl_context import open_window
+    from rts.client.window import GameWindow
+
+    window = GameWindow(open_window((1024, 640)), camp())
+    window.frame = lambda seconds: (window.on_close(), window.on_close())
+    window.run()
+    assert len(list(data.glob("saves/*/left-*.save"))) == 1
+
+
 def test_with_nowhere_to_write_it_says_so_and_plays_on(sit, data):
     data.parent.mkdir()
     data.touch()
