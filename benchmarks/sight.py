@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 import rts
-from rts.content.scene import SceneConfig
+from rts.content.scene_keys import SceneConfig
 
 SIDE = 256
 ARMIES = (

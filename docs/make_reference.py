@@ -18,7 +18,7 @@ from rts.content.maps import GenerateConfig, MapConfig, MapObject
 from rts.content.placements import Placement
 from rts.content.registry import ClassRegistry
 from rts.content.resources import Amounts
-from rts.content.scene import PlayerConfig, SceneConfig
+from rts.content.scene_keys import PlayerConfig, SceneConfig
 from rts.engine.ecs.schema import REQUIRED, Field, Schema
 from rts.match.registry import BUILT_IN
 from rts.modes.mission import MissionConfig

@@ -4,7 +4,7 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where
-from rts.api.casters import Casters
+from rts.api.heroes import Heroes
 from rts.engine.ecs.table import Array
 from rts.sim.core import commands
 from rts.sim.core.command_record import CommandRecord
@@ -17,7 +17,7 @@ from rts.sim.morphing import packing, upgrades
 _NOBODY_SELECTED = CommandResult("Nobody is selected")
 
 
-class Morphers(Casters):
+class Morphers(Heroes):
     @property
     def upgrades(self) -> list[str]:
         """The prefabs that any of them can be told to become, whether or not that can be paid for."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from rts.api import arguments
 from rts.api.arguments import Where
-from rts.api.casters import Fallen
 from rts.api.events import Events
+from rts.api.heroes import Fallen
 from rts.api.hud import ScenarioHud
 from rts.api.paths import Paths
 from rts.api.standings import HeroDeath, Standing, hero_deaths, standings

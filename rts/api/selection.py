@@ -1,7 +1,7 @@
 """Selections: choosing units, and reading them as arrays."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Self, TypeVar, cast
+from typing import Self, cast
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from rts.api import arguments
 from rts.api.arguments import Index, Where, read_only
 from rts.api.components import setting_by_kind
 from rts.api.status import Status, recent_wounds
+from rts.api.think_cache import cached_per_think
 from rts.content.diagnostics import quote, unknown
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.component import Component
@@ -23,28 +24,6 @@ from rts.sim.orders import orders
 from rts.sim.orders.kinds import AI_LAYER, HOLD, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog, fog_filter
 from rts.spatial.arrays import as_radii
-
-T = TypeVar("T")
-
-
-def once_per_think(read: Callable[[Any], T]) -> Callable[[Any], T]:
-    """Keep a reading of a selection while an agent weighs its behaviours. Nothing can change the world meanwhile."""
-
-    def once(self: Any) -> T:
-        world = self._world
-        if not world.scoring:
-            return read(self)
-        kept = world.think_cache.get((id(self), read))
-        if kept is None:
-            kept = world.think_cache[id(self), read] = read(self), self  # so that nothing else can take its id
-        return kept[0]
-
-    return once
-
-
-def cached_per_think(read: Callable[[Any], T]) -> T:
-    """`once_per_think`, as a property."""
-    return cast(T, property(once_per_think(read), doc=read.__doc__))
 
 
 def _column(name: str, doc: str) -> Array:

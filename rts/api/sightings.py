@@ -11,8 +11,9 @@ from rts.api.areas import Areas, best_circles
 from rts.api.arguments import Index, amounts, distinct_positions, mask, pair_scores, positions, read_only
 from rts.api.candidate_notes import CANDIDATES, ScoredPairs
 from rts.api.query_limits import require_room_for
-from rts.api.selection import cached_per_think, fraction, owner_names
+from rts.api.selection import fraction, owner_names
 from rts.api.status import Status, recent_wounds
+from rts.api.think_cache import cached_per_think
 from rts.engine.ecs.table import Array
 from rts.engine.threads import side_by_side
 from rts.sim.abilities import states

@@ -10,22 +10,17 @@ from rts.api import arguments, influence
 from rts.api.areas import Areas
 from rts.api.arguments import Where
 from rts.api.influence import Kind as InfluenceKind
-from rts.api.items import Shoppers
 from rts.api.known_structures import KnownStructures, handles_of
+from rts.api.powers import Powers
 from rts.api.records import Records
-from rts.api.selection import Selection, cached_per_think
+from rts.api.selection import Selection
 from rts.api.sightings import Candidates, Sightings
-from rts.content.ai_config import AgentConfig
+from rts.api.think_cache import cached_per_think
 from rts.content.diagnostics import quote
 from rts.engine.constants import POSITION_EPSILON
-from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.ecs.schema import is_built_in
 from rts.engine.ecs.table import Array
-from rts.sim.combat import commands as combat_commands
-from rts.sim.combat.damage_kinds import HEALING
-from rts.sim.combat.health import DAMAGE_KINDS
-from rts.sim.core import commands, ranges, scenario_powers
+from rts.sim.core import commands
 from rts.sim.core.result import CommandResult
 from rts.sim.core.vectors import lengths
 from rts.sim.economy import commands as economy_commands
@@ -43,7 +38,7 @@ _LONGEST_HIT_LIST = 32
 _MOST_QUEUED = 50_000  # a large army gets shorter lists
 
 
-class Units(Shoppers):
+class Units(Powers):
     """A selection, with verbs.
 
     Orders to an empty selection do nothing, and so do orders to units that cannot carry them out or that belong to
@@ -254,96 +249,6 @@ class Units(Shoppers):
         if not isinstance(place, Integral):
             raise ValueError(f"a place in a queue should be a whole number, not {quote(place)}")
         return economy_commands.cancel(self._world, self._authority, self._owned_handles(), int(place))
-
-    # A scenario's powers
-
-    def damage(self, amount: ArrayLike, kind: str = "pure") -> None:
-        """Take hit points. Armour reduces "physical" damage, and magic resistance "magical"."""
-        code = DAMAGE_KINDS[arguments.one_of(kind, DAMAGE_KINDS, "kind of damage")]
-        combat_commands.hit(
-            self._world, self._authority, self._entries("damage"), arguments.amounts(amount, len(self), "damage"), code
-        )
-
-    def heal(self, amount: ArrayLike) -> None:
-        combat_commands.hit(
-            self._world,
-            self._authority,
-            self._entries("heal"),
-            arguments.amounts(amount, len(self), "healing"),
-            HEALING,
-        )
-
-    def kill(self) -> None:
-        combat_commands.kill(self._world, self._authority, self._require_scenario("kill"))
-
-    def remove(self) -> None:
-        """Take them out of the match for good. Nobody dies, so there is no loss, no bounty and no `on_death` effect.
-
-        Inside a tick, they go before that tick's hits land.
-        """
-        scenario_powers.remove(self._world, self._authority, self._require_scenario("remove"))
-
-    def give_to(self, player: str) -> None:
-        scenario_powers.give(
-            self._world, self._authority, self._require_scenario("give_to"), arguments.player(self._world, player)
-        )
-
-    def take_off_map(self) -> None:
-        """Take them off the map, alive. Keep this selection: it is empty until `put_on_map` brings them back."""
-        scenario_powers.take_off_map(self._world, self._authority, self._require_scenario("take_off_map"))
-
-    def put_on_map(self, at: Where) -> None:
-        """Put those of its members that were taken off the map back, packed on open ground round a point."""
-        self._require_power("put_on_map")
-        point = arguments.place(self._world, at)
-        scenario_powers.put_on_map(self._world, self._authority, np.unique(self._handles), point)
-
-    def set_tag(self, tag: str) -> None:
-        """A scenario's power: give them another tag, or with "" none."""
-        handles = self._require_scenario("set_tag")
-        if not isinstance(tag, str):
-            raise TypeError(f"a tag should be text, not {quote(tag)}")
-        scenario_powers.set_tag(self._world, self._authority, handles, str(tag))
-
-    def set_brain(self, brain: str | AgentConfig | None) -> None:
-        """Give them the brain of a prefab, by that prefab's name; or none."""
-        catalog = self._world.catalog
-        mind = catalog.prefabs[catalog.kind(brain)].brain if isinstance(brain, str) else brain
-        if mind is not None and mind not in catalog.brains:
-            raise ValueError(f"a brain should be a prefab's name, one of this game's brains or None, not {quote(mind)}")
-        handles = self._require_scenario("set_brain")
-        units = self._world.units
-        for number in np.unique(had := units.mind_brain[self._rows]).tolist():
-            if number and (old := catalog.brains[number - 1]).plan and old != mind:
-                self[(had == number) & old.plan.is_waiting(units.mind_state[self._rows])].remove_buff("hidden")
-        scenario_powers.set_brain(self._world, self._authority, handles, catalog.brains.index(mind) + 1 if mind else 0)
-
-    def set(self, component: type[Component] | str, field: str, values: ArrayLike) -> None:
-        """Write a field of a script's own component: `units.set(Shield, "charge", 0)`."""
-        cls = self._component(component)
-        column = self._column_name(cls, field)
-        if self._authority.player is not None:
-            raise PermissionError("`set` is for systems and brains; a player can only give orders")
-        if column is None:
-            raise ValueError(
-                f"{cls.key}.{field} is a setting of the prefab; only numbers and `saved()` fields can be set"
-            )
-        if is_built_in(cls):
-            raise PermissionError(f"only the rules write {column}; use an order, `damage` or `heal`")
-        if cls.declared[field].stat:
-            raise ValueError(f"{cls.key}.{field} is a stat, so it cannot be set; use a buff, or `strengthen`")
-        current = self.get(component, field)
-        values = np.broadcast_to(values, current.shape).astype(current.dtype, casting="same_kind")
-        if np.isnan(values).any():
-            raise ValueError(f"{column} cannot be NaN")
-        if (bits := cls.declared[field].bits) < 64 and (values.astype(f"int{bits}") != values).any():
-            raise ValueError(
-                f"{column} was declared with bits={bits}, and so holds only whole numbers that fit in that"
-            )
-        limits = ranges.limits(self._world, cls.declared[field])
-        if limits and len(outside := values[(values < limits[0]) | (values > limits[1])]):
-            raise ValueError(f"{cls.key}.{field} runs from {limits[0]} to {limits[1]}, so it cannot be {outside[0]}")
-        scenario_powers.write(self._world, self._authority, self._owned_handles(), column, values[self._is_owned()])
 
     def _forbid_in_brain(self, verb: str) -> None:
         if self._authority.layer == AI_LAYER:

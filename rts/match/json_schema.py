@@ -17,7 +17,7 @@ from rts.content.factions import Faction, SceneOpening
 from rts.content.maps import GenerateConfig, MapConfig
 from rts.content.placements import Placement
 from rts.content.registry import ClassRegistry
-from rts.content.scene import PlayerConfig, SceneConfig
+from rts.content.scene_keys import PlayerConfig, SceneConfig
 from rts.content.validation import takes_amounts
 from rts.engine.ecs.schema import REQUIRED, Schema
 from rts.match.registry import BUILT_IN

@@ -15,7 +15,8 @@ from rts.content.files import PREFABS, shipped_commanders, shipped_maps
 from rts.content.finding import find_scene
 from rts.content.maps import read_map_file
 from rts.content.overrides import key_part
-from rts.content.scene import Colour, Player, Scene, load_scene
+from rts.content.scene import Player, Scene, load_scene
+from rts.content.scene_keys import Colour
 from rts.match.game import Game
 from rts.match.loading import begin, is_stored, load
 from rts.match.registry import BUILT_IN

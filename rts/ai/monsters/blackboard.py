@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from rts.ai.kernels import aggro
 from rts.ai.kernels.aggro import NO_BEARING as NO_BEARING
-from rts.api.selection import once_per_think
 from rts.api.sightings import Sightings
+from rts.api.think_cache import once_per_think
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import NOBODY

@@ -15,7 +15,8 @@ from rts.content.library import SECTIONS, Library
 from rts.content.maps import names_tiled_map, painted_over
 from rts.content.outputs import FileError, writing
 from rts.content.overrides import apply_library_overrides, apply_overrides
-from rts.content.scene import Scene, SceneConfig, load_scene, read_scene
+from rts.content.scene import Scene, load_scene, read_scene
+from rts.content.scene_keys import SceneConfig
 from rts.content.validation import merged
 from rts.match.game import Game
 from rts.match.loading import begin

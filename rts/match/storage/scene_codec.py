@@ -22,7 +22,8 @@ from rts.content.map_art import MapArt
 from rts.content.prefabs import Definitions, Prefab
 from rts.content.registry import ClassRegistry, Registry
 from rts.content.resources import MOST_RESOURCES
-from rts.content.scene import MOST_PLAYERS, Player, PlayerConfig, Scene, SceneConfig
+from rts.content.scene import MOST_PLAYERS, Player, Scene
+from rts.content.scene_keys import PlayerConfig, SceneConfig
 from rts.content.tile_map import TileMap, parse_heights, parse_rows
 from rts.content.to_json import plain
 from rts.content.toml_types import ReadOnlyTable, TomlTable
