@@ -80,12 +80,6 @@ class Neighbours(Candidates):
         ticks = fog_filter.last_hit_known(world, world.columns.team[self._rows], self._others)
         return read_only((world.tick - ticks) / TICK_RATE)
 
-    @property
-    def is_shooting_it(self) -> Array:
-        """Whether the other's weapon is aimed at the unit."""
-        units = self._world.units
-        return read_only(units.attack_target.take(self._others) == units.handle.take(self._rows))
-
     @cached_property
     def is_pursued(self) -> Array:
         """Whether the unit's own brain has it attacking or following the other."""

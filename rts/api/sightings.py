@@ -130,6 +130,12 @@ class Sightings(Status):
         return self._factor(self._others, self._rows)
 
     @property
+    def is_shooting_it(self) -> Array:
+        """Whether the other's weapon is aimed at the unit."""
+        units = self._world.units
+        return read_only((units.attack_target.take(self._others) == units.handle.take(self._rows)) & self.exists)
+
+    @property
     def velocity(self) -> Array:
         """Tiles a second, as (n, 2), for one that is walking."""
         return read_only(velocities(self._world, self._others))
