@@ -50,19 +50,29 @@ class Starts:
         self.opening = self._load(0)
         """It is never played."""
         world = self.opening.world
-        self._depends_on_seed = bool(world.scene.is_seeded or world.script_host.runners or world.scene.registry.hooks)
+        self.depends_on_seed = bool(world.scene.is_seeded or world.script_host.runners or world.scene.registry.hooks)
 
     def begin(self, seed: int, used: Game | None) -> Game:
         """A match with this seed, at its first tick. It may be the `used` one, which an earlier call gave."""
-        if self._depends_on_seed:
+        if self.depends_on_seed:
             game = self._load(seed)
         else:
             game = self.opening._fork_into(used) if used else self.opening.fork()
             game.seed = game.world.seed = seed
+        self._scatter(game)
+        return game
+
+    def reseed(self, unplayed: Game, seed: int) -> None:
+        """A quicker `begin`, for a fork of the opening in a scene that has no fog and does not depend on the seed."""
+        units = unplayed.world.units
+        units.position[:] = self.opening.world.units.position
+        unplayed.seed = unplayed.world.seed = seed
+        self._scatter(unplayed)
+
+    def _scatter(self, game: Game) -> None:
         if self._jitter:
             jitter(game.world, game.world.units.spawn_order, self._jitter)
             fog.update_fog(game.world)
-        return game
 
     def _load(self, seed: int) -> Game:
         game = load(self._source, seed, self._overrides, autoplay=True)
@@ -80,6 +90,7 @@ class Replays:
         self._folder = None if folder is None else Path(folder).absolute()
         self._every = at_least(1, every, "record_every")
         self._episodes = 0
+        self.is_on = folder is not None
 
     def note_start(self, game: Game) -> None:
         if self._folder and self._episodes % self._every == 0:

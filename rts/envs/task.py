@@ -55,8 +55,7 @@ class Task(ABC):
             seed = arguments.whole(seed, "the seed")
             self._random = np.random.default_rng(seed)
         self.close()
-        self._game = self.rules.starts.begin(seed, self._game)
-        self.rules.replays.note_start(self._game)
+        self._game = self._new_match(seed)
         self._steps = 0
         self.is_terminated = self.is_truncated = False
         self._begin(self._game)
@@ -88,15 +87,23 @@ class Task(ABC):
         """Take actions that have been `checked`. If the match raises an error, the episode is over."""
         game = self.game
         world = game.world
-        self.is_running = False
-        self._steps += 1
-        self._act(game, actions)
+        self.start_step(actions)
         # `game.run` would do, but holding Ctrl-C back costs as much as a small tick, and `step` finishes one anyway.
         for _ in range(self.rules.step_ticks):
             if world.outcome:
                 break
             game.step()
-        self.is_terminated = self._observe(game)
+        self.finish_step()
+
+    def start_step(self, actions: Array) -> None:
+        """The part of `step` that comes before its ticks."""
+        self.is_running = False
+        self._steps += 1
+        self._act(self.game, actions)
+
+    def finish_step(self) -> None:
+        """The part of `step` that comes after its ticks."""
+        self.is_terminated = self._observe(self.game)
         self.is_truncated = self._steps >= self.rules.max_steps and not self.is_terminated
         if self.is_terminated or self.is_truncated:
             self.close()
@@ -115,6 +122,11 @@ class Task(ABC):
         if path is not None:
             write_policy(table, Path(path), force=force)
         return table
+
+    def _new_match(self, seed: int) -> Game:
+        game = self.rules.starts.begin(seed, self._game)
+        self.rules.replays.note_start(game)
+        return game
 
     @abstractmethod
     def winners(self) -> Array:

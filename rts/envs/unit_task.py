@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rts.ai.policies import layout
 from rts.ai.policies.kernels import senses
-from rts.ai.policies.unit_controls import UnitControls
+from rts.ai.policies.unit_controls import Arena, UnitControls, whole_map
 from rts.api import arguments
 from rts.api.units import Units
 from rts.content.objects import Mind, SceneSource
@@ -43,6 +43,18 @@ class UnitRules(Rules):
     """How many agents each of their seats has."""
     allies: int
     enemies: int
+
+
+class Battle(NamedTuple):
+    """How an episode stands."""
+
+    arena: Arena
+    rows: Array
+    """Of all its units, oldest first."""
+    losses: Array
+    """By player."""
+    is_over: bool
+    winner: str | None
 
 
 def unit_rules(
@@ -110,7 +122,11 @@ class UnitTask(Task):
         self._harm = np.zeros((2, len(world.teams) + 1))  # by team: before a step, and after it
         self._handles = self._agent_handles(world)
         self._handles_from: World | None = None
-        self._others_in_state = min(len(self._others(world)) or _SHOWN_OF_LATECOMERS, layout.MOST_SHOWN)
+        self._arena = whole_map(world)  # these two are as they were at the last observation
+        self._winner: str | None = None
+        self._others_in_state = min(
+            len(self._others(world, world.units.spawn_order)) or _SHOWN_OF_LATECOMERS, layout.MOST_SHOWN
+        )
         self.state_size = (len(self.agents) + self._others_in_state) * len(layout.FEATURES)
 
     def unit(self, agent: str) -> Units:
@@ -120,53 +136,47 @@ class UnitTask(Task):
     def state(self) -> Array:
         """A row of features for each agent, and then for the other units, oldest first. There is no fog in it."""
         world = self.game.world
-        handles = np.concatenate((self._handles, self._others(world)[: self._others_in_state]))
+        battle = self._battle(world)
+        handles = np.concatenate((self._handles, self._others(world, battle.rows)[: self._others_in_state]))
         state = np.zeros(self.state_size, np.float32)
         rows = state.reshape(-1, len(layout.FEATURES))
-        senses.describe_all(world.columns, handles, world.terrain.static_walkable, rows)
+        senses.describe_all(world.columns, handles, battle.arena.corner, battle.arena.ground, rows)
         return state
 
     def winners(self) -> Array:
-        world = self.game.world
-        return self._teams == (world.teams.index(world.winner) if world.winner in world.teams else -1)
+        teams = self.game.world.teams
+        return self._teams == (teams.index(self._winner) if self._winner in teams else -1)
+
+    def _battle(self, world: World) -> Battle:
+        return Battle(
+            whole_map(world), world.units.spawn_order, world.players.losses, bool(world.outcome), world.winner
+        )
 
     def _begin(self, game: Game) -> None:
         world = game.world
         if world is not self._handles_from:
             self._handles = self._agent_handles(world)
             self._handles_from = world
-        self._controls.observe(world, self._handles)
-        self._measure_harm(world)
+        self._observe(game)
 
     def _act(self, game: Game, actions: Array) -> None:
-        self._controls.act(game.world, self._handles, actions, self.rules.step_seconds)
+        self._controls.act(game.world, self._handles, self._arena, actions, self.rules.step_seconds)
 
     def _observe(self, game: Game) -> bool:
         world = game.world
-        alive = self._controls.observe(world, self._handles)
-        self._measure_harm(world)
-        if world.winner:
+        self._arena, rows, losses, is_over, self._winner = self._battle(world)
+        alive = self._controls.observe(world, self._handles, self._arena, rows)
+        steps.reward_harm(world.columns, rows, losses, world.team_of, self._reward_factors, self._harm, self.rewards)
+        if self._winner:
             winners = self.winners()
             is_self_play = len(self.rules.counts) > 1
             self.rewards += np.where(winners, 1.0, -1.0 if is_self_play else 0.0)
-        return bool(world.outcome) or not alive
+        return is_over or not alive
 
     def _mind(self, network: dict[str, Any]) -> dict[str, Any]:
         rules = self.rules
         policy = {"allies": rules.allies, "enemies": rules.enemies, "step_seconds": rules.step_seconds, **network}
         return {"behaviours": ["policy"], "think_every": rules.step_seconds, "policy": policy}
-
-    def _measure_harm(self, world: World) -> None:
-        """Reward each agent for the harm that has been done since the last call."""
-        steps.reward_harm(
-            world.columns,
-            world.units.spawn_order,
-            world.players.losses,
-            world.team_of,
-            self._reward_factors,
-            self._harm,
-            self.rewards,
-        )
 
     def _agent_handles(self, world: World) -> Array:
         """If a script gives another seed fewer units, the last agents have none."""
@@ -176,12 +186,12 @@ class UnitTask(Task):
             handles.append(np.pad(own, (0, count - len(own))))
         return np.concatenate(handles)
 
-    def _others(self, world: World) -> Array:
-        """The handles of the units that are no agent's, but for the neutral that are unarmed."""
+    def _others(self, world: World, rows: Array) -> Array:
+        """The handles of those of these units that are no agent's, but for the neutral that are unarmed."""
         units = world.units
-        rows = units.spawn_order
-        handles = units.handle[rows[(units.owner[rows] != world.neutral) | units.has_attack[rows]]]
-        return handles[~np.isin(handles, self._handles)]
+        is_other = (units.owner != world.neutral) | units.has_attack
+        is_other[units.live_rows(self._handles)] = False
+        return units.handle[rows[is_other[rows]]]
 
 
 def _agent_rows(world: World, player: str) -> Array:

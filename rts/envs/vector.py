@@ -1,6 +1,6 @@
 """Gymnasium's vector interface: many matches, with a row for each agent of each, match by match."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, TypeVar, Unpack
 
 import numpy as np
@@ -13,6 +13,7 @@ from rts.content.diagnostics import quote
 from rts.content.objects import SceneSource
 from rts.engine.ecs.table import Array
 from rts.envs.commander_task import CommanderOptions, CommanderTask, commander_rules
+from rts.envs.pens import Pens, can_share_a_match, make_pens
 from rts.envs.spaces import MaskedMultiDiscrete, commander_action_space, features_space, observation_space
 from rts.envs.starts import at_least
 from rts.envs.task import Task
@@ -31,12 +32,19 @@ def vector_env(
     matches: int,
     *,
     autoreset: str = "next_step",
+    pens: bool = True,
     render_mode: str | None = None,
     **options: Unpack[UnitOptions],
 ) -> "UnitVectorEnv":
-    """Many matches of `parallel_env`, as a Gymnasium vector environment with a row for each agent of each."""
+    """Many matches of `parallel_env`, as a Gymnasium vector environment with a row for each agent of each.
+
+    With `pens`, small and plain battles share a match, which is faster.
+    """
     rules = unit_rules(scene, **options)
-    return UnitVectorEnv([UnitTask(rules) for _ in range(_checked_count(matches))], autoreset, render_mode)
+    count = _checked_count(matches)
+    if pens and count > 1 and not render_mode and can_share_a_match(rules):
+        return PennedVectorEnv(make_pens(rules, count), autoreset)
+    return UnitVectorEnv([UnitTask(rules) for _ in range(count)], autoreset, render_mode)
 
 
 def commander_vector_env(
@@ -88,11 +96,11 @@ class TaskVectorEnv(TaskWrapper, VectorEnv[Any, Any, Array], Generic[AnyTask]):
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         """Every action is checked before any match moves. Those of a match that is due to begin again are ignored."""
         tasks = self._tasks
-        for task, own_actions in zip(tasks, self._checked(actions), strict=True):
+        checked = self._checked(actions)
+        self._play({task: own for task, own in zip(tasks, checked, strict=True) if own is not None})
+        for task, own_actions in zip(tasks, checked, strict=True):
             if own_actions is None:
                 task.reset()
-            else:
-                task.step(own_actions)
         rewards = np.concatenate([task.rewards for task in tasks])
         terminated = np.array([task.is_terminated for task in tasks]).repeat(len(self.agents))
         truncated = np.array([task.is_truncated for task in tasks]).repeat(len(self.agents))
@@ -105,6 +113,10 @@ class TaskVectorEnv(TaskWrapper, VectorEnv[Any, Any, Array], Generic[AnyTask]):
     def close_extras(self, **_: Any) -> None:
         for task in self._tasks:
             task.close()
+
+    def _play(self, actions: Mapping[Task, Array]) -> None:
+        for task, own_actions in actions.items():
+            task.step(own_actions)
 
     def _checked(self, actions: Any) -> list[Array | None]:
         count = len(self.agents)
@@ -177,6 +189,22 @@ class UnitVectorEnv(TaskVectorEnv[UnitTask]):
 
     def _observation(self, task: Task, place: int) -> dict[str, Array]:
         return {"observation": task.observations[place].copy(), "action_mask": task.masks[place].copy()}
+
+
+class PennedVectorEnv(UnitVectorEnv):
+    """Get one from `vector_env`. Its battles share a few matches."""
+
+    def __init__(self, pens: list[Pens], autoreset: str) -> None:
+        super().__init__([task for each in pens for task in each.tasks], autoreset, None)
+        self._pens = pens
+
+    @property
+    def games(self) -> list[Game]:
+        raise RuntimeError("these battles share a match; for a game each, call vector_env with pens=False")
+
+    def _play(self, actions: Mapping[Task, Array]) -> None:
+        for pens in self._pens:
+            pens.step(actions)
 
 
 class CommanderVectorEnv(TaskVectorEnv[CommanderTask]):

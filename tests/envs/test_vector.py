@@ -8,9 +8,9 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from rts.envs import commander_env, commander_vector_env, parallel_env, vector_env
 
 
-@pytest.fixture(scope="module")
-def pair():
-    return vector_env("3m", 2)
+@pytest.fixture(scope="module", params=[True, False], ids=["in pens", "apart"])
+def pair(request):
+    return vector_env("3m", 2, pens=request.param)
 
 
 def test_each_match_is_the_parallel_environment_with_the_next_seed(pair):
@@ -75,9 +75,10 @@ def test_gymnasiums_wrappers_take_it():
 )
 def test_a_bad_action_names_its_agent_and_moves_no_match(pair, actions, message):
     pair.reset(seed=0)
+    before = pair.state()
     with pytest.raises(ValueError, match=message):
         pair.step(actions)
-    assert [game.tick for game in pair.games] == [0, 0]
+    assert np.array_equal(pair.state(), before)
 
 
 def test_a_step_before_any_reset_is_refused():

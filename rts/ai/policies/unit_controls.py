@@ -1,5 +1,7 @@
 """Observations, masks and orders for some units. An environment and a trained policy both go through this."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rts.ai.policies.kernels import actions as kernels
@@ -13,6 +15,21 @@ from rts.sim.core.world import NO_ROWS, World
 from rts.sim.orders import commands
 
 _MOST_PAIRS = 100_000  # of an agent and a unit; beyond this, the spatial index says who is near
+_ORIGIN = np.zeros(2)
+
+
+class Arena(NamedTuple):
+    """The part of a world that units take for their map."""
+
+    corner: Array
+    ground: Array
+    """By tile from that corner, whether it is open."""
+    turned: Array
+    """By player, whether it is shown the map turned half round."""
+
+
+def whole_map(world: World) -> Arena:
+    return Arena(_ORIGIN, world.terrain.static_walkable, _turned_seats(world))
 
 
 class UnitControls:
@@ -25,23 +42,21 @@ class UnitControls:
         self._enemies = np.zeros((count, enemies), np.int64)
         self._nearest = senses.Nearest.zeros(allies + enemies)
         self._orders = np.zeros(count, np.int64), np.zeros(count, np.int64), np.zeros((count, 2))
-        self._turned = np.zeros(0, bool)
 
-    def observe(self, world: World, handles: Array) -> int:
-        """Return how many of the units are alive."""
+    def observe(self, world: World, handles: Array, arena: Arena, candidates: Array) -> int:
+        """The candidates are the rows in the arena, oldest first. Return how many of the units are alive."""
         offsets = NO_ROWS
-        candidates = world.units.spawn_order
         if len(handles) * len(candidates) > _MOST_PAIRS:
             offsets, candidates = _within_sight(world, handles)
-        self._turned = _turned_seats(world)
         return senses.observe(
             world.columns,
             handles,
             offsets,
             candidates,
-            self._turned,
+            arena.turned,
             len(world.teams),
-            world.terrain.static_walkable,
+            arena.corner,
+            arena.ground,
             world.catalog.bonus,
             world.obstacles,
             self._nearest,
@@ -50,10 +65,10 @@ class UnitControls:
             self._enemies,
         )
 
-    def act(self, world: World, handles: Array, actions: Array, seconds: float) -> None:
+    def act(self, world: World, handles: Array, arena: Arena, actions: Array, seconds: float) -> None:
         """Give the orders, as the units' brains would. The actions are 64-bit integers that the masks allow."""
         orders = self._orders
-        kernels.make_orders(world.columns, handles, actions, self._enemies, self._turned, seconds, *orders)
+        kernels.make_orders(world.columns, handles, actions, self._enemies, *arena, seconds, *orders)
         commands.set_wishes(world, OWN_BRAIN, handles, *orders)
 
 

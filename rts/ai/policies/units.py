@@ -30,15 +30,20 @@ class UnitPolicy(UnitBehaviour, NetworkSettings):
         return self.weight * units.nearest_enemy.exists if self.only_in_fights else self.weight
 
     def execute(self, units: Units) -> None:
+        from rts.ai.policies.unit_controls import whole_map  # see `_controls`
+
+        world = units._world
+        handles = units._table_handles
+        arena = whole_map(world)
         controls = self._controls(len(units))
-        controls.observe(units._world, units._table_handles)
+        controls.observe(world, handles, arena, world.units.spawn_order)
         scores = np.asarray(self.outputs(controls.observations), float)
         if scores.shape != controls.masks.shape or not np.isfinite(scores).all():
             raise ValueError(f"`outputs` should give finite numbers of shape {controls.masks.shape}")
         scores = np.where(controls.masks, scores, -np.inf)
         if (notes := CANDIDATES.get()) is not None:
             notes.append(ScoredActions(units._rows, layout.action_names(self.enemies), scores))
-        controls.act(units._world, units._table_handles, scores.argmax(axis=1), self.step_seconds)
+        controls.act(world, handles, arena, scores.argmax(axis=1), self.step_seconds)
 
     def validate(self) -> Iterator[tuple[str, str]]:
         yield from super().validate()

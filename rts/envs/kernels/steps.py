@@ -1,8 +1,8 @@
-"""Checking actions, and measuring the harm that has been done."""
+"""Checking actions, measuring the harm that has been done, and counting who is left."""
 
-from rts.engine.jit.arrays import Floats, Floats2, Int8s2, Ints
+from rts.engine.jit.arrays import Floats, Floats2, Int8s2, Ints, Ints2
 from rts.engine.jit.compiler import unchecked_kernel
-from rts.sim.core.kernels.units import UnitColumns
+from rts.sim.core.kernels.units import UnitColumns, row_of
 
 
 @unchecked_kernel
@@ -34,3 +34,25 @@ def reward_harm(
         rewards[n] = 0.0
         for team in range(harm.shape[1]):
             rewards[n] += factors[n, team] * (harm[1, team] - harm[0, team])
+
+
+@unchecked_kernel
+def count_survivors(u: UnitColumns, handles: Ints2, owners: Ints, losses: Ints2, teams_left: Ints) -> bool:
+    """For each row of handles, write each player's losses and a bit for each team that is left.
+
+    Return whether any row has fewer than two teams.
+    """
+    is_decided = False
+    for battle in range(len(handles)):
+        for player in range(losses.shape[1]):
+            losses[battle, player] = 0
+        teams = 0
+        for place in range(len(owners)):
+            i = row_of(u, handles[battle, place])
+            if i < 0:
+                losses[battle, owners[place]] += 1
+            else:
+                teams |= 1 << u.team[i]
+        teams_left[battle] = teams
+        is_decided |= teams & (teams - 1) == 0
+    return is_decided

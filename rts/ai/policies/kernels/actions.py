@@ -2,7 +2,7 @@
 
 from rts.ai.policies.layout import FIRST_ATTACK, MOVES, STOP
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import Bools, Floats2, Ints, Ints2
+from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Ints2, ReadBools2
 from rts.engine.jit.compiler import unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns, row_of
 from rts.sim.orders.kinds import ATTACK, HOLD, MOVE
@@ -14,13 +14,18 @@ def make_orders(
     handles: Ints,
     actions: Ints,
     enemies: Ints2,
+    corner: Floats,
+    ground: ReadBools2,
     turned: Bools,
     seconds: float,
     kinds: Ints,
     targets: Ints,
     points: Floats2,
 ) -> None:
-    """Write an order for each allowed action. A move's point lies far enough to last for so many seconds."""
+    """Write an order for each allowed action. A move's point lies far enough to last for so many seconds.
+
+    Every point is kept on the `ground`, which starts at the `corner`.
+    """
     for n in range(len(handles)):
         i = row_of(u, handles[n])
         action = actions[n]
@@ -37,3 +42,7 @@ def make_orders(
             kinds[n] = ATTACK
             targets[n] = u.handle[j]
             points[n, 0], points[n, 1] = u.position[j, 0], u.position[j, 1]
+        if i >= 0:
+            for axis in range(2):
+                least, most = corner[axis] + u.radius[i], corner[axis] + ground.shape[1 - axis] - u.radius[i]
+                points[n, axis] = min(max(points[n, axis], least), most)

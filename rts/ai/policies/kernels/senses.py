@@ -1,7 +1,8 @@
 """What a unit that learns is shown: a row of `FEATURES` for itself, then for its allies, then for its enemies.
 
 Others come nearest first, and only if they are within its own sight and its team sees them. For a unit whose seat is
-`turned`, the map is turned half round, so that one policy can play either side.
+`turned`, the map is turned half round, so that one policy can play either side. The map is the `ground` that starts at
+a `corner`, which is (0, 0) unless several battles share a match.
 """
 
 from rts.ai.policies.layout import (
@@ -46,6 +47,7 @@ def observe(
     candidates: Ints,
     turned: Bools,
     neutral: int,
+    corner: Floats,
     ground: ReadBools2,
     bonus: Floats2,
     obstacles: Shorts3,
@@ -70,8 +72,8 @@ def observe(
             continue
         alive += 1
         sign = -1.0 if turned[u.owner[i]] else 1.0
-        _describe_on_map(u, i, sign, ground, seen[n], 0)
-        _allow_moves(u, i, sign, ground, masks, n)
+        _describe_on_map(u, i, sign, corner, ground, seen[n], 0)
+        _allow_moves(u, i, sign, corner, ground, masks, n)
 
         most_allies = len(nearest.rows) - targets.shape[1]
         among = candidates[offsets[n] : offsets[n + 1]] if len(offsets) else candidates
@@ -92,12 +94,12 @@ def observe(
 
 
 @kernel
-def describe_all(u: UnitColumns, handles: Ints, ground: ReadBools2, state: Singles2) -> None:
+def describe_all(u: UnitColumns, handles: Ints, corner: Floats, ground: ReadBools2, state: Singles2) -> None:
     """Write a row for each of these units that is alive, with no regard to fog."""
     for n in range(len(handles)):
         i = row_of(u, handles[n]) if handles[n] != NOBODY else -1
         if i >= 0:
-            _describe_on_map(u, i, 1.0, ground, state, n)
+            _describe_on_map(u, i, 1.0, corner, ground, state, n)
 
 
 @inline
@@ -135,10 +137,12 @@ def _insert(nearest: Nearest, start: int, count: int, most: int, row: int, squar
 
 
 @inline
-def _describe_on_map(u: UnitColumns, i: int, sign: float, ground: ReadBools2, rows: Singles2, place: int) -> None:
+def _describe_on_map(
+    u: UnitColumns, i: int, sign: float, corner: Floats, ground: ReadBools2, rows: Singles2, place: int
+) -> None:
     _describe(u, i, rows, place)
-    rows[place, X] = sign * _clipped(2 * u.position[i, 0] / ground.shape[1] - 1)
-    rows[place, Y] = sign * _clipped(2 * u.position[i, 1] / ground.shape[0] - 1)
+    rows[place, X] = sign * _clipped(2 * (u.position[i, 0] - corner[0]) / ground.shape[1] - 1)
+    rows[place, Y] = sign * _clipped(2 * (u.position[i, 1] - corner[1]) / ground.shape[0] - 1)
     rows[place, RELOAD] = _reload(u, i)
 
 
@@ -178,11 +182,13 @@ def _is_in_reach(u: UnitColumns, i: int, j: int, obstacles: Shorts3) -> bool:
 
 
 @inline
-def _allow_moves(u: UnitColumns, i: int, sign: float, ground: ReadBools2, masks: Int8s2, n: int) -> None:
+def _allow_moves(
+    u: UnitColumns, i: int, sign: float, corner: Floats, ground: ReadBools2, masks: Int8s2, n: int
+) -> None:
     if u.navigation_speed[i] > 0:
         for move in range(len(MOVES)):
-            x = u.position[i, 0] + sign * MOVES[move, 0] * (u.radius[i] + _STRIDE)
-            y = u.position[i, 1] + sign * MOVES[move, 1] * (u.radius[i] + _STRIDE)
+            x = u.position[i, 0] - corner[0] + sign * MOVES[move, 0] * (u.radius[i] + _STRIDE)
+            y = u.position[i, 1] - corner[1] + sign * MOVES[move, 1] * (u.radius[i] + _STRIDE)
             is_on_map = 0 < x < ground.shape[1] and 0 < y < ground.shape[0]
             masks[n, move] = is_on_map and (u.flying[i] or ground[int(y), int(x)])
 
