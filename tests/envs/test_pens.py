@@ -16,7 +16,7 @@ THREE_SIDES = {
     "map": {"size": [14, 10]},
     "players": {"blue": {"start": [1, 1]}, "red": {"start": [13, 9]}, "green": {"start": [13, 1]}},
     "units": [
-        {"prefab": "marine", "player": "blue", "count": 3, "at": [1, 1]},
+        {"prefab": "marine", "player": "blue", "count": 2, "at": [1, 1]},
         {"prefab": "marine", "player": "red", "count": 2, "at": [13, 9], "attack_move": [1, 1]},
         {"prefab": "hydralisk", "player": "green", "at": [13, 1], "attack_move": [1, 9]},
     ],
