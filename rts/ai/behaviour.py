@@ -96,6 +96,8 @@ class Behaviour(SeatBehaviour):
     below run before the behaviours are weighed, whether or not this one wins, and may give orders.
     """
 
+    repeat_every: float = setting(0.0, "if above 0, having won it executes again this often until the next think")
+
     _handlers: ClassVar[list[tuple[str, tuple[str, ...]]]] = []
 
     def __init_subclass__(cls) -> None:

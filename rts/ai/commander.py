@@ -1,6 +1,7 @@
 """A commander: the scheduler that plays one seat, with its hooks, its budget and its squads.
 
 One think goes: the hooks; the commander's own behaviours, the strongest first; and then each squad's.
+Between thinks, only winners that have `repeat_every` run.
 """
 
 from collections.abc import Callable
@@ -17,6 +18,7 @@ from rts.api import squads
 from rts.api.view import View
 from rts.content.ai_config import AgentConfig
 from rts.engine.ecs.table import Array
+from rts.sim.core.clock import Cadence
 from rts.sim.core.commander_state import NO_EVENTS, Budget, CommanderState
 from rts.sim.core.world import World
 
@@ -36,16 +38,24 @@ class Commander(Scheduler):
         own = [(index, each) for index, each in enumerate(self.behaviours) if isinstance(each, Behaviour)]
         self._handlers = [(index, name, kinds) for index, each in own for name, kinds in each._handlers]
         self._watchers = [index for index, each in own if type(each).on_think is not Behaviour.on_think]
+        self._repeaters = {index: Cadence(each.repeat_every) for index, each in own if each.repeat_every}
+        self.intervals = {self.think_every, *(each.repeat_every for _, each in own if each.repeat_every)}
+        """The seconds between the things that it does."""
         self.policy = next((each for each in self.behaviours if isinstance(each, CommanderPolicy)), None)
         """The behaviour, if there is one, that scales the others' weights."""
         self._multipliers = self._tuning.multiplier.copy()
 
     def think(self) -> None:
         if self.cadence.is_due(self._world.tick):
-            if self.supervisor:
-                self.supervisor(self._think)
-            else:
-                self._think()
+            work = self._think
+        elif self._repeaters:
+            work = self._repeat
+        else:
+            return
+        if self.supervisor:
+            self.supervisor(work)
+        else:
+            work()
 
     def rows(self) -> Array:
         return self._row
@@ -67,6 +77,12 @@ class Commander(Scheduler):
         finally:
             world.budget = None
             state.events = NO_EVENTS
+
+    def _repeat(self) -> None:
+        running = self.running(self._row)[:, 0].tolist()
+        for index, cadence in self._repeaters.items():
+            if index in running and cadence.is_due(self._world.tick):
+                self._run_hook(index, "execute")
 
     def _run_hooks(self) -> None:
         if not self.state.has_started:

@@ -72,7 +72,7 @@ def commanders(world: MatchWorld) -> None:
 
 @cached(agrees=lambda kept, fresh: kept.intervals == fresh.intervals)
 def _commanders_cadence(world: MatchWorld) -> Cadence:
-    return Cadence(*{commander.think_every for commander in world.commanders.values()})
+    return Cadence(*{seconds for commander in world.commanders.values() for seconds in commander.intervals})
 
 
 def brains(world: MatchWorld) -> None:

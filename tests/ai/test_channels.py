@@ -228,3 +228,19 @@ def test_the_inspector_has_each_candidates_score():
     assert commander.decision.options[0].candidates == [("tank", 2), ("scout", 1)]
     names = {each.name for option in brain.decision.options for each in option.candidates}
     assert names == {"dummy at 23, 30", "rifle at 20, 33"}
+
+
+def test_a_winner_repeats_between_thinks_and_a_loser_does_not():
+    class Quick(rts.Behaviour):
+        repeat_every = 0.25
+        times: list[float] = rts.saved([])
+
+        def get_weight(self, me):
+            return float(me.time != 1)
+
+        def execute(self, me):
+            self.times = [*self.times, me.time]
+
+    game = rts.load("skirmish", 1, {"players.blue.commander": {"behaviours": [Quick], "think_every": 1}})
+    game.run(2.6)
+    assert game.world.commanders["blue"].behaviours[0].times == [0, 0.25, 0.5, 0.75, 2, 2.25, 2.5]
