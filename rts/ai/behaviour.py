@@ -40,7 +40,7 @@ class Stateful(Schema):
                 f"{type(self).__name__}.{name} {what}, so a save would lose this change; "
                 f"declare it in the class as `{name} = saved(...)`"
             )
-        if not isinstance(value, (int, float, np.ndarray)):
+        if value is not None and not isinstance(value, (int, float, str, np.ndarray, Units)):
             freeze(value)  # what cannot be saved fails here, at the line that is to blame
         vars(self)[name] = value
 

@@ -48,7 +48,8 @@ def points(world: World, where: Where, count: int | None = None) -> Array:
             f"a destination should be a point (x, y), a place's name or a selection{each}, not {quote(where)}"
         )
     array = array.astype(float, order="C")
-    if np.count_nonzero(np.abs(array) <= _HUGE) == array.size:
+    furthest = math.hypot(*array.tolist()) if array.ndim == 1 else np.abs(array).max(initial=0.0)
+    if furthest <= _HUGE:
         return array
     if not np.isfinite(array).all():
         raise ValueError(f"a destination should be finite, not {quote(where)}")
@@ -133,7 +134,7 @@ def positions(index: Index, count: int) -> Array:
 def plain_positions(index: Index, count: int) -> Array:
     """`positions`, but a zero or a one for each thing is refused, as that may well be meant as a mask."""
     picked = positions(index, count)
-    if len(picked) == count > 2 and picked.max() <= 1:
+    if len(picked) == count > 2 and largest(picked) <= 1:
         raise ValueError(
             "these zeros and ones could be a mask or positions; write `values != 0` for a mask, "
             "`np.unique(values)` for positions, or `units.attack_each(foes, values)` for a target each"
@@ -143,8 +144,10 @@ def plain_positions(index: Index, count: int) -> Array:
 
 def distinct_positions(index: Index, count: int) -> Array:
     """`plain_positions`, without repeats."""
+    if type(index) is np.ndarray and index.dtype == bool and index.shape == (count,):
+        return index.nonzero()[0]
     picked = plain_positions(index, count)
-    if len(picked) < 2 or isinstance(index, slice) or np.asarray(index).dtype.kind == "b":
+    if len(set(picked.tolist())) == len(picked):
         return picked
     return picked[np.sort(np.unique(picked, return_index=True)[1])]
 
@@ -162,13 +165,13 @@ def one_position_each(which: ArrayLike, count: int, among: int) -> Array:
 
 
 def amount(value: object, name: str) -> float:
-    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+    if not isinstance(value, (float, int, Real)) or not 0 <= float(value) < math.inf:
         raise ValueError(f"{name} should be a finite number, 0 or more, not {quote(value)}")
     return min(float(value), _HUGE)
 
 
 def whole(value: object, name: str) -> int:
-    if not isinstance(value, Integral) or int(value) < 0:
+    if not isinstance(value, (int, Integral)) or int(value) < 0:
         raise ValueError(f"{name} should be a whole number, 0 or more, not {quote(value)}")
     return int(value)
 

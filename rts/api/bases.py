@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rts.api.units import Units
+from rts.engine.sets import is_among
 from rts.sim.core.authority import Authority
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, bases, gathering
@@ -30,7 +31,7 @@ def bases_of(world: World, player: int, authority: Authority) -> list[Base]:
     crews = gathering.workers_at(world, world.team_of.item(player), fields["handle"])
     owned = accounts.owned(world, player)
     found = []
-    for depot in owned[np.isin(owned, depots)].tolist():
+    for depot in owned[is_among(owned, depots)].tolist():
         for resource in np.unique(resources[depots == depot]).tolist():
             is_here = (depots == depot) & (resources == resource)
             base = Base(

@@ -11,6 +11,7 @@ from rts.api.arguments import read_only
 from rts.api.selection import owner_names
 from rts.api.units import Units
 from rts.engine.ecs.table import Array
+from rts.engine.sets import distinct
 from rts.sim.core import public_handles
 from rts.sim.core.authority import Authority
 from rts.sim.core.event_buffer import EventBuffer, Record
@@ -70,7 +71,7 @@ class Event:
         return self._record[name]
 
     def _selection(self, handles: Array) -> Units:
-        return Units(self._world, np.unique(handles), self._authority, may_repeat=False)
+        return Units(self._world, distinct(handles), self._authority, may_repeat=False)
 
 
 class Events:

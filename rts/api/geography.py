@@ -1,5 +1,6 @@
 """What a player can work out from the map as its team knows it: expansions, chokes, ramps and routes."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -45,13 +46,15 @@ class Geography(Paths):
         sites = _sites(world, self._tiles(), shapes, self._player)
         bases, owners = self._bases(known)
         names = [*(seat.name for seat in world.scene.players), ""]
+        yields = world.catalog.yields[fields["kind"]].tolist()
+        amounts = fields["resource_left"]
+        apart = np.square(np.array([site for site, _, _ in sites]).reshape(-1, 1, 2) - bases).sum(axis=2).tolist()
         found = []
-        for site, distance, members in sites:
-            apart = np.square(bases - site).sum(axis=1)
-            owner = names[owners[apart.argmin()]] if len(apart) and apart.min() <= _CLAIM**2 else ""
-            kinds = sorted(set(world.catalog.yields[fields["kind"][members]].tolist()))
-            resources = tuple(world.catalog.resources[kind] for kind in kinds)
-            amount = float(fields["resource_left"][members].sum())
+        for (site, distance, members), squares in zip(sites, apart, strict=True):
+            least = min(squares, default=math.inf)
+            owner = names[owners[squares.index(least)]] if least <= _CLAIM**2 else ""
+            resources = tuple(world.catalog.resources[kind] for kind in sorted({yields[field] for field in members}))
+            amount = float(amounts.take(members).sum())
             found.append(
                 Expansion(site, distance=distance, owner=owner, fields=len(members), amount=amount, resources=resources)
             )

@@ -9,6 +9,7 @@ from rts.api.casters import Casters
 from rts.api.selection import owner_names
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core import off_map, public_handles
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import World
@@ -69,7 +70,7 @@ class Heroes(Casters):
         player = self._authority.player
         if player is not None:
             rows = rows[world.team_of[world.off_map.owner[rows]] == world.team_of[player]]
-        return Fallen.of(world, rows[np.isin(world.off_map.unit[rows], self._handles)])
+        return Fallen.of(world, rows[is_among(world.off_map.unit[rows], self._handles)])
 
     def can_learn(self, name: str) -> Array:
         """Whether each could learn an ability's next level, or choose a talent, now."""

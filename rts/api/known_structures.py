@@ -1,6 +1,6 @@
 """Things that do not move, as a team last saw them."""
 
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import numpy as np
 
@@ -9,8 +9,9 @@ from rts.api.arguments import Index, Where, read_only
 from rts.api.selection import Selection, owner_names
 from rts.content.diagnostics import quote
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core import public_handles
-from rts.sim.core.vectors import lengths
+from rts.sim.core.vectors import distances, middle
 from rts.sim.core.world import World
 
 
@@ -21,19 +22,20 @@ def remembered_column(name: str, doc: str = "") -> Array:
 class Remembered:
     """What all things have that a team sees or remembers. Each array has a value for each thing."""
 
-    _world: World
-    _known: Any
-    """It gives a column by its name."""
+    def __init__(self, world: World, known: Array) -> None:
+        """`known` has a record for each thing."""
+        self._world = world
+        self._known = known
 
     def __len__(self) -> int:
-        return len(self._known["kind"])
+        return len(self._known)
 
     def __getitem__(self, index: Index) -> Self:
-        raise NotImplementedError
+        return type(self)(self._world, self._known.take(arguments.distinct_positions(index, len(self))))
 
     @property
     def _table_handles(self) -> Array:
-        raise NotImplementedError
+        return self._known["handle"].copy()
 
     @property
     def handle(self) -> Array:
@@ -55,10 +57,10 @@ class Remembered:
     def center(self) -> Array:
         if not self:
             raise ValueError("an empty selection has no centre; test it with `if` first")
-        return read_only(self.position.sum(axis=0) / len(self))
+        return read_only(middle(self.position))
 
     def distance_to(self, where: Where) -> Array:
-        return read_only(lengths(self.position - arguments.points(self._world, where)))
+        return read_only(distances(self._known["position"], arguments.points(self._world, where)))
 
     def of_type(self, *prefabs: str) -> Self:
         return self[self._world.catalog.among(prefabs)[self._known["kind"]]]
@@ -73,14 +75,10 @@ class Remembered:
 class KnownStructures(Remembered):
     """Buildings or fields that a team sees or remembers. A remembered one may since have changed or gone."""
 
-    def __init__(self, world: World, known: Array) -> None:
-        self._world = world
-        self._known = known
-
     def __contains__(self, other: "KnownStructures | Selection") -> bool:
         """Whether it has all of the other's things, of which there must be some."""
         handles = handles_of(self._world, other)
-        return len(handles) > 0 and bool(np.isin(handles, self._table_handles).all())
+        return len(handles) > 0 and bool(is_among(handles, self._table_handles).all())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, KnownStructures | Selection):
@@ -89,13 +87,6 @@ class KnownStructures(Remembered):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.handle.tolist()))
-
-    def __getitem__(self, index: Index) -> "KnownStructures":
-        return KnownStructures(self._world, self._known.take(arguments.distinct_positions(index, len(self))))
-
-    @property
-    def _table_handles(self) -> Array:
-        return self._known["handle"].copy()
 
     radius = remembered_column("radius")
     health = remembered_column("health_current")

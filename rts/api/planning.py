@@ -61,7 +61,7 @@ class Planning(Geography):
 
         One is forgotten when the team sees it die, or after five minutes out of sight.
         """
-        return SeenUnits(self._world, last_seen.known(self._world, self._team), self._world.tick)
+        return SeenUnits(self._world, last_seen.known(self._world, self._team))
 
     def predict(self, ours: Force, theirs: Force) -> Prediction:
         """What would come of two forces meeting head on, and fighting to the end: `me.predict(a, b).win`.

@@ -11,12 +11,14 @@ from rts.api.components import setting_by_kind
 from rts.api.status import Status, recent_wounds
 from rts.api.think_cache import cached_per_think
 from rts.content.diagnostics import quote, unknown
+from rts.engine import sets
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.table import Array
 from rts.sim.core import nearby, public_handles
 from rts.sim.core.authority import SCENARIO, Authority
-from rts.sim.core.vectors import dots, lengths
+from rts.sim.core.vectors import distances, dots, middle
 from rts.sim.core.world import World
 from rts.sim.economy import production
 from rts.sim.movement.velocities import velocities
@@ -148,7 +150,7 @@ class Selection(Status):
         return hash(frozenset(public_handles.of(self._world, self._handles).tolist()))
 
     def __or__(self, other: "Selection") -> Self:
-        handles = np.union1d(self._handles, selection_of(self._world, other)._handles)
+        handles = sets.distinct(np.concatenate((self._handles, selection_of(self._world, other)._handles)))
         union = type(self)(self._world, handles, self._authority, may_repeat=False)
         union._made_at = min(self._made_at, other._made_at)
         return union
@@ -280,7 +282,7 @@ class Selection(Status):
         """Their mean position."""
         if not self:
             raise ValueError("an empty selection has no centre; test it with `if` first")
-        return read_only(self.position.sum(axis=0) / len(self))
+        return read_only(middle(self.position))
 
     @cached_per_think
     def health_fraction(self) -> Array:
@@ -313,8 +315,7 @@ class Selection(Status):
     @property
     def order(self) -> Array:
         """The name of each one's order from a player or a script, such as "idle", "move" or "gather"."""
-        names = np.array([orders.NAMES[code] for code in range(len(orders.NAMES))])
-        return read_only(names[self._given_orders()])
+        return read_only(_ORDER_NAMES[self._given_orders()])
 
     @property
     def is_busy(self) -> Array:
@@ -341,13 +342,13 @@ class Selection(Status):
         return read_only(production.reserves(self._world, self._private_rows))
 
     def distance_to(self, where: Where) -> Array:
-        return read_only(lengths(self.position - arguments.points(self._world, where, len(self))))
+        return read_only(distances(self.position, arguments.points(self._world, where, len(self))))
 
     def damaged_by(self, others: "Selection", seconds: float) -> Array:
         """Whether any of the others has damaged each one in the last seconds, of which five are remembered."""
         victims, sources = recent_wounds(self._world, seconds)
-        is_theirs = np.isin(sources, selection_of(self._world, others)._table_handles)
-        return read_only(np.isin(self._table_handles, victims[is_theirs]))
+        is_theirs = sets.is_among(sources, selection_of(self._world, others)._table_handles)
+        return read_only(sets.is_among(self._table_handles, victims[is_theirs]))
 
     def is_in(self, other: "Selection") -> Array:
         members = np.zeros(len(self._world.units), bool)
@@ -390,7 +391,12 @@ class Selection(Status):
 
 def owner_names(world: World, players: Array) -> Array:
     """The name for each player's number, and "" for the neutral player's."""
-    return read_only(np.array([*(player.name for player in world.scene.players), ""])[players])
+    return read_only(_player_names(world)[players])
+
+
+@cached()
+def _player_names(world: World) -> Array:
+    return np.array([*(player.name for player in world.scene.players), ""])
 
 
 def selection_of(world: World, value: object) -> Selection:
@@ -401,6 +407,7 @@ def selection_of(world: World, value: object) -> Selection:
     return value
 
 
+_ORDER_NAMES = np.array(list(orders.NAMES.values()))
 _ORDER_CODES = {name: code for code, name in orders.NAMES.items()}
 
 

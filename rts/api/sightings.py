@@ -15,6 +15,7 @@ from rts.api.selection import fraction, owner_names
 from rts.api.status import Status, recent_wounds
 from rts.api.think_cache import cached_per_think
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.engine.threads import side_by_side
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
@@ -157,7 +158,7 @@ class Sightings(Status):
         units = self._world.units
         size = len(self._world.units) + 1
         victims, sources = (units.rows_of(handles) + 1 for handles in recent_wounds(self._world, seconds))
-        return read_only(np.isin((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
+        return read_only(is_among((self._rows + 1) * size + self._others + 1, victims * size + sources) & self.exists)
 
     def _factor(self, attackers: Array, victims: Array) -> Array:
         world = self._world

@@ -11,6 +11,7 @@ from rts.api.units import Units
 from rts.content.diagnostics import quote, unknown
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core.authority import Authority
 from rts.sim.core.commander_state import CommanderState, SquadRecord
 from rts.sim.core.world import NO_ROWS, World
@@ -154,11 +155,11 @@ def _transfer(world: World, player: int, state: CommanderState, units: Selection
         return
     for record in state.squads.values():
         members = record["units"]._handles
-        if (is_leaving := np.isin(members, handles)).any():
+        if (is_leaving := is_among(members, handles)).any():
             record["units"] = _selection(world, player, members[~is_leaving])
     if to:
         members = to["units"]._handles
-        may_return = (world.units.rows_of(members) >= 0) | np.isin(members, world.off_map.unit)
+        may_return = (world.units.rows_of(members) >= 0) | is_among(members, world.off_map.unit)
         to["units"] = _selection(world, player, np.union1d(members[may_return], handles))
     world.command_count += 1
 

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rts.api import arguments
-from rts.content.diagnostics import unknown
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import mitigation, states, tables
@@ -85,10 +84,8 @@ class Status:
 
     def is_of(self, name: str) -> Array:
         """Whether each is of a class or a prefab."""
-        classes = self._world.catalog.classes
-        if not any(chosen := [name in own for own in classes]):
-            raise ValueError(unknown("class", name, set().union(*classes)))
-        return self._read(lambda rows: np.array(chosen)[self._world.units.kind[rows]])
+        is_member = self._world.catalog.of_class(name)
+        return self._read(lambda rows: is_member[self._world.columns.kind[rows]])
 
     def stacks(self, buff: str) -> Array:
         """How many stacks of a buff each has in force."""

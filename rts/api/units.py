@@ -20,7 +20,7 @@ from rts.content.diagnostics import quote
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
-from rts.sim.core import commands
+from rts.sim.core import commands, nearby
 from rts.sim.core.result import CommandResult
 from rts.sim.core.vectors import lengths
 from rts.sim.economy import commands as economy_commands
@@ -286,7 +286,7 @@ class Units(Powers):
             targets = targets.distinct
         goes_on = kind == ATTACK and self._authority.layer != AI_LAYER
         count = min(len(targets), _LONGEST_HIT_LIST, max(_MOST_QUEUED // len(self), 1)) if goes_on else 1
-        turns = self._world.index(targets.position).k_nearest(self.position, count)[0]
+        turns = nearby.nearest_few(self._world, targets.position, self.position, count)
         if own is not None:
             turns = _starting_with(own, turns)
         self._target_in_turn(kind, targets, turns, queue)

@@ -36,3 +36,4 @@ ReadFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "C", 
 # And these need not be contiguous either.
 AnyInts = Annotated[NDArray[np.int64], types.Array(types.int64, 1, "A", readonly=True)]
 AnyFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "A", readonly=True)]
+AnyFloats = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "A", readonly=True)]

@@ -13,6 +13,7 @@ import numpy as np
 
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.modes.tower_defence.creeps import tables_out, waves_with_goals
 from rts.modes.waves import breaching, maze_running, routes, stops
 from rts.modes.waves.composition import prefabs_from
@@ -156,7 +157,7 @@ def _ordered_courses(world: World, rows: Array, buildings: Buildings) -> Iterato
         return
     units = world.units
     queued = world.queued
-    waiting = np.flatnonzero(np.isin(queued.unit, units.handle[rows]))
+    waiting = np.flatnonzero(is_among(queued.unit, units.handle[rows]))
     who = np.concatenate((rows, units.rows_of(queued.unit[waiting])))
     kinds = np.concatenate((units.order_kind[rows, PLAYER_LAYER], queued.kind[waiting]))
     tiles = np.floor(np.concatenate((units.order_group_goal[rows, PLAYER_LAYER], queued.group_goal[waiting])))

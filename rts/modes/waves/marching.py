@@ -9,6 +9,7 @@ from rts.api.arguments import Where
 from rts.api.units import Units
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.modes.waves import breaching, maze_running, routes, stops
 from rts.modes.waves.config import Destination, Wave
 from rts.sim.abilities import states
@@ -70,7 +71,7 @@ def steer(world: World, number: int, wave: Wave, was_cut_off: bool) -> Progress:
         maze_running.send_idle(world, wave, rows)
     blocked = breaching.open_ways(world, rows)
     walkers = rows[units.navigation_speed[rows] > 0]
-    is_free = (units.order_kind[walkers, PLAYER_LAYER] == NO_ORDER) | np.isin(walkers, blocked)
+    is_free = (units.order_kind[walkers, PLAYER_LAYER] == NO_ORDER) | is_among(walkers, blocked)
     free = walkers[is_free & (units.order_queued[walkers] == 0)]
     is_marching = np.zeros(len(units), bool)
     is_marching[walkers] = _is_marching(world, walkers)
@@ -104,7 +105,7 @@ def is_fighting(world: World, number: int) -> bool:
     handles = world.units.handle[wave_members.members(world, number)]
     since = world.tick - health.MEMORY * TICK_RATE
     recent = [party for tick, *parties in world.damage_log if tick >= since for party in parties]
-    return bool(recent) and bool(np.isin(np.concatenate(recent), handles).any())
+    return bool(recent) and bool(is_among(np.concatenate(recent), handles).any())
 
 
 class Targets(NamedTuple):
@@ -125,8 +126,8 @@ def choose_targets(world: World, row: int, points: Array, goal: Destination) -> 
         choices = [prey]
     elif isinstance(goal, dict) and len(tagged := routes.tagged(world, goal["tag"])):
         # A tag may also mark a friend or a flag, which is a place to go to.
-        is_enemy = np.isin(tagged, foes) & units.has_health[tagged]
-        wanted = tagged[~is_enemy | np.isin(tagged, prey)]
+        is_enemy = is_among(tagged, foes) & units.has_health[tagged]
+        wanted = tagged[~is_enemy | is_among(tagged, prey)]
         choices = [wanted, prey] if len(wanted) else [prey, tagged]
         wanted = wanted if len(wanted) else tagged
     else:

@@ -143,7 +143,10 @@ def update(world: World) -> None:
     if (world.tick + 1) % SLOW_TICK_PERIOD == 0:
         _regain_mana(world)
     found = world.scratch("casters", units.size)
-    if count := casts.list_told_to_cast(world.columns, units.spawn_order, states.HALTED, found):
+    count, is_anyone_casting = casts.list_told_to_cast(world.columns, units.spawn_order, states.HALTED, found)
+    if not count and not is_anyone_casting:
+        return
+    if count:
         rows = found[:count]
         layers = np.where(units.order_kind[rows, PLAYER_LAYER] == CAST, PLAYER_LAYER, AI_LAYER)
         for ability, places in effect.groups(units.order_ability[rows, layers]):
@@ -156,9 +159,7 @@ def update(world: World) -> None:
 def _regain_mana(world: World) -> None:
     casters = world.units.side_tables["caster"]
     places = casters.claim(world.units.having("has_caster"))
-    columns = casters.buffers
-    regained = columns["caster_current"][places] + columns["caster_regen"][places] * SLOW_TICK_PERIOD / TICK_RATE
-    columns["caster_current"][places] = np.minimum(regained, columns["caster_mana"][places])
+    kernels.regain_mana(casters.view(kernels.Casters), places, SLOW_TICK_PERIOD)
 
 
 def _settle(world: World, rows: Array) -> list[Landing]:

@@ -8,6 +8,7 @@ import numpy as np
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import effect, states, tables
 from rts.sim.abilities.buffs import schedule_on_remove
 from rts.sim.abilities.effect import Impacts
@@ -46,7 +47,7 @@ def erase(world: World, rows: Array) -> None:
     schedule_on_remove(world, stacks)
     world.buffs.remove(stacks)
     for table in (world.shoves, world.skills):
-        table.remove(np.flatnonzero(np.isin(table.unit, handles)))
+        table.remove(np.flatnonzero(is_among(table.unit, handles)))
 
 
 def change_hands(world: World, rows: Array, player: int) -> None:

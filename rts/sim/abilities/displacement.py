@@ -14,6 +14,7 @@ from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved, setting
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import effect, states
 from rts.sim.abilities.area_effects import Speed
 from rts.sim.abilities.effect import Effect, ImpactColumns, Impacts, Strips
@@ -202,13 +203,13 @@ def begin(
     first = np.unique(units.handle[rows], return_index=True)[1]
     is_airborne = how is not None and how.is_airborne
     if shoves.size and not is_airborne:
-        first = first[~np.isin(units.handle[rows[first]], shoves.unit[shoves.airborne])]
+        first = first[~is_among(units.handle[rows[first]], shoves.unit[shoves.airborne])]
     if not len(first := first[units.navigation_speed[rows[first]] > 0]):
         return
     world.uses_abilities = True
     rows = rows[first]
     if len(again := rows[units.states[rows] & states.DISPLACED != 0]):
-        shoves.remove(np.isin(shoves.unit, units.handle[again]).nonzero()[0])
+        shoves.remove(is_among(shoves.unit, units.handle[again]).nonzero()[0])
     orders.break_casts(world, rows)
     units.states[rows] |= states.DISPLACED
     shoves.add(

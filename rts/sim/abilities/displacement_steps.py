@@ -11,6 +11,7 @@ import numpy as np
 from rts.engine.constants import EPSILON, POSITION_EPSILON
 from rts.engine.ecs.handles import NOBODY, SLOT_BITS, SLOT_MASK
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import area_effects, effect, states
 from rts.sim.abilities.displacement import Displacing, landing_places
 from rts.sim.abilities.effect import Effect, Impacts
@@ -202,7 +203,7 @@ def _meet(world: World, how: Displacing, live: Array, rows: Array, steps: Array)
     is_met = (ahead > 0) & (inside >= 0) & (until <= sizes[which] + 2 * POSITION_EPSILON) & (met != rows[which])
     if brushes.size:
         known = shoves.rows_of(brushes.shove) << SLOT_BITS | brushes.unit & SLOT_MASK
-        is_met &= ~np.isin(live[which] << SLOT_BITS | units.handle[met] & SLOT_MASK, known)
+        is_met &= ~is_among(live[which] << SLOT_BITS | units.handle[met] & SLOT_MASK, known)
     pairs = is_met.nonzero()[0]
     if how.stop_at_first:
         pairs = pairs[nearby.best_of_each(which[pairs], -until[pairs])]

@@ -1,12 +1,12 @@
-"""The questions about casts and buffs that are asked in nearly every tick. Nothing here changes anything."""
+"""What is asked of casts and buffs in nearly every tick."""
 
 from typing import NamedTuple
 
-from rts.engine.constants import EPSILON
+from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_MASK
 from rts.engine.jit.arrays import AnyInts, Bools, Bools2, Cells, Floats, Floats2, Ints, Ints2
 from rts.engine.jit.columns import Columns
-from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns, row_of
 from rts.sim.core.status_bits import CASTING, DISPLACED, MORPHING, ROOTED, SILENCED, STUNNED
 
@@ -20,6 +20,8 @@ class Casters(Columns):
     """Of the side table. A unit's place in it is in `links`."""
 
     caster_current: Floats
+    caster_mana: Floats
+    caster_regen: Floats
     caster_ability: Ints
     caster_due: Floats
     caster_until: Floats
@@ -31,6 +33,15 @@ class Skills(Columns):
     learnt: Ints
     lent: Ints
     ready: Floats
+
+
+class Stacks(Columns):
+    """The table of buffs."""
+
+    target: Ints
+    buff: Ints
+    suppressed: Bools
+    shield: Floats
 
 
 class Demands(NamedTuple):
@@ -76,7 +87,7 @@ def _obstacle(
     return NO_MANA if c.caster_current[place] + EPSILON < demands.mana[ability, level] else 0
 
 
-@kernel
+@unchecked_kernel
 def find_obstacles(
     u: UnitColumns,
     rows: AnyInts,
@@ -128,9 +139,9 @@ def list_due_casts(u: UnitColumns, spawn_order: Ints, c: Casters, links: Cells, 
     return count
 
 
-@kernel
+@unchecked_kernel
 def list_stacks_on(
-    u: UnitColumns, rows: AnyInts, stacks: Ints, holders: Ints, buffs: Ints, buff: int, is_chosen: Bools, found: Ints
+    u: UnitColumns, rows: AnyInts, b: Stacks, stacks: Ints, buff: int, is_chosen: Bools, found: Ints
 ) -> int:
     """List those of the stacks that are of a buff, and on one of these units. `is_chosen` is by slot, and all false."""
     for i in rows:
@@ -138,5 +149,20 @@ def list_stacks_on(
     count = 0
     for stack in stacks:
         found[count] = stack
-        count += is_chosen[holders[stack] & SLOT_MASK] & ((buff == ANY_BUFF) | (buffs[stack] == buff))
+        count += is_chosen[b.target[stack] & SLOT_MASK] & ((buff == ANY_BUFF) | (b.buff[stack] == buff))
     return count
+
+
+@unchecked_kernel
+def total_shields(u: UnitColumns, b: Stacks, count: int, totals: Floats) -> None:
+    """Add to each unit's total what the stacks in force will still absorb."""
+    for stack in range(count):
+        if b.shield[stack] > 0 and not b.suppressed[stack]:
+            totals[u.row_of[b.target[stack] & SLOT_MASK]] += b.shield[stack]
+
+
+@unchecked_kernel
+def regain_mana(c: Casters, places: Ints, ticks: int) -> None:
+    for place in places:
+        regained = c.caster_current[place] + c.caster_regen[place] * ticks / TICK_RATE
+        c.caster_current[place] = min(regained, c.caster_mana[place])

@@ -6,14 +6,15 @@ import numpy as np
 
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import tables
+from rts.sim.abilities import kernels, tables
 from rts.sim.abilities.effect import groups
 from rts.sim.combat.damage_kinds import MAGICAL
 from rts.sim.combat.kernels import damage
 from rts.sim.core import nearby
 from rts.sim.core.optional import rows_having
 from rts.sim.core.world import World
-from rts.sim.shields.components import Shield
+from rts.sim.shields import kernels as shield_kernels
+from rts.sim.shields.components import Shield, ShieldColumns
 
 
 def codes_of(count: int, code: int, pierces: bool | Array) -> Array:
@@ -50,11 +51,12 @@ def has_shields(world: World) -> bool:
 def shields(world: World) -> Array:
     """For every unit, how much its own shield and those of its buffs will still absorb."""
     units = world.units
-    totals = np.zeros(len(units))
+    totals = np.zeros(units.size)
+    if world.buffs.size:
+        kernels.total_shields(world.columns, world.buffs.view(kernels.Stacks), world.buffs.size, totals)
     if len(rows := rows_having(world, Shield)):
-        totals[rows] = units.shield_current[rows] * ~units.unfinished[rows]
-    if len(stacks := _shielding(world)):
-        totals += np.bincount(tables.holders(world, stacks), world.buffs.shield[stacks], len(units))
+        side_table = units.side_tables["shield"]
+        shield_kernels.add_own(world.columns, side_table.view(ShieldColumns), side_table.links(), rows, totals)
     return totals
 
 

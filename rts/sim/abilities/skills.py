@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import buffs, tables
 from rts.sim.abilities.effect import Impacts
 from rts.sim.core.world import World
@@ -40,5 +41,5 @@ def set_level(world: World, rows: Array, ability: int, levels: int | Array, *, o
 def held_by(world: World, rows: Array) -> list[int]:
     """The abilities that any of these units has or can learn, in the order in which they came."""
     skills = world.skills
-    theirs = skills.spawn_order[np.isin(skills.unit[skills.spawn_order], world.units.handle[rows])]
+    theirs = skills.spawn_order[is_among(skills.unit[skills.spawn_order], world.units.handle[rows])]
     return list(dict.fromkeys(skills.ability[theirs[skills.owned[theirs] | (skills.lent[theirs] > 0)]].tolist()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array, Table
+from rts.engine.sets import is_among
 from rts.sim.abilities import buffs, tables
 from rts.sim.core.world import World
 
@@ -18,13 +19,13 @@ _TIMES = ("ends", "pulses")
 def stow(world: World, rows: Array) -> None:
     """These units are leaving the map. A shove that they are in ends."""
     _move(world.buffs, tables.stacks_on(world, rows), world.tables[TABLE], -world.tick)
-    world.shoves.remove(np.flatnonzero(np.isin(world.shoves.unit, world.units.handle[rows])))
+    world.shoves.remove(np.flatnonzero(is_among(world.shoves.unit, world.units.handle[rows])))
 
 
 def unstow(world: World, rows: Array) -> None:
     """These units are back on the map."""
     stowed = world.tables[TABLE]
-    is_theirs = np.isin(stowed.target, world.units.handle[rows])
+    is_theirs = is_among(stowed.target, world.units.handle[rows])
     if len(stacks := stowed.spawn_order[is_theirs[stowed.spawn_order]]):
         numbers = np.unique(stowed.buff[stacks]).tolist()
         _move(stowed, stacks, world.buffs, world.tick)
@@ -35,14 +36,14 @@ def change_hands(world: World, handles: Array, player: int) -> None:
     """These units have changed owner while off the map, and so have the buffs that they gave themselves."""
     stowed = world.tables[TABLE]
     is_own = (stowed.source == stowed.target) | (stowed.source == NOBODY)
-    stowed.owner[is_own & np.isin(stowed.target, handles)] = player
+    stowed.owner[is_own & is_among(stowed.target, handles)] = player
 
 
 def discard(world: World, handles: Array) -> None:
     """These units are off the map, and will never be back."""
     stowed = world.tables[TABLE]
-    stowed.remove(np.flatnonzero(np.isin(stowed.target, handles)))
-    world.skills.remove(np.flatnonzero(np.isin(world.skills.unit, handles)))
+    stowed.remove(np.flatnonzero(is_among(stowed.target, handles)))
+    world.skills.remove(np.flatnonzero(is_among(world.skills.unit, handles)))
 
 
 def _move(source: Table, stacks: Array, destination: Table, ticks: int) -> None:

@@ -54,7 +54,7 @@ def stacks_on(world: World, rows: Array, buff: int | None = None) -> Array:
     found = np.empty(buffs.size, np.int64)
     is_chosen = np.zeros(len(world.units.row_of), bool)
     number = kernels.ANY_BUFF if buff is None else buff
-    stacks = buffs.spawn_order, buffs.buffers["target"], buffs.buffers["buff"]
+    stacks = buffs.view(kernels.Stacks), buffs.spawn_order
     return found[: kernels.list_stacks_on(world.columns, rows, *stacks, number, is_chosen, found)]
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.cargo import holds
 from rts.sim.core import events, nearby
 from rts.sim.core.authority import Authority
@@ -26,7 +27,7 @@ def _assign_seats(world: World, handles: Array, targets: Array, queue: bool) -> 
     units = world.units
     carriers = units.live_rows(targets)
     waiting = units.live_rows(handles)
-    waiting = waiting[~np.isin(waiting, carriers)]
+    waiting = waiting[~is_among(waiting, carriers)]
     seated = [NO_ROWS]
     chosen = [NO_ROWS]
     reason = "That cannot carry anything"
@@ -46,7 +47,7 @@ def _assign_seats(world: World, handles: Array, targets: Array, queue: bool) -> 
         reason = f"{title} is full" if was_full else f"It cannot board {title}"
         seated.append(able[fits])
         chosen.append(np.full(np.count_nonzero(fits), carrier))
-        waiting = waiting[~np.isin(waiting, able[fits])]
+        waiting = waiting[~is_among(waiting, able[fits])]
     return np.concatenate(seated), np.concatenate(chosen), waiting, reason
 
 
@@ -58,7 +59,7 @@ def _why_none_can(world: World, carrier: int, title: str, *, has_own: bool) -> s
 
 def _room_on_offer(world: World, carrier: int, handles: Array) -> float:
     coming = holds.on_their_way(world, carrier)
-    others = coming[~np.isin(world.units.handle[coming], handles)]
+    others = coming[~is_among(world.units.handle[coming], handles)]
     return holds.room_left(world, carrier) - float(holds.sizes(world)[world.units.kind[others]].sum())
 
 
@@ -88,8 +89,8 @@ def _unloaders(world: World, handles: Array, only: Array | None, queue: bool) ->
     table = world.off_map
     places = holds.passengers(world, rows)
     if only is not None:
-        places = places[np.isin(table.unit[places], only[:1])]
-    return rows[np.isin(world.units.handle[rows], table.carrier[places])]
+        places = places[is_among(table.unit[places], only[:1])]
+    return rows[is_among(world.units.handle[rows], table.carrier[places])]
 
 
 def _can_unload(world: World, handles: Array, only: Array | None, queue: bool) -> CommandResult:

@@ -9,6 +9,7 @@ import numpy as np
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.cargo.components import Cargo
 from rts.sim.core.optional import rows_having
 from rts.sim.core.world import NO_ROWS, World
@@ -48,7 +49,7 @@ def passengers(world: World, rows: Array) -> Array:
     if not table.size:
         return NO_ROWS
     places = table.having("carrier")
-    return places[np.isin(table.carrier[places], world.units.handle[rows])]
+    return places[is_among(table.carrier[places], world.units.handle[rows])]
 
 
 def room(world: World, rows: Array) -> Array:

@@ -9,6 +9,8 @@ import numpy as np
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
+from rts.sim.cloaking import kernels
 from rts.sim.cloaking.components import Cloak, Detector
 from rts.sim.core import nearby
 from rts.sim.core.optional import rows_having
@@ -29,7 +31,7 @@ def cloaked_rows(world: World) -> Array:
     if len(shy):
         units = world.units
         has_fired = units.attack_cooldown_left[shy] > units.attack_windup[shy] * TICK_RATE + EPSILON
-        rows = rows[~np.isin(rows, shy[has_fired])]
+        rows = rows[~is_among(rows, shy[has_fired])]
     return rows
 
 
@@ -46,23 +48,20 @@ def concealed_from(world: World) -> Array | None:
     if not len(rows):
         return None
     units = world.units
-    blind = np.zeros(len(units), np.int64)
-    blind[rows] = ~(1 << units.team[rows])
+    blind = np.zeros(units.size, np.int64)
+    blind[rows] = _other_teams(world)[rows]
     if len(detectors := _detectors(world)):
-        finders, found = _detected(world, detectors, rows)
-        np.bitwise_and.at(blind, found, ~(1 << units.team[finders]))
+        ranges = units.detector_range[detectors]
+        points = units.position.take(detectors, axis=0)
+        in_reach = nearby.Nearby(world, rows).within(points, ranges + nearby.max_radius(world, rows), bounded=True)
+        kernels.detect(world.columns, detectors, ranges, *in_reach, blind)
     return blind
 
 
-def _detected(world: World, detectors: Array, cloaked: Array) -> tuple[Array, Array]:
-    """The pairs of a detector and a cloaked unit in its range."""
-    units = world.units
-    ranges = units.detector_range[detectors]
-    reach = ranges + nearby.max_radius(world, cloaked)
-    which, found = nearby.Nearby(world, cloaked).pairs(units.position[detectors], reach, bounded=True)
-    points = np.zeros(len(found))
-    is_near = nearby.gaps_to(world, found, units.position[detectors[which]], points, points) <= ranges[which]
-    return detectors[which[is_near]], found[is_near]
+@cached("units.version")
+def _other_teams(world: World) -> Array:
+    """For every unit, a bit for each team but its own."""
+    return ~(1 << world.units.team)
 
 
 @cached("units.version")

@@ -1,9 +1,8 @@
 """Hit points, weapons and healers."""
 
-import numpy as np
-
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.combat import health
 from rts.sim.combat.attack import Attack
 from rts.sim.combat.healing import Healer
@@ -19,9 +18,9 @@ def _change_sides(world: World, rows: Array, player: int) -> None:
     is_new_ally = units.team == world.team_of[player]
     for targets in (units.attack_target, units.attack_chase_target, units.vision_enemy):
         targets[rows] = NOBODY
-        targets[np.isin(targets, handles) & is_new_ally] = NOBODY
+        targets[is_among(targets, handles) & is_new_ally] = NOBODY
     units.healer_patient[rows] = NOBODY
-    units.healer_patient[np.isin(units.healer_patient, handles)] = NOBODY
+    units.healer_patient[is_among(units.healer_patient, handles)] = NOBODY
 
 
 COMBAT = Feature(

@@ -44,6 +44,7 @@ class Catalog:
             [[bool(p.dropoff and p.dropoff.accepts(name)) for name in self.resources] for p in self.prefabs]
         )
         self._having: dict[type[Component], Array] = {}
+        self._of_class: dict[str, Array] = {}
         self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
 
         self.brains: list[AgentConfig] = []  # prefabs with equal brains share one, and are scored in one batch
@@ -85,6 +86,14 @@ class Catalog:
         for name in prefabs:
             chosen[self.kind(name)] = True
         return chosen
+
+    def of_class(self, name: str) -> Array:
+        """By kind, whether it is of a class or a prefab."""
+        if name not in self._of_class:
+            if not any(is_member := [name in own for own in self.classes]):
+                raise ValueError(unknown("class", name, set().union(*self.classes)))
+            self._of_class[name] = np.array(is_member)
+        return self._of_class[name]
 
     def having(self, component: type[Component]) -> Array:
         """By kind, whether it has a component. A script's component of the same name does not count."""

@@ -13,6 +13,7 @@ import numpy as np
 
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core import nearby
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
@@ -43,4 +44,4 @@ def _knows_all(world: World, player: int, targets: Array) -> bool:
     if len(seen) == len(targets):
         return True
     remembered = world.memories.unit[world.memories.team == team]
-    return bool(np.isin(targets, np.concatenate((world.units.handle[seen], remembered))).all())
+    return bool(is_among(targets, np.concatenate((world.units.handle[seen], remembered))).all())

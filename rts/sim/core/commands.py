@@ -159,8 +159,8 @@ def settle(world: World) -> None:
 def rows_with(world: World, handles: Array, column: str) -> tuple[Array, Array]:
     """The rows of the living units that have something, and their places among the handles."""
     rows = world.units.rows_of(handles)
-    places = np.logical_and(rows >= 0, world.units[column].take(rows) if world.units.size else 0).nonzero()[0]
-    return rows.take(places), places
+    places = np.logical_and(rows >= 0, world.units[column][rows] if world.units.size else 0).nonzero()[0]
+    return rows[places], places
 
 
 def _register(definition: CommandType) -> None:

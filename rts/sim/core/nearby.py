@@ -150,6 +150,15 @@ class Nearby:
         return self._built[1:]
 
 
+def nearest_few(world: World, among: Array, points: Array, count: int) -> Array:
+    """For each point, the places of the nearest few among some others, of which there are at least so many."""
+    if len(among) * len(points) * count > world.index.pays_from:
+        return np.ascontiguousarray(world.index(among).k_nearest(points, count)[0], np.int64)
+    found = np.empty((len(points), count), np.int64)
+    neighbours.k_nearest(among, points, np.empty(len(among)), found)
+    return found
+
+
 def bounded_within(index: SpatialIndex, points: Array, reach: float | Array) -> tuple[Array, Array]:
     """`index.within`, or each point's nearest few if there would be too many pairs. Every index judges that alike."""
     radii = np.broadcast_to(reach, len(points))

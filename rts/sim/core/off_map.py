@@ -14,6 +14,7 @@ import numpy as np
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core import removal, spawn_placement, spawning, stats
 from rts.sim.core.world import World
 
@@ -53,7 +54,7 @@ def take_off(world: World, rows: Array, carriers: Array | int = NOBODY) -> None:
 def put_back(world: World, handles: Array, at: Array) -> None:
     """Put those of these units that were taken off the map back on it, packed round a point."""
     table = world.off_map
-    places = table.spawn_order[(np.isin(table.unit, handles) & np.isinf(table.returns))[table.spawn_order]]
+    places = table.spawn_order[(is_among(table.unit, handles) & np.isinf(table.returns))[table.spawn_order]]
 
     def points_for(kind: int, alike: Array) -> Array:
         return spawning.points_round(world, kind, len(alike), at)

@@ -18,6 +18,7 @@ from rts.engine.ecs.component import ColumnDefaults, StatColumn
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Field, is_built_in, setting
 from rts.engine.ecs.table import Array, Template
+from rts.engine.sets import is_among
 from rts.sim.core.world import World
 from rts.sim.economy.accounts import Cost
 
@@ -136,7 +137,7 @@ def multiply_for_good(world: World, rows: Array, stat: str, factors: Array) -> N
     if (is_new := places < 0).any():
         is_gone = world.units.rows_of(table.unit) < 0
         if is_gone.any():
-            table.remove(np.flatnonzero(is_gone & ~np.isin(table.unit, world.off_map.unit)))
+            table.remove(np.flatnonzero(is_gone & ~is_among(table.unit, world.off_map.unit)))
         table.add(int(is_new.sum()), unit=handles[is_new])
         places = _factor_rows(world)[rows]
     column = table[world.scene.registry.stats[stat].column]

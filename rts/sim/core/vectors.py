@@ -14,6 +14,18 @@ def lengths(vectors: Array) -> Array:
     return found
 
 
+def distances(starts: Array, ends: Array) -> Array:
+    """From each point to its own end, or to one end that they all share."""
+    found = np.empty(len(starts))
+    points.measure_between(starts, ends.reshape(-1, 2), found)
+    return found
+
+
+def middle(places: Array) -> Array:
+    """The mean of one point or more."""
+    return np.array(points.find_middle(places))
+
+
 def dots(first: Array, second: Array) -> Array:
     return first[:, 0] * second[:, 0] + first[:, 1] * second[:, 1]
 

@@ -72,7 +72,8 @@ def stock_columns(scene: Scene) -> ColumnDefaults:
 
 def stock(world: World, player: int) -> Price:
     """What a player has of each resource."""
-    return np.append(world.players.credits[player], world.players.resources[player])
+    players = world.players
+    return np.array([players.credits.item(player), *players.resources[player].tolist()])
 
 
 def stock_without_scripts(world: World, player: int) -> Price:
@@ -124,7 +125,9 @@ def grant(world: World, player: int, amounts: Price) -> None:
 def can_pay(world: World, player: int, price: Price, title: str) -> CommandResult:
     """Whether the player has a price. The refusal names each resource that is short, and the thing by its title."""
     is_short = stock(world, player) + EPSILON < price
-    return too_dear(world, price, is_short, title) if is_short.any() else _within_budget(world, player, price)
+    return (
+        too_dear(world, price, is_short, title) if np.count_nonzero(is_short) else _within_budget(world, player, price)
+    )
 
 
 def _within_budget(world: World, player: int, price: Price) -> CommandResult:
@@ -132,7 +135,7 @@ def _within_budget(world: World, player: int, price: Price) -> CommandResult:
     budget = world.budget
     if budget is None or budget.held is None or budget.player != player:
         return YES
-    if not ((stock(world, player) - budget.held + EPSILON < price) & (price > 0)).any():
+    if not np.count_nonzero((stock(world, player) - budget.held + EPSILON < price) & (price > 0)):
         return YES
     budget.is_held_back = True
     return CommandResult(f"Saving up for {budget.held_for}")
@@ -151,8 +154,8 @@ def save_for(world: World, player: int, price: Price, title: str) -> CommandResu
 
 def too_dear(world: World, price: Price, is_short: Array, title: str) -> CommandResult:
     """The refusal for a price, given which of its resources are short."""
-    names = [world.catalog.resources[place].replace("_", " ") for place in is_short.nonzero()[0]]
-    amounts = [f"{amount:g}" for amount in price[is_short]]
+    names = [world.catalog.resources[place].replace("_", " ") for place in is_short.nonzero()[0].tolist()]
+    amounts = [f"{amount:g}" for amount in price[is_short].tolist()]
     if len(names) > 1:
         amounts = [f"{amount} {name}" for amount, name in zip(amounts, names, strict=True)]
     return CommandResult(f"Not enough {' or '.join(names)}: {title} costs {' and '.join(amounts)}")

@@ -20,6 +20,7 @@ from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Schema, saved, setting
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.combat import health
 from rts.sim.core import events, nearby, removal, spawn_placement, spawning
 from rts.sim.core.result import CommandResult
@@ -98,7 +99,7 @@ def plan_job(
     units = world.units
     rows = builders(world, player, kind)
     half = world.catalog.prefabs[kind].body.radius
-    if among is not None and not len(rows := rows[np.isin(rows, among)]):
+    if among is not None and not len(rows := rows[is_among(rows, among)]):
         return CommandResult(f"None of those units can build {world.catalog.title(kind)}")
     worker = _handiest(world, rows, spawning.aligned(world, point, half), half)
     queue |= among is None and units.order_kind[worker[0], PLAYER_LAYER] in (BUILD, REPAIR)

@@ -10,6 +10,7 @@ from rts.content.validation import PrefabName, ResourceName
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
+from rts.engine.sets import alike
 from rts.sim.combat import health
 from rts.sim.core import events
 from rts.sim.core.vectors import lengths
@@ -138,8 +139,8 @@ def _crews(world: World, rows: Array) -> list[Array]:
     """The places among the rows of each set of workers who can get to the same fields."""
     if len(rows) == 1:
         return [np.zeros(1, np.int64)]
-    traits = np.column_stack((np.ceil(2 * world.units.radius[rows]), path_queries.regions(world, rows, as_known=True)))
-    return [(traits == each).all(axis=1).nonzero()[0] for each in np.unique(traits, axis=0)]
+    regions = path_queries.regions(world, rows, as_known=True)
+    return list(alike(np.ceil(2 * world.units.radius[rows]), regions).values())
 
 
 def _cluster(world: World, row: int, fields: Array, straight: Array, walk: Array) -> tuple[Array, Array]:
@@ -192,9 +193,10 @@ def _clear_fields(world: World, rows: Array) -> None:
 def _move_on(world: World, rows: Array) -> None:
     """Workers who find their field gone go to its neighbours of the same resource. With none, the base is mined out."""
     units = world.units
-    keys = np.stack((units.order_target[rows, PLAYER_LAYER], units.team[rows], units.worker_load_kind[rows]), axis=1)
-    for key in np.unique(keys, axis=0):
-        mates = rows[(keys == key).all(axis=1)]
+    for places in alike(
+        units.order_target[rows, PLAYER_LAYER], units.team[rows], units.worker_load_kind[rows]
+    ).values():
+        mates = rows[places]
         resource = units.worker_load_kind.item(mates[0])
         if order := assignment(world, mates, units.order_point[mates[0], PLAYER_LAYER], resource):
             orders.give(world, mates, order, queue=True)

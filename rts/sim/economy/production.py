@@ -16,6 +16,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import saved, setting
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
@@ -152,7 +153,7 @@ def active_items(world: World) -> tuple[Array, Array, Array]:
 
 def _candidates(world: World, player: int, item: int, among: Array | None) -> Array:
     rows = producers(world, player, item)
-    return rows if among is None else rows[np.isin(rows, among)]
+    return rows if among is None else rows[is_among(rows, among)]
 
 
 def _start(world: World, row: int, since: float) -> None:

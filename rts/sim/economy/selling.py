@@ -5,6 +5,7 @@ import numpy as np
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core import events, removal
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
@@ -22,7 +23,7 @@ def add_worth(world: World, rows: Array, paid: Array) -> None:
     """Add to the worth of distinct units."""
     table = world.tables["investments"]
     if (is_new := _investments(world, rows) < 0).any():
-        is_gone = (world.units.rows_of(table.unit) < 0) & ~np.isin(table.unit, world.off_map.unit)
+        is_gone = (world.units.rows_of(table.unit) < 0) & ~is_among(table.unit, world.off_map.unit)
         table.remove(np.flatnonzero(is_gone))
         table.add(int(is_new.sum()), unit=world.units.handle[rows[is_new]])
     table.over_price[_investments(world, rows)] += paid
@@ -47,7 +48,7 @@ def for_sale(world: World, rows: Array) -> Array:
     units = world.units
     rows = rows[~np.isnan(_shares(world, rows)) & ~units.unfinished[rows]]
     if world.removals:
-        rows = rows[~np.isin(units.handle[rows], np.concatenate(world.removals))]
+        rows = rows[~is_among(units.handle[rows], np.concatenate(world.removals))]
     return rows
 
 

@@ -8,6 +8,7 @@ from rts.engine.constants import EPSILON
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import buffs, effect, skills, tables
 from rts.sim.abilities.definitions import Hero
 from rts.sim.abilities.effect import Impacts
@@ -220,7 +221,7 @@ def talent_in_build(hero: Hero, tier: int) -> str:
 
 def respawn(world: World, due: Array) -> None:
     units = world.units
-    world.skills.lent[np.isin(world.skills.unit, world.off_map.unit[due])] = 0  # its items then grant theirs anew
+    world.skills.lent[is_among(world.skills.unit, world.off_map.unit[due])] = 0  # its items then grant theirs anew
     rows = off_map.revive(world, due, world.off_map.hero_home.take)
     for ability in skills.held_by(world, rows):
         theirs = tables.skills_of(world, rows, ability)

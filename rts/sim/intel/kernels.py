@@ -1,5 +1,11 @@
 """Keeping the table of last-seen units up to date, and finding where open ground narrows."""
 
+from typing import Annotated, Any
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
 from rts.engine.ecs.handles import SLOT_MASK
 from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints
 from rts.engine.jit.columns import Columns
@@ -10,6 +16,18 @@ from rts.sim.movement.modes import MOVING
 _WIDEST_CHOKE = 8.0  # from its middle to its side, in tiles
 _NARROWING = 0.75  # a choke is less than this share as wide as the ground on both sides
 _LEAST_NARROWING = 1.5  # and narrower by this many tiles on each side
+
+
+SEEN_UNIT = np.dtype(
+    [
+        *((name, np.int64) for name in ("handle", "kind", "owner", "age")),  # the age is in ticks
+        *((name, float, 2) for name in ("position", "velocity")),
+        *((name, float) for name in ("health", "attack_damage", "armour")),
+        ("in_sight", bool),
+    ],
+    align=True,
+)
+SeenUnits = Annotated[NDArray[np.void], numba.from_dtype(SEEN_UNIT)[::1]]
 
 
 class Traces(Columns):
@@ -40,20 +58,63 @@ def refresh(u: UnitColumns, t: Traces, count: int, tick: int, memory: int, noted
         is_seen = i >= 0 and (u.seen_by[i] >> team) & 1 == 1
         if is_seen and u.team[i] != team and u.navigation_speed[i] > 0:
             noted[i] |= 1 << team
-            t.tick[trace] = tick
-            t.kind[trace] = u.kind[i]
-            t.owner[trace] = u.owner[i]
-            t.health[trace] = u.health_current[i]
-            t.attack_damage[trace] = u.attack_damage[i]
-            t.armour[trace] = u.health_armour[i]
-            speed = min(u.navigation_speed[i], u.navigation_pace[i]) if u.navigation_move_state[i] == MOVING else 0.0
-            for axis in range(2):
-                t.position[trace, axis] = u.position[i, axis]
-                t.velocity[trace, axis] = speed * u.facing[i, axis]
+            _write_trace(u, i, t, trace, tick)
         elif is_seen or tick - t.tick[trace] > memory:
             stale[stale_count] = trace
             stale_count += 1
     return stale_count
+
+
+@inline
+def _write_trace(u: UnitColumns, i: int, t: Traces, trace: int, tick: int) -> None:
+    t.unit[trace] = u.handle[i]
+    t.tick[trace] = tick
+    t.kind[trace] = u.kind[i]
+    t.owner[trace] = u.owner[i]
+    t.health[trace] = u.health_current[i]
+    t.attack_damage[trace] = u.attack_damage[i]
+    t.armour[trace] = u.health_armour[i]
+    speed = min(u.navigation_speed[i], u.navigation_pace[i]) if u.navigation_move_state[i] == MOVING else 0.0
+    for axis in range(2):
+        t.position[trace, axis] = u.position[i, axis]
+        t.velocity[trace, axis] = speed * u.facing[i, axis]
+
+
+@unchecked_kernel
+def list_known(
+    u: UnitColumns, foes: Ints, t: Traces, traces: Ints, team: int, tick: int, spare: Traces, known: SeenUnits
+) -> int:
+    """Write those of a team's foes in sight that move, and then its traces of those that are out of sight.
+
+    Return their number. `spare` is scratch for one trace.
+    """
+    count = 0
+    for i in foes:
+        if u.navigation_speed[i] > 0:
+            _write_trace(u, i, spare, 0, tick)
+            _read_trace(spare, 0, tick, True, known[count])
+            count += 1
+    for trace in traces:
+        i = row_of(u, t.unit[trace])
+        if i < 0 or not (u.seen_by[i] >> team) & 1:
+            _read_trace(t, trace, tick, False, known[count])
+            count += 1
+    return count
+
+
+@inline
+def _read_trace(t: Traces, trace: int, tick: int, in_sight: bool, seen: Any) -> None:
+    seen["handle"] = t.unit[trace]
+    seen["kind"] = t.kind[trace]
+    seen["owner"] = t.owner[trace]
+    seen["age"] = tick - t.tick[trace]
+    seen["health"] = t.health[trace]
+    seen["attack_damage"] = t.attack_damage[trace]
+    seen["armour"] = t.armour[trace]
+    seen["in_sight"] = in_sight
+    for axis in range(2):
+        seen["position"][axis] = t.position[trace, axis]
+        seen["velocity"][axis] = t.velocity[trace, axis]
 
 
 @unchecked_kernel
@@ -67,7 +128,7 @@ def find_unnoted(u: UnitColumns, teams: int, noted: Ints) -> bool:
     return found != 0
 
 
-@kernel
+@unchecked_kernel
 def list_seen_to_go(u: UnitColumns, t: Traces, rows: AnyInts, is_going: Bools, ended: Ints) -> int:
     """List the traces of these units that belong to teams that see them.
 

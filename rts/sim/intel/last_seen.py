@@ -14,7 +14,6 @@ from rts.sim.core import nearby
 from rts.sim.core.features import Feature
 from rts.sim.core.world import World
 from rts.sim.intel import kernels
-from rts.sim.movement.velocities import velocities
 from rts.sim.vision.fog_filter import sees
 
 MEMORY = 300.0
@@ -55,31 +54,15 @@ def _refresh(world: World, noted: Array) -> None:
         traces.remove(stale[:count])
 
 
-def known(world: World, team: int) -> dict[str, Array]:
-    """The columns of a trace, and `in_sight`, for each enemy unit that the team sees or remembers, oldest first."""
-    units = world.columns
-    rows = nearby.foes(world, team, seen=True)[0].rows
-    rows = rows[units.navigation_speed[rows] > 0]
-    found = {
-        "unit": units.handle[rows],
-        "tick": np.full(len(rows), world.tick),
-        "kind": units.kind[rows],
-        "owner": units.owner[rows],
-        "position": units.position.take(rows, 0),
-        "velocity": velocities(world, rows),
-        "health": units.health_current[rows],
-        "attack_damage": units.attack_damage[rows],
-        "armour": units.health_armour[rows],
-    }
+def known(world: World, team: int) -> Array:
+    """A `SEEN_UNIT` record for each enemy unit that the team sees or remembers, oldest first."""
     traces = world.tables["traces"]
+    foes = nearby.foes(world, team, seen=True)[0].rows
     theirs = traces.where("team", team)
-    unit_rows = world.units.rows_of(traces.unit[theirs])
-    hidden = theirs[(unit_rows < 0) | ~sees(team, units.seen_by[unit_rows])]
-    if not len(hidden):
-        return found | {"in_sight": np.ones(len(rows), bool)}
-    found = {name: np.concatenate((values, traces[name].take(hidden, 0))) for name, values in found.items()}
-    order = found["unit"].argsort()
-    return {name: values.take(order, 0) for name, values in found.items()} | {"in_sight": order < len(rows)}
+    found = np.empty(len(foes) + len(theirs), kernels.SEEN_UNIT)
+    spare = traces.scratch(kernels.Traces)
+    count = kernels.list_known(world.columns, foes, traces.view(kernels.Traces), theirs, team, world.tick, spare, found)
+    return found.take(found["handle"][:count].argsort(kind="stable"))
 
 
 def _forget_those_seen_to_go(world: World, rows: Array) -> None:

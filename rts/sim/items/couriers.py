@@ -11,6 +11,7 @@ from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities.effect import groups, oldest_first
 from rts.sim.core import events, nearby, spawn_placement, spawning
 from rts.sim.core.optional import rows_having
@@ -63,7 +64,7 @@ def lose(world: World, rows: Array, *, returns: bool) -> None:
     """These couriers are leaving the map or their team, so their loads are back at the shop."""
     units = world.units
     table = tables.table_of(world)
-    _unload(world, np.isin(table.courier, units.handle[rows]).nonzero()[0])
+    _unload(world, is_among(table.courier, units.handle[rows]).nonzero()[0])
     if returns and len(rows := rows[units.courier_respawn[rows] > 0]):
         columns = {name: units[name][rows] for name in ("kind", "owner", "tag")}
         world.uses_abilities = True
@@ -77,7 +78,7 @@ def turn_back(world: World, rows: Array) -> None:
         units = world.units
         bearers = rows_having(world, Courier)
         bearers = bearers[units.order_kind[bearers, AI_LAYER] == FOLLOW]
-        _go_home(world, bearers[np.isin(units.order_target[bearers, AI_LAYER], units.handle[rows])])
+        _go_home(world, bearers[is_among(units.order_target[bearers, AI_LAYER], units.handle[rows])])
 
 
 def _unload(world: World, entries: Array) -> None:

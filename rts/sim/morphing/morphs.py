@@ -11,6 +11,7 @@ import numpy as np
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import column_fields
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import buffs, skills, states, tables, unlocking
 from rts.sim.abilities.effect import groups
 from rts.sim.cloaking.components import Cloak
@@ -95,7 +96,7 @@ def _rewrite(world: World, rows: Array, old: int, kind: int, points: Array) -> N
         units[pool][rows] = shares[pool] * units[maximum][rows]
     if not after.health:
         waiting = world.hits.columns
-        waiting.amounts[: world.hits.size][np.isin(waiting.victims[: world.hits.size], rows)] = 0.0
+        waiting.amounts[: world.hits.size][is_among(waiting.victims[: world.hits.size], rows)] = 0.0
     if not after.building:
         units.unfinished[rows] = False
     if not (before.navigation and after.navigation):
@@ -144,7 +145,7 @@ def _drop_impossible_chores(world: World, rows: Array) -> None:
     queued = world.queued
     is_lost = IS_CHORE & ~units.has_worker[rows[0]]
     is_lost[GATHER] = not units.worker_capacity[rows[0]]
-    orders.unqueue(world, np.flatnonzero(is_lost[queued.kind] & np.isin(queued.unit, units.handle[rows])))
+    orders.unqueue(world, np.flatnonzero(is_lost[queued.kind] & is_among(queued.unit, units.handle[rows])))
     orders.finish(world, rows[is_lost[units.order_kind[rows, PLAYER_LAYER]]])
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import states
 from rts.sim.abilities.effect import groups
 from rts.sim.core import events
@@ -22,7 +23,7 @@ def can_enqueue(world: World, rows: Array, kind: int) -> CommandResult:
 def enqueue(world: World, rows: Array, kind: int) -> CommandResult:
     """Units with nothing to wait for start at once."""
     waiting = _with_later_turn(world, rows, kind)
-    answer = upgrades.upgrade(world, rows[~np.isin(rows, waiting)], kind, only_free=False)
+    answer = upgrades.upgrade(world, rows[~is_among(rows, waiting)], kind, only_free=False)
     if not len(waiting):
         return answer
     world.uses_abilities = True  # which has orders keep their `ability`, and here that holds the prefab's number

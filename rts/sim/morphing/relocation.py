@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import states
 from rts.sim.combat import health
 from rts.sim.core import events
@@ -45,7 +46,7 @@ def call_off_work_on(world: World, rows: Array) -> None:
     """Workers who were building, mending or digging these go on to their next orders."""
     units = world.units
     is_chore = IS_CHORE[units.order_kind[:, PLAYER_LAYER]] & (units.order_kind[:, PLAYER_LAYER] != BUILD)
-    is_theirs = is_chore & np.isin(units.order_target[:, PLAYER_LAYER], units.handle[rows])
+    is_theirs = is_chore & is_among(units.order_target[:, PLAYER_LAYER], units.handle[rows])
     if is_theirs.any():
         orders.finish(world, units.spawn_order[is_theirs[units.spawn_order]])
 
@@ -59,7 +60,7 @@ def place(world: World, rows: Array, points: Array) -> None:
     units.navigation_arrived[rows] = False
     units.order_at_work[rows] = False
     if world.shoves.size:
-        world.shoves.remove(np.flatnonzero(np.isin(world.shoves.unit, units.handle[rows])))
+        world.shoves.remove(np.flatnonzero(is_among(world.shoves.unit, units.handle[rows])))
         world.brushes.remove(np.flatnonzero(world.shoves.rows_of(world.brushes.shove) < 0))
         units.states[rows] &= ~states.DISPLACED
     world.last_activity = world.tick

@@ -4,6 +4,7 @@ import numpy as np
 
 from rts.engine.constants import TICK_RATE
 from rts.engine.ecs.table import Array, Table
+from rts.engine.sets import is_among
 from rts.sim.abilities import states
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
@@ -23,7 +24,7 @@ def among(world: World, rows: Array) -> Array:
 def entries_of(world: World, rows: Array) -> Array:
     """The table's rows for those of these units that are morphing, oldest first."""
     table = table_of(world)
-    return table.spawn_order[np.isin(table.unit[table.spawn_order], world.units.handle[rows])]
+    return table.spawn_order[is_among(table.unit[table.spawn_order], world.units.handle[rows])]
 
 
 def begin(world: World, rows: Array, kind: int, seconds: float, paid: Price) -> None:

@@ -23,6 +23,7 @@ from rts.sim.economy.accounts import Price
 from rts.sim.morphing import morphs, relocation, room, under_way
 from rts.sim.morphing.components import Morph
 from rts.sim.movement.terrain import footprint
+from rts.spatial.arrays import smallest
 
 UNABLE = states.STUNNED | states.DISPLACED | states.MORPHING
 """The states in which a unit cannot begin an upgrade."""
@@ -87,8 +88,13 @@ def upgrade(world: World, rows: Array, kind: int, *, only_free: bool) -> Command
 
 
 def update(world: World) -> None:
-    if under_way.table_of(world).size:
+    if under_way.table_of(world).size and _next_due(world) <= world.tick + 1 + EPSILON:
         complete_due(world, world.tick + 1)
+
+
+@accounts.cached_economy
+def _next_due(world: World) -> float:
+    return smallest(under_way.table_of(world).due)
 
 
 def complete_due(world: World, now: int) -> None:

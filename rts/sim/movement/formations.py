@@ -6,10 +6,11 @@ from typing import Literal
 import numpy as np
 
 from rts.engine.ecs.table import Array
-from rts.sim.core import spawn_placement
+from rts.sim.core import spawn_placement, vectors
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
 from rts.sim.movement.kernels.arrival import PACKING
+from rts.spatial.arrays import largest
 
 Formation = Literal["loose", "line", "box", "wedge"]
 
@@ -30,8 +31,8 @@ def slots(world: World, rows: Array, goal: Array, formation: str | None, facing:
     """A place for each unit. Those who share the goal itself gather round it."""
     units = world.units
     positions = units.position.take(rows, axis=0)
-    middle = spawn_placement.snap(positions.sum(axis=0) / len(rows))
-    gathered = np.tile(goal, (len(rows), 1))
+    middle = spawn_placement.snap(vectors.middle(positions))
+    gathered = goal[None].repeat(len(rows), axis=0)
     if formation:
         heading = goal - middle if facing is None else facing
         radii = np.sort(units.radius[rows])
@@ -40,8 +41,8 @@ def slots(world: World, rows: Array, goal: Array, formation: str | None, facing:
     else:
         offsets = positions - middle
         packed = packed_radius(world, rows)
-        spread = math.sqrt(np.square(offsets).sum(axis=1).max())
-        if spread > max(packed + _LOOSEST, 1.6 * packed) or np.square(goal - middle).sum() <= spread * spread:
+        spread = largest(vectors.lengths(offsets))
+        if spread > max(packed + _LOOSEST, 1.6 * packed) or sum(np.square(goal - middle).tolist()) <= spread * spread:
             return gathered
     places = spawn_placement.on_map(world, goal + offsets)
     in_view = _clear(world, rows, gathered, places)
@@ -74,14 +75,14 @@ def _arranged(standing: Array, formation: str, heading: Array, spacing: float) -
     return offsets[_match(standing, offsets)]
 
 
-def _match(standing: Array, offsets: Array, largest: int = _LARGEST_MATCHING) -> Array:
+def _match(standing: Array, offsets: Array, most: int = _LARGEST_MATCHING) -> Array:
     """Each unit's slot. The matching with the least total distance has no two paths that cross.
 
     That takes cubic time, so a large group is first halved, along its longer side, until the parts are small.
     """
     from scipy.optimize import linear_sum_assignment
 
-    if len(standing) <= largest:
+    if len(standing) <= most:
         return linear_sum_assignment(np.sqrt(np.square(standing[:, None] - offsets).sum(axis=2)))[1]
     axis = np.ptp(offsets, axis=0).argmax()
     half = len(standing) // 2

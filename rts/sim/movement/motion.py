@@ -7,6 +7,7 @@ import numpy as np
 from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.table import Array
 from rts.engine.pathing.geometry import node_shift
+from rts.engine.sets import is_among
 from rts.engine.threads import chunks, side_by_side
 from rts.sim.abilities.states import DISPLACED
 from rts.sim.core import spawn_placement
@@ -159,7 +160,7 @@ def evict(world: World, centres: Array, half: float) -> Array:
     crushed = []
     rows = units.spawn_order[((units.half_extent == 0) & ~units.flying)[units.spawn_order]]
     if world.shoves.size:  # those in a leap find their own ground as they land
-        rows = rows[~np.isin(units.handle[rows], world.shoves.unit[world.shoves.airborne])]
+        rows = rows[~is_among(units.handle[rows], world.shoves.unit[world.shoves.airborne])]
     for radius in sorted(set(units.radius[rows].tolist())):
         alike = rows[units.radius[rows] == radius]
         points = units.position[alike]

@@ -5,14 +5,14 @@ a loner gets a search of its own. Each tick has a budget, counted in nodes and n
 no hitch and every machine puts off the same walkers until the next tick.
 """
 
-import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rts.engine import sets
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, setting
@@ -22,7 +22,7 @@ from rts.sim.core.world import World
 from rts.sim.movement import detours
 from rts.sim.movement.kernels import steering
 from rts.sim.movement.modes import ANCHORED, BY_FIELD, BY_SEARCH, IDLE, UNPLANNED
-from rts.sim.movement.terrain import NavGrid, Terrain
+from rts.sim.movement.terrain import NavGrid, Terrain, size_of
 from rts.sim.orders.kinds import AGGRESSIVE, AUTO, DEFENSIVE, PASSIVE, STAND
 
 Stance = Literal["auto", "aggressive", "defensive", "hold", "passive"]
@@ -100,11 +100,11 @@ def plan(world: World) -> None:
     if on_beat:
         rows = _take_detours(world, rows)
     if len(rows):
-        sizes = np.ceil(2 * units.radius[rows])
-        distinct = sorted(set(sizes.tolist()))
-        for size in distinct:
-            alike = rows if len(distinct) == 1 else rows[sizes == size]
-            _find_paths(world, world.terrain.ground(int(size)), alike, len(distinct))
+        radii = units.radius[rows]
+        sizes = sorted(set(map(size_of, set(radii.tolist()))))
+        for size in sizes:
+            alike = rows if len(sizes) == 1 else rows[np.ceil(2 * radii) == size]
+            _find_paths(world, world.terrain.ground(size), alike, len(sizes))
 
 
 def notice_change(world: World, seen_by: int) -> None:
@@ -132,20 +132,17 @@ def _take_detours(world: World, lost: Array) -> Array:
     is_going_round = units.navigation_detours[lost]
     if not len(stuck) and not np.count_nonzero(is_going_round):
         return lost
-    rows = units.spawn_order[np.isin(units.spawn_order, np.concatenate((stuck, lost[is_going_round])))]
+    rows = units.spawn_order[sets.is_among(units.spawn_order, np.concatenate((stuck, lost[is_going_round])))]
     units.navigation_detours[rows] = False
-    sorts = np.column_stack((units.team[rows], np.ceil(2 * units.radius[rows]).astype(np.int64)))
-    distinct = np.unique(sorts, axis=0)
-    for team, size in distinct.tolist():
-        alike = rows[(sorts == (team, size)).all(axis=1)]
+    sorts = sets.alike(units.team[rows], np.ceil(2 * units.radius[rows]).astype(np.int64))
+    for (_, size), places in sorts.items():
+        alike = rows[places]
         terrain, starts, ends, has_way = detours.routes(world, alike)
         if has_way.any():
-            budget = _SEARCH_BUDGET // len(distinct)
+            budget = _SEARCH_BUDGET // len(sorts)
             trails, distances = terrain.ground(size).paths(starts[has_way], ends[has_way], _TRAIL, budget)
             routed = alike[has_way][: len(distances)]
-            steering.take_aim(world.columns, routed, terrain.room, trails, 0.0)
-            units.navigation_path_mode[routed] = BY_SEARCH
-            units.navigation_remaining[routed] = distances
+            steering.take_aim(world.columns, routed, terrain.room, trails, distances, BY_SEARCH)
             units.navigation_detours[alike[has_way]] = True
     return lost[~units.navigation_detours[lost]]
 
@@ -169,16 +166,14 @@ def _find_paths(world: World, ground: NavGrid, rows: Array, shares: int) -> None
         starts, ends = starts[loners], ends[loners]
     if len(rows):
         trails, distances = ground.paths(starts, ends, _TRAIL, _SEARCH_BUDGET // shares)
-        _aim(world, rows[: len(distances)], trails, distances, BY_SEARCH)
+        steering.take_aim(world.columns, rows[: len(distances)], world.terrain.room, trails, distances, BY_SEARCH)
 
 
 def _groups(keys: Array, least: int, most: int) -> list[Array]:
-    """The places of each run of at least `least` equal keys: the `most` longest runs, longest first."""
-    order = keys.argsort(kind="stable")
-    ordered = keys[order]
-    edges = [0, *((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist(), len(keys)]
-    runs = [order[start:end] for start, end in pairwise(edges) if end - start >= least]
-    return sorted(runs, key=len, reverse=True)[:most]
+    """The places of each group of at least `least` equal keys: the `most` largest groups, largest first."""
+    sizes = Counter(keys.tolist())
+    shared = sorted(key for key, size in sizes.items() if size >= least)
+    return [(keys == key).nonzero()[0] for key in sorted(shared, key=sizes.__getitem__, reverse=True)[:most]]
 
 
 def _follow_field(world: World, ground: NavGrid, rows: Array, starts: Array, end: int, budget: int) -> int:
@@ -186,21 +181,14 @@ def _follow_field(world: World, ground: NavGrid, rows: Array, starts: Array, end
 
     The price is what the field would cost to make, whether or not it is cached, so a loaded game pays the same.
     """
-    paid = int(world.units.navigation_path_budget_spent[rows].max())
+    paid = max(world.units.navigation_path_budget_spent[rows].tolist())
     if not budget and not paid:
         return 0
     field = ground.field(int(end))
     price = field.reach(starts, paid + budget)
     if price >= 0:
-        _aim(world, rows, field.trails(starts, _TRAIL), field.distances(starts), BY_FIELD)
+        trails = field.trails(starts, _TRAIL)
+        steering.take_aim(world.columns, rows, world.terrain.room, trails, field.distances(starts), BY_FIELD)
     spent = budget if price < 0 else max(price - paid, 0)
     world.units.navigation_path_budget_spent[rows] = paid + spent
     return spent
-
-
-def _aim(world: World, rows: Array, trails: Array, distances: Array, course: int) -> None:
-    units = world.units
-    breadth = units.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
-    steering.take_aim(world.columns, rows, world.terrain.room, trails, breadth)
-    units.navigation_path_mode[rows] = course
-    units.navigation_remaining[rows] = distances

@@ -11,7 +11,8 @@ is the same after a save or a fork. The searches are flow fields, which are kept
 import numpy as np
 
 from rts.engine.ecs.table import Array
-from rts.sim.core import spawn_placement
+from rts.engine.sets import is_among
+from rts.sim.core import nearby, spawn_placement
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.movement import navigation
@@ -133,7 +134,7 @@ def _ends_at(world: World, ground: NavGrid, radius: float, goal: Array) -> Array
 def _straight(world: World, points: Array, radius: float, centres: Array, halves: Array) -> tuple[Array, Array, Array]:
     """The place whose side is nearest to each body in a straight line, the gap, and where that walk would end."""
     if len(centres) > _SHORTLIST:
-        shortlist = np.ascontiguousarray(world.index(centres).k_nearest(points, _SHORTLIST)[0], np.int64)
+        shortlist = nearby.nearest_few(world, np.asarray(centres, float), points, _SHORTLIST)
     else:
         shortlist = np.arange(len(centres))[None]
     chosen = np.empty(len(points), np.int64)
@@ -152,13 +153,13 @@ def _search(
     chosen = np.full(len(points), -1)
     walks = np.full(len(points), np.inf)
     nodes, places = _touching(ground, size, centres, halves)
-    goals, firsts = np.unique(nodes, return_index=True)
+    place_at = dict(zip(nodes[::-1].tolist(), places[::-1].tolist(), strict=True))  # the first, where several touch
     starts = _nodes_of(ground, size, points)
-    is_joined = np.isin(ground.regions.take(starts), ground.regions.take(goals))
+    is_joined = is_among(ground.regions.take(starts), ground.regions.take(nodes))
     if len(starts := starts[is_joined]):
-        field = ground.field(*goals.tolist())
+        field = ground.field(*sorted(place_at))
         field.reach(starts)
-        chosen[is_joined] = places[firsts[goals.searchsorted(field.goals_of(starts))]]
+        chosen[is_joined] = [place_at[goal] for goal in field.goals_of(starts).tolist()]
         walks[is_joined] = field.distances(starts)
     return chosen, walks
 

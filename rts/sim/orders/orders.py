@@ -5,6 +5,7 @@ goals: the brain may interrupt them, and they resume. Holding, patrolling and fo
 they give way to an order that is queued behind them.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,12 @@ import numpy as np
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.abilities import states
 from rts.sim.combat import minimum_range
 from rts.sim.core import events
 from rts.sim.core.world import World
-from rts.sim.orders.kernels import casts
+from rts.sim.orders.kernels import casts, giving
 from rts.sim.orders.kernels import orders as kernels
 from rts.sim.orders.kinds import (
     AI_LAYER,
@@ -105,11 +107,7 @@ def give(world: World, rows: Array, order: Order, *, queue: bool = False) -> Non
         order = order.only(~busy)
     else:
         clear_queues(world, rows)
-        if world.uses_abilities:
-            units.states[rows] &= ~_IN_CAST
-    units.navigation_home[rows] = units.position.take(rows, axis=0)
-    units.navigation_arrived[rows] = False
-    units.navigation_stall[rows] = 0
+    giving.set_out(world.columns, rows, 0 if queue else _IN_CAST)
     _begin(world, rows, order)
 
 
@@ -259,7 +257,7 @@ def _loop(world: World, rows: Array) -> None:
     units = world.units
     queued = world.queued
     if len(queued):
-        rows = rows[~np.isin(units.handle[rows], queued.unit[queued.kind != PATROL])]
+        rows = rows[~is_among(units.handle[rows], queued.unit[queued.kind != PATROL])]
     start = units.navigation_home[rows]
     radius = units.order_arrive_radius[rows, PLAYER_LAYER]
     _enqueue(world, rows, Order(PATROL, start, start, arrive_radius=radius, pace=units.order_pace[rows]))
@@ -289,31 +287,22 @@ def _enqueue(world: World, rows: Array, order: Order) -> None:
 
 
 def _begin(world: World, rows: Array, order: Order) -> None:
-    units = world.units
     _write(world, rows, PLAYER_LAYER, order)
-    units.order_kind[rows, AI_LAYER] = NO_ORDER
-    units.order_pace[rows] = order.pace
-    units.order_at_work[rows] = units.navigation_strayed[rows] = units.worker_returning[rows] = False
-    units.worker_depot[rows] = NOBODY
-    units.navigation_returns[rows] = order.returns
+    giving.start_afresh(world.columns, rows, _floats(order.pace), _whole(order.returns))
 
 
 def _write(world: World, rows: Array, layer: int, order: Order) -> None:
-    units = world.columns
-    units.order_kind[:, layer][rows] = order.kind
-    if isinstance(order.kind, np.ndarray) or order.kind not in (NO_ORDER, ENGAGE):
-        units.order_target[:, layer][rows] = order.target
-        units.order_arrive_radius[:, layer][rows] = order.arrive_radius
-        if world.uses_abilities:
-            world.units.order_ability[:, layer][rows] = order.ability
-        _set_points(units.order_point, rows, layer, order.point)
-        _set_points(units.order_group_goal, rows, layer, order.group_goal)
-        units.order_lost[:, layer][rows] = True  # until the unit has looked
-
-
-def _set_points(column: Array, rows: Array, layer: int, points: float | Array) -> None:
-    """Write points as complex numbers, which numpy assigns ten times faster than pairs."""
-    values = (
-        points * (1 + 1j) if isinstance(points, float) else np.ascontiguousarray(points, float).view(complex)[..., 0]
+    if not isinstance(order.kind, np.ndarray) and order.kind in (NO_ORDER, ENGAGE):
+        world.columns.order_kind[:, layer][rows] = order.kind
+        return
+    places = _points(order.point), _points(order.group_goal)
+    giving.write(
+        world.columns, rows, layer, _whole(order.kind), _whole(order.target), _floats(order.arrive_radius), *places
     )
-    column.view(complex)[:, layer, 0][rows] = values
+    if world.uses_abilities:
+        world.units.order_ability[:, layer][rows] = order.ability
+
+
+_whole = partial(np.array, dtype=np.int64, copy=None, ndmin=1)
+_floats = partial(np.array, dtype=float, copy=None, ndmin=1)
+_points = partial(np.array, dtype=float, copy=None, ndmin=2)

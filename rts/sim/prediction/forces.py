@@ -10,11 +10,11 @@ import numpy as np
 from rts.content.prefabs import Prefab
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import ability_summary, mitigation, states, tables
+from rts.sim.abilities import ability_summary, mitigation, tables
 from rts.sim.core import stats
-from rts.sim.core.status_bits import CLOAKED, REVEALED
 from rts.sim.core.world import World
 from rts.sim.prediction import columns as c
+from rts.sim.prediction import force_kernels
 
 _STATS = {
     c.MAX_HEALTH: "health_max",
@@ -27,8 +27,12 @@ _STATS = {
     c.RANGE: "attack_range",
     c.SPLASH: "attack_splash",
     c.HEALING: "healer_rate",
+    c.RADIUS: "radius",
+    c.FLYING: "flying",
+    c.DAMAGE_CODE: "attack_damage_code",
+    c.MIN_RANGE: "attack_min_range",
 }
-_FIXED = {c.RADIUS: "radius", c.FLYING: "flying", c.DAMAGE_CODE: "attack_damage_code", c.MIN_RANGE: "attack_min_range"}
+_NO_SHIELDS = np.zeros(0)
 _SPELLS = [c.SPELL_BURST, c.SPELL_RATE, c.SPELL_SPREAD, c.STUNS, c.HEALING]
 _CROWD = 0.25  # enemies for each square tile of a spell's area
 _SHORTEST_COOLDOWN = 1.0
@@ -46,43 +50,25 @@ def of_prefabs(world: World, player: int | None, kinds: Array, counts: Array) ->
 def of_remembered(world: World, kinds: Array, health: Array, points: Array) -> Array:
     """Units as they were last seen. Their shields are taken to be full."""
     force = _new_units(world, b"").take(kinds, 0)
-    force[:, c.HEALTH] = health + np.array([_shield(world, kind) for kind in kinds.tolist()])
-    return _placed(world, force, points)
+    force[:, c.HEALTH] = health + _full_shields(world)[kinds]
+    force_kernels.take_on_heights(points, world.obstacles, force)
+    return force
 
 
-def _shield(world: World, kind: int) -> float:
-    return world.catalog.base_values[kind].get("shield_max", 0.0)
+@cached()
+def _full_shields(world: World) -> Array:
+    """By kind."""
+    return np.array([values.get("shield_max", 0.0) for values in world.catalog.base_values], float)
 
 
 def of_units(world: World, team: int, rows: Array) -> Array:
     """Units that the team sees."""
-    units = world.units.buffers
-    kinds = units["kind"][rows]
+    kinds = world.columns.kind[rows]
     force = _new_units(world, b"").take(kinds, 0)
-    for column, name in _STATS.items():
-        force[:, column] = units[name][rows]
-    force[:, c.HEALTH] = units["health_current"][rows]
-    if mitigation.has_shields(world):
-        shields = mitigation.shields(world)[rows]
-        force[:, c.HEALTH] += shields
-        force[:, c.MAX_HEALTH] += shields
-    if world.buffs.size:
-        force[:, c.HEALTH] *= units["states"][rows] & states.HIDDEN == 0
-    if world.buffs.size:  # which can give a cloak, or lift one
-        is_by_buff = units["states"][rows] & CLOAKED != 0
-        force[:, c.CLOAKED] = np.maximum(force[:, c.CLOAKED], is_by_buff) * (units["states"][rows] & REVEALED == 0)
-    force[units["unfinished"][rows], c.DAMAGE] = 0.0
+    shields = mitigation.shields(world) if mitigation.has_shields(world) else _NO_SHIELDS
+    force_kernels.take_on_units(world.columns, rows, world.units.healer_rate, shields, world.obstacles, force)
     if world.skills.size:
         _add_spells(world, team, rows, kinds, force)
-    return _placed(world, force, units["position"].take(rows, 0))
-
-
-def _placed(world: World, force: Array, points: Array) -> Array:
-    """Note how high a force stands, in a scene where that matters."""
-    if len(world.obstacles):
-        x, y = points.astype(np.int64).T
-        heights = world.scene.layout.heights
-        force[:, c.HEIGHT] = heights.take(y * heights.shape[1] + x, mode="clip")
     return force
 
 
@@ -93,7 +79,7 @@ def _new_units(world: World, researched: bytes) -> Array:
     table = np.zeros((len(catalog.prefabs), c.WIDTH))
     for kind, (row, prefab) in enumerate(zip(table, catalog.prefabs, strict=True)):
         values = stats.values_of(world, kind, researched or bytes(len(catalog.research)))
-        for column, name in (_STATS | _FIXED).items():
+        for column, name in _STATS.items():
             row[column] = values.get(name, 0.0)
         row[c.COUNT] = 1
         row[c.KIND] = kind
@@ -111,7 +97,7 @@ def _new_units(world: World, researched: bytes) -> Array:
 def _add_spells(world: World, team: int, rows: Array, kinds: Array, force: Array) -> None:
     """The levels of its own team's abilities are known. An enemy's are guessed from its own level."""
     units = world.units
-    for kind in set(kinds[units.has_caster[rows]].tolist()):
+    for kind in _caster_kinds(world).intersection(kinds.tolist()):
         is_alike = kinds == kind
         alike = rows[is_alike]
         prefab = world.catalog.prefabs[kind]
@@ -127,6 +113,11 @@ def _add_spells(world: World, team: int, rows: Array, kinds: Array, force: Array
         burst, rate, spread, stuns, healing = _spells(world, kind, levels)
         force[is_alike, c.SPELL_BURST : c.STUNS + 1] = burst * charge, rate * charge, spread, stuns * charge
         force[is_alike, c.HEALING] += healing * charge
+
+
+@cached()
+def _caster_kinds(world: World) -> set[int]:
+    return {kind for kind, prefab in enumerate(world.catalog.prefabs) if prefab.caster}
 
 
 def _usual_levels(world: World, prefab: Prefab, hero_level: int) -> tuple[tuple[int, int], ...]:

@@ -2,14 +2,14 @@
 
 from rts.engine.constants import TICK_RATE
 from rts.engine.jit.arrays import Cells, Floats, Ints
-from rts.engine.jit.compiler import kernel
+from rts.engine.jit.compiler import unchecked_kernel
 from rts.sim.combat.kernels.hits import HitRows
 from rts.sim.core.kernels.event_rows import EventRows, write_event
 from rts.sim.core.kernels.units import UnitColumns
 from rts.sim.shields.components import ShieldColumns
 
 
-@kernel
+@unchecked_kernel
 def absorb(
     u: UnitColumns,
     s: ShieldColumns,
@@ -41,7 +41,7 @@ def absorb(
     return noted
 
 
-@kernel
+@unchecked_kernel
 def recharge(u: UnitColumns, s: ShieldColumns, places: Cells, rows: Ints, now: int, period: int) -> None:
     """Give these units' shields what they have gained in the last `period` ticks."""
     for i in rows:
@@ -49,3 +49,11 @@ def recharge(u: UnitColumns, s: ShieldColumns, places: Cells, rows: Ints, now: i
         ticks = min(max(now - u.hit_at[i] - s.shield_delay[place] * TICK_RATE, 0.0), period)
         gained = s.shield_regen[place] * ticks / TICK_RATE
         s.shield_current[place] = min(s.shield_current[place] + gained, s.shield_max[place])
+
+
+@unchecked_kernel
+def add_own(u: UnitColumns, s: ShieldColumns, places: Cells, rows: Ints, totals: Floats) -> None:
+    """Add to these units' totals what their shields will still absorb."""
+    for i in rows:
+        if not u.unfinished[i]:
+            totals[i] += s.shield_current[places[i]]

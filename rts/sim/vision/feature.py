@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core.features import Feature
 from rts.sim.core.world import World
 from rts.sim.vision import fog
@@ -13,7 +14,7 @@ def _show_to_new_team(world: World, rows: Array, player: int) -> None:
     memories = world.memories
     team = int(world.team_of[player])
     units.seen_by[rows] |= 1 << team
-    memories.remove(np.flatnonzero(np.isin(memories.unit, units.handle[rows]) & (memories.team == team)))
+    memories.remove(np.flatnonzero(is_among(memories.unit, units.handle[rows]) & (memories.team == team)))
 
 
 VISION = Feature(

@@ -110,20 +110,8 @@ def _concealed(world: World) -> Array:
 
 
 def _conceal(world: World, concealed: Array, sighted: int) -> int:
-    """Take the concealed out of sight, and off the list of the newly sighted. Return that list's new length.
-
-    Nobody remembers them: a team that watches a thing cloak does not go on believing that it is there.
-    """
-    if not len(concealed):
-        return sighted
-    changes = world.changes
-    world.units.seen_by[:] &= ~concealed
-    world.units.hit_seen_by[:] &= ~concealed
-    gained = changes.gained[:sighted] & ~concealed[changes.sighted[:sighted]]
-    kept = gained.nonzero()[0]
-    changes.sighted[: len(kept)] = changes.sighted[kept]
-    changes.gained[: len(kept)] = gained[kept]
-    return len(kept)
+    """Nobody remembers the concealed: a team that watches a thing cloak does not go on believing that it is there."""
+    return kernels.conceal(world.columns, concealed, world.changes, sighted) if len(concealed) else sighted
 
 
 def _update_without_fog(world: World, concealed: Array) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from rts.engine.constants import EPSILON
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
+from rts.engine.sets import is_among
 from rts.sim.core import event_buffer
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
@@ -95,7 +96,7 @@ def _has_hurt_in_sight(burst: Record, records: list[Record], team: int | None) -
     has_hurt = np.zeros(len(burst["handle"]), bool)
     for record in records:
         if record["kind"] == "damaged" and record["tick"] == burst["tick"]:
-            has_hurt |= np.isin(burst["handle"], record["source"][sees(team, record["seen_by"])])
+            has_hurt |= is_among(burst["handle"], record["source"][sees(team, record["seen_by"])])
     return has_hurt
 
 

@@ -5,6 +5,7 @@ Each answer is an array of `FIXTURE` records, oldest thing first. What is rememb
 
 import numpy as np
 
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.core.world import World
 from rts.sim.vision.fog_filter import sees
@@ -32,8 +33,13 @@ def landmarks(world: World, team: int) -> Array:
 
 def hostile(world: World, team: int) -> Array:
     known = known_structures(world, team)
-    is_hostile = np.array([each not in (team, len(world.teams)) for each in world.team_of.tolist()])
-    return known.compress(is_hostile[known["owner"]])
+    return known.take(_is_hostile(world, team)[known["owner"]].nonzero()[0])
+
+
+@cached()
+def _is_hostile(world: World, team: int) -> Array:
+    """By player."""
+    return np.array([each not in (team, len(world.teams)) for each in world.team_of.tolist()])
 
 
 def known_owners(world: World, team: int) -> Array:

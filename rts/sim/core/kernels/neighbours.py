@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from rts.engine.jit.arrays import Floats, Floats2, Ints, ReadFloats, ReadFloats2, ReadInts
+from rts.engine.jit.arrays import AnyFloats2, Floats, Floats2, Ints, Ints2, ReadFloats, ReadFloats2, ReadInts
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.engine.jit.extras import nogil_kernel
@@ -116,3 +116,20 @@ def sort_runs(offsets: Ints, found: Ints, rows: ReadInts, scratch: Ints, askers:
         for asker in askers[starts[place] : starts[place + 1]]:
             found[ends[asker]] = rows[place]
             ends[asker] += 1
+
+
+@kernel
+def k_nearest(among: AnyFloats2, points: AnyFloats2, squares: Floats, found: Ints2) -> None:
+    """For each point, write the places of its nearest, the nearest first and then the first. `squares` is scratch."""
+    most = found.shape[1]
+    for point in range(len(points)):
+        for place in range(len(among)):
+            dx, dy = among[place, 0] - points[point, 0], among[place, 1] - points[point, 1]
+            squares[place] = dx * dx + dy * dy
+            rank = min(place, most)
+            while rank and squares[found[point, rank - 1]] > squares[place]:
+                if rank < most:
+                    found[point, rank] = found[point, rank - 1]
+                rank -= 1
+            if rank < most:
+                found[point, rank] = place

@@ -3,13 +3,13 @@
 import math
 
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import AnyInts, Bools, Floats, Floats2, Ints
-from rts.engine.jit.compiler import kernel, unchecked_kernel
+from rts.engine.jit.arrays import AnyFloats, AnyFloats2, AnyInts, Bools, Floats, Ints
+from rts.engine.jit.compiler import unchecked_kernel
 from rts.engine.jit.extras import nogil_kernel
 from rts.sim.core.kernels.units import UnitColumns, acquisition_range, gap, gap_to, outer_radius, row_of, sees, sight_of
 
 
-@kernel
+@unchecked_kernel
 def list_seen(u: UnitColumns, rows: AnyInts, team: int, seen: Ints) -> int:
     count = 0
     for i in rows:
@@ -46,8 +46,8 @@ def list_foes(
     return count, max_radius
 
 
-@kernel
-def find_seen(u: UnitColumns, rows: Ints, handles: Ints, others: Ints, exists: Bools) -> None:
+@unchecked_kernel
+def find_seen(u: UnitColumns, rows: AnyInts, handles: Ints, others: Ints, exists: Bools) -> None:
     """For each row, the row of the handle given for it, if that unit is alive and seen; else -1."""
     for index in range(len(rows)):
         i = rows[index]
@@ -67,15 +67,17 @@ def teams_present(u: UnitColumns, count: int, only_buildings: bool) -> int:
     return teams
 
 
-@kernel
-def measure_gaps(u: UnitColumns, rows: Ints, points: Floats2, radii: Floats, squares: Floats, gaps: Floats) -> None:
+@unchecked_kernel
+def measure_gaps(
+    u: UnitColumns, rows: AnyInts, points: AnyFloats2, radii: AnyFloats, squares: AnyFloats, gaps: Floats
+) -> None:
     """The distance from each row's body to a body of the given shape."""
     for index in range(len(rows)):
         gaps[index] = gap_to(u, rows[index], points[index, 0], points[index, 1], radii[index], squares[index])
 
 
-@kernel
-def measure_pairs(u: UnitColumns, rows: Ints, others: Ints, gaps: Floats) -> None:
+@unchecked_kernel
+def measure_pairs(u: UnitColumns, rows: AnyInts, others: AnyInts, gaps: Floats) -> None:
     """The distance between the bodies of each pair of rows; infinite where the other is -1."""
     for index in range(len(rows)):
         gaps[index] = gap(u, rows[index], others[index]) if others[index] >= 0 else math.inf

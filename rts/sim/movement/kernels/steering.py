@@ -4,6 +4,8 @@ The *goal* is where its order wants it. The *end* is the nearest place to that w
 straight way to the end is blocked, the aim is the farthest visible node on a shortest path.
 """
 
+import math
+
 from rts.engine.constants import TICK_RATE
 from rts.engine.jit.arrays import Bools, Bytes2, Cells2, Floats, Floats2, Ints
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
@@ -107,7 +109,7 @@ def _approach(u: UnitColumns, i: int, room: Bytes2) -> tuple[float, float]:
     return x - shift, y - shift
 
 
-@kernel
+@unchecked_kernel
 def find_ends(u: UnitColumns, rows: Ints, room: Bytes2, regions: Cells2, starts: Ints, ends: Ints) -> None:
     """Choose a reachable end for each walker that lacks one, and write its first and last node.
 
@@ -168,17 +170,20 @@ def _nearest_node(
     return best_node
 
 
-@kernel
-def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, breadth: float) -> None:
+@unchecked_kernel
+def take_aim(u: UnitColumns, rows: Ints, room: Bytes2, trails: Ints, distances: Floats, course: int) -> None:
     """Aim each walker at the farthest node that it can see on its share of `trails`.
 
     Shortest paths all touch the same corners, which would draw an army out into single file. So at a corner each
-    walker swings wide by its own share of `breadth`, where there is room.
+    walker that goes `BY_FIELD` swings wide by its own share of the group's breadth, where there is room.
     """
     width = room.shape[1]
     share = len(trails) // len(rows)
+    breadth = u.radius[rows[0]] * math.sqrt(len(rows)) if course == BY_FIELD else 0.0
     for walker in range(len(rows)):
         i = rows[walker]
+        u.navigation_path_mode[i] = course
+        u.navigation_remaining[i] = distances[walker]
         shift = shape_of(u.radius[i])[1]
         end_x, end_y = u.navigation_end[i, 0], u.navigation_end[i, 1]
         last = int(end_y + shift) * width + int(end_x + shift)

@@ -3,7 +3,7 @@
 from rts.engine.jit.arrays import AnyInts, Ints
 from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns
-from rts.sim.core.status_bits import ROOTED
+from rts.sim.core.status_bits import CASTING, ROOTED
 from rts.sim.movement.modes import ANCHORED, MOVING
 from rts.sim.orders.kinds import AI_LAYER, CAST, IS_DIRECT, PLAYER_LAYER
 
@@ -15,13 +15,18 @@ def _is_told_to_cast(u: UnitColumns, i: int) -> bool:
 
 
 @unchecked_kernel
-def list_told_to_cast(u: UnitColumns, spawn_order: Ints, halted: int, found: Ints) -> int:
-    """List those whose order in force is a cast, and that are in none of the `halted` states."""
+def list_told_to_cast(u: UnitColumns, spawn_order: Ints, halted: int, found: Ints) -> tuple[int, bool]:
+    """List those whose order in force is a cast, and that are in none of the `halted` states.
+
+    Return their number, and whether anyone is casting already.
+    """
     count = 0
+    states = 0
     for i in spawn_order:
         found[count] = i
         count += _is_told_to_cast(u, i) and not u.states[i] & halted
-    return count
+        states |= u.states[i]
+    return count, states & CASTING != 0
 
 
 @unchecked_kernel

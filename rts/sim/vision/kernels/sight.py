@@ -109,6 +109,20 @@ def update_seen_by(
     return sighted, vanished
 
 
+@unchecked_kernel
+def conceal(u: UnitColumns, concealed: Ints, changes: Changes, sighted: int) -> int:
+    """Take the concealed out of sight, and off the list of the newly sighted. Return that list's new length."""
+    for i in range(len(concealed)):
+        u.seen_by[i] &= ~concealed[i]
+        u.hit_seen_by[i] &= ~concealed[i]
+    kept = 0
+    for place in range(sighted):
+        i = changes.sighted[kept] = changes.sighted[place]
+        changes.gained[kept] = changes.gained[place] & ~concealed[i]
+        kept += changes.gained[kept] != 0
+    return kept
+
+
 @kernel
 def teams_seeing(position: Floats2, radius: Floats, lit: Ints3, seen_by: Ints) -> None:
     for i in range(len(radius)):
