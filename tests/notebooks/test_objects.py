@@ -250,6 +250,15 @@ def test_a_tuned_class_can_be_played(tmp_path):
         report.write(tmp_path / "best.toml")
 
 
+def test_a_class_that_a_worker_cannot_load_is_named():
+    class Unloadable:
+        def __reduce__(self):
+            return int, ("no number",)
+
+    with pytest.raises(rts.ContentError, match=r"Quit cannot be loaded in another process: ValueError: .*no number"):
+        rts.duel(ARENA, Raid, quitter(Unloadable()), workers=1)
+
+
 def test_a_class_that_cannot_be_sent_says_so_before_any_game():
     done = []
     with pytest.raises(rts.ContentError, match=r"Quit cannot be sent to another process: .*lock"):

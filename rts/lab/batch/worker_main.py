@@ -33,7 +33,7 @@ from rts.content.diagnostics import ContentError
 from rts.engine.constants import TICK_RATE
 from rts.lab.batch import bundling, sweeper
 from rts.lab.batch.inputs import Inputs
-from rts.lab.batch.jobs import BatchError, Bundle, Job, Result, forfeit
+from rts.lab.batch.jobs import Bundle, Job, Result, forfeit
 from rts.lab.batch.worker_process import NOBODY, REPLAY, STACK, THINKER, TICK, open_heartbeat
 from rts.lab.child_process import open_pipes, read_messages, write_message
 from rts.match.game import Game
@@ -127,18 +127,23 @@ def _with_traceback(error: BaseException) -> str:
     return f"{error}\n{''.join(traceback.format_exception(error.__cause__ or error))}".rstrip()
 
 
-def _unpickled(text: str) -> Any:
+def _fault_in_loading(text: str) -> str:
     try:
-        return pickling.loads(text)
+        pickling.loads(text)
     except Exception as error:  # it may import a user's module, which may raise anything
-        raise BatchError(
-            f"a worker cannot load the classes that it was sent: {type(error).__name__}: {error}"
-        ) from None
+        return f"{type(error).__name__}: {error}"
+    return ""
 
 
 def _answer(request: dict[str, Any], folder: Path, heartbeat: memoryview, inputs: Inputs) -> object:
+    if "try" in request:
+        return _fault_in_loading(request["try"])
     if "load" in request:
-        text = bundling.bundle(*_unpickled(request["load"])).text
+        try:
+            source, seed, overrides = pickling.loads(request["load"])
+        except Exception:  # the parent goes on to ask which class is to blame
+            return None
+        text = bundling.bundle(source, seed, overrides).text
         inputs.digests()  # of the modules as they were imported, before anyone can edit them
         return text
     job = Job(bundle=Bundle(request.pop("bundle")), **request)

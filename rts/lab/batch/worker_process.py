@@ -16,7 +16,7 @@ from typing import Any
 
 from rts.content import pickling
 from rts.content.diagnostics import ContentError, Diagnostic
-from rts.content.objects import SceneSource, code_in, scene_name
+from rts.content.objects import SceneSource, code_in, name_of, scene_name
 from rts.content.to_json import plain
 from rts.engine.constants import TICK_RATE
 from rts.lab.batch import sweeper
@@ -71,7 +71,10 @@ class WorkerProcess:
     def bundle(self, source: SceneSource, seed: int, overrides: Mapping[str, object]) -> Bundle:
         request = source, seed, overrides
         try:
-            return Bundle(self._ask({"load": pickling.dumps(request, code_in(request))}, LOADING_LIMIT))
+            text = self._ask({"load": pickling.dumps(request, code_in(request))}, LOADING_LIMIT)
+            if text is None:
+                raise BatchError(self._loading_fault(request))
+            return Bundle(text)
         except PicklingError as error:
             raise BatchError(str(error)) from None
         except _LostError as loss:
@@ -100,6 +103,14 @@ class WorkerProcess:
                     break
         replay = self._folder / REPLAY
         return result, replay.read_bytes() if replay.exists() else None
+
+    def _loading_fault(self, request: object) -> str:
+        """Say which class the child cannot unpickle, by sending it one at a time."""
+        code = code_in(request)
+        for name, value in [*((name_of(one), one) for one in code), ("a value", request)]:
+            if fault := self._ask({"try": pickling.dumps(value, code)}, LOADING_LIMIT):
+                return f"{name} cannot be loaded in another process: {fault}"
+        return "a worker could not load the classes that it was sent"
 
     def _ask(self, request: dict[str, object], limit: float) -> Any:
         self._heartbeat[TICK] = self._heartbeat[THINKER] = NOBODY
