@@ -150,6 +150,17 @@ def test_a_pace_that_would_make_one_step_last_for_ever_is_refused(table, column,
         rts.load(tmp_path / "a.save")
 
 
+@pytest.mark.parametrize("column", ["spawned", "kills", "losses"])
+def test_a_count_that_would_overflow_is_refused(column, files, tmp_path):
+    reader = container.Reader(files / "a.save", container.SAVE)
+    tree = reader.read(reader.records[0])
+    columns = tree["snapshot"]["world"]["players"]["columns"]
+    columns[column] = columns[column] | (2**63 - 1)
+    container.create(tmp_path / "a.save", container.SAVE, container.pack(reader.records[0].tag, tree))
+    with pytest.raises(rts.ContentError, match=f"corrupted: players.{column}"):
+        rts.load(tmp_path / "a.save")
+
+
 @pytest.mark.parametrize("version", range(1, container.VERSION + 1))
 def test_files_of_every_format_version_open_whole(version):
     game = rts.load(FIXTURES / f"v{version}.save")

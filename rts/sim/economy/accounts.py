@@ -59,9 +59,9 @@ class Account(Schema):
     credits: float = saved(0.0)
     earned: float = saved(0.0, "all income so far: loads, buildings' income, bounties and rewards")
     credits_from_scripts: float = saved(0.0, "what scripts have added, less what they have taken")
-    spawned: int = saved(0)
-    kills: int = saved(0)
-    losses: int = saved(0)
+    spawned: int = saved(0, least=0, most=2**48)
+    kills: int = saved(0, least=0, most=2**48)
+    losses: int = saved(0, least=0, most=2**48)
 
 
 def stock_columns(scene: Scene) -> ColumnDefaults:
