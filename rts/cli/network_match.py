@@ -12,12 +12,13 @@ from rts.cli.run import print_summary, summary
 from rts.client.saves.desync_log import DesyncLog
 from rts.client.saves.save_folder import SaveFolder
 from rts.content import outputs
+from rts.content.importing import ScriptFile
 from rts.content.outputs import FileError
 from rts.content.to_json import clock
 from rts.match import interrupts
 from rts.match.game import Game
 from rts.match.storage.container import OUTPUTS, REPLAY, SAVE
-from rts.net.bot import Bot
+from rts.net.bot import Bot, check_commander
 from rts.net.messages import Chat
 from rts.net.peer import Listener, Peer
 from rts.net.websocket import Endpoint
@@ -87,6 +88,10 @@ class _Terminal(Listener):
         if text and peer.clock() > self._stalls_told_at.get(text, -math.inf) + _TELL_AGAIN_AFTER:
             self._stalls_told_at[text] = peer.clock()
             say(text, err=True)
+
+    def check_scripts(self, scripts: list[ScriptFile]) -> None:
+        if self._commander:
+            check_commander(self._commander, scripts)
 
     def think(self) -> None:
         if self._bot:

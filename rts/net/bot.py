@@ -5,6 +5,8 @@ before each think. There its commands take effect at once, as it expects, and th
 host. Orders that are still on their way are given in the copy first, so that it does not spend the same credits twice.
 """
 
+from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,17 +14,22 @@ import numpy as np
 
 from rts.content.ai_config import CommanderReader
 from rts.content.diagnostics import Diagnostics, SourceLocation
+from rts.content.importing import ScriptFile
 from rts.content.placements import Placement
 from rts.content.scene import Scene, with_fitted_commanders
 from rts.match import state as match_state
 from rts.match.game import Game
+from rts.match.registry import BUILT_IN
 from rts.match.setup import MatchWorld
+from rts.match.storage.scene_codec import with_scripts
 from rts.net import orders
 from rts.net.peer import Peer
 from rts.sim.core import commands
 from rts.sim.core.command_record import CommandRecord
 from rts.sim.core.event_buffer import EventBuffer
 from rts.sim.core.result import CommandResult
+
+_OPTION = SourceLocation("--commander")
 
 
 class Bot:
@@ -78,6 +85,20 @@ class Bot:
             world.send_command = self._give
 
 
+class _WithoutScene(Diagnostics):
+    """It lets pass any name of a kind that only the scene defines, such as a prefab's or a place's."""
+
+    def excuses(self, name: object, known: Collection[str]) -> bool:
+        return not known or super().excuses(name, known)
+
+
+def check_commander(spec: str, scripts: list[ScriptFile]) -> None:
+    """Raise a ContentError for any fault that can be found in the lobby, where only the scene's scripts are known."""
+    diagnostics = _WithoutScene(names=defaultdict(tuple))
+    CommanderReader(with_scripts(BUILT_IN, scripts, diagnostics), diagnostics).read(spec, Path.cwd(), _OPTION)
+    diagnostics.raise_if_any()
+
+
 def _with_commander(game: Game, player: int, spec: str) -> Scene:
     world = game.world
     scene = world.scene
@@ -94,7 +115,7 @@ def _with_commander(game: Game, player: int, spec: str) -> Scene:
         "resource": scene.resources,
     }
     diagnostics.places.update(scene.places)
-    config = CommanderReader(scene.registry, diagnostics).read(spec, Path.cwd(), SourceLocation("--commander"))
+    config = CommanderReader(scene.registry, diagnostics).read(spec, Path.cwd(), _OPTION)
     diagnostics.raise_if_any()
     seat = replace(scene.players[player], commander=config)
     kinds = np.unique(world.units.kind[world.units.owner == player])

@@ -203,7 +203,7 @@ class Guest(Peer):
     def _check_lobby(self, lobby: m.Lobby) -> None:
         if not self.lobby or lobby.scripts != self.lobby.scripts:
             needed = [cast(StoredScript, script.model_dump()) for script in lobby.scripts]
-            states.require_scripts(needed, self._scripts)
+            self.listener.check_scripts(states.require_scripts(needed, self._scripts))
         seat = next((person.seat for person in lobby.people if person.name == self.name), None)
         if self.game and seat is not None and seat not in self.game.players:
             raise m.ProtocolError("a seat that the scene does not have")

@@ -1,7 +1,8 @@
 """Connections that have not yet shown the code.
 
 After a wrong code, the next hello from that address waits before it is even read, so that a right guess is no
-quicker than a wrong one. A player who comes back with a token does not wait.
+quicker than a wrong one. A player who comes back with a token does not wait, and needs no code, since the host may
+have changed that.
 """
 
 import hmac
@@ -38,6 +39,10 @@ def reject(link: Link, reason: str) -> None:
     link.close()
 
 
+def _has_token(hello: m.Hello, tokens: Collection[str]) -> bool:
+    return any(is_same_secret(hello.token, token) for token in tokens)
+
+
 @dataclass
 class _Applicant:
     link: Link
@@ -52,7 +57,7 @@ class _Penalty(NamedTuple):
 
 class Handshakes:
     def __init__(self, code: str, accept: Callable[[], Link | None], now: float) -> None:
-        self._code = code
+        self.code = code
         self._accept = accept
         self._applicants: list[_Applicant] = []
         self._penalties: dict[str, _Penalty] = {}
@@ -68,7 +73,7 @@ class Handshakes:
             if not self._read(applicant) or link.is_closed or now > applicant.came + _TIMEOUT:
                 self._dismiss(applicant)
             elif (hello := applicant.hello) and self._is_due(link.address, hello, now, tokens):
-                if refusal := self._refusal(link.address, hello, now):
+                if refusal := self._refusal(link.address, hello, now, tokens):
                     self._applicants.remove(applicant)
                     reject(link, refusal)
                 elif self._joins.take(now):
@@ -108,10 +113,11 @@ class Handshakes:
 
     def _is_due(self, address: str, hello: m.Hello, now: float, tokens: Collection[str]) -> bool:
         penalty = self._penalties.get(address)
-        return not penalty or now >= penalty.until or any(is_same_secret(hello.token, token) for token in tokens)
+        return not penalty or now >= penalty.until or _has_token(hello, tokens)
 
-    def _refusal(self, address: str, hello: m.Hello, now: float) -> str:
-        if not is_same_secret(hello.code.strip().casefold(), self._code.strip().casefold()):
+    def _refusal(self, address: str, hello: m.Hello, now: float, tokens: Collection[str]) -> str:
+        has_code = is_same_secret(hello.code.strip().casefold(), self.code.strip().casefold())
+        if not (has_code or _has_token(hello, tokens)):
             last = self._penalties.get(address)
             seconds = min(2 * last.seconds, _MAX_PENALTY) if last else _FIRST_PENALTY
             self._penalties[address] = _Penalty(seconds, now + seconds)

@@ -14,7 +14,7 @@ from rts.engine.constants import TICK_RATE
 from rts.match.game import Game
 from rts.net import latency, limits, orders, states
 from rts.net import messages as m
-from rts.net.handshake import Handshakes, reject
+from rts.net.handshake import Handshakes, random_code, reject
 from rts.net.host_lobby import HostLobby
 from rts.net.link import Clock, Link, NetworkError
 from rts.net.match_settings import MatchSettings
@@ -100,8 +100,14 @@ class Host(Peer):
             assert guest.link
             guest.link.send(packet)
 
+    def remove(self, name: str) -> None:
+        """Send a guest out of the lobby, and change the code so that it cannot join again."""
+        self.code = self._handshakes.code = random_code()
+        self.kick(name)
+        self._roster.announce("The host has changed the code. To join again, you would need the new one.")
+
     def kick(self, name: str) -> None:
-        """Send a guest away. With the code, it could join again."""
+        """Go on without a guest. With the code, it can join again."""
         for guest in self._roster.guests:
             if guest.name == name:
                 self._drop(guest, "was removed by the host", goodbye="The host has removed you.")

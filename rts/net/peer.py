@@ -9,6 +9,7 @@ from collections import deque
 from pathlib import Path
 
 from rts.api.errors import ScriptError
+from rts.content.importing import ScriptFile
 from rts.engine.constants import TICK_RATE
 from rts.match.game import Game
 from rts.match.reloading import change_seats
@@ -28,6 +29,9 @@ _CHAT_LINES = 200
 
 class Listener:
     """Hears what happens to a peer's match. The window and the command line each have one."""
+
+    def check_scripts(self, scripts: list[ScriptFile]) -> None:
+        """A guest has learnt which scripts the match uses, and is not yet ready. A ContentError makes it leave."""
 
     def think(self) -> None:
         """A tick is about to be played, and its orders have been given."""

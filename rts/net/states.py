@@ -48,10 +48,11 @@ def unpack(packet: bytes, own_scripts: list[ScriptFile], scene: Scene | None) ->
         return resume(setup, content["snapshot"], SOURCE, own_scripts)
 
 
-def require_scripts(needed: Sequence[StoredScript], own_scripts: list[ScriptFile]) -> None:
-    """Raise a NetworkError that says which of the host's scripts this machine lacks. None of them is run."""
+def require_scripts(needed: Sequence[StoredScript], own_scripts: list[ScriptFile]) -> list[ScriptFile]:
+    """This machine's copies of the host's scripts. A NetworkError says which it lacks. None of them is run."""
     try:
-        changed = scripts.changed_files(needed, scripts.locate(needed, own_scripts, SOURCE))
+        found = scripts.locate(needed, own_scripts, SOURCE)
+        changed = scripts.changed_files(needed, found)
     except FileError:
         have = {script.digest for script in own_scripts}
         names = [entry["name"] for entry in needed if not entry["shipped"] and entry["digest"] not in have]
@@ -61,3 +62,4 @@ def require_scripts(needed: Sequence[StoredScript], own_scripts: list[ScriptFile
         ) from None
     if changed:
         raise NetworkError(f"Your copy of {', '.join(changed)} is not the same as the host's.")
+    return found

@@ -1,10 +1,14 @@
 """Setting a match up, the shipped scenes, and bots."""
 
+from functools import partial
+
 import pytest
-from net.memory_network import Network, said, two_armies, units_of
+from net.memory_network import CODE, Network, Notes, said, two_armies, units_of
 
 from rts.api.errors import ScriptError
-from rts.net.bot import Bot
+from rts.content.files import shipped_commanders
+from rts.net.bot import Bot, check_commander
+from rts.net.guest import Guest
 from rts.net.match_settings import MatchSettings
 
 
@@ -68,6 +72,45 @@ def test_four_can_defend(scene):
     settings.choose(None, "players", settings.choices["players"].options[-1])
     game = settings.begin(settings.open_seats)
     assert len(settings.open_seats) == 4 and all(game.view(seat).workers for seat in settings.open_seats)
+
+
+def test_a_removed_guest_cannot_join_again_and_the_others_can_still_come_back():
+    network = Network(name="hal")
+    ann, eve = network.join("ann"), network.join("eve")
+    network.host.remove("eve")
+    network.wait(until=lambda: eve.is_closed)
+    assert "not the host's code" in network.join("eve").error
+    assert network.join("bob", code=network.host.code).lobby
+    network.host.start()
+    network.wait(until=lambda: ann.game)
+    network.ends["ann"].cut()
+    network.wait(2)
+    assert not ann.is_closed and not ann.stall_message and ann.game.tick > 20
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("behaviours = [", "mine.toml"),
+        ('behaviours = ["dance"]', "unknown behaviour 'dance'"),
+        ('extends = "normal"\nthink_every = "often"', "think_every"),
+    ],
+)
+def test_a_bot_with_a_faulty_commander_leaves_before_the_start(text, fault, tmp_path):
+    (tmp_path / "mine.toml").write_text(text)
+    network = Network()
+    network.join("ann")
+    bot = Guest(network.connect, network.clock, CODE)
+    bot.listener = Notes(bot)
+    bot.listener.check_scripts = partial(check_commander, str(tmp_path / "mine.toml"))
+    network.running.append(bot)
+    network.wait(1)
+    assert bot.is_closed and fault in bot.error and not network.host.game
+
+
+def test_a_commander_is_not_refused_in_the_lobby_for_names_that_the_scene_defines():
+    for name in shipped_commanders():
+        check_commander(name, [])
 
 
 def seat_a_bot(network, guest, commander):

@@ -161,7 +161,7 @@ class LobbyScreen(Screen):
         if isinstance(self.peer, Host) and not person.is_host:
             cross = Rect(place.right - 22, y - 9, 18, 18)
             paint.glyph(cross, "cancel", theme.WHITE if cross.contains(paint.pointer) else theme.DIMMED)
-            paint.spot(cross, f"remove {person.name}", partial(self.peer.kick, person.name), [("Remove", theme.TEXT)])
+            paint.spot(cross, f"remove {person.name}", partial(self.peer.remove, person.name), [("Remove", theme.TEXT)])
             right -= 20
         state = "Host" if person.is_host else f"{person.round_trip} ms, {'ready' if person.is_ready else 'not ready'}"
         paint.text(state, right, y, theme.GOOD if person.is_ready else theme.BAD, 12, align="right")

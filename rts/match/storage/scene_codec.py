@@ -131,7 +131,7 @@ def scene_from_data(data: ReadOnlyTable, source: Path, named: list[ScriptFile]) 
         "resource": resources,
     }
     objects = {script.path.name: script for script in named if script.definition}
-    registry = _with_scripts(replace(BUILT_IN, objects=objects), found[: data["scene_scripts"]], diagnostics)
+    registry = with_scripts(replace(BUILT_IN, objects=objects), found[: data["scene_scripts"]], diagnostics)
     diagnostics.effects = registry.effects.named
     diagnostics.replaced_effects = registry.replaced_effects
     diagnostics.components = registry.components
@@ -245,7 +245,7 @@ def _changed(cls: type[Schema], stored: Mapping[str, object]) -> TomlTable:
     return {key: value for key, value in stored.items() if key in settings and value != _plain(settings[key].default)}
 
 
-def _with_scripts(registry: Registry, found: list[ScriptFile], diagnostics: Diagnostics) -> Registry:
+def with_scripts(registry: Registry, found: list[ScriptFile], diagnostics: Diagnostics) -> Registry:
     for script in found:
         if script.definition:
             registry = registry.with_object(script, diagnostics)
@@ -291,12 +291,12 @@ def _player(
     diagnostics: Diagnostics,
 ) -> Player:
     keys = read(PlayerConfig, raw["keys"], location, diagnostics) or PlayerConfig()
-    own = _with_scripts(registry, [found[index] for index in raw["scripts"]], diagnostics)
+    own = with_scripts(registry, [found[index] for index in raw["scripts"]], diagnostics)
     config = raw["commander"] and _agent(raw["commander"], own.commanders, location / "commander", diagnostics)
     commander = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
     brain = None
     if "brain" in raw:
-        own = _with_scripts(registry, [found[index] for index in raw["brain_scripts"]], diagnostics)
+        own = with_scripts(registry, [found[index] for index in raw["brain_scripts"]], diagnostics)
         config = _agent(raw["brain"], own.brains, location / "brain", diagnostics)
         brain = replace(config, scripts=own.scripts[len(registry.scripts) :]) if config else None
     start = (0.0, 0.0) if keys.start in (None, INVALID) else keys.start
