@@ -3,9 +3,13 @@
 import re
 import runpy
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from manual import run_examples
+
+from rts.content.symbols import SYMBOLS
+from rts.sim.core.body import Shape
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -38,3 +42,8 @@ def test_the_example_features_imports_are_real():
     imports = re.findall(r"^from rts\.(?!sim\.burning)\S+ import .*", page, re.M)
     assert imports
     exec("\n".join(imports), {})
+
+
+def test_every_shape_and_symbol_is_listed():
+    listed = re.findall(r"`(\w+)`", (ROOT / "docs" / "looks.md").read_text(encoding="utf-8"))
+    assert {*get_args(Shape), *SYMBOLS} <= set(listed)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rts.client.art import GLYPHS, PLAYER_COLOURS, SHAPES, assign_colours, glyph, icon
-from rts.client.art.atlas import CELL, FIRST_BUILDING, SPRITES, sprite
+from rts.client.art.atlas import CELL, SPRITES, sprite
 
 # Dichromats' sight in linear RGB, after Viénot, Brettel and Mollon (1999).
 SIGHT = {
@@ -55,7 +55,7 @@ def test_all_but_fields_and_rocks_wear_their_owners_colour_and_no_magenta(shape)
 
 
 def test_each_unit_has_its_own_silhouette():
-    masks = {name: np.asarray(sprite(name))[..., 3] > 127 for name in SHAPES[:FIRST_BUILDING]}
+    masks = {name: np.asarray(sprite(name))[..., 3] > 127 for name in SHAPES[: SHAPES.index("base")]}
     alike = [
         (a, b) for a, b in combinations(masks, 2) if (masks[a] & masks[b]).sum() > 0.87 * (masks[a] | masks[b]).sum()
     ]

@@ -66,7 +66,6 @@ _PAINTERS = {painter.__name__: painter for painter in (*_UNITS, *_BUILDINGS, *_P
 
 SPRITES = tuple(_PAINTERS)  # in the order of the atlas's cells, row by row
 SHAPES = SPRITES[: -len(_PARTS)]  # the sprites that a body can have
-FIRST_BUILDING = len(_UNITS)  # in `SHAPES`
 
 CELL = 256
 COLUMNS = 8

@@ -83,11 +83,6 @@ def stock_without_scripts(world: World, player: int) -> Price:
     return np.maximum(stock(world, player) - from_scripts, 0.0)
 
 
-def earnings(world: World, player: int) -> Price:
-    """A player's income so far in each resource."""
-    return np.append(world.players.earned[player], world.players.resources_earned[player])
-
-
 def earn(world: World) -> None:
     if len(rows := world.units.having("income_rate")):
         units = world.units
