@@ -49,12 +49,17 @@ class Curve(Definition):
             x = x < self.below if self.at_least is None else (x < self.below) & (x >= self.at_least)
         elif self.at_least is not None:
             x = x >= self.at_least
-        for shape in _SHAPES:
-            if (numbers := getattr(self, shape)) is not None:
-                x = getattr(curves, shape)(x, *(numbers if isinstance(numbers, tuple) else [numbers]))
+        else:
+            x = self._shaped(x)
         if not self.invert:
             return x
         return np.logical_not(x) if np.asarray(x).dtype == bool else 1 - x
+
+    def _shaped(self, x: Scores) -> Scores:
+        for shape in _SHAPES:
+            if (numbers := getattr(self, shape)) is not None:
+                return getattr(curves, shape)(x, *(numbers if isinstance(numbers, tuple) else [numbers]))
+        return x
 
     def validate(self) -> Iterator[tuple[str, str]]:
         given = [shape for shape in _SHAPES if getattr(self, shape) is not None]

@@ -87,6 +87,8 @@ def place(world: World, where: Where) -> Array:
 
 def amounts(values: ArrayLike, count: int, name: str) -> Array:
     """A number that is not negative for each unit."""
+    if isinstance(values, float) and 0 <= values <= _HUGE:
+        return np.full(count, values)
     array = np.asarray(values)
     if array.dtype.kind in "biuf" and array.shape in ((), (count,)):
         if not array.size or 0 <= smallest(array) <= largest(array) <= _HUGE:

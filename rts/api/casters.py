@@ -20,6 +20,7 @@ from rts.sim.abilities import ability_summary, autocast, casting, instants, skil
 from rts.sim.abilities import commands as ability_commands
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.abilities.definitions import Ability
+from rts.sim.core import nearby
 from rts.sim.core.result import CommandResult
 
 Target: TypeAlias = Where | Sightings | KnownStructures | None
@@ -144,7 +145,7 @@ class Casters(Commanded):
         elif isinstance(target, Selection | KnownStructures):
             if not target:
                 return np.full(count, casting.NO_TARGET), self.position.copy()
-            nearest = world.index(target.position).nearest(self.position)[0]
+            nearest = nearby.nearest_few(world, target.position, self.position, 1)[:, 0]
             handles = target._table_handles[nearest]
             points = target.position[nearest]
         elif kind == "unit":

@@ -1,7 +1,6 @@
 """Everyone near each unit of a selection, friend and foe, from one range query."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from rts.api.query_limits import require_room_for
 from rts.api.sightings import Candidates, Sightings
 from rts.engine.constants import POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.table import Array
+from rts.engine.lazy import cached_property
 from rts.sim.core import nearby
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World

@@ -1,7 +1,5 @@
 """Records: what a unit could do about each enemy near it. Costly entries are worked out when they are first read."""
 
-from functools import cached_property
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,6 +8,7 @@ from rts.api.arguments import read_only
 from rts.api.sightings import Candidates, Sightings
 from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.table import Array
+from rts.engine.lazy import cached_property
 from rts.sim.abilities import ability_summary, casting, mitigation, skills, tables
 from rts.sim.combat import attack_slots
 from rts.sim.combat.health import DAMAGE_KINDS

@@ -1,7 +1,7 @@
 """What each unit of a selection sees: one other unit apiece, or several to choose among."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from rts.api.selection import fraction, owner_names
 from rts.api.status import Status, recent_wounds
 from rts.api.think_cache import cached_per_think
 from rts.engine.ecs.table import Array
+from rts.engine.lazy import cached_property
 from rts.engine.sets import is_among
 from rts.engine.threads import side_by_side
 from rts.sim.abilities import states

@@ -1,7 +1,5 @@
 """What the units of a selection could cast now, as one batch, whatever their abilities are."""
 
-from functools import cached_property
-
 import numpy as np
 
 from rts.api.arguments import Index, plain_positions, read_only, require_same_game
@@ -10,6 +8,7 @@ from rts.api.status import Status
 from rts.content.diagnostics import quote
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
+from rts.engine.lazy import cached_property
 from rts.sim.abilities import ability_summary, casting, mitigation
 from rts.sim.abilities.ability_summary import Facts
 from rts.sim.combat.health import DAMAGE_KINDS

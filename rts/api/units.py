@@ -18,7 +18,6 @@ from rts.api.sightings import Candidates, Sightings
 from rts.api.think_cache import cached_per_think
 from rts.content.diagnostics import quote
 from rts.engine.constants import POSITION_EPSILON
-from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
 from rts.sim.core import commands, nearby
 from rts.sim.core.result import CommandResult
@@ -315,8 +314,9 @@ class Units(Powers):
         pursuers = self._owned_handles()
         issuer = self._issuer_for(targets)
         for turn, chosen in enumerate(turns[self._is_owned()].T):
-            real = handles[chosen] != NOBODY
-            aims = handles[chosen[real]], points[chosen[real]]
+            real = handles[chosen].nonzero()[0]  # only `NOBODY` is 0
+            chosen = chosen[real]
+            aims = handles[chosen], points.take(chosen, axis=0)
             order_commands.target_unit(self._world, issuer, pursuers[real], kind, *aims, bool(queue) or turn > 0)
 
 

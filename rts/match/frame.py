@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntFlag
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -218,7 +219,6 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
     units = world.units
     shots = world.projectiles
     handle, kind, owner, max_health = _steady_columns(world)
-    built = np.array(units.building_progress)
     progress = _progress(world)
     amount = units.resource_left + units.worker_load
     sight = fog.sight(world)
@@ -230,7 +230,7 @@ def frame_of(world: World, *, with_missiles: bool = True) -> Frame:
         units.facing.copy(),
         units.health_current.copy(),
         max_health,
-        built,
+        _built(world),
         progress,
         amount,
         sight,
@@ -273,6 +273,19 @@ def _with_handles(world: World, table: Table, *names: str) -> list[Array]:
     """Copies of some columns, with public handles in the one that holds units' handles."""
     copies = zip(names, _copies(table, *names), strict=True)
     return [public_handles.of(world, column) if name in ("handle", "unit") else column for name, column in copies]
+
+
+def _built(world: World) -> Array:
+    built = _all_built(world)
+    if len(rows := world.units.having("unfinished")):
+        built = built.copy()
+        built[rows] = world.units.building_progress[rows]
+    return built
+
+
+@cached("units.size")
+def _all_built(world: World) -> Array:
+    return np.ones(world.units.size)
 
 
 def _progress(world: World) -> Array:
@@ -337,12 +350,10 @@ def _totals(world: World) -> Array:
     totals = []
     for seat in range(world.neutral):
         money = players.credits.item(seat), players.earned.item(seat)
-        totals.append((*money, *accounts.supply(world, seat), players.kills.item(seat), players.losses.item(seat)))
-    common = np.array(totals, float).reshape(-1, len(TOTALS))
-    if len(world.catalog.resources) == 1:
-        return common
-    others = np.stack((players.resources, players.resources_earned), axis=2).reshape(len(players), -1)
-    return np.hstack((common, others[: world.neutral]))
+        score = players.kills.item(seat), players.losses.item(seat)
+        others = zip(players.resources[seat].tolist(), players.resources_earned[seat].tolist(), strict=True)
+        totals.append((*money, *accounts.supply(world, seat), *score, *chain.from_iterable(others)))
+    return np.array(totals, float).reshape(world.neutral, len(TOTALS) + 2 * players.resources.shape[1])
 
 
 def _kind(prefab: Prefab, title: str) -> PrefabLook:

@@ -42,6 +42,7 @@ from rts.sim.combat import health
 from rts.sim.core import command_queue, events, off_map
 from rts.sim.core.authority import Authority
 from rts.sim.core.clock import next_due
+from rts.sim.core.dormancy import DORMANT
 from rts.sim.orders.kinds import AI_LAYER, PLAYER_LAYER
 
 TIME_LIMIT = 3600.0
@@ -118,9 +119,11 @@ class Game(Scenario):
             if world.command_queue:
                 command_queue.run_due(world)
             world.in_tick = True
+            dormant = world.dormant_systems
             for system in self._due(world.tick % CYCLE):
                 try:
-                    system(world)
+                    if system not in dormant and system(world) is DORMANT:
+                        dormant.add(system)
                 except BaseException as error:
                     self._note_failure(error)
             if world.hits.size or world.doomed or world.removals:
@@ -362,9 +365,9 @@ class Game(Scenario):
         name = system.name + _OWN if system.name in built_in else system.name
         self.systems.insert(place, (name, partial(self._run_system, system)))
 
-    def _run_with_hooks(self, system: Callable[[MatchWorld], object], world: MatchWorld) -> None:
+    def _run_with_hooks(self, system: Callable[[MatchWorld], object], world: MatchWorld) -> object:
         try:
-            system(world)
+            return system(world)
         finally:
             self.script_hooks.run_waiting()
 

@@ -21,6 +21,7 @@ from rts.sim.combat.kernels import footing
 from rts.sim.core import commander_state
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.features import Feature
 from rts.sim.economy import accounts, construction, delivery, gathering
 from rts.sim.heroes import heroes
@@ -107,21 +108,25 @@ def _has_unborn(world: MatchWorld) -> bool:
     return any(len(unborn(world, brain)) for brain in _brains_in_use(world).monsters)
 
 
-def abilities(world: MatchWorld) -> None:
-    if world.uses_abilities:
-        triggers.fire(world)
-        casting.update(world)
-        instants.update(world)
+def abilities(world: MatchWorld) -> Dormancy | None:
+    if not world.uses_abilities:
+        return DORMANT
+    triggers.fire(world)
+    casting.update(world)
+    instants.update(world)
+    return None
 
 
-def effects(world: MatchWorld) -> None:
+def effects(world: MatchWorld) -> Dormancy | None:
     """Whatever goes on by itself: shoves, buffs, what was put off, heroes and items."""
-    if world.uses_abilities:
-        displacement_steps.update(world)
-        buffs.update(world)
-        effect.resume(world)
-        heroes.update(world)
-        items.update(world)
+    if not world.uses_abilities:
+        return DORMANT
+    displacement_steps.update(world)
+    buffs.update(world)
+    effect.resume(world)
+    heroes.update(world)
+    items.update(world)
+    return None
 
 
 TICK = (

@@ -5,6 +5,7 @@ from rts.engine.ecs.cache import cached
 from rts.modes.world import ModeWorld
 from rts.sim.core import scenario_powers
 from rts.sim.core.authority import SCENARIO
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.kernels import unit_queries
 from rts.sim.core.world import World
 
@@ -31,10 +32,10 @@ def _present(world: World) -> int:
     return bits & ~(1 << len(world.teams))  # the last is nobody's
 
 
-def check_victory(world: ModeWorld) -> None:
+def check_victory(world: ModeWorld) -> Dormancy | None:
     keys = world.scene.keys
     if keys.victory == "none" or len(world.teams) < 2:
-        return
+        return DORMANT
     if _present(world).bit_count() < 2 and len(standing := standing_teams(world)) < 2:
         winner = world.teams[standing[0]] if standing else None
         scenario_powers.end(world, SCENARIO, VICTORY if standing else MUTUAL_DESTRUCTION, winner)
@@ -43,3 +44,4 @@ def check_victory(world: ModeWorld) -> None:
         and not world.script_host.is_counting_down()
     ):
         scenario_powers.end(world, SCENARIO, STALEMATE, None)
+    return None

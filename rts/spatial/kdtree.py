@@ -61,6 +61,9 @@ _SAMPLE_EVERY = 61
 _LARGEST_SAMPLE = 400
 _CACHED = 8000  # points or pairs that are checked at a time
 _BAND = 3.0
+_NARROW_BAND = 1.1  # in a crowd
+_CROWD = 200  # points in reach of a query
+_CROWD_SAMPLE = 8
 _PILE = 32  # more points than this on one spot are worth thinning
 
 
@@ -256,13 +259,21 @@ class KDTreeIndex(BruteIndex):
             lists = self._tree.query_ball_point(placed, reach, norm, return_sorted=False).tolist()
             owners = np.arange(len(lists)).repeat(list(map(len, lists)))
             return owners, np.fromiter(chain.from_iterable(lists), np.int64, len(owners)), reach.take(owners)
-        # Two trees meet at one radius, so queries go in groups whose radii are within a factor of `_BAND`.
-        if largest(reach) <= _BAND * smallest(reach):
+        # Two trees meet at one radius, so queries go in groups whose radii are within some factor.
+        factor = _BAND
+        if largest(reach) > _NARROW_BAND * smallest(reach) and self._is_crowded(placed, largest(reach), norm):
+            factor = _NARROW_BAND
+        if largest(reach) <= factor * smallest(reach):
             return self._meet(placed, reach, norm)
-        bands = (np.log(largest(reach) / reach) / math.log(_BAND)).astype(np.int64)
+        bands = (np.log(largest(reach) / reach) / math.log(factor)).astype(np.int64)
         groups = [(bands == band).nonzero()[0] for band in np.bincount(bands).nonzero()[0]]
         askers, rows, rough = zip(*(self._meet(placed[group], reach[group], norm) for group in groups), strict=True)
         return np.concatenate(list(map(np.take, groups, askers))), np.concatenate(rows), np.concatenate(rough)
+
+    def _is_crowded(self, placed: Floats, reach: float, norm: float) -> bool:
+        """Whether asking all of the queries at one reach would find so many points that more meetings cost less."""
+        sample = placed[:: len(placed) // _CROWD_SAMPLE + 1]
+        return bool(self._tree.query_ball_point(sample, reach, norm, return_length=True).mean() > _CROWD)
 
     def _meet(self, placed: Floats, reach: Floats, norm: float) -> tuple[Ints, Ints, Floats]:
         if tour := QueryOrder(placed) if len(placed) >= _HUGE else None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from worlds import match
 
-from rts.sim.core.nearby import Nearby
+from rts.sim.core.nearby import Nearby, nearest_few
 
 
 @pytest.fixture(scope="module", params=["kdtree", "grid", "brute"])
@@ -50,3 +50,11 @@ def test_with_no_units_or_no_points_nothing_is_found(world):
     assert [part.tolist() for part in nobody.within(points, 9.0)] == [[0, 0], []]
     assert nobody.count(points, 9.0).tolist() == [0]
     assert [part.tolist() for part in Nearby(world, world.units.spawn_order).pairs(points[:0], 9.0)] == [[], []]
+
+
+@pytest.mark.parametrize(("others", "count"), [(1, 1), (12, 8), (12, 12), (900, 8)])
+def test_the_nearest_few_come_nearest_first_and_then_in_their_order(world, others, count):
+    among = world.units.position[:others] // 20
+    points = world.units.position[-40:] // 20
+    squares = np.square(points[:, None] - among).sum(axis=2)
+    assert np.array_equal(nearest_few(world, among, points, count), squares.argsort(kind="stable")[:, :count])

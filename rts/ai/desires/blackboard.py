@@ -1,7 +1,6 @@
 """What each hero knows at one think. It is worked out once, and all of a brain's modes and abilities share it."""
 
 from contextvars import ContextVar
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,7 +9,8 @@ from rts.ai.curves import Scores
 from rts.api.arguments import read_only
 from rts.api.units import Units
 from rts.engine.ecs.table import Array
-from rts.sim.core.vectors import lengths
+from rts.engine.lazy import cached_property
+from rts.sim.core.vectors import distances
 
 if TYPE_CHECKING:
     from rts.ai.desires.cast_candidates import CastCandidates
@@ -81,7 +81,7 @@ class HeroBlackboard:
 
     def distance_from(self, points: Array) -> Array:
         """For each pair, the distance from the other unit to a point. `points` has one for each hero."""
-        return read_only(lengths(self.near.position - self.each(points)))
+        return read_only(distances(self.near.position, self.each(np.asarray(points, float))))
 
     def best(self, scores: Array) -> tuple[Array, Array]:
         """For each hero, the position of its highest-scoring pair, and whether that score is above 0."""

@@ -1,12 +1,11 @@
 """Cast candidates: every ready ability of every hero, paired with every unit that it might be cast at."""
 
-from functools import cached_property
-
 import numpy as np
 
 from rts.ai.desires.blackboard import CLOSE, HeroBlackboard
 from rts.api.spells import Spells
 from rts.engine.ecs.table import Array
+from rts.engine.lazy import cached_property
 from rts.sim.core.nearby import rank_in_group
 from rts.sim.core.vectors import lengths
 

@@ -21,7 +21,7 @@ from rts.engine.ecs.handles import SLOT_MASK
 from rts.engine.ecs.layout import DIRECTORY_COLUMN, Layout
 from rts.engine.ecs.plain_data import Snapshot, Stored
 from rts.engine.ecs.sparse import Directory, SideTable, SparseColumn
-from rts.engine.jit.columns import ViewT
+from rts.engine.jit.columns import Moves, ViewT
 
 Array = NDArray[Any]
 
@@ -125,8 +125,8 @@ class Table:
             words, word_lanes, flags, flag_lanes, _, row_of = self._storage
             twin._use_memory(words.copy(), word_lanes, flags.copy(), flag_lanes, row_of.copy())
             twin.spawn_order = self.spawn_order.copy()
-            blocks = (words, twin._storage.words), (flags, twin._storage.flags), (row_of, twin.row_of)
-            twin._kernel_views = {kind: view.in_copy(twin.buffers, blocks) for kind, view in self._kernel_views.items()}
+            moves = Moves((words, twin._storage.words), (flags, twin._storage.flags), (row_of, twin.row_of))
+            twin._kernel_views = {kind: view.in_copy(twin.buffers, moves) for kind, view in self._kernel_views.items()}
         twin.size = self.size
         twin.births = self.births
         twin._aside = self._aside
@@ -139,6 +139,8 @@ class Table:
         self.births = 0
         self.version = 0  # goes up when rows come or go, and with `invalidate`
         self.edits = 0  # the same, but a removal does not count
+        self.waiting: set[object] = set()
+        """Whoever is waiting for the next edit, which empties this."""
         self.spawn_order: Array = _NO_ROWS
         """Every row, oldest first. Unlike row order, this order does not depend on who else has died."""
         self._aside = _NO_ROWS
@@ -271,6 +273,7 @@ class Table:
         self.edits += 1
         self._indexes.clear()
         self._empty_indexes.clear()
+        self.waiting.clear()
 
     def snapshot(self) -> Snapshot:
         if not self.size:

@@ -37,3 +37,4 @@ ReadFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "C", 
 AnyInts = Annotated[NDArray[np.int64], types.Array(types.int64, 1, "A", readonly=True)]
 AnyFloats2 = Annotated[NDArray[np.float64], types.Array(types.float64, 2, "A", readonly=True)]
 AnyFloats = Annotated[NDArray[np.float64], types.Array(types.float64, 1, "A", readonly=True)]
+AnyBools = Annotated[NDArray[np.bool_], types.Array(types.boolean, 1, "A", readonly=True)]

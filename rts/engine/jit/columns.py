@@ -5,7 +5,7 @@ array from those, whose other axes the compiler knows. So indexing needs no mult
 """
 
 import ctypes
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
 import numpy as np
@@ -65,13 +65,10 @@ class Columns:
             header.append(first + offset * spacing)
         self._use_header(np.array(header, np.int64))
 
-    def in_copy(self, arrays: Mapping[str, NDArray[Any]], blocks: Iterable[tuple[NDArray[Any], NDArray[Any]]]) -> Self:
-        """The same columns among other `arrays`. `blocks` has each array that they lie in, with its copy."""
+    def in_copy(self, arrays: Mapping[str, NDArray[Any]], moves: "Moves") -> Self:
+        """The same columns among other `arrays`, which lie in copies of the blocks that these lie in."""
         header = self._header.copy()
-        addresses = self._header[1:]
-        for block, copy in blocks:
-            start = _address_of(block)
-            header[1:][(start <= addresses) & (addresses < start + block.nbytes)] += _address_of(copy) - start
+        header[1:] += moves.shifts[moves.starts.searchsorted(header[1:], "right") - 1]
         twin = type(self).__new__(type(self))
         vars(twin).update({name: arrays[name] for name in self._numba_type_.arrays})
         twin._use_header(header)
@@ -94,6 +91,15 @@ class Columns:
         self.length: int = header.item(0)
         self._header = header
         self.address = _address_of(header)
+
+
+class Moves:
+    """Where some blocks of memory start, lowest first, and how far from there each one's copy starts."""
+
+    def __init__(self, *blocks_and_copies: tuple[NDArray[Any], NDArray[Any]]) -> None:
+        addresses = sorted((_address_of(block), _address_of(copy)) for block, copy in blocks_and_copies if block.size)
+        self.starts = np.array([start for start, _ in addresses])
+        self.shifts = np.array([copy - start for start, copy in addresses])
 
 
 def _address_of(array: NDArray[Any]) -> int:

@@ -5,6 +5,7 @@ of a chunk, at the precision that a picture needs.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,8 +51,12 @@ def stored(name: str, values: Array) -> Array:
     if not steps:
         return values.astype(dtype)
     scaled = values * steps
-    limits = np.iinfo(dtype)
-    return np.rint(scaled, out=scaled).clip(limits.min, limits.max, out=scaled).astype(dtype)
+    return np.rint(scaled, out=scaled).clip(*_limits(dtype), out=scaled).astype(dtype)
+
+
+@cache
+def _limits(dtype: str) -> tuple[float, float]:
+    return float(np.iinfo(dtype).min), float(np.iinfo(dtype).max)
 
 
 def pack(frames: Sequence[Frame], events: EventBuffer) -> dict[str, Any]:

@@ -14,7 +14,9 @@ from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.snapshot import freeze
 from rts.modes.scripts.script import Script, Wait, method_name
+from rts.sim.core.vectors import distances
 from rts.sim.core.world import World
+from rts.spatial.arrays import smallest
 
 _PLAINLY_MISSPELT = 0.75
 
@@ -59,7 +61,10 @@ def is_over(wait: Waiting, script: Script, game: Scenario) -> bool:
             return any(_is_wanted(event, wait) for event in game.events.of_kind(wait["event"]))
         case "area":
             walkers = _walkers(game, wait["by"])
-            return bool(walkers) and walkers.distance_to(wait["place"]).min() <= wait["radius"]
+            return (
+                bool(walkers)
+                and smallest(distances(walkers.position, np.array(wait["place"], float))) <= wait["radius"]
+            )
     left = holding_out(wait, game)
     if left is None:
         return False

@@ -10,7 +10,7 @@ from rts.engine.constants import POSITION_EPSILON
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.schema import setting
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import effect, states
+from rts.sim.abilities import effect, target_kernels
 from rts.sim.abilities.effect import Effect, Impacts, Strips
 from rts.sim.abilities.states import Side
 from rts.sim.core import nearby
@@ -26,30 +26,26 @@ def caught(
     world: World, impacts: Impacts, points: Array, radii: Array, side: Side, buildings: bool = False
 ) -> tuple[Array, Array]:
     """Pairs of an impact's index and the row of a unit that its circle touches, sorted by impact and then by age."""
-    teams = world.team_of[impacts.owner]
-    asking = [NO_ROWS]
-    found = [NO_ROWS]
-    for team, theirs in effect.groups(teams):
-        rows = _on_side(world, team, side, buildings)
-        if len(rows):
-            reach = radii[theirs] + nearby.outer_radius(world, rows).max() + POSITION_EPSILON
-            centres = points[theirs]
-            index = Nearby(world, rows)
-            if len(theirs) * len(index.rows) > MOST_IMPACTS and index.count(centres, reach).sum() > MOST_IMPACTS:
-                world.errors.append(RuntimeError(f"an effect would hit over {MOST_IMPACTS:,} times at once; narrow it"))
-                continue
-            which, rows = index.pairs(centres, reach)
-            asking.append(theirs[which])
-            found.append(rows)
-    which = np.concatenate(asking)
-    rows = np.concatenate(found)
-    nothing = np.zeros(len(rows))
-    is_hit = (
-        nearby.gaps_to(world, rows, points.take(which, axis=0), nothing, nothing) <= radii[which] + POSITION_EPSILON
-    )
-    hits = (is_hit & states.is_open_to(world, rows, teams[which], impacts.pierces[which])).nonzero()[0]
-    hits = hits[which[hits].argsort(kind="stable")]
-    return which[hits], rows[hits]
+    pairs = []
+    for team, theirs in effect.groups(world.team_of[impacts.owner]):
+        rows, max_radius = _on_side(world, team, side, buildings)
+        if not len(rows):
+            continue
+        reach = radii[theirs] + max_radius + POSITION_EPSILON
+        centres = points.take(theirs, axis=0)
+        index = Nearby(world, rows)
+        if len(theirs) * len(rows) > MOST_IMPACTS and index.count(centres, reach).sum() > MOST_IMPACTS:
+            world.errors.append(RuntimeError(f"an effect would hit over {MOST_IMPACTS:,} times at once; narrow it"))
+            continue
+        which, rows = index.pairs(centres, reach)
+        which = theirs[which]
+        count = target_kernels.keep_caught(world.columns, team, points, radii, impacts.pierces, which, rows)
+        pairs.append((which[:count], rows[:count]))
+    if len(pairs) < 2:
+        return pairs[0] if pairs else (NO_ROWS, NO_ROWS)
+    which, rows = map(np.concatenate, zip(*pairs, strict=True))
+    order = which.argsort(kind="stable")
+    return which[order], rows[order]
 
 
 class Spreading(Effect):
@@ -206,6 +202,11 @@ class Projectile(Effect):
 
 
 @cached("units.version")
-def _on_side(world: World, team: int, side: states.Side, buildings: bool) -> Array:
-    rows = world.units.spawn_order
-    return rows[states.is_on_side(world, rows, team, side, buildings)]
+def _on_side(world: World, team: int, side: Side, buildings: bool) -> tuple[Array, float]:
+    """Their rows, and how far from its centre the largest of them reaches."""
+    rows = np.empty(world.units.size, np.int64)
+    code = target_kernels.SIDES[side]
+    count = target_kernels.list_on_side(
+        world.columns, world.units.spawn_order, team, code, buildings, len(world.teams), rows
+    )
+    return rows[:count], nearby.max_radius(world, rows[:count])

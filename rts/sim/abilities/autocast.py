@@ -14,6 +14,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import area_effects, casting, effect, instants, states, tables, unit_effects
 from rts.sim.abilities.effect import Impacts, at_level
 from rts.sim.core import nearby
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.world import World
 from rts.sim.orders.kinds import ATTACK, FOLLOW, HOLD, IS_DIRECT, PASSIVE, PLAYER_LAYER
 from rts.sim.vision.fog_filter import sees
@@ -36,9 +37,9 @@ def switch(world: World, rows: Array, ability: int, on: bool) -> None:
     world.skills.invalidate()
 
 
-def update(world: World) -> None:
-    if not world.skills.size:
-        return
+def update(world: World) -> Dormancy | None:
+    if not world.uses_abilities:
+        return DORMANT
     for ability, skills in _automatic_skills(world):
         definition = world.ability_catalog.abilities[ability]
         if definition.toggle is None:
@@ -48,6 +49,7 @@ def update(world: World) -> None:
             _follow_enemies(world, rows, ability)
         elif len(rows := _free_to_cast(world, rows, ability)):
             (_cast_on_itself if definition.target == "none" else _cast_at_others)(world, rows, ability)
+    return None
 
 
 @cached("skills.version")

@@ -33,7 +33,7 @@ def give(
     """Give each impact's target a stack. A unit may be a target several times."""
     if not impacts.size:
         return
-    world.uses_abilities = True
+    world.bring_in_abilities()
     buff = world.ability_catalog.buffs[number]
     ticks = (impacts.value(buff.seconds) if seconds is None else np.full(impacts.size, seconds)) * TICK_RATE
     data = np.full(impacts.size, data)
@@ -273,7 +273,7 @@ def _grant(world: World, rows: Array, name: str) -> None:
 
 def make_skills(world: World, rows: Array, ability: int) -> Array:
     """Each unit's row in `world.skills`. One that is new starts on the ability's starting cooldown."""
-    world.uses_abilities = True
+    world.bring_in_abilities()
     if len(new := rows[tables.skills_of(world, rows, ability) < 0]):
         wait = world.ability_catalog.abilities[ability].starting_cooldown
         world.skills.add(len(new), unit=world.units.handle[new], ability=ability, ready=world.tick + wait * TICK_RATE)

@@ -10,9 +10,8 @@ import numpy as np
 from rts.content.resources import Amounts
 from rts.engine.constants import EPSILON, POSITION_EPSILON, TICK_RATE
 from rts.engine.ecs.cache import cached
-from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import ability_summary, effect, kernels, states, tables
+from rts.sim.abilities import ability_summary, effect, kernels, states, tables, target_kernels
 from rts.sim.abilities.definitions import Ability
 from rts.sim.abilities.effect import Effect, Impacts, at_level
 from rts.sim.abilities.states import CASTING, CHANNELLING
@@ -27,7 +26,6 @@ from rts.sim.orders.kernels import casts
 from rts.sim.orders.kernels import orders as order_kernels
 from rts.sim.orders.kinds import AI_LAYER, CAST, NO_ORDER, PLAYER_LAYER
 from rts.sim.vision import fog
-from rts.sim.vision.fog_filter import sees
 
 NO_TARGET = -1
 """In place of a handle: there is nothing to cast at, not even a point."""
@@ -52,7 +50,7 @@ def cast_errors(world: World, rows: Array, ability: int, targets: Array | None =
         world.columns, rows, *_casters(world), skill_columns, skills, _demands(world), world.tick, later, found
     )
     if targets is not None and definition.target != "none":
-        found = np.maximum(found, kernels.BAD_TARGET * ~_is_target(world, rows, definition, targets))
+        _judge_targets(world, rows, definition, targets, found)
     if definition.cost and not later:
         is_short = _shortages(world, rows, ability)
         is_too_dear = (found == 0) & is_short.any(axis=1)
@@ -124,16 +122,19 @@ def answer(world: World, ability: int, found: Array) -> CommandResult:
     return CommandResult(_REASONS[nearest].format(world.ability_catalog.title(ability))) if nearest else YES
 
 
-def _is_target(world: World, rows: Array, definition: Ability, targets: Array) -> Array:
-    if definition.target != "unit" and not np.count_nonzero(targets != NOBODY):
-        return np.ones(len(rows), bool)
-    others = world.units.rows_of(targets)
-    teams = world.units.team[rows]
-    fits = (others >= 0) & states.is_on_side(world, others, teams, definition.affects, definition.buildings)
-    fits &= states.is_open_to(world, others, teams, definition.pierces_immunity)
-    if definition.needs_sight:
-        fits &= sees(teams, world.units.seen_by[others])
-    return fits if definition.target == "unit" else fits | (targets == NOBODY)
+def _judge_targets(world: World, rows: Array, ability: Ability, targets: Array, errors: Array) -> None:
+    target_kernels.judge_targets(
+        world.columns,
+        rows,
+        targets,
+        ability.target == "unit",
+        target_kernels.SIDES[ability.affects],
+        ability.buildings,
+        ability.pierces_immunity,
+        ability.needs_sight,
+        len(world.teams),
+        errors,
+    )
 
 
 def update(world: World) -> None:
@@ -285,7 +286,7 @@ def spend_and_announce(world: World, rows: Array, ability: int, impacts: Impacts
     units.caster_current[rows] = np.maximum(units.caster_current[rows] - impacts.value(definition.mana), 0.0)
     rest = impacts.value(definition.cooldown) / (1 + units.caster_haste[rows])
     world.skills.ready[tables.skills_of(world, rows, ability)] = world.tick + rest * TICK_RATE
-    known = ability_summary.at(world, ability, impacts.level)
+    radii, delays = _warnings(world)[:, ability, impacts.level]
     aim_seen_by = fog.teams_seeing(world, impacts.point, np.full(len(rows), POSITION_EPSILON)) | 1 << units.team[rows]
     aimed = {"target": impacts.target, "aim": impacts.point, "aim_seen_by": aim_seen_by}
     events.emit(
@@ -293,10 +294,16 @@ def spend_and_announce(world: World, rows: Array, ability: int, impacts: Impacts
         "cast",
         rows,
         name=world.ability_catalog.ability_names[ability],
-        radius=known.radius,
-        delay=known.delay,
+        radius=radii,
+        delay=delays,
         **aimed,
     )
+
+
+@cached()
+def _warnings(world: World) -> Array:
+    """The radius and the delay that a cast is seen to have, each by ability and then by level."""
+    return np.array([ability_summary.by_level(world, fact) for fact in ("radius", "delay")])
 
 
 def charge_players(world: World, rows: Array, ability: int, found: Array, is_told: Array) -> Array:

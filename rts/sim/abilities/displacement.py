@@ -206,7 +206,7 @@ def begin(
         first = first[~is_among(units.handle[rows[first]], shoves.unit[shoves.airborne])]
     if not len(first := first[units.navigation_speed[rows[first]] > 0]):
         return
-    world.uses_abilities = True
+    world.bring_in_abilities()
     rows = rows[first]
     if len(again := rows[units.states[rows] & states.DISPLACED != 0]):
         shoves.remove(is_among(shoves.unit, units.handle[again]).nonzero()[0])

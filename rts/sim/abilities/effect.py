@@ -17,7 +17,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Schema, saved, setting, snake_case
 from rts.engine.ecs.table import Array, Table
-from rts.sim.abilities import states
+from rts.sim.abilities import target_kernels
 from rts.sim.abilities.states import Side
 from rts.sim.core import events
 from rts.sim.core.kernels import flight
@@ -107,7 +107,9 @@ def at_level(by_level: float | list[float] | None, levels: Array) -> Array:
     """A setting's value for each of these levels. Past its last level, it keeps its last value."""
     if isinstance(by_level, list):
         return np.array(by_level, float).take(levels - 1, mode="clip")
-    return np.full(len(levels), np.inf if by_level is None else by_level, float)
+    values = np.empty(len(levels))
+    values.fill(np.inf if by_level is None else by_level)
+    return values
 
 
 class Effect(Definition):
@@ -234,11 +236,10 @@ def _on_side(world: World, impacts: Impacts, side: Side) -> Impacts:
 
 
 def _on_units(world: World, impacts: Impacts) -> Impacts:
-    rows = world.units.rows_of(impacts.target)
-    if np.count_nonzero(is_there := rows >= 0):
-        is_there &= states.is_open_to(world, rows, world.team_of.take(impacts.owner), impacts.pierces)
-    there = is_there.nonzero()[0]
-    return impacts if len(there) == len(rows) else impacts.only(there)
+    there = np.empty(impacts.size, np.int64)
+    teams = world.team_of[impacts.owner]
+    count = target_kernels.list_landing(world.columns, impacts.target, teams, impacts.pierces, there)
+    return impacts if count == len(there) else impacts.only(there[:count])
 
 
 def schedule(

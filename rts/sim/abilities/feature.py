@@ -6,7 +6,7 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import area_effects, death, displacement, mitigation, skills, stowing, unit_effects, unlocking
 from rts.sim.abilities.definitions import Caster
 from rts.sim.abilities.effect import DelayedEffect
-from rts.sim.abilities.stat_modifiers import BuffModifiers
+from rts.sim.abilities.stat_modifiers import apply_buffs
 from rts.sim.abilities.states import StatusFlags
 from rts.sim.abilities.tables import Skill, Stack
 from rts.sim.core import off_map
@@ -80,7 +80,7 @@ ABILITIES = Feature(
     },
     on_spawn=_on_spawn,
     modify_damage=_absorb,
-    modify_stats=BuffModifiers,
+    modify_stats=apply_buffs,
     on_remove=_on_remove,
     on_change_owner=_on_change_owner,
 )

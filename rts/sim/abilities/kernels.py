@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rts.engine.constants import EPSILON, TICK_RATE
 from rts.engine.ecs.handles import SLOT_MASK
-from rts.engine.jit.arrays import AnyInts, Bools, Bools2, Cells, Floats, Floats2, Ints, Ints2
+from rts.engine.jit.arrays import AnyInts, Bools, Bools2, Cells, Floats, Floats2, Floats3, Ints, Ints2
 from rts.engine.jit.columns import Columns
 from rts.engine.jit.compiler import inline, unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns, row_of
@@ -40,6 +40,7 @@ class Stacks(Columns):
 
     target: Ints
     buff: Ints
+    level: Ints
     suppressed: Bools
     shield: Floats
 
@@ -166,3 +167,31 @@ def regain_mana(c: Casters, places: Ints, ticks: int) -> None:
     for place in places:
         regained = c.caster_current[place] + c.caster_regen[place] * ticks / TICK_RATE
         c.caster_current[place] = min(regained, c.caster_mana[place])
+
+
+@unchecked_kernel
+def modify_stats(
+    u: UnitColumns,
+    rows: AnyInts,
+    places: Ints,
+    b: Stacks,
+    stacks: Ints,
+    added: Floats3,
+    factors: Floats3,
+    stats: Ints,
+    values: Floats2,
+) -> None:
+    """Apply those of these units' stacks that are in force. `places` is scratch, by row."""
+    for place in range(len(rows)):
+        places[rows[place]] = place
+    for is_multiplying in (False, True):
+        for stack in stacks:
+            if b.suppressed[stack]:
+                continue
+            place = places[u.row_of[b.target[stack] & SLOT_MASK]]
+            level = min(b.level[stack], added.shape[1]) - 1
+            for line in range(len(stats)):
+                if is_multiplying:
+                    values[line, place] *= factors[b.buff[stack], level, stats[line]]
+                else:
+                    values[line, place] += added[b.buff[stack], level, stats[line]]

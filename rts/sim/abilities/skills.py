@@ -11,7 +11,7 @@ from rts.sim.core.world import World
 
 def grant_abilities(world: World, rows: Array, kind: int) -> None:
     """Give new units of one kind what their prefab says."""
-    world.uses_abilities = True
+    world.bring_in_abilities()
     prefab = world.catalog.prefabs[kind]
     world.units.hero_home[rows] = world.units.position[rows]
     if prefab.caster:

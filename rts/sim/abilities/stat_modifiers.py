@@ -4,36 +4,30 @@ import numpy as np
 
 from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
-from rts.sim.abilities import tables
+from rts.sim.abilities import kernels, tables
 from rts.sim.abilities.effect import at_level
 from rts.sim.core.stats import changes
 from rts.sim.core.world import World
 
 
-class BuffModifiers:
-    """The buffs on some units. Each stack in force counts, oldest first."""
-
-    def __init__(self, world: World, rows: Array) -> None:
-        stacks = tables.in_force(world, tables.stacks_on(world, rows))
-        places = np.empty(len(world.units), np.int64)
-        places[rows] = np.arange(len(rows))
-        self._world = world
-        self._whose = places[tables.holders(world, stacks)]
-        self._buffs = world.buffs.buff[stacks]
-        self._levels = world.buffs.level[stacks]
-
-    def __call__(self, stat: str, values: Array) -> Array:
-        for key, operation in (("add", np.add), ("multiply", np.multiply)):
-            if len(self._whose) and (table := _buff_table(self._world, key, stat, operation.identity)) is not None:
-                operation.at(values, self._whose, table[self._buffs, np.minimum(self._levels, table.shape[1]) - 1])
-        return values
+def apply_buffs(world: World, rows: Array, stats: Array, values: Array) -> None:
+    """Each stack in force counts, oldest first."""
+    if world.buffs.size and len(stacks := tables.stacks_on(world, rows)):
+        places = np.empty(world.units.size, np.int64)
+        held = world.buffs.view(kernels.Stacks)
+        kernels.modify_stats(world.columns, rows, places, held, stacks, *_amounts(world), stats, values)
 
 
 @cached()
-def _buff_table(world: World, key: str, stat: str, nothing: float) -> Array | None:
-    """By buff and level; or None, if no buff changes the stat in this way."""
+def _amounts(world: World) -> tuple[Array, Array]:
+    """What is added, and the factors: by buff, level and stat."""
     buffs = world.ability_catalog.buffs
-    amounts = [dict(changes(getattr(buff, key))).get(stat, nothing) for buff in buffs]
+    stats = list(world.scene.registry.stats)
     levels = np.arange(max(buff.levels for buff in buffs)) + 1
-    table = np.array([at_level(amount, levels) for amount in amounts])
-    return table if (table != nothing).any() else None
+    added = np.zeros((len(buffs), len(levels), len(stats)))
+    factors = np.ones_like(added)
+    for number, buff in enumerate(buffs):
+        for table, written in ((added, buff.add), (factors, buff.multiply)):
+            for stat, amount in changes(written):
+                table[number, :, stats.index(stat)] = at_level(amount, levels)
+    return added, factors

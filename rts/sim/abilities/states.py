@@ -57,24 +57,3 @@ def plant(world: World, rows: Array) -> None:
     """Anchor units where they stand. Any walk that they resume is planned again."""
     if casts.plant(world.columns, rows):
         world.movement_asleep = False
-
-
-def is_open_to(world: World, rows: Array, teams: int | Array, pierces: bool | Array) -> Array:
-    """Whether each unit can be touched by an effect of a team's. A friendly effect misses only hidden units."""
-    if not np.count_nonzero((states := world.units.states[rows]) & (UNHURT | MAGIC_IMMUNE)):
-        return np.ones(len(rows), bool)
-    guards = np.where(pierces, UNHURT, UNHURT | MAGIC_IMMUNE)
-    return states & np.where(world.units.team[rows] == teams, HIDDEN, guards) == 0
-
-
-def is_on_side(world: World, rows: Array, teams: int | Array, side: Side, buildings: bool) -> Array:
-    """Whether each unit has health, and is of the sort that an ability or an effect is meant for."""
-    units = world.units
-    theirs = units.team[rows]
-    fits = units.has_health[rows]
-    if not buildings:
-        fits &= ~units.has_building[rows]
-    if side == "allies":
-        return fits & (theirs == teams)
-    is_bystander = (theirs == len(world.teams)) & ~units.has_attack[rows]
-    return fits & ~is_bystander & ((theirs != teams) | (side == "all"))

@@ -13,6 +13,7 @@ from rts.sim.abilities import states
 from rts.sim.cargo import holds
 from rts.sim.core import events, nearby, off_map, spawn_placement
 from rts.sim.core.constants import BOARDING_GAP
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.orders import orders
@@ -23,16 +24,16 @@ LONGEST_DROP = 2.0  # how far from under a flyer its passengers may land, in til
 NO_GROUND = "There is no ground to unload on"
 
 
-def update(world: World) -> None:
+def update(world: World) -> Dormancy | None:
     if world.off_map.size:
         for handle in _overloaded(world):
             _shed(world, world.units.rows_of(np.array([handle])).item())
     if not len(holds.carriers(world)):
-        return
+        return DORMANT
     units = world.units
     given = units.order_kind[:, PLAYER_LAYER]
     if not len(rows := ((given == BOARD) | (given == UNLOAD) | (given == LOAD)).nonzero()[0]):
-        return
+        return None
     rows = states.lacking(world, rows[units.handle[rows].argsort()], states.HALTED)
     boarders = rows[(given[rows] == BOARD) & units.order_at_work[rows]]
     loaded = [row for row in rows[given[rows] == LOAD].tolist() if not len(holds.on_their_way(world, row))]
@@ -42,6 +43,7 @@ def update(world: World) -> None:
         orders.finish(world, np.array(loaded))
     if len(boarders):
         _board(world, boarders)
+    return None
 
 
 def _board(world: World, rows: Array) -> None:

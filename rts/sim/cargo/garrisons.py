@@ -15,6 +15,7 @@ from rts.sim.cargo import holds, kernels
 from rts.sim.combat.kernels.weapons import EXPOSURE_TICKS
 from rts.sim.core import events, nearby
 from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.world import NO_ROWS, World
 
 _BARRED = states.HALTED | states.DISARMED
@@ -38,19 +39,22 @@ def _weapons(world: World) -> Array:
     return np.array([[values.get(column, 0) for column in columns] for values in world.catalog.base_values], float)
 
 
-def fire(world: World) -> None:
+def fire(world: World) -> Dormancy | None:
     table = world.off_map
+    if not len(holds.carriers(world)):
+        return DORMANT
     if not table.size:
-        return
+        return None
     places, carriers = _gunners(world)
     if not len(places):
-        return
+        return None
     waits = table.attack_cooldown_left[places]
     is_ready = (waits < SLOW_TICK_PERIOD - EPSILON) & (world.units.states[carriers] & _BARRED == 0)
     ready = is_ready.nonzero()[0]
     for team, theirs in groups(world.units.team[carriers[ready]]):
         _volley(world, team, places[ready[theirs]], carriers[ready[theirs]])
     table.attack_cooldown_left[places] = np.maximum(table.attack_cooldown_left[places] - SLOW_TICK_PERIOD, 0.0)
+    return None
 
 
 def _volley(world: World, team: int, places: Array, carriers: Array) -> None:

@@ -15,6 +15,7 @@ from rts.engine.ecs.cache import cached, interchangeable
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.schema import Stat, saved, saved_handle, setting
 from rts.engine.ecs.table import Array
+from rts.engine.sets import distinct
 from rts.engine.threads import side_by_side
 from rts.sim.abilities import states
 from rts.sim.combat import projectiles
@@ -24,6 +25,7 @@ from rts.sim.combat.kernels import footing, small_scan, weapons
 from rts.sim.core import nearby
 from rts.sim.core.clock import Cadence
 from rts.sim.core.constants import DEFAULT_SCAN
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.status_bits import RUNS_MAZE
 from rts.sim.core.world import World
@@ -102,7 +104,7 @@ def _fighting_teams(world: World) -> int:
 @cached("units.edits", agrees=lambda kept, fresh: set(kept.intervals) >= set(fresh.intervals))
 def scan_cadence(world: World) -> Cadence:
     """Every unit's interval. One that only the dead had does no harm, so a death does not renew this."""
-    return Cadence(*{seconds or DEFAULT_SCAN for seconds in np.unique(world.units.attack_scan).tolist()})
+    return Cadence(*{seconds or DEFAULT_SCAN for seconds in distinct(world.units.attack_scan).tolist()})
 
 
 def _scan(world: World, due: Array, team: int) -> None:
@@ -152,9 +154,11 @@ def _small_scan_scratch(world: World) -> small_scan.Scratch:
     return small_scan.Scratch.zeros(small_scan.MOST_UNITS + 1)
 
 
-def settle_footing(world: World) -> None:
-    if _has_slopes(world):
-        footing.settle(world.columns, world.units.having("has_attack"), world.obstacles)
+def settle_footing(world: World) -> Dormancy | None:
+    if not _has_slopes(world):
+        return DORMANT
+    footing.settle(world.columns, world.units.having("has_attack"), world.obstacles)
+    return None
 
 
 @cached()

@@ -11,6 +11,7 @@ from rts.sim.abilities import states
 from rts.sim.combat import health
 from rts.sim.combat.kernels import healing as kernels
 from rts.sim.core import events
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World
 from rts.sim.vision import fog
@@ -27,10 +28,10 @@ class Healer(Component):
     patient: int = saved_handle("whom it is healing, or else the most hurt friend in sight")
 
 
-def heal(world: World) -> None:
+def heal(world: World) -> Dormancy | None:
     units = world.units
     if not len(healers := units.having("has_healer")):
-        return
+        return DORMANT
     units.healer_patient[healers] = NOBODY
     healers = healers[~units.unfinished[healers]]
     rows = units.spawn_order
@@ -41,6 +42,7 @@ def heal(world: World) -> None:
     for team in sorted(set(units.team[hurt].tolist())):
         if len(theirs := healers[units.team[healers] == team]):
             _tend(world, theirs, hurt[units.team[hurt] == team])
+    return None
 
 
 def _tend(world: World, healers: Array, hurt: Array) -> None:

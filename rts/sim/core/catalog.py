@@ -45,6 +45,7 @@ class Catalog:
         )
         self._having: dict[type[Component], Array] = {}
         self._of_class: dict[str, Array] = {}
+        self._flags: dict[type[Component], str] = {}
         self.classes = [{prefab.name, *prefab.body.classes} for prefab in self.prefabs]
 
         self.brains: list[AgentConfig] = []  # prefabs with equal brains share one, and are scored in one batch
@@ -100,6 +101,12 @@ class Catalog:
         if component not in self._having:
             self._having[component] = np.array([type(p.parts.get(component.key)) is component for p in self.prefabs])
         return self._having[component]
+
+    def flag_of(self, component: type[Component]) -> str:
+        """The column that says which units have a component, or "" if no prefab has it."""
+        if component not in self._flags:
+            self._flags[component] = f"has_{component.key}" if self.having(component).any() else ""
+        return self._flags[component]
 
     def item(self, name: str) -> int:
         if name not in self._items:

@@ -32,11 +32,9 @@ RemovalHook = Callable[["World", Array], FollowUp | None]
 OwnerHook = Callable[["World", Array, int], FollowUp | None]
 """`(world, rows, player)`, just before the units become that player's."""
 
-StatModifier = Callable[[str, Array], Array]
-"""`(stat, values)` gives the changed values of one stat, such as "attack.damage". It may change them in place."""
-
-StatsHook = Callable[["World", Array], StatModifier]
-"""`(world, rows)`, when these units' stats are about to be worked out again."""
+StatsHook = Callable[["World", Array, Array, Array], None]
+"""`(world, rows, stats, values)`, while these units' stats are worked out again. `stats` are places among the scene's,
+and `values` has a line for each, with a value a unit. It changes those in place."""
 
 WorldHook = Callable[["World"], None]
 

@@ -19,11 +19,12 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Definition, Field, is_built_in, setting
 from rts.engine.ecs.table import Array, Template
 from rts.engine.sets import is_among
+from rts.sim.core.kernels import stat_limits
+from rts.sim.core.kernels.stat_limits import LEAST_SHARE, Limits
 from rts.sim.core.world import World
 from rts.sim.economy.accounts import Cost
 
 FACTOR_LIMITS = (1e-6, 1e9)  # the least and the most that a unit's own factors come to
-_LEAST_SHARE = 0.01
 _COST_KEYS = ("credits", "resources", "time", "requires")  # those that research has too
 
 A = TypeVar("A")
@@ -106,8 +107,8 @@ def changes(table: Mapping[str, Mapping[str, A]]) -> Iterator[tuple[str, A]]:
 
 def wrong_factors(key: str, table: Mapping[str, Mapping[str, float | list[float]]]) -> Iterator[tuple[str, str]]:
     for stat, factor in changes(table):
-        if np.min(factor) < _LEAST_SHARE:
-            yield key, f"the factor for {stat} should be at least {_LEAST_SHARE}"
+        if np.min(factor) < LEAST_SHARE:
+            yield key, f"the factor for {stat} should be at least {LEAST_SHARE}"
 
 
 def keeping_only(definition: D, known: Collection[str]) -> D:
@@ -166,24 +167,36 @@ def values_of(world: World, kind: int, researched: bytes) -> dict[str, float]:
                     values[column] = values[column] + amount if key == "add" else values[column] * amount
                     changed.add(stat)
     for stat in changed:
-        column, field = stats[stat]
-        values[column] = _within_limits(field, values[column], values[column]).item()
+        column = stats[stat].column
+        value = np.array([[values[column]]], float)
+        stat_limits.keep_within(_limits(world), np.array([_numbers(world)[stat]]), value, value)
+        values[column] = value.item()
     return values
 
 
-def _within_limits(field: Field, values: Array, bases: Array) -> Array:
-    """`bases` are the stat's values after research alone."""
+@cached()
+def _numbers(world: World) -> dict[str, int]:
+    return {name: number for number, name in enumerate(world.scene.registry.stats)}
+
+
+@cached()
+def _limits(world: World) -> Limits:
+    lines = (_limits_of(stat.field) for stat in world.scene.registry.stats.values())
+    return Limits(*map(np.array, zip(*lines, strict=True)))
+
+
+def _limits_of(field: Field) -> tuple[float, bool, bool, float, bool, bool]:
+    """In the order of `Limits`."""
     assert field.stat is not None
-    least: Array | float = -LARGEST_NUMBER if field.least is None else field.least
+    is_above = field.above is not None
     if field.above is not None:
-        least = field.above + np.maximum(bases - field.above, 0.0) * _LEAST_SHARE
+        least = field.above
     elif field.stat.never_zero:
-        least = bases * _LEAST_SHARE
-    most = np.maximum(bases, LARGEST_NUMBER) if field.most is None else field.most
-    values = np.minimum(np.maximum(values, least), most)
-    if field.hint is not int:
-        return values
-    return np.rint(values) if field.above is None else np.maximum(np.rint(values), np.floor(field.above) + 1)
+        least = 0.0
+    else:
+        least = -LARGEST_NUMBER if field.least is None else field.least
+    most = LARGEST_NUMBER if field.most is None else field.most
+    return float(least), is_above or field.stat.never_zero, is_above, float(most), field.most is None, field.hint is int
 
 
 def template_of(world: World, player: int, kind: int) -> Template:
@@ -207,40 +220,40 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
         return
     units = world.units
     kinds = len(world.catalog.prefabs)
-    stats = world.scene.registry.stats
     pairs = units.owner[rows] * kinds + units.kind[rows]
     distinct = np.bincount(pairs).nonzero()[0]
     researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
-    places = distinct.searchsorted(pairs)
-    numbers = list(stats)
-    is_lacking = np.isnan(researched[:, 0]).all(axis=0).tolist()  # none of these units has the stat
-    factor_rows = _factor_rows(world)[rows] if world.stat_factors.size else None
-    modifiers = [hook(world, rows) for hook in world.hooks.modify_stats]
-    is_stale = False
-    for name in stats if changed is None else changed:
-        number = numbers.index(name)
-        if is_lacking[number]:
-            continue
-        column_name, field = stats[name]
-        column = units[column_name]
-        bases, growths = researched[places, :, number].T
-        values = bases + growths * (units.hero_level[rows] - 1)
-        if factor_rows is not None:
-            values *= np.where(factor_rows < 0, 1.0, world.stat_factors[column_name][factor_rows])
-        for modify in modifiers:
-            values = modify(name, values)
-        values = _within_limits(field, values, bases)
-        if len(differ := ((values != column[rows]) & ~np.isnan(bases)).nonzero()[0]):
-            theirs = rows[differ]
-            values = values[differ]
-            if field.stat and field.stat.pool:
-                pool = units[field.stat.pool]
-                shares = np.divide(pool[theirs], column[theirs], out=np.ones(len(theirs)), where=column[theirs] > 0)
-                pool[theirs] = shares * values
-            column[theirs] = values
-            if field.stat and field.stat.is_cached:
-                is_stale = True
-    if is_stale:
+    is_had = np.logical_or.reduce(~np.isnan(researched[:, 0])).tolist()  # by any of these units
+    asked = _numbers(world).values() if changed is None else map(_numbers(world).__getitem__, changed)
+    if not (wanted := [number for number in asked if is_had[number]]):
+        return
+    numbers = np.array(wanted)
+    stats = list(map(list(world.scene.registry.stats.values()).__getitem__, wanted))
+    # From here on, a table has a line for each stat, with a value for each unit.
+    bases, growths = researched.transpose(1, 2, 0).take(numbers, 1).take(distinct.searchsorted(pairs), 2)
+    values = bases + growths * (units.hero_level[rows] - 1)
+    if world.stat_factors.size:
+        places = _factor_rows(world)[rows]
+        values *= np.where(places < 0, 1.0, [world.stat_factors[stat.column][places] for stat in stats])
+    for modify in world.hooks.modify_stats:
+        modify(world, rows, numbers, values)
+    stat_limits.keep_within(_limits(world), numbers, bases, values)
+    differs = (values != [units[stat.column][rows] for stat in stats]) & ~np.isnan(bases)
+    for line in np.logical_or.reduce(differs, axis=1).nonzero()[0].tolist():
+        _write(world, stats[line], rows[differs[line]], values[line][differs[line]])
+
+
+def _write(world: World, stat: StatColumn, rows: Array, values: Array) -> None:
+    units = world.units
+    column = units[stat.column]
+    declared = stat.field.stat
+    assert declared is not None
+    if declared.pool:
+        pool = units[declared.pool]
+        before = column[rows]
+        pool[rows] = np.divide(pool[rows], before, out=np.ones(len(rows)), where=before > 0) * values
+    column[rows] = values
+    if declared.is_cached:
         units.invalidate()
 
 

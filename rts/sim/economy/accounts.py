@@ -1,7 +1,6 @@
 """Resources, supply and prerequisites: what things cost, and whether a player can have them."""
 
 import math
-from operator import add, mul
 from typing import TypeAlias
 
 import numpy as np
@@ -17,8 +16,10 @@ from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, Stat, saved, setting
 from rts.engine.ecs.table import Array
 from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
+from rts.sim.economy.kernels import tallies
 from rts.sim.morphing import lineage
 
 Price: TypeAlias = Array
@@ -83,14 +84,23 @@ def stock_without_scripts(world: World, player: int) -> Price:
     return np.maximum(stock(world, player) - from_scripts, 0.0)
 
 
-def earn(world: World) -> None:
-    if len(rows := world.units.having("income_rate")):
-        units = world.units
-        rows = rows[~units.unfinished[rows]]
-        width = len(world.catalog.resources)
-        places = units.owner[rows] * width + _income_resources(world)[units.kind[rows]]
-        amounts = units.income_rate[rows] * SLOW_TICK_PERIOD / TICK_RATE
-        pay_all(world, np.bincount(places, amounts, len(world.players) * width).reshape(-1, width))
+def earn(world: World) -> Dormancy | None:
+    if not len(world.units.having("income_rate")):
+        return DORMANT
+    pay_all(world, _incomes(world))
+    return None
+
+
+@cached("units.version")
+def _incomes(world: World) -> Array:
+    """By player and then by resource, what one beat brings in."""
+    units = world.units
+    rows = units.having("income_rate")
+    rows = rows[~units.unfinished[rows]]
+    width = len(world.catalog.resources)
+    places = units.owner[rows] * width + _income_resources(world)[units.kind[rows]]
+    amounts = units.income_rate[rows] * SLOW_TICK_PERIOD / TICK_RATE
+    return np.bincount(places, amounts, len(world.players) * width).reshape(-1, width)
 
 
 @cached()
@@ -205,21 +215,16 @@ def _tallies(world: World) -> tuple[Array, Array]:
     """`tally` for all players at once, as two tables by player and item."""
     units = world.units
     sites = world.sites
-    shape = len(world.players), len(world.catalog.names)
-    size = shape[0] * shape[1]
-    firsts = units.owner * shape[1]  # for each unit, where its owner's line starts
-    places = firsts + units.kind
-    finished = [places[~units.unfinished]]
+    done, paid = np.zeros((2, len(world.team_of), len(world.catalog.names)), np.int64)
+    production = units.side_tables["production"]
+    queues = production.buffers["production_queue"]
+    tallies.count_units(world.columns, units.size, production.links(), queues, done, paid)
     if (away := world.off_map).size:  # passengers count, and fallen heroes do not
-        finished.append((away.owner * shape[1] + away.kind)[away.carrier != NOBODY])
-    producers = units.having("has_production")
-    queues = units.production_queue.take(producers, 0)
-    coming = [places[units.unfinished], (firsts[producers, None] + queues)[queues >= 0]]
-    if sites.size:
-        coming.append(sites.owner * shape[1] + sites.kind)
+        np.add.at(done, (away.owner, away.kind), away.carrier != NOBODY)
+    for owner, kind in zip(sites.owner.tolist(), sites.kind.tolist(), strict=True):
+        paid[owner, kind] += 1
     if (morphs := world.tables["morphs"]).size:
-        coming.append(firsts[units.rows_of(morphs.unit)] + morphs.into)
-    done, paid = (np.bincount(np.concatenate(parts), minlength=size).reshape(shape) for parts in (finished, coming))
+        np.add.at(paid, (units.owner[units.rows_of(morphs.unit)], morphs.into), 1)
     done[:, len(world.catalog.prefabs) :] = world.players.researched
     return done, paid
 
@@ -227,12 +232,20 @@ def _tallies(world: World) -> tuple[Array, Array]:
 @cached_economy
 def supply(world: World, player: int) -> tuple[float, float]:
     """The supply that a player uses, counting what is on order, and the cap."""
-    (finished, coming), catalog = tally(world, player), world.catalog
-    used = sum(map(mul, catalog.takes_supply, map(add, finished, coming)))
+    finished, coming = tally(world, player)
+    takers, givers = _supply_terms(world)
+    used = sum([takes * (finished[item] + coming[item]) for item, takes in takers], 0.0)
     if world.tables["morphs"].size:
         used -= _counted_twice(world, player)
-    cap = sum(map(mul, catalog.gives_supply, finished))
+    cap = sum([gives * finished[kind] for kind, gives in givers], 0.0)
     return used, min(cap, world.scene.keys.supply_limit)
+
+
+@cached()
+def _supply_terms(world: World) -> list[list[tuple[int, float]]]:
+    """The items that take any supply, and those that give any, each with how much."""
+    amounts = world.catalog.takes_supply, world.catalog.gives_supply
+    return [[(item, amount) for item, amount in enumerate(by_item) if amount] for by_item in amounts]
 
 
 def _counted_twice(world: World, player: int) -> float:

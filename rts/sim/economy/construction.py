@@ -23,6 +23,7 @@ from rts.engine.ecs.table import Array
 from rts.engine.sets import is_among
 from rts.sim.combat import health
 from rts.sim.core import events, nearby, removal, spawn_placement, spawning
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.economy import accounts, building_placement, dropoffs, production, under_fire
@@ -203,16 +204,16 @@ def drop_abandoned(world: World) -> None:
             accounts.invalidate_economy(world)
 
 
-def construct(world: World) -> None:
+def construct(world: World) -> Dormancy | None:
     units = world.units
     drop_abandoned(world)
     growing = _growing(world)
     if not len(rows := units.having("has_worker")) and not len(growing):
-        return
+        return DORMANT
     shift = _shift(world)
     founding, working = kernels.list_workers(world.columns, rows, shift)
     if not founding and not working and not len(growing):
-        return
+        return None
     founders = shift.founders[:founding].copy()
     workers = shift.workers[:working].copy()
     if len(founders) > 1:  # two who want the same ground in the same tick draw lots
@@ -225,6 +226,7 @@ def construct(world: World) -> None:
         _start_building(world, np.array([worker]))
     if working or len(growing):
         _work(world, workers, growing)
+    return None
 
 
 @cached("units.version")

@@ -5,6 +5,7 @@ import numpy as np
 from rts.engine.ecs.table import Array
 from rts.sim.abilities import unlocking
 from rts.sim.core import events, spawn_placement, spawning, stats
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.world import World
 from rts.sim.economy import accounts, gathering, production
 from rts.sim.movement import nearest
@@ -14,14 +15,15 @@ from rts.sim.orders.orders import Order
 from rts.sim.vision import fog_memory
 
 
-def deliver(world: World) -> None:
+def deliver(world: World) -> Dormancy | None:
     if not len(world.units.having("has_production")):
-        return
+        return DORMANT
     for row, item, paid in production.take_ready(world):
         if world.catalog.is_research(item):
             _apply_research(world, row, item)
         else:
             _release(world, row, item, paid)
+    return None
 
 
 def _apply_research(world: World, row: int, item: int) -> None:

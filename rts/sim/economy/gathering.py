@@ -13,6 +13,7 @@ from rts.engine.ecs.table import Array
 from rts.engine.sets import alike
 from rts.sim.combat import health
 from rts.sim.core import events
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.vectors import lengths
 from rts.sim.core.world import World
 from rts.sim.economy import bases, dropoffs
@@ -166,19 +167,20 @@ def workers_at(world: World, team: int, fields: Array, besides: Array | None = N
     return (units.order_target[counted, PLAYER_LAYER] == fields[:, None]).sum(axis=1)
 
 
-def gather(world: World) -> None:
+def gather(world: World) -> Dormancy | None:
     units = world.units
     if not len(rows := units.having("worker_capacity")):
-        return
+        return DORMANT
     needs = np.empty(len(rows), np.int64)
     seated = np.zeros(len(units), np.int64)
     players = world.players
     stocks = players.credits, players.earned, players.resources, players.resources_earned
     if not harvest.harvest(world.columns, rows, seated, world.catalog.yields, *stocks, needs):
-        return
+        return None
     for need, remedy in _REMEDIES.items():
         if len(needy := rows[needs == need]):
             remedy(world, needy)
+    return None
 
 
 def _order_for(fields: Array, chosen: Array) -> Order:

@@ -132,8 +132,13 @@ def empty_reserves(world: World, rows: Array) -> None:
 
 def _ticks_in_hand(world: World, rows: Array) -> Array:
     """How many ticks of work the first item in each one's queue takes in all."""
-    items = world.units.production_queue[rows, 0].tolist()
-    return np.array([0.0 if item == EMPTY else world.catalog.costs[item].time * TICK_RATE for item in items])
+    return _ticks_by_item(world)[world.units.production_queue[rows][:, 0]]
+
+
+@cached()
+def _ticks_by_item(world: World) -> Array:
+    """A last place, for `EMPTY`, has 0."""
+    return np.array([*(cost.time * TICK_RATE for cost in world.catalog.costs), 0.0])
 
 
 @accounts.cached_economy
@@ -145,10 +150,10 @@ def _soonest(world: World) -> float:
 @accounts.cached_economy
 def active_items(world: World) -> tuple[Array, Array, Array]:
     """The rows of the busy buildings, the tick at which each began its item, and how many ticks that takes."""
-    units = world.units
-    rows = (units.production_queue[:, 0] != EMPTY).nonzero()[0]
+    producers = world.units.having("has_production")
+    rows = producers[world.units.production_due[producers] < math.inf]
     ticks = np.maximum(_ticks_in_hand(world, rows), 1)
-    return rows, units.production_due[rows] - ticks, ticks
+    return rows, world.units.production_due[rows] - ticks, ticks
 
 
 def _candidates(world: World, player: int, item: int, among: Array | None) -> Array:

@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from rts.engine.constants import EPSILON, TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Schema, saved
 from rts.engine.ecs.table import Array
@@ -67,7 +68,7 @@ def lose(world: World, rows: Array, *, returns: bool) -> None:
     _unload(world, is_among(table.courier, units.handle[rows]).nonzero()[0])
     if returns and len(rows := rows[units.courier_respawn[rows] > 0]):
         columns = {name: units[name][rows] for name in ("kind", "owner", "tag")}
-        world.uses_abilities = True
+        world.bring_in_abilities()
         due = world.tick + units.courier_respawn[rows] * TICK_RATE
         world.tables[shops.RETURNS].add(len(rows), home=units.courier_home[rows], due=due, **columns)
 
@@ -123,13 +124,16 @@ def _collect(world: World) -> None:
         _unload(world, (table.courier == handle).nonzero()[0])
     for handle in dict.fromkeys(table.unit[tables.entries_in(world, AT_SHOP, CALLED)].tolist()):
         row = units.rows_of(np.array([handle])).item()
+        if row >= 0 and not len(shops.in_range(world, _own_shops(world, row), units.position[row])):
+            continue
         waiting = np.array([entry for entry in tables.entries_of(world, handle) if tables.is_on_its_way(world, entry)])
         if row < 0:
             _unload(world, waiting[table.place[waiting] == CALLED])
-        elif len(shops.in_range(world, _own_shops(world, row), units.position[row])):
+        else:
             shops.hand_over(world, Holder.at_row(world, row), waiting[table.courier[waiting] == NOBODY])
 
 
+@cached("units.version")
 def _own_shops(world: World, row: int) -> Array:
     rows = shops.shops_for(world, world.units.team.item(row))
     return rows[world.units.team[rows] == world.units.team[row]]
@@ -151,7 +155,7 @@ def _run_errand(world: World, row: int) -> None:
             nearest = depots[lengths(units.position[depots] - units.position[row]).argmin()]
             _head_for(world, row, nearest)
     is_load = table.courier[called] == units.handle[row]
-    if not is_load.any():
+    if not np.count_nonzero(is_load):
         if not len(wanted) and units.order_kind[row, AI_LAYER] == FOLLOW:  # its load has been cancelled
             _go_home(world, rows)
         return

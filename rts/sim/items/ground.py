@@ -21,7 +21,7 @@ _SPACING = 0.35  # half the distance between things that fall together
 
 def lay(world: World, at: Array, items: list[tuple[int, int, Array]], place: int = ON_GROUND) -> Array:
     """Leave items round a point, each given with its charges and its worth. Return the rows that they lie in."""
-    world.uses_abilities = True
+    world.bring_in_abilities()
     offsets = spawn_placement.honeycomb(2 * _SPACING * (1 + len(items) ** 0.5), 2 * _SPACING)
     offsets = offsets[np.square(offsets).sum(axis=1).argsort(kind="stable")][: len(items)]
     points = np.array([spawn_placement.nearest_open(world, at + offset, _SPACING) for offset in offsets])

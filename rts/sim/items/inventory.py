@@ -62,7 +62,7 @@ def owned_parts(world: World, handle: int, item: int) -> list[int]:
 
 def put(world: World, holder: Holder, item: int, slot: int, place: int, charges: int, worth: Array) -> None:
     """Add an item to a slot that `slot_for` gave. It joins one of its own kind that is there."""
-    world.uses_abilities = True
+    world.bring_in_abilities()
     table = tables.table_of(world)
     for entry in tables.entries_of(world, holder.handle):
         is_alike = table.item[entry] == item and table.slot[entry] == slot and table.place[entry] == place

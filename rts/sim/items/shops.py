@@ -9,7 +9,7 @@ from rts.engine.ecs.cache import cached
 from rts.engine.ecs.table import Array
 from rts.sim.core.optional import rows_having
 from rts.sim.core.result import YES, CommandResult
-from rts.sim.core.vectors import lengths
+from rts.sim.core.vectors import distances
 from rts.sim.core.world import World
 from rts.sim.economy import accounts
 from rts.sim.items import inventory, tables
@@ -52,6 +52,7 @@ def shops_for(world: World, team: int) -> Array:
     return rows[((units.team[rows] == team) | (units.owner[rows] == world.neutral)) & ~units.unfinished[rows]]
 
 
+@cached("units.version")
 def on_sale(world: World, player: int) -> Array:
     """By item, whether a player could buy it anywhere."""
     if not scene_has_shops(world):
@@ -64,7 +65,10 @@ def in_range(world: World, shops: Array, position: Array) -> Array:
     """Those of these shops that can be reached from a point."""
     if not len(shops):
         return shops
-    return shops[lengths(world.units.position[shops] - position) <= world.units.shop_range[shops] + POSITION_EPSILON]
+    return shops[
+        distances(world.units.position.take(shops, axis=0), position)
+        <= world.units.shop_range[shops] + POSITION_EPSILON
+    ]
 
 
 def is_at_shop(world: World, holder: Holder) -> bool:
@@ -72,6 +76,7 @@ def is_at_shop(world: World, holder: Holder) -> bool:
     return not scene_has_shops(world) or bool(len(in_range(world, shops, holder.position)))
 
 
+@cached("units.version", f"{RETURNS}.version")
 def has_courier(world: World, team: int) -> bool:
     """One that is waiting to come back counts."""
     owners = np.concatenate((world.units.owner[rows_having(world, Courier)], world.tables[RETURNS].owner))

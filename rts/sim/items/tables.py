@@ -105,11 +105,11 @@ def entries_of(world: World, handle: int) -> list[int]:
 
 def carried_by(world: World, handle: int) -> list[int]:
     places = table_of(world).place
-    return [entry for entry in entries_of(world, handle) if places[entry] == CARRIED]
+    return [entry for entry in entries_of(world, handle) if places.item(entry) == CARRIED]
 
 
 def is_on_its_way(world: World, entry: int) -> bool:
-    return table_of(world).place[entry] in (AT_SHOP, CALLED)
+    return table_of(world).place.item(entry) in (AT_SHOP, CALLED)
 
 
 @cached(f"{TABLE}.version")

@@ -7,6 +7,7 @@ from rts.engine.sets import is_among
 from rts.sim.abilities import states
 from rts.sim.abilities.effect import groups
 from rts.sim.core import events
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.result import YES, CommandResult
 from rts.sim.core.world import World
 from rts.sim.morphing import lineage, upgrades
@@ -26,26 +27,27 @@ def enqueue(world: World, rows: Array, kind: int) -> CommandResult:
     answer = upgrades.upgrade(world, rows[~is_among(rows, waiting)], kind, only_free=False)
     if not len(waiting):
         return answer
-    world.uses_abilities = True  # which has orders keep their `ability`, and here that holds the prefab's number
+    world.bring_in_abilities()  # which has orders keep their `ability`, and here that holds the prefab's number
     orders.give(world, waiting, Order(UPGRADE, ability=kind), queue=True)
     return YES
 
 
-def update(world: World) -> None:
+def update(world: World) -> Dormancy | None:
     """Complete the upgrades that are due, and start those whose turn has come."""
-    upgrades.update(world)
     if not world.uses_abilities:
-        return
+        return DORMANT
+    upgrades.update(world)
     units = world.units
     found = world.row_scratch.rows
     if not (count := casts.list_given(world.columns, units.spawn_order, UPGRADE, found)):
-        return
+        return None
     rows = found[:count]
     rows = states.lacking(world, rows[~units.unfinished[rows]], upgrades.UNABLE)
     for kind, places in groups(units.order_ability[rows, PLAYER_LAYER]):
         if not (answer := upgrades.upgrade(world, rows[places], kind, only_free=False)):
             events.emit(world, "refused", rows[places], reason=answer.reason)
     orders.finish(world, rows)
+    return None
 
 
 def _with_later_turn(world: World, rows: Array, kind: int) -> Array:

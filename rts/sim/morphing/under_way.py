@@ -29,7 +29,7 @@ def entries_of(world: World, rows: Array) -> Array:
 
 def begin(world: World, rows: Array, kind: int, seconds: float, paid: Price) -> None:
     units = world.units
-    world.uses_abilities = True  # which has the rules look at units' states
+    world.bring_in_abilities()  # which has the rules look at units' states
     orders.break_casts(world, rows)
     units.states[rows] |= states.MORPHING
     due = world.tick + seconds * TICK_RATE

@@ -4,7 +4,6 @@ Everything here follows from the map and the buildings, and is computed when fir
 `rts.engine.pathing.geometry` for `room`, sizes and nodes.
 """
 
-import copy
 import math
 from collections.abc import Sequence
 from functools import cached_property
@@ -175,7 +174,8 @@ class Terrain:
 
     def copy(self) -> "Terrain":
         """For a fork. The two share all that has been worked out, until the ground changes for either."""
-        twin = copy.copy(self)
+        twin = Terrain.__new__(Terrain)
+        vars(twin).update(vars(self))
         twin._covers = self._covers.copy()
         twin._grounds = self._grounds.copy()
         for ground in self._grounds.values():

@@ -12,7 +12,7 @@ from rts.sim.core.world import World
 from rts.sim.morphing import packing
 from rts.sim.movement import formations
 from rts.sim.orders import orders
-from rts.sim.orders.kernels import wishes
+from rts.sim.orders.kernels import giving, wishes
 from rts.sim.orders.kinds import (
     AI_LAYER,
     ATTACK,
@@ -28,7 +28,6 @@ from rts.sim.orders.kinds import (
     PLAYER_LAYER,
 )
 from rts.sim.orders.orders import Order
-from rts.sim.vision.fog_filter import sees
 
 # The kinds of order that each command can give, by the issuer's layer
 _WALKS = {PLAYER_LAYER: (MOVE, ATTACK_MOVE, PATROL), AI_LAYER: (MOVE, ATTACK_MOVE)}
@@ -102,27 +101,22 @@ def target_unit(
         return _WRONG_KIND
     units = world.units
     layer = issuer.layer
-    rows = units.rows_of(handles)
-    armed = units.has_attack[rows] & (kind != FOLLOW)
-    valid = ((rows >= 0) & (handles != targets) & (armed | (units.navigation_speed[rows] > 0))).nonzero()[0]
-    rows = rows[valid]
-    armed = armed[valid]
-    targets = targets[valid]
-    points = points.take(valid, axis=0)
-    victims = units.rows_of(targets)
-    known = (victims >= 0) & sees(units.team[rows], units.seen_by[victims])
-    radius = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and len(rows) > 1 else 0.0
-    order = Order(kind, points, points, targets, radius)
-    if kind == ATTACK:
-        is_useless = ~armed | (known & (world.catalog.bonus[units.kind[rows], units.kind[victims]] == 0))
-        if np.count_nonzero(is_useless):
-            order = _without_useless_attacks(world, rows, order, is_useless, layer, queue)
+    if len(targets) != len(handles):
+        raise ValueError("there should be a target for each unit")
+    found = units.scratch(giving.Pursuers) if len(handles) <= units.size else giving.Pursuers.zeros(len(handles))
+    count, useless = giving.list_pursuers(world.columns, handles, targets, kind == FOLLOW, world.catalog.bonus, found)
+    rows = found.rows[:count]
+    points = points.take(found.places[:count], axis=0)
+    radius = formations.packed_radius(world, rows) if layer == PLAYER_LAYER and count > 1 else 0.0
+    order = Order(kind, points, points, targets[found.places[:count]], radius)
+    if kind == ATTACK and useless:
+        order = _without_useless_attacks(world, rows, order, found.is_useless[:count], layer, queue)
     if queue and isinstance(order.kind, np.ndarray):
         rows = rows[order.kind != NO_ORDER]
         order = order.only(order.kind != NO_ORDER)
     issue(world, rows, order, layer, queue)
     if not queue:
-        units.order_lost[rows[known], layer] = False
+        units.order_lost[:, layer][rows] = found.is_lost[:count]
     return YES
 
 

@@ -5,7 +5,6 @@ goals: the brain may interrupt them, and they resume. Holding, patrolling and fo
 they give way to an order that is queued behind them.
 """
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -303,6 +302,16 @@ def _write(world: World, rows: Array, layer: int, order: Order) -> None:
         world.units.order_ability[:, layer][rows] = order.ability
 
 
-_whole = partial(np.array, dtype=np.int64, copy=None, ndmin=1)
-_floats = partial(np.array, dtype=float, copy=None, ndmin=1)
-_points = partial(np.array, dtype=float, copy=None, ndmin=2)
+def _whole(values: int | Array) -> Array:
+    return np.asarray(values, np.int64).ravel()
+
+
+def _floats(values: float | Array) -> Array:
+    return np.asarray(values, float).ravel()
+
+
+def _points(values: float | Array) -> Array:
+    """One number stands for both x and y."""
+    return (
+        np.asarray(values, float).reshape(-1, 2) if isinstance(values, np.ndarray) else np.full((1, 2), values, float)
+    )

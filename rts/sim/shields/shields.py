@@ -8,6 +8,7 @@ import numpy as np
 from rts.engine.ecs.table import Array
 from rts.sim.combat import health
 from rts.sim.core.constants import SLOW_TICK_PERIOD
+from rts.sim.core.dormancy import DORMANT, Dormancy
 from rts.sim.core.optional import rows_having
 from rts.sim.core.world import World
 from rts.sim.shields import kernels
@@ -38,8 +39,10 @@ def absorb(world: World, victims: Array, amounts: Array) -> None:
         health.note_hits(world, end)
 
 
-def recharge(world: World) -> None:
-    if len(rows := bearers(world)):
-        side_table = world.units.side_tables["shield"]
-        shields = side_table.view(ShieldColumns)
-        kernels.recharge(world.columns, shields, side_table.links(), rows, world.tick + 1, SLOW_TICK_PERIOD)
+def recharge(world: World) -> Dormancy | None:
+    if not len(rows := bearers(world)):
+        return DORMANT
+    side_table = world.units.side_tables["shield"]
+    shields = side_table.view(ShieldColumns)
+    kernels.recharge(world.columns, shields, side_table.links(), rows, world.tick + 1, SLOW_TICK_PERIOD)
+    return None

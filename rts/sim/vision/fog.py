@@ -159,7 +159,7 @@ def _remember(world: World, rows: Array, lost: Array) -> None:
 def _notice_stumps(world: World) -> None:
     stumps = world.stumps
     seen_by = stumps.seen_by | teams_seeing(world, stumps.position, np.full(stumps.size, 0.5))
-    if (seen_by != stumps.seen_by).any():
+    if np.count_nonzero(seen_by != stumps.seen_by):
         stumps.seen_by[:] = seen_by
         stumps.invalidate()
 

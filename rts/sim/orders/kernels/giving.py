@@ -1,10 +1,18 @@
 """Writing an order into units' columns. Each of an order's arrays has a value a unit, or one for them all."""
 
 from rts.engine.ecs.handles import NOBODY
-from rts.engine.jit.arrays import AnyFloats, AnyFloats2, AnyInts
-from rts.engine.jit.compiler import inline, unchecked_kernel
-from rts.sim.core.kernels.units import UnitColumns
+from rts.engine.jit.arrays import AnyFloats, AnyFloats2, AnyInts, Bools, Floats2, Ints
+from rts.engine.jit.columns import Columns
+from rts.engine.jit.compiler import inline, kernel, unchecked_kernel
+from rts.sim.core.kernels.units import UnitColumns, row_of, sees
 from rts.sim.orders.kinds import AI_LAYER, NO_ORDER
+
+
+class Pursuers(Columns):
+    rows: Ints
+    places: Ints  # among the command's handles
+    is_lost: Bools  # its team does not see its target
+    is_useless: Bools  # it cannot hit that
 
 
 @unchecked_kernel
@@ -25,8 +33,8 @@ def write(
         u.order_arrive_radius[i, layer] = radii[_place(index, len(radii))]
         u.order_lost[i, layer] = True  # until the unit has looked
         for axis in range(2):
-            u.order_point[i, layer, axis] = points[_place(index, len(points)), _place(axis, points.shape[1])]
-            u.order_group_goal[i, layer, axis] = goals[_place(index, len(goals)), _place(axis, goals.shape[1])]
+            u.order_point[i, layer, axis] = points[_place(index, len(points)), axis]
+            u.order_group_goal[i, layer, axis] = goals[_place(index, len(goals)), axis]
 
 
 @inline
@@ -56,3 +64,25 @@ def set_out(u: UnitColumns, rows: AnyInts, ended_states: int) -> None:
         u.navigation_home[i, 0], u.navigation_home[i, 1] = u.position[i, 0], u.position[i, 1]
         u.navigation_arrived[i] = False
         u.navigation_stall[i] = 0
+
+
+@kernel
+def list_pursuers(
+    u: UnitColumns, handles: AnyInts, targets: AnyInts, is_following: bool, bonus: Floats2, found: Pursuers
+) -> tuple[int, int]:
+    """List those that can go for their targets at all. Return their number, and how many of them cannot hit theirs."""
+    count = useless = 0
+    for place in range(len(handles)):
+        i = row_of(u, handles[place])
+        if i < 0 or handles[place] == targets[place]:
+            continue
+        is_armed = u.has_attack[i] and not is_following
+        if is_armed or u.navigation_speed[i] > 0:
+            j = row_of(u, targets[place])
+            found.rows[count] = i
+            found.places[count] = place
+            found.is_lost[count] = j < 0 or not sees(u, i, j)
+            found.is_useless[count] = not is_armed or (not found.is_lost[count] and bonus[u.kind[i], u.kind[j]] == 0)
+            useless += found.is_useless[count]
+            count += 1
+    return count, useless

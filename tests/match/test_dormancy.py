@@ -1,0 +1,56 @@
+"""A system that has nothing to do is passed over, and wakes in the very tick in which it has."""
+
+from worlds import match
+
+PREFABS = """
+[prefabs.mint]
+extends = "dummy"
+income = { rate = 40 }
+
+[buffs.brief]
+seconds = 1
+"""
+SPAWNS_IN_A_TICK = """
+from rts import system
+
+@system(after="motion")
+def open_mint(game):
+    if game.tick == 24:
+        game.spawn("mint", at=(20, 20), player="blue")
+"""
+
+
+def test_an_idle_system_is_called_once_until_units_are_added():
+    game = match(PREFABS)
+    game.spawn("walker", at=(5, 5), player="blue")
+    heal, calls = dict(game.systems)["healing"], []
+    game.systems = [("healing", lambda world: calls.append(world.tick) or heal(world))]
+    game.run(ticks=40)
+    game.spawn("walker", at=(9, 5), player="blue")
+    game.run(ticks=40)
+    assert calls == [9, 49]
+
+
+def test_a_unit_that_is_spawned_in_a_tick_wakes_the_later_systems_of_that_tick():
+    game = match(PREFABS, script=SPAWNS_IN_A_TICK)
+    game.run(ticks=24)
+    before = game.view("blue").credits
+    game.step()
+    assert game.view("blue").credits == before + 40 / 4
+
+
+def test_the_first_buff_wakes_the_timers_and_so_does_going_back_to_a_snapshot():
+    game = match(PREFABS)
+    walker = game.spawn("walker", at=(5, 5), player="blue")
+    game.run(1)
+    without = game.snapshot()
+    walker.add_buff("brief")
+    buffed = game.snapshot()
+    game.run(1)
+    assert not game.units.buffs
+    game.restore(without)
+    game.run(1)
+    game.restore(buffed)
+    assert game.units.buffs == ["brief"]
+    game.run(1)
+    assert not game.units.buffs
