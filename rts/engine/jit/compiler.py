@@ -26,6 +26,7 @@ from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, register_jitable
 
 from rts.engine.jit.cache import cache_for
+from rts.engine.jit.helpers import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -34,6 +35,7 @@ _ROOT = Path(__file__).parents[3]  # the folder that holds the package
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 # Without the runtime (`_nrt`) a kernel cannot allocate, and in return counts no references to its arrays.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -64,17 +66,23 @@ def unchecked_kernel(function: Function) -> Function:
         function.__globals__[function.__name__] = checked.overloads[checked.signatures[0]].entry_point
         return result
 
+    vars(first_call)["checked"] = checked
     return cast(Function, first_call)
+
+
+def as_part(other_kernel: Function) -> Function:
+    """A kernel in the form that another can call. Use it on import, before the kernel's first call."""
+    return cast(Function, getattr(other_kernel, "checked", other_kernel))
 
 
 def inline(function: Function) -> Function:
     """Mark a function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **_HELPER_OPTIONS)(function))
 
 
 def noinline(function: Function) -> Function:
     """An `inline` that is too large to be worth copying into its caller."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(**_HELPER_OPTIONS)(function))
 
 
 def shared(function: Function) -> Function:
@@ -122,11 +130,19 @@ def compile_kernels(announce: Callable[[str], object] = lambda text: print(text,
 def _compile_waiting() -> None:
     with _collector_paused():
         while _waiting:
-            dispatcher = _waiting[-1]
-            hints = get_type_hints(dispatcher.py_func, include_extras=True)
-            dispatcher.compile(tuple(_numba_type(hint) for name, hint in hints.items() if name != "return"))
-            dispatcher.disable_compile()
-            _waiting.pop()
+            _compile(_waiting[-1])
+
+
+def _compile(dispatcher: Dispatcher) -> None:
+    """The kernels that it calls go first, so that they get their own signatures and not those of its arguments."""
+    function = dispatcher.py_func
+    for name in function.__code__.co_names:
+        if isinstance(called := function.__globals__.get(name), Dispatcher) and called in _waiting:
+            _compile(called)
+    hints = get_type_hints(function, include_extras=True)
+    dispatcher.compile(tuple(_numba_type(hint) for name, hint in hints.items() if name != "return"))
+    dispatcher.disable_compile()
+    _waiting.remove(dispatcher)
 
 
 @contextlib.contextmanager

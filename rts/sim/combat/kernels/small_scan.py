@@ -2,8 +2,7 @@
 
 from rts.engine.jit.arrays import Bools, Floats, Floats2, Ints, Shorts3
 from rts.engine.jit.columns import Columns
-from rts.engine.jit.compiler import inline, unchecked_kernel
-from rts.engine.jit.parts import as_part
+from rts.engine.jit.compiler import as_part, inline, unchecked_kernel
 from rts.sim.combat.kernels import weapons
 from rts.sim.combat.kernels.weapons import Scanners
 from rts.sim.core.kernels import neighbours, unit_queries
