@@ -17,7 +17,7 @@ from rts.content.tech_tree import TechTree
 from rts.engine.ecs.component import not_numbers, saved_defaults
 from rts.engine.ecs.frozen import fix_attributes
 from rts.engine.ecs.schema import Schema, setting
-from rts.engine.ecs.snapshot import capture, freeze
+from rts.engine.ecs.snapshot import capture, freeze, is_plain
 
 
 class Stateful(Schema):
@@ -40,7 +40,7 @@ class Stateful(Schema):
                 f"{type(self).__name__}.{name} {what}, so a save would lose this change; "
                 f"declare it in the class as `{name} = saved(...)`"
             )
-        if value is not None and not isinstance(value, (int, float, str, np.ndarray, Units)):
+        if not isinstance(value, (np.ndarray, Units)) and not is_plain(value):
             freeze(value)  # what cannot be saved fails here, at the line that is to blame
         vars(self)[name] = value
 

@@ -91,6 +91,13 @@ class Freezer:
         raise _unsavable(f"array of {value.dtype}" if isinstance(value, np.ndarray) else type(value).__name__)
 
 
+def is_plain(value: object) -> bool:
+    """Whether it is None, a number, text, or a list or tuple of those. That is quicker to tell than freezing it."""
+    if type(value) is tuple or type(value) is list:
+        return _SCALARS.issuperset(map(type, value))
+    return value is None or isinstance(value, (int, float)) or type(value) is str
+
+
 def freeze(value: object) -> Any:
     return Freezer().freeze(value)
 

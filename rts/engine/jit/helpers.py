@@ -20,7 +20,7 @@ class _HelperLibrary(JITCodeLibrary):  # type: ignore[misc]
     _final_module: Any
 
     def _finalize_final_module(self) -> None:
-        """numba needs the library's variables to exist, so it gets a copy whose functions count as defined elsewhere."""
+        """numba needs the library's variables, so it gets a copy whose functions count as defined elsewhere."""
         whole = self._final_module
         self._final_module = whole.clone()
         for function in self._final_module.functions:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rts.engine.constants import TICK_RATE
+from rts.engine.ecs.cache import cached
 from rts.engine.ecs.component import Component
 from rts.engine.ecs.handles import NOBODY
 from rts.engine.ecs.schema import Stat, saved_handle, setting
@@ -10,11 +11,11 @@ from rts.engine.ecs.table import Array
 from rts.sim.abilities import states
 from rts.sim.combat import health
 from rts.sim.combat.kernels import healing as kernels
-from rts.sim.core import events
+from rts.sim.core import events, nearby
 from rts.sim.core.dormancy import DORMANT, Dormancy
-from rts.sim.core.nearby import Nearby
 from rts.sim.core.world import World
 from rts.sim.vision import fog
+from rts.spatial.arrays import largest
 
 HEAL_PERIOD = TICK_RATE // 2
 
@@ -33,26 +34,30 @@ def heal(world: World) -> Dormancy | None:
     if not len(healers := units.having("has_healer")):
         return DORMANT
     units.healer_patient[healers] = NOBODY
-    healers = healers[~units.unfinished[healers]]
-    rows = units.spawn_order
-    if world.uses_abilities:
-        healers = states.lacking(world, healers, states.HALTED)
-        rows = states.lacking(world, rows, states.HIDDEN)
-    hurt = rows[(units.health_current[rows] < units.health_max[rows]) & (units.half_extent[rows] == 0)]
-    for team in sorted(set(units.team[hurt].tolist())):
-        if len(theirs := healers[units.team[healers] == team]):
-            _tend(world, theirs, hurt[units.team[hurt] == team])
+    for team in _healing_teams(world):
+        able, hurt = np.empty((2, units.size), np.int64)
+        able_count, hurt_count = kernels.list_parties(
+            world.columns, healers, nearby.team_rows(world, team), team, states.HALTED, able, hurt
+        )
+        if able_count and hurt_count:
+            _tend(world, able[:able_count], hurt[:hurt_count])
     return None
+
+
+@cached("units.version")
+def _healing_teams(world: World) -> list[int]:
+    return sorted(set(world.units.team[world.units.having("has_healer")].tolist()))
 
 
 def _tend(world: World, healers: Array, hurt: Array) -> None:
     units = world.units
     points = units.position.take(healers, axis=0)
-    reach = fog.acquisition_range(world)[healers] + units.radius[hurt].max()
-    offsets, candidates = Nearby(world, hurt).within(points, reach, in_order=True, bounded=True)
+    reach = fog.acquisition_range(world)[healers] + largest(units.radius[hurt])
+    offsets, candidates = nearby.Nearby(world, hurt).within(points, reach, in_order=True, bounded=True)
     reached = np.empty(len(healers), np.int64)
     kernels.choose_patients(world.columns, healers, offsets, candidates, reached)
-    places = (reached >= 0).nonzero()[0]
+    if not len(places := (reached >= 0).nonzero()[0]):
+        return
     working = healers[places]
     patients = reached[places]
     health.heal(world, patients, units.healer_rate[working] * HEAL_PERIOD / TICK_RATE)

@@ -203,16 +203,14 @@ def invalidate_economy(world: World) -> None:
     world.economy_version += 1
 
 
-@cached_economy
 def tally(world: World, player: int) -> tuple[list[int], list[int]]:
     """By item, how many the player has finished, and how many more are paid for."""
-    finished, coming = _tallies(world)
-    return finished[player].tolist(), coming[player].tolist()
+    return _tallies(world)[player]
 
 
 @cached_economy
-def _tallies(world: World) -> tuple[Array, Array]:
-    """`tally` for all players at once, as two tables by player and item."""
+def _tallies(world: World) -> list[tuple[list[int], list[int]]]:
+    """`tally` for all players at once."""
     units = world.units
     sites = world.sites
     done, paid = np.zeros((2, len(world.team_of), len(world.catalog.names)), np.int64)
@@ -226,7 +224,7 @@ def _tallies(world: World) -> tuple[Array, Array]:
     if (morphs := world.tables["morphs"]).size:
         np.add.at(paid, (units.owner[units.rows_of(morphs.unit)], morphs.into), 1)
     done[:, len(world.catalog.prefabs) :] = world.players.researched
-    return done, paid
+    return list(zip(done.tolist(), paid.tolist(), strict=True))
 
 
 @cached_economy

@@ -74,7 +74,8 @@ class FlowField:
         self._ground = ground
         # Pages that the wave never reaches are never touched, and so take no memory.
         queues = np.empty((3, nodes), np.int32)
-        spent = np.zeros(2 * nodes, np.int32)
+        spent = np.empty(2 * nodes, np.int32)
+        spent[0] = 0
         lengths = np.array([len(goals), 0, 0])
         self._wave = flow_field.Wavefront(np.zeros(nodes, np.int32), queues, lengths, spent, np.zeros(1, np.int64))
         self._wave.cost[list(goals)] = 1

@@ -6,6 +6,22 @@ from rts.engine.constants import POSITION_EPSILON
 from rts.engine.jit.arrays import Ints
 from rts.engine.jit.compiler import unchecked_kernel
 from rts.sim.core.kernels.units import UnitColumns, gap
+from rts.sim.core.status_bits import HIDDEN
+
+
+@unchecked_kernel
+def list_parties(
+    u: UnitColumns, healers: Ints, team_rows: Ints, team: int, halted: int, able: Ints, hurt: Ints
+) -> tuple[int, int]:
+    """List a team's healers that are in none of the `halted` states, and its units that need one. Count both."""
+    able_count = hurt_count = 0
+    for i in healers:
+        able[able_count] = i
+        able_count += u.team[i] == team and not u.unfinished[i] and not u.states[i] & halted
+    for i in team_rows:
+        hurt[hurt_count] = i
+        hurt_count += u.health_current[i] < u.health_max[i] and u.half_extent[i] == 0 and not u.states[i] & HIDDEN
+    return able_count, hurt_count
 
 
 @unchecked_kernel

@@ -9,7 +9,7 @@ from rts.sim.core.kernels import neighbours, unit_queries
 from rts.sim.core.kernels.neighbours import Gathered
 from rts.sim.core.kernels.units import UnitColumns
 
-MOST_UNITS = 128
+MOST_UNITS = 320
 MOST_PAIRS = MOST_UNITS**2 // 4  # of a scanner and a foe, who are on different teams
 
 _list_scanners = as_part(weapons.list_scanners)
