@@ -144,6 +144,13 @@ def test_very_many_queries_equal_brute_force(kind, workload, snap):
 
 
 @fast_indexes
+def test_a_crowd_asked_at_slightly_different_radii_equals_brute_force(kind):
+    random = np.random.default_rng(5)
+    points, radii = random.uniform(0, 6, (700, 2)), random.choice([2, 2.1, 3, 4.5], 700)
+    np.testing.assert_equal(keys(kind(points).within(points, radii)), keys(BruteIndex(points).within(points, radii)))
+
+
+@fast_indexes
 @pytest.mark.parametrize("distance", [5, 40, 45, 5000])
 def test_ties_between_neighbouring_rows_go_to_the_lowest_in_a_large_set(kind, distance):
     random = np.random.default_rng(distance)

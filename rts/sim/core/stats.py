@@ -224,11 +224,13 @@ def refresh(world: World, rows: Array, changed: Iterable[str] | None = None) -> 
     distinct = np.bincount(pairs).nonzero()[0]
     researched = np.array([_researched(world, *divmod(pair, kinds)) for pair in distinct.tolist()])
     is_had = np.logical_or.reduce(~np.isnan(researched[:, 0])).tolist()  # by any of these units
-    asked = _numbers(world).values() if changed is None else map(_numbers(world).__getitem__, changed)
-    if not (wanted := [number for number in asked if is_had[number]]):
+    number_of = _numbers(world)
+    names = [name for name in (number_of if changed is None else changed) if is_had[number_of[name]]]
+    if not names:
         return
-    numbers = np.array(wanted)
-    stats = list(map(list(world.scene.registry.stats.values()).__getitem__, wanted))
+    numbers = np.array([number_of[name] for name in names])
+    declared = world.scene.registry.stats
+    stats = [declared[name] for name in names]
     # From here on, a table has a line for each stat, with a value for each unit.
     bases, growths = researched.transpose(1, 2, 0).take(numbers, 1).take(distinct.searchsorted(pairs), 2)
     values = bases + growths * (units.hero_level[rows] - 1)

@@ -103,6 +103,7 @@ def target_unit(
     layer = issuer.layer
     if len(targets) != len(handles):
         raise ValueError("there should be a target for each unit")
+    # The scratch has a row for each living unit, and the handles may name dead ones too.
     found = units.scratch(giving.Pursuers) if len(handles) <= units.size else giving.Pursuers.zeros(len(handles))
     count, useless = giving.list_pursuers(world.columns, handles, targets, kind == FOLLOW, world.catalog.bonus, found)
     rows = found.rows[:count]
