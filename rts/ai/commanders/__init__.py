@@ -18,6 +18,7 @@ from rts.ai.commanders.micro import Concentrate, PullBack, StutterStep
 from rts.ai.commanders.militia import Militia
 from rts.ai.commanders.scouting import Recon
 from rts.ai.commanders.surrender import Concede
+from rts.ai.commanders.tactics import Tactics
 from rts.ai.commanders.tech import Hasten, KeepSupply, Research
 from rts.ai.commanders.towers import Arm
 
@@ -63,4 +64,5 @@ COMMANDER_BEHAVIOURS = (
     Concede,
     Wall,
     Arm,
+    Tactics,
 )

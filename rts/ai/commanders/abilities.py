@@ -31,7 +31,7 @@ class UseAbilities(Behaviour):
                 continue
             able = fighting[fighting.can_cast(name)]
             if ability.toggle:  # it may root them, which would be fatal against an enemy that closes in
-                able[~able.is_on(name) & (able.target.attack_range > 2)].toggle(name, True)
+                able[~able.is_on(name) & (able.target.attack_range > able.attack_range - 1)].toggle(name, True)
             elif ability.instant:
                 able[able.since_hit > 3].cast(name)
             elif ability.channel and not me.enemies.having("detector"):

@@ -17,6 +17,7 @@ BODY = 10.0  # the radius of an army that is together
 BASE = 13.0  # an enemy this near a building is a threat to it
 BATTLEFIELD = 18.0  # those this near the middle of a fight will take part in it
 DOORSTEP = 22.0  # an enemy's building or work crew this near a base is an attack
+LONGEST_STEP = 3.5  # a unit that is moving no further than this is still in the fight, and on no errand
 _FRESH = 12.0  # seconds for which an enemy is taken to be about where it was last seen
 
 
@@ -123,7 +124,10 @@ def free_troops(me: View) -> Units:
 def at_command(units: Units) -> Array:
     """For each, whether it is free for a new order: it is not on an errand, casting or boarding."""
     order = units.order
-    return np.asarray((order == "idle") | (order == "attack_move") | (order == "attack"))
+    is_free = (order == "idle") | (order == "attack_move") | (order == "attack")
+    if (is_moving := order == "move").any():
+        is_free |= is_moving & (units.distance_to(units.destination) < LONGEST_STEP) & units.nearest_enemy.exists
+    return np.asarray(is_free)
 
 
 def hostile(me: View) -> Units:

@@ -1,0 +1,93 @@
+"""Handling each soldier in a fight: whom it shoots, and where it steps while it reloads."""
+
+import numpy as np
+
+from rts import Array, Behaviour, Records, Sightings, Units, View, consider, setting
+from rts.ai.commanders.army_queries import LONGEST_STEP, at_command
+
+_CLOSE_QUARTERS = 2.0  # a weapon with less range cannot choose its targets, or keep its distance
+_LOOK = 8.0  # the gap within which it always takes an enemy into account
+_SHORTEST_STEP = 0.25  # seconds of reloading that are worth using
+_ARMOUR = 0.06  # what each point of armour adds to a unit's health, against most weapons
+_AHEAD = np.array([[1.0], [0.7], [0.7], [0.0], [0.0]])  # the ways that a step may turn: straight on, and then
+_ASIDE = np.array([[0.0], [0.7], [-0.7], [1.0], [-1.0]])  # further and further to each side
+
+
+class Tactics(Behaviour):
+    """Focus fire, back away from shorter weapons between shots, and step a soldier out of the line before it dies."""
+
+    reach: float = setting(1.0, "how far a soldier steps forward for a better target")
+    support: float = setting(35.0, "the damage a second that an unarmed soldier is taken to be worth")
+    margin: float = setting(3.0, "how near the edge of an enemy's range is too near")
+    doom: float = setting(3.0, "a hurt soldier steps back when those who are shooting it need only this many seconds")
+    hurt: float = setting(0.5, "the share of its health at which it is hurt", most=1)
+    repeat_every = 0.25
+    may_wait = True
+    may_rest = True
+
+    def get_weight(self, me: View) -> float:
+        return 0.1 * consider(enemy_in_sight=bool(me.enemies and me.army.nearest_enemy))
+
+    def execute(self, me: View) -> None:
+        units = me.army
+        units = units[units.nearest_enemy.exists & at_command(units) & ~units.morphing]
+        foes = units.enemies_within(np.maximum(units.attack_range + self.reach, _LOOK), bounded=True)
+        if not foes:
+            return
+        fire = foes.attack_damage / np.maximum(foes.attack_cooldown, 0.05)
+        targets = self._targets(units, foes, fire)
+        harm = fire * foes.threat
+        is_near = (harm > 0) & (foes.gap < foes.attack_range + self.margin)
+        steps = self._steps(units, foes, harm, is_near)
+        if (moves := steps > 0).any():
+            away = _away_from(units, foes, is_near * harm)[moves] * steps[moves, None]
+            movers = units[moves]
+            back = movers.nearest_enemy.position
+            movers.move(_open_ground(me, movers, away))
+            movers.attack_move(back, queue=True)
+        turns = ~moves & targets.exists & (units.order != "move") & (targets.handle != units.target.handle)
+        if turns.any():
+            guns = units[turns]
+            targets = targets[turns]
+            guns.attack(targets)
+            guns.attack_move(targets.position, queue=True)
+
+    def _targets(self, units: Units, foes: Records, fire: Array) -> Sightings:
+        """For each gun, the enemy whose death takes the most off the field for each shot."""
+        reach = units.attack_range[foes.unit]
+        worth = np.where(foes.armed, fire, self.support * (foes.speed > 0)) + 0.1
+        ease = np.where(foes.gap <= reach, 1.0, 0.6 * (foes.gap <= reach + self.reach))
+        can_choose = (reach >= _CLOSE_QUARTERS) & (foes.advantage > 0)
+        return foes.best(can_choose * ease * worth / foes.hits_to_kill, overkill=False)
+
+    def _steps(self, units: Units, foes: Records, harm: Array, is_near: Array) -> Array:
+        """How far each is to step back."""
+        reach = units.attack_range
+        own_reach = reach[foes.unit]
+        is_pressed = is_near & (foes.speed > 0) & (foes.attack_range < own_reach - 1) & (foes.gap < own_reach - 0.3)
+        free_for = np.where(units.get("attack", "on_the_move"), 1.0, np.minimum(units.ready_in, 1.0))
+        kites = (foes.count(is_pressed) > 0) & (free_for > _SHORTEST_STEP)
+        incoming = np.bincount(foes.unit, harm * foes.is_shooting_it, len(units)) / (1 + _ARMOUR * units.armour)
+        is_doomed = (units.health + units.shield < self.doom * incoming) & (units.health_fraction < self.hurt)
+        flees = (is_doomed & (reach >= _CLOSE_QUARTERS)) | (~units.armed & (incoming > 0))
+        seconds = np.where(flees, np.maximum(free_for, 0.5), kites * free_for)
+        return np.minimum(units.speed * seconds, 0.9 * LONGEST_STEP)
+
+
+def _away_from(units: Units, foes: Records, harm: Array) -> Array:
+    """For each unit, the direction that leads away from harm. Nearer enemies count for more."""
+    x, y = (units.position[foes.unit] - foes.position).T * (harm / (1 + foes.gap * foes.gap))
+    x = np.bincount(foes.unit, x, len(units))
+    y = np.bincount(foes.unit, y, len(units))
+    return np.stack((x, y), axis=1) / np.maximum(np.sqrt(x * x + y * y), 1e-6)[:, None]
+
+
+def _open_ground(me: View, units: Units, steps: Array) -> Array:
+    """Where each step ends. A walker turns aside from a wall, by as little as it can."""
+    here = units.position
+    ahead = steps[:, None]
+    ends = here[:, None] + _AHEAD * ahead + _ASIDE * ahead[..., ::-1] * (-1, 1)
+    inside = np.clip(ends, 0.5, np.subtract(me.map_size, 0.5))
+    tiles = inside.astype(int)
+    is_open = (me.terrain[tiles[..., 1], tiles[..., 0]] | units.flying[:, None]) & (ends == inside).all(axis=2)
+    return inside[np.arange(len(here)), is_open.argmax(axis=1)]
