@@ -1,6 +1,6 @@
 """What a player's view offers a commander for making plans: memory, predictions, a budget and squads."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
 
@@ -16,13 +16,14 @@ from rts.api.squads import Squad
 from rts.api.units import Units
 from rts.content.validation import Point
 from rts.engine.ecs import rng
+from rts.engine.ecs.cache import cached
 from rts.sim.core.authority import Authority
 from rts.sim.core.result import CommandResult
 from rts.sim.core.world import NO_ROWS, World
 from rts.sim.economy import accounts
 from rts.sim.intel import last_seen
 from rts.sim.orders.kinds import BUILD, PLAYER_LAYER
-from rts.sim.prediction import fights
+from rts.sim.prediction import columns, fights
 from rts.sim.prediction.fights import Prediction
 
 if TYPE_CHECKING:
@@ -63,15 +64,18 @@ class Planning(Geography):
         """
         return SeenUnits(self._world, last_seen.known(self._world, self._team))
 
-    def predict(self, ours: Force, theirs: Force) -> Prediction:
+    def predict(self, ours: Force, theirs: Force, *, handled: bool = False) -> Prediction:
         """What would come of two forces meeting head on, and fighting to the end: `me.predict(a, b).win`.
 
         A force is a selection, a squad, sightings, `last_seen` or `enemy_buildings` or a part of those, counts such as
-        `{"ranger": 8}`, or a list of any of these. Counts in `ours` have the player's research.
+        `{"ranger": 8}`, or a list of any of these. Counts in `ours` have the player's research. With `handled`, its
+        guns focus their fire and step back between shots, as the `tactics` behaviour has them do.
         """
         world = self._world
         first = predicting.table_of(world, self._team, ours, self._player)
         second = predicting.table_of(world, self._team, theirs, None)
+        if handled:
+            first[:, columns.HANDLED] = 1
         return fights.predict(first, second, world.catalog.bonus)
 
     def roll(self, name: str) -> float:
@@ -94,6 +98,11 @@ class Planning(Geography):
         for resource, amount in name.items():
             price[catalog.resource(resource)] = arguments.amount(amount, f"the amount of {resource}")
         return accounts.save_for(world, self._player, price, "the reserve")
+
+    @property
+    def behaviours(self) -> Sequence[str]:
+        """The names of its commander's behaviours. A person has none."""
+        return _behaviour_names(self._world, self._player)
 
     @property
     def squads(self) -> list[Squad]:
@@ -120,3 +129,10 @@ class Planning(Geography):
         It first decides in this same think. With no unit of the player's, no squad is formed, and the result is false.
         """
         return squads.form(cast("View", self), name, units, goal)
+
+
+@cached()
+def _behaviour_names(world: World, player: int) -> tuple[str, ...]:
+    commander = world.scene.players[player].commander
+    is_playing = player in world.commander_states
+    return tuple(part.name for part in commander.parts) if commander and is_playing else ()

@@ -97,9 +97,13 @@ def front(me: View, steps: int = 6, bases: Units | None = None) -> Array:
     return way_in(me, bases.closest_to(enemy).center if bases else np.array(me.start), steps)
 
 
-def crossroads(me: View) -> Array:
-    """The place that covers the first base and the most exposed one. It is atop any ramp that is near."""
-    bases = me.buildings.having("dropoff").finished
+def rear(me: View) -> Array:
+    """Where an army falls back to: between the two bases that are nearest to the start."""
+    return crossroads(me, me.buildings.having("dropoff").finished.closest_to(me.start, 2))
+
+
+def crossroads(me: View, bases: Units) -> Array:
+    """The place that covers the first base and the most exposed of these. It is atop any ramp that is near."""
     place = front(me, 6, bases)
     if len(bases) > 1 and len(way := me.path(way_in(me, np.array(me.start), 12), place)):
         place = np.array(way[len(way) // 2])

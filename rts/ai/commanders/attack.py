@@ -13,19 +13,21 @@ from rts.ai.commanders.army_queries import (
     crossroads,
     distance,
     free_troops,
-    front,
     heart,
     hostile,
     intruders,
     known_towers,
     near,
     opposition,
+    rear,
     send,
 )
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.enemy_model import Watcher
 from rts.ai.commanders.forces import Force, census, joined, odds, worth
 
+_LEASH = 18.0  # how far from home a soldier may chase
+_STRONGHOLD = 35.0  # the further that it would walk to a target that is not by the enemy's start
 _SHUNNED = 150.0  # seconds for which it prefers other targets to one where it failed
 _RECOVERY = 20.0  # seconds for which it stays at home after a failure
 _ON_CALL = 45.0  # seconds for which it follows an ally's ping
@@ -42,6 +44,7 @@ class Muster(Behaviour):
     place: tuple[float, ...] = saved(())
     posts: int = saved(-1, "how many bases and towers there were when it chose the place")
     stragglers: Units | None = saved(None)
+    lured: Units | None = saved(None, "those who have chased an enemy far from home")
     calls_at: float = saved(0.0)
 
     def on_think(self, me: View) -> None:
@@ -52,22 +55,28 @@ class Muster(Behaviour):
         towers = me.buildings.having("attack")
         if len(bases) + len(towers) != self.posts:
             self.posts = len(bases) + len(towers)
-            self.place = self._choose(me, towers)
+            self.place = self._choose(me, bases, towers)
+        troops = free_troops(me)
+        homes = me.buildings | me.allies.having("building") if me.team_mates else me.buildings
+        is_far = ~near(troops.position, np.vstack((homes.position, self.place)), _LEASH)
+        self.lured = troops[is_far & ~near(troops.destination, homes.position, BASE) & troops.armed]
         idle = me.free_army.idle
         idle = idle[idle.distance_to(self.place) > 2 + np.sqrt(len(me.army))]
         if idle and len(intruders(me)) < 2:
             self.stragglers = idle[~idle.nearest_enemy.exists]
 
     def get_weight(self, me: View) -> float:
-        return 0.3 * consider(stragglers=bool(self.stragglers))
+        return 0.3 * consider(stragglers=bool(self.stragglers or self.lured))
 
     def execute(self, me: View) -> None:
         if self.stragglers:
             self.stragglers.idle.attack_move(self.place)
-        self.stragglers = None
+        if self.lured:
+            self.lured.move(self.place)
+        self.stragglers = self.lured = None
 
-    def _choose(self, me: View, towers: Units) -> tuple[float, ...]:
-        place = crossroads(me)
+    def _choose(self, me: View, bases: Units, towers: Units) -> tuple[float, ...]:
+        place = crossroads(me, bases)
         if tower := around(towers, place, BODY / 2).closest_to(place):
             return tuple(toward(tower.center, me.start, 2).tolist())
         return tuple(place.tolist())
@@ -84,6 +93,8 @@ class Assault(Hunter, Watcher):
     turns_back: float = setting(0.5, "and those below which it turns back", most=1)
     least: float = setting(1200.0, "what a growing army has to be worth first")
     patience: float = setting(45.0, "seconds without growth after which it begins to settle for worse odds")
+    shuns_main: bool = setting(False, "it takes the enemy's other bases before the one at its start")
+    lead: float = setting(0.0, "seconds of the enemy's training that it allows for as it sets out")
     allies: bool = setting(True, "it attacks with its allies, and answers their pings")
     every: float = setting(2.0, "seconds between orders; it looks at the odds half as often")
     may_wait = True
@@ -135,7 +146,7 @@ class Assault(Hunter, Watcher):
         """Form the squad, add to it and aim it, or else bring it home."""
         if squad and not self._resolve(me):
             if not (squad.units.since_hit < 3).any():  # to leave a fight is for `withdraw` to decide
-                squad.units.move(front(me))
+                squad.units.move(rear(me))
                 squad.disband()
             return squad
         recruits = free_troops(me)
@@ -162,7 +173,7 @@ class Assault(Hunter, Watcher):
 
     def _odds(self, me: View, ours: Force) -> float:
         """Against the expected army, under the towers round the nearest enemy building."""
-        theirs = self.with_detector(me, self.expected(me))
+        theirs = self.with_detector(me, self.expected(me, self.lead / 3 if self.target else self.lead))
         if me.workers:  # the enemy's workers fight too, and are likely to be much like its own
             theirs = joined(theirs, census(me.workers[:1]), _MILITIA)
         if me.team_mates:
@@ -214,6 +225,7 @@ class Assault(Hunter, Watcher):
         failed = np.reshape([(x, y) for x, y, when in self.failures if me.time < when + _SHUNNED], (-1, 2))
         costs = np.sqrt(np.square(places - body.center).sum(axis=1))
         costs += 8 * near(places, known_towers(me).position, 8) + 30 * near(places, failed, BASE) * (costs > BASE)
+        costs += _STRONGHOLD * self.shuns_main * near(places, np.reshape(me.enemy_starts, (-1, 2)), 1.3 * BASE)
         return np.asarray(places[costs.argmin()])
 
 
@@ -294,7 +306,7 @@ class Withdraw(Behaviour):
         return float(consider(losing=odds(me, ours, opposition(me, there, BATTLEFIELD + 2)) < needed))
 
     def execute(self, me: View) -> None:
-        _main_army(me).move(front(me))
+        _main_army(me).move(rear(me))
         for squad in me.squads_named("army"):
             squad.disband()
 

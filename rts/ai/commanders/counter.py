@@ -4,7 +4,7 @@ from rts import Prefab, PrefabName, TechTree, View, best_of, consider, ramp, sav
 from rts.ai.commanders.army import varied
 from rts.ai.commanders.army_queries import free_troops, inland, near
 from rts.ai.commanders.enemy_model import INCOME, Watcher, spending_rate
-from rts.ai.commanders.forces import Force, census, is_soldier, joined, odds, price, scaled, worth
+from rts.ai.commanders.forces import Force, census, is_soldier, joined, odds, price, scaled, shoots_up, worth
 from rts.ai.commanders.purchases import lacks_other_resource, order
 from rts.ai.commanders.roles import own_soldiers
 from rts.ai.commanders.tech import can_put_up
@@ -40,6 +40,7 @@ class Counter(Watcher):
     choosy: float = setting(0.5, "it trains what does this share of the good that the best on offer does", most=1)
     melee: float = setting(0.75, "how it rates a unit with a short range, which arrives first and can be outrun")
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
+    sky: float = setting(0.0, "the odds that it wants against the enemy's flyers alone", most=1)
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
     unlocks_at: int = setting(0, "the workers that it wants before it builds to unlock one")
@@ -131,10 +132,24 @@ class Counter(Watcher):
             count = batch / price(me, name) * (_SURPRISE if is_blind and "cloak" in prefab.parts else 1.0)
             gain = max(odds(me, joined(army, {name: count}), theirs) - before, 0.001)
             ratings[name] = gain * self._taste(me, prefab, army)
+        flyers = {name: count for name, count in self.army_seen.items() if _is_armed_flyer(me.prefabs[name])}
+        if flyers and self.sky:
+            ratings = self._for_the_sky(me, army, flyers, ratings)
         if (targets := me.enemy_buildings) and not me.can_reach(me.start, targets.position).any():
             ratings |= {name: 1.0 for name in ratings if me.prefabs[name].body.flying and me.prefabs[name].attack}
         best_of(ratings)  # for the inspector
         self.ratings = dict(sorted(((name, r) for name, r in ratings.items() if r), key=lambda pair: -pair[1]))
+
+    def _for_the_sky(self, me: View, army: Force, flyers: Force, ratings: dict[str, float]) -> dict[str, float]:
+        """Flyers choose their fights, so it has to be able to beat them alone. Until it can, that comes first."""
+        guns = {name: count for name, count in army.items() if shoots_up(me.prefabs[name])}
+        flyers = joined({}, flyers, 1.25)
+        if guns and odds(me, guns, flyers) >= self.sky:
+            return ratings
+        credits = worth(me, flyers)
+        answers = {name: credits / price(me, name) for name in ratings if shoots_up(me.prefabs[name])}
+        best = max(ratings.values())
+        return ratings | {name: 2.5 * best * odds(me, {name: count}, flyers) for name, count in answers.items()}
 
     def _taste(self, me: View, prefab: Prefab, army: Force) -> float:
         """A factor for what a head-on fight does not show."""
@@ -218,6 +233,10 @@ class Counter(Watcher):
         """The building that a soldier comes from, by way of any morphs."""
         maker = self.roster[name][-1]
         return self._works(maker) if maker in self.roster else maker
+
+
+def _is_armed_flyer(prefab: Prefab) -> bool:
+    return bool(prefab.body.flying and prefab.attack)
 
 
 def _on_offer(me: View) -> dict[str, list[str]]:

@@ -155,7 +155,7 @@ class Guard(Behaviour):
 def _at_home(me: View, buildings: Units) -> Units:
     """The soldiers that are near the buildings. If some are attacked, all have to fight or all fall back."""
     troops = free_troops(me)
-    return troops[near(troops.position, buildings.position, 1.5 * DOORSTEP)]
+    return troops[near(troops.position, buildings.position, DOORSTEP)]
 
 
 class Fortify(Saver, Watcher):

@@ -118,12 +118,12 @@ class Settle(Expand, Watcher):
         if len(intruders(me)) > 1:
             return ()
         production = me.prefabs[self.building].production
-        is_rich = me.can_afford(self.building)
+        is_rich = bool(me.can_afford(self.building))
         if is_rich and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
             return site  # it is a barracks too
         bases = me.count(self.building)
-        if is_rich or self.bases_seen > bases:
+        if bases == 1 and (is_rich or self.bases_seen > bases):
             return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
-        needed -= _COMMITMENT * bool(self.site)
+        needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
         return site if self.safety(me, self.expected(me, _EXPOSED)) >= needed else ()

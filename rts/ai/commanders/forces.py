@@ -65,9 +65,12 @@ def is_soldier(prefab: Prefab) -> bool:
     )
 
 
+def shoots_up(prefab: Prefab) -> bool:
+    return bool(prefab.attack and prefab.attack.targets != "ground")
+
+
 def hits_flyers(me: View, units: Units) -> Array:
-    attacks = (me.prefabs[name].attack for name in units.prefab.tolist())
-    return np.array([bool(attack and attack.targets != "ground") for attack in attacks], bool)
+    return np.array([shoots_up(me.prefabs[name]) for name in units.prefab.tolist()], bool)
 
 
 def odds(me: View, ours: Fighters | list[Fighters], theirs: Fighters | list[Fighters]) -> float:
@@ -76,7 +79,7 @@ def odds(me: View, ours: Fighters | list[Fighters], theirs: Fighters | list[Figh
     The chance of a win is nearly 1 for any clear lead, so it cannot tell a costly win from a cheap one. This is the
     share of the two sides' strength that `ours` has, if strength goes by the square of an army's size.
     """
-    fight = me.predict(ours, theirs)
+    fight = me.predict(ours, theirs, handled="tactics" in me.behaviours)
     lead = fight.ours_left - fight.theirs_left
     toll = max(1 - abs(lead) * sqrt(abs(lead)), 0.0)  # these powers undo those of the fights that were measured
     share = 1 / (1 + toll * sqrt(toll))

@@ -25,6 +25,7 @@ class Recon(Behaviour):
     army: float = setting(0.0, "the army supply that it wants first")
     wary: float = setting(7.0, "how near it lets a soldier or a tower come")
     worker_at: float = setting(0.0, "the time at which a worker goes for a first look; 0 is never")
+    watches_until: float = setting(120.0, "and until which it waits where the enemy is likely to expand")
     every: float = setting(15.0, "seconds from the end of one trip to the next")
     weight: float = setting(0.68, "to train or send a party; to turn one, it is 0.95")
     may_wait = True
@@ -62,6 +63,8 @@ class Recon(Behaviour):
         self.scares += is_scared
         here, *later = self.stops
         self.stops = list(dropwhile(lambda stop: is_scared and distance(stop, here) < _SAME_PLACE, later))
+        if not self.stops and party.has("worker")[0] and self._is_watching(me):
+            self.stops = [later[-1] if later else here]
         if not self.stops or self.scares > _MOST_SCARES:
             party.move(me.start if party.has("worker")[0] else front(me))
             self.party = None
@@ -71,6 +74,11 @@ class Recon(Behaviour):
             self.runs_until = me.time + 4
             party.move(_way_out(me, party.center, 10))
         party.move(self.stops[0], queue=is_scared)
+
+    def _is_watching(self, me: View) -> bool:
+        """Whether it is still to learn if the enemy expands early."""
+        known = me.enemy_buildings.prefab.tolist()
+        return me.time < self.watches_until and sum(bool(me.prefabs[name].dropoff) for name in known) < 2
 
     def _choose(self, me: View) -> Units | None:
         if self.worker_at and not self.trips:
@@ -94,15 +102,18 @@ class Recon(Behaviour):
         enemy = np.array(me.enemy_start)
         sites = [site for site in me.expansions if site.owner != me.name and site.owner not in me.team_mates]
         sites = [site for site in sites if distance(site, enemy) > 12 and site.distance < np.inf]
-        theirs = [toward(site, me.start, 5) for site in sorted(sites, key=lambda site: distance(site, enemy))]
+        sites.sort(key=lambda site: me.path_length(enemy, site))
+        theirs = [toward(site, me.start, 5) for site in sites]
         home = toward(enemy, me.start, 5)
         if party.has("worker")[0]:
             x, y = home - enemy
             circuit = enemy + np.array([(x, y), (-y, x), (-x, -y), (y, -x)])
-            stops = [*circuit, home, *theirs[:1], home, *theirs[:1]]
+            stops = [*circuit, home, *theirs[:1]]
         else:
-            turn = 1 + self.trips % min(max(len(theirs) - 1, 1), 2 + self.trips // 3)
-            stops = [*theirs[turn : turn + 1], *theirs[:1], home] if self.trips > 2 else [*theirs[:1], home]
+            free = [place for place, site in zip(theirs, sites, strict=True) if not site.owner]
+            turn = self.trips % min(max(len(free), 1), 2 + self.trips // 4)
+            is_natural_taken = bool(sites and sites[0].owner)
+            stops = [*free[turn : turn + 1] * is_natural_taken, *theirs[:1], home]
         places = np.clip(stops, 1, np.subtract(me.map_size, 1))
         places = places[me.can_reach(party.center, places)]
         return places if len(places) else enemy[None]

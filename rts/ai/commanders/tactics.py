@@ -57,7 +57,9 @@ class Tactics(Behaviour):
         reach = units.attack_range[foes.unit]
         worth = np.where(foes.armed, fire, self.support * (foes.speed > 0)) + 0.1
         ease = np.where(foes.gap <= reach, 1.0, 0.6 * (foes.gap <= reach + self.reach))
-        can_choose = (reach >= _CLOSE_QUARTERS) & (foes.advantage > 0)
+        is_wasted = units.target.is_building & ~units.target.armed  # so it may as well walk up to a worker
+        ease = np.maximum(ease, is_wasted[foes.unit] * (foes.speed > 0) * 0.2 / (1 + foes.gap))
+        can_choose = ((reach >= _CLOSE_QUARTERS) | is_wasted[foes.unit]) & (foes.advantage > 0)
         return foes.best(can_choose * ease * worth / foes.hits_to_kill, overkill=False)
 
     def _steps(self, units: Units, foes: Records, harm: Array, is_near: Array) -> Array:

@@ -29,16 +29,18 @@ SPELL_BURST = 22  # the damage of one cast of each ability, to one enemy
 SPELL_RATE = 23  # the same, a second
 SPELL_SPREAD = 24  # how many more enemies a cast hits, in a crowd
 STUNS = 25  # how many enemies it keeps stunned, on average
-WIDTH = 26
+ON_THE_MOVE = 26  # 1 if it fires as it walks
+HANDLED = 27  # 1 if a player steps it back between shots
+WIDTH = 28
 
 SHY = 0.5  # a cloak that lifts with each shot
 
 # A group has these besides, while a fight is played out.
-SIDE = 26
-ALIVE = 27  # how many still stand
-LEFT = 28  # their health
-PLACE = 29  # along the line between the two forces
-TAKEN = 30  # damage in this step
-STEP = 31  # the distance walked in this step
-ENGAGED = 32  # seconds for which it has been firing
-GROUP_WIDTH = 33
+SIDE = 28
+ALIVE = 29  # how many still stand
+LEFT = 30  # their health
+PLACE = 31  # along the line between the two forces
+TAKEN = 32  # damage in this step
+STEP = 33  # the distance walked in this step
+ENGAGED = 34  # seconds for which it has been firing
+GROUP_WIDTH = 35

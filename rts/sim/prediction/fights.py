@@ -38,6 +38,9 @@ MODEL = Model(
     air_splash=1.98,
     bunching=0.214,
     stuns=0.49,
+    handling=0.1,
+    footwork=1.5,
+    stutter=0.2,
 )
 SHARPNESS = (4.90, 0.83)
 """The log-odds of a win are `a * lead + b * lead ** 3`, where the lead is the difference in the health that is left."""

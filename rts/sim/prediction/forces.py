@@ -31,6 +31,7 @@ _STATS = {
     c.FLYING: "flying",
     c.DAMAGE_CODE: "attack_damage_code",
     c.MIN_RANGE: "attack_min_range",
+    c.ON_THE_MOVE: "attack_on_the_move",
 }
 _NO_SHIELDS = np.zeros(0)
 _SPELLS = [c.SPELL_BURST, c.SPELL_RATE, c.SPELL_SPREAD, c.STUNS, c.HEALING]

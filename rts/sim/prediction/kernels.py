@@ -24,6 +24,7 @@ from rts.sim.prediction.columns import (
     ENGAGED,
     FLYING,
     GROUP_WIDTH,
+    HANDLED,
     HEALING,
     HEALTH,
     HEIGHT,
@@ -32,6 +33,7 @@ from rts.sim.prediction.columns import (
     LEFT,
     MAX_HEALTH,
     MIN_RANGE,
+    ON_THE_MOVE,
     PLACE,
     PROJECTILE,
     RADIUS,
@@ -55,6 +57,7 @@ _FIRST_STEP = 0.4  # seconds
 _STEP_GROWTH = 1.04  # later steps are longer, so that a slow fight ends too
 _MOST_STEPS = 90
 _SPELL_RANGE = 6.0
+_CLOSE_QUARTERS = 2.0  # handling does nothing for a weapon with less range
 _TINY = 1e-9
 
 
@@ -88,6 +91,9 @@ class Model(NamedTuple):
     air_splash: float  # the splash against flyers, as a share of that on the ground
     bunching: float  # how much more a splash hits of units with no range, which bunch
     stuns: float
+    handling: float  # the fire that is lost against guns that are handled
+    footwork: float  # and besides, against those that have the longer weapon and back away as they fire
+    stutter: float  # the share of that for one that has to stop for each shot
 
 
 @unchecked_kernel
@@ -169,11 +175,22 @@ def _find_rates(groups: Floats2, count: int, bonus: Floats2, model: Model, rates
             rate = hit / groups[a, COOLDOWN] / (1 + waste * hit / groups[v, MAX_HEALTH])
             if groups[v, KITES] and groups[v, SPEED] > groups[a, SPEED] and groups[v, RANGE] > groups[a, RANGE]:
                 rate /= 1 + model.kiting
+            if groups[v, HANDLED] and groups[v, RANGE] >= _CLOSE_QUARTERS:
+                rate /= 1 + model.handling + _footwork(groups, a, v, model)
             if groups[v, HEIGHT] > groups[a, HEIGHT] + 1 and not groups[a, FLYING] and not groups[v, FLYING]:
                 rate /= 1 + model.uphill
             if groups[v, CLOAKED] == SHY and not _has_detector(groups, count, groups[a, SIDE]):
                 rate /= 1 + model.ambush
             rates[a, v] = rate
+
+
+@inline
+def _footwork(groups: Floats2, a: int, v: int, model: Model) -> float:
+    """The fire that group `a` loses because group `v` backs away from it."""
+    if groups[a, SPEED] == 0 or groups[v, RANGE] <= groups[a, RANGE] + 1:
+        return 0.0
+    pace = min(groups[v, SPEED] / groups[a, SPEED], 1.0)
+    return model.footwork * pace * pace * (1.0 if groups[v, ON_THE_MOVE] else model.stutter)
 
 
 @inline
