@@ -162,3 +162,10 @@ def send(units: Units, goal: Array, slack: float = BODY) -> None:
     """Attack-move those that are not already there or on their way, since a new order costs a new path."""
     if units and (astray := units[~near(units.destination, goal[None], slack)]):
         astray.attack_move(goal)
+
+
+def travel(me: View, units: Units, goal: Array, *, queue: bool = False) -> None:
+    """Go round the known threats, without stopping to fight."""
+    way = me.route(units.center, goal, avoid_threat=True, flying=bool(units.flying.all()))[1:]
+    for turn, point in enumerate(way if len(way) else [goal]):
+        units.move(point, queue=queue or turn > 0, together=True)

@@ -1,10 +1,11 @@
 """Reading the enemy: the army that has been seen, and a guess at the part that has not."""
 
 from itertools import islice
+from math import sqrt
 
 from rts import Behaviour, Event, View, on, ramp, saved, setting
 from rts.ai.commanders.army_queries import distance
-from rts.ai.commanders.forces import Force, census, even_mix, is_soldier, joined, odds, price, scaled, worth
+from rts.ai.commanders.forces import ARMOUR, Force, census, even_mix, is_soldier, joined, odds, price, scaled, worth
 
 INCOME = 1.3  # credits a second that a gatherer brings in
 _WORKER_TIME = 11.0  # seconds between one base's workers
@@ -15,8 +16,10 @@ _BASE_PRICE = 380.0
 _MOST_BASES = 3.3  # later ones only replace those that are mined out
 _YOUNG_BASE = 11.0  # workers
 _WHILE_GROWING = 0.6  # one that is filling a new base is also putting up the buildings to spend its income
+_BUILT_UP = 200.0  # the time by which a full base has the buildings that it needs
+_ONCE_BUILT_UP = 1.2
 _OPENING = 15.0  # seconds before anything is spent on soldiers
-_LONGEST_GUESS = 60.0  # the most seconds of unseen growth that it adds to an army
+_LONGEST_GUESS = 100.0  # the most seconds of unseen growth that it adds to an army
 _DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
 _NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
 _DEEPEST_DEBT = -100.0
@@ -39,6 +42,7 @@ class Watcher(Behaviour):
     army_seen: dict[str, float] = saved({}, "the largest army that it remembers any one enemy to have")
     spent: float = saved(0.0, "what one enemy is thought to have put into soldiers that still live")
     unseen: float = saved(0.0, "the part of that which it cannot account for")
+    research: float = saved(1.0, "how many plain soldiers one of the enemy's is worth")
     workers: float = saved(6.0, "how many one enemy is thought to have")
     bases: float = saved(1.0, "and how many bases")
     bases_at_work: float = saved(1.0)
@@ -66,6 +70,7 @@ class Watcher(Behaviour):
         seconds = me.time - self.looked_at
         self.looked_at = me.time
         self.army_seen, workers = self._remembered(me)
+        self.research = _research(me) or self.research
         buildings = census(me.enemy_buildings)
         self.may_train = _offered(me, buildings) or _basic_soldiers(me, buildings)
         enemies = max(len(me.enemy_starts), 1)
@@ -74,6 +79,8 @@ class Watcher(Behaviour):
         share = self.fears / (INCOME * _YOUNG_BASE)  # the rest goes on buildings and research
         if self.bases_seen > 1 and self.workers < _WORKERS_A_BASE * self.bases_seen:
             share *= _WHILE_GROWING
+        elif me.time > _BUILT_UP:
+            share *= _ONCE_BUILT_UP
         growth = _WORKER_PRICE * self.bases_at_work / _WORKER_TIME * (self.workers < _WORKERS_A_BASE * self.bases)
         self.spending = share * max(INCOME * self.workers - growth, 0)
         if me.time > _OPENING:
@@ -94,7 +101,8 @@ class Watcher(Behaviour):
         """That army with the unseen part, as it may be in some seconds, and a little of all that it could train."""
         seen = worth(me, self.army_seen)
         mix = joined(self.army_seen, even_mix(me, self.may_train, 300 + seen / 10))
-        return scaled(me, mix, max(seen + max(self.trusts * (self.unseen + ahead * self.spending), 0), 1))
+        credits = max(seen + max(self.trusts * (self.unseen + ahead * self.spending), 0), 1)
+        return scaled(me, mix, self.research * credits)
 
     def with_detector(self, me: View, force: Force) -> Force:
         """A force that sees the cloaked. Without one, a single cloaked soldier would seem to beat any army."""
@@ -142,6 +150,19 @@ class Watcher(Behaviour):
         guess = before + seconds * int(self.bases_at_work + 0.2) / _WORKER_TIME
         self.workers = max(min(guess, _WORKERS_A_BASE * self.bases), seen)
         return _WORKER_PRICE * max(self.workers - before, 0)
+
+
+def _research(me: View) -> float:
+    """What research has made of the armed soldier that was seen last, by the square law. It is 0 if there is none."""
+    seen = me.last_seen
+    if not (seen := seen[seen.attack_damage > 0]):
+        return 0.0
+    newest = int(seen.age.argmin())
+    prefab = me.prefabs[seen.prefab[newest]]
+    if prefab.worker or not (prefab.attack and prefab.health):
+        return 0.0
+    toughness = (1 + ARMOUR * seen.armour[newest]) / (1 + ARMOUR * prefab.health.armour)
+    return min(sqrt(max(toughness * seen.attack_damage[newest] / prefab.attack.damage, 1.0)), 1.3)
 
 
 def _is_looking(me: View) -> bool:

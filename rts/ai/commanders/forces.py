@@ -13,6 +13,7 @@ Force = dict[str, float]
 """How many there are of each prefab."""
 Fighters = Force | Units | SeenUnits | KnownStructures
 
+ARMOUR = 0.06  # what each point of armour adds to a unit's health, against most weapons
 _SUPPLY_PRICE = 10.0  # credits, which is what a depot asks
 _PRICES: WeakKeyDictionary[View, dict[str, float]] = WeakKeyDictionary()  # only a cache: it follows from the prefabs
 

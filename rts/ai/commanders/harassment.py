@@ -14,6 +14,7 @@ from rts.ai.commanders.army_queries import (
     known_towers,
     near,
     opposition,
+    travel,
 )
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import odds
@@ -91,7 +92,7 @@ class Harass(Behaviour):
         is_fit = (troops.speed >= _FAST) | troops.has("cloak") | (troops.prefab == self.unit)
         party = troops[troops.flying if is_island else is_fit][: self.size]
         if len(party) == self.size:
-            _travel(me, party, goal)
+            travel(me, party, goal)
             party.patrol(toward(goal, me.start, 3), queue=True)
             self._set_out(me.form_squad("raid", party, goal))
         elif me.count(self.unit) < self.size and me.can_train(self.unit):
@@ -135,12 +136,6 @@ class Harass(Behaviour):
         return toward(base, fields.center if fields else me.start, 4)
 
 
-def _travel(me: View, units: Units, goal: Array) -> None:
-    """Go round the known threats, without stopping to fight."""
-    for turn, point in enumerate(me.route(units.center, goal, avoid_threat=True, flying=bool(units.flying.all()))[1:]):
-        units.move(point, queue=turn > 0, together=True)
-
-
 class Ferry(SquadBehaviour):
     """Wait for the passengers, fly them to the goal, and leave them there as a raid."""
 
@@ -167,7 +162,7 @@ class Ferry(SquadBehaviour):
             self.has_left = True
             others.stop()
             squad.remove(others)
-            _travel(me, transport, np.array(squad.goal))
+            travel(me, transport, np.array(squad.goal))
             transport.unload(queue=True)
         elif transport.idle or (transport.health_fraction[0] < 0.4 and transport.doing("move")):
             transport.unload(toward(transport.center, me.start, 2))

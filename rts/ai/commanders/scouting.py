@@ -4,17 +4,19 @@ from itertools import dropwhile
 
 import numpy as np
 
-from rts import Array, Behaviour, PrefabName, TechTree, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import army_supply, around, distance, free_troops, front, intruders
+from rts import Array, Behaviour, Expansion, PrefabName, TechTree, Units, View, consider, saved, setting
+from rts.ai.commanders.army_queries import army_supply, around, distance, free_troops, front, intruders, travel
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import hits_flyers
 from rts.ai.commanders.roles import own_spy
+
+Point = tuple[float, float]
 
 _CHEAP = 40.0  # a scout that costs less than this never turns back
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
 _NEARLY_THERE = 11.0  # this near a stop, one that cannot see it yet goes on whatever the danger
-_SAME_PLACE = 14.0  # tiles
+_SAME_PLACE = 12.0  # tiles
 
 
 class Recon(Behaviour):
@@ -31,7 +33,7 @@ class Recon(Behaviour):
     may_wait = True
 
     party: Units | None = saved(None, "those who are out")
-    stops: list[tuple[float, float]] = saved([], "where they are going, and where after that")
+    stops: list[Point] = saved([], "where they are going, and where after that")
     scares: int = saved(0, "how often they have run on this trip")
     runs_until: float = saved(0.0)
     trips: int = saved(0)
@@ -51,7 +53,7 @@ class Recon(Behaviour):
         elif party := self._choose(me):
             self.party = party
             self.leaves_at = me.time + 2 * self.every  # in case none comes back
-            self.stops = [(x, y) for x, y in self._tour(me, party).tolist()]
+            self.stops = self._tour(me, party)
             self.scares = 0
             self.trips += 1
             party.move(self.stops[0])
@@ -62,26 +64,32 @@ class Recon(Behaviour):
         is_scared = self._is_in_danger(me, party)
         self.scares += is_scared
         here, *later = self.stops
-        self.stops = list(dropwhile(lambda stop: is_scared and distance(stop, here) < _SAME_PLACE, later))
+        if party.has("worker")[0] and self.trips and not self._is_watching(me) and me.time > self.worker_at + 45:
+            later = []
+        if not is_scared or self.scares > 1 or me.sees(here):  # otherwise it tries again, by another way
+            self.stops = list(dropwhile(lambda stop: is_scared and distance(stop, here) < _SAME_PLACE, later))
         if not self.stops and party.has("worker")[0] and self._is_watching(me):
-            self.stops = [later[-1] if later else here]
+            self.stops = self._round(me, party)
         if not self.stops or self.scares > _MOST_SCARES:
             party.move(me.start if party.has("worker")[0] else front(me))
             self.party = None
             self.leaves_at = me.time + self.every
             return
         if is_scared:
-            self.runs_until = me.time + 4
-            party.move(_way_out(me, party.center, 10))
-        party.move(self.stops[0], queue=is_scared)
+            self.runs_until = me.time + 3
+            party.move(_way_out(me, party.center, 6))
+        travel(me, party, np.array(self.stops[0]), queue=is_scared)
 
     def _is_watching(self, me: View) -> bool:
         """Whether it is still to learn if the enemy expands early."""
         known = me.enemy_buildings.prefab.tolist()
         return me.time < self.watches_until and sum(bool(me.prefabs[name].dropoff) for name in known) < 2
 
+    def _is_cheap(self, me: View) -> bool:
+        return me.price(self.unit)["credits"] < _CHEAP
+
     def _choose(self, me: View) -> Units | None:
-        if self.worker_at and not self.trips:
+        if self.worker_at and (not self.trips or (self.trips == 1 and self._is_watching(me) and not self._is_cheap(me))):
             return _spare_worker(me)
         if army_supply(me) < self.army:
             return None
@@ -98,37 +106,47 @@ class Recon(Behaviour):
         troops = troops[troops.armed]
         return troops[int(troops.cost.argmin())] if len(troops) > 4 else None
 
-    def _tour(self, me: View, party: Units) -> Array:
-        enemy = np.array(me.enemy_start)
-        sites = [site for site in me.expansions if site.owner != me.name and site.owner not in me.team_mates]
-        sites = [site for site in sites if distance(site, enemy) > 12 and site.distance < np.inf]
-        sites.sort(key=lambda site: me.path_length(enemy, site))
-        theirs = [toward(site, me.start, 5) for site in sites]
-        home = toward(enemy, me.start, 5)
+    def _tour(self, me: View, party: Units) -> list[Point]:
+        """One trip: the enemy's start and its nearest site, and now and then one of the sites that seem free."""
+        home = toward(me.enemy_start, me.start, 5)
+        sites = _their_sites(me)
+        natural = [toward(site, me.start, 5) for site in sites[:1]]
         if party.has("worker")[0]:
-            x, y = home - enemy
-            circuit = enemy + np.array([(x, y), (-y, x), (-x, -y), (y, -x)])
-            stops = [*circuit, home, *theirs[:1]]
-        else:
-            free = [place for place, site in zip(theirs, sites, strict=True) if not site.owner]
-            turn = self.trips % min(max(len(free), 1), 2 + self.trips // 4)
-            is_natural_taken = bool(sites and sites[0].owner)
-            stops = [*free[turn : turn + 1] * is_natural_taken, *theirs[:1], home]
-        places = np.clip(stops, 1, np.subtract(me.map_size, 1))
-        places = places[me.can_reach(party.center, places)]
-        return places if len(places) else enemy[None]
+            return _reachable(me, party, [home, *natural] if not self.trips else natural or [home])
+        free = [toward(site, me.start, 5) for site in sites[1:] if not site.owner][: 2 + self.trips // 4]
+        other = [free[self.trips % len(free)]] if free else []
+        return _reachable(me, party, [*other, *natural, home])
+
+    def _round(self, me: View, party: Units) -> list[Point]:
+        """The watch for an early base: the likeliest site again, between looks at the next two."""
+        sites = [toward(site, me.start, 5) for site in _their_sites(me)[:3]]
+        return _reachable(me, party, [place for site in sites[1:] for place in (site, sites[0])] or sites)
 
     def _is_in_danger(self, me: View, party: Units) -> bool:
         if me.time < self.runs_until or not me.enemies or party.cost[0] < _CHEAP:
             return False
-        if party.sight[0] < _NEARLY_THERE and distance(party.position[0], self.stops[0]) < _NEARLY_THERE:
-            return False
-        if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.7:
+        if party.since_hit[0] < 1.5 and party.health_fraction[0] < 0.95:
             return True
+        if not me.sees(self.stops[0]) and distance(party.position[0], self.stops[0]) < _NEARLY_THERE:
+            return False
         foes = around(me.enemies, party.position[0], self.wary + 1)
         if foes and party.flying[0]:
             foes = foes[hits_flyers(me, foes)]
         return bool(foes and foes[foes.armed & ~foes.has("worker")].finished)
+
+
+def _their_sites(me: View) -> list[Expansion]:
+    """Those that are not the team's, by their walk from the enemy's start, and without the one there."""
+    enemy = me.enemy_start
+    sites = [site for site in me.expansions if site.owner != me.name and site.owner not in me.team_mates]
+    sites = [site for site in sites if distance(site, enemy) > _SAME_PLACE and site.distance < np.inf]
+    return sorted(sites, key=lambda site: me.path_length(enemy, site))
+
+
+def _reachable(me: View, party: Units, stops: list[Array]) -> list[Point]:
+    """Those of the stops that the party can walk to, or else the enemy's start."""
+    places = np.clip(np.reshape(stops, (-1, 2)), 1, np.subtract(me.map_size, 1))
+    return [(x, y) for x, y in places[me.can_reach(party.center, places)].tolist()] or [me.enemy_start]
 
 
 def _spare_worker(me: View) -> Units | None:

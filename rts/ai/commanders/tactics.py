@@ -4,11 +4,11 @@ import numpy as np
 
 from rts import Array, Behaviour, Records, Sightings, Units, View, consider, setting
 from rts.ai.commanders.army_queries import LONGEST_STEP, at_command
+from rts.ai.commanders.forces import ARMOUR
 
 _CLOSE_QUARTERS = 2.0  # a weapon with less range cannot choose its targets, or keep its distance
 _LOOK = 8.0  # the gap within which it always takes an enemy into account
 _SHORTEST_STEP = 0.25  # seconds of reloading that are worth using
-_ARMOUR = 0.06  # what each point of armour adds to a unit's health, against most weapons
 _AHEAD = np.array([[1.0], [0.7], [0.7], [0.0], [0.0]])  # the ways that a step may turn: straight on, and then
 _ASIDE = np.array([[0.0], [0.7], [-0.7], [1.0], [-1.0]])  # further and further to each side
 
@@ -69,7 +69,7 @@ class Tactics(Behaviour):
         is_pressed = is_near & (foes.speed > 0) & (foes.attack_range < own_reach - 1) & (foes.gap < own_reach - 0.3)
         free_for = np.where(units.get("attack", "on_the_move"), 1.0, np.minimum(units.ready_in, 1.0))
         kites = (foes.count(is_pressed) > 0) & (free_for > _SHORTEST_STEP)
-        incoming = np.bincount(foes.unit, harm * foes.is_shooting_it, len(units)) / (1 + _ARMOUR * units.armour)
+        incoming = np.bincount(foes.unit, harm * foes.is_shooting_it, len(units)) / (1 + ARMOUR * units.armour)
         is_doomed = (units.health + units.shield < self.doom * incoming) & (units.health_fraction < self.hurt)
         flees = (is_doomed & (reach >= _CLOSE_QUARTERS)) | (~units.armed & (incoming > 0))
         seconds = np.where(flees, np.maximum(free_for, 0.5), kites * free_for)
