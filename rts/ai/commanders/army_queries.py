@@ -140,6 +140,14 @@ def hostile(me: View) -> Units:
     return enemies[enemies.owner != ""] if enemies else enemies
 
 
+def enemy_bases(me: View) -> float:
+    """How many bases one enemy is known to have. It is taken to have the one at its start, seen or not."""
+    known = me.enemy_buildings
+    bases = known.position[np.array([bool(me.prefabs[name].dropoff) for name in known.prefab.tolist()], bool)]
+    starts = np.reshape(me.enemy_starts, (-1, 2))
+    return 1 + int((~near(bases, starts, BODY)).sum()) / max(len(starts), 1)
+
+
 def known_towers(me: View) -> KnownStructures:
     """The enemy's armed buildings, as they were last seen."""
     known = me.enemy_buildings

@@ -123,7 +123,9 @@ class Guard(Behaviour):
         needed = (self.dares if is_among_workers else self.dares + _SORTIE) - _COMMITTED * is_engaged
         is_cornered = distance(there, stand) < _CLOSE * (1.6 if is_engaged and len(troops) > _FEW else 1.0)
         is_last_stand = is_cornered and not known_towers(me).within(there, BODY)
-        is_last_stand |= self.stands < worth(me, census(troops)) and len(around(troops, there, _IN_TIME)) > len(troops) / 2
+        is_last_stand |= (
+            self.stands < worth(me, census(troops)) and len(around(troops, there, _IN_TIME)) > len(troops) / 2
+        )
         if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
             send(troops, there, 4)
         elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE:

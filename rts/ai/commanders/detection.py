@@ -83,7 +83,7 @@ class Detect(Saver):
                     self.site = tuple(toward(base.building.center, fields.center, 3).tolist())
                     return self.tower
         is_large = army_supply(me) >= self.army
-        count = (is_large or self.fears_cloaks or self.met_cloaks) + self.met_cloaks * is_large
+        count = (is_large or self.fears_cloaks or self.met_cloaks) + self.met_cloaks
         if me.count(self.detector) >= count:
             return ""
         self.site = ()

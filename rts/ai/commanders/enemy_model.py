@@ -4,7 +4,7 @@ from itertools import islice
 from math import sqrt
 
 from rts import Behaviour, Event, View, on, ramp, saved, setting
-from rts.ai.commanders.army_queries import distance
+from rts.ai.commanders.army_queries import distance, enemy_bases
 from rts.ai.commanders.forces import ARMOUR, Force, census, even_mix, is_soldier, joined, odds, price, scaled, worth
 
 INCOME = 1.3  # credits a second that a gatherer brings in
@@ -74,7 +74,7 @@ class Watcher(Behaviour):
         buildings = census(me.enemy_buildings)
         self.may_train = _offered(me, buildings) or _basic_soldiers(me, buildings)
         enemies = max(len(me.enemy_starts), 1)
-        self.bases_seen = sum(count for name, count in buildings.items() if me.prefabs[name].dropoff) / enemies
+        self.bases_seen = enemy_bases(me)
         invested = self._count_bases(me, seconds) + self._count_workers(workers / enemies, seconds)
         share = self.fears / (INCOME * _YOUNG_BASE)  # the rest goes on buildings and research
         if self.bases_seen > 1 and self.workers < _WORKERS_A_BASE * self.bases_seen:

@@ -5,7 +5,16 @@ from itertools import dropwhile
 import numpy as np
 
 from rts import Array, Behaviour, Expansion, PrefabName, TechTree, Units, View, consider, saved, setting
-from rts.ai.commanders.army_queries import army_supply, around, distance, free_troops, front, intruders, travel
+from rts.ai.commanders.army_queries import (
+    army_supply,
+    around,
+    distance,
+    enemy_bases,
+    free_troops,
+    front,
+    intruders,
+    travel,
+)
 from rts.ai.commanders.economy import toward
 from rts.ai.commanders.forces import hits_flyers
 from rts.ai.commanders.roles import own_spy
@@ -13,6 +22,7 @@ from rts.ai.commanders.roles import own_spy
 Point = tuple[float, float]
 
 _CHEAP = 40.0  # a scout that costs less than this never turns back
+_ROUND = 30.0  # seconds that it takes to walk round a few sites
 _MOST_SCARES = 2
 _FEWEST_WORKERS = 6
 _NEARLY_THERE = 11.0  # this near a stop, one that cannot see it yet goes on whatever the danger
@@ -64,13 +74,12 @@ class Recon(Behaviour):
         is_scared = self._is_in_danger(me, party)
         self.scares += is_scared
         here, *later = self.stops
-        if party.has("worker")[0] and self.trips and not self._is_watching(me) and me.time > self.worker_at + 45:
-            later = []
         if not is_scared or self.scares > 1 or me.sees(here):  # otherwise it tries again, by another way
             self.stops = list(dropwhile(lambda stop: is_scared and distance(stop, here) < _SAME_PLACE, later))
         if not self.stops and party.has("worker")[0] and self._is_watching(me):
             self.stops = self._round(me, party)
-        if not self.stops or self.scares > _MOST_SCARES:
+        is_done = not self._is_watching(me) if party.has("worker")[0] else self.scares > _MOST_SCARES
+        if is_done or not self.stops:
             party.move(me.start if party.has("worker")[0] else front(me))
             self.party = None
             self.leaves_at = me.time + self.every
@@ -82,14 +91,15 @@ class Recon(Behaviour):
 
     def _is_watching(self, me: View) -> bool:
         """Whether it is still to learn if the enemy expands early."""
-        known = me.enemy_buildings.prefab.tolist()
-        return me.time < self.watches_until and sum(bool(me.prefabs[name].dropoff) for name in known) < 2
+        return me.time < self.watches_until and enemy_bases(me) < 2
 
     def _is_cheap(self, me: View) -> bool:
         return me.price(self.unit)["credits"] < _CHEAP
 
     def _choose(self, me: View) -> Units | None:
-        if self.worker_at and (not self.trips or (self.trips == 1 and self._is_watching(me) and not self._is_cheap(me))):
+        if self.worker_at and (
+            not self.trips or (self.trips == 1 and self._is_watching(me) and not self._is_cheap(me))
+        ):
             return _spare_worker(me)
         if army_supply(me) < self.army:
             return None
@@ -112,15 +122,16 @@ class Recon(Behaviour):
         sites = _their_sites(me)
         natural = [toward(site, me.start, 5) for site in sites[:1]]
         if party.has("worker")[0]:
-            return _reachable(me, party, [home, *natural] if not self.trips else natural or [home])
+            return _reachable(me, party, natural or [home])
         free = [toward(site, me.start, 5) for site in sites[1:] if not site.owner][: 2 + self.trips // 4]
         other = [free[self.trips % len(free)]] if free else []
         return _reachable(me, party, [*other, *natural, home])
 
     def _round(self, me: View, party: Units) -> list[Point]:
-        """The watch for an early base: the likeliest site again, between looks at the next two."""
+        """The watch for an early base: at the likeliest site, and toward the end at the next two as well."""
         sites = [toward(site, me.start, 5) for site in _their_sites(me)[:3]]
-        return _reachable(me, party, [place for site in sites[1:] for place in (site, sites[0])] or sites)
+        is_late = me.time > self.watches_until - _ROUND
+        return _reachable(me, party, sites[1:] + sites[:1] if is_late else sites[:1])
 
     def _is_in_danger(self, me: View, party: Units) -> bool:
         if me.time < self.runs_until or not me.enemies or party.cost[0] < _CHEAP:
