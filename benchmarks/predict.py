@@ -3,6 +3,7 @@
     python benchmarks/predict.py [FIGHTS]                       check it on fights that it was not fitted on
     python benchmarks/predict.py [FIGHTS] --fit [--keep FILE]   print new numbers for rts/sim/prediction/fights.py
 
+With `--handled`, the first army has the `tactics` behaviour, and `--fit` changes only the numbers for that.
 A fight is between two random armies of one to four prefabs, which attack-move at each other. One is worth from half to
 twice as much as the other. Most are of shipped units, with random research and wounds; some have a hero, some have
 high ground, and a quarter are of units with random numbers, as a mod might have.
@@ -13,6 +14,7 @@ import math
 import pickle
 import statistics
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,12 +24,13 @@ from scipy.optimize import least_squares, minimize
 import rts
 from rts import load
 from rts.sim.core import stats
-from rts.sim.prediction import fights, forces
+from rts.sim.prediction import columns, fights, forces
 
 SIDES = ("a", "b")
 SIZE = 64
 FIRST_CHECK_SEED = 1_000_000  # the fit uses the seeds from 0
 FIGHTS_A_SCENE = 20
+HANDLING = ("handling", "footwork", "stutter")
 
 
 class Fight(NamedTuple):
@@ -67,11 +70,13 @@ def random_prefab(random: np.random.Generator) -> dict:
     }
 
 
-def arena(number: int) -> tuple[str, rts.Game, list[str]]:
+def arena(number: int, is_handled: bool = False) -> tuple[str, rts.Game, list[str]]:
     """The sort of fight, an empty match to stage it in, and the prefabs to draw armies from."""
     random = np.random.default_rng([number, 1])
     sort = ("shipped", "modded", "shipped", "hill", "shipped", "modded", "shipped", "hero")[number % 8]
     scene = {"map": {"size": [SIZE, SIZE]}, "players": {side: {} for side in SIDES}, "victory": "none"}
+    if is_handled:
+        scene["players"]["a"] = {"commander": {"behaviours": ["tactics"], "think_every": 1}}
     if sort == "modded":
         scene["prefabs"] = {f"mod_{index}": random_prefab(random) for index in range(8)}
     if sort == "hill":
@@ -130,6 +135,7 @@ def stage(sort: str, game: rts.Game, names: list[str], seed: int) -> Fight | Non
     game.step()
     armies = [game.units.owned_by(side) for side in SIDES]
     ours, theirs = (forces.of_units(game.world, 0, army._rows) for army in armies)
+    ours[:, columns.HANDLED] = "tactics" in game.view("a").behaviours
     full = [army.health[army.armed].sum() for army in armies]
     for turn in range(40):
         if not all(army.armed.any() for army in armies):
@@ -143,11 +149,11 @@ def stage(sort: str, game: rts.Game, names: list[str], seed: int) -> Fight | Non
     return None
 
 
-def play(first_seed: int, count: int) -> list[Fight]:
+def play(first_seed: int, count: int, is_handled: bool) -> list[Fight]:
     played = []
     for seed in range(first_seed, first_seed + count):
         if seed % FIGHTS_A_SCENE == 0:
-            sort, game, names = arena(seed // FIGHTS_A_SCENE)
+            sort, game, names = arena(seed // FIGHTS_A_SCENE, is_handled)
         if fight := stage(sort, game.fork(), names, seed):
             played.append(fight)
     return played
@@ -158,20 +164,24 @@ def leads(played: list[Fight], model: fights.Model) -> np.ndarray:
     return np.array([each.ours_left - each.theirs_left for each in predictions])
 
 
-def fit(played: list[Fight]) -> None:
+def fit(played: list[Fight], is_handled: bool) -> None:
     """Fit the model to the health that was left, and then the chance of a win to the model's leads."""
     real = np.array([fight.lead for fight in played])
-    start = np.log(fights.MODEL)
+    names = [name for name in fights.Model._fields if (name in HANDLING) == is_handled]
+    start = np.log([getattr(fights.MODEL, name) for name in names])
+
+    def model_of(values: Iterable[float]) -> fights.Model:
+        return fights.MODEL._replace(**dict(zip(names, values, strict=True)))
 
     def errors(logs: np.ndarray) -> np.ndarray:
-        return np.append(leads(played, fights.Model(*np.exp(logs).tolist())) - real, 0.15 * (logs - start))
+        return np.append(leads(played, model_of(np.exp(logs).tolist())) - real, 0.15 * (logs - start))
 
     def slopes(logs: np.ndarray) -> np.ndarray:
         here = errors(logs)
         return np.transpose([(errors(logs + nudge) - here) / 0.1 for nudge in 0.1 * np.eye(len(logs))])
 
     found = least_squares(errors, start, slopes, loss="soft_l1", f_scale=0.2, max_nfev=10)
-    model = fights.Model(*(float(f"{value:.3g}") for value in np.exp(found.x)))
+    model = model_of(float(f"{value:.3g}") for value in np.exp(found.x))
     signed = (leads(played, model) * np.sign(real)).tolist()
 
     def surprise(sharpness: np.ndarray) -> float:
@@ -188,6 +198,7 @@ def check(played: list[Fight]) -> None:
     sorts = np.array([fight.sort for fight in played])
     is_right = (chances > 0.5) == has_won
     print(f"It names the winner in {is_right.mean():.1%} of {len(played)} fights.")
+    print(f"The first army wins {has_won.mean():.1%}.")
     for sort in np.unique(sorts):
         print(f"  {sort}: {is_right[sorts == sort].mean():.1%} of {np.sum(sorts == sort)}")
     print("\n| chance given | fights | mean chance | won |\n| --- | --- | --- | --- |")
@@ -218,6 +229,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("fights", type=int, nargs="?", default=800)
     parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--handled", action="store_true")
     parser.add_argument(
         "--keep", type=Path, help="a file of your own to keep the fights in, so that they are played once"
     )
@@ -226,11 +238,11 @@ def main() -> None:
         played = [Fight(*fight) for fight in pickle.loads(options.keep.read_bytes())]
         arena(0)  # which compiles the kernels
     else:
-        played = play(0 if options.fit else FIRST_CHECK_SEED, options.fights)
+        played = play(0 if options.fit else FIRST_CHECK_SEED, options.fights, options.handled)
     if options.keep:
         options.keep.write_bytes(pickle.dumps([tuple(fight) for fight in played]))
     if options.fit:
-        fit(played)
+        fit(played, options.handled)
     else:
         check(played)
         time_calls()

@@ -60,6 +60,11 @@ class TeamPlay:
         world = self._world
         return [seat.name for seat in world.scene.players if seat.name in world.humans and seat.team != self.team]
 
+    @property
+    def human_mates(self) -> list[str]:
+        """The names of its team mates that people control."""
+        return [name for name in self.team_mates if name in self._world.humans]
+
     def surrender(self) -> CommandResult:
         """Give up. That ends the match or, if others still have it to decide, destroys all that the player has."""
         world = self._world

@@ -177,3 +177,7 @@ def travel(me: View, units: Units, goal: Array, *, queue: bool = False) -> None:
     way = me.route(units.center, goal, avoid_threat=True, flying=bool(units.flying.all()))[1:]
     for turn, point in enumerate(way if len(way) else [goal]):
         units.move(point, queue=queue or turn > 0, together=True)
+
+
+def pinged_within(me: View, seconds: float) -> bool:
+    return any(ping.player == me.name and ping.age < seconds for ping in me.pings)

@@ -19,6 +19,7 @@ from rts.ai.commanders.army_queries import (
     known_towers,
     near,
     opposition,
+    pinged_within,
     rear,
     send,
 )
@@ -31,6 +32,8 @@ _STRONGHOLD = 35.0  # the further that it would walk to a target that is not by 
 _SHUNNED = 150.0  # seconds for which it prefers other targets to one where it failed
 _RECOVERY = 20.0  # seconds for which it stays at home after a failure
 _ON_CALL = 45.0  # seconds for which it follows an ally's ping
+_CALLS = 10.0  # seconds between its pings to bots
+_JOINT = 0.06  # the worse odds that it accepts to join a bot's attack
 _MILITIA = 3.0  # workers
 _ALLIES_SHARE = 0.6  # of another player's army, what it expects to turn up
 
@@ -162,8 +165,13 @@ class Assault(Hunter, Watcher):
         return squad
 
     def _listen(self, me: View) -> None:
+        """A person's ping is an order. A bot's is an offer, which it takes only if it is not leading an attack."""
         for ping in me.pings:
-            if ping.player != me.name and ping.purpose != "look" and me.time - ping.age > self.called_at:
+            if ping.player == me.name or ping.purpose == "look" or me.time - ping.age <= self.called_at:
+                continue
+            is_offer = ping.player not in me.human_mates
+            is_leading = self.target and not self._is_called(me)
+            if not is_offer or (ping.purpose == "attack" and not is_leading and self.chances > self.sets_out - _JOINT):
                 self.call = ping.at
                 self.called_at = me.time
                 self.has_news = True
@@ -210,10 +218,18 @@ class Assault(Hunter, Watcher):
             if units.idle:
                 self.search(me, units.idle)
             return
-        if self.allies and me.team_mates and not self.target and not self._is_called(me):
-            me.ping(goal, "attack")
+        if self.allies and me.team_mates and not self._is_called(me):
+            self._call_allies(me, body, goal)
         squad.goal = goal
         self.target = tuple(goal.tolist())
+
+    def _call_allies(self, me: View, body: Units, goal: Array) -> None:
+        """People are told the goal, once. Bots are called to the head of the army, so that all arrive together."""
+        if me.human_mates:
+            if not self.target:
+                me.ping(goal, "attack")
+        elif not pinged_within(me, _CALLS):
+            me.ping(toward(body.center, goal, min(BODY, distance(body.center, goal))), "attack")
 
     def _weak_spot(self, me: View, body: Units) -> Array | None:
         """The enemy building that is nearest, allowing for its towers and for past failures there."""

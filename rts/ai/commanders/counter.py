@@ -4,7 +4,7 @@ from rts import Prefab, PrefabName, TechTree, View, best_of, consider, ramp, sav
 from rts.ai.commanders.army import varied
 from rts.ai.commanders.army_queries import free_troops, inland, near
 from rts.ai.commanders.enemy_model import INCOME, Watcher, spending_rate
-from rts.ai.commanders.forces import Force, census, even_mix, is_soldier, joined, odds, price, scaled, shoots_up, worth
+from rts.ai.commanders.forces import Force, census, is_soldier, joined, odds, price, scaled, shoots_up, worth
 from rts.ai.commanders.purchases import lacks_other_resource, order
 from rts.ai.commanders.roles import own_soldiers
 from rts.ai.commanders.tech import can_put_up
@@ -41,7 +41,6 @@ class Counter(Watcher):
     melee: float = setting(0.75, "how it rates a unit with a short range, which arrives first and can be outrun")
     likes: dict[str, float] = setting({}, "a factor on how it rates the soldiers of a name, a class or a component")
     sky: float = setting(0.0, "the odds that it wants against the enemy's flyers alone", most=1)
-    hedge: float = setting(0.0, "the flyers that it allows for once the enemy could have some, as a share of its army")
     variety: float = setting(0.0, "the seed changes how it rates each soldier by up to this share", most=1)
     builds: bool = setting(False, "it adds buildings when its own are busy, or to unlock a better soldier")
     patient: bool = setting(False, "with one base, it doubles a building only for an army that it has seen")
@@ -135,12 +134,6 @@ class Counter(Watcher):
             gain = max(odds(me, joined(army, {name: count}), theirs) - before, 0.001)
             ratings[name] = gain * self._taste(me, prefab, army)
         flyers = {name: count for name, count in self.army_seen.items() if _is_armed_flyer(me.prefabs[name])}
-        if (
-            self.hedge
-            and not flyers
-            and (possible := [name for name in self.may_train if _is_armed_flyer(me.prefabs[name])])
-        ):
-            flyers = even_mix(me, possible, self.hedge * self.army)
         if flyers and self.sky:
             ratings = self._for_the_sky(me, army, flyers, ratings)
         if (targets := me.enemy_buildings) and not me.can_reach(me.start, targets.position).any():

@@ -16,6 +16,7 @@ from rts.ai.commanders.army_queries import (
     known_towers,
     near,
     opposition,
+    pinged_within,
     refuge,
     send,
     thickest,
@@ -28,6 +29,7 @@ from rts.ai.commanders.tech import Saver, can_put_up
 
 _AMONG_WORKERS = 10.0  # an enemy this near a base has to be fought
 _SORTIE = 0.08  # the better odds that it wants when only outlying buildings are at stake
+_CALLS = 20.0  # seconds between calls for help
 _FEW = 3
 _CLOSE = 6.0  # an enemy this near its last stand has to be fought
 _COMMITTED = 0.1  # the worse odds that it accepts in a fight that has begun, since to leave one costs lives
@@ -110,8 +112,11 @@ class Guard(Behaviour):
                 send(troops[:count], there, 4)
                 return troops[:count]
         self._meet_with_all(me, there, troops, cover, theirs)
-        if odds(me, [troops, cover], theirs) < self.dares + _SORTIE:
+        chances = odds(me, [troops, cover], theirs)
+        if chances < self.dares + _SORTIE:
             self._recall(me, there, foes)
+        if self.allies and me.team_mates and chances < self.enough and not is_minor and not pinged_within(me, _CALLS):
+            me.ping(heart(troops) if troops else there, "defend")
         return troops
 
     def _meet_with_all(self, me: View, there: Array, troops: Units, cover: Units, theirs: list[Fighters]) -> None:

@@ -104,7 +104,6 @@ class Settle(Expand, Watcher):
     dares: float = setting(0.8, "the odds that it wants first", most=1)
     dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
     matches: float = setting(0.4, "and those against the seen army alone, if it is rich or has fewer bases", most=1)
-    quiet: float = setting(0.0, "if above 0, the time from which `matches` does for a second base in any case")
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
@@ -126,7 +125,5 @@ class Settle(Expand, Watcher):
         if bases == 1 and (is_rich or self.bases_seen > bases):
             return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
-        if bases == 1 and 0 < self.quiet <= me.time:
-            needed = self.matches
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
         return site if self.safety(me, self.expected(me, _EXPOSED)) >= needed else ()
