@@ -50,7 +50,7 @@ class Guard(Behaviour):
 
     enough: float = setting(0.85, "the odds at which it sends no more", most=1)
     dares: float = setting(0.45, "the odds below which it waits", most=1)
-    stands: float = setting(1e9, "an army that is worth more never waits, since it would be caught among the buildings")
+    stands: float = setting(0.0, "if above 0, an army that is worth more never waits, since it would be penned in")
     allies: bool = setting(True, "it defends its allies' buildings too")
     recalls: float = setting(0.25, "it calls an army home for intruders that are worth this share of it")
     every: float = setting(1.5, "seconds between looks; in an alarm, 1 at most")
@@ -128,9 +128,8 @@ class Guard(Behaviour):
         needed = (self.dares if is_among_workers else self.dares + _SORTIE) - _COMMITTED * is_engaged
         is_cornered = distance(there, stand) < _CLOSE * (1.6 if is_engaged and len(troops) > _FEW else 1.0)
         is_last_stand = is_cornered and not known_towers(me).within(there, BODY)
-        is_last_stand |= (
-            self.stands < worth(me, census(troops)) and len(around(troops, there, _IN_TIME)) > len(troops) / 2
-        )
+        is_here = len(around(troops, there, _IN_TIME)) > len(troops) / 2
+        is_last_stand |= is_here and 0 < self.stands < worth(me, census(troops))
         if is_last_stand or odds(me, [around(troops, there, _IN_TIME), cover], theirs) >= needed:
             send(troops, there, 4)
         elif odds(me, [troops, cover], theirs) >= self.dares + _SORTIE:

@@ -97,9 +97,8 @@ class Recon(Behaviour):
         return me.price(self.unit)["credits"] < _CHEAP
 
     def _choose(self, me: View) -> Units | None:
-        if self.worker_at and (
-            not self.trips or (self.trips == 1 and self._is_watching(me) and not self._is_cheap(me))
-        ):
+        is_second_try = self.trips == 1 and self._is_watching(me) and not self._is_cheap(me)
+        if self.worker_at and (not self.trips or is_second_try):
             return _spare_worker(me)
         if army_supply(me) < self.army:
             return None
