@@ -2,7 +2,7 @@
 
 from math import inf
 
-from rts import Behaviour, BuildingToBuild, Expansion, TechTree, View, consider, saved, setting
+from rts import Behaviour, BuildingToBuild, Expansion, TechTree, View, consider, ramp, saved, setting
 from rts.ai.commanders.army_queries import distance, intruders
 from rts.ai.commanders.economy import HOME_RADIUS, home_fields
 from rts.ai.commanders.enemy_model import Watcher
@@ -12,7 +12,7 @@ from rts.ai.commanders.roles import own_base
 
 _SHUNNED = 90.0  # seconds for which a site is left alone after a failure
 _EXPOSED = 10.0  # seconds for which its own army stands still while it pays for a base
-
+_IMPATIENCE = 0.25  # the worse odds that it accepts after a long wait
 _COMMITMENT = 0.05  # the worse odds that it accepts once it has begun to save
 
 
@@ -104,13 +104,18 @@ class Settle(Expand, Watcher):
     dares: float = setting(0.8, "the odds that it wants first", most=1)
     dares_first: float = setting(0.0, "if above 0, those that do for a second base", most=1)
     matches: float = setting(0.4, "and those against the seen army alone, if it is rich or has fewer bases", most=1)
+    patience: float = setting(0.0, "if above 0, the seconds of waiting after which it settles for worse and worse odds")
     reserve: float = setting(3000.0, "with fewer credits than this left in its fields, it expands whatever the odds")
     army = 0.0
     every = 4.0
     weight = 0.72
 
+    content_at: float = saved(0.0, "when it last wanted no new base")
+
     def plan(self, me: View) -> tuple[float, ...]:
         site = super().plan(me)
+        if not site:
+            self.content_at = me.time
         if site or me.time > self.looked_at + 3 * self.every:
             self.look(me)
         if not site or home_fields(me, finished=False).amount.sum() < self.reserve:
@@ -126,4 +131,6 @@ class Settle(Expand, Watcher):
             return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
+        if self.patience:
+            needed -= _IMPATIENCE * float(ramp(me.time - self.content_at, self.patience, 2 * self.patience))
         return site if self.safety(me, self.expected(me, _EXPOSED)) >= needed else ()

@@ -121,7 +121,7 @@ class Recon(Behaviour):
         sites = _their_sites(me)
         natural = [toward(site, me.start, 5) for site in sites[:1]]
         if party.has("worker")[0]:
-            return _reachable(me, party, natural or [home])
+            return _reachable(me, party, natural if self.trips else [home, *natural])
         free = [toward(site, me.start, 5) for site in sites[1:] if not site.owner][: 2 + self.trips // 4]
         other = [free[self.trips % len(free)]] if free else []
         return _reachable(me, party, [*other, *natural, home])

@@ -26,7 +26,6 @@ from numba.core.dispatcher import Dispatcher
 from numba.extending import intrinsic, register_jitable
 
 from rts.engine.jit.cache import cache_for
-from rts.engine.jit.helpers import HelperCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
@@ -35,7 +34,7 @@ _ROOT = Path(__file__).parents[3]  # the folder that holds the package
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 # Without the runtime (`_nrt`) a kernel cannot allocate, and in return counts no references to its arrays.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True, "pipeline_class": HelperCompiler}
+_HELPER_OPTIONS = {**_OPTIONS, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
