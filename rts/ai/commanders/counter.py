@@ -114,7 +114,7 @@ class Counter(Watcher):
             theirs = joined(theirs, {name: count + 1 for name, count in close.items() if me.prefabs[name].attack})
         guards = joined(census(me.workers[:_MILITIA]), census(me.buildings.having("attack")[:1]))
         chances = odds(me, joined(army, guards), self.with_detector(me, theirs))
-        self.is_outgunned = chances < self.safe and worth(me, self.army_seen) > self.army
+        self.is_outgunned = chances < self.safe and (self.is_rushed or worth(me, self.army_seen) > self.army)
         if len(me.enemies) > 2 and near(me.enemies.position, bases, _AT_THE_GATES).sum() > 2:
             chances -= 0.1
         self.chances = chances - self.caution * float(ramp(len(me.workers) / max(self.workers, 1), 1.0, 1.5))

@@ -3,6 +3,8 @@
 from itertools import islice
 from math import sqrt
 
+import numpy as np
+
 from rts import Behaviour, Event, View, on, ramp, saved, setting
 from rts.ai.commanders.army_queries import distance, enemy_bases
 from rts.ai.commanders.forces import ARMOUR, Force, census, even_mix, is_soldier, joined, odds, price, scaled, worth
@@ -23,6 +25,8 @@ _LONGEST_GUESS = 100.0  # the most seconds of unseen growth that it adds to an a
 _DOUBT = 20.0  # seconds of looking at the enemy in which a guess loses most of its weight
 _NEWS_LASTS = 70.0  # seconds for which an empty site is taken to stay so
 _DEEPEST_DEBT = -100.0
+_LAST_RUSH = 130.0  # the time after which a building far from home is no sign of a rush
+_ALL_IN = 200.0  # what a rusher has put into soldiers, that another would have put into workers
 _SECOND_TIER = 100.0  # the time from which it expects soldiers that need two buildings
 
 
@@ -49,6 +53,7 @@ class Watcher(Behaviour):
     bases_seen: float = saved(0.0)
     spending: float = saved(0.0, "the credits a second that it is thought to put into soldiers")
     may_train: list[str] = saved([], "the soldiers that the enemy's known buildings offer")
+    is_rushed: bool = saved(False, "it is early, and the enemy has built far from home")
     natural: tuple[float, ...] = saved((), "the site that the enemy is likely to take first")
     empty_at: float = saved(-_NEWS_LASTS, "when that was last in sight")
     looked_at: float = saved(0.0)
@@ -75,6 +80,9 @@ class Watcher(Behaviour):
         self.may_train = _offered(me, buildings) or _basic_soldiers(me, buildings)
         enemies = max(len(me.enemy_starts), 1)
         self.bases_seen = enemy_bases(me)
+        was_rushed = self.is_rushed
+        self.is_rushed = me.time < _LAST_RUSH and _has_built_forward(me)
+        self.spent += _ALL_IN * (self.is_rushed and not was_rushed)
         invested = self._count_bases(me, seconds) + self._count_workers(workers / enemies, seconds)
         share = self.fears / (INCOME * _YOUNG_BASE)  # the rest goes on buildings and research
         if self.bases_seen > 1 and self.workers < _WORKERS_A_BASE * self.bases_seen:
@@ -150,6 +158,18 @@ class Watcher(Behaviour):
         guess = before + seconds * int(self.bases_at_work + 0.2) / _WORKER_TIME
         self.workers = max(min(guess, _WORKERS_A_BASE * self.bases), seen)
         return _WORKER_PRICE * max(self.workers - before, 0)
+
+
+def _has_built_forward(me: View) -> bool:
+    """Whether the enemy has a building, other than a base, that is not much nearer to its start than to this one."""
+    known = me.enemy_buildings
+    known = known[
+        np.array([not me.prefabs[name].dropoff for name in known.prefab.tolist()], bool) & (known.owner != "")
+    ]
+    if not known or not me.enemy_starts:
+        return False
+    from_home = np.min([known.distance_to(start) for start in me.enemy_starts], axis=0)
+    return bool((from_home > 0.8 * known.distance_to(me.start)).any())
 
 
 def _research(me: View) -> float:

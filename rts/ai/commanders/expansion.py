@@ -120,14 +120,14 @@ class Settle(Expand, Watcher):
             self.look(me)
         if not site or home_fields(me, finished=False).amount.sum() < self.reserve:
             return site
-        if len(intruders(me)) > 1:
+        if self.is_rushed or len(intruders(me)) > 1:
             return ()
         production = me.prefabs[self.building].production
-        is_rich = bool(me.can_afford(self.building))
-        if is_rich and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
-            return site  # it is a barracks too
         bases = me.count(self.building)
-        if bases == 1 and (is_rich or self.bases_seen > bases):
+        is_rich = bool(me.can_afford(self.building))
+        if is_rich and bases > 1 and production and any(is_soldier(me.prefabs[name]) for name in production.trains):
+            return site  # it is a barracks too
+        if bases == 1 and self.bases_seen > bases:
             return site if not self.known(me) or self.safety(me, self.known(me)) >= self.matches else ()
         needed = (self.dares_first or self.dares) if bases == 1 else self.dares
         needed -= _COMMITMENT * (bool(self.site) + is_rich + (self.bases_seen > bases))
